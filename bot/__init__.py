@@ -1,0 +1,1 @@
+"""Fluxbot: everything between a slash command and the rules."""

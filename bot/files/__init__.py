@@ -1,0 +1,1 @@
+"""Sheets, codices, tables and exports, from bytes to models and back."""

@@ -1,0 +1,1 @@
+"""The rules of both Flux systems: pure functions over frozen models. Dice and game time are arguments."""

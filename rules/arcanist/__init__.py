@@ -1,0 +1,1 @@
+"""Arcanists: the arcanotech system of Reserve, Influx and concentration."""

@@ -1,0 +1,98 @@
+"""An arcanist's figures and where they stand."""
+
+from typing import Annotated, Self
+
+from pydantic import Field, model_validator
+
+from rules.arcanist.spell import Flux, Level, Spell
+from rules.base import Frozen, Refusal
+from rules.house import Access
+from rules.text import Name, Phrase, counted, match
+
+MEDITATION_TURNS = 100
+CRYSTAL_TURNS = 10
+
+
+class Concentration(Frozen):
+    """A spell being gathered. It keeps its own copy, so a change to the codex cannot strand it."""
+
+    spell: Spell
+    gathered: Flux = 0
+    target: Phrase = ""
+    unseen: bool = False
+
+
+class Arcanist(Frozen):
+    reserve: Flux = 20
+    max_reserve: Flux = 20
+    influx: Annotated[int, Field(ge=1, le=10_000)] = 5
+    recovery: Flux = 2
+    intelligence: Level = 10
+    dexterity: Level = 10
+    affinities: Annotated[dict[Name, Level], Field(max_length=100)] = {}
+    bonus_slots: Annotated[int, Field(ge=0, le=100)] = 0
+    prepared: Annotated[tuple[Name, ...], Field(max_length=400)] = ()
+
+    turn: int = 1
+    mobilised: Annotated[int, Field(ge=0)] = 0
+    concentration: Concentration | None = None
+    ready_on: dict[Name, int] = {}
+    stable_on: int = 0
+    dazed: bool = False
+
+    @model_validator(mode="after")
+    def _within_reserve(self) -> Self:
+        if self.reserve > self.max_reserve:
+            raise ValueError(f"the Flux Reserve ({self.reserve}) is over its maximum ({self.max_reserve})")
+        return self
+
+    @property
+    def slots(self) -> int:
+        return max(4, 2 + self.intelligence // 5) + self.bonus_slots
+
+    @property
+    def wits(self) -> int:
+        """Intelligence as it is this turn."""
+        return self.intelligence - self.dazed
+
+    def cooling(self, spell: str) -> int:
+        """Turns until a spell can be used again."""
+        name = match(spell, self.ready_on)
+        return self.ready_on[name] - self.turn if name else 0
+
+    def with_flux(self, change: int) -> Self:
+        return self.but(reserve=max(0, min(self.max_reserve, self.reserve + change)))
+
+    def resized(self, max_reserve: int) -> Self:
+        """A full Reserve stays full; a spent one is not refilled by editing the sheet."""
+        full = self.reserve == self.max_reserve
+        return self.but(max_reserve=max_reserve, reserve=max_reserve if full else min(self.reserve, max_reserve))
+
+    def after(self, turns: int) -> Self:
+        """At the start of a later turn."""
+        turn = self.turn + turns
+        cooling = {name: ready for name, ready in self.ready_on.items() if ready > turn}
+        return self.but(turn=turn, mobilised=0, dazed=False, ready_on=cooling)
+
+    def rested(self, crystal: bool) -> Self:
+        return self.after(CRYSTAL_TURNS if crystal else MEDITATION_TURNS).with_flux(self.max_reserve)
+
+    def require_access(self, spell: Spell, access: Access) -> None:
+        if not spell.requirements.met_by(self.affinities, access):
+            have = " and ".join(f"{name} {self.affinities.get(name, 0)}" for name in (spell.school, spell.type))
+            raise Refusal(
+                f"{spell.name} needs {spell.requirements.text(access)}; this character has {have}. "
+                "Record affinities with /character affinity, or see what is open in /spell list."
+            )
+
+    def preparing(self, spell: Spell, access: Access) -> Self:
+        if match(spell.name, self.prepared):
+            raise Refusal(f"{spell.name} is already prepared. Use it with /cast.")
+        self.require_access(spell, access)
+        if len(self.prepared) >= self.slots:
+            raise Refusal(f"All {counted(self.slots, 'slot')} are full. Free one with /spell unprepare.")
+        return self.but(prepared=(*self.prepared, spell.name))
+
+    def without(self, spell: str) -> Self:
+        name = match(spell, self.prepared)
+        return self.but(prepared=tuple(other for other in self.prepared if other != name))

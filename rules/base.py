@@ -1,0 +1,63 @@
+"""What every rule shares: the frozen model and the refusal."""
+
+from typing import Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+Offer = Literal["character", "gm", "attempt", "prepare", "status"]
+
+
+class Frozen(BaseModel):
+    # Inputs stay out of errors so that a log can never quote a player or a secret.
+    model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True)
+
+    def but(self, **changes: Any) -> Self:
+        """A changed copy. Unlike model_copy it checks the bounds again."""
+        return type(self)(**{**self.__dict__, **changes})
+
+
+class Refusal(Exception):
+    """Something that cannot be done. The message is plain text that names the cause and the next step."""
+
+    def __init__(self, message: str, offer: Offer | None = None, key: str = "") -> None:
+        super().__init__(message)
+        self.offer = offer
+        self.key = key
+
+
+_PHRASES = {
+    "greater_than_equal": "must be at least {ge:,}",
+    "less_than_equal": "must be at most {le:,}",
+    "string_too_short": "cannot be empty",
+    "string_too_long": "can have at most {max_length:,} characters",
+    "too_long": "can have at most {max_length:,} entries",
+    "too_short": "cannot be empty",
+    "int_parsing": "must be a whole number",
+    "int_type": "must be a whole number",
+    "int_from_float": "must be a whole number",
+    "string_type": "must be text",
+    "missing": "is missing",
+    "extra_forbidden": "is not a known field",
+}
+
+
+def explain(error: ValidationError) -> str:
+    """The first few faults of a failed model, in a player's words."""
+    faults = []
+    for fault in error.errors()[:3]:
+        context = fault.get("ctx", {})
+        field = " ".join(str(part)[:64].replace("_", " ") for part in fault["loc"] if isinstance(part, str))
+        field = field.replace("[key]", "name")
+        if fault["type"] == "value_error":
+            faults.append(str(context["error"]).rstrip("."))
+        elif phrase := _PHRASES.get(fault["type"]):
+            faults.append(f"{field or 'that'} {phrase.format(**context)}")
+        else:
+            faults.append(f"{field or 'that'}: {fault['msg']}")
+    text = "; ".join(faults)
+    return f"{text[:1].upper()}{text[1:]}."
+
+
+def given(**options: Any) -> dict[str, Any]:
+    """The options that someone actually filled in."""
+    return {name: value for name, value in options.items() if value is not None}

@@ -1,0 +1,101 @@
+"""A character, who may use either system or both."""
+
+from typing import Annotated, Self
+
+from pydantic import Field
+
+from rules.arcanist.arcanist import Arcanist
+from rules.base import Frozen, Refusal
+from rules.fluxon.fluxon import Fluxon, Skill, Traits
+from rules.fluxon.matrix import Mood
+from rules.fluxon.points import recover
+from rules.house import HouseRules
+from rules.text import Key, Name, Phrase, SkillName
+
+MAX_HP = 100_000
+MAX_SKILLS = 500
+
+HitPoints = Annotated[int, Field(ge=-MAX_HP, le=MAX_HP)]
+MaxHitPoints = Annotated[int, Field(ge=0, le=MAX_HP)]
+Skills = Annotated[dict[SkillName, Skill], Field(max_length=MAX_SKILLS)]
+Attributes = Annotated[dict[Name, Annotated[int, Field(ge=0, le=MAX_HP)]], Field(max_length=50)]
+Quirks = Annotated[tuple[Annotated[Phrase, Field(min_length=1)], ...], Field(max_length=100)]
+
+
+class Character(Frozen):
+    key: Key
+    owner: int
+    """The player's user id; zero for an NPC, which every GM shares."""
+    name: Name
+    iq: Skill = 10
+    will: Skill = 10
+    hp: HitPoints = 10
+    max_hp: MaxHitPoints = 10
+    attributes: Attributes = {}
+    skills: Skills = {}
+    psi: Annotated[tuple[SkillName, ...], Field(max_length=MAX_SKILLS)] = ()
+    """Which skills are Flux-psi."""
+    traits: Traits = Traits()
+    quirks: Quirks = ()
+    fluxon: Fluxon | None = None
+    arcanist: Arcanist | None = None
+    mood: Mood = Mood()
+
+    known: bool = False
+    """An NPC who has acted in public."""
+    site: int = 0
+    attempt: str = ""
+    encounter: str = ""
+    number: int = 0
+    """Counts rolls and turns, so that an old button can be told from a current one."""
+
+    @property
+    def npc(self) -> bool:
+        return not self.owner
+
+    @property
+    def dexterity(self) -> int:
+        return self.arcanist.dexterity if self.arcanist else self.attributes.get("DX", 10)
+
+    def as_fluxon(self) -> Fluxon:
+        if self.fluxon is None:
+            raise Refusal(f"{self.name} is not a fluxon yet. Give them Flux skills with /character fluxon.")
+        return self.fluxon
+
+    def as_arcanist(self) -> Arcanist:
+        if self.arcanist is None:
+            raise Refusal(f"{self.name} is not an arcanist yet. Give them a Flux Reserve with /character arcanist.")
+        return self.arcanist
+
+    def with_max_hp(self, max_hp: int) -> Self:
+        """Wounds stay as they were."""
+        return self.but(max_hp=max_hp, hp=max(-MAX_HP, max_hp - (self.max_hp - self.hp)))
+
+    def with_hp(self, change: int) -> Self:
+        return self.but(hp=max(-MAX_HP, min(self.max_hp, self.hp + change)))
+
+    @property
+    def feels_time(self) -> bool:
+        """Whether moving the clock could change anything here."""
+        fluxon = self.fluxon
+        return fluxon is not None and bool(
+            fluxon.points < fluxon.basic_points
+            or fluxon.recovering
+            or fluxon.failed_finds.count
+            or fluxon.failed_grips.count
+            or fluxon.channelling
+            or fluxon.shaken_until is not None
+            or self.mood.refusals.count
+            or self.mood.biased_until is not None
+        )
+
+    def after(self, minutes: int, now: int, house: HouseRules) -> Self:
+        """Once the clock has moved by `minutes` and stands at `now`."""
+        fluxon = recover(self.as_fluxon(), minutes, house)
+        shaken = fluxon.shaken_until is not None and now < fluxon.shaken_until
+        fluxon = fluxon.but(
+            failed_finds=fluxon.failed_finds.by(now),
+            failed_grips=fluxon.failed_grips.by(now),
+            shaken_until=fluxon.shaken_until if shaken else None,
+        )
+        return self.but(fluxon=fluxon, mood=self.mood.by(now))

@@ -1,0 +1,1 @@
+"""Fluxons: the GURPS-based system of Flux Points, holds, manifestations and wards."""

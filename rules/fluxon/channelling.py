@@ -1,0 +1,68 @@
+"""Channelling: drawing the Flux inward to copy psionics, and what it leaves behind."""
+
+import re
+
+from rules.base import Refusal
+from rules.clock import DAY
+from rules.dice import Check, Die, Part, Throw, check, named, open_check, throw
+from rules.fluxon.fluxon import Channelling, Fluxon, Risk
+from rules.fluxon.grip import Grip
+from rules.text import fold
+
+SHAKEN_DAYS = 30
+SHAKEN_PENALTY = -2
+
+
+def looks_like_flux_psi(skill: str) -> bool:
+    return bool(re.match(r"flux[- ](?!awareness\b|mastery\b)\w", fold(skill)))
+
+
+def can_be_copied(skill: str) -> bool:
+    return not re.search(r"\b(telepathy|esp)\b", fold(skill))
+
+
+def risk_of(extra: int, margin: int, rating: int) -> Risk:
+    if extra > margin:
+        return Risk.ALWAYS
+    if extra == margin >= 1 and Grip.of(margin, rating) is not Grip.SUPERB:
+        return Risk.EFFORT
+    return Risk.NEVER
+
+
+def channel(fluxon: Fluxon, site: int, rating: int, extra: int, die: Die) -> tuple[Channelling, Throw, Throw]:
+    if fluxon.channelling:
+        raise Refusal("This character is already channelling. End that first with /flux release.")
+    margin = fluxon.require_hold(site).margin
+    if not 0 <= extra <= rating:
+        raise Refusal(f"The Flux Rating here is {rating}, so choose 0 to {rating} extra dice.")
+    power, duration = throw(die, 3 + extra), throw(die, 3 + extra)
+    drawn = Channelling(
+        power=power.total,
+        duration=duration.total,
+        left=duration.total,
+        penalty=min(0, margin - extra),
+        risk=risk_of(extra, margin, rating),
+        rating=rating,
+    )
+    return drawn, power, duration
+
+
+def use(drawn: Channelling, skill: Part, effort: bool, modifier: int, die: Die) -> tuple[Check, bool]:
+    """Roll a Flux-psi skill. Also says whether it goes to the Failure Table."""
+    roll = open_check(die, (skill, *named(("Dice over the grip", drawn.penalty), ("Modifier", modifier))))
+    return roll, roll.fumble and (drawn.risk is Risk.ALWAYS or (drawn.risk is Risk.EFFORT and effort))
+
+
+def end_turn(fluxon: Fluxon, drawn: Channelling, die: Die) -> tuple[Channelling | None, Check | None]:
+    """What is left after a turn, with the renewal roll if the duration ran out."""
+    if drawn.left > 1:
+        return drawn.but(left=drawn.left - 1), None
+    roll = check(die, (("Mastery", fluxon.mastery or 0), *named(("Negative balance", fluxon.debt))))
+    return drawn.but(left=drawn.duration) if roll.success else None, roll
+
+
+def release(fluxon: Fluxon, drawn: Channelling, will: int, now: int, die: Die) -> tuple[Fluxon, Check]:
+    shaken = SHAKEN_PENALTY if fluxon.shaken_until is not None else 0
+    roll = check(die, (("Will", will), *named(("Flux Rating", -drawn.rating), ("Marked by the Flux", shaken))))
+    until = fluxon.shaken_until if roll.success else now + SHAKEN_DAYS * DAY
+    return fluxon.but(channelling=None, shaken_until=until), roll

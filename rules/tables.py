@@ -1,0 +1,72 @@
+"""The Failure Table and the Manifestation Table."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from rules.base import Frozen
+from rules.text import Phrase, Prose
+
+LOWEST_TOTAL = 3
+MAX_ROWS = 500
+
+TableName = Literal["failure", "manifestation"]
+Total = Annotated[int, Field(ge=0, le=1_000_000)]
+
+
+class Row(Frozen):
+    """The result for totals from `low` to `high`. The last row has no `high`: it takes everything above."""
+
+    low: Total
+    high: Total | None
+    effect: Annotated[Prose, Field(min_length=1, max_length=1000)]
+    area: Phrase = ""
+    duration: Phrase = ""
+    damage: Phrase = ""
+
+    @model_validator(mode="after")
+    def _runs_upward(self) -> Self:
+        if self.high is not None and self.high < self.low:
+            raise ValueError(f"its range runs backwards, from {self.low} to {self.high}")
+        return self
+
+    @property
+    def text(self) -> str:
+        facts = (("Area", self.area), ("Duration", self.duration), ("Damage", self.damage))
+        return "\n".join([self.effect, *(f"{name}: {value}" for name, value in facts if value)])
+
+
+def faults(rows: Sequence[Row]) -> Iterator[tuple[int, str]]:
+    """Each gap and overlap among rows in rising order, with the index of the row at fault."""
+
+    def totals(low: int, high: int) -> str:
+        return str(low) if low == high else f"{low} to {high}"
+
+    if rows[0].low > LOWEST_TOTAL:
+        yield 0, f"there is a gap before it: nothing covers {totals(LOWEST_TOTAL, rows[0].low - 1)}"
+    for index, (before, row) in enumerate(pairwise(rows), start=1):
+        if before.high is None or row.low <= before.high:
+            yield index, f"it overlaps the row before it at {row.low}"
+        elif row.low > before.high + 1:
+            yield index, f"there is a gap before it: nothing covers {totals(before.high + 1, row.low - 1)}"
+    if rows[-1].high is not None:
+        yield (
+            len(rows) - 1,
+            f"there is a gap after it: nothing covers totals over {rows[-1].high}, so leave its end blank",
+        )
+
+
+class Table(Frozen):
+    key: TableName
+    rows: Annotated[tuple[Row, ...], Field(min_length=1, max_length=MAX_ROWS)]
+
+    @model_validator(mode="after")
+    def _covers_every_total(self) -> Self:
+        for index, fault in faults(self.rows):
+            raise ValueError(f"row {index + 1}: {fault}")
+        return self
+
+    def row(self, total: int) -> Row:
+        return next(row for row in self.rows if row.high is None or total <= row.high)

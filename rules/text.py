@@ -1,0 +1,69 @@
+"""Names and prose as people type them."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, StringConstraints
+from rapidfuzz import process
+
+NAME_LENGTH = 64
+LINE_LENGTH = 500
+PROSE_LENGTH = 2000
+
+# Controls, direction overrides, invisible fillers and lone surrogates. Joiners stay: emoji and Persian need them.
+_UNSEEN = re.compile(
+    "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u00ad\u061c\u115f\u1160\u200b\u200e\u200f\u202a-\u202e"
+    "\u2060-\u2069\u3164\ufeff\uffa0\ud800-\udfff]"
+)
+_PUNCTUATION = str.maketrans("‘’ʼ`“”‐–—−", "''''\"\"----", "\u200c\u200d")
+
+
+def tidy(text: str) -> str:
+    """One line, with nothing invisible in it."""
+    line = " ".join(unicodedata.normalize("NFC", _UNSEEN.sub("", text)).split())
+    return line if line.strip("\u200c\u200d ") else ""
+
+
+def tidy_prose(text: str) -> str:
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(tidy(line) for line in text.splitlines())).strip()
+
+
+def fold(text: str) -> str:
+    """The form in which names are compared: any case, accents or not, either apostrophe."""
+    plain = unicodedata.normalize("NFKD", tidy(text).translate(_PUNCTUATION))
+    return "".join(letter for letter in plain if not unicodedata.combining(letter)).casefold()
+
+
+def match(typed: str, names: Iterable[str]) -> str | None:
+    wanted = fold(typed)
+    return next((name for name in names if fold(name) == wanted), None)
+
+
+def suggestion(typed: str, names: Iterable[str]) -> str:
+    """A sentence that offers the nearest name, or nothing."""
+    nearest = process.extractOne(typed, list(names), processor=fold, score_cutoff=70)
+    return f" Did you mean {nearest[0]}?" if nearest else ""
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if abs(number) == 1 else 's'}"
+
+
+def _line(value: Any) -> Any:
+    return tidy(value) if isinstance(value, str) else value
+
+
+def _prose(value: Any) -> Any:
+    return tidy_prose(value) if isinstance(value, str) else value
+
+
+Name = Annotated[str, StringConstraints(min_length=1, max_length=NAME_LENGTH), BeforeValidator(_line)]
+# Sheets spell out specialisations, so skills get more room than other names.
+SkillName = Annotated[str, StringConstraints(min_length=1, max_length=100), BeforeValidator(_line)]
+Phrase = Annotated[str, StringConstraints(max_length=200), BeforeValidator(_line)]
+Line = Annotated[str, StringConstraints(max_length=LINE_LENGTH), BeforeValidator(_line)]
+Prose = Annotated[str, StringConstraints(max_length=PROSE_LENGTH), BeforeValidator(_prose)]
+# Keys travel in button ids, between colons.
+Key = Annotated[str, StringConstraints(pattern=r"^[a-z0-9]{1,20}$")]
