@@ -1,0 +1,49 @@
+"""A guild's campaigns, and the channels bound to them."""
+
+import sqlite3
+from collections.abc import Sequence
+
+from bot.store.records import DEFAULT_CAMPAIGN, ONLY, Campaign
+from bot.store.things import Things
+from rules.data import starter_codex
+
+
+def new_id(db: sqlite3.Connection) -> int:
+    return Things(db, 0).count_up("campaign")
+
+
+def create(db: sqlite3.Connection, campaign: Campaign) -> int:
+    things = Things(db, new_id(db))
+    things.put(campaign)
+    for spell in starter_codex():
+        things.put(spell)
+    return things.campaign
+
+
+def everything(db: sqlite3.Connection) -> dict[int, Campaign]:
+    found = {}
+    for number in range(1, Things(db, 0).counters().get("campaign", 0) + 1):
+        if campaign := Things(db, number).peek(Campaign, ONLY):
+            found[number] = campaign
+    return found
+
+
+def covering(db: sqlite3.Connection, channels: Sequence[int]) -> int:
+    """The campaign of a place, given as a channel and then each of its ancestors."""
+    marks = ", ".join("?" * len(channels))
+    bound = dict(db.execute(f"SELECT channel, campaign FROM bindings WHERE channel IN ({marks})", channels))
+    return int(next((bound[channel] for channel in channels if channel in bound), DEFAULT_CAMPAIGN))
+
+
+def bind(db: sqlite3.Connection, channel: int, campaign: int) -> None:
+    db.execute("INSERT OR REPLACE INTO bindings VALUES (?, ?)", (channel, campaign))
+
+
+def channels(db: sqlite3.Connection, campaign: int) -> list[int]:
+    return [channel for (channel,) in db.execute("SELECT channel FROM bindings WHERE campaign = ?", (campaign,))]
+
+
+def delete(db: sqlite3.Connection, campaign: int) -> None:
+    """The counters stay: the default campaign starts afresh under its old number, and old buttons must not fit it."""
+    for table in ("things", "bindings", "journal", "topics", "outbox", "cards"):
+        db.execute(f"DELETE FROM {table} WHERE campaign = ?", (campaign,))

@@ -1,0 +1,107 @@
+"""The data directory. Everything in it is readable by its owner only."""
+
+import os
+import sqlite3
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+
+def private_directory(path: Path) -> Path:
+    path.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return path
+
+
+def create_private(path: Path) -> bool:
+    """False if it exists. It is then never opened: closing any descriptor would drop SQLite's locks on it."""
+    try:
+        path.touch(mode=0o600, exist_ok=False)
+    except FileExistsError:
+        return False
+    return True
+
+
+def copy_database(source: sqlite3.Connection, target: Path) -> None:
+    """A consistent copy, even of a file in use. It appears whole or not at all."""
+    partial = target.with_name(f"{target.name}.partial")
+    partial.unlink(missing_ok=True)
+    create_private(partial)
+    try:
+        with closing(sqlite3.connect(partial)) as copy:
+            source.backup(copy)
+        partial.replace(target)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+@dataclass(frozen=True)
+class Marks:
+    """A set of guilds kept as empty files, so that it can be read without opening any guild's file."""
+
+    path: Path
+
+    def add(self, guild: int) -> None:
+        if create_private(private_directory(self.path) / str(guild)) and os.name == "posix":
+            descriptor = os.open(self.path, os.O_RDONLY)
+            try:
+                os.fsync(descriptor)
+            finally:
+                os.close(descriptor)
+
+    def discard(self, guild: int) -> None:
+        (self.path / str(guild)).unlink(missing_ok=True)
+
+    def guilds(self) -> list[int]:
+        return [int(mark.name) for mark in self.path.glob("*") if mark.name.isdecimal()]
+
+    def stamp(self, guild: int, when: float) -> None:
+        """Mark a guild with a time, unless it is marked already."""
+        mark = private_directory(self.path) / str(guild)
+        if create_private(mark):
+            os.utime(mark, (when, when))
+
+    def stamped_before(self, when: float) -> list[int]:
+        found = []
+        for guild in self.guilds():
+            with suppress(FileNotFoundError):
+                if (self.path / str(guild)).stat().st_mtime <= when:
+                    found.append(guild)
+        return found
+
+
+@dataclass(frozen=True)
+class DataDirectory:
+    path: Path
+
+    def file(self, guild: int) -> Path:
+        return self.path / f"{guild}.db"
+
+    def guilds(self) -> list[int]:
+        return sorted(int(file.stem) for file in self.path.glob("*.db") if file.stem.isdecimal())
+
+    def before_migration(self, guild: int, version: int) -> Path:
+        return self.path / f"{guild}.db.v{version}"
+
+    def delete(self, guild: int) -> None:
+        for file in self.path.glob(f"{guild}.db*"):
+            file.unlink()
+        self.owing.discard(guild)
+        self.left.discard(guild)
+
+    @property
+    def owing(self) -> Marks:
+        """Guilds that may owe messages: those open for writing, and those closed with an outbox."""
+        return Marks(self.path / "owing")
+
+    @property
+    def left(self) -> Marks:
+        """Guilds that removed the bot, each stamped with when."""
+        return Marks(self.path / "left")
+
+    @property
+    def lock(self) -> Path:
+        return self.path / "fluxbot.lock"
+
+    @property
+    def synced(self) -> Path:
+        return self.path / "commands.sha256"

@@ -1,0 +1,165 @@
+"""The journal: every action, for history, undo and export."""
+
+import sqlite3
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from bot.store.entries import Change, Entry, Posting, Touched
+from bot.store.shelves import SHELVES, Thing, kind_of
+from bot.store.things import Things
+from rules.character import Character
+from rules.notes import Note
+from rules.text import fold
+
+_NOTES = TypeAdapter(tuple[Note, ...])
+_CHANGES = TypeAdapter(list[Change])
+_ENTRY = """id, '{"undone":' || iif(undone, 'true', 'false') || ',"head":' || head || ',"public":' || public
+    || ',"private":' || private || ',"secret":' || secret || '}'"""
+_AN_ACTION = "NOT undone AND changes IS NOT NULL"
+
+
+def has(db: sqlite3.Connection, interaction: int) -> bool:
+    return db.execute("SELECT 1 FROM journal WHERE interaction = ?", (interaction,)).fetchone() is not None
+
+
+def _balance(character: Thing | None) -> int:
+    return character.fluxon.points if isinstance(character, Character) and character.fluxon else 0
+
+
+def ledger_of(things: Things) -> tuple[Posting, ...]:
+    """Read off the state itself, so that no action can move points without a posting."""
+    return tuple(
+        Posting(who=one.key, name=one.name, owner=one.owner, change=change, balance=_balance(after))
+        for _, before, after in things.changed()
+        if isinstance(one := after or before, Character) and (change := _balance(after) - _balance(before))
+    )
+
+
+def _difference(things: Things) -> tuple[Touched, list[Change]]:
+    wrote, changes = [], []
+    for (model, key), before, after in things.changed():
+        shelf, fields = SHELVES[model], None
+        if before and after:
+            fields = {name for name, value in before.__dict__.items() if value != after.__dict__[name]}
+        old, new = (thing and thing.model_dump(mode="json", include=fields) for thing in (before, after))
+        changes.append(Change.model_construct(kind=shelf.kind, key=key, before=old, after=new))
+        wrote.append(f"{shelf.kind}:{key}")
+        if fields is None or "name" in fields:
+            labels = {shelf.listing(thing).label for thing in (before, after) if thing}
+            wrote += [f"{shelf.kind}~{fold(label)}" for label in labels if label]
+    read = {f"{kind_of(model)}:{key}" for model, key in things.relied_on}.difference(wrote)
+    return Touched(wrote=tuple(wrote), read=tuple(sorted(read))), changes
+
+
+def _parts(entry: Entry) -> tuple[str, ...]:
+    return (
+        entry.head.model_dump_json(),
+        _NOTES.dump_json(entry.public).decode(),
+        entry.private.model_dump_json(),
+        entry.secret.model_dump_json(),
+    )
+
+
+def _index(things: Things, number: int, entry: Entry) -> None:
+    rows = [(things.campaign, topic, number) for topic in entry.topics()]
+    things.db.executemany("INSERT INTO topics VALUES (?, ?, ?)", rows)
+
+
+def _insert(things: Things, entry: Entry, interaction: int | None, touched: Touched, changes: str | None) -> None:
+    cursor = things.db.execute(
+        "INSERT INTO journal VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (things.campaign, interaction, entry.undone, *_parts(entry), touched.model_dump_json(), changes),
+    )
+    _index(things, cursor.lastrowid or 0, entry)
+
+
+def record(things: Things, entry: Entry, interaction: int | None, undoable: bool) -> None:
+    touched, changes = _difference(things)
+    saved = _CHANGES.dump_json(changes).decode() if undoable and changes else None
+    _insert(things, entry, interaction, touched, saved)
+
+
+def append(things: Things, entry: Entry, interaction: int | None = None) -> None:
+    """Add an entry that undo neither offers nor is stopped by: an imported one, or an undo itself."""
+    _insert(things, entry, interaction, Touched(), None)
+
+
+def _entries(things: Things, clause: str, *values: Any) -> Iterator[tuple[int, Entry]]:
+    query = f"SELECT {_ENTRY} FROM journal WHERE campaign = ? {clause}"
+    for number, doc in things.db.execute(query, (things.campaign, *values)):
+        yield number, Entry.model_validate_json(doc)
+
+
+def everything(things: Things) -> Iterator[tuple[int, Entry]]:
+    return _entries(things, "ORDER BY id")
+
+
+def entry(things: Things, number: int) -> Entry | None:
+    return next((found for _, found in _entries(things, "AND id = ?", number)), None)
+
+
+def newest(things: Things, topics: Sequence[str] | None, skip: int, limit: int) -> list[Entry]:
+    """A page of the entries under any of the topics, or of all entries."""
+    if topics is None:
+        chosen = "SELECT id FROM journal WHERE campaign = ?1"
+    else:
+        select = "SELECT entry FROM topics WHERE campaign = ?1 AND topic = ?{}"
+        chosen = " UNION ".join(select.format(index) for index in range(4, 4 + len(topics)))
+    clause = f"AND id IN ({chosen} ORDER BY 1 DESC LIMIT ?2 OFFSET ?3) ORDER BY id DESC"
+    return [found for _, found in _entries(things, clause, limit, skip, *(topics or ()))]
+
+
+def undoable(things: Things, within: int, limit: int) -> list[tuple[int, Entry]]:
+    """The newest actions that can still be taken back, among the last `within` entries."""
+    recent = "SELECT id FROM journal WHERE campaign = ?1 ORDER BY id DESC LIMIT ?2"
+    return list(_entries(things, f"AND id IN ({recent}) AND {_AN_ACTION} ORDER BY id DESC LIMIT ?3", within, limit))
+
+
+def touched_since(things: Things, number: int) -> Iterator[tuple[int, Touched, bool]]:
+    """From one entry on, what each that still stands touched, and whether it can be undone."""
+    rows = things.db.execute(
+        "SELECT id, touched, changes IS NOT NULL FROM journal WHERE campaign = ? AND id >= ? AND NOT undone ORDER BY id",
+        (things.campaign, number),
+    )
+    for found, touched, can_undo in rows.fetchall():
+        yield found, Touched.model_validate_json(touched), bool(can_undo)
+
+
+def changes(things: Things, number: int) -> list[Change]:
+    return _CHANGES.validate_json(
+        things.db.execute("SELECT changes FROM journal WHERE id = ?", (number,)).fetchone()[0]
+    )
+
+
+def mark_undone(things: Things, number: int) -> None:
+    things.db.execute("UPDATE journal SET undone = 1 WHERE id = ?", (number,))
+
+
+def played_in(things: Things, channel: int) -> bool:
+    query = """SELECT 1 FROM journal WHERE campaign = ? AND json_extract(head, '$.site') = ?
+        AND instr(touched, '"character:') LIMIT 1"""
+    return things.db.execute(query, (things.campaign, channel)).fetchone() is not None
+
+
+def mentioning(things: Things, needles: Sequence[str]) -> list[tuple[int, Entry, Touched]]:
+    """Every entry whose stored text holds any of these. It reads the whole journal, so it is for rare jobs."""
+    text = "head || public || private || secret || touched || ifnull(changes, '')"
+    rows = things.db.execute(f"SELECT {_ENTRY}, touched, {text} FROM journal WHERE campaign = ?", (things.campaign,))
+    return [
+        (number, Entry.model_validate_json(doc), Touched.model_validate_json(touched))
+        for number, doc, touched, stored in rows
+        if any(needle in stored for needle in needles)
+    ]
+
+
+def rewrite(things: Things, number: int, old: Entry, new: Entry, touched: Touched) -> None:
+    """Replace an entry's words and forget its changes, which puts it beyond undo."""
+    things.db.execute(
+        "UPDATE journal SET head = ?, public = ?, private = ?, secret = ?, touched = ?, changes = NULL WHERE id = ?",
+        (*_parts(new), touched.model_dump_json(), number),
+    )
+    rows = [(things.campaign, topic, number) for topic in old.topics()]
+    things.db.executemany("DELETE FROM topics WHERE campaign = ? AND topic = ? AND entry = ?", rows)
+    _index(things, number, new)

@@ -1,0 +1,95 @@
+"""The messages that a guild still owes, and where its live cards are."""
+
+import sqlite3
+from typing import Literal, NamedTuple
+
+from rules.base import Frozen
+
+MAX_TRIES = 10
+TABLE = 0
+"""The reader of a public card."""
+
+
+class Debt(Frozen):
+    """A reference to be rendered when it is sent. Only a post, which is public, carries its own words.
+
+    post: a finished card for `channel`. card: the live card of a thing, for the table or one GM.
+    ping: tell the player awaited at step `number`. notice: tell the table that GM `reader` could not be reached.
+    """
+
+    what: Literal["post", "card", "ping", "notice"]
+    kind: str = ""
+    key: str = ""
+    reader: int = TABLE
+    channel: int = 0
+    number: int = 0
+    body: str = ""
+    fresh: bool = False
+    """Send a new message, since an edit notifies nobody."""
+    awaited: bool = False
+    """The table knows that it waits for this GM, so it may be told if the DM fails."""
+    check: bool = False
+    """Make sure that the message still exists, even if it has nothing new to say."""
+
+
+class Owed(NamedTuple):
+    id: int
+    campaign: int
+    interaction: int
+    tries: int
+    due: float
+    debt: Debt
+
+
+class Posted(NamedTuple):
+    channel: int
+    message: int
+    digest: str
+
+
+def owe(db: sqlite3.Connection, campaign: int, interaction: int, debt: Debt) -> int:
+    query = "INSERT INTO outbox (campaign, interaction, debt) VALUES (?, ?, ?)"
+    return db.execute(query, (campaign, interaction, debt.model_dump_json())).lastrowid or 0
+
+
+def owed(db: sqlite3.Connection) -> list[Owed]:
+    rows = db.execute("SELECT id, campaign, interaction, tries, due, debt FROM outbox ORDER BY id")
+    return [Owed._make((*row[:-1], Debt.model_validate_json(row[-1]))) for row in rows]
+
+
+def is_empty(db: sqlite3.Connection) -> bool:
+    return db.execute("SELECT 1 FROM outbox LIMIT 1").fetchone() is None
+
+
+def settle(db: sqlite3.Connection, number: int) -> None:
+    db.execute("DELETE FROM outbox WHERE id = ?", (number,))
+
+
+def postpone(db: sqlite3.Connection, row: Owed, now: float) -> bool:
+    """Try again at the next chance, then after waits that double from 30 seconds. False once it is given up."""
+    tries = row.tries + 1
+    if tries >= MAX_TRIES:
+        settle(db, row.id)
+        return False
+    wait = 0 if tries == 1 else 30 * 2 ** (tries - 2)
+    db.execute("UPDATE outbox SET tries = ?, due = ? WHERE id = ?", (tries, now + wait, row.id))
+    return True
+
+
+def posted(db: sqlite3.Connection, campaign: int, kind: str, key: str, reader: int = TABLE) -> Posted | None:
+    row = db.execute(
+        "SELECT channel, message, digest FROM cards WHERE campaign = ? AND kind = ? AND key = ? AND reader = ?",
+        (campaign, kind, key, reader),
+    ).fetchone()
+    return Posted._make(row) if row else None
+
+
+def remember(db: sqlite3.Connection, campaign: int, kind: str, key: str, reader: int, where: Posted) -> None:
+    db.execute("INSERT OR REPLACE INTO cards VALUES (?, ?, ?, ?, ?, ?, ?)", (campaign, kind, key, reader, *where))
+
+
+def forget_user(db: sqlite3.Connection, user: int, names: list[str]) -> None:
+    db.execute("DELETE FROM cards WHERE reader = ?", (user,))
+    for row in owed(db):
+        if row.debt.reader == user or any(word in row.debt.body for word in (str(user), *names)):
+            settle(db, row.id)

@@ -1,0 +1,47 @@
+"""Creating a guild's file, and bringing an older one up to date."""
+
+import sqlite3
+from functools import cache
+from importlib.resources import files
+
+from bot.store import campaigns
+from bot.store.directory import DataDirectory, copy_database
+from bot.store.records import Campaign
+from bot.store.trouble import Damaged, TooNew
+
+APPLICATION_ID = int.from_bytes(b"Flux")
+DEFAULT_NAME = "Main campaign"
+
+
+@cache
+def migrations() -> tuple[str, ...]:
+    scripts = sorted(files("bot.store").joinpath("migrations").iterdir(), key=lambda script: script.name)
+    return tuple(script.read_text(encoding="utf-8") for script in scripts if script.name.endswith(".sql"))
+
+
+def version_of(db: sqlite3.Connection) -> int:
+    """Only reads, and refuses any file that this release must not write to."""
+    version = int(db.execute("PRAGMA user_version").fetchone()[0])
+    ours = db.execute("PRAGMA application_id").fetchone()[0] == APPLICATION_ID
+    if not ours and db.execute("SELECT count(*) FROM sqlite_schema").fetchone()[0]:
+        raise Damaged
+    if version > len(migrations()):
+        raise TooNew
+    return version
+
+
+def migrate(db: sqlite3.Connection, directory: DataDirectory, guild: int) -> None:
+    """All pending migrations run in one transaction, after the file is copied aside."""
+    version, scripts = version_of(db), migrations()
+    db.execute("PRAGMA journal_mode = WAL")
+    if version == len(scripts):
+        return
+    if version:
+        copy_database(db, directory.before_migration(guild, version))
+    with db:
+        db.executescript(
+            f"BEGIN IMMEDIATE; {''.join(scripts[version:])};"
+            f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {len(scripts)};"
+        )
+        if not version:
+            campaigns.create(db, Campaign(name=DEFAULT_NAME))

@@ -1,0 +1,128 @@
+"""The way in to every guild's file."""
+
+import logging
+import sqlite3
+import threading
+from contextlib import suppress
+from pathlib import Path
+
+from bot.store import outbox, schema
+from bot.store.connection import Pool, T, Work
+from bot.store.directory import DataDirectory, create_private, private_directory
+from bot.store.trouble import Damaged, Trouble, trouble_from
+
+log = logging.getLogger(__name__)
+
+# A connection takes a thread and up to three descriptors; these keep the process well under 1,024.
+WRITERS = 128
+READERS = 48
+LOCK_WAIT_SECONDS = 2
+CHECKED_BYTES = 8 * 1024 * 1024
+"""Files up to this size are checked when first opened. Larger ones would keep a player waiting."""
+
+
+class Store:
+    def __init__(self, path: Path) -> None:
+        self.directory = DataDirectory(path)
+        self._writers = Pool(WRITERS, self._connect_writer, self._close_writer)
+        # Autocomplete and forms cannot defer, so they get connections that never queue behind a write.
+        self._readers = Pool(READERS, self._connect_reader)
+        self._preparing: dict[int, threading.Lock] = {}
+        self._prepared: set[int] = set()
+        self._damaged: set[int] = set()
+
+    def _connect(self, guild: int) -> sqlite3.Connection:
+        with self._preparing.setdefault(guild, threading.Lock()):
+            private_directory(self.directory.path)
+            file = self.directory.file(guild)
+            created = create_private(file)
+            db = sqlite3.connect(file, timeout=LOCK_WAIT_SECONDS, isolation_level=None)
+            try:
+                db.executescript("PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA cache_size = -512")
+                if created or guild not in self._prepared:
+                    schema.version_of(db)
+                    if file.stat().st_size <= CHECKED_BYTES and db.execute("PRAGMA quick_check(1)").fetchall() != [
+                        ("ok",)
+                    ]:
+                        raise Damaged
+                    schema.migrate(db, self.directory, guild)
+                    self._prepared.add(guild)
+            except BaseException:
+                db.close()
+                raise
+            return db
+
+    def _connect_reader(self, guild: int) -> sqlite3.Connection:
+        db = self._connect(guild)
+        db.execute("PRAGMA query_only = ON")
+        return db
+
+    def _connect_writer(self, guild: int) -> sqlite3.Connection:
+        private_directory(self.directory.path)
+        self.directory.owing.add(guild)
+        return self._connect(guild)
+
+    def _close_writer(self, guild: int, db: sqlite3.Connection) -> None:
+        # Should this fail, the mark stays, which costs one needless look at the next start.
+        with suppress(sqlite3.Error, OSError):
+            if outbox.is_empty(db):
+                self.directory.owing.discard(guild)
+
+    async def _run(self, pool: Pool, guild: int, work: Work[T]) -> T:
+        if guild in self._damaged:
+            raise Damaged
+        try:
+            return await pool.run(guild, work)
+        except (sqlite3.Error, OSError, Trouble) as error:
+            trouble = error if isinstance(error, Trouble) else trouble_from(error)
+            if trouble is None:
+                raise
+            if isinstance(trouble, Damaged):
+                self._damaged.add(guild)
+            log.warning("Guild %d: %s", guild, trouble)
+            raise trouble from None
+
+    @staticmethod
+    def _transaction(db: sqlite3.Connection, begin: str, work: Work[T]) -> T:
+        db.execute(begin)
+        with db:
+            return work(db)
+
+    async def write(self, guild: int, work: Work[T]) -> T:
+        """One transaction, on disk before this returns. Any exception rolls it back."""
+        return await self._run(self._writers, guild, lambda db: self._transaction(db, "BEGIN IMMEDIATE", work))
+
+    async def jot(self, guild: int, work: Work[T]) -> T:
+        """A transaction that skips the wait for the disk. For the outbox, where a power cut can only repeat a message."""
+
+        def lightly(db: sqlite3.Connection) -> T:
+            db.execute("PRAGMA synchronous = NORMAL")
+            try:
+                return self._transaction(db, "BEGIN IMMEDIATE", work)
+            finally:
+                db.execute("PRAGMA synchronous = FULL")
+
+        return await self._run(self._writers, guild, lightly)
+
+    async def read(self, guild: int, work: Work[T]) -> T:
+        return await self._run(self._readers, guild, lambda db: self._transaction(db, "BEGIN", work))
+
+    async def scrub(self, guild: int) -> None:
+        """After an erasure: empty the write-ahead log and drop pre-migration copies, which still hold the old pages."""
+
+        def work(db: sqlite3.Connection) -> None:
+            db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+            for version in range(len(schema.migrations())):
+                self.directory.before_migration(guild, version).unlink(missing_ok=True)
+
+        await self._run(self._writers, guild, work)
+
+    async def delete(self, guild: int) -> None:
+        await self._readers.release(guild)
+        await self._writers.release(guild)
+        self.directory.delete(guild)
+        self._damaged.discard(guild)
+
+    async def close(self) -> None:
+        await self._readers.close()
+        await self._writers.close()

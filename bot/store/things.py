@@ -1,0 +1,150 @@
+"""One campaign's things, read and written inside a transaction that remembers what it changed."""
+
+import json
+import sqlite3
+from collections.abc import Iterator
+from typing import Any, NamedTuple, TypeVar, cast
+
+from pydantic import ValidationError
+
+from bot.store.shelves import SHELVES, Thing, kind_of
+from bot.store.trouble import Damaged
+from rules.base import Refusal
+from rules.text import fold
+
+T = TypeVar("T", bound=Thing)
+Address = tuple[type[Thing], str]
+
+_IN_ORDER = "ORDER BY length(key), key"
+
+
+class Listed(NamedTuple):
+    key: str
+    label: str
+    owner: int
+    brief: str
+
+
+class Things:
+    def __init__(self, db: sqlite3.Connection, campaign: int) -> None:
+        self.db = db
+        self.campaign = campaign
+        self.relied_on: set[Address] = set()
+        self._now: dict[Address, Thing | None] = {}
+        self._before: dict[Address, Thing | None] = {}
+
+    def _parse(self, model: type[T], key: str, doc: str | None) -> T | None:
+        if (model, key) not in self._now:
+            try:
+                self._now[model, key] = None if doc is None else model.model_validate_json(doc)
+            except ValidationError:
+                raise Damaged from None
+        return cast("T | None", self._now[model, key])
+
+    def peek(self, model: type[T], key: str) -> T | None:
+        """Read without making this action depend on it, should an earlier change to it be undone."""
+        if (model, key) in self._now:
+            return cast("T | None", self._now[model, key])
+        row = self.db.execute(
+            "SELECT doc FROM things WHERE campaign = ? AND kind = ? AND key = ?", (self.campaign, kind_of(model), key)
+        ).fetchone()
+        return self._parse(model, key, row and row[0])
+
+    def get(self, model: type[T], key: str) -> T | None:
+        self.relied_on.add((model, key))
+        return self.peek(model, key)
+
+    def need(self, model: type[T], key: str) -> T:
+        if (thing := self.get(model, key)) is None:
+            raise Refusal(f"That {kind_of(model)} no longer exists. See where things stand with /flux status.")
+        return thing
+
+    def _where(self, model: type[T], clause: str, *values: Any) -> list[T]:
+        rows = self.db.execute(
+            f"SELECT key, doc FROM things WHERE campaign = ? AND kind = ? {clause}",
+            (self.campaign, kind_of(model), *values),
+        )
+        return [thing for key, doc in rows.fetchall() if (thing := self._parse(model, key, doc))]
+
+    def all(self, model: type[T]) -> list[T]:
+        return self._where(model, _IN_ORDER)
+
+    def live(self, model: type[T]) -> list[T]:
+        return self._where(model, f"AND live {_IN_ORDER}")
+
+    def owned(self, model: type[T], owner: int) -> list[T]:
+        return self._where(model, "AND owner = ? ORDER BY name", owner)
+
+    def named(self, model: type[T], name: str) -> list[T]:
+        return self._where(model, "AND name = ?", fold(name))
+
+    def listed(
+        self, model: type[Thing], typed: str = "", *, owner: int | None = None, public: bool = False, limit: int = -1
+    ) -> list[Listed]:
+        """Labels that contain what was typed, in alphabetical order, without reading any document."""
+        clauses = ("" if owner is None else "AND owner = :owner ") + ("AND public " if public else "")
+        rows = self.db.execute(
+            "SELECT key, label, owner, brief FROM things WHERE campaign = :campaign AND kind = :kind "
+            f"AND instr(name, :typed) {clauses}ORDER BY name LIMIT :limit",
+            {"campaign": self.campaign, "kind": kind_of(model), "typed": fold(typed), "owner": owner, "limit": limit},
+        )
+        return list(map(Listed._make, rows))
+
+    def count(self, model: type[Thing], owner: int | None = None) -> int:
+        clause, values = ("", ()) if owner is None else (" AND owner = ?", (owner,))
+        query = f"SELECT count(*) FROM things WHERE campaign = ? AND kind = ?{clause}"
+        return int(self.db.execute(query, (self.campaign, kind_of(model), *values)).fetchone()[0])
+
+    def put(self, thing: T) -> T:
+        model = type(thing)
+        shelf, old = SHELVES[model], self.peek(model, thing.key)
+        if old == thing:
+            return thing
+        self._before.setdefault((model, thing.key), old)
+        self._now[model, thing.key] = thing
+        listing, address = shelf.listing(thing), (self.campaign, shelf.kind, thing.key)
+        if old is not None and shelf.listing(old) == listing:
+            # Naming only the document spares the indexes a rewrite.
+            query = "UPDATE things SET doc = ? WHERE campaign = ? AND kind = ? AND key = ?"
+            self.db.execute(query, (thing.model_dump_json(), *address))
+        else:
+            values = (*address, fold(listing.label), *listing, thing.model_dump_json())
+            self.db.execute("INSERT OR REPLACE INTO things VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", values)
+        return thing
+
+    def drop(self, thing: Thing) -> None:
+        model = type(thing)
+        self._before.setdefault((model, thing.key), self.peek(model, thing.key))
+        self._now[model, thing.key] = None
+        self.db.execute(
+            "DELETE FROM things WHERE campaign = ? AND kind = ? AND key = ?", (self.campaign, kind_of(model), thing.key)
+        )
+
+    def changed(self) -> Iterator[tuple[Address, Thing | None, Thing | None]]:
+        for address, before in self._before.items():
+            if before != self._now[address]:
+                yield address, before, self._now[address]
+
+    def restore(self, model: type[Thing], key: str, fields: dict[str, Any] | None) -> None:
+        """Put back the fields that a journal entry saved; None means that the thing did not exist."""
+        current = self.peek(model, key)
+        if fields is not None:
+            kept = current.model_dump(mode="json") if current else {}
+            self.put(model.model_validate_json(json.dumps(kept | fields)))
+        elif current:
+            self.drop(current)
+
+    def count_up(self, name: str) -> int:
+        query = "INSERT INTO counters VALUES (?, ?, 1) ON CONFLICT DO UPDATE SET value = value + 1 RETURNING value"
+        return int(self.db.execute(query, (self.campaign, name)).fetchall()[0][0])
+
+    def new_key(self, prefix: str) -> str:
+        """Secret things have prefixes of their own, so that a gap in the public numbers gives nothing away."""
+        return f"{prefix}{self.count_up(prefix)}"
+
+    def counters(self) -> dict[str, int]:
+        return dict(self.db.execute("SELECT name, value FROM counters WHERE campaign = ?", (self.campaign,)))
+
+    def set_counters(self, counters: dict[str, int]) -> None:
+        rows = [(self.campaign, name, value) for name, value in counters.items()]
+        self.db.executemany("INSERT OR REPLACE INTO counters VALUES (?, ?, ?)", rows)

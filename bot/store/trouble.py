@@ -1,0 +1,44 @@
+"""When a guild's file cannot be used."""
+
+import errno
+import sqlite3
+
+from rules.base import Refusal
+
+_DOCTOR = "Ask whoever hosts the bot to run fluxbot doctor."
+
+
+class Trouble(Refusal):
+    """The store failed, and the action was rolled back."""
+
+
+class Damaged(Trouble):
+    def __init__(self) -> None:
+        super().__init__(f"This server's data file is damaged, so nothing was changed and nothing will be. {_DOCTOR}")
+
+
+class TooNew(Trouble):
+    def __init__(self) -> None:
+        super().__init__(
+            "This server's data was saved by a newer version of Fluxbot, so nothing was changed. "
+            "Ask whoever hosts the bot to upgrade it."
+        )
+
+
+def trouble_from(error: sqlite3.Error | OSError) -> Trouble | None:
+    """None for an error that is a bug rather than the file's fault."""
+    if isinstance(error, OSError):
+        code = sqlite3.SQLITE_FULL if error.errno in (errno.ENOSPC, errno.EDQUOT) else sqlite3.SQLITE_IOERR
+    else:
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+        return Damaged()
+    if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
+        return Trouble("Another program has locked this server's data file, so nothing was changed. Try again shortly.")
+    if code == sqlite3.SQLITE_FULL:
+        return Trouble(
+            "The bot's disk is full, so nothing was changed. Ask its host to free some space, then try again."
+        )
+    if code in (sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_PERM):
+        return Trouble(f"The bot could not use its disk, which may be full, so nothing was changed. {_DOCTOR}")
+    return None
