@@ -1,0 +1,47 @@
+"""Whole numbers and cooldowns as people write them in a file."""
+
+import re
+
+from bot.files.faults import clipped
+from rules.base import Refusal
+from rules.text import fold
+
+TURN_SECONDS = 6
+
+_BLANK = {"", "-", "n/a", "none", "null", "aucun", "aucune"}
+_INSTANT = {"instant", "instantaneous", "instantane", "instantanee"}
+_SECONDS = {
+    **dict.fromkeys(("s", "sec", "second", "seconde"), 1),
+    **dict.fromkeys(("turn", "tour", "round"), TURN_SECONDS),
+    **dict.fromkeys(("min", "minute"), 60),
+    **dict.fromkeys(("h", "hour", "heure"), 3600),
+    **dict.fromkeys(("day", "jour"), 86_400),
+}
+
+
+def _written(value: object) -> str:
+    return "" if value is None else fold(clipped(str(value)))
+
+
+def whole(value: object, field: str) -> int | None:
+    """None for a blank. A spreadsheet's 4.00 is 4, but 4.000 is four thousand in half the world."""
+    text = _written(value)
+    if text in _BLANK:
+        return None
+    if found := re.fullmatch(r"([+-]?\d+(?: \d{3})*)(?:[.,]00?)?", text):
+        return int(found[1].replace(" ", ""))
+    raise Refusal(f'{field} must be a whole number in plain digits, not "{clipped(str(value))}".')
+
+
+def turns(value: object, field: str) -> int | None:
+    """A bare number counts turns. A time goes to the nearest turn, halves up, and is never rounded to nothing."""
+    text = _written(value)
+    if text in _INSTANT:
+        return 0
+    if not re.search("[a-z]", text) or text in _BLANK:
+        return whole(value, field)
+    found = re.fullmatch(r"(\d+) ?([a-z]+?)s?\.?", text)
+    if not found or found[2] not in _SECONDS:
+        raise Refusal(f'{field} must be like "5 turns", "30 sec" or "instant", not "{clipped(str(value))}".')
+    seconds = int(found[1]) * _SECONDS[found[2]]
+    return seconds and max(1, (seconds + TURN_SECONDS // 2) // TURN_SECONDS)

@@ -1,0 +1,51 @@
+"""The Failure Table and the Manifestation Table as CSV."""
+
+from bot.files.faults import Faults
+from bot.files.figures import whole
+from bot.files.spreadsheet import read_rows, write_rows
+from rules import tables
+from rules.base import Refusal
+from rules.tables import MAX_ROWS, Row, Table, TableName
+
+COLUMNS = ("from", "to", "effect", "area", "duration", "damage")
+REQUIRED = COLUMNS[:3]
+
+
+def write_table(table: Table) -> bytes:
+    return write_rows(
+        COLUMNS, ((row.low, row.high, row.effect, row.area, row.duration, row.damage) for row in table.rows)
+    )
+
+
+def read_table(data: bytes, name: TableName) -> Table:
+    faults = Faults()
+    rows: dict[int, Row] = {}
+    for number, cells in read_rows(data, COLUMNS, REQUIRED, MAX_ROWS, faults):
+        with faults.at(f"Row {number}"):
+            rows[number] = _row(cells)
+    # A row that could not be read would show up as a gap as well.
+    faults.refuse_if_any()
+
+    numbers = sorted(rows, key=lambda number: rows[number].low)
+    rising = tuple(rows[number] for number in numbers)
+    for index, fault in tables.faults(rising):
+        open_ended = index and rising[index - 1].high is None
+        hint = f' Fill in "to" on row {numbers[index - 1]}: only the last row leaves it blank.' if open_ended else ""
+        faults.add(f"Row {numbers[index]}", f"{fault.capitalize()}.{hint}")
+    faults.refuse_if_any()
+    return Table(key=name, rows=rising)
+
+
+def _total(cell: str, column: str) -> int | None:
+    total = whole(cell, f'"{column}"')
+    if total is not None and not 0 <= total <= 1_000_000:
+        raise Refusal(f'"{column}" must be from 0 to 1,000,000.')
+    return total
+
+
+def _row(cells: dict[str, str]) -> Row:
+    low = _total(cells.pop("from").removesuffix("+"), "from")
+    if low is None:
+        raise Refusal('"from" is blank. Give the lowest total that the row covers.')
+    high = _total(cells.pop("to"), "to")
+    return Row(low=low, high=high, **cells)

@@ -1,0 +1,63 @@
+"""An attachment's bytes as text or JSON, within the limits that every file shares."""
+
+import json
+from typing import Any
+
+from rules.base import Refusal
+
+MAX_BYTES = 8 * 1024 * 1024
+MAX_DEPTH = 64
+# YAML and XML cost far more per value than per byte, so size alone does not bound the work.
+MAX_VALUES = 400_000
+
+TOO_DEEP = f"This file is nested more than {MAX_DEPTH} levels deep. Flatten it, or export it again."
+
+
+def require_size(size: int) -> None:
+    if size > MAX_BYTES:
+        raise Refusal(
+            f"This file is too large: the limit is {MAX_BYTES >> 20} MB. Remove any pictures from it, or split it."
+        )
+
+
+def decode(data: bytes) -> str:
+    require_size(len(data))
+    try:
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        text = None
+    if text is None or "\0" in text:
+        raise Refusal(
+            "This file is not UTF-8 text. If it is the right file, save it again as UTF-8 "
+            '(in a spreadsheet, choose "CSV UTF-8").'
+        )
+    if not text.strip():
+        raise Refusal("This file is empty. Save it again and attach the new copy.")
+    return text
+
+
+def load_json(data: bytes) -> Any:
+    try:
+        document = json.loads(decode(data))
+    except json.JSONDecodeError as error:
+        raise Refusal(
+            f"This file is not valid JSON: it is cut short or damaged at line {error.lineno}, column {error.colno}. "
+            "Export it again and attach the new copy."
+        ) from None
+    except ValueError:
+        raise Refusal("This file holds a number that is too long to read. Export it again.") from None
+    except RecursionError:
+        raise Refusal(TOO_DEEP) from None
+
+    level = [document]
+    for _ in range(MAX_DEPTH):
+        level = [
+            inner
+            for outer in level
+            if isinstance(outer, dict | list)
+            for inner in (outer.values() if isinstance(outer, dict) else outer)
+            if isinstance(inner, dict | list)
+        ]
+    if level:
+        raise Refusal(TOO_DEEP)
+    return document
