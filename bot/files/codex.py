@@ -39,6 +39,8 @@ def _read_csv(data: bytes) -> list[Spell]:
     for number, cells in read_rows(data, COLUMNS, REQUIRED, MAX_SPELLS, faults):
         with faults.at(f"Row {number}"):
             figures = {column: read(cells.pop(column), column.capitalize()) for column, read in _NUMBERS.items()}
+            # A stray full stop would otherwise invent a new School.
+            cells |= {column: cells[column].rstrip(".") for column in ("school", "type")}
             spell = Spell(**given(**cells, **figures))
             if (first := first_rows.setdefault(spell.key, number)) != number:
                 raise Refusal(f"{spell.name} is already on row {first}. Rename or delete one.")

@@ -30,6 +30,8 @@ def whole(value: object, field: str) -> int | None:
         return None
     if found := re.fullmatch(r"([+-]?\d+(?: \d{3})*)(?:[.,]00?)?", text):
         return int(found[1].replace(" ", ""))
+    if re.fullmatch(r"\d(\.\d+)?e\+?0?\d", text) and float(text).is_integer():
+        return int(float(text))
     raise Refusal(f'{field} must be a whole number in plain digits, not "{clipped(str(value))}".')
 
 

@@ -41,7 +41,7 @@ def spell_at(series: dict[Any, Any], level: Any) -> Spell:
     conditions = section(level, "conditions")
     return Spell(
         **given(
-            name=level.get("name"),
+            name=_short(level.get("name")),
             school=_short(series["school"]),
             type=_short(series["type"]),
             cost=whole(conditions.get("flux_cost", level.get("flux_cost")), "flux_cost"),
@@ -53,7 +53,7 @@ def spell_at(series: dict[Any, Any], level: Any) -> Spell:
 
 
 def _short(value: Any) -> Any:
-    """The series' own fields are read again for every level, however long they are."""
+    """Tidying a huge text is slow, and the series' own fields are tidied again for every level."""
     return value[:PROSE_LENGTH] if isinstance(value, str) else value
 
 

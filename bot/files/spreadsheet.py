@@ -13,6 +13,7 @@ from rules.text import fold, suggestion
 
 HEADER_WITHIN = 20
 MAX_COLUMNS = 100
+MAX_CELL = 4000
 
 SAVE_AS_CSV = 'This is a workbook or an archive, not a CSV file. In the spreadsheet, save it as "CSV UTF-8".'
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -57,6 +58,9 @@ def read_rows(
                 )
                 continue
             found = {name: cells[place].strip() for name, place in places.items() if place < len(cells)}
+            if long := [name for name, cell in found.items() if len(cell) > MAX_CELL]:
+                faults.add(f"Row {number}", f'"{long[0]}" is far too long. Shorten it.')
+                continue
             yield number, {name: _GUARDED.sub(r"\1", found.get(name, "")) for name in columns}
     except csv.Error:
         faults.add(f"Row {number + 1}", "A quote is misplaced or never closed, or a cell is far too long.")

@@ -42,11 +42,14 @@ class YamlReader:
             self._screen(text)
             documents = [document for document in yaml.load_all(text, _Loader) if document is not None]
         except yaml.YAMLError as error:
+            # libyaml looks ahead through brackets, and can reach its own limit before ours is checked.
+            if "nesting depth" in str(error):
+                raise Refusal(TOO_DEEP) from None
             mark = getattr(error, "problem_mark", None)
             where = f"at line {mark.line + 1}" if mark else "where it holds a control character"
             raise Refusal(
                 f"This file is not valid YAML: it is cut short or damaged {where}. "
-                "Check the quotes and indentation there (spaces, not tabs), or export it again."
+                "Look there for an unclosed quote, stray text, or a tab or no-break space where plain spaces belong."
             ) from None
         if len(documents) > 1:
             raise Refusal("This file holds several YAML documents, divided by ---. Give each a file of its own.")

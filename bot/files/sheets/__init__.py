@@ -18,7 +18,7 @@ ACCEPTED = (
     "Attach a sheet saved by GCS (.gcs) or GCA 5 (.gca5), a character exported by the arcanotech game's app (.yaml), "
     "or a file from /character export."
 )
-NOT_A_SHEET = f"This file is not a character sheet. {ACCEPTED}"
+NOT_A_SHEET = f"This file is not a character sheet, or is only part of one. {ACCEPTED}"
 _DOCUMENTS = (b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"RIFF", b"PK\x03\x04")
 
 
@@ -28,7 +28,7 @@ def read_sheet(data: bytes) -> Sheet:
         raise Refusal(f"This file is a picture, a document or a zip, not a character sheet. {ACCEPTED}")
     text = decode(data).lstrip()
     try:
-        if text.startswith("{"):
+        if text.startswith(("{", "//", "/*", "```json")):
             return _from_json(load_json(data))
         if text.startswith("<"):
             return _from_xml(text)
