@@ -1,10 +1,11 @@
 """What every rule shares: the frozen model and the refusal."""
 
+import re
 from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-Offer = Literal["character", "gm", "attempt", "prepare", "status"]
+Offer = Literal["character", "gm", "attempt", "prepare", "status", "encounter"]
 
 
 class Frozen(BaseModel):
@@ -35,6 +36,7 @@ _PHRASES = {
     "int_parsing": "must be a whole number",
     "int_type": "must be a whole number",
     "int_from_float": "must be a whole number",
+    "finite_number": "must be a whole number",
     "string_type": "must be text",
     "missing": "is missing",
     "extra_forbidden": "is not a known field",
@@ -47,7 +49,7 @@ def explain(error: ValidationError) -> str:
     for fault in error.errors()[:3]:
         context = fault.get("ctx", {})
         field = " ".join(str(part)[:64].replace("_", " ") for part in fault["loc"] if isinstance(part, str))
-        field = field.replace("[key]", "name")
+        field = re.sub(r"\b(iq|hp)\b", lambda found: found[0].upper(), field.replace("[key]", "name"))
         if fault["type"] == "value_error":
             faults.append(str(context["error"]).rstrip("."))
         elif phrase := _PHRASES.get(fault["type"]):

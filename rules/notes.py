@@ -17,6 +17,8 @@ class Note(Frozen):
     text: str = ""
     detail: str = ""
     roll: Annotated[Check | Throw, Field(discriminator="kind")] | None = None
+    result: int | None = None
+    """The total of dice that are not a game roll."""
     progress: tuple[int, int] | None = None
 
     def veiled(self) -> "Note":

@@ -47,16 +47,25 @@ def suggestion(typed: str, names: Iterable[str]) -> str:
     return f" Did you mean {nearest[0]}?" if nearest else ""
 
 
+def shortened(text: str, length: int) -> str:
+    return text if len(text) <= length else f"{text[: length - 1].rstrip()}…"
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if abs(number) == 1 else 's'}"
 
 
+def _worth_tidying(value: Any) -> bool:
+    # Normalising takes quadratic time on a run of accents, and text this long is refused anyway.
+    return isinstance(value, str) and len(value) <= 2 * PROSE_LENGTH
+
+
 def _line(value: Any) -> Any:
-    return tidy(value) if isinstance(value, str) else value
+    return tidy(value) if _worth_tidying(value) else value
 
 
 def _prose(value: Any) -> Any:
-    return tidy_prose(value) if isinstance(value, str) else value
+    return tidy_prose(value) if _worth_tidying(value) else value
 
 
 Name = Annotated[str, StringConstraints(min_length=1, max_length=NAME_LENGTH), BeforeValidator(_line)]

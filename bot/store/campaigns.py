@@ -12,11 +12,15 @@ def new_id(db: sqlite3.Connection) -> int:
     return Things(db, 0).count_up("campaign")
 
 
-def create(db: sqlite3.Connection, campaign: Campaign) -> int:
-    things = Things(db, new_id(db))
+def furnish(things: Things, campaign: Campaign) -> None:
     things.put(campaign)
     for spell in starter_codex():
         things.put(spell)
+
+
+def create(db: sqlite3.Connection, campaign: Campaign) -> int:
+    things = Things(db, new_id(db))
+    furnish(things, campaign)
     return things.campaign
 
 

@@ -43,7 +43,7 @@ def _difference(things: Things) -> tuple[Touched, list[Change]]:
         shelf, fields = SHELVES[model], None
         if before and after:
             fields = {name for name, value in before.__dict__.items() if value != after.__dict__[name]}
-        old, new = (thing and thing.model_dump(mode="json", include=fields) for thing in (before, after))
+        old, new = (thing.model_dump(mode="json", include=fields) if thing else None for thing in (before, after))
         changes.append(Change.model_construct(kind=shelf.kind, key=key, before=old, after=new))
         wrote.append(f"{shelf.kind}:{key}")
         if fields is None or "name" in fields:
@@ -120,7 +120,8 @@ def undoable(things: Things, within: int, limit: int) -> list[tuple[int, Entry]]
 def touched_since(things: Things, number: int) -> Iterator[tuple[int, Touched, bool]]:
     """From one entry on, what each that still stands touched, and whether it can be undone."""
     rows = things.db.execute(
-        "SELECT id, touched, changes IS NOT NULL FROM journal WHERE campaign = ? AND id >= ? AND NOT undone ORDER BY id",
+        "SELECT id, touched, changes IS NOT NULL FROM journal "
+        "WHERE campaign = ? AND id >= ? AND NOT undone ORDER BY id",
         (things.campaign, number),
     )
     for found, touched, can_undo in rows.fetchall():

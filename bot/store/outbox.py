@@ -14,7 +14,8 @@ class Debt(Frozen):
     """A reference to be rendered when it is sent. Only a post, which is public, carries its own words.
 
     post: a finished card for `channel`. card: the live card of a thing, for the table or one GM.
-    ping: tell the player awaited at step `number`. notice: tell the table that GM `reader` could not be reached.
+    ping: the short message that calls whoever is awaited at step `number`.
+    notice: tell the table that GM `reader` could not be reached.
     """
 
     what: Literal["post", "card", "ping", "notice"]
@@ -30,6 +31,8 @@ class Debt(Frozen):
     """The table knows that it waits for this GM, so it may be told if the DM fails."""
     check: bool = False
     """Make sure that the message still exists, even if it has nothing new to say."""
+    fallback: int = 0
+    """Where a card goes if its own channel no longer exists."""
 
 
 class Owed(NamedTuple):

@@ -2,10 +2,11 @@
 
 import json
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from bot.store.records import Campaign, Clock, House, Omen, Player, Site
 from rules.arcanist.spell import Spell
+from rules.base import Frozen
 from rules.character import Character
 from rules.encounter import Encounter
 from rules.fluxon.attempt import Attempt, Manifestation, Step
@@ -47,7 +48,7 @@ def _character(character: Character) -> Listing:
 
 
 # The kinds are part of the file format.
-SHELVES: dict[type[Thing], Shelf] = {
+SHELVES: dict[type[Frozen], Shelf] = {
     Campaign: Shelf("campaign", lambda campaign: Listing(campaign.name)),
     Clock: Shelf("clock"),
     House: Shelf("house"),
@@ -62,8 +63,8 @@ SHELVES: dict[type[Thing], Shelf] = {
     Ward: Shelf("ward"),
     Encounter: Shelf("encounter"),
 }
-MODELS = {shelf.kind: model for model, shelf in SHELVES.items()}
+MODELS = {shelf.kind: cast("type[Thing]", model) for model, shelf in SHELVES.items()}
 
 
-def kind_of(model: type[Thing]) -> str:
+def kind_of(model: type[Frozen]) -> str:
     return SHELVES[model].kind

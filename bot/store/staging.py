@@ -16,7 +16,7 @@ def take(db: sqlite3.Connection, user: int, kind: str, interaction: int) -> byte
     query = "DELETE FROM staged WHERE user = ? AND kind = ? AND interaction = ? RETURNING data"
     rows = db.execute(query, (user, kind, interaction)).fetchall()
     if not rows:
-        raise Refusal("That upload has already been used, cancelled or replaced. Send the file again if you need to.")
+        raise Refusal("That has already been confirmed, cancelled or replaced. Run the command again if you need to.")
     return bytes(rows[0][0])
 
 

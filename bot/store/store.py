@@ -93,7 +93,7 @@ class Store:
         return await self._run(self._writers, guild, lambda db: self._transaction(db, "BEGIN IMMEDIATE", work))
 
     async def jot(self, guild: int, work: Work[T]) -> T:
-        """A transaction that skips the wait for the disk. For the outbox, where a power cut can only repeat a message."""
+        """Skips the wait for the disk. For the outbox, where a power cut can only repeat a message."""
 
         def lightly(db: sqlite3.Connection) -> T:
             db.execute("PRAGMA synchronous = NORMAL")

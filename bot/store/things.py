@@ -1,6 +1,5 @@
 """One campaign's things, read and written inside a transaction that remembers what it changed."""
 
-import json
 import sqlite3
 from collections.abc import Iterator
 from typing import Any, NamedTuple, TypeVar, cast
@@ -9,11 +8,11 @@ from pydantic import ValidationError
 
 from bot.store.shelves import SHELVES, Thing, kind_of
 from bot.store.trouble import Damaged
-from rules.base import Refusal
+from rules.base import Frozen, Refusal
 from rules.text import fold
 
 T = TypeVar("T", bound=Thing)
-Address = tuple[type[Thing], str]
+Address = tuple[type[Frozen], str]
 
 _IN_ORDER = "ORDER BY length(key), key"
 
@@ -78,6 +77,11 @@ class Things:
     def named(self, model: type[T], name: str) -> list[T]:
         return self._where(model, "AND name = ?", fold(name))
 
+    def recent(self, model: type[T], limit: int) -> list[T]:
+        """Newest first, by when each was made or last changed its listing."""
+        newest = "SELECT rowid FROM things WHERE campaign = ?1 AND kind = ?2 ORDER BY rowid DESC LIMIT ?3"
+        return self._where(model, f"AND rowid IN ({newest}) ORDER BY rowid DESC", limit)
+
     def listed(
         self, model: type[Thing], typed: str = "", *, owner: int | None = None, public: bool = False, limit: int = -1
     ) -> list[Listed]:
@@ -124,15 +128,6 @@ class Things:
         for address, before in self._before.items():
             if before != self._now[address]:
                 yield address, before, self._now[address]
-
-    def restore(self, model: type[Thing], key: str, fields: dict[str, Any] | None) -> None:
-        """Put back the fields that a journal entry saved; None means that the thing did not exist."""
-        current = self.peek(model, key)
-        if fields is not None:
-            kept = current.model_dump(mode="json") if current else {}
-            self.put(model.model_validate_json(json.dumps(kept | fields)))
-        elif current:
-            self.drop(current)
 
     def count_up(self, name: str) -> int:
         query = "INSERT INTO counters VALUES (?, ?, 1) ON CONFLICT DO UPDATE SET value = value + 1 RETURNING value"

@@ -68,6 +68,10 @@ class Arcanist(Frozen):
         full = self.reserve == self.max_reserve
         return self.but(max_reserve=max_reserve, reserve=max_reserve if full else min(self.reserve, max_reserve))
 
+    def fitted(self) -> Self:
+        """With fewer slots, the spells prepared last drop out."""
+        return self.but(prepared=self.prepared[: self.slots])
+
     def after(self, turns: int) -> Self:
         """At the start of a later turn."""
         turn = self.turn + turns

@@ -92,7 +92,7 @@ def _overload(caster: Arcanist, hp: int, pushed: bool, die: Die) -> tuple[Arcani
 def _require_castable(caster: Arcanist, spell: Spell, house: HouseRules) -> None:
     caster.require_access(spell, house.access)
     if not match(spell.name, caster.prepared):
-        raise Refusal(f"{spell.name} is not prepared. Put it in a slot with /spell prepare.", "prepare", spell.key)
+        raise Refusal(f"{spell.name} is not prepared. Put it in a slot with /spell prepare.", "prepare")
     if wait := caster.cooling(spell.name):
         raise Refusal(f"{spell.name} is on cooldown, ready in {counted(wait, 'turn')}. Use something else till then.")
     if spell.cost > caster.reserve:

@@ -1,4 +1,4 @@
-"""The tables and the starter codex that a new campaign begins with."""
+"""The tables and the starter codex that a new campaign begins with, and the rules in words."""
 
 import tomllib
 from functools import cache
@@ -9,8 +9,12 @@ from rules.arcanist.spell import Spell
 from rules.tables import Row, Table, TableName
 
 
+def _text(name: str) -> str:
+    return files(__name__).joinpath(name).read_text(encoding="utf-8")
+
+
 def _load(name: str) -> dict[str, Any]:
-    return tomllib.loads(files(__name__).joinpath(f"{name}.toml").read_text(encoding="utf-8"))
+    return tomllib.loads(_text(f"{name}.toml"))
 
 
 @cache
@@ -21,3 +25,10 @@ def stock_table(name: TableName) -> Table:
 @cache
 def starter_codex() -> tuple[Spell, ...]:
     return tuple(Spell(**spell) for spell in _load("codex")["spell"])
+
+
+@cache
+def reference() -> dict[str, str]:
+    """The rules in words, by section."""
+    _, *sections = _text("reference.md").split("\n## ")
+    return {title: body.strip() for title, _, body in (section.partition("\n") for section in sections)}

@@ -8,7 +8,7 @@ from pydantic import Field
 from rules.base import Frozen, Refusal
 from rules.dice import MAX_MODIFIER, Part, Reaction
 from rules.fluxon.fluxon import MAX_POINTS, Fluxon
-from rules.fluxon.matrix import Circle
+from rules.fluxon.matrix import RUNS_WILD, Circle
 from rules.fluxon.wards import WardPlan, reaction_bonus
 from rules.notes import Note
 from rules.sites import Rating
@@ -45,6 +45,7 @@ BEFORE_CONTACT = frozenset({Step.GATHERING, Step.FALTERED})
 BEFORE_IMPRINT = BEFORE_CONTACT | {Step.RULING, Step.LISTENING, Step.ACCEPTED}
 OPEN = BEFORE_IMPRINT | {Step.IMPRINTING, Step.UNLEASHED, Step.DESCRIBED}
 """While an attempt is open, its members can be in no other."""
+AWAITS_LEADER = frozenset({*BEFORE_CONTACT, Step.LISTENING, Step.ACCEPTED, Step.DESCRIBED})
 AWAITS_GM = frozenset({Step.RULING, Step.IMPRINTING, Step.ROLLED, Step.UNLEASHED})
 
 
@@ -82,6 +83,8 @@ class Secrets(Frozen):
     """The wards that a GM marked; until then, those on the target."""
     total: int | None = None
     """The latest reaction."""
+    rolls: int = 0
+    """Counts secret rolls: each new one is sent to the GMs."""
     failed: bool = False
     disaster: bool = False
     result: str = ""
@@ -109,7 +112,6 @@ class Attempt(Frozen):
     imprint_points: Annotated[int, Field(ge=0)] = 0
     dismissing: bool = False
     narration: Prose = ""
-    revealed: bool = False
     log: tuple[Note, ...] = ()
     secrets: Secrets = Secrets()
 
@@ -130,6 +132,15 @@ class Attempt(Frozen):
     def challenging(self) -> bool:
         """In contact, with the contest still to roll: the holder waits."""
         return self.kind is Kind.CONTEST and self.step in (Step.RULING, Step.LISTENING)
+
+    @property
+    def finished(self) -> bool:
+        return self.step in (Step.SUSTAINED, Step.OVER)
+
+    @property
+    def hours(self) -> int:
+        """How long the imprint takes. A lone fluxon's is rolled at once."""
+        return len(self.members) if len(self.members) > 1 else 0
 
     def member(self, key: str) -> Member | None:
         return next((member for member in self.members if member.key == key), None)
@@ -164,8 +175,14 @@ class Manifestation(Frozen):
     """The attempt whose members control it, or that set it loose."""
     to_beat: int
     contests: int = 0
-    formed: bool = False
     wild: bool = False
+
+    def contested(self, challenger: str, total: int) -> "Manifestation":
+        """After a contest reaction. The challenger holds it if they won it, or if they set it wild."""
+        after = self.but(contests=self.contests + 1)
+        if total <= RUNS_WILD:
+            return after.but(holder=challenger, wild=True)
+        return after.but(holder=challenger, to_beat=total) if total >= self.to_beat else after
 
 
 def require_skill(name: str, fluxon: Fluxon, kind: Kind, group: bool) -> None:

@@ -29,6 +29,16 @@ class Traits(Frozen):
     charisma: Annotated[int, Field(ge=0, le=100)] = 0
     weirdness_magnet: bool = False
 
+    @property
+    def names(self) -> list[str]:
+        levels = (("Luck", self.luck), ("Charisma", self.charisma))
+        flags = (
+            ("Flux Resistance", self.resistance),
+            ("Unluckiness", self.unlucky),
+            ("Weirdness Magnet", self.weirdness_magnet),
+        )
+        return [f"{name} {level}" for name, level in levels if level] + [name for name, has in flags if has]
+
 
 class Find(Frozen):
     site: int

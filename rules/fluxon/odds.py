@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from itertools import accumulate, product
 from operator import mul
 
@@ -60,6 +61,7 @@ def grip(skill: int, rating: int) -> Grips:
     return _grips([(skill, 1)], 1, rating)
 
 
+@lru_cache(maxsize=1024)
 def chain(find: int, grip_skill: int, rating: int) -> Grips:
     """One find, then one grip with whatever it carries."""
     skills: Counter[int] = Counter()
