@@ -41,7 +41,7 @@ def _section(document: dict[str, Any], name: str) -> dict[str, Any]:
 
 
 def sheet_from_export(document: dict[str, Any]) -> Sheet:
-    if document.get("version", VERSION) != VERSION:
+    if str(document.get("version", VERSION)) != str(VERSION):
         raise Refusal("This character was exported by a newer Fluxbot. Ask whoever hosts this one to upgrade it.")
     fluxon, arcanist = _section(document, "fluxon"), _section(document, "arcanist")
     traits = _section(document, "traits") | fluxon

@@ -1,5 +1,6 @@
 """An attachment's bytes as text or JSON, within the limits that every file shares."""
 
+import gzip
 import json
 from typing import Any
 
@@ -18,6 +19,15 @@ def require_size(size: int) -> None:
         raise Refusal(
             f"This file is too large: the limit is {MAX_BYTES >> 20} MB. Remove any pictures from it, or split it."
         )
+
+
+def packed(name: str, data: bytes) -> tuple[str, bytes]:
+    """A file to attach, gzipped if it would not fit otherwise."""
+    if len(data) > MAX_BYTES:
+        name, data = f"{name}.gz", gzip.compress(data, mtime=0)
+    if len(data) > MAX_BYTES:
+        raise Refusal("That is too large to attach. Ask whoever hosts the bot for a copy from fluxbot backup.")
+    return name, data
 
 
 def decode(data: bytes) -> str:

@@ -1,0 +1,138 @@
+"""Autocomplete: (label, value) pairs that tell the caller nothing they may not know."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import islice
+
+from bot.play import campaigns, rolls, roster, wards
+from bot.play.attempts import contests, ruling
+from bot.play.scene import Scene
+from rules.arcanist.spell import SCHOOLS, TYPES, Requirements, Spell
+from rules.base import Refusal
+from rules.character import Character
+from rules.text import fold
+
+MOST = 25
+Choices = list[tuple[str, str]]
+
+
+def _matching(typed: str, choices: Iterable[tuple[str, str]]) -> Choices:
+    wanted = fold(typed)
+    return list(islice((choice for choice in choices if wanted in fold(choice[0])), MOST))
+
+
+def among(typed: str, names: Iterable[str]) -> Choices:
+    return _matching(typed, ((name, name) for name in names))
+
+
+def _acting(scene: Scene, character: str | None) -> Character | None:
+    try:
+        return roster.actor(scene, character)
+    except Refusal:
+        return None
+
+
+def _characters(scene: Scene, typed: str, own: bool) -> Choices:
+    owner = scene.caller.user if own and not scene.is_gm else None
+    found = scene.things.listed(Character, typed, owner=owner, public=not scene.is_gm, limit=MOST)
+    namesakes = Counter(fold(one.label) for one in found)
+    return [
+        (f"{one.label} ({'NPC' if not one.owner else f'#{one.key}'})", f"#{one.key}")
+        if namesakes[fold(one.label)] > 1
+        else (one.label, one.label)
+        for one in found
+    ]
+
+
+def playable(scene: Scene, typed: str, _: str | None) -> Choices:
+    return _characters(scene, typed, own=True)
+
+
+def known(scene: Scene, typed: str, _: str | None) -> Choices:
+    return _characters(scene, typed, own=False)
+
+
+def targets(scene: Scene, typed: str, _: str | None) -> Choices:
+    found = scene.things.listed(Character, typed, public=not scene.is_gm, limit=MOST)
+    return [(name, name) for name in dict.fromkeys(one.label for one in found)]
+
+
+def subjects(scene: Scene, typed: str, _: str | None) -> Choices:
+    """Completes the last name of a comma-separated list."""
+    done, comma, last = typed.rpartition(",")
+    lists = (f"{done}{comma} {name}".strip() for name, _ in targets(scene, last, None))
+    return [(names, names) for names in lists if len(names) <= 100]
+
+
+@lru_cache(maxsize=8192)
+def requirements(brief: str) -> Requirements:
+    return Requirements(*json.loads(brief))
+
+
+def spells(scene: Scene, typed: str, character: str | None) -> Choices:
+    """Spells that can be cast now, then the other prepared ones, then those within reach, then the rest."""
+    caster = _acting(scene, character)
+    if caster is None or (arcanist := caster.arcanist) is None:
+        return [(one.label, one.label) for one in scene.things.listed(Spell, typed, limit=MOST)]
+    access = scene.house.access
+    slots = [spell for name, _ in among(typed, arcanist.prepared) for spell in scene.things.named(Spell, name)]
+    slots.sort(key=lambda spell: bool(arcanist.cooling(spell.name)) or spell.cost > arcanist.reserve)
+    names = [spell.name for spell in slots]
+    listed = [one for one in scene.things.listed(Spell, typed) if one.label not in names]
+    open_to_them = (one.label for one in listed if requirements(one.brief).met_by(arcanist.affinities, access))
+    names += [*islice(open_to_them, MOST), *(one.label for one in listed[: 2 * MOST])]
+    return [(name, name) for name in islice(dict.fromkeys(names), MOST)]
+
+
+def prepared(scene: Scene, typed: str, character: str | None) -> Choices:
+    caster = _acting(scene, character)
+    return among(typed, caster.arcanist.prepared if caster and caster.arcanist else ())
+
+
+def psi_skills(scene: Scene, typed: str, character: str | None) -> Choices:
+    return among(typed, one.psi if (one := _acting(scene, character)) else ())
+
+
+def skills(scene: Scene, typed: str, character: str | None) -> Choices:
+    return among(typed, one.skills if (one := _acting(scene, character)) else ())
+
+
+def rollable(scene: Scene, typed: str, character: str | None) -> Choices:
+    return among(typed, rolls.rollable(one) if (one := _acting(scene, character)) else ())
+
+
+def quirks(scene: Scene, typed: str, character: str | None) -> Choices:
+    return among(typed, one.quirks if (one := _acting(scene, character)) else ())
+
+
+def affinities(_: Scene, typed: str, __: str | None) -> Choices:
+    return among(typed, (*TYPES, *SCHOOLS))
+
+
+def schools(_: Scene, typed: str, __: str | None) -> Choices:
+    return among(typed, SCHOOLS)
+
+
+def types(_: Scene, typed: str, __: str | None) -> Choices:
+    return among(typed, TYPES)
+
+
+def contestable(scene: Scene, typed: str, _: str | None) -> Choices:
+    return _matching(typed, ((held.label, held.key) for held in contests.in_force(scene) if not held.wild))
+
+
+def finished(scene: Scene, typed: str, _: str | None) -> Choices:
+    scene.require_gm()
+    attempts = ruling.finished(scene)
+    return _matching(typed, ((f"{one.leader.name}: {one.request.intent or one.kind}", one.key) for one in attempts))
+
+
+def warded(scene: Scene, typed: str, _: str | None) -> Choices:
+    names = [subject for ward in wards.listed(scene) for subject in ward.plan.subjects]
+    return among(typed, dict.fromkeys((*names, *(name for name, _ in targets(scene, typed, None)))))
+
+
+def campaign_names(scene: Scene, typed: str, _: str | None) -> Choices:
+    return _matching(typed, ((one.name, f"#{number}") for number, one in campaigns.everything(scene).items()))

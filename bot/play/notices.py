@@ -1,0 +1,66 @@
+"""Which cards an action left out of date, and whom to call. Read off the changes, so undo needs no list of its own."""
+
+from collections.abc import Iterator
+
+from bot.play.scene import Scene
+from bot.store.outbox import Debt
+from bot.store.records import Omen
+from rules.character import Character
+from rules.encounter import Encounter
+from rules.fluxon.attempt import AWAITS_GM, AWAITS_LEADER, Attempt, Manifestation
+
+
+def _to_gms(scene: Scene, kind: str, key: str, site: int, fresh: bool, awaited: bool) -> Iterator[Debt]:
+    for gm in scene.campaign.gms:
+        # A GM who is looking at their own card has the news in front of them.
+        news = fresh and not (gm == scene.caller.user and scene.caller.aside)
+        yield Debt(what="card", kind=kind, key=key, reader=gm, channel=site, fresh=news, awaited=awaited and news)
+
+
+def _for_attempt(scene: Scene, before: Attempt | None, after: Attempt) -> Iterator[Debt]:
+    moved = before is None or before.step != after.step or after.key in scene.nudged
+    awaits_gm = moved and after.step in AWAITS_GM
+    if not after.hidden:
+        yield Debt(what="card", kind="attempt", key=after.key, channel=after.site)
+        leader = after.leader.owner
+        called = after.step in AWAITS_LEADER and (moved or (before is not None and before.leader.owner != leader))
+        # The card may be far up the channel by the time a GM ends it.
+        ended = moved and after.finished
+        fresh = (called or ended) and leader not in (0, scene.caller.user)
+        yield Debt(what="ping", kind="attempt", key=after.key, channel=after.site, number=after.number, fresh=fresh)
+    rolled = after.secrets.rolls > (before.secrets.rolls if before else 0)
+    yield from _to_gms(scene, "attempt", after.key, after.site, awaits_gm or rolled, awaits_gm and not after.hidden)
+
+
+def _holder_of(scene: Scene, attempt: Attempt) -> Attempt | None:
+    manifestation = scene.things.peek(Manifestation, attempt.manifestation) if attempt.manifestation else None
+    return scene.things.peek(Attempt, manifestation.holder) if manifestation else None
+
+
+def debts_of(scene: Scene) -> list[Debt]:
+    debts: list[Debt] = []
+    attempts: dict[str, tuple[Attempt | None, Attempt]] = {}
+    for (_, key), before, after in list(scene.things.changed()):
+        thing = after or before
+        if isinstance(thing, Attempt):
+            was = before if isinstance(before, Attempt) else None
+            attempts[key] = (was, thing)
+            # A challenger's coming and going shows on the holder's card.
+            if holder := _holder_of(scene, thing):
+                attempts.setdefault(holder.key, (holder, holder))
+        elif isinstance(thing, Omen):
+            debts += _to_gms(scene, "omen", key, thing.site, before is None, not thing.hidden)
+        elif isinstance(thing, Encounter):
+            debts.append(Debt(what="card", kind="encounter", key=key, channel=thing.site))
+        elif isinstance(thing, Character) and (
+            fight := thing.encounter and scene.things.peek(Encounter, thing.encounter)
+        ):
+            debts.append(Debt(what="card", kind="encounter", key=fight.key, channel=fight.site))
+    for was, attempt in attempts.values():
+        debts += _for_attempt(scene, was, attempt)
+    return list(dict.fromkeys(debts))
+
+
+def restore_card(scene: Scene, kind: str, key: str, site: int) -> None:
+    """Post a live card again if it is gone: in its own channel, or here if that is gone too."""
+    scene.debts.append(Debt(what="card", kind=kind, key=key, channel=site, check=True, fallback=scene.site))

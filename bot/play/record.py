@@ -1,0 +1,54 @@
+"""The end of every action: tidy what follows from it, then write its journal entry and the messages it owes."""
+
+from bot.play.notices import debts_of
+from bot.play.scene import Scene
+from bot.store import journal
+from bot.store.entries import Entry, Head, Private, Secret, Whisper
+from bot.store.records import ONLY, Clock
+from rules.character import Character
+from rules.fluxon.attempt import Attempt
+
+
+def _shrink_pledges(scene: Scene) -> None:
+    for _, _, character in list(scene.things.changed()):
+        if isinstance(character, Character) and character.fluxon and character.attempt:
+            attempt = scene.things.peek(Attempt, character.attempt)
+            if attempt and (member := attempt.member(character.key)) and member.pledge > character.fluxon.spendable:
+                scene.things.put(attempt.with_member(member.but(pledge=member.pledged(character.fluxon))))
+
+
+def _introduce_npcs(scene: Scene) -> None:
+    for key in {note.who for note in scene.public if note.who}:
+        if (character := scene.things.peek(Character, key)) and character.npc and not character.known:
+            scene.things.put(character.but(known=True))
+
+
+def entry_of(scene: Scene, action: str) -> Entry:
+    clock = scene.things.peek(Clock, ONLY) or Clock()
+    all_open = all(told.note is told.public for told in scene.told)
+    return Entry(
+        head=Head(actor=scene.caller.user, action=action, site=scene.site, at=scene.caller.at, clock=clock.minutes),
+        public=tuple(scene.public),
+        private=Private(
+            whispers=tuple(Whisper(owner=told.owner, note=told.note) for told in scene.told if told.owner),
+            ledger=journal.ledger_of(scene.things),
+        ),
+        secret=Secret(story=() if all_open else tuple(told.note for told in scene.told), dice=tuple(scene.dice)),
+    )
+
+
+def settle(scene: Scene) -> None:
+    """Call before drawing any card, so that it shows the state that is stored."""
+    _shrink_pledges(scene)
+    _introduce_npcs(scene)
+
+
+def record(scene: Scene, action: str) -> None:
+    settle(scene)
+    scene.debts += debts_of(scene)
+    if not scene.told:
+        return
+    if scene.undoing:
+        journal.append(scene.things, entry_of(scene, action), scene.caller.interaction)
+    else:
+        journal.record(scene.things, entry_of(scene, action), scene.caller.interaction, scene.undoable)

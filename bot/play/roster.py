@@ -1,0 +1,81 @@
+"""Finding the character that someone means."""
+
+from bot.play.scene import Scene
+from bot.store.records import Player
+from rules.base import Refusal
+from rules.character import Character
+from rules.text import suggestion, tidy
+
+
+def active(scene: Scene) -> Character | None:
+    player = scene.things.peek(Player, str(scene.caller.user))
+    chosen = scene.things.get(Character, player.active) if player else None
+    if chosen and scene.controls(chosen.owner):
+        return chosen
+    own = scene.things.listed(Character, owner=scene.caller.user, limit=1)
+    return scene.things.get(Character, own[0].key) if own else None
+
+
+def make_active(scene: Scene, character: Character) -> None:
+    scene.things.put(Player(key=str(scene.caller.user), active=character.key))
+
+
+def named(scene: Scene, name: str) -> Character:
+    """Anyone the caller knows of. To a player, an NPC who has never been seen is the same as nobody."""
+    # Autocomplete tells namesakes apart by sending #key.
+    picked = scene.things.peek(Character, name[1:]) if name.startswith("#") else None
+    found = scene.things.named(Character, name) or ([picked] if picked else [])
+    found = [one for one in found if scene.is_gm or not one.npc or one.known]
+    found = [one for one in found if one.owner == scene.caller.user] or found
+    if not found:
+        known = scene.things.listed(Character, public=not scene.is_gm)
+        hint = suggestion(name, (one.label for one in known))
+        raise Refusal(f"There is no character called {tidy(name)}.{hint} See them all with /character list.")
+    if len(found) > 1:
+        raise Refusal(f"Several characters are called {found[0].name}. Pick one from the list as you type.")
+    return scene.things.need(Character, found[0].key)
+
+
+def take_part(scene: Scene, character: Character, hidden: bool = True) -> Character:
+    """Check that the caller may act as this character."""
+    if not scene.controls(character.owner):
+        raise Refusal(
+            f"{character.name} is not your character: only their player or a GM can act for them. "
+            "See yours with /character list."
+        )
+    if character.npc:
+        scene.discreet = True
+        if not hidden:
+            scene.shown.add(character.key)
+    elif character.owner != scene.caller.user:
+        scene.standing_in = True
+    return character
+
+
+def actor(scene: Scene, name: str | None, hidden: bool = True) -> Character:
+    """The named character, or else the caller's active one."""
+    if (character := named(scene, name) if name else active(scene)) is None:
+        raise Refusal(
+            "You have no character in this campaign yet. Take a ready-made one below, or make your own with "
+            "/character create.",
+            "character",
+        )
+    return take_part(scene, character, hidden)
+
+
+def if_any(scene: Scene, name: str | None, hidden: bool = True) -> Character | None:
+    """For what can also be done with no character."""
+    return actor(scene, name, hidden) if name or active(scene) else None
+
+
+def from_button(scene: Scene, key: str, number: int | None, hidden: bool = True) -> Character:
+    """The character on a card, if nothing has been rolled for them since it was drawn."""
+    character = take_part(scene, scene.things.need(Character, key), hidden)
+    if number is not None and character.number != number:
+        raise Refusal("That button is from an earlier moment, so nothing was rolled or spent.", "status", key)
+    return character
+
+
+def acted(scene: Scene, character: Character, **changes: object) -> Character:
+    """Store a character who has just done something here, which outdates their earlier buttons."""
+    return scene.things.put(character.but(number=character.number + 1, site=scene.site, **changes))

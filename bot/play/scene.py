@@ -1,0 +1,158 @@
+"""One action: who is acting, where, and what each audience is told."""
+
+import sqlite3
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from bot.store import campaigns
+from bot.store.outbox import Debt
+from bot.store.records import ONLY, Campaign, Clock, House, Site
+from bot.store.things import Things
+from rules.base import Refusal
+from rules.character import Character
+from rules.dice import Die
+from rules.house import HouseRules
+from rules.notes import Note
+from rules.sites import DEFAULT_RATING
+
+
+@dataclass(frozen=True)
+class Caller:
+    guild: int
+    user: int = 0
+    name: str = ""
+    channels: tuple[int, ...] = ()
+    """The channel, then its parent and its category. Empty in a DM."""
+    manager: bool = False
+    interaction: int = 0
+    at: int = 0
+    aside: bool = False
+    """They pressed something on a card that only they can see."""
+
+
+@dataclass(frozen=True)
+class Told:
+    """GMs read `note`, and so does `owner`. The table reads `public`, if there is one."""
+
+    note: Note
+    public: Note | None = None
+    owner: int = 0
+
+
+def _no_dice(_: int) -> int:
+    raise AssertionError("a scene that only reads rolled a die")
+
+
+class Scene:
+    def __init__(self, db: sqlite3.Connection, caller: Caller, campaign: int | None = None, die: Die = _no_dice):
+        self.things = Things(db, campaigns.covering(db, caller.channels) if campaign is None else campaign)
+        self.caller = caller
+        self.site = caller.channels[0] if caller.channels else 0
+        """Where the table is told. An attempt or an omen moves it to its own channel."""
+        self.told: list[Told] = []
+        self.dice: list[tuple[int, int]] = []
+        self.debts: list[Debt] = []
+        self.shown: set[str] = set()
+        """NPCs who act in public. Any other stays unseen."""
+        self.nudged: set[str] = set()
+        """Attempts whose awaited person is called again though their step has not changed."""
+        self.discreet = False
+        """The command's own options are secret, so its reply must not be public."""
+        self.standing_in = False
+        self.undoable = True
+        self.undoing = False
+        self.erasing = False
+        """What was deleted must also leave the write-ahead log."""
+        self._die = die
+
+    def die(self, sides: int) -> int:
+        face = self._die(sides)
+        self.dice.append((sides, face))
+        return face
+
+    @property
+    def campaign(self) -> Campaign:
+        if (campaign := self.things.peek(Campaign, ONLY)) is None:
+            raise Refusal("That campaign has been deleted. See the one played here with /campaign show.")
+        return campaign
+
+    @property
+    def is_gm(self) -> bool:
+        return self.caller.user in self.campaign.gms
+
+    def require_gm(self) -> None:
+        if not self.is_gm:
+            raise Refusal(
+                f"Only a GM of {self.campaign.name} can do that. A GM, or someone with Manage Server, "
+                "can make you one with /campaign gm.",
+                "gm",
+            )
+
+    def require_a_gm(self) -> None:
+        if not self.campaign.gms:
+            raise Refusal(
+                "That needs a GM, and this campaign has none yet. "
+                "Someone with Manage Server can name one with /campaign gm.",
+                "gm",
+            )
+
+    def controls(self, owner: int) -> bool:
+        return self.is_gm or owner == self.caller.user
+
+    @property
+    def now(self) -> int:
+        return (self.things.get(Clock, ONLY) or Clock()).minutes
+
+    @property
+    def house(self) -> HouseRules:
+        return (self.things.get(House, ONLY) or House()).rules
+
+    @cached_property
+    def _sites(self) -> list[Site]:
+        return [site for channel in self.caller.channels if (site := self.things.get(Site, str(channel)))]
+
+    @property
+    def rating(self) -> int:
+        return next((site.rating for site in self._sites if site.rating is not None), DEFAULT_RATING)
+
+    @property
+    def unsafe(self) -> bool:
+        return next((site.unsafe for site in self._sites if site.unsafe is not None), False)
+
+    def _add(self, told: Told) -> Told:
+        self.told.append(told)
+        return told
+
+    def tell(self, who: Character | None, label: str, text: str = "", unseen: bool | None = None, **more: Any) -> Told:
+        """Tell the table. Of an NPC it learns the outcome without the figures, or nothing."""
+        note = _note(who, label, text, more)
+        if who is None or not who.npc:
+            return self._add(Told(note, note))
+        hidden = who.key not in self.shown if unseen is None else unseen
+        return self._add(Told(note, None if hidden else note.veiled()))
+
+    def whisper(self, who: Character, label: str, text: str = "", **more: Any) -> Told:
+        """Tell a character's player and the GMs."""
+        return self._add(Told(_note(who, label, text, more), owner=who.owner))
+
+    def confide(self, who: Character | None, label: str, text: str = "", **more: Any) -> Told:
+        """Tell the GMs alone."""
+        return self._add(Told(_note(who, label, text, more)))
+
+    @property
+    def public(self) -> list[Note]:
+        return [told.public for told in self.told if told.public]
+
+    @property
+    def private(self) -> list[Note]:
+        """What the caller may read and the table may not."""
+        return [
+            told.note
+            for told in self.told
+            if told.note is not told.public and (told.owner == self.caller.user or self.is_gm)
+        ]
+
+
+def _note(who: Character | None, label: str, text: str, more: dict[str, Any]) -> Note:
+    return Note(who=who.key if who else "", name=who.name if who else "", label=label, text=text, **more)

@@ -1,0 +1,19 @@
+"""Whatever waits for Confirm. It can be confirmed once, and only by whoever asked."""
+
+from bot.play.scene import Scene
+from bot.store import staging
+
+
+def hold(scene: Scene, kind: str, data: bytes = b"") -> int:
+    """Returns the number for its buttons."""
+    caller = scene.caller
+    staging.stage(scene.things.db, caller.user, kind, caller.interaction, caller.at, data)
+    return caller.interaction
+
+
+def take(scene: Scene, kind: str, number: int) -> bytes:
+    return staging.take(scene.things.db, scene.caller.user, kind, number)
+
+
+def discard(scene: Scene, number: int) -> None:
+    staging.discard(scene.things.db, scene.caller.user, number)
