@@ -1,0 +1,1 @@
+"""What people see, as plain data. Nothing here sends anything."""

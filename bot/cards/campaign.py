@@ -1,0 +1,118 @@
+"""Campaigns, house rules, sites and wards."""
+
+from bot.cards.card import Button, Card, Colour, Field, Press, confirming
+from bot.cards.status import ward_menu
+from bot.cards.story import story
+from bot.cards.words import FIELD, TEXT, bold, clip, fitted, mention, plain, stack
+from bot.files.campaign import Archive
+from bot.play import campaigns as play
+from bot.play.scene import Scene
+from bot.store import campaigns
+from bot.store.records import DEFAULT_CAMPAIGN, Campaign, Site
+from rules.arcanist.spell import Spell
+from rules.character import Character
+from rules.clock import moment
+from rules.fluxon.wards import Ward
+from rules.house import HouseRules
+from rules.text import counted
+
+
+def house_text(rules: HouseRules) -> str:
+    access = "any one minimum" if rules.access == "any" else "School and Type together, or the combined minimum"
+    volatility = fitted([f"{plain(name)} {level}" for name, level in rules.volatility.items()], 400, ", ")
+    return stack(
+        f"`recovery_hours` **{rules.recovery_hours}** for each Flux Point",
+        f"`bias_penalty` **{rules.bias_penalty}** for `bias_days` **{rules.bias_days}**",
+        f"`contest_penalty` **{rules.contest_penalty}** for each earlier contest",
+        f"`access` **{rules.access}**: {access}",
+        f"Volatility: {volatility or 'none'}",
+    )
+
+
+def house_card(scene: Scene) -> Card:
+    return Card(title=f"{plain(scene.campaign.name)} · House rules", text=house_text(scene.house))
+
+
+def overview(scene: Scene, missing: list[str]) -> Card:
+    campaign, number = scene.campaign, scene.things.campaign
+    places = [f"<#{channel}>" for channel in campaigns.channels(scene.things.db, number)]
+    places += ["every channel not bound to another campaign"] if number == DEFAULT_CAMPAIGN else []
+    gms = ", ".join(map(mention, campaign.gms)) or "None yet. Someone with Manage Server can use `/campaign gm`."
+    permissions = f"⚠️ I am missing **{', '.join(missing)}**. Grant them in this channel's settings." if missing else ""
+    fields = [
+        Field("GMs", gms, True),
+        Field("Clock", moment(scene.now), True),
+        Field("Played in", fitted(places, FIELD, ", ") or "No channel yet: use `/campaign bind`."),
+        Field("House rules", house_text(scene.house)),
+        Field("Permissions here", permissions or "✅ I have all that I need."),
+    ]
+    if others := [plain(one.name) for key, one in play.everything(scene).items() if key != number]:
+        fields.append(Field("Also on this server", fitted(others, FIELD, ", ")))
+    return Card(
+        title=plain(campaign.name), fields=tuple(fields), buttons=(Button("Send me a test DM", Press("testdm")),)
+    )
+
+
+def gm_changed(scene: Scene, user: int, removed: bool) -> Card:
+    change = f"{mention(user)} is {'no longer' if removed else 'now'} a GM of {bold(scene.campaign.name)}."
+    advice = "" if removed else "Secret cards come by DM, and are always in `/gm inbox`. `/help gms` shows the rest."
+    return Card(text=stack(change, advice), footer=f"Changed by {scene.caller.name}")
+
+
+def founded(scene: Scene, campaign: Campaign, here: bool) -> Card:
+    where = "It is played in this channel." if here else "Give it a channel: run `/campaign bind` there."
+    return Card(text=f"{bold(campaign.name)} begins, with {mention(scene.caller.user)} as GM. {where}")
+
+
+def bound(campaign: Campaign, channel: int) -> Card:
+    return Card(text=f"<#{channel}> now belongs to {bold(campaign.name)}.")
+
+
+def ask_to_delete(scene: Scene, upload: int) -> Card:
+    return Card(
+        title=f"Delete {plain(scene.campaign.name)}?",
+        text="Its characters, history, codex and clock go for good: undo cannot bring them back. "
+        "A GM can save a copy first with `/campaign export`.",
+        colour=Colour.BAD,
+        buttons=confirming(Press("disband", step=upload)),
+    )
+
+
+def ask_to_import(archive: Archive, upload: int) -> Card:
+    contents = (
+        counted(archive.count(Character), "character"),
+        counted(archive.count(Spell), "spell"),
+        counted(len(archive.journal), "recorded action"),
+    )
+    return Card(
+        title=f"Import {plain(archive.name)}?",
+        text=f"{', '.join(contents)}. It becomes a new campaign with you as a GM, and replaces nothing.",
+        buttons=confirming(Press("campaign", step=upload), danger=False),
+    )
+
+
+def site_card(scene: Scene, site: Site) -> Card:
+    rating = "not set, so its parent's or else 1" if site.rating is None else f"**{site.rating}**"
+    standing = f"<#{site.key}>: Flux Rating {rating}{', unsafe' if site.unsafe else ''}."
+    return Card(title="Site", text=stack(standing, story(scene.private)), colour=Colour.SECRET)
+
+
+def wards_card(scene: Scene, wards: list[Ward]) -> Card:
+    lines = [f"{clip(plain(ward.plan.text), 300)} · by {plain(ward.maker_name or 'a GM')}" for ward in wards]
+    return Card(
+        title=f"🔒 {counted(len(wards), 'ward')} in force",
+        text=stack(story(scene.private, 600), fitted(lines, TEXT - 700), gap="\n\n"),
+        footer="Grant one with subject and rating. End those on a subject with end.",
+        colour=Colour.SECRET,
+        menu=ward_menu(wards),
+    )
+
+
+def ask_to_erase() -> Card:
+    return Card(
+        title="Erase everything about you on this server?",
+        text="In every campaign: your characters, their wards and attempts, your history, and any GM role. "
+        "Nobody can undo it. `/privacy export` gives you a copy first.",
+        colour=Colour.BAD,
+        buttons=confirming(Press("erase")),
+    )

@@ -1,0 +1,112 @@
+"""A message, a form and an answer, before Discord has anything to do with them."""
+
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import Literal, NamedTuple
+
+from rules.base import Frozen
+
+
+class Colour(IntEnum):
+    FLUX = 0x8E6CEF
+    ARCANE = 0x2FA8D8
+    GOOD = 0x3BA55D
+    BAD = 0xD9534F
+    GOLD = 0xF1C40F
+    SECRET = 0xE08A2E
+    QUIET = 0x747F8D
+
+
+class Press(NamedTuple):
+    """What a button does, to which thing, and the step at which it was drawn."""
+
+    verb: str
+    key: str = ""
+    step: int = 0
+
+
+class Button(NamedTuple):
+    label: str
+    press: Press
+    style: Literal["primary", "secondary", "danger"] = "secondary"
+    disabled: bool = False
+
+
+class Option(NamedTuple):
+    label: str
+    value: str
+    description: str = ""
+    chosen: bool = False
+
+
+class Menu(NamedTuple):
+    press: Press
+    placeholder: str
+    options: tuple[Option, ...]
+    many: bool = False
+
+
+class Field(NamedTuple):
+    name: str
+    value: str
+    inline: bool = False
+
+
+class Card(Frozen):
+    """`content`, `title`, `text` and `fields` are markdown, with users' words already escaped. The rest is plain."""
+
+    content: str = ""
+    title: str = ""
+    text: str = ""
+    fields: tuple[Field, ...] = ()
+    footer: str = ""
+    colour: int = Colour.FLUX
+    buttons: tuple[Button, ...] = ()
+    menu: Menu | None = None
+    mention: int = 0
+    """The one person whom it may ping."""
+
+
+class Blank(NamedTuple):
+    id: str
+    label: str
+    default: str = ""
+    placeholder: str = ""
+    required: bool = False
+    length: int = 12
+
+
+@dataclass(frozen=True)
+class Form:
+    title: str
+    blanks: tuple[Blank, ...]
+
+
+@dataclass(frozen=True)
+class Answer:
+    public: Card | None = None
+    private: list[Card] = field(default_factory=list)
+    update: Card | None = None
+    """Takes the place of the private card that was pressed. If there is none, it is sent privately."""
+    live: tuple[str, str] | None = None
+    """The kind and key of a new live card, which may be the reply itself."""
+    file: tuple[str, bytes] | None = None
+
+
+def aside(card: Card, file: tuple[str, bytes] | None = None) -> Answer:
+    return Answer(private=[card], file=file)
+
+
+def confirming(press: Press, danger: bool = True) -> tuple[Button, ...]:
+    cancel = Press("never", step=press.step)
+    return Button("Confirm", press, "danger" if danger else "primary"), Button("Cancel", cancel)
+
+
+def pager(
+    verb: str, key: str, page: int, more: bool, back: str = "Previous", on: str = "Next page"
+) -> tuple[Button, ...]:
+    if not page and not more:
+        return ()
+    return Button(back, Press(verb, key, page - 1), disabled=not page), Button(
+        on, Press(verb, key, page + 1), disabled=not more
+    )

@@ -1,0 +1,37 @@
+"""A private error, with whatever helps next."""
+
+from bot.cards import live
+from bot.cards.card import Answer, Button, Card, Colour, Press
+from bot.cards.character import READY_MADE
+from bot.cards.encounter import tracker_card
+from bot.cards.status import status
+from bot.cards.words import plain
+from bot.play import roster
+from bot.play.attempts.ritual import Ritual
+from bot.play.scene import Scene
+from bot.play.tracker import tracker
+from rules.base import Refusal
+from rules.encounter import Encounter
+
+SHOWS_STATE = ("attempt", "status", "encounter")
+
+
+def refused(refusal: Refusal, present: Card | None = None) -> Answer:
+    text = f"⚠️ {plain(str(refusal))}"
+    if present:
+        return Answer(private=[present.but(content=text)])
+    offers: dict[str | None, tuple[Button, ...]] = {
+        "character": READY_MADE,
+        "gm": (Button("How to set up", Press("help", "gms")),),
+        "prepare": (Button("Prepare", Press("prepare", refusal.key), "primary"),),
+    }
+    return Answer(private=[Card(text=text, colour=Colour.BAD, buttons=offers.get(refusal.offer, ()))])
+
+
+def present_state(scene: Scene, refusal: Refusal) -> Card:
+    """How things stand, for someone who pressed a button from an earlier moment."""
+    if refusal.offer == "attempt":
+        return live.for_caller(Ritual.open(scene, refusal.key))
+    if refusal.offer == "encounter":
+        return tracker_card(tracker(scene, scene.things.need(Encounter, refusal.key), scene.is_gm))
+    return status(scene, roster.from_button(scene, refusal.key, None))

@@ -1,0 +1,94 @@
+"""Notes as markdown, and the cards of an action that has only a story to tell."""
+
+from collections.abc import Sequence
+
+from bot.cards.card import Answer, Button, Card, Colour, Field
+from bot.cards.words import TEXT, bar, bold, clip, plain, size, stack
+from bot.play.scene import Scene
+from rules.character import Character
+from rules.dice import Check, Part, Throw
+from rules.notes import Note
+
+_MARKS = {(True, True): "🌟", (True, False): "✅", (False, False): "❌", (False, True): "💥"}
+_COLOURS = {(True, True): Colour.GOLD, (True, False): Colour.GOOD}
+
+
+def figures(parts: Sequence[Part], skill_first: bool) -> str:
+    shown = (
+        f"{plain(name)} {value:,}" if skill_first and not index else f"{plain(name)} {value:+,}"
+        for index, (name, value) in enumerate(parts)
+    )
+    return " · ".join(shown)
+
+
+def _rolled(roll: Check | Throw) -> tuple[str, str]:
+    dice = f"🎲 {' '.join(map(str, roll.dice))}"
+    if isinstance(roll, Throw):
+        return f"{dice} → **{roll.total:,}**", figures(roll.parts, False)
+    verdict = f"{_MARKS[roll.success, roll.critical]} {roll.verdict} by {abs(roll.margin):,}"
+    return f"{dice} → **{roll.total}** vs **{roll.skill:,}** · {verdict}", figures(roll.parts, True)
+
+
+def lines(note: Note, subject: str = "") -> str:
+    """`subject` is whoever the card's title names already."""
+    heading = " · ".join(filter(None, (note.name if note.name != subject else "", note.label)))
+    heading, words = heading and bold(heading), plain(note.text)
+    if note.roll:
+        outcome, parts = _rolled(note.roll)
+        return stack(
+            stack(heading, outcome, gap=" "), parts and f"*{parts}*", stack(words, plain(note.detail), gap=" ")
+        )
+    if note.result is not None:
+        words = f"🎲 **{note.result:,}**"
+    progress = f"{bar(*note.progress)} **{note.progress[0]:,}/{note.progress[1]:,}**" if note.progress else ""
+    if not words:
+        return stack(heading, plain(note.detail), gap=" ")
+    return stack(stack(heading, words, gap=" "), progress, plain(note.detail))
+
+
+def story(notes: Sequence[Note], room: int = TEXT, subject: str = "", most: int = 1000) -> str:
+    """The newest notes that fit."""
+    kept: list[str] = []
+    room -= 32
+    for note in reversed(notes[-most:]):
+        block = lines(note, subject)
+        if kept and size(block) > room:
+            break
+        kept.insert(0, clip(block, room))
+        room -= size(block) + 1
+    return stack(f"*{len(notes) - len(kept):,} earlier not shown*" if len(kept) < len(notes) else "", *kept)
+
+
+def card_of(notes: Sequence[Note], colour: int = Colour.FLUX, **more: object) -> Card:
+    names = {note.name for note in notes}
+    subject = notes[0].name if len(names) == 1 else ""
+    title = " · ".join(filter(None, (subject, "" if notes[0].name != subject else notes[0].label)))
+    if title:
+        notes = [notes[0].but(label=""), *notes[1:]]
+    if isinstance(roll := notes[0].roll, Check):
+        colour = _COLOURS.get((roll.success, roll.critical), Colour.BAD)
+    return Card(title=plain(title), text=story(notes, TEXT, subject), colour=colour, **more)
+
+
+def told(
+    scene: Scene,
+    actor: Character | None = None,
+    buttons: Sequence[Button] = (),
+    fields: Sequence[Field] = (),
+    colour: int = Colour.FLUX,
+) -> Answer:
+    """`buttons` and `fields` are about the actor, so for an NPC they go on the GM's private card."""
+    public, private, secret = scene.public, scene.private, actor is not None and actor.npc
+    footer = f"Played by {scene.caller.name}" if scene.standing_in else ""
+    own = {"buttons": tuple(buttons), "fields": tuple(fields)}
+    if actor and not secret:
+        # What the dice hold in store goes to a GM by DM, even when they play a character of their own.
+        private = [one.note for one in scene.told if one.owner]
+    return Answer(
+        public=card_of(public, colour, footer=footer, **({} if secret else own)) if public else None,
+        private=[card_of(private, colour, **(own if secret or not public else {}))] if private else [],
+    )
+
+
+def notice(text: str, title: str = "", **more: object) -> Card:
+    return Card(title=plain(title), text=plain(text), colour=Colour.QUIET, **more)

@@ -1,0 +1,82 @@
+"""Users' words made harmless, and text made to fit."""
+
+import re
+from collections.abc import Sequence
+from fractions import Fraction
+
+from bot.cards.card import Field
+
+FIELD = 1024
+TEXT = 4096
+EMBED = 6000
+
+_MARKUP = re.compile(r"[\\*_~`|\[<]|^[ \t]*[#>+-](?!\d)", re.MULTILINE)
+
+
+def plain(text: str) -> str:
+    """No markdown and no mention survives this."""
+    return _MARKUP.sub(lambda found: f"{found[0][:-1]}\\{found[0][-1]}", text).replace("@", "@\u200b")
+
+
+def bold(text: str) -> str:
+    return f"**{plain(text)}**"
+
+
+def quoted(text: str) -> str:
+    return "\n".join(f"> {line}" for line in plain(text).splitlines())
+
+
+def mention(user: int) -> str:
+    return f"<@{user}>"
+
+
+def size(text: str) -> int:
+    """In UTF-16 units, the strictest way that Discord might count."""
+    return len(text) if text.isascii() else len(text.encode("utf-16-le")) // 2
+
+
+def clip(text: str, room: int) -> str:
+    if size(text) <= room:
+        return text
+    return text.encode("utf-16-le")[: 2 * max(0, room - 1)].decode("utf-16-le", "ignore").rstrip("\\") + "…"
+
+
+def fitted(lines: Sequence[str], room: int, gap: str = "\n") -> str:
+    """As many whole lines as fit, and a count of the rest."""
+    if size(whole := gap.join(lines)) <= room:
+        return whole
+    kept: list[str] = []
+    room -= 24
+    for line in lines:
+        if kept and size(line) > room:
+            break
+        kept.append(clip(line, room))
+        room -= size(line) + len(gap)
+    return gap.join([*kept, f"…and {len(lines) - len(kept):,} more"] if len(kept) < len(lines) else kept)
+
+
+def columns(name: str, lines: Sequence[str], room: int) -> list[Field]:
+    """A list that may need several fields."""
+    chunks: list[str] = []
+    for line in fitted(lines, room).splitlines():
+        if chunks and size(chunks[-1]) + size(line) < FIELD:
+            chunks[-1] += f"\n{line}"
+        else:
+            chunks.append(line)
+    return [Field("\u200b" if index else name, chunk) for index, chunk in enumerate(chunks)]
+
+
+def stack(*blocks: str, gap: str = "\n") -> str:
+    return gap.join(filter(None, blocks))
+
+
+def bar(part: int | Fraction, whole: int = 1) -> str:
+    """Full only when it is all there, and empty only when there is none."""
+    filled = 10 if part >= whole else 0 if part <= 0 else min(9, max(1, round(10 * part / whole)))
+    return "▰" * filled + "▱" * (10 - filled)
+
+
+def percent(chance: Fraction) -> str:
+    if 0 < chance < Fraction(1, 2000):
+        return "under 0.1%"
+    return f"{float(chance):.0%}" if chance in (0, 1) else f"{float(chance):.1%}"
