@@ -1,0 +1,104 @@
+"""The bot."""
+
+import logging
+import secrets
+
+import discord
+from discord import app_commands
+from discord.ext import commands, tasks
+
+from bot.chat import presses
+from bot.chat.commands import refuse
+from bot.chat.departures import Departures
+from bot.chat.desk import Desk
+from bot.chat.sync import invite_link, sync_commands
+from bot.logs import trace
+from bot.settings import Settings
+from bot.store.store import Store
+from cogs import COMMANDS
+from rules.base import Refusal
+from rules.dice import Die
+
+log = logging.getLogger(__name__)
+
+
+class _Tree(app_commands.CommandTree[discord.Client]):
+    async def on_error(self, interaction: discord.Interaction, error: app_commands.AppCommandError, /) -> None:
+        """Commands answer for their own errors. This is reached when Discord sent options that do not fit one."""
+        log.warning("A command did not fit: %s", trace(error))
+        if interaction.type is discord.InteractionType.application_command:
+            await refuse(interaction, Refusal("That command has changed, or an option did not fit. Type it again."))
+
+
+class Fluxbot(commands.AutoShardedBot):
+    def __init__(self, settings: Settings, die: Die) -> None:
+        super().__init__(
+            command_prefix=(),
+            help_command=None,
+            intents=discord.Intents(guilds=True),
+            allowed_mentions=discord.AllowedMentions.none(),
+            allowed_contexts=app_commands.AppCommandContext(guild=True),
+            max_messages=None,
+            shard_count=settings.shards or 1,
+            tree_cls=_Tree,
+        )
+        self.settings = settings
+        self.desk = Desk(self, Store(settings.data_dir), die, settings.actions_per_minute)
+        self.departures = Departures(self, self.desk.store)
+        self._has_connected = False
+        for command in COMMANDS:
+            self.tree.add_command(command)
+
+    async def setup_hook(self) -> None:
+        await sync_commands(self.tree, self.desk.store.directory)
+        self.desk.courier.owing.update(self.desk.store.directory.owing.guilds())
+        log.info("Invite the bot with %s", invite_link(self.application_id or 0))
+
+    async def connect(self, *, reconnect: bool = True) -> None:
+        self._has_connected = True
+        # None has discord.py ask Discord how many shards to run.
+        self.shard_count = self.settings.shards  # type: ignore[assignment]
+        await super().connect(reconnect=reconnect)
+
+    async def on_ready(self) -> None:
+        log.info("Ready in %d servers", len(self.guilds))
+        self.departures.take_stock()
+        for chore in (self._deliver, self._sweep):
+            if not chore.is_running():
+                chore.start()
+
+    @tasks.loop(seconds=30)
+    async def _deliver(self) -> None:
+        await self.desk.courier.catch_up()
+
+    @tasks.loop(hours=6)
+    async def _sweep(self) -> None:
+        await self.departures.sweep()
+
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        await presses.route(interaction)
+
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        self.departures.left(guild.id)
+
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        self.departures.returned(guild.id)
+
+    async def close(self) -> None:
+        self._deliver.cancel()
+        self._sweep.cancel()
+        await self.desk.close()
+        if self._has_connected:
+            await super().close()
+        else:
+            # discord.py's sharded close assumes that connect has run.
+            await self.http.close()
+
+
+def fair_die(sides: int) -> int:
+    return secrets.randbelow(sides) + 1
+
+
+def create_bot(settings: Settings, die: Die | None = None) -> Fluxbot:
+    """The bot, not yet connected. Every game die comes from `die`, which is given the number of sides."""
+    return Fluxbot(settings, die or fair_die)

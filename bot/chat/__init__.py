@@ -1,0 +1,1 @@
+"""Talking to Discord: turning cards into messages, answering in time, and delivering what is owed."""

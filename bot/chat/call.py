@@ -1,0 +1,169 @@
+"""One interaction, from start to last message. The action is committed before anything is sent."""
+
+import logging
+import sqlite3
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import TypeVar
+
+import discord
+from pydantic import ValidationError
+
+from bot.cards import live
+from bot.cards.card import Answer, Card, Form
+from bot.cards.refusal import SHOWS_STATE, present_state, refused
+from bot.cards.story import notice
+from bot.chat import render
+from bot.chat.callers import caller_of, require_member
+from bot.chat.desk import desk_of
+from bot.chat.parcels import digest
+from bot.chat.render import Address
+from bot.chat.reply import UNREACHABLE, Reply
+from bot.logs import trace
+from bot.play.record import record
+from bot.play.scene import Scene
+from bot.store import journal, outbox
+from bot.store.outbox import TABLE, Debt, Posted
+from bot.store.trouble import Trouble
+from rules.base import Refusal, explain
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+Work = Callable[[Scene], Answer]
+
+_RECEIPT = notice("Done. The result is in the channel.")
+_BUG = "Something went wrong on my side. Check where things stand with /flux status, and tell whoever hosts the bot."
+_UNDELIVERED = (
+    "⚠️ This is saved, but I could not show it in its channel. `/campaign show` lists any permission that I lack, "
+    "and `/flux status` brings a lost card back."
+)
+
+
+@dataclass(frozen=True)
+class _Played:
+    answer: Answer
+    opening: Card | None
+    """The public card that may be the reply itself."""
+    post: int | None
+    owes: bool
+    erased: bool
+
+
+class Call:
+    def __init__(self, interaction: discord.Interaction, action: str, address: Address | None = None) -> None:
+        self.interaction, self._action, self.desk = interaction, action, desk_of(interaction)
+        self._campaign = address.campaign if address else None
+        self.caller = caller_of(interaction, address.guild if address else None)
+        self.reply = Reply(interaction)
+
+    @property
+    def address(self) -> Address:
+        return Address(self.caller.guild, self._campaign or 0)
+
+    async def run(self, job: Callable[[], Awaitable[None]]) -> None:
+        """Whatever goes wrong in the job, the caller is told privately."""
+        with self.desk.busy():
+            try:
+                self.desk.limiter.admit(self.caller.user, discord.utils.utcnow().timestamp())
+                await require_member(self.interaction, self.caller)
+                await job()
+            except Refusal as refusal:
+                await self.refuse(refusal)
+            except ValidationError as error:
+                await self.refuse(Refusal(f"{explain(error)} Nothing was changed: correct it and try again."))
+            except Exception as error:
+                log.error("Guild %d: %s failed: %s", self.caller.guild, self._action, trace(error))
+                await self.refuse(Refusal(_BUG))
+
+    async def refuse(self, refusal: Refusal) -> None:
+        present = None
+        if refusal.offer in SHOWS_STATE:
+            with suppress(Refusal):
+                present = await self.read(lambda scene: present_state(scene, refusal))
+        await self.send(refused(refusal, present))
+
+    def _scene(self, db: sqlite3.Connection) -> Scene:
+        scene = Scene(db, self.caller, self._campaign, self.desk.die)
+        self._campaign = scene.things.campaign
+        return scene
+
+    async def read(self, work: Callable[[Scene], T]) -> T:
+        """Never waits behind a write."""
+        return await self.desk.store.read(self.caller.guild, lambda db: work(self._scene(db)))
+
+    async def send(self, answer: Answer) -> None:
+        """The private part of an answer. If Discord will not take it, there is nobody left to tell."""
+        try:
+            if answer.update:
+                await self.reply.in_place(answer.update, self.address)
+            for card in answer.private:
+                await self.reply.privately(card, self.address, answer.file)
+            await self.reply.finish(_RECEIPT, self.address)
+        except UNREACHABLE as error:
+            log.info("Guild %d: a reply was not delivered (%s)", self.caller.guild, getattr(error, "code", "no answer"))
+
+    async def show(self, work: Work) -> None:
+        await self.send(await self.read(work))
+
+    async def ask(self, work: Callable[[Scene], Form], custom_id: str) -> None:
+        self.reply.forbid_deferring()
+        form = await self.read(work)
+        with suppress(*UNREACHABLE):
+            if await self.reply.is_first():
+                await self.interaction.response.send_modal(render.modal(form, custom_id))
+            else:
+                await self.send(refused(Refusal("That took too long to open. Press it again.")))
+
+    def _play(self, db: sqlite3.Connection, work: Work) -> _Played | None:
+        if journal.has(db, self.caller.interaction):
+            return None
+        scene = self._scene(db)
+        answer = work(scene)
+        record(scene, self._action)
+        posts = [Debt(what="post", channel=scene.site, body=answer.public.model_dump_json())] if answer.public else []
+        rows = [outbox.owe(db, scene.things.campaign, self.caller.interaction, debt) for debt in (*posts, *scene.debts)]
+        opening = None
+        if (
+            not scene.discreet
+            and self.caller.channels[:1] == (scene.site,)
+            and not (answer.update and self.caller.aside)
+        ):
+            kind, key = answer.live or ("", "")
+            opening = live.drawn(scene, Debt(what="card", kind=kind, key=key)) if answer.live else answer.public
+        return _Played(answer, opening, rows[0] if posts else None, bool(scene.debts), scene.erasing)
+
+    async def _open_with(self, played: _Played, card: Card) -> bool:
+        """Reply in public, and note that the courier need not. False if the outbox still owes the card."""
+        try:
+            sent = await self.reply.publicly(card, self.address)
+        except UNREACHABLE:
+            return False
+
+        def note(db: sqlite3.Connection) -> None:
+            if played.answer.live and sent:
+                where = Posted(self.caller.channels[0], sent, digest(card))
+                outbox.remember(db, self.address.campaign, *played.answer.live, TABLE, where)
+            elif played.post:
+                outbox.settle(db, played.post)
+
+        with suppress(Trouble):
+            await self.desk.store.jot(self.caller.guild, note)
+        return True
+
+    async def write(self, work: Work) -> None:
+        desk, guild = self.desk, self.caller.guild
+        with desk.courier.answering(self.caller.interaction):
+            played = await desk.store.write(guild, lambda db: self._play(db, work))
+            if played is None:
+                self.reply.forbid_deferring()
+                return
+            if played.erased:
+                with suppress(Trouble):
+                    await desk.store.scrub(guild)
+            shown = played.opening and await self.reply.is_first() and await self._open_with(played, played.opening)
+            await self.send(played.answer)
+        if played.owes or (played.post and not shown) or guild in desk.courier.owing:
+            lost = await desk.courier.deliver(guild, self.caller.interaction)
+            await self.send(Answer(private=[card.but(content=_UNDELIVERED, mention=0) for card in lost]))

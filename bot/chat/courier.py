@@ -1,0 +1,131 @@
+"""Delivering what the outbox owes: after each commit, after a failure, and after a restart."""
+
+import asyncio
+import logging
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from hashlib import blake2s
+from weakref import WeakValueDictionary
+
+import discord
+
+from bot.cards.card import Card
+from bot.chat import parcels
+from bot.chat.parcels import Bundle
+from bot.chat.postbox import NotOurs, Postbox
+from bot.chat.render import Address
+from bot.chat.reply import UNREACHABLE
+from bot.logs import trace
+from bot.store import outbox
+from bot.store.store import Store
+from bot.store.trouble import Damaged, TooNew, Trouble
+from rules.base import Refusal
+
+log = logging.getLogger(__name__)
+
+
+def _is_final(error: Exception) -> bool:
+    """Asking again would be refused again, and enough refused requests get the bot's address banned."""
+    if isinstance(error, discord.HTTPException):
+        return error.status < 500 and error.status != 429
+    return isinstance(error, NotOurs)
+
+
+def _give_up(db: sqlite3.Connection, bundle: Bundle) -> bool:
+    """True if the table is now owed a notice that the GM could not be reached."""
+    parcels.settle(db, bundle)
+    debt = bundle.debt
+    if tell := debt.what == "card" and debt.awaited:
+        outbox.owe(db, bundle.campaign, 0, debt.but(what="notice", fresh=False, awaited=False))
+    return tell
+
+
+def _postpone(db: sqlite3.Connection, bundle: Bundle, now: float) -> bool:
+    hopeful = [outbox.postpone(db, row, now) for row in bundle.rows]
+    return not any(hopeful) and _give_up(db, bundle)
+
+
+class Courier:
+    def __init__(self, bot: discord.Client, store: Store) -> None:
+        self._bot, self._store = bot, store
+        self._rounds: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+        self._answering: set[int] = set()
+        self._undelivered: dict[int, list[Card]] = {}
+        self.owing: set[int] = set()
+        """Guilds with something left to try again."""
+
+    @contextmanager
+    def answering(self, interaction: int) -> Iterator[None]:
+        """Hold an action's messages back until its reply has gone."""
+        self._answering.add(interaction)
+        try:
+            yield
+        finally:
+            self._answering.discard(interaction)
+
+    async def _send(self, guild: int, bundle: Bundle) -> bool:
+        """True if it left something new to send."""
+        try:
+            parcel = await self._store.jot(guild, lambda db: parcels.wrap(db, guild, bundle))
+        except Trouble:
+            raise
+        except Exception as error:
+            # One card that cannot be drawn must not hold up the rest for ever.
+            if not isinstance(error, Refusal):
+                log.error("Guild %d: a card could not be drawn: %s", guild, trace(error))
+            return await self._store.jot(guild, partial(_give_up, bundle=bundle))
+        if parcel is None:
+            return False
+        row = bundle.rows[-1]
+        # Discord drops a repeated nonce, which covers a send that arrived though its answer did not.
+        nonce = blake2s(repr((guild, row.id, row.interaction, row.debt)).encode(), digest_size=12).hexdigest()
+        try:
+            posted = await Postbox(self._bot, Address(guild, bundle.campaign)).deliver(parcel, nonce)
+        except (*UNREACHABLE, NotOurs) as error:
+            log.info("Guild %d: a %s was not delivered (%s)", guild, row.debt.what, getattr(error, "code", "no answer"))
+            if not parcel.debt.reader and parcel.debt.what != "ping":
+                for waiting in {one.interaction for one in bundle.rows} & self._undelivered.keys():
+                    self._undelivered[waiting].append(parcel.card)
+            if _is_final(error):
+                return await self._store.jot(guild, partial(_give_up, bundle=bundle))
+            return await self._store.jot(guild, partial(_postpone, bundle=bundle, now=_now()))
+        await self._store.jot(guild, lambda db: parcels.settle(db, bundle, posted))
+        return False
+
+    async def _round(self, guild: int) -> None:
+        tried: set[int] = set()
+        again = True
+        while again:
+            again = False
+            for bundle in await self._store.jot(guild, lambda db: parcels.bundles(db, _now(), self._answering)):
+                # A settled row's number can be used again, by a notice.
+                if bundle.debt.what == "notice" or bundle.rows[-1].id not in tried:
+                    tried.add(bundle.rows[-1].id)
+                    again |= await self._send(guild, bundle)
+        if await self._store.jot(guild, outbox.is_empty):
+            self.owing.discard(guild)
+
+    async def deliver(self, guild: int, interaction: int = 0) -> list[Card]:
+        """Returns the public cards of that interaction which did not reach their channel."""
+        undelivered = self._undelivered[interaction] = []
+        try:
+            async with self._rounds.setdefault(guild, asyncio.Lock()):
+                self.owing.add(guild)
+                await self._round(guild)
+        except (Damaged, TooNew):
+            self.owing.discard(guild)
+        except Trouble:
+            log.info("Guild %d: what it owes will be tried again", guild)
+        finally:
+            self._undelivered.pop(interaction, None)
+        return undelivered
+
+    async def catch_up(self) -> None:
+        for guild in list(self.owing):
+            await self.deliver(guild)
+
+
+def _now() -> float:
+    return discord.utils.utcnow().timestamp()

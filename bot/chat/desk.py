@@ -1,0 +1,46 @@
+"""What every interaction needs from the bot."""
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, Protocol, cast
+
+import discord
+
+from bot.chat.courier import Courier
+from bot.chat.limiter import Limiter
+from bot.store.store import Store
+from rules.dice import Die
+
+GRACE_SECONDS = 5
+
+
+class Desk:
+    def __init__(self, bot: discord.Client, store: Store, die: Die, per_minute: int) -> None:
+        self.store, self.die = store, die
+        self.courier = Courier(bot, store)
+        self.limiter = Limiter(per_minute)
+        self._calls: set[asyncio.Task[Any] | None] = set()
+
+    @contextmanager
+    def busy(self) -> Iterator[None]:
+        task = asyncio.current_task()
+        self._calls.add(task)
+        try:
+            yield
+        finally:
+            self._calls.discard(task)
+
+    async def close(self) -> None:
+        """Let actions under way finish. Whatever they have not sent by then is still in the outbox."""
+        if calls := [task for task in self._calls if task and task is not asyncio.current_task()]:
+            await asyncio.wait(calls, timeout=GRACE_SECONDS)
+        await self.store.close()
+
+
+class _HasDesk(Protocol):
+    desk: Desk
+
+
+def desk_of(interaction: discord.Interaction) -> Desk:
+    return cast("_HasDesk", interaction.client).desk

@@ -1,0 +1,27 @@
+"""How often one user may act."""
+
+from collections import OrderedDict, deque
+from math import ceil
+
+from rules.base import Refusal
+from rules.text import counted
+
+
+class Limiter:
+    def __init__(self, per_minute: int) -> None:
+        self._per_minute = per_minute
+        self._recent: OrderedDict[int, deque[float]] = OrderedDict()
+
+    def admit(self, user: int, now: float) -> None:
+        if not self._per_minute:
+            return
+        while self._recent and next(iter(self._recent.values()))[-1] <= now - 60:
+            self._recent.popitem(last=False)
+        times = self._recent.setdefault(user, deque(maxlen=self._per_minute))
+        if len(times) == self._per_minute and (wait := times[0] + 60 - now) > 0:
+            raise Refusal(
+                f"The limit is {counted(self._per_minute, 'action')} a minute, so nothing was changed. "
+                f"Try again in {counted(ceil(wait), 'second')}."
+            )
+        times.append(now)
+        self._recent.move_to_end(user)

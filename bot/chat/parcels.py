@@ -1,0 +1,98 @@
+"""Turning what the outbox owes into messages that are ready to go."""
+
+import sqlite3
+from collections.abc import Container
+from dataclasses import dataclass
+from hashlib import blake2s
+
+from bot.cards import live
+from bot.cards.card import Card
+from bot.play.scene import Caller, Scene
+from bot.store import outbox
+from bot.store.outbox import Debt, Owed, Posted
+
+
+def digest(card: Card) -> str:
+    return blake2s(card.model_dump_json().encode(), digest_size=12).hexdigest()
+
+
+@dataclass(frozen=True)
+class Bundle:
+    """Rows about one message, which a single send settles."""
+
+    rows: list[Owed]
+
+    @property
+    def campaign(self) -> int:
+        return self.rows[0].campaign
+
+    @property
+    def debt(self) -> Debt:
+        debts = [row.debt for row in self.rows]
+        last = debts[-1]
+        return last.but(
+            fresh=any(debt.fresh and debt.number == last.number for debt in debts),
+            awaited=any(debt.awaited for debt in debts),
+            check=any(debt.check for debt in debts),
+            fallback=max(debt.fallback for debt in debts),
+        )
+
+    @property
+    def shelf(self) -> tuple[str, str, int]:
+        """Under what its message is remembered."""
+        debt = self.rows[0].debt
+        return "ping" if debt.what == "ping" else debt.kind, debt.key, debt.reader
+
+
+def bundles(db: sqlite3.Connection, now: float, answering: Container[int]) -> list[Bundle]:
+    """What is due. A card is left alone while a reply that may itself become that card is on its way."""
+    grouped: dict[object, list[Owed]] = {}
+    for row in outbox.owed(db):
+        debt = row.debt
+        about = row.id if debt.what == "post" else (row.campaign, debt.what, debt.kind, debt.key, debt.reader)
+        grouped.setdefault(about, []).append(row)
+    return [
+        Bundle(rows)
+        for rows in grouped.values()
+        if any(row.due <= now for row in rows) and not any(row.interaction in answering for row in rows)
+    ]
+
+
+@dataclass(frozen=True)
+class Parcel:
+    debt: Debt
+    card: Card
+    posted: Posted | None
+    may_post: bool
+    """Whether it is worth a new message, if there is no old one to edit."""
+
+
+def _parcel(scene: Scene, bundle: Bundle) -> Parcel | None:
+    debt = bundle.debt
+    if debt.reader and not scene.is_gm:
+        return None
+    posted = outbox.posted(scene.things.db, bundle.campaign, *bundle.shelf) if debt.what in ("card", "ping") else None
+    may_post = debt.fresh or not (debt.what == "ping" or (debt.what == "card" and debt.reader))
+    if not posted and not may_post:
+        return None
+    if (card := live.drawn(scene, debt)) is None:
+        return Parcel(debt.but(fresh=False), live.GONE[debt.kind], posted, False) if posted else None
+    # An unchanged card is never touched: even "(edited)" would tell the table that the GM did something.
+    if posted and posted.digest == digest(card) and not (debt.fresh or debt.check):
+        return None
+    return Parcel(debt, card, posted, may_post)
+
+
+def settle(db: sqlite3.Connection, bundle: Bundle, posted: Posted | None = None) -> None:
+    for row in bundle.rows:
+        outbox.settle(db, row.id)
+    if posted and bundle.rows[0].debt.what in ("card", "ping"):
+        outbox.remember(db, bundle.campaign, *bundle.shelf, posted)
+
+
+def wrap(db: sqlite3.Connection, guild: int, bundle: Bundle) -> Parcel | None:
+    """Draw it from the present state. If there is nothing to send, it is settled here."""
+    parcel = _parcel(Scene(db, Caller(guild, bundle.debt.reader), bundle.campaign), bundle)
+    if parcel is None:
+        settle(db, bundle)
+    return parcel

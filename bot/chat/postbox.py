@@ -1,0 +1,72 @@
+"""Putting one parcel in its channel or DM."""
+
+from contextlib import suppress
+
+import discord
+
+from bot.chat.parcels import Parcel, digest
+from bot.chat.render import Address, message
+from bot.store.outbox import Posted
+
+UNKNOWN_CHANNEL = 10003
+UNKNOWN_MESSAGE = 10008
+THREAD_ARCHIVED = 50083
+
+
+class NotOurs(Exception):
+    """The channel is another server's, as it is after a campaign is imported."""
+
+
+class Postbox:
+    def __init__(self, bot: discord.Client, address: Address) -> None:
+        self._bot, self._address = bot, address
+
+    async def _require_ours(self, channel: int) -> None:
+        # Archived threads are not cached.
+        found = self._bot.get_channel(channel) or await self._bot.fetch_channel(channel)
+        if getattr(getattr(found, "guild", None), "id", None) != self._address.guild:
+            raise NotOurs
+
+    def _message(self, posted: Posted) -> discord.PartialMessage:
+        return self._bot.get_partial_messageable(posted.channel).get_partial_message(posted.message)
+
+    async def _edit(self, parcel: Parcel, posted: Posted) -> Posted | None:
+        """None if the message is gone, or cannot be edited until something new is posted beside it."""
+        try:
+            if posted.digest == digest(parcel.card):
+                await self._message(posted).fetch()
+            else:
+                await self._message(posted).edit(**message(parcel.card.but(mention=0), self._address))
+        except discord.HTTPException as error:
+            if error.code not in (UNKNOWN_CHANNEL, UNKNOWN_MESSAGE, THREAD_ARCHIVED):
+                raise
+            return None
+        return posted._replace(digest=digest(parcel.card))
+
+    async def _destination(self, parcel: Parcel) -> int:
+        debt = parcel.debt
+        if debt.what == "card" and debt.reader:
+            return (await self._bot.create_dm(discord.Object(debt.reader))).id
+        try:
+            await self._require_ours(debt.channel)
+        except (discord.NotFound, discord.Forbidden, NotOurs):
+            if not debt.fallback:
+                raise
+            return debt.fallback
+        return debt.channel
+
+    async def deliver(self, parcel: Parcel, nonce: str) -> Posted | None:
+        debt, old = parcel.debt, parcel.posted
+        if debt.what == "card" and debt.reader:
+            # A GM who has left the server is sent no more secrets.
+            await self._bot.http.get_member(self._address.guild, debt.reader)
+        if old and not debt.fresh and (edited := await self._edit(parcel, old)):
+            return edited
+        if not parcel.may_post:
+            return None
+        channel = self._bot.get_partial_messageable(await self._destination(parcel))
+        sent = await channel.send(**message(parcel.card, self._address), nonce=nonce)
+        if old and debt.what == "ping":
+            with suppress(discord.HTTPException):
+                await self._message(old).edit(view=None)
+        return Posted(channel.id, sent.id, digest(parcel.card))

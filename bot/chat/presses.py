@@ -1,0 +1,99 @@
+"""Routing buttons, menus and forms by their ids. Nothing is kept in memory, so they work after any restart."""
+
+import re
+from collections.abc import Awaitable, Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+import discord
+
+from bot.cards.card import Answer, Form
+from bot.chat.call import Call
+from bot.chat.render import read_custom_id
+from bot.play.scene import Scene
+from rules.base import Refusal
+from rules.text import fold, shortened, tidy
+
+_NUMBER = re.compile(r"([+-]?) ?(\d{1,3}(?:[, ]\d{3}){1,3}|\d{1,12})", re.ASCII)
+
+
+@dataclass(frozen=True)
+class Pressed:
+    key: str = ""
+    step: int = 0
+    chosen: tuple[str, ...] = ()
+    typed: dict[str, str] = field(default_factory=dict)
+
+    def text(self, blank: str) -> str:
+        return self.typed.get(blank, "")
+
+    def number(self, blank: str, low: int, high: int, signed: bool = False) -> int:
+        """An empty box means 0."""
+        name, typed = blank.replace("_", " ").capitalize(), self.text(blank)
+        if not (found := _NUMBER.fullmatch(fold(typed) or "0")):
+            raise Refusal(f"{name} must be a whole number, not {shortened(tidy(typed), 20)}. Press the button again.")
+        value = int(found[1] + re.sub("[, ]", "", found[2]))
+        if signed and value and not found[1]:
+            raise Refusal(
+                f"{name} needs a sign: -{value} for a penalty or +{value} for a bonus. Press the button again."
+            )
+        if not low <= value <= high:
+            raise Refusal(f"{name} must be from {low:,} to {high:,}. Press the button again.")
+        return value
+
+
+Action = Callable[[Scene, Pressed], Answer]
+Asking = Callable[[Scene, Pressed], Form]
+Errand = Callable[[Call], Awaitable[None]]
+A = TypeVar("A", bound=Action)
+
+
+@dataclass(frozen=True)
+class Route:
+    action: Action
+    form: Asking | None
+    writes: bool
+
+
+ROUTES: dict[str, Route] = {}
+ERRANDS: dict[str, Errand] = {}
+"""Buttons that need Discord itself rather than the game."""
+
+
+def on(verb: str, form: Asking | None = None, writes: bool = True) -> Callable[[A], A]:
+    """With a form, the click opens it and its submit runs the action. Old messages hold these verbs: keep them."""
+
+    def register(action: A) -> A:
+        if ROUTES.setdefault(verb, route := Route(action, form, writes)) is not route:
+            raise ValueError(f"two buttons are called {verb}")
+        return action
+
+    return register
+
+
+def _boxes(components: list[dict[str, Any]]) -> Iterator[tuple[str, str]]:
+    for component in components:
+        if "custom_id" in component:
+            yield component["custom_id"], component.get("value") or ""
+        yield from _boxes(component.get("components") or ([component["component"]] if "component" in component else []))
+
+
+async def route(interaction: discord.Interaction) -> None:
+    data: dict[str, Any] = dict(interaction.data or {})
+    if (found := read_custom_id(data.get("custom_id", ""))) is None:
+        return
+    address, press = found
+    call = Call(interaction, press.verb, address)
+    pressed = Pressed(press.key, press.step, tuple(data.get("values", ())), dict(_boxes(data.get("components", []))))
+
+    async def job() -> None:
+        if errand := ERRANDS.get(press.verb):
+            await errand(call)
+        elif (way := ROUTES.get(press.verb)) is None:
+            raise Refusal("I do not know that button. See where things stand with /flux status.")
+        elif (form := way.form) and interaction.type is discord.InteractionType.component:
+            await call.ask(lambda scene: form(scene, pressed), data["custom_id"])
+        else:
+            await (call.write if way.writes else call.show)(lambda scene: way.action(scene, pressed))
+
+    await call.run(job)

@@ -1,0 +1,119 @@
+"""Cards and forms as Discord objects, cut to Discord's limits."""
+
+from itertools import islice
+from typing import Any, NamedTuple
+
+import discord
+
+from bot.cards.card import Card, Form, Menu, Press
+from bot.cards.words import EMBED, FIELD, TEXT, clip, size
+
+_STYLES = {"primary": 1, "secondary": 2, "danger": 4}
+_ROW, _BUTTON, _SELECT = 1, 2, 3
+
+
+class Address(NamedTuple):
+    """A button names its guild and campaign, since a click in a DM says nothing of either."""
+
+    guild: int
+    campaign: int
+
+    def custom_id(self, press: Press) -> str:
+        return f"fx:{self.guild}:{self.campaign}:{press.verb}:{press.key}:{press.step}"
+
+
+def read_custom_id(custom_id: str) -> tuple[Address, Press] | None:
+    try:
+        mark, guild, campaign, verb, key, step = custom_id.split(":")
+        return (Address(int(guild), int(campaign)), Press(verb, key, int(step))) if mark == "fx" else None
+    except ValueError:
+        return None
+
+
+class _Components(discord.ui.View):
+    """Stopped from the start, so discord.py keeps nothing: every click is routed by its id alone."""
+
+    def __init__(self, rows: list[dict[str, Any]]) -> None:
+        super().__init__(timeout=None)
+        self.stop()
+        self._rows = rows
+
+    def to_components(self) -> list[dict[str, Any]]:
+        return self._rows
+
+
+def _menu(menu: Menu, address: Address) -> dict[str, Any]:
+    options = [
+        {"label": clip(option.label, 100) or "…", "value": option.value, "default": option.chosen}
+        | ({"description": clip(option.description, 100)} if option.description else {})
+        for option in menu.options
+    ]
+    return {
+        "type": _SELECT,
+        "custom_id": address.custom_id(menu.press),
+        "placeholder": menu.placeholder,
+        "options": options,
+        "min_values": 0 if menu.many else 1,
+        "max_values": len(options) if menu.many else 1,
+    }
+
+
+def _rows(card: Card, address: Address) -> list[dict[str, Any]]:
+    buttons = (
+        {
+            "type": _BUTTON,
+            "style": _STYLES[button.style],
+            "label": button.label,
+            "custom_id": address.custom_id(button.press),
+            "disabled": button.disabled,
+        }
+        for button in card.buttons
+    )
+    rows = [[_menu(card.menu, address)]] if card.menu else []
+    while row := list(islice(buttons, 5)):
+        rows.append(row)
+    return [{"type": _ROW, "components": row} for row in rows]
+
+
+def _embed(card: Card) -> discord.Embed:
+    title, footer = clip(card.title, 256), clip(card.footer, 200)
+    embed = discord.Embed(title=title or None, colour=card.colour)
+    room = EMBED - size(title) - size(footer)
+    # Fields hold the state, so they are served first, short of leaving the text no room at all.
+    kept = min(size(card.text), 500)
+    for field in card.fields[:25]:
+        name = clip(field.name, 256)
+        if (left := min(FIELD, room - kept - size(name))) > 1:
+            value = clip(field.value, left)
+            embed.add_field(name=name, value=value, inline=field.inline)
+            room -= size(name) + size(value)
+    embed.description = clip(card.text, min(TEXT, room)) or None
+    return embed.set_footer(text=footer) if footer else embed
+
+
+def message(card: Card, address: Address) -> dict[str, Any]:
+    """Arguments for sending or editing."""
+    parts: dict[str, Any] = {
+        "content": clip(card.content, 2000) or None,
+        "embeds": [_embed(card)] if card.title or card.text or card.fields else [],
+        "view": _Components(_rows(card, address)),
+    }
+    if card.mention:
+        parts["allowed_mentions"] = discord.AllowedMentions(users=[discord.Object(card.mention)])
+    return parts
+
+
+def modal(form: Form, custom_id: str) -> discord.ui.Modal:
+    built = discord.ui.Modal(title=clip(form.title, 45), custom_id=custom_id)
+    for blank in form.blanks:
+        box: discord.ui.TextInput[discord.ui.Modal] = discord.ui.TextInput(
+            custom_id=blank.id,
+            default=clip(blank.default, blank.length) or None,
+            placeholder=clip(blank.placeholder, 100) or None,
+            required=blank.required,
+            max_length=blank.length,
+            style=discord.TextStyle.paragraph if blank.length > 200 else discord.TextStyle.short,
+        )
+        built.add_item(discord.ui.Label(text=clip(blank.label, 45), component=box))
+    built.stop()
+    return built

@@ -1,0 +1,86 @@
+"""The same bot in a browser, on a simulated Discord, with a table ready to play."""
+
+import asyncio
+import logging
+import sqlite3
+import webbrowser
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import discord
+import simcord
+
+from bot.app import create_bot
+from bot.cards.card import Button, Card, Field, Press
+from bot.chat.render import Address, message
+from bot.hosting.signals import on_stop
+from bot.logs import start_logging
+from bot.play import ready_made
+from bot.play.scene import Caller, Scene
+from bot.settings import Settings
+from bot.store.records import DEFAULT_CAMPAIGN, Campaign, Site
+from rules.arcanist.arcanist import Arcanist
+from rules.fluxon.fluxon import Fluxon
+
+WELCOME = Card(
+    title="Welcome to the Fluxbot demo",
+    text="Type `/` below to pick a command. Switch player with **Viewing as**. Nothing here is kept.",
+    fields=(
+        Field("Ann plays Alminiyax, a fluxon", "`/flux find`, then **Grip**. Or `/manifest` with an intent."),
+        Field("Ben plays Corvin, an arcanist", "`/cast` Rime Lance, then **End turn** until it fires."),
+        Field(
+            "Cleo plays Isaude, who is both", "`/manifest` with `kind: group`. Ann can **Join**, then you **Begin**."
+        ),
+        Field(
+            "GM",
+            "On Discord your secret cards come by DM. Here, use `/gm inbox` or the **GM** button on a card. "
+            "Your NPC is the Hollow Warden.",
+        ),
+    ),
+    buttons=(Button("Guide", Press("help", "start")),),
+)
+
+
+def _fluxon(awareness: int, affinity: int, points: int) -> Fluxon:
+    return Fluxon(awareness=awareness, mastery=awareness - 2, affinity=affinity, points=points, basic_points=points)
+
+
+def _lay_table(db: sqlite3.Connection, guild: int, channel: int, users: list[int]) -> None:
+    gm, ann, ben, cleo = (Scene(db, Caller(guild, user, channels=(channel,))) for user in users)
+    gm.things.put(Campaign(name="The Orichalcum Dam", gms=(gm.caller.user,)))
+    gm.things.put(Site(key=str(channel), rating=3))
+    ready_made.add_fluxon(gm, "Hollow Warden", _fluxon(27, 2, 30), npc=True)
+    ready_made.add_fluxon(ann, "Alminiyax", _fluxon(26, 1, 23))
+    ready_made.add_arcanist(ben, "Corvin")
+    isaude = ready_made.add_fluxon(cleo, "Isaude", _fluxon(28, 2, 40))
+    cleo.things.put(isaude.but(arcanist=Arcanist(influx=6, prepared=("Ember Dart", "Glimmer Shield"))))
+
+
+async def _host(folder: Path, port: int | None, browser: bool) -> None:
+    bot = create_bot(Settings(_env_file=None, data_dir=folder, actions_per_minute=0, shards=1))
+    try:
+        async with simcord.run(bot) as env:
+            guild = env.create_guild("Fluxbot demo")
+            channel = guild.create_text_channel("the-dam")
+            steward = guild.create_role("GM", permissions=discord.Permissions(manage_guild=True))
+            gm = guild.add_member(env.create_user("GM"), roles=[steward])
+            players = [guild.add_member(env.create_user(name)) for name in ("Ann", "Ben", "Cleo")]
+            users = [member.id for member in (gm, *players)]
+            await bot.desk.store.write(guild.id, lambda db: _lay_table(db, guild.id, channel.id, users))
+            await bot.get_partial_messageable(channel.id).send(**message(WELCOME, Address(guild.id, DEFAULT_CAMPAIGN)))
+            async with env.preview(channel, viewers=[*players, gm], layout="channel", port=port) as preview:
+                print(f"Play at {preview.url}\nPress Ctrl+C to stop.", flush=True)
+                if browser:
+                    webbrowser.open(preview.url)
+                closed = asyncio.create_task(preview.wait_closed())
+                on_stop(closed.cancel)
+                await asyncio.wait([closed])
+    finally:
+        await bot.close()
+
+
+async def play(port: int | None, browser: bool) -> None:
+    start_logging(logging.ERROR)
+    # The simulator gives out the same ids on every run, so old data would be mistaken for this run's.
+    with TemporaryDirectory(prefix="fluxbot-demo-") as folder:
+        await _host(Path(folder), port, browser)

@@ -1,0 +1,1 @@
+"""Running the bot, and looking after its data."""

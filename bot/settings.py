@@ -1,0 +1,28 @@
+"""Settings, from the environment or a .env file."""
+
+from pathlib import Path
+
+from pydantic import Field, SecretStr
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="FLUX_",
+        env_file=".env",
+        env_file_encoding="utf-8-sig",
+        env_ignore_empty=True,
+        extra="ignore",
+        populate_by_name=True,
+        hide_input_in_errors=True,
+    )
+
+    discord_token: SecretStr | None = Field(default=None, validation_alias="DISCORD_TOKEN")
+    data_dir: Path = Path("data")
+    actions_per_minute: int = Field(default=120, ge=0)
+    """For each user. Zero means no limit."""
+    shards: int | None = Field(default=None, ge=1)
+    """None takes Discord's recommendation."""
+    api_url: str | None = None
+    gateway_url: str | None = None
+    """These two point the bot at a proxy instead of Discord's own addresses."""

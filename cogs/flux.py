@@ -1,0 +1,193 @@
+"""/flux, and the buttons on its cards."""
+
+from typing import Literal
+
+from discord import Interaction
+from discord.app_commands import Range
+
+from bot.cards import live
+from bot.cards.card import Answer, Blank, Card, Form, Press, aside
+from bot.cards.odds import odds_card
+from bot.cards.status import status, ward_menu
+from bot.cards.steps import after_flux
+from bot.cards.story import card_of, notice, told
+from bot.chat.commands import act, look
+from bot.chat.presses import Pressed, on
+from bot.play import channelling, completions, flux, odds, wards
+from bot.play.attempts import matrix, starting
+from bot.play.attempts.ritual import Ritual
+from bot.play.roster import actor
+from bot.play.scene import Scene
+from cogs import forms
+from cogs.forms import on_card
+from cogs.options import Modifier, Points, Typed, Who, command, group
+from rules.base import Refusal
+from rules.character import Character
+from rules.fluxon.attempt import Request
+from rules.sites import MAX_RATING
+from rules.text import fold
+
+FLUX = group("flux", "Find, grip and channel the Flux")
+
+
+@command(FLUX, "find", "Feel for the Flux: an Awareness roll")
+async def find(
+    it: Interaction, points: Points = 0, modifier: Modifier = 0, character: Who = None, hidden: bool = True
+) -> None:
+    await act(it, lambda scene: after_flux(scene, flux.find(scene, actor(scene, character, hidden), points, modifier)))
+
+
+@command(FLUX, "grip", "Take hold of the Flux you found: a Mastery roll")
+async def grip(
+    it: Interaction, points: Points = 0, modifier: Modifier = 0, character: Who = None, hidden: bool = True
+) -> None:
+    await act(it, lambda scene: after_flux(scene, flux.grip(scene, actor(scene, character, hidden), points, modifier)))
+
+
+@command(FLUX, "channel", "Turn your hold into psionic Power", dice="Extra dice, from 0 to the Flux Rating")
+async def channel(it: Interaction, dice: Range[int, 0, MAX_RATING], character: Who = None, hidden: bool = True) -> None:
+    await act(it, lambda scene: after_flux(scene, channelling.channel(scene, actor(scene, character, hidden), dice)))
+
+
+@command(
+    FLUX,
+    "use",
+    "Roll a Flux-psi skill while channelling",
+    skill=("Which Flux-psi skill", completions.psi_skills),
+    effort="Use extra effort",
+)
+async def use(
+    it: Interaction,
+    skill: Typed,
+    effort: bool = False,
+    modifier: Modifier = 0,
+    character: Who = None,
+    hidden: bool = True,
+) -> None:
+    def work(scene: Scene) -> Answer:
+        return after_flux(scene, channelling.use(scene, actor(scene, character, hidden), skill, effort, modifier))
+
+    await act(it, work)
+
+
+@command(FLUX, "release", "Let go of the Flux, with the Will roll if channelling")
+async def release(it: Interaction, character: Who = None, hidden: bool = True) -> None:
+    await act(it, lambda scene: after_flux(scene, channelling.release(scene, actor(scene, character, hidden))))
+
+
+@command(FLUX, "sense", "Feel out the secret penalties of your open attempt")
+async def sense(it: Interaction, points: Points = 0, character: Who = None, hidden: bool = True) -> None:
+    def work(scene: Scene) -> Answer:
+        # Whether an NPC is seen was settled when their attempt began.
+        fluxon = actor(scene, character, hidden)
+        if not fluxon.attempt:
+            raise Refusal(f"{fluxon.name} is in no open attempt, so there is nothing to sense. Start with /manifest.")
+        matrix.sense(Ritual.open(scene, fluxon.attempt).as_leader(), points)
+        return told(scene, fluxon)
+
+    await act(it, work)
+
+
+def _odds(scene: Scene, character: Character, roll: str | None, points: int, guess: int) -> Card:
+    outlooks = odds.of_character(scene, character, roll, points, guess)
+    return odds_card(character.name, outlooks, points, Press("chances$", character.key, odds.ROLLS.index(roll)))
+
+
+@command(
+    FLUX,
+    "odds",
+    "Your exact chances, shown only to you",
+    roll="Which roll; your next one if left out",
+    points="Flux Points you might spend",
+    modifier="A guess at the secret penalty, such as -10",
+)
+async def chances(
+    it: Interaction,
+    roll: Literal["find", "grip", "contact", "reaction", "imprint"] | None = None,
+    points: Points = 0,
+    modifier: Modifier = 0,
+    character: Who = None,
+) -> None:
+    await look(it, lambda scene: aside(_odds(scene, actor(scene, character), roll, points, modifier)))
+
+
+@command(FLUX, "status", "Where was I? Your points, hold, wards and who is awaited")
+async def where_was_i(it: Interaction, character: Who = None) -> None:
+    await act(it, lambda scene: aside(status(scene, actor(scene, character))))
+
+
+def _points_form(scene: Scene, pressed: Pressed) -> Form:
+    character = on_card(scene, pressed)
+    return Form(character.name, (forms.points_blank(character.as_fluxon().spendable),))
+
+
+@on("find")
+@on("find$", _points_form)
+def _find(scene: Scene, pressed: Pressed) -> Answer:
+    return after_flux(scene, flux.find(scene, on_card(scene, pressed), forms.points(pressed), 0))
+
+
+@on("grip")
+@on("grip$", _points_form)
+def _grip(scene: Scene, pressed: Pressed) -> Answer:
+    return after_flux(scene, flux.grip(scene, on_card(scene, pressed), forms.points(pressed), 0))
+
+
+def _dice_form(scene: Scene, pressed: Pressed) -> Form:
+    margin = on_card(scene, pressed).as_fluxon().require_hold(scene.site).margin
+    advice = f"Each die over your margin of {margin} is -1 to skill"
+    return Form("Channel", (Blank("dice", f"Extra dice (0 to {scene.rating})", placeholder=advice),))
+
+
+@on("channel", _dice_form)
+def _channel(scene: Scene, pressed: Pressed) -> Answer:
+    return after_flux(scene, channelling.channel(scene, on_card(scene, pressed), pressed.number("dice", 0, MAX_RATING)))
+
+
+def _use_form(scene: Scene, pressed: Pressed) -> Form:
+    psi = on_card(scene, pressed).psi
+    skill = Blank("skill", "Flux-psi skill", psi[0] if psi else "", required=True, length=100)
+    effort = Blank("effort", "Extra effort? (yes or no)", placeholder="no")
+    return Form("Use Power", (skill, effort, Blank("modifier", "Modifier, with its sign", placeholder="0")))
+
+
+@on("use", _use_form)
+def _use(scene: Scene, pressed: Pressed) -> Answer:
+    character, effort = on_card(scene, pressed), fold(pressed.text("effort"))
+    if effort not in ("", "n", "no", "y", "yes"):
+        raise Refusal("Extra effort is yes or no. Press the button again.")
+    used = channelling.use(scene, character, pressed.text("skill"), effort.startswith("y"), forms.modifier(pressed))
+    return after_flux(scene, used)
+
+
+@on("release")
+def _release(scene: Scene, pressed: Pressed) -> Answer:
+    return after_flux(scene, channelling.release(scene, on_card(scene, pressed)))
+
+
+@on("unleash")
+def _unleash(scene: Scene, pressed: Pressed) -> Answer:
+    return live.opened(starting.manifest(scene, on_card(scene, pressed), "random", Request(), None, (0, 0)))
+
+
+@on("chances", writes=False)
+def _chances(scene: Scene, pressed: Pressed) -> Answer:
+    return aside(_odds(scene, on_card(scene, pressed, current=False), None, 0, 0))
+
+
+@on("chances$", lambda scene, pressed: Form("Odds", forms.GUESS_BLANKS), writes=False)
+def _other_chances(scene: Scene, pressed: Pressed) -> Answer:
+    character, roll = on_card(scene, pressed, current=False), odds.ROLLS[pressed.step]
+    return Answer(update=_odds(scene, character, roll, forms.points(pressed), forms.modifier(pressed)))
+
+
+@on("mywards", writes=False)
+def _pick_ward(scene: Scene, pressed: Pressed) -> Answer:
+    menu = ward_menu(wards.made_by(scene, on_card(scene, pressed, current=False)))
+    return aside(notice("Which ward ends?" if menu else "You have no wards in force.", menu=menu))
+
+
+@on("unward")
+def _end_ward(scene: Scene, pressed: Pressed) -> Answer:
+    wards.end(scene, pressed.key or pressed.chosen[0])
+    return aside(card_of(scene.private))

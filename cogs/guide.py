@@ -1,0 +1,52 @@
+"""/help."""
+
+from discord import Interaction
+from discord.app_commands import Group
+
+from bot.cards.card import Answer, Card, aside
+from bot.cards.help import Commands, help_card, topics
+from bot.chat.commands import look
+from bot.chat.presses import Pressed, on
+from bot.play import completions, roster
+from bot.play.scene import Scene
+from cogs.options import COMMANDS, Typed, command
+from rules.base import Refusal
+from rules.text import fold, match, suggestion, tidy
+
+
+def _commands() -> Commands:
+    """Read off the tree itself, so it cannot fall behind."""
+    direct = [(one.name, one.description) for one in COMMANDS if not isinstance(one, Group)]
+    groups = {
+        f"/{group.name}": [(one.qualified_name, one.description) for one in group.commands]
+        for group in COMMANDS
+        if isinstance(group, Group)
+    }
+    return {"Commands": direct + [(f"{name[1:]} …", f"{len(ones)} more") for name, ones in groups.items()], **groups}
+
+
+def _card(scene: Scene, typed: str, page: int = 0) -> Card:
+    commands = _commands()
+    topic = match(typed, topics())
+    if topic is None and (group := f"/{fold(typed).removeprefix('/')}") in commands and group != "/gm":
+        topic, page = "commands", list(commands).index(group)
+    if (topic := topic or next((one for one in topics() if fold(typed) in fold(one)), None)) is None:
+        raise Refusal(
+            f"There is no help on {tidy(typed)}.{suggestion(typed, topics())} Run /help to see what there is."
+        )
+    return help_card(topic, page, commands, roster.active(scene) is None)
+
+
+@command(
+    None,
+    "help",
+    "A guided start, the rules and every command",
+    topic=("What about", lambda _, typed, __: completions.among(typed, topics())),
+)
+async def guide(it: Interaction, topic: Typed = "start") -> None:
+    await look(it, lambda scene: aside(_card(scene, topic)))
+
+
+@on("help", writes=False)
+def _turn_to(scene: Scene, pressed: Pressed) -> Answer:
+    return Answer(update=_card(scene, pressed.key, int(pressed.chosen[0]) if pressed.chosen else 0))

@@ -1,0 +1,96 @@
+"""Declaring commands, and the options that many of them share."""
+
+import inspect
+import logging
+from collections.abc import Callable, Coroutine
+from typing import Any
+
+import discord
+from discord import app_commands
+from discord.app_commands import AppCommandChannel, AppCommandThread, Choice, Command, Group, Range
+
+from bot.cards.words import clip
+from bot.chat.callers import caller_of, lineage
+from bot.chat.desk import desk_of
+from bot.logs import trace
+from bot.play import completions
+from bot.play.scene import Scene
+from rules.base import Refusal
+from rules.dice import MAX_MODIFIER
+from rules.fluxon.fluxon import MAX_POINTS
+from rules.text import NAME_LENGTH
+
+log = logging.getLogger(__name__)
+
+Points = Range[int, 0, MAX_POINTS]
+Modifier = Range[int, -MAX_MODIFIER, MAX_MODIFIER]
+Level = Range[int, 0, 1000]
+Name = Range[str, 1, NAME_LENGTH]
+Typed = Range[str, 1, 200]
+Who = Typed | None
+Place = AppCommandChannel | AppCommandThread
+
+Completer = Callable[[Scene, str, str | None], completions.Choices]
+Described = str | tuple[str, Completer]
+Callback = Callable[..., Coroutine[Any, Any, None]]
+
+COMMANDS: list[Command[Any, ..., None] | Group] = []
+
+_SHARED = {
+    "character": "Who acts; your active character if left out",
+    "hidden": "For an NPC: keep it from the table (default: yes)",
+    "points": "Flux Points to spend, +1 each",
+    "modifier": "Any other bonus or penalty",
+    "find_points": "Flux Points to spend on the find",
+    "grip_points": "Flux Points to spend on the grip",
+}
+
+
+def group(name: str, description: str) -> Group:
+    COMMANDS.append(made := Group(name=name, description=description))
+    return made
+
+
+def _autocomplete(completer: Completer) -> Any:
+    async def complete(interaction: discord.Interaction, typed: str) -> list[Choice[str]]:
+        caller, character = caller_of(interaction), interaction.namespace.character
+        try:
+            choices = await desk_of(interaction).store.read(
+                caller.guild, lambda db: completer(Scene(db, caller), typed[:200], character)
+            )
+        except Refusal:
+            return []
+        except Exception as error:
+            log.error("Guild %d: autocomplete failed: %s", caller.guild, trace(error))
+            return []
+        return [Choice(name=clip(name, 100), value=value[:100]) for name, value in choices]
+
+    return complete
+
+
+def command(parent: Group | None, called: str, does: str, /, **options: Described) -> Callable[[Callback], Callback]:
+    """Each option is given as its description, or as that and its autocomplete."""
+
+    def declare(callback: Callback) -> Callback:
+        shared: dict[str, Described] = {**_SHARED}
+        shared["character"] = (_SHARED["character"], completions.playable)
+        declared = {name: (shared | options)[name] for name in list(inspect.signature(callback).parameters)[1:]}
+        described = {name: option if isinstance(option, str) else option[0] for name, option in declared.items()}
+        made: Command[Any, ..., None] = Command(
+            name=called, description=does, callback=app_commands.describe(**described)(callback)
+        )
+        for name, option in declared.items():
+            if not isinstance(option, str):
+                made.autocomplete(name)(_autocomplete(option[1]))
+        if parent:
+            parent.add_command(made)
+        else:
+            COMMANDS.append(made)
+        return callback
+
+    return declare
+
+
+def places(interaction: discord.Interaction, channel: Place | None) -> tuple[int, ...]:
+    """A chosen channel, or else the present one, followed by its ancestors."""
+    return lineage((channel.resolve() or channel) if channel else interaction.channel)

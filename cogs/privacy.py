@@ -1,0 +1,35 @@
+"""/privacy."""
+
+from discord import Interaction
+
+from bot.cards.campaign import ask_to_erase
+from bot.cards.card import Answer, aside
+from bot.cards.story import notice
+from bot.chat.commands import look
+from bot.chat.presses import Pressed, on
+from bot.files.exports import to_json
+from bot.files.upload import packed
+from bot.play import privacy
+from bot.play.scene import Scene
+from cogs.options import command, group
+
+PRIVACY = group("privacy", "Your data on this server")
+
+
+@command(PRIVACY, "export", "Download what this server's file holds about you")
+async def export(it: Interaction) -> None:
+    card = notice("Your characters and your play, in every campaign on this server.")
+    await look(it, lambda scene: aside(card, packed("my-data.json", to_json(privacy.export(scene)))))
+
+
+@command(PRIVACY, "erase", "Erase it for good, after asking")
+async def erase(it: Interaction) -> None:
+    await look(it, lambda _: aside(ask_to_erase()))
+
+
+@on("erase")
+def _erase(scene: Scene, _: Pressed) -> Answer:
+    privacy.erase(scene)
+    return Answer(
+        update=notice("Erased. Messages already in Discord are not mine to recall: a moderator can delete those.")
+    )
