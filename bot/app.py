@@ -21,6 +21,9 @@ from rules.dice import Die
 
 log = logging.getLogger(__name__)
 
+# The bot has no voice, so a warning that voice packages are missing would only mislead.
+discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+
 
 class _Tree(app_commands.CommandTree[discord.Client]):
     async def on_error(self, interaction: discord.Interaction, error: app_commands.AppCommandError, /) -> None:
@@ -56,8 +59,8 @@ class Fluxbot(commands.AutoShardedBot):
 
     async def connect(self, *, reconnect: bool = True) -> None:
         self._has_connected = True
-        # None has discord.py ask Discord how many shards to run.
-        self.shard_count = self.settings.shards  # type: ignore[assignment]
+        # Left to ask for itself, discord.py would also take Discord's gateway address over FLUX_GATEWAY_URL.
+        self.shard_count = self.settings.shards or (await self.http.get_bot_gateway())[0]
         await super().connect(reconnect=reconnect)
 
     async def on_ready(self) -> None:

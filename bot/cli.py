@@ -4,12 +4,17 @@ import argparse
 import asyncio
 import sys
 from importlib.util import find_spec
+from pathlib import Path
 
 from pydantic import ValidationError
 
+from bot.hosting.backup import backup
+from bot.hosting.doctor import doctor
+from bot.hosting.restore import restore
 from bot.hosting.serve import serve
 from bot.settings import Settings
-from rules.base import Refusal, explain
+from bot.store.directory import DataDirectory
+from rules.base import Refusal
 
 
 def _port(typed: str) -> int:
@@ -26,6 +31,12 @@ def _parser() -> argparse.ArgumentParser:
     demo = commands.add_parser("demo", help="play in a browser, with no token")
     demo.add_argument("--port", type=_port, help="on loopback; a free one if left out")
     demo.add_argument("--no-browser", action="store_true", help="only print the address")
+    commands.add_parser("doctor", help="check the settings and the data, and print the invite link")
+    saving = commands.add_parser("backup", help="copy every server's file to DIR; safe while the bot runs")
+    saving.add_argument("folder", metavar="DIR", type=Path)
+    restoring = commands.add_parser("restore", help="put the files in DIR back, keeping those they replace")
+    restoring.add_argument("folder", metavar="DIR", type=Path)
+    restoring.add_argument("--server", metavar="ID", type=int, help="only this server's file")
     return parser
 
 
@@ -33,7 +44,10 @@ def _settings() -> Settings:
     try:
         return Settings()
     except ValidationError as error:
-        raise Refusal(f"A setting is wrong. {explain(error)}\nCorrect its FLUX_ line in .env.") from None
+        faults = "; ".join(f"FLUX_{str(fault['loc'][0]).upper()}: {fault['msg']}" for fault in error.errors())
+        raise Refusal(f"A setting is wrong. {faults}.\nCorrect it in .env or in the environment.") from None
+    except (OSError, UnicodeDecodeError):
+        raise Refusal("Cannot read .env.\nSave it as UTF-8 text that this user may read.") from None
 
 
 def _demo(port: int | None, browser: bool) -> None:
@@ -47,11 +61,19 @@ def _demo(port: int | None, browser: bool) -> None:
 def main() -> None:
     arguments = _parser().parse_args()
     try:
-        if arguments.command == "demo":
-            _demo(arguments.port, not arguments.no_browser)
-        else:
-            serve(_settings())
+        match arguments.command:
+            case "demo":
+                _demo(arguments.port, not arguments.no_browser)
+            case "doctor":
+                doctor(_settings())
+            case "backup":
+                backup(DataDirectory(_settings().data_dir), DataDirectory(arguments.folder))
+            case "restore":
+                restore(DataDirectory(arguments.folder), DataDirectory(_settings().data_dir), arguments.server)
+            case _:
+                serve(_settings())
     except Refusal as refusal:
         sys.exit(str(refusal))
     except KeyboardInterrupt:
-        pass
+        # An interrupted backup must not look like a finished one.
+        sys.exit(130)

@@ -20,3 +20,5 @@ def start_logging(level: int = logging.INFO) -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(_Formatter("%(asctime)s %(levelname)s %(name)s: %(message)s"))
     logging.basicConfig(level=level, handlers=[handler])
+    # At INFO it only announces the login, which would precede the two lines that explain a rejected token.
+    logging.getLogger("discord.client").setLevel(max(level, logging.WARNING))

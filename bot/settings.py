@@ -23,6 +23,6 @@ class Settings(BaseSettings):
     """For each user. Zero means no limit."""
     shards: int | None = Field(default=None, ge=1)
     """None takes Discord's recommendation."""
-    api_url: str | None = None
-    gateway_url: str | None = None
+    api_url: str | None = Field(default=None, pattern=r"^https?://\S+$")
+    gateway_url: str | None = Field(default=None, pattern=r"^wss?://\S+$")
     """These two point the bot at a proxy instead of Discord's own addresses."""

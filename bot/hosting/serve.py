@@ -1,45 +1,32 @@
 """Connecting to Discord and staying there."""
 
 import asyncio
+import logging
 
 import aiohttp
 import discord
 import yarl
 from discord.gateway import DiscordWebSocket
 from discord.http import Route
-from filelock import FileLock, Timeout
 
 from bot.app import create_bot
+from bot.hosting.credentials import PORTAL, token_of
+from bot.hosting.lock import holding
 from bot.hosting.signals import on_stop
 from bot.logs import start_logging
 from bot.settings import Settings
-from bot.store.directory import DataDirectory, private_directory
+from bot.store.directory import DataDirectory
 from rules.base import Refusal
 
-_DEMO = "To play without one: uv run --extra demo fluxbot demo"
-_PORTAL = "https://discord.com/developers/applications"
+log = logging.getLogger(__name__)
 
-
-def token_of(settings: Settings) -> str:
-    if not (token := settings.discord_token and settings.discord_token.get_secret_value().strip()):
-        raise Refusal(f"No token: copy .env.example to .env and set DISCORD_TOKEN to a bot's from {_PORTAL}\n{_DEMO}")
-    return token
-
-
-def lock(directory: DataDirectory) -> FileLock:
-    """The system releases it when the process ends, however it ends."""
-    try:
-        private_directory(directory.path)
-        (held := FileLock(directory.lock, mode=0o600)).acquire(blocking=False)
-    except Timeout:
-        raise Refusal(
-            f"Another fluxbot is already using {directory.path}.\nStop it, or give this one its own FLUX_DATA_DIR."
-        ) from None
-    except OSError as error:
-        raise Refusal(
-            f"Cannot use {directory.path}: {error.strerror}.\nSet FLUX_DATA_DIR to a writable folder."
-        ) from None
-    return held
+_DEMO = "To play without a token: uv run --extra demo fluxbot demo"
+_REJECTED = f"Discord rejected the token: reset it at {PORTAL} and update DISCORD_TOKEN.\n{_DEMO}"
+_CLOSE_CODES = {
+    4004: _REJECTED,
+    4010: "Discord rejected the number of shards.\nRemove FLUX_SHARDS, so that Discord chooses.",
+    4011: "The bot is in too many servers for its shards.\nRemove FLUX_SHARDS if it is set, and start it again.",
+}
 
 
 async def _run(settings: Settings, token: str) -> None:
@@ -52,24 +39,37 @@ async def _run(settings: Settings, token: str) -> None:
         if running.done():
             running.result()
     finally:
-        await bot.close()
+        # First, so that a login or a shard still on its way cannot open anything after the close.
         running.cancel()
-        stopped.cancel()
+        await asyncio.wait([running])
+        await bot.close()
+    log.info("Stopped")
 
 
 def serve(settings: Settings) -> None:
-    token = token_of(settings)
-    held = lock(DataDirectory(settings.data_dir))
+    if not (token := token_of(settings)):
+        raise Refusal(f"No token: copy .env.example to .env and set DISCORD_TOKEN to a bot's from {PORTAL}\n{_DEMO}")
+    if not (token.isascii() and token.isprintable()):
+        raise Refusal(f"DISCORD_TOKEN holds characters that no token has: copy it again from {PORTAL}\n{_DEMO}")
     if settings.api_url:
         Route.BASE = settings.api_url.rstrip("/")
     if settings.gateway_url:
         DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(settings.gateway_url)
-    start_logging()
-    try:
-        asyncio.run(_run(settings, token))
-    except discord.LoginFailure:
-        raise Refusal(f"Discord rejected the token: reset it at {_PORTAL} and update DISCORD_TOKEN.\n{_DEMO}") from None
-    except (aiohttp.ClientError, OSError, discord.DiscordServerError):
-        raise Refusal(f"Could not reach Discord: check this machine's network and try again.\n{_DEMO}") from None
-    finally:
-        held.release()
+    with holding(DataDirectory(settings.data_dir), "Stop it, or give this one its own FLUX_DATA_DIR."):
+        start_logging()
+        try:
+            asyncio.run(_run(settings, token))
+        except discord.LoginFailure:
+            raise Refusal(_REJECTED) from None
+        except discord.ConnectionClosed as error:
+            other = f"Discord closed the connection with code {error.code}.\nUpgrade Fluxbot, and start it again."
+            raise Refusal(_CLOSE_CODES.get(error.code, other)) from None
+        except (aiohttp.ClientError, TimeoutError, discord.DiscordServerError, discord.GatewayNotFound):
+            raise Refusal(f"Could not reach Discord: check this machine's network and try again.\n{_DEMO}") from None
+        except discord.HTTPException as error:
+            raise Refusal(
+                f"Discord refused a request at start-up, with status {error.status} and code {error.code}.\n"
+                f"Try again in an hour. If it goes on, check the application at {PORTAL}"
+            ) from None
+        except OSError as error:
+            raise Refusal(f"Cannot use {settings.data_dir}: {error.strerror}.\nRun: fluxbot doctor") from None

@@ -1,0 +1,142 @@
+"""fluxbot doctor: what is wrong with this installation, and what to do about it. It needs no network."""
+
+import os
+import shutil
+import stat
+from collections.abc import Iterator
+from pathlib import Path
+from shlex import quote
+from typing import Literal, NamedTuple
+
+from bot.chat.sync import invite_link
+from bot.hosting.credentials import PORTAL, application_of, token_of
+from bot.hosting.examine import Unreadable, Unsound, require_sound, snapshot, unbalanced
+from bot.hosting.lock import is_held
+from bot.hosting.restore import SET_ASIDE
+from bot.settings import Settings
+from bot.store import schema
+from bot.store.directory import DataDirectory
+from rules.base import Refusal
+from rules.text import counted
+
+MEGABYTE = 1024 * 1024
+LEAST_FREE = 50 * MEGABYTE
+
+
+class Finding(NamedTuple):
+    level: Literal["ok", "note", "FAULT"]
+    cause: str
+    next_step: str = ""
+
+
+def _is_shared(path: Path) -> bool:
+    return os.name == "posix" and bool(path.stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO))
+
+
+def _settings(settings: Settings) -> Iterator[Finding]:
+    if not (token := token_of(settings)):
+        yield Finding("FAULT", "No token is set.", f"Set DISCORD_TOKEN in .env to a bot's token from {PORTAL}")
+    elif (application := application_of(token)) is None:
+        yield Finding(
+            "FAULT",
+            "DISCORD_TOKEN is not shaped like a bot token.",
+            f"Copy the token from the Bot page, not the client secret, at {PORTAL}",
+        )
+    else:
+        yield Finding("ok", "The token is well formed. Only connecting shows whether Discord accepts it.")
+        yield Finding("ok", f"Invite the bot with {invite_link(application)}")
+    if Path(".env").exists() and _is_shared(Path(".env")):
+        yield Finding("note", "Other users of this machine can read .env.", "Run: chmod 600 .env")
+    if settings.api_url or settings.gateway_url:
+        yield Finding("note", "FLUX_API_URL or FLUX_GATEWAY_URL is set, so the token is sent there.")
+
+
+def _space(path: Path) -> Finding:
+    free = shutil.disk_usage(path).free
+    if free < LEAST_FREE:
+        return Finding("FAULT", f"Only {free // MEGABYTE} MB of disk is free.", "Free some space, or move the data.")
+    return Finding("ok", f"{free // MEGABYTE:,} MB of disk is free.")
+
+
+def _modes(path: Path) -> Iterator[Finding]:
+    repair = f"Run: chmod -R go= {quote(str(path))}"
+    if _is_shared(path):
+        yield Finding("note", f"Other users of this machine can list {path}.", repair)
+    # A running bot removes its side files as it closes each guild, so the lasting ones are enough.
+    files = [file for file in path.glob("*.db*") if not file.name.endswith(("-wal", "-shm", ".partial"))]
+    if shared := sorted(file.name for file in files if _is_shared(file)):
+        yield Finding(
+            "FAULT", f"Other users can open {counted(len(shared), 'data file')}, such as {shared[0]}.", repair
+        )
+
+
+def _directory(directory: DataDirectory) -> Iterator[Finding]:
+    path = directory.path.absolute()
+    nearest = next(one for one in (path, *path.parents) if os.path.lexists(one))
+    elsewhere = "or set FLUX_DATA_DIR to another folder."
+    if not nearest.is_dir():
+        yield Finding("FAULT", f"{nearest} is not a folder.", f"Move it away, {elsewhere}")
+        return
+    if not os.access(nearest, os.W_OK | os.X_OK):
+        yield Finding("FAULT", f"This user cannot write to {nearest}.", f"Give it to the bot's user, {elsewhere}")
+        return
+    yield _space(nearest)
+    if nearest != path:
+        yield Finding("ok", f"{path} does not exist yet. The bot will make it.")
+        return
+    yield Finding("ok", f"{path} is writable, and {'a' if is_held(directory) else 'no'} bot is running on it.")
+    yield from _modes(path)
+    for folder in sorted(path.glob(f"{SET_ASIDE}*")):
+        yield Finding("note", f"{folder} holds what a restore replaced.", "Delete it once you are sure of the restore.")
+    yield from _files(directory)
+
+
+def _file(directory: DataDirectory, guild: int) -> Finding | None:
+    file, newest = directory.file(guild), len(schema.migrations())
+    restore = f"Stop the bot and run: fluxbot restore DIR --server {guild}"
+    if not os.access(file, os.R_OK | os.W_OK):
+        return Finding("FAULT", f"This user cannot read and write {file.name}.", "Give it to the bot's user.")
+    try:
+        with snapshot(file) as db:
+            version = require_sound(db)
+            astray = unbalanced(db) if version == newest else 0
+    except Unsound as fault:
+        return Finding("FAULT", f"{file.name} {fault}.", f"{restore}\nWith no backup, move it away to start afresh.")
+    except Unreadable as fault:
+        return Finding("FAULT", f"{file.name} cannot be read: {fault}.", "Close what has it open, and check the disk.")
+    if version > newest:
+        cause = f"{file.name} is from a newer Fluxbot: it has schema {version}, and this release reads up to {newest}."
+        return Finding("FAULT", cause, "Upgrade Fluxbot.")
+    if version < newest:
+        return Finding("note", f"{file.name} has schema {version}. It will be copied and migrated when next used.")
+    if astray:
+        cause = f"In {file.name}, the Flux Point ledger does not add up for {counted(astray, 'character')}."
+        return Finding("FAULT", cause, f"The file was edited by hand, or this is a bug to report.\n{restore}")
+    return None
+
+
+def _files(directory: DataDirectory) -> Iterator[Finding]:
+    guilds, faults = directory.guilds(), 0
+    for guild in guilds:
+        if finding := _file(directory, guild):
+            faults += finding.level == "FAULT"
+            yield finding
+    yield Finding("ok", f"{counted(len(guilds), 'server file')} checked, {len(guilds) - faults:,} sound.")
+
+
+def _findings(settings: Settings) -> Iterator[Finding]:
+    yield from _settings(settings)
+    try:
+        yield from _directory(DataDirectory(settings.data_dir))
+    except OSError as error:
+        yield Finding("FAULT", f"Cannot use {error.filename}: {error.strerror}.", "Give it to the bot's user.")
+
+
+def doctor(settings: Settings) -> None:
+    faults = 0
+    for finding in _findings(settings):
+        faults += finding.level == "FAULT"
+        print(f"{finding.level:<6}{finding.cause}", *finding.next_step.splitlines(), sep="\n      ", flush=True)
+    if faults:
+        raise Refusal(f"Found {counted(faults, 'fault')}.")
+    print("Found no faults.")

@@ -1,0 +1,92 @@
+"""Looking at a guild's file from outside the bot, without changing it."""
+
+import sqlite3
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from bot.store import campaigns, journal, outbox, schema
+from bot.store.shelves import MODELS
+from bot.store.things import Things
+from bot.store.trouble import Damaged, trouble_from
+from rules.character import Character
+
+LOCK_WAIT_SECONDS = 5
+
+
+class Unsound(Exception):
+    """What is wrong with a file, in words that follow its name. They never quote its contents."""
+
+
+class Unreadable(Exception):
+    """The file could not be looked at, which says nothing of what it holds."""
+
+
+def side_files(file: Path) -> tuple[Path, Path]:
+    """SQLite's write-ahead log and its index."""
+    return file.with_name(f"{file.name}-wal"), file.with_name(f"{file.name}-shm")
+
+
+def _options(file: Path, at_rest: bool) -> str:
+    log, index = side_files(file)
+    if log.exists():
+        # A connection that may write would fold a crashed bot's log into the file as it closed.
+        return "mode=ro&readonly_shm=1" if index.exists() else "mode=ro"
+    # A read-only connection would leave an empty log and index behind.
+    return "immutable=1" if at_rest else "mode=rw"
+
+
+@contextmanager
+def snapshot(file: Path, at_rest: bool = False) -> Iterator[sqlite3.Connection]:
+    """One moment's view of a file. `at_rest` promises that nothing writes to it, so its disk may be read-only."""
+    try:
+        uri = f"{file.absolute().as_uri()}?{_options(file, at_rest)}"
+        with closing(sqlite3.connect(uri, uri=True, timeout=LOCK_WAIT_SECONDS, isolation_level=None)) as db:
+            db.executescript("PRAGMA query_only = ON; BEGIN")
+            yield db
+    except (Damaged, ValidationError, UnicodeDecodeError):
+        raise Unsound("holds a record that cannot be read") from None
+    except sqlite3.Error as error:
+        trouble = trouble_from(error)
+        if trouble is None or isinstance(trouble, Damaged):
+            raise Unsound("is damaged") from None
+        raise Unreadable(str(error)) from None
+    except OSError as error:
+        raise Unreadable(error.strerror) from None
+
+
+def _campaigns(db: sqlite3.Connection) -> list[Things]:
+    return [Things(db, number) for number in campaigns.everything(db)]
+
+
+def require_sound(db: sqlite3.Connection) -> int:
+    """Returns the schema version, which may be older or newer than this release's."""
+    if db.execute("PRAGMA integrity_check(1)").fetchall() != [("ok",)]:
+        raise Unsound("fails SQLite's integrity check")
+    if not db.execute("SELECT count(*) FROM sqlite_schema").fetchone()[0]:
+        raise Unsound("is empty")
+    if db.execute("PRAGMA application_id").fetchone()[0] != schema.APPLICATION_ID:
+        raise Unsound("is not a Fluxbot file")
+    version = int(db.execute("PRAGMA user_version").fetchone()[0])
+    if version == len(schema.migrations()):
+        # SQLite checks its pages, not the documents in them.
+        outbox.owed(db)
+        for things in _campaigns(db):
+            for model in MODELS.values():
+                things.all(model)
+    return version
+
+
+def unbalanced(db: sqlite3.Connection) -> int:
+    """How many characters have a Flux Point balance that is not the sum of their ledger."""
+    count = 0
+    for things in _campaigns(db):
+        sums: Counter[str] = Counter()
+        for _, entry in journal.everything(things):
+            for posting in entry.private.ledger:
+                sums[posting.who] += posting.change
+        count += sum(sums[one.key] != (one.fluxon.points if one.fluxon else 0) for one in things.all(Character))
+    return count

@@ -1,0 +1,263 @@
+"""As much of Discord's gateway and REST API as the bot uses, on loopback."""
+
+import asyncio
+import re
+from base64 import urlsafe_b64encode
+from collections import defaultdict
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from itertools import count
+from json import dumps
+
+from aiohttp import web
+from discord.utils import time_snowflake
+
+from tests.hosting import payloads
+from tests.hosting.payloads import APPLICATION
+
+TOKEN = f"{urlsafe_b64encode(str(APPLICATION).encode()).decode().rstrip('=')}.Gabcde.made-up-for-these-tests"
+PATIENCE = 60
+"""Seconds before a test gives up on something that should happen at once."""
+MESSAGE, DEFERRED, UPDATE, MODAL = 4, 5, 7, 9
+EPHEMERAL = 64
+
+
+@dataclass
+class Request:
+    method: str
+    path: str
+    body: dict
+    status: int = 0
+
+
+@dataclass
+class Fault:
+    """The next request that matches gets this status. With none, it waits for `released` and is then dropped."""
+
+    method: str
+    path: str
+    status: int | None
+    met: bool = False
+    released: asyncio.Event = field(default_factory=asyncio.Event)
+
+
+@dataclass
+class Session:
+    shard: int
+    socket: web.WebSocketResponse
+    events: list = field(default_factory=list)
+
+
+@dataclass
+class Interaction:
+    payload: dict
+    response: dict | None = None
+    followups: list = field(default_factory=list)
+
+    @property
+    def id(self):
+        return int(self.payload["id"])
+
+    @property
+    def text(self):
+        return dumps([self.response, self.followups], ensure_ascii=False)
+
+
+def _json(body, status=200):
+    # discord.py wants exactly this content type, and takes a 429 without Via for a ban.
+    headers = {"Content-Type": "application/json", "Via": "1.1 loopback"}
+    return web.Response(body=dumps(body).encode(), status=status, headers=headers)
+
+
+class Loopback:
+    def __init__(self):
+        self.port, self.shards = 0, 1
+        self.guilds, self.commands, self.requests, self.faults = [], [], [], []
+        self.messages, self.interactions, self.sessions = {}, {}, {}
+        self.greetings, self.close_codes = [], []
+        """Each IDENTIFY or RESUME, and how the bot closed each socket."""
+        self.says_hello = True
+        self.sockets = 0
+        self._nonces, self._histories = {}, defaultdict(list)
+        self._ids = count(time_snowflake(datetime.now(UTC)))
+        self._news = asyncio.Event()
+
+    @property
+    def api_url(self):
+        return f"http://127.0.0.1:{self.port}/api"
+
+    @property
+    def gateway_url(self):
+        return f"ws://127.0.0.1:{self.port}/gateway"
+
+    def new_id(self):
+        return next(self._ids)
+
+    def stir(self):
+        self._news.set()
+        self._news = asyncio.Event()
+
+    async def until(self, condition):
+        async with asyncio.timeout(PATIENCE):
+            while not (result := condition()):
+                await self._news.wait()
+        return result
+
+    def fail(self, method, path, status=None):
+        self.faults.append(fault := Fault(method, path, status))
+        return fault
+
+    def asked(self, method, path):
+        return [one for one in self.requests if one.method == method and re.fullmatch(path, one.path)]
+
+    def history(self, channel):
+        """What everyone in a channel can see. A user's DM channel has their own id."""
+        return self._histories[str(channel)]
+
+    def shard_of(self, guild):
+        return (guild >> 22) % self.shards
+
+    def session(self, shard):
+        return [one for one in self.sessions.values() if one.shard == shard][-1]
+
+    async def dispatch(self, session, name, data):
+        session.events.append(event := {"op": 0, "t": name, "s": len(session.events) + 1, "d": data})
+        if not session.socket.closed:
+            await session.socket.send_json(event)
+
+    def interaction(self, payload):
+        return self.interactions.setdefault(payload["token"], Interaction(payload))
+
+    async def deliver(self, payload):
+        """An interaction goes to its guild's shard, or to shard 0 from a DM."""
+        interaction = self.interaction(payload)
+        await self.dispatch(self.session(self.shard_of(int(payload.get("guild_id", 0)))), "INTERACTION_CREATE", payload)
+        return interaction
+
+    async def _identify(self, socket, data):
+        shard, name = data["shard"][0], f"session{self.new_id()}"
+        session = self.sessions[name] = Session(shard, socket)
+        guilds = [guild for guild in self.guilds if self.shard_of(guild.id) == shard]
+        await self.dispatch(session, "READY", payloads.ready(name, data["shard"], guilds, self.gateway_url))
+        for guild in guilds:
+            await self.dispatch(session, "GUILD_CREATE", payloads.guild(guild))
+
+    async def _resume(self, socket, data):
+        session = self.sessions[data["session_id"]]
+        for event in session.events[data["seq"] :]:
+            await socket.send_json(event)
+        session.socket = socket
+        await self.dispatch(session, "RESUMED", {})
+
+    async def _gateway(self, request):
+        socket = web.WebSocketResponse()
+        await socket.prepare(request)
+        self.sockets += 1
+        self.stir()
+        if self.says_hello:
+            await socket.send_json({"op": 10, "d": {"heartbeat_interval": 41250}})
+        async for frame in socket:
+            sent = frame.json()
+            if sent["op"] == 1:
+                await socket.send_json({"op": 11})
+            elif sent["d"]["token"] != TOKEN:
+                await socket.close(code=4004)
+            else:
+                await {2: self._identify, 6: self._resume}[sent["op"]](socket, sent["d"])
+                self.greetings.append(sent)
+                self.stir()
+        self.close_codes.append(socket.close_code)
+        self.stir()
+        return socket
+
+    def _post(self, channel, body):
+        if (nonce := body.get("nonce")) in self._nonces and body.get("enforce_nonce"):
+            return self._nonces[nonce]
+        message = self._nonces[nonce] = payloads.message(self.new_id(), channel, body)
+        self.messages[message["id"]] = message
+        if not message["flags"] & EPHEMERAL:
+            self.history(channel).append(message)
+        return message
+
+    def _edit(self, message, body):
+        self.messages[message] |= {key: body[key] for key in ("content", "embeds", "components") if key in body}
+        return self.messages[message]
+
+    def _callback(self, interaction, body):
+        if interaction.response:
+            return _json({"code": 40060, "message": "Interaction has already been acknowledged."}, 400)
+        interaction.response, about = body, {"id": str(interaction.id), "type": interaction.payload["type"]}
+        if body["type"] == MESSAGE:
+            about["response_message_id"] = self._post(interaction.payload["channel"]["id"], body["data"])["id"]
+        elif body["type"] == UPDATE:
+            self._edit(interaction.payload["message"]["id"], body["data"])
+        return _json({"interaction": about})
+
+    def _answer(self, asked, authorised):
+        body = asked.body
+        match asked.method, *asked.path.strip("/").split("/"):
+            case "POST", "interactions", _, token, "callback":
+                return self._callback(self.interactions[token], body)
+            case "POST", "webhooks", _, token:
+                self.interactions[token].followups.append(body)
+                return _json(self._post(self.interactions[token].payload["channel"]["id"], body))
+            case _ if not authorised:
+                return _json({"code": 0, "message": "401: Unauthorized"}, 401)
+            case "GET", "users", "@me":
+                return _json(payloads.user(APPLICATION))
+            case "GET", "oauth2", "applications", "@me":
+                return _json(payloads.application())
+            case "GET", "gateway", "bot":
+                return _json({"url": f"{self.gateway_url}/unwanted", "shards": self.shards, "session_start_limit": {}})
+            case "PUT", "applications", _, "commands":
+                self.commands = [{**one, "id": self.new_id(), "application_id": APPLICATION} for one in body]
+                return _json(self.commands)
+            case "GET", "applications", _, "commands":
+                return _json(self.commands)
+            case "GET", "guilds", _, "members", user:
+                return _json(payloads.member(user))
+            case "POST", "users", "@me", "channels":
+                return _json(payloads.dm(body["recipient_id"]))
+            case "POST", "channels", channel, "messages":
+                return _json(self._post(channel, body))
+            case "PATCH", "channels", _, "messages", message:
+                return _json(self._edit(message, body))
+            case "GET", "channels", _, "messages", message:
+                return _json(self.messages[message])
+        raise NotImplementedError(f"{asked.method} {asked.path}")
+
+    async def _rest(self, request):
+        try:
+            body = await request.json() if request.can_read_body else {}
+        except ConnectionError:
+            return web.Response(status=400)
+        self.requests.append(asked := Request(request.method, f"/{request.match_info['path']}", body))
+        waiting = (one for one in self.faults if not one.met and one.method == asked.method)
+        if fault := next((one for one in waiting if re.fullmatch(one.path, asked.path)), None):
+            fault.met = True
+            if fault.status is None:
+                self.stir()
+                await fault.released.wait()
+            response = _json({"code": 0, "message": "Injected", "retry_after": 0.05}, fault.status or 503)
+        else:
+            response = self._answer(asked, request.headers.get("Authorization") == f"Bot {TOKEN}")
+        asked.status = response.status
+        self.stir()
+        return response
+
+
+@asynccontextmanager
+async def open_loopback():
+    server, app = Loopback(), web.Application()
+    app.add_routes([web.get("/gateway", server._gateway), web.route("*", "/api/{path:.*}", server._rest)])
+    runner = web.AppRunner(app, shutdown_timeout=0.1, access_log=None)
+    await runner.setup()
+    await web.TCPSite(runner, "127.0.0.1", 0).start()
+    server.port = runner.addresses[0][1]
+    try:
+        yield server
+    finally:
+        for fault in server.faults:
+            fault.released.set()
+        await runner.cleanup()
