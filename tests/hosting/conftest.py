@@ -1,7 +1,12 @@
+import os
+
 import pytest
 
+from bot.store.directory import DataDirectory
+from tests.hosting.care import Shell
 from tests.hosting.guild import Guild
 from tests.hosting.loopback import TOKEN, open_loopback
+from tests.hosting.played import load
 from tests.hosting.process import Host
 
 
@@ -25,3 +30,21 @@ async def host(server, tmp_path):
     log = "".join(process.log for process in host.processes)
     for unwanted in (TOKEN.rpartition(".")[2], "interaction-token", "Traceback", " ERROR ", "Warning:"):
         assert unwanted not in log, log
+
+
+@pytest.fixture
+def data(tmp_path):
+    """A data directory with two played guilds."""
+    directory = DataDirectory(tmp_path / "data")
+    for number in (11, 22):
+        load(directory.file(number))
+    return directory
+
+
+@pytest.fixture
+def fluxbot(monkeypatch, capsys, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    for name in [name for name in os.environ if name.startswith("FLUX_")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("DISCORD_TOKEN", TOKEN)
+    return Shell(monkeypatch, capsys)

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from tests.hosting.loopback import PATIENCE, TOKEN
 
-FLUXBOT = Path(sysconfig.get_path("scripts")) / "fluxbot"
+FLUXBOT = os.environ.get("FLUXBOT") or Path(sysconfig.get_path("scripts")) / "fluxbot"
+"""Set it to test another installation, such as a wheel's."""
 
 
 class Process:
