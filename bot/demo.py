@@ -60,6 +60,7 @@ async def _host(folder: Path, port: int | None, browser: bool) -> None:
     bot = create_bot(Settings(_env_file=None, data_dir=folder, actions_per_minute=0, shards=1))
     try:
         async with simcord.run(bot) as env:
+            env.backend.bot_user.name = "Fluxbot"
             guild = env.create_guild("Fluxbot demo")
             channel = guild.create_text_channel("the-dam")
             steward = guild.create_role("GM", permissions=discord.Permissions(manage_guild=True))

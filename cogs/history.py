@@ -36,7 +36,7 @@ async def show(it: Interaction, character: Who = None, ledger: bool = False) -> 
 
 
 def _turned(scene: Scene, pressed: Pressed, ledger: bool) -> Answer:
-    character = roster.named(scene, f"#{pressed.key}") if pressed.key else None
+    character = roster.named(scene, pressed.key) if pressed.key else None
     return Answer(update=_page(scene, character, ledger, max(0, pressed.step)))
 
 

@@ -36,7 +36,7 @@ Callback = Callable[..., Coroutine[Any, Any, None]]
 
 COMMANDS: list[Command[Any, ..., None] | Group] = []
 
-_SHARED = {
+SHARED = {
     "character": "Who acts; your active character if left out",
     "hidden": "For an NPC: keep it from the table (default: yes)",
     "points": "Flux Points to spend, +1 each",
@@ -72,8 +72,8 @@ def command(parent: Group | None, called: str, does: str, /, **options: Describe
     """Each option is given as its description, or as that and its autocomplete."""
 
     def declare(callback: Callback) -> Callback:
-        shared: dict[str, Described] = {**_SHARED}
-        shared["character"] = (_SHARED["character"], completions.playable)
+        shared: dict[str, Described] = {**SHARED}
+        shared["character"] = (SHARED["character"], completions.playable)
         declared = {name: (shared | options)[name] for name in list(inspect.signature(callback).parameters)[1:]}
         described = {name: option if isinstance(option, str) else option[0] for name, option in declared.items()}
         made: Command[Any, ..., None] = Command(

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from hashlib import blake2s
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, StringConstraints
@@ -34,6 +35,11 @@ def fold(text: str) -> str:
     """The form in which names are compared: any case, accents or not, either apostrophe."""
     plain = unicodedata.normalize("NFKD", tidy(text).translate(_PUNCTUATION))
     return "".join(letter for letter in plain if not unicodedata.combining(letter)).casefold()
+
+
+def fingerprint(name: str) -> str:
+    """Short enough for a button's id, and the same however the name is typed."""
+    return blake2s(fold(name).encode(), digest_size=8).hexdigest()
 
 
 def match(typed: str, names: Iterable[str]) -> str | None:

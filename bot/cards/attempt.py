@@ -47,7 +47,7 @@ def awaited(view: TableView) -> str:
     if view.step in AWAITS_GM or (view.step in AWAITS_LEADER and not view.leader.owner):
         return f"⏳ Waiting for the GM {task}."
     if view.step in AWAITS_LEADER:
-        return f"⏳ Waiting for {mention(view.leader.owner)} {task}."
+        return f"⏳ Waiting for {bold(view.leader.name)} {task}."
     if view.step is Step.SUSTAINED:
         return "It runs wild, in nobody's control." if view.wild else f"Held by {bold(view.leader.name)}."
     return "Nobody is awaited."

@@ -29,7 +29,7 @@ def tracker_card(tracker: Tracker) -> Card:
     lines = [_line(line, len(tracker.lines) <= 15) for line in tracker.lines]
     if tracker.round:
         up = next((line for line in tracker.lines if line.current), None)
-        who = f"{mention(up.owner)} ({plain(up.name)})" if up and up.owner else "the GM"
+        who = bold(up.name) if up and up.owner else "the GM"
         awaited = f"⏳ Waiting for {who}."
     else:
         awaited = "Join, then press Next to begin round 1."
@@ -49,6 +49,8 @@ def after_next(scene: Scene, encounter: Encounter) -> Answer:
     """What the turn brought, with a call to whoever is up."""
     answer = told(scene, colour=Colour.ARCANE)
     owner = scene.things.need(Character, encounter.current).owner
+    if not owner and not scene.is_gm:
+        owner = next(iter(scene.campaign.gms), 0)
     called = owner if owner != scene.caller.user else 0
     card = answer.public or Card(text="The GM is up.", colour=Colour.ARCANE)
     return replace(

@@ -1,5 +1,7 @@
 """A GM's card for an attempt: everything, and the decisions that are theirs."""
 
+from dataclasses import replace
+
 from bot.cards import attempt as table
 from bot.cards.card import Button, Card, Colour, Field, Menu, Option, Press
 from bot.cards.story import figures
@@ -9,6 +11,7 @@ from bot.play.odds import Outlook
 from rules.clock import span
 from rules.fluxon.attempt import BEFORE_CONTACT, BEFORE_IMPRINT, OPEN, Kind, Step
 from rules.fluxon.wards import strongest
+from rules.notes import Note
 
 MENU = 25
 
@@ -42,6 +45,8 @@ def _buttons(view: GMView) -> list[Button]:
         buttons.append(button("Reorder", "reorder"))
     if attempt.finished and attempt.secrets.rolls:
         buttons.append(button("Reveal", "reveal"))
+    if attempt.group or attempt.secrets.rolls:
+        buttons.append(Button("Details", Press("details", attempt.key)))
     if not attempt.finished:
         buttons.append(Button("Cancel attempt", Press("cancel", attempt.key, attempt.number), "danger"))
     return buttons
@@ -81,9 +86,17 @@ def _guidance(view: GMView, odds: list[Outlook]) -> list[Field]:
             for one in odds
         )
         fields.append(Field("True odds", stack(*chances)))
-    if secrets.result and not attempt.finished:
+    if secrets.result and not attempt.finished and all(note.text != secrets.result for note in secrets.log):
         fields.append(Field("Result", clip(plain(secrets.result), FIELD)))
     return fields
+
+
+def _news(log: tuple[Note, ...]) -> tuple[Note, ...]:
+    """Once the secret rolls begin, they and the last word are all that a GM needs at a glance."""
+    first = next((index for index, note in enumerate(log) if note.roll and not note.who), None)
+    if first is None:
+        return log
+    return *(note for note in log[first:-1] if note.roll), log[-1]
 
 
 def gm_card(view: GMView, odds: list[Outlook], link: str) -> Card:
@@ -99,7 +112,7 @@ def gm_card(view: GMView, odds: list[Outlook], link: str) -> Card:
     ]
     return Card(
         title=f"🔒 {table.title(view.table)}",
-        text=table.body(view.table, opening, fields),
+        text=table.body(replace(view.table, log=_news(view.table.log)), opening, fields),
         fields=tuple(fields),
         footer=f"GMs only · Flux Rating {attempt.rating}{' · hidden from the table' if attempt.hidden else ''}",
         colour=Colour.SECRET,

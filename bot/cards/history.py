@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from bot.cards.card import Button, Card, Colour, Field, Menu, Option, Press, confirming, pager
 from bot.cards.story import story
-from bot.cards.words import FIELD, TEXT, fitted, mention, plain, stack
+from bot.cards.words import FIELD, TEXT, fitted, plain, stack
 from bot.play.history import PAGE, Seen
+from bot.play.roster import handle
 from bot.play.undo import Plan
 from bot.store.entries import Entry, Posting
 from bot.store.records import Clock
@@ -21,24 +22,25 @@ def _posting(posting: Posting) -> str:
     return f"{plain(posting.name)} **{posting.change:+,}** → {posting.balance:,}"
 
 
-def _entry(seen: Seen, who: str, ledger: bool) -> str:
-    heading = f"`{moment(seen.clock)}` {mention(seen.actor) if seen.actor else 'Someone'}"
-    heading += " · **undone**" if seen.undone else ""
+def _entry(seen: Seen, who: str, ledger: bool) -> Field:
+    heading = f"{moment(seen.clock)} · {plain(seen.name)}{' · ↩️ undone' if seen.undone else ''}"
     postings = fitted([_posting(one) for one in seen.ledger if who in ("", one.who)], 200, ", ")
     if ledger:
-        return stack(heading, postings, plain(shortened(seen.notes[0].gist, 80)) if seen.notes else "")
+        return Field(heading, stack(postings, plain(shortened(seen.notes[0].gist, 80)) if seen.notes else "") or "…")
     room = (TEXT + 1500) // PAGE - 100
-    return stack(heading, story(seen.notes, room - len(postings)), postings and f"Flux Points: {postings}")
+    told = stack(story(seen.notes, room - len(postings)), postings and f"Flux Points: {postings}")
+    return Field(heading, told or "Erased.")
 
 
 def history_card(entries: list[Seen], character: Character | None, ledger: bool, page: int, more: bool) -> Card:
-    key, verb, other = character.key if character else "", *(("ledger", "history") if ledger else ("history", "ledger"))
+    verb, other = ("ledger", "history") if ledger else ("history", "ledger")
+    who, key = (character.key, handle(character.key, character.name, character.owner)) if character else ("", "")
     return Card(
         title=stack(
             plain(character.name) if character else "", "Flux Point ledger" if ledger else "History", gap=" · "
         ),
         text="" if entries else "Nothing yet.",
-        fields=tuple(Field("\u200b", _entry(seen, key, ledger)) for seen in entries),
+        fields=tuple(_entry(seen, who, ledger) for seen in entries),
         footer=f"Newest first · page {page + 1}",
         colour=Colour.QUIET,
         buttons=(*pager(verb, key, page, more, "Newer", "Older"), Button(other.capitalize(), Press(other, key))),
@@ -91,12 +93,12 @@ def _changes(plan: Plan) -> Iterator[str]:
 
 
 def _gist(entry: Entry) -> str:
-    return entry.story[0].gist if entry.story else entry.head.action
+    return entry.story[0].gist if entry.story else "An action"
 
 
 def undo_card(recent: list[tuple[int, Entry]], chosen: int, plan: Plan | None, problem: str = "") -> Card:
     options = tuple(
-        Option(_gist(entry), str(number), f"{entry.head.action} · {moment(entry.head.clock)}", number == chosen)
+        Option(_gist(entry), str(number), f"{entry.head.name} · {moment(entry.head.clock)}", number == chosen)
         for number, entry in recent
     )
     menu = Menu(Press("undo?"), "Pick an action to take back", options) if options else None

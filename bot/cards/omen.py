@@ -12,6 +12,7 @@ _DECISIONS = {
     "spontaneous": (("Post", "post"), ("Replace", "replace")),
     "pulse": (("Describe", "replace"),),
     "quirk": (("Name quirk", "quirk"),),
+    "spell": (("Describe", "replace"),),
     "blind": (("Post", "post"),),
 }
 

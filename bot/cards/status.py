@@ -64,7 +64,7 @@ def _attempts(scene: Scene, character: Character) -> tuple[list[Field], list[But
         if not attempt.hidden:
             restore_card(scene, "attempt", attempt.key, attempt.site)
         if attempt is theirs[0] and scene.controls(attempt.leader.owner):
-            buttons = table.step_buttons(view)
+            buttons = [one for one in table.step_buttons(view) if one.press.verb != "contest"]
         if attempt.step is not Step.SUSTAINED and len(fields) < 2:
             place = f"[Open the card]({link(scene, attempt.site, 'attempt', attempt.key)})"
             hint = plain(attempt.hint) if scene.controls(attempt.leader.owner) else ""

@@ -21,41 +21,43 @@ def figures(parts: Sequence[Part], skill_first: bool) -> str:
     return " · ".join(shown)
 
 
-def _rolled(roll: Check | Throw) -> tuple[str, str]:
-    dice = f"🎲 {' '.join(map(str, roll.dice))}"
+def _roll_lines(roll: Check | Throw, heading: str) -> str:
+    """Short lines, so that none wraps on a phone."""
+    dice = f"🎲 {' '.join(map(str, roll.dice))} → **{roll.total:,}**"
+    parts = figures(roll.parts, isinstance(roll, Check))
     if isinstance(roll, Throw):
-        return f"{dice} → **{roll.total:,}**", figures(roll.parts, False)
-    verdict = f"{_MARKS[roll.success, roll.critical]} {roll.verdict} by {abs(roll.margin):,}"
-    return f"{dice} → **{roll.total}** vs **{roll.skill:,}** · {verdict}", figures(roll.parts, True)
+        return stack(stack(heading and bold(heading), dice, gap=" "), parts and f"*{parts}*")
+    verdict = stack(heading, f"{roll.verdict} by {abs(roll.margin):,}", gap=": ")
+    return stack(
+        f"{_MARKS[roll.success, roll.critical]} {bold(verdict)}", f"{dice} vs **{roll.skill:,}**", f"*{parts}*"
+    )
 
 
 def lines(note: Note, subject: str = "") -> str:
     """`subject` is whoever the card's title names already."""
     heading = " · ".join(filter(None, (note.name if note.name != subject else "", note.label)))
-    heading, words = heading and bold(heading), plain(note.text)
+    words, detail = plain(note.text), plain(note.detail)
     if note.roll:
-        outcome, parts = _rolled(note.roll)
-        return stack(
-            stack(heading, outcome, gap=" "), parts and f"*{parts}*", stack(words, plain(note.detail), gap=" ")
-        )
+        return stack(_roll_lines(note.roll, heading), stack(words, detail, gap=" "))
     if note.result is not None:
         words = f"🎲 **{note.result:,}**"
     progress = f"{bar(*note.progress)} **{note.progress[0]:,}/{note.progress[1]:,}**" if note.progress else ""
-    if not words:
-        return stack(heading, plain(note.detail), gap=" ")
-    return stack(stack(heading, words, gap=" "), progress, plain(note.detail))
+    heading = heading and bold(f"{heading}:")
+    return stack(stack(heading, words, gap=" "), progress, detail) if words else stack(heading, detail, gap=" ")
 
 
 def story(notes: Sequence[Note], room: int = TEXT, subject: str = "", most: int = 1000) -> str:
     """The newest notes that fit."""
     kept: list[str] = []
-    room -= 32
+    room, following = room - 32, Note()
     for note in reversed(notes[-most:]):
         block = lines(note, subject)
         if kept and size(block) > room:
             break
-        kept.insert(0, clip(block, room))
-        room -= size(block) + 1
+        # A roll takes several lines, so it is set apart from its neighbours.
+        apart = bool(kept) and bool(note.roll or following.roll)
+        kept.insert(0, clip(block, room) + "\n" * apart)
+        room, following = room - size(block) - 2, note
     return stack(f"*{len(notes) - len(kept):,} earlier not shown*" if len(kept) < len(notes) else "", *kept)
 
 

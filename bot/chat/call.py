@@ -132,7 +132,7 @@ class Call:
         ):
             kind, key = answer.live or ("", "")
             opening = live.drawn(scene, Debt(what="card", kind=kind, key=key)) if answer.live else answer.public
-        return _Played(answer, opening, rows[0] if posts else None, bool(scene.debts), scene.erasing)
+        return _Played(answer, opening, rows[0] if posts else None, bool(scene.debts) or scene.erasing, scene.erasing)
 
     async def _open_with(self, played: _Played, card: Card) -> bool:
         """Reply in public, and note that the courier need not. False if the outbox still owes the card."""

@@ -5,6 +5,7 @@ import discord
 from bot.chat.reply import UNREACHABLE, is_aside
 from bot.play.scene import Caller
 from rules.base import Refusal
+from rules.text import tidy
 
 
 def lineage(channel: object) -> tuple[int, ...]:
@@ -18,7 +19,7 @@ def caller_of(interaction: discord.Interaction, guild: int | None = None) -> Cal
     return Caller(
         guild=guild or interaction.guild_id or 0,
         user=interaction.user.id,
-        name=interaction.user.display_name,
+        name=tidy(interaction.user.display_name),
         channels=lineage(interaction.channel) if interaction.guild_id else (),
         manager=interaction.permissions.manage_guild or interaction.permissions.administrator,
         interaction=interaction.id,

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from typing import Any
 
 from bot.play.scene import Scene
-from rules.arcanist.spell import MAX_SPELLS, Spell, spell_key
+from rules.arcanist.spell import MAX_SPELLS, Spell
 from rules.base import Refusal
 from rules.character import Character
 from rules.tables import Table
-from rules.text import counted, match, suggestion, tidy
+from rules.text import counted, fingerprint, match, suggestion, tidy
 
 
 def spell(scene: Scene, name: str) -> Spell:
-    if (found := scene.things.get(Spell, spell_key(name))) is None:
+    if (found := scene.things.get(Spell, fingerprint(name))) is None:
         hint = suggestion(name, (one.label for one in scene.things.listed(Spell)))
         raise Refusal(f"The codex has no spell called {tidy(name)}.{hint} Browse it with /spell list.")
     return found
@@ -30,7 +30,7 @@ def write(scene: Scene, name: str, fields: dict[str, Any]) -> Spell:
     """Add a spell, or change the given fields of one. A minimum of 0 clears it."""
     scene.require_gm()
     fields = {field: None if field.endswith("_min") and not value else value for field, value in fields.items()}
-    if old := scene.things.get(Spell, spell_key(name)):
+    if old := scene.things.get(Spell, fingerprint(name)):
         if not fields:
             return old
         new = old.but(**fields)

@@ -124,8 +124,7 @@ def _target(scene: Scene, name: str) -> Character:
         target = roster.named(scene, name)
     else:
         fighting = encounter is not None and scene.caller.user in _owners(scene, encounter).values()
-        picked = scene.things.peek(Character, name.removeprefix("#"))
-        namesakes = scene.things.named(Character, name) or ([picked] if picked else [])
+        namesakes = roster.called(scene, name)
         found = [one for one in namesakes if one.owner == scene.caller.user or (fighting and one.key in in_view)]
         if len(found) != 1:
             raise Refusal("Pick your own character, or one on the tracker of an encounter you are in. Or ask a GM.")

@@ -1,10 +1,10 @@
 """Autocomplete: (label, value) pairs that tell the caller nothing they may not know."""
 
-import json
 from collections import Counter
 from collections.abc import Iterable
-from functools import lru_cache
 from itertools import islice
+
+from pydantic_core import from_json
 
 from bot.play import campaigns, rolls, roster, wards
 from bot.play.attempts import contests, ruling
@@ -39,7 +39,7 @@ def _characters(scene: Scene, typed: str, own: bool) -> Choices:
     found = scene.things.listed(Character, typed, owner=owner, public=not scene.is_gm, limit=MOST)
     namesakes = Counter(fold(one.label) for one in found)
     return [
-        (f"{one.label} ({'NPC' if not one.owner else f'#{one.key}'})", f"#{one.key}")
+        (f"{one.label} ({'NPC' if not one.owner else f'#{one.key}'})", roster.handle(one.key, one.label, one.owner))
         if namesakes[fold(one.label)] > 1
         else (one.label, one.label)
         for one in found
@@ -66,9 +66,8 @@ def subjects(scene: Scene, typed: str, _: str | None) -> Choices:
     return [(names, names) for names in lists if len(names) <= 100]
 
 
-@lru_cache(maxsize=8192)
 def requirements(brief: str) -> Requirements:
-    return Requirements(*json.loads(brief))
+    return Requirements(*from_json(brief))
 
 
 def spells(scene: Scene, typed: str, character: str | None) -> Choices:
@@ -80,9 +79,9 @@ def spells(scene: Scene, typed: str, character: str | None) -> Choices:
     slots = [spell for name, _ in among(typed, arcanist.prepared) for spell in scene.things.named(Spell, name)]
     slots.sort(key=lambda spell: bool(arcanist.cooling(spell.name)) or spell.cost > arcanist.reserve)
     names = [spell.name for spell in slots]
-    listed = [one for one in scene.things.listed(Spell, typed) if one.label not in names]
-    open_to_them = (one.label for one in listed if requirements(one.brief).met_by(arcanist.affinities, access))
-    names += [*islice(open_to_them, MOST), *(one.label for one in listed[: 2 * MOST])]
+    briefs = scene.things.briefs(Spell, typed)
+    open_to_them = (name for name, brief in briefs if requirements(brief).met_by(arcanist.affinities, access))
+    names += [*islice(open_to_them, MOST), *(one.label for one in scene.things.listed(Spell, typed, limit=MOST))]
     return [(name, name) for name in islice(dict.fromkeys(names), MOST)]
 
 

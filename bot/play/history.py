@@ -14,6 +14,7 @@ PAGE = 8
 @dataclass(frozen=True)
 class Seen:
     actor: int
+    name: str
     clock: int
     notes: tuple[Note, ...]
     ledger: tuple[Posting, ...]
@@ -23,11 +24,11 @@ class Seen:
 def as_player(entry: Entry, user: int) -> Seen:
     whispers = (whisper.note for whisper in entry.private.whispers if whisper.owner == user)
     ledger = tuple(posting for posting in entry.private.ledger if posting.owner == user)
-    return Seen(entry.head.actor, entry.head.clock, (*entry.public, *whispers), ledger, entry.undone)
+    return Seen(entry.head.actor, entry.head.name, entry.head.clock, (*entry.public, *whispers), ledger, entry.undone)
 
 
 def as_gm(entry: Entry) -> Seen:
-    return Seen(entry.head.actor, entry.head.clock, entry.story, entry.private.ledger, entry.undone)
+    return Seen(entry.head.actor, entry.head.name, entry.head.clock, entry.story, entry.private.ledger, entry.undone)
 
 
 def _topics(scene: Scene, character: Character | None, ledger: bool) -> list[str] | None:

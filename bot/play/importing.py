@@ -6,12 +6,12 @@ from bot.files.sheet import ArcanistSheet, FluxonSheet, Sheet
 from bot.play import characters, roster
 from bot.play.scene import Scene
 from rules.arcanist.arcanist import Arcanist
-from rules.arcanist.spell import Spell, spell_key
+from rules.arcanist.spell import Spell
 from rules.base import given
 from rules.character import Character
 from rules.fluxon.fluxon import Fluxon
 from rules.fluxon.points import with_free_luck
-from rules.text import NAME_LENGTH, counted, match, shortened, tidy
+from rules.text import NAME_LENGTH, counted, fingerprint, match, shortened, tidy
 
 
 def _with_fluxon(scene: Scene, character: Character, sheet: FluxonSheet) -> Character:
@@ -29,7 +29,7 @@ def _with_arcanist(scene: Scene, character: Character, sheet: ArcanistSheet) -> 
     figures = sheet.model_dump(include={"influx", "recovery", "intelligence", "dexterity", "affinities"})
     arcanist = (character.arcanist or Arcanist()).but(**figures).resized(sheet.max_reserve)
     if character.arcanist is None:
-        spells = {name: scene.things.peek(Spell, spell_key(name)) for name in sheet.prepared}
+        spells = {name: scene.things.peek(Spell, fingerprint(name)) for name in sheet.prepared}
         if missing := [name for name, spell in spells.items() if spell is None]:
             scene.whisper(character, "Not in this codex", shortened(", ".join(missing), 500))
         arcanist = arcanist.but(

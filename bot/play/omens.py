@@ -24,6 +24,7 @@ TITLES = {
     "spontaneous": "The Flux stirs by itself",
     "pulse": "A pulse of loose Flux",
     "quirk": "Marked by the Flux",
+    "spell": "An unseen spell fires",
     "blind": "Blind roll",
 }
 
@@ -86,7 +87,11 @@ def post(scene: Scene, omen: Omen, text: str | None = None) -> None:
         raise Refusal("There is nothing to post. Press the button again and describe what happens.")
     else:
         character = scene.things.peek(Character, omen.who)
-        scene.tell(None if character is None or character.npc else character, TITLES[omen.kind], words)
+        scene.tell(
+            None if character is None or character.npc else character,
+            "" if omen.kind == "spell" else TITLES[omen.kind],
+            words,
+        )
     scene.things.drop(omen)
 
 

@@ -40,7 +40,7 @@ def export(scene: Scene) -> dict[str, Any]:
             {
                 "game_minutes": one.clock,
                 "undone": one.undone,
-                "notes": [note.model_dump(mode="json", exclude_defaults=True) for note in one.notes],
+                "notes": [note.model_dump(mode="json", exclude={"who"}, exclude_defaults=True) for note in one.notes],
                 "ledger": [posting.model_dump(include={"name", "change", "balance"}) for posting in one.ledger],
             }
             for one in seen
@@ -83,7 +83,7 @@ class _Traces:
         theirs = entry.head.actor == self.user
         whispers = (one.but(note=self.note(one.note)) for one in entry.private.whispers if one.owner != self.user)
         return entry.but(
-            head=entry.head.but(actor=0) if theirs else entry.head,
+            head=entry.head.but(actor=0, name=SOMEONE) if theirs else entry.head,
             public=self.notes(entry.public),
             private=Private(
                 whispers=tuple(whispers), ledger=tuple(one for one in entry.private.ledger if one.owner != self.user)

@@ -7,7 +7,6 @@ from rules.arcanist.spell import Spell
 from rules.base import Refusal
 from rules.character import Character
 from rules.fluxon.fluxon import Fluxon
-from rules.text import NAME_LENGTH, tidy
 
 _FLUXON = Fluxon(awareness=24, mastery=22, affinity=1, points=20, basic_points=20)
 _PSI = "Flux-Telekinesis"
@@ -31,7 +30,7 @@ def take(scene: Scene, system: str) -> Character:
         raise Refusal(
             f"You already play {character.name}. Make another with /character create.", "status", character.key
         )
-    name = tidy(scene.caller.name)[:NAME_LENGTH] or "Newcomer"
+    name = scene.caller.name or "Newcomer"
     if system == "fluxon":
         return flux.find(scene, add_fluxon(scene, name), 0, 0)
     character = add_arcanist(scene, name)

@@ -27,7 +27,14 @@ def entry_of(scene: Scene, action: str) -> Entry:
     clock = scene.things.peek(Clock, ONLY) or Clock()
     all_open = all(told.note is told.public for told in scene.told)
     return Entry(
-        head=Head(actor=scene.caller.user, action=action, site=scene.site, at=scene.caller.at, clock=clock.minutes),
+        head=Head(
+            actor=scene.caller.user,
+            name=scene.caller.name,
+            action=action,
+            site=scene.site,
+            at=scene.caller.at,
+            clock=clock.minutes,
+        ),
         public=tuple(scene.public),
         private=Private(
             whispers=tuple(Whisper(owner=told.owner, note=told.note) for told in scene.told if told.owner),

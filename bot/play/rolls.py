@@ -10,7 +10,7 @@ from rules.base import Refusal
 from rules.character import Character
 from rules.dice import Part, check, named, open_check
 from rules.notes import Note
-from rules.text import NAME_LENGTH, fold, match, suggestion, tidy
+from rules.text import fold, match, suggestion, tidy
 
 MAX_WAITING = 200
 _TARGET = re.compile(r"(?:3d6? ?(?:vs\.?|<=|against) ?|vs\.? ?)?(\d{1,7})", re.ASCII)
@@ -65,7 +65,7 @@ def roll(scene: Scene, character: Character | None, what: str, modifier: int, vi
         if scene.things.count(Omen) >= MAX_WAITING:
             raise Refusal("The GM's inbox is full. Ask them to clear some of /gm inbox, then roll again.")
     user = scene.caller.user
-    who, called = (character.key, character.name) if character else (f"u{user}", tidy(scene.caller.name)[:NAME_LENGTH])
+    who, called = (character.key, character.name) if character else (f"u{user}", scene.caller.name)
     note = _rolled(scene, character, what, modifier, visibility == "gm").but(who=who, name=called)
     owner = character.owner if character else user
     if visibility == "gm":

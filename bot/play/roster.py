@@ -4,7 +4,7 @@ from bot.play.scene import Scene
 from bot.store.records import Player
 from rules.base import Refusal
 from rules.character import Character
-from rules.text import suggestion, tidy
+from rules.text import fingerprint, suggestion, tidy
 
 
 def active(scene: Scene) -> Character | None:
@@ -20,12 +20,22 @@ def make_active(scene: Scene, character: Character) -> None:
     scene.things.put(Player(key=str(scene.caller.user), active=character.key))
 
 
+def handle(key: str, name: str, owner: int) -> str:
+    """What tells a character from a namesake. An NPC's key is a count of the GM's NPCs, so players never get it."""
+    return f"#{key if owner else fingerprint(name)}"
+
+
+def called(scene: Scene, name: str) -> list[Character]:
+    """Everyone with that name or handle, whoever may know of them."""
+    if (found := scene.things.named(Character, name)) or not name.startswith("#"):
+        return found
+    listed = (one for one in scene.things.listed(Character) if handle(one.key, one.label, one.owner) == name)
+    return [scene.things.need(Character, one.key) for one in listed]
+
+
 def named(scene: Scene, name: str) -> Character:
     """Anyone the caller knows of. To a player, an NPC who has never been seen is the same as nobody."""
-    # Autocomplete tells namesakes apart by sending #key.
-    picked = scene.things.peek(Character, name[1:]) if name.startswith("#") else None
-    found = scene.things.named(Character, name) or ([picked] if picked else [])
-    found = [one for one in found if scene.is_gm or not one.npc or one.known]
+    found = [one for one in called(scene, name) if scene.is_gm or not one.npc or one.known]
     found = [one for one in found if one.owner == scene.caller.user] or found
     if not found:
         known = scene.things.listed(Character, public=not scene.is_gm)

@@ -38,7 +38,11 @@ def tell(scene: Scene, caster: Character, events: Iterable[Event], cause: str = 
                 progress = (casting.gathered, spell.cost)
                 scene.tell(caster, spell.name, f"Concentrating{aim}.", casting.unseen, progress=progress)
             case Fired():
-                scene.tell(caster, spell.name, f"Fires{aim}!", casting.unseen, detail=shortened(spell.description, 400))
+                detail = shortened(spell.description, 400)
+                told = scene.tell(caster, spell.name, f"Fires{aim}!", casting.unseen, detail=detail)
+                # A player's Next began the turn, so no GM is there to be answered.
+                if not told.public and not scene.is_gm:
+                    omens.leave(scene, "spell", told.note, True)
             case Broken():
                 text = f"Interrupted: {cause}." if cause else "Interrupted."
                 detail = f"Loses {event.lost} Flux and gets {event.returned} back."

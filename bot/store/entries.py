@@ -11,6 +11,7 @@ from rules.notes import Note
 
 class Head(Frozen):
     actor: int
+    name: str = ""
     action: str
     site: int
     at: Annotated[int, Field(ge=0, le=10**11)]

@@ -52,7 +52,7 @@ class Omen(Frozen):
     """A secret that waits for a GM outside any attempt. It is dropped once they have dealt with it."""
 
     key: Key
-    kind: Literal["failure", "spontaneous", "quirk", "pulse", "blind"]
+    kind: Literal["failure", "spontaneous", "quirk", "pulse", "blind", "spell"]
     site: int
     who: str = ""
     hidden: bool = False

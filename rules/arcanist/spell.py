@@ -1,14 +1,13 @@
 """Spells, their Schools and Types, and who may learn them."""
 
 from collections.abc import Mapping
-from hashlib import blake2s
 from typing import Annotated, NamedTuple
 
 from pydantic import AfterValidator, Field
 
 from rules.base import Frozen
 from rules.house import Access
-from rules.text import Name, Prose, fold
+from rules.text import Name, Prose, fingerprint, fold
 
 MAX_SPELLS = 5000
 
@@ -65,11 +64,6 @@ def _type(typed: str) -> str:
     return name
 
 
-def spell_key(name: str) -> str:
-    """Short enough for a button's id, and the same however the name is typed."""
-    return blake2s(fold(name).encode(), digest_size=8).hexdigest()
-
-
 Level = Annotated[int, Field(ge=0, le=1000)]
 Flux = Annotated[int, Field(ge=0, le=10_000)]
 
@@ -112,7 +106,7 @@ class Spell(Frozen):
 
     @property
     def key(self) -> str:
-        return spell_key(self.name)
+        return fingerprint(self.name)
 
     @property
     def requirements(self) -> Requirements:

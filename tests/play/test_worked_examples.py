@@ -27,18 +27,23 @@ async def test_tamara_fails(t, tamara):
     for _ in range(4):
         cards.append(await t.step(tamara, cards[-1].response, "Grip"))
     found, precarious, lost, failed, fumbled = map(text, cards)
-    assert "8 vs 16 · ✅ Success by 8" in found and "Awareness 13 · Flux Rating +3" in found and "Carry +2" in found
+    assert (
+        "8 vs 16" in found
+        and "Success by 8" in found
+        and "Awareness 13 · Flux Rating +3" in found
+        and "Carry +2" in found
+    )
     assert "12 vs 13" in precarious and "precarious" in precarious
     assert "14 vs 13" in lost and "hold is lost" in lost
     assert "13 vs 12" in failed
-    assert "17 vs 11 · 💥 Critical failure" in fumbled
+    assert "17 vs 11" in fumbled and "Critical failure" in fumbled
     assert "→ 13\n*Flux Rating +3*" in text(t.dm())
     assert labels(t.dm())[:2] == ["Post", "Replace"]
 
 
 async def test_tamara_holds(t, tamara):
     held = text((await grips(t, 12, 14, 9))[-1])
-    assert "9 vs 12 · ✅ Success by 3" in held and "solid" in held
+    assert "9 vs 12" in held and "Success by 3" in held and "solid" in held
 
 
 async def test_tamara_channels_and_lets_go(t, tamara):
@@ -48,7 +53,7 @@ async def test_tamara_channels_and_lets_go(t, tamara):
     assert "Power 17 for 21 turns" in drawn and "no penalty" in drawn
     t.dice.totals(13)
     released = text(await t.ok(tamara, "flux release"))
-    assert "13 vs 12 · ❌ Failure by 1" in released and "one quirk" in released
+    assert "13 vs 12" in released and "Failure by 1" in released and "one quirk" in released
     await t.rule("Name quirk", text="Hums in her sleep")
     assert (await t.sheet(tamara))["quirks"] == ["Hums in her sleep"]
 
@@ -68,7 +73,7 @@ async def test_tamara_runs_wild(t, tamara):
     await t.rule("Describe", text="Spheres of lightning drift over the valley.")
     t.dice.totals(7)
     await t.step(tamara, t.card(), "Take control")
-    assert "7 vs 8 · ✅ Success" in text(t.dm())
+    assert "7 vs 8" in text(t.dm()) and "Success" in text(t.dm())
     assert "In control" in text(t.card()) and "vs" not in text(t.card())
 
 
@@ -105,7 +110,7 @@ async def test_alminiyax(t, trouble):
     await fill(t.ann, t.card(), "Ask the Matrix", points="10")
     assert "→ 13\n*Affinity +1 · Flux Points +10 · GM -11*\nGood: accepted" in text(await gm_card())
     await fill(t.ann, t.card(), "Imprint", points="5")
-    assert "14 vs 18 · ✅ Success by 4" in text(await gm_card())
+    assert "14 vs 18" in text(await gm_card()) and "Success by 4" in text(await gm_card())
     await fill(gm, await gm_card(), "Narrate", text="The sky splits.")
     assert "The sky splits." in text(t.card()) and labels(t.card()) == ["GM"]
     assert await t.points(t.ann) == 8
@@ -139,7 +144,7 @@ async def test_the_dam(t):
     assert "6 vs 27" in text(t.dm()) and "Average Mastery 26" in text(t.dm())
     assert "Pool left\n90 Flux Points" in text(t.card())
     # 3 + 13 from the leader, who recovers 1 in the four hours.
-    assert [await t.points(member) for member in (t.ann, *others)] == [45, 14, 16, 16, 30, 30, 30]
+    assert [await t.points(member) for member in (t.ann, *others)] == [45, 15, 15, 16, 30, 30, 30]
     assert "Day 1, 04:00" in text(await t.ok(t.ann, "flux status"))
 
 
@@ -190,7 +195,7 @@ async def test_concentration(t, duel):
     assert "10/12" in text(await t.step(t.ben, t.tracker(), "Next"))
     await t.ok(t.ann, "combat next")
     assert await t.reserve(t.ann) == 14
-    assert "Rime Lance Fires!" in text(await t.step(t.ben, t.tracker(), "Next"))
+    assert "Rime Lance: Fires!" in text(await t.step(t.ben, t.tracker(), "Next"))
     await t.ok(t.ann, "combat next")
     assert await t.reserve(t.ann) == 14
 

@@ -52,7 +52,7 @@ def _open(scene: Scene, leader: Character, member: Member, kind: Kind, request: 
         scene, Attempt(kind=kind, hidden=hidden, request=request, members=(member,), step=Step.GATHERING, **attempt)
     )
     ritual.enlist(leader)
-    ritual.tell(leader, "", "Calls a group together." if ritual.attempt.group else _OPENINGS[kind])
+    scene.tell(leader, "", "Calls a group together." if ritual.attempt.group else _OPENINGS[kind], hidden)
     return ritual
 
 
