@@ -84,20 +84,21 @@ def _directory(directory: DataDirectory) -> Iterator[Finding]:
     if nearest != path:
         yield Finding("ok", f"{path} does not exist yet. The bot will make it.")
         return
-    yield Finding("ok", f"{path} is writable, and {'a' if is_held(directory) else 'no'} bot is running on it.")
+    running = is_held(directory)
+    yield Finding("ok", f"{path} is writable, and {'a' if running else 'no'} bot is running on it.")
     yield from _modes(path)
     for folder in sorted(path.glob(f"{SET_ASIDE}*")):
         yield Finding("note", f"{folder} holds what a restore replaced.", "Delete it once you are sure of the restore.")
-    yield from _files(directory)
+    yield from _files(directory, running)
 
 
-def _file(directory: DataDirectory, guild: int) -> Finding | None:
+def _file(directory: DataDirectory, guild: int, running: bool) -> Finding | None:
     file, newest = directory.file(guild), len(schema.migrations())
     restore = f"Stop the bot and run: fluxbot restore DIR --server {guild}"
     if not os.access(file, os.R_OK | os.W_OK):
         return Finding("FAULT", f"This user cannot read and write {file.name}.", "Give it to the bot's user.")
     try:
-        with snapshot(file) as db:
+        with snapshot(file, at_rest=not running) as db:
             version = require_sound(db)
             astray = unbalanced(db) if version == newest else 0
     except Unsound as fault:
@@ -115,10 +116,10 @@ def _file(directory: DataDirectory, guild: int) -> Finding | None:
     return None
 
 
-def _files(directory: DataDirectory) -> Iterator[Finding]:
+def _files(directory: DataDirectory, running: bool) -> Iterator[Finding]:
     guilds, faults = directory.guilds(), 0
     for guild in guilds:
-        if finding := _file(directory, guild):
+        if finding := _file(directory, guild, running):
             faults += finding.level == "FAULT"
             yield finding
     yield Finding("ok", f"{counted(len(guilds), 'server file')} checked, {len(guilds) - faults:,} sound.")

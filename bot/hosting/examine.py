@@ -34,14 +34,14 @@ def _options(file: Path, at_rest: bool) -> str:
     log, index = side_files(file)
     if log.exists():
         # A connection that may write would fold a crashed bot's log into the file as it closed.
-        return "mode=ro&readonly_shm=1" if index.exists() else "mode=ro"
+        return "mode=ro&readonly_shm=1" if at_rest and index.exists() else "mode=ro"
     # A read-only connection would leave an empty log and index behind.
     return "immutable=1" if at_rest else "mode=rw"
 
 
 @contextmanager
 def snapshot(file: Path, at_rest: bool = False) -> Iterator[sqlite3.Connection]:
-    """One moment's view of a file. `at_rest` promises that nothing writes to it, so its disk may be read-only."""
+    """One moment's view of a file. If `at_rest` promises that nothing writes to it, not even its index is touched."""
     try:
         uri = f"{file.absolute().as_uri()}?{_options(file, at_rest)}"
         with closing(sqlite3.connect(uri, uri=True, timeout=LOCK_WAIT_SECONDS, isolation_level=None)) as db:

@@ -4,7 +4,7 @@ import asyncio
 import re
 from base64 import urlsafe_b64encode
 from collections import defaultdict
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from itertools import count
@@ -123,7 +123,8 @@ class Loopback:
 
     async def dispatch(self, session, name, data):
         session.events.append(event := {"op": 0, "t": name, "s": len(session.events) + 1, "d": data})
-        if not session.socket.closed:
+        # With the bot gone, the event waits for a resume.
+        with suppress(ConnectionError):
             await session.socket.send_json(event)
 
     def interaction(self, payload):
