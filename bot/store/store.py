@@ -38,7 +38,7 @@ class Store:
             created = create_private(file)
             db = sqlite3.connect(file, timeout=LOCK_WAIT_SECONDS, isolation_level=None)
             try:
-                db.executescript("PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA cache_size = -512")
+                db.executescript("PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA cache_size = -128")
                 if created or guild not in self._prepared:
                     schema.version_of(db)
                     if file.stat().st_size <= CHECKED_BYTES and db.execute("PRAGMA quick_check(1)").fetchall() != [
