@@ -1,0 +1,1 @@
+"""How fast the bot is, measured under simcord. See docs/performance.md."""
