@@ -198,12 +198,13 @@ def test_points_pledges_and_a_way_out():
                 ledger[posting.who] += posting.change
         assert dict(ledger) == balances(game.state())
 
+        done["contest"] += sum(note.label == "Contests" for one in game.state()["attempt"] for note in one.secrets.log)
         while attempts := game.scene(GM).things.live(Attempt):
             buttons = {one.label: one.press for one in live.for_gm(game.scene(GM), attempts[0]).buttons}
             assert game.press(GM, buttons.get("Cancel attempt") or buttons["End manifestation"])
         assert not game.state()["manifestation"] and not any(one.attempt for one in game.state()["character"])
         done += game.done
-    assert {"join", "ask", "imprint", "finish", "sustain", "unmake", "next"} <= done.keys(), done
+    assert {"join", "ask", "imprint", "finish", "sustain", "contest", "next"} <= (+done).keys(), done
 
 
 @pytest.mark.parametrize("seed", range(4))

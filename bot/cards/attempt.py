@@ -118,7 +118,7 @@ def request_text(intent: str, target: str) -> str:
 
 def _shown(view: TableView) -> int:
     """Every contact roll while it is news; after that, just the latest."""
-    return 14 if view.step in BEFORE_CONTACT or view.step is Step.RULING or not view.group else 6
+    return 10 if view.step in BEFORE_CONTACT or view.step is Step.RULING or not view.group else 6
 
 
 def body(view: TableView, opening: str, fields: list[Field]) -> str:

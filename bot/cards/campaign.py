@@ -40,7 +40,6 @@ def overview(scene: Scene, missing: list[str]) -> Card:
     gms = ", ".join(map(mention, campaign.gms)) or "None yet. Someone with Manage Server can use `/campaign gm`."
     permissions = f"⚠️ I am missing **{', '.join(missing)}**. Grant them in this channel's settings." if missing else ""
     fields = [
-        Field("GMs", gms, True),
         Field("Clock", moment(scene.now), True),
         Field("Played in", fitted(places, FIELD, ", ") or "No channel yet: use `/campaign bind`."),
         Field("House rules", house_text(scene.house)),
@@ -49,19 +48,22 @@ def overview(scene: Scene, missing: list[str]) -> Card:
     if others := [plain(one.name) for key, one in play.everything(scene).items() if key != number]:
         fields.append(Field("Also on this server", fitted(others, FIELD, ", ")))
     return Card(
-        title=plain(campaign.name), fields=tuple(fields), buttons=(Button("Send me a test DM", Press("testdm")),)
+        content=f"GMs: {gms}",
+        title=plain(campaign.name),
+        fields=tuple(fields),
+        buttons=(Button("Send me a test DM", Press("testdm")),),
     )
 
 
 def gm_changed(scene: Scene, user: int, removed: bool) -> Card:
     change = f"{mention(user)} is {'no longer' if removed else 'now'} a GM of {bold(scene.campaign.name)}."
     advice = "" if removed else "Secret cards come by DM, and are always in `/gm inbox`. `/help gms` shows the rest."
-    return Card(text=stack(change, advice), footer=f"Changed by {scene.caller.name}")
+    return Card(content=change, text=stack(f"Changed by {bold(scene.caller.name)}.", advice))
 
 
 def founded(scene: Scene, campaign: Campaign, here: bool) -> Card:
     where = "It is played in this channel." if here else "Give it a channel: run `/campaign bind` there."
-    return Card(text=f"{bold(campaign.name)} begins, with {mention(scene.caller.user)} as GM. {where}")
+    return Card(text=f"{bold(campaign.name)} begins, with {bold(scene.caller.name)} as GM. {where}")
 
 
 def bound(campaign: Campaign, channel: int) -> Card:

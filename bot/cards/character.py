@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bot.cards.card import Answer, Button, Card, Colour, Field, Press, confirming, pager
 from bot.cards.story import card_of, story
-from bot.cards.words import FIELD, bold, fitted, mention, plain, stack
+from bot.cards.words import FIELD, bold, fitted, plain, stack
 from bot.play import roster
 from bot.play.scene import Scene
 from rules.character import Character
@@ -65,7 +65,7 @@ def listing(scene: Scene, page: int) -> Card:
     active, page = roster.active(scene), max(0, min(page, (len(everyone) - 1) // A_PAGE))
     lines = [
         f"{'▶️' if active and one.key == active.key else '▫️'} {bold(one.label)} · "
-        + (mention(one.owner) if one.owner else "NPC")
+        + plain(roster.player_of(scene, one.owner))
         for one in everyone[page * A_PAGE : (page + 1) * A_PAGE]
     ]
     return Card(

@@ -49,9 +49,15 @@ def history_card(entries: list[Seen], character: Character | None, ledger: bool,
 
 def _facts(character: Character) -> dict[str, object]:
     facts: dict[str, object] = {"name": character.name, "HP": character.hp, "quirks": len(character.quirks)}
+    facts |= {"IQ": character.iq, "Will": character.will, "maximum HP": character.max_hp, **character.skills}
     if fluxon := character.fluxon:
         facts |= {
+            "Awareness": fluxon.awareness,
+            "Mastery": fluxon.mastery,
+            "Affinity": fluxon.affinity,
             "Flux Points": fluxon.points,
+            "basic points": fluxon.basic_points,
+            "repeat penalties": fluxon.failed_finds.count + fluxon.failed_grips.count,
             "find": f"carry +{fluxon.find.carry}" if fluxon.find else "none",
             "hold": f"margin {fluxon.hold.margin}" if fluxon.hold else "none",
             "Power": fluxon.channelling.power if fluxon.channelling else "none",
@@ -61,6 +67,8 @@ def _facts(character: Character) -> dict[str, object]:
         casting = arcanist.concentration
         facts |= {
             "Flux Reserve": arcanist.reserve,
+            "prepared spells": len(arcanist.prepared),
+            "slots": arcanist.slots,
             "concentration": f"{casting.spell.name} {casting.gathered}/{casting.spell.cost}" if casting else "none",
         }
     return facts
@@ -84,8 +92,10 @@ def _changes(plan: Plan) -> Iterator[str]:
             yield f"The clock: {moment(now.minutes)} → {moment(then.minutes if isinstance(then, Clock) else 0)}"
         elif isinstance(now, Character) and isinstance(then, Character):
             old, new = _facts(now), _facts(then)
-            moved = [f"{fact} {old[fact]} → {new.get(fact, 'none')}" for fact in old if old[fact] != new.get(fact)]
-            yield f"{now.name}: {', '.join(moved) or 'back as before'}"
+            moved = [
+                f"{fact} {old.get(fact)} → {new.get(fact)}" for fact in old | new if old.get(fact) != new.get(fact)
+            ]
+            yield f"{now.name}: {', '.join(moved) or 'no figure changes'}"
         elif isinstance(now, Attempt) and isinstance(then, Attempt) and now.step != then.step:
             yield f"{_name(now)}: {now.step} → {then.step}"
         elif thing := now or then:

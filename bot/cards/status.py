@@ -35,7 +35,7 @@ def _standing(scene: Scene, fluxon: Fluxon) -> str:
     streaks = (("find", fluxon.failed_finds), ("grip", fluxon.failed_grips))
     lines += [f"Next {roll} at -{streak.count}." for roll, streak in streaks if streak.count]
     if drawn := fluxon.channelling:
-        lines.append(f"Flux-psi rolls at {drawn.penalty:+}. Failure Table on a critical failure: {drawn.risk}.")
+        lines.append(f"Flux-psi rolls at {drawn.penalty:+}. {drawn.risk.text}")
     if fluxon.shaken_until is not None:
         lines.append(f"Will to let go is at -2 for {span(fluxon.shaken_until - scene.now)}.")
     return stack(*lines)

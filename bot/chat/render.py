@@ -1,6 +1,7 @@
 """Cards and forms as Discord objects, cut to Discord's limits."""
 
 from itertools import islice
+from math import ceil
 from typing import Any, NamedTuple
 
 import discord
@@ -70,7 +71,9 @@ def _rows(card: Card, address: Address) -> list[dict[str, Any]]:
         for button in card.buttons
     )
     rows = [[_menu(card.menu, address)]] if card.menu else []
-    while row := list(islice(buttons, 5)):
+    # Three fit across a phone. A row takes more only when Discord's five rows would not hold them all.
+    across = max(3, ceil(len(card.buttons) / (5 - len(rows))))
+    while row := list(islice(buttons, across)):
         rows.append(row)
     return [{"type": _ROW, "components": row} for row in rows]
 

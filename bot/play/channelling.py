@@ -19,8 +19,7 @@ def channel(scene: Scene, character: Character, extra: int) -> Character:
         "Duration",
         unseen=True,
         roll=duration,
-        detail=f"Power {drawn.power} for {counted(drawn.duration, 'turn')}. {penalty}. "
-        f"A critical failure goes to the Failure Table: {drawn.risk}.",
+        detail=f"Power {drawn.power} for {counted(drawn.duration, 'turn')}. {penalty}. {drawn.risk.text}",
     )
     return roster.acted(scene, character, fluxon=fluxon.let_go().but(channelling=drawn.but(unseen=not seen)))
 

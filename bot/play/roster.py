@@ -17,7 +17,12 @@ def active(scene: Scene) -> Character | None:
 
 
 def make_active(scene: Scene, character: Character) -> None:
-    scene.things.put(Player(key=str(scene.caller.user), active=character.key))
+    scene.things.put(Player(key=str(scene.caller.user), active=character.key, name=scene.caller.name))
+
+
+def player_of(scene: Scene, owner: int) -> str:
+    player = scene.things.peek(Player, str(owner))
+    return player.name if player else "" if owner else "NPC"
 
 
 def handle(key: str, name: str, owner: int) -> str:

@@ -46,6 +46,8 @@ class Player(Frozen):
 
     key: Key
     active: Key
+    name: str = ""
+    """As it was when they last chose a character."""
 
 
 class Omen(Frozen):

@@ -54,8 +54,13 @@ class Risk(StrEnum):
     """When a critical failure while channelling goes to the Failure Table."""
 
     NEVER = "never"
-    EFFORT = "only with extra effort"
+    EFFORT = "effort"
     ALWAYS = "always"
+
+    @property
+    def text(self) -> str:
+        when = {Risk.NEVER: "never goes", Risk.EFFORT: "with extra effort goes", Risk.ALWAYS: "always goes"}[self]
+        return f"A critical failure {when} to the Failure Table."
 
 
 class Channelling(Frozen):

@@ -13,11 +13,13 @@ def _reach(ritual: Ritual, member: Member, points: tuple[int, int]) -> bool:
     fluxon, rolls = contact(character.as_fluxon(), character.iq, attempt.rating, points, restarts, scene.now, scene.die)
     character = scene.things.put(character.but(fluxon=fluxon, number=character.number + 1))
     if found := rolls.find:
-        carry = carry_of(found.margin) if found.success else 0
+        # A group's panel is long enough: its grips show the carry, and its list shows who is in contact.
+        carry = carry_of(found.margin) if found.success and not attempt.group else 0
         text = "" if found.success else "No contact."
         ritual.tell(character, "Find", text, roll=found, detail=f"Carry +{carry}." if carry else "")
     if gripped := rolls.grip:
-        ritual.tell(character, "Grip", "In contact." if gripped.success else "No contact.", roll=gripped)
+        text = "No contact." if not gripped.success else "" if attempt.group else "In contact."
+        ritual.tell(character, "Grip", text, roll=gripped)
         if gripped.fumble:
             ritual.tell(character, "Failure Table", omens.LASHES_BACK)
             omens.roll_failure(scene, character, attempt.rating, fluxon.debt, attempt.hidden)
