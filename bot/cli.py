@@ -74,6 +74,8 @@ def main() -> None:
                 serve(_settings())
     except Refusal as refusal:
         sys.exit(str(refusal))
+    except PermissionError as error:
+        sys.exit(f"This user may not use {error.filename}.\nRun fluxbot as the user who owns the data.")
     except KeyboardInterrupt:
         # An interrupted backup must not look like a finished one.
         sys.exit(130)

@@ -77,7 +77,7 @@ def _directory(directory: DataDirectory) -> Iterator[Finding]:
     if not nearest.is_dir():
         yield Finding("FAULT", f"{nearest} is not a folder.", f"Move it away, {elsewhere}")
         return
-    if not os.access(nearest, os.W_OK | os.X_OK):
+    if not os.access(nearest, os.R_OK | os.W_OK | os.X_OK):
         yield Finding("FAULT", f"This user cannot write to {nearest}.", f"Give it to the bot's user, {elsewhere}")
         return
     yield _space(nearest)

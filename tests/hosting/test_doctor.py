@@ -54,12 +54,13 @@ def test_a_wrong_setting_is_named_and_not_quoted(fluxbot, monkeypatch, name, val
     assert not ok and cause in said and not (value and value in said)
 
 
-def test_the_env_file(fluxbot, tmp_path):
+def test_the_env_file(fluxbot, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
     env = tmp_path / ".env"
-    env.write_text("FLUX_DATA_DIR=elsewhere")
+    env.write_text("FLUX_DATA_DIR=~/elsewhere")
     env.chmod(0o644)
     ok, said = fluxbot("doctor")
-    assert ok and "chmod 600 .env" in said and "elsewhere does not exist" in said
+    assert ok and "chmod 600 .env" in said and f"{tmp_path}/home/elsewhere does not exist" in said
     env.write_text("FLUX_SHARDS=1", encoding="utf-16")
     ok, said = fluxbot("doctor")
     assert not ok and "UTF-8" in said
