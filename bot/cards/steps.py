@@ -38,7 +38,7 @@ def fluxon_steps(scene: Scene, character: Character) -> list[Button]:
     if fluxon.held_at(scene.site):
         wild = [] if character.attempt or not scene.campaign.gms else [button("Random manifestation", "unleash")]
         again = [button("Grip", "grip"), button("Grip with points", "grip$")]
-        return [button("Channel", "channel", True), *wild, *again, button("Release", "release"), odds]
+        return [button("Channel", "channel", True), button("Release", "release"), odds, *again, *wild]
     if fluxon.mastery is not None and carry_at(fluxon, scene.site) is not None:
         return [button("Grip", "grip", True), button("Grip with points", "grip$"), odds]
     if fluxon.awareness is None and not fluxon.affinity:

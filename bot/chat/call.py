@@ -11,7 +11,7 @@ import discord
 from pydantic import ValidationError
 
 from bot.cards import live
-from bot.cards.card import Answer, Card, Form
+from bot.cards.card import Answer, Card, Form, aside
 from bot.cards.refusal import SHOWS_STATE, present_state, refused
 from bot.cards.story import notice
 from bot.chat import render
@@ -166,4 +166,5 @@ class Call:
             await self.send(played.answer)
         if played.owes or (played.post and not shown) or guild in desk.courier.owing:
             lost = await desk.courier.deliver(guild, self.caller.interaction)
-            await self.send(Answer(private=[card.but(content=_UNDELIVERED, mention=0) for card in lost]))
+            for card in lost:
+                await self.send(aside(card.but(content=_UNDELIVERED, mention=0)))

@@ -1,11 +1,12 @@
 """Making, changing and removing characters."""
 
-from bot.play import roster
+from bot.play import roster, wards
 from bot.play.scene import Scene
 from rules.arcanist.arcanist import Arcanist
 from rules.arcanist.spell import affinity_name
 from rules.base import Refusal, given
 from rules.character import Character
+from rules.fluxon.attempt import Attempt
 from rules.fluxon.channelling import can_be_copied, looks_like_flux_psi
 from rules.fluxon.fluxon import PLAYER_AFFINITY, Fluxon
 from rules.fluxon.points import starting_points, with_free_luck
@@ -112,13 +113,25 @@ def set_affinity(scene: Scene, character: Character, name: str, level: int) -> C
     return scene.things.put(character.but(arcanist=arcanist))
 
 
+def _follow_rename(scene: Scene, character: Character, old: str) -> None:
+    """Only their own wards follow, or a player could take anyone's by borrowing a name."""
+    for ward in wards.made_by(scene, character):
+        subjects = [character.name if fold(one) == fold(old) else one for one in ward.plan.subjects]
+        scene.things.put(ward.but(maker_name=character.name, plan=ward.plan.but(subjects=subjects)))
+    for attempt in scene.things.live(Attempt):
+        if member := attempt.member(character.key):
+            scene.things.put(attempt.with_member(member.but(name=character.name)))
+
+
 def edit(
     scene: Scene, character: Character, figures: dict[str, object], hp: int | None, max_hp: int | None
 ) -> Character:
     if not figures and hp is None and max_hp is None:
         raise Refusal("Nothing was given to change. Fill in at least one of name, iq, will, hp and max_hp.")
-    character = character.but(**figures)
-    _require_free(scene, character)
+    old, character = character.name, character.but(**figures)
+    if character.name != old:
+        _require_free(scene, character)
+        _follow_rename(scene, character, old)
     if max_hp is not None:
         character = character.with_max_hp(max_hp)
     if hp is not None:
