@@ -42,9 +42,10 @@ def _difference(things: Things) -> tuple[Touched, list[Change]]:
     for (model, key), before, after in things.changed():
         shelf, fields = SHELVES[model], None
         if before and after:
-            fields = {name for name, value in before.__dict__.items() if value != after.__dict__[name]}
+            now = after.__dict__
+            fields = {name for name, was in before.__dict__.items() if was is not now[name] and was != now[name]}
         old, new = (thing.model_dump(mode="json", include=fields) if thing else None for thing in (before, after))
-        changes.append(Change.model_construct(kind=shelf.kind, key=key, before=old, after=new))
+        changes.append(Change(kind=shelf.kind, key=key, before=old, after=new))
         wrote.append(f"{shelf.kind}:{key}")
         if fields is None or "name" in fields:
             labels = {shelf.listing(thing).label for thing in (before, after) if thing}

@@ -110,13 +110,17 @@ class Things:
         query = f"SELECT count(*) FROM things WHERE campaign = ? AND kind = ?{clause}"
         return int(self.db.execute(query, (self.campaign, kind_of(model), *values)).fetchone()[0])
 
+    def _change(self, address: Address, old: Thing | None, new: Thing | None) -> None:
+        # Comparing models is slow, so a thing put back as it was is noticed here, once, rather than by `changed`.
+        before = self._before.setdefault(address, old)
+        self._now[address] = before if before is not old and before == new else new
+
     def put(self, thing: T) -> T:
         model = type(thing)
         shelf, old = SHELVES[model], self.peek(model, thing.key)
         if old == thing:
             return thing
-        self._before.setdefault((model, thing.key), old)
-        self._now[model, thing.key] = thing
+        self._change((model, thing.key), old, thing)
         listing, address = shelf.listing(thing), (self.campaign, shelf.kind, thing.key)
         if old is not None and shelf.listing(old) == listing:
             # Naming only the document spares the indexes a rewrite.
@@ -129,15 +133,15 @@ class Things:
 
     def drop(self, thing: Thing) -> None:
         model = type(thing)
-        self._before.setdefault((model, thing.key), self.peek(model, thing.key))
-        self._now[model, thing.key] = None
+        if old := self.peek(model, thing.key):
+            self._change((model, thing.key), old, None)
         self.db.execute(
             "DELETE FROM things WHERE campaign = ? AND kind = ? AND key = ?", (self.campaign, kind_of(model), thing.key)
         )
 
     def changed(self) -> Iterator[tuple[Address, Thing | None, Thing | None]]:
         for address, before in self._before.items():
-            if before != self._now[address]:
+            if before is not self._now[address]:
                 yield address, before, self._now[address]
 
     def count_up(self, name: str) -> int:
