@@ -7,7 +7,8 @@ from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory, gettempdir
 
-from benchmarks.report import machine, verdicts
+from benchmarks.machine import machine
+from benchmarks.report import verdicts
 
 # guilds comes last, since the disk is busy for a while after its files are deleted.
 NAMES = ("find", "campaign", "spells", "burst", "guilds")
@@ -22,7 +23,8 @@ def main() -> int:
         parser.error(f"there is no benchmark called {min(unknown)}: choose from {', '.join(NAMES)}")
     if not options.dir.is_dir():
         parser.error(f"{options.dir} is not a folder")
-    print(f"## Machine\n\n{machine(options.dir / 'files')}", flush=True)
+    with TemporaryDirectory(dir=options.dir, prefix="fluxbot-") as folder:
+        print(f"## Machine\n\n{machine(Path(folder))}", flush=True)
     reports = []
     for name in options.names or NAMES:
         with TemporaryDirectory(dir=options.dir, prefix="fluxbot-") as folder:

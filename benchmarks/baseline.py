@@ -1,33 +1,67 @@
 """The least that a bot can do for a roll that it must not lose: one durable insert and one embed."""
 
 import secrets
+from enum import Enum
 from pathlib import Path
 
 import aiosqlite
 import discord
 from discord import app_commands
+from discord.ext import tasks
+
+from cogs import COMMANDS
+
+
+class Variant(Enum):
+    """Targets are held to the first. Each of the others changes one thing, to show what that thing costs."""
+
+    PLAIN = "Baseline"
+    TWO_CALLS = "`execute` and then `commit`, in place of autocommit"
+    BUTTONS = "three buttons, as on the card of `/flux find`"
+    CHORES = "two sleeping `tasks.loop`s, as the bot has"
+    TREE = "the bot's whole command tree"
+    FORGETFUL = "simcord's stored messages dropped after every turn"
+
+
+class _Buttons(discord.ui.View):
+    def __init__(self) -> None:
+        super().__init__(timeout=None)
+        for label in ("Grip", "Grip with points", "Odds"):
+            self.add_item(discord.ui.Button(label=label, custom_id=label))
+        self.stop()
+
+
+async def _nothing() -> None:
+    pass
 
 
 class Baseline(discord.Client):
-    def __init__(self, file: Path) -> None:
+    def __init__(self, file: Path, variant: Variant) -> None:
         super().__init__(intents=discord.Intents(guilds=True), max_messages=None)
-        self._file = file
+        self._file, self._variant = file, variant
         self.tree = app_commands.CommandTree(self)
+        for command in COMMANDS if variant is Variant.TREE else ():
+            self.tree.add_command(command)
+        more = {"view": _Buttons()} if variant is Variant.BUTTONS else {}
 
         @self.tree.command(description="Roll three dice")
-        async def roll(interaction: discord.Interaction) -> None:
+        async def baseline(interaction: discord.Interaction) -> None:
             total = sum(secrets.randbelow(6) + 1 for _ in range(3))
-            # Autocommit: one hop to the connection's thread, where execute and then commit would take two.
             await self._db.execute("INSERT INTO rolls VALUES (NULL, ?, ?)", (interaction.user.id, total))
-            await interaction.response.send_message(embed=discord.Embed(title="Roll", description=f"🎲 {total}"))
+            if variant is Variant.TWO_CALLS:
+                await self._db.commit()
+            await interaction.response.send_message(embed=discord.Embed(description=f"🎲 {total}"), **more)
 
     async def setup_hook(self) -> None:
-        self._db = await aiosqlite.connect(self._file, isolation_level=None)
+        isolation = "IMMEDIATE" if self._variant is Variant.TWO_CALLS else None
+        self._db = await aiosqlite.connect(self._file, isolation_level=isolation)
         await self._db.executescript(
             "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
             "CREATE TABLE rolls (id INTEGER PRIMARY KEY, user INTEGER, total INTEGER)"
         )
         await self.tree.sync()
+        for _ in range(2 if self._variant is Variant.CHORES else 0):
+            tasks.loop(hours=1)(_nothing).start()
 
     async def close(self) -> None:
         await self._db.close()

@@ -3,9 +3,11 @@
 import json
 import os
 import shutil
+import tracemalloc
 from pathlib import Path
 from typing import Any
 
+import discord
 import simcord
 
 from benchmarks.seeding import seeding
@@ -45,6 +47,21 @@ def add_idle(env: simcord.Env, folder: Path, guilds: int) -> None:
                 backend.emit(event, json.loads(own))
 
     backend.subscribers.append(announce)
+
+
+def cached_bytes(env: simcord.Env, channels: int, roles: int) -> float:
+    """What discord.py holds for one guild of this size, whether or not anyone plays there."""
+    guild, copies = env.create_guild(), 100
+    for number in range(channels):
+        guild.create_text_channel(f"channel-{number}")
+    for number in range(roles):
+        guild.create_role(f"Role {number}")
+    text = json.dumps(simcord.backend.serializers.guild_create_payload(env.backend, env.backend.get_guild(guild.id)))
+    tracemalloc.start()
+    kept = [discord.Guild(data=json.loads(text), state=env.bot._connection) for _ in range(copies)]
+    size, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    return size / len(kept)
 
 
 def _copy(folder: Path, guild: int, others: list[int]) -> None:

@@ -3,11 +3,12 @@
 import asyncio
 from contextlib import ExitStack
 from pathlib import Path
+from random import Random
 from statistics import quantiles
 
 import simcord
 
-from benchmarks.baseline import Baseline
+from benchmarks.baseline import Baseline, Variant
 from benchmarks.report import Report, ms
 from benchmarks.rivals import Rival, Turns
 from benchmarks.seeding import seeding
@@ -15,12 +16,13 @@ from benchmarks.stage import POLL, Lap, expect, fluxbot, medians, new_guild, run
 
 WARM_UP = 1100
 """Commits get faster once the write-ahead log is being reused, which takes the baseline a thousand of them."""
-TURNS, LAPS = 100, 25
+TURNS, LAPS = 100, 20
 MOST = 2.0
 
 
-async def _play(turns: Turns, folder: Path, command: str) -> None:
-    env = simcord.Env(Baseline(folder / "rolls.db") if command == "roll" else fluxbot(folder))
+async def _play(turns: Turns, folder: Path, variant: Variant | None) -> None:
+    """With no variant of the baseline, it is the bot that plays."""
+    env = simcord.Env(Baseline(folder / "rolls.db", variant) if variant else fluxbot(folder))
     gm, player = new_guild(env, [env.create_user(name) for name in ("gm", "ann")])
     with seeding(folder, gm.caller, [player.caller]):
         pass
@@ -28,10 +30,25 @@ async def _play(turns: Turns, folder: Path, command: str) -> None:
         for count in turns:
             laps = []
             for _ in range(count):
-                lap, result = await stage.time(player.slash(command))
+                lap, result = await stage.time(player.slash("baseline" if variant else "flux find"))
                 expect(result, "🎲")
                 laps.append(lap)
+            if variant is Variant.FORGETFUL:
+                stage.forget()
             turns.answer(laps)
+
+
+def _race(folder: Path) -> dict[Variant | None, list[Lap]]:
+    laps: dict[Variant | None, list[Lap]] = {one: [] for one in (None, *Variant)}
+    random = Random(0)
+    with ExitStack() as stack:
+        rivals = {one: stack.enter_context(Rival(_play, folder / str(one), one)) for one in laps}
+        for rival in rivals.values():
+            rival.run(WARM_UP)
+        for _ in range(TURNS):
+            for one in random.sample(list(rivals), len(rivals)):
+                laps[one] += rivals[one].run(LAPS)
+    return laps
 
 
 def _row(name: str, laps: list[Lap]) -> tuple[str, ...]:
@@ -40,22 +57,21 @@ def _row(name: str, laps: list[Lap]) -> tuple[str, ...]:
     return name, *map(ms, medians(laps)), ms(slow), f"{polls} of {len(laps):,}"
 
 
-def _race(folder: Path) -> list[list[Lap]]:
-    with ExitStack() as stack:
-        rivals = [stack.enter_context(Rival(_play, folder / name, name)) for name in ("roll", "flux find")]
-        for rival in rivals:
-            rival.run(WARM_UP)
-        turns = [[rival.run(LAPS) for rival in rivals] for _ in range(TURNS)]
-    return [[lap for turn in its for lap in turn] for its in zip(*turns, strict=True)]
+def _ratios(laps: list[Lap], to: list[Lap]) -> list[float]:
+    return [ours / theirs for ours, theirs in zip(medians(laps), medians(to), strict=True)]
 
 
 async def measure(folder: Path) -> Report:
-    base, find = await asyncio.to_thread(_race, folder)
-    ratios = [ours / theirs for ours, theirs in zip(medians(find), medians(base), strict=True)]
-    report = Report("One command")
+    laps = await asyncio.to_thread(_race, folder)
+    find, base = laps.pop(None), laps.pop(Variant.PLAIN)
+    report, ratios = Report("One command"), _ratios(find, base)
     report.table(
         ("Command", "To the reply", "End to end", "End to end, 99th percentile", "50 ms or more"),
         (_row("Baseline", base), _row("`/flux find`", find), ("Ratio", *(f"{one:.2f}" for one in ratios), "", "")),
+    )
+    report.table(
+        ("The baseline with", "To the reply", "End to end", "`/flux find` against it, end to end"),
+        ((one.value, *map(ms, medians(its)), f"{_ratios(find, its)[1]:.2f}") for one, its in laps.items()),
     )
     for name, ratio in zip(("to the reply", "end to end"), ratios, strict=True):
         report.target(f"`/flux find` at most {MOST:g} times the baseline, {name}", f"{ratio:.2f}", ratio <= MOST)

@@ -12,6 +12,7 @@ from time import perf_counter
 from benchmarks.report import Report, ms
 
 FILES, ACTIVE, AT_ONCE = 10_000, 1_000, 250
+CHANNELS, ROLES = 30, 15
 MEGABYTES, DESCRIPTORS = 200, 1024
 
 
@@ -33,7 +34,7 @@ async def _host(folder: Path) -> dict[str, float]:
     import simcord
 
     from benchmarks.burst import rate
-    from benchmarks.crowd import add_idle, crowd
+    from benchmarks.crowd import add_idle, cached_bytes, crowd
     from benchmarks.stage import expect, fluxbot, running
 
     host = fluxbot(folder)
@@ -62,7 +63,8 @@ async def _host(folder: Path) -> dict[str, float]:
                 for seat in seats[::2]:
                     expect(await seat.slash("history"), "Find")
                 descriptors = max(descriptors, _descriptors())
-        seen |= {"played": _megabytes(), "peak": _megabytes("VmHWM"), "descriptors": descriptors}
+        seen |= {"peak": _megabytes("VmHWM"), "descriptors": descriptors}
+        seen |= {"bare": cached_bytes(env, 1, 0), "furnished": cached_bytes(env, CHANNELS, ROLES)}
         return seen | {"active": len(opened), "rate": rate(volleys[ACTIVE // AT_ONCE :])}
 
 
@@ -89,12 +91,17 @@ async def measure(folder: Path) -> Report:
     )
     report.table(("Resident memory", "MB"), ((name, f"{size:.0f}") for name, size in parts))
     report.say(
+        f"These guilds have one channel each, for which discord.py holds {seen['bare'] / 1000:.1f} kB a guild. "
+        f"With {CHANNELS} channels and {ROLES} roles it holds {seen['furnished'] / 1000:.1f} kB."
+    )
+    report.say(
         f"Start-up after a crash took {ms(seen['start'])}, with simcord's work. "
         f"With every action reopening its guild's file: {seen['rate']:,.0f} actions a second."
     )
     scale = f"{FILES:,} guilds, {ACTIVE:,} active"
     report.target(f"{scale}: under {MEGABYTES} MB", f"{seen['peak']:.0f} MB with simcord", seen["peak"] < MEGABYTES)
-    report.target(f"{scale}: under {DESCRIPTORS:,} descriptors", seen["descriptors"], seen["descriptors"] < DESCRIPTORS)
+    held = seen["descriptors"]
+    report.target(f"{scale}: under {DESCRIPTORS:,} descriptors", str(held), held < DESCRIPTORS)
     report.target("Start-up does not open every file", f"{seen['opened']} opened", seen["opened"] < ACTIVE)
     return report
 

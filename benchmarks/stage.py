@@ -30,7 +30,7 @@ class Failed(Exception):
 
 def fluxbot(folder: Path, die: Die | None = None) -> Fluxbot:
     # The limiter stays on, so that its cost is counted, but out of reach.
-    return create_bot(Settings(_env_file=None, data_dir=folder, actions_per_minute=10**6, shards=None), die)
+    return create_bot(Settings(_env_file=None, data_dir=folder, actions_per_minute=10**6), die)
 
 
 def words(result: simcord.InteractionResult) -> str:
@@ -116,7 +116,7 @@ class Stage:
             raise Failed("the interaction got no response")
         return Lap(self._responses.at.popitem()[1] - self._emitted, end - start), result
 
-    def _forget(self) -> None:
+    def forget(self) -> None:
         """simcord keeps every message and event for ever, which Discord does not ask of the bot's host."""
         backend = self.env.backend
         for kept in (backend.transcript, backend.interactions, backend.interaction_tokens):
@@ -142,7 +142,7 @@ class Stage:
         The events go straight to discord.py's parser. simcord's gateway would track every task and timer, at a cost
         that grows with the square of their number, and would put the timer that defers on its virtual clock.
         """
-        self._forget()
+        self.forget()
         records, payloads = zip(*map(self._find, seats), strict=True)
         idle = asyncio.all_tasks()
         start = perf_counter()
