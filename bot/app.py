@@ -41,6 +41,7 @@ class Fluxbot(commands.AutoShardedBot):
             intents=discord.Intents(guilds=True),
             allowed_mentions=discord.AllowedMentions.none(),
             allowed_contexts=app_commands.AppCommandContext(guild=True),
+            allowed_installs=app_commands.AppInstallationType(guild=True),
             max_messages=None,
             shard_count=settings.shards or 1,
             tree_cls=_Tree,
@@ -65,10 +66,10 @@ class Fluxbot(commands.AutoShardedBot):
 
     async def on_ready(self) -> None:
         log.info("Ready in %d servers", len(self.guilds))
-        self.departures.take_stock()
         for chore in (self._deliver, self._sweep):
             if not chore.is_running():
                 chore.start()
+        self.departures.take_stock()
 
     @tasks.loop(seconds=30)
     async def _deliver(self) -> None:

@@ -113,7 +113,7 @@ def _let_it_run(ritual: Ritual, _: Pressed) -> None:
 
 @step("withdraw", "leader", BEFORE_IMPRINT, exact=False)
 def _withdraw(ritual: Ritual, _: Pressed) -> None:
-    ritual.end("The attempt is withdrawn.")
+    ruling.withdraw(ritual)
 
 
 @step("end", "leader", Step.SUSTAINED)

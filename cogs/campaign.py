@@ -36,7 +36,7 @@ async def gm(it: Interaction, user: User, remove: bool = False) -> None:
 
 @command(CAMPAIGN, "create", "Start another campaign on this server, with you as its GM", name="Its name")
 async def create(it: Interaction, name: Name) -> None:
-    await act(it, lambda scene: Answer(public=cards.founded(scene, *campaigns.create(scene, name))))
+    await act(it, lambda scene: Answer(public=cards.founded(*campaigns.create(scene, name))))
 
 
 @command(
@@ -122,7 +122,7 @@ async def import_file(it: Interaction, file: Attachment) -> None:
 @on("campaign")
 def _import(scene: Scene, pressed: Pressed) -> Answer:
     archive = read_campaign(uploads.take(scene, "campaign", pressed.step))
-    return Answer(public=cards.founded(scene, *campaigns.restore(scene, archive)), update=notice("Imported."))
+    return Answer(public=cards.founded(*campaigns.restore(scene, archive)), update=notice("Imported."))
 
 
 @command(CAMPAIGN, "delete", "Delete this campaign for good, after asking")

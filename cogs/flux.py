@@ -15,7 +15,6 @@ from bot.chat.commands import act, look
 from bot.chat.presses import Pressed, on
 from bot.play import channelling, completions, flux, odds, wards
 from bot.play.attempts import matrix, starting
-from bot.play.attempts.ritual import Ritual
 from bot.play.roster import actor
 from bot.play.scene import Scene
 from cogs import forms
@@ -80,9 +79,7 @@ async def sense(it: Interaction, points: Points = 0, character: Who = None, hidd
     def work(scene: Scene) -> Answer:
         # Whether an NPC is seen was settled when their attempt began.
         fluxon = actor(scene, character, hidden)
-        if not fluxon.attempt:
-            raise Refusal(f"{fluxon.name} is in no open attempt, so there is nothing to sense. Start with /manifest.")
-        matrix.sense(Ritual.open(scene, fluxon.attempt).as_leader(), points)
+        matrix.sense(matrix.led_by(scene, fluxon), points)
         return told(scene, fluxon)
 
     await act(it, work)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bot.cards import live
 from bot.cards.card import Answer, Blank, Form, aside
-from bot.cards.story import notice, told
+from bot.cards.story import card_of, notice, told
 from bot.chat.presses import Pressed, on
 from bot.play import omens, quirks
 from bot.play.attempts import gathering, matrix, ruling, wild
@@ -64,9 +64,15 @@ def _cancel(ritual: Ritual, _: Pressed) -> None:
     ritual.end("The GM cancels the attempt.")
 
 
-@step("finish", "gm", Step.IMPRINTING)
-def _finish(ritual: Ritual, _: Pressed) -> None:
-    matrix.finish(ritual)
+@on("finish")
+def _finish(scene: Scene, pressed: Pressed) -> Answer:
+    scene.require_gm()
+    ritual = Ritual.open(scene, pressed.key).expect(Step.IMPRINTING, pressed.step)
+    hours = matrix.finish(ritual)
+    seen, secret = [one.public for one in hours if one.public], [one.note for one in hours if not one.public]
+    return replace(
+        live.stepped(ritual), public=card_of(seen) if seen else None, private=[card_of(secret)] if secret else []
+    )
 
 
 @step("interrupt", "gm", Step.IMPRINTING)

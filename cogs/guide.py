@@ -27,13 +27,15 @@ def _commands() -> Commands:
 
 def _card(scene: Scene, typed: str, page: int = 0) -> Card:
     commands = _commands()
-    topic = match(typed, topics())
-    if topic is None and (group := f"/{fold(typed).removeprefix('/')}") in commands and group != "/gm":
-        topic, page = "commands", list(commands).index(group)
-    if (topic := topic or next((one for one in topics() if fold(typed) in fold(one)), None)) is None:
-        raise Refusal(
-            f"There is no help on {tidy(typed)}.{suggestion(typed, topics())} Run /help to see what there is."
-        )
+    wanted = fold(typed).removeprefix("/")
+    topic = match(wanted, topics()) or next((one for one in topics() if wanted in fold(one)), None)
+    if topic is None:
+        # The last page that names it is the command's own, since the first lists the groups.
+        naming = [index for index, listed in enumerate(commands.values()) if any(wanted in name for name, _ in listed)]
+        if not naming:
+            hint = suggestion(typed, topics())
+            raise Refusal(f"There is no help on {tidy(typed)}.{hint} Run /help to see what there is.")
+        topic, page = "commands", naming[-1]
     return help_card(topic, page, commands, roster.active(scene) is None)
 
 

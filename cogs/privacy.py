@@ -2,14 +2,15 @@
 
 from discord import Interaction
 
+from bot.cards import live
 from bot.cards.campaign import ask_to_erase
 from bot.cards.card import Answer, aside
-from bot.cards.story import notice
+from bot.cards.story import card_of, notice
 from bot.chat.commands import look
 from bot.chat.presses import Pressed, on
 from bot.files.exports import to_json
 from bot.files.upload import packed
-from bot.play import privacy
+from bot.play import erasure, privacy
 from bot.play.scene import Scene
 from cogs.options import command, group
 
@@ -29,7 +30,8 @@ async def erase(it: Interaction) -> None:
 
 @on("erase")
 def _erase(scene: Scene, _: Pressed) -> Answer:
-    privacy.erase(scene)
+    for there in erasure.erase(scene):
+        scene.debts.append(live.post(there, card_of(there.public)))
     return Answer(
         update=notice("Erased. Messages already in Discord are not mine to recall: a moderator can delete those.")
     )

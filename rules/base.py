@@ -46,7 +46,8 @@ _PHRASES = {
 def explain(error: ValidationError) -> str:
     """The first few faults of a failed model, in a player's words."""
     faults = []
-    for fault in error.errors()[:3]:
+    # A list whose only entry is bad is reported as empty too.
+    for fault in ([fault for fault in error.errors() if fault["type"] != "too_short"] or error.errors())[:3]:
         context = fault.get("ctx", {})
         field = " ".join(str(part)[:64].replace("_", " ") for part in fault["loc"] if isinstance(part, str))
         field = re.sub(r"\b(iq|hp)\b", lambda found: found[0].upper(), field.replace("[key]", "name"))

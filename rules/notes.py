@@ -22,7 +22,7 @@ class Note(Frozen):
     progress: tuple[int, int] | None = None
 
     def veiled(self) -> "Note":
-        verdict = f"{self.roll.verdict}. " if isinstance(self.roll, Check) else ""
+        verdict = f"{self.roll.verdict}. " if isinstance(self.roll, Check) else "" if self.result is None else "Rolls."
         return Note(who=self.who, name=self.name, label=self.label, text=f"{verdict}{self.text}".strip())
 
     @property

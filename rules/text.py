@@ -10,6 +10,7 @@ from pydantic import BeforeValidator, StringConstraints
 from rapidfuzz import process
 
 NAME_LENGTH = 64
+PHRASE_LENGTH = 200
 LINE_LENGTH = 500
 PROSE_LENGTH = 2000
 
@@ -77,7 +78,7 @@ def _prose(value: Any) -> Any:
 Name = Annotated[str, StringConstraints(min_length=1, max_length=NAME_LENGTH), BeforeValidator(_line)]
 # Sheets spell out specialisations, so skills get more room than other names.
 SkillName = Annotated[str, StringConstraints(min_length=1, max_length=100), BeforeValidator(_line)]
-Phrase = Annotated[str, StringConstraints(max_length=200), BeforeValidator(_line)]
+Phrase = Annotated[str, StringConstraints(max_length=PHRASE_LENGTH), BeforeValidator(_line)]
 Line = Annotated[str, StringConstraints(max_length=LINE_LENGTH), BeforeValidator(_line)]
 Prose = Annotated[str, StringConstraints(max_length=PROSE_LENGTH), BeforeValidator(_prose)]
 # Keys travel in button ids, between colons.

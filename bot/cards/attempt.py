@@ -112,6 +112,14 @@ def group_fields(view: TableView, room: int) -> list[Field]:
     return [*columns(f"{counted(len(seats), 'member')}, with pledges", seats, room), Field(label, pool)]
 
 
+def contest_fields(view: TableView) -> list[Field]:
+    """On a contest while it lasts, and on the card that began the manifestation once another has it."""
+    if not view.holder or (view.step is Step.OVER if view.kind is Kind.CONTEST else view.holds):
+        return []
+    standing = "It runs wild." if view.wild else f"Held by {bold(view.holder)}."
+    return [Field("The manifestation", stack(standing, quoted(shortened(view.contested, 200))))]
+
+
 def request_text(intent: str, target: str) -> str:
     return stack(quoted(intent), target and f"🎯 {plain(target)}")
 
@@ -139,8 +147,7 @@ def table_card(view: TableView) -> Card:
             "A ward is being raised." if view.kind is Kind.WARD else "🔒 Only those taking part know what is asked."
         )
     fields = group_fields(view, 3000 if view.step in BEFORE_CONTACT else 1500)
-    if view.holder and (view.kind is Kind.CONTEST or not view.holds):
-        fields.append(Field("The manifestation", "It runs wild." if view.wild else f"Held by {bold(view.holder)}."))
+    fields += contest_fields(view)
     fields.append(Field(stage(view), awaited(view)))
     return Card(
         title=title(view),

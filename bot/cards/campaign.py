@@ -61,9 +61,9 @@ def gm_changed(scene: Scene, user: int, removed: bool) -> Card:
     return Card(content=change, text=stack(f"Changed by {bold(scene.caller.name)}.", advice))
 
 
-def founded(scene: Scene, campaign: Campaign, here: bool) -> Card:
+def founded(campaign: Campaign, here: bool) -> Card:
     where = "It is played in this channel." if here else "Give it a channel: run `/campaign bind` there."
-    return Card(text=f"{bold(campaign.name)} begins, with {bold(scene.caller.name)} as GM. {where}")
+    return Card(content=f"GMs: {', '.join(map(mention, campaign.gms))}", text=f"{bold(campaign.name)} begins. {where}")
 
 
 def bound(campaign: Campaign, channel: int) -> Card:
@@ -88,7 +88,7 @@ def ask_to_import(archive: Archive, upload: int) -> Card:
     )
     return Card(
         title=f"Import {plain(archive.name)}?",
-        text=f"{', '.join(contents)}. It becomes a new campaign with you as a GM, and replaces nothing.",
+        text=f"{', '.join(contents)}. It becomes a new campaign, run by you and its own GMs, and replaces nothing.",
         buttons=confirming(Press("campaign", step=upload), danger=False),
     )
 

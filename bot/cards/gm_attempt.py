@@ -73,7 +73,7 @@ def _guidance(view: GMView, odds: list[Outlook]) -> list[Field]:
         name = f"Wards: -{strongest(view.applying):,}" if wards else "Wards"
         fields.append(Field(name, wards or ("None marked." if view.wards else "None in force."), True))
     if attempt.step in (*BEFORE_CONTACT, Step.RULING, Step.LISTENING):
-        since = "No earlier attempt" if view.since is None else f"Last attempt {span(view.since)} ago"
+        since = "No earlier attempt" if view.since is None else f"Since the last attempt, {span(view.since)}"
         standing = figures(view.standing, False)
         advice = f"{since}: suggested reaction modifier **{view.suggested:+}**."
         fields.append(Field("Suggested", stack(advice, standing and f"Already counted: {standing}")))
@@ -107,6 +107,7 @@ def gm_card(view: GMView, odds: list[Outlook], link: str) -> Card:
     )
     fields = [
         *table.group_fields(view.table, 1000),
+        *table.contest_fields(view.table),
         *_guidance(view, odds),
         Field(table.stage(view.table), table.awaited(view.table)),
     ]

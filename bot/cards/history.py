@@ -13,6 +13,7 @@ from bot.store.records import Clock
 from bot.store.shelves import SHELVES, Thing
 from rules.character import Character
 from rules.clock import moment
+from rules.encounter import Encounter
 from rules.fluxon.attempt import Attempt
 from rules.fluxon.wards import Ward
 from rules.text import shortened
@@ -77,6 +78,8 @@ def _facts(character: Character) -> dict[str, object]:
 def _name(thing: Thing) -> str:
     if isinstance(thing, Attempt):
         return f"{thing.leader.name}'s attempt"
+    if isinstance(thing, Encounter):
+        return "The encounter"
     shelf = SHELVES[type(thing)]
     generic = {"player": "The active character", "omen": "A secret in the inbox", "house": "The house rules"}
     return (

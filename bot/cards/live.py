@@ -31,14 +31,14 @@ GONE = {
 
 def link(scene: Scene, site: int, kind: str = "", key: str = "") -> str:
     posted = outbox.posted(scene.things.db, scene.things.campaign, kind, key)
-    place = f"{posted.channel}/{posted.message}" if posted else site
+    place = f"{posted.channel}/{posted.message}" if posted and posted.message else scene.home(kind, key, site) or site
     return f"https://discord.com/channels/{scene.caller.guild}/{place}"
 
 
 def for_gm(scene: Scene, thing: Attempt | Omen) -> Card:
     scene.require_gm()
     if isinstance(thing, Omen):
-        return omen_card(thing, scene.campaign.name, scene.things.all(Ward), link(scene, thing.site))
+        return omen_card(thing, scene.campaign.name, scene.things.all(Ward), link(scene, thing.site, "omen", thing.key))
     ritual = Ritual(scene, thing)
     return gm_card(gm_view(ritual), odds.true_odds(ritual), link(scene, thing.site, "attempt", thing.key))
 
@@ -50,6 +50,11 @@ def for_caller(ritual: Ritual) -> Card:
     if scene.is_gm and (not playing or attempt.step not in AWAITS_LEADER):
         return for_gm(scene, attempt)
     return table.table_card(table_view(ritual))
+
+
+def post(scene: Scene, card: Card) -> Debt:
+    here = scene.caller.channels[0] if scene.caller.channels else 0
+    return Debt(what="post", channel=scene.site, fallback=here, body=card.model_dump_json())
 
 
 def drawn(scene: Scene, debt: Debt) -> Card | None:

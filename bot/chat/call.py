@@ -33,6 +33,8 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 Work = Callable[[Scene], Answer]
 
+ALREADY_ANSWERED = 40060
+
 _RECEIPT = notice("Done. The result is in the channel.")
 _BUG = "Something went wrong on my side. Check where things stand with /flux status, and tell whoever hosts the bot."
 _UNDELIVERED = (
@@ -122,7 +124,7 @@ class Call:
         scene = self._scene(db)
         answer = work(scene)
         record(scene, self._action)
-        posts = [Debt(what="post", channel=scene.site, body=answer.public.model_dump_json())] if answer.public else []
+        posts = [live.post(scene, answer.public)] if answer.public else []
         rows = [outbox.owe(db, scene.things.campaign, self.caller.interaction, debt) for debt in (*posts, *scene.debts)]
         opening = None
         if (
@@ -138,15 +140,18 @@ class Call:
         """Reply in public, and note that the courier need not. False if the outbox still owes the card."""
         try:
             sent = await self.reply.publicly(card, self.address)
-        except UNREACHABLE:
-            return False
+        except UNREACHABLE as error:
+            # discord.py's own retry is refused like this when the first try did arrive.
+            if getattr(error, "code", 0) != ALREADY_ANSWERED:
+                return False
+            sent = None
 
         def note(db: sqlite3.Connection) -> None:
             if played.answer.live and sent:
                 where = Posted(self.caller.channels[0], sent, digest(card))
                 outbox.remember(db, self.address.campaign, *played.answer.live, TABLE, where)
             elif played.post:
-                outbox.settle(db, played.post)
+                outbox.settle(db, played.post, self.caller.interaction)
 
         with suppress(Trouble):
             await self.desk.store.jot(self.caller.guild, note)

@@ -19,7 +19,9 @@ from bot.chat.render import Address
 from bot.chat.reply import UNREACHABLE
 from bot.logs import trace
 from bot.store import outbox
+from bot.store.records import ONLY, Campaign
 from bot.store.store import Store
+from bot.store.things import Things
 from bot.store.trouble import Damaged, TooNew, Trouble
 from rules.base import Refusal
 
@@ -33,13 +35,15 @@ def _is_final(error: Exception) -> bool:
     return isinstance(error, NotOurs)
 
 
-def _give_up(db: sqlite3.Connection, bundle: Bundle) -> bool:
+def _give_up(db: sqlite3.Connection, bundle: Bundle, reader_left: bool = False) -> bool:
     """True if the table is now owed a notice that the GM could not be reached."""
     parcels.settle(db, bundle)
     debt = bundle.debt
-    if tell := debt.what == "card" and debt.awaited:
-        outbox.owe(db, bundle.campaign, 0, debt.but(what="notice", fresh=False, awaited=False))
-    return tell
+    campaign = Things(db, bundle.campaign).peek(Campaign, ONLY)
+    if debt.what != "card" or not debt.awaited or campaign is None or (reader_left and len(campaign.gms) > 1):
+        return False
+    outbox.owe(db, bundle.campaign, bundle.rows[-1].interaction, debt.but(what="notice", fresh=False, awaited=False))
+    return True
 
 
 def _postpone(db: sqlite3.Connection, bundle: Bundle, now: float) -> bool:
@@ -89,20 +93,20 @@ class Courier:
                 for waiting in {one.interaction for one in bundle.rows} & self._undelivered.keys():
                     self._undelivered[waiting].append(parcel.card)
             if _is_final(error):
-                return await self._store.jot(guild, partial(_give_up, bundle=bundle))
+                left = isinstance(error, discord.NotFound)
+                return await self._store.jot(guild, partial(_give_up, bundle=bundle, reader_left=left))
             return await self._store.jot(guild, partial(_postpone, bundle=bundle, now=_now()))
         await self._store.jot(guild, lambda db: parcels.settle(db, bundle, posted))
         return False
 
     async def _round(self, guild: int) -> None:
-        tried: set[int] = set()
+        tried: set[tuple[int, int, str]] = set()
         again = True
         while again:
             again = False
             for bundle in await self._store.jot(guild, lambda db: parcels.bundles(db, _now(), self._answering)):
-                # A settled row's number can be used again, by a notice.
-                if bundle.debt.what == "notice" or bundle.rows[-1].id not in tried:
-                    tried.add(bundle.rows[-1].id)
+                if (row := (bundle.rows[-1].id, bundle.rows[-1].interaction, bundle.debt.what)) not in tried:
+                    tried.add(row)
                     again |= await self._send(guild, bundle)
         if await self._store.jot(guild, outbox.is_empty):
             self.owing.discard(guild)

@@ -69,9 +69,12 @@ class Parcel:
 
 def _parcel(scene: Scene, bundle: Bundle) -> Parcel | None:
     debt = bundle.debt
+    if debt.kind:
+        debt = debt.but(channel=scene.home(debt.kind, debt.key, debt.channel))
     if debt.reader and not scene.is_gm:
         return None
     posted = outbox.posted(scene.things.db, bundle.campaign, *bundle.shelf) if debt.what in ("card", "ping") else None
+    posted = posted if posted and posted.message else None
     may_post = debt.fresh or not (debt.what == "ping" or (debt.what == "card" and debt.reader))
     if not posted and not may_post:
         return None
@@ -85,7 +88,7 @@ def _parcel(scene: Scene, bundle: Bundle) -> Parcel | None:
 
 def settle(db: sqlite3.Connection, bundle: Bundle, posted: Posted | None = None) -> None:
     for row in bundle.rows:
-        outbox.settle(db, row.id)
+        outbox.settle(db, row.id, row.interaction)
     if posted and bundle.rows[0].debt.what in ("card", "ping"):
         outbox.remember(db, bundle.campaign, *bundle.shelf, posted)
 

@@ -23,7 +23,7 @@ class Postbox:
 
     async def _require_ours(self, channel: int) -> None:
         # Archived threads are not cached.
-        found = self._bot.get_channel(channel) or await self._bot.fetch_channel(channel)
+        found = channel and (self._bot.get_channel(channel) or await self._bot.fetch_channel(channel))
         if getattr(getattr(found, "guild", None), "id", None) != self._address.guild:
             raise NotOurs
 

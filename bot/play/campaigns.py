@@ -2,12 +2,15 @@
 
 from bot.files.campaign import Archive
 from bot.play.scene import Scene, Told
-from bot.store import campaigns, journal
-from bot.store.records import DEFAULT_CAMPAIGN, MAX_GMS, ONLY, Campaign
+from bot.store import campaigns, journal, outbox
+from bot.store.outbox import TABLE, Posted
+from bot.store.records import DEFAULT_CAMPAIGN, MAX_GMS, ONLY, Campaign, Omen
 from bot.store.schema import DEFAULT_NAME
-from bot.store.shelves import MODELS
+from bot.store.shelves import MODELS, kind_of
 from bot.store.things import Things
 from rules.base import Refusal
+from rules.encounter import Encounter
+from rules.fluxon.attempt import Attempt
 from rules.notes import Note
 from rules.text import fold, suggestion, tidy
 
@@ -116,4 +119,10 @@ def restore(scene: Scene, archive: Archive) -> tuple[Campaign, bool]:
     campaign = things.need(Campaign, ONLY)
     if scene.caller.user not in campaign.gms:
         campaign = things.put(campaign.but(gms=(scene.caller.user, *campaign.gms)[:MAX_GMS]))
-    return campaign, _move_in(scene, things.campaign)
+    here = _move_in(scene, things.campaign)
+    # The old channels belong to another server or campaign. Until there is a card, this says where one should go.
+    home = Posted(scene.site if here else 0, 0, "")
+    for model in (Attempt, Omen, Encounter):
+        for key in (one.key for one in archive.things if isinstance(one, model)):
+            outbox.remember(things.db, things.campaign, kind_of(model), key, TABLE, home)
+    return campaign, here

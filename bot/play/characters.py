@@ -65,6 +65,8 @@ def set_fluxon(
 ) -> Character:
     fluxon = (character.fluxon or Fluxon()).but(**skills)
     character = character.but(traits=character.traits.but(**traits))
+    if boost and points is not None:
+        raise Refusal("The boost applies to rolled points. Count it into points yourself, or leave points out.")
     if character.fluxon is None:
         character = awaken(scene, character, fluxon, boost, points)
     elif boost:
@@ -90,6 +92,7 @@ def set_arcanist(scene: Scene, character: Character, reserve: int | None, figure
 def set_skill(scene: Scene, character: Character, name: str, level: int, psi: bool | None) -> Character:
     """Level 0 removes a skill."""
     if flux_skill := {"flux awareness": "awareness", "flux mastery": "mastery"}.get(fold(name)):
+        character.as_fluxon()
         return set_fluxon(scene, character, {flux_skill: level}, {}, False, None)
     name = match(name, character.skills) or tidy(name)
     if psi is None:

@@ -1,7 +1,7 @@
 """Moving the game clock."""
 
 from bot.play import channelling
-from bot.play.scene import Scene
+from bot.play.scene import Scene, Told
 from bot.store.records import Clock
 from rules.base import Refusal
 from rules.character import Character
@@ -9,7 +9,7 @@ from rules.clock import moment, span
 from rules.text import counted
 
 
-def _sum_up(scene: Scene, before: Character, after: Character) -> None:
+def _sum_up(scene: Scene, before: Character, after: Character, unseen: bool) -> None:
     was, now = before.as_fluxon(), after.as_fluxon()
     news = []
     if gained := now.points - was.points:
@@ -19,15 +19,16 @@ def _sum_up(scene: Scene, before: Character, after: Character) -> None:
     if was.shaken_until != now.shaken_until:
         news.append("The penalty to Will ends.")
     if news:
-        scene.tell(after, "", " ".join(news), unseen=True)
+        (scene.whisper if unseen else scene.tell)(after, "", " ".join(news))
     if before.mood.biased_until != after.mood.biased_until:
         scene.confide(after, "", "The Matrix's bias ends.")
     if before.mood.refusals.count > after.mood.refusals.count:
         scene.confide(after, "", "Earlier refusals are forgotten.")
 
 
-def advance(scene: Scene, minutes: int, unseen: bool = False) -> None:
-    """`unseen` keeps the cause from the table. What time does to the players' characters is theirs to know."""
+def advance(scene: Scene, minutes: int, unseen: bool = False) -> list[Told]:
+    """Returns what was told. With `unseen`, the table hears only of rolls that it forces on players."""
+    start = len(scene.told)
     later = Clock(minutes=scene.now + minutes)
     (scene.confide if unseen else scene.tell)(
         None, "Time passes", f"{span(minutes)}. It is now {moment(later.minutes)}."
@@ -36,8 +37,9 @@ def advance(scene: Scene, minutes: int, unseen: bool = False) -> None:
         if drawn := character.as_fluxon().channelling:
             character = channelling.stop(scene, character, drawn, "The channelling ends.", drawn.unseen)
         after = scene.things.put(character.after(minutes, later.minutes, scene.house))
-        _sum_up(scene, character, after)
+        _sum_up(scene, character, after, unseen)
     scene.things.put(later)
+    return scene.told[start:]
 
 
 def pass_time(scene: Scene, minutes: int) -> None:

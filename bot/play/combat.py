@@ -9,7 +9,8 @@ from rules.encounter import MAX_COMBATANTS, Combatant, Encounter, initiative
 
 
 def _at_site(scene: Scene) -> Encounter | None:
-    return next((one for one in scene.things.all(Encounter) if one.site == scene.site), None)
+    encounters = scene.things.all(Encounter)
+    return next((one for one in encounters if scene.home("encounter", one.key, one.site) == scene.site), None)
 
 
 def here(scene: Scene) -> Encounter:
@@ -21,7 +22,7 @@ def here(scene: Scene) -> Encounter:
 def on_card(scene: Scene, key: str) -> Encounter:
     if (encounter := scene.things.get(Encounter, key)) is None:
         raise Refusal("That encounter is over. Begin another with /combat start.")
-    scene.site = encounter.site
+    scene.site = scene.home("encounter", key, encounter.site)
     return encounter
 
 
@@ -97,7 +98,7 @@ def leave(scene: Scene, character: Character) -> Encounter | None:
     """Returns the encounter if this passed the turn on."""
     if not character.encounter:
         raise Refusal(f"{character.name} is in no encounter. Join one with /combat join.")
-    encounter = scene.things.need(Encounter, character.encounter)
+    encounter = on_card(scene, character.encounter)
     combatant = encounter.combatant(character.key)
     scene.tell(character, "", "Leaves the encounter.", combatant is None or combatant.hidden)
     on_turn = encounter.current == character.key

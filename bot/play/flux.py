@@ -37,7 +37,7 @@ def find(scene: Scene, character: Character, points: int, modifier: int) -> Char
 def grip(scene: Scene, character: Character, points: int, modifier: int) -> Character:
     before = character.as_fluxon()
     fluxon, roll = rules.grip(before, scene.site, scene.rating, points, modifier, scene.now, scene.die)
-    if fluxon.hold:
+    if roll.success and fluxon.hold:
         text = _GRIPS[rules.Grip.of(fluxon.hold.margin, scene.rating)]
         detail = f"Holding with margin {fluxon.hold.margin} at Flux Rating {scene.rating}."
     else:

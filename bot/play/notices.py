@@ -48,6 +48,8 @@ def debts_of(scene: Scene) -> list[Debt]:
             # A challenger's coming and going shows on the holder's card.
             if holder := _holder_of(scene, thing):
                 attempts.setdefault(holder.key, (holder, holder))
+        elif isinstance(thing, Manifestation) and (origin := scene.things.peek(Attempt, key)):
+            attempts.setdefault(key, (origin, origin))
         elif isinstance(thing, Omen):
             debts += _to_gms(scene, "omen", key, thing.site, before is None, not thing.hidden)
         elif isinstance(thing, Encounter):

@@ -151,6 +151,7 @@ def of_attempt(ritual: Ritual, roll: str | None, points: int, modifier: int) -> 
         else:
             outlooks.append(_reaction(parts, attempt.needed, points))
     if roll != "reaction":
+        points = attempt.imprint_points if attempt.step is Step.IMPRINTING else points
         outlooks.append(
             _imprint(attempt, (*attempt.mastery_parts(circle, points, Secrets(), 0), *named(guess)), points)
         )

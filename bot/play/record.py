@@ -32,6 +32,7 @@ def entry_of(scene: Scene, action: str) -> Entry:
             name=scene.caller.name,
             action=action,
             site=scene.site,
+            parent=(*scene.caller.channels, 0, 0)[1],
             at=scene.caller.at,
             clock=clock.minutes,
         ),
@@ -58,4 +59,4 @@ def record(scene: Scene, action: str) -> None:
     if scene.undoing:
         journal.append(scene.things, entry_of(scene, action), scene.caller.interaction)
     else:
-        journal.record(scene.things, entry_of(scene, action), scene.caller.interaction, scene.undoable)
+        journal.record(scene.things, entry_of(scene, action), scene.caller.interaction or None, scene.undoable)

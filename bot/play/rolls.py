@@ -13,7 +13,8 @@ from rules.notes import Note
 from rules.text import fold, match, suggestion, tidy
 
 MAX_WAITING = 200
-_TARGET = re.compile(r"(?:3d6? ?(?:vs\.?|<=|against) ?|vs\.? ?)?(\d{1,7})", re.ASCII)
+_TARGET = re.compile(r"(?:3d6? ?(?:vs\.?|<=|against) ?|vs\.? ?)?(\d{1,7})(?: ?([+-]) ?(\d{1,7}))?", re.ASCII)
+_LABELLED = re.compile(r"(.*?\S) ([^\W\d_]{2}[^\d]{0,60})")
 _SHIFTED = re.compile(r"(.+?) ?([+-]) ?(\d{1,7})", re.ASCII)
 
 
@@ -46,13 +47,17 @@ def _skill(character: Character, typed: str) -> tuple[Part, ...]:
 
 
 def _rolled(scene: Scene, character: Character | None, what: str, modifier: int, blind: bool) -> Note:
-    if terms := notation.parse(what):
-        rolled = notation.roll(
-            (*terms, notation.Term(-1 if modifier < 0 else 1, abs(modifier))) if modifier else terms, scene.die
-        )
-        return Note(label="Roll", result=rolled.total, detail=rolled.working)
+    label, terms = "Roll", notation.parse(what)
+    # Damage is written with its type, as in 2d-1 cut.
+    if terms is None and (labelled := _LABELLED.fullmatch(tidy(what))):
+        label, terms = labelled[2], notation.parse(labelled[1])
+    if terms:
+        extra = (notation.Term(-1 if modifier < 0 else 1, abs(modifier)),) if modifier else ()
+        rolled = notation.roll((*terms, *extra), scene.die)
+        return Note(label=label, result=rolled.total, detail=rolled.working)
     if target := _TARGET.fullmatch(fold(what)):
-        parts: tuple[Part, ...] = (("Target", int(target[1])),)
+        shift = int(target[2] + target[3]) if target[2] else 0
+        parts: tuple[Part, ...] = (("Target", int(target[1])), *named(("Typed", shift)))
     else:
         parts = _skill(character or roster.actor(scene, None), what)
     roll = (check if blind else open_check)(scene.die, (*parts, *named(("Modifier", modifier))))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from bot.store import campaigns
+from bot.store import campaigns, outbox
 from bot.store.outbox import Debt
 from bot.store.records import ONLY, Campaign, Clock, House, Site
 from bot.store.things import Things
@@ -119,6 +119,11 @@ class Scene:
     @property
     def unsafe(self) -> bool:
         return next((site.unsafe for site in self._sites if site.unsafe is not None), False)
+
+    def home(self, kind: str, key: str, site: int) -> int:
+        """Where something is played now: its card moves when its channel is deleted or its campaign is imported."""
+        posted = outbox.posted(self.things.db, self.things.campaign, kind, key)
+        return posted.channel if posted else site
 
     def _add(self, told: Told) -> Told:
         self.told.append(told)

@@ -1,10 +1,12 @@
 """Taking actions back."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import dataclass
 from zlib import crc32
 
 from bot.play.scene import Scene, Told
+from bot.play.wards import ward_mark
 from bot.store import journal
 from bot.store.entries import Entry
 from bot.store.shelves import MODELS, Thing
@@ -16,6 +18,7 @@ REACH = 500
 """How many journal entries back undo can go."""
 OFFERED = 25
 LISTED = 8
+_NEEDED = ("character", "attempt", "manifestation", "encounter")
 
 
 @dataclass(frozen=True)
@@ -36,15 +39,29 @@ def recent(scene: Scene) -> list[tuple[int, Entry]]:
     return journal.undoable(scene.things, REACH, OFFERED)
 
 
+def _wards_raised_or_ended(scene: Scene, number: int) -> Iterator[str]:
+    for change in journal.changes(scene.things, number):
+        if change.kind == "ward" and (plan := (change.before or change.after or {}).get("plan")):
+            yield from (f"ward:{ward_mark(subject)}" for subject in plan["subjects"])
+
+
+def _is_gone(scene: Scene, address: str) -> bool:
+    kind, key = address.split(":", 1)
+    return kind in _NEEDED and scene.things.peek(MODELS[kind], key) is None
+
+
 def _with_dependants(scene: Scene, number: int) -> list[int]:
+    """A later action depends on the chain if it used what the chain wrote, or removed what the chain needs."""
     chain: list[int] = []
     wrote: set[str] = set()
     for later, touched, can_undo in journal.touched_since(scene.things, number):
-        if later == number or (chain and not wrote.isdisjoint((*touched.wrote, *touched.read))):
+        # A plain roll changed nothing, so it can stand whatever happens before it.
+        if later == number or (touched.wrote and not wrote.isdisjoint((*touched.wrote, *touched.read))):
             if not can_undo:
                 raise Refusal("That can no longer be undone: it is tied to something permanent, such as an erasure.")
             chain.append(later)
-            wrote.update(touched.wrote)
+            wrote.update(touched.wrote, (address for address in touched.read if _is_gone(scene, address)))
+            wrote.update(_wards_raised_or_ended(scene, later))
     if not chain:
         raise Refusal("That action has already been undone. See what is left with /gm undo.")
     return chain

@@ -4,8 +4,14 @@ from bot.play.scene import Scene
 from rules.base import Refusal
 from rules.character import Character
 from rules.fluxon.wards import Ward, WardPlan, names_in
+from rules.text import fingerprint
 
 MAX_WARDS = 1000
+
+
+def ward_mark(subject: str) -> str:
+    """Stands for every ward on someone, so that undo can tell which rolls relied on there being none."""
+    return f"on{fingerprint(subject)}"
 
 
 def require_room(scene: Scene) -> None:

@@ -14,6 +14,8 @@ class Head(Frozen):
     name: str = ""
     action: str
     site: int
+    parent: int = 0
+    """The channel or category above it."""
     at: Annotated[int, Field(ge=0, le=10**11)]
     """Seconds since 1970."""
     clock: Minutes

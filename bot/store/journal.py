@@ -1,7 +1,7 @@
 """The journal: every action, for history, undo and export."""
 
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -78,7 +78,7 @@ def _insert(things: Things, entry: Entry, interaction: int | None, touched: Touc
 
 def record(things: Things, entry: Entry, interaction: int | None, undoable: bool) -> None:
     touched, changes = _difference(things)
-    saved = _CHANGES.dump_json(changes).decode() if undoable and changes else None
+    saved = _CHANGES.dump_json(changes).decode() if undoable else None
     _insert(things, entry, interaction, touched, saved)
 
 
@@ -140,19 +140,20 @@ def mark_undone(things: Things, number: int) -> None:
 
 
 def played_in(things: Things, channel: int) -> bool:
-    query = """SELECT 1 FROM journal WHERE campaign = ? AND json_extract(head, '$.site') = ?
+    query = """SELECT 1 FROM journal WHERE campaign = ?
+        AND ? IN (json_extract(head, '$.site'), json_extract(head, '$.parent'))
         AND instr(touched, '"character:') LIMIT 1"""
     return things.db.execute(query, (things.campaign, channel)).fetchone() is not None
 
 
-def mentioning(things: Things, needles: Sequence[str]) -> list[tuple[int, Entry, Touched]]:
-    """Every entry whose stored text holds any of these. It reads the whole journal, so it is for rare jobs."""
+def matching(things: Things, wanted: Callable[[int, str], bool]) -> list[tuple[int, Entry, Touched]]:
+    """Entries chosen by their number and stored text, oldest first. It reads them all, so it is for rare jobs."""
     text = "head || public || private || secret || touched || ifnull(changes, '')"
-    rows = things.db.execute(f"SELECT {_ENTRY}, touched, {text} FROM journal WHERE campaign = ?", (things.campaign,))
+    query = f"SELECT {_ENTRY}, touched, {text} FROM journal WHERE campaign = ? ORDER BY id"
     return [
         (number, Entry.model_validate_json(doc), Touched.model_validate_json(touched))
-        for number, doc, touched, stored in rows
-        if any(needle in stored for needle in needles)
+        for number, doc, touched, stored in things.db.execute(query, (things.campaign,))
+        if wanted(number, stored)
     ]
 
 

@@ -1,6 +1,7 @@
 """The messages that a guild still owes, and where its live cards are."""
 
 import sqlite3
+from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 from rules.base import Frozen
@@ -64,18 +65,20 @@ def is_empty(db: sqlite3.Connection) -> bool:
     return db.execute("SELECT 1 FROM outbox LIMIT 1").fetchone() is None
 
 
-def settle(db: sqlite3.Connection, number: int) -> None:
-    db.execute("DELETE FROM outbox WHERE id = ?", (number,))
+def settle(db: sqlite3.Connection, number: int, interaction: int) -> None:
+    """SQLite gives a deleted row's number out again, so it takes the interaction too to name a row."""
+    db.execute("DELETE FROM outbox WHERE id = ? AND interaction = ?", (number, interaction))
 
 
 def postpone(db: sqlite3.Connection, row: Owed, now: float) -> bool:
     """Try again at the next chance, then after waits that double from 30 seconds. False once it is given up."""
     tries = row.tries + 1
     if tries >= MAX_TRIES:
-        settle(db, row.id)
+        settle(db, row.id, row.interaction)
         return False
     wait = 0 if tries == 1 else 30 * 2 ** (tries - 2)
-    db.execute("UPDATE outbox SET tries = ?, due = ? WHERE id = ?", (tries, now + wait, row.id))
+    query = "UPDATE outbox SET tries = ?, due = ? WHERE id = ? AND interaction = ?"
+    db.execute(query, (tries, now + wait, row.id, row.interaction))
     return True
 
 
@@ -91,8 +94,8 @@ def remember(db: sqlite3.Connection, campaign: int, kind: str, key: str, reader:
     db.execute("INSERT OR REPLACE INTO cards VALUES (?, ?, ?, ?, ?, ?, ?)", (campaign, kind, key, reader, *where))
 
 
-def forget_user(db: sqlite3.Connection, user: int, names: list[str]) -> None:
+def forget_user(db: sqlite3.Connection, user: int, names_them: Callable[[str], bool]) -> None:
     db.execute("DELETE FROM cards WHERE reader = ?", (user,))
     for row in owed(db):
-        if row.debt.reader == user or any(word in row.debt.body for word in (str(user), *names)):
-            settle(db, row.id)
+        if row.debt.reader == user or names_them(row.debt.body):
+            settle(db, row.id, row.interaction)

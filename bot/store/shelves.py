@@ -61,7 +61,8 @@ SHELVES: dict[type[Frozen], Shelf] = {
     Attempt: Shelf("attempt", lambda attempt: Listing(live=attempt.step is not Step.OVER)),
     Manifestation: Shelf("manifestation"),
     Ward: Shelf("ward"),
-    Encounter: Shelf("encounter"),
+    # Its channel is its name: only one thing at a time can have it.
+    Encounter: Shelf("encounter", lambda encounter: Listing(f"The encounter in {encounter.site}")),
 }
 MODELS = {shelf.kind: cast("type[Thing]", model) for model, shelf in SHELVES.items()}
 

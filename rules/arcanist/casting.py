@@ -107,7 +107,7 @@ def cast(
 ) -> tuple[Arcanist, int, list[Event]]:
     """Start a spell, or push on with the one being gathered. Returns the caster, their HP and what happened."""
     spell, under_way = casting.spell, caster.concentration
-    most = caster.influx - max(0, caster.mobilised - caster.influx)
+    most = max(0, min(caster.influx, 2 * caster.influx - caster.mobilised))
     if not 0 <= push <= most:
         raise Refusal(f"A turn can take at most twice the Influx, so push can be 0 to {most} right now.")
     events: list[Event] = []

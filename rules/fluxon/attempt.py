@@ -131,7 +131,8 @@ class Attempt(Frozen):
     @property
     def challenging(self) -> bool:
         """In contact, with the contest still to roll: the holder waits."""
-        return self.kind is Kind.CONTEST and self.step in (Step.RULING, Step.LISTENING)
+        to_roll = self.kind is Kind.CONTEST and self.step in (Step.FALTERED, Step.RULING, Step.LISTENING)
+        return to_roll and any(member.in_contact for member in self.members)
 
     @property
     def finished(self) -> bool:
@@ -185,15 +186,20 @@ class Manifestation(Frozen):
         return after.but(holder=challenger, to_beat=total) if total >= self.to_beat else after
 
 
+def _needs(kind: Kind, group: bool) -> tuple[str, int, int]:
+    if group:
+        return "A group manifestation", 22, 22
+    return ("A ward", 20, 20) if kind is Kind.WARD else ("A controlled manifestation", 22, 20)
+
+
+def has_skill(fluxon: Fluxon, kind: Kind, group: bool) -> bool:
+    _, awareness, mastery = _needs(kind, group)
+    return (fluxon.awareness or 0) >= awareness and (fluxon.mastery or 0) >= mastery
+
+
 def require_skill(name: str, fluxon: Fluxon, kind: Kind, group: bool) -> None:
-    what, awareness, mastery = (
-        ("A group manifestation", 22, 22)
-        if group
-        else ("A ward", 20, 20)
-        if kind is Kind.WARD
-        else ("A controlled manifestation", 22, 20)
-    )
-    if (fluxon.awareness or 0) < awareness or (fluxon.mastery or 0) < mastery:
+    if not has_skill(fluxon, kind, group):
+        what, awareness, mastery = _needs(kind, group)
         raise Refusal(
             f"{what} needs Awareness {awareness} and Mastery {mastery}; {name} has {fluxon.awareness or 'none'} and "
             f"{fluxon.mastery or 'none'}. Raise them with /character fluxon, or use /flux find, which needs less."

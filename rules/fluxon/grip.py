@@ -30,13 +30,13 @@ def grip_margin(margin: int, critical: bool, rating: int) -> int:
 
 
 def _repeat(streak: Streak, restarts: int | None) -> Part:
-    return ("Repeat try", -streak.count) if restarts is None else ("Starting over", -restarts)
+    return ("Repeat try", -streak.count) if not restarts else ("Starting over", -restarts)
 
 
 def find_parts(
     fluxon: Fluxon, iq: int, rating: int, points: int, *extra: Part, restarts: int | None = None
 ) -> tuple[Part, ...]:
-    """`restarts` is given for a member of a group, and replaces their own repeat penalty."""
+    """`restarts` is given for a member of a group. Once it has started over, that replaces their own penalty."""
     modifiers = named(("Flux Rating", rating), *extra, _repeat(fluxon.failed_finds, restarts))
     return fluxon.awareness_part(iq), *modifiers, *fluxon.bonuses(points)
 
@@ -75,9 +75,9 @@ def grip(
         raise Refusal(f"{where}. Use /flux find here first.")
     fluxon = fluxon.spending(points)
     roll = open_check(die, grip_parts(fluxon, carry, points, ("Modifier", modifier)))
-    hold = None
+    earlier = fluxon.held_at(site)
+    hold = None if earlier else fluxon.hold
     if roll.success:
-        earlier = fluxon.held_at(site)
         margin = grip_margin(roll.margin, roll.critical, rating)
         hold = Hold(site=site, margin=max(margin, earlier.margin if earlier else 0))
     return fluxon.but(hold=hold, failed_grips=_after(fluxon.failed_grips, roll, now)), roll
@@ -106,14 +106,14 @@ def contact(
         return fluxon, Contact(None, None)
     found = open_check(die, parts)
     fluxon = fluxon.spending(points[0]).let_go()
-    if alone:
+    if alone or found.success:
         fluxon = fluxon.but(failed_finds=_after(fluxon.failed_finds, found, now))
     parts = grip_parts(fluxon, carry_of(found.margin), points[1], CONTACT, restarts=restarts)
     if not found.success or total_of(parts) < LOWEST_SKILL:
         return fluxon, Contact(found, None)
     gripped = open_check(die, parts)
     fluxon = fluxon.spending(points[1])
-    if alone:
+    if alone or gripped.success:
         fluxon = fluxon.but(failed_grips=_after(fluxon.failed_grips, gripped, now))
     return fluxon, Contact(found, gripped)
 

@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 
 from rules.base import Frozen
 from rules.dice import Reaction
-from rules.text import Key, Name, fold
+from rules.text import Key, Phrase, fold
 
 MAX_WARD = 10_000
 
@@ -22,7 +22,7 @@ def names_in(text: str) -> tuple[str, ...]:
 
 class WardPlan(Frozen):
     rating: Annotated[int, Field(ge=1, le=MAX_WARD)]
-    subjects: Annotated[tuple[Name, ...], Field(min_length=1, max_length=100)]
+    subjects: Annotated[tuple[Annotated[Phrase, Field(min_length=1)], ...], Field(min_length=1, max_length=100)]
     hexes: Annotated[int, Field(ge=1, le=1_000_000)] | None = None
     """Set when the one subject is an object."""
     includes_maker: bool = False

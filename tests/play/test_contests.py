@@ -87,6 +87,28 @@ async def test_a_hidden_rival_is_never_named(t):
     refusal = await t.refused(t.press(t.ann, t.card("Ada"), "Imprint"), "GM has something to settle")
     await t.step(t.gm, card, "No penalties")
     await t.step(t.gm, card, "Ask the Matrix")
-    assert "An unseen will takes control" in text(t.card("Ada"))
+    assert "Someone unseen takes control" in text(t.card("Ada"))
     seen = [*t.public(), refusal, await t.ok(t.ann, "flux status"), await t.ok(t.ann, "history")]
     assert not any("Warden" in text(one) for one in seen)
+
+
+async def test_a_contest_names_its_prize_and_the_first_card_follows_the_holder(t):
+    await contest(t, t.ben, "Bo", 15)
+    await t.contact(t.cat, kind="contest")
+    assert all("Held by Bo.\n> A wall of water" in text(card) for card in (t.dm(), t.card("Cy")))
+    await t.rule("No penalties")
+    t.dice.totals(18)
+    await t.step(t.cat, t.card("Cy"), "Ask the Matrix")
+    assert "Held by Cy" in text(t.card("Ada")) and "Held by" not in text(t.card("Bo"))
+    await t.step(t.cat, t.card("Cy"), "Withdraw")
+    assert await t.things(Manifestation)
+    await t.step(t.gm, (await t.ok(t.gm, "gm inbox")).response, "Narrate", text="It falls.")
+    assert "Held by" not in text(t.card("Ada"))
+
+
+async def test_the_holder_waits_for_a_group_that_is_partly_in_contact(t):
+    await t.ok(t.ben, "manifest", kind="group", against="Ada")
+    await t.step(t.cat, t.card("Bo"), "Join", pledge=0)
+    t.dice.totals(10, 10, 17)
+    await t.step(t.ben, t.card("Bo"), "Begin")
+    await t.refused(t.press(t.ann, t.card("Ada"), "Imprint"), "Bo is contesting")

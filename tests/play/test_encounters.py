@@ -42,7 +42,8 @@ async def test_leaving_on_your_own_turn_skips_nobody(t):
     assert t.ben.mention in (await t.ok(t.ann, "combat leave")).response.content
     assert up(t) == "Bo"
     await t.ok(t.ben, "combat next")
-    await t.ok(t.cat, "combat leave")
+    await t.ok(t.cat, "combat leave", where=t.guild.create_text_channel("elsewhere"))
+    assert t.ben.mention in t.public()[-1].content
     assert up(t) == "Bo" and "Round 2" in text(t.tracker())
 
 

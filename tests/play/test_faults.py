@@ -170,3 +170,21 @@ async def test_a_bug_is_logged_without_its_words_and_rolled_back(t):
     (line,) = t.errors
     assert "AssertionError" in line and "secret plan" not in line
     t.errors.clear()
+
+
+async def test_each_notice_has_its_own_nonce_or_discord_would_drop_the_second(t):
+    t.env.inject_error("POST", f"/channels/{t.gm.user.dm_channel.id}/messages", status=403, code=50007, times=None)
+    await t.contact(t.ann)
+    await t.step(t.gm, (await t.ok(t.gm, "gm inbox")).response, "No penalties")
+    t.dice.totals(14, 10)
+    for label in ("Ask the Matrix", "Imprint"):
+        await t.step(t.ann, t.card(), label)
+    posts = [entry.json for entry in t.env.http_requests if entry.method == "POST"]
+    assert len({post["nonce"] for post in posts if "awaits a GM" in str(post)}) == 2
+
+
+async def test_a_reply_that_did_arrive_is_not_posted_again(t):
+    t.env.inject_error("POST", "/interactions/*", status=400, code=40060, times=None)
+    t.dice.totals(10)
+    await t.do(t.ann, "flux find")
+    assert requests(t, "POST", f"/channels/{t.channel.id}/messages") == 0 and await t.read(outbox.is_empty)

@@ -163,3 +163,34 @@ async def test_a_panel_in_an_archived_thread_is_posted_again(t):
     t.env.inject_error("PATCH", f"/channels/{thread.id}/messages/{old.id}", status=400, code=50083)
     await t.rule("No penalties")
     assert t.card(where=thread).id != old.id and "Ask the Matrix" in labels(t.card(where=thread))
+
+
+async def test_the_table_is_told_what_the_imprints_hours_did(t, three):
+    other = t.member("di")
+    await t.fluxon(other, "Di")
+    t.dice.totals(10, 10, 10, 10)
+    for command, options in (("flux find", {}), ("flux grip", {}), ("flux channel", {"dice": 0})):
+        await t.ok(other, command, **options)
+    await in_contact(t)
+    t.dice.totals(14, 10, 15)
+    await t.step(t.ann, t.card(), "Ask the Matrix")
+    await t.step(t.ann, t.card(), "Imprint", points=12)
+    assert "95.4% Success" in text(await t.ok(t.ann, "flux odds", modifier=-22))
+    await t.rule("Finish imprint")
+    assert "3 hours" in text(t.public()[-1]) and "Di · Will: Failure by 6" in text(t.public()[-1])
+
+
+async def test_a_group_is_no_way_round_the_rules(t, three):
+    t.dice.totals(17)
+    await t.ok(t.ben, "flux find")
+    await t.ok(t.cat, "character fluxon", mastery=21)
+    await t.refused(t.press(t.ann, t.card(), "Begin"), "Cy no longer has the skill")
+    await t.ok(t.cat, "character fluxon", mastery=22)
+    await in_contact(t)
+    assert "Repeat try -1" in text(t.card())
+    await t.refused(t.do(t.gm, "flux sense", character="Bo", points=3), "leader")
+    t.dice.totals(9)
+    await t.step(t.ann, t.card(), "Ask the Matrix")
+    await t.step(t.ben, t.card(), "Leave")
+    await t.contact(t.ben)
+    assert "Since the last attempt, no time" in text(t.dm())

@@ -28,6 +28,8 @@ async def adept(t):
         ("will", 1, [6, 6, 1], "Success by 0\n🎲 6 6 1 → 13 vs 13"),
         ("awareness-2", 0, [1, 1, 2], "Critical success by 7"),
         ("3d6 vs 15", 0, [6, 6, 5], "Critical failure by 2"),
+        ("12-2", 0, [4, 4, 2], "10 vs 10"),
+        ("2d-1 cut", 0, [4, 4], "Ada · cut\n🎲 7"),
         ("9", 0, [4, 4, 4], "Failure by 3"),
         ("1000d6", 0, [2] * 1000, "🎲 2,000"),
     ],
@@ -155,3 +157,45 @@ async def test_help_reaches_every_page(t):
     assert all(f"`/{one.qualified_name}" in listed for one in t.bot.tree.walk_commands())
     assert "ward roll" in text(await t.ok(t.ann, "help", topic="wards")) and "Play a fluxon" not in labels(page)
     assert (await t.ok(t.ann, "help", topic="gm")).response.embeds[0].title == "For GMs"
+
+
+async def test_a_plain_roll_can_be_undone_and_never_stands_in_the_way(t):
+    t.dice.totals(10, 10)
+    await t.ok(t.ann, "flux find", points=5)
+    await t.ok(t.ann, "roll", what="3d")
+    offer = (await t.ok(t.gm, "gm undo")).response
+    assert "Ada · Roll" in text(offer)
+    await t.gm.select(offer, [menu(offer)["options"][1]["value"]], custom_id=menu(offer)["custom_id"])
+    assert "depend" not in text(offer)
+    await t.step(t.gm, offer, "Confirm")
+    assert await t.points(t.ann) == 10
+
+
+async def dependants(t, label):
+    offer = (await t.ok(t.gm, "gm undo")).response
+    option = next(option for option in menu(offer)["options"] if label in option["label"])
+    await t.gm.select(offer, [option["value"]], custom_id=menu(offer)["custom_id"])
+    return text(offer).partition("depend on it")[2].partition("What will change")[0]
+
+
+async def test_undo_knows_what_relied_on_something_being_gone(t, adept):
+    for command in ("combat start", "combat end", "combat start"):
+        await t.ok(t.gm, command)
+    assert "An encounter begins" in await dependants(t, "encounter is over")
+    for subject in ("Duke", "Earl"):
+        await t.ok(t.gm, "gm wards", subject=subject, rating=2)
+        await t.ok(t.gm, "gm wards", subject=subject, end=True)
+    await t.accepted(t.ben, "Bo", target="duke")
+    assert "Reaction" in await dependants(t, "ended: Ward 2 on Duke")
+    assert await dependants(t, "ended: Ward 2 on Earl") == ""
+
+    await t.fluxon(t.cat, "Cy")
+    await t.contact(t.cat, kind="contest")
+    await t.step(t.gm, t.dm(), "Cancel attempt")
+    await t.step(t.ben, t.card("Bo"), "Withdraw")
+    assert "withdrawn" in await dependants(t, "cancels")
+
+
+async def test_help_finds_a_command_by_name(t):
+    assert "Take back" in text(await t.ok(t.ann, "help", topic="/gm undo"))
+    await t.refused(t.do(t.ann, "help", topic="soup"), "no help on soup")

@@ -3,7 +3,7 @@
 from bot.play import omens
 from bot.play.attempts.ritual import Ritual
 from rules.base import Refusal
-from rules.fluxon.attempt import Member, Step
+from rules.fluxon.attempt import Member, Step, has_skill
 from rules.fluxon.grip import carry_of, contact
 
 
@@ -42,6 +42,11 @@ def alone(ritual: Ritual, points: tuple[int, int]) -> None:
 
 def in_order(ritual: Ritual) -> None:
     """The first failure stops the run."""
+    for character in ritual.characters:
+        if not has_skill(character.as_fluxon(), ritual.attempt.kind, True):
+            raise Refusal(
+                f"{character.name} no longer has the skill for a group. They must leave, or be dropped by a GM."
+            )
     for member in ritual.attempt.members:
         balance = ritual.character(member).as_fluxon().spendable
         on_find = min(member.find_points, balance)

@@ -10,7 +10,7 @@ from rules.dice import throw
 from rules.fluxon.attempt import Attempt, Manifestation, Step
 from rules.text import fold, tidy
 
-UNSEEN = "An unseen will"
+UNSEEN = "Someone unseen"
 
 
 class Held(NamedTuple):
@@ -29,6 +29,10 @@ class Held(NamedTuple):
         return f"{self.holder}: {self.intent}" if self.intent else f"{self.holder}'s manifestation"
 
 
+def intent_of(attempt: Attempt, for_gm: bool) -> str:
+    return attempt.request.intent if for_gm or not (attempt.request.private or attempt.hidden) else ""
+
+
 def in_force(scene: Scene) -> list[Held]:
     found = []
     for manifestation in scene.things.all(Manifestation):
@@ -36,8 +40,7 @@ def in_force(scene: Scene) -> list[Held]:
         origin = scene.things.peek(Attempt, manifestation.key) or holder
         if holder and origin and (scene.is_gm or not (holder.hidden and origin.hidden)):
             name = UNSEEN if holder.hidden and not scene.is_gm else holder.leader.name
-            secret = (origin.request.private or origin.hidden) and not scene.is_gm
-            intent = "" if secret else origin.request.intent
+            intent = intent_of(origin, scene.is_gm)
             card = origin if holder.hidden else holder
             found.append(Held(manifestation.key, name, intent, card.site, card.key, manifestation.wild))
     return found

@@ -3,7 +3,7 @@
 import re
 
 from bot.play import roster
-from bot.play.attempts import contests, starting
+from bot.play.attempts import contests, ruling, starting
 from bot.play.attempts.ritual import Ritual
 from rules.base import Refusal
 from rules.character import Character
@@ -94,7 +94,7 @@ def _remove(ritual: Ritual, member: Member, text: str) -> None:
     before = ritual.attempt
     ritual.tell(ritual.character(member), "", text)
     if len(before.members) == 1:
-        ritual.end("Nobody is left.")
+        ruling.withdraw(ritual, "Nobody is left.")
         return
     ritual.dismiss(member)
     if member.key == before.leader.key:

@@ -3,7 +3,9 @@
 from bot.play import clock
 from bot.play.attempts import contests
 from bot.play.attempts.ritual import Ritual
+from bot.play.scene import Scene, Told
 from rules.base import Refusal
+from rules.character import Character
 from rules.clock import HOUR
 from rules.dice import Reaction, check, open_check, throw
 from rules.fluxon.attempt import Kind, Manifestation, Step
@@ -43,6 +45,15 @@ def ask(ritual: Ritual, points: int) -> None:
     ritual.go(Step.ACCEPTED if accepted else Step.LISTENING)
 
 
+def led_by(scene: Scene, character: Character) -> Ritual:
+    if not character.attempt:
+        raise Refusal(f"{character.name} is in no open attempt, so there is nothing to sense. Start with /manifest.")
+    ritual = Ritual.open(scene, character.attempt)
+    if (leader := ritual.attempt.leader).key != character.key:
+        raise Refusal(f"Only a group's leader senses for it. Ask {leader.name} to.")
+    return ritual
+
+
 def sense(ritual: Ritual, points: int) -> None:
     scene, attempt = ritual.scene, ritual.attempt
     if attempt.step not in (Step.LISTENING, Step.ACCEPTED):
@@ -59,9 +70,11 @@ def sense(ritual: Ritual, points: int) -> None:
         ward, secrets = ritual.ward, attempt.secrets
         # A contest reaction is compared without wards.
         reaction = sensed(secrets.reaction - (0 if attempt.kind is Kind.CONTEST else ward), roll.critical)
-        hint = (
-            f"Against the reaction: {reaction}. Against the imprint: {sensed(secrets.imprint - ward, roll.critical)}."
+        second, against = (
+            "ward roll" if attempt.request.ward else "imprint",
+            sensed(secrets.imprint - ward, roll.critical),
         )
+        hint = f"Against the reaction: {reaction}. Against the {second}: {against}."
         ritual.change(hint=hint)
         ritual.whisper(leader, "Sense", hint)
 
@@ -75,7 +88,7 @@ def _roll(ritual: Ritual) -> None:
         if roll.success:
             scene.things.put(Ward(key=attempt.key, plan=plan, maker=leader.key, maker_name=leader.name))
         ritual.whisper(leader, "Ward", f"{plan.text}: it {'takes' if roll.success else 'fails to take'}.")
-        ritual.end("The warding is done. Only its maker knows whether it took.")
+        ritual.end("The warding is done. Its maker can see whether it took in /flux status.")
         return
     outcome = imprint_outcome(roll)
     ritual.roll_secretly("Dismissal" if attempt.dismissing else "Imprint", outcome, roll=roll)
@@ -97,10 +110,11 @@ def imprint(ritual: Ritual, points: int, dismissing: bool = False) -> None:
         _roll(ritual)
 
 
-def finish(ritual: Ritual) -> None:
+def finish(ritual: Ritual) -> list[Told]:
+    """Returns what its hours did, which belongs on no attempt's card."""
     ritual.require_unchallenged()
     _roll(ritual)
-    clock.advance(ritual.scene, ritual.attempt.hours * HOUR, ritual.attempt.hidden)
+    return clock.advance(ritual.scene, ritual.attempt.hours * HOUR, ritual.attempt.hidden)
 
 
 def interrupt(ritual: Ritual) -> None:

@@ -1,15 +1,17 @@
 """An attempt while an action works on it."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from bot.play import roster
 from bot.play.scene import Scene, Told
+from bot.play.wards import ward_mark
 from rules.base import Refusal
 from rules.character import Character
 from rules.fluxon.attempt import OPEN, Attempt, Kind, Manifestation, Member, Secrets, Step
 from rules.fluxon.matrix import Circle, LastAttempt
 from rules.fluxon.points import split
-from rules.fluxon.wards import Ward, strongest
+from rules.fluxon.wards import Ward, names_in, strongest
 from rules.text import counted
 
 KEPT_NOTES = 300
@@ -26,7 +28,7 @@ class Ritual:
         attempt = scene.things.get(Attempt, key)
         if attempt is None or (attempt.hidden and not scene.is_gm):
             raise Refusal("That attempt no longer exists. See where things stand with /flux status.")
-        scene.site = attempt.site
+        scene.site = scene.home("attempt", key, attempt.site)
         return cls(scene, attempt)
 
     @property
@@ -87,6 +89,7 @@ class Ritual:
 
     @property
     def ward(self) -> int:
+        self.scene.things.relied_on.update((Ward, ward_mark(name)) for name in names_in(self.attempt.request.target))
         wards = self.wards(self.attempt.secrets)
         return strongest(self.scene.things.need(Ward, ward.key) for ward in wards)
 
@@ -143,24 +146,22 @@ class Ritual:
     def enlist(self, character: Character) -> None:
         roster.acted(self.scene, character, attempt=self.key)
 
+    def _free(self, members: Sequence[Member]) -> None:
+        things, secrets, last = self.scene.things, self.attempt.secrets, None
+        # The Matrix remembers only an attempt that it answered.
+        if secrets.total is not None or secrets.failed:
+            last = LastAttempt(at=self.scene.now, serial=things.count_up("answered"), failed=secrets.failed)
+        for one in filter(None, (things.get(Character, member.key) for member in members)):
+            things.put(one.but(attempt="", mood=one.mood.but(last=last) if last else one.mood))
+
     def dismiss(self, *members: Member) -> None:
-        """Free members from the attempt. The last one stays listed, since an attempt always has a leader."""
-        for member in members:
-            self.scene.things.put(self.character(member).but(attempt=""))
-        if remaining := tuple(member for member in self.attempt.members if member not in members):
-            self.change(members=remaining)
+        self._free(members)
+        self.change(members=tuple(member for member in self.attempt.members if member not in members))
 
     def go(self, step: Step) -> None:
-        attempt, things = self.attempt, self.scene.things
-        if attempt.step in OPEN and step not in OPEN:
-            # The Matrix remembers only an attempt that it answered.
-            answered = attempt.secrets.total is not None or attempt.secrets.failed
-            last = answered and LastAttempt(
-                at=self.scene.now, serial=things.count_up("answered"), failed=attempt.secrets.failed
-            )
-            for one in filter(None, (things.get(Character, member.key) for member in attempt.members)):
-                things.put(one.but(attempt="", mood=one.mood.but(last=last) if last else one.mood))
-        things.put(attempt.at(step))
+        if self.attempt.step in OPEN and step not in OPEN:
+            self._free(self.attempt.members)
+        self.scene.things.put(self.attempt.at(step))
 
     def end(self, text: str) -> None:
         """End the attempt, and with it any manifestation that it holds and every contest for that."""

@@ -8,7 +8,7 @@ from bot.play.scene import Scene, Told
 from bot.store.records import Omen
 from rules.base import Refusal
 from rules.character import Character
-from rules.fluxon.attempt import Attempt, Step
+from rules.fluxon.attempt import Attempt, Kind, Step
 from rules.fluxon.matrix import average
 from rules.fluxon.wards import Ward
 from rules.text import fold
@@ -38,6 +38,16 @@ def mark_wards(ritual: Ritual, keys: Sequence[str]) -> None:
 def rule_impossible(ritual: Ritual) -> None:
     ritual.change_secrets(failed=True)
     ritual.end("The Matrix cannot do what is asked. The attempt fails.")
+
+
+def withdraw(ritual: Ritual, text: str = "The attempt is withdrawn.") -> None:
+    """Winning a contest and walking away must not dismiss the manifestation without a roll."""
+    if ritual.attempt.kind is Kind.CONTEST and ritual.attempt.step is Step.ACCEPTED:
+        ritual.tell(None, "", "The manifestation is let go, with no imprint.")
+        ritual.change_secrets(result="Let go with no imprint: you decide whether it goes on.")
+        ritual.go(Step.ROLLED)
+    else:
+        ritual.end(text)
 
 
 def narrate(ritual: Ritual, text: str, sustain: bool) -> None:
@@ -77,6 +87,7 @@ def finished(scene: Scene) -> list[Attempt]:
 def to_reveal(scene: Scene, typed: str | None) -> Ritual:
     """The one named, or else the latest here that the table saw."""
     scene.require_gm()
+    scene.discreet = bool(typed)
     if typed and scene.things.peek(Attempt, typed):
         return Ritual.open(scene, typed)
     if typed:

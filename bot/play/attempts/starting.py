@@ -74,6 +74,8 @@ def manifest(
         ritual = _open(scene, leader, enrol(leader, Kind.RANDOM, False, 0, points), Kind.RANDOM, request)
         wild.unleash(ritual)
         return ritual
+    # A GM may pick a manifestation by its private intent.
+    scene.discreet |= bool(against) and scene.is_gm
     what = Kind.CONTEST if against or kind == "contest" else Kind.CONTROLLED
     ceiling = (leader.as_fluxon().spendable if pledge is None else pledge) if group else 0
     member = enrol(leader, what, group, ceiling, points)

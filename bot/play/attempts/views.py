@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from bot.play.attempts.contests import UNSEEN
+from bot.play.attempts.contests import UNSEEN, intent_of
 from bot.play.attempts.ritual import Ritual
 from rules.dice import Part
 from rules.fluxon.attempt import BEFORE_IMPRINT, Attempt, Kind, Manifestation, Request, Step
@@ -40,7 +40,9 @@ class TableView:
     holds: bool
     wild: bool
     holder: str
-    """In a contest, who has the manifestation now."""
+    """Who has the manifestation now."""
+    contested: str
+    """In a contest, what the manifestation was asked to be."""
     challengers: tuple[str, ...]
 
     @property
@@ -53,6 +55,7 @@ def table_view(ritual: Ritual, whole: bool = False) -> TableView:
     attempt, manifestation = ritual.attempt, ritual.manifestation
     request = Request() if attempt.request.private and not whole else attempt.request
     holder = ritual.scene.things.peek(Attempt, manifestation.holder) if manifestation else None
+    origin = ritual.scene.things.peek(Attempt, manifestation.key) if manifestation else None
     holds = holder is not None and holder.key == attempt.key
     rivals = ritual.challengers if holds else []
     return TableView(
@@ -77,6 +80,7 @@ def table_view(ritual: Ritual, whole: bool = False) -> TableView:
         holds=holds,
         wild=bool(manifestation and manifestation.wild),
         holder="" if holder is None else UNSEEN if holder.hidden and not whole else holder.leader.name,
+        contested=intent_of(origin, whole) if origin and attempt.kind is Kind.CONTEST else "",
         challengers=tuple(rival.leader.name for rival in rivals if rival.challenging and (whole or not rival.hidden)),
     )
 
