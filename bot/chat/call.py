@@ -33,8 +33,6 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 Work = Callable[[Scene], Answer]
 
-ALREADY_ANSWERED = 40060
-
 _RECEIPT = notice("Done. The result is in the channel.")
 _BUG = "Something went wrong on my side. Check where things stand with /flux status, and tell whoever hosts the bot."
 _UNDELIVERED = (
@@ -124,27 +122,28 @@ class Call:
         scene = self._scene(db)
         answer = work(scene)
         record(scene, self._action)
-        posts = [live.post(scene, answer.public)] if answer.public else []
-        rows = [outbox.owe(db, scene.things.campaign, self.caller.interaction, debt) for debt in (*posts, *scene.debts)]
+        kind, key = answer.live or ("", "")
         opening = None
         if (
             not scene.discreet
             and self.caller.channels[:1] == (scene.site,)
             and not (answer.update and self.caller.aside)
         ):
-            kind, key = answer.live or ("", "")
             opening = live.drawn(scene, Debt(what="card", kind=kind, key=key)) if answer.live else answer.public
+        posts = [live.post(scene, answer.public)] if answer.public else []
+        replied = ("card" if answer.live else "post", kind, key, TABLE) if opening else None
+        rows = []
+        for debt in (*posts, *scene.debts):
+            reply_to = self.caller.interaction if (debt.what, debt.kind, debt.key, debt.reader) == replied else 0
+            rows.append(outbox.owe(db, scene.things.campaign, self.caller.interaction, debt.but(reply_to=reply_to)))
         return _Played(answer, opening, rows[0] if posts else None, bool(scene.debts) or scene.erasing, scene.erasing)
 
     async def _open_with(self, played: _Played, card: Card) -> bool:
         """Reply in public, and note that the courier need not. False if the outbox still owes the card."""
         try:
             sent = await self.reply.publicly(card, self.address)
-        except UNREACHABLE as error:
-            # discord.py's own retry is refused like this when the first try did arrive.
-            if getattr(error, "code", 0) != ALREADY_ANSWERED:
-                return False
-            sent = None
+        except UNREACHABLE:
+            return False
 
         def note(db: sqlite3.Connection) -> None:
             if played.answer.live and sent:

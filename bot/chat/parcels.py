@@ -35,6 +35,7 @@ class Bundle:
             awaited=any(debt.awaited for debt in debts),
             check=any(debt.check for debt in debts),
             fallback=max(debt.fallback for debt in debts),
+            reply_to=max(debt.reply_to for debt in debts),
         )
 
     @property

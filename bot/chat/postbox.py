@@ -6,7 +6,7 @@ import discord
 
 from bot.chat.parcels import Parcel, digest
 from bot.chat.render import Address, message
-from bot.store.outbox import Posted
+from bot.store.outbox import Debt, Posted
 
 UNKNOWN_CHANNEL = 10003
 UNKNOWN_MESSAGE = 10008
@@ -43,6 +43,15 @@ class Postbox:
             return None
         return posted._replace(digest=digest(parcel.card))
 
+    async def _reply(self, debt: Debt) -> Posted | None:
+        """A reply can arrive though the bot never hears so, and shown twice it would read as a second roll."""
+        channel = self._bot.get_partial_messageable(debt.channel)
+        with suppress(discord.HTTPException):
+            async for sent in channel.history(after=discord.Object(debt.reply_to), limit=100):
+                if sent.interaction_metadata and sent.interaction_metadata.id == debt.reply_to:
+                    return Posted(channel.id, sent.id, "")
+        return None
+
     async def _destination(self, parcel: Parcel) -> int:
         debt = parcel.debt
         if debt.what == "card" and debt.reader:
@@ -60,6 +69,10 @@ class Postbox:
         if debt.what == "card" and debt.reader:
             # A GM who has left the server is sent no more secrets.
             await self._bot.http.get_member(self._address.guild, debt.reader)
+        if debt.reply_to and not old:
+            old = await self._reply(debt)
+            if old and debt.what == "post":
+                return old
         if old and not debt.fresh and (edited := await self._edit(parcel, old)):
             return edited
         if not parcel.may_post:

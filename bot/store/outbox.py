@@ -34,6 +34,8 @@ class Debt(Frozen):
     """Make sure that the message still exists, even if it has nothing new to say."""
     fallback: int = 0
     """Where a card goes if its own channel no longer exists."""
+    reply_to: int = 0
+    """The interaction whose reply may have shown it already."""
 
 
 class Owed(NamedTuple):

@@ -28,6 +28,7 @@ class Request:
     method: str
     path: str
     body: dict
+    query: dict
     status: int = 0
 
 
@@ -190,7 +191,9 @@ class Loopback:
             return _json({"code": 40060, "message": "Interaction has already been acknowledged."}, 400)
         interaction.response, about = body, {"id": str(interaction.id), "type": interaction.payload["type"]}
         if body["type"] == MESSAGE:
-            about["response_message_id"] = self._post(interaction.payload["channel"]["id"], body["data"])["id"]
+            message = self._post(interaction.payload["channel"]["id"], body["data"])
+            message["interaction_metadata"] = {**about, "user": payloads.user(1), "authorizing_integration_owners": {}}
+            about["response_message_id"] = message["id"]
         elif body["type"] == UPDATE:
             self._edit(interaction.payload["message"]["id"], body["data"])
         return _json({"interaction": about})
@@ -222,6 +225,9 @@ class Loopback:
                 return _json(payloads.dm(body["recipient_id"]))
             case "POST", "channels", channel, "messages":
                 return _json(self._post(channel, body))
+            case "GET", "channels", channel, "messages":
+                later = [one for one in self.history(channel) if int(one["id"]) > int(asked.query["after"])]
+                return _json(later[: int(asked.query["limit"])][::-1])
             case "PATCH", "channels", _, "messages", message:
                 return _json(self._edit(message, body))
             case "GET", "channels", _, "messages", message:
@@ -233,7 +239,9 @@ class Loopback:
             body = await request.json() if request.can_read_body else {}
         except ConnectionError:
             return web.Response(status=400)
-        self.requests.append(asked := Request(request.method, f"/{request.match_info['path']}", body))
+        self.requests.append(
+            asked := Request(request.method, f"/{request.match_info['path']}", body, dict(request.query))
+        )
         waiting = (one for one in self.faults if not one.met and one.method == asked.method)
         if fault := next((one for one in waiting if re.fullmatch(one.path, asked.path)), None):
             fault.met = True

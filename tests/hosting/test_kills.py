@@ -115,10 +115,7 @@ async def test_nothing_is_lost_or_done_twice(host, server):
             # Nobody has done anything since the kill, so only start-up can have sent these.
             audit = await drained(data.file(players.guild.id))
             assert audit.journalled == killed.journalled and stale_cards(audit, players.guild) == []
-            times = shown(audit, players.guild, new)
-            # Twice, if the kill came between a reply and the note that it had gone.
-            assert set(times) <= {1, 2}
-            tally["rolls shown twice"] += times.count(2)
+            assert set(shown(audit, players.guild, new)) <= {1}
             # Discord may deliver an interaction again. The next audit would find it, had it been played again.
             for move in new[-3:]:
                 await server.deliver(move.sent.payload)
@@ -129,7 +126,7 @@ async def test_nothing_is_lost_or_done_twice(host, server):
     for players in tables:
         check_file(Audit(data.file(players.guild.id)), players, before_play)
         cards = [buttons(one)["GM"] for one in players.guild.public if "GM" in buttons(one)]
-        tally["attempts with a second card"] += len(cards) - len(set(cards))
+        assert len(cards) == len(set(cards))
         tally["actions neither saved nor answered"] += sum(move.sent.id not in checked for move in players.moves)
     tally["actions"] = len(checked)
     assert (await host.run("doctor"))[0] == 0

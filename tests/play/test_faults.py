@@ -6,6 +6,7 @@ from contextlib import closing
 import discord
 import pytest
 
+from bot.chat.reply import Reply
 from bot.store import outbox, store
 from tests.table import labels, replies, text
 
@@ -183,8 +184,18 @@ async def test_each_notice_has_its_own_nonce_or_discord_would_drop_the_second(t)
     assert len({post["nonce"] for post in posts if "awaits a GM" in str(post)}) == 2
 
 
-async def test_a_reply_that_did_arrive_is_not_posted_again(t):
-    t.env.inject_error("POST", "/interactions/*", status=400, code=40060, times=None)
-    t.dice.totals(10)
+async def test_a_reply_that_did_arrive_is_not_posted_again(t, monkeypatch):
+    publicly = Reply.publicly
+
+    async def unconfirmed(*args):
+        await publicly(*args)
+        raise ConnectionResetError
+
+    monkeypatch.setattr(Reply, "publicly", unconfirmed)
+    t.dice.totals(10, 10, 10)
     await t.do(t.ann, "flux find")
+    await t.do(t.ann, "manifest")
     assert requests(t, "POST", f"/channels/{t.channel.id}/messages") == 0 and await t.read(outbox.is_empty)
+    card = t.card()
+    await t.rule("No penalties")
+    assert t.card().id == card.id and "Ask the Matrix" in labels(t.card())
