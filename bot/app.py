@@ -2,10 +2,11 @@
 
 import logging
 import secrets
+from typing import Any
 
 import discord
 from discord import app_commands
-from discord.ext import commands, tasks
+from discord.ext import commands
 
 from bot.chat import presses
 from bot.chat.commands import refuse
@@ -66,18 +67,13 @@ class Fluxbot(commands.AutoShardedBot):
 
     async def on_ready(self) -> None:
         log.info("Ready in %d servers", len(self.guilds))
-        for chore in (self._deliver, self._sweep):
-            if not chore.is_running():
-                chore.start()
-        self.departures.take_stock()
-
-    @tasks.loop(seconds=30)
-    async def _deliver(self) -> None:
         await self.desk.courier.catch_up()
+        await self.departures.take_stock()
 
-    @tasks.loop(hours=6)
-    async def _sweep(self) -> None:
-        await self.departures.sweep()
+    def dispatch(self, event: str, /, *args: Any, **kwargs: Any) -> None:
+        # The tree has already taken a slash command, so a second task for it would have nothing to do.
+        if event != "interaction" or args[0].type is not discord.InteractionType.application_command:
+            super().dispatch(event, *args, **kwargs)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         await presses.route(interaction)
@@ -89,8 +85,7 @@ class Fluxbot(commands.AutoShardedBot):
         self.departures.returned(guild.id)
 
     async def close(self) -> None:
-        self._deliver.cancel()
-        self._sweep.cancel()
+        self.departures.sweeps.cancel()
         await self.desk.close()
         if self._has_connected:
             await super().close()

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from enum import IntEnum
+from operator import itemgetter
 from typing import Literal
 
 from rules.base import Frozen, Refusal
@@ -20,7 +21,7 @@ def named(*parts: Part) -> tuple[Part, ...]:
 
 
 def total_of(parts: tuple[Part, ...]) -> int:
-    return sum(value for _, value in parts)
+    return sum(map(itemgetter(1), parts))
 
 
 def succeeds(skill: int, total: int) -> bool:

@@ -24,6 +24,8 @@ _PUNCTUATION = str.maketrans("‘’ʼ`“”‐–—−", "''''\"\"----", "\u2
 
 def tidy(text: str) -> str:
     """One line, with nothing invisible in it."""
+    if text.isascii() and text.isprintable():
+        return " ".join(text.split())
     line = " ".join(unicodedata.normalize("NFC", _UNSEEN.sub("", text)).split())
     return line if line.strip("\u200c\u200d ") else ""
 

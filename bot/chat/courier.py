@@ -13,6 +13,7 @@ import discord
 
 from bot.cards.card import Card
 from bot.chat import parcels
+from bot.chat.chore import Chore
 from bot.chat.parcels import Bundle
 from bot.chat.postbox import NotOurs, Postbox
 from bot.chat.render import Address
@@ -26,6 +27,8 @@ from bot.store.trouble import Damaged, TooNew, Trouble
 from rules.base import Refusal
 
 log = logging.getLogger(__name__)
+
+RETRY_SECONDS = 30
 
 
 def _is_final(error: Exception) -> bool:
@@ -59,6 +62,7 @@ class Courier:
         self._undelivered: dict[int, list[Card]] = {}
         self.owing: set[int] = set()
         """Guilds with something left to try again."""
+        self.retries = Chore(self.catch_up, RETRY_SECONDS, lambda: self.owing)
 
     @contextmanager
     def answering(self, interaction: int) -> Iterator[None]:
@@ -124,6 +128,7 @@ class Courier:
             log.info("Guild %d: what it owes will be tried again", guild)
         finally:
             self._undelivered.pop(interaction, None)
+            self.retries.wake()
         return undelivered
 
     async def catch_up(self) -> None:

@@ -36,6 +36,7 @@ class Desk:
         if calls := [task for task in self._calls if task and task is not asyncio.current_task()]:
             await asyncio.wait(calls, timeout=GRACE_SECONDS)
         await self.store.close()
+        self.courier.retries.cancel()
 
 
 class _HasDesk(Protocol):

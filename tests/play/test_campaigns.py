@@ -130,7 +130,6 @@ async def test_a_file_is_deleted_thirty_days_after_removal_and_not_for_an_outage
         t.env.backend.remove_guild(guild.id)
     await t.env.settle()
     t.env.inject_error("GET", f"/guilds/{flaky.id}", status=503, code=0, times=None)
-    t.bot._deliver.cancel()
     await t.env.advance_time(KEPT_SECONDS - 3600)
     assert (t.folder / f"{gone.id}.db").exists()
     await t.env.advance_time(7 * 3600)
