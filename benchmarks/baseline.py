@@ -7,9 +7,6 @@ from pathlib import Path
 import aiosqlite
 import discord
 from discord import app_commands
-from discord.ext import tasks
-
-from cogs import COMMANDS
 
 
 class Variant(Enum):
@@ -18,9 +15,6 @@ class Variant(Enum):
     PLAIN = "Baseline"
     TWO_CALLS = "`execute` and then `commit`, in place of autocommit"
     BUTTONS = "three buttons, as on the card of `/flux find`"
-    CHORES = "two sleeping `tasks.loop`s, as the bot has"
-    TREE = "the bot's whole command tree"
-    FORGETFUL = "simcord's stored messages dropped after every turn"
 
 
 class _Buttons(discord.ui.View):
@@ -31,17 +25,11 @@ class _Buttons(discord.ui.View):
         self.stop()
 
 
-async def _nothing() -> None:
-    pass
-
-
 class Baseline(discord.Client):
     def __init__(self, file: Path, variant: Variant) -> None:
         super().__init__(intents=discord.Intents(guilds=True), max_messages=None)
         self._file, self._variant = file, variant
         self.tree = app_commands.CommandTree(self)
-        for command in COMMANDS if variant is Variant.TREE else ():
-            self.tree.add_command(command)
         more = {"view": _Buttons()} if variant is Variant.BUTTONS else {}
 
         @self.tree.command(description="Roll three dice")
@@ -60,8 +48,6 @@ class Baseline(discord.Client):
             "CREATE TABLE rolls (id INTEGER PRIMARY KEY, user INTEGER, total INTEGER)"
         )
         await self.tree.sync()
-        for _ in range(2 if self._variant is Variant.CHORES else 0):
-            tasks.loop(hours=1)(_nothing).start()
 
     async def close(self) -> None:
         await self._db.close()

@@ -10,6 +10,7 @@ import simcord
 
 from bot.app import create_bot
 from bot.settings import Settings
+from bot.store import outbox
 from bot.store.records import DEFAULT_CAMPAIGN
 from bot.store.shelves import MODELS
 from bot.store.things import Things
@@ -183,6 +184,9 @@ class Table:
 
     async def read(self, work):
         return await self.bot.desk.store.read(self.guild.id, work)
+
+    async def owes_nothing(self):
+        return await self.bot.desk.store.jot(self.guild.id, outbox.is_empty)
 
     async def things(self, model, campaign=DEFAULT_CAMPAIGN):
         return await self.read(lambda db: Things(db, campaign).all(model))

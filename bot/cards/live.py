@@ -52,9 +52,9 @@ def for_caller(ritual: Ritual) -> Card:
     return table.table_card(table_view(ritual))
 
 
-def post(scene: Scene, card: Card) -> Debt:
+def post(scene: Scene, card: Card, reply_to: int = 0) -> Debt:
     here = scene.caller.channels[0] if scene.caller.channels else 0
-    return Debt(what="post", channel=scene.site, fallback=here, body=card.model_dump_json())
+    return Debt(what="post", channel=scene.site, fallback=here, body=card.model_dump_json(), reply_to=reply_to)
 
 
 def drawn(scene: Scene, debt: Debt) -> Card | None:

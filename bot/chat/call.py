@@ -130,12 +130,12 @@ class Call:
             and not (answer.update and self.caller.aside)
         ):
             opening = live.drawn(scene, Debt(what="card", kind=kind, key=key)) if answer.live else answer.public
-        posts = [live.post(scene, answer.public)] if answer.public else []
-        replied = ("card" if answer.live else "post", kind, key, TABLE) if opening else None
-        rows = []
-        for debt in (*posts, *scene.debts):
-            reply_to = self.caller.interaction if (debt.what, debt.kind, debt.key, debt.reader) == replied else 0
-            rows.append(outbox.owe(db, scene.things.campaign, self.caller.interaction, debt.but(reply_to=reply_to)))
+        debts, reply_to = scene.debts, self.caller.interaction if opening else 0
+        if answer.live:
+            shown = ("card", kind, key, TABLE)
+            debts = [d.but(reply_to=reply_to) if (d.what, d.kind, d.key, d.reader) == shown else d for d in debts]
+        posts = [live.post(scene, answer.public, 0 if answer.live else reply_to)] if answer.public else []
+        rows = [outbox.owe(db, scene.things.campaign, self.caller.interaction, debt) for debt in (*posts, *debts)]
         return _Played(answer, opening, rows[0] if posts else None, bool(scene.debts) or scene.erasing, scene.erasing)
 
     async def _open_with(self, played: _Played, card: Card) -> bool:
@@ -144,16 +144,13 @@ class Call:
             sent = await self.reply.publicly(card, self.address)
         except UNREACHABLE:
             return False
-
-        def note(db: sqlite3.Connection) -> None:
-            if played.answer.live and sent:
-                where = Posted(self.caller.channels[0], sent, digest(card))
-                outbox.remember(db, self.address.campaign, *played.answer.live, TABLE, where)
-            elif played.post:
-                outbox.settle(db, played.post, self.caller.interaction)
-
-        with suppress(Trouble):
-            await self.desk.store.jot(self.caller.guild, note)
+        store, guild = self.desk.store, self.caller.guild
+        if (thing := played.answer.live) and sent:
+            where = Posted(self.caller.channels[0], sent, digest(card))
+            with suppress(Trouble):
+                await store.jot(guild, lambda db: outbox.remember(db, self.address.campaign, *thing, TABLE, where))
+        elif played.post:
+            store.settle_later(guild, played.post, self.caller.interaction)
         return True
 
     async def write(self, work: Work) -> None:

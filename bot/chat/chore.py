@@ -1,23 +1,25 @@
 """A job that comes round again for as long as there is something to do, and costs nothing otherwise."""
 
-import asyncio
 from collections.abc import Awaitable, Callable
+
+from discord.ext import tasks
 
 
 class Chore:
     def __init__(self, job: Callable[[], Awaitable[None]], seconds: float, wanted: Callable[[], object]) -> None:
-        self._job, self._seconds, self._wanted = job, seconds, wanted
-        self._task: asyncio.Task[None] | None = None
+        self._job, self._wanted = job, wanted
+        self._loop = tasks.loop(seconds=seconds)(self._turn)
 
-    async def _repeat(self) -> None:
-        while self._wanted():
-            await asyncio.sleep(self._seconds)
+    async def _turn(self) -> None:
+        # The loop's first turn comes at once, when whoever woke it has only just tried.
+        if self._loop.current_loop:
             await self._job()
+        if not self._wanted():
+            self._loop.stop()
 
     def wake(self) -> None:
-        if (self._task is None or self._task.done()) and self._wanted():
-            self._task = asyncio.create_task(self._repeat())
+        if not self._loop.is_running() and self._wanted():
+            self._loop.start()
 
     def cancel(self) -> None:
-        if self._task:
-            self._task.cancel()
+        self._loop.cancel()

@@ -46,7 +46,7 @@ class Postbox:
     async def _reply(self, debt: Debt) -> Posted | None:
         """A reply can arrive though the bot never hears so, and shown twice it would read as a second roll."""
         channel = self._bot.get_partial_messageable(debt.channel)
-        with suppress(discord.HTTPException):
+        with suppress(discord.Forbidden, discord.NotFound):
             async for sent in channel.history(after=discord.Object(debt.reply_to), limit=100):
                 if sent.interaction_metadata and sent.interaction_metadata.id == debt.reply_to:
                     return Posted(channel.id, sent.id, "")

@@ -24,7 +24,7 @@ def _introduce_npcs(scene: Scene) -> None:
 
 
 def entry_of(scene: Scene, action: str) -> Entry:
-    clock = scene.things.peek(Clock, ONLY) or Clock()
+    clock = scene.things.peek(Clock, ONLY)
     all_open = all(told.note is told.public for told in scene.told)
     return Entry(
         head=Head(
@@ -34,7 +34,7 @@ def entry_of(scene: Scene, action: str) -> Entry:
             site=scene.site,
             parent=(*scene.caller.channels, 0, 0)[1],
             at=scene.caller.at,
-            clock=clock.minutes,
+            clock=clock.minutes if clock else 0,
         ),
         public=tuple(scene.public),
         private=Private(

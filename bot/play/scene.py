@@ -102,7 +102,7 @@ class Scene:
 
     @property
     def now(self) -> int:
-        return (self.things.get(Clock, ONLY) or Clock()).minutes
+        return clock.minutes if (clock := self.things.get(Clock, ONLY)) else 0
 
     @property
     def house(self) -> HouseRules:

@@ -30,6 +30,7 @@ class Store:
         self._preparing: dict[int, threading.Lock] = {}
         self._prepared: set[int] = set()
         self._damaged: set[int] = set()
+        self._delivered: dict[int, list[tuple[int, int]]] = {}
 
     def _connect(self, guild: int) -> sqlite3.Connection:
         with self._preparing.setdefault(guild, threading.Lock()):
@@ -41,9 +42,8 @@ class Store:
                 db.executescript("PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA cache_size = -128")
                 if created or guild not in self._prepared:
                     schema.version_of(db)
-                    if file.stat().st_size <= CHECKED_BYTES and db.execute("PRAGMA quick_check(1)").fetchall() != [
-                        ("ok",)
-                    ]:
+                    small = file.stat().st_size <= CHECKED_BYTES
+                    if small and db.execute("PRAGMA quick_check(1)").fetchall() != [("ok",)]:
                         raise Damaged
                     schema.migrate(db, self.directory, guild)
                     self._prepared.add(guild)
@@ -65,6 +65,8 @@ class Store:
     def _close_writer(self, guild: int, db: sqlite3.Connection) -> None:
         # Should this fail, the mark stays, which costs one needless look at the next start.
         with suppress(sqlite3.Error, OSError):
+            if self._delivered.get(guild) and guild not in self._damaged:
+                self._lightly(guild, db, lambda _: None)
             if outbox.is_empty(db):
                 self.directory.owing.discard(guild)
 
@@ -82,30 +84,44 @@ class Store:
             log.warning("Guild %d: %s", guild, trouble)
             raise trouble from None
 
-    @staticmethod
-    def _transaction(db: sqlite3.Connection, begin: str, work: Work[T]) -> T:
-        db.execute(begin)
+    def settle_later(self, guild: int, row: int, interaction: int) -> None:
+        """Clear an outbox row with the guild's next write, or when its file is closed, to spare a transaction."""
+        self._delivered.setdefault(guild, []).append((row, interaction))
+
+    def _writing(self, guild: int, db: sqlite3.Connection, work: Work[T]) -> T:
+        # The event loop only appends to this list, and only this thread takes from it.
+        delivered = self._delivered.get(guild, [])
+        rows = delivered.copy()
+        db.execute("BEGIN IMMEDIATE")
         with db:
-            return work(db)
+            for row in rows:
+                outbox.settle(db, *row)
+            result = work(db)
+        del delivered[: len(rows)]
+        return result
+
+    def _lightly(self, guild: int, db: sqlite3.Connection, work: Work[T]) -> T:
+        db.execute("PRAGMA synchronous = NORMAL")
+        try:
+            return self._writing(guild, db, work)
+        finally:
+            db.execute("PRAGMA synchronous = FULL")
 
     async def write(self, guild: int, work: Work[T]) -> T:
         """One transaction, on disk before this returns. Any exception rolls it back."""
-        return await self._run(self._writers, guild, lambda db: self._transaction(db, "BEGIN IMMEDIATE", work))
+        return await self._run(self._writers, guild, lambda db: self._writing(guild, db, work))
 
     async def jot(self, guild: int, work: Work[T]) -> T:
         """Skips the wait for the disk. For the outbox, where a power cut can only repeat a message."""
-
-        def lightly(db: sqlite3.Connection) -> T:
-            db.execute("PRAGMA synchronous = NORMAL")
-            try:
-                return self._transaction(db, "BEGIN IMMEDIATE", work)
-            finally:
-                db.execute("PRAGMA synchronous = FULL")
-
-        return await self._run(self._writers, guild, lightly)
+        return await self._run(self._writers, guild, lambda db: self._lightly(guild, db, work))
 
     async def read(self, guild: int, work: Work[T]) -> T:
-        return await self._run(self._readers, guild, lambda db: self._transaction(db, "BEGIN", work))
+        def reading(db: sqlite3.Connection) -> T:
+            db.execute("BEGIN")
+            with db:
+                return work(db)
+
+        return await self._run(self._readers, guild, reading)
 
     async def scrub(self, guild: int) -> None:
         """After an erasure: empty the write-ahead log and drop pre-migration copies, which still hold the old pages."""

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, TypeVar, cast
 
 from pydantic import ValidationError
 
+from bot.store import documents
 from bot.store.shelves import SHELVES, Thing, kind_of
 from bot.store.trouble import Damaged
 from rules.base import Frozen, Refusal
@@ -35,7 +36,7 @@ class Things:
     def _parse(self, model: type[T], key: str, doc: str | None) -> T | None:
         if (model, key) not in self._now:
             try:
-                self._now[model, key] = None if doc is None else model.model_validate_json(doc)
+                self._now[model, key] = None if doc is None else documents.read(model, doc)
             except ValidationError:
                 raise Damaged from None
         return cast("T | None", self._now[model, key])
@@ -125,9 +126,9 @@ class Things:
         if old is not None and shelf.listing(old) == listing:
             # Naming only the document spares the indexes a rewrite.
             query = "UPDATE things SET doc = ? WHERE campaign = ? AND kind = ? AND key = ?"
-            self.db.execute(query, (thing.model_dump_json(), *address))
+            self.db.execute(query, (documents.write(thing), *address))
         else:
-            values = (*address, fold(listing.label), *listing, thing.model_dump_json())
+            values = (*address, fold(listing.label), *listing, documents.write(thing))
             self.db.execute("INSERT OR REPLACE INTO things VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", values)
         return thing
 

@@ -165,5 +165,5 @@ async def test_a_locked_file_makes_it_defer_privately(host, server, guild):
     for sent, told in ((first, "locked"), (second, "The result is in the channel")):
         assert sent.response == {"type": DEFERRED, "data": {"flags": EPHEMERAL}}
         assert [one["flags"] for one in sent.followups] == [EPHEMERAL] and told in sent.text
-    paths = [one.path for one in server.requests if str(second.id) in one.path or "/messages" in one.path]
+    paths = [one.path for one in server.asked("POST", f".*({second.id}|/messages).*")]
     assert [path.split("/")[1] for path in paths[-3:]] == ["interactions", "webhooks", "channels"]

@@ -8,6 +8,7 @@ import pytest
 
 from bot.chat.reply import Reply
 from bot.store import outbox, store
+from tests.hosting.audit import Audit
 from tests.table import labels, replies, text
 
 
@@ -42,7 +43,7 @@ async def test_a_dm_that_fails_for_now_goes_out_later(t, status):
     assert not t.dms()
     await t.restart()
     await t.env.advance_time(120)
-    assert len(t.dms()) == 1 and await t.read(outbox.is_empty)
+    assert len(t.dms()) == 1 and await t.owes_nothing()
 
 
 async def test_a_dm_that_keeps_failing_is_given_up_and_the_gm_is_told(t):
@@ -50,7 +51,7 @@ async def test_a_dm_that_keeps_failing_is_given_up_and_the_gm_is_told(t):
     t.env.inject_error("POST", path, status=503, code=0, times=None)
     await t.contact(t.ann)
     await t.env.advance_time(3 * 3600)
-    assert requests(t, "POST", path) == outbox.MAX_TRIES and await t.read(outbox.is_empty)
+    assert requests(t, "POST", path) == outbox.MAX_TRIES and await t.owes_nothing()
     assert "/gm inbox" in t.public()[-1].content
 
 
@@ -90,7 +91,7 @@ async def test_an_attempt_outlives_its_channel(t):
     await t.ok(t.ann, "flux status")
     t.dice.totals(14)
     await t.step(t.ann, t.card(), "Ask the Matrix")
-    assert "Imprint" in labels(t.card()) and await t.read(outbox.is_empty)
+    assert "Imprint" in labels(t.card()) and await t.owes_nothing()
 
 
 async def test_a_gm_who_left_gets_no_more_secrets_and_their_dm_stops_working(t):
@@ -108,7 +109,7 @@ async def test_an_owed_dm_is_not_sent_to_someone_who_is_no_longer_a_gm(t):
     t.env.inject_error("POST", f"/channels/{t.gm.user.dm_channel.id}/messages", status=503, code=0)
     await t.contact(t.ann)
     await t.ok(t.admin, "campaign gm", user=t.gm, remove=True)
-    assert not t.dms() and await t.read(outbox.is_empty)
+    assert not t.dms() and await t.owes_nothing()
 
 
 async def test_a_full_disk_changes_nothing(t):
@@ -195,7 +196,17 @@ async def test_a_reply_that_did_arrive_is_not_posted_again(t, monkeypatch):
     t.dice.totals(10, 10, 10)
     await t.do(t.ann, "flux find")
     await t.do(t.ann, "manifest")
-    assert requests(t, "POST", f"/channels/{t.channel.id}/messages") == 0 and await t.read(outbox.is_empty)
+    assert requests(t, "POST", f"/channels/{t.channel.id}/messages") == 0 and await t.owes_nothing()
     card = t.card()
     await t.rule("No penalties")
     assert t.card().id == card.id and "Ask the Matrix" in labels(t.card())
+
+
+async def test_a_reply_is_struck_off_though_the_next_action_is_refused_and_at_a_clean_stop(t):
+    t.dice.totals(10)
+    reply = (await t.ok(t.ann, "flux find")).response
+    await t.refused(t.do(t.ann, "flux find", points=999), "cannot be spent")
+    await t.bot.close()
+    assert Audit(file(t)).owed == 0
+    await t.restart()
+    assert t.public()[-1].id == reply.id and not t.bot.desk.courier.owing
