@@ -45,8 +45,8 @@ def _fluxon(awareness: int, affinity: int, points: int) -> Fluxon:
     return Fluxon(awareness=awareness, mastery=awareness - 2, affinity=affinity, points=points, basic_points=points)
 
 
-def _lay_table(db: sqlite3.Connection, guild: int, channel: int, users: list[int]) -> None:
-    gm, ann, ben, cleo = (Scene(db, Caller(guild, user, channels=(channel,))) for user in users)
+def _lay_table(db: sqlite3.Connection, guild: int, channel: int, users: dict[int, str]) -> None:
+    gm, ann, ben, cleo = (Scene(db, Caller(guild, user, name, (channel,))) for user, name in users.items())
     gm.things.put(Campaign(name="The Orichalcum Dam", gms=(gm.caller.user,)))
     gm.things.put(Site(key=str(channel), rating=3))
     ready_made.add_fluxon(gm, "Hollow Warden", _fluxon(27, 2, 30), npc=True)
@@ -66,7 +66,7 @@ async def _host(folder: Path, port: int | None, browser: bool) -> None:
             steward = guild.create_role("GM", permissions=discord.Permissions(manage_guild=True))
             gm = guild.add_member(env.create_user("GM"), roles=[steward])
             players = [guild.add_member(env.create_user(name)) for name in ("Ann", "Ben", "Cleo")]
-            users = [member.id for member in (gm, *players)]
+            users = {member.id: member.name for member in (gm, *players)}
             await bot.desk.store.write(guild.id, lambda db: _lay_table(db, guild.id, channel.id, users))
             await bot.get_partial_messageable(channel.id).send(**message(WELCOME, Address(guild.id, DEFAULT_CAMPAIGN)))
             async with env.preview(channel, viewers=[*players, gm], layout="channel", port=port) as preview:

@@ -57,7 +57,7 @@ class Demo:
             self._rest()
 
     def text(self):
-        return self.page.inner_text("#channel-timeline")
+        return self.page.inner_text("#channel-timeline").replace("\u00a0", " ")
 
 
 @contextmanager

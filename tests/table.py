@@ -71,7 +71,7 @@ def text(thing):
             *(f"{one.name}\n{one.value}" for one in embed.fields),
             embed.footer.text,
         ]
-    return "\n".join(filter(None, words)).replace("**", "")
+    return "\n".join(filter(None, words)).replace("**", "").replace("\u00a0", " ")
 
 
 def boxes(result):

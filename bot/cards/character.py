@@ -64,8 +64,8 @@ def listing(scene: Scene, page: int) -> Card:
     everyone.sort(key=lambda one: (one.owner != scene.caller.user, not one.owner))
     active, page = roster.active(scene), max(0, min(page, (len(everyone) - 1) // A_PAGE))
     lines = [
-        f"{'▶️' if active and one.key == active.key else '▫️'} {bold(one.label)} · "
-        + plain(roster.player_of(scene, one.owner))
+        ("▶️ " if active and one.key == active.key else "▫️ ")
+        + stack(bold(one.label), plain(roster.player_of(scene, one.owner)), gap=" · ")
         for one in everyone[page * A_PAGE : (page + 1) * A_PAGE]
     ]
     return Card(

@@ -98,7 +98,7 @@ def _changes(plan: Plan) -> Iterator[str]:
             moved = [
                 f"{fact} {old.get(fact)} → {new.get(fact)}" for fact in old | new if old.get(fact) != new.get(fact)
             ]
-            yield f"{now.name}: {', '.join(moved) or 'no figure changes'}"
+            yield f"{now.name}: {', '.join(moved) or 'back as before'}"
         elif isinstance(now, Attempt) and isinstance(then, Attempt) and now.step != then.step:
             yield f"{_name(now)}: {now.step} → {then.step}"
         elif thing := now or then:

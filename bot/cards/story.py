@@ -14,8 +14,9 @@ _COLOURS = {(True, True): Colour.GOLD, (True, False): Colour.GOOD}
 
 
 def figures(parts: Sequence[Part], skill_first: bool) -> str:
+    """A no-break space keeps each figure on its name's line."""
     shown = (
-        f"{plain(name)} {value:,}" if skill_first and not index else f"{plain(name)} {value:+,}"
+        f"{plain(name)}\u00a0{value:,}" if skill_first and not index else f"{plain(name)}\u00a0{value:+,}"
         for index, (name, value) in enumerate(parts)
     )
     return " · ".join(shown)

@@ -7,7 +7,7 @@ from tests.hosting.loopback import DEFERRED, MODAL
 
 
 def words(message):
-    return dumps([message["content"], message["embeds"]], ensure_ascii=False).replace("**", "")
+    return dumps([message["content"], message["embeds"]], ensure_ascii=False).replace("**", "").replace("\u00a0", " ")
 
 
 def buttons(message):
