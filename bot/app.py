@@ -85,7 +85,7 @@ class Fluxbot(commands.AutoShardedBot):
         self.departures.returned(guild.id)
 
     async def close(self) -> None:
-        self.departures.sweeps.cancel()
+        self.departures.sweeps.end()
         await self.desk.close()
         if self._has_connected:
             await super().close()

@@ -6,6 +6,7 @@ from discord.app_commands import Range
 
 from bot.cards import campaign as cards
 from bot.cards.card import Answer, aside
+from bot.cards.character import welcoming
 from bot.cards.story import notice, told
 from bot.chat.call import Call
 from bot.chat.commands import act, look, upload
@@ -60,7 +61,7 @@ def _missing_permissions(it: Interaction) -> list[str]:
 
 @command(CAMPAIGN, "show", "This campaign's GMs, channels and rules, and a check of my permissions")
 async def show(it: Interaction) -> None:
-    await look(it, lambda scene: aside(cards.overview(scene, _missing_permissions(it))))
+    await look(it, lambda scene: welcoming(scene, aside(cards.overview(scene, _missing_permissions(it)))))
 
 
 async def _test_dm(call: Call) -> None:
@@ -100,7 +101,7 @@ async def rules(
     def work(scene: Scene) -> Answer:
         if changes:
             house.change(scene, changes)
-        return Answer(told(scene).public, [cards.house_card(scene)])
+        return welcoming(scene, Answer(told(scene).public, [cards.house_card(scene)]))
 
     await act(it, work)
 

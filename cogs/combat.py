@@ -4,6 +4,7 @@ from discord import Interaction
 from discord.app_commands import Range
 
 from bot.cards.card import Answer, Colour, aside
+from bot.cards.character import welcoming
 from bot.cards.encounter import after_next, tracker_card
 from bot.cards.story import told
 from bot.chat.commands import act
@@ -23,12 +24,12 @@ _HIT: dict[str, Described] = {"target": ("Whose hit points", completions.known),
 
 
 def _told(scene: Scene) -> Answer:
-    return told(scene, colour=Colour.ARCANE)
+    return welcoming(scene, told(scene, colour=Colour.ARCANE))
 
 
 @command(COMBAT, "start", "Begin an encounter, with a live tracker")
 async def start(it: Interaction) -> None:
-    await act(it, lambda scene: Answer(live=("encounter", combat.start(scene).key)))
+    await act(it, lambda scene: welcoming(scene, Answer(live=("encounter", combat.start(scene).key))))
 
 
 @command(COMBAT, "join", "Join the encounter", initiative="Your initiative; 1d20 + Dexterity if left out")
@@ -54,7 +55,7 @@ async def leave(it: Interaction, character: Who = None, hidden: bool = True) -> 
 
 @command(COMBAT, "next", "End this turn and begin the next")
 async def advance(it: Interaction) -> None:
-    await act(it, lambda scene: after_next(scene, combat.advance(scene, combat.here(scene), None)))
+    await act(it, lambda scene: welcoming(scene, after_next(scene, combat.advance(scene, combat.here(scene), None))))
 
 
 async def _change_hp(it: Interaction, target: str, change: int) -> None:
@@ -80,7 +81,7 @@ async def show(it: Interaction) -> None:
     def work(scene: Scene) -> Answer:
         encounter = combat.here(scene)
         restore_card(scene, "encounter", encounter.key, encounter.site)
-        return aside(tracker_card(tracker(scene, encounter, whole=scene.is_gm)))
+        return welcoming(scene, aside(tracker_card(tracker(scene, encounter, whole=scene.is_gm))))
 
     await act(it, work)
 

@@ -53,13 +53,13 @@ class Game:
         self.random = random.Random(seed)
         self.db = sqlite3.connect(":memory:", isolation_level=None)
         schema.migrate(self.db, None, 1)
-        self.interactions, self.cards, self.done = 0, [], Counter()
+        self.interactions, self.cards, self.done, self.players = 0, [], Counter(), PLAYERS
         self.scene(GM).things.put(Campaign(name=self.words(64), gms=(GM,)))
         for user in (*PLAYERS, GM):
-            self.act(user, lambda scene, user=user: self._create(scene, user))
+            self.act(user, lambda scene, user=user: self.create(scene, user))
 
-    def _create(self, scene, user):
-        character = ready_made.add_fluxon(scene, f"{user}{self.words(63)}", npc=user == GM)
+    def create(self, scene, user):
+        character = ready_made.add_fluxon(scene, f"{user % 10}{self.words(63)}", npc=user == GM)
         scene.things.put(character.but(arcanist=Arcanist(prepared=("Rime Lance", "Ember Dart"))))
         return Answer()
 
@@ -145,7 +145,7 @@ class Game:
 
     def move(self):
         """Returns the verb and what was typed, if a button worked."""
-        user = self.random.choice([GM, GM, *PLAYERS])
+        user = self.random.choice([GM, GM, *self.players])
         if not self.cards or self.random.random() < 0.3:
             self.act(user, self._command)
             return None

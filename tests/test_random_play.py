@@ -1,20 +1,34 @@
 """Properties of random play."""
 
 from collections import Counter
+from functools import cache
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from bot.cards import history as history_cards
 from bot.cards import live
+from bot.cards.card import Answer
 from bot.cards.story import told
 from bot.files.campaign import read_campaign, write_campaign
-from bot.play import campaigns, undo
+from bot.play import campaigns, erasure, rolls, undo
+from bot.play.roster import actor
 from bot.play.scene import Caller, Scene
 from bot.store import journal
 from rules.fluxon.attempt import OPEN, Attempt
 from tests.game import GM, Game, fits
 
 SPENDS = {"ask", "imprint", "unmake", "control"}
+
+
+ROLL_WORDS = ["3d", "d6", "12", "9999999", " vs ", "+", "-", " ", "x", "kh", "IQ", "awareness", " cut", "²", "1000"]
+_table = cache(lambda: Game(0))
+
+
+def _erase(scene):
+    erasure.erase(scene)
+    return Answer()
 
 
 def balances(state):
@@ -84,3 +98,34 @@ def test_undoing_older_actions_leaves_a_campaign_that_exports_and_imports_equal(
     archive, elsewhere = campaigns.export(game.scene(GM)), Game(0)
     campaigns.restore(elsewhere.scene(GM), read_campaign(write_campaign(archive)[1]))
     assert campaigns.export(Scene(elsewhere.db, Caller(1, GM), 2)) == archive
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_an_erasure_leaves_no_id_and_a_campaign_that_plays_on(seed):
+    game, user = Game(300 + seed), 123456789012345678
+    game.players = (*game.players[1:], user)
+    game.act(user, lambda scene: game.create(scene, user))
+    for _ in range(250):
+        game.move()
+    assert str(user) in "".join(game.db.iterdump())
+    assert game.act(user, _erase)
+    game.players = game.players[:-1]
+    for turn in range(100):
+        game.move()
+        if turn % 10 == 0 and (offered := undo.recent(game.scene(GM))):
+            number = game.random.choice(offered)[0]
+            game.act(GM, lambda scene, number=number: undo.undo(scene, undo.plan(scene, number)) or told(scene))
+            read_campaign(write_campaign(campaigns.export(game.scene(GM)))[1])
+    assert str(user) not in "".join(game.db.iterdump())
+
+
+@settings(derandomize=True, deadline=None, database=None, max_examples=300)
+@given(st.lists(st.sampled_from(ROLL_WORDS) | st.text(max_size=3), min_size=1, max_size=6).map("".join))
+def test_anything_typed_into_roll_is_rolled_or_refused(what):
+    def work(scene):
+        rolls.roll(scene, actor(scene, None), what, 0, "table")
+        assert len(scene.public) == 1 and scene.dice
+        return told(scene)
+
+    # It lets nothing but a refusal through, and checks that the card fits.
+    _table().act(2, work)

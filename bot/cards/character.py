@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot.cards.card import Answer, Button, Card, Colour, Field, Press, confirming, pager
-from bot.cards.story import card_of, story
+from bot.cards.story import card_of, notice, story
 from bot.cards.words import FIELD, bold, fitted, plain, stack
 from bot.play import roster
 from bot.play.scene import Scene
@@ -82,7 +82,8 @@ def welcoming(scene: Scene, answer: Answer) -> Answer:
         return answer
     if answer.public:
         return replace(answer, public=answer.public.but(buttons=(*answer.public.buttons, *READY_MADE)))
-    return replace(answer, private=[card.but(buttons=(*card.buttons, *READY_MADE)) for card in answer.private])
+    cards = answer.private or [notice("You have no character in this campaign yet.")]
+    return replace(answer, private=[card.but(buttons=[*dict.fromkeys((*card.buttons, *READY_MADE))]) for card in cards])
 
 
 def ask_to_delete(character: Character) -> Card:

@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import TypeVar
 
 import discord
@@ -12,6 +13,7 @@ from pydantic import ValidationError
 
 from bot.cards import live
 from bot.cards.card import Answer, Card, Form, aside
+from bot.cards.character import welcoming
 from bot.cards.refusal import SHOWS_STATE, present_state, refused
 from bot.cards.story import notice
 from bot.chat import render
@@ -57,6 +59,7 @@ class Call:
         self._campaign = address.campaign if address else None
         self.caller = caller_of(interaction, address.guild if address else None)
         self.reply = Reply(interaction)
+        self._admitted = False
 
     @property
     def address(self) -> Address:
@@ -68,6 +71,7 @@ class Call:
             try:
                 self.desk.limiter.admit(self.caller.user, discord.utils.utcnow().timestamp())
                 await require_member(self.interaction, self.caller)
+                self._admitted = True
                 await job()
             except Refusal as refusal:
                 await self.refuse(refusal)
@@ -82,7 +86,11 @@ class Call:
         if refusal.offer in SHOWS_STATE:
             with suppress(Refusal):
                 present = await self.read(lambda scene: present_state(scene, refusal))
-        await self.send(refused(refusal, present))
+        answer = refused(refusal, present)
+        if self._admitted and self.interaction.command and not isinstance(refusal, Trouble):
+            with suppress(Refusal):
+                answer = await self.read(partial(welcoming, answer=answer))
+        await self.send(answer)
 
     def _scene(self, db: sqlite3.Connection) -> Scene:
         scene = Scene(db, self.caller, self._campaign, self.desk.die)
@@ -151,6 +159,10 @@ class Call:
                 await store.jot(guild, lambda db: outbox.remember(db, self.address.campaign, *thing, TABLE, where))
         elif played.post:
             store.settle_later(guild, played.post, self.caller.interaction)
+            # After a crash the courier could not look for this reply, so the row must not linger.
+            if not self.interaction.app_permissions.read_message_history:
+                with suppress(Trouble):
+                    await store.jot(guild, lambda _: None)
         return True
 
     async def write(self, work: Work) -> None:
@@ -161,8 +173,8 @@ class Call:
                 self.reply.forbid_deferring()
                 return
             if played.erased:
-                with suppress(Trouble):
-                    await desk.store.scrub(guild)
+                await desk.store.scrub(guild)
+                desk.scrubs.wake()
             shown = played.opening and await self.reply.is_first() and await self._open_with(played, played.opening)
             await self.send(played.answer)
         if played.owes or (played.post and not shown) or guild in desk.courier.owing:

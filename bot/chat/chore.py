@@ -21,5 +21,6 @@ class Chore:
         if not self._loop.is_running() and self._wanted():
             self._loop.start()
 
-    def cancel(self) -> None:
+    def end(self) -> None:
+        self._wanted = lambda: False
         self._loop.cancel()

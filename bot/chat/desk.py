@@ -7,7 +7,8 @@ from typing import Any, Protocol, cast
 
 import discord
 
-from bot.chat.courier import Courier
+from bot.chat.chore import Chore
+from bot.chat.courier import RETRY_SECONDS, Courier
 from bot.chat.limiter import Limiter
 from bot.store.store import Store
 from rules.dice import Die
@@ -19,6 +20,7 @@ class Desk:
     def __init__(self, bot: discord.Client, store: Store, die: Die, per_minute: int) -> None:
         self.store, self.die = store, die
         self.courier = Courier(bot, store)
+        self.scrubs = Chore(store.scrub_again, RETRY_SECONDS, lambda: store.unscrubbed)
         self.limiter = Limiter(per_minute)
         self._calls: set[asyncio.Task[Any] | None] = set()
 
@@ -35,8 +37,9 @@ class Desk:
         """Let actions under way finish. Whatever they have not sent by then is still in the outbox."""
         if calls := [task for task in self._calls if task and task is not asyncio.current_task()]:
             await asyncio.wait(calls, timeout=GRACE_SECONDS)
+        self.courier.retries.end()
+        self.scrubs.end()
         await self.store.close()
-        self.courier.retries.cancel()
 
 
 class _HasDesk(Protocol):

@@ -9,6 +9,7 @@ from bot.store.schema import DEFAULT_NAME
 from bot.store.shelves import MODELS, kind_of
 from bot.store.things import Things
 from rules.base import Refusal
+from rules.character import Character
 from rules.encounter import Encounter
 from rules.fluxon.attempt import Attempt
 from rules.notes import Note
@@ -49,7 +50,9 @@ def require_founder(scene: Scene) -> None:
 
 def _move_in(scene: Scene, number: int) -> bool:
     """A new campaign takes this channel, unless that would hide a game already played in it."""
-    free = (scene.caller.manager or scene.is_gm) and not journal.played_in(scene.things, scene.site)
+    things = scene.things
+    settled = scene.site in campaigns.channels(things.db, things.campaign) and things.count(Character)
+    free = (scene.caller.manager or scene.is_gm) and not settled and not journal.played_in(things, scene.site)
     if free:
         campaigns.bind(scene.things.db, scene.site, number)
     return free

@@ -12,7 +12,6 @@ from bot.play.record import record
 from bot.play.scene import Scene
 from bot.play.traces import SOMEONE, Traces, traces_of
 from bot.store import campaigns, journal, outbox, staging
-from bot.store.entries import Touched
 from bot.store.records import Omen, Player
 from bot.store.shelves import Thing, kind_of
 from rules.character import Character
@@ -23,7 +22,7 @@ from rules.text import LINE_LENGTH, PHRASE_LENGTH, PROSE_LENGTH
 
 
 def _without(plan: WardPlan, traces: Traces) -> WardPlan:
-    return plan.but(subjects=[traces.text(subject, PHRASE_LENGTH) for subject in plan.subjects])
+    return plan.but(subjects=[traces.target(subject) for subject in plan.subjects])
 
 
 def _from_attempt(scene: Scene, attempt: Attempt, traces: Traces) -> None:
@@ -33,10 +32,16 @@ def _from_attempt(scene: Scene, attempt: Attempt, traces: Traces) -> None:
             ritual.end("")
         scene.things.drop(attempt)
         return
-    asked = Request() if attempt.leader.owner == traces.user else attempt.request
+    asked = attempt.request
+    if attempt.author == traces.user:
+        # The target goes, but the wards that covered it still apply.
+        if wards := ritual.wards(attempt.secrets):
+            ritual.change_secrets(wards=tuple(ward.key for ward in wards))
+        ritual.change(author=0)
+        asked = Request()
     request = attempt.request.but(
         intent=traces.text(asked.intent, LINE_LENGTH),
-        target=traces.text(asked.target, PHRASE_LENGTH),
+        target=traces.target(asked.target),
         ward=asked.ward and _without(asked.ward, traces),
     )
     ritual.change(
@@ -44,8 +49,15 @@ def _from_attempt(scene: Scene, attempt: Attempt, traces: Traces) -> None:
         request=request,
         narration=traces.text(attempt.narration, PROSE_LENGTH),
         log=traces.notes(attempt.log),
-        secrets=attempt.secrets.but(log=traces.notes(attempt.secrets.log)),
+        secrets=ritual.attempt.secrets.but(log=traces.notes(attempt.secrets.log)),
     )
+
+
+def _from_character(character: Character, traces: Traces) -> Character:
+    arcanist = character.arcanist
+    if arcanist and (casting := arcanist.concentration):
+        arcanist = arcanist.but(concentration=casting.but(target=traces.target(casting.target)))
+    return character.but(arcanist=arcanist, quirks=[traces.text(quirk, PHRASE_LENGTH) for quirk in character.quirks])
 
 
 def _from_things(scene: Scene, traces_for: Callable[[Thing], Traces]) -> None:
@@ -56,9 +68,8 @@ def _from_things(scene: Scene, traces_for: Callable[[Thing], Traces]) -> None:
     for one in things.all(Character):
         if one.owner == user:
             things.drop(one)
-        elif one.arcanist and (casting := one.arcanist.concentration):
-            casting = casting.but(target=traces_for(one).text(casting.target, PHRASE_LENGTH))
-            things.put(one.but(arcanist=one.arcanist.but(concentration=casting)))
+        else:
+            things.put(_from_character(one, traces_for(one)))
     for encounter in things.all(Encounter):
         things.put(encounter.but(starter=0) if encounter.starter == user else encounter)
     for ward in things.all(Ward):
@@ -81,14 +92,23 @@ def _from_campaign(scene: Scene) -> None:
     things, traces = scene.things, traces_of(scene)
     written = {address: number for number, touched, _ in journal.touched_since(things, 0) for address in touched.wrote}
     _from_things(scene, lambda thing: traces.by(written.get(f"{kind_of(type(thing))}:{thing.key}", sys.maxsize)))
-    erased = {f"{kind_of(model)}:{key}" for (model, key), _, _ in things.changed()}
-    sealed = {number for number, touched, _ in journal.touched_since(things, 0) if not erased.isdisjoint(touched.wrote)}
+    altered = {f"{kind_of(model)}:{key}": after for (model, key), _, after in things.changed()}
+    gone = {address for address, after in altered.items() if after is None}
+    sealed = {
+        number
+        for number, touched, _ in journal.touched_since(things, 0)
+        if not (altered.keys().isdisjoint(touched.wrote) and gone.isdisjoint(touched.read))
+    }
     for number, entry, touched in journal.matching(things, lambda n, text: n in sealed or traces.by(n).found_in(text)):
-        wrote = tuple(one for one in touched.wrote if "~" not in one and str(traces.user) not in one)
-        journal.rewrite(things, number, entry, traces.by(number).entry(entry), Touched(wrote=wrote))
+        journal.rewrite(things, number, entry, traces.by(number).entry(entry), traces.touched(touched))
     outbox.forget_user(things.db, traces.user, traces.found_in)
     for debt in debts_of(scene):
-        outbox.owe(things.db, things.campaign, scene.caller.interaction, debt.but(fresh=False, awaited=False))
+        outbox.owe(
+            things.db,
+            things.campaign,
+            scene.caller.interaction,
+            debt.but(fresh=debt.fresh and debt.what == "ping", awaited=False),
+        )
 
 
 def _step_out(there: Scene) -> list[Scene]:
@@ -110,7 +130,7 @@ def _step_out(there: Scene) -> list[Scene]:
     if there.is_gm:
         scene = anonymous()
         if campaigns.covering(things.db, there.caller.channels) != things.campaign:
-            scene.site = next(iter(campaigns.channels(things.db, things.campaign)), scene.site)
+            scene.site = next((entry.head.site for entry in journal.newest(things, ["table"], 0, 1)), 0) or scene.site
         scene.tell(None, "", f"A GM has left {there.campaign.name}. /campaign gm names another.")
         record(scene, "privacy erase")
     for scene in scenes:

@@ -33,7 +33,7 @@ def export(scene: Scene) -> dict[str, Any]:
             for one in seen
             if one.ledger or any(one.actor == user or note.who in keys for note in one.notes)
         ]
-        led = [attempt for attempt in there.things.all(Attempt) if attempt.leader.owner == user]
+        asked = [attempt for attempt in there.things.all(Attempt) if attempt.author == user]
         if characters or actions or there.is_gm:
             found.append(
                 {
@@ -41,7 +41,7 @@ def export(scene: Scene) -> dict[str, Any]:
                     "gm": there.is_gm,
                     "characters": [export_character(character) for character in characters],
                     "wards": [ward.plan.text for one in characters for ward in wards.made_by(there, one)],
-                    "requests": [attempt.request.model_dump(mode="json", exclude_defaults=True) for attempt in led],
+                    "requests": [attempt.request.model_dump(mode="json", exclude_defaults=True) for attempt in asked],
                     "history": actions,
                 }
             )

@@ -3,24 +3,39 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from bot.play.scene import Scene
+from bot.play.wards import ward_mark
 from bot.store import journal
-from bot.store.entries import Entry, Private
+from bot.store.entries import Entry, Private, Touched
+from rules import data
+from rules.arcanist.spell import Spell
 from rules.character import Character
+from rules.fluxon.wards import Ward
 from rules.notes import Note
-from rules.text import fold
+from rules.text import PHRASE_LENGTH, fold
 
 SOMEONE = "Someone"
 
+_JSON_KEY = re.compile(r'"\w+":')
+
+
+@cache
+def _game_words() -> frozenset[str]:
+    return frozenset(re.findall(r"\w+", fold(str(data.reference()))))
+
+
+def _either(phrases: Iterable[str]) -> str:
+    return "|".join(map(re.escape, sorted(phrases, key=len, reverse=True))) or "(?!)"
+
 
 @lru_cache(maxsize=16)
-def _pattern(names: frozenset[str]) -> re.Pattern[str]:
-    """A name as it is spelt, or in any case where it stands alone, as a target does. So Will is not every will."""
-    either = "|".join(map(re.escape, sorted(names, key=len, reverse=True))) or "(?!)"
+def _pattern(names: frozenset[str], kept: frozenset[str]) -> re.Pattern[str]:
+    """A name as it is spelt, or in any case where it stands alone. One such as Will or Ward is the game's word too."""
+    either = _either(name for name in names if fold(name) not in _game_words())
     alone = rf'(?:^|(?<=")|(?<=, )|(?<=\bon )|(?<=\bat ))(?i:{either})(?=$|[",.!;:]| \()'
-    return re.compile(rf"(?<!\w)(?:{either})(?!\w)|{alone}")
+    return re.compile(rf"(?P<kept>(?i:{_either(kept)}))|(?<!\w)(?:{either})(?!\w)|{alone}")
 
 
 @dataclass(frozen=True)
@@ -29,7 +44,10 @@ class Traces:
     keys: frozenset[str]
     """Of every character that they have had, deleted ones too."""
     names: dict[str, int]
-    """Each with the journal entry in which it first appears."""
+    """Those characters' names, each with the journal entry in which it first appears."""
+    nicknames: frozenset[str] = frozenset()
+    kept: frozenset[str] = frozenset()
+    """Others' names that contain one of theirs, as Ember Dart contains Ember."""
 
     def by(self, entry: int) -> "Traces":
         """What was written before a character had a name cannot have meant them."""
@@ -38,13 +56,29 @@ class Traces:
     def found_in(self, stored: str) -> bool:
         if str(self.user) in stored or any(f'"{key}"' in stored for key in self.keys):
             return True
-        return bool(_pattern(frozenset(self.names)).search(stored.replace('\\"', '"')))
+        values = _JSON_KEY.sub("", stored).replace('\\"', '"').replace("\\n", "\n")
+        return self.text(values) != values or any(f"{name} · " in values for name in self._speakers)
+
+    @property
+    def _speakers(self) -> tuple[str, ...]:
+        return *self.names, *self.nicknames
 
     def text(self, text: str, length: int | None = None) -> str:
-        return _pattern(frozenset(self.names)).sub(SOMEONE, text)[:length]
+        return _pattern(frozenset(self.names), self.kept).sub(lambda found: found["kept"] or SOMEONE, text)[:length]
+
+    def target(self, target: str) -> str:
+        """Play turns on these, so only a whole name is replaced."""
+        theirs = set(map(fold, self.names))
+        named = (one.replace(one.strip(), SOMEONE) if fold(one) in theirs else one for one in target.split(","))
+        return SOMEONE if fold(target) in theirs else ",".join(named)[:PHRASE_LENGTH]
+
+    def _quoting(self, text: str) -> str:
+        """An undo quotes the first line of each action that it takes back."""
+        theirs = tuple(f"{name} · " for name in self._speakers)
+        return self.text("\n".join(SOMEONE if line.startswith(theirs) else line for line in text.split("\n")))
 
     def note(self, note: Note) -> Note:
-        return note.but(text=self.text(note.text), detail=self.text(note.detail))
+        return note.but(label=self.text(note.label), text=self._quoting(note.text), detail=self._quoting(note.detail))
 
     def notes(self, notes: Iterable[Note]) -> tuple[Note, ...]:
         return tuple(self.note(note) for note in notes if note.who not in self.keys)
@@ -60,17 +94,36 @@ class Traces:
             secret=entry.secret.but(story=self.notes(entry.secret.story), dice=() if theirs else entry.secret.dice),
         )
 
+    def touched(self, touched: Touched) -> Touched:
+        """The rest stays, since undo must still know what depended on what."""
+        theirs = {f"player:{self.user}"}
+        for name in self.names:
+            theirs |= {f"character~{fold(name)}", f"ward:{ward_mark(name)}"}
+        return Touched(
+            wrote=tuple(one for one in touched.wrote if one not in theirs),
+            read=tuple(one for one in touched.read if one not in theirs),
+        )
+
 
 def traces_of(scene: Scene) -> Traces:
-    user, characters = scene.caller.user, scene.things.all(Character)
+    things, user = scene.things, scene.caller.user
+    characters = things.all(Character)
     keys = {f"u{user}", *(one.key for one in characters if one.owner == user)}
-    for _, entry, _ in journal.matching(scene.things, lambda _, stored: str(user) in stored):
+    for _, entry, _ in journal.matching(things, lambda _, stored: str(user) in stored):
         keys |= {whisper.note.who for whisper in entry.private.whispers if whisper.owner == user}
     nameless = Traces(user, frozenset(keys), {})
     names: dict[str, int] = {}
-    for number, entry, _ in journal.matching(scene.things, lambda _, stored: nameless.found_in(stored)):
-        names = {note.name: number for note in entry.story if note.who in keys} | names
+    nicknames = set()
+    for number, entry, _ in journal.matching(things, lambda _, stored: nameless.found_in(stored)):
+        names = {note.name: number for note in entry.story if note.who in keys - {f"u{user}"}} | names
+        nicknames |= {note.name for note in entry.story if note.who == f"u{user}" and entry.head.actor == user}
     names = {one.name: 0 for one in characters if one.owner == user} | names
     # A namesake's mentions are not theirs to erase.
-    others = {"", *(fold(one.name) for one in characters if one.owner != user)}
-    return replace(nameless, names={name: since for name, since in names.items() if fold(name) not in others})
+    others = [one.name for one in characters if one.owner != user]
+    taken = {"", *map(fold, others)}
+    names = {name: since for name, since in names.items() if fold(name) not in taken}
+    others += [scene.campaign.name, *(spell.label for spell in things.listed(Spell))]
+    others += [subject for ward in things.all(Ward) if ward.maker not in keys for subject in ward.plan.subjects]
+    folded = set(map(fold, names))
+    kept = (one for one in others if (whole := fold(one)) not in folded and any(name in whole for name in folded))
+    return Traces(user, nameless.keys, names, frozenset(n for n in nicknames if fold(n) not in taken), frozenset(kept))

@@ -1,9 +1,11 @@
 """A journal entry. Its parts are kept apart by who may read them."""
 
+import json
 from typing import Annotated, Any
 
 from pydantic import Field
 
+from bot.store.shelves import MODELS, Thing
 from rules.base import Frozen
 from rules.clock import Minutes
 from rules.notes import Note
@@ -87,3 +89,12 @@ class Change(Frozen):
     key: str
     before: dict[str, Any] | None
     after: dict[str, Any] | None
+
+    def stands_in(self, thing: Thing | None) -> bool:
+        return (thing and thing.model_dump(mode="json", include=set(self.after or ()))) == self.after
+
+    def taken_back(self, thing: Thing | None) -> Thing | None:
+        if self.before is None:
+            return None
+        kept = thing.model_dump(mode="json") if thing else {}
+        return MODELS[self.kind].model_validate_json(json.dumps(kept | self.before))

@@ -31,6 +31,8 @@ class Store:
         self._prepared: set[int] = set()
         self._damaged: set[int] = set()
         self._delivered: dict[int, list[tuple[int, int]]] = {}
+        self.unscrubbed: set[int] = set()
+        """Guilds whose log a long read, such as a backup, kept from being emptied."""
 
     def _connect(self, guild: int) -> sqlite3.Connection:
         with self._preparing.setdefault(guild, threading.Lock()):
@@ -127,17 +129,28 @@ class Store:
         """After an erasure: empty the write-ahead log and drop pre-migration copies, which still hold the old pages."""
 
         def work(db: sqlite3.Connection) -> None:
-            db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+            ((busy, _, _),) = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
             for version in range(len(schema.migrations())):
                 self.directory.before_migration(guild, version).unlink(missing_ok=True)
+            if not busy:
+                self.unscrubbed.discard(guild)
 
-        await self._run(self._writers, guild, work)
+        self.unscrubbed.add(guild)
+        with suppress(Trouble):
+            await self._run(self._writers, guild, work)
+
+    async def scrub_again(self) -> None:
+        self.unscrubbed -= self._damaged
+        for guild in list(self.unscrubbed):
+            await self.scrub(guild)
 
     async def delete(self, guild: int) -> None:
         await self._readers.release(guild)
         await self._writers.release(guild)
         self.directory.delete(guild)
         self._damaged.discard(guild)
+        self._delivered.pop(guild, None)
+        self.unscrubbed.discard(guild)
 
     async def close(self) -> None:
         await self._readers.close()

@@ -99,6 +99,8 @@ class Attempt(Frozen):
     rating: Rating
     hidden: bool = False
     request: Request
+    author: int = 0
+    """The player whose request it is, whoever leads now."""
     members: Annotated[tuple[Member, ...], Field(min_length=1, max_length=MAX_MEMBERS)]
     """In the order of contact, the leader first."""
     step: Step

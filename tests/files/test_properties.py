@@ -3,17 +3,21 @@
 import csv
 import io
 import json
+from dataclasses import replace
 
 import pytest
 import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from bot.files.campaign import read_campaign, write_campaign
 from bot.files.codex import read_codex, write_codex
 from bot.files.exports import export_character, to_json
 from bot.files.sheet import Sheet
 from bot.files.sheets import read_sheet
 from bot.files.tables import read_table, write_table
+from bot.play import campaigns
+from bot.store.records import Campaign
 from rules.arcanist.arcanist import Arcanist
 from rules.arcanist.spell import SCHOOLS, TYPES, Spell
 from rules.base import Refusal
@@ -22,6 +26,7 @@ from rules.fluxon.fluxon import Fluxon
 from rules.tables import Row, Table
 from rules.text import tidy
 from tests.files.fixtures import ARCANIST, CODEX, GCA, SERIES, TABLE, gcs, skill, trait, zipped
+from tests.game import GM, Game
 
 quick = settings(derandomize=True, deadline=None, database=None, max_examples=60)
 
@@ -32,7 +37,19 @@ GCS = gcs(
 EXPORT = to_json(
     export_character(Character(key="a", owner=1, name="Zoë", skills={"Lore": 9}, fluxon=Fluxon(), arcanist=Arcanist()))
 )
+
+
+def _played():
+    game = Game(0)
+    for _ in range(40):
+        game.move()
+    archive = campaigns.export(game.scene(GM))
+    things = [thing for thing in archive.things if not isinstance(thing, Spell)]
+    return write_campaign(replace(archive, things=things, journal=archive.journal[-3:]))[1]
+
+
 READERS = {
+    "campaign": (lambda data: read_campaign(data).things[0], _played(), Campaign),
     "gcs": (read_sheet, GCS, Sheet),
     "gca": (read_sheet, GCA.encode(), Sheet),
     "arcanist": (read_sheet, ARCANIST.encode(), Sheet),
@@ -89,14 +106,15 @@ def test_a_damaged_file(kind, data):
     reads_or_refuses(kind, bytes(damaged))
 
 
-@pytest.mark.parametrize("kind", ["gcs", "export", "arcanist", "series"])
+@pytest.mark.parametrize("kind", ["gcs", "export", "campaign", "arcanist", "series"])
 @quick
 @given(data=st.data())
 def test_any_value_in_any_field(kind, data):
-    document = yaml.load(READERS[kind][1], yaml.CSafeLoader)
+    is_json = kind in ("gcs", "export", "campaign")
+    document = json.loads(READERS[kind][1]) if is_json else yaml.load(READERS[kind][1], yaml.CSafeLoader)
     holder, key = data.draw(st.sampled_from(list(slots(document))))
     holder[key] = data.draw(values)
-    dump = json.dumps if kind in ("gcs", "export") else yaml.safe_dump
+    dump = json.dumps if is_json else yaml.safe_dump
     reads_or_refuses(kind, dump(document).encode())
 
 

@@ -136,37 +136,6 @@ async def test_a_file_is_deleted_thirty_days_after_removal_and_not_for_an_outage
     assert not list(t.folder.glob(f"{gone.id}.*")) and (t.folder / f"{flaky.id}.db").exists()
 
 
-async def erase(t, member):
-    await t.step(member, (await t.ok(member, "privacy erase")).response, "Confirm")
-
-
-async def test_erasure_leaves_other_peoples_words_wards_and_undo_alone(t):
-    await t.ok(t.gm, "gm wards", subject="Duke", rating=9)
-    for name in ("Will", "Duke", "Fin"):
-        await t.ok(t.ben, "character create", name=name)
-    await t.fluxon(t.ann, "Ada")
-    await t.contact(t.ann, intent="The dam will hold")
-    await erase(t, t.ben)
-    assert "The dam will hold" in text(t.card()) and "Ward 9 on Duke" in text(await t.ok(t.gm, "gm wards"))
-    assert "Reaches for the Matrix" in text(await t.ok(t.gm, "gm undo"))
-
-
-async def test_erasing_on_your_turn_passes_it_on_and_leaves_no_target(t):
-    await t.arcanist(t.ann, "Ada", "Rime Lance")
-    await t.ok(t.ben, "character create", name="Zorblat")
-    await t.ok(t.gm, "gm wards", subject="zorblat", rating=3)
-    await t.ok(t.gm, "combat start")
-    for member, initiative in ((t.ann, 9), (t.ben, 1)):
-        await t.ok(member, "combat join", initiative=initiative)
-    await t.ok(t.ann, "cast", spell="Rime Lance", target="ZORBLAT")
-    await t.ok(t.ann, "combat next")
-    await erase(t, t.ben)
-    assert "10/12" in text(t.public()[-1]) and "10/12" in text(await t.ok(t.ann, "history"))
-    assert b"zorblat" not in (await t.download(await t.ok(t.gm, "campaign export"))).lower()
-    await erase(t, t.gm)
-    assert "A GM has left" in text(t.public()[-1])
-
-
 async def test_a_copy_imported_on_the_same_server_speaks_only_in_its_own_channel(t):
     await t.fluxon(t.ann, "Ada")
     await t.contact(t.ann)
@@ -191,3 +160,11 @@ async def test_a_new_campaign_does_not_hide_a_game_in_a_thread(t):
     await t.fluxon(t.ann, "Ada", where=thread)
     await t.ok(t.admin, "campaign create", name="Sequel")
     assert await t.points(t.ann, where=thread) == 30
+
+
+async def test_a_new_campaign_does_not_hide_one_just_imported(t):
+    await t.fluxon(t.ann, "Ada")
+    exported, copy = await t.download(await t.ok(t.gm, "campaign export")), t.guild.create_text_channel("copy")
+    await t.step(t.gm, (await t.ok(t.gm, "campaign import", file=("c.json", exported), where=copy)).response, "Confirm")
+    assert "/campaign bind" in text(await t.ok(t.gm, "campaign create", name="Sequel", where=copy))
+    assert await t.points(t.ann, where=copy) == 30

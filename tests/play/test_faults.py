@@ -1,5 +1,6 @@
 """When Discord or the disk fails: the user is told, nothing is half applied, and nothing is retried for ever."""
 
+import asyncio
 import sqlite3
 from contextlib import closing
 
@@ -210,3 +211,19 @@ async def test_a_reply_is_struck_off_though_the_next_action_is_refused_and_at_a_
     assert Audit(file(t)).owed == 0
     await t.restart()
     assert t.public()[-1].id == reply.id and not t.bot.desk.courier.owing
+
+
+async def test_without_leave_to_read_the_channel_a_reply_is_struck_off_at_once(t):
+    for role in t.env.backend.get_guild(t.guild.id).roles.values():
+        role.permissions &= ~discord.Permissions(administrator=True, read_message_history=True).value
+    t.dice.totals(10)
+    await t.ok(t.ann, "flux find")
+    assert await t.read(outbox.is_empty)
+
+
+async def test_nothing_is_tried_again_once_the_bot_has_closed(t):
+    courier = t.bot.desk.courier
+    await t.bot.close()
+    before = asyncio.all_tasks()
+    await courier.deliver(t.guild.id)
+    assert courier.owing and asyncio.all_tasks() <= before

@@ -79,10 +79,26 @@ async def test_a_newcomer_on_a_new_server_plays_in_two_interactions(tmp_path, of
 
 
 @pytest.mark.parametrize(
-    "command", ["flux status", "manifest", "turn", "spell list", "history", "character list", "help"]
+    "command",
+    [
+        "flux status",
+        "manifest",
+        "turn",
+        "spell list",
+        "history",
+        "character list",
+        "help",
+        "gm time",
+        "combat start",
+        "combat next",
+        "campaign show",
+        "campaign rules",
+    ],
 )
 async def test_any_command_offers_a_ready_made_character(t, command):
-    assert "Play a fluxon" in labels((await t.do(t.ann, command)).response)
+    assert [label for reply in replies(await t.do(t.ann, command)) for label in labels(reply)].count(
+        "Play a fluxon"
+    ) == 1
 
 
 async def test_a_second_click_or_anothers_spends_and_rolls_nothing(t):

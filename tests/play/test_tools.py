@@ -199,3 +199,35 @@ async def test_undo_knows_what_relied_on_something_being_gone(t, adept):
 async def test_help_finds_a_command_by_name(t):
     assert "Take back" in text(await t.ok(t.ann, "help", topic="/gm undo"))
     await t.refused(t.do(t.ann, "help", topic="soup"), "no help on soup")
+
+
+async def test_undo_names_what_went_by_a_withdrawal_a_marked_ward_or_a_full_balance(t, adept):
+    await t.ok(t.gm, "gm wards", subject="Duke", rating=9)
+    await t.contact(t.ben, target="The castle")
+    await t.gm.user.select(t.dm(), [menu(t.dm())["options"][0]["value"]])
+    await t.rule("No penalties")
+    await t.ok(t.gm, "gm wards", subject="Duke", end=True)
+    t.dice.totals(14, 10, 10, 10)
+    await t.step(t.ben, t.card("Bo"), "Ask the Matrix")
+    assert "Reaction" in await dependants(t, "Ward ended")
+
+    await t.fluxon(t.cat, "Cy")
+    await t.ok(t.cat, "manifest", kind="contest")
+    await t.step(t.cat, t.card("Cy"), "Withdraw")
+    await t.step(t.ben, t.card("Bo"), "Imprint")
+    assert "Imprints" in await dependants(t, "withdrawn")
+
+    for change in (-5, 5):
+        await t.ok(t.gm, "gm points", character="Ada", change=change)
+    await t.ok(t.gm, "gm time", days=3)
+    assert "Time passes" in await dependants(t, "Ada · Flux Points")
+
+
+async def test_undoing_a_creation_leaves_the_next_character_and_keeps_them_active(t):
+    for name in ("Oops", "Warden"):
+        await t.ok(t.gm, "character create", name=name, npc=True)
+    offer = (await t.ok(t.gm, "gm undo")).response
+    await t.gm.select(offer, [menu(offer)["options"][1]["value"]], custom_id=menu(offer)["custom_id"])
+    await t.step(t.gm, offer, "Confirm")
+    listed = text(await t.ok(t.gm, "character list"))
+    assert "▶️ Warden" in listed and "Oops" not in listed

@@ -76,6 +76,8 @@ class Ritual:
     def challengers(self) -> list[Attempt]:
         """Every open contest for the same manifestation."""
         key = self.attempt.manifestation
+        if key:
+            self.scene.things.relied_on.add((Manifestation, key))
         rivals = self.scene.things.live(Attempt) if key else []
         return [one for one in rivals if one.manifestation == key and one.key != self.key]
 
@@ -89,7 +91,8 @@ class Ritual:
 
     @property
     def ward(self) -> int:
-        self.scene.things.relied_on.update((Ward, ward_mark(name)) for name in names_in(self.attempt.request.target))
+        marks = (*map(ward_mark, names_in(self.attempt.request.target)), *(self.attempt.secrets.wards or ()))
+        self.scene.things.relied_on.update((Ward, mark) for mark in marks)
         wards = self.wards(self.attempt.secrets)
         return strongest(self.scene.things.need(Ward, ward.key) for ward in wards)
 

@@ -48,9 +48,8 @@ def _open(scene: Scene, leader: Character, member: Member, kind: Kind, request: 
     hidden = leader.npc and leader.key not in scene.shown
     scene.discreet |= request.private
     attempt = {"key": scene.things.new_key("h" if hidden else "a"), "site": scene.site, "rating": scene.rating, **more}
-    ritual = Ritual(
-        scene, Attempt(kind=kind, hidden=hidden, request=request, members=(member,), step=Step.GATHERING, **attempt)
-    )
+    attempt |= {"request": request, "author": leader.owner, "members": (member,)}
+    ritual = Ritual(scene, Attempt(kind=kind, hidden=hidden, step=Step.GATHERING, **attempt))
     ritual.enlist(leader)
     scene.tell(leader, "", "Calls a group together." if ritual.attempt.group else _OPENINGS[kind], hidden)
     return ritual

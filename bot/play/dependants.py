@@ -1,0 +1,58 @@
+"""Which later actions must be taken back with an earlier one."""
+
+from collections.abc import Iterator
+
+from bot.play.scene import Scene
+from bot.play.wards import ward_mark
+from bot.store import journal
+from bot.store.entries import Change
+from bot.store.records import ONLY
+from bot.store.shelves import MODELS
+from rules.base import Refusal
+from rules.character import Character
+from rules.fluxon.attempt import Attempt, Step
+
+_NEEDED = ("character", "attempt", "manifestation", "encounter")
+
+
+def _also_alters(scene: Scene, change: Change) -> Iterator[str]:
+    """What others went by, though this change did not write it: the wards on someone, a manifestation's rivals."""
+    if change.kind == "ward" and (plan := (change.before or change.after or {}).get("plan")):
+        yield from (f"ward:{ward_mark(subject)}" for subject in plan["subjects"])
+    if change.kind == "attempt" and (change.after or {}).get("step") == Step.OVER:
+        attempt = scene.things.peek(Attempt, change.key)
+        if attempt and attempt.manifestation:
+            yield f"manifestation:{attempt.manifestation}"
+
+
+def _would_feel_time(scene: Scene, change: Change) -> bool:
+    now = scene.things.peek(Character, change.key) if change.kind == "character" else None
+    return isinstance(earlier := now and change.taken_back(now), Character) and earlier.feels_time
+
+
+def _is_gone(scene: Scene, address: str) -> bool:
+    kind, key = address.split(":", 1)
+    return kind in _NEEDED and scene.things.peek(MODELS[kind], key) is None
+
+
+def with_dependants(scene: Scene, number: int) -> list[int]:
+    """A later action depends on the chain if it used what the chain wrote, or removed what the chain needs."""
+    chain: list[int] = []
+    wrote: set[str] = set()
+    timed = False
+    for later, touched, can_undo in journal.touched_since(scene.things, number):
+        # A plain roll changed nothing, so it can stand whatever happens before it.
+        depends = touched.wrote and not wrote.isdisjoint((*touched.wrote, *touched.read))
+        if later == number or depends or (timed and f"clock:{ONLY}" in touched.wrote):
+            if not can_undo:
+                raise Refusal("That can no longer be undone: it is tied to something permanent, such as an erasure.")
+            chain.append(later)
+            # Which character is active ties nothing together.
+            wrote.update(address for address in touched.wrote if not address.startswith("player:"))
+            wrote.update(address for address in touched.read if _is_gone(scene, address))
+            for change in journal.changes(scene.things, later):
+                wrote.update(_also_alters(scene, change))
+                timed = timed or _would_feel_time(scene, change)
+    if not chain:
+        raise Refusal("That action has already been undone. See what is left with /gm undo.")
+    return chain
