@@ -15,7 +15,7 @@ log = logging.getLogger(__name__)
 
 # A connection takes a thread and up to three descriptors; these keep the process well under 1,024.
 WRITERS = 128
-READERS = 48
+READERS = 24
 LOCK_WAIT_SECONDS = 2
 CHECKED_BYTES = 8 * 1024 * 1024
 """Files up to this size are checked when first opened. Larger ones would keep a player waiting."""
