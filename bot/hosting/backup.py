@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from bot.hosting.examine import Unreadable, Unsound, require_sound, side_files, snapshot
+from bot.hosting.examine import require_sound, side_files, snapshot
+from bot.hosting.progress import each_file
 from bot.store.directory import DataDirectory, copy_database, private_directory
 from rules.base import Refusal
 from rules.text import counted
@@ -34,17 +35,7 @@ def backup(data: DataDirectory, target: DataDirectory) -> None:
             "Run this where the bot runs, or set FLUX_DATA_DIR."
         )
     _prepare(data, target)
-    copied = 0
-    for place, guild in enumerate(guilds, 1):
-        try:
-            _copy(data.file(guild), target.file(guild))
-        except Unsound as fault:
-            outcome = f"{fault}: NOT copied"
-        except Unreadable as fault:
-            outcome = f"NOT copied: {fault}"
-        else:
-            outcome, copied = "copied", copied + 1
-        print(f"[{place}/{len(guilds)}] {data.file(guild).name} {outcome}", flush=True)
+    copied = each_file(data, guilds, lambda guild: _copy(data.file(guild), target.file(guild)), "copied")
     print(f"Backed up {copied:,} of {counted(len(guilds), 'server file')} to {target.path}.")
     if copied < len(guilds):
         raise Refusal(

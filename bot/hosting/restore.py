@@ -3,8 +3,9 @@
 from datetime import UTC, datetime
 from pathlib import Path
 
-from bot.hosting.examine import Unreadable, Unsound, require_sound, side_files, snapshot
+from bot.hosting.examine import Unsound, require_sound, side_files, snapshot
 from bot.hosting.lock import holding
+from bot.hosting.progress import each_file
 from bot.store import schema
 from bot.store.directory import DataDirectory, copy_database, private_directory
 from rules.base import Refusal
@@ -38,19 +39,10 @@ def _chosen(source: DataDirectory, data: DataDirectory, only: int | None) -> lis
 
 
 def restore(source: DataDirectory, data: DataDirectory, only: int | None = None) -> None:
-    guilds, restored = _chosen(source, data, only), 0
+    guilds = _chosen(source, data, only)
     with holding(data, "Stop it before you restore."):
         aside = data.path / f"{SET_ASIDE}{datetime.now(UTC):%Y%m%d-%H%M%S-%f}"
-        for place, guild in enumerate(guilds, 1):
-            try:
-                _restore(source.file(guild), data, guild, aside)
-            except Unsound as fault:
-                outcome = f"{fault}: NOT restored"
-            except Unreadable as fault:
-                outcome = f"NOT restored: {fault}"
-            else:
-                outcome, restored = "restored", restored + 1
-            print(f"[{place}/{len(guilds)}] {source.file(guild).name} {outcome}", flush=True)
+        restored = each_file(source, guilds, lambda guild: _restore(source.file(guild), data, guild, aside), "restored")
     print(f"Restored {restored:,} of {counted(len(guilds), 'server file')} to {data.path}.")
     if aside.exists():
         print(f"What they replaced is in {aside}. To go back, restore that folder.")
