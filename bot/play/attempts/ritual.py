@@ -75,11 +75,10 @@ class Ritual:
     @property
     def challengers(self) -> list[Attempt]:
         """Every open contest for the same manifestation."""
-        key = self.attempt.manifestation
-        if key:
-            self.scene.things.relied_on.add((Manifestation, key))
-        rivals = self.scene.things.live(Attempt) if key else []
-        return [one for one in rivals if one.manifestation == key and one.key != self.key]
+        if not (key := self.attempt.manifestation):
+            return []
+        self.scene.things.relied_on.add((Manifestation, key))
+        return [one for one in self.scene.things.live(Attempt) if one.manifestation == key and one.key != self.key]
 
     def wards(self, secrets: Secrets) -> list[Ward]:
         """Those that apply. Raising a ward harms nobody, so none applies to that."""
