@@ -16,6 +16,14 @@ Work = Callable[[sqlite3.Connection], T]
 
 
 class Connection(aiosqlite.Connection):
+    async def open(self) -> None:
+        try:
+            await self
+        except Exception:
+            # aiosqlite only tells its thread to stop. One that outlived the event loop would die with a traceback.
+            await asyncio.to_thread(self._thread.join)
+            raise
+
     async def run(self, work: Work[T]) -> T:
         """Do a whole job on the connection's thread: one hop, and no await at which it could be cut in half."""
         result: T = await self._execute(work, self._conn)  # type: ignore[no-untyped-call]
@@ -62,7 +70,7 @@ class Pool:
         if self._idle and len(self._idle) + self._busy > self._size:
             await self._shut(next(iter(self._idle)))
         connection = Connection(lambda: self._connect(guild), iter_chunk_size=64)
-        await connection
+        await connection.open()
         return connection
 
     async def _shut(self, guild: int) -> None:
