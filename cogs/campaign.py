@@ -30,7 +30,7 @@ async def gm(it: Interaction, user: User, remove: bool = False) -> None:
         if user.bot and not remove:
             raise Refusal("A bot cannot be a GM. Choose a person.")
         campaigns.set_gm(scene, user.id, user.display_name, remove)
-        return Answer(public=cards.gm_changed(scene, user.id, remove))
+        return welcoming(scene, Answer(public=cards.gm_changed(scene, user.id, remove)))
 
     await act(it, work)
 

@@ -5,6 +5,7 @@ from discord import Interaction
 from bot.cards import live
 from bot.cards.campaign import ask_to_erase
 from bot.cards.card import Answer, aside
+from bot.cards.character import welcoming
 from bot.cards.story import card_of, notice
 from bot.chat.commands import look
 from bot.chat.presses import Pressed, on
@@ -19,8 +20,11 @@ PRIVACY = group("privacy", "Your data on this server")
 
 @command(PRIVACY, "export", "Download what this server's file holds about you")
 async def export(it: Interaction) -> None:
-    card = notice("Your characters and your play, in every campaign on this server.")
-    await look(it, lambda scene: aside(card, packed("my-data.json", to_json(privacy.export(scene)))))
+    def work(scene: Scene) -> Answer:
+        card = notice("Your characters and your play, in every campaign on this server.")
+        return welcoming(scene, aside(card, packed("my-data.json", to_json(privacy.export(scene)))))
+
+    await look(it, work)
 
 
 @command(PRIVACY, "erase", "Erase it for good, after asking")

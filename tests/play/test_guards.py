@@ -3,6 +3,7 @@
 import pytest
 from pydantic import ValidationError
 
+from cogs import COMMANDS
 from rules.arcanist.arcanist import Arcanist
 from rules.character import Character
 from rules.fluxon.attempt import Attempt, Request
@@ -78,27 +79,28 @@ async def test_a_newcomer_on_a_new_server_plays_in_two_interactions(tmp_path, of
         await t.refused(t.press(t.ann, refusal.response, offer), "already play")
 
 
-@pytest.mark.parametrize(
-    "command",
-    [
-        "flux status",
-        "manifest",
-        "turn",
-        "spell list",
-        "history",
-        "character list",
-        "help",
-        "gm time",
-        "combat start",
-        "combat next",
-        "campaign show",
-        "campaign rules",
-    ],
-)
-async def test_any_command_offers_a_ready_made_character(t, command):
-    assert [label for reply in replies(await t.do(t.ann, command)) for label in labels(reply)].count(
-        "Play a fluxon"
-    ) == 1
+# These make a character or a GM, ask to confirm a deletion, or change which campaign the offer would be for.
+_NO_OFFER = {"character create", "privacy erase"}
+_NO_OFFER_TO_A_MANAGER = {"campaign create", "campaign bind", "campaign delete"}
+
+
+@pytest.mark.parametrize(("who", "exempt"), [("ann", _NO_OFFER), ("admin", _NO_OFFER | _NO_OFFER_TO_A_MANAGER)])
+async def test_any_command_offers_a_ready_made_character(tmp_path, who, exempt):
+    unoffered = set()
+    async with open_table(tmp_path, dice=lambda _: 3) as t:
+        for command in (one for top in COMMANDS for one in getattr(top, "commands", [top])):
+            t.open_guild()
+            typed = {"string": "10" if command.name == "roll" else "Ember Dart", "integer": 1, "user": t.ben}
+            typed["attachment"] = ("empty.json", b"{}")
+            options = {
+                one.display_name: one.choices[0].value if one.choices else typed[one.type.name]
+                for one in command.parameters
+                if one.required
+            }
+            result = await t.do(getattr(t, who), command.qualified_name, **options)
+            if [label for reply in replies(result) for label in labels(reply)].count("Play a fluxon") != 1:
+                unoffered.add(command.qualified_name)
+    assert unoffered == exempt
 
 
 async def test_a_second_click_or_anothers_spends_and_rolls_nothing(t):
