@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 
 from bot.play.scene import Scene
 from bot.play.wards import ward_mark
@@ -31,6 +31,11 @@ def _either(phrases: Iterable[str]) -> str:
 
 
 @lru_cache(maxsize=16)
+def _quoted(keys: frozenset[str]) -> re.Pattern[str]:
+    return re.compile(f'"(?:{_either(keys)})"')
+
+
+@lru_cache(maxsize=16)
 def _pattern(names: frozenset[str], kept: frozenset[str]) -> re.Pattern[str]:
     """A name as it is spelt, or in any case where it stands alone. One such as Will or Ward is the game's word too."""
     either = _either(name for name in names if fold(name) not in _game_words())
@@ -54,8 +59,10 @@ class Traces:
         return replace(self, names={name: since for name, since in self.names.items() if since <= entry})
 
     def found_in(self, stored: str) -> bool:
-        if str(self.user) in stored or any(f'"{key}"' in stored for key in self.keys):
+        if str(self.user) in stored or _quoted(self.keys).search(stored):
             return True
+        if not self._speakers:
+            return False
         values = _JSON_KEY.sub("", stored).replace('\\"', '"').replace("\\n", "\n")
         return self.text(values) != values or any(f"{name} · " in values for name in self._speakers)
 
@@ -94,14 +101,18 @@ class Traces:
             secret=entry.secret.but(story=self.notes(entry.secret.story), dice=() if theirs else entry.secret.dice),
         )
 
-    def touched(self, touched: Touched) -> Touched:
-        """The rest stays, since undo must still know what depended on what."""
+    @cached_property
+    def _addresses(self) -> set[str]:
         theirs = {f"player:{self.user}"}
         for name in self.names:
             theirs |= {f"character~{fold(name)}", f"ward:{ward_mark(name)}"}
+        return theirs
+
+    def touched(self, touched: Touched) -> Touched:
+        """The rest stays, since undo must still know what depended on what."""
         return Touched(
-            wrote=tuple(one for one in touched.wrote if one not in theirs),
-            read=tuple(one for one in touched.read if one not in theirs),
+            wrote=tuple(one for one in touched.wrote if one not in self._addresses),
+            read=tuple(one for one in touched.read if one not in self._addresses),
         )
 
 
