@@ -182,6 +182,13 @@ class Table:
         self.dice.totals(reaction)
         await self.step(member, self.card(name), "Ask the Matrix")
 
+    async def warded(self, member, name, **options):
+        await self.contact(member, "ward", rating=1, **options)
+        await self.rule("No penalties")
+        self.dice.totals(14, 8)
+        await self.step(member, self.card(name), "Ask the Matrix")
+        await self.step(member, self.card(name), labels(self.card(name))[0])
+
     async def read(self, work):
         return await self.bot.desk.store.read(self.guild.id, work)
 

@@ -7,7 +7,7 @@ from rules.arcanist.arcanist import Concentration
 from rules.arcanist.spell import Spell
 from rules.base import Refusal
 from rules.character import Character
-from rules.text import match, shortened, suggestion, tidy
+from rules.text import fingerprint, match, shortened, suggestion, tidy
 
 
 def cast(scene: Scene, character: Character, name: str, target: str, push: int) -> Character:
@@ -64,6 +64,8 @@ def unprepare(scene: Scene, character: Character, typed: str) -> Character:
     _require_safety(scene, character)
     if arcanist.concentration and match(name, [arcanist.concentration.spell.name]):
         raise Refusal(f"{name} is being gathered. Let it fire, or end it with /spell interrupt.")
+    # Undoing this needs the spell to be in the codex still.
+    scene.things.relied_on.add((Spell, fingerprint(name)))
     character = scene.things.put(character.but(arcanist=arcanist.without(name)))
     scene.whisper(character, "Unprepared", name, detail=_slots(character))
     return character

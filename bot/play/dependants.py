@@ -11,14 +11,18 @@ from bot.store.shelves import MODELS
 from rules.base import Refusal
 from rules.character import Character
 from rules.fluxon.attempt import Attempt, Step
+from rules.text import fold
 
-_NEEDED = ("character", "attempt", "manifestation", "encounter")
+_NEEDED = ("character", "attempt", "manifestation", "encounter", "spell")
 
 
 def _also_alters(scene: Scene, change: Change) -> Iterator[str]:
     """What others went by, though this change did not write it: the wards on someone, a manifestation's rivals."""
     if change.kind == "ward" and (plan := (change.before or change.after or {}).get("plan")):
         yield from (f"ward:{ward_mark(subject)}" for subject in plan["subjects"])
+    if change.kind == "ward" and (maker := (change.before or {}).get("maker_name")):
+        # A ward follows its maker's new name only while it is in force.
+        yield f"character~{fold(maker)}"
     if change.kind == "attempt" and (change.after or {}).get("step") == Step.OVER:
         attempt = scene.things.peek(Attempt, change.key)
         if attempt and attempt.manifestation:
@@ -26,8 +30,12 @@ def _also_alters(scene: Scene, change: Change) -> Iterator[str]:
 
 
 def _would_feel_time(scene: Scene, change: Change) -> bool:
-    now = scene.things.peek(Character, change.key) if change.kind == "character" else None
-    return isinstance(earlier := now and change.taken_back(now), Character) and earlier.feels_time
+    if change.kind != "character":
+        return False
+    now = scene.things.peek(Character, change.key)
+    # With the character gone, only their deletion holds the whole of them.
+    earlier = change.taken_back(now) if now or change.after is None else None
+    return isinstance(earlier, Character) and earlier.feels_time
 
 
 def _is_gone(scene: Scene, address: str) -> bool:

@@ -29,7 +29,7 @@ def _with_arcanist(scene: Scene, character: Character, sheet: ArcanistSheet) -> 
     figures = sheet.model_dump(include={"influx", "recovery", "intelligence", "dexterity", "affinities"})
     arcanist = (character.arcanist or Arcanist()).but(**figures).resized(sheet.max_reserve)
     if character.arcanist is None:
-        spells = {name: scene.things.peek(Spell, fingerprint(name)) for name in sheet.prepared}
+        spells = {name: scene.things.get(Spell, fingerprint(name)) for name in sheet.prepared}
         if missing := [name for name, spell in spells.items() if spell is None]:
             scene.whisper(character, "Not in this codex", shortened(", ".join(missing), 500))
         arcanist = arcanist.but(
