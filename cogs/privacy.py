@@ -34,8 +34,8 @@ async def erase(it: Interaction) -> None:
 
 @on("erase")
 def _erase(scene: Scene, _: Pressed) -> Answer:
-    for there in erasure.erase(scene):
-        scene.debts.append(live.post(there, card_of(there.public)))
+    for there, notes in erasure.erase(scene):
+        scene.debts.append(live.post(there, card_of(notes)))
     return Answer(
         update=notice("Erased. Messages already in Discord are not mine to recall: a moderator can delete those.")
     )

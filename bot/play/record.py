@@ -48,7 +48,8 @@ def entry_of(scene: Scene, action: str) -> Entry:
 def settle(scene: Scene) -> None:
     """Call before drawing any card, so that it shows the state that is stored."""
     _shrink_pledges(scene)
-    _introduce_npcs(scene)
+    if not scene.undoing:
+        _introduce_npcs(scene)
 
 
 def record(scene: Scene, action: str) -> None:

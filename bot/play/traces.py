@@ -1,7 +1,9 @@
 """Recognising one person in a campaign's records, and taking them out."""
 
 import re
-from collections.abc import Iterable
+import sys
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache
 
@@ -9,9 +11,12 @@ from bot.play.scene import Scene
 from bot.play.wards import ward_mark
 from bot.store import journal
 from bot.store.entries import Entry, Private, Touched
+from bot.store.shelves import Thing, kind_of
+from bot.store.things import Things
 from rules import data
 from rules.arcanist.spell import Spell
 from rules.character import Character
+from rules.fluxon.attempt import Attempt
 from rules.fluxon.wards import Ward
 from rules.notes import Note
 from rules.text import PHRASE_LENGTH, fold
@@ -26,8 +31,21 @@ def _game_words() -> frozenset[str]:
     return frozenset(re.findall(r"\w+", fold(str(data.reference()))))
 
 
-def _either(phrases: Iterable[str]) -> str:
-    return "|".join(map(re.escape, sorted(phrases, key=len, reverse=True))) or "(?!)"
+@cache
+def _alike() -> dict[str, str]:
+    """The letters and marks that names do not tell apart, such as e, E and é."""
+    alike: defaultdict[str, str] = defaultdict(str)
+    for letter in map(chr, range(0x2300)):
+        alike[fold(letter)] += letter
+    return {folded: letters for folded, letters in alike.items() if folded}
+
+
+def _however_typed(name: str) -> str:
+    return "".join(f"[{re.escape(letter + _alike().get(fold(letter), ''))}]" for letter in name)
+
+
+def _either(phrases: Iterable[str], spelt: Callable[[str], str] = re.escape) -> str:
+    return "|".join(map(spelt, sorted(phrases, key=len, reverse=True))) or "(?!)"
 
 
 @lru_cache(maxsize=16)
@@ -37,10 +55,10 @@ def _quoted(keys: frozenset[str]) -> re.Pattern[str]:
 
 @lru_cache(maxsize=16)
 def _pattern(names: frozenset[str], kept: frozenset[str]) -> re.Pattern[str]:
-    """A name as it is spelt, or in any case where it stands alone. One such as Will or Ward is the game's word too."""
-    either = _either(name for name in names if fold(name) not in _game_words())
-    alone = rf'(?:^|(?<=")|(?<=, )|(?<=\bon )|(?<=\bat ))(?i:{either})(?=$|[",.!;:]| \()'
-    return re.compile(rf"(?P<kept>(?i:{_either(kept)}))|(?<!\w)(?:{either})(?!\w)|{alone}")
+    """A name as it is spelt, or however typed where it stands alone. One such as Will is the game's word too."""
+    own = [name for name in names if fold(name) not in _game_words()]
+    alone = rf'(?:^|(?<=")|(?<=, )|(?<=\bon )|(?<=\bat ))(?i:{_either(own, _however_typed)})(?=$|[",.!;:]| \()'
+    return re.compile(rf"(?P<kept>(?i:{_either(kept)}))|(?<!\w)(?:{_either(own)})(?!\w)|{alone}")
 
 
 @dataclass(frozen=True)
@@ -68,6 +86,7 @@ class Traces:
 
     @property
     def _speakers(self) -> tuple[str, ...]:
+        """What the title of a card of theirs starts with, should one still be owed."""
         return *self.names, *self.nicknames
 
     def text(self, text: str, length: int | None = None) -> str:
@@ -79,13 +98,8 @@ class Traces:
         named = (one.replace(one.strip(), SOMEONE) if fold(one) in theirs else one for one in target.split(","))
         return SOMEONE if fold(target) in theirs else ",".join(named)[:PHRASE_LENGTH]
 
-    def _quoting(self, text: str) -> str:
-        """An undo quotes the first line of each action that it takes back."""
-        theirs = tuple(f"{name} · " for name in self._speakers)
-        return self.text("\n".join(SOMEONE if line.startswith(theirs) else line for line in text.split("\n")))
-
     def note(self, note: Note) -> Note:
-        return note.but(label=self.text(note.label), text=self._quoting(note.text), detail=self._quoting(note.detail))
+        return note.but(label=self.text(note.label), text=self.text(note.text), detail=self.text(note.detail))
 
     def notes(self, notes: Iterable[Note]) -> tuple[Note, ...]:
         return tuple(self.note(note) for note in notes if note.who not in self.keys)
@@ -114,6 +128,29 @@ class Traces:
             wrote=tuple(one for one in touched.wrote if one not in self._addresses),
             read=tuple(one for one in touched.read if one not in self._addresses),
         )
+
+
+class Dated:
+    """The traces that each thing could hold, going by when it was written."""
+
+    def __init__(self, things: Things, traces: Traces) -> None:
+        self._traces, self._first, self._last = traces, dict[str, int](), dict[str, int]()
+        for number, touched, _ in journal.touched_since(things, 0):
+            for address in touched.wrote:
+                self._first.setdefault(address, number)
+                self._last[address] = number
+        # What no action wrote came with an import, and so before all that one did.
+        self._imported = min(self._first.values(), default=sys.maxsize) - 1
+
+    def _by(self, written: dict[str, int], thing: Thing) -> Traces:
+        return self._traces.by(written.get(f"{kind_of(type(thing))}:{thing.key}", self._imported))
+
+    def latest(self, thing: Thing) -> Traces:
+        return self._by(self._last, thing)
+
+    def request(self, attempt: Attempt) -> Traces:
+        """A request is typed once, when its attempt begins."""
+        return self._by(self._first, attempt)
 
 
 def traces_of(scene: Scene) -> Traces:

@@ -51,16 +51,20 @@ def plan(scene: Scene, number: int) -> Plan:
     return Plan(entries, [(now, then) for now, then in changes if now != then])
 
 
+def _quoted(note: Note, label: str = "") -> Note:
+    """It stays that character's line, so that it is erased with them."""
+    return Note(who=note.who, label=label, text=shortened(note.gist, 200))
+
+
 def _announce(scene: Scene, entries: list[Entry]) -> None:
     """The table hears only of what it saw. If nobody but the GMs knew of an action, nobody else learns of this."""
     for entry in entries[:LISTED]:
-        scene.confide(None, "Undone", shortened(entry.story[0].gist, 200) if entry.story else "An action.")
+        scene.told.append(Told(_quoted(entry.story[0] if entry.story else Note(text="An action."), "Undone")))
     seen = [entry for entry in entries if entry.public or entry.private.whispers]
     if seen:
-        gists = [shortened(entry.public[0].gist, 200) for entry in seen if entry.public][:LISTED]
-        text = f"The GM took back {counted(len(seen), 'action')}."
-        notice = Note(label="Undone", text=text, detail="\n".join(gists))
-        scene.told.append(Told(notice, notice))
+        scene.tell(None, "Undone", f"The GM took back {counted(len(seen), 'action')}.")
+        quotes = [_quoted(entry.public[0]) for entry in seen if entry.public]
+        scene.told += [Told(quote, quote) for quote in quotes[:LISTED]]
 
 
 def undo(scene: Scene, planned: Plan) -> None:

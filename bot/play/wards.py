@@ -1,9 +1,10 @@
 """Wards in force."""
 
-from bot.play.scene import Scene
+from bot.play.scene import Scene, Told
 from rules.base import Refusal
 from rules.character import Character
 from rules.fluxon.wards import Ward, WardPlan, names_in
+from rules.notes import Note
 from rules.text import fingerprint
 
 MAX_WARDS = 1000
@@ -19,13 +20,18 @@ def require_room(scene: Scene) -> None:
         raise Refusal(f"A campaign holds at most {MAX_WARDS:,} wards. End some with /gm wards first.")
 
 
+def confide(scene: Scene, label: str, ward: Ward) -> None:
+    """The words are its maker's, even a deleted one's, and are erased with them."""
+    scene.told.append(Told(Note(who=ward.maker, label=label, text=ward.plan.text)))
+
+
 def grant(scene: Scene, subject: str | None, rating: int) -> None:
     scene.require_gm()
     require_room(scene)
     if not subject:
         raise Refusal("Say whom the ward covers: give subject as well as rating.")
     ward = Ward(key=scene.things.new_key("g"), plan=WardPlan(rating=rating, subjects=names_in(subject)))
-    scene.confide(None, "Ward granted", scene.things.put(ward).plan.text)
+    confide(scene, "Ward granted", scene.things.put(ward))
 
 
 def listed(scene: Scene, subject: str | None = None) -> list[Ward]:
@@ -46,7 +52,7 @@ def end(scene: Scene, key: str) -> None:
     if maker:
         scene.whisper(maker, "Ward ended", ward.plan.text)
     else:
-        scene.confide(None, "Ward ended", ward.plan.text)
+        confide(scene, "Ward ended", ward)
 
 
 def end_on(scene: Scene, subject: str | None, rating: int | None) -> None:

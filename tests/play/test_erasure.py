@@ -4,12 +4,23 @@ import json
 import sqlite3
 from contextlib import closing
 
+import pytest
+
 from rules.fluxon.wards import Ward
 from tests.table import labels, menu, text
 
 
 async def erase(t, member):
     await t.step(member, (await t.ok(member, "privacy erase")).response, "Confirm")
+
+
+def on_disk(t, word):
+    return any(word.encode() in file.read_bytes() for file in t.folder.glob("*.db*"))
+
+
+async def copy_to(t, where):
+    file = "campaign.json", (await exported(t)).encode()
+    await t.step(t.gm, (await t.ok(t.gm, "campaign import", file=file, where=where)).response, "Confirm")
 
 
 async def test_erasure_leaves_other_peoples_words_wards_and_undo_alone(t):
@@ -128,9 +139,6 @@ async def test_a_campaign_bound_to_a_category_hears_that_its_gm_left(t):
 
 
 async def test_the_log_is_emptied_once_a_backup_lets_go(t):
-    def on_disk():
-        return any(b"Quillon" in file.read_bytes() for file in t.folder.glob("*.db*"))
-
     await t.fluxon(t.ann, "Quillon")
     await t.bot.desk.store.jot(t.guild.id, lambda db: db.execute("PRAGMA busy_timeout = 0").fetchall())
     with closing(sqlite3.connect(t.folder / f"{t.guild.id}.db")) as backup:
@@ -138,4 +146,130 @@ async def test_the_log_is_emptied_once_a_backup_lets_go(t):
         await erase(t, t.ann)
         assert t.bot.desk.store.unscrubbed
     await t.env.advance_time(60)
-    assert not on_disk()
+    assert not on_disk(t, "Quillon")
+
+
+async def test_erasure_keeps_the_ward_on_anothers_open_attempt(t):
+    await t.ok(t.gm, "gm wards", subject="Duke", rating=9)
+    await t.fluxon(t.ben, "Bo")
+    await t.contact(t.ben, intent="Topple the Duke", target="Duke")
+    await t.ok(t.ann, "character create", name="Duke")
+    await t.rule("No penalties")
+    assert "Wards: -9" in text(t.dm())
+    await erase(t, t.ann)
+    shown = text(await t.ok(t.gm, "gm inbox"))
+    assert "Wards: -9" in shown and "Topple the Duke" in shown
+
+
+async def test_two_erased_names_do_not_come_to_share_a_ward(t):
+    await t.ok(t.ann, "character create", name="Quillon")
+    await t.ok(t.cat, "character create", name="Zorblat")
+    await t.ok(t.gm, "gm wards", subject="Quillon", rating=9)
+    await erase(t, t.ann)
+    await t.fluxon(t.ben, "Bo")
+    await t.contact(t.ben, target="Zorblat")
+    assert "Wards: -9" not in text(t.dm())
+    await erase(t, t.cat)
+    assert "Wards: -9" not in text(await t.ok(t.gm, "gm inbox"))
+
+
+async def test_the_words_of_a_ward_that_a_gm_marked_are_erased(t):
+    await t.fluxon(t.ann, "Ada")
+    await t.fluxon(t.ben, "Bo")
+    await t.warded(t.ann, "Ada", object="Marzipan locket")
+    await t.contact(t.ben)
+    await t.gm.user.select(t.dm(), [menu(t.dm())["options"][0]["value"]])
+    assert on_disk(t, "Marzipan")
+    await erase(t, t.ann)
+    assert not on_disk(t, "Marzipan")
+
+
+async def test_the_words_of_a_deleted_characters_ended_ward_are_erased(t):
+    await t.fluxon(t.ann, "Ada")
+    await t.warded(t.ann, "Ada", object="Marzipan locket")
+    await t.step(t.ann, (await t.ok(t.ann, "character delete")).response, "Confirm")
+    await t.ok(t.gm, "gm wards", subject="Marzipan locket", end=True)
+    assert on_disk(t, "Marzipan")
+    await erase(t, t.ann)
+    assert not on_disk(t, "Marzipan")
+
+
+async def test_an_undo_notice_is_erased_though_there_is_a_namesake(t):
+    await t.arcanist(t.ann, "Quillon", "Ember Dart")
+    await t.ok(t.ann, "cast", spell="Ember Dart", target="my landlord Marzipan")
+    await t.step(t.gm, (await t.ok(t.gm, "gm undo")).response, "Confirm")
+    await t.ok(t.gm, "character create", name="Quillon", npc=True)
+    await erase(t, t.ann)
+    assert "Marzipan" not in text(await t.ok(t.ben, "history"))
+
+
+async def test_the_turn_does_not_pass_to_another_erased_character(t):
+    await t.ok(t.gm, "combat start")
+    await t.arcanist(t.ann, "Zorblat", "Rime Lance")
+    await t.ok(t.ann, "cast", spell="Rime Lance", target="Marzipan")
+    await t.ok(t.ann, "combat join", initiative=5)
+    await t.ok(t.ann, "character create", name="Quillon")
+    await t.ok(t.ann, "combat join", initiative=9)
+    await t.ok(t.ben, "character create", name="Bo")
+    await t.ok(t.ben, "combat join", initiative=1)
+    await t.ok(t.gm, "combat next")
+    seen = {one.id for one in t.public()}
+    await erase(t, t.ann)
+    new = "\n".join(text(one) for one in t.public() if one.id not in seen)
+    assert ("Zorblat" in new, "Marzipan" in new, on_disk(t, "Marzipan")) == (False, False, False), new
+
+
+async def test_the_next_players_turn_does_not_write_the_name_back(t):
+    await t.arcanist(t.ben, "Bo", "Rime Lance")
+    await t.ok(t.ann, "character create", name="Quillon")
+    await t.ok(t.gm, "combat start")
+    for member, initiative in ((t.ben, 9), (t.ann, 1)):
+        await t.ok(member, "combat join", initiative=initiative)
+    await t.ok(t.ben, "cast", spell="Rime Lance", target="Quillon")
+    await t.ok(t.ben, "combat next")
+    await erase(t, t.ann)
+    assert ("Quillon" in text(t.public()[-1]), on_disk(t, "Quillon")) == (False, False), text(t.public()[-1])
+
+
+async def test_a_gm_leaving_does_not_name_a_private_campaign_elsewhere(t):
+    back = t.guild.create_text_channel("backroom")
+    await t.ok(t.gm, "campaign create", name="Bo is the traitor", where=back)
+    await t.ok(t.gm, "character create", name="Handler", npc=True, where=back)
+    await erase(t, t.gm)
+    assert not [text(one) for one in t.public() if "traitor" in text(one)]
+    assert "A GM has left" in text(t.public(back)[-1])
+
+
+async def test_an_imported_campaign_hears_that_its_gm_left(t):
+    await t.fluxon(t.ann, "Ada")
+    copy = t.guild.create_text_channel("copy")
+    await copy_to(t, copy)
+    await erase(t, t.gm)
+    assert [sum("A GM has left" in text(one) for one in t.public(where)) for where in (t.channel, copy)] == [1, 1]
+
+
+async def test_an_imported_ward_is_older_than_a_name_taken_since(t):
+    await t.ok(t.gm, "gm wards", subject="Duke", rating=9)
+    await copy_to(t, copy := t.guild.create_text_channel("copy"))
+    await t.ok(t.ann, "character create", name="Duke", where=copy)
+    await erase(t, t.ann)
+    assert "Ward 9 on Duke" in text(await t.ok(t.gm, "gm wards", where=copy))
+
+
+async def test_an_imported_characters_name_goes_from_an_imported_ward(t):
+    await t.ok(t.ann, "character create", name="Quillon")
+    await t.ok(t.gm, "gm wards", subject="Quillon", rating=9)
+    await copy_to(t, copy := t.guild.create_text_channel("copy"))
+    await t.ok(t.gm, "gm time", hours=1, where=copy)
+    await erase(t, t.ann)
+    assert not on_disk(t, "Quillon")
+
+
+@pytest.mark.parametrize(("name", "typed"), [("Éowyn", "Eowyn"), ("Eowyn", "éowyn"), ("D'Arcy", "d’arcy")])
+async def test_a_name_typed_another_way_is_erased_too(t, name, typed):
+    await t.ok(t.ann, "character create", name=name)
+    await t.ok(t.gm, "gm wards", subject=typed, rating=3)
+    await t.ok(t.gm, "gm wards", subject=name, end=True)
+    assert on_disk(t, typed)
+    await erase(t, t.ann)
+    assert not on_disk(t, typed) and "nothing to take back" in text(await t.ok(t.gm, "gm undo"))

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.play import omens
+from bot.play import omens, wards
 from bot.play.attempts.ritual import Ritual
 from bot.play.scene import Scene, Told
 from bot.store.records import Omen
@@ -30,9 +30,12 @@ def set_no_penalties(ritual: Ritual) -> None:
 
 
 def mark_wards(ritual: Ritual, keys: Sequence[str]) -> None:
-    wards = [ward for key in keys if (ward := ritual.scene.things.get(Ward, key))]
-    ritual.change_secrets(wards=tuple(ward.key for ward in wards))
-    ritual.scene.confide(None, "Wards that apply", "; ".join(ward.plan.text for ward in wards) or "None.")
+    marked = [ward for key in keys if (ward := ritual.scene.things.get(Ward, key))]
+    ritual.change_secrets(wards=tuple(ward.key for ward in marked))
+    for ward in marked:
+        wards.confide(ritual.scene, "Applies", ward)
+    if not marked:
+        ritual.scene.confide(None, "Applies", "No ward.")
 
 
 def rule_impossible(ritual: Ritual) -> None:
