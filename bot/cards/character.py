@@ -6,6 +6,7 @@ from bot.cards.card import Answer, Button, Card, Colour, Field, Press, confirmin
 from bot.cards.story import card_of, notice, story
 from bot.cards.words import FIELD, bold, fitted, plain, stack
 from bot.play import roster
+from bot.play.pages import page_of
 from bot.play.scene import Scene
 from rules.character import Character
 from rules.text import counted
@@ -62,17 +63,17 @@ def changed(scene: Scene, character: Character) -> Answer:
 def listing(scene: Scene, page: int) -> Card:
     everyone = scene.things.listed(Character, public=not scene.is_gm)
     everyone.sort(key=lambda one: (one.owner != scene.caller.user, not one.owner))
-    active, page = roster.active(scene), max(0, min(page, (len(everyone) - 1) // A_PAGE))
+    active, shown = roster.active(scene), page_of(everyone, page, A_PAGE)
     lines = [
         ("▶️ " if active and one.key == active.key else "▫️ ")
         + stack(bold(one.label), plain(roster.player_of(scene, one.owner)), gap=" · ")
-        for one in everyone[page * A_PAGE : (page + 1) * A_PAGE]
+        for one in shown.items
     ]
     return Card(
         title=f"{plain(scene.campaign.name)} · {counted(len(everyone), 'character')}",
         text=stack(*lines) or "Nobody yet. Take a ready-made character, or make one with `/character create`.",
         footer="Switch with /character use" if active else "",
-        buttons=(*pager("cast-list", "", page, (page + 1) * A_PAGE < len(everyone)), *(() if active else READY_MADE)),
+        buttons=(*pager("cast-list", "", shown.number, shown.more), *(() if active else READY_MADE)),
     )
 
 

@@ -10,7 +10,7 @@ from bot.cards.words import mention
 from bot.play import odds
 from bot.play.attempts.ritual import Ritual
 from bot.play.attempts.views import gm_view, table_view
-from bot.play.inbox import Inbox
+from bot.play.pages import Page
 from bot.play.record import settle
 from bot.play.scene import Scene
 from bot.play.tracker import tracker
@@ -105,11 +105,12 @@ def stepped(ritual: Ritual) -> Answer:
     return Answer(private=_whispers(scene), update=for_caller(ritual) if scene.caller.aside else None)
 
 
-def inbox(scene: Scene, waiting: Inbox) -> Answer:
+def inbox(scene: Scene, waiting: Page[Attempt | Omen]) -> Answer:
     if not waiting.total:
         return Answer(private=[notice("Nothing awaits you, and no attempt is under way.", "Inbox")])
-    cards = [for_gm(scene, thing) for thing in waiting.things]
-    if waiting.page or waiting.more:
-        text = f"Page {waiting.page + 1}, of {counted(waiting.total, 'card')} in all. Those that await you come first."
-        cards.append(notice(text, "Inbox", buttons=pager("inbox", "", waiting.page, waiting.more)))
+    cards = [for_gm(scene, thing) for thing in waiting.items]
+    if waiting.number or waiting.more:
+        total = counted(waiting.total, "card")
+        text = f"Page {waiting.number + 1}, of {total} in all. Those that await you come first."
+        cards.append(notice(text, "Inbox", buttons=pager("inbox", "", waiting.number, waiting.more)))
     return Answer(private=cards)

@@ -4,7 +4,9 @@ from bot.cards.card import Button, Card, Colour, Field, Press, confirming, pager
 from bot.cards.words import FIELD, bold, fitted, plain, stack
 from bot.play.codex import Plan
 from bot.play.completions import requirements
+from bot.play.pages import page_of
 from bot.play.scene import Scene
+from bot.store.things import Listed
 from rules.arcanist.spell import Spell
 from rules.character import Character
 from rules.text import counted, match
@@ -37,31 +39,25 @@ def spell_card(scene: Scene, spell: Spell, caster: Character | None = None) -> C
 def listing(scene: Scene, caster: Character | None, page: int) -> Card:
     arcanist, access = caster.arcanist if caster else None, scene.house.access
     slots = {spell.key for name in (arcanist.prepared if arcanist else ()) for spell in scene.things.named(Spell, name)}
-    ranked = sorted(
-        (
-            0
-            if one.key in slots
-            else 1
-            if not arcanist or requirements(one.brief).met_by(arcanist.affinities, access)
-            else 2,
-            index,
-            one.key,
-        )
-        for index, one in enumerate(scene.things.listed(Spell))
-    )
-    page = max(0, min(page, (len(ranked) - 1) // A_PAGE))
+
+    def rank(one: Listed) -> int:
+        if one.key in slots:
+            return 0
+        return 1 if not arcanist or requirements(one.brief).met_by(arcanist.affinities, access) else 2
+
+    shown = page_of(sorted(scene.things.listed(Spell), key=rank), page, A_PAGE)
     lines = [
-        f"{('✅', '▫️', '🔒')[rank]} {bold(spell.name)} · {plain(spell.school)} {spell.type} · {_price(spell)}"
-        for rank, _, key in ranked[page * A_PAGE : (page + 1) * A_PAGE]
-        for spell in [scene.things.need(Spell, key)]
+        f"{('✅', '▫️', '🔒')[rank(one)]} {bold(spell.name)} · {plain(spell.school)} {spell.type} · {_price(spell)}"
+        for one in shown.items
+        for spell in [scene.things.need(Spell, one.key)]
     ]
     used = f"✅ prepared, {len(arcanist.prepared)} of {arcanist.slots} · 🔒 needs more affinity · " if arcanist else ""
     return Card(
-        title=f"Codex · {counted(len(ranked), 'spell')}",
+        title=f"Codex · {counted(shown.total, 'spell')}",
         text=stack(*lines) or "The codex is empty. A GM can add to it with `/gm spell` or `/gm codex`.",
-        footer=f"{used}page {page + 1}",
+        footer=f"{used}page {shown.number + 1}",
         colour=Colour.ARCANE,
-        buttons=pager("spells", caster.key if caster else "", page, (page + 1) * A_PAGE < len(ranked)),
+        buttons=pager("spells", caster.key if caster else "", shown.number, shown.more),
     )
 
 

@@ -1,8 +1,7 @@
 """Everything that awaits a GM, and after it whatever else is under way."""
 
-from dataclasses import dataclass
-
 from bot.play.notices import restore_card
+from bot.play.pages import Page, page_of
 from bot.play.scene import Scene
 from bot.store.records import Omen
 from rules.fluxon.attempt import AWAITS_GM, Attempt, Step
@@ -10,15 +9,7 @@ from rules.fluxon.attempt import AWAITS_GM, Attempt, Step
 PAGE = 5
 
 
-@dataclass(frozen=True)
-class Inbox:
-    things: list[Attempt | Omen]
-    total: int
-    page: int
-    more: bool
-
-
-def open_inbox(scene: Scene, page: int = 0) -> Inbox:
+def open_inbox(scene: Scene, page: int = 0) -> Page[Attempt | Omen]:
     scene.require_gm()
     attempts = scene.things.live(Attempt)
     others = sorted((one for one in attempts if one.step not in AWAITS_GM), key=lambda one: one.step is Step.SUSTAINED)
@@ -27,9 +18,8 @@ def open_inbox(scene: Scene, page: int = 0) -> Inbox:
         *scene.things.all(Omen),
         *others,
     ]
-    page = max(0, min(page, (len(waiting) - 1) // PAGE))
-    shown = waiting[page * PAGE : (page + 1) * PAGE]
-    for thing in shown:
+    shown = page_of(waiting, page, PAGE)
+    for thing in shown.items:
         if isinstance(thing, Attempt) and not thing.hidden:
             restore_card(scene, "attempt", thing.key, thing.site)
-    return Inbox(shown, len(waiting), page, (page + 1) * PAGE < len(waiting))
+    return shown
