@@ -64,10 +64,8 @@ def _cancel(ritual: Ritual, _: Pressed) -> None:
     ritual.end("The GM cancels the attempt.")
 
 
-@on("finish")
-def _finish(scene: Scene, pressed: Pressed) -> Answer:
-    scene.require_gm()
-    ritual = Ritual.open(scene, pressed.key).expect(Step.IMPRINTING, pressed.step)
+@step("finish", "gm", Step.IMPRINTING)
+def _finish(ritual: Ritual, _: Pressed) -> Answer:
     hours = matrix.finish(ritual)
     seen, secret = [one.public for one in hours if one.public], [one.note for one in hours if not one.public]
     return replace(
@@ -99,12 +97,10 @@ def _sustain(ritual: Ritual, pressed: Pressed) -> None:
     ruling.narrate(ritual, pressed.text("text"), sustain=True)
 
 
-@on("disaster")
-def _disaster(scene: Scene, pressed: Pressed) -> Answer:
-    scene.require_gm()
-    ritual = Ritual.open(scene, pressed.key).expect(Step.ROLLED)
+@step("disaster", "gm", Step.ROLLED, exact=False)
+def _disaster(ritual: Ritual, _: Pressed) -> Answer:
     omen = ruling.roll_disaster(ritual)
-    return replace(live.stepped(ritual), private=[live.for_gm(scene, omen)])
+    return replace(live.stepped(ritual), private=[live.for_gm(ritual.scene, omen)])
 
 
 def _describe_form(ritual: Ritual) -> Form:

@@ -10,7 +10,8 @@ from bot.play.attempts.ritual import Ritual
 from bot.play.scene import Scene
 from rules.fluxon.attempt import Step
 
-Move = Callable[[Ritual, Pressed], None]
+Move = Callable[[Ritual, Pressed], Answer | None]
+"""Most leave the answer to the attempt's cards."""
 
 
 def step(
@@ -34,8 +35,7 @@ def step(
         @on(verb, form and (lambda scene, pressed: form(checked(scene, pressed))))
         def _(scene: Scene, pressed: Pressed) -> Answer:
             ritual = checked(scene, pressed)
-            move(ritual, pressed)
-            return live.stepped(ritual)
+            return move(ritual, pressed) or live.stepped(ritual)
 
         return move
 
