@@ -8,9 +8,10 @@ from discord.app_commands import Range
 from bot.cards import live
 from bot.cards.card import Answer, Blank, Card, Form, Press, aside
 from bot.cards.odds import odds_card
-from bot.cards.status import status, ward_menu
+from bot.cards.status import status
 from bot.cards.steps import after_flux
 from bot.cards.story import card_of, notice, told
+from bot.cards.wards import ward_menu
 from bot.chat.commands import act, look
 from bot.chat.presses import Pressed, on
 from bot.play import channelling, completions, flux, odds, wards

@@ -1,8 +1,8 @@
 """Campaigns, house rules, sites and wards."""
 
 from bot.cards.card import Button, Card, Colour, Field, Press, confirming
-from bot.cards.status import ward_menu
 from bot.cards.story import story
+from bot.cards.wards import ward_menu
 from bot.cards.words import FIELD, TEXT, bold, clip, fitted, mention, plain, stack
 from bot.files.campaign import Archive
 from bot.play import campaigns as play

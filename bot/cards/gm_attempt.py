@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from bot.cards import attempt as table
-from bot.cards.card import Button, Card, Colour, Field, Menu, Option, Press
+from bot.cards.card import Button, Card, Colour, Field, Menu, Press
 from bot.cards.story import figures
+from bot.cards.wards import ward_options
 from bot.cards.words import FIELD, bar, clip, fitted, percent, plain, stack
 from bot.play.attempts.views import GMView
 from bot.play.odds import Outlook
@@ -12,8 +13,6 @@ from rules.clock import span
 from rules.fluxon.attempt import BEFORE_CONTACT, BEFORE_IMPRINT, OPEN, Kind, Step
 from rules.fluxon.wards import strongest
 from rules.notes import Note
-
-MENU = 25
 
 
 def _buttons(view: GMView) -> list[Button]:
@@ -55,11 +54,8 @@ def _buttons(view: GMView) -> list[Button]:
 def _ward_menu(view: GMView) -> Menu | None:
     if not view.wards or view.attempt.step not in OPEN:
         return None
-    wards = [*view.applying, *(ward for ward in reversed(view.wards) if ward not in view.applying)][:MENU]
-    options = tuple(
-        Option(ward.plan.text, ward.key, f"By {ward.maker_name or 'a GM'}", ward in view.applying) for ward in wards
-    )
-    return Menu(Press("wards", view.attempt.key), "Wards that apply", options, many=True)
+    wards = [*view.applying, *(ward for ward in reversed(view.wards) if ward not in view.applying)]
+    return Menu(Press("wards", view.attempt.key), "Wards that apply", ward_options(wards, view.applying), many=True)
 
 
 def _guidance(view: GMView, odds: list[Outlook]) -> list[Field]:

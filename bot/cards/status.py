@@ -1,7 +1,7 @@
 """Where was I?"""
 
 from bot.cards import attempt as table
-from bot.cards.card import Button, Card, Field, Menu, Option, Press
+from bot.cards.card import Button, Card, Field, Press
 from bot.cards.live import link
 from bot.cards.steps import all_steps, gauges
 from bot.cards.words import FIELD, bar, clip, fitted, plain, stack
@@ -17,7 +17,6 @@ from rules.encounter import Encounter
 from rules.fluxon.attempt import Attempt, Step
 from rules.fluxon.fluxon import Fluxon
 from rules.fluxon.grip import Grip
-from rules.fluxon.wards import Ward
 from rules.text import counted, shortened
 
 RESTORED = 5
@@ -70,11 +69,6 @@ def _attempts(scene: Scene, character: Character) -> tuple[list[Field], list[But
             hint = plain(attempt.hint) if scene.controls(attempt.leader.owner) else ""
             fields.append(Field(f"{table.title(view)} · {table.stage(view)}", stack(table.awaited(view), hint, place)))
     return fields, buttons
-
-
-def ward_menu(listed: list[Ward]) -> Menu | None:
-    options = tuple(Option(ward.plan.text, ward.key, f"By {ward.maker_name or 'a GM'}") for ward in listed[:25])
-    return Menu(Press("unward"), "End a ward", options) if options else None
 
 
 def status(scene: Scene, character: Character) -> Card:

@@ -90,7 +90,7 @@ def _under_the_same_wards(scene: Scene) -> Iterator[None]:
     """Wards find their targets by name, and names are about to go or to become alike."""
 
     def applying(attempt: Attempt) -> tuple[str, ...]:
-        return tuple(ward.key for ward in Ritual(scene, attempt).wards(attempt.secrets))
+        return tuple(ward.key for ward in Ritual(scene, attempt).wards())
 
     things = scene.things
     before = {attempt.key: applying(attempt) for attempt in things.live(Attempt)}

@@ -8,7 +8,7 @@ from bot.play.scene import Scene, Told
 from bot.play.wards import ward_mark
 from rules.base import Refusal
 from rules.character import Character
-from rules.fluxon.attempt import OPEN, Attempt, Kind, Manifestation, Member, Secrets, Step
+from rules.fluxon.attempt import OPEN, Attempt, Kind, Manifestation, Member, Step
 from rules.fluxon.matrix import Circle, LastAttempt
 from rules.fluxon.points import split
 from rules.fluxon.wards import Ward, names_in, strongest
@@ -80,11 +80,11 @@ class Ritual:
         self.scene.things.relied_on.add((Manifestation, key))
         return [one for one in self.scene.things.live(Attempt) if one.manifestation == key and one.key != self.key]
 
-    def wards(self, secrets: Secrets) -> list[Ward]:
+    def wards(self) -> list[Ward]:
         """Those that apply. Raising a ward harms nobody, so none applies to that."""
         if self.attempt.kind is Kind.WARD:
             return []
-        target, marked = self.attempt.request.target, secrets.wards
+        target, marked = self.attempt.request.target, self.attempt.secrets.wards
         wards = self.scene.things.all(Ward)
         return [ward for ward in wards if (ward.plan.covers(target) if marked is None else ward.key in marked)]
 
@@ -92,8 +92,7 @@ class Ritual:
     def ward(self) -> int:
         marks = (*map(ward_mark, names_in(self.attempt.request.target)), *(self.attempt.secrets.wards or ()))
         self.scene.things.relied_on.update((Ward, mark) for mark in marks)
-        wards = self.wards(self.attempt.secrets)
-        return strongest(self.scene.things.need(Ward, ward.key) for ward in wards)
+        return strongest(self.scene.things.need(Ward, ward.key) for ward in self.wards())
 
     def log(self, told: Told) -> None:
         attempt = self.attempt

@@ -113,7 +113,7 @@ def gm_view(ritual: Ritual) -> GMView:
         since = scene.now - last.at if (last := latest(circle.moods)) else None
         standing = circle.reaction_parts(0, 0, manifestation.contests if manifestation else None, scene.house)
     wards = [] if attempt.kind is Kind.WARD else scene.things.all(Ward)
-    applying = ritual.wards(attempt.secrets)
+    applying = ritual.wards()
     return GMView(
         table_view(ritual, True), attempt, scene.campaign.name, manifestation, wards, applying, since, standing
     )
