@@ -118,3 +118,25 @@ async def test_help_reaches_every_page(t):
 async def test_help_finds_a_command_by_name(t):
     assert "Take back" in text(await t.ok(t.ann, "help", topic="/gm undo"))
     await t.refused(t.do(t.ann, "help", topic="soup"), "no help on soup")
+
+
+async def test_the_inbox_turns_its_pages_and_falls_back_when_it_shrinks(t):
+    t.dice.totals(*[10] * 6)
+    for _ in range(6):
+        await t.ok(t.ann, "roll", what="3d", visibility="gm")
+    first = await t.ok(t.gm, "gm inbox")
+    assert text(first).count("Blind roll") == 5 and "Page 1, of 6 cards" in text(first)
+    second = await t.step(t.gm, first.followups[-1], "Next page")
+    assert text(second).count("Blind roll") == 1 and "Page 2, of 6 cards" in text(second)
+    await t.step(t.gm, second.response, "Put away")
+    again = text(await t.step(t.gm, first.followups[-1], "Next page"))
+    assert again.count("Blind roll") == 5 and "Page" not in again
+
+
+async def test_the_character_list_turns_its_pages(t):
+    for number in range(25):
+        await t.ok(t.ben, "character create", name=f"Extra {number}")
+    listed = (await t.ok(t.ben, "character list")).response
+    assert text(listed).count("Extra") == 25 and "Ada" not in text(listed)
+    second = text(await t.step(t.ben, listed, "Next page"))
+    assert "Ada" in second and "Extra" not in second
