@@ -1,25 +1,43 @@
 """A character, who may use either system or both."""
 
+from collections.abc import Callable
+from functools import reduce
 from typing import Annotated, Self
 
 from pydantic import Field
 
 from rules.arcanist.arcanist import Arcanist
+from rules.arcanist.stats import Protection, Stat
 from rules.base import Frozen, Refusal
+from rules.combat.fighting import Fighting
 from rules.fluxon.fluxon import Fluxon, Skill, Traits
 from rules.fluxon.matrix import Mood
 from rules.fluxon.points import recover
+from rules.gear import MAX_ATTACKS, MAX_CARRIED, Attack, Gear, Loadout
 from rules.house import HouseRules
-from rules.text import Key, Name, Phrase, SkillName
+from rules.text import Key, Name, Phrase, SkillName, fingerprint, match
 
 MAX_HP = 100_000
 MAX_SKILLS = 500
+MAX_SAVED_ROLLS = 50
+
+# The one spelling of each whole-number GURPS figure in `attributes`.
+ATTRIBUTES = (
+    *("ST", "DX", "HT", "Per", "FP", "Basic Move", "Dodge", "Parry", "Block", "DR"),
+    *("Vision", "Hearing", "Taste & Smell", "Touch", "Fright Check"),
+)
+_STAND_INS = {"force": "ST", "dexterity": "DX", "intelligence": "IQ", "perception": "Per"}
 
 HitPoints = Annotated[int, Field(ge=-MAX_HP, le=MAX_HP)]
 MaxHitPoints = Annotated[int, Field(ge=0, le=MAX_HP)]
 Skills = Annotated[dict[SkillName, Skill], Field(max_length=MAX_SKILLS)]
 Attributes = Annotated[dict[Name, Annotated[int, Field(ge=0, le=MAX_HP)]], Field(max_length=50)]
 Quirks = Annotated[tuple[Annotated[Phrase, Field(min_length=1)], ...], Field(max_length=100)]
+Speed = Annotated[float, Field(ge=0, le=1000, allow_inf_nan=False)]
+Bases = Annotated[dict[SkillName, Name], Field(max_length=MAX_SKILLS)]
+Attacks = Annotated[tuple[Attack, ...], Field(max_length=MAX_ATTACKS)]
+Carried = Annotated[tuple[Name, ...], Field(max_length=MAX_CARRIED)]
+SavedRolls = Annotated[dict[Name, Annotated[Phrase, Field(min_length=1)]], Field(max_length=MAX_SAVED_ROLLS)]
 
 
 class Character(Frozen):
@@ -32,7 +50,19 @@ class Character(Frozen):
     hp: HitPoints = 10
     max_hp: MaxHitPoints = 10
     attributes: Attributes = {}
+    basic_speed: Speed | None = None
+    thrust: Phrase = ""
+    swing: Phrase = ""
     skills: Skills = {}
+    based_on: Bases = {}
+    """The attribute behind each skill or GURPS spell, where the sheet says."""
+    spells: Skills = {}
+    """GURPS spells, which are rolled like skills."""
+    self_control: Skills = {}
+    attacks: Attacks = ()
+    weapons: Carried = ()
+    armour: Carried = ()
+    saved_rolls: SavedRolls = {}
     psi: Annotated[tuple[SkillName, ...], Field(max_length=MAX_SKILLS)] = ()
     """Which skills are Flux-psi."""
     traits: Traits = Traits()
@@ -40,6 +70,7 @@ class Character(Frozen):
     fluxon: Fluxon | None = None
     arcanist: Arcanist | None = None
     mood: Mood = Mood()
+    fighting: Fighting = Fighting()
 
     known: bool = False
     """An NPC who has acted in public."""
@@ -55,7 +86,30 @@ class Character(Frozen):
 
     @property
     def dexterity(self) -> int:
-        return self.arcanist.dexterity if self.arcanist else self.attributes.get("DX", 10)
+        return self.stat("dexterity")
+
+    @property
+    def scores(self) -> dict[str, int]:
+        """Every whole-number GURPS figure by name."""
+        return {"IQ": self.iq, "Will": self.will, **self.attributes}
+
+    def stat(self, stat: Stat) -> int:
+        """An arcanotech stat, or else the GURPS attribute that stands in for it, or else 10."""
+        own: int | None = getattr(self.arcanist, stat, None)
+        return self.scores.get(_STAND_INS.get(stat, ""), 10) if own is None else own
+
+    def loadout(self, gear: Callable[[str], Gear | None]) -> Loadout:
+        """`gear` looks a piece up by its key. An attack on the sheet overrides a weapon of the same name."""
+        own = [attack.name for attack in self.attacks]
+        carried = {name: gear(fingerprint(name)) for name in (*self.weapons, *self.armour)}
+        pieces = [piece for piece in carried.values() if piece]
+        attacks = [piece.attack for piece in pieces if piece.attack and not match(piece.name, own)]
+        innate = self.arcanist.protection if self.arcanist else Protection()
+        return Loadout(
+            attacks=(*attacks, *self.attacks),
+            protection=reduce(Protection.plus, (piece.protection for piece in pieces), innate),
+            unknown=tuple(name for name, piece in carried.items() if not piece and not match(name, own)),
+        )
 
     def as_fluxon(self) -> Fluxon:
         if self.fluxon is None:

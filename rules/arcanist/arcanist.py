@@ -4,13 +4,15 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from rules.arcanist.spell import Flux, Level, Spell
+from rules.arcanist.spell import MAX_SPELLS, Flux, Level, Spell
+from rules.arcanist.stats import Bonus, Protection
 from rules.base import Frozen, Refusal
 from rules.house import Access
-from rules.text import Name, Phrase, counted, match
+from rules.text import Key, Name, Phrase, counted, match
 
 MEDITATION_TURNS = 100
 CRYSTAL_TURNS = 10
+MAX_TARGETS = 50
 
 
 class Concentration(Frozen):
@@ -20,6 +22,8 @@ class Concentration(Frozen):
     gathered: Flux = 0
     target: Phrase = ""
     unseen: bool = False
+    modifier: int = 0
+    targets: Annotated[tuple[Key, ...], Field(max_length=MAX_TARGETS)] = ()
 
 
 class Arcanist(Frozen):
@@ -29,6 +33,16 @@ class Arcanist(Frozen):
     recovery: Flux = 2
     intelligence: Level = 10
     dexterity: Level = 10
+    # None until given, so that a GURPS attribute can stand in: see Character.stat.
+    force: Level | None = None
+    constitution: Level | None = None
+    perception: Level | None = None
+    precision: Level | None = None
+    charisma: Level | None = None
+    defence: Bonus = 0
+    rmec: Bonus = 0
+    rrad: Bonus = 0
+    rint: Bonus = 0
     affinities: Annotated[dict[Name, Level], Field(max_length=100)] = {}
     bonus_slots: Annotated[int, Field(ge=0, le=100)] = 0
     prepared: Annotated[tuple[Name, ...], Field(max_length=400)] = ()
@@ -36,7 +50,7 @@ class Arcanist(Frozen):
     turn: int = 1
     mobilised: Annotated[int, Field(ge=0)] = 0
     concentration: Concentration | None = None
-    ready_on: dict[Name, int] = {}
+    ready_on: Annotated[dict[Name, int], Field(max_length=MAX_SPELLS)] = {}
     stable_on: int = 0
     dazed: bool = False
 
@@ -49,6 +63,10 @@ class Arcanist(Frozen):
     @property
     def slots(self) -> int:
         return max(4, 2 + self.intelligence // 5) + self.bonus_slots
+
+    @property
+    def protection(self) -> Protection:
+        return Protection(defence=self.defence, rmec=self.rmec, rrad=self.rrad, rint=self.rint)
 
     @property
     def wits(self) -> int:
@@ -82,6 +100,8 @@ class Arcanist(Frozen):
         return self.after(CRYSTAL_TURNS if crystal else MEDITATION_TURNS).with_flux(self.max_reserve)
 
     def require_access(self, spell: Spell, access: Access) -> None:
+        if not spell.player_castable:
+            raise Refusal(f"{spell.name} is only inflicted by other spells. See what is open in /spell list.")
         if not spell.requirements.met_by(self.affinities, access):
             have = " and ".join(f"{name} {self.affinities.get(name, 0)}" for name in (spell.school, spell.type))
             raise Refusal(

@@ -1,13 +1,14 @@
 """Spells, their Schools and Types, and who may learn them."""
 
 from collections.abc import Mapping
-from typing import Annotated, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import AfterValidator, Field
 
+from rules.arcanist.stats import Resist
 from rules.base import Frozen
 from rules.house import Access
-from rules.text import Name, Prose, fingerprint, fold
+from rules.text import Name, Phrase, Prose, fingerprint, fold
 
 MAX_SPELLS = 5000
 
@@ -103,6 +104,16 @@ class Spell(Frozen):
     type_min: Level | None = None
     combined_min: Level | None = None
     description: Prose = ""
+
+    damage: Phrase = ""
+    """Dice, as in "2d6+3", "+2d6" (added to a weapon's) or "1d4 per turn". Any other text is only shown."""
+    area: Phrase = ""
+    resist: Resist = ""
+    condition: Literal["", "control", "hinder"] = ""
+    duration: Phrase = ""
+    """Turns, as a number or dice."""
+    player_castable: bool = True
+    """False for what only other spells inflict."""
 
     @property
     def key(self) -> str:

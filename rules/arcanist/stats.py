@@ -1,0 +1,43 @@
+"""The arcanotech game's seven stats and three resistances."""
+
+import re
+from typing import Annotated, Literal, Self, get_args
+
+from pydantic import AfterValidator, Field
+
+from rules.base import Frozen
+from rules.text import Phrase
+
+Stat = Literal["force", "dexterity", "constitution", "intelligence", "perception", "precision", "charisma"]
+Resistance = Literal["rmec", "rrad", "rint"]
+STATS: tuple[Stat, ...] = get_args(Stat)
+RESISTANCES: tuple[Resistance, ...] = get_args(Resistance)
+
+Bonus = Annotated[int, Field(ge=-1000, le=1000)]
+
+
+def resistances_in(text: str) -> tuple[Resistance, ...]:
+    words = re.findall(r"\w+", text.lower())
+    return tuple(resistance for resistance in RESISTANCES if resistance in words)
+
+
+def _resist(typed: str) -> str:
+    named = resistances_in(typed)
+    if set(re.findall(r"\w+", typed.lower())) - {*RESISTANCES, "and", "et"}:
+        raise ValueError("resist must be RMEC, RRAD or RINT, or two of them, as in RMEC + RRAD")
+    return " + ".join(named).upper()
+
+
+Resist = Annotated[Phrase, AfterValidator(_resist)]
+"""What some damage is resisted by, such as "RMEC + RRAD". Blank means RMEC."""
+
+
+class Protection(Frozen):
+    defence: Bonus = 0
+    rmec: Bonus = 0
+    rrad: Bonus = 0
+    rint: Bonus = 0
+
+    def plus(self, other: "Protection") -> Self:
+        """The sum of many pieces may pass the bounds of one, so it is not checked."""
+        return self.model_copy(update={name: value + getattr(other, name) for name, value in self})

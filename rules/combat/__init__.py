@@ -1,0 +1,1 @@
+"""Fights in both systems: attacks, damage, conditions and going out."""

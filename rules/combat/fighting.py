@@ -1,0 +1,7 @@
+"""Where a character stands in a fight."""
+
+from rules.base import Frozen
+
+
+class Fighting(Frozen):
+    pass
