@@ -6,10 +6,15 @@ import signal
 import sysconfig
 from pathlib import Path
 
+import pytest
+
 from tests.hosting.loopback import PATIENCE, TOKEN
 
 FLUXBOT = os.environ.get("FLUXBOT") or Path(sysconfig.get_path("scripts")) / "fluxbot"
 """Set it to test another installation, such as a wheel's."""
+CHECKOUT = None if os.environ.get("FLUXBOT") else Path(__file__).parents[2]
+
+needs_sigkill = pytest.mark.skipif(not hasattr(signal, "SIGKILL"), reason="this system has no SIGKILL")
 
 
 class Process:
@@ -36,8 +41,10 @@ class Process:
 
 
 class Host:
-    def __init__(self, server, folder):
+    def __init__(self, server, folder, code=CHECKOUT):
+        """`code` is the checkout to run, which need not be the one that is installed."""
         self.server, self.folder, self.data, self.processes = server, folder, folder / "data", []
+        self._code = {"PYTHONPATH": str(code)} if code else {}
 
     async def launch(self, *arguments, **settings):
         # Nothing is inherited, and the folder has no .env, so a developer's own token is never used.
@@ -46,6 +53,7 @@ class Host:
             "DISCORD_TOKEN": TOKEN,
             "FLUX_DATA_DIR": str(self.data),
             "FLUX_ACTIONS_PER_MINUTE": "0",
+            **self._code,
             **settings,
             "FLUX_API_URL": self.server.api_url,
             "FLUX_GATEWAY_URL": self.server.gateway_url,
@@ -76,4 +84,5 @@ class Host:
     async def close(self):
         for process in self.processes:
             if process.child.returncode is None:
-                await process.stop(signal.SIGKILL)
+                process.child.kill()
+                await process.ended()
