@@ -1,0 +1,39 @@
+"""How far long work has got. The work says so wherever it runs, and need not know who is listening."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import TypeVar
+
+T = TypeVar("T")
+Listener = Callable[[int], None]
+
+_listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
+
+
+@contextmanager
+def heard_by(listener: Listener) -> Iterator[None]:
+    """The listener gets each new percentage."""
+    last = None
+
+    def if_new(percent: int) -> None:
+        nonlocal last
+        if percent != last:
+            listener(last := percent)
+
+    token = _listener.set(if_new)
+    try:
+        yield
+    finally:
+        _listener.reset(token)
+
+
+def reached(done: int, total: int) -> None:
+    if listener := _listener.get():
+        listener(min(100, 100 * done // max(1, total)))
+
+
+def tracked(items: Iterable[T], total: int) -> Iterator[T]:
+    for done, item in enumerate(items):
+        reached(done, total)
+        yield item
