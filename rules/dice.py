@@ -1,9 +1,11 @@
-"""Success rolls and reaction rolls."""
+"""Success rolls, checks on 1d20, contests and reaction rolls."""
 
 from collections.abc import Callable
 from enum import IntEnum
 from operator import itemgetter
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import Field
 
 from rules.base import Frozen, Refusal
 
@@ -13,6 +15,9 @@ Part = tuple[str, int]
 
 LOWEST_SKILL = 3
 MAX_MODIFIER = 1_000_000
+
+Faces = Annotated[tuple[int, ...], Field(max_length=100)]
+Parts = Annotated[tuple[Part, ...], Field(max_length=120)]
 
 
 def named(*parts: Part) -> tuple[Part, ...]:
@@ -42,8 +47,10 @@ class Check(Frozen):
     """3d against a skill. The first part is the skill itself."""
 
     kind: Literal["check"] = "check"
-    dice: tuple[int, ...]
-    parts: tuple[Part, ...]
+    dice: Faces
+    parts: Parts
+    defence: bool = False
+    """A defence can be tried at any level, and 3 or 4 always works."""
 
     @property
     def skill(self) -> int:
@@ -55,11 +62,11 @@ class Check(Frozen):
 
     @property
     def success(self) -> bool:
-        return succeeds(self.skill, self.total)
+        return succeeds(self.skill, self.total) or (self.defence and self.total <= 4)
 
     @property
     def critical(self) -> bool:
-        return is_critical(self.skill, self.total)
+        return is_critical(self.skill, self.total) or (self.success and self.total <= 4)
 
     @property
     def fumble(self) -> bool:
@@ -67,7 +74,7 @@ class Check(Frozen):
 
     @property
     def margin(self) -> int:
-        return margin_of(self.skill, self.total)
+        return max(0, self.skill - self.total) if self.success else margin_of(self.skill, self.total)
 
     @property
     def verdict(self) -> str:
@@ -79,8 +86,8 @@ class Throw(Frozen):
     """Dice added to their modifiers."""
 
     kind: Literal["throw"] = "throw"
-    dice: tuple[int, ...]
-    parts: tuple[Part, ...] = ()
+    dice: Faces
+    parts: Parts = ()
 
     @property
     def total(self) -> int:
@@ -96,6 +103,10 @@ def check(die: Die, parts: tuple[Part, ...]) -> Check:
     return Check(dice=(die(6), die(6), die(6)), parts=parts)
 
 
+def defence_check(die: Die, parts: tuple[Part, ...]) -> Check:
+    return check(die, parts).but(defence=True)
+
+
 def open_check(die: Die, parts: tuple[Part, ...]) -> Check:
     if (skill := total_of(parts)) < LOWEST_SKILL:
         figures = ", ".join(f"{name} {value}" for name, value in parts)
@@ -104,6 +115,61 @@ def open_check(die: Die, parts: tuple[Part, ...]) -> Check:
             "Find a bonus or shed a penalty, then try again."
         )
     return check(die, parts)
+
+
+class StatCheck(Frozen):
+    """1d20 and a stat, at or over a difficulty. With no difficulty, only a natural 20 or 1 settles it."""
+
+    kind: Literal["stat"] = "stat"
+    dice: Annotated[tuple[int, ...], Field(min_length=1, max_length=2)]
+    parts: Parts = ()
+    difficulty: int | None = None
+    worst: bool = False
+    """Of two dice the lower counts, not the higher."""
+
+    @property
+    def natural(self) -> int:
+        return min(self.dice) if self.worst else max(self.dice)
+
+    @property
+    def total(self) -> int:
+        return self.natural + total_of(self.parts)
+
+    @property
+    def critical(self) -> bool:
+        return self.natural in (1, 20)
+
+    @property
+    def success(self) -> bool | None:
+        if self.critical:
+            return self.natural == 20
+        return None if self.difficulty is None else self.total >= self.difficulty
+
+    @property
+    def verdict(self) -> str:
+        if self.critical:
+            return f"Natural {self.natural}"
+        return "" if self.success is None else "Success" if self.success else "Failure"
+
+
+def stat_check(die: Die, parts: tuple[Part, ...], difficulty: int | None = None, edge: int = 0) -> StatCheck:
+    """`edge` is 1 for the better of two dice, and -1 for the worse."""
+    dice = tuple(die(20) for _ in range(2 if edge else 1))
+    return StatCheck(dice=dice, parts=parts, difficulty=difficulty, worst=edge < 0)
+
+
+def quick_contest(caller: Check, opponent: Check) -> int:
+    """By how much the caller wins: negative if they lose, and 0 for a tie."""
+    return caller.margin - opponent.margin
+
+
+def beats(attacker: StatCheck, defender: StatCheck) -> bool:
+    """An opposed check. A natural 20 or 1 outranks the totals, and a tie goes to the defender."""
+
+    def rank(roll: StatCheck) -> tuple[int, int]:
+        return (roll.natural == 20) - (roll.natural == 1), roll.total
+
+    return rank(attacker) > rank(defender)
 
 
 class Reaction(IntEnum):

@@ -1,0 +1,82 @@
+"""Damage as sheets write it: dice, then perhaps an armour divisor and a type, as in 2d+8(2) imp."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from rules.base import Refusal
+from rules.dice import Die
+from rules.notation.parsing import Lookup, Reader, parse, pattern
+from rules.notation.rolling import Rolled, roll
+from rules.notation.terms import Term, dice_in, flat
+from rules.text import fold
+
+DAMAGE_TYPES = ("cr", "cut", "imp", "pi-", "pi", "pi+", "pi++", "burn", "cor", "tox", "fat")
+_IN_FULL = {
+    "crushing": "cr",
+    "cutting": "cut",
+    "impaling": "imp",
+    "piercing": "pi",
+    "burning": "burn",
+    "corrosion": "cor",
+    "toxic": "tox",
+    "fatigue": "fat",
+}
+_DIVISOR = pattern(r"\ ?\(\ ?(?P<divisor>[0-9]{1,4}(?:\.[0-9]{1,3})?|\.[0-9]{1,3})\ ?\)")
+_WORD = pattern(r"\ ?(?P<word>[a-z]+[+-]{0,2})(?=\ |$)")
+
+
+@dataclass(frozen=True)
+class Damage:
+    """Dice with no type, such as 2d6+3, are damage with no minimum."""
+
+    terms: tuple[Term, ...]
+    divisor: Fraction = Fraction(1)
+    type: str = ""
+
+    @property
+    def minimum(self) -> int | None:
+        return (0 if self.type == "cr" else 1) if self.type else None
+
+    @property
+    def suffix(self) -> str:
+        """What is written after the dice: (2) imp."""
+        return f"{f'({float(self.divisor):g})' if self.divisor != 1 else ''} {self.type}".strip()
+
+    def roll(self, die: Die, modifier: int = 0) -> Rolled:
+        rolled = roll((*self.terms, *flat(modifier)), die)
+        if self.minimum is None or rolled.total >= self.minimum:
+            return rolled
+        return Rolled(self.minimum, f"{rolled.working}, at least {self.minimum}")
+
+
+def by_strength(thrust: str, swing: str) -> Lookup:
+    """What thr and sw stand for, for someone who has them."""
+
+    def lookup(name: str) -> Term | None:
+        for short, full, dice in (("thr", "thrust", thrust), ("sw", "swing", swing)):
+            if fold(name) in (short, full) and (terms := parse(dice)):
+                return Term(1, inner=terms, name=full)
+        return None
+
+    return lookup
+
+
+def read_damage(reader: Reader, terms: tuple[Term, ...]) -> Damage:
+    """Takes the divisor and the type that follow the dice, if there are any."""
+    divisor = Fraction(found["divisor"] if (found := reader.take(_DIVISOR)) else 1)
+    if not divisor:
+        raise Refusal("An armour divisor cannot be 0. Write it like 2d(2) imp or 1d(0.5) cut.")
+    word = found["word"].lower() if (found := _WORD.match(reader.rest)) else ""
+    if (kind := _IN_FULL.get(word, word)) not in DAMAGE_TYPES:
+        return Damage(terms, divisor)
+    reader.take(_WORD)
+    return Damage(terms, divisor, kind)
+
+
+def parse_damage(text: str, thrust: str = "", swing: str = "") -> Damage | None:
+    """None for anything else, such as "1d burn/point", "Blinds", or "sw cut" for someone with no swing."""
+    reader = Reader(text, by_strength(thrust, swing))
+    if not dice_in(terms := reader.terms()):
+        return None
+    damage = read_damage(reader, terms)
+    return None if reader.rest else damage

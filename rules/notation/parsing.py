@@ -1,0 +1,160 @@
+"""Text to terms. A sum is products with + or - between; a product is dice, a number, a name or a sum in brackets,
+multiplied or divided by numbers."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from fractions import Fraction
+
+from rules.base import Refusal
+from rules.notation.terms import MAX_DEPTH, MAX_DICE, MAX_LENGTH, MAX_SIDES, MAX_TOTAL, Term, dice_in, reach, walk
+from rules.text import tidy
+
+Lookup = Callable[[str], Term | None]
+"""What a name stands for, if anything."""
+
+DASHES = "\u058a\u05be\u1806\u2010\u2011\u2012\u2013\u2014\u2015\u2043\u207b\u208b\u2212\u2796\u2e3a\u2e3b\ufe58\ufe63"
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+_SPELLING = {**_FULL_WIDTH, **dict.fromkeys(map(ord, DASHES), ord("-")), ord("×"): ord("*"), ord("÷"): ord("/")}
+
+
+def pattern(text: str) -> re.Pattern[str]:
+    return re.compile(text, re.VERBOSE | re.IGNORECASE)
+
+
+_NO_LETTER = r"(?![^\W\d_])"
+_DICE = pattern(
+    r"""(?: (?P<count>[0-9]{1,7}) (?:\ (?=d[0-9%]))? | (?!dx\ ) ) d (?P<sides>[0-9]{1,7}|%)?
+    (?= $ | [\W_] | x\ ?[0-9] | k[hl]?(?:\b|[0-9x]) | d[hl](?:\b|[0-9x]) | vs?\.?\ ?[0-9] )"""
+)
+_KEEP = pattern(rf"\ ?(?P<how>k[hl]?|d[hl]) (?: \ ?(?P<number>[0-9]{{1,4}})(?![0-9]) | {_NO_LETTER} | (?=x\ ?[0-9]) )")
+_KEEP_IN_WORDS = pattern(
+    r"\ (?P<verb>keep|drop) (?:\ the)? \ (?P<end>highest|best|lowest|worst) (?:\ (?P<number>[0-9]{1,4}))? \b"
+)
+_NUMBER = pattern(r"[0-9]{1,7}(?![0-9])")
+_SIGN = pattern(r"\ ?(?P<sign>[+-])")
+_TIMES = pattern(r"\ ?[x*]")
+_FACTOR = pattern(r"\ ?(?P<how>[x*/])\ ?(?P<number>[0-9]{1,7}(?:\.[0-9]{1,3})?)(?![0-9]|\ ?d[0-9%]|d\b)")
+_SPACE, _OPEN, _CLOSE = pattern(r"\ "), pattern(r"\("), pattern(r"\ ?\)")
+_WORD_END = pattern(r"(?<=\w)(?!\w) | (?<=[^\w\ ])(?=[\ +-]|$)")
+
+
+def spelled(text: str) -> str:
+    """One line, with every dash and sign as the parser knows it."""
+    if len(text) > MAX_LENGTH:
+        raise Refusal(f"A roll can have at most {MAX_LENGTH} characters. Shorten it.")
+    return tidy(text).translate(_SPELLING)
+
+
+def beginnings(text: str) -> Iterator[str]:
+    """Every run of whole words that the text starts with, longest first."""
+    return (text[: found.end()] for found in reversed(list(_WORD_END.finditer(text))))
+
+
+def _times(term: Term, factor: Fraction) -> Term:
+    if term.over != 1:
+        term = Term(1, inner=(term,))
+    return replace(term, times=term.times * factor.numerator, over=factor.denominator)
+
+
+def _with_adds(terms: list[Term]) -> tuple[Term, ...]:
+    """GURPS writes 3d+1x2 for twice 3d+1."""
+    *first, last = terms
+    dice = [term for term in walk(tuple(first)) if term.count]
+    plain = dice and all(term.gurps for term in dice) and not any(term.scaled for term in first)
+    if not plain or not last.scaled or last.count or last.inner:
+        return tuple(terms)
+    add = replace(last, times=-1 if last.times < 0 else 1, over=1)
+    return (Term(abs(last.times), inner=(*first, add), over=last.over),)
+
+
+class Reader:
+    """Reads as much as is notation, and leaves `rest`. A method that finds nothing leaves `rest` as it was."""
+
+    def __init__(self, text: str, lookup: Lookup | None = None) -> None:
+        self.rest = spelled(text)
+        self._lookup = lookup
+
+    def take(self, wanted: re.Pattern[str]) -> re.Match[str] | None:
+        if found := wanted.match(self.rest):
+            self.rest = self.rest[found.end() :]
+        return found
+
+    def terms(self) -> tuple[Term, ...]:
+        return bounded(self._sum(0))
+
+    def _sum(self, depth: int) -> tuple[Term, ...]:
+        terms: list[Term] = []
+        while True:
+            before, sign = self.rest, self.take(_SIGN)
+            if (terms and not sign) or (term := self._product(depth)) is None:
+                self.rest = before
+                return _with_adds(terms) if terms else ()
+            terms.append(replace(term, times=-term.times) if sign and sign["sign"] == "-" else term)
+
+    def _product(self, depth: int) -> Term | None:
+        if (term := self._atom(depth)) is None:
+            return None
+        before = self.rest
+        if term == Term(1, term.flat) and self.take(_TIMES):
+            # The multiplier may come first, as in 2*1d6.
+            if (other := self._atom(depth)) and (other.count or other.inner or other.name):
+                term = _times(other, Fraction(term.flat))
+            else:
+                self.rest = before
+        while factor := self.take(_FACTOR):
+            number = Fraction(factor["number"])
+            if factor["how"] == "/" and not number:
+                raise Refusal("Nothing can be divided by 0. Divide by 1 or more.")
+            term = _times(term, 1 / number if factor["how"] == "/" else number)
+        return term
+
+    def _atom(self, depth: int) -> Term | None:
+        self.take(_SPACE)
+        if self._lookup:
+            for name in beginnings(self.rest):
+                if term := self._lookup(name):
+                    self.rest = self.rest[len(name) :]
+                    return term
+        if dice := self.take(_DICE):
+            return self._dice(dice)
+        if number := self.take(_NUMBER):
+            return Term(1, int(number[0]))
+        if not self.take(_OPEN):
+            return None
+        if depth == MAX_DEPTH:
+            raise Refusal(f"Brackets can go {MAX_DEPTH} deep at most. Take some out.")
+        inner = self._sum(depth + 1)
+        return Term(1, inner=inner) if inner and self.take(_CLOSE) else None
+
+    def _dice(self, found: re.Match[str]) -> Term:
+        count = kept = int(found["count"] or 1)
+        sides = 100 if found["sides"] == "%" else int(found["sides"] or 6)
+        if not count or not 1 <= sides <= MAX_SIDES:
+            raise Refusal(f"Roll at least one die, of 1 to {MAX_SIDES:,} sides: 3d or 1d20, say.")
+        how = ""
+        if keep := self.take(_KEEP):
+            how = keep["how"].lower()
+        elif keep := self.take(_KEEP_IN_WORDS):
+            how = keep["verb"][0].lower() + ("h" if keep["end"].lower() in ("highest", "best") else "l")
+        if keep:
+            number = int(keep["number"] or 1)
+            kept = number if how.startswith("k") else count - number
+        if not 1 <= kept <= count:
+            raise Refusal(f"That would keep {kept} of {count} dice. Keep from 1 to {count}.")
+        return Term(1, count=count, sides=sides, kept=-kept if how in ("kl", "dh") else kept, gurps=not found["sides"])
+
+
+def bounded(terms: tuple[Term, ...]) -> tuple[Term, ...]:
+    if (dice := dice_in(terms)) > MAX_DICE:
+        raise Refusal(f"That is {dice:,} dice, and the limit is {MAX_DICE:,}. Roll fewer.")
+    if reach(terms) > MAX_TOTAL:
+        raise Refusal(f"That total could pass {MAX_TOTAL:,}, which is the limit. Multiply by less.")
+    return terms
+
+
+def parse(text: str) -> tuple[Term, ...] | None:
+    """The terms of a roll, or None when the text is not dice."""
+    reader = Reader(text)
+    terms = reader.terms()
+    return terms if dice_in(terms) and not reader.rest else None
