@@ -16,7 +16,7 @@ from bot.chat.sync import invite_link, sync_commands
 from bot.logs import trace
 from bot.settings import Settings
 from bot.store.store import Store
-from cogs import COMMANDS
+from cogs import COGS, commands_of
 from rules.base import Refusal
 from rules.dice import Die
 
@@ -51,10 +51,14 @@ class Fluxbot(commands.AutoShardedBot):
         self.desk = Desk(self, Store(settings.data_dir), die, settings.actions_per_minute)
         self.departures = Departures(self, self.desk.store)
         self._has_connected = False
-        for command in COMMANDS:
+        self._cogs = [cog() for cog in COGS]
+        # Adding a cog must wait for the event loop, and the tree is wanted whole before then.
+        for command in commands_of(self._cogs):
             self.tree.add_command(command)
 
     async def setup_hook(self) -> None:
+        for cog in self._cogs:
+            await self.add_cog(cog, override=True)
         await sync_commands(self.tree, self.desk.store.directory)
         self.desk.courier.owing.update(self.desk.store.directory.owing.guilds())
         log.info("Invite the bot with %s", invite_link(self.application_id or 0))

@@ -2,69 +2,23 @@
 
 from discord import Interaction
 from discord.app_commands import Range
+from discord.ext.commands import Cog, GroupCog
 
 from bot.cards import spells
 from bot.cards.card import Answer, Button, Press, aside
-from bot.cards.character import welcoming
 from bot.cards.steps import after_spell, after_turn
 from bot.cards.story import told
 from bot.chat.commands import act, look
 from bot.chat.presses import Pressed, on
 from bot.play import casting, codex, completions, roster, turns
-from bot.play.roster import actor
+from bot.play.roster import acting, actor
 from bot.play.scene import Scene
 from cogs.forms import on_card
-from cogs.options import Typed, Who, command, group
+from cogs.options import Hidden, Typed, Who, command
 from rules.arcanist.spell import Spell
 from rules.character import Character
 
-SPELL = group("spell", "The codex, your slots and your concentration")
-
 _ANY_SPELL = ("Which spell", completions.spells)
-
-
-@command(
-    None,
-    "cast",
-    "Cast a prepared spell",
-    spell=_ANY_SPELL,
-    target=("Who or what it is aimed at", completions.targets),
-    push="Flux past your Influx this turn, which causes an overload",
-)
-async def cast(
-    it: Interaction,
-    spell: Typed,
-    target: Typed | None = None,
-    push: Range[int, 0, 10_000] = 0,
-    character: Who = None,
-    hidden: bool = True,
-) -> None:
-    def work(scene: Scene) -> Answer:
-        return after_spell(scene, casting.cast(scene, actor(scene, character, hidden), spell, target or "", push))
-
-    await act(it, work)
-
-
-@command(None, "turn", "End your turn and begin your next, outside an encounter", count="How many turns")
-async def turn(
-    it: Interaction, count: Range[int, 1, turns.MAX_TURNS] = 1, character: Who = None, hidden: bool = True
-) -> None:
-    await act(it, lambda scene: after_turn(scene, turns.take(scene, actor(scene, character, hidden), count)))
-
-
-@command(SPELL, "list", "Browse the codex")
-async def listing(it: Interaction, character: Who = None) -> None:
-    await look(it, lambda scene: welcoming(scene, aside(spells.listing(scene, roster.if_any(scene, character), 0))))
-
-
-@command(SPELL, "show", "Read a spell", spell=_ANY_SPELL)
-async def show(it: Interaction, spell: Typed, character: Who = None) -> None:
-    def work(scene: Scene) -> Answer:
-        return welcoming(
-            scene, aside(spells.spell_card(scene, codex.spell(scene, spell), roster.if_any(scene, character)))
-        )
-
-    await look(it, work)
 
 
 def _prepare(scene: Scene, caster: Character, spell: Spell) -> Answer:
@@ -72,27 +26,67 @@ def _prepare(scene: Scene, caster: Character, spell: Spell) -> Answer:
     return told(scene, caster, [Button("Cast", Press("cast", f"{caster.key}.{spell.key}", caster.number), "primary")])
 
 
-@command(SPELL, "prepare", "Put a spell in a slot", spell=_ANY_SPELL)
-async def prepare(it: Interaction, spell: Typed, character: Who = None) -> None:
-    await act(it, lambda scene: _prepare(scene, actor(scene, character), codex.spell(scene, spell)))
+class Casting(Cog):
+    @command(
+        "cast",
+        "Cast a prepared spell",
+        spell=_ANY_SPELL,
+        target=("Who or what it is aimed at", completions.targets),
+        push="Flux past your Influx this turn, which causes an overload",
+    )
+    async def cast(
+        self,
+        it: Interaction,
+        spell: Typed,
+        target: Typed | None = None,
+        push: Range[int, 0, 10_000] = 0,
+        character: Who = None,
+        hidden: Hidden = None,
+    ) -> None:
+        def work(scene: Scene) -> Answer:
+            return after_spell(scene, casting.cast(scene, acting(scene, character, hidden), spell, target or "", push))
+
+        await act(it, work)
+
+    @command("turn", "End your turn and begin your next, outside an encounter", count="How many turns")
+    async def turn(
+        self, it: Interaction, count: Range[int, 1, turns.MAX_TURNS] = 1, character: Who = None, hidden: Hidden = None
+    ) -> None:
+        await act(it, lambda scene: after_turn(scene, turns.take(scene, acting(scene, character, hidden), count)))
 
 
-@command(SPELL, "unprepare", "Free a slot", spell=("Which prepared spell", completions.prepared))
-async def unprepare(it: Interaction, spell: Typed, character: Who = None) -> None:
-    await act(it, lambda scene: told(scene, casting.unprepare(scene, actor(scene, character), spell)))
+class Spells(GroupCog, name="spell", description="The codex, your slots and your concentration"):
+    @command("list", "Browse the codex")
+    async def listing(self, it: Interaction, character: Who = None) -> None:
+        await look(it, lambda scene: aside(spells.listing(scene, roster.if_any(scene, character), 0)))
 
+    @command("show", "Read a spell", spell=_ANY_SPELL)
+    async def show(self, it: Interaction, spell: Typed, character: Who = None) -> None:
+        def work(scene: Scene) -> Answer:
+            return aside(spells.spell_card(scene, codex.spell(scene, spell), roster.if_any(scene, character)))
 
-@command(SPELL, "interrupt", "Break your concentration", cause="What broke it")
-async def interrupt(it: Interaction, cause: Typed | None = None, character: Who = None, hidden: bool = True) -> None:
-    def work(scene: Scene) -> Answer:
-        return after_spell(scene, casting.interrupt(scene, actor(scene, character, hidden), cause or ""))
+        await look(it, work)
 
-    await act(it, work)
+    @command("prepare", "Put a spell in a slot", spell=_ANY_SPELL)
+    async def prepare(self, it: Interaction, spell: Typed, character: Who = None) -> None:
+        await act(it, lambda scene: _prepare(scene, actor(scene, character), codex.spell(scene, spell)))
 
+    @command("unprepare", "Free a slot", spell=("Which prepared spell", completions.prepared))
+    async def unprepare(self, it: Interaction, spell: Typed, character: Who = None) -> None:
+        await act(it, lambda scene: told(scene, casting.unprepare(scene, actor(scene, character), spell)))
 
-@command(SPELL, "rest", "Meditate to refill your Flux Reserve", crystal="Use a Flux Crystal: one minute, not ten")
-async def rest(it: Interaction, crystal: bool = False, character: Who = None, hidden: bool = True) -> None:
-    await act(it, lambda scene: after_spell(scene, casting.rest(scene, actor(scene, character, hidden), crystal)))
+    @command("interrupt", "Break your concentration", cause="What broke it")
+    async def interrupt(
+        self, it: Interaction, cause: Typed | None = None, character: Who = None, hidden: Hidden = None
+    ) -> None:
+        def work(scene: Scene) -> Answer:
+            return after_spell(scene, casting.interrupt(scene, acting(scene, character, hidden), cause or ""))
+
+        await act(it, work)
+
+    @command("rest", "Meditate to refill your Flux Reserve", crystal="Use a Flux Crystal: one minute, not ten")
+    async def rest(self, it: Interaction, crystal: bool = False, character: Who = None, hidden: Hidden = None) -> None:
+        await act(it, lambda scene: after_spell(scene, casting.rest(scene, acting(scene, character, hidden), crystal)))
 
 
 @on("turn")

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from discord import Attachment, Interaction
 from discord.app_commands import Range
+from discord.ext.commands import GroupCog
 
 from bot.cards import character as cards
 from bot.cards.card import Answer, aside
@@ -18,12 +19,10 @@ from bot.play import characters, completions, importing, ready_made
 from bot.play.roster import actor
 from bot.play.scene import Scene
 from cogs.forms import on_card
-from cogs.options import Level, Name, Who, command, group
+from cogs.options import Level, Name, Who, command
 from rules.base import given
 from rules.character import MAX_HP, Character
 from rules.fluxon.fluxon import MAX_AFFINITY, MAX_POINTS
-
-CHARACTER = group("character", "Make and manage characters")
 
 MaxHP = Range[int, 1, MAX_HP]
 _BASICS = {"name": "Their name", "iq": "IQ", "will": "Will", "hp": "Hit points"}
@@ -33,162 +32,150 @@ async def _change(it: Interaction, name: str | None, change: Callable[[Scene, Ch
     await act(it, lambda scene: cards.changed(scene, change(scene, actor(scene, name))))
 
 
-@command(
-    CHARACTER,
-    "create",
-    "Make a character, who becomes your active one",
-    **_BASICS | {"will": "Will; the same as IQ if left out"},
-    npc="Make an NPC (GMs only)",
-)
-async def create(
-    it: Interaction, name: Name, iq: Level = 10, will: Level | None = None, hp: MaxHP = 10, npc: bool = False
-) -> None:
-    await act(it, lambda scene: cards.changed(scene, characters.create(scene, name, iq, will, hp, npc)))
+class Characters(GroupCog, name="character", description="Make and manage characters"):
+    @command(
+        "create",
+        "Make a character, who becomes your active one",
+        **_BASICS | {"will": "Will; the same as IQ if left out"},
+        npc="Make an NPC (GMs only)",
+    )
+    async def create(
+        self, it: Interaction, name: Name, iq: Level = 10, will: Level | None = None, hp: MaxHP = 10, npc: bool = False
+    ) -> None:
+        await act(it, lambda scene: cards.changed(scene, characters.create(scene, name, iq, will, hp, npc)))
 
+    @command(
+        "fluxon",
+        "Set Flux skills and traits. The first time, this rolls basic Flux Points",
+        awareness="Flux Awareness",
+        mastery="Flux Mastery, at most Awareness - 2",
+        affinity="Levels of Flux Affinity",
+        resistance="Has Flux Resistance",
+        luck="Levels of Luck",
+        unlucky="Has Unluckiness",
+        charisma="Levels of Charisma",
+        boost="Pay 5 character points for half as many Flux Points again",
+        points="Basic Flux Points, instead of rolling them",
+    )
+    async def fluxon(
+        self,
+        it: Interaction,
+        awareness: Level | None = None,
+        mastery: Level | None = None,
+        affinity: Range[int, 0, MAX_AFFINITY] | None = None,
+        resistance: bool | None = None,
+        luck: Range[int, 0, 3] | None = None,
+        unlucky: bool | None = None,
+        charisma: Range[int, 0, 100] | None = None,
+        boost: bool = False,
+        points: Range[int, -MAX_POINTS, MAX_POINTS] | None = None,
+        character: Who = None,
+    ) -> None:
+        skills = given(awareness=awareness, mastery=mastery, affinity=affinity)
+        traits = given(resistance=resistance, luck=luck, unlucky=unlucky, charisma=charisma)
+        await _change(
+            it, character, lambda scene, one: characters.set_fluxon(scene, one, skills, traits, boost, points)
+        )
 
-@command(
-    CHARACTER,
-    "fluxon",
-    "Set Flux skills and traits. The first time, this rolls basic Flux Points",
-    awareness="Flux Awareness",
-    mastery="Flux Mastery, at most Awareness - 2",
-    affinity="Levels of Flux Affinity",
-    resistance="Has Flux Resistance",
-    luck="Levels of Luck",
-    unlucky="Has Unluckiness",
-    charisma="Levels of Charisma",
-    boost="Pay 5 character points for half as many Flux Points again",
-    points="Basic Flux Points, instead of rolling them",
-)
-async def fluxon(
-    it: Interaction,
-    awareness: Level | None = None,
-    mastery: Level | None = None,
-    affinity: Range[int, 0, MAX_AFFINITY] | None = None,
-    resistance: bool | None = None,
-    luck: Range[int, 0, 3] | None = None,
-    unlucky: bool | None = None,
-    charisma: Range[int, 0, 100] | None = None,
-    boost: bool = False,
-    points: Range[int, -MAX_POINTS, MAX_POINTS] | None = None,
-    character: Who = None,
-) -> None:
-    skills = given(awareness=awareness, mastery=mastery, affinity=affinity)
-    traits = given(resistance=resistance, luck=luck, unlucky=unlucky, charisma=charisma)
-    await _change(it, character, lambda scene, one: characters.set_fluxon(scene, one, skills, traits, boost, points))
+    @command(
+        "arcanist",
+        "Set an arcanist's figures",
+        reserve="Maximum Flux Reserve (20 to begin with)",
+        influx="Flux mobilised a turn (5)",
+        recovery="Flux regained a turn (2)",
+        intelligence="Intelligence, which gives spell slots (10)",
+        dexterity="Dexterity, added to initiative (10)",
+    )
+    async def arcanist(
+        self,
+        it: Interaction,
+        reserve: Range[int, 0, 10_000] | None = None,
+        influx: Range[int, 1, 10_000] | None = None,
+        recovery: Range[int, 0, 10_000] | None = None,
+        intelligence: Level | None = None,
+        dexterity: Level | None = None,
+        character: Who = None,
+    ) -> None:
+        figures = given(influx=influx, recovery=recovery, intelligence=intelligence, dexterity=dexterity)
+        await _change(it, character, lambda scene, one: characters.set_arcanist(scene, one, reserve, figures))
 
+    @command(
+        "skill",
+        "Add, change or remove a skill",
+        name=("The skill", completions.skills),
+        level="Its level; 0 removes it",
+        psi="It is a Flux-psi skill; guessed from the name if left out",
+    )
+    async def skill(
+        self, it: Interaction, name: Range[str, 1, 100], level: Level, psi: bool | None = None, character: Who = None
+    ) -> None:
+        await _change(it, character, lambda scene, one: characters.set_skill(scene, one, name, level, psi))
 
-@command(
-    CHARACTER,
-    "arcanist",
-    "Set an arcanist's figures",
-    reserve="Maximum Flux Reserve (20 to begin with)",
-    influx="Flux mobilised a turn (5)",
-    recovery="Flux regained a turn (2)",
-    intelligence="Intelligence, which gives spell slots (10)",
-    dexterity="Dexterity, added to initiative (10)",
-)
-async def arcanist(
-    it: Interaction,
-    reserve: Range[int, 0, 10_000] | None = None,
-    influx: Range[int, 1, 10_000] | None = None,
-    recovery: Range[int, 0, 10_000] | None = None,
-    intelligence: Level | None = None,
-    dexterity: Level | None = None,
-    character: Who = None,
-) -> None:
-    figures = given(influx=influx, recovery=recovery, intelligence=intelligence, dexterity=dexterity)
-    await _change(it, character, lambda scene, one: characters.set_arcanist(scene, one, reserve, figures))
+    @command(
+        "affinity",
+        "Set an arcanist's affinity with a School or Type",
+        name=("The School or Type", completions.affinities),
+        level="Its level; 0 removes it",
+    )
+    async def affinity(self, it: Interaction, name: Name, level: Level, character: Who = None) -> None:
+        await _change(it, character, lambda scene, one: characters.set_affinity(scene, one, name, level))
 
+    @command(
+        "edit",
+        "Change a name or basic figure",
+        **_BASICS | {"hp": "Hit points now"},
+        max_hp="Hit points when unhurt",
+    )
+    async def edit(
+        self,
+        it: Interaction,
+        name: Name | None = None,
+        iq: Level | None = None,
+        will: Level | None = None,
+        hp: Range[int, -MAX_HP, MAX_HP] | None = None,
+        max_hp: MaxHP | None = None,
+        character: Who = None,
+    ) -> None:
+        figures = given(name=name, iq=iq, will=will)
+        await _change(it, character, lambda scene, one: characters.edit(scene, one, figures, hp, max_hp))
 
-@command(
-    CHARACTER,
-    "skill",
-    "Add, change or remove a skill",
-    name=("The skill", completions.skills),
-    level="Its level; 0 removes it",
-    psi="It is a Flux-psi skill; guessed from the name if left out",
-)
-async def skill(
-    it: Interaction, name: Range[str, 1, 100], level: Level, psi: bool | None = None, character: Who = None
-) -> None:
-    await _change(it, character, lambda scene, one: characters.set_skill(scene, one, name, level, psi))
+    @command("show", "See a sheet")
+    async def show(self, it: Interaction, character: Who = None) -> None:
+        await look(it, lambda scene: aside(cards.sheet(actor(scene, character))))
 
+    @command("list", "The characters of this campaign")
+    async def listing(self, it: Interaction) -> None:
+        await look(it, lambda scene: aside(cards.listing(scene, 0)))
 
-@command(
-    CHARACTER,
-    "affinity",
-    "Set an arcanist's affinity with a School or Type",
-    name=("The School or Type", completions.affinities),
-    level="Its level; 0 removes it",
-)
-async def affinity(it: Interaction, name: Name, level: Level, character: Who = None) -> None:
-    await _change(it, character, lambda scene, one: characters.set_affinity(scene, one, name, level))
+    @command("use", "Switch your active character", character=("Whom to play", completions.playable))
+    async def use(self, it: Interaction, character: Who = None) -> None:
+        await _change(it, character, characters.use)
 
+    @command("delete", "Delete a character, after asking")
+    async def delete(self, it: Interaction, character: Who = None) -> None:
+        await look(it, lambda scene: aside(cards.ask_to_delete(characters.require_deletable(actor(scene, character)))))
 
-@command(
-    CHARACTER,
-    "edit",
-    "Change a name or basic figure",
-    **_BASICS | {"hp": "Hit points now"},
-    max_hp="Hit points when unhurt",
-)
-async def edit(
-    it: Interaction,
-    name: Name | None = None,
-    iq: Level | None = None,
-    will: Level | None = None,
-    hp: Range[int, -MAX_HP, MAX_HP] | None = None,
-    max_hp: MaxHP | None = None,
-    character: Who = None,
-) -> None:
-    figures = given(name=name, iq=iq, will=will)
-    await _change(it, character, lambda scene, one: characters.edit(scene, one, figures, hp, max_hp))
+    @command(
+        "import",
+        "Make or update a character from a file",
+        file="GCS, GCA5, the arcanotech game's YAML, or a Fluxbot export",
+        character=("Whom to update; whoever has the file's name if left out", completions.playable),
+        npc="Import as an NPC (GMs only)",
+    )
+    async def import_file(self, it: Interaction, file: Attachment, character: Who = None, npc: bool = False) -> None:
+        def work(scene: Scene, sheet: Sheet) -> Answer:
+            return cards.changed(scene, importing.import_sheet(scene, sheet, file.filename, character, npc))
 
+        await upload(it, file, read_sheet, work)
 
-@command(CHARACTER, "show", "See a sheet")
-async def show(it: Interaction, character: Who = None) -> None:
-    await look(it, lambda scene: aside(cards.sheet(actor(scene, character))))
+    @command("export", "Download a character as JSON")
+    async def export(self, it: Interaction, character: Who = None) -> None:
+        def work(scene: Scene) -> Answer:
+            one = actor(scene, character)
+            card = notice("/character import reads this back, here or on any server.", one.name)
+            return aside(card, ("character.json", to_json(export_character(one))))
 
-
-@command(CHARACTER, "list", "The characters of this campaign")
-async def listing(it: Interaction) -> None:
-    await look(it, lambda scene: aside(cards.listing(scene, 0)))
-
-
-@command(CHARACTER, "use", "Switch your active character", character=("Whom to play", completions.playable))
-async def use(it: Interaction, character: Who = None) -> None:
-    await _change(it, character, characters.use)
-
-
-@command(CHARACTER, "delete", "Delete a character, after asking")
-async def delete(it: Interaction, character: Who = None) -> None:
-    await look(it, lambda scene: aside(cards.ask_to_delete(characters.require_deletable(actor(scene, character)))))
-
-
-@command(
-    CHARACTER,
-    "import",
-    "Make or update a character from a file",
-    file="GCS, GCA5, the arcanotech game's YAML, or a Fluxbot export",
-    character=("Whom to update; whoever has the file's name if left out", completions.playable),
-    npc="Import as an NPC (GMs only)",
-)
-async def import_file(it: Interaction, file: Attachment, character: Who = None, npc: bool = False) -> None:
-    def work(scene: Scene, sheet: Sheet) -> Answer:
-        return cards.changed(scene, importing.import_sheet(scene, sheet, file.filename, character, npc))
-
-    await upload(it, file, read_sheet, work)
-
-
-@command(CHARACTER, "export", "Download a character as JSON")
-async def export(it: Interaction, character: Who = None) -> None:
-    def work(scene: Scene) -> Answer:
-        one = actor(scene, character)
-        card = notice("/character import reads this back, here or on any server.", one.name)
-        return aside(card, ("character.json", to_json(export_character(one))))
-
-    await look(it, work)
+        await look(it, work)
 
 
 @on("cast-list", writes=False)

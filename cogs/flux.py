@@ -4,6 +4,7 @@ from typing import Literal
 
 from discord import Interaction
 from discord.app_commands import Range
+from discord.ext.commands import GroupCog
 
 from bot.cards import live
 from bot.cards.card import Answer, Blank, Card, Form, Press, aside
@@ -16,74 +17,16 @@ from bot.chat.commands import act, look
 from bot.chat.presses import Pressed, on
 from bot.play import channelling, completions, flux, odds, wards
 from bot.play.attempts import matrix, starting
-from bot.play.roster import actor
+from bot.play.roster import acting, actor
 from bot.play.scene import Scene
 from cogs import forms
 from cogs.forms import on_card
-from cogs.options import Modifier, Points, Typed, Who, command, group
+from cogs.options import Hidden, Modifier, Points, Typed, Who, command
 from rules.base import Refusal
 from rules.character import Character
 from rules.fluxon.attempt import Request
 from rules.sites import MAX_RATING
 from rules.text import fold
-
-FLUX = group("flux", "Find, grip and channel the Flux")
-
-
-@command(FLUX, "find", "Feel for the Flux: an Awareness roll")
-async def find(
-    it: Interaction, points: Points = 0, modifier: Modifier = 0, character: Who = None, hidden: bool = True
-) -> None:
-    await act(it, lambda scene: after_flux(scene, flux.find(scene, actor(scene, character, hidden), points, modifier)))
-
-
-@command(FLUX, "grip", "Take hold of the Flux you found: a Mastery roll")
-async def grip(
-    it: Interaction, points: Points = 0, modifier: Modifier = 0, character: Who = None, hidden: bool = True
-) -> None:
-    await act(it, lambda scene: after_flux(scene, flux.grip(scene, actor(scene, character, hidden), points, modifier)))
-
-
-@command(FLUX, "channel", "Turn your hold into psionic Power", dice="Extra dice, from 0 to the Flux Rating")
-async def channel(it: Interaction, dice: Range[int, 0, MAX_RATING], character: Who = None, hidden: bool = True) -> None:
-    await act(it, lambda scene: after_flux(scene, channelling.channel(scene, actor(scene, character, hidden), dice)))
-
-
-@command(
-    FLUX,
-    "use",
-    "Roll a Flux-psi skill while channelling",
-    skill=("Which Flux-psi skill", completions.psi_skills),
-    effort="Use extra effort",
-)
-async def use(
-    it: Interaction,
-    skill: Typed,
-    effort: bool = False,
-    modifier: Modifier = 0,
-    character: Who = None,
-    hidden: bool = True,
-) -> None:
-    def work(scene: Scene) -> Answer:
-        return after_flux(scene, channelling.use(scene, actor(scene, character, hidden), skill, effort, modifier))
-
-    await act(it, work)
-
-
-@command(FLUX, "release", "Let go of the Flux, with the Will roll if channelling")
-async def release(it: Interaction, character: Who = None, hidden: bool = True) -> None:
-    await act(it, lambda scene: after_flux(scene, channelling.release(scene, actor(scene, character, hidden))))
-
-
-@command(FLUX, "sense", "Feel out the secret penalties of your open attempt")
-async def sense(it: Interaction, points: Points = 0, character: Who = None, hidden: bool = True) -> None:
-    def work(scene: Scene) -> Answer:
-        # Whether an NPC is seen was settled when their attempt began.
-        fluxon = actor(scene, character, hidden)
-        matrix.sense(matrix.led_by(scene, fluxon), points)
-        return told(scene, fluxon)
-
-    await act(it, work)
 
 
 def _odds(scene: Scene, character: Character, roll: str | None, points: int, guess: int) -> Card:
@@ -91,27 +34,85 @@ def _odds(scene: Scene, character: Character, roll: str | None, points: int, gue
     return odds_card(character.name, outlooks, points, Press("chances$", character.key, odds.ROLLS.index(roll)))
 
 
-@command(
-    FLUX,
-    "odds",
-    "Your exact chances, shown only to you",
-    roll="Which roll; your next one if left out",
-    points="Flux Points you might spend",
-    modifier="A guess at the secret penalty, such as -10",
-)
-async def chances(
-    it: Interaction,
-    roll: Literal["find", "grip", "contact", "reaction", "imprint"] | None = None,
-    points: Points = 0,
-    modifier: Modifier = 0,
-    character: Who = None,
-) -> None:
-    await look(it, lambda scene: aside(_odds(scene, actor(scene, character), roll, points, modifier)))
+class Flux(GroupCog, name="flux", description="Find, grip and channel the Flux"):
+    @command("find", "Feel for the Flux: an Awareness roll")
+    async def find(
+        self, it: Interaction, points: Points = 0, modifier: Modifier = 0, character: Who = None, hidden: Hidden = None
+    ) -> None:
+        await act(
+            it, lambda scene: after_flux(scene, flux.find(scene, acting(scene, character, hidden), points, modifier))
+        )
 
+    @command("grip", "Take hold of the Flux you found: a Mastery roll")
+    async def grip(
+        self, it: Interaction, points: Points = 0, modifier: Modifier = 0, character: Who = None, hidden: Hidden = None
+    ) -> None:
+        await act(
+            it, lambda scene: after_flux(scene, flux.grip(scene, acting(scene, character, hidden), points, modifier))
+        )
 
-@command(FLUX, "status", "Where was I? Your points, hold, wards and who is awaited")
-async def where_was_i(it: Interaction, character: Who = None) -> None:
-    await act(it, lambda scene: aside(status(scene, actor(scene, character))))
+    @command("channel", "Turn your hold into psionic Power", dice="Extra dice, from 0 to the Flux Rating")
+    async def channel(
+        self, it: Interaction, dice: Range[int, 0, MAX_RATING], character: Who = None, hidden: Hidden = None
+    ) -> None:
+        await act(
+            it, lambda scene: after_flux(scene, channelling.channel(scene, acting(scene, character, hidden), dice))
+        )
+
+    @command(
+        "use",
+        "Roll a Flux-psi skill while channelling",
+        skill=("Which Flux-psi skill", completions.psi_skills),
+        effort="Use extra effort",
+    )
+    async def use(
+        self,
+        it: Interaction,
+        skill: Typed,
+        effort: bool = False,
+        modifier: Modifier = 0,
+        character: Who = None,
+        hidden: Hidden = None,
+    ) -> None:
+        def work(scene: Scene) -> Answer:
+            return after_flux(scene, channelling.use(scene, acting(scene, character, hidden), skill, effort, modifier))
+
+        await act(it, work)
+
+    @command("release", "Let go of the Flux, with the Will roll if channelling")
+    async def release(self, it: Interaction, character: Who = None, hidden: Hidden = None) -> None:
+        await act(it, lambda scene: after_flux(scene, channelling.release(scene, acting(scene, character, hidden))))
+
+    @command("sense", "Feel out the secret penalties of your open attempt")
+    async def sense(self, it: Interaction, points: Points = 0, character: Who = None, hidden: Hidden = None) -> None:
+        def work(scene: Scene) -> Answer:
+            # Whether an NPC is seen was settled when their attempt began.
+            fluxon = acting(scene, character, hidden)
+            matrix.sense(matrix.led_by(scene, fluxon), points)
+            return told(scene, fluxon)
+
+        await act(it, work)
+
+    @command(
+        "odds",
+        "Your exact chances, shown only to you",
+        roll="Which roll; your next one if left out",
+        points="Flux Points you might spend",
+        modifier="A guess at the secret penalty, such as -10",
+    )
+    async def chances(
+        self,
+        it: Interaction,
+        roll: Literal["find", "grip", "contact", "reaction", "imprint"] | None = None,
+        points: Points = 0,
+        modifier: Modifier = 0,
+        character: Who = None,
+    ) -> None:
+        await look(it, lambda scene: aside(_odds(scene, actor(scene, character), roll, points, modifier)))
+
+    @command("status", "Where was I? Your points, hold, wards and who is awaited")
+    async def where_was_i(self, it: Interaction, character: Who = None) -> None:
+        await act(it, lambda scene: aside(status(scene, actor(scene, character))))
 
 
 def _points_form(scene: Scene, pressed: Pressed) -> Form:

@@ -2,6 +2,7 @@
 
 from discord import Interaction
 from discord.app_commands import Group
+from discord.ext.commands import Cog
 
 from bot.cards.card import Answer, Card, aside
 from bot.cards.help import Commands, help_card, topics
@@ -39,14 +40,14 @@ def _card(scene: Scene, typed: str, page: int = 0) -> Card:
     return help_card(topic, page, commands, roster.active(scene) is None)
 
 
-@command(
-    None,
-    "help",
-    "A guided start, the rules and every command",
-    topic=("What about", lambda _, typed, __: completions.among(typed, topics())),
-)
-async def guide(it: Interaction, topic: Typed = "start") -> None:
-    await look(it, lambda scene: aside(_card(scene, topic)))
+class Guide(Cog):
+    @command(
+        "help",
+        "A guided start, the rules and every command",
+        topic=("What about", lambda _, typed, __: completions.among(typed, topics())),
+    )
+    async def guide(self, it: Interaction, topic: Typed = "start") -> None:
+        await look(it, lambda scene: aside(_card(scene, topic)))
 
 
 @on("help", writes=False)

@@ -1,16 +1,15 @@
 """/history and /gm undo."""
 
 from discord import Interaction
+from discord.ext.commands import Cog
 
 from bot.cards.card import Answer, Card, aside
-from bot.cards.character import welcoming
 from bot.cards.history import history_card, undo_card
 from bot.cards.story import card_of, told
 from bot.chat.commands import look
 from bot.chat.presses import Pressed, on
 from bot.play import completions, history, roster, undo
 from bot.play.scene import Scene
-from cogs.gm import GM
 from cogs.options import Who, command
 from rules.base import Refusal
 from rules.character import Character
@@ -19,20 +18,6 @@ from rules.character import Character
 def _page(scene: Scene, character: Character | None, ledger: bool, page: int) -> Card:
     entries, more = history.page(scene, character, ledger, page)
     return history_card(entries, character, ledger, page, more)
-
-
-@command(
-    None,
-    "history",
-    "What has happened, as much as you may know",
-    character=("Only this character's", completions.known),
-    ledger="Only Flux Points, with the balance after each",
-)
-async def show(it: Interaction, character: Who = None, ledger: bool = False) -> None:
-    def work(scene: Scene) -> Answer:
-        return welcoming(scene, aside(_page(scene, roster.named(scene, character) if character else None, ledger, 0)))
-
-    await look(it, work)
 
 
 def _turned(scene: Scene, pressed: Pressed, ledger: bool) -> Answer:
@@ -55,9 +40,26 @@ def _offer(scene: Scene, chosen: int | None) -> Card:
         return undo_card(recent, number, None, str(refusal))
 
 
-@command(GM, "undo", "Take back a recent action, after showing what will change")
-async def take_back(it: Interaction) -> None:
-    await look(it, lambda scene: aside(_offer(scene, None)))
+class History(Cog):
+    @command(
+        "history",
+        "What has happened, as much as you may know",
+        character=("Only this character's", completions.known),
+        ledger="Only Flux Points, with the balance after each",
+    )
+    async def show(self, it: Interaction, character: Who = None, ledger: bool = False) -> None:
+        def work(scene: Scene) -> Answer:
+            return aside(_page(scene, roster.named(scene, character) if character else None, ledger, 0))
+
+        await look(it, work)
+
+
+class UndoCommands:
+    """Part of /gm."""
+
+    @command("undo", "Take back a recent action, after showing what will change")
+    async def take_back(self, it: Interaction) -> None:
+        await look(it, lambda scene: aside(_offer(scene, None)))
 
 
 @on("undo?", writes=False)

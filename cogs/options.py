@@ -28,6 +28,7 @@ Level = Range[int, 0, 1000]
 Name = Range[str, 1, NAME_LENGTH]
 Typed = Range[str, 1, 200]
 Who = Typed | None
+Hidden = bool | None
 Place = AppCommandChannel | AppCommandThread
 
 Completer = Callable[[Scene, str, str | None], completions.Choices]
@@ -35,6 +36,7 @@ Described = str | tuple[str, Completer]
 Callback = Callable[..., Coroutine[Any, Any, None]]
 
 COMMANDS: list[Command[Any, ..., None] | Group] = []
+"""The cogs' commands, for reading without a bot."""
 
 SHARED = {
     "character": "Who acts; your active character if left out",
@@ -44,11 +46,6 @@ SHARED = {
     "find_points": "Flux Points to spend on the find",
     "grip_points": "Flux Points to spend on the grip",
 }
-
-
-def group(name: str, description: str) -> Group:
-    COMMANDS.append(made := Group(name=name, description=description))
-    return made
 
 
 def _autocomplete(completer: Completer) -> Any:
@@ -68,13 +65,13 @@ def _autocomplete(completer: Completer) -> Any:
     return complete
 
 
-def command(parent: Group | None, called: str, does: str, /, **options: Described) -> Callable[[Callback], Callback]:
-    """Each option is given as its description, or as that and its autocomplete."""
+def command(called: str, does: str, /, **options: Described) -> Callable[[Callback], Command[Any, ..., None]]:
+    """For a cog's method. Each option is given as its description, or as that and its autocomplete."""
 
-    def declare(callback: Callback) -> Callback:
+    def declare(callback: Callback) -> Command[Any, ..., None]:
         shared: dict[str, Described] = {**SHARED}
         shared["character"] = (SHARED["character"], completions.playable)
-        declared = {name: (shared | options)[name] for name in list(inspect.signature(callback).parameters)[1:]}
+        declared = {name: (shared | options)[name] for name in list(inspect.signature(callback).parameters)[2:]}
         described = {name: option if isinstance(option, str) else option[0] for name, option in declared.items()}
         made: Command[Any, ..., None] = Command(
             name=called, description=does, callback=app_commands.describe(**described)(callback)
@@ -82,11 +79,7 @@ def command(parent: Group | None, called: str, does: str, /, **options: Describe
         for name, option in declared.items():
             if not isinstance(option, str):
                 made.autocomplete(name)(_autocomplete(option[1]))
-        if parent:
-            parent.add_command(made)
-        else:
-            COMMANDS.append(made)
-        return callback
+        return made
 
     return declare
 

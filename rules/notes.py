@@ -1,31 +1,106 @@
-"""The story of play, one note at a time. Notes are plain text; cards do the styling."""
+"""The story of play, one note at a time. A note holds facts, and its words are drawn from them as plain text."""
 
-from typing import Annotated
+from collections.abc import Iterable, Mapping
+from functools import partial
+from operator import is_, not_
+from typing import Annotated, Any, Self
 
 from pydantic import Field
 
 from rules.base import Frozen
 from rules.dice import Check, Throw
+from rules.text import fold
+from rules.wording import Named, Values, catalogue, drawn, everyone_in, facts, names_in, renamed, template
+
+_absent = partial(is_, None)
 
 
-class Note(Frozen):
+class Note(Frozen, serialize_by_alias=True):
     """`text` tells the outcome with no figures, so the table may see it of an NPC. The figures go in the rest."""
 
-    who: str = ""
-    name: str = ""
-    label: str = ""
-    text: str = ""
-    detail: str = ""
-    roll: Annotated[Check | Throw, Field(discriminator="kind")] | None = None
-    result: int | None = None
+    who: str = Field(default="", exclude_if=not_)
+    name: str = Field(default="", exclude_if=not_)
+    say: str = Field(default="", exclude_if=not_)
+    """Its template. Stored notes hold these names, so one is never renamed or removed."""
+    values: Values = Field(default={}, exclude_if=not_)
+    about: tuple[str, ...] = Field(default=(), exclude_if=not_, max_length=100)
+    """Others in whose history it belongs, though it does not name them."""
+    veil: str = Field(default="", exclude_if=not_)
+    """Set once the figures are taken out, to all that is left of the roll."""
+    roll: Annotated[Check | Throw, Field(discriminator="kind")] | None = Field(default=None, exclude_if=_absent)
+    result: int | None = Field(default=None, exclude_if=_absent)
     """The total of dice that are not a game roll."""
-    progress: tuple[int, int] | None = None
+    progress: tuple[int, int] | None = Field(default=None, exclude_if=_absent)
+
+    # Schema 1 stored the words themselves.
+    written_label: str = Field(default="", alias="label", exclude_if=not_)
+    written_text: str = Field(default="", alias="text", exclude_if=not_)
+    written_detail: str = Field(default="", alias="detail", exclude_if=not_)
+
+    def but(self, **changes: Any) -> Self:
+        return type(self)(**{name.removeprefix("written_"): value for name, value in self.__dict__.items()} | changes)
+
+    @property
+    def label(self) -> str:
+        return drawn(template(self.say).label, self.values) if self.say else self.written_label
+
+    @property
+    def text(self) -> str:
+        text = drawn(template(self.say).text, self.values) if self.say else self.written_text
+        return f"{catalogue().terms['common.veils'].get(self.veil, '')} {text}".strip() if self.veil else text
+
+    @property
+    def detail(self) -> str:
+        return drawn(template(self.say).detail, self.values) if self.say and not self.veil else self.written_detail
+
+    @property
+    def is_story(self) -> bool:
+        return bool(self.say) and template(self.say).story
+
+    def in_words(self) -> "Note":
+        """For a card to rearrange. It is not for storing."""
+        return self.but(say="", values={}, veil="", label=self.label, text=self.text, detail=self.detail)
 
     def veiled(self) -> "Note":
-        verdict = f"{self.roll.verdict}. " if isinstance(self.roll, Check) else "" if self.result is None else "Rolls."
-        return Note(who=self.who, name=self.name, label=self.label, text=f"{verdict}{self.text}".strip())
+        if verdict := getattr(self.roll, "verdict", ""):
+            veil = verdict.lower()
+        else:
+            veil = self.veil or ("quiet" if self.result is None else "rolled")
+        shown = names_in(*template(self.say)[:2])
+        values = {name: value for name, value in self.values.items() if name in shown}
+        return self.but(values=values, veil=veil, roll=None, result=None, progress=None, detail="")
+
+    @property
+    def concerns(self) -> set[str]:
+        """The keys of everyone whom it is by, names or is about."""
+        named = (one.key for value in self.values.values() for one in everyone_in(value))
+        return {self.who, *self.about, *named} - {""}
+
+    def naming(self, names: Mapping[str, Named]) -> Self:
+        """With these names for those keys."""
+        if names.keys().isdisjoint(self.concerns):
+            return self
+        name = names[self.who].name if self.name and self.who in names else self.name
+        about = tuple(key for key in self.about if key not in names or names[key].key)
+        return self.but(name=name, values=renamed(self.values, names), about=about)
 
     @property
     def gist(self) -> str:
-        what = f"{self.label}: {self.text}" if self.label and self.text else self.label or self.text or self.detail
+        label, text = self.label, self.text
+        what = f"{label}: {text}" if label and text else label or text or self.detail
         return f"{self.name} · {what}" if self.name else what
+
+
+def say(name: str, /, **values: Any) -> Note:
+    """A value that is None, False or empty is left out, and with it the [part] of the template that holds it."""
+    return Note(say=name, values=facts(name, values))
+
+
+def listing(typed: Iterable[str], named: Iterable[Named]) -> tuple[str | Named, ...]:
+    """Typed names as a note's value: by key, where they are one of `named`."""
+    keys = {fold(one.name): one.key for one in named}
+    return tuple(
+        Named(key=keys[fold(name)], name=name.strip()) if fold(name) in keys else name.strip()
+        for name in typed
+        if name.strip()
+    )

@@ -122,6 +122,8 @@ class Game:
         )()
 
     def _typed(self, blank):
+        if blank.options:
+            return self.random.choice(blank.options).value
         if blank.id in ("reaction", "imprint", "modifier"):
             return self.random.choice(["+5", "+2", "0", "-9"])
         if blank.id in ("name", "order"):

@@ -63,6 +63,7 @@ class Card(Frozen):
     colour: int = Colour.FLUX
     buttons: tuple[Button, ...] = ()
     menu: Menu | None = None
+    more_menus: tuple[Menu, ...] = ()
     mention: int = 0
     """The one person whom it may ping."""
 
@@ -74,6 +75,9 @@ class Blank(NamedTuple):
     placeholder: str = ""
     required: bool = False
     length: int = 12
+    options: tuple[Option, ...] = ()
+    """With these it is a menu rather than a box."""
+    many: bool = False
 
 
 @dataclass(frozen=True)

@@ -79,7 +79,7 @@ def listing(scene: Scene, page: int) -> Card:
 
 def welcoming(scene: Scene, answer: Answer) -> Answer:
     """Offer a ready-made character to someone who got by without one."""
-    if scene.is_gm or roster.active(scene):
+    if roster.active(scene) or scene.is_gm or scene.things.count(Character, scene.caller.user):
         return answer
     if answer.public:
         return replace(answer, public=answer.public.but(buttons=(*answer.public.buttons, *READY_MADE)))

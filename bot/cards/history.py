@@ -10,12 +10,10 @@ from bot.play.roster import handle
 from bot.play.undo import Plan
 from bot.store.entries import Entry, Posting
 from bot.store.records import Clock
-from bot.store.shelves import SHELVES, Thing
+from bot.store.shelves import name_of
 from rules.character import Character
 from rules.clock import moment
-from rules.encounter import Encounter
 from rules.fluxon.attempt import Attempt
-from rules.fluxon.wards import Ward
 from rules.text import shortened
 
 
@@ -75,20 +73,6 @@ def _facts(character: Character) -> dict[str, object]:
     return facts
 
 
-def _name(thing: Thing) -> str:
-    if isinstance(thing, Attempt):
-        return f"{thing.leader.name}'s attempt"
-    if isinstance(thing, Encounter):
-        return "The encounter"
-    shelf = SHELVES[type(thing)]
-    generic = {"player": "The active character", "omen": "A secret in the inbox", "house": "The house rules"}
-    return (
-        thing.plan.text
-        if isinstance(thing, Ward)
-        else shelf.listing(thing).label or generic.get(shelf.kind, f"The {shelf.kind}")
-    )
-
-
 def _changes(plan: Plan) -> Iterator[str]:
     for now, then in plan.changes:
         if isinstance(now, Clock):
@@ -100,9 +84,9 @@ def _changes(plan: Plan) -> Iterator[str]:
             ]
             yield f"{now.name}: {', '.join(moved) or 'back as before'}"
         elif isinstance(now, Attempt) and isinstance(then, Attempt) and now.step != then.step:
-            yield f"{_name(now)}: {now.step} → {then.step}"
+            yield f"{name_of(now)}: {now.step} → {then.step}"
         elif thing := now or then:
-            yield f"{_name(thing)}: {'back as before' if now and then else 'comes back' if then else 'goes'}"
+            yield f"{name_of(thing)}: {'back as before' if now and then else 'comes back' if then else 'goes'}"
 
 
 def _gist(entry: Entry) -> str:

@@ -67,7 +67,7 @@ def card_of(notes: Sequence[Note], colour: int = Colour.FLUX, **more: object) ->
     subject = notes[0].name if len(names) == 1 else ""
     title = " · ".join(filter(None, (subject, "" if notes[0].name != subject else notes[0].label)))
     if title:
-        notes = [notes[0].but(label=""), *notes[1:]]
+        notes = [notes[0].in_words().but(label=""), *notes[1:]]
     if isinstance(roll := notes[0].roll, Check):
         colour = _COLOURS.get((roll.success, roll.critical), Colour.BAD)
     return Card(title=plain(title), text=story(notes, TEXT, subject), colour=colour, **more)

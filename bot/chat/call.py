@@ -4,7 +4,7 @@ import logging
 import sqlite3
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TypeVar
 
@@ -12,7 +12,7 @@ import discord
 from pydantic import ValidationError
 
 from bot.cards import live
-from bot.cards.card import Answer, Card, Form, aside
+from bot.cards.card import Answer, Button, Card, Form, aside
 from bot.cards.character import welcoming
 from bot.cards.refusal import SHOWS_STATE, present_state, refused
 from bot.cards.story import notice
@@ -59,6 +59,8 @@ class Call:
         self._campaign = address.campaign if address else None
         self.caller = caller_of(interaction, address.guild if address else None)
         self.reply = Reply(interaction)
+        self.offers: tuple[Button, ...] = ()
+        """Further buttons for a refusal."""
         self._admitted = False
 
     @property
@@ -87,10 +89,17 @@ class Call:
             with suppress(Refusal):
                 present = await self.read(lambda scene: present_state(scene, refusal))
         answer = refused(refusal, present)
+        answer = replace(answer, private=[card.but(buttons=(*self.offers, *card.buttons)) for card in answer.private])
         if self._admitted and self.interaction.command and not isinstance(refusal, Trouble):
             with suppress(Refusal):
-                answer = await self.read(partial(welcoming, answer=answer))
+                answer = await self.read(partial(self.welcomed, answer=answer))
         await self.send(answer)
+
+    def welcomed(self, scene: Scene, answer: Answer) -> Answer:
+        """Any command offers a newcomer a character, unless it makes, moves or removes what one would belong to."""
+        asking = any(button.press.verb == "never" for card in answer.private for button in card.buttons)
+        moving = answer.public and self._action in ("campaign create", "campaign bind")
+        return answer if asking or moving or not self.interaction.command else welcoming(scene, answer)
 
     def _scene(self, db: sqlite3.Connection) -> Scene:
         scene = Scene(db, self.caller, self._campaign, self.desk.die)
@@ -113,7 +122,7 @@ class Call:
             log.info("Guild %d: a reply was not delivered (%s)", self.caller.guild, getattr(error, "code", "no answer"))
 
     async def show(self, work: Work) -> None:
-        await self.send(await self.read(work))
+        await self.send(await self.read(lambda scene: self.welcomed(scene, work(scene))))
 
     async def ask(self, work: Callable[[Scene], Form], custom_id: str) -> None:
         self.reply.forbid_deferring()
@@ -130,6 +139,7 @@ class Call:
         scene = self._scene(db)
         answer = work(scene)
         record(scene, self._action)
+        answer = self.welcomed(scene, answer)
         kind, key = answer.live or ("", "")
         opening = None
         if (

@@ -6,8 +6,10 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 import discord
+from pydantic import ValidationError
 
-from bot.cards.card import Answer, Form
+from bot.cards.card import Answer, Form, Press
+from bot.chat import drafts
 from bot.chat.call import Call
 from bot.chat.render import read_custom_id
 from bot.play.scene import Scene
@@ -27,18 +29,20 @@ class Pressed:
     def text(self, blank: str) -> str:
         return self.typed.get(blank, "")
 
+    def picked(self, blank: str) -> tuple[str, ...]:
+        """The values chosen in one of a form's menus."""
+        return tuple(self.text(blank).splitlines())
+
     def number(self, blank: str, low: int, high: int, signed: bool = False) -> int:
         """An empty box means 0."""
         name, typed = blank.replace("_", " ").capitalize(), self.text(blank)
         if not (found := _NUMBER.fullmatch(fold(typed) or "0")):
-            raise Refusal(f"{name} must be a whole number, not {shortened(tidy(typed), 20)}. Press the button again.")
+            raise Refusal(f"{name} must be a whole number, not {shortened(tidy(typed), 20)}. Correct it.")
         value = int(found[1] + re.sub("[, ]", "", found[2]))
         if signed and value and not found[1]:
-            raise Refusal(
-                f"{name} needs a sign: -{value} for a penalty or +{value} for a bonus. Press the button again."
-            )
+            raise Refusal(f"{name} needs a sign: -{value} for a penalty or +{value} for a bonus. Correct it.")
         if not low <= value <= high:
-            raise Refusal(f"{name} must be from {low:,} to {high:,}. Press the button again.")
+            raise Refusal(f"{name} must be from {low:,} to {high:,}. Correct it.")
         return value
 
 
@@ -74,8 +78,41 @@ def on(verb: str, form: Asking | None = None, writes: bool = True) -> Callable[[
 def _boxes(components: list[dict[str, Any]]) -> Iterator[tuple[str, str]]:
     for component in components:
         if "custom_id" in component:
-            yield component["custom_id"], component.get("value") or ""
+            yield component["custom_id"], component.get("value") or "\n".join(component.get("values") or ())
         yield from _boxes(component.get("components") or ([component["component"]] if "component" in component else []))
+
+
+def _way(verb: str) -> Route:
+    if (way := ROUTES.get(verb)) is None:
+        raise Refusal("I do not know that button. See where things stand with /flux status.")
+    return way
+
+
+def _form(scene: Scene, press: Press, chosen: tuple[str, ...] = ()) -> Form:
+    if (form := _way(press.verb).form) is None:
+        raise Refusal("That form no longer exists. See where things stand with /flux status.")
+    return form(scene, Pressed(press.key, press.step, chosen))
+
+
+async def _open(call: Call, press: Press, form: Callable[[Scene], Form]) -> None:
+    # A phone shows the values that it last saw under the same id.
+    await call.ask(form, f"{call.address.custom_id(press)}:{call.caller.interaction:x}"[:100])
+
+
+async def _reopen(call: Call, submitted: int) -> None:
+    call.reply.forbid_deferring()
+    draft = await call.read(lambda scene: drafts.kept(scene, submitted))
+    await _open(call, draft.press, lambda scene: draft.filling(_form(scene, draft.press)))
+
+
+async def _carry_out(call: Call, press: Press, pressed: Pressed) -> None:
+    way = _way(press.verb)
+    try:
+        await (call.write if way.writes else call.show)(lambda scene: way.action(scene, pressed))
+    except (Refusal, ValidationError):
+        if any(pressed.typed.values()):
+            await drafts.keep(call, drafts.Draft(press=press, typed=pressed.typed), lambda scene: _form(scene, press))
+        raise
 
 
 async def route(interaction: discord.Interaction) -> None:
@@ -89,11 +126,11 @@ async def route(interaction: discord.Interaction) -> None:
     async def job() -> None:
         if errand := ERRANDS.get(press.verb):
             await errand(call)
-        elif (way := ROUTES.get(press.verb)) is None:
-            raise Refusal("I do not know that button. See where things stand with /flux status.")
-        elif (form := way.form) and interaction.type is discord.InteractionType.component:
-            await call.ask(lambda scene: form(scene, pressed), data["custom_id"])
+        elif press.verb == drafts.REOPEN:
+            await _reopen(call, press.step)
+        elif _way(press.verb).form and interaction.type is discord.InteractionType.component:
+            await _open(call, press, lambda scene: _form(scene, press, pressed.chosen))
         else:
-            await (call.write if way.writes else call.show)(lambda scene: way.action(scene, pressed))
+            await _carry_out(call, press, pressed)
 
     await call.run(job)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import discord
 
-from bot.cards.card import Card, Form, Menu, Press
+from bot.cards.card import Blank, Card, Form, Menu, Press
 from bot.cards.words import EMBED, FIELD, TEXT, clip, size
 
 _STYLES = {"primary": 1, "secondary": 2, "danger": 4}
@@ -25,7 +25,8 @@ class Address(NamedTuple):
 
 def read_custom_id(custom_id: str) -> tuple[Address, Press] | None:
     try:
-        mark, guild, campaign, verb, key, step = custom_id.split(":")
+        # A form's id has one more part, which only sets it apart from the last.
+        mark, guild, campaign, verb, key, step, *_ = custom_id.split(":")
         return (Address(int(guild), int(campaign)), Press(verb, key, int(step))) if mark == "fx" else None
     except ValueError:
         return None
@@ -70,7 +71,7 @@ def _rows(card: Card, address: Address) -> list[dict[str, Any]]:
         }
         for button in card.buttons
     )
-    rows = [[_menu(card.menu, address)]] if card.menu else []
+    rows = [[_menu(menu, address)] for menu in (card.menu, *card.more_menus) if menu]
     # Three fit across a phone. A row takes more only when Discord's five rows would not hold them all.
     across = max(3, ceil(len(card.buttons) / (5 - len(rows))))
     while row := list(islice(buttons, across)):
@@ -106,17 +107,39 @@ def message(card: Card, address: Address) -> dict[str, Any]:
     return parts
 
 
-def modal(form: Form, custom_id: str) -> discord.ui.Modal:
-    built = discord.ui.Modal(title=clip(form.title, 45), custom_id=custom_id)
-    for blank in form.blanks:
-        box: discord.ui.TextInput[discord.ui.Modal] = discord.ui.TextInput(
+def _input(blank: Blank) -> discord.ui.Item[discord.ui.Modal]:
+    placeholder = clip(blank.placeholder, 100) or None
+    if not blank.options:
+        return discord.ui.TextInput(
             custom_id=blank.id,
             default=clip(blank.default, blank.length) or None,
-            placeholder=clip(blank.placeholder, 100) or None,
+            placeholder=placeholder,
             required=blank.required,
             max_length=blank.length,
             style=discord.TextStyle.paragraph if blank.length > 200 else discord.TextStyle.short,
         )
-        built.add_item(discord.ui.Label(text=clip(blank.label, 45), component=box))
+    options = [
+        discord.SelectOption(
+            label=clip(one.label, 100),
+            value=one.value,
+            description=clip(one.description, 100) or None,
+            default=one.chosen,
+        )
+        for one in blank.options
+    ]
+    return discord.ui.Select(
+        custom_id=blank.id,
+        placeholder=placeholder,
+        options=options,
+        required=blank.required,
+        min_values=int(blank.required),
+        max_values=len(options) if blank.many else 1,
+    )
+
+
+def modal(form: Form, custom_id: str) -> discord.ui.Modal:
+    built = discord.ui.Modal(title=clip(form.title, 45), custom_id=custom_id)
+    for blank in form.blanks:
+        built.add_item(discord.ui.Label(text=clip(blank.label, 45), component=_input(blank)))
     built.stop()
     return built

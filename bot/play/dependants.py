@@ -7,13 +7,11 @@ from bot.play.wards import ward_mark
 from bot.store import journal
 from bot.store.entries import Change
 from bot.store.records import ONLY
-from bot.store.shelves import MODELS
+from bot.store.shelves import MODELS, SHELVES
 from rules.base import Refusal
 from rules.character import Character
 from rules.fluxon.attempt import Attempt, Step
 from rules.text import fold
-
-_NEEDED = ("character", "attempt", "manifestation", "encounter", "spell")
 
 
 def _also_alters(scene: Scene, change: Change) -> Iterator[str]:
@@ -40,7 +38,7 @@ def _would_feel_time(scene: Scene, change: Change) -> bool:
 
 def _is_gone(scene: Scene, address: str) -> bool:
     kind, key = address.split(":", 1)
-    return kind in _NEEDED and scene.things.peek(MODELS[kind], key) is None
+    return SHELVES[MODELS[kind]].needed and scene.things.peek(MODELS[kind], key) is None
 
 
 def with_dependants(scene: Scene, number: int) -> list[int]:

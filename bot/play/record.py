@@ -55,7 +55,7 @@ def settle(scene: Scene) -> None:
 def record(scene: Scene, action: str) -> None:
     settle(scene)
     scene.debts += debts_of(scene)
-    if not scene.told:
+    if not scene.told and not any(scene.things.changed()):
         return
     if scene.undoing:
         journal.append(scene.things, entry_of(scene, action), scene.caller.interaction)

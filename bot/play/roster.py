@@ -1,14 +1,22 @@
 """Finding the character that someone means."""
 
+from collections.abc import Iterable
+
 from bot.play.scene import Scene
 from bot.store.records import Player
 from rules.base import Refusal
 from rules.character import Character
 from rules.text import fingerprint, suggestion, tidy
+from rules.wording import Named
+
+NOBODY = "nobody"
+"""In place of an active character's key."""
 
 
 def active(scene: Scene) -> Character | None:
     player = scene.things.peek(Player, str(scene.caller.user))
+    if player and player.active == NOBODY:
+        return None
     chosen = scene.things.get(Character, player.active) if player else None
     if chosen and scene.controls(chosen.owner):
         return chosen
@@ -18,6 +26,21 @@ def active(scene: Scene) -> Character | None:
 
 def make_active(scene: Scene, character: Character) -> None:
     scene.things.put(Player(key=str(scene.caller.user), active=character.key, name=scene.caller.name))
+
+
+def put_down(scene: Scene) -> None:
+    scene.things.put(Player(key=str(scene.caller.user), active=NOBODY, name=scene.caller.name))
+
+
+def ref(character: Character) -> Named:
+    """A character as a note's value."""
+    return Named(key=character.key, name=character.name)
+
+
+def meant_by(scene: Scene, typed: Iterable[str]) -> tuple[Named, ...]:
+    """The players' characters that these names are, to keep beside them so that an erasure finds them by key."""
+    found = ([one for one in scene.things.named(Character, name) if not one.npc] for name in typed)
+    return tuple(dict.fromkeys(ref(namesakes[0]) for namesakes in found if len(namesakes) == 1))
 
 
 def player_of(scene: Scene, owner: int) -> str:
@@ -76,6 +99,17 @@ def actor(scene: Scene, name: str | None, hidden: bool = True) -> Character:
             "character",
         )
     return take_part(scene, character, hidden)
+
+
+def acting(scene: Scene, name: str | None, hidden: bool | None) -> Character:
+    """For a command's `character` and `hidden`, the second being None when it was left out."""
+    character = actor(scene, name, hidden is not False)
+    if hidden and not character.npc:
+        raise Refusal(
+            f"Only an NPC can act unseen, and {character.name} is a player's character. Leave hidden out. "
+            "To keep something from the table, /roll has visibility and /manifest has private."
+        )
+    return character
 
 
 def if_any(scene: Scene, name: str | None, hidden: bool = True) -> Character | None:

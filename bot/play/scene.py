@@ -129,19 +129,21 @@ class Scene:
         self.told.append(told)
         return told
 
-    def tell(self, who: Character | None, label: str, text: str = "", unseen: bool | None = None, **more: Any) -> Told:
-        """Tell the table. Of an NPC it learns the outcome without the figures, or nothing."""
+    def tell(
+        self, who: Character | None, label: Note | str, text: str = "", unseen: bool | None = None, **more: Any
+    ) -> Told:
+        """Tell the table what `say` made. Of an NPC it learns the outcome without the figures, or nothing."""
         note = _note(who, label, text, more)
         if who is None or not who.npc:
             return self._add(Told(note, note))
         hidden = who.key not in self.shown if unseen is None else unseen
         return self._add(Told(note, None if hidden else note.veiled()))
 
-    def whisper(self, who: Character, label: str, text: str = "", **more: Any) -> Told:
+    def whisper(self, who: Character, label: Note | str, text: str = "", **more: Any) -> Told:
         """Tell a character's player and the GMs."""
         return self._add(Told(_note(who, label, text, more), owner=who.owner))
 
-    def confide(self, who: Character | None, label: str, text: str = "", **more: Any) -> Told:
+    def confide(self, who: Character | None, label: Note | str, text: str = "", **more: Any) -> Told:
         """Tell the GMs alone."""
         return self._add(Told(_note(who, label, text, more)))
 
@@ -159,5 +161,6 @@ class Scene:
         ]
 
 
-def _note(who: Character | None, label: str, text: str, more: dict[str, Any]) -> Note:
-    return Note(who=who.key if who else "", name=who.name if who else "", label=label, text=text, **more)
+def _note(who: Character | None, what: Note | str, text: str, more: dict[str, Any]) -> Note:
+    more |= {"who": who.key, "name": who.name} if who else {}
+    return what.but(**more) if isinstance(what, Note) else Note(label=what, text=text, **more)

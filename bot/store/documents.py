@@ -2,15 +2,15 @@
 
 from typing import TypeVar, cast
 
-from rules.base import Frozen
+from bot.store.shelves import Thing
 
-T = TypeVar("T", bound=Frozen)
+T = TypeVar("T", bound=Thing)
 
 REMEMBERED = 128
 LONGEST = 8192
 
 # Shared by every connection's thread. Equal text means an equal, frozen thing, so nothing here can be out of date.
-_recent: dict[tuple[type[Frozen], str], Frozen] = {}
+_recent: dict[tuple[type[Thing], str], Thing] = {}
 
 
 def _remember(thing: T, doc: str) -> T:
@@ -25,6 +25,6 @@ def read(model: type[T], doc: str) -> T:
     return cast("T | None", _recent.get((model, doc))) or _remember(model.model_validate_json(doc), doc)
 
 
-def write(thing: Frozen) -> str:
+def write(thing: Thing) -> str:
     _remember(thing, doc := thing.model_dump_json())
     return doc

@@ -2,32 +2,29 @@
 
 import json
 from collections.abc import Callable
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple, Protocol, Self
 
 from bot.store.records import Campaign, Clock, House, Omen, Player, Site
 from rules.arcanist.spell import Spell
-from rules.base import Frozen
 from rules.character import Character
 from rules.encounter import Encounter
 from rules.fluxon.attempt import Attempt, Manifestation, Step
 from rules.fluxon.wards import Ward
 from rules.tables import Table
 
-Thing = (
-    Campaign
-    | Clock
-    | House
-    | Site
-    | Player
-    | Omen
-    | Spell
-    | Character
-    | Encounter
-    | Attempt
-    | Manifestation
-    | Ward
-    | Table
-)
+
+class Thing(Protocol):
+    """Any model that has a shelf below."""
+
+    @property
+    def key(self) -> str: ...
+
+    def model_dump(self, *, mode: str = ..., include: Any = ...) -> dict[str, Any]: ...
+
+    def model_dump_json(self) -> str: ...
+
+    @classmethod
+    def model_validate_json(cls, json_data: str) -> Self: ...
 
 
 class Listing(NamedTuple):
@@ -41,31 +38,58 @@ class Listing(NamedTuple):
 class Shelf(NamedTuple):
     kind: str
     listing: Callable[[Any], Listing] = lambda _: Listing()
+    called: Callable[[Any], str] | None = None
+    """What undo calls one, if not by its label."""
+    numbered: bool = False
+    """Its keys come from a counter, which an import checks."""
+    carded: bool = False
+    """It has a live card in a channel."""
+    needed: bool = False
+    """An action that used one cannot be undone while it is gone."""
 
 
 def _character(character: Character) -> Listing:
     return Listing(character.name, character.owner, not character.npc or character.known, character.feels_time)
 
 
-# The kinds are part of the file format.
-SHELVES: dict[type[Frozen], Shelf] = {
+# The kinds are part of the file format. Undo, export, import, erasure and the doctor find every kind from here.
+SHELVES: dict[type[Thing], Shelf] = {
     Campaign: Shelf("campaign", lambda campaign: Listing(campaign.name)),
     Clock: Shelf("clock"),
-    House: Shelf("house"),
+    House: Shelf("house", called=lambda _: "The house rules"),
     Site: Shelf("site"),
-    Player: Shelf("player"),
-    Omen: Shelf("omen"),
+    Player: Shelf("player", called=lambda _: "The active character"),
+    Omen: Shelf("omen", called=lambda _: "A secret in the inbox", numbered=True, carded=True),
     Table: Shelf("table"),
-    Character: Shelf("character", _character),
-    Spell: Shelf("spell", lambda spell: Listing(spell.name, brief=json.dumps(spell.requirements))),
-    Attempt: Shelf("attempt", lambda attempt: Listing(live=attempt.step is not Step.OVER)),
-    Manifestation: Shelf("manifestation"),
-    Ward: Shelf("ward"),
-    # Its channel is its name: only one thing at a time can have it.
-    Encounter: Shelf("encounter", lambda encounter: Listing(f"The encounter in {encounter.site}")),
+    Character: Shelf("character", _character, numbered=True, needed=True),
+    Spell: Shelf("spell", lambda spell: Listing(spell.name, brief=json.dumps(spell.requirements)), needed=True),
+    Attempt: Shelf(
+        "attempt",
+        lambda attempt: Listing(live=attempt.step is not Step.OVER),
+        called=lambda attempt: f"{attempt.leader.name}'s attempt",
+        numbered=True,
+        carded=True,
+        needed=True,
+    ),
+    Manifestation: Shelf("manifestation", needed=True),
+    Ward: Shelf("ward", called=lambda ward: ward.plan.text, numbered=True),
+    Encounter: Shelf(
+        "encounter",
+        # Its channel is its name: only one thing at a time can have it.
+        lambda encounter: Listing(f"The encounter in {encounter.site}"),
+        called=lambda _: "The encounter",
+        numbered=True,
+        carded=True,
+        needed=True,
+    ),
 }
-MODELS = {shelf.kind: cast("type[Thing]", model) for model, shelf in SHELVES.items()}
+MODELS = {shelf.kind: model for model, shelf in SHELVES.items()}
 
 
-def kind_of(model: type[Frozen]) -> str:
+def kind_of(model: type[Thing]) -> str:
     return SHELVES[model].kind
+
+
+def name_of(thing: Thing) -> str:
+    shelf = SHELVES[type(thing)]
+    return shelf.called(thing) if shelf.called else shelf.listing(thing).label or f"The {shelf.kind}"

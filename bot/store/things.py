@@ -9,11 +9,11 @@ from pydantic import ValidationError
 from bot.store import documents
 from bot.store.shelves import SHELVES, Thing, kind_of
 from bot.store.trouble import Damaged
-from rules.base import Frozen, Refusal
+from rules.base import Refusal
 from rules.text import fold
 
 T = TypeVar("T", bound=Thing)
-Address = tuple[type[Frozen], str]
+Address = tuple[type[Thing], str]
 
 _IN_ORDER = "ORDER BY length(key), key"
 

@@ -1,0 +1,151 @@
+"""Drawing words from facts. The templates are in data/words, one file to a subject.
+
+A template is text with `{value}` in it, and `[parts]` that are left out unless every value in them is given.
+After a colon comes how to write the value:
+
+    {points}              1,200             {points:+}        +1,200
+    {points:#Flux Point}  2 Flux Points     {effort:?}        nothing; it only decides its [part]
+    {at:moment}           Day 3, 09:00      {minutes:span}    2 days 1 hour
+    {grip:@flux.grips}    that value's entry in [terms.grips] of flux.toml
+    {names:|; }           a list with that between its items, in place of commas
+"""
+
+import re
+import tomllib
+from collections.abc import Iterator, Mapping
+from enum import Enum
+from functools import cache
+from importlib.resources import files
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import Field, FiniteFloat
+
+from rules.base import Frozen
+from rules.clock import moment, span
+from rules.text import counted
+
+SOMEONE = "Someone"
+
+_VALUE = re.compile(r"\{(\w+)(?::([^{}]+))?\}")
+_PIECE = re.compile(rf"\[([^][]*)\]|{_VALUE.pattern}")
+
+
+class Named(Frozen):
+    """A character, or a user as u and their id, with the name that they went by."""
+
+    key: Annotated[str, Field(max_length=24)]
+    name: Annotated[str, Field(max_length=200)]
+
+
+class Said(Frozen):
+    """A template's text, as a value in another."""
+
+    say: Annotated[str, Field(max_length=64)]
+    values: "Values" = {}
+
+
+Item = int | FiniteFloat | Annotated[str, Field(max_length=8000)] | Named | Said
+Value = Item | Annotated[tuple[Item, ...], Field(max_length=1000)]
+Values = Annotated[dict[str, Value], Field(max_length=32)]
+Said.model_rebuild()
+
+
+class Template(NamedTuple):
+    label: str = ""
+    text: str = ""
+    detail: str = ""
+    story: bool = False
+    """It belongs in a recap."""
+
+
+class Catalogue(NamedTuple):
+    templates: dict[str, Template]
+    terms: dict[str, dict[str, str]]
+
+
+@cache
+def catalogue() -> Catalogue:
+    whole = Catalogue({}, {})
+    for file in (files("rules") / "data" / "words").iterdir():
+        subject, entries = file.name.removesuffix(".toml"), tomllib.loads(file.read_text(encoding="utf-8"))
+        whole.terms.update({f"{subject}.{name}": terms for name, terms in entries.pop("terms", {}).items()})
+        whole.templates.update({f"{subject}.{name}": Template(**parts) for name, parts in entries.items()})
+    return whole
+
+
+def template(name: str) -> Template:
+    return catalogue().templates.get(name) or Template(text="Something that this version cannot show.")
+
+
+@cache
+def names_in(*texts: str) -> frozenset[str]:
+    return frozenset(name for text in texts for name, _ in _VALUE.findall(text))
+
+
+def _fact(value: Any) -> Any:
+    if isinstance(value, tuple | list):
+        return tuple(map(_fact, value))
+    return value.value if isinstance(value, Enum) else 1 if value is True else value
+
+
+def facts(name: str, values: Mapping[str, Any]) -> dict[str, Any]:
+    """Only what the words show is stored, so a public note cannot carry a secret unseen."""
+    if unused := values.keys() - names_in(*catalogue().templates[name][:3]):
+        raise KeyError(f"{name} has no place for {sorted(unused)}")
+    return {
+        key: _fact(value) for key, value in values.items() if value is not False and value not in (None, "", (), [])
+    }
+
+
+def phrase(name: str, /, **values: Any) -> Said:
+    return Said(say=name, values=facts(name, values))
+
+
+def _written(value: Value, how: str) -> str:
+    if how == "?":
+        return ""
+    if isinstance(value, tuple):
+        gap, each = (how[1:], "") if how.startswith("|") else (", ", how)
+        return gap.join(_written(item, each) for item in value)
+    if isinstance(value, Said):
+        return drawn(template(value.say).text, value.values)
+    if isinstance(value, Named):
+        return value.name
+    if how.startswith("@"):
+        return catalogue().terms[how[1:]].get(str(value), str(value))
+    if isinstance(value, str):
+        return value
+    if how.startswith("#"):
+        return counted(int(value), how[1:])
+    if how in ("moment", "span"):
+        return (moment if how == "moment" else span)(int(value))
+    return f"{value:+,}" if how == "+" else f"{value:,}"
+
+
+def drawn(text: str, values: Mapping[str, Value]) -> str:
+    def piece(found: re.Match[str]) -> str:
+        part, name, how = found.groups()
+        if part is not None:
+            return _PIECE.sub(piece, part) if names_in(part) <= values.keys() else ""
+        return _written(values[name], how or "") if name in values else ""
+
+    return _PIECE.sub(piece, text).strip()
+
+
+def everyone_in(value: Value) -> Iterator[Named]:
+    if isinstance(value, Named):
+        yield value
+    elif isinstance(value, tuple | Said):
+        for inner in value if isinstance(value, tuple) else value.values.values():
+            yield from everyone_in(inner)
+
+
+def renamed(value: Any, names: Mapping[str, Named]) -> Any:
+    """With those who are in `names` put in place of their keys."""
+    if isinstance(value, Named):
+        return names.get(value.key, value)
+    if isinstance(value, Said):
+        return value.but(values=renamed(value.values, names))
+    if isinstance(value, dict):
+        return {key: renamed(inner, names) for key, inner in value.items()}
+    return tuple(renamed(inner, names) for inner in value) if isinstance(value, tuple) else value
