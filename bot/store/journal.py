@@ -97,6 +97,16 @@ def everything(things: Things) -> Iterator[tuple[int, Entry]]:
     return _entries(things, "ORDER BY id")
 
 
+def documents(things: Things) -> Iterator[str]:
+    """Each entry as JSON, oldest first, without the cost of parsing it."""
+    query = f"SELECT {_ENTRY} FROM journal WHERE campaign = ? ORDER BY id"
+    return (doc for _, doc in things.db.execute(query, (things.campaign,)))
+
+
+def count(things: Things) -> int:
+    return int(things.db.execute("SELECT count(*) FROM journal WHERE campaign = ?", (things.campaign,)).fetchone()[0])
+
+
 def entry(things: Things, number: int) -> Entry | None:
     return next((found for _, found in _entries(things, "AND id = ?", number)), None)
 

@@ -4,12 +4,14 @@ import json
 from collections.abc import Callable
 from typing import Any, NamedTuple, Protocol, Self
 
+from bot.store import agreement
 from bot.store.records import Campaign, Clock, House, Omen, Player, Site
-from rules.arcanist.spell import Spell
+from rules.arcanist.spell import MAX_SPELLS, Spell
 from rules.character import Character
 from rules.encounter import Encounter
 from rules.fluxon.attempt import Attempt, Manifestation, Step
 from rules.fluxon.wards import Ward
+from rules.gear import Gear
 from rules.tables import Table
 
 
@@ -46,6 +48,9 @@ class Shelf(NamedTuple):
     """It has a live card in a channel."""
     needed: bool = False
     """An action that used one cannot be undone while it is gone."""
+    most: int | None = None
+    fault: Callable[[Any, agreement.Find], str | None] = lambda thing, find: None
+    """Why an import must refuse one."""
 
 
 def _character(character: Character) -> Listing:
@@ -54,15 +59,18 @@ def _character(character: Character) -> Listing:
 
 # The kinds are part of the file format. Undo, export, import, erasure and the doctor find every kind from here.
 SHELVES: dict[type[Thing], Shelf] = {
-    Campaign: Shelf("campaign", lambda campaign: Listing(campaign.name)),
+    Campaign: Shelf("campaign", lambda campaign: Listing(campaign.name), most=1),
     Clock: Shelf("clock"),
     House: Shelf("house", called=lambda _: "The house rules"),
     Site: Shelf("site"),
     Player: Shelf("player", called=lambda _: "The active character"),
     Omen: Shelf("omen", called=lambda _: "A secret in the inbox", numbered=True, carded=True),
     Table: Shelf("table"),
-    Character: Shelf("character", _character, numbered=True, needed=True),
-    Spell: Shelf("spell", lambda spell: Listing(spell.name, brief=json.dumps(spell.requirements)), needed=True),
+    Character: Shelf("character", _character, numbered=True, needed=True, fault=agreement.character),
+    Spell: Shelf(
+        "spell", lambda spell: Listing(spell.name, brief=json.dumps(spell.requirements)), needed=True, most=MAX_SPELLS
+    ),
+    Gear: Shelf("gear", lambda gear: Listing(gear.name)),
     Attempt: Shelf(
         "attempt",
         lambda attempt: Listing(live=attempt.step is not Step.OVER),
@@ -70,8 +78,9 @@ SHELVES: dict[type[Thing], Shelf] = {
         numbered=True,
         carded=True,
         needed=True,
+        fault=agreement.attempt,
     ),
-    Manifestation: Shelf("manifestation", needed=True),
+    Manifestation: Shelf("manifestation", needed=True, fault=agreement.manifestation),
     Ward: Shelf("ward", called=lambda ward: ward.plan.text, numbered=True),
     Encounter: Shelf(
         "encounter",
@@ -81,6 +90,7 @@ SHELVES: dict[type[Thing], Shelf] = {
         numbered=True,
         carded=True,
         needed=True,
+        fault=agreement.encounter,
     ),
 }
 MODELS = {shelf.kind: model for model, shelf in SHELVES.items()}
