@@ -12,6 +12,7 @@ from bot.hosting.backup import backup
 from bot.hosting.doctor import doctor
 from bot.hosting.restore import restore
 from bot.hosting.serve import serve
+from bot.hosting.system import sqlite_fault
 from bot.settings import Settings
 from bot.store.directory import DataDirectory
 from rules.base import Refusal
@@ -60,6 +61,8 @@ def _demo(port: int | None, browser: bool) -> None:
 
 def main() -> None:
     arguments = _parser().parse_args()
+    if arguments.command != "doctor" and (fault := sqlite_fault()):
+        sys.exit("\n".join(fault))
     try:
         match arguments.command:
             case "demo":

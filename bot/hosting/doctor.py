@@ -4,6 +4,7 @@ import os
 import shutil
 import stat
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from shlex import quote
 from typing import Literal, NamedTuple
@@ -13,9 +14,11 @@ from bot.hosting.credentials import PORTAL, application_of, token_of
 from bot.hosting.examine import Unreadable, Unsound, require_sound, snapshot, unbalanced
 from bot.hosting.lock import is_held
 from bot.hosting.restore import SET_ASIDE
+from bot.hosting.system import sqlite_fault
 from bot.settings import Settings
 from bot.store import schema
-from bot.store.directory import DataDirectory
+from bot.store.directory import DataDirectory, side_files
+from bot.store.opening import is_writable
 from rules.base import Refusal
 from rules.text import counted
 
@@ -92,17 +95,27 @@ def _directory(directory: DataDirectory) -> Iterator[Finding]:
     yield from _files(directory, running)
 
 
+def _read_only(file: Path) -> Iterator[Path]:
+    for one in (file, *side_files(file)):
+        with suppress(FileNotFoundError):
+            if not is_writable(one):
+                yield one
+
+
 def _file(directory: DataDirectory, guild: int, running: bool) -> Finding | None:
     file, newest = directory.file(guild), len(schema.migrations())
     restore = f"Stop the bot and run: fluxbot restore DIR --server {guild}"
-    if not os.access(file, os.R_OK | os.W_OK):
-        return Finding("FAULT", f"This user cannot read and write {file.name}.", "Give it to the bot's user.")
+    if locked := list(_read_only(file)):
+        cause = f"This user cannot read and write {', '.join(one.name for one in locked)}."
+        repair = f"chmod 600 {' '.join(quote(str(one)) for one in locked)}"
+        return Finding("FAULT", cause, f"A file is read-only or another user's. As the bot's user, run: {repair}")
     try:
         with snapshot(file, at_rest=not running) as db:
             version = require_sound(db)
             astray = unbalanced(db) if version == newest else 0
     except Unsound as fault:
-        return Finding("FAULT", f"{file.name} {fault}.", f"{restore}\nWith no backup, move it away to start afresh.")
+        afresh = f"With no backup, start afresh: move away {file.name}* and {directory.known.path.name}/{guild}."
+        return Finding("FAULT", f"{file.name} {fault}.", f"{restore}\n{afresh}")
     except Unreadable as fault:
         return Finding("FAULT", f"{file.name} cannot be read: {fault}.", "Close what has it open, and check the disk.")
     if version > newest:
@@ -117,7 +130,7 @@ def _file(directory: DataDirectory, guild: int, running: bool) -> Finding | None
 
 
 def _files(directory: DataDirectory, running: bool) -> Iterator[Finding]:
-    guilds, faults = directory.guilds(), 0
+    guilds, faults = directory.expected(), 0
     for guild in guilds:
         if finding := _file(directory, guild, running):
             faults += finding.level == "FAULT"
@@ -127,6 +140,9 @@ def _files(directory: DataDirectory, running: bool) -> Iterator[Finding]:
 
 def _findings(settings: Settings) -> Iterator[Finding]:
     yield from _settings(settings)
+    if fault := sqlite_fault():
+        yield Finding("FAULT", *fault)
+        return
     try:
         yield from _directory(DataDirectory(settings.data_dir))
     except OSError as error:

@@ -9,6 +9,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from bot.store import campaigns, journal, outbox, schema
+from bot.store.directory import side_files as side_files
 from bot.store.shelves import MODELS
 from bot.store.things import Things
 from bot.store.trouble import Damaged, trouble_from
@@ -25,11 +26,6 @@ class Unreadable(Exception):
     """The file could not be looked at, which says nothing of what it holds."""
 
 
-def side_files(file: Path) -> tuple[Path, Path]:
-    """SQLite's write-ahead log and its index."""
-    return file.with_name(f"{file.name}-wal"), file.with_name(f"{file.name}-shm")
-
-
 def _options(file: Path, at_rest: bool) -> str:
     log, index = side_files(file)
     if log.exists():
@@ -43,6 +39,11 @@ def _options(file: Path, at_rest: bool) -> str:
 def snapshot(file: Path, at_rest: bool = False) -> Iterator[sqlite3.Connection]:
     """One moment's view of a file. If `at_rest` promises that nothing writes to it, not even its index is touched."""
     try:
+        # Checked here, since SQLite deletes the log of an empty file, and that log may be all that is left.
+        if not file.exists():
+            raise Unsound("is missing")
+        if not file.stat().st_size:
+            raise Unsound("is empty")
         uri = f"{file.absolute().as_uri()}?{_options(file, at_rest)}"
         with closing(sqlite3.connect(uri, uri=True, timeout=LOCK_WAIT_SECONDS, isolation_level=None)) as db:
             db.executescript("PRAGMA query_only = ON; BEGIN")

@@ -3,11 +3,11 @@
 from datetime import UTC, datetime
 from pathlib import Path
 
-from bot.hosting.examine import Unsound, require_sound, side_files, snapshot
+from bot.hosting.examine import Unsound, require_sound, snapshot
 from bot.hosting.lock import holding
 from bot.hosting.progress import each_file
 from bot.store import schema
-from bot.store.directory import DataDirectory, copy_database, private_directory
+from bot.store.directory import DataDirectory, copy_database, private_directory, side_files
 from rules.base import Refusal
 from rules.text import counted
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import shutil
 
 import aiohttp
 import discord
@@ -22,11 +23,21 @@ log = logging.getLogger(__name__)
 
 _DEMO = "To play without a token: uv run --extra demo fluxbot demo"
 _REJECTED = f"Discord rejected the token: reset it at {PORTAL} and update DISCORD_TOKEN.\n{_DEMO}"
+_UNTRUSTED = (
+    "This machine does not trust the certificate that it was shown for Discord.\n"
+    "Check its clock and install its root certificates (with Python from python.org on macOS, run Install "
+    "Certificates.command). Behind a proxy, set SSL_CERT_FILE to the proxy's."
+)
 _CLOSE_CODES = {
     4004: _REJECTED,
     4010: "Discord rejected the number of shards.\nRemove FLUX_SHARDS, so that Discord chooses.",
     4011: "The bot is in too many servers for its shards.\nRemove FLUX_SHARDS if it is set, and start it again.",
 }
+
+
+def _take_over(directory: DataDirectory) -> None:
+    shutil.rmtree(directory.scratch, ignore_errors=True)
+    directory.known.add(*set(directory.guilds()).difference(directory.known.guilds()))
 
 
 async def _run(settings: Settings, token: str) -> None:
@@ -55,15 +66,19 @@ def serve(settings: Settings) -> None:
         Route.BASE = settings.api_url.rstrip("/")
     if settings.gateway_url:
         DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(settings.gateway_url)
-    with holding(DataDirectory(settings.data_dir), "Stop it, or give this one its own FLUX_DATA_DIR."):
+    directory = DataDirectory(settings.data_dir)
+    with holding(directory, "Stop it, or give this one its own FLUX_DATA_DIR."):
         start_logging()
         try:
+            _take_over(directory)
             asyncio.run(_run(settings, token))
         except discord.LoginFailure:
             raise Refusal(_REJECTED) from None
         except discord.ConnectionClosed as error:
             other = f"Discord closed the connection with code {error.code}.\nUpgrade Fluxbot, and start it again."
             raise Refusal(_CLOSE_CODES.get(error.code, other)) from None
+        except aiohttp.ClientConnectorCertificateError:
+            raise Refusal(_UNTRUSTED) from None
         except (aiohttp.ClientError, TimeoutError, discord.DiscordServerError, discord.GatewayNotFound):
             raise Refusal(f"Could not reach Discord: check this machine's network and try again.\n{_DEMO}") from None
         except discord.HTTPException as error:

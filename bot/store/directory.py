@@ -21,6 +21,20 @@ def create_private(path: Path) -> bool:
     return True
 
 
+def sync_directory(path: Path) -> None:
+    if os.name == "posix":
+        descriptor = os.open(path, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def side_files(file: Path) -> tuple[Path, Path]:
+    """SQLite's write-ahead log and its index."""
+    return file.with_name(f"{file.name}-wal"), file.with_name(f"{file.name}-shm")
+
+
 def copy_database(source: sqlite3.Connection, target: Path) -> None:
     """A consistent copy, even of a file in use. It appears whole or not at all."""
     partial = target.with_name(f"{target.name}.partial")
@@ -28,6 +42,7 @@ def copy_database(source: sqlite3.Connection, target: Path) -> None:
     create_private(partial)
     try:
         with closing(sqlite3.connect(partial)) as copy:
+            copy.execute("PRAGMA fullfsync = ON")
             source.backup(copy)
         partial.replace(target)
     finally:
@@ -40,13 +55,13 @@ class Marks:
 
     path: Path
 
-    def add(self, guild: int) -> None:
-        if create_private(private_directory(self.path) / str(guild)) and os.name == "posix":
-            descriptor = os.open(self.path, os.O_RDONLY)
-            try:
-                os.fsync(descriptor)
-            finally:
-                os.close(descriptor)
+    def __contains__(self, guild: int) -> bool:
+        return (self.path / str(guild)).exists()
+
+    def add(self, *guilds: int) -> None:
+        folder = private_directory(self.path)
+        if sum(create_private(folder / str(guild)) for guild in guilds):
+            sync_directory(folder)
 
     def discard(self, guild: int) -> None:
         (self.path / str(guild)).unlink(missing_ok=True)
@@ -79,14 +94,30 @@ class DataDirectory:
     def guilds(self) -> list[int]:
         return sorted(int(file.stem) for file in self.path.glob("*.db") if file.stem.isdecimal())
 
+    def expected(self) -> list[int]:
+        """Those that have a file, and those whose file has vanished."""
+        return sorted({*self.guilds(), *self.known.guilds()})
+
     def before_migration(self, guild: int, version: int) -> Path:
         return self.path / f"{guild}.db.v{version}"
 
     def delete(self, guild: int) -> None:
-        for file in self.path.glob(f"{guild}.db*"):
+        self.known.discard(guild)
+        # The file goes last: a log with no file would look like a loss.
+        for file in sorted(self.path.glob(f"{guild}.db*"), reverse=True):
             file.unlink()
         self.owing.discard(guild)
         self.left.discard(guild)
+
+    @property
+    def known(self) -> Marks:
+        """Guilds that have had a file, so that one which vanishes is missed."""
+        return Marks(self.path / "known")
+
+    @property
+    def scratch(self) -> Path:
+        """Exports and imports under way. What a crash leaves here is deleted at the next start."""
+        return self.path / "scratch"
 
     @property
     def owing(self) -> Marks:

@@ -6,9 +6,9 @@ import threading
 from contextlib import suppress
 from pathlib import Path
 
-from bot.store import outbox, schema
+from bot.store import opening, outbox, schema
 from bot.store.connection import Pool, T, Work
-from bot.store.directory import DataDirectory, create_private, private_directory
+from bot.store.directory import DataDirectory, private_directory
 from bot.store.trouble import Damaged, Trouble, trouble_from
 
 log = logging.getLogger(__name__)
@@ -36,13 +36,11 @@ class Store:
 
     def _connect(self, guild: int) -> sqlite3.Connection:
         with self._preparing.setdefault(guild, threading.Lock()):
-            private_directory(self.directory.path)
+            opening.make_ready(self.directory, guild)
             file = self.directory.file(guild)
-            created = create_private(file)
-            db = sqlite3.connect(file, timeout=LOCK_WAIT_SECONDS, isolation_level=None)
+            db = opening.connect(file, LOCK_WAIT_SECONDS)
             try:
-                db.executescript("PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA cache_size = -128")
-                if created or guild not in self._prepared:
+                if guild not in self._prepared:
                     schema.version_of(db)
                     small = file.stat().st_size <= CHECKED_BYTES
                     if small and db.execute("PRAGMA quick_check(1)").fetchall() != [("ok",)]:
@@ -94,6 +92,7 @@ class Store:
         # The event loop only appends to this list, and only this thread takes from it.
         delivered = self._delivered.get(guild, [])
         rows = delivered.copy()
+        opening.require_present(self.directory.file(guild))
         db.execute("BEGIN IMMEDIATE")
         with db:
             for row in rows:
@@ -149,6 +148,7 @@ class Store:
         await self._writers.release(guild)
         self.directory.delete(guild)
         self._damaged.discard(guild)
+        self._prepared.discard(guild)
         self._delivered.pop(guild, None)
         self.unscrubbed.discard(guild)
 

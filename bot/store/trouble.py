@@ -6,6 +6,13 @@ import sqlite3
 from rules.base import Refusal
 
 _DOCTOR = "Ask whoever hosts the bot to run fluxbot doctor."
+_AS_SQLITE: dict[int | None, int] = {
+    errno.ENOSPC: sqlite3.SQLITE_FULL,
+    errno.EDQUOT: sqlite3.SQLITE_FULL,
+    errno.EACCES: sqlite3.SQLITE_PERM,
+    errno.EPERM: sqlite3.SQLITE_PERM,
+    errno.EROFS: sqlite3.SQLITE_READONLY,
+}
 
 
 class Trouble(Refusal):
@@ -15,6 +22,11 @@ class Trouble(Refusal):
 class Damaged(Trouble):
     def __init__(self) -> None:
         super().__init__(f"This server's data file is damaged, so nothing was changed and nothing will be. {_DOCTOR}")
+
+
+class ReadOnly(Trouble):
+    def __init__(self) -> None:
+        super().__init__(f"This server's data file is read-only, so nothing was changed. {_DOCTOR}")
 
 
 class TooNew(Trouble):
@@ -28,7 +40,7 @@ class TooNew(Trouble):
 def trouble_from(error: sqlite3.Error | OSError) -> Trouble | None:
     """None for an error that is a bug rather than the file's fault."""
     if isinstance(error, OSError):
-        code = sqlite3.SQLITE_FULL if error.errno in (errno.ENOSPC, errno.EDQUOT) else sqlite3.SQLITE_IOERR
+        code = _AS_SQLITE.get(error.errno, sqlite3.SQLITE_IOERR)
     else:
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF
     if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
@@ -39,6 +51,8 @@ def trouble_from(error: sqlite3.Error | OSError) -> Trouble | None:
         return Trouble(
             "The bot's disk is full, so nothing was changed. Ask its host to free some space, then try again."
         )
-    if code in (sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_PERM):
+    if code in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_PERM):
+        return ReadOnly()
+    if code in (sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN):
         return Trouble(f"The bot could not use its disk, which may be full, so nothing was changed. {_DOCTOR}")
     return None

@@ -11,6 +11,9 @@ from tests.hosting.audit import Audit
 from tests.hosting.guild import Guild, buttons, words
 from tests.hosting.loopback import PATIENCE
 from tests.hosting.players import LEADER, POINTS, ROLLERS, Players
+from tests.hosting.process import needs_sigkill
+
+pytestmark = needs_sigkill
 
 KILLS = int(os.environ.get("KILLS", "3"))
 SEED = int(os.environ.get("SEED", "1"))
