@@ -3,10 +3,11 @@
 import asyncio
 import logging
 import sqlite3
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Coroutine, Hashable, Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
 from hashlib import blake2s
+from typing import Any
 from weakref import WeakValueDictionary
 
 import discord
@@ -14,7 +15,7 @@ import discord
 from bot.cards.card import Card
 from bot.chat import parcels
 from bot.chat.chore import Chore
-from bot.chat.parcels import Bundle
+from bot.chat.parcels import Bundle, Parcel
 from bot.chat.postbox import NotOurs, Postbox
 from bot.chat.render import Address
 from bot.chat.reply import UNREACHABLE
@@ -29,12 +30,16 @@ from rules.base import Refusal
 log = logging.getLogger(__name__)
 
 RETRY_SECONDS = 30
+PATIENCE_SECONDS = 2
+"""How long one request may hold up a guild's other messages."""
+SLOW_DOWN = (30046, 40003)
+"""Too many edits of old messages, and DMs opened too fast. Neither need come as a 429."""
 
 
 def _is_final(error: Exception) -> bool:
     """Asking again would be refused again, and enough refused requests get the bot's address banned."""
     if isinstance(error, discord.HTTPException):
-        return error.status < 500 and error.status != 429
+        return error.status < 500 and error.status != 429 and error.code not in SLOW_DOWN
     return isinstance(error, NotOurs)
 
 
@@ -60,6 +65,8 @@ class Courier:
         self._rounds: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self._answering: set[int] = set()
         self._undelivered: dict[int, list[Card]] = {}
+        self._under_way: dict[asyncio.Task[Any], set[tuple[int, Hashable]]] = {}
+        """Each request, with the guild's message and queue that must wait for it."""
         self.owing: set[int] = set()
         """Guilds with something left to try again."""
         self.retries = Chore(self.catch_up, RETRY_SECONDS, lambda: self.owing)
@@ -73,7 +80,30 @@ class Courier:
         finally:
             self._answering.discard(interaction)
 
-    async def _send(self, guild: int, bundle: Bundle) -> bool:
+    def _start(self, job: Coroutine[Any, Any, Any], *holds: tuple[int, Hashable]) -> asyncio.Task[Any]:
+        task = asyncio.create_task(job)
+        self._under_way[task] = set(holds)
+        task.add_done_callback(self._under_way.pop)
+        return task
+
+    def _held(self, guild: int) -> set[Hashable]:
+        return {what for holds in self._under_way.values() for where, what in holds if where == guild}
+
+    async def _briefly(self, guild: int, job: Coroutine[Any, Any, Any], *holds: Hashable) -> bool:
+        """discord.py sleeps through a rate limit, for minutes if need be. Such a request is left to finish alone."""
+        task = self._start(job, *((guild, what) for what in holds))
+        await asyncio.wait([task], timeout=PATIENCE_SECONDS)
+        if task.done():
+            return not task.cancelled() and bool(task.result())
+        self._start(self._follow(guild, task))
+        return False
+
+    async def _follow(self, guild: int, slow: asyncio.Task[Any]) -> None:
+        with suppress(Trouble):
+            await slow
+        await self.deliver(guild)
+
+    async def _send(self, guild: int, bundle: Bundle, members: set[int], held: set[Hashable]) -> bool:
         """True if it left something new to send."""
         try:
             parcel = await self._store.jot(guild, lambda db: parcels.wrap(db, guild, bundle))
@@ -84,13 +114,18 @@ class Courier:
             if not isinstance(error, Refusal):
                 log.error("Guild %d: a card could not be drawn: %s", guild, trace(error))
             return await self._store.jot(guild, partial(_give_up, bundle=bundle))
-        if parcel is None:
+        held |= self._held(guild)
+        if parcel is None or (parcel.queue and parcel.queue in held):
             return False
+        postbox = Postbox(self._bot, Address(guild, bundle.campaign), members)
+        return await self._briefly(guild, self._hand_over(guild, bundle, parcel, postbox), bundle.about, parcel.queue)
+
+    async def _hand_over(self, guild: int, bundle: Bundle, parcel: Parcel, postbox: Postbox) -> bool:
         row = bundle.rows[-1]
         # Discord drops a repeated nonce, which covers a send that arrived though its answer did not.
         nonce = blake2s(repr((guild, row.id, row.interaction, row.debt)).encode(), digest_size=12).hexdigest()
         try:
-            posted = await Postbox(self._bot, Address(guild, bundle.campaign)).deliver(parcel, nonce)
+            posted = await postbox.deliver(parcel, nonce)
         except (*UNREACHABLE, NotOurs) as error:
             log.info("Guild %d: a %s was not delivered (%s)", guild, row.debt.what, getattr(error, "code", "no answer"))
             if not parcel.debt.reader and parcel.debt.what != "ping":
@@ -101,27 +136,33 @@ class Courier:
                 return await self._store.jot(guild, partial(_give_up, bundle=bundle, reader_left=left))
             return await self._store.jot(guild, partial(_postpone, bundle=bundle, now=_now()))
         await self._store.jot(guild, lambda db: parcels.settle(db, bundle, posted))
+        old = parcel.posted
+        if row.debt.what == "ping" and old and posted and posted.message != old.message and not parcels.is_bare(old):
+            self._start(postbox.retire(old))
         return False
 
-    async def _round(self, guild: int) -> None:
+    async def _round(self, guild: int, members: set[int]) -> None:
         tried: set[tuple[int, int, str]] = set()
         again = True
         while again:
             again = False
+            # Noted first: a slow request that ends during the round has settled rows that are still listed.
+            held = self._held(guild)
             for bundle in await self._store.jot(guild, lambda db: parcels.bundles(db, _now(), self._answering)):
-                if (row := (bundle.rows[-1].id, bundle.rows[-1].interaction, bundle.debt.what)) not in tried:
+                row = bundle.rows[-1].id, bundle.rows[-1].interaction, bundle.debt.what
+                if row not in tried and bundle.about not in held:
                     tried.add(row)
-                    again |= await self._send(guild, bundle)
+                    again |= await self._send(guild, bundle, members, held)
         if await self._store.jot(guild, outbox.is_empty):
             self.owing.discard(guild)
 
-    async def deliver(self, guild: int, interaction: int = 0) -> list[Card]:
-        """Returns the public cards of that interaction which did not reach their channel."""
+    async def deliver(self, guild: int, interaction: int = 0, user: int = 0) -> list[Card]:
+        """Returns the public cards of that user's interaction which did not reach their channel."""
         undelivered = self._undelivered[interaction] = []
         try:
             async with self._rounds.setdefault(guild, asyncio.Lock()):
                 self.owing.add(guild)
-                await self._round(guild)
+                await self._round(guild, {user})
         except (Damaged, TooNew):
             self.owing.discard(guild)
         except Trouble:
@@ -134,6 +175,12 @@ class Courier:
     async def catch_up(self) -> None:
         for guild in list(self.owing):
             await self.deliver(guild)
+
+    async def close(self) -> None:
+        self.retries.end()
+        for task in self._under_way:
+            task.cancel()
+        await asyncio.gather(*self._under_way, return_exceptions=True)
 
 
 def _now() -> float:

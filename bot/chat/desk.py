@@ -37,7 +37,7 @@ class Desk:
         """Let actions under way finish. Whatever they have not sent by then is still in the outbox."""
         if calls := [task for task in self._calls if task and task is not asyncio.current_task()]:
             await asyncio.wait(calls, timeout=GRACE_SECONDS)
-        self.courier.retries.end()
+        await self.courier.close()
         self.scrubs.end()
         await self.store.close()
 

@@ -1,7 +1,7 @@
 """Turning what the outbox owes into messages that are ready to go."""
 
 import sqlite3
-from collections.abc import Container
+from collections.abc import Container, Hashable
 from dataclasses import dataclass
 from hashlib import blake2s
 
@@ -11,9 +11,24 @@ from bot.play.scene import Caller, Scene
 from bot.store import outbox
 from bot.store.outbox import Debt, Owed, Posted
 
+_BARE = "."
+
 
 def digest(card: Card) -> str:
-    return blake2s(card.model_dump_json().encode(), digest_size=12).hexdigest()
+    mark = "" if card.buttons or card.menu else _BARE
+    return blake2s(card.model_dump_json().encode(), digest_size=12).hexdigest() + mark
+
+
+def is_bare(posted: Posted) -> bool:
+    """Whether it is known to have nothing to press."""
+    return posted.digest.endswith(_BARE)
+
+
+def _about(row: Owed) -> Hashable:
+    debt = row.debt
+    if debt.what == "post":
+        return row.id, row.interaction
+    return row.campaign, debt.what, debt.kind, debt.key, debt.reader
 
 
 @dataclass(frozen=True)
@@ -21,6 +36,10 @@ class Bundle:
     """Rows about one message, which a single send settles."""
 
     rows: list[Owed]
+
+    @property
+    def about(self) -> Hashable:
+        return _about(self.rows[0])
 
     @property
     def campaign(self) -> int:
@@ -49,9 +68,7 @@ def bundles(db: sqlite3.Connection, now: float, answering: Container[int]) -> li
     """What is due. A card is left alone while a reply that may itself become that card is on its way."""
     grouped: dict[object, list[Owed]] = {}
     for row in outbox.owed(db):
-        debt = row.debt
-        about = row.id if debt.what == "post" else (row.campaign, debt.what, debt.kind, debt.key, debt.reader)
-        grouped.setdefault(about, []).append(row)
+        grouped.setdefault(_about(row), []).append(row)
     return [
         Bundle(rows)
         for rows in grouped.values()
@@ -66,6 +83,13 @@ class Parcel:
     posted: Posted | None
     may_post: bool
     """Whether it is worth a new message, if there is no old one to edit."""
+
+    @property
+    def queue(self) -> int | None:
+        """The DM or channel in which it must keep its place. An edit has none."""
+        if self.posted and not self.debt.fresh:
+            return None
+        return self.debt.reader if self.debt.by_dm else self.debt.channel
 
 
 def _parcel(scene: Scene, bundle: Bundle) -> Parcel | None:

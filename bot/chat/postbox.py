@@ -6,6 +6,7 @@ import discord
 
 from bot.chat.parcels import Parcel, digest
 from bot.chat.render import Address, message
+from bot.chat.reply import UNREACHABLE
 from bot.store.outbox import Debt, Posted
 
 UNKNOWN_CHANNEL = 10003
@@ -18,8 +19,10 @@ class NotOurs(Exception):
 
 
 class Postbox:
-    def __init__(self, bot: discord.Client, address: Address) -> None:
+    def __init__(self, bot: discord.Client, address: Address, members: set[int] | None = None) -> None:
+        """`members` were on the server a moment ago. Any more who are found there are added."""
         self._bot, self._address = bot, address
+        self._members = set() if members is None else members
 
     async def _require_ours(self, channel: int) -> None:
         # Archived threads are not cached.
@@ -54,7 +57,9 @@ class Postbox:
 
     async def _destination(self, parcel: Parcel) -> int:
         debt = parcel.debt
-        if debt.what == "card" and debt.reader:
+        if debt.by_dm:
+            if parcel.posted:
+                return parcel.posted.channel
             return (await self._bot.create_dm(discord.Object(debt.reader))).id
         try:
             await self._require_ours(debt.channel)
@@ -66,9 +71,10 @@ class Postbox:
 
     async def deliver(self, parcel: Parcel, nonce: str) -> Posted | None:
         debt, old = parcel.debt, parcel.posted
-        if debt.what == "card" and debt.reader:
+        if debt.by_dm and debt.reader not in self._members:
             # A GM who has left the server is sent no more secrets.
             await self._bot.http.get_member(self._address.guild, debt.reader)
+            self._members.add(debt.reader)
         if debt.reply_to and not old:
             old = await self._reply(debt)
             if old and debt.what == "post":
@@ -79,7 +85,9 @@ class Postbox:
             return None
         channel = self._bot.get_partial_messageable(await self._destination(parcel))
         sent = await channel.send(**message(parcel.card, self._address), nonce=nonce)
-        if old and debt.what == "ping":
-            with suppress(discord.HTTPException):
-                await self._message(old).edit(view=None)
         return Posted(channel.id, sent.id, digest(parcel.card))
+
+    async def retire(self, old: Posted) -> None:
+        """Take the buttons off a message that a newer one has replaced."""
+        with suppress(*UNREACHABLE):
+            await self._message(old).edit(view=None)

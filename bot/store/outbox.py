@@ -37,6 +37,10 @@ class Debt(Frozen):
     reply_to: int = 0
     """The interaction whose reply may have shown it already."""
 
+    @property
+    def by_dm(self) -> bool:
+        return self.reader != TABLE and self.what != "notice"
+
 
 class Owed(NamedTuple):
     id: int

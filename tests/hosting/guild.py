@@ -17,8 +17,9 @@ def buttons(message):
 
 
 class Guild:
-    def __init__(self, server, shard=0):
-        self.server = server
+    def __init__(self, server, shard=0, kind=payloads.TEXT, has_bot=True, seen=True, permissions=payloads.INVITED):
+        """Its one channel is of that `kind`. Unless it is `seen`, the bot can only answer interactions there."""
+        self.server, self.kind, self.has_bot, self.seen, self.permissions = server, kind, has_bot, seen, permissions
         self.id = (len(server.guilds) * 1024 + 1024 + shard) << 22
         self.channel, self.gm, self.ann, self.ben, self.cat = (server.new_id() for _ in range(5))
         server.guilds.append(self)
@@ -42,6 +43,13 @@ class Guild:
             if option == "user":
                 data["resolved"] = {"users": {str(value): payloads.user(value)}}
                 data["options"].append({"name": option, "type": 6, "value": str(value)})
+            elif isinstance(value, tuple):
+                number, (filename, contents) = str(self.server.new_id()), value
+                self.server.attachments[number] = contents
+                url = f"{self.server.api_url}/attachments/{number}"
+                attached = data.setdefault("resolved", {}).setdefault("attachments", {})
+                attached[number] = payloads.attachment(number, filename, len(contents), url)
+                data["options"].append({"name": option, "type": 11, "value": number})
             else:
                 data["options"].append({"name": option, "type": {str: 3, int: 4, bool: 5}[type(value)], "value": value})
         if sub:

@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from itertools import count
-from json import dumps
+from json import dumps, loads
 
 from aiohttp import web
 from discord.utils import time_snowflake
@@ -19,7 +19,7 @@ from tests.hosting.payloads import APPLICATION
 TOKEN = f"{urlsafe_b64encode(str(APPLICATION).encode()).decode().rstrip('=')}.Gabcde.made-up-for-these-tests"
 PATIENCE = 60
 """Seconds before a test gives up on something that should happen at once."""
-MESSAGE, DEFERRED, UPDATE, MODAL = 4, 5, 7, 9
+MESSAGE, DEFERRED, ACKNOWLEDGED, UPDATE, MODAL = 4, 5, 6, 7, 9
 EPHEMERAL = 64
 
 
@@ -30,6 +30,8 @@ class Request:
     body: dict
     query: dict
     status: int = 0
+    files: dict = field(default_factory=dict)
+    """What it uploaded, by name."""
 
 
 @dataclass
@@ -39,6 +41,8 @@ class Fault:
     method: str
     path: str
     status: int | None
+    code: int = 0
+    retry_after: float = 0.05
     met: bool = False
     released: asyncio.Event = field(default_factory=asyncio.Event)
 
@@ -55,6 +59,9 @@ class Interaction:
     payload: dict
     response: dict | None = None
     followups: list = field(default_factory=list)
+    files: dict = field(default_factory=dict)
+    edits: list = field(default_factory=list)
+    """Of its first response."""
 
     @property
     def id(self):
@@ -62,13 +69,25 @@ class Interaction:
 
     @property
     def text(self):
-        return dumps([self.response, self.followups], ensure_ascii=False)
+        return dumps([self.response, self.edits, self.followups], ensure_ascii=False)
 
 
 def _json(body, status=200):
     # discord.py wants exactly this content type, and takes a 429 without Via for a ban.
     headers = {"Content-Type": "application/json", "Via": "1.1 loopback"}
     return web.Response(body=dumps(body).encode(), status=status, headers=headers)
+
+
+def _refused(code=50001, status=403):
+    return _json({"code": code, "message": "Refused"}, status)
+
+
+async def _contents(request):
+    """The body, and the files beside it."""
+    if request.content_type != "multipart/form-data":
+        return (await request.json() if request.can_read_body else {}), {}
+    parts = {part.filename or part.name: bytes(await part.read()) async for part in await request.multipart()}
+    return loads(parts.pop("payload_json")), parts
 
 
 class Loopback:
@@ -78,6 +97,8 @@ class Loopback:
         self.messages, self.interactions, self.sessions = {}, {}, {}
         self.greetings, self.close_codes = [], []
         """Each IDENTIFY or RESUME, and how the bot closed each socket."""
+        self.attachments = {}
+        """What users have uploaded, by id."""
         self.says_hello = True
         self.sockets = 0
         self._nonces, self._histories = {}, defaultdict(list)
@@ -105,8 +126,8 @@ class Loopback:
                 await self._news.wait()
         return result
 
-    def fail(self, method, path, status=None):
-        self.faults.append(fault := Fault(method, path, status))
+    def fail(self, method, path, status=None, **more):
+        self.faults.append(fault := Fault(method, path, status, **more))
         return fault
 
     def asked(self, method, path):
@@ -140,7 +161,7 @@ class Loopback:
     async def _identify(self, socket, data):
         shard, name = data["shard"][0], f"session{self.new_id()}"
         session = self.sessions[name] = Session(shard, socket)
-        guilds = [guild for guild in self.guilds if self.shard_of(guild.id) == shard]
+        guilds = [guild for guild in self.guilds if guild.has_bot and self.shard_of(guild.id) == shard]
         await self.dispatch(session, "READY", payloads.ready(name, data["shard"], guilds, self.gateway_url))
         for guild in guilds:
             await self.dispatch(session, "GUILD_CREATE", payloads.guild(guild))
@@ -173,11 +194,14 @@ class Loopback:
         self.stir()
         return socket
 
-    def _post(self, channel, body):
+    def _post(self, channel, body, interaction=None):
         if (nonce := body.get("nonce")) in self._nonces and body.get("enforce_nonce"):
             return self._nonces[nonce]
         message = self._nonces[nonce] = payloads.message(self.new_id(), channel, body)
         self.messages[message["id"]] = message
+        if interaction:
+            about = {"id": str(interaction.id), "type": interaction.payload["type"], "user": payloads.user(1)}
+            message["interaction_metadata"] = {**about, "authorizing_integration_owners": {}}
         if not message["flags"] & EPHEMERAL:
             self.history(channel).append(message)
         return message
@@ -191,21 +215,33 @@ class Loopback:
             return _json({"code": 40060, "message": "Interaction has already been acknowledged."}, 400)
         interaction.response, about = body, {"id": str(interaction.id), "type": interaction.payload["type"]}
         if body["type"] == MESSAGE:
-            message = self._post(interaction.payload["channel"]["id"], body["data"])
-            message["interaction_metadata"] = {**about, "user": payloads.user(1), "authorizing_integration_owners": {}}
+            message = self._post(interaction.payload["channel"]["id"], body["data"], interaction)
             about["response_message_id"] = message["id"]
         elif body["type"] == UPDATE:
             self._edit(interaction.payload["message"]["id"], body["data"])
         return _json({"interaction": about})
 
+    def _guild(self, number):
+        return next((one for one in self.guilds if number in (str(one.id), str(one.channel))), None)
+
     def _answer(self, asked, authorised):
         body = asked.body
         match asked.method, *asked.path.strip("/").split("/"):
             case "POST", "interactions", _, token, "callback":
+                self.interactions[token].files |= asked.files
                 return self._callback(self.interactions[token], body)
             case "POST", "webhooks", _, token:
-                self.interactions[token].followups.append(body)
-                return _json(self._post(self.interactions[token].payload["channel"]["id"], body))
+                interaction = self.interactions[token]
+                interaction.followups.append(body)
+                interaction.files |= asked.files
+                return _json(self._post(interaction.payload["channel"]["id"], body, interaction))
+            case "PATCH", "webhooks", _, token, "messages", "@original":
+                interaction = self.interactions[token]
+                interaction.edits.append(body)
+                interaction.files |= asked.files
+                return _json(payloads.message(interaction.id, interaction.payload["channel"]["id"], body))
+            case "GET", "attachments", number:
+                return web.Response(body=self.attachments[number])
             case _ if not authorised:
                 return _json({"code": 0, "message": "401: Unauthorized"}, 401)
             case "GET", "users", "@me":
@@ -219,6 +255,14 @@ class Loopback:
                 return _json(self.commands)
             case "GET", "applications", _, "commands":
                 return _json(self.commands)
+            case "GET", "applications", _, "guilds", guild, "commands":
+                return _json([]) if self._guild(guild) else _refused()
+            case _, "guilds", guild, *_ if not (self._guild(guild) and self._guild(guild).has_bot):
+                return _refused(10004, 404)
+            case _, "channels", channel, *_ if (guild := self._guild(channel)) and not (guild.has_bot and guild.seen):
+                return _refused()
+            case "GET", "channels", channel:
+                return _json(payloads.channel(self._guild(channel)))
             case "GET", "guilds", _, "members", user:
                 return _json(payloads.member(user))
             case "POST", "users", "@me", "channels":
@@ -236,11 +280,11 @@ class Loopback:
 
     async def _rest(self, request):
         try:
-            body = await request.json() if request.can_read_body else {}
+            body, files = await _contents(request)
         except ConnectionError:
             return web.Response(status=400)
         self.requests.append(
-            asked := Request(request.method, f"/{request.match_info['path']}", body, dict(request.query))
+            asked := Request(request.method, f"/{request.match_info['path']}", body, dict(request.query), files=files)
         )
         waiting = (one for one in self.faults if not one.met and one.method == asked.method)
         if fault := next((one for one in waiting if re.fullmatch(one.path, asked.path)), None):
@@ -248,7 +292,8 @@ class Loopback:
             if fault.status is None:
                 self.stir()
                 await fault.released.wait()
-            response = _json({"code": 0, "message": "Injected", "retry_after": 0.05}, fault.status or 503)
+            error = {"code": fault.code, "message": "Injected", "retry_after": fault.retry_after}
+            response = _json(error, fault.status or 503)
         else:
             response = self._answer(asked, request.headers.get("Authorization") == f"Bot {TOKEN}")
         asked.status = response.status

@@ -1,6 +1,9 @@
 """Discord's objects, with the fields that discord.py reads."""
 
 APPLICATION = 1100000000000000001
+TEXT, VOICE, PRIVATE_THREAD = 0, 2, 12
+INVITED = 274878024704
+"""The permissions that the invite link asks for."""
 _LONG_AGO = "2020-01-01T00:00:00+00:00"
 _MANAGE_GUILD = 1 << 5
 
@@ -31,7 +34,16 @@ def dm(number):
 
 
 def channel(place):
-    return {"id": str(place.channel), "type": 0, "name": "play", "position": 0, "guild_id": str(place.id)}
+    common = {"id": str(place.channel), "type": place.kind, "name": "play", "position": 0, "guild_id": str(place.id)}
+    if place.kind == PRIVATE_THREAD:
+        about = {"archived": False, "auto_archive_duration": 1440, "archive_timestamp": _LONG_AGO}
+        counts = {"message_count": 0, "member_count": 1}
+        return {**common, **counts, "parent_id": str(place.id), "owner_id": str(place.gm), "thread_metadata": about}
+    return {**common, "bitrate": 64000, "user_limit": 0} if place.kind == VOICE else common
+
+
+def attachment(number, name, size, url):
+    return {"id": str(number), "filename": name, "size": size, "url": url, "proxy_url": url}
 
 
 def guild(place):
@@ -65,6 +77,7 @@ def interaction(number, kind, data, who, place=None, source=None):
     """With no place, it comes from a DM."""
     if place:
         where = {"guild_id": str(place.id), "channel": channel(place), "member": member(who)}
+        where["app_permissions"] = str(place.permissions)
     else:
         where = {"channel": dm(who), "user": user(who)}
     return {

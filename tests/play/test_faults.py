@@ -37,9 +37,9 @@ async def test_when_the_reply_fails_the_result_still_reaches_the_channel_once(t,
     assert "Contact made" in text(t.card())
 
 
-@pytest.mark.parametrize("status", [429, 500, 503])
-async def test_a_dm_that_fails_for_now_goes_out_later(t, status):
-    t.env.inject_error("POST", f"/channels/{t.gm.user.dm_channel.id}/messages", status=status, code=0, times=2)
+@pytest.mark.parametrize(("status", "code"), [(429, 0), (500, 0), (503, 0), (400, 40003)])
+async def test_a_dm_that_fails_for_now_goes_out_later(t, status, code):
+    t.env.inject_error("POST", f"/channels/{t.gm.user.dm_channel.id}/messages", status=status, code=code, times=2)
     await t.contact(t.ann)
     assert not t.dms()
     await t.restart()
@@ -56,7 +56,7 @@ async def test_a_dm_that_keeps_failing_is_given_up_and_the_gm_is_told(t):
     assert "/gm inbox" in t.public()[-1].content
 
 
-@pytest.mark.parametrize(("status", "code"), [(403, 50007), (403, 50278), (400, 40003)])
+@pytest.mark.parametrize(("status", "code"), [(403, 50007), (403, 50278)])
 async def test_closed_dms_are_not_retried(t, status, code):
     path = f"/channels/{t.gm.user.dm_channel.id}/messages"
     t.env.inject_error("POST", path, status=status, code=code, times=None)
