@@ -1,0 +1,73 @@
+"""The worker's side: take a job from standard input, and answer on standard output."""
+
+import os
+import pickle
+import sqlite3
+import sys
+import threading
+from contextlib import suppress
+from queue import SimpleQueue
+
+from pydantic import ValidationError
+
+from bot.logs import trace
+from bot.progress import heard_by
+from bot.store.trouble import Trouble, trouble_from
+from bot.worker import send
+from rules.base import Refusal, explain
+
+MAX_MEMORY = 400 * 1024 * 1024
+"""A last resort, far above what any reader should need."""
+
+
+def _limit_memory() -> None:
+    # Windows has no such limit, and macOS may refuse it.
+    with suppress(ImportError, ValueError, OSError):
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY, MAX_MEMORY))
+
+
+def _listen(jobs: SimpleQueue[bytes]) -> None:
+    """The pipe closes when the bot ends, however it ends, and this process then goes too."""
+    try:
+        while True:
+            jobs.put(pickle.load(sys.stdin.buffer))
+    finally:
+        os._exit(0)
+
+
+def _outcome(job: bytes) -> tuple[str, object]:
+    try:
+        return "done", pickle.loads(job)()
+    except MemoryError:
+        os._exit(1)
+    except ValidationError as error:
+        return "refused", Refusal(f"{explain(error)} Nothing was changed: correct it and try again.")
+    except Exception as error:
+        cause = trouble_from(error) if isinstance(error, sqlite3.Error | OSError) else error
+        if isinstance(cause, Trouble):
+            return "refused", Trouble(str(cause))
+        if isinstance(cause, Refusal):
+            return "refused", Refusal(str(cause), cause.offer, cause.key)
+        return "failed", trace(error)
+
+
+def main() -> None:
+    answers, sys.stdout = sys.stdout.buffer, sys.stderr
+    jobs: SimpleQueue[bytes] = SimpleQueue()
+    _limit_memory()
+    threading.Thread(target=_listen, args=(jobs,), daemon=True).start()
+    try:
+        while True:
+            with heard_by(lambda percent: send(answers, ("reached", percent))):
+                send(answers, _outcome(jobs.get()))
+    except BrokenPipeError:
+        pass
+    except Exception as error:
+        print(f"A worker could not answer: {trace(error)}", flush=True)
+    # An ordinary exit would wait for the thread that holds standard input.
+    os._exit(1)
+
+
+main()
