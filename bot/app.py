@@ -9,6 +9,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.chat import presses
+from bot.chat.access import lacks_bot_user
 from bot.chat.commands import refuse
 from bot.chat.departures import Departures
 from bot.chat.desk import Desk
@@ -59,7 +60,7 @@ class Fluxbot(commands.AutoShardedBot):
     async def setup_hook(self) -> None:
         for cog in self._cogs:
             await self.add_cog(cog, override=True)
-        await sync_commands(self.tree, self.desk.store.directory)
+        self.desk.mentions.learn(await sync_commands(self.tree, self.desk.store.directory))
         self.desk.courier.owing.update(self.desk.store.directory.owing.guilds())
         log.info("Invite the bot with %s", invite_link(self.application_id or 0))
 
@@ -75,6 +76,8 @@ class Fluxbot(commands.AutoShardedBot):
         await self.departures.take_stock()
 
     def dispatch(self, event: str, /, *args: Any, **kwargs: Any) -> None:
+        if event == "interaction" and lacks_bot_user(args[0]):
+            self.departures.heard_from(args[0].guild_id)
         # The tree has already taken a slash command, so a second task for it would have nothing to do.
         if event != "interaction" or args[0].type is not discord.InteractionType.application_command:
             super().dispatch(event, *args, **kwargs)

@@ -12,14 +12,15 @@ import discord
 from pydantic import ValidationError
 
 from bot.cards import live
-from bot.cards.card import Answer, Button, Card, Form, aside
+from bot.cards.card import Answer, Button, Card, Colour, Form, aside
 from bot.cards.character import welcoming
 from bot.cards.refusal import SHOWS_STATE, present_state, refused
 from bot.cards.story import notice
-from bot.chat import render
+from bot.chat import access, pressed, refusals, render
 from bot.chat.callers import caller_of, require_member
 from bot.chat.desk import desk_of
 from bot.chat.parcels import digest
+from bot.chat.pressed import PressedCard
 from bot.chat.render import Address
 from bot.chat.reply import UNREACHABLE, Reply
 from bot.logs import trace
@@ -51,6 +52,7 @@ class _Played:
     post: int | None
     owes: bool
     erased: bool
+    pressed: PressedCard | None
 
 
 class Call:
@@ -58,10 +60,11 @@ class Call:
         self.interaction, self._action, self.desk = interaction, action, desk_of(interaction)
         self._campaign = address.campaign if address else None
         self.caller = caller_of(interaction, address.guild if address else None)
-        self.reply = Reply(interaction)
+        self.reply = Reply(interaction, self.desk.mentions)
         self.offers: tuple[Button, ...] = ()
         """Further buttons for a refusal."""
         self._admitted = False
+        self._source = interaction.message.id if interaction.message else 0
 
     @property
     def address(self) -> Address:
@@ -75,6 +78,7 @@ class Call:
                 await require_member(self.interaction, self.caller)
                 self._admitted = True
                 await job()
+                await self._tell_what_is_missing()
             except Refusal as refusal:
                 await self.refuse(refusal)
             except ValidationError as error:
@@ -83,16 +87,42 @@ class Call:
                 log.error("Guild %d: %s failed: %s", self.caller.guild, self._action, trace(error))
                 await self.refuse(Refusal(_BUG))
 
+    async def _tell_what_is_missing(self) -> None:
+        """Without its bot user the bot can reach a GM in no other way."""
+        who = self.caller.guild, self.caller.user
+        if not self.interaction.command or who in self.desk.warned or not access.lacks_bot_user(self.interaction):
+            return
+        if self.interaction.response.type is discord.InteractionResponseType.modal:
+            return
+        with suppress(Refusal):
+            if self._action == "campaign show" or not await self.read(lambda scene: scene.is_gm):
+                return
+            self.desk.warned.add(who)
+            await self.send(aside(Card(text=access.no_bot_user(self.interaction), colour=Colour.SECRET)))
+
+    async def _linked(self, answer: Answer, refusal: Refusal) -> Answer:
+        """With the commands that a refusal advises made clickable."""
+        mentions, words = self.desk.mentions, refusals.typed(self.interaction)
+        if words is None or not (names := mentions.named(str(refusal))):
+            return answer
+        if self._admitted and not isinstance(refusal, Trouble):
+            with suppress(Refusal):
+                words += await self.read(refusals.stored)
+        names, (card, *rest) = refusals.own(names, words), answer.private
+        part = "content" if card.content else "text"
+        return replace(answer, private=[card.but(**{part: mentions.among(getattr(card, part), names)}), *rest])
+
     async def refuse(self, refusal: Refusal) -> None:
         present = None
         if refusal.offer in SHOWS_STATE:
             with suppress(Refusal):
                 present = await self.read(lambda scene: present_state(scene, refusal))
-        answer = refused(refusal, present)
+        answer = await self._linked(refused(refusal, present), refusal)
         answer = replace(answer, private=[card.but(buttons=(*self.offers, *card.buttons)) for card in answer.private])
         if self._admitted and self.interaction.command and not isinstance(refusal, Trouble):
             with suppress(Refusal):
                 answer = await self.read(partial(self.welcomed, answer=answer))
+        await self._thaw()
         await self.send(answer)
 
     def welcomed(self, scene: Scene, answer: Answer) -> Answer:
@@ -122,7 +152,32 @@ class Call:
             log.info("Guild %d: a reply was not delivered (%s)", self.caller.guild, getattr(error, "code", "no answer"))
 
     async def show(self, work: Work) -> None:
-        await self.send(await self.read(lambda scene: self.welcomed(scene, work(scene))))
+        answer = await self.read(lambda scene: self.welcomed(scene, work(scene)))
+        await self._thaw()
+        await self.send(answer)
+
+    @property
+    def _may_be_frozen(self) -> bool:
+        return bool(self._source) and not self.caller.aside and access.in_doubt(self.interaction)
+
+    async def _redraw(self, source: PressedCard, card: Card) -> bool:
+        """Answer a press by changing its card. False if that is left to the courier."""
+        if not await self.reply.is_first():
+            return False
+        try:
+            await self.reply.on_pressed(card, self.address)
+        except UNREACHABLE:
+            return False
+        with suppress(Trouble):
+            await self.desk.store.jot(self.caller.guild, partial(source.shows, card=card))
+        return True
+
+    async def _thaw(self) -> None:
+        """Where the courier cannot go, any press is a chance to bring a card up to date."""
+        if self._admitted and self._may_be_frozen:
+            with suppress(Refusal):
+                if (source := await self.read(partial(pressed.frozen, message=self._source))) and source.card:
+                    await self._redraw(source, source.card)
 
     async def ask(self, work: Callable[[Scene], Form], custom_id: str) -> None:
         self.reply.forbid_deferring()
@@ -154,7 +209,11 @@ class Call:
             debts = [d.but(reply_to=reply_to) if (d.what, d.kind, d.key, d.reader) == shown else d for d in debts]
         posts = [live.post(scene, answer.public, 0 if answer.live else reply_to)] if answer.public else []
         rows = [outbox.owe(db, scene.things.campaign, self.caller.interaction, debt) for debt in (*posts, *debts)]
-        return _Played(answer, opening, rows[0] if posts else None, bool(scene.debts) or scene.erasing, scene.erasing)
+        source = pressed.find(scene, self._source, debts) if self._source else None
+        if source is None and self._may_be_frozen:
+            source = pressed.frozen(scene, self._source)
+        owes = bool(scene.debts) or scene.erasing
+        return _Played(answer, opening, rows[0] if posts else None, owes, scene.erasing, source)
 
     async def _open_with(self, played: _Played, card: Card) -> bool:
         """Reply in public, and note that the courier need not. False if the outbox still owes the card."""
@@ -175,6 +234,20 @@ class Call:
                     await store.jot(guild, lambda _: None)
         return True
 
+    async def _answer(self, played: _Played) -> bool:
+        """True if the public card has been shown."""
+        answer, source, redrawn = played.answer, played.pressed, False
+        if source and self.caller.aside and answer.update:
+            if await self._redraw(source, answer.update):
+                answer = replace(answer, update=None)
+        elif source and source.card and (self._may_be_frozen or not (played.opening or answer.update or answer.private)):
+            # Otherwise the response is better spent on the new message, which Discord then shows as a reply.
+            redrawn = await self._redraw(source, source.card)
+        opening = played.opening if redrawn or await self.reply.is_first() else None
+        shown = opening is not None and await self._open_with(played, opening)
+        await self.send(answer)
+        return shown
+
     async def write(self, work: Work) -> None:
         desk, guild = self.desk, self.caller.guild
         with desk.courier.answering(self.caller.interaction):
@@ -185,9 +258,8 @@ class Call:
             if played.erased:
                 await desk.store.scrub(guild)
                 desk.scrubs.wake()
-            shown = played.opening and await self.reply.is_first() and await self._open_with(played, played.opening)
-            await self.send(played.answer)
+            shown = await self._answer(played)
         if played.owes or (played.post and not shown) or guild in desk.courier.owing:
-            lost = await desk.courier.deliver(guild, self.caller.interaction)
+            lost = await desk.courier.deliver(guild, self.caller.interaction, self.caller.user)
             for card in lost:
                 await self.send(aside(card.but(content=_UNDELIVERED, mention=0)))

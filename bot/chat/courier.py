@@ -15,6 +15,7 @@ import discord
 from bot.cards.card import Card
 from bot.chat import parcels
 from bot.chat.chore import Chore
+from bot.chat.mentions import Mentions
 from bot.chat.parcels import Bundle, Parcel
 from bot.chat.postbox import NotOurs, Postbox
 from bot.chat.render import Address
@@ -60,8 +61,8 @@ def _postpone(db: sqlite3.Connection, bundle: Bundle, now: float) -> bool:
 
 
 class Courier:
-    def __init__(self, bot: discord.Client, store: Store) -> None:
-        self._bot, self._store = bot, store
+    def __init__(self, bot: discord.Client, store: Store, mentions: Mentions | None = None) -> None:
+        self._bot, self._store, self._mentions = bot, store, mentions
         self._rounds: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self._answering: set[int] = set()
         self._undelivered: dict[int, list[Card]] = {}
@@ -117,7 +118,7 @@ class Courier:
         held |= self._held(guild)
         if parcel is None or (parcel.queue and parcel.queue in held):
             return False
-        postbox = Postbox(self._bot, Address(guild, bundle.campaign), members)
+        postbox = Postbox(self._bot, Address(guild, bundle.campaign), members, self._mentions)
         return await self._briefly(guild, self._hand_over(guild, bundle, parcel, postbox), bundle.about, parcel.queue)
 
     async def _hand_over(self, guild: int, bundle: Bundle, parcel: Parcel, postbox: Postbox) -> bool:

@@ -3,6 +3,7 @@
 import logging
 import sqlite3
 from collections.abc import Awaitable
+from contextlib import suppress
 
 import discord
 
@@ -52,7 +53,9 @@ class Departures:
 
     def heard_from(self, guild: int) -> None:
         """An interaction came from a guild that the bot user is not in."""
-        self._botless.add(guild)
+        # A disk that is full or read-only is reported by the action itself.
+        with suppress(OSError):
+            self._botless.add(guild)
 
     async def take_stock(self) -> None:
         """Catch removals that happened while the bot was down. Discord lists a guild even during its outage."""

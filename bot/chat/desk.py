@@ -10,6 +10,7 @@ import discord
 from bot.chat.chore import Chore
 from bot.chat.courier import RETRY_SECONDS, Courier
 from bot.chat.limiter import Limiter
+from bot.chat.mentions import Mentions
 from bot.store.store import Store
 from rules.dice import Die
 
@@ -19,9 +20,12 @@ GRACE_SECONDS = 5
 class Desk:
     def __init__(self, bot: discord.Client, store: Store, die: Die, per_minute: int) -> None:
         self.store, self.die = store, die
-        self.courier = Courier(bot, store)
+        self.mentions = Mentions()
+        self.courier = Courier(bot, store, self.mentions)
         self.scrubs = Chore(store.scrub_again, RETRY_SECONDS, lambda: store.unscrubbed)
         self.limiter = Limiter(per_minute)
+        self.warned: set[tuple[int, int]] = set()
+        """Each GM who has been told that their guild lacks the bot user, with the guild."""
         self._calls: set[asyncio.Task[Any] | None] = set()
 
     @contextmanager

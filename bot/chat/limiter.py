@@ -8,8 +8,8 @@ from rules.text import counted
 
 
 class Limiter:
-    def __init__(self, per_minute: int) -> None:
-        self._per_minute = per_minute
+    def __init__(self, per_minute: int, noun: str = "action") -> None:
+        self._per_minute, self._noun = per_minute, noun
         self._recent: OrderedDict[int, deque[float]] = OrderedDict()
 
     def admit(self, user: int, now: float) -> None:
@@ -20,7 +20,7 @@ class Limiter:
         times = self._recent.setdefault(user, deque(maxlen=self._per_minute))
         if len(times) == self._per_minute and (wait := times[0] + 60 - now) > 0:
             raise Refusal(
-                f"The limit is {counted(self._per_minute, 'action')} a minute, so nothing was changed. "
+                f"The limit is {counted(self._per_minute, self._noun)} a minute, so nothing was changed. "
                 f"Try again in {counted(ceil(wait), 'second')}."
             )
         times.append(now)

@@ -15,7 +15,7 @@ _BARE = "."
 
 
 def digest(card: Card) -> str:
-    mark = "" if card.buttons or card.menu else _BARE
+    mark = "" if card.buttons or card.menu or card.more_menus else _BARE
     return blake2s(card.model_dump_json().encode(), digest_size=12).hexdigest() + mark
 
 
@@ -92,13 +92,15 @@ class Parcel:
         return self.debt.reader if self.debt.by_dm else self.debt.channel
 
 
-def _parcel(scene: Scene, bundle: Bundle) -> Parcel | None:
+def parcel_of(db: sqlite3.Connection, guild: int, bundle: Bundle) -> Parcel | None:
+    """Drawn from the present state, for its reader. None if there is nothing to send."""
     debt = bundle.debt
+    scene = Scene(db, Caller(guild, debt.reader), bundle.campaign)
     if debt.kind:
         debt = debt.but(channel=scene.home(debt.kind, debt.key, debt.channel))
     if debt.reader and not scene.is_gm:
         return None
-    posted = outbox.posted(scene.things.db, bundle.campaign, *bundle.shelf) if debt.what in ("card", "ping") else None
+    posted = outbox.posted(db, bundle.campaign, *bundle.shelf) if debt.is_live else None
     posted = posted if posted and posted.message else None
     may_post = debt.fresh or not (debt.what == "ping" or (debt.what == "card" and debt.reader))
     if not posted and not may_post:
@@ -114,13 +116,13 @@ def _parcel(scene: Scene, bundle: Bundle) -> Parcel | None:
 def settle(db: sqlite3.Connection, bundle: Bundle, posted: Posted | None = None) -> None:
     for row in bundle.rows:
         outbox.settle(db, row.id, row.interaction)
-    if posted and bundle.rows[0].debt.what in ("card", "ping"):
+    if posted and bundle.rows[0].debt.is_live:
         outbox.remember(db, bundle.campaign, *bundle.shelf, posted)
 
 
 def wrap(db: sqlite3.Connection, guild: int, bundle: Bundle) -> Parcel | None:
-    """Draw it from the present state. If there is nothing to send, it is settled here."""
-    parcel = _parcel(Scene(db, Caller(guild, bundle.debt.reader), bundle.campaign), bundle)
+    """If there is nothing to send, it is settled here."""
+    parcel = parcel_of(db, guild, bundle)
     if parcel is None:
         settle(db, bundle)
     return parcel

@@ -1,9 +1,12 @@
 """Putting one parcel in its channel or DM."""
 
 from contextlib import suppress
+from typing import Any
 
 import discord
 
+from bot.cards.card import Card
+from bot.chat.mentions import Mentions
 from bot.chat.parcels import Parcel, digest
 from bot.chat.render import Address, message
 from bot.chat.reply import UNREACHABLE
@@ -19,9 +22,11 @@ class NotOurs(Exception):
 
 
 class Postbox:
-    def __init__(self, bot: discord.Client, address: Address, members: set[int] | None = None) -> None:
+    def __init__(
+        self, bot: discord.Client, address: Address, members: set[int] | None = None, mentions: Mentions | None = None
+    ) -> None:
         """`members` were on the server a moment ago. Any more who are found there are added."""
-        self._bot, self._address = bot, address
+        self._bot, self._address, self._mentions = bot, address, mentions or Mentions()
         self._members = set() if members is None else members
 
     async def _require_ours(self, channel: int) -> None:
@@ -29,6 +34,9 @@ class Postbox:
         found = channel and (self._bot.get_channel(channel) or await self._bot.fetch_channel(channel))
         if getattr(getattr(found, "guild", None), "id", None) != self._address.guild:
             raise NotOurs
+
+    def _parts(self, card: Card) -> dict[str, Any]:
+        return message(self._mentions.linked(card), self._address)
 
     def _message(self, posted: Posted) -> discord.PartialMessage:
         return self._bot.get_partial_messageable(posted.channel).get_partial_message(posted.message)
@@ -39,7 +47,7 @@ class Postbox:
             if posted.digest == digest(parcel.card):
                 await self._message(posted).fetch()
             else:
-                await self._message(posted).edit(**message(parcel.card.but(mention=0), self._address))
+                await self._message(posted).edit(**self._parts(parcel.card.but(mention=0)))
         except discord.HTTPException as error:
             if error.code not in (UNKNOWN_CHANNEL, UNKNOWN_MESSAGE, THREAD_ARCHIVED):
                 raise
@@ -84,7 +92,7 @@ class Postbox:
         if not parcel.may_post:
             return None
         channel = self._bot.get_partial_messageable(await self._destination(parcel))
-        sent = await channel.send(**message(parcel.card, self._address), nonce=nonce)
+        sent = await channel.send(**self._parts(parcel.card), nonce=nonce)
         return Posted(channel.id, sent.id, digest(parcel.card))
 
     async def retire(self, old: Posted) -> None:

@@ -3,11 +3,13 @@
 import asyncio
 import io
 from contextlib import suppress
+from typing import Any
 
 import aiohttp
 import discord
 
 from bot.cards.card import Card
+from bot.chat.mentions import Mentions
 from bot.chat.render import Address, message
 
 DEFER_AFTER = 1.5
@@ -24,11 +26,15 @@ def is_aside(interaction: discord.Interaction) -> bool:
 class Reply:
     """Defers by itself when the answer is late: privately, since the first follow-up keeps a defer's visibility."""
 
-    def __init__(self, interaction: discord.Interaction) -> None:
-        self._interaction = interaction
+    def __init__(self, interaction: discord.Interaction, mentions: Mentions | None = None) -> None:
+        self._interaction, self._mentions = interaction, mentions or Mentions()
         self._deferring: asyncio.Task[None] | None = None
         self._timer = asyncio.get_running_loop().call_later(DEFER_AFTER, self._start_deferring)
         self._thinking = False
+        self._showing_progress = False
+
+    def _message(self, card: Card, address: Address) -> dict[str, Any]:
+        return message(self._mentions.linked(card), address)
 
     def _start_deferring(self) -> None:
         self._deferring = asyncio.create_task(self._defer())
@@ -48,24 +54,51 @@ class Reply:
             await self._deferring
         return not self._interaction.response.is_done()
 
+    async def hold(self) -> None:
+        """Defer now, ahead of something slow."""
+        if await self.is_first():
+            await self._defer()
+
+    async def meanwhile(self, card: Card, address: Address) -> None:
+        """Say privately how far long work has got. The answer takes this card's place."""
+        with suppress(*UNREACHABLE):
+            if is_aside(self._interaction) and await self.is_first():
+                await self.on_pressed(card, address)
+                self._showing_progress = True
+                return
+            await self.hold()
+            if self._thinking or self._showing_progress:
+                await self._interaction.edit_original_response(**self._message(card, address))
+                self._showing_progress = True
+
+    async def on_pressed(self, card: Card, address: Address) -> None:
+        """Change the message that was pressed, which needs no access to its channel. Only a first response can."""
+        await self._interaction.response.edit_message(**self._message(card.but(mention=0), address))
+
     async def publicly(self, card: Card, address: Address) -> int | None:
-        """The new message's id. Only a first response can be public."""
-        sent = await self._interaction.response.send_message(**message(card, address))
+        """The new message's id. It must not follow a defer, which would make it private."""
+        if self._interaction.response.is_done():
+            return (await self._interaction.followup.send(**self._message(card, address), wait=True)).id
+        sent = await self._interaction.response.send_message(**self._message(card, address))
         return sent.message_id
 
     async def privately(self, card: Card, address: Address, file: tuple[str, bytes] | None = None) -> None:
-        parts = message(card, address)
+        parts, files = self._message(card, address), []
         if file:
-            parts["file"] = discord.File(io.BytesIO(file[1]), filename=file[0])
+            # An upload can outlast the three seconds.
+            await self.hold()
+            files.append(discord.File(io.BytesIO(file[1]), filename=file[0]))
         if await self.is_first():
-            await self._interaction.response.send_message(**parts, ephemeral=True)
+            await self._interaction.response.send_message(**parts, files=files, ephemeral=True)
+        elif self._showing_progress:
+            await self._interaction.edit_original_response(**parts, attachments=files)
         else:
-            await self._interaction.followup.send(**parts, ephemeral=True)
-        self._thinking = False
+            await self._interaction.followup.send(**parts, files=files, ephemeral=True)
+        self._thinking = self._showing_progress = False
 
     async def in_place(self, card: Card, address: Address) -> None:
         if is_aside(self._interaction) and await self.is_first():
-            await self._interaction.response.edit_message(**message(card, address))
+            await self.on_pressed(card, address)
         else:
             await self.privately(card, address)
 
@@ -74,5 +107,5 @@ class Reply:
         first = await self.is_first()
         if first and self._interaction.message is not None:
             await self._interaction.response.defer()
-        elif first or self._thinking:
+        elif first or self._thinking or self._showing_progress:
             await self.privately(receipt, address)

@@ -11,6 +11,8 @@ from bot.store.directory import DataDirectory, create_private, private_directory
 
 log = logging.getLogger(__name__)
 
+Tree = app_commands.CommandTree[discord.Client]
+
 PERMISSIONS = discord.Permissions(
     view_channel=True,
     send_messages=True,
@@ -25,15 +27,23 @@ def invite_link(application: int) -> str:
     return discord.utils.oauth_url(application, permissions=PERMISSIONS, scopes=("bot", "applications.commands"))
 
 
-async def sync_commands(tree: app_commands.CommandTree[discord.Client], directory: DataDirectory) -> None:
+async def _synced(tree: Tree, directory: DataDirectory) -> list[app_commands.AppCommand]:
     commands = [command.to_dict(tree) for command in tree.get_commands()]
     digest = sha256(json.dumps([tree.client.application_id, commands], sort_keys=True).encode()).hexdigest()
     private_directory(directory.path)
     create_private(directory.synced)
     if directory.synced.read_text() == digest:
-        known = {command.name for command in await tree.fetch_commands()}
-        if known == {command["name"] for command in commands}:
-            return
-    await tree.sync()
+        known = await tree.fetch_commands()
+        if {command.name for command in known} == {command["name"] for command in commands}:
+            return known
+    known = await tree.sync()
     directory.synced.write_text(digest)
     log.info("Synced %d commands", len(commands))
+    return known
+
+
+async def sync_commands(tree: Tree, directory: DataDirectory) -> dict[str, int]:
+    """Returns the id of each command that can be run, by its whole name. A group's commands share its id."""
+    ids = {command.name: command.id for command in await _synced(tree, directory)}
+    names = (one.qualified_name for one in tree.walk_commands() if isinstance(one, app_commands.Command))
+    return {name: ids[name.split()[0]] for name in names}

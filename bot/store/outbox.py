@@ -38,6 +38,11 @@ class Debt(Frozen):
     """The interaction whose reply may have shown it already."""
 
     @property
+    def is_live(self) -> bool:
+        """Its message is remembered, and kept current."""
+        return self.what in ("card", "ping")
+
+    @property
     def by_dm(self) -> bool:
         return self.reader != TABLE and self.what != "notice"
 
@@ -94,6 +99,12 @@ def posted(db: sqlite3.Connection, campaign: int, kind: str, key: str, reader: i
         (campaign, kind, key, reader),
     ).fetchone()
     return Posted._make(row) if row else None
+
+
+def shown_by(db: sqlite3.Connection, campaign: int, message: int) -> list[Debt]:
+    """The table's card that is this message, if any."""
+    query = "SELECT kind, key FROM cards WHERE campaign = ? AND message = ? AND reader = ? AND kind != 'ping'"
+    return [Debt(what="card", kind=kind, key=key) for kind, key in db.execute(query, (campaign, message, TABLE))]
 
 
 def remember(db: sqlite3.Connection, campaign: int, kind: str, key: str, reader: int, where: Posted) -> None:

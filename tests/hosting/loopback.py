@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from itertools import count
 from json import dumps, loads
+from time import perf_counter
 
 from aiohttp import web
 from discord.utils import time_snowflake
@@ -59,9 +60,12 @@ class Interaction:
     payload: dict
     response: dict | None = None
     followups: list = field(default_factory=list)
-    files: dict = field(default_factory=dict)
-    edits: list = field(default_factory=list)
-    """Of its first response."""
+    """Edits of the first response too."""
+    files: list = field(default_factory=list)
+    message: dict | None = None
+    """The last one that it sent or changed."""
+    sent_at: float = 0
+    answered_at: float = 0
 
     @property
     def id(self):
@@ -69,7 +73,7 @@ class Interaction:
 
     @property
     def text(self):
-        return dumps([self.response, self.edits, self.followups], ensure_ascii=False)
+        return dumps([self.response, self.followups], ensure_ascii=False)
 
 
 def _json(body, status=200):
@@ -155,6 +159,7 @@ class Loopback:
     async def deliver(self, payload):
         """An interaction goes to its guild's shard, or to shard 0 from a DM."""
         interaction = self.interaction(payload)
+        interaction.sent_at = perf_counter()
         await self.dispatch(self.session(self.shard_of(int(payload.get("guild_id", 0)))), "INTERACTION_CREATE", payload)
         return interaction
 
@@ -202,6 +207,7 @@ class Loopback:
         if interaction:
             about = {"id": str(interaction.id), "type": interaction.payload["type"], "user": payloads.user(1)}
             message["interaction_metadata"] = {**about, "authorizing_integration_owners": {}}
+            interaction.message = message
         if not message["flags"] & EPHEMERAL:
             self.history(channel).append(message)
         return message
@@ -213,12 +219,13 @@ class Loopback:
     def _callback(self, interaction, body):
         if interaction.response:
             return _json({"code": 40060, "message": "Interaction has already been acknowledged."}, 400)
+        interaction.answered_at = perf_counter()
         interaction.response, about = body, {"id": str(interaction.id), "type": interaction.payload["type"]}
         if body["type"] == MESSAGE:
             message = self._post(interaction.payload["channel"]["id"], body["data"], interaction)
             about["response_message_id"] = message["id"]
         elif body["type"] == UPDATE:
-            self._edit(interaction.payload["message"]["id"], body["data"])
+            interaction.message = self._edit(interaction.payload["message"]["id"], body["data"])
         return _json({"interaction": about})
 
     def _guild(self, number):
@@ -228,18 +235,20 @@ class Loopback:
         body = asked.body
         match asked.method, *asked.path.strip("/").split("/"):
             case "POST", "interactions", _, token, "callback":
-                self.interactions[token].files |= asked.files
+                self.interactions[token].files += asked.files.items()
                 return self._callback(self.interactions[token], body)
             case "POST", "webhooks", _, token:
                 interaction = self.interactions[token]
                 interaction.followups.append(body)
-                interaction.files |= asked.files
+                interaction.files += asked.files.items()
                 return _json(self._post(interaction.payload["channel"]["id"], body, interaction))
             case "PATCH", "webhooks", _, token, "messages", "@original":
                 interaction = self.interactions[token]
-                interaction.edits.append(body)
-                interaction.files |= asked.files
-                return _json(payloads.message(interaction.id, interaction.payload["channel"]["id"], body))
+                interaction.followups.append(body)
+                interaction.files += asked.files.items()
+                if interaction.message:
+                    return _json(self._edit(interaction.message["id"], body))
+                return _json(self._post(interaction.payload["channel"]["id"], {**body, "flags": EPHEMERAL}, interaction))
             case "GET", "attachments", number:
                 return web.Response(body=self.attachments[number])
             case _ if not authorised:
@@ -303,7 +312,7 @@ class Loopback:
 
 @asynccontextmanager
 async def open_loopback():
-    server, app = Loopback(), web.Application()
+    server, app = Loopback(), web.Application(client_max_size=12 * 1024 * 1024)
     app.add_routes([web.get("/gateway", server._gateway), web.route("*", "/api/{path:.*}", server._rest)])
     runner = web.AppRunner(app, shutdown_timeout=0.1, access_log=None)
     await runner.setup()

@@ -1,0 +1,51 @@
+"""Commands named in the bot's own words, made clickable."""
+
+import re
+from collections.abc import Container, Mapping
+
+from bot.cards.card import Card
+from bot.cards.words import EMBED, FIELD, TEXT, size
+
+_CONTENT = 2000
+_START = r"(?<![^\s(*])"
+
+
+class Mentions:
+    def __init__(self) -> None:
+        self.learn({})
+
+    def learn(self, ids: Mapping[str, int]) -> None:
+        """By the whole name, such as `flux find`."""
+        self._ids = ids
+        names = "|".join(map(re.escape, ids)) or "(?!)"
+        self._quoted = re.compile(rf"{_START}`/({names})(?: ([^`\n]+))?`")
+        self._bare = re.compile(rf"{_START}/({names})(?![\w/-])")
+
+    def _mention(self, name: str) -> str:
+        return f"</{name}:{self._ids[name]}>"
+
+    def _unquoted(self, found: re.Match[str]) -> str:
+        return self._mention(found[1]) + (f" `{found[2]}`" if found[2] else "")
+
+    def linked(self, card: Card) -> Card:
+        """Those in backticks, which users' text never has unescaped. A part stays as it is if it would not then fit."""
+        parts = (card.content, card.text, *(field.value for field in card.fields))
+        if not any("`/" in part for part in parts):
+            return card
+
+        def link(text: str, most: int) -> str:
+            longer = self._quoted.sub(self._unquoted, text)
+            return longer if size(longer) <= most else text
+
+        card = card.but(content=link(card.content, _CONTENT))
+        fields = tuple(field._replace(value=link(field.value, FIELD)) for field in card.fields)
+        longer = card.but(text=link(card.text, TEXT), fields=fields)
+        whole = (longer.title, longer.text, longer.footer, *(field.name + field.value for field in fields))
+        return longer if sum(map(size, whole)) <= EMBED else card
+
+    def named(self, text: str) -> set[str]:
+        """The commands in a sentence that has no backticks of its own, as a refusal has not."""
+        return set(self._bare.findall(text))
+
+    def among(self, text: str, names: Container[str]) -> str:
+        return self._bare.sub(lambda found: self._mention(found[1]) if found[1] in names else found[0], text)
