@@ -92,7 +92,7 @@ class Call:
         who = self.caller.guild, self.caller.user
         if not self.interaction.command or who in self.desk.warned or not access.lacks_bot_user(self.interaction):
             return
-        if self.interaction.response.type is discord.InteractionResponseType.modal:
+        if self.interaction.response.type in (None, discord.InteractionResponseType.modal):
             return
         with suppress(Refusal):
             if self._action == "campaign show" or not await self.read(lambda scene: scene.is_gm):
@@ -240,7 +240,9 @@ class Call:
         if source and self.caller.aside and answer.update:
             if await self._redraw(source, answer.update):
                 answer = replace(answer, update=None)
-        elif source and source.card and (self._may_be_frozen or not (played.opening or answer.update or answer.private)):
+        elif (
+            source and source.card and (self._may_be_frozen or not (played.opening or answer.update or answer.private))
+        ):
             # Otherwise the response is better spent on the new message, which Discord then shows as a reply.
             redrawn = await self._redraw(source, source.card)
         opening = played.opening if redrawn or await self.reply.is_first() else None

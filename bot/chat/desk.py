@@ -11,6 +11,7 @@ from bot.chat.chore import Chore
 from bot.chat.courier import RETRY_SECONDS, Courier
 from bot.chat.limiter import Limiter
 from bot.chat.mentions import Mentions
+from bot.chat.workshop import Workshop
 from bot.store.store import Store
 from rules.dice import Die
 
@@ -24,6 +25,7 @@ class Desk:
         self.courier = Courier(bot, store, self.mentions)
         self.scrubs = Chore(store.scrub_again, RETRY_SECONDS, lambda: store.unscrubbed)
         self.limiter = Limiter(per_minute)
+        self.workshop = Workshop(limited=per_minute > 0)
         self.warned: set[tuple[int, int]] = set()
         """Each GM who has been told that their guild lacks the bot user, with the guild."""
         self._calls: set[asyncio.Task[Any] | None] = set()
@@ -39,6 +41,7 @@ class Desk:
 
     async def close(self) -> None:
         """Let actions under way finish. Whatever they have not sent by then is still in the outbox."""
+        self.workshop.close()
         if calls := [task for task in self._calls if task and task is not asyncio.current_task()]:
             await asyncio.wait(calls, timeout=GRACE_SECONDS)
         await self.courier.close()

@@ -26,7 +26,7 @@ def is_bare(posted: Posted) -> bool:
 
 def _about(row: Owed) -> Hashable:
     debt = row.debt
-    if debt.what == "post":
+    if debt.what in ("post", "letter"):
         return row.id, row.interaction
     return row.campaign, debt.what, debt.kind, debt.key, debt.reader
 
@@ -98,7 +98,7 @@ def parcel_of(db: sqlite3.Connection, guild: int, bundle: Bundle) -> Parcel | No
     scene = Scene(db, Caller(guild, debt.reader), bundle.campaign)
     if debt.kind:
         debt = debt.but(channel=scene.home(debt.kind, debt.key, debt.channel))
-    if debt.reader and not scene.is_gm:
+    if debt.reader and debt.what != "letter" and not scene.is_gm:
         return None
     posted = outbox.posted(db, bundle.campaign, *bundle.shelf) if debt.is_live else None
     posted = posted if posted and posted.message else None

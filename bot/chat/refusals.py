@@ -23,7 +23,9 @@ def typed(interaction: discord.Interaction) -> str | None:
 def stored(scene: Scene) -> str:
     """Only what the caller may know, or a secret could be told from what is clickable."""
     things, user = scene.things, scene.caller.user
-    listed = things.listed(Character, "/", public=not scene.is_gm) + things.listed(Spell, "/") + things.listed(Gear, "/")
+    listed = (
+        things.listed(Character, "/", public=not scene.is_gm) + things.listed(Spell, "/") + things.listed(Gear, "/")
+    )
     sheets = things.all(Character) if scene.is_gm else things.owned(Character, user)
     return " ".join((scene.campaign.name, *(one.label for one in listed), *(one.model_dump_json() for one in sheets)))
 

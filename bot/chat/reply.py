@@ -32,6 +32,8 @@ class Reply:
         self._timer = asyncio.get_running_loop().call_later(DEFER_AFTER, self._start_deferring)
         self._thinking = False
         self._showing_progress = False
+        self._answered = False
+        self._progress = asyncio.Lock()
 
     def _message(self, card: Card, address: Address) -> dict[str, Any]:
         return message(self._mentions.linked(card), address)
@@ -48,7 +50,12 @@ class Reply:
         self._timer.cancel()
 
     async def is_first(self) -> bool:
-        """Whether the interaction's one response is still unused."""
+        """Whether the interaction's one response is still unused. Asked by whatever answers, so progress ends here."""
+        async with self._progress:
+            self._answered = True
+            return await self._is_unused()
+
+    async def _is_unused(self) -> bool:
         self._timer.cancel()
         if self._deferring:
             await self._deferring
@@ -56,20 +63,27 @@ class Reply:
 
     async def hold(self) -> None:
         """Defer now, ahead of something slow."""
-        if await self.is_first():
-            await self._defer()
+        async with self._progress:
+            if await self._is_unused():
+                await self._defer()
 
     async def meanwhile(self, card: Card, address: Address) -> None:
         """Say privately how far long work has got. The answer takes this card's place."""
-        with suppress(*UNREACHABLE):
-            if is_aside(self._interaction) and await self.is_first():
-                await self.on_pressed(card, address)
+        async with self._progress:
+            if not self._answered:
+                with suppress(*UNREACHABLE):
+                    await self._show_progress(self._message(card, address))
+
+    async def _show_progress(self, parts: dict[str, Any]) -> None:
+        if await self._is_unused():
+            if is_aside(self._interaction):
+                await self._interaction.response.edit_message(**parts)
                 self._showing_progress = True
                 return
-            await self.hold()
-            if self._thinking or self._showing_progress:
-                await self._interaction.edit_original_response(**self._message(card, address))
-                self._showing_progress = True
+            await self._defer()
+        if self._thinking or self._showing_progress:
+            await self._interaction.edit_original_response(**parts)
+            self._showing_progress = True
 
     async def on_pressed(self, card: Card, address: Address) -> None:
         """Change the message that was pressed, which needs no access to its channel. Only a first response can."""

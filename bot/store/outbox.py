@@ -12,14 +12,15 @@ TABLE = 0
 
 
 class Debt(Frozen):
-    """A reference to be rendered when it is sent. Only a post, which is public, carries its own words.
+    """A reference to be rendered when it is sent. Only a post or a letter carries its own words.
 
-    post: a finished card for `channel`. card: the live card of a thing, for the table or one GM.
+    post: a finished card for `channel`. letter: one for member `reader`, by DM.
+    card: the live card of a thing, for the table or one GM.
     ping: the short message that calls whoever is awaited at step `number`.
     notice: tell the table that GM `reader` could not be reached.
     """
 
-    what: Literal["post", "card", "ping", "notice"]
+    what: Literal["post", "letter", "card", "ping", "notice"]
     kind: str = ""
     key: str = ""
     reader: int = TABLE

@@ -248,7 +248,9 @@ class Loopback:
                 interaction.files += asked.files.items()
                 if interaction.message:
                     return _json(self._edit(interaction.message["id"], body))
-                return _json(self._post(interaction.payload["channel"]["id"], {**body, "flags": EPHEMERAL}, interaction))
+                return _json(
+                    self._post(interaction.payload["channel"]["id"], {**body, "flags": EPHEMERAL}, interaction)
+                )
             case "GET", "attachments", number:
                 return web.Response(body=self.attachments[number])
             case _ if not authorised:
