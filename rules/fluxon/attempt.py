@@ -1,52 +1,42 @@
 """One attempt machine. Manifestations, wards and contests take the same steps with different numbers."""
 
+from collections.abc import Sequence
 from enum import StrEnum
 from typing import Annotated
 
 from pydantic import Field
 
 from rules.base import Frozen, Refusal
-from rules.dice import MAX_MODIFIER, Part, Reaction
+from rules.dice import MAX_MODIFIER, Check, Part, Reaction
 from rules.fluxon.fluxon import MAX_POINTS, Fluxon
-from rules.fluxon.matrix import RUNS_WILD, Circle
-from rules.fluxon.wards import WardPlan, reaction_bonus
+from rules.fluxon.footing import Footing
+from rules.fluxon.guide import Factors
+from rules.fluxon.matrix import RUNS_WILD, Circle, Hint, Outcome, Sensing
+from rules.fluxon.moves import AWAITS_GM as AWAITS_GM
+from rules.fluxon.moves import AWAITS_LEADER as AWAITS_LEADER
+from rules.fluxon.moves import BEFORE_CONTACT as BEFORE_CONTACT
+from rules.fluxon.moves import BEFORE_IMPRINT as BEFORE_IMPRINT
+from rules.fluxon.moves import FINISHED
+from rules.fluxon.moves import OPEN as OPEN
+from rules.fluxon.moves import Kind as Kind
+from rules.fluxon.moves import Step as Step
+from rules.fluxon.points import split
+from rules.fluxon.wards import MAX_WARDS, WardPlan
+from rules.house import HouseRules
 from rules.notes import Note
 from rules.sites import Rating
 from rules.text import Key, Line, Name, Phrase, Prose
 
 MAX_MEMBERS = 100
+MEMBERS_EACH = 10
+"""How many of one player's characters a group takes."""
+KEPT_NOTES = 300
+"""A card's log holds a full run of the largest group. The journal holds everything."""
 
 Points = Annotated[int, Field(ge=0, le=MAX_POINTS)]
 Modifier = Annotated[int, Field(ge=-MAX_MODIFIER, le=MAX_MODIFIER)]
-
-
-class Kind(StrEnum):
-    CONTROLLED = "controlled"
-    WARD = "ward"
-    CONTEST = "contest"
-    RANDOM = "random"
-
-
-class Step(StrEnum):
-    GATHERING = "gathering"
-    FALTERED = "faltered"
-    RULING = "ruling"
-    LISTENING = "listening"
-    ACCEPTED = "accepted"
-    IMPRINTING = "imprinting"
-    ROLLED = "rolled"
-    UNLEASHED = "unleashed"
-    DESCRIBED = "described"
-    SUSTAINED = "sustained"
-    OVER = "over"
-
-
-BEFORE_CONTACT = frozenset({Step.GATHERING, Step.FALTERED})
-BEFORE_IMPRINT = BEFORE_CONTACT | {Step.RULING, Step.LISTENING, Step.ACCEPTED}
-OPEN = BEFORE_IMPRINT | {Step.IMPRINTING, Step.UNLEASHED, Step.DESCRIBED}
-"""While an attempt is open, its members can be in no other."""
-AWAITS_LEADER = frozenset({*BEFORE_CONTACT, Step.LISTENING, Step.ACCEPTED, Step.DESCRIBED})
-AWAITS_GM = frozenset({Step.RULING, Step.IMPRINTING, Step.ROLLED, Step.UNLEASHED})
+Count = Annotated[int, Field(ge=0)]
+Log = Annotated[tuple[Note, ...], Field(max_length=KEPT_NOTES)]
 
 
 class Member(Frozen):
@@ -59,9 +49,24 @@ class Member(Frozen):
     find_points: Points = 0
     grip_points: Points = 0
     in_contact: bool | None = None
+    given: Count = 0
+    """Paid out of the pledge."""
+    extra: Count = 0
+    """Paid for their own finds, grips and Senses."""
+    senses: Count = 0
+    """One more than the refusals that there had been when they last sensed."""
 
     def pledged(self, fluxon: Fluxon) -> int:
         return min(self.pledge, fluxon.spendable)
+
+    def contact_points(self, fluxon: Fluxon) -> tuple[int, int]:
+        """What they declared for the find and the grip, as far as the balance still covers it."""
+        on_find = min(self.find_points, fluxon.spendable)
+        return on_find, min(self.grip_points, fluxon.spendable - on_find)
+
+    def promising(self, ceiling: int, fluxon: Fluxon) -> "Member":
+        """A pledge is a ceiling for the whole attempt, so what they have given counts against a new one."""
+        return self.but(pledge=min(max(0, ceiling - self.given), fluxon.spendable))
 
 
 class Request(Frozen):
@@ -79,7 +84,7 @@ class Secrets(Frozen):
     ruled: bool = False
     reaction: Modifier = 0
     imprint: Modifier = 0
-    wards: tuple[Key, ...] | None = None
+    wards: Annotated[tuple[Key, ...], Field(max_length=MAX_WARDS)] | None = None
     """The wards that a GM marked; until then, those on the target."""
     total: int | None = None
     """The latest reaction."""
@@ -87,8 +92,31 @@ class Secrets(Frozen):
     """Counts secret rolls: each new one is sent to the GMs."""
     failed: bool = False
     disaster: bool = False
+    outcome: Outcome | None = None
     result: str = ""
-    log: tuple[Note, ...] = ()
+    """The Manifestation Table's row. An attempt stored with no `outcome` may have that here, in words."""
+    serial: Count = 0
+    """By which its members' moods remember it."""
+    sensings: Annotated[tuple[Sensing, ...], Field(max_length=MAX_MEMBERS)] = ()
+    factors: Factors | None = None
+    """What a GM last chose in the guide."""
+    advised: bool = False
+    """The guide has been used since the penalties were last set."""
+    revealed: bool = False
+    log: Log = ()
+
+
+class Rumour(Frozen):
+    """All that the table has been told of a hidden attempt."""
+
+    key: Key
+    """A public one, since the attempt's own counts the hidden attempts."""
+    text: Prose
+
+
+class Loss(StrEnum):
+    TAKEN = "taken"
+    WILD = "wild"
 
 
 class Attempt(Frozen):
@@ -111,10 +139,16 @@ class Attempt(Frozen):
     refusals: int = 0
     senses: int = 0
     hint: str = ""
+    """With `senses`, the leader's Sense in an attempt that was stored before members had their own."""
     imprint_points: Annotated[int, Field(ge=0)] = 0
     dismissing: bool = False
     narration: Prose = ""
-    log: tuple[Note, ...] = ()
+    rumour: Rumour | None = None
+    loss: Loss | None = None
+    """How a contest ended its hold on the manifestation."""
+    log: Log = ()
+    news: Count = 0
+    """How many notes at the end of the log the latest action told."""
     secrets: Secrets = Secrets()
 
     @property
@@ -128,17 +162,63 @@ class Attempt(Frozen):
 
     @property
     def can_sense(self) -> bool:
-        return self.step in (Step.LISTENING, Step.ACCEPTED) and self.senses <= self.refusals
+        """Whether someone has a Sense to roll or to recall. The table cannot tell from it that a ruling changed."""
+        anyone = self.hint or self.secrets.sensings or any(map(self._sense_left, self.members))
+        return self.step in (Step.LISTENING, Step.ACCEPTED) and bool(anyone)
+
+    def _sense_left(self, member: Member) -> bool:
+        return max(member.senses, self.senses if member.key == self.leader.key else 0) <= self.refusals
+
+    def _sensing(self, member: Member) -> Sensing | None:
+        return next((one for one in self.secrets.sensings if one.who == member.key), None)
+
+    def hint_of(self, member: Member, penalties: tuple[int, int]) -> Hint | None:
+        sensing = self._sensing(member)
+        return sensing.hint if sensing and sensing.penalties == penalties else None
+
+    def hint_is_void(self, member: Member, penalties: tuple[int, int]) -> bool:
+        return self._sensing(member) is not None and self.hint_of(member, penalties) is None
+
+    def may_sense(self, member: Member, penalties: tuple[int, int]) -> bool:
+        return self._sense_left(member) or self.hint_is_void(member, penalties)
+
+    def sensed_by(self, member: Member, roll: Check, penalties: tuple[int, int]) -> "Attempt":
+        """A hint that still holds is never traded for a worse one."""
+        held = self.hint_of(member, penalties)
+        sensings = [one for one in self.secrets.sensings if one.who != member.key]
+        if roll.success or held:
+            exact = (roll.success and roll.critical) or bool(held and held.exact)
+            sensings.append(Sensing(who=member.key, penalties=penalties, exact=exact))
+        return self.with_member(member.but(senses=self.refusals + 1)).with_secrets(sensings=sensings)
+
+    @property
+    def in_contact(self) -> tuple[Member, ...]:
+        return tuple(member for member in self.members if member.in_contact)
+
+    @property
+    def interruptible(self) -> bool:
+        """A group's imprint while it lasts, and a lone fluxon's until it is narrated."""
+        outcome = self.secrets.outcome
+        rolled = outcome.rolled if outcome else bool(self.manifestation) and self.kind is not Kind.CONTEST
+        return self.step is Step.IMPRINTING or (self.step is Step.ROLLED and not self.hours and rolled)
+
+    @property
+    def failed_to_dismiss(self) -> bool:
+        return self.dismissing and self.secrets.failed
+
+    @property
+    def has_npcs(self) -> bool:
+        return not all(member.owner for member in self.members)
 
     @property
     def challenging(self) -> bool:
         """In contact, with the contest still to roll: the holder waits."""
         to_roll = self.kind is Kind.CONTEST and self.step in (Step.FALTERED, Step.RULING, Step.LISTENING)
-        return to_roll and any(member.in_contact for member in self.members)
+        return to_roll and bool(self.in_contact)
 
     @property
     def finished(self) -> bool:
-        return self.step in (Step.SUSTAINED, Step.OVER)
+        return self.step in FINISHED
 
     @property
     def hours(self) -> int:
@@ -157,17 +237,38 @@ class Attempt(Frozen):
     def with_secrets(self, **changes: object) -> "Attempt":
         return self.but(secrets=self.secrets.but(**changes))
 
+    def pool(self, fluxons: Sequence[Fluxon]) -> list[int]:
+        """What each member can give. A lone fluxon gives from their whole balance."""
+        pairs = zip(self.members, fluxons, strict=True)
+        return [member.pledged(fluxon) if self.group else fluxon.spendable for member, fluxon in pairs]
+
+    def paying(self, points: int, fluxons: Sequence[Fluxon]) -> tuple["Attempt", list[int]]:
+        """With each member's share. A spend beyond the pool takes all of it."""
+        pool = self.pool(fluxons)
+        shares = split(min(points, sum(pool)), pool)
+        members = [
+            member.but(pledge=left - share if self.group else 0, given=member.given + share)
+            for member, left, share in zip(self.members, pool, shares, strict=True)
+        ]
+        return self.but(members=members), shares
+
+    def footing(self, circle: Circle, house: HouseRules, ward: int, prize: "Manifestation | None" = None) -> Footing:
+        secrets, plan = self.secrets, self.request.ward
+        return Footing(
+            circle,
+            self.rating,
+            house,
+            self.kind,
+            ward=ward,
+            cost=plan.cost if plan else 0,
+            answer=secrets.total or 0,
+            contests=prize.contests if prize else 0,
+            to_beat=prize.to_beat if prize else 0,
+        ).ruled(secrets.reaction, secrets.imprint)
+
     def mastery_parts(self, circle: Circle, points: int, secrets: Secrets, ward: int) -> tuple[Part, ...]:
-        """The imprint, the ward roll or the control roll. Blank secrets give the figure that a player can work out."""
-        spent, ruled, affinity = ("Flux Points", points), ("GM", secrets.imprint), ("Affinity", circle.affinity)
-        if plan := self.request.ward:
-            bonus = ("Reaction", reaction_bonus(secrets.total or 0))
-            return circle.mastery_parts(
-                bonus, ("Flux Rating", self.rating), affinity, spent, ruled, ("Cost", -plan.cost)
-            )
-        if self.kind is Kind.RANDOM:
-            return circle.mastery_parts(("Flux Rating", -self.rating), affinity, spent, ruled, ("Ward", -ward))
-        return circle.mastery_parts(("Flux Rating", self.rating), spent, ruled, ("Ward", -ward))
+        """The imprint, the ward roll or the control roll, as it would be with those secrets."""
+        return self.but(secrets=secrets).footing(circle, HouseRules(), ward).mastery_parts(points)
 
 
 class Manifestation(Frozen):
@@ -178,14 +279,18 @@ class Manifestation(Frozen):
     """The attempt whose members control it, or that set it loose."""
     to_beat: int
     contests: int = 0
+    unseen_contests: Count = 0
+    """Those of them that the table does not know of."""
     wild: bool = False
 
-    def contested(self, challenger: str, total: int) -> "Manifestation":
+    def contested(self, challenger: str, total: int, hidden: bool = False) -> "Manifestation":
         """After a contest reaction. The challenger holds it if they won it, or if they set it wild."""
         after = self.but(contests=self.contests + 1)
         if total <= RUNS_WILD:
             return after.but(holder=challenger, wild=True)
-        return after.but(holder=challenger, to_beat=total) if total >= self.to_beat else after
+        if total >= self.to_beat:
+            return after.but(holder=challenger, to_beat=total)
+        return after.but(unseen_contests=self.unseen_contests + hidden)
 
 
 def _needs(kind: Kind, group: bool) -> tuple[str, int, int]:

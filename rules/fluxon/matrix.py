@@ -2,13 +2,17 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Self
+from enum import StrEnum
+from typing import Any, Self
+
+from pydantic import model_validator
 
 from rules.base import Frozen
 from rules.clock import DAY, Minutes, Streak
 from rules.dice import Check, Part, Reaction, named
 from rules.fluxon.fluxon import Fluxon
 from rules.house import HouseRules
+from rules.text import Key
 
 RUNS_WILD = 3
 
@@ -18,18 +22,36 @@ class LastAttempt(Frozen):
     serial: int
     """Orders attempts that finish while the clock stands still."""
     failed: bool
+    secret: bool = True
+    """Only GMs know whether it failed, as it ended with a secret roll."""
 
 
 class Mood(Frozen):
-    """How the Matrix regards one fluxon. All of it is secret."""
+    """How the Matrix regards one fluxon. All of it is secret, but for what `as_known` keeps."""
 
     refusals: Streak = Streak()
+    seen: Streak = Streak()
+    """Refusals as the player saw them, who cannot tell which were only a ward's doing."""
     biased_until: Minutes | None = None
     last: LastAttempt | None = None
 
+    @model_validator(mode="before")
+    @classmethod
+    def _seen_at_least(cls, mood: Any) -> Any:
+        """Every refusal that counts was seen, in a mood stored without `seen` too."""
+        return {"seen": mood["refusals"], **mood} if isinstance(mood, dict) and "refusals" in mood else mood
+
+    @property
+    def feels_time(self) -> bool:
+        return bool(self.refusals.count or self.seen.count) or self.biased_until is not None
+
     def by(self, now: int) -> Self:
-        biased = self.biased_until is not None and now < self.biased_until
-        return self.but(refusals=self.refusals.by(now), biased_until=self.biased_until if biased else None)
+        until = self.biased_until if self.biased_until is not None and now < self.biased_until else None
+        return self.but(refusals=self.refusals.by(now), seen=self.seen.by(now), biased_until=until)
+
+    def as_known(self) -> "Mood":
+        last = self.last.but(failed=False) if self.last and self.last.secret else self.last
+        return Mood(refusals=self.seen, last=last)
 
     def soured(self, unwarded: int, now: int, house: HouseRules) -> Self:
         if Reaction.of(unwarded) > Reaction.BAD or not house.bias_days:
@@ -38,8 +60,9 @@ class Mood(Frozen):
 
     def answered(self, total: int, unwarded: int, needed: int, now: int) -> Self:
         if total >= needed:
-            return self.but(refusals=Streak())
-        return self if unwarded >= needed else self.but(refusals=self.refusals.longer(now))
+            return self.but(refusals=Streak(), seen=Streak())
+        refusals = self.refusals if unwarded >= needed else self.refusals.longer(now)
+        return self.but(refusals=refusals, seen=self.seen.longer(now))
 
 
 def average(figures: Iterable[int]) -> int:
@@ -67,13 +90,19 @@ class Circle:
     def affinity(self) -> int:
         return average(fluxon.affinity for fluxon in self.fluxons)
 
-    def reaction_parts(self, points: int, modifier: int, contests: int | None, house: HouseRules) -> tuple[Part, ...]:
+    def since(self, now: int) -> int | None:
+        """Game time since the last attempt of any of them."""
+        return now - last.at if (last := latest(self.moods)) else None
+
+    def reaction_parts(
+        self, points: int, modifier: int, contests: int | None, house: HouseRules, source: str = "GM"
+    ) -> tuple[Part, ...]:
         """Every modifier but the ward. `contests` counts earlier contest reactions, and is None outside a contest."""
         last, size = latest(self.moods), len(self.fluxons)
         return named(
             ("Affinity", self.affinity),
             ("Flux Points", points),
-            ("GM", modifier),
+            (source, modifier),
             ("Bias", average(0 if mood.biased_until is None else house.bias_penalty for mood in self.moods)),
             ("Last attempt failed", -size if size > 1 and last and last.failed else 0),
             ("Earlier refusals", average(-mood.refusals.count for mood in self.moods))
@@ -88,12 +117,42 @@ class Circle:
         return (name, mastery), *named(*modifiers, ("Negative balance", debt))
 
 
+class Outcome(StrEnum):
+    """What the GM has to narrate."""
+
+    AS_ASKED = "as_asked"
+    FLAWED = "flawed"
+    OTHER = "other"
+    DISASTER = "disaster"
+    INTERRUPTED = "interrupted"
+    WILD = "wild"
+    LET_GO = "let_go"
+
+    @classmethod
+    def of(cls, roll: Check) -> "Outcome":
+        if roll.success:
+            return cls.AS_ASKED
+        return cls.DISASTER if roll.critical else cls.FLAWED if roll.margin >= -2 else cls.OTHER
+
+    @property
+    def rolled(self) -> bool:
+        return self not in (Outcome.INTERRUPTED, Outcome.WILD, Outcome.LET_GO)
+
+    @property
+    def text(self) -> str:
+        return {
+            Outcome.AS_ASKED: "It happens as asked.",
+            Outcome.FLAWED: "It is subtly flawed.",
+            Outcome.OTHER: "Something else happens.",
+            Outcome.DISASTER: "A disaster.",
+            Outcome.INTERRUPTED: "Interrupted: the imprint fails, and you decide what goes wrong.",
+            Outcome.WILD: "It runs wild: nobody controls it.",
+            Outcome.LET_GO: "Let go with no imprint: you decide whether it goes on.",
+        }[self]
+
+
 def imprint_outcome(roll: Check) -> str:
-    if roll.success:
-        return "It happens as asked."
-    if roll.critical:
-        return "A disaster."
-    return "It is subtly flawed." if roll.margin >= -2 else "Something else happens."
+    return Outcome.of(roll).text
 
 
 def control_outcome(roll: Check) -> str:
@@ -110,10 +169,34 @@ def sense_parts(fluxon: Fluxon, iq: int, rating: int, points: int) -> tuple[Part
     return fluxon.awareness_part(iq), *named(("Flux Rating", rating)), *fluxon.bonuses(points)
 
 
+def felt(modifier: int, exactly: bool) -> int:
+    """The mildest that a sensed modifier can be: half of it, rounded up to a multiple of 5, and 0 for a few at most."""
+    return modifier if exactly else 0 if modifier > -5 else modifier // 10 * 5
+
+
 def sensed(modifier: int, exactly: bool) -> str:
     """What a successful Sense tells of one secret modifier, the ward included."""
     if exactly:
         return f"exactly {modifier:+,}" if modifier else "exactly 0"
-    if modifier > -5:
-        return "a few at most"
-    return f"at least {-(modifier // 10) * 5:,}"
+    return f"at least {-bound:,}" if (bound := felt(modifier, False)) else "a few at most"
+
+
+class Hint(Frozen):
+    """What one member sensed. The figures in it have already been blurred, so their player may see it."""
+
+    reaction: int
+    imprint: int
+    exact: bool
+
+
+class Sensing(Frozen):
+    """A successful Sense, with the true penalties that it felt. It is void while they differ."""
+
+    who: Key
+    penalties: tuple[int, int]
+    exact: bool
+
+    @property
+    def hint(self) -> Hint:
+        reaction, imprint = (felt(penalty, self.exact) for penalty in self.penalties)
+        return Hint(reaction=reaction, imprint=imprint, exact=self.exact)

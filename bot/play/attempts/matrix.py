@@ -58,7 +58,7 @@ def sense(ritual: Ritual, points: int) -> None:
     scene, attempt = ritual.scene, ritual.attempt
     if attempt.step not in (Step.LISTENING, Step.ACCEPTED):
         raise Refusal("Sense works once the GM has ruled, and until the imprint.", "attempt", attempt.key)
-    if not attempt.can_sense:
+    if attempt.senses > attempt.refusals:
         raise Refusal("Sense is rolled once per attempt, and once more after each refusal.", "attempt", attempt.key)
     leader = ritual.character(attempt.leader)
     fluxon = leader.as_fluxon().spending(points)

@@ -1,0 +1,94 @@
+"""The sums of an attempt's secret rolls. Real rolls and odds both take their modifiers from here."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from rules.dice import Die, Part, Reaction, Throw, named, throw
+from rules.fluxon.matrix import RUNS_WILD, Circle, Mood
+from rules.fluxon.moves import Kind
+from rules.fluxon.wards import reaction_bonus
+from rules.house import HouseRules
+
+WARD = "Ward"
+
+
+@dataclass(frozen=True)
+class Reply:
+    """The Matrix's answer to an ask."""
+
+    roll: Throw
+    unwarded: int
+    accepted: bool
+    soured: bool
+    moods: Sequence[Mood]
+    """Each member's, afterwards."""
+
+
+@dataclass(frozen=True)
+class Footing:
+    """All that bears on the reaction and on the Mastery roll after it, but for the points spent."""
+
+    circle: Circle
+    rating: int
+    house: HouseRules = field(default_factory=HouseRules)
+    kind: Kind = Kind.CONTROLLED
+    reaction: Part = ("GM", 0)
+    imprint: Part = ("GM", 0)
+    ward: int = 0
+    cost: int = 0
+    """Of the ward being raised."""
+    answer: int = 0
+    """The total of the reaction that was accepted."""
+    contests: int = 0
+    to_beat: int = 0
+
+    @property
+    def needed(self) -> int:
+        """The lowest reaction that is accepted, or that takes control."""
+        if self.kind is Kind.CONTEST:
+            return max(self.to_beat, RUNS_WILD + 1)
+        return Reaction.NEUTRAL if self.kind is Kind.WARD else Reaction.GOOD
+
+    @property
+    def _reaction_ward(self) -> int:
+        return 0 if self.kind is Kind.CONTEST else self.ward
+
+    @property
+    def penalties(self) -> tuple[int, int]:
+        """What Sense feels: the GM's two modifiers, with the ward."""
+        return self.reaction[1] - self._reaction_ward, self.imprint[1] - self.ward
+
+    def ruled(self, reaction: int, imprint: int) -> "Footing":
+        return replace(self, reaction=("GM", reaction), imprint=("GM", imprint))
+
+    def as_known(self, reaction: Part, imprint: Part, unseen_contests: int = 0) -> "Footing":
+        """What a player can work out, with their own figures in place of the secret ones."""
+        circle = Circle(self.circle.fluxons, [mood.as_known() for mood in self.circle.moods])
+        known = Footing(circle, self.rating, self.house, self.kind, reaction, imprint, cost=self.cost)
+        return replace(known, contests=self.contests - unseen_contests, to_beat=Reaction.GOOD)
+
+    def reaction_parts(self, points: int) -> tuple[Part, ...]:
+        contests = self.contests if self.kind is Kind.CONTEST else None
+        parts = self.circle.reaction_parts(points, self.reaction[1], contests, self.house, self.reaction[0])
+        return *parts, *named((WARD, -self._reaction_ward))
+
+    def mastery_parts(self, points: int) -> tuple[Part, ...]:
+        """The imprint, the ward roll or the control roll."""
+        site, affinity = ("Flux Rating", self.rating), ("Affinity", self.circle.affinity)
+        chosen = ("Flux Points", points), self.imprint
+        if self.kind is Kind.WARD:
+            bonus = ("Reaction", reaction_bonus(self.answer))
+            return self.circle.mastery_parts(bonus, site, affinity, *chosen, ("Cost", -self.cost))
+        if self.kind is Kind.RANDOM:
+            return self.circle.mastery_parts(("Flux Rating", -self.rating), affinity, *chosen, (WARD, -self.ward))
+        return self.circle.mastery_parts(site, *chosen, (WARD, -self.ward))
+
+    def ask(self, points: int, now: int, die: Die) -> Reply:
+        """The Matrix's mood goes by the total without the ward. A contest is neither a refusal nor an acceptance."""
+        roll = throw(die, 3, *self.reaction_parts(points))
+        unwarded = roll.total + self._reaction_ward
+        moods = [mood.soured(unwarded, now, self.house) for mood in self.circle.moods]
+        soured = any(after is not before for after, before in zip(moods, self.circle.moods, strict=True))
+        if self.kind is not Kind.CONTEST:
+            moods = [mood.answered(roll.total, unwarded, self.needed, now) for mood in moods]
+        return Reply(roll, unwarded, roll.total >= self.needed, soured, moods)
