@@ -14,7 +14,7 @@ class Line:
     current: bool
     spell: str = ""
     hidden: bool = False
-    initiative: int | None = None
+    initiative: float | None = None
     hp: tuple[int, int] | None = None
     reserve: tuple[int, int] | None = None
     progress: tuple[int, int] | None = None

@@ -1,5 +1,6 @@
 """An arcanist's figures and where they stand."""
 
+from collections.abc import Container
 from typing import Annotated, Self
 
 from pydantic import Field, model_validator
@@ -8,11 +9,15 @@ from rules.arcanist.spell import MAX_SPELLS, Flux, Level, Spell
 from rules.arcanist.stats import Bonus, Protection
 from rules.base import Frozen, Refusal
 from rules.house import Access
-from rules.text import Key, Name, Phrase, counted, match
+from rules.text import PHRASE_LENGTH, Name, Phrase, counted, match, shortened
+from rules.wording import SOMEONE, Named
 
 MEDITATION_TURNS = 100
 CRYSTAL_TURNS = 10
-MAX_TARGETS = 50
+MAX_TARGETS = 25
+
+Aim = Phrase | Named
+"""A target: a character by key, or else the text that was typed."""
 
 
 class Concentration(Frozen):
@@ -23,7 +28,26 @@ class Concentration(Frozen):
     target: Phrase = ""
     unseen: bool = False
     modifier: int = 0
-    targets: Annotated[tuple[Key, ...], Field(max_length=MAX_TARGETS)] = ()
+    targets: Annotated[tuple[Aim, ...], Field(max_length=MAX_TARGETS)] = ()
+
+    @property
+    def aims(self) -> tuple[Aim, ...]:
+        """Schema 1 kept only the text."""
+        return self.targets or ((self.target,) if self.target else ())
+
+    @property
+    def named(self) -> tuple[Named, ...]:
+        return tuple(aim for aim in self.targets if isinstance(aim, Named))
+
+    def aimed_at(self, aims: tuple[Aim, ...]) -> Self:
+        names = ", ".join(aim.name if isinstance(aim, Named) else aim for aim in aims)
+        return self.but(targets=aims, target=shortened(names, PHRASE_LENGTH))
+
+    def without(self, keys: Container[str]) -> Self:
+        """An erased target keeps its place, since the first is struck differently from the rest."""
+        nobody = Named(key="", name=SOMEONE)
+        aims = tuple(nobody if isinstance(aim, Named) and aim.key in keys else aim for aim in self.targets)
+        return self if aims == self.targets else self.aimed_at(aims)
 
 
 class Arcanist(Frozen):
@@ -73,6 +97,24 @@ class Arcanist(Frozen):
         """Intelligence as it is this turn."""
         return self.intelligence - self.dazed
 
+    @property
+    def influx_left(self) -> int:
+        return max(0, self.influx - self.mobilised)
+
+    @property
+    def push_left(self) -> int:
+        return max(0, min(self.influx, 2 * self.influx - self.mobilised))
+
+    def is_heavy(self, spell: Spell) -> bool:
+        return spell.cost > self.influx
+
+    def would_overload(self, spell: Spell) -> bool:
+        return self.is_heavy(spell) and self.turn < self.stable_on
+
+    def casting_time(self, spell: Spell) -> int:
+        """In turns, from the start of one and with no push."""
+        return max(1, -(-spell.cost // self.influx))
+
     def cooling(self, spell: str) -> int:
         """Turns until a spell can be used again."""
         name = match(spell, self.ready_on)
@@ -114,7 +156,9 @@ class Arcanist(Frozen):
             raise Refusal(f"{spell.name} is already prepared. Use it with /cast.")
         self.require_access(spell, access)
         if len(self.prepared) >= self.slots:
-            raise Refusal(f"All {counted(self.slots, 'slot')} are full. Free one with /spell unprepare.")
+            raise Refusal(
+                f"All {counted(self.slots, 'slot')} are full. Swap a spell out, or free one with /spell unprepare."
+            )
         return self.but(prepared=(*self.prepared, spell.name))
 
     def without(self, spell: str) -> Self:

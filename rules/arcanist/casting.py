@@ -1,7 +1,7 @@
 """Mobilising Flux, concentration, interruption and overload."""
 
 from dataclasses import dataclass
-from enum import IntEnum
+from enum import IntEnum, StrEnum
 
 from rules.arcanist.arcanist import Arcanist, Concentration
 from rules.arcanist.spell import Spell
@@ -19,9 +19,22 @@ class Effect(IntEnum):
     PULSE = 5
 
 
+class Cause(StrEnum):
+    """What broke a spell."""
+
+    CHOICE = "choice"
+    DAMAGE = "damage"
+    CONTROL = "control"
+    OUT = "out"
+    CASTING = "casting"
+    ATTACKING = "attacking"
+    RESTING = "resting"
+
+
 @dataclass(frozen=True)
 class Gathered:
     casting: Concentration
+    influx_spent: bool = False
 
 
 @dataclass(frozen=True)
@@ -34,6 +47,7 @@ class Broken:
     casting: Concentration
     lost: int
     returned: int
+    cause: Cause = Cause.CHOICE
 
 
 @dataclass(frozen=True)
@@ -47,7 +61,7 @@ Event = Gathered | Fired | Broken | Overloaded
 
 
 def _mobilise(caster: Arcanist, casting: Concentration, push: int) -> tuple[Arcanist, Concentration]:
-    room = max(0, caster.influx - caster.mobilised) + push
+    room = caster.influx_left + push
     flux = min(casting.spell.cost - casting.gathered, room, caster.reserve)
     casting = casting.but(gathered=casting.gathered + flux)
     return caster.but(reserve=caster.reserve - flux, mobilised=caster.mobilised + flux, concentration=casting), casting
@@ -56,21 +70,28 @@ def _mobilise(caster: Arcanist, casting: Concentration, push: int) -> tuple[Arca
 def _fire_if_covered(caster: Arcanist, casting: Concentration, house: HouseRules) -> tuple[Arcanist, Event]:
     spell = casting.spell
     if casting.gathered < spell.cost:
-        return caster, Gathered(casting)
+        return caster, Gathered(casting, not caster.influx_left)
     if spell.cooldown:
         caster = caster.but(ready_on={**caster.ready_on, spell.name: caster.turn + spell.cooldown + 1})
-    if spell.cost > caster.influx:
+    if caster.is_heavy(spell):
         volatility = house.volatility.get(spell.school, 0) + house.volatility.get(spell.type, 0)
         caster = caster.but(stable_on=max(caster.stable_on, caster.turn + 2 + volatility))
     return caster.but(concentration=None), Fired(casting)
 
 
-def interrupt(caster: Arcanist) -> tuple[Arcanist, list[Event]]:
+def interrupt(caster: Arcanist, cause: Cause = Cause.CHOICE) -> tuple[Arcanist, list[Event]]:
     if (casting := caster.concentration) is None:
         return caster, []
     lost = casting.gathered // 2
     after = caster.with_flux(casting.gathered - lost).but(concentration=None)
-    return after, [Broken(casting, lost, after.reserve - caster.reserve)]
+    return after, [Broken(casting, lost, after.reserve - caster.reserve, cause)]
+
+
+def suffer(caster: Arcanist, lost: int) -> tuple[Arcanist, list[Event]]:
+    """Losing 1 HP or more breaks an unfinished spell."""
+    casting = caster.concentration
+    unfinished = casting is not None and casting.gathered < casting.spell.cost
+    return interrupt(caster, Cause.DAMAGE) if lost > 0 and unfinished else (caster, [])
 
 
 def _overload(caster: Arcanist, hp: int, pushed: bool, die: Die) -> tuple[Arcanist, int, Overloaded]:
@@ -89,7 +110,9 @@ def _overload(caster: Arcanist, hp: int, pushed: bool, die: Die) -> tuple[Arcani
     return caster, hp, Overloaded(pushed, effect, amount)
 
 
-def _require_castable(caster: Arcanist, spell: Spell, house: HouseRules) -> None:
+def require_castable(caster: Arcanist, spell: Spell, house: HouseRules) -> None:
+    # Flux that comes back from the spell that this would drop counts toward the cost.
+    caster, _ = interrupt(caster)
     caster.require_access(spell, house.access)
     if not match(spell.name, caster.prepared):
         raise Refusal(f"{spell.name} is not prepared. Put it in a slot with /spell prepare.", "prepare")
@@ -102,14 +125,21 @@ def _require_castable(caster: Arcanist, spell: Spell, house: HouseRules) -> None
         )
 
 
+def _require_push(caster: Arcanist, push: int) -> None:
+    if not 0 <= push <= (most := caster.push_left):
+        raise Refusal(
+            f"A turn can take at most twice the Influx, so push can be 0 to {most} right now."
+            if most
+            else "This turn has already taken twice the Influx, which is the most. End the turn, or leave push out."
+        )
+
+
 def cast(
     caster: Arcanist, hp: int, casting: Concentration, push: int, house: HouseRules, die: Die
 ) -> tuple[Arcanist, int, list[Event]]:
     """Start a spell, or push on with the one being gathered. Returns the caster, their HP and what happened."""
     spell, under_way = casting.spell, caster.concentration
-    most = max(0, min(caster.influx, 2 * caster.influx - caster.mobilised))
-    if not 0 <= push <= most:
-        raise Refusal(f"A turn can take at most twice the Influx, so push can be 0 to {most} right now.")
+    _require_push(caster, push)
     events: list[Event] = []
     if under_way and under_way.spell.key == spell.key:
         if not push:
@@ -117,21 +147,27 @@ def cast(
                 f"{spell.name} is already gathering ({under_way.gathered}/{under_way.spell.cost}). "
                 "End the turn to gather more, or cast it again with push."
             )
+        if (casting.aims or under_way.aims, casting.modifier or under_way.modifier) != (
+            under_way.aims,
+            under_way.modifier,
+        ):
+            raise Refusal(
+                f"{spell.name} keeps the targets and modifier that it was begun with. "
+                "Leave them out, or start again after /spell interrupt."
+            )
         casting, chained = under_way, False
     else:
-        caster, events = interrupt(caster)
-        _require_castable(caster, spell, house)
-        chained = spell.cost > caster.influx and caster.turn < caster.stable_on
+        require_castable(caster, spell, house)
+        caster, events = interrupt(caster, Cause.CASTING)
+        chained = caster.would_overload(spell)
 
     limit = max(caster.influx, caster.mobilised)
     caster, casting = _mobilise(caster, casting, push)
     pushed = caster.mobilised > limit
     if pushed or chained:
-        caster, hp, overload = _overload(caster, hp, pushed, die)
-        events.append(overload)
-        if overload.effect is Effect.HURT and casting.gathered < casting.spell.cost:
-            caster, broken = interrupt(caster)
-            events += broken
+        caster, left, overload = _overload(caster, hp, pushed, die)
+        caster, broken = suffer(caster, hp - left)
+        hp, events = left, [*events, overload, *broken]
     if caster.concentration:
         caster, event = _fire_if_covered(caster, casting, house)
         events.append(event)

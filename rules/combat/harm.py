@@ -1,0 +1,112 @@
+"""Being hurt, healed, controlled and put out, whatever the cause."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from fractions import Fraction
+from typing import NamedTuple
+
+from rules.arcanist import casting
+from rules.arcanist.casting import Cause
+from rules.base import Refusal
+from rules.character import Character
+from rules.combat.fighting import Condition
+
+
+class Health(StrEnum):
+    """All that the table learns of an NPC's HP."""
+
+    UNHURT = "unhurt"
+    HURT = "hurt"
+    BADLY_HURT = "badly hurt"
+    OUT = "out"
+
+
+class Wound(NamedTuple):
+    """The working of one damage sum: `lost` is what comes of `damage`, less `stopped`, times `factor`."""
+
+    damage: int
+    by: str
+    stopped: int
+    lost: int
+    factor: Fraction = Fraction(1)
+
+
+@dataclass(frozen=True)
+class WentOut:
+    pass
+
+
+@dataclass(frozen=True)
+class Laid:
+    condition: Condition
+
+
+@dataclass(frozen=True)
+class NoRoom:
+    condition: Condition
+
+
+Event = casting.Event | WentOut | Laid | NoRoom
+Outcome = tuple[Character, list[Event]]
+
+
+def is_out(character: Character) -> bool:
+    return character.hp <= 0 and (character.fighting.fallen or "HT" not in character.attributes)
+
+
+def can_act(character: Character) -> bool:
+    return not is_out(character) and character.fighting.control is None
+
+
+def require_able(character: Character) -> None:
+    if is_out(character):
+        raise Refusal(f"{character.name} is out, and cannot attack or cast until /combat heal lifts them above 0 HP.")
+    if control := character.fighting.control:
+        raise Refusal(
+            f"{character.name} is controlled by {control.name}, and cannot attack or cast until it ends. "
+            "A GM can remove it with /combat condition."
+        )
+
+
+def health(character: Character) -> Health:
+    if is_out(character):
+        return Health.OUT
+    if 3 * character.hp <= character.max_hp:
+        return Health.BADLY_HURT
+    return Health.HURT if character.hp < character.max_hp else Health.UNHURT
+
+
+def interrupted(character: Character, cause: Cause) -> Outcome:
+    if character.arcanist is None:
+        return character, []
+    arcanist, events = casting.interrupt(character.arcanist, cause)
+    return character.but(arcanist=arcanist), [*events]
+
+
+def hurt(character: Character, amount: int) -> Outcome:
+    # HP can also be raised on the sheet, so it is here that an old fall is forgotten.
+    standing = character.fighting.but(fallen=False) if character.hp > 0 else character.fighting
+    after = character.with_hp(-amount).but(fighting=standing)
+    events: list[Event] = []
+    if after.arcanist:
+        arcanist, broken = casting.suffer(after.arcanist, amount)
+        after, events = after.but(arcanist=arcanist), [*broken]
+    return after, [*events, WentOut()] if is_out(after) and not is_out(character) else events
+
+
+def healed(character: Character, amount: int) -> Character:
+    after = character.with_hp(amount)
+    return after.but(fighting=after.fighting.but(fallen=False)) if after.hp > 0 else after
+
+
+def fallen(character: Character) -> Outcome:
+    after, events = interrupted(character.but(fighting=character.fighting.but(fallen=True)), Cause.OUT)
+    return after, [*events, WentOut()]
+
+
+def laid(character: Character, condition: Condition) -> Outcome:
+    if not character.fighting.has_room_for(condition.name):
+        return character, [NoRoom(condition)]
+    after = character.but(fighting=character.fighting.under(condition.but(fresh=True)))
+    after, events = interrupted(after, Cause.CONTROL) if condition.control else (after, [])
+    return after, [Laid(condition), *events]
