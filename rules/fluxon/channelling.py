@@ -47,10 +47,19 @@ def channel(fluxon: Fluxon, site: int, rating: int, extra: int, die: Die) -> tup
     return drawn, power, duration
 
 
+def power_parts(drawn: Channelling, skill: Part) -> tuple[Part, ...]:
+    return skill, *named(("Dice over the grip", drawn.penalty))
+
+
+def lashes_back(drawn: Channelling, roll: Check, effort: bool = False) -> bool:
+    """Whether a Flux-psi roll goes to the Failure Table."""
+    return roll.fumble and (drawn.risk is Risk.ALWAYS or (drawn.risk is Risk.EFFORT and effort))
+
+
 def use(drawn: Channelling, skill: Part, effort: bool, modifier: int, die: Die) -> tuple[Check, bool]:
     """Roll a Flux-psi skill. Also says whether it goes to the Failure Table."""
-    roll = open_check(die, (skill, *named(("Dice over the grip", drawn.penalty), ("Modifier", modifier))))
-    return roll, roll.fumble and (drawn.risk is Risk.ALWAYS or (drawn.risk is Risk.EFFORT and effort))
+    roll = open_check(die, (*power_parts(drawn, skill), *named(("Modifier", modifier))))
+    return roll, lashes_back(drawn, roll, effort)
 
 
 def end_turn(fluxon: Fluxon, drawn: Channelling, die: Die) -> tuple[Channelling | None, Check | None]:

@@ -1,0 +1,102 @@
+"""The three kinds of roll that can be asked for."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+from rules.base import Refusal
+from rules.dice import Check, Die, Part, StatCheck, check, defence_check, named, open_check, stat_check
+from rules.notation import Damage, Rolled, Term
+
+MAX_TIMES = 20
+TYPED = "Typed"
+"""The name of a modifier that was given no reason."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Request:
+    label: str = ""
+    times: int = 1
+    from_sheet: bool = False
+    """It uses a character's figures, which are secrets if they are an NPC's."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Checked(_Request):
+    parts: tuple[Part, ...]
+
+    def plus(self, name: str, value: int) -> Self:
+        return replace(self, parts=(*self.parts, *named((name, value))))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Skill(_Checked):
+    """3d at or under a level."""
+
+    defence: bool = False
+    flux: bool = False
+    """Flux Points can be spent on it."""
+    psi: bool = False
+
+    def roll(self, die: Die, secret: bool = False) -> Check:
+        return (defence_check if self.defence else check if secret else open_check)(die, self.parts)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Stat(_Checked):
+    """1d20 and a stat."""
+
+    difficulty: int | None = None
+    edge: int = 0
+
+    def with_edge(self, edge: int) -> Self:
+        if self.edge:
+            raise Refusal("That roll already has advantage or disadvantage. Give just one of adv and dis.")
+        return replace(self, edge=edge)
+
+    def roll(self, die: Die, secret: bool = False) -> StatCheck:
+        return stat_check(die, self.parts, self.difficulty, self.edge)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Dice(_Request):
+    damage: Damage
+
+    def _with(self, terms: tuple[Term, ...]) -> Self:
+        return replace(self, damage=replace(self.damage, terms=terms))
+
+    def plus(self, name: str, value: int) -> Self:
+        added = Term(-1 if value < 0 else 1, abs(value))
+        return self._with((*self.damage.terms, added)) if value else self
+
+    def with_edge(self, edge: int) -> Self:
+        """The first dice are rolled twice, if they are a single die."""
+        terms = list(self.damage.terms)
+        index = next(index for index, term in enumerate(terms) if term.count or term.inner)
+        if terms[index].count != 1:
+            raise Refusal("Advantage and disadvantage roll one die twice, as in 1d20+2 adv. For more, try 3d6kh2.")
+        terms[index] = replace(terms[index], count=2, kept=edge)
+        return self._with(tuple(terms))
+
+    def adds_to(self, *shapes: tuple[int, int, int]) -> tuple[Term, tuple[Part, ...]] | None:
+        """Its dice and its adds, if it is no more than that, and the dice are of one (count, sides, kept) given."""
+        terms = self.damage.terms
+        dice, *more = [term for term in terms if term.count or term.inner]
+        if more or self.damage.suffix or dice.times != 1 or (dice.count, dice.sides, dice.kept) not in shapes:
+            return None
+        if dice.scaled:
+            return None
+        return dice, named(*((term.name or TYPED, term.scale(term.flat)) for term in terms if term is not dice))
+
+    def as_stat(self) -> Stat | None:
+        if (found := self.adds_to((1, 20, 1), (2, 20, 1), (2, 20, -1))) is None:
+            return None
+        dice, parts = found
+        edge = dice.kept if dice.count == 2 else 0
+        return Stat(parts=parts, edge=edge, label=self.label, times=self.times, from_sheet=self.from_sheet)
+
+    def roll(self, die: Die, secret: bool = False) -> Rolled:
+        return self.damage.roll(die)
+
+
+Request = Dice | Skill | Stat
+Outcome = Rolled | Check | StatCheck
