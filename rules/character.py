@@ -8,6 +8,8 @@ from pydantic import Field
 
 from rules.arcanist.arcanist import Arcanist
 from rules.arcanist.stats import Protection, Stat
+from rules.attributes import ATTRIBUTES as ATTRIBUTES
+from rules.attributes import OWN_FIELDS
 from rules.base import Frozen, Refusal
 from rules.combat.fighting import Fighting
 from rules.fluxon.fluxon import Fluxon, Skill, Traits
@@ -20,23 +22,20 @@ from rules.text import Key, Name, Phrase, SkillName, fingerprint, match
 MAX_HP = 100_000
 MAX_SKILLS = 500
 MAX_SAVED_ROLLS = 50
+MAX_ATTRIBUTES = 50
 
-# The one spelling of each whole-number GURPS figure in `attributes`.
-ATTRIBUTES = (
-    *("ST", "DX", "HT", "Per", "FP", "Basic Move", "Dodge", "Parry", "Block", "DR"),
-    *("Vision", "Hearing", "Taste & Smell", "Touch", "Fright Check"),
-)
 _STAND_INS = {"force": "ST", "dexterity": "DX", "intelligence": "IQ", "perception": "Per"}
 
 HitPoints = Annotated[int, Field(ge=-MAX_HP, le=MAX_HP)]
 MaxHitPoints = Annotated[int, Field(ge=0, le=MAX_HP)]
 Skills = Annotated[dict[SkillName, Skill], Field(max_length=MAX_SKILLS)]
-Attributes = Annotated[dict[Name, Annotated[int, Field(ge=0, le=MAX_HP)]], Field(max_length=50)]
+Attributes = Annotated[dict[Name, Annotated[int, Field(ge=0, le=MAX_HP)]], Field(max_length=MAX_ATTRIBUTES)]
 Quirks = Annotated[tuple[Annotated[Phrase, Field(min_length=1)], ...], Field(max_length=100)]
 Speed = Annotated[float, Field(ge=0, le=1000, allow_inf_nan=False)]
-Bases = Annotated[dict[SkillName, Name], Field(max_length=MAX_SKILLS)]
+Bases = Annotated[dict[SkillName, Name], Field(max_length=2 * MAX_SKILLS)]
 Attacks = Annotated[tuple[Attack, ...], Field(max_length=MAX_ATTACKS)]
 Carried = Annotated[tuple[Name, ...], Field(max_length=MAX_CARRIED)]
+SpellNames = Annotated[tuple[Name, ...], Field(max_length=400)]
 SavedRolls = Annotated[dict[Name, Annotated[Phrase, Field(min_length=1)]], Field(max_length=MAX_SAVED_ROLLS)]
 
 
@@ -63,6 +62,10 @@ class Character(Frozen):
     weapons: Carried = ()
     armour: Carried = ()
     saved_rolls: SavedRolls = {}
+    awaited_spells: SpellNames = ()
+    """Named by an imported sheet, and prepared once the codex has them."""
+    by_hand: Annotated[tuple[Phrase, ...], Field(max_length=5000)] | None = None
+    """What was set in the bot, such as "skills:Stealth", and so outlasts an import. Until the first, everything."""
     psi: Annotated[tuple[SkillName, ...], Field(max_length=MAX_SKILLS)] = ()
     """Which skills are Flux-psi."""
     traits: Traits = Traits()
@@ -92,6 +95,18 @@ class Character(Frozen):
     def scores(self) -> dict[str, int]:
         """Every whole-number GURPS figure by name."""
         return {"IQ": self.iq, "Will": self.will, **self.attributes}
+
+    @property
+    def gurps_figures(self) -> dict[str, int | float | str]:
+        """`attributes`, with Basic Speed, thrust and swing."""
+        own = {name: getattr(self, field) for name, field in OWN_FIELDS.items()}
+        return {**self.attributes, **{name: value for name, value in own.items() if value not in (None, "")}}
+
+    def marking(self, group: str, *names: str) -> Self:
+        """With these noted as set by hand."""
+        if self.by_hand is None:
+            return self
+        return self.but(by_hand=tuple(dict.fromkeys((*self.by_hand, *(f"{group}:{name}" for name in names)))))
 
     def stat(self, stat: Stat) -> int:
         """An arcanotech stat, or else the GURPS attribute that stands in for it, or else 10."""

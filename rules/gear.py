@@ -6,13 +6,14 @@ from pydantic import Field, model_validator
 
 from rules.arcanist.stats import Protection, Resist, Stat
 from rules.base import Frozen
-from rules.text import Name, Phrase, Prose, SkillName, fingerprint
+from rules.text import Name, Phrase, SkillName, fingerprint
 
 MAX_ATTACKS = 50
 MAX_CARRIED = 25
 MAX_GEAR = 1000
+MAX_LEVEL = 1000
 
-Level = Annotated[int, Field(ge=0, le=1000)]
+Level = Annotated[int, Field(ge=0, le=MAX_LEVEL)]
 
 
 class Attack(Frozen):
@@ -46,7 +47,6 @@ class Gear(Frozen):
     name: Name
     attack: Attack | None = None
     protection: Protection = Protection()
-    description: Prose = ""
 
     @property
     def key(self) -> str:

@@ -1,6 +1,7 @@
-"""The YAML files in a zip."""
+"""The files in a zip that are worth reading."""
 
 import io
+import re
 import struct
 import zipfile
 import zlib
@@ -13,14 +14,32 @@ from rules.base import Refusal
 MAX_FILES = 20_000
 YAML_SUFFIXES = (".yaml", ".yml")
 
+# Far more than the timestamps and owners that archivers note there.
+MAX_EXTRA_BYTES = 1024 * 1024
+KEPT_FOLDERS = 16
+
 _DAMAGE = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, OverflowError, RuntimeError, ValueError)
+_ENTRY = re.compile(rb"PK\x01\x02(?=.{26}(..))", re.DOTALL)
 
 
-def unpack(data: bytes) -> dict[PurePosixPath, bytes]:
+def is_zip(data: bytes) -> bool:
+    return data.startswith((b"PK\x03\x04", b"PK\x05\x06"))
+
+
+def _screen(data: bytes) -> None:
+    """zipfile reads the whole directory at once, and each entry's extra fields in quadratic time."""
+    if data.count(b"PK\x01\x02") > MAX_FILES:
+        raise Refusal(f"This zip holds more than {MAX_FILES:,} files. Zip only the folder that you need.")
+    if sum(int.from_bytes(extra, "little") for extra in _ENTRY.findall(data)) > MAX_EXTRA_BYTES:
+        raise zipfile.BadZipFile
+
+
+def unpack(data: bytes, suffixes: tuple[str, ...] = YAML_SUFFIXES, room: int = MAX_BYTES) -> dict[PurePosixPath, bytes]:
     try:
+        _screen(data)
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             files = {}
-            for path, entry in _wanted(archive.infolist()):
+            for path, entry in _wanted(archive.infolist(), suffixes, room):
                 with archive.open(entry) as packed:
                     # A bounded read, since the size that a zip declares can be false.
                     files[path] = packed.read(entry.file_size + 1)
@@ -29,16 +48,18 @@ def unpack(data: bytes) -> dict[PurePosixPath, bytes]:
         raise Refusal("This zip is cut short or damaged. Zip the folder again and attach the new copy.") from None
 
 
-def _wanted(entries: list[zipfile.ZipInfo]) -> list[tuple[PurePosixPath, zipfile.ZipInfo]]:
-    if len(entries) > MAX_FILES:
-        raise Refusal(f"This zip holds more than {MAX_FILES:,} files. Zip only the folder of spells.")
+def _wanted(
+    entries: list[zipfile.ZipInfo], suffixes: tuple[str, ...], room: int
+) -> list[tuple[PurePosixPath, zipfile.ZipInfo]]:
     if any(entry.filename in ("[Content_Types].xml", "content.xml") for entry in entries):
         raise Refusal(SAVE_AS_CSV)
     wanted = []
     for entry in entries:
-        path = PurePosixPath(entry.filename.replace("\\", "/"))
+        if not entry.filename.lower().endswith(suffixes):
+            continue
+        path = PurePosixPath(*entry.filename.replace("\\", "/").rsplit("/", KEPT_FOLDERS + 1)[-KEPT_FOLDERS - 1 :])
         # macOS adds a hidden twin of every file.
-        if path.suffix.lower() not in YAML_SUFFIXES or path.name.startswith(".") or entry.is_dir():
+        if path.name.startswith("."):
             continue
         if entry.flag_bits & 1:
             raise Refusal("This zip has a password. Zip the folder again without one.")
@@ -46,6 +67,6 @@ def _wanted(entries: list[zipfile.ZipInfo]) -> list[tuple[PurePosixPath, zipfile
         if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise Refusal("This zip uses an unusual compression method. Zip it again with the standard one, Deflate.")
         wanted.append((path, entry))
-    if sum(entry.file_size for _, entry in wanted) > MAX_BYTES:
-        raise Refusal(f"This zip is too large once unpacked: the limit is {MAX_BYTES >> 20} MB. Zip fewer spells.")
+    if sum(entry.file_size for _, entry in wanted) > room:
+        raise Refusal(f"This zip is too large once unpacked: the limit is {room >> 20} MB. Zip fewer files.")
     return wanted

@@ -1,32 +1,43 @@
 """Our own character file."""
 
 import json
+from collections.abc import Callable, Collection
 from typing import Any
 
 from pydantic import ValidationError
 
+from bot.files.faults import remark
 from bot.files.sheet import ArcanistSheet, FluxonSheet, Sheet
+from rules.attributes import OWN_FIELDS, attribute_name, attribute_value
 from rules.base import Refusal, explain
-from rules.character import Character
+from rules.character import MAX_ATTRIBUTES, Character
 from rules.fluxon.fluxon import Traits
+from rules.gear import Gear
 
 FORMAT = "fluxbot-character"
 VERSION = 1
 
-_PLAIN = {"name", "iq", "will", "hp", "max_hp", "attributes", "skills", "psi", "quirks"}
+_PLAIN = {
+    *("name", "iq", "will", "hp", "max_hp", "skills", "psi", "quirks"),
+    *("based_on", "spells", "self_control", "weapons", "armour", "saved_rolls", "awaited_spells"),
+}
+_SECTIONS = {"format", "version", "attributes", "attacks", "traits", "fluxon", "arcanist"}
+_AGAIN = "Correct the file and import it again."
 
 
 def to_json(document: Any) -> bytes:
     return json.dumps(document, ensure_ascii=False, indent=2).encode()
 
 
-def export_character(character: Character) -> dict[str, Any]:
+def export_character(character: Character, gear: Callable[[str], Gear | None] = lambda _: None) -> dict[str, Any]:
     """Fields are chosen by name, so that the Matrix's secret mood can never ride along."""
     traits, fluxon, arcanist = character.traits.model_dump(), character.fluxon, character.arcanist
     return {
         "format": FORMAT,
         "version": VERSION,
         **character.model_dump(mode="json", include=_PLAIN),
+        "attributes": character.gurps_figures,
+        "attacks": [attack.model_dump(exclude_none=True) for attack in character.loadout(gear).attacks],
         "traits": traits,
         "fluxon": fluxon and fluxon.model_dump(include=set(FluxonSheet.model_fields)) | traits,
         "arcanist": arcanist and arcanist.model_dump(mode="json", include=set(ArcanistSheet.model_fields)),
@@ -40,24 +51,52 @@ def _section(document: dict[str, Any], name: str) -> dict[str, Any]:
     return section
 
 
+def _attributes(document: dict[str, Any]) -> dict[str, Any]:
+    """Basic Speed, thrust and swing have fields of their own."""
+    if document.get("attributes") is None:
+        return {}
+    if len(listed := _section(document, "attributes")) > MAX_ATTRIBUTES + len(OWN_FIELDS):
+        raise Refusal(f"A character can have at most {MAX_ATTRIBUTES} attributes. {_AGAIN}")
+    named = {attribute_name(name) or name: value for name, value in listed.items()}
+    try:
+        own = {OWN_FIELDS[name]: attribute_value(name, str(named.pop(name))) for name in OWN_FIELDS if name in named}
+    except Refusal as refusal:
+        raise Refusal(f"{refusal} {_AGAIN}") from None
+    return {"attributes": named, **own}
+
+
 def sheet_from_export(document: dict[str, Any]) -> Sheet:
     if str(document.get("version", VERSION)) != str(VERSION):
         raise Refusal("This character was exported by a newer Fluxbot. Ask whoever hosts this one to upgrade it.")
     fluxon, arcanist = _section(document, "fluxon"), _section(document, "arcanist")
     traits = _section(document, "traits") | fluxon
 
-    def only(section: dict[str, Any], names: Any) -> dict[str, Any]:
-        return {name: value for name, value in section.items() if name in names}
+    def only(section: dict[str, Any], names: Collection[str]) -> dict[str, Any]:
+        return {name: section[name] for name in names if name in section}
 
+    remarks: list[str] = []
+    unread = [
+        name
+        for section, known in (
+            (document, _PLAIN | _SECTIONS),
+            (traits, {*Traits.model_fields, *FluxonSheet.model_fields}),
+            (arcanist, set(ArcanistSheet.model_fields)),
+        )
+        for name in section
+        if name not in known
+    ]
+    remark(remarks, "Not read, being no part of a character", unread)
     try:
         return Sheet.model_validate(
             {
                 "source": "Fluxbot export",
-                **only(document, _PLAIN),
+                **only(document, (*_PLAIN, "attacks")),
+                **_attributes(document),
                 "traits": only(traits, Traits.model_fields),
                 "fluxon": only(fluxon, FluxonSheet.model_fields) if fluxon else None,
                 "arcanist": only(arcanist, ArcanistSheet.model_fields) if arcanist else None,
+                "remarks": remarks,
             }
         )
     except ValidationError as error:
-        raise Refusal(f"{explain(error)} Correct the file and import it again.") from None
+        raise Refusal(f"{explain(error)} {_AGAIN}") from None

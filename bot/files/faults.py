@@ -1,6 +1,6 @@
 """Everything wrong with a file, gathered into one refusal."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from pydantic import ValidationError
@@ -18,9 +18,18 @@ def clipped(text: str, length: int = 40) -> str:
     return tidy(text if len(text) <= length else f"{text[: length - 1]}…")
 
 
+def remark(notes: list[str], lead: str, names: Sequence[str]) -> None:
+    """Add a sentence about these parts of a file, if there are any."""
+    if names:
+        rest = f" and {len(names) - 5:,} more" if len(names) > 5 else ""
+        notes.append(f"{lead}: {', '.join(map(clipped, names[:5]))}{rest}.")
+
+
 class Faults:
     def __init__(self) -> None:
         self._found: list[str] = []
+        self.remarks: list[str] = []
+        """What stops nothing, but should be said."""
 
     def add(self, place: str, cause: str) -> None:
         self._found.append(f"{place}: {cause}")

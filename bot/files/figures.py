@@ -1,4 +1,4 @@
-"""Whole numbers and cooldowns as people write them in a file."""
+"""Whole numbers, times and yes or no as people write them in a file."""
 
 import re
 
@@ -9,6 +9,7 @@ from rules.text import fold
 TURN_SECONDS = 6
 
 _BLANK = {"", "-", "n/a", "none", "null", "aucun", "aucune"}
+_YES, _NO = {"yes", "y", "true", "1", "oui", "vrai"}, {"no", "n", "false", "0", "non", "faux"}
 _INSTANT = {"instant", "instantaneous", "instantane", "instantanee"}
 _SECONDS = {
     **dict.fromkeys(("s", "sec", "second", "seconde"), 1),
@@ -21,6 +22,22 @@ _SECONDS = {
 
 def _written(value: object) -> str:
     return "" if value is None else fold(clipped(str(value)))
+
+
+def is_blank(value: object) -> bool:
+    return _written(value) in _BLANK
+
+
+def seconds_in(unit: str) -> int | None:
+    return _SECONDS.get(unit := unit.removesuffix("."), _SECONDS.get(unit.removesuffix("s")))
+
+
+def yes_or_no(value: object, field: str) -> bool | None:
+    if (text := _written(value)) in _BLANK:
+        return None
+    if text not in _YES | _NO:
+        raise Refusal(f'{field} must be yes or no, not "{clipped(str(value))}".')
+    return text in _YES
 
 
 def whole(value: object, field: str) -> int | None:
@@ -42,8 +59,8 @@ def turns(value: object, field: str) -> int | None:
         return 0
     if not re.search("[a-z]", text) or text in _BLANK:
         return whole(value, field)
-    found = re.fullmatch(r"(\d+) ?([a-z]+?)s?\.?", text)
-    if not found or found[2] not in _SECONDS:
+    found = re.fullmatch(r"(\d+) ?([a-z]+\.?)", text)
+    if not found or not (each := seconds_in(found[2])):
         raise Refusal(f'{field} must be like "5 turns", "30 sec" or "instant", not "{clipped(str(value))}".')
-    seconds = int(found[1]) * _SECONDS[found[2]]
+    seconds = int(found[1]) * each
     return seconds and max(1, (seconds + TURN_SECONDS // 2) // TURN_SECONDS)

@@ -1,46 +1,78 @@
-"""The published game's codex: one series file, or a folder of them in either layout."""
+"""The published game's codex: one file of a series or a piece of gear, or a folder of them in either layout."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, count
 from pathlib import PurePosixPath
+from typing import Annotated, Any
+
+from pydantic import Field
 
 from bot.files.faults import Faults, clipped
+from bot.files.gear import is_gear, read_gear
 from bot.files.series import is_series, levels_of, spell_at
+from bot.files.upload import A_FILE
 from bot.files.yaml_file import YamlReader
 from rules.arcanist.spell import MAX_SPELLS, Spell
-from rules.base import Refusal
+from rules.base import Frozen, Refusal
+from rules.gear import MAX_GEAR, Gear
 from rules.text import NAME_LENGTH, fold
 
 LANGUAGES = ("en", "fr")
 SHARED = "_shared"
 SPELL_FOLDERS = {"spells", "sorts"}
+GEAR_FOLDERS = {"armes", "armures", "equipements", "weapons", "equipment", "gear"}
 MARK_LENGTH = 19
 
 Files = Mapping[PurePosixPath, bytes]
 
 
+class CodexFile(Frozen):
+    """A spell's `model_fields_set` are the fields that the file gives."""
+
+    spells: Annotated[tuple[Spell, ...], Field(max_length=MAX_SPELLS)] = ()
+    gear: Annotated[tuple[Gear, ...], Field(max_length=MAX_GEAR)] = ()
+    remarks: tuple[str, ...] = ()
+
+
 def read_file(data: bytes, filename: str) -> list[Spell]:
+    return list(read_one(data, filename).spells)
+
+
+def read_folder(files: Files, language: str) -> list[Spell]:
+    return list(read_all(files, language).spells)
+
+
+def read_one(data: bytes, filename: str) -> CodexFile:
     path = PurePosixPath(filename)
     return _read({path: data}, [[path]])
 
 
-def read_folder(files: Files, language: str) -> list[Spell]:
-    return _read(files, _layers(_spell_files(files), language))
+def read_all(files: Files, language: str) -> CodexFile:
+    return _read(files, layers(_codex_files(files), language))
 
 
-def _spell_files(files: Files) -> list[PurePosixPath]:
-    """A whole codex also holds weapons, classes, indexes and templates."""
-    paths = [path for path in sorted(files) if path.stem != "index" and not path.stem.endswith("_TEMPLATE")]
-    folders = {path.parent for path in paths if SPELL_FOLDERS.intersection(path.parts)}
-    if not folders:
+def entries(files: Files) -> list[PurePosixPath]:
+    """All but the game's indexes and templates."""
+    paths = sorted(files, key=lambda path: path.parts)
+    return [path for path in paths if path.stem != "index" and not path.stem.endswith("_TEMPLATE")]
+
+
+def _codex_files(files: Files) -> list[PurePosixPath]:
+    """The whole game also holds classes, skills and its web app."""
+    paths = entries(files)
+    if not any(SPELL_FOLDERS.intersection(path.parts) for path in paths):
         return paths
-    folders |= {path.parent for path in paths if b"spell_series" in files[path]}
-    return [path for path in paths if path.parent in folders]
+    folders = {
+        path.parts[:-1]
+        for path in paths
+        if (SPELL_FOLDERS | GEAR_FOLDERS).intersection(path.parts) or b"spell_series" in files[path]
+    }
+    return [path for path in paths if path.parts[:-1] in folders]
 
 
-def _layers(paths: list[PurePosixPath], language: str) -> Iterator[list[PurePosixPath]]:
-    """The files that make up each series. A later one overrides an earlier."""
+def layers(paths: list[PurePosixPath], language: str) -> Iterator[list[PurePosixPath]]:
+    """The files that make up each entry. A later one overrides an earlier."""
     folders: dict[PurePosixPath, dict[str, PurePosixPath]] = {}
     for path in paths:
         if path.stem.lower() in (SHARED, language, *LANGUAGES):
@@ -52,41 +84,60 @@ def _layers(paths: list[PurePosixPath], language: str) -> Iterator[list[PurePosi
         yield [folder[name] for name in (SHARED, spoken) if name in folder]
 
 
-def _place(path: PurePosixPath) -> str:
+def laid_over(documents: Iterable[Any]) -> dict[Any, Any]:
+    whole: dict[Any, Any] = {}
+    for document in documents:
+        for key, value in document.items() if isinstance(document, dict) else ():
+            both = isinstance(value, dict) and isinstance(whole.get(key), dict)
+            whole[key] = laid_over((whole[key], value)) if both else value
+    return whole
+
+
+def place_of(path: PurePosixPath) -> str:
     return clipped("/".join(path.parts[-2:]), 80) or "The file"
 
 
-def _read(files: Files, layered: Iterable[list[PurePosixPath]]) -> list[Spell]:
+def _read(files: Files, layered: Iterable[list[PurePosixPath]]) -> CodexFile:
     faults, reader = Faults(), YamlReader()
     spells: list[Spell] = []
+    gear: dict[str, Gear] = {}
     total = 0
-    for layers in layered:
+    for paths in layered:
         documents = []
-        for path in layers:
-            with faults.at(_place(path)):
+        for path in paths:
+            with faults.at(place_of(path)):
+                reader.budget.spend(A_FILE)
                 documents.append(reader.load(files[path]))
         if reader.spent:
             break
-        expected = SPELL_FOLDERS.intersection(layers[0].parts) or any(map(is_series, documents))
-        if len(documents) < len(layers) or not expected:
+        if len(documents) < len(paths):
             continue
-        series = {key: value for layer in documents if isinstance(layer, dict) for key, value in layer.items()}
-        place, levels = _place(layers[-1]), []
+        entry, place, levels = laid_over(documents), place_of(paths[-1]), []
         with faults.at(place):
-            levels = levels_of(series)
-        total += len(levels)
-        if total > MAX_SPELLS:
+            if SPELL_FOLDERS.intersection(paths[0].parts) or is_series(entry):
+                levels = levels_of(entry)
+            elif is_gear(entry):
+                reader.budget.spend(A_FILE)
+                piece = read_gear(entry)
+                if gear.setdefault(piece.key, piece) != piece:
+                    raise Refusal(f"Another file gives other figures for {piece.name}. Rename or remove one.")
+        if (total := total + len(levels)) > MAX_SPELLS:
             raise Refusal(f"This file has more than {MAX_SPELLS:,} spells, which is the limit. Remove some.")
+        if len(gear) > MAX_GEAR:
+            raise Refusal(f"This file has more than {MAX_GEAR:,} pieces of gear, which is the limit. Remove some.")
         for number, level in enumerate(levels, start=1):
             with faults.at(f"{place}, level {number}"):
-                spells.append(spell_at(series, level))
+                spells.append(spell_at(entry, level, reader.budget))
+            if reader.spent:
+                break
     faults.refuse_if_any()
-    if not spells:
+    if not spells and not gear:
         raise Refusal(
-            "There are no spells in this file. Attach a CSV, one of the game's YAML spell files (with school, type "
-            "and levels), or a zip of those YAML files. A character goes to /character import."
+            "There are no spells or gear in this file. Attach a CSV, one of the game's YAML files for a spell (with "
+            "school, type and levels) or a weapon or armour (with category and stats), or a zip of those YAML files. "
+            "A character goes to /character import."
         )
-    return _told_apart(spells)
+    return CodexFile(spells=_told_apart(spells), gear=tuple(gear.values()))
 
 
 def _told_apart(spells: list[Spell]) -> list[Spell]:

@@ -3,12 +3,15 @@
 import re
 from typing import Any
 
+from bot.files import effects
 from bot.files.faults import clipped
-from bot.files.figures import turns, whole
+from bot.files.figures import is_blank, turns, whole, yes_or_no
+from bot.files.upload import Budget
 from bot.files.yaml_file import section
 from rules.arcanist.spell import Spell
+from rules.arcanist.stats import resistances_in
 from rules.base import Refusal, given
-from rules.text import PROSE_LENGTH, fold, tidy_prose
+from rules.text import PHRASE_LENGTH, PROSE_LENGTH, fold, tidy_prose
 
 _MINIMUMS = {
     "ecole_requirement": "school_min",
@@ -17,7 +20,7 @@ _MINIMUMS = {
     "mixed_requirement": "combined_min",
 }
 # Figures that the Spell holds itself, and so are left out of its description.
-_READ = {"level", "name", "description", "affinities", "flux_cost", "recharge_time"}
+_READ = {"level", "name", "description", "affinities", "flux_cost", "recharge_time", "player_castable"}
 _GROUPS = ("effects", "timing", "conditions", "prerequisites")
 
 
@@ -35,21 +38,42 @@ def levels_of(series: dict[Any, Any]) -> list[Any]:
     return levels
 
 
-def spell_at(series: dict[Any, Any], level: Any) -> Spell:
+def spell_at(series: dict[Any, Any], level: Any, budget: Budget | None = None) -> Spell:
     if not isinstance(level, dict):
         raise Refusal("A level must be a set of fields, such as name and conditions.")
     conditions = section(level, "conditions")
-    return Spell(
+    spell = Spell(
         **given(
             name=_short(level.get("name")),
             school=_short(series["school"]),
             type=_short(series["type"]),
             cost=whole(conditions.get("flux_cost", level.get("flux_cost")), "flux_cost"),
             cooldown=turns(level.get("recharge_time", conditions.get("recharge_time")), "recharge_time"),
-            description=_description(series, level),
+            description=_description(series, level, budget or Budget()),
+            player_castable=yes_or_no(level.get("player_castable", series.get("player_castable")), "player_castable"),
         ),
         **_minimums(section(section(level, "prerequisites"), "affinities")),
+        **_effects(level),
     )
+    # A level describes the whole spell, so what it leaves out counts as given.
+    return spell.model_copy(update=dict(spell))
+
+
+def _effects(level: dict[Any, Any]) -> dict[str, str]:
+    listed = level.get("effects")
+    parts = [part for part in (listed if isinstance(listed, list) else [listed]) if isinstance(part, dict)]
+
+    def written(name: str) -> str:
+        texts = (_plain(part.get(name))[: PHRASE_LENGTH + 1] for part in (level, *parts) if name in part)
+        return "" if is_blank(text := next(texts, "")) else text
+
+    return {
+        "damage": effects.damage(written("damage"), in_prose=True),
+        "area": effects.damage(written("area_damage"), in_prose=True),
+        "resist": " ".join(resistances_in(written("resistance"))),
+        "condition": "control" if written("status") else "hinder" if written("debuff") else "",
+        "duration": effects.duration(written("duration")),
+    }
 
 
 def _short(value: Any) -> Any:
@@ -78,7 +102,7 @@ def _plain(value: Any) -> str:
     return value or ""
 
 
-def _description(series: dict[Any, Any], level: dict[Any, Any]) -> str:
+def _description(series: dict[Any, Any], level: dict[Any, Any], budget: Budget) -> str:
     base = series.get("description_base") or series.get("description")
     lines = [_short(base) if isinstance(base, str) else "", _plain(level.get("description"))]
     facts = [(key, value) for key, value in level.items() if key not in _GROUPS]
@@ -88,5 +112,8 @@ def _description(series: dict[Any, Any], level: dict[Any, Any]) -> str:
     for key, value in facts:
         if key not in _READ and (text := _plain(value)) not in ("", "aucune", "none"):
             lines.append(f"{str(key).replace('_', ' ').capitalize()}: {text}")
-    text = tidy_prose("\n".join(dict.fromkeys(filter(None, lines)))[: 2 * PROSE_LENGTH])
+    text = "\n".join(dict.fromkeys(filter(None, lines)))[: 2 * PROSE_LENGTH]
+    # Every level repeats the series' own text, so a small file can hold a great deal.
+    budget.spend(len(text.splitlines()) + len(text) // 50, "YAML values and lines")
+    text = tidy_prose(text)
     return text if len(text) <= PROSE_LENGTH else f"{text[: PROSE_LENGTH - 1]}…"

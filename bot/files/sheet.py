@@ -5,10 +5,24 @@ from typing import Annotated
 from pydantic import Field
 
 from rules.arcanist.spell import Flux, Level
+from rules.arcanist.stats import Bonus
 from rules.base import Frozen
-from rules.character import Attributes, HitPoints, MaxHitPoints, Quirks, Skills
+from rules.character import (
+    MAX_SKILLS,
+    Attacks,
+    Attributes,
+    Bases,
+    Carried,
+    HitPoints,
+    MaxHitPoints,
+    Quirks,
+    SavedRolls,
+    Skills,
+    Speed,
+    SpellNames,
+)
 from rules.fluxon.fluxon import Affinity, Balance, Skill, Traits
-from rules.text import Name, SkillName
+from rules.text import Name, Phrase, SkillName
 
 
 class FluxonSheet(Frozen):
@@ -26,8 +40,17 @@ class ArcanistSheet(Frozen):
     recovery: Flux
     intelligence: Level = 10
     dexterity: Level = 10
+    force: Level | None = None
+    constitution: Level | None = None
+    perception: Level | None = None
+    precision: Level | None = None
+    charisma: Level | None = None
+    defence: Bonus | None = None
+    rmec: Bonus | None = None
+    rrad: Bonus | None = None
+    rint: Bonus | None = None
     affinities: Annotated[dict[Name, Level], Field(max_length=100)] = {}
-    prepared: Annotated[tuple[Name, ...], Field(max_length=400)] = ()
+    prepared: SpellNames = ()
     bonus_slots: Annotated[int, Field(ge=0, le=100)] = 0
 
 
@@ -40,11 +63,22 @@ class Sheet(Frozen):
     hp: HitPoints | None = None
     max_hp: MaxHitPoints | None = None
     attributes: Attributes | None = None
+    basic_speed: Speed | None = None
+    thrust: Phrase | None = None
+    swing: Phrase | None = None
     skills: Skills | None = None
-    psi: tuple[SkillName, ...] = ()
+    based_on: Bases = {}
+    spells: Skills | None = None
+    self_control: Skills | None = None
+    attacks: Attacks | None = None
+    weapons: Carried | None = None
+    armour: Carried | None = None
+    saved_rolls: SavedRolls = {}
+    psi: Annotated[tuple[SkillName, ...], Field(max_length=MAX_SKILLS)] = ()
     traits: Traits | None = None
     quirks: Quirks = ()
     fluxon: FluxonSheet | None = None
     arcanist: ArcanistSheet | None = None
-    remarks: tuple[str, ...] = ()
+    awaited_spells: SpellNames = ()
+    remarks: Annotated[tuple[str, ...], Field(max_length=50)] = ()
     """What the player should know about how the file was read."""

@@ -6,18 +6,28 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
-from bot.files.faults import Faults, clipped
-from bot.files.upload import decode
+from bot.files.faults import Faults, clipped, remark
+from bot.files.upload import Budget, decode
 from rules.base import Refusal
 from rules.text import fold, suggestion
 
 HEADER_WITHIN = 20
 MAX_COLUMNS = 100
 MAX_CELL = 4000
+# A spreadsheet may save every empty row that it has.
+MAX_LINES = 2**20
 
 SAVE_AS_CSV = 'This is a workbook or an archive, not a CSV file. In the spreadsheet, save it as "CSV UTF-8".'
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_ALSO_CALLED = {"spell_name": "name", "flux": "cost", "flux_cost": "cost", "cooldown_turns": "cooldown"}
+_ALSO_CALLED = {
+    "spell_name": "name",
+    "flux": "cost",
+    "flux_cost": "cost",
+    "cooldown_turns": "cooldown",
+    "area_damage": "area",
+    "resistance": "resist",
+    "duration_turns": "duration",
+}
 
 # A spreadsheet that expects semicolons also starts a cell after each one, and after a line break within quotes.
 _CELL_START, _FORMULA = r"(^|[;\n])", "(?=['\"]*[-=+@－＝＋＠])"
@@ -36,16 +46,20 @@ def write_rows(columns: Sequence[str], rows: Iterable[Iterable[str | int | None]
 def read_rows(
     data: bytes, columns: Sequence[str], required: Sequence[str], limit: int, faults: Faults
 ) -> Iterator[tuple[int, dict[str, str]]]:
-    """Each filled row, numbered as the spreadsheet numbers it, with a cell for every one of `columns`."""
+    """Each filled row, numbered as the spreadsheet numbers it, with a cell for each of `columns` that it has."""
     if data.startswith(_WORKBOOKS):
         raise Refusal(SAVE_AS_CSV)
     text = decode(data)
     delimiter, number, header = _find_header(text, columns, required)
     places = _places(header, columns, required)
-    filled = 0
+    unread = [cell for place, cell in enumerate(header[:MAX_COLUMNS]) if cell.strip() and place not in places.values()]
+    remark(faults.remarks, "Columns that were not read", unread)
+    filled, budget = 0, Budget()
     rows = enumerate(islice(_reader(text, delimiter, strict=True), number, None), start=number + 1)
     try:
         for number, cells in rows:
+            if number > MAX_LINES:
+                raise Refusal(f"This file has more than {MAX_LINES:,} lines. Delete the empty ones.")
             if not "".join(cells).strip() or cells == header:
                 continue
             filled += 1
@@ -61,12 +75,17 @@ def read_rows(
             if long := [name for name, cell in found.items() if len(cell) > MAX_CELL]:
                 faults.add(f"Row {number}", f'"{long[0]}" is far too long. Shorten it.')
                 continue
-            yield number, {name: _GUARDED.sub(r"\1", found.get(name, "")) for name in columns}
+            budget.spend(sum(len(cell.splitlines()) for cell in found.values()), "cells and lines")
+            yield number, {name: _unguarded(found.get(name, "")) for name in places}
     except csv.Error:
         faults.add(f"Row {number + 1}", "A quote is misplaced or never closed, or a cell is far too long.")
     else:
         if not filled:
             raise Refusal("This file has no rows under its header. Add some and import it again.")
+
+
+def _unguarded(cell: str) -> str:
+    return _GUARDED.sub(r"\1", cell) if "'" in cell else cell
 
 
 def _reader(text: str, delimiter: str, strict: bool) -> Iterator[list[str]]:

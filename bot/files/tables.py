@@ -1,5 +1,7 @@
 """The Failure Table and the Manifestation Table as CSV."""
 
+from typing import NamedTuple
+
 from bot.files.faults import Faults
 from bot.files.figures import whole
 from bot.files.spreadsheet import read_rows, write_rows
@@ -17,7 +19,16 @@ def write_table(table: Table) -> bytes:
     )
 
 
+class TableFile(NamedTuple):
+    rows: tuple[Row, ...]
+    remarks: tuple[str, ...]
+
+
 def read_table(data: bytes, name: TableName) -> Table:
+    return Table(key=name, rows=read_table_file(data).rows)
+
+
+def read_table_file(data: bytes) -> TableFile:
     faults = Faults()
     rows: dict[int, Row] = {}
     for number, cells in read_rows(data, COLUMNS, REQUIRED, MAX_ROWS, faults):
@@ -33,7 +44,7 @@ def read_table(data: bytes, name: TableName) -> Table:
         hint = f' Fill in "to" on row {numbers[index - 1]}: only the last row leaves it blank.' if open_ended else ""
         faults.add(f"Row {numbers[index]}", f"{fault.capitalize()}.{hint}")
     faults.refuse_if_any()
-    return Table(key=name, rows=rising)
+    return TableFile(rising, tuple(faults.remarks))
 
 
 def _total(cell: str, column: str) -> int | None:

@@ -8,10 +8,28 @@ from rules.base import Refusal
 
 MAX_BYTES = 8 * 1024 * 1024
 MAX_DEPTH = 64
-# YAML and XML cost far more per value than per byte, so size alone does not bound the work.
+# Reading costs far more per value than per byte, so size alone does not bound the work.
 MAX_VALUES = 400_000
+# What each file of a zip counts as, however little it holds.
+A_FILE = 50
 
 TOO_DEEP = f"This file is nested more than {MAX_DEPTH} levels deep. Flatten it, or export it again."
+
+
+class Budget:
+    """The values that an upload may still hold. The files of a zip share one."""
+
+    def __init__(self, values: int = MAX_VALUES) -> None:
+        self._left = values
+
+    @property
+    def spent(self) -> bool:
+        return self._left < 0
+
+    def spend(self, values: int, of: str = "values") -> None:
+        self._left -= values
+        if self._left < 0:
+            raise Refusal(f"This upload holds too many {of}: the limit is {MAX_VALUES:,}. Split it into smaller ones.")
 
 
 def require_size(size: int) -> None:
@@ -46,9 +64,12 @@ def decode(data: bytes) -> str:
     return text
 
 
-def load_json(data: bytes) -> Any:
+def load_json(data: bytes, budget: Budget | None = None) -> Any:
+    text = decode(data)
+    # Counted in the text, since building the values is what takes the memory.
+    (budget or Budget()).spend(sum(map(data.count, b",[{")))
     try:
-        document = json.loads(decode(data))
+        document = json.loads(text)
     except json.JSONDecodeError as error:
         raise Refusal(
             f"This file is not valid JSON: it is cut short or damaged at line {error.lineno}, column {error.colno}. "

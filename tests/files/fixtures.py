@@ -7,7 +7,12 @@ from pathlib import Path
 
 import pytest
 
+from bot.files.exports import export_character, to_json
+from rules.arcanist.arcanist import Arcanist
 from rules.base import Refusal
+from rules.character import Character
+from rules.fluxon.fluxon import Fluxon
+from rules.gear import Attack
 
 SAMPLES = Path(__file__).resolve().parents[3] / "shared" / "samples"
 needs_samples = pytest.mark.skipif(not SAMPLES.is_dir(), reason="the third-party samples are not beside the checkout")
@@ -68,6 +73,35 @@ spells:
     level: "2"
 """
 
+SCOUT = """name: Scout
+base_stats: {health: 30}
+innate_resistances: {RMEC: 2, RRAD: 1, RINT: 0}
+flux_system: {reserve: 10, per_turn: 5, recovery: 1}
+stats: {force: 9, dexterite: 13, constitution: 11, intelligence: 12, perception: 15, precision: 14, charisme: 8}
+equipment:
+  weapons: [Arc long, Arc long, Couteau]
+  armor: [Écu]
+spells:
+  - {series: Sleet, level: "2"}
+  - Ember Dart
+"""
+
+GEAR = {
+    "armes/arc.yaml": """name: Arc long
+category: Arme à distance
+stats:
+  damage: 1d10 (ou moins de loin)
+  attack_type: visée (PRE) ou salve (FOR)
+  defense_type: bond (DEX)
+""",
+    "equipements/ecu.yaml": """name: Ecu
+category: Armure
+stats:
+  RMEC: "+3"
+  defense_bonus: +1 de face
+""",
+}
+
 GCA = """<?xml version="1.0" encoding="utf-8"?>
 <gca5 xmlns="gca5">
   <character>
@@ -115,6 +149,56 @@ def gcs(**fields):
         {"attr_id": "hp", "calc": {"value": 11, "current": 0}},
     ]
     return json.dumps({"version": 5, "profile": {"name": " Tamsin "}, "attributes": attributes, **fields}).encode()
+
+
+def weapon(usage, level, damage, kind="w1", **calc):
+    return {"id": kind, "usage": usage, "calc": {"level": level, "damage": damage, **calc}}
+
+
+def item(name, *weapons, **fields):
+    return {"id": "e1", "description": name, "equipped": True, "quantity": 1, "weapons": weapons, **fields}
+
+
+_SCORES = {"st": 13, "dx": 12, "iq": 11, "ht": 12, "will": 11, "per": 12, "hp": 13, "fp": 12, "basic_speed": 6.25}
+_SCORES |= {"taste_smell": 10, "fright_check": 13, "highjump": 26}
+WARRIOR = gcs(
+    profile={"name": "Brand"},
+    attributes=[{"attr_id": name, "calc": {"value": value}} for name, value in _SCORES.items()],
+    calc={"thrust": "1d", "swing": "2d-1", "dodge": [9, 8, 7, 6, 5]},
+    settings={"body_type": {"locations": [{"id": "torso", "calc": {"dr": {"all": 4, "crushing": -2}}}]}},
+    skills=[skill("Stealth", 13, difficulty="dx/a"), skill("Flux Awareness", 14)],
+    spells=[{"id": "P1", "name": "Fire", "children": [skill("Ignite", 12, id="p1", difficulty="iq/h")]}],
+    traits=[trait("Greed", cr=9), trait("Natural Attacks", weapons=[weapon("Punch", 12, "1d-1 cr", parry="9")])],
+    equipment=[
+        item("Axe", weapon("Swung", 14, "2d+1 cut", parry="10U"), weapon("Thrown", 11, "2d+1 cut", "W1")),
+        item("Buckler", weapon("Bash", 12, "1d cr", parry="No", block="9")),
+    ],
+)
+
+
+def whole_export():
+    character = Character(
+        key="a",
+        owner=1,
+        name="Zoë",
+        attributes={"DX": 12, "Dodge": 9},
+        basic_speed=5.75,
+        swing="1d+2",
+        skills={"Flux-Flight": 9},
+        psi=["Flux-Flight"],
+        based_on={"Flux-Flight": "IQ"},
+        spells={"Ignite": 12},
+        self_control={"Greed": 12},
+        attacks=[Attack(name="Axe", damage="sw+2 cut", level=13, parry=9)],
+        weapons=["Arc long"],
+        armour=["Écu"],
+        saved_rolls={"fall": "2d6"},
+        quirks=["Hums"],
+        fluxon=Fluxon(awareness=14),
+        arcanist=Arcanist(force=13, rmec=2, affinities={"Fire": 2}, prepared=["Ember Dart"]),
+        awaited_spells=["Sleet"],
+    )
+    return to_json(export_character(character))
 
 
 def zipped(files, method=zipfile.ZIP_DEFLATED):

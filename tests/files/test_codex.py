@@ -118,7 +118,7 @@ def test_each_level_of_a_series_is_a_spell():
     sleet = Spell(name="Sleet", school="Frost", type="Displacement", description="Wet and cold.")
     facts = "Wet and cold.\nArea damage: 1d4\nIntelligence required: 12"
     assert from_yaml(SERIES) == [
-        sleet.but(cost=5, school_min=2, type_min=3, combined_min=7, description=facts),
+        sleet.but(cost=5, school_min=2, type_min=3, combined_min=7, description=facts, area="1d4"),
         sleet.but(name="Sleet II", cooldown=3),
     ]
 

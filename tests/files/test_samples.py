@@ -21,6 +21,7 @@ FIGURES = {
     "javelot_de_glace": [(8, 0, 5, 4, 14)],
     "lame_de_lumiere_absolue": [(30, 0, 12, 12, 36), (50, 0, 25, 25, 75)],
     "roulade": [(0, 3, 2, 2, 6), (0, 7, 3, 3, 9)],
+    "zap": [(5, 0, 2, 2, 6)],
 }
 
 
@@ -35,6 +36,8 @@ def test_a_gurps_sheet_gives_its_stored_values_or_the_way_to_upgrade(path):
     sheet = read_sheet(data)
     read = {"name": sheet.name or "", "iq": sheet.iq, "will": sheet.will, "hp": sheet.max_hp, "skills": sheet.skills}
     read |= sheet.traits.model_dump(include={"luck", "charisma", "unlucky"})
+    if expected["duplicate_skills"]:
+        expected["skills"] |= {"Navigation/TL2 (Sea)": 15, "Navigation/TL7 (Sea)": 14}
     assert read == {key: expected[key] for key in read}
     assert (sheet.hp or sheet.max_hp) == expected.get("hp_current", expected["hp"])
 

@@ -1,16 +1,29 @@
 """A character as the arcanotech game's app exports it."""
 
+from collections.abc import Iterable
+from itertools import chain
 from typing import Any
 
-from bot.files.faults import clipped
+from bot.files.faults import clipped, remark
 from bot.files.figures import whole
 from bot.files.sheet import ArcanistSheet, Sheet
 from bot.files.yaml_file import section
 from rules.arcanist.spell import affinity_name
+from rules.arcanist.stats import RESISTANCES
 from rules.base import Refusal, given
+from rules.gear import MAX_CARRIED
 from rules.text import NAME_LENGTH, fold
 
 MAX_ENTRIES = 400
+MAX_FIGURES = 30
+_STATS = {
+    "force": ("force", "strength"),
+    "dexterity": ("dexterite", "dexterity"),
+    "constitution": ("constitution",),
+    "perception": ("perception",),
+    "precision": ("precision",),
+    "charisma": ("charisme", "charisma"),
+}
 _NUMERALS = ("", " II", " III", " IV", " V", " VI", " VII", " VIII", " IX", " X")
 
 
@@ -26,26 +39,55 @@ def _sheet(document: dict[Any, Any]) -> Sheet:
     name = document.get("name") or ""
     if not isinstance(name, str):
         raise Refusal("name must be text.")
+    stats = {stat: _figure(document, "stats", *keys) for stat, keys in _STATS.items()}
+    stats |= {resistance: _figure(document, "innate_resistances", resistance) for resistance in RESISTANCES}
+    remarks = [] if influx else ["The file gives an Influx of 0, so it is set to 1, the least there is."]
+    known = {"intelligence", *RESISTANCES, *chain(*_STATS.values())}
+    listed = chain(section(document, "stats"), section(document, "innate_resistances"))
+    remark(remarks, "Not read, being no stat or resistance", [str(key) for key in listed if _key(key) not in known])
     return Sheet(
         source="arcanotech YAML",
         name=clipped(name.strip(), NAME_LENGTH) or None,
         max_hp=_figure(document, "base_stats", "health"),
+        weapons=_carried(document, "weapons"),
+        armour=_carried(document, "armor"),
         arcanist=ArcanistSheet(
             max_reserve=reserve,
             influx=influx or 1,
             recovery=recovery,
             intelligence=_needed(document, "stats", "intelligence"),
-            **given(dexterity=_figure(document, "stats", "dexterite", "dexterity")),
+            **given(**stats),
             affinities=_affinities(section(document, "affinities")),
             prepared=_prepared(document.get("spells") or []),
         ),
-        remarks=() if influx else ("The file gives an Influx of 0, so it is set to 1, the least there is.",),
+        remarks=remarks,
     )
 
 
+def _key(key: Any) -> str:
+    return fold(clipped(str(key)))
+
+
+def _carried(document: dict[Any, Any], kind: str) -> tuple[str, ...]:
+    listed = section(document, "equipment").get(kind) or []
+    listed = [listed] if isinstance(listed, str) else listed
+    if not isinstance(listed, list) or len(listed) > MAX_CARRIED:
+        raise Refusal(f"equipment.{kind} must be a list of at most {MAX_CARRIED}.")
+    names = [item.get("name") if isinstance(item, dict) else item for item in listed if item]
+    if not all(isinstance(name, str) for name in names):
+        raise Refusal(f"each of equipment.{kind} must be a name.")
+    return _distinct(map(str, names))
+
+
+def _distinct(names: Iterable[str]) -> tuple[str, ...]:
+    tidied = (clipped(name, NAME_LENGTH) for name in names)
+    return tuple({fold(name): name for name in tidied if name}.values())
+
+
 def _figure(document: dict[Any, Any], group: str, *keys: str) -> int | None:
-    found = (value for key, value in section(document, group).items() if fold(clipped(str(key))) in keys)
-    return whole(next(found, None), f"{group}.{keys[0]}")
+    if len(figures := section(document, group)) > MAX_FIGURES:
+        raise Refusal(f"{group} has more than {MAX_FIGURES} entries.")
+    return whole(next((value for key, value in figures.items() if _key(key) in keys), None), f"{group}.{keys[0]}")
 
 
 def _needed(document: dict[Any, Any], group: str, key: str) -> int:
@@ -66,8 +108,7 @@ def _affinities(affinities: dict[Any, Any]) -> dict[str, int]:
 def _prepared(spells: Any) -> tuple[str, ...]:
     if not isinstance(spells, list) or len(spells) > MAX_ENTRIES:
         raise Refusal(f"spells must be a list of at most {MAX_ENTRIES}.")
-    names = [clipped(_spell_name(spell), NAME_LENGTH) for spell in spells if spell]
-    return tuple({fold(name): name for name in names if name}.values())
+    return _distinct(_spell_name(spell) for spell in spells if spell)
 
 
 def _spell_name(spell: Any) -> str:

@@ -1,81 +1,21 @@
 """GURPS Character Sheet's JSON, versions 2 to 5. Every figure is the one that GCS stored, never worked out again."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import ValidationError
 
-from bot.files.faults import clipped
+from bot.files.faults import clipped, remark
 from bot.files.sheet import Sheet
-from bot.files.sheets.gurps import MAX_ENTRIES, TOO_MANY, Entry, gurps_sheet, specialised
+from bot.files.sheets.gcs_parts import Document, Row, floor
+from bot.files.sheets.gurps import A_ROW, MAX_ENTRIES, TOO_MANY, Fighter, gurps_sheet
+from bot.files.upload import Budget
+from rules.attributes import ATTRIBUTES, SPEED, attribute_name
 from rules.base import Refusal
 
 NEWEST = 5
-_SCORES = {"st": "ST", "dx": "DX", "iq": "IQ", "ht": "HT", "will": "Will", "per": "Per", "hp": "HP"}
-
-
-class _Part(BaseModel):
-    """The little that is read of a part of the file. GCS leaves out whatever is empty, zero or false."""
-
-    model_config = ConfigDict(allow_inf_nan=False, coerce_numbers_to_str=True, hide_input_in_errors=True)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _null_is_absent(cls, fields: Any) -> Any:
-        return {k: v for k, v in fields.items() if v is not None} if isinstance(fields, dict) else fields
-
-
-class _Calc(_Part):
-    value: float | None = None
-    current: float | None = None
-    level: float | None = None
-    current_level: float | None = None
-
-
-class _Attribute(_Part):
-    attr_id: str = ""
-    calc: _Calc = _Calc()
-
-
-class _Row(_Part):
-    id: str = ""
-    type: str = ""
-    name: str = ""
-    specialization: str = ""
-    optional_specialization: str = ""
-    replacements: dict[str, str] | None = None
-    disabled: bool = False
-    can_level: bool = False
-    levels: float | None = None
-    calc: _Calc = _Calc()
-
-    @property
-    def container(self) -> bool:
-        return self.type.endswith("_container") if self.type else self.id.startswith(("S", "T"))
-
-    def filled(self, text: str) -> str:
-        replacements = self.replacements or {}
-        return re.sub("@([^@]+)@", lambda found: replacements.get(found[1], found[0])[:200], text[:200])
-
-    @property
-    def skill(self) -> Entry:
-        parts = map(self.filled, (self.name, self.specialization, self.optional_specialization))
-        return Entry(specialised(*parts), _floor(self.calc.level))
-
-    @property
-    def trait(self) -> Entry:
-        stored = (self.calc.current_level, self.levels, 0 if self.can_level else None)
-        return Entry(self.filled(self.name), _floor(next((level for level in stored if level is not None), None)))
-
-
-class _Profile(_Part):
-    name: str = ""
-
-
-class _Character(_Part):
-    profile: _Profile = _Profile()
-    attributes: list[_Attribute] = Field([], max_length=MAX_ENTRIES)
+# A custom attribute with the name of a defence is a bonus to it.
+_SCORES = {"IQ", "Will", "HP", *ATTRIBUTES} - {"Dodge", "Parry", "Block", "DR"}
 
 
 def too_old(xml: bool) -> Refusal:
@@ -87,7 +27,7 @@ def too_old(xml: bool) -> Refusal:
     )
 
 
-def read_gcs(document: dict[str, Any]) -> Sheet:
+def read_gcs(document: dict[str, Any], budget: Budget | None = None) -> Sheet:
     version = str(document["version"]).removesuffix(".0")
     if version in ("0", "1"):
         raise too_old(xml=False)
@@ -96,41 +36,66 @@ def read_gcs(document: dict[str, Any]) -> Sheet:
             f"This is GCS file version {clipped(version)}, and Fluxbot reads versions 2 to {NEWEST}. "
             "Ask whoever hosts it to upgrade, or type the figures in with /character create."
         )
+    budget = budget or Budget()
     try:
-        character = _Character.model_validate(document)
-        skills = [row.skill for row in _rows(document.get("skills"))]
-        traits = [row.trait for row in _rows(document.get("traits") or document.get("advantages"))]
+        character = Document.model_validate(document)
+        budget.spend(A_ROW * (len(character.attributes) + len(character.locations)))
+        skills, spells = (list(_rows(document.get(name), budget)) for name in ("skills", "spells"))
+        traits = list(_rows(document.get("traits") or document.get("advantages"), budget))
+        equipment = list(_rows(document.get("equipment"), budget, equipment=True))
     except ValidationError as error:
         field = " ".join(part for part in error.errors()[0]["loc"] if isinstance(part, str))
         raise _damaged(clipped(field) or "a skill or trait") from None
-    stored = {_SCORES[each.attr_id]: each.calc for each in character.attributes if each.attr_id in _SCORES}
-    scores = {name: int(calc.value) for name, calc in stored.items() if calc.value is not None}
+    stored = {name: each.calc for each in character.attributes if (name := attribute_name(each.attr_id))}
+    speed = stored.pop(SPEED).value if SPEED in stored else None
+    scores = {name: int(calc.value) for name, calc in stored.items() if calc.value is not None and name in _SCORES}
     if not scores:
         raise Refusal("This sheet stores no attribute values. Open it in GCS, save it, and import it again.")
-    hp = _floor(stored["HP"].current) if "HP" in stored else None
-    return gurps_sheet(f"GCS (file version {version})", character.profile.name, scores, skills, traits, hp)
+    remarks: list[str] = []
+    # What is carried comes first, so that it is the attack made by default.
+    strikes = [strike for row in (*equipment, *traits, *skills, *spells) for strike in row.strikes]
+    return gurps_sheet(
+        f"GCS (file version {version})",
+        character.profile.name,
+        scores | _defences(character, remarks),
+        [row.skill for row in skills],
+        [row.trait for row in traits],
+        hp=floor(stored["HP"].current) if "HP" in stored else None,
+        remarks=remarks,
+        spells=[row.skill for row in spells],
+        fighter=Fighter(speed, character.calc.thrust, character.calc.swing, strikes),
+    )
 
 
-def _floor(number: float | None) -> int | None:
-    return None if number is None else int(number // 1)
+def _defences(character: Document, remarks: list[str]) -> dict[str, int]:
+    defences = {}
+    if character.calc.dodge:
+        defences["Dodge"] = int(character.calc.dodge[0])
+        remarks.append("Dodge is the unencumbered figure, since GCS does not store the load.")
+    dr = next((part.calc.dr for part in character.locations if part.id == "torso"), None)
+    if isinstance(dr, dict):
+        kinds, dr = [kind for kind, more in dr.items() if more and kind != "all"], dr.get("all", 0)
+        remark(remarks, "DR is the torso's, without its different figure against", kinds)
+    return defences if dr is None else defences | {"DR": int(dr)}
 
 
 def _damaged(part: str) -> Refusal:
     return Refusal(f"This GCS sheet is damaged: {part} is not as GCS writes it. Save it in GCS and import it again.")
 
 
-def _rows(rows: Any) -> Iterator[_Row]:
-    """The rows in force. A container is only a heading, and disabling it disables all that is in it."""
+def _rows(rows: Any, budget: Budget, equipment: bool = False) -> Iterator[Row]:
+    """The rows in force. A container is only a heading, unless it is equipment, and what it holds goes off with it."""
     waiting = list(reversed(_listed(rows)))
     for _ in range(MAX_ENTRIES):
         if not waiting:
             return
         fields = waiting.pop()
-        row = _Row.model_validate(fields)
-        if not row.disabled:
+        row = Row.model_validate(fields)
+        budget.spend(A_ROW * (1 + len(row.weapons)))
+        if row.carried if equipment else not row.disabled:
             children = _listed(fields.get("children"))
             waiting += reversed(children)
-            if not children and not row.container:
+            if equipment or not (children or row.container):
                 yield row
     if waiting:
         raise Refusal(TOO_MANY)

@@ -1,18 +1,24 @@
-"""What a GURPS sheet means for the Flux, whichever program saved it."""
+"""What a GURPS sheet means to the bot, whichever program saved it."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from contextlib import suppress
+from typing import Any, NamedTuple
 
-from bot.files.faults import clipped
+from bot.files.faults import clipped, remark
 from bot.files.sheet import FluxonSheet, Sheet
-from rules.base import Refusal
-from rules.character import MAX_SKILLS
+from bot.files.sheets.attacks import Strike, attacks_of, usable
+from rules.attributes import ATTRIBUTES, OWN_FIELDS, SPEED, SWING, THRUST, attribute_name, attribute_value
+from rules.base import Refusal, given
+from rules.character import MAX_HP, MAX_SKILLS
 from rules.fluxon.channelling import can_be_copied, looks_like_flux_psi
 from rules.fluxon.fluxon import Traits
+from rules.gear import MAX_LEVEL
 from rules.text import NAME_LENGTH, fold
 
+# What a row counts as in an upload's limit on values, beyond those that it holds.
+A_ROW = 10
 MAX_ENTRIES = 5000
 SKILL_LENGTH = 100
 TOO_MANY = f"This sheet has more than {MAX_ENTRIES:,} skills and traits. Remove some and import it again."
@@ -27,6 +33,23 @@ class Entry(NamedTuple):
 
     name: str
     level: int | None
+    based_on: str = ""
+    in_full: str = ""
+    """With its tech level or parent skill, for when another has the same name."""
+    parent: str = ""
+    self_control: int | None = None
+
+
+class Fighter(NamedTuple):
+    speed: float | None = None
+    thrust: str = ""
+    swing: str = ""
+    strikes: Sequence[Strike] = ()
+
+
+class _Levels(NamedTuple):
+    levels: dict[str, int]
+    based_on: dict[str, str]
 
 
 def specialised(name: str, *specialisations: str) -> str:
@@ -42,40 +65,58 @@ def gurps_sheet(
     traits: Sequence[Entry],
     hp: int | None = None,
     remarks: Iterable[str] = (),
+    spells: Sequence[Entry] = (),
+    fighter: Fighter | None = None,
 ) -> Sheet:
-    """`scores` holds whichever of ST, DX, IQ, HT, Will, Per and HP the sheet has."""
-    if len(skills) + len(traits) > MAX_ENTRIES:
+    """`scores` holds whichever whole-number figures the sheet has, by the names in rules.attributes."""
+    if len(skills) + len(traits) + len(spells) > MAX_ENTRIES:
         raise Refusal(TOO_MANY)
-    notes = list(remarks)
-    levels = _skill_levels(skills, notes)
+    notes, fighter = list(remarks), fighter or Fighter()
+    (levels, bases), magic = _levels(skills, notes), _levels(spells, notes)
     awareness, mastery = _take(levels, "awareness"), _take(levels, "mastery")
-    if len(levels) > MAX_SKILLS:
-        raise Refusal(f"This sheet has more than {MAX_SKILLS} skills. Remove some and import it again.")
+    controls = {
+        label: trait.self_control
+        for trait in sorted(traits, key=lambda trait: -(trait.self_control or 0))
+        if 0 < (trait.self_control or 0) <= MAX_LEVEL and (label := clipped(trait.name.strip(), SKILL_LENGTH))
+    }
+    for kind, listed in (("skills", levels), ("spells", magic.levels), ("self-control rolls", controls)):
+        if len(listed) > MAX_SKILLS:
+            raise Refusal(f"This sheet has more than {MAX_SKILLS} {kind}. Remove some and import it again.")
     psi = [skill for skill in levels if looks_like_flux_psi(skill)]
-    _remark(
+    remark(
         notes,
         "The Flux cannot copy Telepathy or ESP, so these are ordinary skills",
         [skill for skill in psi if not can_be_copied(skill)],
     )
     have = _trait_levels(traits, notes)
     affinity = max(have["flux affinity"], default=0)
-    scores = {key: max(0, score) for key, score in scores.items()}
-    _remark(notes, "The sheet does not give", [key for key in ("IQ", "Will", "HP") if key not in scores])
+    strikes = usable(fighter.strikes, notes)
+    best = given(
+        Parry=max((one.parry for one in strikes if one.parry and not one.ranged), default=None),
+        Block=max((one.block for one in strikes if one.block), default=None),
+    )
+    scores = _scores({**best, **scores}, notes)
+    bases = {name: base for name, base in (magic.based_on | bases).items() if name in levels or name in magic.levels}
     return Sheet(
         source=source,
         name=clipped(name.strip(), NAME_LENGTH) or None,
         iq=scores.pop("IQ", None),
         will=scores.pop("Will", None),
-        hp=hp,
+        hp=None if hp is None else max(-MAX_HP, min(hp, MAX_HP)),
         max_hp=scores.pop("HP", None),
         attributes=scores,
+        **_own_fields(fighter, notes),
         skills=levels,
+        based_on=bases,
+        spells=magic.levels,
+        self_control=controls,
+        attacks=attacks_of(strikes),
         psi=tuple(filter(can_be_copied, psi)),
         traits=Traits(
             resistance=bool(have["flux resistance"]),
-            luck=max(have["luck"], default=0),
+            luck=_at_most(3, max(have["luck"], default=0), "Luck", notes),
             unlucky=bool(have["unluckiness"]),
-            charisma=sum(have["charisma"]),
+            charisma=_at_most(100, sum(have["charisma"]), "Charisma", notes),
             weirdness_magnet=bool(have["weirdness magnet"]),
         ),
         fluxon=FluxonSheet(awareness=awareness, mastery=mastery, affinity=affinity)
@@ -85,26 +126,59 @@ def gurps_sheet(
     )
 
 
-def _remark(notes: list[str], lead: str, names: Sequence[str]) -> None:
-    if names:
-        rest = f" and {len(names) - 5:,} more" if len(names) > 5 else ""
-        notes.append(f"{lead}: {', '.join(map(clipped, names[:5]))}{rest}.")
+def _at_most(most: int, level: int, name: str, notes: list[str]) -> int:
+    remark(notes, f"Left out, being over {most:,}", [name] if level > most else [])
+    return level if level <= most else 0
+
+
+def _scores(scores: Mapping[str, int], notes: list[str]) -> dict[str, int]:
+    remark(notes, "The sheet does not give", [key for key in ("IQ", "Will", "HP") if key not in scores])
+    absurd = [key for key, score in scores.items() if score > (MAX_LEVEL if key in ("IQ", "Will") else MAX_HP)]
+    remark(notes, "Left out, being too large", absurd)
+    order = ["IQ", "Will", "HP", *ATTRIBUTES]
+    return {key: max(0, scores[key]) for key in order if key in scores and key not in absurd}
+
+
+def _own_fields(fighter: Fighter, notes: list[str]) -> dict[str, Any]:
+    speed = "" if fighter.speed is None else f"{fighter.speed:.2f}"
+    written = {
+        name: text for name, text in {SPEED: speed, THRUST: fighter.thrust, SWING: fighter.swing}.items() if text
+    }
+    fields = {}
+    for name, text in written.items():
+        with suppress(Refusal):
+            fields[OWN_FIELDS[name]] = attribute_value(name, text)
+    remark(notes, "Left out, being unreadable", [name for name in written if OWN_FIELDS[name] not in fields])
+    return fields
 
 
 def _words(name: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", fold(name[:SKILL_LENGTH])))
 
 
-def _skill_levels(skills: Sequence[Entry], notes: list[str]) -> dict[str, int]:
-    """A skill that is listed twice keeps its higher level."""
-    spellings: dict[str, str] = {}
-    levels: dict[str, int] = {}
-    for skill in skills:
-        if name := clipped(skill.name.strip(), SKILL_LENGTH):
-            name = spellings.setdefault(fold(name), name)
-            levels[name] = max(levels.get(name, 0), skill.level or 0)
-    _remark(notes, "Left out, having no level", [name for name, level in levels.items() if not level])
-    return {name: level for name, level in levels.items() if level}
+def _levels(entries: Sequence[Entry], notes: list[str]) -> _Levels:
+    """A name keeps its highest level. Namesakes that differ in tech level or parent skill are kept in full too."""
+    namesakes: defaultdict[str, list[Entry]] = defaultdict(list)
+    for entry in entries:
+        if name := clipped(entry.name.strip(), SKILL_LENGTH):
+            namesakes[fold(name)].append(entry._replace(name=name))
+    read, unlevelled, absurd = _Levels({}, {}), [], []
+    for group in namesakes.values():
+        absurd += [entry.name for entry in group if (entry.level or 0) > MAX_LEVEL]
+        if all((entry.level or 0) <= 0 for entry in group):
+            unlevelled.append(group[0].name)
+        kept = [entry for entry in group if 0 < (entry.level or 0) <= MAX_LEVEL]
+        apart = len({fold(entry.in_full[:SKILL_LENGTH]) for entry in kept}) > 1
+        for entry in sorted(kept, key=lambda entry: entry.level or 0):
+            parents = namesakes.get(fold(entry.parent[:SKILL_LENGTH]), ()) if entry.parent else ()
+            base = attribute_name(parents[0].based_on if parents else entry.based_on)
+            full = clipped(entry.in_full, SKILL_LENGTH) if apart else ""
+            for name in (group[0].name, full) if full and fold(full) not in namesakes else (group[0].name,):
+                read.levels[name] = entry.level or 0
+                read.based_on.update({name: base} if base else {})
+    remark(notes, "Left out, having no level", unlevelled)
+    remark(notes, f"Left out, having a level over {MAX_LEVEL:,}", absurd)
+    return read
 
 
 def _take(levels: dict[str, int], skill: str) -> int | None:
@@ -131,6 +205,6 @@ def _trait_levels(traits: Sequence[Entry], notes: list[str]) -> defaultdict[str,
             wills.append(trait.name)
         elif words.startswith(tuple(f"{known} " for known in (*_TRAITS, *_LUCK))):
             lookalikes.append(trait.name)
-    _remark(notes, "Not counted for the Flux, since only the plain trait is", lookalikes)
-    _remark(notes, "Will is taken as the sheet shows it, so check that it includes", wills)
+    remark(notes, "Not counted for the Flux, since only the plain trait is", lookalikes)
+    remark(notes, "Will is taken as the sheet shows it, so check that it includes", wills)
     return have
