@@ -154,8 +154,7 @@ class Character(Frozen):
             or fluxon.failed_grips.count
             or fluxon.channelling
             or fluxon.shaken_until is not None
-            or self.mood.refusals.count
-            or self.mood.biased_until is not None
+            or self.mood.feels_time
         )
 
     def after(self, minutes: int, now: int, house: HouseRules) -> Self:

@@ -30,7 +30,9 @@ def every_model():
             import_module(module.name)
     found = [Frozen]
     for model in found:
-        found += [one for one in model.__subclasses__() if one.__module__.startswith(("rules", "bot.store", "bot.files"))]
+        found += [
+            one for one in model.__subclasses__() if one.__module__.startswith(("rules", "bot.store", "bot.files"))
+        ]
     return found[1:]
 
 
@@ -45,13 +47,13 @@ def faults_of(model, fields):
 @pytest.mark.parametrize("model", every_model(), ids=lambda model: model.__name__)
 def test_every_model_stops_at_the_first_bad_item(model):
     bad = object()
-    floods = ([bad] * 20, {f"k{number}": bad for number in range(20)}, [[bad] * 300], {"k": [bad] * 300})
+    floods = ([bad] * 48, {f"k{number}": bad for number in range(48)}, [[bad] * 300], {"k": [bad] * 300})
     baseline = len(faults_of(model, {}))
     assert len(faults_of(model, {f"unknown{number}": 1 for number in range(1000)})) <= baseline + 1
     for name, field in model.model_fields.items():
         for flood in floods:
             # A union reports once for each of its members.
-            assert len(faults_of(model, {field.alias or name: flood})) < baseline + 20, name
+            assert len(faults_of(model, {field.alias or name: flood})) < baseline + 24, name
 
 
 def test_a_collection_is_counted_before_any_item_is_checked():
@@ -123,7 +125,9 @@ def as_lines(source, glue):
 
 
 def as_zip(name, make):
-    return lambda rng: zipped({f"{number}/{name}": data for data in [make(rng)] for number in range(rng.choice([1, 12]))})
+    return lambda rng: zipped(
+        {f"{number}/{name}": data for data in [make(rng)] for number in range(rng.choice([1, 12]))}
+    )
 
 
 FLOODS = {
