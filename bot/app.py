@@ -62,6 +62,7 @@ class Fluxbot(commands.AutoShardedBot):
             await self.add_cog(cog, override=True)
         self.desk.mentions.learn(await sync_commands(self.tree, self.desk.store.directory))
         self.desk.courier.owing.update(self.desk.store.directory.owing.guilds())
+        self.desk.reminders.load()
         log.info("Invite the bot with %s", invite_link(self.application_id or 0))
 
     async def connect(self, *, reconnect: bool = True) -> None:
@@ -73,6 +74,7 @@ class Fluxbot(commands.AutoShardedBot):
     async def on_ready(self) -> None:
         log.info("Ready in %d servers", len(self.guilds))
         await self.desk.courier.catch_up()
+        self.desk.reminders.wake()
         await self.departures.take_stock()
 
     def dispatch(self, event: str, /, *args: Any, **kwargs: Any) -> None:

@@ -53,6 +53,8 @@ class _Played:
     owes: bool
     erased: bool
     pressed: PressedCard | None
+    alarm: bool
+    """A reminder is due sooner than any was."""
 
 
 class Call:
@@ -212,8 +214,9 @@ class Call:
         source = pressed.find(scene, self._source, debts) if self._source else None
         if source is None and self._may_be_frozen:
             source = pressed.frozen(scene, self._source)
+        alarm = self.desk.reminders.note(self.caller.guild, db)
         owes = bool(scene.debts) or scene.erasing
-        return _Played(answer, opening, rows[0] if posts else None, owes, scene.erasing, source)
+        return _Played(answer, opening, rows[0] if posts else None, owes, scene.erasing, source, alarm)
 
     async def _open_with(self, played: _Played, card: Card) -> bool:
         """Reply in public, and note that the courier need not. False if the outbox still owes the card."""
@@ -257,6 +260,8 @@ class Call:
             if played is None:
                 self.reply.forbid_deferring()
                 return
+            if played.alarm:
+                desk.reminders.wake()
             if played.erased:
                 await desk.store.scrub(guild)
                 desk.scrubs.wake()

@@ -49,9 +49,10 @@ def _give_up(db: sqlite3.Connection, bundle: Bundle, reader_left: bool = False) 
     parcels.settle(db, bundle)
     debt = bundle.debt
     campaign = Things(db, bundle.campaign).peek(Campaign, ONLY)
-    if debt.what != "card" or not debt.awaited or campaign is None or (reader_left and len(campaign.gms) > 1):
+    if not debt.awaited or campaign is None or (reader_left and len(campaign.gms) > 1):
         return False
-    outbox.owe(db, bundle.campaign, bundle.rows[-1].interaction, debt.but(what="notice", fresh=False, awaited=False))
+    instead = debt.but(aloud=True) if debt.what == "reminder" else debt.but(what="notice", fresh=False)
+    outbox.owe(db, bundle.campaign, bundle.rows[-1].interaction, instead.but(awaited=False))
     return True
 
 
@@ -143,14 +144,14 @@ class Courier:
         return False
 
     async def _round(self, guild: int, members: set[int]) -> None:
-        tried: set[tuple[int, int, str]] = set()
+        tried: set[Hashable] = set()
         again = True
         while again:
             again = False
             # Noted first: a slow request that ends during the round has settled rows that are still listed.
             held = self._held(guild)
             for bundle in await self._store.jot(guild, lambda db: parcels.bundles(db, _now(), self._answering)):
-                row = bundle.rows[-1].id, bundle.rows[-1].interaction, bundle.debt.what
+                row = bundle.rows[-1].id, bundle.rows[-1].interaction, bundle.debt.what, bundle.debt.aloud
                 if row not in tried and bundle.about not in held:
                     tried.add(row)
                     again |= await self._send(guild, bundle, members, held)

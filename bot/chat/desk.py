@@ -11,6 +11,7 @@ from bot.chat.chore import Chore
 from bot.chat.courier import RETRY_SECONDS, Courier
 from bot.chat.limiter import Limiter
 from bot.chat.mentions import Mentions
+from bot.chat.reminders import Reminders
 from bot.chat.workshop import Workshop
 from bot.store.store import Store
 from rules.dice import Die
@@ -23,6 +24,7 @@ class Desk:
         self.store, self.die = store, die
         self.mentions = Mentions()
         self.courier = Courier(bot, store, self.mentions)
+        self.reminders = Reminders(store, self.courier)
         self.scrubs = Chore(store.scrub_again, RETRY_SECONDS, lambda: store.unscrubbed)
         self.limiter = Limiter(per_minute)
         self.workshop = Workshop(limited=per_minute > 0)
@@ -44,6 +46,7 @@ class Desk:
         self.workshop.close()
         if calls := [task for task in self._calls if task and task is not asyncio.current_task()]:
             await asyncio.wait(calls, timeout=GRACE_SECONDS)
+        await self.reminders.close()
         await self.courier.close()
         self.scrubs.end()
         await self.store.close()

@@ -5,7 +5,6 @@ from collections.abc import Container, Mapping
 
 from bot.cards.card import Card
 from bot.cards.words import EMBED, FIELD, TEXT, size
-from rules.data import reference
 
 _CONTENT = 2000
 _START = r"(?<![^\s(*])"
@@ -31,8 +30,7 @@ class Mentions:
     def linked(self, card: Card) -> Card:
         """Those in backticks, which users' text never has unescaped. A part stays as it is if it would not then fit."""
         parts = (card.content, card.text, *(field.value for field in card.fields))
-        # A section of the rules is quoted word for word.
-        if not any("`/" in part for part in parts) or card.text in reference().values():
+        if not any("`/" in part for part in parts):
             return card
 
         def link(text: str, most: int) -> str:

@@ -7,6 +7,7 @@ from hashlib import blake2s
 
 from bot.cards import live
 from bot.cards.card import Card
+from bot.cards.reminders import reminder
 from bot.play.scene import Caller, Scene
 from bot.store import outbox
 from bot.store.outbox import Debt, Owed, Posted
@@ -26,7 +27,7 @@ def is_bare(posted: Posted) -> bool:
 
 def _about(row: Owed) -> Hashable:
     debt = row.debt
-    if debt.what in ("post", "letter"):
+    if debt.what in ("post", "letter", "reminder"):
         return row.id, row.interaction
     return row.campaign, debt.what, debt.kind, debt.key, debt.reader
 
@@ -105,7 +106,7 @@ def parcel_of(db: sqlite3.Connection, guild: int, bundle: Bundle) -> Parcel | No
     may_post = debt.fresh or not (debt.what == "ping" or (debt.what == "card" and debt.reader))
     if not posted and not may_post:
         return None
-    if (card := live.drawn(scene, debt)) is None:
+    if (card := (reminder if debt.what == "reminder" else live.drawn)(scene, debt)) is None:
         return Parcel(debt.but(fresh=False), live.GONE[debt.kind], posted, False) if posted else None
     # An unchanged card is never touched: even "(edited)" would tell the table that the GM did something.
     if posted and posted.digest == digest(card) and not (debt.fresh or debt.check):

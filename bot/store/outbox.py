@@ -18,9 +18,10 @@ class Debt(Frozen):
     card: the live card of a thing, for the table or one GM.
     ping: the short message that calls whoever is awaited at step `number`.
     notice: tell the table that GM `reader` could not be reached.
+    reminder: of the wait whose stage is `body`, made at time `number`, for the awaited player or for GM `reader`.
     """
 
-    what: Literal["post", "letter", "card", "ping", "notice"]
+    what: Literal["post", "letter", "card", "ping", "notice", "reminder"]
     kind: str = ""
     key: str = ""
     reader: int = TABLE
@@ -35,6 +36,8 @@ class Debt(Frozen):
     """Make sure that the message still exists, even if it has nothing new to say."""
     fallback: int = 0
     """Where a card goes if its own channel no longer exists."""
+    aloud: bool = False
+    """A GM's reminder that goes to the channel, since their DMs are closed."""
     reply_to: int = 0
     """The interaction whose reply may have shown it already."""
 
@@ -45,7 +48,7 @@ class Debt(Frozen):
 
     @property
     def by_dm(self) -> bool:
-        return self.reader != TABLE and self.what != "notice"
+        return self.reader != TABLE and self.what != "notice" and not self.aloud
 
 
 class Owed(NamedTuple):

@@ -1,0 +1,35 @@
+"""The one reminder that a long wait gets."""
+
+from bot.cards import live
+from bot.cards.card import Button, Card, Press
+from bot.cards.words import bold, mention
+from bot.play.reminders import waits
+from bot.play.reminders.waits import Wait
+from bot.play.scene import Scene
+from bot.store.outbox import Debt
+from bot.store.waits import Spot
+from rules.character import Character
+
+
+def _buttons(scene: Scene, wait: Wait, for_gm: bool) -> tuple[Button, ...]:
+    kind, key, _ = wait.spot
+    if wait.task == "attempt" and for_gm:
+        return (Button("GM", Press("gm", key), "primary"),)
+    call = None if for_gm else live.drawn(scene, Debt(what="ping", kind=kind, key=key))
+    return call.buttons if call else ()
+
+
+def reminder(scene: Scene, debt: Debt) -> Card | None:
+    """None once the wait is over. A GM's comes by DM, or in the channel if that failed and it is no secret."""
+    wait = waits.at(scene.things, Spot(debt.kind, debt.key, debt.body))
+    if wait is None or not (character := scene.things.peek(Character, wait.character)):
+        return None
+    since = waits.since(scene.things, wait)
+    called = debt.reader or waits.player_of(scene.things, wait)
+    if since is None or not called or (wait.hidden and not debt.by_dm):
+        return None
+    where = bold(scene.campaign.name) if debt.by_dm else mention(called)
+    link = live.link(scene, wait.site, debt.kind, debt.key)
+    waiting = f"{bold(character.name)}'s {wait.task} is still waiting for you, since <t:{since}:R>."
+    content = f"⏰ {where} · {waiting} [Go to the scene]({link})"
+    return Card(content=content, buttons=_buttons(scene, wait, bool(debt.reader)), mention=0 if debt.by_dm else called)

@@ -1,0 +1,99 @@
+"""Waking for the next reminder. A guild's file is opened only when its alarm goes off."""
+
+import asyncio
+import logging
+import sqlite3
+from functools import partial
+from math import inf
+
+import discord
+
+from bot.chat.courier import Courier
+from bot.logs import trace
+from bot.play.reminders.due import next_due, remind
+from bot.store.store import Store
+from bot.store.trouble import Damaged, TooNew, Trouble
+from bot.store.waits import Alarms
+
+log = logging.getLogger(__name__)
+
+LONGEST_SLEEP = 60 * 60
+"""The event loop's clock stands still while a machine is suspended."""
+RETRY_SECONDS = 10 * 60
+
+
+def _now() -> float:
+    return discord.utils.utcnow().timestamp()
+
+
+class Reminders:
+    """An alarm is changed only on its guild's writing thread, so an action and a reminder cannot cross."""
+
+    def __init__(self, store: Store, courier: Courier) -> None:
+        self._store, self._courier = store, courier
+        self._alarms = Alarms(store.directory.path / "reminders")
+        self._due: dict[int, float] = {}
+        self._timer: asyncio.TimerHandle | None = None
+        self._ringing: asyncio.Task[None] | None = None
+        self._closed = False
+
+    def load(self) -> None:
+        # A file that was open at a crash, or was restored, may be ahead of its alarm.
+        self._due = self._alarms.times() | dict.fromkeys(self._store.directory.owing.guilds(), 0)
+
+    def note(self, guild: int, db: sqlite3.Connection) -> bool:
+        """Inside an action, ahead of its commit. True if the alarm was brought forward, which calls for `wake`."""
+        due = next_due(db, guild)
+        if due is None or due >= self._due.get(guild, inf):
+            return False
+        self._alarms.move(guild, due)
+        self._due[guild] = due
+        return True
+
+    def wake(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+        if (times := list(self._due.values())) and not (self._ringing or self._closed):
+            sleep = min(max(0, min(times) - _now()), LONGEST_SLEEP)
+            self._timer = asyncio.get_running_loop().call_later(sleep, self._go_off)
+
+    def _go_off(self) -> None:
+        self._ringing = asyncio.create_task(self._ring())
+
+    def _remind(self, guild: int, db: sqlite3.Connection) -> bool:
+        owed = remind(db, guild, int(_now()))
+        self._forget(guild)
+        self.note(guild, db)
+        return owed
+
+    def _forget(self, guild: int) -> None:
+        self._due.pop(guild, None)
+        self._alarms.discard(guild)
+
+    async def _visit(self, guild: int) -> None:
+        try:
+            if not self._store.directory.file(guild).exists():
+                self._forget(guild)
+            elif await self._store.write(guild, partial(self._remind, guild)):
+                await self._courier.deliver(guild)
+        except (Damaged, TooNew):
+            self._due.pop(guild, None)
+        except Exception as error:
+            if not isinstance(error, Trouble):
+                log.error("Guild %d: its reminders failed: %s", guild, trace(error))
+            self._due[guild] = _now() + RETRY_SECONDS
+
+    async def _ring(self) -> None:
+        now = _now()
+        for guild, due in self._due.copy().items():
+            if due <= now:
+                await self._visit(guild)
+        self._ringing = None
+        self.wake()
+
+    async def close(self) -> None:
+        self._closed = True
+        self.wake()
+        if self._ringing:
+            self._ringing.cancel()
+            await asyncio.wait([self._ringing])

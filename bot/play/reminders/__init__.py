@@ -1,0 +1,1 @@
+"""Who is awaited, since when, and reminding them once."""

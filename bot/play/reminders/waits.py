@@ -1,0 +1,64 @@
+"""Who is awaited. Read off the things themselves, so that no step, and no undo, needs a line of its own."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from bot.play.scene import Scene
+from bot.store import waits
+from bot.store.shelves import MODELS, Thing, kind_of
+from bot.store.things import Things
+from bot.store.waits import Spot
+from rules.character import Character
+from rules.encounter import Encounter
+from rules.fluxon.attempt import AWAITS_GM, AWAITS_LEADER, Attempt
+
+
+@dataclass(frozen=True)
+class Wait:
+    spot: Spot
+    task: Literal["attempt", "turn", "defence"]
+    site: int
+    character: str
+    """Whose attempt, turn or defence it is."""
+    hidden: bool = False
+    """The table must not learn of it."""
+    for_gm: bool = False
+    """A GM is awaited, whoever plays the character."""
+
+
+def waits_of(thing: Thing | None) -> Iterator[Wait]:
+    if isinstance(thing, Attempt) and thing.step in AWAITS_GM | AWAITS_LEADER:
+        spot = Spot(kind_of(Attempt), thing.key, f"{thing.step} {thing.number} {thing.leader.key}")
+        yield Wait(spot, "attempt", thing.site, thing.leader.key, thing.hidden, thing.step in AWAITS_GM)
+    elif isinstance(thing, Encounter) and (up := thing.combatant(thing.current)):
+        yield Wait(
+            Spot(kind_of(Encounter), thing.key, f"turn {thing.number} {up.key}"), "turn", thing.site, up.key, up.hidden
+        )
+
+
+def keep_time(scene: Scene) -> None:
+    """At the end of an action: note which waits it began and which it ended."""
+    db, campaign = scene.things.db, scene.things.campaign
+    for _, before, after in scene.things.changed():
+        was, now = {wait.spot for wait in waits_of(before)}, {wait.spot for wait in waits_of(after)}
+        for spot in was - now:
+            waits.end(db, campaign, spot)
+        for spot in now - was:
+            waits.begin(db, campaign, spot, scene.caller.at)
+
+
+def at(things: Things, spot: Spot) -> Wait | None:
+    """None once it has moved on."""
+    return next((wait for wait in waits_of(things.peek(MODELS[spot.kind], spot.key)) if wait.spot == spot), None)
+
+
+def player_of(things: Things, wait: Wait) -> int:
+    """Zero when it is the GMs who are awaited."""
+    character = things.peek(Character, wait.character)
+    return 0 if character is None or wait.for_gm or wait.hidden else character.owner
+
+
+def since(things: Things, wait: Wait) -> int | None:
+    """In real time. None if it was imported, or began before waits were timed."""
+    return waits.since(things.db, things.campaign, wait.spot)

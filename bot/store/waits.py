@@ -1,0 +1,56 @@
+"""Since when each thing has waited for someone, and when each guild is next due to remind them."""
+
+import os
+import sqlite3
+from typing import NamedTuple
+
+from bot.store.directory import Marks
+
+
+class Spot(NamedTuple):
+    """One wait of one thing. `stage` tells it from that thing's others."""
+
+    kind: str
+    key: str
+    stage: str
+
+
+_ONE = "campaign = ? AND kind = ? AND key = ? AND stage = ?"
+
+
+def begin(db: sqlite3.Connection, campaign: int, spot: Spot, now: int) -> None:
+    db.execute("INSERT OR REPLACE INTO waits VALUES (?, ?, ?, ?, ?, 0)", (campaign, *spot, now))
+
+
+def end(db: sqlite3.Connection, campaign: int, spot: Spot) -> None:
+    db.execute(f"DELETE FROM waits WHERE {_ONE}", (campaign, *spot))
+
+
+def strike(db: sqlite3.Connection, campaign: int, spot: Spot) -> None:
+    db.execute(f"UPDATE waits SET reminded = 1 WHERE {_ONE}", (campaign, *spot))
+
+
+def since(db: sqlite3.Connection, campaign: int, spot: Spot) -> int | None:
+    row = db.execute(f"SELECT since FROM waits WHERE {_ONE}", (campaign, *spot)).fetchone()
+    return int(row[0]) if row else None
+
+
+def unreminded(db: sqlite3.Connection, campaign: int, begun_by: int) -> list[Spot]:
+    query = "SELECT kind, key, stage FROM waits WHERE campaign = ? AND NOT reminded AND since <= ? ORDER BY since"
+    return list(map(Spot._make, db.execute(query, (campaign, begun_by))))
+
+
+def oldest(db: sqlite3.Connection) -> dict[int, int]:
+    """By campaign, when the longest wait that has had no reminder began."""
+    return dict(db.execute("SELECT campaign, min(since) FROM waits WHERE NOT reminded GROUP BY campaign"))
+
+
+class Alarms(Marks):
+    """Each mark is dated to when its guild should be looked at. Too early costs only that look."""
+
+    def move(self, guild: int, when: float) -> None:
+        self.add(guild)
+        os.utime(self.path / str(guild), (when, when))
+
+    def times(self) -> dict[int, float]:
+        return {guild: (self.path / str(guild)).stat().st_mtime for guild in self.guilds()}
