@@ -1,70 +1,100 @@
-"""/history and /gm undo."""
+"""/history, /recap and /gm undo."""
+
+import re
+from functools import partial
+from typing import cast
 
 from discord import Interaction
 from discord.ext.commands import Cog
 
 from bot.cards.card import Answer, Card, aside
-from bot.cards.history import history_card, undo_card
-from bot.cards.story import card_of, told
+from bot.cards.history import AFTER, BEFORE, calling, fitting, history_card, undo_card
+from bot.cards.recap import recap_answer
+from bot.cards.story import card_of, notice
 from bot.chat.commands import look
 from bot.chat.presses import Pressed, on
-from bot.play import completions, history, roster, undo
+from bot.play import completions, history, undo
+from bot.play.history import PAGE
+from bot.play.history.recap import Since
 from bot.play.scene import Scene
 from cogs.options import Who, command
 from rules.base import Refusal
 from rules.character import Character
 
 
-def _page(scene: Scene, character: Character | None, ledger: bool, page: int) -> Card:
-    entries, more = history.page(scene, character, ledger, page)
-    return history_card(entries, character, ledger, page, more)
+def _page(scene: Scene, typed: str | None, ledger: bool, page: int = 0, way: str = AFTER, place: int = 0) -> Card:
+    character = history.subject(scene, typed) if typed else None
+    if way == BEFORE:
+        newer = history.stretch(scene, character, ledger, max(0, place - PAGE))[0][:place]
+        place -= fitting(newer[::-1], ledger)
+    entries, more = history.stretch(scene, character, ledger, place)
+    return history_card(entries, character, ledger, max(1, page) if place else 0, more, place)
 
 
-def _turned(scene: Scene, pressed: Pressed, ledger: bool) -> Answer:
-    character = roster.named(scene, pressed.key) if pressed.key else None
-    return Answer(update=_page(scene, character, ledger, max(0, pressed.step)))
-
-
-on("history", writes=False)(lambda scene, pressed: _turned(scene, pressed, False))
-on("ledger", writes=False)(lambda scene, pressed: _turned(scene, pressed, True))
-
-
-def _offer(scene: Scene, chosen: int | None) -> Card:
-    recent = undo.recent(scene)
-    if chosen is None and not recent:
-        return undo_card(recent, 0, None, "There is nothing to take back.")
-    number = recent[0][0] if chosen is None else chosen
+def _offer(scene: Scene, chosen: int | None, whose: Character | None = None, page: int = 0) -> Card:
+    offered = undo.offered(scene, whose, page)
+    card = partial(undo_card, offered.items, whose=whose.key if whose else "", page=offered.number, more=offered.more)
+    if chosen is None and not offered.items:
+        return card(0, None, f"There is nothing to take back{f' for {whose.name}' if whose else ''}.")
+    number = offered.items[0][0] if chosen is None else chosen
     try:
-        return undo_card(recent, number, undo.plan(scene, number))
+        return card(number, undo.plan(scene, number))
     except Refusal as refusal:
-        return undo_card(recent, number, None, str(refusal))
+        return card(number, None, str(refusal))
 
 
 class History(Cog):
     @command(
         "history",
         "What has happened, as much as you may know",
-        character=("Only this character's", completions.known),
+        character=("Only this character's", completions.remembered),
         ledger="Only Flux Points, with the balance after each",
     )
     async def show(self, it: Interaction, character: Who = None, ledger: bool = False) -> None:
-        def work(scene: Scene) -> Answer:
-            return aside(_page(scene, roster.named(scene, character) if character else None, ledger, 0))
+        await look(it, lambda scene: aside(_page(scene, character, ledger)))
 
-        await look(it, work)
+    @command("recap", "The story without the dice", since="From your last action (the default), or further back")
+    async def recap(self, it: Interaction, since: Since = "me") -> None:
+        await look(it, partial(recap_answer, since=since))
 
 
 class UndoCommands:
     """Part of /gm."""
 
-    @command("undo", "Take back a recent action, after showing what will change")
-    async def take_back(self, it: Interaction) -> None:
-        await look(it, lambda scene: aside(_offer(scene, None)))
+    @command(
+        "undo",
+        "Take back a recent action, after showing what will change",
+        character=("Only actions that touched this character", completions.remembered),
+    )
+    async def take_back(self, it: Interaction, character: Who = None) -> None:
+        def work(scene: Scene) -> Answer:
+            scene.require_gm()
+            return aside(_offer(scene, None, history.subject(scene, character) if character else None))
+
+        await look(it, work)
+
+
+def _turned(scene: Scene, pressed: Pressed, ledger: bool) -> Answer:
+    key, way, place = (*re.split(f"([{BEFORE}{AFTER}])", pressed.key), AFTER, str(max(0, pressed.step) * PAGE))[:3]
+    return Answer(update=_page(scene, key, ledger, pressed.step, way, int(place)))
+
+
+on("history", writes=False)(lambda scene, pressed: _turned(scene, pressed, False))
+on("ledger", writes=False)(lambda scene, pressed: _turned(scene, pressed, True))
+
+
+@on("recap", writes=False)
+def _further_back(scene: Scene, pressed: Pressed) -> Answer:
+    return recap_answer(scene, cast("Since", pressed.key))
 
 
 @on("undo?", writes=False)
+@on("undo-page", writes=False)
 def _pick(scene: Scene, pressed: Pressed) -> Answer:
-    return Answer(update=_offer(scene, int(pressed.chosen[0])))
+    scene.require_gm()
+    everyone = (scene.things.peek(Character, pressed.key), *history.deleted(scene))
+    whose = next((one for one in everyone if one and one.key == pressed.key), None)
+    return Answer(update=_offer(scene, int(pressed.chosen[0]) if pressed.chosen else None, whose, pressed.step))
 
 
 @on("undo")
@@ -73,5 +103,8 @@ def _confirm(scene: Scene, pressed: Pressed) -> Answer:
     if plan.seal != pressed.step:
         again = _offer(scene, int(pressed.key))
         return Answer(update=again.but(content="⚠️ More has happened since, so nothing was undone. Look again."))
-    undo.undo(scene, plan)
-    return Answer(public=told(scene).public, update=card_of(scene.private))
+    affected = undo.undo(scene, plan)
+    return Answer(
+        public=calling(card_of(scene.public), affected) if scene.public else None,
+        update=card_of([told.note for told in scene.told]).but(title="Undone") if scene.told else notice("Undone."),
+    )

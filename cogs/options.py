@@ -60,7 +60,10 @@ def _autocomplete(completer: Completer) -> Any:
         except Exception as error:
             log.error("Guild %d: autocomplete failed: %s", caller.guild, trace(error))
             return []
-        return [Choice(name=clip(name, 100), value=value[:100]) for name, value in choices]
+        # Some clients send the label for the value, so where the two are one they are cut alike.
+        return [
+            Choice(name=name[:100] if name == value else clip(name, 100), value=value[:100]) for name, value in choices
+        ]
 
     return complete
 

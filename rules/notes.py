@@ -8,7 +8,7 @@ from typing import Annotated, Any, Self
 from pydantic import Field
 
 from rules.base import Frozen
-from rules.dice import Check, Throw
+from rules.dice import Check, StatCheck, Throw
 from rules.text import fold
 from rules.wording import Named, Values, catalogue, drawn, everyone_in, facts, names_in, renamed, template
 
@@ -27,7 +27,9 @@ class Note(Frozen, serialize_by_alias=True):
     """Others in whose history it belongs, though it does not name them."""
     veil: str = Field(default="", exclude_if=not_)
     """Set once the figures are taken out, to all that is left of the roll."""
-    roll: Annotated[Check | Throw, Field(discriminator="kind")] | None = Field(default=None, exclude_if=_absent)
+    roll: Annotated[Check | StatCheck | Throw, Field(discriminator="kind")] | None = Field(
+        default=None, exclude_if=_absent
+    )
     result: int | None = Field(default=None, exclude_if=_absent)
     """The total of dice that are not a game roll."""
     progress: tuple[int, int] | None = Field(default=None, exclude_if=_absent)
@@ -65,7 +67,7 @@ class Note(Frozen, serialize_by_alias=True):
         if verdict := getattr(self.roll, "verdict", ""):
             veil = verdict.lower()
         else:
-            veil = self.veil or ("quiet" if self.result is None else "rolled")
+            veil = self.veil or ("quiet" if self.result is None and not isinstance(self.roll, StatCheck) else "rolled")
         shown = names_in(*template(self.say)[:2])
         values = {name: value for name, value in self.values.items() if name in shown}
         return self.but(values=values, veil=veil, roll=None, result=None, progress=None, detail="")

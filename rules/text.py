@@ -20,6 +20,13 @@ _UNSEEN = re.compile(
     "\u2060-\u2069\u3164\ufeff\uffa0\ud800-\udfff]"
 )
 _PUNCTUATION = str.maketrans("‘’ʼ`“”‐–—−", "''''\"\"----", "\u200c\u200d")
+# A mark that makes another letter stays: й is not и, が is not か, and Thai and Indic signs carry the word.
+_UNTYPED = re.compile(
+    "(?<=[\x20-\u02ff\u0370-\u03ff\u1e00-\u1fff])[\u0300-\u0337\u0339-\u036f]+"  # Latin and Greek accents
+    "|(?<=[еЕ])\u0308|(?<=[аеиоуыэюяАЕИОУЫЭЮЯ])[\u0300\u0301]"  # ё, and Cyrillic stress
+    "|[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7]"  # Hebrew points
+    "|(?<=\u0627)[\u064b-\u0655]+|[\u064b-\u0652\u0670]"  # Arabic vowels, and hamza on alef
+)
 
 
 def tidy(text: str) -> str:
@@ -35,14 +42,17 @@ def tidy_prose(text: str) -> str:
 
 
 def fold(text: str) -> str:
-    """The form in which names are compared: any case, accents or not, either apostrophe."""
-    plain = unicodedata.normalize("NFKD", tidy(text).translate(_PUNCTUATION))
-    return "".join(letter for letter in plain if not unicodedata.combining(letter)).casefold()
+    """The form in which names are compared: any case, either apostrophe, and without the accents that go untyped."""
+    if text.isascii():
+        return tidy(text).translate(_PUNCTUATION).lower()
+    return _UNTYPED.sub("", unicodedata.normalize("NFKD", tidy(text).translate(_PUNCTUATION))).casefold()
 
 
 def fingerprint(name: str) -> str:
     """Short enough for a button's id, and the same however the name is typed."""
-    return blake2s(fold(name).encode(), digest_size=8).hexdigest()
+    folded = fold(name)
+    # Schema 1 gave がき the fingerprint of かき. Old buttons still hold it, so neither name may have it now.
+    return blake2s(folded.encode(), digest_size=8, person=b"" if folded.isascii() else b"2").hexdigest()
 
 
 def match(typed: str, names: Iterable[str]) -> str | None:

@@ -8,6 +8,7 @@ After a colon comes how to write the value:
     {at:moment}           Day 3, 09:00      {minutes:span}    2 days 1 hour
     {grip:@flux.grips}    that value's entry in [terms.grips] of flux.toml
     {names:|; }           a list with that between its items, in place of commas
+    {what:label}          another template's label if it has one, in place of its text
 """
 
 import re
@@ -108,7 +109,8 @@ def _written(value: Value, how: str) -> str:
         gap, each = (how[1:], "") if how.startswith("|") else (", ", how)
         return gap.join(_written(item, each) for item in value)
     if isinstance(value, Said):
-        return drawn(template(value.say).text, value.values)
+        words = template(value.say)
+        return (how == "label" and drawn(words.label, value.values)) or drawn(words.text, value.values)
     if isinstance(value, Named):
         return value.name
     if how.startswith("@"):

@@ -65,7 +65,8 @@ class Card(Frozen):
     menu: Menu | None = None
     more_menus: tuple[Menu, ...] = ()
     mention: int = 0
-    """The one person whom it may ping."""
+    """The person whom it may ping."""
+    more_mentions: tuple[int, ...] = ()
 
 
 class Blank(NamedTuple):

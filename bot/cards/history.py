@@ -1,10 +1,10 @@
 """History, the ledger, and undo."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from bot.cards.card import Button, Card, Colour, Field, Menu, Option, Press, confirming, pager
-from bot.cards.story import story
-from bot.cards.words import FIELD, TEXT, fitted, plain, stack
+from bot.cards.story import lines, story
+from bot.cards.words import FIELD, columns, fitted, mention, plain, size, stack, wrapped
 from bot.play.history import PAGE, Seen
 from bot.play.roster import handle
 from bot.play.undo import Plan
@@ -16,33 +16,63 @@ from rules.clock import moment
 from rules.fluxon.attempt import Attempt
 from rules.text import shortened
 
+BEFORE, AFTER = "<", ">"
+"""In a page button's key, ahead of the place at which its page ends or starts."""
+_ROOM = 5700
+
 
 def _posting(posting: Posting) -> str:
     return f"{plain(posting.name)} **{posting.change:+,}** → {posting.balance:,}"
 
 
-def _entry(seen: Seen, who: str, ledger: bool) -> Field:
+def _entry(seen: Seen, who: str, ledger: bool) -> list[Field]:
     heading = f"{moment(seen.clock)} · {plain(seen.name)}{' · ↩️ undone' if seen.undone else ''}"
-    postings = fitted([_posting(one) for one in seen.ledger if who in ("", one.who)], 200, ", ")
+    postings, when = (
+        fitted([_posting(one) for one in seen.ledger if who in ("", one.who)], 200, ", "),
+        f"<t:{seen.at}:f>",
+    )
     if ledger:
-        return Field(heading, stack(postings, plain(shortened(seen.notes[0].gist, 80)) if seen.notes else "") or "…")
-    room = (TEXT + 1500) // PAGE - 100
-    told = stack(story(seen.notes, room - len(postings)), postings and f"Flux Points: {postings}")
-    return Field(heading, told or "Erased.")
+        return [Field(heading, stack(postings, plain(shortened(seen.notes[0].gist, 80)) if seen.notes else "", when))]
+    # Dice can be cut short, but not what somebody wrote.
+    room = 600 + sum(size(lines(note)) for note in seen.notes if note.is_story or not (note.say or note.who))
+    told = stack(story(seen.notes, min(room, _ROOM - 600)), postings and f"Flux Points: {postings}")
+    return columns(heading, [*wrapped(told or "Erased.", FIELD - 1), when], _ROOM)
 
 
-def history_card(entries: list[Seen], character: Character | None, ledger: bool, page: int, more: bool) -> Card:
+def fitting(entries: Sequence[Seen], ledger: bool) -> int:
+    """How many of them, from the first, one card holds whole."""
+    room, places = _ROOM, 25
+    for count, seen in enumerate(entries):
+        fields = _entry(seen, "", ledger)
+        room, places = room - sum(size(one.name) + size(one.value) for one in fields), places - len(fields)
+        if count and min(room, places) < 0:
+            return count
+    return len(entries)
+
+
+def history_card(
+    entries: list[Seen], character: Character | None, ledger: bool, page: int, more: bool, skip: int | None = None
+) -> Card:
+    """`skip` counts the newer entries, since a page with a long narration holds fewer."""
     verb, other = ("ledger", "history") if ledger else ("history", "ledger")
     who, key = (character.key, handle(character.key, character.name, character.owner)) if character else ("", "")
+    skip, shown = page * PAGE if skip is None else skip, entries[: fitting(entries, ledger)]
+    newer = Button("Newer", Press(verb, f"{key}{BEFORE}{skip}", page - 1), disabled=not skip)
+    older = Button(
+        "Older", Press(verb, f"{key}{AFTER}{skip + len(shown)}", page + 1), disabled=not more and shown == entries
+    )
     return Card(
         title=stack(
             plain(character.name) if character else "", "Flux Point ledger" if ledger else "History", gap=" · "
         ),
         text="" if entries else "Nothing yet.",
-        fields=tuple(_entry(seen, who, ledger) for seen in entries),
+        fields=tuple(field for seen in shown for field in _entry(seen, who, ledger)),
         footer=f"Newest first · page {page + 1}",
         colour=Colour.QUIET,
-        buttons=(*pager(verb, key, page, more, "Newer", "Older"), Button(other.capitalize(), Press(other, key))),
+        buttons=(
+            *(() if newer.disabled and older.disabled else (newer, older)),
+            Button(other.capitalize(), Press(other, key)),
+        ),
     )
 
 
@@ -73,6 +103,10 @@ def _facts(character: Character) -> dict[str, object]:
     return facts
 
 
+def _shown(fact: object) -> object:
+    return "none" if fact is None else fact
+
+
 def _changes(plan: Plan) -> Iterator[str]:
     for now, then in plan.changes:
         if isinstance(now, Clock):
@@ -80,7 +114,9 @@ def _changes(plan: Plan) -> Iterator[str]:
         elif isinstance(now, Character) and isinstance(then, Character):
             old, new = _facts(now), _facts(then)
             moved = [
-                f"{fact} {old.get(fact)} → {new.get(fact)}" for fact in old | new if old.get(fact) != new.get(fact)
+                f"{fact} {_shown(old.get(fact))} → {_shown(new.get(fact))}"
+                for fact in old | new
+                if old.get(fact) != new.get(fact)
             ]
             yield f"{now.name}: {', '.join(moved) or 'back as before'}"
         elif isinstance(now, Attempt) and isinstance(then, Attempt) and now.step != then.step:
@@ -93,14 +129,24 @@ def _gist(entry: Entry) -> str:
     return entry.story[0].gist if entry.story else "An action"
 
 
-def undo_card(recent: list[tuple[int, Entry]], chosen: int, plan: Plan | None, problem: str = "") -> Card:
+def undo_card(
+    recent: Sequence[tuple[int, Entry]],
+    chosen: int,
+    plan: Plan | None,
+    problem: str = "",
+    whose: str = "",
+    page: int = 0,
+    more: bool = False,
+) -> Card:
+    """`whose` is the key of the character whom the list is narrowed to."""
+    pages = pager("undo-page", whose, page, more, "Newer", "Older")
     options = tuple(
         Option(_gist(entry), str(number), f"{entry.head.name} · {moment(entry.head.clock)}", number == chosen)
         for number, entry in recent
     )
-    menu = Menu(Press("undo?"), "Pick an action to take back", options) if options else None
+    menu = Menu(Press("undo?", whose, page), "Pick an action to take back", options) if options else None
     if plan is None:
-        return Card(title="Undo", text=plain(problem), colour=Colour.QUIET, menu=menu)
+        return Card(title="Undo", text=plain(problem), colour=Colour.QUIET, menu=menu, buttons=pages)
     first, *later = plan.entries.values()
     fields = [Field("What will change", fitted([plain(change) for change in _changes(plan)], FIELD) or "Nothing.")]
     if later:
@@ -111,6 +157,13 @@ def undo_card(recent: list[tuple[int, Entry]], chosen: int, plan: Plan | None, p
         text=story(first.story, 2000),
         fields=tuple(fields),
         colour=Colour.SECRET,
-        buttons=confirming(Press("undo", str(chosen), plan.seal)),
+        buttons=(*confirming(Press("undo", str(chosen), plan.seal)), *pages),
         menu=menu,
     )
+
+
+def calling(card: Card, players: Sequence[int]) -> Card:
+    if not (called := players[:50]):
+        return card
+    content = f"{' '.join(map(mention, called))}, the GM took back something of yours."
+    return card.but(content=content, mention=called[0], more_mentions=called[1:])

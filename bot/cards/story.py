@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from bot.cards.card import Answer, Button, Card, Colour, Field
-from bot.cards.words import TEXT, bar, bold, clip, plain, size, stack
+from bot.cards.words import TEXT, bar, bold, clip, plain, prose, size, stack
 from bot.play.scene import Scene
 from rules.character import Character
-from rules.dice import Check, Part, Throw
+from rules.dice import Check, Part, StatCheck, Throw
 from rules.notes import Note
 
 _MARKS = {(True, True): "🌟", (True, False): "✅", (False, False): "❌", (False, True): "💥"}
@@ -22,22 +22,33 @@ def figures(parts: Sequence[Part], skill_first: bool) -> str:
     return " · ".join(shown)
 
 
-def _roll_lines(roll: Check | Throw, heading: str) -> str:
+def _verdict(roll: Check) -> str:
+    """A margin would mislead where the dice decide whatever the skill."""
+    if roll.success == (roll.total <= roll.skill):
+        return f"{roll.verdict} by {abs(roll.margin):,}"
+    return f"{roll.verdict}, as {roll.total} always is"
+
+
+def _roll_lines(roll: Check | StatCheck | Throw, heading: str) -> str:
     """Short lines, so that none wraps on a phone."""
-    dice = f"🎲 {' '.join(map(str, roll.dice))} → **{roll.total:,}**"
+    kept = f", keeping {roll.natural}" if isinstance(roll, StatCheck) and len(roll.dice) > 1 else ""
+    dice = f"🎲 {' '.join(map(str, roll.dice))}{kept} → **{roll.total:,}**"
     parts = figures(roll.parts, isinstance(roll, Check))
-    if isinstance(roll, Throw):
+    if isinstance(roll, Throw) or roll.success is None:
         return stack(stack(heading and bold(heading), dice, gap=" "), parts and f"*{parts}*")
-    verdict = stack(heading, f"{roll.verdict} by {abs(roll.margin):,}", gap=": ")
+    verdict, against = (_verdict(roll), roll.skill) if isinstance(roll, Check) else (roll.verdict, roll.difficulty)
     return stack(
-        f"{_MARKS[roll.success, roll.critical]} {bold(verdict)}", f"{dice} vs **{roll.skill:,}**", f"*{parts}*"
+        f"{_MARKS[roll.success, roll.critical]} {bold(stack(heading, verdict, gap=': '))}",
+        dice if against is None else f"{dice} vs **{against:,}**",
+        parts and f"*{parts}*",
     )
 
 
-def lines(note: Note, subject: str = "") -> str:
+def lines(note: Note, subject: str = "", labelled: bool = True) -> str:
     """`subject` is whoever the card's title names already."""
-    heading = " · ".join(filter(None, (note.name if note.name != subject else "", note.label)))
-    words, detail = plain(note.text), plain(note.detail)
+    heading = " · ".join(filter(None, (note.name if note.name != subject else "", note.label if labelled else "")))
+    narrated = note.is_story or not (note.say or note.who)
+    words, detail = (prose if narrated else plain)(note.text), plain(note.detail)
     if note.roll:
         return stack(_roll_lines(note.roll, heading), stack(words, detail, gap=" "))
     if note.result is not None:
@@ -47,12 +58,12 @@ def lines(note: Note, subject: str = "") -> str:
     return stack(stack(heading, words, gap=" "), progress, detail) if words else stack(heading, detail, gap=" ")
 
 
-def story(notes: Sequence[Note], room: int = TEXT, subject: str = "", most: int = 1000) -> str:
-    """The newest notes that fit."""
+def story(notes: Sequence[Note], room: int = TEXT, subject: str = "", most: int = 1000, titled: bool = False) -> str:
+    """The newest notes that fit. With `titled`, the first one's label is on the card already."""
     kept: list[str] = []
     room, following = room - 32, Note()
     for note in reversed(notes[-most:]):
-        block = lines(note, subject)
+        block = lines(note, subject, not titled or len(kept) < len(notes) - 1)
         if kept and size(block) > room:
             break
         # A roll takes several lines, so it is set apart from its neighbours.
@@ -66,11 +77,9 @@ def card_of(notes: Sequence[Note], colour: int = Colour.FLUX, **more: object) ->
     names = {note.name for note in notes}
     subject = notes[0].name if len(names) == 1 else ""
     title = " · ".join(filter(None, (subject, "" if notes[0].name != subject else notes[0].label)))
-    if title:
-        notes = [notes[0].in_words().but(label=""), *notes[1:]]
-    if isinstance(roll := notes[0].roll, Check):
+    if isinstance(roll := notes[0].roll, Check | StatCheck) and roll.success is not None:
         colour = _COLOURS.get((roll.success, roll.critical), Colour.BAD)
-    return Card(title=plain(title), text=story(notes, TEXT, subject), colour=colour, **more)
+    return Card(title=plain(title), text=story(notes, TEXT, subject, titled=bool(title)), colour=colour, **more)
 
 
 def told(

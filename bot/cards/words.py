@@ -11,6 +11,11 @@ TEXT = 4096
 EMBED = 6000
 
 _MARKUP = re.compile(r"[\\*_~`|\[<]|^[ \t]*[#>+-](?!\d)", re.MULTILINE)
+# Links, custom emoji, mentions and times. A link ends before anything that could close or open markup around it.
+_AS_TYPED = re.compile(
+    r"(https?://[^\s<>\[\]`|*\\]*[^\s<>\[\]`|*\\_~.,:;!?'\")]|<(?:a?:\w{2,32}:|@[!&]?|#)\d{15,20}>|<t:\d{1,12}(?::[a-zA-Z])?>)",
+    re.ASCII,
+)
 
 
 def plain(text: str) -> str:
@@ -18,12 +23,21 @@ def plain(text: str) -> str:
     return _MARKUP.sub(lambda found: f"{found[0][:-1]}\\{found[0][-1]}", text).replace("@", "@\u200b")
 
 
+def prose(text: str) -> str:
+    """An intent or a narration. What Discord made of its links, emoji and mentions stays; sending allows no ping."""
+    pieces = _AS_TYPED.split(text)
+    # The dot keeps a piece from the middle of a line from being taken for the start of one.
+    return "".join(
+        piece if index % 2 else plain(f".{piece}")[1:] if index else plain(piece) for index, piece in enumerate(pieces)
+    )
+
+
 def bold(text: str) -> str:
     return f"**{plain(text)}**"
 
 
 def quoted(text: str) -> str:
-    return "\n".join(f"> {line}" for line in plain(text).splitlines())
+    return "\n".join(f"> {line}" for line in prose(text).splitlines())
 
 
 def mention(user: int) -> str:
@@ -55,13 +69,26 @@ def fitted(lines: Sequence[str], room: int, gap: str = "\n") -> str:
     return gap.join([*kept, f"…and {len(lines) - len(kept):,} more"] if len(kept) < len(lines) else kept)
 
 
+def wrapped(text: str, room: int) -> list[str]:
+    """Its lines, with any that is too long broken at a space."""
+    lines = []
+    for line in text.splitlines():
+        while size(line) > room:
+            fits = clip(line, room)[:-1]
+            head = fits.rpartition(" ")[0] or fits
+            lines.append(head)
+            line = line[len(head) :].lstrip(" ")
+        lines.append(line)
+    return lines
+
+
 def columns(name: str, lines: Sequence[str], room: int) -> list[Field]:
     """A list that may need several fields."""
     chunks: list[str] = []
     for line in fitted(lines, room).splitlines():
         if chunks and size(chunks[-1]) + size(line) < FIELD:
             chunks[-1] += f"\n{line}"
-        else:
+        elif line:
             chunks.append(line)
     return [Field("\u200b" if index else name, chunk) for index, chunk in enumerate(chunks)]
 

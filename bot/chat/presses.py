@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Awaitable, Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 import discord
@@ -13,6 +13,7 @@ from bot.chat import drafts
 from bot.chat.call import Call
 from bot.chat.render import read_custom_id
 from bot.play.scene import Scene
+from bot.store.upgrades import current_key
 from rules.base import Refusal
 from rules.text import fold, shortened, tidy
 
@@ -99,6 +100,18 @@ async def _open(call: Call, press: Press, form: Callable[[Scene], Form]) -> None
     await call.ask(form, f"{call.address.custom_id(press)}:{call.caller.interaction:x}"[:100])
 
 
+async def open_form(interaction: discord.Interaction, choose: Callable[[Scene], Press]) -> None:
+    """Answer a command with the form of a button's route."""
+    call = Call(interaction, interaction.command.qualified_name if interaction.command else "command")
+
+    async def job() -> None:
+        call.reply.forbid_deferring()
+        press = await call.read(choose)
+        await _open(call, press, lambda scene: _form(scene, press))
+
+    await call.run(job)
+
+
 async def _reopen(call: Call, submitted: int) -> None:
     call.reply.forbid_deferring()
     draft = await call.read(lambda scene: drafts.kept(scene, submitted))
@@ -107,8 +120,12 @@ async def _reopen(call: Call, submitted: int) -> None:
 
 async def _carry_out(call: Call, press: Press, pressed: Pressed) -> None:
     way = _way(press.verb)
+
+    def work(scene: Scene) -> Answer:
+        return way.action(scene, replace(pressed, key=current_key(scene.things, pressed.key)))
+
     try:
-        await (call.write if way.writes else call.show)(lambda scene: way.action(scene, pressed))
+        await (call.write if way.writes else call.show)(work)
     except (Refusal, ValidationError):
         if any(pressed.typed.values()):
             await drafts.keep(call, drafts.Draft(press=press, typed=pressed.typed), lambda scene: _form(scene, press))

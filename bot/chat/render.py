@@ -103,7 +103,9 @@ def message(card: Card, address: Address) -> dict[str, Any]:
         "view": _Components(_rows(card, address)),
     }
     if card.mention:
-        parts["allowed_mentions"] = discord.AllowedMentions(users=[discord.Object(card.mention)])
+        parts["allowed_mentions"] = discord.AllowedMentions(
+            users=list(map(discord.Object, (card.mention, *card.more_mentions)))
+        )
     return parts
 
 

@@ -6,7 +6,7 @@ from itertools import islice
 
 from pydantic_core import from_json
 
-from bot.play import campaigns, rolls, roster, wards
+from bot.play import campaigns, history, rolls, roster, wards
 from bot.play.attempts import contests, ruling
 from bot.play.scene import Scene
 from rules.arcanist.spell import SCHOOLS, TYPES, Requirements, Spell
@@ -36,13 +36,13 @@ def _acting(scene: Scene, character: str | None) -> Character | None:
 
 def _characters(scene: Scene, typed: str, own: bool) -> Choices:
     owner = scene.caller.user if own and not scene.is_gm else None
-    found = scene.things.listed(Character, typed, owner=owner, public=not scene.is_gm, limit=MOST)
+    found = scene.things.listed(Character, typed, owner=owner, public=not scene.is_gm, limit=MOST + 1)
     namesakes = Counter(fold(one.label) for one in found)
     return [
-        (f"{one.label} ({'NPC' if not one.owner else f'#{one.key}'})", roster.handle(one.key, one.label, one.owner))
+        (roster.label(scene, one.label, one.key, one.owner), roster.handle(one.key, one.label, one.owner))
         if namesakes[fold(one.label)] > 1
         else (one.label, one.label)
-        for one in found
+        for one in found[:MOST]
     ]
 
 
@@ -52,6 +52,12 @@ def playable(scene: Scene, typed: str, _: str | None) -> Choices:
 
 def known(scene: Scene, typed: str, _: str | None) -> Choices:
     return _characters(scene, typed, own=False)
+
+
+def remembered(scene: Scene, typed: str, _: str | None) -> Choices:
+    """Those who can have a history: the deleted come last."""
+    gone = dict.fromkeys(map(history.label, history.deleted(scene)))
+    return [*known(scene, typed, None), *among(typed, gone)][:MOST]
 
 
 def targets(scene: Scene, typed: str, _: str | None) -> Choices:

@@ -41,24 +41,47 @@ def _is_gone(scene: Scene, address: str) -> bool:
     return SHELVES[MODELS[kind]].needed and scene.things.peek(MODELS[kind], key) is None
 
 
-def with_dependants(scene: Scene, number: int) -> list[int]:
-    """A later action depends on the chain if it used what the chain wrote, or removed what the chain needs."""
+def _only_altered(scene: Scene, chain: list[int], addresses: set[str]) -> bool:
+    """Whether these are all characters whom the chain neither made nor removed."""
+    changes = (change for number in chain for change in journal.changes(scene.things, number))
+    whole = {f"{change.kind}:{change.key}" for change in changes if change.before is None or change.after is None}
+    return all(address.startswith("character:") and address not in whole for address in addresses)
+
+
+def traced(scene: Scene, number: int) -> tuple[list[int], set[str]]:
+    """A later action depends on the chain if it used what the chain wrote, or removed what the chain needs.
+
+    Also returns the characters whom something permanent has touched since, such as a turn that an erasure passed on.
+    """
     chain: list[int] = []
     wrote: set[str] = set()
+    settled: set[str] = set()
     timed = False
     for later, touched, can_undo in journal.touched_since(scene.things, number):
         # A plain roll changed nothing, so it can stand whatever happens before it.
-        depends = touched.wrote and not wrote.isdisjoint((*touched.wrote, *touched.read))
-        if later == number or depends or (timed and f"clock:{ONLY}" in touched.wrote):
-            if not can_undo:
-                raise Refusal("That can no longer be undone: it is tied to something permanent, such as an erasure.")
-            chain.append(later)
-            # Which character is active ties nothing together.
-            wrote.update(address for address in touched.wrote if not address.startswith("player:"))
-            wrote.update(address for address in touched.read if _is_gone(scene, address))
-            for change in journal.changes(scene.things, later):
-                wrote.update(_also_alters(scene, change))
-                timed = timed or _would_feel_time(scene, change)
+        shared = wrote.intersection((*touched.wrote, *touched.read)) if touched.wrote else set()
+        if timed and f"clock:{ONLY}" in touched.wrote:
+            shared.add(f"clock:{ONLY}")
+        if later != number and not shared:
+            continue
+        if not can_undo:
+            if not chain or not _only_altered(scene, chain, shared):
+                raise Refusal(
+                    "That can no longer be undone: it is too old, or tied to something permanent, such as an erasure."
+                )
+            settled |= shared
+            continue
+        chain.append(later)
+        # Which character is active ties nothing together.
+        wrote.update(address for address in touched.wrote if not address.startswith("player:"))
+        wrote.update(address for address in touched.read if _is_gone(scene, address))
+        for change in journal.changes(scene.things, later):
+            wrote.update(_also_alters(scene, change))
+            timed = timed or _would_feel_time(scene, change)
     if not chain:
         raise Refusal("That action has already been undone. See what is left with /gm undo.")
-    return chain
+    return chain, settled
+
+
+def with_dependants(scene: Scene, number: int) -> list[int]:
+    return traced(scene, number)[0]

@@ -41,7 +41,7 @@ def entry_of(scene: Scene, action: str) -> Entry:
             whispers=tuple(Whisper(owner=told.owner, note=told.note) for told in scene.told if told.owner),
             ledger=journal.ledger_of(scene.things),
         ),
-        secret=Secret(story=() if all_open else tuple(told.note for told in scene.told), dice=tuple(scene.dice)),
+        secret=Secret.of(() if all_open else [told.note for told in scene.told], scene.dice),
     )
 
 
@@ -61,3 +61,4 @@ def record(scene: Scene, action: str) -> None:
         journal.append(scene.things, entry_of(scene, action), scene.caller.interaction)
     else:
         journal.record(scene.things, entry_of(scene, action), scene.caller.interaction or None, scene.undoable)
+    journal.forget_changes(scene.things)

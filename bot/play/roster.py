@@ -1,12 +1,13 @@
 """Finding the character that someone means."""
 
+import re
 from collections.abc import Iterable
 
 from bot.play.scene import Scene
 from bot.store.records import Player
 from rules.base import Refusal
 from rules.character import Character
-from rules.text import fingerprint, suggestion, tidy
+from rules.text import fingerprint, fold, shortened, suggestion, tidy
 from rules.wording import Named
 
 NOBODY = "nobody"
@@ -53,12 +54,29 @@ def handle(key: str, name: str, owner: int) -> str:
     return f"#{key if owner else fingerprint(name)}"
 
 
+def label(scene: Scene, name: str, key: str, owner: int) -> str:
+    """A name with whose it is, for where there are namesakes. Players who share a name too are numbered."""
+    player = player_of(scene, owner) or "a player"
+    alike = [
+        one.key for one in scene.things.named(Character, name) if fold(player_of(scene, one.owner)) == fold(player)
+    ]
+    place = sorted(alike, key=lambda one: (len(one), one)).index(key) + 1 if key in alike and owner else 1
+    return f"{name} ({shortened(player, 28)}{f', {place}' if place > 1 else ''})"
+
+
 def called(scene: Scene, name: str) -> list[Character]:
-    """Everyone with that name or handle, whoever may know of them."""
-    if (found := scene.things.named(Character, name)) or not name.startswith("#"):
-        return found
-    listed = (one for one in scene.things.listed(Character) if handle(one.key, one.label, one.owner) == name)
-    return [scene.things.need(Character, one.key) for one in listed]
+    """Everyone with that name, label or handle, whoever may know of them."""
+    found = scene.things.named(Character, name)
+    if name.startswith("#") and not found:
+        listed = (one for one in scene.things.listed(Character) if handle(one.key, one.label, one.owner) == name)
+        return [scene.things.need(Character, one.key) for one in listed]
+    namesakes = (one for at in re.finditer(r" \(", name) for one in scene.things.named(Character, name[: at.start()]))
+    return found + [
+        one
+        for one in namesakes
+        if fold(name) == fold(label(scene, one.name, one.key, one.owner))
+        or (one.owner and fold(name) == fold(f"{one.name} (#{one.key})"))
+    ]
 
 
 def named(scene: Scene, name: str) -> Character:
@@ -70,7 +88,8 @@ def named(scene: Scene, name: str) -> Character:
         hint = suggestion(name, (one.label for one in known))
         raise Refusal(f"There is no character called {tidy(name)}.{hint} See them all with /character list.")
     if len(found) > 1:
-        raise Refusal(f"Several characters are called {found[0].name}. Pick one from the list as you type.")
+        labels = " or ".join(label(scene, one.name, one.key, one.owner) for one in found[:5])
+        raise Refusal(f"Several characters are called {found[0].name}. Type {labels}, or pick from the list.")
     return scene.things.need(Character, found[0].key)
 
 

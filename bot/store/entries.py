@@ -1,6 +1,9 @@
 """A journal entry. Its parts are kept apart by who may read them."""
 
 import json
+from collections import Counter
+from collections.abc import Sequence
+from operator import not_
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -9,6 +12,15 @@ from bot.store.shelves import MODELS, Thing
 from rules.base import Frozen
 from rules.clock import Minutes
 from rules.notes import Note
+
+MAX_NOTES = 50_000
+LISTED_DICE = 60
+# Schema 1's notes have no templates, so the command or button that made them says whether they tell the story.
+_STORY_ACTIONS = frozenset(
+    ("manifest", "narrate", "sustain", "describe", "post", "replace", "finish", "gm time", "combat start", "combat end")
+)
+
+Notes = Annotated[tuple[Note, ...], Field(max_length=MAX_NOTES)]
 
 
 class Head(Frozen):
@@ -41,20 +53,31 @@ class Posting(Frozen):
 class Private(Frozen):
     """Each item is for its owner and the GMs."""
 
-    whispers: tuple[Whisper, ...] = ()
-    ledger: tuple[Posting, ...] = ()
+    whispers: Annotated[tuple[Whisper, ...], Field(max_length=MAX_NOTES)] = ()
+    ledger: Annotated[tuple[Posting, ...], Field(max_length=MAX_NOTES)] = ()
 
 
 class Secret(Frozen):
-    story: tuple[Note, ...] = ()
+    story: Notes = ()
     """The whole of what happened, in order. Empty when the table saw it all."""
-    dice: tuple[tuple[int, int], ...] = ()
-    """Sides and face of every die rolled."""
+    dice: Annotated[tuple[tuple[int, int], ...], Field(max_length=MAX_NOTES)] = ()
+    """Sides and face of every die rolled, unless they are in `bulk`."""
+    bulk: Annotated[tuple[tuple[int, int, int], ...], Field(max_length=MAX_NOTES, exclude_if=not_)] = ()
+    """Sides, count and sum, when there were more dice than a card would ever show."""
+
+    @classmethod
+    def of(cls, story: Sequence[Note], dice: Sequence[tuple[int, int]]) -> "Secret":
+        if len(dice) <= LISTED_DICE:
+            return cls(story=story, dice=dice)
+        counts, sums = Counter(sides for sides, _ in dice), Counter[int]()
+        for sides, face in dice:
+            sums[sides] += face
+        return cls(story=story, bulk=[(sides, count, sums[sides]) for sides, count in counts.items()])
 
 
 class Entry(Frozen):
     head: Head
-    public: tuple[Note, ...] = ()
+    public: Notes = ()
     private: Private = Private()
     secret: Secret = Secret()
     undone: bool = False
@@ -63,16 +86,30 @@ class Entry(Frozen):
     def story(self) -> tuple[Note, ...]:
         return self.secret.story or self.public
 
+    def beats(self, notes: Sequence[Note]) -> list[Note]:
+        """Those of its notes that belong in a recap."""
+        written = self.head.action in _STORY_ACTIONS
+        return [
+            note
+            for place, note in enumerate(notes)
+            if note.is_story or (written and not note.say and note.text and not note.roll and not (place and note.who))
+        ]
+
     def topics(self) -> set[str]:
         """Open topics are anyone's, own topics their owner's, and secret topics a GM's."""
-        topics = {"table", *(f"open:{note.who}" for note in self.public if note.who)} if self.public else set()
+        topics = {"table", *(f"open:{key}" for note in self.public for key in note.concerns)} if self.public else set()
         owned = [(whisper.owner, whisper.note.who) for whisper in self.private.whispers]
         owned += [(posting.owner, posting.who) for posting in self.private.ledger]
         for owner, who in owned:
             topics |= {f"user:{owner}", f"own:{who}"}
         for posting in self.private.ledger:
             topics |= {"ledger", f"ledger:{posting.who}", f"ledger:user:{posting.owner}"}
-        return topics | {f"secret:{note.who}" for note in self.secret.story if note.who}
+        if self.beats(self.story):
+            topics |= {"story:gm", "story"} if self.beats(self.public) else {"story:gm"}
+            topics |= {f"story:user:{one.owner}" for one in self.private.whispers if one.note.is_story}
+        if self.head.action == "delete":
+            topics.add("deleted")
+        return topics | {f"secret:{key}" for note in self.secret.story for key in note.concerns}
 
 
 class Touched(Frozen):
@@ -90,11 +127,20 @@ class Change(Frozen):
     before: dict[str, Any] | None
     after: dict[str, Any] | None
 
-    def stands_in(self, thing: Thing | None) -> bool:
-        return (thing and thing.model_dump(mode="json", include=set(self.after or ()))) == self.after
-
-    def taken_back(self, thing: Thing | None) -> Thing | None:
-        if self.before is None:
+    def _onto(self, thing: Thing | None, fields: dict[str, Any] | None) -> Thing | None:
+        if fields is None:
             return None
         kept = thing.model_dump(mode="json") if thing else {}
-        return MODELS[self.kind].model_validate_json(json.dumps(kept | self.before))
+        return MODELS[self.kind].model_validate_json(json.dumps(kept | fields))
+
+    def stands_in(self, thing: Thing | None) -> bool:
+        # Compared as models, since a change may be older than some of their fields.
+        return (thing and self._onto(thing, self.after)) == thing and (thing is None) == (self.after is None)
+
+    def where_it_stands(self, thing: Thing | None) -> "Change":
+        """Without the fields that have changed again since."""
+        same = {name: now for name, now in (self.after or {}).items() if self.but(after={name: now}).stands_in(thing)}
+        return self.but(before={name: (self.before or {})[name] for name in same}, after=same)
+
+    def taken_back(self, thing: Thing | None) -> Thing | None:
+        return self._onto(thing, self.before)

@@ -13,6 +13,9 @@ from rules.character import Character
 from rules.notes import Note
 from rules.text import fold
 
+REACH = 500
+"""How many of a campaign's entries keep their changes, and so can be undone."""
+
 _NOTES = TypeAdapter(tuple[Note, ...])
 _CHANGES = TypeAdapter(list[Change])
 _ENTRY = """id, '{"undone":' || iif(undone, 'true', 'false') || ',"head":' || head || ',"public":' || public
@@ -87,6 +90,13 @@ def append(things: Things, entry: Entry, interaction: int | None = None) -> None
     _insert(things, entry, interaction, Touched(), None)
 
 
+def forget_changes(things: Things, limit: int = 1) -> None:
+    """Of the entries that have left undo's reach. An erasure then has only the latest to look through."""
+    beyond = "SELECT id FROM journal WHERE campaign = ? ORDER BY id DESC LIMIT ? OFFSET ?"
+    query = f"UPDATE journal SET changes = NULL WHERE id IN ({beyond}) AND changes IS NOT NULL"
+    things.db.execute(query, (things.campaign, limit, REACH))
+
+
 def _entries(things: Things, clause: str, *values: Any) -> Iterator[tuple[int, Entry]]:
     query = f"SELECT {_ENTRY} FROM journal WHERE campaign = ? {clause}"
     for number, doc in things.db.execute(query, (things.campaign, *values)):
@@ -111,15 +121,37 @@ def entry(things: Things, number: int) -> Entry | None:
     return next((found for _, found in _entries(things, "AND id = ?", number)), None)
 
 
+def _under(topics: Sequence[str], first: int) -> str:
+    select = "SELECT entry FROM topics WHERE campaign = ?1 AND topic = ?{} AND entry > ?2"
+    return " UNION ".join(select.format(index) for index in range(first, first + len(topics)))
+
+
 def newest(things: Things, topics: Sequence[str] | None, skip: int, limit: int) -> list[Entry]:
     """A page of the entries under any of the topics, or of all entries."""
-    if topics is None:
-        chosen = "SELECT id FROM journal WHERE campaign = ?1"
-    else:
-        select = "SELECT entry FROM topics WHERE campaign = ?1 AND topic = ?{}"
-        chosen = " UNION ".join(select.format(index) for index in range(4, 4 + len(topics)))
-    clause = f"AND id IN ({chosen} ORDER BY 1 DESC LIMIT ?2 OFFSET ?3) ORDER BY id DESC"
-    return [found for _, found in _entries(things, clause, limit, skip, *(topics or ()))]
+    chosen = "SELECT id FROM journal WHERE campaign = ?1 AND id > ?2" if topics is None else _under(topics, 5)
+    clause = f"AND id IN ({chosen} ORDER BY 1 DESC LIMIT ?3 OFFSET ?4) ORDER BY id DESC"
+    return [found for _, found in _entries(things, clause, 0, limit, skip, *(topics or ()))]
+
+
+def under(things: Things, topics: Sequence[str], after: int) -> Iterator[Entry]:
+    """Every entry under any of the topics, newest first, read only as far as it is wanted."""
+    for (number,) in things.db.execute(f"{_under(topics, 3)} ORDER BY 1 DESC", (things.campaign, after, *topics)):
+        if found := entry(things, number):
+            yield found
+
+
+def numbers_under(things: Things, topic: str) -> list[int]:
+    return [number for (number,) in things.db.execute(_under([topic], 3), (things.campaign, 0, topic))]
+
+
+def has_topic(things: Things, topic: str) -> bool:
+    return things.db.execute(_under([topic], 3), (things.campaign, 0, topic)).fetchone() is not None
+
+
+def numbers_by(things: Things, user: int, limit: int = -1) -> list[int]:
+    """One member's own actions, newest first."""
+    query = "SELECT id FROM journal WHERE campaign = ? AND json_extract(head, '$.actor') = ? ORDER BY id DESC LIMIT ?"
+    return [number for (number,) in things.db.execute(query, (things.campaign, user, limit))]
 
 
 def undoable(things: Things, within: int, limit: int) -> list[tuple[int, Entry]]:

@@ -4,7 +4,7 @@ import sqlite3
 from functools import cache
 from importlib.resources import files
 
-from bot.store import campaigns
+from bot.store import campaigns, upgrades
 from bot.store.directory import DataDirectory, copy_database
 from bot.store.records import Campaign
 from bot.store.trouble import Damaged, TooNew
@@ -45,3 +45,6 @@ def migrate(db: sqlite3.Connection, directory: DataDirectory, guild: int) -> Non
         )
         if not version:
             campaigns.create(db, Campaign(name=DEFAULT_NAME))
+        for reached, step in upgrades.STEPS.items():
+            if 0 < version < reached:
+                step(db)

@@ -11,3 +11,33 @@ CREATE TABLE waits (
 
 -- Finds one member's actions, for their erasure and their recap.
 CREATE INDEX journal_by_actor ON journal (campaign, json_extract(head, '$.actor'));
+
+-- Old buttons hold the fingerprints of names as schema 1 folded them.
+CREATE TABLE fingerprints (
+    campaign INTEGER NOT NULL,
+    old TEXT NOT NULL,
+    new TEXT NOT NULL,
+    PRIMARY KEY (campaign, old)
+) WITHOUT ROWID;
+
+-- Schema 1's notes have no templates, so the command or button that made an entry says what it is.
+INSERT OR IGNORE INTO topics
+SELECT campaign, 'deleted', id FROM journal WHERE json_extract(head, '$.action') = 'delete';
+
+WITH told AS (
+    SELECT campaign, id, public FROM journal WHERE json_extract(head, '$.action') IN (
+        'manifest', 'narrate', 'sustain', 'describe', 'post', 'replace', 'finish', 'gm time', 'combat start', 'combat end'
+    )
+)
+INSERT OR IGNORE INTO topics
+SELECT campaign, 'story:gm', id FROM told
+UNION ALL SELECT campaign, 'story', id FROM told WHERE public != '[]';
+
+-- A narration belongs in the history of those who made the attempt.
+INSERT OR IGNORE INTO topics
+SELECT journal.campaign, iif(journal.public = '[]', 'secret:', 'open:') || json_extract(member.value, '$.key'), journal.id
+FROM journal
+CROSS JOIN json_each(journal.touched, '$.wrote') AS wrote
+CROSS JOIN things ON things.campaign = journal.campaign AND things.kind = 'attempt' AND things.key = substr(wrote.value, 9)
+CROSS JOIN json_each(things.doc, '$.members') AS member
+WHERE json_extract(journal.head, '$.action') IN ('narrate', 'sustain', 'describe') AND wrote.value LIKE 'attempt:%';

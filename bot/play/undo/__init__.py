@@ -3,18 +3,19 @@
 from dataclasses import dataclass
 from zlib import crc32
 
-from bot.play.dependants import with_dependants
-from bot.play.scene import Scene, Told
+from bot.play.dependants import traced
+from bot.play.pages import Page, page_of
+from bot.play.scene import Scene
+from bot.play.undo.news import LISTED, announce
 from bot.store import journal
 from bot.store.entries import Entry
+from bot.store.journal import REACH
 from bot.store.shelves import MODELS, Thing
-from rules.notes import Note
-from rules.text import counted, shortened
+from rules.character import Character
 
-REACH = 500
-"""How many journal entries back undo can go."""
 OFFERED = 25
-LISTED = 8
+
+__all__ = ["LISTED", "OFFERED", "REACH", "Plan", "offered", "plan", "recent", "undo"]
 
 
 @dataclass(frozen=True)
@@ -35,14 +36,31 @@ def recent(scene: Scene) -> list[tuple[int, Entry]]:
     return journal.undoable(scene.things, REACH, OFFERED)
 
 
+def offered(scene: Scene, character: Character | None, page: int) -> Page[tuple[int, Entry]]:
+    """All that is in reach, or only what names or changed one character."""
+    scene.require_gm()
+    actions = journal.undoable(scene.things, REACH, REACH)
+    if character and actions:
+        since = journal.touched_since(scene.things, actions[-1][0])
+        changed = {number for number, touched, _ in since if f"character:{character.key}" in touched.wrote}
+        actions = [
+            (number, entry)
+            for number, entry in actions
+            if number in changed or any(character.key in note.concerns for note in entry.story)
+        ]
+    return page_of(actions, page, OFFERED)
+
+
 def plan(scene: Scene, number: int) -> Plan:
     scene.require_gm()
-    things, chain = scene.things, with_dependants(scene, number)
+    things, (chain, settled) = scene.things, traced(scene, number)
     states: dict[tuple[str, str], Thing | None] = {}
     for later in reversed(chain):
         for change in journal.changes(things, later):
             address = change.kind, change.key
             state = states[address] if address in states else things.peek(MODELS[change.kind], change.key)
+            if f"{change.kind}:{change.key}" in settled:
+                change = change.where_it_stands(state)
             # A later choice of active character stands.
             if change.kind != "player" or change.stands_in(state):
                 states[address] = change.taken_back(state)
@@ -51,23 +69,8 @@ def plan(scene: Scene, number: int) -> Plan:
     return Plan(entries, [(now, then) for now, then in changes if now != then])
 
 
-def _quoted(note: Note, label: str = "") -> Note:
-    """It stays that character's line, so that it is erased with them."""
-    return Note(who=note.who, label=label, text=shortened(note.gist, 200))
-
-
-def _announce(scene: Scene, entries: list[Entry]) -> None:
-    """The table hears only of what it saw. If nobody but the GMs knew of an action, nobody else learns of this."""
-    for entry in entries[:LISTED]:
-        scene.told.append(Told(_quoted(entry.story[0] if entry.story else Note(text="An action."), "Undone")))
-    seen = [entry for entry in entries if entry.public or entry.private.whispers]
-    if seen:
-        scene.tell(None, "Undone", f"The GM took back {counted(len(seen), 'action')}.")
-        quotes = [_quoted(entry.public[0]) for entry in seen if entry.public]
-        scene.told += [Told(quote, quote) for quote in quotes[:LISTED]]
-
-
-def undo(scene: Scene, planned: Plan) -> None:
+def undo(scene: Scene, planned: Plan) -> list[int]:
+    """Returns the players who are to be called."""
     for now, then in planned.changes:
         if then:
             scene.things.put(then)
@@ -78,4 +81,4 @@ def undo(scene: Scene, planned: Plan) -> None:
     entries = list(planned.entries.values())
     scene.site = next((entry.head.site for entry in entries if entry.public and entry.head.site), scene.site)
     scene.undoing = True
-    _announce(scene, entries)
+    return announce(scene, entries, planned.changes)

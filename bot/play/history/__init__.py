@@ -1,0 +1,110 @@
+"""The journal, as much of it as the caller may read."""
+
+from dataclasses import dataclass, replace
+
+from bot.play import roster
+from bot.play.scene import Scene
+from bot.store import journal
+from bot.store.entries import Entry, Posting
+from rules.base import Refusal
+from rules.character import Character
+from rules.notes import Note
+from rules.text import fold
+
+PAGE = 8
+REMEMBERED = 200
+"""How many deleted characters can still be asked for by name."""
+
+
+@dataclass(frozen=True)
+class Seen:
+    actor: int
+    name: str
+    clock: int
+    notes: tuple[Note, ...]
+    ledger: tuple[Posting, ...]
+    undone: bool
+    at: int = 0
+
+
+def _seen(entry: Entry, notes: tuple[Note, ...], ledger: tuple[Posting, ...]) -> Seen:
+    return Seen(entry.head.actor, entry.head.name, entry.head.clock, notes, ledger, entry.undone, entry.head.at)
+
+
+def as_player(entry: Entry, user: int) -> Seen:
+    whispers = (whisper.note for whisper in entry.private.whispers if whisper.owner == user)
+    ledger = tuple(posting for posting in entry.private.ledger if posting.owner == user)
+    return _seen(entry, (*entry.public, *whispers), ledger)
+
+
+def as_gm(entry: Entry) -> Seen:
+    return _seen(entry, entry.story, entry.private.ledger)
+
+
+class Reader:
+    def __init__(self, scene: Scene) -> None:
+        self._scene, self._gm = scene, scene.is_gm
+
+    def _share(self, entry: Entry) -> Seen:
+        return as_gm(entry) if self._gm else as_player(entry, self._scene.caller.user)
+
+    def notes(self, entry: Entry) -> tuple[Note, ...]:
+        return self._share(entry).notes
+
+    def renamed(self, note: Note) -> Note:
+        """Players' characters go by their present names. An NPC's new name could be a secret."""
+        present = (self._scene.things.peek(Character, key) for key in note.concerns)
+        return note.naming({one.key: roster.ref(one) for one in present if one and not one.npc})
+
+    def seen(self, entry: Entry) -> Seen:
+        share = self._share(entry)
+        return replace(share, notes=tuple(map(self.renamed, share.notes)))
+
+
+def deleted(scene: Scene) -> list[Character]:
+    """Those whom the caller knew of, as little more than names."""
+    things, found = scene.things, {}
+    for entry in journal.newest(things, ["deleted"], 0, REMEMBERED):
+        owner = next((whisper.owner for whisper in entry.private.whispers), 0)
+        for note in entry.story[:1]:
+            known = owner or scene.is_gm or journal.has_topic(things, f"open:{note.who}")
+            if note.name and known and not things.peek(Character, note.who):
+                found[note.who] = Character(key=note.who, owner=owner, name=note.name)
+    return list(found.values())
+
+
+def label(character: Character) -> str:
+    return f"{character.name} (deleted)"
+
+
+def subject(scene: Scene, typed: str) -> Character:
+    """Whose history is asked for, whether or not they still exist."""
+    try:
+        return roster.named(scene, typed)
+    except Refusal:
+        for one in deleted(scene):
+            if fold(typed) in (fold(one.name), fold(label(one)), roster.handle(one.key, one.name, one.owner)):
+                return one
+        raise
+
+
+def _topics(scene: Scene, character: Character | None, ledger: bool) -> list[str] | None:
+    user = scene.caller.user
+    if character is None:
+        if scene.is_gm:
+            return ["ledger"] if ledger else None
+        return [f"ledger:user:{user}"] if ledger else ["table", f"user:{user}"]
+    key, own = character.key, scene.controls(character.owner)
+    if ledger:
+        return [f"ledger:{key}" if own else "nothing"]
+    return [f"open:{key}", *([f"own:{key}"] if own else []), *([f"secret:{key}"] if scene.is_gm else [])]
+
+
+def stretch(scene: Scene, character: Character | None, ledger: bool, skip: int) -> tuple[list[Seen], bool]:
+    """Newest first. Also says whether there are older entries."""
+    entries = journal.newest(scene.things, _topics(scene, character, ledger), skip, PAGE + 1)
+    return list(map(Reader(scene).seen, entries[:PAGE])), len(entries) > PAGE
+
+
+def page(scene: Scene, character: Character | None, ledger: bool, number: int) -> tuple[list[Seen], bool]:
+    return stretch(scene, character, ledger, number * PAGE)

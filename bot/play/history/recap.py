@@ -1,0 +1,51 @@
+"""The story so far, as much of it as the caller may read."""
+
+from collections.abc import Iterator
+from itertools import islice, takewhile
+from typing import Literal, NamedTuple
+
+from bot.play.history import Reader
+from bot.play.scene import Scene
+from bot.progress import tracked
+from bot.store import journal
+from bot.store.entries import Entry
+from rules.notes import Note
+
+Since = Literal["me", "day", "week", "all"]
+SHORT = 100
+"""More actions than this are heavy work, and never fit on a card."""
+MOST = 50_000
+
+_SECONDS = {"day": 24 * 3600, "week": 7 * 24 * 3600}
+
+
+class Beat(NamedTuple):
+    at: int
+    note: Note
+    secret: bool
+    """The table does not know it."""
+
+
+def _entries(scene: Scene, since: Since) -> Iterator[Entry]:
+    """Newest first."""
+    user = scene.caller.user
+    topics = ["story:gm"] if scene.is_gm else ["story", f"story:user:{user}"]
+    after = max(journal.numbers_by(scene.things, user, 1), default=0) if since == "me" else 0
+    start = scene.caller.at - _SECONDS[since] if since in _SECONDS else 0
+    entries = journal.under(scene.things, topics, after)
+    return (entry for entry in takewhile(lambda entry: entry.head.at >= start, entries) if not entry.undone)
+
+
+def is_long(scene: Scene, since: Since) -> bool:
+    return any(islice(_entries(scene, since), SHORT, None))
+
+
+def beats(scene: Scene, since: Since) -> list[Beat]:
+    reader, found = Reader(scene), []
+    for entry in tracked(islice(_entries(scene, since), MOST), MOST):
+        told = {(note.who, note.say, note.written_text) for note in entry.public}
+        found += [
+            Beat(entry.head.at, reader.renamed(note), (note.who, note.say, note.written_text) not in told)
+            for note in reversed(entry.beats(reader.notes(entry)))
+        ]
+    return found[::-1]

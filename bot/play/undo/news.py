@@ -1,0 +1,81 @@
+"""Telling what an undo took back and what it restored, to each only as much as they knew."""
+
+from collections.abc import Sequence
+
+from bot.play.scene import Scene, Told
+from bot.store.entries import Entry
+from bot.store.records import Clock
+from bot.store.shelves import Thing
+from rules.character import Character
+from rules.notes import Note, say
+from rules.wording import Named, Said, names_in, phrase, template
+
+LISTED = 8
+
+
+def _quoted(note: Note) -> Note:
+    """By its label where it has one, so that it does not read as news. It is erased with whoever it was by."""
+    what: Said | str = note.written_label or note.written_text
+    if note.say:
+        shown = names_in(*template(note.say)[:2])
+        what = Said(say=note.say, values={name: value for name, value in note.values.items() if name in shown})
+    return say("undo.action", name=note.name and Named(key=note.who, name=note.name), what=what).but(who=note.who)
+
+
+def _open_facts(character: Character) -> dict[str, object]:
+    """What the table can follow of a player's character from their rolls."""
+    facts: dict[str, object] = {"hp": character.hp}
+    if fluxon := character.fluxon:
+        facts["points"] = fluxon.points
+        facts["find"] = fluxon.find and phrase("undo.carry", carry=fluxon.find.carry)
+        facts["hold"] = fluxon.hold and phrase("undo.margin", margin=fluxon.hold.margin)
+        facts["power"] = fluxon.channelling and fluxon.channelling.power
+    if arcanist := character.arcanist:
+        facts["reserve"] = arcanist.reserve
+        facts["concentration"] = (casting := arcanist.concentration) and phrase(
+            "undo.gathered", spell=casting.spell.name, gathered=casting.gathered, cost=casting.spell.cost
+        )
+    return facts
+
+
+def _restored(now: Character | None, then: Character | None) -> Note | None:
+    if not (now and then):
+        return say("undo.back" if then else "undo.gone")
+    before = _open_facts(now)
+    facts = [
+        phrase("undo.none", fact=fact) if value is None else phrase("undo.fact", fact=fact, value=value)
+        for fact, value in _open_facts(then).items()
+        if value != before.get(fact)
+    ]
+    return say("undo.restored", facts=facts) if facts else None
+
+
+def _owners(scene: Scene, entry: Entry) -> set[int]:
+    named = (scene.things.peek(Character, key) for note in entry.public for key in note.concerns)
+    return {whisper.owner for whisper in entry.private.whispers} | {one.owner for one in named if one}
+
+
+def announce(scene: Scene, entries: list[Entry], changes: Sequence[tuple[Thing | None, Thing | None]]) -> list[int]:
+    """If nobody but the GMs knew of an action, nobody else learns of this. Returns the players whom it affects."""
+    seen = [entry for entry in entries if entry.public or entry.private.whispers]
+    if seen:
+        scene.tell(None, say("undo.undone", actions=len(seen)))
+    for entry in [entry for entry in entries if entry.public][:LISTED]:
+        scene.told.append(Told(quote := _quoted(entry.public[0]), quote))
+    for entry in [entry for entry in entries if not entry.public][:LISTED]:
+        whisper = next(iter(entry.private.whispers), None)
+        note = whisper.note if whisper else next(iter(entry.story), say("undo.unknown"))
+        scene.told.append(Told(_quoted(note), owner=whisper.owner if whisper else 0))
+    affected = set().union(*(_owners(scene, entry) for entry in seen))
+    for now, then in changes:
+        if isinstance(now, Clock):
+            back = say("undo.clock", at=then.minutes if isinstance(then, Clock) else 0)
+            (scene.tell if any(entry.public for entry in seen) else scene.confide)(None, back)
+        elif isinstance(now, Character | None) and isinstance(then, Character | None) and (one := then or now):
+            news = _restored(now, then)
+            if news and seen and not one.npc:
+                scene.tell(one, news)
+                affected.add(one.owner)
+            elif news:
+                scene.whisper(one, news)
+    return sorted(affected - {0, scene.caller.user})
