@@ -1,6 +1,7 @@
 """The end of every action: tidy what follows from it, then write its journal entry and the messages it owes."""
 
 from bot.play.notices import debts_of
+from bot.play.reminders.waits import keep_time
 from bot.play.scene import Scene
 from bot.store import journal
 from bot.store.entries import Entry, Head, Private, Secret, Whisper
@@ -54,6 +55,7 @@ def settle(scene: Scene) -> None:
 
 def record(scene: Scene, action: str) -> None:
     settle(scene)
+    keep_time(scene)
     scene.debts += debts_of(scene)
     if not scene.told and not any(scene.things.changed()):
         return

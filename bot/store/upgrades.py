@@ -10,6 +10,9 @@ from typing import Any
 
 from bot.store import campaigns, journal
 from bot.store.things import Things
+from rules.arcanist.spell import Spell
+from rules.character import Character
+from rules.combat.starter import refreshed
 from rules.text import PHRASE_LENGTH, fingerprint, fold
 
 _FINGERPRINT = re.compile(r"[0-9a-f]{16}")
@@ -68,11 +71,20 @@ def _refold(things: Things) -> None:
         db.execute("UPDATE journal SET touched = ?, changes = ? WHERE id = ?", (*values, number))
 
 
+def _arm_the_starter_codex(things: Things) -> None:
+    for spell in things.all(Spell):
+        things.put(refreshed(spell))
+    for one in things.all(Character):
+        if one.arcanist and (casting := one.arcanist.concentration):
+            things.put(one.but(arcanist=one.arcanist.but(concentration=casting.but(spell=refreshed(casting.spell)))))
+
+
 def _to_2(db: sqlite3.Connection) -> None:
     for number in campaigns.everything(db):
         things = Things(db, number)
         journal.forget_changes(things, -1)
         _refold(things)
+        _arm_the_starter_codex(things)
 
 
 STEPS: dict[int, Callable[[sqlite3.Connection], None]] = {2: _to_2}
