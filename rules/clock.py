@@ -4,11 +4,13 @@ from typing import Annotated
 
 from pydantic import Field
 
-from rules.base import Frozen
+from rules.base import Frozen, Refusal
 from rules.text import counted
 
 HOUR = 60
 DAY = 24 * HOUR
+TURNS_A_MINUTE = 10
+MAX_LAPSES = 20
 
 Minutes = Annotated[int, Field(ge=0, le=10**12)]
 
@@ -24,6 +26,36 @@ class Streak(Frozen):
 
     def by(self, now: int) -> "Streak":
         return Streak() if now - self.at >= HOUR else self
+
+
+class Lapse(Frozen):
+    """When a figure that was set for a time gives way, and to what."""
+
+    at: Minutes
+    back_to: Annotated[int, Field(ge=0, le=100)] | None
+
+
+Lapses = Annotated[tuple[Lapse, ...], Field(max_length=MAX_LAPSES)]
+"""The soonest is last."""
+
+
+def lapsed(value: int | None, lapses: Lapses, now: int) -> tuple[int | None, Lapses]:
+    """The figure as it is by `now`, and the lapses still to come."""
+    while lapses and lapses[-1].at <= now:
+        value, lapses = lapses[-1].back_to, lapses[:-1]
+    return value, lapses
+
+
+def lasting(value: int | None, lapses: Lapses, until: int | None) -> Lapses:
+    """Once `value` is replaced until then, or for good. Whatever would have lapsed meanwhile does not come back."""
+    if until is None:
+        return ()
+    value, lapses = lapsed(value, lapses, until)
+    if len(lapses) == MAX_LAPSES:
+        raise Refusal(
+            f"That already has {MAX_LAPSES} timed changes, one inside another. Set it for good, or for longer."
+        )
+    return *lapses, Lapse(at=until, back_to=value)
 
 
 def span(minutes: int) -> str:

@@ -1,15 +1,17 @@
 """What a campaign keeps besides the models of the rules."""
 
-from typing import Annotated, Literal
+from collections.abc import Mapping
+from typing import Annotated, Literal, Self
 
 from pydantic import Field
 
 from rules.base import Frozen
-from rules.clock import Minutes
+from rules.clock import Lapses, Minutes
 from rules.house import HouseRules
 from rules.notes import Note
 from rules.sites import Rating
-from rules.text import Key, Name
+from rules.text import Key, Name, Prose
+from rules.wording import Named
 
 DEFAULT_CAMPAIGN = 1
 MAX_GMS = 10
@@ -39,6 +41,22 @@ class Site(Frozen):
     key: Key
     rating: Rating | None = None
     unsafe: bool | None = None
+    lapses: Lapses = ()
+    """Of the rating."""
+
+
+class SlotLoan(Frozen):
+    """When a character's extra spell slots change back. Keyed by character."""
+
+    key: Key
+    lapses: Lapses
+
+
+class GmNote(Frozen):
+    """Keyed by character, and kept apart from them so that nothing a player can get at holds it."""
+
+    key: Key
+    text: Prose
 
 
 class Player(Frozen):
@@ -54,10 +72,25 @@ class Omen(Frozen):
     """A secret that waits for a GM outside any attempt. It is dropped once they have dealt with it."""
 
     key: Key
-    kind: Literal["failure", "spontaneous", "quirk", "pulse", "blind", "spell"]
+    kind: Literal["failure", "spontaneous", "quirk", "pulse", "blind", "spell", "sensing"]
     site: int
     who: str = ""
     hidden: bool = False
     note: Note
-    result: str = ""
+    more: Annotated[tuple[Note, ...], Field(max_length=40)] = ()
+    """The rest of a blind roll that was several."""
+    result: Annotated[str, Field(max_length=8000)] = ""
     severe: bool = False
+    by: int = 0
+    """The member whose share of the inbox it takes up."""
+    at: int = 0
+    """When they sent it, in seconds since 1970."""
+    quiet: bool = False
+    """It came in a run of them, so no DM announces it."""
+
+    @property
+    def notes(self) -> tuple[Note, ...]:
+        return self.note, *self.more
+
+    def naming(self, names: Mapping[str, Named]) -> Self:
+        return self.but(note=self.note.naming(names), more=[note.naming(names) for note in self.more])
