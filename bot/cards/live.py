@@ -57,9 +57,14 @@ def post(scene: Scene, card: Card, reply_to: int = 0) -> Debt:
     return Debt(what="post", channel=scene.site, fallback=here, body=card.model_dump_json(), reply_to=reply_to)
 
 
+def letter(scene: Scene, user: int, card: Card) -> Debt:
+    """A DM, which has to say which campaign it comes from."""
+    return Debt(what="letter", reader=user, body=card.but(footer=scene.campaign.name).model_dump_json())
+
+
 def drawn(scene: Scene, debt: Debt) -> Card | None:
     """None when the thing is gone. The scene's caller is the card's reader."""
-    if debt.what == "post":
+    if debt.what in ("post", "letter"):
         return Card.model_validate_json(debt.body)
     if debt.kind == "encounter":
         encounter = scene.things.peek(Encounter, debt.key)

@@ -1,8 +1,8 @@
 """One attempt machine. Manifestations, wards and contests take the same steps with different numbers."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Self
 
 from pydantic import Field
 
@@ -23,9 +23,10 @@ from rules.fluxon.moves import Step as Step
 from rules.fluxon.points import split
 from rules.fluxon.wards import MAX_WARDS, WardPlan
 from rules.house import HouseRules
-from rules.notes import Note
+from rules.notes import Note, listing
 from rules.sites import Rating
-from rules.text import Key, Line, Name, Phrase, Prose
+from rules.text import PHRASE_LENGTH, Key, Line, Name, Phrase, Prose, fold
+from rules.wording import SOMEONE, Named
 
 MAX_MEMBERS = 100
 MEMBERS_EACH = 10
@@ -76,6 +77,25 @@ class Request(Frozen):
     target: Phrase = ""
     ward: WardPlan | None = None
     private: bool = False
+    named: Annotated[tuple[Named, ...], Field(max_length=100)] = ()
+    """The players' characters that the target named when it was typed."""
+
+    @property
+    def targets(self) -> tuple[str | Named, ...]:
+        """The target as a note's value."""
+        return listing(self._names, self.named)
+
+    @property
+    def _names(self) -> list[str]:
+        whole = any(fold(one.name) == fold(self.target) for one in self.named)
+        return [self.target] if whole else self.target.split(",")
+
+    def without(self, keys: Container[str]) -> Self:
+        """With those characters erased."""
+        gone = {fold(one.name) for one in self.named if one.key in keys}
+        target = ",".join(name.replace(name.strip(), SOMEONE) if fold(name) in gone else name for name in self._names)
+        named = [one for one in self.named if one.key not in keys]
+        return self.but(target=target[:PHRASE_LENGTH], named=named, ward=self.ward and self.ward.without(keys))
 
 
 class Secrets(Frozen):

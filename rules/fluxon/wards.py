@@ -1,7 +1,7 @@
 """Wards: what they cost and whom they cover."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from typing import Annotated, Self
 
 from pydantic import Field, model_validator
@@ -9,7 +9,9 @@ from rapidfuzz import fuzz, process
 
 from rules.base import Frozen
 from rules.dice import Reaction
+from rules.notes import Note, listing
 from rules.text import Key, Phrase, fold
+from rules.wording import SOMEONE, Named, Said, phrase
 
 MAX_WARD = 10_000
 MAX_WARDS = 1000
@@ -56,6 +58,8 @@ class WardPlan(Frozen):
     hexes: Annotated[int, Field(ge=1, le=1_000_000)] | None = None
     """Set when the one subject is an object."""
     includes_maker: bool = False
+    named: Annotated[tuple[Named, ...], Field(max_length=MAX_SUBJECTS)] = ()
+    """The players' characters that its subjects were when they were typed."""
 
     @model_validator(mode="after")
     def _one_object(self) -> Self:
@@ -71,9 +75,13 @@ class WardPlan(Frozen):
         return each if len(self.subjects) == 1 else 2 * len(self.subjects) * each
 
     @property
+    def said(self) -> Said:
+        subjects, hexes = listing(self.subjects, self.named), self.hexes if self.hexes != 1 else None
+        return phrase("wards.plan", rating=self.rating, subjects=subjects, hexes=hexes, hex=self.hexes == 1)
+
+    @property
     def text(self) -> str:
-        size = f" ({self.hexes:,} hex{'' if self.hexes == 1 else 'es'})" if self.hexes else ""
-        return f"Ward {self.rating} on {', '.join(self.subjects)}{size}"
+        return Note(say="wards.plan", values=self.said.values).text
 
     def covers(self, target: str) -> bool:
         return self.covers_any(meant_by(target, {}))
@@ -86,9 +94,17 @@ class WardPlan(Frozen):
         own = words_of(*self.subjects)
         return any(process.extractOne(word, words, scorer=fuzz.ratio, score_cutoff=75) for word in own)
 
-    def without(self, names: set[str]) -> "WardPlan | None":
+    def less(self, names: Container[str]) -> "WardPlan | None":
+        """With the subjects of those folded names taken off, if any others are left."""
         left = [subject for subject in self.subjects if fold(subject) not in names]
-        return self.but(subjects=left) if left else None
+        named = [one for one in self.named if fold(one.name) not in names]
+        return self.but(subjects=left, named=named) if left else None
+
+    def without(self, keys: Container[str]) -> Self:
+        """With those characters erased."""
+        gone = {fold(one.name) for one in self.named if one.key in keys}
+        subjects = [SOMEONE if fold(subject) in gone else subject for subject in self.subjects]
+        return self.but(subjects=subjects, named=[one for one in self.named if one.key not in keys])
 
 
 class Ward(Frozen):
@@ -97,8 +113,6 @@ class Ward(Frozen):
     maker: str = ""
     """The key of the character who raised it; empty when a GM granted it."""
     maker_name: str = ""
-    bearers: Annotated[tuple[Key, ...], Field(max_length=MAX_SUBJECTS)] = ()
-    """The players' characters to whom a GM granted it. Taking a subject's name later does not show it to anyone."""
 
 
 def strongest(wards: Iterable[Ward]) -> int:
