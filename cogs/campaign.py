@@ -1,29 +1,22 @@
 """/campaign."""
 
 import discord
-from discord import Attachment, Interaction, User
+from discord import Interaction, User
 from discord.ext.commands import GroupCog
 
 from bot.cards import campaign as cards
 from bot.cards.card import Answer, aside
 from bot.cards.story import notice
+from bot.chat import access
 from bot.chat.call import Call
-from bot.chat.commands import act, look, upload
+from bot.chat.commands import act, look
 from bot.chat.presses import ERRANDS, Pressed, on
-from bot.chat.sync import PERMISSIONS
-from bot.files.campaign import Archive, read_campaign, write_campaign
-from bot.play import campaigns, completions, uploads
+from bot.play import campaigns, uploads
 from bot.play.scene import Scene
+from cogs.campaign_files import FileCommands
 from cogs.house import HouseCommands
 from cogs.options import Name, Place, Typed, command, places
 from rules.base import Refusal
-
-
-def _missing_permissions(it: Interaction) -> list[str]:
-    needless = "send_messages" if isinstance(it.channel, discord.Thread) else "send_messages_in_threads"
-    missing = discord.Permissions(PERMISSIONS.value & ~it.app_permissions.value)
-    names = (name.replace("read_messages", "view_channel") for name, lacking in missing if lacking and name != needless)
-    return [name.replace("_", " ").title().replace(" In ", " in ") for name in names]
 
 
 async def _test_dm(call: Call) -> None:
@@ -39,13 +32,9 @@ async def _test_dm(call: Call) -> None:
 ERRANDS["testdm"] = _test_dm
 
 
-@on("campaign")
-def _import(scene: Scene, pressed: Pressed) -> Answer:
-    archive = read_campaign(uploads.take(scene, "campaign", pressed.step))
-    return Answer(public=cards.founded(*campaigns.restore(scene, archive)), update=notice("Imported."))
-
-
-class Campaigns(HouseCommands, GroupCog, name="campaign", description="Campaigns, their GMs and their house rules"):
+class Campaigns(
+    FileCommands, HouseCommands, GroupCog, name="campaign", description="Campaigns, their GMs and their house rules"
+):
     @command("gm", "Make someone a GM of this campaign", user="Who", remove="Remove them instead")
     async def gm(self, it: Interaction, user: User, remove: bool = False) -> None:
         def work(scene: Scene) -> Answer:
@@ -64,7 +53,7 @@ class Campaigns(HouseCommands, GroupCog, name="campaign", description="Campaigns
         "bind",
         "Give a channel or category to a campaign",
         channel="Which; this channel if left out",
-        campaign=("Your newest one that has no channel, or else this one, if left out", completions.campaign_names),
+        campaign=("Your newest one that has no channel, or else this one, if left out", campaigns.offered),
     )
     async def bind(self, it: Interaction, channel: Place | None = None, campaign: Typed | None = None) -> None:
         where = places(it, channel)
@@ -72,19 +61,12 @@ class Campaigns(HouseCommands, GroupCog, name="campaign", description="Campaigns
 
     @command("show", "This campaign's GMs, channels and rules, and a check of my permissions")
     async def show(self, it: Interaction) -> None:
-        await look(it, lambda scene: aside(cards.overview(scene, _missing_permissions(it))))
+        obstacles = await access.obstacles(it)
+        await look(it, lambda scene: aside(cards.overview(scene, [], obstacles)))
 
-    @command("export", "Download the whole campaign, secrets included")
-    async def export(self, it: Interaction) -> None:
-        card = notice("This holds every secret. /campaign import reads it back, on any server.")
-        await look(it, lambda scene: aside(card, write_campaign(campaigns.export(scene))))
-
-    @command("import", "Add an exported campaign to this server", file="The file from /campaign export")
-    async def import_file(self, it: Interaction, file: Attachment) -> None:
-        def offer(scene: Scene, read: tuple[Archive, bytes]) -> Answer:
-            return aside(cards.ask_to_import(read[0], uploads.hold(scene, "campaign", read[1])))
-
-        await upload(it, file, lambda data: (read_campaign(data), data), offer, campaigns.require_founder)
+    @command("rename", "Give this campaign another name", name="Its new name")
+    async def rename(self, it: Interaction, name: Name) -> None:
+        await act(it, lambda scene: Answer(public=cards.renamed(scene, campaigns.rename(scene, name))))
 
     @command("delete", "Delete this campaign for good, after asking")
     async def delete(self, it: Interaction) -> None:

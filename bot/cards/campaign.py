@@ -1,10 +1,14 @@
 """Campaigns, house rules, sites and wards."""
 
+from collections.abc import Sequence
+
 from bot.cards.card import Button, Card, Colour, Field, Press, confirming
-from bot.cards.story import story
+from bot.cards.story import notice, story
 from bot.cards.wards import ward_menu
 from bot.cards.words import FIELD, TEXT, bold, clip, fitted, mention, plain, stack
 from bot.files.campaign import Archive
+from bot.files.campaign.format import Part
+from bot.files.campaign.reading import Survey
 from bot.play import campaigns as play
 from bot.play.scene import Scene
 from bot.store import campaigns
@@ -33,12 +37,13 @@ def house_card(scene: Scene) -> Card:
     return Card(title=f"{plain(scene.campaign.name)} · House rules", text=house_text(scene.house))
 
 
-def overview(scene: Scene, missing: list[str]) -> Card:
+def overview(scene: Scene, missing: list[str], obstacles: Sequence[str] = ()) -> Card:
     campaign, number = scene.campaign, scene.things.campaign
     places = [f"<#{channel}>" for channel in campaigns.channels(scene.things.db, number)]
     places += ["every channel not bound to another campaign"] if number == DEFAULT_CAMPAIGN else []
     gms = ", ".join(map(mention, campaign.gms)) or "None yet. Someone with Manage Server can use `/campaign gm`."
-    permissions = f"⚠️ I am missing **{', '.join(missing)}**. Grant them in this channel's settings." if missing else ""
+    lacking = [f"I am missing **{', '.join(missing)}**. Grant them in this channel's settings."] if missing else []
+    permissions = stack(*(f"⚠️ {one}" for one in (*lacking, *obstacles)))
     fields = [
         Field("Clock", moment(scene.now), True),
         Field("Played in", fitted(places, FIELD, ", ") or "No channel yet: use `/campaign bind`."),
@@ -66,6 +71,10 @@ def founded(campaign: Campaign, here: bool) -> Card:
     return Card(content=f"GMs: {', '.join(map(mention, campaign.gms))}", text=f"{bold(campaign.name)} begins. {where}")
 
 
+def renamed(scene: Scene, old: str) -> Card:
+    return Card(text=f"{bold(old)} is now called {bold(scene.campaign.name)}.")
+
+
 def bound(campaign: Campaign, channel: int) -> Card:
     return Card(text=f"<#{channel}> now belongs to {bold(campaign.name)}.")
 
@@ -80,11 +89,34 @@ def ask_to_delete(scene: Scene, upload: int) -> Card:
     )
 
 
-def ask_to_import(archive: Archive, upload: int) -> Card:
+def exported(number: int, count: int) -> Card:
+    if count == 1:
+        return notice("This holds every secret. /campaign import reads it back, on any server.")
+    advice = f"The parts hold every secret. Keep all {count}: /campaign import takes them one by one, on any server."
+    return notice(advice, f"Part {number} of {count}")
+
+
+def part_held(part: Part, missing: list[int], upload: int) -> Card:
+    wanted = f"part{'s' if len(missing) > 1 else ''} {', '.join(map(str, missing))}"
+    return Card(
+        title=f"Part {part.number} of {part.of} received",
+        text=f"Now run `/campaign import` with **{wanted}** of the same export. Nothing is imported until I have all.",
+        footer="Parts wait for a day. A file from another export starts afresh.",
+        buttons=(Button("Cancel", Press("never", step=upload)),),
+    )
+
+
+def imported(name_in_file: str, campaign: Campaign, here: bool) -> Card:
+    clash = f"{name_in_file} was taken, so it is called {campaign.name}. /campaign rename changes that."
+    unplaced = "To play it, run /campaign bind in a channel of its own."
+    return notice(stack("Imported.", "" if campaign.name == name_in_file else clash, "" if here else unplaced))
+
+
+def ask_to_import(archive: Archive | Survey, upload: int) -> Card:
     contents = (
         counted(archive.count(Character), "character"),
         counted(archive.count(Spell), "spell"),
-        counted(len(archive.journal), "recorded action"),
+        counted(archive.actions, "recorded action"),
     )
     return Card(
         title=f"Import {plain(archive.name)}?",

@@ -1,34 +1,47 @@
-"""The three things that a slash command can do: act, look, or take a file."""
+"""What a slash command can do: act, look, look at length, or take a file."""
 
-import asyncio
-from collections.abc import Callable
-from typing import TypeVar
+from collections.abc import Awaitable, Callable
+from typing import Any, TypeVar
 
 import discord
 
 from bot.cards.card import Answer
 from bot.chat.call import Call, Work
-from bot.chat.reply import UNREACHABLE
-from bot.files.upload import require_size
+from bot.chat.heavy import heavily
+from bot.chat.presses import ERRANDS
+from bot.chat.render import read_custom_id
 from bot.play.scene import Scene
 from rules.base import Refusal
 
 T = TypeVar("T")
+Confirmed = Callable[[Call, int], Awaitable[None]]
 
 
-def _call(interaction: discord.Interaction) -> Call:
+def call_of(interaction: discord.Interaction) -> Call:
     return Call(interaction, interaction.command.qualified_name if interaction.command else "command")
 
 
 async def act(interaction: discord.Interaction, work: Work) -> None:
-    call = _call(interaction)
+    call = call_of(interaction)
     await call.run(lambda: call.write(work))
 
 
 async def look(interaction: discord.Interaction, work: Work) -> None:
     """For a private answer that changes nothing."""
-    call = _call(interaction)
+    call = call_of(interaction)
     await call.run(lambda: call.show(work))
+
+
+async def heavy(interaction: discord.Interaction, work: Work, doing: str) -> None:
+    """`look`, for an answer that reads a great deal. `work` runs in a worker: see `Heavy.read`."""
+    call = call_of(interaction)
+
+    async def job() -> None:
+        async with heavily(call, doing) as labour, labour.alone():
+            answer = await labour.read(work)
+        await call.show(lambda _: answer)
+
+    await call.run(job)
 
 
 async def upload(
@@ -38,22 +51,31 @@ async def upload(
     work: Callable[[Scene, T], Answer],
     allowed: Callable[[Scene], None] | None = None,
 ) -> None:
-    """`allowed` is checked before the download, so that a refusal costs nothing."""
-    call = _call(interaction)
+    """`allowed` is checked before the download. `read` runs in a worker, so give a function or a partial of one."""
+    call = call_of(interaction)
 
     async def job() -> None:
-        if allowed:
-            await call.read(allowed)
-        require_size(file.size)
-        try:
-            data = await file.read()
-        except UNREACHABLE:
-            raise Refusal("I could not download that file from Discord. Attach it again.") from None
-        contents = await asyncio.to_thread(read, data)
-        await call.write(lambda scene: work(scene, contents))
+        async with heavily(call, "Reading the file", allowed, file) as labour:
+            contents, _ = await labour.parse(file, read)
+            await labour.write(lambda scene: work(scene, contents))
 
     await call.run(job)
 
 
+def on_heavy(verb: str) -> Callable[[Confirmed], Confirmed]:
+    """`on`, for a Confirm that starts heavy work. It is given the number that the button carries."""
+
+    def register(confirmed: Confirmed) -> Confirmed:
+        async def errand(call: Call) -> None:
+            data: dict[str, Any] = dict(call.interaction.data or {})
+            if found := read_custom_id(data["custom_id"]):
+                await confirmed(call, found[1].step)
+
+        ERRANDS[verb] = errand
+        return confirmed
+
+    return register
+
+
 async def refuse(interaction: discord.Interaction, refusal: Refusal) -> None:
-    await _call(interaction).refuse(refusal)
+    await call_of(interaction).refuse(refusal)

@@ -28,8 +28,8 @@ def attempt(one: Attempt, find: Find) -> str | None:
 
 
 def encounter(one: Encounter, find: Find) -> str | None:
-    keys = [combatant.key for combatant in one.combatants]
-    if not all(find(Character, key) for key in keys) or one.current not in ("", *keys):
+    present = {key for key in one.keys if (found := find(Character, key)) and found.encounter == one.key}
+    if len(present) != len(one.keys) or not present >= {one.current, *(blow.target for blow in one.blows)} - {""}:
         return "has an encounter with a missing combatant"
     return None
 

@@ -49,5 +49,7 @@ def channels(db: sqlite3.Connection, campaign: int) -> list[int]:
 
 def delete(db: sqlite3.Connection, campaign: int) -> None:
     """The counters stay: the default campaign starts afresh under its old number, and old buttons must not fit it."""
-    for table in ("things", "bindings", "journal", "topics", "outbox", "cards"):
+    tables = """SELECT one.name FROM sqlite_schema AS one, pragma_table_info(one.name) AS field
+        WHERE one.type = 'table' AND field.name = 'campaign' AND one.name != 'counters'"""
+    for (table,) in db.execute(tables).fetchall():
         db.execute(f"DELETE FROM {table} WHERE campaign = ?", (campaign,))

@@ -5,6 +5,7 @@ import sqlite3
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import mkdtemp
 
 
 def private_directory(path: Path) -> Path:
@@ -118,6 +119,9 @@ class DataDirectory:
     def scratch(self) -> Path:
         """Exports and imports under way. What a crash leaves here is deleted at the next start."""
         return self.path / "scratch"
+
+    def new_scratch(self) -> Path:
+        return Path(mkdtemp(dir=private_directory(self.scratch))).absolute()
 
     @property
     def owing(self) -> Marks:

@@ -6,6 +6,9 @@ from rules.base import Refusal
 
 KEPT_SECONDS = 24 * 60 * 60
 
+_GONE = "That has already been confirmed, cancelled or replaced. Run the command again if you need to."
+_PIECES = "user = ?1 AND (kind = ?2 OR kind GLOB ?2 || ' *')"
+
 
 def stage(db: sqlite3.Connection, user: int, kind: str, interaction: int, now: int, data: bytes) -> None:
     db.execute("DELETE FROM staged WHERE at < ?", (now - KEPT_SECONDS,))
@@ -16,9 +19,32 @@ def take(db: sqlite3.Connection, user: int, kind: str, interaction: int) -> byte
     query = "DELETE FROM staged WHERE user = ? AND kind = ? AND interaction = ? RETURNING data"
     rows = db.execute(query, (user, kind, interaction)).fetchall()
     if not rows:
-        raise Refusal("That has already been confirmed, cancelled or replaced. Run the command again if you need to.")
+        raise Refusal(_GONE)
     return bytes(rows[0][0])
 
 
 def discard(db: sqlite3.Connection, user: int, interaction: int | None = None) -> None:
     db.execute("DELETE FROM staged WHERE user = ? AND interaction = ifnull(?, interaction)", (user, interaction))
+
+
+def stage_piece(
+    db: sqlite3.Connection, user: int, kind: str, whole: str, piece: int, interaction: int, now: int, data: bytes
+) -> list[int]:
+    """One of several uploads that wait together. Those of any other `whole` go. Returns the pieces now held."""
+    prefix = f"{kind} {whole} "
+    db.execute(f"DELETE FROM staged WHERE {_PIECES} AND NOT instr(kind, ?3)", (user, kind, prefix))
+    stage(db, user, f"{prefix}{piece:03}", interaction, now, data)
+    db.execute(f"UPDATE staged SET interaction = ?3, at = ?4 WHERE {_PIECES}", (user, kind, interaction, now))
+    return [int(name.removeprefix(prefix)) for name, _ in sizes(db, user, kind, interaction)]
+
+
+def sizes(db: sqlite3.Connection, user: int, kind: str, interaction: int) -> list[tuple[str, int]]:
+    """The name and size of each piece that waits for this Confirm, in order."""
+    query = f"SELECT kind, length(data) FROM staged WHERE {_PIECES} AND interaction = ?3 ORDER BY kind"
+    if not (rows := db.execute(query, (user, kind, interaction)).fetchall()):
+        raise Refusal(_GONE)
+    return rows
+
+
+def piece(db: sqlite3.Connection, user: int, name: str) -> bytes:
+    return bytes(db.execute("SELECT data FROM staged WHERE user = ? AND kind = ?", (user, name)).fetchone()[0])

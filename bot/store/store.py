@@ -9,7 +9,7 @@ from pathlib import Path
 from bot.store import opening, outbox, schema
 from bot.store.connection import Pool, T, Work
 from bot.store.directory import DataDirectory, private_directory
-from bot.store.trouble import Damaged, Trouble, trouble_from
+from bot.store.trouble import Damaged, Trouble, as_trouble
 
 log = logging.getLogger(__name__)
 
@@ -74,15 +74,13 @@ class Store:
         if guild in self._damaged:
             raise Damaged
         try:
-            return await pool.run(guild, work)
-        except (sqlite3.Error, OSError, Trouble) as error:
-            trouble = error if isinstance(error, Trouble) else trouble_from(error)
-            if trouble is None:
-                raise
+            with as_trouble():
+                return await pool.run(guild, work)
+        except Trouble as trouble:
             if isinstance(trouble, Damaged):
                 self._damaged.add(guild)
             log.warning("Guild %d: %s", guild, trouble)
-            raise trouble from None
+            raise
 
     def settle_later(self, guild: int, row: int, interaction: int) -> None:
         """Clear an outbox row with the guild's next write, or when its file is closed, to spare a transaction."""
@@ -124,6 +122,11 @@ class Store:
 
         return await self._run(self._readers, guild, reading)
 
+    async def maintain(self, guild: int, work: Work[None]) -> None:
+        """Outside any transaction, for upkeep whose failure loses nothing."""
+        with suppress(Trouble):
+            await self._run(self._writers, guild, work)
+
     async def scrub(self, guild: int) -> None:
         """After an erasure: empty the write-ahead log and drop pre-migration copies, which still hold the old pages."""
 
@@ -135,8 +138,7 @@ class Store:
                 self.unscrubbed.discard(guild)
 
         self.unscrubbed.add(guild)
-        with suppress(Trouble):
-            await self._run(self._writers, guild, work)
+        await self.maintain(guild, work)
 
     async def scrub_again(self) -> None:
         self.unscrubbed -= self._damaged

@@ -2,6 +2,8 @@
 
 import errno
 import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from rules.base import Refusal
 
@@ -56,3 +58,13 @@ def trouble_from(error: sqlite3.Error | OSError) -> Trouble | None:
     if code in (sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN):
         return Trouble(f"The bot could not use its disk, which may be full, so nothing was changed. {_DOCTOR}")
     return None
+
+
+@contextmanager
+def as_trouble() -> Iterator[None]:
+    try:
+        yield
+    except (sqlite3.Error, OSError) as error:
+        if (trouble := trouble_from(error)) is None:
+            raise
+        raise trouble from None

@@ -2,7 +2,6 @@
 
 import os
 import pickle
-import sqlite3
 import sys
 import threading
 from contextlib import suppress
@@ -12,7 +11,7 @@ from pydantic import ValidationError
 
 from bot.logs import trace
 from bot.progress import heard_by
-from bot.store.trouble import Trouble, trouble_from
+from bot.store.trouble import Trouble, as_trouble
 from bot.worker import send
 from rules.base import Refusal, explain
 
@@ -39,17 +38,17 @@ def _listen(jobs: SimpleQueue[bytes]) -> None:
 
 def _outcome(job: bytes) -> tuple[str, object]:
     try:
-        return "done", pickle.loads(job)()
+        with as_trouble():
+            return "done", pickle.loads(job)()
     except MemoryError:
         os._exit(1)
     except ValidationError as error:
         return "refused", Refusal(f"{explain(error)} Nothing was changed: correct it and try again.")
+    except Refusal as refusal:
+        # Their subclasses take other arguments, so would not unpickle.
+        kind = Trouble if isinstance(refusal, Trouble) else Refusal
+        return "refused", kind(str(refusal), refusal.offer, refusal.key)
     except Exception as error:
-        cause = trouble_from(error) if isinstance(error, sqlite3.Error | OSError) else error
-        if isinstance(cause, Trouble):
-            return "refused", Trouble(str(cause))
-        if isinstance(cause, Refusal):
-            return "refused", Refusal(str(cause), cause.offer, cause.key)
         return "failed", trace(error)
 
 

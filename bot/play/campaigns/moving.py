@@ -1,0 +1,83 @@
+"""Exporting and importing a campaign of any size. All but `stage` and `adopt` run in a worker."""
+
+import shutil
+from contextlib import ExitStack
+from itertools import chain
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+from typing import IO
+
+from bot.files.campaign.format import Part
+from bot.files.campaign.reading import Survey, read_into
+from bot.files.campaign.writing import JOURNAL, write_files
+from bot.play import campaigns
+from bot.play.scene import Scene
+from bot.progress import tracked
+from bot.store import journal, staging, transfer
+from bot.store.records import Campaign
+from bot.store.shelves import MODELS
+from bot.store.things import Things
+from rules.base import Refusal
+
+KIND = "campaign"
+DISK_FACTOR = 5
+"""The draft, the log and the guild's file each hold the campaign for a moment, with its indexes."""
+
+
+def export(scene: Scene, folder: Path) -> list[tuple[str, Path]]:
+    """The name of each file to attach, and where it is in `folder`."""
+    scene.require_gm()
+    things = scene.things
+    records = chain(
+        ((kind, doc) for kind in MODELS for doc in transfer.documents(things, kind)),
+        ((JOURNAL, doc) for doc in journal.documents(things)),
+    )
+    total = sum(map(things.count, MODELS.values())) + journal.count(things)
+    with ExitStack() as opened:
+
+        def new_file() -> IO[bytes]:
+            return opened.enter_context(NamedTemporaryFile(dir=folder, delete=False))
+
+        files = write_files(tracked(records, total), things.counters(), new_file)
+        return [(name, Path(file.name)) for name, file in files]
+
+
+def stage(scene: Scene, data: bytes, part: Part | None) -> list[int]:
+    """Hold a file for Confirm. Returns the numbers of the parts that are still to come."""
+    caller = scene.caller
+    export, number, count = (part.export, part.number, part.of) if part else ("whole", 1, 1)
+    whole = f"{export}/{count}"
+    held = staging.stage_piece(scene.things.db, caller.user, KIND, whole, number, caller.interaction, caller.at, data)
+    return [number for number in range(1, count + 1) if number not in held]
+
+
+def _read(scene: Scene, upload: int, file: Path | None) -> Survey:
+    db, user = scene.things.db, scene.caller.user
+    sizes = dict(staging.sizes(db, user, KIND, upload))
+    with transfer.draft(file) as draft:
+        files = (staging.piece(db, user, name) for name in sizes)
+        return read_into(draft, files, sum(sizes.values()), with_journal=file is not None)
+
+
+def survey(scene: Scene, disk: Path) -> Survey:
+    """Check all that this interaction has staged."""
+    found = _read(scene, scene.caller.interaction, None)
+    if found.unpacked * DISK_FACTOR > shutil.disk_usage(disk).free:
+        raise Refusal("The bot's disk has no room for that campaign. Ask its host to free some space, then try again.")
+    return found
+
+
+def prepare(scene: Scene, upload: int, file: Path) -> Survey:
+    """Write what was staged to a draft. Nothing in the guild's own file changes."""
+    campaigns.require_founder(scene)
+    return _read(scene, upload, file)
+
+
+def adopt(scene: Scene, upload: int, file: Path) -> tuple[Campaign, bool]:
+    """Always as a new campaign, so an import can overwrite nothing."""
+    campaigns.require_founder(scene)
+    db, user = scene.things.db, scene.caller.user
+    # It may have been cancelled or replaced while the draft was written.
+    staging.sizes(db, user, KIND, upload)
+    staging.discard(db, user, upload)
+    return campaigns.settle_in(scene, Things(db, transfer.adopt(db, file)))

@@ -1,0 +1,68 @@
+"""Whole campaigns in and out of a guild's file, with little of either in memory."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+
+from bot.store import campaigns, schema
+from bot.store.directory import DataDirectory
+from bot.store.outbox import TABLE
+from bot.store.records import DEFAULT_CAMPAIGN
+from bot.store.shelves import SHELVES
+from bot.store.things import Things
+
+DRAFTED = DEFAULT_CAMPAIGN + 1
+"""The number of the campaign in a draft."""
+
+_COPIED = {"things": None, "counters": None, "journal": "id", "topics": "entry"}
+"""Each table that an import fills, and its column that numbers journal entries."""
+
+
+def documents(things: Things, kind: str) -> Iterator[str]:
+    """As stored, in the order of `Things.all`."""
+    # Only the row numbers are sorted, or SQLite would copy every document to do it.
+    rows = "SELECT rowid FROM things WHERE campaign = ? AND kind = ? ORDER BY length(key), key"
+    for row in things.db.execute(rows, (things.campaign, kind)):
+        yield things.db.execute("SELECT doc FROM things WHERE rowid = ?", row).fetchone()[0]
+
+
+@contextmanager
+def draft(file: Path | None = None) -> Iterator[Things]:
+    """An empty campaign in a file of its own, to be checked there. With no name, the file goes when it is closed."""
+    with closing(sqlite3.connect(file or "", isolation_level=None)) as db:
+        db.execute("PRAGMA synchronous = OFF")
+        schema.migrate(db, DataDirectory(Path()), 0)
+        db.executescript("PRAGMA journal_mode = OFF; PRAGMA cache_size = -8192; BEGIN")
+        for (index,) in db.execute("SELECT name FROM sqlite_schema WHERE type = 'index' AND sql NOT NULL").fetchall():
+            db.execute(f"DROP INDEX {index}")
+        yield Things(db, DRAFTED)
+        db.commit()
+
+
+def adopt(db: sqlite3.Connection, file: Path) -> int:
+    """Copy a draft in as a new campaign, within the open transaction. SQLite does it without the interpreter."""
+    db.execute("ATTACH ? AS draft", (str(file),))
+    (shift,) = db.execute("SELECT ifnull(max(id), 0) FROM main.journal").fetchone()
+    values = {"number": campaigns.new_id(db), "shift": shift, "drafted": DRAFTED}
+    for table, numbering in _COPIED.items():
+        changed = {"campaign": ":number", numbering: f"{numbering} + :shift"}
+        columns = ", ".join(changed.get(name, name) for _, name, *_ in db.execute(f"PRAGMA main.table_info({table})"))
+        db.execute(f"INSERT INTO main.{table} SELECT {columns} FROM draft.{table} WHERE campaign = :drafted", values)
+    return int(values["number"])
+
+
+def let_go(db: sqlite3.Connection) -> None:
+    """After `adopt`, outside any transaction: close the draft, and give back the disk that the log took."""
+    with suppress(sqlite3.OperationalError):
+        db.execute("DETACH draft")
+    db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+
+
+def rehome_cards(things: Things, channel: int) -> None:
+    """The old channels belong to another server or campaign. Until there is a card, this says where one should go."""
+    things.db.executemany(
+        "INSERT INTO cards (campaign, kind, key, reader, channel, message, digest) "
+        "SELECT campaign, kind, key, ?, ?, 0, '' FROM things WHERE campaign = ? AND kind = ?",
+        [(TABLE, channel, things.campaign, shelf.kind) for shelf in SHELVES.values() if shelf.carded],
+    )

@@ -1,0 +1,80 @@
+"""/campaign export and /campaign import."""
+
+import asyncio
+from functools import partial
+
+from discord import Attachment, Interaction
+
+from bot.cards import campaign as cards
+from bot.cards.card import Answer, aside
+from bot.chat.call import Call
+from bot.chat.commands import call_of, on_heavy
+from bot.chat.heavy import heavily
+from bot.chat.reply import UNREACHABLE
+from bot.files.campaign.reading import unwrap
+from bot.play import campaigns, uploads
+from bot.play.campaigns import moving
+from bot.play.scene import Scene
+from bot.store import transfer
+from cogs.options import command
+from rules.base import Refusal
+
+
+async def _export(call: Call) -> None:
+    async with heavily(call, "Exporting the campaign", Scene.require_gm) as heavy, heavy.scratch() as folder:
+        async with heavy.alone():
+            files = await heavy.read(partial(moving.export, folder=folder))
+        heavy.now("Sending the file")
+        for number, (name, path) in enumerate(files, 1):
+            card, data = cards.exported(number, len(files)), await asyncio.to_thread(path.read_bytes)
+            try:
+                await call.reply.privately(card, call.address, (name, data))
+            except UNREACHABLE:
+                raise Refusal(f"Discord would not take {name}. Run /campaign export again.") from None
+
+
+async def _offer(call: Call, file: Attachment) -> None:
+    async with heavily(call, "Checking the file", campaigns.require_founder, file) as heavy:
+        (part, _), data = await heavy.parse(file, unwrap)
+        upload = call.caller.interaction
+        if (missing := await heavy.store(lambda scene: moving.stage(scene, data, part))) and part:
+            await call.send(aside(cards.part_held(part, missing, upload)))
+            return
+        try:
+            async with heavy.alone():
+                found = await heavy.read(partial(moving.survey, disk=call.desk.store.directory.path.absolute()))
+        except Refusal:
+            await heavy.store(lambda scene: uploads.discard(scene, upload))
+            raise
+        await call.send(aside(cards.ask_to_import(found, upload)))
+
+
+@on_heavy("campaign")
+async def _import(call: Call, upload: int) -> None:
+    async with heavily(call, "Importing the campaign") as heavy, heavy.alone(), heavy.scratch() as folder:
+        draft = folder / "draft.db"
+        found = await heavy.read(partial(moving.prepare, upload=upload, file=draft))
+
+        def adopt(scene: Scene) -> Answer:
+            campaign, here = moving.adopt(scene, upload, draft)
+            return Answer(public=cards.founded(campaign, here), update=cards.imported(found.name, campaign, here))
+
+        heavy.now("Saving it on this server")
+        try:
+            await heavy.write(adopt)
+        finally:
+            await call.desk.store.maintain(call.caller.guild, transfer.let_go)
+
+
+class FileCommands:
+    """Part of /campaign."""
+
+    @command("export", "Download the whole campaign, secrets included")
+    async def export(self, it: Interaction) -> None:
+        call = call_of(it)
+        await call.run(lambda: _export(call))
+
+    @command("import", "Add an exported campaign to this server", file="The file from /campaign export")
+    async def import_file(self, it: Interaction, file: Attachment) -> None:
+        call = call_of(it)
+        await call.run(lambda: _offer(call, file))
