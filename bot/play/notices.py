@@ -51,7 +51,7 @@ def debts_of(scene: Scene) -> list[Debt]:
         elif isinstance(thing, Manifestation) and (origin := scene.things.peek(Attempt, key)):
             attempts.setdefault(key, (origin, origin))
         elif isinstance(thing, Omen):
-            debts += _to_gms(scene, "omen", key, thing.site, before is None, not thing.hidden)
+            debts += _to_gms(scene, "omen", key, thing.site, before is None and not thing.quiet, not thing.hidden)
         elif isinstance(thing, Encounter):
             debts.append(Debt(what="card", kind="encounter", key=key, channel=thing.site))
         elif isinstance(thing, Character) and (

@@ -1,5 +1,6 @@
 """Wards in force."""
 
+from bot.play import roster
 from bot.play.scene import Scene, Told
 from rules.base import Refusal
 from rules.character import Character
@@ -30,7 +31,10 @@ def grant(scene: Scene, subject: str | None, rating: int) -> None:
     require_room(scene)
     if not subject:
         raise Refusal("Say whom the ward covers: give subject as well as rating.")
-    ward = Ward(key=scene.things.new_key("g"), plan=WardPlan(rating=rating, subjects=names_in(subject)))
+    ward = Ward(
+        key=scene.things.new_key("g"),
+        plan=WardPlan(rating=rating, subjects=names_in(subject), named=roster.meant_by(scene, names_in(subject))),
+    )
     confide(scene, "Ward granted", scene.things.put(ward))
 
 

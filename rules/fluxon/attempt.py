@@ -90,12 +90,12 @@ class Request(Frozen):
         whole = any(fold(one.name) == fold(self.target) for one in self.named)
         return [self.target] if whole else self.target.split(",")
 
-    def without(self, keys: Container[str]) -> Self:
+    def forgetting(self, keys: Container[str]) -> Self:
         """With those characters erased."""
         gone = {fold(one.name) for one in self.named if one.key in keys}
         target = ",".join(name.replace(name.strip(), SOMEONE) if fold(name) in gone else name for name in self._names)
         named = [one for one in self.named if one.key not in keys]
-        return self.but(target=target[:PHRASE_LENGTH], named=named, ward=self.ward and self.ward.without(keys))
+        return self.but(target=target[:PHRASE_LENGTH], named=named, ward=self.ward and self.ward.forgetting(keys))
 
 
 class Secrets(Frozen):

@@ -100,7 +100,7 @@ class WardPlan(Frozen):
         named = [one for one in self.named if fold(one.name) not in names]
         return self.but(subjects=left, named=named) if left else None
 
-    def without(self, keys: Container[str]) -> Self:
+    def forgetting(self, keys: Container[str]) -> Self:
         """With those characters erased."""
         gone = {fold(one.name) for one in self.named if one.key in keys}
         subjects = [SOMEONE if fold(subject) in gone else subject for subject in self.subjects]

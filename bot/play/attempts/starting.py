@@ -1,6 +1,6 @@
 """Opening an attempt of any kind."""
 
-from bot.play import wards
+from bot.play import roster, wards
 from bot.play.attempts import contact, contests, wild
 from bot.play.attempts.ritual import Ritual
 from bot.play.scene import Scene
@@ -47,6 +47,7 @@ def _open(scene: Scene, leader: Character, member: Member, kind: Kind, request: 
     scene.require_a_gm()
     hidden = leader.npc and leader.key not in scene.shown
     scene.discreet |= request.private
+    request = request.but(named=roster.meant_by(scene, (request.target, *names_in(request.target))))
     attempt = {"key": scene.things.new_key("h" if hidden else "a"), "site": scene.site, "rating": scene.rating, **more}
     attempt |= {"request": request, "author": leader.owner, "members": (member,)}
     ritual = Ritual(scene, Attempt(kind=kind, hidden=hidden, step=Step.GATHERING, **attempt))
@@ -108,6 +109,7 @@ def ward(
         }
         plan = WardPlan(rating=rating, subjects=tuple(people.values()), includes_maker=fold(maker.name) in people)
     wards.require_room(scene)
+    plan = plan.but(named=roster.meant_by(scene, plan.subjects))
     ritual = _open(scene, maker, enrol(maker, Kind.WARD, False, 0, points), Kind.WARD, Request(ward=plan, private=True))
     ritual.whisper(maker, "Ward", f"{plan.text}. The ward roll will be at -{plan.cost:,}.")
     contact.alone(ritual, points)
