@@ -17,6 +17,7 @@ from bot.play import completions, history, undo
 from bot.play.history import PAGE
 from bot.play.history.recap import Since
 from bot.play.scene import Scene
+from bot.play.undo.news import affected
 from cogs.options import Who, command
 from rules.base import Refusal
 from rules.character import Character
@@ -103,8 +104,8 @@ def _confirm(scene: Scene, pressed: Pressed) -> Answer:
     if plan.seal != pressed.step:
         again = _offer(scene, int(pressed.key))
         return Answer(update=again.but(content="⚠️ More has happened since, so nothing was undone. Look again."))
-    affected = undo.undo(scene, plan)
+    undo.undo(scene, plan)
     return Answer(
-        public=calling(card_of(scene.public), affected) if scene.public else None,
+        public=calling(card_of(scene.public), affected(scene)) if scene.public else None,
         update=card_of([told.note for told in scene.told]).but(title="Undone") if scene.told else notice("Undone."),
     )

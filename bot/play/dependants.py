@@ -29,7 +29,7 @@ def _also_alters(scene: Scene, change: Change) -> Iterator[str]:
 
 def _would_feel_time(scene: Scene, change: Change) -> bool:
     if change.kind != "character":
-        return False
+        return change.kind == "slot_loan" or (change.kind == "site" and bool((change.before or {}).get("lapses")))
     now = scene.things.peek(Character, change.key)
     # With the character gone, only their deletion holds the whole of them.
     earlier = change.taken_back(now) if now or change.after is None else None

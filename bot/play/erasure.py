@@ -9,80 +9,32 @@ from bot.play.attempts.ritual import Ritual
 from bot.play.notices import debts_of
 from bot.play.privacy import each_campaign
 from bot.play.record import record
+from bot.play.reminders.waits import keep_time
 from bot.play.scene import Scene
-from bot.play.traces import SOMEONE, Dated, Traces, traces_of
+from bot.play.traces import SOMEONE, Traces, entries_of, traces_of
+from bot.progress import tracked
 from bot.store import campaigns, journal, outbox, staging
-from bot.store.records import Omen, Player
 from bot.store.shelves import kind_of
 from rules.character import Character
 from rules.encounter import Encounter
-from rules.fluxon.attempt import Attempt, Request, Step
-from rules.fluxon.wards import Ward, WardPlan
+from rules.fluxon.attempt import Attempt, Step
+from rules.fluxon.wards import Ward
 from rules.notes import Note
-from rules.text import LINE_LENGTH, PHRASE_LENGTH, PROSE_LENGTH
 
 
-def _without(plan: WardPlan, traces: Traces) -> WardPlan:
-    return plan.but(subjects=[traces.target(subject) for subject in plan.subjects])
-
-
-def _from_attempt(scene: Scene, attempt: Attempt, traces: Traces, when_asked: Traces) -> None:
-    ritual, others = Ritual(scene, attempt), tuple(one for one in attempt.members if one.owner != traces.user)
-    if not others:
-        if attempt.step is not Step.OVER:
-            ritual.end("")
-        scene.things.drop(attempt)
-        return
-    asked = attempt.request
-    if attempt.author == traces.user:
-        ritual.change(author=0)
-        asked = Request()
-    request = attempt.request.but(
-        intent=when_asked.text(asked.intent, LINE_LENGTH),
-        target=when_asked.target(asked.target),
-        ward=asked.ward and _without(asked.ward, when_asked),
-    )
-    ritual.change(
-        members=others,
-        request=request,
-        narration=traces.text(attempt.narration, PROSE_LENGTH),
-        log=traces.notes(attempt.log),
-        secrets=ritual.attempt.secrets.but(log=traces.notes(attempt.secrets.log)),
-    )
-
-
-def _from_character(character: Character, traces: Traces) -> Character:
-    arcanist = character.arcanist
-    if arcanist and (casting := arcanist.concentration):
-        arcanist = arcanist.but(concentration=casting.but(target=traces.target(casting.target)))
-    return character.but(arcanist=arcanist, quirks=[traces.text(quirk, PHRASE_LENGTH) for quirk in character.quirks])
-
-
-def _from_things(scene: Scene, dated: Dated) -> None:
-    things, user = scene.things, scene.caller.user
-    # Ending one attempt can end others, so each is read afresh.
-    for listed in things.all(Attempt):
-        _from_attempt(scene, things.need(Attempt, listed.key), dated.latest(listed), dated.request(listed))
-    for one in things.all(Character):
-        if one.owner == user:
-            things.drop(one)
+def _from_things(scene: Scene, traces: Traces) -> None:
+    things = scene.things
+    for attempt in things.live(Attempt):
+        # Ending one attempt can end others, so each is read afresh.
+        if all(one.owner == traces.user for one in attempt.members):
+            ritual = Ritual(scene, things.need(Attempt, attempt.key))
+            if ritual.attempt.step is not Step.OVER:
+                ritual.end("")
+    for thing in things.holding([str(traces.user), *(f'"{key}"' for key in traces.keys)]):
+        if left := traces.thing(thing):
+            things.put(left)
         else:
-            things.put(_from_character(one, dated.latest(one)))
-    for encounter in things.all(Encounter):
-        things.put(encounter.but(starter=0) if encounter.starter == user else encounter)
-    for ward in things.all(Ward):
-        if ward.maker in (traces := dated.latest(ward)).keys:
-            things.drop(ward)
-        else:
-            things.put(ward.but(plan=_without(ward.plan, traces)))
-    for omen in things.all(Omen):
-        if omen.who in (traces := dated.latest(omen)).keys:
-            things.drop(omen)
-        else:
-            things.put(omen.but(note=traces.note(omen.note)))
-    if player := things.peek(Player, str(user)):
-        things.drop(player)
-    things.put(scene.campaign.but(gms=tuple(gm for gm in scene.campaign.gms if gm != user)))
+            things.drop(thing)
 
 
 @contextmanager
@@ -101,21 +53,36 @@ def _under_the_same_wards(scene: Scene) -> Iterator[None]:
             things.put(attempt.with_secrets(wards=standing))
 
 
+def _from_journal(scene: Scene, traces: Traces) -> set[int]:
+    """Returns the interactions whose entries changed."""
+    things, interactions = scene.things, set()
+    # Their characters apart, what an action used must still exist if it is to be undone.
+    own = {*traces.keys, str(traces.user)}
+    gone = {f"{kind_of(model)}:{key}" for (model, key), _, after in things.changed() if not after and key not in own}
+    numbers = sorted({*entries_of(scene, traces), *journal.in_reach(things)})
+    for number in tracked(numbers, len(numbers)):
+        old = journal.whole(things, number)
+        entry, touched = traces.entry(old.entry), traces.touched(old.touched)
+        changes = old.changes if old.changes is None else traces.changes(old.changes)
+        emptied = not changes and not entry.story
+        if emptied or not gone.isdisjoint((*touched.wrote, *touched.read)):
+            changes = None
+        if (entry, touched, changes) != old[:3]:
+            journal.rewrite(things, number, old.entry, entry, touched, changes)
+            interactions |= {old.interaction} if entry != old.entry else set()
+    return interactions
+
+
 def _from_campaign(scene: Scene) -> Traces:
-    """Entries that touched anything erased lose their saved changes, so undo has nothing to bring back."""
     things, traces = scene.things, traces_of(scene)
     with _under_the_same_wards(scene):
-        _from_things(scene, Dated(things, traces))
-    altered = {f"{kind_of(model)}:{key}": after for (model, key), _, after in things.changed()}
-    gone = {address for address, after in altered.items() if after is None}
-    sealed = {
-        number
-        for number, touched, _ in journal.touched_since(things, 0)
-        if not (altered.keys().isdisjoint(touched.wrote) and gone.isdisjoint(touched.read))
-    }
-    for number, entry, touched in journal.matching(things, lambda n, text: n in sealed or traces.by(n).found_in(text)):
-        journal.rewrite(things, number, entry, traces.by(number).entry(entry), traces.touched(touched))
-    outbox.forget_user(things.db, traces.user, traces.found_in)
+        _from_things(scene, traces)
+    keep_time(scene)
+    rewritten = _from_journal(scene, traces)
+    outbox.forget_user(things.db, traces.user, lambda body: str(traces.user) in body)
+    for row in outbox.owed(things.db):
+        if row.debt.body and row.interaction in rewritten:
+            outbox.settle(things.db, row.id, row.interaction)
     for debt in debts_of(scene):
         outbox.owe(
             things.db,

@@ -1,11 +1,14 @@
 """The end of every action: tidy what follows from it, then write its journal entry and the messages it owes."""
 
+from itertools import product
+
 from bot.play.notices import debts_of
 from bot.play.reminders.waits import keep_time
 from bot.play.scene import Scene
 from bot.store import journal
 from bot.store.entries import Entry, Head, Private, Secret, Whisper
 from bot.store.records import ONLY, Clock
+from bot.store.shelves import SHELVES
 from rules.character import Character
 from rules.fluxon.attempt import Attempt
 
@@ -16,6 +19,13 @@ def _shrink_pledges(scene: Scene) -> None:
             attempt = scene.things.peek(Attempt, character.attempt)
             if attempt and (member := attempt.member(character.key)) and member.pledge > character.fluxon.spendable:
                 scene.things.put(attempt.with_member(member.but(pledge=member.pledged(character.fluxon))))
+
+
+def _drop_attachments(scene: Scene) -> None:
+    gone = [before.key for _, before, after in scene.things.changed() if isinstance(before, Character) and not after]
+    for key, (model, shelf) in product(gone, SHELVES.items()):
+        if shelf.attached and (attachment := scene.things.peek(model, key)):
+            scene.things.drop(attachment)
 
 
 def _introduce_npcs(scene: Scene) -> None:
@@ -49,6 +59,7 @@ def entry_of(scene: Scene, action: str) -> Entry:
 def settle(scene: Scene) -> None:
     """Call before drawing any card, so that it shows the state that is stored."""
     _shrink_pledges(scene)
+    _drop_attachments(scene)
     if not scene.undoing:
         _introduce_npcs(scene)
 

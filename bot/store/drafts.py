@@ -14,3 +14,7 @@ def keep(db: sqlite3.Connection, user: int, interaction: int, now: int, data: by
 def kept(db: sqlite3.Connection, user: int, interaction: int) -> bytes | None:
     query = "SELECT data FROM staged WHERE user = ? AND kind = ? AND interaction = ?"
     return next((bytes(data) for (data,) in db.execute(query, (user, _KIND, interaction))), None)
+
+
+def all_of(db: sqlite3.Connection, user: int) -> list[bytes]:
+    return [data for (data,) in db.execute("SELECT data FROM staged WHERE user = ? AND kind = ?", (user, _KIND))]

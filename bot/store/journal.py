@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter
 
@@ -68,7 +68,7 @@ def _parts(entry: Entry) -> tuple[str, ...]:
 
 def _index(things: Things, number: int, entry: Entry) -> None:
     rows = [(things.campaign, topic, number) for topic in entry.topics()]
-    things.db.executemany("INSERT INTO topics VALUES (?, ?, ?)", rows)
+    things.db.executemany("INSERT OR IGNORE INTO topics VALUES (?, ?, ?)", rows)
 
 
 def _insert(things: Things, entry: Entry, interaction: int | None, touched: Touched, changes: str | None) -> None:
@@ -124,6 +124,10 @@ def entry(things: Things, number: int) -> Entry | None:
 def _under(topics: Sequence[str], first: int) -> str:
     select = "SELECT entry FROM topics WHERE campaign = ?1 AND topic = ?{} AND entry > ?2"
     return " UNION ".join(select.format(index) for index in range(first, first + len(topics)))
+
+
+def made_by(things: Things, interaction: int) -> Entry | None:
+    return next((found for _, found in _entries(things, "AND interaction = ?", interaction)), None)
 
 
 def newest(things: Things, topics: Sequence[str] | None, skip: int, limit: int) -> list[Entry]:
@@ -199,11 +203,41 @@ def matching(things: Things, wanted: Callable[[int, str], bool]) -> list[tuple[i
     ]
 
 
-def rewrite(things: Things, number: int, old: Entry, new: Entry, touched: Touched) -> None:
-    """Replace an entry's words and forget its changes, which puts it beyond undo."""
+class Whole(NamedTuple):
+    entry: Entry
+    touched: Touched
+    changes: list[Change] | None
+    interaction: int
+
+
+def whole(things: Things, number: int) -> Whole:
+    query = f"SELECT {_ENTRY}, touched, changes, ifnull(interaction, 0) FROM journal WHERE id = ?"
+    _, doc, touched, saved, interaction = things.db.execute(query, (number,)).fetchone()
+    saved = None if saved is None else _CHANGES.validate_json(saved)
+    return Whole(Entry.model_validate_json(doc), Touched.model_validate_json(touched), saved, interaction)
+
+
+def in_reach(things: Things) -> list[int]:
+    query = "SELECT id FROM journal WHERE campaign = ? ORDER BY id DESC LIMIT ?"
+    return [number for (number,) in things.db.execute(query, (things.campaign, REACH))]
+
+
+def characters_of(things: Things, user: int) -> set[str]:
+    """Every character who was ever theirs, since making one is whispered to its player."""
+    query = """SELECT DISTINCT json_extract(whisper.value, '$.note.who') FROM topics
+        CROSS JOIN journal ON journal.id = entry CROSS JOIN json_each(private, '$.whispers') AS whisper
+        WHERE topics.campaign = ? AND topic = ? AND json_extract(whisper.value, '$.owner') = ?"""
+    return {key for (key,) in things.db.execute(query, (things.campaign, f"user:{user}", user)) if key}
+
+
+def rewrite(
+    things: Things, number: int, old: Entry, new: Entry, touched: Touched, changes: list[Change] | None = None
+) -> None:
+    """Replace an entry. With no changes it is beyond undo."""
+    saved = None if changes is None else _CHANGES.dump_json(changes).decode()
     things.db.execute(
-        "UPDATE journal SET head = ?, public = ?, private = ?, secret = ?, touched = ?, changes = NULL WHERE id = ?",
-        (*_parts(new), touched.model_dump_json(), number),
+        "UPDATE journal SET head = ?, public = ?, private = ?, secret = ?, touched = ?, changes = ? WHERE id = ?",
+        (*_parts(new), touched.model_dump_json(), saved, number),
     )
     rows = [(things.campaign, topic, number) for topic in old.topics()]
     things.db.executemany("DELETE FROM topics WHERE campaign = ? AND topic = ? AND entry = ?", rows)

@@ -1,13 +1,14 @@
 """One campaign's things, read and written inside a transaction that remembers what it changed."""
 
+import json
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, TypeVar, cast
 
 from pydantic import ValidationError
 
 from bot.store import documents
-from bot.store.shelves import SHELVES, Thing, kind_of
+from bot.store.shelves import MODELS, SHELVES, Thing, kind_of
 from bot.store.trouble import Damaged
 from rules.base import Refusal
 from rules.text import fold
@@ -77,6 +78,15 @@ class Things:
 
     def named(self, model: type[T], name: str) -> list[T]:
         return self._where(model, "AND name = ?", fold(name))
+
+    def holding(self, marks: Sequence[str]) -> list[Thing]:
+        """Of every kind, those whose JSON contains any of these."""
+        rows = self.db.execute(
+            "SELECT kind, key, doc FROM things WHERE campaign = ? "
+            "AND EXISTS (SELECT 1 FROM json_each(?) AS mark WHERE instr(doc, mark.value))",
+            (self.campaign, json.dumps(marks)),
+        )
+        return [thing for kind, key, doc in rows.fetchall() if (thing := self._parse(MODELS[kind], key, doc))]
 
     def recent(self, model: type[T], limit: int) -> list[T]:
         """Newest first, by when each was made or last changed its listing."""

@@ -69,8 +69,7 @@ def plan(scene: Scene, number: int) -> Plan:
     return Plan(entries, [(now, then) for now, then in changes if now != then])
 
 
-def undo(scene: Scene, planned: Plan) -> list[int]:
-    """Returns the players who are to be called."""
+def undo(scene: Scene, planned: Plan) -> None:
     for now, then in planned.changes:
         if then:
             scene.things.put(then)
@@ -81,4 +80,4 @@ def undo(scene: Scene, planned: Plan) -> list[int]:
     entries = list(planned.entries.values())
     scene.site = next((entry.head.site for entry in entries if entry.public and entry.head.site), scene.site)
     scene.undoing = True
-    return announce(scene, entries, planned.changes)
+    announce(scene, entries, planned.changes)

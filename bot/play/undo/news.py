@@ -38,8 +38,8 @@ def _open_facts(character: Character) -> dict[str, object]:
     return facts
 
 
-def _restored(now: Character | None, then: Character | None) -> Note | None:
-    if not (now and then):
+def _restored(now: Thing | None, then: Thing | None) -> Note | None:
+    if not (isinstance(now, Character) and isinstance(then, Character)):
         return say("undo.back" if then else "undo.gone")
     before = _open_facts(now)
     facts = [
@@ -50,13 +50,8 @@ def _restored(now: Character | None, then: Character | None) -> Note | None:
     return say("undo.restored", facts=facts) if facts else None
 
 
-def _owners(scene: Scene, entry: Entry) -> set[int]:
-    named = (scene.things.peek(Character, key) for note in entry.public for key in note.concerns)
-    return {whisper.owner for whisper in entry.private.whispers} | {one.owner for one in named if one}
-
-
-def announce(scene: Scene, entries: list[Entry], changes: Sequence[tuple[Thing | None, Thing | None]]) -> list[int]:
-    """If nobody but the GMs knew of an action, nobody else learns of this. Returns the players whom it affects."""
+def announce(scene: Scene, entries: list[Entry], changes: Sequence[tuple[Thing | None, Thing | None]]) -> None:
+    """If nobody but the GMs knew of an action, nobody else learns of this."""
     seen = [entry for entry in entries if entry.public or entry.private.whispers]
     if seen:
         scene.tell(None, say("undo.undone", actions=len(seen)))
@@ -66,16 +61,16 @@ def announce(scene: Scene, entries: list[Entry], changes: Sequence[tuple[Thing |
         whisper = next(iter(entry.private.whispers), None)
         note = whisper.note if whisper else next(iter(entry.story), say("undo.unknown"))
         scene.told.append(Told(_quoted(note), owner=whisper.owner if whisper else 0))
-    affected = set().union(*(_owners(scene, entry) for entry in seen))
     for now, then in changes:
         if isinstance(now, Clock):
             back = say("undo.clock", at=then.minutes if isinstance(then, Clock) else 0)
             (scene.tell if any(entry.public for entry in seen) else scene.confide)(None, back)
-        elif isinstance(now, Character | None) and isinstance(then, Character | None) and (one := then or now):
-            news = _restored(now, then)
-            if news and seen and not one.npc:
-                scene.tell(one, news)
-                affected.add(one.owner)
-            elif news:
-                scene.whisper(one, news)
-    return sorted(affected - {0, scene.caller.user})
+        elif isinstance(one := then or now, Character) and (news := _restored(now, then)):
+            (scene.tell if seen and not one.npc else scene.whisper)(one, news)
+
+
+def affected(scene: Scene) -> list[int]:
+    """The players whose characters that announcement is about."""
+    named = (scene.things.peek(Character, note.who) for note in scene.public)
+    owners = {one.owner for one in named if one} | {told.owner for told in scene.told}
+    return sorted(owners - {0, scene.caller.user})
