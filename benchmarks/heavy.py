@@ -1,0 +1,170 @@
+"""What one server's heavy work costs the others. ENTRIES sets the size of the campaign, for a quick look."""
+
+import asyncio
+import os
+import shutil
+import sqlite3
+import sys
+from contextlib import closing
+from pathlib import Path
+
+from benchmarks import long_game, released, uploads
+from benchmarks.released import COMMIT, HERE
+from benchmarks.report import Report, ms
+from benchmarks.stage import Failed
+from benchmarks.watch import Cost, Watch, watching
+from bot.store.directory import DataDirectory
+from tests.hosting.loopback import Interaction
+
+ENTRIES = int(os.environ.get("ENTRIES", "100000"))
+ROLL, ACKNOWLEDGED, MEGABYTES = 0.25, 3, 200
+REFUSED_SECONDS, REFUSED_MEGABYTES = 2, 250
+
+Files = list[tuple[str, bytes]]
+
+
+async def _played(folder: Path, code: Path) -> Path:
+    arguments = "-P", long_game.__file__, folder, "1", str(ENTRIES)
+    child = await asyncio.create_subprocess_exec(sys.executable, *arguments, env={"PYTHONPATH": str(code)})
+    if await child.wait():
+        raise Failed("the campaign could not be played")
+    return DataDirectory(folder).file(1)
+
+
+def _count(file: Path, where: str = "true") -> int:
+    with closing(sqlite3.connect(file)) as db:
+        return int(db.execute(f"SELECT count(*) FROM journal WHERE {where}").fetchone()[0])
+
+
+def _lengthened(file: Path, entries: int) -> Path:
+    """Its journal is repeated, since playing so long would take most of the run. An export reads no topics."""
+    longer = Path(shutil.copy(file, file.with_name("longer.db")))
+    columns = "campaign, undone, head, public, private, secret, touched"
+    while (missing := entries - _count(longer)) > 0:
+        with closing(sqlite3.connect(longer)) as db, db:
+            db.execute(f"INSERT INTO journal ({columns}) SELECT {columns} FROM journal ORDER BY id LIMIT ?", (missing,))
+    return longer
+
+
+def _has_every_part(sent: Interaction) -> bool:
+    return bool(sent.files) and ("-of-" not in (name := sent.files[-1][0]) or f"-of-{len(sent.files)}." in name)
+
+
+async def _export(folder: Path, code: Path, file: Path) -> tuple[Cost, Files]:
+    async with watching(folder, code, file) as watch:
+        payload = watch.guilds[0].command(long_game.GM, "campaign export")
+        cost = await watch.cost(watch.finished(payload, _has_every_part))
+        return cost, watch.server.interaction(payload).files
+
+
+async def _import(folder: Path, files: Files, entries: int) -> Cost:
+    async def work(watch: Watch) -> None:
+        guild = watch.guilds[0]
+        for file in files:
+            payload = guild.command(guild.gm, "campaign import", file=file)
+            asked = await watch.finished(payload, lambda sent: "Cancel" in sent.text)
+        await watch.confirm(guild.gm, asked, "Imported.")
+
+    async with watching(folder, HERE) as watch:
+        cost = await watch.cost(work(watch))
+        if (kept := _count(watch.data.file(watch.guilds[0].id), "campaign = 2")) != entries:
+            raise Failed(f"{kept} of {entries} entries arrived")
+        return cost
+
+
+async def _erase(folder: Path, code: Path, file: Path) -> Cost:
+    async with watching(folder, code, file) as watch:
+        asked = await watch.guilds[0].ok(long_game.MEMBER, "privacy erase")
+        return await watch.cost(watch.confirm(long_game.MEMBER, asked, "Erased."))
+
+
+async def _download(folder: Path, file: Path, who: int, command: str, **options: str) -> Cost:
+    async with watching(folder, HERE, file) as watch:
+        return await watch.cost(watch.finished(watch.guilds[0].command(who, command, **options), _has_every_part))
+
+
+async def _sheets(folder: Path) -> tuple[Cost, int]:
+    """With how many were imported rather than refused."""
+    async with watching(folder, HERE) as watch:
+        files = zip(watch.guilds, uploads.sheets().items(), strict=True)
+        payloads = [guild.command(guild.ann, "character import", file=file) for guild, file in files]
+
+        async def work() -> None:
+            await asyncio.gather(*(watch.finished(one, _is_answered) for one in payloads))
+
+        cost = await watch.cost(work())
+        return cost, sum("⚠️" not in watch.server.interaction(one).text for one in payloads)
+
+
+def _is_answered(sent: Interaction) -> bool:
+    return bool(sent.followups) and "⏳" not in str(sent.followups[-1])
+
+
+async def _refusal(folder: Path, data: bytes) -> Cost:
+    async with watching(folder, HERE) as watch:
+        payload = watch.guilds[0].command(watch.guilds[0].gm, "campaign import", file=("campaign.json", data))
+        return await watch.cost(watch.finished(payload, lambda sent: "Export it again" in sent.text))
+
+
+def _size(files: Files) -> str:
+    return f"{sum(len(data) for _, data in files) / 1e6:.1f} MB" + (f" in {len(files)} parts" if files[1:] else "")
+
+
+def _table(report: Report, first: str, costs: dict[str, Cost]) -> None:
+    report.table(
+        (first, "Took", "Acknowledged in", "Slowest `/roll`", "Of rolls", "MB over idle"),
+        (
+            (name, f"{one.seconds:.2f} s", ms(one.acknowledged), ms(one.roll), f"{one.rolls:,}", f"{one.megabytes:.0f}")
+            for name, one in costs.items()
+        ),
+    )
+
+
+def _judge(report: Report, costs: list[Cost], refusals: list[Cost]) -> None:
+    worst, refused = (Cost(*map(max, zip(*some, strict=True))) for some in (costs, refusals))
+    report.target(
+        f"During heavy work, another server's `/roll` waits at most {ms(ROLL)}", ms(worst.roll), worst.roll <= ROLL
+    )
+    slowest = max(worst.acknowledged, worst.roll)
+    report.target(f"Every interaction is acknowledged in {ACKNOWLEDGED} s", ms(slowest), slowest <= ACKNOWLEDGED)
+    report.target(f"At most {MEGABYTES} MB over idle", f"{worst.megabytes:.0f} MB", worst.megabytes <= MEGABYTES)
+    report.target(
+        f"A bad campaign file is refused in {REFUSED_SECONDS} s and {REFUSED_MEGABYTES} MB",
+        f"{refused.seconds:.2f} s, {refused.megabytes:.0f} MB",
+        refused.seconds < REFUSED_SECONDS and refused.megabytes < REFUSED_MEGABYTES,
+    )
+
+
+async def measure(folder: Path) -> Report:
+    old_code = released.checkout(folder)
+    file, old_file = await asyncio.gather(_played(folder / "new", HERE), _played(folder / "old", old_code))
+    costs, before = {}, {}
+
+    before["`/campaign export`"], old_files = await _export(folder, old_code, old_file)
+    for entries in (ENTRIES, ENTRIES * 27 // 10, ENTRIES * 10):
+        source = _lengthened(file, entries)
+        costs[f"`/campaign export`, {entries:,} entries"], files = await _export(folder, HERE, source)
+        costs[f"`/campaign import` of that, {_size(files)}"] = await _import(folder, files, _count(source))
+    exporting = next(iter(costs.values()))
+    costs[f"`/campaign import` of {COMMIT}'s export, {_size(old_files)}"] = await _import(
+        folder, old_files, _count(old_file)
+    )
+
+    cost, read = await _sheets(folder)
+    costs[f"Four 8 MB sheets at once, {read} of them sound"] = cost
+    own = _count(file, f"json_extract(head, '$.actor') = {long_game.MEMBER}")
+    before["`/privacy erase`"] = await _erase(folder, old_code, old_file)
+    erasing = costs[f"`/privacy erase`, {own:,} entries of {ENTRIES:,}"] = await _erase(folder, HERE, file)
+    costs["`/privacy export`, the same"] = await _download(folder, file, long_game.MEMBER, "privacy export")
+    costs["`/recap since:all`"] = await _download(folder, file, long_game.GM, "recap", since="all")
+    refusals = {name: await _refusal(folder, data) for name, data in uploads.bad_campaigns().items()}
+
+    report = Report("Heavy work")
+    _table(report, "Work", costs)
+    _table(report, f"At {COMMIT}", before)
+    _table(report, "Refusing", refusals)
+    _judge(report, list(costs.values()), list(refusals.values()))
+    for (name, old), new, times in zip(before.items(), (exporting, erasing), (4, 20), strict=True):
+        speed = old.seconds / new.seconds
+        report.target(f"{name} at least {times} times as fast as at {COMMIT}", f"{speed:.1f}", speed >= times)
+    return report
