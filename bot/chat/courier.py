@@ -139,7 +139,7 @@ class Courier:
             return await self._store.jot(guild, partial(_postpone, bundle=bundle, now=_now()))
         await self._store.jot(guild, lambda db: parcels.settle(db, bundle, posted))
         old = parcel.posted
-        if row.debt.what == "ping" and old and posted and posted.message != old.message and not parcels.is_bare(old):
+        if parcel.debt.fresh and not row.debt.by_dm and old and not parcels.is_bare(old):
             self._start(postbox.retire(old))
         return False
 
@@ -151,7 +151,7 @@ class Courier:
             # Noted first: a slow request that ends during the round has settled rows that are still listed.
             held = self._held(guild)
             for bundle in await self._store.jot(guild, lambda db: parcels.bundles(db, _now(), self._answering)):
-                row = bundle.rows[-1].id, bundle.rows[-1].interaction, bundle.debt.what, bundle.debt.aloud
+                row = bundle.rows[-1].id, bundle.rows[-1].interaction, bundle.rows[-1].debt
                 if row not in tried and bundle.about not in held:
                     tried.add(row)
                     again |= await self._send(guild, bundle, members, held)

@@ -22,6 +22,8 @@ class Guild:
         self.server, self.kind, self.has_bot, self.seen, self.permissions = server, kind, has_bot, seen, permissions
         self.id = (len(server.guilds) * 1024 + 1024 + shard) << 22
         self.channel, self.gm, self.ann, self.ben, self.cat = (server.new_id() for _ in range(5))
+        self.furniture = {}
+        """More channels, and roles, as Discord describes them."""
         server.guilds.append(self)
 
     @property

@@ -47,7 +47,8 @@ def attachment(number, name, size, url):
 
 
 def guild(place):
-    return {"id": str(place.id), "name": "Table", "unavailable": False, "channels": [channel(place)]}
+    channels = [*place.furniture.get("channels", ()), *([] if place.kind == PRIVATE_THREAD else [channel(place)])]
+    return {"id": str(place.id), "name": "Table", "unavailable": False, **place.furniture, "channels": channels}
 
 
 def ready(session, shard, guilds, url):

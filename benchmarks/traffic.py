@@ -1,0 +1,80 @@
+"""Requests to Discord, counted under simcord with scripted dice. Run as a script, it counts whichever checkout is on
+PYTHONPATH."""
+
+import asyncio
+from collections.abc import Awaitable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks.report import Report
+from tests.table import Table, open_table
+
+KINDS = ("answers", "posts", "edits", "look-ups")
+
+
+def _kind(method: str, path: str) -> str:
+    if path.startswith(("/interactions/", "/webhooks/")):
+        return "answers"
+    return "edits" if method == "PATCH" else "posts" if (method, path[-9:]) == ("POST", "/messages") else "look-ups"
+
+
+async def counted(t: Table, play: Awaitable[object]) -> tuple[int, ...]:
+    """How many of each kind."""
+    first = len(t.env.http_requests)
+    await play
+    kinds = [_kind(one.method, one.path) for one in t.env.http_requests[first:]]
+    return tuple(map(kinds.count, KINDS))
+
+
+async def roll(t: Table) -> tuple[int, ...]:
+    await t.fluxon(t.ann, "Ada")
+    t.dice.totals(10)
+    return await counted(t, t.ok(t.ann, "flux find"))
+
+
+async def manifestation(t: Table) -> tuple[int, ...]:
+    async def play() -> None:
+        await t.accepted(t.ann, "Ada", intent="A bolt")
+        t.dice.totals(10)
+        await t.step(t.ann, t.card(), "Imprint")
+        await t.rule("Narrate", text="Thunder.")
+
+    await t.fluxon(t.ann, "Ada")
+    return await counted(t, play())
+
+
+async def fight(t: Table) -> tuple[int, ...]:
+    async def play() -> None:
+        for member, target in ((t.ann, "Ogre"), (t.ben, "Ogre"), (t.gm, "Ada")):
+            await t.ok(member, "combat damage", target=target, amount=1)
+            await t.step(member, t.tracker(), "Next")
+
+    await t.ok(t.gm, "combat start")
+    for place, (member, name) in enumerate(((t.ann, "Ada"), (t.ben, "Bo"), (t.gm, "Ogre"))):
+        await t.ok(member, "character create", name=name, npc=member is t.gm)
+        await t.ok(member, "combat join", initiative=9 - place, hidden=False)
+    await t.step(t.gm, t.tracker(), "Next")
+    return await counted(t, play())
+
+
+SCENES = {
+    "A roll": roll,
+    "A solo manifestation, from /manifest to Narrate": manifestation,
+    "A round for three: /combat damage, then Next": fight,
+}
+
+
+async def measure(folder: Path) -> Report:
+    report, counts = Report("Requests to Discord"), {}
+    for name, scene in SCENES.items():
+        async with open_table(folder / scene.__name__) as t:
+            counts[name] = await scene(t)
+    heads = ("Play", "Requests", *map(str.capitalize, KINDS))
+    report.table(heads, ((name, sum(kinds), *kinds) for name, kinds in counts.items()))
+    report.target("A roll is one request", str(sum(counts["A roll"])), sum(counts["A roll"]) == 1)
+    return report
+
+
+if __name__ == "__main__":
+    with TemporaryDirectory() as scratch:
+        print(asyncio.run(measure(Path(scratch))))
