@@ -7,7 +7,7 @@ from discord.app_commands import Range
 from discord.ext.commands import GroupCog
 
 from bot.cards import live
-from bot.cards.campaign import site_card
+from bot.cards.sites import site_card
 from bot.cards.card import Answer, Colour, aside
 from bot.cards.story import card_of, told
 from bot.chat.commands import act
@@ -17,6 +17,7 @@ from bot.play.roster import actor
 from bot.play.scene import Scene
 from cogs.codex import CodexCommands
 from cogs.gm_wards import WardCommands
+from cogs.gm_desk import DeskCommands
 from cogs.history import UndoCommands
 from cogs.options import Name, Place, Typed, command, places
 from rules.character import Character
@@ -26,6 +27,7 @@ from rules.sites import MAX_RATING
 
 Balance = Range[int, -MAX_POINTS, MAX_POINTS]
 Time = Range[int, 0, 100_000]
+Span = Range[int, 1, 100_000]
 _WHOSE = ("Whose", completions.playable)
 
 
@@ -40,12 +42,8 @@ async def _adjust(it: Interaction, name: str, change: Callable[[Scene, Character
 
 
 class GameMaster(
-    UndoCommands, CodexCommands, WardCommands, GroupCog, name="gm", description="For the GMs of this campaign"
+    DeskCommands, UndoCommands, CodexCommands, WardCommands, GroupCog, name="gm", description="For the GMs of this campaign"
 ):
-    @command("inbox", "Everything that awaits a GM")
-    async def inbox(self, it: Interaction) -> None:
-        await act(it, lambda scene: live.inbox(scene, open_inbox(scene)))
-
     @command(
         "site",
         "Set a place's Flux Rating",
@@ -53,6 +51,7 @@ class GameMaster(
         random="Roll the rating instead",
         unsafe="Spells cannot be swapped here",
         channel="A channel, thread, forum or category; this one if left out",
+        hours="The rating lasts this much game time, and then the earlier one returns",
     )
     async def site(
         self,
@@ -61,9 +60,10 @@ class GameMaster(
         random: bool = False,
         unsafe: bool | None = None,
         channel: Place | None = None,
+        hours: Span | None = None,
     ) -> None:
         def work(scene: Scene) -> Answer:
-            return aside(site_card(scene, gm.set_site(scene, places(it, channel), rating, random, unsafe)))
+            return aside(site_card(scene, gm.set_site(scene, places(it, channel), rating, random, unsafe, hours)))
 
         await act(it, work)
 
@@ -87,9 +87,9 @@ class GameMaster(
     ) -> None:
         await _adjust(it, character, lambda scene, one: gm.set_points(scene, one, change, basic))
 
-    @command("slots", "Grant extra spell slots", character=_WHOSE, extra="Slots beyond what Intelligence gives")
-    async def slots(self, it: Interaction, character: Typed, extra: Range[int, 0, 100]) -> None:
-        await _adjust(it, character, lambda scene, one: gm.set_slots(scene, one, extra))
+    @command("slots", "Grant extra spell slots", character=_WHOSE, extra="Slots beyond what Intelligence gives", days="They last this much game time, and then the earlier number returns")
+    async def slots(self, it: Interaction, character: Typed, extra: Range[int, 0, 100], days: Span | None = None) -> None:
+        await _adjust(it, character, lambda scene, one: gm.set_slots(scene, one, extra, days))
 
     @command(
         "quirk",

@@ -24,11 +24,6 @@ def _open_card(scene: Scene, pressed: Pressed) -> Answer:
     return aside(live.for_gm(scene, Ritual.open(scene, pressed.key).attempt))
 
 
-@on("inbox")
-def _inbox(scene: Scene, pressed: Pressed) -> Answer:
-    return live.inbox(scene, open_inbox(scene, pressed.step))
-
-
 def _penalties_form(ritual: Ritual) -> Form:
     secrets, hint = ritual.attempt.secrets, "With its sign: -11, +2 or 0"
     second = "Ward roll" if ritual.attempt.request.ward else "Imprint"
@@ -141,38 +136,3 @@ def _hand_lead(ritual: Ritual, pressed: Pressed) -> None:
 def _reveal(scene: Scene, pressed: Pressed) -> Answer:
     ruling.reveal(ruling.to_reveal(scene, pressed.key))
     return told(scene)
-
-
-def _dealt_with(scene: Scene) -> Answer:
-    return Answer(public=told(scene).public, update=notice("Posted." if scene.public else "Dealt with."))
-
-
-def _replace_form(scene: Scene, pressed: Pressed) -> Form:
-    return Form("What happens", (_text_blank(omens.open_omen(scene, pressed.key).result),))
-
-
-@on("post")
-@on("replace", _replace_form)
-def _post(scene: Scene, pressed: Pressed) -> Answer:
-    omens.post(scene, omens.open_omen(scene, pressed.key), pressed.typed.get("text"))
-    return _dealt_with(scene)
-
-
-@on("shelve")
-def _put_away(scene: Scene, pressed: Pressed) -> Answer:
-    omens.dismiss(scene, omens.open_omen(scene, pressed.key))
-    return _dealt_with(scene)
-
-
-def _quirk_form(scene: Scene, pressed: Pressed) -> Form:
-    omen = omens.open_omen(scene, pressed.key)
-    second = (Blank("second", "A second, unless that one is troublesome", length=200),) if omen.severe else ()
-    return Form(omen.note.name, (Blank("text", "The quirk", required=True, length=200), *second))
-
-
-@on("quirk", _quirk_form)
-def _name_quirk(scene: Scene, pressed: Pressed) -> Answer:
-    omen = omens.open_omen(scene, pressed.key)
-    named = [pressed.text("text"), *filter(str.strip, [pressed.text("second")])]
-    quirks.add(scene, scene.things.need(Character, omen.who), *named, answering=omen)
-    return _dealt_with(scene)

@@ -1,9 +1,9 @@
 """A GM's card for a secret that waits outside any attempt."""
 
 from bot.cards.card import Button, Card, Colour, Field, Press
-from bot.cards.story import lines
-from bot.cards.words import FIELD, fitted, plain, stack
-from bot.play.omens import TITLES
+from bot.cards.rolls import rolls_text
+from bot.cards.words import FIELD, clip, fitted, plain, stack
+from bot.play.omens import SENT, TITLES
 from bot.store.records import Omen
 from rules.fluxon.wards import Ward
 
@@ -14,20 +14,27 @@ _DECISIONS = {
     "quirk": (("Name quirk", "quirk"),),
     "spell": (("Describe", "replace"),),
     "blind": (("Post", "post"),),
+    "sensing": (("Send", "post"), ("Replace", "replace")),
 }
 
 
-def omen_card(omen: Omen, campaign: str, wards: list[Ward], link: str) -> Card:
+def omen_card(omen: Omen, campaign: str, wards: list[Ward], link: str, note: str = "") -> Card:
+    """`note` is the GM's own, on its character."""
     decisions = [
         Button(label, Press(verb, omen.key), "secondary" if index else "primary")
         for index, (label, verb) in enumerate(_DECISIONS[omen.kind])
     ]
     listed = fitted([plain(ward.plan.text) for ward in wards], FIELD) or "None."
+    fields = (
+        Field("Wards in force", listed if omen.kind == "spontaneous" else ""),
+        Field("Drafted answer", plain(omen.words) if omen.kind == "sensing" else ""),
+        Field("🔒 Your note", clip(plain(note), FIELD)),
+    )
     return Card(
         title=f"🔒 {TITLES[omen.kind]}",
-        text=stack(f"{plain(campaign)} · [Go to the scene]({link})", lines(omen.note), gap="\n\n"),
-        fields=(Field("Wards in force", listed),) if omen.kind == "spontaneous" else (),
-        footer="GMs only",
+        text=stack(f"{plain(campaign)} · [Go to the scene]({link})", rolls_text(omen.notes), gap="\n\n"),
+        fields=tuple(field for field in fields if field.value),
+        footer="GMs only. When many come at once, the rest wait in /gm inbox" if omen.kind in SENT else "GMs only",
         colour=Colour.SECRET,
         buttons=(*decisions, Button("Put away", Press("shelve", omen.key))),
     )

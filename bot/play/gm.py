@@ -1,15 +1,21 @@
-"""A GM's adjustments to sites and characters."""
+"""A GM's adjustments to sites and characters, and their notes."""
+
+from typing import Any
 
 from bot.play.scene import Scene
 from bot.store import campaigns
-from bot.store.records import Site
+from bot.store.records import GmNote, Site, SlotLoan
 from rules.base import Refusal, given
 from rules.character import Character
+from rules.clock import DAY, HOUR, lapsed, lasting
+from rules.notes import Note, say
 from rules.sites import needs_a_reason, random_rating
 from rules.text import counted
 
 
-def set_site(scene: Scene, channels: tuple[int, ...], rating: int | None, random: bool, unsafe: bool | None) -> Site:
+def set_site(
+    scene: Scene, channels: tuple[int, ...], rating: int | None, random: bool, unsafe: bool | None, hours: int | None = None
+) -> Site:
     """`channels` are the site and its ancestors."""
     scene.require_gm()
     channel = channels[0]
@@ -17,14 +23,18 @@ def set_site(scene: Scene, channels: tuple[int, ...], rating: int | None, random
         raise Refusal("That channel belongs to another campaign. Run this there, or move it with /campaign bind.")
     if random and rating is not None:
         raise Refusal("Give a rating or ask for a random one, not both.")
+    if hours and rating is None and not random:
+        raise Refusal("Only a Flux Rating can last a number of hours. Give a rating too, or ask for a random one.")
     site = scene.things.get(Site, str(channel)) or Site(key=str(channel))
     rating = random_rating(scene.die) if random else rating
     if rating is not None:
-        reminder = " A place like that needs a reason in the story." if needs_a_reason(rating) else ""
-        scene.confide(None, "Site", f"Flux Rating {rating}{', rolled at random' if random else ''}.{reminder}")
+        until = scene.now + hours * HOUR if hours else None
+        site = site.but(rating=rating, lapses=lasting(site.rating, site.lapses, until))
+        scene.confide(None, say("gm.rated", rating=rating, random=random, until=until, rare=needs_a_reason(rating)))
     if unsafe is not None:
-        scene.confide(None, "Site", "Unsafe: no swapping spells." if unsafe else "Safe for swapping spells.")
-    return scene.things.put(site.but(**given(rating=rating, unsafe=unsafe))) if scene.told else site
+        site = site.but(unsafe=unsafe)
+        scene.confide(None, say("gm.safety", unsafe=unsafe, safe=not unsafe))
+    return scene.things.put(site) if scene.told else site
 
 
 def set_points(scene: Scene, character: Character, change: int | None, basic: int | None) -> None:
@@ -35,12 +45,52 @@ def set_points(scene: Scene, character: Character, change: int | None, basic: in
         raise Refusal(f"{character.name} has {standing}. Give change to adjust the balance, or basic to set the total.")
     fluxon = fluxon.but(points=fluxon.points + (change or 0), **given(basic_points=basic))
     scene.things.put(character.but(fluxon=fluxon))
-    granted = f"{change:+,} from the GM. " if change else ""
-    scene.tell(character, "Flux Points", detail=f"{granted}Now {fluxon.points:,}, basic {fluxon.basic_points:,}.")
+    scene.tell(character, say("gm.points", change=change or None, points=fluxon.points, basic=fluxon.basic_points))
 
 
-def set_slots(scene: Scene, character: Character, extra: int) -> None:
+def _with_slots(scene: Scene, character: Character, extra: int, loan: SlotLoan, **values: Any) -> Note:
+    before = character.as_arcanist()
+    after = before.but(bonus_slots=extra).fitted()
+    scene.things.put(character.but(arcanist=after))
+    (scene.things.put if loan.lapses else scene.things.drop)(loan)
+    dropped = tuple(name for name in before.prepared if name not in after.prepared)
+    until = loan.lapses[-1].at if loan.lapses else None
+    return say("gm.slots", slots=after.slots, extra=extra, until=until, dropped=dropped, **values)
+
+
+def set_slots(scene: Scene, character: Character, extra: int, days: int | None = None) -> None:
     scene.require_gm()
-    arcanist = character.as_arcanist().but(bonus_slots=extra).fitted()
-    scene.things.put(character.but(arcanist=arcanist))
-    scene.tell(character, "Slots", detail=f"{counted(arcanist.slots, 'slot')}, {extra} of them from the GM.")
+    loan = scene.things.get(SlotLoan, character.key) or SlotLoan(key=character.key, lapses=())
+    lapses = lasting(character.as_arcanist().bonus_slots, loan.lapses, scene.now + days * DAY if days else None)
+    scene.tell(character, _with_slots(scene, character, extra, loan.but(lapses=lapses)))
+
+
+def lapse(scene: Scene, unseen: bool) -> None:
+    """Put back every rating and number of slots whose time is up."""
+    for site in scene.things.all(Site):
+        rating, lapses = lapsed(site.rating, site.lapses, scene.now)
+        if lapses != site.lapses:
+            scene.things.put(site.but(rating=rating, lapses=lapses))
+            scene.confide(None, say("clock.site", was=site.rating, rating=rating, inherited=rating is None))
+    for loan in scene.things.all(SlotLoan):
+        extra, lapses = lapsed(None, loan.lapses, scene.now)
+        if extra is not None and (character := scene.things.get(Character, loan.key)) and character.arcanist:
+            note = _with_slots(scene, character, extra, loan.but(lapses=lapses), lapsed=True)
+            (scene.whisper if unseen else scene.tell)(character, note)
+
+
+def note_on(scene: Scene, key: str) -> str:
+    """Nothing, for anyone but a GM."""
+    return note.text if scene.is_gm and (note := scene.things.peek(GmNote, key)) else ""
+
+
+def set_note(scene: Scene, character: Character, text: str) -> None:
+    """With no text, the note is removed."""
+    scene.require_gm()
+    if (note := GmNote(key=character.key, text=text)).text:
+        scene.confide(character, say("gm.noted", text=scene.things.put(note).text))
+    elif scene.things.get(GmNote, character.key):
+        scene.things.drop(note)
+        scene.confide(character, say("gm.unnoted"))
+    else:
+        raise Refusal(f"There is no note on {character.name} to remove. Write one with /gm note.")

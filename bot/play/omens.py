@@ -13,33 +13,51 @@ from rules.dice import throw
 from rules.fluxon.grip import failure_roll
 from rules.fluxon.points import GIFTED
 from rules.fluxon.wild import manifestation_roll, spontaneous_target
-from rules.notes import Note
+from rules.notes import Note, say
 from rules.tables import Table, TableName
 from rules.text import Prose
+from rules.wording import SOMEONE, Named, catalogue
 
 _PROSE = TypeAdapter(Prose)
-LASHES_BACK = "The Flux lashes back. The GM has the result."
-TITLES = {
-    "failure": "The Flux lashes back",
-    "spontaneous": "The Flux stirs by itself",
-    "pulse": "A pulse of loose Flux",
-    "quirk": "Marked by the Flux",
-    "spell": "An unseen spell fires",
-    "blind": "Blind roll",
-}
+LASHES_BACK = say("omens.lashes_back").text
+TITLES = catalogue().terms["omens.titles"]
+
+SENT = ("blind", "sensing")
+"""The kinds that a member can send at will."""
+MAX_WAITING = 200
+MAX_EACH = 20
+ANNOUNCED, LULL = 3, 600
+"""So many of a member's are announced by DM in so many seconds. The rest only wait."""
 
 
 def table(scene: Scene, name: TableName) -> Table:
     return scene.things.get(Table, name) or stock_table(name)
 
 
+def _sent(scene: Scene) -> list[Omen]:
+    return [omen for omen in scene.things.all(Omen) if omen.kind in SENT]
+
+
+def require_room(scene: Scene) -> None:
+    """However full the inbox is, everyone has room for a few."""
+    scene.require_a_gm()
+    sent = _sent(scene)
+    own = sum(omen.by == scene.caller.user for omen in sent)
+    if own >= (MAX_EACH if len(sent) < MAX_WAITING else ANNOUNCED):
+        raise Refusal(f"{own} blind rolls of yours already await the GM. Ask them to clear /gm inbox, then roll again.")
+
+
 def leave(scene: Scene, kind: str, note: Note, hidden: bool, **more: Any) -> Omen:
     fields = {"key": scene.things.new_key("o"), "kind": kind, "site": scene.site, "who": note.who, **more}
+    if kind in SENT:
+        user, now = scene.caller.user, scene.caller.at
+        lately = sum(omen.by == user and not omen.quiet and now - omen.at < LULL for omen in _sent(scene))
+        fields |= {"by": user, "at": now, "quiet": lately >= ANNOUNCED}
     return scene.things.put(Omen(note=note, hidden=hidden, **fields))
 
 
-def failure(scene: Scene, character: Character, rating: int, debt: int) -> None:
-    seen = scene.tell(character, "Failure Table", LASHES_BACK).public
+def failure(scene: Scene, character: Character, rating: int, debt: int, unseen: bool = False) -> None:
+    seen = not unseen and scene.tell(character, say("omens.lashes_back")).public
     roll_failure(scene, character, rating, debt, not seen)
 
 
@@ -47,7 +65,7 @@ def roll_failure(scene: Scene, character: Character | None, rating: int, debt: i
     """The GM sees the result first."""
     roll = failure_roll(rating, debt, scene.die)
     result = table(scene, "failure").row(roll.total).text
-    note = scene.confide(character, "Failure Table", roll=roll, detail=result).note
+    note = scene.confide(character, say("omens.failure", row=result), roll=roll).note
     return leave(scene, "failure", note, hidden, result=result)
 
 
@@ -56,18 +74,15 @@ def spontaneous(scene: Scene, gifted: bool | None) -> Omen | None:
     if gifted is None:
         present = (one.fluxon for one in scene.things.all(Character) if one.site == scene.site and one.fluxon)
         gifted = any(fluxon.affinity >= GIFTED for fluxon in present)
-    target = spontaneous_target(scene.rating, gifted)
-    chance = throw(scene.die, 3)
-    why = (
-        f"It happens on {target} or less at Flux Rating {scene.rating}{', with Affinity 3 present' if gifted else ''}."
-    )
+    target, chance = spontaneous_target(scene.rating, gifted), throw(scene.die, 3)
     happens = chance.total <= target
-    scene.confide(None, "Spontaneous check", "It happens." if happens else "Nothing happens.", roll=chance, detail=why)
+    stirs = say("omens.stirs", happens=happens, quiet=not happens, target=target, rating=scene.rating, gifted=gifted)
+    scene.confide(None, stirs, roll=chance)
     if not happens:
         return None
     roll = manifestation_roll(scene.rating, scene.die)
     result = table(scene, "manifestation").row(roll.total).text
-    note = scene.confide(None, "Manifestation Table", roll=roll, detail=result).note
+    note = scene.confide(None, say("omens.manifestation", row=result), roll=roll).note
     return leave(scene, "spontaneous", note, True, result=result)
 
 
@@ -79,22 +94,44 @@ def open_omen(scene: Scene, key: str) -> Omen:
     return omen
 
 
+def _post_roll(scene: Scene, omen: Omen, character: Character | None) -> None:
+    """Posting a roll publishes no NPC's figures, and names none whom the table has not met."""
+    npc = character is not None and character.npc
+    unmet = {omen.who: Named(key="", name=SOMEONE)} if character and npc and not character.known else {}
+    posts = omen.posts or [note.veiled() if npc else note for note in omen.notes]
+    for note, shown in zip(omen.notes, posts, strict=True):
+        shown = shown.naming(unmet).but(who="") if unmet and shown.who == omen.who else shown
+        scene.told.append(Told(note, note if shown == note else shown))
+
+
 def post(scene: Scene, omen: Omen, text: str | None = None) -> None:
-    """Tell the table the result, or the GM's own words in its place."""
+    """Tell the table the result, or the GM's own words in its place. What was sensed is for the fluxon alone."""
+    character = scene.things.peek(Character, omen.who)
     if omen.kind == "blind":
-        scene.told.append(Told(omen.note, omen.note))
-    elif not (words := _PROSE.validate_python(omen.result if text is None else text)):
-        raise Refusal("There is nothing to post. Press the button again and describe what happens.")
-    else:
-        character = scene.things.peek(Character, omen.who)
-        scene.tell(
-            None if character is None or character.npc else character,
-            "" if omen.kind == "spell" else TITLES[omen.kind],
-            words,
-        )
+        _post_roll(scene, omen, character)
+    elif not (words := _PROSE.validate_python(omen.words if text is None else text)):
+        raise Refusal("There is nothing to post. Describe what happens.")
+    elif omen.kind != "sensing":
+        note = say("omens.posted", kind=omen.kind != "spell" and omen.kind, words=words)
+        scene.tell(None if character is None or character.npc else character, note)
+    elif character:
+        scene.whisper(character, say("omens.posted", kind=omen.kind, words=words))
+        if not character.npc:
+            scene.tell(character, say("omens.answered"))
     scene.things.drop(omen)
 
 
 def dismiss(scene: Scene, omen: Omen) -> None:
     scene.things.drop(omen)
-    scene.confide(None, TITLES[omen.kind], "Put away without posting.")
+    scene.confide(None, say("omens.put_away", kind=omen.kind))
+
+
+def dismiss_blind(scene: Scene, newest: int) -> None:
+    """Those that came after the button was drawn have not been seen, so they stay."""
+    scene.require_gm()
+    blind = [omen for omen in scene.things.all(Omen) if omen.kind == "blind" and omen.number <= newest]
+    if not blind:
+        raise Refusal("Those blind rolls have already been dealt with. See what is left with /gm inbox.")
+    for omen in blind:
+        scene.things.drop(omen)
+    scene.confide(None, say("omens.all_put_away", count=len(blind)))

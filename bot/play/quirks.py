@@ -4,6 +4,7 @@ from bot.play.scene import Scene
 from bot.store.records import Omen
 from rules.base import Refusal
 from rules.character import Character
+from rules.notes import say
 from rules.text import fold, match, suggestion
 
 
@@ -11,7 +12,7 @@ def add(scene: Scene, character: Character, *quirks: str, answering: Omen | None
     """Naming a quirk also answers a failed Will roll that was waiting for one."""
     scene.require_gm()
     character = scene.things.put(character.but(quirks=(*character.quirks, *quirks)))
-    scene.tell(character, "New quirk", "; ".join(character.quirks[-len(quirks) :]))
+    scene.tell(character, say("gm.quirk", quirks=character.quirks[-len(quirks) :]))
     waiting = (omen for omen in scene.things.all(Omen) if omen.kind == "quirk" and omen.who == character.key)
     if omen := answering or next(waiting, None):
         scene.things.drop(omen)
@@ -27,4 +28,4 @@ def remove(scene: Scene, character: Character, quirk: str) -> None:
         raise Refusal(f"{character.name} has no such quirk.{suggestion(quirk, character.quirks)} See /character show.")
     index = character.quirks.index(name)
     scene.things.put(character.but(quirks=character.quirks[:index] + character.quirks[index + 1 :]))
-    scene.tell(character, "Quirk removed", name)
+    scene.tell(character, say("gm.quirk_removed", quirk=name))

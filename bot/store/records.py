@@ -11,7 +11,7 @@ from rules.house import HouseRules
 from rules.notes import Note
 from rules.sites import Rating
 from rules.text import Key, Name, Prose
-from rules.wording import Named
+from rules.wording import Named, Said
 
 DEFAULT_CAMPAIGN = 1
 MAX_GMS = 10
@@ -79,7 +79,12 @@ class Omen(Frozen):
     note: Note
     more: Annotated[tuple[Note, ...], Field(max_length=40)] = ()
     """The rest of a blind roll that was several."""
+    posts: Annotated[tuple[Note, ...], Field(max_length=41)] = ()
+    """A blind roll's notes as the table may see them, where that is less."""
     result: Annotated[str, Field(max_length=8000)] = ""
+    """A table's own row."""
+    draft: Said | None = None
+    """What the GM might answer."""
     severe: bool = False
     by: int = 0
     """The member whose share of the inbox it takes up."""
@@ -92,5 +97,15 @@ class Omen(Frozen):
     def notes(self) -> tuple[Note, ...]:
         return self.note, *self.more
 
+    @property
+    def words(self) -> str:
+        """What is posted unless the GM replaces it."""
+        return Note(say=self.draft.say, values=self.draft.values).text if self.draft else self.result
+
+    @property
+    def number(self) -> int:
+        return int(self.key[1:])
+
     def naming(self, names: Mapping[str, Named]) -> Self:
-        return self.but(note=self.note.naming(names), more=[note.naming(names) for note in self.more])
+        more, posts = ([note.naming(names) for note in notes] for notes in (self.more, self.posts))
+        return self.but(note=self.note.naming(names), more=more, posts=posts)

@@ -3,14 +3,18 @@
 import re
 
 from rules.base import Refusal
-from rules.clock import DAY
+from rules.clock import DAY, TURNS_A_MINUTE
 from rules.dice import Check, Die, Part, Throw, check, named, open_check, throw
 from rules.fluxon.fluxon import Channelling, Fluxon, Risk
 from rules.fluxon.grip import Grip
+from rules.fluxon.points import recover
+from rules.house import HouseRules
 from rules.text import fold
 
 SHAKEN_DAYS = 30
 SHAKEN_PENALTY = -2
+MAX_RENEWALS = 1000
+"""In one move of the clock. 17 and 18 always fail, so fair dice get this far once in 130 million."""
 
 
 def looks_like_flux_psi(skill: str) -> bool:
@@ -19,6 +23,11 @@ def looks_like_flux_psi(skill: str) -> bool:
 
 def can_be_copied(skill: str) -> bool:
     return not re.search(r"\b(telepathy|esp)\b", fold(skill))
+
+
+def require_copied(skill: str) -> None:
+    if not can_be_copied(skill):
+        raise Refusal("The Flux cannot copy Telepathy or ESP. Use another Flux-psi skill.")
 
 
 def risk_of(extra: int, margin: int, rating: int) -> Risk:
@@ -62,12 +71,36 @@ def use(drawn: Channelling, skill: Part, effort: bool, modifier: int, die: Die) 
     return roll, lashes_back(drawn, roll, effort)
 
 
+def _renewal(fluxon: Fluxon, die: Die) -> Check:
+    return check(die, (("Mastery", fluxon.mastery or 0), *named(("Negative balance", fluxon.debt))))
+
+
 def end_turn(fluxon: Fluxon, drawn: Channelling, die: Die) -> tuple[Channelling | None, Check | None]:
     """What is left after a turn, with the renewal roll if the duration ran out."""
     if drawn.left > 1:
         return drawn.but(left=drawn.left - 1), None
-    roll = check(die, (("Mastery", fluxon.mastery or 0), *named(("Negative balance", fluxon.debt))))
+    roll = _renewal(fluxon, die)
     return drawn.but(left=drawn.duration) if roll.success else None, roll
+
+
+def outlast(
+    fluxon: Fluxon, drawn: Channelling, minutes: int, house: HouseRules, die: Die
+) -> tuple[Channelling | None, int]:
+    """What is left after a move of the clock, and the whole minutes that it lasted."""
+    turns, due = minutes * TURNS_A_MINUTE, max(1, drawn.left)
+    for _ in range(MAX_RENEWALS):
+        if due > turns:
+            break
+        lasted = (due - 1) // TURNS_A_MINUTE
+        # A negative balance mends as the time passes.
+        if not _renewal(recover(fluxon, lasted, house) if fluxon.debt else fluxon, die).success:
+            return None, lasted
+        due += drawn.duration
+    return (drawn.but(left=due - turns), minutes) if due > turns else (None, (due - 1) // TURNS_A_MINUTE)
+
+
+def quirks_left_by(will: Check) -> int:
+    return 0 if will.success else 2 if will.critical else 1
 
 
 def release(fluxon: Fluxon, drawn: Channelling, will: int, now: int, die: Die) -> tuple[Fluxon, Check]:

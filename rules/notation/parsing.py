@@ -43,7 +43,11 @@ def spelled(text: str) -> str:
     """One line, with every dash and sign as the parser knows it."""
     if len(text) > MAX_LENGTH:
         raise Refusal(f"A roll can have at most {MAX_LENGTH} characters. Shorten it.")
-    return tidy(text).translate(_SPELLING)
+    return respelled(text)
+
+
+def respelled(name: str) -> str:
+    return tidy(name).translate(_SPELLING)
 
 
 def beginnings(text: str) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """Typed text to a request. Every word is used or refused: none that looks like notation becomes a label."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from rules.base import Refusal
@@ -33,8 +34,16 @@ _NOTATION = pattern(
 )
 
 
+IsSomeone = Callable[[str], bool]
+"""Whether a name is a character's."""
+
+
+def _nobody(_: str) -> bool:
+    return False
+
+
 class Unknown(Refusal):
-    """It may be a name, but there is no sheet to look on."""
+    """It may be a name, but it is not on the sheet, or there is no sheet."""
 
 
 class Unclear(Refusal):
@@ -61,8 +70,8 @@ def _labelled(request: Request, words: str) -> Request:
 
 
 class _Reading:
-    def __init__(self, text: str, sheet: Sheet | None, nested: bool = False) -> None:
-        self.text, self.sheet, self.nested = text, sheet, nested
+    def __init__(self, text: str, sheet: Sheet | None, is_someone: IsSomeone = _nobody, nested: bool = False) -> None:
+        self.text, self.sheet, self.is_someone, self.nested = text, sheet, is_someone, nested
         self.reader = Reader(text, sheet.term if sheet else None)
 
     def _named(self, text: str) -> tuple[str, list[str]]:
@@ -74,6 +83,8 @@ class _Reading:
         return "", []
 
     def _unknown(self, typed: str) -> Refusal:
+        if not typed[:1].isalpha() or not _plain(typed.split("-")[0].split("+")[0]):
+            return Refusal(f"I cannot read {typed} as a roll. Try 3d, 1d20+4 or 12. /help roll shows what I can read.")
         if self.sheet is None:
             return Unknown(f"{typed} is not dice or a target number. Try 3d, 1d20+4 or 12.")
         character = self.sheet.character
@@ -82,11 +93,9 @@ class _Reading:
         if not self.sheet.called(first) and (
             base_called(first) or match(first, (*ATTRIBUTES, "sw", "thr", "swing", "thrust"))
         ):
-            return Refusal(f"{missing} Set it with /character attribute, or give its level, as in 12.")
-        if not _plain(typed.split("-")[0].split("+")[0]) or not typed[:1].isalpha():
-            return Refusal(f"{missing} Try 3d, 1d20+4 or 12. /help roll shows what I can read.")
+            return Unknown(f"{missing} Set it with /character attribute, or give its level, as in 12.")
         base = "DX" if "DX" in character.scores else "IQ"
-        return Refusal(
+        return Unknown(
             f"{missing}{suggestion(typed, self.sheet.figures)} To roll a default, put an attribute and a penalty "
             f"first, as in {base}-5 {typed}. Or add the skill with /character skill."
         )
@@ -218,12 +227,12 @@ class _Reading:
         return replace(stat, difficulty=difficulty)
 
     def _is_versus(self, request: Request) -> bool:
-        """In "1d20+4 vs goblin" it is only a word."""
+        """In "1d20+4 vs goblin" it is only a word. After 3d it must be a level, unless it names a character."""
         if not (versus := _VERSUS.match(self.reader.rest)):
             return False
         after = self.reader.rest[versus.end() :]
         worded = after[:1].isalpha() and not self._named(after)[1] and not (versus["under"] or versus["over"])
-        return not (worded and isinstance(request, Dice) and not request.adds_to((3, 6, 3)))
+        return not (worded and isinstance(request, Dice) and (not request.adds_to((3, 6, 3)) or self.is_someone(after)))
 
     def _words(self, request: Request) -> str:
         reader, words = self.reader, []
@@ -265,11 +274,11 @@ class _Reading:
         return request
 
 
-def read(text: str, sheet: Sheet | None = None) -> Request:
+def read(text: str, sheet: Sheet | None = None, is_someone: IsSomeone = _nobody) -> Request:
     """A name on the sheet comes before dice."""
     if not (text := spelled(text)):
         raise Refusal("There is nothing to roll. Try 3d, 1d20+4 or 12.")
-    request = _Reading(text, sheet).request()
+    request = _Reading(text, sheet, is_someone).request()
     if isinstance(request, Dice):
         bounded(request.damage.terms)
     return request

@@ -15,6 +15,7 @@ from rules.fluxon.channelling import power_parts
 from rules.gear import Attack
 from rules.notation import Term
 from rules.notation.damage import by_strength
+from rules.notation.parsing import respelled
 from rules.rolls.request import Skill, Stat
 from rules.text import fold
 
@@ -61,7 +62,7 @@ class Sheet:
         self.character = character
         self._attacks = character.attacks if attacks is None else attacks
 
-    def _stat(self, stat: StatName, label: str = "") -> Stat:
+    def stat(self, stat: StatName, label: str = "") -> Stat:
         arcanist = self.character.arcanist
         level = arcanist.wits if arcanist and stat == "intelligence" else self.character.stat(stat)
         return Stat(label=label or stat.title(), parts=((stat.title(), level),), from_sheet=True)
@@ -87,14 +88,14 @@ class Sheet:
         if arcanist := character.arcanist:
             for stat in STATS:
                 if stat != "perception" or arcanist.perception is not None or "Per" not in character.attributes:
-                    yield stat.title(), self._stat(stat)
+                    yield stat.title(), self.stat(stat)
         speed = {} if character.basic_speed is None else {"Basic Speed": int(character.basic_speed)}
         for levels in (character.skills, character.scores, speed, character.spells, character.self_control):
             yield from ((name, _skill(name, level, name in DEFENCES)) for name, level in levels.items())
         yield from ((name, dice) for name, dice in (("Thrust", character.thrust), ("Swing", character.swing)) if dice)
         for attack in self._attacks:
             name = attack.name
-            yield name, self._stat(attack.stat, name) if attack.stat else _skill(name, attack.level or 0)
+            yield name, self.stat(attack.stat, name) if attack.stat else _skill(name, attack.level or 0)
             if attack.parry is not None:
                 yield f"{name} Parry", _skill(f"{name} Parry", attack.parry, True)
             if attack.damage:
@@ -105,7 +106,7 @@ class Sheet:
     def _exact(self) -> dict[str, tuple[str, Figure]]:
         found: dict[str, tuple[str, Figure]] = {}
         for name, figure in self._listed():
-            found.setdefault(fold(name), (name, figure))
+            found.setdefault(fold(respelled(name)), (name, figure))
         return found
 
     @cached_property
@@ -133,7 +134,7 @@ class Sheet:
         return indexes
 
     def exactly(self, typed: str) -> str | None:
-        return found[0] if (found := self._exact.get(fold(typed))) else None
+        return found[0] if (found := self._exact.get(fold(respelled(typed)))) else None
 
     def called(self, typed: str) -> list[str]:
         """Every name that this could mean."""

@@ -1,0 +1,91 @@
+"""The cards of /roll: one roll, several, a contest, or a choice between names."""
+
+from collections.abc import Sequence
+
+from bot.cards.card import Answer, Button, Card, Colour, Menu, Option, Press
+from bot.cards.story import card_of, figures, lines, story
+from bot.cards.words import TEXT, bold, clip, fitted, plain, stack
+from bot.play.rolls import Made
+from bot.play.scene import Scene
+from rules.dice import Check, StatCheck
+from rules.notes import Note
+from rules.rolls import Unclear
+
+_ENDS = {"rolls.won": Colour.GOOD, "rolls.lost": Colour.BAD, "rolls.tied": Colour.QUIET}
+_MARKS = {(True, True): "🌟", (True, False): "✅", (False, False): "❌", (False, True): "💥"}
+
+
+def brief(note: Note, level: bool = False) -> str:
+    """A roll on one line. `level` adds what it was rolled against."""
+    roll = note.roll
+    if not isinstance(roll, Check | StatCheck):
+        return stack(f"🎲 **{note.result:,}**", clip(plain(str(note.values.get("working", ""))), 150), gap=" · ") if note.result is not None else plain(note.text)
+    mark = "🎲" if roll.success is None else _MARKS[roll.success, roll.critical]
+    against = f" vs {roll.skill:,}" if level and isinstance(roll, Check) else ""
+    by = f" by {abs(roll.margin):,}" if isinstance(roll, Check) and roll.success == (roll.total <= roll.skill) else ""
+    return stack(f"{mark} {' '.join(map(str, roll.dice))} → **{roll.total:,}**{against}", roll.verdict + by, gap=" · ")
+
+
+def _several(notes: Sequence[Note]) -> str:
+    """What they share is said once."""
+    first, last = notes[0].roll, notes[-1]
+    shared = ""
+    if isinstance(first, Check | StatCheck):
+        wins = [note.roll.success for note in notes if isinstance(note.roll, Check | StatCheck)]
+        against = first.skill if isinstance(first, Check) else first.difficulty
+        parts = figures(first.parts, isinstance(first, Check))
+        tally = "" if against is None else f"**{sum(map(bool, wins))} of {len(wins)}** succeed vs **{against:,}**"
+        shared = stack(tally, parts and f"*{parts}*", plain(last.detail))
+    elif last.result is not None:
+        shared = f"In all: **{sum(note.result or 0 for note in notes):,}**"
+    return stack(fitted([brief(note) for note in notes], TEXT - 600), shared, gap="\n\n")
+
+
+def _contest(notes: Sequence[Note]) -> str:
+    *rolls, end = notes
+    return stack(*map(lines, rolls), stack(f"🏁 {bold(end.text)}", plain(end.detail), gap=" "), gap="\n\n")
+
+
+def _split(notes: Sequence[Note]) -> tuple[list[Note], list[Note]]:
+    """The rolls, and whatever else came with them."""
+    rolls = [note for note in notes if note.say == "rolls.rolled" or note.say in _ENDS]
+    return rolls, [note for note in notes if note not in rolls]
+
+
+def rolls_text(notes: Sequence[Note]) -> str:
+    """For a card whose title is about something else."""
+    if notes[-1].say in _ENDS:
+        return _contest(notes)
+    if len(notes) == 1:
+        return lines(notes[0])
+    return stack(bold(stack(notes[0].name, notes[0].label, gap=" · ")), _several(notes))
+
+
+def rolls_card(notes: Sequence[Note], **more: object) -> Card:
+    rolls, others = _split(notes)
+    if len(rolls) < 2:
+        return card_of(notes, **more)  # type: ignore[arg-type]
+    if rolls[-1].say in _ENDS:
+        title, text, colour = rolls[-1].label, _contest(rolls), _ENDS[rolls[-1].say]
+    else:
+        title = f"{stack(rolls[0].name, rolls[0].label, gap=' · ')} × {len(rolls)}"
+        text, colour = _several(rolls), Colour.FLUX
+    return Card(title=plain(title), text=stack(text, story(others, 400), gap="\n\n"), colour=colour, **more)
+
+
+def answer(scene: Scene, made: Made, steps: Sequence[Button] = ()) -> Answer:
+    """An NPC's buttons go on the GM's private card, if there is one."""
+    again = [Button("Roll again", Press("again", step=scene.caller.interaction))] if made.again else []
+    buttons, npc = (*again, *steps), made.character is not None and made.character.npc
+    in_private = not scene.public or (npc and bool(made.private))
+    footer = f"Played by {scene.caller.name}" if scene.standing_in else ""
+    hint = "Only GMs see this, since an NPC is active. For the open, set visibility to table." if made.unseen else ""
+    return Answer(
+        public=rolls_card(scene.public, footer=footer, buttons=() if in_private else buttons) if scene.public else None,
+        private=[rolls_card(made.private, footer=hint, buttons=buttons if in_private else ())] if made.private else [],
+    )
+
+
+def choice_card(unclear: Unclear, press: Press) -> Card:
+    options = tuple(Option(name, text) for name, text in unclear.choices.items())
+    return Card(title="Which one?", text=plain(str(unclear)), colour=Colour.QUIET, menu=Menu(press, "Roll…", options))

@@ -1,0 +1,239 @@
+"""Making a roll, and telling it to those who may see it."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from bot.play import omens, roster
+from bot.play.omens import MAX_WAITING as MAX_WAITING
+from bot.play.rolls.sheets import sheet_of
+from bot.play.scene import Scene, Told
+from rules.base import Refusal
+from rules.character import Character
+from rules.dice import Check, StatCheck, beats, quick_contest
+from rules.fluxon.channelling import lashes_back, require_copied
+from rules.notation import MAX_DICE, Rolled
+from rules.notation.terms import dice_in, walk
+from rules.notes import Note, say
+from rules.rolls import Dice, Request, Skill, Stat, Unknown, contest, read
+from rules.text import shortened, tidy
+from rules.wording import Named, Said, phrase
+
+
+@dataclass(frozen=True)
+class Order:
+    """The options of /roll. None is one that was left out."""
+
+    what: str
+    modifier: int = 0
+    visibility: str | None = None
+    hidden: bool | None = None
+    times: int = 1
+    points: int = 0
+    against: str | None = None
+    opponent: Character | str | None = None
+
+
+class Line(NamedTuple):
+    """A note, and what is left of it for someone who may not read the sheet behind it."""
+
+    note: Note
+    veiled: Note
+    reader: int = 0
+    """The player who may."""
+
+
+class Made(NamedTuple):
+    request: Request
+    character: Character | None
+    private: list[Note]
+    """What the caller is shown apart from the table."""
+    again: bool
+    unseen: bool
+    """It is private only because an NPC is active."""
+
+
+def someone(scene: Scene, name: str) -> Character | None:
+    with suppress(Refusal):
+        return roster.named(scene, name)
+    return None
+
+
+def _request(scene: Scene, character: Character | None, order: Order) -> Request:
+    try:
+        request = read(order.what, character and sheet_of(scene, character), lambda name: bool(someone(scene, name)))
+    except Unknown:
+        if character is None:
+            # Its refusal offers a character.
+            roster.actor(scene, None)
+        raise
+    if order.times > 1 and request.times > 1:
+        raise Refusal("That says twice how many times to roll. Give times, or put the number first, not both.")
+    times = order.times * request.times
+    if isinstance(request, Dice) and (dice := times * dice_in(request.damage.terms)) > MAX_DICE:
+        raise Refusal(f"That is {dice:,} dice, and the limit is {MAX_DICE:,}. Roll fewer.")
+    if order.points and not (isinstance(request, Skill) and request.flux):
+        raise Refusal("Flux Points help only Flux Awareness and Flux Mastery. Leave points out, or use modifier.")
+    if isinstance(request, Skill) and request.psi:
+        require_copied(request.parts[0][0])
+    return replace(request.plus("Flux Points", order.points).plus("Modifier", order.modifier), times=times)
+
+
+def _audience(character: Character | None, order: Order, request: Request) -> tuple[Character | None, str]:
+    """Whose roll it is, and who sees it."""
+    if order.visibility and order.hidden is (order.visibility == "table"):
+        raise Refusal("visibility and hidden disagree about whether the table sees this. Give just one of them.")
+    if order.visibility in ("me", "gm") or order.hidden is not None:
+        return character, order.visibility or ("me" if order.hidden else "table")
+    if character is None or not character.npc:
+        return character, "table"
+    if order.visibility is None:
+        return character, "me"
+    if not request.from_sheet:
+        return None, "table"
+    if not character.known:
+        raise Refusal(f"The table has not met {character.name}. To bring them into view with this roll, set hidden to False.")
+    return character, "table"
+
+
+def rolled(scene: Scene, request: Request, secret: bool, by: Named | None, **values: Any) -> Note:
+    outcome, who = request.roll(scene.die, secret), {"who": by.key, "name": by.name} if by else {}
+    note = say("rolls.rolled", label=request.label or phrase("rolls.plain"), **values).but(**who)
+    if isinstance(outcome, Rolled):
+        return note.but(result=outcome.total, values={**note.values, "working": outcome.working})
+    return note.but(roll=outcome)
+
+
+def _veiled(note: Note, request: Request) -> Note:
+    """The table sees the damage that an NPC rolls, but not how it is made up."""
+    if isinstance(request, Dice) and not any(term.name and not term.inner for term in walk(request.damage.terms)):
+        return note.but(values={"label": note.values["label"]})
+    return note.veiled().but(veil="rolled") if note.roll and not getattr(note.roll, "verdict", "") else note.veiled()
+
+
+def _other_side(scene: Scene, own: Skill | Stat, order: Order) -> contest.Side:
+    if order.against and (side := contest.at_level(own, order.against)):
+        return side
+    if not order.against and not (own.from_sheet and order.opponent):
+        raise Refusal("Say what the opponent rolls: give against a level, or one of their skills or stats.")
+    typed = order.against or own.parts[0][0]
+    if order.opponent is None:
+        raise Refusal(f"Whose {tidy(typed)}? Name them with opponent, or give against their level, such as 12.")
+    other = roster.named(scene, order.opponent) if isinstance(order.opponent, str) else order.opponent
+    side = contest.on_sheet(own, typed, sheet_of(scene, other))
+    # A refusal would tell a player what is on an NPC's sheet.
+    if side.lacking and (scene.is_gm or not other.npc):
+        raise Refusal(f"{other.name} has no {side.lacking} to roll. Give against a default, such as Per-5, or a level.")
+    return side
+
+
+def _outcome(first: Note, second: Note, names: tuple[Named, Named | Said | str], order: Said | None) -> Note:
+    if isinstance(first.roll, Check) and isinstance(second.roll, Check):
+        kind, by = "quick", quick_contest(first.roll, second.roll)
+        if not by:
+            return say("rolls.tied", contest=kind, order=order)
+        won = by > 0
+    else:
+        assert isinstance(first.roll, StatCheck) and isinstance(second.roll, StatCheck)
+        kind, won, by = "opposed", beats(first.roll, second.roll), first.roll.total - second.roll.total
+    # A natural 20 or 1 can win with the lower total, and then there is no margin to give.
+    margin = abs(by) if by and (by > 0) == won else None
+    return say("rolls.won" if won else "rolls.lost", contest=kind, winner=names[not won], by=margin, tie=not (by or won), order=order)
+
+
+def _contest(scene: Scene, order: Order, first: Line, side: contest.Side, again: Said | None) -> list[Line]:
+    other = order.opponent if isinstance(order.opponent, Character) else None
+    nobody, roller = phrase("rolls.opponent"), Named(key=first.note.who, name=first.note.name)
+    called = roster.ref(other) if other else shortened(tidy(str(order.opponent or "")), 64) or nobody
+    second = rolled(scene, side.request, True, other and roster.ref(other), lacking=bool(side.lacking) and contest.ORDINARY)
+    if other is None:
+        label = phrase("rolls.their", opponent=called, label=side.request.label)
+        second = second.but(values={"label": label})
+    unmet = other is not None and other.npc and not other.known and other.key not in scene.shown
+    secret = other is not None and (other.npc or side.request.from_sheet)
+    scene.discreet |= other is not None and other.npc and scene.is_gm
+    # Not even a verdict is left of either roll: with the other's margin it would narrow the level down.
+    shown = say("rolls.rolled", label=nobody) if unmet else second
+    theirs = Line(second, shown.veiled().but(veil="rolled") if secret else second, other.owner if other else 0)
+    mine = first if first.veiled is first.note else first._replace(veiled=first.veiled.but(veil="rolled"))
+    end = _outcome(first.note, second, (roller, called), again).but(who=roller.key)
+    bare = _outcome(first.note, second, (roller, nobody if unmet else called), None).but(who=roller.key).veiled()
+    return [mine, theirs, Line(end, bare if secret or mine.veiled is not mine.note else end)]
+
+
+def _tell(scene: Scene, lines: list[Line], visibility: str, owner: int) -> list[Note]:
+    """Returns what the caller is shown in private."""
+    whole = [line.note for line in lines]
+    if visibility == "gm":
+        first = whole[0]
+        receipt = say("rolls.blind", label=first.values["label"]).but(who=first.who, name=first.name)
+        scene.told += [Told(receipt, owner=owner), *map(Told, whole)]
+        posts = [line.veiled for line in lines]
+        omens.leave(scene, "blind", first, True, more=whole[1:], posts=() if posts == whole else posts)
+        return [receipt, *whole] if scene.is_gm else [receipt]
+    if visibility == "table":
+        scene.told += [Told(note, veiled, 0 if veiled is note else reader) for note, veiled, reader in lines]
+        if all(line.veiled is line.note for line in lines):
+            return []
+        return whole if scene.is_gm else [note for note, veiled, reader in lines if veiled is not note and reader == owner]
+    for note, veiled, reader in lines:
+        readable = veiled is note or owner in (0, reader)
+        scene.told += [Told(note, owner=owner)] if readable else [Told(veiled, owner=owner), Told(note)]
+    return whole if scene.is_gm else [told.note for told in scene.told if told.owner]
+
+
+def make(scene: Scene, character: Character | None, order: Order) -> Made:
+    request = _request(scene, character, order)
+    character, visibility = _audience(character, order, request)
+    if visibility == "gm":
+        omens.require_room(scene)
+    if isinstance(order.opponent, str):
+        order = replace(order, opponent=someone(scene, order.opponent) or order.opponent)
+    side = None
+    if order.against or order.opponent:
+        if request.times > 1:
+            raise Refusal("A contest is rolled once. Leave times out, and use Roll again for the next.")
+        request = contest.as_contender(request)
+        side = _other_side(scene, request, order)
+    values: dict[str, Any] = {}
+    if character and order.points:
+        character = scene.things.put(character.but(fluxon=character.as_fluxon().spending(order.points * request.times)))
+        values["left"] = character.as_fluxon().points
+    drawn = character.as_fluxon().channelling if character and isinstance(request, Skill) and request.psi else None
+    values["power"] = drawn and drawn.power
+
+    owner = character.owner if character else scene.caller.user
+    by = roster.ref(character) if character else Named(key=f"u{owner}", name=scene.caller.name)
+    again = None if order.points or visibility == "gm" else _kept(order, visibility)
+    notes = [rolled(scene, request, visibility == "gm", by, **values) for _ in range(request.times)]
+    if again and side is None:
+        notes[-1] = notes[-1].but(values={**notes[-1].values, "order": again})
+    lines = [Line(note, _veiled(note, request) if request.from_sheet and not owner else note, owner) for note in notes]
+    if side:
+        lines = _contest(scene, order, lines[0], side, again)
+    if character and visibility == "table":
+        scene.shown.add(character.key)
+    private = _tell(scene, lines, visibility, owner)
+    for note in notes:
+        if character and drawn and isinstance(note.roll, Check) and lashes_back(drawn, note.roll):
+            omens.failure(scene, character, drawn.rating, character.as_fluxon().debt, visibility != "table")
+    unseen = visibility == "me" and order.visibility is None and order.hidden is None
+    return Made(request, character, private, again is not None, unseen)
+
+
+def _kept(order: Order, visibility: str) -> Said:
+    return phrase(
+        "rolls.order",
+        what=order.what,
+        modifier=order.modifier or None,
+        times=order.times if order.times > 1 else None,
+        against=order.against,
+        opponent=roster.ref(order.opponent) if isinstance(order.opponent, Character) else order.opponent,
+        private=visibility == "me",
+    )
+
+
+def roll(scene: Scene, character: Character | None, what: str, modifier: int, visibility: str) -> None:
+    """As an NPC, it reaches the table only if they are shown."""
+    unseen = character is not None and character.npc and character.key not in scene.shown
+    make(scene, character, Order(what, modifier, "me" if unseen and visibility == "table" else visibility))

@@ -1,0 +1,45 @@
+"""Every player's character, for a GM to look over or roll for in secret."""
+
+from bot.play import roster
+from bot.play.rolls.making import rolled
+from bot.play.rolls.sheets import sheet_of
+from bot.play.scene import Scene, Told
+from rules.base import Refusal
+from rules.character import Character
+from rules.notation import MAX_DICE
+from rules.notation.terms import dice_in
+from rules.notes import Note, say
+from rules.rolls import Dice, Unclear, Unknown, read
+
+MAX_ROLLED = 100
+
+
+def party(scene: Scene) -> list[str]:
+    """Their keys, in the order that they were made."""
+    scene.require_gm()
+    keys = (one.key for one in scene.things.listed(Character) if one.owner)
+    return sorted(keys, key=lambda key: (len(key), key))
+
+
+def roll_for_all(scene: Scene, what: str, modifier: int) -> list[Note]:
+    """Only the GMs learn that anything was rolled."""
+    keys = party(scene)
+    if not 1 <= len(keys) <= MAX_ROLLED:
+        raise Refusal(f"That rolls for 1 to {MAX_ROLLED} players' characters, and there are {len(keys):,}. Use /roll.")
+    notes, refusals = [], []
+    for character in (scene.things.need(Character, key) for key in keys):
+        try:
+            request = read(what, sheet_of(scene, character)).plus("Modifier", modifier)
+        except Refusal as refusal:
+            refusals.append(refusal)
+            choices = tuple(refusal.choices)[:5] if isinstance(refusal, Unclear) else ()
+            lacked = say("rolls.lacked", label=what, choices=choices, missing=isinstance(refusal, Unknown))
+            notes.append(lacked.but(who=character.key, name=character.name))
+            continue
+        if request.times > 1 or (isinstance(request, Dice) and dice_in(request.damage.terms) * len(keys) > MAX_DICE):
+            raise Refusal(f"Each character gets one roll, with {MAX_DICE:,} dice among them at most. Roll fewer.")
+        notes.append(rolled(scene, request, True, roster.ref(character)))
+    if len(refusals) == len(keys):
+        raise refusals[0]
+    scene.told += map(Told, notes)
+    return notes
