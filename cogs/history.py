@@ -9,13 +9,15 @@ from discord.ext.commands import Cog
 
 from bot.cards.card import Answer, Card, aside
 from bot.cards.history import AFTER, BEFORE, calling, fitting, history_card, undo_card
-from bot.cards.recap import recap_answer
+from bot.cards.recap import SPANS, recap_answer
 from bot.cards.story import card_of, notice
-from bot.chat.commands import look
+from bot.chat.call import Call
+from bot.chat.commands import call_of, look, on_heavy
+from bot.chat.heavy import heavily
 from bot.chat.presses import Pressed, on
 from bot.play import completions, history, undo
 from bot.play.history import PAGE
-from bot.play.history.recap import Since
+from bot.play.history.recap import Since, is_long
 from bot.play.scene import Scene
 from bot.play.undo.news import affected
 from cogs.options import Who, command
@@ -44,6 +46,16 @@ def _offer(scene: Scene, chosen: int | None, whose: Character | None = None, pag
         return card(number, None, str(refusal))
 
 
+async def _recap(call: Call, since: Since) -> None:
+    work = partial(recap_answer, since=since)
+    if not await call.read(lambda scene: is_long(scene, since)):
+        await call.show(work)
+        return
+    async with heavily(call, "Writing the recap") as labour, labour.alone():
+        answer = await labour.read(work)
+    await call.show(lambda _: answer)
+
+
 class History(Cog):
     @command(
         "history",
@@ -56,7 +68,8 @@ class History(Cog):
 
     @command("recap", "The story without the dice", since="From your last action (the default), or further back")
     async def recap(self, it: Interaction, since: Since = "me") -> None:
-        await look(it, partial(recap_answer, since=since))
+        call = call_of(it)
+        await call.run(lambda: _recap(call, since))
 
 
 class UndoCommands:
@@ -84,9 +97,9 @@ on("history", writes=False)(lambda scene, pressed: _turned(scene, pressed, False
 on("ledger", writes=False)(lambda scene, pressed: _turned(scene, pressed, True))
 
 
-@on("recap", writes=False)
-def _further_back(scene: Scene, pressed: Pressed) -> Answer:
-    return recap_answer(scene, cast("Since", pressed.key))
+@on_heavy("recap")
+async def _further_back(call: Call, span: int) -> None:
+    await _recap(call, list(SPANS)[span])
 
 
 @on("undo?", writes=False)

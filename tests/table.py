@@ -218,11 +218,21 @@ class Table:
             assert word in text(result), text(result)
         return result
 
+    async def send(self, member, custom_id, typed=None):
+        """A click, or with `typed` a form, whose id comes from a message that this run never drew."""
+        message = await self.bot.get_partial_messageable(self.channel.id).send("An old card")
+        return (await self._together([(member, message, custom_id, typed)]))[0]
+
     async def at_once(self, *presses):
         """Deliver (member, message, label, typed) presses together, before the bot has handled any."""
+        return await self._together(
+            (member, message, next(part["custom_id"] for part in parts(message) if part.get("label") == label), typed)
+            for member, message, label, typed in presses
+        )
+
+    async def _together(self, presses):
         backend, results = self.env.backend, []
-        for member, message, label, typed in presses:
-            custom_id = next(part["custom_id"] for part in parts(message) if part.get("label") == label)
+        for member, message, custom_id, typed in presses:
             data = {"custom_id": custom_id, "component_type": 2}
             if typed is not None:
                 typed = [{"type": 4, "custom_id": name, "value": str(value)} for name, value in typed.items()]

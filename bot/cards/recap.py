@@ -14,12 +14,13 @@ from bot.play.scene import Scene
 from rules.notes import Note
 from rules.text import counted
 
-_SPANS: dict[Since, tuple[str, str]] = {
+SPANS: dict[Since, tuple[str, str]] = {
     "me": ("Since my last action", "since your last action"),
     "day": ("Last day", "in the last day"),
     "week": ("Last week", "in the last week"),
     "all": ("Everything", "so far"),
 }
+"""Buttons hold their places in this."""
 _MARKDOWN = re.compile(r"[\\*_~`|\[\]<>#&!$]|^[-+=]|(?<=\d)[.)](?= )|:(?=//)", re.MULTILINE)
 _SECRET = "🔒 "
 
@@ -55,12 +56,12 @@ def _in_file(campaign: str, beats: Sequence[Beat]) -> Iterator[str]:
 
 
 def recap_answer(scene: Scene, since: Since) -> Answer:
-    beats, span = recap.beats(scene, since), _SPANS[since][1]
+    beats, span = recap.beats(scene, since), SPANS[since][1]
     card = Card(
         title=f"{plain(scene.campaign.name)} · Recap",
         footer=f"What happened {span}. /history has the dice.",
         colour=Colour.QUIET,
-        buttons=tuple(Button(label, Press("recap", other)) for other, (label, _) in _SPANS.items() if other != since),
+        buttons=tuple(Button(label, Press("recap", step=place)) for place, (other, (label, _)) in enumerate(SPANS.items()) if other != since),
     )
     if not beats:
         return aside(card.but(text=f"Nothing has happened {span}. Look further back below.", footer=""))

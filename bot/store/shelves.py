@@ -84,9 +84,18 @@ SHELVES: dict[type[Thing], Shelf] = {
     House: Shelf("house", called=lambda _: "The house rules"),
     Site: Shelf("site"),
     Player: Shelf("player", called=lambda _: "The active character", whose=lambda player: f"u{player.key}"),
-    Omen: Shelf("omen", called=lambda _: "A secret in the inbox", whose=attrgetter("who"), left=lambda omen, user: None if omen.by == user else omen, numbered=True, carded=True),
+    Omen: Shelf(
+        "omen",
+        called=lambda _: "A secret in the inbox",
+        whose=attrgetter("who"),
+        left=lambda omen, user: None if omen.by == user else omen,
+        numbered=True,
+        carded=True,
+    ),
     GmNote: Shelf("gm_note", called=lambda _: "A GM's note", whose=attrgetter("key"), attached=True),
-    SlotLoan: Shelf("slot_loan", called=lambda _: "The time limit on extra slots", whose=attrgetter("key"), attached=True),
+    SlotLoan: Shelf(
+        "slot_loan", called=lambda _: "The time limit on extra slots", whose=attrgetter("key"), attached=True
+    ),
     Table: Shelf("table"),
     Character: Shelf(
         "character", _character, numbered=True, needed=True, fault=agreement.character, whose=attrgetter("key")

@@ -1,0 +1,113 @@
+"""A file and an export written at 03c6942, of the same game, in today's bot.
+
+In it Ann's Fern raised a marzipan palace and then took Bo's storm from him, Ann deleted Ephemera, and the GM added the NPC
+Андрей and the spell がき, then dealt Bo 3 damage.
+"""
+
+import json
+import re
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from bot.store.directory import create_private, private_directory
+from rules.arcanist.spell import Spell
+from rules.character import Character
+from tests.journal.helpers import erase, on_disk, undo_offer, whole_history
+from tests.table import open_table, text
+
+RELEASED = Path(__file__).parent / "released"
+IDS = json.loads((RELEASED / "ids.json").read_text(encoding="utf-8"))
+
+
+def here(t, stored):
+    """With this run's ids for the server, its channel and its members."""
+    ids = {str(old): str(getattr(t, name).id) for name, old in IDS["ids"].items()}
+    # Any other is an interaction's or a message's, and must not meet one of this run's.
+    return re.sub(r"\b\d{19}\b", lambda found: ids.get(found[0], found[0][1:]), stored)
+
+
+async def from_file(t):
+    create_private(file := private_directory(t.folder) / f"{t.guild.id}.db")
+    with closing(sqlite3.connect(file)) as db:
+        db.executescript(here(t, (RELEASED / "file.sql").read_text(encoding="utf-8")))
+
+
+async def from_export(t):
+    await t.ok(t.admin, "campaign gm", user=t.gm)
+    file = "campaign.json", here(t, (RELEASED / "campaign.json").read_text(encoding="utf-8")).encode()
+    offer = await t.ok(t.gm, "campaign import", file=file)
+    await t.step(t.gm, offer.response, "Confirm")
+
+
+@pytest.fixture
+async def t(tmp_path):
+    async with open_table(tmp_path / "data", gm=False) as table:
+        yield table
+
+
+both = pytest.mark.parametrize("load", [from_file, from_export])
+
+
+@both
+async def test_its_history_and_recap_read_as_they_were_written(t, load):
+    await load(t)
+    told, secret = await whole_history(t, t.cat), await whole_history(t, t.gm)
+    assert "Fern-shaped burns cover the wall." in told and "Fern takes control." in told and "-3 HP, now 7/10" in told
+    assert "Good: accepted" in secret and "Good: accepted" not in told
+    assert "Deleted" in await whole_history(t, t.ann, character="Ephemera")
+    recap = text(await t.ok(t.cat, "recap", since="all"))
+    assert recap.index("Fern-shaped burns") < recap.index("2 hours") and "🎲" not in recap
+
+
+async def test_an_old_narration_is_in_its_characters_history(t):
+    await from_file(t)
+    assert "Fern-shaped burns" in await whole_history(t, t.cat, character="Fern")
+
+
+@both
+async def test_an_erasure_takes_their_notes_and_leaves_the_gms_prose(t, load):
+    await load(t)
+    await erase(t, t.ann)
+    told = await whole_history(t, t.gm)
+    assert re.findall(r"Fern.{7}", told) == ["Fern-shaped"] and "Bo · Asks" in told
+    assert not any(on_disk(t, word) for word in ("Ephemera", "marzipan", str(t.ann.id)))
+
+
+async def test_its_actions_can_be_undone_even_after_an_erasure(t):
+    await from_file(t)
+    await erase(t, t.ann)
+    await t.step(t.gm, await undo_offer(t, "Damage"), "Confirm")
+    assert (await t.sheet(t.ben))["hp"] == 10
+    offer = await undo_offer(t, "Added がき")
+    assert "Changed がき" in text(offer)
+    await t.step(t.gm, offer, "Confirm")
+    assert "がき" not in [spell.name for spell in await t.things(Spell)]
+
+
+@both
+async def test_names_that_it_folded_together_are_now_apart(t, load):
+    await load(t)
+    await t.ok(t.gm, "gm spell", name="かき", school="Frost", type="Weapon")
+    await t.ok(t.gm, "character create", name="Андреи", npc=True)
+    assert "Fire" in text(await t.ok(t.cat, "spell show", spell="がき"))
+    assert "Frost" in text(await t.ok(t.cat, "spell show", spell="かき"))
+    assert (await t.sheet(t.gm, character="АНДРЕЙ"))["name"] == "Андрей"
+
+
+async def test_its_buttons_still_lead_to_the_names_that_they_meant(t):
+    await from_file(t)
+    await t.ok(t.gm, "gm spell", name="かき", school="Frost", type="Weapon")
+    await t.ok(t.gm, "character create", name="Андреи", npc=True)
+    await t.send(t.cat, here(t, IDS["prepare"]))
+    assert [one.arcanist.prepared for one in await t.things(Character) if one.arcanist] == [("がき",)]
+    assert "Андрей · Flux Point ledger" in text(await t.send(t.gm, here(t, IDS["ledger"])))
+
+
+@both
+async def test_its_starter_spells_have_their_figures(t, load):
+    await load(t)
+    assert "damage" in text(await t.ok(t.cat, "spell show", spell="Ember Dart")).lower()
+    assert "1d" in text(await t.ok(t.cat, "spell show", spell="Ember Dart"))
