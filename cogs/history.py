@@ -2,7 +2,6 @@
 
 import re
 from functools import partial
-from typing import cast
 
 from discord import Interaction
 from discord.ext.commands import Cog

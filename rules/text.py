@@ -27,13 +27,19 @@ _UNTYPED = re.compile(
     "|[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7]"  # Hebrew points
     "|(?<=\u0627)[\u064b-\u0655]+|[\u064b-\u0652\u0670]"  # Arabic vowels, and hamza on alef
 )
+_SYMBOLS = re.compile(r"(?<![^\w\s\x00-\xff])[^\w\s\x00-\xff]{31,}")
+
+
+def _unstacked(run: re.Match[str]) -> str:
+    """Putting accents in order takes quadratic time, and no language stacks thirty."""
+    return run[0] if unicodedata.is_normalized("NFD", run[0]) else run[0][:30]
 
 
 def tidy(text: str) -> str:
     """One line, with nothing invisible in it."""
     if text.isascii() and text.isprintable():
         return " ".join(text.split())
-    line = " ".join(unicodedata.normalize("NFC", _UNSEEN.sub("", text)).split())
+    line = " ".join(unicodedata.normalize("NFC", _SYMBOLS.sub(_unstacked, _UNSEEN.sub("", text))).split())
     return line if line.strip("\u200c\u200d ") else ""
 
 

@@ -40,7 +40,9 @@ def test_the_next_minor_version_is_kept_out(library):
 def test_every_use_of_the_http_client_is_tested_here():
     files = (file for package in ("bot", "cogs") for file in (ROOT / package).rglob("*.py"))
     nodes = (node for file in files for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))))
-    used = {one.attr for one in nodes if isinstance(one, ast.Attribute) and ast.unparse(one.value).split(".")[-1] == "http"}
+    used = {
+        one.attr for one in nodes if isinstance(one, ast.Attribute) and ast.unparse(one.value).split(".")[-1] == "http"
+    }
     assert used == {*REQUESTS, "close"}
 
 

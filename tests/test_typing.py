@@ -11,14 +11,23 @@ from tests.table import boxes, labels, open_table, text
 
 @pytest.mark.parametrize(
     ("name", "typed"),
-    [("Éowyn", "eowyn"), ("Nguyễn", "NGUYEN"), ("Ἀθηνᾶ", "αθηνα"), ("Алёна", "алена"), ("שָׁלוֹם", "שלום"), ("أَحْمَد", "احمد"), ("ｶﾞｷ", "ガキ")],
+    [
+        ("Éowyn", "eowyn"),
+        ("Nguyễn", "NGUYEN"),
+        ("Ἀθηνᾶ", "αθηνα"),
+        ("Алёна", "алена"),
+        ("שָׁלוֹם", "שלום"),
+        ("أَحْمَد", "احمد"),
+        ("ｶﾞｷ", "ガキ"),
+    ],
 )
 def test_accents_that_go_untyped_are_ignored(name, typed):
     assert (fold(name), fingerprint(name)) == (fold(typed), fingerprint(typed))
 
 
 @pytest.mark.parametrize(
-    ("one", "other"), [("かき", "がき"), ("はん", "ぱん"), ("мой", "мои"), ("їх", "іх"), ("ข้าว", "ขาว"), ("पक्का", "पकका"), ("ѓ", "г")]
+    ("one", "other"),
+    [("かき", "がき"), ("はん", "ぱん"), ("мой", "мои"), ("їх", "іх"), ("ข้าว", "ขาว"), ("पक्का", "पकका"), ("ѓ", "г")],
 )
 def test_marks_that_make_another_letter_count(one, other):
     assert fold(one) != fold(other) and fingerprint(one) != fingerprint(other)
@@ -45,7 +54,11 @@ async def test_namesakes_are_told_apart_by_player_and_their_labels_are_accepted(
 
 @pytest.mark.parametrize(
     "typed",
-    ["See https://x.test/a_b_c~d?q=@e#f, then go", "<:ice_wall:123456789012345678> up", "Ask <@123456789012345678> in <#123456789012345678> <t:1:R>"],
+    [
+        "See https://x.test/a_b_c~d?q=@e#f, then go",
+        "<:ice_wall:123456789012345678> up",
+        "Ask <@123456789012345678> in <#123456789012345678> <t:1:R>",
+    ],
 )
 def test_links_emoji_and_mentions_show_as_typed(typed):
     assert prose(typed) == typed
@@ -92,7 +105,10 @@ async def test_a_refused_form_reopens_filled_even_after_a_restart(t):
     refusal = await t.refused(t.press(t.gm, card, "Describe", text="Sparks everywhere.", modifier="3"), "needs a sign")
     await t.restart()
     opened = await t.gm.click(refusal.response, label="Correct it")
-    assert {name: box["value"] for name, box in boxes(opened).items()} == {"text": "Sparks everywhere.", "modifier": "3"}
+    assert {name: box["value"] for name, box in boxes(opened).items()} == {
+        "text": "Sparks everywhere.",
+        "modifier": "3",
+    }
     await t.gm.submit_modal(opened, {"text": "Sparks everywhere.", "modifier": "-3"})
     assert "Sparks everywhere." in text(t.card())
 

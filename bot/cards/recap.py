@@ -61,7 +61,11 @@ def recap_answer(scene: Scene, since: Since) -> Answer:
         title=f"{plain(scene.campaign.name)} · Recap",
         footer=f"What happened {span}. /history has the dice.",
         colour=Colour.QUIET,
-        buttons=tuple(Button(label, Press("recap", step=place)) for place, (other, (label, _)) in enumerate(SPANS.items()) if other != since),
+        buttons=tuple(
+            Button(label, Press("recap", step=place))
+            for place, (other, (label, _)) in enumerate(SPANS.items())
+            if other != since
+        ),
     )
     if not beats:
         return aside(card.but(text=f"Nothing has happened {span}. Look further back below.", footer=""))

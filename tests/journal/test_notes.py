@@ -67,7 +67,9 @@ def test_no_code_tells_a_sentence():
     for call in CALLS:
         name = getattr(call.func, "attr", getattr(call.func, "id", ""))
         if name in ("tell", "whisper", "confide"):
-            assert not any(isinstance(one, ast.Constant | ast.JoinedStr) and ast.unparse(one)[-1] in "'\"" for one in call.args), ast.unparse(call)
+            assert not any(
+                isinstance(one, ast.Constant | ast.JoinedStr) and ast.unparse(one)[-1] in "'\"" for one in call.args
+            ), ast.unparse(call)
         if name in ("tell", "whisper", "confide", "Note"):
             assert not {"label", "text", "detail"} & {keyword.arg for keyword in call.keywords}, ast.unparse(call)
 
@@ -84,7 +86,12 @@ def test_random_play_stores_no_words_and_no_entry_without_a_note():
 
 @pytest.mark.parametrize(
     ("dice", "skill", "words"),
-    [((5, 6, 6), 30, "Failure, as 17 always is"), ((6, 6, 6), 18, "Critical failure, as 18 always is"), ((5, 6, 6), 16, "Failure by 1"), ((1, 1, 2), 3, "Critical success, as 4 always is")],
+    [
+        ((5, 6, 6), 30, "Failure, as 17 always is"),
+        ((6, 6, 6), 18, "Critical failure, as 18 always is"),
+        ((5, 6, 6), 16, "Failure by 1"),
+        ((1, 1, 2), 3, "Critical success, as 4 always is"),
+    ],
 )
 def test_a_roll_that_the_dice_alone_decide_says_so(dice, skill, words):
     assert words in lines(Note(roll=Check(dice=dice, parts=(("Skill", skill),))))

@@ -1,7 +1,7 @@
 """A file and an export written at 03c6942, of the same game, in today's bot.
 
-In it Ann's Fern raised a marzipan palace and then took Bo's storm from him, Ann deleted Ephemera, and the GM added the NPC
-Андрей and the spell がき, then dealt Bo 3 damage.
+In it Ann's Fern raised a marzipan palace and then took Bo's storm from him, Ann deleted Ephemera, and the GM added
+the NPC Андрей and the spell がき, then dealt Bo 3 damage.
 """
 
 import json

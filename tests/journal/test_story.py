@@ -91,7 +91,9 @@ async def test_a_day_and_a_week_are_real_time_and_an_empty_recap_leads_further_b
     for hours, days_later in ((1, 5), (2, 3), (3, 0)):
         await t.ok(t.gm, "gm time", hours=hours)
         await t.env.advance_time(days_later * 24 * 3600)
-    spans = {since: re.findall(r"(\d) hour", text(await t.ok(t.ann, "recap", since=since))) for since in ("day", "week")}
+    spans = {
+        since: re.findall(r"(\d) hour", text(await t.ok(t.ann, "recap", since=since))) for since in ("day", "week")
+    }
     assert spans == {"day": ["3"], "week": ["2", "3"]}
     empty = await t.ok(t.gm, "recap")
     assert "Nothing has happened since your last action" in text(empty)

@@ -21,6 +21,15 @@ LOOKS = [
     ("history", {"ledger": True}),
     ("history", {"character": "Ada"}),
     ("history", {"character": "Warden"}),
+    ("recap", {}),
+    ("recap", {"since": "all"}),
+    # These are refused, and in the same words whether or not they name a secret.
+    ("history", {"character": "Spy 1"}),
+    ("history", {"character": "Spy 1 (NPC)"}),
+    ("character show", {"character": "Spy 1"}),
+    ("combat damage", {"target": "Spy 1", "amount": 1}),
+    ("manifest", {"against": "h1"}),
+    ("gm undo", {"character": "Spy 1"}),
     ("character list", {}),
     ("character show", {}),
     ("character export", {}),
@@ -53,7 +62,8 @@ class Watcher:
         t = self.t
         for player in (t.ann, t.ben):
             for command, options in LOOKS:
-                for reply in replies(await t.do(player, command, **options)):
+                self.seen.append(len(answers := replies(await t.do(player, command, **options))))
+                for reply in answers:
                     await self.note(reply)
             for label in {"Odds", "Details", "GM"} & set(labels(t.card())):
                 await self.note((await t.press(player, t.card(), label)).response)
@@ -63,7 +73,7 @@ class Watcher:
         for message in t.public():
             await self.note(message)
         edits = [one for one in t.env.http_requests if one.method == "PATCH" and f"/{t.channel.id}/" in one.path]
-        self.seen.append(len(edits))
+        self.seen += [len(edits), len(t.public())]
 
 
 async def rule(t, secret):
