@@ -7,17 +7,16 @@ from discord.app_commands import Range
 from discord.ext.commands import GroupCog
 
 from bot.cards import live
-from bot.cards.sites import site_card
 from bot.cards.card import Answer, Colour, aside
+from bot.cards.sites import site_card
 from bot.cards.story import card_of, told
 from bot.chat.commands import act
 from bot.play import clock, completions, gm, house, omens, quirks
-from bot.play.inbox import open_inbox
 from bot.play.roster import actor
 from bot.play.scene import Scene
 from cogs.codex import CodexCommands
-from cogs.gm_wards import WardCommands
 from cogs.gm_desk import DeskCommands
+from cogs.gm_wards import WardCommands
 from cogs.history import UndoCommands
 from cogs.options import Name, Place, Typed, command, places
 from rules.character import Character
@@ -42,7 +41,13 @@ async def _adjust(it: Interaction, name: str, change: Callable[[Scene, Character
 
 
 class GameMaster(
-    DeskCommands, UndoCommands, CodexCommands, WardCommands, GroupCog, name="gm", description="For the GMs of this campaign"
+    DeskCommands,
+    UndoCommands,
+    CodexCommands,
+    WardCommands,
+    GroupCog,
+    name="gm",
+    description="For the GMs of this campaign",
 ):
     @command(
         "site",
@@ -87,8 +92,16 @@ class GameMaster(
     ) -> None:
         await _adjust(it, character, lambda scene, one: gm.set_points(scene, one, change, basic))
 
-    @command("slots", "Grant extra spell slots", character=_WHOSE, extra="Slots beyond what Intelligence gives", days="They last this much game time, and then the earlier number returns")
-    async def slots(self, it: Interaction, character: Typed, extra: Range[int, 0, 100], days: Span | None = None) -> None:
+    @command(
+        "slots",
+        "Grant extra spell slots",
+        character=_WHOSE,
+        extra="Slots beyond what Intelligence gives",
+        days="They last this much game time, and then the earlier number returns",
+    )
+    async def slots(
+        self, it: Interaction, character: Typed, extra: Range[int, 0, 100], days: Span | None = None
+    ) -> None:
         await _adjust(it, character, lambda scene, one: gm.set_slots(scene, one, extra, days))
 
     @command(

@@ -4,16 +4,13 @@ from dataclasses import replace
 
 from bot.cards import live
 from bot.cards.card import Answer, Blank, Form, aside
-from bot.cards.story import card_of, notice, told
+from bot.cards.story import card_of, told
 from bot.chat.presses import Pressed, on
-from bot.play import omens, quirks
 from bot.play.attempts import gathering, matrix, ruling, wild
 from bot.play.attempts.ritual import Ritual
-from bot.play.inbox import open_inbox
 from bot.play.scene import Scene
 from cogs import forms
 from cogs.steps import step
-from rules.character import Character
 from rules.fluxon.attempt import BEFORE_IMPRINT, OPEN, Step
 from rules.text import NAME_LENGTH, PROSE_LENGTH
 

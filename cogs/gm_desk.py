@@ -43,7 +43,9 @@ class DeskCommands:
                 raise Refusal("A modifier needs something to roll. Give roll too, such as Per.")
             return aside(card)
 
-        await (act(it, lambda scene: party_rolls(roll, roll_for_all(scene, roll, modifier))) if roll else look(it, show))
+        await (
+            act(it, lambda scene: party_rolls(roll, roll_for_all(scene, roll, modifier))) if roll else look(it, show)
+        )
 
     @command(
         "note",

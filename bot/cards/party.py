@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from bot.cards.card import Answer, Button, Card, Colour, Field, Press, pager
 from bot.cards.rolls import brief
-from bot.cards.words import FIELD, bold, clip, fitted, plain, stack, TEXT
+from bot.cards.words import FIELD, TEXT, bold, clip, fitted, plain, stack
 from bot.play import gm, roster
 from bot.play.pages import page_of
 from bot.play.rolls.party import party
@@ -54,7 +54,9 @@ def _member(scene: Scene, character: Character) -> Field:
         pools.append(f"Flux Reserve **{arcanist.reserve:,}/{arcanist.max_reserve:,}**")
         levels += [f"{stat.title()} {character.stat(stat)}" for stat in ("intelligence", "perception")]
         doing += [f"casting {plain(arcanist.concentration.spell.name)}"] if arcanist.concentration else []
-    doing += [words for words, key in (("in an attempt", character.attempt), ("in a fight", character.encounter)) if key]
+    doing += [
+        words for words, key in (("in an attempt", character.attempt), ("in a fight", character.encounter)) if key
+    ]
     doing += [counted(len(character.quirks), "quirk")] if character.quirks else []
     note = " ".join(gm.note_on(scene, character.key).split())
     rows = (" · ".join(one.replace(" ", "\u00a0") for one in row) for row in (pools, levels))

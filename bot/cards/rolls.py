@@ -19,7 +19,11 @@ def brief(note: Note, level: bool = False) -> str:
     """A roll on one line. `level` adds what it was rolled against."""
     roll = note.roll
     if not isinstance(roll, Check | StatCheck):
-        return stack(f"🎲 **{note.result:,}**", clip(plain(str(note.values.get("working", ""))), 150), gap=" · ") if note.result is not None else plain(note.text)
+        return (
+            stack(f"🎲 **{note.result:,}**", clip(plain(str(note.values.get("working", ""))), 150), gap=" · ")
+            if note.result is not None
+            else plain(note.text)
+        )
     mark = "🎲" if roll.success is None else _MARKS[roll.success, roll.critical]
     against = f" vs {roll.skill:,}" if level and isinstance(roll, Check) else ""
     by = f" by {abs(roll.margin):,}" if isinstance(roll, Check) and roll.success == (roll.total <= roll.skill) else ""

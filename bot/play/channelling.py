@@ -38,10 +38,14 @@ def use(scene: Scene, character: Character, skill: str, effort: bool, modifier: 
     return roster.acted(scene, character)
 
 
-def stop(scene: Scene, character: Character, drawn: Channelling, why: Said | str, unseen: bool | None, lasted: int = 0) -> Character:
+def stop(
+    scene: Scene, character: Character, drawn: Channelling, why: Said | str, unseen: bool | None, lasted: int = 0
+) -> Character:
     """However channelling ends, it costs a Will roll. `lasted` is how far into a move of the clock it came."""
     fluxon, roll = rules.release(character.as_fluxon(), drawn, character.will, scene.now + lasted, scene.die)
-    told = scene.tell(character, say("channelling.will", why=why, mark=rules.quirks_left_by(roll)), unseen=unseen, roll=roll)
+    told = scene.tell(
+        character, say("channelling.will", why=why, mark=rules.quirks_left_by(roll)), unseen=unseen, roll=roll
+    )
     if not roll.success:
         omens.leave(scene, "quirk", told.note, told.public is None, severe=roll.fumble)
     return character.but(fluxon=fluxon)

@@ -14,7 +14,12 @@ from rules.text import counted
 
 
 def set_site(
-    scene: Scene, channels: tuple[int, ...], rating: int | None, random: bool, unsafe: bool | None, hours: int | None = None
+    scene: Scene,
+    channels: tuple[int, ...],
+    rating: int | None,
+    random: bool,
+    unsafe: bool | None,
+    hours: int | None = None,
 ) -> Site:
     """`channels` are the site and its ancestors."""
     scene.require_gm()

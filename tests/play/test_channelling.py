@@ -65,8 +65,8 @@ async def test_a_failed_will_roll_marks_the_fluxon_for_thirty_days(t):
         return text(await t.ok(t.ann, "flux release"))
 
     await channel(t)
-    t.dice.totals(18)
-    assert "two quirks" in text(await t.ok(t.gm, "gm time", minutes=1))
+    t.dice.totals(13, 18)
+    assert "two quirks" in text(await t.ok(t.gm, "gm time", minutes=2))
     await t.rule("Name quirk", text="Hums", second="Hates clocks")
     await t.ok(t.gm, "gm time", days=29)
     assert "Marked by the Flux -2" in await again()

@@ -1,5 +1,7 @@
 """/roll, odds, history, reveal and help."""
 
+import re
+
 import pytest
 
 from rules.data import reference
@@ -105,12 +107,13 @@ async def test_help_reaches_every_page(t):
         assert words in text(await t.step(t.ann, page, label))
     for title, option in zip(reference(), menu(page)["options"], strict=True):
         await t.ann.select(page, [option["value"]], custom_id=menu(page)["custom_id"])
-        assert page.embeds[0].description == reference()[title]
+        shown = re.sub(r"</([a-z ]+):\d+>", r"`/\1`", page.embeds[0].description)
+        assert shown.replace("` `", " ") == reference()[title].replace("` `", " ")
     await t.step(t.ann, page, "Commands")
     listed = ""
     for option in menu(page)["options"]:
         listed += text(await t.ann.select(page, [option["value"]], custom_id=menu(page)["custom_id"]))
-    assert all(f"`/{one.qualified_name}" in listed for one in t.bot.tree.walk_commands())
+    assert all(f"</{one.qualified_name}" in listed for one in t.bot.tree.walk_commands())
     assert "ward roll" in text(await t.ok(t.ann, "help", topic="wards")) and "Play a fluxon" not in labels(page)
     assert (await t.ok(t.ann, "help", topic="gm")).response.embeds[0].title == "For GMs"
 

@@ -61,7 +61,9 @@ def someone(scene: Scene, name: str) -> Character | None:
 
 def _request(scene: Scene, character: Character | None, order: Order) -> Request:
     try:
-        request = read(order.what, character and sheet_of(scene, character), lambda name: bool(someone(scene, name)))
+        request = read(
+            order.what, sheet_of(scene, character) if character else None, lambda name: bool(someone(scene, name))
+        )
     except Unknown:
         if character is None:
             # Its refusal offers a character.
@@ -92,7 +94,9 @@ def _audience(character: Character | None, order: Order, request: Request) -> tu
     if not request.from_sheet:
         return None, "table"
     if not character.known:
-        raise Refusal(f"The table has not met {character.name}. To bring them into view with this roll, set hidden to False.")
+        raise Refusal(
+            f"The table has not met {character.name}. To bring them into view with this roll, set hidden to False."
+        )
     return character, "table"
 
 
@@ -138,14 +142,23 @@ def _outcome(first: Note, second: Note, names: tuple[Named, Named | Said | str],
         kind, won, by = "opposed", beats(first.roll, second.roll), first.roll.total - second.roll.total
     # A natural 20 or 1 can win with the lower total, and then there is no margin to give.
     margin = abs(by) if by and (by > 0) == won else None
-    return say("rolls.won" if won else "rolls.lost", contest=kind, winner=names[not won], by=margin, tie=not (by or won), order=order)
+    return say(
+        "rolls.won" if won else "rolls.lost",
+        contest=kind,
+        winner=names[not won],
+        by=margin,
+        tie=not (by or won),
+        order=order,
+    )
 
 
 def _contest(scene: Scene, order: Order, first: Line, side: contest.Side, again: Said | None) -> list[Line]:
     other = order.opponent if isinstance(order.opponent, Character) else None
     nobody, roller = phrase("rolls.opponent"), Named(key=first.note.who, name=first.note.name)
     called = roster.ref(other) if other else shortened(tidy(str(order.opponent or "")), 64) or nobody
-    second = rolled(scene, side.request, True, other and roster.ref(other), lacking=bool(side.lacking) and contest.ORDINARY)
+    second = rolled(
+        scene, side.request, True, roster.ref(other) if other else None, lacking=bool(side.lacking) and contest.ORDINARY
+    )
     if other is None:
         label = phrase("rolls.their", opponent=called, label=side.request.label)
         second = second.but(values={"label": label})
@@ -175,7 +188,9 @@ def _tell(scene: Scene, lines: list[Line], visibility: str, owner: int) -> list[
         scene.told += [Told(note, veiled, 0 if veiled is note else reader) for note, veiled, reader in lines]
         if all(line.veiled is line.note for line in lines):
             return []
-        return whole if scene.is_gm else [note for note, veiled, reader in lines if veiled is not note and reader == owner]
+        return (
+            whole if scene.is_gm else [note for note, veiled, reader in lines if veiled is not note and reader == owner]
+        )
     for note, veiled, reader in lines:
         readable = veiled is note or owner in (0, reader)
         scene.told += [Told(note, owner=owner)] if readable else [Told(veiled, owner=owner), Told(note)]

@@ -46,7 +46,9 @@ def _completed(typed: str, names: Iterable[str]) -> list[str]:
     """A modifier that was typed stays on, and names that start alike come first."""
     found = _SHIFTED.fullmatch(respelled(typed))
     wanted, shift = (fold(found["name"]), found["shift"] or "") if found else ("", "")
-    fitting = sorted((name for name in names if wanted in fold(name)), key=lambda name: not fold(name).startswith(wanted))
+    fitting = sorted(
+        (name for name in names if wanted in fold(name)), key=lambda name: not fold(name).startswith(wanted)
+    )
     return [name + shift for name in fitting if len(name + shift) <= LONGEST]
 
 
