@@ -22,7 +22,7 @@ def _buttons(scene: Scene, wait: Wait, for_gm: bool) -> tuple[Button, ...]:
 def reminder(scene: Scene, debt: Debt) -> Card | None:
     """None once the wait is over. A GM's comes by DM, or in the channel if that failed and it is no secret."""
     wait = waits.at(scene.things, Spot(debt.kind, debt.key, debt.body))
-    if wait is None or not (character := scene.things.peek(Character, wait.character)):
+    if wait is None:
         return None
     since = waits.since(scene.things, wait)
     called = debt.reader or waits.player_of(scene.things, wait)
@@ -30,6 +30,7 @@ def reminder(scene: Scene, debt: Debt) -> Card | None:
         return None
     where = bold(scene.campaign.name) if debt.by_dm else mention(called)
     link = live.link(scene, wait.site, debt.kind, debt.key)
-    waiting = f"{bold(character.name)}'s {wait.task} is still waiting for you, since <t:{since}:R>."
-    content = f"⏰ {where} · {waiting} [Go to the scene]({link})"
+    character = scene.things.peek(Character, wait.character)
+    what = f"{bold(character.name)}'s {wait.task}" if character else "The fight"
+    content = f"⏰ {where} · {what} came to you <t:{since}:R> and is still waiting. [Go to the scene]({link})"
     return Card(content=content, buttons=_buttons(scene, wait, bool(debt.reader)), mention=0 if debt.by_dm else called)

@@ -60,8 +60,8 @@ class Reminders:
     def _go_off(self) -> None:
         self._ringing = asyncio.create_task(self._ring())
 
-    def _remind(self, guild: int, db: sqlite3.Connection) -> bool:
-        owed = remind(db, guild, int(_now()))
+    def _remind(self, guild: int, now: int, db: sqlite3.Connection) -> bool:
+        owed = remind(db, guild, now)
         self._forget(guild)
         self.note(guild, db)
         return owed
@@ -74,7 +74,7 @@ class Reminders:
         try:
             if not self._store.directory.file(guild).exists():
                 self._forget(guild)
-            elif await self._store.write(guild, partial(self._remind, guild)):
+            elif await self._store.write(guild, partial(self._remind, guild, int(_now()))):
                 await self._courier.deliver(guild)
         except (Damaged, TooNew):
             self._due.pop(guild, None)

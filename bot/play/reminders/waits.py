@@ -20,21 +20,37 @@ class Wait:
     task: Literal["attempt", "turn", "defence"]
     site: int
     character: str
-    """Whose attempt, turn or defence it is."""
+    """Whose attempt, turn or defence it is. Empty in a fight where nobody can act."""
     hidden: bool = False
     """The table must not learn of it."""
     for_gm: bool = False
     """A GM is awaited, whoever plays the character."""
+    blow: int | None = None
+
+
+def _in_fight(fight: Encounter) -> Iterator[Wait]:
+    def spot(stage: str) -> Spot:
+        return Spot(kind_of(Encounter), fight.key, stage)
+
+    for blow in fight.blows:
+        yield Wait(spot(f"defence {blow.number}"), "defence", fight.site, blow.target, blow=blow.number)
+    # A turn cannot end while a defence is awaited.
+    if not fight.blows and (fight.current or fight.stalled):
+        stage = f"turn {fight.number} {fight.beat} {fight.current}"
+        yield Wait(spot(stage), "turn", fight.site, fight.current, fight.unseen_turn)
 
 
 def waits_of(thing: Thing | None) -> Iterator[Wait]:
     if isinstance(thing, Attempt) and thing.step in AWAITS_GM | AWAITS_LEADER:
         spot = Spot(kind_of(Attempt), thing.key, f"{thing.step} {thing.number} {thing.leader.key}")
         yield Wait(spot, "attempt", thing.site, thing.leader.key, thing.hidden, thing.step in AWAITS_GM)
-    elif isinstance(thing, Encounter) and (up := thing.combatant(thing.current)):
-        yield Wait(
-            Spot(kind_of(Encounter), thing.key, f"turn {thing.number} {up.key}"), "turn", thing.site, up.key, up.hidden
-        )
+    elif isinstance(thing, Encounter):
+        yield from _in_fight(thing)
+
+
+def everything(things: Things) -> list[Wait]:
+    under_way: list[Thing] = [*things.live(Attempt), *things.all(Encounter)]
+    return [wait for thing in under_way for wait in waits_of(thing)]
 
 
 def keep_time(scene: Scene) -> None:
