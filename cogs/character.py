@@ -1,38 +1,37 @@
 """/character."""
 
-from collections.abc import Callable
+from functools import partial
 
 from discord import Attachment, Interaction
 from discord.app_commands import Range
 from discord.ext.commands import GroupCog
 
 from bot.cards import character as cards
-from bot.cards.card import Answer, aside
+from bot.cards.card import Answer, Press, aside
 from bot.cards.steps import after_flux, after_spell
 from bot.cards.story import card_of, notice
 from bot.chat.commands import act, look, upload
-from bot.chat.presses import Pressed, on
+from bot.chat.presses import Pressed, on, open_form
 from bot.files.exports import export_character, to_json
 from bot.files.sheet import Sheet
-from bot.files.sheets import read_sheet
+from bot.files.sheets.folder import Folder, read_characters
 from bot.play import characters, completions, importing, ready_made
 from bot.play.roster import actor
 from bot.play.scene import Scene
 from cogs.forms import on_card
 from cogs.options import Level, Name, Who, command
-from rules.base import given
-from rules.character import MAX_HP, Character
+from cogs.sheets import FigureCommands, change
+from rules.base import Refusal, given
+from rules.character import MAX_HP
 from rules.fluxon.fluxon import MAX_AFFINITY, MAX_POINTS
+from rules.gear import Gear
 
+Bonus = Range[int, -1000, 1000]
 MaxHP = Range[int, 1, MAX_HP]
 _BASICS = {"name": "Their name", "iq": "IQ", "will": "Will", "hp": "Hit points"}
 
 
-async def _change(it: Interaction, name: str | None, change: Callable[[Scene, Character], Character]) -> None:
-    await act(it, lambda scene: cards.changed(scene, change(scene, actor(scene, name))))
-
-
-class Characters(GroupCog, name="character", description="Make and manage characters"):
+class Characters(FigureCommands, GroupCog, name="character", description="Make and manage characters"):
     @command(
         "create",
         "Make a character, who becomes your active one",
@@ -46,7 +45,7 @@ class Characters(GroupCog, name="character", description="Make and manage charac
 
     @command(
         "fluxon",
-        "Set Flux skills and traits. The first time, this rolls basic Flux Points",
+        "Set Flux skills and traits, in a form if none is given. The first time, this rolls Flux Points",
         awareness="Flux Awareness",
         mastery="Flux Mastery, at most Awareness - 2",
         affinity="Levels of Flux Affinity",
@@ -73,9 +72,10 @@ class Characters(GroupCog, name="character", description="Make and manage charac
     ) -> None:
         skills = given(awareness=awareness, mastery=mastery, affinity=affinity)
         traits = given(resistance=resistance, luck=luck, unlucky=unlucky, charisma=charisma)
-        await _change(
-            it, character, lambda scene, one: characters.set_fluxon(scene, one, skills, traits, boost, points)
-        )
+        if not (skills or traits or boost) and points is None:
+            await open_form(it, lambda scene: Press("fluxon", actor(scene, character).key))
+            return
+        await change(it, character, lambda scene, one: characters.set_fluxon(scene, one, skills, traits, boost, points))
 
     @command(
         "arcanist",
@@ -85,6 +85,15 @@ class Characters(GroupCog, name="character", description="Make and manage charac
         recovery="Flux regained a turn (2)",
         intelligence="Intelligence, which gives spell slots (10)",
         dexterity="Dexterity, added to initiative (10)",
+        force="Force (10)",
+        constitution="Constitution (10)",
+        perception="Perception (10)",
+        precision="Precision (10)",
+        charisma="Charisma (10)",
+        defence="Bonus to Defence, apart from gear's (0)",
+        rmec="Own resistance to impact (0)",
+        rrad="Own resistance to heat, cold, light and lightning (0)",
+        rint="Own resistance to internal harm (0)",
     )
     async def arcanist(
         self,
@@ -95,21 +104,20 @@ class Characters(GroupCog, name="character", description="Make and manage charac
         intelligence: Level | None = None,
         dexterity: Level | None = None,
         character: Who = None,
+        force: Level | None = None,
+        constitution: Level | None = None,
+        perception: Level | None = None,
+        precision: Level | None = None,
+        charisma: Level | None = None,
+        defence: Bonus | None = None,
+        rmec: Bonus | None = None,
+        rrad: Bonus | None = None,
+        rint: Bonus | None = None,
     ) -> None:
         figures = given(influx=influx, recovery=recovery, intelligence=intelligence, dexterity=dexterity)
-        await _change(it, character, lambda scene, one: characters.set_arcanist(scene, one, reserve, figures))
-
-    @command(
-        "skill",
-        "Add, change or remove a skill",
-        name=("The skill", completions.skills),
-        level="Its level; 0 removes it",
-        psi="It is a Flux-psi skill; guessed from the name if left out",
-    )
-    async def skill(
-        self, it: Interaction, name: Range[str, 1, 100], level: Level, psi: bool | None = None, character: Who = None
-    ) -> None:
-        await _change(it, character, lambda scene, one: characters.set_skill(scene, one, name, level, psi))
+        figures |= given(force=force, constitution=constitution, perception=perception, precision=precision)
+        figures |= given(charisma=charisma, defence=defence, rmec=rmec, rrad=rrad, rint=rint)
+        await change(it, character, lambda scene, one: characters.set_arcanist(scene, one, reserve, figures))
 
     @command(
         "affinity",
@@ -118,7 +126,7 @@ class Characters(GroupCog, name="character", description="Make and manage charac
         level="Its level; 0 removes it",
     )
     async def affinity(self, it: Interaction, name: Name, level: Level, character: Who = None) -> None:
-        await _change(it, character, lambda scene, one: characters.set_affinity(scene, one, name, level))
+        await change(it, character, lambda scene, one: characters.set_affinity(scene, one, name, level))
 
     @command(
         "edit",
@@ -137,19 +145,30 @@ class Characters(GroupCog, name="character", description="Make and manage charac
         character: Who = None,
     ) -> None:
         figures = given(name=name, iq=iq, will=will)
-        await _change(it, character, lambda scene, one: characters.edit(scene, one, figures, hp, max_hp))
+        await change(it, character, lambda scene, one: characters.edit(scene, one, figures, hp, max_hp))
 
     @command("show", "See a sheet")
     async def show(self, it: Interaction, character: Who = None) -> None:
-        await look(it, lambda scene: aside(cards.sheet(actor(scene, character))))
+        await look(it, lambda scene: aside(cards.shown(scene, actor(scene, character))))
 
     @command("list", "The characters of this campaign")
     async def listing(self, it: Interaction) -> None:
         await look(it, lambda scene: aside(cards.listing(scene, 0)))
 
-    @command("use", "Switch your active character", character=("Whom to play", completions.playable))
-    async def use(self, it: Interaction, character: Who = None) -> None:
-        await _change(it, character, characters.use)
+    @command(
+        "use",
+        "Switch your active character",
+        character=("Whom to play", completions.playable),
+        none="Put your active character down, and roll as yourself",
+    )
+    async def use(self, it: Interaction, character: Who = None, none: bool = False) -> None:
+        def put_down(scene: Scene) -> Answer:
+            if character:
+                raise Refusal("Give character to take one up, or none to put yours down, but not both.")
+            characters.put_down(scene)
+            return aside(card_of(scene.private))
+
+        await (act(it, put_down) if none else change(it, character, characters.use))
 
     @command("delete", "Delete a character, after asking")
     async def delete(self, it: Interaction, character: Who = None) -> None:
@@ -158,22 +177,25 @@ class Characters(GroupCog, name="character", description="Make and manage charac
     @command(
         "import",
         "Make or update a character from a file",
-        file="GCS, GCA5, the arcanotech game's YAML, or a Fluxbot export",
+        file="GCS, GCA5, the arcanotech game's YAML, a Fluxbot export, or a zip of them for NPCs",
         character=("Whom to update; whoever has the file's name if left out", completions.playable),
         npc="Import as an NPC (GMs only)",
     )
     async def import_file(self, it: Interaction, file: Attachment, character: Who = None, npc: bool = False) -> None:
-        def work(scene: Scene, sheet: Sheet) -> Answer:
-            return cards.changed(scene, importing.import_sheet(scene, sheet, file.filename, character, npc))
+        def work(scene: Scene, read: Sheet | Folder) -> Answer:
+            if isinstance(read, Sheet):
+                return cards.changed(scene, importing.import_sheet(scene, read, file.filename, character, npc))
+            importing.import_folder(scene, read, character, npc)
+            return aside(cards.npcs_imported(scene))
 
-        await upload(it, file, read_sheet, work)
+        await upload(it, file, read_characters, work, Scene.require_gm if npc else None)
 
     @command("export", "Download a character as JSON")
     async def export(self, it: Interaction, character: Who = None) -> None:
         def work(scene: Scene) -> Answer:
             one = actor(scene, character)
             card = notice("/character import reads this back, here or on any server.", one.name)
-            return aside(card, ("character.json", to_json(export_character(one))))
+            return aside(card, ("character.json", to_json(export_character(one, partial(scene.things.peek, Gear)))))
 
         await look(it, work)
 
@@ -181,6 +203,11 @@ class Characters(GroupCog, name="character", description="Make and manage charac
 @on("cast-list", writes=False)
 def _turn_page(scene: Scene, pressed: Pressed) -> Answer:
     return Answer(update=cards.listing(scene, pressed.step))
+
+
+@on("sheet", writes=False)
+def _turn_sheet(scene: Scene, pressed: Pressed) -> Answer:
+    return Answer(update=cards.shown(scene, on_card(scene, pressed, current=False), pressed.step))
 
 
 @on("delete")
@@ -193,4 +220,5 @@ def _delete(scene: Scene, pressed: Pressed) -> Answer:
 def _ready_made(scene: Scene, pressed: Pressed) -> Answer:
     character = ready_made.take(scene, pressed.key)
     first_roll = (after_flux if character.fluxon else after_spell)(scene, character)
-    return Answer(first_roll.public, [cards.sheet(character, "Yours to keep. Rename them with `/character edit`.")])
+    sheet = cards.shown(scene, character, news="Yours to keep. Rename them with `/character edit`.")
+    return Answer(first_roll.public, [sheet])

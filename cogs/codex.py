@@ -1,32 +1,38 @@
 """/gm spell, /gm codex and /gm table."""
 
-from typing import Literal
+from functools import partial
+from typing import Literal, get_args
 
 from discord import Attachment, Interaction
 from discord.app_commands import Range
 from pydantic import TypeAdapter
 
 from bot.cards.card import Answer, aside
-from bot.cards.spells import import_plan, spell_card
+from bot.cards.codex import import_plan
+from bot.cards.spells import spell_card
 from bot.cards.story import card_of, notice, told
 from bot.chat.commands import act, look, upload
 from bot.chat.presses import Pressed, on
-from bot.files.codex import read_codex, write_codex
-from bot.files.tables import read_table, write_table
+from bot.files.codex import read_codex_file, read_field, write_codex
+from bot.files.published import CodexFile
+from bot.files.tables import TableFile, read_table_file, write_table
 from bot.play import codex, completions, omens, uploads
 from bot.play.scene import Scene
-from cogs.options import Level, Name, command
+from cogs.options import Level, Name, Typed, command
 from rules.arcanist.spell import Spell
 from rules.base import Refusal, given
 from rules.tables import Table, TableName
 from rules.text import PROSE_LENGTH
 
-_SPELLS = TypeAdapter(list[Spell])
+# An upload held before the codex had gear is a bare list of spells.
+_HELD: TypeAdapter[CodexFile | list[Spell]] = TypeAdapter(CodexFile | list[Spell])
 
 
 @on("codex")
 def _import_codex(scene: Scene, pressed: Pressed) -> Answer:
-    codex.import_spells(scene, _SPELLS.validate_json(uploads.take(scene, "codex", pressed.step)))
+    held = _HELD.validate_json(uploads.take(scene, "codex", pressed.step))
+    read = held if isinstance(held, CodexFile) else CodexFile(spells=held)
+    codex.import_spells(scene, read.spells, read.gear)
     return Answer(update=card_of(scene.private))
 
 
@@ -45,7 +51,13 @@ class CodexCommands:
         type_min="Type affinity that opens it; 0 for none",
         combined_min="School + Type affinity that opens it; 0 for none",
         description="What it does",
-        remove="Remove it from the codex",
+        remove="Remove it, or a piece of gear, from the codex",
+        damage="Dice: 2d6+3, +1d6 to add to a weapon's, or 1d4 per turn; none clears it",
+        area="Dice for every target after the first; none clears it",
+        resist="RMEC, RRAD or RINT, or two of them",
+        condition="What a hit lays on the target",
+        duration="Turns, as a number or dice; none clears it",
+        player_castable="It can be prepared; not so for what only other spells inflict",
     )
     async def spell(
         self,
@@ -60,11 +72,23 @@ class CodexCommands:
         combined_min: Level | None = None,
         description: Range[str, 1, PROSE_LENGTH] | None = None,
         remove: bool = False,
+        damage: Typed | None = None,
+        area: Typed | None = None,
+        resist: Name | None = None,
+        condition: Literal["control", "hinder", "none"] | None = None,
+        duration: Typed | None = None,
+        player_castable: bool | None = None,
     ) -> None:
         fields = given(school=school, type=type, cost=cost, cooldown=cooldown, description=description)
         fields |= given(school_min=school_min, type_min=type_min, combined_min=combined_min)
+        fields |= given(player_castable=player_castable)
+        effects = given(damage=damage, area=area, resist=resist, condition=condition, duration=duration)
+        fields |= {column: read_field(column, typed) for column, typed in effects.items()}
 
         def work(scene: Scene) -> Answer:
+            if remove and fields:
+                scene.require_gm()
+                raise Refusal("To remove a spell, give only its name and remove. To change it, leave remove out.")
             if remove:
                 codex.remove(scene, name)
                 return told(scene)
@@ -74,7 +98,7 @@ class CodexCommands:
 
     @command(
         "codex",
-        "Import spells, or download the codex as CSV",
+        "Import spells and gear, or download the codex as CSV",
         file="CSV, the arcanotech game's YAML, or a zip of its codex",
         language="Which names and text to take from the game's own files",
     )
@@ -88,22 +112,28 @@ class CodexCommands:
                 notice("Edit it in any spreadsheet, then attach it to /gm codex."), ("codex.csv", write_codex(spells))
             )
 
-        def offer(scene: Scene, spells: list[Spell]) -> Answer:
-            return aside(
-                import_plan(codex.plan(scene, spells), uploads.hold(scene, "codex", _SPELLS.dump_json(spells)))
-            )
+        def offer(scene: Scene, read: CodexFile) -> Answer:
+            plan = codex.plan(scene, read.spells, read.gear)
+            held = uploads.hold(scene, "codex", _HELD.dump_json(read, exclude_unset=True))
+            return aside(import_plan(plan, held, read.remarks))
 
         if file is None:
             await look(it, download)
         else:
-            await upload(it, file, lambda data: read_codex(data, file.filename, language), offer, Scene.require_gm)
+            read = partial(read_codex_file, filename=file.filename, language=language)
+            await upload(it, file, read, offer, Scene.require_gm)
 
     @command("table", "Download or replace a table, as CSV", name="Which table", file="Your edited copy")
     async def table(self, it: Interaction, name: TableName | None = None, file: Attachment | None = None) -> None:
         def which() -> TableName:
             filename = file.filename.casefold() if file else "failure"
-            tables: tuple[TableName, ...] = ("failure", "manifestation")
-            if chosen := name or next((one for one in tables if one in filename), None):
+            named: list[TableName] = [one for one in get_args(TableName) if one in filename]
+            if file and name and named and name not in named:
+                raise Refusal(
+                    f"This file is named for the {named[0].capitalize()} Table, but name says {name}. "
+                    "Choose the other name, or rename the file if that is what you meant."
+                )
+            if chosen := name or next(iter(named), None):
                 return chosen
             raise Refusal("Say which table this file replaces: give name as well as file.")
 
@@ -112,11 +142,11 @@ class CodexCommands:
             card = notice("Edit it in any spreadsheet, then attach it to /gm table.", f"{which().capitalize()} Table")
             return aside(card, (f"{which()}.csv", write_table(omens.table(scene, which()))))
 
-        def replace(scene: Scene, uploaded: Table) -> Answer:
-            codex.replace_table(scene, uploaded)
+        def replace(scene: Scene, read: TableFile) -> Answer:
+            codex.replace_table(scene, Table(key=which(), rows=read.rows), read.remarks)
             return told(scene)
 
         if file is None:
             await look(it, download)
         else:
-            await upload(it, file, lambda data: read_table(data, which()), replace, Scene.require_gm)
+            await upload(it, file, read_table_file, replace, Scene.require_gm)

@@ -70,3 +70,17 @@ class Table(Frozen):
 
     def row(self, total: int) -> Row:
         return next(row for row in self.rows if row.high is None or total <= row.high)
+
+    def shares_with(self, other: "Table") -> int:
+        """How many of its rows have an effect that the other has too."""
+        effects = {row.effect for row in other.rows}
+        return sum(row.effect in effects for row in self.rows)
+
+    def differences(self, other: "Table") -> list[tuple[int, int | None]]:
+        """The ranges of totals for which the two give different results."""
+        starts = sorted({max(LOWEST_TOTAL, row.low) for row in (*self.rows, *other.rows)})
+        ranges: list[tuple[int, int | None]] = []
+        for low, high in zip(starts, [*(start - 1 for start in starts[1:]), None], strict=True):
+            if self.row(low).text != other.row(low).text:
+                ranges.append((ranges.pop()[0] if ranges and ranges[-1][1] == low - 1 else low, high))
+        return ranges

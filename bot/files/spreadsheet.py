@@ -16,6 +16,8 @@ MAX_COLUMNS = 100
 MAX_CELL = 4000
 # A spreadsheet may save every empty row that it has.
 MAX_LINES = 2**20
+MAX_CELLS = 2**20
+DELIMITERS = ",;\t|"
 
 SAVE_AS_CSV = 'This is a workbook or an archive, not a CSV file. In the spreadsheet, save it as "CSV UTF-8".'
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -50,6 +52,9 @@ def read_rows(
     if data.startswith(_WORKBOOKS):
         raise Refusal(SAVE_AS_CSV)
     text = decode(data)
+    # Counted in the text, since the reader builds a whole row before anyone can measure it.
+    if sum(map(text.count, DELIMITERS)) > MAX_CELLS:
+        raise Refusal(f"This file has more than {MAX_CELLS:,} cells. Delete the empty rows and columns.")
     delimiter, number, header = _find_header(text, columns, required)
     places = _places(header, columns, required)
     unread = [cell for place, cell in enumerate(header[:MAX_COLUMNS]) if cell.strip() and place not in places.values()]
@@ -100,7 +105,7 @@ def _heading(cell: str) -> str:
 def _find_header(text: str, columns: Sequence[str], required: Sequence[str]) -> tuple[str, int, list[str]]:
     """The delimiter, number and cells of the early row that names the most columns."""
     best, header = 0, None
-    for delimiter in ",;\t|":
+    for delimiter in DELIMITERS:
         try:
             for number, cells in enumerate(islice(_reader(text, delimiter, strict=False), HEADER_WITHIN), start=1):
                 named = len({_heading(cell) for cell in cells[:MAX_COLUMNS]}.intersection(columns))

@@ -1,16 +1,23 @@
 """Making, changing and removing characters."""
 
+import re
+from collections.abc import Mapping
+
 from bot.play import roster, wards
 from bot.play.scene import Scene
+from bot.play.sheets import figures as by_hand
+from bot.play.sheets.telling import tell_removed, tell_set
 from rules.arcanist.arcanist import Arcanist
 from rules.arcanist.spell import affinity_name
-from rules.base import Refusal, given
+from rules.attributes import ATTRIBUTES, SPEED, attribute_name
+from rules.base import Refusal
 from rules.character import Character
 from rules.fluxon.attempt import Attempt
-from rules.fluxon.channelling import can_be_copied, looks_like_flux_psi
 from rules.fluxon.fluxon import PLAYER_AFFINITY, Fluxon
 from rules.fluxon.points import starting_points, with_free_luck
-from rules.text import counted, fold, match, tidy
+from rules.notes import say
+from rules.text import counted, fold, tidy
+from rules.wording import phrase
 
 MAX_CHARACTERS = 50
 MAX_NPCS = 1000
@@ -22,7 +29,8 @@ def _require_free(scene: Scene, character: Character) -> None:
             raise Refusal(f"The name {other.name} is taken. Choose another, or switch to them with /character use.")
 
 
-def add(scene: Scene, npc: bool, **figures: object) -> Character:
+def new(scene: Scene, npc: bool, **figures: object) -> Character:
+    """Not yet stored."""
     if npc:
         scene.require_gm()
     owner, most = (0, MAX_NPCS) if npc else (scene.caller.user, MAX_CHARACTERS)
@@ -30,19 +38,17 @@ def add(scene: Scene, npc: bool, **figures: object) -> Character:
         raise Refusal(f"The limit is {counted(most, 'NPC' if npc else 'character')}. Free one with /character delete.")
     character = Character.model_validate({"key": scene.things.new_key("n" if npc else "c"), "owner": owner, **figures})
     _require_free(scene, character)
-    roster.make_active(scene, character)
-    scene.whisper(character, "Created", "Now your active character.")
+    return character
+
+
+def add(scene: Scene, npc: bool, **figures: object) -> Character:
+    roster.make_active(scene, character := new(scene, npc, **figures))
+    scene.whisper(character, say("sheets.created"))
     return scene.things.put(character)
 
 
 def create(scene: Scene, name: str, iq: int, will: int | None, hp: int, npc: bool) -> Character:
     return add(scene, npc, name=name, iq=iq, will=iq if will is None else will, hp=hp, max_hp=hp)
-
-
-def _changed(scene: Scene, character: Character, **figures: object) -> Character:
-    listed = ", ".join(f"{name.replace('_', ' ')} {value}" for name, value in given(**figures).items())
-    scene.whisper(character, "Sheet", f"Set {listed}." if listed else "Saved.")
-    return scene.things.put(character)
 
 
 def awaken(scene: Scene, character: Character, fluxon: Fluxon, boost: bool, points: int | None) -> Character:
@@ -51,17 +57,22 @@ def awaken(scene: Scene, character: Character, fluxon: Fluxon, boost: bool, poin
     if points is None:
         start = starting_points(traits, fluxon.affinity, boost, scene.die)
         points = start.points
-        steps = "".join(f"{name} → {total:,}\n" for name, total in start.steps)
-        scene.tell(character, "Basic Flux Points", roll=start.roll, detail=f"{steps}{counted(points, 'Flux Point')}")
+        steps = [phrase("sheets.step", name=name, total=total) for name, total in start.steps]
+        scene.tell(character, say("sheets.starting_points", steps=steps, points=points), roll=start.roll)
         if start.weirdness is not None:
-            outcome = "Becomes a Weirdness Magnet" if start.weirdness_magnet else "Escapes Weirdness Magnet"
-            scene.tell(character, "Affinity 3", detail=f"{outcome}: {start.weirdness} on 1d.")
+            magnet = start.weirdness_magnet
+            scene.tell(character, say("sheets.weirdness", magnet=magnet, escapes=not magnet, die=start.weirdness))
             traits = traits.but(weirdness_magnet=traits.weirdness_magnet or start.weirdness_magnet)
     return character.but(fluxon=fluxon.but(points=points, basic_points=points), traits=traits)
 
 
 def set_fluxon(
-    scene: Scene, character: Character, skills: dict[str, int], traits: dict[str, int], boost: bool, points: int | None
+    scene: Scene,
+    character: Character,
+    skills: Mapping[str, int | None],
+    traits: Mapping[str, int],
+    boost: bool,
+    points: int | None,
 ) -> Character:
     fluxon = (character.fluxon or Fluxon()).but(**skills)
     character = character.but(traits=character.traits.but(**traits))
@@ -78,42 +89,51 @@ def set_fluxon(
     else:
         raise Refusal("Once Flux Points are set, only a GM changes them. Ask for /gm points, or leave points out.")
     if fluxon.affinity > PLAYER_AFFINITY and not character.npc and "affinity" in skills:
-        scene.whisper(character, "Affinity", f"Levels over {PLAYER_AFFINITY} are meant for NPCs: check with your GM.")
+        scene.whisper(character, say("sheets.high_affinity", most=PLAYER_AFFINITY))
     character = character.but(traits=with_free_luck(character.traits, fluxon.affinity))
-    return _changed(scene, character, **skills, **traits, points=points)
+    return tell_set(
+        scene, character.marking("fluxon", *skills).marking("traits", *traits), {**skills, **traits, "points": points}
+    )
 
 
 def set_arcanist(scene: Scene, character: Character, reserve: int | None, figures: dict[str, int]) -> Character:
     arcanist = (character.arcanist or Arcanist()).but(**figures).fitted()
     arcanist = arcanist if reserve is None else arcanist.resized(reserve)
-    return _changed(scene, character.but(arcanist=arcanist), reserve=reserve, **figures)
+    return tell_set(scene, character.but(arcanist=arcanist), {"reserve": reserve, **figures})
 
 
-def set_skill(scene: Scene, character: Character, name: str, level: int, psi: bool | None) -> Character:
-    """Level 0 removes a skill."""
-    if flux_skill := {"flux awareness": "awareness", "flux mastery": "mastery"}.get(fold(name)):
-        character.as_fluxon()
-        return set_fluxon(scene, character, {flux_skill: level}, {}, False, None)
-    name = match(name, character.skills) or tidy(name)
-    if psi is None:
-        psi = name in character.psi or looks_like_flux_psi(name)
-    if psi and level and not can_be_copied(name):
-        raise Refusal("The Flux cannot copy Telepathy or ESP. Choose another power, such as Flux-Telekinesis.")
-    skills = {**character.skills, name: level}
-    if not level:
-        del skills[name]
-    others = tuple(skill for skill in character.psi if skill != name)
-    character = character.but(skills=skills, psi=(*others, name) if psi and level else others)
-    scene.whisper(character, "Sheet", f"Set {name} {level}." if level else f"Removed {name}.")
-    return scene.things.put(character)
+def set_skill(
+    scene: Scene,
+    character: Character,
+    name: str,
+    level: int,
+    psi: bool | None,
+    kind: by_hand.Kind | None = None,
+    based_on: str | None = None,
+) -> Character:
+    """Level 0 removes a skill. A Flux skill or an attribute is set where it lives, never made a second time."""
+    listed = by_hand.kind_of(character, name)
+    flux_skill = re.fullmatch("(?:flux[- ]?)?(awareness|mastery)", fold(name))
+    if flux_skill and listed and character.fluxon and level:
+        character, listed = by_hand.set_level(scene, character, name, 0, None, listed, None), None
+    if listed or not (flux_skill or attribute_name(name) in ("IQ", "Will", "HP", SPEED, *ATTRIBUTES)):
+        return by_hand.set_level(scene, character, name, level, psi, kind or listed or "skill", based_on)
+    if psi or kind not in (None, "skill") or based_on:
+        raise Refusal(f"{tidy(name)} is no ordinary skill, so it takes only a level. Leave the other options out.")
+    if not flux_skill:
+        return by_hand.set_attribute(scene, character, name, str(level or "none"))
+    fluxon, skill = character.as_fluxon(), flux_skill[1]
+    if level:
+        return set_fluxon(scene, character, {skill: level}, {}, False, None)
+    by_hand.on_sheet(character, skill, [skill] if getattr(fluxon, skill) is not None else [], "skill")
+    return tell_removed(scene, character.but(fluxon=fluxon.but(**{skill: None})), skill)
 
 
 def set_affinity(scene: Scene, character: Character, name: str, level: int) -> Character:
     arcanist, name = character.as_arcanist(), affinity_name(tidy(name))
-    arcanist = arcanist.but(affinities={**arcanist.affinities, name: level})
-    arcanist = arcanist.but(affinities={known: have for known, have in arcanist.affinities.items() if have})
-    scene.whisper(character, "Sheet", f"Set {name} affinity {level}.")
-    return scene.things.put(character.but(arcanist=arcanist))
+    affinities = {known: have for known, have in {**arcanist.affinities, name: level}.items() if have}
+    scene.whisper(character, say("sheets.affinity", name=name, level=level))
+    return scene.things.put(character.but(arcanist=arcanist.but(affinities=affinities)).marking("affinities", name))
 
 
 def _follow_rename(scene: Scene, character: Character, old: str) -> None:
@@ -137,17 +157,26 @@ def edit(
         _follow_rename(scene, character, old)
     if max_hp is not None:
         character = character.with_max_hp(max_hp)
+    raised = {"old_maximum": character.max_hp, "maximum": hp} if hp and hp > character.max_hp else {}
     if hp is not None:
         if max_hp is not None and hp > max_hp:
             raise Refusal(f"HP {hp} is over the maximum of {max_hp}. Lower hp or raise max_hp.")
         character = character.but(hp=hp, max_hp=max(hp, character.max_hp))
-    return _changed(scene, character, **figures, hp=hp, max_hp=max_hp)
+    renamed = {"name": roster.ref(character)} if "name" in figures else {}
+    return tell_set(scene, character, {**figures, **renamed, "hp": hp, "max_hp": max_hp}, **raised)
 
 
 def use(scene: Scene, character: Character) -> Character:
     roster.make_active(scene, character)
-    scene.whisper(character, "Active", "Now the active character.")
+    scene.whisper(character, say("sheets.active"))
     return character
+
+
+def put_down(scene: Scene) -> None:
+    if (character := roster.active(scene)) is None:
+        raise Refusal("You have no active character to put down. Take one up with /character use.")
+    roster.put_down(scene)
+    scene.whisper(character, say("sheets.put_down"))
 
 
 def require_deletable(character: Character) -> Character:
@@ -162,4 +191,4 @@ def require_deletable(character: Character) -> Character:
 
 def delete(scene: Scene, character: Character) -> None:
     scene.things.drop(require_deletable(character))
-    scene.whisper(character, "Deleted", "A GM can bring them back with /gm undo.")
+    scene.whisper(character, say("sheets.deleted"))

@@ -1,15 +1,21 @@
 """A campaign's spells and tables."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, get_args
 
+from bot.play import omens
 from bot.play.scene import Scene
-from rules.arcanist.spell import MAX_SPELLS, Spell
+from bot.play.sheets import slots
+from bot.play.sheets.telling import some
+from rules.arcanist.spell import MAX_SPELLS, Spell, without_zeros
 from rules.base import Refusal
 from rules.character import Character
-from rules.tables import Table
-from rules.text import counted, fingerprint, match, suggestion, tidy
+from rules.gear import MAX_GEAR, Gear
+from rules.notes import say
+from rules.tables import Table, TableName
+from rules.text import fingerprint, fold, suggestion, tidy
+from rules.wording import phrase
 
 
 def spell(scene: Scene, name: str) -> Spell:
@@ -19,38 +25,54 @@ def spell(scene: Scene, name: str) -> Spell:
     return found
 
 
-def _require_room(scene: Scene, more: int) -> None:
-    if (total := scene.things.count(Spell) + more) > MAX_SPELLS:
-        raise Refusal(
-            f"That would make {total:,} spells, and a codex holds {MAX_SPELLS:,}. Remove some with /gm spell first."
-        )
+def _require_room(scene: Scene, spells: int, gear: int = 0) -> None:
+    for model, more, most, what in ((Spell, spells, MAX_SPELLS, "spells"), (Gear, gear, MAX_GEAR, "pieces of gear")):
+        if (total := scene.things.count(model) + more) > most:
+            raise Refusal(
+                f"That would make {total:,} {what}, and a codex holds {most:,}. Remove some with /gm spell first."
+            )
+
+
+def _store(scene: Scene, spells: Sequence[Spell], added: bool) -> None:
+    for one in spells:
+        scene.things.put(one)
+    _free_slots(scene, [one.name for one in spells if not one.player_castable])
+    if added:
+        slots.deliver(scene)
+
+
+def _free_slots(scene: Scene, names: Sequence[str]) -> None:
+    gone = set(map(fold, names))
+    for character in scene.things.all(Character) if gone else ():
+        if (arcanist := character.arcanist) and gone.intersection(map(fold, arcanist.prepared)):
+            left = [one for one in arcanist.prepared if fold(one) not in gone]
+            scene.things.put(character.but(arcanist=arcanist.but(prepared=left)))
 
 
 def write(scene: Scene, name: str, fields: dict[str, Any]) -> Spell:
-    """Add a spell, or change the given fields of one. A minimum of 0 clears it."""
+    """Add a spell, or change the given fields of one."""
     scene.require_gm()
-    fields = {field: None if field.endswith("_min") and not value else value for field, value in fields.items()}
     if old := scene.things.get(Spell, fingerprint(name)):
         if not fields:
             return old
-        new = old.but(**fields)
+        new = old.but(**without_zeros(fields))
     elif {"school", "type"} <= fields.keys():
         _require_room(scene, 1)
-        new = Spell(name=name, **fields)
+        new = Spell(name=name, **without_zeros(fields))
     else:
         raise Refusal(f"The codex has no spell called {tidy(name)}. To add it, give its school and type too.")
-    scene.confide(None, "Codex", f"{'Changed' if old else 'Added'} {new.name}.")
-    return scene.things.put(new)
+    scene.confide(None, say("codex.spell", **{"changed" if old else "added": new.name}))
+    _store(scene, [new], added=not old)
+    return new
 
 
 def remove(scene: Scene, name: str) -> None:
     scene.require_gm()
-    gone = spell(scene, name)
+    key = fingerprint(name)
+    gone = scene.things.get(Spell, key) or scene.things.get(Gear, key) or spell(scene, name)
     scene.things.drop(gone)
-    for character in scene.things.all(Character):
-        if character.arcanist and match(gone.name, character.arcanist.prepared):
-            scene.things.put(character.but(arcanist=character.arcanist.without(gone.name)))
-    scene.confide(None, "Codex", f"Removed {gone.name}. Any slot that held it is free.")
+    _free_slots(scene, [gone.name] if isinstance(gone, Spell) else [])
+    scene.confide(None, say("codex.removed", name=gone.name, spell=isinstance(gone, Spell)))
 
 
 @dataclass(frozen=True)
@@ -58,25 +80,42 @@ class Plan:
     added: list[Spell]
     changed: list[tuple[Spell, Spell]]
     same: int
+    gear: list[tuple[Gear | None, Gear]] = field(default_factory=list)
+    """New or changed, each after what it replaces."""
 
 
-def plan(scene: Scene, spells: Sequence[Spell]) -> Plan:
+def plan(scene: Scene, spells: Sequence[Spell], gear: Sequence[Gear] = ()) -> Plan:
     scene.require_gm()
-    pairs = [(scene.things.peek(Spell, new.key), new) for new in spells]
+    pairs = [(old, new.over(old)) for new in spells for old in [scene.things.peek(Spell, new.key)]]
     added = [new for old, new in pairs if old is None]
     changed = [(old, new) for old, new in pairs if old and old != new]
-    _require_room(scene, len(added))
-    return Plan(added, changed, len(spells) - len(added) - len(changed))
+    pieces = [(was, piece) for piece in gear if (was := scene.things.peek(Gear, piece.key)) != piece]
+    _require_room(scene, len(added), sum(was is None for was, _ in pieces))
+    return Plan(added, changed, len(spells) - len(added) - len(changed), pieces)
 
 
-def import_spells(scene: Scene, spells: Sequence[Spell]) -> None:
-    planned = plan(scene, spells)
-    for new in spells:
-        scene.things.put(new)
-    scene.confide(None, "Codex", f"Added {counted(len(planned.added), 'spell')} and changed {len(planned.changed):,}.")
+def import_spells(scene: Scene, spells: Sequence[Spell], gear: Sequence[Gear] = ()) -> None:
+    planned = plan(scene, spells, gear)
+    counts = {"added": len(planned.added), "changed": len(planned.changed), "gear": len(planned.gear) or None}
+    scene.confide(None, say("codex.imported", **counts))
+    for _, piece in planned.gear:
+        scene.things.put(piece)
+    _store(scene, [*planned.added, *(new for _, new in planned.changed)], bool(planned.added))
 
 
-def replace_table(scene: Scene, table: Table) -> None:
+def replace_table(scene: Scene, table: Table, remarks: Sequence[str] = ()) -> None:
     scene.require_gm()
+    old = omens.table(scene, table.key)
+    other = next(omens.table(scene, name) for name in get_args(TableName) if name != table.key)
+    if table.shares_with(other) > max(table.shares_with(old), len(table.rows) // 2):
+        raise Refusal(
+            f"This file's rows are those of the {other.key.capitalize()} Table. Choose that name to replace it, "
+            f"or start from the {table.key.capitalize()} Table's own download: /gm table with no file."
+        )
+    ranges = [
+        phrase("codex.totals", low=low, high=None if high == low else high, onward=high is None)
+        for low, high in table.differences(old)
+    ]
     scene.things.put(table)
-    scene.confide(None, f"{table.key.capitalize()} Table", f"Replaced, with {counted(len(table.rows), 'row')}.")
+    changes = some("totals", ranges) | {"same": not ranges, "undo": bool(ranges), "remarks": list(remarks)}
+    scene.confide(None, say("codex.table", table=table.key, rows=len(table.rows), **changes))

@@ -1,7 +1,7 @@
 """Spells, their Schools and Types, and who may learn them."""
 
 from collections.abc import Mapping
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import AfterValidator, Field
 
@@ -94,6 +94,11 @@ class Requirements(NamedTuple):
         return ", or ".join(filter(None, (singles, combined))) or "nothing"
 
 
+def without_zeros(fields: Mapping[str, Any]) -> dict[str, Any]:
+    """A minimum given as 0 is no minimum. Kept, anyone would meet it, and the others would count for nothing."""
+    return {name: value or None if name.endswith("_min") else value for name, value in fields.items()}
+
+
 class Spell(Frozen):
     name: Name
     school: Annotated[Name, AfterValidator(_school)]
@@ -118,6 +123,13 @@ class Spell(Frozen):
     @property
     def key(self) -> str:
         return fingerprint(self.name)
+
+    def over(self, old: "Spell | None") -> "Spell":
+        """Whichever fields this spell was given, laid over the codex's spell of that name."""
+        given = self.model_dump(exclude_unset=True)
+        if old is None:
+            return Spell(**without_zeros(given))
+        return old.but(**without_zeros({name: value for name, value in given.items() if value != getattr(old, name)}))
 
     @property
     def requirements(self) -> Requirements:

@@ -96,7 +96,7 @@ def gurps_sheet(
         Block=max((one.block for one in strikes if one.block), default=None),
     )
     scores = _scores({**best, **scores}, notes)
-    bases = {name: base for name, base in (magic.based_on | bases).items() if name in levels or name in magic.levels}
+    bases = {one: base for one in (*levels, *magic.levels) if (base := bases.get(one, magic.based_on.get(one)))}
     return Sheet(
         source=source,
         name=clipped(name.strip(), NAME_LENGTH) or None,
@@ -174,8 +174,7 @@ def _levels(entries: Sequence[Entry], notes: list[str]) -> _Levels:
             base = attribute_name(parents[0].based_on if parents else entry.based_on)
             full = clipped(entry.in_full, SKILL_LENGTH) if apart else ""
             for name in (group[0].name, full) if full and fold(full) not in namesakes else (group[0].name,):
-                read.levels[name] = entry.level or 0
-                read.based_on.update({name: base} if base else {})
+                read.levels[name], read.based_on[name] = entry.level or 0, base or ""
     remark(notes, "Left out, having no level", unlevelled)
     remark(notes, f"Left out, having a level over {MAX_LEVEL:,}", absurd)
     return read

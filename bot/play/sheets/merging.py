@@ -1,0 +1,138 @@
+"""A file's figures laid over a character's. The file replaces what an earlier file gave; what was set here stays."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple, TypeVar
+
+from bot.files.sheet import Sheet
+from rules.arcanist.arcanist import Arcanist
+from rules.arcanist.stats import RESISTANCES, STATS
+from rules.attributes import OWN_FIELDS
+from rules.base import given
+from rules.character import Character
+from rules.fluxon.fluxon import Fluxon, Traits
+from rules.gear import Attack, Gear
+from rules.text import fingerprint, fold
+
+V = TypeVar("V")
+_ARCANIST = ("influx", "recovery", *STATS, "defence", *RESISTANCES)
+
+
+class Merged(NamedTuple):
+    character: Character
+    fluxon: Fluxon | None
+    """Apart, since a new fluxon's points are still to be rolled."""
+    kept: list[str]
+    """What was set by hand and is not in the file."""
+
+
+class _Merger:
+    def __init__(self, character: Character) -> None:
+        self._by_hand = None if character.by_hand is None else set(map(fold, character.by_hand))
+        self.marks: list[str] = []
+        self.kept: list[str] = []
+
+    def __call__(self, group: str, old: Mapping[str, V], new: Mapping[str, V] | None) -> dict[str, V]:
+        """`new` is None when the file's format has no such list."""
+        in_file = set(map(fold, new or ()))
+        own = {
+            name: value
+            for name, value in old.items()
+            if fold(name) not in in_file and (self._by_hand is None or fold(f"{group}:{name}") in self._by_hand)
+        }
+        self.marks += [f"{group}:{name}" for name in own]
+        if new is None:
+            return dict(old)
+        self.kept += own
+        return {**new, **own}
+
+    def names(self, group: str, old: tuple[str, ...], new: tuple[str, ...] | None) -> tuple[str, ...]:
+        return tuple(self(group, dict.fromkeys(old), None if new is None else dict.fromkeys(new)))
+
+
+def _had(traits: Traits) -> dict[str, Any]:
+    return {name: level for name, level in traits if level}
+
+
+def _own_attacks(sheet: Sheet, gear: Callable[[str], Gear | None]) -> dict[str, Attack] | None:
+    """An export spells out what its gear does. Where this codex agrees, the attack goes on following the codex."""
+    if sheet.attacks is None:
+        return None
+    pieces = (gear(fingerprint(name)) for name in (*(sheet.weapons or ()), *(sheet.armour or ())))
+    from_gear = [piece.attack for piece in pieces if piece]
+    return {attack.name: attack for attack in sheet.attacks if attack not in from_gear}
+
+
+def merged(character: Character, sheet: Sheet, gear: Callable[[str], Gear | None]) -> Merged:
+    merge = _Merger(character)
+    skills = merge("skills", character.skills, sheet.skills)
+    # No character builder knows Flux-psi skills, so they stay wherever they came from.
+    spellings = {fold(name): name for name in (*character.psi, *skills)}
+    psi = tuple(dict.fromkeys(filter(None, (spellings.get(fold(name)) for name in (*character.psi, *sheet.psi)))))
+    skills |= {name: level for name, level in character.skills.items() if name in psi and name not in skills}
+    spells = merge("spells", character.spells, sheet.spells)
+    bases = character.based_on | sheet.based_on
+    based_on = {name: bases[name] for name in (*skills, *spells) if name in bases}
+    attacks = merge("attacks", {one.name: one for one in character.attacks}, _own_attacks(sheet, gear))
+    saved = {fold(name): (name, what) for name, what in (character.saved_rolls | sheet.saved_rolls).items()}
+    traits = merge("traits", _had(character.traits), _had(sheet.traits) if sheet.traits else None)
+    changes = {
+        **given(iq=sheet.iq, will=sheet.will, **{field: getattr(sheet, field) for field in OWN_FIELDS.values()}),
+        "attributes": merge("attributes", character.attributes, sheet.attributes),
+        "skills": skills,
+        "psi": psi,
+        "spells": spells,
+        "based_on": based_on,
+        "self_control": merge("self_control", character.self_control, sheet.self_control),
+        "attacks": tuple(attacks.values()),
+        "weapons": merge.names("weapons", character.weapons, sheet.weapons),
+        "armour": merge.names("armour", character.armour, sheet.armour),
+        "saved_rolls": dict(saved.values()),
+        # The dice gave it, not the file.
+        "traits": Traits(**traits | ({"weirdness_magnet": True} if character.traits.weirdness_magnet else {})),
+        "arcanist": _arcanist(character, sheet, merge),
+    }
+    fluxon = _fluxon(character, sheet, merge)
+    return Merged(character.but(**changes, by_hand=merge.marks), fluxon, merge.kept)
+
+
+def _fluxon(character: Character, sheet: Sheet, merge: _Merger) -> Fluxon | None:
+    def levels(source: Any) -> dict[str, int]:
+        return {name: level for name in ("awareness", "mastery", "affinity") if (level := getattr(source, name, 0))}
+
+    figures = merge("fluxon", levels(character.fluxon), levels(sheet.fluxon) if sheet.fluxon else None)
+    if sheet.fluxon is None:
+        return character.fluxon
+    return (character.fluxon or Fluxon()).but(**{"awareness": None, "mastery": None, "affinity": 0} | figures)
+
+
+def _arcanist(character: Character, sheet: Sheet, merge: _Merger) -> Arcanist | None:
+    old, new = character.arcanist, sheet.arcanist
+    affinities = merge("affinities", old.affinities if old else {}, new.affinities if new else None)
+    if new is None:
+        return old
+    figures = new.model_dump(include=set(_ARCANIST), exclude_none=True)
+    arcanist = (old or Arcanist()).but(**figures, affinities=affinities).resized(new.max_reserve)
+    if old is None:
+        reserve = new.max_reserve if new.reserve is None else min(new.reserve, new.max_reserve)
+        arcanist = arcanist.but(reserve=reserve, bonus_slots=new.bonus_slots)
+    return arcanist
+
+
+def figures(character: Character) -> dict[tuple[str, str], Any]:
+    """All that an import can change, by list and name. None is for what is only there or not."""
+    fluxon, arcanist = character.fluxon, character.arcanist
+    lists: dict[str, Mapping[str, Any]] = {
+        "basics": {"iq": character.iq, "will": character.will, "max_hp": character.max_hp},
+        "fluxon": given(**fluxon.model_dump(include={"awareness", "mastery", "affinity"})) if fluxon else {},
+        "traits": {name: None if level is True else level for name, level in _had(character.traits).items()},
+        "arcanist": given(**arcanist.model_dump(include={"max_reserve", *_ARCANIST})) if arcanist else {},
+        "attributes": character.gurps_figures,
+        "affinities": arcanist.affinities if arcanist else {},
+        "skills": character.skills,
+        "spells": character.spells,
+        "self_control": character.self_control,
+        "attacks": {one.name: f"{one.level or one.stat} ({one.damage or '-'})" for one in character.attacks},
+        "gear": dict.fromkeys((*character.weapons, *character.armour)),
+        "saved_rolls": character.saved_rolls,
+    }
+    return {(group, name): value for group, listed in lists.items() for name, value in listed.items()}
