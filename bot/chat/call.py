@@ -104,13 +104,11 @@ class Call:
 
     async def _linked(self, answer: Answer, refusal: Refusal) -> Answer:
         """With the commands that a refusal advises made clickable."""
-        mentions, words = self.desk.mentions, refusals.typed(self.interaction)
-        if words is None or not (names := mentions.named(str(refusal))):
-            return answer
-        if self._admitted and not isinstance(refusal, Trouble):
+        mentions, (card, *rest) = self.desk.mentions, answer.private
+        names = refusals.not_typed(self.interaction, mentions.named(str(refusal)))
+        if names and self._admitted and not isinstance(refusal, Trouble):
             with suppress(Refusal):
-                words += await self.read(refusals.stored)
-        names, (card, *rest) = refusals.own(names, words), answer.private
+                names = await self.read(partial(refusals.not_stored, names=names))
         part = "content" if card.content else "text"
         return replace(answer, private=[card.but(**{part: mentions.among(getattr(card, part), names)}), *rest])
 

@@ -73,7 +73,7 @@ class Departures:
         gone = await _is_shut_out(http.get_guild(guild, with_counts=False))
         if gone is False:
             self.returned(guild)
-        elif gone and guild in self._botless.guilds():
+        elif gone and guild in self._botless:
             # A guild's commands can be listed for as long as the app is installed there.
             gone = await _is_shut_out(http.get_guild_commands(self._bot.application_id or 0, guild))
             if gone is False:

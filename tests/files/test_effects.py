@@ -38,8 +38,17 @@ def test_a_cell_is_dice_only_if_nothing_that_matters_is_left_over(typed, kept):
 @pytest.mark.parametrize(
     ("written", "turns"),
     {
-        "3 tours": "3", "1d4": "1d4", "4d4 tours": "4d4", "30 sec": "5", "1 heure": "600", "3.0": "3",
-        "4 tours (concentration)": "4", "instantané": "", "0": "", "permanent": "permanent", "1d4 h": "1d4 h",
+        "3 tours": "3",
+        "1d4": "1d4",
+        "4d4 tours": "4d4",
+        "30 sec": "5",
+        "1 heure": "600",
+        "3.0": "3",
+        "4 tours (concentration)": "4",
+        "instantané": "",
+        "0": "",
+        "permanent": "permanent",
+        "1d4 h": "1d4 h",
     }.items(),
 )
 def test_a_duration_is_turns_or_stays_text(written, turns):

@@ -27,8 +27,17 @@ from tests.files.fixtures import (
 def test_a_gcs_sheet_gives_all_that_a_fight_needs():
     sheet = read_sheet(WARRIOR)
     assert sheet.attributes == {
-        "ST": 13, "DX": 12, "HT": 12, "Per": 12, "FP": 12, "Dodge": 9, "Parry": 10, "Block": 9, "DR": 4,
-        "Taste & Smell": 10, "Fright Check": 13,
+        "ST": 13,
+        "DX": 12,
+        "HT": 12,
+        "Per": 12,
+        "FP": 12,
+        "Dodge": 9,
+        "Parry": 10,
+        "Block": 9,
+        "DR": 4,
+        "Taste & Smell": 10,
+        "Fright Check": 13,
     }
     assert (sheet.basic_speed, sheet.thrust, sheet.swing) == (6.25, "1d", "2d-1")
     assert (sheet.spells, sheet.self_control) == ({"Ignite": 12}, {"Greed": 9})
@@ -90,8 +99,13 @@ def test_namesake_skills_are_all_kept_and_the_plain_name_is_the_best():
     ]
     sheet = read_sheet(gcs(skills=rows))
     assert sheet.skills == {
-        "Sailing (Sea)": 15, "Sailing/TL2 (Sea)": 15, "Sailing/TL7 (Sea)": 14,
-        "Judo": 12, "Feint": 13, "Feint (Judo)": 11, "Feint (Sword)": 13,
+        "Sailing (Sea)": 15,
+        "Sailing/TL2 (Sea)": 15,
+        "Sailing/TL7 (Sea)": 14,
+        "Judo": 12,
+        "Feint": 13,
+        "Feint (Judo)": 11,
+        "Feint (Sword)": 13,
     }
     assert sheet.based_on == {"Judo": "DX", "Feint (Judo)": "DX"}
 

@@ -121,13 +121,29 @@ async def test_everything_survives_export_and_import(t):
 
 
 RELEASED = {
-    "format": "fluxbot-character", "version": 1, "name": "Old", "iq": 12, "will": 13, "hp": 7, "max_hp": 11,
-    "attributes": {"DX": 12, "Per": 11}, "skills": {"Flux-Flight": 9}, "psi": ["Flux-Flight"], "quirks": ["Hums"],
+    "format": "fluxbot-character",
+    "version": 1,
+    "name": "Old",
+    "iq": 12,
+    "will": 13,
+    "hp": 7,
+    "max_hp": 11,
+    "attributes": {"DX": 12, "Per": 11},
+    "skills": {"Flux-Flight": 9},
+    "psi": ["Flux-Flight"],
+    "quirks": ["Hums"],
     "traits": (TRAITS := {"resistance": False, "luck": 1, "unlucky": False, "charisma": 2, "weirdness_magnet": False}),
     "fluxon": {"awareness": 14, "mastery": 12, "affinity": 1, "points": 3, "basic_points": 9, **TRAITS},
     "arcanist": {
-        "reserve": 4, "max_reserve": 20, "influx": 5, "recovery": 2, "intelligence": 15, "dexterity": 9,
-        "affinities": {"Fire": 2}, "prepared": ["Ember Dart"], "bonus_slots": 1,
+        "reserve": 4,
+        "max_reserve": 20,
+        "influx": 5,
+        "recovery": 2,
+        "intelligence": 15,
+        "dexterity": 9,
+        "affinities": {"Fire": 2},
+        "prepared": ["Ember Dart"],
+        "bonus_slots": 1,
     },
 }
 
