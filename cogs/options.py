@@ -48,7 +48,7 @@ SHARED = {
 }
 
 
-def _autocomplete(completer: Completer) -> Any:
+def autocomplete(completer: Completer) -> Any:
     async def complete(interaction: discord.Interaction, typed: str) -> list[Choice[str]]:
         caller, character = caller_of(interaction), interaction.namespace.character
         try:
@@ -81,7 +81,7 @@ def command(called: str, does: str, /, **options: Described) -> Callable[[Callba
         )
         for name, option in declared.items():
             if not isinstance(option, str):
-                made.autocomplete(name)(_autocomplete(option[1]))
+                made.autocomplete(name)(autocomplete(option[1]))
         return made
 
     return declare

@@ -18,7 +18,7 @@ from bot.play.rolls import Made, Order, make
 from bot.play.rolls.again import again
 from bot.play.rolls.sheets import LONGEST, MOST, offered, opposing
 from bot.play.scene import Scene
-from cogs.options import Hidden, Modifier, Points, Typed, Who, _autocomplete, command
+from cogs.options import Hidden, Modifier, Points, Typed, Who, autocomplete, command
 from rules.character import Character
 from rules.notation import MAX_LENGTH
 from rules.rolls import MAX_TIMES, Skill, Unclear
@@ -73,7 +73,7 @@ class Rolls(Cog):
 
     @roll.autocomplete("against")
     async def _against(self, it: Interaction, typed: str) -> list[Choice[str]]:
-        complete = _autocomplete(lambda scene, text, _: opposing(scene, text, it.namespace.opponent))
+        complete = autocomplete(lambda scene, text, _: opposing(scene, text, it.namespace.opponent))
         return list(await complete(it, typed))
 
 
