@@ -18,22 +18,49 @@ _GUIDES = {
     "players": (
         "For players",
         "**1. A character.** Take a ready-made one, or `/character create` and then `/character fluxon` or "
-        "`/character arcanist`. `/character import` reads GCS and GCA5 sheets.\n"
-        "**2. As a fluxon.** `/flux find`, then **Grip**. With Awareness 22 and Mastery 20, `/manifest` asks the "
+        "`/character arcanist`. `/character import` reads GCS, GCA5 and arcanotech sheets.\n"
+        "**2. Any roll.** `/roll` takes dice, or anything on your sheet.\n"
+        "**3. As a fluxon.** `/flux find`, then **Grip**. With Awareness 22 and Mastery 20, `/manifest` asks the "
         "Matrix for anything. `/ward` shields someone from it.\n"
-        "**3. As an arcanist.** `/spell prepare`, then `/cast`. A big spell gathers over turns: **End turn**.\n"
-        "**4. Lost?** `/flux status` says where you were and who is awaited. `/flux odds` gives exact chances.",
+        "**4. As an arcanist.** `/spell prepare`, then `/cast`. A big spell gathers over turns: **End turn**.\n"
+        "**5. Lost?** `/flux status` says where you were and who is awaited. `/recap` tells what you missed, and "
+        "`/flux odds` gives exact chances.",
     ),
     "gms": (
         "For GMs",
         "**1. Become the GM.** Someone with Manage Server runs `/campaign gm`. `/campaign show` checks my "
         "permissions and your DMs.\n"
         "**2. Set the scene.** `/gm site` gives a channel its Flux Rating.\n"
-        "**3. Rule on attempts.** When a player makes contact I DM you a card: **Set penalties**, and later "
-        "**Narrate**. The same cards are in `/gm inbox`, and behind the **GM** button.\n"
-        "**4. Let time pass.** `/gm time` recovers Flux Points and ends penalties.\n"
-        "**5. NPCs and slips.** `/character create npc: True` acts unseen until you say `hidden: False`. "
+        "**3. Rule on attempts.** When a player makes contact I DM you a card. **Guide me** suggests its two "
+        "penalties, or **Set penalties** yourself. Later, **Narrate**.\n"
+        "**4. Keep track.** `/gm inbox` holds those cards and says whom the game is waiting on. `/gm party` shows "
+        "everyone or rolls for them in secret, `/gm note` keeps a secret, and `/recap` tells the story so far.\n"
+        "**5. Let time pass.** `/gm time` recovers Flux Points and ends penalties.\n"
+        "**6. NPCs and slips.** `/character create npc: True` acts unseen until you say `hidden: False`. "
         "`/gm undo` takes an action back.",
+    ),
+    "roll": (
+        "Rolling",
+        "`/roll` takes what you would say at the table.\n\n"
+        "**Dice**\n`3d` `1d20+4 adv` `4d6kh3` `(2d6+3)*2` `d%`\n"
+        "**Damage**\n`2d+1 cut` `sw+1 cut` `2d+8(2) imp`\n"
+        "**Your sheet**\n`Stealth` `Dodge-2` `Per-based Stealth`\n`Stealth -2 darkness` `Intelligence vs 25`\n"
+        "**Not on your sheet**\n`12` `Climbing 12` `DX-5 Climbing`\n"
+        "**With a label**\n`2d6 fall` `2d6 # room 3`\n\n"
+        "**Several at once:** `6 3d6`, or `times`.\n"
+        "**A contest:** `against` is their level, or a skill of the `opponent`.\n"
+        "**Private or blind:** with `visibility: me` only you and the GMs see it. `visibility: gm` is a blind roll, "
+        "which only the GMs see.\n"
+        "**Your own names:** save a roll with `/character roll`.",
+    ),
+    "fighting": (
+        "Fighting",
+        "**1. Begin.** `/combat start`, and everyone presses **Join**. A GM brings in foes with `/combat add`.\n"
+        "**2. On your turn.** The turn card offers **Attack**, **Cast** and **End turn**. `/attack` and `/cast` "
+        "also take a modifier. I roll to hit, roll the damage and take off the HP.\n"
+        "**3. Under a GURPS attack.** Choose **Dodge**, **Parry** or **Block**.\n"
+        "**4. By hand.** `/combat damage`, `/combat heal` and `/combat condition`.\n"
+        "**5. No weapon yet?** `/character attack` adds one, and an imported sheet brings its own.",
     ),
     "privacy": (
         "Privacy",
@@ -46,16 +73,19 @@ _GUIDES = {
 _NAVIGATION = (
     ("Players", "players"),
     ("GMs", "gms"),
+    ("Rolling", "roll"),
+    ("Fighting", "fighting"),
     ("Rules", "rules"),
     ("Commands", "commands"),
     ("Privacy", "privacy"),
 )
+_OTHER_NAMES = {"dice": "roll", "blind": "roll"}
 Commands = Mapping[str, Sequence[tuple[str, str]]]
 """Under each heading, every command's name and description."""
 
 
 def topics() -> list[str]:
-    return [*_GUIDES, "rules", "commands", *reference()]
+    return [*_GUIDES, *_OTHER_NAMES, "rules", "commands", *reference()]
 
 
 def _paged(topic: str, pages: Mapping[str, str], page: int, placeholder: str) -> Card:
@@ -66,6 +96,7 @@ def _paged(topic: str, pages: Mapping[str, str], page: int, placeholder: str) ->
 
 
 def help_card(topic: str, page: int, commands: Commands, newcomer: bool) -> Card:
+    topic = _OTHER_NAMES.get(topic, topic)
     if topic in reference():
         topic, page = "rules", list(reference()).index(topic)
     if topic == "rules":

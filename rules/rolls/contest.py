@@ -6,7 +6,7 @@ from rules.arcanist.stats import STATS
 from rules.base import Refusal
 from rules.character import ATTRIBUTES
 from rules.dice import Part, total_of
-from rules.notation.parsing import parse, pattern, spelled
+from rules.notation.parsing import pattern, spelled
 from rules.rolls.reading import Unknown, read
 from rules.rolls.request import TYPED, Dice, Request, Skill, Stat
 from rules.rolls.sheet import Sheet, base_called
@@ -70,7 +70,7 @@ def on_sheet(own: Skill | Stat, typed: str, sheet: Sheet) -> Side:
     """Whatever the sheet holds, this refuses alike and is labelled alike, so that it tells nothing of an NPC."""
     typed = spelled(typed)
     shifted = _SHIFTED.fullmatch(typed)
-    if not shifted or parse(shifted["name"]):
+    if not shifted:
         raise Refusal("For against, give the opponent's level, such as 12, or a skill of theirs, such as Per.")
     name, shifts = (typed, "") if sheet.exactly(typed) else (shifted["name"], shifted["shifts"].replace(" ", ""))
     parts = _figure(own, name, sheet)

@@ -149,7 +149,7 @@ class _Reading:
             if isinstance(figure, Stat):
                 raise Refusal(f"{names[0]} is rolled on 1d20. Give a difficulty as in {names[0]} vs 20.")
             reader.take(_LABEL_FIRST)
-            label = names[0] if len(names) == 1 and numbered["label"] == typed else numbered["label"]
+            label = names[0] if len(names) == 1 and numbered["label"] == typed.rstrip(":") else numbered["label"]
             defence = isinstance(figure, Skill) and figure.defence
             return replace(self._numbered(), label=label, defence=defence)
         if figure is None or not self._ends_a_name(after):

@@ -117,10 +117,9 @@ class Sheet:
     def _near(self) -> list[dict[str, list[str]]]:
         """Ways of naming, from the closest: spelt loosely, by another name, without its brackets, by its brackets."""
         ways: tuple[Callable[[str, str], Sequence[str]], ...] = (
-            lambda _, folded: [folded],
+            lambda _, folded: [folded, folded[:3]] if folded in STATS else [folded],
             lambda name, folded: [
                 *_OTHER_NAMES.get(name, ()),
-                *([folded[:3]] if folded in STATS else ()),
                 *([folded[5:]] if folded.startswith(("flux ", "flux-")) else ()),
             ],
             lambda _, folded: [_BRACKETS.sub("", folded)],
@@ -158,7 +157,7 @@ class Sheet:
         if (own := character.based_on.get(name, "IQ" if skill.flux else None)) is None:
             raise Refusal(
                 f"The sheet does not say which attribute {name} is based on, so it cannot be moved to {base}. "
-                f"Type the difference yourself, as in {name}-1."
+                f"Give it with /character skill, or type the difference yourself, as in {name}-1."
             )
         if missing := next((one for one in (base, own) if one not in character.scores), None):
             raise Refusal(f"{character.name}'s sheet has no {missing}. Set it with /character attribute.")

@@ -116,7 +116,10 @@ def _veiled(note: Note, request: Request) -> Note:
 
 
 def _other_side(scene: Scene, own: Skill | Stat, order: Order) -> contest.Side:
-    if order.against and (side := contest.at_level(own, order.against)):
+    # As for the roller, a name on the sheet comes before dice, but only for those who may know that it is there.
+    readable = isinstance(order.opponent, Character) and scene.controls(order.opponent.owner) and order.opponent
+    listed = readable and sheet_of(scene, readable).exactly(order.against or "")
+    if order.against and not listed and (side := contest.at_level(own, order.against)):
         return side
     if not order.against and not (own.from_sheet and order.opponent):
         raise Refusal("Say what the opponent rolls: give against a level, or one of their skills or stats.")
