@@ -80,7 +80,7 @@ async def _erase(folder: Path, code: Path, file: Path) -> Cost:
 
 async def _download(folder: Path, file: Path, who: int, command: str, **options: str) -> Cost:
     async with watching(folder, HERE, file) as watch:
-        return await watch.cost(watch.finished(watch.guilds[0].command(who, command, **options), _has_every_part))
+        return await watch.cost(watch.finished(watch.guilds[0].command(who, command, **options), _is_answered))
 
 
 async def _sheets(folder: Path) -> tuple[Cost, int]:
@@ -97,7 +97,7 @@ async def _sheets(folder: Path) -> tuple[Cost, int]:
 
 
 def _is_answered(sent: Interaction) -> bool:
-    return bool(sent.followups) and "⏳" not in str(sent.followups[-1])
+    return bool(sent.message and sent.message["embeds"]) and "⏳" not in str(sent.message)
 
 
 async def _refusal(folder: Path, data: bytes) -> Cost:

@@ -19,7 +19,8 @@ from tests.hosting.loopback import Interaction, Loopback, open_loopback
 from tests.hosting.process import Host
 
 ROLL_EVERY = 0.05
-PATIENCE = 15 * 60
+PATIENCE = 90
+"""Seconds with no word from the bot."""
 GUILDS = 4
 
 
@@ -61,11 +62,13 @@ class Watch:
 
     async def finished(self, payload: dict[str, Any], done: Callable[[Interaction], object]) -> Interaction:
         sent = await self.server.deliver(payload)
-        async with asyncio.timeout(PATIENCE):
-            while not done(sent):
-                if "⚠️" in sent.text:
-                    raise Failed(sent.text)
-                await asyncio.sleep(0.01)
+        news, since = "", perf_counter()
+        while not done(sent):
+            if sent.text != news:
+                news, since = sent.text, perf_counter()
+            if "⚠️" in news or perf_counter() - since > PATIENCE:
+                raise Failed(news)
+            await asyncio.sleep(0.01)
         return sent
 
     async def confirm(self, who: int, asked: Interaction, words: str) -> Interaction:

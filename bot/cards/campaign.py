@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from bot.cards.card import Button, Card, Colour, Field, Press, confirming
+from bot.cards.sites import site_card as site_card
 from bot.cards.story import notice, story
 from bot.cards.wards import ward_menu
 from bot.cards.words import FIELD, TEXT, bold, clip, fitted, mention, plain, stack
@@ -12,7 +13,7 @@ from bot.files.campaign.reading import Survey
 from bot.play import campaigns as play
 from bot.play.scene import Scene
 from bot.store import campaigns
-from bot.store.records import DEFAULT_CAMPAIGN, Campaign, Site
+from bot.store.records import DEFAULT_CAMPAIGN, Campaign
 from rules.arcanist.spell import Spell
 from rules.character import Character
 from rules.clock import moment
@@ -123,12 +124,6 @@ def ask_to_import(archive: Archive | Survey, upload: int) -> Card:
         text=f"{', '.join(contents)}. It becomes a new campaign, run by you and its own GMs, and replaces nothing.",
         buttons=confirming(Press("campaign", step=upload), danger=False),
     )
-
-
-def site_card(scene: Scene, site: Site) -> Card:
-    rating = "not set, so its parent's or else 1" if site.rating is None else f"**{site.rating}**"
-    standing = f"<#{site.key}>: Flux Rating {rating}{', unsafe' if site.unsafe else ''}."
-    return Card(title="Site", text=stack(standing, story(scene.private)), colour=Colour.SECRET)
 
 
 def wards_card(scene: Scene, wards: list[Ward]) -> Card:
