@@ -15,12 +15,13 @@ from bot.cards.card import Button, Card, Field, Press
 from bot.chat.render import Address, message
 from bot.hosting.signals import on_stop
 from bot.logs import start_logging
-from bot.play import ready_made
+from bot.play import characters, ready_made
 from bot.play.scene import Caller, Scene
 from bot.settings import Settings
 from bot.store.records import DEFAULT_CAMPAIGN, Campaign, Site
 from rules.arcanist.arcanist import Arcanist
 from rules.fluxon.fluxon import Fluxon
+from rules.gear import Attack
 
 WELCOME = Card(
     title="Welcome to the Fluxbot demo",
@@ -34,7 +35,12 @@ WELCOME = Card(
         Field(
             "GM",
             "On Discord your secret cards come by DM. Here, use `/gm inbox` or the **GM** button on a card. "
-            "Your NPC is the Hollow Warden.",
+            "`/character list` shows your NPCs.",
+        ),
+        Field(
+            "A fight",
+            "As the GM, `/combat start`, then `/combat add` and pick an enemy. Players press **Join**, and **Next** "
+            "begins. Each turn's card has **Attack**, **Cast** and **End turn**.",
         ),
     ),
     buttons=(Button("Guide", Press("help", "start")),),
@@ -45,10 +51,21 @@ def _fluxon(awareness: int, affinity: int, points: int) -> Fluxon:
     return Fluxon(awareness=awareness, mastery=awareness - 2, affinity=affinity, points=points, basic_points=points)
 
 
+def _add_enemies(gm: Scene) -> None:
+    """One for each system."""
+    hook = Attack(name="Boat Hook", damage="1d imp", level=12)
+    body = {"HT": 10, "Dodge": 8, "DR": 1}
+    characters.add(gm, True, name="River Raider", hp=8, max_hp=8, attributes=body, basic_speed=5.25, attacks=(hook,))
+    prod = Attack(name="Arc Prod", damage="1d6", stat="dexterity", resist="RRAD")
+    core = Arcanist(reserve=8, max_reserve=8, influx=4, rmec=2, prepared=("Static Nettle",))
+    characters.add(gm, True, name="Sentry Drone", hp=12, max_hp=12, arcanist=core, attacks=(prod,))
+
+
 def _lay_table(db: sqlite3.Connection, guild: int, channel: int, users: dict[int, str]) -> None:
     gm, ann, ben, cleo = (Scene(db, Caller(guild, user, name, (channel,))) for user, name in users.items())
     gm.things.put(Campaign(name="The Orichalcum Dam", gms=(gm.caller.user,)))
     gm.things.put(Site(key=str(channel), rating=3))
+    _add_enemies(gm)
     ready_made.add_fluxon(gm, "Hollow Warden", _fluxon(27, 2, 30), npc=True)
     ready_made.add_fluxon(ann, "Alminiyax", _fluxon(26, 1, 23))
     ready_made.add_arcanist(ben, "Corvin")
@@ -59,7 +76,7 @@ def _lay_table(db: sqlite3.Connection, guild: int, channel: int, users: dict[int
 async def _host(folder: Path, port: int | None, browser: bool) -> None:
     bot = create_bot(Settings(_env_file=None, data_dir=folder, actions_per_minute=0, shards=1))
     try:
-        async with simcord.run(bot) as env:
+        async with simcord.run(bot, settle_timeout=120) as env:
             env.backend.bot_user.name = "Fluxbot"
             guild = env.create_guild("Fluxbot demo")
             channel = guild.create_text_channel("the-dam")

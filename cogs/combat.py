@@ -1,6 +1,6 @@
 """/combat, and the tracker's buttons."""
 
-from discord import Interaction
+from discord import Interaction, User
 from discord.app_commands import Range
 from discord.ext.commands import GroupCog
 
@@ -9,20 +9,32 @@ from bot.cards.encounter import after_next, tracker_card
 from bot.cards.story import told
 from bot.chat.commands import act
 from bot.chat.presses import Pressed, on
-from bot.play import combat, completions
-from bot.play.notices import restore_card
+from bot.play import combat
+from bot.play.combat import by_hand, completions, extras, field, muster
 from bot.play.roster import acting, actor
 from bot.play.scene import Scene
 from bot.play.tracker import tracker
-from cogs.options import Described, Hidden, Typed, Who, command
+from cogs.options import Described, Hidden, Name, Typed, Who, command
+from rules.base import Refusal
 from rules.character import MAX_HP
+from rules.combat.fighting import MAX_DURATION
+from rules.encounter import MAX_COMBATANTS, MAX_INITIATIVE, Encounter
 
 Amount = Range[int, 1, MAX_HP]
-_HIT: dict[str, Described] = {"target": ("Whose hit points", completions.known), "amount": "How many"}
+Initiative = Range[float, -float(MAX_INITIATIVE), float(MAX_INITIATIVE)]
+_HIT: dict[str, Described] = {"target": ("Whose hit points", completions.hurtable), "amount": "How many"}
 
 
 def _told(scene: Scene) -> Answer:
     return told(scene, colour=Colour.ARCANE)
+
+
+def turn_on_card(scene: Scene, pressed: Pressed) -> Encounter:
+    """The encounter on a tracker or a turn card, if that turn is still going."""
+    key, _, beat = pressed.key.partition(".")
+    encounter = combat.on_card(scene, key)
+    field.require_current(encounter, pressed.step, int(beat) if beat else None)
+    return encounter
 
 
 async def _change_hp(it: Interaction, target: str, change: int) -> None:
@@ -38,13 +50,9 @@ class Combat(GroupCog, name="combat", description="Run an encounter in this chan
     async def start(self, it: Interaction) -> None:
         await act(it, lambda scene: Answer(live=("encounter", combat.start(scene).key)))
 
-    @command("join", "Join the encounter", initiative="Your initiative; 1d20 + Dexterity if left out")
+    @command("join", "Join the encounter", initiative="If left out, Basic Speed, or else 1d20 + Dexterity")
     async def join(
-        self,
-        it: Interaction,
-        initiative: Range[int, -10_000, 10_000] | None = None,
-        character: Who = None,
-        hidden: Hidden = None,
+        self, it: Interaction, initiative: Initiative | None = None, character: Who = None, hidden: Hidden = None
     ) -> None:
         def work(scene: Scene) -> Answer:
             combat.join(scene, combat.here(scene), acting(scene, character, hidden), initiative)
@@ -52,18 +60,75 @@ class Combat(GroupCog, name="combat", description="Run an encounter in this chan
 
         await act(it, work)
 
-    @command("leave", "Step out of the encounter")
-    async def leave(self, it: Interaction, character: Who = None, hidden: Hidden = None) -> None:
+    @command(
+        "add",
+        "GM: bring in copies of an NPC, or plain enemies, until the encounter ends",
+        name=("An NPC to copy, or any new name", completions.enemies),
+        count="How many (1)",
+        hp="Hit points of each; the NPC's own, or 10, if left out",
+        initiative="For all of them; each finds its own if left out",
+        hidden="Keep them off the public tracker (default: no)",
+    )
+    async def add(
+        self,
+        it: Interaction,
+        name: Name,
+        count: Range[int, 1, MAX_COMBATANTS] = 1,
+        hp: Amount | None = None,
+        initiative: Initiative | None = None,
+        hidden: bool = False,
+    ) -> None:
         def work(scene: Scene) -> Answer:
-            # Whether an NPC is seen was settled when they joined.
-            passed_on = combat.leave(scene, acting(scene, character, hidden))
+            extras.add(scene, combat.here(scene), name, count, hp, initiative, hidden)
+            return _told(scene)
+
+        await act(it, work)
+
+    @command(
+        "edit",
+        "GM: move, hide or reveal a combatant",
+        target=("Which combatant", completions.combatants),
+        initiative="Their new initiative",
+        hidden="Take an NPC off the public tracker, or put it on",
+    )
+    async def edit(
+        self, it: Interaction, target: Typed, initiative: Initiative | None = None, hidden: Hidden = None
+    ) -> None:
+        def work(scene: Scene) -> Answer:
+            muster.edit(scene, combat.here(scene), target, initiative, hidden)
+            return _told(scene)
+
+        await act(it, work)
+
+    @command(
+        "leave",
+        "Step out of the encounter",
+        hidden="For an NPC: leave with no word to the table (default: only if it is hidden)",
+        player="GM: take out all of this member's characters",
+    )
+    async def leave(
+        self, it: Interaction, character: Who = None, hidden: Hidden = None, player: User | None = None
+    ) -> None:
+        def work(scene: Scene) -> Answer:
+            if player is None:
+                passed_on = combat.leave(scene, acting(scene, character, hidden), hidden)
+            elif character or hidden is not None:
+                raise Refusal("Giving player takes out all of their characters. Leave character and hidden out.")
+            else:
+                passed_on = muster.clear(scene, combat.here(scene), player.id)
             return after_next(scene, passed_on) if passed_on else _told(scene)
 
         await act(it, work)
 
     @command("next", "End this turn and begin the next")
     async def advance(self, it: Interaction) -> None:
-        await act(it, lambda scene: after_next(scene, combat.advance(scene, combat.here(scene), None)))
+        def work(scene: Scene) -> Answer:
+            encounter = combat.here(scene)
+            # A public reply would show that the GM had a turn to pass.
+            scene.discreet |= encounter.unseen_turn
+            return after_next(scene, combat.advance(scene, encounter, None))
+
+        await act(it, work)
 
     @command("damage", "Deal damage, which breaks concentration", **_HIT)
     async def damage(self, it: Interaction, target: Typed, amount: Amount) -> None:
@@ -73,11 +138,43 @@ class Combat(GroupCog, name="combat", description="Run an encounter in this chan
     async def heal(self, it: Interaction, target: Typed, amount: Amount) -> None:
         await _change_hp(it, target, amount)
 
-    @command("show", "See the tracker, and bring it back if it was deleted")
-    async def show(self, it: Interaction) -> None:
+    @command(
+        "condition",
+        "Lay or lift a condition",
+        target=("Who has it: your own character, or anyone for a GM", completions.bearers),
+        name=("What it is called, such as Prone", completions.conditions),
+        turns="How many of their turns it lasts; until lifted if left out",
+        control="GM: it breaks concentration, and their turns pass",
+        remove="Lift it",
+    )
+    async def condition(
+        self,
+        it: Interaction,
+        target: Typed,
+        name: Name,
+        turns: Range[int, 1, MAX_DURATION] | None = None,
+        control: bool = False,
+        remove: bool = False,
+    ) -> None:
         def work(scene: Scene) -> Answer:
-            encounter = combat.here(scene)
-            restore_card(scene, "encounter", encounter.key, encounter.site)
+            if not remove:
+                by_hand.lay(scene, target, name, turns, control)
+            elif turns or control:
+                raise Refusal("A condition that is being removed takes no turns or control. Leave those out.")
+            else:
+                by_hand.lift(scene, target, name)
+            return _told(scene)
+
+        await act(it, work)
+
+    @command(
+        "show",
+        "See the tracker, and bring it back if it was deleted",
+        post="Post it afresh, at the foot of the channel",
+    )
+    async def show(self, it: Interaction, post: bool = False) -> None:
+        def work(scene: Scene) -> Answer:
+            encounter = muster.show(scene, post)
             return aside(tracker_card(tracker(scene, encounter, whole=scene.is_gm)))
 
         await act(it, work)
@@ -93,7 +190,7 @@ class Combat(GroupCog, name="combat", description="Run an encounter in this chan
 
 @on("next")
 def _next(scene: Scene, pressed: Pressed) -> Answer:
-    return after_next(scene, combat.advance(scene, combat.on_card(scene, pressed.key), pressed.step))
+    return after_next(scene, combat.advance(scene, turn_on_card(scene, pressed), None))
 
 
 @on("enter")

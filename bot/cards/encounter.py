@@ -1,63 +1,145 @@
-"""The initiative tracker."""
-
-from dataclasses import replace
+"""The initiative tracker, and the card that each turn is played from."""
 
 from bot.cards.card import Answer, Button, Card, Colour, Field, Press
-from bot.cards.story import told
-from bot.cards.words import TEXT, bar, bold, fitted, mention, plain, stack
+from bot.cards.combat.conditions import conditions_text
+from bot.cards.combat.outcome import to_call
+from bot.cards.combat.prompts import asking, new_blow, turn_buttons, turn_press
+from bot.cards.party import note_fields
+from bot.cards.story import story
+from bot.cards.words import FIELD, TEXT, bar, bold, clip, fitted, mention, plain, size, stack
+from bot.play.combat import field
 from bot.play.scene import Scene
-from bot.play.tracker import Line, Tracker
+from bot.play.tracker import Line, Tracker, tracker
 from rules.character import Character
+from rules.combat.harm import Health
 from rules.encounter import Encounter
-from rules.text import shortened
+from rules.notes import Note
+from rules.text import counted, shortened
+
+_CURRENT = 900
+"""Room kept for the line of whoever is up."""
+
+
+def _casting(line: Line) -> str:
+    progress = f" {bar(*line.progress)} {line.progress[0]}/{line.progress[1]}" if line.progress else ""
+    return f"{plain(line.spell)}{progress}"
 
 
 def _line(line: Line, roomy: bool) -> str:
-    name = shortened(line.name, 64 if roomy else 20)
-    heading = f"▶️ {bold(name)}" if line.current else f"▫️ {plain(name)}"
-    facts = [f"`{line.initiative}`"] if line.initiative is not None else []
+    name, out = shortened(line.name, 64 if roomy else 16), line.health is Health.OUT
+    heading = f"▶️ {bold(name)}" if line.current else f"{'💀' if out else '▫️'} {plain(name)}"
+    facts = [f"`{line.initiative:g}`"] if line.initiative is not None else []
     facts += [f"HP {line.hp[0]}/{line.hp[1]}"] if line.hp else []
+    facts += [line.health] if out or not line.hp else []
+    facts += ["hidden"] if line.hidden else []
+    facts += [counted(len(line.conditions), "condition")] if line.conditions and not roomy else []
     facts += [f"Reserve {line.reserve[0]}/{line.reserve[1]}"] if line.reserve else []
     facts += [f"Power {line.power[0]} ({line.power[1]} left)"] if line.power else []
-    facts += ["hidden"] if line.hidden else []
-    progress = f" {bar(*line.progress)} {line.progress[0]}/{line.progress[1]}" if line.progress else ""
-    casting = f"↳ {plain(line.spell)}{progress}" if line.spell and (roomy or line.current) else ""
-    return stack(" · ".join([heading, *facts]), casting)
+    below = (_casting(line), conditions_text(line.conditions, 450)) if roomy else ()
+    return stack(" · ".join([heading, *facts]), *(f"↳ {one}" for one in below if one))
+
+
+def _lines(lines: tuple[Line, ...]) -> str:
+    """Everyone keeps a line, however little fits on it."""
+    if size(whole := stack(*(_line(line, True) for line in lines))) <= TEXT:
+        return whole
+    share = (TEXT - _CURRENT) // len(lines) - 1
+    return stack(*(clip(_line(line, line.current), _CURRENT if line.current else share) for line in lines))
+
+
+def _awaited(tracker: Tracker) -> str:
+    if tracker.defending:
+        return f"🛡️ Waiting for {fitted([bold(name) for name in tracker.defending], 800, ', ')} to defend."
+    if tracker.stalled:
+        return "⏳ Nobody can act. Waiting for the GM."
+    if not tracker.round:
+        return "Join, then press Next to begin round 1."
+    up = next((line for line in tracker.lines if line.current), None)
+    return f"⏳ Waiting for {bold(up.name) if up and up.owner else 'the GM'}."
 
 
 def tracker_card(tracker: Tracker) -> Card:
-    lines = [_line(line, len(tracker.lines) <= 15) for line in tracker.lines]
-    if tracker.round:
-        up = next((line for line in tracker.lines if line.current), None)
-        who = bold(up.name) if up and up.owner else "the GM"
-        awaited = f"⏳ Waiting for {who}."
-    else:
-        awaited = "Join, then press Next to begin round 1."
+    defend = (Button("Defend", Press("blow", tracker.key)),) if tracker.defending else ()
     return Card(
         title=f"⚔️ Encounter · Round {tracker.round:,}" if tracker.round else "⚔️ Encounter",
-        text=fitted(lines, TEXT) or "Nobody has joined yet.",
-        fields=(Field("Turn", awaited),),
+        text=_lines(tracker.lines) or "Nobody has joined yet.",
+        fields=(Field("Turn", _awaited(tracker)),),
         colour=Colour.ARCANE,
         buttons=(
-            Button("Next", Press("next", tracker.key, tracker.number), "primary"),
+            Button("Next", turn_press("next", tracker.key, tracker.number, tracker.beat), "primary"),
             Button("Join", Press("enter", tracker.key)),
+            *defend,
         ),
     )
+
+
+def _standing(line: Line) -> list[Field]:
+    fields = (
+        [Field("HP", f"{bar(*line.hp)} {line.hp[0]:,}/{line.hp[1]:,}", True)]
+        if line.hp
+        else [Field("Looks", line.health.capitalize(), True)]
+    )
+    if line.reserve:
+        fields.append(Field("Flux Reserve", f"{bar(*line.reserve)} {line.reserve[0]:,}/{line.reserve[1]:,}", True))
+    if line.power:
+        fields.append(Field(f"Power {line.power[0]}", f"{counted(line.power[1], 'turn')} left", True))
+    if line.spell:
+        fields.append(Field("Concentrating", _casting(line)))
+    if line.conditions:
+        fields.append(Field("Conditions", conditions_text(line.conditions, FIELD)))
+    return fields
+
+
+def _order(lines: tuple[Line, ...]) -> list[Field]:
+    """From whoever is up, so that those who are next always fit."""
+    start = next((place for place, line in enumerate(lines) if line.current), 0)
+
+    def name(line: Line) -> str:
+        short = shortened(line.name, 20)
+        return bold(short) if line.current else f"~~{plain(short)}~~" if line.health is Health.OUT else plain(short)
+
+    return (
+        [Field("Order", fitted([name(line) for line in (*lines[start:], *lines[:start])], 700, " › "))] if lines else []
+    )
+
+
+def turn_card(scene: Scene, encounter: Encounter, whole: bool, notes: list[Note]) -> Card:
+    """`whole` is for a GM."""
+    seen = tracker(scene, encounter, whole)
+    up = next((line for line in seen.lines if line.current), None)
+    nobody = "" if encounter.stalled else "The GM is up."
+    # The title says whose turn it is.
+    notes = [note for note in notes if (note.say, note.who) != ("combat.turn", encounter.current)]
+    character = scene.things.peek(Character, encounter.current)
+    noted = note_fields(scene, [character]) if whole and character else []
+    return Card(
+        title=f"Round {seen.round:,}" + (f" · {plain(up.name)}{' (hidden)' * up.hidden}" if up else ""),
+        text=stack(story(notes, 2600, up.name if up else ""), "" if up else nobody),
+        fields=(*(_standing(up) if up else ()), *_order(seen.lines), *noted),
+        colour=Colour.SECRET if whole else Colour.ARCANE,
+        buttons=turn_buttons(encounter, secret=whole),
+    )
+
+
+def live_card(scene: Scene, encounter: Encounter, reader: int) -> Card:
+    """The table's tracker, or the call to a GM that names a hidden NPC."""
+    if not reader:
+        return tracker_card(tracker(scene, encounter))
+    return turn_card(scene, encounter, True, []).but(footer=scene.campaign.name)
 
 
 def after_next(scene: Scene, encounter: Encounter) -> Answer:
-    """What the turn brought, with a call to whoever is up."""
-    answer = told(scene, colour=Colour.ARCANE)
-    owner = scene.things.need(Character, encounter.current).owner
-    if not owner and not scene.is_gm:
-        owner = next(iter(scene.campaign.gms), 0)
-    called = owner if owner != scene.caller.user else 0
-    card = answer.public or Card(text="The GM is up.", colour=Colour.ARCANE)
-    return replace(
-        answer,
-        public=card.but(
-            content=f"{mention(called)}, you are up." if called else "",
-            mention=called,
-            buttons=(Button("End turn", Press("next", encounter.key, encounter.number), "primary"),),
-        ),
-    )
+    """What the turn brought, with a call to whoever is up. From one hidden NPC to the next, the table gets no call."""
+    public = None
+    if field.as_found(scene, encounter).number != encounter.number:
+        called = to_call(scene, encounter)
+        content = f"{mention(called)}, {'nobody can act' if encounter.stalled else 'you are up'}." if called else ""
+        public = turn_card(scene, encounter, False, scene.public).but(content=content, mention=called)
+    elif scene.public:
+        public = Card(text=story(scene.public), colour=Colour.ARCANE)
+    if public and (blow := new_blow(scene, encounter)):
+        prompt = asking(scene, public, encounter, blow)
+        public = prompt.but(buttons=(*prompt.buttons, *public.buttons))
+    if scene.is_gm and encounter.current and not field.owner(scene, encounter.current):
+        return Answer(public, [turn_card(scene, encounter, True, scene.private)])
+    return Answer(public, [Card(text=story(scene.private), colour=Colour.SECRET)] if scene.private else [])

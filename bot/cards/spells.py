@@ -1,39 +1,73 @@
 """The codex."""
 
-from bot.cards.card import Button, Card, Colour, Field, Press, confirming, pager
-from bot.cards.words import FIELD, bold, fitted, plain, stack
-from bot.play.codex import Plan
+from bot.cards.card import Button, Card, Colour, Field, Menu, Option, Press, pager
+from bot.cards.codex import import_plan as import_plan
+from bot.cards.words import bold, plain, stack
+from bot.play.casting import needs_a_swap
 from bot.play.completions import requirements
 from bot.play.pages import page_of
 from bot.play.scene import Scene
 from bot.store.things import Listed
 from rules.arcanist.spell import Spell
 from rules.character import Character
-from rules.text import counted, match
+from rules.combat.strike import dice_of
+from rules.text import counted, fingerprint, match
 
 A_PAGE = 15
+A_MENU = 25
 
 
-def _price(spell: Spell) -> str:
+def price(spell: Spell) -> str:
     cooldown = f"cooldown {spell.cooldown:,}" if spell.cooldown else ""
     return stack(f"{spell.cost:,} Flux" if spell.cost or not cooldown else "", cooldown, gap=", ")
 
 
+def effect(spell: Spell) -> str:
+    """What it does when it fires, as plain text."""
+    turns = counted(int(spell.duration), "turn") if spell.duration.isdecimal() else spell.duration
+    turns += " turns" if dice_of(spell.duration) and not spell.duration.isdecimal() else ""
+    return stack(
+        spell.damage and f"{spell.damage} damage".replace("per turn damage", "damage a turn"),
+        spell.area and f"area {spell.area}",
+        spell.resist and f"against {spell.resist}",
+        spell.condition and f"{spell.condition}s",
+        turns and f"lasts {turns}",
+        gap=", ",
+    )
+
+
+def _swaps(caster: Character, spell: Spell) -> Menu | None:
+    options = tuple(Option(name, fingerprint(name)) for name in caster.as_arcanist().swappable[:A_MENU])
+    return Menu(Press("swap", f"{caster.key}.{spell.key}"), "Swap it in for…", options) if options else None
+
+
 def spell_card(scene: Scene, spell: Spell, caster: Character | None = None) -> Card:
-    access, buttons = scene.house.access, []
-    fields = [Field("Cost", _price(spell), True), Field("Needs", plain(spell.requirements.text(access)), True)]
+    access, buttons, menu = scene.house.access, [], None
+    needs = spell.requirements.text(access) if spell.player_castable else "Only other spells inflict it"
+    fields = [Field("Cost", price(spell), True), Field("Needs", plain(needs), True)]
     if caster and (arcanist := caster.arcanist):
-        turns = max(1, -(-spell.cost // arcanist.influx))
-        fields.append(Field("Casting time", "At once" if turns == 1 else f"{turns:,} turns, heavy", True))
-        if not match(spell.name, arcanist.prepared) and spell.requirements.met_by(arcanist.affinities, access):
+        turns = arcanist.casting_time(spell)
+        fields.append(Field("Casting time", f"{turns:,} turns, heavy" if arcanist.is_heavy(spell) else "At once", True))
+        if needs_a_swap(scene, caster, spell):
+            menu = _swaps(caster, spell)
+        elif not match(spell.name, arcanist.prepared) and arcanist.may_use(spell, access):
             buttons.append(Button("Prepare", Press("prepare", f"{caster.key}.{spell.key}"), "primary"))
+    if does := effect(spell):
+        fields.append(Field("When it fires", plain(does)))
     return Card(
         title=plain(spell.name),
         text=stack(f"*{plain(spell.school)} · {spell.type}*", plain(spell.description)),
         fields=tuple(fields),
         colour=Colour.ARCANE,
         buttons=tuple(buttons),
+        menu=menu,
     )
+
+
+def slots_full(scene: Scene, spell: Spell, caster: Character) -> Card:
+    slots = counted(caster.as_arcanist().slots, "slot")
+    full = f"⚠️ All {slots} are full. Choose below what to swap out, or use `/spell unprepare`."
+    return spell_card(scene, spell, caster).but(content=full)
 
 
 def listing(scene: Scene, caster: Character | None, page: int) -> Card:
@@ -46,11 +80,16 @@ def listing(scene: Scene, caster: Character | None, page: int) -> Card:
         return 1 if not arcanist or requirements(one.brief).met_by(arcanist.affinities, access) else 2
 
     shown = page_of(sorted(scene.things.listed(Spell), key=rank), page, A_PAGE)
-    lines = [
-        f"{('✅', '▫️', '🔒')[rank(one)]} {bold(spell.name)} · {plain(spell.school)} {spell.type} · {_price(spell)}"
-        for one in shown.items
-        for spell in [scene.things.need(Spell, one.key)]
+    spells = [scene.things.need(Spell, one.key) for one in shown.items]
+    marks = [
+        ("✅", "▫️", "🔒")[rank(one) if spell.player_castable else 2]
+        for one, spell in zip(shown.items, spells, strict=True)
     ]
+    lines = [
+        f"{mark} {bold(spell.name)} · {plain(spell.school)} {spell.type} · {price(spell)}"
+        for mark, spell in zip(marks, spells, strict=True)
+    ]
+    options = tuple(Option(spell.name, spell.key, effect(spell)) for spell in spells)
     used = f"✅ prepared, {len(arcanist.prepared)} of {arcanist.slots} · 🔒 needs more affinity · " if arcanist else ""
     return Card(
         title=f"Codex · {counted(shown.total, 'spell')}",
@@ -58,27 +97,7 @@ def listing(scene: Scene, caster: Character | None, page: int) -> Card:
         footer=f"{used}page {shown.number + 1}",
         colour=Colour.ARCANE,
         buttons=pager("spells", caster.key if caster else "", shown.number, shown.more),
-    )
-
-
-def _difference(old: Spell, new: Spell) -> str:
-    changes = [
-        "description" if field == "description" else f"{field} {getattr(old, field)} → {getattr(new, field)}"
-        for field in Spell.model_fields
-        if getattr(old, field) != getattr(new, field)
-    ]
-    return f"{bold(new.name)}: {plain(', '.join(changes))}"
-
-
-def import_plan(plan: Plan, upload: int) -> Card:
-    lists = {
-        f"Adds {len(plan.added):,}": fitted([plain(spell.name) for spell in plan.added], FIELD, ", "),
-        f"Changes {len(plan.changed):,}": fitted([_difference(*pair) for pair in plan.changed], FIELD),
-    }
-    return Card(
-        title="Import these spells?",
-        text=f"{counted(plan.same, 'spell')} in the file already match the codex. Nothing is removed.",
-        fields=tuple(Field(name, value or "None.") for name, value in lists.items()),
-        colour=Colour.ARCANE,
-        buttons=confirming(Press("codex", step=upload), danger=False),
+        menu=Menu(Press("spell", caster.key if caster else ""), "Open or prepare a spell", options)
+        if options
+        else None,
     )

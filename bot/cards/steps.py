@@ -1,11 +1,13 @@
 """A character's legal next steps, and the cards that offer them."""
 
 from bot.cards.card import Answer, Button, Colour, Field, Press
+from bot.cards.combat.outcome import led_on
+from bot.cards.combat.prompts import turn_buttons
 from bot.cards.story import told
 from bot.cards.words import bar
+from bot.play.combat import field
 from bot.play.scene import Scene
 from rules.character import Character
-from rules.encounter import Encounter
 from rules.fluxon.grip import carry_at
 from rules.text import counted
 
@@ -17,13 +19,15 @@ def _press(scene: Scene, character: Character, verb: str) -> Press:
     return Press(verb, character.key + SHOWN * (character.key in scene.shown), character.number)
 
 
+def fight_steps(scene: Scene, character: Character) -> list[Button]:
+    encounter = field.of(scene, character)
+    return [*turn_buttons(encounter, character.npc)] if encounter and encounter.current == character.key else []
+
+
 def end_turn(scene: Scene, character: Character) -> list[Button]:
     if not character.encounter:
         return [Button("End turn", _press(scene, character, "turn"), "primary")]
-    encounter = scene.things.peek(Encounter, character.encounter)
-    if encounter and encounter.current == character.key:
-        return [Button("End turn", Press("next", encounter.key, encounter.number), "primary")]
-    return []
+    return fight_steps(scene, character)[-1:]
 
 
 def fluxon_steps(scene: Scene, character: Character) -> list[Button]:
@@ -70,15 +74,16 @@ def after_flux(scene: Scene, character: Character) -> Answer:
 
 
 def after_spell(scene: Scene, character: Character) -> Answer:
-    return told(scene, character, arcanist_steps(scene, character), gauges(character), Colour.ARCANE)
+    answer = told(scene, character, arcanist_steps(scene, character), gauges(character), Colour.ARCANE)
+    return led_on(scene, answer, character)
 
 
 def all_steps(scene: Scene, character: Character) -> list[Button]:
-    steps = fluxon_steps(scene, character) if character.fluxon else []
+    steps = [*fight_steps(scene, character), *(fluxon_steps(scene, character) if character.fluxon else ())]
     return list(dict.fromkeys([*steps, *(arcanist_steps(scene, character) if character.arcanist else ())]))
 
 
 def after_turn(scene: Scene, character: Character) -> Answer:
     if character.fluxon and (character.fluxon.channelling or not character.arcanist):
         return told(scene, character, all_steps(scene, character), gauges(character))
-    return after_spell(scene, character) if character.arcanist else told(scene, character)
+    return after_spell(scene, character) if character.arcanist else told(scene, character, end_turn(scene, character))

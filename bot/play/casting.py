@@ -1,27 +1,70 @@
 """Casting, preparing and resting."""
 
-from bot.play import codex, combat, roster, spell_notes
+from bot.play import codex, roster, spell_notes
+from bot.play.combat import field, order, strikes, targets
 from bot.play.scene import Scene
+from bot.play.sheets import figures
 from rules.arcanist import casting as rules
-from rules.arcanist.arcanist import Concentration
+from rules.arcanist.arcanist import Aim, Concentration
 from rules.arcanist.spell import Spell
 from rules.base import Refusal
 from rules.character import Character
+from rules.combat import harm
+from rules.combat.strike import of_spell
+from rules.notes import say
 from rules.text import fingerprint, match, shortened, suggestion, tidy
 
+WARNING = " ⚠ "
+"""In an autocomplete label, between a spell's name and what casting it now would do."""
 
-def cast(scene: Scene, character: Character, name: str, target: str, push: int) -> Character:
+
+def who_casts(scene: Scene, name: str | None, hidden: bool | None) -> Character:
+    """A GM with no active character casts as the NPC whose turn it is."""
+    stands_in = not name and roster.active(scene) is None and field.npc_up(scene)
+    return field.attacker(scene, None, hidden) if stands_in else roster.acting(scene, name, hidden)
+
+
+def seen_as(scene: Scene, character: Character, hidden: bool | None) -> Character:
+    """`hidden`, if it is given, holds for the spell that an NPC is gathering too."""
+    if hidden is None or not character.npc or not (arcanist := character.arcanist) or not arcanist.concentration:
+        return character
+    casting = arcanist.concentration.but(unseen=hidden)
+    return scene.things.put(character.but(arcanist=arcanist.but(concentration=casting)))
+
+
+def on_menu(scene: Scene, character: Character, key: str) -> Spell:
     under_way = character.as_arcanist().concentration
-    spell = under_way.spell if under_way and match(name, [under_way.spell.name]) else codex.spell(scene, name)
-    character = combat.begin_if_first(scene, character)
-    casting = Concentration(spell=spell, target=target, unseen=character.key not in scene.shown)
+    return under_way.spell if under_way and under_way.spell.key == key else scene.things.need(Spell, key)
+
+
+def _spell(scene: Scene, character: Character, typed: str) -> Spell:
+    name = typed if scene.things.peek(Spell, fingerprint(typed)) else typed.rsplit(WARNING, 1)[0]
+    under_way = character.as_arcanist().concentration
+    return under_way.spell if under_way and match(name, [under_way.spell.name]) else codex.spell(scene, name)
+
+
+def cast(scene: Scene, character: Character, name: str, target: str, push: int, modifier: int = 0) -> Character:
+    return cast_at(
+        scene, character, _spell(scene, character, name), targets.typed(scene, character, target), push, modifier
+    )
+
+
+def cast_at(
+    scene: Scene, character: Character, spell: Spell, aims: tuple[Aim, ...], push: int, modifier: int
+) -> Character:
+    strike = of_spell(character, spell, figures.loadout(scene, character).attacks)
+    if modifier and not (strike and strike.attack and aims):
+        lack = "has no target" if strike and strike.attack else "makes no attack roll"
+        raise Refusal(f"A modifier is for the attack roll, and {spell.name} {lack}. Leave modifier out.")
+    character = order.about_to_act(scene, character, any(targets.found(scene, character, aim) for aim in aims))
+    casting = Concentration(spell=spell, modifier=modifier, unseen=character.key not in scene.shown).aimed_at(aims)
     try:
         arcanist, hp, events = rules.cast(character.as_arcanist(), character.hp, casting, push, scene.house, scene.die)
     except Refusal as refusal:
         # Its Prepare button needs to know for whom.
         raise Refusal(str(refusal), refusal.offer, f"{character.key}.{spell.key}") from None
-    spell_notes.tell(scene, character, events, "" if push else "casting something else")
-    return roster.acted(scene, character, arcanist=arcanist, hp=hp)
+    character, injury = harm.hurt(character.but(arcanist=arcanist), character.hp - hp)
+    return roster.acted(scene, strikes.play_out(scene, character, [*events, *injury]))
 
 
 def interrupt(scene: Scene, character: Character, cause: str) -> Character:
@@ -37,23 +80,29 @@ def _require_peace(character: Character, doing: str) -> None:
         raise Refusal(f"There is no {doing} in an encounter. Wait until it ends, or use /combat leave.")
 
 
-def _require_safety(scene: Scene, character: Character) -> None:
+def require_safety(scene: Scene, character: Character) -> None:
     _require_peace(character, "swapping spells")
     if scene.unsafe:
         raise Refusal("The GM has marked this place unsafe, so spells cannot be swapped here. Find somewhere safe.")
 
 
-def _slots(character: Character) -> str:
+def _slotted(scene: Scene, character: Character, what: str, spell: str) -> Character:
     arcanist = character.as_arcanist()
-    return f"{len(arcanist.prepared)} of {arcanist.slots} slots in use."
+    scene.whisper(character, say(what, spell=spell, used=len(arcanist.prepared), slots=arcanist.slots))
+    return scene.things.put(character)
+
+
+def needs_a_swap(scene: Scene, character: Character, spell: Spell) -> bool:
+    """Whether only the want of a slot keeps it from being prepared."""
+    arcanist = character.as_arcanist()
+    full = len(arcanist.prepared) >= arcanist.slots and not match(spell.name, arcanist.prepared)
+    return full and arcanist.may_use(spell, scene.house.access) and not (character.encounter or scene.unsafe)
 
 
 def prepare(scene: Scene, character: Character, spell: Spell) -> Character:
+    require_safety(scene, character)
     arcanist = character.as_arcanist().preparing(spell, scene.house.access)
-    _require_safety(scene, character)
-    character = scene.things.put(character.but(arcanist=arcanist))
-    scene.whisper(character, "Prepared", spell.name, detail=_slots(character))
-    return character
+    return _slotted(scene, character.but(arcanist=arcanist), "casting.prepared", spell.name)
 
 
 def unprepare(scene: Scene, character: Character, typed: str) -> Character:
@@ -61,20 +110,41 @@ def unprepare(scene: Scene, character: Character, typed: str) -> Character:
     if (name := match(typed, arcanist.prepared)) is None:
         hint = suggestion(typed, arcanist.prepared)
         raise Refusal(f"{tidy(typed)} is not prepared.{hint} See what is with /spell list.")
-    _require_safety(scene, character)
-    if arcanist.concentration and match(name, [arcanist.concentration.spell.name]):
+    require_safety(scene, character)
+    if name not in arcanist.swappable:
         raise Refusal(f"{name} is being gathered. Let it fire, or end it with /spell interrupt.")
     # Undoing this needs the spell to be in the codex still.
     scene.things.relied_on.add((Spell, fingerprint(name)))
-    character = scene.things.put(character.but(arcanist=arcanist.without(name)))
-    scene.whisper(character, "Unprepared", name, detail=_slots(character))
-    return character
+    return _slotted(scene, character.but(arcanist=arcanist.without(name)), "casting.unprepared", name)
+
+
+def make_room(scene: Scene, character: Character, key: str) -> Character:
+    """Unprepare the spell that was chosen from a menu."""
+    if (name := next((one for one in character.as_arcanist().prepared if fingerprint(one) == key), None)) is None:
+        raise Refusal("That spell is no longer prepared. See what is with /spell list.")
+    return unprepare(scene, character, name)
 
 
 def rest(scene: Scene, character: Character, crystal: bool) -> Character:
     _require_peace(character, "resting")
-    arcanist, events = rules.interrupt(character.as_arcanist())
-    spell_notes.tell(scene, character, events, "resting")
-    how = "Meditates for one minute with a Flux Crystal." if crystal else "Meditates for ten minutes."
-    scene.tell(character, "Rest", how, detail="The Flux Reserve is full.")
-    return roster.acted(scene, character, arcanist=arcanist.rested(crystal))
+    arcanist, events = rules.interrupt(character.as_arcanist(), rules.Cause.RESTING)
+    spell_notes.tell(scene, character, events)
+    rested = arcanist.rested(crystal)
+    gained = rested.reserve - arcanist.reserve or None
+    scene.tell(
+        character, say("casting.rests", crystal=crystal, unaided=not crystal, gained=gained, reserve=rested.reserve)
+    )
+    return roster.acted(scene, character, arcanist=rested)
+
+
+def rest_party(scene: Scene, crystal: bool) -> None:
+    scene.require_gm()
+    players = (one.key for one in scene.things.listed(Character) if one.owner)
+    party = [one for key in players if (one := scene.things.peek(Character, key)) and one.arcanist]
+    if all(one.encounter for one in party):
+        raise Refusal("No player has an arcanist who is free to rest. If a fight is on, end it with /combat end.")
+    for one in party:
+        if one.encounter:
+            scene.tell(one, say("casting.cannot_rest"))
+        else:
+            rest(scene, one, crystal)

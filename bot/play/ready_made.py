@@ -7,21 +7,28 @@ from rules.arcanist.spell import Spell
 from rules.base import Refusal
 from rules.character import Character
 from rules.fluxon.fluxon import Fluxon
+from rules.gear import Attack
 
 _FLUXON = Fluxon(awareness=24, mastery=22, affinity=1, points=20, basic_points=20)
 _PSI = "Flux-Telekinesis"
+_BODY = {"ST": 10, "DX": 12, "HT": 11, "Dodge": 8, "Parry": 9}
+_CANE = Attack(name="Sword Cane", damage="1d+1 cut", level=13, parry=9)
+_PISTOL = Attack(name="Coil Pistol", damage="1d8", stat="precision", defended_by="dexterity", ranged=True)
 
 
 def add_fluxon(scene: Scene, name: str, fluxon: Fluxon = _FLUXON, npc: bool = False) -> Character:
-    return characters.add(scene, npc, name=name, iq=13, will=13, fluxon=fluxon, skills={_PSI: 14}, psi=(_PSI,))
+    body = {"attributes": _BODY, "basic_speed": 5.75, "attacks": (_CANE,)}
+    return characters.add(scene, npc, name=name, iq=13, will=13, fluxon=fluxon, skills={_PSI: 14}, psi=(_PSI,), **body)
 
 
 def add_arcanist(scene: Scene, name: str) -> Character:
-    arcanist = Arcanist()
+    arcanist = Arcanist(precision=12)
     favourites = ("Ember Dart", "Rime Lance", "Glimmer Shield", "Shoulder Check")
     spells = [spell for name in favourites for spell in scene.things.named(Spell, name)]
-    open_to_all = (spell.name for spell in spells if spell.requirements.met_by({}, scene.house.access))
-    return characters.add(scene, False, name=name, arcanist=arcanist.but(prepared=tuple(open_to_all)))
+    open_to_all = (spell.name for spell in spells if arcanist.may_use(spell, scene.house.access))
+    return characters.add(
+        scene, False, name=name, arcanist=arcanist.but(prepared=tuple(open_to_all)), attacks=(_PISTOL,)
+    )
 
 
 def take(scene: Scene, system: str) -> Character:

@@ -1,49 +1,70 @@
 """Telling what became of a spell."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from bot.play import omens
-from bot.play.scene import Scene
-from rules.arcanist.casting import Broken, Effect, Event, Fired, Gathered, Overloaded
+from bot.play.scene import Scene, Told
+from rules.arcanist.arcanist import Aim, Concentration
+from rules.arcanist.casting import Broken, Cause, Effect, Event, Fired, Gathered, Overloaded
 from rules.character import Character
-from rules.text import shortened
+from rules.combat.strike import unread
+from rules.encounter import Encounter
+from rules.notes import say
+from rules.wording import Named
 
-_OVERLOADS = {
-    Effect.DAZED: ("The mind reels.", "-1 Intelligence for a turn."),
-    Effect.DRAINED: ("Flux bleeds away.", "Loses {amount} Flux Reserve."),
-    Effect.CANCELLED: ("The spell collapses.", "The {amount} Flux mobilised is lost."),
-    Effect.HURT: ("The Flux burns.", "Takes {amount} damage."),
-    Effect.PULSE: ("A minor pulse escapes, for the GM to describe.", ""),
-}
+
+def in_sight(scene: Scene, npc: Character, aims: Iterable[Aim]) -> tuple[Aim, ...]:
+    """Those of an NPC's targets that the table may hear of."""
+    encounter = scene.things.peek(Encounter, npc.encounter)
+    seen = {npc.key, *(encounter.in_view if encounter else ())}
+
+    def is_secret(aim: Named) -> bool:
+        return aim.key not in seen and not getattr(scene.things.peek(Character, aim.key), "owner", 0)
+
+    return tuple(aim for aim in aims if isinstance(aim, str) or not is_secret(aim))
+
+
+def _aimed(
+    scene: Scene, caster: Character, casting: Concentration, what: str, values: dict[str, Any], **more: Any
+) -> Told:
+    aims = in_sight(scene, caster, casting.aims) if caster.npc and not casting.unseen else casting.aims
+    return scene.tell(
+        caster, say(what, spell=casting.spell.name, targets=aims, **values), unseen=casting.unseen, **more
+    )
 
 
 def _overloaded(scene: Scene, caster: Character, event: Overloaded) -> None:
-    text, detail = _OVERLOADS[event.effect]
-    cause = "Pushed past Influx" if event.pushed else "Not yet stabilised"
-    detail = f"{cause}, {event.effect.value} on 1d5. {detail.format(amount=event.amount)}".strip()
-    told = scene.tell(caster, "Overload", text, detail=detail)
+    cost = {} if event.effect is Effect.PULSE else {event.effect.name.lower(): event.amount}
+    cause = "pushed" if event.pushed else "chained"
+    told = scene.tell(caster, say("casting.overload", effect=event.effect, cause=cause, **cost))
     if event.effect is Effect.PULSE:
         omens.leave(scene, "pulse", told.note, told.public is None)
 
 
+def _fired(scene: Scene, caster: Character, casting: Concentration) -> None:
+    spell = casting.spell
+    price = {"cost": spell.cost or None, "cooldown": spell.cooldown or None}
+    told = _aimed(
+        scene, caster, casting, "casting.fires", {**price, "description": spell.description, "unread": unread(spell)}
+    )
+    # A player's Next began the turn, so no GM is there to be answered.
+    if not told.public and not scene.is_gm:
+        omens.leave(scene, "spell", told.note, True)
+
+
 def tell(scene: Scene, caster: Character, events: Iterable[Event], cause: str = "") -> None:
+    """`cause` is what someone typed as their reason for stopping."""
     for event in events:
-        if isinstance(event, Overloaded):
-            _overloaded(scene, caster, event)
-            continue
-        casting, spell = event.casting, event.casting.spell
-        aim = f" at {casting.target}" if casting.target else ""
         match event:
-            case Gathered():
-                progress = (casting.gathered, spell.cost)
-                scene.tell(caster, spell.name, f"Concentrating{aim}.", casting.unseen, progress=progress)
-            case Fired():
-                detail = shortened(spell.description, 400)
-                told = scene.tell(caster, spell.name, f"Fires{aim}!", casting.unseen, detail=detail)
-                # A player's Next began the turn, so no GM is there to be answered.
-                if not told.public and not scene.is_gm:
-                    omens.leave(scene, "spell", told.note, True)
-            case Broken():
-                text = f"Interrupted: {cause}." if cause else "Interrupted."
-                detail = f"Loses {event.lost} Flux and gets {event.returned} back."
-                scene.tell(caster, spell.name, text, casting.unseen, detail=detail)
+            case Overloaded():
+                _overloaded(scene, caster, event)
+            case Gathered(casting, spent):
+                progress = (casting.gathered, casting.spell.cost)
+                _aimed(scene, caster, casting, "casting.gathering", {"spent": spent}, progress=progress)
+            case Fired(casting):
+                _fired(scene, caster, casting)
+            case Broken(casting, lost, returned, why):
+                reason = {"typed": cause} if why is Cause.CHOICE else {"cause": why}
+                note = say("casting.broken", spell=casting.spell.name, lost=lost, returned=returned, **reason)
+                scene.tell(caster, note, unseen=casting.unseen)

@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 
+from bot.play.combat import field
 from bot.play.scene import Scene
 from rules.character import Character
+from rules.combat.harm import Health, health
 from rules.encounter import Combatant, Encounter
 
 
@@ -19,6 +21,9 @@ class Line:
     reserve: tuple[int, int] | None = None
     progress: tuple[int, int] | None = None
     power: tuple[int, int] | None = None
+    health: Health = Health.UNHURT
+    conditions: tuple[tuple[str, int | None, bool], ...] = ()
+    """Each one's name, the turns left, and whether it controls."""
 
 
 @dataclass(frozen=True)
@@ -27,13 +32,21 @@ class Tracker:
     round: int
     number: int
     lines: tuple[Line, ...]
+    beat: int | None = None
+    """Only for a GM."""
+    defending: tuple[str, ...] = ()
+    stalled: bool = False
 
 
 def _line(combatant: Combatant, character: Character, current: bool, whole: bool) -> Line:
     arcanist, drawn = character.arcanist, character.fluxon and character.fluxon.channelling
     casting = arcanist.concentration if arcanist else None
+    conditions = tuple(
+        (one.name, one.turns, one.control) for one in character.fighting.conditions if whole or not one.unseen
+    )
     if character.npc and not whole:
-        return Line(character.name, 0, current, casting.spell.name if casting and not casting.unseen else "")
+        spell = casting.spell.name if casting and not casting.unseen else ""
+        return Line(character.name, 0, current, spell, health=health(character), conditions=conditions)
     return Line(
         character.name,
         character.owner,
@@ -42,17 +55,28 @@ def _line(combatant: Combatant, character: Character, current: bool, whole: bool
         combatant.hidden,
         combatant.initiative,
         (character.hp, character.max_hp),
-        (arcanist.reserve, arcanist.max_reserve) if arcanist else None,
+        (arcanist.reserve, arcanist.max_reserve) if arcanist and arcanist.max_reserve else None,
         (casting.gathered, casting.spell.cost) if casting else None,
         (drawn.power, drawn.left) if drawn else None,
+        health(character),
+        conditions,
     )
 
 
 def tracker(scene: Scene, encounter: Encounter, whole: bool = False) -> Tracker:
     """`whole` is for a GM: it adds hidden NPCs, and every NPC's figures."""
+    present = field.present(scene, encounter)
     lines = (
-        _line(one, scene.things.need(Character, one.key), one.key == encounter.current, whole)
+        _line(one, present[one.key], one.key == encounter.current, whole)
         for one in encounter.combatants
         if whole or not one.hidden
     )
-    return Tracker(encounter.key, encounter.round, encounter.number, tuple(lines))
+    return Tracker(
+        encounter.key,
+        encounter.round if whole else encounter.round_in_view,
+        encounter.number,
+        tuple(lines),
+        encounter.beat if whole else None,
+        tuple(dict.fromkeys(present[blow.target].name for blow in encounter.blows)),
+        encounter.stalled,
+    )

@@ -43,7 +43,7 @@ class Concentration(Frozen):
         names = ", ".join(aim.name if isinstance(aim, Named) else aim for aim in aims)
         return self.but(targets=aims, target=shortened(names, PHRASE_LENGTH))
 
-    def without(self, keys: Container[str]) -> Self:
+    def forgetting(self, keys: Container[str]) -> Self:
         """An erased target keeps its place, since the first is struck differently from the rest."""
         nobody = Named(key="", name=SOMEONE)
         aims = tuple(nobody if isinstance(aim, Named) and aim.key in keys else aim for aim in self.targets)
@@ -140,6 +140,21 @@ class Arcanist(Frozen):
 
     def rested(self, crystal: bool) -> Self:
         return self.after(CRYSTAL_TURNS if crystal else MEDITATION_TURNS).with_flux(self.max_reserve)
+
+    def renewed(self) -> Self:
+        """As if they had never cast."""
+        return self.but(
+            reserve=self.max_reserve, mobilised=0, concentration=None, ready_on={}, stable_on=0, dazed=False
+        )
+
+    @property
+    def swappable(self) -> tuple[str, ...]:
+        """The prepared spells, but for one that is being gathered."""
+        busy = self.concentration and match(self.concentration.spell.name, self.prepared)
+        return tuple(name for name in self.prepared if name != busy)
+
+    def may_use(self, spell: Spell, access: Access) -> bool:
+        return spell.player_castable and spell.requirements.met_by(self.affinities, access)
 
     def require_access(self, spell: Spell, access: Access) -> None:
         if not spell.player_castable:

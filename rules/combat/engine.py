@@ -92,8 +92,13 @@ def _struck(target: Character, wound: Wound | None, condition: Condition | None)
     return Struck(target, wound, injury + burden)
 
 
-def land(strike: Strike, hits: Mapping[int, Fighter | None], doubled: bool, house: HouseRules, die: Die) -> Landing:
-    """`hits` are by place among the targets, with None for what is no combatant. Only dice that count are rolled."""
+def land(
+    strike: Strike, hits: Mapping[int, Fighter | None], doubled: bool, house: HouseRules, die: Die, quiet: bool = False
+) -> Landing:
+    """`hits` are by place among the targets, with None for what is no combatant. Only dice that count are rolled.
+
+    With `quiet`, a condition that it lays on an NPC is kept from the table.
+    """
     landing = Landing({}, {})
     in_area = {place for place in hits if place and strike.area}
     if hits.keys() - in_area and (rolled := _damage(strike, [strike.weapon, dice_of(strike.damage)], doubled, die)):
@@ -117,7 +122,13 @@ def land(strike: Strike, hits: Mapping[int, Fighter | None], doubled: bool, hous
         condition = None
         if place in marked:
             lingering = {"damage": strike.per_turn, "resist": strike.resist} if place not in in_area else {}
-            condition = Condition(name=strike.name, turns=turns, control=strike.condition == "control", **lingering)
+            condition = Condition(
+                name=strike.name,
+                turns=turns,
+                control=strike.condition == "control",
+                unseen=quiet and target.character.npc,
+                **lingering,
+            )
         wound = _wound(strike, target, rolled.total, house) if rolled else None
         landing.struck[place] = _struck(target.character, wound, condition)
     return landing

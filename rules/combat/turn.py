@@ -17,7 +17,6 @@ from rules.house import HouseRules
 @dataclass(frozen=True)
 class Suffered:
     condition: Condition
-    working: str
     wound: Wound
     after: Character
 
@@ -50,10 +49,9 @@ def begin(fighter: Fighter, house: HouseRules, die: Die) -> tuple[Character, lis
     events: list[Event] = []
     for condition in character.fighting.conditions:
         if dice := dice_of(condition.damage):
-            rolled = dice.roll(die)
-            wound = arcanotech.wound(fighter, max(0, rolled.total), condition.resist, house)
+            wound = arcanotech.wound(fighter, max(0, dice.roll(die).total), condition.resist, house)
             character, injury = harm.hurt(character, wound.lost)
-            events += [Suffered(condition, rolled.working, wound, character), *injury]
+            events += [Suffered(condition, wound, character), *injury]
     if character.hp <= 0 and not harm.is_out(character):
         roll = check(die, (("HT", character.attributes["HT"]),))
         character, fall = (character, []) if roll.success else harm.fallen(character)

@@ -111,6 +111,8 @@ async def test_access_by_any_minimum_or_by_both(t):
 async def test_castable_spells_come_first(t, ada):
     await cast(t, "Shoulder Check")
     names = [choice["name"] for choice in await t.ann.autocomplete(t.channel, "cast", "spell", "")]
+    assert names == ["Rime Lance", "Ember Dart"]
+    names = [choice["name"] for choice in await t.ann.autocomplete(t.channel, "spell show", "spell", "")]
     assert set(names[:2]) == {"Rime Lance", "Ember Dart"} and names[2] == "Shoulder Check" and len(names) == 25
     listed = await t.ok(t.ann, "spell list")
     assert text(listed).count("\n✅") == 4 and "🔒" in text(await t.step(t.ann, listed.response, "Next page"))
@@ -145,7 +147,7 @@ async def test_every_sample_spell_imports_and_can_be_cast(t):
     for file in SPELLS.glob("*.yaml"):
         plan = await t.ok(t.gm, "gm codex", file=(file.name, file.read_bytes()))
         await t.step(t.gm, plan.response, "Confirm")
-    imported = [spell for spell in await t.things(Spell) if spell not in starter_codex()]
+    imported = [spell for spell in await t.things(Spell) if spell not in starter_codex() and spell.player_castable]
     assert len(imported) >= 9
     for spell in imported:
         for name in (spell.school, spell.type):

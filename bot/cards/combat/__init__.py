@@ -1,0 +1,1 @@
+"""A fight's cards: turns, defences, conditions and menus."""

@@ -1,0 +1,93 @@
+"""The menus behind a turn card's Attack and Cast."""
+
+from itertools import islice
+
+from bot.cards.card import Blank, Form, Option
+from bot.cards.spells import A_MENU, effect, price
+from bot.cards.words import stack
+from bot.play.combat import attacks, completions, targets
+from bot.play.scene import Scene
+from rules.arcanist.spell import Spell
+from rules.base import Refusal
+from rules.character import Character
+from rules.combat.harm import health
+from rules.gear import Attack
+from rules.text import counted, fingerprint, shortened
+
+TARGET_MENUS = ("target", "more_targets")
+_MODIFIER = Blank("modifier", "Modifier, with its sign", placeholder="-2 for range or cover")
+
+
+def _target(name: str, one: Character) -> Option:
+    return Option(name, targets.handle(one), health(one).capitalize() if one.npc else f"HP {one.hp:,}/{one.max_hp:,}")
+
+
+def _target_menus(options: list[Option], many: bool) -> list[Blank]:
+    first, rest = options[:A_MENU], options[A_MENU : 2 * A_MENU]
+    # One choice needs no choosing, but a spell may be meant for nobody.
+    first = [first[0]._replace(chosen=True)] if len(first) == 1 and not many else first
+    menus = zip(
+        TARGET_MENUS,
+        ("Targets" if many else "Target", "More targets" if many else "Or one of these"),
+        (first, rest),
+        strict=True,
+    )
+    return [
+        Blank(name, label, required=not (many or rest), options=tuple(some), many=many)
+        for name, label, some in menus
+        if some
+    ]
+
+
+def _attack(one: Attack, chosen: bool) -> Option:
+    roll = one.stat.capitalize() if one.stat else f"Skill {one.level}"
+    return Option(one.name, fingerprint(one.name), stack(roll, one.damage, "ranged" * one.ranged, gap=" · "), chosen)
+
+
+def attack_form(scene: Scene, attacker: Character) -> Form:
+    weapons = {fingerprint(one.name): one for one in attacks.ready(scene, attacker)}
+    options = tuple(_attack(one, not place) for place, one in enumerate(islice(weapons.values(), A_MENU)))
+    others = [
+        _target(name, one) for name, one in completions.in_reach(scene, attacker).items() if one.key != attacker.key
+    ]
+    using = Blank(
+        "using", "With" if len(weapons) <= A_MENU else "With (/attack has the rest)", required=True, options=options
+    )
+    return Form(f"{shortened(attacker.name, 36)} attacks", (*_target_menus(others, False), using, _MODIFIER))
+
+
+def _spell(caster: Character, spell: Spell) -> Option:
+    arcanist = caster.as_arcanist()
+    warnings, turns = completions.warnings(arcanist, spell), arcanist.casting_time(spell)
+    facts = (
+        f"⚠ {', '.join(warnings)}" if warnings else "",
+        price(spell),
+        counted(turns, "turn") if turns > 1 else "",
+        effect(spell),
+    )
+    return Option(spell.name, spell.key, stack(*facts, gap=" · "))
+
+
+def cast_form(scene: Scene, caster: Character) -> Form:
+    arcanist = caster.as_arcanist()
+    options = [_spell(caster, spell) for spell in islice(completions.castable(scene, caster), A_MENU - 1)]
+    if (casting := arcanist.concentration) and arcanist.push_left:
+        progress = f"Gathering, {casting.gathered}/{casting.spell.cost}: give a push to hurry it"
+        options.append(Option(casting.spell.name, casting.spell.key, progress))
+    if not options:
+        raise Refusal(
+            f"{caster.name} has no spell ready: none is prepared, off cooldown and within their Flux Reserve. "
+            "Attack, or end the turn to recover."
+        )
+    options = [options[0]._replace(chosen=True)] if len(options) == 1 else options
+    influx = f"{arcanist.influx_left} Influx left" if arcanist.influx_left else "this turn's Influx is used up"
+    reach = [_target(name, one) for name, one in completions.in_reach(scene, caster).items()]
+    return Form(
+        f"{shortened(caster.name, 38)} casts",
+        (
+            Blank("spell", f"Spell ({influx})", required=True, options=tuple(options)),
+            *_target_menus(reach, True),
+            Blank("push", "Push past Influx, which overloads", placeholder="0"),
+            _MODIFIER,
+        ),
+    )

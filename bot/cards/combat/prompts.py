@@ -1,0 +1,66 @@
+"""The buttons that a fight is played from."""
+
+from bot.cards.card import Button, Card, Field, Press
+from bot.cards.words import bold, mention
+from bot.play.combat import field
+from bot.play.scene import Scene
+from rules.character import Character
+from rules.combat.gurps import defences
+from rules.encounter import Blow, Encounter
+
+NO_DEFENCE = "none"
+
+
+def turn_press(verb: str, key: str, number: int, beat: int | None = None) -> Press:
+    """`beat` counts hidden turns, so it goes only on a GM's own card."""
+    return Press(verb, key if beat is None else f"{key}.{beat}", number)
+
+
+def turn_buttons(encounter: Encounter, secret: bool = False) -> tuple[Button, ...]:
+    """The same for everyone, since what an NPC can do is a secret."""
+
+    def press(verb: str) -> Press:
+        return turn_press(verb, encounter.key, encounter.number, encounter.beat if secret else None)
+
+    if encounter.stalled:
+        return (Button("Carry on", press("next"), "primary"),)
+    return (
+        Button("Attack", press("attack")),
+        Button("Cast", press("spellmenu")),
+        Button("End turn", press("next"), "primary"),
+    )
+
+
+def defence_buttons(scene: Scene, encounter: Encounter, blow: Blow) -> tuple[Button, ...]:
+    def button(label: str, choice: str) -> Button:
+        return Button(
+            label,
+            Press("defend", f"{encounter.key}.{choice}", blow.number),
+            "secondary" if choice == NO_DEFENCE else "primary",
+        )
+
+    levels = defences(scene.things.need(Character, blow.target), blow.strike.ranged)
+    return *(button(name, name) for name in levels), button("No defence", NO_DEFENCE)
+
+
+def wait_buttons(scene: Scene, encounter: Encounter, blow: Blow | None) -> tuple[Button, ...]:
+    return defence_buttons(scene, encounter, blow) if blow else turn_buttons(encounter)
+
+
+def asking(scene: Scene, card: Card, encounter: Encounter, blow: Blow) -> Card:
+    """The card, with a call to defend in place of its buttons."""
+    target = scene.things.need(Character, blow.target)
+    levels = " · ".join(f"{name} {level}" for name, level in defences(target, blow.strike.ranged).items())
+    called = target.owner if target.owner != scene.caller.user else 0
+    return card.but(
+        content=f"{mention(called)}, you are attacked." if called else "",
+        mention=called,
+        fields=(*card.fields, Field("Defend", f"{bold(target.name)}: {levels or 'no defence is left'}")),
+        buttons=defence_buttons(scene, encounter, blow),
+    )
+
+
+def new_blow(scene: Scene, encounter: Encounter) -> Blow | None:
+    """The first attack that this action left awaiting a defence."""
+    old = {blow.number for blow in field.as_found(scene, encounter).blows}
+    return next((blow for blow in encounter.blows if blow.number not in old), None)

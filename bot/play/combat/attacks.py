@@ -1,0 +1,64 @@
+"""Attacking with a weapon."""
+
+from bot.play import roster
+from bot.play.combat import order, strikes, targets
+from bot.play.scene import Scene
+from bot.play.sheets import figures
+from rules.arcanist.arcanist import Aim
+from rules.arcanist.casting import Cause
+from rules.base import Refusal
+from rules.character import Character
+from rules.combat import engine, harm
+from rules.combat.strike import of_weapon
+from rules.gear import Attack
+from rules.text import fingerprint, match, suggestion, tidy
+
+
+def ready(scene: Scene, character: Character) -> list[Attack]:
+    """The last one used comes first."""
+    harm.require_able(character)
+    loadout = figures.loadout(scene, character)
+    if not loadout.attacks:
+        lacking = [name for name in character.weapons if name in loadout.unknown]
+        gear = f" The codex has no figures for {lacking[0]}: a GM can add them with /gm codex." if lacking else ""
+        raise Refusal(f"{character.name} has no attacks. Give them one with /character attack.{gear}")
+    return sorted(loadout.attacks, key=lambda one: not match(one.name, [character.fighting.last_attack]))
+
+
+def _chosen(scene: Scene, character: Character, using: str) -> Attack:
+    attacks = ready(scene, character)
+    if (chosen := next((one for one in attacks if not using or match(using, [one.name])), None)) is None:
+        raise Refusal(
+            f"{character.name} has no attack called {tidy(using)}.{suggestion(using, (one.name for one in attacks))} "
+            "Pick one from the list as you type, or add it with /character attack."
+        )
+    return chosen
+
+
+def on_menu(scene: Scene, character: Character, key: str) -> str:
+    if (name := next((one.name for one in ready(scene, character) if fingerprint(one.name) == key), None)) is None:
+        raise Refusal(f"{character.name} no longer has that attack. Press Attack again to see what they have.")
+    return name
+
+
+def attack_at(scene: Scene, character: Character, aims: tuple[Aim, ...], using: str, modifier: int) -> Character:
+    if len(aims) > 1:
+        raise Refusal("An attack has one target. Choose one, then attack again for the next.")
+    chosen = _chosen(scene, character, using)
+    character = order.about_to_act(scene, character, at_table=True)
+    roll = engine.roll_attack(character, chosen, modifier, scene.die, chosen=True)
+    # An attack is a major action.
+    character, broken = harm.interrupted(character, Cause.ATTACKING)
+    character = character.but(fighting=character.fighting.but(last_attack=chosen.name))
+    character = roster.acted(scene, strikes.play_out(scene, character, [*broken]))
+    unseen = character.npc and character.key not in scene.shown
+    strikes.Striking(scene, of_weapon(character, chosen), character, unseen).at(character, aims, roll)
+    return scene.things.need(Character, character.key)
+
+
+def attack(scene: Scene, character: Character, target: str, using: str, modifier: int) -> Character:
+    aims = targets.typed(scene, character, target)
+    if len(aims) > 1 and not any(targets.found(scene, character, aim) for aim in aims):
+        # Words with a comma in them, rather than a list.
+        aims = (tidy(target),)
+    return attack_at(scene, character, aims, using, modifier)

@@ -1,0 +1,154 @@
+"""Autocomplete and menus for fights and spells. They offer only what their command takes."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator
+from itertools import islice
+
+from bot.play import casting, completions, roster
+from bot.play.combat import attacks, by_hand, field, targets
+from bot.play.completions import MOST, Choices, among, requirements
+from bot.play.scene import Scene
+from rules.arcanist.arcanist import Arcanist
+from rules.arcanist.casting import require_castable
+from rules.arcanist.spell import Spell
+from rules.base import Refusal
+from rules.character import Character
+from rules.combat import harm
+from rules.text import fingerprint, fold, match, shortened
+
+LABEL = 100
+
+
+def labelled(scene: Scene, characters: Collection[Character]) -> dict[str, Character]:
+    namesakes = Counter(fold(one.name) for one in characters)
+    return {
+        roster.label(scene, one.name, one.key, one.owner) if namesakes[fold(one.name)] > 1 else one.name: one
+        for one in characters
+    }
+
+
+def in_reach(scene: Scene, attacker: Character) -> dict[str, Character]:
+    """Likely targets first: the other side, then their own, then whoever is out, then themselves."""
+    reach = labelled(scene, targets.within_reach(scene, attacker).values())
+    order = sorted(
+        reach.items(), key=lambda pair: (pair[1].key == attacker.key, harm.is_out(pair[1]), pair[1].npc == attacker.npc)
+    )
+    return dict(order)
+
+
+def opponents(scene: Scene, typed: str, character: str | None) -> Choices:
+    attacker = field.attacker(scene, character, None)
+    return among(typed, (name for name, one in in_reach(scene, attacker).items() if one.key != attacker.key))
+
+
+def aims(scene: Scene, typed: str, character: str | None) -> Choices:
+    """Completes the last name of a list."""
+    try:
+        caster = casting.who_casts(scene, character, None)
+    except Refusal:
+        caster = None
+    if caster is None or not caster.encounter:
+        return completions.subjects(scene, typed, character)
+    done, comma, last = typed.rpartition(",")
+    chosen = set(map(fold, done.split(",")))
+    names = among(last, (name for name in in_reach(scene, caster) if fold(name) not in chosen))
+    lists = (f"{done}{comma} {name}".strip() for name, _ in names)
+    return [(text, text) for text in lists if len(text) <= LABEL]
+
+
+def weapons(scene: Scene, typed: str, character: str | None) -> Choices:
+    return among(typed, (one.name for one in attacks.ready(scene, field.attacker(scene, character, None))))
+
+
+def castable(scene: Scene, caster: Character, typed: str = "") -> Iterator[Spell]:
+    """What can be begun at this moment."""
+    harm.require_able(caster)
+    arcanist, house = caster.as_arcanist(), scene.house
+    for name in arcanist.swappable:
+        if fold(typed) in fold(name) and (spell := scene.things.peek(Spell, fingerprint(name))):
+            try:
+                require_castable(arcanist, spell, house)
+            except Refusal:
+                continue
+            yield spell
+
+
+def warnings(arcanist: Arcanist, spell: Spell) -> list[str]:
+    found = [f"drops {shortened(arcanist.concentration.spell.name, 24)}"] if arcanist.concentration else []
+    found += ["no Influx left this turn"] if spell.cost and not arcanist.influx_left else []
+    return found + (["overloads"] if arcanist.would_overload(spell) else [])
+
+
+def ready_spells(scene: Scene, typed: str, character: str | None) -> Choices:
+    caster = casting.who_casts(scene, character, None)
+
+    def label(spell: Spell) -> str:
+        found = warnings(caster.as_arcanist(), spell)
+        return shortened(f"{spell.name}{casting.WARNING}{', '.join(found)}", LABEL) if found else spell.name
+
+    return [(label(spell), spell.name) for spell in islice(castable(scene, caster, typed), MOST)]
+
+
+def preparable(scene: Scene, typed: str, character: str | None) -> Choices:
+    caster = roster.actor(scene, character)
+    casting.require_safety(scene, caster)
+    arcanist, access = caster.as_arcanist(), scene.house.access
+    if len(arcanist.prepared) >= arcanist.slots:
+        return []
+    briefs = scene.things.briefs(Spell, typed)
+    names = (name for name, brief in briefs if requirements(brief).met_by(arcanist.affinities, access))
+    spells = (scene.things.need(Spell, fingerprint(name)) for name in names if not match(name, arcanist.prepared))
+    return among("", (spell.name for spell in spells if spell.player_castable))
+
+
+def removable(scene: Scene, typed: str, character: str | None) -> Choices:
+    caster = roster.actor(scene, character)
+    casting.require_safety(scene, caster)
+    return among(typed, caster.as_arcanist().swappable)
+
+
+def _here_first(scene: Scene, typed: str, keys: Collection[str], others: Choices) -> Choices:
+    """`others` are labelled among all that the caller knows of, so a label here is one that they could offer."""
+    near = [one for key in keys if (one := scene.things.peek(Character, key))]
+    names = [_label(scene, one) for one in near]
+    found = among(typed, names)
+    return [*found, *(choice for choice in others if choice[0] not in names)][:MOST]
+
+
+def _label(scene: Scene, one: Character) -> str:
+    known = [other for other in scene.things.named(Character, one.name) if scene.is_gm or not other.npc or other.known]
+    return roster.label(scene, one.name, one.key, one.owner) if len(known) > 1 else one.name
+
+
+def hurtable(scene: Scene, typed: str, _: str | None) -> Choices:
+    encounter = field.at_site(scene)
+    keys = encounter.keys if encounter and scene.is_gm else by_hand.beside_caller(scene)
+    return _here_first(scene, typed, keys, _own(scene, typed))
+
+
+def _own(scene: Scene, typed: str) -> Choices:
+    found = scene.things.listed(Character, typed, owner=None if scene.is_gm else scene.caller.user, limit=MOST)
+    return among("", (_label(scene, scene.things.need(Character, one.key)) for one in found))
+
+
+def bearers(scene: Scene, typed: str, character: str | None) -> Choices:
+    return hurtable(scene, typed, character) if scene.is_gm else _own(scene, typed)
+
+
+def combatants(scene: Scene, typed: str, _: str | None) -> Choices:
+    scene.require_gm()
+    return _here_first(scene, typed, field.here(scene).keys, [])
+
+
+def conditions(scene: Scene, typed: str, _: str | None) -> Choices:
+    """Those in play that the caller could lay or lift."""
+    encounter = field.at_site(scene)
+    near = [*(field.present(scene, encounter).values() if encounter else ()), roster.active(scene)]
+    held = (held for one in near if one and scene.controls(one.owner) for held in one.fighting.conditions)
+    return among(typed, dict.fromkeys(one.name for one in held if scene.is_gm or not one.control))
+
+
+def enemies(scene: Scene, typed: str, _: str | None) -> Choices:
+    scene.require_gm()
+    copies = {one.key for one in field.here(scene).combatants if one.extra}
+    return among("", (one.label for one in scene.things.listed(Character, typed, owner=0) if one.key not in copies))

@@ -1,0 +1,91 @@
+"""Passing the turn."""
+
+from bot.play import roster
+from bot.play.combat import field, strikes, telling, turns
+from bot.play.scene import Scene
+from bot.store.outbox import Debt
+from rules.base import Refusal
+from rules.character import Character
+from rules.combat import harm
+from rules.encounter import Encounter
+from rules.notes import say
+
+
+def _takes_turn(scene: Scene, encounter: Encounter) -> bool:
+    """Begin the turn of whoever is up. If they cannot act, end it too."""
+    character = scene.things.need(Character, encounter.current)
+    if harm.is_out(character):
+        turns.begin(scene, character)
+        return False
+    telling.tell(scene, character, say("combat.turn", round=encounter.round))
+    character = roster.acted(scene, turns.begin(scene, character))
+    if not (able := harm.can_act(character)):
+        turns.end(scene, character)
+    return able
+
+
+def pass_on(scene: Scene, encounter: Encounter, before: Encounter) -> Encounter:
+    """To the next who can act. `before` is the encounter as this action found it."""
+    unable: set[str] = set()
+    while not unable.issuperset(encounter.keys):
+        able = _takes_turn(scene, encounter := scene.things.put(encounter.advanced()))
+        encounter = scene.things.need(Encounter, encounter.key)
+        if able:
+            break
+        unable.add(encounter.current)
+    else:
+        encounter = encounter.but(current="", stalled=bool(unable))
+        if unable:
+            scene.tell(None, say("combat.stalled"))
+    if encounter.unseen_turn and not scene.is_gm:
+        # The table's call cannot say which NPC it is for.
+        card = Debt(what="card", kind="encounter", key=encounter.key, channel=encounter.site, fresh=True)
+        scene.debts += [card.but(reader=gm) for gm in scene.campaign.gms]
+    return scene.things.put(encounter.one_step_from(before))
+
+
+def begin_if_first(scene: Scene, character: Character) -> Character:
+    """When the top of the order acts before anyone has pressed Next, that is the first turn, if they have company."""
+    encounter = field.of(scene, character)
+    if encounter is None or encounter.round or encounter.keys[0] != character.key:
+        return character
+    # A turn that might put them out is not begun for them, since a refusal would take its dice back.
+    if not set(encounter.in_view) - {character.key} or character.hp <= 0:
+        return character
+    scene.things.put(pass_on(scene, field.on_card(scene, encounter.key), encounter).but(early=True))
+    return scene.things.need(Character, character.key)
+
+
+def about_to_act(scene: Scene, character: Character, at_table: bool) -> Character:
+    """Before an attack or a spell. With `at_table`, it is told in their encounter's channel, wherever it was typed."""
+    harm.require_able(character)
+    character = begin_if_first(scene, character)
+    harm.require_able(character)
+    if encounter := field.of(scene, character):
+        if at_table:
+            field.on_card(scene, encounter.key)
+        if encounter.round and encounter.current != character.key:
+            scene.tell(character, say("combat.out_of_turn"))
+    return character
+
+
+def advance(scene: Scene, encounter: Encounter, number: int | None) -> Encounter:
+    field.require_current(encounter, number, None)
+    present, runs = field.present(scene, encounter), field.runs(scene, encounter)
+    if not (encounter.keys if scene.is_gm else encounter.in_view or encounter.current):
+        raise Refusal("Nobody is in the encounter yet. Use /combat join first.")
+    if encounter.stalled and not runs:
+        raise Refusal("Nobody can act, so the fight awaits a GM, who can heal someone, carry on or end it.")
+    everyone = [encounter.starter, *(one.owner for one in present.values())]
+    if not runs and scene.caller.user not in ([present[encounter.current].owner] if encounter.current else everyone):
+        raise Refusal("It is not your turn. Only that player or a GM can end it.")
+    if encounter.blows and not runs:
+        raise Refusal(
+            f"{present[encounter.blows[0].target].name} has yet to defend. Wait for that, or ask a GM to press Next.",
+            "encounter",
+            encounter.key,
+        )
+    settled = strikes.settle(scene, encounter)
+    if encounter.current:
+        turns.end(scene, scene.things.need(Character, encounter.current))
+    return pass_on(scene, settled, encounter)
