@@ -1,0 +1,44 @@
+"""Prepares a scratch copy for mutmut: `python -m tests.mutation FOLDER`. See docs/testing.md."""
+
+import ast
+import shutil
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
+CONFIG = """
+[tool.mutmut]
+source_paths = ["rules"]
+also_copy = ["bot", "cogs"]
+pytest_add_cli_args_test_selection = {tests}
+pytest_add_cli_args = ["-p", "no:cacheprovider", "-p", "no:xdist"]
+"""
+PURE = ["tests/rules", "tests/rolls/test_reading.py"]
+
+
+class Undecorated(ast.NodeTransformer):
+    """mutmut skips decorated functions, and many rules are properties. So `@a def f` becomes `def f` and `f = a(f)`."""
+
+    def visit_FunctionDef(self, node):
+        names = [ast.unparse(decorator) for decorator in node.decorator_list]
+        if len(names) != 1 or names[0] in ("classmethod", "staticmethod"):
+            return node
+        node.decorator_list = []
+        # A cache would hand one mutant's answer to the next.
+        if "cache" in names[0] and names[0] != "cached_property":
+            return node
+        return [node, ast.parse(f"{node.name} = {names[0]}({node.name})").body[0]]
+
+
+def prepare(folder):
+    for name in ("rules", "bot", "cogs", "tests"):
+        shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
+    for file in (folder / "rules").rglob("*.py"):
+        file.write_text(ast.unparse(Undecorated().visit(ast.parse(file.read_text("utf-8")))), "utf-8")
+    (folder / "pyproject.toml").write_text(
+        (ROOT / "pyproject.toml").read_text("utf-8") + CONFIG.format(tests=PURE), "utf-8"
+    )
+
+
+if __name__ == "__main__":
+    prepare(Path(sys.argv[1]))

@@ -1,0 +1,31 @@
+"""Scripted dice for pure rules."""
+
+from contextlib import contextmanager
+
+import pytest
+
+from rules.base import Refusal
+
+
+def showing(*faces, sides=None):
+    """A die that gives these faces, checks its sides (6 unless given, one for each face), and has no more."""
+    left = list(zip(faces, sides or [6] * len(faces), strict=True))
+
+    def die(asked):
+        face, expected = left.pop(0)
+        assert asked == expected
+        return face
+
+    die.left = left
+    return die
+
+
+def totalling(*totals, count=3):
+    return showing(*(total // count + (index < total % count) for total in totals for index in range(count)))
+
+
+@contextmanager
+def refused(*words):
+    with pytest.raises(Refusal) as raised:
+        yield raised
+    assert all(word in str(raised.value) for word in words), raised.value
