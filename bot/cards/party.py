@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from bot.cards.card import Answer, Button, Card, Colour, Field, Press, pager
+from bot.cards.combat.conditions import conditions_text
 from bot.cards.rolls import brief
 from bot.cards.words import FIELD, TEXT, bold, clip, fitted, plain, stack
 from bot.play import gm, roster
@@ -10,6 +11,7 @@ from bot.play.pages import page_of
 from bot.play.rolls.party import party
 from bot.play.scene import Scene
 from rules.character import Character
+from rules.combat.harm import is_out
 from rules.notes import Note
 from rules.text import counted
 
@@ -41,7 +43,8 @@ def note_card(scene: Scene, character: Character) -> Card:
 
 def _member(scene: Scene, character: Character) -> Field:
     pools = [f"HP **{character.hp:,}/{character.max_hp:,}**"]
-    doing = [plain(condition.name) for condition in character.fighting.conditions]
+    conditions = conditions_text(((one.name, one.turns, one.control) for one in character.fighting.conditions), 80)
+    doing = list(filter(None, ("**out**" * is_out(character), conditions)))
     levels = [f"{name} {character.scores[name]}" for name in _AT_A_GLANCE if name in character.scores]
     if fluxon := character.fluxon:
         pools.append(f"Flux Points **{fluxon.points:,}/{fluxon.basic_points:,}**")

@@ -1,6 +1,7 @@
 """Moving the game clock."""
 
 from bot.play import channelling, gm
+from bot.play.combat import by_hand
 from bot.play.scene import Scene, Told
 from bot.store.records import Clock
 from rules.base import Refusal
@@ -45,6 +46,7 @@ def advance(scene: Scene, minutes: int, unseen: bool = False) -> list[Told]:
     later = Clock(minutes=scene.now + minutes)
     (scene.confide if unseen else scene.tell)(None, say("clock.passed", minutes=minutes, now=later.minutes))
     for character in scene.things.live(Character):
+        character = by_hand.outlast(scene, character, unseen)
         if character.fluxon:
             _sum_up(scene, character, scene.things.put(_live_through(scene, character, minutes, unseen)), unseen)
     scene.things.put(later)
