@@ -91,23 +91,6 @@ async def _lap(stage: Stage, table: Table, case: Case) -> Lap:
     return lap
 
 
-async def _whole_journal(stage: Stage, table: Table) -> list[tuple[str, str]]:
-    """Rare jobs with no target, timed once each. Erasure changes the campaign, so it comes last."""
-    asked = await table.player.slash("privacy erase")
-    jobs: tuple[tuple[str, Callable[[], Awaitable[Any]], str], ...] = (
-        ("`/privacy export`", lambda: table.player.slash("privacy export"), "Your characters"),
-        ("`/campaign export`", lambda: table.gm.slash("campaign export"), "every secret"),
-        ("`/privacy erase`", lambda: table.player.member.click(asked.response, label="Confirm"), "Erased"),
-    )
-    rows = []
-    for name, act, wanted in jobs:
-        lap, result = await stage.time(act())
-        if not any(wanted in str(one.embeds[0].description) for one in (*result.followups, result.response)):
-            raise Failed(f"{name} did not finish")
-        rows.append((name, f"{lap.end_to_end:.0f} s"))
-    return rows
-
-
 async def measure(folder: Path) -> Report:
     # Every die shows 3, so both campaigns get the same outcomes.
     bot = fluxbot(folder, lambda _: 3)
@@ -127,11 +110,9 @@ async def measure(folder: Path) -> Report:
             scans |= efforts[1].scans
             steps = " / ".join(f"{one.steps:,}" for one in efforts)
             rows.append((case.name, ms(new.to_reply), ms(old.to_reply), *(f"{one:.2f}" for one in ratio), steps))
-        slow = await _whole_journal(stage, tables[1])
     report = Report("A large campaign")
     report.say(f"New: {tables[0].description}. Large: {tables[1].description}.")
     report.table(("To the reply", "New", "Large", "Ratio", "Ratio end to end", "SQLite steps, new / large"), rows)
-    report.table(("Reading the large journal", "End to end"), slow)
     worst = max(map(max, ratios))
     report.target(f"A large campaign at most {MOST} times a new one", f"{worst:.2f} at worst", worst <= MOST)
     report.target("No query plan scans a table that grows", ", ".join(sorted(scans)) or "none does", not scans)

@@ -1,4 +1,4 @@
-"""/flux find against the baseline."""
+"""/flux find and /attack against the baseline."""
 
 import asyncio
 from contextlib import ExitStack
@@ -8,39 +8,51 @@ from statistics import quantiles
 
 import simcord
 
-from benchmarks.baseline import Baseline, Variant
+from benchmarks.baseline import Baseline
 from benchmarks.report import Report, ms
 from benchmarks.rivals import Rival, Turns
 from benchmarks.seeding import seeding
-from benchmarks.stage import POLL, Lap, expect, fluxbot, medians, new_guild, running
+from benchmarks.stage import POLL, Lap, Seat, expect, fluxbot, medians, new_guild, running
 
 WARM_UP = 1100
 """Commits get faster once the write-ahead log is being reused, which takes the baseline a thousand of them."""
 TURNS, LAPS = 100, 20
-MOST = 2.0
+BASELINE = "baseline"
+MOST = {"flux find": 2, "attack": 3}
+"""Times the baseline."""
 
 
-async def _play(turns: Turns, folder: Path, variant: Variant | None) -> None:
-    """With no variant of the baseline, it is the bot that plays."""
-    env = simcord.Env(Baseline(folder / "rolls.db", variant) if variant else fluxbot(folder))
+async def _start_a_fight(gm: Seat, player: Seat) -> None:
+    """A GURPS attack on an NPC that lasts the whole run."""
+    expect(await player.slash("character attack", name="Sword", damage="2d cut", level=14))
+    expect(await gm.slash("combat start"))
+    expect(await gm.slash("combat add", name="Ogre", hp=100_000))
+    expect(await player.slash("combat join", initiative=99))
+
+
+async def _play(turns: Turns, folder: Path, command: str) -> None:
+    env = simcord.Env(Baseline(folder / "rolls.db") if command == BASELINE else fluxbot(folder))
     gm, player = new_guild(env, [env.create_user(name) for name in ("gm", "ann")])
     with seeding(folder, gm.caller, [player.caller]):
         pass
     async with running(env) as stage:
+        options = {"target": "Ogre 1"} if command == "attack" else {}
+        if options:
+            await _start_a_fight(gm, player)
         for count in turns:
             laps = []
             for _ in range(count):
-                lap, result = await stage.time(player.slash("baseline" if variant else "flux find"))
+                lap, result = await stage.time(player.slash(command, **options))
                 expect(result, "🎲")
                 laps.append(lap)
             turns.answer(laps)
 
 
-def _race(folder: Path) -> dict[Variant | None, list[Lap]]:
-    laps: dict[Variant | None, list[Lap]] = {one: [] for one in (None, *Variant)}
+def _race(folder: Path) -> dict[str, list[Lap]]:
+    laps: dict[str, list[Lap]] = {command: [] for command in (BASELINE, *MOST)}
     random = Random(0)
     with ExitStack() as stack:
-        rivals = {one: stack.enter_context(Rival(_play, folder / str(one), one)) for one in laps}
+        rivals = {one: stack.enter_context(Rival(_play, folder / one, one)) for one in laps}
         for rival in rivals.values():
             rival.run(WARM_UP)
         for _ in range(TURNS):
@@ -61,17 +73,12 @@ def _ratios(laps: list[Lap], to: list[Lap]) -> list[float]:
 
 async def measure(folder: Path) -> Report:
     laps = await asyncio.to_thread(_race, folder)
-    find, base = laps.pop(None), laps.pop(Variant.PLAIN)
-    report, ratios = Report("One command"), _ratios(find, base)
+    report, ratios = Report("One command"), {command: _ratios(its, laps[BASELINE]) for command, its in laps.items()}
     report.table(
-        ("Command", "To the reply", "End to end", "End to end, 99th percentile", "50 ms or more"),
-        (_row("Baseline", base), _row("`/flux find`", find), ("Ratio", *(f"{one:.2f}" for one in ratios), "", "")),
+        ("Command", "To the reply", "End to end", "99th percentile", "50 ms or more", "Ratio", "Ratio end to end"),
+        ((*_row(f"`/{one}`", its), *(f"{ratio:.2f}" for ratio in ratios[one])) for one, its in laps.items()),
     )
-    report.table(
-        ("The baseline with", "To the reply", "End to end", "`/flux find` against it, end to end"),
-        ((one.value, *map(ms, medians(its)), f"{_ratios(find, its)[1]:.2f}") for one, its in laps.items()),
-    )
-    report.target(
-        f"`/flux find` at most {MOST:g} times the baseline, end to end", f"{ratios[1]:.2f}", ratios[1] <= MOST
-    )
+    for command, most in MOST.items():
+        ratio = ratios[command][1]
+        report.target(f"`/{command}` at most {most} times the baseline, end to end", f"{ratio:.2f}", ratio <= most)
     return report

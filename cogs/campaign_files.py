@@ -35,7 +35,7 @@ async def _export(call: Call) -> None:
 
 async def _offer(call: Call, file: Attachment) -> None:
     async with heavily(call, "Checking the file", campaigns.require_founder, file) as heavy:
-        (part, _), data = await heavy.parse(file, unwrap)
+        part, data = await heavy.parse(file, unwrap)
         upload = call.caller.interaction
         if (missing := await heavy.store(lambda scene: moving.stage(scene, data, part))) and part:
             await call.send(aside(cards.part_held(part, missing, upload)))

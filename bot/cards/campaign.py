@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 
 from bot.cards.card import Button, Card, Colour, Field, Press, confirming
+from bot.cards.house import house_card as house_card
+from bot.cards.house import house_text as house_text
 from bot.cards.sites import site_card as site_card
 from bot.cards.story import notice, story
 from bot.cards.wards import ward_menu
@@ -18,24 +20,7 @@ from rules.arcanist.spell import Spell
 from rules.character import Character
 from rules.clock import moment
 from rules.fluxon.wards import Ward
-from rules.house import HouseRules
 from rules.text import counted
-
-
-def house_text(rules: HouseRules) -> str:
-    access = "any one minimum" if rules.access == "any" else "School and Type together, or the combined minimum"
-    volatility = fitted([f"{plain(name)} {level}" for name, level in rules.volatility.items()], 400, ", ")
-    return stack(
-        f"`recovery_hours` **{rules.recovery_hours}** for each Flux Point",
-        f"`bias_penalty` **{rules.bias_penalty}** for `bias_days` **{rules.bias_days}**",
-        f"`contest_penalty` **{rules.contest_penalty}** for each earlier contest",
-        f"`access` **{rules.access}**: {access}",
-        f"Volatility: {volatility or 'none'}",
-    )
-
-
-def house_card(scene: Scene) -> Card:
-    return Card(title=f"{plain(scene.campaign.name)} · House rules", text=house_text(scene.house))
 
 
 def overview(scene: Scene, missing: list[str], obstacles: Sequence[str] = ()) -> Card:

@@ -14,7 +14,7 @@ from rules.base import Refusal
 T = TypeVar("T")
 
 UPLOADS_PER_MINUTE, JOBS_PER_MINUTE = 20, 5
-HELD_FILES = 4
+HELD_FILES = 2
 
 _RESTARTING = "The bot is restarting, so nothing was changed. Try again in a minute."
 

@@ -36,10 +36,10 @@ def _listen(jobs: SimpleQueue[bytes]) -> None:
         os._exit(0)
 
 
-def _outcome(job: bytes) -> tuple[str, object]:
+def _outcome(jobs: SimpleQueue[bytes]) -> tuple[str, object]:
     try:
         with as_trouble():
-            return "done", pickle.loads(job)()
+            return "done", pickle.loads(jobs.get())()
     except MemoryError:
         os._exit(1)
     except ValidationError as error:
@@ -60,7 +60,7 @@ def main() -> None:
     try:
         while True:
             with heard_by(lambda percent: send(answers, ("reached", percent))):
-                send(answers, _outcome(jobs.get()))
+                send(answers, _outcome(jobs))
     except BrokenPipeError:
         pass
     except Exception as error:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import cast
 
 from bot.files.campaign.format import MAX_UNPACKED as MAX_UNPACKED
-from bot.files.campaign.reading import read_into
+from bot.files.campaign.reading import read_into, unwrap
 from bot.files.campaign.writing import JOURNAL, write_files
 from bot.store import journal, transfer
 from bot.store.entries import Entry
@@ -52,6 +52,7 @@ def write_campaign(archive: Archive) -> tuple[str, bytes]:
 
 
 def read_campaign(data: bytes) -> Archive:
+    unwrap(data)
     with transfer.draft() as draft:
         read_into(draft, [data], len(data))
         return archive_of(draft)

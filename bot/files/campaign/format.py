@@ -10,7 +10,7 @@ FORMAT = "fluxbot-campaign"
 VERSION = 2
 """Version 1 differs only in that its notes hold words, not templates, and that it has no parts."""
 
-MAX_UNPACKED = 384 * 1024 * 1024
+MAX_UNPACKED = 256 * 1024 * 1024
 """For each file."""
 MAX_PARTS = 100
 GZIP = 31

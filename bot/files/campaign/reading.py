@@ -3,9 +3,9 @@
 import codecs
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 from pydantic import Field, ValidationError
 
@@ -32,19 +32,14 @@ class _Counters(Frozen):
     counters: Annotated[dict[Key, Annotated[int, Field(ge=0, le=10**15)]], Field(max_length=100)]
 
 
-class Wrapping(NamedTuple):
-    part: Part | None
-    unpacked: int
-
-
-def unwrap(data: bytes) -> Wrapping:
+def unwrap(data: bytes) -> Part | None:
     """All that can be told of one file without parsing it, so that one which is cut short is refused at once."""
     require_size(len(data))
-    tail, size = b"", 0
+    tail = b""
     for chunk in chunks(data):
-        if not size and not chunk.removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"{"):
+        if not tail and not chunk.removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"{"):
             raise not_whole()
-        tail, size = (tail + chunk[-_TAIL:])[-_TAIL:], size + len(chunk)
+        tail = (tail + chunk[-_TAIL:])[-_TAIL:]
     if not tail.rstrip().endswith(b"}"):
         raise not_whole()
     try:
@@ -53,7 +48,7 @@ def unwrap(data: bytes) -> Wrapping:
         raise not_whole() from None
     if part and part.number > part.of:
         raise not_whole()
-    return Wrapping(part, size)
+    return part
 
 
 @dataclass
@@ -145,10 +140,15 @@ class _Reader:
 def read_into(draft: Things, files: Iterable[bytes], size: int, with_journal: bool = True) -> Survey:
     """`size` is that of all the files. Without the journal, its entries are checked but not kept."""
     reader, parts, done = _Reader(draft, with_journal), [], 0
+
+    def measured(data: bytes) -> Iterator[bytes]:
+        for chunk in chunks(data, lambda used: reached(done + used, size)):
+            reader.survey.unpacked += len(chunk)
+            yield chunk
+
     try:
         for data in files:
-            reader.survey.unpacked += unwrap(data).unpacked
-            parts.append(reader.read(Walker(chunks(data, lambda used: reached(done + used, size)))))  # noqa: B023
+            parts.append(reader.read(Walker(measured(data))))
             done += len(data)
     except ValidationError as error:
         raise unfit(f"That campaign file has been changed. {explain(error)}") from None
