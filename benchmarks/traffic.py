@@ -43,17 +43,39 @@ async def manifestation(t: Table) -> tuple[int, ...]:
     return await counted(t, play())
 
 
+async def _muster(t: Table) -> None:
+    await t.ok(t.gm, "combat start")
+    for place, (member, name) in enumerate(((t.ann, "Ada"), (t.ben, "Bo"), (t.gm, "Ogre"))):
+        await t.ok(member, "character create", name=name, npc=member is t.gm)
+        await t.ok(member, "combat join", initiative=9 - place, hidden=False)
+    await t.step(t.gm, t.tracker(), "Next")
+
+
 async def fight(t: Table) -> tuple[int, ...]:
     async def play() -> None:
         for member, target in ((t.ann, "Ogre"), (t.ben, "Ogre"), (t.gm, "Ada")):
             await t.ok(member, "combat damage", target=target, amount=1)
             await t.step(member, t.tracker(), "Next")
 
-    await t.ok(t.gm, "combat start")
-    for place, (member, name) in enumerate(((t.ann, "Ada"), (t.ben, "Bo"), (t.gm, "Ogre"))):
-        await t.ok(member, "character create", name=name, npc=member is t.gm)
-        await t.ok(member, "combat join", initiative=9 - place, hidden=False)
-    await t.step(t.gm, t.tracker(), "Next")
+    await _muster(t)
+    return await counted(t, play())
+
+
+async def melee(t: Table) -> tuple[int, ...]:
+    async def play() -> None:
+        for member, target in ((t.ann, "Ogre"), (t.ben, "Ogre"), (t.gm, "Ada")):
+            t.dice.totals(10, *(() if member is t.gm else (12,)))
+            t.dice.exactly(*(() if member is t.gm else (2,)))
+            await t.ok(member, "attack", target=target)
+            if member is t.gm:
+                t.dice.totals(8)
+                await t.step(t.ann, t.public()[-1], "Dodge")
+            await t.step(member, t.tracker(), "Next")
+
+    await _muster(t)
+    for member in (t.ann, t.ben, t.gm):
+        await t.ok(member, "character attribute", name="Dodge", value="9")
+        await t.ok(member, "character attack", name="Club", damage="1d cr", level=12)
     return await counted(t, play())
 
 
@@ -61,6 +83,7 @@ SCENES = {
     "A roll": roll,
     "A solo manifestation, from /manifest to Narrate": manifestation,
     "A round for three: /combat damage, then Next": fight,
+    "The same with /attack, two hits and a Dodge": melee,
 }
 
 
@@ -68,7 +91,8 @@ async def measure(folder: Path) -> Report:
     report, counts = Report("Requests to Discord"), {}
     for name, scene in SCENES.items():
         async with open_table(folder / scene.__name__) as t:
-            counts[name] = await scene(t)
+            if scene is not melee or t.bot.tree.get_command("attack"):
+                counts[name] = await scene(t)
     heads = ("Play", "Requests", *map(str.capitalize, KINDS))
     report.table(heads, ((name, sum(kinds), *kinds) for name, kinds in counts.items()))
     report.target("A roll is one request", str(sum(counts["A roll"])), sum(counts["A roll"]) == 1)

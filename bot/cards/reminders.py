@@ -2,6 +2,7 @@
 
 from bot.cards import live
 from bot.cards.card import Button, Card, Press
+from bot.cards.combat.prompts import wait_buttons
 from bot.cards.words import bold, mention
 from bot.play.reminders import waits
 from bot.play.reminders.waits import Wait
@@ -9,13 +10,17 @@ from bot.play.scene import Scene
 from bot.store.outbox import Debt
 from bot.store.waits import Spot
 from rules.character import Character
+from rules.encounter import Encounter
 
 
 def _buttons(scene: Scene, wait: Wait, for_gm: bool) -> tuple[Button, ...]:
     kind, key, _ = wait.spot
-    if wait.task == "attempt" and for_gm:
-        return (Button("GM", Press("gm", key), "primary"),)
-    call = None if for_gm else live.drawn(scene, Debt(what="ping", kind=kind, key=key))
+    if for_gm:
+        return (Button("GM", Press("gm", key), "primary"),) if wait.task == "attempt" else ()
+    if wait.task != "attempt":
+        fight = scene.things.need(Encounter, key)
+        return wait_buttons(scene, fight, next((blow for blow in fight.blows if blow.number == wait.blow), None))
+    call = live.drawn(scene, Debt(what="ping", kind=kind, key=key))
     return call.buttons if call else ()
 
 

@@ -8,7 +8,12 @@ from tests.table import labels, text
 
 @pytest.mark.parametrize(
     ("scene", "counts"),
-    [(traffic.roll, (1, 0, 0, 0)), (traffic.manifestation, (8, 5, 4, 7)), (traffic.fight, (6, 2, 4, 0))],
+    [
+        (traffic.roll, (1, 0, 0, 0)),
+        (traffic.manifestation, (8, 5, 4, 7)),
+        (traffic.fight, (6, 2, 5, 0)),
+        (traffic.melee, (7, 1, 6, 0)),
+    ],
 )
 async def test_answers_posts_edits_and_look_ups(t, scene, counts):
     assert await scene(t) == counts

@@ -111,9 +111,24 @@ async def test_a_turn_is_reminded_to_its_player_and_a_hidden_one_to_the_gm(t):
     await fight(t, (t.ann, "Ada"), (t.gm, "Lurker"))
     await t.env.advance_time(DAY + 1)
     assert [t.ann.mention in one.content and "Ada's turn" in text(one) for one in all_reminders(t)] == [True]
-    await t.ok(t.ann, "combat next")
+    await t.step(t.ann, all_reminders(t)[0], "End turn")
     await t.env.advance_time(DAY + 1)
     assert len(reminders(t.public())) == 1 and "Lurker's turn" in text(*reminders(t.dms()))
+
+
+async def test_a_defence_is_reminded_in_place_of_the_turn_and_does_not_name_a_hidden_attacker(t):
+    await fight(t, (t.gm, "Lurker"), (t.ann, "Ada"))
+    await t.ok(t.ann, "character attribute", name="Dodge", value="9")
+    await t.ok(t.gm, "character attack", name="Claw", damage="1d cut", level=12)
+    t.dice.totals(10)
+    await t.ok(t.gm, "attack", target="Ada")
+    await t.env.advance_time(DAY + 1)
+    (reminder,) = all_reminders(t)
+    assert t.ann.mention in reminder.content and "Ada's defence" in text(reminder) and "Lurker" not in text(reminder)
+    t.dice.totals(8)
+    await t.step(t.ann, reminder, "Dodge")
+    await t.env.advance_time(DAY + 1)
+    assert "Lurker's turn" in text(*reminders(t.dms()))
 
 
 async def test_a_holder_is_not_reminded_while_a_contest_holds_them_up(t):
