@@ -2,40 +2,42 @@
 
 from bot.cards import live
 from bot.cards.attempt import details
-from bot.cards.card import Answer, Blank, Card, Form, Press, aside
-from bot.cards.odds import odds_card
+from bot.cards.card import Answer, Blank, Form
 from bot.chat.presses import Pressed, on
-from bot.play import odds
-from bot.play.attempts import contact, gathering, matrix, ruling, starting, wild
+from bot.play.attempts import contact, contests, gathering, matrix, ruling, sensing, starting, wild
 from bot.play.attempts.ritual import Ritual
 from bot.play.attempts.views import request_for, table_view
 from bot.play.roster import actor
 from bot.play.scene import Scene
 from cogs import forms
 from cogs.steps import step
-from rules.fluxon.attempt import BEFORE_IMPRINT, Request, Step
-from rules.text import LINE_LENGTH, NAME_LENGTH
+from rules.fluxon.attempt import Request
+from rules.fluxon.moves import BEFORE_CONTACT
+from rules.text import LINE_LENGTH, NAME_LENGTH, PHRASE_LENGTH
 
 
 def _join_form(ritual: Ritual) -> Form:
-    whom = Blank("character", "Character, if not your active one", length=NAME_LENGTH)
-    character = gathering.likely_joiner(ritual)
-    member, balance = character and ritual.attempt.member(character.key), character and character.as_fluxon().spendable
-    label = "Pledge: the most you give" + ("" if balance is None else f" (0 to {balance:,})")
-    pledge = Blank("pledge", label, str(member.pledge if member else balance or ""), "0")
-    find, grip = forms.CONTACT_BLANKS
-    if member:
-        find, grip = find._replace(default=str(member.find_points)), grip._replace(default=str(member.grip_points))
-    return Form(f"Join as {character.name}" if character else "Join", (pledge, find, grip, whom))
+    attempt, character = ritual.attempt, gathering.likely_joiner(ritual)
+    member = attempt.member(character.key) if character else None
+    given, balance = member.given if member else 0, character.as_fluxon().spendable if character else None
+    label = "Pledge for reaction and imprint" + ("" if balance is None else f" (0 to {given + balance:,})")
+    label = f"Pledge in all, with the {given:,} already paid" if given else label
+    blanks = [Blank("pledge", label[:45], str(given + member.pledge if member else balance or ""), "0")]
+    if attempt.step in BEFORE_CONTACT:
+        for roll, declared in (("find", member and member.find_points), ("grip", member and member.grip_points)):
+            blanks.append(Blank(f"{roll}_points", f"On your {roll}, on top of the pledge", str(declared or ""), "0"))
+    blanks.append(Blank("character", "Character, if not your active one", length=NAME_LENGTH))
+    title = "Join" if character is None else f"{character.name}'s pledge" if member else f"Join as {character.name}"
+    return Form(title, tuple(blanks))
 
 
-@step("join", "anyone", BEFORE_IMPRINT, _join_form, exact=False)
+@step("join", form=_join_form)
 def _join(ritual: Ritual, pressed: Pressed) -> None:
     name = pressed.text("character").strip() or None
     gathering.join(ritual, name, forms.points(pressed, "pledge"), forms.contact_points(pressed))
 
 
-@step("leave", "anyone", BEFORE_IMPRINT, exact=False)
+@step("leave")
 def _leave(ritual: Ritual, _: Pressed) -> None:
     gathering.leave(ritual)
 
@@ -45,92 +47,111 @@ def _order_form(_: Ritual) -> Form:
     return Form("Order of contact", (Blank("order", "Who follows the leader", "", hint, True, 4000),))
 
 
-@step("reorder", "leader", Step.GATHERING, _order_form, exact=False)
+@step("reorder", form=_order_form)
 def _reorder(ritual: Ritual, pressed: Pressed) -> None:
     gathering.reorder(ritual, pressed.text("order"))
 
 
-@step("begin", "leader", Step.GATHERING)
+def _drop_form(_: Ritual) -> Form:
+    hint = "Names, panel numbers such as 2, 5-9, or a player's name for all of theirs"
+    return Form("Drop members", (Blank("name", "Who goes", "", hint, True, 4000),))
+
+
+@step("drop", form=_drop_form)
+def _drop(ritual: Ritual, pressed: Pressed) -> None:
+    gathering.drop(ritual, pressed.text("name"))
+
+
+def _intent_form(ritual: Ritual) -> Form:
+    intent = Blank("intent", "What you want to happen", required=True, length=LINE_LENGTH)
+    target = Blank("target", "Who or what it is aimed at", length=PHRASE_LENGTH)
+    return Form("Add intent", (intent,) if ritual.attempt.request.target else (intent, target))
+
+
+@step("intent", form=_intent_form)
+def _add_intent(ritual: Ritual, pressed: Pressed) -> None:
+    starting.add_intent(ritual, pressed.text("intent"), pressed.text("target"))
+
+
+@step("begin")
 def _begin(ritual: Ritual, _: Pressed) -> None:
     contact.in_order(ritual)
 
 
-@step("goon", "leader", Step.FALTERED)
+@step("goon")
 def _go_on(ritual: Ritual, _: Pressed) -> None:
     contact.go_on(ritual)
 
 
-@step("restart", "leader", Step.FALTERED)
+@step("restart")
 def _start_over(ritual: Ritual, _: Pressed) -> None:
     contact.start_over(ritual)
 
 
-@step("retry", "leader", Step.FALTERED)
-@step("retry$", "leader", Step.FALTERED, lambda _: Form("Try again", forms.CONTACT_BLANKS))
+@step("retry")
+@step("retry$", form=lambda _: Form("Try again", forms.CONTACT_BLANKS))
 def _try_again(ritual: Ritual, pressed: Pressed) -> None:
     contact.alone(ritual, forms.contact_points(pressed))
 
 
 def _spend_form(ritual: Ritual, title: str) -> Form:
-    known = ritual.spendable()
-    return Form(title, (Blank("points", "Flux Points to spend") if known is None else forms.points_blank(known),))
+    if (known := ritual.spendable()) is not None:
+        return Form(title, (forms.points_blank(known),))
+    hint = "More than the pool holds spends all of it"
+    return Form(title, (Blank("points", "Flux Points to spend", placeholder=hint),))
 
 
-def _imprint_form(ritual: Ritual) -> Form:
-    ritual.require_unchallenged()
-    return _spend_form(ritual, "Imprint")
-
-
-@step("ask", "leader", Step.LISTENING, lambda ritual: _spend_form(ritual, "Ask the Matrix"))
+@step("ask", form=lambda ritual: _spend_form(ritual, "Ask the Matrix"))
 def _ask(ritual: Ritual, pressed: Pressed) -> None:
     matrix.ask(ritual, forms.points(pressed))
 
 
-@step("sense", "leader", frozenset({Step.LISTENING, Step.ACCEPTED}))
+@step("sense")
 def _sense(ritual: Ritual, _: Pressed) -> None:
-    matrix.sense(ritual, 0)
+    sensing.sense(ritual, 0)
 
 
-@step("imprint", "leader", Step.ACCEPTED, _imprint_form)
+@step("imprint", form=lambda ritual: _spend_form(ritual, "Imprint"))
 def _imprint(ritual: Ritual, pressed: Pressed) -> None:
     matrix.imprint(ritual, forms.points(pressed))
 
 
-@step("unmake", "leader", Step.ACCEPTED, _imprint_form)
+@step("unmake", form=lambda ritual: _spend_form(ritual, "Dismiss"))
 def _dismiss(ritual: Ritual, pressed: Pressed) -> None:
     matrix.imprint(ritual, forms.points(pressed), dismissing=True)
 
 
-@step("control", "leader", Step.DESCRIBED, lambda ritual: _spend_form(ritual, "Take control"))
+@step("control", form=lambda ritual: _spend_form(ritual, "Take control"))
 def _take_control(ritual: Ritual, pressed: Pressed) -> None:
     wild.take_control(ritual, forms.points(pressed))
 
 
-@step("run", "leader", Step.DESCRIBED)
+@step("run")
 def _let_it_run(ritual: Ritual, _: Pressed) -> None:
     wild.let_it_run(ritual)
 
 
-@step("withdraw", "leader", BEFORE_IMPRINT, exact=False)
+@step("withdraw")
 def _withdraw(ritual: Ritual, _: Pressed) -> None:
     ruling.withdraw(ritual)
 
 
-@step("end", "leader", Step.SUSTAINED)
-def _end(ritual: Ritual, _: Pressed) -> None:
+@step("end")
+def _end(ritual: Ritual, _: Pressed) -> Answer:
     ruling.end_manifestation(ritual)
+    return live.stepped(ritual, ritual.scene.told[-1:] if ritual.attempt.rumour else ())
 
 
-def _contest_form(scene: Scene, _: Pressed) -> Form:
+def _contest_form(scene: Scene, pressed: Pressed) -> Form:
+    against, challenger = contests.on_card(scene, pressed.key), actor(scene, None)
+    starting.require_contest(scene, challenger, against)
     intent = Blank("intent", "What you would do with it", length=LINE_LENGTH)
-    return Form(f"Contest as {actor(scene, None).name}", (intent, *forms.CONTACT_BLANKS))
+    return Form(f"Contest as {challenger.name}", (intent, *forms.CONTACT_BLANKS))
 
 
 @on("contest", _contest_form)
 def _contest(scene: Scene, pressed: Pressed) -> Answer:
-    here = scene.site
-    against = Ritual.open(scene, pressed.key).expect(Step.SUSTAINED).attempt.manifestation
-    scene.site, request = here, Request(intent=pressed.text("intent"))
+    against, request = contests.on_card(scene, pressed.key), Request(intent=pressed.text("intent"))
     ritual = starting.manifest(scene, actor(scene, None), "contest", request, against, forms.contact_points(pressed))
     return live.opened(ritual)
 
@@ -139,19 +160,3 @@ def _contest(scene: Scene, pressed: Pressed) -> Answer:
 def _details(scene: Scene, pressed: Pressed) -> Answer:
     ritual = Ritual.open(scene, pressed.key)
     return Answer(update=details(table_view(ritual, whole=scene.is_gm), request_for(ritual), pressed.step))
-
-
-def _odds(scene: Scene, pressed: Pressed) -> Card:
-    ritual, points = Ritual.open(scene, pressed.key), forms.points(pressed)
-    outlooks = odds.of_attempt(ritual, None, points, forms.modifier(pressed))
-    return odds_card(ritual.attempt.leader.name, outlooks, points, Press("odds$", pressed.key))
-
-
-@on("odds", writes=False)
-def _first_odds(scene: Scene, pressed: Pressed) -> Answer:
-    return aside(_odds(scene, pressed))
-
-
-@on("odds$", lambda scene, pressed: Form("Odds", forms.GUESS_BLANKS), writes=False)
-def _other_odds(scene: Scene, pressed: Pressed) -> Answer:
-    return Answer(update=_odds(scene, pressed))

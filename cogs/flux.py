@@ -7,31 +7,26 @@ from discord.app_commands import Range
 from discord.ext.commands import GroupCog
 
 from bot.cards import live
-from bot.cards.card import Answer, Blank, Card, Form, Press, aside
-from bot.cards.odds import odds_card
+from bot.cards.card import Answer, Blank, Form, aside
 from bot.cards.status import status
 from bot.cards.steps import after_flux
-from bot.cards.story import card_of, notice, told
-from bot.cards.wards import ward_menu
+from bot.cards.story import told
+from bot.cards.wards import own_wards_card
 from bot.chat.commands import act, look
 from bot.chat.presses import Pressed, on
-from bot.play import channelling, completions, flux, odds, wards
-from bot.play.attempts import matrix, starting
+from bot.play import channelling, completions, flux, wards
+from bot.play.attempts import sensing, starting
+from bot.play.notices import restore_cards_of
 from bot.play.roster import acting, actor
 from bot.play.scene import Scene
-from cogs import forms
+from cogs import forms, odds_buttons
 from cogs.forms import on_card
 from cogs.options import Hidden, Modifier, Points, Typed, Who, command
 from rules.base import Refusal
-from rules.character import Character
 from rules.fluxon.attempt import Request
+from rules.fluxon.outlook import Guess
 from rules.sites import MAX_RATING
 from rules.text import fold
-
-
-def _odds(scene: Scene, character: Character, roll: str | None, points: int, guess: int) -> Card:
-    outlooks = odds.of_character(scene, character, roll, points, guess)
-    return odds_card(character.name, outlooks, points, Press("chances$", character.key, odds.ROLLS.index(roll)))
 
 
 class Flux(GroupCog, name="flux", description="Find, grip and channel the Flux"):
@@ -83,36 +78,40 @@ class Flux(GroupCog, name="flux", description="Find, grip and channel the Flux")
     async def release(self, it: Interaction, character: Who = None, hidden: Hidden = None) -> None:
         await act(it, lambda scene: after_flux(scene, channelling.release(scene, acting(scene, character, hidden))))
 
-    @command("sense", "Feel out the secret penalties of your open attempt")
+    @command("sense", "Feel out your attempt's secret penalties or, in no attempt, other people's workings")
     async def sense(self, it: Interaction, points: Points = 0, character: Who = None, hidden: Hidden = None) -> None:
         def work(scene: Scene) -> Answer:
-            # Whether an NPC is seen was settled when their attempt began.
             fluxon = acting(scene, character, hidden)
-            matrix.sense(matrix.led_by(scene, fluxon), points)
+            sensing.by_command(scene, fluxon, points, hidden)
             return told(scene, fluxon)
 
         await act(it, work)
 
     @command(
         "odds",
-        "Your exact chances, shown only to you",
-        roll="Which roll; your next one if left out",
-        points="Flux Points you might spend",
-        modifier="A guess at the secret penalty, such as -10",
+        "Your chances, shown only to you",
+        roll="Which roll, or a whole manifestation; your next roll if left out",
+        points="Flux Points you might spend on it; for a manifestation, on the reaction",
+        modifier="A guess at its secret penalty, such as -10; what you sensed if left out",
+        imprint_points="Flux Points you might spend on an imprint after the reaction",
+        imprint_modifier="A guess at that imprint's secret penalty",
     )
     async def chances(
         self,
         it: Interaction,
-        roll: Literal["find", "grip", "contact", "reaction", "imprint"] | None = None,
+        roll: Literal["find", "grip", "contact", "reaction", "imprint", "manifestation"] | None = None,
         points: Points = 0,
-        modifier: Modifier = 0,
+        modifier: Modifier | None = None,
         character: Who = None,
+        imprint_points: Points = 0,
+        imprint_modifier: Modifier | None = None,
     ) -> None:
-        await look(it, lambda scene: aside(_odds(scene, actor(scene, character), roll, points, modifier)))
+        guesses = Guess(points, modifier), Guess(imprint_points, imprint_modifier)
+        await look(it, lambda scene: aside(odds_buttons.card_for(scene, actor(scene, character), roll, guesses)))
 
     @command("status", "Where was I? Your points, hold, wards and who is awaited")
     async def where_was_i(self, it: Interaction, character: Who = None) -> None:
-        await act(it, lambda scene: aside(status(scene, actor(scene, character))))
+        await act(it, lambda scene: aside(status(scene, restore_cards_of(scene, actor(scene, character)))))
 
 
 def _points_form(scene: Scene, pressed: Pressed) -> Form:
@@ -154,7 +153,7 @@ def _use_form(scene: Scene, pressed: Pressed) -> Form:
 def _use(scene: Scene, pressed: Pressed) -> Answer:
     character, effort = on_card(scene, pressed), fold(pressed.text("effort"))
     if effort not in ("", "n", "no", "y", "yes"):
-        raise Refusal("Extra effort is yes or no. Press the button again.")
+        raise Refusal("Extra effort is yes or no. Correct it.")
     used = channelling.use(scene, character, pressed.text("skill"), effort.startswith("y"), forms.modifier(pressed))
     return after_flux(scene, used)
 
@@ -169,24 +168,7 @@ def _unleash(scene: Scene, pressed: Pressed) -> Answer:
     return live.opened(starting.manifest(scene, on_card(scene, pressed), "random", Request(), None, (0, 0)))
 
 
-@on("chances", writes=False)
-def _chances(scene: Scene, pressed: Pressed) -> Answer:
-    return aside(_odds(scene, on_card(scene, pressed, current=False), None, 0, 0))
-
-
-@on("chances$", lambda scene, pressed: Form("Odds", forms.GUESS_BLANKS), writes=False)
-def _other_chances(scene: Scene, pressed: Pressed) -> Answer:
-    character, roll = on_card(scene, pressed, current=False), odds.ROLLS[pressed.step]
-    return Answer(update=_odds(scene, character, roll, forms.points(pressed), forms.modifier(pressed)))
-
-
 @on("mywards", writes=False)
 def _pick_ward(scene: Scene, pressed: Pressed) -> Answer:
-    menu = ward_menu(wards.made_by(scene, on_card(scene, pressed, current=False)))
-    return aside(notice("Which ward ends?" if menu else "You have no wards in force.", menu=menu))
-
-
-@on("unward")
-def _end_ward(scene: Scene, pressed: Pressed) -> Answer:
-    wards.end(scene, pressed.key or pressed.chosen[0])
-    return aside(card_of(scene.private))
+    character = on_card(scene, pressed, current=False)
+    return aside(own_wards_card(character.key, wards.made_by(scene, character), pressed.step))

@@ -13,10 +13,6 @@ CONTACT_BLANKS = (
     Blank("find_points", "Flux Points on your find", placeholder="0"),
     Blank("grip_points", "Flux Points on your grip", placeholder="0"),
 )
-GUESS_BLANKS = (
-    Blank("points", "Flux Points you might spend", placeholder="0"),
-    Blank("modifier", "Guessed modifier, with its sign", placeholder="-10"),
-)
 
 
 def points_blank(available: int) -> Blank:

@@ -1,17 +1,24 @@
-"""The buttons on a GM's cards."""
+"""The buttons on a GM's card for an attempt."""
 
 from dataclasses import replace
 
 from bot.cards import live
-from bot.cards.card import Answer, Blank, Form, aside
-from bot.cards.story import card_of, told
+from bot.cards.attempt import rumour_card
+from bot.cards.card import Answer, Blank, Card, Form, aside
+from bot.cards.penalty_guide import guide_card, guide_form
+from bot.cards.wards import MENU, marking_card, seal
 from bot.chat.presses import Pressed, on
+from bot.play import odds
 from bot.play.attempts import gathering, matrix, ruling, wild
 from bot.play.attempts.ritual import Ritual
+from bot.play.attempts.views import gm_view, guidance
+from bot.play.pages import page_of
 from bot.play.scene import Scene
 from cogs import forms
-from cogs.steps import step
-from rules.fluxon.attempt import BEFORE_IMPRINT, OPEN, Step
+from cogs.steps import carried, checked, step
+from rules.base import Refusal
+from rules.fluxon.guide import Factors
+from rules.fluxon.moves import MOVES, Step
 from rules.text import NAME_LENGTH, PROSE_LENGTH
 
 
@@ -22,74 +29,108 @@ def _open_card(scene: Scene, pressed: Pressed) -> Answer:
 
 
 def _penalties_form(ritual: Ritual) -> Form:
-    secrets, hint = ritual.attempt.secrets, "With its sign: -11, +2 or 0"
-    second = "Ward roll" if ritual.attempt.request.ward else "Imprint"
-    reaction, imprint = (f"{value:+}" if secrets.ruled else "" for value in (secrets.reaction, secrets.imprint))
+    hint, second = "With its sign: -11, +2 or 0", "Ward roll" if ritual.attempt.request.ward else "Imprint"
+    reaction, imprint = (f"{value:+}" if value else "0" for value in gm_view(ritual).suggestion)
     return Form(
         "Secret modifiers",
         (Blank("reaction", "Reaction", reaction, hint, True), Blank("imprint", second, imprint, hint, True)),
     )
 
 
-@step("penalties", "gm", BEFORE_IMPRINT | {Step.IMPRINTING}, _penalties_form, exact=False)
+@step("penalties", form=_penalties_form)
 def _set_penalties(ritual: Ritual, pressed: Pressed) -> None:
     ruling.set_penalties(ritual, forms.modifier(pressed, "reaction"), forms.modifier(pressed, "imprint"))
 
 
-@step("lenient", "gm", BEFORE_IMPRINT)
+@step("guide", form=lambda ritual: guide_form(ritual.attempt.secrets.factors or Factors()))
+def _guide(ritual: Ritual, pressed: Pressed) -> Answer:
+    ruling.consult_guide(ritual, Factors(**{factor: choice for factor, choice in pressed.typed.items() if choice}))
+    advice, earlier = guidance(ritual, view := gm_view(ritual))
+    card = guide_card(view, advice, earlier, odds.true_odds(ritual, advice.penalties))
+    return Answer(update=card) if carried(pressed) else aside(card)
+
+
+@step("guided", like="penalties")
+def _use_these(ritual: Ritual, pressed: Pressed) -> None:
+    ruling.set_penalties(ritual, *map(int, carried(pressed)))
+
+
+@step("lenient")
 def _no_penalties(ritual: Ritual, _: Pressed) -> None:
     ruling.set_no_penalties(ritual)
 
 
-@step("impossible", "gm", BEFORE_IMPRINT)
+@step("impossible")
 def _impossible(ritual: Ritual, _: Pressed) -> None:
     ruling.rule_impossible(ritual)
 
 
-@step("wards", "gm", OPEN, exact=False)
+@step("wards")
 def _mark_wards(ritual: Ritual, pressed: Pressed) -> None:
-    ruling.mark_wards(ritual, pressed.chosen)
+    ruling.mark_wards(ritual, pressed.chosen, [ward.key for ward in gm_view(ritual).marked_first[:MENU]])
 
 
-@step("cancel", "gm", OPEN | {Step.ROLLED}, exact=False)
+def _ward_page(scene: Scene, pressed: Pressed) -> Card:
+    return marking_card(gm_view(checked(scene, pressed, MOVES["wards"])), pressed.step)
+
+
+on("allwards", writes=False)(lambda scene, pressed: aside(_ward_page(scene, pressed)))
+on("wardpage", writes=False)(lambda scene, pressed: Answer(update=_ward_page(scene, pressed)))
+
+
+@step("markwards", like="wards")
+def _mark_page(ritual: Ritual, pressed: Pressed) -> Answer:
+    page = page_of(gm_view(ritual).likely_first, pressed.step, MENU)
+    if carried(pressed) != [seal(page)]:
+        raise Refusal("The wards in force have changed since that list was drawn. Press All wards again.")
+    ruling.mark_wards(ritual, pressed.chosen, [ward.key for ward in page.items])
+    return Answer(update=_ward_page(ritual.scene, pressed))
+
+
+@step("cancel")
 def _cancel(ritual: Ritual, _: Pressed) -> None:
-    ritual.end("The GM cancels the attempt.")
+    ruling.cancel(ritual)
 
 
-@step("finish", "gm", Step.IMPRINTING)
+@step("finish")
 def _finish(ritual: Ritual, _: Pressed) -> Answer:
-    hours = matrix.finish(ritual)
-    seen, secret = [one.public for one in hours if one.public], [one.note for one in hours if not one.public]
-    return replace(
-        live.stepped(ritual), public=card_of(seen) if seen else None, private=[card_of(secret)] if secret else []
-    )
+    return live.stepped(ritual, matrix.finish(ritual))
 
 
-@step("interrupt", "gm", Step.IMPRINTING)
+@step("interrupt")
 def _interrupt(ritual: Ritual, _: Pressed) -> None:
     matrix.interrupt(ritual)
 
 
-def _text_blank(default: str = "") -> Blank:
-    return Blank("text", "What the table is told", default, required=True, length=PROSE_LENGTH)
+def _text_blank(default: str = "", hidden: bool = False) -> Blank:
+    label = "What happens (the table is not told yet)" if hidden else "What the table is told"
+    hint = "Only GMs read this. Afterwards, Tell the table posts it with no name." if hidden else ""
+    return Blank("text", label, default, hint, required=True, length=PROSE_LENGTH)
 
 
 def _narration_form(ritual: Ritual) -> Form:
-    ritual.require_unchallenged()
-    return Form("Narrate", (_text_blank(),))
+    title = "Narrate: it is not dismissed" if ritual.attempt.failed_to_dismiss else "Narrate"
+    return Form(title, (_text_blank(hidden=ritual.attempt.hidden),))
 
 
-@step("narrate", "gm", Step.ROLLED, _narration_form)
+@step("narrate", form=_narration_form)
 def _narrate(ritual: Ritual, pressed: Pressed) -> None:
     ruling.narrate(ritual, pressed.text("text"), sustain=False)
 
 
-@step("sustain", "gm", Step.ROLLED, _narration_form)
+@step("sustain", form=_narration_form)
 def _sustain(ritual: Ritual, pressed: Pressed) -> None:
     ruling.narrate(ritual, pressed.text("text"), sustain=True)
 
 
-@step("disaster", "gm", Step.ROLLED, exact=False)
+@step("publish", form=lambda ritual: Form("Tell the table, with no name", (_text_blank(ritual.attempt.narration),)))
+def _publish(ritual: Ritual, pressed: Pressed) -> Answer:
+    rumour, prize = ruling.publish(ritual, pressed.text("text")), ritual.manifestation
+    contestable = ritual.attempt.step is Step.SUSTAINED and prize is not None and not prize.wild
+    return replace(live.stepped(ritual), public=rumour_card(rumour, contestable))
+
+
+@step("disaster")
 def _disaster(ritual: Ritual, _: Pressed) -> Answer:
     omen = ruling.roll_disaster(ritual)
     return replace(live.stepped(ritual), private=[live.for_gm(ritual.scene, omen)])
@@ -97,10 +138,10 @@ def _disaster(ritual: Ritual, _: Pressed) -> Answer:
 
 def _describe_form(ritual: Ritual) -> Form:
     modifier = Blank("modifier", "Secret modifier to control, with its sign", placeholder="0")
-    return Form("Describe", (_text_blank(ritual.attempt.secrets.result), modifier))
+    return Form("Describe", (_text_blank(ritual.attempt.secrets.result, ritual.attempt.hidden), modifier))
 
 
-@step("describe", "gm", Step.UNLEASHED, _describe_form)
+@step("describe", form=_describe_form)
 def _describe(ritual: Ritual, pressed: Pressed) -> None:
     wild.describe(ritual, pressed.text("text"), forms.modifier(pressed))
 
@@ -110,26 +151,15 @@ def _npcs_form(_: Ritual) -> Form:
     return Form("Add NPCs", (names, Blank("pledge", "Each one's pledge", placeholder="Their whole balance")))
 
 
-@step("npcs", "gm", Step.GATHERING, _npcs_form, exact=False)
+@step("npcs", form=_npcs_form)
 def _add_npcs(ritual: Ritual, pressed: Pressed) -> None:
     pledge = forms.points(pressed, "pledge") if pressed.text("pledge").strip() else None
     gathering.add_npcs(ritual, pressed.text("names"), pledge)
 
 
-_MEMBER = (Blank("name", "Their name, or their number on the panel", required=True, length=NAME_LENGTH),)
+_MEMBER = Blank("name", "Their name, or their number on the panel", required=True, length=NAME_LENGTH)
 
 
-@step("drop", "gm", BEFORE_IMPRINT, lambda _: Form("Drop a member", _MEMBER), exact=False)
-def _drop(ritual: Ritual, pressed: Pressed) -> None:
-    gathering.drop(ritual, pressed.text("name"))
-
-
-@step("lead", "gm", BEFORE_IMPRINT, lambda _: Form("Hand the lead", _MEMBER), exact=False)
+@step("lead", form=lambda _: Form("Hand the lead", (_MEMBER,)))
 def _hand_lead(ritual: Ritual, pressed: Pressed) -> None:
     gathering.hand_lead(ritual, pressed.text("name"))
-
-
-@on("reveal")
-def _reveal(scene: Scene, pressed: Pressed) -> Answer:
-    ruling.reveal(ruling.to_reveal(scene, pressed.key))
-    return told(scene)

@@ -3,15 +3,33 @@
 from discord import Interaction
 from discord.app_commands import Range
 
-from bot.cards.campaign import wards_card
-from bot.cards.card import Answer, aside
-from bot.cards.story import told
+from bot.cards import live
+from bot.cards.card import Answer, Colour, aside
+from bot.cards.gm_attempt import ask_to_reveal
+from bot.cards.story import card_of, notice, told
+from bot.cards.wards import wards_card
 from bot.chat.commands import act
+from bot.chat.presses import Pressed, on
 from bot.play import completions, wards
-from bot.play.attempts import ruling
+from bot.play.attempts import reveal as revealing
 from bot.play.scene import Scene
 from cogs.options import Typed, command
 from rules.fluxon.wards import MAX_WARD
+
+
+def _tell_makers(scene: Scene) -> None:
+    """By DM, since even that a ward took is no business of the table's."""
+    for maker in {one.owner for one in scene.told} - {0, scene.caller.user}:
+        card = card_of([one.note for one in scene.told if one.owner == maker], Colour.SECRET)
+        scene.debts.append(live.letter(scene, maker, card))
+
+
+def _reveal_or_ask(scene: Scene, typed: str | None) -> Answer:
+    ritual = revealing.to_reveal(scene, typed)
+    if (attempt := ritual.attempt).has_npcs or attempt.shows_a_ward:
+        return aside(ask_to_reveal(attempt, revealing.notes_of(attempt)))
+    revealing.reveal(ritual)
+    return told(scene)
 
 
 class WardCommands:
@@ -22,7 +40,7 @@ class WardCommands:
         "List, grant or end wards",
         subject=("Who or what is warded; several with commas between", completions.warded),
         rating="Grant a ward of this rating",
-        end="End the subject's wards instead",
+        end="Lift the wards on the subject instead; anyone else under them keeps them",
     )
     async def list_wards(
         self,
@@ -37,18 +55,44 @@ class WardCommands:
                 wards.end_on(scene, subject, rating)
             elif rating is not None:
                 wards.grant(scene, subject, rating)
-            return aside(wards_card(scene, wards.listed(scene, None if end else subject)))
+            _tell_makers(scene)
+            shown = None if end else subject
+            return aside(
+                wards_card(scene, wards.listed(scene, shown), 0, wards.marks_of(scene, shown) if shown else ())
+            )
 
         await act(it, work)
 
     @command(
         "reveal",
         "Publish a finished attempt's secret rolls",
-        attempt=("Which; the latest here if left out", completions.finished),
+        attempt=("Which; the latest manifestation here if left out", completions.finished),
     )
     async def reveal(self, it: Interaction, attempt: Typed | None = None) -> None:
-        def work(scene: Scene) -> Answer:
-            ruling.reveal(ruling.to_reveal(scene, attempt))
-            return told(scene)
+        await act(it, lambda scene: _reveal_or_ask(scene, attempt))
 
-        await act(it, work)
+
+@on("wardlist", writes=False)
+def _ward_page(scene: Scene, pressed: Pressed) -> Answer:
+    marks = pressed.key.split("~") if pressed.key else []
+    return Answer(
+        update=wards_card(scene, wards.marked(scene, marks) if marks else wards.listed(scene), pressed.step, marks)
+    )
+
+
+@on("unward")
+def _end_ward(scene: Scene, pressed: Pressed) -> Answer:
+    wards.end(scene, pressed.key or pressed.chosen[0])
+    _tell_makers(scene)
+    return aside(card_of(scene.private))
+
+
+@on("reveal")
+def _reveal(scene: Scene, pressed: Pressed) -> Answer:
+    return _reveal_or_ask(scene, pressed.key)
+
+
+@on("reveal!")
+def _confirm_reveal(scene: Scene, pressed: Pressed) -> Answer:
+    revealing.reveal(revealing.to_reveal(scene, pressed.key))
+    return Answer(public=told(scene).public, update=notice("Revealed."))

@@ -28,7 +28,7 @@ class Manifestations(Cog):
         target=("Who or what it is aimed at", completions.targets),
         against=("The manifestation to contest", completions.contestable),
         private="Show intent and target only to those taking part and the GM",
-        pledge="As a group's leader, the most you will give; your whole balance if left out",
+        pledge="As a group's leader, the most you give to its reaction and imprint; your balance if left out",
     )
     async def manifest(
         self,
@@ -57,7 +57,7 @@ class Manifestations(Cog):
         "ward",
         "Shield someone or something from manifestations",
         rating="How much it takes off a harmful manifestation's rolls",
-        subjects=("Names, with commas between; yourself if left out", completions.subjects),
+        subjects=("Characters or players, with commas between; yourself if left out", completions.subjects),
         object="An object to ward instead",
         hexes="The object's size",
     )

@@ -1,40 +1,53 @@
-"""Declaring a button on an attempt's card: who may press it, and at which steps."""
+"""Declaring a button on an attempt's card. Who may press it, and when, is in rules/fluxon/moves.py."""
 
-from collections.abc import Callable
-from typing import Literal
+from collections.abc import Callable, Set
 
 from bot.cards import live
 from bot.cards.card import Answer, Form
 from bot.chat.presses import Pressed, on
 from bot.play.attempts.ritual import Ritual
 from bot.play.scene import Scene
-from rules.fluxon.attempt import Step
+from rules.fluxon import moves
+from rules.fluxon.moves import MOVES, Role, Step
 
 Move = Callable[[Ritual, Pressed], Answer | None]
 """Most leave the answer to the attempt's cards."""
 
 
+def carried(pressed: Pressed) -> list[str]:
+    """What a button holds after its thing's key."""
+    return pressed.key.split("~")[1:]
+
+
+def key_of(pressed: Pressed) -> str:
+    return pressed.key.partition("~")[0]
+
+
+def checked(scene: Scene, pressed: Pressed, move: moves.Move) -> Ritual:
+    if move.role is Role.GM:
+        scene.require_gm()
+    return Ritual.open(scene, key_of(pressed)).allowing(move, pressed.step)
+
+
 def step(
     verb: str,
-    who: Literal["leader", "gm", "anyone"],
-    steps: Step | frozenset[Step],
+    who: str = "",
+    steps: Step | Set[Step] = frozenset(),
     form: Callable[[Ritual], Form] | None = None,
     exact: bool = True,
+    like: str = "",
 ) -> Callable[[Move], Move]:
-    """With `exact`, only the card of the present step works. Both the click and the form's submit are checked."""
+    """Both the click and the form's submit are checked, as the move `verb` or the one that it is `like`.
 
-    def checked(scene: Scene, pressed: Pressed) -> Ritual:
-        if who == "gm":
-            scene.require_gm()
-        ritual = Ritual.open(scene, pressed.key)
-        if who == "leader":
-            ritual.as_leader()
-        return ritual.expect(steps, pressed.step if exact else None)
+    A button that is in no table says for itself `who` may press it, at which `steps`.
+    """
+    own = {steps} if isinstance(steps, Step) else steps
+    rule = moves.Move(Role(who), own, exact=exact) if who else MOVES[like or verb]
 
     def declare(move: Move) -> Move:
-        @on(verb, form and (lambda scene, pressed: form(checked(scene, pressed))))
+        @on(verb, form and (lambda scene, pressed: form(checked(scene, pressed, rule))))
         def _(scene: Scene, pressed: Pressed) -> Answer:
-            ritual = checked(scene, pressed)
+            ritual = checked(scene, pressed, rule)
             return move(ritual, pressed) or live.stepped(ritual)
 
         return move

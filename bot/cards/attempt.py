@@ -1,14 +1,19 @@
 """The table's card for an attempt, and the short message that calls whoever it awaits."""
 
+from collections.abc import Sequence
+
 from bot.cards.card import Button, Card, Colour, Field, Press, pager
 from bot.cards.story import story
-from bot.cards.words import EMBED, TEXT, bold, clip, columns, mention, plain, quoted, size, stack
+from bot.cards.words import EMBED, TEXT, bold, clip, columns, fitted, mention, plain, quoted, size, stack
 from bot.play.attempts.views import Seat, TableView
-from rules.fluxon.attempt import AWAITS_GM, AWAITS_LEADER, BEFORE_CONTACT, BEFORE_IMPRINT, OPEN, Kind, Request, Step
+from rules.fluxon.attempt import Loss, Request, Rumour
+from rules.fluxon.moves import AWAITS_GM, AWAITS_LEADER, BEFORE_CONTACT, OPEN, Kind, Step
+from rules.notes import Note
 from rules.text import counted, shortened
 
 MEMBERS_A_PAGE = 20
 NOTES_A_PAGE = 10
+NARRATION = "attempts.narration"
 
 _KINDS = {
     Kind.CONTROLLED: "Manifestation",
@@ -29,6 +34,26 @@ _STEPS = {
     Step.SUSTAINED: ("Sustained", ""),
     Step.OVER: ("Over", ""),
 }
+_LOSSES = {Loss.TAKEN: "Taken over", Loss.WILD: "Control is lost"}
+LABELS = {
+    "join": "Join",
+    "leave": "Leave",
+    "begin": "Begin",
+    "goon": "Go on",
+    "restart": "Start over",
+    "retry": "Try again",
+    "retry$": "Try again with points",
+    "ask": "Ask the Matrix",
+    "imprint": "Imprint",
+    "unmake": "Dismiss",
+    "control": "Take control",
+    "run": "Let it run",
+    "sense": "Sense",
+    "intent": "Add intent",
+    "end": "End manifestation",
+    "contest": "Contest",
+}
+_PRIMARY = {"join", "begin", "goon", "retry", "ask", "imprint", "control"}
 
 
 def title(view: TableView) -> str:
@@ -37,7 +62,7 @@ def title(view: TableView) -> str:
 
 
 def stage(view: TableView) -> str:
-    return _STEPS[view.step][0]
+    return _LOSSES[view.loss] if view.loss else _STEPS[view.step][0]
 
 
 def awaited(view: TableView) -> str:
@@ -50,48 +75,36 @@ def awaited(view: TableView) -> str:
         return f"⏳ Waiting for {bold(view.leader.name)} {task}."
     if view.step is Step.SUSTAINED:
         return "It runs wild, in nobody's control." if view.wild else f"Held by {bold(view.leader.name)}."
+    if view.loss is Loss.TAKEN and view.holder and not view.wild:
+        return "It can be contested in turn, with `/manifest kind: contest`."
     return "Nobody is awaited."
 
 
 def step_buttons(view: TableView) -> list[Button]:
-    def button(label: str, verb: str, primary: bool = False) -> Button:
-        return Button(label, Press(verb, view.key, view.number), "primary" if primary else "secondary")
-
-    sense = [button("Sense", "sense")] if view.can_sense else []
-    steps: list[Button] = []
-    match view.step:
-        case Step.GATHERING:
-            steps = [button("Join", "join", True), button("Leave", "leave"), button("Begin", "begin", True)]
-        case Step.FALTERED if view.group:
-            anyone = any(seat.in_contact for seat in view.seats)
-            steps = [*([button("Go on", "goon", True)] if anyone else []), button("Start over", "restart", not anyone)]
-        case Step.FALTERED:
-            steps = [button("Try again", "retry", True), button("Try again with points", "retry$")]
-        case Step.LISTENING:
-            steps = [button("Ask the Matrix", "ask", True), *sense]
-        case Step.ACCEPTED:
-            dismiss = [button("Dismiss", "unmake")] if view.kind is Kind.CONTEST else []
-            steps = [button("Imprint", "imprint", True), *dismiss, *sense]
-        case Step.DESCRIBED:
-            steps = [button("Take control", "control", True), button("Let it run", "run")]
-        case Step.SUSTAINED:
-            return [button("End manifestation", "end"), *([] if view.wild else [button("Contest", "contest")])]
+    """The moves that carry the attempt forward."""
+    idle = {"join", "leave"} if view.step is not Step.GATHERING else set()
+    idle |= ({"contest"} if view.wild else set()) | (set() if view.can_sense else {"sense"})
+    labels = LABELS | ({"end": "Dismiss"} if view.kind is Kind.RANDOM else {})
+    primary = _PRIMARY | (set() if "goon" in view.moves else {"restart"})
+    steps = [
+        Button(labels[verb], Press(verb, view.key, view.number), "primary" if verb in primary else "secondary")
+        for verb in view.moves
+        if verb in labels and verb not in idle
+    ]
     if view.step in AWAITS_LEADER:
-        steps.append(button("Odds", "odds"))
-    if view.step in BEFORE_IMPRINT:
+        steps.append(Button("Odds", Press("odds", view.key, view.number)))
+    if "withdraw" in view.moves:
         steps.append(Button("Withdraw", Press("withdraw", view.key, view.number), "danger"))
     return steps
 
 
 def _group_buttons(view: TableView) -> list[Button]:
-    offered = []
-    if view.group and view.step is Step.GATHERING and len(view.seats) > 2:
-        offered.append(("Reorder", "reorder"))
-    if view.group and view.step in BEFORE_IMPRINT - {Step.GATHERING}:
-        offered += [("Change pledge", "join"), ("Leave", "leave")]
+    labels = {"reorder": "Reorder", "drop": "Drop"}
+    labels |= {} if view.step is Step.GATHERING else {"join": "Change pledge", "leave": "Leave"}
+    offered = [Button(labels[verb], Press(verb, view.key)) for verb in view.moves if verb in labels]
     if view.group or view.private or len(view.log) > _shown(view):
-        offered.append(("Details", "details"))
-    return [Button(label, Press(verb, view.key)) for label, verb in offered]
+        offered.append(Button("Details", Press("details", view.key)))
+    return offered
 
 
 def _seat(place: int, seat: Seat, length: int) -> str:
@@ -112,6 +125,14 @@ def group_fields(view: TableView, room: int) -> list[Field]:
     return [*columns(f"{counted(len(seats), 'member')}, with pledges", seats, room), Field(label, pool)]
 
 
+def paid_fields(view: TableView) -> list[Field]:
+    """Once there is nothing more to pay."""
+    if view.step in OPEN or not any(seat.paid for seat in view.seats):
+        return []
+    paid = [f"{plain(shortened(seat.name, 24))} **{seat.paid:,}**" for seat in view.seats if seat.paid is not None]
+    return [Field("Flux Points paid", fitted(paid, 800, " · "))]
+
+
 def contest_fields(view: TableView) -> list[Field]:
     """On a contest while it lasts, and on the card that began the manifestation once another has it."""
     if not view.holder or (view.step is Step.OVER if view.kind is Kind.CONTEST else view.holds):
@@ -129,29 +150,34 @@ def _shown(view: TableView) -> int:
     return 10 if view.step in BEFORE_CONTACT or view.step is Step.RULING or not view.group else 6
 
 
+def _in_order(view: TableView, notes: Sequence[Note], narration: str, room: int) -> str:
+    """The narration is set off as a quotation, in its place among the notes, which get the room that it leaves."""
+    place = next((index for index, note in enumerate(notes) if note.say == NARRATION), len(notes))
+    subject, narration = "" if view.group else view.leader.name, clip(quoted(narration), room - 600)
+    room -= size(narration) + 4
+    after = story(notes[place + 1 :], room // 2, subject, _shown(view))
+    return stack(story(notes[:place], room - size(after), subject, _shown(view)), narration, after, gap="\n\n")
+
+
 def body(view: TableView, opening: str, fields: list[Field]) -> str:
     """The log gets whatever room the rest leaves."""
     room = min(TEXT, EMBED - 400 - sum(size(field.name) + size(field.value) for field in fields))
     opening = clip(opening, room // 3)
-    narration = clip(quoted(view.narration), room - size(opening) - 300)
-    log = story(
-        view.log, room - size(opening) - size(narration) - 4, "" if view.group else view.leader.name, _shown(view)
-    )
-    return stack(opening, log, narration, gap="\n\n")
+    return stack(opening, _in_order(view, view.log, view.narration, room - size(opening) - 2), gap="\n\n")
+
+
+def _opening(view: TableView) -> str:
+    if view.kind is Kind.WARD:
+        return "A ward is being raised." if view.step in OPEN else ""
+    return "🔒 Only those taking part know what is asked." if view.private else request_text(view.intent, view.target)
 
 
 def table_card(view: TableView) -> Card:
-    opening = request_text(view.intent, view.target)
-    if view.private:
-        opening = (
-            "A ward is being raised." if view.kind is Kind.WARD else "🔒 Only those taking part know what is asked."
-        )
     fields = group_fields(view, 3000 if view.step in BEFORE_CONTACT else 1500)
-    fields += contest_fields(view)
-    fields.append(Field(stage(view), awaited(view)))
+    fields += [*paid_fields(view), *contest_fields(view), Field(stage(view), awaited(view))]
     return Card(
         title=title(view),
-        text=body(view, opening, fields),
+        text=body(view, _opening(view), fields),
         fields=tuple(fields),
         footer=f"Flux Rating {view.rating}",
         colour={Step.OVER: Colour.QUIET, Step.SUSTAINED: Colour.GOLD}.get(view.step, Colour.FLUX),
@@ -160,20 +186,36 @@ def table_card(view: TableView) -> Card:
 
 
 def ping(view: TableView, link: str) -> Card:
-    """It stays current while the same player is awaited, so they can play on without scrolling up."""
+    """It tells what just happened and holds the next moves, so a player can go on without scrolling up."""
     owner, card = view.leader.owner, f"[Open the card]({link})"
-    latest = plain(shortened(view.narration or (view.log[-1].text if view.log else ""), 300))
+    narration = view.narration if any(note.say == NARRATION for note in view.news) else ""
+    news = _in_order(view, view.news, narration, 1400)
     if view.step in AWAITS_LEADER and owner and not view.challengers:
-        content = f"{mention(owner)} **{stage(view)}**: over to {plain(view.leader.name)}. {card}"
-        refused = latest if view.log and view.log[-1].label in ("Asks", "Sense") else ""
-        return Card(content=stack(content, refused), buttons=tuple(step_buttons(view)), mention=owner)
-    done = view.step in (Step.SUSTAINED, Step.OVER)
-    return Card(content=stack(f"**{title(view)}** · {stage(view)}. {card}", (latest and done and f"> {latest}") or ""))
+        heading = f"{mention(owner)} **{stage(view)}**: over to {plain(view.leader.name)}. {card}"
+        return Card(content=stack(heading, news), buttons=tuple(step_buttons(view)), mention=owner)
+    loser = owner if view.loss else 0
+    heading = stack(mention(loser) if loser else "", f"**{title(view)}** · {stage(view)}. {card}", gap=" ")
+    if view.step is Step.SUSTAINED:
+        return Card(content=stack(heading, news), buttons=tuple(step_buttons(view)))
+    return Card(content=stack(heading, news, "" if view.step is Step.OVER else awaited(view)), mention=loser)
+
+
+def rumour_card(rumour: Rumour, contestable: bool) -> Card:
+    return Card(
+        title="The Flux is at work",
+        text=quoted(rumour.text),
+        footer="Someone unseen sustains it." if contestable else "",
+        colour=Colour.GOLD if contestable else Colour.FLUX,
+        buttons=(Button("Contest", Press("contest", rumour.key)),) if contestable else (),
+    )
 
 
 def details(view: TableView, request: Request, page: int) -> Card:
     """Whatever does not fit on the panel: the members, then the whole log."""
-    seats = [_seat(place, seat, 64) for place, seat in enumerate(view.seats, 1)] if view.group else []
+    seats = [
+        _seat(place, seat, 64) + (f" · paid {seat.paid:,}" if seat.paid else "")
+        for place, seat in enumerate(view.seats if view.group else (), 1)
+    ]
     pages = [stack(*seats[start : start + MEMBERS_A_PAGE]) for start in range(0, len(seats), MEMBERS_A_PAGE)]
     pages += [story(view.log[start : start + NOTES_A_PAGE], 3000) for start in range(0, len(view.log), NOTES_A_PAGE)]
     page = max(0, min(page, len(pages) - 1))

@@ -1,61 +1,105 @@
 """A GM's card for an attempt: everything, and the decisions that are theirs."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.cards import attempt as table
-from bot.cards.card import Button, Card, Colour, Field, Menu, Press
-from bot.cards.story import figures
-from bot.cards.wards import ward_options
-from bot.cards.words import FIELD, bar, clip, fitted, percent, plain, stack
+from bot.cards.card import Button, Card, Colour, Field, Menu, Press, confirming
+from bot.cards.story import figures, story
+from bot.cards.wards import MENU, ward_lines, ward_options
+from bot.cards.words import FIELD, bar, clip, percent, plain, stack
 from bot.play.attempts.views import GMView
-from bot.play.odds import Outlook
 from rules.clock import span
-from rules.fluxon.attempt import BEFORE_CONTACT, BEFORE_IMPRINT, OPEN, Kind, Step
+from rules.fluxon.attempt import Attempt
+from rules.fluxon.moves import BEFORE_ANSWER, MOVES, Kind
+from rules.fluxon.outlook import Outlook
 from rules.fluxon.wards import strongest
 from rules.notes import Note
+from rules.text import counted
+
+_LABELS = {
+    "finish": "Finish imprint",
+    "narrate": "Narrate",
+    "sustain": "Narrate and sustain",
+    "describe": "Describe",
+    "interrupt": "Interrupt",
+    "disaster": "Failure Table",
+    "penalties": "Set penalties",
+    "guide": "Guide me",
+    "lenient": "No penalties",
+    "impossible": "Impossible",
+    "npcs": "Add NPCs",
+    "drop": "Drop",
+    "lead": "Hand the lead",
+    "end": "End manifestation",
+    "publish": "Tell the table",
+    "reveal": "Reveal",
+}
+_KEPT = (table.NARRATION, "attempts.short")
 
 
 def _buttons(view: GMView) -> list[Button]:
-    attempt, step = view.attempt, view.attempt.step
-
-    def button(label: str, verb: str, primary: bool = False) -> Button:
-        return Button(label, Press(verb, attempt.key, attempt.number), "primary" if primary else "secondary")
-
-    buttons = []
-    if step is Step.IMPRINTING:
-        buttons += [button("Finish imprint", "finish", True), button("Interrupt", "interrupt")]
-    if step in BEFORE_IMPRINT or step is Step.IMPRINTING:
-        buttons.append(button("Set penalties", "penalties", step is Step.RULING))
-    if not attempt.secrets.ruled and step in BEFORE_IMPRINT:
-        buttons.append(button("No penalties", "lenient"))
-    if step in BEFORE_IMPRINT - {Step.ACCEPTED}:
-        buttons.append(button("Impossible", "impossible"))
-    if step is Step.ROLLED:
-        buttons += [button("Narrate", "narrate", True), button("Narrate and sustain", "sustain")]
-        buttons += [button("Failure Table", "disaster")] if attempt.secrets.disaster else []
-    if step is Step.UNLEASHED:
-        buttons.append(button("Describe", "describe", True))
-    if attempt.group and step in BEFORE_IMPRINT:
-        buttons += [button("Add NPCs", "npcs")] if step is Step.GATHERING else []
-        buttons += [button("Drop", "drop"), button("Hand the lead", "lead")] if len(attempt.members) > 1 else []
-    if not attempt.leader.owner or step is Step.SUSTAINED:
-        buttons += [one for one in table.step_buttons(view.table) if one.press.verb != "contest"]
-    if attempt.hidden and attempt.group and step is Step.GATHERING:
-        buttons.append(button("Reorder", "reorder"))
-    if attempt.finished and attempt.secrets.rolls:
-        buttons.append(button("Reveal", "reveal"))
+    attempt, moves = view.attempt, view.table.moves
+    labels = _LABELS | ({"reorder": "Reorder"} if attempt.hidden else {})
+    awaited = [verb for verb in moves if verb in labels and attempt.step in MOVES[verb].awaited_at]
+    primary = "sustain" if attempt.failed_to_dismiss and awaited else next(iter(awaited), "publish")
+    buttons = [
+        Button(label, Press(verb, attempt.key, attempt.number), "primary" if verb == primary else "secondary")
+        for verb, label in labels.items()
+        if verb in moves
+    ]
+    if not attempt.leader.owner:
+        buttons += [one for one in table.step_buttons(view.table) if one.press.verb not in ("contest", "end")]
+    if len(view.wards) > MENU:
+        buttons.append(Button("All wards", Press("allwards", attempt.key)))
     if attempt.group or attempt.secrets.rolls:
         buttons.append(Button("Details", Press("details", attempt.key)))
-    if not attempt.finished:
+    if "cancel" in moves:
         buttons.append(Button("Cancel attempt", Press("cancel", attempt.key, attempt.number), "danger"))
     return buttons
 
 
 def _ward_menu(view: GMView) -> Menu | None:
-    if not view.wards or view.attempt.step not in OPEN:
-        return None
-    wards = [*view.applying, *(ward for ward in reversed(view.wards) if ward not in view.applying)]
-    return Menu(Press("wards", view.attempt.key), "Wards that apply", ward_options(wards, view.applying), many=True)
+    options = ward_options(view.marked_first, view.applying)
+    return Menu(Press("wards", view.attempt.key), "Wards that apply", options, many=True) if options else None
+
+
+def _ward_fields(view: GMView) -> list[Field]:
+    if "wards" not in view.table.moves:
+        return []
+    marked = ward_lines(sorted(view.applying, key=lambda ward: -ward.plan.rating), 400)
+    name = f"Wards: -{strongest(view.applying):,}" if marked else "Wards"
+    fields = [Field(name, marked or ("None marked." if view.wards else "None in force."), True)]
+    if near := ward_lines(view.near, 300):
+        fields.append(Field("Near matches, not marked", stack(near, "*If one applies, pick it in the menu.*"), True))
+    return fields
+
+
+def _suggestion(view: GMView) -> Field:
+    since = "No earlier attempt" if view.since is None else f"Since the last attempt, {span(view.since)}"
+    lines = [f"{since}: suggested reaction modifier **{view.suggested:+}**."]
+    if view.attempt.secrets.advised:
+        lines.append("The guide gives reaction **{:+,}**, imprint **{:+,}**.".format(*view.suggestion))
+    standing = figures(view.standing, False)
+    return Field("Suggested", stack(*lines, standing and f"Already counted: {standing}"))
+
+
+def _true_odds(view: GMView, odds: list[Outlook]) -> Field:
+    chances = [
+        f"{bar(one.chance)} {one.title} **{percent(one.chance)}**"
+        + (f", 90% with {counted(likely, 'point')}" if (likely := one.prices[0][1].likely) else "")
+        for one in odds
+    ]
+    purse = "The pool is" if view.attempt.group else "The balance is"
+    return Field("True odds", stack(*chances, "" if view.purse is None else f"{purse} {view.purse:,}."))
+
+
+def _result(attempt: Attempt) -> str:
+    """What the log's last roll does not say already."""
+    secrets = attempt.secrets
+    result = secrets.outcome.text if secrets.outcome and not secrets.outcome.rolled else secrets.result
+    stays = "The dismissal failed, so it goes on after your narration. You can end it then."
+    return "" if attempt.finished else stack(plain(result), stays if attempt.failed_to_dismiss else "")
 
 
 def _guidance(view: GMView, odds: list[Outlook]) -> list[Field]:
@@ -63,56 +107,70 @@ def _guidance(view: GMView, odds: list[Outlook]) -> list[Field]:
     if attempt.kind is Kind.RANDOM:
         fields += [Field("Your modifier", f"{secrets.imprint:+,}", True)] if secrets.ruled else []
     elif secrets.ruled:
-        fields.append(Field("Your penalties", f"Reaction {secrets.reaction:+,} · Imprint {secrets.imprint:+,}", True))
-    if attempt.step in OPEN and attempt.kind is not Kind.WARD:
-        wards = fitted([plain(ward.plan.text) for ward in view.applying], 400)
-        name = f"Wards: -{strongest(view.applying):,}" if wards else "Wards"
-        fields.append(Field(name, wards or ("None marked." if view.wards else "None in force."), True))
-    if attempt.step in (*BEFORE_CONTACT, Step.RULING, Step.LISTENING):
-        since = "No earlier attempt" if view.since is None else f"Since the last attempt, {span(view.since)}"
-        standing = figures(view.standing, False)
-        advice = f"{since}: suggested reaction modifier **{view.suggested:+}**."
-        fields.append(Field("Suggested", stack(advice, standing and f"Already counted: {standing}")))
+        second = "Ward roll" if attempt.kind is Kind.WARD else "Imprint"
+        fields.append(Field("Your penalties", f"Reaction {secrets.reaction:+,} · {second} {secrets.imprint:+,}", True))
+    fields += _ward_fields(view)
+    if attempt.step in BEFORE_ANSWER:
+        fields.append(_suggestion(view))
     if view.manifestation and not view.manifestation.wild:
         fields.append(Field("Total to beat in a contest", f"{view.manifestation.to_beat:,}", True))
     if odds:
-        chances = (
-            f"{bar(one.chances[0][1])} {one.title} **{percent(one.chances[0][1])}**"
-            + (f", 90% with {one.prices[0][1].likely:,} points" if one.prices[0][1].likely else "")
-            for one in odds
-        )
-        fields.append(Field("True odds", stack(*chances)))
-    if secrets.result and not attempt.finished and all(note.text != secrets.result for note in secrets.log):
-        fields.append(Field("Result", clip(plain(secrets.result), FIELD)))
+        fields.append(_true_odds(view, odds))
+    if result := _result(attempt):
+        fields.append(Field("Result", clip(result, FIELD)))
+    if "publish" in view.table.moves:
+        fields.append(Field("The table knows nothing", "**Tell the table** posts a narration, with no name."))
     return fields
 
 
 def _news(log: tuple[Note, ...]) -> tuple[Note, ...]:
-    """Once the secret rolls begin, they and the last word are all that a GM needs at a glance."""
-    first = next((index for index, note in enumerate(log) if note.roll and not note.who), None)
-    if first is None:
+    """Once the secret rolls begin, they and what followed the last are all that a GM needs at a glance."""
+    rolls = [index for index, note in enumerate(log) if note.roll and not note.who]
+    if not rolls:
         return log
-    return *(note for note in log[first:-1] if note.roll), log[-1]
+    return tuple(
+        note
+        for index, note in enumerate(log)
+        if index > rolls[-1] or note.say in _KEPT or (index >= rolls[0] and note.roll)
+    )
 
 
-def gm_card(view: GMView, odds: list[Outlook], link: str) -> Card:
+def gm_card(view: GMView, odds: list[Outlook], link: str, notes: Sequence[Field] = ()) -> Card:
     attempt, request = view.attempt, view.attempt.request
     asked = plain(request.ward.text) + f" · cost {request.ward.cost:,}" if request.ward else ""
-    opening = stack(
-        f"{plain(view.campaign)} · [Go to the scene]({link})", asked, table.request_text(request.intent, request.target)
-    )
+    unsaid = "*No intent yet. Its player can add one from the card.*" if "intent" in view.table.moves else ""
+    scene = f"{plain(view.campaign)} · [Go to the scene]({link})"
+    opening = stack(scene, asked, unsaid, table.request_text(request.intent, request.target))
     fields = [
         *table.group_fields(view.table, 1000),
+        *table.paid_fields(view.table),
         *table.contest_fields(view.table),
+        *notes,
         *_guidance(view, odds),
         Field(table.stage(view.table), table.awaited(view.table)),
     ]
+    hidden = " · hidden from the table" if attempt.hidden else ""
     return Card(
         title=f"🔒 {table.title(view.table)}",
         text=table.body(replace(view.table, log=_news(view.table.log)), opening, fields),
         fields=tuple(fields),
-        footer=f"GMs only · Flux Rating {attempt.rating}{' · hidden from the table' if attempt.hidden else ''}",
+        footer=f"GMs only · Flux Rating {attempt.rating}{hidden}",
         colour=Colour.SECRET,
         buttons=tuple(_buttons(view)),
         menu=_ward_menu(view),
+    )
+
+
+def ask_to_reveal(attempt: Attempt, notes: Sequence[Note]) -> Card:
+    secrets = (
+        (attempt.hidden, f"the name of {plain(attempt.leader.name)}, who acted unseen"),
+        (attempt.has_npcs, "an NPC's figures"),
+        (attempt.shows_a_ward, "what a ward is worth"),
+    )
+    given_away = " and ".join(words for applies, words in secrets if applies)
+    return Card(
+        title="🔒 Reveal this to the table?",
+        text=stack(f"It gives away {given_away}. They would see:", story(notes, 3500), gap="\n\n"),
+        colour=Colour.SECRET,
+        buttons=confirming(Press("reveal!", attempt.key)),
     )

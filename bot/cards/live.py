@@ -1,26 +1,29 @@
 """Cards that are kept current, drawn from what is stored at the moment they are sent."""
 
+from collections.abc import Sequence
+
 from bot.cards import attempt as table
-from bot.cards.card import Answer, Button, Card, Colour, Press, pager
-from bot.cards.encounter import tracker_card
+from bot.cards.card import Answer, Button, Card, Colour, Field, Press
+from bot.cards.encounter import live_card
 from bot.cards.gm_attempt import gm_card
 from bot.cards.omen import omen_card
+from bot.cards.party import note_fields
 from bot.cards.story import card_of, notice
-from bot.cards.words import mention
-from bot.play import odds
+from bot.cards.words import FIELD, fitted, mention, plain
+from bot.play import gm, odds
+from bot.play.attempts import sensing
 from bot.play.attempts.ritual import Ritual
 from bot.play.attempts.views import gm_view, table_view
 from bot.play.pages import Page
-from bot.play.record import settle
-from bot.play.scene import Scene
-from bot.play.tracker import tracker
+from bot.play.scene import Scene, Told
 from bot.store import outbox
 from bot.store.outbox import Debt
 from bot.store.records import Omen
+from rules.character import Character
 from rules.encounter import Encounter
 from rules.fluxon.attempt import AWAITS_LEADER, Attempt
 from rules.fluxon.wards import Ward
-from rules.text import counted
+from rules.text import shortened
 
 GONE = {
     "attempt": notice("This attempt was taken back."),
@@ -35,12 +38,25 @@ def link(scene: Scene, site: int, kind: str = "", key: str = "") -> str:
     return f"https://discord.com/channels/{scene.caller.guild}/{place}"
 
 
+def _workings(scene: Scene, omen: Omen) -> Field:
+    lines = []
+    for attempt in sensing.workings(scene, scene.home("omen", omen.key, omen.site)):
+        view, request = table_view(Ritual(scene, attempt), whole=True), attempt.request
+        asked = plain(shortened(request.ward.text if request.ward else request.intent, 80))
+        line = f"{'🔒 ' * attempt.hidden}**{table.title(view)}** · {table.stage(view)}"
+        lines.append(f"{line}: {asked}" if asked else line)
+    return Field("Under way there now", fitted(lines, FIELD) or "Nothing.")
+
+
 def for_gm(scene: Scene, thing: Attempt | Omen) -> Card:
     scene.require_gm()
     if isinstance(thing, Omen):
-        return omen_card(thing, scene.campaign.name, scene.things.all(Ward), link(scene, thing.site, "omen", thing.key))
-    ritual = Ritual(scene, thing)
-    return gm_card(gm_view(ritual), odds.true_odds(ritual), link(scene, thing.site, "attempt", thing.key))
+        place, note = link(scene, thing.site, "omen", thing.key), gm.note_on(scene, thing.who)
+        card = omen_card(thing, scene.campaign.name, scene.things.all(Ward), place, note=note)
+        return card.but(fields=(*card.fields, _workings(scene, thing))) if thing.kind == "sensing" else card
+    ritual, place = Ritual(scene, thing), link(scene, thing.site, "attempt", thing.key)
+    members = filter(None, (scene.things.peek(Character, member.key) for member in thing.members))
+    return gm_card(gm_view(ritual), odds.true_odds(ritual), place, note_fields(scene, members))
 
 
 def for_caller(ritual: Ritual) -> Card:
@@ -68,7 +84,7 @@ def drawn(scene: Scene, debt: Debt) -> Card | None:
         return Card.model_validate_json(debt.body)
     if debt.kind == "encounter":
         encounter = scene.things.peek(Encounter, debt.key)
-        return tracker_card(tracker(scene, encounter)) if encounter else None
+        return live_card(scene, encounter, debt.reader) if encounter else None
     thing = scene.things.peek(Attempt, debt.key) if debt.kind == "attempt" else scene.things.peek(Omen, debt.key)
     if thing is None:
         return None
@@ -87,35 +103,31 @@ def drawn(scene: Scene, debt: Debt) -> Card | None:
 
 
 def _whispers(scene: Scene) -> list[Card]:
-    notes = [told.note for told in scene.told if told.owner]
+    """The caller's own, or for a GM who acts for a player, that player's."""
+    whispers = [told for told in scene.told if told.owner and scene.controls(told.owner)]
+    notes = [told.note for told in whispers if told.owner == scene.caller.user] or [told.note for told in whispers]
     return [card_of(notes, Colour.SECRET)] if notes else []
 
 
 def opened(ritual: Ritual) -> Answer:
     scene, attempt = ritual.scene, ritual.attempt
-    settle(scene)
     if not attempt.leader.owner:
-        return Answer(private=[for_gm(scene, ritual.attempt)])
-    private = _whispers(scene)
-    if attempt.request.private and not private:
-        asked = table.request_text(attempt.request.intent, attempt.request.target)
-        private = [Card(title="🔒 Only those taking part and the GM see this", text=asked, colour=Colour.SECRET)]
-    return Answer(live=("attempt", attempt.key), private=private)
+        return Answer(private=[for_gm(scene, attempt)])
+    return Answer(live=("attempt", attempt.key), private=_whispers(scene))
 
 
-def stepped(ritual: Ritual) -> Answer:
-    """The live cards tell the table. This is only what the one who pressed gets besides."""
+def stepped(ritual: Ritual, besides: Sequence[Told] = ()) -> Answer:
+    """The live cards tell the table. This is what the one who pressed gets, and what belongs on no attempt's card."""
     scene = ritual.scene
-    settle(scene)
-    return Answer(private=_whispers(scene), update=for_caller(ritual) if scene.caller.aside else None)
+    seen, secret = [one.public for one in besides if one.public], [one.note for one in besides if not one.public]
+    return Answer(
+        public=card_of(seen) if seen else None,
+        private=[card_of(secret)] if secret else _whispers(scene),
+        update=for_caller(ritual) if scene.caller.aside else None,
+    )
 
 
 def inbox(scene: Scene, waiting: Page[Attempt | Omen]) -> Answer:
-    if not waiting.total:
-        return Answer(private=[notice("Nothing awaits you, and no attempt is under way.", "Inbox")])
+    """The cards of one page, without the summary that /gm inbox adds."""
     cards = [for_gm(scene, thing) for thing in waiting.items]
-    if waiting.number or waiting.more:
-        total = counted(waiting.total, "card")
-        text = f"Page {waiting.number + 1}, of {total} in all. Those that await you come first."
-        cards.append(notice(text, "Inbox", buttons=pager("inbox", "", waiting.number, waiting.more)))
-    return Answer(private=cards)
+    return Answer(private=cards or [notice("Nothing awaits you, and no attempt is under way.", "Inbox")])

@@ -2,24 +2,27 @@
 
 from bot.cards import attempt as table
 from bot.cards.card import Button, Card, Field, Press
+from bot.cards.combat.conditions import condition_fields
+from bot.cards.combat.prompts import defence_buttons
 from bot.cards.live import link
-from bot.cards.steps import all_steps, gauges
-from bot.cards.words import FIELD, bar, clip, fitted, plain, stack
+from bot.cards.party import note_fields
+from bot.cards.steps import all_steps, fluxon_steps, gauges
+from bot.cards.wards import ward_lines
+from bot.cards.words import FIELD, bar, fitted, plain, stack
 from bot.play import wards
 from bot.play.attempts import contests
 from bot.play.attempts.ritual import Ritual
 from bot.play.attempts.views import table_view
-from bot.play.notices import restore_card
+from bot.play.notices import RESTORED as RESTORED
+from bot.play.notices import attempts_of
 from bot.play.scene import Scene
 from rules.character import Character
 from rules.clock import moment, span
 from rules.encounter import Encounter
-from rules.fluxon.attempt import Attempt, Step
 from rules.fluxon.fluxon import Fluxon
 from rules.fluxon.grip import Grip
+from rules.fluxon.moves import OPEN, Kind, Step
 from rules.text import counted, shortened
-
-RESTORED = 5
 
 
 def _standing(scene: Scene, fluxon: Fluxon) -> str:
@@ -45,7 +48,7 @@ def _casting(character: Character) -> str:
     if casting := arcanist.concentration:
         cost = casting.spell.cost
         lines.append(f"{plain(casting.spell.name)} {bar(casting.gathered, cost)} **{casting.gathered}/{cost}**")
-    lines.append(f"Influx left this turn: {max(0, arcanist.influx - arcanist.mobilised)} of {arcanist.influx}.")
+    lines.append(f"Influx left this turn: {arcanist.influx_left} of {arcanist.influx}.")
     if (wait := arcanist.stable_on - arcanist.turn) > 0:
         lines.append(f"A heavy spell overloads for {counted(wait, 'more turn')}.")
     lines += ["Intelligence is at -1 this turn."] if arcanist.dazed else []
@@ -53,22 +56,40 @@ def _casting(character: Character) -> str:
     return fitted(lines, 700)
 
 
+def _sensed(ritual: Ritual, character: Character) -> str:
+    attempt = ritual.attempt
+    if attempt.step not in OPEN or not (member := attempt.member(character.key)):
+        return ""
+    penalties = ritual.footing.penalties
+    if hint := attempt.hint_of(member, penalties):
+        return plain(hint.note(attempt.kind is Kind.WARD).text)
+    if attempt.hint_is_void(member, penalties):
+        return "The resistance has changed since you sensed it." + " You may **Sense** again." * attempt.can_sense
+    return plain(attempt.hint) if member is attempt.leader else ""
+
+
 def _attempts(scene: Scene, character: Character) -> tuple[list[Field], list[Button]]:
     fields: list[Field] = []
     buttons: list[Button] = []
-    theirs = [one for one in scene.things.live(Attempt) if one.member(character.key)]
-    theirs.sort(key=lambda one: one.key != character.attempt)
-    for attempt in theirs[:RESTORED]:
-        view = table_view(Ritual(scene, attempt), whole=attempt.hidden)
-        if not attempt.hidden:
-            restore_card(scene, "attempt", attempt.key, attempt.site)
-        if attempt is theirs[0] and scene.controls(attempt.leader.owner):
+    for index, attempt in enumerate(attempts_of(scene, character)):
+        view = table_view(ritual := Ritual(scene, attempt), whole=attempt.hidden)
+        if not index:
+            leading = scene.controls(attempt.leader.owner)
             buttons = [one for one in table.step_buttons(view) if one.press.verb != "contest"]
+            buttons = [one for one in buttons if leading or one.press.verb in ("join", "leave", "sense", "odds")]
         if attempt.step is not Step.SUSTAINED and len(fields) < 2:
             place = f"[Open the card]({link(scene, attempt.site, 'attempt', attempt.key)})"
-            hint = plain(attempt.hint) if scene.controls(attempt.leader.owner) else ""
-            fields.append(Field(f"{table.title(view)} · {table.stage(view)}", stack(table.awaited(view), hint, place)))
+            standing = stack(table.awaited(view), _sensed(ritual, character), place)
+            fields.append(Field(f"{table.title(view)} · {table.stage(view)}", standing))
     return fields, buttons
+
+
+def _beside_attempt(scene: Scene, character: Character) -> list[Button]:
+    """A find or a grip can wait, but a channelling or a fight goes on through an attempt."""
+    if character.as_fluxon().channelling:
+        return all_steps(scene, character)
+    idle = fluxon_steps(scene, character)
+    return [button for button in all_steps(scene, character) if button not in idle]
 
 
 def status(scene: Scene, character: Character) -> Card:
@@ -78,12 +99,18 @@ def status(scene: Scene, character: Character) -> Card:
         fields.append(Field("The Flux", _standing(scene, fluxon)))
     if character.arcanist:
         fields.append(Field("Casting", _casting(character)))
+    fields += condition_fields(character)
+    defences: list[Button] = []
     if encounter := scene.things.peek(Encounter, character.encounter):
         turn = "Your turn" if encounter.current == character.key else "Waiting for your turn"
+        if blow := next((one for one in encounter.blows if one.target == character.key), None):
+            turn, defences = "An attack awaits your defence", [*defence_buttons(scene, encounter, blow)]
         fields.append(Field("Encounter", f"{turn} in <#{encounter.site}>."))
     attempts, steps = _attempts(scene, character)
     fields += attempts
-    buttons = steps if character.attempt else [*all_steps(scene, character), *steps]
+    buttons = (
+        [*steps, *_beside_attempt(scene, character)] if character.attempt else [*all_steps(scene, character), *steps]
+    )
     if held := contests.in_force(scene):
         lines = [
             f"[{plain(shortened(one.label, 60)).replace(']', ')')}]({link(scene, one.site, 'attempt', one.shown_on)})"
@@ -92,15 +119,20 @@ def status(scene: Scene, character: Character) -> Card:
         ]
         fields.append(Field("Manifestations in force", fitted(lines, FIELD)))
     if mine := wards.made_by(scene, character):
-        fields.append(Field("Your wards", fitted([clip(plain(ward.plan.text), 200) for ward in mine], 800)))
+        fields.append(Field("Your wards", ward_lines(mine, 800)))
         buttons.append(
             Button("End ward", Press("unward", mine[0].key) if len(mine) == 1 else Press("mywards", character.key))
         )
+    if ratings := wards.granted_to(scene, character):
+        fields.append(
+            Field("Granted by a GM", fitted([f"Ward {one} on {plain(character.name)}" for one in ratings], 300))
+        )
+    fields += note_fields(scene, [character])
     place = f"Flux Rating **{scene.rating}**{' · unsafe' if scene.unsafe else ''}"
     return Card(
         title=plain(character.name),
         text=f"{place} · HP {character.hp}/{character.max_hp} · {moment(scene.now)}",
         fields=tuple(fields),
         footer=scene.campaign.name,
-        buttons=tuple({button.label: button for button in buttons}.values()),
+        buttons=tuple({button.label: button for button in (*defences, *buttons)}.values()),
     )

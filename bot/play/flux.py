@@ -5,46 +5,40 @@ from bot.play.scene import Scene
 from rules.character import Character
 from rules.fluxon import grip as rules
 from rules.fluxon.fluxon import Fluxon
-from rules.text import counted
-
-_GRIPS = {
-    rules.Grip.PRECARIOUS: "A precarious grip: the Flux strains against it.",
-    rules.Grip.SOLID: "A solid grip.",
-    rules.Grip.SUPERB: "A superb grip: the Flux is all yours.",
-}
+from rules.notes import say
 
 
-def points_left(fluxon: Fluxon, spent: int) -> str:
-    return f"{counted(fluxon.points, 'Flux Point')} left." if spent else ""
-
-
-def _sentences(*parts: str) -> str:
-    return " ".join(filter(None, parts))
+def points_left(fluxon: Fluxon, spent: int) -> int | None:
+    """The balance is worth telling only when it has changed."""
+    return fluxon.points if spent else None
 
 
 def find(scene: Scene, character: Character, points: int, modifier: int) -> Character:
     fluxon, roll = rules.find(
         character.as_fluxon(), character.iq, scene.site, scene.rating, points, modifier, scene.now, scene.die
     )
+    left = points_left(fluxon, points)
     if fluxon.find:
-        text, detail = "The Flux is found.", f"Carry +{fluxon.find.carry} to the grip." if fluxon.find.carry else ""
+        note = say("flux.found", carry=fluxon.find.carry or None, left=left)
     else:
-        text, detail = "The Flux stays out of reach.", f"The next try is at -{fluxon.failed_finds.count}."
-    scene.tell(character, "Find", text, roll=roll, detail=_sentences(detail, points_left(fluxon, points)))
+        note = say("flux.not_found", next=-fluxon.failed_finds.count, left=left)
+    scene.tell(character, note, roll=roll)
     return roster.acted(scene, character, fluxon=fluxon)
 
 
 def grip(scene: Scene, character: Character, points: int, modifier: int) -> Character:
-    before = character.as_fluxon()
-    fluxon, roll = rules.grip(before, scene.site, scene.rating, points, modifier, scene.now, scene.die)
-    if roll.success and fluxon.hold:
-        text = _GRIPS[rules.Grip.of(fluxon.hold.margin, scene.rating)]
-        detail = f"Holding with margin {fluxon.hold.margin} at Flux Rating {scene.rating}."
+    before, rating = character.as_fluxon(), scene.rating
+    fluxon, roll = rules.grip(before, scene.site, rating, points, modifier, scene.now, scene.die)
+    left = points_left(fluxon, points)
+    if roll.success and (hold := fluxon.hold):
+        note = say(
+            "flux.gripped", grip=rules.Grip.of(hold.margin, rating), margin=hold.margin, rating=rating, left=left
+        )
     else:
-        text = "The hold is lost." if before.held_at(scene.site) else "The Flux slips away."
-        detail = f"The next try is at -{fluxon.failed_grips.count}."
-    scene.tell(character, "Grip", text, roll=roll, detail=_sentences(detail, points_left(fluxon, points)))
+        failure = "flux.lost" if before.held_at(scene.site) else "flux.slipped"
+        note = say(failure, next=-fluxon.failed_grips.count, left=left)
+    scene.tell(character, note, roll=roll)
     character = roster.acted(scene, character, fluxon=fluxon)
     if roll.fumble:
-        omens.failure(scene, character, scene.rating, fluxon.debt)
+        omens.failure(scene, character, rating, fluxon.debt)
     return character

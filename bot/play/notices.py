@@ -9,6 +9,8 @@ from rules.character import Character
 from rules.encounter import Encounter
 from rules.fluxon.attempt import AWAITS_GM, AWAITS_LEADER, Attempt, Manifestation
 
+RESTORED = 5
+
 
 def _to_gms(scene: Scene, kind: str, key: str, site: int, fresh: bool, awaited: bool) -> Iterator[Debt]:
     for gm in scene.campaign.gms:
@@ -29,7 +31,10 @@ def _for_attempt(scene: Scene, before: Attempt | None, after: Attempt) -> Iterat
         fresh = (called or ended) and leader not in (0, scene.caller.user)
         yield Debt(what="ping", kind="attempt", key=after.key, channel=after.site, number=after.number, fresh=fresh)
     rolled = after.secrets.rolls > (before.secrets.rolls if before else 0)
-    yield from _to_gms(scene, "attempt", after.key, after.site, awaits_gm or rolled, awaits_gm and not after.hidden)
+    asked = before is not None and bool(after.request.intent) and not before.request.intent
+    yield from _to_gms(
+        scene, "attempt", after.key, after.site, awaits_gm or rolled or asked, awaits_gm and not after.hidden
+    )
 
 
 def _holder_of(scene: Scene, attempt: Attempt) -> Attempt | None:
@@ -66,3 +71,16 @@ def debts_of(scene: Scene) -> list[Debt]:
 def restore_card(scene: Scene, kind: str, key: str, site: int) -> None:
     """Post a live card again if it is gone: in its own channel, or here if that is gone too."""
     scene.debts.append(Debt(what="card", kind=kind, key=key, channel=site, check=True, fallback=scene.site))
+
+
+def attempts_of(scene: Scene, character: Character) -> list[Attempt]:
+    """The open one first, then a few of those that go on."""
+    theirs = (one for one in scene.things.live(Attempt) if one.member(character.key))
+    return sorted(theirs, key=lambda one: one.key != character.attempt)[:RESTORED]
+
+
+def restore_cards_of(scene: Scene, character: Character) -> Character:
+    for attempt in attempts_of(scene, character):
+        if not attempt.hidden:
+            restore_card(scene, "attempt", attempt.key, attempt.site)
+    return character

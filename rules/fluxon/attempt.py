@@ -9,9 +9,9 @@ from pydantic import Field
 from rules.base import Frozen, Refusal
 from rules.dice import MAX_MODIFIER, Check, Part, Reaction
 from rules.fluxon.fluxon import MAX_POINTS, Fluxon
-from rules.fluxon.footing import Footing
-from rules.fluxon.guide import Factors
-from rules.fluxon.matrix import RUNS_WILD, Circle, Hint, Outcome, Sensing
+from rules.fluxon.footing import WARD, Footing
+from rules.fluxon.guide import Factors, advise
+from rules.fluxon.matrix import RUNS_WILD, Circle, Hint, Outcome, Sensing, suggested_modifier
 from rules.fluxon.moves import AWAITS_GM as AWAITS_GM
 from rules.fluxon.moves import AWAITS_LEADER as AWAITS_LEADER
 from rules.fluxon.moves import BEFORE_CONTACT as BEFORE_CONTACT
@@ -221,6 +221,32 @@ class Attempt(Frozen):
         outcome = self.secrets.outcome
         rolled = outcome.rolled if outcome else bool(self.manifestation) and self.kind is not Kind.CONTEST
         return self.step is Step.IMPRINTING or (self.step is Step.ROLLED and not self.hours and rolled)
+
+    @property
+    def public_key(self) -> str:
+        """By which the table knows it, if it does."""
+        return self.key if not self.hidden else self.rumour.key if self.rumour else ""
+
+    @property
+    def secret_rolls(self) -> list[Note]:
+        """The rest of a GM's log holds NPCs' sheets and what was whispered."""
+        return [note for note in self.secrets.log if note.roll and not note.who]
+
+    @property
+    def shows_a_ward(self) -> bool:
+        """Whether its secret rolls tell of one."""
+        parts = (name for note in self.secret_rolls if note.roll for name, _ in note.roll.parts)
+        return self.kind is Kind.WARD or WARD in parts
+
+    def kept_waiting_by(self, challenger: "Attempt") -> bool:
+        return not challenger.hidden or self.step in AWAITS_GM or not self.leader.owner
+
+    def suggestion(self, since: int | None) -> tuple[int, int]:
+        """The penalties that a GM is offered: the guide's if it is newer than their own, or else the time's."""
+        secrets, recency = self.secrets, 0 if since is None else suggested_modifier(since)
+        if secrets.advised and secrets.factors:
+            return advise(secrets.factors, recency).penalties
+        return (secrets.reaction, secrets.imprint) if secrets.ruled else (recency, 0)
 
     @property
     def failed_to_dismiss(self) -> bool:

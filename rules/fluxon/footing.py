@@ -61,10 +61,10 @@ class Footing:
     def ruled(self, reaction: int, imprint: int) -> "Footing":
         return replace(self, reaction=("GM", reaction), imprint=("GM", imprint))
 
-    def as_known(self, reaction: Part, imprint: Part, unseen_contests: int = 0) -> "Footing":
-        """What a player can work out, with their own figures in place of the secret ones."""
+    def as_known(self, unseen_contests: int = 0) -> "Footing":
+        """What a player can work out. It is built afresh, so that no secret is carried over by oversight."""
         circle = Circle(self.circle.fluxons, [mood.as_known() for mood in self.circle.moods])
-        known = Footing(circle, self.rating, self.house, self.kind, reaction, imprint, cost=self.cost)
+        known = Footing(circle, self.rating, self.house, self.kind, cost=self.cost)
         return replace(known, contests=self.contests - unseen_contests, to_beat=Reaction.GOOD)
 
     def reaction_parts(self, points: int) -> tuple[Part, ...]:

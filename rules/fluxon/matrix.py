@@ -12,7 +12,9 @@ from rules.clock import DAY, Minutes, Streak
 from rules.dice import Check, Part, Reaction, named
 from rules.fluxon.fluxon import Fluxon
 from rules.house import HouseRules
+from rules.notes import Note, say
 from rules.text import Key
+from rules.wording import Said, phrase
 
 RUNS_WILD = 3
 
@@ -140,15 +142,7 @@ class Outcome(StrEnum):
 
     @property
     def text(self) -> str:
-        return {
-            Outcome.AS_ASKED: "It happens as asked.",
-            Outcome.FLAWED: "It is subtly flawed.",
-            Outcome.OTHER: "Something else happens.",
-            Outcome.DISASTER: "A disaster.",
-            Outcome.INTERRUPTED: "Interrupted: the imprint fails, and you decide what goes wrong.",
-            Outcome.WILD: "It runs wild: nobody controls it.",
-            Outcome.LET_GO: "Let go with no imprint: you decide whether it goes on.",
-        }[self]
+        return say("attempts.imprint", outcome=self).text
 
 
 def imprint_outcome(roll: Check) -> str:
@@ -156,13 +150,7 @@ def imprint_outcome(roll: Check) -> str:
 
 
 def control_outcome(roll: Check) -> str:
-    if roll.success:
-        return (
-            "Full control: the GM is generous with what it will do."
-            if roll.critical
-            else "In control: it obeys reasonable suggestions, and can be dismissed."
-        )
-    return "No control, and it turns on the fluxon too." if roll.critical else "No control: the GM runs it."
+    return say("attempts.control", verdict=roll.verdict).text
 
 
 def sense_parts(fluxon: Fluxon, iq: int, rating: int, points: int) -> tuple[Part, ...]:
@@ -174,11 +162,25 @@ def felt(modifier: int, exactly: bool) -> int:
     return modifier if exactly else 0 if modifier > -5 else modifier // 10 * 5
 
 
+def _as_felt(figure: int, exactly: bool) -> Said:
+    if exactly:
+        return phrase("attempts.exactly", figure=figure or None, nothing=not figure)
+    return phrase("attempts.at_least", figure=-figure) if figure else phrase("attempts.a_few")
+
+
 def sensed(modifier: int, exactly: bool) -> str:
     """What a successful Sense tells of one secret modifier, the ward included."""
-    if exactly:
-        return f"exactly {modifier:+,}" if modifier else "exactly 0"
-    return f"at least {-bound:,}" if (bound := felt(modifier, False)) else "a few at most"
+    said = _as_felt(felt(modifier, exactly), exactly)
+    return Note(say=said.say, values=said.values).text
+
+
+def workings_felt(roll: Check, kinds: Sequence[str]) -> Said:
+    """A draft of the GM's answer. Failure feels the same as there being nothing, and nobody is ever named."""
+    if not (roll.success and kinds):
+        return phrase("attempts.nothing_felt")
+    if roll.critical:
+        return phrase("attempts.workings_known", workings=list(dict.fromkeys(kinds)))
+    return phrase("attempts.workings_felt", several=len(kinds) > 1)
 
 
 class Hint(Frozen):
@@ -187,6 +189,14 @@ class Hint(Frozen):
     reaction: int
     imprint: int
     exact: bool
+
+    def worst(self, figure: int) -> int:
+        """The harshest modifier that would have felt like one of its figures."""
+        return figure if self.exact else 2 * figure or -4
+
+    def note(self, warding: bool) -> Note:
+        second = {"ward_roll" if warding else "imprint": _as_felt(self.imprint, self.exact)}
+        return say("attempts.hint", reaction=_as_felt(self.reaction, self.exact), **second)
 
 
 class Sensing(Frozen):

@@ -1,9 +1,10 @@
 """The chances of the rolls ahead, and what better ones would cost."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from math import prod
+from typing import Literal, NamedTuple
 
 from rules.dice import Part, Reaction, total_of
 from rules.fluxon import odds
@@ -11,8 +12,22 @@ from rules.fluxon.attempt import Member
 from rules.fluxon.fluxon import Fluxon
 from rules.fluxon.footing import Footing
 from rules.fluxon.grip import CONTACT, find_parts, grip_parts
-from rules.fluxon.matrix import RUNS_WILD, latest
+from rules.fluxon.matrix import RUNS_WILD, Hint, latest
 from rules.fluxon.moves import Kind
+
+
+class Guess(NamedTuple):
+    """What a player would spend on one roll, and the modifier that they expect, if they have said."""
+
+    points: int = 0
+    modifier: int | None = None
+
+    @property
+    def part(self) -> Part:
+        return "Guess", self.modifier or 0
+
+
+NO_GUESS = Guess()
 
 
 @dataclass(frozen=True)
@@ -23,8 +38,7 @@ class Outlook:
     parts: tuple[Part, ...] = ()
     prices: list[tuple[str, odds.Price]] = field(default_factory=list)
     remark: str = ""
-    skill_first: bool = True
-    """The parts begin with a skill, as a reaction's do not."""
+    roll: Literal["find", "grip", "contact", "reaction", "imprint", "manifestation"] = "find"
     chained: bool = False
     """It covers a find and a grip, and its prices are for the best split between them."""
 
@@ -59,7 +73,7 @@ def of_find(fluxon: Fluxon, iq: int, rating: int, points: int, guess: Part) -> l
         find, grip = total_of(parts), grip_parts(fluxon, 0, 0)
         chances = _grips(odds.chain(find, total_of(grip), rating))
         prices = _chain_price("Any grip", find - points, total_of(grip))
-        outlooks.append(Outlook("Find, then grip", chances, grip, prices, chained=True))
+        outlooks.append(Outlook("Find, then grip", chances, grip, prices, roll="grip", chained=True))
     return outlooks
 
 
@@ -67,10 +81,12 @@ def of_grip(fluxon: Fluxon, iq: int, rating: int, carry: int | None, points: int
     parts = grip_parts(fluxon, carry or 0, points, guess)
     skill = total_of(parts)
     if carry is not None:
-        return replace(_check("Grip", "Any grip", parts, points), chances=_grips(odds.grip(skill, rating)))
+        return replace(_check("Grip", "Any grip", parts, points), chances=_grips(odds.grip(skill, rating)), roll="grip")
     find, remark = total_of(find_parts(fluxon, iq, rating, 0)), "Nothing is found here yet, so the find counts too."
     prices = _chain_price("Any grip", find, skill - points)
-    return Outlook("Find, then grip", _grips(odds.chain(find, skill, rating)), parts, prices, remark, chained=True)
+    return Outlook(
+        "Find, then grip", _grips(odds.chain(find, skill, rating)), parts, prices, remark, "grip", chained=True
+    )
 
 
 def _contact_skills(fluxon: Fluxon, iq: int, rating: int, guess: Part, restarts: int | None) -> tuple[int, int]:
@@ -78,14 +94,14 @@ def _contact_skills(fluxon: Fluxon, iq: int, rating: int, guess: Part, restarts:
     return total_of(find), total_of(grip_parts(fluxon, 0, 0, CONTACT, guess, restarts=restarts))
 
 
-def of_contact(fluxon: Fluxon, iq: int, rating: int, points: int = 0, guess: Part = ("Guess", 0)) -> Outlook:
-    find, grip = _contact_skills(fluxon, iq, rating, guess, None)
+def of_contact(fluxon: Fluxon, iq: int, rating: int, guess: Guess) -> Outlook:
+    (find, grip), points = _contact_skills(fluxon, iq, rating, guess.part, None), guess.points
     share = odds.best_split(find, grip, points)
     chain = odds.chain(find + share, grip + points - share, rating)
     chances = [("Contact", chain.any), ("Finding", odds.success(find + share)), ("Failure Table", chain.failure_table)]
     remark = f"Find at {find + share}, then grip at {grip + points - share} plus the carry."
     remark += f" The best split puts {share:,} on the find and {points - share:,} on the grip." if points else ""
-    return Outlook("Contact", chances, (), _chain_price("Contact", find, grip), remark, chained=True)
+    return Outlook("Contact", chances, (), _chain_price("Contact", find, grip), remark, "contact", chained=True)
 
 
 def of_run(run: Sequence[tuple[Member, Fluxon, int]], rating: int, restarts: int, guess: Part) -> Outlook:
@@ -98,7 +114,7 @@ def of_run(run: Sequence[tuple[Member, Fluxon, int]], rating: int, restarts: int
     through = odds.in_order(chances)
     members = [(member.name, chance) for (member, _, _), chance in zip(run, through, strict=True)]
     remark = "Each member's bar is the chance that they, and everyone before them, make contact."
-    return Outlook("Contact, in order", [("Everyone", through[-1]), *members], remark=remark)
+    return Outlook("Contact, in order", [("Everyone", through[-1]), *members], remark=remark, roll="contact")
 
 
 def of_reaction(footing: Footing, points: int, for_gm: bool = False) -> Outlook:
@@ -115,12 +131,12 @@ def of_reaction(footing: Footing, points: int, for_gm: bool = False) -> Outlook:
     if not for_gm and size > 1 and last and last.secret:
         chances.append(("If the last imprint failed", odds.reaching(needed, modifier - size)))
     price = odds.price(lambda spent: odds.reaching(needed, modifier - points + spent))
-    return Outlook("Reaction", chances, parts, [(label, price)], skill_first=False)
+    return Outlook("Reaction", chances, parts, [(label, price)], roll="reaction")
 
 
 def of_imprint(footing: Footing, points: int, for_gm: bool = False) -> Outlook:
     title = {Kind.WARD: "Ward roll", Kind.RANDOM: "Control"}.get(footing.kind, "Imprint")
-    outlook = _check(title, "Success", footing.mastery_parts(points), points)
+    outlook = replace(_check(title, "Success", footing.mastery_parts(points), points), roll="imprint")
     if footing.kind is Kind.WARD and not for_gm:
         for answer in (Reaction.GOOD, Reaction.VERY_GOOD, Reaction.EXCELLENT):
             skill = total_of(replace(footing, answer=answer).mastery_parts(points))
@@ -129,6 +145,29 @@ def of_imprint(footing: Footing, points: int, for_gm: bool = False) -> Outlook:
     return outlook
 
 
-def overall(stages: Sequence[Outlook]) -> Outlook:
+def _guessed(outlook: Callable[[Part], Outlook], guess: Guess, hint: Hint | None, felt: int) -> Outlook:
+    """A player's own guess comes before what they sensed."""
+    if hint is None or guess.modifier is not None:
+        return outlook(guess.part)
+    mildest = outlook(("Sensed", felt))
+    if hint.exact:
+        return mildest
+    worst = hint.worst(felt)
+    chances = [mildest.chances[0], (f"At worst, {worst:,}", outlook(("Sensed", worst)).chance), *mildest.chances[1:]]
+    return replace(mildest, chances=chances, remark="This takes the mildest penalty that fits your Sense.")
+
+
+def guessed_reaction(known: Footing, guess: Guess, hint: Hint | None = None) -> Outlook:
+    felt = hint.reaction if hint else 0
+    return _guessed(lambda part: of_reaction(replace(known, reaction=part), guess.points), guess, hint, felt)
+
+
+def guessed_imprint(known: Footing, guess: Guess, hint: Hint | None = None) -> Outlook:
+    felt = hint.imprint if hint else 0
+    return _guessed(lambda part: of_imprint(replace(known, imprint=part), guess.points), guess, hint, felt)
+
+
+def overall(stages: Sequence[Outlook]) -> list[Outlook]:
+    """The stages, headed by the chance of passing them all."""
     chance = prod((stage.chance for stage in stages), start=Fraction(1))
-    return Outlook("From start to finish", [("All at the first try", chance)])
+    return [Outlook("From start to finish", [("All at the first try", chance)], roll="manifestation"), *stages]

@@ -82,13 +82,16 @@ async def test_only_its_holder_ends_a_sustained_manifestation_and_contests_end_w
 
 async def test_a_hidden_rival_is_never_named(t):
     await t.fluxon(t.gm, "Warden", npc=True)
-    t.dice.totals(10, 10, 18)
+    t.dice.totals(10, 10)
     card = (await t.ok(t.gm, "manifest", kind="contest")).response
-    refusal = await t.refused(t.press(t.ann, t.card("Ada"), "Imprint"), "GM has something to settle")
+    t.dice.totals(10)
+    imprinted = await t.step(t.ann, t.card("Ada"), "Imprint")
+    await t.refused(t.press(t.gm, t.dm(), "Narrate"), "Warden is contesting")
     await t.step(t.gm, card, "No penalties")
+    t.dice.totals(18)
     await t.step(t.gm, card, "Ask the Matrix")
     assert "Someone unseen takes control" in text(t.card("Ada"))
-    seen = [*t.public(), refusal, await t.ok(t.ann, "flux status"), await t.ok(t.ann, "history")]
+    seen = [*t.public(), imprinted, await t.ok(t.ann, "flux status"), await t.ok(t.ann, "history")]
     assert not any("Warden" in text(one) for one in seen)
 
 

@@ -172,7 +172,7 @@ async def test_the_table_is_told_what_the_imprints_hours_did(t, three):
     for command, options in (("flux find", {}), ("flux grip", {}), ("flux channel", {"dice": 0})):
         await t.ok(other, command, **options)
     await in_contact(t)
-    t.dice.totals(14, 10, 15)
+    t.dice.totals(14, 10, 17, 15)
     await t.step(t.ann, t.card(), "Ask the Matrix")
     await t.step(t.ann, t.card(), "Imprint", points=12)
     assert "95.4% Success" in text(await t.ok(t.ann, "flux odds", modifier=-22))
@@ -188,7 +188,6 @@ async def test_a_group_is_no_way_round_the_rules(t, three):
     await t.ok(t.cat, "character fluxon", mastery=22)
     await in_contact(t)
     assert "Repeat try -1" in text(t.card())
-    await t.refused(t.do(t.gm, "flux sense", character="Bo", points=3), "leader")
     t.dice.totals(9)
     await t.step(t.ann, t.card(), "Ask the Matrix")
     await t.step(t.ben, t.card(), "Leave")

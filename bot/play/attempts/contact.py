@@ -5,27 +5,27 @@ from bot.play.attempts.ritual import Ritual
 from rules.base import Refusal
 from rules.fluxon.attempt import Member, Step, has_skill
 from rules.fluxon.grip import carry_of, contact
+from rules.notes import say
 
 
 def _reach(ritual: Ritual, member: Member, points: tuple[int, int]) -> bool:
     scene, attempt, character = ritual.scene, ritual.attempt, ritual.character(member)
     restarts = attempt.restarts if attempt.group else None
     fluxon, rolls = contact(character.as_fluxon(), character.iq, attempt.rating, points, restarts, scene.now, scene.die)
-    character = scene.things.put(character.but(fluxon=fluxon, number=character.number + 1))
+    character = character.but(number=character.number + 1)
+    character = ritual.after_own_roll(character, fluxon, in_contact=rolls.made, find_points=0, grip_points=0)
     if found := rolls.find:
         # A group's panel is long enough: its grips show the carry, and its list shows who is in contact.
         carry = carry_of(found.margin) if found.success and not attempt.group else 0
-        text = "" if found.success else "No contact."
-        ritual.tell(character, "Find", text, roll=found, detail=f"Carry +{carry}." if carry else "")
+        ritual.tell(character, say("attempts.find", failed=not found.success, carry=carry or None), roll=found)
     if gripped := rolls.grip:
-        text = "No contact." if not gripped.success else "" if attempt.group else "In contact."
-        ritual.tell(character, "Grip", text, roll=gripped)
+        note = say("attempts.grip", failed=not rolls.made, made=rolls.made and not attempt.group)
+        ritual.tell(character, note, roll=gripped)
         if gripped.fumble:
-            ritual.tell(character, "Failure Table", omens.LASHES_BACK)
+            ritual.tell(character, say("omens.lashes_back"))
             omens.roll_failure(scene, character, attempt.rating, fluxon.debt, attempt.hidden)
     elif not found or found.success:
-        ritual.tell(character, "", "No contact: effective skill is under 3, so there is no roll to make.")
-    scene.things.put(ritual.attempt.with_member(member.but(in_contact=rolls.made, find_points=0, grip_points=0)))
+        ritual.tell(character, say("attempts.hopeless"))
     return rolls.made
 
 
@@ -44,13 +44,9 @@ def in_order(ritual: Ritual) -> None:
     """The first failure stops the run."""
     for character in ritual.characters:
         if not has_skill(character.as_fluxon(), ritual.attempt.kind, True):
-            raise Refusal(
-                f"{character.name} no longer has the skill for a group. They must leave, or be dropped by a GM."
-            )
+            raise Refusal(f"{character.name} no longer has the skill for a group. They must leave, or be dropped.")
     for member in ritual.attempt.members:
-        balance = ritual.character(member).as_fluxon().spendable
-        on_find = min(member.find_points, balance)
-        if not _reach(ritual, member, (on_find, min(member.grip_points, balance - on_find))):
+        if not _reach(ritual, member, member.contact_points(ritual.character(member).as_fluxon())):
             ritual.go(Step.FALTERED)
             return
     _proceed(ritual)
@@ -59,15 +55,11 @@ def in_order(ritual: Ritual) -> None:
 def start_over(ritual: Ritual) -> None:
     attempt = ritual.attempt
     ritual.change(restarts=attempt.restarts + 1, members=tuple(one.but(in_contact=None) for one in attempt.members))
-    ritual.tell(None, "", f"The group starts over, at -{attempt.restarts + 1} on every roll.")
+    ritual.tell(None, say("attempts.starts_over", penalty=-ritual.attempt.restarts))
     in_order(ritual)
 
 
 def go_on(ritual: Ritual) -> None:
-    members = ritual.attempt.members
-    left_out = [member for member in members if not member.in_contact]
-    if len(left_out) == len(members):
-        raise Refusal("Nobody is in contact, so there is no group to go on with. Start over or withdraw.")
-    ritual.dismiss(*left_out)
-    ritual.tell(None, "", f"The group goes on with the {len(members) - len(left_out)} in contact.")
+    ritual.dismiss(*(member for member in ritual.attempt.members if not member.in_contact))
+    ritual.tell(None, say("attempts.goes_on", count=len(ritual.attempt.members)))
     _proceed(ritual)

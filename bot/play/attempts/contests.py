@@ -2,12 +2,16 @@
 
 from typing import NamedTuple
 
+from bot.play import roster
+from bot.play.attempts.labels import offered, picked
 from bot.play.attempts.ritual import Ritual
 from bot.play.scene import Scene
 from rules.base import Refusal
 from rules.character import Character
-from rules.dice import throw
-from rules.fluxon.attempt import Attempt, Manifestation, Step
+from rules.fluxon.attempt import Attempt, Loss, Manifestation, Step
+from rules.fluxon.footing import Reply
+from rules.fluxon.matrix import Outcome
+from rules.notes import say
 from rules.text import fold, tidy
 
 UNSEEN = "Someone unseen"
@@ -23,6 +27,8 @@ class Held(NamedTuple):
     shown_on: str
     """The attempt whose card tells of it."""
     wild: bool
+    stored_as: str = ""
+    """Its own key, which is a secret if it began hidden."""
 
     @property
     def label(self) -> str:
@@ -30,20 +36,28 @@ class Held(NamedTuple):
 
 
 def intent_of(attempt: Attempt, for_gm: bool) -> str:
-    return attempt.request.intent if for_gm or not (attempt.request.private or attempt.hidden) else ""
+    if attempt.hidden and not for_gm:
+        return tidy(attempt.rumour.text) if attempt.rumour else ""
+    return attempt.request.intent if for_gm or not attempt.request.private else ""
 
 
 def in_force(scene: Scene) -> list[Held]:
     found = []
     for manifestation in scene.things.all(Manifestation):
-        holder = scene.things.peek(Attempt, manifestation.holder)
+        if (holder := scene.things.peek(Attempt, manifestation.holder)) is None:
+            continue
         origin = scene.things.peek(Attempt, manifestation.key) or holder
-        if holder and origin and (scene.is_gm or not (holder.hidden and origin.hidden)):
+        if (key := origin.public_key or holder.public_key) or scene.is_gm:
             name = UNSEEN if holder.hidden and not scene.is_gm else holder.leader.name
-            intent = intent_of(origin, scene.is_gm)
-            card = origin if holder.hidden else holder
-            found.append(Held(manifestation.key, name, intent, card.site, card.key, manifestation.wild))
-    return found
+            intent = intent_of(origin, scene.is_gm) or (intent_of(holder, False) if holder.hidden else "")
+            card, own = origin if holder.hidden else holder, manifestation.key
+            found.append(Held(key or own, name, intent, card.site, card.key, manifestation.wild, own))
+    # In the order of keys that the table knows.
+    return sorted(found, key=lambda one: (len(one.key), one.key))
+
+
+def choices(scene: Scene) -> list[tuple[str, str]]:
+    return offered((one.label, one.key) for one in in_force(scene) if not one.wild)
 
 
 def require_rival(scene: Scene, manifestation: Manifestation, character: Character) -> None:
@@ -54,7 +68,9 @@ def require_rival(scene: Scene, manifestation: Manifestation, character: Charact
 def chosen(scene: Scene, typed: str | None, challenger: Character) -> Manifestation:
     held = [one for one in in_force(scene) if not one.wild]
     if typed:
-        found = [one for one in held if fold(typed) in map(fold, (one.key, one.holder, one.intent, one.label))]
+        key = picked(typed, choices(scene))
+        found = [one for one in held if one.key == key]
+        found = found or [one for one in held if fold(typed) in map(fold, (one.holder, one.intent, one.label))]
     else:
         found = [one for one in held if one.site == scene.site] or held
     if not found:
@@ -64,33 +80,40 @@ def chosen(scene: Scene, typed: str | None, challenger: Character) -> Manifestat
         )
     if len(found) > 1:
         raise Refusal("Several manifestations fit. Pick one from the list as you type in against.")
-    manifestation = scene.things.need(Manifestation, found[0].key)
+    manifestation = scene.things.need(Manifestation, found[0].stored_as)
     require_rival(scene, manifestation, challenger)
     return manifestation
 
 
-def roll(ritual: Ritual, points: int, spending: str) -> None:
-    scene, attempt = ritual.scene, ritual.attempt
-    before = scene.things.need(Manifestation, attempt.manifestation)
-    parts = ritual.circle.reaction_parts(points, attempt.secrets.reaction, before.contests, scene.house)
-    reaction = throw(scene.die, 3, *parts)
-    for character in ritual.characters:
-        scene.things.put(character.but(mood=character.mood.soured(reaction.total, scene.now, scene.house)))
-    after = scene.things.put(before.contested(attempt.key, reaction.total))
-    won = after.holder == attempt.key and not after.wild
-    outcome = "It runs wild." if after.wild else "Takes control." if won else "Fails to take control."
-    ritual.roll_secretly("Contest reaction", outcome, roll=reaction, detail=f"The total to beat was {before.to_beat}.")
-    ritual.tell(ritual.characters[0], "Contests", outcome, detail=spending)
-    ritual.change_secrets(total=reaction.total, failed=not won)
+def on_card(scene: Scene, key: str) -> str:
+    """What a Contest button is for: the manifestation that an attempt holds, or that a rumour told of."""
+    for one in in_force(scene):
+        holder = scene.things.need(Attempt, scene.things.need(Manifestation, one.stored_as).holder)
+        if key in (one.key, holder.public_key) and not one.wild:
+            return one.key
+    raise Refusal("That can no longer be contested. See the manifestations in force with /flux status.")
 
+
+def settle(ritual: Ritual, reply: Reply) -> None:
+    """What a contest reaction does to the manifestation and to everyone who wants it."""
+    scene, attempt, leader = ritual.scene, ritual.attempt, ritual.characters[0]
+    before = scene.things.need(Manifestation, attempt.manifestation)
+    after = scene.things.put(before.contested(attempt.key, reply.roll.total, attempt.hidden))
+    loss = Loss.WILD if after.wild else Loss.TAKEN if reply.accepted else None
+    ritual.roll_secretly(
+        say("attempts.contest_reaction", result=loss or "lost", to_beat=before.to_beat), roll=reply.roll
+    )
+    ritual.tell(leader, say("attempts.contests", result=loss or "lost"))
     holder = Ritual(scene, scene.things.need(Attempt, before.holder))
-    if after.wild:
+    holder.change(loss=loss)
+    if loss is Loss.WILD:
         for rival in ritual.challengers:
-            Ritual(scene, rival).end("The manifestation runs wild. Everyone loses control.")
-        ritual.change_secrets(result="It runs wild: nobody controls it.")
+            Ritual(scene, rival).end(say("attempts.runs_wild"))
+        ritual.change_secrets(outcome=Outcome.WILD)
         ritual.go(Step.ROLLED)
-    elif won:
-        holder.end(f"{UNSEEN if attempt.hidden and not holder.attempt.hidden else attempt.leader.name} takes control.")
+    elif loss:
+        unseen = attempt.hidden and not holder.attempt.hidden
+        holder.end(say("attempts.taken", rival=None if unseen else roster.ref(leader), unseen=unseen))
         ritual.go(Step.ACCEPTED)
     else:
-        ritual.end("")
+        ritual.end()

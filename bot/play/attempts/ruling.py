@@ -1,65 +1,103 @@
 """What a GM decides about an attempt."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from bot.play import omens, wards
+from bot.play.attempts.reveal import REVEALABLE as REVEALABLE
+from bot.play.attempts.reveal import finished as finished
+from bot.play.attempts.reveal import reveal as reveal
+from bot.play.attempts.reveal import to_reveal as to_reveal
 from bot.play.attempts.ritual import Ritual
-from bot.play.scene import Scene, Told
+from bot.play.scene import Told
 from bot.store.records import Omen
 from rules.base import Refusal
 from rules.character import Character
-from rules.fluxon.attempt import Attempt, Kind, Step
-from rules.fluxon.matrix import average
+from rules.fluxon.attempt import Kind, Rumour, Step
+from rules.fluxon.guide import Factors
+from rules.fluxon.matrix import Outcome, average
 from rules.fluxon.wards import Ward
-from rules.text import fold
+from rules.notes import Note, say
+from rules.text import shortened, tidy
 
-REVEALABLE = 100
+
+def _rule(ritual: Ritual, **secrets: object) -> None:
+    """A hint that was stored as words cannot tell that it is out of date, so it is dropped here."""
+    penalties = ritual.footing.penalties
+    ritual.change_secrets(**secrets)
+    if ritual.attempt.hint and ritual.footing.penalties != penalties:
+        ritual.change(hint="", senses=0)
 
 
 def set_penalties(ritual: Ritual, reaction: int, imprint: int) -> None:
-    ritual.change_secrets(ruled=True, reaction=reaction, imprint=imprint)
-    ritual.scene.confide(None, "Penalties", f"Reaction {reaction:+,}, imprint {imprint:+,}.")
+    _rule(ritual, ruled=True, advised=False, reaction=reaction, imprint=imprint)
+    ritual.scene.confide(None, say("attempts.penalties", reaction=reaction, imprint=imprint))
     if ritual.attempt.step is Step.RULING:
         ritual.go(Step.LISTENING)
 
 
 def set_no_penalties(ritual: Ritual) -> None:
-    if ritual.attempt.secrets.ruled:
-        raise Refusal("Penalties have been set since that card was drawn. Change them here.", "attempt", ritual.key)
     set_penalties(ritual, 0, 0)
 
 
-def mark_wards(ritual: Ritual, keys: Sequence[str]) -> None:
-    marked = [ward for key in keys if (ward := ritual.scene.things.get(Ward, key))]
-    ritual.change_secrets(wards=tuple(ward.key for ward in marked))
-    for ward in marked:
-        wards.confide(ritual.scene, "Applies", ward)
-    if not marked:
-        ritual.scene.confide(None, "Applies", "No ward.")
+def consult_guide(ritual: Ritual, factors: Factors) -> None:
+    ritual.change_secrets(factors=factors, advised=True)
+    reaction, imprint = ritual.attempt.suggestion(ritual.circle.since(ritual.scene.now))
+    ritual.scene.confide(None, say("attempts.guided", reaction=reaction, imprint=imprint))
+
+
+def mark_wards(ritual: Ritual, keys: Sequence[str], among: Collection[str] | None = None) -> None:
+    """`among` are those that the menu had room for. The rest stay as they are."""
+    kept = [ward for ward in ritual.wards() if among is not None and ward.key not in (*among, *keys)]
+    chosen = [ward for key in keys if (ward := ritual.scene.things.get(Ward, key))]
+    _rule(ritual, wards=tuple(ward.key for ward in (*kept, *chosen)))
+    for ward in chosen:
+        wards.confide(ritual.scene, say("wards.applies", plan=ward.plan.said), ward)
+    if not (kept or chosen):
+        ritual.scene.confide(None, say("wards.applies", none=True))
 
 
 def rule_impossible(ritual: Ritual) -> None:
     ritual.change_secrets(failed=True)
-    ritual.end("The Matrix cannot do what is asked. The attempt fails.")
+    ritual.end(say("attempts.impossible"))
 
 
-def withdraw(ritual: Ritual, text: str = "The attempt is withdrawn.") -> None:
+def withdraw(ritual: Ritual, text: Note | str = "") -> None:
     """Winning a contest and walking away must not dismiss the manifestation without a roll."""
-    if ritual.attempt.kind is Kind.CONTEST and ritual.attempt.step is Step.ACCEPTED:
-        ritual.tell(None, "", "The manifestation is let go, with no imprint.")
-        ritual.change_secrets(result="Let go with no imprint: you decide whether it goes on.")
+    if ritual.attempt.kind is Kind.CONTEST and ritual.holds:
+        ritual.announce(say("attempts.let_go"))
+        ritual.change_secrets(outcome=Outcome.LET_GO)
         ritual.go(Step.ROLLED)
     else:
-        ritual.end(text)
+        ritual.end(text or say("attempts.withdrawn"))
+
+
+def cancel(ritual: Ritual) -> None:
+    """What a contest won was there before it, and stays."""
+    if ritual.attempt.kind is Kind.CONTEST and ritual.holds:
+        ritual.announce(say("attempts.imprint_cancelled"))
+        ritual.go(Step.SUSTAINED)
+    else:
+        ritual.end(say("attempts.cancelled", holding=ritual.holds))
 
 
 def narrate(ritual: Ritual, text: str, sustain: bool) -> None:
-    ritual.require_unchallenged()
     ritual.narrate(text)
-    if sustain:
+    if ritual.attempt.failed_to_dismiss:
+        ritual.announce(say("attempts.not_dismissed"))
+    if sustain or ritual.attempt.failed_to_dismiss:
         ritual.go(Step.SUSTAINED)
     else:
-        ritual.end("")
+        ritual.end(say("attempts.ends") if ritual.attempt.kind is Kind.CONTEST else "")
+
+
+def publish(ritual: Ritual, text: str) -> Rumour:
+    """Tell the table what a hidden attempt did, and nothing of whose it was."""
+    rumour = Rumour(key=ritual.scene.things.new_key("r"), text=text)
+    if not rumour.text:
+        raise Refusal("There is nothing to tell the table. Say what they notice.")
+    ritual.change(rumour=rumour)
+    ritual.scene.tell(None, say("attempts.rumour", words=rumour.text))
+    return rumour
 
 
 def end_manifestation(ritual: Ritual) -> None:
@@ -68,47 +106,16 @@ def end_manifestation(ritual: Ritual) -> None:
         raise Refusal("It has run wild, and obeys nobody. Only a GM can end it.")
     if not ritual.scene.is_gm:
         ritual.require_unchallenged()
-    ritual.end("The manifestation ends.")
+    ritual.end(say("attempts.ends"))
+    if rumour := ritual.attempt.rumour:
+        ritual.scene.tell(None, say("attempts.rumour_ends", words=shortened(tidy(rumour.text), 100)))
 
 
 def roll_disaster(ritual: Ritual) -> Omen:
     scene, attempt = ritual.scene, ritual.attempt
-    if not attempt.secrets.disaster:
-        raise Refusal("The Failure Table has already been rolled for this imprint. Find it in /gm inbox.")
     present = (scene.things.peek(Character, member.key) for member in attempt.members)
     debt = average(one.fluxon.debt if one and one.fluxon else 0 for one in present)
     omen = omens.roll_failure(scene, None, attempt.rating, debt, True)
     ritual.change_secrets(disaster=False)
     ritual.log(Told(omen.note))
     return omen
-
-
-def finished(scene: Scene) -> list[Attempt]:
-    return [attempt for attempt in scene.things.recent(Attempt, REVEALABLE) if attempt.finished]
-
-
-def to_reveal(scene: Scene, typed: str | None) -> Ritual:
-    """The one named, or else the latest here that the table saw."""
-    scene.require_gm()
-    scene.discreet = bool(typed)
-    if typed and scene.things.peek(Attempt, typed):
-        return Ritual.open(scene, typed)
-    if typed:
-        found = [one for one in finished(scene) if fold(typed) in (fold(one.leader.name), fold(one.request.intent))]
-    else:
-        found = [one for one in finished(scene) if one.site == scene.site and not one.hidden]
-    if not found:
-        raise Refusal("There is no such finished attempt here. Finish it first, or pick one from the list as you type.")
-    return Ritual.open(scene, found[0].key)
-
-
-def reveal(ritual: Ritual) -> None:
-    attempt = ritual.attempt
-    if not attempt.finished:
-        raise Refusal("That attempt is still going on. Its secret rolls can be revealed once it is over.")
-    # Only the secret rolls: the rest of a GM's log holds NPC sheets and what was whispered.
-    rolls = [note for note in attempt.secrets.log if note.roll and not note.who]
-    if not rolls:
-        raise Refusal("That attempt ended before any secret roll, so there is nothing to reveal.")
-    ritual.scene.tell(None, "Revealed", f"The secret rolls of {attempt.leader.name}'s attempt.")
-    ritual.scene.told += [Told(note, note) for note in rolls]

@@ -8,15 +8,7 @@ from rules.base import Refusal
 from rules.character import Character
 from rules.fluxon.attempt import Attempt, Kind, Member, Request, Step, require_skill
 from rules.fluxon.wards import WardPlan, names_in
-from rules.text import fold
-
-_OPENINGS = {
-    Kind.CONTROLLED: "Reaches for the Matrix.",
-    Kind.WARD: "Begins to raise a ward.",
-    Kind.CONTEST: "Reaches out to contest a manifestation.",
-    Kind.RANDOM: "Lets the Flux loose.",
-}
-_SELF = ("me", "self", "myself")
+from rules.notes import Note, say
 
 
 def require_free(character: Character) -> None:
@@ -31,29 +23,60 @@ def enrol(character: Character, kind: Kind, group: bool, pledge: int, points: tu
     if kind is not Kind.RANDOM:
         require_skill(character.name, fluxon, kind, group)
     member = Member(
-        key=character.key,
-        name=character.name,
-        owner=character.owner,
-        pledge=pledge,
-        find_points=points[0],
-        grip_points=points[1],
+        key=character.key, name=character.name, owner=character.owner, find_points=points[0], grip_points=points[1]
     )
     fluxon.spending(sum(points))
-    return member.but(pledge=member.pledged(fluxon))
+    return member.promising(pledge, fluxon)
+
+
+def _aimed(scene: Scene, request: Request) -> Request:
+    return request.but(named=roster.meant_by(scene, (request.target, *names_in(request.target))))
+
+
+def _asked(request: Request) -> Note:
+    return say("attempts.asked", intent=request.intent, target=request.targets, private=request.private)
+
+
+def share_request(ritual: Ritual, character: Character) -> None:
+    """Tell a member what is asked in private."""
+    if (request := ritual.attempt.request).private and (request.intent or request.target):
+        ritual.scene.whisper(character, _asked(request))
 
 
 def _open(scene: Scene, leader: Character, member: Member, kind: Kind, request: Request, **more: object) -> Ritual:
     require_free(leader)
     scene.require_a_gm()
-    hidden = leader.npc and leader.key not in scene.shown
+    hidden, request = leader.npc and leader.key not in scene.shown, _aimed(scene, request)
     scene.discreet |= request.private
-    request = request.but(named=roster.meant_by(scene, (request.target, *names_in(request.target))))
     attempt = {"key": scene.things.new_key("h" if hidden else "a"), "site": scene.site, "rating": scene.rating, **more}
     attempt |= {"request": request, "author": leader.owner, "members": (member,)}
     ritual = Ritual(scene, Attempt(kind=kind, hidden=hidden, step=Step.GATHERING, **attempt))
     ritual.enlist(leader)
-    scene.tell(leader, "", "Calls a group together." if ritual.attempt.group else _OPENINGS[kind], hidden)
+    shown, opening = Request() if request.private else request, "group" if ritual.attempt.group else kind
+    scene.tell(
+        leader, say("attempts.opened", opening=opening, intent=shown.intent, target=shown.targets), unseen=hidden
+    )
+    share_request(ritual, leader)
     return ritual
+
+
+def add_intent(ritual: Ritual, intent: str, target: str) -> None:
+    scene, attempt, leader = ritual.scene, ritual.attempt, ritual.characters[0]
+    request = _aimed(scene, attempt.request.but(intent=intent, target=attempt.request.target or target))
+    if not request.intent:
+        raise Refusal("The GM needs something to rule on. Say what you want to happen.")
+    ritual.change(request=request, author=leader.owner)
+    scene.tell(leader, say("attempts.intent_added") if request.private else _asked(request), unseen=attempt.hidden)
+    for character in {one.owner: one for one in reversed(ritual.characters)}.values():
+        share_request(ritual, character)
+
+
+def require_contest(scene: Scene, challenger: Character, against: str) -> None:
+    """All that would refuse a contest, for before its form is filled in."""
+    require_free(challenger)
+    enrol(challenger, Kind.CONTEST, False, 0, (0, 0))
+    contests.chosen(scene, against, challenger)
+    scene.require_a_gm()
 
 
 def manifest(
@@ -83,6 +106,8 @@ def manifest(
     ritual = _open(scene, leader, member, what, request, group=group, manifestation=contested)
     if not group:
         contact.alone(ritual, points)
+    elif member.pledge < ceiling:
+        scene.whisper(leader, say("attempts.pledge_cut", balance=member.pledge))
     return ritual
 
 
@@ -100,17 +125,12 @@ def ward(
     if hexes and not thing:
         raise Refusal("Hexes is the size of an object. Name it with object, or leave hexes out.")
     if thing:
-        plan = WardPlan(rating=rating, subjects=(thing,), hexes=hexes or 1)
+        plan = WardPlan(rating=rating, subjects=(thing,), hexes=hexes or 1, named=roster.meant_by(scene, [thing]))
     else:
-        people = {
-            fold(name): name
-            for typed in names_in(subjects or "") or (maker.name,)
-            for name in [maker.name if fold(typed) in _SELF else typed]
-        }
-        plan = WardPlan(rating=rating, subjects=tuple(people.values()), includes_maker=fold(maker.name) in people)
+        plan = wards.plan_for(scene, rating, wards.subjects_in(scene, subjects or "") or (maker.name,), maker)
     wards.require_room(scene)
-    plan = plan.but(named=roster.meant_by(scene, plan.subjects))
     ritual = _open(scene, maker, enrol(maker, Kind.WARD, False, 0, points), Kind.WARD, Request(ward=plan, private=True))
-    ritual.whisper(maker, "Ward", f"{plan.text}. The ward roll will be at -{plan.cost:,}.")
+    unknown = wards.strangers(scene, plan, public=not maker.npc)
+    ritual.whisper(maker, say("wards.planned", plan=plan.said, cost=-plan.cost, strangers=unknown))
     contact.alone(ritual, points)
     return ritual

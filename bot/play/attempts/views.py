@@ -1,14 +1,20 @@
 """An attempt as each audience may know it. A public card is drawn from a TableView, which has no room for a secret."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 
+from bot.play import wards
 from bot.play.attempts.contests import UNSEEN, intent_of
 from bot.play.attempts.ritual import Ritual
 from rules.dice import Part
-from rules.fluxon.attempt import BEFORE_IMPRINT, Attempt, Kind, Manifestation, Request, Step
-from rules.fluxon.matrix import latest, suggested_modifier
-from rules.fluxon.wards import Ward
+from rules.fluxon.attempt import Attempt, Loss, Manifestation, Request
+from rules.fluxon.guide import Advice, Factors, Ruling, advise, closest
+from rules.fluxon.matrix import suggested_modifier
+from rules.fluxon.moves import BEFORE_ANSWER, OPEN, Kind, Step, open_moves
+from rules.fluxon.wards import Ward, words_of
 from rules.notes import Note
+
+RULINGS_COMPARED = 300
 
 
 @dataclass(frozen=True)
@@ -18,6 +24,8 @@ class Seat:
     pledge: int | None
     """None when it is an NPC's and so not the table's to know."""
     in_contact: bool | None
+    paid: int | None = None
+    """In all. It too is None for an NPC."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +52,11 @@ class TableView:
     contested: str
     """In a contest, what the manifestation was asked to be."""
     challengers: tuple[str, ...]
+    moves: tuple[str, ...] = ()
+    """Those that are open, by their verbs."""
+    news: tuple[Note, ...] = ()
+    """What the table was last told."""
+    loss: Loss | None = None
 
     @property
     def leader(self) -> Seat:
@@ -71,7 +84,9 @@ def table_view(ritual: Ritual, whole: bool = False) -> TableView:
         target=request.target,
         private=attempt.request.private,
         seats=tuple(
-            Seat(one.name, one.owner, one.pledge if one.owner or whole else None, one.in_contact)
+            Seat(one.name, one.owner, one.pledge, one.in_contact, one.given + one.extra)
+            if one.owner or whole
+            else Seat(one.name, one.owner, None, one.in_contact)
             for one in attempt.members
         ),
         log=attempt.secrets.log if whole else attempt.log,
@@ -82,6 +97,9 @@ def table_view(ritual: Ritual, whole: bool = False) -> TableView:
         holder="" if holder is None else UNSEEN if holder.hidden and not whole else holder.leader.name,
         contested=intent_of(origin, whole) if origin and attempt.kind is Kind.CONTEST else "",
         challengers=tuple(rival.leader.name for rival in rivals if rival.challenging and (whole or not rival.hidden)),
+        moves=open_moves(attempt, whole),
+        news=attempt.log[max(0, len(attempt.log) - attempt.news) :],
+        loss=attempt.loss,
     )
 
 
@@ -97,26 +115,74 @@ class GMView:
     """Game time since the last attempt of anyone taking part."""
     standing: tuple[Part, ...]
     """What the reaction gets before the GM adds anything."""
+    likely: Sequence[Ward] = ()
+    """The wards whose subjects the request may mean, marked or not."""
+    purse: int | None = None
 
     @property
     def suggested(self) -> int:
         return 0 if self.since is None else suggested_modifier(self.since)
 
+    @property
+    def suggestion(self) -> tuple[int, int]:
+        return self.attempt.suggestion(self.since)
+
+    @property
+    def near(self) -> list[Ward]:
+        return _each_once(self.applying, self.likely)[len(self.applying) :]
+
+    @property
+    def likely_first(self) -> list[Ward]:
+        """An order that marking does not change."""
+        return _each_once(self.likely, reversed(self.wards))
+
+    @property
+    def marked_first(self) -> list[Ward]:
+        return _each_once(self.applying, self.likely_first) if self.wards else []
+
+
+def _each_once(*lists: Iterable[Ward]) -> list[Ward]:
+    return list({ward.key: ward for some in lists for ward in some}.values())
+
+
+def _likely(ritual: Ritual, in_force: list[Ward]) -> list[Ward]:
+    request, players = ritual.attempt.request, wards.aliases(ritual.scene)
+    names = wards.aimed_at(ritual.scene, request.target)
+    words = words_of(request.intent, *names)
+    words |= words_of(*(character for player, character in players.items() if words & words_of(player)))
+    return [ward for ward in in_force if ward.plan.covers_any(names) or ward.plan.is_near(words)]
+
 
 def gm_view(ritual: Ritual) -> GMView:
-    scene, attempt, manifestation = ritual.scene, ritual.attempt, ritual.manifestation
+    scene, attempt = ritual.scene, ritual.attempt
     scene.require_gm()
-    since: int | None = None
-    standing: tuple[Part, ...] = ()
-    if attempt.step in BEFORE_IMPRINT - {Step.ACCEPTED}:
-        circle = ritual.circle
-        since = scene.now - last.at if (last := latest(circle.moods)) else None
-        standing = circle.reaction_parts(0, 0, manifestation.contests if manifestation else None, scene.house)
-    wards = [] if attempt.kind is Kind.WARD else scene.things.all(Ward)
-    applying = ritual.wards()
+    table, is_open, asking = table_view(ritual, True), attempt.step in OPEN, attempt.step in BEFORE_ANSWER
+    in_force = scene.things.all(Ward) if "wards" in table.moves else []
     return GMView(
-        table_view(ritual, True), attempt, scene.campaign.name, manifestation, wards, applying, since, standing
+        table=table,
+        attempt=attempt,
+        campaign=scene.campaign.name,
+        manifestation=ritual.manifestation,
+        wards=in_force,
+        applying=ritual.wards(),
+        since=ritual.circle.since(scene.now) if is_open else None,
+        standing=replace(ritual.footing, ward=0).ruled(0, 0).reaction_parts(0) if asking else (),
+        likely=_likely(ritual, in_force) if in_force else (),
+        purse=ritual.spendable() if is_open else None,
     )
+
+
+def guidance(ritual: Ritual, view: GMView) -> tuple[Advice, list[Ruling]]:
+    """The guide's sum, and this campaign's closest earlier rulings."""
+    attempt, factors = view.attempt, view.attempt.secrets.factors or Factors()
+    advice = advise(factors, view.suggested)
+    others = (one for one in ritual.scene.things.recent(Attempt, RULINGS_COMPARED) if one.key != attempt.key)
+    earlier = (
+        Ruling(one.request.intent, (one.secrets.reaction, one.secrets.imprint), one.secrets.factors)
+        for one in others
+        if one.secrets.ruled and one.request.intent and one.kind is not Kind.RANDOM
+    )
+    return advice, closest(Ruling(attempt.request.intent, advice.penalties, factors), dict.fromkeys(earlier), 3)
 
 
 def request_for(ritual: Ritual) -> Request:

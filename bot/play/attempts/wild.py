@@ -4,8 +4,8 @@ from bot.play import omens
 from bot.play.attempts.ritual import Ritual
 from rules.dice import check
 from rules.fluxon.attempt import Step
-from rules.fluxon.matrix import control_outcome
 from rules.fluxon.wild import manifestation_roll
+from rules.notes import say
 
 
 def unleash(ritual: Ritual) -> None:
@@ -14,9 +14,8 @@ def unleash(ritual: Ritual) -> None:
     fluxon.require_hold(scene.site)
     scene.things.put(character.but(fluxon=fluxon.let_go()))
     roll = manifestation_roll(ritual.attempt.rating, scene.die)
-    result = omens.table(scene, "manifestation").row(roll.total).text
-    ritual.roll_secretly("Manifestation Table", f"Row {roll.total}.", roll=roll)
-    ritual.change_secrets(result=result)
+    ritual.roll_secretly(say("attempts.row", row=roll.total), roll=roll)
+    ritual.change_secrets(result=omens.table(scene, "manifestation").row(roll.total).text)
     ritual.go(Step.UNLEASHED)
 
 
@@ -27,14 +26,14 @@ def describe(ritual: Ritual, text: str, modifier: int) -> None:
 
 
 def take_control(ritual: Ritual, points: int) -> None:
-    spent = ritual.spend(points)
-    attempt = ritual.attempt
-    roll = check(ritual.scene.die, attempt.mastery_parts(ritual.circle, points, attempt.secrets, ritual.ward))
-    ritual.roll_secretly("Control roll", "", roll=roll)
-    ritual.tell(ritual.characters[0], "Control", control_outcome(roll), detail=spent)
-    ritual.end("")
+    """Under control it lasts until it is dismissed."""
+    paid = ritual.spend(points, "attempts.reaches")
+    roll = check(ritual.scene.die, ritual.footing.mastery_parts(paid))
+    ritual.roll_secretly(say("attempts.control_roll"), roll=roll)
+    ritual.tell(ritual.characters[0], say("attempts.control", verdict=roll.verdict))
+    ritual.go(Step.SUSTAINED if roll.success else Step.OVER)
 
 
 def let_it_run(ritual: Ritual) -> None:
-    ritual.tell(ritual.characters[0], "", "Lets it run. It spares only the fluxon.")
-    ritual.end("")
+    ritual.tell(ritual.characters[0], say("attempts.left_to_run"))
+    ritual.end()

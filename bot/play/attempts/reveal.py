@@ -1,0 +1,54 @@
+"""Publishing a finished attempt's secret rolls."""
+
+from bot.play.attempts.labels import offered, picked
+from bot.play.attempts.ritual import Ritual
+from bot.play.scene import Scene, Told
+from rules.base import Refusal
+from rules.fluxon.attempt import Attempt, Kind
+from rules.notes import Note, say
+from rules.text import fold
+from rules.wording import Named
+
+REVEALABLE = 100
+
+
+def finished(scene: Scene) -> list[Attempt]:
+    return [attempt for attempt in scene.things.recent(Attempt, REVEALABLE) if attempt.finished]
+
+
+def choices(scene: Scene) -> list[tuple[str, str]]:
+    scene.require_gm()
+    ready = (one for one in finished(scene) if one.secret_rolls and not one.secrets.revealed)
+    return offered((f"{one.leader.name}: {one.request.intent or one.kind}", one.key) for one in ready)
+
+
+def to_reveal(scene: Scene, typed: str | None) -> Ritual:
+    """The one named, or else the latest manifestation here that the table saw."""
+    scene.require_gm()
+    scene.discreet = bool(typed)
+    if typed and (key := typed if scene.things.peek(Attempt, typed) else picked(typed, choices(scene))):
+        return Ritual.open(scene, key)
+    if typed:
+        found = [one for one in finished(scene) if fold(typed) in (fold(one.leader.name), fold(one.request.intent))]
+    else:
+        found = [one for one in finished(scene) if one.site == scene.site and not (one.hidden or one.kind is Kind.WARD)]
+    if not found:
+        raise Refusal("There is no such finished attempt here. Finish it first, or pick one from the list as you type.")
+    return Ritual.open(scene, found[0].key)
+
+
+def notes_of(attempt: Attempt) -> list[Note]:
+    """All that would be published."""
+    if not attempt.finished:
+        raise Refusal("That attempt is still going on. Its secret rolls can be revealed once it is over.")
+    if attempt.secrets.revealed:
+        raise Refusal("That attempt's rolls have already been revealed. They are in /history.")
+    if not attempt.secret_rolls:
+        raise Refusal("That attempt ended before any secret roll, so there is nothing to reveal.")
+    leader = Named(key=attempt.leader.key, name=attempt.leader.name)
+    return [say("attempts.revealed", leader=leader), *attempt.secret_rolls]
+
+
+def reveal(ritual: Ritual) -> None:
+    ritual.scene.told += [Told(note, note) for note in notes_of(ritual.attempt)]
+    ritual.change_secrets(revealed=True)
