@@ -32,10 +32,11 @@ def is_writable(file: Path) -> bool:
     return bool(file.stat().st_mode & stat.S_IWUSR) and os.access(file, os.R_OK | os.W_OK)
 
 
-def require_present(file: Path) -> None:
+def require_present(file: str) -> None:
     """SQLite would take an empty file for a new one, and would go on writing to a deleted one."""
+    # Every action comes here, and pathlib would cost more than the call itself.
     with suppress(FileNotFoundError):
-        if file.stat().st_size:
+        if os.stat(file).st_size:  # noqa: PTH116
             return
     raise Damaged
 
@@ -59,7 +60,7 @@ def make_ready(directory: DataDirectory, guild: int) -> None:
     file = directory.file(guild)
     if not (file.exists() or guild in directory.known or side_files(file)[0].exists()):
         _create(directory, guild)
-    require_present(file)
+    require_present(str(file))
     directory.known.add(guild)
     if not is_writable(file):
         raise ReadOnly

@@ -28,7 +28,8 @@ class Store:
         # Autocomplete and forms cannot defer, so they get connections that never queue behind a write.
         self._readers = Pool(READERS, self._connect_reader)
         self._preparing: dict[int, threading.Lock] = {}
-        self._prepared: set[int] = set()
+        self._prepared: dict[int, str] = {}
+        """The file of each guild that has been checked and migrated."""
         self._damaged: set[int] = set()
         self._delivered: dict[int, list[tuple[int, int]]] = {}
         self.unscrubbed: set[int] = set()
@@ -46,7 +47,7 @@ class Store:
                     if small and db.execute("PRAGMA quick_check(1)").fetchall() != [("ok",)]:
                         raise Damaged
                     schema.migrate(db, self.directory, guild)
-                    self._prepared.add(guild)
+                    self._prepared[guild] = str(file)
             except BaseException:
                 db.close()
                 raise
@@ -90,7 +91,7 @@ class Store:
         # The event loop only appends to this list, and only this thread takes from it.
         delivered = self._delivered.get(guild, [])
         rows = delivered.copy()
-        opening.require_present(self.directory.file(guild))
+        opening.require_present(self._prepared[guild])
         db.execute("BEGIN IMMEDIATE")
         with db:
             for row in rows:
@@ -150,7 +151,7 @@ class Store:
         await self._writers.release(guild)
         self.directory.delete(guild)
         self._damaged.discard(guild)
-        self._prepared.discard(guild)
+        self._prepared.pop(guild, None)
         self._delivered.pop(guild, None)
         self.unscrubbed.discard(guild)
 
