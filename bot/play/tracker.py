@@ -63,6 +63,12 @@ def _line(combatant: Combatant, character: Character, current: bool, whole: bool
     )
 
 
+def shows_change(encounter: Encounter, before: Character, after: Character) -> bool:
+    """Whether the table's tracker needs drawing again for this combatant."""
+    seen = encounter.combatant(after.key)
+    return bool(seen and not seen.hidden and _line(seen, before, False, False) != _line(seen, after, False, False))
+
+
 def tracker(scene: Scene, encounter: Encounter, whole: bool = False) -> Tracker:
     """`whole` is for a GM: it adds hidden NPCs, and every NPC's figures."""
     present = field.present(scene, encounter)

@@ -80,23 +80,26 @@ def interrupted(character: Character, cause: Cause) -> Outcome:
     if character.arcanist is None:
         return character, []
     arcanist, events = casting.interrupt(character.arcanist, cause)
-    return character.but(arcanist=arcanist), [*events]
+    return character.but(arcanist=arcanist) if events else character, [*events]
+
+
+def _risen(character: Character) -> Character:
+    rises = character.fighting.fallen and character.hp > 0
+    return character.but(fighting=character.fighting.but(fallen=False)) if rises else character
 
 
 def hurt(character: Character, amount: int) -> Outcome:
     # HP can also be raised on the sheet, so it is here that an old fall is forgotten.
-    standing = character.fighting.but(fallen=False) if character.hp > 0 else character.fighting
-    after = character.with_hp(-amount).but(fighting=standing)
+    after = _risen(character).with_hp(-amount)
     events: list[Event] = []
     if after.arcanist:
         arcanist, broken = casting.suffer(after.arcanist, amount)
-        after, events = after.but(arcanist=arcanist), [*broken]
+        after, events = after.but(arcanist=arcanist) if broken else after, [*broken]
     return after, [*events, WentOut()] if is_out(after) and not is_out(character) else events
 
 
 def healed(character: Character, amount: int) -> Character:
-    after = character.with_hp(amount)
-    return after.but(fighting=after.fighting.but(fallen=False)) if after.hp > 0 else after
+    return _risen(character.with_hp(amount))
 
 
 def fallen(character: Character) -> Outcome:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import lru_cache
 from typing import Literal
 
 from rules.arcanist.spell import Spell
@@ -17,6 +18,7 @@ _FLAT = re.compile(r"\+? ?([0-9]{1,6})")
 _PER_TURN = re.compile(r" ?per turn$", re.IGNORECASE)
 
 
+@lru_cache(maxsize=256)
 def dice_of(text: str, thrust: str = "", swing: str = "") -> Damage | None:
     """Dice or a plain number. None for anything else, which is only shown: a fight never stalls on a bad figure."""
     if found := _FLAT.fullmatch(text):

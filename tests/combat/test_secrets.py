@@ -134,7 +134,8 @@ async def test_the_gms_own_card_ends_one_hidden_turn_once(t):
     await arcanotech(t, t.ann, "Ada")
     await begin(t, t.ann, {"name": "Spy", "hidden": True, "count": 3})
     await t.ok(t.ann, "combat next")
-    assert "Spy 2" in text(await t.step(t.gm, call := t.dm(), "End turn"))
+    call = t.dm()
+    assert "Spy 2" in text(await t.step(t.gm, call, "End turn"))
     await t.refused(t.press(t.gm, call, "End turn"), "already ended")
 
 

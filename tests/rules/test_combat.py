@@ -359,19 +359,43 @@ def test_a_gurps_weapon_lands(damage, faces, rolled, lost):
 @pytest.mark.parametrize(
     ("fields", "places", "doubled", "faces", "sides", "rolls", "outcomes"),
     [
-        ({"damage": "2d6+3", "area": "1d4"}, [0, 1], True, (3, 4, 2), [6, 6, 4], {"damage": 20, "area": 4}, [(19, None), (3, None)]),
+        (
+            {"damage": "2d6+3", "area": "1d4"},
+            [0, 1],
+            True,
+            (3, 4, 2),
+            [6, 6, 4],
+            {"damage": 20, "area": 4},
+            [(19, None), (3, None)],
+        ),
         ({"damage": "1d6", "area": "1d4"}, [0], False, (3,), [6], {"damage": 3}, [(2, None)]),
         ({"damage": "1d6", "area": "1d4"}, [1, 2], False, (3,), [4], {"area": 3}, [(2, None), (2, None)]),
         ({"damage": "1d6", "duration": "1d8"}, [0, 2], False, (3,), [6], {"damage": 3}, [(2, None), (2, None)]),
         ({"damage": "1d6-4"}, [0], True, (1,), [6], {"damage": 0}, [(0, None)]),
         ({"damage": "1d6", "condition": "hinder", "duration": "1d8"}, [], False, (), [], {}, []),
-        ({"damage": "+1d6", "area": "1d4", "condition": "hinder", "duration": "1d8"}, [0, 1], False, (5, 2, 3, 4), [12, 6, 4, 8], {"damage": 7, "area": 3, "duration": 4}, [(6, 4), (2, 4)]),
-        ({"damage": "1d6 per turn", "area": "1d4", "duration": "3"}, [0, 1], True, (2,), [4], {"area": 4}, [(0, 3), (3, None)]),
+        (
+            {"damage": "+1d6", "area": "1d4", "condition": "hinder", "duration": "1d8"},
+            [0, 1],
+            False,
+            (5, 2, 3, 4),
+            [12, 6, 4, 8],
+            {"damage": 7, "area": 3, "duration": 4},
+            [(6, 4), (2, 4)],
+        ),
+        (
+            {"damage": "1d6 per turn", "area": "1d4", "duration": "3"},
+            [0, 1],
+            True,
+            (2,),
+            [4],
+            {"area": 4},
+            [(0, 3), (3, None)],
+        ),
         ({"condition": "control"}, [0], False, (), [], {}, [(0, 1)]),
         ({"duration": "1d4-3"}, [0], False, (1,), [4], {"duration": -2}, [(0, 1)]),
         ({"duration": "999999"}, [0], False, (), [], {}, [(0, 100_000)]),
     ],
-)  # fmt: skip
+)
 def test_a_spell_lands(fields, places, doubled, faces, sides, rolls, outcomes):
     strike, dice = of_spell(someone(), spell(**fields), [RIFLE]), Dice(*faces)
     landing = engine.land(

@@ -1,7 +1,7 @@
 """Attacking with a weapon."""
 
 from bot.play import roster
-from bot.play.combat import order, strikes, targets
+from bot.play.combat import order, strikes, targets, telling
 from bot.play.scene import Scene
 from bot.play.sheets import figures
 from rules.arcanist.arcanist import Aim
@@ -49,8 +49,8 @@ def attack_at(scene: Scene, character: Character, aims: tuple[Aim, ...], using: 
     roll = engine.roll_attack(character, chosen, modifier, scene.die, chosen=True)
     # An attack is a major action.
     character, broken = harm.interrupted(character, Cause.ATTACKING)
-    character = character.but(fighting=character.fighting.but(last_attack=chosen.name))
-    character = roster.acted(scene, strikes.play_out(scene, character, [*broken]))
+    telling.events(scene, character, [*broken])
+    character = roster.acted(scene, character, fighting=character.fighting.but(last_attack=chosen.name))
     unseen = character.npc and character.key not in scene.shown
     strikes.Striking(scene, of_weapon(character, chosen), character, unseen).at(character, aims, roll)
     return scene.things.need(Character, character.key)

@@ -9,9 +9,12 @@ from rules.combat.arcanotech import Fighter
 from rules.encounter import Encounter
 
 
+def _is_here(scene: Scene, encounter: Encounter) -> bool:
+    return scene.home("encounter", encounter.key, encounter.site) == scene.site
+
+
 def at_site(scene: Scene) -> Encounter | None:
-    encounters = scene.things.all(Encounter)
-    return next((one for one in encounters if scene.home("encounter", one.key, one.site) == scene.site), None)
+    return next((one for one in scene.things.all(Encounter) if _is_here(scene, one)), None)
 
 
 def here(scene: Scene) -> Encounter:
@@ -54,7 +57,7 @@ def unseen(scene: Scene, character: Character) -> bool:
     """Whether what befalls them is kept from this table."""
     if not character.npc:
         return False
-    if (encounter := of(scene, character)) and scene.home("encounter", encounter.key, encounter.site) == scene.site:
+    if (encounter := of(scene, character)) and _is_here(scene, encounter):
         return character.key not in encounter.in_view
     return character.key not in scene.shown
 
