@@ -21,6 +21,9 @@ class Undecorated(ast.NodeTransformer):
 
     def visit_FunctionDef(self, node):
         names = [ast.unparse(decorator) for decorator in node.decorator_list]
+        if node.name == "__get_pydantic_core_schema__":
+            # It runs while its class is being made, before mutmut is ready. A second decorator has it skipped.
+            node.decorator_list.append(ast.parse("(lambda function: function)", mode="eval").body)
         if len(names) != 1 or names[0] in ("classmethod", "staticmethod"):
             return node
         node.decorator_list = []

@@ -98,7 +98,8 @@ def _post_roll(scene: Scene, omen: Omen, character: Character | None) -> None:
     """Posting a roll publishes no NPC's figures, and names none whom the table has not met."""
     npc = character is not None and character.npc
     unmet = {omen.who: Named(key="", name=SOMEONE)} if character and npc and not character.known else {}
-    posts = omen.posts or [note.veiled() if npc else note for note in omen.notes]
+    # Schema 1 kept neither the sender nor what the table may see.
+    posts = omen.posts or [note.veiled() if npc and not omen.by else note for note in omen.notes]
     for note, shown in zip(omen.notes, posts, strict=True):
         shown = shown.naming(unmet).but(who="") if unmet and shown.who == omen.who else shown
         scene.told.append(Told(note, note if shown == note else shown))

@@ -59,7 +59,9 @@ async def test_private_and_blind_rolls(t):
 
 async def test_odds_before_a_spend(t):
     shown = text(await t.ok(t.ann, "flux odds", modifier=-4))
-    assert "▰▰▰▰▰▱▱▱▱▱ 50.0% Finding" in shown and "Points for 50%: 0 · 90%: 4 · best, 98.1%: 6" in shown
+    assert (
+        "▰▰▰▰▰▱▱▱▱▱ 50.0% Finding" in shown and "90% takes 4 points\n98.1%, the most there is, takes 6 points" in shown
+    )
     assert all(kind in shown for kind in ("Precarious", "Solid", "Superb", "Failure Table"))
     t.dice.totals(11)
     odds = await t.step(t.ann, (await t.ok(t.ann, "flux find")).response, "Odds")

@@ -223,6 +223,10 @@ async def test_posting_an_npcs_blind_roll_gives_neither_name_nor_figures(t):
     await t.ok(t.gm, "roll", what="Per", visibility="gm")
     await t.rule("Post")
     assert text(t.public()[-1]) == "Someone · Per\nSuccess." and not (await t.things(Character))[0].known
+    t.dice.totals(9)
+    await t.ok(t.gm, "roll", what="3d", visibility="gm")
+    await t.rule("Post")
+    assert text(t.public()[-1]).startswith("Someone · Roll\n🎲 9")
 
 
 async def test_whatever_autocomplete_offers_is_rolled(tmp_path):
