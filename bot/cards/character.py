@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from bot.cards.card import Answer, Button, Card, Colour, Press, confirming, pager
+from bot.cards.party import note_fields
 from bot.cards.sheets import NEWS
 from bot.cards.sheets import sheet as sheet
 from bot.cards.story import card_of, lines, notice
@@ -22,7 +23,7 @@ READY_MADE = (
 
 
 def shown(scene: Scene, character: Character, page: int = 0, news: str = "") -> Card:
-    return sheet(character, news, loadout(scene, character), page)
+    return sheet(character, news, loadout(scene, character), page, note_fields(scene, [character]))
 
 
 def changed(scene: Scene, character: Character) -> Answer:

@@ -57,7 +57,7 @@ def _attributes(document: dict[str, Any]) -> dict[str, Any]:
         return {}
     if len(listed := _section(document, "attributes")) > MAX_ATTRIBUTES + len(OWN_FIELDS):
         raise Refusal(f"A character can have at most {MAX_ATTRIBUTES} attributes. {_AGAIN}")
-    named = {attribute_name(name) or name: value for name, value in listed.items()}
+    named = {attribute_name(name) or name: value for name, value in listed.items() if value is not None}
     try:
         own = {OWN_FIELDS[name]: attribute_value(name, str(named.pop(name))) for name in OWN_FIELDS if name in named}
     except Refusal as refusal:
@@ -66,7 +66,7 @@ def _attributes(document: dict[str, Any]) -> dict[str, Any]:
 
 
 def sheet_from_export(document: dict[str, Any]) -> Sheet:
-    if str(document.get("version", VERSION)) != str(VERSION):
+    if str(document.get("version", VERSION)).removesuffix(".0") != str(VERSION):
         raise Refusal("This character was exported by a newer Fluxbot. Ask whoever hosts this one to upgrade it.")
     fluxon, arcanist = _section(document, "fluxon"), _section(document, "arcanist")
     traits = _section(document, "traits") | fluxon

@@ -2,10 +2,11 @@
 
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from rules.arcanist.spell import Flux, Level
 from rules.arcanist.stats import Bonus
+from rules.attributes import attribute_name
 from rules.base import Frozen
 from rules.character import (
     MAX_SKILLS,
@@ -23,6 +24,10 @@ from rules.character import (
 )
 from rules.fluxon.fluxon import Affinity, Balance, Skill, Traits
 from rules.text import Name, Phrase, SkillName
+
+
+def _spelt_alike(bases: dict[str, str]) -> dict[str, str]:
+    return {skill: attribute_name(base) or base for skill, base in bases.items()}
 
 
 class FluxonSheet(Frozen):
@@ -67,7 +72,7 @@ class Sheet(Frozen):
     thrust: Phrase | None = None
     swing: Phrase | None = None
     skills: Skills | None = None
-    based_on: Bases = {}
+    based_on: Annotated[Bases, AfterValidator(_spelt_alike)] = {}
     spells: Skills | None = None
     self_control: Skills | None = None
     attacks: Attacks | None = None

@@ -185,6 +185,12 @@ def test_what_is_not_read_is_named():
     assert "skils" in read_sheet(json.dumps(json.loads(whole_export()) | {"skils": {}}).encode()).remarks[0]
 
 
+def test_an_export_as_another_program_saves_it():
+    edited = {"version": 1.0, "attributes": {"dx": 12.0, "basic speed": None}, "based_on": {"Flux-Flight": "iq"}}
+    sheet = read_sheet(json.dumps(json.loads(whole_export()) | edited).encode())
+    assert (sheet.attributes, sheet.basic_speed, sheet.based_on) == ({"DX": 12}, None, {"Flux-Flight": "IQ"})
+
+
 def test_a_zip_gives_every_sheet_under_a_name_of_its_own():
     shared, _, rest = SCOUT.partition("\n")[2].partition("equipment")
     folder = read_characters(

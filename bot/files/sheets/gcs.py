@@ -12,6 +12,7 @@ from bot.files.sheets.gurps import A_ROW, MAX_ENTRIES, TOO_MANY, Fighter, gurps_
 from bot.files.upload import Budget
 from rules.attributes import ATTRIBUTES, SPEED, attribute_name
 from rules.base import Refusal
+from rules.text import fold
 
 NEWEST = 5
 # A custom attribute with the name of a defence is a bonus to it.
@@ -52,6 +53,11 @@ def read_gcs(document: dict[str, Any], budget: Budget | None = None) -> Sheet:
     if not scores:
         raise Refusal("This sheet stores no attribute values. Open it in GCS, save it, and import it again.")
     remarks: list[str] = []
+    remark(
+        remarks,
+        "Left out, having no value",
+        [name for name in stored if name in ATTRIBUTES and stored[name].value is None],
+    )
     # What is carried comes first, so that it is the attack made by default.
     strikes = [strike for row in (*equipment, *traits, *skills, *spells) for strike in row.strikes]
     return gurps_sheet(
@@ -72,7 +78,7 @@ def _defences(character: Document, remarks: list[str]) -> dict[str, int]:
     if character.calc.dodge:
         defences["Dodge"] = int(character.calc.dodge[0])
         remarks.append("Dodge is the unencumbered figure, since GCS does not store the load.")
-    dr = next((part.calc.dr for part in character.locations if part.id == "torso"), None)
+    dr = next((part.calc.dr for part in character.locations if fold(part.id[:20]).strip(".") == "torso"), None)
     if isinstance(dr, dict):
         kinds, dr = [kind for kind, more in dr.items() if more and kind != "all"], dr.get("all", 0)
         remark(remarks, "DR is the torso's, without its different figure against", kinds)

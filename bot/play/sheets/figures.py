@@ -97,7 +97,7 @@ def set_attack(scene: Scene, character: Character, name: str, fields: dict[str, 
     if not fields and not old and piece and piece.attack:
         return carry(scene, character, name)
     if old and not fields:
-        raise Refusal(f"Nothing was given to change. Fill in a figure of {old.name}, or remove.")
+        return character
     if "level" in fields and "stat" in fields:
         raise Refusal("Give level for a GURPS attack or stat for an arcanotech one, not both.")
     if not (model := old or (piece and piece.attack)) and not fields.keys() & {"level", "stat"}:
