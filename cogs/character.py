@@ -184,7 +184,8 @@ class Characters(FigureCommands, GroupCog, name="character", description="Make a
     async def import_file(self, it: Interaction, file: Attachment, character: Who = None, npc: bool = False) -> None:
         def work(scene: Scene, read: Sheet | Folder) -> Answer:
             if isinstance(read, Sheet):
-                return cards.changed(scene, importing.import_sheet(scene, read, file.filename, character, npc))
+                imported = importing.import_sheet(scene, read, file.filename, character, npc)
+                return cards.changed(scene, imported, whole=True)
             importing.import_folder(scene, read, character, npc)
             return aside(cards.npcs_imported(scene))
 

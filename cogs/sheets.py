@@ -48,8 +48,8 @@ def _fluxon_form(scene: Scene, pressed: Pressed) -> Form:
         "Flux skills and traits" if character.fluxon else "Become a fluxon: this rolls Flux Points",
         (
             Blank("awareness", "Awareness, to find the Flux", str(fluxon.awareness or "")),
-            Blank("mastery", "Mastery, to grip it (at most Awareness - 2)", str(fluxon.mastery or "")),
-            Blank("affinity", "Affinity (0 to 3; each level doubles points)", str(fluxon.affinity)),
+            Blank("mastery", "Mastery (at most Awareness - 2)", str(fluxon.mastery or "")),
+            Blank("affinity", "Affinity (0 to 3)", str(fluxon.affinity)),
             Blank("charisma", "Levels of Charisma", str(traits.charisma)),
             Blank("traits", "Traits", placeholder="Any that they have", options=tuple(options), many=True),
         ),

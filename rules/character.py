@@ -23,6 +23,8 @@ MAX_HP = 100_000
 MAX_SKILLS = 500
 MAX_SAVED_ROLLS = 50
 MAX_ATTRIBUTES = 50
+# More than a sheet can hold at once.
+MAX_MARKS = 2000
 
 _STAND_INS = {"force": "ST", "dexterity": "DX", "intelligence": "IQ", "perception": "Per"}
 
@@ -64,7 +66,7 @@ class Character(Frozen):
     saved_rolls: SavedRolls = {}
     awaited_spells: SpellNames = ()
     """Named by an imported sheet, and prepared once the codex has them."""
-    by_hand: Annotated[tuple[Phrase, ...], Field(max_length=5000)] | None = None
+    by_hand: Annotated[tuple[Phrase, ...], Field(max_length=MAX_MARKS)] | None = None
     """What was set in the bot, such as "skills:Stealth", and so outlasts an import. Until the first, everything."""
     psi: Annotated[tuple[SkillName, ...], Field(max_length=MAX_SKILLS)] = ()
     """Which skills are Flux-psi."""
@@ -106,7 +108,8 @@ class Character(Frozen):
         """With these noted as set by hand."""
         if self.by_hand is None:
             return self
-        return self.but(by_hand=tuple(dict.fromkeys((*self.by_hand, *(f"{group}:{name}" for name in names)))))
+        marks = dict.fromkeys((*self.by_hand, *(f"{group}:{name}" for name in names)))
+        return self.but(by_hand=tuple(marks)[-MAX_MARKS:])
 
     def stat(self, stat: Stat) -> int:
         """An arcanotech stat, or else the GURPS attribute that stands in for it, or else 10."""
@@ -146,6 +149,8 @@ class Character(Frozen):
     @property
     def feels_time(self) -> bool:
         """Whether moving the clock could change anything here."""
+        if self.fighting.timed:
+            return True
         fluxon = self.fluxon
         return fluxon is not None and bool(
             fluxon.points < fluxon.basic_points

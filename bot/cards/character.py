@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bot.cards.card import Answer, Button, Card, Colour, Press, confirming, pager
 from bot.cards.party import note_fields
-from bot.cards.sheets import NEWS
+from bot.cards.sheets import NEWS, at_a_glance
 from bot.cards.sheets import sheet as sheet
 from bot.cards.story import card_of, lines, notice
 from bot.cards.words import TEXT, bold, fitted, plain, stack
@@ -26,16 +26,17 @@ def shown(scene: Scene, character: Character, page: int = 0, news: str = "") -> 
     return sheet(character, news, loadout(scene, character), page, note_fields(scene, [character]))
 
 
-def changed(scene: Scene, character: Character) -> Answer:
+def changed(scene: Scene, character: Character, whole: bool = False) -> Answer:
     """Sheets are private. Only the roll for starting points is for the table."""
-    news = fitted([lines(note, character.name) for note in scene.private], NEWS)
-    return Answer(public=card_of(scene.public) if scene.public else None, private=[shown(scene, character, 0, news)])
+    card = shown(scene, character, 0, fitted([lines(note, character.name) for note in scene.private], NEWS))
+    public = card_of(scene.public) if scene.public else None
+    return Answer(public=public, private=[card if whole or not scene.told else at_a_glance(card, character)])
 
 
 def npcs_imported(scene: Scene) -> Card:
     """What concerns them all comes before any one's roll for points."""
     notes = sorted(scene.private, key=lambda note: bool(note.who))
-    return Card(text=fitted([lines(note) for note in notes], TEXT))
+    return Card(text=fitted([lines(note) for note in notes], TEXT, "\n\n"))
 
 
 def listing(scene: Scene, page: int) -> Card:

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from bot.cards.card import Card, Colour, Field, pager
+from bot.cards.card import Button, Card, Colour, Field, Press, pager
+from bot.cards.combat.conditions import condition_fields
 from bot.cards.words import FIELD, bold, plain, size, stack
 from rules.arcanist.stats import RESISTANCES, STATS, Protection
 from rules.attributes import SENSES, SPEED, SWING, THRUST
@@ -12,6 +13,7 @@ from rules.gear import Attack, Loadout
 # With the longest news and a GM's note, a page still fits an embed.
 PAGE = 2400
 NEWS = 2000
+A_GLANCE = 700
 DOT = " · "
 
 _HEADLINE = (("ST", "DX", "IQ", "HT"), ("Will", "Per", "FP"))
@@ -21,7 +23,7 @@ _FIGHTING = (("Dodge", "Parry", "Block", "DR"), (SPEED, "Basic Move"), (THRUST, 
 def _pairs(figures: Mapping[str, object]) -> list[str]:
     """A no-break space keeps each figure beside its name."""
     shown = {name: f"{value:g}" if isinstance(value, float) else str(value) for name, value in figures.items()}
-    return [f"{plain(name)}\u00a0{plain(value)}" for name, value in shown.items()]
+    return [f"{plain(name)}\u00a0{bold(value)}" for name, value in shown.items()]
 
 
 def _listed(title: str, items: Iterable[str], gap: str = DOT) -> list[Field]:
@@ -69,7 +71,9 @@ def _flux(character: Character) -> list[Field]:
     if arcanist := character.arcanist:
         flux = f"Flux Reserve **{arcanist.reserve}/{arcanist.max_reserve}** · Influx **{arcanist.influx}**"
         stats = {stat.capitalize(): level for stat in STATS if (level := getattr(arcanist, stat)) is not None}
-        fields.append(Field("Arcanist", stack(f"{flux} · Recovery {arcanist.recovery}", DOT.join(_pairs(stats)))))
+        fields.append(
+            Field("Arcanist", stack(f"{flux} · Recovery\u00a0**{arcanist.recovery}**", DOT.join(_pairs(stats))))
+        )
         fields += _listed("Affinities", _pairs(arcanist.affinities))
         prepared = [plain(name) for name in arcanist.prepared] or ["Nothing yet: use `/spell prepare`."]
         if arcanist.max_reserve or arcanist.prepared:
@@ -90,6 +94,7 @@ def _fields(character: Character, loadout: Loadout) -> list[Field]:
     psi = {name: level for name, level in character.skills.items() if name in character.psi}
     return [
         *_listed("Next", [_next_step(character, loadout)]),
+        *condition_fields(character),
         *_flux(character),
         *_listed("In a fight", [*(_row(figures, names) for names in _FIGHTING), protection], "\n"),
         *_listed("Attacks", (f"{bold(one.name)}: {attack_figures(one)}" for one in loadout.attacks), "\n"),
@@ -137,3 +142,10 @@ def sheet(
         colour=Colour.ARCANE if character.arcanist and not character.fluxon else Colour.FLUX,
         buttons=pager("sheet", character.key, page, page + 1 < len(pages)),
     )
+
+
+def at_a_glance(card: Card, character: Character) -> Card:
+    """A long sheet would push the news of one small change off a phone's screen."""
+    if sum(size(field.value) for field in card.fields) <= A_GLANCE:
+        return card
+    return card.but(fields=(), footer="", buttons=(Button("Show sheet", Press("sheet", character.key)),))

@@ -1,7 +1,7 @@
 import pytest
 
 from rules.character import Character
-from tests.files.fixtures import GEAR, WARRIOR, zipped
+from tests.files.fixtures import GEAR, WARRIOR, gcs, skill, zipped
 from tests.sheets.test_importing import bring, teach
 from tests.table import boxes, text
 
@@ -125,7 +125,23 @@ async def test_an_attack_is_changed_in_part_and_parry_follows_the_best(t):
     )
     await t.ok(t.ann, "character attack", name="Punch", remove=True)
     assert "Parry" not in (await t.sheet(t.ann))["attributes"]
-    assert "not dice" in text(await t.ok(t.ann, "character attack", name="Glare", level=12, damage="Blinds"))
+    for damage, shown in {"Blinds": True, "2d+1": True, "sw+1 cut": False}.items():
+        assert (
+            "only shown" in text(await t.ok(t.ann, "character attack", name="Glare", level=12, damage=damage))
+        ) == shown
+
+
+async def test_one_change_to_a_long_sheet_is_told_at_a_glance(t):
+    await bring(t, t.ann, gcs(skills=[skill(f"Lore {number}", 12) for number in range(80)]))
+    result = await t.ok(t.ann, "character skill", name="lore 7", level=13)
+    assert "Set Lore 7 13." in text(result) and "Lore 8" not in text(result)
+    assert "Lore 79 12" in text(await t.step(t.ann, result.response, "Show sheet"))
+
+
+async def test_conditions_show_on_the_sheet_and_outlast_an_import(t, ada):
+    await t.ok(t.gm, "combat condition", target="Ada", name="Dazzled", turns=2)
+    await bring(t, t.ann, gcs(), character="Ada")
+    assert "Conditions\nDazzled (2 turns)" in text(await t.ok(t.ann, "character show"))
 
 
 async def test_the_codex_s_gear_is_taken_up_by_name(t, ada):

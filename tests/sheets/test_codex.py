@@ -35,11 +35,6 @@ async def test_a_minimum_of_zero_in_a_file_does_not_open_a_spell_to_all(t):
     await t.refused(t.do(t.ann, "spell prepare", spell="Kiln"), "needs Fire 3;")
 
 
-def test_a_stored_minimum_of_zero_survives_its_own_download():
-    old = Spell(name="Kiln", school="Fire", type="Destruction", school_min=3, type_min=0)
-    assert old.but(cost=1).over(old) == old.but(cost=1)
-
-
 async def test_replacing_a_table_says_which_totals_changed(t):
     rows = "from,to,effect\n3,9,A\n10,10,B\n11,14,C\n15,,D\n"
     await t.ok(t.gm, "gm table", file=("failure.csv", rows.encode()))

@@ -93,7 +93,7 @@ async def test_spells_past_the_slots_are_named(t):
     )
 
 
-async def test_a_zip_makes_hidden_npcs_and_one_undo_takes_them_back(t):
+async def test_a_zip_makes_hidden_npcs_and_updates_them_the_next_time(t):
     file = ("foes.zip", zipped({"a.gcs": WARRIOR, "b.yaml": SCOUT, **GEAR}))
     await t.refused(t.do(t.ann, "character import", file=file, npc=True), "Only a GM")
     await t.refused(t.do(t.gm, "character import", file=file), "npc")
@@ -153,6 +153,16 @@ async def test_a_released_export_opens_whole(t):
     sheet = await t.sheet(t.ann)
     sheet["arcanist"] = {name: sheet["arcanist"][name] for name in RELEASED["arcanist"]}
     assert {name: sheet[name] for name in RELEASED} == RELEASED
+
+
+async def test_one_undo_takes_back_a_zip_or_a_codex(t):
+    for bringing in (bring(t, t.gm, zipped({"a.yaml": SCOUT, "b.gcs": gcs()}), npc=True), teach(t, CODEX)):
+        before = await t.state()
+        await bringing
+        assert await t.state() != before
+        await t.step(t.gm, (await t.ok(t.gm, "gm undo")).response, "Confirm")
+        assert await t.state() == before
+        await bring(t, t.ann, SCOUT)
 
 
 async def pages(t, member, **options):

@@ -11,6 +11,7 @@ from rules.arcanist.stats import RESISTANCES, STATS
 from rules.attributes import OWN_FIELDS, attribute_name, attribute_value
 from rules.base import Refusal
 from rules.character import Character
+from rules.combat.strike import of_weapon
 from rules.fluxon.channelling import can_be_copied, looks_like_flux_psi
 from rules.gear import Attack, Gear, Loadout
 from rules.notes import say
@@ -109,10 +110,14 @@ def set_attack(scene: Scene, character: Character, name: str, fields: dict[str, 
     elif "stat" in fields:
         kept |= {"level": None, "parry": None}
     new = Attack(**kept | fields | ({"parry": None} if fields.get("parry") == 0 else {}))
-    dice = notation.parse_damage(new.damage, character.thrust or "1d", character.swing or "1d")
+    # Dice past the limits are refused now, rather than passed over in a fight.
+    notation.parse_damage(new.damage)
     attacks = {fold(one.name): one for one in (*character.attacks, new)}
     character = _with_attacks(character, attacks.values(), new.parry != (old and old.parry))
-    scene.whisper(character, say("sheets.attack", name=new.name, unread=bool(new.damage) and dice is None))
+    shown = bool(of_weapon(character, new).as_written)
+    scene.whisper(
+        character, say("sheets.attack", name=new.name, **{"gurps" if new.stat is None else "arcanotech": shown})
+    )
     return scene.things.put(character.marking("attacks", new.name))
 
 

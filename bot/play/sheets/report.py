@@ -32,7 +32,8 @@ def _found(sheet: Sheet, character: Character) -> Note:
     if fluxon := sheet.fluxon:
         levels = given(Awareness=fluxon.awareness, Mastery=fluxon.mastery, Affinity=fluxon.affinity or None)
         parts += [figure(f"Flux {name}", level) for name, level in levels.items()]
-    parts += [*(sheet.traits.names if sheet.traits else ()), *sheet.psi[:5]]
+    parts += [figure(name, None if level is True else level) for name, level in sheet.traits or () if level]
+    parts += sheet.psi[:5]
     if sheet.arcanist:
         parts.append(figure("reserve", sheet.arcanist.max_reserve))
     return say(
