@@ -47,7 +47,7 @@ def _guide(ritual: Ritual, pressed: Pressed) -> Answer:
     ruling.consult_guide(ritual, Factors(**{factor: choice for factor, choice in pressed.typed.items() if choice}))
     advice, earlier = guidance(ritual, view := gm_view(ritual))
     card = guide_card(view, advice, earlier, odds.true_odds(ritual, advice.penalties))
-    return Answer(update=card) if carried(pressed) else aside(card)
+    return Answer(update=card) if carried(pressed) else replace(live.stepped(ritual), private=[card])
 
 
 @step("guided", like="penalties")

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from bot.cards import attempt as table
 from bot.cards.card import Button, Card, Colour, Field, Menu, Press, confirming
+from bot.cards.penalty_guide import use_these
 from bot.cards.story import figures, story
 from bot.cards.wards import MENU, ward_lines, ward_options
 from bot.cards.words import FIELD, bar, clip, percent, plain, stack
@@ -43,7 +44,10 @@ def _buttons(view: GMView) -> list[Button]:
     labels = _LABELS | ({"reorder": "Reorder"} if attempt.hidden else {})
     awaited = [verb for verb in moves if verb in labels and attempt.step in MOVES[verb].awaited_at]
     primary = "sustain" if attempt.failed_to_dismiss and awaited else next(iter(awaited), "publish")
-    buttons = [
+    advised = attempt.secrets.advised and "penalties" in moves
+    primary = "" if advised else primary
+    buttons = [use_these(attempt.key, view.suggestion)] if advised else []
+    buttons += [
         Button(label, Press(verb, attempt.key, attempt.number), "primary" if verb == primary else "secondary")
         for verb, label in labels.items()
         if verb in moves
@@ -77,11 +81,9 @@ def _ward_fields(view: GMView) -> list[Field]:
 
 def _suggestion(view: GMView) -> Field:
     since = "No earlier attempt" if view.since is None else f"Since the last attempt, {span(view.since)}"
-    lines = [f"{since}: suggested reaction modifier **{view.suggested:+}**."]
-    if view.attempt.secrets.advised:
-        lines.append("The guide gives reaction **{:+,}**, imprint **{:+,}**.".format(*view.suggestion))
+    advice = f"{since}: suggested reaction modifier **{view.suggested:+}**."
     standing = figures(view.standing, False)
-    return Field("Suggested", stack(*lines, standing and f"Already counted: {standing}"))
+    return Field("Suggested", stack(advice, standing and f"Already counted: {standing}"))
 
 
 def _true_odds(view: GMView, odds: list[Outlook]) -> Field:
@@ -91,7 +93,8 @@ def _true_odds(view: GMView, odds: list[Outlook]) -> Field:
         for one in odds
     ]
     purse = "The pool is" if view.attempt.group else "The balance is"
-    return Field("True odds", stack(*chances, "" if view.purse is None else f"{purse} {view.purse:,}."))
+    name = "True odds, with the guide's figures" if view.attempt.secrets.advised else "True odds"
+    return Field(name, stack(*chances, "" if view.purse is None else f"{purse} {view.purse:,}."))
 
 
 def _result(attempt: Attempt) -> str:
@@ -109,6 +112,8 @@ def _guidance(view: GMView, odds: list[Outlook]) -> list[Field]:
     elif secrets.ruled:
         second = "Ward roll" if attempt.kind is Kind.WARD else "Imprint"
         fields.append(Field("Your penalties", f"Reaction {secrets.reaction:+,} · {second} {secrets.imprint:+,}", True))
+    if secrets.advised and "penalties" in view.table.moves:
+        fields.append(Field("The guide suggests", "Reaction {:+,} · Imprint {:+,}".format(*view.suggestion), True))
     fields += _ward_fields(view)
     if attempt.step in BEFORE_ANSWER:
         fields.append(_suggestion(view))

@@ -56,7 +56,8 @@ def for_gm(scene: Scene, thing: Attempt | Omen) -> Card:
         return card.but(fields=(*card.fields, _workings(scene, thing))) if thing.kind == "sensing" else card
     ritual, place = Ritual(scene, thing), link(scene, thing.site, "attempt", thing.key)
     members = filter(None, (scene.things.peek(Character, member.key) for member in thing.members))
-    return gm_card(gm_view(ritual), odds.true_odds(ritual), place, note_fields(scene, members))
+    view = gm_view(ritual)
+    return gm_card(view, odds.true_odds(ritual, view.suggestion if thing.secrets.advised else None), place, note_fields(scene, members))
 
 
 def for_caller(ritual: Ritual) -> Card:

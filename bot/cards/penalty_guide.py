@@ -56,6 +56,11 @@ def guide_form(chosen: Factors) -> Form:
     return Form("Guide me", tuple(menu(factor, now) for factor, now in chosen))
 
 
+def use_these(key: str, penalties: tuple[int, int]) -> Button:
+    """It carries the figures, so that it sets those shown even if the guide has been used since."""
+    return Button("Use these", Press("guided", "~".join((key, *map(str, penalties)))), "primary")
+
+
 def _pair(reaction: int, imprint: int) -> str:
     return " / ".join(f"{figure:+,}" if figure else "0" for figure in (reaction, imprint))
 
@@ -99,7 +104,7 @@ def guide_card(view: GMView, advice: Advice, earlier: Sequence[Ruling], odds: Se
         footer="GMs only · Nothing is set until you choose",
         colour=Colour.SECRET,
         buttons=(
-            Button("Use these", Press("guided", f"{key}~{reaction}~{imprint}"), "primary"),
+            use_these(key, advice.penalties),
             Button("Set penalties", Press("penalties", key)),
             Button("Choose again", Press("guide", f"{key}~again")),
         ),

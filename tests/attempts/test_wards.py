@@ -1,0 +1,81 @@
+"""Whom a ward covers, and who is told of it."""
+
+import pytest
+
+from rules.fluxon.attempt import Attempt
+from rules.fluxon.wards import Ward
+from tests.table import menu, text
+
+
+async def grant(t, subject, rating=3):
+    return await t.ok(t.gm, "gm wards", subject=subject, rating=rating)
+
+
+async def choose(t, message, values):
+    return await t.gm.user.select(message, values, custom_id=menu(message)["custom_id"])
+
+
+@pytest.mark.parametrize(
+    ("subject", "target"), [("Ada", "ann"), ("ann", "Ada"), ("Ada", "Ann’s lungs"), ("Ann", "the roof and Ada's head")]
+)
+async def test_a_player_stands_for_their_character(t, bo, subject, target):
+    await grant(t, subject)
+    await t.contact(t.ben, target=target)
+    assert "Wards: -3\nWard 3 on Ada" in text(t.dm())
+
+
+async def test_a_ward_on_oneself_by_the_players_name_is_priced_so(t, bo):
+    assert "Ward 2 on Ada. The ward roll will be at -6" in text(
+        await t.contact(t.ann, "ward", rating=2, subjects="Ann")
+    )
+    told = text(await t.contact(t.ben, "ward", rating=1, subjects=f"{t.ann.mention}, Adda"))
+    assert "Ward 1 on Ada, Adda" in told and "is called Adda" in told
+
+
+async def test_near_matches_are_suggested_and_not_counted(t, bo):
+    for subject in ("The Duke of Ash", "Ada", "The gate"):
+        await grant(t, subject)
+    await t.contact(t.ben, intent="Drown Ann", target="duke")
+    assert "None marked.\nNear matches, not marked\nWard 3 on The Duke of Ash\nWard 3 on Ada\n*If" in text(t.dm())
+    assert [option["value"] for option in menu(t.dm())["options"]] == ["g1", "g2", "g3"]
+
+
+async def test_every_ward_can_be_reached_and_none_is_unmarked_unseen(t, ada):
+    await grant(t, "Gate")
+    for rating in range(1, 28):
+        listed = await grant(t, "Duke", rating)
+    assert "Ward 27 on Duke" in text(await t.step(t.gm, listed.response, "Next page")) and "Gate" not in text(listed)
+    await t.contact(t.ann, target="Duke")
+    card = t.dm()
+    await choose(t, card, ["g2"])
+    assert (await t.things(Attempt))[0].secrets.wards == ("g27", "g28", "g2")
+    page = (await t.rule("All wards")).response
+    await t.gm.user.click(page, label="Next page")
+    await choose(t, page, ["g1"])
+    assert (await t.things(Attempt))[0].secrets.wards == ("g2", "g1") and "2 of 28 wards marked" in text(page)
+    await t.ok(t.gm, "gm wards", subject="Gate", end=True)
+    await t.refused(choose(t, page, []), "have changed")
+
+
+async def test_ending_a_shared_ward_on_one_subject_leaves_the_others_and_tells_its_maker(t, bo):
+    await t.warded(t.ann, "Ada", subjects="me, Bo")
+    posted = len(t.public())
+    await t.ok(t.gm, "gm wards", subject="ben", end=True)
+    assert len(t.public()) == posted
+    assert [ward.plan.subjects for ward in await t.things(Ward)] == [("Ada",)]
+    assert "Ward 1 on Bo, by a GM's ruling\nWhat is left of it: Ward 1 on Ada." in text(t.dm(t.ann))
+
+
+async def test_a_granted_ward_is_in_its_subjects_status_and_no_borrowers(t, bo):
+    await grant(t, "Ada, Duke", 7)
+    status = text(await t.ok(t.ann, "flux status"))
+    assert "Ward 7 on Ada" in status and "Duke" not in status
+    await t.ok(t.ben, "character edit", name="Duke")
+    assert "Ward" not in text(await t.ok(t.ben, "flux status"))
+
+
+async def test_a_long_subject_is_ended_as_autocomplete_offers_it(t):
+    await grant(t, "x" * 150)
+    (offered,) = await t.gm.autocomplete(t.channel, "gm wards", "subject", "x")
+    assert "1 ward in force" in text(await t.ok(t.gm, "gm wards", subject=offered["value"]))
+    assert "0 wards in force" in text(await t.ok(t.gm, "gm wards", subject=offered["name"], end=True))
