@@ -57,7 +57,12 @@ def for_gm(scene: Scene, thing: Attempt | Omen) -> Card:
     ritual, place = Ritual(scene, thing), link(scene, thing.site, "attempt", thing.key)
     members = filter(None, (scene.things.peek(Character, member.key) for member in thing.members))
     view = gm_view(ritual)
-    return gm_card(view, odds.true_odds(ritual, view.suggestion if thing.secrets.advised else None), place, note_fields(scene, members))
+    return gm_card(
+        view,
+        odds.true_odds(ritual, view.suggestion if thing.secrets.advised else None),
+        place,
+        note_fields(scene, members),
+    )
 
 
 def for_caller(ritual: Ritual) -> Card:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from bot.play.scene import Scene
+from bot.play.tracker import shows_change
 from bot.store.outbox import Debt
 from bot.store.records import Omen
 from rules.character import Character
@@ -59,10 +60,10 @@ def debts_of(scene: Scene) -> list[Debt]:
             debts += _to_gms(scene, "omen", key, thing.site, before is None and not thing.quiet, not thing.hidden)
         elif isinstance(thing, Encounter):
             debts.append(Debt(what="card", kind="encounter", key=key, channel=thing.site))
-        elif isinstance(thing, Character) and (
-            fight := thing.encounter and scene.things.peek(Encounter, thing.encounter)
-        ):
-            debts.append(Debt(what="card", kind="encounter", key=fight.key, channel=fight.site))
+        elif isinstance(thing, Character) and thing.encounter:
+            fight = scene.things.peek(Encounter, thing.encounter)
+            if fight and (not isinstance(before, Character) or shows_change(fight, before, thing)):
+                debts.append(Debt(what="card", kind="encounter", key=fight.key, channel=fight.site))
     for was, attempt in attempts.values():
         debts += _for_attempt(scene, was, attempt)
     return list(dict.fromkeys(debts))

@@ -27,9 +27,9 @@ async def test_the_two_examples_through_the_form(t, ada, choices, reaction, impr
     card = await guided(t, ruling, **choices)
     assert f"Reaction {reaction} · Imprint {imprint}" in text(card) and "Waiting for the GM" in text(t.card())
     assert await filled(t, ruling) == [str(reaction), str(imprint)]
-    assert f"guide suggests\nReaction {reaction} · Imprint {imprint}" in text(ruling) and "Use these" in labels(ruling)
+    assert f"guide suggests\nReaction {reaction} · Imprint {imprint}" in text(t.dm()) and "Use these" in labels(t.dm())
     await t.gm.user.click(card, label="Use these")
-    assert f"Your penalties\nReaction {reaction} · Imprint {imprint}" in text(ruling)
+    assert f"Your penalties\nReaction {reaction} · Imprint {imprint}" in text(t.dm())
     assert "Ask the Matrix" in labels(t.card())
 
 

@@ -104,7 +104,20 @@ async def test_points_that_cannot_count_are_refused(t, ada):
 class History:
     """Seeded play with no bias, ward in force or GM modifier."""
 
-    WEIGHTS = {"ask": 8, "imprint": 8, "begin": 3, "lenient": 8, "withdraw": 0.5, "join": 6, "contest": 6, "sustain": 6, "end": 0.3, "sense": 0.3, "leave": 0.2, "impossible": 0.3}
+    WEIGHTS = {
+        "ask": 8,
+        "imprint": 8,
+        "begin": 3,
+        "lenient": 8,
+        "withdraw": 0.5,
+        "join": 6,
+        "contest": 6,
+        "sustain": 6,
+        "end": 0.3,
+        "sense": 0.3,
+        "leave": 0.2,
+        "impossible": 0.3,
+    }
     SKIPPED = {
         "penalties",
         "guide",

@@ -59,18 +59,50 @@ RULED = Secrets(ruled=True)
 @pytest.mark.parametrize(
     ("one", "players", "gms"),
     [
-        (attempt(Step.GATHERING, members=TRIO), "join leave begin reorder drop withdraw", "penalties guide lenient impossible wards npcs lead cancel"),
-        (attempt(Step.GATHERING, members=(ADA, BO)), "join leave begin drop withdraw", "penalties guide lenient impossible wards npcs lead cancel"),
-        (attempt(Step.FALTERED, members=TRIO), "join leave goon restart drop withdraw", "penalties guide lenient impossible wards lead cancel"),
-        (attempt(Step.FALTERED, group=True, secrets=RULED), "join leave restart withdraw", "penalties guide impossible wards cancel"),
-        (attempt(Step.FALTERED, request=Request()), "retry retry$ intent withdraw", "penalties guide lenient impossible wards cancel"),
+        (
+            attempt(Step.GATHERING, members=TRIO),
+            "join leave begin reorder drop withdraw",
+            "penalties guide lenient impossible wards npcs lead cancel",
+        ),
+        (
+            attempt(Step.GATHERING, members=(ADA, BO)),
+            "join leave begin drop withdraw",
+            "penalties guide lenient impossible wards npcs lead cancel",
+        ),
+        (
+            attempt(Step.FALTERED, members=TRIO),
+            "join leave goon restart drop withdraw",
+            "penalties guide lenient impossible wards lead cancel",
+        ),
+        (
+            attempt(Step.FALTERED, group=True, secrets=RULED),
+            "join leave restart withdraw",
+            "penalties guide impossible wards cancel",
+        ),
+        (
+            attempt(Step.FALTERED, request=Request()),
+            "retry retry$ intent withdraw",
+            "penalties guide lenient impossible wards cancel",
+        ),
         (attempt(Step.RULING, Kind.WARD, request=Request()), "withdraw", "penalties guide lenient impossible cancel"),
         (attempt(secrets=RULED), "ask sense withdraw", "penalties guide impossible wards cancel"),
-        (attempt(Step.ACCEPTED, secrets=RULED, request=Request()), "imprint sense withdraw", "penalties guide wards cancel"),
-        (attempt(Step.ACCEPTED, Kind.CONTEST, secrets=RULED), "imprint unmake sense withdraw", "penalties guide wards cancel"),
+        (
+            attempt(Step.ACCEPTED, secrets=RULED, request=Request()),
+            "imprint sense withdraw",
+            "penalties guide wards cancel",
+        ),
+        (
+            attempt(Step.ACCEPTED, Kind.CONTEST, secrets=RULED),
+            "imprint unmake sense withdraw",
+            "penalties guide wards cancel",
+        ),
         (attempt(Step.IMPRINTING, members=TRIO), "", "finish interrupt penalties guide wards cancel"),
         (attempt(Step.ROLLED, members=TRIO, secrets=Secrets(outcome="flawed")), "", "narrate sustain cancel"),
-        (attempt(Step.ROLLED, secrets=Secrets(outcome="disaster", disaster=True)), "", "narrate sustain interrupt disaster cancel"),
+        (
+            attempt(Step.ROLLED, secrets=Secrets(outcome="disaster", disaster=True)),
+            "",
+            "narrate sustain interrupt disaster cancel",
+        ),
         (attempt(Step.ROLLED, secrets=Secrets(outcome="interrupted")), "", "narrate sustain cancel"),
         (attempt(Step.ROLLED, manifestation="a1"), "", "narrate sustain interrupt cancel"),
         (attempt(Step.ROLLED, Kind.CONTEST, manifestation="a0"), "", "narrate sustain cancel"),
@@ -171,7 +203,12 @@ def test_seen_refusals_fade_like_the_others():
 
 @pytest.mark.parametrize(
     ("total", "hidden", "holder", "to_beat", "unseen", "wild"),
-    [(14, True, "a2", 14, 0, False), (13, True, "a1", 14, 1, False), (4, False, "a1", 14, 0, False), (3, True, "a2", 14, 0, True)],
+    [
+        (14, True, "a2", 14, 0, False),
+        (13, True, "a1", 14, 1, False),
+        (4, False, "a1", 14, 0, False),
+        (3, True, "a2", 14, 0, True),
+    ],
 )
 def test_a_contest_is_counted_apart_if_the_table_never_learns_of_it(total, hidden, holder, to_beat, unseen, wild):
     after = Manifestation(key="a1", holder="a1", to_beat=14).contested("a2", total, hidden)
@@ -190,7 +227,14 @@ def test_an_imprints_outcome(total, outcome):
 
 @pytest.mark.parametrize(
     ("modifier", "bound", "worst", "words"),
-    [(3, 0, -4, "a few at most"), (-4, 0, -4, "a few at most"), (-5, -5, -10, "at least 5"), (-10, -5, -10, "at least 5"), (-11, -10, -20, "at least 10"), (-10_000, -5000, -10_000, "at least 5,000")],
+    [
+        (3, 0, -4, "a few at most"),
+        (-4, 0, -4, "a few at most"),
+        (-5, -5, -10, "at least 5"),
+        (-10, -5, -10, "at least 5"),
+        (-11, -10, -20, "at least 10"),
+        (-10_000, -5000, -10_000, "at least 5,000"),
+    ],
 )
 def test_what_a_sense_feels(modifier, bound, worst, words):
     hint = Sensing(who="c1", penalties=(modifier, -40), exact=False).hint
