@@ -13,7 +13,12 @@ also_copy = ["bot", "cogs"]
 pytest_add_cli_args_test_selection = {tests}
 pytest_add_cli_args = ["-p", "no:cacheprovider", "-p", "no:xdist"]
 """
-PURE = ["tests/rules", "tests/rolls/test_reading.py"]
+PURE = [
+    "tests/rules",
+    "tests/rolls/test_reading.py",
+    "tests/journal/test_notes.py::test_drawing",
+    "tests/journal/test_notes.py::test_a_note_stores_only_what_its_words_show",
+]
 
 
 class Undecorated(ast.NodeTransformer):
