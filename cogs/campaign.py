@@ -11,6 +11,7 @@ from bot.chat import access
 from bot.chat.call import Call
 from bot.chat.commands import act, look
 from bot.chat.presses import ERRANDS, Pressed, on
+from bot.chat.reply import UNREACHABLE
 from bot.play import campaigns, uploads
 from bot.play.scene import Scene
 from cogs.campaign_files import FileCommands
@@ -22,10 +23,12 @@ from rules.base import Refusal
 async def _test_dm(call: Call) -> None:
     try:
         await call.interaction.user.send("This is a test. A GM's secret cards arrive here.")
-    except discord.HTTPException:
+    except discord.Forbidden:
         raise Refusal(
             "I cannot DM you. Allow direct messages in this server's Privacy Settings, or play through /gm inbox."
         ) from None
+    except UNREACHABLE:
+        raise Refusal("Discord is busy, so no DM was sent. Press it again in a minute.") from None
     await call.send(aside(notice("I sent you a DM.")))
 
 

@@ -37,4 +37,6 @@ def _erase(scene: Scene) -> Answer:
 @on_heavy("erase")
 async def _confirm(call: Call, _: int) -> None:
     async with heavily(call, "Erasing your data") as labour, labour.alone():
+        # Copies from before a migration go first, or a crash just after the erasure would leave them for good.
+        await call.desk.store.scrub(call.caller.guild)
         await labour.write(_erase)

@@ -6,9 +6,9 @@ from bot.cards.card import Button, Card, Colour, Field, Press, confirming
 from bot.cards.house import house_card as house_card
 from bot.cards.house import house_text as house_text
 from bot.cards.sites import site_card as site_card
-from bot.cards.story import notice, story
-from bot.cards.wards import ward_menu
-from bot.cards.words import FIELD, TEXT, bold, clip, fitted, mention, plain, stack
+from bot.cards.story import notice
+from bot.cards.wards import wards_card as wards_card
+from bot.cards.words import FIELD, bold, fitted, mention, plain, stack
 from bot.files.campaign import Archive
 from bot.files.campaign.format import Part
 from bot.files.campaign.reading import Survey
@@ -19,7 +19,6 @@ from bot.store.records import DEFAULT_CAMPAIGN, Campaign
 from rules.arcanist.spell import Spell
 from rules.character import Character
 from rules.clock import moment
-from rules.fluxon.wards import Ward
 from rules.text import counted
 
 
@@ -108,17 +107,6 @@ def ask_to_import(archive: Archive | Survey, upload: int) -> Card:
         title=f"Import {plain(archive.name)}?",
         text=f"{', '.join(contents)}. It becomes a new campaign, run by you and its own GMs, and replaces nothing.",
         buttons=confirming(Press("campaign", step=upload), danger=False),
-    )
-
-
-def wards_card(scene: Scene, wards: list[Ward]) -> Card:
-    lines = [f"{clip(plain(ward.plan.text), 300)} · by {plain(ward.maker_name or 'a GM')}" for ward in wards]
-    return Card(
-        title=f"🔒 {counted(len(wards), 'ward')} in force",
-        text=stack(story(scene.private, 600), fitted(lines, TEXT - 700), gap="\n\n"),
-        footer="Grant one with subject and rating. End those on a subject with end.",
-        colour=Colour.SECRET,
-        menu=ward_menu(wards),
     )
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from bot.store import opening, outbox, schema
 from bot.store.connection import Pool, T, Work
-from bot.store.directory import DataDirectory, private_directory
+from bot.store.directory import DataDirectory, private_directory, side_files
 from bot.store.trouble import Damaged, Trouble, as_trouble
 
 log = logging.getLogger(__name__)
@@ -39,6 +39,7 @@ class Store:
         with self._preparing.setdefault(guild, threading.Lock()):
             opening.make_ready(self.directory, guild)
             file = self.directory.file(guild)
+            crashed = guild not in self._prepared and side_files(file)[0].exists()
             db = opening.connect(file, LOCK_WAIT_SECONDS)
             try:
                 if guild not in self._prepared:
@@ -47,6 +48,9 @@ class Store:
                     if small and db.execute("PRAGMA quick_check(1)").fetchall() != [("ok",)]:
                         raise Damaged
                     schema.migrate(db, self.directory, guild)
+                    if crashed:
+                        # The log may hold what an erasure removed, or most of an import that was cut off.
+                        db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
                     self._prepared[guild] = str(file)
             except BaseException:
                 db.close()

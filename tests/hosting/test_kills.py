@@ -12,6 +12,7 @@ from tests.hosting.guild import Guild, buttons, words
 from tests.hosting.loopback import PATIENCE
 from tests.hosting.players import LEADER, POINTS, ROLLERS, Players
 from tests.hosting.process import needs_sigkill
+from tests.hosting.sidelines import Erasures, Fight, Imports
 
 pytestmark = needs_sigkill
 
@@ -68,10 +69,13 @@ def stale_cards(audit, guild):
     return stale
 
 
-async def play_until_killed(bot, server, tables, random):
+async def play_until_killed(bot, server, tables, sidelines, random):
+    for sideline in sidelines:
+        await sideline.get_ready()
     moment, pause = len(server.requests) + random.randint(1, 120), random.uniform(0, 0.01)
     async with asyncio.TaskGroup() as group:
         playing = [group.create_task(one) for players in tables for one in players.play()]
+        playing += [group.create_task(sideline.play()) for sideline in sidelines]
         await server.until(lambda: len(server.requests) >= moment)
         await asyncio.sleep(pause)
         assert await bot.stop(signal.SIGKILL) == -signal.SIGKILL
@@ -89,14 +93,16 @@ async def drained(file):
 async def test_nothing_is_lost_or_done_twice(host, server):
     moments, tally, data = Random(SEED), Counter(), DataDirectory(host.data)
     tables = [Players(Guild(server), Random(f"{SEED}:{number}")) for number in range(2)]
+    kinds = {kind: Guild(server) for kind in (Fight, Imports, Erasures)}
+    sidelines = [kind(guild, data.file(guild.id), Random(SEED), tally) for kind, guild in kinds.items()]
     bot = await host.start()
-    for players in tables:
+    for players in (*tables, *sidelines):
         await players.sit_down()
     before_play = len(Audit(data.file(tables[0].guild.id)).journalled)
     checked = set()
 
     for _ in range(KILLS):
-        await play_until_killed(bot, server, tables, moments)
+        await play_until_killed(bot, server, tables, sidelines, moments)
         tally["kills"] += 1
         audits = [Audit(data.file(players.guild.id)) for players in tables]
         tally["kills that left messages owed"] += any(audit.owed for audit in audits)
@@ -113,7 +119,13 @@ async def test_nothing_is_lost_or_done_twice(host, server):
             tally["attempts with a card or DM behind until the restart"] += len(stale_cards(killed, guild))
             players.pick_up({move.sent.id for move in new})
             news.append(new)
+        for sideline in sidelines:
+            assert Audit(sideline.file).integrity == [("ok",)]
+            sideline.killed()
         bot = await host.start()
+        for sideline in sidelines:
+            await drained(sideline.file)
+            await sideline.restarted()
         for players, killed, new in zip(tables, audits, news, strict=True):
             # Nobody has done anything since the kill, so only start-up can have sent these.
             audit = await drained(data.file(players.guild.id))

@@ -1,6 +1,8 @@
 """A file that was emptied, deleted or made read-only is never taken for a new server's."""
 
+import sqlite3
 import stat
+from contextlib import closing
 
 import pytest
 
@@ -112,4 +114,17 @@ async def test_a_log_left_read_only_is_named_by_doctor_and_mended_by_the_bot(flu
     await store.write(11, lambda db: db.execute("DELETE FROM bindings").close())
     assert [stat.S_IMODE(side.stat().st_mode) for side in sides] == [0o600, 0o600]
     assert await store.read(11, lambda db: db.execute("PRAGMA fullfsync").fetchone()) == (1,)
+    await store.close()
+
+
+async def test_a_crash_just_after_an_erasure_leaves_nothing_in_the_log(data):
+    with closing(sqlite3.connect(data.file(11), isolation_level=None)) as db:
+        db.executescript("PRAGMA secure_delete = ON; UPDATE things SET brief = 'Zorblat'; UPDATE things SET brief = ''")
+        left = {part: part.read_bytes() for part in data.path.glob("11.db*")}
+    for part, held in left.items():
+        part.write_bytes(held)
+    assert b"Zorblat" in b"".join(left.values())
+    store = Store(data.path)
+    await store.read(11, schema.version_of)
+    assert b"Zorblat" not in b"".join(contents(data.path).values())
     await store.close()

@@ -4,6 +4,7 @@ import asyncio
 import os
 import sys
 import time
+from asyncio.subprocess import PIPE
 from functools import partial
 
 import discord
@@ -16,6 +17,7 @@ from bot.store import campaigns, transfer
 from bot.store.trouble import Damaged, Trouble
 from bot.worker import Failed, Stopped, Worker
 from rules.base import Refusal
+from tests.hosting.process import needs_sigkill
 from tests.table import labels, open_table, text
 
 CSV = "c.csv", b"name,school,type\nSpark,Fire,Weapon\n"
@@ -27,6 +29,11 @@ def run(job, seconds=60, listener=lambda _: None):
 
 def _counting():
     return sum(tracked(range(1000), 1000))
+
+
+def _endless():
+    for _ in tracked([1], 1):
+        time.sleep(600)
 
 
 def _damaged():
@@ -142,3 +149,15 @@ async def test_long_work_says_that_it_is_under_way_and_how_far(t, monkeypatch):
     result = await t.step(t.ann, (await t.ok(t.ann, "privacy erase")).response, "Confirm")
     assert any("Erasing your data" in one and "%" in one for one in edits())
     assert "Erased." in text(result) and not labels(result.response)
+
+
+@needs_sigkill
+async def test_a_worker_ends_with_a_bot_that_is_killed():
+    script = (
+        "import os, signal; from bot.worker import Worker; from tests.moving.test_heavy import _endless;"
+        "Worker.hire().run(_endless, 600, lambda _: os.kill(os.getpid(), signal.SIGKILL))"
+    )
+    environment = {"PYTHONPATH": os.pathsep.join(sys.path)}
+    bot = await asyncio.create_subprocess_exec(sys.executable, "-c", script, env=environment, stderr=PIPE)
+    # The worker shares that pipe, so it closes only when both have gone.
+    assert await asyncio.wait_for(bot.communicate(), 60) == (None, b"") and bot.returncode < 0
