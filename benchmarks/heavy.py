@@ -100,6 +100,18 @@ def _is_answered(sent: Interaction) -> bool:
     return bool(sent.message and sent.message["embeds"]) and "⏳" not in str(sent.message)
 
 
+async def _codex(folder: Path) -> Cost:
+    async def work(watch: Watch) -> None:
+        guild = watch.guilds[0]
+        payload = guild.command(guild.gm, "gm codex", file=("codex.csv", uploads.codex()))
+        asked = await watch.finished(payload, lambda sent: "Cancel" in sent.text)
+        await watch.confirm(guild.gm, asked, "Codex")
+
+    async with watching(folder, HERE) as watch:
+        await watch.guilds[0].lay()
+        return await watch.cost(work(watch))
+
+
 async def _refusal(folder: Path, data: bytes) -> Cost:
     async with watching(folder, HERE) as watch:
         payload = watch.guilds[0].command(watch.guilds[0].gm, "campaign import", file=("campaign.json", data))
@@ -152,6 +164,7 @@ async def measure(folder: Path) -> Report:
 
     cost, read = await _sheets(folder)
     costs[f"Four 8 MB sheets at once, {read} of them sound"] = cost
+    costs[f"`/gm codex`, {uploads.SPELLS:,} spells in 8 MB"] = await _codex(folder)
     own = _count(file, f"json_extract(head, '$.actor') = {long_game.MEMBER}")
     before["`/privacy erase`"] = await _erase(folder, old_code, old_file)
     erasing = costs[f"`/privacy erase`, {own:,} entries of {ENTRIES:,}"] = await _erase(folder, HERE, file)

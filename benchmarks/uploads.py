@@ -7,6 +7,8 @@ from bot.files.campaign.format import MAX_UNPACKED
 from bot.files.upload import MAX_BYTES
 from tests.files.fixtures import ARCANIST, GCA, gcs, skill
 
+SPELLS = 4900
+
 _START = b'{"format":"fluxbot-campaign","version":2,"counters":{},'
 _ENTRY = b'{"head":{"actor":1,"action":"roll","site":1,"at":0,"clock":0}},'
 
@@ -25,6 +27,11 @@ def sheets() -> dict[str, bytes]:
         "log.yaml": _filled(ARCANIST.encode() + b"\nlog:\n", b"  - %s\n" % (b"A line of the log. " * 3), b""),
         "flood.json": _filled(b'{"format":"fluxbot-character","version":1,"name":"X","psi":[', b"1,", b"1]}"),
     }
+
+
+def codex() -> bytes:
+    rows = (f"Spell {number},Fire,Weapon,{'What it does. ' * 116}\n" for number in range(SPELLS))
+    return f"name,school,type,description\n{''.join(rows)}".encode()
 
 
 def bad_campaigns() -> dict[str, bytes]:

@@ -1,6 +1,5 @@
 """A fight, imports and erasures for the kill test, each on a server of its own and checked by its own notes."""
 
-import asyncio
 import json
 import re
 from collections import Counter
@@ -30,6 +29,12 @@ class Sideline:
         assert said in sent.text, sent.text
         return sent
 
+    async def _press_before(self, moment, most, said):
+        """Up to `most` requests before the kill, so that it often falls in the middle of the work."""
+        start = moment - self.random.randint(1, most)
+        await self.server.until(lambda: len(self.server.requests) >= start)
+        await self._until(self.press.payload, said)
+
     def _confirm(self, who, asked):
         return self.guild.click(who, asked.message, buttons(asked.message)["Confirm"])
 
@@ -44,7 +49,7 @@ class Fight(Sideline):
         await guild.ok(guild.gm, "combat add", name="Ogre", hp=HP)
         await guild.ok(guild.ann, "combat join", initiative=99)
 
-    async def play(self):
+    async def play(self, _):
         """A round is an attack and two turns passed."""
         guild, step = self.guild, len(self.happened)
         while True:
@@ -101,8 +106,8 @@ class Imports(Sideline):
         self.asked = await self._until(guild.command(guild.gm, "campaign import", file=self.export), "Confirm")
         self.press = self.server.interaction(self._confirm(guild.gm, self.asked))
 
-    async def play(self):
-        await self._until(self.press.payload, "Imported.")
+    async def play(self, moment):
+        await self._press_before(moment, 60, "Imported.")
 
     def killed(self):
         with copy_of(self.file) as db:
@@ -111,7 +116,8 @@ class Imports(Sideline):
             others = [rows for campaign, rows in _rows(db).items() if campaign != 1]
         assert (others, waiting) == (([self.whole], 0) if self.imported else ([], 1))
         assert self.imported or "Imported." not in self.press.text
-        self.tally["imports whole" if self.imported else "imports cut off, which left nothing"] += 1
+        if self.press.sent_at:
+            self.tally["imports whole" if self.imported else "imports cut off, which left nothing"] += 1
 
     async def restarted(self):
         assert not list(self.file.parent.glob("scratch/*"))
@@ -140,9 +146,8 @@ class Erasures(Sideline):
         self.before = self._traces()
         self.press = self.server.interaction(self._confirm(guild.cat, await guild.ok(guild.cat, "privacy erase")))
 
-    async def play(self):
-        await asyncio.sleep(self.random.uniform(0, 0.15))
-        await self._until(self.press.payload, "Erased.")
+    async def play(self, moment):
+        await self._press_before(moment, 25, "Erased.")
 
     def killed(self):
         self.erased = (left := self._traces()) == (0, 0)

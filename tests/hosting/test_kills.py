@@ -75,7 +75,7 @@ async def play_until_killed(bot, server, tables, sidelines, random):
     moment, pause = len(server.requests) + random.randint(1, 120), random.uniform(0, 0.01)
     async with asyncio.TaskGroup() as group:
         playing = [group.create_task(one) for players in tables for one in players.play()]
-        playing += [group.create_task(sideline.play()) for sideline in sidelines]
+        playing += [group.create_task(sideline.play(moment)) for sideline in sidelines]
         await server.until(lambda: len(server.requests) >= moment)
         await asyncio.sleep(pause)
         assert await bot.stop(signal.SIGKILL) == -signal.SIGKILL
