@@ -77,6 +77,8 @@ async def _host(folder: Path, port: int | None, browser: bool) -> None:
     bot = create_bot(Settings(_env_file=None, data_dir=folder, actions_per_minute=0, shards=1))
     try:
         async with simcord.run(bot, settle_timeout=120) as env:
+            # Unlike Discord, the preview shows a command's mention in an embed as raw text.
+            bot.desk.mentions.learn({})
             env.backend.bot_user.name = "Fluxbot"
             guild = env.create_guild("Fluxbot demo")
             channel = guild.create_text_channel("the-dam")

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from tests.browser import CHROMIUM, demo
@@ -24,3 +26,20 @@ def test_a_player_and_the_gm_finish_a_manifestation_in_the_browser():
         table.press("Narrate", "The sky splits.")
         table.be("Ben")
         assert "The sky splits." in table.text()
+
+
+@pytest.mark.skipif(CHROMIUM is None, reason="Chromium is not installed")
+def test_the_welcome_leads_to_a_fight_and_names_no_npc():
+    pytest.importorskip("PIL", reason="the demo extra is not installed")
+    with demo() as table:
+        assert "/combat add" in table.text() and not re.search("Warden|Raider|Drone", table.text())
+        table.be("GM")
+        table.command("combat start")
+        table.command("combat add", name="Sentry Drone", initiative=1)
+        table.be("Ben")
+        table.press("Join")
+        table.press("Next")
+        table.command("attack", target="Sentry Drone 1")
+        assert re.search(r"Sentry Drone 1: \S+ (Hit by Corvin|Missed)", table.text())
+        table.press("End turn")
+        assert "Round 1 · Sentry Drone 1" in table.text()

@@ -17,7 +17,7 @@ from tests.combat.arena import (
     up,
     write_spell,
 )
-from tests.table import boxes, labels, replies, text
+from tests.table import boxes, labels, menu, replies, text
 
 
 @pytest.fixture
@@ -263,6 +263,20 @@ async def test_one_undo_takes_back_a_whole_attack(t):
     assert all(words in shown for words in ("9 HP lost", "Interrupted: damage", "Is out", "Takes hold"))
     await undo(t)
     assert (await t.state(), text(t.tracker())) == (before, tracker)
+
+
+async def test_undoing_an_attack_takes_its_defence_with_it(t, duel):
+    t.dice.exactly(6, 6, 4, 6, 6)
+    await t.step(t.ann, duel, "Dodge")
+    await undo(t)
+    assert await hp(t, "Ada") == [20] and "Ada to defend" in text(t.tracker())
+    t.dice.exactly(6, 6)
+    await t.step(t.ann, duel, "No defence")
+    offer = (await t.ok(t.gm, "gm undo")).response
+    attack = next(one["value"] for one in menu(offer)["options"] if "Sword" in one["label"])
+    await t.gm.select(offer, [attack], custom_id=menu(offer)["custom_id"])
+    await t.step(t.gm, offer, "Confirm")
+    assert await hp(t, "Ada") == [20] and "defend" not in text(t.tracker())
 
 
 async def test_the_ready_made_characters_can_attack(t):

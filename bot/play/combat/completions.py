@@ -108,7 +108,6 @@ def removable(scene: Scene, typed: str, character: str | None) -> Choices:
 
 
 def _here_first(scene: Scene, typed: str, keys: Collection[str], others: Choices) -> Choices:
-    """`others` are labelled among all that the caller knows of, so a label here is one that they could offer."""
     near = [one for key in keys if (one := scene.things.peek(Character, key))]
     names = [_label(scene, one) for one in near]
     found = among(typed, names)
@@ -116,6 +115,7 @@ def _here_first(scene: Scene, typed: str, keys: Collection[str], others: Choices
 
 
 def _label(scene: Scene, one: Character) -> str:
+    """For a command that looks among all whom the caller knows of, not only the combatants."""
     known = [other for other in scene.things.named(Character, one.name) if scene.is_gm or not other.npc or other.known]
     return roster.label(scene, one.name, one.key, one.owner) if len(known) > 1 else one.name
 

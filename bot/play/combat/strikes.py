@@ -125,7 +125,11 @@ class Striking:
         if self.strike.attack:
             wound = struck.wound and telling.working(struck.wound, after)
             health = telling.state(after, struck.events) if wound else None
-            telling.tell(self.scene, after, say("combat.hit", health=health, defence=met.defence, wound=wound))
+            # A recap tells the hit without the attack, so the hit says whose it was.
+            by = roster.ref(self.attacker) if self.attacker and not self.unseen else None
+            telling.tell(
+                self.scene, after, say("combat.hit", attacker=by, health=health, defence=met.defence, wound=wound)
+            )
         telling.events(self.scene, after, [*struck.events])
 
 

@@ -26,7 +26,8 @@ def working(wound: Wound, after: Character) -> Said:
     through = wound.damage - wound.stopped
     scaled = {"through": through, "factor": str(wound.factor)} if wound.factor != 1 and through > 0 else {}
     figures = {"damage": wound.damage, "by": wound.by, "stopped": wound.stopped, "lost": wound.lost}
-    return phrase("combat.wound", hp=after.hp, max_hp=after.max_hp, **figures, **scaled)
+    reeling = after.hp <= 0 and not harm.is_out(after)
+    return phrase("combat.wound", reeling=reeling, hp=after.hp, max_hp=after.max_hp, **figures, **scaled)
 
 
 def lifted(scene: Scene, character: Character, conditions: Iterable[Condition], secret: bool = False) -> None:
