@@ -28,6 +28,7 @@ from bot.play.record import record
 from bot.play.scene import Scene
 from bot.store import journal, outbox
 from bot.store.outbox import TABLE, Debt, Posted
+from bot.store.records import House
 from bot.store.trouble import Trouble
 from rules.base import Refusal, explain
 
@@ -212,8 +213,10 @@ class Call:
         source = pressed.find(scene, self._source, debts) if self._source else None
         if source is None and self._may_be_frozen:
             source = pressed.frozen(scene, self._source)
-        alarm = self.desk.reminders.note(self.caller.guild, db)
         owes = bool(scene.debts) or scene.erasing
+        # Whatever begins a wait also changes a live card.
+        timed = owes or any(model is House for (model, _), _, _ in scene.things.changed())
+        alarm = timed and self.desk.reminders.note(self.caller.guild, db)
         return _Played(answer, opening, rows[0] if posts else None, owes, scene.erasing, source, alarm)
 
     async def _open_with(self, played: _Played, card: Card) -> bool:

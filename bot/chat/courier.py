@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import sqlite3
 from collections.abc import Coroutine, Hashable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -20,13 +19,9 @@ from bot.chat.parcels import Bundle, Parcel
 from bot.chat.postbox import NotOurs, Postbox
 from bot.chat.render import Address
 from bot.chat.reply import UNREACHABLE
-from bot.logs import trace
-from bot.store import outbox
-from bot.store.records import ONLY, Campaign
+from bot.chat.rounds import Round, give_up, postpone
 from bot.store.store import Store
-from bot.store.things import Things
 from bot.store.trouble import Damaged, TooNew, Trouble
-from rules.base import Refusal
 
 log = logging.getLogger(__name__)
 
@@ -42,23 +37,6 @@ def _is_final(error: Exception) -> bool:
     if isinstance(error, discord.HTTPException):
         return error.status < 500 and error.status != 429 and error.code not in SLOW_DOWN
     return isinstance(error, NotOurs)
-
-
-def _give_up(db: sqlite3.Connection, bundle: Bundle, reader_left: bool = False) -> bool:
-    """True if the table is now owed a notice that the GM could not be reached."""
-    parcels.settle(db, bundle)
-    debt = bundle.debt
-    campaign = Things(db, bundle.campaign).peek(Campaign, ONLY)
-    if not debt.awaited or campaign is None or (reader_left and len(campaign.gms) > 1):
-        return False
-    instead = debt.but(aloud=True) if debt.what == "reminder" else debt.but(what="notice", fresh=False)
-    outbox.owe(db, bundle.campaign, bundle.rows[-1].interaction, instead.but(awaited=False))
-    return True
-
-
-def _postpone(db: sqlite3.Connection, bundle: Bundle, now: float) -> bool:
-    hopeful = [outbox.postpone(db, row, now) for row in bundle.rows]
-    return not any(hopeful) and _give_up(db, bundle)
 
 
 class Courier:
@@ -93,7 +71,7 @@ class Courier:
 
     async def _briefly(self, guild: int, job: Coroutine[Any, Any, Any], *holds: Hashable) -> bool:
         """discord.py sleeps through a rate limit, for minutes if need be. Such a request is left to finish alone."""
-        task = self._start(job, *((guild, what) for what in holds))
+        task = self._start(job, *((guild, what) for what in holds if what is not None))
         await asyncio.wait([task], timeout=PATIENCE_SECONDS)
         if task.done():
             return not task.cancelled() and bool(task.result())
@@ -105,24 +83,8 @@ class Courier:
             await slow
         await self.deliver(guild)
 
-    async def _send(self, guild: int, bundle: Bundle, members: set[int], held: set[Hashable]) -> bool:
-        """True if it left something new to send."""
-        try:
-            parcel = await self._store.jot(guild, lambda db: parcels.wrap(db, guild, bundle))
-        except Trouble:
-            raise
-        except Exception as error:
-            # One card that cannot be drawn must not hold up the rest for ever.
-            if not isinstance(error, Refusal):
-                log.error("Guild %d: a card could not be drawn: %s", guild, trace(error))
-            return await self._store.jot(guild, partial(_give_up, bundle=bundle))
-        held |= self._held(guild)
-        if parcel is None or (parcel.queue and parcel.queue in held):
-            return False
-        postbox = Postbox(self._bot, Address(guild, bundle.campaign), members, self._mentions)
-        return await self._briefly(guild, self._hand_over(guild, bundle, parcel, postbox), bundle.about, parcel.queue)
-
     async def _hand_over(self, guild: int, bundle: Bundle, parcel: Parcel, postbox: Postbox) -> bool:
+        """True if it left something new to send."""
         row = bundle.rows[-1]
         # Discord drops a repeated nonce, which covers a send that arrived though its answer did not.
         nonce = blake2s(repr((guild, row.id, row.interaction, row.debt)).encode(), digest_size=12).hexdigest()
@@ -135,8 +97,8 @@ class Courier:
                     self._undelivered[waiting].append(parcel.card)
             if _is_final(error):
                 left = isinstance(error, discord.NotFound)
-                return await self._store.jot(guild, partial(_give_up, bundle=bundle, reader_left=left))
-            return await self._store.jot(guild, partial(_postpone, bundle=bundle, now=_now()))
+                return await self._store.jot(guild, partial(give_up, bundle=bundle, reader_left=left))
+            return await self._store.jot(guild, partial(postpone, bundle=bundle, now=_now()))
         await self._store.jot(guild, lambda db: parcels.settle(db, bundle, posted))
         old = parcel.posted
         if parcel.debt.fresh and not row.debt.by_dm and old and not parcels.is_bare(old):
@@ -144,18 +106,15 @@ class Courier:
         return False
 
     async def _round(self, guild: int, members: set[int]) -> None:
-        tried: set[Hashable] = set()
-        again = True
-        while again:
-            again = False
-            # Noted first: a slow request that ends during the round has settled rows that are still listed.
-            held = self._held(guild)
-            for bundle in await self._store.jot(guild, lambda db: parcels.bundles(db, _now(), self._answering)):
-                row = bundle.rows[-1].id, bundle.rows[-1].interaction, bundle.rows[-1].debt
-                if row not in tried and bundle.about not in held:
-                    tried.add(row)
-                    again |= await self._send(guild, bundle, members, held)
-        if await self._store.jot(guild, outbox.is_empty):
+        work = Round(guild, self._answering)
+        while True:
+            work.held |= self._held(guild)
+            if (due := await self._store.jot(guild, partial(work.advance, now=_now()))) is None:
+                break
+            bundle, parcel = due
+            postbox = Postbox(self._bot, Address(guild, bundle.campaign), members, self._mentions)
+            work.again |= await self._briefly(guild, self._hand_over(guild, *due, postbox), bundle.about, parcel.queue)
+        if work.emptied:
             self.owing.discard(guild)
 
     async def deliver(self, guild: int, interaction: int = 0, user: int = 0) -> list[Card]:
