@@ -31,6 +31,7 @@ WIDE = "😀"
 EXPORT = '{"format":"fluxbot-character","version":1,"name":"X",'
 GCS = '{"version":5,"profile":{},"attributes":[{"attr_id":"iq","calc":{"value":9}}],'
 SERIES = "school: feu\ntype: arme\n"
+ARCANIST = "flux_system: {reserve: 1, per_turn: 1, recovery: 1}\nstats: {intelligence: 1}\n"
 HEADER = "name,school,type,description\n"
 
 
@@ -48,8 +49,8 @@ def codex(cells: str, header: str = HEADER) -> str:
     return header + each(f"S#,Fire,Weapon,{cells}\n", count) + "Last,Fire,Blast\n"
 
 
-def skills(count: int) -> str:
-    return GCS + '"skills":[' + each(f'{{"name":"{SHORT_STACK * 3}#","calc":{{"level":9}}}}', count, ",") + "]}"
+def skills(count: int, name: str = SHORT_STACK * 3) -> str:
+    return GCS + '"skills":[' + each(f'{{"name":"{name}#","calc":{{"level":9}}}}', count, ",") + "]}"
 
 
 def zipped(names: Iterable[str], text: str = "", extra: bytes = b"") -> bytes:
@@ -71,11 +72,11 @@ FILES: dict[str, dict[str, tuple[str, Callable[[], str | bytes]]]] = {
         "empty lists": ("sheet", lambda: filled(f'{EXPORT}"psi":[[]{",[]" * 199_000}],"x":"{WIDE}', "a", '"}')),
         "unknown fields": ("sheet", lambda: EXPORT + '"attacks":[{' + each('"kkkkkkkk#":1.5', 399_000, ",") + "}]}"),
         "long numbers": ("sheet", lambda: filled(EXPORT + '"psi":[1', "," + "9" * 4200, "]}")),
-        "skills of stacked accents": ("sheet", lambda: skills(5000)),
+        "skills of stacked accents": ("sheet", lambda: skills(3500)),
     },
     "XML": {
-        "distinct tags": ("sheet", lambda: f"<gca5>{each('<aaaaaaaaa#/>x', 399_000)}{WIDE}</gca5>"),
-        "attributes": ("sheet", lambda: "<gca5>" + each('<a# b#=""/>', 199_000) + "</gca5>"),
+        "distinct tags": ("sheet", lambda: f"<gca5>{each('<' + 'a' * 28 + '#/>xx', 199_000)}{WIDE}</gca5>"),
+        "attributes": ("sheet", lambda: "<gca5>" + each('<a# b#=""/>', 99_000) + "</gca5>"),
         "references": ("sheet", lambda: filled("<gca5>", "&lt;\n", "</gca5>")),
     },
     "YAML": {
@@ -108,6 +109,15 @@ FILES: dict[str, dict[str, tuple[str, Callable[[], str | bytes]]]] = {
         "bad gear": ("zip", lambda: zipped(names("#.yaml", 19_999), "name: a\ncategory: b\nstats: {rmec: x}")),
         "extra fields": ("zip", lambda: zipped(names("#.txt", 16), extra=b"\x99\x99\0\0" * 16_000)),
         "many full sheets": ("sheet", lambda: zipped(names("#.gcs", 200), skills(300))),
+        "many plain sheets": ("sheet", lambda: zipped(names("#.gcs", 200), skills(300, "Lore"))),
+        "many exports": (
+            "sheet",
+            lambda: zipped(names("#.json", 200), EXPORT + '"skills":{' + each(f'"{SHORT_STACK}#":1', 500, ",") + "}}"),
+        ),
+        "many arcanists": (
+            "sheet",
+            lambda: zipped(names("#.yaml", 200), ARCANIST + "spells: [" + each("é#", 400, ",") + ",[x]]"),
+        ),
         "two huge sheets": ("sheet", lambda: zipped(names("#.gcs", 2), filled(f"base_stats: {WIDE}", "a "))),
     },
 }

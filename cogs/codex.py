@@ -142,6 +142,10 @@ class CodexCommands:
             card = notice("Edit it in any spreadsheet, then attach it to /gm table.", f"{which().capitalize()} Table")
             return aside(card, (f"{which()}.csv", write_table(omens.table(scene, which()))))
 
+        def allowed(scene: Scene) -> None:
+            scene.require_gm()
+            which()
+
         def replace(scene: Scene, read: TableFile) -> Answer:
             codex.replace_table(scene, Table(key=which(), rows=read.rows), read.remarks)
             return told(scene)
@@ -149,4 +153,4 @@ class CodexCommands:
         if file is None:
             await look(it, download)
         else:
-            await upload(it, file, read_table_file, replace, Scene.require_gm)
+            await upload(it, file, read_table_file, replace, allowed)

@@ -16,8 +16,9 @@ def _refuse_doctype(*_: object) -> None:
 
 def load_xml(text: str, budget: Budget | None = None) -> Element:
     """Tags lose their namespace, and a DOCTYPE, where entities are declared, is refused."""
-    # Counted in the text, since the parser reads all of a tag's attributes before it reports any.
-    values = text.count("<") - text.count("</") + text.count("=")
+    # Counted in the text, since the parser reads all of a tag's attributes before it reports any. Each counts twice:
+    # a start and an end, or a name and a value.
+    values = 2 * (text.count("<") - text.count("</") + text.count("="))
     (budget or Budget(MAX_VALUES)).spend(values, "XML elements and attributes")
     tree, depth = TreeBuilder(), 0
 

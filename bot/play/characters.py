@@ -12,6 +12,7 @@ from rules.arcanist.spell import affinity_name
 from rules.attributes import ATTRIBUTES, SPEED, attribute_name
 from rules.base import Refusal
 from rules.character import Character
+from rules.combat.harm import healed
 from rules.fluxon.attempt import Attempt
 from rules.fluxon.fluxon import PLAYER_AFFINITY, Fluxon
 from rules.fluxon.points import starting_points, with_free_luck
@@ -161,7 +162,7 @@ def edit(
     if hp is not None:
         if max_hp is not None and hp > max_hp:
             raise Refusal(f"HP {hp} is over the maximum of {max_hp}. Lower hp or raise max_hp.")
-        character = character.but(hp=hp, max_hp=max(hp, character.max_hp))
+        character = healed(character.but(hp=hp, max_hp=max(hp, character.max_hp)), 0)
     renamed = {"name": roster.ref(character)} if "name" in figures else {}
     return tell_set(scene, character, {**figures, **renamed, "hp": hp, "max_hp": max_hp}, **raised)
 

@@ -43,7 +43,7 @@ def read_characters(data: bytes) -> Sheet | Folder:
     faults, budget, sheets = Faults(), Budget(), []
     for paths in wanted:
         with faults.at(place_of(paths[-1])):
-            budget.spend(A_FILE)
+            budget.spend(sum(_weight(path, files[path]) for path in paths))
             sheets.append(_read(files, paths, budget))
         if budget.spent:
             break
@@ -59,6 +59,13 @@ def _grouped(files: Files) -> Iterator[list[PurePosixPath]]:
 
 def _is_sheet(path: PurePosixPath, data: bytes) -> bool:
     return path.suffix.lower() in _GURPS_SUFFIXES or bool(_IS_SHEET.search(data))
+
+
+def _weight(path: PurePosixPath, data: bytes) -> int:
+    """What a file counts as beyond its values: tidying names takes most of the time, above all outside ASCII."""
+    foreign = len(data) - len(data.decode("ascii", "ignore")) + 2 * data.count(b"\\")
+    items = sum(map(data.count, b"\n,")) if path.suffix.lower() in YAML_SUFFIXES else 0
+    return A_FILE + foreign // 2 + 3 * items
 
 
 def _read(files: Files, paths: Sequence[PurePosixPath], budget: Budget) -> Sheet:

@@ -56,6 +56,7 @@ def read_gca(root: Element, budget: Budget | None = None) -> Sheet:
         remarks=several if len(characters) > 1 else (),
         spells=[_entry(trait) for trait in _listed(character, "spells")],
         fighter=Fighter(score(SPEED), thrust, swing, list(_strikes(character))),
+        budget=budget,
     )
 
 

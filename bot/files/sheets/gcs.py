@@ -70,6 +70,7 @@ def read_gcs(document: dict[str, Any], budget: Budget | None = None) -> Sheet:
         remarks=remarks,
         spells=[row.skill for row in spells],
         fighter=Fighter(speed, character.calc.thrust, character.calc.swing, strikes),
+        budget=budget,
     )
 
 

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from bot.files.faults import clipped, remark
 from bot.files.sheet import FluxonSheet, Sheet
 from bot.files.sheets.attacks import Strike, attacks_of, usable
+from bot.files.upload import Budget
 from rules.attributes import ATTRIBUTES, OWN_FIELDS, SPEED, SWING, THRUST, attribute_name, attribute_value
 from rules.base import Refusal, given
 from rules.character import MAX_HP, MAX_SKILLS
@@ -67,10 +68,14 @@ def gurps_sheet(
     remarks: Iterable[str] = (),
     spells: Sequence[Entry] = (),
     fighter: Fighter | None = None,
+    budget: Budget | None = None,
 ) -> Sheet:
     """`scores` holds whichever whole-number figures the sheet has, by the names in rules.attributes."""
     if len(skills) + len(traits) + len(spells) > MAX_ENTRIES:
         raise Refusal(TOO_MANY)
+    # Comparing names is far slower outside ASCII.
+    names = (entry.in_full or entry.name for entry in (*skills, *traits, *spells))
+    (budget or Budget()).spend(sum(len(one) for one in names if not one.isascii()))
     notes, fighter = list(remarks), fighter or Fighter()
     (levels, bases), magic = _levels(skills, notes), _levels(spells, notes)
     awareness, mastery = _take(levels, "awareness"), _take(levels, "mastery")

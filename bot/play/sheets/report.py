@@ -59,7 +59,7 @@ def _differences(one: Imported, old: Character) -> list[Note]:
     }
     other = one.sheet.name if fold(one.sheet.name or old.name) != fold(old.name) else None
     listed = [say("sheets.differences", kind=kind, **some("figures", some_)) for kind, some_ in lists.items() if some_]
-    return [say("sheets.updated", other=other, same=before == after), *listed]
+    return [say("sheets.updated", other=other, same=before == after, lost=bool(lists["removed"])), *listed]
 
 
 def _lacks(scene: Scene, imported: Sequence[Imported]) -> list[Note]:
