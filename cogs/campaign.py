@@ -89,5 +89,5 @@ def _delete(scene: Scene, pressed: Pressed) -> Answer:
 
 @on("never")
 def _cancel(scene: Scene, pressed: Pressed) -> Answer:
-    uploads.discard(scene, pressed.step)
+    uploads.discard(scene, pressed.step, pressed.key)
     return Answer(update=notice("Cancelled. Nothing was changed."))

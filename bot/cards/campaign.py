@@ -13,6 +13,7 @@ from bot.files.campaign import Archive
 from bot.files.campaign.format import Part
 from bot.files.campaign.reading import Survey
 from bot.play import campaigns as play
+from bot.play.campaigns import moving
 from bot.play.scene import Scene
 from bot.store import campaigns
 from bot.store.records import DEFAULT_CAMPAIGN, Campaign
@@ -87,7 +88,7 @@ def part_held(part: Part, missing: list[int], upload: int) -> Card:
         title=f"Part {part.number} of {part.of} received",
         text=f"Now run `/campaign import` with **{wanted}** of the same export. Nothing is imported until I have all.",
         footer="Parts wait for a day. A file from another export starts afresh.",
-        buttons=(Button("Cancel", Press("never", step=upload)),),
+        buttons=(Button("Cancel", Press("never", moving.KIND, upload)),),
     )
 
 

@@ -15,5 +15,7 @@ def take(scene: Scene, kind: str, number: int) -> bytes:
     return staging.take(scene.things.db, scene.caller.user, kind, number)
 
 
-def discard(scene: Scene, number: int) -> None:
+def discard(scene: Scene, number: int, kind: str = "") -> None:
+    """With a kind, also the pieces of it that came after that number."""
+    staging.discard_pieces(scene.things.db, scene.caller.user, kind)
     staging.discard(scene.things.db, scene.caller.user, number)

@@ -38,6 +38,10 @@ def stage_piece(
     return [int(name.removeprefix(prefix)) for name, _ in sizes(db, user, kind, interaction)]
 
 
+def discard_pieces(db: sqlite3.Connection, user: int, kind: str) -> None:
+    db.execute(f"DELETE FROM staged WHERE {_PIECES}", (user, kind))
+
+
 def sizes(db: sqlite3.Connection, user: int, kind: str, interaction: int) -> list[tuple[str, int]]:
     """The name and size of each piece that waits for this Confirm, in order."""
     query = f"SELECT kind, length(data) FROM staged WHERE {_PIECES} AND interaction = ?3 ORDER BY kind"

@@ -71,7 +71,8 @@ async def test_one_changed_part_refuses_them_all(t, parts):
 
 
 async def test_cancel_drops_every_part_and_another_member_cannot_finish_them(t, parts):
-    held = await send(t, parts[:-1])
+    held = await send(t, parts[:1])
+    await send(t, parts[1:-1])
     assert "received" in text(await t.ok(t.admin, "campaign import", file=parts[-1]))
     await t.step(t.gm, held.response, "Cancel")
     assert await staged(t) == 1
