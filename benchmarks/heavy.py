@@ -17,6 +17,7 @@ from bot.store.directory import DataDirectory
 from tests.hosting.loopback import Interaction
 
 ENTRIES = int(os.environ.get("ENTRIES", "100000"))
+LONGER = ENTRIES * 27 // 10
 ROLL, ACKNOWLEDGED, MEGABYTES = 0.25, 3, 200
 REFUSED_SECONDS, REFUSED_MEGABYTES = 2, 250
 
@@ -152,15 +153,16 @@ async def measure(folder: Path) -> Report:
     file, old_file = await asyncio.gather(_played(folder / "new", HERE), _played(folder / "old", old_code))
     costs, before = {}, {}
 
-    before["`/campaign export`"], old_files = await _export(folder, old_code, old_file)
-    for entries in (ENTRIES, ENTRIES * 27 // 10, ENTRIES * 10):
+    before["`/campaign export`"], _ = await _export(folder, old_code, old_file)
+    for entries in (ENTRIES, LONGER, ENTRIES * 10):
         source = _lengthened(file, entries)
         costs[f"`/campaign export`, {entries:,} entries"], files = await _export(folder, HERE, source)
         costs[f"`/campaign import` of that, {_size(files)}"] = await _import(folder, files, _count(source))
     exporting = next(iter(costs.values()))
-    costs[f"`/campaign import` of {COMMIT}'s export, {_size(old_files)}"] = await _import(
-        folder, old_files, _count(old_file)
-    )
+    source = _lengthened(old_file, LONGER)
+    _, files = await _export(folder, old_code, source)
+    name = f"`/campaign import` of {COMMIT}'s export, {LONGER:,} entries, {_size(files)}"
+    costs[name] = await _import(folder, files, _count(source))
 
     cost, read = await _sheets(folder)
     costs[f"Four 8 MB sheets at once, {read} of them sound"] = cost
