@@ -124,7 +124,8 @@ async def test_a_card_catches_up_after_a_rate_limit(host, server, guild, status)
     limit = server.fail("PATCH", f".*/{tracker['id']}", status, code=30046, retry_after=PATIENCE_SECONDS + 0.5)
     await guild.ok(guild.ann, "combat join", initiative=3)
     await server.until(lambda: limit.met)
-    await guild.ok(guild.ann, "roll", what="3d")
+    # Any action is a chance to try again, though it changes nothing on the card.
+    await guild.ok(guild.gm, "gm site", rating=2)
     await server.until(lambda: "Alminiyax" in words(tracker))
 
 
