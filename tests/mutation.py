@@ -13,6 +13,16 @@ also_copy = ["bot", "cogs"]
 pytest_add_cli_args_test_selection = {tests}
 pytest_add_cli_args = ["-p", "no:cacheprovider", "-p", "no:xdist"]
 """
+# Each mutant is forked from a process that has run the tests, and must not be handed its answers.
+CLEAR_CACHES = """
+
+def pytest_sessionstart():
+    import sys
+
+    for name, module in list(sys.modules.items()):
+        for value in vars(module).values() if name.startswith("rules") else ():
+            getattr(value, "cache_clear", int)()
+"""
 PURE = [
     "tests/rules",
     "tests/rolls/test_reading.py",
@@ -32,9 +42,6 @@ class Undecorated(ast.NodeTransformer):
         if len(names) != 1 or names[0] in ("classmethod", "staticmethod"):
             return node
         node.decorator_list = []
-        # A cache would hand one mutant's answer to the next.
-        if "cache" in names[0] and names[0] != "cached_property":
-            return node
         return [node, ast.parse(f"{node.name} = {names[0]}({node.name})").body[0]]
 
 
@@ -43,6 +50,8 @@ def prepare(folder):
         shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
     for file in (folder / "rules").rglob("*.py"):
         file.write_text(ast.unparse(Undecorated().visit(ast.parse(file.read_text("utf-8")))), "utf-8")
+    with (folder / "tests" / "conftest.py").open("a", encoding="utf-8") as conftest:
+        conftest.write(CLEAR_CACHES)
     (folder / "pyproject.toml").write_text(
         (ROOT / "pyproject.toml").read_text("utf-8") + CONFIG.format(tests=PURE), "utf-8"
     )

@@ -1,4 +1,4 @@
-"""/gm inbox: a card for each thing that awaits a GM, then one that sums up."""
+"""/gm inbox: a card for each thing that awaits a GM, then the pages and whom the game is waiting on."""
 
 from bot.cards import live
 from bot.cards.card import Answer, Button, Card, Colour, Press, pager
@@ -21,16 +21,23 @@ def _held(scene: Scene, held: Held) -> str:
 def inbox(scene: Scene, page: int = 0) -> Answer:
     waiting, held = open_inbox(scene, page), held_up(scene)
     blind = [omen for omen in scene.things.all(Omen) if omen.kind == "blind"]
-    paged = bool(waiting.number or waiting.more)
-    total = counted(waiting.total, "card")
-    summary = stack(
-        "" if waiting.total or held else "Nothing awaits you, and no attempt is under way.",
-        f"Page {waiting.number + 1}, of {total} in all. Those that await you come first." if paged else "",
-        f"{counted(len(blind), 'blind roll')} to post or put away." if blind else "",
-        stack("⏳ **Waiting on**", fitted([_held(scene, one) for one in held], TEXT - 300)) if held else "",
-        gap="\n\n",
-    )
+    cards = [live.for_gm(scene, thing) for thing in waiting.items]
     clear = (Button("Put away all", Press("shelve*", step=blind[-1].number)),) if blind else ()
-    buttons = (*pager("inbox", "", waiting.number, waiting.more), *clear)
-    last = [Card(title="Inbox", text=summary, colour=Colour.QUIET, buttons=buttons)] if summary else []
-    return Answer(private=[*(live.for_gm(scene, thing) for thing in waiting.items), *last])
+    if pages := pager("inbox", "", waiting.number, waiting.more):
+        listed = (
+            f"Page {waiting.number + 1}, of {counted(waiting.total, 'card')} in all. Those that await you come first."
+        )
+    else:
+        listed = "" if cards or held else "Nothing awaits you, and no attempt is under way."
+    if listed or held:
+        text = stack(
+            listed,
+            f"{counted(len(blind), 'blind roll')} to post or put away." if blind else "",
+            stack("⏳ **Waiting on**", fitted([_held(scene, one) for one in held], TEXT - 300)) if held else "",
+            gap="\n\n",
+        )
+        cards.append(Card(title="Inbox", text=text, colour=Colour.QUIET, buttons=(*pages, *clear)))
+    elif blind:
+        last = waiting.items.index(blind[-1])
+        cards[last] = cards[last].but(buttons=(*cards[last].buttons, *clear))
+    return Answer(private=cards)

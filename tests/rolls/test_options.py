@@ -207,6 +207,8 @@ async def test_one_member_can_neither_flood_the_gm_nor_fill_the_inbox(tmp_path):
         assert [omen.note.name for omen in await t.things(Omen)] == ["cat"]
         assert "dealt with" in text(t.dms()[0])
         await t.ok(t.ann, "roll", what="3d", visibility="gm")
+        _, newest = replies(await t.ok(t.gm, "gm inbox"))
+        assert "Put away 2 blind rolls" in text(await t.step(t.gm, newest, "Put away all"))
 
 
 async def test_a_full_inbox_still_has_room_for_someone_else(t, monkeypatch):
