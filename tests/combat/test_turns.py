@@ -66,7 +66,9 @@ async def test_a_three_round_gurps_fight_restarted_at_every_step(t):
         assert not t.dice.waiting
         await t.restart()
     assert (
-        await hp(t, "Ada", "Orc 1") == [15, -1] and "Orc 1: Is out" in text(newest(t)) and "HT" not in text(newest(t))
+        await hp(t, "Ada", "Orc 1") == [15, -1]
+        and "Orc 1: 💀 Is out" in text(newest(t))
+        and "HT" not in text(newest(t))
     )
     assert up(t) == "Ada" and "`5.5`" in text(t.tracker()) and "Orc 1 · out" in text(t.tracker())
     summary = text(await t.ok(t.gm, "combat end"))
