@@ -1,6 +1,7 @@
 """What buttons share: the boxes of their forms, and finding the character on a card."""
 
 from bot.cards.card import Blank
+from bot.cards.odds import GUESS_BLANKS as GUESS_BLANKS
 from bot.cards.steps import SHOWN
 from bot.chat.presses import Pressed
 from bot.play import roster

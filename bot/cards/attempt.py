@@ -197,7 +197,10 @@ def ping(view: TableView, link: str) -> Card:
     heading = stack(mention(loser) if loser else "", f"**{title(view)}** · {stage(view)}. {card}", gap=" ")
     if view.step is Step.SUSTAINED:
         return Card(content=stack(heading, news), buttons=tuple(step_buttons(view)))
-    return Card(content=stack(heading, news, "" if view.step is Step.OVER else awaited(view)), mention=loser)
+    # It is left behind when the next one is posted, so it must not go on saying that someone is waited for.
+    task = _STEPS[view.step][1]
+    ahead = "⚔️ A contest comes first." if view.challengers else f"Over to the GM {task}."
+    return Card(content=stack(heading, news, task and ahead), mention=loser)
 
 
 def rumour_card(rumour: Rumour, contestable: bool) -> Card:

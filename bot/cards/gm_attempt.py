@@ -168,11 +168,11 @@ def gm_card(view: GMView, odds: list[Outlook], link: str, notes: Sequence[Field]
 
 def ask_to_reveal(attempt: Attempt, notes: Sequence[Note]) -> Card:
     secrets = (
-        (attempt.hidden, f"the name of {plain(attempt.leader.name)}, who acted unseen"),
-        (attempt.has_npcs, "an NPC's figures"),
+        (attempt.hidden, "the name of an NPC who acted unseen"),
+        (attempt.has_npcs, "their figures" if attempt.hidden else "an NPC's figures"),
         (attempt.shows_a_ward, "what a ward is worth"),
     )
-    given_away = " and ".join(words for applies, words in secrets if applies)
+    given_away = ", and ".join(words for applies, words in secrets if applies)
     return Card(
         title="🔒 Reveal this to the table?",
         text=stack(f"It gives away {given_away}. They would see:", story(notes, 3500), gap="\n\n"),

@@ -10,9 +10,15 @@ from rules.fluxon.odds import Price
 from rules.fluxon.outlook import Guess, Outlook
 from rules.text import counted, shortened
 
+GUESS_BLANKS = (
+    Blank("points", "Flux Points to spend", placeholder="0"),
+    Blank("modifier", "Guessed modifier", placeholder="With its sign, such as -10"),
+)
+
 
 def _prices(price: Price, chained: bool, purse: int | None) -> list[str]:
-    tiers = {price.even: "50%", price.likely: "90%", price.best: f"{percent(price.best_chance)}, the most there is,"}
+    best = percent(price.best_chance) + ("" if price.best_chance == 1 else ", the most there is,")
+    tiers = {price.even: "50%", price.likely: "90%", price.best: best}
     split = ", split over both rolls" if chained else ""
     lines = [
         f"{chance} takes **{counted(points, 'point')}**{split}"
@@ -58,15 +64,17 @@ def has_two_rolls(outlooks: Sequence[Outlook]) -> bool:
 
 
 def _guess_blanks(prefix: str, roll: str, guess: Guess, takes_points: bool) -> list[Blank]:
-    points = Blank(f"{prefix}points", f"Flux Points on the {roll}", str(guess.points or ""), "0")
-    typed = "" if guess.modifier is None else f"{guess.modifier:+}"
-    modifier = Blank(f"{prefix}modifier", f"Guessed modifier to the {roll}", typed, "With its sign, such as -10")
-    return [points, modifier] if takes_points else [modifier]
+    typed = str(guess.points or ""), "" if guess.modifier is None else f"{guess.modifier:+}"
+    blanks = [
+        blank._replace(id=prefix + blank.id, label=f"{roll}: {blank.label}", default=default)
+        for blank, default in zip(GUESS_BLANKS, typed, strict=True)
+    ]
+    return blanks if takes_points else blanks[1:]
 
 
 def odds_form(outlooks: Sequence[Outlook], guess: Guess, then: Guess) -> Form:
     if has_two_rolls(outlooks):
-        second = _guess_blanks("imprint_", outlooks[-1].title.lower(), then, True)
-        return Form("Odds", (*_guess_blanks("", "reaction", guess, True), *second))
-    roll = outlooks[0].title.lower() if outlooks[0].roll == "imprint" else outlooks[0].roll
+        second = _guess_blanks("imprint_", outlooks[-1].title, then, True)
+        return Form("Odds", (*_guess_blanks("", "Reaction", guess, True), *second))
+    roll = outlooks[0].title if outlooks[0].roll == "imprint" else outlooks[0].roll.capitalize()
     return Form("Odds", tuple(_guess_blanks("", roll, guess, bool(outlooks[0].prices))))

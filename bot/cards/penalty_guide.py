@@ -81,7 +81,7 @@ def _costs(view: GMView, odds: Sequence[Outlook]) -> Field:
     purse, prices = view.purse or 0, [(one.title, one.prices[0][1]) for one in odds]
     rows = [(title, price.even, price.likely) for title, price in prices]
     if len(rows) > 1:
-        rows.append(("Each of the two", sum(row[1] for row in rows), sum(row[2] for row in rows)))
+        rows.append(("Together", sum(row[1] for row in rows), sum(row[2] for row in rows)))
     lines = (f"{title}: {_cost(even, purse)} for 50% · {_cost(likely, purse)} for 90%" for title, even, likely in rows)
     whose = "the pool" if view.attempt.group else plain(view.attempt.leader.name)
     return Field(f"What it would cost: {whose} has {counted(purse, 'Flux Point')}", stack(*lines))

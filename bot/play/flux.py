@@ -8,16 +8,15 @@ from rules.fluxon.fluxon import Fluxon
 from rules.notes import say
 
 
-def points_left(fluxon: Fluxon, spent: int) -> int | None:
-    """The balance is worth telling only when it has changed."""
-    return fluxon.points if spent else None
+def points_left(fluxon: Fluxon, spent: int) -> str:
+    return say("flux.found", left=fluxon.points if spent else None).detail
 
 
 def find(scene: Scene, character: Character, points: int, modifier: int) -> Character:
     fluxon, roll = rules.find(
         character.as_fluxon(), character.iq, scene.site, scene.rating, points, modifier, scene.now, scene.die
     )
-    left = points_left(fluxon, points)
+    left = fluxon.points if points else None
     if fluxon.find:
         note = say("flux.found", carry=fluxon.find.carry or None, left=left)
     else:
@@ -29,7 +28,7 @@ def find(scene: Scene, character: Character, points: int, modifier: int) -> Char
 def grip(scene: Scene, character: Character, points: int, modifier: int) -> Character:
     before, rating = character.as_fluxon(), scene.rating
     fluxon, roll = rules.grip(before, scene.site, rating, points, modifier, scene.now, scene.die)
-    left = points_left(fluxon, points)
+    left = fluxon.points if points else None
     if roll.success and (hold := fluxon.hold):
         note = say(
             "flux.gripped", grip=rules.Grip.of(hold.margin, rating), margin=hold.margin, rating=rating, left=left

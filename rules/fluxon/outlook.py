@@ -121,11 +121,11 @@ def of_reaction(footing: Footing, points: int, for_gm: bool = False) -> Outlook:
     """A player is given a line for each way that a secret might lie."""
     parts, contest = footing.reaction_parts(points), footing.kind is Kind.CONTEST
     modifier, needed = total_of(parts), footing.needed
-    label = "Accepted" if not contest else "Takes control" if for_gm else f"Beats a total of {needed}"
+    label = "Accepted" if not contest else "Takes control" if for_gm else f"Beats {needed}"
     chances = [(label, odds.reaching(needed, modifier))]
     if contest:
         higher = () if for_gm else (Reaction.VERY_GOOD, Reaction.EXCELLENT)
-        chances += [(f"Beats a total of {total}", odds.reaching(total, modifier)) for total in higher]
+        chances += [(f"Beats {total}", odds.reaching(total, modifier)) for total in higher]
         chances.append(("Runs wild", 1 - odds.reaching(RUNS_WILD + 1, modifier)))
     last, size = latest(footing.circle.moods), len(footing.circle.moods)
     if not for_gm and size > 1 and last and last.secret:
@@ -170,4 +170,4 @@ def guessed_imprint(known: Footing, guess: Guess, hint: Hint | None = None) -> O
 def overall(stages: Sequence[Outlook]) -> list[Outlook]:
     """The stages, headed by the chance of passing them all."""
     chance = prod((stage.chance for stage in stages), start=Fraction(1))
-    return [Outlook("From start to finish", [("All at the first try", chance)], roll="manifestation"), *stages]
+    return [Outlook("From start to finish", [("In one go", chance)], roll="manifestation"), *stages]

@@ -36,7 +36,7 @@ async def test_the_ping_shows_each_result(t, ada):
     assert seen == ["The Matrix refuses.", "The Matrix refuses. That makes 2 refusals.", "The Matrix accepts."]
     t.dice.totals(10)
     await t.step(t.ann, ping(t), "Imprint")
-    assert text(ping(t)).endswith("Imprints.\nThe Matrix acts.\n⏳ Waiting for the GM to narrate.")
+    assert text(ping(t)).endswith("Imprints.\nThe Matrix acts.\nOver to the GM to narrate.")
     assert "Imprints:" not in text(t.card())
     await t.rule("Narrate", text="Rain falls.")
     assert text(ping(t)).endswith("> Rain falls.")

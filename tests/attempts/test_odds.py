@@ -88,8 +88,8 @@ async def test_the_whole_manifestation_is_offered_before_an_attempt(t, ada):
     assert "Points cannot better this" in text(card)
     await t.step(t.ann, card, "Whole manifestation")
     # 96.3% for contact, 25.9% for the reaction and 98.1% for the imprint.
-    assert "24.5% All at the first try" in text(card) and "Whole manifestation" not in labels(card)
-    assert "94.5% All" in await shown(t, roll="manifestation", points=10)
+    assert "24.5% In one go" in text(card) and "Whole manifestation" not in labels(card)
+    assert "94.5% In one go" in await shown(t, roll="manifestation", points=10)
     await t.refused(t.do(t.ann, "flux odds", roll="find", imprint_points=3), "roll: manifestation")
 
 

@@ -9,7 +9,6 @@ from bot.play.scene import Scene
 from rules.base import Refusal
 from rules.character import Character
 from rules.fluxon.attempt import Attempt, Loss, Manifestation, Step
-from rules.fluxon.footing import Reply
 from rules.fluxon.matrix import Outcome
 from rules.notes import say
 from rules.text import fold, tidy
@@ -29,6 +28,8 @@ class Held(NamedTuple):
     wild: bool
     stored_as: str = ""
     """Its own key, which is a secret if it began hidden."""
+    held_as: str = ""
+    """The public key of the attempt that holds it."""
 
     @property
     def label(self) -> str:
@@ -50,8 +51,8 @@ def in_force(scene: Scene) -> list[Held]:
         if (key := origin.public_key or holder.public_key) or scene.is_gm:
             name = UNSEEN if holder.hidden and not scene.is_gm else holder.leader.name
             intent = intent_of(origin, scene.is_gm) or (intent_of(holder, False) if holder.hidden else "")
-            card, own = origin if holder.hidden else holder, manifestation.key
-            found.append(Held(key or own, name, intent, card.site, card.key, manifestation.wild, own))
+            card, own, wild = origin if holder.hidden else holder, manifestation.key, manifestation.wild
+            found.append(Held(key or own, name, intent, card.site, card.key, wild, own, holder.public_key))
     # In the order of keys that the table knows.
     return sorted(found, key=lambda one: (len(one.key), one.key))
 
@@ -88,14 +89,14 @@ def chosen(scene: Scene, typed: str | None, challenger: Character) -> Manifestat
 def on_card(scene: Scene, key: str) -> str:
     """What a Contest button is for: the manifestation that an attempt holds, or that a rumour told of."""
     for one in in_force(scene):
-        holder = scene.things.need(Attempt, scene.things.need(Manifestation, one.stored_as).holder)
-        if key in (one.key, holder.public_key) and not one.wild:
+        if key in (one.key, one.held_as) and not one.wild:
             return one.key
     raise Refusal("That can no longer be contested. See the manifestations in force with /flux status.")
 
 
-def settle(ritual: Ritual, reply: Reply) -> None:
-    """What a contest reaction does to the manifestation and to everyone who wants it."""
+def roll(ritual: Ritual, points: int, _spending: object = None, /) -> None:
+    """A contest reaction, and what it does to the manifestation and to everyone who wants it."""
+    reply = ritual.ask(points)
     scene, attempt, leader = ritual.scene, ritual.attempt, ritual.characters[0]
     before = scene.things.need(Manifestation, attempt.manifestation)
     after = scene.things.put(before.contested(attempt.key, reply.roll.total, attempt.hidden))

@@ -10,13 +10,13 @@ from rules.character import Character
 from rules.clock import HOUR
 from rules.dice import Reaction, check
 from rules.fluxon.attempt import Kind, Manifestation, Step
-from rules.fluxon.footing import Reply
 from rules.fluxon.matrix import Outcome
 from rules.fluxon.wards import Ward
 from rules.notes import say
 
 
-def _answer(ritual: Ritual, reply: Reply) -> None:
+def _react(ritual: Ritual, points: int) -> None:
+    reply = ritual.ask(points)
     attempt, house, total = ritual.attempt, ritual.scene.house, reply.roll.total
     verdict = {"reaction": Reaction.of(total), "accepted": reply.accepted, "refused": not reply.accepted}
     mood = {"unwarded": reply.unwarded, "mood": Reaction.of(reply.unwarded)} if reply.unwarded != total else {}
@@ -35,12 +35,7 @@ def _answer(ritual: Ritual, reply: Reply) -> None:
 
 
 def ask(ritual: Ritual, points: int) -> None:
-    scene, paid = ritual.scene, ritual.spend(points)
-    reply = ritual.footing.ask(paid, scene.now, scene.die)
-    for character, mood in zip(ritual.characters, reply.moods, strict=True):
-        scene.things.put(character.but(mood=mood))
-    ritual.change_secrets(total=reply.roll.total, failed=not reply.accepted)
-    (contests.settle if ritual.attempt.kind is Kind.CONTEST else _answer)(ritual, reply)
+    (contests.roll if ritual.attempt.kind is Kind.CONTEST else _react)(ritual, ritual.spend(points))
 
 
 def _roll(ritual: Ritual) -> None:

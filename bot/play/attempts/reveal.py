@@ -16,17 +16,23 @@ def finished(scene: Scene) -> list[Attempt]:
     return [attempt for attempt in scene.things.recent(Attempt, REVEALABLE) if attempt.finished]
 
 
+def _labelled(attempts: list[Attempt]) -> list[tuple[str, str]]:
+    return offered((f"{one.leader.name}: {one.request.intent or one.kind}", one.key) for one in attempts)
+
+
 def choices(scene: Scene) -> list[tuple[str, str]]:
+    """Labelled before any is left out, so that a label sent twice means the same attempt."""
     scene.require_gm()
-    ready = (one for one in finished(scene) if one.secret_rolls and not one.secrets.revealed)
-    return offered((f"{one.leader.name}: {one.request.intent or one.kind}", one.key) for one in ready)
+    attempts = finished(scene)
+    labelled = zip(_labelled(attempts), attempts, strict=True)
+    return [choice for choice, one in labelled if one.secret_rolls and not one.secrets.revealed]
 
 
 def to_reveal(scene: Scene, typed: str | None) -> Ritual:
     """The one named, or else the latest manifestation here that the table saw."""
     scene.require_gm()
     scene.discreet = bool(typed)
-    if typed and (key := typed if scene.things.peek(Attempt, typed) else picked(typed, choices(scene))):
+    if typed and (key := typed if scene.things.peek(Attempt, typed) else picked(typed, _labelled(finished(scene)))):
         return Ritual.open(scene, key)
     if typed:
         found = [one for one in finished(scene) if fold(typed) in (fold(one.leader.name), fold(one.request.intent))]

@@ -10,7 +10,7 @@ from rules.character import Character
 from rules.fluxon.attempt import KEPT_NOTES as KEPT_NOTES
 from rules.fluxon.attempt import Attempt, Manifestation, Member
 from rules.fluxon.fluxon import Fluxon
-from rules.fluxon.footing import Footing
+from rules.fluxon.footing import Footing, Reply
 from rules.fluxon.matrix import Circle, LastAttempt
 from rules.fluxon.moves import OPEN, Kind, Move, Role, Step
 from rules.fluxon.wards import Ward, strongest
@@ -193,6 +193,14 @@ class Ritual:
         if paid < points:
             self.confide(None, say("attempts.short", paid=paid, asked=points))
         return paid
+
+    def ask(self, points: int) -> Reply:
+        """Roll the reaction, with points already paid."""
+        reply = self.footing.ask(points, self.scene.now, self.scene.die)
+        for character, mood in zip(self.characters, reply.moods, strict=True):
+            self.scene.things.put(character.but(mood=mood))
+        self.change_secrets(total=reply.roll.total, failed=not reply.accepted)
+        return reply
 
     def after_own_roll(self, character: Character, fluxon: Fluxon, **changes: Any) -> Character:
         """Store a member who has rolled with points of their own, which come on top of their pledge."""
