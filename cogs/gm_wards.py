@@ -12,6 +12,7 @@ from bot.chat.commands import act
 from bot.chat.presses import Pressed, on
 from bot.play import completions, wards
 from bot.play.attempts import reveal as revealing
+from bot.play.attempts.completions import finished
 from bot.play.scene import Scene
 from cogs.options import Typed, command
 from rules.fluxon.wards import MAX_WARD
@@ -66,7 +67,7 @@ class WardCommands:
     @command(
         "reveal",
         "Publish a finished attempt's secret rolls",
-        attempt=("Which; the latest manifestation here if left out", completions.finished),
+        attempt=("Which; the latest manifestation here if left out", finished),
     )
     async def reveal(self, it: Interaction, attempt: Typed | None = None) -> None:
         await act(it, lambda scene: _reveal_or_ask(scene, attempt))

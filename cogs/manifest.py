@@ -11,6 +11,7 @@ from bot.cards.card import Answer
 from bot.chat.commands import act
 from bot.play import completions
 from bot.play.attempts import starting
+from bot.play.attempts.completions import contestable
 from bot.play.roster import acting
 from bot.play.scene import Scene
 from cogs.options import Hidden, Name, Points, Typed, Who, command
@@ -26,7 +27,7 @@ class Manifestations(Cog):
         intent="What you want to happen",
         kind="Alone (controlled), as a group, at random from a hold, or to contest another's",
         target=("Who or what it is aimed at", completions.targets),
-        against=("The manifestation to contest", completions.contestable),
+        against=("The manifestation to contest", contestable),
         private="Show intent and target only to those taking part and the GM",
         pledge="As a group's leader, the most you give to its reaction and imprint; your balance if left out",
     )
