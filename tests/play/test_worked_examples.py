@@ -207,6 +207,7 @@ async def test_interrupted(t, duel):
 
 async def test_instant(t):
     await t.arcanist(t.ann, "Caster", "Ember Dart", influx=6)
+    t.dice.exactly(10, 3)
     assert "Fires at the door!" in text(await t.ok(t.ann, "cast", spell="ember dart", target="the door"))
     assert await t.reserve(t.ann) == 16
 
