@@ -13,6 +13,7 @@ from rules.text import fold
 from rules.wording import Named, Values, catalogue, drawn, everyone_in, facts, names_in, renamed, template
 
 _absent = partial(is_, None)
+_NO_FIGURES = {"roll": None, "result": None, "progress": None, "written_detail": ""}
 
 
 class Note(Frozen, serialize_by_alias=True):
@@ -22,7 +23,7 @@ class Note(Frozen, serialize_by_alias=True):
     name: str = Field(default="", exclude_if=not_)
     say: str = Field(default="", exclude_if=not_)
     """Its template. Stored notes hold these names, so one is never renamed or removed."""
-    values: Values = Field(default={}, exclude_if=not_)
+    values: Values = Field(default_factory=dict, exclude_if=not_)
     about: tuple[str, ...] = Field(default=(), exclude_if=not_, max_length=100)
     """Others in whose history it belongs, though it does not name them."""
     veil: str = Field(default="", exclude_if=not_)
@@ -59,10 +60,6 @@ class Note(Frozen, serialize_by_alias=True):
     def is_story(self) -> bool:
         return bool(self.say) and template(self.say).story
 
-    def in_words(self) -> "Note":
-        """For a card to rearrange. It is not for storing."""
-        return self.but(say="", values={}, veil="", label=self.label, text=self.text, detail=self.detail)
-
     def veiled(self) -> "Note":
         if verdict := getattr(self.roll, "verdict", ""):
             veil = verdict.lower()
@@ -70,7 +67,7 @@ class Note(Frozen, serialize_by_alias=True):
             veil = self.veil or ("quiet" if self.result is None and not isinstance(self.roll, StatCheck) else "rolled")
         shown = names_in(*template(self.say)[:2])
         values = {name: value for name, value in self.values.items() if name in shown}
-        return self.but(values=values, veil=veil, roll=None, result=None, progress=None, detail="")
+        return self.model_copy(update={"values": values, "veil": veil, **_NO_FIGURES})
 
     @property
     def concerns(self) -> set[str]:

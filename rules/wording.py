@@ -28,7 +28,7 @@ from rules.text import counted
 SOMEONE = "Someone"
 
 _VALUE = re.compile(r"\{(\w+)(?::([^{}]+))?\}")
-_PIECE = re.compile(rf"\[([^][]*)\]|{_VALUE.pattern}")
+_PART = re.compile(r"\[([^][]*)\]")
 
 
 class Named(Frozen):
@@ -42,7 +42,7 @@ class Said(Frozen):
     """A template's text, as a value in another."""
 
     say: Annotated[str, Field(max_length=64)]
-    values: "Values" = {}
+    values: "Values" = Field(default_factory=dict)
 
 
 Item = int | FiniteFloat | Annotated[str, Field(max_length=8000)] | Named | Said
@@ -124,14 +124,29 @@ def _written(value: Value, how: str) -> str:
     return f"{value:+,}" if how == "+" else f"{value:,}"
 
 
-def drawn(text: str, values: Mapping[str, Value]) -> str:
-    def piece(found: re.Match[str]) -> str:
-        part, name, how = found.groups()
-        if part is not None:
-            return _PIECE.sub(piece, part) if names_in(part) <= values.keys() else ""
-        return _written(values[name], how or "") if name in values else ""
+class _Piece(NamedTuple):
+    needs: frozenset[str]
+    words: str
+    value: str = ""
+    how: str = ""
 
-    return _PIECE.sub(piece, text).strip()
+
+@cache
+def _pieces(text: str) -> tuple[_Piece, ...]:
+    pieces = []
+    for optional, part in enumerate(_PART.split(text)):
+        needs, (*split, last) = names_in(part) if optional % 2 else frozenset(), _VALUE.split(part)
+        pieces += [_Piece(needs, split[at], split[at + 1], split[at + 2] or "") for at in range(0, len(split), 3)]
+        pieces += [_Piece(needs, last)] if last else []
+    return tuple(pieces)
+
+
+def drawn(text: str, values: Mapping[str, Value]) -> str:
+    return "".join(
+        words + _written(values[value], how) if value in values else words
+        for needs, words, value, how in _pieces(text)
+        if needs <= values.keys()
+    ).strip()
 
 
 def everyone_in(value: Value) -> Iterator[Named]:

@@ -11,7 +11,8 @@ from tests.table import open_table, text
 
 LONG = "Ottoline von Überall-und-Nirgendwo, Keeper of the 🔑 (retired) III"[:64]
 NOT_UNDERSTOOD = re.compile(
-    r"⚠️.*(no \w+( \w+)? (called|on)|no such|not dice|Several|Did you mean|is not prepared|needs \w+ \d|not a (Type|School))"
+    r"⚠️.*(no \w+( \w+)? (called|on)|no such|not dice|Several|Did you mean"
+    r"|is not prepared|needs \w+ \d|not a (Type|School))"
 )
 # What a command needs besides the option under test, for that option to be read at all.
 BESIDE = {

@@ -7,7 +7,8 @@ from itertools import islice
 from pydantic_core import from_json
 
 from bot.play import campaigns, history, rolls, roster, wards
-from bot.play.attempts import contests, ruling
+from bot.play.attempts.completions import contestable as contestable
+from bot.play.attempts.completions import finished as finished
 from bot.play.scene import Scene
 from rules.arcanist.spell import SCHOOLS, TYPES, Requirements, Spell
 from rules.base import Refusal
@@ -122,16 +123,6 @@ def schools(_: Scene, typed: str, __: str | None) -> Choices:
 
 def types(_: Scene, typed: str, __: str | None) -> Choices:
     return among(typed, TYPES)
-
-
-def contestable(scene: Scene, typed: str, _: str | None) -> Choices:
-    return _matching(typed, ((held.label, held.key) for held in contests.in_force(scene) if not held.wild))
-
-
-def finished(scene: Scene, typed: str, _: str | None) -> Choices:
-    scene.require_gm()
-    attempts = ruling.finished(scene)
-    return _matching(typed, ((f"{one.leader.name}: {one.request.intent or one.kind}", one.key) for one in attempts))
 
 
 def warded(scene: Scene, typed: str, _: str | None) -> Choices:

@@ -19,7 +19,7 @@ from rules.character import Character
 from rules.encounter import Encounter
 from rules.fluxon.attempt import Attempt, Step
 from rules.fluxon.wards import Ward
-from rules.notes import Note
+from rules.notes import Note, say
 
 
 def _from_things(scene: Scene, traces: Traces) -> None:
@@ -70,6 +70,7 @@ def _from_journal(scene: Scene, traces: Traces) -> set[int]:
         if (entry, touched, changes) != old[:3]:
             journal.rewrite(things, number, old.entry, entry, touched, changes)
             interactions |= {old.interaction} if entry != old.entry else set()
+    journal.drop_topics(things, traces.topics)
     return interactions
 
 
@@ -123,7 +124,7 @@ def _step_out(there: Scene) -> list[Scene]:
     if there.is_gm:
         scene = anonymous()
         scene.site = _table_of(scene)
-        scene.tell(None, "", f"A GM has left {there.campaign.name}. /campaign gm names another.")
+        scene.tell(None, say("common.gm_left", campaign=there.campaign.name))
         record(scene, "privacy erase")
     for scene in scenes:
         for debt in scene.debts:

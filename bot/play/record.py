@@ -74,4 +74,3 @@ def record(scene: Scene, action: str) -> None:
         journal.append(scene.things, entry_of(scene, action), scene.caller.interaction)
     else:
         journal.record(scene.things, entry_of(scene, action), scene.caller.interaction or None, scene.undoable)
-    journal.forget_changes(scene.things)

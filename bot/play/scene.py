@@ -163,4 +163,7 @@ class Scene:
 
 def _note(who: Character | None, what: Note | str, text: str, more: dict[str, Any]) -> Note:
     more |= {"who": who.key, "name": who.name} if who else {}
-    return what.but(**more) if isinstance(what, Note) else Note(label=what, text=text, **more)
+    if not isinstance(what, Note):
+        return Note(label=what, text=text, **more)
+    # These are checked already, and nearly every note has nothing else.
+    return what.model_copy(update=more) if more.keys() <= {"who", "name", "roll"} else what.but(**more)

@@ -17,6 +17,5 @@ def traces_of(scene: Scene) -> Traces:
 
 def entries_of(scene: Scene, traces: Traces) -> list[int]:
     """Every entry that is by them, for them or names them, oldest first. Only indexes are read."""
-    topics = [f"user:{traces.user}", *(f"{who}:{key}" for key in traces.keys for who in ("open", "secret"))]
-    found = (number for topic in topics for number in journal.numbers_under(scene.things, topic))
+    found = (number for topic in traces.topics for number in journal.numbers_under(scene.things, topic))
     return sorted({*found, *journal.numbers_by(scene.things, traces.user)})

@@ -105,11 +105,13 @@ class Entry(Frozen):
         for posting in self.private.ledger:
             topics |= {"ledger", f"ledger:{posting.who}", f"ledger:user:{posting.owner}"}
         if self.beats(self.story):
-            topics |= {"story:gm", "story"} if self.beats(self.public) else {"story:gm"}
+            topics.add("story" if self.beats(self.public) else "story:gm")
             topics |= {f"story:user:{one.owner}" for one in self.private.whispers if one.note.is_story}
         if self.head.action == "delete":
             topics.add("deleted")
-        return topics | {f"secret:{key}" for note in self.secret.story for key in note.concerns}
+        # Each topic is another page to write, and a GM reads the open ones too.
+        secret = {key for note in self.secret.story for key in note.concerns}
+        return topics | {f"secret:{key}" for key in secret if f"open:{key}" not in topics}
 
 
 class Touched(Frozen):

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter
 
+from bot.store import campaigns
 from bot.store.entries import Change, Entry, Posting, Touched
 from bot.store.shelves import SHELVES, Thing, kind_of
 from bot.store.things import Things
@@ -15,6 +16,9 @@ from rules.text import fold
 
 REACH = 500
 """How many of a campaign's entries keep their changes, and so can be undone."""
+TIDIED_EVERY = 64
+_UNTIDIED = 4 * TIDIED_EVERY
+"""How many more can be waiting to lose theirs."""
 
 _NOTES = TypeAdapter(tuple[Note, ...])
 _CHANGES = TypeAdapter(list[Change])
@@ -76,7 +80,10 @@ def _insert(things: Things, entry: Entry, interaction: int | None, touched: Touc
         "INSERT INTO journal VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         (things.campaign, interaction, entry.undone, *_parts(entry), touched.model_dump_json(), changes),
     )
-    _index(things, cursor.lastrowid or 0, entry)
+    _index(things, number := cursor.lastrowid or 0, entry)
+    if number % TIDIED_EVERY == 0 and (interaction or changes):
+        for campaign in campaigns.everything(things.db):
+            forget_changes(Things(things.db, campaign), _UNTIDIED)
 
 
 def record(things: Things, entry: Entry, interaction: int | None, undoable: bool) -> None:
@@ -90,7 +97,7 @@ def append(things: Things, entry: Entry, interaction: int | None = None) -> None
     _insert(things, entry, interaction, Touched(), None)
 
 
-def forget_changes(things: Things, limit: int = 1) -> None:
+def forget_changes(things: Things, limit: int) -> None:
     """Of the entries that have left undo's reach. An erasure then has only the latest to look through."""
     beyond = "SELECT id FROM journal WHERE campaign = ? ORDER BY id DESC LIMIT ? OFFSET ?"
     query = f"UPDATE journal SET changes = NULL WHERE id IN ({beyond}) AND changes IS NOT NULL"
@@ -146,6 +153,12 @@ def under(things: Things, topics: Sequence[str], after: int) -> Iterator[Entry]:
 
 def numbers_under(things: Things, topic: str) -> list[int]:
     return [number for (number,) in things.db.execute(_under([topic], 3), (things.campaign, 0, topic))]
+
+
+def drop_topics(things: Things, topics: Sequence[str]) -> None:
+    things.db.executemany(
+        "DELETE FROM topics WHERE campaign = ? AND topic = ?", [(things.campaign, one) for one in topics]
+    )
 
 
 def has_topic(things: Things, topic: str) -> bool:
@@ -219,7 +232,7 @@ def whole(things: Things, number: int) -> Whole:
 
 def in_reach(things: Things) -> list[int]:
     query = "SELECT id FROM journal WHERE campaign = ? ORDER BY id DESC LIMIT ?"
-    return [number for (number,) in things.db.execute(query, (things.campaign, REACH))]
+    return [number for (number,) in things.db.execute(query, (things.campaign, REACH + _UNTIDIED))]
 
 
 def characters_of(things: Things, user: int) -> set[str]:

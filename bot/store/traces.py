@@ -24,6 +24,10 @@ class Traces:
     def _nameless(self) -> dict[str, Named]:
         return dict.fromkeys(self.keys, _NOBODY)
 
+    @property
+    def topics(self) -> list[str]:
+        return [f"user:{self.user}", *(f"{who}:{key}" for key in self.keys for who in ("open", "secret"))]
+
     def note(self, note: Note) -> Note:
         return note.naming(self._nameless)
 

@@ -2,8 +2,6 @@
 
 import re
 
-import discord
-
 from bot.play.history import recap
 from tests.journal.helpers import can_press, history_pages, narrated, undo_offer, whole_history
 from tests.table import replies, text
@@ -14,7 +12,7 @@ async def test_history_has_intents_real_times_and_narration_under_its_character(
     await narrated(t, t.ann, "Ada", "A bridge of ice", "The river stands still.")
     told = text(await t.ok(t.ben, "history", character="Ada"))
     assert "A bridge of ice" in told and "The river stands still." in told
-    assert abs(int(re.search(r"<t:(\d+):f>", told)[1]) - discord.utils.utcnow().timestamp()) < 60
+    assert abs(int(re.search(r"<t:(\d+):f>", told)[1]) - t.card().created_at.timestamp()) < 60
 
 
 async def test_long_narrations_are_whole_and_paging_skips_nothing(t):

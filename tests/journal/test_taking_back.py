@@ -53,6 +53,7 @@ async def test_undo_reaches_past_a_flood_by_page_and_by_character(t, brawl):
 
 async def test_an_action_out_of_reach_keeps_its_words_but_not_its_changes(t, monkeypatch):
     monkeypatch.setattr(journal, "REACH", 3)
+    monkeypatch.setattr(journal, "TIDIED_EVERY", 1)
     await t.ok(t.ann, "character create", name="Ada")
     offer = (await t.ok(t.gm, "gm undo")).response
     for level in range(1, 4):

@@ -108,6 +108,9 @@ async def test_erasure_reaches_the_journal_and_the_disk_and_undo_brings_nothing_
     await t.step(t.ann, (await t.ok(t.ann, "privacy erase")).response, "Confirm")
     await t.refused(t.press(t.gm, earlier, "Confirm"), "no longer be undone")
     stored = b"".join(file.read_bytes() for file in t.folder.glob(f"{t.guild.id}.db*")).lower()
+    # The GM typed that, so it is theirs.
+    assert b"quillon grins." in stored
+    stored = stored.replace(b"quillon grins.", b"")
     for trace in ("quillon", "zephyrine", "ephemera", "marzipan", str(t.ann.id), '"ann"'):
         assert trace.encode() not in stored, trace
     assert "1 member" in text(t.card("Bo")) and "Nobody has joined" in text(t.tracker())

@@ -61,6 +61,7 @@ async def test_a_name_inside_another_name_or_the_games_own_words_stays(t):
     await t.arcanist(t.ben, "Arya Stark", "Ember Dart")
     await t.ok(t.gm, "gm wards", subject="Arya Stark, Stark", rating=2)
     await t.ok(t.gm, "gm wards", subject="Duke", rating=3)
+    t.dice.exactly(10, 3)
     await t.ok(t.ben, "cast", spell="Ember Dart", target="Arya Stark")
     await erase(t, t.ann)
     await erase(t, nicknamed)
@@ -71,7 +72,7 @@ async def test_a_name_inside_another_name_or_the_games_own_words_stays(t):
     assert "Ember Dart" in offered[0] and "Duke" in offered[1]
 
 
-async def test_it_reaches_quirks_labels_undo_notices_and_a_group_that_was_left(t):
+async def test_it_reaches_undo_notices_and_a_group_that_was_left_but_not_others_quirks_and_labels(t):
     await t.fluxon(t.ann, "Quillon")
     await t.fluxon(t.ben, "Bo")
     await t.ok(t.gm, "gm quirk", character="Bo", quirk="Obsessed with Quillon")
@@ -87,7 +88,8 @@ async def test_it_reaches_quirks_labels_undo_notices_and_a_group_that_was_left(t
     words, before = ("Quillon", "marzipan", "Landlord", "Zither"), await exported(t)
     await erase(t, t.ann)
     after = await exported(t)
-    assert [word for word in words if word in before and word not in after] == list(words)
+    assert [word for word in words if word in before and word not in after] == list(words[1:])
+    assert "Obsessed with Quillon" in after and '"name":"Quillon"' not in after
 
 
 async def test_a_group_keeps_anothers_request(t):
@@ -196,6 +198,7 @@ async def test_the_words_of_a_deleted_characters_ended_ward_are_erased(t):
 
 async def test_an_undo_notice_is_erased_though_there_is_a_namesake(t):
     await t.arcanist(t.ann, "Quillon", "Ember Dart")
+    t.dice.exactly(10, 3)
     await t.ok(t.ann, "cast", spell="Ember Dart", target="my landlord Marzipan")
     await t.step(t.gm, (await t.ok(t.gm, "gm undo")).response, "Confirm")
     await t.ok(t.gm, "character create", name="Quillon", npc=True)

@@ -180,6 +180,11 @@ GM_ONLY = {
     "gm table": {},
     "gm undo": {},
     "gm reveal": {},
+    "gm party": {},
+    "gm note": {"character": "Ada", "text": "Cursed"},
+    "combat add": {"name": "Goblin", "hp": 5},
+    "combat edit": {"target": "Ada", "initiative": 3},
+    "spell rest": {"party": True},
     "campaign rules": {"bias_days": 1},
     "campaign export": {},
     "character create": {"name": "Spy", "npc": True},
@@ -188,6 +193,7 @@ GM_ONLY = {
 
 async def test_gm_commands_refuse_players_and_managers(t):
     await t.fluxon(t.ann, "Ada")
+    await t.ok(t.gm, "combat start")
     assert {f"gm {one.name}" for one in t.bot.tree.get_command("gm").commands} <= GM_ONLY.keys()
     for command, options in GM_ONLY.items():
         for member in (t.ann, t.admin):

@@ -29,7 +29,7 @@ class Beat(NamedTuple):
 def _entries(scene: Scene, since: Since) -> Iterator[Entry]:
     """Newest first."""
     user = scene.caller.user
-    topics = ["story:gm"] if scene.is_gm else ["story", f"story:user:{user}"]
+    topics = ["story", "story:gm" if scene.is_gm else f"story:user:{user}"]
     after = max(journal.numbers_by(scene.things, user, 1), default=0) if since == "me" else 0
     start = scene.caller.at - _SECONDS[since] if since in _SECONDS else 0
     entries = journal.under(scene.things, topics, after)

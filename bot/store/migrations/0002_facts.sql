@@ -30,8 +30,7 @@ WITH told AS (
     )
 )
 INSERT OR IGNORE INTO topics
-SELECT campaign, 'story:gm', id FROM told
-UNION ALL SELECT campaign, 'story', id FROM told WHERE public != '[]';
+SELECT campaign, iif(public = '[]', 'story:gm', 'story'), id FROM told;
 
 -- A narration belongs in the history of those who made the attempt.
 INSERT OR IGNORE INTO topics
