@@ -64,15 +64,14 @@ def test_every_template_that_the_code_names_exists():
 
 
 def test_no_code_tells_a_sentence():
-    for call in CALLS:
-        name = getattr(call.func, "attr", getattr(call.func, "id", ""))
-        if name in ("tell", "whisper", "confide"):
-            assert not any(
-                isinstance(one, ast.Constant | ast.JoinedStr) and ast.unparse(one)[-1] in "'\"" for one in call.args
-            ), ast.unparse(call)
-        # The one exception serves callers that still give a label and a text.
-        if name in ("tell", "whisper", "confide", "Note") and ast.unparse(call) != "Note(label=what, text=text, **more)":
-            assert not {"label", "text", "detail"} & {keyword.arg for keyword in call.keywords}, ast.unparse(call)
+    names = ("tell", "whisper", "confide", "Note")
+    telling = [call for call in CALLS if getattr(call.func, "attr", getattr(call.func, "id", "")) in names]
+    assert len(telling) > 100
+    for call in telling:
+        worded = [keyword.value for keyword in call.keywords if keyword.arg in ("label", "text", "detail")]
+        for given in (*call.args, *worded):
+            literal = isinstance(given, ast.JoinedStr) or isinstance(getattr(given, "value", None), str)
+            assert not literal, ast.unparse(call)
 
 
 def test_random_play_stores_no_words_and_no_entry_without_a_note():
