@@ -110,6 +110,7 @@ FILES: dict[str, dict[str, tuple[str, Callable[[], str | bytes]]]] = {
         "extra fields": ("zip", lambda: zipped(names("#.txt", 16), extra=b"\x99\x99\0\0" * 16_000)),
         "many full sheets": ("sheet", lambda: zipped(names("#.gcs", 200), skills(300))),
         "many plain sheets": ("sheet", lambda: zipped(names("#.gcs", 200), skills(300, "Lore"))),
+        "sheets of empty lists": ("sheet", lambda: zipped(names("#.gcs", 10), f'{GCS}"x":[[]{",[]" * 199_000}]}}')),
         "many exports": (
             "sheet",
             lambda: zipped(names("#.json", 200), EXPORT + '"skills":{' + each(f'"{SHORT_STACK}#":1', 500, ",") + "}}"),

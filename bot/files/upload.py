@@ -64,10 +64,14 @@ def decode(data: bytes) -> str:
     return text
 
 
+def json_values(data: bytes) -> int:
+    """Counted in the text, since building the values is what takes the memory."""
+    return sum(map(data.count, b",[{"))
+
+
 def load_json(data: bytes, budget: Budget | None = None) -> Any:
     text = decode(data)
-    # Counted in the text, since building the values is what takes the memory.
-    (budget or Budget()).spend(sum(map(data.count, b",[{")))
+    (budget or Budget()).spend(json_values(data))
     try:
         document = json.loads(text)
     except json.JSONDecodeError as error:

@@ -169,7 +169,7 @@ def test_a_flooded_file_is_refused_in_a_few_words(kind, monkeypatch):
         (b"PK\x03\x04" + b"PK\x01\x02" * 20_001, "20,000 files"),
         (zipped({"a.gcs": b" " * (2 * MAX_BYTES + 1)}), "too large once unpacked"),
         (zipped({f"{number}.gcs": "{}" for number in range(201)}), "the limit is 200"),
-        (zipped({f"{number}.gcs": b"{" + b"," * (MAX_VALUES // 2) for number in range(2)}), "too many values"),
+        (zipped({f"{number}.gcs": b"{" + b"," * (MAX_VALUES // 2) for number in range(8)}), "too many values"),
     ],
     ids=["attributes", "directives", "entries", "unpacked", "sheets", "shared values"],
 )

@@ -220,3 +220,34 @@ def test_a_zip_names_each_sheet_that_it_cannot_read():
     message = refusal(read_characters, zipped({"a.gcs": WARRIOR, "old.gcs": gcs(version=1), "cut.gcs": WARRIOR[:99]}))
     assert "old.gcs: This sheet is from an older GCS" in message and "cut.gcs: This file is not valid JSON" in message
     assert "no character sheets" in refusal(read_characters, zipped(GEAR))
+
+
+def test_a_technique_of_a_later_gcs_names_its_skill_in_a_comparison():
+    def feint(parent, level):
+        return skill("Feint", level, default={"type": "skill", "name": {"compare": "is", "qualifier": parent}})
+
+    sheet = read_sheet(gcs(skills=[feint("Judo", 14), feint("Rapier", 12)]))
+    assert (sheet.skills, sheet.remarks) == ({"Feint": 14, "Feint (Judo)": 14, "Feint (Rapier)": 12}, ())
+
+
+@pytest.mark.parametrize("field", ["description", "tech_level", "difficulty", "default", "quantity", "cr", "weapons"])
+def test_a_detail_in_an_unknown_form_is_named_and_does_not_cost_the_sheet(field):
+    sheet = read_sheet(gcs(skills=[skill("Stealth", 13, **{field: [[1]]})], calc={"dodge": "high"}))
+    assert sheet.skills == {"Stealth": 13}
+    assert sheet.remarks == (f"Left out where they are in a form that Fluxbot does not know: calc, {field}.",)
+
+
+def test_a_sheet_with_too_many_spells_keeps_the_best():
+    sheet = read_sheet(gcs(spells=[skill("Spark", 9), *(skill(f"Charm {number}", 12) for number in range(500))]))
+    assert (len(sheet.spells), sheet.remarks) == (500, ("Left out, as a sheet holds 500 spells: Spark.",))
+
+
+def test_a_sheet_that_stores_no_dodge_says_so():
+    early = json.dumps(json.loads(WARRIOR) | {"calc": None}).encode()
+    assert "The file stores no Dodge: set it with /character attribute." in read_sheet(early).remarks
+
+
+def test_a_zip_holds_200_monsters_of_ordinary_size_but_a_single_file_is_counted_in_full():
+    monster = json.dumps(json.loads(WARRIOR) | {"notes": [0] * 3000}).encode()
+    assert len(read_characters(zipped({f"{number}.gcs": monster for number in range(200)})).sheets) == 200
+    assert "too many values" in refusal(read_sheet, gcs(notes=[0] * 400_000))

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
 
 from pydantic import ValidationError
 
@@ -11,7 +10,7 @@ from bot.files.sheet import Sheet
 from bot.files.sheets.arcanotech import read_arcanotech
 from bot.files.sheets.gca import read_gca
 from bot.files.sheets.gcs import read_gcs, too_old
-from bot.files.upload import Budget, decode, load_json, require_size
+from bot.files.upload import Budget, decode, json_values, load_json, require_size
 from bot.files.xml_file import load_xml
 from bot.files.yaml_file import YamlReader
 from rules.base import Refusal, explain
@@ -21,6 +20,7 @@ ACCEPTED = (
     "or a file from /character export."
 )
 NOT_A_SHEET = f"This file is not a character sheet, or is only part of one. {ACCEPTED}"
+_SKIMMED = 4
 _DOCUMENTS = (b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"RIFF", b"PK\x03\x04")
 
 
@@ -39,14 +39,19 @@ def read_sheet(data: bytes, budget: Budget | None = None) -> Sheet:
     opening, budget = decode(data).lstrip()[:20], budget or Budget()
     with correctable():
         if opening.startswith(("{", "//", "/*", "```json")):
-            return _from_json(load_json(data, budget), budget)
+            return _from_json(data, budget)
         if opening.startswith("<"):
             return _from_xml(decode(data).lstrip(), budget)
         return _from_text(opening, data, budget)
 
 
-def _from_json(document: dict[str, Any], budget: Budget) -> Sheet:
+def _from_json(data: bytes, budget: Budget) -> Sheet:
+    # Most of a GCS file is parsed and never read, which is cheap. In a zip, only an export's values count in full.
+    values = json_values(data)
+    budget.spend(skimmed := values // _SKIMMED)
+    document = load_json(data)
     if document.get("format") == FORMAT:
+        budget.spend(values - skimmed)
         return sheet_from_export(document)
     if str(document.get("format")).startswith("fluxbot"):
         raise Refusal("This Fluxbot file is not a single character. Attach one from /character export.")

@@ -37,13 +37,13 @@ def read_gcs(document: dict[str, Any], budget: Budget | None = None) -> Sheet:
             f"This is GCS file version {clipped(version)}, and Fluxbot reads versions 2 to {NEWEST}. "
             "Ask whoever hosts it to upgrade, or type the figures in with /character create."
         )
-    budget = budget or Budget()
+    budget, odd = budget or Budget(), set[str]()
     try:
-        character = Document.model_validate(document)
+        character = Document.read(document, odd)
         budget.spend(A_ROW * (len(character.attributes) + len(character.locations)))
-        skills, spells = (list(_rows(document.get(name), budget)) for name in ("skills", "spells"))
-        traits = list(_rows(document.get("traits") or document.get("advantages"), budget))
-        equipment = list(_rows(document.get("equipment"), budget, equipment=True))
+        skills, spells = (list(_rows(document.get(name), budget, odd)) for name in ("skills", "spells"))
+        traits = list(_rows(document.get("traits") or document.get("advantages"), budget, odd))
+        equipment = list(_rows(document.get("equipment"), budget, odd, equipment=True))
     except ValidationError as error:
         field = " ".join(part for part in error.errors()[0]["loc"] if isinstance(part, str))
         raise _damaged(clipped(field) or "a skill or trait") from None
@@ -53,6 +53,7 @@ def read_gcs(document: dict[str, Any], budget: Budget | None = None) -> Sheet:
     if not scores:
         raise Refusal("This sheet stores no attribute values. Open it in GCS, save it, and import it again.")
     remarks: list[str] = []
+    remark(remarks, "Left out where they are in a form that Fluxbot does not know", sorted(odd))
     remark(
         remarks,
         "Left out, having no value",
@@ -63,7 +64,7 @@ def read_gcs(document: dict[str, Any], budget: Budget | None = None) -> Sheet:
     return gurps_sheet(
         f"GCS (file version {version})",
         character.profile.name,
-        scores | _defences(character, remarks),
+        scores | _defences(character, scores, remarks),
         [row.skill for row in skills],
         [row.trait for row in traits],
         hp=floor(stored["HP"].current) if "HP" in stored else None,
@@ -74,11 +75,13 @@ def read_gcs(document: dict[str, Any], budget: Budget | None = None) -> Sheet:
     )
 
 
-def _defences(character: Document, remarks: list[str]) -> dict[str, int]:
+def _defences(character: Document, scores: dict[str, int], remarks: list[str]) -> dict[str, int]:
     defences = {}
     if character.calc.dodge:
         defences["Dodge"] = int(character.calc.dodge[0])
         remarks.append("Dodge is the unencumbered figure, since GCS does not store the load.")
+    elif "DX" in scores:
+        remarks.append("The file stores no Dodge: set it with /character attribute.")
     dr = next((part.calc.dr for part in character.locations if fold(part.id[:20]).strip(".") == "torso"), None)
     if isinstance(dr, dict):
         kinds, dr = [kind for kind, more in dr.items() if more and kind != "all"], dr.get("all", 0)
@@ -90,14 +93,14 @@ def _damaged(part: str) -> Refusal:
     return Refusal(f"This GCS sheet is damaged: {part} is not as GCS writes it. Save it in GCS and import it again.")
 
 
-def _rows(rows: Any, budget: Budget, equipment: bool = False) -> Iterator[Row]:
+def _rows(rows: Any, budget: Budget, odd: set[str], equipment: bool = False) -> Iterator[Row]:
     """The rows in force. A container is only a heading, unless it is equipment, and what it holds goes off with it."""
     waiting = list(reversed(_listed(rows)))
     for _ in range(MAX_ENTRIES):
         if not waiting:
             return
         fields = waiting.pop()
-        row = Row.model_validate(fields)
+        row = Row.read(fields, odd)
         budget.spend(A_ROW * (1 + len(row.weapons)))
         if row.carried if equipment else not row.disabled:
             children = _listed(fields.get("children"))

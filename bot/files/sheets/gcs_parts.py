@@ -1,9 +1,9 @@
 """The little that is read of each part of a GCS file. GCS leaves out whatever is empty, zero or false."""
 
 import re
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, ValidationError, field_validator, model_validator
 
 from bot.files.sheets.attacks import Strike, defence
 from bot.files.sheets.gurps import Entry, specialised
@@ -17,6 +17,20 @@ def floor(number: float | None) -> int | None:
 
 
 class _Part(Frozen, extra="ignore", allow_inf_nan=False, coerce_numbers_to_str=True):
+    DISPENSABLE: ClassVar[frozenset[str]] = frozenset()
+    """Fields that a sheet is worth having without. GCS changes their shapes within one file version."""
+
+    @classmethod
+    def read(cls, fields: Any, left_out: set[str]) -> Self:
+        try:
+            return cls.model_validate(fields)
+        except ValidationError as error:
+            odd = {str(one["loc"][0]) if one["loc"] else "" for one in error.errors()}
+            if not odd <= cls.DISPENSABLE:
+                raise
+        left_out |= odd
+        return cls.model_validate({name: value for name, value in fields.items() if name not in odd})
+
     @model_validator(mode="before")
     @classmethod
     def _null_is_absent(cls, fields: Any) -> Any:
@@ -57,8 +71,16 @@ class Default(_Part):
     name: str = ""
     specialization: str = ""
 
+    @field_validator("name", "specialization", mode="before")
+    @classmethod
+    def _as_text(cls, written: Any) -> Any:
+        """Later releases of GCS write a comparison here: {"compare": "is", "qualifier": "Judo"}."""
+        return written.get("qualifier") or "" if isinstance(written, dict) else written
+
 
 class Row(_Part):
+    DISPENSABLE = frozenset(("description", "tech_level", "difficulty", "default", "quantity", "cr", "weapons"))
+
     id: str = ""
     type: str = ""
     name: str = ""
@@ -148,6 +170,8 @@ class Profile(_Part):
 
 
 class Document(_Part):
+    DISPENSABLE = frozenset(("settings", "calc"))
+
     profile: Profile = Profile()
     settings: Settings = Settings()
     attributes: Annotated[tuple[Attribute, ...], Field(max_length=5 * MAX_PARTS)] = ()

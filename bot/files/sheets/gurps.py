@@ -78,13 +78,17 @@ def gurps_sheet(
     (budget or Budget()).spend(sum(len(one) for one in names if not one.isascii()))
     notes, fighter = list(remarks), fighter or Fighter()
     (levels, bases), magic = _levels(skills, notes), _levels(spells, notes)
+    weakest = sorted(magic.levels, key=lambda spell: -magic.levels[spell])[MAX_SKILLS:]
+    remark(notes, f"Left out, as a sheet holds {MAX_SKILLS} spells", weakest)
+    for spell in weakest:
+        del magic.levels[spell]
     awareness, mastery = _take(levels, "awareness"), _take(levels, "mastery")
     controls = {
         label: trait.self_control
         for trait in sorted(traits, key=lambda trait: -(trait.self_control or 0))
         if 0 < (trait.self_control or 0) <= MAX_LEVEL and (label := clipped(trait.name.strip(), SKILL_LENGTH))
     }
-    for kind, listed in (("skills", levels), ("spells", magic.levels), ("self-control rolls", controls)):
+    for kind, listed in (("skills", levels), ("self-control rolls", controls)):
         if len(listed) > MAX_SKILLS:
             raise Refusal(f"This sheet has more than {MAX_SKILLS} {kind}. Remove some and import it again.")
     psi = [skill for skill in levels if looks_like_flux_psi(skill)]
