@@ -3,7 +3,7 @@
 from bot.play import codex, roster, spell_notes
 from bot.play.combat import field, order, strikes, targets
 from bot.play.scene import Scene
-from bot.play.sheets import figures
+from bot.play.sheets import figures, titles
 from rules.arcanist import casting as rules
 from rules.arcanist.arcanist import Aim, Concentration
 from rules.arcanist.spell import Spell
@@ -107,11 +107,11 @@ def prepare(scene: Scene, character: Character, spell: Spell) -> Character:
 
 def unprepare(scene: Scene, character: Character, typed: str) -> Character:
     arcanist = character.as_arcanist()
-    if (name := match(typed, arcanist.prepared)) is None:
+    if len(meant := titles.called(typed, arcanist.prepared)) != 1:
         hint = suggestion(typed, arcanist.prepared)
         raise Refusal(f"{tidy(typed)} is not prepared.{hint} See what is with /spell list.")
     require_safety(scene, character)
-    if name not in arcanist.swappable:
+    if (name := meant[0]) not in arcanist.swappable:
         raise Refusal(f"{name} is being gathered. Let it fire, or end it with /spell interrupt.")
     # Undoing this needs the spell to be in the codex still.
     scene.things.relied_on.add((Spell, fingerprint(name)))

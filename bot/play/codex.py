@@ -18,10 +18,14 @@ from rules.text import fingerprint, fold, suggestion, tidy
 from rules.wording import phrase
 
 
+def _unknown(scene: Scene, name: str) -> Refusal:
+    hint = suggestion(name, (one.label for one in scene.things.listed(Spell)))
+    return Refusal(f"The codex has no spell called {tidy(name)}.{hint} Browse it with /spell list.")
+
+
 def spell(scene: Scene, name: str) -> Spell:
-    if (found := scene.things.get(Spell, fingerprint(name))) is None:
-        hint = suggestion(name, (one.label for one in scene.things.listed(Spell)))
-        raise Refusal(f"The codex has no spell called {tidy(name)}.{hint} Browse it with /spell list.")
+    if (found := slots.Codex(scene).spell(name)) is None:
+        raise _unknown(scene, name)
     return found
 
 
@@ -69,7 +73,8 @@ def write(scene: Scene, name: str, fields: dict[str, Any]) -> Spell:
 def remove(scene: Scene, name: str) -> None:
     scene.require_gm()
     key = fingerprint(name)
-    gone = scene.things.get(Spell, key) or scene.things.get(Gear, key) or spell(scene, name)
+    if (gone := scene.things.get(Spell, key) or scene.things.get(Gear, key)) is None:
+        raise _unknown(scene, name)
     scene.things.drop(gone)
     _free_slots(scene, [gone.name] if isinstance(gone, Spell) else [])
     scene.confide(None, say("codex.removed", name=gone.name, spell=isinstance(gone, Spell)))

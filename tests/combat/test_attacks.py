@@ -289,3 +289,23 @@ async def test_the_ready_made_characters_can_attack(t):
     await t.ok(t.ann, "attack", target="ben")
     await t.ok(t.ben, "attack", target="ann")
     assert await hp(t, "ann", "ben") == [5, 4]
+
+
+async def test_a_weapons_plain_name_takes_its_last_use_or_else_its_first(t):
+    await gurps(t, t.ann, "Ada")
+    for name in ("Spear (Thrust)", "Spear (Thrown)"):
+        await t.ok(t.ann, "character attack", name=name, damage="1d imp", level=12)
+    for using, used in (("spear", "Thrust"), ("spear (thrown)", "Thrown"), ("Spear", "Thrown")):
+        t.dice.totals(15)
+        assert f"Spear ({used})" in text(await t.ok(t.ann, "attack", using=using))
+    await t.refused(t.do(t.ann, "attack", using="Spe"), "no attack called Spe")
+
+
+async def test_a_spell_answers_to_its_title_if_only_one_has_it(t):
+    for name in ("Blaze", "Blaze IV - Nova", "Frost - Rime", "Frost - Hail"):
+        await write_spell(t, name)
+    await arcanotech(t, t.ann, "Ada", "blaze iv")
+    assert "Blaze IV - Nova" in text(await t.ok(t.ann, "cast", spell="Blaze IV"))
+    assert "Blaze IV - Nova" in text(await t.ok(t.ann, "spell unprepare", spell="Blaze IV"))
+    await t.refused(t.do(t.ann, "spell prepare", spell="Frost"), "no spell called Frost")
+    await t.refused(t.do(t.gm, "gm spell", name="Blaze IV", remove=True), "no spell called Blaze IV")

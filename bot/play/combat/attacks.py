@@ -3,7 +3,7 @@
 from bot.play import roster
 from bot.play.combat import order, strikes, targets, telling
 from bot.play.scene import Scene
-from bot.play.sheets import figures
+from bot.play.sheets import figures, titles
 from rules.arcanist.arcanist import Aim
 from rules.arcanist.casting import Cause
 from rules.base import Refusal
@@ -26,13 +26,14 @@ def ready(scene: Scene, character: Character) -> list[Attack]:
 
 
 def _chosen(scene: Scene, character: Character, using: str) -> Attack:
-    attacks = ready(scene, character)
-    if (chosen := next((one for one in attacks if not using or match(using, [one.name])), None)) is None:
+    """Of one weapon's several uses, as of all attacks, the last one used is the default, or else the first."""
+    attacks = {one.name: one for one in ready(scene, character)}
+    if not (meant := titles.called(using, attacks) if using else list(attacks)):
         raise Refusal(
-            f"{character.name} has no attack called {tidy(using)}.{suggestion(using, (one.name for one in attacks))} "
+            f"{character.name} has no attack called {tidy(using)}.{suggestion(using, attacks)} "
             "Pick one from the list as you type, or add it with /character attack."
         )
-    return chosen
+    return attacks[meant[0]]
 
 
 def on_menu(scene: Scene, character: Character, key: str) -> str:

@@ -1,6 +1,5 @@
 """The spells that a sheet names, prepared from the codex whether it has them now or gains them later."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
@@ -8,12 +7,11 @@ from typing import NamedTuple
 
 from bot.play.scene import Scene
 from bot.play.sheets.telling import some
+from bot.play.sheets.titles import title_of
 from rules.arcanist.spell import Spell
 from rules.character import Character
 from rules.notes import say
 from rules.text import fingerprint, fold, match
-
-_SUBTITLE = re.compile(r" - |[:,]| \(")
 
 
 class Filled(NamedTuple):
@@ -30,11 +28,11 @@ class Codex:
     def _by_title(self) -> dict[str, list[str]]:
         keys = defaultdict(list)
         for one in self._things.listed(Spell):
-            keys[_SUBTITLE.split(fold(one.label))[0].strip()].append(one.key)
+            keys[title_of(one.label)].append(one.key)
         return keys
 
     def spell(self, name: str) -> Spell | None:
-        """A sheet may leave a subtitle off: "Blaze IV" for "Blaze IV - Nova"."""
+        """A subtitle may be left off, if that leaves no doubt."""
         if found := self._things.get(Spell, fingerprint(name)):
             return found
         keys = self._by_title.get(fold(name), [])
