@@ -11,6 +11,8 @@ from rules.notes import Note
 
 _MARKS = {(True, True): "🌟", (True, False): "✅", (False, False): "❌", (False, True): "💥"}
 _COLOURS = {(True, True): Colour.GOLD, (True, False): Colour.GOOD}
+_BESIDE_DICE = 20
+"""The longest heading that shares a phone's line with its dice."""
 
 
 def figures(parts: Sequence[Part], skill_first: bool) -> str:
@@ -35,7 +37,8 @@ def _roll_lines(roll: Check | StatCheck | Throw, heading: str) -> str:
     dice = f"🎲 {' '.join(map(str, roll.dice))}{kept} → **{roll.total:,}**"
     parts = figures(roll.parts, isinstance(roll, Check))
     if isinstance(roll, Throw) or roll.success is None:
-        return stack(stack(heading and bold(heading), dice, gap=" "), parts and f"*{parts}*")
+        gap = "\n" if len(heading) > _BESIDE_DICE else " "
+        return stack(stack(heading and bold(heading), dice, gap=gap), parts and f"*{parts}*")
     verdict, against = (_verdict(roll), roll.skill) if isinstance(roll, Check) else (roll.verdict, roll.difficulty)
     return stack(
         f"{_MARKS[roll.success, roll.critical]} {bold(stack(heading, verdict, gap=': '))}",
