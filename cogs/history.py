@@ -15,6 +15,7 @@ from bot.chat.commands import call_of, look, on_heavy
 from bot.chat.heavy import heavily
 from bot.chat.presses import Pressed, on
 from bot.play import completions, history, undo
+from bot.play.combat.undoing import whole_attack
 from bot.play.history import PAGE
 from bot.play.history.recap import Since, is_long
 from bot.play.scene import Scene
@@ -38,7 +39,7 @@ def _offer(scene: Scene, chosen: int | None, whose: Character | None = None, pag
     card = partial(undo_card, offered.items, whose=whose.key if whose else "", page=offered.number, more=offered.more)
     if chosen is None and not offered.items:
         return card(0, None, f"There is nothing to take back{f' for {whose.name}' if whose else ''}.")
-    number = offered.items[0][0] if chosen is None else chosen
+    number = whole_attack(scene, [number for number, _ in offered.items]) if chosen is None else chosen
     try:
         return card(number, undo.plan(scene, number))
     except Refusal as refusal:

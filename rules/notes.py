@@ -26,6 +26,8 @@ class Note(Frozen, serialize_by_alias=True):
     values: Values = Field(default_factory=dict, exclude_if=not_)
     about: tuple[str, ...] = Field(default=(), exclude_if=not_, max_length=100)
     """Others in whose history it belongs, though it does not name them."""
+    quoting: str = Field(default="", exclude_if=not_)
+    """Whose words it repeats to someone else. It is erased with them too."""
     veil: str = Field(default="", exclude_if=not_)
     """Set once the figures are taken out, to all that is left of the roll."""
     roll: Annotated[Check | StatCheck | Throw, Field(discriminator="kind")] | None = Field(
@@ -73,7 +75,7 @@ class Note(Frozen, serialize_by_alias=True):
     def concerns(self) -> set[str]:
         """The keys of everyone whom it is by, names or is about."""
         named = (one.key for value in self.values.values() for one in everyone_in(value))
-        return {self.who, *self.about, *named} - {""}
+        return {self.who, self.quoting, *self.about, *named} - {""}
 
     def naming(self, names: Mapping[str, Named]) -> Self:
         """With these names for those keys."""

@@ -8,12 +8,14 @@ from bot.cards.words import FIELD, columns, fitted, mention, plain, size, stack,
 from bot.play.history import PAGE, Seen
 from bot.play.roster import handle
 from bot.play.undo import Plan
+from bot.play.undo.news import headline, rules_restored
 from bot.store.entries import Entry, Posting
-from bot.store.records import Clock
-from bot.store.shelves import name_of
+from bot.store.records import Clock, House, Site
+from bot.store.shelves import Thing, name_of
 from rules.character import Character
 from rules.clock import moment
 from rules.fluxon.attempt import Attempt
+from rules.notes import say
 from rules.text import shortened
 
 BEFORE, AFTER = "<", ">"
@@ -79,6 +81,7 @@ def history_card(
 def _facts(character: Character) -> dict[str, object]:
     facts: dict[str, object] = {"name": character.name, "HP": character.hp, "quirks": len(character.quirks)}
     facts |= {"IQ": character.iq, "Will": character.will, "maximum HP": character.max_hp, **character.skills}
+    facts["conditions"] = " and ".join(one.name for one in character.fighting.conditions) or None
     if fluxon := character.fluxon:
         facts |= {
             "Awareness": fluxon.awareness,
@@ -107,26 +110,41 @@ def _shown(fact: object) -> object:
     return "none" if fact is None else fact
 
 
+def _site(site: Thing | None) -> dict[str, object]:
+    rating, unsafe = (site.rating, site.unsafe) if isinstance(site, Site) else (None, None)
+    safety = {True: "unsafe", False: "safe", None: "not set"}[unsafe]
+    return {"Flux Rating": "not set" if rating is None else rating, "safety": safety}
+
+
+def _moved(old: dict[str, object], new: dict[str, object]) -> str:
+    changed = (fact for fact in old | new if old.get(fact) != new.get(fact))
+    return ", ".join(f"{fact} {_shown(old.get(fact))} → {_shown(new.get(fact))}" for fact in changed)
+
+
+def _change(now: Thing | None, then: Thing | None, thing: Thing) -> str:
+    """Empty where there is nothing particular to say."""
+    if isinstance(now, Clock):
+        return f"The clock: {moment(now.minutes)} → {moment(then.minutes if isinstance(then, Clock) else 0)}"
+    if isinstance(thing, Site):
+        return (moved := _moved(_site(now), _site(then))) and f"The site: {moved}"
+    if isinstance(thing, House):
+        return note.text if (note := rules_restored(now, then)) else ""
+    if isinstance(now, Character) and isinstance(then, Character):
+        return (moved := _moved(_facts(now), _facts(then))) and f"{now.name}: {moved}"
+    if isinstance(now, Attempt) and isinstance(then, Attempt) and now.step != then.step:
+        return say("undo.attempt", leader=then.leader.name, step=then.step).text
+    return "" if now and then else f"{name_of(thing)}: {'comes back' if then else 'removed'}"
+
+
 def _changes(plan: Plan) -> Iterator[str]:
-    for now, then in plan.changes:
-        if isinstance(now, Clock):
-            yield f"The clock: {moment(now.minutes)} → {moment(then.minutes if isinstance(then, Clock) else 0)}"
-        elif isinstance(now, Character) and isinstance(then, Character):
-            old, new = _facts(now), _facts(then)
-            moved = [
-                f"{fact} {_shown(old.get(fact))} → {_shown(new.get(fact))}"
-                for fact in old | new
-                if old.get(fact) != new.get(fact)
-            ]
-            yield f"{now.name}: {', '.join(moved) or 'back as before'}"
-        elif isinstance(now, Attempt) and isinstance(then, Attempt) and now.step != then.step:
-            yield f"{name_of(now)}: {now.step} → {then.step}"
-        elif thing := now or then:
-            yield f"{name_of(thing)}: {'back as before' if now and then else 'comes back' if then else 'goes'}"
+    told = [(thing, _change(now, then, thing)) for now, then in plan.changes if (thing := now or then)]
+    yield from (line for _, line in told if line)
+    if rest := [name_of(thing) for thing, line in told if not line]:
+        yield f"Back as before: {' · '.join(rest)}"
 
 
 def _gist(entry: Entry) -> str:
-    return entry.story[0].gist if entry.story else "An action"
+    return headline(entry.story).gist if entry.story else "An action"
 
 
 def undo_card(

@@ -34,7 +34,7 @@ def _on_card(beats: Sequence[Beat]) -> Iterator[str]:
     for _, together in groupby(beats, lambda beat: beat.at // 3600):
         first, *rest = together
         told = (
-            stack(_SECRET * beat.secret + (heading and bold(f"{heading}:")), prose(beat.note.text), gap=" ")
+            _SECRET * beat.secret + stack(heading and bold(f"{heading}:"), prose(beat.note.text), gap=" ")
             for beat in (first, *rest)
             for heading in [_heading(beat.note)]
         )

@@ -42,10 +42,10 @@ def _is_gone(scene: Scene, address: str) -> bool:
 
 
 def _only_altered(scene: Scene, chain: list[int], addresses: set[str]) -> bool:
-    """Whether these are all characters whom the chain neither made nor removed."""
+    """Whether these are all characters who are still there, and whom the chain neither made nor removed."""
     changes = (change for number in chain for change in journal.changes(scene.things, number))
     whole = {f"{change.kind}:{change.key}" for change in changes if change.before is None or change.after is None}
-    return all(address.startswith("character:") and address not in whole for address in addresses)
+    return all(one.startswith("character:") and one not in whole and not _is_gone(scene, one) for one in addresses)
 
 
 def traced(scene: Scene, number: int) -> tuple[list[int], set[str]]:

@@ -1,6 +1,6 @@
 """Erasing one person from a server, for good."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
@@ -14,6 +14,7 @@ from bot.play.scene import Scene
 from bot.play.traces import SOMEONE, Traces, entries_of, traces_of
 from bot.progress import tracked
 from bot.store import campaigns, journal, outbox, staging
+from bot.store.entries import Change
 from bot.store.shelves import kind_of
 from rules.character import Character
 from rules.encounter import Encounter
@@ -53,17 +54,40 @@ def _under_the_same_wards(scene: Scene) -> Iterator[None]:
             things.put(attempt.with_secrets(wards=standing))
 
 
+def _fights(addresses: Iterable[str]) -> set[str]:
+    return {address for address in addresses if address.startswith(f"{kind_of(Encounter)}:")}
+
+
+def _harm_alone(changes: list[Change]) -> list[Change] | None:
+    """Of an action in a fight that cannot be turned back: the harm that it did can still be, if it did any."""
+    fight = [change for change in changes if change.kind == kind_of(Encounter)]
+    mustered = any(not change.after or "combatants" in change.after for change in fight)
+    harmed = any(change.before and change.after and "hp" in change.after for change in changes)
+    return [change for change in changes if change not in fight] if harmed and not mustered else None
+
+
 def _from_journal(scene: Scene, traces: Traces) -> set[int]:
     """Returns the interactions whose entries changed."""
     things, interactions = scene.things, set()
     # Their characters apart, what an action used must still exist if it is to be undone.
     own = {*traces.keys, str(traces.user)}
     gone = {f"{kind_of(model)}:{key}" for (model, key), _, after in things.changed() if not after and key not in own}
-    numbers = sorted({*entries_of(scene, traces), *journal.in_reach(things)})
+    numbers = sorted({*entries_of(scene, traces), *journal.in_reach(things)}, reverse=True)
+    fixed: set[str] = set()
+    """Fights that something later, and now permanent, has changed."""
     for number in tracked(numbers, len(numbers)):
         old = journal.whole(things, number)
         entry, touched = traces.entry(old.entry), traces.touched(old.touched)
         changes = old.changes if old.changes is None else traces.changes(old.changes)
+        fights = _fights((*touched.wrote, *touched.read))
+        if old.changes is not None and fights and (changes is None or not fixed.isdisjoint(touched.wrote)):
+            changes = (harm := _harm_alone(old.changes)) and traces.changes(harm)
+            if not entry.undone:
+                fixed |= _fights(touched.wrote)
+            if changes is not None:
+                touched = touched.without(fights)
+        elif changes is None and not entry.undone:
+            fixed |= _fights(touched.wrote)
         emptied = not changes and not entry.story
         if emptied or not gone.isdisjoint((*touched.wrote, *touched.read)):
             changes = None
@@ -119,7 +143,9 @@ def _step_out(there: Scene) -> list[Scene]:
     for character in sorted(things.owned(Character, there.caller.user), key=lambda one: one.key in up):
         if character.encounter:
             scene = anonymous()
-            combat.take_out(scene, combat.on_card(scene, character.encounter), character.key)
+            fight = combat.on_card(scene, character.encounter)
+            spared = fight.but(blows=[blow for blow in fight.blows if blow.attacker != character.key])
+            combat.take_out(scene, spared, character.key)
             record(scene, "privacy erase")
     if there.is_gm:
         scene = anonymous()

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from operator import not_
 from typing import Annotated, Any
 
@@ -119,6 +119,10 @@ class Touched(Frozen):
 
     wrote: tuple[str, ...] = ()
     read: tuple[str, ...] = ()
+
+    def without(self, addresses: Container[str]) -> "Touched":
+        wrote, read = (tuple(one for one in some if one not in addresses) for some in (self.wrote, self.read))
+        return Touched(wrote=wrote, read=read)
 
 
 class Change(Frozen):

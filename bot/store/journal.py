@@ -25,6 +25,7 @@ _CHANGES = TypeAdapter(list[Change])
 _ENTRY = """id, '{"undone":' || iif(undone, 'true', 'false') || ',"head":' || head || ',"public":' || public
     || ',"private":' || private || ',"secret":' || secret || '}'"""
 _AN_ACTION = "NOT undone AND changes IS NOT NULL"
+_TELLS = "(public != '[]' OR json_array_length(secret, '$.story') OR json_array_length(private, '$.ledger'))"
 
 
 def has(db: sqlite3.Connection, interaction: int) -> bool:
@@ -138,8 +139,9 @@ def made_by(things: Things, interaction: int) -> Entry | None:
 
 
 def newest(things: Things, topics: Sequence[str] | None, skip: int, limit: int) -> list[Entry]:
-    """A page of the entries under any of the topics, or of all entries."""
-    chosen = "SELECT id FROM journal WHERE campaign = ?1 AND id > ?2" if topics is None else _under(topics, 5)
+    """A page of the entries under any of the topics, or of all that have something to tell."""
+    every = f"SELECT id FROM journal WHERE campaign = ?1 AND id > ?2 AND {_TELLS}"
+    chosen = every if topics is None else _under(topics, 5)
     clause = f"AND id IN ({chosen} ORDER BY 1 DESC LIMIT ?3 OFFSET ?4) ORDER BY id DESC"
     return [found for _, found in _entries(things, clause, 0, limit, skip, *(topics or ()))]
 

@@ -31,8 +31,11 @@ class Traces:
     def note(self, note: Note) -> Note:
         return note.naming(self._nameless)
 
+    def _owns(self, note: Note) -> bool:
+        return note.who in self.keys or note.quoting in self.keys
+
     def notes(self, notes: Iterable[Note]) -> tuple[Note, ...]:
-        return tuple(self.note(note) for note in notes if note.who not in self.keys)
+        return tuple(self.note(note) for note in notes if not self._owns(note))
 
     def _within(self, value: Any) -> Any:
         if isinstance(value, Note):
@@ -40,7 +43,7 @@ class Traces:
         if isinstance(value, Named):
             return self._nameless.get(value.key, value)
         if isinstance(value, tuple):
-            return tuple(self._within(one) for one in value if not (isinstance(one, Note) and one.who in self.keys))
+            return tuple(self._within(one) for one in value if not (isinstance(one, Note) and self._owns(one)))
         if not isinstance(value, Frozen):
             return value
         value = value.forgetting(self.keys) if hasattr(value, "forgetting") else value
@@ -64,7 +67,8 @@ class Traces:
         def kept(notes: Iterable[Note]) -> tuple[Note, ...]:
             return self.notes(note for note in notes if not in_character or note.say or note.who or note.roll)
 
-        whispers = (one.but(note=self.note(one.note)) for one in entry.private.whispers if one.owner != self.user)
+        heard = (one for one in entry.private.whispers if one.owner != self.user and not self._owns(one.note))
+        whispers = (one.but(note=self.note(one.note)) for one in heard)
         ledger = (one for one in entry.private.ledger if one.owner != self.user)
         return entry.but(
             head=entry.head.but(actor=0, name=SOMEONE) if theirs else entry.head,

@@ -38,6 +38,9 @@ def to_reveal(scene: Scene, typed: str | None) -> Ritual:
         found = [one for one in finished(scene) if fold(typed) in (fold(one.leader.name), fold(one.request.intent))]
     else:
         found = [one for one in finished(scene) if one.site == scene.site and not (one.hidden or one.kind is Kind.WARD)]
+        # One that was taken over ended after its taker began, yet came first.
+        heirs = [one for one in found if found[0].loss and not one.loss and one.manifestation == found[0].manifestation]
+        found = [one for one in heirs if one.secrets.outcome] or found
     if not found:
         raise Refusal("There is no such finished attempt here. Finish it first, or pick one from the list as you type.")
     return Ritual.open(scene, found[0].key)

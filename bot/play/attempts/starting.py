@@ -7,8 +7,9 @@ from bot.play.scene import Scene
 from rules.base import Refusal
 from rules.character import Character
 from rules.fluxon.attempt import Attempt, Kind, Member, Request, Step, require_skill
-from rules.fluxon.wards import WardPlan, names_in
+from rules.fluxon.wards import WardPlan, names_in, resolved
 from rules.notes import Note, say
+from rules.text import PHRASE_LENGTH
 
 
 def require_free(character: Character) -> None:
@@ -30,7 +31,11 @@ def enrol(character: Character, kind: Kind, group: bool, pledge: int, points: tu
 
 
 def _aimed(scene: Scene, request: Request) -> Request:
-    return request.but(named=roster.meant_by(scene, (request.target, *names_in(request.target))))
+    """A player's name means the character whom they play now, whoever they play later."""
+    players = wards.aliases(scene, public=not scene.is_gm)
+    target = ",".join(name.replace(name.strip(), resolved(name.strip(), players)) for name in request.target.split(","))
+    target = target if len(target) <= PHRASE_LENGTH else request.target
+    return request.but(target=target, named=roster.meant_by(scene, (target, *names_in(target))))
 
 
 def _asked(request: Request) -> Note:
@@ -39,8 +44,13 @@ def _asked(request: Request) -> Note:
 
 def share_request(ritual: Ritual, character: Character) -> None:
     """Tell a member what is asked in private."""
-    if (request := ritual.attempt.request).private and (request.intent or request.target):
-        ritual.scene.whisper(character, _asked(request))
+    request, author = ritual.attempt.request, ritual.attempt.author
+    if request.private and (request.intent or request.target):
+        if character.owner == author:
+            ritual.scene.whisper(character, _asked(request))
+        else:
+            note = say("attempts.shared", intent=request.intent, target=request.targets)
+            ritual.scene.whisper(character, note, quoting=f"u{author}")
 
 
 def _open(scene: Scene, leader: Character, member: Member, kind: Kind, request: Request, **more: object) -> Ritual:

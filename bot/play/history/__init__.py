@@ -1,5 +1,6 @@
 """The journal, as much of it as the caller may read."""
 
+from collections import deque
 from dataclasses import dataclass, replace
 
 from bot.play import roster
@@ -31,10 +32,26 @@ def _seen(entry: Entry, notes: tuple[Note, ...], ledger: tuple[Posting, ...]) ->
     return Seen(entry.head.actor, entry.head.name, entry.head.clock, notes, ledger, entry.undone, entry.head.at)
 
 
+def _in_order(entry: Entry, whispers: list[Note]) -> tuple[Note, ...]:
+    """The public notes, with the whispers among them where they happened."""
+    if not (whispers and entry.public):
+        return (*entry.public, *whispers)
+    public, own, merged = deque(entry.public), deque(whispers), []
+    for note in entry.story:
+        if public and (public[0].who, public[0].say) == (note.who, note.say) and not (own and own[0] == note):
+            merged.append(public.popleft())
+        elif own and own[0] == note:
+            # What the table was shown of it says less.
+            if public and public[0] == note.veiled():
+                public.popleft()
+            merged.append(own.popleft())
+    return (*merged, *public, *own)
+
+
 def as_player(entry: Entry, user: int) -> Seen:
-    whispers = (whisper.note for whisper in entry.private.whispers if whisper.owner == user)
+    whispers = [whisper.note for whisper in entry.private.whispers if whisper.owner == user]
     ledger = tuple(posting for posting in entry.private.ledger if posting.owner == user)
-    return _seen(entry, (*entry.public, *whispers), ledger)
+    return _seen(entry, _in_order(entry, whispers), ledger)
 
 
 def as_gm(entry: Entry) -> Seen:

@@ -17,6 +17,7 @@ SHORT = 100
 MOST = 50_000
 
 _SECONDS = {"day": 24 * 3600, "week": 7 * 24 * 3600}
+_ECHOES = {"attempts.taken": "attempts.contests", "attempts.runs_wild": "attempts.contests"}
 
 
 class Beat(NamedTuple):
@@ -40,12 +41,18 @@ def is_long(scene: Scene, since: Since) -> bool:
     return any(islice(_entries(scene, since), SHORT, None))
 
 
+def _once(notes: list[Note], for_gm: bool) -> list[Note]:
+    """Without what only repeats, for another card or another member, something that the reader has read."""
+    said = {note.say for note in notes}
+    return [note for note in notes if _ECHOES.get(note.say) not in said and not (for_gm and note.quoting)]
+
+
 def beats(scene: Scene, since: Since) -> list[Beat]:
-    reader, found = Reader(scene), []
+    reader, for_gm, found = Reader(scene), scene.is_gm, []
     for entry in tracked(islice(_entries(scene, since), MOST), MOST):
         told = {(note.who, note.say, note.written_text) for note in entry.public}
         found += [
             Beat(entry.head.at, reader.renamed(note), (note.who, note.say, note.written_text) not in told)
-            for note in reversed(entry.beats(reader.notes(entry)))
+            for note in reversed(_once(entry.beats(reader.notes(entry)), for_gm))
         ]
     return found[::-1]

@@ -2,15 +2,28 @@
 
 from collections.abc import Sequence
 
+from bot.play import roster
+from bot.play.house import stated
 from bot.play.scene import Scene, Told
 from bot.store.entries import Entry
-from bot.store.records import Clock
+from bot.store.records import Clock, House
 from bot.store.shelves import Thing
 from rules.character import Character
+from rules.encounter import Encounter
+from rules.fluxon.attempt import Attempt
+from rules.house import HouseRules
 from rules.notes import Note, say
 from rules.wording import Named, Said, names_in, phrase, template
 
 LISTED = 8
+
+
+def headline(notes: Sequence[Note]) -> Note:
+    """What an action is known by: its first note, unless that is only a remark ahead of its roll."""
+    first = notes[0]
+    if first.label or first.is_story or first.roll:
+        return first
+    return next((note for note in notes if note.who == first.who and (note.roll or note.veil) and note.label), first)
 
 
 def _quoted(note: Note) -> Note:
@@ -25,6 +38,8 @@ def _quoted(note: Note) -> Note:
 def _open_facts(character: Character) -> dict[str, object]:
     """What the table can follow of a player's character from their rolls."""
     facts: dict[str, object] = {"hp": character.hp}
+    facts["conditions"] = [one.name for one in character.fighting.conditions] or None
+    facts["quirks"] = list(character.quirks) or None
     if fluxon := character.fluxon:
         facts["points"] = fluxon.points
         facts["find"] = fluxon.find and phrase("undo.carry", carry=fluxon.find.carry)
@@ -50,27 +65,54 @@ def _restored(now: Thing | None, then: Thing | None) -> Note | None:
     return say("undo.restored", facts=facts) if facts else None
 
 
+def rules_restored(now: Thing | None, then: Thing | None) -> Note | None:
+    old, new = (one.rules if isinstance(one, House) else HouseRules() for one in (now, then))
+    names = [name for name in HouseRules.model_fields if name != "volatility"]
+    rules = [stated(new, name) for name in names if getattr(old, name) != getattr(new, name)]
+    rules += [
+        phrase("house.volatility", name=name, level=new.volatility.get(name, 0))
+        for name in old.volatility | new.volatility
+        if old.volatility.get(name) != new.volatility.get(name)
+    ]
+    return say("undo.rules", rules=rules) if rules else None
+
+
+def _standing(scene: Scene, now: Thing | None, then: Thing | None) -> tuple[Note | None, bool]:
+    """How something other than a character will stand, and whether the table may know that."""
+    if isinstance(now, Clock):
+        return say("undo.clock", at=then.minutes if isinstance(then, Clock) else 0), True
+    if isinstance(now or then, House):
+        return rules_restored(now, then), True
+    if isinstance(now, Attempt) and isinstance(then, Attempt) and now.step != then.step:
+        note = say("undo.attempt", leader=Named(key=then.leader.key, name=then.leader.name), step=then.step)
+        return note.but(about=tuple(member.key for member in then.members)), not then.hidden
+    if isinstance(then, Encounter) and then.current and not (isinstance(now, Encounter) and now.number == then.number):
+        up = scene.things.peek(Character, then.current)
+        return say("undo.turn", up=roster.ref(up)) if up else None, not then.unseen_turn
+    return None, False
+
+
 def announce(scene: Scene, entries: list[Entry], changes: Sequence[tuple[Thing | None, Thing | None]]) -> None:
     """If nobody but the GMs knew of an action, nobody else learns of this."""
     seen = [entry for entry in entries if entry.public or entry.private.whispers]
     if seen:
         scene.tell(None, say("undo.undone", actions=len(seen)))
     for entry in [entry for entry in entries if entry.public][:LISTED]:
-        scene.told.append(Told(quote := _quoted(entry.public[0]), quote))
+        scene.told.append(Told(quote := _quoted(headline(entry.public)), quote))
     for entry in [entry for entry in entries if not entry.public][:LISTED]:
         whisper = next(iter(entry.private.whispers), None)
         note = whisper.note if whisper else next(iter(entry.story), say("undo.unknown"))
         scene.told.append(Told(_quoted(note), owner=whisper.owner if whisper else 0))
     for now, then in changes:
-        if isinstance(now, Clock):
-            back = say("undo.clock", at=then.minutes if isinstance(then, Clock) else 0)
-            (scene.tell if any(entry.public for entry in seen) else scene.confide)(None, back)
+        back, public = _standing(scene, now, then)
+        if back:
+            (scene.tell if public and any(entry.public for entry in seen) else scene.confide)(None, back)
         elif isinstance(one := then or now, Character) and (news := _restored(now, then)):
             (scene.tell if seen and not one.npc else scene.whisper)(one, news)
 
 
 def affected(scene: Scene) -> list[int]:
     """The players whose characters that announcement is about."""
-    named = (scene.things.peek(Character, note.who) for note in scene.public)
+    named = (scene.things.peek(Character, key) for note in scene.public for key in note.concerns)
     owners = {one.owner for one in named if one} | {told.owner for told in scene.told}
     return sorted(owners - {0, scene.caller.user})
