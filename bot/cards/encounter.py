@@ -21,8 +21,10 @@ _CURRENT = 900
 
 
 def _casting(line: Line) -> str:
-    progress = f" {bar(*line.progress)} {line.progress[0]}/{line.progress[1]}" if line.progress else ""
-    return f"{plain(line.spell)}{progress}"
+    if line.progress:
+        return f"{plain(line.spell)} {bar(*line.progress)} {line.progress[0]}/{line.progress[1]}"
+    # With no bar beside it, a spell's name would read as a condition.
+    return f"Concentrating on {plain(line.spell)}" if line.spell else ""
 
 
 def _line(line: Line, roomy: bool) -> str:

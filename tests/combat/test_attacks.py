@@ -265,18 +265,35 @@ async def test_one_undo_takes_back_a_whole_attack(t):
     assert (await t.state(), text(t.tracker())) == (before, tracker)
 
 
-async def test_undoing_an_attack_takes_its_defence_with_it(t, duel):
+async def test_one_undo_takes_back_an_attack_with_its_defence(t, duel):
+    await undo(t)
+    before = await t.state()
+    t.dice.totals(10)
+    await t.ok(t.gm, "attack", target="Ada")
+    t.dice.exactly(6, 6, 4, 6, 6)
+    await t.step(t.ann, newest(t), "Dodge")
+    assert await hp(t, "Ada") == [2]
+    await undo(t)
+    assert await t.state() == before and "defend" not in text(t.tracker())
+
+
+async def test_a_defence_can_be_picked_and_undone_alone(t, duel):
     t.dice.exactly(6, 6, 4, 6, 6)
     await t.step(t.ann, duel, "Dodge")
+    offer = (await t.ok(t.gm, "gm undo")).response
+    await t.gm.select(offer, [menu(offer)["options"][0]["value"]], custom_id=menu(offer)["custom_id"])
+    await t.step(t.gm, offer, "Confirm")
+    assert await hp(t, "Ada") == [20] and "Ada to defend" in text(t.tracker())
+
+
+@pytest.mark.parametrize("between", ["combat add", "combat next"])
+async def test_undo_does_not_reach_back_to_an_attack_past_another_action(t, duel, between):
+    t.dice.exactly(6, 6, 4, 6, 6)
+    await t.ok(t.gm, between, **({"name": "Rat", "initiative": 1} if between == "combat add" else {}))
+    if between == "combat add":
+        await t.step(t.ann, duel, "Dodge")
     await undo(t)
     assert await hp(t, "Ada") == [20] and "Ada to defend" in text(t.tracker())
-    t.dice.exactly(6, 6)
-    await t.step(t.ann, duel, "No defence")
-    offer = (await t.ok(t.gm, "gm undo")).response
-    attack = next(one["value"] for one in menu(offer)["options"] if "Sword" in one["label"])
-    await t.gm.select(offer, [attack], custom_id=menu(offer)["custom_id"])
-    await t.step(t.gm, offer, "Confirm")
-    assert await hp(t, "Ada") == [20] and "defend" not in text(t.tracker())
 
 
 async def test_the_ready_made_characters_can_attack(t):
@@ -309,3 +326,15 @@ async def test_a_spell_answers_to_its_title_if_only_one_has_it(t):
     assert "Blaze IV - Nova" in text(await t.ok(t.ann, "spell unprepare", spell="Blaze IV"))
     await t.refused(t.do(t.ann, "spell prepare", spell="Frost"), "no spell called Frost")
     await t.refused(t.do(t.gm, "gm spell", name="Blaze IV", remove=True), "no spell called Blaze IV")
+
+
+async def test_the_table_can_tell_an_npcs_spell_from_its_condition(t):
+    await write_spell(t, "Rot", damage="1d4 per turn", duration="3")
+    await arcanotech(t, t.gm, "Witch", "Rime Lance", npc=True)
+    await arcanotech(t, t.ann, "Ada", "Rot")
+    await begin(t, t.ann, {"name": "Witch"})
+    t.dice.exactly(15, 2)
+    await t.ok(t.ann, "cast", spell="Rot", target="Witch 1")
+    assert "Suffers 2 damage, and is hurt." in text(await t.ok(t.ann, "combat next"))
+    await t.ok(t.gm, "cast", spell="Rime Lance", character="Witch 1", hidden=False)
+    assert "↳ Concentrating on Rime Lance\n↳ Rot (3 turns)" in text(t.tracker())
