@@ -37,9 +37,9 @@ class Term:
         return value * abs(self.times) // self.over * (-1 if self.times < 0 else 1)
 
 
-def flat(number: int, name: str = "") -> tuple[Term, ...]:
+def flat(number: int) -> tuple[Term, ...]:
     """The terms that add a number to a roll: none for 0."""
-    return (Term(-1 if number < 0 else 1, abs(number), name=name),) if number else ()
+    return (Term(-1 if number < 0 else 1, abs(number)),) if number else ()
 
 
 def walk(terms: tuple[Term, ...]) -> Iterator[Term]:

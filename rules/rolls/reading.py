@@ -3,14 +3,15 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from rules.attributes import attribute_name
 from rules.base import Refusal
-from rules.character import ATTRIBUTES, Character
+from rules.character import Character
 from rules.notation.damage import read_damage
 from rules.notation.parsing import Reader, beginnings, bounded, pattern, spelled
 from rules.notation.terms import dice_in, walk
 from rules.rolls.request import MAX_TIMES, TYPED, Dice, Request, Skill, Stat
 from rules.rolls.sheet import Sheet, base_called
-from rules.text import fold, match, shortened, suggestion
+from rules.text import fold, shortened, suggestion
 
 _TIMES = pattern(
     r"(?P<times>[0-9]{1,7}) (?: \ ?\#\ ?(?=[0-9]*d[0-9%]|[0-9]+d) | x\ (?![0-9]+$) | (?P<bare>\ (?=[0-9]+d)) )"
@@ -83,17 +84,16 @@ class _Reading:
         return "", []
 
     def _unknown(self, typed: str) -> Refusal:
-        if not typed[:1].isalpha() or not _plain(typed.split("-")[0].split("+")[0]):
+        first = min(beginnings(typed), key=len, default="")
+        attribute = base_called(first) or attribute_name(first)
+        if not attribute and not (typed[:1].isalpha() and _plain(typed.split("-")[0].split("+")[0])):
             return Refusal(f"I cannot read {typed} as a roll. Try 3d, 1d20+4 or 12. /help roll shows what I can read.")
         if self.sheet is None:
             return Unknown(f"{typed} is not dice or a target number. Try 3d, 1d20+4 or 12.")
         character = self.sheet.character
         missing = f"{typed} is not dice, a target number, or anything on {character.name}'s sheet."
-        first = fold(next(reversed(list(beginnings(typed))), ""))
-        if not self.sheet.called(first) and (
-            base_called(first) or match(first, (*ATTRIBUTES, "sw", "thr", "swing", "thrust"))
-        ):
-            return Unknown(f"{missing} Set it with /character attribute, or give its level, as in 12.")
+        if attribute and not self.sheet.called(first):
+            return Unknown(f"{missing} Set it with /character attribute, or type its figure in its place.")
         base = "DX" if "DX" in character.scores else "IQ"
         return Unknown(
             f"{missing}{suggestion(typed, self.sheet.figures)} To roll a default, put an attribute and a penalty "

@@ -5,7 +5,7 @@ from typing import Self
 
 from rules.base import Refusal
 from rules.dice import Check, Die, Part, StatCheck, check, defence_check, named, open_check, stat_check
-from rules.notation import Damage, Rolled, Term
+from rules.notation import Damage, Rolled, Term, flat
 
 MAX_TIMES = 20
 TYPED = "Typed"
@@ -65,8 +65,7 @@ class Dice(_Request):
         return replace(self, damage=replace(self.damage, terms=terms))
 
     def plus(self, name: str, value: int) -> Self:
-        added = Term(-1 if value < 0 else 1, abs(value))
-        return self._with((*self.damage.terms, added)) if value else self
+        return self._with((*self.damage.terms, *flat(value)))
 
     def with_edge(self, edge: int) -> Self:
         """The first dice are rolled twice, if they are a single die."""

@@ -16,6 +16,7 @@ from rules.fluxon.fluxon import Fluxon
 from rules.gear import Attack
 from rules.rolls import Dice, Sheet, Skill, Stat, Unclear, Unknown, check_saved, contest, read
 from tests.rolls.sheet import ADA, falling
+from tests.rules.helpers import refused, showing, totalling
 
 seeded = settings(derandomize=True, max_examples=300, deadline=None, database=None)
 WHOLE = ADA.but(
@@ -66,6 +67,10 @@ MAGE = ADA.but(arcanist=Arcanist(intelligence=16, dazed=True, force=8))
         ("1d20+1d4 with advantage", 8, "2d20 (1, 3) keeping the best 1 + 1d4 (5)"),
         ("1d20 attack -5", -4, "1d20 (1) - 5"),
         ("１ｄ６＋２", 3, "1d6 (1) + 2"),
+        ("1d20 dis", 1, "2d20 (1, 3) keeping the worst 1"),
+        ("thr+2", 2, "thrust (1d6 (1) - 1) + 2"),
+        ("1d6 fall +0", 1, "1d6 (1)"),
+        ("(1d6+Per)", 12, "(1d6 (1) + Per 11)"),
         ("1d6+DX", 13, "1d6 (1) + DX 12"),
         ("1d6+1000x1000", 1_000_001, "1d6 (1) + 1,000 × 1,000"),
         ("1d-1 cr", 0, "1d6 (1) - 1"),
@@ -107,6 +112,10 @@ def test_dice(typed, total, working):
         ("Rope Use vs 12", "Rope Use"),
         ("3d sneaking vs 12", "sneaking"),
         ("1d20+IQ", "IQ"),
+        ("1d(2)", "(2)"),
+        ("1d20 aim vs 12", "aim"),
+        ("1d20 vs x-ray", "vs x-ray"),
+        ("1d20 +1 aim vs goblin", "aim vs goblin"),
     ],
 )
 def test_labels(typed, label):
@@ -201,6 +210,13 @@ def test_times(typed, times):
         ("Guns Rifle", "DX-5 Guns Rifle"),
         ("3d6 vs Stealh", "Did you mean Stealth?"),
         ("ST-2", "/character attribute"),
+        ("Block", "/character attribute"),
+        ("Strength", "/character attribute"),
+        ("Survival", "Survival could be Survival (Desert) or Survival (Arctic). Say"),
+        ("12 vs 9", "type Stealth 12"),
+        ("Dodge vs 9", "type Dodge 12"),
+        ("2d6 >= goblin", "Only 3d"),
+        ("Q2", "DX-5 Q2"),
         ("ST-based Stealth", "has no ST"),
         ("Per-based 12", "Only a skill"),
         ("2d6 vs 7", "Only 3d"),
@@ -234,9 +250,8 @@ def test_times(typed, times):
     ],
 )
 def test_nothing_that_was_typed_is_ignored(typed, words):
-    with pytest.raises(Refusal) as refusal:
+    with refused(words):
         read(typed, Sheet(WHOLE))
-    assert words in str(refusal.value)
 
 
 def test_the_limits_themselves_are_allowed():
@@ -253,7 +268,16 @@ def test_a_choice_holds_the_whole_roll():
 def test_a_name_needs_a_sheet_and_a_person_is_a_label():
     with pytest.raises(Unknown):
         read("Stealth")
-    assert read("3d vs Bo", None, "Bo".__eq__).label == "vs Bo"
+    with refused("Stealth is not dice or a target number"):
+        read("Stealth")
+    for typed in ("SW cut", "Thr", "Swing", "Thrust+1"):
+        with refused("/character attribute"):
+            read(typed, Sheet(ADA.but(thrust="", swing="")))
+    with refused("IQ-5 Climbing"):
+        read("Climbing", Sheet(ADA.but(attributes={})))
+    with refused("does not say which attribute"):
+        read("Per-based Pistol", Sheet(ADA))
+    assert read("3d vs Bo", None, lambda name: name == "Bo").label == "vs Bo"
 
 
 @pytest.mark.parametrize("name", ["2d6", "Area 51", "C++", "Hit # 2", "Ki–Strike ×2", "12", "vs", "adv", "3 3d"])
@@ -263,6 +287,7 @@ def test_any_name_on_a_sheet_rolls(name):
 
 def test_a_saved_roll_must_roll_and_must_not_shadow():
     check_saved(WHOLE, "fireball", "3d6")
+    check_saved(WHOLE, "2 hits", "3d6")
     for name, what, words in (("dodge", "3d", "already on"), ("2d6", "3d", "already means"), ("Zap", "2d6!", "cannot")):
         with pytest.raises(Refusal, match=words):
             check_saved(WHOLE, name, what)
@@ -301,6 +326,12 @@ def test_other_damage_is_left_as_written(text):
         ("12", "Fireball", WHOLE, Skill, 10, "Fireball"),
         ("1d20", "dexterity", MAGE, Stat, 10, ""),
         ("1d20", "Dex", ADA, Stat, 12, ""),
+        ("1d20", "int", MAGE, Stat, 15, ""),
+        ("1d20", "Per", MAGE.but(arcanist=Arcanist(perception=14)), Stat, 14, ""),
+        ("12", "Charisma", ADA, Skill, 10, ""),
+        ("12", "Charisma", ADA.but(skills={"Charisma": 7}), Skill, 7, ""),
+        ("12", "AK-47", ADA.but(skills={"AK-47": 7}), Skill, 7, ""),
+        ("12", "Per + 2", ADA, Skill, 13, ""),
         ("1d20", "Stealth", ADA, Stat, 13, ""),
     ],
 )
@@ -320,9 +351,26 @@ def test_an_opponents_level():
     for own, against in ((skill, "3d"), (skill, "1d20"), (stat, "2d6"), (stat, "1d20 vs 5"), (skill, "2x 3d vs 9")):
         with pytest.raises(Refusal, match="neither"):
             contest.at_level(own, against)
-    for own in ("2d6", "1d20 vs 5"):
-        with pytest.raises(Refusal):
+    with refused("a skill of theirs"):
+        contest.on_sheet(skill, " ", Sheet(ADA))
+    for own, words in (("2d6", "on your side too"), ("1d20 vs 5", "not both")):
+        with refused(words):
             contest.as_contender(read(own))
+
+
+def test_a_request_is_rolled_as_it_was_read():
+    def rolled(typed, die, *secret):
+        return read(typed, Sheet(WHOLE)).roll(die, *secret)
+
+    assert rolled("Dodge 2", totalling(4)).success and not rolled("2", totalling(4), True).success
+    with refused("nothing succeeds"):
+        rolled("2", showing())
+    check = rolled("1d20 dis vs 5", showing(9, 4, sides=(20, 20)))
+    assert (check.total, check.success) == (4, False)
+    assert read("Fireball", Sheet(WHOLE)).from_sheet and read("3d+DX vs 30", Sheet(WHOLE)).from_sheet
+    assert contest.as_contender(read("3 1d20")).times == 3
+    assert read("Healing", Sheet(ADA.but(skills={"Flux-Healing": 9}))).label == "Flux-Healing"
+    assert [notation.roll(notation.flat(number), None).working for number in (-2, 0, 1)] == ["- 2", "", "1"]
 
 
 def _sum(first, rest):

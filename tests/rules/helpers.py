@@ -26,6 +26,9 @@ def totalling(*totals, count=3):
 
 @contextmanager
 def refused(*words):
+    """A refusal is whole sentences."""
     with pytest.raises(Refusal) as raised:
         yield raised
-    assert all(word in str(raised.value) for word in words), raised.value
+    message = str(raised.value)
+    assert all(word in message for word in words), message
+    assert not message[0].islower() and not message.isupper() and message[-1] in ".?", message

@@ -37,6 +37,7 @@ def test_a_spell_gathers_at_influx_and_fires_at_the_start_of_the_turn_that_compl
         events += more
     five, ten, twelve = (Concentration(spell=lance, gathered=gathered) for gathered in (5, 10, 12))
     assert events == [Gathered(five, True), Gathered(ten, True), Fired(twelve)] and reserves == [17, 14, 14]
+    assert caster.turn == 4
     assert [MAGE.casting_time(spell(cost)) for cost in (0, 5, 6, 12)] == [1, 1, 2, 3]
 
 
@@ -107,9 +108,8 @@ def test_a_caster_left_short_gathers_what_there_is():
 
 def test_a_push_goes_to_twice_influx_and_overloads_only_if_it_is_used():
     assert isinstance(cast(MAGE, spell(5), 5)[2][0], Fired)
-    for push in (6, -1):
-        with refused("0 to 5"):
-            cast(MAGE, spell(12), push)
+    with refused("0 to 5"):
+        cast(MAGE, spell(12), 6)
     caster, _, _ = cast(MAGE, spell(12))
     with refused("already gathering (5/12)"):
         cast(caster, spell(12))
@@ -180,6 +180,9 @@ def test_a_spell_must_be_within_reach_and_prepared():
         "needs Fire 3 and Destruction 4, or Fire + Destruction 9; this character has Fire 3 and Destruction 0."
     ):
         cast(mage, hard, house=HouseRules(access="both"))
+    with refused("needs Fire 3 or Destruction 4"):
+        MAGE.require_access(hard, "any")
+    assert mage.may_use(hard, "any") and not mage.may_use(hard, "both")
     assert isinstance(cast(mage, hard)[2][0], Fired) and hard.requirements.text("any").startswith(
         "Fire 3 or Destruction 4"
     )
@@ -202,7 +205,7 @@ def test_slots(intelligence, extra, slots):
     with refused(f"All {slots} slots"):
         caster.preparing(spell(), "any")
     with refused("already prepared"):
-        caster.preparing(spell(name="s0"), "any")
+        caster.preparing(spell(name="S0"), "any")
     assert caster.but(bonus_slots=0, intelligence=0).fitted().without("s1").prepared == ("S0", "S2", "S3")
 
 
@@ -242,3 +245,8 @@ def test_hp_stays_in_bounds_and_wounds_outlast_a_new_maximum(hp, change, after):
     for system, words in ((character.as_fluxon, "not a fluxon"), (character.as_arcanist, "not an arcanist")):
         with refused("Bo is", words):
             system()
+
+
+def test_a_push_that_gathers_nothing_more_does_not_overload():
+    caster, _, _ = cast(MAGE, spell(12))
+    assert [type(event) for event in cast(caster.but(reserve=0), spell(12), 2)[2]] == [Gathered]

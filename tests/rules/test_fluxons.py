@@ -71,7 +71,7 @@ def test_basic_points(total, traits, affinity, boost, steps):
 @pytest.mark.parametrize(("face", "magnet"), [(1, True), (4, True), (5, False)])
 def test_affinity_three_rolls_for_weirdness_after_the_points(face, magnet):
     made = points.starting_points(Traits(), 3, False, showing(2, 2, 2, face))
-    assert (made.points, made.weirdness_magnet) == (24, magnet)
+    assert (made.steps, made.weirdness_magnet) == ((("Affinity ×8", 24),), magnet)
 
 
 @pytest.mark.parametrize(("luck", "affinity", "after"), [(0, 2, 0), (0, 3, 1), (2, 3, 2)])
@@ -109,7 +109,7 @@ def test_points_can_be_spent_only_from_a_balance():
     for fluxon, spent, words in (
         (ADEPT, 11, "0 to 10"),
         (ADEPT, -1, "10 Flux Points"),
-        (Fluxon(points=-3), 1, "without"),
+        (Fluxon(points=-3), 1, ". Roll without"),
     ):
         with refused(words):
             fluxon.spending(spent)
@@ -176,10 +176,10 @@ def test_a_second_grip_keeps_the_better_margin_or_loses_the_hold(site, total, ho
 def test_finds_and_holds_belong_to_their_site():
     holder = ADEPT.but(hold=Hold(site=HERE, margin=1))
     assert [grip.carry_at(holder, site) for site in (HERE, THERE)] == [0, None]
-    for fluxon, words in ((FOUND, "another site"), (ADEPT, "nothing to grip")):
+    for fluxon, words in ((FOUND, "another site. Use"), (ADEPT, "nothing to grip yet. Use")):
         with refused(words):
             grip.grip(fluxon, THERE, 1, 0, 0, NOW, showing())
-    for fluxon, words in ((holder, "another site"), (FOUND, "needs a hold")):
+    for fluxon, words in ((holder, "another site. Use"), (FOUND, "needs a hold on the Flux. Use")):
         with refused(words):
             fluxon.require_hold(THERE)
     assert holder.but(find=FOUND.find).let_go() == ADEPT

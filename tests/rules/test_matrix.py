@@ -227,3 +227,14 @@ def test_the_strongest_ward_that_applies_counts():
     assert [plans[0].covers(target) for target in ("DUKE", "inn, zoe", "Dukedom", "")] == [True, True, False, False]
     with pytest.raises(ValidationError, match="one object"):
         plans[0].but(hexes=1)
+
+
+def test_an_attempts_members_and_steps():
+    pair = attempt(2, kind=Kind.CONTEST)
+    joined = pair.with_member(pair.member("c1").but(in_contact=True))
+    assert joined.members[0] == pair.leader and joined.in_contact == (joined.members[1],) and pair.member("c9") is None
+    waiting = [step for step in Step if joined.at(step).challenging]
+    assert waiting == [Step.FALTERED, Step.RULING, Step.LISTENING]
+    assert not pair.challenging and not joined.but(kind=Kind.CONTROLLED).challenging
+    assert [step for step in Step if pair.at(step).finished] == [Step.SUSTAINED, Step.OVER]
+    assert pair.at(Step.OVER).number == 1

@@ -212,3 +212,10 @@ def test_what_ships_with_the_bot():
     assert len({spell.key for spell in starter_codex()}) == len(starter_codex()) > 20
     assert all(title[0].isupper() for title in reference()) and reference()["Wards"][0] != "\n"
     assert not any("#" in title or "\n" in title or "\n## " in body for title, body in reference().items())
+
+
+def test_a_name_deep_in_a_note_is_found_and_drawn():
+    note = say("gm.quirk", quirks=("x", phrase("rolls.their", opponent=BO)))
+    assert note.concerns == {"c2"} and note.naming({"c2": GONE}).text == "x; Someone"
+    assert drawn("{it:label}", {"it": phrase("channelling.used", skill="Lift")}) == "Lift"
+    assert say("channelling.used", effort=True).model_dump_json().endswith('{"effort":1}}')
