@@ -3,7 +3,6 @@
 import pytest
 import simcord
 
-from bot.store.records import Omen
 from rules.character import Character
 from rules.fluxon.wards import Ward
 from tests.table import labels, menu, text
@@ -80,7 +79,7 @@ async def test_a_failure_table_result_can_be_replaced(t):
     await t.ok(t.ann, "manifest")
     await t.rule("Replace", text="Every lamp bursts.")
     assert "Every lamp bursts." in text(t.public()[-1])
-    assert await t.things(Omen) == []
+    assert len((await t.ok(t.gm, "gm inbox")).followups) == 0
 
 
 async def test_refusals_and_bias_follow_the_fluxon_until_time_passes(t):

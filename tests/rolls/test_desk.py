@@ -116,7 +116,7 @@ async def test_the_inbox_says_who_holds_things_up_and_since_when(t):
     await t.ok(t.gm, "combat start")
     await t.ok(t.ben, "combat join", initiative=12)
     await t.step(t.gm, t.tracker(), "Next")
-    summary = text(replies(await t.ok(t.gm, "gm inbox"))[-1])
+    summary = text(await t.ok(t.gm, "gm inbox"))
     waits = re.findall(r"(\w+ \(\w+\)): \[([a-z ]+)\]\(https://discord\S+\), asked <t:(\d+):R>", summary)
     assert [wait[:2] for wait in waits] == [("Ada (ann)", "next step"), ("Bo (ben)", "turn")]
     assert int(waits[1][2]) - int(waits[0][2]) >= 3600
