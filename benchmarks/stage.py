@@ -22,6 +22,8 @@ from rules.dice import Die
 
 POLL = 0.05
 """How long simcord sleeps when it finds the bot neither idle nor about to finish a task."""
+CHORE = "discord-ext-tasks"
+"""How the task of a job that comes round again is named. It sleeps between turns, so it is not waited for."""
 
 
 class Failed(Exception):
@@ -148,7 +150,7 @@ class Stage:
         start = perf_counter()
         for payload in payloads:
             self.env.bot._connection.parse_interaction_create(payload)
-        while busy := asyncio.all_tasks() - idle:
+        while busy := [task for task in asyncio.all_tasks() - idle if not task.get_name().startswith(CHORE)]:
             await asyncio.gather(*busy)
         seconds = perf_counter() - start
         # An action that deferred posts its card through the channel, and answers with a private receipt.
