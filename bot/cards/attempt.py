@@ -120,7 +120,8 @@ def group_fields(view: TableView, room: int) -> list[Field]:
     seats = [_seat(place, seat, length) for place, seat in enumerate(view.seats, 1)]
     counting = [seat for seat in view.seats if view.step is not Step.FALTERED or seat.in_contact]
     pool = counted(sum(seat.pledge or 0 for seat in counting), "Flux Point")
-    pool += ", and what the NPCs give" if any(seat.pledge is None for seat in counting) else ""
+    if any(seat.pledge is None for seat in counting):
+        pool += ", and what the NPCs give" if view.step in OPEN else " of the players' pledges"
     label = "Pool of those in contact" if view.step is Step.FALTERED else "Pool" if view.step in OPEN else "Pool left"
     return [*columns(f"{counted(len(seats), 'member')}, with pledges", seats, room), Field(label, pool)]
 

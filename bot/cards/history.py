@@ -89,7 +89,7 @@ def _facts(character: Character) -> dict[str, object]:
             "Affinity": fluxon.affinity,
             "Flux Points": fluxon.points,
             "basic points": fluxon.basic_points,
-            "repeat penalties": fluxon.failed_finds.count + fluxon.failed_grips.count,
+            "repeat penalties": fluxon.failed_finds.count + fluxon.failed_grips.count or None,
             "find": f"carry +{fluxon.find.carry}" if fluxon.find else "none",
             "hold": f"margin {fluxon.hold.margin}" if fluxon.hold else "none",
             "Power": fluxon.channelling.power if fluxon.channelling else "none",
@@ -117,7 +117,7 @@ def _site(site: Thing | None) -> dict[str, object]:
 
 
 def _moved(old: dict[str, object], new: dict[str, object]) -> str:
-    changed = (fact for fact in old | new if old.get(fact) != new.get(fact))
+    changed = (fact for fact in old | new if _shown(old.get(fact)) != _shown(new.get(fact)))
     return ", ".join(f"{fact} {_shown(old.get(fact))} → {_shown(new.get(fact))}" for fact in changed)
 
 

@@ -57,7 +57,7 @@ def lines(note: Note, subject: str = "", labelled: bool = True) -> str:
     if note.result is not None:
         words = f"🎲 **{note.result:,}**"
     progress = f"{bar(*note.progress)} **{note.progress[0]:,}/{note.progress[1]:,}**" if note.progress else ""
-    heading = heading and bold(f"{heading}:")
+    heading = heading and bold(f"{heading}{':' if words or detail else '.'}")
     return stack(stack(heading, words, gap=" "), progress, detail) if words else stack(heading, detail, gap=" ")
 
 

@@ -42,10 +42,15 @@ def _is_gone(scene: Scene, address: str) -> bool:
 
 
 def _only_altered(scene: Scene, chain: list[int], addresses: set[str]) -> bool:
-    """Whether these are all characters who are still there, and whom the chain neither made nor removed."""
-    changes = (change for number in chain for change in journal.changes(scene.things, number))
-    whole = {f"{change.kind}:{change.key}" for change in changes if change.before is None or change.after is None}
-    return all(one.startswith("character:") and one not in whole and not _is_gone(scene, one) for one in addresses)
+    """Whether these are all characters, and undoing the chain would neither make nor remove one of them."""
+    whole = {
+        address
+        for number in chain
+        for change in journal.changes(scene.things, number)
+        if (address := f"{change.kind}:{change.key}") in addresses
+        and (change.before is None or change.after is None or _is_gone(scene, address))
+    }
+    return not whole and all(address.startswith("character:") for address in addresses)
 
 
 def traced(scene: Scene, number: int) -> tuple[list[int], set[str]]:

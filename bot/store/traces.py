@@ -1,13 +1,15 @@
 """Taking one person out of what is stored. It goes by key alone, so nobody's words are searched or changed."""
 
+import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, cast
 
 from bot.store.entries import Change, Entry, Private, Touched
-from bot.store.shelves import SHELVES, Thing
+from bot.store.shelves import SHELVES, Thing, kind_of
 from rules.base import Frozen
+from rules.fluxon.attempt import Attempt
 from rules.notes import Note
 from rules.wording import SOMEONE, Named
 
@@ -78,24 +80,41 @@ class Traces:
         )
 
     def touched(self, touched: Touched) -> Touched:
-        """Without their id and their characters' names. The rest stays, for undo to know what depended on what."""
-        named = any(f"character:{key}" in touched.wrote for key in self.keys)
-
-        def kept(addresses: tuple[str, ...]) -> tuple[str, ...]:
-            return tuple(
-                one
-                for one in addresses
-                if one != f"player:{self.user}" and not (named and one.startswith("character~"))
-            )
-
-        return Touched(wrote=kept(touched.wrote), read=kept(touched.read))
+        """Without them and their characters, through whom nothing depends on anything any longer."""
+        theirs = {f"character:{key}" for key in self.keys}
+        names = [one for one in (*touched.wrote, *touched.read) if one.startswith("character~")]
+        named = not theirs.isdisjoint(touched.wrote)
+        return touched.without({f"player:{self.user}", *theirs, *(names if named else ())})
 
     def _held_in(self, value: Any) -> bool:
         if isinstance(value, dict | list):
             return any(map(self._held_in, value.values() if isinstance(value, dict) else value))
         return value == self.user or value in self.keys
 
+    def _unnamed(self, value: Any, in_note: bool = False) -> Any:
+        """Some of a thing's fields, as stored, with the notes among them no longer naming the erased."""
+        if isinstance(value, list):
+            return [self._unnamed(one, in_note) for one in value]
+        if not isinstance(value, dict):
+            return value
+        if in_note and value.keys() == {"key", "name"} and value["key"] in self.keys:
+            return _NOBODY.model_dump()
+        return {name: self._unnamed(one, in_note or name == "values") for name, one in value.items()}
+
+    def _change(self, change: Change) -> Change:
+        """Someone else's attempt that was aimed at them names them no more here than where it is stored."""
+        if change.kind != kind_of(Attempt) or change.after is None:
+            return change
+        if change.before is not None:
+            return change.but(before=self._unnamed(change.before), after=self._unnamed(change.after))
+        left = self.thing(Attempt.model_validate_json(json.dumps(change.after)))
+        return change.but(after=left.model_dump(mode="json")) if left else change
+
+    def _holds(self, change: Change) -> bool:
+        return self._held_in([change.key, change.before, change.after])
+
     def changes(self, changes: list[Change]) -> list[Change] | None:
         """What an action did to others can still be undone. None if undoing it would bring back something of theirs."""
         others = [change for change in changes if change.key != str(self.user) and change.key not in self.keys]
-        return None if self._held_in([[one.key, one.before, one.after] for one in others]) else others
+        others = [self._change(change) if self._holds(change) else change for change in others]
+        return None if any(map(self._holds, others)) else others

@@ -4,7 +4,7 @@ import json
 import re
 import sqlite3
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from hashlib import blake2s
 from typing import Any
 
@@ -13,7 +13,10 @@ from bot.store.things import Things
 from rules.arcanist.spell import Spell
 from rules.character import Character
 from rules.combat.starter import refreshed
+from rules.fluxon.attempt import Attempt
+from rules.fluxon.wards import Ward, WardPlan, names_in
 from rules.text import PHRASE_LENGTH, fingerprint, fold
+from rules.wording import Named
 
 _FINGERPRINT = re.compile(r"[0-9a-f]{16}")
 
@@ -79,12 +82,36 @@ def _arm_the_starter_codex(things: Things) -> None:
             things.put(one.but(arcanist=one.arcanist.but(concentration=casting.but(spell=refreshed(casting.spell)))))
 
 
+def _key_the_subjects(things: Things) -> None:
+    """Schema 1 kept a ward's subjects and an attempt's target only as typed."""
+
+    def meant(typed: Iterable[str]) -> list[Named]:
+        found = ([one for one in things.named(Character, name) if not one.npc] for name in typed)
+        return list(dict.fromkeys(Named(key=ones[0].key, name=ones[0].name) for ones in found if len(ones) == 1))
+
+    def keyed(plan: WardPlan) -> WardPlan:
+        return plan.but(named=meant(plan.subjects))
+
+    for ward in things.all(Ward):
+        things.put(ward.but(plan=keyed(ward.plan)))
+    for attempt in things.live(Attempt):
+        asked = attempt.request
+        asked = asked.but(named=meant((asked.target, *names_in(asked.target))), ward=asked.ward and keyed(asked.ward))
+        things.put(attempt.but(request=asked))
+
+
+def from_schema_1(things: Things) -> None:
+    """What a migrated file and an imported version 1 export both need."""
+    _arm_the_starter_codex(things)
+    _key_the_subjects(things)
+
+
 def _to_2(db: sqlite3.Connection) -> None:
     for number in campaigns.everything(db):
         things = Things(db, number)
         journal.forget_changes(things, -1)
         _refold(things)
-        _arm_the_starter_codex(things)
+        from_schema_1(things)
 
 
 STEPS: dict[int, Callable[[sqlite3.Connection], None]] = {2: _to_2}

@@ -3,6 +3,7 @@
 import pytest
 
 from rules.encounter import Encounter
+from rules.fluxon.attempt import Attempt
 from tests.combat.arena import begin, gurps, hp, newest, undo
 from tests.journal.helpers import erase, on_disk, undo_offer, whole_history
 from tests.table import text
@@ -128,3 +129,44 @@ async def test_a_players_history_has_their_private_lines_where_they_happened(t):
     await t.contact(t.ann, intent="marzipan", private=True)
     told = await whole_history(t, t.ann)
     assert told.index("Reaches for") < told.index("marzipan") < told.index("Find")
+
+
+async def test_harm_can_be_undone_whatever_its_erased_dealer_did_next(t):
+    await gurps(t, t.ann, "Fern")
+    await begin(t, t.ann, {"name": "Orc"})
+    t.dice.exactly(4, 3, 3, 2, 2)
+    await t.ok(t.ann, "attack", target="Orc 1")
+    await t.ok(t.ann, "character skill", name="Noise", level=3)
+    await erase(t, t.ann)
+    await undo(t)
+    assert await hp(t, "Orc 1") == [10]
+
+
+async def test_what_others_aimed_at_the_erased_can_still_be_undone(t):
+    await t.fluxon(t.ann, "Fern")
+    await t.fluxon(t.ben, "Bo")
+    await t.accepted(t.ben, "Bo", intent="Frost", target="Fern")
+    await erase(t, t.ann)
+    await t.step(t.gm, await undo_offer(t, "Frost"), "Confirm")
+    assert not await t.things(Attempt) and not on_disk(t, "Fern")
+
+
+async def test_actions_that_had_only_the_erased_in_common_are_undone_apart(t):
+    await gurps(t, t.ann, "Fern")
+    await begin(t, t.ann, {"name": "Orc", "count": 2})
+    for target in ("Orc 1", "Orc 2"):
+        t.dice.exactly(4, 3, 3, 2, 2)
+        await t.ok(t.ann, "attack", target=target)
+    await erase(t, t.ann)
+    await t.step(t.gm, await undo_offer(t, "Orc 1 · 🎯"), "Confirm")
+    assert await hp(t, "Orc 1", "Orc 2") == [10, 4]
+
+
+async def test_a_finished_group_no_longer_expects_anything_of_its_npcs(t):
+    await t.fluxon(t.ann, "Fern")
+    await t.fluxon(t.gm, "Imp", npc=True)
+    await t.ok(t.ann, "manifest", kind="group", pledge=6)
+    await t.step(t.gm, (await t.step(t.gm, t.card(), "GM")).response, "Add NPCs", names="Imp")
+    assert "6 Flux Points, and what the NPCs give" in text(t.card())
+    await t.step(t.ann, t.card(), "Withdraw")
+    assert "6 Flux Points of the players' pledges" in text(t.card())

@@ -12,9 +12,11 @@ from pathlib import Path
 
 import pytest
 
+from bot.cards.story import lines
 from bot.store.directory import create_private, private_directory
 from rules.arcanist.spell import Spell
 from rules.character import Character
+from rules.notes import Note
 from tests.journal.helpers import erase, on_disk, undo_offer, whole_history
 from tests.table import open_table, text
 
@@ -111,3 +113,17 @@ async def test_its_starter_spells_have_their_figures(t, load):
     await load(t)
     assert "damage" in text(await t.ok(t.cat, "spell show", spell="Ember Dart")).lower()
     assert "1d" in text(await t.ok(t.cat, "spell show", spell="Ember Dart"))
+
+
+async def test_a_ward_that_its_gm_granted_is_in_its_subjects_status_and_loses_their_name(t):
+    await from_file(t)
+    doc = '{"key":"g1","plan":{"rating":2,"subjects":["fern"],"hexes":null,"includes_maker":false}}'
+    with closing(sqlite3.connect(t.folder / f"{t.guild.id}.db")) as db, db:
+        db.execute("INSERT INTO things VALUES (1, 'ward', 'g1', '', '', 0, 0, 0, '', ?)", (doc,))
+    assert "Ward 2 on Fern" in text(await t.ok(t.ann, "flux status", character="Fern"))
+    await erase(t, t.ann)
+    assert "Ward 2 on Someone" in text(await t.ok(t.gm, "gm wards"))
+
+
+def test_a_note_that_was_only_a_label_is_not_left_hanging():
+    assert lines(Note(name="Fern", label="Imprints")) == "**Fern · Imprints.**"
