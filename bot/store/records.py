@@ -32,7 +32,7 @@ class Clock(Frozen):
 
 class House(Frozen):
     key: Literal["only"] = "only"
-    rules: HouseRules = HouseRules()
+    rules: HouseRules = Field(default_factory=HouseRules)
 
 
 class Site(Frozen):
