@@ -63,6 +63,8 @@ def cast_at(
     except Refusal as refusal:
         # Its Prepare button needs to know for whom.
         raise Refusal(str(refusal), refusal.offer, f"{character.key}.{spell.key}") from None
+    if push and not any(isinstance(event, rules.Overloaded) and event.pushed for event in events):
+        scene.whisper(character, say("casting.unpushed"))
     character, injury = harm.hurt(character.but(arcanist=arcanist), character.hp - hp)
     return roster.acted(scene, strikes.play_out(scene, character, [*events, *injury]))
 

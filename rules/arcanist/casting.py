@@ -126,7 +126,8 @@ def require_castable(caster: Arcanist, spell: Spell, house: HouseRules) -> None:
 
 
 def _require_push(caster: Arcanist, push: int) -> None:
-    if not 0 <= push <= (most := caster.push_left):
+    most = caster.push_left
+    if not 0 <= push <= most:
         raise Refusal(
             f"A turn can take at most twice the Influx, so push can be 0 to {most} right now."
             if most

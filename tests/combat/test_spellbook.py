@@ -83,3 +83,9 @@ async def test_house_rules_are_told_in_words(t):
     shown = text(await t.ok(t.gm, "campaign rules", **changes))
     assert "recovered in 12 game hours" in shown and "Nobody is reminded" in shown and "add a quarter" in shown
     assert not re.search(r"_|True|False|None", shown)
+
+
+async def test_a_push_that_was_not_needed_says_so(t):
+    await t.arcanist(t.ann, "Ada", "Glimmer Shield")
+    told = text(await t.ok(t.ann, "cast", spell="Glimmer Shield", push=3))
+    assert "Fires" in told and "nothing was pushed" in told and "Overload" not in told
