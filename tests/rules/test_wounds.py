@@ -1,0 +1,35 @@
+"""The working of a wound, and two corners of a turn."""
+
+from fractions import Fraction
+
+from rules.arcanist.arcanist import Arcanist
+from rules.character import Character
+from rules.combat import arcanotech, gurps, turn
+from rules.combat.arcanotech import Fighter
+from rules.combat.fighting import Condition, Fighting
+from rules.encounter import Combatant, Encounter
+from rules.house import HouseRules
+from rules.notation import parse_damage
+from tests.rules.helpers import showing
+
+ADA = Character(key="c1", owner=1, name="Ada")
+
+
+def test_a_gurps_wound_shows_its_multiplier():
+    assert gurps.wound(ADA.but(attributes={"DR": 4}), 9, parse_damage("2d cut")) == (9, "DR", 4, 7, Fraction(3, 2))
+
+
+def test_each_stats_quarter_is_rounded_down_before_two_resistances_are_averaged():
+    target = Fighter(ADA.but(arcanist=Arcanist(force=7, constitution=11)))
+    assert arcanotech.wound(target, 5, "RMEC + RRAD", HouseRules(stat_resistance=True)).stopped == 1
+
+
+def test_every_condition_deals_its_damage():
+    burning = Fighting(conditions=[Condition(name=name, damage="1d6") for name in ("Burn", "Acid")])
+    after, events = turn.begin(Fighter(ADA.but(fighting=burning)), HouseRules(), showing(2, 3))
+    assert after.hp == 5 and [event.condition.name for event in events] == ["Burn", "Acid"]
+
+
+def test_the_turn_stays_where_it_is_when_someone_else_drops_out():
+    combatants = [Combatant(key=key, initiative=5) for key in ("c1", "c2")]
+    assert Encounter(key="e1", site=1, starter=1, combatants=combatants, current="c1").dropping("c2").current == "c1"
