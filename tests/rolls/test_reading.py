@@ -12,7 +12,7 @@ from rules import notation
 from rules.arcanist.arcanist import Arcanist
 from rules.base import Refusal
 from rules.dice import total_of
-from rules.fluxon.fluxon import Fluxon
+from rules.fluxon.fluxon import Channelling, Fluxon, Risk
 from rules.gear import Attack
 from rules.rolls import Dice, Sheet, Skill, Stat, Unclear, Unknown, check_saved, contest, read
 from tests.rolls.sheet import ADA, falling
@@ -450,3 +450,15 @@ def test_any_text_is_rolled_or_refused_with_bounded_work(typed, on_sheet):
         with suppress(Refusal):
             request.roll(lambda sides: thrown.append(sides) or sides)
             assert 0 < len(thrown) <= notation.MAX_DICE
+
+
+def test_the_flux_skills_follow_the_fluxon():
+    drawn = Channelling(power=9, duration=5, left=5, penalty=-2, risk=Risk.ALWAYS, rating=3)
+    novice = ADA.but(iq=14, fluxon=Fluxon(affinity=1), skills={"Flux-Lift": 12}, psi=("Flux-Lift", "Flux-Lost"))
+    assert read("Awareness", Sheet(novice)).parts == (("Flux Awareness", 4), ("Affinity", 1))
+    assert read("Awareness", Sheet(novice.but(fluxon=Fluxon(awareness=9)))).parts == (("Flux Awareness", 9),)
+    assert not read("Flux-Lift", Sheet(novice)).psi
+    sheet = Sheet(novice.but(fluxon=Fluxon(channelling=drawn)), [Attack(name="Axe", level=0)])
+    parts = (("Flux-Lift", 12), ("Dice over the grip", -2))
+    assert read("Flux-Lift", sheet) == Skill(label="Flux-Lift", parts=parts, psi=True, from_sheet=True)
+    assert "Flux Awareness" not in sheet.figures and read("Axe", sheet).parts == (("Axe", 0),)

@@ -33,3 +33,9 @@ def test_every_condition_deals_its_damage():
 def test_the_turn_stays_where_it_is_when_someone_else_drops_out():
     combatants = [Combatant(key=key, initiative=5) for key in ("c1", "c2")]
     assert Encounter(key="e1", site=1, starter=1, combatants=combatants, current="c1").dropping("c2").current == "c1"
+
+
+def test_a_combatant_is_found_by_key():
+    first, second = (Combatant(key=key, initiative=5) for key in ("c1", "c2"))
+    encounter = Encounter(key="e1", site=1, starter=1, combatants=(first, second))
+    assert [encounter.combatant(key) for key in ("c2", "c9")] == [second, None]
