@@ -121,7 +121,7 @@ class _Reader:
 
     def bring_up_to_date(self) -> None:
         if self._version == 1:
-            upgrades._arm_the_starter_codex(self._afresh())
+            upgrades.from_schema_1(self._afresh())
 
     def check(self) -> None:
         """What play takes for granted of a stored campaign."""
