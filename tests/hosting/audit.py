@@ -1,7 +1,6 @@
 """What a guild's file holds after a kill, read with plain SQL."""
 
 import json
-import shutil
 import sqlite3
 from collections import Counter
 from contextlib import closing, contextmanager
@@ -9,12 +8,21 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 
+def _with_its_log(file):
+    log = file.with_name(f"{file.name}-wal")
+    return {part.name: part.read_bytes() for part in (file, log) if part.exists()}
+
+
 @contextmanager
 def copy_of(file):
     """So that recovering the log is left to the bot."""
+    # A bot that has just started moves the log into the file. Read across that, the pair would show an older state.
+    parts = _with_its_log(file)
+    while parts != (again := _with_its_log(file)):
+        parts = again
     with TemporaryDirectory() as folder:
-        for part in file.parent.glob(f"{file.name}*"):
-            shutil.copy(part, folder)
+        for name, held in parts.items():
+            Path(folder, name).write_bytes(held)
         with closing(sqlite3.connect(Path(folder, file.name))) as db:
             yield db
 

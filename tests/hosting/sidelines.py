@@ -71,7 +71,7 @@ class Fight(Sideline):
             assert things["e1"]["round"] == 1 + len(self.happened) // 3
 
     async def restarted(self):
-        cards = [card for card in map(words, self.guild.public) if "Attacks Ogre" in card]
+        cards = [card for card in map(words, self.guild.public) if "Club at Ogre 1" in card]
         assert len(cards) == len(self.happened[::3])
         assert sum(int(damage) for card in cards for damage in re.findall(r"Damage: 🎲 (\d+)", card)) == self.lost
 
