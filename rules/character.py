@@ -90,6 +90,11 @@ class Character(Frozen):
         return not self.owner
 
     @property
+    def met(self) -> bool:
+        """The table knows that they exist."""
+        return self.known or not self.npc
+
+    @property
     def dexterity(self) -> int:
         return self.stat("dexterity")
 

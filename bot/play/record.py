@@ -30,7 +30,7 @@ def _drop_attachments(scene: Scene) -> None:
 
 def _introduce_npcs(scene: Scene) -> None:
     for key in {note.who for note in scene.public if note.who}:
-        if (character := scene.things.peek(Character, key)) and character.npc and not character.known:
+        if (character := scene.things.peek(Character, key)) and not character.met:
             scene.things.put(character.but(known=True))
 
 

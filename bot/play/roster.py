@@ -81,7 +81,7 @@ def called(scene: Scene, name: str) -> list[Character]:
 
 def named(scene: Scene, name: str) -> Character:
     """Anyone the caller knows of. To a player, an NPC who has never been seen is the same as nobody."""
-    found = [one for one in called(scene, name) if scene.is_gm or not one.npc or one.known]
+    found = [one for one in called(scene, name) if scene.is_gm or one.met]
     found = [one for one in found if one.owner == scene.caller.user] or found
     if not found:
         known = scene.things.listed(Character, public=not scene.is_gm)

@@ -22,17 +22,31 @@ def ward_mark(subject: str) -> str:
     return f"on{fingerprint(subject)}"
 
 
-def aliases(scene: Scene, public: bool = False) -> dict[str, str]:
-    """From a player's folded name, or a mention of them, to their character. A character's own name comes first."""
-    characters = scene.things.listed(Character, public=public)
-    taken, found = {fold(one.label) for one in characters}, dict[str, set[str]]()
-    for player in scene.things.all(Player):
-        if own := [one for one in characters if str(one.owner) == player.key]:
-            played = next((one for one in own if one.key == player.active), own[0])
-            present = scene.caller.name if player.key == str(scene.caller.user) else ""
-            for name in (player.name, present, f"<@{player.key}>"):
-                found.setdefault(fold(name), set()).add(played.label)
-    return {name: meant.pop() for name, meant in found.items() if name and name not in taken and len(meant) == 1}
+def aliases(scene: Scene, public: bool = False, within: str | None = None) -> dict[str, str]:
+    """From a player's folded name, or a mention of them, to their character. A character's own name comes first.
+
+    `within` is text that the names must occur in, which spares looking up everyone else's characters.
+    """
+    text, found = None if within is None else fold(within), dict[str, set[str]]()
+    for player in scene.things.all(Player) if text != "" else ():
+        present = scene.caller.name if player.key == str(scene.caller.user) else ""
+        called = map(fold, (player.name, present, f"<@{player.key}>"))
+        names = [name for name in called if name and (text is None or name in text)]
+        if names and (played := _played_by(scene, player)):
+            for name in names:
+                found.setdefault(name, set()).add(played)
+    return {name: meant.pop() for name, meant in found.items() if len(meant) == 1 and not _taken(scene, name, public)}
+
+
+def _played_by(scene: Scene, player: Player) -> str:
+    """The name of their active character, or else of their first. A GM's active one may be an NPC."""
+    if (active := scene.things.peek(Character, player.active)) and str(active.owner) == player.key:
+        return active.name
+    return next((one.label for one in scene.things.listed(Character) if str(one.owner) == player.key), "")
+
+
+def _taken(scene: Scene, name: str, public: bool) -> bool:
+    return any(one.met or not public for one in scene.things.named(Character, name))
 
 
 def aimed_at(scene: Scene, target: str) -> set[str]:
@@ -46,8 +60,7 @@ def aimed_at(scene: Scene, target: str) -> set[str]:
 
 def subjects_in(scene: Scene, typed: str) -> tuple[str, ...]:
     """One character's whole name, commas and all, or else a list."""
-    whole = any(scene.is_gm or one.known or not one.npc for one in scene.things.named(Character, typed))
-    return (typed,) if whole else names_in(typed)
+    return (typed,) if _taken(scene, typed, public=not scene.is_gm) else names_in(typed)
 
 
 def plan_for(scene: Scene, rating: int, subjects: Iterable[str], maker: Character | None = None) -> WardPlan:

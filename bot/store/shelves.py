@@ -61,7 +61,7 @@ class Shelf(NamedTuple):
 
 
 def _character(character: Character) -> Listing:
-    return Listing(character.name, character.owner, not character.npc or character.known, character.feels_time)
+    return Listing(character.name, character.owner, character.met, character.feels_time)
 
 
 def _attempt_left(attempt: Attempt, user: int) -> Attempt | None:

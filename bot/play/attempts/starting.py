@@ -32,7 +32,7 @@ def enrol(character: Character, kind: Kind, group: bool, pledge: int, points: tu
 
 def _aimed(scene: Scene, request: Request) -> Request:
     """A player's name means the character whom they play now, whoever they play later."""
-    players = wards.aliases(scene, public=not scene.is_gm)
+    players = wards.aliases(scene, public=not scene.is_gm, within=request.target)
     target = ",".join(name.replace(name.strip(), resolved(name.strip(), players)) for name in request.target.split(","))
     target = target if len(target) <= PHRASE_LENGTH else request.target
     return request.but(target=target, named=roster.meant_by(scene, (target, *names_in(target))))

@@ -116,7 +116,7 @@ def _here_first(scene: Scene, typed: str, keys: Collection[str], others: Choices
 
 def _label(scene: Scene, one: Character) -> str:
     """For a command that looks among all whom the caller knows of, not only the combatants."""
-    known = [other for other in scene.things.named(Character, one.name) if scene.is_gm or not other.npc or other.known]
+    known = [other for other in scene.things.named(Character, one.name) if scene.is_gm or other.met]
     return roster.label(scene, one.name, one.key, one.owner) if len(known) > 1 else one.name
 
 

@@ -165,7 +165,7 @@ def _contest(scene: Scene, order: Order, first: Line, side: contest.Side, again:
     if other is None:
         label = phrase("rolls.their", opponent=called, label=side.request.label)
         second = second.but(values={"label": label})
-    unmet = other is not None and other.npc and not other.known and other.key not in scene.shown
+    unmet = other is not None and not other.met and other.key not in scene.shown
     secret = other is not None and (other.npc or side.request.from_sheet)
     scene.discreet |= other is not None and other.npc and scene.is_gm
     # Not even a verdict is left of either roll: with the other's margin it would narrow the level down.
