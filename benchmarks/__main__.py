@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import gc
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -27,6 +28,8 @@ def main() -> int:
         print(f"## Machine\n\n{machine(Path(folder))}", flush=True)
     reports = []
     for name in options.names or NAMES:
+        # Or the last benchmark's garbage would be collected on this one's clock.
+        gc.collect()
         with TemporaryDirectory(dir=options.dir, prefix="fluxbot-") as folder:
             reports.append(asyncio.run(import_module(f"benchmarks.{name}").measure(Path(folder))))
         print(f"\n{reports[-1]}", flush=True)

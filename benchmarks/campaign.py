@@ -19,6 +19,7 @@ from bot.store.directory import DataDirectory
 ENTRIES, CHARACTERS, PLAYERS = 100_000, 500, 20
 WARM_UP, LAPS = 30, 200
 MOST = 1.2
+MISSED = 3
 HERO = NAMES[0]
 RARE = "Zygmunt"
 """Last in the alphabet and like no other name, so a search for it has to pass over everyone."""
@@ -28,6 +29,8 @@ RARE = "Zygmunt"
 class Table:
     gm: Seat
     player: Seat
+    absent: Seat
+    """A player who has missed the last few attempts and spells."""
     description: str
 
 
@@ -37,12 +40,15 @@ def _table(env: simcord.Env, folder: Path, characters: int, entries: int) -> Tab
     with seeding(folder, gm.caller, [seat.caller for seat in owners]) as seeder:
         seeder.add_character(players[-1].caller, RARE)
         seeder.play_until(entries)
+        seeder.take_turn(players[1].caller, NAMES[1])
+        for _ in range(MISSED):
+            seeder.manifest(players[0].caller, HERO)
         # Both campaigns end alike, so that a page of history holds the same kinds of entry.
         for _ in range(PAGE):
             seeder.take_turn(players[0].caller, HERO)
         made = f"{len(seeder.cast):,} characters and {seeder.entries:,} journal entries"
     size = DataDirectory(folder).file(gm.caller.guild).stat().st_size
-    return Table(gm, players[0], f"{made} ({size / 1e6:,.1f} MB)")
+    return Table(gm, players[0], players[1], f"{made} ({size / 1e6:,.1f} MB)")
 
 
 def _full_page(result: simcord.InteractionResult) -> None:
@@ -72,7 +78,12 @@ class Case(NamedTuple):
 CASES = (
     Case("`/flux find`", lambda t: t.player.slash("flux find"), lambda r: expect(r, "Find")),
     Case("`/flux status`", lambda t: t.player.slash("flux status"), lambda r: expect(r, "Flux Points")),
-    Case("`/manifest`", lambda t: t.player.slash("manifest", intent="Rain"), lambda r: expect(r, "Rain"), _withdraw),
+    Case(
+        "`/manifest`, aimed at a player",
+        lambda t: t.player.slash("manifest", intent="Rain", target=f"{t.absent.member.name}'s fields"),
+        lambda r: expect(r, "Rain", f"{NAMES[1]}'s fields"),
+        _withdraw,
+    ),
     Case("`/cast`", lambda t: t.player.slash("cast", spell=SPELL.name), lambda r: expect(r, SPELL.name)),
     Case("`/history`, as a player", lambda t: t.player.slash("history"), _full_page),
     Case("`/history`, as a GM", lambda t: t.gm.slash("history"), _full_page),
@@ -91,6 +102,13 @@ async def _lap(stage: Stage, table: Table, case: Case) -> Lap:
     return lap
 
 
+async def _recap_and_history(stage: Stage, table: Table) -> list[Lap]:
+    recap = Case("recap", lambda t: t.absent.slash("recap", since="me"), lambda r: expect(r, "Hold the flood back"))
+    cases = recap, Case("history", lambda t: t.absent.slash("history"), _full_page)
+    laps = [[await _lap(stage, table, case) for case in cases] for _ in range(WARM_UP + LAPS)]
+    return [medians(its) for its in zip(*laps[WARM_UP:], strict=True)]
+
+
 async def measure(folder: Path) -> Report:
     # Every die shows 3, so both campaigns get the same outcomes.
     bot = fluxbot(folder, lambda _: 3)
@@ -99,6 +117,7 @@ async def measure(folder: Path) -> Report:
     os.sync()
     rows, ratios, scans = [], [], set[str]()
     async with running(env) as stage:
+        recap, history = await _recap_and_history(stage, tables[1])
         for case in CASES:
             laps: dict[Table, list[Lap]] = {table: [] for table in tables}
             for number in range(WARM_UP + LAPS):
@@ -116,4 +135,6 @@ async def measure(folder: Path) -> Report:
     worst = max(map(max, ratios))
     report.target(f"A large campaign at most {MOST} times a new one", f"{worst:.2f} at worst", worst <= MOST)
     report.target("No query plan scans a table that grows", ", ".join(sorted(scans)) or "none does", not scans)
+    times = f"{ms(recap.to_reply)} against {ms(history.to_reply)}"
+    report.target("There, `/recap since:me` as fast as `/history`", times, recap.to_reply <= history.to_reply)
     return report

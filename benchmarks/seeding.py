@@ -68,7 +68,7 @@ class Seeder:
         self.as_(player, name, "spell prepare", lambda s, c: casting.prepare(s, c, SPELL))
         self.cast.append((player, name))
 
-    def _manifest(self, player: Caller, name: str) -> None:
+    def manifest(self, player: Caller, name: str) -> None:
         request = Request(intent="Hold the flood back until the village is clear")
         key = self.as_(
             player, name, "manifest", lambda s, c: starting.manifest(s, c, "controlled", request, None, (0, 0)).key
@@ -103,7 +103,7 @@ class Seeder:
                 return
             self.take_turn(player, name)
             if self._random.random() < 0.1:
-                self._manifest(player, name)
+                self.manifest(player, name)
             if number % 50 == 49:
                 self.act(self.gm, "gm time", lambda scene: clock.pass_time(scene, 24 * HOUR))
 

@@ -1,4 +1,4 @@
-"""Autocomplete over a full codex."""
+"""Autocomplete over a full codex. That of /spell show weighs every spell, where /cast offers only the prepared."""
 
 from pathlib import Path
 from random import Random
@@ -67,11 +67,11 @@ async def measure(folder: Path) -> Report:
         spells = _fill(seeder, player)
     rows, times, wrong = [], [], set()
     async with running(env) as stage:
-        opening, _ = await stage.time(player.complete("cast", "spell", ""))
+        opening, _ = await stage.time(player.complete("spell show", "spell", ""))
         for name, typed in TYPED.items():
             laps, wanted = [], _expected(spells, typed)
             for _ in range(LAPS):
-                lap, choices = await stage.time(player.complete("cast", "spell", typed))
+                lap, choices = await stage.time(player.complete("spell show", "spell", typed))
                 laps.append(lap)
                 if [choice["value"] for choice in choices] != wanted:
                     wrong.add(name)
