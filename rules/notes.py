@@ -13,6 +13,8 @@ from rules.text import fold
 from rules.wording import Named, Values, catalogue, drawn, everyone_in, facts, names_in, renamed, template
 
 _absent = partial(is_, None)
+_UNBOUNDED = {"who", "name", "roll", "result"}
+"""Nearly every change is to these, which have no limit to check again."""
 _NO_FIGURES = {"roll": None, "result": None, "progress": None, "written_detail": ""}
 
 
@@ -43,6 +45,8 @@ class Note(Frozen, serialize_by_alias=True):
     written_detail: str = Field(default="", alias="detail", exclude_if=not_)
 
     def but(self, **changes: Any) -> Self:
+        if changes.keys() <= _UNBOUNDED:
+            return self.model_copy(update=changes)
         return type(self)(**{name.removeprefix("written_"): value for name, value in self.__dict__.items()} | changes)
 
     @property

@@ -16,6 +16,8 @@ from rules.house import HouseRules
 from rules.notes import Note
 from rules.sites import DEFAULT_RATING
 
+_UNCHANGED = House()
+
 
 @dataclass(frozen=True)
 class Caller:
@@ -65,6 +67,7 @@ class Scene:
         self.erasing = False
         """What was deleted must also leave the write-ahead log."""
         self._die = die
+        self._posted: dict[tuple[int, str, str], outbox.Posted | None] = {}
 
     def die(self, sides: int) -> int:
         face = self._die(sides)
@@ -106,7 +109,7 @@ class Scene:
 
     @property
     def house(self) -> HouseRules:
-        return (self.things.get(House, ONLY) or House()).rules
+        return (self.things.get(House, ONLY) or _UNCHANGED).rules
 
     @cached_property
     def _sites(self) -> list[Site]:
@@ -122,7 +125,9 @@ class Scene:
 
     def home(self, kind: str, key: str, site: int) -> int:
         """Where something is played now: its card moves when its channel is deleted or its campaign is imported."""
-        posted = outbox.posted(self.things.db, self.things.campaign, kind, key)
+        if (shelf := (self.things.campaign, kind, key)) not in self._posted:
+            self._posted[shelf] = outbox.posted(self.things.db, *shelf)
+        posted = self._posted[shelf]
         return posted.channel if posted else site
 
     def _add(self, told: Told) -> Told:
@@ -163,7 +168,4 @@ class Scene:
 
 def _note(who: Character | None, what: Note | str, text: str, more: dict[str, Any]) -> Note:
     more |= {"who": who.key, "name": who.name} if who else {}
-    if not isinstance(what, Note):
-        return Note(label=what, text=text, **more)
-    # These are checked already, and nearly every note has nothing else.
-    return what.model_copy(update=more) if more.keys() <= {"who", "name", "roll"} else what.but(**more)
+    return what.but(**more) if isinstance(what, Note) else Note(label=what, text=text, **more)
