@@ -78,8 +78,7 @@ class Note(Frozen, serialize_by_alias=True):
     @property
     def concerns(self) -> set[str]:
         """The keys of everyone whom it is by, names or is about."""
-        named = (one.key for value in self.values.values() for one in everyone_in(value))
-        return {self.who, self.quoting, *self.about, *named} - {""}
+        return {self.who, self.quoting, *self.about, *[one.key for one in everyone_in(self.values.values())]} - {""}
 
     def naming(self, names: Mapping[str, Named]) -> Self:
         """With these names for those keys."""

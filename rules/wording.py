@@ -13,7 +13,7 @@ After a colon comes how to write the value:
 
 import re
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from enum import Enum
 from functools import cache
 from importlib.resources import files
@@ -149,12 +149,17 @@ def drawn(text: str, values: Mapping[str, Value]) -> str:
     ).strip()
 
 
-def everyone_in(value: Value) -> Iterator[Named]:
-    if isinstance(value, Named):
-        yield value
-    elif isinstance(value, tuple | Said):
-        for inner in value if isinstance(value, tuple) else value.values.values():
-            yield from everyone_in(inner)
+def everyone_in(values: Iterable[Value]) -> list[Named]:
+    found = []
+    # By exact type: asking whether a number is a model is slow, and an erasure asks it of every value.
+    for value in values:
+        if type(value) is Named:
+            found.append(value)
+        elif type(value) is Said:
+            found += everyone_in(value.values.values())
+        elif type(value) is tuple:
+            found += everyone_in(value)
+    return found
 
 
 def renamed(value: Any, names: Mapping[str, Named]) -> Any:

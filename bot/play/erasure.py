@@ -72,12 +72,13 @@ def _from_journal(scene: Scene, traces: Traces) -> set[int]:
     # Their characters apart, what an action used must still exist if it is to be undone.
     own = {*traces.keys, str(traces.user)}
     gone = {f"{kind_of(model)}:{key}" for (model, key), _, after in things.changed() if not after and key not in own}
-    numbers = sorted({*entries_of(scene, traces), *journal.in_reach(things)}, reverse=True)
+    naming = set(entries_of(scene, traces))
+    numbers = sorted({*naming, *journal.in_reach(things)}, reverse=True)
     fixed: set[str] = set()
     """Fights that something later, and now permanent, has changed."""
     for number in tracked(numbers, len(numbers)):
         old = journal.whole(things, number)
-        entry, touched = traces.entry(old.entry), traces.touched(old.touched)
+        entry, touched = traces.entry(old.entry) if number in naming else old.entry, traces.touched(old.touched)
         changes = old.changes if old.changes is None else traces.changes(old.changes)
         fights = _fights((*touched.wrote, *touched.read))
         if old.changes is not None and fights and (changes is None or not fixed.isdisjoint(touched.wrote)):

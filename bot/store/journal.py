@@ -1,7 +1,7 @@
 """The journal: every action, for history, undo and export."""
 
 import sqlite3
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter
@@ -71,8 +71,8 @@ def _parts(entry: Entry) -> tuple[str, ...]:
     )
 
 
-def _index(things: Things, number: int, entry: Entry) -> None:
-    rows = [(things.campaign, topic, number) for topic in entry.topics()]
+def _index(things: Things, number: int, topics: Iterable[str]) -> None:
+    rows = [(things.campaign, topic, number) for topic in topics]
     things.db.executemany("INSERT OR IGNORE INTO topics VALUES (?, ?, ?)", rows)
 
 
@@ -81,7 +81,7 @@ def _insert(things: Things, entry: Entry, interaction: int | None, touched: Touc
         "INSERT INTO journal VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         (things.campaign, interaction, entry.undone, *_parts(entry), touched.model_dump_json(), changes),
     )
-    _index(things, number := cursor.lastrowid or 0, entry)
+    _index(things, number := cursor.lastrowid or 0, entry.topics())
     if number % TIDIED_EVERY == 0 and (interaction or changes):
         for campaign in campaigns.everything(things.db):
             forget_changes(Things(things.db, campaign), _UNTIDIED)
@@ -254,6 +254,7 @@ def rewrite(
         "UPDATE journal SET head = ?, public = ?, private = ?, secret = ?, touched = ?, changes = ? WHERE id = ?",
         (*_parts(new), touched.model_dump_json(), saved, number),
     )
-    rows = [(things.campaign, topic, number) for topic in old.topics()]
+    were, are = old.topics(), new.topics()
+    rows = [(things.campaign, topic, number) for topic in were - are]
     things.db.executemany("DELETE FROM topics WHERE campaign = ? AND topic = ? AND entry = ?", rows)
-    _index(things, number, new)
+    _index(things, number, are - were)

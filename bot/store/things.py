@@ -1,6 +1,5 @@
 """One campaign's things, read and written inside a transaction that remembers what it changed."""
 
-import json
 import sqlite3
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, TypeVar, cast
@@ -81,12 +80,10 @@ class Things:
 
     def holding(self, marks: Sequence[str]) -> list[Thing]:
         """Of every kind, those whose JSON contains any of these."""
-        rows = self.db.execute(
-            "SELECT kind, key, doc FROM things WHERE campaign = ? "
-            "AND EXISTS (SELECT 1 FROM json_each(?) AS mark WHERE instr(doc, mark.value))",
-            (self.campaign, json.dumps(marks)),
-        )
-        return [thing for kind, key, doc in rows.fetchall() if (thing := self._parse(MODELS[kind], key, doc))]
+        # Python searches text several times as fast as SQLite's instr.
+        rows = self.db.execute("SELECT kind, key, doc FROM things WHERE campaign = ?", (self.campaign,))
+        found = [(kind, key, doc) for kind, key, doc in rows if any(map(doc.__contains__, marks))]
+        return [thing for kind, key, doc in found if (thing := self._parse(MODELS[kind], key, doc))]
 
     def recent(self, model: type[T], limit: int) -> list[T]:
         """Newest first, by when each was made or last changed its listing."""
