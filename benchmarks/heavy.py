@@ -20,6 +20,7 @@ ENTRIES = int(os.environ.get("ENTRIES", "100000"))
 LONGER = ENTRIES * 27 // 10
 ROLL, ACKNOWLEDGED, MEGABYTES = 0.25, 3, 200
 REFUSED_SECONDS, REFUSED_MEGABYTES = 2, 250
+ERASURES = 5
 
 Files = list[tuple[str, bytes]]
 
@@ -77,6 +78,12 @@ async def _erase(folder: Path, code: Path, file: Path) -> Cost:
     async with watching(folder, code, file) as watch:
         asked = await watch.guilds[0].ok(long_game.MEMBER, "privacy erase")
         return await watch.cost(watch.confirm(long_game.MEMBER, asked, "Erased."))
+
+
+async def _delete(folder: Path, file: Path) -> Cost:
+    async with watching(folder, HERE, file) as watch:
+        asked = await watch.guilds[0].ok(long_game.GM, "campaign delete")
+        return await watch.cost(watch.confirm(long_game.GM, asked, "Deleted."))
 
 
 async def _download(folder: Path, file: Path, who: int, command: str, **options: str) -> Cost:
@@ -169,9 +176,13 @@ async def measure(folder: Path) -> Report:
     costs[f"`/gm codex`, {uploads.SPELLS:,} spells in 8 MB"] = await _codex(folder)
     own = _count(file, f"json_extract(head, '$.actor') = {long_game.MEMBER}")
     before["`/privacy erase`"] = await _erase(folder, old_code, old_file)
-    erasing = costs[f"`/privacy erase`, {own:,} entries of {ENTRIES:,}"] = await _erase(folder, HERE, file)
+    # One short run is noisy, so this is the median time, with the worst of the other figures.
+    erasures = sorted([await _erase(folder, HERE, file) for _ in range(ERASURES)])
+    erasing = Cost(*map(max, zip(*erasures, strict=True)))._replace(seconds=erasures[ERASURES // 2].seconds)
+    costs[f"`/privacy erase`, {own:,} entries of {ENTRIES:,}"] = erasing
     costs["`/privacy export`, the same"] = await _download(folder, file, long_game.MEMBER, "privacy export")
     costs["`/recap since:all`"] = await _download(folder, file, long_game.GM, "recap", since="all")
+    costs[f"`/campaign delete`, {ENTRIES:,} entries"] = await _delete(folder, file)
     refusals = {name: await _refusal(folder, data) for name, data in uploads.bad_campaigns().items()}
 
     report = Report("Heavy work")

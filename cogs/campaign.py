@@ -9,7 +9,7 @@ from bot.cards.card import Answer, aside
 from bot.cards.story import notice
 from bot.chat import access
 from bot.chat.call import Call
-from bot.chat.commands import act, look
+from bot.chat.commands import act, look, on_heavy
 from bot.chat.presses import ERRANDS, Pressed, on
 from bot.chat.reply import UNREACHABLE
 from bot.play import campaigns, uploads
@@ -80,11 +80,15 @@ class Campaigns(
         await act(it, work)
 
 
-@on("disband")
-def _delete(scene: Scene, pressed: Pressed) -> Answer:
-    uploads.take(scene, "disband", pressed.step)
-    announcement = notice(f"{scene.caller.name} deleted the campaign {campaigns.delete(scene)}.")
-    return Answer(public=announcement, update=notice("Deleted."))
+@on_heavy("disband")
+async def _delete(call: Call, upload: int) -> None:
+    def work(scene: Scene) -> Answer:
+        uploads.take(scene, "disband", upload)
+        announcement = notice(f"{scene.caller.name} deleted the campaign {campaigns.delete(scene)}.")
+        return Answer(public=announcement, update=notice("Deleted."))
+
+    async with call.desk.store.trickling(call.caller.guild):
+        await call.write(work)
 
 
 @on("never")

@@ -52,18 +52,19 @@ async def _offer(call: Call, file: Attachment) -> None:
 @on_heavy("campaign")
 async def _import(call: Call, upload: int) -> None:
     async with heavily(call, "Importing the campaign") as heavy, heavy.alone(), heavy.scratch() as folder:
-        draft = folder / "draft.db"
-        found = await heavy.read(partial(moving.prepare, upload=upload, file=draft))
+        draft, store = folder / "draft.db", call.desk.store
 
         def adopt(scene: Scene) -> Answer:
             campaign, here = moving.adopt(scene, upload, draft)
             return Answer(public=cards.founded(campaign, here), update=cards.imported(found.name, campaign, here))
 
-        heavy.now("Saving it on this server")
-        try:
-            await heavy.write(adopt)
-        finally:
-            await call.desk.store.maintain(call.caller.guild, transfer.let_go)
+        async with store.trickling(call.caller.guild, draft):
+            found = await heavy.read(partial(moving.prepare, upload=upload, file=draft))
+            heavy.now("Saving it on this server")
+            try:
+                await heavy.write(adopt)
+            finally:
+                await store.maintain(call.caller.guild, transfer.let_go)
 
 
 class FileCommands:

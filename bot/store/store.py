@@ -3,12 +3,13 @@
 import logging
 import sqlite3
 import threading
-from contextlib import suppress
+from contextlib import AbstractAsyncContextManager, suppress
 from pathlib import Path
 
 from bot.store import opening, outbox, schema
 from bot.store.connection import Pool, T, Work
 from bot.store.directory import DataDirectory, private_directory, side_files
+from bot.store.trickle import empty_log, trickling
 from bot.store.trouble import Damaged, Trouble, as_trouble
 
 log = logging.getLogger(__name__)
@@ -50,7 +51,7 @@ class Store:
                     schema.migrate(db, self.directory, guild)
                     if crashed:
                         # The log may hold what an erasure removed, or most of an import that was cut off.
-                        db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+                        empty_log(db)
                     self._prepared[guild] = str(file)
             except BaseException:
                 db.close()
@@ -115,6 +116,11 @@ class Store:
         """One transaction, on disk before this returns. Any exception rolls it back."""
         return await self._run(self._writers, guild, lambda db: self._writing(guild, db, work))
 
+    def trickling(self, guild: int, *scratch: Path) -> AbstractAsyncContextManager[None]:
+        """Hold this round a write that may be as large as a campaign."""
+        file = self.directory.file(guild)
+        return trickling(file, side_files(file)[0], *scratch)
+
     async def jot(self, guild: int, work: Work[T]) -> T:
         """Skips the wait for the disk. For the outbox, where a power cut can only repeat a message."""
         return await self._run(self._writers, guild, lambda db: self._lightly(guild, db, work))
@@ -136,10 +142,10 @@ class Store:
         """After an erasure: empty the write-ahead log and drop pre-migration copies, which still hold the old pages."""
 
         def work(db: sqlite3.Connection) -> None:
-            ((busy, _, _),) = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+            emptied = empty_log(db)
             for version in range(len(schema.migrations())):
                 self.directory.before_migration(guild, version).unlink(missing_ok=True)
-            if not busy:
+            if emptied:
                 self.unscrubbed.discard(guild)
 
         self.unscrubbed.add(guild)

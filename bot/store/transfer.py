@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from bot.store import campaigns, schema
@@ -11,6 +11,7 @@ from bot.store.outbox import TABLE
 from bot.store.records import DEFAULT_CAMPAIGN
 from bot.store.shelves import SHELVES
 from bot.store.things import Things
+from bot.store.trickle import empty_log, files_of, whittle
 
 DRAFTED = DEFAULT_CAMPAIGN + 1
 """The number of the campaign in a draft."""
@@ -54,9 +55,10 @@ def adopt(db: sqlite3.Connection, file: Path) -> int:
 
 def let_go(db: sqlite3.Connection) -> None:
     """After `adopt`, outside any transaction: close the draft, and give back the disk that the log took."""
-    with suppress(sqlite3.OperationalError):
+    if file := files_of(db).get("draft"):
         db.execute("DETACH draft")
-    db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+        whittle(file)
+    empty_log(db)
 
 
 def rehome_cards(things: Things, channel: int) -> None:
