@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import shutil
+import sys
 
 import aiohttp
 import discord
@@ -20,6 +21,9 @@ from bot.store.directory import DataDirectory
 from rules.base import Refusal
 
 log = logging.getLogger(__name__)
+
+SWITCH_SECONDS = 0.001
+"""After each SQLite call, a roll waits this long to take the interpreter back from a busy server's thread."""
 
 _DEMO = "To play without a token: uv run --extra demo fluxbot demo"
 _REJECTED = f"Discord rejected the token: reset it at {PORTAL} and update DISCORD_TOKEN.\n{_DEMO}"
@@ -66,6 +70,7 @@ def serve(settings: Settings) -> None:
         Route.BASE = settings.api_url.rstrip("/")
     if settings.gateway_url:
         DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(settings.gateway_url)
+    sys.setswitchinterval(SWITCH_SECONDS)
     directory = DataDirectory(settings.data_dir)
     with holding(directory, "Stop it, or give this one its own FLUX_DATA_DIR."):
         start_logging()
