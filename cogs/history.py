@@ -17,7 +17,7 @@ from bot.chat.presses import Pressed, on
 from bot.play import completions, history, undo
 from bot.play.combat.undoing import whole_attack
 from bot.play.history import PAGE
-from bot.play.history.recap import Since, is_long
+from bot.play.history.recap import Long, Since
 from bot.play.scene import Scene
 from bot.play.undo.news import affected
 from cogs.options import Who, command
@@ -47,13 +47,12 @@ def _offer(scene: Scene, chosen: int | None, whose: Character | None = None, pag
 
 
 async def _recap(call: Call, since: Since) -> None:
-    work = partial(recap_answer, since=since)
-    if not await call.read(lambda scene: is_long(scene, since)):
-        await call.show(work)
-        return
-    async with heavily(call, "Writing the recap") as labour, labour.alone():
-        answer = await labour.read(work)
-    await call.show(lambda _: answer)
+    try:
+        await call.show(partial(recap_answer, since=since, short=True))
+    except Long:
+        async with heavily(call, "Writing the recap") as labour, labour.alone():
+            answer = await labour.read(partial(recap_answer, since=since))
+        await call.show(lambda _: answer)
 
 
 class History(Cog):

@@ -55,8 +55,8 @@ def _in_file(campaign: str, beats: Sequence[Beat]) -> Iterator[str]:
             yield opening + stack(heading and f"**{_escaped(heading)}:**", _escaped(beat.note.text), gap=" ")
 
 
-def recap_answer(scene: Scene, since: Since) -> Answer:
-    beats, span = recap.beats(scene, since), SPANS[since][1]
+def recap_answer(scene: Scene, since: Since, short: bool = False) -> Answer:
+    beats, span = recap.beats(scene, since, short), SPANS[since][1]
     card = Card(
         title=f"{plain(scene.campaign.name)} · Recap",
         footer=f"What happened {span}. /history has the dice.",

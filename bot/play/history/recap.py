@@ -20,6 +20,10 @@ _SECONDS = {"day": 24 * 3600, "week": 7 * 24 * 3600}
 _ECHOES = {"attempts.taken": "attempts.contests", "attempts.runs_wild": "attempts.contests"}
 
 
+class Long(Exception):
+    """More has happened than may be read outside a worker."""
+
+
 class Beat(NamedTuple):
     at: int
     note: Note
@@ -37,19 +41,17 @@ def _entries(scene: Scene, since: Since) -> Iterator[Entry]:
     return (entry for entry in takewhile(lambda entry: entry.head.at >= start, entries) if not entry.undone)
 
 
-def is_long(scene: Scene, since: Since) -> bool:
-    return any(islice(_entries(scene, since), SHORT, None))
-
-
 def _once(notes: list[Note], for_gm: bool) -> list[Note]:
     """Without what only repeats, for another card or another member, something that the reader has read."""
     said = {note.say for note in notes}
     return [note for note in notes if _ECHOES.get(note.say) not in said and not (for_gm and note.quoting)]
 
 
-def beats(scene: Scene, since: Since) -> list[Beat]:
+def beats(scene: Scene, since: Since, short: bool = False) -> list[Beat]:
     reader, for_gm, found = Reader(scene), scene.is_gm, []
-    for entry in tracked(islice(_entries(scene, since), MOST), MOST):
+    for number, entry in enumerate(tracked(islice(_entries(scene, since), MOST), MOST)):
+        if short and number == SHORT:
+            raise Long
         told = {(note.who, note.say, note.written_text) for note in entry.public}
         found += [
             Beat(entry.head.at, reader.renamed(note), (note.who, note.say, note.written_text) not in told)
