@@ -1,1 +1,1 @@
-"""How fast the bot is, measured under simcord. See docs/performance.md."""
+"""How fast the bot is, under simcord and as a real process. See docs/performance.md."""
