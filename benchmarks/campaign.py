@@ -12,6 +12,7 @@ from benchmarks.plans import effort
 from benchmarks.report import Report, ms
 from benchmarks.seeding import NAMES, SPELL, seeding
 from benchmarks.stage import Failed, Lap, Seat, Stage, expect, fluxbot, medians, new_guild, running, words
+from bot.play.characters import use
 from bot.play.completions import MOST as FULL_LIST
 from bot.play.history import PAGE
 from bot.store.directory import DataDirectory
@@ -40,6 +41,7 @@ def _table(env: simcord.Env, folder: Path, characters: int, entries: int) -> Tab
     with seeding(folder, gm.caller, [seat.caller for seat in owners]) as seeder:
         seeder.add_character(players[-1].caller, RARE)
         seeder.play_until(entries)
+        seeder.as_(players[1].caller, NAMES[1], "character use", use)
         seeder.take_turn(players[1].caller, NAMES[1])
         for _ in range(MISSED):
             seeder.manifest(players[0].caller, HERO)
