@@ -75,7 +75,7 @@ def party_card(scene: Scene, number: int) -> Card:
         title="🔒 The party",
         text="" if page.total else "No player has a character yet. They can take one with `/help`.",
         fields=tuple(_member(scene, one) for key in page.items if (one := scene.things.peek(Character, key))),
-        footer=f"{counted(page.total, 'character')}. Give roll to roll for them all in secret." if page.total else "",
+        footer=f"{counted(page.total, 'character')}. The roll option tests them all in secret." if page.total else "",
         colour=Colour.SECRET,
         buttons=pager("party", "", page.number, page.more),
     )
