@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from bot.cards.card import Button, Card, Colour, Field, Press, pager
 from bot.cards.combat.conditions import condition_fields
-from bot.cards.words import FIELD, bold, plain, size, stack
+from bot.cards.words import FIELD, bold, plain, size, stack, weight
 from rules.arcanist.stats import RESISTANCES, STATS, Protection
 from rules.attributes import SENSES, SPEED, SWING, THRUST
 from rules.character import Character
@@ -115,7 +115,7 @@ def _pages(fields: Sequence[Field]) -> list[list[Field]]:
     pages: list[list[Field]] = [[]]
     room = PAGE
     for field in fields:
-        if (needed := size(field.name) + size(field.value)) > room and pages[-1]:
+        if (needed := weight(field.name) + weight(field.value)) > room and pages[-1]:
             pages.append([])
             room = PAGE
         pages[-1].append(field)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.cards.card import Answer, Button, Card, Colour, Field
-from bot.cards.words import TEXT, bar, bold, clip, plain, prose, size, stack
+from bot.cards.words import TEXT, bar, bold, clip, plain, prose, size, stack, within_bytes
 from bot.play.scene import Scene
 from rules.character import Character
 from rules.dice import Check, Part, StatCheck, Throw
@@ -63,6 +63,10 @@ def lines(note: Note, subject: str = "", labelled: bool = True) -> str:
 
 def story(notes: Sequence[Note], room: int = TEXT, subject: str = "", most: int = 1000, titled: bool = False) -> str:
     """The newest notes that fit. With `titled`, the first one's label is on the card already."""
+    return within_bytes(lambda left: _newest(notes, left, subject, most, titled), room)
+
+
+def _newest(notes: Sequence[Note], room: int, subject: str, most: int, titled: bool) -> str:
     kept: list[str] = []
     room, following = room - 32, Note()
     for note in reversed(notes[-most:]):

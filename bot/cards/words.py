@@ -1,7 +1,7 @@
 """Users' words made harmless, and text made to fit."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 
 from bot.cards.card import Field
@@ -9,6 +9,11 @@ from bot.cards.card import Field
 FIELD = 1024
 TEXT = 4096
 EMBED = 6000
+MESSAGE_BYTES = 9000
+"""Discord has no stated limit in bytes, but answers 500 to a message of not much more than this."""
+BODY_BYTES = 8250
+"""What a title, a footer and a few buttons leave of that."""
+PAGE_WEIGHT = BODY_BYTES * 2 // 3
 
 _MARKUP = re.compile(r"[\\*_~`|\[<]|^[ \t]*[#>+-](?!\d)", re.MULTILINE)
 # Links, custom emoji, mentions and times. A link ends before anything that could close or open markup around it.
@@ -55,8 +60,34 @@ def clip(text: str, room: int) -> str:
     return text.encode("utf-16-le")[: 2 * max(0, room - 1)].decode("utf-16-le", "ignore").rstrip("\\") + "…"
 
 
+def utf8(*texts: str) -> int:
+    return sum(len(text.encode()) for text in texts)
+
+
+def weight(text: str) -> int:
+    """Size and bytes in one figure, for filling a page: texts that weigh `PAGE_WEIGHT` in all fit by both."""
+    return max(size(text), (2 * utf8(text) + 2) // 3)
+
+
+def clip_bytes(text: str, most: int) -> str:
+    if utf8(text) <= most:
+        return text
+    return text.encode()[: most - 3].decode(errors="ignore").rstrip("\\") + "…" if most >= 3 else ""
+
+
+def within_bytes(draw: Callable[[int], str], room: int, most: int = BODY_BYTES) -> str:
+    """What `draw` makes of `room`, or of less where its letters take several bytes each."""
+    while utf8(text := draw(room)) > most and room > 0:
+        room = min(room, size(text)) * 19 // 20
+    return text
+
+
 def fitted(lines: Sequence[str], room: int, gap: str = "\n") -> str:
     """As many whole lines as fit, and a count of the rest."""
+    return within_bytes(lambda left: _first(lines, left, gap), room)
+
+
+def _first(lines: Sequence[str], room: int, gap: str) -> str:
     if size(whole := gap.join(lines)) <= room:
         return whole
     kept: list[str] = []

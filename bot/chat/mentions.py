@@ -5,6 +5,7 @@ from collections.abc import Container, Mapping
 
 from bot.cards.card import Card
 from bot.cards.words import EMBED, FIELD, TEXT, size
+from bot.chat.render import is_light
 
 _CONTENT = 2000
 _START = r"(?<![^\s(*])"
@@ -28,7 +29,7 @@ class Mentions:
         return self._mention(found[1]) + (f" `{found[2]}`" if found[2] else "")
 
     def linked(self, card: Card) -> Card:
-        """Those in backticks, which users' text never has unescaped. A part stays as it is if it would not then fit."""
+        """Those in backticks, which users' text never has unescaped. What would not then fit stays as it is."""
         parts = (card.content, card.text, *(field.value for field in card.fields))
         if not any("`/" in part for part in parts):
             return card
@@ -37,11 +38,10 @@ class Mentions:
             longer = self._quoted.sub(self._unquoted, text)
             return longer if size(longer) <= most else text
 
-        card = card.but(content=link(card.content, _CONTENT))
         fields = tuple(field._replace(value=link(field.value, FIELD)) for field in card.fields)
-        longer = card.but(text=link(card.text, TEXT), fields=fields)
+        longer = card.but(content=link(card.content, _CONTENT), text=link(card.text, TEXT), fields=fields)
         whole = (longer.title, longer.text, longer.footer, *(field.name + field.value for field in fields))
-        return longer if sum(map(size, whole)) <= EMBED else card
+        return longer if sum(map(size, whole)) <= EMBED and is_light(longer) else card
 
     def named(self, text: str) -> set[str]:
         """The commands in a sentence that has no backticks of its own, as a refusal has not."""

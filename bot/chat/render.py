@@ -7,10 +7,14 @@ from typing import Any, NamedTuple
 import discord
 
 from bot.cards.card import Blank, Card, Form, Menu, Press
-from bot.cards.words import EMBED, FIELD, TEXT, clip, size
+from bot.cards.words import EMBED, FIELD, MESSAGE_BYTES, TEXT, clip, clip_bytes, size, utf8
 
 _STYLES = {"primary": 1, "secondary": 2, "danger": 4}
 _ROW, _BUTTON, _SELECT = 1, 2, 3
+_OPTION_SIZES = ((100, 100), (100, 40), (64, 20), (40, 0), (20, 0), (10, 0))
+"""For a label and its description. A heavy menu loses words, and never an option."""
+_CONTROL_BYTES = 3500
+"""What menus and buttons may take even from a card that needs it all."""
 
 
 class Address(NamedTuple):
@@ -44,10 +48,10 @@ class _Components(discord.ui.View):
         return self._rows
 
 
-def _menu(menu: Menu, address: Address) -> dict[str, Any]:
+def _menu(menu: Menu, address: Address, label: int, description: int) -> dict[str, Any]:
     options = [
-        {"label": clip(option.label, 100) or "…", "value": option.value, "default": option.chosen}
-        | ({"description": clip(option.description, 100)} if option.description else {})
+        {"label": clip(option.label, label) or "…", "value": option.value, "default": option.chosen}
+        | ({"description": clip(option.description, description)} if option.description and description else {})
         for option in menu.options
     ]
     return {
@@ -60,7 +64,7 @@ def _menu(menu: Menu, address: Address) -> dict[str, Any]:
     }
 
 
-def _rows(card: Card, address: Address) -> list[dict[str, Any]]:
+def _rows(card: Card, address: Address, sizes: tuple[int, int]) -> list[dict[str, Any]]:
     buttons = (
         {
             "type": _BUTTON,
@@ -71,7 +75,7 @@ def _rows(card: Card, address: Address) -> list[dict[str, Any]]:
         }
         for button in card.buttons
     )
-    rows = [[_menu(menu, address)] for menu in (card.menu, *card.more_menus) if menu]
+    rows = [[_menu(menu, address, *sizes)] for menu in (card.menu, *card.more_menus) if menu]
     # Three fit across a phone. A row takes more only when Discord's five rows would not hold them all.
     across = max(3, ceil(len(card.buttons) / (5 - len(rows))))
     while row := list(islice(buttons, across)):
@@ -79,28 +83,60 @@ def _rows(card: Card, address: Address) -> list[dict[str, Any]]:
     return [{"type": _ROW, "components": row} for row in rows]
 
 
-def _embed(card: Card) -> discord.Embed:
+def _bytes_in(parts: list[dict[str, Any]]) -> int:
+    return sum(
+        utf8(value) if isinstance(value, str) else _bytes_in(value)
+        for part in parts
+        for value in part.values()
+        if isinstance(value, str | list)
+    )
+
+
+def _said(card: Card) -> int:
+    return utf8(card.content, card.title, card.text, card.footer, *(one.name + one.value for one in card.fields))
+
+
+def _controls(card: Card, address: Address) -> tuple[list[dict[str, Any]], int]:
+    """The rows, and the bytes that they leave."""
+    for sizes in _OPTION_SIZES:
+        rows = _rows(card, address, sizes)
+        if (spent := _bytes_in(rows)) <= max(_CONTROL_BYTES, MESSAGE_BYTES - _said(card)):
+            break
+    return rows, MESSAGE_BYTES - spent
+
+
+def is_light(card: Card) -> bool:
+    """Whether it can be sent to any server with no words cut for their bytes."""
+    return _said(card) <= _controls(card, Address(2**64, 9999))[1]
+
+
+def _embed(card: Card, spare: int) -> discord.Embed:
+    """`spare` is in bytes."""
     title, footer = clip(card.title, 256), clip(card.footer, 200)
     embed = discord.Embed(title=title or None, colour=card.colour)
-    room = EMBED - size(title) - size(footer)
+    room, spare = EMBED - size(title) - size(footer), spare - utf8(title, footer)
     # Fields hold the state, so they are served first, short of leaving the text no room at all.
-    kept = min(size(card.text), 500)
+    kept, kept_bytes = min(size(card.text), 500), utf8(card.text[:500])
     for field in card.fields[:25]:
         name = clip(field.name, 256)
-        if (left := min(FIELD, room - kept - size(name))) > 1:
-            value = clip(field.value, left)
+        left, left_bytes = min(FIELD, room - kept - size(name)), spare - kept_bytes - utf8(name)
+        if left > 1 and left_bytes >= min(3, utf8(field.value)):
+            value = clip_bytes(clip(field.value, left), left_bytes)
             embed.add_field(name=name, value=value, inline=field.inline)
-            room -= size(name) + size(value)
-    embed.description = clip(card.text, min(TEXT, room)) or None
+            room, spare = room - size(name) - size(value), spare - utf8(name, value)
+    embed.description = clip_bytes(clip(card.text, min(TEXT, room)), spare) or None
     return embed.set_footer(text=footer) if footer else embed
 
 
 def message(card: Card, address: Address) -> dict[str, Any]:
     """Arguments for sending or editing."""
+    rows, spare = _controls(card, address)
+    framed = card.title or card.text or card.fields
+    content = clip_bytes(clip(card.content, 2000), spare // 2 if framed else spare)
     parts: dict[str, Any] = {
-        "content": clip(card.content, 2000) or None,
-        "embeds": [_embed(card)] if card.title or card.text or card.fields else [],
-        "view": _Components(_rows(card, address)),
+        "content": content or None,
+        "embeds": [_embed(card, spare - utf8(content))] if framed else [],
+        "view": _Components(rows),
     }
     if card.mention:
         parts["allowed_mentions"] = discord.AllowedMentions(
