@@ -1,6 +1,8 @@
 import pytest
+from simcord.http import router
 
 from bot.store import documents
+from tests import discord_spec
 from tests.table import open_table
 
 
@@ -17,6 +19,21 @@ def _documents_are_read_from_their_text():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(documents, "read", checked)
         yield
+
+
+@pytest.fixture(autouse=True)
+def request_faults():
+    """What Discord would refuse among a test's requests. Raised at the request, the bot would catch it."""
+    found, dispatch = [], router.dispatch
+
+    def checked(backend, method, path, **more):
+        found.extend(discord_spec.faults(method, path, more.get("json"), more.get("params")))
+        return dispatch(backend, method, path, **more)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(router, "dispatch", checked)
+        yield found
+    assert not found, "\n".join(found[:10])
 
 
 @pytest.fixture

@@ -3,6 +3,7 @@ import os
 import pytest
 
 from bot.store.directory import DataDirectory
+from tests.discord_spec import faults
 from tests.hosting.care import Shell
 from tests.hosting.guild import Guild
 from tests.hosting.loopback import TOKEN, open_loopback
@@ -11,9 +12,12 @@ from tests.hosting.process import Host
 
 
 @pytest.fixture
-async def server():
+async def server(request_faults):
     async with open_loopback() as loopback:
         yield loopback
+    for one in loopback.requests:
+        if not one.path.startswith("/attachments/"):
+            request_faults += faults(one.method, one.path, one.body, one.query)
 
 
 @pytest.fixture
