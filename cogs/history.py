@@ -11,7 +11,7 @@ from bot.cards.history import AFTER, BEFORE, calling, fitting, history_card, und
 from bot.cards.recap import SPANS, recap_answer
 from bot.cards.story import card_of, notice
 from bot.chat.call import Call
-from bot.chat.commands import call_of, look, on_heavy
+from bot.chat.commands import call_of, look, on_heavy, survey
 from bot.chat.heavy import heavily
 from bot.chat.presses import Pressed, on
 from bot.play import completions, history, undo
@@ -51,6 +51,7 @@ async def _recap(call: Call, since: Since) -> None:
         await call.show(partial(recap_answer, since=since, short=True))
     except Long:
         async with heavily(call, "Writing the recap") as labour, labour.alone():
+            await survey(call)
             answer = await labour.read(partial(recap_answer, since=since))
         await call.show(lambda _: answer)
 

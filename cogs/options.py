@@ -3,6 +3,7 @@
 import inspect
 import logging
 from collections.abc import Callable, Coroutine
+from functools import partial
 from typing import Any
 
 import discord
@@ -12,13 +13,14 @@ from discord.app_commands import AppCommandChannel, AppCommandThread, Choice, Co
 from bot.cards.words import clip
 from bot.chat.callers import caller_of, lineage
 from bot.chat.desk import desk_of
+from bot.chat.sight import Sight
 from bot.logs import trace
 from bot.play import completions
 from bot.play.scene import Scene
 from rules.base import Refusal
 from rules.dice import MAX_MODIFIER
 from rules.fluxon.fluxon import MAX_POINTS
-from rules.text import NAME_LENGTH
+from rules.text import NAME_LENGTH, fold
 
 log = logging.getLogger(__name__)
 
@@ -51,15 +53,20 @@ SHARED = {
 def autocomplete(completer: Completer) -> Any:
     async def complete(interaction: discord.Interaction, typed: str) -> list[Choice[str]]:
         caller, character = caller_of(interaction), interaction.namespace.character
+        desk = desk_of(interaction)
+        sight = Sight(interaction, caller, desk.threads)
+        job = partial(
+            desk.store.read, caller.guild, lambda db: completer(Scene(db, sight.caller), typed[:200], character)
+        )
         try:
-            choices = await desk_of(interaction).store.read(
-                caller.guild, lambda db: completer(Scene(db, caller), typed[:200], character)
-            )
+            choices = await sight.through(job, hurried=True)
         except Refusal:
             return []
         except Exception as error:
             log.error("Guild %d: autocomplete failed: %s", caller.guild, trace(error))
             return []
+        # Enter takes the first.
+        choices = sorted(choices, key=lambda one: fold(one[0]) != fold(typed))
         # Some clients send the label for the value, so where the two are one they are cut alike.
         return [
             Choice(name=name[:100] if name == value else clip(name, 100), value=value[:100]) for name, value in choices

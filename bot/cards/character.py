@@ -40,7 +40,7 @@ def npcs_imported(scene: Scene) -> Card:
 
 
 def listing(scene: Scene, page: int) -> Card:
-    everyone = scene.things.listed(Character, public=not scene.is_gm)
+    everyone = roster.known(scene)
     everyone.sort(key=lambda one: (one.owner != scene.caller.user, not one.owner))
     active, part = roster.active(scene), page_of(everyone, page, A_PAGE)
     rows = [

@@ -33,5 +33,7 @@ def present_state(scene: Scene, refusal: Refusal) -> Card:
     if refusal.offer == "attempt":
         return live.for_caller(Ritual.open(scene, refusal.key))
     if refusal.offer == "encounter":
-        return tracker_card(tracker(scene, scene.things.need(Encounter, refusal.key), scene.is_gm))
+        encounter = scene.things.need(Encounter, refusal.key)
+        scene.go_to("encounter", encounter.key, encounter.site)
+        return tracker_card(tracker(scene, encounter, scene.is_gm))
     return status(scene, roster.from_button(scene, refusal.key, None))

@@ -2,7 +2,7 @@
 
 import logging
 import sqlite3
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -23,9 +23,10 @@ from bot.chat.parcels import digest
 from bot.chat.pressed import PressedCard
 from bot.chat.render import Address
 from bot.chat.reply import UNREACHABLE, Reply
+from bot.chat.sight import Sight
 from bot.logs import trace
 from bot.play.record import record
-from bot.play.scene import Scene
+from bot.play.scene import Caller, Scene
 from bot.store import journal, outbox
 from bot.store.outbox import TABLE, Debt, Posted
 from bot.store.records import House
@@ -62,12 +63,18 @@ class Call:
     def __init__(self, interaction: discord.Interaction, action: str, address: Address | None = None) -> None:
         self.interaction, self._action, self.desk = interaction, action, desk_of(interaction)
         self._campaign = address.campaign if address else None
-        self.caller = caller_of(interaction, address.guild if address else None)
+        self.sight = Sight(interaction, caller_of(interaction, address.guild if address else None), self.desk.threads)
         self.reply = Reply(interaction, self.desk.mentions)
         self.offers: tuple[Button, ...] = ()
         """Further buttons for a refusal."""
         self._admitted = False
+        self._thrown: list[tuple[int, int]] = []
+        """The dice of a play that stopped to ask about a place. They stand when it is played again."""
         self._source = interaction.message.id if interaction.message else 0
+
+    @property
+    def caller(self) -> Caller:
+        return self.sight.caller
 
     @property
     def address(self) -> Address:
@@ -132,14 +139,21 @@ class Call:
         moving = answer.public and self._action in ("campaign create", "campaign bind")
         return answer if asking or moving or not self.interaction.command else welcoming(scene, answer)
 
+    def _die(self, earlier: Iterator[tuple[int, int]], sides: int) -> int:
+        was, face = next(earlier, (0, 0))
+        if was != sides:
+            self._thrown.append((sides, face := self.desk.die(sides)))
+        return face
+
     def _scene(self, db: sqlite3.Connection) -> Scene:
-        scene = Scene(db, self.caller, self._campaign, self.desk.die)
+        scene = Scene(db, self.caller, self._campaign, partial(self._die, iter(self._thrown[:])))
         self._campaign = scene.things.campaign
         return scene
 
-    async def read(self, work: Callable[[Scene], T]) -> T:
+    async def read(self, work: Callable[[Scene], T], hurried: bool = False) -> T:
         """Never waits behind a write."""
-        return await self.desk.store.read(self.caller.guild, lambda db: work(self._scene(db)))
+        job = partial(self.desk.store.read, self.caller.guild, lambda db: work(self._scene(db)))
+        return await self.sight.through(job, hurried)
 
     async def send(self, answer: Answer) -> None:
         """The private part of an answer. If Discord will not take it, there is nobody left to tell."""
@@ -182,7 +196,7 @@ class Call:
 
     async def ask(self, work: Callable[[Scene], Form], custom_id: str) -> None:
         self.reply.forbid_deferring()
-        form = await self.read(work)
+        form = await self.read(work, hurried=True)
         with suppress(*UNREACHABLE):
             if await self.reply.is_first():
                 await self.interaction.response.send_modal(render.modal(form, custom_id))
@@ -257,7 +271,8 @@ class Call:
     async def write(self, work: Work) -> None:
         desk, guild = self.desk, self.caller.guild
         with desk.courier.answering(self.caller.interaction):
-            played = await desk.store.write(guild, lambda db: self._play(db, work))
+            played = await self.sight.through(lambda: desk.store.write(guild, lambda db: self._play(db, work)))
+            self._thrown.clear()
             if played is None:
                 self.reply.forbid_deferring()
                 return

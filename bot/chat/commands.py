@@ -11,6 +11,7 @@ from bot.chat.heavy import heavily
 from bot.chat.presses import ERRANDS
 from bot.chat.render import read_custom_id
 from bot.play.scene import Scene
+from bot.store import journal
 from rules.base import Refusal
 
 T = TypeVar("T")
@@ -32,12 +33,18 @@ async def look(interaction: discord.Interaction, work: Work) -> None:
     await call.run(lambda: call.show(work))
 
 
+async def survey(call: Call) -> None:
+    """Before a worker reads the journal for someone, since it cannot ask Discord what they see."""
+    await call.sight.ask(await call.read(lambda scene: journal.all_places(scene.things.db)))
+
+
 async def heavy(interaction: discord.Interaction, work: Work, doing: str) -> None:
     """`look`, for an answer that reads a great deal. `work` runs in a worker: see `Heavy.read`."""
     call = call_of(interaction)
 
     async def job() -> None:
         async with heavily(call, doing) as labour, labour.alone():
+            await survey(call)
             answer = await labour.read(work)
         await call.show(lambda _: answer)
 

@@ -12,6 +12,7 @@ from bot.chat.courier import RETRY_SECONDS, Courier
 from bot.chat.limiter import Limiter
 from bot.chat.mentions import Mentions
 from bot.chat.reminders import Reminders
+from bot.chat.sight import Threads
 from bot.chat.workshop import Workshop
 from bot.store.store import Store
 from rules.dice import Die
@@ -26,6 +27,7 @@ class Desk:
         self.courier = Courier(bot, store, self.mentions)
         self.reminders = Reminders(store, self.courier)
         self.scrubs = Chore(store.scrub_again, RETRY_SECONDS, lambda: store.unscrubbed)
+        self.threads = Threads(bot)
         self.limiter = Limiter(per_minute)
         self.workshop = Workshop(limited=per_minute > 0)
         self.warned: set[tuple[int, int]] = set()

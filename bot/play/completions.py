@@ -21,7 +21,8 @@ Choices = list[tuple[str, str]]
 
 def _matching(typed: str, choices: Iterable[tuple[str, str]]) -> Choices:
     wanted = fold(typed)
-    return list(islice((choice for choice in choices if wanted in fold(choice[0])), MOST))
+    found = [(name != wanted, choice) for choice in choices if wanted in (name := fold(choice[0]))]
+    return [choice for _, choice in sorted(found, key=lambda one: one[0])[:MOST]]
 
 
 def among(typed: str, names: Iterable[str]) -> Choices:
@@ -36,8 +37,10 @@ def _acting(scene: Scene, character: str | None) -> Character | None:
 
 
 def _characters(scene: Scene, typed: str, own: bool) -> Choices:
-    owner = scene.caller.user if own and not scene.is_gm else None
-    found = scene.things.listed(Character, typed, owner=owner, public=not scene.is_gm, limit=MOST + 1)
+    if own and not scene.is_gm:
+        found = scene.things.listed(Character, typed, owner=scene.caller.user, limit=MOST + 1)
+    else:
+        found = roster.known(scene, typed, MOST + 1)
     namesakes = Counter(fold(one.label) for one in found)
     return [
         (roster.label(scene, one.label, one.key, one.owner), roster.handle(one.key, one.label, one.owner))
@@ -62,7 +65,7 @@ def remembered(scene: Scene, typed: str, _: str | None) -> Choices:
 
 
 def targets(scene: Scene, typed: str, _: str | None) -> Choices:
-    found = scene.things.listed(Character, typed, public=not scene.is_gm, limit=MOST)
+    found = roster.known(scene, typed, MOST)
     return [(name, name) for name in dict.fromkeys(one.label for one in found)]
 
 

@@ -1,10 +1,13 @@
 """Finding the character that someone means."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
+from bot.play.places import Unasked
 from bot.play.scene import Scene
+from bot.store import journal
 from bot.store.records import Player
+from bot.store.things import Listed
 from rules.base import Refusal
 from rules.character import Character
 from rules.text import fingerprint, fold, shortened, suggestion, tidy
@@ -79,13 +82,52 @@ def called(scene: Scene, name: str) -> list[Character]:
     ]
 
 
+def _appearances(scene: Scene, key: str) -> Iterator[set[int]]:
+    return ({spot.site for spot in batch} for batch in journal.spots(scene.things, [f"open:{key}"]))
+
+
+def has_seen(scene: Scene, key: str) -> bool:
+    """Whether a character has appeared in a place that the caller sees."""
+    for places in _appearances(scene, key):
+        scene.survey(places)
+        if any(map(scene.sees, places)):
+            return True
+    return False
+
+
+def knows(scene: Scene, character: Character) -> bool:
+    """Whether the caller may know that they exist."""
+    return scene.is_gm or not character.npc or (character.known and has_seen(scene, character.key))
+
+
+def table_knows(scene: Scene, character: Character) -> bool:
+    """Whether all who read what is told here may know that they exist."""
+    places = (place for some in _appearances(scene, character.key) for place in some)
+    return not character.npc or (character.known and any(map(scene.table_sees, places)))
+
+
+def known(scene: Scene, typed: str = "", limit: int | None = None) -> list[Listed]:
+    """Those whom the caller knows of, and whose names contain what was typed."""
+    if scene.is_gm:
+        return scene.things.listed(Character, typed, limit=limit or -1)
+    found, unasked = [], set[int]()
+    for one in scene.things.listed(Character, typed, public=True):
+        try:
+            found += [one] if one.owner or has_seen(scene, one.key) else []
+        except Unasked as more:
+            unasked |= more.places
+        if len(found) == limit:
+            break
+    scene.survey(unasked)
+    return found
+
+
 def named(scene: Scene, name: str) -> Character:
-    """Anyone the caller knows of. To a player, an NPC who has never been seen is the same as nobody."""
-    found = [one for one in called(scene, name) if scene.is_gm or one.met]
+    """Anyone the caller knows of. To a player, an NPC whom they have never seen is the same as nobody."""
+    found = [one for one in called(scene, name) if knows(scene, one)]
     found = [one for one in found if one.owner == scene.caller.user] or found
     if not found:
-        known = scene.things.listed(Character, public=not scene.is_gm)
-        hint = suggestion(name, (one.label for one in known))
+        hint = suggestion(name, (one.label for one in known(scene)))
         raise Refusal(f"There is no character called {tidy(name)}.{hint} See them all with /character list.")
     if len(found) > 1:
         labels = " or ".join(label(scene, one.name, one.key, one.owner) for one in found[:5])

@@ -1,11 +1,13 @@
 """One action: who is acting, where, and what each audience is told."""
 
 import sqlite3
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from bot.store import campaigns, outbox
+from bot.play.places import Place, Unasked
+from bot.store import campaigns, journal, outbox
 from bot.store.outbox import Debt
 from bot.store.records import ONLY, Campaign, Clock, House, Site
 from bot.store.things import Things
@@ -31,6 +33,8 @@ class Caller:
     at: int = 0
     aside: bool = False
     """They pressed something on a card that only they can see."""
+    places: Mapping[int, Place] = field(default_factory=dict)
+    """Those that Discord has been asked about."""
 
 
 @dataclass(frozen=True)
@@ -129,6 +133,50 @@ class Scene:
             self._posted[shelf] = outbox.posted(self.things.db, *shelf)
         posted = self._posted[shelf]
         return posted.channel if posted else site
+
+    def _ask(self, places: Iterable[int]) -> None:
+        if unasked := set(places).difference(self.caller.places):
+            raise Unasked(unasked)
+
+    @cached_property
+    def _acted_in(self) -> set[int]:
+        return journal.places_of(self.things, self.caller.user)
+
+    def survey(self, places: Iterable[int]) -> None:
+        """Ahead of `sees`, so that Discord is asked about many places at once."""
+        if not self.is_gm:
+            self._ask(set(places).difference(self.caller.channels[:1]))
+
+    def sees(self, place: int) -> bool:
+        """Whether the caller may know what happened there. One that is gone is seen by those who acted in it."""
+        if place in self.caller.channels[:1] or self.is_gm:
+            return True
+        self._ask([place])
+        visible = self.caller.places[place].visible
+        return place in self._acted_in if visible is None else visible
+
+    def table_sees(self, place: int) -> bool:
+        """Whether all who read what is told here can see that place too. 0 is no place, and hides nothing."""
+        if place in (0, self.site):
+            return True
+        self._ask([place, self.site])
+        there, here = self.caller.places[place], self.caller.places[self.site]
+        return there.visible is not None and there.gates <= here.gates
+
+    def same_table(self, place: int) -> bool:
+        """Whether the same people read there as here, as far as Discord can say."""
+        if place == self.site:
+            return True
+        self._ask([place, self.site])
+        there, here = self.caller.places[place], self.caller.places[self.site]
+        return there.visible is None or there.gates == here.gates
+
+    def go_to(self, kind: str, key: str, site: int) -> None:
+        """Play on where an attempt or a fight is."""
+        # An import that is not yet bound to a channel leaves its cards nowhere.
+        if not self.sees((home := self.home(kind, key, site)) or site):
+            raise Refusal("That is being played in a channel that you cannot see. Ask a GM to let you in.")
+        self.site = home
 
     def _add(self, told: Told) -> Told:
         self.told.append(told)

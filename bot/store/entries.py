@@ -12,6 +12,7 @@ from bot.store.shelves import MODELS, Thing
 from rules.base import Frozen
 from rules.clock import Minutes
 from rules.notes import Note
+from rules.text import Key
 
 MAX_NOTES = 50_000
 LISTED_DICE = 60
@@ -33,6 +34,8 @@ class Head(Frozen):
     at: Annotated[int, Field(ge=0, le=10**11)]
     """Seconds since 1970."""
     clock: Minutes
+    attempts: Annotated[tuple[Key, ...], Field(max_length=MAX_NOTES, exclude_if=not_)] = ()
+    """Those that it changed."""
 
 
 class Whisper(Frozen):
@@ -85,6 +88,13 @@ class Entry(Frozen):
     @property
     def story(self) -> tuple[Note, ...]:
         return self.secret.story or self.public
+
+    @property
+    def heard(self) -> tuple[Whisper, ...]:
+        """The whispers that their owners may read. Schemas 1 and 2 whispered a GM's secret roll to the player."""
+        if self.head.action in ("roll", "again", "which") and not self.public:
+            return tuple(one for one in self.private.whispers if one.owner == self.head.actor)
+        return self.private.whispers
 
     def beats(self, notes: Sequence[Note]) -> list[Note]:
         """Those of its notes that belong in a recap."""

@@ -24,6 +24,7 @@ _NOTES = TypeAdapter(tuple[Note, ...])
 _CHANGES = TypeAdapter(list[Change])
 _ENTRY = """id, '{"undone":' || iif(undone, 'true', 'false') || ',"head":' || head || ',"public":' || public
     || ',"private":' || private || ',"secret":' || secret || '}'"""
+_SITE = "json_extract(head, '$.site')"
 _AN_ACTION = "NOT undone AND changes IS NOT NULL"
 _TELLS = "(public != '[]' OR json_array_length(secret, '$.story') OR json_array_length(private, '$.ledger'))"
 
@@ -146,11 +147,44 @@ def newest(things: Things, topics: Sequence[str] | None, skip: int, limit: int) 
     return [found for _, found in _entries(things, clause, 0, limit, skip, *(topics or ()))]
 
 
-def under(things: Things, topics: Sequence[str], after: int) -> Iterator[Entry]:
-    """Every entry under any of the topics, newest first, read only as far as it is wanted."""
-    for (number,) in things.db.execute(f"{_under(topics, 3)} ORDER BY 1 DESC", (things.campaign, after, *topics)):
-        if found := entry(things, number):
-            yield found
+class Spot(NamedTuple):
+    """As much of an entry as tells whether it is worth reading."""
+
+    number: int
+    site: int
+    at: int
+    whispers: bool
+    """It may hold something for that user alone."""
+
+
+def spots(things: Things, topics: Sequence[str], user: int = 0, after: int = 0) -> Iterator[list[Spot]]:
+    """Every entry under any of the topics, newest first, in growing batches and only as far as it is wanted."""
+    numbers = things.db.execute(f"{_under(topics, 3)} ORDER BY 1 DESC", (things.campaign, after, *topics))
+    query = f"""SELECT id, {_SITE}, json_extract(head, '$.at'), instr(private, ?) > 0 FROM journal
+        WHERE id IN (SELECT value FROM json_each(?)) ORDER BY id DESC"""
+    size = 1
+    while batch := [number for (number,) in numbers.fetchmany(size)]:
+        yield list(map(Spot._make, things.db.execute(query, (str(user), str(batch)))))
+        size = min(size * 16, 4096)
+
+
+def places_of(things: Things, user: int) -> set[int]:
+    """Where one member has acted."""
+    query = f"SELECT DISTINCT {_SITE} FROM journal WHERE campaign = ? AND json_extract(head, '$.actor') = ?"
+    return {site for (site,) in things.db.execute(query, (things.campaign, user))}
+
+
+def all_places(db: sqlite3.Connection) -> set[int]:
+    """Of every campaign, with those where a card now is. It reads the whole journal, so it is for heavy work."""
+    query = f"SELECT {_SITE} FROM journal UNION SELECT channel FROM cards WHERE NOT reader"
+    return {site for (site,) in db.execute(query)}
+
+
+def attempts_in(things: Things, number: int) -> list[str]:
+    """Those that an entry changed, for the entries of schemas 1 and 2, whose heads do not say."""
+    query = """SELECT substr(wrote.value, 9) FROM journal, json_each(touched, '$.wrote') AS wrote
+        WHERE journal.id = ? AND wrote.value LIKE 'attempt:%'"""
+    return [key for (key,) in things.db.execute(query, (number,))]
 
 
 def numbers_under(things: Things, topic: str) -> list[int]:
@@ -161,10 +195,6 @@ def drop_topics(things: Things, topics: Sequence[str]) -> None:
     things.db.executemany(
         "DELETE FROM topics WHERE campaign = ? AND topic = ?", [(things.campaign, one) for one in topics]
     )
-
-
-def has_topic(things: Things, topic: str) -> bool:
-    return things.db.execute(_under([topic], 3), (things.campaign, 0, topic)).fetchone() is not None
 
 
 def numbers_by(things: Things, user: int, limit: int = -1) -> list[int]:

@@ -50,6 +50,13 @@ class Things:
         ).fetchone()
         return self._parse(model, key, row and row[0])
 
+    def outline(self, model: type[T], key: str, *without: str) -> T | None:
+        """`peek`, less some long fields and not kept in memory, for reading thousands."""
+        paths = [f"$.{name}" for name in without]
+        query = f"SELECT json_remove(doc{', ?' * len(paths)}) FROM things WHERE campaign = ? AND kind = ? AND key = ?"
+        row = self.db.execute(query, (*paths, self.campaign, kind_of(model), key)).fetchone()
+        return model.model_validate_json(row[0]) if row else None
+
     def get(self, model: type[T], key: str) -> T | None:
         self.relied_on.add((model, key))
         return self.peek(model, key)
@@ -93,11 +100,12 @@ class Things:
     def listed(
         self, model: type[Thing], typed: str = "", *, owner: int | None = None, public: bool = False, limit: int = -1
     ) -> list[Listed]:
-        """Labels that contain what was typed, in alphabetical order, without reading any document."""
+        """Labels that contain what was typed, an exact match first, without reading any document."""
         clauses = ("" if owner is None else "AND owner = :owner ") + ("AND public " if public else "")
+        order = "name != :typed, name" if typed else "name"
         rows = self.db.execute(
             "SELECT key, label, owner, brief FROM things WHERE campaign = :campaign AND kind = :kind "
-            f"AND instr(name, :typed) {clauses}ORDER BY name LIMIT :limit",
+            f"AND instr(name, :typed) {clauses}ORDER BY {order} LIMIT :limit",
             {"campaign": self.campaign, "kind": kind_of(model), "typed": fold(typed), "owner": owner, "limit": limit},
         )
         return list(map(Listed._make, rows))

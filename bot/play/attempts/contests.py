@@ -42,17 +42,25 @@ def intent_of(attempt: Attempt, for_gm: bool) -> str:
     return attempt.request.intent if for_gm or not attempt.request.private else ""
 
 
+def _place(scene: Scene, attempt: Attempt) -> int:
+    return scene.home("attempt", attempt.key, attempt.site) or attempt.site
+
+
 def in_force(scene: Scene) -> list[Held]:
+    """In the places that the caller sees."""
     found = []
     for manifestation in scene.things.all(Manifestation):
         if (holder := scene.things.peek(Attempt, manifestation.holder)) is None:
             continue
         origin = scene.things.peek(Attempt, manifestation.key) or holder
+        if not scene.sees(_place(scene, origin)):
+            continue
         if (key := origin.public_key or holder.public_key) or scene.is_gm:
-            name = UNSEEN if holder.hidden and not scene.is_gm else holder.leader.name
+            away = not scene.sees(_place(scene, holder))
+            name = UNSEEN if away or (holder.hidden and not scene.is_gm) else holder.leader.name
             intent = intent_of(origin, scene.is_gm) or (intent_of(holder, False) if holder.hidden else "")
-            card, own, wild = origin if holder.hidden else holder, manifestation.key, manifestation.wild
-            found.append(Held(key or own, name, intent, card.site, card.key, wild, own, holder.public_key))
+            card, own, wild = origin if holder.hidden or away else holder, manifestation.key, manifestation.wild
+            found.append(Held(key or own, name, intent, _place(scene, card), card.key, wild, own, holder.public_key))
     # In the order of keys that the table knows.
     return sorted(found, key=lambda one: (len(one.key), one.key))
 
@@ -81,6 +89,11 @@ def chosen(scene: Scene, typed: str | None, challenger: Character) -> Manifestat
         )
     if len(found) > 1:
         raise Refusal("Several manifestations fit. Pick one from the list as you type in against.")
+    # The holder's card and the challenger's each tell of the other.
+    if not scene.same_table(found[0].site):
+        if not challenger.npc or challenger.key in scene.shown:
+            raise Refusal("That manifestation is in a channel with other readers than this one. Contest it there.")
+        scene.site = found[0].site
     manifestation = scene.things.need(Manifestation, found[0].stored_as)
     require_rival(scene, manifestation, challenger)
     return manifestation

@@ -28,7 +28,7 @@ class Ritual:
         attempt = scene.things.get(Attempt, key)
         if attempt is None or (attempt.hidden and not scene.is_gm):
             raise Refusal("That attempt no longer exists. See where things stand with /flux status.")
-        scene.site = scene.home("attempt", key, attempt.site)
+        scene.go_to("attempt", key, attempt.site)
         return cls(scene, attempt)
 
     @property

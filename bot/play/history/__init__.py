@@ -1,7 +1,9 @@
 """The journal, as much of it as the caller may read."""
 
 from collections import deque
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice, takewhile
 
 from bot.play import roster
 from bot.play.scene import Scene
@@ -15,6 +17,7 @@ from rules.text import fold
 PAGE = 8
 REMEMBERED = 200
 """How many deleted characters can still be asked for by name."""
+_OF_THE_SHEET = ("sheets.", "gm.", "clock.mended", "undo.restored")
 
 
 @dataclass(frozen=True)
@@ -48,10 +51,13 @@ def _in_order(entry: Entry, whispers: list[Note]) -> tuple[Note, ...]:
     return (*merged, *public, *own)
 
 
-def as_player(entry: Entry, user: int) -> Seen:
-    whispers = [whisper.note for whisper in entry.private.whispers if whisper.owner == user]
+def as_player(entry: Entry, user: int, there: bool = True) -> Seen:
+    """Of a place that they cannot see (not `there`), they learn only what became of their own sheets."""
+    whispers = [whisper.note for whisper in entry.heard if whisper.owner == user]
     ledger = tuple(posting for posting in entry.private.ledger if posting.owner == user)
-    return _seen(entry, _in_order(entry, whispers), ledger)
+    if there:
+        return _seen(entry, _in_order(entry, whispers), ledger)
+    return _seen(entry, tuple(note for note in whispers if note.say.startswith(_OF_THE_SHEET)), ledger)
 
 
 def as_gm(entry: Entry) -> Seen:
@@ -63,7 +69,30 @@ class Reader:
         self._scene, self._gm = scene, scene.is_gm
 
     def _share(self, entry: Entry) -> Seen:
-        return as_gm(entry) if self._gm else as_player(entry, self._scene.caller.user)
+        scene = self._scene
+        return as_gm(entry) if self._gm else as_player(entry, scene.caller.user, scene.sees(entry.head.site))
+
+    def entries(self, topics: Sequence[str], after: int = 0, start: int = 0) -> Iterator[tuple[int, Entry]]:
+        """Newest first, back to entry `after` or the time `start`, without those that hold nothing for the reader."""
+        scene = self._scene
+        for batch in journal.spots(scene.things, topics, scene.caller.user, after):
+            recent = list(takewhile(lambda spot: spot.at >= start, batch))
+            scene.survey(places := {spot.site for spot in recent})
+            seen = set(filter(scene.sees, places))
+            for spot in recent:
+                if (spot.site in seen or spot.whispers) and (entry := journal.entry(scene.things, spot.number)):
+                    yield spot.number, entry
+            if len(recent) < len(batch):
+                return
+
+    def learns(self, entry: Entry, about: Character | None) -> bool:
+        share = self._share(entry)
+        if about is None:
+            return bool(share.notes or share.ledger)
+        return any(about.key in note.concerns for note in share.notes) or (
+            any(about.key == posting.who for posting in share.ledger)
+            or (bool(entry.public) and self._scene.sees(entry.head.site))
+        )
 
     def notes(self, entry: Entry) -> tuple[Note, ...]:
         return self._share(entry).notes
@@ -84,7 +113,7 @@ def deleted(scene: Scene) -> list[Character]:
     for entry in journal.newest(things, ["deleted"], 0, REMEMBERED):
         owner = next((whisper.owner for whisper in entry.private.whispers), 0)
         for note in entry.story[:1]:
-            known = owner or scene.is_gm or journal.has_topic(things, f"open:{note.who}")
+            known = owner or scene.is_gm or roster.has_seen(scene, note.who)
             if note.name and known and not things.peek(Character, note.who):
                 found[note.who] = Character(key=note.who, owner=owner, name=note.name)
     return list(found.values())
@@ -119,8 +148,13 @@ def _topics(scene: Scene, character: Character | None, ledger: bool) -> list[str
 
 def stretch(scene: Scene, character: Character | None, ledger: bool, skip: int) -> tuple[list[Seen], bool]:
     """Newest first. Also says whether there are older entries."""
-    entries = journal.newest(scene.things, _topics(scene, character, ledger), skip, PAGE + 1)
-    return list(map(Reader(scene).seen, entries[:PAGE])), len(entries) > PAGE
+    reader, topics = Reader(scene), _topics(scene, character, ledger)
+    if scene.is_gm:
+        entries = journal.newest(scene.things, topics, skip, PAGE + 1)
+    else:
+        readable = (entry for _, entry in reader.entries(topics or ()) if reader.learns(entry, character))
+        entries = list(islice(readable, skip, skip + PAGE + 1))
+    return list(map(reader.seen, entries[:PAGE])), len(entries) > PAGE
 
 
 def page(scene: Scene, character: Character | None, ledger: bool, number: int) -> tuple[list[Seen], bool]:

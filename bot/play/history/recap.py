@@ -1,7 +1,7 @@
 """The story so far, as much of it as the caller may read."""
 
 from collections.abc import Iterator
-from itertools import islice, takewhile
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from bot.play.history import Reader
@@ -37,8 +37,8 @@ def _entries(scene: Scene, since: Since) -> Iterator[Entry]:
     topics = ["story", "story:gm" if scene.is_gm else f"story:user:{user}"]
     after = max(journal.numbers_by(scene.things, user, 1), default=0) if since == "me" else 0
     start = scene.caller.at - _SECONDS[since] if since in _SECONDS else 0
-    entries = journal.under(scene.things, topics, after)
-    return (entry for entry in takewhile(lambda entry: entry.head.at >= start, entries) if not entry.undone)
+    entries = Reader(scene).entries(topics, after, start)
+    return (entry for _, entry in entries if not entry.undone and scene.sees(entry.head.site))
 
 
 def _once(notes: list[Note], for_gm: bool) -> list[Note]:
