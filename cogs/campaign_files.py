@@ -1,6 +1,5 @@
 """/campaign export and /campaign import."""
 
-import asyncio
 from functools import partial
 
 from discord import Attachment, Interaction
@@ -9,8 +8,8 @@ from bot.cards import campaign as cards
 from bot.cards.card import Answer, aside
 from bot.chat.call import Call
 from bot.chat.commands import call_of, on_heavy
+from bot.chat.downloads import hand_over
 from bot.chat.heavy import heavily
-from bot.chat.reply import UNREACHABLE
 from bot.files.campaign.reading import unwrap
 from bot.play import campaigns, uploads
 from bot.play.campaigns import moving
@@ -21,28 +20,20 @@ from rules.base import Refusal
 
 
 async def _export(call: Call) -> None:
-    async with heavily(call, "Exporting the campaign", Scene.require_gm) as heavy, heavy.scratch() as folder:
-        async with heavy.alone():
-            files = await heavy.read(partial(moving.export, folder=folder))
-        heavy.now("Sending the file")
-        for number, (name, path) in enumerate(files, 1):
-            card, data = cards.exported(number, len(files)), await asyncio.to_thread(path.read_bytes)
-            try:
-                await call.reply.privately(card, call.address, (name, data))
-            except UNREACHABLE:
-                raise Refusal(f"Discord would not take {name}. Run /campaign export again.") from None
+    async with heavily(call, "Exporting the campaign", Scene.require_gm) as heavy:
+        await hand_over(heavy, moving.export, cards.exported, "/campaign export")
 
 
 async def _offer(call: Call, file: Attachment) -> None:
-    async with heavily(call, "Checking the file", campaigns.require_founder, file) as heavy:
+    # Alone from the start, so that an erasure that comes later finds the file held, and not on its way.
+    async with heavily(call, "Checking the file", campaigns.require_founder, file) as heavy, heavy.alone():
         part, data = await heavy.parse(file, unwrap)
         upload = call.caller.interaction
         if (missing := await heavy.store(lambda scene: moving.stage(scene, data, part))) and part:
             await call.send(aside(cards.part_held(part, missing, upload)))
             return
         try:
-            async with heavy.alone():
-                found = await heavy.read(partial(moving.survey, disk=call.desk.store.directory.path.absolute()))
+            found = await heavy.read(partial(moving.survey, disk=call.desk.store.directory.path.absolute()))
         except Refusal:
             await heavy.store(lambda scene: uploads.discard(scene, upload))
             raise

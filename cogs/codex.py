@@ -7,7 +7,7 @@ from discord import Attachment, Interaction
 from discord.app_commands import Range
 from pydantic import TypeAdapter
 
-from bot.cards.card import Answer, aside
+from bot.cards.card import Answer, Card, aside
 from bot.cards.codex import import_plan
 from bot.cards.spells import spell_card
 from bot.cards.story import card_of, notice, told
@@ -28,10 +28,18 @@ from rules.text import PROSE_LENGTH
 _HELD: TypeAdapter[CodexFile | list[Spell]] = TypeAdapter(CodexFile | list[Spell])
 
 
+def _offer(scene: Scene, read: CodexFile) -> Card:
+    plan = codex.plan(scene, read.spells, read.gear)
+    return import_plan(plan, uploads.hold(scene, "codex", _HELD.dump_json(read, exclude_unset=True)), read.remarks)
+
+
 @on("codex")
 def _import_codex(scene: Scene, pressed: Pressed) -> Answer:
     held = _HELD.validate_json(uploads.take(scene, "codex", pressed.step))
     read = held if isinstance(held, CodexFile) else CodexFile(spells=held)
+    if codex.plan(scene, read.spells, read.gear).seal != pressed.key:
+        stale = "⚠️ That preview was out of date, so nothing was imported. This is what the file would do now."
+        return Answer(update=_offer(scene, read).but(content=stale))
     codex.import_spells(scene, read.spells, read.gear)
     return Answer(update=card_of(scene.private))
 
@@ -112,16 +120,11 @@ class CodexCommands:
                 notice("Edit it in any spreadsheet, then attach it to /gm codex."), ("codex.csv", write_codex(spells))
             )
 
-        def offer(scene: Scene, read: CodexFile) -> Answer:
-            plan = codex.plan(scene, read.spells, read.gear)
-            held = uploads.hold(scene, "codex", _HELD.dump_json(read, exclude_unset=True))
-            return aside(import_plan(plan, held, read.remarks))
-
         if file is None:
             await look(it, download)
         else:
             read = partial(read_codex_file, filename=file.filename, language=language)
-            await upload(it, file, read, offer, Scene.require_gm)
+            await upload(it, file, read, lambda scene, found: aside(_offer(scene, found)), Scene.require_gm)
 
     @command("table", "Download or replace a table, as CSV", name="Which table", file="Your edited copy")
     async def table(self, it: Interaction, name: TableName | None = None, file: Attachment | None = None) -> None:

@@ -1,10 +1,13 @@
 """/gm wards and /gm reveal."""
 
+from zlib import crc32
+
 from discord import Interaction
 from discord.app_commands import Range
+from pydantic_core import to_json
 
 from bot.cards import live
-from bot.cards.card import Answer, Colour, aside
+from bot.cards.card import Answer, Card, Colour, Press, aside, confirming
 from bot.cards.gm_attempt import ask_to_reveal
 from bot.cards.story import card_of, notice, told
 from bot.cards.wards import wards_card
@@ -15,6 +18,7 @@ from bot.play.attempts import reveal as revealing
 from bot.play.attempts.completions import finished
 from bot.play.scene import Scene
 from cogs.options import Typed, command
+from rules.fluxon.attempt import Attempt
 from rules.fluxon.wards import MAX_WARD
 
 
@@ -25,10 +29,20 @@ def _tell_makers(scene: Scene) -> None:
         scene.debts.append(live.letter(scene, maker, card))
 
 
+def _seal(attempt: Attempt) -> int:
+    """Confirm carries this, since an attempt can be undone and played again with other rolls."""
+    return crc32(to_json(revealing.notes_of(attempt)))
+
+
+def _ask(attempt: Attempt) -> Card:
+    confirm = Press("reveal!", attempt.key, _seal(attempt))
+    return ask_to_reveal(attempt, revealing.notes_of(attempt)).but(buttons=confirming(confirm))
+
+
 def _reveal_or_ask(scene: Scene, typed: str | None) -> Answer:
     ritual = revealing.to_reveal(scene, typed)
     if (attempt := ritual.attempt).has_npcs or attempt.shows_a_ward:
-        return aside(ask_to_reveal(attempt, revealing.notes_of(attempt)))
+        return aside(_ask(attempt))
     revealing.reveal(ritual)
     return told(scene)
 
@@ -95,5 +109,9 @@ def _reveal(scene: Scene, pressed: Pressed) -> Answer:
 
 @on("reveal!")
 def _confirm_reveal(scene: Scene, pressed: Pressed) -> Answer:
-    revealing.reveal(revealing.to_reveal(scene, pressed.key))
+    ritual = revealing.to_reveal(scene, pressed.key)
+    if _seal(ritual.attempt) != pressed.step:
+        stale = "⚠️ That preview was out of date, so nothing was revealed. Look again."
+        return Answer(update=_ask(ritual.attempt).but(content=stale))
+    revealing.reveal(ritual)
     return Answer(public=told(scene).public, update=notice("Revealed."))

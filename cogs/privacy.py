@@ -1,34 +1,54 @@
 """/privacy."""
 
+from functools import partial
+
 from discord import Interaction
 from discord.ext.commands import GroupCog
 
 from bot.cards import live
 from bot.cards.campaign import ask_to_erase
-from bot.cards.card import Answer, aside
-from bot.cards.privacy import download
+from bot.cards.card import Answer, Card, aside
+from bot.cards.encounter import after_next
+from bot.cards.privacy import exported
 from bot.cards.story import card_of, notice
 from bot.chat.call import Call
-from bot.chat.commands import heavy, look, on_heavy
+from bot.chat.commands import call_of, look, on_heavy
+from bot.chat.downloads import hand_over
 from bot.chat.heavy import heavily
-from bot.play import erasure
+from bot.play import erasure, leftovers, privacy
+from bot.play.leftovers import Leftovers
 from bot.play.scene import Scene
 from cogs.options import command
+
+
+async def _export(call: Call) -> None:
+    async with heavily(call, "Gathering your data") as labour:
+        await hand_over(labour, privacy.export, exported, "/privacy export")
 
 
 class Privacy(GroupCog, name="privacy", description="Your data on this server"):
     @command("export", "Download what this server's file holds about you")
     async def export(self, it: Interaction) -> None:
-        await heavy(it, download, "Gathering your data")
+        call = call_of(it)
+        await call.run(lambda: _export(call))
 
     @command("erase", "Erase it for good, after asking")
     async def erase(self, it: Interaction) -> None:
         await look(it, lambda _: aside(ask_to_erase()))
 
 
-def _erase(scene: Scene) -> Answer:
-    for there, notes in erasure.erase(scene):
-        scene.debts.append(live.post(there, card_of(notes)))
+def _news(there: Scene) -> Card | None:
+    if encounter := erasure.turn_passed(there):
+        return after_next(there, encounter).public
+    return card_of(there.public) if there.public else None
+
+
+def _erase(scene: Scene, found: Leftovers) -> Answer:
+    leftovers.discard_uploads(scene, found)
+    for there in erasure.erase(scene):
+        if card := _news(there):
+            # The channel where they happened to erase has no claim to another table's news.
+            scene.debts.append(live.post(there, card).but(fallback=0))
     return Answer(
         update=notice("Erased. Messages already in Discord are not mine to recall: a moderator can delete those.")
     )
@@ -37,6 +57,9 @@ def _erase(scene: Scene) -> Answer:
 @on_heavy("erase")
 async def _confirm(call: Call, _: int) -> None:
     async with heavily(call, "Erasing your data") as labour, labour.alone():
-        # Copies from before a migration go first, or a crash just after the erasure would leave them for good.
-        await call.desk.store.scrub(call.caller.guild)
-        await labour.write(_erase)
+        store, guild, found = call.desk.store, call.caller.guild, Leftovers()
+        if (copies := store.copies(guild)) or await call.read(leftovers.others_wait):
+            found = await labour.read(partial(leftovers.find, copies=copies))
+        # These go first, or a crash just after the erasure would leave them for good.
+        await store.delete_copies(guild, found.copies)
+        await labour.write(partial(_erase, found=found))

@@ -58,5 +58,5 @@ def import_plan(plan: Plan, upload: int, remarks: Sequence[str] = ()) -> Card:
         text=stack(f"{same}Nothing is removed.", *map(plain, remarks)),
         fields=tuple(Field(name, value or "Nothing.") for name, value in lists.items() if value or spells),
         colour=Colour.ARCANE,
-        buttons=confirming(Press("codex", step=upload), danger=False),
+        buttons=confirming(Press("codex", plan.seal, upload), danger=False),
     )

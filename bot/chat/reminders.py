@@ -1,8 +1,13 @@
-"""Waking for the next reminder. A guild's file is opened only when its alarm goes off."""
+"""Waking for the next reminder, or to clear what has waited a day for Confirm.
+
+A guild's file is opened only when its alarm goes off.
+"""
 
 import asyncio
 import logging
 import sqlite3
+from collections.abc import Callable
+from contextvars import copy_context
 from functools import partial
 from math import inf
 
@@ -11,6 +16,7 @@ import discord
 from bot.chat.courier import Courier
 from bot.logs import trace
 from bot.play.reminders.due import next_due, remind
+from bot.store import staging
 from bot.store.store import Store
 from bot.store.trouble import Damaged, TooNew, Trouble
 from bot.store.waits import Alarms
@@ -40,10 +46,18 @@ class Reminders:
     def load(self) -> None:
         # A file that was open at a crash, or was restored, may be ahead of its alarm.
         self._due = self._alarms.times() | dict.fromkeys(self._store.directory.owing.guilds(), 0)
+        wake = partial(asyncio.get_running_loop().call_soon_threadsafe, self.wake, context=copy_context())
+        self._store.before_commit = partial(self._note_staged, wake)
+
+    def _note_staged(self, wake: Callable[[], object], guild: int, db: sqlite3.Connection) -> None:
+        if self._bring_forward(guild, staging.next_expiry(db)):
+            wake()
 
     def note(self, guild: int, db: sqlite3.Connection) -> bool:
         """Inside an action, ahead of its commit. True if the alarm was brought forward, which calls for `wake`."""
-        due = next_due(db, guild)
+        return self._bring_forward(guild, next_due(db, guild))
+
+    def _bring_forward(self, guild: int, due: int | None) -> bool:
         if due is None or due >= self._due.get(guild, inf):
             return False
         self._alarms.move(guild, due)
@@ -61,6 +75,7 @@ class Reminders:
         self._ringing = asyncio.create_task(self._ring())
 
     def _remind(self, guild: int, now: int, db: sqlite3.Connection) -> bool:
+        staging.expire(db, now)
         owed = remind(db, guild, now)
         self._forget(guild)
         self.note(guild, db)

@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, get_args
+from zlib import crc32
+
+from pydantic_core import to_json
 
 from bot.play import omens
 from bot.play.scene import Scene
@@ -87,6 +90,11 @@ class Plan:
     same: int
     gear: list[tuple[Gear | None, Gear]] = field(default_factory=list)
     """New or changed, each after what it replaces."""
+
+    @property
+    def seal(self) -> str:
+        """Confirm carries this, so that it never changes anything but what was shown."""
+        return str(crc32(to_json(self)))
 
 
 def plan(scene: Scene, spells: Sequence[Spell], gear: Sequence[Gear] = ()) -> Plan:

@@ -10,7 +10,7 @@ from bot.play.notices import debts_of
 from bot.play.privacy import each_campaign
 from bot.play.record import record
 from bot.play.reminders.waits import keep_time
-from bot.play.scene import Scene
+from bot.play.scene import Scene, Told
 from bot.play.traces import SOMEONE, Traces, entries_of, traces_of
 from bot.progress import tracked
 from bot.store import campaigns, journal, outbox, staging
@@ -20,7 +20,7 @@ from rules.character import Character
 from rules.encounter import Encounter
 from rules.fluxon.attempt import Attempt, Step
 from rules.fluxon.wards import Ward
-from rules.notes import Note, say
+from rules.notes import say
 
 
 def _from_things(scene: Scene, traces: Traces) -> None:
@@ -159,10 +159,23 @@ def _step_out(there: Scene) -> list[Scene]:
     return [scene for scene in scenes if scene.site]
 
 
-def erase(scene: Scene) -> list[tuple[Scene, tuple[Note, ...]]]:
+def erase(scene: Scene) -> list[Scene]:
     """Returns what each table is to be told, which may name the erased no more than the journal does."""
     scenes = [told for there in each_campaign(scene) for told in _step_out(there)]
     traces = {there.things.campaign: _from_campaign(there) for there in each_campaign(scene)}
     staging.discard(scene.things.db, scene.caller.user)
     scene.erasing = True
-    return [(told, notes) for told in scenes if (notes := traces[told.things.campaign].notes(told.public))]
+    for there in scenes:
+        gone = traces[there.things.campaign]
+        there.told = [Told(note, note) for note in gone.notes(there.public)]
+        # This scene read the campaign while they were its GM, and must not call on them.
+        there.things.put(gone.thing(there.campaign) or there.campaign)
+    return scenes
+
+
+def turn_passed(scene: Scene) -> Encounter | None:
+    """The fight in which their going put somebody else up."""
+    for _, before, after in scene.things.changed():
+        if isinstance(before, Encounter) and isinstance(after, Encounter) and before.current != after.current:
+            return scene.things.need(Encounter, after.key) if after.combatants else None
+    return None

@@ -3,15 +3,19 @@
 import json
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from itertools import chain, islice
+from pathlib import Path
 from typing import Any
 
 from bot.files.exports import export_character
+from bot.files.personal import Share, write_files
 from bot.play import history, roster, wards
 from bot.play.scene import Scene
 from bot.play.traces import entries_of, traces_of
 from bot.progress import tracked
-from bot.store import campaigns, drafts, journal
+from bot.store import campaigns, drafts, journal, transfer
 from bot.store.entries import Entry
+from bot.store.shelves import kind_of
 from rules.character import Character
 from rules.fluxon.attempt import Attempt
 from rules.notes import Note
@@ -45,27 +49,35 @@ def _action(entry: Entry, user: int) -> dict[str, Any] | None:
     }
 
 
-def _campaign(scene: Scene) -> dict[str, Any] | None:
+def _requests(scene: Scene) -> Iterator[dict[str, Any]]:
+    user = scene.caller.user
+    for doc in transfer.documents(scene.things, kind_of(Attempt)):
+        if str(user) in doc and (attempt := Attempt.model_validate_json(doc)).author == user:
+            yield attempt.request.model_dump(mode="json", exclude_defaults=True, exclude=_KEYS)
+
+
+def _share(scene: Scene) -> Share | None:
     things, user = scene.things, scene.caller.user
     characters, numbers = things.owned(Character, user), entries_of(scene, traces_of(scene))
     entries = filter(None, (journal.entry(things, number) for number in tracked(numbers, len(numbers))))
-    actions = list(filter(None, (_action(entry, user) for entry in entries)))
-    if not (characters or actions or scene.is_gm):
+    actions = filter(None, (_action(entry, user) for entry in entries))
+    first = list(islice(actions, 1))
+    if not (characters or first or scene.is_gm):
         return None
-    asked = (one.request for one in things.holding([str(user)]) if isinstance(one, Attempt) and one.author == user)
-    return {
-        "name": scene.campaign.name,
-        "gm": scene.is_gm,
-        "display_name": roster.player_of(scene, user),
-        "characters": [export_character(character) for character in characters],
-        "wards": [ward.plan.text for one in characters for ward in wards.made_by(scene, one)],
-        "requests": [one.model_dump(mode="json", exclude_defaults=True, exclude=_KEYS) for one in asked],
-        "history": actions,
-    }
+    return Share(
+        {"name": scene.campaign.name, "gm": scene.is_gm, "display_name": roster.player_of(scene, user)},
+        {
+            "characters": map(export_character, characters),
+            "wards": (ward.plan.text for one in characters for ward in wards.made_by(scene, one)),
+            "requests": _requests(scene),
+            "history": chain(first, actions),
+        },
+    )
 
 
-def export(scene: Scene) -> dict[str, Any]:
+def export(scene: Scene, folder: Path) -> list[tuple[str, Path]]:
     """What the caller may read, even if they are a GM: the campaign's secrets are not their personal data."""
-    user, found = scene.caller.user, filter(None, map(_campaign, each_campaign(scene)))
+    user = scene.caller.user
     forms = [json.loads(draft)["typed"] for draft in drafts.all_of(scene.things.db, user)]
-    return {"format": "fluxbot-privacy", "user": str(user), "campaigns": list(found), "refused_forms": forms}
+    facts = {"format": "fluxbot-privacy", "user": str(user), "refused_forms": forms}
+    return write_files(facts, filter(None, map(_share, each_campaign(scene))), folder)

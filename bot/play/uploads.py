@@ -12,7 +12,16 @@ def hold(scene: Scene, kind: str, data: bytes = b"") -> int:
 
 
 def take(scene: Scene, kind: str, number: int) -> bytes:
-    return staging.take(scene.things.db, scene.caller.user, kind, number)
+    return staging.take(scene.things.db, scene.caller.user, kind, number, scene.caller.at)
+
+
+def hold_for_campaign(scene: Scene, kind: str) -> int:
+    """For what can be done to this campaign once, however many are asked."""
+    return hold(scene, kind, b"%d" % scene.things.campaign)
+
+
+def take_for_campaign(scene: Scene, kind: str, number: int) -> None:
+    staging.discard_alike(scene.things.db, kind, take(scene, kind, number))
 
 
 def discard(scene: Scene, number: int, kind: str = "") -> None:

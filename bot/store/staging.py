@@ -6,16 +6,29 @@ from rules.base import Refusal
 
 KEPT_SECONDS = 24 * 60 * 60
 
-_GONE = "That has already been confirmed, cancelled or replaced. Run the command again if you need to."
+_GONE = (
+    "That has already been confirmed, cancelled or replaced, or I cleared it: after a day, or because it held the data "
+    "of a member who has since erased theirs. Run the command again if you need to."
+)
 _PIECES = "user = ?1 AND (kind = ?2 OR kind GLOB ?2 || ' *')"
 
 
+def next_expiry(db: sqlite3.Connection) -> int | None:
+    (oldest,) = db.execute("SELECT min(at) FROM staged").fetchone()
+    return None if oldest is None else int(oldest) + KEPT_SECONDS
+
+
+def expire(db: sqlite3.Connection, now: int) -> None:
+    db.execute("DELETE FROM staged WHERE at <= ?", (now - KEPT_SECONDS,))
+
+
 def stage(db: sqlite3.Connection, user: int, kind: str, interaction: int, now: int, data: bytes) -> None:
-    db.execute("DELETE FROM staged WHERE at < ?", (now - KEPT_SECONDS,))
+    expire(db, now)
     db.execute("INSERT OR REPLACE INTO staged VALUES (?, ?, ?, ?, ?)", (user, kind, interaction, now, data))
 
 
-def take(db: sqlite3.Connection, user: int, kind: str, interaction: int) -> bytes:
+def take(db: sqlite3.Connection, user: int, kind: str, interaction: int, now: int) -> bytes:
+    expire(db, now)
     query = "DELETE FROM staged WHERE user = ? AND kind = ? AND interaction = ? RETURNING data"
     rows = db.execute(query, (user, kind, interaction)).fetchall()
     if not rows:
@@ -27,6 +40,15 @@ def discard(db: sqlite3.Connection, user: int, interaction: int | None = None) -
     db.execute("DELETE FROM staged WHERE user = ? AND interaction = ifnull(?, interaction)", (user, interaction))
 
 
+def discard_alike(db: sqlite3.Connection, kind: str, data: bytes) -> None:
+    db.execute("DELETE FROM staged WHERE kind = ? AND data = ?", (kind, data))
+
+
+def of_others(db: sqlite3.Connection, user: int) -> list[tuple[int, str, int]]:
+    """Whose each is, its name, and the number of its Confirm."""
+    return db.execute("SELECT user, kind, interaction FROM staged WHERE user != ?", (user,)).fetchall()
+
+
 def stage_piece(
     db: sqlite3.Connection, user: int, kind: str, whole: str, piece: int, interaction: int, now: int, data: bytes
 ) -> list[int]:
@@ -35,17 +57,17 @@ def stage_piece(
     db.execute(f"DELETE FROM staged WHERE {_PIECES} AND NOT instr(kind, ?3)", (user, kind, prefix))
     stage(db, user, f"{prefix}{piece:03}", interaction, now, data)
     db.execute(f"UPDATE staged SET interaction = ?3, at = ?4 WHERE {_PIECES}", (user, kind, interaction, now))
-    return [int(name.removeprefix(prefix)) for name, _ in sizes(db, user, kind, interaction)]
+    return [int(name.removeprefix(prefix)) for name, _ in sizes(db, user, kind, interaction, now)]
 
 
 def discard_pieces(db: sqlite3.Connection, user: int, kind: str) -> None:
     db.execute(f"DELETE FROM staged WHERE {_PIECES}", (user, kind))
 
 
-def sizes(db: sqlite3.Connection, user: int, kind: str, interaction: int) -> list[tuple[str, int]]:
+def sizes(db: sqlite3.Connection, user: int, kind: str, interaction: int, now: int) -> list[tuple[str, int]]:
     """The name and size of each piece that waits for this Confirm, in order."""
-    query = f"SELECT kind, length(data) FROM staged WHERE {_PIECES} AND interaction = ?3 ORDER BY kind"
-    if not (rows := db.execute(query, (user, kind, interaction)).fetchall()):
+    query = f"SELECT kind, length(data) FROM staged WHERE {_PIECES} AND interaction = ?3 AND at > ?4 ORDER BY kind"
+    if not (rows := db.execute(query, (user, kind, interaction, now - KEPT_SECONDS)).fetchall()):
         raise Refusal(_GONE)
     return rows
 

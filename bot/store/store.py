@@ -3,6 +3,7 @@
 import logging
 import sqlite3
 import threading
+from collections.abc import Callable, Iterable
 from contextlib import AbstractAsyncContextManager, suppress
 from pathlib import Path
 
@@ -35,6 +36,8 @@ class Store:
         self._delivered: dict[int, list[tuple[int, int]]] = {}
         self.unscrubbed: set[int] = set()
         """Guilds whose log a long read, such as a backup, kept from being emptied."""
+        self.before_commit: Callable[[int, sqlite3.Connection], None] = lambda guild, db: None
+        """Sees the end of every write, on the guild's writing thread."""
 
     def _connect(self, guild: int) -> sqlite3.Connection:
         with self._preparing.setdefault(guild, threading.Lock()):
@@ -102,6 +105,7 @@ class Store:
             for row in rows:
                 outbox.settle(db, *row)
             result = work(db)
+            self.before_commit(guild, db)
         del delivered[: len(rows)]
         return result
 
@@ -138,14 +142,24 @@ class Store:
         with suppress(Trouble):
             await self._run(self._writers, guild, work)
 
+    def copies(self, guild: int) -> list[Path]:
+        """Of the guild's file, from before each of its migrations."""
+        named = (self.directory.before_migration(guild, version) for version in range(len(schema.migrations())))
+        return [copy.absolute() for copy in named if copy.exists()]
+
+    async def delete_copies(self, guild: int, copies: Iterable[Path]) -> None:
+        def work(_: sqlite3.Connection) -> None:
+            for copy in copies:
+                for file in (*side_files(copy), copy):
+                    file.unlink(missing_ok=True)
+
+        await self._run(self._writers, guild, work)
+
     async def scrub(self, guild: int) -> None:
-        """After an erasure: empty the write-ahead log and drop pre-migration copies, which still hold the old pages."""
+        """After an erasure: empty the write-ahead log, which still holds the old pages."""
 
         def work(db: sqlite3.Connection) -> None:
-            emptied = empty_log(db)
-            for version in range(len(schema.migrations())):
-                self.directory.before_migration(guild, version).unlink(missing_ok=True)
-            if emptied:
+            if empty_log(db):
                 self.unscrubbed.discard(guild)
 
         self.unscrubbed.add(guild)

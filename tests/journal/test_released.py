@@ -34,6 +34,8 @@ def here(t, stored):
 async def from_file(t):
     create_private(file := private_directory(t.folder) / f"{t.guild.id}.db")
     with closing(sqlite3.connect(file)) as db:
+        # As that release wrote it. Otherwise the file begins with stray copies of rows, which nothing can erase.
+        db.execute("PRAGMA secure_delete = ON")
         db.executescript(here(t, (RELEASED / "file.sql").read_text(encoding="utf-8")))
 
 
@@ -45,7 +47,20 @@ async def from_export(t):
 
 
 @pytest.fixture
-async def t(tmp_path):
+def careless_sqlite(monkeypatch):
+    """As on systems whose SQLite leaves deleted rows in the file unless it is told not to."""
+    connect = sqlite3.connect
+
+    def careless(*args, **options):
+        db = connect(*args, **options)
+        db.execute("PRAGMA secure_delete = OFF")
+        return db
+
+    monkeypatch.setattr(sqlite3, "connect", careless)
+
+
+@pytest.fixture
+async def t(tmp_path, careless_sqlite):
     async with open_table(tmp_path / "data", gm=False) as table:
         yield table
 
@@ -76,6 +91,28 @@ async def test_an_erasure_takes_their_notes_and_leaves_the_gms_prose(t, load):
     told = await whole_history(t, t.gm)
     assert re.findall(r"Fern.{7}", told) == ["Fern-shaped"] and "Bo · Asks" in told
     assert not any(on_disk(t, word) for word in ("Ephemera", "marzipan", str(t.ann.id)))
+
+
+async def test_an_erasure_overwrites_what_it_deletes_whatever_sqlites_default(t):
+    await t.ok(t.ann, "character create", name="Quillon")
+    for number in range(30):
+        await t.ok(t.ann, "character skill", name=f"Marzipan {number} {'x' * 80}", level=12)
+    await erase(t, t.ann)
+    assert not any(on_disk(t, word) for word in ("Quillon", "Marzipan"))
+    assert await t.bot.desk.store.jot(t.guild.id, lambda db: db.execute("PRAGMA secure_delete").fetchone()) == (1,)
+
+
+async def test_the_copy_from_before_its_migration_goes_only_with_someone_whom_it_holds(t):
+    await from_file(t)
+    await t.ok(newcomer := t.member("dee"), "character create", name="Quillon")
+    before = (copy := t.folder / f"{t.guild.id}.db.v1").read_bytes()
+    await erase(t, newcomer)
+    assert not on_disk(t, "Quillon")
+    await t.ok(t.gm, "campaign create", name="West", where=(west := t.guild.create_text_channel("west")))
+    await t.step(t.gm, (await t.ok(t.gm, "campaign delete", where=west)).response, "Confirm")
+    assert list(t.folder.glob("*.v1*")) == [copy] and copy.read_bytes() == before
+    await erase(t, t.ben)
+    assert not list(t.folder.glob("*.v1*"))
 
 
 async def test_its_actions_can_be_undone_even_after_an_erasure(t):

@@ -53,7 +53,7 @@ def stage(scene: Scene, data: bytes, part: Part | None) -> list[int]:
 
 def _read(scene: Scene, upload: int, file: Path | None) -> Survey:
     db, user = scene.things.db, scene.caller.user
-    sizes = dict(staging.sizes(db, user, KIND, upload))
+    sizes = dict(staging.sizes(db, user, KIND, upload, scene.caller.at))
     with transfer.draft(file) as draft:
         files = (staging.piece(db, user, name) for name in sizes)
         return read_into(draft, files, sum(sizes.values()), with_journal=file is not None)
@@ -78,6 +78,6 @@ def adopt(scene: Scene, upload: int, file: Path) -> tuple[Campaign, bool]:
     campaigns.require_founder(scene)
     db, user = scene.things.db, scene.caller.user
     # It may have been cancelled or replaced while the draft was written.
-    staging.sizes(db, user, KIND, upload)
+    staging.sizes(db, user, KIND, upload, scene.caller.at)
     staging.discard(db, user, upload)
     return campaigns.settle_in(scene, Things(db, transfer.adopt(db, file)))
