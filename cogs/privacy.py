@@ -12,7 +12,7 @@ from bot.cards.encounter import after_next
 from bot.cards.privacy import exported
 from bot.cards.story import card_of, notice
 from bot.chat.call import Call
-from bot.chat.commands import call_of, look, on_heavy
+from bot.chat.commands import call_of, look, on_heavy, survey
 from bot.chat.downloads import hand_over
 from bot.chat.heavy import heavily
 from bot.play import erasure, leftovers, privacy
@@ -23,6 +23,7 @@ from cogs.options import command
 
 async def _export(call: Call) -> None:
     async with heavily(call, "Gathering your data") as labour:
+        await survey(call)
         await hand_over(labour, privacy.export, exported, "/privacy export")
 
 
@@ -47,8 +48,7 @@ def _erase(scene: Scene, found: Leftovers) -> Answer:
     leftovers.discard_uploads(scene, found)
     for there in erasure.erase(scene):
         if card := _news(there):
-            # The channel where they happened to erase has no claim to another table's news.
-            scene.debts.append(live.post(there, card).but(fallback=0))
+            scene.debts.append(live.post(there, card))
     return Answer(
         update=notice("Erased. Messages already in Discord are not mine to recall: a moderator can delete those.")
     )

@@ -132,10 +132,10 @@ def _step_out(there: Scene) -> list[Scene]:
     """What their going does to the others is ordinary play: it is recorded and told, with no name."""
     things, scenes = there.things, []
 
-    def anonymous() -> Scene:
-        scenes.append(
-            Scene(things.db, replace(there.caller, user=0, name=SOMEONE, interaction=0), things.campaign, there.die)
-        )
+    def anonymous(site: int) -> Scene:
+        """It is played at that table, wherever they are and whatever they can see."""
+        nobody = replace(there.caller, user=0, name=SOMEONE, interaction=0, channels=(site,))
+        scenes.append(Scene(things.db, nobody, things.campaign, there.die))
         scenes[-1].undoable = False
         return scenes[-1]
 
@@ -143,14 +143,14 @@ def _step_out(there: Scene) -> list[Scene]:
     up = {encounter.current for encounter in things.all(Encounter)}
     for character in sorted(things.owned(Character, there.caller.user), key=lambda one: one.key in up):
         if character.encounter:
-            scene = anonymous()
+            site = things.need(Encounter, character.encounter).site
+            scene = anonymous(there.home(kind_of(Encounter), character.encounter, site))
             fight = combat.on_card(scene, character.encounter)
             spared = fight.but(blows=[blow for blow in fight.blows if blow.attacker != character.key])
             combat.take_out(scene, spared, character.key)
             record(scene, "privacy erase")
     if there.is_gm:
-        scene = anonymous()
-        scene.site = _table_of(scene)
+        scene = anonymous(_table_of(there))
         scene.tell(None, say("common.gm_left", campaign=there.campaign.name))
         record(scene, "privacy erase")
     for scene in scenes:

@@ -11,7 +11,7 @@ from bot.files.exports import export_character
 from bot.files.personal import Share, write_files
 from bot.play import history, roster, wards
 from bot.play.scene import Scene
-from bot.play.traces import entries_of, traces_of
+from bot.play.traces import Traces, entries_of, traces_of
 from bot.progress import tracked
 from bot.store import campaigns, drafts, journal, transfer
 from bot.store.entries import Entry
@@ -34,17 +34,22 @@ def _note(note: Note) -> dict[str, Any]:
     return {name: words for name in ("label", "text", "detail") if (words := getattr(note, name))} | figures
 
 
-def _action(entry: Entry, user: int) -> dict[str, Any] | None:
-    seen, head = history.as_player(entry, user), entry.head
-    if not (seen.notes or seen.ledger or head.actor == user):
+def _action(scene: Scene, entry: Entry, traces: Traces) -> dict[str, Any] | None:
+    head, user = entry.head, traces.user
+    # A place first played in since Discord was asked counts as unseen.
+    there = head.site in scene.caller.places and scene.sees(head.site)
+    own = head.actor == user
+    seen = history.as_player(entry, user, there or own)
+    notes = [note for note in seen.notes if there or not note.who or note.who in traces.keys]
+    if not (notes or seen.ledger or own):
         return None
     return {
-        **({"display_name": head.name, "command": head.action} if head.actor == user else {}),
+        **({"display_name": head.name, "command": head.action} if own else {}),
         "time": datetime.fromtimestamp(head.at, UTC).isoformat(),
-        "channel": str(head.site),
+        **({"channel": str(head.site)} if there or own else {}),
         "game_minutes": seen.clock,
         "undone": seen.undone,
-        "notes": list(map(_note, seen.notes)),
+        "notes": list(map(_note, notes)),
         "ledger": [posting.model_dump(include={"name", "change", "balance"}) for posting in seen.ledger],
     }
 
@@ -57,10 +62,10 @@ def _requests(scene: Scene) -> Iterator[dict[str, Any]]:
 
 
 def _share(scene: Scene) -> Share | None:
-    things, user = scene.things, scene.caller.user
-    characters, numbers = things.owned(Character, user), entries_of(scene, traces_of(scene))
+    things, user, traces = scene.things, scene.caller.user, traces_of(scene)
+    characters, numbers = things.owned(Character, user), entries_of(scene, traces)
     entries = filter(None, (journal.entry(things, number) for number in tracked(numbers, len(numbers))))
-    actions = filter(None, (_action(entry, user) for entry in entries))
+    actions = filter(None, (_action(scene, entry, traces) for entry in entries))
     first = list(islice(actions, 1))
     if not (characters or first or scene.is_gm):
         return None

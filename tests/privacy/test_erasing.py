@@ -5,6 +5,7 @@ import re
 import pytest
 
 from tests.journal.helpers import erase, on_disk, whole_history
+from tests.privacy.rooms import backroom, shut_out
 from tests.table import labels, text
 
 
@@ -64,3 +65,17 @@ async def test_an_erased_gm_is_not_called_to_play_an_npc(t):
     await erase(t, t.gm)
     (card,) = [one for one in t.public() if "End turn" in labels(one)][1:]
     assert t.cat.mention in card.content and not on_disk(t, str(t.gm.id))
+
+
+async def test_a_fight_that_they_cannot_see_does_not_stop_their_erasure(t):
+    back = backroom(t, t.ann, t.ben)
+    await t.ok(t.gm, "combat start", where=back)
+    for member, name, initiative in ((t.ann, "Quillon", 9), (t.ben, "Bo", 1)):
+        await t.ok(member, "character create", name=name)
+        await t.ok(member, "combat join", initiative=initiative, where=back)
+    await t.ok(t.gm, "combat next", where=back)
+    await shut_out(t, back, t.ann)
+    before = len(t.public())
+    await erase(t, t.ann)
+    assert t.ben.mention in t.public(back)[-1].content and len(t.public()) == before
+    assert not on_disk(t, "Quillon")

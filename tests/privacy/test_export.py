@@ -6,6 +6,7 @@ import random
 
 from bot.files import personal
 from bot.files.personal import Share, write_files
+from tests.privacy.rooms import backroom, shut_out
 
 FACTS = {"user": "1"}
 
@@ -30,3 +31,17 @@ def test_one_file_is_packed_only_if_it_must_be(tmp_path, monkeypatch):
     ((name, file),) = write_files(FACTS, [Share({"name": "East"}, {"history": range(500)})], tmp_path)
     (campaign,) = json.loads(gzip.decompress(file.read_bytes()))["campaigns"]
     assert (name, campaign) == ("my-data.json.gz", {"name": "East", "history": list(range(500))})
+
+
+async def test_it_holds_what_they_did_where_they_cannot_see_but_not_what_others_did(t):
+    back = backroom(t, t.ann, t.ben)
+    await t.ok(t.ann, "character create", name="Ada")
+    await t.arcanist(t.ben, "Bo", "Ember Dart")
+    t.dice.totals(10)
+    await t.ok(t.ann, "roll", what="Will # pick the lock", where=back)
+    t.dice.exactly(10, 3)
+    await t.ok(t.ben, "cast", spell="Ember Dart", target="Ada", where=back)
+    assert b"Ember Dart" in await t.download(await t.ok(t.ann, "privacy export"))
+    await shut_out(t, back, t.ann)
+    data = await t.download(await t.ok(t.ann, "privacy export"))
+    assert b"pick the lock" in data and b"Ember Dart" not in data and b"Bo" not in data
