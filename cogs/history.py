@@ -6,6 +6,7 @@ from functools import partial
 from discord import Interaction
 from discord.ext.commands import Cog
 
+from bot.cards import live
 from bot.cards.card import Answer, Card, aside
 from bot.cards.history import AFTER, BEFORE, calling, fitting, history_card, undo_card
 from bot.cards.recap import SPANS, recap_answer
@@ -19,7 +20,7 @@ from bot.play.combat.undoing import whole_attack
 from bot.play.history import PAGE
 from bot.play.history.recap import Long, Since
 from bot.play.scene import Scene
-from bot.play.undo.news import affected
+from bot.play.undo.news import affected, elsewhere
 from cogs.options import Who, command
 from rules.base import Refusal
 from rules.character import Character
@@ -117,8 +118,15 @@ def _confirm(scene: Scene, pressed: Pressed) -> Answer:
     if plan.seal != pressed.step:
         again = _offer(scene, int(pressed.key))
         return Answer(update=again.but(content="⚠️ More has happened since, so nothing was undone. Look again."))
+    here = scene.site
     undo.undo(scene, plan)
+    news = {site: card_of(notes) for site, notes in elsewhere(scene, plan.entries.values()).items()}
+    if scene.public:
+        news[scene.site] = calling(card_of(scene.public), affected(scene))
+    reply = news.pop(here, None) if scene.site == here else None
+    # News that cannot reach its own channel is not for this one.
+    scene.debts += [live.post(scene, card).but(channel=site, fallback=0) for site, card in news.items()]
     return Answer(
-        public=calling(card_of(scene.public), affected(scene)) if scene.public else None,
+        public=reply,
         update=card_of([told.note for told in scene.told]).but(title="Undone") if scene.told else notice("Undone."),
     )

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from bot.cards.card import Button, Card, Colour, Field, Menu, Option, Press, confirming, pager
 from bot.cards.story import lines, story
-from bot.cards.words import FIELD, columns, fitted, mention, plain, size, stack, wrapped
+from bot.cards.words import FIELD, PAGE_WEIGHT, columns, fitted, mention, plain, size, stack, weight, wrapped
 from bot.play.history import PAGE, Seen
 from bot.play.roster import handle
 from bot.play.undo import Plan
@@ -43,10 +43,10 @@ def _entry(seen: Seen, who: str, ledger: bool) -> list[Field]:
 
 def fitting(entries: Sequence[Seen], ledger: bool) -> int:
     """How many of them, from the first, one card holds whole."""
-    room, places = _ROOM, 25
+    room, places = PAGE_WEIGHT, 25
     for count, seen in enumerate(entries):
         fields = _entry(seen, "", ledger)
-        room, places = room - sum(size(one.name) + size(one.value) for one in fields), places - len(fields)
+        room, places = room - sum(weight(one.name) + weight(one.value) for one in fields), places - len(fields)
         if count and min(room, places) < 0:
             return count
     return len(entries)

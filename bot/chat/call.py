@@ -229,7 +229,7 @@ class Call:
             source = pressed.frozen(scene, self._source)
         owes = bool(scene.debts) or scene.erasing
         # Whatever begins a wait also changes a live card.
-        timed = owes or any(model is House for (model, _), _, _ in scene.things.changed())
+        timed = owes or scene.abroad or any(model is House for (model, _), _, _ in scene.things.changed())
         alarm = timed and self.desk.reminders.note(self.caller.guild, db)
         return _Played(answer, opening, rows[0] if posts else None, owes, scene.erasing, source, alarm)
 

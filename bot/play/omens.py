@@ -4,6 +4,7 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
+from bot.play import roster
 from bot.play.scene import Scene, Told
 from bot.store.records import Omen
 from rules.base import Refusal
@@ -97,7 +98,7 @@ def open_omen(scene: Scene, key: str) -> Omen:
 def _post_roll(scene: Scene, omen: Omen, character: Character | None) -> None:
     """Posting a roll publishes no NPC's figures, and names none whom the table has not met."""
     npc = character is not None and character.npc
-    unmet = {omen.who: Named(key="", name=SOMEONE)} if character and not character.met else {}
+    unmet = {omen.who: Named(key="", name=SOMEONE)} if character and not roster.table_knows(scene, character) else {}
     # Schema 1 kept neither the sender nor what the table may see.
     posts = omen.posts or [note.veiled() if npc and not omen.by else note for note in omen.notes]
     for note, shown in zip(omen.notes, posts, strict=True):

@@ -70,6 +70,8 @@ class Scene:
         self.undoing = False
         self.erasing = False
         """What was deleted must also leave the write-ahead log."""
+        self.abroad = False
+        """It began waits in another campaign, which may bring a reminder forward."""
         self._die = die
         self._posted: dict[tuple[int, str, str], outbox.Posted | None] = {}
 

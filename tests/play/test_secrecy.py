@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from tests.play.test_places import private_channel
 from tests.table import labels, open_table, parts, replies, text
 
 SECRETS = [
@@ -161,6 +162,43 @@ async def watch(folder, scene, secret):
         await scene(t, secret, watcher.look)
         await watcher.look()
         return watcher.seen, [text(message) for message in t.dms()]
+
+
+async def from_outside(folder, scene):
+    """All that a member gets at from an open channel, while `scene` is played in one that they cannot see."""
+    async with open_table(folder) as t:
+        watcher, lobby, outsider = Watcher(t), t.channel, t.member("outsider")
+        await t.fluxon(outsider, "Oz")
+        await t.fluxon(t.ann, "Ada")
+        await t.fluxon(t.ben, "Bo")
+        await t.fluxon(t.gm, "Warden", 30, 25, points=39, npc=True)
+        t.channel = private_channel(t, t.gm, t.ann, t.ben)
+
+        async def look():
+            watcher.seen = []
+            for command, options in (*LOOKS, ("manifest", {"against": "a1"})):
+                for reply in replies(await t.do(outsider, command, where=lobby, **options)):
+                    await watcher.note(reply)
+            for command, option in COMPLETIONS:
+                watcher.seen.append(json.dumps(await outsider.autocomplete(lobby, command, option, "")))
+            for message in t.public(lobby):
+                await watcher.note(message)
+            # The game's clock is the whole campaign's.
+            looks.append([re.sub(r"[Dd]ay \d+, \d+:\d+", "now", one) for one in watcher.seen])
+
+        looks = []
+        await look()
+        await scene(t, SECRETS[0], look)
+        await look()
+        return looks
+
+
+@pytest.mark.parametrize("scene", [solo, group_and_contest, wild_flux])
+async def test_a_member_who_cannot_see_the_channel_sees_nothing_change(tmp_path, scene):
+    before, *later = await from_outside(tmp_path, scene)
+    assert len(later) > 1
+    for look in later:
+        assert look == before
 
 
 @pytest.mark.parametrize("scene", [solo, group_and_contest, wild_flux, another_players_ward])

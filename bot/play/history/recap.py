@@ -5,10 +5,14 @@ from itertools import islice
 from typing import Literal, NamedTuple
 
 from bot.play.history import Reader
+from bot.play.history.threads import Thread, Threads
+from bot.play.reminders import waits
 from bot.play.scene import Scene
 from bot.progress import tracked
 from bot.store import journal
 from bot.store.entries import Entry
+from rules.character import Character
+from rules.fluxon.attempt import Attempt, Step
 from rules.notes import Note
 
 Since = Literal["me", "day", "week", "all"]
@@ -29,16 +33,24 @@ class Beat(NamedTuple):
     note: Note
     secret: bool
     """The table does not know it."""
+    thread: Thread | None = None
 
 
-def _entries(scene: Scene, since: Since) -> Iterator[Entry]:
+class Awaited(NamedTuple):
+    name: str
+    """Empty for the GM."""
+    task: Step | Literal["turn", "defence"]
+    thread: Thread | None = None
+
+
+def _entries(scene: Scene, since: Since) -> Iterator[tuple[int, Entry]]:
     """Newest first."""
     user = scene.caller.user
     topics = ["story", "story:gm" if scene.is_gm else f"story:user:{user}"]
     after = max(journal.numbers_by(scene.things, user, 1), default=0) if since == "me" else 0
     start = scene.caller.at - _SECONDS[since] if since in _SECONDS else 0
     entries = Reader(scene).entries(topics, after, start)
-    return (entry for _, entry in entries if not entry.undone and scene.sees(entry.head.site))
+    return ((number, entry) for number, entry in entries if not entry.undone and scene.sees(entry.head.site))
 
 
 def _once(notes: list[Note], for_gm: bool) -> list[Note]:
@@ -48,13 +60,35 @@ def _once(notes: list[Note], for_gm: bool) -> list[Note]:
 
 
 def beats(scene: Scene, since: Since, short: bool = False) -> list[Beat]:
-    reader, for_gm, found = Reader(scene), scene.is_gm, []
-    for number, entry in enumerate(tracked(islice(_entries(scene, since), MOST), MOST)):
-        if short and number == SHORT:
+    reader, threads, for_gm, found = Reader(scene), Threads(scene), scene.is_gm, []
+    for count, (number, entry) in enumerate(tracked(islice(_entries(scene, since), MOST), MOST)):
+        if short and count == SHORT:
             raise Long
         told = {(note.who, note.say, note.written_text) for note in entry.public}
-        found += [
-            Beat(entry.head.at, reader.renamed(note), (note.who, note.say, note.written_text) not in told)
-            for note in reversed(_once(entry.beats(reader.notes(entry)), for_gm))
-        ]
+        for note in reversed(_once(entry.beats(reader.notes(entry)), for_gm)):
+            secret = (note.who, note.say, note.written_text) not in told
+            found.append(Beat(entry.head.at, reader.renamed(note), secret, threads.of(number, entry, note)))
     return found[::-1]
+
+
+def _held_up(scene: Scene, attempt: Attempt) -> bool:
+    """By a contest that the caller knows of, whose own wait is the one that counts."""
+    rivals = (one for one in scene.things.live(Attempt) if one.manifestation == attempt.manifestation)
+    return not attempt.challenging and any(one.challenging and (scene.is_gm or not one.hidden) for one in rivals)
+
+
+def awaited(scene: Scene) -> list[Awaited]:
+    things, threads, found = scene.things, Threads(scene), []
+    for wait in waits.everything(things):
+        attempt = things.peek(Attempt, wait.spot.key) if wait.task == "attempt" else None
+        if attempt and ((wait.hidden and not scene.is_gm) or _held_up(scene, attempt)):
+            continue
+        if not scene.sees(scene.home(wait.spot.kind, wait.spot.key, wait.site) or wait.site):
+            continue
+        character = things.peek(Character, wait.character)
+        name = character.name if character and waits.player_of(things, wait) else ""
+        if attempt:
+            found.append(Awaited(name, attempt.step, threads.named(attempt)))
+        else:
+            found.append(Awaited(name, "defence" if wait.task == "defence" else "turn"))
+    return found

@@ -1,6 +1,6 @@
 """Telling what an undo took back and what it restored, to each only as much as they knew."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from bot.play import roster
 from bot.play.house import stated
@@ -92,23 +92,39 @@ def _standing(scene: Scene, now: Thing | None, then: Thing | None) -> tuple[Note
     return None, False
 
 
+def _quotes(entries: Sequence[Entry]) -> list[Note]:
+    return [_quoted(headline(entry.public)) for entry in entries if entry.public][:LISTED]
+
+
 def announce(scene: Scene, entries: list[Entry], changes: Sequence[tuple[Thing | None, Thing | None]]) -> None:
-    """If nobody but the GMs knew of an action, nobody else learns of this."""
-    seen = [entry for entry in entries if entry.public or entry.private.whispers]
+    """If nobody but the GMs knew of an action, nobody else learns of this. Nor does a table that could not see it."""
+    known = [entry for entry in entries if entry.public or entry.heard]
+    seen = [entry for entry in known if scene.table_sees(entry.head.site)]
     if seen:
         scene.tell(None, say("undo.undone", actions=len(seen)))
-    for entry in [entry for entry in entries if entry.public][:LISTED]:
-        scene.told.append(Told(quote := _quoted(headline(entry.public)), quote))
+    scene.told += [Told(quote, quote) for quote in _quotes(seen)]
+    scene.told += map(Told, _quotes([entry for entry in known if entry not in seen]))
     for entry in [entry for entry in entries if not entry.public][:LISTED]:
-        whisper = next(iter(entry.private.whispers), None)
+        whisper = next(iter(entry.heard), None) if entry in seen else None
         note = whisper.note if whisper else next(iter(entry.story), say("undo.unknown"))
         scene.told.append(Told(_quoted(note), owner=whisper.owner if whisper else 0))
+    # What is restored is the sum of them all.
+    whole = bool(seen) and len(seen) == len(known)
     for now, then in changes:
         back, public = _standing(scene, now, then)
         if back:
-            (scene.tell if public and any(entry.public for entry in seen) else scene.confide)(None, back)
+            (scene.tell if public and whole and any(entry.public for entry in seen) else scene.confide)(None, back)
         elif isinstance(one := then or now, Character) and (news := _restored(now, then)):
-            (scene.tell if seen and not one.npc else scene.whisper)(one, news)
+            (scene.tell if whole and not one.npc else scene.whisper)(one, news)
+
+
+def elsewhere(scene: Scene, entries: Iterable[Entry]) -> dict[int, list[Note]]:
+    """What to tell in each place that the announcement had to leave out."""
+    apart: dict[int, list[Entry]] = {}
+    for entry in entries:
+        if entry.public and not scene.table_sees(entry.head.site):
+            apart.setdefault(entry.head.site, []).append(entry)
+    return {site: [say("undo.undone", actions=len(some)), *_quotes(some)] for site, some in apart.items()}
 
 
 def affected(scene: Scene) -> list[int]:
