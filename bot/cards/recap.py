@@ -25,7 +25,12 @@ SPANS: dict[Since, tuple[str, str]] = {
 _MARKDOWN = re.compile(r"[\\*_~`|\[\]<>#&!$]|^[-+=]|(?<=\d)[.)](?= )|:(?=//)", re.MULTILINE)
 _SECRET = "🔒 "
 _NAMED = 6
-_KINDS = {Kind.CONTROLLED: "manifestation", Kind.WARD: "ward", Kind.CONTEST: "contest", Kind.RANDOM: "random manifestation"}
+_KINDS = {
+    Kind.CONTROLLED: "manifestation",
+    Kind.WARD: "ward",
+    Kind.CONTEST: "contest",
+    Kind.RANDOM: "random manifestation",
+}
 _TASKS = {
     Step.GATHERING: "begin",
     Step.FALTERED: "choose what comes next",

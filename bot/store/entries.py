@@ -78,6 +78,11 @@ class Secret(Frozen):
         return cls(story=story, bulk=[(sides, count, sums[sides]) for sides, count in counts.items()])
 
 
+def _quotes_a_roll(note: Note) -> bool:
+    """An undo's quote does not say who made the roll."""
+    return note.say == "undo.action" and getattr(note.values.get("what"), "say", "") in ("rolls.rolled", "rolls.blind")
+
+
 class Entry(Frozen):
     head: Head
     public: Notes = ()
@@ -94,7 +99,7 @@ class Entry(Frozen):
         """The whispers that their owners may read. Schemas 1 and 2 whispered a GM's secret roll to the player."""
         if self.head.action in ("roll", "again", "which") and not self.public:
             return tuple(one for one in self.private.whispers if one.owner == self.head.actor)
-        return self.private.whispers
+        return tuple(one for one in self.private.whispers if not _quotes_a_roll(one.note))
 
     def beats(self, notes: Sequence[Note]) -> list[Note]:
         """Those of its notes that belong in a recap."""

@@ -100,7 +100,11 @@ async def test_when_discord_does_not_say_nothing_is_shown(t):
     thread = await plot(t, private_thread)
     t.env.inject_error("GET", f"/channels/{thread.id}/thread-members/{t.ben.id}", status=503, times=None)
     await t.refused(t.do(t.ben, "history"), "which channels you can see")
-    assert [one["name"] for one in await t.ben.autocomplete(t.channel, "history", "character", "")] == ["Ada", "Bo", "Cy"]
+    assert [one["name"] for one in await t.ben.autocomplete(t.channel, "history", "character", "")] == [
+        "Ada",
+        "Bo",
+        "Cy",
+    ]
 
 
 async def test_a_place_that_is_gone_is_seen_by_those_who_acted_there(t):
@@ -129,7 +133,7 @@ async def test_a_worker_writes_the_same_recap(t, monkeypatch):
     await t.ok(t.gm, "gm time", hours=1)
     monkeypatch.setattr(recap, "SHORT", 0)
     for member, seen in ((t.ben, True), (t.cat, False)):
-        written = (await t.download(await t.ok(member, "recap", since="all"))).decode()
+        written = text(await t.ok(member, "recap", since="all"))
         assert "1 hour" in written and ("darkens" in written) is seen
 
 
@@ -167,7 +171,7 @@ async def test_no_card_comes_from_a_place_that_the_owner_cannot_see(t):
     await t.contact(t.gm, character="Cy", intent="Poison the well", where=cellar)
     await t.ok(t.gm, "character create", name="Warden", npc=True)
     await t.ok(t.gm, "combat start", where=cellar)
-    await t.ok(t.gm, "combat add", name="Warden", where=cellar)
+    await t.ok(t.gm, "combat add", name="Warden", initiative=9, where=cellar)
     await t.ok(t.gm, "combat join", character="Cy", initiative=5, where=cellar)
     await t.ok(t.gm, "combat start")
     for command in ("manifest", "character delete", "flux status", "combat join", "combat leave", "combat show"):
@@ -191,10 +195,9 @@ async def test_a_card_does_not_leave_a_thread_that_the_bot_is_shut_out_of(t):
 async def test_each_channel_hears_only_of_its_own_undone_actions(t):
     await t.fluxon(t.ann, "Ada")
     cellar = private_channel(t, t.gm, t.ann)
-    t.dice.totals(10, 10)
+    t.dice.totals(10)
     await t.ok(t.ann, "flux find", points=1)
     await t.ok(t.ann, "manifest", kind="group", intent="Poison the well", where=cellar)
-    t.dice.waiting.clear()
     await t.step(t.gm, await undo_offer(t, "Find"), "Confirm")
     here, there = text(t.public()[-1]), "\n".join(map(text, t.public(cellar)))
     assert "took back 1 action" in here and "Find" in here and "group" not in here
