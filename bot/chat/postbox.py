@@ -71,7 +71,8 @@ class Postbox:
             return (await self._bot.create_dm(discord.Object(debt.reader))).id
         try:
             await self._require_ours(debt.channel)
-        except (discord.NotFound, discord.Forbidden, NotOurs):
+        except (discord.NotFound, NotOurs):
+            # Not when it is forbidden: a place that the bot cannot see may be hidden from the fallback's readers too.
             if not debt.fallback:
                 raise
             return debt.fallback
