@@ -4,7 +4,7 @@ import asyncio
 import pickle
 import shutil
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, suppress
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
 from functools import partial
 from pathlib import Path
 from time import perf_counter
@@ -81,6 +81,7 @@ class _News:
 class Heavy:
     def __init__(self, call: Call, news: _News) -> None:
         self.call, self._news, self._hear, self._workshop = call, news, news.hear, call.desk.workshop
+        self._deadline = call.reply.deadline
 
     def now(self, doing: str) -> None:
         """Name the next stage."""
@@ -99,25 +100,26 @@ class Heavy:
 
     async def parse(self, file: discord.Attachment, read: Callable[[bytes], T]) -> tuple[T, bytes]:
         """What `read` makes of a file, and its bytes. A closure cannot be sent to a worker, so it gets a thread."""
-        lane = self._workshop.uploads
-        async with lane.turn(self.call.caller.guild), self._workshop.held_files:
-            try:
-                data = await file.read()
-            except UNREACHABLE:
-                raise Refusal("I could not download that file from Discord. Attach it again.") from None
+        lane, deadline = self._workshop.uploads, self._deadline
+        async with deadline.queueing(lane.turn(self.call.caller.guild)), deadline.queueing(self._workshop.held_files):
+            async with deadline.kept():
+                try:
+                    data = await file.read()
+                except UNREACHABLE:
+                    raise Refusal("I could not download that file from Discord. Attach it again.") from None
             job = partial(read, data)
-            return await (lane.run(job, self._hear) if _can_travel(read) else asyncio.to_thread(job)), data
+            return await (lane.run(job, self._hear, deadline) if _can_travel(read) else asyncio.to_thread(job)), data
 
-    def alone(self) -> asyncio.Lock:
+    def alone(self) -> AbstractAsyncContextManager[None]:
         """Hold this round `read` and `write`: a server has one long job at a time."""
-        return self._workshop.jobs.turn(self.call.caller.guild)
+        return self._deadline.queueing(self._workshop.jobs.turn(self.call.caller.guild))
 
     async def read(self, work: Callable[[Scene], T]) -> T:
         """In a worker, on a snapshot. `work` must pickle, and come from a module that does not import discord.py."""
         call = self.call
         file = call.desk.store.directory.file(call.caller.guild).absolute()
         job: Callable[[], T] = partial(on_snapshot, file, call.caller, call.address.campaign, work)
-        return await self._workshop.jobs.run(job, self._hear)
+        return await self._workshop.jobs.run(job, self._hear, self._deadline)
 
     async def store(self, work: Callable[[Scene], T]) -> T:
         """A write that is no action of the game, such as holding a file for Confirm."""

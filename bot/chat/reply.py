@@ -9,6 +9,8 @@ import aiohttp
 import discord
 
 from bot.cards.card import Card
+from bot.cards.progress import SENT_BY_DM, overdue
+from bot.chat.deadline import Deadline
 from bot.chat.mentions import Mentions
 from bot.chat.render import Address, message
 
@@ -23,15 +25,20 @@ def is_aside(interaction: discord.Interaction) -> bool:
     return source is not None and (interaction.guild_id is None or source.flags.ephemeral)
 
 
+def _files(file: tuple[str, bytes] | None) -> list[discord.File]:
+    return [discord.File(io.BytesIO(file[1]), filename=file[0])] if file else []
+
+
 class Reply:
-    """Defers by itself when the answer is late: privately, since the first follow-up keeps a defer's visibility."""
+    """Defers by itself when the answer is late: privately, since the answer keeps a defer's visibility."""
 
     def __init__(self, interaction: discord.Interaction, mentions: Mentions | None = None) -> None:
         self._interaction, self._mentions = interaction, mentions or Mentions()
         self._deferring: asyncio.Task[None] | None = None
         self._timer = asyncio.get_running_loop().call_later(DEFER_AFTER, self._start_deferring)
-        self._thinking = False
-        self._showing_progress = False
+        self.deadline = Deadline()
+        self._placeholder = False
+        """The response is a defer or a progress card, whose place the answer will take."""
         self._answered = False
         self._progress = asyncio.Lock()
 
@@ -44,7 +51,7 @@ class Reply:
     async def _defer(self) -> None:
         with suppress(*UNREACHABLE):
             await self._interaction.response.defer(ephemeral=True, thinking=True)
-            self._thinking = True
+            self._placeholder = True
 
     def forbid_deferring(self) -> None:
         self._timer.cancel()
@@ -78,12 +85,11 @@ class Reply:
         if await self._is_unused():
             if is_aside(self._interaction):
                 await self._interaction.response.edit_message(**parts)
-                self._showing_progress = True
+                self._placeholder = True
                 return
             await self._defer()
-        if self._thinking or self._showing_progress:
+        if self._placeholder:
             await self._interaction.edit_original_response(**parts)
-            self._showing_progress = True
 
     async def on_pressed(self, card: Card, address: Address) -> None:
         """Change the message that was pressed, which needs no access to its channel. Only a first response can."""
@@ -96,19 +102,40 @@ class Reply:
         sent = await self._interaction.response.send_message(**self._message(card, address))
         return sent.message_id
 
-    async def privately(self, card: Card, address: Address, file: tuple[str, bytes] | None = None) -> None:
-        parts, files = self._message(card, address), []
-        if file:
-            # An upload can outlast the three seconds.
-            await self.hold()
-            files.append(discord.File(io.BytesIO(file[1]), filename=file[0]))
+    async def _respond(self, card: Card, address: Address, file: tuple[str, bytes] | None = None) -> None:
+        parts, files = self._message(card, address), _files(file)
         if await self.is_first():
             await self._interaction.response.send_message(**parts, files=files, ephemeral=True)
-        elif self._showing_progress:
+        elif self._placeholder:
             await self._interaction.edit_original_response(**parts, attachments=files)
         else:
             await self._interaction.followup.send(**parts, files=files, ephemeral=True)
-        self._thinking = self._showing_progress = False
+        self._placeholder = False
+
+    async def _by_dm(self, card: Card, address: Address, file: tuple[str, bytes] | None) -> None:
+        it = self._interaction
+        card = overdue(card, it.command.qualified_name if it.command else "", it.channel_id if it.guild_id else None)
+        await it.user.send(**self._message(card, address), files=_files(file))
+        if self._placeholder:
+            with suppress(*UNREACHABLE):
+                await self._respond(SENT_BY_DM, address)
+            self._placeholder = False
+
+    async def privately(self, card: Card, address: Address, file: tuple[str, bytes] | None = None) -> None:
+        """Past the deadline it goes by DM: its sender has long looked away, and Discord soon takes no answer."""
+        if file:
+            # An upload can outlast the three seconds.
+            await self.hold()
+        if self.deadline.missed:
+            with suppress(*UNREACHABLE):
+                return await self._by_dm(card, address, file)
+            return await self._respond(card, address, file)
+        try:
+            return await self._respond(card, address, file)
+        except UNREACHABLE:
+            if not self.deadline.missed:
+                raise
+        return await self._by_dm(card, address, file)
 
     async def in_place(self, card: Card, address: Address) -> None:
         if is_aside(self._interaction) and await self.is_first():
@@ -121,5 +148,5 @@ class Reply:
         first = await self.is_first()
         if first and self._interaction.message is not None:
             await self._interaction.response.defer()
-        elif first or self._thinking or self._showing_progress:
+        elif first or self._placeholder:
             await self.privately(receipt, address)

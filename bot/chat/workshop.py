@@ -2,9 +2,11 @@
 
 import asyncio
 from collections.abc import Callable
+from math import inf
 from typing import TypeVar
 from weakref import WeakValueDictionary
 
+from bot.chat.deadline import Deadline, Late
 from bot.chat.limiter import Limiter
 from bot.progress import Listener
 from bot.store.trouble import Trouble
@@ -32,21 +34,24 @@ class Lane:
     def turn(self, guild: int) -> asyncio.Lock:
         return self._turns.setdefault(guild, asyncio.Lock())
 
-    def _run(self, job: Callable[[], T], listener: Listener) -> T:
+    def _run(self, job: Callable[[], T], listener: Listener, seconds: float) -> T:
         self._working.add(worker := Worker.hire())
         try:
             if self._closed:
                 worker.stop()
-            return worker.run(job, self._seconds, listener)
-        except Stopped:
-            raise (Trouble(_RESTARTING) if self._closed else Refusal(self._too_much)) from None
+            return worker.run(job, seconds, listener)
         finally:
             self._working.discard(worker)
 
-    async def run(self, job: Callable[[], T], listener: Listener) -> T:
-        async with self._places:
+    async def run(self, job: Callable[[], T], listener: Listener, deadline: Deadline) -> T:
+        async with deadline.queueing(self._places):
             listener(0)
-            return await asyncio.to_thread(self._run, job, listener)
+            try:
+                return await asyncio.to_thread(self._run, job, listener, min(self._seconds, deadline.left))
+            except Stopped:
+                if self._closed:
+                    raise Trouble(_RESTARTING) from None
+                raise (Late() if deadline.missed else Refusal(self._too_much)) from None
 
     def close(self) -> None:
         self._closed = True
@@ -56,7 +61,7 @@ class Lane:
 
 class Workshop:
     def __init__(self, limited: bool) -> None:
-        # A file is read whole, so one at a time. Long jobs stream, and must end while Discord still takes an answer.
+        # A file is read whole, so one at a time. Long jobs stream, and have until their interaction's deadline.
         self.uploads = Lane(
             Limiter(UPLOADS_PER_MINUTE * limited, "upload"),
             workers=1,
@@ -66,8 +71,8 @@ class Workshop:
         self.jobs = Lane(
             Limiter(JOBS_PER_MINUTE * limited, "heavy command"),
             workers=2,
-            seconds=12 * 60,
-            too_much="That took too much time or memory, so nothing was changed. Tell whoever hosts the bot.",
+            seconds=inf,
+            too_much="That took too much memory, so nothing was changed. Tell whoever hosts the bot.",
         )
         self.held_files = asyncio.Semaphore(HELD_FILES)
         """Downloads that wait in memory for a worker."""

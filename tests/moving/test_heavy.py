@@ -11,6 +11,7 @@ import discord
 import pytest
 
 from bot.chat import heavy, workshop
+from bot.chat.deadline import Deadline
 from bot.chat.workshop import Workshop
 from bot.progress import tracked
 from bot.store import campaigns, transfer
@@ -73,7 +74,7 @@ def test_a_job_is_stopped_when_it_takes_too_much_memory():
 
 async def test_closing_stops_a_job_and_says_why():
     shop, begun = Workshop(limited=False), asyncio.Event()
-    job = asyncio.create_task(shop.jobs.run(partial(time.sleep, 60), lambda _: begun.set()))
+    job = asyncio.create_task(shop.jobs.run(partial(time.sleep, 60), lambda _: begun.set(), Deadline()))
     await begun.wait()
     shop.close()
     with pytest.raises(Trouble, match="restarting"):
