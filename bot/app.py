@@ -8,7 +8,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.chat import presses
+from bot.chat import logins, presses
 from bot.chat.access import lacks_bot_user
 from bot.chat.commands import refuse
 from bot.chat.departures import Departures
@@ -68,7 +68,9 @@ class Fluxbot(commands.AutoShardedBot):
     async def connect(self, *, reconnect: bool = True) -> None:
         self._has_connected = True
         # Left to ask for itself, discord.py would also take Discord's gateway address over FLUX_GATEWAY_URL.
-        self.shard_count = self.settings.shards or (await self.http.get_bot_gateway())[0]
+        advised, _, limit = await self.http.get_bot_gateway()
+        self.shard_count = self.settings.shards or advised
+        await logins.pace(limit, self.shard_count)
         await super().connect(reconnect=reconnect)
 
     async def on_ready(self) -> None:

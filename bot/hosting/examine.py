@@ -10,6 +10,7 @@ from pydantic import ValidationError
 
 from bot.store import campaigns, journal, outbox, schema
 from bot.store.directory import side_files as side_files
+from bot.store.directory import sqlite_uri
 from bot.store.shelves import MODELS
 from bot.store.things import Things
 from bot.store.trouble import Damaged, trouble_from
@@ -44,7 +45,7 @@ def snapshot(file: Path, at_rest: bool = False) -> Iterator[sqlite3.Connection]:
             raise Unsound("is missing")
         if not file.stat().st_size:
             raise Unsound("is empty")
-        uri = f"{file.absolute().as_uri()}?{_options(file, at_rest)}"
+        uri = sqlite_uri(file.absolute(), _options(file, at_rest))
         with closing(sqlite3.connect(uri, uri=True, timeout=LOCK_WAIT_SECONDS, isolation_level=None)) as db:
             db.executescript("PRAGMA query_only = ON; BEGIN")
             yield db

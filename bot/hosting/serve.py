@@ -15,6 +15,7 @@ from bot.app import create_bot
 from bot.hosting.credentials import PORTAL, token_of
 from bot.hosting.lock import holding
 from bot.hosting.signals import on_stop
+from bot.hosting.system import raise_descriptor_limit
 from bot.logs import start_logging
 from bot.settings import Settings
 from bot.store.directory import DataDirectory
@@ -70,6 +71,7 @@ def serve(settings: Settings) -> None:
         Route.BASE = settings.api_url.rstrip("/")
     if settings.gateway_url:
         DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(settings.gateway_url)
+    raise_descriptor_limit()
     sys.setswitchinterval(SWITCH_SECONDS)
     directory = DataDirectory(settings.data_dir)
     with holding(directory, "Stop it, or give this one its own FLUX_DATA_DIR."):

@@ -1,8 +1,23 @@
 """What the bot needs of the machine."""
 
 import sqlite3
+import sys
 
 from bot.store.opening import OLDEST_SQLITE
+
+DESCRIPTORS = 4096
+"""Several times what the open files, the workers and the sockets take together."""
+
+
+def raise_descriptor_limit() -> None:
+    """macOS starts a process with 256, which some 80 open servers would use up."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if soft != resource.RLIM_INFINITY and soft < DESCRIPTORS:
+            wanted = DESCRIPTORS if hard == resource.RLIM_INFINITY else min(DESCRIPTORS, hard)
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
 def sqlite_fault() -> tuple[str, str] | None:

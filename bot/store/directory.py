@@ -4,8 +4,9 @@ import os
 import sqlite3
 from contextlib import closing, suppress
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePath
 from tempfile import mkdtemp
+from urllib.parse import quote
 
 
 def private_directory(path: Path) -> Path:
@@ -34,6 +35,11 @@ def sync_directory(path: Path) -> None:
 def side_files(file: Path) -> tuple[Path, Path]:
     """SQLite's write-ahead log and its index."""
     return file.with_name(f"{file.name}-wal"), file.with_name(f"{file.name}-shm")
+
+
+def sqlite_uri(file: PurePath, options: str) -> str:
+    """Not `as_uri`, which makes a network share's server the URI's host, and SQLite refuses any host."""
+    return f"file:{quote(os.fsencode(file), safe='')}?{options}"
 
 
 def copy_database(source: sqlite3.Connection, target: Path) -> None:

@@ -103,6 +103,7 @@ class Loopback:
         """Each IDENTIFY or RESUME, and how the bot closed each socket."""
         self.attachments = {}
         """What users have uploaded, by id."""
+        self.logins = {"total": 1000, "remaining": 1000, "reset_after": 86_400_000, "max_concurrency": 1}
         self.says_hello = True
         self.sockets = 0
         self._nonces, self._histories = {}, defaultdict(list)
@@ -260,7 +261,9 @@ class Loopback:
             case "GET", "oauth2", "applications", "@me":
                 return _json(payloads.application())
             case "GET", "gateway", "bot":
-                return _json({"url": f"{self.gateway_url}/unwanted", "shards": self.shards, "session_start_limit": {}})
+                return _json(
+                    {"url": f"{self.gateway_url}/unwanted", "shards": self.shards, "session_start_limit": self.logins}
+                )
             case "PUT", "applications", _, "commands":
                 self.commands = [{**one, "id": self.new_id(), "application_id": APPLICATION} for one in body]
                 return _json(self.commands)

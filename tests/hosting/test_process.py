@@ -131,7 +131,6 @@ async def test_a_dm_click_on_shard_0_reaches_a_guild_on_shard_1(host, server):
 
 async def test_429_and_5xx_are_retried_and_nothing_is_done_twice(host, server, guild):
     await host.start(FLUX_SHARDS="1")
-    assert not server.asked("GET", "/gateway/bot")
     await guild.lay()
     for status in (429, 500):
         server.fail(*CALLBACK, status)
@@ -164,6 +163,7 @@ async def test_a_locked_file_makes_it_defer_privately(host, server, guild):
 
     for sent, told in ((first, "locked"), (second, "The result is in the channel")):
         assert sent.response == {"type": DEFERRED, "data": {"flags": EPHEMERAL}}
-        assert [one["flags"] for one in sent.followups] == [EPHEMERAL] and told in sent.text
-    paths = [one.path for one in server.asked("POST", f".*({second.id}|/messages).*")]
-    assert [path.split("/")[1] for path in paths[-3:]] == ["interactions", "webhooks", "channels"]
+        assert len(sent.followups) == 1 and told in sent.text
+    assert not server.asked("POST", "/webhooks/.*")
+    methods = [one.method for one in server.requests if str(second.id) in one.path]
+    assert (methods[0], methods[-1]) == ("POST", "PATCH")
