@@ -115,6 +115,22 @@ class DataDirectory:
             file.unlink()
         self.owing.discard(guild)
         self.left.discard(guild)
+        for mark in self._erased.glob(f"{guild}-*"):
+            mark.unlink()
+
+    @property
+    def _erased(self) -> Path:
+        return self.path / "erased"
+
+    def note_erasure(self, guild: int, user: int, at: int) -> None:
+        """Outside the guild's file, so that it outlasts a restore, which must then erase them again."""
+        create_private(private_directory(self._erased) / f"{guild}-{user}-{at}")
+        sync_directory(self._erased)
+
+    def erased_since(self, guild: int, start: int) -> dict[int, int]:
+        """Who, and when last."""
+        marks = sorted(tuple(map(int, mark.name.split("-")[1:])) for mark in self._erased.glob(f"{guild}-*-*"))
+        return {user: at for user, at in marks if at >= start}
 
     @property
     def known(self) -> Marks:
