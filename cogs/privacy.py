@@ -58,7 +58,8 @@ def _erase(scene: Scene, found: Leftovers) -> Answer:
 async def _confirm(call: Call, _: int) -> None:
     async with heavily(call, "Erasing your data") as labour, labour.alone():
         store, guild, found = call.desk.store, call.caller.guild, Leftovers()
-        if (copies := store.copies(guild)) or await call.read(leftovers.others_wait):
+        copies, waiting = store.copies(guild), await call.read(leftovers.others_wait)
+        if copies or waiting:
             found = await labour.read(partial(leftovers.find, copies=copies))
         # These go first, or a crash just after the erasure would leave them for good.
         await store.delete_copies(guild, found.copies)

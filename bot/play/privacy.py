@@ -1,7 +1,7 @@
 """Handing over everything that a server holds about one person."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from itertools import chain, islice
 from pathlib import Path
@@ -69,15 +69,13 @@ def _share(scene: Scene) -> Share | None:
     first = list(islice(actions, 1))
     if not (characters or first or scene.is_gm):
         return None
-    return Share(
-        {"name": scene.campaign.name, "gm": scene.is_gm, "display_name": roster.player_of(scene, user)},
-        {
-            "characters": map(export_character, characters),
-            "wards": (ward.plan.text for one in characters for ward in wards.made_by(scene, one)),
-            "requests": _requests(scene),
-            "history": chain(first, actions),
-        },
-    )
+    lists: dict[str, Iterable[Any]] = {
+        "characters": map(export_character, characters),
+        "wards": (ward.plan.text for one in characters for ward in wards.made_by(scene, one)),
+        "requests": _requests(scene),
+        "history": chain(first, actions),
+    }
+    return Share({"name": scene.campaign.name, "gm": scene.is_gm, "display_name": roster.player_of(scene, user)}, lists)
 
 
 def export(scene: Scene, folder: Path) -> list[tuple[str, Path]]:

@@ -4,7 +4,7 @@ _VIEW = discord.Permissions.view_channel.flag
 
 
 def backroom(t, *members):
-    allowed = {one: discord.PermissionOverwrite(view_channel=True) for one in (*members, t.gm)}
+    allowed = {one: discord.PermissionOverwrite(view_channel=True) for one in (*members, t.gm, t.bot.user)}
     shut = discord.PermissionOverwrite(view_channel=False)
     return t.guild.create_text_channel("back", overwrites={t.guild.default_role: shut, **allowed})
 
