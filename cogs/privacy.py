@@ -18,6 +18,7 @@ from bot.chat.heavy import heavily
 from bot.play import erasure, leftovers, privacy
 from bot.play.leftovers import Leftovers
 from bot.play.scene import Scene
+from bot.store.trouble import as_trouble
 from cogs.options import command
 
 
@@ -61,6 +62,8 @@ async def _confirm(call: Call, _: int) -> None:
         copies, waiting = store.copies(guild), await call.read(leftovers.others_wait)
         if copies or waiting:
             found = await labour.read(partial(leftovers.find, copies=copies))
+        with as_trouble():
+            store.directory.note_erasure(guild, call.caller.user, call.caller.at)
         # These go first, or a crash just after the erasure would leave them for good.
         await store.delete_copies(guild, found.copies)
         await labour.write(partial(_erase, found=found))
