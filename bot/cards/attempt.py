@@ -4,7 +4,22 @@ from collections.abc import Sequence
 
 from bot.cards.card import Button, Card, Colour, Field, Press, pager
 from bot.cards.story import story
-from bot.cards.words import EMBED, TEXT, bold, clip, columns, fitted, mention, plain, quoted, size, stack
+from bot.cards.words import (
+    BODY_BYTES,
+    EMBED,
+    TEXT,
+    bold,
+    clip,
+    columns,
+    fitted,
+    mention,
+    plain,
+    quoted,
+    size,
+    stack,
+    utf8,
+    within_bytes,
+)
 from bot.play.attempts.views import Seat, TableView
 from rules.fluxon.attempt import Loss, Request, Rumour
 from rules.fluxon.moves import AWAITS_GM, AWAITS_LEADER, BEFORE_CONTACT, OPEN, Kind, Step
@@ -163,8 +178,12 @@ def _in_order(view: TableView, notes: Sequence[Note], narration: str, room: int)
 def body(view: TableView, opening: str, fields: list[Field]) -> str:
     """The log gets whatever room the rest leaves."""
     room = min(TEXT, EMBED - 400 - sum(size(field.name) + size(field.value) for field in fields))
-    opening = clip(opening, room // 3)
-    return stack(opening, _in_order(view, view.log, view.narration, room - size(opening) - 2), gap="\n\n")
+
+    def draw(left: int) -> str:
+        start = clip(opening, left // 3)
+        return stack(start, _in_order(view, view.log, view.narration, left - size(start) - 2), gap="\n\n")
+
+    return within_bytes(draw, room, BODY_BYTES - utf8(*(field.name + field.value for field in fields)))
 
 
 def _opening(view: TableView) -> str:

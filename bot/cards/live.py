@@ -10,7 +10,7 @@ from bot.cards.omen import omen_card
 from bot.cards.party import note_fields
 from bot.cards.story import card_of, notice
 from bot.cards.words import FIELD, fitted, mention, plain
-from bot.play import gm, odds
+from bot.play import gm, odds, wards
 from bot.play.attempts import sensing
 from bot.play.attempts.ritual import Ritual
 from bot.play.attempts.views import gm_view, table_view
@@ -22,7 +22,6 @@ from bot.store.records import Omen
 from rules.character import Character
 from rules.encounter import Encounter
 from rules.fluxon.attempt import AWAITS_LEADER, Attempt
-from rules.fluxon.wards import Ward
 from rules.text import shortened
 
 GONE = {
@@ -52,7 +51,7 @@ def for_gm(scene: Scene, thing: Attempt | Omen) -> Card:
     scene.require_gm()
     if isinstance(thing, Omen):
         place, note = link(scene, thing.site, "omen", thing.key), gm.note_on(scene, thing.who)
-        card = omen_card(thing, scene.campaign.name, scene.things.all(Ward), place, note=note)
+        card = omen_card(thing, scene.campaign.name, wards.in_force(scene), place, note=note)
         return card.but(fields=(*card.fields, _workings(scene, thing))) if thing.kind == "sensing" else card
     ritual, place = Ritual(scene, thing), link(scene, thing.site, "attempt", thing.key)
     members = filter(None, (scene.things.peek(Character, member.key) for member in thing.members))

@@ -101,7 +101,8 @@ def status(scene: Scene, character: Character) -> Card:
         fields.append(Field("Casting", _casting(character)))
     fields += condition_fields(character)
     defences: list[Button] = []
-    if encounter := scene.things.peek(Encounter, character.encounter):
+    encounter = scene.things.peek(Encounter, character.encounter)
+    if encounter and scene.sees(scene.home("encounter", encounter.key, encounter.site) or encounter.site):
         turn = "Your turn" if encounter.current == character.key else "Waiting for your turn"
         if blow := next((one for one in encounter.blows if one.target == character.key), None):
             turn, defences = "An attack awaits your defence", [*defence_buttons(scene, encounter, blow)]

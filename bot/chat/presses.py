@@ -106,7 +106,7 @@ async def open_form(interaction: discord.Interaction, choose: Callable[[Scene], 
 
     async def job() -> None:
         call.reply.forbid_deferring()
-        press = await call.read(choose)
+        press = await call.read(choose, hurried=True)
         await _open(call, press, lambda scene: _form(scene, press))
 
     await call.run(job)
@@ -114,7 +114,7 @@ async def open_form(interaction: discord.Interaction, choose: Callable[[Scene], 
 
 async def _reopen(call: Call, submitted: int) -> None:
     call.reply.forbid_deferring()
-    draft = await call.read(lambda scene: drafts.kept(scene, submitted))
+    draft = await call.read(lambda scene: drafts.kept(scene, submitted), hurried=True)
     await _open(call, draft.press, lambda scene: draft.filling(_form(scene, draft.press)))
 
 

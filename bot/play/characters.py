@@ -137,14 +137,12 @@ def set_affinity(scene: Scene, character: Character, name: str, level: int) -> C
     return scene.things.put(character.but(arcanist=arcanist.but(affinities=affinities)).marking("affinities", name))
 
 
-def _follow_rename(scene: Scene, character: Character, old: str) -> None:
-    """Only their own wards follow, or a player could take anyone's by borrowing a name."""
-    for ward in wards.made_by(scene, character):
-        subjects = [character.name if fold(one) == fold(old) else one for one in ward.plan.subjects]
-        scene.things.put(ward.but(maker_name=character.name, plan=ward.plan.but(subjects=subjects)))
+def _rename(scene: Scene, character: Character, name: str) -> None:
+    with wards.following(scene, character, name):
+        scene.things.put(character.but(name=name))
     for attempt in scene.things.live(Attempt):
         if member := attempt.member(character.key):
-            scene.things.put(attempt.with_member(member.but(name=character.name)))
+            scene.things.put(attempt.with_member(member.but(name=name)))
 
 
 def edit(
@@ -152,10 +150,10 @@ def edit(
 ) -> Character:
     if not figures and hp is None and max_hp is None:
         raise Refusal("Nothing was given to change. Fill in at least one of name, iq, will, hp and max_hp.")
-    old, character = character.name, character.but(**figures)
-    if character.name != old:
+    old, character = character, character.but(**figures)
+    if character.name != old.name:
         _require_free(scene, character)
-        _follow_rename(scene, character, old)
+        _rename(scene, old, character.name)
     if max_hp is not None:
         character = character.with_max_hp(max_hp)
     raised = {"old_maximum": character.max_hp, "maximum": hp} if hp and hp > character.max_hp else {}

@@ -18,6 +18,9 @@ def _also_alters(scene: Scene, change: Change) -> Iterator[str]:
     """What others went by, though this change did not write it: the wards on someone, a manifestation's rivals."""
     if change.kind == "ward" and (plan := (change.before or change.after or {}).get("plan")):
         yield from (f"ward:{ward_mark(subject)}" for subject in plan["subjects"])
+        keyed = (*plan.get("named", ()), *(change.before or change.after or {}).get("npcs", ()))
+        bearers = filter(None, (scene.things.peek(Character, one["key"]) for one in keyed))
+        yield from (f"ward:{ward_mark(one.name)}" for one in bearers)
     if change.kind == "ward" and (maker := (change.before or {}).get("maker_name")):
         # A ward follows its maker's new name only while it is in force.
         yield f"character~{fold(maker)}"

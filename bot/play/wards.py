@@ -1,16 +1,20 @@
 """Wards in force, and whom typed names mean."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
 
 from bot.play import roster
 from bot.play.scene import Scene, Told
 from bot.store.records import Player
 from rules.base import Refusal
 from rules.character import Character
+from rules.fluxon.attempt import Attempt, Request
+from rules.fluxon.moves import OPEN
 from rules.fluxon.wards import MAX_WARDS as MAX_WARDS
-from rules.fluxon.wards import Ward, WardPlan, meant_by, names_in, resolved
+from rules.fluxon.wards import Mark, Ward, WardPlan, meant_by, names_in, resolved, with_npc
 from rules.notes import Note, say
-from rules.text import fingerprint, fold
+from rules.text import PHRASE_LENGTH, fingerprint, fold
+from rules.wording import Named
 
 _OFFERED = 100
 """Autocomplete cuts a longer name short."""
@@ -22,12 +26,12 @@ def ward_mark(subject: str) -> str:
     return f"on{fingerprint(subject)}"
 
 
-def aliases(scene: Scene, public: bool = False, within: str | None = None) -> dict[str, str]:
+def _players(scene: Scene, public: bool = False, within: str | None = None) -> dict[str, Named]:
     """From a player's folded name, or a mention of them, to their character. A character's own name comes first.
 
     `within` is text that the names must occur in, which spares looking up everyone else's characters.
     """
-    text, found = None if within is None else fold(within), dict[str, set[str]]()
+    text, found = None if within is None else fold(within), dict[str, set[Named]]()
     for player in scene.things.all(Player) if text != "" else ():
         present = scene.caller.name if player.key == str(scene.caller.user) else ""
         called = map(fold, (player.name, present, f"<@{player.key}>"))
@@ -38,15 +42,37 @@ def aliases(scene: Scene, public: bool = False, within: str | None = None) -> di
     return {name: meant.pop() for name, meant in found.items() if len(meant) == 1 and not _taken(scene, name, public)}
 
 
-def _played_by(scene: Scene, player: Player) -> str:
-    """The name of their active character, or else of their first. A GM's active one may be an NPC."""
+def _names(players: dict[str, Named]) -> dict[str, str]:
+    return {player: character.name for player, character in players.items()}
+
+
+def aliases(scene: Scene) -> dict[str, str]:
+    return _names(_players(scene))
+
+
+def _played_by(scene: Scene, player: Player) -> Named | None:
+    """Their active character, or else their first. A GM's active one may be an NPC."""
     if (active := scene.things.peek(Character, player.active)) and str(active.owner) == player.key:
-        return active.name
-    return next((one.label for one in scene.things.listed(Character) if str(one.owner) == player.key), "")
+        return roster.ref(active)
+    theirs = (one for one in scene.things.listed(Character) if str(one.owner) == player.key)
+    return next((Named(key=one.key, name=one.label) for one in theirs), None)
 
 
 def _taken(scene: Scene, name: str, public: bool) -> bool:
-    return any(one.met or not public for one in scene.things.named(Character, name))
+    return any(not public or roster.knows(scene, one) for one in scene.things.named(Character, name))
+
+
+def aim(scene: Scene, request: Request) -> Request:
+    """A player's name means the character whom they play now, whoever they play later."""
+    players, typed = _players(scene, not scene.is_gm, request.target), meant_by(request.target, {})
+    names = _names(players)
+    target = ",".join(name.replace(name.strip(), resolved(name.strip(), names)) for name in request.target.split(","))
+    played = [players[name] for name in sorted(typed) if name in players]
+    return request.but(
+        target=target if len(target) <= PHRASE_LENGTH else request.target,
+        named=tuple(dict.fromkeys((*played, *roster.meant_by(scene, sorted(typed))))),
+        by_player=[one.key for one in played if fold(one.name) not in typed],
+    )
 
 
 def aimed_at(scene: Scene, target: str) -> set[str]:
@@ -58,23 +84,86 @@ def aimed_at(scene: Scene, target: str) -> set[str]:
     return names | {player for player, character in players.items() if fold(character) in names}
 
 
+def _mark(scene: Scene, request: Request) -> Mark:
+    names, keys = aimed_at(scene, request.target), {one.key for one in request.named}
+    words = names - {fold(one.name) for one in request.named if one.key in request.by_player}
+    known = {fold(one.name) for one in request.named}
+    namesakes = (one for name in words for one in scene.things.named(Character, name) if one.npc or name not in known)
+    return Mark(words, keys | {one.key for one in namesakes})
+
+
+def on_target(scene: Scene, request: Request) -> list[Ward]:
+    if not (request.target and (wards := scene.things.all(Ward))):
+        return []
+    mark = _mark(scene, request)
+    return [ward for ward in wards if ward.covers(mark)]
+
+
+def as_called(scene: Scene, ward: Ward, npcs: bool = True) -> Ward:
+    """Under its subjects' present names. An NPC's new name is not for a player to read."""
+    found = (scene.things.peek(Character, key) for key in ward.bearers if key)
+    return ward.calling({one.key: one.name for one in found if one and (npcs or not one.npc)})
+
+
+def in_force(scene: Scene) -> list[Ward]:
+    """For GMs."""
+    return [as_called(scene, ward) for ward in scene.things.all(Ward)]
+
+
+@contextmanager
+def following(scene: Scene, character: Character, name: str) -> Iterator[None]:
+    """Around a rename, so that every ward stays on whom it covered, and on the attempts that it applied to."""
+    things, old = scene.things, roster.ref(character)
+    unmarked = [one for one in things.live(Attempt) if one.step in OPEN and one.secrets.wards is None]
+    before = {one.key: [ward.key for ward in on_target(scene, one.request)] for one in unmarked}
+    for ward in things.all(Ward):
+        # Only GMs name NPCs, so theirs is the one name that may be taken at its word.
+        ward = ward.but(npcs=with_npc(ward.plan, ward.npcs, old)) if character.npc else ward
+        own = ward.maker == character.key
+        things.put(ward.calling({character.key: name}).but(maker_name=name) if own else ward)
+    for attempt in things.live(Attempt) if character.npc else ():
+        if plan := attempt.request.ward:
+            things.put(attempt.with_secrets(npcs=with_npc(plan, attempt.secrets.npcs, old)))
+    yield
+    for attempt in unmarked:
+        if [ward.key for ward in on_target(scene, attempt.request)] != before[attempt.key]:
+            things.put(things.need(Attempt, attempt.key).with_secrets(wards=before[attempt.key]))
+
+
 def subjects_in(scene: Scene, typed: str) -> tuple[str, ...]:
     """One character's whole name, commas and all, or else a list."""
     return (typed,) if _taken(scene, typed, public=not scene.is_gm) else names_in(typed)
 
 
+def _bearer(scene: Scene, typed: str, maker: Character | None, players: dict[str, Named]) -> Named:
+    """The key is a player's character's, or empty. Namesakes must be told apart, or one could take the other's ward."""
+    if maker and fold(typed) in ("me", "self", "myself", fold(maker.name)):
+        one = maker
+    elif fold(typed) in players:
+        return players[fold(typed)]
+    elif any(roster.knows(scene, one) for one in roster.called(scene, typed)):
+        one = roster.named(scene, typed)
+    else:
+        return Named(key="", name=resolved(typed, _names(players))[:PHRASE_LENGTH])
+    return Named(key="" if one.npc else one.key, name=one.name)
+
+
 def plan_for(scene: Scene, rating: int, subjects: Iterable[str], maker: Character | None = None) -> WardPlan:
-    players = aliases(scene, public=maker is not None and not maker.npc)
-    players |= dict.fromkeys(("me", "self", "myself"), maker.name) if maker else {}
-    people = {fold(name): name for typed in subjects for name in [resolved(typed, players)]}
-    own = maker is not None and fold(maker.name) in people
-    plan = WardPlan(rating=rating, subjects=tuple(people.values()), includes_maker=own)
-    return plan.but(named=roster.meant_by(scene, plan.subjects))
+    players = _players(scene, public=maker is not None and not maker.npc)
+    typed = WardPlan(rating=rating, subjects=tuple(subjects)).subjects
+    people = {(one.key, fold(one.name)): one for name in typed for one in [_bearer(scene, name, maker, players)]}
+    return WardPlan(
+        rating=rating,
+        subjects=tuple(one.name for one in people.values()),
+        includes_maker=maker is not None and ("" if maker.npc else maker.key, fold(maker.name)) in people,
+        named=tuple(one for one in people.values() if one.key),
+    )
 
 
 def strangers(scene: Scene, plan: WardPlan, public: bool = False) -> list[str]:
     """The subjects that are no character, or with `public` none whom the table knows of."""
-    known = {fold(one.label) for one in scene.things.listed(Character, public=public)}
+    listed = roster.known(scene) if public and not scene.is_gm else scene.things.listed(Character, public=public)
+    known = {fold(one.label) for one in listed}
     return [] if plan.hexes else [subject for subject in plan.subjects if fold(subject) not in known]
 
 
@@ -101,7 +190,7 @@ def grant(scene: Scene, subject: str | None, rating: int) -> None:
 
 def _subjects(scene: Scene, typed: str) -> tuple[str, ...]:
     """A GM may also give a subject that is warded already, as autocomplete offered it."""
-    known = [subject for ward in scene.things.all(Ward) for subject in ward.plan.subjects]
+    known = [subject for ward in in_force(scene) for subject in ward.plan.subjects]
     start = fold(typed.removesuffix("…")) if len(typed.encode("utf-16-le")) // 2 >= _OFFERED - 1 else None
     whole = (one for one in known if fold(one) == fold(typed) or (start and fold(one).startswith(start)))
     return (name,) if (name := next(whole, None)) else subjects_in(scene, typed)
@@ -109,7 +198,8 @@ def _subjects(scene: Scene, typed: str) -> tuple[str, ...]:
 
 def _called(scene: Scene, typed: str) -> set[str]:
     players, subjects = aliases(scene), _subjects(scene, typed)
-    return {fold(name) for subject in subjects for name in (subject, resolved(subject, players))}
+    labelled = {fold(one.name) for subject in subjects for one in roster.called(scene, subject)}
+    return labelled | {fold(name) for subject in subjects for name in (subject, resolved(subject, players))}
 
 
 def marks_of(scene: Scene, typed: str) -> list[str]:
@@ -124,23 +214,28 @@ def marked(scene: Scene, marks: Collection[str]) -> list[Ward]:
 def listed(scene: Scene, subject: str | None = None) -> list[Ward]:
     scene.require_gm()
     names = _called(scene, subject) if subject else None
-    return [ward for ward in scene.things.all(Ward) if names is None or ward.plan.covers_any(names)]
+    return [ward for ward in in_force(scene) if names is None or ward.plan.covers_any(names)]
 
 
 def made_by(scene: Scene, character: Character) -> list[Ward]:
-    return [ward for ward in scene.things.all(Ward) if ward.maker == character.key]
+    return [as_called(scene, ward, character.npc) for ward in scene.things.all(Ward) if ward.maker == character.key]
 
 
 def granted_to(scene: Scene, character: Character) -> list[int]:
-    """Their ratings. By key as well as name, or a player could look for wards by borrowing names."""
-    plans = (ward.plan for ward in scene.things.all(Ward) if not ward.maker)
-    theirs = (plan for plan in plans if character.npc or any(one.key == character.key for one in plan.named))
-    return [plan.rating for plan in theirs if plan.covers_any({fold(character.name)})]
+    """Their ratings. By key alone, or a player could look for wards by borrowing names."""
+    mark = Mark({fold(character.name)} if character.npc else set(), {character.key})
+    return [ward.plan.rating for ward in scene.things.all(Ward) if not ward.maker and ward.covers(mark)]
 
 
-def _lift(scene: Scene, ward: Ward, left: WardPlan | None) -> None:
+def _lift(scene: Scene, key: str, names: Collection[str] | None = None) -> None:
+    """From the subjects whom a GM calls by those folded names, or else from all."""
+    stored = scene.things.need(Ward, key)
+    maker = scene.things.peek(Character, stored.maker)
+    ward = as_called(scene, stored, npcs=not (maker and maker.owner))
+    pairs = zip(ward.plan.subjects, as_called(scene, stored).plan.subjects, strict=True)
+    left = ward.plan.less({fold(subject) for subject, now in pairs if names is None or fold(now) in names})
+    left = left and left.but(includes_maker=left.includes_maker and left.covers_any({fold(ward.maker_name)}))
     lifted = ward.plan.less(set(map(fold, left.subjects if left else ()))) or ward.plan
-    maker = scene.things.peek(Character, ward.maker)
     by_gm = maker is not None and maker.owner not in (0, scene.caller.user)
     note = say("wards.ended", plan=lifted.said, left=left and left.said, by_gm=by_gm)
     if left:
@@ -158,7 +253,7 @@ def end(scene: Scene, key: str) -> None:
     maker = scene.things.peek(Character, ward.maker) if ward else None
     if ward is None or not scene.controls(maker.owner if maker else 0):
         raise Refusal("You have no such ward in force. See yours with /flux status.")
-    _lift(scene, ward, None)
+    _lift(scene, key)
 
 
 def end_on(scene: Scene, subject: str | None, rating: int | None) -> None:
@@ -170,4 +265,4 @@ def end_on(scene: Scene, subject: str | None, rating: int | None) -> None:
         raise Refusal("No such ward is in force. List them with /gm wards.")
     names = _called(scene, subject)
     for ward in wards:
-        _lift(scene, ward, ward.plan.less(names))
+        _lift(scene, ward.key, names)

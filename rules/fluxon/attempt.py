@@ -21,7 +21,7 @@ from rules.fluxon.moves import OPEN as OPEN
 from rules.fluxon.moves import Kind as Kind
 from rules.fluxon.moves import Step as Step
 from rules.fluxon.points import split
-from rules.fluxon.wards import MAX_WARDS, WardPlan
+from rules.fluxon.wards import MAX_WARDS, Bearers, WardPlan
 from rules.house import HouseRules
 from rules.notes import Note, listing
 from rules.sites import Rating
@@ -79,6 +79,8 @@ class Request(Frozen):
     private: bool = False
     named: Annotated[tuple[Named, ...], Field(max_length=100)] = ()
     """The players' characters that the target named when it was typed."""
+    by_player: Annotated[tuple[Key, ...], Field(max_length=100)] = ()
+    """Those of them that it named by their player, so that no namesake can be meant."""
 
     @property
     def targets(self) -> tuple[str | Named, ...]:
@@ -95,7 +97,8 @@ class Request(Frozen):
         gone = {fold(one.name) for one in self.named if one.key in keys}
         target = ",".join(name.replace(name.strip(), SOMEONE) if fold(name) in gone else name for name in self._names)
         named = [one for one in self.named if one.key not in keys]
-        return self.but(target=target[:PHRASE_LENGTH], named=named, ward=self.ward and self.ward.forgetting(keys))
+        by_player, ward = [key for key in self.by_player if key not in keys], self.ward and self.ward.forgetting(keys)
+        return self.but(target=target[:PHRASE_LENGTH], named=named, by_player=by_player, ward=ward)
 
 
 class Secrets(Frozen):
@@ -123,6 +126,10 @@ class Secrets(Frozen):
     advised: bool = False
     """The guide has been used since the penalties were last set."""
     revealed: bool = False
+    npcs: Bearers = ()
+    """For the ward being raised, as `Ward.npcs`."""
+    draft: Prose = ""
+    """A narration that a contest held up."""
     log: Log = ()
 
 

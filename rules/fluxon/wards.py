@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Container, Iterable, Mapping
-from typing import Annotated, Self
+from typing import Annotated, NamedTuple, Self
 
 from pydantic import Field, model_validator
 from rapidfuzz import fuzz, process
@@ -50,6 +50,16 @@ def words_of(*texts: str) -> set[str]:
     return {word for text in texts for word in re.findall(r"\w{2,}", fold(text))} - _SMALL_WORDS
 
 
+class Mark(NamedTuple):
+    """What a manifestation is aimed at: folded words, and the keys of characters."""
+
+    words: set[str]
+    keys: set[str]
+
+
+Bearers = Annotated[tuple[Named, ...], Field(max_length=MAX_SUBJECTS)]
+
+
 class WardPlan(Frozen):
     rating: Annotated[int, Field(ge=1, le=MAX_WARD)]
     subjects: Annotated[
@@ -58,7 +68,7 @@ class WardPlan(Frozen):
     hexes: Annotated[int, Field(ge=1, le=1_000_000)] | None = None
     """Set when the one subject is an object."""
     includes_maker: bool = False
-    named: Annotated[tuple[Named, ...], Field(max_length=MAX_SUBJECTS)] = ()
+    named: Bearers = ()
     """The players' characters that its subjects were when they were typed."""
 
     @model_validator(mode="after")
@@ -107,12 +117,58 @@ class WardPlan(Frozen):
         return self.but(subjects=subjects, named=[one for one in self.named if one.key not in keys])
 
 
+def bearers(plan: WardPlan, named: Iterable[Named]) -> list[str]:
+    """For each subject the key of its character, or nothing if it is only words. No character stands for two."""
+    waiting: dict[str, list[str]] = {}
+    for one in named:
+        waiting.setdefault(fold(one.name), []).append(one.key)
+    return [keys.pop(0) if (keys := waiting.get(fold(subject))) else "" for subject in plan.subjects]
+
+
+def with_npc(plan: WardPlan, npcs: tuple[Named, ...], npc: Named) -> tuple[Named, ...]:
+    """`npcs`, and this one too if a subject that is nobody else has their name."""
+    return (*npcs, npc) if bearers(plan, (*plan.named, *npcs, npc)) != bearers(plan, (*plan.named, *npcs)) else npcs
+
+
 class Ward(Frozen):
     key: Key
     plan: WardPlan
     maker: str = ""
     """The key of the character who raised it; empty when a GM granted it."""
     maker_name: str = ""
+    npcs: Bearers = ()
+    """Subjects that are NPCs who have been renamed since. It is not in the plan, which its maker may read."""
+
+    @property
+    def _named(self) -> list[Named]:
+        """A maker who was renamed may be stored under their old name, and a namesake under none."""
+        named, subjects = list(self.plan.named), set(map(fold, self.plan.subjects))
+        if not self.plan.includes_maker or any(one.key == self.maker and fold(one.name) in subjects for one in named):
+            return named
+        return [*(one for one in named if one.key != self.maker), Named(key=self.maker, name=self.maker_name)]
+
+    @property
+    def bearers(self) -> list[str]:
+        return bearers(self.plan, (*self.npcs, *self._named))
+
+    def covers(self, mark: Mark) -> bool:
+        """A character is covered whatever they are called, and a namesake is not."""
+        pairs = zip(self.plan.subjects, self.bearers, strict=True)
+        return any(key in mark.keys if key else fold(subject) in mark.words for subject, key in pairs)
+
+    def calling(self, names: Mapping[str, str]) -> "Ward":
+        """With the characters of those keys under those names."""
+        pairs = list(zip(self.plan.subjects, self.bearers, strict=True))
+        if all(names.get(key, subject) == subject for subject, key in pairs):
+            return self
+        now = [Named(key=key, name=names.get(key, subject)) for subject, key in pairs]
+        npcs = {one.key for one in self.npcs}
+        named = [one for one in now if one.key and one.key not in npcs]
+        return self.but(
+            plan=self.plan.but(subjects=[one.name for one in now], named=named),
+            maker_name=names.get(self.maker, self.maker_name),
+            npcs=[one for one in now if one.key in npcs],
+        )
 
 
 def strongest(wards: Iterable[Ward]) -> int:

@@ -7,9 +7,8 @@ from bot.play.scene import Scene
 from rules.base import Refusal
 from rules.character import Character
 from rules.fluxon.attempt import Attempt, Kind, Member, Request, Step, require_skill
-from rules.fluxon.wards import WardPlan, names_in, resolved
+from rules.fluxon.wards import WardPlan
 from rules.notes import Note, say
-from rules.text import PHRASE_LENGTH
 
 
 def require_free(character: Character) -> None:
@@ -30,14 +29,6 @@ def enrol(character: Character, kind: Kind, group: bool, pledge: int, points: tu
     return member.promising(pledge, fluxon)
 
 
-def _aimed(scene: Scene, request: Request) -> Request:
-    """A player's name means the character whom they play now, whoever they play later."""
-    players = wards.aliases(scene, public=not scene.is_gm, within=request.target)
-    target = ",".join(name.replace(name.strip(), resolved(name.strip(), players)) for name in request.target.split(","))
-    target = target if len(target) <= PHRASE_LENGTH else request.target
-    return request.but(target=target, named=roster.meant_by(scene, (target, *names_in(target))))
-
-
 def _asked(request: Request) -> Note:
     return say("attempts.asked", intent=request.intent, target=request.targets, private=request.private)
 
@@ -56,7 +47,7 @@ def share_request(ritual: Ritual, character: Character) -> None:
 def _open(scene: Scene, leader: Character, member: Member, kind: Kind, request: Request, **more: object) -> Ritual:
     require_free(leader)
     scene.require_a_gm()
-    hidden, request = leader.npc and leader.key not in scene.shown, _aimed(scene, request)
+    hidden, request = leader.npc and leader.key not in scene.shown, wards.aim(scene, request)
     scene.discreet |= request.private
     attempt = {"key": scene.things.new_key("h" if hidden else "a"), "site": scene.site, "rating": scene.rating, **more}
     attempt |= {"request": request, "author": leader.owner, "members": (member,)}
@@ -72,7 +63,8 @@ def _open(scene: Scene, leader: Character, member: Member, kind: Kind, request: 
 
 def add_intent(ritual: Ritual, intent: str, target: str) -> None:
     scene, attempt, leader = ritual.scene, ritual.attempt, ritual.characters[0]
-    request = _aimed(scene, attempt.request.but(intent=intent, target=attempt.request.target or target))
+    request = attempt.request.but(intent=intent)
+    request = request if request.target else wards.aim(scene, request.but(target=target))
     if not request.intent:
         raise Refusal("The GM needs something to rule on. Say what you want to happen.")
     ritual.change(request=request, author=leader.owner)

@@ -150,21 +150,24 @@ def _likely(ritual: Ritual, in_force: list[Ward]) -> list[Ward]:
     names = wards.aimed_at(ritual.scene, request.target)
     words = words_of(request.intent, *names)
     words |= words_of(*(character for player, character in players.items() if words & words_of(player)))
-    return [ward for ward in in_force if ward.plan.covers_any(names) or ward.plan.is_near(words)]
+    covering = {ward.key for ward in wards.on_target(ritual.scene, request)}
+    return [
+        ward for ward in in_force if ward.key in covering or ward.plan.covers_any(names) or ward.plan.is_near(words)
+    ]
 
 
 def gm_view(ritual: Ritual) -> GMView:
     scene, attempt = ritual.scene, ritual.attempt
     scene.require_gm()
     table, is_open, asking = table_view(ritual, True), attempt.step in OPEN, attempt.step in BEFORE_ANSWER
-    in_force = scene.things.all(Ward) if "wards" in table.moves else []
+    in_force = wards.in_force(scene) if "wards" in table.moves else []
     return GMView(
         table=table,
         attempt=attempt,
         campaign=scene.campaign.name,
         manifestation=ritual.manifestation,
         wards=in_force,
-        applying=ritual.wards(),
+        applying=[wards.as_called(scene, ward) for ward in ritual.wards()],
         since=ritual.circle.since(scene.now) if is_open else None,
         standing=replace(ritual.footing, ward=0).ruled(0, 0).reaction_parts(0) if asking else (),
         likely=_likely(ritual, in_force) if in_force else (),
