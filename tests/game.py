@@ -28,6 +28,7 @@ from rules.arcanist.arcanist import Arcanist
 from rules.base import Refusal
 from rules.character import Character
 from rules.fluxon.attempt import Attempt, Manifestation, Request
+from tests.discord_spec import faults
 
 GM, PLAYERS = 1, (2, 3, 4, 5)
 ODD = "*_|`\\[<@#😀𒐫é\u202e\u0301ﷺ"
@@ -39,6 +40,8 @@ def fits(card):
     message = render.message(card, render.Address(10**19, 99))
     rows = message["view"].to_components()
     ids = [part["custom_id"] for row in rows for part in row["components"]]
+    body = {"content": message["content"], "embeds": [one.to_dict() for one in message["embeds"]], "components": rows}
+    assert not faults("POST", "/channels/1/messages", body)
     assert len(rows) <= 5 and len(ids) == len(set(ids)) and all(len(one) <= 100 for one in ids)
     assert size(message["content"] or "") <= 2000 and (message["content"] or message["embeds"])
     for embed in message["embeds"]:

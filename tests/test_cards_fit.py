@@ -22,7 +22,7 @@ from rules.fluxon.wards import Ward, WardPlan
 from tests.game import GM, Game, fits
 
 
-@pytest.fixture(params=["😀", "*", "@"])
+@pytest.fixture(params=["😀", "語", "*", "@"])
 def names(request):
     return lambda count, length=64: [f"{number:03}".ljust(length, request.param) for number in range(count)]
 
