@@ -3,6 +3,7 @@
 from datetime import UTC, datetime
 from pathlib import Path
 
+from bot.hosting.erased import erase_again
 from bot.hosting.examine import Unsound, require_sound, snapshot
 from bot.hosting.lock import holding
 from bot.hosting.progress import each_file
@@ -20,7 +21,11 @@ def _restore(source: Path, data: DataDirectory, guild: int, aside: Path) -> None
     with snapshot(source, at_rest=True) as db:
         if require_sound(db) > len(schema.migrations()):
             raise Unsound("is from a newer Fluxbot")
+        # Left by a restore that was cut off. SQLite would apply them to this copy.
+        for side in side_files(arriving):
+            side.unlink(missing_ok=True)
         copy_database(db, arriving)
+        erase_again(arriving, data, guild)
         data.owing.add(guild)
         # The old log goes with the old file: it holds that file's last actions, and would corrupt the new one.
         for old in (*side_files(file), file):
