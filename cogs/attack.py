@@ -9,7 +9,7 @@ from bot.cards.combat.prompts import NO_DEFENCE, asking
 from bot.cards.steps import after_spell
 from bot.chat.commands import act
 from bot.chat.presses import Pressed, on
-from bot.play import casting, combat
+from bot.play import casting
 from bot.play.combat import attacks, completions, field, strikes, targets
 from bot.play.completions import playable
 from bot.play.scene import Scene
@@ -42,7 +42,7 @@ class AttackCommands:
         hidden: Hidden = None,
     ) -> None:
         def work(scene: Scene) -> Answer:
-            attacker = field.attacker(scene, character, hidden)
+            attacker = attacks.attacker(scene, character, hidden)
             return after_attack(scene, attacks.attack(scene, attacker, target or "", using or "", modifier))
 
         await act(it, work)
@@ -85,13 +85,13 @@ def _cast(scene: Scene, pressed: Pressed) -> Answer:
 @on("defend")
 def _defend(scene: Scene, pressed: Pressed) -> Answer:
     key, _, choice = pressed.key.partition(".")
-    strikes.defend(scene, combat.on_card(scene, key), pressed.step, None if choice == NO_DEFENCE else choice)
+    strikes.defend(scene, field.on_card(scene, key), pressed.step, None if choice == NO_DEFENCE else choice)
     return after_defence(scene, key)
 
 
 @on("blow", writes=False)
 def _find_prompt(scene: Scene, pressed: Pressed) -> Answer:
-    encounter = combat.on_card(scene, pressed.key)
+    encounter = field.on_card(scene, pressed.key)
     theirs = (blow for blow in encounter.blows if scene.controls(field.owner(scene, blow.target)))
     if (blow := next(theirs, None)) is None:
         raise Refusal("No attack awaits your defence.", "encounter", encounter.key)

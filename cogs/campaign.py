@@ -5,7 +5,7 @@ from discord import Interaction, User
 from discord.ext.commands import GroupCog
 
 from bot.cards import campaign as cards
-from bot.cards.card import Answer, aside
+from bot.cards.card import Answer, Card, Colour, aside
 from bot.cards.story import notice
 from bot.chat import access
 from bot.chat.call import Call
@@ -60,7 +60,13 @@ class Campaigns(
     )
     async def bind(self, it: Interaction, channel: Place | None = None, campaign: Typed | None = None) -> None:
         where = places(it, channel)
-        await act(it, lambda scene: Answer(public=cards.bound(campaigns.bind(scene, where, campaign), where[0])))
+
+        def work(scene: Scene) -> Answer:
+            bound, arrival = campaigns.bind(scene, where, campaign)
+            news = cards.arrived(arrival) if arrival and scene.caller.user in bound.gms else ""
+            return Answer(cards.bound(bound, where[0]), [Card(text=news, colour=Colour.SECRET)] if news else [])
+
+        await act(it, work)
 
     @command("show", "This campaign's GMs, channels and rules, and a check of my permissions")
     async def show(self, it: Interaction) -> None:
@@ -75,7 +81,7 @@ class Campaigns(
     async def delete(self, it: Interaction) -> None:
         def work(scene: Scene) -> Answer:
             campaigns.require_steward(scene, scene.campaign)
-            return aside(cards.ask_to_delete(scene, uploads.hold(scene, "disband")))
+            return aside(cards.ask_to_delete(scene, uploads.hold_for_campaign(scene, "disband")))
 
         await act(it, work)
 
@@ -83,7 +89,7 @@ class Campaigns(
 @on_heavy("disband")
 async def _delete(call: Call, upload: int) -> None:
     def work(scene: Scene) -> Answer:
-        uploads.take(scene, "disband", upload)
+        uploads.take_for_campaign(scene, "disband", upload)
         announcement = notice(f"{scene.caller.name} deleted the campaign {campaigns.delete(scene)}.")
         return Answer(public=announcement, update=notice("Deleted."))
 

@@ -12,7 +12,8 @@ from bot.chat.commands import act, look
 from bot.chat.presses import Pressed, on
 from bot.play import casting, codex, completions, roster, turns
 from bot.play.combat import completions as offers
-from bot.play.roster import acting, actor
+from bot.play.combat import copies
+from bot.play.roster import actor
 from bot.play.scene import Scene
 from cogs.attack import AttackCommands
 from cogs.forms import on_card
@@ -23,7 +24,7 @@ from rules.character import Character
 
 
 def _caster(scene: Scene, name: str | None, hidden: bool | None) -> Character:
-    return casting.seen_as(scene, acting(scene, name, hidden), hidden)
+    return casting.seen_as(scene, copies.acting(scene, name, hidden), hidden)
 
 
 def _prepare(scene: Scene, caster: Character, spell: Spell) -> Answer:

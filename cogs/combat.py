@@ -1,16 +1,18 @@
 """/combat, and the tracker's buttons."""
 
+from dataclasses import replace
+
 from discord import Interaction, User
 from discord.app_commands import Range
 from discord.ext.commands import GroupCog
 
-from bot.cards.card import Answer, Colour, aside
-from bot.cards.encounter import after_next, tracker_card
+from bot.cards.card import Answer, Card, Colour, aside
+from bot.cards.encounter import after_move, after_next, tracker_card
 from bot.cards.story import told
 from bot.chat.commands import act
 from bot.chat.presses import Pressed, on
 from bot.play import combat
-from bot.play.combat import by_hand, completions, extras, field, muster
+from bot.play.combat import by_hand, completions, copies, extras, field, moving, muster
 from bot.play.roster import acting, actor
 from bot.play.scene import Scene
 from bot.play.tracker import tracker
@@ -22,7 +24,10 @@ from rules.encounter import MAX_COMBATANTS, MAX_INITIATIVE, Encounter
 
 Amount = Range[int, 1, MAX_HP]
 Initiative = Range[float, -float(MAX_INITIATIVE), float(MAX_INITIATIVE)]
-_HIT: dict[str, Described] = {"target": ("Whose hit points", completions.hurtable), "amount": "How many"}
+_HIT: dict[str, Described] = {
+    "target": ("Whose hit points: your own character's, or anyone's for a GM", completions.by_hand),
+    "amount": "How many",
+}
 
 
 def _told(scene: Scene) -> Answer:
@@ -32,7 +37,7 @@ def _told(scene: Scene) -> Answer:
 def turn_on_card(scene: Scene, pressed: Pressed) -> Encounter:
     """The encounter on a tracker or a turn card, if that turn is still going."""
     key, _, beat = pressed.key.partition(".")
-    encounter = combat.on_card(scene, key)
+    encounter = field.on_card(scene, key)
     field.require_current(encounter, pressed.step, int(beat) if beat else None)
     return encounter
 
@@ -40,7 +45,8 @@ def turn_on_card(scene: Scene, pressed: Pressed) -> Encounter:
 async def _change_hp(it: Interaction, target: str, change: int) -> None:
     def work(scene: Scene) -> Answer:
         combat.change_hp(scene, target, change)
-        return _told(scene)
+        answer = _told(scene)
+        return replace(answer, public=answer.public and answer.public.but(footer=f"By {scene.caller.name}"))
 
     await act(it, work)
 
@@ -86,16 +92,22 @@ class Combat(GroupCog, name="combat", description="Run an encounter in this chan
 
     @command(
         "edit",
-        "GM: move, hide or reveal a combatant",
+        "GM: move, hide, reveal or keep a combatant",
         target=("Which combatant", completions.combatants),
         initiative="Their new initiative",
         hidden="Take an NPC off the public tracker, or put it on",
+        keep="Whether a copy outlives the encounter (default: if you rename, note or import over it)",
     )
     async def edit(
-        self, it: Interaction, target: Typed, initiative: Initiative | None = None, hidden: Hidden = None
+        self,
+        it: Interaction,
+        target: Typed,
+        initiative: Initiative | None = None,
+        hidden: Hidden = None,
+        keep: bool | None = None,
     ) -> None:
         def work(scene: Scene) -> Answer:
-            muster.edit(scene, combat.here(scene), target, initiative, hidden)
+            muster.edit(scene, combat.here(scene), target, initiative, hidden, keep)
             return _told(scene)
 
         await act(it, work)
@@ -111,7 +123,7 @@ class Combat(GroupCog, name="combat", description="Run an encounter in this chan
     ) -> None:
         def work(scene: Scene) -> Answer:
             if player is None:
-                passed_on = combat.leave(scene, acting(scene, character, hidden), hidden)
+                passed_on = combat.leave(scene, copies.acting(scene, character, hidden), hidden)
             elif character or hidden is not None:
                 raise Refusal("Giving player takes out all of their characters. Leave character and hidden out.")
             else:
@@ -141,7 +153,7 @@ class Combat(GroupCog, name="combat", description="Run an encounter in this chan
     @command(
         "condition",
         "Lay or lift a condition",
-        target=("Who has it: your own character, or anyone for a GM", completions.bearers),
+        target=("Who has it: your own character, or anyone for a GM", completions.by_hand),
         name=("What it is called, such as Prone", completions.conditions),
         turns="How many of their turns it lasts; until lifted if left out",
         control="GM: it breaks concentration, and their turns pass",
@@ -179,6 +191,23 @@ class Combat(GroupCog, name="combat", description="Run an encounter in this chan
 
         await act(it, work)
 
+    @command(
+        "move",
+        "GM: bring a fight to this channel from another, even one that is gone",
+        encounter=("Which; needed only if there are several", completions.encounters),
+    )
+    async def move(self, it: Interaction, encounter: Typed | None = None) -> None:
+        def work(scene: Scene) -> Answer:
+            fight = moving.move(scene, encounter)
+            # A label that was typed may name hidden NPCs.
+            scene.discreet |= encounter is not None
+            if fight.channel not in (0, scene.site):
+                signpost = Card(text=f"The encounter has moved to <#{scene.site}>.", colour=Colour.ARCANE)
+                moving.leave_word(scene, fight.channel, signpost.model_dump_json())
+            return after_move(scene, fight.encounter)
+
+        await act(it, work)
+
     @command("end", "End the encounter")
     async def end(self, it: Interaction) -> None:
         def work(scene: Scene) -> Answer:
@@ -195,5 +224,5 @@ def _next(scene: Scene, pressed: Pressed) -> Answer:
 
 @on("enter")
 def _join(scene: Scene, pressed: Pressed) -> Answer:
-    combat.join(scene, combat.on_card(scene, pressed.key), actor(scene, None), None)
+    combat.join(scene, field.on_card(scene, pressed.key), actor(scene, None), None)
     return _told(scene)

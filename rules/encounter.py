@@ -9,7 +9,7 @@ from rules.base import Frozen
 from rules.character import Character
 from rules.combat.strike import Strike
 from rules.dice import Die, Throw, throw
-from rules.text import Key
+from rules.text import Key, Phrase
 
 MAX_COMBATANTS = 50
 MAX_EACH = 10
@@ -19,13 +19,19 @@ MAX_INITIATIVE = 10_000
 ORDINARY_SPEED = 5
 _REMEMBERED = 500
 
+Initiative = Annotated[int | float, Field(ge=-MAX_INITIATIVE, le=MAX_INITIATIVE)]
+
 
 class Combatant(Frozen):
     key: Key
-    initiative: Annotated[int | float, Field(ge=-MAX_INITIATIVE, le=MAX_INITIATIVE)]
+    initiative: Initiative
     hidden: bool = False
     extra: bool = False
-    """Made for this encounter, and gone with it."""
+    """Made for this encounter, and gone with it unless it is kept."""
+    made_as: Phrase = ""
+    """The name that a copy was given."""
+    keep: bool | None = None
+    """Whether a copy is kept. None leaves it to what the GM has done with it."""
 
 
 class Blow(Frozen):
@@ -44,6 +50,8 @@ class Encounter(Frozen):
     key: Key
     site: int
     starter: int
+    by_gm: bool = False
+    """A GM started it."""
     # Players are refused by the count that they can see, so hidden NPCs may come on top.
     combatants: Annotated[tuple[Combatant, ...], Field(max_length=2 * MAX_COMBATANTS)] = ()
     current: str = ""
@@ -60,6 +68,8 @@ class Encounter(Frozen):
     stalled: bool = False
     """A whole round passed with nobody able to act."""
     blows: Annotated[tuple[Blow, ...], Field(max_length=MAX_BLOWS)] = ()
+    left: Annotated[tuple[tuple[Key, Initiative], ...], Field(max_length=_REMEMBERED)] = ()
+    """The initiative of those who have left, which they keep if they rejoin."""
 
     def combatant(self, key: str) -> Combatant | None:
         return next((combatant for combatant in self.combatants if combatant.key == key), None)
@@ -121,6 +131,9 @@ class Encounter(Frozen):
         """However many were skipped, it is one step. To the table, a run of hidden turns is a single turn."""
         seen = not (before.unseen_turn and self.unseen_turn)
         return self.but(number=before.number + seen, beat=before.beat + 1)
+
+    def remembering(self, leaver: Combatant) -> Self:
+        return self.but(left=tuple({**dict(self.left), leaver.key: leaver.initiative}.items())[-_REMEMBERED:])
 
     def dropping(self, key: str) -> Self:
         """If it was their turn, it is now nobody's."""

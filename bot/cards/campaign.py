@@ -13,10 +13,10 @@ from bot.files.campaign import Archive
 from bot.files.campaign.format import Part
 from bot.files.campaign.reading import Survey
 from bot.play import campaigns as play
-from bot.play.campaigns import moving
+from bot.play.campaigns import Arrival, moving
 from bot.play.scene import Scene
 from bot.store import campaigns
-from bot.store.records import DEFAULT_CAMPAIGN, Campaign
+from bot.store.records import DEFAULT_CAMPAIGN, Campaign, Site
 from rules.arcanist.spell import Spell
 from rules.character import Character
 from rules.clock import moment
@@ -52,7 +52,7 @@ def gm_changed(scene: Scene, user: int, removed: bool) -> Card:
     return Card(content=change, text=stack(f"Changed by {bold(scene.caller.name)}.", advice))
 
 
-def founded(campaign: Campaign, here: bool) -> Card:
+def founded(campaign: Campaign, here: Arrival | bool | None) -> Card:
     where = "It is played in this channel." if here else "Give it a channel: run `/campaign bind` there."
     return Card(content=f"GMs: {', '.join(map(mention, campaign.gms))}", text=f"{bold(campaign.name)} begins. {where}")
 
@@ -92,10 +92,30 @@ def part_held(part: Part, missing: list[int], upload: int) -> Card:
     )
 
 
-def imported(name_in_file: str, campaign: Campaign, here: bool) -> Card:
+def _site(site: Site) -> str:
+    facts = ("" if site.rating is None else f"Flux Rating {site.rating}", "unsafe" if site.unsafe else "")
+    return stack(*facts, gap=", ") or "safe"
+
+
+def arrived(arrival: Arrival) -> str:
+    """For a GM: what a campaign's first channel took over, and what it did not."""
+    left = fitted([f"<#{site.key}>: {_site(site)}" for site in arrival.left], FIELD)
+    fights = counted(arrival.fights_left, "fight")
+    return stack(
+        f"The channel takes over from the old one: **{_site(arrival.carried)}**. `/gm site` changes that."
+        if arrival.carried
+        else "",
+        left and f"The old channels differ, so **set the Flux Rating here** with `/gm site`. They had:\n{left}",
+        "A fight is under way, and goes on there: `/combat show` posts its tracker." if arrival.fight_here else "",
+        f"**{fights}** with no channel: run `/combat move` where each should go on." if arrival.fights_left else "",
+    )
+
+
+def imported(name_in_file: str, campaign: Campaign, here: Arrival | None) -> Card:
     clash = f"{name_in_file} was taken, so it is called {campaign.name}. /campaign rename changes that."
     unplaced = "To play it, run /campaign bind in a channel of its own."
-    return notice(stack("Imported.", "" if campaign.name == name_in_file else clash, "" if here else unplaced))
+    card = notice(stack("Imported.", "" if campaign.name == name_in_file else clash, "" if here else unplaced))
+    return card.but(text=stack(card.text, arrived(here) if here else ""))
 
 
 def ask_to_import(archive: Archive | Survey, upload: int) -> Card:

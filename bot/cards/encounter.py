@@ -1,12 +1,14 @@
 """The initiative tracker, and the card that each turn is played from."""
 
+from functools import partial
+
 from bot.cards.card import Answer, Button, Card, Colour, Field, Press
 from bot.cards.combat.conditions import conditions_text
 from bot.cards.combat.outcome import to_call
 from bot.cards.combat.prompts import asking, new_blow, turn_buttons, turn_press
 from bot.cards.party import note_fields
 from bot.cards.story import story
-from bot.cards.words import FIELD, TEXT, bar, bold, clip, fitted, mention, plain, size, stack
+from bot.cards.words import FIELD, TEXT, bar, bold, clip, fitted, mention, plain, size, stack, within_bytes
 from bot.play.combat import field
 from bot.play.scene import Scene
 from bot.play.tracker import Line, Tracker, tracker
@@ -41,12 +43,13 @@ def _line(line: Line, roomy: bool) -> str:
     return stack(" · ".join([heading, *facts]), *(f"↳ {one}" for one in below if one))
 
 
-def _lines(lines: tuple[Line, ...]) -> str:
+def _lines(lines: tuple[Line, ...], room: int) -> str:
     """Everyone keeps a line, however little fits on it."""
-    if size(whole := stack(*(_line(line, True) for line in lines))) <= TEXT:
+    if size(whole := stack(*(_line(line, True) for line in lines))) <= room:
         return whole
-    share = (TEXT - _CURRENT) // len(lines) - 1
-    return stack(*(clip(_line(line, line.current), _CURRENT if line.current else share) for line in lines))
+    current = _CURRENT * room // TEXT
+    share = (room - current) // len(lines) - 1
+    return stack(*(clip(_line(line, line.current), current if line.current else share) for line in lines))
 
 
 def _awaited(tracker: Tracker) -> str:
@@ -64,7 +67,7 @@ def tracker_card(tracker: Tracker) -> Card:
     defend = (Button("Defend", Press("blow", tracker.key)),) if tracker.defending else ()
     return Card(
         title=f"⚔️ Encounter · Round {tracker.round:,}" if tracker.round else "⚔️ Encounter",
-        text=_lines(tracker.lines) or "Nobody has joined yet.",
+        text=within_bytes(partial(_lines, tracker.lines), TEXT) or "Nobody has joined yet.",
         fields=(Field("Turn", _awaited(tracker)),),
         colour=Colour.ARCANE,
         buttons=(
@@ -130,13 +133,17 @@ def live_card(scene: Scene, encounter: Encounter, reader: int) -> Card:
     return turn_card(scene, encounter, True, []).but(footer=scene.campaign.name)
 
 
+def _call(scene: Scene, encounter: Encounter) -> Card:
+    called = to_call(scene, encounter)
+    content = f"{mention(called)}, {'nobody can act' if encounter.stalled else 'you are up'}." if called else ""
+    return turn_card(scene, encounter, False, scene.public).but(content=content, mention=called)
+
+
 def after_next(scene: Scene, encounter: Encounter) -> Answer:
     """What the turn brought, with a call to whoever is up. From one hidden NPC to the next, the table gets no call."""
     public = None
     if field.as_found(scene, encounter).number != encounter.number:
-        called = to_call(scene, encounter)
-        content = f"{mention(called)}, {'nobody can act' if encounter.stalled else 'you are up'}." if called else ""
-        public = turn_card(scene, encounter, False, scene.public).but(content=content, mention=called)
+        public = _call(scene, encounter)
     elif scene.public:
         public = Card(text=story(scene.public), colour=Colour.ARCANE)
     if public and (blow := new_blow(scene, encounter)):
@@ -145,3 +152,14 @@ def after_next(scene: Scene, encounter: Encounter) -> Answer:
     if scene.is_gm and encounter.current and not field.owner(scene, encounter.current):
         return Answer(public, [turn_card(scene, encounter, True, scene.private)])
     return Answer(public, [Card(text=story(scene.private), colour=Colour.SECRET)] if scene.private else [])
+
+
+def after_move(scene: Scene, encounter: Encounter) -> Answer:
+    """The tracker, then a call to whoever is awaited, with their buttons."""
+    if not encounter.round:
+        card = Card(text=story(scene.public), colour=Colour.ARCANE)
+    elif encounter.blows:
+        card = asking(scene, Card(text=story(scene.public), colour=Colour.ARCANE), encounter, encounter.blows[0])
+    else:
+        card = _call(scene, encounter)
+    return Answer(public=card, live=("encounter", encounter.key))

@@ -37,5 +37,11 @@ def reminder(scene: Scene, debt: Debt) -> Card | None:
     link = live.link(scene, wait.site, debt.kind, debt.key)
     character = scene.things.peek(Character, wait.character)
     what = f"{bold(character.name)}'s {wait.task}" if character else "The fight"
+    if debt.astray:
+        cure = "`/gm inbox`" if wait.task == "attempt" else "`/combat move`"
+        return Card(
+            content=f"⏰ {where} · {what} has waited since <t:{since}:R>, and I cannot call its player in its channel. "
+            f"Run {cure} where it should go on."
+        )
     content = f"⏰ {where} · {what} came to you <t:{since}:R> and is still waiting. [Go to the scene]({link})"
     return Card(content=content, buttons=_buttons(scene, wait, bool(debt.reader)), mention=0 if debt.by_dm else called)

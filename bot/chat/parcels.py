@@ -114,10 +114,16 @@ def parcel_of(db: sqlite3.Connection, guild: int, bundle: Bundle) -> Parcel | No
     return Parcel(debt, card, posted, may_post)
 
 
+def _moved_meanwhile(db: sqlite3.Connection, bundle: Bundle, posted: Posted) -> bool:
+    """An edit can wait out a rate limit for minutes, and must not take a fight back to the channel that it left."""
+    now = outbox.posted(db, bundle.campaign, *bundle.shelf) if bundle.debt.kind == "encounter" else None
+    return now is not None and now.channel != posted.channel
+
+
 def settle(db: sqlite3.Connection, bundle: Bundle, posted: Posted | None = None) -> None:
     for row in bundle.rows:
         outbox.settle(db, row.id, row.interaction)
-    if posted and bundle.rows[0].debt.is_live:
+    if posted and bundle.rows[0].debt.is_live and not _moved_meanwhile(db, bundle, posted):
         outbox.remember(db, bundle.campaign, *bundle.shelf, posted)
 
 

@@ -18,10 +18,14 @@ log = logging.getLogger(__name__)
 
 
 def give_up(db: sqlite3.Connection, bundle: Bundle, reader_left: bool = False) -> bool:
-    """True if the table is now owed a notice that the GM could not be reached."""
+    """True if the table is now owed a notice that the GM could not be reached, or the GMs one that a player was not."""
     parcels.settle(db, bundle)
     debt = bundle.debt
     campaign = Things(db, bundle.campaign).peek(Campaign, ONLY)
+    if campaign and debt.what == "reminder" and not debt.reader:
+        for gm in campaign.gms:
+            outbox.owe(db, bundle.campaign, bundle.rows[-1].interaction, debt.but(reader=gm, astray=True))
+        return True
     if not debt.awaited or campaign is None or (reader_left and len(campaign.gms) > 1):
         return False
     instead = debt.but(aloud=True) if debt.what == "reminder" else debt.but(what="notice", fresh=False)

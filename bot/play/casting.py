@@ -1,11 +1,14 @@
 """Casting, preparing and resting."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from bot.play import codex, roster, spell_notes
-from bot.play.combat import field, order, strikes, targets
+from bot.play.combat import attacks, copies, field, lapsing, order, strikes, targets
 from bot.play.scene import Scene
 from bot.play.sheets import figures, titles
 from rules.arcanist import casting as rules
-from rules.arcanist.arcanist import Aim, Concentration
+from rules.arcanist.arcanist import Aim, Concentration, rest_minutes
 from rules.arcanist.spell import Spell
 from rules.base import Refusal
 from rules.character import Character
@@ -21,7 +24,7 @@ WARNING = " ⚠ "
 def who_casts(scene: Scene, name: str | None, hidden: bool | None) -> Character:
     """A GM with no active character casts as the NPC whose turn it is."""
     stands_in = not name and roster.active(scene) is None and field.npc_up(scene)
-    return field.attacker(scene, None, hidden) if stands_in else roster.acting(scene, name, hidden)
+    return attacks.attacker(scene, None, hidden) if stands_in else copies.acting(scene, name, hidden)
 
 
 def seen_as(scene: Scene, character: Character, hidden: bool | None) -> Character:
@@ -44,9 +47,19 @@ def _spell(scene: Scene, character: Character, typed: str) -> Spell:
 
 
 def cast(scene: Scene, character: Character, name: str, target: str, push: int, modifier: int = 0) -> Character:
-    return cast_at(
-        scene, character, _spell(scene, character, name), targets.typed(scene, character, target), push, modifier
-    )
+    spell = _spell(scene, character, name)
+    strike = of_spell(character, spell, figures.loadout(scene, character).attacks)
+    aims = targets.typed(scene, character, target, strike is not None and strike.is_friendly)
+    return cast_at(scene, character, spell, aims, push, modifier)
+
+
+@contextmanager
+def _naming(caster: Character, spell: Spell) -> Iterator[None]:
+    """A refusal's Prepare button needs to know for whom."""
+    try:
+        yield
+    except Refusal as refusal:
+        raise Refusal(str(refusal), refusal.offer, f"{caster.key}.{spell.key}") from None
 
 
 def cast_at(
@@ -56,13 +69,17 @@ def cast_at(
     if modifier and not (strike and strike.attack and aims):
         lack = "has no target" if strike and strike.attack else "makes no attack roll"
         raise Refusal(f"A modifier is for the attack roll, and {spell.name} {lack}. Leave modifier out.")
+    under_way = character.as_arcanist().concentration
+    if strike and strike.attack and not aims and not (under_way and under_way.spell.key == spell.key):
+        # There is no use in asking for a target if it cannot be cast.
+        harm.require_able(character)
+        with _naming(character, spell):
+            rules.require_castable(character.as_arcanist(), spell, scene.house)
+        targets.require_some(scene, character, spell.name)
     character = order.about_to_act(scene, character, any(targets.found(scene, character, aim) for aim in aims))
     casting = Concentration(spell=spell, modifier=modifier, unseen=character.key not in scene.shown).aimed_at(aims)
-    try:
+    with _naming(character, spell):
         arcanist, hp, events = rules.cast(character.as_arcanist(), character.hp, casting, push, scene.house, scene.die)
-    except Refusal as refusal:
-        # Its Prepare button needs to know for whom.
-        raise Refusal(str(refusal), refusal.offer, f"{character.key}.{spell.key}") from None
     if push and not any(isinstance(event, rules.Overloaded) and event.pushed for event in events):
         scene.whisper(character, say("casting.unpushed"))
     character, injury = harm.hurt(character.but(arcanist=arcanist), character.hp - hp)
@@ -129,8 +146,14 @@ def make_room(scene: Scene, character: Character, key: str) -> Character:
 
 def rest(scene: Scene, character: Character, crystal: bool) -> Character:
     _require_peace(character, "resting")
+    if harm.is_out(character):
+        raise Refusal(f"{character.name} is out, and cannot rest until /combat heal lifts them above 0 HP.")
     arcanist, events = rules.interrupt(character.as_arcanist(), rules.Cause.RESTING)
     spell_notes.tell(scene, character, events)
+    character = lapsing.off_the_clock(scene, character.but(arcanist=arcanist), rest_minutes(crystal))
+    if harm.is_out(character):
+        scene.tell(character, say("casting.out_of_rest"))
+        return roster.acted(scene, character)
     rested = arcanist.rested(crystal)
     gained = rested.reserve - arcanist.reserve or None
     scene.tell(
@@ -143,10 +166,16 @@ def rest_party(scene: Scene, crystal: bool) -> None:
     scene.require_gm()
     players = (one.key for one in scene.things.listed(Character) if one.owner)
     party = [one for key in players if (one := scene.things.peek(Character, key)) and one.arcanist]
-    if all(one.encounter for one in party):
-        raise Refusal("No player has an arcanist who is free to rest. If a fight is on, end it with /combat end.")
+    if all(one.encounter or harm.is_out(one) for one in party):
+        raise Refusal(
+            "No player has an arcanist who is free to rest. If a fight is on, end it with /combat end. "
+            "Whoever is out needs /combat heal first."
+        )
     for one in party:
         if one.encounter:
             scene.tell(one, say("casting.cannot_rest"))
+        elif harm.is_out(one):
+            scene.tell(one, say("casting.out_of_rest"))
         else:
-            rest(scene, one, crystal)
+            with lapsing.kept_from_table(scene, one):
+                rest(scene, one, crystal)

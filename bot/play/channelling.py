@@ -72,3 +72,25 @@ def end_turn(scene: Scene, character: Character) -> Character:
     if left is None:
         return stop(scene, character, drawn, phrase("channelling.ended"), drawn.unseen)
     return character.but(fluxon=character.fluxon.but(channelling=left))
+
+
+def outlast(scene: Scene, character: Character, minutes: int, on_clock: bool) -> Character:
+    """Channelling goes on through its renewals. On the clock, the rest of the fluxon's time passes around its end."""
+
+    def aged(one: Character, since: int, until: int) -> Character:
+        return one.after(until - since, scene.now + until, scene.house) if on_clock else one
+
+    if (fluxon := character.fluxon) is None:
+        return character
+    if (drawn := fluxon.channelling) is None:
+        return aged(character, 0, minutes)
+    left, lasted, roll = rules.outlast(fluxon, drawn, minutes, scene.house if on_clock else None, scene.die)
+    character = aged(character.but(fluxon=fluxon.but(channelling=left)), 0, lasted)
+    if roll:
+        scene.tell(character, say("channelling.last_renewal"), unseen=drawn.unseen, roll=roll)
+    if left:
+        scene.tell(character, say("channelling.outlasted", power=left.power, turns=left.left))
+    else:
+        why = phrase("channelling.ran_out", minutes=lasted or None)
+        character = stop(scene, character, drawn, why, drawn.unseen, lasted if on_clock else 0)
+    return aged(character, lasted, minutes)

@@ -1,15 +1,15 @@
 """Moving the game clock."""
 
+from collections.abc import Container
+
 from bot.play import channelling, gm
-from bot.play.combat import by_hand
+from bot.play.combat import lapsing
 from bot.play.scene import Scene, Told
 from bot.store.records import Clock
 from rules.base import Refusal
 from rules.character import Character
 from rules.clock import moment
-from rules.fluxon.channelling import outlast
 from rules.notes import say
-from rules.wording import phrase
 
 
 def _sum_up(scene: Scene, before: Character, after: Character, unseen: bool) -> None:
@@ -25,30 +25,36 @@ def _sum_up(scene: Scene, before: Character, after: Character, unseen: bool) -> 
         scene.confide(after, say("clock.forgotten"))
 
 
-def _live_through(scene: Scene, character: Character, minutes: int, unseen: bool) -> Character:
-    """Channelling goes on through its renewals. If it ends on the way, the rest of the time passes after that."""
-    fluxon, lasted = character.as_fluxon(), 0
-    if drawn := fluxon.channelling:
-        left, lasted = outlast(fluxon, drawn, minutes, scene.house, scene.die)
-        character = character.but(fluxon=fluxon.but(channelling=left)).after(lasted, scene.now + lasted, scene.house)
-        if left is None:
-            why = phrase("channelling.ran_out", minutes=lasted or None)
-            character = channelling.stop(scene, character, drawn, why, drawn.unseen, lasted)
-        else:
-            held = say("channelling.outlasted", power=left.power, turns=left.left)
-            (scene.whisper if unseen else scene.tell)(character, held)
-    return character.after(minutes - lasted, scene.now + minutes, scene.house)
+def _live_through(scene: Scene, character: Character, minutes: int, takes_turns: bool, unseen: bool) -> None:
+    if takes_turns:
+        character = lapsing.conditions(scene, character, minutes)
+    if character.fluxon is None:
+        return
+    if takes_turns:
+        after = channelling.outlast(scene, character, minutes, on_clock=True)
+    else:
+        after = character.after(minutes, scene.now + minutes, scene.house)
+    _sum_up(scene, character, scene.things.put(after), unseen)
 
 
-def advance(scene: Scene, minutes: int, unseen: bool = False) -> list[Told]:
-    """Returns what was told. With `unseen`, the table hears only of rolls that it forces on players."""
+def survey(scene: Scene) -> None:
+    """An action starts over whenever Discord must be asked about a place, so this comes ahead of its dice."""
+    for place in {one.site for one in scene.things.live(Character)}:
+        scene.table_sees(place)
+
+
+def advance(scene: Scene, minutes: int, unseen: bool = False, only: Container[str] | None = None) -> list[Told]:
+    """Returns what was told. Its turns pass for everyone, or `only` for those, but for nobody in an encounter.
+
+    With `unseen`, the table does not hear that time has passed.
+    """
     start = len(scene.told)
     later = Clock(minutes=scene.now + minutes)
     (scene.confide if unseen else scene.tell)(None, say("clock.passed", minutes=minutes, now=later.minutes))
     for character in scene.things.live(Character):
-        character = by_hand.outlast(scene, character, unseen)
-        if character.fluxon:
-            _sum_up(scene, character, scene.things.put(_live_through(scene, character, minutes, unseen)), unseen)
+        takes_turns = not character.encounter and (only is None or character.key in only)
+        with lapsing.kept_from_table(scene, character):
+            _live_through(scene, character, minutes, takes_turns, unseen)
     scene.things.put(later)
     gm.lapse(scene, unseen)
     return scene.told[start:]
@@ -58,4 +64,5 @@ def pass_time(scene: Scene, minutes: int) -> None:
     scene.require_gm()
     if not minutes:
         raise Refusal(f"It is {moment(scene.now)}. To move the clock, give minutes, hours or days.")
+    survey(scene)
     advance(scene, minutes)

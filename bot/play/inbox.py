@@ -45,8 +45,7 @@ def held_up(scene: Scene) -> list[Held]:
     """The longest wait first."""
     scene.require_gm()
     things, held = scene.things, []
-    under_way: list[Attempt | Encounter] = [*things.live(Attempt), *things.all(Encounter)]
-    for thing in under_way:
+    for thing in waits.under_way(things):
         for wait in waits.waits_of(thing):
             character, user = things.peek(Character, wait.character), waits.player_of(things, wait)
             # An attempt that awaits a GM has a card of its own.

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from bot.play.scene import Scene
 from bot.play.tracker import shows_change
+from bot.store import outbox
 from bot.store.outbox import Debt
 from bot.store.records import Omen
 from rules.character import Character
@@ -43,6 +44,15 @@ def _holder_of(scene: Scene, attempt: Attempt) -> Attempt | None:
     return scene.things.peek(Attempt, manifestation.holder) if manifestation else None
 
 
+def _keep_apart(scene: Scene, fight: Encounter) -> None:
+    """One that undo brings back to a channel that another has since been moved to waits for a channel of its own."""
+    home, things = scene.home("encounter", fight.key, fight.site), scene.things
+    if any(
+        one.key != fight.key and scene.home("encounter", one.key, one.site) == home for one in things.all(Encounter)
+    ):
+        outbox.rehome(things.db, things.campaign, "encounter", fight.key, 0)
+
+
 def debts_of(scene: Scene) -> list[Debt]:
     debts: list[Debt] = []
     attempts: dict[str, tuple[Attempt | None, Attempt]] = {}
@@ -59,6 +69,8 @@ def debts_of(scene: Scene) -> list[Debt]:
         elif isinstance(thing, Omen):
             debts += _to_gms(scene, "omen", key, thing.site, before is None and not thing.quiet, not thing.hidden)
         elif isinstance(thing, Encounter):
+            if before is None:
+                _keep_apart(scene, thing)
             debts.append(Debt(what="card", kind="encounter", key=key, channel=thing.site))
         elif isinstance(thing, Character) and thing.encounter:
             fight = scene.things.peek(Encounter, thing.encounter)
@@ -77,7 +89,8 @@ def restore_card(scene: Scene, kind: str, key: str, site: int) -> None:
 def attempts_of(scene: Scene, character: Character) -> list[Attempt]:
     """The open one first, then a few of those that go on."""
     theirs = (one for one in scene.things.live(Attempt) if one.member(character.key))
-    return sorted(theirs, key=lambda one: one.key != character.attempt)[:RESTORED]
+    seen = (one for one in theirs if scene.sees(scene.home("attempt", one.key, one.site) or one.site))
+    return sorted(seen, key=lambda one: one.key != character.attempt)[:RESTORED]
 
 
 def restore_cards_of(scene: Scene, character: Character) -> Character:

@@ -38,6 +38,8 @@ class Debt(Frozen):
     """Where a card goes if its own channel no longer exists."""
     aloud: bool = False
     """A GM's reminder that goes to the channel, since their DMs are closed."""
+    astray: bool = False
+    """A GM's reminder of a player who could not be called, since the channel is gone or out of reach."""
     reply_to: int = 0
     """The interaction whose reply may have shown it already."""
 
@@ -113,6 +115,19 @@ def shown_by(db: sqlite3.Connection, campaign: int, message: int) -> list[Debt]:
 
 def remember(db: sqlite3.Connection, campaign: int, kind: str, key: str, reader: int, where: Posted) -> None:
     db.execute("INSERT OR REPLACE INTO cards VALUES (?, ?, ?, ?, ?, ?, ?)", (campaign, kind, key, reader, *where))
+
+
+def rehome(db: sqlite3.Connection, campaign: int, kind: str, key: str, channel: int) -> None:
+    """The table's card is to be posted anew in that channel. Zero leaves it with none."""
+    remember(db, campaign, kind, key, TABLE, Posted(channel, 0, ""))
+
+
+def is_homeless(db: sqlite3.Connection, campaign: int, kind: str, key: str) -> bool:
+    return (where := posted(db, campaign, kind, key)) is not None and not where.channel
+
+
+def house_homeless(db: sqlite3.Connection, campaign: int, channel: int) -> None:
+    db.execute("UPDATE cards SET channel = ? WHERE campaign = ? AND channel = 0", (channel, campaign))
 
 
 def forget_user(db: sqlite3.Connection, user: int, names_them: Callable[[str], bool]) -> None:

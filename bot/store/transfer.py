@@ -61,10 +61,10 @@ def let_go(db: sqlite3.Connection) -> None:
     empty_log(db)
 
 
-def rehome_cards(things: Things, channel: int) -> None:
-    """The old channels belong to another server or campaign. Until there is a card, this says where one should go."""
+def rehome_cards(things: Things) -> None:
+    """The old channels belong to another server or campaign. So its cards start with none."""
     things.db.executemany(
         "INSERT INTO cards (campaign, kind, key, reader, channel, message, digest) "
-        "SELECT campaign, kind, key, ?, ?, 0, '' FROM things WHERE campaign = ? AND kind = ?",
-        [(TABLE, channel, things.campaign, shelf.kind) for shelf in SHELVES.values() if shelf.carded],
+        "SELECT campaign, kind, key, ?, 0, 0, '' FROM things WHERE campaign = ? AND kind = ?",
+        [(TABLE, things.campaign, shelf.kind) for shelf in SHELVES.values() if shelf.carded],
     )

@@ -8,16 +8,21 @@ from pydantic import Field, model_validator
 from rules.arcanist.spell import MAX_SPELLS, Flux, Level, Spell
 from rules.arcanist.stats import Bonus, Protection
 from rules.base import Frozen, Refusal
+from rules.clock import TURNS_A_MINUTE
 from rules.house import Access
 from rules.text import PHRASE_LENGTH, Name, Phrase, counted, match, shortened
 from rules.wording import SOMEONE, Named
 
-MEDITATION_TURNS = 100
-CRYSTAL_TURNS = 10
+MEDITATION_MINUTES = 10
+CRYSTAL_MINUTES = 1
 MAX_TARGETS = 25
 
 Aim = Phrase | Named
 """A target: a character by key, or else the text that was typed."""
+
+
+def rest_minutes(crystal: bool) -> int:
+    return CRYSTAL_MINUTES if crystal else MEDITATION_MINUTES
 
 
 class Concentration(Frozen):
@@ -139,7 +144,7 @@ class Arcanist(Frozen):
         return self.but(turn=turn, mobilised=0, dazed=False, ready_on=cooling)
 
     def rested(self, crystal: bool) -> Self:
-        return self.after(CRYSTAL_TURNS if crystal else MEDITATION_TURNS).with_flux(self.max_reserve)
+        return self.after(rest_minutes(crystal) * TURNS_A_MINUTE).with_flux(self.max_reserve)
 
     def renewed(self) -> Self:
         """As if they had never cast."""

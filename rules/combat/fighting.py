@@ -10,6 +10,7 @@ from rules.text import Name, Phrase, match
 
 MAX_CONDITIONS = 10
 MAX_DURATION = 100_000
+PRONE = "Prone"
 
 
 class Condition(Frozen):
@@ -24,6 +25,12 @@ class Condition(Frozen):
     """Laid since the bearer's latest turn began, so that turn does not count."""
     unseen: bool = False
     """One NPC laid it on another, or on itself, out of the table's sight."""
+    own: bool = False
+    """Its bearer's player laid it by hand."""
+
+    @property
+    def player_lifts(self) -> bool:
+        return self.own or (not self.control and not self.damage and match(self.name, [PRONE]) is not None)
 
 
 class Fighting(Frozen):
@@ -52,6 +59,18 @@ class Fighting(Frozen):
     def under(self, condition: Condition) -> Self:
         """The same name replaces itself."""
         return self.but(conditions=(*self.without(self.condition(condition.name)).conditions, condition))
+
+    def yielding_to(self, condition: Condition) -> Condition | None:
+        """What a player laid never keeps another condition out: the oldest gives up its place."""
+        if condition.own or self.has_room_for(condition.name):
+            return None
+        return next((one for one in self.conditions if one.own), None)
+
+    def after(self, turns: int) -> tuple[Self, tuple[Condition, ...]]:
+        """Once that many whole turns have passed. Also gives the conditions that ran out."""
+        over = tuple(one for one in self.conditions if one.turns and one.turns <= turns)
+        left = tuple(one.but(turns=one.turns - turns) if one.turns else one for one in self.without(*over).conditions)
+        return self.but(conditions=left), over
 
     def turn_begun(self) -> Self:
         return self.but(conditions=tuple(one.but(fresh=False) for one in self.conditions))

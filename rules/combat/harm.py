@@ -46,7 +46,12 @@ class NoRoom:
     condition: Condition
 
 
-Event = casting.Event | WentOut | Laid | NoRoom
+@dataclass(frozen=True)
+class Lifted:
+    conditions: tuple[Condition, ...]
+
+
+Event = casting.Event | WentOut | Laid | NoRoom | Lifted
 Outcome = tuple[Character, list[Event]]
 
 
@@ -108,8 +113,10 @@ def fallen(character: Character) -> Outcome:
 
 
 def laid(character: Character, condition: Condition) -> Outcome:
-    if not character.fighting.has_room_for(condition.name):
+    ousted = character.fighting.yielding_to(condition)
+    fighting = character.fighting.without(ousted)
+    if not fighting.has_room_for(condition.name):
         return character, [NoRoom(condition)]
-    after = character.but(fighting=character.fighting.under(condition.but(fresh=True)))
+    after = character.but(fighting=fighting.under(condition.but(fresh=True)))
     after, events = interrupted(after, Cause.CONTROL) if condition.control else (after, [])
-    return after, [Laid(condition), *events]
+    return after, [*([Lifted((ousted,))] if ousted else []), Laid(condition), *events]

@@ -43,6 +43,10 @@ class Strike(Frozen):
     duration: Phrase = ""
 
     @property
+    def is_friendly(self) -> bool:
+        return self.attack is None
+
+    @property
     def is_gurps(self) -> bool:
         return self.attack is not None and self.attack.level is not None
 

@@ -1,6 +1,7 @@
 """Channelling: drawing the Flux inward to copy psionics, and what it leaves behind."""
 
 import re
+from typing import NamedTuple
 
 from rules.base import Refusal
 from rules.clock import DAY, TURNS_A_MINUTE
@@ -83,20 +84,28 @@ def end_turn(fluxon: Fluxon, drawn: Channelling, die: Die) -> tuple[Channelling 
     return drawn.but(left=drawn.duration) if roll.success else None, roll
 
 
-def outlast(
-    fluxon: Fluxon, drawn: Channelling, minutes: int, house: HouseRules, die: Die
-) -> tuple[Channelling | None, int]:
-    """What is left after a move of the clock, and the whole minutes that it lasted."""
-    turns, due = minutes * TURNS_A_MINUTE, max(1, drawn.left)
+class Outlasted(NamedTuple):
+    left: Channelling | None
+    minutes: int
+    """The whole minutes that it lasted."""
+    renewal: Check | None
+    """The last that was rolled."""
+
+
+def outlast(fluxon: Fluxon, drawn: Channelling, minutes: int, mending: HouseRules | None, die: Die) -> Outlasted:
+    """After many turns at once. On the clock a negative balance mends meanwhile, by the rules in `mending`."""
+    turns, due, roll = minutes * TURNS_A_MINUTE, max(1, drawn.left), None
     for _ in range(MAX_RENEWALS):
         if due > turns:
             break
         lasted = (due - 1) // TURNS_A_MINUTE
-        # A negative balance mends as the time passes.
-        if not _renewal(recover(fluxon, lasted, house) if fluxon.debt else fluxon, die).success:
-            return None, lasted
+        roll = _renewal(recover(fluxon, lasted, mending) if mending and fluxon.debt else fluxon, die)
+        if not roll.success:
+            return Outlasted(None, lasted, roll)
         due += drawn.duration
-    return (drawn.but(left=due - turns), minutes) if due > turns else (None, (due - 1) // TURNS_A_MINUTE)
+    if due > turns:
+        return Outlasted(drawn.but(left=due - turns), minutes, roll)
+    return Outlasted(None, (due - 1) // TURNS_A_MINUTE, roll)
 
 
 def quirks_left_by(will: Check) -> int:

@@ -102,9 +102,8 @@ async def test_control_takes_away_a_defence_that_was_on_offer(t, duel):
     await t.refused(t.press(t.ann, duel, "Dodge"), "cannot defend")
 
 
-@pytest.mark.parametrize("command", ["combat leave", "combat end"])
-async def test_an_unanswered_attack_lapses(t, duel, command):
-    assert "lapses" in text(await t.ok(t.ann if command == "combat leave" else t.gm, command))
+async def test_an_unanswered_attack_lapses_when_a_gm_ends_the_fight(t, duel):
+    assert "lapses" in text(await t.ok(t.gm, "combat end"))
     await t.refused(t.press(t.ann, duel, "Dodge"))
 
 
@@ -164,7 +163,8 @@ async def test_refusals_roll_nothing(t):
     await t.refused(t.press(t.ben, turn_card(t), "Attack"), "not your turn")
     await t.refused(t.do(t.cat, "cast", spell="Glimmer Shield", modifier=1), "makes no attack roll")
     await t.refused(t.do(t.cat, "cast", spell="Ember Dart", modifier=1), "has no target")
-    await t.refused(t.do(t.cat, "cast", spell="Ember Dart", target=",".join(map(str, range(26)))), "at most 25")
+    crowd = ",".join(f"bat {number}" for number in range(26))
+    await t.refused(t.do(t.cat, "cast", spell="Ember Dart", target=crowd), "at most 25")
     await t.ok(t.cat, "cast", spell="Rime Lance", target="Bo")
     await t.refused(t.do(t.cat, "cast", spell="Rime Lance", target="Ada", push=1), "keeps the targets")
 
@@ -190,7 +190,7 @@ async def test_an_attack_breaks_the_attackers_own_spell_and_a_spell_can_add_to_a
         await t.ok(t.ann, "spell prepare", spell=spell)
     await gurps(t, t.ben, "Bo", Dodge=8)
     await begin(t, t.ann, t.ben)
-    await t.ok(t.ann, "cast", spell="Rime Lance")
+    await t.ok(t.ann, "cast", spell="Rime Lance", target="Bo")
     t.dice.totals(16)
     assert "Interrupted: attacking" in text(await t.ok(t.ann, "attack", target="Bo"))
     t.dice.totals(10)
@@ -256,7 +256,7 @@ async def test_one_undo_takes_back_a_whole_attack(t):
     await arcanotech(t, t.ann, "Ada", "Smite")
     await arcanotech(t, t.ben, "Bo", "Rime Lance", hp=5)
     await begin(t, t.ann, t.ben)
-    await t.ok(t.ben, "cast", spell="Rime Lance")
+    await t.ok(t.ben, "cast", spell="Rime Lance", target="Ada")
     before, tracker = await t.state(), text(t.tracker())
     t.dice.exactly(15, 3, 3, 3)
     shown = text(await t.ok(t.ann, "cast", spell="Smite", target="Bo"))
@@ -336,5 +336,5 @@ async def test_the_table_can_tell_an_npcs_spell_from_its_condition(t):
     t.dice.exactly(15, 2)
     await t.ok(t.ann, "cast", spell="Rot", target="Witch 1")
     assert "Suffers 2 damage, and is hurt." in text(await t.ok(t.ann, "combat next"))
-    await t.ok(t.gm, "cast", spell="Rime Lance", character="Witch 1", hidden=False)
+    await t.ok(t.gm, "cast", spell="Rime Lance", target="Ada", character="Witch 1", hidden=False)
     assert "↳ Concentrating on Rime Lance\n↳ Rot (3 turns)" in text(t.tracker())

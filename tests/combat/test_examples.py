@@ -34,7 +34,7 @@ async def test_a_stun(t):
     await arcanotech(t, t.ann, "Ada", "Stun")
     await arcanotech(t, t.ben, "Bo", "Rime Lance", influx=7, recovery=0)
     await begin(t, t.ben, t.ann)
-    assert "7/12" in text(await t.ok(t.ben, "cast", spell="Rime Lance"))
+    assert "7/12" in text(await t.ok(t.ben, "cast", spell="Rime Lance", target="Ada"))
     await t.ok(t.ben, "combat next")
     t.dice.exactly(15)
     assert "Loses 3 Flux and gets 4 back" in text(await t.ok(t.ann, "cast", spell="Stun", target="Bo"))

@@ -35,7 +35,8 @@ async def test_every_combatant_that_is_offered_is_taken(t):
     await gurps(t, t.cat, "Bystander")
     await begin(t, t.ann, t.ben, {"name": "Rat"}, {"name": "Spy", "hidden": True})
     for member, command, options, count in (
-        (t.ann, "combat damage", {"amount": 1}, 3),
+        (t.ann, "combat damage", {"amount": 1}, 1),
+        (t.gm, "combat damage", {"amount": 1}, 5),
         (t.cat, "combat heal", {"amount": 1}, 1),
         (t.ann, "combat condition", {"name": "Prone"}, 1),
         (t.gm, "combat condition", {"name": "Prone"}, 5),

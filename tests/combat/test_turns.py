@@ -116,7 +116,8 @@ async def test_nobody_gets_two_turns_in_a_round(t, trio):
     await begin(t, t.ann, t.ben, t.cat)
     await t.ok(t.ann, "cast", spell="Glimmer Shield")
     await t.ok(t.ann, "combat leave")
-    await t.ok(t.ann, "combat join", initiative=1)
+    await t.ok(t.ann, "combat join")
+    await t.ok(t.gm, "combat edit", target="Ada", initiative=1)
     await t.ok(t.gm, "combat edit", target="Bo", initiative=0.5)
     assert await turns(t, 2) == ["Cy", "Cy"] and await t.reserve(t.ann) == 18
     assert await turns(t, 2) == ["Ada", "Bo"]
@@ -153,8 +154,9 @@ async def test_conditions_show_count_down_and_end_with_the_clock(t, trio):
         assert "Glimmer Shield (3 turns), Prone" in text(shown)
     await turns(t, 1)
     assert "Glimmer Shield (2 turns)" in text(t.tracker())
+    await t.ok(t.gm, "combat end")
     assert "No longer has Glimmer Shield" in text(await t.ok(t.gm, "gm time", minutes=1))
-    assert "↳ Prone" in text(t.tracker())
+    assert [one.name for one in (await stored(t, "Ada")).fighting.conditions] == ["Prone"]
     await t.ok(t.ann, "combat condition", target="Ada", name="prone", remove=True)
     assert not (await stored(t, "Ada")).fighting.conditions
 
@@ -162,7 +164,7 @@ async def test_conditions_show_count_down_and_end_with_the_clock(t, trio):
 async def test_who_may_set_which_conditions(t, trio):
     await t.ok(t.gm, "combat condition", target="Ada", name="Held", control=True)
     for options, words in (
-        ({"target": "Bo", "name": "Prone"}, "not your character"),
+        ({"target": "Bo", "name": "Prone"}, "not your own character"),
         ({"target": "Ada", "name": "Prone", "control": True}, "Only a GM"),
         ({"target": "Ada", "name": "held", "remove": True}, "Only a GM"),
         ({"target": "Ada", "name": "held", "turns": 1}, "Only a GM"),
@@ -207,7 +209,8 @@ async def test_adding_copies(t):
     await t.refused(t.do(t.gm, "combat add", name="Rat", count=46), "at most 50")
     await t.refused(t.do(t.ann, "combat add", name="Rat"), "Only a GM")
     await t.refused(t.do(t.gm, "combat edit", target="Ada", hidden=True), "Only an NPC")
-    await t.refused(t.do(t.gm, "combat edit", target="Mage", initiative=1), "not in this encounter")
+    await t.ok(t.gm, "character create", name="Guard", npc=True)
+    await t.refused(t.do(t.gm, "combat edit", target="Guard", initiative=1), "not in this encounter")
     await t.refused(t.do(t.gm, "combat edit", target="Rat 1"), "changes nothing")
     before = await t.state()
     await t.ok(t.gm, "combat end")
@@ -226,7 +229,7 @@ async def test_the_tracker_can_be_posted_afresh(t, trio):
 async def test_the_end_says_who_still_concentrates_and_the_party_rests_at_once(t, trio):
     await t.ok(t.cat, "cast", spell="Glimmer Shield")
     await begin(t, t.ann, t.ben)
-    await t.ok(t.ann, "cast", spell="Rime Lance")
+    await t.ok(t.ann, "cast", spell="Rime Lance", target="Bo")
     rested = text(await t.ok(t.gm, "spell rest", party=True))
     assert "Regains 3 Flux" in rested and rested.count("cannot rest") == 2
     assert "Ada · Rime Lance: Still concentrating" in text(await t.ok(t.gm, "combat end"))

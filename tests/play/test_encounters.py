@@ -68,7 +68,7 @@ async def test_what_an_encounter_forbids_until_it_ends(t):
 
 async def test_damage_and_healing(t):
     assert "now 6/10" in text(await t.ok(t.gm, "combat damage", target="Cy", amount=4))
-    assert "now 10/10" in text(await t.ok(t.ben, "combat heal", target="Cy", amount=9))
+    assert "now 10/10" in text(await t.ok(t.cat, "combat heal", target="Cy", amount=9))
     await t.refused(t.do(t.admin, "combat damage", target="Cy", amount=1), "your own character")
 
 
@@ -77,14 +77,16 @@ async def test_npcs_show_no_figures_and_hidden_ones_do_not_show(t):
     await t.ok(t.gm, "combat join", initiative=1, hidden=False)
     await t.arcanist(t.gm, "Lurker", "Rime Lance", npc=True, influx=6)
     await t.ok(t.gm, "combat join", initiative=14)
-    await t.ok(t.gm, "cast", spell="Rime Lance")
+    await t.ok(t.gm, "cast", spell="Rime Lance", target="the gate")
     assert "Ogre" in text(t.tracker()) and "77" not in text(t.tracker())
     assert "Lurker" in text(await t.ok(t.gm, "combat show")) and "Lurker" not in text(await t.ok(t.ann, "combat show"))
-    assert "HP" not in text(await t.ok(t.ann, "combat damage", target="Ogre", amount=2))
+    await t.ok(t.gm, "combat damage", target="Ogre", amount=2)
+    assert "Is hit, and hurt" in text(t.public()[-1]) and "HP" not in text(t.public()[-1])
     hidden, nobody = [text(await t.do(t.ann, "combat damage", target=name, amount=1)) for name in ("Lurker", "Nobody")]
     assert hidden == nobody
     await t.ok(t.gm, "combat next")
     await t.ok(t.ann, "combat next")
+    t.dice.exactly(1)
     assert t.gm.mention in (await t.ok(t.ben, "combat next")).response.content
     assert "Lurker · Rime Lance: Fires" in text(t.dm())
     assert not any("Lurker" in text(message) for message in t.public())

@@ -24,15 +24,15 @@ async def undo(t):
     await t.step(t.gm, (await t.ok(t.gm, "gm undo")).response, "Confirm")
 
 
-async def test_channelling_outlasts_the_clock_and_only_the_outcome_is_told(t):
+async def test_channelling_outlasts_the_clock_and_only_the_last_renewal_is_shown(t):
     await channelling(t)
     assert "Power 9, with 5 turns left" in text(await t.ok(t.gm, "gm time", minutes=1))
     t.dice.totals(12, 12)
     held = text(await t.ok(t.gm, "gm time", minutes=2))
-    assert "with 15 turns left" in held and "🎲" not in held
+    assert "with 15 turns left" in held and held.count("🎲") == 1
     t.dice.totals(12, 13, 9)
     ended = text(await t.ok(t.gm, "gm time", hours=1))
-    assert "runs out after 2 minutes" in ended and ended.count("🎲") == 1 and "no mark" in ended
+    assert "runs out after 2 minutes" in ended and ended.count("🎲") == 2 and "13 vs 12" in ended and "no mark" in ended
     await undo(t)
     assert (await t.things(Character))[0].fluxon.channelling.left == 15
 

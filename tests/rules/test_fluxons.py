@@ -303,20 +303,21 @@ def test_renewal_is_mastery_with_only_a_negative_balance():
 def test_a_minute_is_ten_turns_of_channelling(left, minutes, totals, after, lasted):
     die = totalling(*totals)
     outcome = channelling.outlast(ADEPT, DRAWN.but(left=left), minutes, HOUSE, die)
-    assert outcome == (after and DRAWN.but(left=after), lasted) and not die.left
+    assert outcome[:2] == (after and DRAWN.but(left=after), lasted) and not die.left
+    assert (outcome.renewal and outcome.renewal.total) == (totals[-1] if totals else None)
 
 
 def test_a_negative_balance_mends_between_renewals():
     slow, debtor = DRAWN.but(left=1, duration=10 * DAY), ADEPT.but(points=-2)
-    assert channelling.outlast(debtor, slow, 9 * DAY, HOUSE, totalling(10, 11, 12, 13)) == (None, 3 * DAY)
-    assert channelling.outlast(debtor, slow, 9 * DAY, HOUSE, totalling(11)) == (None, 0)
+    assert channelling.outlast(debtor, slow, 9 * DAY, HOUSE, totalling(10, 11, 12, 13))[:2] == (None, 3 * DAY)
+    assert channelling.outlast(debtor, slow, 9 * DAY, HOUSE, totalling(11))[:2] == (None, 0)
 
 
 def test_dice_that_never_fail_still_let_the_power_run_out():
     brief = DRAWN.but(left=10, duration=10)
-    assert channelling.outlast(ADEPT, brief, 1000, HOUSE, lambda _: 2) == (brief, 1000)
-    assert channelling.outlast(ADEPT, brief, 1001, HOUSE, lambda _: 2) == (None, 1000)
-    assert channelling.outlast(ADEPT, brief.but(left=1), 10**9, HOUSE, lambda _: 2) == (None, 1000)
+    assert channelling.outlast(ADEPT, brief, 1000, HOUSE, lambda _: 2)[:2] == (brief, 1000)
+    assert channelling.outlast(ADEPT, brief, 1001, HOUSE, lambda _: 2)[:2] == (None, 1000)
+    assert channelling.outlast(ADEPT, brief.but(left=1), 10**9, HOUSE, lambda _: 2)[:2] == (None, 1000)
 
 
 @pytest.mark.parametrize(

@@ -45,7 +45,9 @@ def _roll(ritual: Ritual) -> None:
     if plan := attempt.request.ward:
         ritual.roll_secretly(say("wards.rolled", took=roll.success, failed=not roll.success), roll=roll)
         if roll.success:
-            scene.things.put(Ward(key=attempt.key, plan=plan, maker=leader.key, maker_name=leader.name))
+            scene.things.put(
+                Ward(key=attempt.key, plan=plan, maker=leader.key, maker_name=leader.name, npcs=attempt.secrets.npcs)
+            )
         ritual.whisper(leader, say("wards.raised", plan=plan.said, took=roll.success, failed=not roll.success))
         ritual.end(say("wards.done"))
         return
@@ -68,8 +70,10 @@ def imprint(ritual: Ritual, points: int, dismissing: bool = False) -> None:
 
 def finish(ritual: Ritual) -> list[Told]:
     """Returns what its hours did, which belongs on no attempt's card."""
+    clock.survey(ritual.scene)
     _roll(ritual)
-    return clock.advance(ritual.scene, ritual.attempt.hours * HOUR, ritual.attempt.hidden)
+    attempt = ritual.attempt
+    return clock.advance(ritual.scene, attempt.hours * HOUR, attempt.hidden, {one.key for one in attempt.members})
 
 
 def interrupt(ritual: Ritual) -> None:

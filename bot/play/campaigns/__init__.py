@@ -4,6 +4,8 @@ from collections import Counter
 from itertools import chain, count
 
 from bot.files.campaign import Archive, archive_of
+from bot.play.campaigns.arrival import Arrival as Arrival
+from bot.play.campaigns.arrival import arrive
 from bot.play.scene import Scene
 from bot.store import campaigns, journal, transfer
 from bot.store.records import DEFAULT_CAMPAIGN, MAX_GMS, ONLY, Campaign
@@ -128,14 +130,16 @@ def _meant(scene: Scene, typed: str | None) -> int:
     raise Refusal(f"There is no campaign called {tidy(typed)}.{hint} See them with /campaign show.")
 
 
-def bind(scene: Scene, channels: tuple[int, ...], typed: str | None) -> Campaign:
+def bind(scene: Scene, channels: tuple[int, ...], typed: str | None) -> tuple[Campaign, Arrival | None]:
     """With no campaign named: the caller's newest that has no channel yet, or else the one played here."""
     existing, number = everything(scene), _meant(scene, typed)
     require_steward(scene, existing[number])
     require_steward(scene, existing[campaigns.covering(scene.things.db, channels)])
-    campaigns.bind(scene.things.db, channels[0], number)
+    db, channel = scene.things.db, channels[0]
+    first = number != DEFAULT_CAMPAIGN and not campaigns.channels(db, number)
+    campaigns.bind(db, channel, number)
     _tell(scene, say("campaigns.bound", campaign=existing[number].name))
-    return existing[number]
+    return existing[number], arrive(scene, Things(db, number), channel) if first else None
 
 
 def delete(scene: Scene) -> str:
@@ -165,20 +169,20 @@ def _give_way(scene: Scene, name: str, taken: set[str]) -> None:
         things.put(unused.but(name=_made_unique(DEFAULT_NAME, taken)))
 
 
-def settle_in(scene: Scene, things: Things) -> tuple[Campaign, bool]:
+def settle_in(scene: Scene, things: Things) -> tuple[Campaign, Arrival | None]:
     """Give a campaign just imported a name of its own, its importer as a GM, and this channel if it is free."""
     campaign, user = things.need(Campaign, ONLY), scene.caller.user
     _give_way(scene, campaign.name, _names(scene))
     name = _made_unique(campaign.name, _names(scene, but=things.campaign))
     gms = campaign.gms if user in campaign.gms else (user, *campaign.gms)[:MAX_GMS]
     campaign = things.put(campaign.but(name=name, gms=gms))
-    here = _move_in(scene, things.campaign)
-    transfer.rehome_cards(things, scene.site if here else 0)
+    transfer.rehome_cards(things)
+    arrival = arrive(scene, things, scene.site) if _move_in(scene, things.campaign) else None
     _tell(scene, say("campaigns.imported", campaign=name))
-    return campaign, here
+    return campaign, arrival
 
 
-def restore(scene: Scene, archive: Archive) -> tuple[Campaign, bool]:
+def restore(scene: Scene, archive: Archive) -> tuple[Campaign, Arrival | None]:
     """From memory, as a new campaign. The command uses `moving.adopt`."""
     require_founder(scene)
     things = Things(scene.things.db, campaigns.new_id(scene.things.db))

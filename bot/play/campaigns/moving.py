@@ -73,7 +73,7 @@ def prepare(scene: Scene, upload: int, file: Path) -> Survey:
     return _read(scene, upload, file)
 
 
-def adopt(scene: Scene, upload: int, file: Path) -> tuple[Campaign, bool]:
+def adopt(scene: Scene, upload: int, file: Path) -> tuple[Campaign, campaigns.Arrival | None]:
     """Always as a new campaign, so an import can overwrite nothing."""
     campaigns.require_founder(scene)
     db, user = scene.things.db, scene.caller.user

@@ -1,7 +1,7 @@
 """Attacking with a weapon."""
 
 from bot.play import roster
-from bot.play.combat import order, strikes, targets, telling
+from bot.play.combat import copies, field, order, strikes, targets, telling
 from bot.play.scene import Scene
 from bot.play.sheets import figures, titles
 from rules.arcanist.arcanist import Aim
@@ -12,6 +12,13 @@ from rules.combat import engine, harm
 from rules.combat.strike import of_weapon
 from rules.gear import Attack
 from rules.text import fingerprint, match, suggestion, tidy
+
+
+def attacker(scene: Scene, name: str | None, hidden: bool | None) -> Character:
+    """Unless `hidden` says otherwise, an NPC on the public tracker acts in public."""
+    return field.taking_part(
+        scene, (None if name else field.npc_up(scene)) or copies.acting(scene, name, hidden), hidden
+    )
 
 
 def ready(scene: Scene, character: Character) -> list[Attack]:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from itertools import islice
 
 from bot.play import casting, completions, roster
-from bot.play.combat import attacks, by_hand, field, targets
+from bot.play.combat import attacks, field, moving, targets
 from bot.play.completions import MOST, Choices, among, requirements
 from bot.play.scene import Scene
 from rules.arcanist.arcanist import Arcanist
@@ -29,6 +29,7 @@ def labelled(scene: Scene, characters: Collection[Character]) -> dict[str, Chara
 
 def in_reach(scene: Scene, attacker: Character) -> dict[str, Character]:
     """Likely targets first: the other side, then their own, then whoever is out, then themselves."""
+    field.require_sight(scene, attacker)
     reach = labelled(scene, targets.within_reach(scene, attacker).values())
     order = sorted(
         reach.items(), key=lambda pair: (pair[1].key == attacker.key, harm.is_out(pair[1]), pair[1].npc == attacker.npc)
@@ -37,7 +38,7 @@ def in_reach(scene: Scene, attacker: Character) -> dict[str, Character]:
 
 
 def opponents(scene: Scene, typed: str, character: str | None) -> Choices:
-    attacker = field.attacker(scene, character, None)
+    attacker = attacks.attacker(scene, character, None)
     return among(typed, (name for name, one in in_reach(scene, attacker).items() if one.key != attacker.key))
 
 
@@ -57,7 +58,7 @@ def aims(scene: Scene, typed: str, character: str | None) -> Choices:
 
 
 def weapons(scene: Scene, typed: str, character: str | None) -> Choices:
-    return among(typed, (one.name for one in attacks.ready(scene, field.attacker(scene, character, None))))
+    return among(typed, (one.name for one in attacks.ready(scene, attacks.attacker(scene, character, None))))
 
 
 def castable(scene: Scene, caster: Character, typed: str = "") -> Iterator[Spell]:
@@ -116,14 +117,13 @@ def _here_first(scene: Scene, typed: str, keys: Collection[str], others: Choices
 
 def _label(scene: Scene, one: Character) -> str:
     """For a command that looks among all whom the caller knows of, not only the combatants."""
-    known = [other for other in scene.things.named(Character, one.name) if scene.is_gm or other.met]
+    known = [other for other in scene.things.named(Character, one.name) if roster.knows(scene, other)]
     return roster.label(scene, one.name, one.key, one.owner) if len(known) > 1 else one.name
 
 
-def hurtable(scene: Scene, typed: str, _: str | None) -> Choices:
+def by_hand(scene: Scene, typed: str, _: str | None) -> Choices:
     encounter = field.at_site(scene)
-    keys = encounter.keys if encounter and scene.is_gm else by_hand.beside_caller(scene)
-    return _here_first(scene, typed, keys, _own(scene, typed))
+    return _here_first(scene, typed, encounter.keys if encounter and scene.is_gm else (), _own(scene, typed))
 
 
 def _own(scene: Scene, typed: str) -> Choices:
@@ -131,8 +131,9 @@ def _own(scene: Scene, typed: str) -> Choices:
     return among("", (_label(scene, scene.things.need(Character, one.key)) for one in found))
 
 
-def bearers(scene: Scene, typed: str, character: str | None) -> Choices:
-    return hurtable(scene, typed, character) if scene.is_gm else _own(scene, typed)
+def encounters(scene: Scene, typed: str, _: str | None) -> Choices:
+    offered = [(one.label, one.encounter.key) for one in moving.elsewhere(scene) if fold(typed) in fold(one.label)]
+    return offered[:MOST]
 
 
 def combatants(scene: Scene, typed: str, _: str | None) -> Choices:
@@ -145,7 +146,7 @@ def conditions(scene: Scene, typed: str, _: str | None) -> Choices:
     encounter = field.at_site(scene)
     near = [*(field.present(scene, encounter).values() if encounter else ()), roster.active(scene)]
     held = (held for one in near if one and scene.controls(one.owner) for held in one.fighting.conditions)
-    return among(typed, dict.fromkeys(one.name for one in held if scene.is_gm or not one.control))
+    return among(typed, dict.fromkeys(one.name for one in held if scene.is_gm or one.player_lifts))
 
 
 def enemies(scene: Scene, typed: str, _: str | None) -> Choices:

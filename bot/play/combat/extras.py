@@ -5,14 +5,14 @@ from itertools import count as counting
 
 from bot.play import roster
 from bot.play.characters import MAX_NPCS
-from bot.play.combat import field, muster
+from bot.play.combat import copies, field, muster
 from bot.play.scene import Scene
 from rules.base import Refusal
 from rules.character import Character
 from rules.combat.fighting import Fighting
 from rules.encounter import Encounter, speed_among
 from rules.notes import say
-from rules.text import NAME_LENGTH, fold, tidy
+from rules.text import fold, tidy
 
 
 def _model(scene: Scene, encounter: Encounter, name: str, hp: int | None) -> Character:
@@ -34,7 +34,7 @@ def _model(scene: Scene, encounter: Encounter, name: str, hp: int | None) -> Cha
 
 
 def _numbered(name: str, taken: Container[str]) -> Iterator[str]:
-    names = (f"{name[: NAME_LENGTH - 5].rstrip()} {number}" for number in counting(1))
+    names = (f"{copies.stem(name)} {number}" for number in counting(1))
     return (one for one in names if fold(one) not in taken)
 
 
@@ -49,15 +49,17 @@ def add(
     model = _model(scene, encounter, name, hp)
     # A gap in the numbers would give hidden copies away, so they yield theirs to those that are seen.
     present = field.present(scene, encounter)
-    lurking = {
-        fold(present[one.key].name): present[one.key] for one in encounter.combatants if one.extra and one.hidden
-    }
+    lurking = {fold(present[one.key].name): one for one in encounter.combatants if one.extra and one.hidden}
     taken = {fold(one.label) for one in scene.things.listed(Character, owner=0)}
     free = _numbered(model.name, taken if hidden else taken - lurking.keys())
     names = [next(free) for _ in range(count)]
     spare = _numbered(model.name, taken | set(map(fold, names)))
     for new in names:
         if lurker := lurking.get(fold(new)):
-            scene.confide(scene.things.put(lurker.but(name=next(spare))), say("combat.renumbered", was=new))
+            renamed = scene.things.put(present[lurker.key].but(name=next(spare)))
+            scene.confide(renamed, say("combat.renumbered", was=new))
+            if copies.is_as_made(lurker, present[lurker.key]):
+                lurker = lurker.but(made_as=renamed.name)
+            scene.things.put(scene.things.need(Encounter, encounter.key).with_combatant(lurker))
         copy = roster.take_part(scene, model.but(key=scene.things.new_key("n"), name=new), hidden)
         muster.join(scene, scene.things.need(Encounter, encounter.key), copy, initiative, extra=True)

@@ -9,8 +9,13 @@ from rules.combat.arcanotech import Fighter
 from rules.encounter import Encounter
 
 
+def home(scene: Scene, encounter: Encounter) -> int:
+    """Its channel, or zero if it came by import and has been given none."""
+    return scene.home("encounter", encounter.key, encounter.site)
+
+
 def _is_here(scene: Scene, encounter: Encounter) -> bool:
-    return scene.home("encounter", encounter.key, encounter.site) == scene.site
+    return home(scene, encounter) == scene.site
 
 
 def at_site(scene: Scene) -> Encounter | None:
@@ -19,19 +24,28 @@ def at_site(scene: Scene) -> Encounter | None:
 
 def here(scene: Scene) -> Encounter:
     if (encounter := at_site(scene)) is None:
-        raise Refusal("There is no encounter in this channel. Begin one with /combat start.")
+        raise Refusal(
+            "There is no encounter in this channel. Begin one with /combat start. "
+            "A GM can bring one from another channel with /combat move."
+        )
     return scene.things.need(Encounter, encounter.key)
 
 
 def on_card(scene: Scene, key: str) -> Encounter:
     if (encounter := scene.things.get(Encounter, key)) is None:
         raise Refusal("That encounter is over. Begin another with /combat start.")
-    scene.site = scene.home("encounter", key, encounter.site)
+    scene.go_to("encounter", key, encounter.site)
     return encounter
 
 
 def of(scene: Scene, character: Character) -> Encounter | None:
     return scene.things.peek(Encounter, character.encounter) if character.encounter else None
+
+
+def require_sight(scene: Scene, character: Character) -> None:
+    """Before anything that would name their fellow combatants."""
+    if (encounter := of(scene, character)) and not scene.sees(home(scene, encounter) or encounter.site):
+        raise Refusal(f"{character.name} is fighting in a channel that you cannot see. Ask a GM to let you in.")
 
 
 def present(scene: Scene, encounter: Encounter) -> dict[str, Character]:
@@ -79,15 +93,10 @@ def npc_up(scene: Scene) -> Character | None:
     return character if character and character.npc else None
 
 
-def _taking_part(scene: Scene, character: Character, hidden: bool | None) -> Character:
+def taking_part(scene: Scene, character: Character, hidden: bool | None) -> Character:
     encounter = of(scene, character)
     on_tracker = encounter is not None and character.key in encounter.in_view
     return roster.take_part(scene, character, not on_tracker if hidden is None else hidden)
-
-
-def attacker(scene: Scene, name: str | None, hidden: bool | None) -> Character:
-    """Unless `hidden` says otherwise, an NPC on the public tracker acts in public."""
-    return _taking_part(scene, (None if name else npc_up(scene)) or roster.acting(scene, name, hidden), hidden)
 
 
 def on_turn(scene: Scene, encounter: Encounter) -> Character:
@@ -97,4 +106,4 @@ def on_turn(scene: Scene, encounter: Encounter) -> Character:
         raise Refusal(
             "It is not your turn, and these buttons act for whoever is up. /attack and /cast work out of turn."
         )
-    return _taking_part(scene, character, None)
+    return taking_part(scene, character, None)

@@ -1,7 +1,7 @@
 """Beginning and ending an encounter, and who is in it."""
 
 from bot.play import roster
-from bot.play.combat import field, order, telling, turns
+from bot.play.combat import copies, field, order, strikes, telling, turns
 from bot.play.scene import Scene
 from bot.store.outbox import Debt
 from rules.base import Refusal, given
@@ -16,13 +16,14 @@ def start(scene: Scene) -> Encounter:
     if encounter := field.at_site(scene):
         raise Refusal("This channel already has an encounter. Join it, or use /combat end.", "encounter", encounter.key)
     scene.tell(None, say("combat.begins"))
-    return scene.things.put(Encounter(key=scene.things.new_key("e"), site=scene.site, starter=scene.caller.user))
+    key = scene.things.new_key("e")
+    return scene.things.put(Encounter(key=key, site=scene.site, starter=scene.caller.user, by_gm=scene.is_gm))
 
 
 def show(scene: Scene, afresh: bool) -> Encounter:
     """Bring the tracker back if it is gone, or post it anew."""
     encounter = field.here(scene)
-    card = Debt(what="card", kind="encounter", key=encounter.key, channel=encounter.site, fallback=scene.site)
+    card = Debt(what="card", kind="encounter", key=encounter.key, channel=encounter.site)
     scene.debts.append(card.but(fresh=afresh, check=not afresh))
     return encounter
 
@@ -48,28 +49,35 @@ def _tidy(initiative: float) -> float:
 def join(scene: Scene, encounter: Encounter, character: Character, given: float | None, extra: bool = False) -> None:
     if character.encounter:
         raise Refusal(
-            f"{character.name} is already in an encounter. Take them out with /combat leave first.",
+            f"{character.name} is already in an encounter. Take them out with /combat leave first, "
+            "or have a GM bring that fight here with /combat move.",
             "encounter",
             character.encounter,
         )
     require_room(scene, encounter, 1)
-    found = initiative_of(character, scene.die) if given is None else given
-    if isinstance(found, Throw):
+    if (before := dict(encounter.left).get(character.key)) is not None:
+        total, note = before, say("combat.rejoins", given=before)
+    elif isinstance(found := initiative_of(character, scene.die) if given is None else given, Throw):
         total, note = _tidy(found.total), say("combat.joins").but(roll=found)
     else:
         total = _tidy(found)
         note = say("combat.joins", speed=total) if given is None else say("combat.joins", given=total)
     hidden = scene.tell(character, note).public is None
-    scene.things.put(encounter.joined_by(Combatant(key=character.key, initiative=total, hidden=hidden, extra=extra)))
+    made_as = character.name if extra else ""
+    combatant = Combatant(key=character.key, initiative=total, hidden=hidden, extra=extra, made_as=made_as)
+    scene.things.put(encounter.joined_by(combatant))
     roster.acted(scene, character, encounter=encounter.key)
 
 
 def _release(scene: Scene, combatant: Combatant) -> None:
     character = scene.things.need(Character, combatant.key)
-    if combatant.extra and not character.attempt:
+    # No player's action deletes an NPC.
+    if combatant.extra and scene.is_gm and not (character.attempt or copies.is_kept(scene, combatant, character)):
         scene.things.drop(character)
-    else:
-        scene.things.put(character.but(encounter=""))
+        return
+    if combatant.extra:
+        scene.confide(character, say("combat.kept"))
+    scene.things.put(character.but(encounter=""))
 
 
 def _without(scene: Scene, encounter: Encounter, keys: list[str]) -> Encounter:
@@ -88,14 +96,13 @@ def take_out(scene: Scene, encounter: Encounter, key: str) -> Encounter:
 
 
 def _send_away(scene: Scene, encounter: Encounter, leaving: list[Combatant], hidden: bool | None) -> Encounter | None:
+    keys = [one.key for one in leaving]
+    encounter = strikes.settle(scene, encounter, keys)
     for combatant in leaving:
-        character = scene.things.need(Character, combatant.key)
+        character, encounter = scene.things.need(Character, combatant.key), encounter.remembering(combatant)
         scene.tell(character, say("combat.leaves"), unseen=combatant.hidden if hidden is None else hidden)
-        if any(blow.target == character.key for blow in encounter.blows):
-            scene.tell(character, say("combat.lapsed"))
         roster.acted(scene, turns.end(scene, character) if encounter.current == character.key else character)
         _release(scene, combatant)
-    keys = [one.key for one in leaving]
     after = _without(scene, encounter, keys)
     return after if encounter.current in keys and after.combatants else None
 
@@ -119,6 +126,7 @@ def clear(scene: Scene, encounter: Encounter, player: int) -> Encounter | None:
 
 
 def combatant_called(scene: Scene, encounter: Encounter, name: str) -> tuple[Combatant, Character]:
+    name = copies.meant(scene, name)
     found = [one for one in roster.called(scene, name) if one.encounter == encounter.key]
     character = found[0] if len(found) == 1 else roster.named(scene, name)
     if (combatant := encounter.combatant(character.key)) is None:
@@ -136,20 +144,26 @@ def _out_of_sight(character: Character) -> Character:
     return character.but(arcanist=arcanist, fluxon=fluxon)
 
 
-def edit(scene: Scene, encounter: Encounter, name: str, initiative: float | None, hidden: bool | None) -> None:
+def edit(
+    scene: Scene, encounter: Encounter, name: str, initiative: float | None, hidden: bool | None, keep: bool | None
+) -> None:
     scene.require_gm()
     before, character = combatant_called(scene, encounter, name)
     if hidden and not character.npc:
         raise Refusal(f"Only an NPC can be hidden, and {character.name} is a player's character. Leave hidden out.")
-    after = before.but(**given(initiative=None if initiative is None else _tidy(initiative), hidden=hidden))
+    if keep is not None and not before.extra:
+        raise Refusal(f"{character.name} is no copy, and outlives the encounter anyway. Leave keep out.")
+    after = before.but(**given(initiative=None if initiative is None else _tidy(initiative), hidden=hidden, keep=keep))
     if after == before:
-        raise Refusal(f"That changes nothing about {character.name}. Give a new initiative, or hide or reveal them.")
+        raise Refusal(f"That changes nothing about {character.name}. Give a new initiative, or change hidden or keep.")
     scene.discreet |= character.npc
     scene.things.put(encounter.with_combatant(after))
     if after.hidden != before.hidden:
         scene.tell(character, say("combat.concealed" if after.hidden else "combat.revealed"), unseen=False)
     if after.initiative != before.initiative:
         scene.tell(character, say("combat.moved", given=after.initiative), unseen=before.hidden or after.hidden)
+    if after.keep != before.keep:
+        scene.confide(character, say("combat.to_keep" if after.keep else "combat.to_drop"))
     if after.hidden:
         scene.things.put(_out_of_sight(character))
 
@@ -162,9 +176,19 @@ def _sum_up(scene: Scene, character: Character) -> None:
     )
 
 
-def end(scene: Scene, encounter: Encounter) -> None:
-    if not scene.is_gm and scene.caller.user != encounter.starter:
+def _require_own_fight(scene: Scene, encounter: Encounter) -> None:
+    """A player ends only what they began among players. Hidden NPCs do not count: a refusal would give them away."""
+    present = field.present(scene, encounter)
+    if encounter.by_gm or any(present[key].npc for key in encounter.in_view):
+        raise Refusal("Only a GM can end a fight that has NPCs, or that a GM began. To step out, use /combat leave.")
+    if scene.caller.user != encounter.starter:
         raise Refusal("Only a GM or whoever started the encounter can end it. To step out, use /combat leave.")
+    order.require_defended(scene, encounter)
+
+
+def end(scene: Scene, encounter: Encounter) -> None:
+    if not scene.is_gm:
+        _require_own_fight(scene, encounter)
     scene.tell(None, say("combat.over", rounds=encounter.round_in_view or None))
     present = field.present(scene, encounter)
     for character in present.values():

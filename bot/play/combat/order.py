@@ -69,6 +69,14 @@ def about_to_act(scene: Scene, character: Character, at_table: bool) -> Characte
     return character
 
 
+def require_defended(scene: Scene, encounter: Encounter) -> None:
+    if encounter.blows:
+        target = scene.things.need(Character, encounter.blows[0].target)
+        raise Refusal(
+            f"{target.name} has yet to defend. Wait for that, or ask a GM to press Next.", "encounter", encounter.key
+        )
+
+
 def advance(scene: Scene, encounter: Encounter, number: int | None) -> Encounter:
     field.require_current(encounter, number, None)
     present, runs = field.present(scene, encounter), field.runs(scene, encounter)
@@ -79,13 +87,9 @@ def advance(scene: Scene, encounter: Encounter, number: int | None) -> Encounter
     everyone = [encounter.starter, *(one.owner for one in present.values())]
     if not runs and scene.caller.user not in ([present[encounter.current].owner] if encounter.current else everyone):
         raise Refusal("It is not your turn. Only that player or a GM can end it.")
-    if encounter.blows and not runs:
-        raise Refusal(
-            f"{present[encounter.blows[0].target].name} has yet to defend. Wait for that, or ask a GM to press Next.",
-            "encounter",
-            encounter.key,
-        )
-    settled = strikes.settle(scene, encounter)
+    if not runs:
+        require_defended(scene, encounter)
+    settled = strikes.settle(scene, encounter, encounter.keys)
     if encounter.current:
         turns.end(scene, scene.things.need(Character, encounter.current))
     return pass_on(scene, settled, encounter)

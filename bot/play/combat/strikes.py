@@ -1,6 +1,6 @@
 """Weapons and spells, from the attack roll to the hit points."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
 from bot.play import roster, spell_notes
@@ -53,7 +53,10 @@ class Striking:
 
     def at(self, attacker: Character, aims: Sequence[Aim], roll: AttackRoll | None, spell: bool = False) -> None:
         scene, encounter = self.scene, field.of(self.scene, attacker)
-        struck = [targets.found(scene, attacker, aim) for aim in aims] or [None]
+        struck = [targets.found(scene, attacker, aim, self.strike.is_friendly) for aim in aims] or [None]
+        if self._is_open and not encounter:
+            # The player named them, and must hear that it took hold.
+            scene.shown.update(one.key for one in struck if one and one.npc)
         if roll:
             self._announce(attacker, aims, roll, spell, self._reaches_table(struck))
         ask = (
@@ -177,9 +180,9 @@ def defend(scene: Scene, encounter: Encounter, number: int, defence: str | None)
     _answer(scene, encounter, blow, defence)
 
 
-def settle(scene: Scene, encounter: Encounter) -> Encounter:
-    """Every attack that still waits meets its target's best defence."""
-    for blow in encounter.blows:
+def settle(scene: Scene, encounter: Encounter, struck: Container[str]) -> Encounter:
+    """Every attack on these that still waits meets its target's best defence."""
+    for blow in [blow for blow in encounter.blows if blow.target in struck]:
         best = gurps.best_defence(scene.things.need(Character, blow.target), blow.strike.ranged)
         _answer(scene, encounter, blow, best)
         encounter = scene.things.need(Encounter, encounter.key)

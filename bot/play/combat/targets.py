@@ -1,14 +1,22 @@
 """Who can be hit. To a player, a hidden NPC's name is text like any other."""
 
+import re
 from collections.abc import Iterator, Sequence
 
+from rapidfuzz.distance.Levenshtein import distance
+
 from bot.play import roster
-from bot.play.combat import field
+from bot.play.combat import copies, field
 from bot.play.scene import Scene
 from rules.arcanist.arcanist import MAX_TARGETS, Aim
 from rules.base import Refusal
 from rules.character import Character
+from rules.combat import harm
 from rules.text import fold, tidy
+
+NEAR = 2
+"""Text within this many edits of a name is taken for a slip."""
+_QUOTED = re.compile(r'["“«] ?(\S.*?)["”»]')
 
 
 def within_reach(scene: Scene, attacker: Character) -> dict[str, Character]:
@@ -19,36 +27,82 @@ def within_reach(scene: Scene, attacker: Character) -> dict[str, Character]:
     return {key: one for key, one in field.present(scene, encounter).items() if key in seen}
 
 
-def _called(scene: Scene, attacker: Character, name: str) -> list[Character]:
-    if not (namesakes := roster.called(scene, name)):
-        return []
-    reach = within_reach(scene, attacker)
-    meant = [one for one in namesakes if one.key in reach]
+def _known(scene: Scene, attacker: Character, other: Character) -> bool:
+    return attacker.npc or (other.met and roster.knows(scene, other))
+
+
+def _reaches(scene: Scene, attacker: Character, other: Character, friendly: bool) -> bool:
+    """Out of an encounter, what is not hostile can be given to anyone whom the player knows of."""
+    if friendly and not attacker.encounter:
+        return _known(scene, attacker, other)
+    return other.key in within_reach(scene, attacker)
+
+
+def _called(scene: Scene, attacker: Character, name: str, friendly: bool) -> list[Character]:
+    meant = [one for one in roster.called(scene, name) if _reaches(scene, attacker, one, friendly)]
     return [one for one in meant if one.key != attacker.key] or meant
 
 
-def found(scene: Scene, attacker: Character, aim: Aim) -> Character | None:
+def found(scene: Scene, attacker: Character, aim: Aim, friendly: bool = False) -> Character | None:
     """Whom an aim means at this moment, which may be turns after it was taken."""
     if isinstance(aim, str):
-        meant = _called(scene, attacker, aim)
+        meant = _called(scene, attacker, aim, friendly)
         return scene.things.need(Character, meant[0].key) if len(meant) == 1 else None
-    return scene.things.need(Character, aim.key) if aim.key in within_reach(scene, attacker) else None
+    other = scene.things.peek(Character, aim.key)
+    return scene.things.need(Character, aim.key) if other and _reaches(scene, attacker, other, friendly) else None
 
 
-def _aim(scene: Scene, attacker: Character, name: str) -> Aim:
-    if len(meant := _called(scene, attacker, name)) > 1:
-        raise Refusal(f"Several combatants are called {meant[0].name}. Pick one from the list as you type.")
-    return roster.ref(meant[0]) if meant else next(iter(roster.meant_by(scene, [name])), tidy(name))
+def _require_no_slip(scene: Scene, attacker: Character, name: str, friendly: bool) -> None:
+    def is_near(other: str) -> bool:
+        return bool(other) and (fold(other).startswith(fold(name)) or distance(fold(name), fold(other)) <= NEAR)
+
+    if attacker.encounter:
+        reach = within_reach(scene, attacker).values()
+        near = [one for one in reach if is_near(one.name) or is_near(copies.made_from(scene, one))]
+    else:
+        listed = (one.key for one in scene.things.listed(Character) if friendly and is_near(one.label))
+        near = [one for key in listed if (one := scene.things.peek(Character, key)) and _known(scene, attacker, one)]
+    if near:
+        raise Refusal(
+            f"Did you mean {copies.either(one.name for one in near)}? Nothing was rolled or spent. "
+            f'Pick from the list as you type, or write "{name}" in quotes if it is something else.'
+        )
 
 
-def _names(scene: Scene, attacker: Character, text: str) -> Iterator[str]:
+def _aim(scene: Scene, attacker: Character, name: str, friendly: bool) -> Aim:
+    if len(meant := _called(scene, attacker, name, friendly)) > 1:
+        raise Refusal(f"Several characters are called {meant[0].name}. Pick one from the list as you type.")
+    others = (one for one in within_reach(scene, attacker).values() if one.key != attacker.key)
+    if target := meant[0] if meant else copies.standing(scene, name, others):
+        return roster.ref(target)
+    if quoted := _QUOTED.fullmatch(name):
+        name = tidy(quoted[1])
+    else:
+        _require_no_slip(scene, attacker, name, friendly)
+    return next(iter(roster.meant_by(scene, [name])), name)
+
+
+def require_some(scene: Scene, caster: Character, spell: str) -> None:
+    """For an attack spell with no target, where there is someone to aim it at."""
+    if others := [one for one in within_reach(scene, caster).values() if one.key != caster.key]:
+        likely = sorted(others, key=lambda one: (harm.is_out(one), one.npc == caster.npc))
+        raise Refusal(
+            f"{spell} needs a target: {copies.either(one.name for one in likely)}? Nothing was spent. "
+            "Cast it again with one, or give /cast any other words as its target."
+        )
+
+
+def _names(scene: Scene, attacker: Character, text: str, friendly: bool) -> Iterator[str]:
     """A name may hold commas of its own, so the longest run of parts that is a combatant's wins."""
     parts = text.split(",")
+    names = [other.name for other in within_reach(scene, attacker).values()]
+    if friendly and not attacker.encounter:
+        names += [other.label for other in scene.things.listed(Character, ",")]
     # A namesake's label may hold one more.
-    commas = 1 + max(other.name.count(",") for other in within_reach(scene, attacker).values())
+    commas = 1 + max(name.count(",") for name in names)
     while parts:
         runs = range(min(len(parts), commas + 1), 1, -1)
-        size = next((size for size in runs if _called(scene, attacker, ",".join(parts[:size]).strip())), 1)
+        size = next((size for size in runs if _called(scene, attacker, ",".join(parts[:size]).strip(), friendly)), 1)
         if name := tidy(",".join(parts[:size])):
             yield name
         parts = parts[size:]
@@ -61,8 +115,10 @@ def _limited(aims: Sequence[Aim]) -> tuple[Aim, ...]:
     return tuple(distinct.values())
 
 
-def typed(scene: Scene, attacker: Character, text: str) -> tuple[Aim, ...]:
-    return _limited([_aim(scene, attacker, name) for name in _names(scene, attacker, text)]) if text else ()
+def typed(scene: Scene, attacker: Character, text: str, friendly: bool = False) -> tuple[Aim, ...]:
+    """A name that could be a slip, or could mean several, is refused here, before anything is spent."""
+    field.require_sight(scene, attacker)
+    return _limited([_aim(scene, attacker, name, friendly) for name in _names(scene, attacker, text, friendly)])
 
 
 def handle(character: Character) -> str:

@@ -47,15 +47,15 @@ def events(scene: Scene, character: Character, happened: list[turn.Event]) -> No
                 tell(scene, character, note, one.unseen)
             case harm.NoRoom(one):
                 tell(scene, character, say("combat.no_room", condition=one.name, most=MAX_CONDITIONS), one.unseen)
-            case turn.Suffered(one, wound, after):
+            case turn.Suffered(one, wound, after, turns):
                 health = None if harm.is_out(after) else state(after)
-                sums = {"damage": wound.damage, "wound": working(wound, after)}
+                sums = {"damage": wound.damage, "wound": working(wound, after), "turns": turns}
                 tell(scene, character, say("combat.suffers", condition=one.name, health=health, **sums), one.unseen)
             case turn.Endured(roll):
                 tell(scene, character, say("combat.endures", up=roll.success).but(roll=roll), secret=True)
             case turn.Controlled(one):
                 tell(scene, character, say("combat.controlled", condition=one.name), one.unseen)
-            case turn.Lifted(conditions):
+            case harm.Lifted(conditions):
                 lifted(scene, character, conditions)
             case _:
                 spell_notes.tell(scene, character, [event])

@@ -1,6 +1,6 @@
 """Who is awaited. Read off the things themselves, so that no step, and no undo, needs a line of its own."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
@@ -48,9 +48,19 @@ def waits_of(thing: Thing | None) -> Iterator[Wait]:
         yield from _in_fight(thing)
 
 
+def under_way(things: Things) -> list[Attempt | Encounter]:
+    return [*things.live(Attempt), *things.all(Encounter)]
+
+
 def everything(things: Things) -> list[Wait]:
-    under_way: list[Thing] = [*things.live(Attempt), *things.all(Encounter)]
-    return [wait for thing in under_way for wait in waits_of(thing)]
+    return [wait for thing in under_way(things) for wait in waits_of(thing)]
+
+
+def time_afresh(things: Things, moved: Iterable[Thing], now: int) -> None:
+    """In a new channel, whoever is awaited has their full time and their reminder again."""
+    for thing in moved:
+        for wait in waits_of(thing):
+            waits.begin(things.db, things.campaign, wait.spot, now)
 
 
 def keep_time(scene: Scene) -> None:
@@ -76,5 +86,5 @@ def player_of(things: Things, wait: Wait) -> int:
 
 
 def since(things: Things, wait: Wait) -> int | None:
-    """In real time. None if it was imported, or began before waits were timed."""
+    """In real time. None if it began before waits were timed, or its campaign has had no channel since an import."""
     return waits.since(things.db, things.campaign, wait.spot)

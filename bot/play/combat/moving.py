@@ -1,0 +1,73 @@
+"""Where each encounter is played, and bringing one to another channel."""
+
+from typing import NamedTuple
+
+from bot.play.combat import field
+from bot.play.reminders import waits
+from bot.play.scene import Scene
+from bot.store import outbox
+from bot.store.outbox import Debt
+from rules.base import Refusal
+from rules.encounter import Encounter
+from rules.notes import say
+from rules.text import fold, shortened
+
+
+class Fight(NamedTuple):
+    encounter: Encounter
+    channel: int
+    """Zero if it has none."""
+    label: str
+    """For a GM, since it names hidden NPCs."""
+
+
+def fights(scene: Scene) -> list[Fight]:
+    scene.require_gm()
+
+    def label(encounter: Encounter) -> str:
+        names = ", ".join(one.name for one in field.present(scene, encounter).values()) or "nobody yet"
+        begun = f", round {encounter.round}" if encounter.round else ""
+        return shortened(f"Encounter {encounter.key[1:]}{begun}: {names}", 100)
+
+    return [Fight(one, field.home(scene, one), label(one)) for one in scene.things.all(Encounter)]
+
+
+def elsewhere(scene: Scene) -> list[Fight]:
+    """Those with no channel come first."""
+    return sorted((one for one in fights(scene) if one.channel != scene.site), key=lambda one: bool(one.channel))
+
+
+def _chosen(scene: Scene, typed: str | None) -> Fight:
+    if not (every := fights(scene)):
+        raise Refusal("This campaign has no encounter to move. Begin one with /combat start.")
+    if typed is None:
+        meant = elsewhere(scene) or every
+    else:
+        # A label goes on to the round and the names, which may have changed since it was offered.
+        number = fold(typed).partition(":")[0].partition(",")[0].removeprefix("encounter ")
+        meant = [one for one in every if number in (one.encounter.key, one.encounter.key[1:])]
+        meant = meant or [one for one in every if fold(typed) in fold(one.label)]
+    if len(meant) != 1:
+        cause = f"That could be any of {len(meant)} encounters" if meant else "No encounter goes by that"
+        raise Refusal(f"{cause}. Give encounter, and pick one from the list as you type.")
+    return meant[0]
+
+
+def move(scene: Scene, typed: str | None) -> Fight:
+    """Returns it as it was. Like a binding, a move is taken back by another, and not by undo."""
+    fight = _chosen(scene, typed)
+    encounter, things = fight.encounter, scene.things
+    if fight.channel != scene.site:
+        if field.at_site(scene):
+            raise Refusal("This channel has an encounter already. End it with /combat end, or use another channel.")
+        outbox.rehome(things.db, things.campaign, "encounter", encounter.key, scene.site)
+    scene.undoable = False
+    waits.time_afresh(things, [encounter], scene.caller.at)
+    scene.debts.append(Debt(what="card", kind="encounter", key=encounter.key, channel=scene.site, check=True))
+    scene.tell(None, say("combat.arrives"))
+    return fight
+
+
+def leave_word(scene: Scene, channel: int, card: str) -> None:
+    """Owed by no interaction, so that nobody is warned if the channel is gone."""
+    outbox.owe(scene.things.db, scene.things.campaign, 0, Debt(what="post", channel=channel, body=card))
