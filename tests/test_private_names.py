@@ -25,6 +25,7 @@ ROOT = Path(__file__).parent.parent
 REQUESTS = {
     "get_bot_gateway": ((), "/gateway/bot"),
     "get_member": ((1, 2), "/guilds/1/members/2"),
+    "get_thread_member": ((1, 2), "/channels/1/thread-members/2"),
     "get_guild": ((1,), "/guilds/1"),
     "get_guild_commands": ((1, 2), "/applications/1/guilds/2/commands"),
 }

@@ -123,4 +123,5 @@ def recap_answer(scene: Scene, since: Since, short: bool = False) -> Answer:
     file = packed("recap.md", ("\n\n".join(_in_file(scene.campaign.name, beats, awaited)) + "\n").encode())
     latest = stack(*_on_card(beats[-3:]), gap="\n\n")
     ending = f"It ends:\n\n{latest}" if size(latest) < TEXT - 200 and utf8(latest) < room - 200 else ""
-    return aside(card.but(text=stack(f"The file tells all {counted(len(beats), 'event')}.", ending, gap=" ")), file)
+    which = "all" if len(beats) < recap.MOST else "the last"
+    return aside(card.but(text=stack(f"The file tells {which} {counted(len(beats), 'event')}.", ending, gap=" ")), file)

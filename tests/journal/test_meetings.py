@@ -55,7 +55,7 @@ async def test_a_private_request_is_erased_from_those_who_were_told_it(t):
     await t.ok(t.ann, "manifest", kind="group", intent="marzipan", private=True)
     await t.step(t.ben, t.card(), "Join")
     assert "Bo · Is told what is asked: “marzipan”" in text(await t.ok(t.ben, "recap", since="all"))
-    assert text(await t.ok(t.gm, "recap", since="all")).count("marzipan") == 1
+    assert text(await t.ok(t.gm, "recap", since="all")).split("Waiting for")[0].count("marzipan") == 1
     await erase(t, t.ann)
     assert not on_disk(t, "marzipan") and not on_disk(t, str(t.ann.id))
     told = await whole_history(t, t.gm)

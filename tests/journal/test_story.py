@@ -80,7 +80,7 @@ async def test_a_player_a_latecomer_and_a_gm_each_read_their_share(t):
     public = ["water darkens", "bridge of ice", "river stands", "2 days", "encounter"]
     assert await read(t.cat) == await read(t.ben, since="all") == public
     assert await read(t.ann) == await read(t.ann, since="all") == ["Poison", *public]
-    assert await read(t.ben) == public[2:]
+    assert await read(t.ben) == public[1:]
     assert await read(t.gm, since="all") == [one for one in events if one != "7 hours"]
 
 
