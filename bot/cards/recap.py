@@ -46,6 +46,10 @@ _TASKS = {
 }
 
 
+def _intent(thread: Thread) -> str:
+    return f"“{shortened(thread.intent, 40)}”"
+
+
 def _title(thread: Thread, with_intent: bool = True) -> str:
     *others, last = thread.members[:_NAMED] or ("",)
     if more := len(thread.members[_NAMED:]):
@@ -53,7 +57,7 @@ def _title(thread: Thread, with_intent: bool = True) -> str:
     who = stack(", ".join(others), last, gap=" and ")
     if not with_intent:
         return who
-    return f"{who} · “{shortened(thread.intent, 40)}”" if thread.intent else f"{who}'s {_KINDS[thread.kind]}"
+    return f"{who} · {_intent(thread)}" if thread.intent else f"{who}'s {_KINDS[thread.kind]}"
 
 
 def _heading(beat: Beat) -> str:
@@ -68,7 +72,10 @@ def _heading(beat: Beat) -> str:
 
 def _waiting(one: Awaited, escape: Callable[[str], str]) -> str:
     who = f"**{escape(one.name)}**" if one.name else "The GM"
-    return f"{who} to {_TASKS[one.task]}" + (f" ({escape(_title(one.thread))})." if one.thread else ".")
+    about = _title(one.thread) if one.thread else ""
+    if one.thread and one.thread.members == (one.name,):
+        about = one.thread.intent and _intent(one.thread)
+    return f"{who} to {_TASKS[one.task]}" + (f" ({escape(about)})." if about else ".")
 
 
 def _on_card(beats: Sequence[Beat]) -> Iterator[str]:

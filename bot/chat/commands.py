@@ -1,4 +1,4 @@
-"""What a slash command can do: act, look, look at length, or take a file."""
+"""What a slash command can do: act, look or take a file."""
 
 from collections.abc import Awaitable, Callable
 from typing import Any, TypeVar
@@ -36,19 +36,6 @@ async def look(interaction: discord.Interaction, work: Work) -> None:
 async def survey(call: Call) -> None:
     """Before a worker reads the journal for someone, since it cannot ask Discord what they see."""
     await call.sight.ask(await call.read(lambda scene: journal.all_places(scene.things.db)))
-
-
-async def heavy(interaction: discord.Interaction, work: Work, doing: str) -> None:
-    """`look`, for an answer that reads a great deal. `work` runs in a worker: see `Heavy.read`."""
-    call = call_of(interaction)
-
-    async def job() -> None:
-        async with heavily(call, doing) as labour, labour.alone():
-            await survey(call)
-            answer = await labour.read(work)
-        await call.show(lambda _: answer)
-
-    await call.run(job)
 
 
 async def upload(

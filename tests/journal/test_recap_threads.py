@@ -21,7 +21,7 @@ async def test_an_outcome_names_its_manifestation(t):
     await both_rolled(t)
     assert (await recap(t, t.cat)).split("Waiting for\n")[1].splitlines()[:2] == [
         "The GM to narrate (Ada · “A bridge”).",
-        "Bo to imprint (Bo · “A storm”).",
+        "Bo to imprint (“A storm”).",
     ]
     await t.rule("Narrate", text="Ice spans the river.")
     await t.step(t.ben, t.card("Bo"), "Withdraw")

@@ -118,8 +118,7 @@ class Ritual:
             return []
         if (marked := attempt.secrets.wards) is not None:
             return [ward for key in marked if (ward := things.peek(Ward, key))]
-        names = wards.aimed_at(self.scene, attempt.request.target)
-        return [ward for ward in things.all(Ward) if ward.plan.covers_any(names)] if names else []
+        return wards.on_target(self.scene, attempt.request)
 
     @property
     def ward(self) -> int:
