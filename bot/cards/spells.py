@@ -86,7 +86,7 @@ def listing(scene: Scene, caster: Character | None, page: int) -> Card:
         for one, spell in zip(shown.items, spells, strict=True)
     ]
     lines = [
-        f"{mark} {bold(spell.name)} · {plain(spell.school)} {spell.type} · {price(spell)}"
+        f"{mark} {bold(spell.name)} · {plain(shortened(spell.school, 24))} {spell.type} · {price(spell)}"
         for mark, spell in zip(marks, spells, strict=True)
     ]
     options = tuple(Option(spell.name, spell.key, effect(spell)) for spell in spells)

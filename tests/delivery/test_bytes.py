@@ -2,13 +2,17 @@
 
 import pytest
 
+from bot.cards import spells
 from bot.cards.card import Button, Card, Field, Menu, Option, Press
 from bot.cards.story import story
 from bot.cards.words import BODY_BYTES, MESSAGE_BYTES, PAGE_WEIGHT, TEXT, fitted, utf8, weight
 from bot.chat.mentions import Mentions
 from bot.chat.render import Address, message
+from bot.play import codex
+from rules.arcanist.spell import Spell
 from rules.notes import Note
 from tests.discord_spec import bytes_in
+from tests.game import GM, Game
 
 ADDRESS = Address(10**19, 99)
 letters = pytest.mark.parametrize("letter", ["x", "я", "語", "😀"])
@@ -56,3 +60,12 @@ def test_a_command_is_not_made_clickable_at_the_cost_of_words():
     mentions.learn({"roll": 10**18})
     card = Card(text="語" * (MESSAGE_BYTES // 3 - 3) + " `/roll`")
     assert sent(mentions.linked(card))["embeds"][0]["description"] == card.text
+
+
+def test_a_page_of_the_longest_japanese_spells_lists_them_all():
+    scene = Game(0).scene(GM)
+    spell = Spell(name="x", school="語" * 64, type="Weapon", cost=10_000, description="語" * 2000)
+    codex.import_spells(scene, [spell.but(name=f"00{number}".ljust(64, "語")) for number in range(20)])
+    cards = [spells.listing(scene, None, page) for page in range(4)]
+    assert any("語" in card.text for card in cards)
+    assert all(sent(card)["embeds"][0]["description"] == card.text for card in cards)
