@@ -11,7 +11,7 @@ from bot.store.things import Listed
 from rules.arcanist.spell import Spell
 from rules.character import Character
 from rules.combat.strike import dice_of
-from rules.text import counted, fingerprint, match
+from rules.text import counted, fingerprint, match, shortened
 
 A_PAGE = 15
 A_MENU = 25
