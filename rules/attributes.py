@@ -8,8 +8,8 @@ from rules.base import Refusal
 from rules.text import fold, shortened, tidy
 
 SPEED, THRUST, SWING = "Basic Speed", "thrust", "swing"
-SENSES = ("Vision", "Hearing", "Taste & Smell", "Touch", "Fright Check")
-ATTRIBUTES = ("ST", "DX", "HT", "Per", "FP", "Basic Move", "Dodge", "Parry", "Block", "DR", *SENSES)
+SENSES = ("Vision", "Hearing", "Taste & Smell", "Touch")
+ATTRIBUTES = ("ST", "DX", "HT", "Per", "FP", "Basic Move", "Dodge", "Parry", "Block", "DR", *SENSES, "Fright Check")
 """The whole numbers in a character's `attributes`."""
 OWN_FIELDS = {SPEED: "basic_speed", THRUST: "thrust", SWING: "swing"}
 """Those that are not whole numbers have a field each."""

@@ -9,7 +9,7 @@ from pydantic import Field
 from rules.arcanist.arcanist import Arcanist
 from rules.arcanist.stats import Protection, Stat
 from rules.attributes import ATTRIBUTES as ATTRIBUTES
-from rules.attributes import OWN_FIELDS
+from rules.attributes import OWN_FIELDS, SENSES
 from rules.base import Frozen, Refusal
 from rules.combat.fighting import Fighting
 from rules.fluxon.fluxon import Fluxon, Skill, Traits
@@ -17,6 +17,7 @@ from rules.fluxon.matrix import Mood
 from rules.fluxon.points import recover
 from rules.gear import MAX_ATTACKS, MAX_CARRIED, Attack, Gear, Loadout
 from rules.house import HouseRules
+from rules.last_import import LastImport
 from rules.text import Key, Name, Phrase, SkillName, fingerprint, match
 
 MAX_HP = 100_000
@@ -68,6 +69,7 @@ class Character(Frozen):
     """Named by an imported sheet, and prepared once the codex has them."""
     by_hand: Annotated[tuple[Phrase, ...], Field(max_length=MAX_MARKS)] | None = None
     """What was set in the bot, such as "skills:Stealth", and so outlasts an import. Until the first, everything."""
+    last_import: LastImport | None = None
     psi: Annotated[tuple[SkillName, ...], Field(max_length=MAX_SKILLS)] = ()
     """Which skills are Flux-psi."""
     traits: Traits = Traits()
@@ -99,9 +101,24 @@ class Character(Frozen):
         return self.stat("dexterity")
 
     @property
+    def only_arcanist(self) -> bool:
+        """They have no GURPS figure but the IQ and Will that everyone has."""
+        if self.arcanist is None or self.fluxon or self.skills or self.spells or self.self_control:
+            return False
+        return not self.gurps_figures and all(attack.stat for attack in self.attacks)
+
+    @property
+    def defaults(self) -> dict[str, int]:
+        """The GURPS figures that are not given, and follow from those that are."""
+        if self.only_arcanist:
+            return {}
+        senses = dict.fromkeys(("Per", *SENSES), self.attributes.get("Per", self.iq)) | {"Fright Check": self.will}
+        return {name: level for name, level in senses.items() if name not in self.attributes}
+
+    @property
     def scores(self) -> dict[str, int]:
         """Every whole-number GURPS figure by name."""
-        return {"IQ": self.iq, "Will": self.will, **self.attributes}
+        return {"IQ": self.iq, "Will": self.will, **self.attributes, **self.defaults}
 
     @property
     def gurps_figures(self) -> dict[str, int | float | str]:

@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self, get_args
 from pydantic import AfterValidator, Field
 
 from rules.base import Frozen
-from rules.text import Phrase
+from rules.text import Phrase, fold
 
 Stat = Literal["force", "dexterity", "constitution", "intelligence", "perception", "precision", "charisma"]
 Resistance = Literal["rmec", "rrad", "rint"]
@@ -14,6 +14,17 @@ STATS: tuple[Stat, ...] = get_args(Stat)
 RESISTANCES: tuple[Resistance, ...] = get_args(Resistance)
 
 Bonus = Annotated[int, Field(ge=-1000, le=1000)]
+
+_IN_FRENCH: dict[Stat, str] = {"dexterity": "dexterite", "charisma": "charisme"}
+
+
+def spellings(stat: Stat) -> tuple[str, ...]:
+    """In English, in French and in three letters, all folded."""
+    return tuple(dict.fromkeys((stat, _IN_FRENCH.get(stat, stat), stat[:3])))
+
+
+def stat_called(typed: str) -> Stat | None:
+    return next((stat for stat in STATS if fold(typed) in spellings(stat)), None)
 
 
 def resistances_in(text: str) -> tuple[Resistance, ...]:

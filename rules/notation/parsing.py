@@ -29,7 +29,8 @@ _DICE = pattern(
 )
 _KEEP = pattern(rf"\ ?(?P<how>k[hl]?|d[hl]) (?: \ ?(?P<number>[0-9]{{1,4}})(?![0-9]) | {_NO_LETTER} | (?=x\ ?[0-9]) )")
 _KEEP_IN_WORDS = pattern(
-    r"\ (?P<verb>keep|drop) (?:\ the)? \ (?P<end>highest|best|lowest|worst) (?:\ (?P<number>[0-9]{1,4}))? \b"
+    r"\ (?P<verb>keep|take|drop) (?:\ the)? \ (?:(?P<high>high(?:e(?:r|st))?|best)|low(?:e(?:r|st))?|worst)"
+    r"(?:\ (?P<number>[0-9]{1,4}))? \b"
 )
 _NUMBER = pattern(r"[0-9]{1,7}(?![0-9])")
 _SIGN = pattern(r"\ ?(?P<sign>[+-])")
@@ -140,7 +141,7 @@ class Reader:
         if keep := self.take(_KEEP):
             how = keep["how"].lower()
         elif keep := self.take(_KEEP_IN_WORDS):
-            how = keep["verb"][0].lower() + ("h" if keep["end"].lower() in ("highest", "best") else "l")
+            how = ("d" if keep["verb"].lower() == "drop" else "k") + ("h" if keep["high"] else "l")
         if keep:
             number = int(keep["number"] or 1)
             kept = number if how.startswith("k") else count - number

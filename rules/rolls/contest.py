@@ -1,22 +1,22 @@
 """The other side of a Quick Contest or an opposed check."""
 
+from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
-from rules.arcanist.stats import STATS
+from rules.arcanist.stats import stat_called
+from rules.attributes import attribute_name
 from rules.base import Refusal
 from rules.character import ATTRIBUTES
 from rules.dice import Part, total_of
-from rules.notation.parsing import pattern, spelled
-from rules.rolls.reading import Unknown, read
-from rules.rolls.request import TYPED, Dice, Request, Skill, Stat
-from rules.rolls.sheet import Sheet, base_called
-from rules.text import fold, match
+from rules.notation.parsing import beginnings, spelled
+from rules.rolls.reading import Unclear, Unknown, followed_by, read, split_name
+from rules.rolls.request import Dice, Request, Skill, Stat
+from rules.rolls.sheet import BASES, Sheet, base_called
+from rules.text import match
 
 ORDINARY = 10
 """Stands in for what an opponent's sheet lacks."""
-
-_SHIFTED = pattern(r"(?P<name>.+?)(?P<shifts>(?:\ ?[+-]\ ?[0-9]{1,7})*)")
-_SHIFT = pattern(r"[+-][0-9]+")
 
 
 class Side(NamedTuple):
@@ -53,27 +53,54 @@ def at_level(own: Skill | Stat, typed: str) -> Side | None:
     return Side(_like(own, other.label, (("Level", other.parts[0][1]), *other.parts[1:]), False))
 
 
-def _figure(own: Skill | Stat, name: str, sheet: Sheet) -> tuple[Part, ...] | None:
-    stat = next((stat for stat in STATS if fold(name) in (stat, stat[:3])), None)
-    base, scores = base_called(name), sheet.character.scores
-    if isinstance(own, Skill) and base in scores:
-        return ((base, scores[base]),)
-    if stat and (isinstance(own, Stat) or not sheet.called(name)):
-        return sheet.stat(stat).parts
-    figures = (sheet.figures[one] for one in sheet.called(name))
-    levels = [figure.parts for figure in figures if not isinstance(figure, str)]
-    attribute = base or match(name, ATTRIBUTES)
-    return max(levels, key=total_of, default=((attribute, ORDINARY),) if attribute else None)
+def _as_read(text: str, sheet: Sheet) -> list[Skill | Stat]:
+    """All that it could be on their sheet, a saved roll included."""
+    try:
+        request = read(text, sheet)
+    except Unclear as unclear:
+        return [found for choice in unclear.choices.values() for found in _as_read(choice, sheet)]
+    except Refusal:
+        return []
+    found = request.as_stat() if isinstance(request, Dice) else request
+    return [found] if found else []
+
+
+def _figure(own: Skill | Stat, name: str, sheet: Sheet) -> Skill | Stat | None:
+    stat, base, character = stat_called(name), base_called(name), sheet.character
+    if stat and (isinstance(own, Stat) or character.only_arcanist):
+        return sheet.stat(stat)
+    if base in character.scores:
+        return Skill(parts=((base, character.scores[base]),))
+    if found := _as_read(name, sheet):
+        return max(found, key=lambda one: total_of(one.parts))
+    if stat:
+        return sheet.stat(stat)
+    if attribute := base or match(attribute_name(name) or "", ATTRIBUTES):
+        return Skill(parts=((attribute, ORDINARY),))
+    # In "Per alert" the rest is a label. A longer first word may begin a skill, such as Force Sword.
+    first = name.split()[0].rstrip(",:")
+    return _figure(own, first, sheet) if first != name and match(first, BASES) else None
+
+
+def _with_words(own: Skill | Stat, figure: Skill | Stat, words: str) -> Skill | Stat:
+    side = followed_by(_like(own, figure.label, figure.parts, True), words)
+    if isinstance(side, Dice) or getattr(side, "difficulty", None) is not None:
+        raise Refusal("An opponent rolls against you, not against a difficulty. Leave it out of against.")
+    if isinstance(side, Stat) and isinstance(figure, Stat) and not side.edge:
+        return replace(side, edge=figure.edge)
+    return side
 
 
 def on_sheet(own: Skill | Stat, typed: str, sheet: Sheet) -> Side:
     """Whatever the sheet holds, this refuses alike and is labelled alike, so that it tells nothing of an NPC."""
-    typed = spelled(typed)
-    shifted = _SHIFTED.fullmatch(typed)
-    if not shifted:
+    name, words = split_name(typed := spelled(typed))
+    if not name:
         raise Refusal("For against, give the opponent's level, such as 12, or a skill of theirs, such as Per.")
-    name, shifts = (typed, "") if sheet.exactly(typed) else (shifted["name"], shifted["shifts"].replace(" ", ""))
-    parts = _figure(own, name, sheet)
-    moved = tuple((TYPED, int(shift)) for shift in _SHIFT.findall(shifts))
-    side = _like(own, shifted["name"], (*(parts or ((name, ORDINARY),)), *moved), True)
-    return Side(side, "" if parts else name)
+    ordinary = _with_words(own, Skill(label=name, parts=((name, ORDINARY),)), words)
+    # A name may hold what looks like a modifier, as AK-47 does.
+    longer = (one for one in beginnings(typed) if len(one) > len(name) and sheet.exactly(one))
+    for meant in (*longer, name):
+        if figure := _figure(own, meant, sheet):
+            with suppress(Refusal):
+                return Side(replace(_with_words(own, figure, typed[len(meant) :]), label=ordinary.label))
+    return Side(ordinary, name)

@@ -1,8 +1,10 @@
 """Typed text to a request. Every word is used or refused: none that looks like notation becomes a label."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 
+from rules.arcanist.stats import stat_called
 from rules.attributes import attribute_name
 from rules.base import Refusal
 from rules.character import Character
@@ -17,21 +19,30 @@ _TIMES = pattern(
     r"(?P<times>[0-9]{1,7}) (?: \ ?\#\ ?(?=[0-9]*d[0-9%]|[0-9]+d) | x\ (?![0-9]+$) | (?P<bare>\ (?=[0-9]+d)) )"
 )
 _COMMENT = pattern(r"\ ?\#\ ?|\ !\ ?(?=[^\W\d_])")
-_VERSUS = pattern(
-    r"\ ?(?: (?:vs\.?|v\.?|versus|against|dc)(?=[\ 0-9]) | (?P<under><=|≤) | (?P<over>>=|≥) ) (?:\ ?dc)? \ ?"
-)
+_AGAINST, _DC = r"(?:vs\.?|v\.?|versus|against|contre)", r"(?:dc|dd|difficult[yeé])"
+_VERSUS = pattern(rf"\ ?(?: (?:{_AGAINST}|{_DC})(?=[\ 0-9]) | (?P<under><=|≤) | (?P<over>>=|≥) ) (?:\ ?{_DC})? \ ?")
+_DIFFICULTY = pattern(rf"(?P<label>[^\#]*?) (?: (?P<d20>\b{_DC}|>=|≥) | \b{_AGAINST} ) \ ?[0-9]")
 _LEVEL = pattern(r"(?P<level>[0-9]{1,7})(?=$|[\ +-])")
 _SHIFT = pattern(r",?\ ?(?P<sign>[+-])\ ?(?P<size>[0-9]{1,7})(?=$|[\ +,-])")
-_EDGE = pattern(r"\ (?:with\ )?(?:(?P<better>adv|advantage)|dis|disadv|disadvantage)(?=$|[\ +-])")
+_EDGE_WORD = r"(?:(?P<better>adv|ad?vantage)|dis|disadv|d[ieé]sad?vantage)"
+_EDGE = pattern(rf"[,:]?\ [(\[]? (?:(?:with|w/|at|avec)\ )? {_EDGE_WORD} [)\].]? (?=$|[\ +,-])")
+_NO_EDGE = pattern(rf"[,:]?\ (?:no|without|sans)\ {_EDGE_WORD}\b")
+_PARRY_WITH = pattern(
+    r"parry (?P<between>(?:\ ?[+-][^\#]*?)?) \ (?:with|using)\ (?:(?:an?|the|my|his|her|their)\ )? (?P<weapon>.+)"
+)
 _WORD = pattern(r"(?:[,:]?\ )(?P<word>[^\ ]+)")
 _BASED_FIRST = pattern(r"(?P<base>\w+)[\ -]based\ ")
-_BASED_AFTER = pattern(r"\ ?\((?P<inside>\w+)(?:[\ -]based)?\) | \ (?P<base>\w+)(?:[\ -]based\b|$)")
-_LABEL_FIRST = pattern(r"(?P<label>.*?[^\ :+-]) (?::\ ?|\ (?:vs\.?|against)\ ?|\ ) (?=[0-9]{1,7}(?:$|[\ +-]))")
+_BASED_AFTER = pattern(
+    r"""\ ?\((?P<inside>\w+)(?:[\ -]based)?\)
+    | (?P<by>\ (?:with|using|(?:based\ )?on))? \ (?P<base>\w+) (?: [\ -]based\b | $ | (?(by)(?=\ ?[+\#-])|(?!)) )"""
+)
+_LABEL_FIRST = pattern(rf"(?P<label>.*?[^\ :+-]) (?::\ ?|\ {_AGAINST}\ ?|\ ) (?=[0-9]{{1,7}}(?:$|[\ +-]))")
 _STORY = pattern(r"\ (?:to|for|at|on|in|into|past|through|with|while|from|over|under|around|across|up|down)\ ")
 _NOTATION = pattern(
     r"""[(\[]? (?: [-+*/]?\d(?!\d*(?:st|nd|rd|th)\b).* | [-+*/!^%].* | .*[<>=≤≥+*½¼¾²³±➕✖➗].* | .*-\d.* | .*\dd\d.*
     | d[\d%].* | [dxv] | (?:k[hl]?|d[hlf]|r[roa]?|e|x|t|f|b|w|s|c[sf]|mi|ma|min|max|vs?|dc)\d.* | k[hl]? | d[hlf]
-    | adv|dis|plus|minus|times|reroll|explode|exploding|thr|sw ) [)\],]?"""
+    | adv|dis|disadv|(?:d[ieé]s)?ad?vantage[sd]?|highest|lowest|plus|minus|moins|times|reroll|explode|exploding|thr|sw )
+    [)\],.!]?"""
 )
 
 
@@ -66,6 +77,13 @@ def _plain(words: str) -> bool:
     return not any(_NOTATION.fullmatch(word) for word in words.split())
 
 
+def split_name(text: str) -> tuple[str, str]:
+    """What comes before any modifier, advantage or comment, and the rest."""
+    ends = (found.start() for one in (_SHIFT, _EDGE, _COMMENT) if (found := one.search(text)))
+    end = min(ends, default=len(text))
+    return text[:end], text[end:]
+
+
 def _labelled(request: Request, words: str) -> Request:
     return replace(request, label=" ".join(filter(None, (request.label, words)))) if words else request
 
@@ -74,6 +92,7 @@ class _Reading:
     def __init__(self, text: str, sheet: Sheet | None, is_someone: IsSomeone = _nobody, nested: bool = False) -> None:
         self.text, self.sheet, self.is_someone, self.nested = text, sheet, is_someone, nested
         self.reader = Reader(text, sheet.term if sheet else None)
+        self._only_arcanist = sheet is not None and sheet.character.only_arcanist
 
     def _named(self, text: str) -> tuple[str, list[str]]:
         """The longest name that the text starts with, and all that it could mean."""
@@ -86,7 +105,7 @@ class _Reading:
     def _unknown(self, typed: str) -> Refusal:
         first = min(beginnings(typed), key=len, default="")
         attribute = base_called(first) or attribute_name(first)
-        if not attribute and not (typed[:1].isalpha() and _plain(typed.split("-")[0].split("+")[0])):
+        if not attribute and not (typed[:1].isalpha() and _plain(re.split("[+-]", split_name(typed)[0])[0])):
             return Refusal(f"I cannot read {typed} as a roll. Try 3d, 1d20+4 or 12. /help roll shows what I can read.")
         if self.sheet is None:
             return Unknown(f"{typed} is not dice or a target number. Try 3d, 1d20+4 or 12.")
@@ -113,11 +132,13 @@ class _Reading:
             reader.take(_TIMES)
             if not 1 <= int(times["times"]) <= MAX_TIMES:
                 raise Refusal(f"A roll can be made 1 to {MAX_TIMES} times at once. Ask for fewer.")
-            return replace(self._rest(self._first()), times=int(times["times"]))
-        return self._rest(self._first())
+            return replace(self.rest(self._first()), times=int(times["times"]))
+        return self.rest(self._first())
 
     def _first(self) -> Request:
         reader = self.reader
+        if check := self._check():
+            return check
         if (versus := reader.take(_VERSUS)) and versus["over"]:
             raise _stray(self.text)
         start = reader.rest
@@ -128,8 +149,44 @@ class _Reading:
         dice = Dice(damage=damage, label=damage.suffix, from_sheet=bool(used))
         return replace(stat, label=used[0].name) if used and (stat := dice.as_stat()) else dice
 
+    def _check(self) -> Stat | None:
+        """Words, then a difficulty: 1d20 and any stat among the words, unless it could be a GURPS level."""
+        reader, sheet, start = self.reader, self.sheet, self.reader.rest
+        if not (found := _DIFFICULTY.match(start)) or not start[0].isalpha():
+            return None
+        terms, reader.rest = reader.terms(), start
+        typed, names = self._named(start)
+        if dice_in(terms) or (names and self._ends_a_name(start[len(typed) :])):
+            return None
+        words = re.findall(r"\w{4,}", split_name(found["label"])[0]) if sheet and sheet.character.arcanist else []
+        stats = list(dict.fromkeys(filter(None, map(stat_called, words))))
+        if len(stats) > 1:
+            raise Refusal(f"That names {' and '.join(map(str.title, stats))}, and a check adds one stat. Say which.")
+        if not stats and (names or not (found["d20"] or self._only_arcanist)):
+            return None
+        reader.rest = f" {start}"
+        return replace(sheet.stat(stats[0]), label="") if sheet and stats else Stat(parts=())
+
+    def _name_the_parry(self) -> None:
+        """Parry with Knife is the sheet's Knife Parry."""
+        start = self.reader.rest
+        if not (self.sheet and self.sheet.parries and (found := _PARRY_WITH.match(start))):
+            return
+        if len(self._named(start)[0]) > found.start("weapon"):
+            return
+        words, before = found["weapon"], self.text[: len(self.text) - len(start)]
+        if weapon := next((one for one in beginnings(words) if self.sheet.called(f"{one} Parry")), None):
+            self.reader.rest = f"{weapon} Parry{found['between']}{words[len(weapon) :]}"
+            self.text = before + self.reader.rest
+        elif not found["between"] or self._named(words)[1]:
+            raise Unknown(
+                f"{self.sheet.character.name} has no Parry with {split_name(words)[0]}. Name "
+                f"{shortened(' or '.join(self.sheet.parries), 300)}, or put # before a label, as in Parry # a chair."
+            )
+
     def _target(self) -> Request:
         """A name on the sheet, or a number with perhaps a label before it."""
+        self._name_the_parry()
         reader, start = self.reader, self.reader.rest
         typed, names = self._named(start)
         first = _BASED_FIRST.match(start)
@@ -151,7 +208,7 @@ class _Reading:
             reader.take(_LABEL_FIRST)
             label = names[0] if len(names) == 1 and numbered["label"] == typed.rstrip(":") else numbered["label"]
             defence = isinstance(figure, Skill) and figure.defence
-            return replace(self._numbered(), label=label, defence=defence)
+            return replace(self._numbered(), label=label, defence=defence, tests=label)
         if figure is None or not self._ends_a_name(after):
             raise self._unknown(start)
         if len(names) > 1:
@@ -199,12 +256,15 @@ class _Reading:
             request = _Reading(spelled(text), self.sheet, nested=True).request()
         except Refusal as refusal:
             raise Refusal(f"{name} is {text}, which I cannot roll. {refusal}") from None
-        return replace(request, label=f"{name}: {request.label}" if request.label else name, from_sheet=True)
+        label = f"{name}: {request.label}" if request.label else name
+        return replace(request, label=label, from_sheet=True, tests=request.tests or request.label or name)
 
     def _versus(self, request: Request, under: bool, over: bool) -> Request:
         reader = self.reader
+        if isinstance(request, Skill) and request.tests in ("IQ", "Will") and self._only_arcanist:
+            request = Stat(label=request.label, parts=request.parts, from_sheet=request.from_sheet)
         if isinstance(request, Skill):
-            name = request.parts[0][0] if request.from_sheet else "Stealth"
+            name = request.tests or "Stealth"
             raise Refusal(
                 f"That roll already has a level. For a Quick Contest use the options against and opponent; "
                 f"to roll at another level, type {name} 12."
@@ -223,6 +283,11 @@ class _Reading:
             )
         difficulty = int(level["level"])
         while shift := reader.take(_SHIFT):
+            if shift[0][0] in ", " and self._words(stat):
+                raise Refusal(
+                    f"I cannot tell whether {shift[0].strip(', ')} moves the roll or the difficulty. "
+                    "Put a bonus before vs, as in 1d20+4 +2 blessed vs 15, or give the difficulty as one number."
+                )
             difficulty += int(shift["sign"] + shift["size"])
         return replace(stat, difficulty=difficulty)
 
@@ -237,7 +302,7 @@ class _Reading:
     def _words(self, request: Request) -> str:
         reader, words = self.reader, []
         while not any(one.match(reader.rest) for one in (_SHIFT, _EDGE, _COMMENT)) and not self._is_versus(request):
-            if not (word := _WORD.match(reader.rest)):
+            if _NO_EDGE.match(reader.rest) or not (word := _WORD.match(reader.rest)):
                 break
             # A name on the sheet is a fair label, whatever it looks like.
             name = self._named(reader.rest[word.start("word") :])[0]
@@ -251,7 +316,7 @@ class _Reading:
                 break
         return " ".join(words).strip(", ")
 
-    def _rest(self, request: Request) -> Request:
+    def rest(self, request: Request) -> Request:
         """Modifiers with their reasons, advantage, a target and labels, in any order."""
         reader = self.reader
         while before := reader.rest:
@@ -284,11 +349,18 @@ def read(text: str, sheet: Sheet | None = None, is_someone: IsSomeone = _nobody)
     return request
 
 
+def followed_by(request: Request, words: str) -> Request:
+    """With the modifiers and labels that `split_name` left over."""
+    reading = _Reading(words, None)
+    reading.reader.rest = words
+    return reading.rest(request)
+
+
 def check_saved(character: Character, name: str, what: str) -> None:
     """Refuses a roll that /roll would not take, or a name that already means something to it."""
     others = {other: text for other, text in character.saved_rolls.items() if fold(other) != fold(name)}
     sheet = Sheet(character.but(saved_rolls=others))
-    if taken := sheet.exactly(name):
+    if (taken := sheet.exactly(name)) and taken not in character.defaults:
         raise Refusal(f"{taken} is already on {character.name}'s sheet. Save the roll under another name.")
     reader = Reader(name)
     if reader.terms() and not reader.rest:

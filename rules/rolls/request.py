@@ -1,6 +1,6 @@
 """The three kinds of roll that can be asked for."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 from rules.base import Refusal
@@ -18,6 +18,8 @@ class _Request:
     times: int = 1
     from_sheet: bool = False
     """It uses a character's figures, which are secrets if they are an NPC's."""
+    tests: str = field(default="", compare=False)
+    """The skill or stat that an opponent would roll too, if it names one."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -68,10 +70,11 @@ class Dice(_Request):
         return self._with((*self.damage.terms, *flat(value)))
 
     def with_edge(self, edge: int) -> Self:
-        """The first dice are rolled twice, if they are a single die."""
+        """The d20, or else the first die, is rolled twice. People also write out both: 2d20 dis."""
         terms = list(self.damage.terms)
-        index = next(index for index, term in enumerate(terms) if term.count or term.inner)
-        if terms[index].count != 1:
+        dice = [index for index, term in enumerate(terms) if term.count or term.inner]
+        index = next((index for index in dice if terms[index].sides == 20), dice[0])
+        if (die := terms[index]).count != 1 and (die.count, die.sides, die.kept) != (2, 20, 2):
             raise Refusal("Advantage and disadvantage roll one die twice, as in 1d20+2 adv. For more, try 3d6kh2.")
         terms[index] = replace(terms[index], count=2, kept=edge)
         return self._with(tuple(terms))
@@ -91,7 +94,8 @@ class Dice(_Request):
             return None
         dice, parts = found
         edge = dice.kept if dice.count == 2 else 0
-        return Stat(parts=parts, edge=edge, label=self.label, times=self.times, from_sheet=self.from_sheet)
+        tests = next((term.name for term in self.damage.terms if term.name), self.tests)
+        return Stat(parts=parts, edge=edge, label=self.label, times=self.times, from_sheet=self.from_sheet, tests=tests)
 
     def roll(self, die: Die, secret: bool = False) -> Rolled:
         return self.damage.roll(die)

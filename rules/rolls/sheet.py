@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from rules.arcanist.stats import STATS
+from rules.arcanist.stats import STATS, spellings
 from rules.arcanist.stats import Stat as StatName
+from rules.attributes import SENSES
 from rules.base import Refusal
 from rules.character import Character
 from rules.dice import named, total_of
@@ -26,7 +27,7 @@ DEFENCES = ("Dodge", "Parry", "Block")
 BASES = ("ST", "DX", "IQ", "HT", "Per", "Will")
 _OTHER_NAMES = {
     "ST": ("strength", "str"),
-    "DX": ("dexterity", "dex"),
+    "DX": ("dexterity", "dexterite", "dex"),
     "IQ": ("intelligence", "int"),
     "HT": ("health",),
     "Per": ("perception",),
@@ -37,6 +38,8 @@ _OTHER_NAMES = {
     "Thrust": ("thr",),
     "Swing": ("sw",),
 }
+_IN_PLACE_OF = {"Force": ("ST",), "Dexterity": ("DX",), "Perception": SENSES}
+"""What a stat is rolled for, when the sheet lacks the GURPS figure."""
 _TECH_LEVEL = re.compile(r"/ ?tl ?\d*\^?")
 # A dash before a digit is a minus sign, so it stays.
 _SEPARATOR = re.compile(r"[ _(),:'.]|-(?=[^\W\d])")
@@ -52,8 +55,12 @@ def base_called(typed: str) -> str | None:
     return next((base for base in BASES if fold(typed) in (fold(base), *_OTHER_NAMES[base])), None)
 
 
+def _gurps_names(stat: str) -> list[str]:
+    return [other for name in _IN_PLACE_OF.get(stat, ()) for other in (fold(name), *_OTHER_NAMES.get(name, ()))]
+
+
 def _skill(name: str, level: int, defence: bool = False) -> Skill:
-    return Skill(label=name, parts=((name, level),), defence=defence, from_sheet=True)
+    return Skill(label=name, parts=((name, level),), defence=defence, from_sheet=True, tests=name)
 
 
 class Sheet:
@@ -65,7 +72,7 @@ class Sheet:
     def stat(self, stat: StatName, label: str = "") -> Stat:
         arcanist = self.character.arcanist
         level = arcanist.wits if arcanist and stat == "intelligence" else self.character.stat(stat)
-        return Stat(label=label or stat.title(), parts=((stat.title(), level),), from_sheet=True)
+        return Stat(label=label or stat.title(), parts=((stat.title(), level),), from_sheet=True, tests=stat.title())
 
     def _flux(self) -> Iterator[tuple[str, Figure]]:
         character = self.character
@@ -79,7 +86,7 @@ class Sheet:
         for name in character.psi:
             if fluxon.channelling and name in character.skills:
                 parts = power_parts(fluxon.channelling, (name, character.skills[name]))
-                yield name, Skill(label=name, parts=parts, psi=True, from_sheet=True)
+                yield name, Skill(label=name, parts=parts, psi=True, from_sheet=True, tests=name)
 
     def _listed(self) -> Iterator[tuple[str, Figure]]:
         """Of two with one name, the earlier counts."""
@@ -90,7 +97,9 @@ class Sheet:
                 if stat != "perception" or arcanist.perception is not None or "Per" not in character.attributes:
                     yield stat.title(), self.stat(stat)
         speed = {} if character.basic_speed is None else {"Basic Speed": int(character.basic_speed)}
-        for levels in (character.skills, character.scores, speed, character.spells, character.self_control):
+        defaults = character.defaults
+        scores = {name: level for name, level in character.scores.items() if name not in defaults}
+        for levels in (character.skills, scores, speed, character.spells, character.self_control):
             yield from ((name, _skill(name, level, name in DEFENCES)) for name, level in levels.items())
         yield from ((name, dice) for name, dice in (("Thrust", character.thrust), ("Swing", character.swing)) if dice)
         for attack in self._attacks:
@@ -101,6 +110,12 @@ class Sheet:
             if attack.damage:
                 yield f"{name} damage", attack.damage
         yield from character.saved_rolls.items()
+        yield from ((name, _skill(name, level)) for name, level in defaults.items())
+
+    @property
+    def parries(self) -> list[str]:
+        """The attacks that can parry."""
+        return [attack.name for attack in self._attacks if attack.parry is not None]
 
     @cached_property
     def _exact(self) -> dict[str, tuple[str, Figure]]:
@@ -115,15 +130,17 @@ class Sheet:
 
     @cached_property
     def _near(self) -> list[dict[str, list[str]]]:
-        """Ways of naming, from the closest: spelt loosely, by another name, without its brackets, by its brackets."""
+        """Ways of naming, from the closest: spelt loosely, by another name, without its brackets, by its brackets,
+        as the other system does."""
         ways: tuple[Callable[[str, str], Sequence[str]], ...] = (
-            lambda _, folded: [folded, folded[:3]] if folded in STATS else [folded],
+            lambda _, folded: spellings(folded) if folded in STATS else [folded],
             lambda name, folded: [
                 *_OTHER_NAMES.get(name, ()),
                 *([folded[5:]] if folded.startswith(("flux ", "flux-")) else ()),
             ],
             lambda _, folded: [_BRACKETS.sub("", folded)],
             lambda _, folded: [folded.partition("(")[2]] if folded.endswith(")") else [],
+            lambda name, _: _gurps_names(name) if self.character.arcanist else [],
         )
         indexes: list[dict[str, list[str]]] = [defaultdict(list) for _ in ways]
         for folded, (name, _) in self._exact.items():

@@ -31,14 +31,14 @@ async def test_a_roll_for_the_party_is_blind(t):
     await ada(t)
     await t.ok(t.ben, "character create", name="Bo")
     await t.ok(t.cat, "character create", name="Cy")
-    await give(t, "Cy", attributes={"Per": 4})
+    await give(t, "Cy", skills={"Stealth": 4})
     posted, history = len(t.public()), text(await t.ok(t.ann, "history"))
-    t.dice.totals(9, 3)
-    rolled = await t.ok(t.gm, "gm party", roll="Perception", modifier=-2)
-    assert rolled.ephemeral and "Ada\n✅ 3 3 3 → 9 vs 9 · Success by 0\nBo\nNot rolled: the sheet has no" in text(
+    t.dice.totals(11, 3)
+    rolled = await t.ok(t.gm, "gm party", roll="Stealth", modifier=-2)
+    assert rolled.ephemeral and "Ada\n✅ 4 4 3 → 11 vs 11 · Success by 0\nBo\nNot rolled: the sheet has no" in text(
         rolled
     )
-    assert "Cy\n❌ 1 1 1 → 3 vs 2" in text(rolled) and "9 vs 9" in text(await t.ok(t.gm, "history"))
+    assert "Cy\n❌ 1 1 1 → 3 vs 2" in text(rolled) and "11 vs 11" in text(await t.ok(t.gm, "history"))
     assert len(t.public()) == posted and text(await t.ok(t.ann, "history")) == history and not t.dms()
     await t.refused(t.do(t.gm, "gm party", roll="Juggling"), "not dice")
     await t.refused(t.do(t.gm, "gm party", roll="400d"), "Roll fewer")

@@ -321,7 +321,7 @@ def test_other_damage_is_left_as_written(text):
         ("12", "dexterity", MAGE, Skill, 12, ""),
         ("12", "Force", MAGE, Skill, 8, ""),
         ("12", "Survival +1 -3", ADA, Skill, 10, ""),
-        ("12", "Hearing", ADA, Skill, 10, ""),
+        ("12", "Hearing", ADA, Skill, 11, ""),
         ("12", "Juggling+1", ADA, Skill, 11, "Juggling"),
         ("12", "Fireball", WHOLE, Skill, 10, "Fireball"),
         ("1d20", "dexterity", MAGE, Stat, 10, ""),

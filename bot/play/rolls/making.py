@@ -81,7 +81,9 @@ def _request(scene: Scene, character: Character | None, order: Order) -> Request
     return replace(request.plus("Flux Points", order.points).plus("Modifier", order.modifier), times=times)
 
 
-def _audience(character: Character | None, order: Order, request: Request) -> tuple[Character | None, str]:
+def _audience(
+    scene: Scene, character: Character | None, order: Order, request: Request
+) -> tuple[Character | None, str]:
     """Whose roll it is, and who sees it."""
     if order.visibility and order.hidden is (order.visibility == "table"):
         raise Refusal("visibility and hidden disagree about whether the table sees this. Give just one of them.")
@@ -93,7 +95,7 @@ def _audience(character: Character | None, order: Order, request: Request) -> tu
         return character, "me"
     if not request.from_sheet:
         return None, "table"
-    if not character.known:
+    if not roster.table_knows(scene, character):
         raise Refusal(
             f"The table has not met {character.name}. To bring them into view with this roll, set hidden to False."
         )
@@ -121,9 +123,8 @@ def _other_side(scene: Scene, own: Skill | Stat, order: Order) -> contest.Side:
     listed = readable and sheet_of(scene, readable).exactly(order.against or "")
     if order.against and not listed and (side := contest.at_level(own, order.against)):
         return side
-    if not order.against and not (own.from_sheet and order.opponent):
+    if not (typed := order.against or own.tests):
         raise Refusal("Say what the opponent rolls: give against a level, or one of their skills or stats.")
-    typed = order.against or own.parts[0][0]
     if order.opponent is None:
         raise Refusal(f"Whose {tidy(typed)}? Name them with opponent, or give against their level, such as 12.")
     other = roster.named(scene, order.opponent) if isinstance(order.opponent, str) else order.opponent
@@ -165,21 +166,28 @@ def _contest(scene: Scene, order: Order, first: Line, side: contest.Side, again:
     if other is None:
         label = phrase("rolls.their", opponent=called, label=side.request.label)
         second = second.but(values={"label": label})
-    unmet = other is not None and not other.met and other.key not in scene.shown
+    # The name and the level that someone typed are their words, though the roll is not theirs.
+    typist = f"u{scene.caller.user}" if order.against or other is None else ""
+    second = second.but(quoting=typist)
+    unmet = other is not None and not roster.table_knows(scene, other) and other.key not in scene.shown
     secret = other is not None and (other.npc or side.request.from_sheet)
     scene.discreet |= other is not None and other.npc and scene.is_gm
     # Not even a verdict is left of either roll: with the other's margin it would narrow the level down.
-    shown = say("rolls.rolled", label=nobody) if unmet else second
+    shown = say("rolls.rolled", label=nobody).but(quoting=typist) if unmet else second
     theirs = Line(second, shown.veiled().but(veil="rolled") if secret else second, other.owner if other else 0)
     mine = first if first.veiled is first.note else first._replace(veiled=first.veiled.but(veil="rolled"))
-    end = _outcome(first.note, second, (roller, called), again).but(who=roller.key)
-    bare = _outcome(first.note, second, (roller, nobody if unmet else called), None).but(who=roller.key).veiled()
+    whose = {"who": roller.key, "quoting": typist}
+    end = _outcome(first.note, second, (roller, called), again).but(**whose)
+    bare = _outcome(first.note, second, (roller, nobody if unmet else called), None).but(**whose).veiled()
     return [mine, theirs, Line(end, bare if secret or mine.veiled is not mine.note else end)]
 
 
 def _tell(scene: Scene, lines: list[Line], visibility: str, owner: int) -> list[Note]:
     """Returns what the caller is shown in private."""
     whole = [line.note for line in lines]
+    if visibility != "table" and owner != scene.caller.user:
+        # What a GM rolls in secret for a player's character is kept from that player too.
+        owner = 0
     if visibility == "gm":
         first = whole[0]
         receipt = say("rolls.blind", label=first.values["label"]).but(who=first.who, name=first.name)
@@ -202,7 +210,7 @@ def _tell(scene: Scene, lines: list[Line], visibility: str, owner: int) -> list[
 
 def make(scene: Scene, character: Character | None, order: Order) -> Made:
     request = _request(scene, character, order)
-    character, visibility = _audience(character, order, request)
+    character, visibility = _audience(scene, character, order, request)
     if visibility == "gm":
         omens.require_room(scene)
     if isinstance(order.opponent, str):

@@ -7,7 +7,7 @@ from itertools import islice
 
 from bot.play import roster
 from bot.play.scene import Scene
-from rules.arcanist.stats import STATS
+from rules.arcanist.stats import STATS, stat_called
 from rules.base import Refusal
 from rules.character import Character
 from rules.dice import LOWEST_SKILL, Part, total_of
@@ -15,7 +15,7 @@ from rules.fluxon.channelling import can_be_copied
 from rules.gear import Gear
 from rules.notation.parsing import pattern, respelled
 from rules.rolls import Request, Sheet, Skill, read
-from rules.rolls.sheet import BASES
+from rules.rolls.sheet import BASES, base_called
 from rules.text import fold
 
 MOST, LONGEST = 25, 100
@@ -42,20 +42,25 @@ def _can_roll(text: str, sheet: Sheet | None) -> bool:
     return not hopeless(request) and not (isinstance(request, Skill) and request.psi and not can_be_copied(text))
 
 
-def _completed(typed: str, names: Iterable[str]) -> list[str]:
-    """A modifier that was typed stays on, and names that start alike come first."""
+def _completed(typed: str, names: Iterable[str], sheet: Sheet | None = None) -> list[str]:
+    """A modifier that was typed stays on. Enter picks the first, so that is what the text itself would roll."""
     found = _SHIFTED.fullmatch(respelled(typed))
     wanted, shift = (fold(found["name"]), found["shift"] or "") if found else ("", "")
+    meant = sheet.called(wanted) if sheet else (base_called(wanted), (stat_called(wanted) or "").title())
     fitting = sorted(
-        (name for name in names if wanted in fold(name)), key=lambda name: not fold(name).startswith(wanted)
+        (name for name in names if wanted in fold(name) or name in meant),
+        key=lambda name: (fold(name) != wanted, name not in meant, not fold(name).startswith(wanted)),
     )
+    if found and found["name"] in BASES and not any(fold(name) == wanted or name in meant for name in fitting):
+        # ST, on a sheet that has none, must not become Stealth.
+        return []
     return [name + shift for name in fitting if len(name + shift) <= LONGEST]
 
 
 def offered(scene: Scene, typed: str, character: str | None) -> list[tuple[str, str]]:
     one = roster.if_any(scene, character)
     sheet = sheet_of(scene, one) if one else None
-    names = _completed(typed, (*sheet.character.saved_rolls, *sheet.figures) if sheet else ("3d", "1d20"))
+    names = _completed(typed, (*sheet.character.saved_rolls, *sheet.figures) if sheet else ("3d", "1d20"), sheet)
     # The first choice is the one that Enter picks, and it must not take the place of dice.
     as_typed = [typed.strip()] if len(typed) <= LONGEST and any(map(str.isdigit, typed)) else []
     choices = (text for text in dict.fromkeys((*as_typed, *names)) if _can_roll(text, sheet))
