@@ -90,6 +90,7 @@ def sheet_from_export(document: dict[str, Any]) -> Sheet:
         return Sheet.model_validate(
             {
                 "source": "Fluxbot export",
+                "exported": True,
                 **only(document, (*_PLAIN, "attacks")),
                 **_attributes(document),
                 "traits": only(traits, Traits.model_fields),

@@ -62,6 +62,8 @@ class ArcanistSheet(Frozen):
 class Sheet(Frozen):
     source: str
     """The format, as a player would name it."""
+    exported: bool = False
+    """It is Fluxbot's own, and so no later version of a character builder's file."""
     name: Name | None = None
     iq: Skill | None = None
     will: Skill | None = None

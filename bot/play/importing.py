@@ -1,5 +1,6 @@
 """Bringing character files into a campaign."""
 
+from collections.abc import Container
 from functools import partial
 from pathlib import PurePath
 
@@ -10,17 +11,34 @@ from bot.files.sheets.folder import Folder
 from bot.play import characters, roster
 from bot.play.scene import Scene
 from bot.play.sheets import merging, report, slots
+from bot.play.sheets.origins import Origins, set_since_import
 from rules.base import Refusal, explain, given
 from rules.character import Character
 from rules.fluxon.points import with_free_luck
 from rules.gear import Gear
-from rules.text import NAME_LENGTH, tidy
+from rules.text import NAME_LENGTH, fold, tidy
 
 
-def _existing(scene: Scene, name: str, npc: bool) -> Character | None:
+def _origins(scene: Scene, npc: bool) -> dict[int, Origins]:
     owners = [0] if npc else [scene.caller.user, 0] if scene.is_gm else [scene.caller.user]
+    return {owner: Origins(scene, owner) for owner in owners}
+
+
+def _existing(scene: Scene, name: str, origins: dict[int, Origins], taken: Container[str] = ()) -> Character | None:
+    """Whoever has the name, or else whoever was last imported under it and goes by another."""
     namesakes = {one.owner: one for one in scene.things.named(Character, name)}
-    return next((namesakes[owner] for owner in owners if owner in namesakes), None)
+    if found := next((namesakes[owner] for owner in origins if owner in namesakes), None):
+        return found
+    for origin in origins.values():
+        renamed = [one for one in origin.of(name) if fold(one.name) not in taken]
+        if len(renamed) > 1:
+            raise Refusal(
+                f"{' and '.join(one.name for one in renamed[:5])} each came from a file for {name}, so nothing was "
+                f"imported. Import that sheet alone and say which with character, or rename one {name}."
+            )
+        if renamed:
+            return scene.things.need(Character, renamed[0].key)
+    return None
 
 
 def _basics(sheet: Sheet, name: str) -> dict[str, object]:
@@ -29,10 +47,10 @@ def _basics(sheet: Sheet, name: str) -> dict[str, object]:
     return {"name": name, "hp": hp, "max_hp": max_hp, "quirks": sheet.quirks}
 
 
-def _lay(scene: Scene, codex: slots.Codex, sheet: Sheet, character: Character, new: bool) -> report.Imported:
+def _lay(scene: Scene, codex: slots.Codex, sheet: Sheet, name: str, character: Character, new: bool) -> report.Imported:
     old = None if new else character
-    character = character if sheet.max_hp is None else character.with_max_hp(sheet.max_hp)
-    character, fluxon, kept = merging.merged(character, sheet, partial(scene.things.peek, Gear))
+    edited = set_since_import(scene, old) if old and not old.last_import else ()
+    character, fluxon, kept, left_off = merging.merged(character, sheet, name, partial(scene.things.peek, Gear), edited)
     if fluxon and sheet.fluxon and not character.fluxon:
         basic = sheet.fluxon.points if sheet.fluxon.basic_points is None else sheet.fluxon.basic_points
         character = characters.awaken(scene, character, fluxon, False, basic)
@@ -46,7 +64,9 @@ def _lay(scene: Scene, codex: slots.Codex, sheet: Sheet, character: Character, n
         names = character.awaited_spells if chosen else (*sheet.arcanist.prepared, *sheet.awaited_spells)
         filled = codex.fill(character.but(arcanist=arcanist.fitted()), names)
         filled.no_slot.extend(arcanist.prepared[arcanist.slots :])
-    return report.Imported(sheet, old, scene.things.put(filled.character), kept, filled.no_slot, filled.not_castable)
+    return report.Imported(
+        sheet, old, scene.things.put(filled.character), kept, left_off, filled.no_slot, filled.not_castable
+    )
 
 
 def import_sheet(scene: Scene, sheet: Sheet, filename: str, onto: str | None, npc: bool) -> Character:
@@ -54,11 +74,11 @@ def import_sheet(scene: Scene, sheet: Sheet, filename: str, onto: str | None, np
     if npc:
         scene.require_gm()
     name = sheet.name or tidy(PurePath(filename).stem)[:NAME_LENGTH] or "Unnamed"
-    old = roster.actor(scene, onto) if onto else _existing(scene, name, npc)
+    old = roster.actor(scene, onto) if onto else _existing(scene, name, _origins(scene, npc))
     if old and npc and not old.npc:
         raise Refusal(f"{old.name} is a player's character, and cannot become an NPC. Leave out character or npc.")
     character = roster.take_part(scene, old) if old else characters.add(scene, npc, **_basics(sheet, name))
-    report.tell_one(scene, imported := _lay(scene, slots.Codex(scene), sheet, character, old is None))
+    report.tell_one(scene, imported := _lay(scene, slots.Codex(scene), sheet, name, character, old is None))
     return imported.new
 
 
@@ -71,11 +91,13 @@ def import_folder(scene: Scene, folder: Folder, onto: str | None, npc: bool) -> 
         )
     scene.require_gm()
     codex, imported = slots.Codex(scene), []
-    for sheet in folder.sheets:
-        old = _existing(scene, name := sheet.name or "Unnamed", True)
+    origins, names = _origins(scene, True), [sheet.name or "Unnamed" for sheet in folder.sheets]
+    taken = set(map(fold, names))
+    for sheet, name in zip(folder.sheets, names, strict=True):
+        old = _existing(scene, name, origins, taken)
         try:
             character = old or characters.new(scene, True, **_basics(sheet, name))
-            imported.append(_lay(scene, codex, sheet, character, old is None))
+            imported.append(_lay(scene, codex, sheet, name, character, old is None))
         except ValidationError as error:
             raise Refusal(f"Nothing was imported, because of {name}. {explain(error)}") from None
     report.tell_many(scene, imported, folder.others)

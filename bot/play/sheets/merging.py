@@ -1,6 +1,8 @@
-"""A file's figures laid over a character's. The file replaces what an earlier file gave; what was set here stays."""
+"""A file's figures laid over a character's. The file wins where it has changed; what was set here stays otherwise."""
 
-from collections.abc import Callable, Mapping
+import json
+from collections.abc import Callable, Container, Mapping
+from hashlib import blake2s
 from typing import Any, NamedTuple, TypeVar
 
 from bot.files.sheet import Sheet
@@ -11,6 +13,7 @@ from rules.base import given
 from rules.character import Character
 from rules.fluxon.fluxon import Fluxon, Traits
 from rules.gear import Attack, Gear
+from rules.last_import import LastImport
 from rules.text import fingerprint, fold
 
 V = TypeVar("V")
@@ -22,14 +25,60 @@ class Merged(NamedTuple):
     fluxon: Fluxon | None
     """Apart, since a new fluxon's points are still to be rolled."""
     kept: list[str]
-    """What was set by hand and is not in the file."""
+    """What was set by hand, and stands though the file lacks it or gives another figure."""
+    left_off: list[str]
+    """What was removed by hand, and stays off."""
 
 
 class _Merger:
-    def __init__(self, character: Character) -> None:
+    def __init__(self, character: Character, sheet: Sheet, edited: Container[str]) -> None:
         self._by_hand = None if character.by_hand is None else set(map(fold, character.by_hand))
+        self._last, self._exported, self._edited = character.last_import, sheet.exported, edited
+        self.digests = dict(self._last.digests) if self._last else {}
         self.marks: list[str] = []
         self.kept: list[str] = []
+        self.left_off: list[str] = []
+
+    def _digest(self, name: str, value: object) -> str:
+        figure = value.model_dump(exclude_defaults=True) if isinstance(value, Attack) else value
+        return blake2s(
+            json.dumps([self._exported, fold(name), figure], sort_keys=True).encode(), digest_size=5
+        ).hexdigest()
+
+    def _marked(self, group: str, name: str) -> bool:
+        return fold(f"{group}:{name}") in (self._by_hand or ())
+
+    def _overruled(self, group: str, new: Mapping[str, object]) -> list[str]:
+        """Where the file has not changed. With no record of it, wherever a hand is known to have been."""
+        digests = {name: self._digest(name, value) for name, value in new.items()}
+        before = set(self.digests.get(group, "").split())
+        self.digests[group] = " ".join(digests.values())
+        if self._last:
+            return [name for name, digest in digests.items() if digest in before]
+        return [name for name in new if self._marked(group, name) or fold(name.replace("_", " ")) in self._edited]
+
+    def over(self, group: str, old: Mapping[str, V], new: Mapping[str, V]) -> dict[str, V]:
+        """The file's figures, but for those that have been changed or removed here and not there."""
+        result, present = dict(new), {fold(name): value for name, value in old.items()}
+        for name in self._overruled(group, new) if new else ():
+            if fold(name) not in present:
+                del result[name]
+                self.left_off.append(name)
+            elif present[fold(name)] != new[name]:
+                result[name] = present[fold(name)]
+                self.kept.append(name)
+                self.marks.append(f"{group}:{name}")
+        return result
+
+    def news(self, group: str, new: Mapping[str, V]) -> dict[str, V]:
+        """Only what the file did not say last time."""
+        overruled = set(self._overruled(group, new)) if new else set()
+        return {name: value for name, value in new.items() if name not in overruled}
+
+    def fields(self, group: str, old: object, new: Mapping[str, Any]) -> dict[str, Any]:
+        """Of those that a file gives, the fields that it is to set."""
+        had = {name: value for name in new if (value := getattr(old, name, None)) not in (None, "")}
+        return self.over(group, had, new)
 
     def __call__(self, group: str, old: Mapping[str, V], new: Mapping[str, V] | None) -> dict[str, V]:
         """`new` is None when the file's format has no such list."""
@@ -37,13 +86,15 @@ class _Merger:
         own = {
             name: value
             for name, value in old.items()
-            if fold(name) not in in_file and (self._by_hand is None or fold(f"{group}:{name}") in self._by_hand)
+            if fold(name) not in in_file and (self._by_hand is None or self._marked(group, name))
         }
         self.marks += [f"{group}:{name}" for name in own]
         if new is None:
             return dict(old)
+        if not new:
+            self.digests.pop(group, None)
         self.kept += own
-        return {**new, **own}
+        return {**self.over(group, old, new), **own}
 
     def names(self, group: str, old: tuple[str, ...], new: tuple[str, ...] | None) -> tuple[str, ...]:
         return tuple(self(group, dict.fromkeys(old), None if new is None else dict.fromkeys(new)))
@@ -62,21 +113,29 @@ def _own_attacks(sheet: Sheet, gear: Callable[[str], Gear | None]) -> dict[str, 
     return {attack.name: attack for attack in sheet.attacks if attack not in from_gear}
 
 
-def merged(character: Character, sheet: Sheet, gear: Callable[[str], Gear | None]) -> Merged:
-    merge = _Merger(character)
+def merged(
+    character: Character, sheet: Sheet, called: str, gear: Callable[[str], Gear | None], edited: Container[str]
+) -> Merged:
+    """`called` is the file's name for them. `edited` stands in for a `LastImport` that they lack."""
+    merge = _Merger(character, sheet, edited)
+    if health := merge.fields("health", character, given(max_hp=sheet.max_hp)):
+        character = character.with_max_hp(health["max_hp"])
+    basics = given(iq=sheet.iq, will=sheet.will, **{field: getattr(sheet, field) for field in OWN_FIELDS.values()})
     skills = merge("skills", character.skills, sheet.skills)
     # No character builder knows Flux-psi skills, so they stay wherever they came from.
     spellings = {fold(name): name for name in (*character.psi, *skills)}
-    psi = tuple(dict.fromkeys(filter(None, (spellings.get(fold(name)) for name in (*character.psi, *sheet.psi)))))
+    powers = (*character.psi, *merge.news("psi", dict.fromkeys(sheet.psi)))
+    psi = tuple(dict.fromkeys(filter(None, (spellings.get(fold(name)) for name in powers))))
     skills |= {name: level for name, level in character.skills.items() if name in psi and name not in skills}
     spells = merge("spells", character.spells, sheet.spells)
-    bases = character.based_on | sheet.based_on
+    bases = character.based_on | merge.news("based_on", sheet.based_on)
     based_on = {name: bases[name] for name in (*skills, *spells) if name in bases}
     attacks = merge("attacks", {one.name: one for one in character.attacks}, _own_attacks(sheet, gear))
-    saved = {fold(name): (name, what) for name, what in (character.saved_rolls | sheet.saved_rolls).items()}
+    rolls = character.saved_rolls | merge.over("saved_rolls", character.saved_rolls, sheet.saved_rolls)
+    saved = {fold(name): (name, what) for name, what in rolls.items()}
     traits = merge("traits", _had(character.traits), _had(sheet.traits) if sheet.traits else None)
     changes = {
-        **given(iq=sheet.iq, will=sheet.will, **{field: getattr(sheet, field) for field in OWN_FIELDS.values()}),
+        **merge.fields("basics", character, basics),
         "attributes": merge("attributes", character.attributes, sheet.attributes),
         "skills": skills,
         "psi": psi,
@@ -92,7 +151,8 @@ def merged(character: Character, sheet: Sheet, gear: Callable[[str], Gear | None
         "arcanist": _arcanist(character, sheet, merge),
     }
     fluxon = _fluxon(character, sheet, merge)
-    return Merged(character.but(**changes, by_hand=merge.marks), fluxon, merge.kept)
+    last = LastImport(onto=character.key, name=called, digests=merge.digests)
+    return Merged(character.but(**changes, by_hand=merge.marks, last_import=last), fluxon, merge.kept, merge.left_off)
 
 
 def _fluxon(character: Character, sheet: Sheet, merge: _Merger) -> Fluxon | None:
@@ -110,8 +170,9 @@ def _arcanist(character: Character, sheet: Sheet, merge: _Merger) -> Arcanist | 
     affinities = merge("affinities", old.affinities if old else {}, new.affinities if new else None)
     if new is None:
         return old
-    figures = new.model_dump(include=set(_ARCANIST), exclude_none=True)
-    arcanist = (old or Arcanist()).but(**figures, affinities=affinities).resized(new.max_reserve)
+    figures = merge.fields("arcanist", old, new.model_dump(include={"max_reserve", *_ARCANIST}, exclude_none=True))
+    most = figures.pop("max_reserve", new.max_reserve)
+    arcanist = (old or Arcanist()).but(**figures, affinities=affinities).resized(most)
     if old is None:
         reserve = new.max_reserve if new.reserve is None else min(new.reserve, new.max_reserve)
         arcanist = arcanist.but(reserve=reserve, bonus_slots=new.bonus_slots)

@@ -22,6 +22,7 @@ class Imported(NamedTuple):
     old: Character | None
     new: Character
     kept: Sequence[str]
+    left_off: Sequence[str]
     no_slot: Sequence[str]
     not_castable: Sequence[str]
 
@@ -56,6 +57,7 @@ def _differences(one: Imported, old: Character) -> list[Note]:
         "added": [figure(key[1], value) for key, value in after.items() if key not in before and value != 0],
         "removed": [figure(key[1], value) for key, value in before.items() if key not in after],
         "kept": [figure(name) for name in one.kept],
+        "left_off": [figure(name) for name in one.left_off],
     }
     other = one.sheet.name if fold(one.sheet.name or old.name) != fold(old.name) else None
     listed = [say("sheets.differences", kind=kind, **some("figures", some_)) for kind, some_ in lists.items() if some_]
