@@ -9,6 +9,7 @@ from pydantic import ValidationError
 from bot.files.sheet import Sheet
 from bot.files.sheets.folder import Folder
 from bot.play import characters, roster
+from bot.play.combat import copies
 from bot.play.scene import Scene
 from bot.play.sheets import merging, report, slots
 from bot.play.sheets.origins import Origins, set_since_import
@@ -49,6 +50,8 @@ def _basics(sheet: Sheet, name: str) -> dict[str, object]:
 
 def _lay(scene: Scene, codex: slots.Codex, sheet: Sheet, name: str, character: Character, new: bool) -> report.Imported:
     old = None if new else character
+    if old:
+        copies.keep(scene, old)
     edited = set_since_import(scene, old) if old and not old.last_import else ()
     character, fluxon, kept, left_off = merging.merged(character, sheet, name, partial(scene.things.peek, Gear), edited)
     if fluxon and sheet.fluxon and not character.fluxon:

@@ -141,7 +141,9 @@ async def test_a_contest_names_the_right_winner(t):
     await ada(t)
     await t.ok(t.ann, "character roll", name="Climb", what="Rope Climbing 12")
     await t.ok(t.gm, "character create", name="Guard", iq=13, npc=True)
-    await give(t, "Guard", known=True, skills={"Rope Climbing": 15})
+    await give(t, "Guard", skills={"Rope Climbing": 15})
+    t.dice.totals(10)
+    await t.ok(t.gm, "roll", what="3d", hidden=False)
     for what, against in (("Stealth", {"against": "IQ +2 alert"}), ("Climb", {})):
         t.dice.totals(10, 10)
         assert "Guard wins" in text(await t.ok(t.ann, "roll", what=what, opponent="Guard", **against))

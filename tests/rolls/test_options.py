@@ -15,7 +15,10 @@ from tests.table import labels, open_table, parts, replies, text
 
 async def npc(t, name="Warden", met=False, **figures):
     await t.ok(t.gm, "character create", name=name, npc=True)
-    await give(t, name, known=met, **{"attributes": {"Per": 14}, "skills": {"Observation": 15}, **figures})
+    await give(t, name, **{"attributes": {"Per": 14}, "skills": {"Observation": 15}, **figures})
+    if met:
+        t.dice.totals(10)
+        await t.ok(t.gm, "roll", what="3d", character=name, hidden=False)
 
 
 async def test_hidden_keeps_anyones_roll_from_the_table(t):
