@@ -245,3 +245,20 @@ async def test_play_in_ones_own_channel_asks_discord_nothing(t):
     assert replies(await t.ok(t.cat, "roll", what="IQ"))
     await narrated(t, t.ben, "Bo", "A light", "It shines.")
     assert not [one for one in t.env.http_requests[before:] if "thread-members" in one.path]
+
+
+async def test_dice_stand_when_an_action_stops_to_ask_about_a_place(t):
+    for member, name in ((t.ann, "Ada"), (t.ben, "Bo"), (t.cat, "Cy")):
+        await t.fluxon(member, name)
+    t.dice.totals(10)
+    await t.ok(t.cat, "flux find", points=3, where=private_channel(t, t.cat))
+    await t.ok(t.ann, "manifest", kind="group")
+    await t.step(t.ben, t.card(), "Join")
+    t.dice.totals(10, 10, 10, 10, 16)
+    await t.step(t.ann, t.card(), "Begin")
+    await t.rule("No penalties")
+    await t.step(t.ann, t.card(), "Ask the Matrix")
+    await t.step(t.ann, t.card(), "Imprint")
+    t.dice.exactly(1, 2, 6)
+    await t.rule("Finish imprint")
+    assert "1 2 6" in text(await t.ok(t.gm, "history"))
