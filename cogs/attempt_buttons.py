@@ -2,8 +2,9 @@
 
 from bot.cards import live
 from bot.cards.attempt import details
-from bot.cards.card import Answer, Blank, Form
-from bot.chat.presses import Pressed, on
+from bot.cards.card import Answer, Blank, Card, Form, aside
+from bot.cards.status import ending_card
+from bot.chat.presses import ROUTES, Pressed, on
 from bot.play.attempts import contact, contests, gathering, matrix, ruling, sensing, starting, wild
 from bot.play.attempts.ritual import Ritual
 from bot.play.attempts.views import request_for, table_view
@@ -140,6 +141,21 @@ def _withdraw(ritual: Ritual, _: Pressed) -> None:
 def _end(ritual: Ritual, _: Pressed) -> Answer:
     ruling.end_manifestation(ritual)
     return live.stepped(ritual, ritual.scene.told[-1:] if ritual.attempt.rumour else ())
+
+
+def _endings(scene: Scene, pressed: Pressed) -> Card:
+    character = forms.on_card(scene, pressed, current=False)
+    return ending_card(pressed.key, ruling.sustained_by(scene, character), pressed.step)
+
+
+on("ending", writes=False)(lambda scene, pressed: aside(_endings(scene, pressed)))
+on("endings", writes=False)(lambda scene, pressed: Answer(update=_endings(scene, pressed)))
+
+
+@on("endone")
+def _end_chosen(scene: Scene, pressed: Pressed) -> Answer:
+    key, _, number = pressed.chosen[0].partition("~")
+    return ROUTES["end"].action(scene, Pressed(key, int(number)))
 
 
 def _contest_form(scene: Scene, pressed: Pressed) -> Form:

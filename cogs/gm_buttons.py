@@ -4,11 +4,13 @@ from dataclasses import replace
 
 from bot.cards import live
 from bot.cards.attempt import rumour_card
-from bot.cards.card import Answer, Blank, Card, Form, aside
+from bot.cards.card import Answer, Blank, Card, Form, Press, aside
+from bot.cards.gm_attempt import ask_to_name, narration_kept
 from bot.cards.penalty_guide import guide_card, guide_form
+from bot.cards.story import notice
 from bot.cards.wards import MENU, marking_card, seal
 from bot.chat.presses import Pressed, on
-from bot.play import odds
+from bot.play import odds, unnamed
 from bot.play.attempts import gathering, matrix, ruling, wild
 from bot.play.attempts.ritual import Ritual
 from bot.play.attempts.views import gm_view, guidance
@@ -46,7 +48,9 @@ def _set_penalties(ritual: Ritual, pressed: Pressed) -> None:
 def _guide(ritual: Ritual, pressed: Pressed) -> Answer:
     ruling.consult_guide(ritual, Factors(**{factor: choice for factor, choice in pressed.typed.items() if choice}))
     advice, earlier = guidance(ritual, view := gm_view(ritual))
-    card = guide_card(view, advice, earlier, odds.true_odds(ritual, advice.penalties))
+    card = guide_card(
+        view, advice, earlier, odds.true_odds(ritual, advice.penalties), odds.true_price(ritual, advice.penalties)
+    )
     return Answer(update=card) if carried(pressed) else replace(live.stepped(ritual), private=[card])
 
 
@@ -108,26 +112,45 @@ def _text_blank(default: str = "", hidden: bool = False) -> Blank:
     return Blank("text", label, default, hint, required=True, length=PROSE_LENGTH)
 
 
-def _narration_form(ritual: Ritual) -> Form:
-    title = "Narrate: it is not dismissed" if ritual.attempt.failed_to_dismiss else "Narrate"
-    return Form(title, (_text_blank(hidden=ritual.attempt.hidden),))
+def _declare_narration(verb: str, sustain: bool) -> None:
+    def form(scene: Scene, pressed: Pressed) -> Form:
+        attempt = checked(scene, pressed, MOVES[verb]).attempt
+        title = "Narrate: it is not dismissed" if attempt.failed_to_dismiss else "Narrate"
+        return Form(title, (_text_blank(attempt.secrets.draft, attempt.hidden),))
+
+    @on(verb, form)
+    def _(scene: Scene, pressed: Pressed) -> Answer:
+        scene.require_gm()
+        if ruling.is_held_up(ritual := Ritual.open(scene, pressed.key)):
+            ruling.keep_narration(ritual, pressed.text("text"))
+            return aside(narration_kept(ritual.attempt))
+        ruling.narrate(ritual.allowing(MOVES[verb], pressed.step), pressed.text("text"), sustain)
+        return live.stepped(ritual)
 
 
-@step("narrate", form=_narration_form)
-def _narrate(ritual: Ritual, pressed: Pressed) -> None:
-    ruling.narrate(ritual, pressed.text("text"), sustain=False)
+_declare_narration("narrate", sustain=False)
+_declare_narration("sustain", sustain=True)
 
 
-@step("sustain", form=_narration_form)
-def _sustain(ritual: Ritual, pressed: Pressed) -> None:
-    ruling.narrate(ritual, pressed.text("text"), sustain=True)
+def _rumour(ritual: Ritual, text: str) -> Card:
+    rumour, prize = ruling.publish(ritual, text), ritual.manifestation
+    return rumour_card(rumour, ritual.attempt.step is Step.SUSTAINED and prize is not None and not prize.wild)
 
 
 @step("publish", form=lambda ritual: Form("Tell the table, with no name", (_text_blank(ritual.attempt.narration),)))
 def _publish(ritual: Ritual, pressed: Pressed) -> Answer:
-    rumour, prize = ruling.publish(ritual, pressed.text("text")), ritual.manifestation
-    contestable = ritual.attempt.step is Step.SUSTAINED and prize is not None and not prize.wild
-    return replace(live.stepped(ritual), public=rumour_card(rumour, contestable))
+    scene, text = ritual.scene, pressed.text("text")
+    if names := unnamed.given_away(scene, text, ritual.attempt.members):
+        return aside(ask_to_name(names, text, Press("publish!", ritual.key, unnamed.hold(scene, ritual.key, text))))
+    card = _rumour(ritual, text)
+    return replace(live.stepped(ritual), public=card)
+
+
+@step("publish!", like="publish")
+def _confirm_publish(ritual: Ritual, pressed: Pressed) -> Answer:
+    return Answer(
+        public=_rumour(ritual, unnamed.take(ritual.scene, ritual.key, pressed.step)), update=notice("Posted.")
+    )
 
 
 @step("disaster")

@@ -4,17 +4,19 @@ from discord import Interaction
 from discord.app_commands import Range
 
 from bot.cards import live
-from bot.cards.card import Answer, Blank, Colour, Form, aside
+from bot.cards.card import Answer, Blank, Colour, Form, Press, aside
+from bot.cards.gm_attempt import ask_to_name
 from bot.cards.inbox import inbox
 from bot.cards.party import note_card, party_card, party_rolls
 from bot.cards.rolls import rolls_card
 from bot.cards.story import card_of, notice
 from bot.chat.commands import act, look
 from bot.chat.presses import Pressed, on
-from bot.play import completions, gm, omens, quirks, roster
+from bot.play import completions, gm, omens, quirks, roster, unnamed
 from bot.play.rolls.party import roll_for_all
 from bot.play.rolls.sheets import shared
 from bot.play.scene import Scene
+from bot.store.records import Omen
 from cogs.options import Modifier, Typed, command
 from rules.base import Refusal
 from rules.character import Character
@@ -51,14 +53,14 @@ class DeskCommands:
         "note",
         "Keep a secret note on a character, shown on their GM cards",
         character=("Whose", completions.playable),
-        text="The new note; leave it out to read, edit or remove the present one",
+        text="Added to the note; leave it out to read, edit or remove what is there",
     )
     async def note(self, it: Interaction, character: Typed, text: Range[str, 1, NOTE_LENGTH] | None = None) -> None:
         def work(scene: Scene) -> Answer:
             scene.require_gm()
             one = roster.named(scene, character)
             if text is not None:
-                gm.set_note(scene, one, text)
+                gm.add_note(scene, one, text)
             return aside(note_card(scene, one))
 
         await (look if text is None else act)(it, work)
@@ -76,7 +78,7 @@ def _noted(scene: Scene, pressed: Pressed) -> Character:
 
 def _note_form(scene: Scene, pressed: Pressed) -> Form:
     one = _noted(scene, pressed)
-    return Form(one.name, (Blank("text", "Only GMs see this", gm.note_on(scene, one.key), length=NOTE_LENGTH),))
+    return Form(one.name, (Blank("text", "Only GMs see this", gm.note_on(scene, one.key), length=PROSE_LENGTH),))
 
 
 @on("note", _note_form)
@@ -104,8 +106,22 @@ def _replace_form(scene: Scene, pressed: Pressed) -> Form:
 
 @on("post")
 @on("replace", _replace_form)
-def _post(scene: Scene, pressed: Pressed) -> Answer:
-    omens.post(scene, omens.open_omen(scene, pressed.key), pressed.typed.get("text"))
+def _post_or_ask(scene: Scene, pressed: Pressed) -> Answer:
+    omen, text = omens.open_omen(scene, pressed.key), pressed.typed.get("text")
+    names, words = unnamed.in_omen(scene, omen, text)
+    if names:
+        return aside(ask_to_name(names, words, Press("post!", omen.key, unnamed.hold(scene, omen.key, words))))
+    return _post(scene, omen, text)
+
+
+@on("post!")
+def _confirm_post(scene: Scene, pressed: Pressed) -> Answer:
+    omen = omens.open_omen(scene, pressed.key)
+    return _post(scene, omen, unnamed.take(scene, omen.key, pressed.step))
+
+
+def _post(scene: Scene, omen: Omen, text: str | None) -> Answer:
+    omens.post(scene, omen, text)
     for told in scene.told:
         if told.owner:
             scene.debts.append(live.letter(scene, told.owner, card_of([told.note], Colour.SECRET)))

@@ -5,10 +5,11 @@ from dataclasses import replace
 
 from bot.cards import attempt as table
 from bot.cards.card import Button, Card, Colour, Field, Menu, Press, confirming
+from bot.cards.odds import chance_of, cost_of
 from bot.cards.penalty_guide import use_these
 from bot.cards.story import figures, story
 from bot.cards.wards import MENU, ward_lines, ward_options
-from bot.cards.words import FIELD, bar, clip, percent, plain, stack
+from bot.cards.words import FIELD, bar, bold, clip, plain, quoted, stack
 from bot.play.attempts.views import GMView
 from rules.clock import span
 from rules.fluxon.attempt import Attempt
@@ -16,7 +17,6 @@ from rules.fluxon.moves import BEFORE_ANSWER, MOVES, Kind
 from rules.fluxon.outlook import Outlook
 from rules.fluxon.wards import strongest
 from rules.notes import Note
-from rules.text import counted
 
 _LABELS = {
     "finish": "Finish imprint",
@@ -87,11 +87,12 @@ def _suggestion(view: GMView) -> Field:
 
 
 def _true_odds(view: GMView, odds: list[Outlook]) -> Field:
-    chances = [
-        f"{bar(one.chance)} {one.title} **{percent(one.chance)}**"
-        + (f", 90% with {counted(likely, 'point')}" if (likely := one.prices[0][1].likely) else "")
-        for one in odds
-    ]
+    def line(one: Outlook) -> str:
+        fewest, most = (case.prices[0][1].likely for case in (one, one.worst or one))
+        price = f", 90% with {cost_of(fewest, most, unit='point')}" if most else ""
+        return f"{bar(one.least)} {one.title} **{chance_of(one)}**{price}"
+
+    chances = map(line, odds)
     purse = "The pool is" if view.attempt.group else "The balance is"
     name = "True odds, with the guide's figures" if view.attempt.secrets.advised else "True odds"
     return Field(name, stack(*chances, "" if view.purse is None else f"{purse} {view.purse:,}."))
@@ -123,6 +124,8 @@ def _guidance(view: GMView, odds: list[Outlook]) -> list[Field]:
         fields.append(_true_odds(view, odds))
     if result := _result(attempt):
         fields.append(Field("Result", clip(result, FIELD)))
+    if secrets.draft:
+        fields.append(Field("Your narration, not posted", clip(plain(secrets.draft), 500)))
     if "publish" in view.table.moves:
         fields.append(Field("The table knows nothing", "**Tell the table** posts a narration, with no name."))
     return fields
@@ -163,6 +166,32 @@ def gm_card(view: GMView, odds: list[Outlook], link: str, notes: Sequence[Field]
         colour=Colour.SECRET,
         buttons=tuple(_buttons(view)),
         menu=_ward_menu(view),
+    )
+
+
+def narration_kept(attempt: Attempt) -> Card:
+    ahead = (
+        "A contest has taken it out of their hands. Your words are kept here, and in `/history`."
+        if attempt.loss
+        else "A contest comes first. Once it is rolled or cancelled, **Narrate** opens with your words."
+    )
+    return Card(
+        title="🔒 Not posted yet" if not attempt.loss else "🔒 Not posted",
+        text=stack(ahead, clip(quoted(attempt.secrets.draft), 3800), gap="\n\n"),
+        colour=Colour.SECRET,
+    )
+
+
+def ask_to_name(names: Sequence[str], words: str, press: Press) -> Card:
+    whom = clip(", ".join(map(bold, names)), 300)
+    return Card(
+        title="🔒 Post this, with the name in it?",
+        text=stack(
+            f"It names {whom}, whom you have kept unseen. The table would read:", clip(quoted(words), 3600), gap="\n\n"
+        ),
+        footer="To change the words, cancel and press the button again.",
+        colour=Colour.SECRET,
+        buttons=confirming(press),
     )
 
 

@@ -1,11 +1,12 @@
 """Chances as small bars, and the form that asks for other numbers."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 
 from bot.cards.card import Blank, Button, Card, Field, Form, Press
 from bot.cards.story import figures
 from bot.cards.words import bar, columns, percent, plain, stack
-from rules.dice import total_of
+from rules.dice import MAX_MODIFIER, total_of
 from rules.fluxon.odds import Price
 from rules.fluxon.outlook import Guess, Outlook
 from rules.text import counted, shortened
@@ -16,28 +17,70 @@ GUESS_BLANKS = (
 )
 
 
-def _prices(price: Price, chained: bool, purse: int | None) -> list[str]:
+_UNBOUNDED = MAX_MODIFIER // 2
+"""A figure past this, at one end of a range, stands for there being no limit."""
+
+
+def _percents(low: Fraction, high: Fraction) -> str:
+    return " to ".join(dict.fromkeys(map(percent, sorted((low, high)))))
+
+
+def chance_of(outlook: Outlook) -> str:
+    return _percents(outlook.least, outlook.chance)
+
+
+def _span(one: int, other: int, form: str = ",") -> str:
+    low, high = sorted((one, other))
+    if low == high:
+        return f"{low:{form}}"
+    return f"{low:{form}} or more" if high > _UNBOUNDED else f"{low:{form}} to {high:{form}}"
+
+
+def cost_of(fewest: int, most: int, purse: int | None = None, unit: str = "") -> str:
+    """With how far short the purse is, or may be."""
+    cost = f"**{_span(fewest, most)}{unit and ' ' + unit + 's' * (not fewest == most == 1)}**"
+    if purse is None or most <= purse:
+        return cost
+    if fewest > purse:
+        return f"{cost} ({_span(fewest - purse, most - purse)} short)"
+    return cost if most > _UNBOUNDED else f"{cost} (up to {most - purse:,} short)"
+
+
+def _prices(price: Price, dearest: Price, chained: bool, purse: int | None) -> list[str]:
     best = percent(price.best_chance) + ("" if price.best_chance == 1 else ", the most there is,")
-    tiers = {price.even: "50%", price.likely: "90%", price.best: best}
+    tiers = {(price.even, dearest.even): "50%", (price.likely, dearest.likely): "90%", (price.best, dearest.best): best}
     split = ", split over both rolls" if chained else ""
-    lines = [
-        f"{chance} takes **{counted(points, 'point')}**{split}"
-        + (f" ({points - purse:,} short)" if purse is not None and points > purse else "")
-        for points, chance in tiers.items()
-        if points
+    return [
+        f"{chance} takes {cost_of(*points, purse, 'point')}{split}" for points, chance in tiers.items() if any(points)
     ]
-    return lines or ["Points cannot better this."]
+
+
+def _basis(best: Outlook, worst: Outlook) -> str:
+    """Each figure that counts, or the range that it lies in."""
+    highs, lows = dict(best.parts), dict(worst.parts)
+    sure = figures([part for part in best.parts if part in worst.parts], best.roll != "reaction")
+    unsure = (
+        f"{name} {_span(lows.get(name, 0), highs.get(name, 0), '+,')}".replace("+0", "0").replace(" ", "\u00a0")
+        for name in highs | lows
+        if highs.get(name) != lows.get(name)
+    )
+    return stack(sure, *unsure, gap=" · ")
 
 
 def _fields(outlook: Outlook, purse: int | None, brief: bool) -> list[Field]:
-    chances = outlook.chances[:1] if brief and outlook.roll == "contact" else outlook.chances
-    lines = [f"{bar(chance)} **{percent(chance)}** {plain(shortened(label, 30))}" for label, chance in chances]
-    lines += [line for _, price in outlook.prices for line in _prices(price, outlook.chained, purse)]
-    skill = outlook.roll != "reaction"
-    basis = figures(outlook.parts, skill)
-    name = (
-        f"{outlook.title} at {total_of(outlook.parts):,}" if basis and skill and not outlook.chained else outlook.title
-    )
+    worst, shown = outlook.worst or outlook, 1 if brief and outlook.roll == "contact" else None
+    lines = [
+        f"{bar(min(one, other))} **{_percents(one, other)}** {plain(shortened(label, 30))}"
+        for (label, one), (_, other) in zip(outlook.chances[:shown], worst.chances, strict=False)
+    ]
+    for (_, price), (_, dearest) in zip(outlook.prices, worst.prices, strict=False):
+        needless = "With no penalty, points cannot better this." if outlook.unsensed else "Points cannot better this."
+        lines += _prices(price, dearest, outlook.chained, purse) or [needless]
+    if outlook.unsensed:
+        lines.append(f"That is with no GM modifier or ward. With them: **{_percents(*outlook.unsensed)}**.")
+    name, basis = outlook.title, _basis(outlook, worst)
+    if basis and outlook.roll != "reaction" and not outlook.chained:
+        name += f" at {_span(total_of(worst.parts), total_of(outlook.parts))}"
     return columns(name, stack(basis and f"*{basis}*", plain(outlook.remark), *lines).splitlines(), 4800)
 
 
@@ -54,7 +97,7 @@ def odds_card(
         title=f"{plain(name)} · Odds",
         text=stack(standing, f"This spends {points:,}{short}." if points else "", gap=" "),
         fields=tuple(field for outlook in outlooks for field in _fields(outlook, purse, brief)),
-        footer="From what you know. The GM's secrets can change them.",
+        footer="From what you know. A range covers what you do not.",
         buttons=(Button("Try other numbers", again), *([Button("Whole manifestation", whole)] if whole else [])),
     )
 

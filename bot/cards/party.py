@@ -61,7 +61,7 @@ def _member(scene: Scene, character: Character) -> Field:
         words for words, key in (("in an attempt", character.attempt), ("in a fight", character.encounter)) if key
     ]
     doing += [counted(len(character.quirks), "quirk")] if character.quirks else []
-    note = " ".join(gm.note_on(scene, character.key).split())
+    note = stack(*gm.note_on(scene, character.key).splitlines(), gap=" · ")
     rows = (" · ".join(one.replace(" ", "\u00a0") for one in row) for row in (pools, levels))
     return Field(
         plain(stack(character.name, roster.player_of(scene, character.owner), gap=" · ")),

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 
 from bot.cards import attempt as table
 from bot.cards.card import Blank, Button, Card, Colour, Field, Form, Option, Press
-from bot.cards.words import bar, clip, percent, plain, stack
+from bot.cards.odds import chance_of, cost_of
+from bot.cards.words import bar, clip, plain, stack
 from bot.play.attempts.views import GMView
 from rules.fluxon.guide import NATURE, Advice, Factors, Ruling, Term
+from rules.fluxon.odds import Price
 from rules.fluxon.outlook import Outlook
 from rules.text import counted, shortened
 
@@ -73,23 +75,23 @@ def _term(term: Term, factors: Factors) -> str:
     return f"{term.factor.capitalize()}, {choice}{times}: **{figures}**"
 
 
-def _cost(points: int, purse: int) -> str:
-    return f"**{points:,}**" + (f" ({points - purse:,} short)" if points > purse else "")
-
-
-def _costs(view: GMView, odds: Sequence[Outlook]) -> Field:
-    purse, prices = view.purse or 0, [(one.title, one.prices[0][1]) for one in odds]
-    rows = [(title, price.even, price.likely) for title, price in prices]
-    if len(rows) > 1:
-        rows.append(("Together", sum(row[1] for row in rows), sum(row[2] for row in rows)))
-    lines = (f"{title}: {_cost(even, purse)} for 50% · {_cost(likely, purse)} for 90%" for title, even, likely in rows)
+def _costs(view: GMView, odds: Sequence[Outlook], together: Price | None) -> Field:
+    purse = view.purse or 0
+    rows = [(one.title, one.prices[0][1], (one.worst or one).prices[0][1]) for one in odds]
+    rows += [("Together", together, together)] if together else []
+    lines = (
+        f"{title}: {cost_of(low.even, high.even, purse)} for 50% · {cost_of(low.likely, high.likely, purse)} for 90%"
+        for title, low, high in rows
+    )
     whose = "the pool" if view.attempt.group else plain(view.attempt.leader.name)
     return Field(f"What it would cost: {whose} has {counted(purse, 'Flux Point')}", stack(*lines))
 
 
-def guide_card(view: GMView, advice: Advice, earlier: Sequence[Ruling], odds: Sequence[Outlook]) -> Card:
+def guide_card(
+    view: GMView, advice: Advice, earlier: Sequence[Ruling], odds: Sequence[Outlook], together: Price | None
+) -> Card:
     key, (reaction, imprint) = view.attempt.key, advice.penalties
-    chances = (f"{bar(one.chance)} {one.title} **{percent(one.chance)}**" for one in odds)
+    chances = (f"{bar(one.least)} {one.title} **{chance_of(one)}**" for one in odds)
     rulings = (f"{clip(plain(shortened(one.intent, 80)), 200)}: **{_pair(*one.penalties)}**" for one in earlier)
     return Card(
         title=f"🔒 Reaction {reaction:+,} · Imprint {imprint:+,}",
@@ -97,7 +99,7 @@ def guide_card(view: GMView, advice: Advice, earlier: Sequence[Ruling], odds: Se
         fields=(
             Field("The sum (reaction / imprint)", stack(*(_term(term, advice.factors) for term in advice.terms))),
             Field("True odds, with no more points", stack(*chances)),
-            _costs(view, odds),
+            _costs(view, odds, together),
             Field("Your closest earlier rulings", stack(*rulings) or "None yet."),
             Field("The source's examples", _EXAMPLES),
         ),

@@ -1,28 +1,30 @@
 """Where was I?"""
 
 from bot.cards import attempt as table
-from bot.cards.card import Button, Card, Field, Press
+from bot.cards.card import Button, Card, Colour, Field, Menu, Option, Press, pager
 from bot.cards.combat.conditions import condition_fields
 from bot.cards.combat.prompts import defence_buttons
 from bot.cards.live import link
 from bot.cards.party import note_fields
 from bot.cards.steps import all_steps, fluxon_steps, gauges
-from bot.cards.wards import ward_lines
+from bot.cards.wards import MENU, ward_lines
 from bot.cards.words import FIELD, bar, fitted, plain, stack
 from bot.play import wards
-from bot.play.attempts import contests
+from bot.play.attempts import contests, ruling
 from bot.play.attempts.ritual import Ritual
 from bot.play.attempts.views import table_view
 from bot.play.notices import RESTORED as RESTORED
 from bot.play.notices import attempts_of
+from bot.play.pages import page_of
 from bot.play.scene import Scene
 from rules.character import Character
 from rules.clock import moment, span
 from rules.encounter import Encounter
+from rules.fluxon.attempt import Attempt
 from rules.fluxon.fluxon import Fluxon
 from rules.fluxon.grip import Grip
 from rules.fluxon.moves import OPEN, Kind, Step
-from rules.text import counted, shortened
+from rules.text import counted, shortened, tidy
 
 
 def _standing(scene: Scene, fluxon: Fluxon) -> str:
@@ -65,7 +67,7 @@ def _sensed(ritual: Ritual, character: Character) -> str:
         return plain(hint.note(attempt.kind is Kind.WARD).text)
     if attempt.hint_is_void(member, penalties):
         return "The resistance has changed since you sensed it." + " You may **Sense** again." * attempt.can_sense
-    return plain(attempt.hint) if member is attempt.leader else ""
+    return ""
 
 
 def _attempts(scene: Scene, character: Character) -> tuple[list[Field], list[Button]]:
@@ -73,15 +75,41 @@ def _attempts(scene: Scene, character: Character) -> tuple[list[Field], list[But
     buttons: list[Button] = []
     for index, attempt in enumerate(attempts_of(scene, character)):
         view = table_view(ritual := Ritual(scene, attempt), whole=attempt.hidden)
-        if not index:
+        if not index and attempt.step is not Step.SUSTAINED:
             leading = scene.controls(attempt.leader.owner)
-            buttons = [one for one in table.step_buttons(view) if one.press.verb != "contest"]
+            buttons = table.step_buttons(view)
             buttons = [one for one in buttons if leading or one.press.verb in ("join", "leave", "sense", "odds")]
         if attempt.step is not Step.SUSTAINED and len(fields) < 2:
             place = f"[Open the card]({link(scene, attempt.site, 'attempt', attempt.key)})"
             standing = stack(table.awaited(view), _sensed(ritual, character), place)
             fields.append(Field(f"{table.title(view)} · {table.stage(view)}", standing))
     return fields, buttons
+
+
+def _sustained_name(attempt: Attempt) -> str:
+    return shortened(tidy(attempt.request.intent or attempt.narration), 80) or "A manifestation"
+
+
+def _ending(character: Character, held: list[Attempt]) -> Button:
+    """One is ended at a press, since the card names it. Of several, the player is asked which."""
+    label = "Dismiss" if {one.kind for one in held} == {Kind.RANDOM} and not character.attempt else table.LABELS["end"]
+    return Button(
+        label, Press("end", held[0].key, held[0].number) if len(held) == 1 else Press("ending", character.key)
+    )
+
+
+def ending_card(key: str, held: list[Attempt], page: int) -> Card:
+    shown = page_of(held, page, MENU)
+    options = tuple(
+        Option(_sustained_name(one), f"{one.key}~{one.number}", shortened(tidy(one.narration), 90))
+        for one in shown.items
+    )
+    return Card(
+        text="Which manifestation ends?" if held else "Nothing is sustained now.",
+        colour=Colour.QUIET,
+        menu=Menu(Press("endone"), "End a manifestation", options) if held else None,
+        buttons=pager("endings", key, shown.number, shown.more),
+    )
 
 
 def _beside_attempt(scene: Scene, character: Character) -> list[Button]:
@@ -112,6 +140,9 @@ def status(scene: Scene, character: Character) -> Card:
     buttons = (
         [*steps, *_beside_attempt(scene, character)] if character.attempt else [*all_steps(scene, character), *steps]
     )
+    if sustained := ruling.sustained_by(scene, character):
+        fields.append(Field("You sustain", fitted([plain(_sustained_name(one)) for one in sustained], 400)))
+        buttons.append(_ending(character, sustained))
     if held := contests.in_force(scene):
         lines = [
             f"[{plain(shortened(one.label, 60)).replace(']', ')')}]({link(scene, one.site, 'attempt', one.shown_on)})"

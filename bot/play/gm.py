@@ -10,7 +10,7 @@ from rules.character import Character
 from rules.clock import DAY, HOUR, lapsed, lasting
 from rules.notes import Note, say
 from rules.sites import needs_a_reason, random_rating
-from rules.text import counted
+from rules.text import PROSE_LENGTH, counted, tidy_prose
 
 
 def set_site(
@@ -87,6 +87,18 @@ def lapse(scene: Scene, unseen: bool) -> None:
 def note_on(scene: Scene, key: str) -> str:
     """Nothing, for anyone but a GM."""
     return note.text if scene.is_gm and (note := scene.things.peek(GmNote, key)) else ""
+
+
+def add_note(scene: Scene, character: Character, text: str) -> None:
+    """On a line of its own, after what is there."""
+    if not (text := tidy_prose(text)):
+        raise Refusal("There is nothing to add. Give text, or leave it out to edit or remove the note.")
+    if len(whole := f"{note_on(scene, character.key)}\n{text}".strip()) > PROSE_LENGTH:
+        raise Refusal(
+            f"The note on {character.name} would pass {PROSE_LENGTH:,} characters. "
+            "Run /gm note with no text, and press Edit to shorten it."
+        )
+    set_note(scene, character, whole)
 
 
 def set_note(scene: Scene, character: Character, text: str) -> None:

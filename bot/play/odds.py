@@ -11,6 +11,7 @@ from rules.fluxon.footing import Footing
 from rules.fluxon.grip import carry_at
 from rules.fluxon.matrix import Circle
 from rules.fluxon.moves import BEFORE_ANSWER, BEFORE_CONTACT, OPEN, Kind, Step
+from rules.fluxon.odds import Price
 from rules.fluxon.outlook import NO_GUESS, Guess
 from rules.fluxon.outlook import Outlook as Outlook
 
@@ -23,8 +24,15 @@ def true_odds(ritual: Ritual, penalties: tuple[int, int] | None = None) -> list[
     if (attempt := ritual.attempt).step not in OPEN:
         return []
     footing = ritual.footing.ruled(*penalties) if penalties else ritual.footing
-    reaction = [outlook.of_reaction(footing, 0, for_gm=True)] if attempt.step in BEFORE_ANSWER else []
-    return [*reaction, outlook.of_imprint(footing, attempt.imprint_points, for_gm=True)]
+    if attempt.step in BEFORE_ANSWER:
+        return [outlook.of_reaction(footing, 0), outlook.imprint_ahead(footing, 0)]
+    return [outlook.of_imprint(footing, attempt.imprint_points)]
+
+
+def true_price(ritual: Ritual, penalties: tuple[int, int]) -> Price | None:
+    """For a GM: of both rolls together, while both are ahead."""
+    ritual.scene.require_gm()
+    return outlook.together(ritual.footing.ruled(*penalties)) if ritual.attempt.step in BEFORE_ANSWER else None
 
 
 def _contact(ritual: Ritual, guess: Guess) -> Outlook:
@@ -49,7 +57,11 @@ def of_attempt(
         return [_contact(ritual, guess)]
     footing, prize = ritual.footing, ritual.manifestation
     hints = [hint for member in own if (hint := attempt.hint_of(member, footing.penalties))]
-    known = footing.as_known(prize.unseen_contests if prize else 0)
+    if attempt.refusals:
+        # A mood with no record of its refusals may have had one in this attempt.
+        moods = [one.doubting(one.doubted_until is None, scene.now, scene.house) for one in footing.circle.moods]
+        footing = replace(footing, circle=Circle(footing.circle.fluxons, moods))
+    known = footing.bounds(scene.now, prize.unseen_contests if prize else 0)
     hint = max(hints, key=lambda one: one.exact, default=None)
     if roll == "reaction":
         return [outlook.guessed_reaction(known, guess, hint)]
@@ -71,7 +83,7 @@ def of_character(
     fluxon, iq, guess = character.as_fluxon(), character.iq, Guess(points, modifier)
     if character.attempt and roll not in ("find", "grip"):
         return of_attempt(Ritual.open(scene, character.attempt), roll, points, modifier, then)
-    known = Footing(Circle([fluxon], [character.mood]), scene.rating, scene.house, Kind.CONTROLLED).as_known()
+    known = Footing(Circle([fluxon], [character.mood]), scene.rating, scene.house, Kind.CONTROLLED).bounds(scene.now)
     if roll == "contact":
         return [outlook.of_contact(fluxon, iq, scene.rating, guess)]
     if roll == "reaction":

@@ -144,7 +144,7 @@ def _bearer(scene: Scene, typed: str, maker: Character | None, players: dict[str
     elif any(roster.knows(scene, one) for one in roster.called(scene, typed)):
         one = roster.named(scene, typed)
     else:
-        return Named(key="", name=resolved(typed, _names(players))[:PHRASE_LENGTH])
+        return Named(key="", name=resolved(typed, _names(players)))
     return Named(key="" if one.npc else one.key, name=one.name)
 
 

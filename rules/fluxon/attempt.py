@@ -199,12 +199,20 @@ class Attempt(Frozen):
     def _sensing(self, member: Member) -> Sensing | None:
         return next((one for one in self.secrets.sensings if one.who == member.key), None)
 
+    def _worded(self, member: Member) -> str:
+        return self.hint if member.key == self.leader.key else ""
+
     def hint_of(self, member: Member, penalties: tuple[int, int]) -> Hint | None:
-        sensing = self._sensing(member)
-        return sensing.hint if sensing and sensing.penalties == penalties else None
+        """One that was stored as words holds if a Sense would put it in the same words now."""
+        if sensing := self._sensing(member):
+            return sensing.hint if sensing.penalties == penalties else None
+        if not (words := self._worded(member)):
+            return None
+        hints = (Sensing(who=member.key, penalties=penalties, exact=exact).hint for exact in (True, False))
+        return next((hint for hint in hints if hint.note(self.kind is Kind.WARD).text == words), None)
 
     def hint_is_void(self, member: Member, penalties: tuple[int, int]) -> bool:
-        return self._sensing(member) is not None and self.hint_of(member, penalties) is None
+        return bool(self._sensing(member) or self._worded(member)) and self.hint_of(member, penalties) is None
 
     def may_sense(self, member: Member, penalties: tuple[int, int]) -> bool:
         return self._sense_left(member) or self.hint_is_void(member, penalties)
@@ -216,7 +224,8 @@ class Attempt(Frozen):
         if roll.success or held:
             exact = (roll.success and roll.critical) or bool(held and held.exact)
             sensings.append(Sensing(who=member.key, penalties=penalties, exact=exact))
-        return self.with_member(member.but(senses=self.refusals + 1)).with_secrets(sensings=sensings)
+        attempt = self.but(hint="") if self._worded(member) else self
+        return attempt.with_member(member.but(senses=self.refusals + 1)).with_secrets(sensings=sensings)
 
     @property
     def in_contact(self) -> tuple[Member, ...]:

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
-from rules.dice import Die, Part, Reaction, Throw, named, throw
+from rules.dice import MAX_MODIFIER, Die, Part, Reaction, Throw, named, throw
 from rules.fluxon.matrix import RUNS_WILD, Circle, Mood
 from rules.fluxon.moves import Kind
 from rules.fluxon.wards import reaction_bonus
@@ -61,11 +62,17 @@ class Footing:
     def ruled(self, reaction: int, imprint: int) -> "Footing":
         return replace(self, reaction=("GM", reaction), imprint=("GM", imprint))
 
-    def as_known(self, unseen_contests: int = 0) -> "Footing":
-        """What a player can work out. It is built afresh, so that no secret is carried over by oversight."""
-        circle = Circle(self.circle.fluxons, [mood.as_known() for mood in self.circle.moods])
-        known = Footing(circle, self.rating, self.house, self.kind, cost=self.cost)
-        return replace(known, contests=self.contests - unseen_contests, to_beat=Reaction.GOOD)
+    def bounds(self, now: int, unseen_contests: int = 0) -> "Bounds":
+        """What a player can work out. Both are built afresh, so that no secret is carried over by oversight."""
+        moods = zip(*(mood.bounds(now, self.house) for mood in self.circle.moods), strict=True)
+        kind, harsh = (Circle(self.circle.fluxons, list(some)) for some in moods)
+        known = Footing(kind, self.rating, self.house, self.kind, cost=self.cost)
+        known = replace(known, contests=self.contests - unseen_contests)
+        # The total that a contest must beat was accepted once, and a GM's bonus may have put it anywhere above that.
+        return Bounds(
+            replace(known, answer=Reaction.EXCELLENT, to_beat=Reaction.GOOD),
+            replace(known, circle=harsh, to_beat=MAX_MODIFIER),
+        )
 
     def reaction_parts(self, points: int) -> tuple[Part, ...]:
         contests = self.contests if self.kind is Kind.CONTEST else None
@@ -89,6 +96,15 @@ class Footing:
         unwarded = roll.total + self._reaction_ward
         moods = [mood.soured(unwarded, now, self.house) for mood in self.circle.moods]
         soured = any(after is not before for after, before in zip(moods, self.circle.moods, strict=True))
+        accepted = roll.total >= self.needed
+        moods = [mood.doubting(not accepted, now, self.house) for mood in moods]
         if self.kind is not Kind.CONTEST:
             moods = [mood.answered(roll.total, unwarded, self.needed, now) for mood in moods]
-        return Reply(roll, unwarded, roll.total >= self.needed, soured, moods)
+        return Reply(roll, unwarded, accepted, soured, moods)
+
+
+class Bounds(NamedTuple):
+    """The true footing lies between these."""
+
+    best: Footing
+    worst: Footing

@@ -9,7 +9,7 @@ from pydantic import model_validator
 
 from rules.base import Frozen
 from rules.clock import DAY, Minutes, Streak
-from rules.dice import Check, Part, Reaction, named
+from rules.dice import MAX_MODIFIER, Check, Part, Reaction, named
 from rules.fluxon.fluxon import Fluxon
 from rules.house import HouseRules
 from rules.notes import Note, say
@@ -29,12 +29,14 @@ class LastAttempt(Frozen):
 
 
 class Mood(Frozen):
-    """How the Matrix regards one fluxon. All of it is secret, but for what `as_known` keeps."""
+    """How the Matrix regards one fluxon. All of it is secret, but for what `bounds` reads."""
 
     refusals: Streak = Streak()
     seen: Streak = Streak()
     """Refusals as the player saw them, who cannot tell which were only a ward's doing."""
     biased_until: Minutes | None = None
+    doubted_until: Minutes | None = None
+    """When the bias would end had the last refusal that the player saw brought one. None if that was not recorded."""
     last: LastAttempt | None = None
 
     @model_validator(mode="before")
@@ -51,9 +53,21 @@ class Mood(Frozen):
         until = self.biased_until if self.biased_until is not None and now < self.biased_until else None
         return self.but(refusals=self.refusals.by(now), seen=self.seen.by(now), biased_until=until)
 
-    def as_known(self) -> "Mood":
-        last = self.last.but(failed=False) if self.last and self.last.secret else self.last
-        return Mood(refusals=self.seen, last=last)
+    def doubt_ends(self, house: HouseRules) -> int:
+        """Where it was not recorded, any attempt may have held a refusal."""
+        if self.doubted_until is not None:
+            return self.doubted_until
+        times = [*([self.last.at] if self.last else ()), *([self.seen.at] if self.seen.count else ())]
+        return max(times) + house.bias_days * DAY if times else 0
+
+    def doubting(self, refused: bool, now: int, house: HouseRules) -> Self:
+        return self.but(doubted_until=max(self.doubt_ends(house), now + house.bias_days * DAY if refused else 0))
+
+    def bounds(self, now: int, house: HouseRules) -> tuple["Mood", "Mood"]:
+        """The kindest and the harshest that it can be, for all that the player knows."""
+        last, until = self.last, self.doubt_ends(house)
+        kind, harsh = (last.but(failed=failed) if last and last.secret else last for failed in (False, True))
+        return Mood(last=kind), Mood(refusals=self.seen, biased_until=until if now < until else None, last=harsh)
 
     def soured(self, unwarded: int, now: int, house: HouseRules) -> Self:
         if Reaction.of(unwarded) > Reaction.BAD or not house.bias_days:
@@ -190,9 +204,11 @@ class Hint(Frozen):
     imprint: int
     exact: bool
 
-    def worst(self, figure: int) -> int:
-        """The harshest modifier that would have felt like one of its figures."""
-        return figure if self.exact else 2 * figure or -4
+    def bounds(self, figure: int) -> tuple[int, int]:
+        """The mildest and the harshest modifier that would have felt like one of its figures."""
+        if self.exact:
+            return figure, figure
+        return (min(-5, 2 * figure + 9), 2 * figure) if figure else (MAX_MODIFIER, -4)
 
     def note(self, warding: bool) -> Note:
         second = {"ward_roll" if warding else "imprint": _as_felt(self.imprint, self.exact)}

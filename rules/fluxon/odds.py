@@ -21,6 +21,7 @@ def _chance(happens: Callable[[int], bool]) -> Fraction:
     return Fraction(sum(ways for total, ways in WAYS.items() if happens(total)), THROWS)
 
 
+@lru_cache(maxsize=1024)
 def success(skill: int) -> Fraction:
     return _chance(lambda total: succeeds(skill, total))
 

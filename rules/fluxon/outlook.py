@@ -1,18 +1,21 @@
 """The chances of the rolls ahead, and what better ones would cost."""
 
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from functools import cache
+from itertools import product
 from math import prod
 from typing import Literal, NamedTuple
 
-from rules.dice import Part, Reaction, total_of
+from rules.dice import MAX_MODIFIER, Part, Reaction, total_of
 from rules.fluxon import odds
 from rules.fluxon.attempt import Member
 from rules.fluxon.fluxon import Fluxon
-from rules.fluxon.footing import Footing
+from rules.fluxon.footing import Bounds, Footing
 from rules.fluxon.grip import CONTACT, find_parts, grip_parts
-from rules.fluxon.matrix import RUNS_WILD, Hint, latest
+from rules.fluxon.matrix import RUNS_WILD, Hint
 from rules.fluxon.moves import Kind
 
 
@@ -41,10 +44,18 @@ class Outlook:
     roll: Literal["find", "grip", "contact", "reaction", "imprint", "manifestation"] = "find"
     chained: bool = False
     """It covers a find and a grip, and its prices are for the best split between them."""
+    worst: "Outlook | None" = None
+    """If something is not known, this outlook is the best that it may be, and that one the worst."""
+    unsensed: tuple[Fraction, Fraction] | None = None
+    """What its chance may be, if it had to take the GM's modifier and the ward as 0."""
 
     @property
     def chance(self) -> Fraction:
         return self.chances[0][1]
+
+    @property
+    def least(self) -> Fraction:
+        return (self.worst or self).chance
 
 
 def _grips(grips: odds.Grips) -> list[tuple[str, Fraction]]:
@@ -117,57 +128,95 @@ def of_run(run: Sequence[tuple[Member, Fluxon, int]], rating: int, restarts: int
     return Outlook("Contact, in order", [("Everyone", through[-1]), *members], remark=remark, roll="contact")
 
 
-def of_reaction(footing: Footing, points: int, for_gm: bool = False) -> Outlook:
-    """A player is given a line for each way that a secret might lie."""
+def of_reaction(footing: Footing, points: int) -> Outlook:
     parts, contest = footing.reaction_parts(points), footing.kind is Kind.CONTEST
     modifier, needed = total_of(parts), footing.needed
-    label = "Accepted" if not contest else "Takes control" if for_gm else f"Beats {needed}"
+    label = "Takes control" if contest else "Accepted"
     chances = [(label, odds.reaching(needed, modifier))]
     if contest:
-        higher = () if for_gm else (Reaction.VERY_GOOD, Reaction.EXCELLENT)
-        chances += [(f"Beats {total}", odds.reaching(total, modifier)) for total in higher]
+        totals = Reaction.GOOD, Reaction.VERY_GOOD, Reaction.EXCELLENT
+        chances += [(f"If the holder had {total}", odds.reaching(total, modifier)) for total in totals]
         chances.append(("Runs wild", 1 - odds.reaching(RUNS_WILD + 1, modifier)))
-    last, size = latest(footing.circle.moods), len(footing.circle.moods)
-    if not for_gm and size > 1 and last and last.secret:
-        chances.append(("If the last imprint failed", odds.reaching(needed, modifier - size)))
     price = odds.price(lambda spent: odds.reaching(needed, modifier - points + spent))
     return Outlook("Reaction", chances, parts, [(label, price)], roll="reaction")
 
 
-def of_imprint(footing: Footing, points: int, for_gm: bool = False) -> Outlook:
+def of_imprint(footing: Footing, points: int) -> Outlook:
     title = {Kind.WARD: "Ward roll", Kind.RANDOM: "Control"}.get(footing.kind, "Imprint")
     outlook = replace(_check(title, "Success", footing.mastery_parts(points), points), roll="imprint")
-    if footing.kind is Kind.WARD and not for_gm:
-        for answer in (Reaction.GOOD, Reaction.VERY_GOOD, Reaction.EXCELLENT):
-            skill = total_of(replace(footing, answer=answer).mastery_parts(points))
-            outlook.chances.append((f"If the reaction is {answer.title}", odds.success(skill)))
     outlook.chances.append(("Critical failure", odds.fumble(total_of(outlook.parts))))
     return outlook
 
 
-def _guessed(outlook: Callable[[Part], Outlook], guess: Guess, hint: Hint | None, felt: int) -> Outlook:
+def _between(best: Outlook, worst: Outlook) -> Outlook:
+    return best if best == worst else replace(best, worst=worst)
+
+
+def imprint_ahead(footing: Footing, points: int) -> Outlook:
+    """For a GM, before the reaction that a ward roll gets a bonus from."""
+    answers = Reaction.EXCELLENT, Reaction.NEUTRAL
+    return _between(*(of_imprint(replace(footing, answer=answer), points) for answer in answers))
+
+
+def together(footing: Footing) -> odds.Price:
+    """Of passing the reaction at one ask and then the roll after it, with the points split at their best."""
+    modifier, needed = total_of(footing.reaction_parts(0)), footing.needed
+    # Fewer points than the first of these leave the reaction hopeless, and more than the last add nothing to it.
+    first, last = max(0, needed - 18 - modifier), max(0, max(needed, Reaction.EXCELLENT) - 3 - modifier)
+    skill_after = cache(lambda answer: total_of(replace(footing, answer=answer).mastery_parts(0)))
+    skills = {share: Counter[int]() for share in range(first, last + 1)}
+    for (share, ways_to), (dice, ways) in product(skills.items(), odds.WAYS.items()):
+        if (total := dice + modifier + share) >= needed:
+            ways_to[skill_after(total)] += ways
+
+    @cache
+    def chance(points: int) -> Fraction:
+        splits = (
+            sum(ways * odds.success(skill + points - share) for skill, ways in ways_to.items())
+            for share, ways_to in skills.items()
+            if share <= points
+        )
+        return Fraction(max(splits, default=0), odds.THROWS)
+
+    return odds.price(chance)
+
+
+def _guessed(
+    outlook: Callable[[Footing, Part], Outlook], known: Bounds, guess: Guess, sensed: tuple[int, int] | None
+) -> Outlook:
     """A player's own guess comes before what they sensed."""
-    if hint is None or guess.modifier is not None:
-        return outlook(guess.part)
-    mildest = outlook(("Sensed", felt))
-    if hint.exact:
-        return mildest
-    worst = hint.worst(felt)
-    chances = [mildest.chances[0], (f"At worst, {worst:,}", outlook(("Sensed", worst)).chance), *mildest.chances[1:]]
-    return replace(mildest, chances=chances, remark="This takes the mildest penalty that fits your Sense.")
+
+    def between(name: str, mildest: int, harshest: int) -> Outlook:
+        return _between(outlook(known.best, (name, mildest)), outlook(known.worst, (name, harshest)))
+
+    if guess.modifier is not None:
+        return between("Guess", guess.modifier, guess.modifier)
+    if sensed:
+        return between("Sensed", *sensed)
+    widest = between("GM", MAX_MODIFIER, -MAX_MODIFIER)
+    return replace(between("GM", 0, 0), unsensed=(widest.least, widest.chance))
 
 
-def guessed_reaction(known: Footing, guess: Guess, hint: Hint | None = None) -> Outlook:
-    felt = hint.reaction if hint else 0
-    return _guessed(lambda part: of_reaction(replace(known, reaction=part), guess.points), guess, hint, felt)
+def guessed_reaction(known: Bounds, guess: Guess, hint: Hint | None = None) -> Outlook:
+    sensed = hint.bounds(hint.reaction) if hint else None
+    outlook = _guessed(lambda one, part: of_reaction(replace(one, reaction=part), guess.points), known, guess, sensed)
+    remark = "The total to beat is secret: 13 or more. Any contest that you did not see counts against you too."
+    return replace(outlook, remark=remark) if known.best.kind is Kind.CONTEST else outlook
 
 
-def guessed_imprint(known: Footing, guess: Guess, hint: Hint | None = None) -> Outlook:
-    felt = hint.imprint if hint else 0
-    return _guessed(lambda part: of_imprint(replace(known, imprint=part), guess.points), guess, hint, felt)
+def guessed_imprint(known: Bounds, guess: Guess, hint: Hint | None = None) -> Outlook:
+    sensed = hint.bounds(hint.imprint) if hint else None
+    return _guessed(lambda one, part: of_imprint(replace(one, imprint=part), guess.points), known, guess, sensed)
 
 
 def overall(stages: Sequence[Outlook]) -> list[Outlook]:
     """The stages, headed by the chance of passing them all."""
-    chance = prod((stage.chance for stage in stages), start=Fraction(1))
-    return [Outlook("From start to finish", [("In one go", chance)], roll="manifestation"), *stages]
+
+    def whole(chances: Iterable[Fraction]) -> Outlook:
+        return Outlook("From start to finish", [("In one go", prod(chances, start=Fraction(1)))], roll="manifestation")
+
+    outlook = _between(whole(one.chance for one in stages), whole(one.least for one in stages))
+    if any(one.unsensed for one in stages):
+        lows, highs = zip(*(one.unsensed or (one.least, one.chance) for one in stages), strict=True)
+        outlook = replace(outlook, unsensed=(whole(lows).chance, whole(highs).chance))
+    return [outlook, *stages]

@@ -163,7 +163,11 @@ async def test_an_attempt_stored_as_words_still_draws_and_loses_its_hint_to_a_ne
 
     def age(db):
         things = Scene(db, Caller(t.guild.id)).things
-        things.put(things.all(Attempt)[0].but(senses=1, hint="Against the reaction: exactly 0."))
+        things.put(
+            things.all(Attempt)[0].but(
+                senses=1, hint="Against the reaction: exactly 0. Against the imprint: exactly 0."
+            )
+        )
 
     await t.bot.desk.store.write(t.guild.id, age)
     await t.refused(t.do(t.ann, "flux sense"), "once per attempt", "exactly 0")

@@ -1,7 +1,9 @@
-"""A player's odds are those of the roll that is then made, as far as the player can know."""
+"""A player's odds span those of the roll that is then made."""
 
 import random
 from collections import Counter
+from dataclasses import astuple
+from fractions import Fraction
 from itertools import product
 
 import pytest
@@ -12,12 +14,12 @@ from bot.play.attempts import starting
 from bot.play.attempts.ritual import Ritual
 from bot.play.attempts.views import table_view
 from bot.play.roster import actor
-from bot.store.records import House
 from rules.character import Character
-from rules.dice import Check
+from rules.dice import Check, total_of
+from rules.fluxon import odds as rule
 from rules.fluxon.attempt import Attempt, Manifestation, Request
 from rules.fluxon.fluxon import Fluxon
-from rules.house import HouseRules
+from rules.fluxon.wards import Ward, WardPlan
 from tests.game import GM, PLAYERS, ROUTES, Game, Pressed
 from tests.table import boxes, labels, text
 
@@ -39,13 +41,15 @@ async def test_refusals_count_across_attempts_until_an_hour_passes(t, ada):
     await t.rule("No penalties")
     await refuse(t, 3)
     await t.step(t.ann, t.card(), "Withdraw")
-    assert "4.6% Accepted" in await shown(t, roll="reaction")
+    assert "0.5% to 25.9% Accepted" in await shown(t, roll="reaction")
     await t.contact(t.ann)
     await t.rule("No penalties")
-    assert "4.6% Accepted" in await shown(t) and "Reaction 4.6%" in text(t.dm())
+    assert "0.5% to 25.9% Accepted" in await shown(t) and "Reaction 4.6%" in text(t.dm())
     await refuse(t, 1)
     await t.ok(t.gm, "gm time", hours=2)
-    assert "25.9% Accepted" in await shown(t) and "Exact" not in await shown(t)
+    assert "9.3% to 25.9% Accepted" in await shown(t) and "refusals" not in await shown(t)
+    await t.ok(t.gm, "gm time", days=7)
+    assert "▱ 25.9% Accepted" in await shown(t)
 
 
 async def test_a_refusal_that_was_a_wards_doing_is_counted_and_fades(t, ada):
@@ -68,7 +72,7 @@ async def test_odds_use_the_players_own_hint(t, pair):
     assert "Sensed" not in text(await t.step(t.ben, t.card(), "Odds"))
     await t.step(t.ben, t.card(), "Sense")
     rough = text(await t.step(t.ben, t.card(), "Odds"))
-    assert "Sensed -10" in rough and "At worst, -20" in rough and "-15" not in rough
+    assert "Sensed -20 to -11" in rough and "-15" not in rough
 
 
 async def test_each_roll_has_its_own_guess_and_the_form_remembers_them(t, ada):
@@ -102,24 +106,24 @@ async def test_points_that_cannot_count_are_refused(t, ada):
 
 
 class History:
-    """Seeded play with no bias, ward in force or GM modifier."""
+    """Seeded play, with secret modifiers, wards and biases."""
 
     WEIGHTS = {
         "ask": 8,
         "imprint": 8,
         "begin": 3,
-        "lenient": 8,
+        "lenient": 2,
         "withdraw": 0.5,
         "join": 6,
         "contest": 6,
         "sustain": 6,
         "end": 0.3,
-        "sense": 0.3,
+        "sense": 5,
+        "penalties": 3,
         "leave": 0.2,
         "impossible": 0.3,
     }
     SKIPPED = {
-        "penalties",
         "guide",
         "wards",
         "npcs",
@@ -135,37 +139,51 @@ class History:
     def __init__(self, seed):
         self.game, self.random, self.compared = Game(seed), random.Random(seed), Counter()
         things = self.game.scene(GM).things
-        things.put(House(rules=HouseRules(bias_days=0)))
+        things.put(Ward(key="g1", plan=WardPlan(rating=3, subjects=("Duke",))))
         for one in things.all(Character):
             skill, affinity = self.random.randint(22, 25), self.random.randint(0, 2)
             things.put(one.but(fluxon=Fluxon(awareness=skill + 2, mastery=skill, affinity=affinity, points=40)))
 
     def _start(self, scene):
-        kind = self.random.choice(["controlled", "group", "group", "contest", "contest"])
+        kind = self.random.choice(["controlled", "group", "group", "contest", "contest", "ward"])
+        if kind == "ward":
+            starting.ward(scene, actor(scene, None), 3, "The gate", None, None, (0, 0))
+            return Answer()
         held = [one.key for one in scene.things.all(Manifestation)]
         against = self.random.choice(held) if held and kind == "contest" else None
-        starting.manifest(scene, actor(scene, None), kind, Request(), against, (0, 0))
+        starting.manifest(
+            scene, actor(scene, None), kind, Request(target=self.random.choice(["", "Duke"])), against, (0, 0)
+        )
         return Answer()
 
     def _elsewhere(self, scene):
         if self.random.random() < 0.5:
-            clock.pass_time(scene, self.random.choice([20, 45, 120]))
+            clock.pass_time(scene, self.random.choice([20, 45, 120, 6000]))
         else:
             gm.set_points(scene, self.random.choice(scene.things.all(Character)), self.random.choice([-45, 30]), None)
         return Answer()
 
-    def _compare(self, attempt, verb, outlook):
+    def _compare(self, attempt, verb, points, needed, outlooks):
         after = self.game.scene(GM).things.need(Attempt, attempt.key)
         if after.secrets.rolls == attempt.secrets.rolls:
             return
         roll = after.secret_rolls[-1].roll
         rerolls = [roll.but(dice=dice) for dice in THROWS]
-        truth = sum(one.success if isinstance(roll, Check) else one.total >= 13 for one in rerolls)
-        # Whether the last imprint failed is a secret, so then the card gives both.
-        doubted = dict(outlook.chances).get("If the last imprint failed")
-        weighs = doubted is not None and "Last attempt failed" in dict(roll.parts)
-        assert (doubted if weighs else outlook.chance) * 216 == truth
-        self.compared.update([verb, *dict(roll.parts)])
+        truth = Fraction(sum(one.success if isinstance(roll, Check) else one.total >= needed for one in rerolls), 216)
+        level = total_of(roll.parts) - points
+        price = rule.price(
+            lambda spent: (
+                rule.success(level + spent) if isinstance(roll, Check) else rule.reaching(needed, level + spent)
+            )
+        )
+        for outlook in outlooks:
+            least, most = outlook.unsensed or (outlook.least, outlook.chance)
+            assert least <= truth <= most
+            if outlook.prices and not outlook.unsensed:
+                cheap, dear = (astuple(one.prices[0][1]) for one in (outlook, outlook.worst or outlook))
+                assert all(low <= true <= high for low, true, high in zip(cheap, astuple(price), dear, strict=True))
+            self.compared.update(["exact"] * (least == most) + [name for name, _ in outlook.parts if name == "Sensed"])
+        self.compared.update([verb, attempt.kind, *dict(roll.parts)])
 
     def move(self):
         game, pick = self.game, self.random
@@ -184,15 +202,17 @@ class History:
             return
         points = 0 if verb == "finish" else pick.choice([0, 0, 2, 5])
         ritual = Ritual.open(game.scene(attempt.leader.owner), attempt.key)
-        outlook = odds.of_attempt(ritual, None, points, 0)[0]
+        # As the card first shows them, and with a guess that happens to be right.
+        guesses, needed = (None, ritual.footing.penalties[verb != "ask"]), ritual.footing.needed
+        outlooks = [odds.of_attempt(ritual, None, points, guess)[0] for guess in guesses]
         pressed = Pressed(attempt.key, attempt.number, typed={"points": str(points)})
         if game.act(GM, lambda scene: ROUTES[verb].action(scene, pressed)):
-            self._compare(attempt, verb, outlook)
+            self._compare(attempt, verb, points, needed, outlooks)
 
 
-def test_after_any_history_the_odds_shown_are_those_of_the_roll_then_made():
+def test_after_any_history_the_truth_lies_in_the_range_shown():
     compared = Counter()
-    for seed in range(4):
+    for seed in range(6):
         history = History(seed)
         for _ in range(300):
             history.move()
@@ -205,6 +225,13 @@ def test_after_any_history_the_odds_shown_are_those_of_the_roll_then_made():
         "Earlier contests",
         "Last attempt failed",
         "Negative balance",
+        "Sensed",
+        "Bias",
+        "Ward",
+        "GM",
+        "ward",
+        "contest",
+        "exact",
     }
     assert reached <= compared.keys() and compared["ask"] > 80, compared
 
@@ -217,4 +244,4 @@ async def test_a_group_is_not_told_whether_its_last_imprint_failed(t, bo, total)
     await t.ok(t.ann, "manifest", kind="group")
     await t.step(t.ben, t.card(), "Join", pledge=0)
     await t.step(t.ann, t.card(), "Begin")
-    assert "25.9% Accepted\n▰▱▱▱▱▱▱▱▱▱ 9.3% If the last imprint failed" in await shown(t)
+    assert "9.3% to 25.9% Accepted" in await shown(t)

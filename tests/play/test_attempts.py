@@ -221,9 +221,9 @@ async def test_a_ward_takes_shields_against_a_later_attack_and_is_ended(t):
 
     await t.ok(t.ann, "character edit", name="Adela")
     status = await t.ok(t.ann, "flux status")
-    assert "Ward 4 on Adela" in text(status) and "Ward 1" not in text(status)
+    assert "Ward 4 on Adela" in text(status) and "Ward 1 on Adela" in text(status)
     await t.step(t.ann, status.response, "End ward")
-    await t.ok(t.gm, "gm wards", subject="ada", end=True)
+    await t.ok(t.gm, "gm wards", subject="adela", end=True)
     assert [ward.plan.rating for ward in await t.things(Ward)] == [9]
 
 

@@ -187,10 +187,14 @@ def test_what_a_player_knows_has_no_secret_in_it():
     last = LastAttempt(at=0, serial=1, failed=True)
     mood = Mood(refusals=Streak(count=1), seen=Streak(count=3), biased_until=9, last=last)
     secret = footing(Kind.CONTEST, [mood], ward=4, cost=6, answer=19, contests=3, to_beat=20).ruled(-5, -6)
-    known = Mood(refusals=Streak(count=3), last=last.but(failed=False))
-    assert secret.as_known(1) == footing(Kind.CONTEST, [known], cost=6, contests=2, to_beat=13)
-    assert secret.as_known().contests == 3
-    assert mood.but(last=last.but(secret=False)).as_known().last.failed
+    harsh = Mood(refusals=Streak(count=3), biased_until=7 * DAY, last=last)
+    assert secret.bounds(0, 1) == (
+        footing(Kind.CONTEST, [Mood(last=last.but(failed=False))], cost=6, contests=2, answer=19, to_beat=13),
+        footing(Kind.CONTEST, [harsh], cost=6, contests=2, to_beat=1_000_000),
+    )
+    assert secret.bounds(0).best.contests == 3
+    assert mood.but(last=last.but(secret=False)).bounds(0, HouseRules())[0].last.failed
+    assert [mood.but(doubted_until=5).bounds(now, HouseRules())[1].biased_until for now in (4, 5)] == [5, None]
 
 
 def test_seen_refusals_fade_like_the_others():
@@ -238,8 +242,8 @@ def test_an_imprints_outcome(total, outcome):
 )
 def test_what_a_sense_feels(modifier, bound, worst, words):
     hint = Sensing(who="c1", penalties=(modifier, -40), exact=False).hint
-    assert (hint.reaction, hint.imprint, hint.worst(bound), sensed(modifier, False)) == (bound, -20, worst, words)
-    assert felt(modifier, True) == hint.but(exact=True).worst(modifier) == modifier
+    assert (hint.reaction, hint.imprint, hint.bounds(bound)[1], sensed(modifier, False)) == (bound, -20, worst, words)
+    assert felt(modifier, True) == hint.but(exact=True).bounds(modifier)[0] == modifier
     assert (sensed(modifier, True), sensed(0, True)) == (f"exactly {modifier:+,}", "exactly 0")
     assert hint.note(True).text == f"Against the reaction: {words}. Against the ward roll: at least 20."
 
@@ -397,37 +401,34 @@ def test_the_odds_of_a_reaction():
     plain = outlook.of_reaction(footing(), 2)
     assert (plain.chances, price(plain), plain.roll) == ([("Accepted", ways(135))], (1, 5, 9), "reaction")
     contest = footing(Kind.CONTEST, contests=1, to_beat=13)
-    assert [chance for _, chance in outlook.of_reaction(contest, 0).chances] == list(map(ways, (35, 4, 0, 4)))
-    assert outlook.of_reaction(contest, 0, True).chances == [("Takes control", ways(35)), ("Runs wild", ways(4))]
-    doubt = Mood(last=LastAttempt(at=0, serial=1, failed=False))
-    pair = footing(moods=[doubt, Mood()])
-    assert outlook.of_reaction(pair, 0).chances == [("Accepted", ways(81)), ("If the last imprint failed", ways(35))]
-    sure = footing(moods=[doubt.but(last=doubt.last.but(secret=False))] * 2)
-    for stand, for_gm in ((pair, True), (sure, False), (footing(moods=[doubt]), False)):
-        assert outlook.of_reaction(stand, 0, for_gm).chances == [("Accepted", ways(81))]
+    assert [chance for _, chance in outlook.of_reaction(contest, 0).chances] == list(map(ways, (35, 35, 4, 0, 4)))
+    doubt = Mood(doubted_until=0, last=LastAttempt(at=0, serial=1, failed=False))
+    sure = doubt.but(last=doubt.last.but(secret=False))
+    for moods, least in (([doubt, Mood()], 35), ([sure, sure], 81), ([doubt], 81)):
+        shown = outlook.guessed_reaction(footing(moods=moods).bounds(0), Guess())
+        assert (shown.least, shown.chance, shown.unsensed) == (ways(least), ways(81), (0, 1))
 
 
 def test_the_odds_of_an_imprint_and_a_ward():
     imprint = outlook.of_imprint(footing().ruled(0, -20), 3)
     assert imprint.chances == [("Success", ways(108)), ("Critical failure", ways(4))] and price(imprint) == (3, 7, 9)
     ward = footing(Kind.WARD, cost=18)
-    assert [chance for _, chance in outlook.of_imprint(ward, 0).chances] == list(map(ways, (108, 135, 160, 181, 4)))
-    assert len(outlook.of_imprint(ward, 0, True).chances) == 2
+    for shown in (outlook.imprint_ahead(ward, 0), outlook.guessed_imprint(ward.bounds(0), Guess())):
+        assert (shown.least, shown.chance) == (ways(108), ways(181))
     titles = [outlook.of_imprint(footing(kind), 0).title for kind in Kind]
     assert titles == ["Imprint", "Ward roll", "Imprint", "Control"]
 
 
 def test_a_guess_comes_before_a_hint():
     hint, stand = Hint(reaction=0, imprint=-15, exact=False), footing()
-    assert outlook.guessed_reaction(stand, Guess(1), hint).chances == [
-        ("Accepted", ways(108)),
-        ("At worst, -4", ways(20)),
-    ]
-    assert outlook.guessed_imprint(stand, Guess(), hint).chances[:2] == [("Success", ways(160)), ("At worst, -30", 0)]
-    exact = outlook.guessed_imprint(stand, Guess(2), hint.but(exact=True))
+    reaction = outlook.guessed_reaction(known := stand.bounds(0), Guess(1), hint)
+    assert (reaction.least, reaction.chance) == (ways(20), 1)
+    imprint = outlook.guessed_imprint(known, Guess(), hint)
+    assert (imprint.worst.parts[-1], imprint.parts[-1]) == (("Sensed", -30), ("Sensed", -21))
+    exact = outlook.guessed_imprint(known, Guess(2), hint.but(exact=True))
     assert exact == outlook.of_imprint(replace(stand, imprint=("Sensed", -15)), 2)
-    assert outlook.guessed_imprint(stand, Guess(0, 0), hint) == outlook.of_imprint(stand, 0)
-    assert dict(outlook.guessed_reaction(stand, Guess(0, -3)).parts)["Guess"] == -3
+    assert outlook.guessed_imprint(known, Guess(0, 0), hint) == outlook.of_imprint(stand, 0)
+    assert dict(outlook.guessed_reaction(known, Guess(0, -3)).parts)["Guess"] == -3
 
 
 def test_the_odds_of_finding_gripping_and_contact():

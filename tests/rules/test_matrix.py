@@ -195,7 +195,12 @@ def test_a_contest_total_leaves_out_wards_and_refusals():
     footing = attempt(kind=Kind.CONTEST).footing(alone(mood), HouseRules(contest_penalty=-3), 25, prize)
     reply = footing.ask(1, NOW, totalling(14))
     assert reply.roll.parts == (("Flux Points", 1), ("Earlier contests", -6))
-    assert (reply.roll.total, reply.unwarded, reply.accepted, reply.moods) == (9, 9, True, [mood])
+    assert (reply.roll.total, reply.unwarded, reply.accepted, reply.moods) == (
+        9,
+        9,
+        True,
+        [mood.but(doubted_until=7 * DAY)],
+    )
     assert Footing(alone(), 1, kind=Kind.CONTEST, to_beat=-5).needed == 4 and HOUSE.contest_penalty == -2
 
 

@@ -88,26 +88,25 @@ def test_contact_alone_and_in_order():
 
 def test_a_sense_hint_gives_the_mildest_and_the_worst_case():
     hint = Hint(reaction=0, imprint=-5, exact=False)
-    imprint = outlook.guessed_imprint(FOOTING, Guess(9), hint)
-    assert imprint.chances == [
-        ("Success", odds.success(15)),
-        ("At worst, -10", odds.success(10)),
-        ("Critical failure", odds.fumble(15)),
-    ]
-    assert (imprint.roll, imprint.parts[-1]) == ("imprint", ("Sensed", -5))
-    assert imprint.remark == "This takes the mildest penalty that fits your Sense."
-    reaction = outlook.guessed_reaction(FOOTING, Guess(), hint.but(reaction=-5, exact=True))
+    imprint = outlook.guessed_imprint(FOOTING.bounds(0), Guess(9), hint)
+    assert imprint.chances == [("Success", odds.success(15)), ("Critical failure", odds.fumble(15))]
+    assert (imprint.roll, imprint.parts[-1], imprint.least) == ("imprint", ("Sensed", -5), odds.success(10))
+    reaction = outlook.guessed_reaction(FOOTING.bounds(0), Guess(), hint.but(reaction=-5, exact=True))
     assert (reaction.title, reaction.chances) == ("Reaction", [("Accepted", Fraction(1, 216))])
-    assert outlook.guessed_imprint(FOOTING, Guess()).chance == odds.success(11)
+    assert outlook.guessed_imprint(FOOTING.bounds(0), Guess()).chance == odds.success(11)
     assert hint.note(False).values.keys() == {"reaction", "imprint"}
     assert all(f"exactly {n}" in Hint(reaction=-1, imprint=-2, exact=True).note(True).gist for n in (-1, -2))
 
 
 def test_a_players_odds_of_a_contest_a_ward_and_the_whole():
     contest = outlook.of_reaction(Footing(FOOTING.circle, 2, kind=Kind.CONTEST, to_beat=13), 0)
-    assert [label for label, _ in contest.chances] == ["Beats 13", "Beats 16", "Beats 19", "Runs wild"]
+    assert [label for label, _ in contest.chances] == [
+        "Takes control",
+        *(f"If the holder had {total}" for total in (13, 16, 19)),
+        "Runs wild",
+    ]
     ward = outlook.of_imprint(Footing(FOOTING.circle, 2, kind=Kind.WARD, cost=3), 1)
-    assert [chance for _, chance in ward.chances[:4]] == [odds.success(skill) for skill in (9, 10, 11, 12)]
+    assert ward.chance == odds.success(9)
     whole, *stages = outlook.overall([contest, ward])
     assert whole == Outlook("From start to finish", [("In one go", contest.chance * ward.chance)], roll="manifestation")
     assert stages == [contest, ward]

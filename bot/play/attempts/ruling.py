@@ -8,11 +8,11 @@ from bot.play.attempts.reveal import finished as finished
 from bot.play.attempts.reveal import reveal as reveal
 from bot.play.attempts.reveal import to_reveal as to_reveal
 from bot.play.attempts.ritual import Ritual
-from bot.play.scene import Told
+from bot.play.scene import Scene, Told
 from bot.store.records import Omen
 from rules.base import Refusal
 from rules.character import Character
-from rules.fluxon.attempt import Kind, Rumour, Step
+from rules.fluxon.attempt import Attempt, Kind, Rumour, Step
 from rules.fluxon.guide import Factors
 from rules.fluxon.matrix import Outcome, average
 from rules.fluxon.wards import Ward
@@ -20,16 +20,8 @@ from rules.notes import Note, say
 from rules.text import shortened, tidy
 
 
-def _rule(ritual: Ritual, **secrets: object) -> None:
-    """A hint that was stored as words cannot tell that it is out of date, so it is dropped here."""
-    penalties = ritual.footing.penalties
-    ritual.change_secrets(**secrets)
-    if ritual.attempt.hint and ritual.footing.penalties != penalties:
-        ritual.change(hint="", senses=0)
-
-
 def set_penalties(ritual: Ritual, reaction: int, imprint: int) -> None:
-    _rule(ritual, ruled=True, advised=False, reaction=reaction, imprint=imprint)
+    ritual.change_secrets(ruled=True, advised=False, reaction=reaction, imprint=imprint)
     ritual.scene.confide(None, say("attempts.penalties", reaction=reaction, imprint=imprint))
     if ritual.attempt.step is Step.RULING:
         ritual.go(Step.LISTENING)
@@ -49,9 +41,9 @@ def mark_wards(ritual: Ritual, keys: Sequence[str], among: Collection[str] | Non
     """`among` are those that the menu had room for. The rest stay as they are."""
     kept = [ward for ward in ritual.wards() if among is not None and ward.key not in (*among, *keys)]
     chosen = [ward for key in keys if (ward := ritual.scene.things.get(Ward, key))]
-    _rule(ritual, wards=tuple(ward.key for ward in (*kept, *chosen)))
+    ritual.change_secrets(wards=tuple(ward.key for ward in (*kept, *chosen)))
     for ward in chosen:
-        wards.confide(ritual.scene, say("wards.applies", plan=ward.plan.said), ward)
+        wards.confide(ritual.scene, say("wards.applies", plan=wards.as_called(ritual.scene, ward).plan.said), ward)
     if not (kept or chosen):
         ritual.scene.confide(None, say("wards.applies", none=True))
 
@@ -80,7 +72,20 @@ def cancel(ritual: Ritual) -> None:
         ritual.end(say("attempts.cancelled", holding=ritual.holds))
 
 
+def is_held_up(ritual: Ritual) -> bool:
+    """A contest has come between a narration's form and its sending."""
+    attempt = ritual.attempt
+    contested = attempt.step is Step.ROLLED and any(rival.challenging for rival in ritual.challengers)
+    return contested or (attempt.loss is not None and not attempt.narration)
+
+
+def keep_narration(ritual: Ritual, text: str) -> None:
+    ritual.change_secrets(draft=text)
+    ritual.scene.confide(None, say("attempts.narration_kept", words=ritual.attempt.secrets.draft))
+
+
 def narrate(ritual: Ritual, text: str, sustain: bool) -> None:
+    ritual.change_secrets(draft="")
     ritual.narrate(text)
     if ritual.attempt.failed_to_dismiss:
         ritual.announce(say("attempts.not_dismissed"))
@@ -98,6 +103,12 @@ def publish(ritual: Ritual, text: str) -> Rumour:
     ritual.change(rumour=rumour)
     ritual.scene.tell(None, say("attempts.rumour", words=rumour.text))
     return rumour
+
+
+def sustained_by(scene: Scene, character: Character) -> list[Attempt]:
+    """Those that they lead, newest first."""
+    live = reversed(scene.things.live(Attempt))
+    return [one for one in live if one.step is Step.SUSTAINED and one.leader.key == character.key]
 
 
 def end_manifestation(ritual: Ritual) -> None:
