@@ -130,11 +130,13 @@ def status(scene: Scene, character: Character) -> Card:
     fields += condition_fields(character)
     defences: list[Button] = []
     encounter = scene.things.peek(Encounter, character.encounter)
-    if encounter and scene.sees(scene.home("encounter", encounter.key, encounter.site) or encounter.site):
+    home = scene.home("encounter", encounter.key, encounter.site) if encounter else 0
+    if encounter and (not home or scene.sees(home)):
         turn = "Your turn" if encounter.current == character.key else "Waiting for your turn"
         if blow := next((one for one in encounter.blows if one.target == character.key), None):
             turn, defences = "An attack awaits your defence", [*defence_buttons(scene, encounter, blow)]
-        fields.append(Field("Encounter", f"{turn} in <#{encounter.site}>."))
+        where = f" in <#{home}>." if home else ". The fight has no channel: a GM gives it one with `/combat move`."
+        fields.append(Field("Encounter", turn + where))
     attempts, steps = _attempts(scene, character)
     fields += attempts
     buttons = (

@@ -74,7 +74,7 @@ async def test_the_guide_prices_both_rolls_together(t, ada):
 @pytest.mark.parametrize("seed", range(6))
 def test_together_is_the_fewest_points_however_they_are_split(seed):
     pick = random.Random(seed)
-    circle = Circle([Fluxon(mastery=pick.randint(20, 24), affinity=pick.randint(0, 2))], [Mood()])
+    circle = Circle([Fluxon(awareness=26, mastery=pick.randint(20, 24), affinity=pick.randint(0, 2))], [Mood()])
     kind = [Kind.CONTROLLED, Kind.WARD, Kind.CONTEST][seed % 3]
     footing = Footing(circle, 1, kind=kind, cost=6, to_beat=21).ruled(pick.randint(-12, 2), pick.randint(-25, -8))
 

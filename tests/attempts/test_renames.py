@@ -60,15 +60,15 @@ async def test_a_gm_says_which_namesake_is_warded(t):
 
 async def test_a_renamed_npc_keeps_a_ward_whose_maker_never_learns_the_name(t):
     await t.fluxon(t.gm, "Spy", npc=True)
-    await t.warded(t.ben, "Bo", subjects="Spy, Ada")
+    await t.warded(t.ben, "Bo", subjects="Spy, me")
     for name in ("Traitor", "Usurper"):
         await rename(t, t.gm, name)
     await t.fluxon(t.gm, "Spy", npc=True)
     assert await warded(t, "Usurper") and not await warded(t, "Spy")
-    assert "Ward 1 on Usurper, Ada" in text(await t.ok(t.gm, "gm wards"))
+    assert "Ward 1 on Usurper, Bo" in text(await t.ok(t.gm, "gm wards"))
     await t.ok(t.gm, "gm wards", subject="Usurper", end=True)
     assert "Ward 1 on Spy" in text(t.dm(t.ben)) and "Usurper" not in text(await t.ok(t.ben, "history"))
-    assert not await warded(t, "Usurper") and await warded(t, "Ada")
+    assert not await warded(t, "Usurper") and await warded(t, "Bo")
 
 
 @pytest.mark.parametrize("name", ["Ada", "Spy"])

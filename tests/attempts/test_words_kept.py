@@ -44,14 +44,14 @@ async def test_posting_a_hidden_npcs_roll_or_failure_asks_too(t):
     posted = len(t.public())
     asked = replies(await t.rule("Post"))[0]
     assert "It names Warden" in text(asked) and len(t.public()) == posted
-    await t.step(t.gm, asked, "Confirm")
+    await t.gm.user.click(asked, label="Confirm")
     assert "Warden resists" in text(t.public()[-1])
     t.dice.totals(10, 18, 10)
     for command in ("flux find", "flux grip"):
         await t.ok(t.gm, command)
     asked = replies(await t.rule("Replace", text="The Warden screams."))[0]
     assert len(t.public()) == posted + 1
-    await t.step(t.gm, asked, "Confirm")
+    await t.gm.user.click(asked, label="Confirm")
     assert "The Warden screams." in text(t.public()[-1])
 
 
