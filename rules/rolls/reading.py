@@ -30,6 +30,8 @@ _NO_EDGE = pattern(rf"[,:]?\ (?:no|without|sans)\ {_EDGE_WORD}\b")
 _PARRY_WITH = pattern(
     r"parry (?P<between>(?:\ ?[+-][^\#]*?)?) \ (?:with|using)\ (?:(?:an?|the|my|his|her|their)\ )? (?P<weapon>.+)"
 )
+_PART = pattern(r"\ (?:to|for)\ (?P<part>parry|damage)\b")
+_JOINED_SHIFT = pattern(r"^([^\#0-9]*[^\W\d_]) (?=[+-][0-9]\b)")
 _WORD = pattern(r"(?:[,:]?\ )(?P<word>[^\ ]+)")
 _BASED_FIRST = pattern(r"(?P<base>\w+)[\ -]based\ ")
 _BASED_AFTER = pattern(
@@ -41,7 +43,7 @@ _STORY = pattern(r"\ (?:to|for|at|on|in|into|past|through|with|while|from|over|u
 _NOTATION = pattern(
     r"""[(\[]? (?: [-+*/]?\d(?!\d*(?:st|nd|rd|th)\b).* | [-+*/!^%].* | .*[<>=≤≥+*½¼¾²³±➕✖➗].* | .*-\d.* | .*\dd\d.*
     | d[\d%].* | [dxv] | (?:k[hl]?|d[hlf]|r[roa]?|e|x|t|f|b|w|s|c[sf]|mi|ma|min|max|vs?|dc)\d.* | k[hl]? | d[hlf]
-    | adv|dis|disadv|(?:d[ieé]s)?ad?vantage[sd]?|highest|lowest|plus|minus|moins|times|reroll|explode|exploding|thr|sw )
+    | adv|dis|disadv|(?:d[ieé]s)?ad?vantag[eé][esd]?|highest|lowest|plus|minus|moins|times|reroll|explode|exploding|thr|sw )
     [)\],.!]?"""
 )
 
@@ -164,7 +166,7 @@ class _Reading:
             raise Refusal(f"That names {' and '.join(map(str.title, stats))}, and a check adds one stat. Say which.")
         if not stats and (names or not (found["d20"] or self._only_arcanist)):
             return None
-        reader.rest = f" {start}"
+        reader.rest = " " + _JOINED_SHIFT.sub(r"\1 ", start)
         return replace(sheet.stat(stats[0]), label="") if sheet and stats else Stat(parts=())
 
     def _name_the_parry(self) -> None:
@@ -189,6 +191,12 @@ class _Reading:
         self._name_the_parry()
         reader, start = self.reader, self.reader.rest
         typed, names = self._named(start)
+        if (
+            (part := _PART.match(start, len(typed)))
+            and self.sheet
+            and (parts := self.sheet.called(typed + " " + part["part"]))
+        ):
+            typed, names = start[: part.end()], parts
         first = _BASED_FIRST.match(start)
         if first and len(typed) < first.end() and (base := base_called(first["base"])):
             reader.take(_BASED_FIRST)
