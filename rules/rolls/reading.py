@@ -43,8 +43,8 @@ _STORY = pattern(r"\ (?:to|for|at|on|in|into|past|through|with|while|from|over|u
 _NOTATION = pattern(
     r"""[(\[]? (?: [-+*/]?\d(?!\d*(?:st|nd|rd|th)\b).* | [-+*/!^%].* | .*[<>=≤≥+*½¼¾²³±➕✖➗].* | .*-\d.* | .*\dd\d.*
     | d[\d%].* | [dxv] | (?:k[hl]?|d[hlf]|r[roa]?|e|x|t|f|b|w|s|c[sf]|mi|ma|min|max|vs?|dc)\d.* | k[hl]? | d[hlf]
-    | adv|dis|disadv|(?:d[ieé]s)?ad?vantag[eé][esd]?|highest|lowest|plus|minus|moins|times|reroll|explode|exploding|thr|sw )
-    [)\],.!]?"""
+    | adv|dis|disadv|(?:d[ieé]s)?ad?vantag[eé][esd]?|highest|lowest|plus|minus|moins|times
+    | reroll|explode|exploding|thr|sw ) [)\],.!]?"""
 )
 
 
