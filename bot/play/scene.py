@@ -56,6 +56,8 @@ class Scene:
         self.caller = caller
         self.site = caller.channels[0] if caller.channels else 0
         """Where the table is told. An attempt or an omen moves it to its own channel."""
+        self.fallback = 0
+        """Where it is told if that channel is gone. Its readers are others, so only a GM's choice sets this."""
         self.told: list[Told] = []
         self.dice: list[tuple[int, int]] = []
         self.debts: list[Debt] = []
@@ -144,6 +146,9 @@ class Scene:
     def _acted_in(self) -> set[int]:
         return journal.places_of(self.things, self.caller.user)
 
+    def acted_in(self, place: int) -> bool:
+        return place in self._acted_in
+
     def survey(self, places: Iterable[int]) -> None:
         """Ahead of `sees`, so that Discord is asked about many places at once."""
         if not self.is_gm:
@@ -155,7 +160,7 @@ class Scene:
             return True
         self._ask([place])
         visible = self.caller.places[place].visible
-        return place in self._acted_in if visible is None else visible
+        return self.acted_in(place) if visible is None else visible
 
     def table_sees(self, place: int) -> bool:
         """Whether all who read what is told here can see that place too. 0 is no place, and hides nothing."""
