@@ -54,7 +54,7 @@ async def _muster(t: Table) -> None:
 async def fight(t: Table) -> tuple[int, ...]:
     async def play() -> None:
         for member, target in ((t.ann, "Ogre"), (t.ben, "Ogre"), (t.gm, "Ada")):
-            await t.ok(member, "combat damage", target=target, amount=1)
+            await t.ok(t.gm, "combat damage", target=target, amount=1)
             await t.step(member, t.tracker(), "Next")
 
     await _muster(t)

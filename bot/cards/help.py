@@ -59,7 +59,8 @@ _GUIDES = {
         "**2. On your turn.** The turn card offers **Attack**, **Cast** and **End turn**. `/attack` and `/cast` "
         "also take a modifier. I roll to hit, roll the damage and take off the HP.\n"
         "**3. Under a GURPS attack.** Choose **Dodge**, **Parry** or **Block**.\n"
-        "**4. By hand.** `/combat damage`, `/combat heal` and `/combat condition`.\n"
+        "**4. By hand.** `/combat damage`, `/combat heal` and `/combat condition`, on your own "
+        "characters. A GM can use them on anyone.\n"
         "**5. No weapon yet?** `/character attack` adds one, and an imported sheet brings its own.",
     ),
     "privacy": (

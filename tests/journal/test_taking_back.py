@@ -18,6 +18,7 @@ async def brawl(t):
         await t.ok(member, "character create", name=name)
         await t.ok(member, "combat join", initiative=initiative)
     await t.ok(t.gm, "combat next")
+    await t.ok(t.admin, "campaign gm", user=t.ann)
     await t.ok(t.ann, "combat damage", target="Bo", amount=7)
 
 

@@ -186,7 +186,7 @@ async def duel(t):
     await t.ok(t.gm, "combat start")
     await t.ok(t.ann, "combat join", initiative=20)
     await t.ok(t.ben, "combat join", initiative=10)
-    assert "▰▰▰▰▱▱▱▱▱▱ 5/12" in text(await t.ok(t.ann, "cast", spell="Rime Lance"))
+    assert "▰▰▰▰▱▱▱▱▱▱ 5/12" in text(await t.ok(t.ann, "cast", spell="Rime Lance", target="Brute"))
     await t.step(t.ann, t.tracker(), "Next")
     assert await t.reserve(t.ann) == 17
 
@@ -195,13 +195,14 @@ async def test_concentration(t, duel):
     assert "10/12" in text(await t.step(t.ben, t.tracker(), "Next"))
     await t.ok(t.ann, "combat next")
     assert await t.reserve(t.ann) == 14
-    assert "Rime Lance: Fires!" in text(await t.step(t.ben, t.tracker(), "Next"))
+    t.dice.exactly(1)
+    assert "Rime Lance: Fires at Brute!" in text(await t.step(t.ben, t.tracker(), "Next"))
     await t.ok(t.ann, "combat next")
     assert await t.reserve(t.ann) == 14
 
 
 async def test_interrupted(t, duel):
-    assert "Loses 2 Flux and gets 3 back" in text(await t.ok(t.ben, "combat damage", target="caster", amount=3))
+    assert "Loses 2 Flux and gets 3 back" in text(await t.ok(t.gm, "combat damage", target="caster", amount=3))
     assert await t.reserve(t.ann) == 20
 
 

@@ -164,14 +164,14 @@ async def test_what_is_erased_or_deleted_is_not_reminded(t, who, command):
     assert not all_reminders(t)
 
 
-async def test_an_imported_copy_reminds_nobody_until_it_is_played(t):
+async def test_an_imported_copy_reminds_in_its_own_channel(t):
     await awaiting_ann(t)
     exported, copy = await t.download(await t.ok(t.gm, "campaign export")), t.guild.create_text_channel("copy")
     await t.step(
         t.admin, (await t.ok(t.admin, "campaign import", file=("c.json", exported), where=copy)).response, "Confirm"
     )
     await t.env.advance_time(DAY + 1)
-    assert len(all_reminders(t)) == 1 and not reminders(t.public(copy))
+    assert len(all_reminders(t)) == 1 and len(reminders(t.public(copy))) == 1
 
 
 async def test_only_a_file_whose_reminder_is_due_is_opened(t, monkeypatch):
