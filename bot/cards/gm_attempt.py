@@ -189,7 +189,7 @@ def ask_to_name(names: Sequence[str], words: str, press: Press) -> Card:
         text=stack(
             f"It names {whom}, whom you have kept unseen. The table would read:", clip(quoted(words), 3600), gap="\n\n"
         ),
-        footer="To change the words, cancel and press the button again.",
+        footer="Nothing is posted until you confirm.",
         colour=Colour.SECRET,
         buttons=confirming(press),
     )

@@ -69,10 +69,19 @@ def targets(scene: Scene, typed: str, _: str | None) -> Choices:
     return [(name, name) for name in dict.fromkeys(one.label for one in found)]
 
 
+def _bearers(scene: Scene, typed: str) -> list[str]:
+    """A ward is on one character, so namesakes are told apart."""
+    found = roster.known(scene, typed, MOST)
+    alike = Counter(fold(one.label) for one in found)
+    return [
+        roster.label(scene, one.label, one.key, one.owner) if alike[fold(one.label)] > 1 else one.label for one in found
+    ]
+
+
 def subjects(scene: Scene, typed: str, _: str | None) -> Choices:
     """Completes the last name of a comma-separated list."""
     done, comma, last = typed.rpartition(",")
-    lists = (f"{done}{comma} {name}".strip() for name, _ in targets(scene, last, None))
+    lists = (f"{done}{comma} {name}".strip() for name in _bearers(scene, last))
     return [(names, names) for names in lists if len(names) <= 100]
 
 
@@ -130,7 +139,9 @@ def types(_: Scene, typed: str, __: str | None) -> Choices:
 
 def warded(scene: Scene, typed: str, _: str | None) -> Choices:
     names = [subject for ward in wards.listed(scene) for subject in ward.plan.subjects]
-    return among(typed, dict.fromkeys((*names, *(name for name, _ in targets(scene, typed, None)))))
+    words = (name for name in names if not scene.things.named(Character, name))
+    theirs = sorted(_bearers(scene, typed), key=lambda name: name not in names)
+    return among(typed, dict.fromkeys((*words, *theirs)))
 
 
 def campaign_names(scene: Scene, typed: str, _: str | None) -> Choices:

@@ -132,7 +132,7 @@ def following(scene: Scene, character: Character, name: str) -> Iterator[None]:
 
 def subjects_in(scene: Scene, typed: str) -> tuple[str, ...]:
     """One character's whole name, commas and all, or else a list."""
-    return (typed,) if _taken(scene, typed, public=not scene.is_gm) else names_in(typed)
+    return (typed,) if any(roster.knows(scene, one) for one in roster.called(scene, typed)) else names_in(typed)
 
 
 def _bearer(scene: Scene, typed: str, maker: Character | None, players: dict[str, Named]) -> Named:
@@ -145,7 +145,7 @@ def _bearer(scene: Scene, typed: str, maker: Character | None, players: dict[str
         one = roster.named(scene, typed)
     else:
         return Named(key="", name=resolved(typed, _names(players)))
-    return Named(key="" if one.npc else one.key, name=one.name)
+    return Named(key="" if one.npc else one.key, name=typed if fold(typed) == fold(one.name) else one.name)
 
 
 def plan_for(scene: Scene, rating: int, subjects: Iterable[str], maker: Character | None = None) -> WardPlan:
@@ -213,8 +213,19 @@ def marked(scene: Scene, marks: Collection[str]) -> list[Ward]:
 
 def listed(scene: Scene, subject: str | None = None) -> list[Ward]:
     scene.require_gm()
-    names = _called(scene, subject) if subject else None
-    return [ward for ward in in_force(scene) if names is None or ward.plan.covers_any(names)]
+    if not subject:
+        return in_force(scene)
+    names, players, typed = _called(scene, subject), _players(scene), _subjects(scene, subject)
+    meant = {one.key for name in typed for one in roster.called(scene, name)}
+    meant |= {players[fold(name)].key for name in typed if fold(name) in players}
+    spared = {one.key for name in names for one in scene.things.named(Character, name)} - meant
+    return [
+        ward
+        for ward in in_force(scene)
+        if any(
+            fold(one) in names and key not in spared for one, key in zip(ward.plan.subjects, ward.bearers, strict=True)
+        )
+    ]
 
 
 def made_by(scene: Scene, character: Character) -> list[Ward]:

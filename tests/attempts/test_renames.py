@@ -56,6 +56,9 @@ async def test_a_gm_says_which_namesake_is_warded(t):
     await t.refused(t.do(t.gm, "gm wards", subject="Bo", rating=3), "Bo (NPC)")
     assert "1 ward in force" in text(await grant(t, "Bo (NPC)"))
     assert "Ward 3" not in text(await t.ok(t.ben, "flux status"))
+    await grant(t, "Ada")
+    await rename(t, t.ben, "Ada")
+    await t.refused(t.do(t.gm, "gm wards", subject="ben", end=True), "No such ward")
 
 
 async def test_a_renamed_npc_keeps_a_ward_whose_maker_never_learns_the_name(t):
@@ -67,7 +70,7 @@ async def test_a_renamed_npc_keeps_a_ward_whose_maker_never_learns_the_name(t):
     assert await warded(t, "Usurper") and not await warded(t, "Spy")
     assert "Ward 1 on Usurper, Bo" in text(await t.ok(t.gm, "gm wards"))
     await t.ok(t.gm, "gm wards", subject="Usurper", end=True)
-    assert "Ward 1 on Spy" in text(t.dm(t.ben)) and "Usurper" not in text(await t.ok(t.ben, "history"))
+    assert "Ward 1 on Spy" in text(t.dm(t.ben)) and "Usurper" not in text(t.dm(t.ben))
     assert not await warded(t, "Usurper") and await warded(t, "Bo")
 
 
