@@ -74,8 +74,8 @@ def for_caller(ritual: Ritual) -> Card:
 
 
 def post(scene: Scene, card: Card, reply_to: int = 0) -> Debt:
-    here = scene.caller.channels[0] if scene.caller.channels else 0
-    return Debt(what="post", channel=scene.site, fallback=here, body=card.model_dump_json(), reply_to=reply_to)
+    body = card.model_dump_json()
+    return Debt(what="post", channel=scene.site, fallback=scene.fallback, body=body, reply_to=reply_to)
 
 
 def letter(scene: Scene, user: int, card: Card) -> Debt:
