@@ -204,7 +204,7 @@ class Combat(GroupCog, name="combat", description="Run an encounter in this chan
             if fight.channel not in (0, scene.site):
                 signpost = Card(text=f"The encounter has moved to <#{scene.site}>.", colour=Colour.ARCANE)
                 moving.leave_word(scene, fight.channel, signpost.model_dump_json())
-            return after_move(scene, fight.encounter)
+            return after_move(scene, fight.encounter, fight.channel != scene.site)
 
         await act(it, work)
 

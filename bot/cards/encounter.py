@@ -154,12 +154,12 @@ def after_next(scene: Scene, encounter: Encounter) -> Answer:
     return Answer(public, [Card(text=story(scene.private), colour=Colour.SECRET)] if scene.private else [])
 
 
-def after_move(scene: Scene, encounter: Encounter) -> Answer:
-    """The tracker, then a call to whoever is awaited, with their buttons."""
+def after_move(scene: Scene, encounter: Encounter, new_here: bool) -> Answer:
+    """A call to whoever is awaited, with their buttons, and the tracker if this channel has had none."""
     if not encounter.round:
         card = Card(text=story(scene.public), colour=Colour.ARCANE)
     elif encounter.blows:
         card = asking(scene, Card(text=story(scene.public), colour=Colour.ARCANE), encounter, encounter.blows[0])
     else:
         card = _call(scene, encounter)
-    return Answer(public=card, live=("encounter", encounter.key))
+    return Answer(public=card, live=("encounter", encounter.key) if new_here else None)

@@ -218,9 +218,10 @@ async def test_adding_copies(t):
     assert await t.state() == before
 
 
-async def test_the_tracker_can_be_posted_afresh(t, trio):
+@pytest.mark.parametrize("moved", [False, True])
+async def test_the_tracker_can_be_posted_afresh(t, trio, moved):
     await begin(t, t.ann, t.ben)
-    await t.ok(t.ben, "combat show", post=True)
+    await (t.ok(t.gm, "combat move") if moved else t.ok(t.ben, "combat show", post=True))
     assert t.tracker().id == newest(t).id and sum("Next" in labels(one) for one in t.public()) == 1
     await t.step(t.ann, t.tracker(), "Next")
     assert up(t) == "Bo"

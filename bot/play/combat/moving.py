@@ -57,13 +57,13 @@ def move(scene: Scene, typed: str | None) -> Fight:
     """Returns it as it was. Like a binding, a move is taken back by another, and not by undo."""
     fight = _chosen(scene, typed)
     encounter, things = fight.encounter, scene.things
-    if fight.channel != scene.site:
+    if not (already := fight.channel == scene.site):
         if field.at_site(scene):
             raise Refusal("This channel has an encounter already. End it with /combat end, or use another channel.")
         outbox.rehome(things.db, things.campaign, "encounter", encounter.key, scene.site)
     scene.undoable = False
     waits.time_afresh(things, [encounter], scene.caller.at)
-    scene.debts.append(Debt(what="card", kind="encounter", key=encounter.key, channel=scene.site, check=True))
+    scene.debts.append(Debt(what="card", kind="encounter", key=encounter.key, channel=scene.site, fresh=already))
     scene.tell(None, say("combat.arrives"))
     return fight
 
