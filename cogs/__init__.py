@@ -6,7 +6,7 @@ from typing import Any
 from discord.app_commands import Command, Group
 from discord.ext.commands import Cog
 
-from cogs import attempt_buttons, gm_buttons  # noqa: F401  (they hold only buttons, which are routed by id)
+from cogs import attempt_buttons, gm_buttons, lost_cards  # noqa: F401  (they hold only buttons, which are routed by id)
 from cogs.campaign import Campaigns
 from cogs.cast import Casting, Spells
 from cogs.character import Characters

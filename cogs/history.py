@@ -124,8 +124,7 @@ def _confirm(scene: Scene, pressed: Pressed) -> Answer:
     if scene.public:
         news[scene.site] = calling(card_of(scene.public), affected(scene))
     reply = news.pop(here, None) if scene.site == here else None
-    # News that cannot reach its own channel is not for this one.
-    scene.debts += [live.post(scene, card).but(channel=site, fallback=0) for site, card in news.items()]
+    scene.debts += [live.post(scene, card).but(channel=site) for site, card in news.items()]
     return Answer(
         public=reply,
         update=card_of([told.note for told in scene.told]).but(title="Undone") if scene.told else notice("Undone."),

@@ -40,10 +40,6 @@ Work = Callable[[Scene], Answer]
 
 _RECEIPT = notice("Done. The result is in the channel.")
 _BUG = "Something went wrong on my side. Check where things stand with /flux status, and tell whoever hosts the bot."
-_UNDELIVERED = (
-    "⚠️ This is saved, but I could not show it in its channel. `/campaign show` lists any permission that I lack, "
-    "and `/flux status` brings a lost card back."
-)
 
 
 @dataclass(frozen=True)
@@ -284,5 +280,5 @@ class Call:
             shown = await self._answer(played)
         if played.owes or (played.post and not shown) or guild in desk.courier.owing:
             lost = await desk.courier.deliver(guild, self.caller.interaction, self.caller.user)
-            for card in lost:
-                await self.send(aside(card.but(content=_UNDELIVERED, mention=0)))
+            for one in lost:
+                await self.send(aside(one.for_caller(in_channel=bool(self.caller.channels))))

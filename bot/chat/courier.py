@@ -11,7 +11,7 @@ from weakref import WeakValueDictionary
 
 import discord
 
-from bot.cards.card import Card
+from bot.cards.undelivered import Undelivered
 from bot.chat import parcels
 from bot.chat.chore import Chore
 from bot.chat.mentions import Mentions
@@ -44,7 +44,7 @@ class Courier:
         self._bot, self._store, self._mentions = bot, store, mentions
         self._rounds: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self._answering: set[int] = set()
-        self._undelivered: dict[int, list[Card]] = {}
+        self._undelivered: dict[int, list[Undelivered]] = {}
         self._under_way: dict[asyncio.Task[Any], set[tuple[int, Hashable]]] = {}
         """Each request, with the guild's message and queue that must wait for it."""
         self.owing: set[int] = set()
@@ -93,8 +93,9 @@ class Courier:
         except (*UNREACHABLE, NotOurs) as error:
             log.info("Guild %d: a %s was not delivered (%s)", guild, row.debt.what, getattr(error, "code", "no answer"))
             if not parcel.debt.reader and parcel.debt.what != "ping":
+                gone = isinstance(error, discord.NotFound | NotOurs)
                 for waiting in {one.interaction for one in bundle.rows} & self._undelivered.keys():
-                    self._undelivered[waiting].append(parcel.card)
+                    self._undelivered[waiting].append(Undelivered(parcel.card, parcel.debt, gone))
             if _is_final(error):
                 left = isinstance(error, discord.NotFound)
                 return await self._store.jot(guild, partial(give_up, bundle=bundle, reader_left=left))
@@ -117,7 +118,7 @@ class Courier:
         if work.emptied:
             self.owing.discard(guild)
 
-    async def deliver(self, guild: int, interaction: int = 0, user: int = 0) -> list[Card]:
+    async def deliver(self, guild: int, interaction: int = 0, user: int = 0) -> list[Undelivered]:
         """Returns the public cards of that user's interaction which did not reach their channel."""
         undelivered = self._undelivered[interaction] = []
         try:

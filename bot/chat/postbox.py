@@ -73,7 +73,7 @@ class Postbox:
             await self._require_ours(debt.channel)
         except (discord.NotFound, NotOurs):
             # Not when it is forbidden: a place that the bot cannot see may be hidden from the fallback's readers too.
-            if not debt.fallback:
+            if debt.is_live or not debt.fallback:
                 raise
             return debt.fallback
         return debt.channel

@@ -82,8 +82,8 @@ def debts_of(scene: Scene) -> list[Debt]:
 
 
 def restore_card(scene: Scene, kind: str, key: str, site: int) -> None:
-    """Post a live card again if it is gone: in its own channel, or here if that is gone too."""
-    scene.debts.append(Debt(what="card", kind=kind, key=key, channel=site, check=True, fallback=scene.site))
+    """Post a live card again if it is gone, and only ever in its own channel."""
+    scene.debts.append(Debt(what="card", kind=kind, key=key, channel=site, check=True))
 
 
 def attempts_of(scene: Scene, character: Character) -> list[Attempt]:

@@ -91,7 +91,8 @@ def open_omen(scene: Scene, key: str) -> Omen:
     scene.require_gm()
     if (omen := scene.things.get(Omen, key)) is None:
         raise Refusal("That has already been dealt with. See what is left with /gm inbox.")
-    scene.site, scene.fallback = scene.home("omen", key, omen.site), scene.site
+    scene.site = scene.home("omen", key, omen.site)
+    scene.fall_back_here()
     return omen
 
 

@@ -57,7 +57,7 @@ class Scene:
         self.site = caller.channels[0] if caller.channels else 0
         """Where the table is told. An attempt or an omen moves it to its own channel."""
         self.fallback = 0
-        """Where it is told if that channel is gone. Its readers are others, so only a GM's choice sets this."""
+        """Where it is told if that channel is gone."""
         self.told: list[Told] = []
         self.dice: list[tuple[int, int]] = []
         self.debts: list[Debt] = []
@@ -170,13 +170,17 @@ class Scene:
         there, here = self.caller.places[place], self.caller.places[self.site]
         return there.visible is not None and there.gates <= here.gates
 
-    def same_table(self, place: int) -> bool:
-        """Whether the same people read there as here, as far as Discord can say."""
+    def same_table(self, place: int) -> bool | None:
+        """Whether the same people read there as here. None if Discord cannot say."""
         if place == self.site:
             return True
         self._ask([place, self.site])
         there, here = self.caller.places[place], self.caller.places[self.site]
-        return there.visible is None or there.gates == here.gates
+        return None if there.visible is None else there.gates == here.gates
+
+    def fall_back_here(self) -> None:
+        """For what a GM chooses to publish, which must not be stranded in a channel that is gone."""
+        self.fallback = self.caller.channels[0] if self.caller.channels else 0
 
     def go_to(self, kind: str, key: str, site: int) -> None:
         """Play on where an attempt or a fight is."""

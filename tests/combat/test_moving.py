@@ -4,7 +4,7 @@ import simcord
 
 from rules.encounter import Encounter
 from tests.combat.arena import begin, gurps, hp, offered, turn_card
-from tests.table import text
+from tests.table import replies, text
 
 DAY = 24 * 60 * 60
 
@@ -116,6 +116,7 @@ async def test_they_follow_a_later_binding_too_as_does_an_attempt(t):
     await imported(t, fresh=False)
     assert "Flux Rating 4" in text(await t.ok(t.gm, "campaign bind"))
     assert "Bo" in text(await t.ok(t.ann, "combat show"))
+    await t.step(t.cat, replies(await t.ok(t.cat, "flux status"))[-1], "Bring it here")
     await t.env.advance_time(DAY + 60)
     assert sorted("Cy's attempt" in text(one) for one in reminders(t.public())) == [False, True]
 
@@ -145,6 +146,6 @@ async def test_an_attempt_whose_channel_is_gone_is_brought_back_by_the_inbox(t):
     t.channel = hall
     await t.env.advance_time(DAY + 60)
     assert "gm inbox" in text(reminders(t.dms())[0])
-    await t.ok(t.gm, "gm inbox")
+    await t.step(t.gm, replies(await t.ok(t.gm, "gm inbox"))[-1], "Bring it here")
     t.dice.totals(14)
     await t.step(t.ann, t.card(), "Ask the Matrix")

@@ -1,5 +1,9 @@
 """A recap of several attempts at once: whose each line is, and who is awaited."""
 
+import pytest
+
+from bot.cards import recap as cards
+from bot.play.history import recap as recaps
 from tests.journal.helpers import history_pages, narrated
 from tests.table import replies, text
 
@@ -76,3 +80,15 @@ async def test_long_japanese_narrations_arrive_whole(t):
     (file,) = replies(await t.ok(t.ben, "recap"))[0].attachments
     for written in (pages, (await file.read()).decode()):
         assert written.count("あ") == written.count("い") == 1900
+
+
+@pytest.mark.parametrize(("most", "claim"), [(2, "tells the last "), (1000, "tells all ")])
+async def test_a_capped_recap_does_not_claim_to_tell_all(t, monkeypatch, most, claim):
+    for hours in range(2, 6):
+        await t.ok(t.gm, "gm time", hours=hours)
+    monkeypatch.setattr(cards, "TEXT", 0)
+    monkeypatch.setattr(recaps, "MOST", most)
+    result = await t.ok(t.gm, "recap", since="all")
+    written = (await t.download(result)).decode()
+    assert claim in text(result) and "5 hours" in written
+    assert ("2 hours" in written) is (most > 4)

@@ -72,7 +72,7 @@ async def test_a_campaign_moves_to_another_server_and_play_goes_on(t):
     await t.refused(t.do(t.gm, "campaign import", file=("c.json", json.dumps(tampered).encode())), "missing member")
     await t.step(t.gm, (await t.ok(t.gm, "campaign import", file=("c.json", exported))).response, "Confirm")
     assert await t.download(await t.ok(t.gm, "campaign export")) == exported
-    await t.ok(t.ann, "flux status")
+    await t.step(t.ann, replies(await t.ok(t.ann, "flux status"))[-1], "Bring it here")
     t.dice.totals(10)
     await t.step(t.ann, t.card(), "Imprint", points=2)
     await t.rule("Narrate", text="It lands.")
@@ -150,7 +150,8 @@ async def test_a_copy_imported_on_the_same_server_speaks_only_in_its_own_channel
         offer = await t.ok(t.admin, "campaign import", file=("c.json", exported), where=copy)
         await t.step(t.admin, offer.response, "Confirm")
         assert t.gm.mention in t.public(copy)[-1].content
-        attempt, blind = replies(await t.ok(t.admin, "gm inbox", where=copy))
+        attempt, blind, lost = replies(await t.ok(t.admin, "gm inbox", where=copy))
+        await t.step(t.admin, lost, "Bring it here")
         await t.step(t.admin, attempt, "No penalties")
         assert t.ann.mention in t.public(copy)[-1].content and "Ask the Matrix" in labels(t.card(where=copy))
         await t.step(t.admin, blind, "Post")

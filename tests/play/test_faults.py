@@ -89,7 +89,7 @@ async def test_an_attempt_outlives_its_channel(t):
     await t.contact(t.ann, where=doomed)
     t.env.backend.delete_channel(doomed.id)
     assert "could not show it" in text(await t.press(t.gm, t.dm(), "No penalties"))
-    await t.ok(t.ann, "flux status")
+    await t.step(t.ann, replies(await t.ok(t.ann, "flux status"))[-1], "Bring it here")
     t.dice.totals(14)
     await t.step(t.ann, t.card(), "Ask the Matrix")
     assert "Imprint" in labels(t.card()) and await t.owes_nothing()

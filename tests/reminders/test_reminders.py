@@ -170,6 +170,7 @@ async def test_an_imported_copy_reminds_in_its_own_channel(t):
     await t.step(
         t.admin, (await t.ok(t.admin, "campaign import", file=("c.json", exported), where=copy)).response, "Confirm"
     )
+    await t.step(t.ann, (await t.ok(t.ann, "flux status", where=copy)).followups[-1], "Bring it here")
     await t.env.advance_time(DAY + 1)
     assert len(all_reminders(t)) == 1 and len(reminders(t.public(copy))) == 1
 

@@ -90,11 +90,18 @@ def chosen(scene: Scene, typed: str | None, challenger: Character) -> Manifestat
     if len(found) > 1:
         raise Refusal("Several manifestations fit. Pick one from the list as you type in against.")
     # The holder's card and the challenger's each tell of the other.
-    if not scene.same_table(found[0].site):
-        if not challenger.npc or challenger.key in scene.shown:
+    same, openly = scene.same_table(found[0].site), not challenger.npc or challenger.key in scene.shown
+    manifestation = scene.things.need(Manifestation, found[0].stored_as)
+    # A hidden holder has no card to bring.
+    if same is None and openly and not scene.things.need(Attempt, manifestation.holder).hidden:
+        raise Refusal(
+            "That manifestation's channel is gone or out of my reach. Contest it there, or have it brought here "
+            "first: by its holder from /flux status, or by a GM from /gm inbox."
+        )
+    if same is False:
+        if openly:
             raise Refusal("That manifestation is in a channel with other readers than this one. Contest it there.")
         scene.site = found[0].site
-    manifestation = scene.things.need(Manifestation, found[0].stored_as)
     require_rival(scene, manifestation, challenger)
     return manifestation
 

@@ -60,4 +60,5 @@ def notes_of(attempt: Attempt) -> list[Note]:
 
 def reveal(ritual: Ritual) -> None:
     ritual.scene.told += [Told(note, note) for note in notes_of(ritual.attempt)]
+    ritual.scene.fall_back_here()
     ritual.change_secrets(revealed=True)

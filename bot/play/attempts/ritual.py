@@ -28,6 +28,9 @@ class Ritual:
         attempt = scene.things.get(Attempt, key)
         if attempt is None or (attempt.hidden and not scene.is_gm):
             raise Refusal("That attempt no longer exists. See where things stand with /flux status.")
+        if attempt.hidden:
+            # It has no card to bring, and the table hears only what a GM tells it.
+            scene.fall_back_here()
         scene.go_to("attempt", key, attempt.site)
         return cls(scene, attempt)
 

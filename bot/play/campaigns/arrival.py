@@ -8,6 +8,7 @@ from bot.store import outbox
 from bot.store.records import Site
 from bot.store.things import Things
 from rules.encounter import Encounter
+from rules.fluxon.attempt import Attempt
 
 
 class Arrival(NamedTuple):
@@ -35,8 +36,12 @@ def arrive(scene: Scene, things: Things, channel: int) -> Arrival:
     holds_cards = channel == scene.site
     own = [one for one in fights if one.site == channel]
     placed = own[:1] or (fights if holds_cards and len(fights) == 1 else [])
+    attempts = [one for one in things.all(Attempt) if outbox.is_homeless(db, campaign, "attempt", one.key)]
     if holds_cards:
         outbox.house_homeless(db, campaign, channel)
+    # An attempt from another channel may have been private, so it waits to be brought.
+    for attempt in attempts:
+        outbox.rehome(db, campaign, "attempt", attempt.key, channel if attempt.site == channel else 0)
     for fight in fights:
         outbox.rehome(db, campaign, "encounter", fight.key, channel if fight in placed else 0)
     waits.time_afresh(things, waits.under_way(things), scene.caller.at)
