@@ -106,9 +106,10 @@ def publish(ritual: Ritual, text: str) -> Rumour:
 
 
 def sustained_by(scene: Scene, character: Character) -> list[Attempt]:
-    """Those that they lead, newest first."""
+    """Those that they lead in places that the caller sees, newest first."""
     live = reversed(scene.things.live(Attempt))
-    return [one for one in live if one.step is Step.SUSTAINED and one.leader.key == character.key]
+    led = (one for one in live if one.step is Step.SUSTAINED and one.leader.key == character.key)
+    return [one for one in led if scene.sees(scene.home("attempt", one.key, one.site) or one.site)]
 
 
 def end_manifestation(ritual: Ritual) -> None:
