@@ -102,7 +102,8 @@ def _against_spec(method, path, body, query):
     if route is None or method not in _spec()["paths"][route]:
         return ["no such route"]
     validators = _validators(method, route, body["type"] if route.endswith("/callback") else None)
-    query = {name: _as_typed(value, name) for name, value in query.items()}
+    # discord.py adds that flag when a test opens a forum post. The bot opens none.
+    query = {name: _as_typed(value, name) for name, value in query.items() if name != "use_nested_fields"}
     return [
         f"{'.'.join(map(str, cause.instance_path))}: {cause.message[-200:]}"
         for validator, part in zip(validators, (body, query), strict=True)

@@ -48,7 +48,10 @@ def attachment(number, name, size, url):
 
 def guild(place):
     channels = [*place.furniture.get("channels", ()), *([] if place.kind == PRIVATE_THREAD else [channel(place)])]
-    return {"id": str(place.id), "name": "Table", "unavailable": False, **place.furniture, "channels": channels}
+    everyone = {"id": str(place.id), "name": "@everyone", "permissions": str(INVITED), "position": 0, "flags": 0}
+    roles = [everyone | {"colors": {"primary_color": 0}}, *place.furniture.get("roles", ())]
+    whole = {"id": str(place.id), "name": "Table", "unavailable": False, **place.furniture}
+    return whole | {"channels": channels, "roles": roles}
 
 
 def ready(session, shard, guilds, url):

@@ -165,19 +165,19 @@ async def test_a_panel_in_an_archived_thread_is_posted_again(t):
     assert t.card(where=thread).id != old.id and "Ask the Matrix" in labels(t.card(where=thread))
 
 
-async def test_the_table_is_told_what_the_imprints_hours_did(t, three):
+async def test_an_imprints_hours_are_told_and_pass_no_turns_for_others(t, three):
     other = t.member("di")
     await t.fluxon(other, "Di")
     t.dice.totals(10, 10, 10, 10)
     for command, options in (("flux find", {}), ("flux grip", {}), ("flux channel", {"dice": 0})):
         await t.ok(other, command, **options)
     await in_contact(t)
-    t.dice.totals(14, 10, 17, 15)
+    t.dice.totals(14, 10)
     await t.step(t.ann, t.card(), "Ask the Matrix")
     await t.step(t.ann, t.card(), "Imprint", points=12)
     assert "95.4% Success" in text(await t.ok(t.ann, "flux odds", modifier=-22))
     await t.rule("Finish imprint")
-    assert "3 hours" in text(t.public()[-1]) and "Di · Will: Failure by 6" in text(t.public()[-1])
+    assert "3 hours" in text(t.public()[-1]) and "Power 10" in text(await t.ok(other, "flux status"))
 
 
 async def test_a_group_is_no_way_round_the_rules(t, three):

@@ -80,7 +80,7 @@ async def test_a_newcomer_on_a_new_server_plays_in_two_interactions(tmp_path, of
 
 
 # These make a character or a GM, ask to confirm a deletion, or change which campaign the offer would be for.
-_NO_OFFER = {"character create", "privacy erase"}
+_NO_OFFER = {"character create", "privacy erase", "privacy export"}
 _NO_OFFER_TO_A_MANAGER = {"campaign create", "campaign bind", "campaign delete"}
 
 
