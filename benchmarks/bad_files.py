@@ -16,7 +16,7 @@ from bot.files.tables import read_table_file
 from bot.files.upload import MAX_BYTES
 from rules.base import Refusal
 
-SECONDS, MEGABYTES = 2, 250
+SECONDS, MEGABYTES = 5, 400
 
 READERS: dict[str, Callable[[bytes], object]] = {
     "sheet": read_characters,

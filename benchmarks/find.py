@@ -1,4 +1,4 @@
-"""/flux find and /attack against the baseline."""
+"""/roll, /flux find and /attack against the baseline."""
 
 import asyncio
 from contextlib import ExitStack
@@ -12,14 +12,24 @@ from benchmarks.baseline import Baseline
 from benchmarks.report import Report, ms
 from benchmarks.rivals import Rival, Turns
 from benchmarks.seeding import seeding
-from benchmarks.stage import POLL, Lap, Seat, expect, fluxbot, medians, new_guild, running
+from benchmarks.stage import POLL, Failed, Lap, Seat, expect, fluxbot, medians, new_guild, running
+from tests.files.fixtures import gcs, skill
 
 WARM_UP = 1100
 """Commits get faster once the write-ahead log is being reused, which takes the baseline a thousand of them."""
 TURNS, LAPS = 100, 20
 BASELINE = "baseline"
-MOST = {"flux find": 2, "attack": 3}
+MOST = {"roll": 1.8, "flux find": 1.8, "attack": 3}
 """Times the baseline."""
+OPTIONS = {"roll": {"what": "Stealth"}, "attack": {"target": "Ogre 1"}}
+
+
+async def _import_a_sheet(player: Seat) -> None:
+    """Of an ordinary size: 40 skills."""
+    sheet = gcs(skills=[skill("Stealth", 12), *(skill(f"Lore (Subject {number})", 12) for number in range(39))])
+    result = await player.slash("character import", file=("hero.gcs", sheet))
+    if "40 skills" not in str([embed.to_dict() for embed in (result.response or result.followups[0]).embeds]):
+        raise Failed("the sheet was not imported")
 
 
 async def _start_a_fight(gm: Seat, player: Seat) -> None:
@@ -36,8 +46,10 @@ async def _play(turns: Turns, folder: Path, command: str) -> None:
     with seeding(folder, gm.caller, [player.caller]):
         pass
     async with running(env) as stage:
-        options = {"target": "Ogre 1"} if command == "attack" else {}
-        if options:
+        options = OPTIONS.get(command, {})
+        if command == "roll":
+            await _import_a_sheet(player)
+        elif command == "attack":
             await _start_a_fight(gm, player)
         for count in turns:
             laps = []

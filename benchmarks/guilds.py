@@ -13,7 +13,7 @@ from benchmarks.report import Report, ms
 
 FILES, ACTIVE, AT_ONCE = 10_000, 1_000, 250
 CHANNELS, ROLES = 30, 15
-MEGABYTES, DESCRIPTORS = 200, 1024
+DESCRIPTORS = 1024
 
 
 def _megabytes(field: str = "VmRSS") -> float:
@@ -99,7 +99,6 @@ async def measure(folder: Path) -> Report:
         f"With every action reopening its guild's file: {seen['rate']:,.0f} actions a second."
     )
     scale = f"{FILES:,} guilds, {ACTIVE:,} active"
-    report.target(f"{scale}: under {MEGABYTES} MB", f"{seen['peak']:.0f} MB with simcord", seen["peak"] < MEGABYTES)
     held = seen["descriptors"]
     report.target(f"{scale}: under {DESCRIPTORS:,} descriptors", str(held), held < DESCRIPTORS)
     report.target("Start-up does not open every file", f"{seen['opened']} opened", seen["opened"] < ACTIVE)

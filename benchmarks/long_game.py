@@ -1,7 +1,9 @@
-"""Plays a long campaign into a file. Run by its path, it uses whichever release is first on PYTHONPATH."""
+"""Plays a long campaign into a file."""
 
-import sys
 from pathlib import Path
+
+from benchmarks.seeding import seeding
+from bot.play.scene import Caller
 
 GM, CHANNEL = 1000, 900
 PLAYERS, CHARACTERS = 80, 500
@@ -10,15 +12,8 @@ MEMBER = GM + 1
 
 
 def play(folder: Path, guild: int, entries: int) -> None:
-    from benchmarks.seeding import seeding
-    from bot.play.scene import Caller
-
     gm, *players = (Caller(guild, GM + one, f"user{one}", (CHANNEL,), manager=True) for one in range(1 + PLAYERS))
     seats = iter(players * CHARACTERS)
     owners = [gm if number % 5 == 4 else next(seats) for number in range(CHARACTERS)]
     with seeding(folder, gm, owners) as seeder:
         seeder.play_until(entries)
-
-
-if __name__ == "__main__":
-    play(Path(sys.argv[1]), int(sys.argv[2]), int(sys.argv[3]))

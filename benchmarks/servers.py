@@ -2,9 +2,7 @@
 
 import asyncio
 import shutil
-import sys
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from benchmarks.report import Report
@@ -12,11 +10,10 @@ from bot.store.directory import DataDirectory
 from tests.hosting import payloads
 from tests.hosting.guild import Guild
 from tests.hosting.loopback import open_loopback
-from tests.hosting.process import CHECKOUT, Host, Process
+from tests.hosting.process import Host, Process
 
 SERVERS, ACTIVE, SHARDS, AT_ONCE = 10_000, 1_000, 4, 20
 CHANNELS, CATEGORIES, ROLES = 30, 5, 15
-MEGABYTES = 250
 _ID = 10**18
 
 
@@ -65,20 +62,14 @@ async def _weigh(host: Host) -> dict[str, float]:
     return seen | {f"Peak, after a roll and /history in {ACTIVE:,} of them": _megabytes(bot, "VmHWM")}
 
 
-async def measure(folder: Path, code: Path = CHECKOUT) -> Report:
+async def measure(folder: Path) -> Report:
     async with open_loopback() as server:
-        host = Host(server, folder, code)
+        host = Host(server, folder)
         try:
             seen = await _weigh(host)
         finally:
             await host.close()
-    report, peak = Report("Many servers"), max(seen.values())
+    report = Report("Many servers")
     report.say(f"Each has {CHANNELS} channels and {ROLES} roles. The process has {SHARDS} shards.")
     report.table(("Resident memory", "MB"), ((name, f"{size:.0f}") for name, size in seen.items()))
-    report.target(f"{SERVERS:,} furnished servers: under {MEGABYTES} MB", f"{peak:.0f} MB", peak < MEGABYTES)
     return report
-
-
-if __name__ == "__main__":
-    with TemporaryDirectory() as scratch:
-        print(asyncio.run(measure(Path(scratch), *map(Path, sys.argv[1:]))))

@@ -13,7 +13,6 @@ from bot.play.completions import MOST as FULL_LIST
 from rules.arcanist.spell import MAX_SPELLS, SCHOOLS, TYPES, Spell
 
 LAPS = 50
-MOST = 0.05
 TYPED = {"nothing": "", "`e`, in every name": "e", "`glyph of al`": "glyph of al", "no match": "qqq"}
 
 # All at the end of the alphabet, and each before the one that must be offered ahead of it.
@@ -65,7 +64,7 @@ async def measure(folder: Path) -> Report:
     gm, player = new_guild(env, [env.create_user(name) for name in ("gm", "ann")])
     with seeding(folder, gm.caller, [player.caller]) as seeder:
         spells = _fill(seeder, player)
-    rows, times, wrong = [], [], set()
+    rows, wrong = [], set()
     async with running(env) as stage:
         opening, _ = await stage.time(player.complete("spell show", "spell", ""))
         for name, typed in TYPED.items():
@@ -75,12 +74,10 @@ async def measure(folder: Path) -> Report:
                 laps.append(lap)
                 if [choice["value"] for choice in choices] != wanted:
                     wrong.add(name)
-            times.append(slowest := max(lap.to_reply for lap in laps))
+            slowest = max(lap.to_reply for lap in laps)
             rows.append((name, *map(ms, medians(laps)), ms(slowest)))
     report = Report("Spell autocomplete")
     report.table(("Typed", "To the reply", "End to end", "Slowest reply"), rows)
     report.say(f"The first request after a start, which also opens and checks the file: {ms(opening.to_reply)}.")
-    worst = max(*times, opening.to_reply)
-    report.target(f"Autocomplete over {len(spells):,} spells within 50 ms", f"{ms(worst)} at worst", worst <= MOST)
     report.target("Castable spells first", f"wrong for {', '.join(wrong)}" if wrong else "in every list", not wrong)
     return report

@@ -1,10 +1,7 @@
-"""Requests to Discord, counted under simcord with scripted dice. Run as a script, it counts whichever checkout is on
-PYTHONPATH."""
+"""Requests to Discord, counted under simcord with scripted dice."""
 
-import asyncio
 from collections.abc import Awaitable
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from benchmarks.report import Report
 from tests.table import Table, open_table
@@ -97,8 +94,3 @@ async def measure(folder: Path) -> Report:
     report.table(heads, ((name, sum(kinds), *kinds) for name, kinds in counts.items()))
     report.target("A roll is one request", str(sum(counts["A roll"])), sum(counts["A roll"]) == 1)
     return report
-
-
-if __name__ == "__main__":
-    with TemporaryDirectory() as scratch:
-        print(asyncio.run(measure(Path(scratch))))

@@ -102,11 +102,11 @@ class Watch:
 
 
 @asynccontextmanager
-async def watching(folder: Path, code: Path, file: Path | None = None) -> AsyncIterator[Watch]:
+async def watching(folder: Path, file: Path | None = None) -> AsyncIterator[Watch]:
     """A new process each time, so that its peak is this work's. Its first server gets a copy of `file`."""
     with TemporaryDirectory(dir=folder) as own:
         async with open_loopback() as server:
-            host, (other, *guilds) = Host(server, Path(own), code), [Guild(server) for _ in range(1 + GUILDS)]
+            host, (other, *guilds) = Host(server, Path(own)), [Guild(server) for _ in range(1 + GUILDS)]
             if file:
                 guilds[0].gm, guilds[0].channel = long_game.GM, long_game.CHANNEL
                 shutil.copy(file, DataDirectory(private_directory(host.data)).file(guilds[0].id))

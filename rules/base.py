@@ -3,10 +3,7 @@
 import re
 from typing import Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, GetCoreSchemaHandler, ValidationError
-from pydantic_core import CoreSchema
-
-from rules.bounds import bound
+from pydantic import BaseModel, ConfigDict, ValidationError
 
 Offer = Literal["character", "gm", "attempt", "prepare", "status", "encounter"]
 
@@ -14,12 +11,6 @@ Offer = Literal["character", "gm", "attempt", "prepare", "status", "encounter"]
 class Frozen(BaseModel):
     # Inputs stay out of errors so that a log can never quote a player or a secret.
     model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True)
-
-    @classmethod
-    def __get_pydantic_core_schema__(cls, source: Any, handler: GetCoreSchemaHandler, /) -> CoreSchema:
-        schema = handler(source)
-        bound(handler.resolve_ref_schema(schema))
-        return schema
 
     def but(self, **changes: Any) -> Self:
         """A changed copy. Unlike model_copy it checks the bounds again."""

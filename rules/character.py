@@ -33,12 +33,12 @@ HitPoints = Annotated[int, Field(ge=-MAX_HP, le=MAX_HP)]
 MaxHitPoints = Annotated[int, Field(ge=0, le=MAX_HP)]
 Skills = Annotated[dict[SkillName, Skill], Field(max_length=MAX_SKILLS)]
 Attributes = Annotated[dict[Name, Annotated[int, Field(ge=0, le=MAX_HP)]], Field(max_length=MAX_ATTRIBUTES)]
-Quirks = Annotated[tuple[Annotated[Phrase, Field(min_length=1)], ...], Field(max_length=100)]
+Quirks = Annotated[tuple[Annotated[Phrase, Field(min_length=1)], ...], Field(max_length=100, fail_fast=True)]
 Speed = Annotated[float, Field(ge=0, le=1000, allow_inf_nan=False)]
 Bases = Annotated[dict[SkillName, Name], Field(max_length=2 * MAX_SKILLS)]
-Attacks = Annotated[tuple[Attack, ...], Field(max_length=MAX_ATTACKS)]
-Carried = Annotated[tuple[Name, ...], Field(max_length=MAX_CARRIED)]
-SpellNames = Annotated[tuple[Name, ...], Field(max_length=400)]
+Attacks = Annotated[tuple[Attack, ...], Field(max_length=MAX_ATTACKS, fail_fast=True)]
+Carried = Annotated[tuple[Name, ...], Field(max_length=MAX_CARRIED, fail_fast=True)]
+SpellNames = Annotated[tuple[Name, ...], Field(max_length=400, fail_fast=True)]
 SavedRolls = Annotated[dict[Name, Annotated[Phrase, Field(min_length=1)]], Field(max_length=MAX_SAVED_ROLLS)]
 
 
@@ -67,10 +67,10 @@ class Character(Frozen):
     saved_rolls: SavedRolls = {}
     awaited_spells: SpellNames = ()
     """Named by an imported sheet, and prepared once the codex has them."""
-    by_hand: Annotated[tuple[Phrase, ...], Field(max_length=MAX_MARKS)] | None = None
+    by_hand: Annotated[tuple[Phrase, ...], Field(max_length=MAX_MARKS, fail_fast=True)] | None = None
     """What was set in the bot, such as "skills:Stealth", and so outlasts an import. Until the first, everything."""
     last_import: LastImport | None = None
-    psi: Annotated[tuple[SkillName, ...], Field(max_length=MAX_SKILLS)] = ()
+    psi: Annotated[tuple[SkillName, ...], Field(max_length=MAX_SKILLS, fail_fast=True)] = ()
     """Which skills are Flux-psi."""
     traits: Traits = Traits()
     quirks: Quirks = ()

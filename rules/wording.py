@@ -17,6 +17,7 @@ from collections.abc import Iterable, Mapping
 from enum import Enum
 from functools import cache
 from importlib.resources import files
+from operator import not_
 from typing import Annotated, Any, NamedTuple
 
 from pydantic import Field, FiniteFloat
@@ -42,7 +43,13 @@ class Said(Frozen):
     """A template's text, as a value in another."""
 
     say: Annotated[str, Field(max_length=64)]
-    values: "Values" = Field(default_factory=dict)
+    values: "Values" = Field(default_factory=dict, exclude_if=not_)
+
+    def __str__(self) -> str:
+        return drawn(template(self.say).text, self.values)
+
+    def __hash__(self) -> int:
+        return hash(self.say)
 
 
 Item = int | FiniteFloat | Annotated[str, Field(max_length=8000)] | Named | Said
@@ -70,7 +77,8 @@ def catalogue() -> Catalogue:
     for file in (files("rules") / "data" / "words").iterdir():
         subject, entries = file.name.removesuffix(".toml"), tomllib.loads(file.read_text(encoding="utf-8"))
         whole.terms.update({f"{subject}.{name}": terms for name, terms in entries.pop("terms", {}).items()})
-        whole.templates.update({f"{subject}.{name}": Template(**parts) for name, parts in entries.items()})
+        for name, parts in entries.items():
+            whole.templates[f"{subject}.{name}"] = Template(text=parts) if isinstance(parts, str) else Template(**parts)
     return whole
 
 
@@ -109,8 +117,7 @@ def _written(value: Value, how: str) -> str:
         gap, each = (how[1:], "") if how.startswith("|") else (", ", how)
         return gap.join(_written(item, each) for item in value)
     if isinstance(value, Said):
-        words = template(value.say)
-        return (how == "label" and drawn(words.label, value.values)) or drawn(words.text, value.values)
+        return (how == "label" and drawn(template(value.say).label, value.values)) or str(value)
     if isinstance(value, Named):
         return value.name
     if how.startswith("@"):

@@ -11,12 +11,12 @@ from bot.cards import history as history_cards
 from bot.cards import live
 from bot.cards.card import Answer
 from bot.cards.story import told
-from bot.files.campaign import read_campaign, write_campaign
-from bot.play import campaigns, erasure, rolls, undo
+from bot.play import erasure, rolls, undo
 from bot.play.roster import actor
 from bot.play.scene import Caller, Scene
 from bot.store import journal
 from rules.fluxon.attempt import OPEN, Attempt
+from tests.archives import contents, exported, import_into, read_campaign
 from tests.game import GM, Game, fits
 
 SPENDS = {"ask", "imprint", "unmake", "control"}
@@ -94,10 +94,10 @@ def test_undoing_older_actions_leaves_a_campaign_that_exports_and_imports_equal(
             number = game.random.choice([number for number, _ in undo.recent(game.scene(GM)) if number > 5][:8])
             assert game.act(GM, lambda scene, number=number: undo.undo(scene, undo.plan(scene, number)) or told(scene))
             # Reading checks that attempts, encounters and characters still agree.
-            read_campaign(write_campaign(campaigns.export(game.scene(GM)))[1])
-    archive, elsewhere = campaigns.export(game.scene(GM)), Game(0)
-    campaigns.restore(elsewhere.scene(GM), read_campaign(write_campaign(archive)[1]))
-    assert campaigns.export(Scene(elsewhere.db, Caller(1, GM), 2)) == archive
+            read_campaign(exported(game.scene(GM)))
+    elsewhere = Game(0)
+    import_into(elsewhere.scene(GM), exported(game.scene(GM)))
+    assert contents(Scene(elsewhere.db, Caller(1, GM), 2).things) == contents(game.scene(GM).things)
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -115,7 +115,7 @@ def test_an_erasure_leaves_no_id_and_a_campaign_that_plays_on(seed):
         if turn % 10 == 0 and (offered := undo.recent(game.scene(GM))):
             number = game.random.choice(offered)[0]
             game.act(GM, lambda scene, number=number: undo.undo(scene, undo.plan(scene, number)) or told(scene))
-            read_campaign(write_campaign(campaigns.export(game.scene(GM)))[1])
+            read_campaign(exported(game.scene(GM)))
     assert str(user) not in "".join(game.db.iterdump())
 
 

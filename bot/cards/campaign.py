@@ -9,7 +9,6 @@ from bot.cards.sites import site_card as site_card
 from bot.cards.story import notice
 from bot.cards.wards import wards_card as wards_card
 from bot.cards.words import FIELD, bold, fitted, mention, plain, stack
-from bot.files.campaign import Archive
 from bot.files.campaign.format import Part
 from bot.files.campaign.reading import Survey
 from bot.play import campaigns as play
@@ -118,14 +117,14 @@ def imported(name_in_file: str, campaign: Campaign, here: Arrival | None) -> Car
     return card.but(text=stack(card.text, arrived(here) if here else ""))
 
 
-def ask_to_import(archive: Archive | Survey, upload: int) -> Card:
+def ask_to_import(survey: Survey, upload: int) -> Card:
     contents = (
-        counted(archive.count(Character), "character"),
-        counted(archive.count(Spell), "spell"),
-        counted(archive.actions, "recorded action"),
+        counted(survey.count(Character), "character"),
+        counted(survey.count(Spell), "spell"),
+        counted(survey.actions, "recorded action"),
     )
     return Card(
-        title=f"Import {plain(archive.name)}?",
+        title=f"Import {plain(survey.name)}?",
         text=f"{', '.join(contents)}. It becomes a new campaign, run by you and its own GMs, and replaces nothing.",
         buttons=confirming(Press("campaign", step=upload), danger=False),
     )

@@ -10,6 +10,7 @@ from bot.play.codex import Plan
 from rules.arcanist.spell import Spell
 from rules.gear import Gear
 from rules.text import counted, shortened
+from rules.wording import Said
 
 _CALLED = {
     "school": "School",
@@ -41,7 +42,7 @@ def _figures(piece: Gear) -> str:
     return stack(attack, *protection_figures(piece.protection), gap=", ") or "no figures for a fight"
 
 
-def import_plan(plan: Plan, upload: int, remarks: Sequence[str] = ()) -> Card:
+def import_plan(plan: Plan, upload: int, remarks: Sequence[Said] = ()) -> Card:
     gear = [
         f"{bold(new.name)}: {stack(_figures(old) if old else '', _figures(new), gap=' → ')}" for old, new in plan.gear
     ]
@@ -55,7 +56,7 @@ def import_plan(plan: Plan, upload: int, remarks: Sequence[str] = ()) -> Card:
         lists[f"Gear, {len(gear):,} new or changed"] = fitted(gear, FIELD)
     return Card(
         title=f"Import these spells{' and this gear' if gear else ''}?" if spells or not gear else "Import this gear?",
-        text=stack(f"{same}Nothing is removed.", *map(plain, remarks)),
+        text=stack(f"{same}Nothing is removed.", *(plain(str(one)) for one in remarks)),
         fields=tuple(Field(name, value or "Nothing.") for name, value in lists.items() if value or spells),
         colour=Colour.ARCANE,
         buttons=confirming(Press("codex", plan.seal, upload), danger=False),

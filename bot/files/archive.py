@@ -1,7 +1,6 @@
 """The files in a zip that are worth reading."""
 
 import io
-import re
 import struct
 import zipfile
 import zlib
@@ -14,29 +13,20 @@ from rules.base import Refusal
 MAX_FILES = 20_000
 YAML_SUFFIXES = (".yaml", ".yml")
 
-# Far more than the timestamps and owners that archivers note there.
-MAX_EXTRA_BYTES = 1024 * 1024
 KEPT_FOLDERS = 16
 
 _DAMAGE = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, OverflowError, RuntimeError, ValueError)
-_ENTRY = re.compile(rb"PK\x01\x02(?=.{26}(..))", re.DOTALL)
 
 
 def is_zip(data: bytes) -> bool:
     return data.startswith((b"PK\x03\x04", b"PK\x05\x06"))
 
 
-def _screen(data: bytes) -> None:
-    """zipfile reads the whole directory at once, and each entry's extra fields in quadratic time."""
+def unpack(data: bytes, suffixes: tuple[str, ...] = YAML_SUFFIXES, room: int = MAX_BYTES) -> dict[PurePosixPath, bytes]:
+    # zipfile reads the whole directory at once, so its entries are counted first.
     if data.count(b"PK\x01\x02") > MAX_FILES:
         raise Refusal(f"This zip holds more than {MAX_FILES:,} files. Zip only the folder that you need.")
-    if sum(int.from_bytes(extra, "little") for extra in _ENTRY.findall(data)) > MAX_EXTRA_BYTES:
-        raise zipfile.BadZipFile
-
-
-def unpack(data: bytes, suffixes: tuple[str, ...] = YAML_SUFFIXES, room: int = MAX_BYTES) -> dict[PurePosixPath, bytes]:
     try:
-        _screen(data)
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             files = {}
             for path, entry in _wanted(archive.infolist(), suffixes, room):

@@ -53,10 +53,6 @@ def write_codex(spells: Iterable[Spell]) -> bytes:
     return write_rows(COLUMNS, ([row[column] for column in COLUMNS] for row in rows))
 
 
-def read_codex(data: bytes, filename: str, language: str = "en") -> list[Spell]:
-    return list(read_codex_file(data, filename, language).spells)
-
-
 def read_codex_file(data: bytes, filename: str, language: str = "en") -> CodexFile:
     """Every spell, under distinct names, or a refusal. `language` chooses among the translations in a zip."""
     require_size(len(data))

@@ -13,6 +13,7 @@ from rules.base import Refusal, explain
 from rules.character import MAX_ATTRIBUTES, Character
 from rules.fluxon.fluxon import Traits
 from rules.gear import Gear
+from rules.wording import Said, phrase
 
 FORMAT = "fluxbot-character"
 VERSION = 1
@@ -74,7 +75,7 @@ def sheet_from_export(document: dict[str, Any]) -> Sheet:
     def only(section: dict[str, Any], names: Collection[str]) -> dict[str, Any]:
         return {name: section[name] for name in names if name in section}
 
-    remarks: list[str] = []
+    remarks: list[Said] = []
     unread = [
         name
         for section, known in (
@@ -85,11 +86,11 @@ def sheet_from_export(document: dict[str, Any]) -> Sheet:
         for name in section
         if name not in known
     ]
-    remark(remarks, "Not read, being no part of a character", unread)
+    remark(remarks, "no_part", unread)
     try:
         return Sheet.model_validate(
             {
-                "source": "Fluxbot export",
+                "source": phrase("remarks.export"),
                 "exported": True,
                 **only(document, (*_PLAIN, "attacks")),
                 **_attributes(document),

@@ -5,8 +5,9 @@ from contextlib import contextmanager
 
 from pydantic import ValidationError
 
-from rules.base import Refusal, explain
+from rules.base import Refusal, explain, given
 from rules.text import counted, tidy
+from rules.wording import Said, phrase
 
 SHOWN = 10
 # Leaves room for the first and last lines in one Discord message.
@@ -18,17 +19,18 @@ def clipped(text: str, length: int = 40) -> str:
     return tidy(text if len(text) <= length else f"{text[: length - 1]}…")
 
 
-def remark(notes: list[str], lead: str, names: Sequence[str]) -> None:
-    """Add a sentence about these parts of a file, if there are any."""
+def remark(notes: list[Said], why: str, names: Sequence[str], most: int | None = None) -> None:
+    """Add a remark about these parts of a file, if there are any."""
     if names:
-        rest = f" and {len(names) - 5:,} more" if len(names) > 5 else ""
-        notes.append(f"{lead}: {', '.join(map(clipped, names[:5]))}{rest}.")
+        notes.append(
+            phrase(f"remarks.{why}", names=[*map(clipped, names[:5])], more=len(names[5:]) or None, **given(most=most))
+        )
 
 
 class Faults:
     def __init__(self) -> None:
         self._found: list[str] = []
-        self.remarks: list[str] = []
+        self.remarks: list[Said] = []
         """What stops nothing, but should be said."""
 
     def add(self, place: str, cause: str) -> None:

@@ -11,12 +11,13 @@ from pydantic import Field
 from bot.files.faults import Faults, clipped
 from bot.files.gear import is_gear, read_gear
 from bot.files.series import is_series, levels_of, spell_at
-from bot.files.upload import A_FILE
-from bot.files.yaml_file import YamlReader
+from bot.files.upload import decode
+from bot.files.yaml_file import load_yaml, require_small
 from rules.arcanist.spell import MAX_SPELLS, Spell
 from rules.base import Frozen, Refusal
 from rules.gear import MAX_GEAR, Gear
 from rules.text import NAME_LENGTH, fold
+from rules.wording import Said
 
 LANGUAGES = ("en", "fr")
 SHARED = "_shared"
@@ -32,15 +33,7 @@ class CodexFile(Frozen):
 
     spells: Annotated[tuple[Spell, ...], Field(max_length=MAX_SPELLS)] = ()
     gear: Annotated[tuple[Gear, ...], Field(max_length=MAX_GEAR)] = ()
-    remarks: tuple[str, ...] = ()
-
-
-def read_file(data: bytes, filename: str) -> list[Spell]:
-    return list(read_one(data, filename).spells)
-
-
-def read_folder(files: Files, language: str) -> list[Spell]:
-    return list(read_all(files, language).spells)
+    remarks: tuple[Said, ...] = ()
 
 
 def read_one(data: bytes, filename: str) -> CodexFile:
@@ -98,7 +91,8 @@ def place_of(path: PurePosixPath) -> str:
 
 
 def _read(files: Files, layered: Iterable[list[PurePosixPath]]) -> CodexFile:
-    faults, reader = Faults(), YamlReader()
+    require_small(files.values())
+    faults = Faults()
     spells: list[Spell] = []
     gear: dict[str, Gear] = {}
     total = 0
@@ -106,10 +100,7 @@ def _read(files: Files, layered: Iterable[list[PurePosixPath]]) -> CodexFile:
         documents = []
         for path in paths:
             with faults.at(place_of(path)):
-                reader.budget.spend(A_FILE)
-                documents.append(reader.load(files[path]))
-        if reader.spent:
-            break
+                documents.append(load_yaml(decode(files[path])))
         if len(documents) < len(paths):
             continue
         entry, place, levels = laid_over(documents), place_of(paths[-1]), []
@@ -117,7 +108,6 @@ def _read(files: Files, layered: Iterable[list[PurePosixPath]]) -> CodexFile:
             if SPELL_FOLDERS.intersection(paths[0].parts) or is_series(entry):
                 levels = levels_of(entry)
             elif is_gear(entry):
-                reader.budget.spend(A_FILE)
                 piece = read_gear(entry)
                 if gear.setdefault(piece.key, piece) != piece:
                     raise Refusal(f"Another file gives other figures for {piece.name}. Rename or remove one.")
@@ -127,9 +117,7 @@ def _read(files: Files, layered: Iterable[list[PurePosixPath]]) -> CodexFile:
             raise Refusal(f"This file has more than {MAX_GEAR:,} pieces of gear, which is the limit. Remove some.")
         for number, level in enumerate(levels, start=1):
             with faults.at(f"{place}, level {number}"):
-                spells.append(spell_at(entry, level, reader.budget))
-            if reader.spent:
-                break
+                spells.append(spell_at(entry, level))
     faults.refuse_if_any()
     if not spells and not gear:
         raise Refusal(

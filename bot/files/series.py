@@ -6,12 +6,11 @@ from typing import Any
 from bot.files import effects
 from bot.files.faults import clipped
 from bot.files.figures import is_blank, turns, whole, yes_or_no
-from bot.files.upload import Budget
 from bot.files.yaml_file import section
 from rules.arcanist.spell import Spell
 from rules.arcanist.stats import resistances_in
 from rules.base import Refusal, given
-from rules.text import PHRASE_LENGTH, PROSE_LENGTH, fold, tidy_prose
+from rules.text import PHRASE_LENGTH, PROSE_LENGTH, fold, shortened, tidy_prose
 
 _MINIMUMS = {
     "ecole_requirement": "school_min",
@@ -38,7 +37,7 @@ def levels_of(series: dict[Any, Any]) -> list[Any]:
     return levels
 
 
-def spell_at(series: dict[Any, Any], level: Any, budget: Budget | None = None) -> Spell:
+def spell_at(series: dict[Any, Any], level: Any) -> Spell:
     if not isinstance(level, dict):
         raise Refusal("A level must be a set of fields, such as name and conditions.")
     conditions = section(level, "conditions")
@@ -49,7 +48,7 @@ def spell_at(series: dict[Any, Any], level: Any, budget: Budget | None = None) -
             type=_short(series["type"]),
             cost=whole(conditions.get("flux_cost", level.get("flux_cost")), "flux_cost"),
             cooldown=turns(level.get("recharge_time", conditions.get("recharge_time")), "recharge_time"),
-            description=_description(series, level, budget or Budget()),
+            description=_description(series, level),
             player_castable=yes_or_no(level.get("player_castable", series.get("player_castable")), "player_castable"),
         ),
         **_minimums(section(section(level, "prerequisites"), "affinities")),
@@ -102,7 +101,7 @@ def _plain(value: Any) -> str:
     return value or ""
 
 
-def _description(series: dict[Any, Any], level: dict[Any, Any], budget: Budget) -> str:
+def _description(series: dict[Any, Any], level: dict[Any, Any]) -> str:
     base = series.get("description_base") or series.get("description")
     lines = [_short(base) if isinstance(base, str) else "", _plain(level.get("description"))]
     facts = [(key, value) for key, value in level.items() if key not in _GROUPS]
@@ -112,8 +111,4 @@ def _description(series: dict[Any, Any], level: dict[Any, Any], budget: Budget) 
     for key, value in facts:
         if key not in _READ and (text := _plain(value)) not in ("", "aucune", "none"):
             lines.append(f"{str(key).replace('_', ' ').capitalize()}: {text}")
-    text = "\n".join(dict.fromkeys(filter(None, lines)))[: 2 * PROSE_LENGTH]
-    # Every level repeats the series' own text, so a small file can hold a great deal.
-    budget.spend(len(text.splitlines()) + len(text) // 50, "YAML values and lines")
-    text = tidy_prose(text)
-    return text if len(text) <= PROSE_LENGTH else f"{text[: PROSE_LENGTH - 1]}…"
+    return shortened(tidy_prose("\n".join(dict.fromkeys(filter(None, lines)))[: 2 * PROSE_LENGTH]), PROSE_LENGTH)

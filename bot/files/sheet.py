@@ -24,6 +24,7 @@ from rules.character import (
 )
 from rules.fluxon.fluxon import Affinity, Balance, Skill, Traits
 from rules.text import Name, Phrase, SkillName
+from rules.wording import Said
 
 
 def _spelt_alike(bases: dict[str, str]) -> dict[str, str]:
@@ -60,7 +61,7 @@ class ArcanistSheet(Frozen):
 
 
 class Sheet(Frozen):
-    source: str
+    source: Said
     """The format, as a player would name it."""
     exported: bool = False
     """It is Fluxbot's own, and so no later version of a character builder's file."""
@@ -81,11 +82,11 @@ class Sheet(Frozen):
     weapons: Carried | None = None
     armour: Carried | None = None
     saved_rolls: SavedRolls = {}
-    psi: Annotated[tuple[SkillName, ...], Field(max_length=MAX_SKILLS)] = ()
+    psi: Annotated[tuple[SkillName, ...], Field(max_length=MAX_SKILLS, fail_fast=True)] = ()
     traits: Traits | None = None
     quirks: Quirks = ()
     fluxon: FluxonSheet | None = None
     arcanist: ArcanistSheet | None = None
     awaited_spells: SpellNames = ()
-    remarks: Annotated[tuple[str, ...], Field(max_length=50)] = ()
+    remarks: Annotated[tuple[Said, ...], Field(max_length=50, fail_fast=True)] = ()
     """What the player should know about how the file was read."""

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from bot.files.faults import Faults, clipped, remark
-from bot.files.upload import Budget, decode
+from bot.files.upload import decode
 from rules.base import Refusal
 from rules.text import fold, suggestion
 
@@ -55,16 +55,16 @@ def read_rows(
     # Counted in the text, since the reader builds a whole row before anyone can measure it.
     if sum(map(text.count, DELIMITERS)) > MAX_CELLS:
         raise Refusal(f"This file has more than {MAX_CELLS:,} cells. Delete the empty rows and columns.")
+    if len(text.splitlines()) > MAX_LINES:
+        raise Refusal(f"This file has more than {MAX_LINES:,} lines. Delete the empty ones.")
     delimiter, number, header = _find_header(text, columns, required)
     places = _places(header, columns, required)
     unread = [cell for place, cell in enumerate(header[:MAX_COLUMNS]) if cell.strip() and place not in places.values()]
-    remark(faults.remarks, "Columns that were not read", unread)
-    filled, budget = 0, Budget()
+    remark(faults.remarks, "columns", unread)
+    filled = 0
     rows = enumerate(islice(_reader(text, delimiter, strict=True), number, None), start=number + 1)
     try:
         for number, cells in rows:
-            if number > MAX_LINES:
-                raise Refusal(f"This file has more than {MAX_LINES:,} lines. Delete the empty ones.")
             if not "".join(cells).strip() or cells == header:
                 continue
             filled += 1
@@ -80,7 +80,6 @@ def read_rows(
             if long := [name for name, cell in found.items() if len(cell) > MAX_CELL]:
                 faults.add(f"Row {number}", f'"{long[0]}" is far too long. Shorten it.')
                 continue
-            budget.spend(sum(len(cell.splitlines()) for cell in found.values()), "cells and lines")
             yield number, {name: _unguarded(found.get(name, "")) for name in places}
     except csv.Error:
         faults.add(f"Row {number + 1}", "A quote is misplaced or never closed, or a cell is far too long.")

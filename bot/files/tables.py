@@ -7,7 +7,8 @@ from bot.files.figures import whole
 from bot.files.spreadsheet import read_rows, write_rows
 from rules import tables
 from rules.base import Refusal
-from rules.tables import MAX_ROWS, Row, Table, TableName
+from rules.tables import MAX_ROWS, Row, Table
+from rules.wording import Said
 
 COLUMNS = ("from", "to", "effect", "area", "duration", "damage")
 REQUIRED = COLUMNS[:3]
@@ -21,11 +22,7 @@ def write_table(table: Table) -> bytes:
 
 class TableFile(NamedTuple):
     rows: tuple[Row, ...]
-    remarks: tuple[str, ...]
-
-
-def read_table(data: bytes, name: TableName) -> Table:
-    return Table(key=name, rows=read_table_file(data).rows)
+    remarks: tuple[Said, ...]
 
 
 def read_table_file(data: bytes) -> TableFile:

@@ -18,7 +18,7 @@ from rules.gear import MAX_GEAR, Gear
 from rules.notes import say
 from rules.tables import Table, TableName
 from rules.text import fingerprint, fold, suggestion, tidy
-from rules.wording import phrase
+from rules.wording import Said, phrase
 
 
 def _unknown(scene: Scene, name: str) -> Refusal:
@@ -116,7 +116,7 @@ def import_spells(scene: Scene, spells: Sequence[Spell], gear: Sequence[Gear] = 
     _store(scene, [*planned.added, *(new for _, new in planned.changed)], bool(planned.added))
 
 
-def replace_table(scene: Scene, table: Table, remarks: Sequence[str] = ()) -> None:
+def replace_table(scene: Scene, table: Table, remarks: Sequence[Said] = ()) -> None:
     scene.require_gm()
     old = omens.table(scene, table.key)
     other = next(omens.table(scene, name) for name in get_args(TableName) if name != table.key)

@@ -21,7 +21,7 @@ _STORY_ACTIONS = frozenset(
     ("manifest", "narrate", "sustain", "describe", "post", "replace", "finish", "gm time", "combat start", "combat end")
 )
 
-Notes = Annotated[tuple[Note, ...], Field(max_length=MAX_NOTES)]
+Notes = Annotated[tuple[Note, ...], Field(max_length=MAX_NOTES, fail_fast=True)]
 
 
 class Head(Frozen):
@@ -56,14 +56,14 @@ class Posting(Frozen):
 class Private(Frozen):
     """Each item is for its owner and the GMs."""
 
-    whispers: Annotated[tuple[Whisper, ...], Field(max_length=MAX_NOTES)] = ()
-    ledger: Annotated[tuple[Posting, ...], Field(max_length=MAX_NOTES)] = ()
+    whispers: Annotated[tuple[Whisper, ...], Field(max_length=MAX_NOTES, fail_fast=True)] = ()
+    ledger: Annotated[tuple[Posting, ...], Field(max_length=MAX_NOTES, fail_fast=True)] = ()
 
 
 class Secret(Frozen):
     story: Notes = ()
     """The whole of what happened, in order. Empty when the table saw it all."""
-    dice: Annotated[tuple[tuple[int, int], ...], Field(max_length=MAX_NOTES)] = ()
+    dice: Annotated[tuple[tuple[int, int], ...], Field(max_length=MAX_NOTES, fail_fast=True)] = ()
     """Sides and face of every die rolled, unless they are in `bulk`."""
     bulk: Annotated[tuple[tuple[int, int, int], ...], Field(max_length=MAX_NOTES, exclude_if=not_)] = ()
     """Sides, count and sum, when there were more dice than a card would ever show."""

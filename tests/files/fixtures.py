@@ -7,12 +7,15 @@ from pathlib import Path
 
 import pytest
 
+from bot.files.codex import read_codex_file
 from bot.files.exports import export_character, to_json
+from bot.files.tables import read_table_file
 from rules.arcanist.arcanist import Arcanist
 from rules.base import Refusal
 from rules.character import Character
 from rules.fluxon.fluxon import Fluxon
 from rules.gear import Attack
+from rules.tables import Table
 
 SAMPLES = Path(__file__).resolve().parents[3] / "shared" / "samples"
 needs_samples = pytest.mark.skipif(not SAMPLES.is_dir(), reason="the third-party samples are not beside the checkout")
@@ -213,3 +216,15 @@ def refusal(read, *arguments):
     with pytest.raises(Refusal) as caught:
         read(*arguments)
     return str(caught.value)
+
+
+def spells_in(data, filename, language="en"):
+    return list(read_codex_file(data, filename, language).spells)
+
+
+def table_in(data, name):
+    return Table(key=name, rows=read_table_file(data).rows)
+
+
+def remarks(read):
+    return tuple(map(str, read.remarks))

@@ -4,11 +4,11 @@ import zipfile
 
 import pytest
 
-from bot.files.codex import read_codex, write_codex
+from bot.files.codex import write_codex
 from bot.files.upload import MAX_BYTES
 from rules.arcanist.spell import MAX_SPELLS, Spell
 from rules.data import starter_codex
-from tests.files.fixtures import ARCANIST, CODEX, SERIES, refusal, zipped
+from tests.files.fixtures import ARCANIST, CODEX, SERIES, refusal, spells_in, zipped
 
 SPELLS = [
     Spell(name="Cinder", school="Fire", type="Destruction", cost=4, description="Hot, and brief"),
@@ -18,15 +18,15 @@ HEADER, _, BODY = CODEX.partition("\n")
 
 
 def from_csv(text):
-    return read_codex(text.encode(), "codex.csv")
+    return spells_in(text.encode(), "codex.csv")
 
 
 def from_yaml(text):
-    return read_codex(text.encode(), "sleet.yaml")
+    return spells_in(text.encode(), "sleet.yaml")
 
 
 def from_zip(files, language="en"):
-    return read_codex(zipped(files), "codex.zip", language)
+    return spells_in(zipped(files), "codex.zip", language)
 
 
 def names(spells):
@@ -99,7 +99,7 @@ def test_the_limit_on_spells():
 
 
 def test_the_starter_codex_reads_back_equal():
-    assert read_codex(write_codex(starter_codex()), "codex.csv") == list(starter_codex())
+    assert spells_in(write_codex(starter_codex()), "codex.csv") == list(starter_codex())
 
 
 @pytest.mark.parametrize(
@@ -111,7 +111,7 @@ def test_a_formula_is_exported_as_text(text, written):
     data = write_codex([spell])
     row = next(csv.DictReader(io.StringIO(data.decode("utf-8-sig"))))
     assert row["name"] == row["description"] == written
-    assert read_codex(data, "codex.csv") == [spell]
+    assert spells_in(data, "codex.csv") == [spell]
 
 
 def test_each_level_of_a_series_is_a_spell():
@@ -124,7 +124,7 @@ def test_each_level_of_a_series_is_a_spell():
 
 
 def test_a_series_is_known_without_its_extension():
-    assert read_codex(SERIES.encode(), "message.txt") == from_yaml(SERIES)
+    assert spells_in(SERIES.encode(), "message.txt") == from_yaml(SERIES)
 
 
 def test_a_long_description_is_cut():
@@ -204,4 +204,4 @@ BAD_ZIPS = {
 
 @pytest.mark.parametrize("cause", BAD_ZIPS)
 def test_a_bad_zip_names_its_cause(cause):
-    assert cause in refusal(read_codex, BAD_ZIPS[cause], "codex.zip")
+    assert cause in refusal(spells_in, BAD_ZIPS[cause], "codex.zip")

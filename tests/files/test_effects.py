@@ -3,10 +3,10 @@
 import pytest
 
 from bot.files import effects
-from bot.files.codex import read_codex, read_codex_file, write_codex
+from bot.files.codex import read_codex_file, write_codex
 from rules.arcanist.stats import Protection
 from rules.gear import Attack
-from tests.files.fixtures import GEAR, SAMPLES, SERIES, needs_samples, refusal, zipped
+from tests.files.fixtures import GEAR, SAMPLES, SERIES, needs_samples, refusal, remarks, spells_in, zipped
 
 
 @pytest.mark.parametrize(
@@ -64,10 +64,10 @@ def test_effects_may_be_a_list():
         "      - damage: 1d6 par tour\n      - {debuff: Slowed, resistance: RRAD + RMEC, duration: 12 sec}\n      - Wet"
     )
     text = SERIES.replace("      area_damage: 1d4", effect) + "player_castable: false\n"
-    spell = read_codex(text.encode(), "a.yaml")[0]
+    spell = spells_in(text.encode(), "a.yaml")[0]
     assert does(spell) == ("1d6 per turn", "", "RMEC + RRAD", "hinder", "2", False)
     assert "Slowed" in spell.description and "Wet" in spell.description
-    assert read_codex(write_codex([spell]), "a.csv") == [spell]
+    assert spells_in(write_codex([spell]), "a.csv") == [spell]
 
 
 HEADER = "name,school,type,Damage,Area damage,Resistance,Condition,Duration,Player castable,Notes\n"
@@ -76,7 +76,7 @@ HEADER = "name,school,type,Damage,Area damage,Resistance,Condition,Duration,Play
 def test_the_new_columns_as_people_fill_them():
     read = read_codex_file(f"{HEADER}A,Fire,Weapon,2D6 + 3,1d4,rrad/rint,Control,3 turns,FALSE,x".encode(), "a.csv")
     assert does(read.spells[0]) == ("2d6+3", "1d4", "RRAD + RINT", "control", "3", False)
-    assert read.remarks == ("Columns that were not read: Notes.",)
+    assert remarks(read) == ("Columns that were not read: Notes.",)
 
 
 @pytest.mark.parametrize(
@@ -84,7 +84,7 @@ def test_the_new_columns_as_people_fill_them():
     [(",,fire", "Resist must be RMEC"), (",,,stun", "Condition must be control"), (",,,,,maybe", "yes or no")],
 )
 def test_a_bad_effect_names_its_row(cells, cause):
-    message = refusal(read_codex, f"{HEADER}A,Fire,Weapon,{cells}".encode(), "a.csv")
+    message = refusal(spells_in, f"{HEADER}A,Fire,Weapon,{cells}".encode(), "a.csv")
     assert "Row 2" in message and cause in message
 
 
@@ -102,7 +102,7 @@ def test_gear_comes_alone_or_in_a_zip_of_either_layout():
 
 
 def test_gear_with_an_unreadable_figure_is_refused():
-    assert "stats.rmec" in refusal(read_codex, GEAR["equipements/ecu.yaml"].replace("+3", "much").encode(), "a.yaml")
+    assert "stats.rmec" in refusal(spells_in, GEAR["equipements/ecu.yaml"].replace("+3", "much").encode(), "a.yaml")
 
 
 @needs_samples

@@ -3,20 +3,17 @@
 import csv
 import io
 import json
-from dataclasses import replace
 
 import pytest
 import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.files.campaign import read_campaign, write_campaign
-from bot.files.codex import read_codex, write_codex
+from bot.files.codex import write_codex
 from bot.files.exports import export_character, to_json
 from bot.files.sheet import Sheet
 from bot.files.sheets import read_sheet
-from bot.files.tables import read_table, write_table
-from bot.play import campaigns
+from bot.files.tables import write_table
 from bot.store.records import Campaign
 from rules.arcanist.arcanist import Arcanist
 from rules.arcanist.spell import SCHOOLS, TYPES, Spell
@@ -25,7 +22,20 @@ from rules.character import Character
 from rules.fluxon.fluxon import Fluxon
 from rules.tables import Row, Table
 from rules.text import tidy
-from tests.files.fixtures import ARCANIST, CODEX, GCA, SERIES, TABLE, gcs, skill, trait, zipped
+from tests.archives import exported, read_campaign
+from tests.files.fixtures import (
+    ARCANIST,
+    CODEX,
+    GCA,
+    SERIES,
+    TABLE,
+    gcs,
+    skill,
+    spells_in,
+    table_in,
+    trait,
+    zipped,
+)
 from tests.game import GM, Game
 
 quick = settings(derandomize=True, deadline=None, database=None, max_examples=60)
@@ -43,9 +53,9 @@ def _played():
     game = Game(0)
     for _ in range(40):
         game.move()
-    archive = campaigns.export(game.scene(GM))
-    things = [thing for thing in archive.things if not isinstance(thing, Spell)]
-    return write_campaign(replace(archive, things=things, journal=archive.journal[-3:]))[1]
+    whole = json.loads(exported(game.scene(GM)))
+    whole["things"]["spell"], whole["journal"] = [], whole["journal"][-3:]
+    return json.dumps(whole).encode()
 
 
 READERS = {
@@ -54,10 +64,10 @@ READERS = {
     "gca": (read_sheet, GCA.encode(), Sheet),
     "arcanist": (read_sheet, ARCANIST.encode(), Sheet),
     "export": (read_sheet, EXPORT, Sheet),
-    "csv": (lambda data: read_codex(data, "a.csv")[0], CODEX.encode(), Spell),
-    "series": (lambda data: read_codex(data, "a.yaml")[0], SERIES.encode(), Spell),
-    "zip": (lambda data: read_codex(data, "a.zip")[0], zipped({"a/_shared.yaml": "a: b", "a/en.yaml": SERIES}), Spell),
-    "table": (lambda data: read_table(data, "failure"), TABLE.encode(), Table),
+    "csv": (lambda data: spells_in(data, "a.csv")[0], CODEX.encode(), Spell),
+    "series": (lambda data: spells_in(data, "a.yaml")[0], SERIES.encode(), Spell),
+    "zip": (lambda data: spells_in(data, "a.zip")[0], zipped({"a/_shared.yaml": "a: b", "a/en.yaml": SERIES}), Spell),
+    "table": (lambda data: table_in(data, "failure"), TABLE.encode(), Table),
 }
 
 words = st.text("=+-@'\";,\n\t\r é\\a1", max_size=12) | st.text(max_size=12)
@@ -144,7 +154,7 @@ spells = st.builds(
 def test_any_codex_exports_safely_and_reads_back_equal(codex):
     data = write_codex(codex)
     assert_no_formula(data)
-    assert read_codex(data, "codex.csv") == codex
+    assert spells_in(data, "codex.csv") == codex
 
 
 @quick
@@ -154,4 +164,4 @@ def test_any_table_exports_safely_and_reads_back_equal(split, effect, area, dama
     table = Table(key="failure", rows=(first, first.but(low=split + 1, high=None, duration=area)))
     data = write_table(table)
     assert_no_formula(data)
-    assert read_table(data, "failure") == table
+    assert table_in(data, "failure") == table

@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from bot.files.codex import read_codex, write_codex
+from bot.files.codex import write_codex
 from bot.files.sheets import read_sheet
-from tests.files.fixtures import SAMPLES, needs_samples, refusal, zipped
+from tests.files.fixtures import SAMPLES, needs_samples, refusal, spells_in, zipped
 
 pytestmark = needs_samples
 
@@ -53,12 +53,12 @@ def test_an_arcanotech_character(name, figures):
 
 @pytest.mark.parametrize("name", FIGURES)
 def test_a_published_series(name):
-    spells = read_codex((SAMPLES / f"codex/spells/{name}.yaml").read_bytes(), f"{name}.yaml")
+    spells = spells_in((SAMPLES / f"codex/spells/{name}.yaml").read_bytes(), f"{name}.yaml")
     assert [(s.cost, s.cooldown, s.school_min, s.type_min, s.combined_min) for s in spells] == FIGURES[name]
 
 
 def test_the_published_files_as_a_zip_and_back_through_csv():
     files = {str(path.relative_to(SAMPLES)): path.read_bytes() for path in SAMPLES.glob("codex/**/*.*")}
-    spells = read_codex(zipped(files), "codex.zip")
+    spells = spells_in(zipped(files), "codex.zip")
     assert len(spells) == sum(map(len, FIGURES.values()))
-    assert read_codex(write_codex(spells), "codex.csv") == spells
+    assert spells_in(write_codex(spells), "codex.csv") == spells

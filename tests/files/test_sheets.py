@@ -8,13 +8,13 @@ from bot.files.sheets import read_sheet
 from bot.files.upload import MAX_BYTES
 from rules.character import Character
 from rules.fluxon.fluxon import Fluxon, Traits
-from tests.files.fixtures import ARCANIST, CODEX, GCA, SERIES, gcs, refusal, skill, trait
+from tests.files.fixtures import ARCANIST, CODEX, GCA, SERIES, gcs, refusal, remarks, skill, trait
 
 
 def test_gcs_gives_stored_values():
     sheet = read_sheet(gcs())
     assert (sheet.name, sheet.iq, sheet.will, sheet.hp, sheet.max_hp) == ("Tamsin", 12, 14, 0, 11)
-    assert (sheet.fluxon, sheet.arcanist, sheet.remarks) == (None, None, ())
+    assert (sheet.fluxon, sheet.arcanist, remarks(sheet)) == (None, None, ())
 
 
 def test_gcs_skills_are_named_as_the_sheet_shows_them():
@@ -28,7 +28,7 @@ def test_gcs_skills_are_named_as_the_sheet_shows_them():
     ]
     sheet = read_sheet(gcs(skills=rows))
     assert sheet.skills == {"Riding (Camel)": 11, "Lore (Fey, @Open@)": 9, "Stealth": 13}
-    assert sheet.remarks == ("Left out, having no level: Surgery.",)
+    assert remarks(sheet) == ("Left out, having no level: Surgery.",)
 
 
 def test_flux_skills_make_a_fluxon():
@@ -42,7 +42,7 @@ def test_flux_skills_make_a_fluxon():
     assert sheet.fluxon == FluxonSheet(awareness=15, mastery=13, affinity=2)
     assert sheet.skills == {"Flux-Telekinesis": 12, "Flux-Telepathy": 11}
     assert sheet.psi == ("Flux-Telekinesis",)
-    assert "cannot copy Telepathy" in sheet.remarks[0]
+    assert "cannot copy Telepathy" in remarks(sheet)[0]
 
 
 @pytest.mark.parametrize("name", ["Flux Affinity 2", "Flux Affinity (Level 2)", "FLUX-AFFINITY II"])
@@ -76,8 +76,8 @@ def test_version_2_keeps_traits_under_advantages_with_levels_as_text():
 
 
 def test_traits_that_might_have_counted_are_remarked_on():
-    remarks = read_sheet(gcs(traits=[trait("Luck (Gambling)"), trait("Strong Will", levels=2)])).remarks
-    assert [remark.rpartition(": ")[2] for remark in remarks] == ["Luck (Gambling).", "Strong Will."]
+    said = remarks(read_sheet(gcs(traits=[trait("Luck (Gambling)"), trait("Strong Will", levels=2)])))
+    assert [remark.rpartition(": ")[2] for remark in said] == ["Luck (Gambling).", "Strong Will."]
 
 
 def test_a_long_name_is_cut_to_fit():
@@ -95,7 +95,7 @@ def test_gca_reads_only_the_characters_own_traits(data):
 
 def test_gca_says_when_it_leaves_characters_out():
     sheet = read_sheet(GCA.replace("</gca5>", "<character/></gca5>").encode())
-    assert "only the first" in sheet.remarks[0]
+    assert "only the first" in remarks(sheet)[0]
 
 
 def test_an_arcanist():
@@ -115,7 +115,7 @@ def test_an_arcanist():
 def test_a_fighter_with_no_influx_still_imports():
     sheet = read_sheet(ARCANIST.replace("per_turn: 6", "per_turn: 0").encode())
     assert sheet.arcanist.influx == 1
-    assert "Influx of 0" in sheet.remarks[0]
+    assert "Influx of 0" in remarks(sheet)[0]
 
 
 def test_our_own_export():

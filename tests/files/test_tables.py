@@ -1,15 +1,15 @@
 import pytest
 
-from bot.files.tables import read_table, write_table
+from bot.files.tables import write_table
 from rules.data import stock_table
 from rules.tables import MAX_ROWS, Row
-from tests.files.fixtures import TABLE, refusal, zipped
+from tests.files.fixtures import TABLE, refusal, table_in, zipped
 
 HEADER, *ROWS = TABLE.splitlines()
 
 
 def read(text):
-    return read_table(text.encode(), "failure")
+    return table_in(text.encode(), "failure")
 
 
 @pytest.mark.parametrize(
@@ -54,9 +54,9 @@ def test_the_limit_on_rows():
 
 
 def test_a_workbook_is_told_to_save_as_csv():
-    assert "CSV UTF-8" in refusal(read_table, zipped({"[Content_Types].xml": ""}), "failure")
+    assert "CSV UTF-8" in refusal(table_in, zipped({"[Content_Types].xml": ""}), "failure")
 
 
 @pytest.mark.parametrize("name", ["failure", "manifestation"])
 def test_a_stock_table_reads_back_equal(name):
-    assert read_table(write_table(stock_table(name)), name) == stock_table(name)
+    assert table_in(write_table(stock_table(name)), name) == stock_table(name)

@@ -16,6 +16,7 @@ from tests.files.fixtures import (
     gcs,
     item,
     refusal,
+    remarks,
     skill,
     trait,
     weapon,
@@ -48,7 +49,7 @@ def test_a_gcs_sheet_gives_all_that_a_fight_needs():
         Attack(name="Buckler", damage="1d cr", level=12),
         Attack(name="Punch", damage="1d-1 cr", level=12, parry=9),
     )
-    assert "unencumbered" in sheet.remarks[0] and "crushing" in sheet.remarks[1]
+    assert "unencumbered" in remarks(sheet)[0] and "crushing" in remarks(sheet)[1]
 
 
 def test_version_2_has_its_own_names_for_the_body_and_ranged_weapons():
@@ -128,13 +129,13 @@ def test_an_absurd_figure_is_left_out_and_named():
         0,
         (),
     )
-    named = {remark.rpartition(": ")[2] for remark in sheet.remarks}
+    named = {remark.rpartition(": ")[2] for remark in remarks(sheet)}
     assert named == {"Omniscience.", "IQ.", "Charisma.", "Glare.", "swing."}
 
 
 def test_attacks_past_the_limit_are_named():
     sheet = read_sheet(gcs(equipment=[item(f"Dart {number}", STAB) for number in range(51)]))
-    assert (len(sheet.attacks), sheet.remarks) == (50, ("Left out, as a sheet holds 50 attacks: Dart 50.",))
+    assert (len(sheet.attacks), remarks(sheet)) == (50, ("Left out, as a sheet holds 50 attacks: Dart 50.",))
 
 
 def test_a_gca_sheet_gives_all_that_a_fight_needs():
@@ -177,12 +178,12 @@ def test_a_whole_arcanotech_sheet():
     sheet = read_sheet(SCOUT.encode())
     figures = {"force": 9, "constitution": 11, "perception": 15, "precision": 14, "charisma": 8, "rmec": 2, "rrad": 1}
     assert sheet.arcanist.model_dump(include=set(figures)) == figures
-    assert (sheet.weapons, sheet.armour, sheet.remarks) == (("Arc long", "Couteau"), ("Écu",), ())
+    assert (sheet.weapons, sheet.armour, remarks(sheet)) == (("Arc long", "Couteau"), ("Écu",), ())
 
 
 def test_what_is_not_read_is_named():
-    assert "forse" in read_sheet(SCOUT.replace("force", "forse").encode()).remarks[0]
-    assert "skils" in read_sheet(json.dumps(json.loads(whole_export()) | {"skils": {}}).encode()).remarks[0]
+    assert "forse" in remarks(read_sheet(SCOUT.replace("force", "forse").encode()))[0]
+    assert "skils" in remarks(read_sheet(json.dumps(json.loads(whole_export()) | {"skils": {}}).encode()))[0]
 
 
 def test_an_export_as_another_program_saves_it():
@@ -227,24 +228,24 @@ def test_a_technique_of_a_later_gcs_names_its_skill_in_a_comparison():
         return skill("Feint", level, default={"type": "skill", "name": {"compare": "is", "qualifier": parent}})
 
     sheet = read_sheet(gcs(skills=[feint("Judo", 14), feint("Rapier", 12)]))
-    assert (sheet.skills, sheet.remarks) == ({"Feint": 14, "Feint (Judo)": 14, "Feint (Rapier)": 12}, ())
+    assert (sheet.skills, remarks(sheet)) == ({"Feint": 14, "Feint (Judo)": 14, "Feint (Rapier)": 12}, ())
 
 
 @pytest.mark.parametrize("field", ["description", "tech_level", "difficulty", "default", "quantity", "cr", "weapons"])
 def test_a_detail_in_an_unknown_form_is_named_and_does_not_cost_the_sheet(field):
     sheet = read_sheet(gcs(skills=[skill("Stealth", 13, **{field: [[1]]})], calc={"dodge": "high"}))
     assert sheet.skills == {"Stealth": 13}
-    assert sheet.remarks == (f"Left out where they are in a form that Fluxbot does not know: calc, {field}.",)
+    assert remarks(sheet) == (f"Left out where they are in a form that Fluxbot does not know: calc, {field}.",)
 
 
 def test_a_sheet_with_too_many_spells_keeps_the_best():
     sheet = read_sheet(gcs(spells=[skill("Spark", 9), *(skill(f"Charm {number}", 12) for number in range(500))]))
-    assert (len(sheet.spells), sheet.remarks) == (500, ("Left out, as a sheet holds 500 spells: Spark.",))
+    assert (len(sheet.spells), remarks(sheet)) == (500, ("Left out, as a sheet holds 500 spells: Spark.",))
 
 
 def test_a_sheet_that_stores_no_dodge_says_so():
     early = json.dumps(json.loads(WARRIOR) | {"calc": None}).encode()
-    assert "The file stores no Dodge: set it with /character attribute." in read_sheet(early).remarks
+    assert "The file stores no Dodge: set it with /character attribute." in remarks(read_sheet(early))
 
 
 def test_a_zip_holds_200_monsters_of_ordinary_size_but_a_single_file_is_counted_in_full():

@@ -9,13 +9,13 @@ from random import Random
 
 import pytest
 
-from bot.files.campaign import read_campaign, stream, write_campaign, writing
+from bot.files.campaign import stream, writing
 from bot.files.campaign.reading import read_into, unwrap
 from bot.files.campaign.writing import JOURNAL, write_files
 from bot.files.upload import MAX_BYTES
-from bot.play import campaigns
 from bot.store import transfer
 from rules.base import Refusal
+from tests.archives import contents, exported, read_campaign
 from tests.game import GM, Game
 
 
@@ -24,11 +24,11 @@ def played():
     game = Game(7)
     for _ in range(120):
         game.move()
-    return campaigns.export(game.scene(GM))
+    return game.scene(GM)
 
 
 def document():
-    return json.loads(write_campaign(played())[1])
+    return json.loads(exported(played()))
 
 
 def refusal(data):
@@ -50,16 +50,16 @@ def refusal(data):
 def test_a_file_reads_the_same_however_it_was_saved_and_is_cut_up(monkeypatch, saved, chunk):
     data = saved(document())
     monkeypatch.setattr(stream, "CHUNK", chunk)
-    assert read_campaign(data) == played()
+    assert read_campaign(data) == contents(played().things)
 
 
 def test_a_file_cut_anywhere_is_refused():
-    random, plain = Random(0), write_campaign(played())[1]
+    random, plain = Random(0), exported(played())
     for data in (plain, gzip.compress(plain)):
         for cut in (0, 1, 2, len(data) - 1, len(data) - 2, *random.sample(range(len(data)), 25)):
             assert "Export it again" in refusal(data[:cut])
     assert "not a whole" in refusal(plain + plain)
-    assert "damaged" in refusal(gzip.compress(plain) + b"\0")
+    assert "damaged" in refusal(gzip.compress(plain) + b"more")
 
 
 def _first(whole, kind):
@@ -69,7 +69,7 @@ def _first(whole, kind):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda whole: whole.update(version=3), "newer Fluxbot"),
+        (lambda whole: whole.update(version=99), "newer Fluxbot"),
         (lambda whole: whole.update(version="2"), "not a whole"),
         (lambda whole: whole.update(format="fluxbot-character"), "not a whole"),
         (lambda whole: whole.pop("journal"), "not a whole"),
@@ -123,7 +123,7 @@ def test_a_file_that_unpacks_past_the_limit_is_refused_unparsed(monkeypatch):
 
 def test_no_part_is_too_large_to_attach_and_only_all_of_them_are_read(monkeypatch):
     monkeypatch.setattr(writing, "MAX_BYTES", limit := 700_000)
-    random, head = Random(0), played().journal[0].head.model_dump()
+    random, head = Random(0), contents(played().things).journal[0].head.model_dump()
     entries = [json.dumps({"head": head, "public": [{"text": random.randbytes(900).hex()}]}) for _ in range(600)]
     records = [("campaign", '{"name":"Long"}'), *((JOURNAL, entry) for entry in entries)]
     files = {name: file.getvalue() for name, file in write_files(records, {}, io.BytesIO)}

@@ -4,10 +4,10 @@ from typing import Annotated, Literal
 
 import pytest
 from pydantic import AfterValidator, Field, ValidationError, model_validator
+from rules.bounds import MAX_ITEMS
 
 from rules import wording
 from rules.base import Frozen
-from rules.bounds import MAX_ITEMS
 from rules.fluxon import moves
 from rules.notation.parsing import pattern
 

@@ -1,13 +1,15 @@
 """A file too large to hold, as chunks of bytes and then as one JSON value at a time."""
 
 import codecs
+import gzip
+import io
 import json
 import re
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from bot.files.campaign.format import GZIP, MAX_UNPACKED, not_whole, unfit
+from bot.files.campaign.format import MAX_UNPACKED, not_whole, unfit
 
 CHUNK = 256 * 1024
 LONGEST = 16 * CHUNK
@@ -19,35 +21,17 @@ _SPACE = re.compile(r"[ \t\n\r]*")
 _DECODER = json.JSONDecoder()
 
 
-def _inflated(data: bytes, on_read: Callable[[int], None]) -> Iterator[bytes]:
-    # Not gzip.open, which spends seconds on a file of padding or of empty members.
-    inflater = zlib.decompressobj(GZIP)
-    for start in range(0, len(data), step := CHUNK // 16):
-        on_read(start)
-        rest = data[start : start + step]
-        while chunk := inflater.decompress(rest, CHUNK):
-            rest = inflater.unconsumed_tail
-            yield chunk
-        if inflater.unused_data:
-            break
-    if not inflater.eof or inflater.unused_data:
-        raise zlib.error
-
-
 def chunks(data: bytes, on_read: Callable[[int], None] = lambda _: None) -> Iterator[bytes]:
     """Unpacked, if the file is gzipped. `on_read` hears how many of the file's own bytes have been used."""
-    if not data.startswith(b"\x1f\x8b"):
-        for start in range(0, len(data), CHUNK):
-            on_read(start)
-            yield data[start : start + CHUNK]
-        return
-    size = 0
+    packed = io.BytesIO(data)
+    file = gzip.GzipFile(fileobj=packed) if data.startswith(b"\x1f\x8b") else packed
     try:
-        for chunk in _inflated(data, on_read):
-            if (size := size + len(chunk)) > MAX_UNPACKED:
+        while chunk := file.read(CHUNK):
+            if file.tell() > MAX_UNPACKED:
                 raise unfit(f"Unpacked, a campaign file can be at most {MAX_UNPACKED >> 20} MB.")
+            on_read(packed.tell())
             yield chunk
-    except zlib.error:
+    except (gzip.BadGzipFile, EOFError, zlib.error):
         raise unfit("That file is cut short or damaged.") from None
 
 

@@ -13,6 +13,7 @@ from rules.arcanist.stats import RESISTANCES
 from rules.base import Refusal, given
 from rules.gear import MAX_CARRIED
 from rules.text import NAME_LENGTH, fold
+from rules.wording import phrase
 
 MAX_ENTRIES = 400
 MAX_FIGURES = 30
@@ -41,12 +42,12 @@ def _sheet(document: dict[Any, Any]) -> Sheet:
         raise Refusal("name must be text.")
     stats = {stat: _figure(document, "stats", *keys) for stat, keys in _STATS.items()}
     stats |= {resistance: _figure(document, "innate_resistances", resistance) for resistance in RESISTANCES}
-    remarks = [] if influx else ["The file gives an Influx of 0, so it is set to 1, the least there is."]
+    remarks = [] if influx else [phrase("remarks.no_influx")]
     known = {"intelligence", *RESISTANCES, *chain(*_STATS.values())}
     listed = chain(section(document, "stats"), section(document, "innate_resistances"))
-    remark(remarks, "Not read, being no stat or resistance", [str(key) for key in listed if _key(key) not in known])
+    remark(remarks, "no_stat", [str(key) for key in listed if _key(key) not in known])
     return Sheet(
-        source="arcanotech YAML",
+        source=phrase("remarks.arcanotech"),
         name=clipped(name.strip(), NAME_LENGTH) or None,
         max_hp=_figure(document, "base_stats", "health"),
         weapons=_carried(document, "weapons"),

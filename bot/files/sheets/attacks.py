@@ -8,6 +8,7 @@ from typing import NamedTuple
 from bot.files.faults import clipped, remark
 from rules.gear import MAX_ATTACKS, MAX_LEVEL, Attack
 from rules.text import PHRASE_LENGTH, fold
+from rules.wording import Said
 
 
 class Strike(NamedTuple):
@@ -28,15 +29,11 @@ def defence(written: str) -> int | None:
     return int(found[1]) or None if found else None
 
 
-def usable(strikes: Sequence[Strike], notes: list[str]) -> list[Strike]:
+def usable(strikes: Sequence[Strike], notes: list[Said]) -> list[Strike]:
     absurd = [one.weapon or one.usage for one in strikes if (one.level or 0) > MAX_LEVEL]
-    remark(notes, f"Attacks left out, having a level over {MAX_LEVEL:,}", absurd)
+    remark(notes, "attack_too_high", absurd, MAX_LEVEL)
     kept = list(dict.fromkeys(one for one in strikes if 0 < (one.level or 0) <= MAX_LEVEL))
-    remark(
-        notes,
-        f"Left out, as a sheet holds {MAX_ATTACKS} attacks",
-        [one.weapon or one.usage for one in kept[MAX_ATTACKS:]],
-    )
+    remark(notes, "too_many_attacks", [one.weapon or one.usage for one in kept[MAX_ATTACKS:]], MAX_ATTACKS)
     return kept[:MAX_ATTACKS]
 
 

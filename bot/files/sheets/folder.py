@@ -12,8 +12,8 @@ from bot.files.published import Files, entries, laid_over, layers, place_of
 from bot.files.sheet import Sheet
 from bot.files.sheets import ACCEPTED, correctable, read_sheet
 from bot.files.sheets.arcanotech import read_arcanotech
-from bot.files.upload import A_FILE, MAX_BYTES, Budget, require_size
-from bot.files.yaml_file import YamlReader
+from bot.files.upload import MAX_BYTES, decode, require_size
+from bot.files.yaml_file import load_yaml, require_small
 from rules.base import Refusal
 from rules.text import NAME_LENGTH, fold
 
@@ -40,13 +40,11 @@ def read_characters(data: bytes) -> Sheet | Folder:
         raise Refusal(f"There are no character sheets in this zip. {ACCEPTED}")
     if len(wanted) > MAX_SHEETS:
         raise Refusal(f"This zip holds {len(wanted):,} sheets, and the limit is {MAX_SHEETS}. Zip fewer at a time.")
-    faults, budget, sheets = Faults(), Budget(), []
+    require_small(files[path] for paths in wanted for path in paths if path.suffix.lower() in YAML_SUFFIXES)
+    faults, sheets = Faults(), []
     for paths in wanted:
         with faults.at(place_of(paths[-1])):
-            budget.spend(sum(_weight(path, files[path]) for path in paths))
-            sheets.append(_read(files, paths, budget))
-        if budget.spent:
-            break
+            sheets.append(_read(files, paths))
     faults.refuse_if_any()
     return Folder(_told_apart(sheets), sum(1 for _ in _grouped(files)) - len(wanted))
 
@@ -61,19 +59,12 @@ def _is_sheet(path: PurePosixPath, data: bytes) -> bool:
     return path.suffix.lower() in _GURPS_SUFFIXES or bool(_IS_SHEET.search(data))
 
 
-def _weight(path: PurePosixPath, data: bytes) -> int:
-    """What a file counts as beyond its values: tidying names takes most of the time, above all outside ASCII."""
-    foreign = len(data) - len(data.decode("ascii", "ignore")) + 2 * data.count(b"\\")
-    items = sum(map(data.count, b"\n,")) if path.suffix.lower() in YAML_SUFFIXES else 0
-    return A_FILE + foreign // 2 + 3 * items
-
-
-def _read(files: Files, paths: Sequence[PurePosixPath], budget: Budget) -> Sheet:
+def _read(files: Files, paths: Sequence[PurePosixPath]) -> Sheet:
     if len(paths) == 1:
-        sheet, stem = read_sheet(files[paths[0]], budget), paths[0].stem
+        sheet, stem = read_sheet(files[paths[0]]), paths[0].stem
     else:
         with correctable():
-            sheet = read_arcanotech(laid_over(YamlReader(budget).load(files[path]) for path in paths))
+            sheet = read_arcanotech(laid_over(load_yaml(decode(files[path])) for path in paths))
         stem = paths[0].parent.name
     return sheet if sheet.name else sheet.model_copy(update={"name": clipped(stem, NAME_LENGTH) or "Unnamed"})
 

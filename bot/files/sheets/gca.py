@@ -7,17 +7,17 @@ from xml.etree.ElementTree import Element
 from bot.files.faults import clipped
 from bot.files.sheet import Sheet
 from bot.files.sheets.attacks import Strike, defence
-from bot.files.sheets.gurps import A_ROW, MAX_ENTRIES, TOO_MANY, Entry, Fighter, gurps_sheet, specialised
-from bot.files.upload import Budget
+from bot.files.sheets.gurps import MAX_ENTRIES, TOO_MANY, Entry, Fighter, gurps_sheet, specialised
 from rules.attributes import SENSES, SPEED, attribute_name
 from rules.base import Refusal, given
+from rules.wording import phrase
 
 # Among GCA's attributes, Parry, Block and DR are only bonuses.
 _SCORES = ("ST", "DX", "IQ", "HT", "Will", "Perception", "Hit Points", "Fatigue Points", "Basic Move", "Dodge")
 _TRAIT_LISTS = ("advantages", "perks", "disadvantages", "quirks")
 
 
-def read_gca(root: Element, budget: Budget | None = None) -> Sheet:
+def read_gca(root: Element) -> Sheet:
     characters = root.findall("character")
     if not characters:
         raise Refusal("This GCA file holds no character. Open the character in GCA 5, save it, and attach that file.")
@@ -25,7 +25,6 @@ def read_gca(root: Element, budget: Budget | None = None) -> Sheet:
     rows = sum(len(character.findall(f"traits/*/trait{path}")) for path in ("", "/attackmodes/*", "/modifiers/*"))
     if rows > 2 * MAX_ENTRIES:
         raise Refusal(TOO_MANY)
-    (budget or Budget()).spend(rows * A_ROW)
 
     attributes = {_text(trait, "name"): trait for trait in _listed(character, "attributes")}
 
@@ -45,10 +44,10 @@ def read_gca(root: Element, budget: Budget | None = None) -> Sheet:
         Block=defence(_text(character, "basicdefense/blockscore")),
         DR=int(found[0]) if (found := re.match(r"[0-9]{1,9}", next(torso, ""))) else None,
     )
-    several = [f"The file holds {len(characters):,} characters, and only the first was read."]
+    several = [phrase("remarks.first_only", count=len(characters))]
     thrust, swing = _damage(character, score("Striking ST") or score("ST") or 0)
     return gurps_sheet(
-        "GCA 5",
+        phrase("remarks.gca"),
         _text(character, "name"),
         scores,
         skills=[_entry(trait) for trait in _listed(character, "skills")],
@@ -56,7 +55,6 @@ def read_gca(root: Element, budget: Budget | None = None) -> Sheet:
         remarks=several if len(characters) > 1 else (),
         spells=[_entry(trait) for trait in _listed(character, "spells")],
         fighter=Fighter(score(SPEED), thrust, swing, list(_strikes(character))),
-        budget=budget,
     )
 
 

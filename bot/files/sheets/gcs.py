@@ -8,11 +8,11 @@ from pydantic import ValidationError
 from bot.files.faults import clipped, remark
 from bot.files.sheet import Sheet
 from bot.files.sheets.gcs_parts import Document, Row, floor
-from bot.files.sheets.gurps import A_ROW, MAX_ENTRIES, TOO_MANY, Fighter, gurps_sheet
-from bot.files.upload import Budget
+from bot.files.sheets.gurps import MAX_ENTRIES, TOO_MANY, Fighter, gurps_sheet
 from rules.attributes import ATTRIBUTES, SPEED, attribute_name
 from rules.base import Refusal
 from rules.text import fold
+from rules.wording import Said, phrase
 
 NEWEST = 5
 # A custom attribute with the name of a defence is a bonus to it.
@@ -28,7 +28,7 @@ def too_old(xml: bool) -> Refusal:
     )
 
 
-def read_gcs(document: dict[str, Any], budget: Budget | None = None) -> Sheet:
+def read_gcs(document: dict[str, Any]) -> Sheet:
     version = str(document["version"]).removesuffix(".0")
     if version in ("0", "1"):
         raise too_old(xml=False)
@@ -37,13 +37,12 @@ def read_gcs(document: dict[str, Any], budget: Budget | None = None) -> Sheet:
             f"This is GCS file version {clipped(version)}, and Fluxbot reads versions 2 to {NEWEST}. "
             "Ask whoever hosts it to upgrade, or type the figures in with /character create."
         )
-    budget, odd = budget or Budget(), set[str]()
+    odd: set[str] = set()
     try:
         character = Document.read(document, odd)
-        budget.spend(A_ROW * (len(character.attributes) + len(character.locations)))
-        skills, spells = (list(_rows(document.get(name), budget, odd)) for name in ("skills", "spells"))
-        traits = list(_rows(document.get("traits") or document.get("advantages"), budget, odd))
-        equipment = list(_rows(document.get("equipment"), budget, odd, equipment=True))
+        skills, spells = (list(_rows(document.get(name), odd)) for name in ("skills", "spells"))
+        traits = list(_rows(document.get("traits") or document.get("advantages"), odd))
+        equipment = list(_rows(document.get("equipment"), odd, equipment=True))
     except ValidationError as error:
         field = " ".join(part for part in error.errors()[0]["loc"] if isinstance(part, str))
         raise _damaged(clipped(field) or "a skill or trait") from None
@@ -52,17 +51,13 @@ def read_gcs(document: dict[str, Any], budget: Budget | None = None) -> Sheet:
     scores = {name: int(calc.value) for name, calc in stored.items() if calc.value is not None and name in _SCORES}
     if not scores:
         raise Refusal("This sheet stores no attribute values. Open it in GCS, save it, and import it again.")
-    remarks: list[str] = []
-    remark(remarks, "Left out where they are in a form that Fluxbot does not know", sorted(odd))
-    remark(
-        remarks,
-        "Left out, having no value",
-        [name for name in stored if name in ATTRIBUTES and stored[name].value is None],
-    )
+    remarks: list[Said] = []
+    remark(remarks, "odd", sorted(odd))
+    remark(remarks, "no_value", [name for name in stored if name in ATTRIBUTES and stored[name].value is None])
     # What is carried comes first, so that it is the attack made by default.
     strikes = [strike for row in (*equipment, *traits, *skills, *spells) for strike in row.strikes]
     return gurps_sheet(
-        f"GCS (file version {version})",
+        phrase("remarks.gcs", version=version),
         character.profile.name,
         scores | _defences(character, scores, remarks),
         [row.skill for row in skills],
@@ -71,21 +66,20 @@ def read_gcs(document: dict[str, Any], budget: Budget | None = None) -> Sheet:
         remarks=remarks,
         spells=[row.skill for row in spells],
         fighter=Fighter(speed, character.calc.thrust, character.calc.swing, strikes),
-        budget=budget,
     )
 
 
-def _defences(character: Document, scores: dict[str, int], remarks: list[str]) -> dict[str, int]:
+def _defences(character: Document, scores: dict[str, int], remarks: list[Said]) -> dict[str, int]:
     defences = {}
     if character.calc.dodge:
         defences["Dodge"] = int(character.calc.dodge[0])
-        remarks.append("Dodge is the unencumbered figure, since GCS does not store the load.")
+        remarks.append(phrase("remarks.unencumbered"))
     elif "DX" in scores:
-        remarks.append("The file stores no Dodge: set it with /character attribute.")
+        remarks.append(phrase("remarks.no_dodge"))
     dr = next((part.calc.dr for part in character.locations if fold(part.id[:20]).strip(".") == "torso"), None)
     if isinstance(dr, dict):
         kinds, dr = [kind for kind, more in dr.items() if more and kind != "all"], dr.get("all", 0)
-        remark(remarks, "DR is the torso's, without its different figure against", kinds)
+        remark(remarks, "torso_dr", kinds)
     return defences if dr is None else defences | {"DR": int(dr)}
 
 
@@ -93,7 +87,7 @@ def _damaged(part: str) -> Refusal:
     return Refusal(f"This GCS sheet is damaged: {part} is not as GCS writes it. Save it in GCS and import it again.")
 
 
-def _rows(rows: Any, budget: Budget, odd: set[str], equipment: bool = False) -> Iterator[Row]:
+def _rows(rows: Any, odd: set[str], equipment: bool = False) -> Iterator[Row]:
     """The rows in force. A container is only a heading, unless it is equipment, and what it holds goes off with it."""
     waiting = list(reversed(_listed(rows)))
     for _ in range(MAX_ENTRIES):
@@ -101,7 +95,6 @@ def _rows(rows: Any, budget: Budget, odd: set[str], equipment: bool = False) -> 
             return
         fields = waiting.pop()
         row = Row.read(fields, odd)
-        budget.spend(A_ROW * (1 + len(row.weapons)))
         if row.carried if equipment else not row.disabled:
             children = _listed(fields.get("children"))
             waiting += reversed(children)

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 from bot.files.faults import clipped, remark
 from bot.files.sheet import FluxonSheet, Sheet
 from bot.files.sheets.attacks import Strike, attacks_of, usable
-from bot.files.upload import Budget
 from rules.attributes import ATTRIBUTES, OWN_FIELDS, SPEED, SWING, THRUST, attribute_name, attribute_value
 from rules.base import Refusal, given
 from rules.character import MAX_HP, MAX_SKILLS
@@ -17,9 +16,8 @@ from rules.fluxon.channelling import can_be_copied, looks_like_flux_psi
 from rules.fluxon.fluxon import Traits
 from rules.gear import MAX_LEVEL
 from rules.text import NAME_LENGTH, fold
+from rules.wording import Said
 
-# What a row counts as in an upload's limit on values, beyond those that it holds.
-A_ROW = 10
 MAX_ENTRIES = 5000
 SKILL_LENGTH = 100
 TOO_MANY = f"This sheet has more than {MAX_ENTRIES:,} skills and traits. Remove some and import it again."
@@ -59,27 +57,23 @@ def specialised(name: str, *specialisations: str) -> str:
 
 
 def gurps_sheet(
-    source: str,
+    source: Said,
     name: str,
     scores: Mapping[str, int],
     skills: Sequence[Entry],
     traits: Sequence[Entry],
     hp: int | None = None,
-    remarks: Iterable[str] = (),
+    remarks: Iterable[Said] = (),
     spells: Sequence[Entry] = (),
     fighter: Fighter | None = None,
-    budget: Budget | None = None,
 ) -> Sheet:
     """`scores` holds whichever whole-number figures the sheet has, by the names in rules.attributes."""
     if len(skills) + len(traits) + len(spells) > MAX_ENTRIES:
         raise Refusal(TOO_MANY)
-    # Comparing names is far slower outside ASCII.
-    names = (entry.in_full or entry.name for entry in (*skills, *traits, *spells))
-    (budget or Budget()).spend(sum(len(one) for one in names if not one.isascii()))
     notes, fighter = list(remarks), fighter or Fighter()
     (levels, bases), magic = _levels(skills, notes), _levels(spells, notes)
     weakest = sorted(magic.levels, key=lambda spell: -magic.levels[spell])[MAX_SKILLS:]
-    remark(notes, f"Left out, as a sheet holds {MAX_SKILLS} spells", weakest)
+    remark(notes, "too_many_spells", weakest, MAX_SKILLS)
     for spell in weakest:
         del magic.levels[spell]
     awareness, mastery = _take(levels, "awareness"), _take(levels, "mastery")
@@ -92,11 +86,7 @@ def gurps_sheet(
         if len(listed) > MAX_SKILLS:
             raise Refusal(f"This sheet has more than {MAX_SKILLS} {kind}. Remove some and import it again.")
     psi = [skill for skill in levels if looks_like_flux_psi(skill)]
-    remark(
-        notes,
-        "The Flux cannot copy Telepathy or ESP, so these are ordinary skills",
-        [skill for skill in psi if not can_be_copied(skill)],
-    )
+    remark(notes, "not_psi", [skill for skill in psi if not can_be_copied(skill)])
     have = _trait_levels(traits, notes)
     affinity = max(have["flux affinity"], default=0)
     strikes = usable(fighter.strikes, notes)
@@ -135,20 +125,20 @@ def gurps_sheet(
     )
 
 
-def _at_most(most: int, level: int, name: str, notes: list[str]) -> int:
-    remark(notes, f"Left out, being over {most:,}", [name] if level > most else [])
+def _at_most(most: int, level: int, name: str, notes: list[Said]) -> int:
+    remark(notes, "over", [name] if level > most else [], most)
     return level if level <= most else 0
 
 
-def _scores(scores: Mapping[str, int], notes: list[str]) -> dict[str, int]:
-    remark(notes, "The sheet does not give", [key for key in ("IQ", "Will", "HP") if key not in scores])
+def _scores(scores: Mapping[str, int], notes: list[Said]) -> dict[str, int]:
+    remark(notes, "not_given", [key for key in ("IQ", "Will", "HP") if key not in scores])
     absurd = [key for key, score in scores.items() if score > (MAX_LEVEL if key in ("IQ", "Will") else MAX_HP)]
-    remark(notes, "Left out, being too large", absurd)
+    remark(notes, "too_large", absurd)
     order = ["IQ", "Will", "HP", *ATTRIBUTES]
     return {key: max(0, scores[key]) for key in order if key in scores and key not in absurd}
 
 
-def _own_fields(fighter: Fighter, notes: list[str]) -> dict[str, Any]:
+def _own_fields(fighter: Fighter, notes: list[Said]) -> dict[str, Any]:
     speed = "" if fighter.speed is None else f"{fighter.speed:.2f}"
     written = {
         name: text for name, text in {SPEED: speed, THRUST: fighter.thrust, SWING: fighter.swing}.items() if text
@@ -157,7 +147,7 @@ def _own_fields(fighter: Fighter, notes: list[str]) -> dict[str, Any]:
     for name, text in written.items():
         with suppress(Refusal):
             fields[OWN_FIELDS[name]] = attribute_value(name, text)
-    remark(notes, "Left out, being unreadable", [name for name in written if OWN_FIELDS[name] not in fields])
+    remark(notes, "unreadable", [name for name in written if OWN_FIELDS[name] not in fields])
     return fields
 
 
@@ -165,7 +155,7 @@ def _words(name: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", fold(name[:SKILL_LENGTH])))
 
 
-def _levels(entries: Sequence[Entry], notes: list[str]) -> _Levels:
+def _levels(entries: Sequence[Entry], notes: list[Said]) -> _Levels:
     """A name keeps its highest level. Namesakes that differ in tech level or parent skill are kept in full too."""
     namesakes: defaultdict[str, list[Entry]] = defaultdict(list)
     for entry in entries:
@@ -184,8 +174,8 @@ def _levels(entries: Sequence[Entry], notes: list[str]) -> _Levels:
             full = clipped(entry.in_full, SKILL_LENGTH) if apart else ""
             for name in (group[0].name, full) if full and fold(full) not in namesakes else (group[0].name,):
                 read.levels[name], read.based_on[name] = entry.level or 0, base or ""
-    remark(notes, "Left out, having no level", unlevelled)
-    remark(notes, f"Left out, having a level over {MAX_LEVEL:,}", absurd)
+    remark(notes, "no_level", unlevelled)
+    remark(notes, "too_high", absurd, MAX_LEVEL)
     return read
 
 
@@ -195,7 +185,7 @@ def _take(levels: dict[str, int], skill: str) -> int | None:
     return max([levels.pop(name) for name in list(levels) if re.fullmatch(pattern, fold(name))], default=None)
 
 
-def _trait_levels(traits: Sequence[Entry], notes: list[str]) -> defaultdict[str, list[int]]:
+def _trait_levels(traits: Sequence[Entry], notes: list[Said]) -> defaultdict[str, list[int]]:
     have: defaultdict[str, list[int]] = defaultdict(list)
     lookalikes, wills = [], []
     for trait in traits:
@@ -213,6 +203,6 @@ def _trait_levels(traits: Sequence[Entry], notes: list[str]) -> defaultdict[str,
             wills.append(trait.name)
         elif words.startswith(tuple(f"{known} " for known in (*_TRAITS, *_LUCK))):
             lookalikes.append(trait.name)
-    remark(notes, "Not counted for the Flux, since only the plain trait is", lookalikes)
-    remark(notes, "Will is taken as the sheet shows it, so check that it includes", wills)
+    remark(notes, "lookalikes", lookalikes)
+    remark(notes, "will", wills)
     return have

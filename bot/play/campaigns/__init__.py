@@ -3,9 +3,7 @@
 from collections import Counter
 from itertools import chain, count
 
-from bot.files.campaign import Archive, archive_of
-from bot.play.campaigns.arrival import Arrival as Arrival
-from bot.play.campaigns.arrival import arrive
+from bot.play.campaigns.arrival import Arrival, arrive
 from bot.play.scene import Scene
 from bot.store import campaigns, journal, transfer
 from bot.store.records import DEFAULT_CAMPAIGN, MAX_GMS, ONLY, Campaign
@@ -155,12 +153,6 @@ def delete(scene: Scene) -> str:
     return campaign.name
 
 
-def export(scene: Scene) -> Archive:
-    """All of it in memory. The command uses `moving.export`."""
-    scene.require_gm()
-    return archive_of(scene.things)
-
-
 def _give_way(scene: Scene, name: str, taken: set[str]) -> None:
     """A server's first campaign is made unasked. If nobody has used it, it leaves its name to a real one."""
     things = Things(scene.things.db, DEFAULT_CAMPAIGN)
@@ -180,15 +172,3 @@ def settle_in(scene: Scene, things: Things) -> tuple[Campaign, Arrival | None]:
     arrival = arrive(scene, things, scene.site) if _move_in(scene, things.campaign) else None
     _tell(scene, say("campaigns.imported", campaign=name))
     return campaign, arrival
-
-
-def restore(scene: Scene, archive: Archive) -> tuple[Campaign, Arrival | None]:
-    """From memory, as a new campaign. The command uses `moving.adopt`."""
-    require_founder(scene)
-    things = Things(scene.things.db, campaigns.new_id(scene.things.db))
-    for thing in archive.things:
-        things.put(thing)
-    things.set_counters(archive.counters)
-    for entry in archive.journal:
-        journal.append(things, entry)
-    return settle_in(scene, things)
