@@ -8,7 +8,7 @@ import simcord
 from benchmarks.crowd import crowd
 from benchmarks.report import Report, ms
 from benchmarks.stage import Volley, fluxbot, running
-from bot.chat.reply import DEFER_AFTER
+from bot.chat.interactions.reply import DEFER_AFTER
 
 GUILDS, ROUNDS, SUSTAINED = 100, 3, 10
 DEADLINE = 3.0

@@ -12,10 +12,10 @@ from benchmarks.plans import effort
 from benchmarks.report import Report, ms
 from benchmarks.seeding import NAMES, SPELL, seeding
 from benchmarks.stage import Failed, Lap, Seat, Stage, expect, fluxbot, medians, new_guild, running, words
-from bot.play.characters import use
-from bot.play.completions import MOST as FULL_LIST
-from bot.play.history import PAGE
-from bot.store.directory import DataDirectory
+from bot.play.characters.lifecycle import use
+from bot.play.core.completions import MOST as FULL_LIST
+from bot.play.history.reading import PAGE
+from bot.store.disk.directory import DataDirectory
 
 ENTRIES, CHARACTERS, PLAYERS = 100_000, 500, 20
 WARM_UP, LAPS = 30, 200
@@ -127,7 +127,7 @@ async def measure(folder: Path) -> Report:
                     laps[table].append(await _lap(stage, table, case))
             new, old = (medians(laps[table][WARM_UP:]) for table in tables)
             ratios.append(ratio := Lap(old.to_reply / new.to_reply, old.end_to_end / new.end_to_end))
-            efforts = [await effort(bot.desk.store, one.gm.caller.guild, _lap(stage, one, case)) for one in tables]
+            efforts = [await effort(bot.services.store, one.gm.caller.guild, _lap(stage, one, case)) for one in tables]
             scans |= efforts[1].scans
             steps = " / ".join(f"{one.steps:,}" for one in efforts)
             rows.append((case.name, ms(new.to_reply), ms(old.to_reply), *(f"{one:.2f}" for one in ratio), steps))

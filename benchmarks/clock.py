@@ -8,10 +8,10 @@ import simcord
 from benchmarks.report import Report, ms
 from benchmarks.seeding import NAMES, seeding
 from benchmarks.stage import expect, fluxbot, new_guild, running
-from bot.play.scene import Scene
-from rules.character import Character
+from bot.play.core.scene import Scene
+from rules.characters.character import Character
 from rules.dice import Die
-from rules.fluxon.fluxon import Channelling, Risk
+from rules.flux.fluxon import Channelling, Risk
 
 FLUXONS, DAYS, LAPS = 10, 100_000, 5
 MOST = 1.0

@@ -12,7 +12,7 @@ import simcord
 
 from benchmarks.seeding import seeding
 from benchmarks.stage import Seat, new_guild
-from bot.store.directory import DataDirectory
+from bot.store.disk.directory import DataDirectory
 
 PLAYERS = 5
 ENTRIES = 500

@@ -13,7 +13,7 @@ from benchmarks.report import Report, ms
 from benchmarks.rivals import Rival, Turns
 from benchmarks.seeding import seeding
 from benchmarks.stage import POLL, Failed, Lap, Seat, expect, fluxbot, medians, new_guild, running
-from tests.files.fixtures import gcs, skill
+from tests.support.files import gcs, skill
 
 WARM_UP = 1100
 """Commits get faster once the write-ahead log is being reused, which takes the baseline a thousand of them."""

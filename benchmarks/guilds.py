@@ -46,7 +46,7 @@ async def _host(folder: Path) -> dict[str, float]:
     seen["world"] = _megabytes()
     # The worst start is after a crash, when every guild that was open for writing may owe messages.
     for players in guilds[:WRITERS]:
-        host.desk.store.directory.owing.add(players[0].caller.guild)
+        host.services.store.directory.owing.add(players[0].caller.guild)
     opened: set[str] = set()
     sys.addaudithook(lambda event, args: opened.add(str(args[0])) if event == "sqlite3.connect" else None)
     # Going over would then fail the run, even between two samples.
@@ -54,7 +54,7 @@ async def _host(folder: Path) -> dict[str, float]:
     start = perf_counter()
     async with running(env) as stage:
         seen |= {"start": perf_counter() - start, "opened": len(opened), "ready": _megabytes()}
-        seen |= {"files": len(host.desk.store.directory.guilds()), "guilds": len(host.guilds)}
+        seen |= {"files": len(host.services.store.directory.guilds()), "guilds": len(host.guilds)}
         volleys, descriptors = [], 0
         for player in range(2):
             for first in range(0, ACTIVE, AT_ONCE):

@@ -10,7 +10,7 @@ from benchmarks import long_game, uploads
 from benchmarks.report import Report, ms
 from benchmarks.stage import Failed
 from benchmarks.watch import Cost, Watch, watching
-from bot.store.directory import DataDirectory
+from bot.store.disk.directory import DataDirectory
 from tests.hosting.loopback import Interaction
 
 ENTRIES = int(os.environ.get("ENTRIES", "100000"))

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from benchmarks.seeding import seeding
-from bot.play.scene import Caller
+from bot.play.core.scene import Caller
 
 GM, CHANNEL = 1000, 900
 PLAYERS, CHARACTERS = 80, 500

@@ -9,17 +9,24 @@ from pathlib import Path
 from random import Random
 from typing import TypeVar
 
-from bot.play import campaigns, casting, characters, clock, codex, flux, roster, turns
-from bot.play.attempts import matrix, ruling, starting
-from bot.play.attempts.ritual import Ritual
-from bot.play.record import record
-from bot.play.scene import Caller, Scene
+from bot.play.attempts import asking, ruling, starting
+from bot.play.attempts.in_play import AttemptInPlay
+from bot.play.campaigns import manage
+from bot.play.characters import lifecycle
+from bot.play.combat import turns
+from bot.play.core import roster
+from bot.play.core.commit import record
+from bot.play.core.scene import Caller, Scene
+from bot.play.flux import grip
+from bot.play.gm import clock
+from bot.play.spells import casting, codex
 from bot.store import schema
-from bot.store.directory import DataDirectory, private_directory
-from rules.arcanist.spell import Spell
-from rules.character import Character
-from rules.clock import HOUR
-from rules.fluxon.attempt import Request, Step
+from bot.store.disk.directory import DataDirectory, private_directory
+from rules.attempts.attempt import Request
+from rules.attempts.moves import Step
+from rules.characters.character import Character
+from rules.gm.world import HOUR
+from rules.spells.spell import Spell
 
 T = TypeVar("T")
 
@@ -62,9 +69,9 @@ class Seeder:
     def add_character(self, player: Caller, name: str) -> None:
         """Both a fluxon and an arcanist. The GM's are NPCs."""
         skills = {"awareness": 26, "mastery": 24}
-        self.act(player, "character create", lambda s: characters.create(s, name, 12, 12, 10, player == self.gm))
-        self.as_(player, name, "character fluxon", lambda s, c: characters.set_fluxon(s, c, skills, {}, False, 30))
-        self.as_(player, name, "character arcanist", lambda s, c: characters.set_arcanist(s, c, 20, {}))
+        self.act(player, "character create", lambda s: lifecycle.create(s, name, 12, 12, 10, player == self.gm))
+        self.as_(player, name, "character fluxon", lambda s, c: lifecycle.set_fluxon(s, c, skills, {}, False, 30))
+        self.as_(player, name, "character arcanist", lambda s, c: lifecycle.set_arcanist(s, c, 20, {}))
         self.as_(player, name, "spell prepare", lambda s, c: casting.prepare(s, c, SPELL))
         self.cast.append((player, name))
 
@@ -74,25 +81,25 @@ class Seeder:
             player, name, "manifest", lambda s, c: starting.manifest(s, c, "controlled", request, None, (0, 0)).key
         )
 
-        def step(caller: Caller, action: str, at: Step, work: Callable[[Ritual], None]) -> None:
+        def step(caller: Caller, action: str, at: Step, work: Callable[[AttemptInPlay], None]) -> None:
             def take(scene: Scene) -> None:
-                if (ritual := Ritual.open(scene, key)).attempt.step is at:
-                    work(ritual)
+                if (in_play := AttemptInPlay.open(scene, key)).attempt.step is at:
+                    work(in_play)
 
             self.act(caller, action, take)
 
-        step(self.gm, "penalties", Step.RULING, lambda ritual: ruling.set_penalties(ritual, 4, -2))
-        step(player, "ask", Step.LISTENING, lambda ritual: matrix.ask(ritual, 0))
-        step(player, "imprint", Step.ACCEPTED, lambda ritual: matrix.imprint(ritual, 0))
-        step(self.gm, "narrate", Step.ROLLED, lambda ritual: ruling.narrate(ritual, "The water stands still.", False))
+        step(self.gm, "penalties", Step.RULING, lambda in_play: ruling.set_penalties(in_play, 4, -2))
+        step(player, "ask", Step.LISTENING, lambda in_play: asking.ask(in_play, 0))
+        step(player, "imprint", Step.ACCEPTED, lambda in_play: asking.imprint(in_play, 0))
+        step(self.gm, "narrate", Step.ROLLED, lambda in_play: ruling.narrate(in_play, "The water stands still.", False))
         for stuck in (Step.FALTERED, Step.LISTENING):
-            step(player, "withdraw", stuck, lambda ritual: ritual.end("Withdraws."))
+            step(player, "withdraw", stuck, lambda in_play: in_play.end("Withdraws."))
 
     def take_turn(self, player: Caller, name: str) -> None:
         """Four entries, one of which spends a Flux Point if there is one."""
-        found = self.as_(player, name, "flux find", lambda s, c: flux.find(s, c, min(1, c.as_fluxon().spendable), 0))
+        found = self.as_(player, name, "flux find", lambda s, c: grip.find(s, c, min(1, c.as_fluxon().spendable), 0))
         if found.as_fluxon().find:
-            self.as_(player, name, "flux grip", lambda s, c: flux.grip(s, c, 0, 0))
+            self.as_(player, name, "flux grip", lambda s, c: grip.grip(s, c, 0, 0))
         self.as_(player, name, "cast", lambda s, c: casting.cast(s, c, SPELL.name, "", 0))
         self.as_(player, name, "turn", lambda s, c: turns.take(s, c, 1))
 
@@ -117,7 +124,7 @@ def seeding(folder: Path, gm: Caller, players: Sequence[Caller] = ()) -> Iterato
         db.executescript("PRAGMA cache_size = -65536; BEGIN")
         with db:
             seeder = Seeder(db, gm)
-            seeder.act(gm, "campaign gm", lambda scene: campaigns.set_gm(scene, gm.user, gm.name, False))
+            seeder.act(gm, "campaign gm", lambda scene: manage.set_gm(scene, gm.user, gm.name, False))
             seeder.act(gm, "codex import", lambda scene: codex.import_spells(scene, [SPELL]))
             for player, name in zip(players, NAMES, strict=False):
                 seeder.add_character(player, name)

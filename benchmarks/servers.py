@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.report import Report
-from bot.store.directory import DataDirectory
+from bot.store.disk.directory import DataDirectory
 from tests.hosting import payloads
 from tests.hosting.guild import Guild
 from tests.hosting.loopback import open_loopback

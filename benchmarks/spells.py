@@ -8,9 +8,10 @@ import simcord
 from benchmarks.report import Report, ms
 from benchmarks.seeding import NAMES, SPELL, Seeder, seeding
 from benchmarks.stage import Seat, fluxbot, medians, new_guild, running
-from bot.play import casting, characters, codex
-from bot.play.completions import MOST as FULL_LIST
-from rules.arcanist.spell import MAX_SPELLS, SCHOOLS, TYPES, Spell
+from bot.play.characters import lifecycle
+from bot.play.core.completions import MOST as FULL_LIST
+from bot.play.spells import casting, codex
+from rules.spells.spell import MAX_SPELLS, SCHOOLS, TYPES, Spell
 
 LAPS = 50
 TYPED = {"nothing": "", "`e`, in every name": "e", "`glyph of al`": "glyph of al", "no match": "qqq"}
@@ -48,7 +49,7 @@ def _fill(seeder: Seeder, player: Seat) -> list[Spell]:
     for old in seeder.act(seeder.gm, "codex", lambda scene: scene.things.all(Spell)):
         seeder.act(seeder.gm, "gm spell", lambda scene, old=old: codex.remove(scene, old.name))
     seeder.act(seeder.gm, "codex import", lambda scene: codex.import_spells(scene, spells))
-    seeder.as_(caller, name, "character affinity", lambda s, c: characters.set_affinity(s, c, "Fire", 1))
+    seeder.as_(caller, name, "character affinity", lambda s, c: lifecycle.set_affinity(s, c, "Fire", 1))
     for spell in (TOO_DEAR, CASTABLE):
         seeder.as_(caller, name, "spell prepare", lambda s, c, spell=spell: casting.prepare(s, c, spell))
     return spells

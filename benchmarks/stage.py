@@ -16,7 +16,7 @@ import simcord
 from simcord.types import HttpLogEntry
 
 from bot.app import Fluxbot, create_bot
-from bot.play.scene import Caller
+from bot.play.core.scene import Caller
 from bot.settings import Settings
 from rules.dice import Die
 

@@ -4,7 +4,7 @@ from collections.abc import Awaitable
 from pathlib import Path
 
 from benchmarks.report import Report
-from tests.table import Table, open_table
+from tests.support.table import Table, open_table
 
 KINDS = ("answers", "posts", "edits", "look-ups")
 

@@ -3,9 +3,9 @@
 import gzip
 import json
 
-from bot.files.campaign.format import MAX_UNPACKED
-from bot.files.upload import MAX_BYTES
-from tests.files.fixtures import ARCANIST, GCA, gcs, skill
+from bot.files.campaigns.format import MAX_UNPACKED
+from bot.files.formats.upload import MAX_BYTES
+from tests.support.files import ARCANIST, GCA, gcs, skill
 
 SPELLS = 4900
 

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from benchmarks import long_game
 from benchmarks.stage import Failed
-from bot.store.directory import DataDirectory, private_directory
+from bot.store.disk.directory import DataDirectory, private_directory
 from tests.hosting.guild import Guild, buttons
 from tests.hosting.loopback import Interaction, Loopback, open_loopback
 from tests.hosting.process import Host

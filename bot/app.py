@@ -8,11 +8,12 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.chat import logins, presses
+from bot.chat import sync
 from bot.chat.access import lacks_bot_user
-from bot.chat.commands import refuse
-from bot.chat.departures import Departures
-from bot.chat.desk import Desk
+from bot.chat.guilds import Departures
+from bot.chat.interactions import router
+from bot.chat.interactions.commands import refuse
+from bot.chat.services import Services
 from bot.chat.sync import invite_link, sync_commands
 from bot.logs import trace
 from bot.settings import Settings
@@ -49,8 +50,8 @@ class Fluxbot(commands.AutoShardedBot):
             tree_cls=_Tree,
         )
         self.settings = settings
-        self.desk = Desk(self, Store(settings.data_dir), die, settings.actions_per_minute)
-        self.departures = Departures(self, self.desk.store)
+        self.services = Services(self, Store(settings.data_dir), die, settings.actions_per_minute)
+        self.departures = Departures(self, self.services.store)
         self._has_connected = False
         self._cogs = [cog() for cog in COGS]
         # Adding a cog must wait for the event loop, and the tree is wanted whole before then.
@@ -60,9 +61,9 @@ class Fluxbot(commands.AutoShardedBot):
     async def setup_hook(self) -> None:
         for cog in self._cogs:
             await self.add_cog(cog, override=True)
-        self.desk.mentions.learn(await sync_commands(self.tree, self.desk.store.directory))
-        self.desk.courier.owing.update(self.desk.store.directory.owing.guilds())
-        self.desk.reminders.load()
+        self.services.mentions.learn(await sync_commands(self.tree, self.services.store.directory))
+        self.services.courier.owing.update(self.services.store.directory.owing.guilds())
+        self.services.reminders.load()
         log.info("Invite the bot with %s", invite_link(self.application_id or 0))
 
     async def connect(self, *, reconnect: bool = True) -> None:
@@ -70,13 +71,13 @@ class Fluxbot(commands.AutoShardedBot):
         # Left to ask for itself, discord.py would also take Discord's gateway address over FLUX_GATEWAY_URL.
         advised, _, limit = await self.http.get_bot_gateway()
         self.shard_count = self.settings.shards or advised
-        await logins.pace(limit, self.shard_count)
+        await sync.pace(limit, self.shard_count)
         await super().connect(reconnect=reconnect)
 
     async def on_ready(self) -> None:
         log.info("Ready in %d servers", len(self.guilds))
-        await self.desk.courier.catch_up()
-        self.desk.reminders.wake()
+        await self.services.courier.catch_up()
+        self.services.reminders.wake()
         await self.departures.take_stock()
 
     def dispatch(self, event: str, /, *args: Any, **kwargs: Any) -> None:
@@ -87,7 +88,7 @@ class Fluxbot(commands.AutoShardedBot):
             super().dispatch(event, *args, **kwargs)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
-        await presses.route(interaction)
+        await router.route(interaction)
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         self.departures.left(guild.id)
@@ -97,7 +98,7 @@ class Fluxbot(commands.AutoShardedBot):
 
     async def close(self) -> None:
         self.departures.sweeps.end()
-        await self.desk.close()
+        await self.services.close()
         if self._has_connected:
             await super().close()
         else:

@@ -8,13 +8,12 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from bot.hosting.backup import backup
+from bot.hosting.backup import backup, restore
 from bot.hosting.doctor import doctor
-from bot.hosting.restore import restore
 from bot.hosting.serve import serve
 from bot.hosting.system import sqlite_fault
 from bot.settings import Settings
-from bot.store.directory import DataDirectory
+from bot.store.disk.directory import DataDirectory
 from rules.base import Refusal
 
 

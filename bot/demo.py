@@ -11,17 +11,17 @@ import discord
 import simcord
 
 from bot.app import create_bot
-from bot.cards.card import Button, Card, Field, Press
+from bot.cards.core.card import Button, Card, Field, Press
 from bot.chat.render import Address, message
-from bot.hosting.signals import on_stop
+from bot.hosting.system import on_stop
 from bot.logs import start_logging
-from bot.play import characters, ready_made
-from bot.play.scene import Caller, Scene
+from bot.play.characters import lifecycle, ready_made
+from bot.play.core.scene import Caller, Scene
 from bot.settings import Settings
 from bot.store.records import DEFAULT_CAMPAIGN, Campaign, Site
-from rules.arcanist.arcanist import Arcanist
-from rules.fluxon.fluxon import Fluxon
-from rules.gear import Attack
+from rules.characters.gear import Attack
+from rules.flux.fluxon import Fluxon
+from rules.spells.arcanist import Arcanist
 
 WELCOME = Card(
     title="Welcome to the Fluxbot demo",
@@ -55,10 +55,10 @@ def _add_enemies(gm: Scene) -> None:
     """One for each system."""
     hook = Attack(name="Boat Hook", damage="1d imp", level=12)
     body = {"HT": 10, "Dodge": 8, "DR": 1}
-    characters.add(gm, True, name="River Raider", hp=8, max_hp=8, attributes=body, basic_speed=5.25, attacks=(hook,))
+    lifecycle.add(gm, True, name="River Raider", hp=8, max_hp=8, attributes=body, basic_speed=5.25, attacks=(hook,))
     prod = Attack(name="Arc Prod", damage="1d6", stat="dexterity", resist="RRAD")
     core = Arcanist(reserve=8, max_reserve=8, influx=4, rmec=2, prepared=("Static Nettle",))
-    characters.add(gm, True, name="Sentry Drone", hp=12, max_hp=12, arcanist=core, attacks=(prod,))
+    lifecycle.add(gm, True, name="Sentry Drone", hp=12, max_hp=12, arcanist=core, attacks=(prod,))
 
 
 def _lay_table(db: sqlite3.Connection, guild: int, channel: int, users: dict[int, str]) -> None:
@@ -78,7 +78,7 @@ async def _host(folder: Path, port: int | None, browser: bool) -> None:
     try:
         async with simcord.run(bot, settle_timeout=120) as env:
             # Unlike Discord, the preview shows a command's mention in an embed as raw text.
-            bot.desk.mentions.learn({})
+            bot.services.mentions.learn({})
             env.backend.bot_user.name = "Fluxbot"
             guild = env.create_guild("Fluxbot demo")
             channel = guild.create_text_channel("the-dam")
@@ -86,7 +86,7 @@ async def _host(folder: Path, port: int | None, browser: bool) -> None:
             gm = guild.add_member(env.create_user("GM"), roles=[steward])
             players = [guild.add_member(env.create_user(name)) for name in ("Ann", "Ben", "Cleo")]
             users = {member.id: member.name for member in (gm, *players)}
-            await bot.desk.store.write(guild.id, lambda db: _lay_table(db, guild.id, channel.id, users))
+            await bot.services.store.write(guild.id, lambda db: _lay_table(db, guild.id, channel.id, users))
             await bot.get_partial_messageable(channel.id).send(**message(WELCOME, Address(guild.id, DEFAULT_CAMPAIGN)))
             async with env.preview(channel, viewers=[*players, gm], layout="channel", port=port) as preview:
                 print(f"Play at {preview.url}\nPress Ctrl+C to stop.", flush=True)

@@ -6,19 +6,19 @@ from typing import Any
 from discord.app_commands import Command, Group
 from discord.ext.commands import Cog
 
-from cogs import attempt_buttons, gm_buttons, lost_cards  # noqa: F401  (they hold only buttons, which are routed by id)
-from cogs.campaign import Campaigns
-from cogs.cast import Casting, Spells
-from cogs.character import Characters
-from cogs.combat import Combat
+from cogs.attempts import buttons, gm_buttons  # noqa: F401  (they hold only buttons, which are routed by id)
+from cogs.attempts.commands import Manifestations
+from cogs.campaigns.commands import Campaigns
+from cogs.characters.commands import Characters
+from cogs.combat.commands import Combat
+from cogs.core.options import COMMANDS
 from cogs.flux import Flux
-from cogs.gm import GameMaster
-from cogs.guide import Guide
+from cogs.gm.commands import GameMaster
+from cogs.help import Guide
 from cogs.history import History
-from cogs.manifest import Manifestations
-from cogs.options import COMMANDS
 from cogs.privacy import Privacy
-from cogs.roll import Rolls
+from cogs.rolls import Rolls
+from cogs.spells.cast import Casting, Spells
 
 COGS: tuple[type[Cog], ...] = (
     Campaigns,
@@ -41,5 +41,3 @@ def commands_of(cogs: Iterable[Cog]) -> list[Command[Any, ..., Any] | Group]:
 
 
 COMMANDS[:] = commands_of(cog() for cog in COGS)
-
-__all__ = ["COGS", "COMMANDS", "commands_of"]

@@ -6,26 +6,28 @@ from discord import Interaction
 from discord.app_commands import Range
 from discord.ext.commands import GroupCog
 
-from bot.cards import live
-from bot.cards.card import Answer, Blank, Form, aside
-from bot.cards.status import status
-from bot.cards.steps import after_flux
-from bot.cards.story import told
-from bot.cards.wards import own_wards_card
-from bot.chat.commands import act, look
-from bot.chat.presses import Pressed, on
-from bot.play import channelling, completions, flux, wards
-from bot.play.attempts import sensing, starting
-from bot.play.notices import restore_cards_of
-from bot.play.roster import acting, actor
-from bot.play.scene import Scene
-from cogs import forms, odds_buttons
-from cogs.forms import on_card
-from cogs.options import Hidden, Modifier, Points, Typed, Who, command
+from bot.cards.attempts.wards import own_wards_card
+from bot.cards.characters.status import status
+from bot.cards.core import live
+from bot.cards.core.card import Answer, Blank, Form, aside
+from bot.cards.core.next_steps import after_flux
+from bot.cards.core.notes import told
+from bot.chat.interactions.commands import act, look
+from bot.chat.interactions.router import Pressed, on
+from bot.play.attempts import sensing, starting, wards
+from bot.play.core import completions
+from bot.play.core.notices import restore_cards_of
+from bot.play.core.roster import acting, actor
+from bot.play.core.scene import Scene
+from bot.play.flux import channelling, grip
+from cogs.attempts import odds_buttons
+from cogs.core import forms
+from cogs.core.forms import on_card
+from cogs.core.options import Hidden, Modifier, Points, Typed, Who, command
+from rules.attempts.attempt import Request
+from rules.attempts.outlook import Guess
 from rules.base import Refusal
-from rules.fluxon.attempt import Request
-from rules.fluxon.outlook import Guess
-from rules.sites import MAX_RATING
+from rules.gm.world import MAX_RATING
 from rules.text import fold
 
 
@@ -35,7 +37,7 @@ class Flux(GroupCog, name="flux", description="Find, grip and channel the Flux")
         self, it: Interaction, points: Points = 0, modifier: Modifier = 0, character: Who = None, hidden: Hidden = None
     ) -> None:
         await act(
-            it, lambda scene: after_flux(scene, flux.find(scene, acting(scene, character, hidden), points, modifier))
+            it, lambda scene: after_flux(scene, grip.find(scene, acting(scene, character, hidden), points, modifier))
         )
 
     @command("grip", "Take hold of the Flux you found: a Mastery roll")
@@ -43,7 +45,7 @@ class Flux(GroupCog, name="flux", description="Find, grip and channel the Flux")
         self, it: Interaction, points: Points = 0, modifier: Modifier = 0, character: Who = None, hidden: Hidden = None
     ) -> None:
         await act(
-            it, lambda scene: after_flux(scene, flux.grip(scene, acting(scene, character, hidden), points, modifier))
+            it, lambda scene: after_flux(scene, grip.grip(scene, acting(scene, character, hidden), points, modifier))
         )
 
     @command("channel", "Turn your hold into psionic Power", dice="Extra dice, from 0 to the Flux Rating")
@@ -122,13 +124,13 @@ def _points_form(scene: Scene, pressed: Pressed) -> Form:
 @on("find")
 @on("find$", _points_form)
 def _find(scene: Scene, pressed: Pressed) -> Answer:
-    return after_flux(scene, flux.find(scene, on_card(scene, pressed), forms.points(pressed), 0))
+    return after_flux(scene, grip.find(scene, on_card(scene, pressed), forms.points(pressed), 0))
 
 
 @on("grip")
 @on("grip$", _points_form)
 def _grip(scene: Scene, pressed: Pressed) -> Answer:
-    return after_flux(scene, flux.grip(scene, on_card(scene, pressed), forms.points(pressed), 0))
+    return after_flux(scene, grip.grip(scene, on_card(scene, pressed), forms.points(pressed), 0))
 
 
 def _dice_form(scene: Scene, pressed: Pressed) -> Form:

@@ -6,32 +6,33 @@ from functools import partial
 from discord import Interaction
 from discord.ext.commands import Cog
 
-from bot.cards import live
-from bot.cards.card import Answer, Card, aside
-from bot.cards.history import AFTER, BEFORE, calling, fitting, history_card, undo_card
-from bot.cards.recap import SPANS, recap_answer
-from bot.cards.story import card_of, notice
-from bot.chat.call import Call
-from bot.chat.commands import call_of, look, on_heavy, survey
-from bot.chat.heavy import heavily
-from bot.chat.presses import Pressed, on
-from bot.play import completions, history, undo
-from bot.play.combat.undoing import whole_attack
-from bot.play.history import PAGE
+from bot.cards.core import live
+from bot.cards.core.card import Answer, Card, aside
+from bot.cards.core.notes import card_of, notice
+from bot.cards.history.history import AFTER, BEFORE, calling, fitting, history_card, undo_card
+from bot.cards.history.recap import SPANS, recap_answer
+from bot.chat.interactions.call import Call
+from bot.chat.interactions.commands import call_of, look, on_heavy, survey
+from bot.chat.interactions.router import Pressed, on
+from bot.chat.jobs.heavy import heavily
+from bot.play.core import completions
+from bot.play.core.scene import Scene
+from bot.play.history import reading, undo
+from bot.play.history.reading import PAGE
 from bot.play.history.recap import Long, Since
-from bot.play.scene import Scene
-from bot.play.undo.news import affected, elsewhere
-from cogs.options import Who, command
+from bot.play.history.undo import whole_attack
+from bot.play.history.undo_notes import affected, elsewhere
+from cogs.core.options import Who, command
 from rules.base import Refusal
-from rules.character import Character
+from rules.characters.character import Character
 
 
 def _page(scene: Scene, typed: str | None, ledger: bool, page: int = 0, way: str = AFTER, place: int = 0) -> Card:
-    character = history.subject(scene, typed) if typed else None
+    character = reading.subject(scene, typed) if typed else None
     if way == BEFORE:
-        newer = history.stretch(scene, character, ledger, max(0, place - PAGE))[0][:place]
+        newer = reading.stretch(scene, character, ledger, max(0, place - PAGE))[0][:place]
         place -= fitting(newer[::-1], ledger)
-    entries, more = history.stretch(scene, character, ledger, place)
+    entries, more = reading.stretch(scene, character, ledger, place)
     return history_card(entries, character, ledger, max(1, page) if place else 0, more, place)
 
 
@@ -51,9 +52,9 @@ async def _recap(call: Call, since: Since) -> None:
     try:
         await call.show(partial(recap_answer, since=since, short=True))
     except Long:
-        async with heavily(call, "Writing the recap") as labour, labour.alone():
+        async with heavily(call, "Writing the recap") as heavy_work, heavy_work.alone():
             await survey(call)
-            answer = await labour.read(partial(recap_answer, since=since))
+            answer = await heavy_work.read(partial(recap_answer, since=since))
         await call.show(lambda _: answer)
 
 
@@ -84,7 +85,7 @@ class UndoCommands:
     async def take_back(self, it: Interaction, character: Who = None) -> None:
         def work(scene: Scene) -> Answer:
             scene.require_gm()
-            return aside(_offer(scene, None, history.subject(scene, character) if character else None))
+            return aside(_offer(scene, None, reading.subject(scene, character) if character else None))
 
         await look(it, work)
 
@@ -107,7 +108,7 @@ async def _further_back(call: Call, span: int) -> None:
 @on("undo-page", writes=False)
 def _pick(scene: Scene, pressed: Pressed) -> Answer:
     scene.require_gm()
-    everyone = (scene.things.peek(Character, pressed.key), *history.deleted(scene))
+    everyone = (scene.things.peek(Character, pressed.key), *reading.deleted(scene))
     whose = next((one for one in everyone if one and one.key == pressed.key), None)
     return Answer(update=_offer(scene, int(pressed.chosen[0]) if pressed.chosen else None, whose, pressed.step))
 
@@ -124,7 +125,7 @@ def _confirm(scene: Scene, pressed: Pressed) -> Answer:
     if scene.public:
         news[scene.site] = calling(card_of(scene.public), affected(scene))
     reply = news.pop(here, None) if scene.site == here else None
-    scene.debts += [live.post(scene, card).but(channel=site) for site, card in news.items()]
+    scene.to_send += [live.post(scene, card).but(channel=site) for site, card in news.items()]
     return Answer(
         public=reply,
         update=card_of([told.note for told in scene.told]).but(title="Undone") if scene.told else notice("Undone."),

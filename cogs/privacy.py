@@ -5,27 +5,27 @@ from functools import partial
 from discord import Interaction
 from discord.ext.commands import GroupCog
 
-from bot.cards import live
-from bot.cards.campaign import ask_to_erase
-from bot.cards.card import Answer, Card, aside
-from bot.cards.encounter import after_next
+from bot.cards.campaigns import ask_to_erase
+from bot.cards.combat.tracker import after_next
+from bot.cards.core import live
+from bot.cards.core.card import Answer, Card, aside
+from bot.cards.core.notes import card_of, notice
 from bot.cards.privacy import exported
-from bot.cards.story import card_of, notice
-from bot.chat.call import Call
-from bot.chat.commands import call_of, look, on_heavy, survey
-from bot.chat.downloads import hand_over
-from bot.chat.heavy import heavily
-from bot.play import erasure, leftovers, privacy
-from bot.play.leftovers import Leftovers
-from bot.play.scene import Scene
-from bot.store.trouble import as_trouble
-from cogs.options import command
+from bot.chat.interactions.call import Call
+from bot.chat.interactions.commands import call_of, look, on_heavy, survey
+from bot.chat.jobs.downloads import hand_over
+from bot.chat.jobs.heavy import heavily
+from bot.play.core.scene import Scene
+from bot.play.privacy import erasure, export, leftovers
+from bot.play.privacy.leftovers import Leftovers
+from bot.store.errors import as_trouble
+from cogs.core.options import command
 
 
 async def _export(call: Call) -> None:
-    async with heavily(call, "Gathering your data") as labour:
+    async with heavily(call, "Gathering your data") as heavy_work:
         await survey(call)
-        await hand_over(labour, privacy.export, exported, "/privacy export")
+        await hand_over(heavy_work, export.export, exported, "/privacy export")
 
 
 class Privacy(GroupCog, name="privacy", description="Your data on this server"):
@@ -49,7 +49,7 @@ def _erase(scene: Scene, found: Leftovers) -> Answer:
     leftovers.discard_uploads(scene, found)
     for there in erasure.erase(scene):
         if card := _news(there):
-            scene.debts.append(live.post(there, card))
+            scene.to_send.append(live.post(there, card))
     return Answer(
         update=notice("Erased. Messages already in Discord are not mine to recall: a moderator can delete those.")
     )
@@ -57,13 +57,13 @@ def _erase(scene: Scene, found: Leftovers) -> Answer:
 
 @on_heavy("erase")
 async def _confirm(call: Call, _: int) -> None:
-    async with heavily(call, "Erasing your data") as labour, labour.alone():
-        store, guild, found = call.desk.store, call.caller.guild, Leftovers()
+    async with heavily(call, "Erasing your data") as heavy_work, heavy_work.alone():
+        store, guild, found = call.services.store, call.caller.guild, Leftovers()
         copies, waiting = store.copies(guild), await call.read(leftovers.others_wait)
         if copies or waiting:
-            found = await labour.read(partial(leftovers.find, copies=copies))
+            found = await heavy_work.read(partial(leftovers.find, copies=copies))
         with as_trouble():
             store.directory.note_erasure(guild, call.caller.user, call.caller.at)
         # These go first, or a crash just after the erasure would leave them for good.
         await store.delete_copies(guild, found.copies)
-        await labour.write(partial(_erase, found=found))
+        await heavy_work.write(partial(_erase, found=found))

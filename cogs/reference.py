@@ -6,8 +6,7 @@ from typing import Any
 from discord import AppCommandOptionType
 from discord.app_commands import Command, Group, Parameter
 
-from cogs import COMMANDS
-from cogs.options import SHARED
+from cogs.core.options import COMMANDS, SHARED
 
 _OPENING = """# Command reference
 

@@ -23,7 +23,7 @@ from typing import Annotated, Any, NamedTuple
 from pydantic import Field, FiniteFloat
 
 from rules.base import Frozen
-from rules.clock import moment, span
+from rules.gm.world import moment, span
 from rules.text import counted
 
 SOMEONE = "Someone"

@@ -1,15 +1,15 @@
 import pytest
 from simcord.http import router
 
-from bot.store import documents
-from tests import discord_spec
-from tests.table import open_table
+from bot.store import things
+from tests.support import discord_spec
+from tests.support.table import open_table
 
 
 @pytest.fixture(autouse=True, scope="session")
 def _documents_are_read_from_their_text():
     """Or a thing that does not survive being stored would pass, since it is remembered even across a restart."""
-    read = documents.read
+    read = things.read
 
     def checked(model, doc):
         thing = read(model, doc)
@@ -17,7 +17,7 @@ def _documents_are_read_from_their_text():
         return thing
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(documents, "read", checked)
+        patch.setattr(things, "read", checked)
         yield
 
 

@@ -25,9 +25,8 @@ def pytest_sessionstart():
 """
 PURE = [
     "tests/rules",
-    "tests/rolls/test_reading.py",
-    "tests/journal/test_notes.py::test_drawing",
-    "tests/journal/test_notes.py::test_a_note_stores_only_what_its_words_show",
+    "tests/history/test_notes.py::test_drawing",
+    "tests/history/test_notes.py::test_a_note_stores_only_what_its_words_show",
 ]
 
 

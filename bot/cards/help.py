@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
-from bot.cards.card import Button, Card, Menu, Option, Press
-from bot.cards.character import READY_MADE
-from bot.cards.words import stack
+from bot.cards.characters.summary import READY_MADE
+from bot.cards.core.card import Button, Card, Menu, Option, Press
+from bot.cards.core.markdown import stack
 from rules.data import reference
 
 _GUIDES = {

@@ -1,7 +1,7 @@
 """A member's own data."""
 
-from bot.cards.card import Card
-from bot.cards.story import notice
+from bot.cards.core.card import Card
+from bot.cards.core.notes import notice
 
 
 def exported(number: int, count: int) -> Card:

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from bot.cards.card import Answer, Button, Card, Colour, Menu, Option, Press
-from bot.cards.story import card_of, figures, lines, story
-from bot.cards.words import TEXT, bold, clip, fitted, plain, stack
-from bot.play.rolls import Made
-from bot.play.scene import Scene
+from bot.cards.core.card import Answer, Button, Card, Colour, Menu, Option, Press
+from bot.cards.core.markdown import TEXT, bold, clip, fitted, plain, stack
+from bot.cards.core.notes import card_of, figures, lines, story
+from bot.play.core.scene import Scene
+from bot.play.rolls.making import Made
 from rules.dice import Check, StatCheck
 from rules.notes import Note
-from rules.rolls import Unclear
+from rules.rolls.parsing import Unclear
 
 _ENDS = {"rolls.won": Colour.GOOD, "rolls.lost": Colour.BAD, "rolls.tied": Colour.QUIET}
 _MARKS = {(True, True): "🌟", (True, False): "✅", (False, False): "❌", (False, True): "💥"}

@@ -1,17 +1,23 @@
-"""The codex."""
+"""The codex, and what a file would add to it and change."""
 
-from bot.cards.card import Button, Card, Colour, Field, Menu, Option, Press, pager
-from bot.cards.codex import import_plan as import_plan
-from bot.cards.words import bold, plain, stack
-from bot.play.casting import needs_a_swap
-from bot.play.completions import requirements
-from bot.play.pages import page_of
-from bot.play.scene import Scene
+from collections.abc import Sequence
+from typing import Any
+
+from bot.cards.characters.sheet import attack_figures, protection_figures
+from bot.cards.core.card import Button, Card, Colour, Field, Menu, Option, Press, confirming, pager
+from bot.cards.core.markdown import FIELD, bold, fitted, plain, stack
+from bot.play.core.completions import requirements
+from bot.play.core.pages import page_of
+from bot.play.core.scene import Scene
+from bot.play.spells.casting import needs_a_swap
+from bot.play.spells.codex import Plan
 from bot.store.things import Listed
-from rules.arcanist.spell import Spell
-from rules.character import Character
+from rules.characters.character import Character
+from rules.characters.gear import Gear
 from rules.combat.strike import dice_of
+from rules.spells.spell import Spell
 from rules.text import counted, fingerprint, match, shortened
+from rules.wording import Said
 
 A_PAGE = 15
 A_MENU = 25
@@ -100,4 +106,55 @@ def listing(scene: Scene, caster: Character | None, page: int) -> Card:
         menu=Menu(Press("spell", caster.key if caster else ""), "Open or prepare a spell", options)
         if options
         else None,
+    )
+
+
+_CALLED = {
+    "school": "School",
+    "type": "Type",
+    "school_min": "School minimum",
+    "type_min": "Type minimum",
+    "combined_min": "combined minimum",
+    "player_castable": "open to players",
+}
+
+
+def _written(value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "none" if value in (None, "") else shortened(str(value), 40)
+
+
+def _difference(old: Spell, new: Spell) -> str:
+    changes = [
+        name if name == "description" else f"{_CALLED.get(name, name)} {_written(was)} → {_written(now)}"
+        for (name, was), (_, now) in zip(old, new, strict=True)
+        if was != now
+    ]
+    return f"{bold(new.name)}: {plain(', '.join(changes))}"
+
+
+def _figures(piece: Gear) -> str:
+    attack = attack_figures(piece.attack) if piece.attack else ""
+    return stack(attack, *protection_figures(piece.protection), gap=", ") or "no figures for a fight"
+
+
+def import_plan(plan: Plan, upload: int, remarks: Sequence[Said] = ()) -> Card:
+    gear = [
+        f"{bold(new.name)}: {stack(_figures(old) if old else '', _figures(new), gap=' → ')}" for old, new in plan.gear
+    ]
+    spells = plan.added or plan.changed or plan.same
+    same = f"Already as in the file: {counted(plan.same, 'spell')}. " if plan.same else ""
+    lists = {
+        f"Adds {len(plan.added):,}": fitted([plain(spell.name) for spell in plan.added], FIELD, ", "),
+        f"Changes {len(plan.changed):,}": fitted([_difference(*pair) for pair in plan.changed], FIELD),
+    }
+    if gear:
+        lists[f"Gear, {len(gear):,} new or changed"] = fitted(gear, FIELD)
+    return Card(
+        title=f"Import these spells{' and this gear' if gear else ''}?" if spells or not gear else "Import this gear?",
+        text=stack(f"{same}Nothing is removed.", *(plain(str(one)) for one in remarks)),
+        fields=tuple(Field(name, value or "Nothing.") for name, value in lists.items() if value or spells),
+        colour=Colour.ARCANE,
+        buttons=confirming(Press("codex", plan.seal, upload), danger=False),
     )

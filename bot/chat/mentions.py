@@ -3,8 +3,8 @@
 import re
 from collections.abc import Container, Mapping
 
-from bot.cards.card import Card
-from bot.cards.words import EMBED, FIELD, TEXT, size
+from bot.cards.core.card import Card
+from bot.cards.core.markdown import EMBED, FIELD, TEXT, size
 from bot.chat.render import is_light
 
 _CONTENT = 2000

@@ -5,7 +5,7 @@ from typing import Any
 
 import discord
 
-from bot.play.scene import Scene
+from bot.play.core.scene import Scene
 from bot.store.quotable import is_stored
 from rules.text import fold, tidy
 

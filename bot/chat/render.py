@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import discord
 
-from bot.cards.card import Blank, Card, Form, Menu, Press
-from bot.cards.words import EMBED, FIELD, MESSAGE_BYTES, TEXT, clip, clip_bytes, size, utf8
+from bot.cards.core.card import Blank, Card, Form, Menu, Press
+from bot.cards.core.markdown import EMBED, FIELD, MESSAGE_BYTES, TEXT, clip, clip_bytes, size, utf8
 
 _STYLES = {"primary": 1, "secondary": 2, "danger": 4}
 _ROW, _BUTTON, _SELECT = 1, 2, 3

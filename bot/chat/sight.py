@@ -9,10 +9,9 @@ from typing import NamedTuple, TypeVar
 
 import discord
 
-from bot.chat.postbox import UNKNOWN_CHANNEL
-from bot.chat.reply import UNREACHABLE
-from bot.play.places import Gate, Place, Unasked
-from bot.play.scene import Caller
+from bot.chat.delivery.sending import UNKNOWN_CHANNEL
+from bot.chat.interactions.reply import UNREACHABLE
+from bot.play.core.scene import Caller, Gate, Place, Unasked
 from rules.base import Refusal
 
 T = TypeVar("T")

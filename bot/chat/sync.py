@@ -1,13 +1,16 @@
-"""Telling Discord about the commands, only when they have changed."""
+"""Starting up: pacing the day's logins, and telling Discord about the commands when they have changed."""
 
+import asyncio
 import json
 import logging
 from hashlib import sha256
+from math import ceil
+from typing import TYPE_CHECKING
 
 import discord
 from discord import app_commands
 
-from bot.store.directory import DataDirectory, create_private, private_directory
+from bot.store.disk.directory import DataDirectory, create_private, private_directory
 
 log = logging.getLogger(__name__)
 
@@ -47,3 +50,30 @@ async def sync_commands(tree: Tree, directory: DataDirectory) -> dict[str, int]:
     ids = {command.name: command.id for command in await _synced(tree, directory)}
     names = (one.qualified_name for one in tree.walk_commands() if isinstance(one, app_commands.Command))
     return {name: ids[name.split()[0]] for name in names}
+
+
+if TYPE_CHECKING:
+    from discord.types.gateway import SessionStartLimit
+
+
+RESERVE = 50
+"""Left for a running bot, which logs in again whenever it cannot resume."""
+
+
+def pause(limit: "SessionStartLimit", shards: int) -> float:
+    """Seconds to wait. Once half are gone, the rest are spread over the time until Discord renews them."""
+    if limit["remaining"] - shards >= limit["total"] / 2:
+        return 0
+    starts = max(0, limit["remaining"] - RESERVE) // shards
+    return limit["reset_after"] / 1000 / (starts + 1)
+
+
+async def pace(limit: "SessionStartLimit", shards: int) -> None:
+    if seconds := pause(limit, shards):
+        log.warning(
+            "Only %d of today's %d logins are left, so waiting %d s to connect. Find out why the bot keeps restarting.",
+            limit["remaining"],
+            limit["total"],
+            ceil(seconds),
+        )
+        await asyncio.sleep(seconds)

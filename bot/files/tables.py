@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from bot.files.faults import Faults
-from bot.files.figures import whole
-from bot.files.spreadsheet import read_rows, write_rows
-from rules import tables
+from bot.files.formats.spreadsheet import read_rows, write_rows
+from bot.files.formats.upload import Faults
+from bot.files.formats.values import whole
 from rules.base import Refusal
-from rules.tables import MAX_ROWS, Row, Table
+from rules.gm import tables
+from rules.gm.tables import MAX_ROWS, Row, Table
 from rules.wording import Said
 
 COLUMNS = ("from", "to", "effect", "area", "duration", "damage")

@@ -10,15 +10,14 @@ from shlex import quote
 from typing import Literal, NamedTuple
 
 from bot.chat.sync import invite_link
-from bot.hosting.credentials import PORTAL, application_of, token_of
+from bot.hosting.backup import SET_ASIDE
 from bot.hosting.examine import Unreadable, Unsound, require_sound, snapshot, unbalanced
 from bot.hosting.lock import is_held
-from bot.hosting.restore import SET_ASIDE
-from bot.hosting.system import sqlite_fault
+from bot.hosting.system import PORTAL, application_of, sqlite_fault, token_of
 from bot.settings import Settings
 from bot.store import schema
-from bot.store.directory import DataDirectory, side_files
-from bot.store.opening import is_writable
+from bot.store.disk.directory import DataDirectory, side_files
+from bot.store.disk.opening import is_writable
 from rules.base import Refusal
 from rules.text import counted
 

@@ -6,10 +6,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bot.app import fair_die
-from bot.play import erasure, leftovers
-from bot.play.scene import Caller, Scene
-from bot.store import opening, schema
-from bot.store.directory import DataDirectory, private_directory
+from bot.play.core.scene import Caller, Scene
+from bot.play.privacy import erasure, leftovers
+from bot.store import schema
+from bot.store.disk import opening
+from bot.store.disk.directory import DataDirectory, private_directory
 
 
 def _last_played(db: sqlite3.Connection) -> int:

@@ -8,13 +8,13 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from bot.store import campaigns, journal, outbox, schema
-from bot.store.directory import side_files as side_files
-from bot.store.directory import sqlite_uri
-from bot.store.shelves import MODELS
+from bot.store import campaigns, outbox, schema
+from bot.store.disk.directory import side_files, sqlite_uri
+from bot.store.errors import Damaged, trouble_from
+from bot.store.journal import journal
+from bot.store.kinds import MODELS
 from bot.store.things import Things
-from bot.store.trouble import Damaged, trouble_from
-from rules.character import Character
+from rules.characters.character import Character
 
 LOCK_WAIT_SECONDS = 5
 

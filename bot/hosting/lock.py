@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from filelock import FileLock, Timeout
 
-from bot.store.directory import DataDirectory, private_directory
+from bot.store.disk.directory import DataDirectory, private_directory
 from rules.base import Refusal
 
 

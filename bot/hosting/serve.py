@@ -12,13 +12,11 @@ from discord.gateway import DiscordWebSocket
 from discord.http import Route
 
 from bot.app import create_bot
-from bot.hosting.credentials import PORTAL, token_of
 from bot.hosting.lock import holding
-from bot.hosting.signals import on_stop
-from bot.hosting.system import raise_descriptor_limit
+from bot.hosting.system import PORTAL, on_stop, raise_descriptor_limit, token_of
 from bot.logs import start_logging
 from bot.settings import Settings
-from bot.store.directory import DataDirectory
+from bot.store.disk.directory import DataDirectory
 from rules.base import Refusal
 
 log = logging.getLogger(__name__)

@@ -11,7 +11,7 @@ TABLE = 0
 """The reader of a public card."""
 
 
-class Debt(Frozen):
+class Pending(Frozen):
     """A reference to be rendered when it is sent. Only a post or a letter carries its own words.
 
     post: a finished card for `channel`. letter: one for member `reader`, by DM.
@@ -59,7 +59,7 @@ class Owed(NamedTuple):
     interaction: int
     tries: int
     due: float
-    debt: Debt
+    pending: Pending
 
 
 class Posted(NamedTuple):
@@ -68,14 +68,14 @@ class Posted(NamedTuple):
     digest: str
 
 
-def owe(db: sqlite3.Connection, campaign: int, interaction: int, debt: Debt) -> int:
+def owe(db: sqlite3.Connection, campaign: int, interaction: int, pending: Pending) -> int:
     query = "INSERT INTO outbox (campaign, interaction, debt) VALUES (?, ?, ?)"
-    return db.execute(query, (campaign, interaction, debt.model_dump_json())).lastrowid or 0
+    return db.execute(query, (campaign, interaction, pending.model_dump_json())).lastrowid or 0
 
 
 def owed(db: sqlite3.Connection) -> list[Owed]:
     rows = db.execute("SELECT id, campaign, interaction, tries, due, debt FROM outbox ORDER BY id")
-    return [Owed._make((*row[:-1], Debt.model_validate_json(row[-1]))) for row in rows]
+    return [Owed._make((*row[:-1], Pending.model_validate_json(row[-1]))) for row in rows]
 
 
 def is_empty(db: sqlite3.Connection) -> bool:
@@ -107,10 +107,10 @@ def posted(db: sqlite3.Connection, campaign: int, kind: str, key: str, reader: i
     return Posted._make(row) if row else None
 
 
-def shown_by(db: sqlite3.Connection, campaign: int, message: int) -> list[Debt]:
+def shown_by(db: sqlite3.Connection, campaign: int, message: int) -> list[Pending]:
     """The table's card that is this message, if any."""
     query = "SELECT kind, key FROM cards WHERE campaign = ? AND message = ? AND reader = ? AND kind != 'ping'"
-    return [Debt(what="card", kind=kind, key=key) for kind, key in db.execute(query, (campaign, message, TABLE))]
+    return [Pending(what="card", kind=kind, key=key) for kind, key in db.execute(query, (campaign, message, TABLE))]
 
 
 def remember(db: sqlite3.Connection, campaign: int, kind: str, key: str, reader: int, where: Posted) -> None:
@@ -133,5 +133,5 @@ def house_homeless(db: sqlite3.Connection, campaign: int, channel: int) -> None:
 def forget_user(db: sqlite3.Connection, user: int, names_them: Callable[[str], bool]) -> None:
     db.execute("DELETE FROM cards WHERE reader = ?", (user,))
     for row in owed(db):
-        if row.debt.reader == user or names_them(row.debt.body):
+        if row.pending.reader == user or names_them(row.pending.body):
             settle(db, row.id, row.interaction)

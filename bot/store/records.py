@@ -6,10 +6,9 @@ from typing import Annotated, Literal, Self
 from pydantic import Field
 
 from rules.base import Frozen
-from rules.clock import Lapses, Minutes
-from rules.house import HouseRules
+from rules.gm.house import HouseRules
+from rules.gm.world import Lapses, Minutes, Rating
 from rules.notes import Note
-from rules.sites import Rating
 from rules.text import Key, Name, Prose
 from rules.wording import Named, Said
 
@@ -68,7 +67,7 @@ class Player(Frozen):
     """As it was when they last chose a character."""
 
 
-class Omen(Frozen):
+class InboxItem(Frozen):
     """A secret that waits for a GM outside any attempt. It is dropped once they have dealt with it."""
 
     key: Key

@@ -5,9 +5,9 @@ from functools import cache
 from importlib.resources import files
 
 from bot.store import campaigns, upgrades
-from bot.store.directory import DataDirectory, copy_database
+from bot.store.disk.directory import DataDirectory, copy_database
+from bot.store.errors import Damaged, TooNew
 from bot.store.records import Campaign
-from bot.store.trouble import Damaged, TooNew
 
 APPLICATION_ID = int.from_bytes(b"Flux")
 DEFAULT_NAME = "Main campaign"

@@ -1,4 +1,4 @@
-"""Uploads that wait for Confirm. They are stored, like everything else, so the button outlives a restart."""
+"""Uploads that wait for Confirm, and refused forms. They are stored, so their buttons outlive a restart."""
 
 import sqlite3
 
@@ -74,3 +74,19 @@ def sizes(db: sqlite3.Connection, user: int, kind: str, interaction: int, now: i
 
 def piece(db: sqlite3.Connection, user: int, name: str) -> bytes:
     return bytes(db.execute("SELECT data FROM staged WHERE user = ? AND kind = ?", (user, name)).fetchone()[0])
+
+
+_KIND = "form"
+
+
+def keep(db: sqlite3.Connection, user: int, interaction: int, now: int, data: bytes) -> None:
+    stage(db, user, _KIND, interaction, now, data)
+
+
+def kept(db: sqlite3.Connection, user: int, interaction: int) -> bytes | None:
+    query = "SELECT data FROM staged WHERE user = ? AND kind = ? AND interaction = ?"
+    return next((bytes(data) for (data,) in db.execute(query, (user, _KIND, interaction))), None)
+
+
+def all_of(db: sqlite3.Connection, user: int) -> list[bytes]:
+    return [data for (data,) in db.execute("SELECT data FROM staged WHERE user = ? AND kind = ?", (user, _KIND))]

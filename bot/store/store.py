@@ -7,11 +7,12 @@ from collections.abc import Callable, Iterable
 from contextlib import AbstractAsyncContextManager, suppress
 from pathlib import Path
 
-from bot.store import opening, outbox, schema
-from bot.store.connection import Pool, T, Work
-from bot.store.directory import DataDirectory, private_directory, side_files
+from bot.store import outbox, schema
+from bot.store.disk import opening
+from bot.store.disk.directory import DataDirectory, private_directory, side_files
+from bot.store.disk.pool import Pool, T, Work
+from bot.store.errors import Damaged, Trouble, as_trouble
 from bot.store.trickle import empty_log, trickling
-from bot.store.trouble import Damaged, Trouble, as_trouble
 
 log = logging.getLogger(__name__)
 

@@ -6,13 +6,37 @@ from typing import Any, NamedTuple, TypeVar, cast
 
 from pydantic import ValidationError
 
-from bot.store import documents
-from bot.store.shelves import MODELS, SHELVES, Thing, kind_of
-from bot.store.trouble import Damaged
+from bot.store.errors import Damaged
+from bot.store.kinds import KINDS, MODELS, Thing, kind_of
 from rules.base import Refusal
 from rules.text import fold
 
 T = TypeVar("T", bound=Thing)
+
+REMEMBERED = 128
+LONGEST = 8192
+
+# Shared by every connection's thread. Equal text means an equal, frozen thing, so nothing here can be out of date.
+_recent: dict[tuple[type[Thing], str], Thing] = {}
+
+
+def _remember(thing: T, doc: str) -> T:
+    if len(_recent) >= REMEMBERED:
+        _recent.clear()
+    if len(doc) <= LONGEST:
+        _recent[type(thing), doc] = thing
+    return thing
+
+
+def read(model: type[T], doc: str) -> T:
+    return cast("T | None", _recent.get((model, doc))) or _remember(model.model_validate_json(doc), doc)
+
+
+def write(thing: Thing) -> str:
+    _remember(thing, doc := thing.model_dump_json())
+    return doc
+
+
 Address = tuple[type[Thing], str]
 
 _IN_ORDER = "ORDER BY length(key), key"
@@ -36,7 +60,7 @@ class Things:
     def _parse(self, model: type[T], key: str, doc: str | None) -> T | None:
         if (model, key) not in self._now:
             try:
-                self._now[model, key] = None if doc is None else documents.read(model, doc)
+                self._now[model, key] = None if doc is None else read(model, doc)
             except ValidationError:
                 raise Damaged from None
         return cast("T | None", self._now[model, key])
@@ -133,17 +157,17 @@ class Things:
 
     def put(self, thing: T) -> T:
         model = type(thing)
-        shelf, old = SHELVES[model], self.peek(model, thing.key)
+        stored, old = KINDS[model], self.peek(model, thing.key)
         if old == thing:
             return thing
         self._change((model, thing.key), old, thing)
-        listing, address = shelf.listing(thing), (self.campaign, shelf.kind, thing.key)
-        if old is not None and shelf.listing(old) == listing:
+        listing, address = stored.listing(thing), (self.campaign, stored.kind, thing.key)
+        if old is not None and stored.listing(old) == listing:
             # Naming only the document spares the indexes a rewrite.
             query = "UPDATE things SET doc = ? WHERE campaign = ? AND kind = ? AND key = ?"
-            self.db.execute(query, (documents.write(thing), *address))
+            self.db.execute(query, (write(thing), *address))
         else:
-            values = (*address, fold(listing.label), *listing, documents.write(thing))
+            values = (*address, fold(listing.label), *listing, write(thing))
             self.db.execute("INSERT OR REPLACE INTO things VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", values)
         return thing
 

@@ -6,10 +6,10 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from bot.store import campaigns, schema
-from bot.store.directory import DataDirectory
+from bot.store.disk.directory import DataDirectory
+from bot.store.kinds import KINDS
 from bot.store.outbox import TABLE
 from bot.store.records import DEFAULT_CAMPAIGN
-from bot.store.shelves import SHELVES
 from bot.store.things import Things
 from bot.store.trickle import empty_log, files_of, whittle
 
@@ -66,5 +66,5 @@ def rehome_cards(things: Things) -> None:
     things.db.executemany(
         "INSERT INTO cards (campaign, kind, key, reader, channel, message, digest) "
         "SELECT campaign, kind, key, ?, 0, 0, '' FROM things WHERE campaign = ? AND kind = ?",
-        [(TABLE, things.campaign, shelf.kind) for shelf in SHELVES.values() if shelf.carded],
+        [(TABLE, things.campaign, stored.kind) for stored in KINDS.values() if stored.carded],
     )

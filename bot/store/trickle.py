@@ -10,7 +10,7 @@ from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
 from bot.store import schema, syncing
-from bot.store.directory import side_files
+from bot.store.disk.directory import side_files
 
 STEP = 16 * 1024 * 1024
 """Bytes to free at once."""

@@ -8,13 +8,14 @@ from collections.abc import Callable, Iterable, Iterator
 from hashlib import blake2s
 from typing import Any
 
-from bot.store import campaigns, journal
+from bot.store import campaigns
+from bot.store.journal import journal
 from bot.store.things import Things
-from rules.arcanist.spell import Spell
-from rules.character import Character
+from rules.attempts.attempt import Attempt
+from rules.attempts.wards import Ward, WardPlan, names_in
+from rules.characters.character import Character
 from rules.combat.starter import refreshed
-from rules.fluxon.attempt import Attempt
-from rules.fluxon.wards import Ward, WardPlan, names_in
+from rules.spells.spell import Spell
 from rules.text import PHRASE_LENGTH, fingerprint, fold
 from rules.wording import Named
 

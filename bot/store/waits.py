@@ -4,7 +4,7 @@ import os
 import sqlite3
 from typing import NamedTuple
 
-from bot.store.directory import Marks
+from bot.store.disk.directory import Marks
 
 
 class Spot(NamedTuple):

@@ -11,7 +11,7 @@ from pydantic import ValidationError
 
 from bot.logs import trace
 from bot.progress import heard_by
-from bot.store.trouble import Trouble, as_trouble
+from bot.store.errors import Trouble, as_trouble
 from bot.worker import send
 from rules.base import Refusal, explain
 

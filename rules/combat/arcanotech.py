@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from rules.arcanist.stats import Protection, Resistance, Stat, resistances_in
-from rules.character import Character
+from rules.characters.character import Character
+from rules.characters.stats import Protection, Resistance, Stat, resistances_in
 from rules.combat.harm import Wound
-from rules.house import HouseRules
+from rules.gm.house import HouseRules
 
 _RESISTS_WITH: dict[Resistance, Stat] = {"rmec": "force", "rrad": "constitution", "rint": "intelligence"}
 

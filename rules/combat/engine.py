@@ -3,17 +3,18 @@
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
-from rules.character import Character
+from rules.characters.character import Character
+from rules.characters.gear import Attack
 from rules.combat import arcanotech, gurps, harm
 from rules.combat.arcanotech import Fighter
-from rules.combat.fighting import MAX_DURATION, Condition
+from rules.combat.conditions import MAX_DURATION, Condition
 from rules.combat.gurps import Defended
 from rules.combat.harm import Event, Wound
 from rules.combat.strike import Strike, dice_of
 from rules.dice import Check, Die, StatCheck, check, named, open_check, stat_check
-from rules.gear import Attack
-from rules.house import HouseRules
-from rules.notation import Damage, Rolled
+from rules.gm.house import HouseRules
+from rules.notation.damage import Damage
+from rules.notation.rolling import Rolled
 
 AttackRoll = Check | StatCheck
 

@@ -3,10 +3,10 @@
 from fractions import Fraction
 from typing import NamedTuple
 
-from rules.character import Character
+from rules.characters.character import Character
 from rules.combat.harm import Wound, can_act
 from rules.dice import Check, Die, defence_check
-from rules.notation import Damage
+from rules.notation.damage import Damage
 
 DEFENCES = ("Dodge", "Parry", "Block")
 WOUNDING = {

@@ -5,11 +5,11 @@ from enum import StrEnum
 from fractions import Fraction
 from typing import NamedTuple
 
-from rules.arcanist import casting
-from rules.arcanist.casting import Cause
 from rules.base import Refusal
-from rules.character import Character
-from rules.combat.fighting import Condition
+from rules.characters.character import Character
+from rules.combat.conditions import Condition
+from rules.spells import casting
+from rules.spells.casting import Cause
 
 
 class Health(StrEnum):

@@ -2,8 +2,8 @@
 
 from functools import cache
 
-from rules.arcanist.spell import Spell
 from rules.data import starter_codex
+from rules.spells.spell import Spell
 
 _NO_FIGURES = {"damage": "", "area": "", "resist": "", "condition": "", "duration": ""}
 

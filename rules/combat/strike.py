@@ -6,12 +6,13 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Literal
 
-from rules.arcanist.spell import Spell
 from rules.base import Frozen, Refusal
-from rules.character import Character
+from rules.characters.character import Character
+from rules.characters.gear import Attack
 from rules.combat.gurps import WOUNDING
-from rules.gear import Attack
-from rules.notation import Damage, flat, parse_damage
+from rules.notation.damage import Damage, parse_damage
+from rules.notation.terms import flat
+from rules.spells.spell import Spell
 from rules.text import Phrase, SkillName
 
 _FLAT = re.compile(r"\+? ?([0-9]{1,6})")

@@ -2,16 +2,16 @@
 
 from dataclasses import dataclass
 
-from rules.arcanist import casting
-from rules.arcanist.casting import Cause
-from rules.character import Character
+from rules.characters.character import Character
 from rules.combat import arcanotech, harm
 from rules.combat.arcanotech import Fighter
-from rules.combat.fighting import Condition
+from rules.combat.conditions import Condition
 from rules.combat.harm import Lifted, Wound
 from rules.combat.strike import dice_of
 from rules.dice import Check, Die, check
-from rules.house import HouseRules
+from rules.gm.house import HouseRules
+from rules.spells import casting
+from rules.spells.casting import Cause
 
 MAX_SUFFERED = 1000
 """The most turns whose damage is rolled when many pass at once."""

@@ -5,8 +5,8 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from rules.arcanist.spell import Spell
-from rules.tables import Row, Table, TableName
+from rules.gm.tables import Row, Table, TableName
+from rules.spells.spell import Spell
 
 
 def _text(name: str) -> str:

@@ -4,15 +4,14 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-from rules.arcanist.stats import stat_called
-from rules.attributes import attribute_name
 from rules.base import Refusal
-from rules.character import ATTRIBUTES
+from rules.characters.attributes import ATTRIBUTES, attribute_name
+from rules.characters.stats import stat_called
 from rules.dice import Part, total_of
 from rules.notation.parsing import beginnings, spelled
-from rules.rolls.reading import Unclear, Unknown, followed_by, read, split_name
+from rules.rolls.parsing import Unclear, Unknown, followed_by, read, split_name
 from rules.rolls.request import Dice, Request, Skill, Stat
-from rules.rolls.sheet import BASES, Sheet, base_called
+from rules.rolls.rollables import BASES, Rollables, base_called
 from rules.text import match
 
 ORDINARY = 10
@@ -53,7 +52,7 @@ def at_level(own: Skill | Stat, typed: str) -> Side | None:
     return Side(_like(own, other.label, (("Level", other.parts[0][1]), *other.parts[1:]), False))
 
 
-def _as_read(text: str, sheet: Sheet) -> list[Skill | Stat]:
+def _as_read(text: str, sheet: Rollables) -> list[Skill | Stat]:
     """All that it could be on their sheet, a saved roll included."""
     try:
         request = read(text, sheet)
@@ -65,7 +64,7 @@ def _as_read(text: str, sheet: Sheet) -> list[Skill | Stat]:
     return [found] if found else []
 
 
-def _figure(own: Skill | Stat, name: str, sheet: Sheet) -> Skill | Stat | None:
+def _figure(own: Skill | Stat, name: str, sheet: Rollables) -> Skill | Stat | None:
     stat, base, character = stat_called(name), base_called(name), sheet.character
     if stat and (isinstance(own, Stat) or character.only_arcanist):
         return sheet.stat(stat)
@@ -91,7 +90,7 @@ def _with_words(own: Skill | Stat, figure: Skill | Stat, words: str) -> Skill | 
     return side
 
 
-def on_sheet(own: Skill | Stat, typed: str, sheet: Sheet) -> Side:
+def on_sheet(own: Skill | Stat, typed: str, sheet: Rollables) -> Side:
     """Whatever the sheet holds, this refuses alike and is labelled alike, so that it tells nothing of an NPC."""
     name, words = split_name(typed := spelled(typed))
     if not name:

@@ -5,7 +5,9 @@ from typing import Self
 
 from rules.base import Refusal
 from rules.dice import Check, Die, Part, StatCheck, check, defence_check, named, open_check, stat_check
-from rules.notation import Damage, Rolled, Term, flat
+from rules.notation.damage import Damage
+from rules.notation.rolling import Rolled
+from rules.notation.terms import Term, flat
 
 MAX_TIMES = 20
 TYPED = "Typed"

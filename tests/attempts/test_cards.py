@@ -2,13 +2,13 @@
 
 import pytest
 
-from bot.cards import live
-from bot.cards.status import status
-from bot.play.attempts.ritual import Ritual
-from bot.play.scene import Caller, Scene
-from rules.character import Character
-from rules.fluxon.attempt import Attempt, Manifestation
-from tests.table import boxes, labels, text
+from bot.cards.characters.status import status
+from bot.cards.core import live
+from bot.play.attempts.in_play import AttemptInPlay
+from bot.play.core.scene import Caller, Scene
+from rules.attempts.attempt import Attempt, Manifestation
+from rules.characters.character import Character
+from tests.support.table import boxes, labels, text
 
 
 def ping(t):
@@ -169,7 +169,7 @@ async def test_an_attempt_stored_as_words_still_draws_and_loses_its_hint_to_a_ne
             )
         )
 
-    await t.bot.desk.store.write(t.guild.id, age)
+    await t.bot.services.store.write(t.guild.id, age)
     await t.refused(t.do(t.ann, "flux sense"), "once per attempt", "exactly 0")
     await t.rule("Set penalties", reaction=-9, imprint=0)
     assert "exactly" not in text(await t.ok(t.ann, "flux status"))
@@ -180,8 +180,8 @@ async def test_an_attempt_stored_as_words_still_draws_and_loses_its_hint_to_a_ne
 async def test_drawing_writes_nothing(t, pair):
     def draw(db):
         scene = Scene(db, Caller(t.guild.id, t.gm.id, aside=True))
-        ritual = Ritual.open(scene, "a1")
-        cards = [status(scene, ritual.characters[0]), live.opened(ritual), live.stepped(ritual)]
-        return len(cards), scene.debts, list(scene.things.changed())
+        in_play = AttemptInPlay.open(scene, "a1")
+        cards = [status(scene, in_play.characters[0]), live.opened(in_play), live.stepped(in_play)]
+        return len(cards), scene.to_send, list(scene.things.changed())
 
     assert await t.read(draw) == (3, [], [])

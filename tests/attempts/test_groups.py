@@ -1,7 +1,7 @@
 """Shares, pledges and what each member paid."""
 
-from rules.fluxon.attempt import Attempt
-from tests.table import boxes, labels, text
+from rules.attempts.attempt import Attempt
+from tests.support.table import boxes, labels, text
 
 
 async def names(t):

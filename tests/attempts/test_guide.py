@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.table import boxes, labels, replies, text
+from tests.support.table import boxes, labels, replies, text
 
 PLAIN = {"complexity": "simple", "scale": "room", "nature": "possible", "distance": "sight", "knowledge": "well"}
 

@@ -8,20 +8,21 @@ from itertools import product
 
 import pytest
 
-from bot.cards.card import Answer, Press
-from bot.play import clock, gm, odds
-from bot.play.attempts import starting
-from bot.play.attempts.ritual import Ritual
+from bot.cards.core.card import Answer, Press
+from bot.chat.interactions.router import ROUTES, Pressed
+from bot.play.attempts import odds, starting
+from bot.play.attempts.in_play import AttemptInPlay
 from bot.play.attempts.views import table_view
-from bot.play.roster import actor
-from rules.character import Character
+from bot.play.core.roster import actor
+from bot.play.gm import adjustments, clock
+from rules.attempts import odds as rule
+from rules.attempts.attempt import Attempt, Manifestation, Request
+from rules.attempts.wards import Ward, WardPlan
+from rules.characters.character import Character
 from rules.dice import Check, total_of
-from rules.fluxon import odds as rule
-from rules.fluxon.attempt import Attempt, Manifestation, Request
-from rules.fluxon.fluxon import Fluxon
-from rules.fluxon.wards import Ward, WardPlan
-from tests.game import GM, PLAYERS, ROUTES, Game, Pressed
-from tests.table import boxes, labels, text
+from rules.flux.fluxon import Fluxon
+from tests.support.game import GM, PLAYERS, Game
+from tests.support.table import boxes, labels, text
 
 THROWS = list(product(range(1, 7), repeat=3))
 
@@ -160,7 +161,9 @@ class History:
         if self.random.random() < 0.5:
             clock.pass_time(scene, self.random.choice([20, 45, 120, 6000]))
         else:
-            gm.set_points(scene, self.random.choice(scene.things.all(Character)), self.random.choice([-45, 30]), None)
+            adjustments.set_points(
+                scene, self.random.choice(scene.things.all(Character)), self.random.choice([-45, 30]), None
+            )
         return Answer()
 
     def _compare(self, attempt, verb, points, needed, outlooks):
@@ -192,7 +195,9 @@ class History:
             game.act(*pick.choice([(pick.choice(PLAYERS), self._start)] * 2 + [(GM, self._elsewhere)]))
             return
         attempt = pick.choice(attempts)
-        verbs = [verb for verb in table_view(Ritual(game.scene(GM), attempt), True).moves if verb not in self.SKIPPED]
+        verbs = [
+            verb for verb in table_view(AttemptInPlay(game.scene(GM), attempt), True).moves if verb not in self.SKIPPED
+        ]
         verb = pick.choices(verbs, [self.WEIGHTS.get(verb, 2) for verb in verbs])[0]
         if verb not in ("ask", "imprint", "finish"):
             game.press(
@@ -201,10 +206,10 @@ class History:
             )
             return
         points = 0 if verb == "finish" else pick.choice([0, 0, 2, 5])
-        ritual = Ritual.open(game.scene(attempt.leader.owner), attempt.key)
+        in_play = AttemptInPlay.open(game.scene(attempt.leader.owner), attempt.key)
         # As the card first shows them, and with a guess that happens to be right.
-        guesses, needed = (None, ritual.footing.penalties[verb != "ask"]), ritual.footing.needed
-        outlooks = [odds.of_attempt(ritual, None, points, guess)[0] for guess in guesses]
+        guesses, needed = (None, in_play.situation.penalties[verb != "ask"]), in_play.situation.needed
+        outlooks = [odds.of_attempt(in_play, None, points, guess)[0] for guess in guesses]
         pressed = Pressed(attempt.key, attempt.number, typed={"points": str(points)})
         if game.act(GM, lambda scene: ROUTES[verb].action(scene, pressed)):
             self._compare(attempt, verb, points, needed, outlooks)

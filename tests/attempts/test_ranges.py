@@ -6,15 +6,16 @@ from fractions import Fraction
 
 import pytest
 
-from bot.play.scene import Caller, Scene
+from bot.play.core.scene import Caller, Scene
+from rules.attempts import odds, outlook
+from rules.attempts.attempt import Attempt
+from rules.attempts.matrix import Circle, Mood, Sensing
+from rules.attempts.moves import Kind
+from rules.attempts.situation import Situation
 from rules.dice import total_of
-from rules.fluxon import odds, outlook
-from rules.fluxon.attempt import Attempt, Kind
-from rules.fluxon.fluxon import Fluxon
-from rules.fluxon.footing import Footing
-from rules.fluxon.matrix import Circle, Mood, Sensing
+from rules.flux.fluxon import Fluxon
 from tests.attempts.test_guide import guided
-from tests.table import text
+from tests.support.table import text
 
 
 async def test_an_ordinary_sense_gives_a_range_of_chances_and_of_prices(t, ada):
@@ -47,7 +48,7 @@ async def test_a_hint_that_was_stored_as_words_counts_while_it_is_true(t, ada, w
         )
         things.put(things.all(Attempt)[0].but(senses=1, hint=hint))
 
-    await t.bot.desk.store.write(t.guild.id, age)
+    await t.bot.services.store.write(t.guild.id, age)
     assert shown in text(await t.ok(t.ann, "flux odds"))
 
 
@@ -76,19 +77,19 @@ def test_together_is_the_fewest_points_however_they_are_split(seed):
     pick = random.Random(seed)
     circle = Circle([Fluxon(awareness=26, mastery=pick.randint(20, 24), affinity=pick.randint(0, 2))], [Mood()])
     kind = [Kind.CONTROLLED, Kind.WARD, Kind.CONTEST][seed % 3]
-    footing = Footing(circle, 1, kind=kind, cost=6, to_beat=21).ruled(pick.randint(-12, 2), pick.randint(-25, -8))
+    situation = Situation(circle, 1, kind=kind, cost=6, to_beat=21).ruled(pick.randint(-12, 2), pick.randint(-25, -8))
 
     def chance(first, second):
-        totals = {dice + total_of(footing.reaction_parts(first)): ways for dice, ways in odds.WAYS.items()}
+        totals = {dice + total_of(situation.reaction_parts(first)): ways for dice, ways in odds.WAYS.items()}
         return sum(
-            Fraction(ways, 216) * odds.success(total_of(replace(footing, answer=total).mastery_parts(second)))
+            Fraction(ways, 216) * odds.success(total_of(replace(situation, answer=total).mastery_parts(second)))
             for total, ways in totals.items()
-            if total >= footing.needed
+            if total >= situation.needed
         )
 
     def best(points):
         return max((chance(first, points - first) for first in range(points + 1)), default=0)
 
-    price = outlook.together(footing)
+    price = outlook.together(situation)
     for points, goal in ((price.even, Fraction(1, 2)), (price.likely, Fraction(9, 10))):
         assert best(points - 1) < goal <= best(points)

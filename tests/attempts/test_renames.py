@@ -2,9 +2,9 @@
 
 import pytest
 
-from rules.fluxon.wards import Ward
+from rules.attempts.wards import Ward
 from tests.attempts.test_wards import grant
-from tests.table import text
+from tests.support.table import text
 
 
 async def rename(t, member, name, **options):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.table import labels, text
+from tests.support.table import labels, text
 
 
 async def finished(t, **options):

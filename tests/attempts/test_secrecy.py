@@ -5,7 +5,7 @@ import re
 import pytest
 
 from tests.attempts.test_guide import guided
-from tests.table import open_table, parts, replies, text
+from tests.support.table import open_table, parts, replies, text
 
 
 class Watcher:

@@ -2,9 +2,9 @@
 
 import pytest
 
-from rules.fluxon.attempt import Attempt
-from rules.fluxon.wards import Ward
-from tests.table import menu, text
+from rules.attempts.attempt import Attempt
+from rules.attempts.wards import Ward
+from tests.support.table import menu, text
 
 
 async def grant(t, subject, rating=3):

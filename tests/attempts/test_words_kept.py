@@ -2,8 +2,9 @@
 
 import pytest
 
-from rules.fluxon.attempt import Attempt, Step
-from tests.table import boxes, labels, menu, replies, text
+from rules.attempts.attempt import Attempt
+from rules.attempts.moves import Step
+from tests.support.table import boxes, labels, menu, replies, text
 
 
 async def hidden_narration(t):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.combat.arena import (
+from tests.support.arena import (
     arcanotech,
     begin,
     choices,
@@ -17,7 +17,7 @@ from tests.combat.arena import (
     up,
     write_spell,
 )
-from tests.table import boxes, labels, menu, replies, text
+from tests.support.table import boxes, labels, menu, replies, text
 
 
 @pytest.fixture

@@ -2,10 +2,10 @@
 
 import pytest
 
-from rules.character import Character
-from rules.encounter import Encounter
-from tests.combat.arena import arcanotech, begin, gurps, hp, newest, offered, stored, undo, write_spell
-from tests.table import text
+from rules.characters.character import Character
+from rules.combat.encounter import Encounter
+from tests.support.arena import arcanotech, begin, gurps, hp, newest, offered, stored, undo, write_spell
+from tests.support.table import text
 
 
 async def held(t, name):

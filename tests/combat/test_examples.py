@@ -1,7 +1,7 @@
 """The five worked fights, through the commands."""
 
-from tests.combat.arena import arcanotech, begin, gurps, hp, newest, up, write_spell
-from tests.table import labels, text
+from tests.support.arena import arcanotech, begin, gurps, hp, newest, up, write_spell
+from tests.support.table import labels, text
 
 
 async def test_a_rifle(t):

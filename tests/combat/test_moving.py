@@ -2,9 +2,9 @@
 
 import simcord
 
-from rules.encounter import Encounter
-from tests.combat.arena import begin, gurps, hp, offered, turn_card
-from tests.table import replies, text
+from rules.combat.encounter import Encounter
+from tests.support.arena import begin, gurps, hp, offered, turn_card
+from tests.support.table import replies, text
 
 DAY = 24 * 60 * 60
 

@@ -5,8 +5,8 @@ import re
 
 import pytest
 
-from tests.combat.arena import arcanotech, begin, gurps, newest, offered, turn_card, write_spell
-from tests.table import open_table, parts, replies, text
+from tests.support.arena import arcanotech, begin, gurps, newest, offered, turn_card, write_spell
+from tests.support.table import open_table, parts, replies, text
 
 LOOKS = ("combat show", "flux status", "history", "character list", "character show", "privacy export", "recap")
 OFFERS = (("attack", "target"), ("cast", "target"), ("combat damage", "target"), ("combat condition", "name"))

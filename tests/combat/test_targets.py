@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.combat.arena import arcanotech, begin, hp, stored
-from tests.table import text
+from tests.support.arena import arcanotech, begin, hp, stored
+from tests.support.table import text
 
 
 @pytest.fixture

@@ -2,16 +2,16 @@
 
 import pytest
 
-from rules.character import Character
+from rules.characters.character import Character
 from rules.combat import turn
 from rules.combat.arcanotech import Fighter
-from rules.combat.fighting import Condition, Fighting
+from rules.combat.conditions import Condition, Fighting
 from rules.combat.harm import is_out
-from rules.fluxon.fluxon import Channelling, Fluxon, Risk
-from rules.house import HouseRules
-from tests.combat.arena import arcanotech, begin, hp, stored, undo
-from tests.rolls.sheet import give
-from tests.table import Dice, text
+from rules.flux.fluxon import Channelling, Fluxon, Risk
+from rules.gm.house import HouseRules
+from tests.support.arena import arcanotech, begin, hp, stored, undo
+from tests.support.sheet import give
+from tests.support.table import Dice, text
 
 DRAWN = Channelling(power=9, duration=15, left=15, penalty=0, risk=Risk.NEVER, rating=1)
 POISON = Condition(name="Poison", turns=600, damage="1")

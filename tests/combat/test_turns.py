@@ -2,8 +2,8 @@
 
 import pytest
 
-from rules.character import Character
-from tests.combat.arena import (
+from rules.characters.character import Character
+from tests.support.arena import (
     arcanotech,
     begin,
     fill,
@@ -17,7 +17,7 @@ from tests.combat.arena import (
     up,
     write_spell,
 )
-from tests.table import labels, text
+from tests.support.table import labels, text
 
 
 async def turns(t, count):

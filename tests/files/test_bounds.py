@@ -7,13 +7,13 @@ from functools import partial
 import pytest
 import yaml
 
-from bot.files.codex import read_codex_file
-from bot.files.sheets.folder import read_characters
+from bot.files.characters.folder import read_characters
+from bot.files.formats.upload import MAX_BYTES, MAX_VALUES
+from bot.files.spells.codex import read_codex_file
 from bot.files.tables import read_table_file
-from bot.files.upload import MAX_BYTES, MAX_VALUES
 from rules.base import Refusal
-from tests.files.fixtures import ARCANIST, CODEX, GCA, GEAR, SERIES, TABLE, WARRIOR, refusal, whole_export, zipped
 from tests.files.test_properties import READERS, slots
+from tests.support.files import ARCANIST, CODEX, GCA, GEAR, SERIES, TABLE, WARRIOR, refusal, whole_export, zipped
 
 
 @pytest.mark.parametrize(("count", "cause"), [(1000, "Psi must be text. Correct"), (1_900_000, "too many values")])

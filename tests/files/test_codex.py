@@ -4,11 +4,11 @@ import zipfile
 
 import pytest
 
-from bot.files.codex import write_codex
-from bot.files.upload import MAX_BYTES
-from rules.arcanist.spell import MAX_SPELLS, Spell
+from bot.files.formats.upload import MAX_BYTES
+from bot.files.spells.codex import write_codex
 from rules.data import starter_codex
-from tests.files.fixtures import ARCANIST, CODEX, SERIES, refusal, spells_in, zipped
+from rules.spells.spell import MAX_SPELLS, Spell
+from tests.support.files import ARCANIST, CODEX, SERIES, refusal, spells_in, zipped
 
 SPELLS = [
     Spell(name="Cinder", school="Fire", type="Destruction", cost=4, description="Hot, and brief"),

@@ -2,11 +2,11 @@
 
 import pytest
 
-from bot.files import effects
-from bot.files.codex import read_codex_file, write_codex
-from rules.arcanist.stats import Protection
-from rules.gear import Attack
-from tests.files.fixtures import GEAR, SAMPLES, SERIES, needs_samples, refusal, remarks, spells_in, zipped
+from bot.files.spells import prose
+from bot.files.spells.codex import read_codex_file, write_codex
+from rules.characters.gear import Attack
+from rules.characters.stats import Protection
+from tests.support.files import GEAR, SAMPLES, SERIES, needs_samples, refusal, remarks, spells_in, zipped
 
 
 @pytest.mark.parametrize(
@@ -27,12 +27,12 @@ from tests.files.fixtures import GEAR, SAMPLES, SERIES, needs_samples, refusal, 
     }.items(),
 )
 def test_dice_in_prose(written, dice):
-    assert effects.damage(written, in_prose=True) == dice
+    assert prose.damage(written, in_prose=True) == dice
 
 
 @pytest.mark.parametrize(("typed", "kept"), [("2d6 + 3 fire", "2d6+3"), ("1d6 per level", "1d6 per level")])
 def test_a_cell_is_dice_only_if_nothing_that_matters_is_left_over(typed, kept):
-    assert effects.damage(typed) == kept
+    assert prose.damage(typed) == kept
 
 
 @pytest.mark.parametrize(
@@ -52,7 +52,7 @@ def test_a_cell_is_dice_only_if_nothing_that_matters_is_left_over(typed, kept):
     }.items(),
 )
 def test_a_duration_is_turns_or_stays_text(written, turns):
-    assert effects.duration(written) == turns
+    assert prose.duration(written) == turns
 
 
 def does(spell):

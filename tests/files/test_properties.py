@@ -9,34 +9,22 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.files.codex import write_codex
-from bot.files.exports import export_character, to_json
-from bot.files.sheet import Sheet
-from bot.files.sheets import read_sheet
+from bot.files.characters.fluxbot import export_character, to_json
+from bot.files.characters.reading import read_sheet
+from bot.files.characters.sheet import Sheet
+from bot.files.spells.codex import write_codex
 from bot.files.tables import write_table
 from bot.store.records import Campaign
-from rules.arcanist.arcanist import Arcanist
-from rules.arcanist.spell import SCHOOLS, TYPES, Spell
 from rules.base import Refusal
-from rules.character import Character
-from rules.fluxon.fluxon import Fluxon
-from rules.tables import Row, Table
+from rules.characters.character import Character
+from rules.flux.fluxon import Fluxon
+from rules.gm.tables import Row, Table
+from rules.spells.arcanist import Arcanist
+from rules.spells.spell import SCHOOLS, TYPES, Spell
 from rules.text import tidy
-from tests.archives import exported, read_campaign
-from tests.files.fixtures import (
-    ARCANIST,
-    CODEX,
-    GCA,
-    SERIES,
-    TABLE,
-    gcs,
-    skill,
-    spells_in,
-    table_in,
-    trait,
-    zipped,
-)
-from tests.game import GM, Game
+from tests.support.archives import exported, read_campaign
+from tests.support.files import ARCANIST, CODEX, GCA, SERIES, TABLE, gcs, skill, spells_in, table_in, trait, zipped
+from tests.support.game import GM, Game
 
 quick = settings(derandomize=True, deadline=None, database=None, max_examples=60)
 

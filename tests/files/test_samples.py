@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from bot.files.codex import write_codex
-from bot.files.sheets import read_sheet
-from tests.files.fixtures import SAMPLES, needs_samples, refusal, spells_in, zipped
+from bot.files.characters.reading import read_sheet
+from bot.files.spells.codex import write_codex
+from tests.support.files import SAMPLES, needs_samples, refusal, spells_in, zipped
 
 pytestmark = needs_samples
 

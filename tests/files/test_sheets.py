@@ -2,13 +2,13 @@ import json
 
 import pytest
 
-from bot.files.exports import export_character, to_json
-from bot.files.sheet import ArcanistSheet, FluxonSheet
-from bot.files.sheets import read_sheet
-from bot.files.upload import MAX_BYTES
-from rules.character import Character
-from rules.fluxon.fluxon import Fluxon, Traits
-from tests.files.fixtures import ARCANIST, CODEX, GCA, SERIES, gcs, refusal, remarks, skill, trait
+from bot.files.characters.fluxbot import export_character, to_json
+from bot.files.characters.reading import read_sheet
+from bot.files.characters.sheet import ArcanistSheet, FluxonSheet
+from bot.files.formats.upload import MAX_BYTES
+from rules.characters.character import Character
+from rules.flux.fluxon import Fluxon, Traits
+from tests.support.files import ARCANIST, CODEX, GCA, SERIES, gcs, refusal, remarks, skill, trait
 
 
 def test_gcs_gives_stored_values():

@@ -2,8 +2,8 @@ import pytest
 
 from bot.files.tables import write_table
 from rules.data import stock_table
-from rules.tables import MAX_ROWS, Row
-from tests.files.fixtures import TABLE, refusal, table_in, zipped
+from rules.gm.tables import MAX_ROWS, Row
+from tests.support.files import TABLE, refusal, table_in, zipped
 
 HEADER, *ROWS = TABLE.splitlines()
 

@@ -1,10 +1,10 @@
 import pytest
 
-from bot.files.figures import turns, whole
-from bot.files.upload import MAX_BYTES, MAX_DEPTH, decode, load_json, require_size
-from bot.files.xml_file import load_xml
-from bot.files.yaml_file import load_yaml
-from tests.files.fixtures import refusal
+from bot.files.formats.upload import MAX_BYTES, MAX_DEPTH, decode, load_json, require_size
+from bot.files.formats.values import turns, whole
+from bot.files.formats.xml import load_xml
+from bot.files.formats.yaml import load_yaml
+from tests.support.files import refusal
 
 
 def test_the_size_limit_is_inclusive():

@@ -4,10 +4,10 @@ import json
 
 import pytest
 
-from bot.files.sheets import read_sheet
-from bot.files.sheets.folder import read_characters
-from rules.gear import Attack
-from tests.files.fixtures import (
+from bot.files.characters.folder import read_characters
+from bot.files.characters.reading import read_sheet
+from rules.characters.gear import Attack
+from tests.support.files import (
     GCA,
     GEAR,
     SCOUT,

@@ -2,13 +2,13 @@ import os
 
 import pytest
 
-from bot.store.directory import DataDirectory
-from tests.discord_spec import faults
+from bot.store.disk.directory import DataDirectory
 from tests.hosting.care import Shell
 from tests.hosting.guild import Guild
 from tests.hosting.loopback import TOKEN, open_loopback
 from tests.hosting.played import load
 from tests.hosting.process import Host
+from tests.support.discord_spec import faults
 
 
 @pytest.fixture

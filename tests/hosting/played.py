@@ -7,8 +7,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bot.store import schema
-from bot.store.directory import DataDirectory, create_private, private_directory
-from tests.table import open_table
+from bot.store.disk.directory import DataDirectory, create_private, private_directory
+from tests.support.table import open_table
 
 FIXTURES = Path(__file__).parent / "schemas"
 

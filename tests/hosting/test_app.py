@@ -11,7 +11,7 @@ from bot.settings import Settings
 async def test_a_bot_that_never_connected_closes_twice(data):
     threads = set(threading.enumerate())
     bot = create_bot(Settings(_env_file=None, data_dir=data.path))
-    await bot.desk.store.write(11, lambda db: db.execute("DELETE FROM outbox"))
+    await bot.services.store.write(11, lambda db: db.execute("DELETE FROM outbox"))
     await bot.close()
     await bot.close()
     for thread in set(threading.enumerate()) - threads:

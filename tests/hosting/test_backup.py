@@ -7,9 +7,9 @@ from random import Random
 
 import pytest
 
-from bot.hosting import backup, restore
+from bot.hosting import backup
 from bot.hosting.lock import holding
-from bot.store.directory import DataDirectory
+from bot.store.disk.directory import DataDirectory
 from tests.hosting.audit import Audit
 from tests.hosting.care import CRASHED_CHANGE, DAMAGE, contents, crash, dump, execute, make_too_new
 from tests.hosting.players import POINTS, Players
@@ -116,7 +116,7 @@ def test_a_damaged_backup_replaces_nothing(fluxbot, data, saved, damage):
 
 def test_a_full_disk_loses_neither_copy(fluxbot, data, saved, monkeypatch):
     fluxbot("backup", saved.path)
-    for command, module in (("backup", backup), ("restore", restore)):
+    for command, module in (("backup", backup), ("restore", backup)):
         monkeypatch.setattr(module, "copy_database", disk_is_full)
         ok, said = fluxbot(command, saved.path)
         assert not ok and "disk is full" in said and saved.guilds() == data.guilds() == [11, 22]

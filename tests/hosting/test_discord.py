@@ -5,9 +5,9 @@ import time
 
 import pytest
 
-from bot.chat.courier import PATIENCE_SECONDS
-from bot.chat.departures import KEPT_SECONDS
-from bot.store.directory import DataDirectory
+from bot.chat.delivery.courier import PATIENCE_SECONDS
+from bot.chat.guilds import KEPT_SECONDS
+from bot.store.disk.directory import DataDirectory
 from tests.hosting.guild import Guild, buttons, words
 from tests.hosting.loopback import DEFERRED, EPHEMERAL, MODAL, UPDATE
 from tests.hosting.payloads import INVITED, PRIVATE_THREAD, VOICE

@@ -9,7 +9,7 @@ import pytest
 from bot.chat.sync import invite_link
 from bot.hosting.examine import unbalanced
 from bot.hosting.lock import holding
-from rules.character import Character
+from rules.characters.character import Character
 from tests.hosting.care import DAMAGE, contents, crash, execute, make_too_new
 from tests.hosting.loopback import TOKEN
 from tests.hosting.payloads import APPLICATION

@@ -2,11 +2,10 @@
 
 import pytest
 
-from bot.hosting.backup import backup
+from bot.hosting.backup import backup, restore
 from bot.hosting.examine import require_sound, snapshot, unbalanced
-from bot.hosting.restore import restore
-from bot.store.directory import DataDirectory
-from rules.character import Character
+from bot.store.disk.directory import DataDirectory
+from rules.characters.character import Character
 from tests.hosting.care import contents, dump
 from tests.hosting.played import load
 

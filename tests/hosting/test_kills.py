@@ -6,7 +6,7 @@ import signal
 from collections import Counter
 from random import Random
 
-from bot.store.directory import DataDirectory
+from bot.store.disk.directory import DataDirectory
 from tests.hosting.audit import Audit
 from tests.hosting.guild import Guild, buttons, words
 from tests.hosting.loopback import PATIENCE

@@ -7,10 +7,10 @@ from contextlib import closing
 import pytest
 
 from bot.store import schema
-from bot.store.directory import DataDirectory, side_files
+from bot.store.disk.directory import DataDirectory, side_files
 from bot.store.store import Store
 from tests.hosting.care import contents, crash, dump
-from tests.table import text
+from tests.support.table import text
 
 LOSSES = {"emptied": lambda file: file.write_bytes(b""), "deleted": lambda file: file.unlink()}
 

@@ -7,11 +7,13 @@ from contextlib import closing
 import pytest
 
 from bot.hosting.examine import require_sound, unbalanced
-from bot.store import journal, outbox, schema
+from bot.store import outbox, schema
+from bot.store.journal import journal
 from bot.store.store import Store
 from bot.store.things import Things
-from rules.character import Character
-from rules.fluxon.attempt import Attempt, Step
+from rules.attempts.attempt import Attempt
+from rules.attempts.moves import Step
+from rules.characters.character import Character
 from tests.hosting.care import dump
 from tests.hosting.played import FIXTURES, fixture, load
 
@@ -54,7 +56,7 @@ async def test_a_fixture_opens_whole(store, version):
         assert balances == {"Alminiyax": 13, "Tamara": 4, "Corvin": None}
         (attempt,) = things.live(Attempt)
         assert (attempt.step, attempt.request.intent) == (Step.ROLLED, "A storm over the harbour")
-        assert [(row.debt.what, row.debt.key) for row in outbox.owed(db)] == [("card", attempt.key)]
+        assert [(row.pending.what, row.pending.key) for row in outbox.owed(db)] == [("card", attempt.key)]
         undoable = journal.undoable(things, 100, 100)
         assert len(undoable) > 10 and all(journal.changes(things, number) for number, _ in undoable)
 

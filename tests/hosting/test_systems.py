@@ -10,9 +10,9 @@ from pathlib import Path, PureWindowsPath
 
 import pytest
 
-from bot.chat.logins import RESERVE, pause
+from bot.chat.sync import RESERVE, pause
 from bot.hosting.system import DESCRIPTORS
-from bot.store.directory import sqlite_uri
+from bot.store.disk.directory import sqlite_uri
 from bot.worker import Worker
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="it stands in for another system")

@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from tests.journal.helpers import erase, on_disk, whole_history
-from tests.privacy.rooms import backroom, shut_out
-from tests.table import labels, text
+from tests.support.journal import erase, on_disk, whole_history
+from tests.support.rooms import backroom, shut_out
+from tests.support.table import labels, text
 
 
 async def as_schema_2_wrote_it(t):
@@ -16,7 +16,7 @@ async def as_schema_2_wrote_it(t):
             "UPDATE journal SET public = unquoted(public), private = unquoted(private), secret = unquoted(secret)"
         )
 
-    await t.bot.desk.store.write(t.guild.id, work)
+    await t.bot.services.store.write(t.guild.id, work)
 
 
 @pytest.mark.parametrize("visibility", ["table", "me", "gm"])

@@ -4,9 +4,9 @@ import gzip
 import json
 import random
 
-from bot.files import personal
-from bot.files.personal import Share, write_files
-from tests.privacy.rooms import backroom, shut_out
+from bot.files import privacy
+from bot.files.privacy import Share, write_files
+from tests.support.rooms import backroom, shut_out
 
 FACTS = {"user": "1"}
 
@@ -25,7 +25,7 @@ def test_it_is_split_into_whole_documents_that_each_fit(tmp_path):
 
 
 def test_one_file_is_packed_only_if_it_must_be(tmp_path, monkeypatch):
-    monkeypatch.setattr(personal, "MAX_BYTES", 500)
+    monkeypatch.setattr(privacy, "MAX_BYTES", 500)
     ((name, file),) = write_files(FACTS, [], tmp_path)
     assert (name, json.loads(file.read_bytes())) == ("my-data.json", {"user": "1", "campaigns": []})
     ((name, file),) = write_files(FACTS, [Share({"name": "East"}, {"history": range(500)})], tmp_path)

@@ -8,12 +8,12 @@ from contextlib import closing
 import discord
 import pytest
 
-from bot.files.campaign.stream import CHUNK
-from bot.play import leftovers
+from bot.files.campaigns.stream import CHUNK
+from bot.play.privacy import leftovers
 from bot.store import campaigns, staging
-from tests.journal.helpers import erase, on_disk
-from tests.moving.test_parts import exported, staged
-from tests.table import text
+from tests.campaigns.test_parts import exported, staged
+from tests.support.journal import erase, on_disk
+from tests.support.table import text
 
 CSV = "c.csv", b"name,school,type\nSpark,Fire,Weapon\n"
 
@@ -56,7 +56,7 @@ async def test_uploads_that_hold_nothing_of_theirs_go_on_waiting(t, data):
 async def test_an_erasure_catches_a_file_that_was_still_being_downloaded(t, data, monkeypatch):
     asked, read = (await t.ok(t.ann, "privacy erase")).response, discord.Attachment.read
     downloading, erasing = asyncio.Event(), asyncio.Event()
-    turn = t.bot.desk.workshop.jobs.turn
+    turn = t.bot.services.pool.jobs.turn
 
     def taking_turn(guild):
         if downloading.is_set():
@@ -73,7 +73,7 @@ async def test_an_erasure_catches_a_file_that_was_still_being_downloaded(t, data
 
     with monkeypatch.context() as patch:
         patch.setattr(discord.Attachment, "read", slow)
-        patch.setattr(t.bot.desk.workshop.jobs, "turn", taking_turn)
+        patch.setattr(t.bot.services.pool.jobs, "turn", taking_turn)
         patch.setattr(type(t.env), "_settle_internal", only_sent)
         await t.do(t.gm, "campaign import", file=("campaign.json", data))
         await downloading.wait()

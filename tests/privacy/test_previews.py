@@ -1,9 +1,9 @@
 """Confirm does what its card showed, or shows the card again."""
 
 from bot.store import campaigns
-from rules.arcanist.spell import Spell
-from tests.journal.helpers import undo_offer
-from tests.table import labels, text
+from rules.spells.spell import Spell
+from tests.support.journal import undo_offer
+from tests.support.table import labels, text
 
 CSV = "c.csv", b"name,school,type,cost\nKiln,Fire,Weapon,4\nSpark,Fire,Weapon,1\n"
 

@@ -2,14 +2,17 @@
 
 import pytest
 
-from rules.arcanist.arcanist import Arcanist
-from rules.character import Character
+from rules.characters.character import Character
+from rules.characters.gear import Attack
 from rules.dice import total_of
-from rules.gear import Attack
-from rules.rolls import Sheet, Skill, Stat, Unclear, contest, read
-from tests.rolls.sheet import ADA, ada, falling, give
+from rules.rolls import contest
+from rules.rolls.parsing import Unclear, read
+from rules.rolls.request import Skill, Stat
+from rules.rolls.rollables import Rollables
+from rules.spells.arcanist import Arcanist
 from tests.rules.helpers import refused
-from tests.table import text
+from tests.support.sheet import ADA, ada, falling, give
+from tests.support.table import text
 
 LYS = Character(key="c2", owner=2, name="Lys", arcanist=Arcanist(charisma=14, dexterity=12, force=8, perception=15))
 KNIFE = Attack(name="Small Knife (Thrust)", level=10, parry=7)
@@ -42,15 +45,15 @@ FENCER = ADA.but(
     ],
 )
 def test_an_arcanists_check(typed, bonus, difficulty, edge):
-    request = read(typed, Sheet(LYS))
+    request = read(typed, Rollables(LYS))
     assert isinstance(request, Stat)
     assert (total_of(request.parts), request.difficulty, request.edge) == (bonus, difficulty, edge)
 
 
 def test_3d_is_for_gurps_figures_or_for_asking():
     both = LYS.but(skills={"Stealth": 12})
-    assert read("Climbing vs 12", Sheet(both)) == read("3d Climbing vs 12", Sheet(LYS)) == read("Climbing 12")
-    assert read("Charisme vs 25", Sheet(both)).difficulty == 25
+    assert read("Climbing vs 12", Rollables(both)) == read("3d Climbing vs 12", Rollables(LYS)) == read("Climbing 12")
+    assert read("Charisme vs 25", Rollables(both)).difficulty == 25
     assert read("Climbing DC 15") == Stat(label="Climbing", parts=(), difficulty=15)
 
 
@@ -77,16 +80,16 @@ def test_which_dice_count(typed, total):
     ],
 )
 def test_the_figure_that_was_meant(typed, parts):
-    request = read(typed, Sheet(FENCER))
+    request = read(typed, Rollables(FENCER))
     assert dict(request.parts) == parts and request.defence == ("parry" in typed.lower())
 
 
 def test_a_default_gives_way_to_the_sheet():
-    assert read("Vision", Sheet(ADA)).parts == (("Vision", 11),)
-    assert total_of(read("Vision", Sheet(ADA.but(saved_rolls={"Vision": "Per+2"}))).parts) == 13
+    assert read("Vision", Rollables(ADA)).parts == (("Vision", 11),)
+    assert total_of(read("Vision", Rollables(ADA.but(saved_rolls={"Vision": "Per+2"}))).parts) == 13
     assert (FENCER.stat("perception"), LYS.but(iq=13, arcanist=Arcanist()).stat("perception")) == (13, 10)
     with pytest.raises(Unclear) as unclear:
-        read("Parry with Small Knife", Sheet(FENCER.but(attacks=(KNIFE, KNIFE.but(name="Small Knife (Swung)")))))
+        read("Parry with Small Knife", Rollables(FENCER.but(attacks=(KNIFE, KNIFE.but(name="Small Knife (Swung)")))))
     assert "Small Knife (Swung) Parry" in unclear.value.choices.values()
 
 
@@ -107,7 +110,7 @@ def test_a_default_gives_way_to_the_sheet():
 )
 def test_what_is_in_doubt_is_refused(typed, who, words):
     with refused(words):
-        read(typed, Sheet(who))
+        read(typed, Rollables(who))
 
 
 @pytest.mark.parametrize(
@@ -129,15 +132,17 @@ def test_what_is_in_doubt_is_refused(typed, who, words):
 def test_the_opponents_side(own, against, who, level, edge):
     own = contest.as_contender(read(own))
     assert contest.at_level(own, against) is None
-    side, bare = (contest.on_sheet(own, against, Sheet(one)) for one in (who, Character(key="n1", owner=0, name="N")))
+    side, bare = (
+        contest.on_sheet(own, against, Rollables(one)) for one in (who, Character(key="n1", owner=0, name="N"))
+    )
     assert (total_of(side.request.parts), getattr(side.request, "edge", 0), side.lacking) == (level, edge, "")
     assert type(side.request) is type(own) and side.request.label == bare.request.label
 
 
 def test_what_an_opponent_rolls_too():
     asked = {"Climb": "Rope Climbing", "Rope Climbing": "Rope Climbing", "Luck": "Luck", "Hit": "DX", "12": ""}
-    assert {typed: contest.as_contender(read(typed, Sheet(FENCER))).tests for typed in asked} == asked
-    assert isinstance(read("Climb", Sheet(FENCER)), Skill)
+    assert {typed: contest.as_contender(read(typed, Rollables(FENCER))).tests for typed in asked} == asked
+    assert isinstance(read("Climb", Rollables(FENCER)), Skill)
 
 
 async def test_a_contest_names_the_right_winner(t):

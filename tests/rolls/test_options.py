@@ -5,12 +5,12 @@ import re
 
 import pytest
 
-from bot.play.omens import ANNOUNCED, MAX_EACH
-from bot.store.records import Omen
-from rules.character import Character
-from rules.gear import Attack
-from tests.rolls.sheet import ada, give
-from tests.table import labels, open_table, parts, replies, text
+from bot.play.gm.inbox_items import ANNOUNCED, MAX_EACH
+from bot.store.records import InboxItem
+from rules.characters.character import Character
+from rules.characters.gear import Attack
+from tests.support.sheet import ada, give
+from tests.support.table import labels, open_table, parts, replies, text
 
 
 async def npc(t, name="Warden", met=False, **figures):
@@ -201,13 +201,13 @@ async def test_one_member_can_neither_flood_the_gm_nor_fill_the_inbox(tmp_path):
             await t.ok(t.ann, "roll", what="3d", visibility="gm")
         assert len(t.dms()) == ANNOUNCED
         refused = await t.do(t.ann, "roll", what="3d", visibility="gm")
-        assert "already await the GM" in text(refused) and len(await t.things(Omen)) == MAX_EACH
+        assert "already await the GM" in text(refused) and len(await t.things(InboxItem)) == MAX_EACH
         await t.ok(t.ben, "roll", what="12", visibility="gm", times=20)
         assert len(t.dms()) == ANNOUNCED + 1 and "20 of 20 succeed" in text(t.dm())
         summary = replies(await t.ok(t.gm, "gm inbox"))[-1]
         await t.ok(t.cat, "roll", what="3d", visibility="gm")
         assert "Put away 21 blind rolls" in text(await t.step(t.gm, summary, "Put away all"))
-        assert [omen.note.name for omen in await t.things(Omen)] == ["cat"]
+        assert [item.note.name for item in await t.things(InboxItem)] == ["cat"]
         assert "dealt with" in text(t.dms()[0])
         await t.ok(t.ann, "roll", what="3d", visibility="gm")
         _, newest = replies(await t.ok(t.gm, "gm inbox"))
@@ -215,7 +215,7 @@ async def test_one_member_can_neither_flood_the_gm_nor_fill_the_inbox(tmp_path):
 
 
 async def test_a_full_inbox_still_has_room_for_someone_else(t, monkeypatch):
-    monkeypatch.setattr("bot.play.omens.MAX_WAITING", 4)
+    monkeypatch.setattr("bot.play.gm.inbox_items.MAX_WAITING", 4)
     t.dice.totals(*[10] * 5)
     for member in (*[t.ann] * 4, t.ben):
         await t.ok(member, "roll", what="3d", visibility="gm")

@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.rolls.sheet import FALL, ada
-from tests.table import labels, menu, text
+from tests.support.sheet import FALL, ada
+from tests.support.table import labels, menu, text
 
 ROWS = [
     ("3d+1×2", 3, "🎲 20"),

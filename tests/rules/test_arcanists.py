@@ -3,13 +3,13 @@
 import pytest
 from pydantic import ValidationError
 
-from rules.arcanist import casting
-from rules.arcanist.arcanist import Arcanist, Concentration
-from rules.arcanist.casting import Broken, Cause, Effect, Fired, Gathered, Overloaded
-from rules.arcanist.spell import Spell, affinity_name
-from rules.character import Character
+from rules.characters.character import Character
 from rules.combat import harm
-from rules.house import HouseRules
+from rules.gm.house import HouseRules
+from rules.spells import casting
+from rules.spells.arcanist import Arcanist, Concentration
+from rules.spells.casting import Broken, Cause, Effect, Fired, Gathered, Overloaded
+from rules.spells.spell import Spell, affinity_name
 from tests.rules.helpers import refused, showing
 
 HOUSE = HouseRules()

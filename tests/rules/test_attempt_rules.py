@@ -5,21 +5,21 @@ from fractions import Fraction
 
 import pytest
 
-from rules.clock import DAY, HOUR, Streak
+from rules.attempts import outlook, penalty_guide
+from rules.attempts.attempt import Attempt, Manifestation, Member, Request, Rumour, Secrets
+from rules.attempts.matrix import Circle, Hint, LastAttempt, Mood, Outcome, Sensing, felt, sensed, workings_felt
+from rules.attempts.moves import AWAITED, AWAITS_GM, AWAITS_LEADER, MOVES, Kind, Role, Step, open_moves
+from rules.attempts.outlook import Guess
+from rules.attempts.penalty_guide import Factors, Ruling
+from rules.attempts.situation import Situation
+from rules.attempts.wards import WardPlan, meant_by, resolved, words_of
 from rules.dice import Check, Throw
-from rules.fluxon import guide, outlook
-from rules.fluxon.attempt import Attempt, Manifestation, Member, Request, Rumour, Secrets
-from rules.fluxon.fluxon import Fluxon
-from rules.fluxon.footing import Footing
-from rules.fluxon.guide import Factors, Ruling
-from rules.fluxon.matrix import Circle, Hint, LastAttempt, Mood, Outcome, Sensing, felt, sensed, workings_felt
-from rules.fluxon.moves import AWAITED, AWAITS_GM, AWAITS_LEADER, MOVES, Kind, Role, Step, open_moves
-from rules.fluxon.outlook import Guess
-from rules.fluxon.wards import WardPlan, meant_by, resolved, words_of
-from rules.house import HouseRules
+from rules.flux.fluxon import Fluxon
+from rules.gm.house import HouseRules
+from rules.gm.world import DAY, HOUR, Streak
 from rules.notes import Note
 from rules.wording import Named
-from tests.table import faces
+from tests.support.table import faces
 
 ADEPT = Fluxon(awareness=26, mastery=24, affinity=1, points=30)
 ADA, BO, NPC = (
@@ -34,9 +34,9 @@ def attempt(step=Step.LISTENING, kind=Kind.CONTROLLED, members=(ADA,), **more):
     return Attempt(kind=kind, step=step, members=members, **fields | more)
 
 
-def footing(kind=Kind.CONTROLLED, moods=None, **more):
+def situation(kind=Kind.CONTROLLED, moods=None, **more):
     moods = moods or [Mood()]
-    return Footing(Circle([ADEPT] * len(moods), moods), 3, kind=kind, **more)
+    return Situation(Circle([ADEPT] * len(moods), moods), 3, kind=kind, **more)
 
 
 def dice(total):
@@ -150,7 +150,7 @@ def test_the_sums_of_each_kind(kind, needed, penalties, reaction, mastery):
     )
     one = attempt(kind=kind, secrets=secrets, request=Request(ward=plan))
     prize, circle = Manifestation(key="a0", holder="a0", to_beat=15, contests=2), Circle([ADEPT], [Mood()])
-    stand = one.footing(circle, HouseRules(), 4, prize)
+    stand = one.situation(circle, HouseRules(), 4, prize)
     assert (stand.needed, stand.penalties) == (needed, penalties)
     assert dict(stand.reaction_parts(5)) == {"Affinity": 1, "Flux Points": 5, "GM": -2, **reaction}
     assert dict(stand.mastery_parts(7)) == {"Mastery": 24, "Flux Points": 7, "GM": -8, **mastery}
@@ -158,8 +158,8 @@ def test_the_sums_of_each_kind(kind, needed, penalties, reaction, mastery):
 
 
 def test_a_footing_with_nothing_ruled_or_contested_adds_nothing():
-    bare = attempt(kind=Kind.CONTEST).footing(Circle([ADEPT], [Mood()]), HouseRules(), 0)
-    assert bare == footing(Kind.CONTEST) and (bare.needed, bare.reaction_parts(0)) == (4, (("Affinity", 1),))
+    bare = attempt(kind=Kind.CONTEST).situation(Circle([ADEPT], [Mood()]), HouseRules(), 0)
+    assert bare == situation(Kind.CONTEST) and (bare.needed, bare.reaction_parts(0)) == (4, (("Affinity", 1),))
 
 
 @pytest.mark.parametrize(
@@ -176,7 +176,7 @@ def test_a_footing_with_nothing_ruled_or_contested_adds_nothing():
     ],
 )
 def test_the_matrix_answers(kind, ward, total, unwarded, accepted, soured, refusals, seen):
-    reply = footing(Kind(kind), [Mood(refusals=Streak(count=1))], ward=ward, to_beat=14).ask(0, 5, dice(total))
+    reply = situation(Kind(kind), [Mood(refusals=Streak(count=1))], ward=ward, to_beat=14).ask(0, 5, dice(total))
     (mood,) = reply.moods
     assert (reply.unwarded, reply.accepted, reply.soured) == (unwarded, accepted, soured)
     assert (mood.refusals.count, mood.seen.count) == (refusals, seen)
@@ -186,11 +186,11 @@ def test_the_matrix_answers(kind, ward, total, unwarded, accepted, soured, refus
 def test_what_a_player_knows_has_no_secret_in_it():
     last = LastAttempt(at=0, serial=1, failed=True)
     mood = Mood(refusals=Streak(count=1), seen=Streak(count=3), biased_until=9, last=last)
-    secret = footing(Kind.CONTEST, [mood], ward=4, cost=6, answer=19, contests=3, to_beat=20).ruled(-5, -6)
+    secret = situation(Kind.CONTEST, [mood], ward=4, cost=6, answer=19, contests=3, to_beat=20).ruled(-5, -6)
     harsh = Mood(refusals=Streak(count=3), biased_until=7 * DAY, last=last)
     assert secret.bounds(0, 1) == (
-        footing(Kind.CONTEST, [Mood(last=last.but(failed=False))], cost=6, contests=2, answer=19, to_beat=13),
-        footing(Kind.CONTEST, [harsh], cost=6, contests=2, to_beat=1_000_000),
+        situation(Kind.CONTEST, [Mood(last=last.but(failed=False))], cost=6, contests=2, answer=19, to_beat=13),
+        situation(Kind.CONTEST, [harsh], cost=6, contests=2, to_beat=1_000_000),
     )
     assert secret.bounds(0).best.contests == 3
     assert mood.but(last=last.but(secret=False)).bounds(0, HouseRules())[0].last.failed
@@ -331,7 +331,7 @@ def test_what_the_table_knows_of_an_attempt():
 )
 def test_the_guide(choices, recency, penalties):
     factors = Factors(**dict(zip(Factors.model_fields, choices.split(), strict=True)))
-    assert guide.advise(factors, recency).penalties == penalties
+    assert penalty_guide.advise(factors, recency).penalties == penalties
 
 
 def test_the_penalties_that_a_gm_is_offered():
@@ -339,7 +339,7 @@ def test_the_penalties_that_a_gm_is_offered():
     assert [attempt().suggestion(since) for since in (None, 0, 30 * DAY)] == [(0, 0), (-2, 0), (1, 0)]
     assert attempt(secrets=ruled).suggestion(0) == (-1, -7)
     assert attempt(secrets=ruled.but(advised=True)).suggestion(0) == (-7, -50)
-    assert guide.advise(Factors()).penalties == (0, 0) and len(guide.advise(Factors()).terms) == 5
+    assert penalty_guide.advise(Factors()).penalties == (0, 0) and len(penalty_guide.advise(Factors()).terms) == 5
 
 
 def test_the_closest_rulings_go_by_words_then_choices_and_figures():
@@ -351,7 +351,7 @@ def test_the_closest_rulings_go_by_words_then_choices_and_figures():
         Ruling("BREAK THE OLD DAM", (-30, -900)),
         Ruling("Snow", (-30, -3000)),
     ]
-    found = guide.closest(Ruling("Break the dam", (-5, -50), dam), earlier, 3)
+    found = penalty_guide.closest(Ruling("Break the dam", (-5, -50), dam), earlier, 3)
     assert [one.intent for one in found] == ["BREAK THE OLD DAM", "Mist", "Hail"]
 
 
@@ -398,29 +398,29 @@ def price(one):
 
 
 def test_the_odds_of_a_reaction():
-    plain = outlook.of_reaction(footing(), 2)
+    plain = outlook.of_reaction(situation(), 2)
     assert (plain.chances, price(plain), plain.roll) == ([("Accepted", ways(135))], (1, 5, 9), "reaction")
-    contest = footing(Kind.CONTEST, contests=1, to_beat=13)
+    contest = situation(Kind.CONTEST, contests=1, to_beat=13)
     assert [chance for _, chance in outlook.of_reaction(contest, 0).chances] == list(map(ways, (35, 35, 4, 0, 4)))
     doubt = Mood(doubted_until=0, last=LastAttempt(at=0, serial=1, failed=False))
     sure = doubt.but(last=doubt.last.but(secret=False))
     for moods, least in (([doubt, Mood()], 35), ([sure, sure], 81), ([doubt], 81)):
-        shown = outlook.guessed_reaction(footing(moods=moods).bounds(0), Guess())
+        shown = outlook.guessed_reaction(situation(moods=moods).bounds(0), Guess())
         assert (shown.least, shown.chance, shown.unsensed) == (ways(least), ways(81), (0, 1))
 
 
 def test_the_odds_of_an_imprint_and_a_ward():
-    imprint = outlook.of_imprint(footing().ruled(0, -20), 3)
+    imprint = outlook.of_imprint(situation().ruled(0, -20), 3)
     assert imprint.chances == [("Success", ways(108)), ("Critical failure", ways(4))] and price(imprint) == (3, 7, 9)
-    ward = footing(Kind.WARD, cost=18)
+    ward = situation(Kind.WARD, cost=18)
     for shown in (outlook.imprint_ahead(ward, 0), outlook.guessed_imprint(ward.bounds(0), Guess())):
         assert (shown.least, shown.chance) == (ways(108), ways(181))
-    titles = [outlook.of_imprint(footing(kind), 0).title for kind in Kind]
+    titles = [outlook.of_imprint(situation(kind), 0).title for kind in Kind]
     assert titles == ["Imprint", "Ward roll", "Imprint", "Control"]
 
 
 def test_a_guess_comes_before_a_hint():
-    hint, stand = Hint(reaction=0, imprint=-15, exact=False), footing()
+    hint, stand = Hint(reaction=0, imprint=-15, exact=False), situation()
     reaction = outlook.guessed_reaction(known := stand.bounds(0), Guess(1), hint)
     assert (reaction.least, reaction.chance) == (ways(20), 1)
     imprint = outlook.guessed_imprint(known, Guess(), hint)

@@ -4,26 +4,26 @@ from fractions import Fraction
 
 import pytest
 
-from rules.arcanist import casting
-from rules.arcanist.arcanist import Arcanist, Concentration
-from rules.arcanist.casting import Broken, Cause, Fired, Gathered
-from rules.arcanist.spell import Spell
-from rules.arcanist.stats import Protection
 from rules.base import Refusal
-from rules.character import Character
+from rules.characters.character import Character
+from rules.characters.gear import Attack
+from rules.characters.stats import Protection
 from rules.combat import arcanotech, engine, gurps, harm, turn
 from rules.combat.arcanotech import Fighter
+from rules.combat.conditions import Condition, Fighting
+from rules.combat.encounter import Blow, Combatant, Encounter, initiative_of, speed_among
 from rules.combat.engine import Met
-from rules.combat.fighting import Condition, Fighting
 from rules.combat.harm import Laid, NoRoom, WentOut, Wound
 from rules.combat.starter import refreshed
 from rules.combat.strike import Strike, dice_of, of_spell, of_weapon, unread
 from rules.data import starter_codex
 from rules.dice import Check, StatCheck
-from rules.encounter import Blow, Combatant, Encounter, initiative_of, speed_among
-from rules.gear import Attack
-from rules.house import HouseRules
-from rules.notation import parse_damage
+from rules.gm.house import HouseRules
+from rules.notation.damage import parse_damage
+from rules.spells import casting
+from rules.spells.arcanist import Arcanist, Concentration
+from rules.spells.casting import Broken, Cause, Fired, Gathered
+from rules.spells.spell import Spell
 from rules.wording import Named
 
 HOUSE = HouseRules()
@@ -134,7 +134,7 @@ def test_counting_conditions_off(turns, fresh, left):
     one = Condition(name="Woe", turns=turns, fresh=fresh)
     after, events = turn.end(someone(one))
     assert after == someone(*(Condition(name="Woe", turns=number) for number in left))
-    assert events == ([] if left else [turn.Lifted((one,))])
+    assert events == ([] if left else [harm.Lifted((one,))])
     assert someone(one).fighting.timed == ((one,) if turns else ())
 
 

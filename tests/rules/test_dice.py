@@ -2,9 +2,9 @@
 
 import pytest
 
-from rules import clock, sites
-from rules.clock import DAY, HOUR, Lapse, Streak
 from rules.dice import Reaction, StatCheck, beats, check, defence_check, open_check, quick_contest, stat_check, throw
+from rules.gm import world
+from rules.gm.world import DAY, HOUR, Lapse, Streak
 from tests.rules.helpers import refused, showing, totalling
 
 # For each skill, the totals from 3 to 18: Critical success, success, failure, and X for a critical failure.
@@ -126,12 +126,12 @@ def test_a_quick_contest(own, other, by):
     ("faces", "rating"), [((1,), 2), ((3,), 2), ((4,), 3), ((5,), 3), ((6, 1), 4), ((6, 5), 4), ((6, 6), 5)]
 )
 def test_a_random_site(faces, rating):
-    assert sites.random_rating(showing(*faces)) == rating
+    assert world.random_rating(showing(*faces)) == rating
 
 
 def test_which_ratings_need_a_reason():
-    assert [rating for rating in range(7) if sites.needs_a_reason(rating)] == [0, 4, 5, 6]
-    assert sites.DEFAULT_RATING == 1
+    assert [rating for rating in range(7) if world.needs_a_reason(rating)] == [0, 4, 5, 6]
+    assert world.DEFAULT_RATING == 1
 
 
 def test_failures_in_a_row_count_until_an_hour_after_the_last():
@@ -149,17 +149,17 @@ def test_failures_in_a_row_count_until_an_hour_after_the_last():
     ],
 )
 def test_game_time_in_words(minutes, span, moment):
-    assert (clock.span(minutes), clock.moment(minutes)) == (span, moment)
+    assert (world.span(minutes), world.moment(minutes)) == (span, moment)
 
 
 def test_a_figure_set_for_a_time_gives_way_to_the_earlier_one():
-    lapses = clock.lasting(3, clock.lasting(None, (), 100), 50)
-    assert [clock.lapsed(5, lapses, now)[0] for now in (49, 50, 99, 100)] == [5, 3, 3, None]
-    assert clock.lapsed(5, lapses, 50)[1] == (Lapse(at=100, back_to=None),)
-    assert clock.lasting(5, lapses, 70) == (Lapse(at=100, back_to=None), Lapse(at=70, back_to=3))
-    assert clock.lasting(5, lapses, 100) == (Lapse(at=100, back_to=None),)
-    assert clock.lasting(5, lapses, None) == ()
+    lapses = world.lasting(3, world.lasting(None, (), 100), 50)
+    assert [world.lapsed(5, lapses, now)[0] for now in (49, 50, 99, 100)] == [5, 3, 3, None]
+    assert world.lapsed(5, lapses, 50)[1] == (Lapse(at=100, back_to=None),)
+    assert world.lasting(5, lapses, 70) == (Lapse(at=100, back_to=None), Lapse(at=70, back_to=3))
+    assert world.lasting(5, lapses, 100) == (Lapse(at=100, back_to=None),)
+    assert world.lasting(5, lapses, None) == ()
     for until in range(49, 31, -1):
-        lapses = clock.lasting(1, lapses, until)
+        lapses = world.lasting(1, lapses, until)
     with refused("20 timed changes"):
-        clock.lasting(1, lapses, 5)
+        world.lasting(1, lapses, 5)

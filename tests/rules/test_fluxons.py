@@ -3,13 +3,13 @@
 import pytest
 from pydantic import ValidationError
 
-from rules.character import Character
-from rules.clock import DAY, HOUR, Streak
-from rules.fluxon import channelling, grip, points, wild
-from rules.fluxon.fluxon import Channelling, Find, Fluxon, Hold, Risk, Traits
-from rules.fluxon.grip import Grip
-from rules.fluxon.matrix import Mood
-from rules.house import HouseRules
+from rules.attempts.matrix import Mood
+from rules.characters.character import Character
+from rules.flux import channelling, grip, points
+from rules.flux.fluxon import Channelling, Find, Fluxon, Hold, Risk, Traits
+from rules.flux.grip import Grip
+from rules.gm.house import HouseRules
+from rules.gm.world import DAY, HOUR, Streak
 from tests.rules.helpers import refused, showing, totalling
 
 HERE, THERE, NOW, HOUSE = 7, 8, 500, HouseRules()
@@ -221,8 +221,8 @@ def test_hopeless_contact_is_refused_alone_and_skipped_in_a_group():
 
 def test_the_two_tables_and_spontaneous_manifestations():
     assert grip.failure_roll(3, -2, totalling(10)).parts == (("Flux Rating", 3), ("Negative balance", 2))
-    assert wild.manifestation_roll(3, totalling(14, count=6)).total == 14
-    assert [wild.spontaneous_target(4, gifted) for gifted in (False, True)] == [7, 9]
+    assert grip.manifestation_roll(3, totalling(14, count=6)).total == 14
+    assert [grip.spontaneous_target(4, gifted) for gifted in (False, True)] == [7, 9]
 
 
 @pytest.mark.parametrize(

@@ -3,15 +3,16 @@
 import pytest
 from pydantic import ValidationError
 
-from rules.clock import DAY, Streak
+from rules.attempts import matrix, wards
+from rules.attempts.attempt import Attempt, Manifestation, Member, Request, Secrets, require_skill
+from rules.attempts.matrix import Circle, LastAttempt, Mood
+from rules.attempts.moves import Kind, Step
+from rules.attempts.situation import Situation
+from rules.attempts.wards import Ward, WardPlan
 from rules.dice import check
-from rules.fluxon import matrix, wards
-from rules.fluxon.attempt import Attempt, Kind, Manifestation, Member, Request, Secrets, Step, require_skill
-from rules.fluxon.fluxon import Fluxon
-from rules.fluxon.footing import Footing
-from rules.fluxon.matrix import Circle, LastAttempt, Mood
-from rules.fluxon.wards import Ward, WardPlan
-from rules.house import HouseRules
+from rules.flux.fluxon import Fluxon
+from rules.gm.house import HouseRules
+from rules.gm.world import DAY, Streak
 from tests.rules.helpers import refused, totalling
 
 NOW, HOUSE = 100, HouseRules()
@@ -58,12 +59,12 @@ def test_the_skill_that_each_attempt_needs(kind, group, awareness, mastery, need
 
 def test_a_reactions_modifiers():
     mood = Mood(refusals=Streak(count=3), biased_until=999, last=LastAttempt(at=0, serial=1, failed=True))
-    footing = Footing(alone(mood, affinity=2, points=-5), 4, ward=6, contests=9).ruled(-11, -15)
-    assert footing.reaction_parts(10) == (
+    situation = Situation(alone(mood, affinity=2, points=-5), 4, ward=6, contests=9).ruled(-11, -15)
+    assert situation.reaction_parts(10) == (
         *(("Affinity", 2), ("Flux Points", 10), ("GM", -11)),
         *(("Bias", -2), ("Earlier refusals", -3), ("Ward", -6)),
     )
-    assert ("Bias", -5) in Footing(alone(mood), 4, HouseRules(bias_penalty=5)).reaction_parts(0)
+    assert ("Bias", -5) in Situation(alone(mood), 4, HouseRules(bias_penalty=5)).reaction_parts(0)
 
 
 @pytest.mark.parametrize(
@@ -81,14 +82,14 @@ def test_a_reactions_modifiers():
     ],
 )
 def test_the_matrixs_answer_after_one_refusal(kind, total, modifier, ward, accepted, refusals, biased):
-    footing = Footing(alone(Mood(refusals=Streak(count=1))), 1, kind=kind, ward=ward).ruled(modifier, 0)
-    reply = footing.ask(0, NOW, totalling(total))
+    situation = Situation(alone(Mood(refusals=Streak(count=1))), 1, kind=kind, ward=ward).ruled(modifier, 0)
+    reply = situation.ask(0, NOW, totalling(total))
     (mood,) = reply.moods
     assert (reply.roll.total, reply.unwarded) == (total - 1 + modifier - ward, total - 1 + modifier)
     assert (reply.accepted, reply.soured, mood.refusals.count) == (accepted, biased, refusals)
     assert mood.biased_until == (NOW + 7 * DAY if biased else None)
     assert mood.seen == (Streak() if accepted else Streak(count=2, at=NOW))
-    assert attempt(kind=kind).needed == footing.needed
+    assert attempt(kind=kind).needed == situation.needed
 
 
 def test_bias_is_renewed_and_lasts_its_days():
@@ -192,8 +193,8 @@ def test_a_contest(total, holder, to_beat, wild):
 
 def test_a_contest_total_leaves_out_wards_and_refusals():
     mood, prize = Mood(refusals=Streak(count=2)), Manifestation(key="a1", holder="a1", to_beat=9, contests=2)
-    footing = attempt(kind=Kind.CONTEST).footing(alone(mood), HouseRules(contest_penalty=-3), 25, prize)
-    reply = footing.ask(1, NOW, totalling(14))
+    situation = attempt(kind=Kind.CONTEST).situation(alone(mood), HouseRules(contest_penalty=-3), 25, prize)
+    reply = situation.ask(1, NOW, totalling(14))
     assert reply.roll.parts == (("Flux Points", 1), ("Earlier contests", -6))
     assert (reply.roll.total, reply.unwarded, reply.accepted, reply.moods) == (
         9,
@@ -201,7 +202,7 @@ def test_a_contest_total_leaves_out_wards_and_refusals():
         True,
         [mood.but(doubted_until=7 * DAY)],
     )
-    assert Footing(alone(), 1, kind=Kind.CONTEST, to_beat=-5).needed == 4 and HOUSE.contest_penalty == -2
+    assert Situation(alone(), 1, kind=Kind.CONTEST, to_beat=-5).needed == 4 and HOUSE.contest_penalty == -2
 
 
 @pytest.mark.parametrize(

@@ -7,8 +7,8 @@ from pydantic import AfterValidator, Field, ValidationError, model_validator
 from rules.bounds import MAX_ITEMS
 
 from rules import wording
+from rules.attempts import moves
 from rules.base import Frozen
-from rules.fluxon import moves
 from rules.notation.parsing import pattern
 
 

@@ -7,11 +7,11 @@ from itertools import product
 import pytest
 from icepool import d6
 
+from rules.attempts import odds
 from rules.dice import Check, Reaction
-from rules.fluxon import odds
-from rules.fluxon.fluxon import Fluxon
-from rules.fluxon.grip import Grip, find, grip
-from tests.table import faces
+from rules.flux.fluxon import Fluxon
+from rules.flux.grip import Grip, find, grip
+from tests.support.table import faces
 
 THREE = 3 @ d6
 

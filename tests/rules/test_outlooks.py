@@ -4,17 +4,18 @@ from fractions import Fraction
 
 import pytest
 
-from rules.fluxon import guide, odds, outlook
-from rules.fluxon.attempt import Kind, Member
-from rules.fluxon.fluxon import Fluxon
-from rules.fluxon.footing import Footing
-from rules.fluxon.grip import Grip
-from rules.fluxon.guide import Factors, Ruling
-from rules.fluxon.matrix import Circle, Hint, Mood
-from rules.fluxon.outlook import Guess, Outlook
+from rules.attempts import odds, outlook, penalty_guide
+from rules.attempts.attempt import Member
+from rules.attempts.matrix import Circle, Hint, Mood
+from rules.attempts.moves import Kind
+from rules.attempts.outlook import Guess, Outlook
+from rules.attempts.penalty_guide import Factors, Ruling
+from rules.attempts.situation import Situation
+from rules.flux.fluxon import Fluxon
+from rules.flux.grip import Grip
 
 ADEPT, NOVICE = Fluxon(awareness=12, mastery=9, points=9), Fluxon(affinity=1)
-GUESS, FOOTING = ("Guess", -1), Footing(Circle([ADEPT], [Mood()]), 2)
+GUESS, FOOTING = ("Guess", -1), Situation(Circle([ADEPT], [Mood()]), 2)
 
 
 def grips(chances):
@@ -99,13 +100,13 @@ def test_a_sense_hint_gives_the_mildest_and_the_worst_case():
 
 
 def test_a_players_odds_of_a_contest_a_ward_and_the_whole():
-    contest = outlook.of_reaction(Footing(FOOTING.circle, 2, kind=Kind.CONTEST, to_beat=13), 0)
+    contest = outlook.of_reaction(Situation(FOOTING.circle, 2, kind=Kind.CONTEST, to_beat=13), 0)
     assert [label for label, _ in contest.chances] == [
         "Takes control",
         *(f"If the holder had {total}" for total in (13, 16, 19)),
         "Runs wild",
     ]
-    ward = outlook.of_imprint(Footing(FOOTING.circle, 2, kind=Kind.WARD, cost=3), 1)
+    ward = outlook.of_imprint(Situation(FOOTING.circle, 2, kind=Kind.WARD, cost=3), 1)
     assert ward.chance == odds.success(9)
     whole, *stages = outlook.overall([contest, ward])
     assert whole == Outlook("From start to finish", [("In one go", contest.chance * ward.chance)], roll="manifestation")
@@ -115,9 +116,9 @@ def test_a_players_odds_of_a_contest_a_ward_and_the_whole():
 def test_the_guide_shows_each_line_of_its_sum():
     factors = Factors(complexity="complicated", scale="house", nature="contrary", distance="far", knowledge="roughly")
     lines = ("complexity", -4, -5), ("scale", -1, -5), ("nature", 0, -20), ("distance", 0, -20), ("knowledge", 0, -5)
-    assert guide.advise(factors, -2) == guide.Advice(factors, (*lines, ("recency", -2, 0)))
+    assert penalty_guide.advise(factors, -2) == penalty_guide.Advice(factors, (*lines, ("recency", -2, 0)))
     absurd = Factors(nature="ridiculous")
-    assert guide.advise(absurd, -2) == guide.Advice(absurd, (("nature", -10_000, -10_000),))
+    assert penalty_guide.advise(absurd, -2) == penalty_guide.Advice(absurd, (("nature", -10_000, -10_000),))
 
 
 @pytest.mark.parametrize(
@@ -130,4 +131,4 @@ def test_the_guide_shows_each_line_of_its_sum():
     ],
 )
 def test_which_earlier_ruling_is_closer(nearer, further):
-    assert guide.closest(Ruling("Raise a storm", (-2, -5), Factors()), [further, nearer], 1) == [nearer]
+    assert penalty_guide.closest(Ruling("Raise a storm", (-2, -5), Factors()), [further, nearer], 1) == [nearer]

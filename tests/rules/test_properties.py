@@ -3,23 +3,24 @@ from contextlib import suppress
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.cards.card import Press
-from bot.cards.words import clip, fitted, plain, size
-from bot.chat.presses import Pressed
+from bot.cards.core.card import Press
+from bot.cards.core.markdown import clip, fitted, plain, size
+from bot.chat.interactions.router import Pressed
 from bot.chat.render import Address, read_custom_id
-from rules import notation
-from rules.arcanist import casting
-from rules.arcanist.arcanist import Arcanist, Concentration
-from rules.arcanist.spell import Spell
+from rules.attempts.matrix import Mood
+from rules.attempts.wards import names_in
 from rules.base import Refusal
-from rules.character import Character
-from rules.clock import Streak
+from rules.characters.character import Character
 from rules.data import stock_table
-from rules.fluxon.fluxon import Fluxon
-from rules.fluxon.matrix import Mood
-from rules.fluxon.points import split
-from rules.fluxon.wards import names_in
-from rules.house import HouseRules
+from rules.flux.fluxon import Fluxon
+from rules.flux.points import split
+from rules.gm.house import HouseRules
+from rules.gm.world import Streak
+from rules.notation import parsing, rolling
+from rules.notation.terms import MAX_DICE
+from rules.spells import casting
+from rules.spells.arcanist import Arcanist, Concentration
+from rules.spells.spell import Spell
 from rules.text import fold, tidy
 
 seeded = settings(derandomize=True, max_examples=200, deadline=None, database=None)
@@ -77,9 +78,9 @@ def test_a_split_is_one_point_at_a_time_from_whoever_has_paid_least(pledges, spe
 def test_any_text_is_dice_or_not_or_refused(typed, random):
     rolled = []
     with suppress(Refusal):
-        if terms := notation.parse(typed):
-            result = notation.roll(terms, lambda sides: rolled.append(sides) or random.randint(1, sides))
-            assert 0 < len(rolled) <= notation.MAX_DICE and len(result.working) < 2000
+        if terms := parsing.parse(typed):
+            result = rolling.roll(terms, lambda sides: rolled.append(sides) or random.randint(1, sides))
+            assert 0 < len(rolled) <= MAX_DICE and len(result.working) < 2000
 
 
 @seeded
@@ -87,7 +88,7 @@ def test_any_text_is_dice_or_not_or_refused(typed, random):
 def test_dice_add_up(terms):
     typed = "".join(f" {sign} {count}d{sides}+{flat}" for sign, count, sides, flat in terms)
     highest = sum(int(f"{sign}1") * count * sides + flat for sign, count, sides, flat in terms)
-    assert notation.roll(notation.parse(typed), lambda sides: sides).total == highest
+    assert rolling.roll(parsing.parse(typed), lambda sides: sides).total == highest
 
 
 @seeded

@@ -3,15 +3,15 @@
 import pytest
 from pydantic import ValidationError
 
-from rules.arcanist.arcanist import Arcanist
-from rules.arcanist.spell import Spell
-from rules.arcanist.stats import STATS, Protection, resistances_in
-from rules.attributes import attribute_name, attribute_value
 from rules.base import Refusal
-from rules.character import Character
-from rules.combat.fighting import Condition, Fighting
-from rules.gear import Attack, Gear
-from rules.tables import Row, Table
+from rules.characters.attributes import attribute_name, attribute_value
+from rules.characters.character import Character
+from rules.characters.gear import Attack, Gear
+from rules.characters.stats import STATS, Protection, resistances_in
+from rules.combat.conditions import Condition, Fighting
+from rules.gm.tables import Row, Table
+from rules.spells.arcanist import Arcanist
+from rules.spells.spell import Spell
 
 
 def someone(**figures):

@@ -9,9 +9,9 @@ from rules import text
 from rules.base import Frozen, Refusal, explain, given
 from rules.data import reference, starter_codex, stock_table
 from rules.dice import Check, Throw
-from rules.fluxon.fluxon import Risk
+from rules.flux.fluxon import Risk
+from rules.gm.tables import Row, Table, faults
 from rules.notes import Note, listing, say
-from rules.tables import Row, Table, faults
 from rules.wording import Named, drawn, phrase, template
 
 ADA, BO, GONE = Named(key="c1", name="Ada"), Named(key="c2", name="Bo"), Named(key="", name="Someone")

@@ -2,14 +2,14 @@
 
 from fractions import Fraction
 
-from rules.arcanist.arcanist import Arcanist
-from rules.character import Character
+from rules.characters.character import Character
 from rules.combat import arcanotech, gurps, turn
 from rules.combat.arcanotech import Fighter
-from rules.combat.fighting import Condition, Fighting
-from rules.encounter import Combatant, Encounter
-from rules.house import HouseRules
-from rules.notation import parse_damage
+from rules.combat.conditions import Condition, Fighting
+from rules.combat.encounter import Combatant, Encounter
+from rules.gm.house import HouseRules
+from rules.notation.damage import parse_damage
+from rules.spells.arcanist import Arcanist
 from tests.rules.helpers import showing
 
 ADA = Character(key="c1", owner=1, name="Ada")

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from bot.cards.card import Field
-from bot.cards.words import FIELD, fitted, plain
-from rules.character import Character
+from bot.cards.core.card import Field
+from bot.cards.core.markdown import FIELD, fitted, plain
+from rules.characters.character import Character
 from rules.combat.harm import is_out
 from rules.text import counted, shortened
 

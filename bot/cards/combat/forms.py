@@ -2,16 +2,16 @@
 
 from itertools import islice
 
-from bot.cards.card import Blank, Form, Option
+from bot.cards.core.card import Blank, Form, Option
+from bot.cards.core.markdown import stack
 from bot.cards.spells import A_MENU, effect, price
-from bot.cards.words import stack
 from bot.play.combat import attacks, completions, targets
-from bot.play.scene import Scene
-from rules.arcanist.spell import Spell
+from bot.play.core.scene import Scene
 from rules.base import Refusal
-from rules.character import Character
+from rules.characters.character import Character
+from rules.characters.gear import Attack
 from rules.combat.harm import health
-from rules.gear import Attack
+from rules.spells.spell import Spell
 from rules.text import counted, fingerprint, shortened
 
 TARGET_MENUS = ("target", "more_targets")

@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from bot.cards.card import Answer, Card, Colour
 from bot.cards.combat.prompts import asking, new_blow, turn_buttons
-from bot.cards.story import told
-from bot.cards.words import mention
-from bot.play.combat import field
-from bot.play.scene import Scene
-from rules.character import Character
-from rules.encounter import Encounter
+from bot.cards.core.card import Answer, Card, Colour
+from bot.cards.core.markdown import mention
+from bot.cards.core.notes import told
+from bot.play.combat import lookup
+from bot.play.core.scene import Scene
+from rules.characters.character import Character
+from rules.combat.encounter import Encounter
 
 
 def _ending_turn(card: Card, encounter: Encounter, secret: bool = False) -> Card:
@@ -20,7 +20,7 @@ def _ending_turn(card: Card, encounter: Encounter, secret: bool = False) -> Card
 
 def led_on(scene: Scene, answer: Answer, actor: Character) -> Answer:
     """The newest message asks for the defence that is now awaited, or else lets the actor end their turn."""
-    if (encounter := field.of(scene, actor)) is None:
+    if (encounter := lookup.of(scene, actor)) is None:
         return answer
     public, private = answer.public, answer.private
     if public and (blow := new_blow(scene, encounter)):
@@ -50,7 +50,7 @@ def after_defence(scene: Scene, key: str) -> Answer:
 
 def to_call(scene: Scene, encounter: Encounter) -> int:
     """Whoever is up, unless they are the one who just acted."""
-    owner = field.owner(scene, encounter.current)
+    owner = lookup.owner(scene, encounter.current)
     if not owner and not scene.is_gm:
         owner = next(iter(scene.campaign.gms), 0)
     return owner if owner != scene.caller.user else 0

@@ -1,12 +1,12 @@
 """The buttons that a fight is played from."""
 
-from bot.cards.card import Button, Card, Field, Press
-from bot.cards.words import bold, mention
-from bot.play.combat import field
-from bot.play.scene import Scene
-from rules.character import Character
+from bot.cards.core.card import Button, Card, Field, Press
+from bot.cards.core.markdown import bold, mention
+from bot.play.combat import lookup
+from bot.play.core.scene import Scene
+from rules.characters.character import Character
+from rules.combat.encounter import Blow, Encounter
 from rules.combat.gurps import defences
-from rules.encounter import Blow, Encounter
 
 NO_DEFENCE = "none"
 
@@ -62,5 +62,5 @@ def asking(scene: Scene, card: Card, encounter: Encounter, blow: Blow) -> Card:
 
 def new_blow(scene: Scene, encounter: Encounter) -> Blow | None:
     """The first attack that this action left awaiting a defence."""
-    old = {blow.number for blow in field.as_found(scene, encounter).blows}
+    old = {blow.number for blow in lookup.as_found(scene, encounter).blows}
     return next((blow for blow in encounter.blows if blow.number not in old), None)

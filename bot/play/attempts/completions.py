@@ -2,7 +2,7 @@
 
 from bot.play.attempts import contests, reveal
 from bot.play.attempts.labels import narrowed
-from bot.play.scene import Scene
+from bot.play.core.scene import Scene
 
 
 def contestable(scene: Scene, typed: str, _: str | None) -> list[tuple[str, str]]:

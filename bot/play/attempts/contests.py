@@ -2,14 +2,15 @@
 
 from typing import NamedTuple
 
-from bot.play import roster
+from bot.play.attempts.in_play import AttemptInPlay
 from bot.play.attempts.labels import offered, picked
-from bot.play.attempts.ritual import Ritual
-from bot.play.scene import Scene
+from bot.play.core import roster
+from bot.play.core.scene import Scene
+from rules.attempts.attempt import Attempt, Loss, Manifestation
+from rules.attempts.matrix import Outcome
+from rules.attempts.moves import Step
 from rules.base import Refusal
-from rules.character import Character
-from rules.fluxon.attempt import Attempt, Loss, Manifestation, Step
-from rules.fluxon.matrix import Outcome
+from rules.characters.character import Character
 from rules.notes import say
 from rules.text import fold, tidy
 
@@ -114,27 +115,27 @@ def on_card(scene: Scene, key: str) -> str:
     raise Refusal("That can no longer be contested. See the manifestations in force with /flux status.")
 
 
-def roll(ritual: Ritual, points: int, _spending: object = None, /) -> None:
+def roll(in_play: AttemptInPlay, points: int, _spending: object = None, /) -> None:
     """A contest reaction, and what it does to the manifestation and to everyone who wants it."""
-    reply = ritual.ask(points)
-    scene, attempt, leader = ritual.scene, ritual.attempt, ritual.characters[0]
+    reply = in_play.ask(points)
+    scene, attempt, leader = in_play.scene, in_play.attempt, in_play.characters[0]
     before = scene.things.need(Manifestation, attempt.manifestation)
     after = scene.things.put(before.contested(attempt.key, reply.roll.total, attempt.hidden))
     loss = Loss.WILD if after.wild else Loss.TAKEN if reply.accepted else None
-    ritual.roll_secretly(
+    in_play.roll_secretly(
         say("attempts.contest_reaction", result=loss or "lost", to_beat=before.to_beat), roll=reply.roll
     )
-    ritual.tell(leader, say("attempts.contests", result=loss or "lost"))
-    holder = Ritual(scene, scene.things.need(Attempt, before.holder))
+    in_play.tell(leader, say("attempts.contests", result=loss or "lost"))
+    holder = AttemptInPlay(scene, scene.things.need(Attempt, before.holder))
     holder.change(loss=loss)
     if loss is Loss.WILD:
-        for rival in ritual.challengers:
-            Ritual(scene, rival).end(say("attempts.runs_wild"))
-        ritual.change_secrets(outcome=Outcome.WILD)
-        ritual.go(Step.ROLLED)
+        for rival in in_play.challengers:
+            AttemptInPlay(scene, rival).end(say("attempts.runs_wild"))
+        in_play.change_secrets(outcome=Outcome.WILD)
+        in_play.go(Step.ROLLED)
     elif loss:
         unseen = attempt.hidden and not holder.attempt.hidden
         holder.end(say("attempts.taken", rival=None if unseen else roster.ref(leader), unseen=unseen))
-        ritual.go(Step.ACCEPTED)
+        in_play.go(Step.ACCEPTED)
     else:
-        ritual.end()
+        in_play.end()

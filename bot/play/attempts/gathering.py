@@ -2,32 +2,32 @@
 
 import re
 
-from bot.play import roster
 from bot.play.attempts import contests, ruling, starting
-from bot.play.attempts.ritual import Ritual
+from bot.play.attempts.in_play import AttemptInPlay
+from bot.play.core import roster
+from rules.attempts.attempt import MAX_MEMBERS, MEMBERS_EACH, Member
+from rules.attempts.moves import BEFORE_CONTACT, Step
 from rules.base import Refusal
-from rules.character import Character
-from rules.fluxon.attempt import MAX_MEMBERS, MEMBERS_EACH, Member
-from rules.fluxon.moves import BEFORE_CONTACT, Step
+from rules.characters.character import Character
 from rules.notes import say
 from rules.text import fold, suggestion, tidy
 
 
-def _joiner(ritual: Ritual, name: str | None) -> Character:
+def _joiner(in_play: AttemptInPlay, name: str | None) -> Character:
     """Whom a Join is for. Once the gathering is over it can only be someone already in."""
-    scene, attempt = ritual.scene, ritual.attempt
+    scene, attempt = in_play.scene, in_play.attempt
     character = roster.actor(scene, name, attempt.hidden)
     if not name and not attempt.member(character.key) and attempt.step is not Step.GATHERING:
         own = next((member for member in attempt.members if member.owner == scene.caller.user), None)
-        character = ritual.character(own) if own else character
-    return _eligible(ritual, character)
+        character = in_play.character(own) if own else character
+    return _eligible(in_play, character)
 
 
-def _eligible(ritual: Ritual, character: Character) -> Character:
-    scene, attempt = ritual.scene, ritual.attempt
+def _eligible(in_play: AttemptInPlay, character: Character) -> Character:
+    scene, attempt = in_play.scene, in_play.attempt
     if attempt.member(character.key):
         return character
-    ritual.expect(Step.GATHERING)
+    in_play.expect(Step.GATHERING)
     starting.require_free(character)
     starting.enrol(character, attempt.kind, True, 0, (0, 0))
     if attempt.hidden and not character.npc:
@@ -36,31 +36,31 @@ def _eligible(ritual: Ritual, character: Character) -> Character:
         raise Refusal(f"A group has at most {MAX_MEMBERS} members, and this one is full. Call another together.")
     if character.owner and sum(member.owner == character.owner for member in attempt.members) >= MEMBERS_EACH:
         raise Refusal(f"A group takes at most {MEMBERS_EACH} of one player's characters. Have one leave first.")
-    if manifestation := ritual.manifestation:
+    if manifestation := in_play.manifestation:
         contests.require_rival(scene, manifestation, character)
     return character
 
 
-def likely_joiner(ritual: Ritual) -> Character | None:
+def likely_joiner(in_play: AttemptInPlay) -> Character | None:
     """None when the caller must name someone: their active character cannot join, but another might."""
     try:
-        return _joiner(ritual, None)
+        return _joiner(in_play, None)
     except Refusal:
-        scene = ritual.scene
+        scene = in_play.scene
         if scene.is_gm or (
-            ritual.attempt.step is Step.GATHERING and scene.things.count(Character, scene.caller.user) > 1
+            in_play.attempt.step is Step.GATHERING and scene.things.count(Character, scene.caller.user) > 1
         ):
             return None
         raise
 
 
-def join(ritual: Ritual, name: str | None, pledge: int | None, points: tuple[int, int]) -> None:
+def join(in_play: AttemptInPlay, name: str | None, pledge: int | None, points: tuple[int, int]) -> None:
     """Joining again changes a pledge. No pledge means the whole balance."""
-    _admit(ritual, _joiner(ritual, name), pledge, points)
+    _admit(in_play, _joiner(in_play, name), pledge, points)
 
 
-def _admit(ritual: Ritual, character: Character, pledge: int | None, points: tuple[int, int]) -> None:
-    scene, attempt = ritual.scene, ritual.attempt
+def _admit(in_play: AttemptInPlay, character: Character, pledge: int | None, points: tuple[int, int]) -> None:
+    scene, attempt = in_play.scene, in_play.attempt
     fluxon, earlier = character.as_fluxon(), attempt.member(character.key)
     if any(points) and attempt.step not in BEFORE_CONTACT:
         raise Refusal("Contact is made, so there is no find or grip to spend on. Leave those boxes empty.")
@@ -73,12 +73,12 @@ def _admit(ritual: Ritual, character: Character, pledge: int | None, points: tup
         scene.things.put(attempt.with_member(member))
         note = say("attempts.repledges", pledge=member.given + member.pledge, given=member.given or None)
     else:
-        ritual.change(members=(*attempt.members, member))
-        ritual.enlist(character)
+        in_play.change(members=(*attempt.members, member))
+        in_play.enlist(character)
         note = say("attempts.joins", pledge=member.pledge)
     scene.tell(character, note, unseen=attempt.hidden)
     if character.owner and not earlier:
-        starting.share_request(ritual, character)
+        starting.share_request(in_play, character)
     if ceiling > member.given + member.pledge:
         scene.whisper(character, say("attempts.pledge_cut", balance=fluxon.spendable))
     elif ceiling < member.given:
@@ -89,25 +89,28 @@ def _entries(typed: str) -> list[str]:
     return [name for entry in re.split(r"[,;\n]", typed) if (name := tidy(entry))]
 
 
-def add_npcs(ritual: Ritual, names: str, pledge: int | None) -> None:
+def add_npcs(in_play: AttemptInPlay, names: str, pledge: int | None) -> None:
     if not (entries := _entries(names)):
         raise Refusal("Name at least one NPC, with commas or new lines between names.")
     if len(entries) > MAX_MEMBERS:
         raise Refusal(f"A group has at most {MAX_MEMBERS} members. Name fewer.")
     for name in entries:
-        if not (npcs := [one for one in roster.called(ritual.scene, name) if one.npc]):
-            player = roster.named(ritual.scene, name)
+        if not (npcs := [one for one in roster.called(in_play.scene, name) if one.npc]):
+            player = roster.named(in_play.scene, name)
             raise Refusal(
                 f"{player.name} is a player's character, not an NPC. Their player chooses a pledge with Join."
             )
         _admit(
-            ritual, _eligible(ritual, roster.take_part(ritual.scene, npcs[0], ritual.attempt.hidden)), pledge, (0, 0)
+            in_play,
+            _eligible(in_play, roster.take_part(in_play.scene, npcs[0], in_play.attempt.hidden)),
+            pledge,
+            (0, 0),
         )
 
 
-def _member(ritual: Ritual, typed: str) -> Member:
+def _member(in_play: AttemptInPlay, typed: str) -> Member:
     """By name, or by their number on the panel."""
-    members, wanted = ritual.attempt.members, fold(typed)
+    members, wanted = in_play.attempt.members, fold(typed)
     found = [member for member in members if fold(member.name) == wanted] or [
         member for place, member in enumerate(members, 1) if str(place) == wanted
     ]
@@ -119,18 +122,18 @@ def _member(ritual: Ritual, typed: str) -> Member:
     return found[0]
 
 
-def _members(ritual: Ritual, typed: str) -> list[Member]:
+def _members(in_play: AttemptInPlay, typed: str) -> list[Member]:
     """A list of names, panel numbers, runs such as 3-12, and players' names for all of their characters."""
-    members = ritual.attempt.members
+    members = in_play.attempt.members
     names = {fold(member.name) for member in members}
-    players = {owner: fold(roster.player_of(ritual.scene, owner)) for owner in {member.owner for member in members}}
+    players = {owner: fold(roster.player_of(in_play.scene, owner)) for owner in {member.owner for member in members}}
     found: list[Member] = []
     for entry in [typed] if fold(typed) in names else _entries(typed):
         run = re.fullmatch(r"(\d{1,3}) ?- ?(\d{1,3})", fold(entry), re.ASCII)
         if fold(entry) in names or not (run or fold(entry) in players.values()):
-            found.append(_member(ritual, entry))
+            found.append(_member(in_play, entry))
         elif run:
-            first, last = sorted(members.index(_member(ritual, end)) for end in run.groups())
+            first, last = sorted(members.index(_member(in_play, end)) for end in run.groups())
             found += members[first : last + 1]
         else:
             found += [member for member in members if players[member.owner] == fold(entry)]
@@ -139,44 +142,46 @@ def _members(ritual: Ritual, typed: str) -> list[Member]:
     return list(dict.fromkeys(found))
 
 
-def _remove(ritual: Ritual, going: list[Member]) -> None:
-    before = ritual.attempt
+def _remove(in_play: AttemptInPlay, going: list[Member]) -> None:
+    before = in_play.attempt
     if len(going) == len(before.members):
-        ruling.withdraw(ritual, say("attempts.deserted"))
+        ruling.withdraw(in_play, say("attempts.deserted"))
         return
-    ritual.dismiss(*going)
+    in_play.dismiss(*going)
     if before.leader in going:
-        ritual.tell(ritual.characters[0], say("attempts.leads"))
+        in_play.tell(in_play.characters[0], say("attempts.leads"))
 
 
-def leave(ritual: Ritual) -> None:
-    active = roster.active(ritual.scene)
+def leave(in_play: AttemptInPlay) -> None:
+    active = roster.active(in_play.scene)
     own = [
-        one for one in ritual.own_members if one.owner == ritual.scene.caller.user or (active and one.key == active.key)
+        one
+        for one in in_play.own_members
+        if one.owner == in_play.scene.caller.user or (active and one.key == active.key)
     ]
     if not own:
         raise Refusal("You have no character in this group, so there is nothing to leave.")
-    ritual.tell(ritual.character(own[0]), say("attempts.leaves"))
-    _remove(ritual, own[:1])
+    in_play.tell(in_play.character(own[0]), say("attempts.leaves"))
+    _remove(in_play, own[:1])
 
 
-def drop(ritual: Ritual, typed: str) -> None:
-    going = _members(ritual, typed)
-    ritual.tell(None, say("attempts.dropped", members=[roster.ref(ritual.character(member)) for member in going]))
-    _remove(ritual, going)
+def drop(in_play: AttemptInPlay, typed: str) -> None:
+    going = _members(in_play, typed)
+    in_play.tell(None, say("attempts.dropped", members=[roster.ref(in_play.character(member)) for member in going]))
+    _remove(in_play, going)
 
 
-def _put_first(ritual: Ritual, first: list[Member]) -> None:
-    ritual.change(members=tuple(dict.fromkeys((*first, *ritual.attempt.members))))
+def _put_first(in_play: AttemptInPlay, first: list[Member]) -> None:
+    in_play.change(members=tuple(dict.fromkeys((*first, *in_play.attempt.members))))
 
 
-def reorder(ritual: Ritual, typed: str) -> None:
+def reorder(in_play: AttemptInPlay, typed: str) -> None:
     """Those listed follow the leader; the rest keep their order after them."""
-    _put_first(ritual, [ritual.attempt.leader, *_members(ritual, typed)])
-    ritual.tell(None, say("attempts.reordered"))
+    _put_first(in_play, [in_play.attempt.leader, *_members(in_play, typed)])
+    in_play.tell(None, say("attempts.reordered"))
 
 
-def hand_lead(ritual: Ritual, typed: str) -> None:
-    member = _member(ritual, typed)
-    _put_first(ritual, [member])
-    ritual.tell(ritual.character(member), say("attempts.leads"))
+def hand_lead(in_play: AttemptInPlay, typed: str) -> None:
+    member = _member(in_play, typed)
+    _put_first(in_play, [member])
+    in_play.tell(in_play.character(member), say("attempts.leads"))

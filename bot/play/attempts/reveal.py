@@ -1,10 +1,11 @@
 """Publishing a finished attempt's secret rolls."""
 
+from bot.play.attempts.in_play import AttemptInPlay
 from bot.play.attempts.labels import offered, picked
-from bot.play.attempts.ritual import Ritual
-from bot.play.scene import Scene, Told
+from bot.play.core.scene import Scene, Told
+from rules.attempts.attempt import Attempt
+from rules.attempts.moves import Kind
 from rules.base import Refusal
-from rules.fluxon.attempt import Attempt, Kind
 from rules.notes import Note, say
 from rules.text import fold
 from rules.wording import Named
@@ -28,12 +29,12 @@ def choices(scene: Scene) -> list[tuple[str, str]]:
     return [choice for choice, one in labelled if one.secret_rolls and not one.secrets.revealed]
 
 
-def to_reveal(scene: Scene, typed: str | None) -> Ritual:
+def to_reveal(scene: Scene, typed: str | None) -> AttemptInPlay:
     """The one named, or else the latest manifestation here that the table saw."""
     scene.require_gm()
     scene.discreet = bool(typed)
     if typed and (key := typed if scene.things.peek(Attempt, typed) else picked(typed, _labelled(finished(scene)))):
-        return Ritual.open(scene, key)
+        return AttemptInPlay.open(scene, key)
     if typed:
         found = [one for one in finished(scene) if fold(typed) in (fold(one.leader.name), fold(one.request.intent))]
     else:
@@ -43,7 +44,7 @@ def to_reveal(scene: Scene, typed: str | None) -> Ritual:
         found = [one for one in heirs if one.secrets.outcome] or found
     if not found:
         raise Refusal("There is no such finished attempt here. Finish it first, or pick one from the list as you type.")
-    return Ritual.open(scene, found[0].key)
+    return AttemptInPlay.open(scene, found[0].key)
 
 
 def notes_of(attempt: Attempt) -> list[Note]:
@@ -58,7 +59,7 @@ def notes_of(attempt: Attempt) -> list[Note]:
     return [say("attempts.revealed", leader=leader), *attempt.secret_rolls]
 
 
-def reveal(ritual: Ritual) -> None:
-    ritual.scene.told += [Told(note, note) for note in notes_of(ritual.attempt)]
-    ritual.scene.fall_back_here()
-    ritual.change_secrets(revealed=True)
+def reveal(in_play: AttemptInPlay) -> None:
+    in_play.scene.told += [Told(note, note) for note in notes_of(in_play.attempt)]
+    in_play.scene.fall_back_here()
+    in_play.change_secrets(revealed=True)

@@ -2,106 +2,104 @@
 
 from collections.abc import Collection, Sequence
 
-from bot.play import omens, wards
-from bot.play.attempts.reveal import REVEALABLE as REVEALABLE
-from bot.play.attempts.reveal import finished as finished
-from bot.play.attempts.reveal import reveal as reveal
-from bot.play.attempts.reveal import to_reveal as to_reveal
-from bot.play.attempts.ritual import Ritual
-from bot.play.scene import Scene, Told
-from bot.store.records import Omen
+from bot.play.attempts import wards
+from bot.play.attempts.in_play import AttemptInPlay
+from bot.play.core.scene import Scene, Told
+from bot.play.gm import inbox_items
+from bot.store.records import InboxItem
+from rules.attempts.attempt import Attempt, Rumour
+from rules.attempts.matrix import Outcome, average
+from rules.attempts.moves import Kind, Step
+from rules.attempts.penalty_guide import Factors
+from rules.attempts.wards import Ward
 from rules.base import Refusal
-from rules.character import Character
-from rules.fluxon.attempt import Attempt, Kind, Rumour, Step
-from rules.fluxon.guide import Factors
-from rules.fluxon.matrix import Outcome, average
-from rules.fluxon.wards import Ward
+from rules.characters.character import Character
 from rules.notes import Note, say
 from rules.text import shortened, tidy
 
 
-def set_penalties(ritual: Ritual, reaction: int, imprint: int) -> None:
-    ritual.change_secrets(ruled=True, advised=False, reaction=reaction, imprint=imprint)
-    ritual.scene.confide(None, say("attempts.penalties", reaction=reaction, imprint=imprint))
-    if ritual.attempt.step is Step.RULING:
-        ritual.go(Step.LISTENING)
+def set_penalties(in_play: AttemptInPlay, reaction: int, imprint: int) -> None:
+    in_play.change_secrets(ruled=True, advised=False, reaction=reaction, imprint=imprint)
+    in_play.scene.confide(None, say("attempts.penalties", reaction=reaction, imprint=imprint))
+    if in_play.attempt.step is Step.RULING:
+        in_play.go(Step.LISTENING)
 
 
-def set_no_penalties(ritual: Ritual) -> None:
-    set_penalties(ritual, 0, 0)
+def set_no_penalties(in_play: AttemptInPlay) -> None:
+    set_penalties(in_play, 0, 0)
 
 
-def consult_guide(ritual: Ritual, factors: Factors) -> None:
-    ritual.change_secrets(factors=factors, advised=True)
-    reaction, imprint = ritual.attempt.suggestion(ritual.circle.since(ritual.scene.now))
-    ritual.scene.confide(None, say("attempts.guided", reaction=reaction, imprint=imprint))
+def consult_guide(in_play: AttemptInPlay, factors: Factors) -> None:
+    in_play.change_secrets(factors=factors, advised=True)
+    reaction, imprint = in_play.attempt.suggestion(in_play.circle.since(in_play.scene.now))
+    in_play.scene.confide(None, say("attempts.guided", reaction=reaction, imprint=imprint))
 
 
-def mark_wards(ritual: Ritual, keys: Sequence[str], among: Collection[str] | None = None) -> None:
+def mark_wards(in_play: AttemptInPlay, keys: Sequence[str], among: Collection[str] | None = None) -> None:
     """`among` are those that the menu had room for. The rest stay as they are."""
-    kept = [ward for ward in ritual.wards() if among is not None and ward.key not in (*among, *keys)]
-    chosen = [ward for key in keys if (ward := ritual.scene.things.get(Ward, key))]
-    ritual.change_secrets(wards=tuple(ward.key for ward in (*kept, *chosen)))
+    kept = [ward for ward in in_play.wards() if among is not None and ward.key not in (*among, *keys)]
+    chosen = [ward for key in keys if (ward := in_play.scene.things.get(Ward, key))]
+    in_play.change_secrets(wards=tuple(ward.key for ward in (*kept, *chosen)))
     for ward in chosen:
-        wards.confide(ritual.scene, say("wards.applies", plan=wards.as_called(ritual.scene, ward).plan.said), ward)
+        wards.confide(in_play.scene, say("wards.applies", plan=wards.as_called(in_play.scene, ward).plan.said), ward)
     if not (kept or chosen):
-        ritual.scene.confide(None, say("wards.applies", none=True))
+        in_play.scene.confide(None, say("wards.applies", none=True))
 
 
-def rule_impossible(ritual: Ritual) -> None:
-    ritual.change_secrets(failed=True)
-    ritual.end(say("attempts.impossible"))
+def rule_impossible(in_play: AttemptInPlay) -> None:
+    in_play.change_secrets(failed=True)
+    in_play.end(say("attempts.impossible"))
 
 
-def withdraw(ritual: Ritual, text: Note | str = "") -> None:
+def withdraw(in_play: AttemptInPlay, text: Note | str = "") -> None:
     """Winning a contest and walking away must not dismiss the manifestation without a roll."""
-    if ritual.attempt.kind is Kind.CONTEST and ritual.holds:
-        ritual.announce(say("attempts.let_go"))
-        ritual.change_secrets(outcome=Outcome.LET_GO)
-        ritual.go(Step.ROLLED)
+    if in_play.attempt.kind is Kind.CONTEST and in_play.holds:
+        in_play.announce(say("attempts.let_go"))
+        in_play.change_secrets(outcome=Outcome.LET_GO)
+        in_play.go(Step.ROLLED)
     else:
-        ritual.end(text or say("attempts.withdrawn"))
+        in_play.end(text or say("attempts.withdrawn"))
 
 
-def cancel(ritual: Ritual) -> None:
+def cancel(in_play: AttemptInPlay) -> None:
     """What a contest won was there before it, and stays."""
-    if ritual.attempt.kind is Kind.CONTEST and ritual.holds:
-        ritual.announce(say("attempts.imprint_cancelled"))
-        ritual.go(Step.SUSTAINED)
+    if in_play.attempt.kind is Kind.CONTEST and in_play.holds:
+        in_play.announce(say("attempts.imprint_cancelled"))
+        in_play.go(Step.SUSTAINED)
     else:
-        ritual.end(say("attempts.cancelled", holding=ritual.holds))
+        in_play.end(say("attempts.cancelled", holding=in_play.holds))
 
 
-def is_held_up(ritual: Ritual) -> bool:
+def is_held_up(in_play: AttemptInPlay) -> bool:
     """A contest has come between a narration's form and its sending."""
-    attempt = ritual.attempt
-    contested = attempt.step is Step.ROLLED and any(rival.challenging for rival in ritual.challengers)
+    attempt = in_play.attempt
+    contested = attempt.step is Step.ROLLED and any(rival.challenging for rival in in_play.challengers)
     return contested or (attempt.loss is not None and not attempt.narration)
 
 
-def keep_narration(ritual: Ritual, text: str) -> None:
-    ritual.change_secrets(draft=text)
-    ritual.scene.confide(None, say("attempts.narration_kept", words=ritual.attempt.secrets.draft))
+def keep_narration(in_play: AttemptInPlay, text: str) -> None:
+    in_play.change_secrets(draft=text)
+    in_play.scene.confide(None, say("attempts.narration_kept", words=in_play.attempt.secrets.draft))
 
 
-def narrate(ritual: Ritual, text: str, sustain: bool) -> None:
-    ritual.change_secrets(draft="")
-    ritual.narrate(text)
-    if ritual.attempt.failed_to_dismiss:
-        ritual.announce(say("attempts.not_dismissed"))
-    if sustain or ritual.attempt.failed_to_dismiss:
-        ritual.go(Step.SUSTAINED)
+def narrate(in_play: AttemptInPlay, text: str, sustain: bool) -> None:
+    in_play.change_secrets(draft="")
+    in_play.narrate(text)
+    if in_play.attempt.failed_to_dismiss:
+        in_play.announce(say("attempts.not_dismissed"))
+    if sustain or in_play.attempt.failed_to_dismiss:
+        in_play.go(Step.SUSTAINED)
     else:
-        ritual.end(say("attempts.ends") if ritual.attempt.kind is Kind.CONTEST else "")
+        in_play.end(say("attempts.ends") if in_play.attempt.kind is Kind.CONTEST else "")
 
 
-def publish(ritual: Ritual, text: str) -> Rumour:
+def publish(in_play: AttemptInPlay, text: str) -> Rumour:
     """Tell the table what a hidden attempt did, and nothing of whose it was."""
-    rumour = Rumour(key=ritual.scene.things.new_key("r"), text=text)
+    rumour = Rumour(key=in_play.scene.things.new_key("r"), text=text)
     if not rumour.text:
         raise Refusal("There is nothing to tell the table. Say what they notice.")
-    ritual.change(rumour=rumour)
-    ritual.scene.tell(None, say("attempts.rumour", words=rumour.text))
+    in_play.change(rumour=rumour)
+    in_play.scene.tell(None, say("attempts.rumour", words=rumour.text))
     return rumour
 
 
@@ -112,22 +110,22 @@ def sustained_by(scene: Scene, character: Character) -> list[Attempt]:
     return [one for one in led if scene.sees(scene.home("attempt", one.key, one.site) or one.site)]
 
 
-def end_manifestation(ritual: Ritual) -> None:
-    manifestation = ritual.manifestation
-    if manifestation and manifestation.wild and not ritual.scene.is_gm:
+def end_manifestation(in_play: AttemptInPlay) -> None:
+    manifestation = in_play.manifestation
+    if manifestation and manifestation.wild and not in_play.scene.is_gm:
         raise Refusal("It has run wild, and obeys nobody. Only a GM can end it.")
-    if not ritual.scene.is_gm:
-        ritual.require_unchallenged()
-    ritual.end(say("attempts.ends"))
-    if rumour := ritual.attempt.rumour:
-        ritual.scene.tell(None, say("attempts.rumour_ends", words=shortened(tidy(rumour.text), 100)))
+    if not in_play.scene.is_gm:
+        in_play.require_unchallenged()
+    in_play.end(say("attempts.ends"))
+    if rumour := in_play.attempt.rumour:
+        in_play.scene.tell(None, say("attempts.rumour_ends", words=shortened(tidy(rumour.text), 100)))
 
 
-def roll_disaster(ritual: Ritual) -> Omen:
-    scene, attempt = ritual.scene, ritual.attempt
+def roll_disaster(in_play: AttemptInPlay) -> InboxItem:
+    scene, attempt = in_play.scene, in_play.attempt
     present = (scene.things.peek(Character, member.key) for member in attempt.members)
     debt = average(one.fluxon.debt if one and one.fluxon else 0 for one in present)
-    omen = omens.roll_failure(scene, None, attempt.rating, debt, True)
-    ritual.change_secrets(disaster=False)
-    ritual.log(Told(omen.note))
-    return omen
+    item = inbox_items.roll_failure(scene, None, attempt.rating, debt, True)
+    in_play.change_secrets(disaster=False)
+    in_play.log(Told(item.note))
+    return item

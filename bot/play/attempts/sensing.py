@@ -1,29 +1,30 @@
 """Sensing the Matrix's resistance from inside an attempt, and other people's workings from outside one."""
 
-from bot.play import omens, roster
-from bot.play.attempts.ritual import Ritual
-from bot.play.scene import Scene
+from bot.play.attempts.in_play import AttemptInPlay
+from bot.play.core import roster
+from bot.play.core.scene import Scene
+from bot.play.gm import inbox_items
+from rules.attempts.attempt import Attempt, Member
+from rules.attempts.matrix import sense_parts, workings_felt
+from rules.attempts.moves import MOVES, Kind
 from rules.base import Refusal
-from rules.character import Character
+from rules.characters.character import Character
 from rules.dice import check, open_check
-from rules.fluxon.attempt import Attempt, Member
-from rules.fluxon.matrix import sense_parts, workings_felt
-from rules.fluxon.moves import MOVES, Kind
 from rules.notes import say
 
 
-def led_by(scene: Scene, character: Character) -> Ritual:
+def led_by(scene: Scene, character: Character) -> AttemptInPlay:
     if not character.attempt:
         raise Refusal(f"{character.name} is in no open attempt. Start one with /manifest.")
-    return Ritual.open(scene, character.attempt)
+    return AttemptInPlay.open(scene, character.attempt)
 
 
-def sense(ritual: Ritual, points: int, member: Member | None = None) -> None:
+def sense(in_play: AttemptInPlay, points: int, member: Member | None = None) -> None:
     """For that member, or else for the first of the caller's who still may."""
-    scene, attempt = ritual.scene, ritual.attempt
+    scene, attempt = in_play.scene, in_play.attempt
     if not MOVES["sense"].open_in(attempt):
         raise Refusal("Sense works once the GM has ruled, and until the imprint.", "attempt", attempt.key)
-    penalties, own = ritual.footing.penalties, ritual.own_members
+    penalties, own = in_play.situation.penalties, in_play.own_members
     # A GM spends a player's Sense only as a last resort, and then the leader's.
     own = [one for one in own if one.owner in (0, scene.caller.user)] or own[:1]
     member = member or next((one for one in own if attempt.may_sense(one, penalties)), own[0])
@@ -33,14 +34,14 @@ def sense(ritual: Ritual, points: int, member: Member | None = None) -> None:
             "status",
             member.key,
         )
-    character = ritual.character(member)
+    character = in_play.character(member)
     fluxon = character.as_fluxon().spending(points)
     roll = open_check(scene.die, sense_parts(fluxon, character.iq, attempt.rating, points))
     scene.things.put(attempt.sensed_by(member, roll, penalties))
-    ritual.after_own_roll(character, fluxon)
-    ritual.tell(character, say("attempts.senses", felt=roll.success, failed=not roll.success), roll=roll)
-    if roll.success and (hint := ritual.attempt.hint_of(member, penalties)):
-        ritual.whisper(character, hint.note(attempt.kind is Kind.WARD))
+    in_play.after_own_roll(character, fluxon)
+    in_play.tell(character, say("attempts.senses", felt=roll.success, failed=not roll.success), roll=roll)
+    if roll.success and (hint := in_play.attempt.hint_of(member, penalties)):
+        in_play.whisper(character, hint.note(attempt.kind is Kind.WARD))
 
 
 def workings(scene: Scene, site: int) -> list[Attempt]:
@@ -53,12 +54,12 @@ def feel_around(scene: Scene, character: Character, points: int) -> None:
     fluxon = character.as_fluxon().spending(points)
     parts = sense_parts(fluxon, character.iq, scene.rating, points)
     scene.require_a_gm()
-    omens.require_room(scene)
+    inbox_items.require_room(scene)
     roll = check(scene.die, parts)
     seen = scene.tell(character, say("attempts.feels_around", spent=points or None)).public
     others = [one.kind for one in workings(scene, scene.site) if not one.member(character.key)]
     note = scene.confide(character, say("attempts.felt_around"), roll=roll).note
-    omens.leave(scene, "sensing", note, not seen, draft=workings_felt(roll, others))
+    inbox_items.leave(scene, "sensing", note, not seen, draft=workings_felt(roll, others))
     roster.acted(scene, character, fluxon=fluxon)
 
 
@@ -66,8 +67,8 @@ def by_command(scene: Scene, character: Character, points: int, hidden: bool | N
     if not character.attempt:
         feel_around(scene, character, points)
         return
-    ritual = led_by(scene, character)
-    if hidden not in (None, ritual.attempt.hidden):
-        seen = "hidden from" if ritual.attempt.hidden else "seen by"
+    in_play = led_by(scene, character)
+    if hidden not in (None, in_play.attempt.hidden):
+        seen = "hidden from" if in_play.attempt.hidden else "seen by"
         raise Refusal(f"This attempt began {seen} the table, and a Sense in it is too. Leave hidden out.")
-    sense(ritual, points, ritual.attempt.member(character.key))
+    sense(in_play, points, in_play.attempt.member(character.key))

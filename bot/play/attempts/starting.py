@@ -1,13 +1,17 @@
-"""Opening an attempt of any kind."""
+"""Opening an attempt of any kind, and the few steps of a random one."""
 
-from bot.play import roster, wards
-from bot.play.attempts import contact, contests, wild
-from bot.play.attempts.ritual import Ritual
-from bot.play.scene import Scene
+from bot.play.attempts import contact, contests, wards
+from bot.play.attempts.in_play import AttemptInPlay
+from bot.play.core import roster
+from bot.play.core.scene import Scene
+from bot.play.gm import inbox_items
+from rules.attempts.attempt import Attempt, Member, Request, require_skill
+from rules.attempts.moves import Kind, Step
+from rules.attempts.wards import WardPlan
 from rules.base import Refusal
-from rules.character import Character
-from rules.fluxon.attempt import Attempt, Kind, Member, Request, Step, require_skill
-from rules.fluxon.wards import WardPlan
+from rules.characters.character import Character
+from rules.dice import check
+from rules.flux.grip import manifestation_roll
 from rules.notes import Note, say
 
 
@@ -33,44 +37,46 @@ def _asked(request: Request) -> Note:
     return say("attempts.asked", intent=request.intent, target=request.targets, private=request.private)
 
 
-def share_request(ritual: Ritual, character: Character) -> None:
+def share_request(in_play: AttemptInPlay, character: Character) -> None:
     """Tell a member what is asked in private."""
-    request, author = ritual.attempt.request, ritual.attempt.author
+    request, author = in_play.attempt.request, in_play.attempt.author
     if request.private and (request.intent or request.target):
         if character.owner == author:
-            ritual.scene.whisper(character, _asked(request))
+            in_play.scene.whisper(character, _asked(request))
         else:
             note = say("attempts.shared", intent=request.intent, target=request.targets)
-            ritual.scene.whisper(character, note, quoting=f"u{author}")
+            in_play.scene.whisper(character, note, quoting=f"u{author}")
 
 
-def _open(scene: Scene, leader: Character, member: Member, kind: Kind, request: Request, **more: object) -> Ritual:
+def _open(
+    scene: Scene, leader: Character, member: Member, kind: Kind, request: Request, **more: object
+) -> AttemptInPlay:
     require_free(leader)
     scene.require_a_gm()
     hidden, request = leader.npc and leader.key not in scene.shown, wards.aim(scene, request)
     scene.discreet |= request.private
     attempt = {"key": scene.things.new_key("h" if hidden else "a"), "site": scene.site, "rating": scene.rating, **more}
     attempt |= {"request": request, "author": leader.owner, "members": (member,)}
-    ritual = Ritual(scene, Attempt(kind=kind, hidden=hidden, step=Step.GATHERING, **attempt))
-    ritual.enlist(leader)
-    shown, opening = Request() if request.private else request, "group" if ritual.attempt.group else kind
+    in_play = AttemptInPlay(scene, Attempt(kind=kind, hidden=hidden, step=Step.GATHERING, **attempt))
+    in_play.enlist(leader)
+    shown, opening = Request() if request.private else request, "group" if in_play.attempt.group else kind
     scene.tell(
         leader, say("attempts.opened", opening=opening, intent=shown.intent, target=shown.targets), unseen=hidden
     )
-    share_request(ritual, leader)
-    return ritual
+    share_request(in_play, leader)
+    return in_play
 
 
-def add_intent(ritual: Ritual, intent: str, target: str) -> None:
-    scene, attempt, leader = ritual.scene, ritual.attempt, ritual.characters[0]
+def add_intent(in_play: AttemptInPlay, intent: str, target: str) -> None:
+    scene, attempt, leader = in_play.scene, in_play.attempt, in_play.characters[0]
     request = attempt.request.but(intent=intent)
     request = request if request.target else wards.aim(scene, request.but(target=target))
     if not request.intent:
         raise Refusal("The GM needs something to rule on. Say what you want to happen.")
-    ritual.change(request=request, author=leader.owner)
+    in_play.change(request=request, author=leader.owner)
     scene.tell(leader, say("attempts.intent_added") if request.private else _asked(request), unseen=attempt.hidden)
-    for character in {one.owner: one for one in reversed(ritual.characters)}.values():
-        share_request(ritual, character)
+    for character in {one.owner: one for one in reversed(in_play.characters)}.values():
+        share_request(in_play, character)
 
 
 def require_contest(scene: Scene, challenger: Character, against: str) -> None:
@@ -89,28 +95,28 @@ def manifest(
     against: str | None,
     points: tuple[int, int],
     pledge: int | None = None,
-) -> Ritual:
+) -> AttemptInPlay:
     group = kind == "group"
     if pledge is not None and not group:
         raise Refusal("Only a group pledges points. Choose kind: group, or leave pledge out.")
     if kind == "random":
         if against or any(points):
             raise Refusal("A random manifestation uses your hold: leave out against, find_points and grip_points.")
-        ritual = _open(scene, leader, enrol(leader, Kind.RANDOM, False, 0, points), Kind.RANDOM, request)
-        wild.unleash(ritual)
-        return ritual
+        in_play = _open(scene, leader, enrol(leader, Kind.RANDOM, False, 0, points), Kind.RANDOM, request)
+        unleash(in_play)
+        return in_play
     # A GM may pick a manifestation by its private intent.
     scene.discreet |= bool(against) and scene.is_gm
     what = Kind.CONTEST if against or kind == "contest" else Kind.CONTROLLED
     ceiling = (leader.as_fluxon().spendable if pledge is None else pledge) if group else 0
     member = enrol(leader, what, group, ceiling, points)
     contested = contests.chosen(scene, against, leader).key if what is Kind.CONTEST else ""
-    ritual = _open(scene, leader, member, what, request, group=group, manifestation=contested)
+    in_play = _open(scene, leader, member, what, request, group=group, manifestation=contested)
     if not group:
-        contact.alone(ritual, points)
+        contact.alone(in_play, points)
     elif member.pledge < ceiling:
         scene.whisper(leader, say("attempts.pledge_cut", balance=member.pledge))
-    return ritual
+    return in_play
 
 
 def ward(
@@ -121,7 +127,7 @@ def ward(
     thing: str | None,
     hexes: int | None,
     points: tuple[int, int],
-) -> Ritual:
+) -> AttemptInPlay:
     if thing and subjects:
         raise Refusal("A ward covers either people or one object. Give subjects or object, not both.")
     if hexes and not thing:
@@ -131,8 +137,41 @@ def ward(
     else:
         plan = wards.plan_for(scene, rating, wards.subjects_in(scene, subjects or "") or (maker.name,), maker)
     wards.require_room(scene)
-    ritual = _open(scene, maker, enrol(maker, Kind.WARD, False, 0, points), Kind.WARD, Request(ward=plan, private=True))
+    in_play = _open(
+        scene, maker, enrol(maker, Kind.WARD, False, 0, points), Kind.WARD, Request(ward=plan, private=True)
+    )
     unknown = wards.strangers(scene, plan, public=not maker.npc)
-    ritual.whisper(maker, say("wards.planned", plan=plan.said, cost=-plan.cost, strangers=unknown))
-    contact.alone(ritual, points)
-    return ritual
+    in_play.whisper(maker, say("wards.planned", plan=plan.said, cost=-plan.cost, strangers=unknown))
+    contact.alone(in_play, points)
+    return in_play
+
+
+def unleash(in_play: AttemptInPlay) -> None:
+    scene, character = in_play.scene, in_play.characters[0]
+    fluxon = character.as_fluxon()
+    fluxon.require_hold(scene.site)
+    scene.things.put(character.but(fluxon=fluxon.let_go()))
+    roll = manifestation_roll(in_play.attempt.rating, scene.die)
+    in_play.roll_secretly(say("attempts.row", row=roll.total), roll=roll)
+    in_play.change_secrets(result=inbox_items.table(scene, "manifestation").row(roll.total).text)
+    in_play.go(Step.UNLEASHED)
+
+
+def describe(in_play: AttemptInPlay, text: str, modifier: int) -> None:
+    in_play.narrate(text)
+    in_play.change_secrets(ruled=True, imprint=modifier)
+    in_play.go(Step.DESCRIBED)
+
+
+def take_control(in_play: AttemptInPlay, points: int) -> None:
+    """Under control it lasts until it is dismissed."""
+    paid = in_play.spend(points, "attempts.reaches")
+    roll = check(in_play.scene.die, in_play.situation.mastery_parts(paid))
+    in_play.roll_secretly(say("attempts.control_roll"), roll=roll)
+    in_play.tell(in_play.characters[0], say("attempts.control", verdict=roll.verdict))
+    in_play.go(Step.SUSTAINED if roll.success else Step.OVER)
+
+
+def let_it_run(in_play: AttemptInPlay) -> None:
+    in_play.tell(in_play.characters[0], say("attempts.left_to_run"))
+    in_play.end()

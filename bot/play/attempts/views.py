@@ -3,15 +3,15 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from bot.play import wards
+from bot.play.attempts import wards
 from bot.play.attempts.contests import UNSEEN, intent_of
-from bot.play.attempts.ritual import Ritual
+from bot.play.attempts.in_play import AttemptInPlay
+from rules.attempts.attempt import Attempt, Loss, Manifestation, Request
+from rules.attempts.matrix import suggested_modifier
+from rules.attempts.moves import BEFORE_ANSWER, OPEN, Kind, Step, open_moves
+from rules.attempts.penalty_guide import Advice, Factors, Ruling, advise, closest
+from rules.attempts.wards import Ward, words_of
 from rules.dice import Part
-from rules.fluxon.attempt import Attempt, Loss, Manifestation, Request
-from rules.fluxon.guide import Advice, Factors, Ruling, advise, closest
-from rules.fluxon.matrix import suggested_modifier
-from rules.fluxon.moves import BEFORE_ANSWER, OPEN, Kind, Step, open_moves
-from rules.fluxon.wards import Ward, words_of
 from rules.notes import Note
 
 RULINGS_COMPARED = 300
@@ -63,14 +63,14 @@ class TableView:
         return self.seats[0]
 
 
-def table_view(ritual: Ritual, whole: bool = False) -> TableView:
+def table_view(in_play: AttemptInPlay, whole: bool = False) -> TableView:
     """`whole` is for a GM's own card: it adds NPC pledges, hidden rivals and the secret log."""
-    attempt, manifestation = ritual.attempt, ritual.manifestation
+    attempt, manifestation = in_play.attempt, in_play.manifestation
     request = Request() if attempt.request.private and not whole else attempt.request
-    holder = ritual.scene.things.peek(Attempt, manifestation.holder) if manifestation else None
-    origin = ritual.scene.things.peek(Attempt, manifestation.key) if manifestation else None
+    holder = in_play.scene.things.peek(Attempt, manifestation.holder) if manifestation else None
+    origin = in_play.scene.things.peek(Attempt, manifestation.key) if manifestation else None
     holds = holder is not None and holder.key == attempt.key
-    rivals = ritual.challengers if holds else []
+    rivals = in_play.challengers if holds else []
     return TableView(
         key=attempt.key,
         kind=attempt.kind,
@@ -145,41 +145,41 @@ def _each_once(*lists: Iterable[Ward]) -> list[Ward]:
     return list({ward.key: ward for some in lists for ward in some}.values())
 
 
-def _likely(ritual: Ritual, in_force: list[Ward]) -> list[Ward]:
-    request, players = ritual.attempt.request, wards.aliases(ritual.scene)
-    names = wards.aimed_at(ritual.scene, request.target)
+def _likely(in_play: AttemptInPlay, in_force: list[Ward]) -> list[Ward]:
+    request, players = in_play.attempt.request, wards.aliases(in_play.scene)
+    names = wards.aimed_at(in_play.scene, request.target)
     words = words_of(request.intent, *names)
     words |= words_of(*(character for player, character in players.items() if words & words_of(player)))
-    covering = {ward.key for ward in wards.on_target(ritual.scene, request)}
+    covering = {ward.key for ward in wards.on_target(in_play.scene, request)}
     return [
         ward for ward in in_force if ward.key in covering or ward.plan.covers_any(names) or ward.plan.is_near(words)
     ]
 
 
-def gm_view(ritual: Ritual) -> GMView:
-    scene, attempt = ritual.scene, ritual.attempt
+def gm_view(in_play: AttemptInPlay) -> GMView:
+    scene, attempt = in_play.scene, in_play.attempt
     scene.require_gm()
-    table, is_open, asking = table_view(ritual, True), attempt.step in OPEN, attempt.step in BEFORE_ANSWER
+    table, is_open, asking = table_view(in_play, True), attempt.step in OPEN, attempt.step in BEFORE_ANSWER
     in_force = wards.in_force(scene) if "wards" in table.moves else []
     return GMView(
         table=table,
         attempt=attempt,
         campaign=scene.campaign.name,
-        manifestation=ritual.manifestation,
+        manifestation=in_play.manifestation,
         wards=in_force,
-        applying=[wards.as_called(scene, ward) for ward in ritual.wards()],
-        since=ritual.circle.since(scene.now) if is_open else None,
-        standing=replace(ritual.footing, ward=0).ruled(0, 0).reaction_parts(0) if asking else (),
-        likely=_likely(ritual, in_force) if in_force else (),
-        purse=ritual.spendable() if is_open else None,
+        applying=[wards.as_called(scene, ward) for ward in in_play.wards()],
+        since=in_play.circle.since(scene.now) if is_open else None,
+        standing=replace(in_play.situation, ward=0).ruled(0, 0).reaction_parts(0) if asking else (),
+        likely=_likely(in_play, in_force) if in_force else (),
+        purse=in_play.spendable() if is_open else None,
     )
 
 
-def guidance(ritual: Ritual, view: GMView) -> tuple[Advice, list[Ruling]]:
+def guidance(in_play: AttemptInPlay, view: GMView) -> tuple[Advice, list[Ruling]]:
     """The guide's sum, and this campaign's closest earlier rulings."""
     attempt, factors = view.attempt, view.attempt.secrets.factors or Factors()
     advice = advise(factors, view.suggested)
-    others = (one for one in ritual.scene.things.recent(Attempt, RULINGS_COMPARED) if one.key != attempt.key)
+    others = (one for one in in_play.scene.things.recent(Attempt, RULINGS_COMPARED) if one.key != attempt.key)
     earlier = (
         Ruling(one.request.intent, (one.secrets.reaction, one.secrets.imprint), one.secrets.factors)
         for one in others
@@ -188,8 +188,8 @@ def guidance(ritual: Ritual, view: GMView) -> tuple[Advice, list[Ruling]]:
     return advice, closest(Ruling(attempt.request.intent, advice.penalties, factors), dict.fromkeys(earlier), 3)
 
 
-def request_for(ritual: Ritual) -> Request:
+def request_for(in_play: AttemptInPlay) -> Request:
     """As much of what is asked as the caller may know."""
-    attempt, scene = ritual.attempt, ritual.scene
+    attempt, scene = in_play.attempt, in_play.scene
     taking_part = any(scene.controls(member.owner) for member in attempt.members)
     return attempt.request if taking_part or not attempt.request.private else Request(private=True)

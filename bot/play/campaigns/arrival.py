@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from bot.play.reminders import waits
-from bot.play.scene import Scene
+from bot.play.core.scene import Scene
+from bot.play.gm import waits
 from bot.store import outbox
 from bot.store.records import Site
 from bot.store.things import Things
-from rules.encounter import Encounter
-from rules.fluxon.attempt import Attempt
+from rules.attempts.attempt import Attempt
+from rules.combat.encounter import Encounter
 
 
 class Arrival(NamedTuple):

@@ -1,23 +1,37 @@
 """Exporting and importing a campaign of any size. All but `stage` and `adopt` run in a worker."""
 
 import shutil
-from contextlib import ExitStack
+import sqlite3
+from collections.abc import Callable
+from contextlib import ExitStack, closing
 from itertools import chain
 from pathlib import Path
 from tempfile import NamedTemporaryFile
-from typing import IO
+from typing import IO, TypeVar
 
-from bot.files.campaign.format import Part
-from bot.files.campaign.reading import Survey, read_into
-from bot.files.campaign.writing import JOURNAL, write_files
-from bot.play import campaigns
-from bot.play.scene import Scene
+from bot.files.campaigns.format import Part
+from bot.files.campaigns.reading import Survey, read_into
+from bot.files.campaigns.writing import JOURNAL, write_files
+from bot.play.campaigns import arrival, manage
+from bot.play.core.scene import Caller, Scene
 from bot.progress import tracked
-from bot.store import journal, staging, transfer
+from bot.store import staging, transfer
+from bot.store.disk.directory import sqlite_uri
+from bot.store.journal import journal
+from bot.store.kinds import MODELS
 from bot.store.records import Campaign
-from bot.store.shelves import MODELS
 from bot.store.things import Things
 from rules.base import Refusal
+
+T = TypeVar("T")
+
+
+def on_snapshot(file: Path, caller: Caller, campaign: int, work: Callable[[Scene], T]) -> T:
+    """Play goes on meanwhile, and `work` sees none of it."""
+    with closing(sqlite3.connect(sqlite_uri(file, "mode=rw"), uri=True, isolation_level=None)) as db:
+        db.executescript("PRAGMA query_only = ON; BEGIN")
+        return work(Scene(db, caller, campaign))
+
 
 KIND = "campaign"
 DISK_FACTOR = 5
@@ -69,15 +83,15 @@ def survey(scene: Scene, disk: Path) -> Survey:
 
 def prepare(scene: Scene, upload: int, file: Path) -> Survey:
     """Write what was staged to a draft. Nothing in the guild's own file changes."""
-    campaigns.require_founder(scene)
+    manage.require_founder(scene)
     return _read(scene, upload, file)
 
 
-def adopt(scene: Scene, upload: int, file: Path) -> tuple[Campaign, campaigns.Arrival | None]:
+def adopt(scene: Scene, upload: int, file: Path) -> tuple[Campaign, arrival.Arrival | None]:
     """Always as a new campaign, so an import can overwrite nothing."""
-    campaigns.require_founder(scene)
+    manage.require_founder(scene)
     db, user = scene.things.db, scene.caller.user
     # It may have been cancelled or replaced while the draft was written.
     staging.sizes(db, user, KIND, upload, scene.caller.at)
     staging.discard(db, user, upload)
-    return campaigns.settle_in(scene, Things(db, transfer.adopt(db, file)))
+    return manage.settle_in(scene, Things(db, transfer.adopt(db, file)))

@@ -1,30 +1,30 @@
 """Attacking with a weapon."""
 
-from bot.play import roster
-from bot.play.combat import copies, field, order, strikes, targets, telling
-from bot.play.scene import Scene
-from bot.play.sheets import figures, titles
-from rules.arcanist.arcanist import Aim
-from rules.arcanist.casting import Cause
+from bot.play.characters import editing
+from bot.play.combat import copies, lookup, strikes, targets, telling, turns
+from bot.play.core import roster, titles
+from bot.play.core.scene import Scene
 from rules.base import Refusal
-from rules.character import Character
+from rules.characters.character import Character
+from rules.characters.gear import Attack
 from rules.combat import engine, harm
 from rules.combat.strike import of_weapon
-from rules.gear import Attack
+from rules.spells.arcanist import Aim
+from rules.spells.casting import Cause
 from rules.text import fingerprint, match, suggestion, tidy
 
 
 def attacker(scene: Scene, name: str | None, hidden: bool | None) -> Character:
     """Unless `hidden` says otherwise, an NPC on the public tracker acts in public."""
-    return field.taking_part(
-        scene, (None if name else field.npc_up(scene)) or copies.acting(scene, name, hidden), hidden
+    return lookup.taking_part(
+        scene, (None if name else lookup.npc_up(scene)) or copies.acting(scene, name, hidden), hidden
     )
 
 
 def ready(scene: Scene, character: Character) -> list[Attack]:
     """The last one used comes first."""
     harm.require_able(character)
-    loadout = figures.loadout(scene, character)
+    loadout = editing.loadout(scene, character)
     if not loadout.attacks:
         lacking = [name for name in character.weapons if name in loadout.unknown]
         gear = f" The codex has no figures for {lacking[0]}: a GM can add them with /gm codex." if lacking else ""
@@ -53,7 +53,7 @@ def attack_at(scene: Scene, character: Character, aims: tuple[Aim, ...], using: 
     if len(aims) > 1:
         raise Refusal("An attack has one target. Choose one, then attack again for the next.")
     chosen = _chosen(scene, character, using)
-    character = order.about_to_act(scene, character, at_table=True)
+    character = turns.about_to_act(scene, character, at_table=True)
     roll = engine.roll_attack(character, chosen, modifier, scene.die, chosen=True)
     # An attack is a major action.
     character, broken = harm.interrupted(character, Cause.ATTACKING)

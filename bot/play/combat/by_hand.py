@@ -1,12 +1,12 @@
 """Hit points and conditions that are set rather than rolled."""
 
-from bot.play import roster
-from bot.play.combat import copies, field, strikes, telling
-from bot.play.scene import Scene
+from bot.play.combat import copies, lookup, strikes, telling
+from bot.play.core import roster
+from bot.play.core.scene import Scene
 from rules.base import Refusal
-from rules.character import Character
+from rules.characters.character import Character
 from rules.combat import harm
-from rules.combat.fighting import MAX_CONDITIONS, Condition
+from rules.combat.conditions import MAX_CONDITIONS, Condition
 from rules.notes import say
 from rules.text import suggestion, tidy
 
@@ -20,7 +20,7 @@ def _target(scene: Scene, name: str) -> Character:
         )
     target = roster.take_part(scene, roster.named(scene, copies.meant(scene, name)))
     if target.encounter:
-        field.on_card(scene, target.encounter)
+        lookup.on_card(scene, target.encounter)
     return target
 
 

@@ -4,16 +4,17 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from itertools import islice
 
-from bot.play import casting, completions, roster
-from bot.play.combat import attacks, field, moving, targets
-from bot.play.completions import MOST, Choices, among, requirements
-from bot.play.scene import Scene
-from rules.arcanist.arcanist import Arcanist
-from rules.arcanist.casting import require_castable
-from rules.arcanist.spell import Spell
+from bot.play.combat import attacks, lookup, moving, targets
+from bot.play.core import completions, roster
+from bot.play.core.completions import MOST, Choices, among, requirements
+from bot.play.core.scene import Scene
+from bot.play.spells import casting
 from rules.base import Refusal
-from rules.character import Character
+from rules.characters.character import Character
 from rules.combat import harm
+from rules.spells.arcanist import Arcanist
+from rules.spells.casting import require_castable
+from rules.spells.spell import Spell
 from rules.text import fingerprint, fold, match, shortened
 
 LABEL = 100
@@ -29,7 +30,7 @@ def labelled(scene: Scene, characters: Collection[Character]) -> dict[str, Chara
 
 def in_reach(scene: Scene, attacker: Character) -> dict[str, Character]:
     """Likely targets first: the other side, then their own, then whoever is out, then themselves."""
-    field.require_sight(scene, attacker)
+    lookup.require_sight(scene, attacker)
     reach = labelled(scene, targets.within_reach(scene, attacker).values())
     order = sorted(
         reach.items(), key=lambda pair: (pair[1].key == attacker.key, harm.is_out(pair[1]), pair[1].npc == attacker.npc)
@@ -122,7 +123,7 @@ def _label(scene: Scene, one: Character) -> str:
 
 
 def by_hand(scene: Scene, typed: str, _: str | None) -> Choices:
-    encounter = field.at_site(scene)
+    encounter = lookup.at_site(scene)
     return _here_first(scene, typed, encounter.keys if encounter and scene.is_gm else (), _own(scene, typed))
 
 
@@ -138,18 +139,18 @@ def encounters(scene: Scene, typed: str, _: str | None) -> Choices:
 
 def combatants(scene: Scene, typed: str, _: str | None) -> Choices:
     scene.require_gm()
-    return _here_first(scene, typed, field.here(scene).keys, [])
+    return _here_first(scene, typed, lookup.here(scene).keys, [])
 
 
 def conditions(scene: Scene, typed: str, _: str | None) -> Choices:
     """Those in play that the caller could lay or lift."""
-    encounter = field.at_site(scene)
-    near = [*(field.present(scene, encounter).values() if encounter else ()), roster.active(scene)]
+    encounter = lookup.at_site(scene)
+    near = [*(lookup.present(scene, encounter).values() if encounter else ()), roster.active(scene)]
     held = (held for one in near if one and scene.controls(one.owner) for held in one.fighting.conditions)
     return among(typed, dict.fromkeys(one.name for one in held if scene.is_gm or one.player_lifts))
 
 
 def enemies(scene: Scene, typed: str, _: str | None) -> Choices:
     scene.require_gm()
-    copies = {one.key for one in field.here(scene).combatants if one.extra}
+    copies = {one.key for one in lookup.here(scene).combatants if one.extra}
     return among("", (one.label for one in scene.things.listed(Character, typed, owner=0) if one.key not in copies))

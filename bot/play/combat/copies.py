@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterable
 
-from bot.play import roster
-from bot.play.combat import field
-from bot.play.scene import Scene
+from bot.play.combat import lookup
+from bot.play.core import roster
+from bot.play.core.scene import Scene
 from bot.store.records import GmNote
 from rules.base import Refusal
-from rules.character import Character
+from rules.characters.character import Character
 from rules.combat import harm
-from rules.encounter import Combatant, Encounter
+from rules.combat.encounter import Combatant, Encounter
 from rules.text import NAME_LENGTH, fold
 
 _NUMBERED = re.compile(r"(.+) \d+")
@@ -23,7 +23,7 @@ def stem(name: str) -> str:
 
 def made_from(scene: Scene, character: Character) -> str:
     """The name that a numbered NPC shares with its fellows, or nothing."""
-    encounter = field.of(scene, character)
+    encounter = lookup.of(scene, character)
     combatant = encounter.combatant(character.key) if encounter else None
     # A player may never have seen the name that a renamed copy was made with.
     name = combatant.made_as if combatant and combatant.made_as and scene.is_gm else character.name
@@ -47,11 +47,11 @@ def either(names: Iterable[str]) -> str:
 
 def meant(scene: Scene, name: str) -> str:
     """For a GM who names a character: a copy in the encounter here comes before the NPC that it was made from."""
-    if not scene.is_gm or not (encounter := field.at_site(scene)):
+    if not scene.is_gm or not (encounter := lookup.at_site(scene)):
         return name
     if any(one.encounter == encounter.key for one in roster.called(scene, name)):
         return name
-    copy = standing(scene, name, field.present(scene, encounter).values())
+    copy = standing(scene, name, lookup.present(scene, encounter).values())
     return roster.handle(copy.key, copy.name, copy.owner) if copy else name
 
 
@@ -61,7 +61,7 @@ def acting(scene: Scene, name: str | None, hidden: bool | None) -> Character:
 
 def keep(scene: Scene, character: Character) -> None:
     """If they are a copy, they now outlive their encounter."""
-    encounter = field.of(scene, character)
+    encounter = lookup.of(scene, character)
     if encounter and (combatant := encounter.combatant(character.key)) and combatant.extra:
         scene.things.put(scene.things.need(Encounter, encounter.key).with_combatant(combatant.but(keep=True)))
 

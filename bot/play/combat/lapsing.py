@@ -3,18 +3,18 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from bot.play import channelling
-from bot.play.combat import field, strikes
-from bot.play.scene import Scene, Told
-from rules.character import Character
-from rules.clock import TURNS_A_MINUTE
+from bot.play.combat import lookup, strikes
+from bot.play.core.scene import Scene, Told
+from bot.play.flux import channelling
+from rules.characters.character import Character
 from rules.combat import turn
+from rules.gm.world import TURNS_A_MINUTE
 
 
 def conditions(scene: Scene, character: Character, minutes: int) -> Character:
     if not character.fighting.timed:
         return character
-    fighter = field.fighter(scene, character)
+    fighter = lookup.fighter(scene, character)
     return strikes.play_out(scene, *turn.passed(fighter, minutes * TURNS_A_MINUTE, scene.house, scene.die))
 
 

@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from bot.play.combat import field
-from bot.play.reminders import waits
-from bot.play.scene import Scene
+from bot.play.combat import lookup
+from bot.play.core.scene import Scene
+from bot.play.gm import waits
 from bot.store import outbox
-from bot.store.outbox import Debt
+from bot.store.outbox import Pending
 from rules.base import Refusal
-from rules.encounter import Encounter
+from rules.combat.encounter import Encounter
 from rules.notes import say
 from rules.text import fold, shortened
 
@@ -25,11 +25,11 @@ def fights(scene: Scene) -> list[Fight]:
     scene.require_gm()
 
     def label(encounter: Encounter) -> str:
-        names = ", ".join(one.name for one in field.present(scene, encounter).values()) or "nobody yet"
+        names = ", ".join(one.name for one in lookup.present(scene, encounter).values()) or "nobody yet"
         begun = f", round {encounter.round}" if encounter.round else ""
         return shortened(f"Encounter {encounter.key[1:]}{begun}: {names}", 100)
 
-    return [Fight(one, field.home(scene, one), label(one)) for one in scene.things.all(Encounter)]
+    return [Fight(one, lookup.home(scene, one), label(one)) for one in scene.things.all(Encounter)]
 
 
 def elsewhere(scene: Scene) -> list[Fight]:
@@ -58,16 +58,16 @@ def move(scene: Scene, typed: str | None) -> Fight:
     fight = _chosen(scene, typed)
     encounter, things = fight.encounter, scene.things
     if not (already := fight.channel == scene.site):
-        if field.at_site(scene):
+        if lookup.at_site(scene):
             raise Refusal("This channel has an encounter already. End it with /combat end, or use another channel.")
         outbox.rehome(things.db, things.campaign, "encounter", encounter.key, scene.site)
     scene.undoable = False
     waits.time_afresh(things, [encounter], scene.caller.at)
-    scene.debts.append(Debt(what="card", kind="encounter", key=encounter.key, channel=scene.site, fresh=already))
+    scene.to_send.append(Pending(what="card", kind="encounter", key=encounter.key, channel=scene.site, fresh=already))
     scene.tell(None, say("combat.arrives"))
     return fight
 
 
 def leave_word(scene: Scene, channel: int, card: str) -> None:
     """Owed by no interaction, so that nobody is warned if the channel is gone."""
-    outbox.owe(scene.things.db, scene.things.campaign, 0, Debt(what="post", channel=channel, body=card))
+    outbox.owe(scene.things.db, scene.things.campaign, 0, Pending(what="post", channel=channel, body=card))

@@ -3,20 +3,21 @@
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
-from bot.play import roster, spell_notes
-from bot.play.combat import field, targets, telling
-from bot.play.scene import Scene, Told
-from bot.play.sheets import figures
-from rules.arcanist.arcanist import Aim, Concentration
-from rules.arcanist.casting import Fired
+from bot.play.characters import editing
+from bot.play.combat import lookup, targets, telling
+from bot.play.core import roster
+from bot.play.core.scene import Scene, Told
+from bot.play.spells.telling import in_sight
 from rules.base import Refusal
-from rules.character import Character
+from rules.characters.character import Character
 from rules.combat import engine, gurps, harm, turn
 from rules.combat.arcanotech import Fighter
+from rules.combat.encounter import MAX_BLOWS, Blow, Encounter
 from rules.combat.engine import AttackRoll, Met
 from rules.combat.strike import Strike, of_spell
-from rules.encounter import MAX_BLOWS, Blow, Encounter
 from rules.notes import Note, say
+from rules.spells.arcanist import Aim, Concentration
+from rules.spells.casting import Fired
 from rules.wording import SOMEONE
 
 
@@ -34,10 +35,10 @@ class Striking:
         return self.attacker is not None and not self.attacker.npc
 
     def _fighter(self, target: Character | None) -> Fighter | None:
-        return field.fighter(self.scene, target) if target else None
+        return lookup.fighter(self.scene, target) if target else None
 
     def _reaches_table(self, struck: Sequence[Character | None]) -> bool:
-        return any(not self.unseen if one is None else not field.unseen(self.scene, one) for one in struck)
+        return any(not self.unseen if one is None else not lookup.unseen(self.scene, one) for one in struck)
 
     def _tell(self, note: Note, public: Note | None) -> None:
         """The table gets all of a player's note, and `public` in place of an NPC's."""
@@ -46,13 +47,13 @@ class Striking:
 
     def _announce(self, attacker: Character, aims: Sequence[Aim], roll: AttackRoll, spell: bool, seen: bool) -> None:
         note = say("combat.spell_attack") if spell else say("combat.attack", attack=self.strike.name, targets=aims)
-        public = say("combat.attacks", targets=spell_notes.in_sight(self.scene, attacker, aims))
+        public = say("combat.attacks", targets=in_sight(self.scene, attacker, aims))
         public = public.but(name=SOMEONE) if self.unseen else public.but(who=attacker.key, name=attacker.name)
         # A spell that the table saw fire has been announced already.
         self._tell(note.but(name=attacker.name, roll=roll), public if (seen if self.unseen else not spell) else None)
 
     def at(self, attacker: Character, aims: Sequence[Aim], roll: AttackRoll | None, spell: bool = False) -> None:
-        scene, encounter = self.scene, field.of(self.scene, attacker)
+        scene, encounter = self.scene, lookup.of(self.scene, attacker)
         struck = [targets.found(scene, attacker, aim, self.strike.is_friendly) for aim in aims] or [None]
         if self._is_open and not encounter:
             # The player named them, and must hear that it took hold.
@@ -69,7 +70,7 @@ class Striking:
         self.land(meetings, engine.doubles(roll))
         if missing := [(aims[place : place + 1], met) for place, (one, met) in meetings.items() if one is None]:
             names = [aim for named, _ in missing for aim in named]
-            names = names if self._is_open else list(spell_notes.in_sight(scene, attacker, names))
+            names = names if self._is_open else list(in_sight(scene, attacker, names))
             note = (
                 say("combat.unapplied", targets=names, aimless=not names) if missing[0][1].hit else say("combat.wide")
             )
@@ -137,9 +138,9 @@ class Striking:
 
 
 def _resolve(scene: Scene, caster: Character, casting: Concentration) -> None:
-    aims, strike = casting.aims, of_spell(caster, casting.spell, figures.loadout(scene, caster).attacks)
+    aims, strike = casting.aims, of_spell(caster, casting.spell, editing.loadout(scene, caster).attacks)
     if strike is None:
-        if casting.spell.damage.startswith("+") and not figures.loadout(scene, caster).attacks:
+        if casting.spell.damage.startswith("+") and not editing.loadout(scene, caster).attacks:
             scene.tell(caster, say("casting.weaponless"), unseen=True)
         return
     striking = Striking(scene, strike, caster, caster.npc and casting.unseen)

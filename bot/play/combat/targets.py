@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 
 from rapidfuzz.distance.Levenshtein import distance
 
-from bot.play import roster
-from bot.play.combat import copies, field
-from bot.play.scene import Scene
-from rules.arcanist.arcanist import MAX_TARGETS, Aim
+from bot.play.combat import copies, lookup
+from bot.play.core import roster
+from bot.play.core.scene import Scene
 from rules.base import Refusal
-from rules.character import Character
+from rules.characters.character import Character
 from rules.combat import harm
+from rules.spells.arcanist import MAX_TARGETS, Aim
 from rules.text import fold, tidy
 
 NEAR = 2
@@ -21,10 +21,10 @@ _QUOTED = re.compile(r'["“«] ?(\S.*?)["”»]')
 
 def within_reach(scene: Scene, attacker: Character) -> dict[str, Character]:
     """Themselves, and the fellow combatants whom their player can see."""
-    if (encounter := field.of(scene, attacker)) is None:
+    if (encounter := lookup.of(scene, attacker)) is None:
         return {attacker.key: attacker}
     seen = encounter.keys if attacker.npc else encounter.in_view
-    return {key: one for key, one in field.present(scene, encounter).items() if key in seen}
+    return {key: one for key, one in lookup.present(scene, encounter).items() if key in seen}
 
 
 def _known(scene: Scene, attacker: Character, other: Character) -> bool:
@@ -117,7 +117,7 @@ def _limited(aims: Sequence[Aim]) -> tuple[Aim, ...]:
 
 def typed(scene: Scene, attacker: Character, text: str, friendly: bool = False) -> tuple[Aim, ...]:
     """A name that could be a slip, or could mean several, is refused here, before anything is spent."""
-    field.require_sight(scene, attacker)
+    lookup.require_sight(scene, attacker)
     return _limited([_aim(scene, attacker, name, friendly) for name in _names(scene, attacker, text, friendly)])
 
 

@@ -2,19 +2,19 @@
 
 from collections.abc import Iterable
 
-from bot.play import spell_notes
-from bot.play.combat import field
-from bot.play.scene import Scene
-from rules.character import Character
+from bot.play.combat import lookup
+from bot.play.core.scene import Scene
+from bot.play.spells import telling
+from rules.characters.character import Character
 from rules.combat import harm, turn
-from rules.combat.fighting import MAX_CONDITIONS, Condition
+from rules.combat.conditions import MAX_CONDITIONS, Condition
 from rules.combat.harm import Health, Wound
 from rules.notes import Note, say
 from rules.wording import Said, phrase
 
 
 def tell(scene: Scene, character: Character, note: Note, secret: bool = False) -> None:
-    scene.tell(character, note, unseen=secret or field.unseen(scene, character))
+    scene.tell(character, note, unseen=secret or lookup.unseen(scene, character))
 
 
 def state(character: Character, events: Iterable[turn.Event] = ()) -> Health | None:
@@ -58,4 +58,4 @@ def events(scene: Scene, character: Character, happened: list[turn.Event]) -> No
             case harm.Lifted(conditions):
                 lifted(scene, character, conditions)
             case _:
-                spell_notes.tell(scene, character, [event])
+                telling.tell(scene, character, [event])

@@ -1,11 +1,14 @@
-"""The start and the end of a character's turn, in an encounter or out of one."""
+"""The start and the end of a character's turn, and passing it on."""
 
-from bot.play import channelling, roster
-from bot.play.combat import field, strikes
-from bot.play.scene import Scene
+from bot.play.combat import lookup, strikes, telling
+from bot.play.core import roster
+from bot.play.core.scene import Scene
+from bot.play.flux import channelling
+from bot.store.outbox import Pending
 from rules.base import Refusal
-from rules.character import Character
-from rules.combat import turn
+from rules.characters.character import Character
+from rules.combat import harm, turn
+from rules.combat.encounter import Encounter
 from rules.notes import say
 
 MAX_TURNS = 100
@@ -16,7 +19,7 @@ def end(scene: Scene, character: Character) -> Character:
 
 
 def begin(scene: Scene, character: Character) -> Character:
-    return strikes.play_out(scene, *turn.begin(field.fighter(scene, character), scene.house, scene.die))
+    return strikes.play_out(scene, *turn.begin(lookup.fighter(scene, character), scene.house, scene.die))
 
 
 def take(scene: Scene, character: Character, count: int) -> Character:
@@ -33,3 +36,87 @@ def take(scene: Scene, character: Character, count: int) -> Character:
     for _ in range(count):
         character = begin(scene, end(scene, character))
     return roster.acted(scene, character)
+
+
+def _takes_turn(scene: Scene, encounter: Encounter) -> bool:
+    """Begin the turn of whoever is up. If they cannot act, end it too."""
+    character = scene.things.need(Character, encounter.current)
+    if harm.is_out(character):
+        begin(scene, character)
+        return False
+    telling.tell(scene, character, say("combat.turn", round=encounter.round))
+    character = roster.acted(scene, begin(scene, character))
+    if not (able := harm.can_act(character)):
+        end(scene, character)
+    return able
+
+
+def pass_on(scene: Scene, encounter: Encounter, before: Encounter) -> Encounter:
+    """To the next who can act. `before` is the encounter as this action found it."""
+    unable: set[str] = set()
+    while not unable.issuperset(encounter.keys):
+        able = _takes_turn(scene, encounter := scene.things.put(encounter.advanced()))
+        encounter = scene.things.need(Encounter, encounter.key)
+        if able:
+            break
+        unable.add(encounter.current)
+    else:
+        encounter = encounter.but(current="", stalled=bool(unable))
+        if unable:
+            scene.tell(None, say("combat.stalled"))
+    if encounter.unseen_turn and not scene.is_gm:
+        # The table's call cannot say which NPC it is for.
+        card = Pending(what="card", kind="encounter", key=encounter.key, channel=encounter.site, fresh=True)
+        scene.to_send += [card.but(reader=gm) for gm in scene.campaign.gms]
+    return scene.things.put(encounter.one_step_from(before))
+
+
+def begin_if_first(scene: Scene, character: Character) -> Character:
+    """When the top of the order acts before anyone has pressed Next, that is the first turn, if they have company."""
+    encounter = lookup.of(scene, character)
+    if encounter is None or encounter.round or encounter.keys[0] != character.key:
+        return character
+    # A turn that might put them out is not begun for them, since a refusal would take its dice back.
+    if not set(encounter.in_view) - {character.key} or character.hp <= 0:
+        return character
+    scene.things.put(pass_on(scene, lookup.on_card(scene, encounter.key), encounter).but(early=True))
+    return scene.things.need(Character, character.key)
+
+
+def about_to_act(scene: Scene, character: Character, at_table: bool) -> Character:
+    """Before an attack or a spell. With `at_table`, it is told in their encounter's channel, wherever it was typed."""
+    harm.require_able(character)
+    character = begin_if_first(scene, character)
+    harm.require_able(character)
+    if encounter := lookup.of(scene, character):
+        if at_table:
+            lookup.on_card(scene, encounter.key)
+        if encounter.round and encounter.current != character.key:
+            scene.tell(character, say("combat.out_of_turn"))
+    return character
+
+
+def require_defended(scene: Scene, encounter: Encounter) -> None:
+    if encounter.blows:
+        target = scene.things.need(Character, encounter.blows[0].target)
+        raise Refusal(
+            f"{target.name} has yet to defend. Wait for that, or ask a GM to press Next.", "encounter", encounter.key
+        )
+
+
+def advance(scene: Scene, encounter: Encounter, number: int | None) -> Encounter:
+    lookup.require_current(encounter, number, None)
+    present, runs = lookup.present(scene, encounter), lookup.runs(scene, encounter)
+    if not (encounter.keys if scene.is_gm else encounter.in_view or encounter.current):
+        raise Refusal("Nobody is in the encounter yet. Use /combat join first.")
+    if encounter.stalled and not runs:
+        raise Refusal("Nobody can act, so the fight awaits a GM, who can heal someone, carry on or end it.")
+    everyone = [encounter.starter, *(one.owner for one in present.values())]
+    if not runs and scene.caller.user not in ([present[encounter.current].owner] if encounter.current else everyone):
+        raise Refusal("It is not your turn. Only that player or a GM can end it.")
+    if not runs:
+        require_defended(scene, encounter)
+    settled = strikes.settle(scene, encounter, encounter.keys)
+    if encounter.current:
+        end(scene, scene.things.need(Character, encounter.current))
+    return pass_on(scene, settled, encounter)

@@ -4,15 +4,16 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Literal, NamedTuple
 
-from bot.play.history import Reader
+from bot.play.core.scene import Scene
+from bot.play.gm import waits
+from bot.play.history.reading import Reader
 from bot.play.history.threads import Thread, Threads
-from bot.play.reminders import waits
-from bot.play.scene import Scene
 from bot.progress import tracked
-from bot.store import journal
-from bot.store.entries import Entry
-from rules.character import Character
-from rules.fluxon.attempt import Attempt, Step
+from bot.store.journal import journal
+from bot.store.journal.entries import Entry
+from rules.attempts.attempt import Attempt
+from rules.attempts.moves import Step
+from rules.characters.character import Character
 from rules.notes import Note
 
 Since = Literal["me", "day", "week", "all"]

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from functools import cache, partial
 from typing import NamedTuple
 
-from bot.play.scene import Scene
-from bot.store import journal
-from bot.store.entries import Entry
-from rules.character import Character
-from rules.fluxon.attempt import Attempt, Kind
+from bot.play.core.scene import Scene
+from bot.store.journal import journal
+from bot.store.journal.entries import Entry
+from rules.attempts.attempt import Attempt
+from rules.attempts.moves import Kind
+from rules.characters.character import Character
 from rules.notes import Note
 
 _OF_AN_ATTEMPT = ("attempts.", "wards.")

@@ -4,18 +4,21 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from bot.play import omens, roster
-from bot.play.omens import MAX_WAITING as MAX_WAITING
-from bot.play.rolls.sheets import sheet_of
-from bot.play.scene import Scene, Told
+from bot.play.core import roster
+from bot.play.core.scene import Scene, Told
+from bot.play.gm import inbox_items
+from bot.play.rolls.completions import rollables_of
+from bot.store.journal import journal
 from rules.base import Refusal
-from rules.character import Character
+from rules.characters.character import Character
 from rules.dice import Check, StatCheck, beats, quick_contest
-from rules.fluxon.channelling import lashes_back, require_copied
-from rules.notation import MAX_DICE, Rolled
-from rules.notation.terms import dice_in, walk
+from rules.flux.channelling import lashes_back, require_copied
+from rules.notation.rolling import Rolled
+from rules.notation.terms import MAX_DICE, dice_in, walk
 from rules.notes import Note, say
-from rules.rolls import Dice, Request, Skill, Stat, Unknown, contest, read
+from rules.rolls import contest
+from rules.rolls.parsing import Unknown, read
+from rules.rolls.request import Dice, Request, Skill, Stat
 from rules.text import shortened, tidy
 from rules.wording import Named, Said, phrase
 
@@ -62,7 +65,7 @@ def someone(scene: Scene, name: str) -> Character | None:
 def _request(scene: Scene, character: Character | None, order: Order) -> Request:
     try:
         request = read(
-            order.what, sheet_of(scene, character) if character else None, lambda name: bool(someone(scene, name))
+            order.what, rollables_of(scene, character) if character else None, lambda name: bool(someone(scene, name))
         )
     except Unknown:
         if character is None:
@@ -120,7 +123,7 @@ def _veiled(note: Note, request: Request) -> Note:
 def _other_side(scene: Scene, own: Skill | Stat, order: Order) -> contest.Side:
     # As for the roller, a name on the sheet comes before dice, but only for those who may know that it is there.
     readable = isinstance(order.opponent, Character) and scene.controls(order.opponent.owner) and order.opponent
-    listed = readable and sheet_of(scene, readable).exactly(order.against or "")
+    listed = readable and rollables_of(scene, readable).exactly(order.against or "")
     if order.against and not listed and (side := contest.at_level(own, order.against)):
         return side
     if not (typed := order.against or own.tests):
@@ -128,7 +131,7 @@ def _other_side(scene: Scene, own: Skill | Stat, order: Order) -> contest.Side:
     if order.opponent is None:
         raise Refusal(f"Whose {tidy(typed)}? Name them with opponent, or give against their level, such as 12.")
     other = roster.named(scene, order.opponent) if isinstance(order.opponent, str) else order.opponent
-    side = contest.on_sheet(own, typed, sheet_of(scene, other))
+    side = contest.on_sheet(own, typed, rollables_of(scene, other))
     # A refusal would tell a player what is on an NPC's sheet.
     if side.lacking and (scene.is_gm or not other.npc):
         raise Refusal(f"{other.name} has no {side.lacking} to roll. Give against a default, such as Per-5, or a level.")
@@ -193,7 +196,7 @@ def _tell(scene: Scene, lines: list[Line], visibility: str, owner: int) -> list[
         receipt = say("rolls.blind", label=first.values["label"]).but(who=first.who, name=first.name)
         scene.told += [Told(receipt, owner=owner), *map(Told, whole)]
         posts = [line.veiled for line in lines]
-        omens.leave(scene, "blind", first, True, more=whole[1:], posts=() if posts == whole else posts)
+        inbox_items.leave(scene, "blind", first, True, more=whole[1:], posts=() if posts == whole else posts)
         return [receipt, *whole] if scene.is_gm else [receipt]
     if visibility == "table":
         scene.told += [Told(note, veiled, 0 if veiled is note else reader) for note, veiled, reader in lines]
@@ -212,7 +215,7 @@ def make(scene: Scene, character: Character | None, order: Order) -> Made:
     request = _request(scene, character, order)
     character, visibility = _audience(scene, character, order, request)
     if visibility == "gm":
-        omens.require_room(scene)
+        inbox_items.require_room(scene)
     if isinstance(order.opponent, str):
         order = replace(order, opponent=someone(scene, order.opponent) or order.opponent)
     side = None
@@ -242,7 +245,7 @@ def make(scene: Scene, character: Character | None, order: Order) -> Made:
     private = _tell(scene, lines, visibility, owner)
     for note in notes:
         if character and drawn and isinstance(note.roll, Check) and lashes_back(drawn, note.roll):
-            omens.failure(scene, character, drawn.rating, character.as_fluxon().debt, visibility != "table")
+            inbox_items.failure(scene, character, drawn.rating, character.as_fluxon().debt, visibility != "table")
     unseen = visibility == "me" and order.visibility is None and order.hidden is None
     return Made(request, character, private, again is not None, unseen)
 
@@ -263,3 +266,19 @@ def roll(scene: Scene, character: Character | None, what: str, modifier: int, vi
     """As an NPC, it reaches the table only if they are shown."""
     unseen = character is not None and character.npc and character.key not in scene.shown
     make(scene, character, Order(what, modifier, "me" if unseen and visibility == "table" else visibility))
+
+
+def again(scene: Scene, interaction: int) -> Made:
+    entry = journal.made_by(scene.things, interaction)
+    note = next((note for note in entry.story if "order" in note.values), None) if entry else None
+    if entry is None or note is None or not isinstance(kept := note.values["order"], Said):
+        raise Refusal("I no longer have that roll. Make it again with /roll.")
+    if entry.head.actor != scene.caller.user:
+        raise Refusal("Only whoever made a roll can repeat it. Make your own with /roll.")
+    options: dict[str, Any] = dict(kept.values)
+    hidden = bool(options.pop("private", False))
+    if isinstance(opponent := options.get("opponent"), Named):
+        options["opponent"] = scene.things.need(Character, opponent.key)
+    alone = note.who == f"u{scene.caller.user}"
+    character = None if alone else roster.take_part(scene, scene.things.need(Character, note.who), hidden)
+    return make(scene, character, Order(hidden=hidden, **options))

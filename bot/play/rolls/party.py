@@ -1,15 +1,15 @@
 """Every player's character, for a GM to look over or roll for in secret."""
 
-from bot.play import roster
+from bot.play.core import roster
+from bot.play.core.scene import Scene, Told
+from bot.play.rolls.completions import rollables_of
 from bot.play.rolls.making import rolled
-from bot.play.rolls.sheets import sheet_of
-from bot.play.scene import Scene, Told
 from rules.base import Refusal
-from rules.character import Character
-from rules.notation import MAX_DICE
-from rules.notation.terms import dice_in
+from rules.characters.character import Character
+from rules.notation.terms import MAX_DICE, dice_in
 from rules.notes import Note, say
-from rules.rolls import Dice, Unclear, Unknown, read
+from rules.rolls.parsing import Unclear, Unknown, read
+from rules.rolls.request import Dice
 
 MAX_ROLLED = 100
 
@@ -29,7 +29,7 @@ def roll_for_all(scene: Scene, what: str, modifier: int) -> list[Note]:
     notes, refusals = [], []
     for character in (scene.things.need(Character, key) for key in keys):
         try:
-            request = read(what, sheet_of(scene, character)).plus("Modifier", modifier)
+            request = read(what, rollables_of(scene, character)).plus("Modifier", modifier)
         except Refusal as refusal:
             refusals.append(refusal)
             choices = tuple(refusal.choices)[:5] if isinstance(refusal, Unclear) else ()

@@ -1,0 +1,1 @@
+"""An attempt's cards, for the table and for a GM."""

@@ -1,0 +1,210 @@
+"""A GM's card for an attempt: everything, and the decisions that are theirs."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bot.cards.attempts import table
+from bot.cards.attempts.odds import chance_of, cost_of
+from bot.cards.attempts.penalty_guide import use_these
+from bot.cards.attempts.wards import MENU, ward_lines, ward_options
+from bot.cards.core.card import Button, Card, Colour, Field, Menu, Press, confirming
+from bot.cards.core.markdown import FIELD, bar, bold, clip, plain, quoted, stack
+from bot.cards.core.notes import figures, story
+from bot.play.attempts.views import GMView
+from rules.attempts.attempt import Attempt
+from rules.attempts.moves import BEFORE_ANSWER, MOVES, Kind
+from rules.attempts.outlook import Outlook
+from rules.attempts.wards import strongest
+from rules.gm.world import span
+from rules.notes import Note
+
+_LABELS = {
+    "finish": "Finish imprint",
+    "narrate": "Narrate",
+    "sustain": "Narrate and sustain",
+    "describe": "Describe",
+    "interrupt": "Interrupt",
+    "disaster": "Failure Table",
+    "penalties": "Set penalties",
+    "guide": "Guide me",
+    "lenient": "No penalties",
+    "impossible": "Impossible",
+    "npcs": "Add NPCs",
+    "drop": "Drop",
+    "lead": "Hand the lead",
+    "end": "End manifestation",
+    "publish": "Tell the table",
+    "reveal": "Reveal",
+}
+_KEPT = (table.NARRATION, "attempts.short")
+
+
+def _buttons(view: GMView) -> list[Button]:
+    attempt, moves = view.attempt, view.table.moves
+    labels = _LABELS | ({"reorder": "Reorder"} if attempt.hidden else {})
+    awaited = [verb for verb in moves if verb in labels and attempt.step in MOVES[verb].awaited_at]
+    primary = "sustain" if attempt.failed_to_dismiss and awaited else next(iter(awaited), "publish")
+    advised = attempt.secrets.advised and "penalties" in moves
+    primary = "" if advised else primary
+    buttons = [use_these(attempt.key, view.suggestion)] if advised else []
+    buttons += [
+        Button(label, Press(verb, attempt.key, attempt.number), "primary" if verb == primary else "secondary")
+        for verb, label in labels.items()
+        if verb in moves
+    ]
+    if not attempt.leader.owner:
+        buttons += [one for one in table.step_buttons(view.table) if one.press.verb not in ("contest", "end")]
+    if len(view.wards) > MENU:
+        buttons.append(Button("All wards", Press("allwards", attempt.key)))
+    if attempt.group or attempt.secrets.rolls:
+        buttons.append(Button("Details", Press("details", attempt.key)))
+    if "cancel" in moves:
+        buttons.append(Button("Cancel attempt", Press("cancel", attempt.key, attempt.number), "danger"))
+    return buttons
+
+
+def _ward_menu(view: GMView) -> Menu | None:
+    options = ward_options(view.marked_first, view.applying)
+    return Menu(Press("wards", view.attempt.key), "Wards that apply", options, many=True) if options else None
+
+
+def _ward_fields(view: GMView) -> list[Field]:
+    if "wards" not in view.table.moves:
+        return []
+    marked = ward_lines(sorted(view.applying, key=lambda ward: -ward.plan.rating), 400)
+    name = f"Wards: -{strongest(view.applying):,}" if marked else "Wards"
+    fields = [Field(name, marked or ("None marked." if view.wards else "None in force."), True)]
+    if near := ward_lines(view.near, 300):
+        fields.append(Field("Near matches, not marked", stack(near, "*If one applies, pick it in the menu.*"), True))
+    return fields
+
+
+def _suggestion(view: GMView) -> Field:
+    since = "No earlier attempt" if view.since is None else f"Since the last attempt, {span(view.since)}"
+    advice = f"{since}: suggested reaction modifier **{view.suggested:+}**."
+    standing = figures(view.standing, False)
+    return Field("Suggested", stack(advice, standing and f"Already counted: {standing}"))
+
+
+def _true_odds(view: GMView, odds: list[Outlook]) -> Field:
+    def line(one: Outlook) -> str:
+        fewest, most = (case.prices[0][1].likely for case in (one, one.worst or one))
+        price = f", 90% with {cost_of(fewest, most, unit='point')}" if most else ""
+        return f"{bar(one.least)} {one.title} **{chance_of(one)}**{price}"
+
+    chances = map(line, odds)
+    purse = "The pool is" if view.attempt.group else "The balance is"
+    name = "True odds, with the guide's figures" if view.attempt.secrets.advised else "True odds"
+    return Field(name, stack(*chances, "" if view.purse is None else f"{purse} {view.purse:,}."))
+
+
+def _result(attempt: Attempt) -> str:
+    """What the log's last roll does not say already."""
+    secrets = attempt.secrets
+    result = secrets.outcome.text if secrets.outcome and not secrets.outcome.rolled else secrets.result
+    stays = "The dismissal failed, so it goes on after your narration. You can end it then."
+    return "" if attempt.finished else stack(plain(result), stays if attempt.failed_to_dismiss else "")
+
+
+def _guidance(view: GMView, odds: list[Outlook]) -> list[Field]:
+    attempt, secrets, fields = view.attempt, view.attempt.secrets, []
+    if attempt.kind is Kind.RANDOM:
+        fields += [Field("Your modifier", f"{secrets.imprint:+,}", True)] if secrets.ruled else []
+    elif secrets.ruled:
+        second = "Ward roll" if attempt.kind is Kind.WARD else "Imprint"
+        fields.append(Field("Your penalties", f"Reaction {secrets.reaction:+,} · {second} {secrets.imprint:+,}", True))
+    if secrets.advised and "penalties" in view.table.moves:
+        fields.append(Field("The guide suggests", "Reaction {:+,} · Imprint {:+,}".format(*view.suggestion), True))
+    fields += _ward_fields(view)
+    if attempt.step in BEFORE_ANSWER:
+        fields.append(_suggestion(view))
+    if view.manifestation and not view.manifestation.wild:
+        fields.append(Field("Total to beat in a contest", f"{view.manifestation.to_beat:,}", True))
+    if odds:
+        fields.append(_true_odds(view, odds))
+    if result := _result(attempt):
+        fields.append(Field("Result", clip(result, FIELD)))
+    if secrets.draft:
+        fields.append(Field("Your narration, not posted", clip(plain(secrets.draft), 500)))
+    if "publish" in view.table.moves:
+        fields.append(Field("The table knows nothing", "**Tell the table** posts a narration, with no name."))
+    return fields
+
+
+def _news(log: tuple[Note, ...]) -> tuple[Note, ...]:
+    """Once the secret rolls begin, they and what followed the last are all that a GM needs at a glance."""
+    rolls = [index for index, note in enumerate(log) if note.roll and not note.who]
+    if not rolls:
+        return log
+    return tuple(
+        note
+        for index, note in enumerate(log)
+        if index > rolls[-1] or note.say in _KEPT or (index >= rolls[0] and note.roll)
+    )
+
+
+def gm_card(view: GMView, odds: list[Outlook], link: str, notes: Sequence[Field] = ()) -> Card:
+    attempt, request = view.attempt, view.attempt.request
+    asked = plain(request.ward.text) + f" · cost {request.ward.cost:,}" if request.ward else ""
+    unsaid = "*No intent yet. Its player can add one from the card.*" if "intent" in view.table.moves else ""
+    scene = f"{plain(view.campaign)} · [Go to the scene]({link})"
+    opening = stack(scene, asked, unsaid, table.request_text(request.intent, request.target))
+    fields = [
+        *table.group_fields(view.table, 1000),
+        *table.paid_fields(view.table),
+        *table.contest_fields(view.table),
+        *notes,
+        *_guidance(view, odds),
+        Field(table.stage(view.table), table.awaited(view.table)),
+    ]
+    hidden = " · hidden from the table" if attempt.hidden else ""
+    return Card(
+        title=f"🔒 {table.title(view.table)}",
+        text=table.body(replace(view.table, log=_news(view.table.log)), opening, fields),
+        fields=tuple(fields),
+        footer=f"GMs only · Flux Rating {attempt.rating}{hidden}",
+        colour=Colour.SECRET,
+        buttons=tuple(_buttons(view)),
+        menu=_ward_menu(view),
+    )
+
+
+def narration_kept(attempt: Attempt) -> Card:
+    ahead = (
+        "A contest has taken it out of their hands. Your words are kept here, and in `/history`."
+        if attempt.loss
+        else "A contest comes first. Once it is rolled or cancelled, **Narrate** opens with your words."
+    )
+    return Card(
+        title="🔒 Not posted yet" if not attempt.loss else "🔒 Not posted",
+        text=stack(ahead, clip(quoted(attempt.secrets.draft), 3800), gap="\n\n"),
+        colour=Colour.SECRET,
+    )
+
+
+def ask_to_name(names: Sequence[str], words: str, press: Press) -> Card:
+    whom = clip(", ".join(map(bold, names)), 300)
+    return Card(
+        title="🔒 Post this, with the name in it?",
+        text=stack(
+            f"It names {whom}, whom you have kept unseen. The table would read:", clip(quoted(words), 3600), gap="\n\n"
+        ),
+        footer="Nothing is posted until you confirm.",
+        colour=Colour.SECRET,
+        buttons=confirming(press),
+    )
+
+
+def ask_to_reveal(attempt: Attempt, notes: Sequence[Note]) -> Card:
+    secrets = (
+        (attempt.hidden, "the name of an NPC who acted unseen"),
+        (attempt.has_npcs, "their figures" if attempt.hidden else "an NPC's figures"),
+        (attempt.shows_a_ward, "what a ward is worth"),
+    )
+    given_away = ", and ".join(words for applies, words in secrets if applies)
+    return Card(
+        title="🔒 Reveal this to the table?",
+        text=stack(f"It gives away {given_away}. They would see:", story(notes, 3500), gap="\n\n"),
+        colour=Colour.SECRET,
+        buttons=confirming(Press("reveal!", attempt.key)),
+    )

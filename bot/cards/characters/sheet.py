@@ -1,0 +1,151 @@
+"""A whole character sheet, over as many pages as it takes."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from bot.cards.combat.conditions import condition_fields
+from bot.cards.core.card import Button, Card, Colour, Field, Press, pager
+from bot.cards.core.markdown import FIELD, bold, plain, size, stack, weight
+from rules.characters.attributes import SENSES, SPEED, SWING, THRUST
+from rules.characters.character import Character
+from rules.characters.gear import Attack, Loadout
+from rules.characters.stats import RESISTANCES, STATS, Protection
+
+# With the longest news and a GM's note, a page still fits an embed.
+PAGE = 2400
+NEWS = 2000
+A_GLANCE = 700
+DOT = " · "
+
+_HEADLINE = (("ST", "DX", "IQ", "HT"), ("Will", "Per", "FP"))
+_FIGHTING = (("Dodge", "Parry", "Block", "DR"), (SPEED, "Basic Move"), (THRUST, SWING))
+
+
+def _pairs(figures: Mapping[str, object]) -> list[str]:
+    """A no-break space keeps each figure beside its name."""
+    shown = {name: f"{value:g}" if isinstance(value, float) else str(value) for name, value in figures.items()}
+    return [f"{plain(name)}\u00a0{bold(value)}" for name, value in shown.items()]
+
+
+def _listed(title: str, items: Iterable[str], gap: str = DOT) -> list[Field]:
+    chunks: list[str] = []
+    for item in filter(None, items):
+        if chunks and size(chunks[-1] + gap + item) <= FIELD:
+            chunks[-1] += gap + item
+        else:
+            chunks.append(item)
+    return [Field(f"{title}, continued" if index else title, chunk) for index, chunk in enumerate(chunks)]
+
+
+def attack_figures(attack: Attack) -> str:
+    other = attack.defended_by if attack.defended_by != attack.stat else None
+    against = f" against {other.capitalize()}" if other else ""
+    return stack(
+        f"{attack.stat.capitalize()}{against}" if attack.stat else f"level\u00a0{attack.level}",
+        plain(stack(attack.damage, attack.resist, gap=" ")),
+        "ranged" if attack.ranged else "",
+        f"Parry\u00a0{attack.parry}" if attack.parry else "",
+        gap=", ",
+    )
+
+
+def protection_figures(protection: Protection) -> list[str]:
+    resistances = [f"{name.upper()}\u00a0{level}" for name in RESISTANCES if (level := getattr(protection, name))]
+    return [*resistances, *([f"Defence\u00a0{protection.defence:+}"] if protection.defence else [])]
+
+
+def _next_step(character: Character, loadout: Loadout) -> str:
+    fluxon = character.fluxon
+    if fluxon and fluxon.awareness is None and not fluxon.affinity:
+        return "Finding the Flux takes Awareness. Set it with `/character fluxon`."
+    if fluxon or character.arcanist or (character.npc and loadout.attacks):
+        return ""
+    return "Choose a system, or both: `/character fluxon` or `/character arcanist`."
+
+
+def _flux(character: Character) -> list[Field]:
+    fields = []
+    if fluxon := character.fluxon:
+        skills = f"Awareness **{fluxon.awareness or 'none'}** · Mastery **{fluxon.mastery or 'none'}**"
+        points = f"Flux Points **{fluxon.points:,}** of {fluxon.basic_points:,}"
+        fields.append(Field("Fluxon", stack(f"{skills} · Affinity **{fluxon.affinity}**", points)))
+    if arcanist := character.arcanist:
+        flux = f"Flux Reserve **{arcanist.reserve}/{arcanist.max_reserve}** · Influx **{arcanist.influx}**"
+        stats = {stat.capitalize(): level for stat in STATS if (level := getattr(arcanist, stat)) is not None}
+        fields.append(
+            Field("Arcanist", stack(f"{flux} · Recovery\u00a0**{arcanist.recovery}**", DOT.join(_pairs(stats))))
+        )
+        fields += _listed("Affinities", _pairs(arcanist.affinities))
+        prepared = [plain(name) for name in arcanist.prepared] or ["Nothing yet: use `/spell prepare`."]
+        if arcanist.max_reserve or arcanist.prepared:
+            fields += _listed(f"Prepared, {len(arcanist.prepared)} of {arcanist.slots}", prepared)
+        fields += _listed("Waiting for the codex", map(plain, character.awaited_spells))
+    return fields
+
+
+def _row(figures: Mapping[str, object], names: Sequence[str]) -> str:
+    return DOT.join(_pairs({name: figures[name] for name in names if name in figures}))
+
+
+def _fields(character: Character, loadout: Loadout) -> list[Field]:
+    figures = character.gurps_figures
+    placed = {name for row in (*_HEADLINE, *_FIGHTING, SENSES) for name in row}
+    protection = DOT.join(protection_figures(loadout.protection))
+    carried = (*character.weapons, *character.armour)
+    psi = {name: level for name, level in character.skills.items() if name in character.psi}
+    return [
+        *_listed("Next", [_next_step(character, loadout)]),
+        *condition_fields(character),
+        *_flux(character),
+        *_listed("In a fight", [*(_row(figures, names) for names in _FIGHTING), protection], "\n"),
+        *_listed("Attacks", (f"{bold(one.name)}: {attack_figures(one)}" for one in loadout.attacks), "\n"),
+        *_listed("Gear", (plain(name) + " (no figures)" * (name in loadout.unknown) for name in carried)),
+        *_listed("Traits", character.traits.names),
+        *_listed("Flux-psi", _pairs(psi)),
+        *_listed("Skills", _pairs({name: level for name, level in character.skills.items() if name not in psi})),
+        *_listed("Spells", _pairs(character.spells)),
+        *_listed("Senses and nerve", [_row(figures, SENSES)]),
+        *_listed("Self-control", _pairs(character.self_control)),
+        *_listed("Other attributes", _pairs({name: one for name, one in figures.items() if name not in placed})),
+        *_listed("Saved rolls", (f"{bold(name)}: {plain(what)}" for name, what in character.saved_rolls.items()), "\n"),
+        *_listed("Quirks", map(plain, character.quirks), "\n"),
+    ]
+
+
+def _pages(fields: Sequence[Field]) -> list[list[Field]]:
+    pages: list[list[Field]] = [[]]
+    room = PAGE
+    for field in fields:
+        if (needed := weight(field.name) + weight(field.value)) > room and pages[-1]:
+            pages.append([])
+            room = PAGE
+        pages[-1].append(field)
+        room -= needed
+    return pages
+
+
+def sheet(
+    character: Character, news: str = "", loadout: Loadout | None = None, page: int = 0, first: Sequence[Field] = ()
+) -> Card:
+    """`first` goes before the sheet's own fields."""
+    pages = _pages([*first, *_fields(character, loadout or character.loadout(lambda _: None))])
+    page = max(0, min(page, len(pages) - 1))
+    physical, mental = (_row(character.scores, names) for names in _HEADLINE)
+    hp = f"HP **{character.hp}/{character.max_hp}**"
+    basics = (
+        stack(physical, stack(hp, mental, gap=DOT)) if character.attributes else stack(hp, physical, mental, gap=DOT)
+    )
+    return Card(
+        title=plain(character.name) + (" · NPC" if character.npc else ""),
+        text=stack(news, basics, gap="\n\n"),
+        fields=tuple(pages[page]),
+        footer=f"Page {page + 1} of {len(pages)}" if len(pages) > 1 else "",
+        colour=Colour.ARCANE if character.arcanist and not character.fluxon else Colour.FLUX,
+        buttons=pager("sheet", character.key, page, page + 1 < len(pages)),
+    )
+
+
+def at_a_glance(card: Card, character: Character) -> Card:
+    """A long sheet would push the news of one small change off a phone's screen."""
+    if sum(size(field.value) for field in card.fields) <= A_GLANCE:
+        return card
+    return card.but(fields=(), footer="", buttons=(Button("Show sheet", Press("sheet", character.key)),))

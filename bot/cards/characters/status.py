@@ -1,0 +1,170 @@
+"""Where was I?"""
+
+from bot.cards.attempts import table
+from bot.cards.attempts.wards import MENU, ward_lines
+from bot.cards.combat.conditions import condition_fields
+from bot.cards.combat.prompts import defence_buttons
+from bot.cards.core.card import Button, Card, Colour, Field, Menu, Option, Press, pager
+from bot.cards.core.live import link
+from bot.cards.core.markdown import FIELD, bar, fitted, plain, stack
+from bot.cards.core.next_steps import all_steps, fluxon_steps, gauges
+from bot.cards.gm.party import note_fields
+from bot.play.attempts import contests, ruling, wards
+from bot.play.attempts.in_play import AttemptInPlay
+from bot.play.attempts.views import table_view
+from bot.play.core.notices import attempts_of
+from bot.play.core.pages import page_of
+from bot.play.core.scene import Scene
+from rules.attempts.attempt import Attempt
+from rules.attempts.moves import OPEN, Kind, Step
+from rules.characters.character import Character
+from rules.combat.encounter import Encounter
+from rules.flux.fluxon import Fluxon
+from rules.flux.grip import Grip
+from rules.gm.world import moment, span
+from rules.text import counted, shortened, tidy
+
+
+def _standing(scene: Scene, fluxon: Fluxon) -> str:
+    lines = []
+    if hold := fluxon.held_at(scene.site):
+        lines.append(f"A **{Grip.of(hold.margin, scene.rating)}** hold, margin {hold.margin}.")
+    elif fluxon.hold:
+        lines.append(f"A hold in <#{fluxon.hold.site}>, none here.")
+    if found := fluxon.found_at(scene.site):
+        lines.append(f"Found here, carry +{found.carry}.")
+    lines = lines or ["Nothing found or held here."]
+    streaks = (("find", fluxon.failed_finds), ("grip", fluxon.failed_grips))
+    lines += [f"Next {roll} at -{streak.count}." for roll, streak in streaks if streak.count]
+    if drawn := fluxon.channelling:
+        lines.append(f"Flux-psi rolls at {drawn.penalty:+}. {drawn.risk.text}")
+    if fluxon.shaken_until is not None:
+        lines.append(f"Will to let go is at -2 for {span(fluxon.shaken_until - scene.now)}.")
+    return stack(*lines)
+
+
+def _casting(character: Character) -> str:
+    arcanist, lines = character.as_arcanist(), []
+    if casting := arcanist.concentration:
+        cost = casting.spell.cost
+        lines.append(f"{plain(casting.spell.name)} {bar(casting.gathered, cost)} **{casting.gathered}/{cost}**")
+    lines.append(f"Influx left this turn: {arcanist.influx_left} of {arcanist.influx}.")
+    if (wait := arcanist.stable_on - arcanist.turn) > 0:
+        lines.append(f"A heavy spell overloads for {counted(wait, 'more turn')}.")
+    lines += ["Intelligence is at -1 this turn."] if arcanist.dazed else []
+    lines += [f"{plain(name)} is ready in {counted(arcanist.cooling(name), 'turn')}." for name in arcanist.ready_on]
+    return fitted(lines, 700)
+
+
+def _sensed(in_play: AttemptInPlay, character: Character) -> str:
+    attempt = in_play.attempt
+    if attempt.step not in OPEN or not (member := attempt.member(character.key)):
+        return ""
+    penalties = in_play.situation.penalties
+    if hint := attempt.hint_of(member, penalties):
+        return plain(hint.note(attempt.kind is Kind.WARD).text)
+    if attempt.hint_is_void(member, penalties):
+        return "The resistance has changed since you sensed it." + " You may **Sense** again." * attempt.can_sense
+    return ""
+
+
+def _attempts(scene: Scene, character: Character) -> tuple[list[Field], list[Button]]:
+    fields: list[Field] = []
+    buttons: list[Button] = []
+    for index, attempt in enumerate(attempts_of(scene, character)):
+        view = table_view(in_play := AttemptInPlay(scene, attempt), whole=attempt.hidden)
+        if not index and attempt.step is not Step.SUSTAINED:
+            leading = scene.controls(attempt.leader.owner)
+            buttons = table.step_buttons(view)
+            buttons = [one for one in buttons if leading or one.press.verb in ("join", "leave", "sense", "odds")]
+        if attempt.step is not Step.SUSTAINED and len(fields) < 2:
+            place = f"[Open the card]({link(scene, attempt.site, 'attempt', attempt.key)})"
+            standing = stack(table.awaited(view), _sensed(in_play, character), place)
+            fields.append(Field(f"{table.title(view)} · {table.stage(view)}", standing))
+    return fields, buttons
+
+
+def _sustained_name(attempt: Attempt) -> str:
+    return shortened(tidy(attempt.request.intent or attempt.narration), 80) or "A manifestation"
+
+
+def _ending(character: Character, held: list[Attempt]) -> Button:
+    """One is ended at a press, since the card names it. Of several, the player is asked which."""
+    label = "Dismiss" if {one.kind for one in held} == {Kind.RANDOM} and not character.attempt else table.LABELS["end"]
+    return Button(
+        label, Press("end", held[0].key, held[0].number) if len(held) == 1 else Press("ending", character.key)
+    )
+
+
+def ending_card(key: str, held: list[Attempt], page: int) -> Card:
+    shown = page_of(held, page, MENU)
+    options = tuple(
+        Option(_sustained_name(one), f"{one.key}~{one.number}", shortened(tidy(one.narration), 90))
+        for one in shown.items
+    )
+    return Card(
+        text="Which manifestation ends?" if held else "Nothing is sustained now.",
+        colour=Colour.QUIET,
+        menu=Menu(Press("endone"), "End a manifestation", options) if held else None,
+        buttons=pager("endings", key, shown.number, shown.more),
+    )
+
+
+def _beside_attempt(scene: Scene, character: Character) -> list[Button]:
+    """A find or a grip can wait, but a channelling or a fight goes on through an attempt."""
+    if character.as_fluxon().channelling:
+        return all_steps(scene, character)
+    idle = fluxon_steps(scene, character)
+    return [button for button in all_steps(scene, character) if button not in idle]
+
+
+def status(scene: Scene, character: Character) -> Card:
+    fields = gauges(character)
+    if fluxon := character.fluxon:
+        fields.insert(0, Field("Flux Points", f"**{fluxon.points:,}** of {fluxon.basic_points:,}", True))
+        fields.append(Field("The Flux", _standing(scene, fluxon)))
+    if character.arcanist:
+        fields.append(Field("Casting", _casting(character)))
+    fields += condition_fields(character)
+    defences: list[Button] = []
+    encounter = scene.things.peek(Encounter, character.encounter)
+    home = scene.home("encounter", encounter.key, encounter.site) if encounter else 0
+    if encounter and (not home or scene.sees(home)):
+        turn = "Your turn" if encounter.current == character.key else "Waiting for your turn"
+        if blow := next((one for one in encounter.blows if one.target == character.key), None):
+            turn, defences = "An attack awaits your defence", [*defence_buttons(scene, encounter, blow)]
+        where = f" in <#{home}>." if home else ". The fight has no channel: a GM gives it one with `/combat move`."
+        fields.append(Field("Encounter", turn + where))
+    attempts, steps = _attempts(scene, character)
+    fields += attempts
+    buttons = (
+        [*steps, *_beside_attempt(scene, character)] if character.attempt else [*all_steps(scene, character), *steps]
+    )
+    if sustained := ruling.sustained_by(scene, character):
+        fields.append(Field("You sustain", fitted([plain(_sustained_name(one)) for one in sustained], 400)))
+        buttons.append(_ending(character, sustained))
+    if held := contests.in_force(scene):
+        lines = [
+            f"[{plain(shortened(one.label, 60)).replace(']', ')')}]({link(scene, one.site, 'attempt', one.shown_on)})"
+            + (" · wild" if one.wild else "")
+            for one in held
+        ]
+        fields.append(Field("Manifestations in force", fitted(lines, FIELD)))
+    if mine := wards.made_by(scene, character):
+        fields.append(Field("Your wards", ward_lines(mine, 800)))
+        buttons.append(
+            Button("End ward", Press("unward", mine[0].key) if len(mine) == 1 else Press("mywards", character.key))
+        )
+    if ratings := wards.granted_to(scene, character):
+        fields.append(
+            Field("Granted by a GM", fitted([f"Ward {one} on {plain(character.name)}" for one in ratings], 300))
+        )
+    fields += note_fields(scene, [character])
+    place = f"Flux Rating **{scene.rating}**{' · unsafe' if scene.unsafe else ''}"
+    return Card(
+        title=plain(character.name),
+        text=f"{place} · HP {character.hp}/{character.max_hp} · {moment(scene.now)}",
+        fields=tuple(fields),
+        footer=scene.campaign.name,
+        buttons=tuple({button.label: button for button in (*defences, *buttons)}.values()),
+    )

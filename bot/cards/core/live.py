@@ -1,0 +1,143 @@
+"""Cards that are kept current, drawn from what is stored at the moment they are sent."""
+
+from collections.abc import Sequence
+
+from bot.cards.attempts import table
+from bot.cards.attempts.gm import gm_card
+from bot.cards.combat.tracker import live_card
+from bot.cards.core.card import Answer, Button, Card, Colour, Field, Press
+from bot.cards.core.markdown import FIELD, fitted, mention, plain
+from bot.cards.core.notes import card_of, notice
+from bot.cards.gm.inbox_item import item_card
+from bot.cards.gm.party import note_fields
+from bot.play.attempts import odds, sensing, wards
+from bot.play.attempts.in_play import AttemptInPlay
+from bot.play.attempts.views import gm_view, table_view
+from bot.play.core.pages import Page
+from bot.play.core.scene import Scene, Told
+from bot.play.gm import adjustments
+from bot.store import outbox
+from bot.store.outbox import Pending
+from bot.store.records import InboxItem
+from rules.attempts.attempt import Attempt
+from rules.attempts.moves import AWAITS_LEADER
+from rules.characters.character import Character
+from rules.combat.encounter import Encounter
+from rules.text import shortened
+
+GONE = {
+    "attempt": notice("This attempt was taken back."),
+    "omen": notice("This has been dealt with."),
+    "encounter": notice("This encounter is over."),
+}
+
+
+def link(scene: Scene, site: int, kind: str = "", key: str = "") -> str:
+    posted = outbox.posted(scene.things.db, scene.things.campaign, kind, key)
+    place = f"{posted.channel}/{posted.message}" if posted and posted.message else scene.home(kind, key, site) or site
+    return f"https://discord.com/channels/{scene.caller.guild}/{place}"
+
+
+def _workings(scene: Scene, item: InboxItem) -> Field:
+    lines = []
+    for attempt in sensing.workings(scene, scene.home("omen", item.key, item.site)):
+        view, request = table_view(AttemptInPlay(scene, attempt), whole=True), attempt.request
+        asked = plain(shortened(request.ward.text if request.ward else request.intent, 80))
+        line = f"{'🔒 ' * attempt.hidden}**{table.title(view)}** · {table.stage(view)}"
+        lines.append(f"{line}: {asked}" if asked else line)
+    return Field("Under way there now", fitted(lines, FIELD) or "Nothing.")
+
+
+def for_gm(scene: Scene, thing: Attempt | InboxItem) -> Card:
+    scene.require_gm()
+    if isinstance(thing, InboxItem):
+        place, note = link(scene, thing.site, "omen", thing.key), adjustments.note_on(scene, thing.who)
+        card = item_card(thing, scene.campaign.name, wards.in_force(scene), place, note=note)
+        return card.but(fields=(*card.fields, _workings(scene, thing))) if thing.kind == "sensing" else card
+    in_play, place = AttemptInPlay(scene, thing), link(scene, thing.site, "attempt", thing.key)
+    members = filter(None, (scene.things.peek(Character, member.key) for member in thing.members))
+    view = gm_view(in_play)
+    return gm_card(
+        view,
+        odds.true_odds(in_play, view.suggestion if thing.secrets.advised else None),
+        place,
+        note_fields(scene, members),
+    )
+
+
+def for_caller(in_play: AttemptInPlay) -> Card:
+    """A private copy: the GM's card for a GM who is not playing in it, else the table's."""
+    scene, attempt = in_play.scene, in_play.attempt
+    playing = any(member.owner == scene.caller.user for member in attempt.members)
+    if scene.is_gm and (not playing or attempt.step not in AWAITS_LEADER):
+        return for_gm(scene, attempt)
+    return table.table_card(table_view(in_play))
+
+
+def post(scene: Scene, card: Card, reply_to: int = 0) -> Pending:
+    body = card.model_dump_json()
+    return Pending(what="post", channel=scene.site, fallback=scene.fallback, body=body, reply_to=reply_to)
+
+
+def letter(scene: Scene, user: int, card: Card) -> Pending:
+    """A DM, which has to say which campaign it comes from."""
+    return Pending(what="letter", reader=user, body=card.but(footer=scene.campaign.name).model_dump_json())
+
+
+def drawn(scene: Scene, pending: Pending) -> Card | None:
+    """None when the thing is gone. The scene's caller is the card's reader."""
+    if pending.what in ("post", "letter"):
+        return Card.model_validate_json(pending.body)
+    if pending.kind == "encounter":
+        encounter = scene.things.peek(Encounter, pending.key)
+        return live_card(scene, encounter, pending.reader) if encounter else None
+    thing = (
+        scene.things.peek(Attempt, pending.key)
+        if pending.kind == "attempt"
+        else scene.things.peek(InboxItem, pending.key)
+    )
+    if thing is None:
+        return None
+    if pending.what == "notice":
+        text = f"{mention(pending.reader)}, this awaits a GM and I could not reach you by DM. It is in `/gm inbox`."
+        way_in = Button("GM", Press("gm", thing.key) if isinstance(thing, Attempt) else Press("inbox"))
+        return Card(content=text, mention=pending.reader, buttons=(way_in,))
+    if pending.reader or isinstance(thing, InboxItem):
+        return for_gm(scene, thing)
+    view = table_view(AttemptInPlay(scene, thing))
+    return (
+        table.ping(view, link(scene, thing.site, "attempt", thing.key))
+        if pending.what == "ping"
+        else table.table_card(view)
+    )
+
+
+def _whispers(scene: Scene) -> list[Card]:
+    """The caller's own, or for a GM who acts for a player, that player's."""
+    whispers = [told for told in scene.told if told.owner and scene.controls(told.owner)]
+    notes = [told.note for told in whispers if told.owner == scene.caller.user] or [told.note for told in whispers]
+    return [card_of(notes, Colour.SECRET)] if notes else []
+
+
+def opened(in_play: AttemptInPlay) -> Answer:
+    scene, attempt = in_play.scene, in_play.attempt
+    if not attempt.leader.owner:
+        return Answer(private=[for_gm(scene, attempt)])
+    return Answer(live=("attempt", attempt.key), private=_whispers(scene))
+
+
+def stepped(in_play: AttemptInPlay, besides: Sequence[Told] = ()) -> Answer:
+    """The live cards tell the table. This is what the one who pressed gets, and what belongs on no attempt's card."""
+    scene = in_play.scene
+    seen, secret = [one.public for one in besides if one.public], [one.note for one in besides if not one.public]
+    return Answer(
+        public=card_of(seen) if seen else None,
+        private=[card_of(secret)] if secret else _whispers(scene),
+        update=for_caller(in_play) if scene.caller.aside else None,
+    )
+
+
+def inbox(scene: Scene, waiting: Page[Attempt | InboxItem]) -> Answer:
+    """The cards of one page, without the summary that /gm inbox adds."""
+    cards = [for_gm(scene, thing) for thing in waiting.items]
+    return Answer(private=cards or [notice("Nothing awaits you, and no attempt is under way.", "Inbox")])

@@ -1,0 +1,140 @@
+"""Users' words made harmless, and text made to fit."""
+
+import re
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+
+from bot.cards.core.card import Field
+
+FIELD = 1024
+TEXT = 4096
+EMBED = 6000
+MESSAGE_BYTES = 9000
+"""Discord has no stated limit in bytes, but answers 500 to a message of not much more than this."""
+BODY_BYTES = 8250
+"""What a title, a footer and a few buttons leave of that."""
+PAGE_WEIGHT = BODY_BYTES * 2 // 3
+
+_MARKUP = re.compile(r"[\\*_~`|\[<]|^[ \t]*[#>+-](?!\d)", re.MULTILINE)
+# Links, custom emoji, mentions and times. A link ends before anything that could close or open markup around it.
+_AS_TYPED = re.compile(
+    r"(https?://[^\s<>\[\]`|*\\]*[^\s<>\[\]`|*\\_~.,:;!?'\")]|<(?:a?:\w{2,32}:|@[!&]?|#)\d{15,20}>|<t:\d{1,12}(?::[a-zA-Z])?>)",
+    re.ASCII,
+)
+
+
+def plain(text: str) -> str:
+    """No markdown and no mention survives this."""
+    return _MARKUP.sub(lambda found: f"{found[0][:-1]}\\{found[0][-1]}", text).replace("@", "@\u200b")
+
+
+def prose(text: str) -> str:
+    """An intent or a narration. What Discord made of its links, emoji and mentions stays; sending allows no ping."""
+    pieces = _AS_TYPED.split(text)
+    # The dot keeps a piece from the middle of a line from being taken for the start of one.
+    return "".join(
+        piece if index % 2 else plain(f".{piece}")[1:] if index else plain(piece) for index, piece in enumerate(pieces)
+    )
+
+
+def bold(text: str) -> str:
+    return f"**{plain(text)}**"
+
+
+def quoted(text: str) -> str:
+    return "\n".join(f"> {line}" for line in prose(text).splitlines())
+
+
+def mention(user: int) -> str:
+    return f"<@{user}>"
+
+
+def size(text: str) -> int:
+    """In UTF-16 units, the strictest way that Discord might count."""
+    return len(text) if text.isascii() else len(text.encode("utf-16-le")) // 2
+
+
+def clip(text: str, room: int) -> str:
+    if size(text) <= room:
+        return text
+    return text.encode("utf-16-le")[: 2 * max(0, room - 1)].decode("utf-16-le", "ignore").rstrip("\\") + "…"
+
+
+def utf8(*texts: str) -> int:
+    return sum(len(text.encode()) for text in texts)
+
+
+def weight(text: str) -> int:
+    """Size and bytes in one figure, for filling a page: texts that weigh `PAGE_WEIGHT` in all fit by both."""
+    return max(size(text), (2 * utf8(text) + 2) // 3)
+
+
+def clip_bytes(text: str, most: int) -> str:
+    if utf8(text) <= most:
+        return text
+    return text.encode()[: most - 3].decode(errors="ignore").rstrip("\\") + "…" if most >= 3 else ""
+
+
+def within_bytes(draw: Callable[[int], str], room: int, most: int = BODY_BYTES) -> str:
+    """What `draw` makes of `room`, or of less where its letters take several bytes each."""
+    while utf8(text := draw(room)) > most and room > 0:
+        room = min(room, size(text)) * 19 // 20
+    return text
+
+
+def fitted(lines: Sequence[str], room: int, gap: str = "\n") -> str:
+    """As many whole lines as fit, and a count of the rest."""
+    return within_bytes(lambda left: _first(lines, left, gap), room)
+
+
+def _first(lines: Sequence[str], room: int, gap: str) -> str:
+    if size(whole := gap.join(lines)) <= room:
+        return whole
+    kept: list[str] = []
+    room -= 24
+    for line in lines:
+        if kept and size(line) > room:
+            break
+        kept.append(clip(line, room))
+        room -= size(line) + len(gap)
+    return gap.join([*kept, f"…and {len(lines) - len(kept):,} more"] if len(kept) < len(lines) else kept)
+
+
+def wrapped(text: str, room: int) -> list[str]:
+    """Its lines, with any that is too long broken at a space."""
+    lines = []
+    for line in text.splitlines():
+        while size(line) > room:
+            fits = clip(line, room)[:-1]
+            head = fits.rpartition(" ")[0] or fits
+            lines.append(head)
+            line = line[len(head) :].lstrip(" ")
+        lines.append(line)
+    return lines
+
+
+def columns(name: str, lines: Sequence[str], room: int) -> list[Field]:
+    """A list that may need several fields."""
+    chunks: list[str] = []
+    for line in fitted(lines, room).splitlines():
+        if chunks and size(chunks[-1]) + size(line) < FIELD:
+            chunks[-1] += f"\n{line}"
+        elif line:
+            chunks.append(line)
+    return [Field("\u200b" if index else name, chunk) for index, chunk in enumerate(chunks)]
+
+
+def stack(*blocks: str, gap: str = "\n") -> str:
+    return gap.join(filter(None, blocks))
+
+
+def bar(part: int | Fraction, whole: int = 1) -> str:
+    """Full only when it is all there, and empty only when there is none."""
+    filled = 10 if part >= whole else 0 if part <= 0 else min(9, max(1, round(10 * part / whole)))
+    return "▰" * filled + "▱" * (10 - filled)
+
+
+def percent(chance: Fraction) -> str:
+    if 0 < chance < Fraction(1, 2000):
+        return "under 0.1%"
+    return f"{float(chance):.0%}" if chance in (0, 1) else f"{float(chance):.1%}"

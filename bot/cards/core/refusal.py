@@ -1,0 +1,39 @@
+"""A private error, with whatever helps next."""
+
+from bot.cards.characters.status import status
+from bot.cards.characters.summary import READY_MADE
+from bot.cards.combat.tracker import tracker_card
+from bot.cards.core import live
+from bot.cards.core.card import Answer, Button, Card, Colour, Press
+from bot.cards.core.markdown import plain
+from bot.play.attempts.in_play import AttemptInPlay
+from bot.play.combat.tracker import tracker
+from bot.play.core import roster
+from bot.play.core.scene import Scene
+from rules.base import Refusal
+from rules.combat.encounter import Encounter
+
+SHOWS_STATE = ("attempt", "status", "encounter")
+
+
+def refused(refusal: Refusal, present: Card | None = None) -> Answer:
+    text = f"⚠️ {plain(str(refusal))}"
+    if present:
+        return Answer(private=[present.but(content=text)])
+    offers: dict[str | None, tuple[Button, ...]] = {
+        "character": READY_MADE,
+        "gm": (Button("How to set up", Press("help", "gms")),),
+        "prepare": (Button("Prepare", Press("prepare", refusal.key), "primary"),),
+    }
+    return Answer(private=[Card(text=text, colour=Colour.BAD, buttons=offers.get(refusal.offer, ()))])
+
+
+def present_state(scene: Scene, refusal: Refusal) -> Card:
+    """How things stand, for someone who pressed a button from an earlier moment."""
+    if refusal.offer == "attempt":
+        return live.for_caller(AttemptInPlay.open(scene, refusal.key))
+    if refusal.offer == "encounter":
+        encounter = scene.things.need(Encounter, refusal.key)
+        scene.go_to("encounter", encounter.key, encounter.site)
+        return tracker_card(tracker(scene, encounter, scene.is_gm))
+    return status(scene, roster.from_button(scene, refusal.key, None))

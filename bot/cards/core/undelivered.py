@@ -1,0 +1,33 @@
+"""A public card that did not reach its channel, shown to the one whose action owed it."""
+
+from typing import NamedTuple
+
+from bot.cards.core.card import Button, Card, Press
+from bot.store.outbox import Pending
+
+_REFUSED = (
+    "⚠️ This is saved, but I could not show it in its channel. `/campaign show` lists any permission that I lack, "
+    "and `/flux status` brings a lost card back."
+)
+_GONE = "This is saved, but I could not show it: its channel is gone, or was left behind by an import."
+
+
+class Undelivered(NamedTuple):
+    card: Card
+    pending: Pending
+    gone: bool
+    """The channel is, rather than shut to the bot."""
+
+    def for_caller(self, in_channel: bool) -> Card:
+        card, pending = self.card.but(mention=0), self.pending
+        if not self.gone:
+            return card.but(content=_REFUSED)
+        if (pending.what, pending.kind) != ("card", "attempt"):
+            return card.but(content=f"⚠️ {_GONE} `/gm inbox` lists what a GM can bring to another.")
+        if not in_channel:
+            return card.but(content=f"⚠️ {_GONE} Run `/gm inbox` in the channel where it should go on.")
+        return card.but(
+            content="This attempt has lost its channel, so only you see this card. "
+            "**Bring it here** shows it, with its intent and log, to everyone in this channel.",
+            buttons=(Button("Bring it here", Press("bring", f"{pending.key}~{pending.channel}")), *card.buttons),
+        )

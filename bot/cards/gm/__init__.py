@@ -1,0 +1,1 @@
+"""A GM's inbox, party and sites, and reminders."""

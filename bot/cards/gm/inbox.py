@@ -1,0 +1,60 @@
+"""/gm inbox: a card for each thing that awaits a GM, then the pages and whom the game is waiting on."""
+
+from bot.cards.core import live
+from bot.cards.core.card import Answer, Button, Card, Colour, Press, pager
+from bot.cards.core.markdown import TEXT, bold, fitted, plain, size, stack
+from bot.play.combat import moving
+from bot.play.core.scene import Scene
+from bot.play.gm.inbox import Held, held_up, open_inbox
+from bot.store.records import InboxItem
+from rules.text import counted
+
+_SHORT = 1500
+"""A list of waits this long can ride above the first card, and saves a message."""
+_FIGHTS = 1000
+_TASKS = {"attempt": "next step", "turn": "turn", "defence": "defence"}
+
+
+def _held(scene: Scene, held: Held) -> str:
+    wait = held.wait
+    link = live.link(scene, wait.site, wait.spot.kind, wait.spot.key)
+    placed = scene.home(wait.spot.kind, wait.spot.key, wait.site)
+    task = f"[{_TASKS[wait.task]}]({link})" if placed else _TASKS[wait.task]
+    who = stack(bold(held.character.name), held.player and f"({plain(held.player)})", gap=" ")
+    return f"{who}: {task}" + (f", asked <t:{held.since}:R>" if held.since else "")
+
+
+def _fights(scene: Scene) -> str:
+    """The bot is not told of every channel that goes, so all that are not here are listed."""
+    lines = [
+        f"{plain(one.label)} · {f'<#{one.channel}>' if one.channel else '**no channel**'}"
+        for one in moving.elsewhere(scene)
+    ]
+    return stack("⚔️ **Fights elsewhere**: `/combat move` brings one here", fitted(lines, _FIGHTS)) if lines else ""
+
+
+def inbox(scene: Scene, page: int = 0) -> Answer:
+    waiting, held = open_inbox(scene, page), held_up(scene)
+    blind = [item for item in scene.things.all(InboxItem) if item.kind == "blind"]
+    cards = [live.for_gm(scene, thing) for thing in waiting.items]
+    clear = (Button("Put away all", Press("shelve*", step=blind[-1].number)),) if blind else ()
+    pages = pager("inbox", "", waiting.number, waiting.more)
+    waits = (
+        stack("⏳ **Waiting on**", fitted([_held(scene, one) for one in held], TEXT - _FIGHTS - 400)) if held else ""
+    )
+    waits = stack(waits, _fights(scene), gap="\n\n")
+    if cards and not pages and size(waits) <= _SHORT:
+        cards[0] = cards[0].but(content=stack(waits, cards[0].content))
+        if blind:
+            last = waiting.items.index(blind[-1])
+            cards[last] = cards[last].but(buttons=(*cards[last].buttons, *clear))
+        return Answer(private=cards)
+    total = counted(waiting.total, "card")
+    text = stack(
+        f"Page {waiting.number + 1}, of {total} in all. Those that await you come first." if pages else "",
+        f"{counted(len(blind), 'blind roll')} to post or put away." if blind else "",
+        waits,
+        gap="\n\n",
+    )
+    text = text or "Nothing awaits you, and no attempt is under way."
+    return Answer(private=[*cards, Card(title="Inbox", text=text, colour=Colour.QUIET, buttons=(*pages, *clear))])

@@ -1,0 +1,110 @@
+"""A GM's view of the players' characters, their secret notes and a site."""
+
+from collections.abc import Iterable, Sequence
+
+from bot.cards.combat.conditions import conditions_text
+from bot.cards.core.card import Answer, Button, Card, Colour, Field, Press, pager
+from bot.cards.core.markdown import FIELD, TEXT, bold, clip, fitted, plain, stack
+from bot.cards.core.notes import story
+from bot.cards.rolls import brief
+from bot.play.core import roster
+from bot.play.core.pages import page_of
+from bot.play.core.scene import Scene
+from bot.play.gm import adjustments
+from bot.play.rolls.party import party
+from bot.store.records import Site
+from rules.characters.character import Character
+from rules.combat.harm import is_out
+from rules.gm.world import moment
+from rules.notes import Note
+from rules.text import counted
+
+PAGE = 10
+ROLLS_A_CARD = 25
+_AT_A_GLANCE = ("Per", "Will", "HT", "Dodge", "DR")
+
+
+def note_fields(scene: Scene, characters: Iterable[Character]) -> list[Field]:
+    """Empty for anyone but a GM."""
+    notes = [(one.name, text) for one in characters if (text := adjustments.note_on(scene, one.key))]
+    if len(notes) == 1:
+        return [Field(f"🔒 Your note on {plain(notes[0][0])}", clip(plain(notes[0][1]), FIELD))]
+    listed = [clip(f"{bold(name)}: {plain(text)}", max(120, FIELD // len(notes) - 10)) for name, text in notes]
+    return [Field("🔒 Your notes", fitted(listed, FIELD))] if notes else []
+
+
+def note_card(scene: Scene, character: Character) -> Card:
+    text = adjustments.note_on(scene, character.key)
+    buttons = (Button("Edit" if text else "Write", Press("note", character.key), "primary"),)
+    return Card(
+        title=f"🔒 Your note on {plain(character.name)}",
+        text=plain(text) or "There is none.",
+        footer="Only GMs see it, on this character's cards.",
+        colour=Colour.SECRET,
+        buttons=(*buttons, Button("Remove", Press("unnote", character.key))) if text else buttons,
+    )
+
+
+def _member(scene: Scene, character: Character) -> Field:
+    pools = [f"HP **{character.hp:,}/{character.max_hp:,}**"]
+    conditions = conditions_text(((one.name, one.turns, one.control) for one in character.fighting.conditions), 80)
+    doing = list(filter(None, ("**out**" * is_out(character), conditions)))
+    levels = [f"{name} {character.scores[name]}" for name in _AT_A_GLANCE if name in character.scores]
+    if fluxon := character.fluxon:
+        pools.append(f"Flux Points **{fluxon.points:,}/{fluxon.basic_points:,}**")
+        skills = (("Awareness", fluxon.awareness), ("Mastery", fluxon.mastery), ("Affinity", fluxon.affinity))
+        levels += [f"{name} {level}" for name, level in skills if level]
+        doing += [f"channelling Power {fluxon.channelling.power}"] if fluxon.channelling else []
+        doing += ["holding the Flux"] if fluxon.hold else []
+        doing += ["the Matrix is biased"] if character.mood.biased_until is not None else []
+    if arcanist := character.arcanist:
+        pools.append(f"Flux Reserve **{arcanist.reserve:,}/{arcanist.max_reserve:,}**")
+        levels += [f"{stat.title()} {character.stat(stat)}" for stat in ("intelligence", "perception")]
+        doing += [f"casting {plain(arcanist.concentration.spell.name)}"] if arcanist.concentration else []
+    doing += [
+        words for words, key in (("in an attempt", character.attempt), ("in a fight", character.encounter)) if key
+    ]
+    doing += [counted(len(character.quirks), "quirk")] if character.quirks else []
+    note = stack(*adjustments.note_on(scene, character.key).splitlines(), gap=" · ")
+    rows = (" · ".join(one.replace(" ", "\u00a0") for one in row) for row in (pools, levels))
+    return Field(
+        plain(stack(character.name, roster.player_of(scene, character.owner), gap=" · ")),
+        clip(stack(*rows, clip(", ".join(doing), 120), note and f"🔒 {clip(plain(note), 160)}"), 460),
+    )
+
+
+def party_card(scene: Scene, number: int) -> Card:
+    page = page_of(party(scene), number, PAGE)
+    return Card(
+        title="🔒 The party",
+        text="" if page.total else "No player has a character yet. They can take one with `/help`.",
+        fields=tuple(_member(scene, one) for key in page.items if (one := scene.things.peek(Character, key))),
+        footer=f"{counted(page.total, 'character')}. The roll option tests them all in secret." if page.total else "",
+        colour=Colour.SECRET,
+        buttons=pager("party", "", page.number, page.more),
+    )
+
+
+def party_rolls(what: str, notes: Sequence[Note]) -> Answer:
+    rows = [f"{bold(note.name)}\n{brief(note, level=True)}" for note in notes]
+    return Answer(
+        private=[
+            Card(
+                title=f"🔒 {plain(what)}, for the party",
+                text=fitted(rows[start : start + ROLLS_A_CARD], TEXT),
+                footer="The players are not told that anything was rolled.",
+                colour=Colour.SECRET,
+            )
+            for start in range(0, len(rows), ROLLS_A_CARD)
+        ]
+    )
+
+
+def _rating(rating: int | None) -> str:
+    return "not set, so its parent's or else 1" if rating is None else f"**{rating}**"
+
+
+def site_card(scene: Scene, site: Site) -> Card:
+    standing = f"<#{site.key}>: Flux Rating {_rating(site.rating)}{', unsafe' if site.unsafe else ''}."
+    to_come = (f"⏳ From {moment(lapse.at)}: {_rating(lapse.back_to)}." for lapse in reversed(site.lapses))
+    return Card(title="Site", text=stack(standing, *to_come, story(scene.private)), colour=Colour.SECRET)

@@ -1,0 +1,187 @@
+"""History, the ledger, and undo."""
+
+from collections.abc import Iterator, Sequence
+
+from bot.cards.core.card import Button, Card, Colour, Field, Menu, Option, Press, confirming, pager
+from bot.cards.core.markdown import FIELD, PAGE_WEIGHT, columns, fitted, mention, plain, size, stack, weight, wrapped
+from bot.cards.core.notes import lines, story
+from bot.play.core.roster import handle
+from bot.play.history.reading import PAGE, Seen
+from bot.play.history.undo import Plan
+from bot.play.history.undo_notes import headline, rules_restored
+from bot.store.journal.entries import Entry, Posting
+from bot.store.kinds import Thing, name_of
+from bot.store.records import Clock, House, Site
+from rules.attempts.attempt import Attempt
+from rules.characters.character import Character
+from rules.gm.world import moment
+from rules.notes import say
+from rules.text import shortened
+
+BEFORE, AFTER = "<", ">"
+"""In a page button's key, ahead of the place at which its page ends or starts."""
+_ROOM = 5700
+
+
+def _posting(posting: Posting) -> str:
+    return f"{plain(posting.name)} **{posting.change:+,}** → {posting.balance:,}"
+
+
+def _entry(seen: Seen, who: str, ledger: bool) -> list[Field]:
+    heading = f"{moment(seen.clock)} · {plain(seen.name)}{' · ↩️ undone' if seen.undone else ''}"
+    postings, when = (
+        fitted([_posting(one) for one in seen.ledger if who in ("", one.who)], 200, ", "),
+        f"<t:{seen.at}:f>",
+    )
+    if ledger:
+        return [Field(heading, stack(postings, plain(shortened(seen.notes[0].gist, 80)) if seen.notes else "", when))]
+    # Dice can be cut short, but not what somebody wrote.
+    room = 600 + sum(size(lines(note)) for note in seen.notes if note.is_story or not (note.say or note.who))
+    told = stack(story(seen.notes, min(room, _ROOM - 600)), postings and f"Flux Points: {postings}")
+    return columns(heading, [*wrapped(told or "Erased.", FIELD - 1), when], _ROOM)
+
+
+def fitting(entries: Sequence[Seen], ledger: bool) -> int:
+    """How many of them, from the first, one card holds whole."""
+    room, places = PAGE_WEIGHT, 25
+    for count, seen in enumerate(entries):
+        fields = _entry(seen, "", ledger)
+        room, places = room - sum(weight(one.name) + weight(one.value) for one in fields), places - len(fields)
+        if count and min(room, places) < 0:
+            return count
+    return len(entries)
+
+
+def history_card(
+    entries: list[Seen], character: Character | None, ledger: bool, page: int, more: bool, skip: int | None = None
+) -> Card:
+    """`skip` counts the newer entries, since a page with a long narration holds fewer."""
+    verb, other = ("ledger", "history") if ledger else ("history", "ledger")
+    who, key = (character.key, handle(character.key, character.name, character.owner)) if character else ("", "")
+    skip, shown = page * PAGE if skip is None else skip, entries[: fitting(entries, ledger)]
+    newer = Button("Newer", Press(verb, f"{key}{BEFORE}{skip}", page - 1), disabled=not skip)
+    older = Button(
+        "Older", Press(verb, f"{key}{AFTER}{skip + len(shown)}", page + 1), disabled=not more and shown == entries
+    )
+    return Card(
+        title=stack(
+            plain(character.name) if character else "", "Flux Point ledger" if ledger else "History", gap=" · "
+        ),
+        text="" if entries else "Nothing yet.",
+        fields=tuple(field for seen in shown for field in _entry(seen, who, ledger)),
+        footer=f"Newest first · page {page + 1}",
+        colour=Colour.QUIET,
+        buttons=(
+            *(() if newer.disabled and older.disabled else (newer, older)),
+            Button(other.capitalize(), Press(other, key)),
+        ),
+    )
+
+
+def _facts(character: Character) -> dict[str, object]:
+    facts: dict[str, object] = {"name": character.name, "HP": character.hp, "quirks": len(character.quirks)}
+    facts |= {"IQ": character.iq, "Will": character.will, "maximum HP": character.max_hp, **character.skills}
+    facts["conditions"] = " and ".join(one.name for one in character.fighting.conditions) or None
+    if fluxon := character.fluxon:
+        facts |= {
+            "Awareness": fluxon.awareness,
+            "Mastery": fluxon.mastery,
+            "Affinity": fluxon.affinity,
+            "Flux Points": fluxon.points,
+            "basic points": fluxon.basic_points,
+            "repeat penalties": fluxon.failed_finds.count + fluxon.failed_grips.count or None,
+            "find": f"carry +{fluxon.find.carry}" if fluxon.find else "none",
+            "hold": f"margin {fluxon.hold.margin}" if fluxon.hold else "none",
+            "Power": fluxon.channelling.power if fluxon.channelling else "none",
+            "bias": "none" if character.mood.biased_until is None else "in force",
+        }
+    if arcanist := character.arcanist:
+        casting = arcanist.concentration
+        facts |= {
+            "Flux Reserve": arcanist.reserve,
+            "prepared spells": len(arcanist.prepared),
+            "slots": arcanist.slots,
+            "concentration": f"{casting.spell.name} {casting.gathered}/{casting.spell.cost}" if casting else "none",
+        }
+    return facts
+
+
+def _shown(fact: object) -> object:
+    return "none" if fact is None else fact
+
+
+def _site(site: Thing | None) -> dict[str, object]:
+    rating, unsafe = (site.rating, site.unsafe) if isinstance(site, Site) else (None, None)
+    safety = {True: "unsafe", False: "safe", None: "not set"}[unsafe]
+    return {"Flux Rating": "not set" if rating is None else rating, "safety": safety}
+
+
+def _moved(old: dict[str, object], new: dict[str, object]) -> str:
+    changed = (fact for fact in old | new if _shown(old.get(fact)) != _shown(new.get(fact)))
+    return ", ".join(f"{fact} {_shown(old.get(fact))} → {_shown(new.get(fact))}" for fact in changed)
+
+
+def _change(now: Thing | None, then: Thing | None, thing: Thing) -> str:
+    """Empty where there is nothing particular to say."""
+    if isinstance(now, Clock):
+        return f"The clock: {moment(now.minutes)} → {moment(then.minutes if isinstance(then, Clock) else 0)}"
+    if isinstance(thing, Site):
+        return (moved := _moved(_site(now), _site(then))) and f"The site: {moved}"
+    if isinstance(thing, House):
+        return note.text if (note := rules_restored(now, then)) else ""
+    if isinstance(now, Character) and isinstance(then, Character):
+        return (moved := _moved(_facts(now), _facts(then))) and f"{now.name}: {moved}"
+    if isinstance(now, Attempt) and isinstance(then, Attempt) and now.step != then.step:
+        return say("undo.attempt", leader=then.leader.name, step=then.step).text
+    return "" if now and then else f"{name_of(thing)}: {'comes back' if then else 'removed'}"
+
+
+def _changes(plan: Plan) -> Iterator[str]:
+    told = [(thing, _change(now, then, thing)) for now, then in plan.changes if (thing := now or then)]
+    yield from (line for _, line in told if line)
+    if rest := [name_of(thing) for thing, line in told if not line]:
+        yield f"Back as before: {' · '.join(rest)}"
+
+
+def _gist(entry: Entry) -> str:
+    return headline(entry.story).gist if entry.story else "An action"
+
+
+def undo_card(
+    recent: Sequence[tuple[int, Entry]],
+    chosen: int,
+    plan: Plan | None,
+    problem: str = "",
+    whose: str = "",
+    page: int = 0,
+    more: bool = False,
+) -> Card:
+    """`whose` is the key of the character whom the list is narrowed to."""
+    pages = pager("undo-page", whose, page, more, "Newer", "Older")
+    options = tuple(
+        Option(_gist(entry), str(number), f"{entry.head.name} · {moment(entry.head.clock)}", number == chosen)
+        for number, entry in recent
+    )
+    menu = Menu(Press("undo?", whose, page), "Pick an action to take back", options) if options else None
+    if plan is None:
+        return Card(title="Undo", text=plain(problem), colour=Colour.QUIET, menu=menu, buttons=pages)
+    first, *later = plan.entries.values()
+    fields = [Field("What will change", fitted([plain(change) for change in _changes(plan)], FIELD) or "Nothing.")]
+    if later:
+        dependants = fitted([plain(shortened(_gist(entry), 100)) for entry in later], FIELD)
+        fields.insert(0, Field("Later actions depend on it, and are taken back with it", dependants))
+    return Card(
+        title="Take this back?",
+        text=story(first.story, 2000),
+        fields=tuple(fields),
+        colour=Colour.SECRET,
+        buttons=(*confirming(Press("undo", str(chosen), plan.seal)), *pages),
+        menu=menu,
+    )
+
+
+def calling(card: Card, players: Sequence[int]) -> Card:
+    if not (called := players[:50]):
+        return card
+    content = f"{' '.join(map(mention, called))}, the GM took back something of yours."
+    return card.but(content=content, mention=called[0], more_mentions=called[1:])

@@ -1,0 +1,135 @@
+"""Turning what the outbox owes into messages that are ready to go."""
+
+import sqlite3
+from collections.abc import Container, Hashable
+from dataclasses import dataclass
+from hashlib import blake2s
+
+from bot.cards.core import live
+from bot.cards.core.card import Card
+from bot.cards.gm.reminders import reminder
+from bot.play.core.scene import Caller, Scene
+from bot.store import outbox
+from bot.store.outbox import Owed, Pending, Posted
+
+_BARE = "."
+
+
+def digest(card: Card) -> str:
+    mark = "" if card.buttons or card.menu or card.more_menus else _BARE
+    return blake2s(card.model_dump_json().encode(), digest_size=12).hexdigest() + mark
+
+
+def is_bare(posted: Posted) -> bool:
+    """Whether it is known to have nothing to press."""
+    return posted.digest.endswith(_BARE)
+
+
+def _about(row: Owed) -> Hashable:
+    pending = row.pending
+    if pending.what in ("post", "letter", "reminder"):
+        return row.id, row.interaction
+    return row.campaign, pending.what, pending.kind, pending.key, pending.reader
+
+
+@dataclass(frozen=True)
+class Bundle:
+    """Rows about one message, which a single send settles."""
+
+    rows: list[Owed]
+
+    @property
+    def about(self) -> Hashable:
+        return _about(self.rows[0])
+
+    @property
+    def campaign(self) -> int:
+        return self.rows[0].campaign
+
+    @property
+    def pending(self) -> Pending:
+        to_send = [row.pending for row in self.rows]
+        last = to_send[-1]
+        return last.but(
+            fresh=any(pending.fresh and pending.number == last.number for pending in to_send),
+            awaited=any(pending.awaited for pending in to_send),
+            check=any(pending.check for pending in to_send),
+            fallback=max(pending.fallback for pending in to_send),
+            reply_to=max(pending.reply_to for pending in to_send),
+        )
+
+    @property
+    def card_key(self) -> tuple[str, str, int]:
+        """Under what its message is remembered."""
+        pending = self.rows[0].pending
+        return "ping" if pending.what == "ping" else pending.kind, pending.key, pending.reader
+
+
+def bundles(db: sqlite3.Connection, now: float, answering: Container[int]) -> list[Bundle]:
+    """What is due. A card is left alone while a reply that may itself become that card is on its way."""
+    grouped: dict[object, list[Owed]] = {}
+    for row in outbox.owed(db):
+        grouped.setdefault(_about(row), []).append(row)
+    return [
+        Bundle(rows)
+        for rows in grouped.values()
+        if any(row.due <= now for row in rows) and not any(row.interaction in answering for row in rows)
+    ]
+
+
+@dataclass(frozen=True)
+class Drawn:
+    pending: Pending
+    card: Card
+    posted: Posted | None
+    may_post: bool
+    """Whether it is worth a new message, if there is no old one to edit."""
+
+    @property
+    def queue(self) -> int | None:
+        """The DM or channel in which it must keep its place. An edit has none."""
+        if self.posted and not self.pending.fresh:
+            return None
+        return self.pending.reader if self.pending.by_dm else self.pending.channel
+
+
+def draw(db: sqlite3.Connection, guild: int, bundle: Bundle) -> Drawn | None:
+    """Drawn from the present state, for its reader. None if there is nothing to send."""
+    pending = bundle.pending
+    scene = Scene(db, Caller(guild, pending.reader), bundle.campaign)
+    if pending.kind:
+        pending = pending.but(channel=scene.home(pending.kind, pending.key, pending.channel))
+    if pending.reader and pending.what != "letter" and not scene.is_gm:
+        return None
+    posted = outbox.posted(db, bundle.campaign, *bundle.card_key) if pending.is_live else None
+    posted = posted if posted and posted.message else None
+    may_post = pending.fresh or not (pending.what == "ping" or (pending.what == "card" and pending.reader))
+    if not posted and not may_post:
+        return None
+    if (card := (reminder if pending.what == "reminder" else live.drawn)(scene, pending)) is None:
+        return Drawn(pending.but(fresh=False), live.GONE[pending.kind], posted, False) if posted else None
+    # An unchanged card is never touched: even "(edited)" would tell the table that the GM did something.
+    if posted and posted.digest == digest(card) and not (pending.fresh or pending.check):
+        return None
+    return Drawn(pending, card, posted, may_post)
+
+
+def _moved_meanwhile(db: sqlite3.Connection, bundle: Bundle, posted: Posted) -> bool:
+    """An edit can wait out a rate limit for minutes, and must not take a fight back to the channel that it left."""
+    now = outbox.posted(db, bundle.campaign, *bundle.card_key) if bundle.pending.kind == "encounter" else None
+    return now is not None and now.channel != posted.channel
+
+
+def settle(db: sqlite3.Connection, bundle: Bundle, posted: Posted | None = None) -> None:
+    for row in bundle.rows:
+        outbox.settle(db, row.id, row.interaction)
+    if posted and bundle.rows[0].pending.is_live and not _moved_meanwhile(db, bundle, posted):
+        outbox.remember(db, bundle.campaign, *bundle.card_key, posted)
+
+
+def wrap(db: sqlite3.Connection, guild: int, bundle: Bundle) -> Drawn | None:
+    """If there is nothing to send, it is settled here."""
+    ready = draw(db, guild, bundle)
+    if ready is None:
+        settle(db, bundle)
+    return ready

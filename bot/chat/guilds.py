@@ -1,0 +1,100 @@
+"""Deleting a server's file 30 days after the bot is removed from it, and never during an outage or a game."""
+
+import logging
+import sqlite3
+from collections.abc import Awaitable
+from contextlib import suppress
+
+import discord
+
+from bot.chat.interactions.reply import UNREACHABLE
+from bot.chat.jobs.repeating import RepeatingJob
+from bot.store.disk.directory import Marks
+from bot.store.errors import Damaged, Trouble
+from bot.store.store import Store
+
+log = logging.getLogger(__name__)
+
+KEPT_SECONDS = 30 * 24 * 60 * 60
+SWEEP_SECONDS = 6 * 60 * 60
+NOT_A_MEMBER = (10004, 50001)
+"""Unknown Guild and Missing Access."""
+
+
+def _last_played(db: sqlite3.Connection) -> float:
+    (interaction,) = db.execute("SELECT max(interaction) FROM journal").fetchone()
+    return discord.utils.snowflake_time(interaction or 0).timestamp()
+
+
+async def _is_shut_out(request: Awaitable[object]) -> bool | None:
+    """Only Discord's own word that the bot is not there counts. None if it gave no answer."""
+    try:
+        await request
+    except UNREACHABLE as error:
+        return getattr(error, "code", 0) in NOT_A_MEMBER or None
+    return False
+
+
+class Departures:
+    def __init__(self, bot: discord.Client, store: Store) -> None:
+        self._bot, self._store, self._left = bot, store, store.directory.left
+        self._botless = Marks(store.directory.path / "botless")
+        """Guilds that have used the app without its bot user. Discord lists them nowhere, nor says when they go."""
+        self.sweeps = RepeatingJob(self._sweep, SWEEP_SECONDS, self._left.guilds)
+
+    def left(self, guild: int) -> None:
+        if self._store.directory.file(guild).exists():
+            self._left.stamp(guild, discord.utils.utcnow().timestamp())
+            self.sweeps.wake()
+
+    def returned(self, guild: int) -> None:
+        self._left.discard(guild)
+        self._botless.discard(guild)
+
+    def heard_from(self, guild: int) -> None:
+        """An interaction came from a guild that the bot user is not in."""
+        # A disk that is full or read-only is reported by the action itself.
+        with suppress(OSError):
+            self._botless.add(guild)
+
+    async def take_stock(self) -> None:
+        """Catch removals that happened while the bot was down. Discord lists a guild even during its outage."""
+        present = {guild.id for guild in self._bot.guilds}
+        for guild in present.intersection(self._left.guilds()):
+            self.returned(guild)
+        # No guilds at all is likelier a wrong token than a removal from every one.
+        for guild in set(self._store.directory.guilds()) - present if present else ():
+            self.left(guild)
+        self.sweeps.wake()
+        await self._sweep()
+
+    async def _is_gone(self, guild: int) -> bool:
+        http = self._bot.http
+        gone = await _is_shut_out(http.get_guild(guild, with_counts=False))
+        if gone is False:
+            self.returned(guild)
+        elif gone and guild in self._botless:
+            # A guild's commands can be listed for as long as the app is installed there.
+            gone = await _is_shut_out(http.get_guild_commands(self._bot.application_id or 0, guild))
+            if gone is False:
+                self._left.discard(guild)
+                self.left(guild)
+        return bool(gone)
+
+    async def _is_played(self, guild: int, since: float) -> bool:
+        try:
+            return self._store.directory.file(guild).exists() and await self._store.read(guild, _last_played) > since
+        except Trouble as trouble:
+            return not isinstance(trouble, Damaged)
+
+    async def _sweep(self) -> None:
+        since = discord.utils.utcnow().timestamp() - KEPT_SECONDS
+        for guild in self._left.stamped_before(since):
+            if (
+                not self._bot.get_guild(guild)
+                and await self._is_gone(guild)
+                and not await self._is_played(guild, since)
+            ):
+                await self._store.delete(guild)
+                self._botless.discard(guild)
+                log.info("Guild %d: deleted, 30 days after the bot was removed", guild)

@@ -1,0 +1,1 @@
+"""Answering commands, buttons and forms."""

@@ -1,0 +1,75 @@
+"""What a slash command can do: act, look or take a file."""
+
+from collections.abc import Awaitable, Callable
+from typing import Any, TypeVar
+
+import discord
+
+from bot.cards.core.card import Answer
+from bot.chat.interactions.call import Call, Work
+from bot.chat.interactions.router import ERRANDS
+from bot.chat.jobs.heavy import heavily
+from bot.chat.render import read_custom_id
+from bot.play.core.scene import Scene
+from bot.store.journal import journal
+from rules.base import Refusal
+
+T = TypeVar("T")
+Confirmed = Callable[[Call, int], Awaitable[None]]
+
+
+def call_of(interaction: discord.Interaction) -> Call:
+    return Call(interaction, interaction.command.qualified_name if interaction.command else "command")
+
+
+async def act(interaction: discord.Interaction, work: Work) -> None:
+    call = call_of(interaction)
+    await call.run(lambda: call.write(work))
+
+
+async def look(interaction: discord.Interaction, work: Work) -> None:
+    """For a private answer that changes nothing."""
+    call = call_of(interaction)
+    await call.run(lambda: call.show(work))
+
+
+async def survey(call: Call) -> None:
+    """Before a worker reads the journal for someone, since it cannot ask Discord what they see."""
+    await call.sight.ask(await call.read(lambda scene: journal.all_places(scene.things.db)))
+
+
+async def upload(
+    interaction: discord.Interaction,
+    file: discord.Attachment,
+    read: Callable[[bytes], T],
+    work: Callable[[Scene, T], Answer],
+    allowed: Callable[[Scene], None] | None = None,
+) -> None:
+    """`allowed` is checked before the download. `read` runs in a worker, so give a function or a partial of one."""
+    call = call_of(interaction)
+
+    async def job() -> None:
+        async with heavily(call, "Reading the file", allowed, file) as heavy_work:
+            contents, _ = await heavy_work.parse(file, read)
+            await heavy_work.write(lambda scene: work(scene, contents))
+
+    await call.run(job)
+
+
+def on_heavy(verb: str) -> Callable[[Confirmed], Confirmed]:
+    """`on`, for a Confirm that starts heavy work. It is given the number that the button carries."""
+
+    def register(confirmed: Confirmed) -> Confirmed:
+        async def errand(call: Call) -> None:
+            data: dict[str, Any] = dict(call.interaction.data or {})
+            if found := read_custom_id(data["custom_id"]):
+                await confirmed(call, found[1].step)
+
+        ERRANDS[verb] = errand
+        return confirmed
+
+    return register
+
+
+async def refuse(interaction: discord.Interaction, refusal: Refusal) -> None:
+    await call_of(interaction).refuse(refusal)

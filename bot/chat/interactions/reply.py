@@ -1,0 +1,152 @@
+"""Answering one interaction inside Discord's three seconds."""
+
+import asyncio
+import io
+from contextlib import suppress
+from typing import Any
+
+import aiohttp
+import discord
+
+from bot.cards.core.card import Card
+from bot.cards.core.notes import SENT_BY_DM, overdue
+from bot.chat.interactions.deadline import Deadline
+from bot.chat.mentions import Mentions
+from bot.chat.render import Address, message
+
+DEFER_AFTER = 1.5
+UNREACHABLE = (discord.HTTPException, aiohttp.ClientError, OSError)
+"""What any call to Discord can raise."""
+
+
+def is_aside(interaction: discord.Interaction) -> bool:
+    """Whether it came from a message that only its sender can see."""
+    source = interaction.message
+    return source is not None and (interaction.guild_id is None or source.flags.ephemeral)
+
+
+def _files(file: tuple[str, bytes] | None) -> list[discord.File]:
+    return [discord.File(io.BytesIO(file[1]), filename=file[0])] if file else []
+
+
+class Reply:
+    """Defers by itself when the answer is late: privately, since the answer keeps a defer's visibility."""
+
+    def __init__(self, interaction: discord.Interaction, mentions: Mentions | None = None) -> None:
+        self._interaction, self._mentions = interaction, mentions or Mentions()
+        self._deferring: asyncio.Task[None] | None = None
+        self._timer = asyncio.get_running_loop().call_later(DEFER_AFTER, self._start_deferring)
+        self.deadline = Deadline()
+        self._placeholder = False
+        """The response is a defer or a progress card, whose place the answer will take."""
+        self._answered = False
+        self._progress = asyncio.Lock()
+
+    def _message(self, card: Card, address: Address) -> dict[str, Any]:
+        return message(self._mentions.linked(card), address)
+
+    def _start_deferring(self) -> None:
+        self._deferring = asyncio.create_task(self._defer())
+
+    async def _defer(self) -> None:
+        with suppress(*UNREACHABLE):
+            await self._interaction.response.defer(ephemeral=True, thinking=True)
+            self._placeholder = True
+
+    def forbid_deferring(self) -> None:
+        self._timer.cancel()
+
+    async def is_first(self) -> bool:
+        """Whether the interaction's one response is still unused. Asked by whatever answers, so progress ends here."""
+        async with self._progress:
+            self._answered = True
+            return await self._is_unused()
+
+    async def _is_unused(self) -> bool:
+        self._timer.cancel()
+        if self._deferring:
+            await self._deferring
+        return not self._interaction.response.is_done()
+
+    async def hold(self) -> None:
+        """Defer now, ahead of something slow."""
+        async with self._progress:
+            if await self._is_unused():
+                await self._defer()
+
+    async def meanwhile(self, card: Card, address: Address) -> None:
+        """Say privately how far long work has got. The answer takes this card's place."""
+        async with self._progress:
+            if not self._answered:
+                with suppress(*UNREACHABLE):
+                    await self._show_progress(self._message(card, address))
+
+    async def _show_progress(self, parts: dict[str, Any]) -> None:
+        if await self._is_unused():
+            if is_aside(self._interaction):
+                await self._interaction.response.edit_message(**parts)
+                self._placeholder = True
+                return
+            await self._defer()
+        if self._placeholder:
+            await self._interaction.edit_original_response(**parts)
+
+    async def on_pressed(self, card: Card, address: Address) -> None:
+        """Change the message that was pressed, which needs no access to its channel. Only a first response can."""
+        await self._interaction.response.edit_message(**self._message(card.but(mention=0), address))
+
+    async def publicly(self, card: Card, address: Address) -> int | None:
+        """The new message's id. It must not follow a defer, which would make it private."""
+        if self._interaction.response.is_done():
+            return (await self._interaction.followup.send(**self._message(card, address), wait=True)).id
+        sent = await self._interaction.response.send_message(**self._message(card, address))
+        return sent.message_id
+
+    async def _respond(self, card: Card, address: Address, file: tuple[str, bytes] | None = None) -> None:
+        parts, files = self._message(card, address), _files(file)
+        if await self.is_first():
+            await self._interaction.response.send_message(**parts, files=files, ephemeral=True)
+        elif self._placeholder:
+            await self._interaction.edit_original_response(**parts, attachments=files)
+        else:
+            await self._interaction.followup.send(**parts, files=files, ephemeral=True)
+        self._placeholder = False
+
+    async def _by_dm(self, card: Card, address: Address, file: tuple[str, bytes] | None) -> None:
+        it = self._interaction
+        card = overdue(card, it.command.qualified_name if it.command else "", it.channel_id if it.guild_id else None)
+        await it.user.send(**self._message(card, address), files=_files(file))
+        if self._placeholder:
+            with suppress(*UNREACHABLE):
+                await self._respond(SENT_BY_DM, address)
+            self._placeholder = False
+
+    async def privately(self, card: Card, address: Address, file: tuple[str, bytes] | None = None) -> None:
+        """Past the deadline it goes by DM: its sender has long looked away, and Discord soon takes no answer."""
+        if file:
+            # An upload can outlast the three seconds.
+            await self.hold()
+        if self.deadline.missed:
+            with suppress(*UNREACHABLE):
+                return await self._by_dm(card, address, file)
+            return await self._respond(card, address, file)
+        try:
+            return await self._respond(card, address, file)
+        except UNREACHABLE:
+            if not self.deadline.missed:
+                raise
+        return await self._by_dm(card, address, file)
+
+    async def in_place(self, card: Card, address: Address) -> None:
+        if is_aside(self._interaction) and await self.is_first():
+            await self.on_pressed(card, address)
+        else:
+            await self.privately(card, address)
+
+    async def finish(self, receipt: Card, address: Address) -> None:
+        """Leave nothing hanging. A click needs no words, since its card changes."""
+        first = await self.is_first()
+        if first and self._interaction.message is not None:
+            await self._interaction.response.defer()
+        elif first or self._placeholder:
+            await self.privately(receipt, address)

@@ -1,0 +1,153 @@
+"""Routing buttons, menus and forms by their ids. Nothing is kept in memory, so they work after any restart."""
+
+import re
+from collections.abc import Awaitable, Callable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
+
+import discord
+from pydantic import ValidationError
+
+from bot.cards.core.card import Answer, Form, Press
+from bot.chat.interactions import drafts
+from bot.chat.interactions.call import Call
+from bot.chat.render import read_custom_id
+from bot.play.core.scene import Scene
+from bot.store.upgrades import current_key
+from rules.base import Refusal
+from rules.text import fold, shortened, tidy
+
+_NUMBER = re.compile(r"([+-]?) ?(\d{1,3}(?:[, ]\d{3}){1,3}|\d{1,12})", re.ASCII)
+
+
+@dataclass(frozen=True)
+class Pressed:
+    key: str = ""
+    step: int = 0
+    chosen: tuple[str, ...] = ()
+    typed: dict[str, str] = field(default_factory=dict)
+
+    def text(self, blank: str) -> str:
+        return self.typed.get(blank, "")
+
+    def picked(self, blank: str) -> tuple[str, ...]:
+        """The values chosen in one of a form's menus."""
+        return tuple(self.text(blank).splitlines())
+
+    def number(self, blank: str, low: int, high: int, signed: bool = False) -> int:
+        """An empty box means 0."""
+        name, typed = blank.replace("_", " ").capitalize(), self.text(blank)
+        if not (found := _NUMBER.fullmatch(fold(typed) or "0")):
+            raise Refusal(f"{name} must be a whole number, not {shortened(tidy(typed), 20)}. Correct it.")
+        value = int(found[1] + re.sub("[, ]", "", found[2]))
+        if signed and value and not found[1]:
+            raise Refusal(f"{name} needs a sign: -{value} for a penalty or +{value} for a bonus. Correct it.")
+        if not low <= value <= high:
+            raise Refusal(f"{name} must be from {low:,} to {high:,}. Correct it.")
+        return value
+
+
+Action = Callable[[Scene, Pressed], Answer]
+Asking = Callable[[Scene, Pressed], Form]
+Errand = Callable[[Call], Awaitable[None]]
+A = TypeVar("A", bound=Action)
+
+
+@dataclass(frozen=True)
+class Route:
+    action: Action
+    form: Asking | None
+    writes: bool
+
+
+ROUTES: dict[str, Route] = {}
+ERRANDS: dict[str, Errand] = {}
+"""Buttons that need Discord itself rather than the game."""
+
+
+def on(verb: str, form: Asking | None = None, writes: bool = True) -> Callable[[A], A]:
+    """With a form, the click opens it and its submit runs the action. Old messages hold these verbs: keep them."""
+
+    def register(action: A) -> A:
+        if ROUTES.setdefault(verb, route := Route(action, form, writes)) is not route:
+            raise ValueError(f"two buttons are called {verb}")
+        return action
+
+    return register
+
+
+def _boxes(components: list[dict[str, Any]]) -> Iterator[tuple[str, str]]:
+    for component in components:
+        if "custom_id" in component:
+            yield component["custom_id"], component.get("value") or "\n".join(component.get("values") or ())
+        yield from _boxes(component.get("components") or ([component["component"]] if "component" in component else []))
+
+
+def _way(verb: str) -> Route:
+    if (way := ROUTES.get(verb)) is None:
+        raise Refusal("I do not know that button. See where things stand with /flux status.")
+    return way
+
+
+def _form(scene: Scene, press: Press, chosen: tuple[str, ...] = ()) -> Form:
+    if (form := _way(press.verb).form) is None:
+        raise Refusal("That form no longer exists. See where things stand with /flux status.")
+    return form(scene, Pressed(press.key, press.step, chosen))
+
+
+async def _open(call: Call, press: Press, form: Callable[[Scene], Form]) -> None:
+    # A phone shows the values that it last saw under the same id.
+    await call.ask(form, f"{call.address.custom_id(press)}:{call.caller.interaction:x}"[:100])
+
+
+async def open_form(interaction: discord.Interaction, choose: Callable[[Scene], Press]) -> None:
+    """Answer a command with the form of a button's route."""
+    call = Call(interaction, interaction.command.qualified_name if interaction.command else "command")
+
+    async def job() -> None:
+        call.reply.forbid_deferring()
+        press = await call.read(choose, hurried=True)
+        await _open(call, press, lambda scene: _form(scene, press))
+
+    await call.run(job)
+
+
+async def _reopen(call: Call, submitted: int) -> None:
+    call.reply.forbid_deferring()
+    draft = await call.read(lambda scene: drafts.kept(scene, submitted), hurried=True)
+    await _open(call, draft.press, lambda scene: draft.filling(_form(scene, draft.press)))
+
+
+async def _carry_out(call: Call, press: Press, pressed: Pressed) -> None:
+    way = _way(press.verb)
+
+    def work(scene: Scene) -> Answer:
+        return way.action(scene, replace(pressed, key=current_key(scene.things, pressed.key)))
+
+    try:
+        await (call.write if way.writes else call.show)(work)
+    except (Refusal, ValidationError):
+        if any(pressed.typed.values()):
+            await drafts.keep(call, drafts.Draft(press=press, typed=pressed.typed), lambda scene: _form(scene, press))
+        raise
+
+
+async def route(interaction: discord.Interaction) -> None:
+    data: dict[str, Any] = dict(interaction.data or {})
+    if (found := read_custom_id(data.get("custom_id", ""))) is None:
+        return
+    address, press = found
+    call = Call(interaction, press.verb, address)
+    pressed = Pressed(press.key, press.step, tuple(data.get("values", ())), dict(_boxes(data.get("components", []))))
+
+    async def job() -> None:
+        if errand := ERRANDS.get(press.verb):
+            await errand(call)
+        elif press.verb == drafts.REOPEN:
+            await _reopen(call, press.step)
+        elif _way(press.verb).form and interaction.type is discord.InteractionType.component:
+            await _open(call, press, lambda scene: _form(scene, press, pressed.chosen))
+        else:
+            await _carry_out(call, press, pressed)
+
+    await call.run(job)

@@ -1,0 +1,153 @@
+"""Work that may take long. It has a rate limit of its own, is acknowledged first, and says how far it is."""
+
+import asyncio
+import pickle
+import shutil
+from collections.abc import AsyncIterator, Callable
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
+from functools import partial
+from pathlib import Path
+from time import perf_counter
+from typing import TypeVar
+
+import discord
+
+from bot.cards.core.card import Answer
+from bot.cards.core.notes import under_way
+from bot.chat.interactions.call import Call, Work
+from bot.chat.interactions.reply import UNREACHABLE
+from bot.files.formats.upload import require_size
+from bot.play.campaigns.moving import on_snapshot
+from bot.play.core.scene import Scene
+from bot.progress import heard_by
+from bot.store.errors import as_trouble
+from rules.base import Refusal
+
+T = TypeVar("T")
+
+NEWS_SECONDS = 2
+
+
+def _can_travel(job: object) -> bool:
+    with suppress(pickle.PicklingError, AttributeError, TypeError):
+        return bool(pickle.dumps(job))
+    return False
+
+
+class _News:
+    """Keeps the caller's placeholder current, with an edit every few seconds at most."""
+
+    def __init__(self, call: Call, doing: str) -> None:
+        self._call, self.doing = call, doing
+        self._percent: int | None = None
+        self._loop, self._stirred = asyncio.get_running_loop(), asyncio.Event()
+        self._last, self._over = perf_counter(), False
+
+    def hear(self, percent: int) -> None:
+        """From any thread."""
+        self._percent = percent
+        # The timer below is not enough in the demo, whose clock stands still while the bot is busy.
+        if perf_counter() - self._last >= NEWS_SECONDS:
+            self._loop.call_soon_threadsafe(self._stirred.set)
+
+    async def _keep_posted(self) -> None:
+        shown = None
+        while True:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._stirred.wait(), NEWS_SECONDS)
+            if self._over:
+                return
+            self._last = perf_counter()
+            self._stirred.clear()
+            if (card := under_way(self.doing, self._percent)) != shown:
+                await self._call.reply.meanwhile(shown := card, self._call.address)
+
+    @asynccontextmanager
+    async def posted(self) -> AsyncIterator[None]:
+        call = self._call
+        if call.interaction.message:
+            # Takes the place of Confirm, so that it is not pressed twice.
+            await call.reply.meanwhile(under_way(self.doing, 0), call.address)
+        await call.reply.hold()
+        posting = asyncio.create_task(self._keep_posted())
+        try:
+            yield
+        finally:
+            self._over = True
+            self._stirred.set()
+            await posting
+
+
+class Heavy:
+    def __init__(self, call: Call, news: _News) -> None:
+        self.call, self._news, self._hear, self._pool = call, news, news.hear, call.services.pool
+        self._deadline = call.reply.deadline
+
+    def now(self, doing: str) -> None:
+        """Name the next stage."""
+        self._news.doing = doing
+        self._hear(0)
+
+    @asynccontextmanager
+    async def scratch(self) -> AsyncIterator[Path]:
+        """A folder for this job alone, on the data directory's disk."""
+        with as_trouble():
+            folder = self.call.services.store.directory.new_scratch()
+        try:
+            yield folder
+        finally:
+            await asyncio.to_thread(shutil.rmtree, folder, ignore_errors=True)
+
+    async def parse(self, file: discord.Attachment, read: Callable[[bytes], T]) -> tuple[T, bytes]:
+        """What `read` makes of a file, and its bytes. A closure cannot be sent to a worker, so it gets a thread."""
+        lane, deadline = self._pool.uploads, self._deadline
+        async with deadline.queueing(lane.turn(self.call.caller.guild)), deadline.queueing(self._pool.held_files):
+            async with deadline.kept():
+                try:
+                    data = await file.read()
+                except UNREACHABLE:
+                    raise Refusal("I could not download that file from Discord. Attach it again.") from None
+            job = partial(read, data)
+            return await (lane.run(job, self._hear, deadline) if _can_travel(read) else asyncio.to_thread(job)), data
+
+    def alone(self) -> AbstractAsyncContextManager[None]:
+        """Hold this round `read` and `write`: a server has one long job at a time."""
+        return self._deadline.queueing(self._pool.jobs.turn(self.call.caller.guild))
+
+    async def read(self, work: Callable[[Scene], T]) -> T:
+        """In a worker, on a snapshot. `work` must pickle, and come from a module that does not import discord.py."""
+        call = self.call
+        file = call.services.store.directory.file(call.caller.guild).absolute()
+        job: Callable[[], T] = partial(on_snapshot, file, call.caller, call.address.campaign, work)
+        return await self._pool.jobs.run(job, self._hear, self._deadline)
+
+    async def store(self, work: Callable[[Scene], T]) -> T:
+        """A write that is no action of the game, such as holding a file for Confirm."""
+        call = self.call
+        return await call.services.store.write(call.caller.guild, lambda db: work(Scene(db, call.caller)))
+
+    async def write(self, work: Work) -> None:
+        """An ordinary action, on the server's own thread."""
+
+        def heard(scene: Scene) -> Answer:
+            self._hear(0)
+            with heard_by(self._hear):
+                return work(scene)
+
+        await self.call.write(heard)
+
+
+@asynccontextmanager
+async def heavily(
+    call: Call, doing: str, allowed: Callable[[Scene], object] | None = None, file: discord.Attachment | None = None
+) -> AsyncIterator[Heavy]:
+    """`allowed` and the file's size are checked first, so that a refusal costs nothing."""
+    pool = call.services.pool
+    # This also opens the server's file, which a worker could neither create nor migrate.
+    await call.read(allowed or (lambda _: None))
+    if file:
+        require_size(file.size)
+    (pool.uploads if file else pool.jobs).limiter.admit(call.caller.user, discord.utils.utcnow().timestamp())
+    news = _News(call, doing)
+    async with news.posted():
+        yield Heavy(call, news)

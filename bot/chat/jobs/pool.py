@@ -1,0 +1,82 @@
+"""Sharing out the workers, so that one member's or one server's heavy work cannot keep the rest waiting."""
+
+import asyncio
+from collections.abc import Callable
+from math import inf
+from typing import TypeVar
+from weakref import WeakValueDictionary
+
+from bot.chat.interactions.deadline import Deadline, Late
+from bot.chat.interactions.limiter import Limiter
+from bot.progress import Listener
+from bot.store.errors import Trouble
+from bot.worker import Stopped, Worker
+from rules.base import Refusal
+
+T = TypeVar("T")
+
+UPLOADS_PER_MINUTE, JOBS_PER_MINUTE = 20, 5
+HELD_FILES = 2
+
+_RESTARTING = "The bot is restarting, so nothing was changed. Try again in a minute."
+
+
+class Lane:
+    """Work of one sort. Each server has one place in the queue, so servers take turns."""
+
+    def __init__(self, limiter: Limiter, workers: int, seconds: float, too_much: str) -> None:
+        self.limiter, self._seconds, self._too_much = limiter, seconds, too_much
+        self._places = asyncio.Semaphore(workers)
+        self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+        self._working: set[Worker] = set()
+        self._closed = False
+
+    def turn(self, guild: int) -> asyncio.Lock:
+        return self._turns.setdefault(guild, asyncio.Lock())
+
+    def _run(self, job: Callable[[], T], listener: Listener, seconds: float) -> T:
+        self._working.add(worker := Worker.hire())
+        try:
+            if self._closed:
+                worker.stop()
+            return worker.run(job, seconds, listener)
+        finally:
+            self._working.discard(worker)
+
+    async def run(self, job: Callable[[], T], listener: Listener, deadline: Deadline) -> T:
+        async with deadline.queueing(self._places):
+            listener(0)
+            try:
+                return await asyncio.to_thread(self._run, job, listener, min(self._seconds, deadline.left))
+            except Stopped:
+                if self._closed:
+                    raise Trouble(_RESTARTING) from None
+                raise (Late() if deadline.missed else Refusal(self._too_much)) from None
+
+    def close(self) -> None:
+        self._closed = True
+        for worker in self._working.copy():
+            worker.stop()
+
+
+class WorkerPool:
+    def __init__(self, limited: bool) -> None:
+        # A file is read whole, so one at a time. Long jobs stream, and have until their interaction's deadline.
+        self.uploads = Lane(
+            Limiter(UPLOADS_PER_MINUTE * limited, "upload"),
+            workers=1,
+            seconds=60,
+            too_much="That file takes too much time or memory to read, so nothing was changed. Try a smaller one.",
+        )
+        self.jobs = Lane(
+            Limiter(JOBS_PER_MINUTE * limited, "heavy command"),
+            workers=2,
+            seconds=inf,
+            too_much="That took too much memory, so nothing was changed. Tell whoever hosts the bot.",
+        )
+        self.held_files = asyncio.Semaphore(HELD_FILES)
+        """Downloads that wait in memory for a worker."""
+
+    def close(self) -> None:
+        self.uploads.close()
+        self.jobs.close()

@@ -1,0 +1,162 @@
+"""Campaign files into a draft, one record at a time, and the checks that the whole must pass."""
+
+import codecs
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Annotated
+
+from pydantic import Field, ValidationError
+
+from bot.files.campaigns.format import FORMAT, VERSION, Part, not_whole, unfit
+from bot.files.campaigns.stream import Walker, chunks
+from bot.files.formats.upload import clipped, require_size
+from bot.progress import reached
+from bot.store import transfer, upgrades
+from bot.store.journal import journal
+from bot.store.journal.entries import Entry
+from bot.store.kinds import KINDS, MODELS, Thing, kind_of
+from bot.store.records import Campaign
+from bot.store.things import Things
+from rules.base import Frozen, Refusal, explain
+from rules.text import Key
+
+_PART = re.compile(rb'"part":(\{[^{}]*\})\}\s*$')
+_NEWER = "That campaign was exported by a newer Fluxbot. Ask whoever hosts this one to upgrade it."
+_TAIL = 200
+_NEEDED = {"format", "version", "things", "counters", "journal"}
+
+
+class _Counters(Frozen):
+    counters: Annotated[dict[Key, Annotated[int, Field(ge=0, le=10**15)]], Field(max_length=100)]
+
+
+def unwrap(data: bytes) -> Part | None:
+    """All that can be told of one file without parsing it, so that one which is cut short is refused at once."""
+    require_size(len(data))
+    tail = b""
+    for chunk in chunks(data):
+        if not tail and not chunk.removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"{"):
+            raise not_whole()
+        tail = (tail + chunk[-_TAIL:])[-_TAIL:]
+    if not tail.rstrip().endswith(b"}"):
+        raise not_whole()
+    try:
+        part = Part.model_validate_json(found[1]) if (found := _PART.search(tail)) else None
+    except ValidationError:
+        raise not_whole() from None
+    if part and part.number > part.of:
+        raise not_whole()
+    return part
+
+
+@dataclass
+class Survey:
+    """What the files hold."""
+
+    name: str = ""
+    actions: int = 0
+    unpacked: int = 0
+    kinds: Counter[str] = field(default_factory=Counter)
+
+    def count(self, model: type[Thing]) -> int:
+        return self.kinds[kind_of(model)]
+
+
+class _Reader:
+    def __init__(self, draft: Things, with_journal: bool) -> None:
+        self.survey = Survey()
+        self._draft, self._with_journal = draft, with_journal
+        self._version = VERSION
+
+    def _afresh(self) -> Things:
+        """Things keeps all that it has seen."""
+        return Things(self._draft.db, self._draft.campaign)
+
+    def _things(self, walker: Walker) -> None:
+        for kind in walker.fields():
+            if (model := MODELS.get(kind)) is None:
+                raise unfit(f"That campaign file has been changed: Fluxbot keeps nothing called {clipped(kind)}.")
+            for doc in walker.items():
+                thing, things, most = model.model_validate_json(doc), self._afresh(), KINDS[model].most
+                if things.peek(model, thing.key) or self.survey.kinds[kind] == most:
+                    raise unfit(f"That campaign file has one {kind} too many.")
+                things.put(thing)
+                self.survey.kinds[kind] += 1
+                if isinstance(thing, Campaign):
+                    self.survey.name = thing.name
+
+    def _journal(self, walker: Walker) -> None:
+        for doc in walker.items():
+            entry = Entry.model_validate_json(doc)
+            self.survey.actions += 1
+            if self._with_journal:
+                journal.append(self._draft, entry)
+
+    def read(self, walker: Walker) -> Part | None:
+        seen, part = set(), None
+        for name in walker.fields():
+            seen.add(name)
+            if name == "things":
+                self._things(walker)
+            elif name == "journal":
+                self._journal(walker)
+            else:
+                value = walker.value()
+                if name == "counters":
+                    self._draft.set_counters(_Counters(counters=value).counters)
+                elif name == "part":
+                    part = Part.model_validate(value)
+                elif (name == "format" and value != FORMAT) or (name == "version" and type(value) is not int):
+                    raise not_whole()
+                elif name == "version":
+                    self._version = value
+                    if not 1 <= value <= VERSION:
+                        raise Refusal(_NEWER)
+        walker.finish()
+        if not seen >= _NEEDED:
+            raise not_whole()
+        return part
+
+    def bring_up_to_date(self) -> None:
+        if self._version == 1:
+            upgrades.from_schema_1(self._afresh())
+
+    def check(self) -> None:
+        """What play takes for granted of a stored campaign."""
+        if not self.survey.count(Campaign):
+            raise not_whole()
+        counters = self._draft.counters()
+        for model, stored in KINDS.items():
+            for thing in map(model.model_validate_json, transfer.documents(self._draft, stored.kind)):
+                prefix, number = thing.key[0], thing.key[1:]
+                if stored.numbered and not (number.isdecimal() and int(number) <= counters.get(prefix, 0)):
+                    raise unfit(f"That campaign file has a key, {thing.key}, that its counters never gave out.")
+                if fault := stored.fault(thing, self._afresh().peek):
+                    raise unfit(f"That campaign file {fault}.")
+
+
+def read_into(draft: Things, files: Iterable[bytes], size: int, with_journal: bool = True) -> Survey:
+    """`size` is that of all the files. Without the journal, its entries are checked but not kept."""
+    reader, parts, done = _Reader(draft, with_journal), [], 0
+
+    def measured(data: bytes) -> Iterator[bytes]:
+        for chunk in chunks(data, lambda used: reached(done + used, size)):
+            reader.survey.unpacked += len(chunk)
+            yield chunk
+
+    try:
+        for data in files:
+            parts.append(reader.read(Walker(measured(data))))
+            done += len(data)
+    except ValidationError as error:
+        raise unfit(f"That campaign file has been changed. {explain(error)}") from None
+    except OverflowError:
+        raise unfit("That campaign file has been changed: it holds a number that is too large.") from None
+    first = parts[0]
+    if parts != ([first.but(number=number + 1) for number in range(first.of)] if first else [None]):
+        raise unfit("That is not the whole campaign: it is one of several parts, or a part has been changed.")
+    reader.check()
+    reader.bring_up_to_date()
+    return reader.survey

@@ -1,0 +1,116 @@
+"""A file too large to hold, as chunks of bytes and then as one JSON value at a time."""
+
+import codecs
+import gzip
+import io
+import json
+import re
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+from bot.files.campaigns.format import MAX_UNPACKED, not_whole, unfit
+
+CHUNK = 256 * 1024
+LONGEST = 16 * CHUNK
+"""Characters in one thing or journal entry."""
+MOST_VALUES = 200_000
+MOST_FIELDS = 100
+
+_SPACE = re.compile(r"[ \t\n\r]*")
+_DECODER = json.JSONDecoder()
+
+
+def chunks(data: bytes, on_read: Callable[[int], None] = lambda _: None) -> Iterator[bytes]:
+    """Unpacked, if the file is gzipped. `on_read` hears how many of the file's own bytes have been used."""
+    packed = io.BytesIO(data)
+    file = gzip.GzipFile(fileobj=packed) if data.startswith(b"\x1f\x8b") else packed
+    try:
+        while chunk := file.read(CHUNK):
+            if file.tell() > MAX_UNPACKED:
+                raise unfit(f"Unpacked, a campaign file can be at most {MAX_UNPACKED >> 20} MB.")
+            on_read(packed.tell())
+            yield chunk
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        raise unfit("That file is cut short or damaged.") from None
+
+
+class Walker:
+    """Steps through objects and arrays, and leaves the parsing of what they hold to the json module."""
+
+    def __init__(self, data: Iterable[bytes]) -> None:
+        self._texts = codecs.iterdecode(data, "utf-8-sig")
+        self._text, self._at = "", 0
+
+    def _read_on(self) -> bool:
+        """Doubles what is in view. False at the end of the file."""
+        text = self._text[self._at :]
+        had = len(text)
+        if had >= LONGEST or sum(map(text.count, ",[{")) > MOST_VALUES:
+            raise unfit("That campaign file is damaged, or holds a record larger than any that Fluxbot writes.")
+        try:
+            while len(text) <= had * 2 - CHUNK or len(text) == had:
+                text += next(self._texts)
+        except UnicodeDecodeError:
+            raise not_whole() from None
+        except StopIteration:
+            pass
+        self._text, self._at = text, 0
+        return len(text) > had
+
+    def _peek(self) -> str:
+        while (end := _SPACE.match(self._text, self._at).end()) == len(self._text):  # type: ignore[union-attr]
+            if not self._read_on():
+                return ""
+        self._at = end
+        return self._text[end]
+
+    def _take(self, marks: str) -> str:
+        if not (mark := self._peek()) or mark not in marks:
+            raise not_whole()
+        self._at += 1
+        return mark
+
+    def _parse(self) -> tuple[Any, str]:
+        self._peek()
+        while True:
+            try:
+                value, end = _DECODER.raw_decode(self._text, self._at)
+            except (ValueError, RecursionError):
+                pass
+            else:
+                # Something always follows a value, and a number may go on in the next chunk.
+                if end < len(self._text):
+                    start, self._at = self._at, end
+                    return value, self._text[start:end]
+            if not self._read_on():
+                raise not_whole()
+
+    def value(self) -> Any:
+        return self._parse()[0]
+
+    def _members(self, opening: str, closing: str) -> Iterator[None]:
+        self._take(opening)
+        mark = self._take(closing) if self._peek() == closing else ","
+        while mark != closing:
+            yield
+            mark = self._take(f",{closing}")
+
+    def fields(self) -> Iterator[str]:
+        """The names in an object. The caller reads the value of each."""
+        seen: set[str] = set()
+        for _ in self._members("{", "}"):
+            if not isinstance(name := self.value(), str) or name in seen or len(seen) >= MOST_FIELDS:
+                raise not_whole()
+            seen.add(name)
+            self._take(":")
+            yield name
+
+    def items(self) -> Iterator[str]:
+        """The text of each value in an array."""
+        for _ in self._members("[", "]"):
+            yield self._parse()[1]
+
+    def finish(self) -> None:
+        if self._peek():
+            raise not_whole()

@@ -1,0 +1,182 @@
+"""The little that is read of each part of a GCS file. GCS leaves out whatever is empty, zero or false."""
+
+import re
+from typing import Annotated, Any, ClassVar, Self
+
+from pydantic import Field, ValidationError, field_validator, model_validator
+
+from bot.files.characters.attacks import WeaponRow, defence
+from bot.files.characters.gurps import Entry, specialised
+from rules.base import Frozen
+
+MAX_PARTS = 200
+
+
+def floor(number: float | None) -> int | None:
+    return None if number is None else int(number // 1)
+
+
+class _Part(Frozen, extra="ignore", allow_inf_nan=False, coerce_numbers_to_str=True):
+    DISPENSABLE: ClassVar[frozenset[str]] = frozenset()
+    """Fields that a sheet is worth having without. GCS changes their shapes within one file version."""
+
+    @classmethod
+    def read(cls, fields: Any, left_out: set[str]) -> Self:
+        try:
+            return cls.model_validate(fields)
+        except ValidationError as error:
+            odd = {str(one["loc"][0]) if one["loc"] else "" for one in error.errors()}
+            if not odd <= cls.DISPENSABLE:
+                raise
+        left_out |= odd
+        return cls.model_validate({name: value for name, value in fields.items() if name not in odd})
+
+    @model_validator(mode="before")
+    @classmethod
+    def _null_is_absent(cls, fields: Any) -> Any:
+        return {k: v for k, v in fields.items() if v is not None} if isinstance(fields, dict) else fields
+
+
+class Calc(_Part):
+    value: float | None = None
+    current: float | None = None
+    level: float | None = None
+    current_level: float | None = None
+    damage: str = ""
+    parry: str = ""
+    block: str = ""
+    thrust: str = ""
+    swing: str = ""
+    dodge: Annotated[tuple[float, ...], Field(max_length=MAX_PARTS)] = ()
+    dr: float | Annotated[dict[str, float], Field(max_length=MAX_PARTS)] | None = None
+
+
+class Attribute(_Part):
+    attr_id: str = ""
+    calc: Calc = Calc()
+
+
+class Weapon(_Part):
+    id: str = ""
+    type: str = ""
+    usage: str = ""
+    hide: bool = False
+    calc: Calc = Calc()
+
+
+class Default(_Part):
+    """What a technique is built on."""
+
+    type: str = ""
+    name: str = ""
+    specialization: str = ""
+
+    @field_validator("name", "specialization", mode="before")
+    @classmethod
+    def _as_text(cls, written: Any) -> Any:
+        """Later releases of GCS write a comparison here: {"compare": "is", "qualifier": "Judo"}."""
+        return written.get("qualifier") or "" if isinstance(written, dict) else written
+
+
+class Row(_Part):
+    DISPENSABLE = frozenset(("description", "tech_level", "difficulty", "default", "quantity", "cr", "weapons"))
+
+    id: str = ""
+    type: str = ""
+    name: str = ""
+    description: str = ""
+    specialization: str = ""
+    optional_specialization: str = ""
+    tech_level: str = ""
+    difficulty: str = ""
+    default: Default = Default()
+    replacements: Annotated[dict[str, str], Field(max_length=MAX_PARTS)] | None = None
+    disabled: bool = False
+    equipped: bool = False
+    quantity: float | None = None
+    can_level: bool = False
+    levels: float | None = None
+    cr: float | None = None
+    weapons: Annotated[tuple[Weapon, ...], Field(max_length=MAX_PARTS)] = ()
+    calc: Calc = Calc()
+
+    @property
+    def container(self) -> bool:
+        return self.type.endswith("_container") if self.type else self.id.startswith(("S", "T", "P", "E"))
+
+    @property
+    def carried(self) -> bool:
+        """Older containers have no quantity at all."""
+        return self.equipped and (self.container if self.quantity is None else self.quantity > 0)
+
+    def filled(self, text: str) -> str:
+        if not (replacements := self.replacements):
+            return text[:200]
+        return re.sub("@([^@]+)@", lambda found: replacements.get(found[1], found[0])[:200], text[:200])[:200]
+
+    @property
+    def skill(self) -> Entry:
+        name, *details = map(self.filled, (self.name, self.specialization, self.optional_specialization))
+        parent = specialised(self.filled(self.default.name), self.filled(self.default.specialization))
+        tech_level = f"/TL{self.tech_level[:10]}" if self.tech_level else ""
+        return Entry(
+            specialised(name, *details),
+            floor(self.calc.level),
+            based_on=self.difficulty[:20].rpartition("/")[0],
+            in_full=specialised(name.strip() + tech_level, *details, parent),
+            parent=parent,
+        )
+
+    @property
+    def trait(self) -> Entry:
+        stored = (self.calc.current_level, self.levels, 0 if self.can_level else None)
+        level = floor(next((level for level in stored if level is not None), None))
+        return Entry(self.filled(self.name), level, self_control=floor(self.cr))
+
+    @property
+    def strikes(self) -> list[WeaponRow]:
+        name = self.filled(self.name or self.description) if self.weapons else ""
+        return [
+            WeaponRow(
+                weapon="" if name == "Natural Attacks" else name,
+                usage=self.filled(weapon.usage),
+                level=floor(weapon.calc.level),
+                damage=weapon.calc.damage,
+                ranged=weapon.type == "ranged_weapon" if weapon.type else weapon.id.startswith("W"),
+                parry=defence(weapon.calc.parry),
+                block=defence(weapon.calc.block),
+            )
+            for weapon in self.weapons
+            if not weapon.hide
+        ]
+
+
+class Location(_Part):
+    id: str = ""
+    calc: Calc = Calc()
+
+
+class Body(_Part):
+    locations: Annotated[tuple[Location, ...], Field(max_length=MAX_PARTS)] = ()
+
+
+class Settings(_Part):
+    body_type: Body | None = None
+    hit_locations: Body = Body()
+
+
+class Profile(_Part):
+    name: str = ""
+
+
+class Document(_Part):
+    DISPENSABLE = frozenset(("settings", "calc"))
+
+    profile: Profile = Profile()
+    settings: Settings = Settings()
+    attributes: Annotated[tuple[Attribute, ...], Field(max_length=5 * MAX_PARTS)] = ()
+    calc: Calc = Calc()
+
+    @property
+    def locations(self) -> tuple[Location, ...]:
+        return (self.settings.body_type or self.settings.hit_locations).locations

@@ -1,0 +1,208 @@
+"""What a GURPS sheet means to the bot, whichever program saved it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from bot.files.characters.attacks import WeaponRow, attacks_of, usable
+from bot.files.characters.sheet import FluxonSheet, Sheet
+from bot.files.formats.upload import clipped, remark
+from rules.base import Refusal, given
+from rules.characters.attributes import ATTRIBUTES, OWN_FIELDS, SPEED, SWING, THRUST, attribute_name, attribute_value
+from rules.characters.character import MAX_HP, MAX_SKILLS
+from rules.characters.gear import MAX_LEVEL
+from rules.flux.channelling import can_be_copied, looks_like_flux_psi
+from rules.flux.fluxon import Traits
+from rules.text import NAME_LENGTH, fold
+from rules.wording import Said
+
+MAX_ENTRIES = 5000
+SKILL_LENGTH = 100
+TOO_MANY = f"This sheet has more than {MAX_ENTRIES:,} skills and traits. Remove some and import it again."
+
+_LUCK = {"extraordinary luck": 2, "luck extraordinary": 2, "ridiculous luck": 3, "luck ridiculous": 3}
+_NUMERALS = {"i": 1, "ii": 2, "iii": 3}
+_TRAITS = ("flux affinity", "flux resistance", "luck", "unluckiness", "charisma", "weirdness magnet")
+
+
+class Entry(NamedTuple):
+    """A skill or a trait. A trait that is not bought in levels has none."""
+
+    name: str
+    level: int | None
+    based_on: str = ""
+    in_full: str = ""
+    """With its tech level or parent skill, for when another has the same name."""
+    parent: str = ""
+    self_control: int | None = None
+
+
+class Fighter(NamedTuple):
+    speed: float | None = None
+    thrust: str = ""
+    swing: str = ""
+    strikes: Sequence[WeaponRow] = ()
+
+
+class _Levels(NamedTuple):
+    levels: dict[str, int]
+    based_on: dict[str, str]
+
+
+def specialised(name: str, *specialisations: str) -> str:
+    detail = ", ".join(filter(None, map(str.strip, specialisations)))
+    return f"{name.strip()} ({detail})" if detail else name
+
+
+def gurps_sheet(
+    source: Said,
+    name: str,
+    scores: Mapping[str, int],
+    skills: Sequence[Entry],
+    traits: Sequence[Entry],
+    hp: int | None = None,
+    remarks: Iterable[Said] = (),
+    spells: Sequence[Entry] = (),
+    fighter: Fighter | None = None,
+) -> Sheet:
+    """`scores` holds whichever whole-number figures the sheet has, by the names in rules.attributes."""
+    if len(skills) + len(traits) + len(spells) > MAX_ENTRIES:
+        raise Refusal(TOO_MANY)
+    notes, fighter = list(remarks), fighter or Fighter()
+    (levels, bases), magic = _levels(skills, notes), _levels(spells, notes)
+    weakest = sorted(magic.levels, key=lambda spell: -magic.levels[spell])[MAX_SKILLS:]
+    remark(notes, "too_many_spells", weakest, MAX_SKILLS)
+    for spell in weakest:
+        del magic.levels[spell]
+    awareness, mastery = _take(levels, "awareness"), _take(levels, "mastery")
+    controls = {
+        label: trait.self_control
+        for trait in sorted(traits, key=lambda trait: -(trait.self_control or 0))
+        if 0 < (trait.self_control or 0) <= MAX_LEVEL and (label := clipped(trait.name.strip(), SKILL_LENGTH))
+    }
+    for kind, listed in (("skills", levels), ("self-control rolls", controls)):
+        if len(listed) > MAX_SKILLS:
+            raise Refusal(f"This sheet has more than {MAX_SKILLS} {kind}. Remove some and import it again.")
+    psi = [skill for skill in levels if looks_like_flux_psi(skill)]
+    remark(notes, "not_psi", [skill for skill in psi if not can_be_copied(skill)])
+    have = _trait_levels(traits, notes)
+    affinity = max(have["flux affinity"], default=0)
+    strikes = usable(fighter.strikes, notes)
+    best = given(
+        Parry=max((one.parry for one in strikes if one.parry and not one.ranged), default=None),
+        Block=max((one.block for one in strikes if one.block), default=None),
+    )
+    scores = _scores({**best, **scores}, notes)
+    bases = {one: base for one in (*levels, *magic.levels) if (base := bases.get(one, magic.based_on.get(one)))}
+    return Sheet(
+        source=source,
+        name=clipped(name.strip(), NAME_LENGTH) or None,
+        iq=scores.pop("IQ", None),
+        will=scores.pop("Will", None),
+        hp=None if hp is None else max(-MAX_HP, min(hp, MAX_HP)),
+        max_hp=scores.pop("HP", None),
+        attributes=scores,
+        **_own_fields(fighter, notes),
+        skills=levels,
+        based_on=bases,
+        spells=magic.levels,
+        self_control=controls,
+        attacks=attacks_of(strikes),
+        psi=tuple(filter(can_be_copied, psi)),
+        traits=Traits(
+            resistance=bool(have["flux resistance"]),
+            luck=_at_most(3, max(have["luck"], default=0), "Luck", notes),
+            unlucky=bool(have["unluckiness"]),
+            charisma=_at_most(100, sum(have["charisma"]), "Charisma", notes),
+            weirdness_magnet=bool(have["weirdness magnet"]),
+        ),
+        fluxon=FluxonSheet(awareness=awareness, mastery=mastery, affinity=affinity)
+        if awareness or mastery or affinity
+        else None,
+        remarks=tuple(notes),
+    )
+
+
+def _at_most(most: int, level: int, name: str, notes: list[Said]) -> int:
+    remark(notes, "over", [name] if level > most else [], most)
+    return level if level <= most else 0
+
+
+def _scores(scores: Mapping[str, int], notes: list[Said]) -> dict[str, int]:
+    remark(notes, "not_given", [key for key in ("IQ", "Will", "HP") if key not in scores])
+    absurd = [key for key, score in scores.items() if score > (MAX_LEVEL if key in ("IQ", "Will") else MAX_HP)]
+    remark(notes, "too_large", absurd)
+    order = ["IQ", "Will", "HP", *ATTRIBUTES]
+    return {key: max(0, scores[key]) for key in order if key in scores and key not in absurd}
+
+
+def _own_fields(fighter: Fighter, notes: list[Said]) -> dict[str, Any]:
+    speed = "" if fighter.speed is None else f"{fighter.speed:.2f}"
+    written = {
+        name: text for name, text in {SPEED: speed, THRUST: fighter.thrust, SWING: fighter.swing}.items() if text
+    }
+    fields = {}
+    for name, text in written.items():
+        with suppress(Refusal):
+            fields[OWN_FIELDS[name]] = attribute_value(name, text)
+    remark(notes, "unreadable", [name for name in written if OWN_FIELDS[name] not in fields])
+    return fields
+
+
+def _words(name: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+", fold(name[:SKILL_LENGTH])))
+
+
+def _levels(entries: Sequence[Entry], notes: list[Said]) -> _Levels:
+    """A name keeps its highest level. Namesakes that differ in tech level or parent skill are kept in full too."""
+    namesakes: defaultdict[str, list[Entry]] = defaultdict(list)
+    for entry in entries:
+        if name := clipped(entry.name.strip(), SKILL_LENGTH):
+            namesakes[fold(name)].append(entry._replace(name=name))
+    read, unlevelled, absurd = _Levels({}, {}), [], []
+    for group in namesakes.values():
+        absurd += [entry.name for entry in group if (entry.level or 0) > MAX_LEVEL]
+        if all((entry.level or 0) <= 0 for entry in group):
+            unlevelled.append(group[0].name)
+        kept = [entry for entry in group if 0 < (entry.level or 0) <= MAX_LEVEL]
+        apart = len({fold(entry.in_full[:SKILL_LENGTH]) for entry in kept}) > 1
+        for entry in sorted(kept, key=lambda entry: entry.level or 0):
+            parents = namesakes.get(fold(entry.parent[:SKILL_LENGTH]), ()) if entry.parent else ()
+            base = attribute_name(parents[0].based_on if parents else entry.based_on)
+            full = clipped(entry.in_full, SKILL_LENGTH) if apart else ""
+            for name in (group[0].name, full) if full and fold(full) not in namesakes else (group[0].name,):
+                read.levels[name], read.based_on[name] = entry.level or 0, base or ""
+    remark(notes, "no_level", unlevelled)
+    remark(notes, "too_high", absurd, MAX_LEVEL)
+    return read
+
+
+def _take(levels: dict[str, int], skill: str) -> int | None:
+    """Awareness and Mastery leave the skill list, so that each figure lives in one place."""
+    pattern = rf"flux[- ]*{skill}( ?[(/].*)?|{skill}(, flux| \(flux\))"
+    return max([levels.pop(name) for name in list(levels) if re.fullmatch(pattern, fold(name))], default=None)
+
+
+def _trait_levels(traits: Sequence[Entry], notes: list[Said]) -> defaultdict[str, list[int]]:
+    have: defaultdict[str, list[int]] = defaultdict(list)
+    lookalikes, wills = [], []
+    for trait in traits:
+        words, level = _words(trait.name), 1 if trait.level is None else trait.level
+        # A home-made trait often has its level typed into its name.
+        if typed := re.fullmatch(r"(.+?) (?:level |lvl )?(\d{1,2}|i{1,3})", words):
+            words = typed[1]
+            if level == 1:
+                level = _NUMERALS.get(typed[2]) or int(typed[2])
+        if words in _LUCK:
+            have["luck"].append(_LUCK[words])
+        elif words in _TRAITS:
+            have[words] += [level] if level > 0 else []
+        elif words in ("strong will", "weak will"):
+            wills.append(trait.name)
+        elif words.startswith(tuple(f"{known} " for known in (*_TRAITS, *_LUCK))):
+            lookalikes.append(trait.name)
+    remark(notes, "lookalikes", lookalikes)
+    remark(notes, "will", wills)
+    return have

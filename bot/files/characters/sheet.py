@@ -1,0 +1,92 @@
+"""What a character file says. None means that the file does not say, so an import leaves that figure alone."""
+
+from typing import Annotated
+
+from pydantic import AfterValidator, Field
+
+from rules.base import Frozen
+from rules.characters.attributes import attribute_name
+from rules.characters.character import (
+    MAX_SKILLS,
+    Attacks,
+    Attributes,
+    Bases,
+    Carried,
+    HitPoints,
+    MaxHitPoints,
+    Quirks,
+    SavedRolls,
+    Skills,
+    Speed,
+    SpellNames,
+)
+from rules.characters.stats import Bonus
+from rules.flux.fluxon import Affinity, Balance, Skill, Traits
+from rules.spells.spell import Flux, Level
+from rules.text import Name, Phrase, SkillName
+from rules.wording import Said
+
+
+def _spelt_alike(bases: dict[str, str]) -> dict[str, str]:
+    return {skill: attribute_name(base) or base for skill, base in bases.items()}
+
+
+class FluxonSheet(Frozen):
+    awareness: Skill | None = None
+    mastery: Skill | None = None
+    affinity: Affinity = 0
+    points: Balance | None = None
+    basic_points: Balance | None = None
+
+
+class ArcanistSheet(Frozen):
+    reserve: Flux | None = None
+    max_reserve: Flux
+    influx: Annotated[int, Field(ge=1, le=10_000)]
+    recovery: Flux
+    intelligence: Level = 10
+    dexterity: Level = 10
+    force: Level | None = None
+    constitution: Level | None = None
+    perception: Level | None = None
+    precision: Level | None = None
+    charisma: Level | None = None
+    defence: Bonus | None = None
+    rmec: Bonus | None = None
+    rrad: Bonus | None = None
+    rint: Bonus | None = None
+    affinities: Annotated[dict[Name, Level], Field(max_length=100)] = {}
+    prepared: SpellNames = ()
+    bonus_slots: Annotated[int, Field(ge=0, le=100)] = 0
+
+
+class Sheet(Frozen):
+    source: Said
+    """The format, as a player would name it."""
+    exported: bool = False
+    """It is Fluxbot's own, and so no later version of a character builder's file."""
+    name: Name | None = None
+    iq: Skill | None = None
+    will: Skill | None = None
+    hp: HitPoints | None = None
+    max_hp: MaxHitPoints | None = None
+    attributes: Attributes | None = None
+    basic_speed: Speed | None = None
+    thrust: Phrase | None = None
+    swing: Phrase | None = None
+    skills: Skills | None = None
+    based_on: Annotated[Bases, AfterValidator(_spelt_alike)] = {}
+    spells: Skills | None = None
+    self_control: Skills | None = None
+    attacks: Attacks | None = None
+    weapons: Carried | None = None
+    armour: Carried | None = None
+    saved_rolls: SavedRolls = {}
+    psi: Annotated[tuple[SkillName, ...], Field(max_length=MAX_SKILLS, fail_fast=True)] = ()
+    traits: Traits | None = None
+    quirks: Quirks = ()
+    fluxon: FluxonSheet | None = None
+    arcanist: ArcanistSheet | None = None
+    awaited_spells: SpellNames = ()
+    remarks: Annotated[tuple[Said, ...], Field(max_length=50, fail_fast=True)] = ()
+    """What the player should know about how the file was read."""

@@ -1,0 +1,1 @@
+"""Bytes to plain values, whatever a file is about."""

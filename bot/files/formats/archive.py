@@ -1,0 +1,62 @@
+"""The files in a zip that are worth reading."""
+
+import io
+import struct
+import zipfile
+import zlib
+from pathlib import PurePosixPath
+
+from bot.files.formats.spreadsheet import SAVE_AS_CSV
+from bot.files.formats.upload import MAX_BYTES
+from rules.base import Refusal
+
+MAX_FILES = 20_000
+YAML_SUFFIXES = (".yaml", ".yml")
+
+KEPT_FOLDERS = 16
+
+_DAMAGE = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, OverflowError, RuntimeError, ValueError)
+
+
+def is_zip(data: bytes) -> bool:
+    return data.startswith((b"PK\x03\x04", b"PK\x05\x06"))
+
+
+def unpack(data: bytes, suffixes: tuple[str, ...] = YAML_SUFFIXES, room: int = MAX_BYTES) -> dict[PurePosixPath, bytes]:
+    # zipfile reads the whole directory at once, so its entries are counted first.
+    if data.count(b"PK\x01\x02") > MAX_FILES:
+        raise Refusal(f"This zip holds more than {MAX_FILES:,} files. Zip only the folder that you need.")
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            files = {}
+            for path, entry in _wanted(archive.infolist(), suffixes, room):
+                with archive.open(entry) as packed:
+                    # A bounded read, since the size that a zip declares can be false.
+                    files[path] = packed.read(entry.file_size + 1)
+            return files
+    except _DAMAGE:
+        raise Refusal("This zip is cut short or damaged. Zip the folder again and attach the new copy.") from None
+
+
+def _wanted(
+    entries: list[zipfile.ZipInfo], suffixes: tuple[str, ...], room: int
+) -> list[tuple[PurePosixPath, zipfile.ZipInfo]]:
+    if any(entry.filename in ("[Content_Types].xml", "content.xml") for entry in entries):
+        raise Refusal(SAVE_AS_CSV)
+    wanted = []
+    for entry in entries:
+        if not entry.filename.lower().endswith(suffixes):
+            continue
+        path = PurePosixPath(*entry.filename.replace("\\", "/").rsplit("/", KEPT_FOLDERS + 1)[-KEPT_FOLDERS - 1 :])
+        # macOS adds a hidden twin of every file.
+        if path.name.startswith("."):
+            continue
+        if entry.flag_bits & 1:
+            raise Refusal("This zip has a password. Zip the folder again without one.")
+        # zipfile cannot bound what the other methods unpack.
+        if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise Refusal("This zip uses an unusual compression method. Zip it again with the standard one, Deflate.")
+        wanted.append((path, entry))
+    if sum(entry.file_size for _, entry in wanted) > room:
+        raise Refusal(f"This zip is too large once unpacked: the limit is {room >> 20} MB. Zip fewer files.")
+    return wanted

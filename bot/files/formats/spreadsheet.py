@@ -1,0 +1,134 @@
+"""CSV as spreadsheets save it, and as they can safely open it."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+
+from bot.files.formats.upload import Faults, clipped, decode, remark
+from rules.base import Refusal
+from rules.text import fold, suggestion
+
+HEADER_WITHIN = 20
+MAX_COLUMNS = 100
+MAX_CELL = 4000
+# A spreadsheet may save every empty row that it has.
+MAX_LINES = 2**20
+MAX_CELLS = 2**20
+DELIMITERS = ",;\t|"
+
+SAVE_AS_CSV = 'This is a workbook or an archive, not a CSV file. In the spreadsheet, save it as "CSV UTF-8".'
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_ALSO_CALLED = {
+    "spell_name": "name",
+    "flux": "cost",
+    "flux_cost": "cost",
+    "cooldown_turns": "cooldown",
+    "area_damage": "area",
+    "resistance": "resist",
+    "duration_turns": "duration",
+}
+
+# A spreadsheet that expects semicolons also starts a cell after each one, and after a line break within quotes.
+_CELL_START, _FORMULA = r"(^|[;\n])", "(?=['\"]*[-=+@－＝＋＠])"
+_UNGUARDED, _GUARDED = re.compile(_CELL_START + _FORMULA), re.compile(f"{_CELL_START}'{_FORMULA}")
+
+
+def write_rows(columns: Sequence[str], rows: Iterable[Iterable[str | int | None]]) -> bytes:
+    out = io.StringIO()
+    writer = csv.writer(out)
+    writer.writerow(columns)
+    writer.writerows([_UNGUARDED.sub(r"\1'", cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
+    # Without the byte-order mark Excel garbles accents.
+    return out.getvalue().encode("utf-8-sig")
+
+
+def read_rows(
+    data: bytes, columns: Sequence[str], required: Sequence[str], limit: int, faults: Faults
+) -> Iterator[tuple[int, dict[str, str]]]:
+    """Each filled row, numbered as the spreadsheet numbers it, with a cell for each of `columns` that it has."""
+    if data.startswith(_WORKBOOKS):
+        raise Refusal(SAVE_AS_CSV)
+    text = decode(data)
+    # Counted in the text, since the reader builds a whole row before anyone can measure it.
+    if sum(map(text.count, DELIMITERS)) > MAX_CELLS:
+        raise Refusal(f"This file has more than {MAX_CELLS:,} cells. Delete the empty rows and columns.")
+    if len(text.splitlines()) > MAX_LINES:
+        raise Refusal(f"This file has more than {MAX_LINES:,} lines. Delete the empty ones.")
+    delimiter, number, header = _find_header(text, columns, required)
+    places = _places(header, columns, required)
+    unread = [cell for place, cell in enumerate(header[:MAX_COLUMNS]) if cell.strip() and place not in places.values()]
+    remark(faults.remarks, "columns", unread)
+    filled = 0
+    rows = enumerate(islice(_reader(text, delimiter, strict=True), number, None), start=number + 1)
+    try:
+        for number, cells in rows:
+            if not "".join(cells).strip() or cells == header:
+                continue
+            filled += 1
+            if filled > limit:
+                raise Refusal(f"This file has more than {limit:,} rows, which is the limit. Remove some.")
+            if "".join(cells[len(header) :]).strip():
+                faults.add(
+                    f"Row {number}",
+                    "It has more cells than the header. Put quotes around text that holds a comma or a semicolon.",
+                )
+                continue
+            found = {name: cells[place].strip() for name, place in places.items() if place < len(cells)}
+            if long := [name for name, cell in found.items() if len(cell) > MAX_CELL]:
+                faults.add(f"Row {number}", f'"{long[0]}" is far too long. Shorten it.')
+                continue
+            yield number, {name: _unguarded(found.get(name, "")) for name in places}
+    except csv.Error:
+        faults.add(f"Row {number + 1}", "A quote is misplaced or never closed, or a cell is far too long.")
+    else:
+        if not filled:
+            raise Refusal("This file has no rows under its header. Add some and import it again.")
+
+
+def _unguarded(cell: str) -> str:
+    return _GUARDED.sub(r"\1", cell) if "'" in cell else cell
+
+
+def _reader(text: str, delimiter: str, strict: bool) -> Iterator[list[str]]:
+    return csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=strict)
+
+
+def _heading(cell: str) -> str:
+    heading = "_".join(re.findall(r"[^\W_]+", fold(cell[:64]))).replace("minimum", "min")
+    return _ALSO_CALLED.get(heading, heading)
+
+
+def _find_header(text: str, columns: Sequence[str], required: Sequence[str]) -> tuple[str, int, list[str]]:
+    """The delimiter, number and cells of the early row that names the most columns."""
+    best, header = 0, None
+    for delimiter in DELIMITERS:
+        try:
+            for number, cells in enumerate(islice(_reader(text, delimiter, strict=False), HEADER_WITHIN), start=1):
+                named = len({_heading(cell) for cell in cells[:MAX_COLUMNS]}.intersection(columns))
+                if named > best:
+                    best, header = named, (delimiter, number, cells)
+        except csv.Error:
+            continue
+    if header is None:
+        raise Refusal(
+            f"This file has no header row. It must be a CSV whose first row names the columns {', '.join(required)}."
+        )
+    return header
+
+
+def _places(header: list[str], columns: Sequence[str], required: Sequence[str]) -> dict[str, int]:
+    if "".join(header[MAX_COLUMNS:]).strip():
+        raise Refusal(f"This file has more than {MAX_COLUMNS} columns. Delete those that are not needed.")
+    headings = [_heading(cell) for cell in header[:MAX_COLUMNS]]
+    absent = [name for name in columns if name not in headings]
+    for cell, heading in zip(header, headings, strict=False):
+        if heading in columns and headings.count(heading) > 1:
+            raise Refusal(f"The header has two columns called {heading}. Delete or rename one.")
+        # A misspelt heading would otherwise drop a whole column without a word.
+        if len(heading) > 2 and heading not in columns and (hint := suggestion(heading, absent)):
+            raise Refusal(f'The header has an unknown column, "{clipped(cell)}".{hint} Rename it or delete it.')
+    if missing := [name for name in required if name in absent]:
+        raise Refusal(f"The header has no column called {' or '.join(missing)}. Add it and import the file again.")
+    return {name: headings.index(name) for name in columns if name in headings}

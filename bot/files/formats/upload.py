@@ -1,0 +1,118 @@
+"""An attachment's bytes as text or JSON, the limits that every file shares, and all that is wrong with one."""
+
+import gzip
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from pydantic import ValidationError
+
+from rules.base import Refusal, explain, given
+from rules.text import counted, tidy
+from rules.wording import Said, phrase
+
+MAX_BYTES = 8 * 1024 * 1024
+MAX_DEPTH = 64
+MAX_VALUES = 400_000
+
+TOO_DEEP = f"This file is nested more than {MAX_DEPTH} levels deep. Flatten it, or export it again."
+
+
+def require_few(values: int) -> None:
+    """They are counted in the text, since building them is what takes the time and the memory."""
+    if values > MAX_VALUES:
+        raise Refusal(f"This upload holds too many values: the limit is {MAX_VALUES:,}. Split it into smaller ones.")
+
+
+def require_size(size: int) -> None:
+    if size > MAX_BYTES:
+        raise Refusal(
+            f"This file is too large: the limit is {MAX_BYTES >> 20} MB. Remove any pictures from it, or split it."
+        )
+
+
+def packed(name: str, data: bytes) -> tuple[str, bytes]:
+    """A file to attach, gzipped if it would not fit otherwise."""
+    if len(data) > MAX_BYTES:
+        name, data = f"{name}.gz", gzip.compress(data, mtime=0)
+    if len(data) > MAX_BYTES:
+        raise Refusal("That is too large to attach. Ask whoever hosts the bot for a copy from fluxbot backup.")
+    return name, data
+
+
+def decode(data: bytes) -> str:
+    require_size(len(data))
+    try:
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise Refusal(
+            "This file is not UTF-8 text. If it is the right file, save it again as UTF-8 "
+            '(in a spreadsheet, choose "CSV UTF-8").'
+        ) from None
+    if not text.strip():
+        raise Refusal("This file is empty. Save it again and attach the new copy.")
+    return text
+
+
+def load_json(text: str) -> Any:
+    require_few(sum(map(text.count, ",[{")))
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        raise Refusal(
+            f"This file is not valid JSON: it is cut short or damaged at line {error.lineno}, column {error.colno}. "
+            "Export it again and attach the new copy."
+        ) from None
+    except ValueError:
+        raise Refusal("This file holds a number that is too long to read. Export it again.") from None
+    except RecursionError:
+        raise Refusal(TOO_DEEP) from None
+
+
+SHOWN = 10
+# Leaves room for the first and last lines in one Discord message.
+ROOM = 1700
+
+
+def clipped(text: str, length: int = 40) -> str:
+    """A piece of a file, short and plain enough to quote."""
+    return tidy(text if len(text) <= length else f"{text[: length - 1]}…")
+
+
+def remark(notes: list[Said], why: str, names: Sequence[str], most: int | None = None) -> None:
+    """Add a remark about these parts of a file, if there are any."""
+    if names:
+        notes.append(
+            phrase(f"remarks.{why}", names=[*map(clipped, names[:5])], more=len(names[5:]) or None, **given(most=most))
+        )
+
+
+class Faults:
+    def __init__(self) -> None:
+        self._found: list[str] = []
+        self.remarks: list[Said] = []
+        """What stops nothing, but should be said."""
+
+    def add(self, place: str, cause: str) -> None:
+        self._found.append(f"{place}: {cause}")
+
+    @contextmanager
+    def at(self, place: str) -> Iterator[None]:
+        """Note a failure and carry on, so that one upload shows every fault."""
+        try:
+            yield
+        except ValidationError as error:
+            self.add(place, explain(error))
+        except Refusal as refusal:
+            self.add(place, str(refusal))
+
+    def refuse_if_any(self) -> None:
+        if not self._found:
+            return
+        shown = self._found[:SHOWN]
+        while sum(map(len, shown)) > ROOM and len(shown) > 1:
+            shown.pop()
+        if rest := len(self._found) - len(shown):
+            shown.append(f"…and {counted(rest, 'more problem')}.")
+        raise Refusal("\n".join(["Nothing was imported. Correct this and import the file again:", *shown]))

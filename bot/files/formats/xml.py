@@ -1,0 +1,26 @@
+"""XML as a tree, with no entities to expand."""
+
+from xml.etree.ElementTree import Element, ParseError, fromstring
+
+from bot.files.formats.upload import require_few
+from rules.base import Refusal
+
+
+def load_xml(text: str) -> Element:
+    """Tags lose their namespace, and a DOCTYPE, where entities are declared, is refused."""
+    require_few(text.count("<") - text.count("</") + text.count("="))
+    if "<!DOCTYPE" in text.upper():
+        raise Refusal(
+            "This file has a DOCTYPE, as a web page does and no character sheet should. "
+            "Attach the file exactly as GCS or GCA saved it."
+        )
+    try:
+        root = fromstring(text)
+    except ParseError as error:
+        raise Refusal(
+            f"This file is not valid XML: it is cut short or damaged at line {error.position[0]}. "
+            "Save it again and attach the new copy."
+        ) from None
+    for element in root.iter():
+        element.tag = element.tag.rpartition("}")[2]
+    return root

@@ -1,0 +1,1 @@
+"""The codex: a CSV, or the published game's files."""

@@ -1,0 +1,77 @@
+"""A codex from whichever file a GM has, and back out as CSV."""
+
+import re
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from bot.files.formats.archive import YAML_SUFFIXES, is_zip, unpack
+from bot.files.formats.spreadsheet import read_rows, write_rows
+from bot.files.formats.upload import Faults, clipped, require_size
+from bot.files.formats.values import is_blank, turns, whole, yes_or_no
+from bot.files.spells import prose
+from bot.files.spells.published import CodexFile, read_all, read_one
+from rules.base import Refusal
+from rules.spells.spell import MAX_SPELLS, Spell
+
+COLUMNS = (
+    *("name", "school", "type", "cost", "cooldown", "school_min", "type_min", "combined_min", "description"),
+    *("damage", "area", "resist", "condition", "duration", "player_castable"),
+)
+REQUIRED = COLUMNS[:3]
+
+
+def _condition(cell: str, column: str) -> str:
+    if (kind := cell.lower().rstrip(".")) not in ("control", "hinder") and not is_blank(cell):
+        raise Refusal(f'{column} must be control, hinder or blank, not "{clipped(cell)}".')
+    return "" if is_blank(cell) else kind
+
+
+_READERS: dict[str, Callable[[str, str], Any]] = {
+    # A stray full stop would otherwise invent a new School.
+    **dict.fromkeys(("school", "type"), lambda cell, _: cell.rstrip(".")),
+    **dict.fromkeys(("cost", "school_min", "type_min", "combined_min"), whole),
+    **dict.fromkeys(("damage", "area"), lambda cell, _: prose.damage(cell)),
+    "cooldown": turns,
+    "resist": lambda cell, _: "" if is_blank(cell) else cell,
+    "condition": _condition,
+    "duration": lambda cell, _: prose.duration(cell),
+    "player_castable": yes_or_no,
+}
+
+
+def read_field(column: str, cell: str) -> Any:
+    """A spell's field, as a cell or an option of /gm spell gives it. A blank is that field's default."""
+    if column not in _READERS:
+        return cell
+    value = _READERS[column](cell, column.replace("_min", " minimum").replace("_", " ").capitalize()) if cell else None
+    return value if value is not None else "" if column in REQUIRED else Spell.model_fields[column].default
+
+
+def write_codex(spells: Iterable[Spell]) -> bytes:
+    rows = (dict(spell) | {"player_castable": "yes" if spell.player_castable else "no"} for spell in spells)
+    return write_rows(COLUMNS, ([row[column] for column in COLUMNS] for row in rows))
+
+
+def read_codex_file(data: bytes, filename: str, language: str = "en") -> CodexFile:
+    """Every spell, under distinct names, or a refusal. `language` chooses among the translations in a zip."""
+    require_size(len(data))
+    name = filename.lower()
+    if is_zip(data) or name.endswith(".zip"):
+        return read_all(unpack(data), language[:2].lower())
+    if name.endswith(YAML_SUFFIXES) or (not name.endswith(".csv") and re.search(rb"(?m)^(levels|stats):", data)):
+        return read_one(data, filename)
+    return _read_csv(data)
+
+
+def _read_csv(data: bytes) -> CodexFile:
+    faults = Faults()
+    spells = []
+    first_rows: dict[str, int] = {}
+    for number, cells in read_rows(data, COLUMNS, REQUIRED, MAX_SPELLS, faults):
+        with faults.at(f"Row {number}"):
+            spell = Spell(**{column: read_field(column, cell) for column, cell in cells.items()})
+            if (first := first_rows.setdefault(spell.key, number)) != number:
+                raise Refusal(f"{spell.name} is already on row {first}. Rename or delete one.")
+            spells.append(spell)
+    faults.refuse_if_any()
+    return CodexFile(spells=spells, remarks=faults.remarks)

@@ -1,0 +1,50 @@
+"""What a spell or a weapon does, picked out of the way that people write it. What cannot be read stays text."""
+
+import re
+
+from bot.files.formats.upload import clipped
+from bot.files.formats.values import TURN_SECONDS, is_blank, seconds_in, turns
+from rules.base import Refusal
+from rules.text import PHRASE_LENGTH, fold
+
+_DICE = r"\d{0,4}d\d{1,5}"
+_WORD = r"[a-z']+"
+# A word may name each part, as in "2d6 feu + 1d4 électricité". A dash after a word is punctuation.
+_SUM = re.compile(rf"(?<![\w.,])(?:\d+ ?\+ ?)?{_DICE}(?:(?: {_WORD} ?\+ ?{_DICE}| ?[+-] ?(?:{_DICE}|\d+))\b)*\b")
+_EACH_TURN = re.compile(rf"(?: {_WORD}){{0,3}}? ?(?:(?:a chaque|par|per|each|every) |/ ?)(?:tour|turn|round)\b")
+_UNFINISHED = re.compile(r" ?[+*x×/] ?\d| ?[+*×]|[.,]\d")
+
+
+def _as_text(written: str) -> str:
+    return "" if is_blank(written) else clipped(written.strip(), PHRASE_LENGTH)
+
+
+def damage(written: str, in_prose: bool = False) -> str:
+    """As "2d6+3", "+2d6" or "1d4 per turn". Outside prose, only a word such as "fire" may be left behind."""
+    text = fold(written := _as_text(written))
+    if not (found := _SUM.search(text)):
+        return written
+    before, after = text[: found.start()].strip(), text[found.end() :]
+    if each_turn := _EACH_TURN.match(after):
+        after = after[each_turn.end() :]
+    elif _UNFINISHED.match(after):
+        return written
+    if before.endswith(("-", "*", "×")) or not (
+        in_prose or (before in ("", "+") and re.fullmatch("( [a-z]+)?", after))
+    ):
+        return written
+    dice = re.sub(rf" {_WORD}(?= ?\+)| ", "", found[0])
+    return f"{'+' if before.endswith('+') else ''}{dice}{' per turn' if each_turn else ''}"
+
+
+def duration(written: str) -> str:
+    """Turns, as a number or dice."""
+    text = re.sub(r" ?\(.*\)$", "", fold(written := _as_text(written)))
+    if found := _SUM.match(text):
+        dice, unit = found[0].replace(" ", ""), text[found.end() :].strip()
+        return dice if not unit or seconds_in(unit) == TURN_SECONDS else written
+    try:
+        number = turns(text, "")
+    except Refusal:
+        return written
+    return written if number is None or number < 0 else str(number or "")

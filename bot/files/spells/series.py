@@ -1,0 +1,114 @@
+"""One spell series of the published game, whose every level is a spell."""
+
+import re
+from typing import Any
+
+from bot.files.formats.upload import clipped
+from bot.files.formats.values import is_blank, turns, whole, yes_or_no
+from bot.files.formats.yaml import section
+from bot.files.spells import prose
+from rules.base import Refusal, given
+from rules.characters.stats import resistances_in
+from rules.spells.spell import Spell
+from rules.text import PHRASE_LENGTH, PROSE_LENGTH, fold, shortened, tidy_prose
+
+_MINIMUMS = {
+    "ecole_requirement": "school_min",
+    "school_requirement": "school_min",
+    "type_requirement": "type_min",
+    "mixed_requirement": "combined_min",
+}
+# Figures that the Spell holds itself, and so are left out of its description.
+_READ = {"level", "name", "description", "affinities", "flux_cost", "recharge_time", "player_castable"}
+_GROUPS = ("effects", "timing", "conditions", "prerequisites")
+
+
+def is_series(document: Any) -> bool:
+    return isinstance(document, dict) and not document.keys().isdisjoint(("spell_series", "levels", "school"))
+
+
+def levels_of(series: dict[Any, Any]) -> list[Any]:
+    levels = series.get("levels")
+    if not levels or not isinstance(levels, list):
+        raise Refusal("It has no list of levels, so it holds no spell. Check that the file is complete.")
+    for field in ("school", "type"):
+        if not series.get(field):
+            raise Refusal(f"It gives no {field}. Add one, or if that is in a _shared.yaml, zip the whole folder.")
+    return levels
+
+
+def spell_at(series: dict[Any, Any], level: Any) -> Spell:
+    if not isinstance(level, dict):
+        raise Refusal("A level must be a set of fields, such as name and conditions.")
+    conditions = section(level, "conditions")
+    spell = Spell(
+        **given(
+            name=_short(level.get("name")),
+            school=_short(series["school"]),
+            type=_short(series["type"]),
+            cost=whole(conditions.get("flux_cost", level.get("flux_cost")), "flux_cost"),
+            cooldown=turns(level.get("recharge_time", conditions.get("recharge_time")), "recharge_time"),
+            description=_description(series, level),
+            player_castable=yes_or_no(level.get("player_castable", series.get("player_castable")), "player_castable"),
+        ),
+        **_minimums(section(section(level, "prerequisites"), "affinities")),
+        **_effects(level),
+    )
+    # A level describes the whole spell, so what it leaves out counts as given.
+    return spell.model_copy(update=dict(spell))
+
+
+def _effects(level: dict[Any, Any]) -> dict[str, str]:
+    listed = level.get("effects")
+    parts = [part for part in (listed if isinstance(listed, list) else [listed]) if isinstance(part, dict)]
+
+    def written(name: str) -> str:
+        texts = (_plain(part.get(name))[: PHRASE_LENGTH + 1] for part in (level, *parts) if name in part)
+        return "" if is_blank(text := next(texts, "")) else text
+
+    return {
+        "damage": prose.damage(written("damage"), in_prose=True),
+        "area": prose.damage(written("area_damage"), in_prose=True),
+        "resist": " ".join(resistances_in(written("resistance"))),
+        "condition": "control" if written("status") else "hinder" if written("debuff") else "",
+        "duration": prose.duration(written("duration")),
+    }
+
+
+def _short(value: Any) -> Any:
+    """Tidying a huge text is slow, and the series' own fields are tidied again for every level."""
+    return value[:PROSE_LENGTH] if isinstance(value, str) else value
+
+
+def _minimums(affinities: dict[Any, Any]) -> dict[str, Any]:
+    minimums = {}
+    for key, requirement in affinities.items():
+        name = clipped(str(key))
+        if fold(name) not in _MINIMUMS:
+            raise Refusal(f"{name} is not a requirement: use école_requirement, type_requirement or mixed_requirement.")
+        number = requirement and re.split(r"[]:=≥]", str(requirement))[-1]
+        if requirement and not number.strip():
+            raise Refusal(f"{name} must end in a number.")
+        minimums[_MINIMUMS[fold(name)]] = whole(number, f"The end of {name}")
+    return minimums
+
+
+def _plain(value: Any) -> str:
+    if isinstance(value, dict):
+        return ", ".join(f"{key}: {_plain(inner)}".replace("_", " ") for key, inner in value.items())
+    if isinstance(value, list):
+        return "; ".join(map(_plain, value))
+    return value or ""
+
+
+def _description(series: dict[Any, Any], level: dict[Any, Any]) -> str:
+    base = series.get("description_base") or series.get("description")
+    lines = [_short(base) if isinstance(base, str) else "", _plain(level.get("description"))]
+    facts = [(key, value) for key, value in level.items() if key not in _GROUPS]
+    for group in _GROUPS:
+        value = level.get(group)
+        facts += value.items() if isinstance(value, dict) else [(group, value)]
+    for key, value in facts:
+        if key not in _READ and (text := _plain(value)) not in ("", "aucune", "none"):
+            lines.append(f"{str(key).replace('_', ' ').capitalize()}: {text}")
+    return shortened(tidy_prose("\n".join(dict.fromkeys(filter(None, lines)))[: 2 * PROSE_LENGTH]), PROSE_LENGTH)

@@ -1,0 +1,86 @@
+"""Asking the Matrix, and the imprint."""
+
+from bot.play.attempts import contests
+from bot.play.attempts.in_play import AttemptInPlay
+from bot.play.core.scene import Told
+from bot.play.gm import clock
+from rules.attempts.attempt import Manifestation
+from rules.attempts.matrix import Outcome
+from rules.attempts.moves import Kind, Step
+from rules.attempts.wards import Ward
+from rules.characters.character import Character
+from rules.dice import Reaction, check
+from rules.gm.world import HOUR
+from rules.notes import say
+
+
+def _react(in_play: AttemptInPlay, points: int) -> None:
+    reply = in_play.ask(points)
+    attempt, house, total = in_play.attempt, in_play.scene.house, reply.roll.total
+    verdict = {"reaction": Reaction.of(total), "accepted": reply.accepted, "refused": not reply.accepted}
+    mood = {"unwarded": reply.unwarded, "mood": Reaction.of(reply.unwarded)} if reply.unwarded != total else {}
+    bias = {"bias": house.bias_penalty, "days": house.bias_days} if reply.soured else {}
+    in_play.roll_secretly(say("attempts.reaction", **verdict, **mood, **bias), roll=reply.roll)
+    if not reply.accepted:
+        in_play.change(refusals=attempt.refusals + 1)
+        in_play.announce(say("attempts.refused", refusals=attempt.refusals + 1 if attempt.refusals else None))
+        in_play.go(Step.LISTENING)
+        return
+    if attempt.kind is Kind.CONTROLLED:
+        in_play.scene.things.put(Manifestation(key=attempt.key, holder=attempt.key, to_beat=reply.unwarded))
+        in_play.change(manifestation=attempt.key)
+    in_play.announce(say("attempts.accepted"))
+    in_play.go(Step.ACCEPTED)
+
+
+def ask(in_play: AttemptInPlay, points: int) -> None:
+    (contests.roll if in_play.attempt.kind is Kind.CONTEST else _react)(in_play, in_play.spend(points))
+
+
+def _roll(in_play: AttemptInPlay) -> None:
+    scene, attempt, leader = in_play.scene, in_play.attempt, in_play.characters[0]
+    roll = check(scene.die, in_play.situation.mastery_parts(attempt.imprint_points))
+    in_play.change_secrets(failed=not roll.success, outcome=Outcome.of(roll))
+    if plan := attempt.request.ward:
+        in_play.roll_secretly(say("wards.rolled", took=roll.success, failed=not roll.success), roll=roll)
+        if roll.success:
+            scene.things.put(
+                Ward(key=attempt.key, plan=plan, maker=leader.key, maker_name=leader.name, npcs=attempt.secrets.npcs)
+            )
+        in_play.whisper(leader, say("wards.raised", plan=plan.said, took=roll.success, failed=not roll.success))
+        in_play.end(say("wards.done"))
+        return
+    note = say("attempts.dismissal" if attempt.dismissing else "attempts.imprint", outcome=Outcome.of(roll))
+    in_play.roll_secretly(note, roll=roll)
+    in_play.change_secrets(disaster=roll.fumble)
+    in_play.announce(say("attempts.acts"))
+    in_play.go(Step.ROLLED)
+
+
+def imprint(in_play: AttemptInPlay, points: int, dismissing: bool = False) -> None:
+    hours = in_play.attempt.hours
+    paid = in_play.spend(points, "attempts.dismisses" if dismissing else "attempts.imprints", hours=hours or None)
+    in_play.change(imprint_points=paid, dismissing=dismissing)
+    if hours:
+        in_play.go(Step.IMPRINTING)
+    else:
+        _roll(in_play)
+
+
+def finish(in_play: AttemptInPlay) -> list[Told]:
+    """Returns what its hours did, which belongs on no attempt's card."""
+    clock.survey(in_play.scene)
+    _roll(in_play)
+    attempt = in_play.attempt
+    return clock.advance(in_play.scene, attempt.hours * HOUR, attempt.hidden, {one.key for one in attempt.members})
+
+
+def interrupt(in_play: AttemptInPlay) -> None:
+    """A lone fluxon's imprint has been rolled and remembered already, so the memory is put right too."""
+    things, attempt = in_play.scene.things, in_play.attempt
+    for one in filter(None, (things.get(Character, member.key) for member in attempt.members)):
+        if attempt.step is Step.ROLLED and (last := one.mood.last) and last.serial == attempt.secrets.serial:
+            things.put(one.but(mood=one.mood.but(last=last.but(failed=True, secret=False))))
+    in_play.change_secrets(failed=True, outcome=Outcome.INTERRUPTED, result="", disaster=False)
+    in_play.announce(say("attempts.interrupted"))
+    in_play.go(Step.ROLLED)

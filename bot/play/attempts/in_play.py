@@ -1,0 +1,264 @@
+"""An attempt while an action works on it."""
+
+from collections.abc import Sequence, Set
+from typing import Any
+
+from bot.play.attempts import wards
+from bot.play.core import roster
+from bot.play.core.scene import Scene, Told
+from rules.attempts.attempt import KEPT_NOTES, Attempt, Manifestation, Member
+from rules.attempts.matrix import Circle, LastAttempt
+from rules.attempts.moves import OPEN, Kind, Move, Role, Step
+from rules.attempts.situation import Reply, Situation
+from rules.attempts.wards import Ward, strongest
+from rules.base import Refusal
+from rules.characters.character import Character
+from rules.flux.fluxon import Fluxon
+from rules.notes import Note, say
+
+
+class AttemptInPlay:
+    def __init__(self, scene: Scene, attempt: Attempt) -> None:
+        self.scene, self.key = scene, attempt.key
+        if scene.things.peek(Attempt, attempt.key) is None:
+            scene.things.put(attempt)
+
+    @classmethod
+    def open(cls, scene: Scene, key: str) -> "AttemptInPlay":
+        attempt = scene.things.get(Attempt, key)
+        if attempt is None or (attempt.hidden and not scene.is_gm):
+            raise Refusal("That attempt no longer exists. See where things stand with /flux status.")
+        if attempt.hidden:
+            # It has no card to bring, and the table hears only what a GM tells it.
+            scene.fall_back_here()
+        scene.go_to("attempt", key, attempt.site)
+        return cls(scene, attempt)
+
+    @property
+    def attempt(self) -> Attempt:
+        return self.scene.things.need(Attempt, self.key)
+
+    def change(self, **changes: Any) -> None:
+        self.scene.things.put(self.attempt.but(**changes))
+
+    def change_secrets(self, **changes: Any) -> None:
+        self.scene.things.put(self.attempt.with_secrets(**changes))
+
+    def _moved_on(self) -> Refusal:
+        return Refusal("The attempt has moved on, so nothing was changed. Here is how it stands.", "attempt", self.key)
+
+    def expect(self, steps: Step | Set[Step], number: int | None = None) -> "AttemptInPlay":
+        attempt = self.attempt
+        if attempt.step not in ({steps} if isinstance(steps, Step) else steps) or number not in (None, attempt.number):
+            raise self._moved_on()
+        return self
+
+    def as_leader(self) -> "AttemptInPlay":
+        leader = self.attempt.leader
+        if not self.scene.controls(leader.owner):
+            raise Refusal(f"That step is {leader.name}'s to take. Only their player or a GM can press it.")
+        return self
+
+    def allowing(self, move: Move, number: int | None = None) -> "AttemptInPlay":
+        """Check that the caller may make that move now. `number` is the step at which their card was drawn."""
+        if move.role is Role.GM:
+            self.scene.require_gm()
+        elif move.role is Role.LEADER:
+            self.as_leader()
+        elif move.role is Role.MEMBER and not self.own_members:
+            raise Refusal("You have no character in this attempt. That button is for those taking part.")
+        if not move.open_in(self.expect(move.steps, number if move.exact else None).attempt):
+            raise self._moved_on()
+        if move.yields:
+            self.require_unchallenged()
+        return self
+
+    @property
+    def own_members(self) -> list[Member]:
+        """Those for whom the caller may act: their active character, then their others, then for a GM the rest."""
+        scene, active = self.scene, roster.active(self.scene)
+        members = [member for member in self.attempt.members if scene.controls(member.owner)]
+        return sorted(members, key=lambda one: (not (active and one.key == active.key), one.owner != scene.caller.user))
+
+    def character(self, member: Member) -> Character:
+        return self.scene.things.need(Character, member.key)
+
+    @property
+    def characters(self) -> list[Character]:
+        return [self.character(member) for member in self.attempt.members]
+
+    @property
+    def circle(self) -> Circle:
+        """Those in contact, or all who may yet be."""
+        characters = [self.character(member) for member in self.attempt.in_contact or self.attempt.members]
+        return Circle([one.as_fluxon() for one in characters], [one.mood for one in characters])
+
+    @property
+    def situation(self) -> Situation:
+        return self.attempt.situation(self.circle, self.scene.house, self.ward, self.manifestation)
+
+    @property
+    def manifestation(self) -> Manifestation | None:
+        key = self.attempt.manifestation
+        return self.scene.things.get(Manifestation, key) if key else None
+
+    @property
+    def holds(self) -> bool:
+        return (manifestation := self.manifestation) is not None and manifestation.holder == self.key
+
+    @property
+    def challengers(self) -> list[Attempt]:
+        """Every open contest for the same manifestation."""
+        if not (key := self.attempt.manifestation):
+            return []
+        self.scene.things.relied_on.add((Manifestation, key))
+        return [one for one in self.scene.things.live(Attempt) if one.manifestation == key and one.key != self.key]
+
+    def wards(self) -> list[Ward]:
+        """Those that apply. Raising a ward harms nobody, so none applies to that."""
+        attempt, things = self.attempt, self.scene.things
+        if attempt.kind is Kind.WARD:
+            return []
+        if (marked := attempt.secrets.wards) is not None:
+            return [ward for key in marked if (ward := things.peek(Ward, key))]
+        return wards.on_target(self.scene, attempt.request)
+
+    @property
+    def ward(self) -> int:
+        names, marked = wards.aimed_at(self.scene, self.attempt.request.target), self.attempt.secrets.wards or ()
+        self.scene.things.relied_on.update((Ward, mark) for mark in (*map(wards.ward_mark, names), *marked))
+        return strongest(self.scene.things.need(Ward, ward.key) for ward in self.wards())
+
+    def _with_news(self, attempt: Attempt) -> Attempt:
+        fresh = {id(told.public) for told in self.scene.told}
+        return attempt.but(news=sum(id(note) in fresh for note in attempt.log))
+
+    def log(self, told: Told) -> None:
+        attempt = self.attempt.with_secrets(log=(*self.attempt.secrets.log, told.note)[-KEPT_NOTES:])
+        if told.public:
+            attempt = self._with_news(attempt.but(log=(*attempt.log, told.public)[-KEPT_NOTES:]))
+        self.scene.things.put(attempt)
+
+    def tell(self, who: Character | None, label: Note | str, text: str = "", **more: Any) -> None:
+        if self.attempt.hidden:
+            self.confide(who, label, text, **more)
+        else:
+            self.log(self.scene.tell(who, label, text, unseen=False, **more))
+
+    def announce(self, note: Note) -> None:
+        """Tell of the attempt as a whole, which belongs in each member's history."""
+        self.tell(None, note, about=tuple(member.key for member in self.attempt.members))
+
+    def narrate(self, text: str) -> None:
+        self.change(narration=text)
+        if not self.attempt.narration:
+            raise Refusal("There is nothing to tell. Say what happens.")
+        self.announce(say("attempts.narration", words=self.attempt.narration))
+
+    def whisper(self, who: Character, label: Note | str, text: str = "") -> None:
+        self.log(self.scene.whisper(who, label, text))
+
+    def confide(self, who: Character | None, label: Note | str, text: str = "", **more: Any) -> None:
+        self.log(self.scene.confide(who, label, text, **more))
+
+    def roll_secretly(self, label: Note | str, text: str = "", **more: Any) -> None:
+        self.confide(None, label, text, **more)
+        self.change_secrets(rolls=self.attempt.secrets.rolls + 1)
+
+    def _pool(self) -> list[int]:
+        return self.attempt.pool([one.as_fluxon() for one in self.characters])
+
+    def spendable(self) -> int | None:
+        """None when NPCs give to the pool and the caller may not know how much."""
+        return sum(self._pool()) if self.scene.is_gm or not self.attempt.has_npcs else None
+
+    def spend(self, points: int, saying: str = "attempts.asks", **values: Any) -> int:
+        """Pay from a lone fluxon's balance or a group's pledges, tell of it, and return what was paid.
+
+        A refusal would let a player find an NPC's pledge for free, so their call for too much takes all there is.
+        """
+        scene, attempt, characters = self.scene, self.attempt, self.characters
+        if not attempt.group:
+            characters[0].as_fluxon().spending(points)
+        elif (pool := self.spendable()) is not None and points > pool:
+            raise Refusal(f"The pool cannot cover {points:,} Flux Points. Spend up to {pool:,}, or pledge more first.")
+        attempt, shares = attempt.paying(points, [one.as_fluxon() for one in characters])
+        scene.things.put(attempt)
+        for character, share in zip(characters, shares, strict=True):
+            scene.things.put(character.but(fluxon=character.as_fluxon().spending(share)))
+        leader, paid = characters[0], sum(shares)
+        note = say(saying, spent=paid or None, **values).but(who=leader.key, name=leader.name)
+        # Less the players' shares, the total would be the NPCs'.
+        public = note.but(values=say(saying, **values).values) if attempt.has_npcs else note
+        scene.told.append(told := Told(note, None if attempt.hidden else public))
+        self.log(told)
+        if paid < points:
+            self.confide(None, say("attempts.short", paid=paid, asked=points))
+        return paid
+
+    def ask(self, points: int) -> Reply:
+        """Roll the reaction, with points already paid."""
+        reply = self.situation.ask(points, self.scene.now, self.scene.die)
+        for character, mood in zip(self.characters, reply.moods, strict=True):
+            self.scene.things.put(character.but(mood=mood))
+        self.change_secrets(total=reply.roll.total, failed=not reply.accepted)
+        return reply
+
+    def after_own_roll(self, character: Character, fluxon: Fluxon, **changes: Any) -> Character:
+        """Store a member who has rolled with points of their own, which come on top of their pledge."""
+        if member := self.attempt.member(character.key):
+            extra = member.extra + character.as_fluxon().points - fluxon.points
+            member = member.but(extra=extra, pledge=member.pledged(fluxon), **changes)
+            self.scene.things.put(self.attempt.with_member(member))
+        return self.scene.things.put(character.but(fluxon=fluxon))
+
+    def enlist(self, character: Character) -> None:
+        roster.acted(self.scene, character, attempt=self.key)
+
+    def _free(self, members: Sequence[Member]) -> None:
+        things, secrets, last = self.scene.things, self.attempt.secrets, None
+        # The Matrix remembers only an attempt that it answered.
+        if secrets.total is not None or secrets.failed:
+            serial, secret = things.count_up("answered"), bool(secrets.outcome and secrets.outcome.rolled)
+            last = LastAttempt(at=self.scene.now, serial=serial, failed=secrets.failed, secret=secret)
+            self.change_secrets(serial=serial)
+        for one in filter(None, (things.get(Character, member.key) for member in members)):
+            things.put(one.but(attempt="", mood=one.mood.but(last=last) if last else one.mood))
+
+    def dismiss(self, *members: Member) -> None:
+        self._free(members)
+        keys, attempt = {member.key for member in members}, self.attempt
+        attempt = attempt.with_secrets(sensings=[one for one in attempt.secrets.sensings if one.who not in keys])
+        self.scene.things.put(attempt.but(members=[member for member in attempt.members if member.key not in keys]))
+
+    def go(self, step: Step) -> None:
+        if self.attempt.step in OPEN and step not in OPEN:
+            self._free(self.attempt.members)
+        self.scene.things.put(self._with_news(self.attempt.at(step)))
+
+    def end(self, text: Note | str = "") -> None:
+        """End the attempt, and with it any manifestation that it holds and every contest for that."""
+        if text:
+            self.announce(text if isinstance(text, Note) else Note(text=text))
+        attempt, manifestation = self.attempt, self.manifestation
+        self.go(Step.OVER)
+        if manifestation and manifestation.holder == self.key:
+            self.scene.things.drop(manifestation)
+            for rival in self.challengers:
+                AttemptInPlay(self.scene, rival).end(say("attempts.nothing_to_contest"))
+        elif manifestation and attempt.challenging:
+            # Only those who were kept waiting are called again: a hidden challenger never holds a player up.
+            holder = self.scene.things.need(Attempt, manifestation.holder)
+            rivals = (rival for rival in self.challengers if rival.challenging)
+            if holder.kept_waiting_by(attempt) and not any(map(holder.kept_waiting_by, rivals)):
+                self.scene.nudged.add(holder.key)
+
+    def require_unchallenged(self) -> None:
+        """To stop a player for a hidden challenger would give them away, so then only the GM's part waits."""
+        for rival in self.challengers:
+            if rival.challenging and (self.scene.is_gm or not rival.hidden):
+                raise Refusal(
+                    f"{rival.leader.name} is contesting this manifestation. Wait until that is rolled or cancelled.",
+                    "attempt",
+                    rival.key,
+                )

@@ -1,0 +1,278 @@
+"""Wards in force, and whom typed names mean."""
+
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+
+from bot.play.core import roster
+from bot.play.core.scene import Scene, Told
+from bot.store.records import Player
+from rules.attempts.attempt import Attempt, Request
+from rules.attempts.moves import OPEN
+from rules.attempts.wards import MAX_WARDS, Mark, Ward, WardPlan, meant_by, names_in, resolved, with_npc
+from rules.base import Refusal
+from rules.characters.character import Character
+from rules.notes import Note, say
+from rules.text import PHRASE_LENGTH, fingerprint, fold
+from rules.wording import Named
+
+_OFFERED = 100
+"""Autocomplete cuts a longer name short."""
+_MARK = 6
+
+
+def ward_mark(subject: str) -> str:
+    """Stands for every ward on someone, so that undo can tell which rolls relied on there being none."""
+    return f"on{fingerprint(subject)}"
+
+
+def _players(scene: Scene, public: bool = False, within: str | None = None) -> dict[str, Named]:
+    """From a player's folded name, or a mention of them, to their character. A character's own name comes first.
+
+    `within` is text that the names must occur in, which spares looking up everyone else's characters.
+    """
+    text, found = None if within is None else fold(within), dict[str, set[Named]]()
+    for player in scene.things.all(Player) if text != "" else ():
+        present = scene.caller.name if player.key == str(scene.caller.user) else ""
+        called = map(fold, (player.name, present, f"<@{player.key}>"))
+        names = [name for name in called if name and (text is None or name in text)]
+        if names and (played := _played_by(scene, player)):
+            for name in names:
+                found.setdefault(name, set()).add(played)
+    return {name: meant.pop() for name, meant in found.items() if len(meant) == 1 and not _taken(scene, name, public)}
+
+
+def _names(players: dict[str, Named]) -> dict[str, str]:
+    return {player: character.name for player, character in players.items()}
+
+
+def aliases(scene: Scene) -> dict[str, str]:
+    return _names(_players(scene))
+
+
+def _played_by(scene: Scene, player: Player) -> Named | None:
+    """Their active character, or else their first. A GM's active one may be an NPC."""
+    if (active := scene.things.peek(Character, player.active)) and str(active.owner) == player.key:
+        return roster.ref(active)
+    theirs = (one for one in scene.things.listed(Character) if str(one.owner) == player.key)
+    return next((Named(key=one.key, name=one.label) for one in theirs), None)
+
+
+def _taken(scene: Scene, name: str, public: bool) -> bool:
+    return any(not public or roster.knows(scene, one) for one in scene.things.named(Character, name))
+
+
+def aim(scene: Scene, request: Request) -> Request:
+    """A player's name means the character whom they play now, whoever they play later."""
+    players, typed = _players(scene, not scene.is_gm, request.target), meant_by(request.target, {})
+    names = _names(players)
+    target = ",".join(name.replace(name.strip(), resolved(name.strip(), names)) for name in request.target.split(","))
+    played = [players[name] for name in sorted(typed) if name in players]
+    return request.but(
+        target=target if len(target) <= PHRASE_LENGTH else request.target,
+        named=tuple(dict.fromkeys((*played, *roster.meant_by(scene, sorted(typed))))),
+        by_player=[one.key for one in played if fold(one.name) not in typed],
+    )
+
+
+def aimed_at(scene: Scene, target: str) -> set[str]:
+    """Every folded name under which a ward would cover that target."""
+    if not (target and scene.things.count(Ward)):
+        return meant_by(target, {})
+    players = aliases(scene)
+    names = meant_by(target, players)
+    return names | {player for player, character in players.items() if fold(character) in names}
+
+
+def _mark(scene: Scene, request: Request) -> Mark:
+    names, keys = aimed_at(scene, request.target), {one.key for one in request.named}
+    words = names - {fold(one.name) for one in request.named if one.key in request.by_player}
+    known = {fold(one.name) for one in request.named}
+    namesakes = (one for name in words for one in scene.things.named(Character, name) if one.npc or name not in known)
+    return Mark(words, keys | {one.key for one in namesakes})
+
+
+def on_target(scene: Scene, request: Request) -> list[Ward]:
+    if not (request.target and (wards := scene.things.all(Ward))):
+        return []
+    mark = _mark(scene, request)
+    return [ward for ward in wards if ward.covers(mark)]
+
+
+def as_called(scene: Scene, ward: Ward, npcs: bool = True) -> Ward:
+    """Under its subjects' present names. An NPC's new name is not for a player to read."""
+    found = (scene.things.peek(Character, key) for key in ward.bearers if key)
+    return ward.calling({one.key: one.name for one in found if one and (npcs or not one.npc)})
+
+
+def in_force(scene: Scene) -> list[Ward]:
+    """For GMs."""
+    return [as_called(scene, ward) for ward in scene.things.all(Ward)]
+
+
+@contextmanager
+def following(scene: Scene, character: Character, name: str) -> Iterator[None]:
+    """Around a rename, so that every ward stays on whom it covered, and on the attempts that it applied to."""
+    things, old = scene.things, roster.ref(character)
+    unmarked = [one for one in things.live(Attempt) if one.step in OPEN and one.secrets.wards is None]
+    before = {one.key: [ward.key for ward in on_target(scene, one.request)] for one in unmarked}
+    for ward in things.all(Ward):
+        # Only GMs name NPCs, so theirs is the one name that may be taken at its word.
+        ward = ward.but(npcs=with_npc(ward.plan, ward.npcs, old)) if character.npc else ward
+        own = ward.maker == character.key
+        things.put(ward.calling({character.key: name}).but(maker_name=name) if own else ward)
+    for attempt in things.live(Attempt) if character.npc else ():
+        if plan := attempt.request.ward:
+            things.put(attempt.with_secrets(npcs=with_npc(plan, attempt.secrets.npcs, old)))
+    yield
+    for attempt in unmarked:
+        if [ward.key for ward in on_target(scene, attempt.request)] != before[attempt.key]:
+            things.put(things.need(Attempt, attempt.key).with_secrets(wards=before[attempt.key]))
+
+
+def subjects_in(scene: Scene, typed: str) -> tuple[str, ...]:
+    """One character's whole name, commas and all, or else a list."""
+    return (typed,) if any(roster.knows(scene, one) for one in roster.called(scene, typed)) else names_in(typed)
+
+
+def _bearer(scene: Scene, typed: str, maker: Character | None, players: dict[str, Named]) -> Named:
+    """The key is a player's character's, or empty. Namesakes must be told apart, or one could take the other's ward."""
+    if maker and fold(typed) in ("me", "self", "myself", fold(maker.name)):
+        one = maker
+    elif fold(typed) in players:
+        return players[fold(typed)]
+    elif any(roster.knows(scene, one) for one in roster.called(scene, typed)):
+        one = roster.named(scene, typed)
+    else:
+        return Named(key="", name=resolved(typed, _names(players)))
+    return Named(key="" if one.npc else one.key, name=typed if fold(typed) == fold(one.name) else one.name)
+
+
+def plan_for(scene: Scene, rating: int, subjects: Iterable[str], maker: Character | None = None) -> WardPlan:
+    players = _players(scene, public=maker is not None and not maker.npc)
+    typed = WardPlan(rating=rating, subjects=tuple(subjects)).subjects
+    people = {(one.key, fold(one.name)): one for name in typed for one in [_bearer(scene, name, maker, players)]}
+    return WardPlan(
+        rating=rating,
+        subjects=tuple(one.name for one in people.values()),
+        includes_maker=maker is not None and ("" if maker.npc else maker.key, fold(maker.name)) in people,
+        named=tuple(one for one in people.values() if one.key),
+    )
+
+
+def strangers(scene: Scene, plan: WardPlan, public: bool = False) -> list[str]:
+    """The subjects that are no character, or with `public` none whom the table knows of."""
+    listed = roster.known(scene) if public and not scene.is_gm else scene.things.listed(Character, public=public)
+    known = {fold(one.label) for one in listed}
+    return [] if plan.hexes else [subject for subject in plan.subjects if fold(subject) not in known]
+
+
+def require_room(scene: Scene) -> None:
+    if scene.things.count(Ward) >= MAX_WARDS:
+        raise Refusal(f"A campaign holds at most {MAX_WARDS:,} wards. End some with /gm wards first.")
+
+
+def confide(scene: Scene, label: Note | str, ward: Ward) -> None:
+    """The words are its maker's, even a deleted one's, and are erased with them."""
+    note = label if isinstance(label, Note) else Note(label=label, text=ward.plan.text)
+    scene.told.append(Told(note.but(who=ward.maker)))
+
+
+def grant(scene: Scene, subject: str | None, rating: int) -> None:
+    scene.require_gm()
+    require_room(scene)
+    if not subject:
+        raise Refusal("Say whom the ward covers: give subject as well as rating.")
+    plan = plan_for(scene, rating, _subjects(scene, subject))
+    scene.things.put(Ward(key=scene.things.new_key("g"), plan=plan))
+    scene.confide(None, say("wards.granted", plan=plan.said, strangers=strangers(scene, plan)))
+
+
+def _subjects(scene: Scene, typed: str) -> tuple[str, ...]:
+    """A GM may also give a subject that is warded already, as autocomplete offered it."""
+    known = [subject for ward in in_force(scene) for subject in ward.plan.subjects]
+    start = fold(typed.removesuffix("…")) if len(typed.encode("utf-16-le")) // 2 >= _OFFERED - 1 else None
+    whole = (one for one in known if fold(one) == fold(typed) or (start and fold(one).startswith(start)))
+    return (name,) if (name := next(whole, None)) else subjects_in(scene, typed)
+
+
+def _called(scene: Scene, typed: str) -> set[str]:
+    players, subjects = aliases(scene), _subjects(scene, typed)
+    labelled = {fold(one.name) for subject in subjects for one in roster.called(scene, subject)}
+    return labelled | {fold(name) for subject in subjects for name in (subject, resolved(subject, players))}
+
+
+def marks_of(scene: Scene, typed: str) -> list[str]:
+    """Stand-ins for the subjects typed, short enough for a button to carry."""
+    return sorted(fingerprint(name)[:_MARK] for name in _called(scene, typed))
+
+
+def marked(scene: Scene, marks: Collection[str]) -> list[Ward]:
+    return [ward for ward in listed(scene) if any(fingerprint(one)[:_MARK] in marks for one in ward.plan.subjects)]
+
+
+def listed(scene: Scene, subject: str | None = None) -> list[Ward]:
+    scene.require_gm()
+    if not subject:
+        return in_force(scene)
+    names, players, typed = _called(scene, subject), _players(scene), _subjects(scene, subject)
+    meant = {one.key for name in typed for one in roster.called(scene, name)}
+    meant |= {players[fold(name)].key for name in typed if fold(name) in players}
+    spared = {one.key for name in names for one in scene.things.named(Character, name)} - meant
+    return [
+        ward
+        for ward in in_force(scene)
+        if any(
+            fold(one) in names and key not in spared for one, key in zip(ward.plan.subjects, ward.bearers, strict=True)
+        )
+    ]
+
+
+def made_by(scene: Scene, character: Character) -> list[Ward]:
+    return [as_called(scene, ward, character.npc) for ward in scene.things.all(Ward) if ward.maker == character.key]
+
+
+def granted_to(scene: Scene, character: Character) -> list[int]:
+    """Their ratings. By key alone, or a player could look for wards by borrowing names."""
+    mark = Mark({fold(character.name)} if character.npc else set(), {character.key})
+    return [ward.plan.rating for ward in scene.things.all(Ward) if not ward.maker and ward.covers(mark)]
+
+
+def _lift(scene: Scene, key: str, names: Collection[str] | None = None) -> None:
+    """From the subjects whom a GM calls by those folded names, or else from all."""
+    stored = scene.things.need(Ward, key)
+    maker = scene.things.peek(Character, stored.maker)
+    ward = as_called(scene, stored, npcs=not (maker and maker.owner))
+    pairs = zip(ward.plan.subjects, as_called(scene, stored).plan.subjects, strict=True)
+    left = ward.plan.less({fold(subject) for subject, now in pairs if names is None or fold(now) in names})
+    left = left and left.but(includes_maker=left.includes_maker and left.covers_any({fold(ward.maker_name)}))
+    lifted = ward.plan.less(set(map(fold, left.subjects if left else ()))) or ward.plan
+    by_gm = maker is not None and maker.owner not in (0, scene.caller.user)
+    note = say("wards.ended", plan=lifted.said, left=left and left.said, by_gm=by_gm)
+    if left:
+        scene.things.put(ward.but(plan=left))
+    else:
+        scene.things.drop(ward)
+    if maker:
+        scene.whisper(maker, note)
+    else:
+        confide(scene, note, ward)
+
+
+def end(scene: Scene, key: str) -> None:
+    ward = scene.things.get(Ward, key)
+    maker = scene.things.peek(Character, ward.maker) if ward else None
+    if ward is None or not scene.controls(maker.owner if maker else 0):
+        raise Refusal("You have no such ward in force. See yours with /flux status.")
+    _lift(scene, key)
+
+
+def end_on(scene: Scene, subject: str | None, rating: int | None) -> None:
+    """A ward that covers others too stays on them."""
+    if not subject:
+        raise Refusal("Say whose wards end: give subject as well as end, or pick one from the menu of /gm wards.")
+    wards = [ward for ward in listed(scene, subject) if rating in (None, ward.plan.rating)]
+    if not wards:
+        raise Refusal("No such ward is in force. List them with /gm wards.")
+    names = _called(scene, subject)
+    for ward in wards:
+        _lift(scene, ward.key, names)

@@ -1,0 +1,175 @@
+"""A server's campaigns, their GMs and their channels."""
+
+from collections import Counter
+from itertools import chain, count
+
+from bot.play.campaigns.arrival import Arrival, arrive
+from bot.play.core.scene import Scene
+from bot.store import campaigns, transfer
+from bot.store.journal import journal
+from bot.store.records import DEFAULT_CAMPAIGN, MAX_GMS, ONLY, Campaign
+from bot.store.schema import DEFAULT_NAME
+from bot.store.things import Things
+from rules.base import Refusal
+from rules.characters.character import Character
+from rules.notes import Note, say
+from rules.text import NAME_LENGTH, fold, shortened, suggestion, tidy
+
+MAX_CAMPAIGNS = 25
+
+
+def _tell(scene: Scene, note: Note, user: int = 0, name: str = "") -> None:
+    """For the journal of the campaign where the command was given. Undo does not reach who runs what."""
+    scene.undoable = False
+    scene.tell(None, note.but(who=f"u{user or scene.caller.user}", name=name or scene.caller.name))
+
+
+def require_steward(scene: Scene, campaign: Campaign) -> None:
+    if not scene.caller.manager and scene.caller.user not in campaign.gms:
+        raise Refusal(f"Only a GM of {campaign.name}, or someone with Manage Server, can do that. Ask one of them.")
+
+
+def set_gm(scene: Scene, user: int, name: str, remove: bool) -> None:
+    campaign = scene.campaign
+    require_steward(scene, campaign)
+    if remove == (user not in campaign.gms):
+        raise Refusal(f"{name} is {'not' if remove else 'already'} a GM of {campaign.name}. See /campaign show.")
+    if not remove and len(campaign.gms) >= MAX_GMS:
+        raise Refusal(f"A campaign has at most {MAX_GMS} GMs. Remove one first.")
+    scene.things.put(campaign.but(gms=(*(gm for gm in campaign.gms if gm != user), *(() if remove else (user,)))))
+    _tell(scene, say("campaigns.not_gm" if remove else "campaigns.gm", campaign=campaign.name), user, name)
+
+
+def everything(scene: Scene) -> dict[int, Campaign]:
+    return campaigns.everything(scene.things.db)
+
+
+def require_founder(scene: Scene) -> None:
+    existing = everything(scene).values()
+    if not scene.caller.manager and not any(scene.caller.user in campaign.gms for campaign in existing):
+        raise Refusal("Only a GM, or someone with Manage Server, can start a campaign. Ask one of them.")
+    if len(existing) >= MAX_CAMPAIGNS:
+        raise Refusal(f"A server holds at most {MAX_CAMPAIGNS} campaigns. Remove one with /campaign delete first.")
+
+
+def _move_in(scene: Scene, number: int) -> bool:
+    """A new campaign takes this channel, unless that would hide a game already played in it."""
+    things = scene.things
+    settled = scene.site in campaigns.channels(things.db, things.campaign) and things.count(Character)
+    free = (scene.caller.manager or scene.is_gm) and not settled and not journal.played_in(things, scene.site)
+    if free:
+        campaigns.bind(scene.things.db, scene.site, number)
+    return free
+
+
+def _names(scene: Scene, but: int = 0) -> set[str]:
+    return {fold(campaign.name) for number, campaign in everything(scene).items() if number != but}
+
+
+def _require_free(name: str, taken: set[str]) -> None:
+    if fold(name) in taken:
+        raise Refusal(f"There is already a campaign called {name}. Choose another name.")
+
+
+def _made_unique(name: str, taken: set[str]) -> str:
+    numbered = (f"{shortened(name, NAME_LENGTH - 5)} ({number})" for number in count(2))
+    return next(one for one in chain([name], numbered) if fold(one) not in taken)
+
+
+def create(scene: Scene, name: str) -> tuple[Campaign, bool]:
+    require_founder(scene)
+    campaign = Campaign(name=name, gms=(scene.caller.user,))
+    _require_free(campaign.name, _names(scene))
+    _tell(scene, say("campaigns.created", campaign=campaign.name))
+    return campaign, _move_in(scene, campaigns.create(scene.things.db, campaign))
+
+
+def rename(scene: Scene, name: str) -> str:
+    """Returns the name that it had."""
+    old = scene.campaign
+    require_steward(scene, old)
+    if (new := old.but(name=name)) == old:
+        raise Refusal(f"This campaign is already called {old.name}. Choose another name.")
+    _require_free(new.name, _names(scene, but=scene.things.campaign))
+    scene.things.put(new)
+    _tell(scene, say("campaigns.renamed", old=old.name, campaign=new.name))
+    return old.name
+
+
+def _labels(scene: Scene) -> dict[int, str]:
+    """A campaign's name, and its number too if that name could mean another."""
+    names = {number: campaign.name for number, campaign in everything(scene).items()}
+    uses = Counter(map(fold, names.values()))
+    return {
+        number: f"{name} (#{number})" if uses[fold(name)] > 1 or "#" in fold(name) else name
+        for number, name in names.items()
+    }
+
+
+def offered(scene: Scene, typed: str, _: str | None) -> list[tuple[str, str]]:
+    return [(label, f"#{number}") for number, label in _labels(scene).items() if fold(typed) in fold(label)]
+
+
+def _meant(scene: Scene, typed: str | None) -> int:
+    existing = everything(scene)
+    if typed is None:
+        waiting = (
+            number
+            for number, campaign in reversed(existing.items())
+            if number != DEFAULT_CAMPAIGN
+            and scene.caller.user in campaign.gms
+            and not campaigns.channels(scene.things.db, number)
+        )
+        return next(waiting, scene.things.campaign)
+    meanings = {fold(campaign.name): number for number, campaign in existing.items()}
+    meanings |= {way: number for number, label in _labels(scene).items() for way in (fold(label), f"#{number}")}
+    if fold(typed) in meanings:
+        return meanings[fold(typed)]
+    hint = suggestion(typed, (campaign.name for campaign in existing.values()))
+    raise Refusal(f"There is no campaign called {tidy(typed)}.{hint} See them with /campaign show.")
+
+
+def bind(scene: Scene, channels: tuple[int, ...], typed: str | None) -> tuple[Campaign, Arrival | None]:
+    """With no campaign named: the caller's newest that has no channel yet, or else the one played here."""
+    existing, number = everything(scene), _meant(scene, typed)
+    require_steward(scene, existing[number])
+    require_steward(scene, existing[campaigns.covering(scene.things.db, channels)])
+    db, channel = scene.things.db, channels[0]
+    first = number != DEFAULT_CAMPAIGN and not campaigns.channels(db, number)
+    campaigns.bind(db, channel, number)
+    _tell(scene, say("campaigns.bound", campaign=existing[number].name))
+    return existing[number], arrive(scene, Things(db, number), channel) if first else None
+
+
+def delete(scene: Scene) -> str:
+    campaign, db, number = scene.campaign, scene.things.db, scene.things.campaign
+    require_steward(scene, campaign)
+    campaigns.delete(db, number)
+    if number == DEFAULT_CAMPAIGN:
+        afresh = Campaign(name=_made_unique(DEFAULT_NAME, _names(scene)), gms=campaign.gms)
+        campaigns.furnish(Things(db, DEFAULT_CAMPAIGN), afresh)
+    scene.things = Things(db, DEFAULT_CAMPAIGN)
+    _tell(scene, say("campaigns.deleted"))
+    scene.erasing = True
+    return campaign.name
+
+
+def _give_way(scene: Scene, name: str, taken: set[str]) -> None:
+    """A server's first campaign is made unasked. If nobody has used it, it leaves its name to a real one."""
+    things = Things(scene.things.db, DEFAULT_CAMPAIGN)
+    unused = Campaign(name=DEFAULT_NAME)
+    if fold(name) == fold(DEFAULT_NAME) and things.peek(Campaign, ONLY) == unused and not things.count(Character):
+        things.put(unused.but(name=_made_unique(DEFAULT_NAME, taken)))
+
+
+def settle_in(scene: Scene, things: Things) -> tuple[Campaign, Arrival | None]:
+    """Give a campaign just imported a name of its own, its importer as a GM, and this channel if it is free."""
+    campaign, user = things.need(Campaign, ONLY), scene.caller.user
+    _give_way(scene, campaign.name, _names(scene))
+    name = _made_unique(campaign.name, _names(scene, but=things.campaign))
+    gms = campaign.gms if user in campaign.gms else (user, *campaign.gms)[:MAX_GMS]
+    campaign = things.put(campaign.but(name=name, gms=gms))
+    transfer.rehome_cards(things)
+    arrival = arrive(scene, things, scene.site) if _move_in(scene, things.campaign) else None
+    _tell(scene, say("campaigns.imported", campaign=name))
+    return campaign, arrival

@@ -1,0 +1,1 @@
+"""Characters: making them, setting their figures and importing their sheets."""

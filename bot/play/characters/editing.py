@@ -1,0 +1,158 @@
+"""Setting a sheet's attributes, skills, attacks, gear and saved rolls by hand."""
+
+from collections.abc import Iterable
+from functools import partial
+from typing import Any, Literal
+
+from bot.play.characters.telling import tell_removed, tell_set
+from bot.play.core.scene import Scene
+from rules.base import Refusal
+from rules.characters.attributes import OWN_FIELDS, attribute_name, attribute_value
+from rules.characters.character import Character
+from rules.characters.gear import Attack, Gear, Loadout
+from rules.characters.stats import RESISTANCES, STATS
+from rules.combat.strike import of_weapon
+from rules.flux.channelling import can_be_copied, looks_like_flux_psi
+from rules.notation import damage
+from rules.notes import say
+from rules.rolls import parsing
+from rules.text import fingerprint, fold, match, suggestion, tidy
+
+Kind = Literal["skill", "spell", "self-control"]
+_LISTS: dict[Kind, str] = {"skill": "skills", "spell": "spells", "self-control": "self_control"}
+
+
+def loadout(scene: Scene, character: Character) -> Loadout:
+    return character.loadout(partial(scene.things.peek, Gear))
+
+
+def on_sheet(character: Character, name: str, names: Iterable[str], what: str) -> str:
+    if found := match(name, names := list(names)):
+        return found
+    hint = suggestion(name, names)
+    raise Refusal(f"{character.name} has no {what} called {tidy(name)}.{hint} See the sheet with /character show.")
+
+
+def _without(figures: dict[str, Any], name: str) -> dict[str, Any]:
+    return {other: value for other, value in figures.items() if other != name}
+
+
+def set_attribute(scene: Scene, character: Character, name: str, typed: str) -> Character:
+    """A name that GURPS does not have is a house attribute, such as Sanity. "none" removes one."""
+    name = match(name, character.attributes) or attribute_name(name) or tidy(name)
+    if name == "HP":
+        raise Refusal("Set HP with /character edit, which has hp and max_hp.")
+    if fold(name) in (*STATS, *RESISTANCES, "defence") and name not in character.attributes:
+        raise Refusal(f"{name} is an arcanotech figure. Set it with /character arcanist.")
+    if fold(typed) in ("none", "-", "remove") and name not in ("IQ", "Will"):
+        on_sheet(character, name, character.gurps_figures, "attribute")
+        blank = {OWN_FIELDS[name]: Character.model_fields[OWN_FIELDS[name]].default} if name in OWN_FIELDS else {}
+        return tell_removed(scene, character.but(attributes=_without(character.attributes, name), **blank), name)
+    value = attribute_value(name, typed)
+    field = (OWN_FIELDS | {"IQ": "iq", "Will": "will"}).get(name)
+    changes = {field: value} if field else {"attributes": {**character.attributes, name: value}}
+    return tell_set(scene, character.but(**changes).marking("attributes", name), {name: value})
+
+
+def kind_of(character: Character, name: str) -> Kind | None:
+    return next((kind for kind, group in _LISTS.items() if match(name, getattr(character, group))), None)
+
+
+def set_level(
+    scene: Scene, character: Character, name: str, level: int, psi: bool | None, kind: Kind, based_on: str | None
+) -> Character:
+    """Level 0 removes it."""
+    if psi and kind != "skill":
+        raise Refusal("Only a skill can be Flux-psi. Leave psi out.")
+    if based_on and kind == "self-control":
+        raise Refusal("A self-control roll is based on no attribute. Leave based_on out.")
+    levels, others = getattr(character, group := _LISTS[kind]), character.psi
+    if not level:
+        name = on_sheet(character, name, levels, f"{kind} roll" if kind == "self-control" else kind)
+        changes = {group: _without(levels, name), "based_on": _without(character.based_on, name)}
+        return tell_removed(scene, character.but(**changes, psi=tuple(one for one in others if one != name)), name)
+    name = match(name, levels) or tidy(name)
+    if kind == "skill":
+        psi = name in others or looks_like_flux_psi(name) if psi is None else psi
+        if psi and not can_be_copied(name):
+            raise Refusal("The Flux cannot copy Telepathy or ESP. Choose another power, such as Flux-Telekinesis.")
+        character = character.but(psi=(*(one for one in others if one != name), *((name,) if psi else ())))
+    if based_on:
+        character = character.but(based_on={**character.based_on, name: based_on})
+    return tell_set(scene, character.but(**{group: {**levels, name: level}}).marking(group, name), {name: level})
+
+
+def _with_attacks(character: Character, attacks: Iterable[Attack], parry_changed: bool) -> Character:
+    """The sheet's Parry follows the best weapon's."""
+    character = character.but(attacks=tuple(attacks))
+    if not parry_changed:
+        return character
+    best = max((attack.parry or 0 for attack in character.attacks), default=0)
+    attributes = _without(character.attributes, "Parry") | ({"Parry": best} if best else {})
+    return character.but(attributes=attributes).marking("attributes", "Parry")
+
+
+def set_attack(scene: Scene, character: Character, name: str, fields: dict[str, Any]) -> Character:
+    """Changes only the given fields. With none, it takes up the codex's weapon of that name."""
+    old = next((one for one in loadout(scene, character).attacks if match(name, [one.name])), None)
+    piece = scene.things.get(Gear, fingerprint(name))
+    if not fields and not old and piece and piece.attack:
+        return carry(scene, character, name)
+    if old and not fields:
+        return character
+    if "level" in fields and "stat" in fields:
+        raise Refusal("Give level for a GURPS attack or stat for an arcanotech one, not both.")
+    if not (model := old or (piece and piece.attack)) and not fields.keys() & {"level", "stat"}:
+        raise Refusal("A new attack needs its level, for GURPS, or its stat, for arcanotech. Give its damage too.")
+    kept = dict(model) if model else {"name": name}
+    # Giving the other system's figure moves the attack to that system.
+    if "level" in fields:
+        kept |= {"stat": None, "defended_by": None, "resist": ""}
+    elif "stat" in fields:
+        kept |= {"level": None, "parry": None}
+    new = Attack(**kept | fields | ({"parry": None} if fields.get("parry") == 0 else {}))
+    # Dice past the limits are refused now, rather than passed over in a fight.
+    damage.parse_damage(new.damage)
+    attacks = {fold(one.name): one for one in (*character.attacks, new)}
+    character = _with_attacks(character, attacks.values(), new.parry != (old and old.parry))
+    shown = bool(of_weapon(character, new).as_written)
+    scene.whisper(
+        character, say("sheets.attack", name=new.name, **{"gurps" if new.stat is None else "arcanotech": shown})
+    )
+    return scene.things.put(character.marking("attacks", new.name))
+
+
+def remove_attack(scene: Scene, character: Character, name: str) -> Character:
+    own = {one.name: one for one in character.attacks}
+    if not (found := match(name, own)):
+        on_sheet(character, name, (*own, *character.weapons, *character.armour), "attack")
+        return drop(scene, character, name)
+    gone = own.pop(found)
+    return tell_removed(scene, _with_attacks(character, own.values(), gone.parry is not None), found)
+
+
+def carry(scene: Scene, character: Character, name: str) -> Character:
+    piece = scene.things.get(Gear, fingerprint(name))
+    name, group = piece.name if piece else tidy(name), "weapons" if piece and piece.attack else "armour"
+    if not match(name, (*character.weapons, *character.armour)):
+        character = character.but(**{group: (*getattr(character, group), name)}).marking(group, name)
+    scene.whisper(character, say("sheets.carried", name=name, unknown=not piece))
+    return scene.things.put(character)
+
+
+def drop(scene: Scene, character: Character, name: str) -> Character:
+    name = on_sheet(character, name, (*character.weapons, *character.armour), "gear")
+    left = {group: [one for one in getattr(character, group) if one != name] for group in ("weapons", "armour")}
+    return tell_removed(scene, character.but(**left), name)
+
+
+def save_roll(scene: Scene, character: Character, name: str, what: str | None) -> Character:
+    """With nothing to save, it removes that roll."""
+    if what is None:
+        name = on_sheet(character, name, character.saved_rolls, "saved roll")
+        return tell_removed(scene, character.but(saved_rolls=_without(character.saved_rolls, name)), name)
+    name = match(name, character.saved_rolls) or tidy(name)
+    parsing.check_saved(character, name, what)
+    character = character.but(saved_rolls={**character.saved_rolls, name: what})
+    scene.whisper(character, say("sheets.saved_roll", name=name, what=character.saved_rolls[name]))
+    return scene.things.put(character)

@@ -1,0 +1,198 @@
+"""A file's figures laid over a character's. The file wins where it has changed; what was set here stays otherwise."""
+
+import json
+from collections.abc import Callable, Container, Mapping
+from hashlib import blake2s
+from typing import Any, NamedTuple, TypeVar
+
+from bot.files.characters.sheet import Sheet
+from rules.base import given
+from rules.characters.attributes import OWN_FIELDS
+from rules.characters.character import Character, LastImport
+from rules.characters.gear import Attack, Gear
+from rules.characters.stats import RESISTANCES, STATS
+from rules.flux.fluxon import Fluxon, Traits
+from rules.spells.arcanist import Arcanist
+from rules.text import fingerprint, fold
+
+V = TypeVar("V")
+_ARCANIST = ("influx", "recovery", *STATS, "defence", *RESISTANCES)
+
+
+class Merged(NamedTuple):
+    character: Character
+    fluxon: Fluxon | None
+    """Apart, since a new fluxon's points are still to be rolled."""
+    kept: list[str]
+    """What was set by hand, and stands though the file lacks it or gives another figure."""
+    left_off: list[str]
+    """What was removed by hand, and stays off."""
+
+
+class _Merger:
+    def __init__(self, character: Character, sheet: Sheet, edited: Container[str]) -> None:
+        self._by_hand = None if character.by_hand is None else set(map(fold, character.by_hand))
+        self._last, self._exported, self._edited = character.last_import, sheet.exported, edited
+        self.digests = dict(self._last.digests) if self._last else {}
+        self.marks: list[str] = []
+        self.kept: list[str] = []
+        self.left_off: list[str] = []
+
+    def _digest(self, name: str, value: object) -> str:
+        figure = value.model_dump(exclude_defaults=True) if isinstance(value, Attack) else value
+        return blake2s(
+            json.dumps([self._exported, fold(name), figure], sort_keys=True).encode(), digest_size=5
+        ).hexdigest()
+
+    def _marked(self, group: str, name: str) -> bool:
+        return fold(f"{group}:{name}") in (self._by_hand or ())
+
+    def _overruled(self, group: str, new: Mapping[str, object]) -> list[str]:
+        """Where the file has not changed. With no record of it, wherever a hand is known to have been."""
+        digests = {name: self._digest(name, value) for name, value in new.items()}
+        before = set(self.digests.get(group, "").split())
+        self.digests[group] = " ".join(digests.values())
+        if self._last:
+            return [name for name, digest in digests.items() if digest in before]
+        return [name for name in new if self._marked(group, name) or fold(name.replace("_", " ")) in self._edited]
+
+    def over(self, group: str, old: Mapping[str, V], new: Mapping[str, V]) -> dict[str, V]:
+        """The file's figures, but for those that have been changed or removed here and not there."""
+        result, present = dict(new), {fold(name): value for name, value in old.items()}
+        for name in self._overruled(group, new) if new else ():
+            if fold(name) not in present:
+                del result[name]
+                self.left_off.append(name)
+            elif present[fold(name)] != new[name]:
+                result[name] = present[fold(name)]
+                self.kept.append(name)
+                self.marks.append(f"{group}:{name}")
+        return result
+
+    def news(self, group: str, new: Mapping[str, V]) -> dict[str, V]:
+        """Only what the file did not say last time."""
+        overruled = set(self._overruled(group, new)) if new else set()
+        return {name: value for name, value in new.items() if name not in overruled}
+
+    def fields(self, group: str, old: object, new: Mapping[str, Any]) -> dict[str, Any]:
+        """Of those that a file gives, the fields that it is to set."""
+        had = {name: value for name in new if (value := getattr(old, name, None)) not in (None, "")}
+        return self.over(group, had, new)
+
+    def __call__(self, group: str, old: Mapping[str, V], new: Mapping[str, V] | None) -> dict[str, V]:
+        """`new` is None when the file's format has no such list."""
+        in_file = set(map(fold, new or ()))
+        own = {
+            name: value
+            for name, value in old.items()
+            if fold(name) not in in_file and (self._by_hand is None or self._marked(group, name))
+        }
+        self.marks += [f"{group}:{name}" for name in own]
+        if new is None:
+            return dict(old)
+        if not new:
+            self.digests.pop(group, None)
+        self.kept += own
+        return {**self.over(group, old, new), **own}
+
+    def names(self, group: str, old: tuple[str, ...], new: tuple[str, ...] | None) -> tuple[str, ...]:
+        return tuple(self(group, dict.fromkeys(old), None if new is None else dict.fromkeys(new)))
+
+
+def _had(traits: Traits) -> dict[str, Any]:
+    return {name: level for name, level in traits if level}
+
+
+def _own_attacks(sheet: Sheet, gear: Callable[[str], Gear | None]) -> dict[str, Attack] | None:
+    """An export spells out what its gear does. Where this codex agrees, the attack goes on following the codex."""
+    if sheet.attacks is None:
+        return None
+    pieces = (gear(fingerprint(name)) for name in (*(sheet.weapons or ()), *(sheet.armour or ())))
+    from_gear = [piece.attack for piece in pieces if piece]
+    return {attack.name: attack for attack in sheet.attacks if attack not in from_gear}
+
+
+def merged(
+    character: Character, sheet: Sheet, called: str, gear: Callable[[str], Gear | None], edited: Container[str]
+) -> Merged:
+    """`called` is the file's name for them. `edited` stands in for a `LastImport` that they lack."""
+    merge = _Merger(character, sheet, edited)
+    if health := merge.fields("health", character, given(max_hp=sheet.max_hp)):
+        character = character.with_max_hp(health["max_hp"])
+    basics = given(iq=sheet.iq, will=sheet.will, **{field: getattr(sheet, field) for field in OWN_FIELDS.values()})
+    skills = merge("skills", character.skills, sheet.skills)
+    # No character builder knows Flux-psi skills, so they stay wherever they came from.
+    spellings = {fold(name): name for name in (*character.psi, *skills)}
+    powers = (*character.psi, *merge.news("psi", dict.fromkeys(sheet.psi)))
+    psi = tuple(dict.fromkeys(filter(None, (spellings.get(fold(name)) for name in powers))))
+    skills |= {name: level for name, level in character.skills.items() if name in psi and name not in skills}
+    spells = merge("spells", character.spells, sheet.spells)
+    bases = character.based_on | merge.news("based_on", sheet.based_on)
+    based_on = {name: bases[name] for name in (*skills, *spells) if name in bases}
+    attacks = merge("attacks", {one.name: one for one in character.attacks}, _own_attacks(sheet, gear))
+    rolls = character.saved_rolls | merge.over("saved_rolls", character.saved_rolls, sheet.saved_rolls)
+    saved = {fold(name): (name, what) for name, what in rolls.items()}
+    traits = merge("traits", _had(character.traits), _had(sheet.traits) if sheet.traits else None)
+    changes = {
+        **merge.fields("basics", character, basics),
+        "attributes": merge("attributes", character.attributes, sheet.attributes),
+        "skills": skills,
+        "psi": psi,
+        "spells": spells,
+        "based_on": based_on,
+        "self_control": merge("self_control", character.self_control, sheet.self_control),
+        "attacks": tuple(attacks.values()),
+        "weapons": merge.names("weapons", character.weapons, sheet.weapons),
+        "armour": merge.names("armour", character.armour, sheet.armour),
+        "saved_rolls": dict(saved.values()),
+        # The dice gave it, not the file.
+        "traits": Traits(**traits | ({"weirdness_magnet": True} if character.traits.weirdness_magnet else {})),
+        "arcanist": _arcanist(character, sheet, merge),
+    }
+    fluxon = _fluxon(character, sheet, merge)
+    last = LastImport(onto=character.key, name=called, digests=merge.digests)
+    return Merged(character.but(**changes, by_hand=merge.marks, last_import=last), fluxon, merge.kept, merge.left_off)
+
+
+def _fluxon(character: Character, sheet: Sheet, merge: _Merger) -> Fluxon | None:
+    def levels(source: Any) -> dict[str, int]:
+        return {name: level for name in ("awareness", "mastery", "affinity") if (level := getattr(source, name, 0))}
+
+    figures = merge("fluxon", levels(character.fluxon), levels(sheet.fluxon) if sheet.fluxon else None)
+    if sheet.fluxon is None:
+        return character.fluxon
+    return (character.fluxon or Fluxon()).but(**{"awareness": None, "mastery": None, "affinity": 0} | figures)
+
+
+def _arcanist(character: Character, sheet: Sheet, merge: _Merger) -> Arcanist | None:
+    old, new = character.arcanist, sheet.arcanist
+    affinities = merge("affinities", old.affinities if old else {}, new.affinities if new else None)
+    if new is None:
+        return old
+    figures = merge.fields("arcanist", old, new.model_dump(include={"max_reserve", *_ARCANIST}, exclude_none=True))
+    most = figures.pop("max_reserve", new.max_reserve)
+    arcanist = (old or Arcanist()).but(**figures, affinities=affinities).resized(most)
+    if old is None:
+        reserve = new.max_reserve if new.reserve is None else min(new.reserve, new.max_reserve)
+        arcanist = arcanist.but(reserve=reserve, bonus_slots=new.bonus_slots)
+    return arcanist
+
+
+def figures(character: Character) -> dict[tuple[str, str], Any]:
+    """All that an import can change, by list and name. None is for what is only there or not."""
+    fluxon, arcanist = character.fluxon, character.arcanist
+    lists: dict[str, Mapping[str, Any]] = {
+        "basics": {"iq": character.iq, "will": character.will, "max_hp": character.max_hp},
+        "fluxon": given(**fluxon.model_dump(include={"awareness", "mastery", "affinity"})) if fluxon else {},
+        "traits": {name: None if level is True else level for name, level in _had(character.traits).items()},
+        "arcanist": given(**arcanist.model_dump(include={"max_reserve", *_ARCANIST})) if arcanist else {},
+        "attributes": character.gurps_figures,
+        "affinities": arcanist.affinities if arcanist else {},
+        "skills": character.skills,
+        "spells": character.spells,
+        "self_control": character.self_control,
+        "attacks": {one.name: f"{one.level or one.stat} ({one.damage or '-'})" for one in character.attacks},
+        "gear": dict.fromkeys((*character.weapons, *character.armour)),
+        "saved_rolls": character.saved_rolls,
+    }
+    return {(group, name): value for group, listed in lists.items() for name, value in listed.items()}

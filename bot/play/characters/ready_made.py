@@ -1,0 +1,48 @@
+"""Characters that can be played at once."""
+
+from bot.play.characters import lifecycle
+from bot.play.core import roster
+from bot.play.core.scene import Scene
+from bot.play.flux import grip
+from bot.play.spells import casting
+from rules.base import Refusal
+from rules.characters.character import Character
+from rules.characters.gear import Attack
+from rules.flux.fluxon import Fluxon
+from rules.spells.arcanist import Arcanist
+from rules.spells.spell import Spell
+
+_FLUXON = Fluxon(awareness=24, mastery=22, affinity=1, points=20, basic_points=20)
+_PSI = "Flux-Telekinesis"
+_BODY = {"ST": 10, "DX": 12, "HT": 11, "Dodge": 8, "Parry": 9}
+_CANE = Attack(name="Sword Cane", damage="1d+1 cut", level=13, parry=9)
+_PISTOL = Attack(name="Coil Pistol", damage="1d8", stat="precision", defended_by="dexterity", ranged=True)
+
+
+def add_fluxon(scene: Scene, name: str, fluxon: Fluxon = _FLUXON, npc: bool = False) -> Character:
+    body = {"attributes": _BODY, "basic_speed": 5.75, "attacks": (_CANE,)}
+    return lifecycle.add(scene, npc, name=name, iq=13, will=13, fluxon=fluxon, skills={_PSI: 14}, psi=(_PSI,), **body)
+
+
+def add_arcanist(scene: Scene, name: str) -> Character:
+    arcanist = Arcanist(precision=12)
+    favourites = ("Ember Dart", "Rime Lance", "Glimmer Shield", "Shoulder Check")
+    spells = [spell for name in favourites for spell in scene.things.named(Spell, name)]
+    open_to_all = (spell.name for spell in spells if arcanist.may_use(spell, scene.house.access))
+    return lifecycle.add(
+        scene, False, name=name, arcanist=arcanist.but(prepared=tuple(open_to_all)), attacks=(_PISTOL,)
+    )
+
+
+def take(scene: Scene, system: str) -> Character:
+    """Make one, named after its player, and make its first roll."""
+    if character := roster.active(scene):
+        raise Refusal(
+            f"You already play {character.name}. Make another with /character create.", "status", character.key
+        )
+    name = scene.caller.name or "Newcomer"
+    if system == "fluxon":
+        return grip.find(scene, add_fluxon(scene, name), 0, 0)
+    character = add_arcanist(scene, name)
+    prepared = character.as_arcanist().prepared
+    return casting.cast(scene, character, prepared[0], "", 0) if prepared else character

@@ -1,0 +1,206 @@
+"""Beginning and ending an encounter, and who is in it."""
+
+from bot.play.combat import copies, lookup, strikes, telling, turns
+from bot.play.core import roster
+from bot.play.core.scene import Scene
+from bot.store.outbox import Pending
+from rules.base import Refusal, given
+from rules.characters.character import Character
+from rules.combat import harm
+from rules.combat.encounter import MAX_COMBATANTS, MAX_EACH, Combatant, Encounter, initiative_of
+from rules.dice import Throw
+from rules.notes import say
+
+
+def start(scene: Scene) -> Encounter:
+    if encounter := lookup.at_site(scene):
+        raise Refusal("This channel already has an encounter. Join it, or use /combat end.", "encounter", encounter.key)
+    scene.tell(None, say("combat.begins"))
+    key = scene.things.new_key("e")
+    return scene.things.put(Encounter(key=key, site=scene.site, starter=scene.caller.user, by_gm=scene.is_gm))
+
+
+def show(scene: Scene, afresh: bool) -> Encounter:
+    """Bring the tracker back if it is gone, or post it anew."""
+    encounter = lookup.here(scene)
+    card = Pending(what="card", kind="encounter", key=encounter.key, channel=encounter.site)
+    scene.to_send.append(card.but(fresh=afresh, check=not afresh))
+    return encounter
+
+
+def require_room(scene: Scene, encounter: Encounter, more: int) -> None:
+    there = encounter.keys if scene.is_gm else encounter.in_view
+    if len(there) + more > MAX_COMBATANTS:
+        raise Refusal(
+            f"An encounter holds at most {MAX_COMBATANTS}, and this has {len(there)}. Make room with /combat leave."
+        )
+    theirs = sum(one.owner == scene.caller.user for one in lookup.present(scene, encounter).values())
+    if theirs + more > MAX_EACH and not scene.is_gm:
+        raise Refusal(
+            f"One member brings at most {MAX_EACH} characters to an encounter. Take one out with /combat leave, "
+            "or ask a GM to bring this one in."
+        )
+
+
+def _tidy(initiative: float) -> float:
+    return int(initiative) if initiative == int(initiative) else round(initiative, 3)
+
+
+def join(scene: Scene, encounter: Encounter, character: Character, given: float | None, extra: bool = False) -> None:
+    if character.encounter:
+        raise Refusal(
+            f"{character.name} is already in an encounter. Take them out with /combat leave first, "
+            "or have a GM bring that fight here with /combat move.",
+            "encounter",
+            character.encounter,
+        )
+    require_room(scene, encounter, 1)
+    if (before := dict(encounter.left).get(character.key)) is not None:
+        total, note = before, say("combat.rejoins", given=before)
+    elif isinstance(found := initiative_of(character, scene.die) if given is None else given, Throw):
+        total, note = _tidy(found.total), say("combat.joins").but(roll=found)
+    else:
+        total = _tidy(found)
+        note = say("combat.joins", speed=total) if given is None else say("combat.joins", given=total)
+    hidden = scene.tell(character, note).public is None
+    made_as = character.name if extra else ""
+    combatant = Combatant(key=character.key, initiative=total, hidden=hidden, extra=extra, made_as=made_as)
+    scene.things.put(encounter.joined_by(combatant))
+    roster.acted(scene, character, encounter=encounter.key)
+
+
+def _release(scene: Scene, combatant: Combatant) -> None:
+    character = scene.things.need(Character, combatant.key)
+    # No player's action deletes an NPC.
+    if combatant.extra and scene.is_gm and not (character.attempt or copies.is_kept(scene, combatant, character)):
+        scene.things.drop(character)
+        return
+    if combatant.extra:
+        scene.confide(character, say("combat.kept"))
+    scene.things.put(character.but(encounter=""))
+
+
+def _without(scene: Scene, encounter: Encounter, keys: list[str]) -> Encounter:
+    after = encounter
+    for key in keys:
+        after = after.dropping(key)
+    return turns.pass_on(scene, after, encounter) if encounter.current in keys else scene.things.put(after)
+
+
+def take_out(scene: Scene, encounter: Encounter, key: str) -> Encounter:
+    """For a character who is being erased: no spell that fires from now on may name them."""
+    for other in lookup.present(scene, encounter).values():
+        if (arcanist := other.arcanist) and (casting := arcanist.concentration):
+            scene.things.put(other.but(arcanist=arcanist.but(concentration=casting.forgetting({key}))))
+    return _without(scene, encounter, [key])
+
+
+def _send_away(scene: Scene, encounter: Encounter, leaving: list[Combatant], hidden: bool | None) -> Encounter | None:
+    keys = [one.key for one in leaving]
+    encounter = strikes.settle(scene, encounter, keys)
+    for combatant in leaving:
+        character, encounter = scene.things.need(Character, combatant.key), encounter.remembering(combatant)
+        scene.tell(character, say("combat.leaves"), unseen=combatant.hidden if hidden is None else hidden)
+        roster.acted(scene, turns.end(scene, character) if encounter.current == character.key else character)
+        _release(scene, combatant)
+    after = _without(scene, encounter, keys)
+    return after if encounter.current in keys and after.combatants else None
+
+
+def leave(scene: Scene, character: Character, hidden: bool | None = None) -> Encounter | None:
+    """Returns the encounter if this passed the turn on. An NPC leaves as seen as it was, unless `hidden` is given."""
+    if not character.encounter:
+        raise Refusal(f"{character.name} is in no encounter. Join one with /combat join.")
+    encounter = lookup.on_card(scene, character.encounter)
+    return _send_away(scene, encounter, [one for one in encounter.combatants if one.key == character.key], hidden)
+
+
+def clear(scene: Scene, encounter: Encounter, player: int) -> Encounter | None:
+    """Take out all of one member's characters."""
+    if player != scene.caller.user and not lookup.runs(scene, encounter):
+        scene.require_gm()
+    present = lookup.present(scene, encounter)
+    if not (theirs := [one for one in encounter.combatants if present[one.key].owner == player]):
+        raise Refusal("That member has no character in this encounter. See who is in it with /combat show.")
+    return _send_away(scene, encounter, theirs, None)
+
+
+def combatant_called(scene: Scene, encounter: Encounter, name: str) -> tuple[Combatant, Character]:
+    name = copies.meant(scene, name)
+    found = [one for one in roster.called(scene, name) if one.encounter == encounter.key]
+    character = found[0] if len(found) == 1 else roster.named(scene, name)
+    if (combatant := encounter.combatant(character.key)) is None:
+        raise Refusal(f"{character.name} is not in this encounter. Bring them in with /combat join or /combat add.")
+    return combatant, scene.things.need(Character, character.key)
+
+
+def _out_of_sight(character: Character) -> Character:
+    """What they began in public goes on unseen."""
+    arcanist, fluxon = character.arcanist, character.fluxon
+    if arcanist and arcanist.concentration:
+        arcanist = arcanist.but(concentration=arcanist.concentration.but(unseen=True))
+    if fluxon and fluxon.channelling:
+        fluxon = fluxon.but(channelling=fluxon.channelling.but(unseen=True))
+    return character.but(arcanist=arcanist, fluxon=fluxon)
+
+
+def edit(
+    scene: Scene, encounter: Encounter, name: str, initiative: float | None, hidden: bool | None, keep: bool | None
+) -> None:
+    scene.require_gm()
+    before, character = combatant_called(scene, encounter, name)
+    if hidden and not character.npc:
+        raise Refusal(f"Only an NPC can be hidden, and {character.name} is a player's character. Leave hidden out.")
+    if keep is not None and not before.extra:
+        raise Refusal(f"{character.name} is no copy, and outlives the encounter anyway. Leave keep out.")
+    after = before.but(**given(initiative=None if initiative is None else _tidy(initiative), hidden=hidden, keep=keep))
+    if after == before:
+        raise Refusal(f"That changes nothing about {character.name}. Give a new initiative, or change hidden or keep.")
+    scene.discreet |= character.npc
+    scene.things.put(encounter.with_combatant(after))
+    if after.hidden != before.hidden:
+        scene.tell(character, say("combat.concealed" if after.hidden else "combat.revealed"), unseen=False)
+    if after.initiative != before.initiative:
+        scene.tell(character, say("combat.moved", given=after.initiative), unseen=before.hidden or after.hidden)
+    if after.keep != before.keep:
+        scene.confide(character, say("combat.to_keep" if after.keep else "combat.to_drop"))
+    if after.hidden:
+        scene.things.put(_out_of_sight(character))
+
+
+def _sum_up(scene: Scene, character: Character) -> None:
+    conditions = [one.name for one in character.fighting.conditions if not one.unseen]
+    figures = {"hp": character.hp, "max_hp": character.max_hp}
+    telling.tell(
+        scene, character, say("combat.standing", health=harm.health(character), conditions=conditions, **figures)
+    )
+
+
+def _require_own_fight(scene: Scene, encounter: Encounter) -> None:
+    """A player ends only what they began among players. Hidden NPCs do not count: a refusal would give them away."""
+    present = lookup.present(scene, encounter)
+    if encounter.by_gm or any(present[key].npc for key in encounter.in_view):
+        raise Refusal("Only a GM can end a fight that has NPCs, or that a GM began. To step out, use /combat leave.")
+    if scene.caller.user != encounter.starter:
+        raise Refusal("Only a GM or whoever started the encounter can end it. To step out, use /combat leave.")
+    turns.require_defended(scene, encounter)
+
+
+def end(scene: Scene, encounter: Encounter) -> None:
+    if not scene.is_gm:
+        _require_own_fight(scene, encounter)
+    scene.tell(None, say("combat.over", rounds=encounter.round_in_view or None))
+    present = lookup.present(scene, encounter)
+    for character in present.values():
+        _sum_up(scene, character)
+    for key in dict.fromkeys(blow.target for blow in encounter.blows):
+        scene.tell(present[key], say("combat.lapsed"))
+    for combatant in encounter.combatants:
+        _release(scene, combatant)
+        stays = scene.things.peek(Character, combatant.key)
+        if stays and stays.arcanist and (casting := stays.arcanist.concentration):
+            note = say("casting.still", spell=casting.spell.name)
+            scene.tell(
+                stays, note, unseen=casting.unseen or combatant.hidden, progress=(casting.gathered, casting.spell.cost)
+            )
+    scene.things.drop(encounter)

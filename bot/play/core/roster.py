@@ -1,0 +1,190 @@
+"""Finding the character that someone means."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from bot.play.core.scene import Scene, Unasked
+from bot.store.journal import journal
+from bot.store.records import Player
+from bot.store.things import Listed
+from rules.base import Refusal
+from rules.characters.character import Character
+from rules.text import fingerprint, fold, shortened, suggestion, tidy
+from rules.wording import Named
+
+NOBODY = "nobody"
+"""In place of an active character's key."""
+
+
+def active(scene: Scene) -> Character | None:
+    player = scene.things.peek(Player, str(scene.caller.user))
+    if player and player.active == NOBODY:
+        return None
+    chosen = scene.things.get(Character, player.active) if player else None
+    if chosen and scene.controls(chosen.owner):
+        return chosen
+    own = scene.things.listed(Character, owner=scene.caller.user, limit=1)
+    return scene.things.get(Character, own[0].key) if own else None
+
+
+def make_active(scene: Scene, character: Character) -> None:
+    scene.things.put(Player(key=str(scene.caller.user), active=character.key, name=scene.caller.name))
+
+
+def put_down(scene: Scene) -> None:
+    scene.things.put(Player(key=str(scene.caller.user), active=NOBODY, name=scene.caller.name))
+
+
+def ref(character: Character) -> Named:
+    """A character as a note's value."""
+    return Named(key=character.key, name=character.name)
+
+
+def meant_by(scene: Scene, typed: Iterable[str]) -> tuple[Named, ...]:
+    """The players' characters that these names are, to keep beside them so that an erasure finds them by key."""
+    found = ([one for one in scene.things.named(Character, name) if not one.npc] for name in typed)
+    return tuple(dict.fromkeys(ref(namesakes[0]) for namesakes in found if len(namesakes) == 1))
+
+
+def player_of(scene: Scene, owner: int) -> str:
+    player = scene.things.peek(Player, str(owner))
+    return player.name if player else "" if owner else "NPC"
+
+
+def handle(key: str, name: str, owner: int) -> str:
+    """What tells a character from a namesake. An NPC's key is a count of the GM's NPCs, so players never get it."""
+    return f"#{key if owner else fingerprint(name)}"
+
+
+def label(scene: Scene, name: str, key: str, owner: int) -> str:
+    """A name with whose it is, for where there are namesakes. Players who share a name too are numbered."""
+    player = player_of(scene, owner) or "a player"
+    alike = [
+        one.key for one in scene.things.named(Character, name) if fold(player_of(scene, one.owner)) == fold(player)
+    ]
+    place = sorted(alike, key=lambda one: (len(one), one)).index(key) + 1 if key in alike and owner else 1
+    return f"{name} ({shortened(player, 28)}{f', {place}' if place > 1 else ''})"
+
+
+def called(scene: Scene, name: str) -> list[Character]:
+    """Everyone with that name, label or handle, whoever may know of them."""
+    found = scene.things.named(Character, name)
+    if name.startswith("#") and not found:
+        listed = (one for one in scene.things.listed(Character) if handle(one.key, one.label, one.owner) == name)
+        return [scene.things.need(Character, one.key) for one in listed]
+    namesakes = (one for at in re.finditer(r" \(", name) for one in scene.things.named(Character, name[: at.start()]))
+    return found + [
+        one
+        for one in namesakes
+        if fold(name) == fold(label(scene, one.name, one.key, one.owner))
+        or (one.owner and fold(name) == fold(f"{one.name} (#{one.key})"))
+    ]
+
+
+def _appearances(scene: Scene, key: str) -> Iterator[set[int]]:
+    return ({spot.site for spot in batch} for batch in journal.spots(scene.things, [f"open:{key}"]))
+
+
+def has_seen(scene: Scene, key: str) -> bool:
+    """Whether a character has appeared in a place that the caller sees."""
+    for places in _appearances(scene, key):
+        scene.survey(places)
+        if any(map(scene.sees, places)):
+            return True
+    return False
+
+
+def knows(scene: Scene, character: Character) -> bool:
+    """Whether the caller may know that they exist."""
+    return scene.is_gm or not character.npc or (character.known and has_seen(scene, character.key))
+
+
+def table_knows(scene: Scene, character: Character) -> bool:
+    """Whether all who read what is told here may know that they exist."""
+    places = (place for some in _appearances(scene, character.key) for place in some)
+    return not character.npc or (character.known and any(map(scene.table_sees, places)))
+
+
+def known(scene: Scene, typed: str = "", limit: int | None = None) -> list[Listed]:
+    """Those whom the caller knows of, and whose names contain what was typed."""
+    if scene.is_gm:
+        return scene.things.listed(Character, typed, limit=limit or -1)
+    found, unasked = [], set[int]()
+    for one in scene.things.listed(Character, typed, public=True):
+        try:
+            found += [one] if one.owner or has_seen(scene, one.key) else []
+        except Unasked as more:
+            unasked |= more.places
+        if len(found) == limit:
+            break
+    scene.survey(unasked)
+    return found
+
+
+def named(scene: Scene, name: str) -> Character:
+    """Anyone the caller knows of. To a player, an NPC whom they have never seen is the same as nobody."""
+    found = [one for one in called(scene, name) if knows(scene, one)]
+    found = [one for one in found if one.owner == scene.caller.user] or found
+    if not found:
+        hint = suggestion(name, (one.label for one in known(scene)))
+        raise Refusal(f"There is no character called {tidy(name)}.{hint} See them all with /character list.")
+    if len(found) > 1:
+        labels = " or ".join(label(scene, one.name, one.key, one.owner) for one in found[:5])
+        raise Refusal(f"Several characters are called {found[0].name}. Type {labels}, or pick from the list.")
+    return scene.things.need(Character, found[0].key)
+
+
+def take_part(scene: Scene, character: Character, hidden: bool = True) -> Character:
+    """Check that the caller may act as this character."""
+    if not scene.controls(character.owner):
+        raise Refusal(
+            f"{character.name} is not your character: only their player or a GM can act for them. "
+            "See yours with /character list."
+        )
+    if character.npc:
+        scene.discreet = True
+        if not hidden:
+            scene.shown.add(character.key)
+    elif character.owner != scene.caller.user:
+        scene.standing_in = True
+    return character
+
+
+def actor(scene: Scene, name: str | None, hidden: bool = True) -> Character:
+    """The named character, or else the caller's active one."""
+    if (character := named(scene, name) if name else active(scene)) is None:
+        raise Refusal(
+            "You have no character in this campaign yet. Take a ready-made one below, or make your own with "
+            "/character create.",
+            "character",
+        )
+    return take_part(scene, character, hidden)
+
+
+def acting(scene: Scene, name: str | None, hidden: bool | None) -> Character:
+    """For a command's `character` and `hidden`, the second being None when it was left out."""
+    character = actor(scene, name, hidden is not False)
+    if hidden and not character.npc:
+        raise Refusal(
+            f"Only an NPC can act unseen, and {character.name} is a player's character. Leave hidden out. "
+            "To keep something from the table, /roll has visibility and /manifest has private."
+        )
+    return character
+
+
+def if_any(scene: Scene, name: str | None, hidden: bool = True) -> Character | None:
+    """For what can also be done with no character."""
+    return actor(scene, name, hidden) if name or active(scene) else None
+
+
+def from_button(scene: Scene, key: str, number: int | None, hidden: bool = True) -> Character:
+    """The character on a card, if nothing has been rolled for them since it was drawn."""
+    character = take_part(scene, scene.things.need(Character, key), hidden)
+    if number is not None and character.number != number:
+        raise Refusal("That button is from an earlier moment, so nothing was rolled or spent.", "status", key)
+    return character
+
+
+def acted(scene: Scene, character: Character, **changes: object) -> Character:
+    """Store a character who has just done something here, which outdates their earlier buttons."""
+    return scene.things.put(character.but(number=character.number + 1, site=scene.site, **changes))

@@ -1,0 +1,249 @@
+"""One action: who is acting, where, what they can see, and what each audience is told."""
+
+import sqlite3
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from bot.store import campaigns, outbox
+from bot.store.journal import journal
+from bot.store.outbox import Pending
+from bot.store.records import ONLY, Campaign, Clock, House, Site
+from bot.store.things import Things
+from rules.base import Refusal
+from rules.characters.character import Character
+from rules.dice import Die
+from rules.gm.house import HouseRules
+from rules.gm.world import DEFAULT_RATING
+from rules.notes import Note
+
+Gate = frozenset[tuple[int, bool]]
+"""The roles and members whom a place lets in or shuts out."""
+
+
+class Place(NamedTuple):
+    visible: bool | None = None
+    """To the caller. None if it is gone, is another server's, or is shut to the bot."""
+    gates: frozenset[Gate] = frozenset()
+    """All that a reader must pass: its channel's, and a private thread's own."""
+
+
+class Unasked(Exception):
+    """Discord must be asked about these places, and the work then done again. Most actions never raise it."""
+
+    def __init__(self, places: Iterable[int]) -> None:
+        self.places = frozenset(places)
+        super().__init__(self.places)
+
+
+_UNCHANGED = House()
+
+
+@dataclass(frozen=True)
+class Caller:
+    guild: int
+    user: int = 0
+    name: str = ""
+    channels: tuple[int, ...] = ()
+    """The channel, then its parent and its category. Empty in a DM."""
+    manager: bool = False
+    interaction: int = 0
+    at: int = 0
+    aside: bool = False
+    """They pressed something on a card that only they can see."""
+    places: Mapping[int, Place] = field(default_factory=dict)
+    """Those that Discord has been asked about."""
+
+
+@dataclass(frozen=True)
+class Told:
+    """GMs read `note`, and so does `owner`. The table reads `public`, if there is one."""
+
+    note: Note
+    public: Note | None = None
+    owner: int = 0
+
+
+def _no_dice(_: int) -> int:
+    raise AssertionError("a scene that only reads rolled a die")
+
+
+class Scene:
+    def __init__(self, db: sqlite3.Connection, caller: Caller, campaign: int | None = None, die: Die = _no_dice):
+        self.things = Things(db, campaigns.covering(db, caller.channels) if campaign is None else campaign)
+        self.caller = caller
+        self.site = caller.channels[0] if caller.channels else 0
+        """Where the table is told. An attempt or an omen moves it to its own channel."""
+        self.fallback = 0
+        """Where it is told if that channel is gone."""
+        self.told: list[Told] = []
+        self.dice: list[tuple[int, int]] = []
+        self.to_send: list[Pending] = []
+        self.shown: set[str] = set()
+        """NPCs who act in public. Any other stays unseen."""
+        self.nudged: set[str] = set()
+        """Attempts whose awaited person is called again though their step has not changed."""
+        self.discreet = False
+        """The command's own options are secret, so its reply must not be public."""
+        self.standing_in = False
+        self.undoable = True
+        self.undoing = False
+        self.erasing = False
+        """What was deleted must also leave the write-ahead log."""
+        self.abroad = False
+        """It began waits in another campaign, which may bring a reminder forward."""
+        self._die = die
+        self._posted: dict[tuple[int, str, str], outbox.Posted | None] = {}
+
+    def die(self, sides: int) -> int:
+        face = self._die(sides)
+        self.dice.append((sides, face))
+        return face
+
+    @property
+    def campaign(self) -> Campaign:
+        if (campaign := self.things.peek(Campaign, ONLY)) is None:
+            raise Refusal("That campaign has been deleted. See the one played here with /campaign show.")
+        return campaign
+
+    @property
+    def is_gm(self) -> bool:
+        return self.caller.user in self.campaign.gms
+
+    def require_gm(self) -> None:
+        if not self.is_gm:
+            raise Refusal(
+                f"Only a GM of {self.campaign.name} can do that. A GM, or someone with Manage Server, "
+                "can make you one with /campaign gm.",
+                "gm",
+            )
+
+    def require_a_gm(self) -> None:
+        if not self.campaign.gms:
+            raise Refusal(
+                "That needs a GM, and this campaign has none yet. "
+                "Someone with Manage Server can name one with /campaign gm.",
+                "gm",
+            )
+
+    def controls(self, owner: int) -> bool:
+        return self.is_gm or owner == self.caller.user
+
+    @property
+    def now(self) -> int:
+        return clock.minutes if (clock := self.things.get(Clock, ONLY)) else 0
+
+    @property
+    def house(self) -> HouseRules:
+        return (self.things.get(House, ONLY) or _UNCHANGED).rules
+
+    @cached_property
+    def _sites(self) -> list[Site]:
+        return [site for channel in self.caller.channels if (site := self.things.get(Site, str(channel)))]
+
+    @property
+    def rating(self) -> int:
+        return next((site.rating for site in self._sites if site.rating is not None), DEFAULT_RATING)
+
+    @property
+    def unsafe(self) -> bool:
+        return next((site.unsafe for site in self._sites if site.unsafe is not None), False)
+
+    def home(self, kind: str, key: str, site: int) -> int:
+        """Where something is played now: its card moves when its channel is deleted or its campaign is imported."""
+        if (stored := (self.things.campaign, kind, key)) not in self._posted:
+            self._posted[stored] = outbox.posted(self.things.db, *stored)
+        posted = self._posted[stored]
+        return posted.channel if posted else site
+
+    def _ask(self, places: Iterable[int]) -> None:
+        if unasked := set(places).difference(self.caller.places):
+            raise Unasked(unasked)
+
+    @cached_property
+    def _acted_in(self) -> set[int]:
+        return journal.places_of(self.things, self.caller.user)
+
+    def acted_in(self, place: int) -> bool:
+        return place in self._acted_in
+
+    def survey(self, places: Iterable[int]) -> None:
+        """Ahead of `sees`, so that Discord is asked about many places at once."""
+        if not self.is_gm:
+            self._ask(set(places).difference(self.caller.channels[:1]))
+
+    def sees(self, place: int) -> bool:
+        """Whether the caller may know what happened there. One that is gone is seen by those who acted in it."""
+        if place in self.caller.channels[:1] or self.is_gm:
+            return True
+        self._ask([place])
+        visible = self.caller.places[place].visible
+        return self.acted_in(place) if visible is None else visible
+
+    def table_sees(self, place: int) -> bool:
+        """Whether all who read what is told here can see that place too. 0 is no place, and hides nothing."""
+        if place in (0, self.site):
+            return True
+        self._ask([place, self.site])
+        there, here = self.caller.places[place], self.caller.places[self.site]
+        return there.visible is not None and there.gates <= here.gates
+
+    def same_table(self, place: int) -> bool | None:
+        """Whether the same people read there as here. None if Discord cannot say."""
+        if place == self.site:
+            return True
+        self._ask([place, self.site])
+        there, here = self.caller.places[place], self.caller.places[self.site]
+        return None if there.visible is None else there.gates == here.gates
+
+    def fall_back_here(self) -> None:
+        """For what a GM chooses to publish, which must not be stranded in a channel that is gone."""
+        self.fallback = self.caller.channels[0] if self.caller.channels else 0
+
+    def go_to(self, kind: str, key: str, site: int) -> None:
+        """Play on where an attempt or a fight is."""
+        # An import that is not yet bound to a channel leaves its cards nowhere.
+        if not self.sees((home := self.home(kind, key, site)) or site):
+            raise Refusal("That is being played in a channel that you cannot see. Ask a GM to let you in.")
+        self.site = home
+
+    def _add(self, told: Told) -> Told:
+        self.told.append(told)
+        return told
+
+    def tell(
+        self, who: Character | None, label: Note | str, text: str = "", unseen: bool | None = None, **more: Any
+    ) -> Told:
+        """Tell the table what `say` made. Of an NPC it learns the outcome without the figures, or nothing."""
+        note = _note(who, label, text, more)
+        if who is None or not who.npc:
+            return self._add(Told(note, note))
+        hidden = who.key not in self.shown if unseen is None else unseen
+        return self._add(Told(note, None if hidden else note.veiled()))
+
+    def whisper(self, who: Character, label: Note | str, text: str = "", **more: Any) -> Told:
+        """Tell a character's player and the GMs."""
+        return self._add(Told(_note(who, label, text, more), owner=who.owner))
+
+    def confide(self, who: Character | None, label: Note | str, text: str = "", **more: Any) -> Told:
+        """Tell the GMs alone."""
+        return self._add(Told(_note(who, label, text, more)))
+
+    @property
+    def public(self) -> list[Note]:
+        return [told.public for told in self.told if told.public]
+
+    @property
+    def private(self) -> list[Note]:
+        """What the caller may read and the table may not."""
+        return [
+            told.note
+            for told in self.told
+            if told.note is not told.public and (told.owner == self.caller.user or self.is_gm)
+        ]
+
+
+def _note(who: Character | None, what: Note | str, text: str, more: dict[str, Any]) -> Note:
+    more |= {"who": who.key, "name": who.name} if who else {}
+    return what.but(**more) if isinstance(what, Note) else Note(label=what, text=text, **more)

@@ -1,0 +1,1 @@
+"""Finding, gripping and channelling the Flux."""

@@ -1,0 +1,121 @@
+"""Drawing Power, using it, letting go, and the quirks that it leaves."""
+
+from bot.play.core import roster
+from bot.play.core.scene import Scene
+from bot.play.gm import inbox_items
+from bot.store.records import InboxItem
+from rules.base import Refusal
+from rules.characters.character import Character
+from rules.flux import channelling
+from rules.flux.fluxon import Channelling
+from rules.notes import say
+from rules.text import fold, match, suggestion, tidy
+from rules.wording import Said, phrase
+
+
+def channel(scene: Scene, character: Character, extra: int) -> Character:
+    fluxon = character.as_fluxon()
+    drawn, power, duration = channelling.channel(fluxon, scene.site, scene.rating, extra, scene.die)
+    seen = scene.tell(character, say("channelling.power"), roll=power).public
+    figures = {"power": drawn.power, "turns": drawn.duration, "penalty": drawn.penalty or None, "risk": drawn.risk}
+    scene.tell(character, say("channelling.duration", steady=not drawn.penalty, **figures), unseen=True, roll=duration)
+    return roster.acted(scene, character, fluxon=fluxon.let_go().but(channelling=drawn.but(unseen=not seen)))
+
+
+def use(scene: Scene, character: Character, skill: str, effort: bool, modifier: int) -> Character:
+    fluxon = character.as_fluxon()
+    channelling.require_copied(skill)
+    if (drawn := fluxon.channelling) is None:
+        raise Refusal(f"{character.name} has no Power to use. Take a hold, then draw some with /flux channel.")
+    name = match(skill, character.psi) or match(f"Flux-{skill}", character.psi)
+    if name is None or name not in character.skills:
+        raise Refusal(
+            f"{character.name} has no Flux-psi skill called {tidy(skill)}, and they have no default."
+            f"{suggestion(skill, character.psi)} Add it with /character skill and psi set."
+        )
+    roll, backlash = channelling.use(drawn, (name, character.skills[name]), effort, modifier, scene.die)
+    scene.tell(character, say("channelling.used", skill=name, effort=effort, power=drawn.power), roll=roll)
+    if backlash:
+        inbox_items.failure(scene, character, drawn.rating, fluxon.debt)
+    return roster.acted(scene, character)
+
+
+def stop(
+    scene: Scene, character: Character, drawn: Channelling, why: Said | str, unseen: bool | None, lasted: int = 0
+) -> Character:
+    """However channelling ends, it costs a Will roll. `lasted` is how far into a move of the clock it came."""
+    fluxon, roll = channelling.release(character.as_fluxon(), drawn, character.will, scene.now + lasted, scene.die)
+    told = scene.tell(
+        character, say("channelling.will", why=why, mark=channelling.quirks_left_by(roll)), unseen=unseen, roll=roll
+    )
+    if not roll.success:
+        inbox_items.leave(scene, "quirk", told.note, told.public is None, severe=roll.fumble)
+    return character.but(fluxon=fluxon)
+
+
+def release(scene: Scene, character: Character) -> Character:
+    fluxon = character.as_fluxon()
+    if fluxon.channelling:
+        character = stop(scene, character, fluxon.channelling, phrase("channelling.released"), None)
+    elif fluxon.hold or fluxon.find:
+        scene.tell(character, say("channelling.let_go"))
+    else:
+        raise Refusal(f"{character.name} has nothing to let go of. Start with /flux find.")
+    return roster.acted(scene, character, fluxon=character.as_fluxon().let_go())
+
+
+def end_turn(scene: Scene, character: Character) -> Character:
+    if character.fluxon is None or (drawn := character.fluxon.channelling) is None:
+        return character
+    left, roll = channelling.end_turn(character.fluxon, drawn, scene.die)
+    if roll:
+        note = say("channelling.renewed", turns=drawn.duration, power=drawn.power) if left else say("channelling.spent")
+        scene.tell(character, note, unseen=drawn.unseen, roll=roll)
+    if left is None:
+        return stop(scene, character, drawn, phrase("channelling.ended"), drawn.unseen)
+    return character.but(fluxon=character.fluxon.but(channelling=left))
+
+
+def outlast(scene: Scene, character: Character, minutes: int, on_clock: bool) -> Character:
+    """Channelling goes on through its renewals. On the clock, the rest of the fluxon's time passes around its end."""
+
+    def aged(one: Character, since: int, until: int) -> Character:
+        return one.after(until - since, scene.now + until, scene.house) if on_clock else one
+
+    if (fluxon := character.fluxon) is None:
+        return character
+    if (drawn := fluxon.channelling) is None:
+        return aged(character, 0, minutes)
+    left, lasted, roll = channelling.outlast(fluxon, drawn, minutes, scene.house if on_clock else None, scene.die)
+    character = aged(character.but(fluxon=fluxon.but(channelling=left)), 0, lasted)
+    if roll:
+        scene.tell(character, say("channelling.last_renewal"), unseen=drawn.unseen, roll=roll)
+    if left:
+        scene.tell(character, say("channelling.outlasted", power=left.power, turns=left.left))
+    else:
+        why = phrase("channelling.ran_out", minutes=lasted or None)
+        character = stop(scene, character, drawn, why, drawn.unseen, lasted if on_clock else 0)
+    return aged(character, lasted, minutes)
+
+
+def add(scene: Scene, character: Character, *quirks: str, answering: InboxItem | None = None) -> None:
+    """Naming a quirk also answers a failed Will roll that was waiting for one."""
+    scene.require_gm()
+    character = scene.things.put(character.but(quirks=(*character.quirks, *quirks)))
+    scene.tell(character, say("gm.quirk", quirks=character.quirks[-len(quirks) :]))
+    waiting = (item for item in scene.things.all(InboxItem) if item.kind == "quirk" and item.who == character.key)
+    if item := answering or next(waiting, None):
+        scene.things.drop(item)
+
+
+def remove(scene: Scene, character: Character, quirk: str) -> None:
+    scene.require_gm()
+    # Autocomplete can send only the first hundred characters.
+    name = match(quirk, character.quirks) or next(
+        (known for known in character.quirks if fold(known[:100]) == fold(quirk)), None
+    )
+    if name is None:
+        raise Refusal(f"{character.name} has no such quirk.{suggestion(quirk, character.quirks)} See /character show.")
+    index = character.quirks.index(name)
+    scene.things.put(character.but(quirks=character.quirks[:index] + character.quirks[index + 1 :]))
+    scene.tell(character, say("gm.quirk_removed", quirk=name))

@@ -1,0 +1,44 @@
+"""Finding and gripping the Flux."""
+
+from bot.play.core import roster
+from bot.play.core.scene import Scene
+from bot.play.gm import inbox_items
+from rules.characters.character import Character
+from rules.flux import grip as rules
+from rules.flux.fluxon import Fluxon
+from rules.notes import say
+
+
+def points_left(fluxon: Fluxon, spent: int) -> str:
+    return say("flux.found", left=fluxon.points if spent else None).detail
+
+
+def find(scene: Scene, character: Character, points: int, modifier: int) -> Character:
+    fluxon, roll = rules.find(
+        character.as_fluxon(), character.iq, scene.site, scene.rating, points, modifier, scene.now, scene.die
+    )
+    left = fluxon.points if points else None
+    if fluxon.find:
+        note = say("flux.found", carry=fluxon.find.carry or None, left=left)
+    else:
+        note = say("flux.not_found", next=-fluxon.failed_finds.count, left=left)
+    scene.tell(character, note, roll=roll)
+    return roster.acted(scene, character, fluxon=fluxon)
+
+
+def grip(scene: Scene, character: Character, points: int, modifier: int) -> Character:
+    before, rating = character.as_fluxon(), scene.rating
+    fluxon, roll = rules.grip(before, scene.site, rating, points, modifier, scene.now, scene.die)
+    left = fluxon.points if points else None
+    if roll.success and (hold := fluxon.hold):
+        note = say(
+            "flux.gripped", grip=rules.Grip.of(hold.margin, rating), margin=hold.margin, rating=rating, left=left
+        )
+    else:
+        failure = "flux.lost" if before.held_at(scene.site) else "flux.slipped"
+        note = say(failure, next=-fluxon.failed_grips.count, left=left)
+    scene.tell(character, note, roll=roll)
+    character = roster.acted(scene, character, fluxon=fluxon)
+    if roll.fumble:
+        inbox_items.failure(scene, character, rating, fluxon.debt)
+    return character

@@ -1,0 +1,1 @@
+"""What a GM sets, and what awaits them."""

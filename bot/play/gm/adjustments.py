@@ -1,0 +1,136 @@
+"""A GM's adjustments to sites, characters and house rules, and their notes."""
+
+from typing import Any
+
+from bot.play.core.scene import Scene
+from bot.store import campaigns
+from bot.store.records import GmNote, House, Site, SlotLoan
+from rules.base import Refusal, given
+from rules.characters.character import Character
+from rules.gm.house import HouseRules
+from rules.gm.world import DAY, HOUR, lapsed, lasting, needs_a_reason, random_rating
+from rules.notes import Note, say
+from rules.spells.spell import affinity_name
+from rules.text import PROSE_LENGTH, counted, tidy, tidy_prose
+from rules.wording import Said, phrase
+
+
+def set_site(
+    scene: Scene,
+    channels: tuple[int, ...],
+    rating: int | None,
+    random: bool,
+    unsafe: bool | None,
+    hours: int | None = None,
+) -> Site:
+    """`channels` are the site and its ancestors."""
+    scene.require_gm()
+    channel = channels[0]
+    if campaigns.covering(scene.things.db, channels) != scene.things.campaign:
+        raise Refusal("That channel belongs to another campaign. Run this there, or move it with /campaign bind.")
+    if random and rating is not None:
+        raise Refusal("Give a rating or ask for a random one, not both.")
+    if hours and rating is None and not random:
+        raise Refusal("Only a Flux Rating can last a number of hours. Give a rating too, or ask for a random one.")
+    site = scene.things.get(Site, str(channel)) or Site(key=str(channel))
+    rating = random_rating(scene.die) if random else rating
+    if rating is not None:
+        until = scene.now + hours * HOUR if hours else None
+        site = site.but(rating=rating, lapses=lasting(site.rating, site.lapses, until))
+        scene.confide(None, say("gm.rated", rating=rating, random=random, until=until, rare=needs_a_reason(rating)))
+    if unsafe is not None:
+        site = site.but(unsafe=unsafe)
+        scene.confide(None, say("gm.safety", unsafe=unsafe, safe=not unsafe))
+    return scene.things.put(site) if scene.told else site
+
+
+def set_points(scene: Scene, character: Character, change: int | None, basic: int | None) -> None:
+    scene.require_gm()
+    fluxon = character.as_fluxon()
+    standing = f"{counted(fluxon.points, 'Flux Point')} of a basic {fluxon.basic_points:,}"
+    if change is None and basic is None:
+        raise Refusal(f"{character.name} has {standing}. Give change to adjust the balance, or basic to set the total.")
+    fluxon = fluxon.but(points=fluxon.points + (change or 0), **given(basic_points=basic))
+    scene.things.put(character.but(fluxon=fluxon))
+    scene.tell(character, say("gm.points", change=change or None, points=fluxon.points, basic=fluxon.basic_points))
+
+
+def _with_slots(scene: Scene, character: Character, extra: int, loan: SlotLoan, **values: Any) -> Note:
+    before = character.as_arcanist()
+    after = before.but(bonus_slots=extra).fitted()
+    scene.things.put(character.but(arcanist=after))
+    (scene.things.put if loan.lapses else scene.things.drop)(loan)
+    dropped = tuple(name for name in before.prepared if name not in after.prepared)
+    until = loan.lapses[-1].at if loan.lapses else None
+    return say("gm.slots", slots=after.slots, extra=extra, until=until, dropped=dropped, **values)
+
+
+def set_slots(scene: Scene, character: Character, extra: int, days: int | None = None) -> None:
+    scene.require_gm()
+    loan = scene.things.get(SlotLoan, character.key) or SlotLoan(key=character.key, lapses=())
+    lapses = lasting(character.as_arcanist().bonus_slots, loan.lapses, scene.now + days * DAY if days else None)
+    scene.tell(character, _with_slots(scene, character, extra, loan.but(lapses=lapses)))
+
+
+def lapse(scene: Scene, unseen: bool) -> None:
+    """Put back every rating and number of slots whose time is up."""
+    for site in scene.things.all(Site):
+        rating, lapses = lapsed(site.rating, site.lapses, scene.now)
+        if lapses != site.lapses:
+            scene.things.put(site.but(rating=rating, lapses=lapses))
+            scene.confide(None, say("clock.site", was=site.rating, rating=rating, inherited=rating is None))
+    for loan in scene.things.all(SlotLoan):
+        extra, lapses = lapsed(None, loan.lapses, scene.now)
+        if extra is not None and (character := scene.things.get(Character, loan.key)) and character.arcanist:
+            note = _with_slots(scene, character, extra, loan.but(lapses=lapses), lapsed=True)
+            (scene.whisper if unseen else scene.tell)(character, note)
+
+
+def note_on(scene: Scene, key: str) -> str:
+    """Nothing, for anyone but a GM."""
+    return note.text if scene.is_gm and (note := scene.things.peek(GmNote, key)) else ""
+
+
+def add_note(scene: Scene, character: Character, text: str) -> None:
+    """On a line of its own, after what is there."""
+    if not (text := tidy_prose(text)):
+        raise Refusal("There is nothing to add. Give text, or leave it out to edit or remove the note.")
+    if len(whole := f"{note_on(scene, character.key)}\n{text}".strip()) > PROSE_LENGTH:
+        raise Refusal(
+            f"The note on {character.name} would pass {PROSE_LENGTH:,} characters. "
+            "Run /gm note with no text, and press Edit to shorten it."
+        )
+    set_note(scene, character, whole)
+
+
+def set_note(scene: Scene, character: Character, text: str) -> None:
+    """With no text, the note is removed."""
+    scene.require_gm()
+    if (note := GmNote(key=character.key, text=text)).text:
+        scene.confide(character, say("gm.noted", text=scene.things.put(note).text))
+    elif scene.things.get(GmNote, character.key):
+        scene.things.drop(note)
+        scene.confide(character, say("gm.unnoted"))
+    else:
+        raise Refusal(f"There is no note on {character.name} to remove. Write one with /gm note.")
+
+
+def stated(rules: HouseRules, name: str) -> Said:
+    value = getattr(rules, name)
+    if name == "remind_hours" and not value:
+        return phrase("house.remind_hours", never=True)
+    return phrase(f"house.{name}", value=int(value) if isinstance(value, bool) else value)
+
+
+def change(scene: Scene, changes: dict[str, Any]) -> None:
+    scene.require_gm()
+    rules = scene.things.put(House(rules=scene.house.but(**changes))).rules
+    scene.tell(None, say("house.changed", rules=[stated(rules, name) for name in changes]))
+
+
+def set_volatility(scene: Scene, name: str, level: int) -> None:
+    scene.require_gm()
+    name = affinity_name(tidy(name))
+    levels = {known: value for known, value in (scene.house.volatility | {name: level}).items() if value}
+    scene.things.put(House(rules=scene.house.but(volatility=levels)))
+    scene.tell(None, say("house.volatility", name=name, level=level))

@@ -1,0 +1,69 @@
+"""Moving the game clock."""
+
+from collections.abc import Container
+
+from bot.play.combat import lapsing
+from bot.play.core.scene import Scene, Told
+from bot.play.flux import channelling
+from bot.play.gm import adjustments
+from bot.store.records import Clock
+from rules.base import Refusal
+from rules.characters.character import Character
+from rules.gm.world import moment
+from rules.notes import say
+
+
+def _sum_up(scene: Scene, before: Character, after: Character, unseen: bool) -> None:
+    was, now = before.as_fluxon(), after.as_fluxon()
+    gained, shaken = now.points - was.points, was.shaken_until is not None and now.shaken_until is None
+    repeats = was.failed_finds.count + was.failed_grips.count > now.failed_finds.count + now.failed_grips.count
+    if gained or repeats or shaken:
+        note = say("clock.mended", gained=gained or None, points=now.points, repeats=repeats, shaken=shaken)
+        (scene.whisper if unseen else scene.tell)(after, note)
+    if before.mood.biased_until != after.mood.biased_until:
+        scene.confide(after, say("clock.unbiased"))
+    if before.mood.refusals.count > after.mood.refusals.count:
+        scene.confide(after, say("clock.forgotten"))
+
+
+def _live_through(scene: Scene, character: Character, minutes: int, takes_turns: bool, unseen: bool) -> None:
+    if takes_turns:
+        character = lapsing.conditions(scene, character, minutes)
+    if character.fluxon is None:
+        return
+    if takes_turns:
+        after = channelling.outlast(scene, character, minutes, on_clock=True)
+    else:
+        after = character.after(minutes, scene.now + minutes, scene.house)
+    _sum_up(scene, character, scene.things.put(after), unseen)
+
+
+def survey(scene: Scene) -> None:
+    """An action starts over whenever Discord must be asked about a place, so this comes ahead of its dice."""
+    for place in {one.site for one in scene.things.live(Character)}:
+        scene.table_sees(place)
+
+
+def advance(scene: Scene, minutes: int, unseen: bool = False, only: Container[str] | None = None) -> list[Told]:
+    """Returns what was told. Its turns pass for everyone, or `only` for those, but for nobody in an encounter.
+
+    With `unseen`, the table does not hear that time has passed.
+    """
+    start = len(scene.told)
+    later = Clock(minutes=scene.now + minutes)
+    (scene.confide if unseen else scene.tell)(None, say("clock.passed", minutes=minutes, now=later.minutes))
+    for character in scene.things.live(Character):
+        takes_turns = not character.encounter and (only is None or character.key in only)
+        with lapsing.kept_from_table(scene, character):
+            _live_through(scene, character, minutes, takes_turns, unseen)
+    scene.things.put(later)
+    adjustments.lapse(scene, unseen)
+    return scene.told[start:]
+
+
+def pass_time(scene: Scene, minutes: int) -> None:
+    scene.require_gm()
+    if not minutes:
+        raise Refusal(f"It is {moment(scene.now)}. To move the clock, give minutes, hours or days.")
+    survey(scene)
+    advance(scene, minutes)

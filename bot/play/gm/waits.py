@@ -1,0 +1,91 @@
+"""Who is awaited. Read off the things themselves, so that no step, and no undo, needs a line of its own."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from bot.play.core.scene import Scene
+from bot.store import waits
+from bot.store.kinds import MODELS, Thing, kind_of
+from bot.store.things import Things
+from bot.store.waits import Spot
+from rules.attempts.attempt import Attempt
+from rules.attempts.moves import AWAITS_GM, AWAITS_LEADER
+from rules.characters.character import Character
+from rules.combat.encounter import Encounter
+
+
+@dataclass(frozen=True)
+class Wait:
+    spot: Spot
+    task: Literal["attempt", "turn", "defence"]
+    site: int
+    character: str
+    """Whose attempt, turn or defence it is. Empty in a fight where nobody can act."""
+    hidden: bool = False
+    """The table must not learn of it."""
+    for_gm: bool = False
+    """A GM is awaited, whoever plays the character."""
+    blow: int | None = None
+
+
+def _in_fight(fight: Encounter) -> Iterator[Wait]:
+    def spot(stage: str) -> Spot:
+        return Spot(kind_of(Encounter), fight.key, stage)
+
+    for blow in fight.blows:
+        yield Wait(spot(f"defence {blow.number}"), "defence", fight.site, blow.target, blow=blow.number)
+    # A turn cannot end while a defence is awaited.
+    if not fight.blows and (fight.current or fight.stalled):
+        stage = f"turn {fight.number} {fight.beat} {fight.current}"
+        yield Wait(spot(stage), "turn", fight.site, fight.current, fight.unseen_turn)
+
+
+def waits_of(thing: Thing | None) -> Iterator[Wait]:
+    if isinstance(thing, Attempt) and thing.step in AWAITS_GM | AWAITS_LEADER:
+        spot = Spot(kind_of(Attempt), thing.key, f"{thing.step} {thing.number} {thing.leader.key}")
+        yield Wait(spot, "attempt", thing.site, thing.leader.key, thing.hidden, thing.step in AWAITS_GM)
+    elif isinstance(thing, Encounter):
+        yield from _in_fight(thing)
+
+
+def under_way(things: Things) -> list[Attempt | Encounter]:
+    return [*things.live(Attempt), *things.all(Encounter)]
+
+
+def everything(things: Things) -> list[Wait]:
+    return [wait for thing in under_way(things) for wait in waits_of(thing)]
+
+
+def time_afresh(things: Things, moved: Iterable[Thing], now: int) -> None:
+    """In a new channel, whoever is awaited has their full time and their reminder again."""
+    for thing in moved:
+        for wait in waits_of(thing):
+            waits.begin(things.db, things.campaign, wait.spot, now)
+
+
+def keep_time(scene: Scene) -> None:
+    """At the end of an action: note which waits it began and which it ended."""
+    db, campaign = scene.things.db, scene.things.campaign
+    for _, before, after in scene.things.changed():
+        was, now = {wait.spot for wait in waits_of(before)}, {wait.spot for wait in waits_of(after)}
+        for spot in was - now:
+            waits.end(db, campaign, spot)
+        for spot in now - was:
+            waits.begin(db, campaign, spot, scene.caller.at)
+
+
+def at(things: Things, spot: Spot) -> Wait | None:
+    """None once it has moved on."""
+    return next((wait for wait in waits_of(things.peek(MODELS[spot.kind], spot.key)) if wait.spot == spot), None)
+
+
+def player_of(things: Things, wait: Wait) -> int:
+    """Zero when it is the GMs who are awaited."""
+    character = things.peek(Character, wait.character)
+    return 0 if character is None or wait.for_gm or wait.hidden else character.owner
+
+
+def since(things: Things, wait: Wait) -> int | None:
+    """In real time. None if it began before waits were timed, or its campaign has had no channel since an import."""
+    return waits.since(things.db, things.campaign, wait.spot)

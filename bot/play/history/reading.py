@@ -1,0 +1,161 @@
+"""The journal, as much of it as the caller may read."""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice, takewhile
+
+from bot.play.core import roster
+from bot.play.core.scene import Scene
+from bot.store.journal import journal
+from bot.store.journal.entries import Entry, Posting
+from rules.base import Refusal
+from rules.characters.character import Character
+from rules.notes import Note
+from rules.text import fold
+
+PAGE = 8
+REMEMBERED = 200
+"""How many deleted characters can still be asked for by name."""
+_OF_THE_SHEET = ("sheets.", "gm.", "clock.mended", "undo.restored")
+
+
+@dataclass(frozen=True)
+class Seen:
+    actor: int
+    name: str
+    clock: int
+    notes: tuple[Note, ...]
+    ledger: tuple[Posting, ...]
+    undone: bool
+    at: int = 0
+
+
+def _seen(entry: Entry, notes: tuple[Note, ...], ledger: tuple[Posting, ...]) -> Seen:
+    return Seen(entry.head.actor, entry.head.name, entry.head.clock, notes, ledger, entry.undone, entry.head.at)
+
+
+def _in_order(entry: Entry, whispers: list[Note]) -> tuple[Note, ...]:
+    """The public notes, with the whispers among them where they happened."""
+    if not (whispers and entry.public):
+        return (*entry.public, *whispers)
+    public, own, merged = deque(entry.public), deque(whispers), []
+    for note in entry.story:
+        if public and (public[0].who, public[0].say) == (note.who, note.say) and not (own and own[0] == note):
+            merged.append(public.popleft())
+        elif own and own[0] == note:
+            # What the table was shown of it says less.
+            if public and public[0] == note.veiled():
+                public.popleft()
+            merged.append(own.popleft())
+    return (*merged, *public, *own)
+
+
+def as_player(entry: Entry, user: int, there: bool = True) -> Seen:
+    """Of a place that they cannot see (not `there`), they learn only what became of their own sheets."""
+    whispers = [whisper.note for whisper in entry.heard if whisper.owner == user]
+    ledger = tuple(posting for posting in entry.private.ledger if posting.owner == user)
+    if there:
+        return _seen(entry, _in_order(entry, whispers), ledger)
+    return _seen(entry, tuple(note for note in whispers if note.say.startswith(_OF_THE_SHEET)), ledger)
+
+
+def as_gm(entry: Entry) -> Seen:
+    return _seen(entry, entry.story, entry.private.ledger)
+
+
+class Reader:
+    def __init__(self, scene: Scene) -> None:
+        self._scene, self._gm = scene, scene.is_gm
+
+    def _share(self, entry: Entry) -> Seen:
+        scene = self._scene
+        return as_gm(entry) if self._gm else as_player(entry, scene.caller.user, scene.sees(entry.head.site))
+
+    def entries(self, topics: Sequence[str], after: int = 0, start: int = 0) -> Iterator[tuple[int, Entry]]:
+        """Newest first, back to entry `after` or the time `start`, without those that hold nothing for the reader."""
+        scene = self._scene
+        for batch in journal.spots(scene.things, topics, scene.caller.user, after):
+            recent = list(takewhile(lambda spot: spot.at >= start, batch))
+            scene.survey(places := {spot.site for spot in recent})
+            seen = set(filter(scene.sees, places))
+            for spot in recent:
+                if (spot.site in seen or spot.whispers) and (entry := journal.entry(scene.things, spot.number)):
+                    yield spot.number, entry
+            if len(recent) < len(batch):
+                return
+
+    def learns(self, entry: Entry, about: Character | None) -> bool:
+        share = self._share(entry)
+        if about is None:
+            return bool(share.notes or share.ledger)
+        return any(about.key in note.concerns for note in share.notes) or (
+            any(about.key == posting.who for posting in share.ledger)
+            or (bool(entry.public) and self._scene.sees(entry.head.site))
+        )
+
+    def notes(self, entry: Entry) -> tuple[Note, ...]:
+        return self._share(entry).notes
+
+    def renamed(self, note: Note) -> Note:
+        """Players' characters go by their present names. An NPC's new name could be a secret."""
+        present = (self._scene.things.peek(Character, key) for key in note.concerns)
+        return note.naming({one.key: roster.ref(one) for one in present if one and not one.npc})
+
+    def seen(self, entry: Entry) -> Seen:
+        share = self._share(entry)
+        return replace(share, notes=tuple(map(self.renamed, share.notes)))
+
+
+def deleted(scene: Scene) -> list[Character]:
+    """Those whom the caller knew of, as little more than names."""
+    things, found = scene.things, {}
+    for entry in journal.newest(things, ["deleted"], 0, REMEMBERED):
+        owner = next((whisper.owner for whisper in entry.private.whispers), 0)
+        for note in entry.story[:1]:
+            known = owner or scene.is_gm or roster.has_seen(scene, note.who)
+            if note.name and known and not things.peek(Character, note.who):
+                found[note.who] = Character(key=note.who, owner=owner, name=note.name)
+    return list(found.values())
+
+
+def label(character: Character) -> str:
+    return f"{character.name} (deleted)"
+
+
+def subject(scene: Scene, typed: str) -> Character:
+    """Whose history is asked for, whether or not they still exist."""
+    try:
+        return roster.named(scene, typed)
+    except Refusal:
+        for one in deleted(scene):
+            if fold(typed) in (fold(one.name), fold(label(one)), roster.handle(one.key, one.name, one.owner)):
+                return one
+        raise
+
+
+def _topics(scene: Scene, character: Character | None, ledger: bool) -> list[str] | None:
+    user = scene.caller.user
+    if character is None:
+        if scene.is_gm:
+            return ["ledger"] if ledger else None
+        return [f"ledger:user:{user}"] if ledger else ["table", f"user:{user}"]
+    key, own = character.key, scene.controls(character.owner)
+    if ledger:
+        return [f"ledger:{key}" if own else "nothing"]
+    return [f"open:{key}", *([f"own:{key}"] if own else []), *([f"secret:{key}"] if scene.is_gm else [])]
+
+
+def stretch(scene: Scene, character: Character | None, ledger: bool, skip: int) -> tuple[list[Seen], bool]:
+    """Newest first. Also says whether there are older entries."""
+    reader, topics = Reader(scene), _topics(scene, character, ledger)
+    if scene.is_gm:
+        entries = journal.newest(scene.things, topics, skip, PAGE + 1)
+    else:
+        readable = (entry for _, entry in reader.entries(topics or ()) if reader.learns(entry, character))
+        entries = list(islice(readable, skip, skip + PAGE + 1))
+    return list(map(reader.seen, entries[:PAGE])), len(entries) > PAGE
+
+
+def page(scene: Scene, character: Character | None, ledger: bool, number: int) -> tuple[list[Seen], bool]:
+    return stretch(scene, character, ledger, number * PAGE)

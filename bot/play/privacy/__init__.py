@@ -1,0 +1,1 @@
+"""One person's data: handing it over, and erasing it."""

@@ -1,0 +1,184 @@
+"""Erasing one person from a server, for good."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from bot.play.attempts.in_play import AttemptInPlay
+from bot.play.combat import joining, lookup
+from bot.play.core.commit import record
+from bot.play.core.notices import to_send_after
+from bot.play.core.scene import Scene, Told
+from bot.play.gm.waits import keep_time
+from bot.play.privacy.export import each_campaign, entries_of, erasure_of
+from bot.progress import tracked
+from bot.store import campaigns, outbox, staging
+from bot.store.journal import journal
+from bot.store.journal.entries import Change
+from bot.store.journal.erasure import Erasure
+from bot.store.kinds import kind_of
+from rules.attempts.attempt import Attempt
+from rules.attempts.moves import Step
+from rules.attempts.wards import Ward
+from rules.characters.character import Character
+from rules.combat.encounter import Encounter
+from rules.notes import say
+from rules.wording import SOMEONE
+
+
+def _from_things(scene: Scene, erased: Erasure) -> None:
+    things = scene.things
+    for attempt in things.live(Attempt):
+        # Ending one attempt can end others, so each is read afresh.
+        if all(one.owner == erased.user for one in attempt.members):
+            in_play = AttemptInPlay(scene, things.need(Attempt, attempt.key))
+            if in_play.attempt.step is not Step.OVER:
+                in_play.end("")
+    for thing in things.holding([str(erased.user), *(f'"{key}"' for key in erased.keys)]):
+        if left := erased.thing(thing):
+            things.put(left)
+        else:
+            things.drop(thing)
+
+
+@contextmanager
+def _under_the_same_wards(scene: Scene) -> Iterator[None]:
+    """Wards find their targets by name, and names are about to go or to become alike."""
+
+    def applying(attempt: Attempt) -> tuple[str, ...]:
+        return tuple(ward.key for ward in AttemptInPlay(scene, attempt).wards())
+
+    things = scene.things
+    before = {attempt.key: applying(attempt) for attempt in things.live(Attempt)}
+    yield
+    for attempt in things.live(Attempt):
+        standing = tuple(key for key in before[attempt.key] if things.peek(Ward, key))
+        if applying(attempt) != standing:
+            things.put(attempt.with_secrets(wards=standing))
+
+
+def _fights(addresses: Iterable[str]) -> set[str]:
+    return {address for address in addresses if address.startswith(f"{kind_of(Encounter)}:")}
+
+
+def _harm_alone(changes: list[Change]) -> list[Change] | None:
+    """Of an action in a fight that cannot be turned back: the harm that it did can still be, if it did any."""
+    fight = [change for change in changes if change.kind == kind_of(Encounter)]
+    mustered = any(not change.after or "combatants" in change.after for change in fight)
+    harmed = any(change.before and change.after and "hp" in change.after for change in changes)
+    return [change for change in changes if change not in fight] if harmed and not mustered else None
+
+
+def _from_journal(scene: Scene, erased: Erasure) -> set[int]:
+    """Returns the interactions whose entries changed."""
+    things, interactions = scene.things, set()
+    # Their characters apart, what an action used must still exist if it is to be undone.
+    own = {*erased.keys, str(erased.user)}
+    gone = {f"{kind_of(model)}:{key}" for (model, key), _, after in things.changed() if not after and key not in own}
+    naming = set(entries_of(scene, erased))
+    numbers = sorted({*naming, *journal.in_reach(things)}, reverse=True)
+    fixed: set[str] = set()
+    """Fights that something later, and now permanent, has changed."""
+    for number in tracked(numbers, len(numbers)):
+        old = journal.whole(things, number)
+        entry, touched = erased.entry(old.entry) if number in naming else old.entry, erased.touched(old.touched)
+        changes = old.changes if old.changes is None else erased.changes(old.changes)
+        fights = _fights((*touched.wrote, *touched.read))
+        if old.changes is not None and fights and (changes is None or not fixed.isdisjoint(touched.wrote)):
+            changes = (harm := _harm_alone(old.changes)) and erased.changes(harm)
+            if not entry.undone:
+                fixed |= _fights(touched.wrote)
+            if changes is not None:
+                touched = touched.without(fights)
+        elif changes is None and not entry.undone:
+            fixed |= _fights(touched.wrote)
+        emptied = not changes and not entry.story
+        if emptied or not gone.isdisjoint((*touched.wrote, *touched.read)):
+            changes = None
+        if (entry, touched, changes) != old[:3]:
+            journal.rewrite(things, number, old.entry, entry, touched, changes)
+            interactions |= {old.interaction} if entry != old.entry else set()
+    journal.drop_topics(things, erased.topics)
+    return interactions
+
+
+def _from_campaign(scene: Scene) -> Erasure:
+    things, erased = scene.things, erasure_of(scene)
+    with _under_the_same_wards(scene):
+        _from_things(scene, erased)
+    keep_time(scene)
+    rewritten = _from_journal(scene, erased)
+    outbox.forget_user(things.db, erased.user, lambda body: str(erased.user) in body)
+    for row in outbox.owed(things.db):
+        if row.pending.body and row.interaction in rewritten:
+            outbox.settle(things.db, row.id, row.interaction)
+    for pending in to_send_after(scene):
+        outbox.owe(
+            things.db,
+            things.campaign,
+            scene.caller.interaction,
+            pending.but(fresh=pending.fresh and pending.what == "ping", awaited=False),
+        )
+    return erased
+
+
+def _table_of(scene: Scene) -> int:
+    """A channel where the campaign is played now, or 0. An imported history names another campaign's channels."""
+    things = scene.things
+    played = ((entry.head.site, entry.head.parent) for entry in journal.newest(things, ["table"], 0, 25))
+    bound = ((channel,) for channel in campaigns.channels(things.db, things.campaign))
+    places = (place for place in (scene.caller.channels, *played, *bound) if any(place))
+    return next((place[0] for place in places if campaigns.covering(things.db, place) == things.campaign), 0)
+
+
+def _step_out(there: Scene) -> list[Scene]:
+    """What their going does to the others is ordinary play: it is recorded and told, with no name."""
+    things, scenes = there.things, []
+
+    def anonymous(site: int) -> Scene:
+        """It is played at that table, wherever they are and whatever they can see."""
+        nobody = replace(there.caller, user=0, name=SOMEONE, interaction=0, channels=(site,))
+        scenes.append(Scene(things.db, nobody, things.campaign, there.die))
+        scenes[-1].undoable = False
+        return scenes[-1]
+
+    # Whoever is up goes last, or the turn could pass to another of theirs.
+    up = {encounter.current for encounter in things.all(Encounter)}
+    for character in sorted(things.owned(Character, there.caller.user), key=lambda one: one.key in up):
+        if character.encounter:
+            site = things.need(Encounter, character.encounter).site
+            scene = anonymous(there.home(kind_of(Encounter), character.encounter, site))
+            fight = lookup.on_card(scene, character.encounter)
+            spared = fight.but(blows=[blow for blow in fight.blows if blow.attacker != character.key])
+            joining.take_out(scene, spared, character.key)
+            record(scene, "privacy erase")
+    if there.is_gm:
+        scene = anonymous(_table_of(there))
+        scene.tell(None, say("common.gm_left", campaign=there.campaign.name))
+        record(scene, "privacy erase")
+    for scene in scenes:
+        for pending in scene.to_send:
+            outbox.owe(things.db, things.campaign, there.caller.interaction, pending)
+    return [scene for scene in scenes if scene.site]
+
+
+def erase(scene: Scene) -> list[Scene]:
+    """Returns what each table is to be told, which may name the erased no more than the journal does."""
+    scenes = [told for there in each_campaign(scene) for told in _step_out(there)]
+    erased = {there.things.campaign: _from_campaign(there) for there in each_campaign(scene)}
+    staging.discard(scene.things.db, scene.caller.user)
+    scene.erasing = True
+    for there in scenes:
+        gone = erased[there.things.campaign]
+        there.told = [Told(note, note) for note in gone.notes(there.public)]
+        # This scene read the campaign while they were its GM, and must not call on them.
+        there.things.put(gone.thing(there.campaign) or there.campaign)
+    return scenes
+
+
+def turn_passed(scene: Scene) -> Encounter | None:
+    """The fight in which their going put somebody else up."""
+    for _, before, after in scene.things.changed():
+        if isinstance(before, Encounter) and isinstance(after, Encounter) and before.current != after.current:
+            return scene.things.need(Encounter, after.key) if after.combatants else None
+    return None

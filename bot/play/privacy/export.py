@@ -1,0 +1,102 @@
+"""Finding where one person is in a server, and handing all of it over."""
+
+import json
+from collections.abc import Iterable, Iterator
+from datetime import UTC, datetime
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+from bot.files.characters.fluxbot import export_character
+from bot.files.privacy import Share, write_files
+from bot.play.attempts import wards
+from bot.play.core import roster
+from bot.play.core.scene import Scene
+from bot.play.history import reading
+from bot.progress import tracked
+from bot.store import campaigns, staging, transfer
+from bot.store.journal import journal
+from bot.store.journal.entries import Entry
+from bot.store.journal.erasure import Erasure
+from bot.store.kinds import kind_of
+from rules.attempts.attempt import Attempt
+from rules.characters.character import Character
+from rules.notes import Note
+
+
+def erasure_of(scene: Scene) -> Erasure:
+    things, user = scene.things, scene.caller.user
+    present = (one.key for one in things.listed(Character, owner=user))
+    return Erasure(user, frozenset({f"u{user}", *present, *journal.characters_of(things, user)}))
+
+
+def entries_of(scene: Scene, erased: Erasure) -> list[int]:
+    """Every entry that is by them, for them or names them, oldest first. Only indexes are read."""
+    found = (number for topic in erased.topics for number in journal.numbers_under(scene.things, topic))
+    return sorted({*found, *journal.numbers_by(scene.things, erased.user)})
+
+
+_KEYS: dict[str, Any] = {"named": True, "ward": {"named"}}
+
+
+def each_campaign(scene: Scene) -> Iterator[Scene]:
+    for number in campaigns.everything(scene.things.db):
+        yield Scene(scene.things.db, scene.caller, number, scene.die)
+
+
+def _note(note: Note) -> dict[str, Any]:
+    """In words, since its values may hold an NPC's key, which counts the GM's NPCs."""
+    figures = note.model_dump(mode="json", include={"name", "roll", "result", "progress"}, exclude_defaults=True)
+    return {name: words for name in ("label", "text", "detail") if (words := getattr(note, name))} | figures
+
+
+def _action(scene: Scene, entry: Entry, erased: Erasure) -> dict[str, Any] | None:
+    head, user = entry.head, erased.user
+    # A place first played in since Discord was asked counts as unseen.
+    there = head.site in scene.caller.places and scene.sees(head.site)
+    own = head.actor == user
+    seen = reading.as_player(entry, user, there or own)
+    notes = [note for note in seen.notes if there or not note.who or note.who in erased.keys]
+    if not (notes or seen.ledger or own):
+        return None
+    return {
+        **({"display_name": head.name, "command": head.action} if own else {}),
+        "time": datetime.fromtimestamp(head.at, UTC).isoformat(),
+        **({"channel": str(head.site)} if there or own else {}),
+        "game_minutes": seen.clock,
+        "undone": seen.undone,
+        "notes": list(map(_note, notes)),
+        "ledger": [posting.model_dump(include={"name", "change", "balance"}) for posting in seen.ledger],
+    }
+
+
+def _requests(scene: Scene) -> Iterator[dict[str, Any]]:
+    user = scene.caller.user
+    for doc in transfer.documents(scene.things, kind_of(Attempt)):
+        if str(user) in doc and (attempt := Attempt.model_validate_json(doc)).author == user:
+            yield attempt.request.model_dump(mode="json", exclude_defaults=True, exclude=_KEYS)
+
+
+def _share(scene: Scene) -> Share | None:
+    things, user, erased = scene.things, scene.caller.user, erasure_of(scene)
+    characters, numbers = things.owned(Character, user), entries_of(scene, erased)
+    entries = filter(None, (journal.entry(things, number) for number in tracked(numbers, len(numbers))))
+    actions = filter(None, (_action(scene, entry, erased) for entry in entries))
+    first = list(islice(actions, 1))
+    if not (characters or first or scene.is_gm):
+        return None
+    lists: dict[str, Iterable[Any]] = {
+        "characters": map(export_character, characters),
+        "wards": (ward.plan.text for one in characters for ward in wards.made_by(scene, one)),
+        "requests": _requests(scene),
+        "history": chain(first, actions),
+    }
+    return Share({"name": scene.campaign.name, "gm": scene.is_gm, "display_name": roster.player_of(scene, user)}, lists)
+
+
+def export(scene: Scene, folder: Path) -> list[tuple[str, Path]]:
+    """What the caller may read, even if they are a GM: the campaign's secrets are not their personal data."""
+    user = scene.caller.user
+    forms = [json.loads(draft)["typed"] for draft in staging.all_of(scene.things.db, user)]
+    facts = {"format": "fluxbot-privacy", "user": str(user), "refused_forms": forms}
+    return write_files(facts, filter(None, map(_share, each_campaign(scene))), folder)

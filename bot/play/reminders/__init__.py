@@ -1,1 +1,0 @@
-"""Who is awaited, since when, and reminding them once."""

@@ -1,0 +1,86 @@
+"""What a character can roll, and what autocomplete offers of it."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import partial
+from itertools import islice
+
+from bot.play.core import roster
+from bot.play.core.scene import Scene
+from rules.base import Refusal
+from rules.characters.character import Character
+from rules.characters.gear import Gear
+from rules.characters.stats import STATS, stat_called
+from rules.dice import LOWEST_SKILL, Part, total_of
+from rules.flux.channelling import can_be_copied
+from rules.notation.parsing import pattern, respelled
+from rules.rolls.parsing import read
+from rules.rolls.request import Request, Skill
+from rules.rolls.rollables import BASES, Rollables, base_called
+from rules.text import fold
+
+MOST, LONGEST = 25, 100
+_SHIFTED = pattern(r"(?P<name>.*?)(?P<shift>\ ?[+-]\ ?[0-9].*)?")
+
+
+def rollables_of(scene: Scene, character: Character) -> Rollables:
+    return Rollables(character, character.loadout(partial(scene.things.peek, Gear)).attacks)
+
+
+def rollable(character: Character) -> dict[str, tuple[Part, ...]]:
+    return {name: figure.parts for name, figure in Rollables(character).figures.items() if not isinstance(figure, str)}
+
+
+def hopeless(request: Request) -> bool:
+    return isinstance(request, Skill) and not request.defence and total_of(request.parts) < LOWEST_SKILL
+
+
+def _can_roll(text: str, sheet: Rollables | None) -> bool:
+    try:
+        request = read(text, sheet)
+    except Refusal:
+        return False
+    return not hopeless(request) and not (isinstance(request, Skill) and request.psi and not can_be_copied(text))
+
+
+def _completed(typed: str, names: Iterable[str], sheet: Rollables | None = None) -> list[str]:
+    """A modifier that was typed stays on. Enter picks the first, so that is what the text itself would roll."""
+    found = _SHIFTED.fullmatch(respelled(typed))
+    wanted, shift = (fold(found["name"]), found["shift"] or "") if found else ("", "")
+    meant = sheet.called(wanted) if sheet else (base_called(wanted), (stat_called(wanted) or "").title())
+    fitting = sorted(
+        (name for name in names if wanted in fold(name) or name in meant),
+        key=lambda name: (fold(name) != wanted, name not in meant, not fold(name).startswith(wanted)),
+    )
+    if found and found["name"] in BASES and not any(fold(name) == wanted or name in meant for name in fitting):
+        # ST, on a sheet that has none, must not become Stealth.
+        return []
+    return [name + shift for name in fitting if len(name + shift) <= LONGEST]
+
+
+def offered(scene: Scene, typed: str, character: str | None) -> list[tuple[str, str]]:
+    one = roster.if_any(scene, character)
+    sheet = rollables_of(scene, one) if one else None
+    names = _completed(typed, (*sheet.character.saved_rolls, *sheet.figures) if sheet else ("3d", "1d20"), sheet)
+    # The first choice is the one that Enter picks, and it must not take the place of dice.
+    as_typed = [typed.strip()] if len(typed) <= LONGEST and any(map(str.isdigit, typed)) else []
+    choices = (text for text in dict.fromkeys((*as_typed, *names)) if _can_roll(text, sheet))
+    return [(text, text) for text in islice(choices, MOST)]
+
+
+def shared(scene: Scene, typed: str, _: str | None) -> list[tuple[str, str]]:
+    """What any of the first few players' characters can roll."""
+    scene.require_gm()
+    listed = islice((one for one in scene.things.listed(Character) if one.owner), MOST)
+    names = dict.fromkeys(name for one in listed for name in rollable(scene.things.need(Character, one.key)))
+    return [(text, text) for text in _completed(typed, sorted(names, key=lambda name: name not in BASES))[:MOST]]
+
+
+def opposing(scene: Scene, typed: str, opponent: str | None) -> list[tuple[str, str]]:
+    """Those who may not read the sheet get only what everyone has."""
+    with suppress(Refusal):
+        if opponent and (other := roster.named(scene, opponent)):
+            own = rollable(other) if scene.controls(other.owner) else ()
+            names = dict.fromkeys((*BASES, *own, *map(str.title, STATS)))
+            return [(text, text) for text in _completed(typed, names)[:MOST]]
+    return []

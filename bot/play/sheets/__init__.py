@@ -1,1 +1,0 @@
-"""Whole sheets: their figures set by hand, and what an import makes of them."""

@@ -1,0 +1,1 @@
+"""Casting, and a campaign's codex."""

@@ -1,0 +1,182 @@
+"""Casting, preparing and resting."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from bot.play.characters import editing
+from bot.play.combat import attacks, copies, lapsing, lookup, strikes, targets, turns
+from bot.play.core import roster, titles
+from bot.play.core.scene import Scene
+from bot.play.spells import codex, telling
+from rules.base import Refusal
+from rules.characters.character import Character
+from rules.combat import harm
+from rules.combat.strike import of_spell
+from rules.notes import say
+from rules.spells import casting as rules
+from rules.spells.arcanist import Aim, Concentration, rest_minutes
+from rules.spells.spell import Spell
+from rules.text import fingerprint, match, shortened, suggestion, tidy
+
+WARNING = " ⚠ "
+"""In an autocomplete label, between a spell's name and what casting it now would do."""
+
+
+def who_casts(scene: Scene, name: str | None, hidden: bool | None) -> Character:
+    """A GM with no active character casts as the NPC whose turn it is."""
+    stands_in = not name and roster.active(scene) is None and lookup.npc_up(scene)
+    return attacks.attacker(scene, None, hidden) if stands_in else copies.acting(scene, name, hidden)
+
+
+def seen_as(scene: Scene, character: Character, hidden: bool | None) -> Character:
+    """`hidden`, if it is given, holds for the spell that an NPC is gathering too."""
+    if hidden is None or not character.npc or not (arcanist := character.arcanist) or not arcanist.concentration:
+        return character
+    casting = arcanist.concentration.but(unseen=hidden)
+    return scene.things.put(character.but(arcanist=arcanist.but(concentration=casting)))
+
+
+def on_menu(scene: Scene, character: Character, key: str) -> Spell:
+    under_way = character.as_arcanist().concentration
+    return under_way.spell if under_way and under_way.spell.key == key else scene.things.need(Spell, key)
+
+
+def _spell(scene: Scene, character: Character, typed: str) -> Spell:
+    name = typed if scene.things.peek(Spell, fingerprint(typed)) else typed.rsplit(WARNING, 1)[0]
+    under_way = character.as_arcanist().concentration
+    return under_way.spell if under_way and match(name, [under_way.spell.name]) else codex.spell(scene, name)
+
+
+def cast(scene: Scene, character: Character, name: str, target: str, push: int, modifier: int = 0) -> Character:
+    spell = _spell(scene, character, name)
+    strike = of_spell(character, spell, editing.loadout(scene, character).attacks)
+    aims = targets.typed(scene, character, target, strike is not None and strike.is_friendly)
+    return cast_at(scene, character, spell, aims, push, modifier)
+
+
+@contextmanager
+def _naming(caster: Character, spell: Spell) -> Iterator[None]:
+    """A refusal's Prepare button needs to know for whom."""
+    try:
+        yield
+    except Refusal as refusal:
+        raise Refusal(str(refusal), refusal.offer, f"{caster.key}.{spell.key}") from None
+
+
+def cast_at(
+    scene: Scene, character: Character, spell: Spell, aims: tuple[Aim, ...], push: int, modifier: int
+) -> Character:
+    strike = of_spell(character, spell, editing.loadout(scene, character).attacks)
+    if modifier and not (strike and strike.attack and aims):
+        lack = "has no target" if strike and strike.attack else "makes no attack roll"
+        raise Refusal(f"A modifier is for the attack roll, and {spell.name} {lack}. Leave modifier out.")
+    under_way = character.as_arcanist().concentration
+    if strike and strike.attack and not aims and not (under_way and under_way.spell.key == spell.key):
+        # There is no use in asking for a target if it cannot be cast.
+        harm.require_able(character)
+        with _naming(character, spell):
+            rules.require_castable(character.as_arcanist(), spell, scene.house)
+        targets.require_some(scene, character, spell.name)
+    character = turns.about_to_act(scene, character, any(targets.found(scene, character, aim) for aim in aims))
+    casting = Concentration(spell=spell, modifier=modifier, unseen=character.key not in scene.shown).aimed_at(aims)
+    with _naming(character, spell):
+        arcanist, hp, events = rules.cast(character.as_arcanist(), character.hp, casting, push, scene.house, scene.die)
+    if push and not any(isinstance(event, rules.Overloaded) and event.pushed for event in events):
+        scene.whisper(character, say("casting.unpushed"))
+    character, injury = harm.hurt(character.but(arcanist=arcanist), character.hp - hp)
+    return roster.acted(scene, strikes.play_out(scene, character, [*events, *injury]))
+
+
+def interrupt(scene: Scene, character: Character, cause: str) -> Character:
+    arcanist, events = rules.interrupt(character.as_arcanist())
+    if not events:
+        raise Refusal(f"{character.name} is not concentrating, so there is nothing to interrupt. Start with /cast.")
+    telling.tell(scene, character, events, shortened(tidy(cause), 200))
+    return roster.acted(scene, character, arcanist=arcanist)
+
+
+def _require_peace(character: Character, doing: str) -> None:
+    if character.encounter:
+        raise Refusal(f"There is no {doing} in an encounter. Wait until it ends, or use /combat leave.")
+
+
+def require_safety(scene: Scene, character: Character) -> None:
+    _require_peace(character, "swapping spells")
+    if scene.unsafe:
+        raise Refusal("The GM has marked this place unsafe, so spells cannot be swapped here. Find somewhere safe.")
+
+
+def _slotted(scene: Scene, character: Character, what: str, spell: str) -> Character:
+    arcanist = character.as_arcanist()
+    scene.whisper(character, say(what, spell=spell, used=len(arcanist.prepared), slots=arcanist.slots))
+    return scene.things.put(character)
+
+
+def needs_a_swap(scene: Scene, character: Character, spell: Spell) -> bool:
+    """Whether only the want of a slot keeps it from being prepared."""
+    arcanist = character.as_arcanist()
+    full = len(arcanist.prepared) >= arcanist.slots and not match(spell.name, arcanist.prepared)
+    return full and arcanist.may_use(spell, scene.house.access) and not (character.encounter or scene.unsafe)
+
+
+def prepare(scene: Scene, character: Character, spell: Spell) -> Character:
+    require_safety(scene, character)
+    arcanist = character.as_arcanist().preparing(spell, scene.house.access)
+    return _slotted(scene, character.but(arcanist=arcanist), "casting.prepared", spell.name)
+
+
+def unprepare(scene: Scene, character: Character, typed: str) -> Character:
+    arcanist = character.as_arcanist()
+    if len(meant := titles.called(typed, arcanist.prepared)) != 1:
+        hint = suggestion(typed, arcanist.prepared)
+        raise Refusal(f"{tidy(typed)} is not prepared.{hint} See what is with /spell list.")
+    require_safety(scene, character)
+    if (name := meant[0]) not in arcanist.swappable:
+        raise Refusal(f"{name} is being gathered. Let it fire, or end it with /spell interrupt.")
+    # Undoing this needs the spell to be in the codex still.
+    scene.things.relied_on.add((Spell, fingerprint(name)))
+    return _slotted(scene, character.but(arcanist=arcanist.without(name)), "casting.unprepared", name)
+
+
+def make_room(scene: Scene, character: Character, key: str) -> Character:
+    """Unprepare the spell that was chosen from a menu."""
+    if (name := next((one for one in character.as_arcanist().prepared if fingerprint(one) == key), None)) is None:
+        raise Refusal("That spell is no longer prepared. See what is with /spell list.")
+    return unprepare(scene, character, name)
+
+
+def rest(scene: Scene, character: Character, crystal: bool) -> Character:
+    _require_peace(character, "resting")
+    if harm.is_out(character):
+        raise Refusal(f"{character.name} is out, and cannot rest until /combat heal lifts them above 0 HP.")
+    arcanist, events = rules.interrupt(character.as_arcanist(), rules.Cause.RESTING)
+    telling.tell(scene, character, events)
+    character = lapsing.off_the_clock(scene, character.but(arcanist=arcanist), rest_minutes(crystal))
+    if harm.is_out(character):
+        scene.tell(character, say("casting.out_of_rest"))
+        return roster.acted(scene, character)
+    rested = arcanist.rested(crystal)
+    gained = rested.reserve - arcanist.reserve or None
+    scene.tell(
+        character, say("casting.rests", crystal=crystal, unaided=not crystal, gained=gained, reserve=rested.reserve)
+    )
+    return roster.acted(scene, character, arcanist=rested)
+
+
+def rest_party(scene: Scene, crystal: bool) -> None:
+    scene.require_gm()
+    players = (one.key for one in scene.things.listed(Character) if one.owner)
+    party = [one for key in players if (one := scene.things.peek(Character, key)) and one.arcanist]
+    if all(one.encounter or harm.is_out(one) for one in party):
+        raise Refusal(
+            "No player has an arcanist who is free to rest. If a fight is on, end it with /combat end. "
+            "Whoever is out needs /combat heal first."
+        )
+    for one in party:
+        if one.encounter:
+            scene.tell(one, say("casting.cannot_rest"))
+        elif harm.is_out(one):
+            scene.tell(one, say("casting.out_of_rest"))
+        else:
+            with lapsing.kept_from_table(scene, one):
+                rest(scene, one, crystal)

@@ -1,0 +1,134 @@
+"""A campaign's spells and tables."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, get_args
+from zlib import crc32
+
+from pydantic_core import to_json
+
+from bot.play.characters.telling import some
+from bot.play.core.scene import Scene
+from bot.play.gm import inbox_items
+from bot.play.spells import slots
+from rules.base import Refusal
+from rules.characters.character import Character
+from rules.characters.gear import MAX_GEAR, Gear
+from rules.gm.tables import Table, TableName
+from rules.notes import say
+from rules.spells.spell import MAX_SPELLS, Spell, without_zeros
+from rules.text import fingerprint, fold, suggestion, tidy
+from rules.wording import Said, phrase
+
+
+def _unknown(scene: Scene, name: str) -> Refusal:
+    hint = suggestion(name, (one.label for one in scene.things.listed(Spell)))
+    return Refusal(f"The codex has no spell called {tidy(name)}.{hint} Browse it with /spell list.")
+
+
+def spell(scene: Scene, name: str) -> Spell:
+    if (found := slots.Codex(scene).spell(name)) is None:
+        raise _unknown(scene, name)
+    return found
+
+
+def _require_room(scene: Scene, spells: int, gear: int = 0) -> None:
+    for model, more, most, what in ((Spell, spells, MAX_SPELLS, "spells"), (Gear, gear, MAX_GEAR, "pieces of gear")):
+        if (total := scene.things.count(model) + more) > most:
+            raise Refusal(
+                f"That would make {total:,} {what}, and a codex holds {most:,}. Remove some with /gm spell first."
+            )
+
+
+def _store(scene: Scene, spells: Sequence[Spell], added: bool) -> None:
+    for one in spells:
+        scene.things.put(one)
+    _free_slots(scene, [one.name for one in spells if not one.player_castable])
+    if added:
+        slots.deliver(scene)
+
+
+def _free_slots(scene: Scene, names: Sequence[str]) -> None:
+    gone = set(map(fold, names))
+    for character in scene.things.all(Character) if gone else ():
+        if (arcanist := character.arcanist) and gone.intersection(map(fold, arcanist.prepared)):
+            left = [one for one in arcanist.prepared if fold(one) not in gone]
+            scene.things.put(character.but(arcanist=arcanist.but(prepared=left)))
+
+
+def write(scene: Scene, name: str, fields: dict[str, Any]) -> Spell:
+    """Add a spell, or change the given fields of one."""
+    scene.require_gm()
+    if old := scene.things.get(Spell, fingerprint(name)):
+        if not fields:
+            return old
+        new = old.but(**without_zeros(fields))
+    elif {"school", "type"} <= fields.keys():
+        _require_room(scene, 1)
+        new = Spell(name=name, **without_zeros(fields))
+    else:
+        raise Refusal(f"The codex has no spell called {tidy(name)}. To add it, give its school and type too.")
+    scene.confide(None, say("codex.spell", **{"changed" if old else "added": new.name}))
+    _store(scene, [new], added=not old)
+    return new
+
+
+def remove(scene: Scene, name: str) -> None:
+    scene.require_gm()
+    key = fingerprint(name)
+    if (gone := scene.things.get(Spell, key) or scene.things.get(Gear, key)) is None:
+        raise _unknown(scene, name)
+    scene.things.drop(gone)
+    _free_slots(scene, [gone.name] if isinstance(gone, Spell) else [])
+    scene.confide(None, say("codex.removed", name=gone.name, spell=isinstance(gone, Spell)))
+
+
+@dataclass(frozen=True)
+class Plan:
+    added: list[Spell]
+    changed: list[tuple[Spell, Spell]]
+    same: int
+    gear: list[tuple[Gear | None, Gear]] = field(default_factory=list)
+    """New or changed, each after what it replaces."""
+
+    @property
+    def seal(self) -> str:
+        """Confirm carries this, so that it never changes anything but what was shown."""
+        return str(crc32(to_json(self)))
+
+
+def plan(scene: Scene, spells: Sequence[Spell], gear: Sequence[Gear] = ()) -> Plan:
+    scene.require_gm()
+    pairs = [(old, new.over(old)) for new in spells for old in [scene.things.peek(Spell, new.key)]]
+    added = [new for old, new in pairs if old is None]
+    changed = [(old, new) for old, new in pairs if old and old != new]
+    pieces = [(was, piece) for piece in gear if (was := scene.things.peek(Gear, piece.key)) != piece]
+    _require_room(scene, len(added), sum(was is None for was, _ in pieces))
+    return Plan(added, changed, len(spells) - len(added) - len(changed), pieces)
+
+
+def import_spells(scene: Scene, spells: Sequence[Spell], gear: Sequence[Gear] = ()) -> None:
+    planned = plan(scene, spells, gear)
+    counts = {"added": len(planned.added), "changed": len(planned.changed), "gear": len(planned.gear) or None}
+    scene.confide(None, say("codex.imported", **counts))
+    for _, piece in planned.gear:
+        scene.things.put(piece)
+    _store(scene, [*planned.added, *(new for _, new in planned.changed)], bool(planned.added))
+
+
+def replace_table(scene: Scene, table: Table, remarks: Sequence[Said] = ()) -> None:
+    scene.require_gm()
+    old = inbox_items.table(scene, table.key)
+    other = next(inbox_items.table(scene, name) for name in get_args(TableName) if name != table.key)
+    if table.shares_with(other) > max(table.shares_with(old), len(table.rows) // 2):
+        raise Refusal(
+            f"This file's rows are those of the {other.key.capitalize()} Table. Choose that name to replace it, "
+            f"or start from the {table.key.capitalize()} Table's own download: /gm table with no file."
+        )
+    ranges = [
+        phrase("codex.totals", low=low, high=None if high == low else high, onward=high is None)
+        for low, high in table.differences(old)
+    ]
+    scene.things.put(table)
+    changes = some("totals", ranges) | {"same": not ranges, "undo": bool(ranges), "remarks": list(remarks)}
+    scene.confide(None, say("codex.table", table=table.key, rows=len(table.rows), **changes))

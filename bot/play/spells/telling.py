@@ -1,0 +1,70 @@
+"""Telling what became of a spell."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from bot.play.core.scene import Scene, Told
+from bot.play.gm import inbox_items
+from rules.characters.character import Character
+from rules.combat.encounter import Encounter
+from rules.combat.strike import unread
+from rules.notes import say
+from rules.spells.arcanist import Aim, Concentration
+from rules.spells.casting import Broken, Cause, Effect, Event, Fired, Gathered, Overloaded
+from rules.wording import Named
+
+
+def in_sight(scene: Scene, npc: Character, aims: Iterable[Aim]) -> tuple[Aim, ...]:
+    """Those of an NPC's targets that the table may hear of."""
+    encounter = scene.things.peek(Encounter, npc.encounter)
+    seen = {npc.key, *(encounter.in_view if encounter else ())}
+
+    def is_secret(aim: Named) -> bool:
+        return aim.key not in seen and not getattr(scene.things.peek(Character, aim.key), "owner", 0)
+
+    return tuple(aim for aim in aims if isinstance(aim, str) or not is_secret(aim))
+
+
+def _aimed(
+    scene: Scene, caster: Character, casting: Concentration, what: str, values: dict[str, Any], **more: Any
+) -> Told:
+    aims = in_sight(scene, caster, casting.aims) if caster.npc and not casting.unseen else casting.aims
+    return scene.tell(
+        caster, say(what, spell=casting.spell.name, targets=aims, **values), unseen=casting.unseen, **more
+    )
+
+
+def _overloaded(scene: Scene, caster: Character, event: Overloaded) -> None:
+    cost = {} if event.effect is Effect.PULSE else {event.effect.name.lower(): event.amount}
+    cause = "pushed" if event.pushed else "chained"
+    told = scene.tell(caster, say("casting.overload", effect=event.effect, cause=cause, **cost))
+    if event.effect is Effect.PULSE:
+        inbox_items.leave(scene, "pulse", told.note, told.public is None)
+
+
+def _fired(scene: Scene, caster: Character, casting: Concentration) -> None:
+    spell = casting.spell
+    price = {"cost": spell.cost or None, "cooldown": spell.cooldown or None}
+    told = _aimed(
+        scene, caster, casting, "casting.fires", {**price, "description": spell.description, "unread": unread(spell)}
+    )
+    # A player's Next began the turn, so no GM is there to be answered.
+    if not told.public and not scene.is_gm:
+        inbox_items.leave(scene, "spell", told.note, True)
+
+
+def tell(scene: Scene, caster: Character, events: Iterable[Event], cause: str = "") -> None:
+    """`cause` is what someone typed as their reason for stopping."""
+    for event in events:
+        match event:
+            case Overloaded():
+                _overloaded(scene, caster, event)
+            case Gathered(casting, spent):
+                progress = (casting.gathered, casting.spell.cost)
+                _aimed(scene, caster, casting, "casting.gathering", {"spent": spent}, progress=progress)
+            case Fired(casting):
+                _fired(scene, caster, casting)
+            case Broken(casting, lost, returned, why):
+                reason = {"typed": cause} if why is Cause.CHOICE else {"cause": why}
+                note = say("casting.broken", spell=casting.spell.name, lost=lost, returned=returned, **reason)
+                scene.tell(caster, note, unseen=casting.unseen)

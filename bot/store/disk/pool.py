@@ -1,0 +1,96 @@
+"""Connections, and a bounded pool of them."""
+
+import asyncio
+import sqlite3
+from collections import OrderedDict
+from collections.abc import Callable
+from typing import TypeVar
+from weakref import WeakValueDictionary
+
+import aiosqlite
+
+from bot.store.errors import Trouble
+
+T = TypeVar("T")
+Work = Callable[[sqlite3.Connection], T]
+
+
+class Connection(aiosqlite.Connection):
+    async def open(self) -> None:
+        try:
+            await self
+        except Exception:
+            # aiosqlite only tells its thread to stop. One that outlived the event loop would die with a traceback.
+            await asyncio.to_thread(self._thread.join)
+            raise
+
+    async def run(self, work: Work[T]) -> T:
+        """Do a whole job on the connection's thread: one hop, and no await at which it could be cut in half."""
+        result: T = await self._execute(work, self._conn)  # type: ignore[no-untyped-call]
+        return result
+
+
+class Pool:
+    """At most `size` connections, one per guild, each doing one job at a time. The least recently used is closed."""
+
+    def __init__(
+        self,
+        size: int,
+        connect: Callable[[int], sqlite3.Connection],
+        on_close: Callable[[int, sqlite3.Connection], None] = lambda guild, db: None,
+    ) -> None:
+        self._size, self._connect, self._on_close = size, connect, on_close
+        self._idle: OrderedDict[int, Connection] = OrderedDict()
+        self._busy = 0
+        self._places = asyncio.Semaphore(size)
+        self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+        self._closing: dict[int, asyncio.Task[None]] = {}
+        self._closed = False
+
+    def _turn(self, guild: int) -> asyncio.Lock:
+        return self._turns.setdefault(guild, asyncio.Lock())
+
+    async def run(self, guild: int, work: Work[T]) -> T:
+        # The guild's turn comes first, so one slow guild queues on its own and holds a single place.
+        async with self._turn(guild), self._places:
+            if self._closed:
+                raise Trouble("The bot is restarting, so nothing was changed. Try again in a minute.")
+            self._busy += 1
+            try:
+                connection = self._idle.pop(guild, None) or await self._open(guild)
+                try:
+                    return await connection.run(work)
+                finally:
+                    self._idle[guild] = connection
+            finally:
+                self._busy -= 1
+
+    async def _open(self, guild: int) -> Connection:
+        await self._shut(guild)
+        if self._idle and len(self._idle) + self._busy > self._size:
+            await self._shut(next(iter(self._idle)))
+        connection = Connection(lambda: self._connect(guild), iter_chunk_size=64)
+        await connection.open()
+        return connection
+
+    async def _shut(self, guild: int) -> None:
+        async def close(connection: Connection) -> None:
+            try:
+                await connection.run(lambda db: self._on_close(guild, db))
+            finally:
+                await connection.close()
+                del self._closing[guild]
+
+        if connection := self._idle.pop(guild, None):
+            self._closing[guild] = asyncio.create_task(close(connection))
+        if closing := self._closing.get(guild):
+            await asyncio.shield(closing)
+
+    async def release(self, guild: int) -> None:
+        async with self._turn(guild):
+            await self._shut(guild)
+
+    async def close(self) -> None:
+        self._closed = True
+        for guild in {*self._turns, *self._idle, *self._closing}:
+            await self.release(guild)

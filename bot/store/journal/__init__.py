@@ -1,0 +1,1 @@
+"""The journal: every action, for history, undo and export."""

@@ -1,0 +1,167 @@
+"""A journal entry. Its parts are kept apart by who may read them."""
+
+import json
+from collections import Counter
+from collections.abc import Container, Sequence
+from operator import not_
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from bot.store.kinds import MODELS, Thing
+from rules.base import Frozen
+from rules.gm.world import Minutes
+from rules.notes import Note
+from rules.text import Key
+
+MAX_NOTES = 50_000
+LISTED_DICE = 60
+# Schema 1's notes have no templates, so the command or button that made them says whether they tell the story.
+_STORY_ACTIONS = frozenset(
+    ("manifest", "narrate", "sustain", "describe", "post", "replace", "finish", "gm time", "combat start", "combat end")
+)
+
+Notes = Annotated[tuple[Note, ...], Field(max_length=MAX_NOTES, fail_fast=True)]
+
+
+class Head(Frozen):
+    actor: int
+    name: str = ""
+    action: str
+    site: int
+    parent: int = 0
+    """The channel or category above it."""
+    at: Annotated[int, Field(ge=0, le=10**11)]
+    """Seconds since 1970."""
+    clock: Minutes
+    attempts: Annotated[tuple[Key, ...], Field(max_length=MAX_NOTES, exclude_if=not_)] = ()
+    """Those that it changed."""
+
+
+class Whisper(Frozen):
+    owner: int
+    note: Note
+
+
+class Posting(Frozen):
+    """A line of the Flux Point ledger."""
+
+    who: str
+    name: str
+    owner: int
+    change: int
+    balance: int
+
+
+class Private(Frozen):
+    """Each item is for its owner and the GMs."""
+
+    whispers: Annotated[tuple[Whisper, ...], Field(max_length=MAX_NOTES, fail_fast=True)] = ()
+    ledger: Annotated[tuple[Posting, ...], Field(max_length=MAX_NOTES, fail_fast=True)] = ()
+
+
+class Secret(Frozen):
+    story: Notes = ()
+    """The whole of what happened, in order. Empty when the table saw it all."""
+    dice: Annotated[tuple[tuple[int, int], ...], Field(max_length=MAX_NOTES, fail_fast=True)] = ()
+    """Sides and face of every die rolled, unless they are in `bulk`."""
+    bulk: Annotated[tuple[tuple[int, int, int], ...], Field(max_length=MAX_NOTES, exclude_if=not_)] = ()
+    """Sides, count and sum, when there were more dice than a card would ever show."""
+
+    @classmethod
+    def of(cls, story: Sequence[Note], dice: Sequence[tuple[int, int]]) -> "Secret":
+        if len(dice) <= LISTED_DICE:
+            return cls(story=story, dice=dice)
+        counts, sums = Counter(sides for sides, _ in dice), Counter[int]()
+        for sides, face in dice:
+            sums[sides] += face
+        return cls(story=story, bulk=[(sides, count, sums[sides]) for sides, count in counts.items()])
+
+
+def _quotes_a_roll(note: Note) -> bool:
+    """An undo's quote does not say who made the roll."""
+    return note.say == "undo.action" and getattr(note.values.get("what"), "say", "") in ("rolls.rolled", "rolls.blind")
+
+
+class Entry(Frozen):
+    head: Head
+    public: Notes = ()
+    private: Private = Private()
+    secret: Secret = Secret()
+    undone: bool = False
+
+    @property
+    def story(self) -> tuple[Note, ...]:
+        return self.secret.story or self.public
+
+    @property
+    def heard(self) -> tuple[Whisper, ...]:
+        """The whispers that their owners may read. Schemas 1 and 2 whispered a GM's secret roll to the player."""
+        if self.head.action in ("roll", "again", "which") and not self.public:
+            return tuple(one for one in self.private.whispers if one.owner == self.head.actor)
+        return tuple(one for one in self.private.whispers if not _quotes_a_roll(one.note))
+
+    def beats(self, notes: Sequence[Note]) -> list[Note]:
+        """Those of its notes that belong in a recap."""
+        written = self.head.action in _STORY_ACTIONS
+        return [
+            note
+            for place, note in enumerate(notes)
+            if note.is_story or (written and not note.say and note.text and not note.roll and not (place and note.who))
+        ]
+
+    def topics(self) -> set[str]:
+        """Open topics are anyone's, own topics their owner's, and secret topics a GM's."""
+        topics = {"table", *(f"open:{key}" for note in self.public for key in note.concerns)} if self.public else set()
+        owned = [(whisper.owner, whisper.note.who) for whisper in self.private.whispers]
+        owned += [(posting.owner, posting.who) for posting in self.private.ledger]
+        for owner, who in owned:
+            topics |= {f"user:{owner}", f"own:{who}"}
+        for posting in self.private.ledger:
+            topics |= {"ledger", f"ledger:{posting.who}", f"ledger:user:{posting.owner}"}
+        if self.beats(self.story):
+            topics.add("story" if self.beats(self.public) else "story:gm")
+            topics |= {f"story:user:{one.owner}" for one in self.private.whispers if one.note.is_story}
+        if self.head.action == "delete":
+            topics.add("deleted")
+        # Each topic is another page to write, and a GM reads the open ones too.
+        secret = {key for note in self.secret.story for key in note.concerns}
+        return topics | {f"secret:{key}" for key in secret if f"open:{key}" not in topics}
+
+
+class Touched(Frozen):
+    """Addresses such as "character:c1". A name in use counts too, as "character~tamara"."""
+
+    wrote: tuple[str, ...] = ()
+    read: tuple[str, ...] = ()
+
+    def without(self, addresses: Container[str]) -> "Touched":
+        wrote, read = (tuple(one for one in some if one not in addresses) for some in (self.wrote, self.read))
+        return Touched(wrote=wrote, read=read)
+
+
+class Change(Frozen):
+    """Only the fields that differ. None means that the thing did not exist."""
+
+    kind: str
+    key: str
+    before: dict[str, Any] | None
+    after: dict[str, Any] | None
+
+    def _onto(self, thing: Thing | None, fields: dict[str, Any] | None) -> Thing | None:
+        if fields is None:
+            return None
+        kept = thing.model_dump(mode="json") if thing else {}
+        return MODELS[self.kind].model_validate_json(json.dumps(kept | fields))
+
+    def stands_in(self, thing: Thing | None) -> bool:
+        # Compared as models, since a change may be older than some of their fields.
+        return (thing and self._onto(thing, self.after)) == thing and (thing is None) == (self.after is None)
+
+    def where_it_stands(self, thing: Thing | None) -> "Change":
+        """Without the fields that have changed again since."""
+        same = {name: now for name, now in (self.after or {}).items() if self.but(after={name: now}).stands_in(thing)}
+        return self.but(before={name: (self.before or {})[name] for name in same}, after=same)
+
+    def taken_back(self, thing: Thing | None) -> Thing | None:
+        return self._onto(thing, self.before)

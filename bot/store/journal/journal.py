@@ -1,0 +1,290 @@
+"""The journal: every action, for history, undo and export."""
+
+import sqlite3
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from pydantic import TypeAdapter
+
+from bot.store import campaigns
+from bot.store.journal.entries import Change, Entry, Posting, Touched
+from bot.store.kinds import KINDS, Thing, kind_of
+from bot.store.things import Things
+from rules.characters.character import Character
+from rules.notes import Note
+from rules.text import fold
+
+REACH = 500
+"""How many of a campaign's entries keep their changes, and so can be undone."""
+TIDIED_EVERY = 64
+_UNTIDIED = 4 * TIDIED_EVERY
+"""How many more can be waiting to lose theirs."""
+
+_NOTES = TypeAdapter(tuple[Note, ...])
+_CHANGES = TypeAdapter(list[Change])
+_ENTRY = """id, '{"undone":' || iif(undone, 'true', 'false') || ',"head":' || head || ',"public":' || public
+    || ',"private":' || private || ',"secret":' || secret || '}'"""
+_SITE = "json_extract(head, '$.site')"
+_AN_ACTION = "NOT undone AND changes IS NOT NULL"
+_TELLS = "(public != '[]' OR json_array_length(secret, '$.story') OR json_array_length(private, '$.ledger'))"
+
+
+def has(db: sqlite3.Connection, interaction: int) -> bool:
+    return db.execute("SELECT 1 FROM journal WHERE interaction = ?", (interaction,)).fetchone() is not None
+
+
+def _balance(character: Thing | None) -> int:
+    return character.fluxon.points if isinstance(character, Character) and character.fluxon else 0
+
+
+def ledger_of(things: Things) -> tuple[Posting, ...]:
+    """Read off the state itself, so that no action can move points without a posting."""
+    return tuple(
+        Posting(who=one.key, name=one.name, owner=one.owner, change=change, balance=_balance(after))
+        for _, before, after in things.changed()
+        if isinstance(one := after or before, Character) and (change := _balance(after) - _balance(before))
+    )
+
+
+def _difference(things: Things) -> tuple[Touched, list[Change]]:
+    wrote, changes = [], []
+    for (model, key), before, after in things.changed():
+        stored, fields = KINDS[model], None
+        if before and after:
+            now = after.__dict__
+            fields = {name for name, was in before.__dict__.items() if was is not now[name] and was != now[name]}
+        old, new = (thing.model_dump(mode="json", include=fields) if thing else None for thing in (before, after))
+        changes.append(Change(kind=stored.kind, key=key, before=old, after=new))
+        wrote.append(f"{stored.kind}:{key}")
+        if fields is None or "name" in fields:
+            labels = {stored.listing(thing).label for thing in (before, after) if thing}
+            wrote += [f"{stored.kind}~{fold(label)}" for label in labels if label]
+    read = {f"{kind_of(model)}:{key}" for model, key in things.relied_on}.difference(wrote)
+    return Touched(wrote=tuple(wrote), read=tuple(sorted(read))), changes
+
+
+def _parts(entry: Entry) -> tuple[str, ...]:
+    return (
+        entry.head.model_dump_json(),
+        _NOTES.dump_json(entry.public).decode(),
+        entry.private.model_dump_json(),
+        entry.secret.model_dump_json(),
+    )
+
+
+def _index(things: Things, number: int, topics: Iterable[str]) -> None:
+    rows = [(things.campaign, topic, number) for topic in topics]
+    things.db.executemany("INSERT OR IGNORE INTO topics VALUES (?, ?, ?)", rows)
+
+
+def _insert(things: Things, entry: Entry, interaction: int | None, touched: Touched, changes: str | None) -> None:
+    cursor = things.db.execute(
+        "INSERT INTO journal VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (things.campaign, interaction, entry.undone, *_parts(entry), touched.model_dump_json(), changes),
+    )
+    _index(things, number := cursor.lastrowid or 0, entry.topics())
+    if number % TIDIED_EVERY == 0 and (interaction or changes):
+        for campaign in campaigns.everything(things.db):
+            forget_changes(Things(things.db, campaign), _UNTIDIED)
+
+
+def record(things: Things, entry: Entry, interaction: int | None, undoable: bool) -> None:
+    touched, changes = _difference(things)
+    saved = _CHANGES.dump_json(changes).decode() if undoable else None
+    _insert(things, entry, interaction, touched, saved)
+
+
+def append(things: Things, entry: Entry, interaction: int | None = None) -> None:
+    """Add an entry that undo neither offers nor is stopped by: an imported one, or an undo itself."""
+    _insert(things, entry, interaction, Touched(), None)
+
+
+def forget_changes(things: Things, limit: int) -> None:
+    """Of the entries that have left undo's reach. An erasure then has only the latest to look through."""
+    beyond = "SELECT id FROM journal WHERE campaign = ? ORDER BY id DESC LIMIT ? OFFSET ?"
+    query = f"UPDATE journal SET changes = NULL WHERE id IN ({beyond}) AND changes IS NOT NULL"
+    things.db.execute(query, (things.campaign, limit, REACH))
+
+
+def _entries(things: Things, clause: str, *values: Any) -> Iterator[tuple[int, Entry]]:
+    query = f"SELECT {_ENTRY} FROM journal WHERE campaign = ? {clause}"
+    for number, doc in things.db.execute(query, (things.campaign, *values)):
+        yield number, Entry.model_validate_json(doc)
+
+
+def everything(things: Things) -> Iterator[tuple[int, Entry]]:
+    return _entries(things, "ORDER BY id")
+
+
+def documents(things: Things) -> Iterator[str]:
+    """Each entry as JSON, oldest first, without the cost of parsing it."""
+    query = f"SELECT {_ENTRY} FROM journal WHERE campaign = ? ORDER BY id"
+    return (doc for _, doc in things.db.execute(query, (things.campaign,)))
+
+
+def count(things: Things) -> int:
+    return int(things.db.execute("SELECT count(*) FROM journal WHERE campaign = ?", (things.campaign,)).fetchone()[0])
+
+
+def entry(things: Things, number: int) -> Entry | None:
+    return next((found for _, found in _entries(things, "AND id = ?", number)), None)
+
+
+def _under(topics: Sequence[str], first: int) -> str:
+    select = "SELECT entry FROM topics WHERE campaign = ?1 AND topic = ?{} AND entry > ?2"
+    return " UNION ".join(select.format(index) for index in range(first, first + len(topics)))
+
+
+def made_by(things: Things, interaction: int) -> Entry | None:
+    return next((found for _, found in _entries(things, "AND interaction = ?", interaction)), None)
+
+
+def newest(things: Things, topics: Sequence[str] | None, skip: int, limit: int) -> list[Entry]:
+    """A page of the entries under any of the topics, or of all that have something to tell."""
+    every = f"SELECT id FROM journal WHERE campaign = ?1 AND id > ?2 AND {_TELLS}"
+    chosen = every if topics is None else _under(topics, 5)
+    clause = f"AND id IN ({chosen} ORDER BY 1 DESC LIMIT ?3 OFFSET ?4) ORDER BY id DESC"
+    return [found for _, found in _entries(things, clause, 0, limit, skip, *(topics or ()))]
+
+
+class Spot(NamedTuple):
+    """As much of an entry as tells whether it is worth reading."""
+
+    number: int
+    site: int
+    at: int
+    whispers: bool
+    """It may hold something for that user alone."""
+
+
+def spots(things: Things, topics: Sequence[str], user: int = 0, after: int = 0) -> Iterator[list[Spot]]:
+    """Every entry under any of the topics, newest first, in growing batches and only as far as it is wanted."""
+    numbers = things.db.execute(f"{_under(topics, 3)} ORDER BY 1 DESC", (things.campaign, after, *topics))
+    query = f"""SELECT id, {_SITE}, json_extract(head, '$.at'), instr(private, ?) > 0 FROM journal
+        WHERE id IN (SELECT value FROM json_each(?)) ORDER BY id DESC"""
+    size = 1
+    while batch := [number for (number,) in numbers.fetchmany(size)]:
+        yield list(map(Spot._make, things.db.execute(query, (str(user), str(batch)))))
+        size = min(size * 16, 4096)
+
+
+def places_of(things: Things, user: int) -> set[int]:
+    """Where one member has acted."""
+    query = f"SELECT DISTINCT {_SITE} FROM journal WHERE campaign = ? AND json_extract(head, '$.actor') = ?"
+    return {site for (site,) in things.db.execute(query, (things.campaign, user))}
+
+
+def all_places(db: sqlite3.Connection) -> set[int]:
+    """Of every campaign, with those where a card now is. It reads the whole journal, so it is for heavy work."""
+    query = f"SELECT {_SITE} FROM journal UNION SELECT channel FROM cards WHERE NOT reader"
+    return {site for (site,) in db.execute(query)}
+
+
+def attempts_in(things: Things, number: int) -> list[str]:
+    """Those that an entry changed, for the entries of schemas 1 and 2, whose heads do not say."""
+    query = """SELECT substr(wrote.value, 9) FROM journal, json_each(touched, '$.wrote') AS wrote
+        WHERE journal.id = ? AND wrote.value LIKE 'attempt:%'"""
+    return [key for (key,) in things.db.execute(query, (number,))]
+
+
+def numbers_under(things: Things, topic: str) -> list[int]:
+    return [number for (number,) in things.db.execute(_under([topic], 3), (things.campaign, 0, topic))]
+
+
+def drop_topics(things: Things, topics: Sequence[str]) -> None:
+    things.db.executemany(
+        "DELETE FROM topics WHERE campaign = ? AND topic = ?", [(things.campaign, one) for one in topics]
+    )
+
+
+def numbers_by(things: Things, user: int, limit: int = -1) -> list[int]:
+    """One member's own actions, newest first."""
+    query = "SELECT id FROM journal WHERE campaign = ? AND json_extract(head, '$.actor') = ? ORDER BY id DESC LIMIT ?"
+    return [number for (number,) in things.db.execute(query, (things.campaign, user, limit))]
+
+
+def undoable(things: Things, within: int, limit: int) -> list[tuple[int, Entry]]:
+    """The newest actions that can still be taken back, among the last `within` entries."""
+    recent = "SELECT id FROM journal WHERE campaign = ?1 ORDER BY id DESC LIMIT ?2"
+    return list(_entries(things, f"AND id IN ({recent}) AND {_AN_ACTION} ORDER BY id DESC LIMIT ?3", within, limit))
+
+
+def touched_since(things: Things, number: int) -> Iterator[tuple[int, Touched, bool]]:
+    """From one entry on, what each that still stands touched, and whether it can be undone."""
+    rows = things.db.execute(
+        "SELECT id, touched, changes IS NOT NULL FROM journal "
+        "WHERE campaign = ? AND id >= ? AND NOT undone ORDER BY id",
+        (things.campaign, number),
+    )
+    for found, touched, can_undo in rows.fetchall():
+        yield found, Touched.model_validate_json(touched), bool(can_undo)
+
+
+def changes(things: Things, number: int) -> list[Change]:
+    return _CHANGES.validate_json(
+        things.db.execute("SELECT changes FROM journal WHERE id = ?", (number,)).fetchone()[0]
+    )
+
+
+def mark_undone(things: Things, number: int) -> None:
+    things.db.execute("UPDATE journal SET undone = 1 WHERE id = ?", (number,))
+
+
+def played_in(things: Things, channel: int) -> bool:
+    query = """SELECT 1 FROM journal WHERE campaign = ?
+        AND ? IN (json_extract(head, '$.site'), json_extract(head, '$.parent'))
+        AND instr(touched, '"character:') LIMIT 1"""
+    return things.db.execute(query, (things.campaign, channel)).fetchone() is not None
+
+
+def matching(things: Things, wanted: Callable[[int, str], bool]) -> list[tuple[int, Entry, Touched]]:
+    """Entries chosen by their number and stored text, oldest first. It reads them all, so it is for rare jobs."""
+    text = "head || public || private || secret || touched || ifnull(changes, '')"
+    query = f"SELECT {_ENTRY}, touched, {text} FROM journal WHERE campaign = ? ORDER BY id"
+    return [
+        (number, Entry.model_validate_json(doc), Touched.model_validate_json(touched))
+        for number, doc, touched, stored in things.db.execute(query, (things.campaign,))
+        if wanted(number, stored)
+    ]
+
+
+class Whole(NamedTuple):
+    entry: Entry
+    touched: Touched
+    changes: list[Change] | None
+    interaction: int
+
+
+def whole(things: Things, number: int) -> Whole:
+    query = f"SELECT {_ENTRY}, touched, changes, ifnull(interaction, 0) FROM journal WHERE id = ?"
+    _, doc, touched, saved, interaction = things.db.execute(query, (number,)).fetchone()
+    saved = None if saved is None else _CHANGES.validate_json(saved)
+    return Whole(Entry.model_validate_json(doc), Touched.model_validate_json(touched), saved, interaction)
+
+
+def in_reach(things: Things) -> list[int]:
+    query = "SELECT id FROM journal WHERE campaign = ? ORDER BY id DESC LIMIT ?"
+    return [number for (number,) in things.db.execute(query, (things.campaign, REACH + _UNTIDIED))]
+
+
+def characters_of(things: Things, user: int) -> set[str]:
+    """Every character who was ever theirs, since making one is whispered to its player."""
+    query = """SELECT DISTINCT json_extract(whisper.value, '$.note.who') FROM topics
+        CROSS JOIN journal ON journal.id = entry CROSS JOIN json_each(private, '$.whispers') AS whisper
+        WHERE topics.campaign = ? AND topic = ? AND json_extract(whisper.value, '$.owner') = ?"""
+    return {key for (key,) in things.db.execute(query, (things.campaign, f"user:{user}", user)) if key}
+
+
+def rewrite(
+    things: Things, number: int, old: Entry, new: Entry, touched: Touched, changes: list[Change] | None = None
+) -> None:
+    """Replace an entry. With no changes it is beyond undo."""
+    saved = None if changes is None else _CHANGES.dump_json(changes).decode()
+    things.db.execute(
+        "UPDATE journal SET head = ?, public = ?, private = ?, secret = ?, touched = ?, changes = ? WHERE id = ?",
+        (*_parts(new), touched.model_dump_json(), saved, number),
+    )
+    were, are = old.topics(), new.topics()
+    rows = [(things.campaign, topic, number) for topic in were - are]
+    things.db.executemany("DELETE FROM topics WHERE campaign = ? AND topic = ? AND entry = ?", rows)
+    _index(things, number, are - were)

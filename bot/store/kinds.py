@@ -1,0 +1,171 @@
+"""Each kind of stored thing: the columns by which it is looked up, and what play takes for granted of it."""
+
+import json
+from collections.abc import Callable
+from operator import attrgetter
+from typing import Any, NamedTuple, Protocol, Self, TypeVar
+
+from bot.store.records import Campaign, Clock, GmNote, House, InboxItem, Player, Site, SlotLoan
+from rules.attempts.attempt import Attempt, Manifestation, Request
+from rules.attempts.moves import OPEN, Step
+from rules.attempts.wards import Ward
+from rules.characters.character import Character
+from rules.characters.gear import Gear
+from rules.combat.encounter import Encounter
+from rules.gm.tables import Table
+from rules.spells.spell import MAX_SPELLS, Spell
+
+T = TypeVar("T", Character, Attempt, Encounter)
+
+
+class Find(Protocol):
+    def __call__(self, model: type[T], key: str, /) -> T | None: ...
+
+
+def character(one: Character, find: Find) -> str | None:
+    if one.attempt and not ((found := find(Attempt, one.attempt)) and found.step in OPEN and found.member(one.key)):
+        return f"puts {one.name} in an attempt that does not list them"
+    if one.encounter and not ((fight := find(Encounter, one.encounter)) and fight.combatant(one.key)):
+        return f"puts {one.name} in an encounter that does not list them"
+    return None
+
+
+def attempt(one: Attempt, find: Find) -> str | None:
+    if one.step in OPEN and not all((found := find(Character, member.key)) and found.fluxon for member in one.members):
+        return "has an open attempt with a missing member"
+    return None
+
+
+def encounter(one: Encounter, find: Find) -> str | None:
+    present = {key for key in one.keys if (found := find(Character, key)) and found.encounter == one.key}
+    if len(present) != len(one.keys) or not present >= {one.current, *(blow.target for blow in one.blows)} - {""}:
+        return "has an encounter with a missing combatant"
+    return None
+
+
+def manifestation(one: Manifestation, find: Find) -> str | None:
+    return None if find(Attempt, one.holder) else "has a manifestation that nobody holds"
+
+
+class Thing(Protocol):
+    """Any model that has a shelf below."""
+
+    @property
+    def key(self) -> str: ...
+
+    def model_dump(self, *, mode: str = ..., include: Any = ...) -> dict[str, Any]: ...
+
+    def model_dump_json(self) -> str: ...
+
+    @classmethod
+    def model_validate_json(cls, json_data: str) -> Self: ...
+
+
+class Listing(NamedTuple):
+    label: str = ""
+    owner: int = 0
+    public: bool = False
+    live: bool = False
+    brief: str = ""
+
+
+class StoredKind(NamedTuple):
+    kind: str
+    listing: Callable[[Any], Listing] = lambda _: Listing()
+    called: Callable[[Any], str] | None = None
+    """What undo calls one, if not by its label."""
+    numbered: bool = False
+    """Its keys come from a counter, which an import checks."""
+    carded: bool = False
+    """It has a live card in a channel."""
+    needed: bool = False
+    """An action that used one cannot be undone while it is gone."""
+    most: int | None = None
+    fault: Callable[[Any, Find], str | None] = lambda thing, find: None
+    """Why an import must refuse one."""
+    whose: Callable[[Any], str] = lambda thing: ""
+    """The key of the character, or u and the id of the user, with whom it is erased."""
+    left: Callable[[Any, int], Any] = lambda thing, user: thing
+    """What it becomes when a user who had a part in it is erased, which may be None."""
+    attached: bool = False
+    """It has a character's key, and is dropped with them."""
+
+
+def _character(character: Character) -> Listing:
+    return Listing(character.name, character.owner, character.met, character.feels_time)
+
+
+def _attempt_left(attempt: Attempt, user: int) -> Attempt | None:
+    if not (others := [member for member in attempt.members if member.owner != user]):
+        return None
+    if attempt.author == user:
+        attempt = attempt.but(author=0, request=Request(private=attempt.request.private))
+    return attempt.but(members=others)
+
+
+# The kinds are part of the file format. Undo, export, import, erasure and the doctor find every kind from here.
+KINDS: dict[type[Thing], StoredKind] = {
+    Campaign: StoredKind(
+        "campaign",
+        lambda campaign: Listing(campaign.name),
+        most=1,
+        left=lambda campaign, user: campaign.but(gms=[gm for gm in campaign.gms if gm != user]),
+    ),
+    Clock: StoredKind("clock"),
+    House: StoredKind("house", called=lambda _: "The house rules"),
+    Site: StoredKind("site"),
+    Player: StoredKind("player", called=lambda _: "The active character", whose=lambda player: f"u{player.key}"),
+    InboxItem: StoredKind(
+        "omen",
+        called=lambda _: "A secret in the inbox",
+        whose=attrgetter("who"),
+        left=lambda item, user: None if item.by == user else item,
+        numbered=True,
+        carded=True,
+    ),
+    GmNote: StoredKind("gm_note", called=lambda _: "A GM's note", whose=attrgetter("key"), attached=True),
+    SlotLoan: StoredKind(
+        "slot_loan", called=lambda _: "The time limit on extra slots", whose=attrgetter("key"), attached=True
+    ),
+    Table: StoredKind("table"),
+    Character: StoredKind(
+        "character", _character, numbered=True, needed=True, fault=character, whose=attrgetter("key")
+    ),
+    Spell: StoredKind(
+        "spell", lambda spell: Listing(spell.name, brief=json.dumps(spell.requirements)), needed=True, most=MAX_SPELLS
+    ),
+    Gear: StoredKind("gear", lambda gear: Listing(gear.name)),
+    Attempt: StoredKind(
+        "attempt",
+        lambda attempt: Listing(live=attempt.step is not Step.OVER),
+        called=lambda attempt: f"{attempt.leader.name}'s attempt",
+        numbered=True,
+        carded=True,
+        needed=True,
+        fault=attempt,
+        left=_attempt_left,
+    ),
+    Manifestation: StoredKind("manifestation", needed=True, fault=manifestation),
+    Ward: StoredKind("ward", called=lambda ward: ward.plan.text, numbered=True, whose=attrgetter("maker")),
+    Encounter: StoredKind(
+        "encounter",
+        # Its channel is its name: only one thing at a time can have it.
+        lambda encounter: Listing(f"The encounter in {encounter.site}"),
+        called=lambda _: "The encounter",
+        numbered=True,
+        carded=True,
+        needed=True,
+        fault=encounter,
+        left=lambda encounter, user: encounter.but(starter=0) if encounter.starter == user else encounter,
+    ),
+}
+MODELS = {stored.kind: model for model, stored in KINDS.items()}
+
+
+def kind_of(model: type[Thing]) -> str:
+    return KINDS[model].kind
+
+
+def name_of(thing: Thing) -> str:
+    stored = KINDS[type(thing)]
+    return stored.called(thing) if stored.called else stored.listing(thing).label or f"The {stored.kind}"

@@ -1,0 +1,1 @@
+"""/manifest, /ward and an attempt's buttons."""

@@ -1,0 +1,186 @@
+"""The players' buttons on an attempt's card."""
+
+from bot.cards.attempts.table import details
+from bot.cards.characters.status import ending_card
+from bot.cards.core import live
+from bot.cards.core.card import Answer, Blank, Card, Form, aside
+from bot.cards.core.notes import notice
+from bot.chat.interactions.router import ROUTES, Pressed, on
+from bot.play.attempts import asking, contact, contests, gathering, moving, ruling, sensing, starting
+from bot.play.attempts.in_play import AttemptInPlay
+from bot.play.attempts.views import request_for, table_view
+from bot.play.core.roster import actor
+from bot.play.core.scene import Scene
+from cogs.attempts.steps import step
+from cogs.core import forms
+from rules.attempts.attempt import Request
+from rules.attempts.moves import BEFORE_CONTACT
+from rules.text import LINE_LENGTH, NAME_LENGTH, PHRASE_LENGTH
+
+
+def _join_form(in_play: AttemptInPlay) -> Form:
+    attempt, character = in_play.attempt, gathering.likely_joiner(in_play)
+    member = attempt.member(character.key) if character else None
+    given, balance = member.given if member else 0, character.as_fluxon().spendable if character else None
+    label = "Pledge for reaction and imprint" + ("" if balance is None else f" (0 to {given + balance:,})")
+    label = f"Pledge in all, with the {given:,} already paid" if given else label
+    blanks = [Blank("pledge", label[:45], str(given + member.pledge if member else balance or ""), "0")]
+    if attempt.step in BEFORE_CONTACT:
+        for roll, declared in (("find", member and member.find_points), ("grip", member and member.grip_points)):
+            blanks.append(Blank(f"{roll}_points", f"On your {roll}, on top of the pledge", str(declared or ""), "0"))
+    blanks.append(Blank("character", "Character, if not your active one", length=NAME_LENGTH))
+    title = "Join" if character is None else f"{character.name}'s pledge" if member else f"Join as {character.name}"
+    return Form(title, tuple(blanks))
+
+
+@step("join", form=_join_form)
+def _join(in_play: AttemptInPlay, pressed: Pressed) -> None:
+    name = pressed.text("character").strip() or None
+    gathering.join(in_play, name, forms.points(pressed, "pledge"), forms.contact_points(pressed))
+
+
+@step("leave")
+def _leave(in_play: AttemptInPlay, _: Pressed) -> None:
+    gathering.leave(in_play)
+
+
+def _order_form(_: AttemptInPlay) -> Form:
+    hint = "Names or panel numbers, such as 4, 2, 3. Those left out come last."
+    return Form("Order of contact", (Blank("order", "Who follows the leader", "", hint, True, 4000),))
+
+
+@step("reorder", form=_order_form)
+def _reorder(in_play: AttemptInPlay, pressed: Pressed) -> None:
+    gathering.reorder(in_play, pressed.text("order"))
+
+
+def _drop_form(_: AttemptInPlay) -> Form:
+    hint = "Names, panel numbers such as 2, 5-9, or a player's name for all of theirs"
+    return Form("Drop members", (Blank("name", "Who goes", "", hint, True, 4000),))
+
+
+@step("drop", form=_drop_form)
+def _drop(in_play: AttemptInPlay, pressed: Pressed) -> None:
+    gathering.drop(in_play, pressed.text("name"))
+
+
+def _intent_form(in_play: AttemptInPlay) -> Form:
+    intent = Blank("intent", "What you want to happen", required=True, length=LINE_LENGTH)
+    target = Blank("target", "Who or what it is aimed at", length=PHRASE_LENGTH)
+    return Form("Add intent", (intent,) if in_play.attempt.request.target else (intent, target))
+
+
+@step("intent", form=_intent_form)
+def _add_intent(in_play: AttemptInPlay, pressed: Pressed) -> None:
+    starting.add_intent(in_play, pressed.text("intent"), pressed.text("target"))
+
+
+@step("begin")
+def _begin(in_play: AttemptInPlay, _: Pressed) -> None:
+    contact.in_order(in_play)
+
+
+@step("goon")
+def _go_on(in_play: AttemptInPlay, _: Pressed) -> None:
+    contact.go_on(in_play)
+
+
+@step("restart")
+def _start_over(in_play: AttemptInPlay, _: Pressed) -> None:
+    contact.start_over(in_play)
+
+
+@step("retry")
+@step("retry$", form=lambda _: Form("Try again", forms.CONTACT_BLANKS))
+def _try_again(in_play: AttemptInPlay, pressed: Pressed) -> None:
+    contact.alone(in_play, forms.contact_points(pressed))
+
+
+def _spend_form(in_play: AttemptInPlay, title: str) -> Form:
+    if (known := in_play.spendable()) is not None:
+        return Form(title, (forms.points_blank(known),))
+    hint = "More than the pool holds spends all of it"
+    return Form(title, (Blank("points", "Flux Points to spend", placeholder=hint),))
+
+
+@step("ask", form=lambda in_play: _spend_form(in_play, "Ask the Matrix"))
+def _ask(in_play: AttemptInPlay, pressed: Pressed) -> None:
+    asking.ask(in_play, forms.points(pressed))
+
+
+@step("sense")
+def _sense(in_play: AttemptInPlay, _: Pressed) -> None:
+    sensing.sense(in_play, 0)
+
+
+@step("imprint", form=lambda in_play: _spend_form(in_play, "Imprint"))
+def _imprint(in_play: AttemptInPlay, pressed: Pressed) -> None:
+    asking.imprint(in_play, forms.points(pressed))
+
+
+@step("unmake", form=lambda in_play: _spend_form(in_play, "Dismiss"))
+def _dismiss(in_play: AttemptInPlay, pressed: Pressed) -> None:
+    asking.imprint(in_play, forms.points(pressed), dismissing=True)
+
+
+@step("control", form=lambda in_play: _spend_form(in_play, "Take control"))
+def _take_control(in_play: AttemptInPlay, pressed: Pressed) -> None:
+    starting.take_control(in_play, forms.points(pressed))
+
+
+@step("run")
+def _let_it_run(in_play: AttemptInPlay, _: Pressed) -> None:
+    starting.let_it_run(in_play)
+
+
+@step("withdraw")
+def _withdraw(in_play: AttemptInPlay, _: Pressed) -> None:
+    ruling.withdraw(in_play)
+
+
+@step("end")
+def _end(in_play: AttemptInPlay, _: Pressed) -> Answer:
+    ruling.end_manifestation(in_play)
+    return live.stepped(in_play, in_play.scene.told[-1:] if in_play.attempt.rumour else ())
+
+
+def _endings(scene: Scene, pressed: Pressed) -> Card:
+    character = forms.on_card(scene, pressed, current=False)
+    return ending_card(pressed.key, ruling.sustained_by(scene, character), pressed.step)
+
+
+on("ending", writes=False)(lambda scene, pressed: aside(_endings(scene, pressed)))
+on("endings", writes=False)(lambda scene, pressed: Answer(update=_endings(scene, pressed)))
+
+
+@on("endone")
+def _end_chosen(scene: Scene, pressed: Pressed) -> Answer:
+    key, _, number = pressed.chosen[0].partition("~")
+    return ROUTES["end"].action(scene, Pressed(key, int(number)))
+
+
+def _contest_form(scene: Scene, pressed: Pressed) -> Form:
+    against, challenger = contests.on_card(scene, pressed.key), actor(scene, None)
+    starting.require_contest(scene, challenger, against)
+    intent = Blank("intent", "What you would do with it", length=LINE_LENGTH)
+    return Form(f"Contest as {challenger.name}", (intent, *forms.CONTACT_BLANKS))
+
+
+@on("contest", _contest_form)
+def _contest(scene: Scene, pressed: Pressed) -> Answer:
+    against, request = contests.on_card(scene, pressed.key), Request(intent=pressed.text("intent"))
+    in_play = starting.manifest(scene, actor(scene, None), "contest", request, against, forms.contact_points(pressed))
+    return live.opened(in_play)
+
+
+@on("details", writes=False)
+def _details(scene: Scene, pressed: Pressed) -> Answer:
+    in_play = AttemptInPlay.open(scene, pressed.key)
+    return Answer(update=details(table_view(in_play, whole=scene.is_gm), request_for(in_play), pressed.step))
+
+
+@on("bring")
+def _bring(scene: Scene, pressed: Pressed) -> Answer:
+    key, _, lost = pressed.key.partition("~")
+    moving.bring(scene, key, int(lost) if lost.isdecimal() else 0)
+    return Answer(update=notice("The attempt is played in this channel now. Go on from its card below."))

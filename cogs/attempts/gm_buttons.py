@@ -1,0 +1,188 @@
+"""The buttons on a GM's card for an attempt."""
+
+from dataclasses import replace
+
+from bot.cards.attempts.gm import ask_to_name, narration_kept
+from bot.cards.attempts.penalty_guide import guide_card, guide_form
+from bot.cards.attempts.table import rumour_card
+from bot.cards.attempts.wards import MENU, marking_card, seal
+from bot.cards.core import live
+from bot.cards.core.card import Answer, Blank, Card, Form, Press, aside
+from bot.cards.core.notes import notice
+from bot.chat.interactions.router import Pressed, on
+from bot.play.attempts import asking, gathering, odds, ruling, starting
+from bot.play.attempts.in_play import AttemptInPlay
+from bot.play.attempts.views import gm_view, guidance
+from bot.play.core.pages import page_of
+from bot.play.core.scene import Scene
+from bot.play.gm import unnamed
+from cogs.attempts.steps import carried, checked, step
+from cogs.core import forms
+from rules.attempts.moves import MOVES, Step
+from rules.attempts.penalty_guide import Factors
+from rules.base import Refusal
+from rules.text import NAME_LENGTH, PROSE_LENGTH
+
+
+@on("gm", writes=False)
+def _open_card(scene: Scene, pressed: Pressed) -> Answer:
+    scene.require_gm()
+    return aside(live.for_gm(scene, AttemptInPlay.open(scene, pressed.key).attempt))
+
+
+def _penalties_form(in_play: AttemptInPlay) -> Form:
+    hint, second = "With its sign: -11, +2 or 0", "Ward roll" if in_play.attempt.request.ward else "Imprint"
+    reaction, imprint = (f"{value:+}" if value else "0" for value in gm_view(in_play).suggestion)
+    return Form(
+        "Secret modifiers",
+        (Blank("reaction", "Reaction", reaction, hint, True), Blank("imprint", second, imprint, hint, True)),
+    )
+
+
+@step("penalties", form=_penalties_form)
+def _set_penalties(in_play: AttemptInPlay, pressed: Pressed) -> None:
+    ruling.set_penalties(in_play, forms.modifier(pressed, "reaction"), forms.modifier(pressed, "imprint"))
+
+
+@step("guide", form=lambda in_play: guide_form(in_play.attempt.secrets.factors or Factors()))
+def _guide(in_play: AttemptInPlay, pressed: Pressed) -> Answer:
+    ruling.consult_guide(in_play, Factors(**{factor: choice for factor, choice in pressed.typed.items() if choice}))
+    advice, earlier = guidance(in_play, view := gm_view(in_play))
+    card = guide_card(
+        view, advice, earlier, odds.true_odds(in_play, advice.penalties), odds.true_price(in_play, advice.penalties)
+    )
+    return Answer(update=card) if carried(pressed) else replace(live.stepped(in_play), private=[card])
+
+
+@step("guided", like="penalties")
+def _use_these(in_play: AttemptInPlay, pressed: Pressed) -> None:
+    ruling.set_penalties(in_play, *map(int, carried(pressed)))
+
+
+@step("lenient")
+def _no_penalties(in_play: AttemptInPlay, _: Pressed) -> None:
+    ruling.set_no_penalties(in_play)
+
+
+@step("impossible")
+def _impossible(in_play: AttemptInPlay, _: Pressed) -> None:
+    ruling.rule_impossible(in_play)
+
+
+@step("wards")
+def _mark_wards(in_play: AttemptInPlay, pressed: Pressed) -> None:
+    ruling.mark_wards(in_play, pressed.chosen, [ward.key for ward in gm_view(in_play).marked_first[:MENU]])
+
+
+def _ward_page(scene: Scene, pressed: Pressed) -> Card:
+    return marking_card(gm_view(checked(scene, pressed, MOVES["wards"])), pressed.step)
+
+
+on("allwards", writes=False)(lambda scene, pressed: aside(_ward_page(scene, pressed)))
+on("wardpage", writes=False)(lambda scene, pressed: Answer(update=_ward_page(scene, pressed)))
+
+
+@step("markwards", like="wards")
+def _mark_page(in_play: AttemptInPlay, pressed: Pressed) -> Answer:
+    page = page_of(gm_view(in_play).likely_first, pressed.step, MENU)
+    if carried(pressed) != [seal(page)]:
+        raise Refusal("The wards in force have changed since that list was drawn. Press All wards again.")
+    ruling.mark_wards(in_play, pressed.chosen, [ward.key for ward in page.items])
+    return Answer(update=_ward_page(in_play.scene, pressed))
+
+
+@step("cancel")
+def _cancel(in_play: AttemptInPlay, _: Pressed) -> None:
+    ruling.cancel(in_play)
+
+
+@step("finish")
+def _finish(in_play: AttemptInPlay, _: Pressed) -> Answer:
+    return live.stepped(in_play, asking.finish(in_play))
+
+
+@step("interrupt")
+def _interrupt(in_play: AttemptInPlay, _: Pressed) -> None:
+    asking.interrupt(in_play)
+
+
+def _text_blank(default: str = "", hidden: bool = False) -> Blank:
+    label = "What happens (the table is not told yet)" if hidden else "What the table is told"
+    hint = "Only GMs read this. Afterwards, Tell the table posts it with no name." if hidden else ""
+    return Blank("text", label, default, hint, required=True, length=PROSE_LENGTH)
+
+
+def _declare_narration(verb: str, sustain: bool) -> None:
+    def form(scene: Scene, pressed: Pressed) -> Form:
+        attempt = checked(scene, pressed, MOVES[verb]).attempt
+        title = "Narrate: it is not dismissed" if attempt.failed_to_dismiss else "Narrate"
+        return Form(title, (_text_blank(attempt.secrets.draft, attempt.hidden),))
+
+    @on(verb, form)
+    def _(scene: Scene, pressed: Pressed) -> Answer:
+        scene.require_gm()
+        if ruling.is_held_up(in_play := AttemptInPlay.open(scene, pressed.key)):
+            ruling.keep_narration(in_play, pressed.text("text"))
+            return aside(narration_kept(in_play.attempt))
+        ruling.narrate(in_play.allowing(MOVES[verb], pressed.step), pressed.text("text"), sustain)
+        return live.stepped(in_play)
+
+
+_declare_narration("narrate", sustain=False)
+_declare_narration("sustain", sustain=True)
+
+
+def _rumour(in_play: AttemptInPlay, text: str) -> Card:
+    rumour, prize = ruling.publish(in_play, text), in_play.manifestation
+    return rumour_card(rumour, in_play.attempt.step is Step.SUSTAINED and prize is not None and not prize.wild)
+
+
+@step("publish", form=lambda in_play: Form("Tell the table, with no name", (_text_blank(in_play.attempt.narration),)))
+def _publish(in_play: AttemptInPlay, pressed: Pressed) -> Answer:
+    scene, text = in_play.scene, pressed.text("text")
+    if names := unnamed.given_away(scene, text, in_play.attempt.members):
+        return aside(ask_to_name(names, text, Press("publish!", in_play.key, unnamed.hold(scene, in_play.key, text))))
+    card = _rumour(in_play, text)
+    return replace(live.stepped(in_play), public=card)
+
+
+@step("publish!", like="publish")
+def _confirm_publish(in_play: AttemptInPlay, pressed: Pressed) -> Answer:
+    return Answer(
+        public=_rumour(in_play, unnamed.take(in_play.scene, in_play.key, pressed.step)), update=notice("Posted.")
+    )
+
+
+@step("disaster")
+def _disaster(in_play: AttemptInPlay, _: Pressed) -> Answer:
+    item = ruling.roll_disaster(in_play)
+    return replace(live.stepped(in_play), private=[live.for_gm(in_play.scene, item)])
+
+
+def _describe_form(in_play: AttemptInPlay) -> Form:
+    modifier = Blank("modifier", "Secret modifier to control, with its sign", placeholder="0")
+    return Form("Describe", (_text_blank(in_play.attempt.secrets.result, in_play.attempt.hidden), modifier))
+
+
+@step("describe", form=_describe_form)
+def _describe(in_play: AttemptInPlay, pressed: Pressed) -> None:
+    starting.describe(in_play, pressed.text("text"), forms.modifier(pressed))
+
+
+def _npcs_form(_: AttemptInPlay) -> Form:
+    names = Blank("names", "Their names, with commas or lines between", required=True, length=4000)
+    return Form("Add NPCs", (names, Blank("pledge", "Each one's pledge", placeholder="Their whole balance")))
+
+
+@step("npcs", form=_npcs_form)
+def _add_npcs(in_play: AttemptInPlay, pressed: Pressed) -> None:
+    pledge = forms.points(pressed, "pledge") if pressed.text("pledge").strip() else None
+    gathering.add_npcs(in_play, pressed.text("names"), pledge)
+
+
+_MEMBER = Blank("name", "Their name, or their number on the panel", required=True, length=NAME_LENGTH)
+
+
+@step("lead", form=lambda _: Form("Hand the lead", (_MEMBER,)))
+def _hand_lead(in_play: AttemptInPlay, pressed: Pressed) -> None:
+    gathering.hand_lead(in_play, pressed.text("name"))

@@ -1,0 +1,55 @@
+"""Declaring a button on an attempt's card. Who may press it, and when, is in rules/fluxon/moves.py."""
+
+from collections.abc import Callable, Set
+
+from bot.cards.core import live
+from bot.cards.core.card import Answer, Form
+from bot.chat.interactions.router import Pressed, on
+from bot.play.attempts.in_play import AttemptInPlay
+from bot.play.core.scene import Scene
+from rules.attempts import moves
+from rules.attempts.moves import MOVES, Role, Step
+
+Move = Callable[[AttemptInPlay, Pressed], Answer | None]
+"""Most leave the answer to the attempt's cards."""
+
+
+def carried(pressed: Pressed) -> list[str]:
+    """What a button holds after its thing's key."""
+    return pressed.key.split("~")[1:]
+
+
+def key_of(pressed: Pressed) -> str:
+    return pressed.key.partition("~")[0]
+
+
+def checked(scene: Scene, pressed: Pressed, move: moves.Move) -> AttemptInPlay:
+    if move.role is Role.GM:
+        scene.require_gm()
+    return AttemptInPlay.open(scene, key_of(pressed)).allowing(move, pressed.step)
+
+
+def step(
+    verb: str,
+    who: str = "",
+    steps: Step | Set[Step] = frozenset(),
+    form: Callable[[AttemptInPlay], Form] | None = None,
+    exact: bool = True,
+    like: str = "",
+) -> Callable[[Move], Move]:
+    """Both the click and the form's submit are checked, as the move `verb` or the one that it is `like`.
+
+    A button that is in no table says for itself `who` may press it, at which `steps`.
+    """
+    own = {steps} if isinstance(steps, Step) else steps
+    rule = moves.Move(Role(who), own, exact=exact) if who else MOVES[like or verb]
+
+    def declare(move: Move) -> Move:
+        @on(verb, form and (lambda scene, pressed: form(checked(scene, pressed, rule))))
+        def _(scene: Scene, pressed: Pressed) -> Answer:
+            in_play = checked(scene, pressed, rule)
+            return move(in_play, pressed) or live.stepped(in_play)
+
+        return move
+
+    return declare

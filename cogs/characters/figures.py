@@ -1,0 +1,160 @@
+"""The parts of /character that set one figure at a time, and the form for a new fluxon."""
+
+from collections.abc import Callable
+from typing import Literal
+
+from discord import Interaction
+from discord.app_commands import Range
+
+from bot.cards.characters import summary
+from bot.cards.core.card import Answer, Blank, Form, Option
+from bot.chat.interactions.commands import act
+from bot.chat.interactions.router import Pressed, on
+from bot.play.characters import completions, editing, lifecycle
+from bot.play.core.roster import actor
+from bot.play.core.scene import Scene
+from cogs.core.forms import on_card
+from cogs.core.options import Level, Name, Typed, Who, command
+from rules.base import Refusal, given
+from rules.characters.character import Character
+from rules.characters.stats import Stat
+from rules.flux.fluxon import MAX_AFFINITY, Fluxon
+
+SkillName = Range[str, 1, 100]
+
+_BEGINNER = Fluxon(awareness=14, mastery=12)
+_LUCK = {"luck1": "Luck", "luck2": "Extraordinary Luck", "luck3": "Ridiculous Luck"}
+
+
+async def change(it: Interaction, name: str | None, changing: Callable[[Scene, Character], Character]) -> None:
+    await act(it, lambda scene: summary.changed(scene, changing(scene, actor(scene, name))))
+
+
+def _fluxon_form(scene: Scene, pressed: Pressed) -> Form:
+    character = on_card(scene, pressed, current=False)
+    fluxon, traits = character.fluxon or _BEGINNER, character.traits
+    options = [
+        *(
+            Option(name, value, f"+{2 * level} to the roll for Flux Points", traits.luck == level)
+            for level, (value, name) in enumerate(_LUCK.items(), start=1)
+        ),
+        Option("Unluckiness", "unlucky", "-2 to the roll for Flux Points", traits.unlucky),
+        Option("Flux Resistance", "resistance", "Makes the roll for Flux Points negative", traits.resistance),
+    ]
+    if character.fluxon is None:
+        options.append(Option("Boost", "boost", "Half as many Flux Points again, for 5 character points"))
+    return Form(
+        "Flux skills and traits" if character.fluxon else "Become a fluxon: this rolls Flux Points",
+        (
+            Blank("awareness", "Awareness, to find the Flux", str(fluxon.awareness or "")),
+            Blank("mastery", "Mastery (at most Awareness - 2)", str(fluxon.mastery or "")),
+            Blank("affinity", "Affinity (0 to 3)", str(fluxon.affinity)),
+            Blank("charisma", "Levels of Charisma", str(traits.charisma)),
+            Blank("traits", "Traits", placeholder="Any that they have", options=tuple(options), many=True),
+        ),
+    )
+
+
+@on("fluxon", _fluxon_form)
+def _become_fluxon(scene: Scene, pressed: Pressed) -> Answer:
+    character, picked = on_card(scene, pressed, current=False), pressed.picked("traits")
+    skills = {name: pressed.number(name, 0, 1000) or None for name in ("awareness", "mastery")}
+    skills["affinity"] = pressed.number("affinity", 0, MAX_AFFINITY)
+    if not skills["awareness"] and not skills["affinity"]:
+        raise Refusal("With no Awareness and no Affinity they could never find the Flux. Correct it.")
+    luck = [level for level, value in enumerate(_LUCK, start=1) if value in picked]
+    if len(luck) > 1:
+        raise Refusal("Choose one level of Luck. Correct it.")
+    traits = {"luck": sum(luck), "charisma": pressed.number("charisma", 0, 100)}
+    traits |= {name: name in picked for name in ("unlucky", "resistance")}
+    changed = {name: level for name, level in traits.items() if level != getattr(character.traits, name)}
+    return summary.changed(scene, lifecycle.set_fluxon(scene, character, skills, changed, "boost" in picked, None))
+
+
+class FigureCommands:
+    """Part of /character."""
+
+    @command(
+        "skill",
+        "Add, change or remove a skill, a GURPS spell or a self-control roll",
+        name=("The skill", completions.levels),
+        level="Its level; 0 removes it",
+        psi="It is a Flux-psi skill; guessed from the name if left out",
+        kind="What a new one is; a skill if left out",
+        based_on="Its attribute, for rolls such as Per-based Stealth",
+    )
+    async def skill(
+        self,
+        it: Interaction,
+        name: SkillName,
+        level: Level,
+        psi: bool | None = None,
+        character: Who = None,
+        kind: editing.Kind | None = None,
+        based_on: Literal["ST", "DX", "IQ", "HT", "Will", "Per"] | None = None,
+    ) -> None:
+        await change(it, character, lambda s, one: lifecycle.set_skill(s, one, name, level, psi, kind, based_on))
+
+    @command(
+        "attribute",
+        "Set a GURPS figure: ST, DX, Dodge, DR, Basic Speed, swing and the like",
+        name=("Which figure; you may invent one", completions.attributes),
+        value="A number, or dice for thrust and swing; none removes it",
+    )
+    async def attribute(self, it: Interaction, name: Name, value: Name, character: Who = None) -> None:
+        await change(it, character, lambda scene, one: editing.set_attribute(scene, one, name, value))
+
+    @command(
+        "attack",
+        "Add, change or remove an attack",
+        name=("The attack, or a weapon in the codex", completions.attacks),
+        damage="Such as 2d+1 cut, sw+1 cut or 1d12",
+        level="GURPS: the level that it is rolled against",
+        stat="Arcanotech: the stat added to 1d20",
+        defended_by="Arcanotech: the target's stat; the same one if left out",
+        resist="Arcanotech: RMEC, RRAD or RINT, or two of them; RMEC if left out",
+        ranged="It cannot be parried",
+        parry="GURPS: the Parry that it gives; 0 for none",
+        remove="Take it off the sheet",
+    )
+    async def attack(
+        self,
+        it: Interaction,
+        name: SkillName,
+        damage: Typed | None = None,
+        level: Level | None = None,
+        stat: Stat | None = None,
+        defended_by: Stat | None = None,
+        resist: Name | None = None,
+        ranged: bool | None = None,
+        parry: Level | None = None,
+        remove: bool = False,
+        character: Who = None,
+    ) -> None:
+        fields = given(damage=damage, level=level, stat=stat, defended_by=defended_by)
+        fields |= given(resist=resist, ranged=ranged, parry=parry)
+
+        def work(scene: Scene, one: Character) -> Character:
+            if remove and fields:
+                raise Refusal("To remove an attack, give only its name and remove. To change it, leave remove out.")
+            return editing.remove_attack(scene, one, name) if remove else editing.set_attack(scene, one, name, fields)
+
+        await change(it, character, work)
+
+    @command(
+        "gear",
+        "Carry one of the codex's weapons or armours, or put it down",
+        name=("The weapon or armour", completions.gear),
+        remove="Put it down",
+    )
+    async def gear(self, it: Interaction, name: Name, remove: bool = False, character: Who = None) -> None:
+        await change(it, character, lambda scene, one: (editing.drop if remove else editing.carry)(scene, one, name))
+
+    @command(
+        "roll",
+        "Save a roll under a name that /roll then takes",
+        name=("What to call it", completions.saved_rolls),
+        what="Anything that /roll takes; left out, the saved roll is removed",
+    )
+    async def roll(self, it: Interaction, name: Name, what: Typed | None = None, character: Who = None) -> None:
+        await change(it, character, lambda scene, one: editing.save_roll(scene, one, name, what))

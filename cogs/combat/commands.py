@@ -1,0 +1,227 @@
+"""/combat, and the tracker's buttons."""
+
+from dataclasses import replace
+
+from discord import Interaction, User
+from discord.app_commands import Range
+from discord.ext.commands import GroupCog
+
+from bot.cards.combat.tracker import after_move, after_next, tracker_card
+from bot.cards.core.card import Answer, Card, Colour, aside
+from bot.cards.core.notes import told
+from bot.chat.interactions.commands import act
+from bot.chat.interactions.router import Pressed, on
+from bot.play.combat import by_hand, completions, copies, extras, joining, lookup, moving, turns
+from bot.play.combat.tracker import tracker
+from bot.play.core.roster import acting, actor
+from bot.play.core.scene import Scene
+from cogs.core.options import Described, Hidden, Name, Typed, Who, command
+from rules.base import Refusal
+from rules.characters.character import MAX_HP
+from rules.combat.conditions import MAX_DURATION
+from rules.combat.encounter import MAX_COMBATANTS, MAX_INITIATIVE, Encounter
+
+Amount = Range[int, 1, MAX_HP]
+Initiative = Range[float, -float(MAX_INITIATIVE), float(MAX_INITIATIVE)]
+_HIT: dict[str, Described] = {
+    "target": ("Whose hit points: your own character's, or anyone's for a GM", completions.by_hand),
+    "amount": "How many",
+}
+
+
+def _told(scene: Scene) -> Answer:
+    return told(scene, colour=Colour.ARCANE)
+
+
+def turn_on_card(scene: Scene, pressed: Pressed) -> Encounter:
+    """The encounter on a tracker or a turn card, if that turn is still going."""
+    key, _, beat = pressed.key.partition(".")
+    encounter = lookup.on_card(scene, key)
+    lookup.require_current(encounter, pressed.step, int(beat) if beat else None)
+    return encounter
+
+
+async def _change_hp(it: Interaction, target: str, change: int) -> None:
+    def work(scene: Scene) -> Answer:
+        by_hand.change_hp(scene, target, change)
+        answer = _told(scene)
+        return replace(answer, public=answer.public and answer.public.but(footer=f"By {scene.caller.name}"))
+
+    await act(it, work)
+
+
+class Combat(GroupCog, name="combat", description="Run an encounter in this channel"):
+    @command("start", "Begin an encounter, with a live tracker")
+    async def start(self, it: Interaction) -> None:
+        await act(it, lambda scene: Answer(live=("encounter", joining.start(scene).key)))
+
+    @command("join", "Join the encounter", initiative="If left out, Basic Speed, or else 1d20 + Dexterity")
+    async def join(
+        self, it: Interaction, initiative: Initiative | None = None, character: Who = None, hidden: Hidden = None
+    ) -> None:
+        def work(scene: Scene) -> Answer:
+            joining.join(scene, lookup.here(scene), acting(scene, character, hidden), initiative)
+            return _told(scene)
+
+        await act(it, work)
+
+    @command(
+        "add",
+        "GM: bring in copies of an NPC, or plain enemies, until the encounter ends",
+        name=("An NPC to copy, or any new name", completions.enemies),
+        count="How many (1)",
+        hp="Hit points of each; the NPC's own, or 10, if left out",
+        initiative="For all of them; each finds its own if left out",
+        hidden="Keep them off the public tracker (default: no)",
+    )
+    async def add(
+        self,
+        it: Interaction,
+        name: Name,
+        count: Range[int, 1, MAX_COMBATANTS] = 1,
+        hp: Amount | None = None,
+        initiative: Initiative | None = None,
+        hidden: bool = False,
+    ) -> None:
+        def work(scene: Scene) -> Answer:
+            extras.add(scene, lookup.here(scene), name, count, hp, initiative, hidden)
+            return _told(scene)
+
+        await act(it, work)
+
+    @command(
+        "edit",
+        "GM: move, hide, reveal or keep a combatant",
+        target=("Which combatant", completions.combatants),
+        initiative="Their new initiative",
+        hidden="Take an NPC off the public tracker, or put it on",
+        keep="Whether a copy outlives the encounter (default: if you rename, note or import over it)",
+    )
+    async def edit(
+        self,
+        it: Interaction,
+        target: Typed,
+        initiative: Initiative | None = None,
+        hidden: Hidden = None,
+        keep: bool | None = None,
+    ) -> None:
+        def work(scene: Scene) -> Answer:
+            joining.edit(scene, lookup.here(scene), target, initiative, hidden, keep)
+            return _told(scene)
+
+        await act(it, work)
+
+    @command(
+        "leave",
+        "Step out of the encounter",
+        hidden="For an NPC: leave with no word to the table (default: only if it is hidden)",
+        player="GM: take out all of this member's characters",
+    )
+    async def leave(
+        self, it: Interaction, character: Who = None, hidden: Hidden = None, player: User | None = None
+    ) -> None:
+        def work(scene: Scene) -> Answer:
+            if player is None:
+                passed_on = joining.leave(scene, copies.acting(scene, character, hidden), hidden)
+            elif character or hidden is not None:
+                raise Refusal("Giving player takes out all of their characters. Leave character and hidden out.")
+            else:
+                passed_on = joining.clear(scene, lookup.here(scene), player.id)
+            return after_next(scene, passed_on) if passed_on else _told(scene)
+
+        await act(it, work)
+
+    @command("next", "End this turn and begin the next")
+    async def advance(self, it: Interaction) -> None:
+        def work(scene: Scene) -> Answer:
+            encounter = lookup.here(scene)
+            # A public reply would show that the GM had a turn to pass.
+            scene.discreet |= encounter.unseen_turn
+            return after_next(scene, turns.advance(scene, encounter, None))
+
+        await act(it, work)
+
+    @command("damage", "Deal damage, which breaks concentration", **_HIT)
+    async def damage(self, it: Interaction, target: Typed, amount: Amount) -> None:
+        await _change_hp(it, target, -amount)
+
+    @command("heal", "Restore hit points", **_HIT)
+    async def heal(self, it: Interaction, target: Typed, amount: Amount) -> None:
+        await _change_hp(it, target, amount)
+
+    @command(
+        "condition",
+        "Lay or lift a condition",
+        target=("Who has it: your own character, or anyone for a GM", completions.by_hand),
+        name=("What it is called, such as Prone", completions.conditions),
+        turns="How many of their turns it lasts; until lifted if left out",
+        control="GM: it breaks concentration, and their turns pass",
+        remove="Lift it",
+    )
+    async def condition(
+        self,
+        it: Interaction,
+        target: Typed,
+        name: Name,
+        turns: Range[int, 1, MAX_DURATION] | None = None,
+        control: bool = False,
+        remove: bool = False,
+    ) -> None:
+        def work(scene: Scene) -> Answer:
+            if not remove:
+                by_hand.lay(scene, target, name, turns, control)
+            elif turns or control:
+                raise Refusal("A condition that is being removed takes no turns or control. Leave those out.")
+            else:
+                by_hand.lift(scene, target, name)
+            return _told(scene)
+
+        await act(it, work)
+
+    @command(
+        "show",
+        "See the tracker, and bring it back if it was deleted",
+        post="Post it afresh, at the foot of the channel",
+    )
+    async def show(self, it: Interaction, post: bool = False) -> None:
+        def work(scene: Scene) -> Answer:
+            encounter = joining.show(scene, post)
+            return aside(tracker_card(tracker(scene, encounter, whole=scene.is_gm)))
+
+        await act(it, work)
+
+    @command(
+        "move",
+        "GM: bring a fight to this channel from another, even one that is gone",
+        encounter=("Which; needed only if there are several", completions.encounters),
+    )
+    async def move(self, it: Interaction, encounter: Typed | None = None) -> None:
+        def work(scene: Scene) -> Answer:
+            fight = moving.move(scene, encounter)
+            # A label that was typed may name hidden NPCs.
+            scene.discreet |= encounter is not None
+            if fight.channel not in (0, scene.site):
+                signpost = Card(text=f"The encounter has moved to <#{scene.site}>.", colour=Colour.ARCANE)
+                moving.leave_word(scene, fight.channel, signpost.model_dump_json())
+            return after_move(scene, fight.encounter, fight.channel != scene.site)
+
+        await act(it, work)
+
+    @command("end", "End the encounter")
+    async def end(self, it: Interaction) -> None:
+        def work(scene: Scene) -> Answer:
+            joining.end(scene, lookup.here(scene))
+            return _told(scene)
+
+        await act(it, work)
+
+
+@on("next")
+def _next(scene: Scene, pressed: Pressed) -> Answer:
+    return after_next(scene, turns.advance(scene, turn_on_card(scene, pressed), None))
+
+
+@on("enter")
+def _join(scene: Scene, pressed: Pressed) -> Answer:
+    joining.join(scene, lookup.on_card(scene, pressed.key), actor(scene, None), None)
+    return _told(scene)

@@ -1,0 +1,99 @@
+"""Declaring commands, and the options that many of them share."""
+
+import inspect
+import logging
+from collections.abc import Callable, Coroutine
+from functools import partial
+from typing import Any
+
+import discord
+from discord import app_commands
+from discord.app_commands import AppCommandChannel, AppCommandThread, Choice, Command, Group, Range
+
+from bot.cards.core.markdown import clip
+from bot.chat.access import caller_of, lineage
+from bot.chat.services import services_of
+from bot.chat.sight import Sight
+from bot.logs import trace
+from bot.play.core import completions
+from bot.play.core.scene import Scene
+from rules.base import Refusal
+from rules.dice import MAX_MODIFIER
+from rules.flux.fluxon import MAX_POINTS
+from rules.text import NAME_LENGTH, fold
+
+log = logging.getLogger(__name__)
+
+Points = Range[int, 0, MAX_POINTS]
+Modifier = Range[int, -MAX_MODIFIER, MAX_MODIFIER]
+Level = Range[int, 0, 1000]
+Name = Range[str, 1, NAME_LENGTH]
+Typed = Range[str, 1, 200]
+Who = Typed | None
+Hidden = bool | None
+Place = AppCommandChannel | AppCommandThread
+
+Completer = Callable[[Scene, str, str | None], completions.Choices]
+Described = str | tuple[str, Completer]
+Callback = Callable[..., Coroutine[Any, Any, None]]
+
+COMMANDS: list[Command[Any, ..., None] | Group] = []
+"""The cogs' commands, for reading without a bot."""
+
+SHARED = {
+    "character": "Who acts; your active character if left out",
+    "hidden": "For an NPC: keep it from the table (default: yes)",
+    "points": "Flux Points to spend, +1 each",
+    "modifier": "Any other bonus or penalty",
+    "find_points": "Flux Points to spend on the find",
+    "grip_points": "Flux Points to spend on the grip",
+}
+
+
+def autocomplete(completer: Completer) -> Any:
+    async def complete(interaction: discord.Interaction, typed: str) -> list[Choice[str]]:
+        caller, character = caller_of(interaction), interaction.namespace.character
+        services = services_of(interaction)
+        sight = Sight(interaction, caller, services.threads)
+        job = partial(
+            services.store.read, caller.guild, lambda db: completer(Scene(db, sight.caller), typed[:200], character)
+        )
+        try:
+            choices = await sight.through(job, hurried=True)
+        except Refusal:
+            return []
+        except Exception as error:
+            log.error("Guild %d: autocomplete failed: %s", caller.guild, trace(error))
+            return []
+        # Enter takes the first.
+        choices = sorted(choices, key=lambda one: fold(one[0]) != fold(typed))
+        # Some clients send the label for the value, so where the two are one they are cut alike.
+        return [
+            Choice(name=name[:100] if name == value else clip(name, 100), value=value[:100]) for name, value in choices
+        ]
+
+    return complete
+
+
+def command(called: str, does: str, /, **options: Described) -> Callable[[Callback], Command[Any, ..., None]]:
+    """For a cog's method. Each option is given as its description, or as that and its autocomplete."""
+
+    def declare(callback: Callback) -> Command[Any, ..., None]:
+        shared: dict[str, Described] = {**SHARED}
+        shared["character"] = (SHARED["character"], completions.playable)
+        declared = {name: (shared | options)[name] for name in list(inspect.signature(callback).parameters)[2:]}
+        described = {name: option if isinstance(option, str) else option[0] for name, option in declared.items()}
+        made: Command[Any, ..., None] = Command(
+            name=called, description=does, callback=app_commands.describe(**described)(callback)
+        )
+        for name, option in declared.items():
+            if not isinstance(option, str):
+                made.autocomplete(name)(autocomplete(option[1]))
+        return made
+
+    return declare
+
+
+def places(interaction: discord.Interaction, channel: Place | None) -> tuple[int, ...]:
+    """A chosen channel, or else the present one, followed by its ancestors."""
+    return lineage((channel.resolve() or channel) if channel else interaction.channel)

@@ -1,0 +1,1 @@
+"""/cast, /spell and the codex."""

@@ -1,0 +1,167 @@
+"""/cast, /turn and /spell."""
+
+from discord import Interaction
+from discord.app_commands import Range
+from discord.ext.commands import Cog, GroupCog
+
+from bot.cards import spells
+from bot.cards.core.card import Answer, Button, Colour, Press, aside
+from bot.cards.core.next_steps import after_spell, after_turn
+from bot.cards.core.notes import told
+from bot.chat.interactions.commands import act, look
+from bot.chat.interactions.router import Pressed, on
+from bot.play.combat import copies, turns
+from bot.play.combat.completions import aims, preparable, ready_spells, removable
+from bot.play.core import completions, roster
+from bot.play.core.roster import actor
+from bot.play.core.scene import Scene
+from bot.play.spells import casting, codex
+from cogs.combat.attack import AttackCommands
+from cogs.core.forms import on_card
+from cogs.core.options import Hidden, Modifier, Typed, Who, command
+from rules.base import Refusal
+from rules.characters.character import Character
+from rules.spells.spell import Spell
+
+
+def _caster(scene: Scene, name: str | None, hidden: bool | None) -> Character:
+    return casting.seen_as(scene, copies.acting(scene, name, hidden), hidden)
+
+
+def _prepare(scene: Scene, caster: Character, spell: Spell) -> Answer:
+    if casting.needs_a_swap(scene, caster, spell):
+        return aside(spells.slots_full(scene, spell, caster))
+    caster = casting.prepare(scene, caster, spell)
+    return told(scene, caster, [Button("Cast", Press("cast", f"{caster.key}.{spell.key}", caster.number), "primary")])
+
+
+class Casting(AttackCommands, Cog):
+    @command(
+        "cast",
+        "Cast a prepared spell",
+        spell=("Which spell", ready_spells),
+        target=("Who or what it is aimed at; several, with commas", aims),
+        modifier="A bonus or penalty to its attack roll",
+        push="Flux past your Influx this turn, which causes an overload",
+    )
+    async def cast(
+        self,
+        it: Interaction,
+        spell: Typed,
+        target: Typed | None = None,
+        push: Range[int, 0, 10_000] = 0,
+        character: Who = None,
+        hidden: Hidden = None,
+        modifier: Modifier = 0,
+    ) -> None:
+        def work(scene: Scene) -> Answer:
+            caster = casting.seen_as(scene, casting.who_casts(scene, character, hidden), hidden)
+            return after_spell(scene, casting.cast(scene, caster, spell, target or "", push, modifier))
+
+        await act(it, work)
+
+    @command("turn", "End your turn and begin your next, outside an encounter", count="How many turns")
+    async def turn(
+        self, it: Interaction, count: Range[int, 1, turns.MAX_TURNS] = 1, character: Who = None, hidden: Hidden = None
+    ) -> None:
+        await act(it, lambda scene: after_turn(scene, turns.take(scene, _caster(scene, character, hidden), count)))
+
+
+class Spells(GroupCog, name="spell", description="The codex, your slots and your concentration"):
+    @command("list", "Browse the codex")
+    async def listing(self, it: Interaction, character: Who = None) -> None:
+        await look(it, lambda scene: aside(spells.listing(scene, roster.if_any(scene, character), 0)))
+
+    @command("show", "Read a spell", spell=("Which spell", completions.spells))
+    async def show(self, it: Interaction, spell: Typed, character: Who = None) -> None:
+        def work(scene: Scene) -> Answer:
+            return aside(spells.spell_card(scene, codex.spell(scene, spell), roster.if_any(scene, character)))
+
+        await look(it, work)
+
+    @command(
+        "prepare",
+        "Put a spell in a slot",
+        spell=("Which spell; with full slots, type it in full to swap", preparable),
+    )
+    async def prepare(self, it: Interaction, spell: Typed, character: Who = None) -> None:
+        await act(it, lambda scene: _prepare(scene, actor(scene, character), codex.spell(scene, spell)))
+
+    @command("unprepare", "Free a slot", spell=("Which prepared spell", removable))
+    async def unprepare(self, it: Interaction, spell: Typed, character: Who = None) -> None:
+        await act(it, lambda scene: told(scene, casting.unprepare(scene, actor(scene, character), spell)))
+
+    @command("interrupt", "Break your concentration", cause="What broke it")
+    async def interrupt(
+        self, it: Interaction, cause: Typed | None = None, character: Who = None, hidden: Hidden = None
+    ) -> None:
+        def work(scene: Scene) -> Answer:
+            return after_spell(scene, casting.interrupt(scene, _caster(scene, character, hidden), cause or ""))
+
+        await act(it, work)
+
+    @command(
+        "rest",
+        "Meditate to refill your Flux Reserve",
+        crystal="Use a Flux Crystal: one minute, not ten",
+        party="GM: rest every player's arcanists",
+    )
+    async def rest(
+        self, it: Interaction, crystal: bool = False, character: Who = None, hidden: Hidden = None, party: bool = False
+    ) -> None:
+        def work(scene: Scene) -> Answer:
+            if not party:
+                return after_spell(scene, casting.rest(scene, _caster(scene, character, hidden), crystal))
+            if character or hidden is not None:
+                raise Refusal("A party rests together, in the open. Leave character and hidden out.")
+            casting.rest_party(scene, crystal)
+            return told(scene, colour=Colour.ARCANE)
+
+        await act(it, work)
+
+
+@on("turn")
+def _end_turn(scene: Scene, pressed: Pressed) -> Answer:
+    return after_turn(scene, turns.take(scene, on_card(scene, pressed), 1))
+
+
+@on("break")
+def _interrupt(scene: Scene, pressed: Pressed) -> Answer:
+    return after_spell(scene, casting.interrupt(scene, on_card(scene, pressed), ""))
+
+
+@on("rest")
+def _rest(scene: Scene, pressed: Pressed) -> Answer:
+    return after_spell(scene, casting.rest(scene, on_card(scene, pressed), False))
+
+
+@on("prepare")
+def _prepare_offered(scene: Scene, pressed: Pressed) -> Answer:
+    caster, spell = pressed.key.split(".")
+    return _prepare(scene, roster.from_button(scene, caster, None), scene.things.need(Spell, spell))
+
+
+@on("cast")
+def _cast_offered(scene: Scene, pressed: Pressed) -> Answer:
+    key, spell = pressed.key.split(".")
+    caster = roster.from_button(scene, key, pressed.step)
+    return after_spell(scene, casting.cast(scene, caster, scene.things.need(Spell, spell).name, "", 0))
+
+
+@on("swap")
+def _swap(scene: Scene, pressed: Pressed) -> Answer:
+    key, spell = pressed.key.split(".")
+    caster = casting.make_room(scene, roster.from_button(scene, key, None), "".join(pressed.chosen))
+    return _prepare(scene, caster, scene.things.need(Spell, spell))
+
+
+@on("spell", writes=False)
+def _open(scene: Scene, pressed: Pressed) -> Answer:
+    caster = on_card(scene, pressed, current=False) if pressed.key else None
+    return aside(spells.spell_card(scene, scene.things.need(Spell, "".join(pressed.chosen)), caster))
+
+
+@on("spells", writes=False)
+def _turn_page(scene: Scene, pressed: Pressed) -> Answer:
+    caster = on_card(scene, pressed, current=False) if pressed.key else None
+    return Answer(update=spells.listing(scene, caster, pressed.step))

@@ -1,0 +1,160 @@
+"""/gm spell, /gm codex and /gm table."""
+
+from functools import partial
+from typing import Literal, get_args
+
+from discord import Attachment, Interaction
+from discord.app_commands import Range
+from pydantic import TypeAdapter
+
+from bot.cards.core.card import Answer, Card, aside
+from bot.cards.core.notes import card_of, notice, told
+from bot.cards.spells import import_plan, spell_card
+from bot.chat.interactions.commands import act, look, upload
+from bot.chat.interactions.router import Pressed, on
+from bot.files.spells.codex import read_codex_file, read_field, write_codex
+from bot.files.spells.published import CodexFile
+from bot.files.tables import TableFile, read_table_file, write_table
+from bot.play.core import completions, uploads
+from bot.play.core.scene import Scene
+from bot.play.gm import inbox_items
+from bot.play.spells import codex
+from cogs.core.options import Level, Name, Typed, command
+from rules.base import Refusal, given
+from rules.gm.tables import Table, TableName
+from rules.spells.spell import Spell
+from rules.text import PROSE_LENGTH
+
+# An upload held before the codex had gear is a bare list of spells.
+_HELD: TypeAdapter[CodexFile | list[Spell]] = TypeAdapter(CodexFile | list[Spell])
+
+
+def _offer(scene: Scene, read: CodexFile) -> Card:
+    plan = codex.plan(scene, read.spells, read.gear)
+    return import_plan(plan, uploads.hold(scene, "codex", _HELD.dump_json(read, exclude_unset=True)), read.remarks)
+
+
+@on("codex")
+def _import_codex(scene: Scene, pressed: Pressed) -> Answer:
+    held = _HELD.validate_json(uploads.take(scene, "codex", pressed.step))
+    read = held if isinstance(held, CodexFile) else CodexFile(spells=held)
+    if codex.plan(scene, read.spells, read.gear).seal != pressed.key:
+        stale = "⚠️ That preview was out of date, so nothing was imported. This is what the file would do now."
+        return Answer(update=_offer(scene, read).but(content=stale))
+    codex.import_spells(scene, read.spells, read.gear)
+    return Answer(update=card_of(scene.private))
+
+
+class CodexCommands:
+    """Part of /gm."""
+
+    @command(
+        "spell",
+        "Add, edit or remove a spell",
+        name=("The spell", completions.spells),
+        school=("Its School; you may invent one", completions.schools),
+        type=("Its Type", completions.types),
+        cost="Flux it costs",
+        cooldown="Turns before it can be used again",
+        school_min="School affinity that opens it; 0 for none",
+        type_min="Type affinity that opens it; 0 for none",
+        combined_min="School + Type affinity that opens it; 0 for none",
+        description="What it does",
+        remove="Remove it, or a piece of gear, from the codex",
+        damage="Dice: 2d6+3, +1d6 to add to a weapon's, or 1d4 per turn; none clears it",
+        area="Dice for every target after the first; none clears it",
+        resist="RMEC, RRAD or RINT, or two of them",
+        condition="What a hit lays on the target",
+        duration="Turns, as a number or dice; none clears it",
+        player_castable="It can be prepared; not so for what only other spells inflict",
+    )
+    async def spell(
+        self,
+        it: Interaction,
+        name: Name,
+        school: Name | None = None,
+        type: Name | None = None,  # noqa: A002  (the option's name)
+        cost: Range[int, 0, 10_000] | None = None,
+        cooldown: Range[int, 0, 100_000] | None = None,
+        school_min: Level | None = None,
+        type_min: Level | None = None,
+        combined_min: Level | None = None,
+        description: Range[str, 1, PROSE_LENGTH] | None = None,
+        remove: bool = False,
+        damage: Typed | None = None,
+        area: Typed | None = None,
+        resist: Name | None = None,
+        condition: Literal["control", "hinder", "none"] | None = None,
+        duration: Typed | None = None,
+        player_castable: bool | None = None,
+    ) -> None:
+        fields = given(school=school, type=type, cost=cost, cooldown=cooldown, description=description)
+        fields |= given(school_min=school_min, type_min=type_min, combined_min=combined_min)
+        fields |= given(player_castable=player_castable)
+        effects = given(damage=damage, area=area, resist=resist, condition=condition, duration=duration)
+        fields |= {column: read_field(column, typed) for column, typed in effects.items()}
+
+        def work(scene: Scene) -> Answer:
+            if remove and fields:
+                scene.require_gm()
+                raise Refusal("To remove a spell, give only its name and remove. To change it, leave remove out.")
+            if remove:
+                codex.remove(scene, name)
+                return told(scene)
+            return aside(spell_card(scene, codex.write(scene, name, fields)).but(footer="In the codex"))
+
+        await act(it, work)
+
+    @command(
+        "codex",
+        "Import spells and gear, or download the codex as CSV",
+        file="CSV, the arcanotech game's YAML, or a zip of its codex",
+        language="Which names and text to take from the game's own files",
+    )
+    async def whole_codex(
+        self, it: Interaction, file: Attachment | None = None, language: Literal["en", "fr"] = "en"
+    ) -> None:
+        def download(scene: Scene) -> Answer:
+            scene.require_gm()
+            spells = sorted(scene.things.all(Spell), key=lambda one: one.name)
+            return aside(
+                notice("Edit it in any spreadsheet, then attach it to /gm codex."), ("codex.csv", write_codex(spells))
+            )
+
+        if file is None:
+            await look(it, download)
+        else:
+            read = partial(read_codex_file, filename=file.filename, language=language)
+            await upload(it, file, read, lambda scene, found: aside(_offer(scene, found)), Scene.require_gm)
+
+    @command("table", "Download or replace a table, as CSV", name="Which table", file="Your edited copy")
+    async def table(self, it: Interaction, name: TableName | None = None, file: Attachment | None = None) -> None:
+        def which() -> TableName:
+            filename = file.filename.casefold() if file else "failure"
+            named: list[TableName] = [one for one in get_args(TableName) if one in filename]
+            if file and name and named and name not in named:
+                raise Refusal(
+                    f"This file is named for the {named[0].capitalize()} Table, but name says {name}. "
+                    "Choose the other name, or rename the file if that is what you meant."
+                )
+            if chosen := name or next(iter(named), None):
+                return chosen
+            raise Refusal("Say which table this file replaces: give name as well as file.")
+
+        def download(scene: Scene) -> Answer:
+            scene.require_gm()
+            card = notice("Edit it in any spreadsheet, then attach it to /gm table.", f"{which().capitalize()} Table")
+            return aside(card, (f"{which()}.csv", write_table(inbox_items.table(scene, which()))))
+
+        def allowed(scene: Scene) -> None:
+            scene.require_gm()
+            which()
+
+        def replace(scene: Scene, read: TableFile) -> Answer:
+            codex.replace_table(scene, Table(key=which(), rows=read.rows), read.remarks)
+            return told(scene)
+
+        if file is None:
+            await look(it, download)
+        else:
+            await upload(it, file, read_table_file, replace, allowed)

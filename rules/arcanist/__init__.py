@@ -1,1 +1,0 @@
-"""Arcanists: the arcanotech system of Reserve, Influx and concentration."""

@@ -1,0 +1,1 @@
+"""Manifestations, wards and contests."""

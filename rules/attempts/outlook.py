@@ -1,0 +1,222 @@
+"""The chances of the rolls ahead, and what better ones would cost."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from functools import cache
+from itertools import product
+from math import prod
+from typing import Literal, NamedTuple
+
+from rules.attempts import odds
+from rules.attempts.attempt import Member
+from rules.attempts.matrix import RUNS_WILD, Hint
+from rules.attempts.moves import Kind
+from rules.attempts.situation import Bounds, Situation
+from rules.dice import MAX_MODIFIER, Part, Reaction, total_of
+from rules.flux.fluxon import Fluxon
+from rules.flux.grip import CONTACT, find_parts, grip_parts
+
+
+class Guess(NamedTuple):
+    """What a player would spend on one roll, and the modifier that they expect, if they have said."""
+
+    points: int = 0
+    modifier: int | None = None
+
+    @property
+    def part(self) -> Part:
+        return "Guess", self.modifier or 0
+
+
+NO_GUESS = Guess()
+
+
+@dataclass(frozen=True)
+class Outlook:
+    title: str
+    chances: list[tuple[str, Fraction]]
+    """The one that matters comes first."""
+    parts: tuple[Part, ...] = ()
+    prices: list[tuple[str, odds.Price]] = field(default_factory=list)
+    remark: str = ""
+    roll: Literal["find", "grip", "contact", "reaction", "imprint", "manifestation"] = "find"
+    chained: bool = False
+    """It covers a find and a grip, and its prices are for the best split between them."""
+    worst: "Outlook | None" = None
+    """If something is not known, this outlook is the best that it may be, and that one the worst."""
+    unsensed: tuple[Fraction, Fraction] | None = None
+    """What its chance may be, if it had to take the GM's modifier and the ward as 0."""
+
+    @property
+    def chance(self) -> Fraction:
+        return self.chances[0][1]
+
+    @property
+    def least(self) -> Fraction:
+        return (self.worst or self).chance
+
+
+def _grips(grips: odds.Grips) -> list[tuple[str, Fraction]]:
+    kinds = [(f"{kind.capitalize()} grip", chance) for kind, chance in grips.kinds.items()]
+    return [("Any grip", grips.any), *kinds, ("Failure Table", grips.failure_table)]
+
+
+def _chain_price(label: str, find: int, grip: int) -> list[tuple[str, odds.Price]]:
+    def chance(points: int) -> Fraction:
+        share = odds.best_split(find, grip, points)
+        return odds.chain(find + share, grip + points - share, 0).any
+
+    return [(label, odds.price(chance))]
+
+
+def _check(title: str, label: str, parts: tuple[Part, ...], points: int) -> Outlook:
+    skill = total_of(parts)
+    price = odds.price(lambda spent: odds.success(skill - points + spent))
+    return Outlook(title, [(label, odds.success(skill))], parts, [(label, price)])
+
+
+def of_find(fluxon: Fluxon, iq: int, rating: int, points: int, guess: Part) -> list[Outlook]:
+    parts = find_parts(fluxon, iq, rating, points, guess)
+    outlooks = [_check("Find", "Finding", parts, points)]
+    if fluxon.mastery is not None:
+        find, grip = total_of(parts), grip_parts(fluxon, 0, 0)
+        chances = _grips(odds.chain(find, total_of(grip), rating))
+        prices = _chain_price("Any grip", find - points, total_of(grip))
+        outlooks.append(Outlook("Find, then grip", chances, grip, prices, roll="grip", chained=True))
+    return outlooks
+
+
+def of_grip(fluxon: Fluxon, iq: int, rating: int, carry: int | None, points: int, guess: Part) -> Outlook:
+    parts = grip_parts(fluxon, carry or 0, points, guess)
+    skill = total_of(parts)
+    if carry is not None:
+        return replace(_check("Grip", "Any grip", parts, points), chances=_grips(odds.grip(skill, rating)), roll="grip")
+    find, remark = total_of(find_parts(fluxon, iq, rating, 0)), "Nothing is found here yet, so the find counts too."
+    prices = _chain_price("Any grip", find, skill - points)
+    return Outlook(
+        "Find, then grip", _grips(odds.chain(find, skill, rating)), parts, prices, remark, "grip", chained=True
+    )
+
+
+def _contact_skills(fluxon: Fluxon, iq: int, rating: int, guess: Part, restarts: int | None) -> tuple[int, int]:
+    find = find_parts(fluxon, iq, rating, 0, CONTACT, guess, restarts=restarts)
+    return total_of(find), total_of(grip_parts(fluxon, 0, 0, CONTACT, guess, restarts=restarts))
+
+
+def of_contact(fluxon: Fluxon, iq: int, rating: int, guess: Guess) -> Outlook:
+    (find, grip), points = _contact_skills(fluxon, iq, rating, guess.part, None), guess.points
+    share = odds.best_split(find, grip, points)
+    chain = odds.chain(find + share, grip + points - share, rating)
+    chances = [("Contact", chain.any), ("Finding", odds.success(find + share)), ("Failure Table", chain.failure_table)]
+    remark = f"Find at {find + share}, then grip at {grip + points - share} plus the carry."
+    remark += f" The best split puts {share:,} on the find and {points - share:,} on the grip." if points else ""
+    return Outlook("Contact", chances, (), _chain_price("Contact", find, grip), remark, "contact", chained=True)
+
+
+def of_run(run: Sequence[tuple[Member, Fluxon, int]], rating: int, restarts: int, guess: Part) -> Outlook:
+    """A group's contact. Each member comes with their IQ."""
+    chances = []
+    for member, fluxon, iq in run:
+        find, grip = _contact_skills(fluxon, iq, rating, guess, restarts)
+        on_find, on_grip = member.contact_points(fluxon)
+        chances.append(odds.chain(find + on_find, grip + on_grip, 0).any)
+    through = odds.in_order(chances)
+    members = [(member.name, chance) for (member, _, _), chance in zip(run, through, strict=True)]
+    remark = "Each member's bar is the chance that they, and everyone before them, make contact."
+    return Outlook("Contact, in order", [("Everyone", through[-1]), *members], remark=remark, roll="contact")
+
+
+def of_reaction(situation: Situation, points: int) -> Outlook:
+    parts, contest = situation.reaction_parts(points), situation.kind is Kind.CONTEST
+    modifier, needed = total_of(parts), situation.needed
+    label = "Takes control" if contest else "Accepted"
+    chances = [(label, odds.reaching(needed, modifier))]
+    if contest:
+        totals = Reaction.GOOD, Reaction.VERY_GOOD, Reaction.EXCELLENT
+        chances += [(f"If the holder had {total}", odds.reaching(total, modifier)) for total in totals]
+        chances.append(("Runs wild", 1 - odds.reaching(RUNS_WILD + 1, modifier)))
+    price = odds.price(lambda spent: odds.reaching(needed, modifier - points + spent))
+    return Outlook("Reaction", chances, parts, [(label, price)], roll="reaction")
+
+
+def of_imprint(situation: Situation, points: int) -> Outlook:
+    title = {Kind.WARD: "Ward roll", Kind.RANDOM: "Control"}.get(situation.kind, "Imprint")
+    outlook = replace(_check(title, "Success", situation.mastery_parts(points), points), roll="imprint")
+    outlook.chances.append(("Critical failure", odds.fumble(total_of(outlook.parts))))
+    return outlook
+
+
+def _between(best: Outlook, worst: Outlook) -> Outlook:
+    return best if best == worst else replace(best, worst=worst)
+
+
+def imprint_ahead(situation: Situation, points: int) -> Outlook:
+    """For a GM, before the reaction that a ward roll gets a bonus from."""
+    answers = Reaction.EXCELLENT, Reaction.NEUTRAL
+    return _between(*(of_imprint(replace(situation, answer=answer), points) for answer in answers))
+
+
+def together(situation: Situation) -> odds.Price:
+    """Of passing the reaction at one ask and then the roll after it, with the points split at their best."""
+    modifier, needed = total_of(situation.reaction_parts(0)), situation.needed
+    # Fewer points than the first of these leave the reaction hopeless, and more than the last add nothing to it.
+    first, last = max(0, needed - 18 - modifier), max(0, max(needed, Reaction.EXCELLENT) - 3 - modifier)
+    skill_after = cache(lambda answer: total_of(replace(situation, answer=answer).mastery_parts(0)))
+    skills = {share: Counter[int]() for share in range(first, last + 1)}
+    for (share, ways_to), (dice, ways) in product(skills.items(), odds.WAYS.items()):
+        if (total := dice + modifier + share) >= needed:
+            ways_to[skill_after(total)] += ways
+
+    @cache
+    def chance(points: int) -> Fraction:
+        splits = (
+            sum(ways * odds.success(skill + points - share) for skill, ways in ways_to.items())
+            for share, ways_to in skills.items()
+            if share <= points
+        )
+        return Fraction(max(splits, default=0), odds.THROWS)
+
+    return odds.price(chance)
+
+
+def _guessed(
+    outlook: Callable[[Situation, Part], Outlook], known: Bounds, guess: Guess, sensed: tuple[int, int] | None
+) -> Outlook:
+    """A player's own guess comes before what they sensed."""
+
+    def between(name: str, mildest: int, harshest: int) -> Outlook:
+        return _between(outlook(known.best, (name, mildest)), outlook(known.worst, (name, harshest)))
+
+    if guess.modifier is not None:
+        return between("Guess", guess.modifier, guess.modifier)
+    if sensed:
+        return between("Sensed", *sensed)
+    widest = between("GM", MAX_MODIFIER, -MAX_MODIFIER)
+    return replace(between("GM", 0, 0), unsensed=(widest.least, widest.chance))
+
+
+def guessed_reaction(known: Bounds, guess: Guess, hint: Hint | None = None) -> Outlook:
+    sensed = hint.bounds(hint.reaction) if hint else None
+    outlook = _guessed(lambda one, part: of_reaction(replace(one, reaction=part), guess.points), known, guess, sensed)
+    remark = "The total to beat is secret: 13 or more. Any contest that you did not see counts against you too."
+    return replace(outlook, remark=remark) if known.best.kind is Kind.CONTEST else outlook
+
+
+def guessed_imprint(known: Bounds, guess: Guess, hint: Hint | None = None) -> Outlook:
+    sensed = hint.bounds(hint.imprint) if hint else None
+    return _guessed(lambda one, part: of_imprint(replace(one, imprint=part), guess.points), known, guess, sensed)
+
+
+def overall(stages: Sequence[Outlook]) -> list[Outlook]:
+    """The stages, headed by the chance of passing them all."""
+
+    def whole(chances: Iterable[Fraction]) -> Outlook:
+        return Outlook("From start to finish", [("In one go", prod(chances, start=Fraction(1)))], roll="manifestation")
+
+    outlook = _between(whole(one.chance for one in stages), whole(one.least for one in stages))
+    if any(one.unsensed for one in stages):
+        lows, highs = zip(*(one.unsensed or (one.least, one.chance) for one in stages), strict=True)
+        outlook = replace(outlook, unsensed=(whole(lows).chance, whole(highs).chance))
+    return [outlook, *stages]

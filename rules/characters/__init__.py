@@ -1,0 +1,1 @@
+"""Characters, their attributes and their gear."""

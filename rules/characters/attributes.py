@@ -1,0 +1,62 @@
+"""The GURPS figures of a sheet, each under one name however it was typed."""
+
+import re
+from typing import Any
+
+from rules.base import Refusal
+from rules.notation import parsing
+from rules.text import fold, shortened, tidy
+
+SPEED, THRUST, SWING = "Basic Speed", "thrust", "swing"
+SENSES = ("Vision", "Hearing", "Taste & Smell", "Touch")
+ATTRIBUTES = ("ST", "DX", "HT", "Per", "FP", "Basic Move", "Dodge", "Parry", "Block", "DR", *SENSES, "Fright Check")
+"""The whole numbers in a character's `attributes`."""
+OWN_FIELDS = {SPEED: "basic_speed", THRUST: "thrust", SWING: "swing"}
+"""Those that are not whole numbers have a field each."""
+
+_ALSO_CALLED = {
+    "strength": "ST",
+    "dexterity": "DX",
+    "health": "HT",
+    "perception": "Per",
+    "fatigue": "FP",
+    "fatigue points": "FP",
+    "hit points": "HP",
+    "move": "Basic Move",
+    "speed": SPEED,
+    "damage resistance": "DR",
+    "taste": "Taste & Smell",
+    "smell": "Taste & Smell",
+    "taste and smell": "Taste & Smell",
+    "fright": "Fright Check",
+    "thr": THRUST,
+    "sw": SWING,
+}
+
+
+def _words(name: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+", fold(name[:100])))
+
+
+_NAMES = {_words(name): name for name in ("IQ", "Will", "HP", *ATTRIBUTES, *OWN_FIELDS)} | _ALSO_CALLED
+
+
+def attribute_name(typed: str) -> str | None:
+    return _NAMES.get(_words(typed))
+
+
+def attribute_value(name: str, typed: str) -> Any:
+    text = fold(typed[:100])
+    if name in (THRUST, SWING):
+        if parsing.parse(text):
+            return text
+        wanted = "dice, such as 1d+2"
+    elif name == SPEED:
+        if re.fullmatch(r"[0-9]{1,3}([.,][0-9]{1,2}0*)?", text):
+            return float(text.replace(",", "."))
+        wanted = "a number under 1,000, such as 5.75"
+    elif re.fullmatch(r"[0-9]{1,6}(\.00?)?", text):
+        return int(float(text))
+    else:
+        wanted = "a whole number from 0 up"
+    raise Refusal(f"{name} must be {wanted}, not {shortened(tidy(typed[:100]), 20)}.")

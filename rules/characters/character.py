@@ -1,0 +1,204 @@
+"""A character, who may use either system or both."""
+
+from collections.abc import Callable
+from functools import reduce
+from typing import Annotated, Self
+
+from pydantic import Field
+
+from rules.attempts.matrix import Mood
+from rules.base import Frozen, Refusal
+from rules.characters.attributes import OWN_FIELDS, SENSES
+from rules.characters.gear import MAX_ATTACKS, MAX_CARRIED, Attack, Gear, Loadout
+from rules.characters.stats import Protection, Stat
+from rules.combat.conditions import Fighting
+from rules.flux.fluxon import Fluxon, Skill, Traits
+from rules.flux.points import recover
+from rules.gm.house import HouseRules
+from rules.spells.arcanist import Arcanist
+from rules.text import Key, Name, Phrase, SkillName, fingerprint, match
+
+
+class LastImport(Frozen):
+    onto: Key
+    """A copy of an NPC has another key, and is not whom the file means."""
+    name: Name
+    """In the file."""
+    digests: Annotated[dict[Name, Annotated[str, Field(max_length=20_000)]], Field(max_length=30)] = {}
+    """For each list, a word for each figure. Every action loads the character, so the figures are not kept twice."""
+
+
+MAX_HP = 100_000
+MAX_SKILLS = 500
+MAX_SAVED_ROLLS = 50
+MAX_ATTRIBUTES = 50
+# More than a sheet can hold at once.
+MAX_MARKS = 2000
+
+_STAND_INS = {"force": "ST", "dexterity": "DX", "intelligence": "IQ", "perception": "Per"}
+
+HitPoints = Annotated[int, Field(ge=-MAX_HP, le=MAX_HP)]
+MaxHitPoints = Annotated[int, Field(ge=0, le=MAX_HP)]
+Skills = Annotated[dict[SkillName, Skill], Field(max_length=MAX_SKILLS)]
+Attributes = Annotated[dict[Name, Annotated[int, Field(ge=0, le=MAX_HP)]], Field(max_length=MAX_ATTRIBUTES)]
+Quirks = Annotated[tuple[Annotated[Phrase, Field(min_length=1)], ...], Field(max_length=100, fail_fast=True)]
+Speed = Annotated[float, Field(ge=0, le=1000, allow_inf_nan=False)]
+Bases = Annotated[dict[SkillName, Name], Field(max_length=2 * MAX_SKILLS)]
+Attacks = Annotated[tuple[Attack, ...], Field(max_length=MAX_ATTACKS, fail_fast=True)]
+Carried = Annotated[tuple[Name, ...], Field(max_length=MAX_CARRIED, fail_fast=True)]
+SpellNames = Annotated[tuple[Name, ...], Field(max_length=400, fail_fast=True)]
+SavedRolls = Annotated[dict[Name, Annotated[Phrase, Field(min_length=1)]], Field(max_length=MAX_SAVED_ROLLS)]
+
+
+class Character(Frozen):
+    key: Key
+    owner: int
+    """The player's user id; zero for an NPC, which every GM shares."""
+    name: Name
+    iq: Skill = 10
+    will: Skill = 10
+    hp: HitPoints = 10
+    max_hp: MaxHitPoints = 10
+    attributes: Attributes = {}
+    basic_speed: Speed | None = None
+    thrust: Phrase = ""
+    swing: Phrase = ""
+    skills: Skills = {}
+    based_on: Bases = {}
+    """The attribute behind each skill or GURPS spell, where the sheet says."""
+    spells: Skills = {}
+    """GURPS spells, which are rolled like skills."""
+    self_control: Skills = {}
+    attacks: Attacks = ()
+    weapons: Carried = ()
+    armour: Carried = ()
+    saved_rolls: SavedRolls = {}
+    awaited_spells: SpellNames = ()
+    """Named by an imported sheet, and prepared once the codex has them."""
+    by_hand: Annotated[tuple[Phrase, ...], Field(max_length=MAX_MARKS, fail_fast=True)] | None = None
+    """What was set in the bot, such as "skills:Stealth", and so outlasts an import. Until the first, everything."""
+    last_import: LastImport | None = None
+    psi: Annotated[tuple[SkillName, ...], Field(max_length=MAX_SKILLS, fail_fast=True)] = ()
+    """Which skills are Flux-psi."""
+    traits: Traits = Traits()
+    quirks: Quirks = ()
+    fluxon: Fluxon | None = None
+    arcanist: Arcanist | None = None
+    mood: Mood = Mood()
+    fighting: Fighting = Fighting()
+
+    known: bool = False
+    """An NPC who has acted in public."""
+    site: int = 0
+    attempt: str = ""
+    encounter: str = ""
+    number: int = 0
+    """Counts rolls and turns, so that an old button can be told from a current one."""
+
+    @property
+    def npc(self) -> bool:
+        return not self.owner
+
+    @property
+    def met(self) -> bool:
+        """The table knows that they exist."""
+        return self.known or not self.npc
+
+    @property
+    def dexterity(self) -> int:
+        return self.stat("dexterity")
+
+    @property
+    def only_arcanist(self) -> bool:
+        """They have no GURPS figure but the IQ and Will that everyone has."""
+        if self.arcanist is None or self.fluxon or self.skills or self.spells or self.self_control:
+            return False
+        return not self.gurps_figures and all(attack.stat for attack in self.attacks)
+
+    @property
+    def defaults(self) -> dict[str, int]:
+        """The GURPS figures that are not given, and follow from those that are."""
+        if self.only_arcanist:
+            return {}
+        senses = dict.fromkeys(("Per", *SENSES), self.attributes.get("Per", self.iq)) | {"Fright Check": self.will}
+        return {name: level for name, level in senses.items() if name not in self.attributes}
+
+    @property
+    def scores(self) -> dict[str, int]:
+        """Every whole-number GURPS figure by name."""
+        return {"IQ": self.iq, "Will": self.will, **self.attributes, **self.defaults}
+
+    @property
+    def gurps_figures(self) -> dict[str, int | float | str]:
+        """`attributes`, with Basic Speed, thrust and swing."""
+        own = {name: getattr(self, field) for name, field in OWN_FIELDS.items()}
+        return {**self.attributes, **{name: value for name, value in own.items() if value not in (None, "")}}
+
+    def marking(self, group: str, *names: str) -> Self:
+        """With these noted as set by hand."""
+        if self.by_hand is None:
+            return self
+        marks = dict.fromkeys((*self.by_hand, *(f"{group}:{name}" for name in names)))
+        return self.but(by_hand=tuple(marks)[-MAX_MARKS:])
+
+    def stat(self, stat: Stat) -> int:
+        """An arcanotech stat, or else the GURPS attribute that stands in for it, or else 10."""
+        own: int | None = getattr(self.arcanist, stat, None)
+        return self.scores.get(_STAND_INS.get(stat, ""), 10) if own is None else own
+
+    def loadout(self, gear: Callable[[str], Gear | None]) -> Loadout:
+        """`gear` looks a piece up by its key. An attack on the sheet overrides a weapon of the same name."""
+        own = [attack.name for attack in self.attacks]
+        carried = {name: gear(fingerprint(name)) for name in (*self.weapons, *self.armour)}
+        pieces = [piece for piece in carried.values() if piece]
+        attacks = [piece.attack for piece in pieces if piece.attack and not match(piece.name, own)]
+        innate = self.arcanist.protection if self.arcanist else Protection()
+        return Loadout(
+            attacks=(*attacks, *self.attacks),
+            protection=reduce(Protection.plus, (piece.protection for piece in pieces), innate),
+            unknown=tuple(name for name, piece in carried.items() if not piece and not match(name, own)),
+        )
+
+    def as_fluxon(self) -> Fluxon:
+        if self.fluxon is None:
+            raise Refusal(f"{self.name} is not a fluxon yet. Give them Flux skills with /character fluxon.")
+        return self.fluxon
+
+    def as_arcanist(self) -> Arcanist:
+        if self.arcanist is None:
+            raise Refusal(f"{self.name} is not an arcanist yet. Give them a Flux Reserve with /character arcanist.")
+        return self.arcanist
+
+    def with_max_hp(self, max_hp: int) -> Self:
+        """Wounds stay as they were."""
+        return self.but(max_hp=max_hp, hp=max(-MAX_HP, max_hp - (self.max_hp - self.hp)))
+
+    def with_hp(self, change: int) -> Self:
+        return self.but(hp=max(-MAX_HP, min(self.max_hp, self.hp + change)))
+
+    @property
+    def feels_time(self) -> bool:
+        """Whether moving the clock could change anything here."""
+        if self.fighting.timed:
+            return True
+        fluxon = self.fluxon
+        return fluxon is not None and bool(
+            fluxon.points < fluxon.basic_points
+            or fluxon.recovering
+            or fluxon.failed_finds.count
+            or fluxon.failed_grips.count
+            or fluxon.channelling
+            or fluxon.shaken_until is not None
+            or self.mood.feels_time
+        )
+
+    def after(self, minutes: int, now: int, house: HouseRules) -> Self:
+        """Once the clock has moved by `minutes` and stands at `now`."""
+        fluxon = recover(self.as_fluxon(), minutes, house)
+        shaken = fluxon.shaken_until is not None and now < fluxon.shaken_until
+        fluxon = fluxon.but(
+            failed_finds=fluxon.failed_finds.by(now),
+            failed_grips=fluxon.failed_grips.by(now),
+            shaken_until=fluxon.shaken_until if shaken else None,
+        )
+        return self.but(fluxon=fluxon, mood=self.mood.by(now))

@@ -1,0 +1,166 @@
+"""Initiative order, and the attacks that await a defence."""
+
+from collections.abc import Iterable
+from typing import Annotated, Self
+
+from pydantic import Field
+
+from rules.base import Frozen
+from rules.characters.character import Character
+from rules.combat.strike import Strike
+from rules.dice import Die, Throw, throw
+from rules.text import Key, Phrase
+
+MAX_COMBATANTS = 50
+MAX_EACH = 10
+"""One member's share of them."""
+MAX_BLOWS = 50
+MAX_INITIATIVE = 10_000
+ORDINARY_SPEED = 5
+_REMEMBERED = 500
+
+Initiative = Annotated[int | float, Field(ge=-MAX_INITIATIVE, le=MAX_INITIATIVE)]
+
+
+class Combatant(Frozen):
+    key: Key
+    initiative: Initiative
+    hidden: bool = False
+    extra: bool = False
+    """Made for this encounter, and gone with it unless it is kept."""
+    made_as: Phrase = ""
+    """The name that a copy was given."""
+    keep: bool | None = None
+    """Whether a copy is kept. None leaves it to what the GM has done with it."""
+
+
+class Blow(Frozen):
+    """A GURPS attack that will hit, unless its target defends."""
+
+    number: int
+    target: Key
+    strike: Strike
+    place: int = 0
+    """The target's place among those named."""
+    attacker: str = ""
+    unseen: bool = False
+
+
+class Encounter(Frozen):
+    key: Key
+    site: int
+    starter: int
+    by_gm: bool = False
+    """A GM started it."""
+    # Players are refused by the count that they can see, so hidden NPCs may come on top.
+    combatants: Annotated[tuple[Combatant, ...], Field(max_length=2 * MAX_COMBATANTS)] = ()
+    current: str = ""
+    """Whose turn it is; empty until the first turn begins."""
+    round: int = 0
+    number: int = 0
+    """Counts the turns that the table sees, so that two presses of one Next advance once."""
+    beat: int = 0
+    """Counts hidden turns too, so only a GM's buttons carry it."""
+    had: Annotated[tuple[Key, ...], Field(max_length=_REMEMBERED)] = ()
+    """Who has had their turn this round, even if they have left since."""
+    early: bool = False
+    """The first turn was begun by acting, and others may still be joining."""
+    stalled: bool = False
+    """A whole round passed with nobody able to act."""
+    blows: Annotated[tuple[Blow, ...], Field(max_length=MAX_BLOWS)] = ()
+    left: Annotated[tuple[tuple[Key, Initiative], ...], Field(max_length=_REMEMBERED)] = ()
+    """The initiative of those who have left, which they keep if they rejoin."""
+
+    def combatant(self, key: str) -> Combatant | None:
+        return next((combatant for combatant in self.combatants if combatant.key == key), None)
+
+    @property
+    def keys(self) -> list[str]:
+        return [combatant.key for combatant in self.combatants]
+
+    @property
+    def in_view(self) -> list[str]:
+        return [combatant.key for combatant in self.combatants if not combatant.hidden]
+
+    @property
+    def unseen_turn(self) -> bool:
+        return bool(self.current) and self.current not in self.in_view
+
+    @property
+    def _had(self) -> tuple[str, ...]:
+        """Schema 1 kept only whose turn it is."""
+        if self.had or not self.current:
+            return self.had
+        return tuple(self.keys[: self.keys.index(self.current) + 1])
+
+    @property
+    def round_in_view(self) -> int:
+        """It turns over with the first turn that the table sees, or it would mark off one hidden NPC from the next."""
+        behind = self.unseen_turn and set(self._had).isdisjoint(self.in_view)
+        return max(1, self.round - 1) if behind else self.round
+
+    def _ordered(self, combatants: Iterable[Combatant]) -> Self:
+        # The sort is stable, which leaves ties in order of joining.
+        return self.but(combatants=tuple(sorted(combatants, key=lambda one: -one.initiative)), had=self._had)
+
+    def joined_by(self, newcomer: Combatant) -> Self:
+        """Someone whose place has been passed waits for the next round."""
+        after = self._ordered((*self.combatants, newcomer))
+        if self.current and not self.early and after.keys.index(newcomer.key) < after.keys.index(self.current):
+            return after.but(had=(*after.had, newcomer.key)[-_REMEMBERED:])
+        return after
+
+    def with_combatant(self, changed: Combatant) -> Self:
+        """A move neither gives nor costs anyone a turn this round."""
+        return self._ordered(changed if one.key == changed.key else one for one in self.combatants)
+
+    def advanced(self) -> Self:
+        had = self._had
+        waiting = [key for key in self.keys if key not in had] if had else []
+        current = (waiting or self.keys)[0]
+        return self.but(
+            current=current,
+            had=(*had, current)[-_REMEMBERED:] if waiting else (current,),
+            round=self.round + (not waiting),
+            number=self.number + 1,
+            early=False,
+            stalled=False,
+        )
+
+    def one_step_from(self, before: "Encounter") -> Self:
+        """However many were skipped, it is one step. To the table, a run of hidden turns is a single turn."""
+        seen = not (before.unseen_turn and self.unseen_turn)
+        return self.but(number=before.number + seen, beat=before.beat + 1)
+
+    def remembering(self, leaver: Combatant) -> Self:
+        return self.but(left=tuple({**dict(self.left), leaver.key: leaver.initiative}.items())[-_REMEMBERED:])
+
+    def dropping(self, key: str) -> Self:
+        """If it was their turn, it is now nobody's."""
+        blows = (blow.but(attacker="") if blow.attacker == key else blow for blow in self.blows)
+        return self.but(
+            combatants=tuple(combatant for combatant in self.combatants if combatant.key != key),
+            current="" if self.current == key else self.current,
+            had=self._had,
+            blows=tuple(blow for blow in blows if blow.target != key),
+        )
+
+    def without(self, key: str) -> Self:
+        """Someone who leaves on their own turn passes it on."""
+        after = self.dropping(key)
+        return after.advanced() if self.current == key and after.combatants else after
+
+
+def initiative(dexterity: int, die: Die) -> Throw:
+    return throw(die, 1, ("Dexterity", dexterity), sides=20)
+
+
+def initiative_of(character: Character, die: Die) -> float | Throw:
+    if character.basic_speed is not None and character.arcanist is None:
+        return character.basic_speed
+    return initiative(character.dexterity, die)
+
+
+def speed_among(present: Iterable[Character]) -> int | None:
+    """The Basic Speed of an NPC made on the spot, which rolls if nobody there has one."""
+    return ORDINARY_SPEED if any(one.basic_speed is not None for one in present) else None

@@ -1,0 +1,1 @@
+"""Fluxons: finding, gripping and channelling the Flux, and Flux Points."""

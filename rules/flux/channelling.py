@@ -1,0 +1,119 @@
+"""Channelling: drawing the Flux inward to copy psionics, and what it leaves behind."""
+
+import re
+from typing import NamedTuple
+
+from rules.base import Refusal
+from rules.dice import Check, Die, Part, Throw, check, named, open_check, throw
+from rules.flux.fluxon import Channelling, Fluxon, Risk
+from rules.flux.grip import Grip
+from rules.flux.points import recover
+from rules.gm.house import HouseRules
+from rules.gm.world import DAY, TURNS_A_MINUTE
+from rules.text import fold
+
+SHAKEN_DAYS = 30
+SHAKEN_PENALTY = -2
+MAX_RENEWALS = 1000
+"""In one move of the clock. 17 and 18 always fail, so fair dice get this far once in 130 million."""
+
+
+def looks_like_flux_psi(skill: str) -> bool:
+    return bool(re.match(r"flux[- ](?!awareness\b|mastery\b)\w", fold(skill)))
+
+
+def can_be_copied(skill: str) -> bool:
+    return not re.search(r"\b(telepathy|esp)\b", fold(skill))
+
+
+def require_copied(skill: str) -> None:
+    if not can_be_copied(skill):
+        raise Refusal("The Flux cannot copy Telepathy or ESP. Use another Flux-psi skill.")
+
+
+def risk_of(extra: int, margin: int, rating: int) -> Risk:
+    if extra > margin:
+        return Risk.ALWAYS
+    if extra == margin >= 1 and Grip.of(margin, rating) is not Grip.SUPERB:
+        return Risk.EFFORT
+    return Risk.NEVER
+
+
+def channel(fluxon: Fluxon, site: int, rating: int, extra: int, die: Die) -> tuple[Channelling, Throw, Throw]:
+    if fluxon.channelling:
+        raise Refusal("This character is already channelling. End that first with /flux release.")
+    margin = fluxon.require_hold(site).margin
+    if not 0 <= extra <= rating:
+        raise Refusal(f"The Flux Rating here is {rating}, so choose 0 to {rating} extra dice.")
+    power, duration = throw(die, 3 + extra), throw(die, 3 + extra)
+    drawn = Channelling(
+        power=power.total,
+        duration=duration.total,
+        left=duration.total,
+        penalty=min(0, margin - extra),
+        risk=risk_of(extra, margin, rating),
+        rating=rating,
+    )
+    return drawn, power, duration
+
+
+def power_parts(drawn: Channelling, skill: Part) -> tuple[Part, ...]:
+    return skill, *named(("Dice over the grip", drawn.penalty))
+
+
+def lashes_back(drawn: Channelling, roll: Check, effort: bool = False) -> bool:
+    """Whether a Flux-psi roll goes to the Failure Table."""
+    return roll.fumble and (drawn.risk is Risk.ALWAYS or (drawn.risk is Risk.EFFORT and effort))
+
+
+def use(drawn: Channelling, skill: Part, effort: bool, modifier: int, die: Die) -> tuple[Check, bool]:
+    """Roll a Flux-psi skill. Also says whether it goes to the Failure Table."""
+    roll = open_check(die, (*power_parts(drawn, skill), *named(("Modifier", modifier))))
+    return roll, lashes_back(drawn, roll, effort)
+
+
+def _renewal(fluxon: Fluxon, die: Die) -> Check:
+    return check(die, (("Mastery", fluxon.mastery or 0), *named(("Negative balance", fluxon.debt))))
+
+
+def end_turn(fluxon: Fluxon, drawn: Channelling, die: Die) -> tuple[Channelling | None, Check | None]:
+    """What is left after a turn, with the renewal roll if the duration ran out."""
+    if drawn.left > 1:
+        return drawn.but(left=drawn.left - 1), None
+    roll = _renewal(fluxon, die)
+    return drawn.but(left=drawn.duration) if roll.success else None, roll
+
+
+class Outlasted(NamedTuple):
+    left: Channelling | None
+    minutes: int
+    """The whole minutes that it lasted."""
+    renewal: Check | None
+    """The last that was rolled."""
+
+
+def outlast(fluxon: Fluxon, drawn: Channelling, minutes: int, mending: HouseRules | None, die: Die) -> Outlasted:
+    """After many turns at once. On the clock a negative balance mends meanwhile, by the rules in `mending`."""
+    turns, due, roll = minutes * TURNS_A_MINUTE, max(1, drawn.left), None
+    for _ in range(MAX_RENEWALS):
+        if due > turns:
+            break
+        lasted = (due - 1) // TURNS_A_MINUTE
+        roll = _renewal(recover(fluxon, lasted, mending) if mending and fluxon.debt else fluxon, die)
+        if not roll.success:
+            return Outlasted(None, lasted, roll)
+        due += drawn.duration
+    if due > turns:
+        return Outlasted(drawn.but(left=due - turns), minutes, roll)
+    return Outlasted(None, (due - 1) // TURNS_A_MINUTE, roll)
+
+
+def quirks_left_by(will: Check) -> int:
+    return 0 if will.success else 2 if will.critical else 1
+
+
+def release(fluxon: Fluxon, drawn: Channelling, will: int, now: int, die: Die) -> tuple[Fluxon, Check]:
+    shaken = SHAKEN_PENALTY if fluxon.shaken_until is not None else 0
+    roll = check(die, (("Will", will), *named(("Flux Rating", -drawn.rating), ("Marked by the Flux", shaken))))
+    until = fluxon.shaken_until if roll.success else now + SHAKEN_DAYS * DAY
+    return fluxon.but(channelling=None, shaken_until=until), roll

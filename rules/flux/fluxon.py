@@ -1,0 +1,149 @@
+"""A fluxon's figures and where they stand."""
+
+from enum import StrEnum
+from typing import Annotated, Self
+
+from pydantic import Field, model_validator
+
+from rules.base import Frozen, Refusal
+from rules.dice import Part, named
+from rules.gm.world import Minutes, Rating, Streak
+from rules.text import counted
+
+MAX_POINTS = 1_000_000
+MAX_AFFINITY = 10
+PLAYER_AFFINITY = 3
+
+Skill = Annotated[int, Field(ge=0, le=1000)]
+Affinity = Annotated[int, Field(ge=0, le=MAX_AFFINITY)]
+Balance = Annotated[int, Field(ge=-MAX_POINTS, le=MAX_POINTS)]
+
+
+class Traits(Frozen):
+    """The advantages and disadvantages that bear on Flux Points."""
+
+    resistance: bool = False
+    luck: Annotated[int, Field(ge=0, le=3)] = 0
+    unlucky: bool = False
+    charisma: Annotated[int, Field(ge=0, le=100)] = 0
+    weirdness_magnet: bool = False
+
+    @property
+    def names(self) -> list[str]:
+        levels = (("Luck", self.luck), ("Charisma", self.charisma))
+        flags = (
+            ("Flux Resistance", self.resistance),
+            ("Unluckiness", self.unlucky),
+            ("Weirdness Magnet", self.weirdness_magnet),
+        )
+        return [f"{name} {level}" for name, level in levels if level] + [name for name, has in flags if has]
+
+
+class Find(Frozen):
+    site: int
+    carry: int
+
+
+class Hold(Frozen):
+    site: int
+    margin: int
+
+
+class Risk(StrEnum):
+    """When a critical failure while channelling goes to the Failure Table."""
+
+    NEVER = "never"
+    EFFORT = "effort"
+    ALWAYS = "always"
+
+    @property
+    def text(self) -> str:
+        when = {Risk.NEVER: "never goes", Risk.EFFORT: "with extra effort goes", Risk.ALWAYS: "always goes"}[self]
+        return f"A critical failure {when} to the Failure Table."
+
+
+class Channelling(Frozen):
+    power: int
+    duration: Annotated[int, Field(ge=1)]
+    left: int
+    penalty: int
+    risk: Risk
+    rating: Rating
+    unseen: bool = False
+
+
+class Fluxon(Frozen):
+    awareness: Skill | None = None
+    mastery: Skill | None = None
+    affinity: Affinity = 0
+    points: Balance = 0
+    basic_points: Balance = 0
+
+    recovering: Minutes = 0
+    find: Find | None = None
+    hold: Hold | None = None
+    failed_finds: Streak = Streak()
+    failed_grips: Streak = Streak()
+    channelling: Channelling | None = None
+    shaken_until: Minutes | None = None
+
+    @model_validator(mode="after")
+    def _mastery_follows_awareness(self) -> Self:
+        if self.mastery is not None:
+            if self.awareness is None or self.awareness < 10:
+                raise ValueError("Mastery needs Awareness 10 or more: raise Awareness first")
+            if self.mastery > self.awareness - 2:
+                raise ValueError(
+                    f"Mastery can be at most Awareness - 2, which is {self.awareness - 2}: "
+                    "lower Mastery or raise Awareness"
+                )
+        return self
+
+    @property
+    def spendable(self) -> int:
+        return max(0, self.points)
+
+    @property
+    def debt(self) -> int:
+        return min(0, self.points)
+
+    def bonuses(self, points: int) -> tuple[Part, ...]:
+        """What every Awareness and Mastery roll gets."""
+        return named(("Affinity", self.affinity), ("Flux Points", points), ("Negative balance", self.debt))
+
+    def awareness_part(self, iq: int) -> Part:
+        if self.awareness is not None:
+            return "Awareness", self.awareness
+        if self.affinity:
+            return "Awareness by default", iq - 10
+        raise Refusal(
+            "This character has no Flux Awareness, and no Affinity to default from. Set it with /character fluxon."
+        )
+
+    def mastery_part(self) -> Part:
+        if self.mastery is None:
+            raise Refusal("This character has no Flux Mastery, which has no default. Set it with /character fluxon.")
+        return "Mastery", self.mastery
+
+    def spending(self, points: int) -> Self:
+        if not 0 <= points <= self.spendable:
+            raise Refusal(
+                f"The balance is {counted(self.points, 'Flux Point')}, so {points:,} cannot be spent. "
+                + (f"Spend from 0 to {self.spendable:,}." if self.spendable else "Roll without points.")
+            )
+        return self.but(points=self.points - points) if points else self
+
+    def found_at(self, site: int) -> Find | None:
+        return self.find if self.find and self.find.site == site else None
+
+    def held_at(self, site: int) -> Hold | None:
+        return self.hold if self.hold and self.hold.site == site else None
+
+    def require_hold(self, site: int) -> Hold:
+        if hold := self.held_at(site):
+            return hold
+        where = "The hold belongs to another site" if self.hold else "That needs a hold on the Flux"
+        raise Refusal(f"{where}. Use /flux find here, then /flux grip.")
+
+    def let_go(self) -> Self:
+        return self.but(find=None, hold=None)

@@ -1,0 +1,130 @@
+"""Finding and gripping the Flux, and the rolls for when it goes its own way."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from rules.base import Refusal
+from rules.dice import LOWEST_SKILL, Check, Die, Part, Throw, named, open_check, throw, total_of
+from rules.flux.fluxon import Find, Fluxon, Hold
+from rules.gm.world import Streak
+
+CONTACT: Part = ("Contact", -5)
+
+
+class Grip(StrEnum):
+    PRECARIOUS = "precarious"
+    SOLID = "solid"
+    SUPERB = "superb"
+
+    @classmethod
+    def of(cls, margin: int, rating: int) -> "Grip":
+        return cls.PRECARIOUS if margin < rating else cls.SOLID if margin == rating else cls.SUPERB
+
+
+def carry_of(margin: int) -> int:
+    return margin // 3
+
+
+def grip_margin(margin: int, critical: bool, rating: int) -> int:
+    return max(margin, rating + 1) if critical else margin
+
+
+def _repeat(streak: Streak, restarts: int | None) -> Part:
+    return ("Repeat try", -streak.count) if not restarts else ("Starting over", -restarts)
+
+
+def find_parts(
+    fluxon: Fluxon, iq: int, rating: int, points: int, *extra: Part, restarts: int | None = None
+) -> tuple[Part, ...]:
+    """`restarts` is given for a member of a group. Once it has started over, that replaces their own penalty."""
+    modifiers = named(("Flux Rating", rating), *extra, _repeat(fluxon.failed_finds, restarts))
+    return fluxon.awareness_part(iq), *modifiers, *fluxon.bonuses(points)
+
+
+def grip_parts(fluxon: Fluxon, carry: int, points: int, *extra: Part, restarts: int | None = None) -> tuple[Part, ...]:
+    modifiers = named(("Carry", carry), *extra, _repeat(fluxon.failed_grips, restarts))
+    return fluxon.mastery_part(), *modifiers, *fluxon.bonuses(points)
+
+
+def _after(streak: Streak, roll: Check, now: int) -> Streak:
+    return Streak() if roll.success else streak.longer(now)
+
+
+def find(
+    fluxon: Fluxon, iq: int, site: int, rating: int, points: int, modifier: int, now: int, die: Die
+) -> tuple[Fluxon, Check]:
+    fluxon = fluxon.spending(points)
+    roll = open_check(die, find_parts(fluxon, iq, rating, points, ("Modifier", modifier)))
+    found = Find(site=site, carry=carry_of(roll.margin)) if roll.success else None
+    return fluxon.but(find=found, failed_finds=_after(fluxon.failed_finds, roll, now)), roll
+
+
+def carry_at(fluxon: Fluxon, site: int) -> int | None:
+    """The carry for a grip here, or None if there is nothing here to grip."""
+    if found := fluxon.found_at(site):
+        return found.carry
+    return 0 if fluxon.held_at(site) else None
+
+
+def grip(
+    fluxon: Fluxon, site: int, rating: int, points: int, modifier: int, now: int, die: Die
+) -> tuple[Fluxon, Check]:
+    fluxon.mastery_part()
+    if (carry := carry_at(fluxon, site)) is None:
+        where = "The last find belongs to another site" if fluxon.find else "There is nothing to grip yet"
+        raise Refusal(f"{where}. Use /flux find here first.")
+    fluxon = fluxon.spending(points)
+    roll = open_check(die, grip_parts(fluxon, carry, points, ("Modifier", modifier)))
+    earlier = fluxon.held_at(site)
+    hold = None if earlier else fluxon.hold
+    if roll.success:
+        margin = grip_margin(roll.margin, roll.critical, rating)
+        hold = Hold(site=site, margin=max(margin, earlier.margin if earlier else 0))
+    return fluxon.but(hold=hold, failed_grips=_after(fluxon.failed_grips, roll, now)), roll
+
+
+@dataclass(frozen=True)
+class Contact:
+    """A roll is None when it was not reached, or was too hopeless to make."""
+
+    find: Check | None
+    grip: Check | None
+
+    @property
+    def made(self) -> bool:
+        return self.grip is not None and self.grip.success
+
+
+def contact(
+    fluxon: Fluxon, iq: int, rating: int, points: tuple[int, int], restarts: int | None, now: int, die: Die
+) -> tuple[Fluxon, Contact]:
+    """`points` are declared for the find and the grip; the grip's are spent only if it is rolled."""
+    fluxon.spending(sum(points))
+    alone = restarts is None
+    parts = find_parts(fluxon, iq, rating, points[0], CONTACT, restarts=restarts)
+    if not alone and total_of(parts) < LOWEST_SKILL:
+        return fluxon, Contact(None, None)
+    found = open_check(die, parts)
+    fluxon = fluxon.spending(points[0]).let_go()
+    if alone or found.success:
+        fluxon = fluxon.but(failed_finds=_after(fluxon.failed_finds, found, now))
+    parts = grip_parts(fluxon, carry_of(found.margin), points[1], CONTACT, restarts=restarts)
+    if not found.success or total_of(parts) < LOWEST_SKILL:
+        return fluxon, Contact(found, None)
+    gripped = open_check(die, parts)
+    fluxon = fluxon.spending(points[1])
+    if alone or gripped.success:
+        fluxon = fluxon.but(failed_grips=_after(fluxon.failed_grips, gripped, now))
+    return fluxon, Contact(found, gripped)
+
+
+def failure_roll(rating: int, debt: int, die: Die) -> Throw:
+    return throw(die, 3, ("Flux Rating", rating), ("Negative balance", -debt))
+
+
+def manifestation_roll(rating: int, die: Die) -> Throw:
+    return throw(die, 3 + rating)
+
+
+def spontaneous_target(rating: int, gifted_present: bool) -> int:
+    return 3 + rating + (2 if gifted_present else 0)

@@ -1,0 +1,73 @@
+"""Flux Points: the starting roll, recovery, and splitting a group's spend."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rules.dice import Die, Throw, throw
+from rules.flux.fluxon import Fluxon, Traits
+from rules.gm.house import HouseRules
+from rules.gm.world import HOUR
+
+GIFTED = 3
+"""The Affinity that brings free Luck, weirdness and spontaneous manifestations."""
+
+
+@dataclass(frozen=True)
+class StartingPoints:
+    roll: Throw
+    steps: tuple[tuple[str, int], ...]
+    """Each adjustment, with the running total after it."""
+    points: int
+    weirdness: int | None
+
+    @property
+    def weirdness_magnet(self) -> bool:
+        return self.weirdness is not None and self.weirdness <= 4
+
+
+def starting_points(traits: Traits, affinity: int, boost: bool, die: Die) -> StartingPoints:
+    roll = throw(die, 3, ("Base", -3))
+    points, steps = roll.total, []
+    for applies, name, times, plus in (
+        (traits.resistance, "Flux Resistance ×-1", -1, 0),
+        (traits.luck, f"Luck +{2 * traits.luck}", 1, 2 * traits.luck),
+        (traits.unlucky, "Unluckiness -2", 1, -2),
+        (traits.charisma, f"Charisma +{traits.charisma}", 1, traits.charisma),
+        (affinity, f"Affinity ×{2**affinity}", 2**affinity, 0),
+    ):
+        if applies:
+            points = points * times + plus
+            steps.append((name, points))
+    if boost and points > 0:
+        points = points * 3 // 2
+        steps.append(("Boost ×1.5 for 5 character points", points))
+    return StartingPoints(roll, tuple(steps), points, die(6) if affinity >= GIFTED else None)
+
+
+def with_free_luck(traits: Traits, affinity: int) -> Traits:
+    return traits.but(luck=max(traits.luck, 1)) if affinity >= GIFTED else traits
+
+
+def recover(fluxon: Fluxon, minutes: int, house: HouseRules) -> Fluxon:
+    # Affinity speeds the minutes up instead of dividing the period, so no fraction is ever lost.
+    gained, rest = divmod(fluxon.recovering + minutes * 2**fluxon.affinity, house.recovery_hours * HOUR)
+    if fluxon.points + gained >= fluxon.basic_points:
+        return fluxon.but(points=max(fluxon.points, fluxon.basic_points), recovering=0)
+    return fluxon.but(points=fluxon.points + gained, recovering=rest)
+
+
+def split(spend: int, pledges: Sequence[int]) -> list[int]:
+    """Shares as even as the pledges allow. Odd points fall on the most pledge left, then on the earliest."""
+    if not 0 <= spend <= sum(pledges):
+        raise ValueError("the pledges do not cover the spend")
+    shares = [0] * len(pledges)
+    while spend:
+        able = [index for index, pledge in enumerate(pledges) if shares[index] < pledge]
+        if spend < len(able):
+            able = sorted(able, key=lambda index: shares[index] - pledges[index])[:spend]
+        each = spend // len(able)
+        for index in able:
+            share = min(each, pledges[index] - shares[index])
+            shares[index] += share
+            spend -= share
+    return shares

@@ -1,1 +1,0 @@
-"""Fluxons: the GURPS-based system of Flux Points, holds, manifestations and wards."""

@@ -1,0 +1,1 @@
+"""What a GM sets: house rules, tables, sites and the clock."""

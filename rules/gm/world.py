@@ -1,0 +1,87 @@
+"""Game time, counted in minutes from the start of a campaign, and places with their Flux Rating."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from rules.base import Frozen, Refusal
+from rules.dice import Die
+from rules.text import counted
+
+HOUR = 60
+DAY = 24 * HOUR
+TURNS_A_MINUTE = 10
+MAX_LAPSES = 20
+
+Minutes = Annotated[int, Field(ge=0, le=10**12)]
+
+
+class Streak(Frozen):
+    """Failures in a row, each worth -1 until an hour has passed since the last."""
+
+    count: Annotated[int, Field(ge=0)] = 0
+    at: Minutes = 0
+
+    def longer(self, now: int) -> "Streak":
+        return Streak(count=self.count + 1, at=now)
+
+    def by(self, now: int) -> "Streak":
+        return Streak() if now - self.at >= HOUR else self
+
+
+class Lapse(Frozen):
+    """When a figure that was set for a time gives way, and to what."""
+
+    at: Minutes
+    back_to: Annotated[int, Field(ge=0, le=100)] | None
+
+
+Lapses = Annotated[tuple[Lapse, ...], Field(max_length=MAX_LAPSES)]
+"""The soonest is last."""
+
+
+def lapsed(value: int | None, lapses: Lapses, now: int) -> tuple[int | None, Lapses]:
+    """The figure as it is by `now`, and the lapses still to come."""
+    while lapses and lapses[-1].at <= now:
+        value, lapses = lapses[-1].back_to, lapses[:-1]
+    return value, lapses
+
+
+def lasting(value: int | None, lapses: Lapses, until: int | None) -> Lapses:
+    """Once `value` is replaced until then, or for good. Whatever would have lapsed meanwhile does not come back."""
+    if until is None:
+        return ()
+    value, lapses = lapsed(value, lapses, until)
+    if len(lapses) == MAX_LAPSES:
+        raise Refusal(
+            f"That already has {MAX_LAPSES} timed changes, one inside another. Set it for good, or for longer."
+        )
+    return *lapses, Lapse(at=until, back_to=value)
+
+
+def span(minutes: int) -> str:
+    days, rest = divmod(minutes, DAY)
+    amounts = ((days, "day"), (rest // HOUR, "hour"), (rest % HOUR, "minute"))
+    return " ".join(counted(number, unit) for number, unit in amounts if number) or "no time"
+
+
+def moment(minutes: int) -> str:
+    days, rest = divmod(minutes, DAY)
+    return f"Day {days + 1:,}, {rest // HOUR:02}:{rest % HOUR:02}"
+
+
+DEFAULT_RATING = 1
+MAX_RATING = 20
+
+Rating = Annotated[int, Field(ge=0, le=MAX_RATING)]
+
+
+def random_rating(die: Die) -> int:
+    first = die(6)
+    if first < 6:
+        return 2 if first <= 3 else 3
+    return 4 if die(6) < 6 else 5
+
+
+def needs_a_reason(rating: int) -> bool:
+    return rating == 0 or rating >= 4

@@ -1,0 +1,378 @@
+"""Typed text to a request. Every word is used or refused: none that looks like notation becomes a label."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+from rules.base import Refusal
+from rules.characters.attributes import attribute_name
+from rules.characters.character import Character
+from rules.characters.stats import stat_called
+from rules.notation.damage import read_damage
+from rules.notation.parsing import Reader, beginnings, bounded, pattern, spelled
+from rules.notation.terms import dice_in, walk
+from rules.rolls.request import MAX_TIMES, TYPED, Dice, Request, Skill, Stat
+from rules.rolls.rollables import Rollables, base_called
+from rules.text import fold, shortened, suggestion
+
+_TIMES = pattern(
+    r"(?P<times>[0-9]{1,7}) (?: \ ?\#\ ?(?=[0-9]*d[0-9%]|[0-9]+d) | x\ (?![0-9]+$) | (?P<bare>\ (?=[0-9]+d)) )"
+)
+_COMMENT = pattern(r"\ ?\#\ ?|\ !\ ?(?=[^\W\d_])")
+_AGAINST, _DC = r"(?:vs\.?|v\.?|versus|against|contre)", r"(?:dc|dd|difficult[yeé])"
+_VERSUS = pattern(rf"\ ?(?: (?:{_AGAINST}|{_DC})(?=[\ 0-9]) | (?P<under><=|≤) | (?P<over>>=|≥) ) (?:\ ?{_DC})? \ ?")
+_DIFFICULTY = pattern(rf"(?P<label>[^\#]*?) (?: (?P<d20>\b{_DC}|>=|≥) | \b{_AGAINST} ) \ ?[0-9]")
+_LEVEL = pattern(r"(?P<level>[0-9]{1,7})(?=$|[\ +-])")
+_SHIFT = pattern(r",?\ ?(?P<sign>[+-])\ ?(?P<size>[0-9]{1,7})(?=$|[\ +,-])")
+_EDGE_WORD = r"(?:(?P<better>adv|ad?vantage)|dis|disadv|d[ieé]sad?vantage)"
+_EDGE = pattern(rf"[,:]?\ [(\[]? (?:(?:with|w/|at|avec)\ )? {_EDGE_WORD} [)\].]? (?=$|[\ +,-])")
+_NO_EDGE = pattern(rf"[,:]?\ (?:no|without|sans)\ {_EDGE_WORD}\b")
+_PARRY_WITH = pattern(
+    r"parry (?P<between>(?:\ ?[+-][^\#]*?)?) \ (?:with|using)\ (?:(?:an?|the|my|his|her|their)\ )? (?P<weapon>.+)"
+)
+_PART = pattern(r"\ (?:to|for)\ (?P<part>parry|damage)\b")
+_JOINED_SHIFT = pattern(r"^([^\#0-9]*[^\W\d_]) (?=[+-][0-9]\b)")
+_WORD = pattern(r"(?:[,:]?\ )(?P<word>[^\ ]+)")
+_BASED_FIRST = pattern(r"(?P<base>\w+)[\ -]based\ ")
+_BASED_AFTER = pattern(
+    r"""\ ?\((?P<inside>\w+)(?:[\ -]based)?\)
+    | (?P<by>\ (?:with|using|(?:based\ )?on))? \ (?P<base>\w+) (?: [\ -]based\b | $ | (?(by)(?=\ ?[+\#-])|(?!)) )"""
+)
+_LABEL_FIRST = pattern(rf"(?P<label>.*?[^\ :+-]) (?::\ ?|\ {_AGAINST}\ ?|\ ) (?=[0-9]{{1,7}}(?:$|[\ +-]))")
+_STORY = pattern(r"\ (?:to|for|at|on|in|into|past|through|with|while|from|over|under|around|across|up|down)\ ")
+_NOTATION = pattern(
+    r"""[(\[]? (?: [-+*/]?\d(?!\d*(?:st|nd|rd|th)\b).* | [-+*/!^%].* | .*[<>=≤≥+*½¼¾²³±➕✖➗].* | .*-\d.* | .*\dd\d.*
+    | d[\d%].* | [dxv] | (?:k[hl]?|d[hlf]|r[roa]?|e|x|t|f|b|w|s|c[sf]|mi|ma|min|max|vs?|dc)\d.* | k[hl]? | d[hlf]
+    | adv|dis|disadv|(?:d[ieé]s)?ad?vantag[eé][esd]?|highest|lowest|plus|minus|moins|times
+    | reroll|explode|exploding|thr|sw ) [)\],.!]?"""
+)
+
+
+IsSomeone = Callable[[str], bool]
+"""Whether a name is a character's."""
+
+
+def _nobody(_: str) -> bool:
+    return False
+
+
+class Unknown(Refusal):
+    """It may be a name, but it is not on the sheet, or there is no sheet."""
+
+
+class Unclear(Refusal):
+    """A name fits several things. `choices` holds, for each, the whole roll as it could have been typed."""
+
+    def __init__(self, typed: str, choices: dict[str, str]) -> None:
+        super().__init__(f"{typed} could be {shortened(' or '.join(choices), 1000)}. Say which.")
+        self.choices = choices
+
+
+def _stray(rest: str) -> Refusal:
+    return Refusal(
+        f"I cannot tell what {shortened(rest.strip(), 40)} should do there, so nothing was rolled. "
+        "If it is a label, put # before it, as in 2d6+1 # room 3. /help roll shows what I can read."
+    )
+
+
+def _plain(words: str) -> bool:
+    return not any(_NOTATION.fullmatch(word) for word in words.split())
+
+
+def split_name(text: str) -> tuple[str, str]:
+    """What comes before any modifier, advantage or comment, and the rest."""
+    ends = (found.start() for one in (_SHIFT, _EDGE, _COMMENT) if (found := one.search(text)))
+    end = min(ends, default=len(text))
+    return text[:end], text[end:]
+
+
+def _labelled(request: Request, words: str) -> Request:
+    return replace(request, label=" ".join(filter(None, (request.label, words)))) if words else request
+
+
+class _Reading:
+    def __init__(
+        self, text: str, sheet: Rollables | None, is_someone: IsSomeone = _nobody, nested: bool = False
+    ) -> None:
+        self.text, self.sheet, self.is_someone, self.nested = text, sheet, is_someone, nested
+        self.reader = Reader(text, sheet.term if sheet else None)
+        self._only_arcanist = sheet is not None and sheet.character.only_arcanist
+
+    def _named(self, text: str) -> tuple[str, list[str]]:
+        """The longest name that the text starts with, and all that it could mean."""
+        if self.sheet:
+            for typed in beginnings(text):
+                if names := self.sheet.called(typed):
+                    return typed, names
+        return "", []
+
+    def _unknown(self, typed: str) -> Refusal:
+        first = min(beginnings(typed), key=len, default="")
+        attribute = base_called(first) or attribute_name(first)
+        if not attribute and not (typed[:1].isalpha() and _plain(re.split("[+-]", split_name(typed)[0])[0])):
+            return Refusal(f"I cannot read {typed} as a roll. Try 3d, 1d20+4 or 12. /help roll shows what I can read.")
+        if self.sheet is None:
+            return Unknown(f"{typed} is not dice or a target number. Try 3d, 1d20+4 or 12.")
+        character = self.sheet.character
+        missing = f"{typed} is not dice, a target number, or anything on {character.name}'s sheet."
+        if attribute and not self.sheet.called(first):
+            return Unknown(f"{missing} Set it with /character attribute, or type its figure in its place.")
+        base = "DX" if "DX" in character.scores else "IQ"
+        return Unknown(
+            f"{missing}{suggestion(typed, self.sheet.figures)} To roll a default, put an attribute and a penalty "
+            f"first, as in {base}-5 {typed}. Or add the skill with /character skill."
+        )
+
+    def request(self) -> Request:
+        reader = self.reader
+        if self.sheet and self.sheet.exactly(reader.rest):
+            return self._target()
+        times = _TIMES.match(reader.rest)
+        if (
+            times
+            and not self._named(reader.rest)[1]
+            and not (times["bare"] and self._named(reader.rest[times.end() :])[1])
+        ):
+            reader.take(_TIMES)
+            if not 1 <= int(times["times"]) <= MAX_TIMES:
+                raise Refusal(f"A roll can be made 1 to {MAX_TIMES} times at once. Ask for fewer.")
+            return replace(self.rest(self._first()), times=int(times["times"]))
+        return self.rest(self._first())
+
+    def _first(self) -> Request:
+        reader = self.reader
+        if check := self._check():
+            return check
+        if (versus := reader.take(_VERSUS)) and versus["over"]:
+            raise _stray(self.text)
+        start = reader.rest
+        if versus or not dice_in(terms := reader.terms()):
+            reader.rest = start
+            return self._target()
+        damage, used = read_damage(reader, terms), [term for term in walk(terms) if term.name]
+        dice = Dice(damage=damage, label=damage.suffix, from_sheet=bool(used))
+        return replace(stat, label=used[0].name) if used and (stat := dice.as_stat()) else dice
+
+    def _check(self) -> Stat | None:
+        """Words, then a difficulty: 1d20 and any stat among the words, unless it could be a GURPS level."""
+        reader, sheet, start = self.reader, self.sheet, self.reader.rest
+        if not (found := _DIFFICULTY.match(start)) or not start[0].isalpha():
+            return None
+        terms, reader.rest = reader.terms(), start
+        typed, names = self._named(start)
+        if dice_in(terms) or (names and self._ends_a_name(start[len(typed) :])):
+            return None
+        words = re.findall(r"\w{4,}", split_name(found["label"])[0]) if sheet and sheet.character.arcanist else []
+        stats = list(dict.fromkeys(filter(None, map(stat_called, words))))
+        if len(stats) > 1:
+            raise Refusal(f"That names {' and '.join(map(str.title, stats))}, and a check adds one stat. Say which.")
+        if not stats and (names or not (found["d20"] or self._only_arcanist)):
+            return None
+        reader.rest = " " + _JOINED_SHIFT.sub(r"\1 ", start)
+        return replace(sheet.stat(stats[0]), label="") if sheet and stats else Stat(parts=())
+
+    def _name_the_parry(self) -> None:
+        """Parry with Knife is the sheet's Knife Parry."""
+        start = self.reader.rest
+        if not (self.sheet and self.sheet.parries and (found := _PARRY_WITH.match(start))):
+            return
+        if len(self._named(start)[0]) > found.start("weapon"):
+            return
+        words, before = found["weapon"], self.text[: len(self.text) - len(start)]
+        if weapon := next((one for one in beginnings(words) if self.sheet.called(f"{one} Parry")), None):
+            self.reader.rest = f"{weapon} Parry{found['between']}{words[len(weapon) :]}"
+            self.text = before + self.reader.rest
+        elif not found["between"] or self._named(words)[1]:
+            raise Unknown(
+                f"{self.sheet.character.name} has no Parry with {split_name(words)[0]}. Name "
+                f"{shortened(' or '.join(self.sheet.parries), 300)}, or put # before a label, as in Parry # a chair."
+            )
+
+    def _target(self) -> Request:
+        """A name on the sheet, or a number with perhaps a label before it."""
+        self._name_the_parry()
+        reader, start = self.reader, self.reader.rest
+        typed, names = self._named(start)
+        if (
+            (part := _PART.match(start, len(typed)))
+            and self.sheet
+            and (parts := self.sheet.called(typed + " " + part["part"]))
+        ):
+            typed, names = start[: part.end()], parts
+        first = _BASED_FIRST.match(start)
+        if first and len(typed) < first.end() and (base := base_called(first["base"])):
+            reader.take(_BASED_FIRST)
+            return self._rebased(self._target(), base)
+        figure = self.sheet.figures[names[0]] if self.sheet and names else None
+        if not names and (level := reader.take(_LEVEL)):
+            return Skill(parts=(("Target", int(level["level"])),))
+        after = start[len(typed) :]
+        numbered = _LABEL_FIRST.match(start)
+        if (
+            numbered
+            and len(numbered["label"]) >= len(typed.rstrip(":"))
+            and self._is_label(numbered["label"], typed, after)
+        ):
+            if isinstance(figure, Stat):
+                raise Refusal(f"{names[0]} is rolled on 1d20. Give a difficulty as in {names[0]} vs 20.")
+            reader.take(_LABEL_FIRST)
+            label = names[0] if len(names) == 1 and numbered["label"] == typed.rstrip(":") else numbered["label"]
+            defence = isinstance(figure, Skill) and figure.defence
+            return replace(self._numbered(), label=label, defence=defence, tests=label)
+        if figure is None or not self._ends_a_name(after):
+            raise self._unknown(start)
+        if len(names) > 1:
+            before = self.text[: len(self.text) - len(start)]
+            raise Unclear(typed, {name: f"{before}{name}{after}" for name in names})
+        reader.rest = after
+        if isinstance(figure, str):
+            return self._saved(names[0], figure)
+        if (based := _BASED_AFTER.match(after)) and (base := base_called(based["inside"] or based["base"])):
+            reader.take(_BASED_AFTER)
+            return self._rebased(figure, base)
+        return figure
+
+    def _numbered(self) -> Skill:
+        level = self.reader.take(_LEVEL)
+        assert level, "a label comes first only where a level follows"
+        return Skill(parts=(("Target", int(level["level"])),))
+
+    @staticmethod
+    def _is_label(words: str, name: str, after: str) -> bool:
+        if name and any(follower.match(after) for follower in (_VERSUS, _EDGE, _STORY)):
+            return False
+        return _plain(words[len(name) :]) and not _COMMENT.search(words[len(name) :])
+
+    @staticmethod
+    def _ends_a_name(after: str) -> bool:
+        """Guns (Rifle) is not Guns (Pistol) with a label, so most words cannot follow a name."""
+        based = _BASED_AFTER.match(after)
+        followers = (_SHIFT, _COMMENT, _VERSUS, _EDGE, _STORY)
+        return (
+            not after
+            or any(follower.match(after) for follower in followers)
+            or bool(based and base_called(based["inside"] or based["base"]))
+        )
+
+    def _rebased(self, request: Request, base: str) -> Skill:
+        if not (self.sheet and isinstance(request, Skill) and request.from_sheet):
+            raise Refusal(f"Only a skill on the sheet can be based on {base}. Try {base}-based Stealth, say.")
+        return self.sheet.rebased(request, base)
+
+    def _saved(self, name: str, text: str) -> Request:
+        if self.nested:
+            raise Refusal(f"A saved roll cannot use another, such as {name}. Write it out in /character roll.")
+        try:
+            request = _Reading(spelled(text), self.sheet, nested=True).request()
+        except Refusal as refusal:
+            raise Refusal(f"{name} is {text}, which I cannot roll. {refusal}") from None
+        label = f"{name}: {request.label}" if request.label else name
+        return replace(request, label=label, from_sheet=True, tests=request.tests or request.label or name)
+
+    def _versus(self, request: Request, under: bool, over: bool) -> Request:
+        reader = self.reader
+        if isinstance(request, Skill) and request.tests in ("IQ", "Will") and self._only_arcanist:
+            request = Stat(label=request.label, parts=request.parts, from_sheet=request.from_sheet)
+        if isinstance(request, Skill):
+            name = request.tests or "Stealth"
+            raise Refusal(
+                f"That roll already has a level. For a Quick Contest use the options against and opponent; "
+                f"to roll at another level, type {name} 12."
+            )
+        if isinstance(request, Dice) and not over and (three := request.adds_to((3, 6, 3))):
+            if not isinstance(target := self._target(), Skill):
+                raise Refusal(f"{target.label} is not rolled on 3d. Type its name alone.")
+            # What is added to the dice makes the roll harder by as much.
+            target = target.plus("Added to the dice", -sum(value for _, value in three[1]))
+            return _labelled(replace(target, from_sheet=target.from_sheet or request.from_sheet), request.label)
+        stat = request.as_stat() if isinstance(request, Dice) else request
+        if under or stat is None or stat.difficulty is not None or not (level := reader.take(_LEVEL)):
+            raise Refusal(
+                "Only 3d is rolled under a level, as in 3d vs 12, and only 1d20 over a difficulty, as in "
+                "1d20+4 vs 15. Roll other dice alone, or use against for a contest."
+            )
+        difficulty = int(level["level"])
+        while shift := reader.take(_SHIFT):
+            if shift[0][0] in ", " and self._words(stat):
+                raise Refusal(
+                    f"I cannot tell whether {shift[0].strip(', ')} moves the roll or the difficulty. "
+                    "Put a bonus before vs, as in 1d20+4 +2 blessed vs 15, or give the difficulty as one number."
+                )
+            difficulty += int(shift["sign"] + shift["size"])
+        return replace(stat, difficulty=difficulty)
+
+    def _is_versus(self, request: Request) -> bool:
+        """In "1d20+4 vs goblin" it is only a word. After 3d it must be a level, unless it names a character."""
+        if not (versus := _VERSUS.match(self.reader.rest)):
+            return False
+        after = self.reader.rest[versus.end() :]
+        worded = after[:1].isalpha() and not self._named(after)[1] and not (versus["under"] or versus["over"])
+        return not (worded and isinstance(request, Dice) and (not request.adds_to((3, 6, 3)) or self.is_someone(after)))
+
+    def _words(self, request: Request) -> str:
+        reader, words = self.reader, []
+        while not any(one.match(reader.rest) for one in (_SHIFT, _EDGE, _COMMENT)) and not self._is_versus(request):
+            if _NO_EDGE.match(reader.rest) or not (word := _WORD.match(reader.rest)):
+                break
+            # A name on the sheet is a fair label, whatever it looks like.
+            name = self._named(reader.rest[word.start("word") :])[0]
+            if name and self.sheet and self.sheet.exactly(name):
+                words.append(name)
+                reader.rest = reader.rest[word.start("word") + len(name) :]
+            elif _plain(word["word"]):
+                words.append(word["word"])
+                reader.take(_WORD)
+            else:
+                break
+        return " ".join(words).strip(", ")
+
+    def rest(self, request: Request) -> Request:
+        """Modifiers with their reasons, advantage, a target and labels, in any order."""
+        reader = self.reader
+        while before := reader.rest:
+            if reader.take(_COMMENT):
+                return _labelled(request, reader.rest)
+            if shift := reader.take(_SHIFT):
+                reason, value = self._words(request), int(shift["sign"] + shift["size"])
+                request = request.plus(reason or TYPED, value)
+                request = _labelled(request, reason if isinstance(request, Dice) or not value else "")
+            elif edge := reader.take(_EDGE):
+                if isinstance(request, Skill):
+                    raise Refusal("Advantage and disadvantage are for 1d20. On 3d give a modifier, as in 12+2.")
+                request = request.with_edge(1 if edge["better"] else -1)
+            elif self._is_versus(request) and (versus := reader.take(_VERSUS)):
+                request = self._versus(request, bool(versus["under"]), bool(versus["over"]))
+            else:
+                request = _labelled(request, self._words(request))
+            if reader.rest == before:
+                raise _stray(before)
+        return request
+
+
+def read(text: str, sheet: Rollables | None = None, is_someone: IsSomeone = _nobody) -> Request:
+    """A name on the sheet comes before dice."""
+    if not (text := spelled(text)):
+        raise Refusal("There is nothing to roll. Try 3d, 1d20+4 or 12.")
+    request = _Reading(text, sheet, is_someone).request()
+    if isinstance(request, Dice):
+        bounded(request.damage.terms)
+    return request
+
+
+def followed_by(request: Request, words: str) -> Request:
+    """With the modifiers and labels that `split_name` left over."""
+    reading = _Reading(words, None)
+    reading.reader.rest = words
+    return reading.rest(request)
+
+
+def check_saved(character: Character, name: str, what: str) -> None:
+    """Refuses a roll that /roll would not take, or a name that already means something to it."""
+    others = {other: text for other, text in character.saved_rolls.items() if fold(other) != fold(name)}
+    sheet = Rollables(character.but(saved_rolls=others))
+    if (taken := sheet.exactly(name)) and taken not in character.defaults:
+        raise Refusal(f"{taken} is already on {character.name}'s sheet. Save the roll under another name.")
+    reader = Reader(name)
+    if reader.terms() and not reader.rest:
+        raise Refusal(f"{name} already means a roll. Save it under a word, such as Fireball.")
+    read(name, Rollables(character.but(saved_rolls={**others, name: what})))

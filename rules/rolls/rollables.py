@@ -1,0 +1,182 @@
+"""Everything on a character's sheet that can be rolled, and the ways that people name it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from rules.base import Refusal
+from rules.characters.attributes import SENSES
+from rules.characters.character import Character
+from rules.characters.gear import Attack
+from rules.characters.stats import STATS, spellings
+from rules.characters.stats import Stat as StatName
+from rules.dice import named, total_of
+from rules.flux.channelling import power_parts
+from rules.notation.damage import by_strength
+from rules.notation.parsing import respelled
+from rules.notation.terms import Term
+from rules.rolls.request import Skill, Stat
+from rules.text import fold
+
+Figure = Skill | Stat | str
+"""Text is a saved roll or some damage, to be read in its turn."""
+
+DEFENCES = ("Dodge", "Parry", "Block")
+BASES = ("ST", "DX", "IQ", "HT", "Per", "Will")
+_OTHER_NAMES = {
+    "ST": ("strength", "str"),
+    "DX": ("dexterity", "dexterite", "dex"),
+    "IQ": ("intelligence", "int"),
+    "HT": ("health",),
+    "Per": ("perception",),
+    "Will": ("willpower",),
+    "Basic Speed": ("speed",),
+    "Fright Check": ("fright",),
+    "Taste & Smell": ("taste", "smell", "taste and smell", "taste/smell"),
+    "Thrust": ("thr",),
+    "Swing": ("sw",),
+}
+_IN_PLACE_OF = {"Force": ("ST",), "Dexterity": ("DX",), "Perception": SENSES}
+"""What a stat is rolled for, when the sheet lacks the GURPS figure."""
+_TECH_LEVEL = re.compile(r"/ ?tl ?\d*\^?")
+# A dash before a digit is a minus sign, so it stays.
+_SEPARATOR = re.compile(r"[ _(),:'.]|-(?=[^\W\d])")
+_BRACKETS = re.compile(r"\(.*\)")
+
+
+def _loose(folded: str) -> str:
+    return _SEPARATOR.sub("", _TECH_LEVEL.sub("", folded))
+
+
+def base_called(typed: str) -> str | None:
+    """The attribute that a skill could be based on."""
+    return next((base for base in BASES if fold(typed) in (fold(base), *_OTHER_NAMES[base])), None)
+
+
+def _gurps_names(stat: str) -> list[str]:
+    return [other for name in _IN_PLACE_OF.get(stat, ()) for other in (fold(name), *_OTHER_NAMES.get(name, ()))]
+
+
+def _skill(name: str, level: int, defence: bool = False) -> Skill:
+    return Skill(label=name, parts=((name, level),), defence=defence, from_sheet=True, tests=name)
+
+
+class Rollables:
+    def __init__(self, character: Character, attacks: Sequence[Attack] | None = None) -> None:
+        """`attacks` are the character's with their gear's, if that has been looked up."""
+        self.character = character
+        self._attacks = character.attacks if attacks is None else attacks
+
+    def stat(self, stat: StatName, label: str = "") -> Stat:
+        arcanist = self.character.arcanist
+        level = arcanist.wits if arcanist and stat == "intelligence" else self.character.stat(stat)
+        return Stat(label=label or stat.title(), parts=((stat.title(), level),), from_sheet=True, tests=stat.title())
+
+    def _flux(self) -> Iterator[tuple[str, Figure]]:
+        character = self.character
+        if (fluxon := character.fluxon) is None:
+            return
+        aware = fluxon.awareness is not None or fluxon.affinity
+        awareness = fluxon.awareness_part(character.iq)[1] if aware else None
+        for name, level in (("Flux Awareness", awareness), ("Flux Mastery", fluxon.mastery)):
+            if level is not None:
+                yield name, replace(_skill(name, level), parts=((name, level), *fluxon.bonuses(0)), flux=True)
+        for name in character.psi:
+            if fluxon.channelling and name in character.skills:
+                parts = power_parts(fluxon.channelling, (name, character.skills[name]))
+                yield name, Skill(label=name, parts=parts, psi=True, from_sheet=True, tests=name)
+
+    def _listed(self) -> Iterator[tuple[str, Figure]]:
+        """Of two with one name, the earlier counts."""
+        character = self.character
+        yield from self._flux()
+        if arcanist := character.arcanist:
+            for stat in STATS:
+                if stat != "perception" or arcanist.perception is not None or "Per" not in character.attributes:
+                    yield stat.title(), self.stat(stat)
+        speed = {} if character.basic_speed is None else {"Basic Speed": int(character.basic_speed)}
+        defaults = character.defaults
+        scores = {name: level for name, level in character.scores.items() if name not in defaults}
+        for levels in (character.skills, scores, speed, character.spells, character.self_control):
+            yield from ((name, _skill(name, level, name in DEFENCES)) for name, level in levels.items())
+        yield from ((name, dice) for name, dice in (("Thrust", character.thrust), ("Swing", character.swing)) if dice)
+        for attack in self._attacks:
+            name = attack.name
+            yield name, self.stat(attack.stat, name) if attack.stat else _skill(name, attack.level or 0)
+            if attack.parry is not None:
+                yield f"{name} Parry", _skill(f"{name} Parry", attack.parry, True)
+            if attack.damage:
+                yield f"{name} damage", attack.damage
+        yield from character.saved_rolls.items()
+        yield from ((name, _skill(name, level)) for name, level in defaults.items())
+
+    @property
+    def parries(self) -> list[str]:
+        """The attacks that can parry."""
+        return [attack.name for attack in self._attacks if attack.parry is not None]
+
+    @cached_property
+    def _exact(self) -> dict[str, tuple[str, Figure]]:
+        found: dict[str, tuple[str, Figure]] = {}
+        for name, figure in self._listed():
+            found.setdefault(fold(respelled(name)), (name, figure))
+        return found
+
+    @cached_property
+    def figures(self) -> dict[str, Figure]:
+        return dict(self._exact.values())
+
+    @cached_property
+    def _near(self) -> list[dict[str, list[str]]]:
+        """Ways of naming, from the closest: spelt loosely, by another name, without its brackets, by its brackets,
+        as the other system does."""
+        ways: tuple[Callable[[str, str], Sequence[str]], ...] = (
+            lambda _, folded: spellings(folded) if folded in STATS else [folded],
+            lambda name, folded: [
+                *_OTHER_NAMES.get(name, ()),
+                *([folded[5:]] if folded.startswith(("flux ", "flux-")) else ()),
+            ],
+            lambda _, folded: [_BRACKETS.sub("", folded)],
+            lambda _, folded: [folded.partition("(")[2]] if folded.endswith(")") else [],
+            lambda name, _: _gurps_names(name) if self.character.arcanist else [],
+        )
+        indexes: list[dict[str, list[str]]] = [defaultdict(list) for _ in ways]
+        for folded, (name, _) in self._exact.items():
+            for index, way in zip(indexes, ways, strict=True):
+                for other in way(name, folded):
+                    index[_loose(other)].append(name)
+        return indexes
+
+    def exactly(self, typed: str) -> str | None:
+        return found[0] if (found := self._exact.get(fold(respelled(typed)))) else None
+
+    def called(self, typed: str) -> list[str]:
+        """Every name that this could mean."""
+        if name := self.exactly(typed):
+            return [name]
+        if typed.count("(") != typed.count(")") or not (loose := _loose(fold(typed))):
+            return []
+        return next((index[loose] for index in self._near if loose in index), [])
+
+    def term(self, typed: str) -> Term | None:
+        """What a name stands for in a sum."""
+        if len(names := self.called(typed)) != 1:
+            return None
+        if isinstance(figure := self.figures[names[0]], str):
+            return by_strength(self.character.thrust, self.character.swing)(names[0])
+        return Term(1, total_of(figure.parts), name=names[0])
+
+    def rebased(self, skill: Skill, base: str) -> Skill:
+        """The skill moves by the difference between the other attribute and its own."""
+        character, name = self.character, skill.label
+        if (own := character.based_on.get(name, "IQ" if skill.flux else None)) is None:
+            raise Refusal(
+                f"The sheet does not say which attribute {name} is based on, so it cannot be moved to {base}. "
+                f"Give it with /character skill, or type the difference yourself, as in {name}-1."
+            )
+        if missing := next((one for one in (base, own) if one not in character.scores), None):
+            raise Refusal(f"{character.name}'s sheet has no {missing}. Set it with /character attribute.")
+        moved = named((f"{base} for {own}", character.scores[base] - character.scores[own]))
+        return replace(skill, label=f"{base}-based {name}", parts=(*skill.parts, *moved))

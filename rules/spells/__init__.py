@@ -1,0 +1,1 @@
+"""Arcanists and their spells: Reserve, Influx and concentration."""

@@ -1,0 +1,136 @@
+"""Spells, their Schools and Types, and who may learn them."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, NamedTuple
+
+from pydantic import AfterValidator, Field
+
+from rules.base import Frozen
+from rules.characters.stats import Resist
+from rules.gm.house import Access
+from rules.text import Name, Phrase, Prose, fingerprint, fold
+
+MAX_SPELLS = 5000
+
+# Each with the French that the published game's files use in every language.
+SCHOOLS = {
+    "Aerokinetic": "aérocinétique",
+    "Ballistic": "balistique",
+    "Bioarcanotechnology": "bioarcanotechnique",
+    "Biometabolic": "biométabolique",
+    "Chronodynamic": "chronodynamique",
+    "Electricity": "électricité",
+    "Fire": "feu",
+    "Frost": "givre",
+    "Gravitonic": "gravitonique",
+    "Hydrodynamic": "hydrodynamique",
+    "Illusion": "illusion",
+    "Kinesthetic": "kinesthésique",
+    "Light": "lumière",
+    "Magnetic": "magnétique",
+    "Martial": "martial",
+    "Pure": "pure",
+    "Quantum": "quantique",
+    "Shadow": "ombre",
+    "Sonic": "sonique",
+}
+TYPES = {
+    "Affliction": "affliction",
+    "Alteration": "altération",
+    "Annihilation": "annihilation",
+    "Cataclysm": "cataclysme",
+    "Destruction": "destruction",
+    "Displacement": "déplacement",
+    "Enhancement": "amélioration",
+    "Protection": "protection",
+    "Weapon": "arme",
+}
+_ENGLISH = {fold(word): english for english, french in (SCHOOLS | TYPES).items() for word in (english, french)}
+
+
+def affinity_name(typed: str) -> str:
+    """The one spelling of a School or Type. A School of the GM's own invention is kept, capitalised."""
+    return _ENGLISH.get(fold(typed), typed.capitalize())
+
+
+def _school(typed: str) -> str:
+    if (name := affinity_name(typed)) in TYPES:
+        raise ValueError(f"{name} is a Type, not a School")
+    return name
+
+
+def _type(typed: str) -> str:
+    if (name := affinity_name(typed)) not in TYPES:
+        raise ValueError(f"{typed} is not a Type: use one of {', '.join(TYPES)}")
+    return name
+
+
+Level = Annotated[int, Field(ge=0, le=1000)]
+Flux = Annotated[int, Field(ge=0, le=10_000)]
+
+
+class Requirements(NamedTuple):
+    school: str
+    type: str
+    school_min: int | None
+    type_min: int | None
+    combined_min: int | None
+
+    def met_by(self, affinities: Mapping[str, int], access: Access) -> bool:
+        school, kind = affinities.get(self.school, 0), affinities.get(self.type, 0)
+        singles = [
+            have >= need for have, need in ((school, self.school_min), (kind, self.type_min)) if need is not None
+        ]
+        if self.combined_min is not None and school + kind >= self.combined_min:
+            return True
+        if not singles:
+            return self.combined_min is None
+        return any(singles) if access == "any" else all(singles)
+
+    def text(self, access: Access) -> str:
+        pairs = ((self.school, self.school_min), (self.type, self.type_min))
+        singles = (" or " if access == "any" else " and ").join(f"{n} {need}" for n, need in pairs if need is not None)
+        combined = "" if self.combined_min is None else f"{self.school} + {self.type} {self.combined_min}"
+        return ", or ".join(filter(None, (singles, combined))) or "nothing"
+
+
+def without_zeros(fields: Mapping[str, Any]) -> dict[str, Any]:
+    """A minimum given as 0 is no minimum. Kept, anyone would meet it, and the others would count for nothing."""
+    return {name: value or None if name.endswith("_min") else value for name, value in fields.items()}
+
+
+class Spell(Frozen):
+    name: Name
+    school: Annotated[Name, AfterValidator(_school)]
+    type: Annotated[Name, AfterValidator(_type)]
+    cost: Flux = 0
+    cooldown: Annotated[int, Field(ge=0, le=100_000)] = 0
+    school_min: Level | None = None
+    type_min: Level | None = None
+    combined_min: Level | None = None
+    description: Prose = ""
+
+    damage: Phrase = ""
+    """Dice, as in "2d6+3", "+2d6" (added to a weapon's) or "1d4 per turn". Any other text is only shown."""
+    area: Phrase = ""
+    resist: Resist = ""
+    condition: Literal["", "control", "hinder"] = ""
+    duration: Phrase = ""
+    """Turns, as a number or dice."""
+    player_castable: bool = True
+    """False for what only other spells inflict."""
+
+    @property
+    def key(self) -> str:
+        return fingerprint(self.name)
+
+    def over(self, old: "Spell | None") -> "Spell":
+        """Whichever fields this spell was given, laid over the codex's spell of that name."""
+        given = self.model_dump(exclude_unset=True)
+        if old is None:
+            return Spell(**without_zeros(given))
+        return old.but(**without_zeros({name: value for name, value in given.items() if value != getattr(old, name)}))
+
+    @property
+    def requirements(self) -> Requirements:
+        return Requirements(self.school, self.type, self.school_min, self.type_min, self.combined_min)

@@ -1,0 +1,209 @@
+"""Play twice with the same outcomes and different secrets: all that players can get at must be the same."""
+
+import json
+import re
+
+import pytest
+
+from tests.privacy.test_places import private_channel
+from tests.support.table import labels, open_table, parts, replies, text
+
+SECRETS = [
+    {"penalty": -1, "ward": 1, "warded": "Duke", "refused": 4, "accepted": 18, "imprint": 3, "npc": 30, "row": 5},
+    {"penalty": 0, "ward": 2, "warded": "Duke", "refused": 12, "accepted": 17, "imprint": 18, "npc": 41, "row": 17},
+    {"penalty": +3, "ward": 9, "warded": "Nobody", "refused": 3, "accepted": 16, "imprint": 17, "npc": 29, "row": 9},
+]
+LOOKS = [
+    ("flux status", {}),
+    ("flux odds", {}),
+    ("flux odds", {"roll": "reaction", "modifier": -5}),
+    ("flux odds", {"roll": "imprint", "points": 3}),
+    ("history", {}),
+    ("history", {"ledger": True}),
+    ("history", {"character": "Ada"}),
+    ("history", {"character": "Warden"}),
+    ("recap", {}),
+    ("recap", {"since": "all"}),
+    # These are refused, and in the same words whether or not they name a secret.
+    ("history", {"character": "Spy 1"}),
+    ("history", {"character": "Spy 1 (NPC)"}),
+    ("character show", {"character": "Spy 1"}),
+    ("combat damage", {"target": "Spy 1", "amount": 1}),
+    ("manifest", {"against": "h1"}),
+    ("gm undo", {"character": "Spy 1"}),
+    ("character list", {}),
+    ("character show", {}),
+    ("character export", {}),
+    ("privacy export", {}),
+    ("campaign show", {}),
+    ("campaign export", {}),
+]
+COMPLETIONS = [
+    ("manifest", "target"),
+    ("manifest", "against"),
+    ("history", "character"),
+    ("gm wards", "subject"),
+    ("gm reveal", "attempt"),
+]
+
+
+class Watcher:
+    """Records everything that two players can get at."""
+
+    def __init__(self, t):
+        self.t, self.seen = t, []
+
+    async def note(self, message):
+        message = getattr(message, "message", message)
+        files = [(await one.read()).decode() for one in message.attachments]
+        shown = [message.content, [one.to_dict() for one in message.embeds], parts(message), files]
+        self.seen.append(re.sub(r"\d{17,}", "id", json.dumps([*shown, bool(message.edited_at)], ensure_ascii=False)))
+
+    async def look(self):
+        t = self.t
+        for player in (t.ann, t.ben):
+            for command, options in LOOKS:
+                self.seen.append(len(answers := replies(await t.do(player, command, **options))))
+                for reply in answers:
+                    await self.note(reply)
+            for label in {"Odds", "Details", "GM"} & set(labels(t.card())):
+                await self.note((await t.press(player, t.card(), label)).response)
+            for command, option in COMPLETIONS:
+                self.seen.append(json.dumps(await player.autocomplete(t.channel, command, option, "")))
+            assert not t.dms(player)
+        for message in t.public():
+            await self.note(message)
+        edits = [one for one in t.env.http_requests if one.method == "PATCH" and f"/{t.channel.id}/" in one.path]
+        self.seen += [len(edits), len(t.public())]
+
+
+async def rule(t, secret):
+    await t.rule("Set penalties", reaction=f"{secret['penalty']:+}", imprint=f"{secret['penalty'] * 7:+}")
+
+
+async def ask(t, member, name, total):
+    t.dice.totals(total)
+    await t.step(member, t.card(name), "Ask the Matrix", points=2)
+
+
+async def solo(t, secret, look):
+    await t.contact(t.ann, intent="A bolt", target="Duke")
+    await rule(t, secret)
+    await look()
+    await ask(t, t.ann, "Ada", secret["refused"])
+    await look()
+    # Secret edits, and taking one back, leave no trace however many there are.
+    for _ in range(secret["ward"] % 3):
+        await t.rule("Set penalties", reaction="-40", imprint="0")
+        await t.step(t.gm, (await t.ok(t.gm, "gm undo")).response, "Confirm")
+    await ask(t, t.ann, "Ada", secret["accepted"])
+    t.dice.totals(secret["imprint"])
+    await t.step(t.ann, t.card(), "Imprint", points=1)
+    await look()
+    await t.step(t.gm, (await t.ok(t.gm, "gm undo")).response, "Confirm")
+    await look()
+    t.dice.totals(secret["imprint"])
+    await t.step(t.ann, t.card(), "Imprint")
+    await t.rule("Narrate", text="Thunder.")
+    await t.ok(t.gm, "gm time", days=8)
+
+
+async def group_and_contest(t, secret, look):
+    await t.ok(t.ann, "manifest", kind="group", target="Duke")
+    await t.step(t.gm, (await t.step(t.gm, t.card(), "GM")).response, "Add NPCs", names="Warden")
+    await look()
+    t.dice.totals(10, 10, secret["row"] % 10 + 7, 9)
+    await t.step(t.ann, t.card(), "Begin")
+    await rule(t, secret)
+    await ask(t, t.ann, "Ada", secret["refused"])
+    await ask(t, t.ann, "Ada", secret["accepted"] - 1)
+    await look()
+    for total in (secret["refused"] // 2 + 4, 18):
+        await t.contact(t.ben, kind="contest")
+        await t.rule("Set penalties", reaction=f"+{secret['ward'] + 9}" if total == 18 else "0", imprint="0")
+        await look()
+        await ask(t, t.ben, "Bo", total)
+    assert "Held by Bo" in text(t.card("Ada"))
+
+
+async def wild_flux(t, secret, look):
+    t.dice.totals(10, 18, secret["row"], 10)
+    for command in ("flux find", "flux grip", "flux grip"):
+        await t.ok(t.ann, command)
+    t.dice.totals(secret["row"], count=4)
+    await t.ok(t.ann, "manifest", kind="random", target="Duke")
+    await look()
+    await t.rule("Describe", text="Sparks.", modifier=f"{secret['penalty']:+}")
+    t.dice.totals(secret["ward"] + 6, secret["row"])
+    await t.step(t.ann, t.card(), "Take control")
+    for reply in replies(await t.ok(t.ben, "roll", what="12", visibility="gm")):
+        assert "vs" not in text(reply)
+
+
+async def another_players_ward(t, secret, look):
+    await t.fluxon(t.cat, "Cy")
+    await t.contact(t.cat, "ward", rating=secret["ward"], subjects=secret["warded"])
+    await rule(t, secret)
+    await look()
+    await ask(t, t.cat, "Cy", secret["accepted"])
+    t.dice.totals(secret["imprint"])
+    await t.step(t.cat, t.card(), "Imprint")
+
+
+async def watch(folder, scene, secret):
+    async with open_table(folder) as t:
+        watcher = Watcher(t)
+        await t.fluxon(t.ann, "Ada")
+        await t.fluxon(t.ben, "Bo")
+        for number in range(secret["ward"]):
+            await t.fluxon(t.gm, f"Spy {number}", npc=True)
+        await t.fluxon(t.gm, "Warden", secret["npc"], 25, points=secret["npc"] + 9, npc=True)
+        await t.ok(t.gm, "gm wards", subject=secret["warded"], rating=secret["ward"])
+        await scene(t, secret, watcher.look)
+        await watcher.look()
+        return watcher.seen, [text(message) for message in t.dms()]
+
+
+async def from_outside(folder, scene):
+    """All that a member gets at from an open channel, while `scene` is played in one that they cannot see."""
+    async with open_table(folder) as t:
+        watcher, lobby, outsider = Watcher(t), t.channel, t.member("outsider")
+        await t.fluxon(outsider, "Oz")
+        await t.fluxon(t.ann, "Ada")
+        await t.fluxon(t.ben, "Bo")
+        await t.fluxon(t.gm, "Warden", 30, 25, points=39, npc=True)
+        t.channel = private_channel(t, t.gm, t.ann, t.ben)
+
+        async def look():
+            watcher.seen = []
+            for command, options in (*LOOKS, ("manifest", {"against": "a1"})):
+                for reply in replies(await t.do(outsider, command, where=lobby, **options)):
+                    await watcher.note(reply)
+            for command, option in COMPLETIONS:
+                watcher.seen.append(json.dumps(await outsider.autocomplete(lobby, command, option, "")))
+            for message in t.public(lobby):
+                await watcher.note(message)
+            # The game's clock is the whole campaign's.
+            looks.append([re.sub(r"[Dd]ay \d+, \d+:\d+", "now", one) for one in watcher.seen])
+
+        looks = []
+        await look()
+        await scene(t, SECRETS[0], look)
+        await look()
+        return looks
+
+
+@pytest.mark.parametrize("scene", [solo, group_and_contest, wild_flux])
+async def test_a_member_who_cannot_see_the_channel_sees_nothing_change(tmp_path, scene):
+    before, *later = await from_outside(tmp_path, scene)
+    assert len(later) > 1
+    for look in later:
+        assert look == before
+
+
+@pytest.mark.parametrize("scene", [solo, group_and_contest, wild_flux, another_players_ward])
+async def test_players_see_the_same_whatever_the_secrets(tmp_path, scene):
+    (seen, dms), *others = [await watch(tmp_path / str(run), scene, secret) for run, secret in enumerate(SECRETS)]
+    for other_seen, other_dms in others:
+        assert other_dms != dms
+        assert other_seen == seen
