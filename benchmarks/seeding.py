@@ -23,7 +23,7 @@ from bot.play.spells import casting, codex
 from bot.store import schema
 from bot.store.disk.directory import DataDirectory, private_directory
 from rules.attempts.attempt import Request
-from rules.attempts.moves import Step
+from rules.attempts.steps import Step
 from rules.characters.character import Character
 from rules.gm.world import HOUR
 from rules.spells.spell import Spell

@@ -2,7 +2,6 @@
 
 import logging
 import secrets
-from typing import Any
 
 import discord
 from discord import app_commands
@@ -80,14 +79,9 @@ class Fluxbot(commands.AutoShardedBot):
         self.services.reminders.wake()
         await self.departures.take_stock()
 
-    def dispatch(self, event: str, /, *args: Any, **kwargs: Any) -> None:
-        if event == "interaction" and lacks_bot_user(args[0]):
-            self.departures.heard_from(args[0].guild_id)
-        # The tree has already taken a slash command, so a second task for it would have nothing to do.
-        if event != "interaction" or args[0].type is not discord.InteractionType.application_command:
-            super().dispatch(event, *args, **kwargs)
-
     async def on_interaction(self, interaction: discord.Interaction) -> None:
+        if lacks_bot_user(interaction) and interaction.guild_id:
+            self.departures.heard_from(interaction.guild_id)
         await router.route(interaction)
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:

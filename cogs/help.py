@@ -35,7 +35,7 @@ def _card(scene: Scene, typed: str, page: int = 0) -> Card:
         naming = [index for index, listed in enumerate(commands.values()) if any(wanted in name for name, _ in listed)]
         if not naming:
             hint = suggestion(typed, topics())
-            raise Refusal(f"There is no help on {tidy(typed)}.{hint} Run /help to see what there is.")
+            raise Refusal(f"There is no help on {tidy(typed)}.{hint}", "Run `/help` to see what there is.")
         topic, page = "commands", naming[-1]
     return help_card(topic, page, commands, roster.active(scene) is None)
 

@@ -18,12 +18,14 @@ class Frozen(BaseModel):
 
 
 class Refusal(Exception):
-    """Something that cannot be done. The message is plain text that names the cause and the next step."""
+    """Something that cannot be done, with the cause and the next step.
 
-    def __init__(self, message: str, offer: Offer | None = None, key: str = "") -> None:
-        super().__init__(message)
-        self.offer = offer
-        self.key = key
+    `cause` is plain text, and may quote anyone. `advice` is only ever the bot's own words, with commands in backticks.
+    """
+
+    def __init__(self, cause: str, advice: str = "", offer: Offer | None = None, key: str = "") -> None:
+        super().__init__(f"{cause} {advice.replace('`', '')}".strip())
+        self.cause, self.advice, self.offer, self.key = cause, advice, offer, key
 
 
 _PHRASES = {

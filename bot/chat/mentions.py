@@ -1,14 +1,13 @@
 """Commands named in the bot's own words, made clickable."""
 
 import re
-from collections.abc import Container, Mapping
+from collections.abc import Mapping
 
 from bot.cards.core.card import Card
 from bot.cards.core.markdown import EMBED, FIELD, TEXT, size
 from bot.chat.render import is_light
 
 _CONTENT = 2000
-_START = r"(?<![^\s(*])"
 
 
 class Mentions:
@@ -19,14 +18,10 @@ class Mentions:
         """By the whole name, such as `flux find`."""
         self._ids = ids
         names = "|".join(map(re.escape, ids)) or "(?!)"
-        self._quoted = re.compile(rf"{_START}`/({names})(?: ([^`\n]+))?`")
-        self._bare = re.compile(rf"{_START}/({names})(?![\w/-])")
-
-    def _mention(self, name: str) -> str:
-        return f"</{name}:{self._ids[name]}>"
+        self._quoted = re.compile(rf"(?<![^\s(*])`/({names})(?: ([^`\n]+))?`")
 
     def _unquoted(self, found: re.Match[str]) -> str:
-        return self._mention(found[1]) + (f" `{found[2]}`" if found[2] else "")
+        return f"</{found[1]}:{self._ids[found[1]]}>" + (f" `{found[2]}`" if found[2] else "")
 
     def linked(self, card: Card) -> Card:
         """Those in backticks, which users' text never has unescaped. What would not then fit stays as it is."""
@@ -42,10 +37,3 @@ class Mentions:
         longer = card.but(content=link(card.content, _CONTENT), text=link(card.text, TEXT), fields=fields)
         whole = (longer.title, longer.text, longer.footer, *(field.name + field.value for field in fields))
         return longer if sum(map(size, whole)) <= EMBED and is_light(longer) else card
-
-    def named(self, text: str) -> set[str]:
-        """The commands in a sentence that has no backticks of its own, as a refusal has not."""
-        return set(self._bare.findall(text))
-
-    def among(self, text: str, names: Container[str]) -> str:
-        return self._bare.sub(lambda found: self._mention(found[1]) if found[1] in names else found[0], text)

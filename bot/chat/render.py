@@ -1,16 +1,14 @@
 """Cards and forms as Discord objects, cut to Discord's limits."""
 
-from itertools import islice
+from collections.abc import Sequence
 from math import ceil
 from typing import Any, NamedTuple
 
 import discord
 
-from bot.cards.core.card import Blank, Card, Form, Menu, Press
+from bot.cards.core.card import Blank, Card, Form, Option, Press
 from bot.cards.core.markdown import EMBED, FIELD, MESSAGE_BYTES, TEXT, clip, clip_bytes, size, utf8
 
-_STYLES = {"primary": 1, "secondary": 2, "danger": 4}
-_ROW, _BUTTON, _SELECT = 1, 2, 3
 _OPTION_SIZES = ((100, 100), (100, 40), (64, 20), (40, 0), (20, 0), (10, 0))
 """For a label and its description. A heavy menu loses words, and never an option."""
 _CONTROL_BYTES = 3500
@@ -36,73 +34,62 @@ def read_custom_id(custom_id: str) -> tuple[Address, Press] | None:
         return None
 
 
-class _Components(discord.ui.View):
-    """Stopped from the start, so discord.py keeps nothing: every click is routed by its id alone."""
-
-    def __init__(self, rows: list[dict[str, Any]]) -> None:
-        super().__init__(timeout=None)
-        self.stop()
-        self._rows = rows
-
-    def to_components(self) -> list[dict[str, Any]]:
-        return self._rows
-
-
-def _menu(menu: Menu, address: Address, label: int, description: int) -> dict[str, Any]:
-    options = [
-        {"label": clip(option.label, label) or "…", "value": option.value, "default": option.chosen}
-        | ({"description": clip(option.description, description)} if option.description and description else {})
-        for option in menu.options
-    ]
-    return {
-        "type": _SELECT,
-        "custom_id": address.custom_id(menu.press),
-        "placeholder": menu.placeholder,
-        "options": options,
-        "min_values": 0 if menu.many else 1,
-        "max_values": len(options) if menu.many else 1,
-    }
-
-
-def _rows(card: Card, address: Address, sizes: tuple[int, int]) -> list[dict[str, Any]]:
-    buttons = (
-        {
-            "type": _BUTTON,
-            "style": _STYLES[button.style],
-            "label": button.label,
-            "custom_id": address.custom_id(button.press),
-            "disabled": button.disabled,
-        }
-        for button in card.buttons
+def _select(
+    custom_id: str, placeholder: str, options: Sequence[Option], many: bool, least: int, sizes: tuple[int, int]
+) -> discord.ui.Select[Any]:
+    label, description = sizes
+    return discord.ui.Select(
+        custom_id=custom_id,
+        placeholder=clip(placeholder, 100) or None,
+        options=[
+            discord.SelectOption(
+                label=clip(one.label, label) or "…",
+                value=one.value,
+                description=clip(one.description, description) if one.description and description else None,
+                default=one.chosen,
+            )
+            for one in options
+        ],
+        required=bool(least),
+        min_values=least,
+        max_values=len(options) if many else 1,
     )
-    rows = [[_menu(menu, address, *sizes)] for menu in (card.menu, *card.more_menus) if menu]
+
+
+def _view(card: Card, address: Address, sizes: tuple[int, int]) -> tuple[discord.ui.View, int]:
+    """With its size in bytes."""
+    view, words = discord.ui.View(timeout=None), []
+    menus = [menu for menu in (card.menu, *card.more_menus) if menu]
+    for menu in menus:
+        select = _select(
+            address.custom_id(menu.press), menu.placeholder, menu.options, menu.many, int(not menu.many), sizes
+        )
+        view.add_item(select)
+        words += [select.custom_id, menu.placeholder]
+        words += [f"{one.label}{one.value}{one.description or ''}" for one in select.options]
     # Three fit across a phone. A row takes more only when Discord's five rows would not hold them all.
-    across = max(3, ceil(len(card.buttons) / (5 - len(rows))))
-    while row := list(islice(buttons, across)):
-        rows.append(row)
-    return [{"type": _ROW, "components": row} for row in rows]
-
-
-def _bytes_in(parts: list[dict[str, Any]]) -> int:
-    return sum(
-        utf8(value) if isinstance(value, str) else _bytes_in(value)
-        for part in parts
-        for value in part.values()
-        if isinstance(value, str | list)
-    )
+    across = max(3, ceil(len(card.buttons) / (5 - len(menus))))
+    for place, (label, press, style, disabled) in enumerate(card.buttons):
+        custom_id, row = address.custom_id(press), len(menus) + place // across
+        look = discord.ButtonStyle[style]
+        view.add_item(discord.ui.Button(style=look, label=label, custom_id=custom_id, disabled=disabled, row=row))
+        words += [label, custom_id]
+    # Stopped, it is not kept by discord.py: every click is routed by its id alone.
+    view.stop()
+    return view, utf8(*words)
 
 
 def _said(card: Card) -> int:
     return utf8(card.content, card.title, card.text, card.footer, *(one.name + one.value for one in card.fields))
 
 
-def _controls(card: Card, address: Address) -> tuple[list[dict[str, Any]], int]:
-    """The rows, and the bytes that they leave."""
+def _controls(card: Card, address: Address) -> tuple[discord.ui.View, int]:
+    """With the bytes that they leave."""
     for sizes in _OPTION_SIZES:
-        rows = _rows(card, address, sizes)
-        if (spent := _bytes_in(rows)) <= max(_CONTROL_BYTES, MESSAGE_BYTES - _said(card)):
+        view, spent = _view(card, address, sizes)
+        if spent <= max(_CONTROL_BYTES, MESSAGE_BYTES - _said(card)):
             break
-    return rows, MESSAGE_BYTES - spent
+    return view, MESSAGE_BYTES - spent
 
 
 def is_light(card: Card) -> bool:
@@ -130,13 +117,13 @@ def _embed(card: Card, spare: int) -> discord.Embed:
 
 def message(card: Card, address: Address) -> dict[str, Any]:
     """Arguments for sending or editing."""
-    rows, spare = _controls(card, address)
+    view, spare = _controls(card, address)
     framed = card.title or card.text or card.fields
     content = clip_bytes(clip(card.content, 2000), spare // 2 if framed else spare)
     parts: dict[str, Any] = {
         "content": content or None,
         "embeds": [_embed(card, spare - utf8(content))] if framed else [],
-        "view": _Components(rows),
+        "view": view,
     }
     if card.mention:
         parts["allowed_mentions"] = discord.AllowedMentions(
@@ -146,32 +133,15 @@ def message(card: Card, address: Address) -> dict[str, Any]:
 
 
 def _input(blank: Blank) -> discord.ui.Item[discord.ui.Modal]:
-    placeholder = clip(blank.placeholder, 100) or None
-    if not blank.options:
-        return discord.ui.TextInput(
-            custom_id=blank.id,
-            default=clip(blank.default, blank.length) or None,
-            placeholder=placeholder,
-            required=blank.required,
-            max_length=blank.length,
-            style=discord.TextStyle.paragraph if blank.length > 200 else discord.TextStyle.short,
-        )
-    options = [
-        discord.SelectOption(
-            label=clip(one.label, 100),
-            value=one.value,
-            description=clip(one.description, 100) or None,
-            default=one.chosen,
-        )
-        for one in blank.options
-    ]
-    return discord.ui.Select(
+    if blank.options:
+        return _select(blank.id, blank.placeholder, blank.options, blank.many, int(blank.required), _OPTION_SIZES[0])
+    return discord.ui.TextInput(
         custom_id=blank.id,
-        placeholder=placeholder,
-        options=options,
+        default=clip(blank.default, blank.length) or None,
+        placeholder=clip(blank.placeholder, 100) or None,
         required=blank.required,
-        min_values=int(blank.required),
-        max_values=len(options) if blank.many else 1,
+        max_length=blank.length,
+        style=discord.TextStyle.paragraph if blank.length > 200 else discord.TextStyle.short,
     )
 
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Protocol, Self, TypeVar
 
 from bot.store.records import Campaign, Clock, GmNote, House, InboxItem, Player, Site, SlotLoan
 from rules.attempts.attempt import Attempt, Manifestation, Request
-from rules.attempts.moves import OPEN, Step
+from rules.attempts.steps import OPEN, Step
 from rules.attempts.wards import Ward
 from rules.characters.character import Character
 from rules.characters.gear import Gear

@@ -4,7 +4,7 @@ import logging
 import sqlite3
 import threading
 from collections.abc import Callable, Iterable
-from contextlib import AbstractAsyncContextManager, suppress
+from contextlib import suppress
 from pathlib import Path
 
 from bot.store import outbox, schema
@@ -12,7 +12,6 @@ from bot.store.disk import opening
 from bot.store.disk.directory import DataDirectory, private_directory, side_files
 from bot.store.disk.pool import Pool, T, Work
 from bot.store.errors import Damaged, Trouble, as_trouble
-from bot.store.trickle import empty_log, trickling
 
 log = logging.getLogger(__name__)
 
@@ -55,7 +54,7 @@ class Store:
                     schema.migrate(db, self.directory, guild)
                     if crashed:
                         # The log may hold what an erasure removed, or most of an import that was cut off.
-                        empty_log(db)
+                        opening.empty_log(db)
                     self._prepared[guild] = str(file)
             except BaseException:
                 db.close()
@@ -121,11 +120,6 @@ class Store:
         """One transaction, on disk before this returns. Any exception rolls it back."""
         return await self._run(self._writers, guild, lambda db: self._writing(guild, db, work))
 
-    def trickling(self, guild: int, *scratch: Path) -> AbstractAsyncContextManager[None]:
-        """Hold this round a write that may be as large as a campaign."""
-        file = self.directory.file(guild)
-        return trickling(file, side_files(file)[0], *scratch)
-
     async def jot(self, guild: int, work: Work[T]) -> T:
         """Skips the wait for the disk. For the outbox, where a power cut can only repeat a message."""
         return await self._run(self._writers, guild, lambda db: self._lightly(guild, db, work))
@@ -160,7 +154,7 @@ class Store:
         """After an erasure: empty the write-ahead log, which still holds the old pages."""
 
         def work(db: sqlite3.Connection) -> None:
-            if empty_log(db):
+            if opening.empty_log(db):
                 self.unscrubbed.discard(guild)
 
         self.unscrubbed.add(guild)

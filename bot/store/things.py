@@ -87,7 +87,7 @@ class Things:
 
     def need(self, model: type[T], key: str) -> T:
         if (thing := self.get(model, key)) is None:
-            raise Refusal(f"That {kind_of(model)} no longer exists. See where things stand with /flux status.")
+            raise Refusal(f"That {kind_of(model)} no longer exists.", "See where things stand with `/flux status`.")
         return thing
 
     def _where(self, model: type[T], clause: str, *values: Any) -> list[T]:

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from bot.store import campaigns, schema
 from bot.store.disk.directory import DataDirectory
+from bot.store.disk.opening import empty_log
 from bot.store.kinds import KINDS
 from bot.store.outbox import TABLE
 from bot.store.records import DEFAULT_CAMPAIGN
 from bot.store.things import Things
-from bot.store.trickle import empty_log, files_of, whittle
 
 DRAFTED = DEFAULT_CAMPAIGN + 1
 """The number of the campaign in a draft."""
@@ -55,9 +55,8 @@ def adopt(db: sqlite3.Connection, file: Path) -> int:
 
 def let_go(db: sqlite3.Connection) -> None:
     """After `adopt`, outside any transaction: close the draft, and give back the disk that the log took."""
-    if file := files_of(db).get("draft"):
+    if db.execute("SELECT 1 FROM pragma_database_list WHERE name = 'draft'").fetchall():
         db.execute("DETACH draft")
-        whittle(file)
     empty_log(db)
 
 

@@ -47,7 +47,7 @@ def _outcome(jobs: SimpleQueue[bytes]) -> tuple[str, object]:
     except Refusal as refusal:
         # Their subclasses take other arguments, so would not unpickle.
         kind = Trouble if isinstance(refusal, Trouble) else Refusal
-        return "refused", kind(str(refusal), refusal.offer, refusal.key)
+        return "refused", kind(refusal.cause, refusal.advice, refusal.offer, refusal.key)
     except Exception as error:
         return "failed", trace(error)
 

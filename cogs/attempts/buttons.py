@@ -14,7 +14,7 @@ from bot.play.core.scene import Scene
 from cogs.attempts.steps import step
 from cogs.core import forms
 from rules.attempts.attempt import Request
-from rules.attempts.moves import BEFORE_CONTACT
+from rules.attempts.steps import BEFORE_CONTACT
 from rules.text import LINE_LENGTH, NAME_LENGTH, PHRASE_LENGTH
 
 

@@ -18,8 +18,9 @@ from bot.play.core.scene import Scene
 from bot.play.gm import unnamed
 from cogs.attempts.steps import carried, checked, step
 from cogs.core import forms
-from rules.attempts.moves import MOVES, Step
+from rules.attempts.moves import MOVES
 from rules.attempts.penalty_guide import Factors
+from rules.attempts.steps import Step
 from rules.base import Refusal
 from rules.text import NAME_LENGTH, PROSE_LENGTH
 

@@ -11,8 +11,8 @@ from bot.play.core.scene import Scene
 from cogs.attempts.steps import carried, key_of
 from cogs.core import forms
 from rules.attempts.attempt import has_skill
-from rules.attempts.moves import BEFORE_CONTACT, Kind
 from rules.attempts.outlook import NO_GUESS, Guess, Outlook
+from rules.attempts.steps import BEFORE_CONTACT, Kind
 from rules.base import Refusal
 from rules.characters.character import Character
 

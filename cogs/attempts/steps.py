@@ -8,7 +8,8 @@ from bot.chat.interactions.router import Pressed, on
 from bot.play.attempts.in_play import AttemptInPlay
 from bot.play.core.scene import Scene
 from rules.attempts import moves
-from rules.attempts.moves import MOVES, Role, Step
+from rules.attempts.moves import MOVES, Role
+from rules.attempts.steps import Step
 
 Move = Callable[[AttemptInPlay, Pressed], Answer | None]
 """Most leave the answer to the attempt's cards."""

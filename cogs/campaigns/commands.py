@@ -70,7 +70,7 @@ async def _test_dm(call: Call) -> None:
         await call.interaction.user.send("This is a test. A GM's secret cards arrive here.")
     except discord.Forbidden:
         raise Refusal(
-            "I cannot DM you. Allow direct messages in this server's Privacy Settings, or play through /gm inbox."
+            "I cannot DM you.", "Allow direct messages in this server's Privacy Settings, or play through `/gm inbox`."
         ) from None
     except UNREACHABLE:
         raise Refusal("Discord is busy, so no DM was sent. Press it again in a minute.") from None
@@ -138,8 +138,7 @@ async def _delete(call: Call, upload: int) -> None:
         announcement = notice(f"{scene.caller.name} deleted the campaign {manage.delete(scene)}.")
         return Answer(public=announcement, update=notice("Deleted."))
 
-    async with call.services.store.trickling(call.caller.guild):
-        await call.write(work)
+    await call.write(work)
 
 
 @on("never")

@@ -51,13 +51,12 @@ async def _import(call: Call, upload: int) -> None:
                 public=campaigns.founded(campaign, here), update=campaigns.imported(found.name, campaign, here)
             )
 
-        async with store.trickling(call.caller.guild, draft):
-            found = await heavy.read(partial(moving.prepare, upload=upload, file=draft))
-            heavy.now("Saving it on this server")
-            try:
-                await heavy.write(adopt)
-            finally:
-                await store.maintain(call.caller.guild, transfer.let_go)
+        found = await heavy.read(partial(moving.prepare, upload=upload, file=draft))
+        heavy.now("Saving it on this server")
+        try:
+            await heavy.write(adopt)
+        finally:
+            await store.maintain(call.caller.guild, transfer.let_go)
 
 
 class FileCommands:

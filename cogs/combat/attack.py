@@ -94,5 +94,5 @@ def _find_prompt(scene: Scene, pressed: Pressed) -> Answer:
     encounter = lookup.on_card(scene, pressed.key)
     theirs = (blow for blow in encounter.blows if scene.controls(lookup.owner(scene, blow.target)))
     if (blow := next(theirs, None)) is None:
-        raise Refusal("No attack awaits your defence.", "encounter", encounter.key)
+        raise Refusal("No attack awaits your defence.", offer="encounter", key=encounter.key)
     return aside(asking(scene, Card(colour=Colour.ARCANE), encounter, blow).but(content="", mention=0))

@@ -7,9 +7,9 @@ from typing import Annotated, Self
 from pydantic import Field
 
 from rules.attempts.matrix import RUNS_WILD, Circle, Hint, Outcome, Sensing, suggested_modifier
-from rules.attempts.moves import AWAITS_GM, FINISHED, Kind, Step
 from rules.attempts.penalty_guide import Factors, advise
 from rules.attempts.situation import WARD, Situation
+from rules.attempts.steps import FINISHED, Kind, Step
 from rules.attempts.wards import MAX_WARDS, Bearers, WardPlan
 from rules.base import Frozen, Refusal
 from rules.dice import MAX_MODIFIER, Check, Part, Reaction
@@ -247,9 +247,6 @@ class Attempt(Frozen):
         parts = (name for note in self.secret_rolls if note.roll for name, _ in note.roll.parts)
         return self.kind is Kind.WARD or WARD in parts
 
-    def kept_waiting_by(self, challenger: "Attempt") -> bool:
-        return not challenger.hidden or self.step in AWAITS_GM or not self.leader.owner
-
     def suggestion(self, since: int | None) -> tuple[int, int]:
         """The penalties that a GM is offered: the guide's if it is newer than their own, or else the time's."""
         secrets, recency = self.secrets, 0 if since is None else suggested_modifier(since)
@@ -365,6 +362,7 @@ def require_skill(name: str, fluxon: Fluxon, kind: Kind, group: bool) -> None:
     if not has_skill(fluxon, kind, group):
         what, awareness, mastery = _needs(kind, group)
         raise Refusal(
-            f"{what} needs Awareness {awareness} and Mastery {mastery}; {name} has {fluxon.awareness or 'none'} and "
-            f"{fluxon.mastery or 'none'}. Raise them with /character fluxon, or use /flux find, which needs less."
+            f"{what} needs Awareness {awareness} and Mastery {mastery}; {name} has {fluxon.awareness or 'none'} "
+            f"and {fluxon.mastery or 'none'}.",
+            "Raise them with `/character fluxon`, or use `/flux find`, which needs less.",
         )

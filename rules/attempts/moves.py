@@ -3,39 +3,9 @@
 from collections.abc import Callable, Set
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from rules.attempts.attempt import Attempt
-
-
-class Kind(StrEnum):
-    CONTROLLED = "controlled"
-    WARD = "ward"
-    CONTEST = "contest"
-    RANDOM = "random"
-
-
-class Step(StrEnum):
-    GATHERING = "gathering"
-    FALTERED = "faltered"
-    RULING = "ruling"
-    LISTENING = "listening"
-    ACCEPTED = "accepted"
-    IMPRINTING = "imprinting"
-    ROLLED = "rolled"
-    UNLEASHED = "unleashed"
-    DESCRIBED = "described"
-    SUSTAINED = "sustained"
-    OVER = "over"
-
-
-BEFORE_CONTACT = frozenset({Step.GATHERING, Step.FALTERED})
-BEFORE_ANSWER = BEFORE_CONTACT | {Step.RULING, Step.LISTENING}
-BEFORE_IMPRINT = BEFORE_ANSWER | {Step.ACCEPTED}
-OPEN = BEFORE_IMPRINT | {Step.IMPRINTING, Step.UNLEASHED, Step.DESCRIBED}
-"""While an attempt is open, its members can be in no other."""
-FINISHED = frozenset({Step.SUSTAINED, Step.OVER})
+from rules.attempts.attempt import Attempt
+from rules.attempts.steps import BEFORE_ANSWER, BEFORE_IMPRINT, FINISHED, OPEN, Kind, Step
 
 
 class Role(StrEnum):
@@ -51,7 +21,7 @@ class Role(StrEnum):
 class Move:
     role: Role
     steps: Set[Step]
-    when: Callable[["Attempt"], object] = lambda _: True
+    when: Callable[[Attempt], object] = lambda _: True
     """Unless the move is a GM's, this reads nothing secret."""
     awaited_at: Set[Step] = frozenset()
     """The steps that go no further until this move, or another like it, is made."""
@@ -60,15 +30,15 @@ class Move:
     yields: bool = False
     """It waits while a challenger is in contact."""
 
-    def open_in(self, attempt: "Attempt") -> bool:
+    def open_in(self, attempt: Attempt) -> bool:
         return attempt.step in self.steps and bool(self.when(attempt))
 
 
-def _turn(role: Role, step: Step, when: Callable[["Attempt"], object] = lambda _: True, yields: bool = False) -> Move:
+def _turn(role: Role, step: Step, when: Callable[[Attempt], object] = lambda _: True, yields: bool = False) -> Move:
     return Move(role, {step}, when, awaited_at={step}, exact=True, yields=yields)
 
 
-def _several(attempt: "Attempt") -> bool:
+def _several(attempt: Attempt) -> bool:
     return len(attempt.members) > 1
 
 
@@ -118,6 +88,10 @@ AWAITS_LEADER = frozenset(step for step, role in AWAITED.items() if role is Role
 AWAITS_GM = frozenset(step for step, role in AWAITED.items() if role is Role.GM)
 
 
-def open_moves(attempt: "Attempt", for_gm: bool) -> tuple[str, ...]:
+def open_moves(attempt: Attempt, for_gm: bool) -> tuple[str, ...]:
     """A GM's moves depend on secrets, so nobody else is told which are open."""
     return tuple(verb for verb, move in MOVES.items() if (for_gm or move.role is not Role.GM) and move.open_in(attempt))
+
+
+def is_kept_waiting(holder: Attempt, challenger: Attempt) -> bool:
+    return not challenger.hidden or holder.step in AWAITS_GM or not holder.leader.owner

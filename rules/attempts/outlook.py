@@ -12,8 +12,8 @@ from typing import Literal, NamedTuple
 from rules.attempts import odds
 from rules.attempts.attempt import Member
 from rules.attempts.matrix import RUNS_WILD, Hint
-from rules.attempts.moves import Kind
 from rules.attempts.situation import Bounds, Situation
+from rules.attempts.steps import Kind
 from rules.dice import MAX_MODIFIER, Part, Reaction, total_of
 from rules.flux.fluxon import Fluxon
 from rules.flux.grip import CONTACT, find_parts, grip_parts

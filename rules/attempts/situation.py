@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from rules.attempts.matrix import RUNS_WILD, Circle, Mood
-from rules.attempts.moves import Kind
+from rules.attempts.steps import Kind
 from rules.attempts.wards import reaction_bonus
 from rules.dice import MAX_MODIFIER, Die, Part, Reaction, Throw, named, throw
 from rules.gm.house import HouseRules

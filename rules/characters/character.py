@@ -161,12 +161,14 @@ class Character(Frozen):
 
     def as_fluxon(self) -> Fluxon:
         if self.fluxon is None:
-            raise Refusal(f"{self.name} is not a fluxon yet. Give them Flux skills with /character fluxon.")
+            raise Refusal(f"{self.name} is not a fluxon yet.", "Give them Flux skills with `/character fluxon`.")
         return self.fluxon
 
     def as_arcanist(self) -> Arcanist:
         if self.arcanist is None:
-            raise Refusal(f"{self.name} is not an arcanist yet. Give them a Flux Reserve with /character arcanist.")
+            raise Refusal(
+                f"{self.name} is not an arcanist yet.", "Give them a Flux Reserve with `/character arcanist`."
+            )
         return self.arcanist
 
     def with_max_hp(self, max_hp: int) -> Self:

@@ -65,11 +65,13 @@ def can_act(character: Character) -> bool:
 
 def require_able(character: Character) -> None:
     if is_out(character):
-        raise Refusal(f"{character.name} is out, and cannot attack or cast until /combat heal lifts them above 0 HP.")
+        raise Refusal(
+            f"{character.name} is out, and cannot attack or cast.", "`/combat heal` can lift them above 0 HP."
+        )
     if control := character.fighting.control:
         raise Refusal(
-            f"{character.name} is controlled by {control.name}, and cannot attack or cast until it ends. "
-            "A GM can remove it with /combat condition."
+            f"{character.name} is controlled by {control.name}, and cannot attack or cast until it ends.",
+            "A GM can remove it with `/combat condition`.",
         )
 
 

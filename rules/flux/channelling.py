@@ -41,7 +41,7 @@ def risk_of(extra: int, margin: int, rating: int) -> Risk:
 
 def channel(fluxon: Fluxon, site: int, rating: int, extra: int, die: Die) -> tuple[Channelling, Throw, Throw]:
     if fluxon.channelling:
-        raise Refusal("This character is already channelling. End that first with /flux release.")
+        raise Refusal("This character is already channelling.", "End that first with `/flux release`.")
     margin = fluxon.require_hold(site).margin
     if not 0 <= extra <= rating:
         raise Refusal(f"The Flux Rating here is {rating}, so choose 0 to {rating} extra dice.")

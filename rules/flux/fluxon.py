@@ -117,12 +117,14 @@ class Fluxon(Frozen):
         if self.affinity:
             return "Awareness by default", iq - 10
         raise Refusal(
-            "This character has no Flux Awareness, and no Affinity to default from. Set it with /character fluxon."
+            "This character has no Flux Awareness, and no Affinity to default from.", "Set it with `/character fluxon`."
         )
 
     def mastery_part(self) -> Part:
         if self.mastery is None:
-            raise Refusal("This character has no Flux Mastery, which has no default. Set it with /character fluxon.")
+            raise Refusal(
+                "This character has no Flux Mastery, which has no default.", "Set it with `/character fluxon`."
+            )
         return "Mastery", self.mastery
 
     def spending(self, points: int) -> Self:
@@ -143,7 +145,7 @@ class Fluxon(Frozen):
         if hold := self.held_at(site):
             return hold
         where = "The hold belongs to another site" if self.hold else "That needs a hold on the Flux"
-        raise Refusal(f"{where}. Use /flux find here, then /flux grip.")
+        raise Refusal(f"{where}.", "Use `/flux find` here, then `/flux grip`.")
 
     def let_go(self) -> Self:
         return self.but(find=None, hold=None)

@@ -72,7 +72,7 @@ def grip(
     fluxon.mastery_part()
     if (carry := carry_at(fluxon, site)) is None:
         where = "The last find belongs to another site" if fluxon.find else "There is nothing to grip yet"
-        raise Refusal(f"{where}. Use /flux find here first.")
+        raise Refusal(f"{where}.", "Use `/flux find` here first.")
     fluxon = fluxon.spending(points)
     roll = open_check(die, grip_parts(fluxon, carry, points, ("Modifier", modifier)))
     earlier = fluxon.held_at(site)

@@ -71,7 +71,8 @@ class Unclear(Refusal):
 def _stray(rest: str) -> Refusal:
     return Refusal(
         f"I cannot tell what {shortened(rest.strip(), 40)} should do there, so nothing was rolled. "
-        "If it is a label, put # before it, as in 2d6+1 # room 3. /help roll shows what I can read."
+        "If it is a label, put # before it, as in 2d6+1 # room 3.",
+        "`/help roll` shows what I can read.",
     )
 
 
@@ -110,17 +111,20 @@ class _Reading:
         first = min(beginnings(typed), key=len, default="")
         attribute = base_called(first) or attribute_name(first)
         if not attribute and not (typed[:1].isalpha() and _plain(re.split("[+-]", split_name(typed)[0])[0])):
-            return Refusal(f"I cannot read {typed} as a roll. Try 3d, 1d20+4 or 12. /help roll shows what I can read.")
+            return Refusal(
+                f"I cannot read {typed} as a roll. Try 3d, 1d20+4 or 12.", "`/help roll` shows what I can read."
+            )
         if self.sheet is None:
             return Unknown(f"{typed} is not dice or a target number. Try 3d, 1d20+4 or 12.")
         character = self.sheet.character
         missing = f"{typed} is not dice, a target number, or anything on {character.name}'s sheet."
         if attribute and not self.sheet.called(first):
-            return Unknown(f"{missing} Set it with /character attribute, or type its figure in its place.")
+            return Unknown(missing, "Set it with `/character attribute`, or type its figure in its place.")
         base = "DX" if "DX" in character.scores else "IQ"
         return Unknown(
             f"{missing}{suggestion(typed, self.sheet.figures)} To roll a default, put an attribute and a penalty "
-            f"first, as in {base}-5 {typed}. Or add the skill with /character skill."
+            f"first, as in {base}-5 {typed}.",
+            "Or add the skill with `/character skill`.",
         )
 
     def request(self) -> Request:
@@ -261,11 +265,11 @@ class _Reading:
 
     def _saved(self, name: str, text: str) -> Request:
         if self.nested:
-            raise Refusal(f"A saved roll cannot use another, such as {name}. Write it out in /character roll.")
+            raise Refusal(f"A saved roll cannot use another, such as {name}.", "Write it out in `/character roll`.")
         try:
             request = _Reading(spelled(text), self.sheet, nested=True).request()
         except Refusal as refusal:
-            raise Refusal(f"{name} is {text}, which I cannot roll. {refusal}") from None
+            raise Refusal(f"{name} is {text}, which I cannot roll. {refusal.cause}", refusal.advice) from None
         label = f"{name}: {request.label}" if request.label else name
         return replace(request, label=label, from_sheet=True, tests=request.tests or request.label or name)
 

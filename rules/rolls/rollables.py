@@ -174,9 +174,10 @@ class Rollables:
         if (own := character.based_on.get(name, "IQ" if skill.flux else None)) is None:
             raise Refusal(
                 f"The sheet does not say which attribute {name} is based on, so it cannot be moved to {base}. "
-                f"Give it with /character skill, or type the difference yourself, as in {name}-1."
+                f"Type the difference yourself, as in {name}-1.",
+                "Or give the attribute with `/character skill`.",
             )
         if missing := next((one for one in (base, own) if one not in character.scores), None):
-            raise Refusal(f"{character.name}'s sheet has no {missing}. Set it with /character attribute.")
+            raise Refusal(f"{character.name}'s sheet has no {missing}.", "Set it with `/character attribute`.")
         moved = named((f"{base} for {own}", character.scores[base] - character.scores[own]))
         return replace(skill, label=f"{base}-based {name}", parts=(*skill.parts, *moved))

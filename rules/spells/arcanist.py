@@ -163,21 +163,21 @@ class Arcanist(Frozen):
 
     def require_access(self, spell: Spell, access: Access) -> None:
         if not spell.player_castable:
-            raise Refusal(f"{spell.name} is only inflicted by other spells. See what is open in /spell list.")
+            raise Refusal(f"{spell.name} is only inflicted by other spells.", "See what is open in `/spell list`.")
         if not spell.requirements.met_by(self.affinities, access):
             have = " and ".join(f"{name} {self.affinities.get(name, 0)}" for name in (spell.school, spell.type))
             raise Refusal(
-                f"{spell.name} needs {spell.requirements.text(access)}; this character has {have}. "
-                "Record affinities with /character affinity, or see what is open in /spell list."
+                f"{spell.name} needs {spell.requirements.text(access)}; this character has {have}.",
+                "Record affinities with `/character affinity`, or see what is open in `/spell list`.",
             )
 
     def preparing(self, spell: Spell, access: Access) -> Self:
         if match(spell.name, self.prepared):
-            raise Refusal(f"{spell.name} is already prepared. Use it with /cast.")
+            raise Refusal(f"{spell.name} is already prepared.", "Use it with `/cast`.")
         self.require_access(spell, access)
         if len(self.prepared) >= self.slots:
             raise Refusal(
-                f"All {counted(self.slots, 'slot')} are full. Swap a spell out, or free one with /spell unprepare."
+                f"All {counted(self.slots, 'slot')} are full.", "Swap a spell out, or free one with `/spell unprepare`."
             )
         return self.but(prepared=(*self.prepared, spell.name))
 

@@ -115,13 +115,13 @@ def require_castable(caster: Arcanist, spell: Spell, house: HouseRules) -> None:
     caster, _ = interrupt(caster)
     caster.require_access(spell, house.access)
     if not match(spell.name, caster.prepared):
-        raise Refusal(f"{spell.name} is not prepared. Put it in a slot with /spell prepare.", "prepare")
+        raise Refusal(f"{spell.name} is not prepared.", "Put it in a slot with `/spell prepare`.", "prepare")
     if wait := caster.cooling(spell.name):
         raise Refusal(f"{spell.name} is on cooldown, ready in {counted(wait, 'turn')}. Use something else till then.")
     if spell.cost > caster.reserve:
         raise Refusal(
-            f"{spell.name} costs {spell.cost} and the Flux Reserve holds {caster.reserve}. "
-            "Recover by ending turns, or refill it with /spell rest."
+            f"{spell.name} costs {spell.cost} and the Flux Reserve holds {caster.reserve}.",
+            "Recover by ending turns, or refill it with `/spell rest`.",
         )
 
 
@@ -153,8 +153,8 @@ def cast(
             under_way.modifier,
         ):
             raise Refusal(
-                f"{spell.name} keeps the targets and modifier that it was begun with. "
-                "Leave them out, or start again after /spell interrupt."
+                f"{spell.name} keeps the targets and modifier that it was begun with.",
+                "Leave them out, or start again after `/spell interrupt`.",
             )
         casting, chained = under_way, False
     else:

@@ -1,7 +1,7 @@
 import pytest
 
 from rules.attempts.attempt import Attempt, Manifestation
-from rules.attempts.moves import Step
+from rules.attempts.steps import Step
 from tests.support.table import labels, text
 
 

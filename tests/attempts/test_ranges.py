@@ -10,8 +10,8 @@ from bot.play.core.scene import Caller, Scene
 from rules.attempts import odds, outlook
 from rules.attempts.attempt import Attempt
 from rules.attempts.matrix import Circle, Mood, Sensing
-from rules.attempts.moves import Kind
 from rules.attempts.situation import Situation
+from rules.attempts.steps import Kind
 from rules.dice import total_of
 from rules.flux.fluxon import Fluxon
 from tests.attempts.test_guide import guided

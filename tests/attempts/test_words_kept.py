@@ -3,7 +3,7 @@
 import pytest
 
 from rules.attempts.attempt import Attempt
-from rules.attempts.moves import Step
+from rules.attempts.steps import Step
 from tests.support.table import boxes, labels, menu, replies, text
 
 

@@ -86,20 +86,11 @@ async def test_the_number_of_shards_comes_first_and_the_default_gateway_is_used(
     assert "DEFAULT_GATEWAY" in inspect.getsource(discord.AutoShardedClient.launch_shards)
 
 
-async def test_a_view_is_sent_as_its_to_components_and_a_stopped_one_is_not_kept(t):
+async def test_a_stopped_view_is_sent_and_not_kept(t):
     card = Card(content="x", buttons=(Button("Go", Press("go")),))
     await t.bot.get_channel(t.channel.id).send(**message(card, Address(1, 2)))
     assert t.env.http_requests[-1].json["components"][0]["components"][0]["custom_id"] == "fx:1:2:go::0"
     assert not t.bot._connection._view_store._synced_message_views
-
-
-async def test_interactions_pass_through_dispatch(t, monkeypatch):
-    events, dispatch = [], discord.Client.dispatch
-    monkeypatch.setattr(discord.Client, "dispatch", lambda *args: (events.append(args[1]), dispatch(*args)))
-    page = (await t.ok(t.ann, "help")).response
-    assert "interaction" not in events
-    await t.step(t.ann, page, "Players")
-    assert "interaction" in events
 
 
 def test_the_voice_warnings_can_be_turned_off():

@@ -12,7 +12,7 @@ from bot.store.journal import journal
 from bot.store.store import Store
 from bot.store.things import Things
 from rules.attempts.attempt import Attempt
-from rules.attempts.moves import Step
+from rules.attempts.steps import Step
 from rules.characters.character import Character
 from tests.hosting.care import dump
 from tests.hosting.played import FIXTURES, fixture, load

@@ -18,7 +18,7 @@ from bot.play.privacy import erasure
 from bot.play.rolls import making
 from bot.store.journal import journal
 from rules.attempts.attempt import Attempt
-from rules.attempts.moves import OPEN
+from rules.attempts.steps import OPEN
 from tests.support.archives import contents, exported, import_into, read_campaign
 from tests.support.game import GM, Game, fits
 

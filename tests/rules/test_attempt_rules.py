@@ -8,10 +8,11 @@ import pytest
 from rules.attempts import outlook, penalty_guide
 from rules.attempts.attempt import Attempt, Manifestation, Member, Request, Rumour, Secrets
 from rules.attempts.matrix import Circle, Hint, LastAttempt, Mood, Outcome, Sensing, felt, sensed, workings_felt
-from rules.attempts.moves import AWAITED, AWAITS_GM, AWAITS_LEADER, MOVES, Kind, Role, Step, open_moves
+from rules.attempts.moves import AWAITED, AWAITS_GM, AWAITS_LEADER, MOVES, Role, is_kept_waiting, open_moves
 from rules.attempts.outlook import Guess
 from rules.attempts.penalty_guide import Factors, Ruling
 from rules.attempts.situation import Situation
+from rules.attempts.steps import Kind, Step
 from rules.attempts.wards import WardPlan, meant_by, resolved, words_of
 from rules.dice import Check, Throw
 from rules.flux.fluxon import Fluxon
@@ -303,8 +304,8 @@ def test_what_the_table_knows_of_an_attempt():
         "",
         "r1",
     ]
-    assert attempt().kept_waiting_by(attempt()) and not attempt().kept_waiting_by(hidden)
-    assert attempt(Step.ROLLED).kept_waiting_by(hidden) and attempt(members=(NPC,)).kept_waiting_by(hidden)
+    assert is_kept_waiting(attempt(), attempt()) and not attempt().kept_waiting_by(hidden)
+    assert is_kept_waiting(attempt(Step.ROLLED), hidden) and attempt(members=(NPC,)).kept_waiting_by(hidden)
     warded, plain = (Note(roll=Throw(dice=(1,), parts=((name, -1),))) for name in ("Ward", "GM"))
     assert attempt(secrets=Secrets(log=(warded,))).shows_a_ward and attempt(kind=Kind.WARD).shows_a_ward
     one = attempt(secrets=Secrets(log=(plain, warded.but(who="c1"), Note())))

@@ -6,8 +6,8 @@ from pydantic import ValidationError
 from rules.attempts import matrix, wards
 from rules.attempts.attempt import Attempt, Manifestation, Member, Request, Secrets, require_skill
 from rules.attempts.matrix import Circle, LastAttempt, Mood
-from rules.attempts.moves import Kind, Step
 from rules.attempts.situation import Situation
+from rules.attempts.steps import Kind, Step
 from rules.attempts.wards import Ward, WardPlan
 from rules.dice import check
 from rules.flux.fluxon import Fluxon

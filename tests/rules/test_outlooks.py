@@ -7,10 +7,10 @@ import pytest
 from rules.attempts import odds, outlook, penalty_guide
 from rules.attempts.attempt import Member
 from rules.attempts.matrix import Circle, Hint, Mood
-from rules.attempts.moves import Kind
 from rules.attempts.outlook import Guess, Outlook
 from rules.attempts.penalty_guide import Factors, Ruling
 from rules.attempts.situation import Situation
+from rules.attempts.steps import Kind
 from rules.flux.fluxon import Fluxon
 from rules.flux.grip import Grip
 

@@ -12,8 +12,9 @@ from bot.cards.core.markdown import FIELD, bar, bold, clip, plain, quoted, stack
 from bot.cards.core.notes import figures, story
 from bot.play.attempts.views import GMView
 from rules.attempts.attempt import Attempt
-from rules.attempts.moves import BEFORE_ANSWER, MOVES, Kind
+from rules.attempts.moves import MOVES
 from rules.attempts.outlook import Outlook
+from rules.attempts.steps import BEFORE_ANSWER, Kind
 from rules.attempts.wards import strongest
 from rules.gm.world import span
 from rules.notes import Note

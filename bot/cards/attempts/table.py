@@ -22,7 +22,8 @@ from bot.cards.core.markdown import (
 from bot.cards.core.notes import story
 from bot.play.attempts.views import Seat, TableView
 from rules.attempts.attempt import Loss, Request, Rumour
-from rules.attempts.moves import AWAITS_GM, AWAITS_LEADER, BEFORE_CONTACT, OPEN, Kind, Step
+from rules.attempts.moves import AWAITS_GM, AWAITS_LEADER
+from rules.attempts.steps import BEFORE_CONTACT, OPEN, Kind, Step
 from rules.notes import Note
 from rules.text import counted, shortened
 

@@ -16,7 +16,7 @@ from bot.play.core.notices import attempts_of
 from bot.play.core.pages import page_of
 from bot.play.core.scene import Scene
 from rules.attempts.attempt import Attempt
-from rules.attempts.moves import OPEN, Kind, Step
+from rules.attempts.steps import OPEN, Kind, Step
 from rules.characters.character import Character
 from rules.combat.encounter import Encounter
 from rules.flux.fluxon import Fluxon

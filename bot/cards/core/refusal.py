@@ -5,7 +5,7 @@ from bot.cards.characters.summary import READY_MADE
 from bot.cards.combat.tracker import tracker_card
 from bot.cards.core import live
 from bot.cards.core.card import Answer, Button, Card, Colour, Press
-from bot.cards.core.markdown import plain
+from bot.cards.core.markdown import plain, stack
 from bot.play.attempts.in_play import AttemptInPlay
 from bot.play.combat.tracker import tracker
 from bot.play.core import roster
@@ -17,7 +17,7 @@ SHOWS_STATE = ("attempt", "status", "encounter")
 
 
 def refused(refusal: Refusal, present: Card | None = None) -> Answer:
-    text = f"⚠️ {plain(str(refusal))}"
+    text = stack("⚠️", plain(refusal.cause), refusal.advice, gap=" ")
     if present:
         return Answer(private=[present.but(content=text)])
     offers: dict[str | None, tuple[Button, ...]] = {

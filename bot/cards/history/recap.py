@@ -12,7 +12,7 @@ from bot.play.core.scene import Scene
 from bot.play.history import recap
 from bot.play.history.recap import Awaited, Beat, Since
 from bot.play.history.threads import Thread
-from rules.attempts.moves import Kind, Step
+from rules.attempts.steps import Kind, Step
 from rules.text import counted, shortened
 
 SPANS: dict[Since, tuple[str, str]] = {

@@ -40,7 +40,7 @@ def _is_final(error: Exception) -> bool:
 
 
 class Courier:
-    def __init__(self, bot: discord.Client, store: Store, mentions: Mentions | None = None) -> None:
+    def __init__(self, bot: discord.Client, store: Store, mentions: Mentions) -> None:
         self._bot, self._store, self._mentions = bot, store, mentions
         self._rounds: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self._answering: set[int] = set()

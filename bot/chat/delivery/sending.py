@@ -22,12 +22,10 @@ class NotOurs(Exception):
 
 
 class Sender:
-    def __init__(
-        self, bot: discord.Client, address: Address, members: set[int] | None = None, mentions: Mentions | None = None
-    ) -> None:
+    def __init__(self, bot: discord.Client, address: Address, members: set[int], mentions: Mentions) -> None:
         """`members` were on the server a moment ago. Any more who are found there are added."""
-        self._bot, self._address, self._mentions = bot, address, mentions or Mentions()
-        self._members = set() if members is None else members
+        self._bot, self._address, self._mentions = bot, address, mentions
+        self._members = members
 
     async def _require_ours(self, channel: int) -> None:
         # Archived threads are not cached.

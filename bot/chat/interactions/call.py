@@ -16,7 +16,7 @@ from bot.cards.core import live
 from bot.cards.core.card import Answer, Button, Card, Colour, Form, aside
 from bot.cards.core.notes import notice
 from bot.cards.core.refusal import SHOWS_STATE, present_state, refused
-from bot.chat import access, refusals, render
+from bot.chat import access, render
 from bot.chat.access import caller_of, require_member
 from bot.chat.delivery.messages import Bundle, digest, draw
 from bot.chat.interactions.reply import UNREACHABLE, Reply
@@ -71,7 +71,7 @@ T = TypeVar("T")
 Work = Callable[[Scene], Answer]
 
 _RECEIPT = notice("Done. The result is in the channel.")
-_BUG = "Something went wrong on my side. Check where things stand with /flux status, and tell whoever hosts the bot."
+_BUG = "Check where things stand with `/flux status`, and tell whoever hosts the bot."
 
 
 @dataclass(frozen=True)
@@ -125,7 +125,7 @@ class Call:
                 await self.refuse(Refusal(f"{explain(error)} Nothing was changed: correct it and try again."))
             except Exception as error:
                 log.error("Guild %d: %s failed: %s", self.caller.guild, self._action, trace(error))
-                await self.refuse(Refusal(_BUG))
+                await self.refuse(Refusal("Something went wrong on my side.", _BUG))
 
     async def _tell_what_is_missing(self) -> None:
         """Without its bot user the bot can reach a GM in no other way."""
@@ -140,22 +140,12 @@ class Call:
             self.services.warned.add(who)
             await self.send(aside(Card(text=access.no_bot_user(self.interaction), colour=Colour.SECRET)))
 
-    async def _linked(self, answer: Answer, refusal: Refusal) -> Answer:
-        """With the commands that a refusal advises made clickable."""
-        mentions, (card, *rest) = self.services.mentions, answer.private
-        names = refusals.not_typed(self.interaction, mentions.named(str(refusal)))
-        if names and self._admitted and not isinstance(refusal, Trouble):
-            with suppress(Refusal):
-                names = await self.read(partial(refusals.not_stored, names=names))
-        part = "content" if card.content else "text"
-        return replace(answer, private=[card.but(**{part: mentions.among(getattr(card, part), names)}), *rest])
-
     async def refuse(self, refusal: Refusal) -> None:
         present = None
         if refusal.offer in SHOWS_STATE:
             with suppress(Refusal):
                 present = await self.read(lambda scene: present_state(scene, refusal))
-        answer = await self._linked(refused(refusal, present), refusal)
+        answer = refused(refusal, present)
         answer = replace(answer, private=[card.but(buttons=(*self.offers, *card.buttons)) for card in answer.private])
         if self._admitted and self.interaction.command and not isinstance(refusal, Trouble):
             with suppress(Refusal):

@@ -32,8 +32,8 @@ def _files(file: tuple[str, bytes] | None) -> list[discord.File]:
 class Reply:
     """Defers by itself when the answer is late: privately, since the answer keeps a defer's visibility."""
 
-    def __init__(self, interaction: discord.Interaction, mentions: Mentions | None = None) -> None:
-        self._interaction, self._mentions = interaction, mentions or Mentions()
+    def __init__(self, interaction: discord.Interaction, mentions: Mentions) -> None:
+        self._interaction, self._mentions = interaction, mentions
         self._deferring: asyncio.Task[None] | None = None
         self._timer = asyncio.get_running_loop().call_later(DEFER_AFTER, self._start_deferring)
         self.deadline = Deadline()

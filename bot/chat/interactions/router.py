@@ -85,13 +85,13 @@ def _boxes(components: list[dict[str, Any]]) -> Iterator[tuple[str, str]]:
 
 def _way(verb: str) -> Route:
     if (way := ROUTES.get(verb)) is None:
-        raise Refusal("I do not know that button. See where things stand with /flux status.")
+        raise Refusal("I do not know that button.", "See where things stand with `/flux status`.")
     return way
 
 
 def _form(scene: Scene, press: Press, chosen: tuple[str, ...] = ()) -> Form:
     if (form := _way(press.verb).form) is None:
-        raise Refusal("That form no longer exists. See where things stand with /flux status.")
+        raise Refusal("That form no longer exists.", "See where things stand with `/flux status`.")
     return form(scene, Pressed(press.key, press.step, chosen))
 
 

@@ -26,7 +26,7 @@ class Part(Frozen):
 
 
 def unfit(cause: str) -> Refusal:
-    return Refusal(f"{cause} Export it again with /campaign export, and import that file unchanged.")
+    return Refusal(cause, "Export it again with `/campaign export`, and import that file unchanged.")
 
 
 def not_whole() -> Refusal:

@@ -36,7 +36,7 @@ def read_characters(data: bytes) -> Sheet | Folder:
     files = unpack(data, (*_GURPS_SUFFIXES, ".json", *YAML_SUFFIXES), MAX_UNPACKED)
     wanted = [paths for paths in _grouped(files) if any(_is_sheet(path, files[path]) for path in paths)]
     if not wanted:
-        raise Refusal(f"There are no character sheets in this zip. {ACCEPTED}")
+        raise Refusal("There are no character sheets in this zip.", ACCEPTED)
     if len(wanted) > MAX_SHEETS:
         raise Refusal(f"This zip holds {len(wanted):,} sheets, and the limit is {MAX_SHEETS}. Zip fewer at a time.")
     require_small(files[path] for paths in wanted for path in paths if path.suffix.lower() in YAML_SUFFIXES)

@@ -22,9 +22,9 @@ _SCORES = {"IQ", "Will", "HP", *ATTRIBUTES} - {"Dodge", "Parry", "Block", "DR"}
 def too_old(xml: bool) -> Refusal:
     first = "open and save it in GCS 4.20 to 4.22, then " if xml else ""
     return Refusal(
-        "This sheet is from an older GCS, which did not store skill levels. "
-        f"To upgrade it, {first}open and save it in GCS 4.30 to 4.37 (the current GCS cannot open it), and import it "
-        "again. Or type the figures in with /character create."
+        f"This sheet is from an older GCS, which did not store skill levels. To upgrade it, {first}open and "
+        "save it in GCS 4.30 to 4.37 (the current GCS cannot open it), and import it again.",
+        "Or type the figures in with `/character create`.",
     )
 
 
@@ -34,8 +34,8 @@ def read_gcs(document: dict[str, Any]) -> Sheet:
         raise too_old(xml=False)
     if version not in map(str, range(2, NEWEST + 1)):
         raise Refusal(
-            f"This is GCS file version {clipped(version)}, and Fluxbot reads versions 2 to {NEWEST}. "
-            "Ask whoever hosts it to upgrade, or type the figures in with /character create."
+            f"This is GCS file version {clipped(version)}, and Fluxbot reads versions 2 to {NEWEST}.",
+            "Ask whoever hosts it to upgrade, or type the figures in with `/character create`.",
         )
     odd: set[str] = set()
     try:

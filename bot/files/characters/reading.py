@@ -17,9 +17,9 @@ from rules.base import Refusal, explain
 
 ACCEPTED = (
     "Attach a sheet saved by GCS (.gcs) or GCA 5 (.gca5), a character exported by the arcanotech game's app (.yaml), "
-    "or a file from /character export."
+    "or a file from `/character export`."
 )
-NOT_A_SHEET = f"This file is not a character sheet, or is only part of one. {ACCEPTED}"
+NOT_A_SHEET = "This file is not a character sheet, or is only part of one."
 _DOCUMENTS = (b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"RIFF", b"PK\x03\x04")
 
 
@@ -33,7 +33,7 @@ def correctable() -> Iterator[None]:
 
 def read_sheet(data: bytes) -> Sheet:
     if data.startswith(_DOCUMENTS):
-        raise Refusal(f"This file is a picture, a document or a zip, not a character sheet. {ACCEPTED}")
+        raise Refusal("This file is a picture, a document or a zip, not a character sheet.", ACCEPTED)
     opening = (text := decode(data)).lstrip()[:20]
     with correctable():
         if opening.startswith(("{", "//", "/*", "```json")):
@@ -49,12 +49,12 @@ def _from_json(text: str) -> Sheet:
     if document.get("format") == FORMAT:
         return sheet_from_export(document)
     if str(document.get("format")).startswith("fluxbot"):
-        raise Refusal("This Fluxbot file is not a single character. Attach one from /character export.")
+        raise Refusal("This Fluxbot file is not a single character.", "Attach one from `/character export`.")
     if "profile" in document and "version" in document:
         return read_gcs(document)
     if "version" in document and not document.keys().isdisjoint(("rows", "traits", "advantages", "skills")):
         raise Refusal("This is a GCS template or library, not a character sheet. Attach the character's .gcs file.")
-    raise Refusal(NOT_A_SHEET)
+    raise Refusal(NOT_A_SHEET, ACCEPTED)
 
 
 def _from_xml(text: str) -> Sheet:
@@ -65,7 +65,7 @@ def _from_xml(text: str) -> Sheet:
         raise too_old(xml=True)
     if root.get("release") == "Foundry":
         raise Refusal("This is an export for Foundry. Attach the .gcs or .gca5 file that it was made from.")
-    raise Refusal(NOT_A_SHEET)
+    raise Refusal(NOT_A_SHEET, ACCEPTED)
 
 
 def _from_text(opening: str, text: str) -> Sheet:
@@ -76,5 +76,7 @@ def _from_text(opening: str, text: str) -> Sheet:
         if isinstance(document, dict):
             return read_arcanotech(document)
     if "spell_series" in text or ("category:" in text and "stats:" in text):
-        raise Refusal("This is a spell or a piece of gear, not a character sheet. A GM can import it with /gm codex.")
-    raise Refusal(NOT_A_SHEET)
+        raise Refusal(
+            "This is a spell or a piece of gear, not a character sheet.", "A GM can import it with `/gm codex`."
+        )
+    raise Refusal(NOT_A_SHEET, ACCEPTED)

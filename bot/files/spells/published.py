@@ -120,9 +120,10 @@ def _read(files: Files, layered: Iterable[list[PurePosixPath]]) -> CodexFile:
     faults.refuse_if_any()
     if not spells and not gear:
         raise Refusal(
-            "There are no spells or gear in this file. Attach a CSV, one of the game's YAML files for a spell (with "
-            "school, type and levels) or a weapon or armour (with category and stats), or a zip of those YAML files. "
-            "A character goes to /character import."
+            "There are no spells or gear in this file. Attach a CSV, one of the game's YAML files for a spell "
+            "(with school, type and levels) or a weapon or armour (with category and stats), or a zip of those "
+            "YAML files.",
+            "A character goes to `/character import`.",
         )
     return CodexFile(spells=_told_apart(spells), gear=tuple(gear.values()))
 

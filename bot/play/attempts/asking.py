@@ -6,7 +6,7 @@ from bot.play.core.scene import Told
 from bot.play.gm import clock
 from rules.attempts.attempt import Manifestation
 from rules.attempts.matrix import Outcome
-from rules.attempts.moves import Kind, Step
+from rules.attempts.steps import Kind, Step
 from rules.attempts.wards import Ward
 from rules.characters.character import Character
 from rules.dice import Reaction, check

@@ -3,7 +3,7 @@
 from bot.play.attempts.in_play import AttemptInPlay
 from bot.play.gm import inbox_items
 from rules.attempts.attempt import Member, has_skill
-from rules.attempts.moves import Step
+from rules.attempts.steps import Step
 from rules.base import Refusal
 from rules.flux.grip import carry_of, contact
 from rules.notes import say

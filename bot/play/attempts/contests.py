@@ -8,7 +8,7 @@ from bot.play.core import roster
 from bot.play.core.scene import Scene
 from rules.attempts.attempt import Attempt, Loss, Manifestation
 from rules.attempts.matrix import Outcome
-from rules.attempts.moves import Step
+from rules.attempts.steps import Step
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.notes import say
@@ -96,8 +96,9 @@ def chosen(scene: Scene, typed: str | None, challenger: Character) -> Manifestat
     # A hidden holder has no card to bring.
     if same is None and openly and not scene.things.need(Attempt, manifestation.holder).hidden:
         raise Refusal(
-            "That manifestation's channel is gone or out of my reach. Contest it there, or have it brought here "
-            "first: by its holder from /flux status, or by a GM from /gm inbox."
+            "That manifestation's channel is gone or out of my reach.",
+            "Contest it there, or have it brought here first: by its holder from `/flux status`, or by a GM from "
+            "`/gm inbox`.",
         )
     if same is False:
         if openly:
@@ -112,7 +113,7 @@ def on_card(scene: Scene, key: str) -> str:
     for one in in_force(scene):
         if key in (one.key, one.held_as) and not one.wild:
             return one.key
-    raise Refusal("That can no longer be contested. See the manifestations in force with /flux status.")
+    raise Refusal("That can no longer be contested.", "See the manifestations in force with `/flux status`.")
 
 
 def roll(in_play: AttemptInPlay, points: int, _spending: object = None, /) -> None:

@@ -6,7 +6,7 @@ from bot.play.attempts import contests, ruling, starting
 from bot.play.attempts.in_play import AttemptInPlay
 from bot.play.core import roster
 from rules.attempts.attempt import MAX_MEMBERS, MEMBERS_EACH, Member
-from rules.attempts.moves import BEFORE_CONTACT, Step
+from rules.attempts.steps import BEFORE_CONTACT, Step
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.notes import say

@@ -8,8 +8,9 @@ from bot.play.core import roster
 from bot.play.core.scene import Scene, Told
 from rules.attempts.attempt import KEPT_NOTES, Attempt, Manifestation, Member
 from rules.attempts.matrix import Circle, LastAttempt
-from rules.attempts.moves import OPEN, Kind, Move, Role, Step
+from rules.attempts.moves import Move, Role, is_kept_waiting
 from rules.attempts.situation import Reply, Situation
+from rules.attempts.steps import OPEN, Kind, Step
 from rules.attempts.wards import Ward, strongest
 from rules.base import Refusal
 from rules.characters.character import Character
@@ -27,7 +28,7 @@ class AttemptInPlay:
     def open(cls, scene: Scene, key: str) -> "AttemptInPlay":
         attempt = scene.things.get(Attempt, key)
         if attempt is None or (attempt.hidden and not scene.is_gm):
-            raise Refusal("That attempt no longer exists. See where things stand with /flux status.")
+            raise Refusal("That attempt no longer exists.", "See where things stand with `/flux status`.")
         if attempt.hidden:
             # It has no card to bring, and the table hears only what a GM tells it.
             scene.fall_back_here()
@@ -45,7 +46,9 @@ class AttemptInPlay:
         self.scene.things.put(self.attempt.with_secrets(**changes))
 
     def _moved_on(self) -> Refusal:
-        return Refusal("The attempt has moved on, so nothing was changed. Here is how it stands.", "attempt", self.key)
+        return Refusal(
+            "The attempt has moved on, so nothing was changed. Here is how it stands.", offer="attempt", key=self.key
+        )
 
     def expect(self, steps: Step | Set[Step], number: int | None = None) -> "AttemptInPlay":
         attempt = self.attempt
@@ -250,7 +253,7 @@ class AttemptInPlay:
             # Only those who were kept waiting are called again: a hidden challenger never holds a player up.
             holder = self.scene.things.need(Attempt, manifestation.holder)
             rivals = (rival for rival in self.challengers if rival.challenging)
-            if holder.kept_waiting_by(attempt) and not any(map(holder.kept_waiting_by, rivals)):
+            if is_kept_waiting(holder, attempt) and not any(is_kept_waiting(holder, rival) for rival in rivals):
                 self.scene.nudged.add(holder.key)
 
     def require_unchallenged(self) -> None:
@@ -259,6 +262,6 @@ class AttemptInPlay:
             if rival.challenging and (self.scene.is_gm or not rival.hidden):
                 raise Refusal(
                     f"{rival.leader.name} is contesting this manifestation. Wait until that is rolled or cancelled.",
-                    "attempt",
-                    rival.key,
+                    offer="attempt",
+                    key=rival.key,
                 )

@@ -13,7 +13,9 @@ def bring(scene: Scene, key: str, lost: int) -> None:
     here, things = scene.site, scene.things
     attempt = AttemptInPlay.open(scene, key).attempt
     if scene.site != lost:
-        raise Refusal("That attempt has been given a channel since. Find its card with /flux status or /gm inbox.")
+        raise Refusal(
+            "That attempt has been given a channel since.", "Find its card with `/flux status` or `/gm inbox`."
+        )
     if not (scene.is_gm or scene.acted_in(lost or attempt.site)):
         raise Refusal("Only a GM, or someone who played in its channel, can bring that here. Ask one of them.")
     scene.site = here

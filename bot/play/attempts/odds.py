@@ -6,10 +6,10 @@ from bot.play.attempts.in_play import AttemptInPlay
 from bot.play.core.scene import Scene
 from rules.attempts import outlook
 from rules.attempts.matrix import Circle
-from rules.attempts.moves import BEFORE_ANSWER, BEFORE_CONTACT, OPEN, Kind, Step
 from rules.attempts.odds import Price
 from rules.attempts.outlook import NO_GUESS, Guess, Outlook
 from rules.attempts.situation import Situation
+from rules.attempts.steps import BEFORE_ANSWER, BEFORE_CONTACT, OPEN, Kind, Step
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.flux.grip import carry_at
@@ -49,7 +49,7 @@ def of_attempt(
     scene, attempt, guess = in_play.scene, in_play.attempt, Guess(points, modifier)
     in_play.expect(OPEN)
     if not (own := in_play.own_members):
-        raise Refusal("Only those taking part can see the odds. For your own character, use /flux odds.")
+        raise Refusal("Only those taking part can see the odds.", "For your own character, use `/flux odds`.")
     if attempt.has_npcs and not scene.is_gm:
         raise Refusal("An NPC is in this group and their figures are secret, so only a GM can work out its odds.")
     if roll == "contact" or (roll is None and attempt.step in BEFORE_CONTACT):

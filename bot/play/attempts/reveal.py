@@ -4,7 +4,7 @@ from bot.play.attempts.in_play import AttemptInPlay
 from bot.play.attempts.labels import offered, picked
 from bot.play.core.scene import Scene, Told
 from rules.attempts.attempt import Attempt
-from rules.attempts.moves import Kind
+from rules.attempts.steps import Kind
 from rules.base import Refusal
 from rules.notes import Note, say
 from rules.text import fold
@@ -52,7 +52,7 @@ def notes_of(attempt: Attempt) -> list[Note]:
     if not attempt.finished:
         raise Refusal("That attempt is still going on. Its secret rolls can be revealed once it is over.")
     if attempt.secrets.revealed:
-        raise Refusal("That attempt's rolls have already been revealed. They are in /history.")
+        raise Refusal("That attempt's rolls have already been revealed.", "They are in `/history`.")
     if not attempt.secret_rolls:
         raise Refusal("That attempt ended before any secret roll, so there is nothing to reveal.")
     leader = Named(key=attempt.leader.key, name=attempt.leader.name)

@@ -9,8 +9,8 @@ from bot.play.gm import inbox_items
 from bot.store.records import InboxItem
 from rules.attempts.attempt import Attempt, Rumour
 from rules.attempts.matrix import Outcome, average
-from rules.attempts.moves import Kind, Step
 from rules.attempts.penalty_guide import Factors
+from rules.attempts.steps import Kind, Step
 from rules.attempts.wards import Ward
 from rules.base import Refusal
 from rules.characters.character import Character

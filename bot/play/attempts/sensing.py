@@ -6,7 +6,8 @@ from bot.play.core.scene import Scene
 from bot.play.gm import inbox_items
 from rules.attempts.attempt import Attempt, Member
 from rules.attempts.matrix import sense_parts, workings_felt
-from rules.attempts.moves import MOVES, Kind
+from rules.attempts.moves import MOVES
+from rules.attempts.steps import Kind
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.dice import check, open_check
@@ -15,7 +16,7 @@ from rules.notes import say
 
 def led_by(scene: Scene, character: Character) -> AttemptInPlay:
     if not character.attempt:
-        raise Refusal(f"{character.name} is in no open attempt. Start one with /manifest.")
+        raise Refusal(f"{character.name} is in no open attempt.", "Start one with `/manifest`.")
     return AttemptInPlay.open(scene, character.attempt)
 
 
@@ -23,7 +24,7 @@ def sense(in_play: AttemptInPlay, points: int, member: Member | None = None) -> 
     """For that member, or else for the first of the caller's who still may."""
     scene, attempt = in_play.scene, in_play.attempt
     if not MOVES["sense"].open_in(attempt):
-        raise Refusal("Sense works once the GM has ruled, and until the imprint.", "attempt", attempt.key)
+        raise Refusal("Sense works once the GM has ruled, and until the imprint.", offer="attempt", key=attempt.key)
     penalties, own = in_play.situation.penalties, in_play.own_members
     # A GM spends a player's Sense only as a last resort, and then the leader's.
     own = [one for one in own if one.owner in (0, scene.caller.user)] or own[:1]
@@ -31,8 +32,8 @@ def sense(in_play: AttemptInPlay, points: int, member: Member | None = None) -> 
     if not attempt.may_sense(member, penalties):
         raise Refusal(
             "Sense is rolled once per attempt, and once more after each refusal or if the ruling changes.",
-            "status",
-            member.key,
+            offer="status",
+            key=member.key,
         )
     character = in_play.character(member)
     fluxon = character.as_fluxon().spending(points)

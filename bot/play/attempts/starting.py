@@ -6,7 +6,7 @@ from bot.play.core import roster
 from bot.play.core.scene import Scene
 from bot.play.gm import inbox_items
 from rules.attempts.attempt import Attempt, Member, Request, require_skill
-from rules.attempts.moves import Kind, Step
+from rules.attempts.steps import Kind, Step
 from rules.attempts.wards import WardPlan
 from rules.base import Refusal
 from rules.characters.character import Character
@@ -18,7 +18,9 @@ from rules.notes import Note, say
 def require_free(character: Character) -> None:
     if character.attempt:
         raise Refusal(
-            f"{character.name} is already in an attempt. Finish it or withdraw first.", "attempt", character.attempt
+            f"{character.name} is already in an attempt. Finish it or withdraw first.",
+            offer="attempt",
+            key=character.attempt,
         )
 
 

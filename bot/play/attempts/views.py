@@ -8,8 +8,9 @@ from bot.play.attempts.contests import UNSEEN, intent_of
 from bot.play.attempts.in_play import AttemptInPlay
 from rules.attempts.attempt import Attempt, Loss, Manifestation, Request
 from rules.attempts.matrix import suggested_modifier
-from rules.attempts.moves import BEFORE_ANSWER, OPEN, Kind, Step, open_moves
+from rules.attempts.moves import open_moves
 from rules.attempts.penalty_guide import Advice, Factors, Ruling, advise, closest
+from rules.attempts.steps import BEFORE_ANSWER, OPEN, Kind, Step
 from rules.attempts.wards import Ward, words_of
 from rules.dice import Part
 from rules.notes import Note

@@ -7,7 +7,7 @@ from bot.play.core import roster
 from bot.play.core.scene import Scene, Told
 from bot.store.records import Player
 from rules.attempts.attempt import Attempt, Request
-from rules.attempts.moves import OPEN
+from rules.attempts.steps import OPEN
 from rules.attempts.wards import MAX_WARDS, Mark, Ward, WardPlan, meant_by, names_in, resolved, with_npc
 from rules.base import Refusal
 from rules.characters.character import Character
@@ -168,7 +168,7 @@ def strangers(scene: Scene, plan: WardPlan, public: bool = False) -> list[str]:
 
 def require_room(scene: Scene) -> None:
     if scene.things.count(Ward) >= MAX_WARDS:
-        raise Refusal(f"A campaign holds at most {MAX_WARDS:,} wards. End some with /gm wards first.")
+        raise Refusal(f"A campaign holds at most {MAX_WARDS:,} wards.", "End some with `/gm wards` first.")
 
 
 def confide(scene: Scene, label: Note | str, ward: Ward) -> None:
@@ -262,17 +262,17 @@ def end(scene: Scene, key: str) -> None:
     ward = scene.things.get(Ward, key)
     maker = scene.things.peek(Character, ward.maker) if ward else None
     if ward is None or not scene.controls(maker.owner if maker else 0):
-        raise Refusal("You have no such ward in force. See yours with /flux status.")
+        raise Refusal("You have no such ward in force.", "See yours with `/flux status`.")
     _lift(scene, key)
 
 
 def end_on(scene: Scene, subject: str | None, rating: int | None) -> None:
     """A ward that covers others too stays on them."""
     if not subject:
-        raise Refusal("Say whose wards end: give subject as well as end, or pick one from the menu of /gm wards.")
+        raise Refusal("Say whose wards end.", "Give subject as well as end, or pick one from the menu of `/gm wards`.")
     wards = [ward for ward in listed(scene, subject) if rating in (None, ward.plan.rating)]
     if not wards:
-        raise Refusal("No such ward is in force. List them with /gm wards.")
+        raise Refusal("No such ward is in force.", "List them with `/gm wards`.")
     names = _called(scene, subject)
     for ward in wards:
         _lift(scene, ward.key, names)

@@ -33,7 +33,7 @@ def set_gm(scene: Scene, user: int, name: str, remove: bool) -> None:
     campaign = scene.campaign
     require_steward(scene, campaign)
     if remove == (user not in campaign.gms):
-        raise Refusal(f"{name} is {'not' if remove else 'already'} a GM of {campaign.name}. See /campaign show.")
+        raise Refusal(f"{name} is {('not' if remove else 'already')} a GM of {campaign.name}.", "See `/campaign show`.")
     if not remove and len(campaign.gms) >= MAX_GMS:
         raise Refusal(f"A campaign has at most {MAX_GMS} GMs. Remove one first.")
     scene.things.put(campaign.but(gms=(*(gm for gm in campaign.gms if gm != user), *(() if remove else (user,)))))
@@ -49,7 +49,7 @@ def require_founder(scene: Scene) -> None:
     if not scene.caller.manager and not any(scene.caller.user in campaign.gms for campaign in existing):
         raise Refusal("Only a GM, or someone with Manage Server, can start a campaign. Ask one of them.")
     if len(existing) >= MAX_CAMPAIGNS:
-        raise Refusal(f"A server holds at most {MAX_CAMPAIGNS} campaigns. Remove one with /campaign delete first.")
+        raise Refusal(f"A server holds at most {MAX_CAMPAIGNS} campaigns.", "Remove one with `/campaign delete` first.")
 
 
 def _move_in(scene: Scene, number: int) -> bool:
@@ -126,7 +126,7 @@ def _meant(scene: Scene, typed: str | None) -> int:
     if fold(typed) in meanings:
         return meanings[fold(typed)]
     hint = suggestion(typed, (campaign.name for campaign in existing.values()))
-    raise Refusal(f"There is no campaign called {tidy(typed)}.{hint} See them with /campaign show.")
+    raise Refusal(f"There is no campaign called {tidy(typed)}.{hint}", "See them with `/campaign show`.")
 
 
 def bind(scene: Scene, channels: tuple[int, ...], typed: str | None) -> tuple[Campaign, Arrival | None]:

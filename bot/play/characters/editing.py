@@ -30,7 +30,7 @@ def on_sheet(character: Character, name: str, names: Iterable[str], what: str) -
     if found := match(name, names := list(names)):
         return found
     hint = suggestion(name, names)
-    raise Refusal(f"{character.name} has no {what} called {tidy(name)}.{hint} See the sheet with /character show.")
+    raise Refusal(f"{character.name} has no {what} called {tidy(name)}.{hint}", "See the sheet with `/character show`.")
 
 
 def _without(figures: dict[str, Any], name: str) -> dict[str, Any]:
@@ -41,9 +41,9 @@ def set_attribute(scene: Scene, character: Character, name: str, typed: str) -> 
     """A name that GURPS does not have is a house attribute, such as Sanity. "none" removes one."""
     name = match(name, character.attributes) or attribute_name(name) or tidy(name)
     if name == "HP":
-        raise Refusal("Set HP with /character edit, which has hp and max_hp.")
+        raise Refusal("HP is no attribute here.", "Set it with `/character edit`, which has hp and max_hp.")
     if fold(name) in (*STATS, *RESISTANCES, "defence") and name not in character.attributes:
-        raise Refusal(f"{name} is an arcanotech figure. Set it with /character arcanist.")
+        raise Refusal(f"{name} is an arcanotech figure.", "Set it with `/character arcanist`.")
     if fold(typed) in ("none", "-", "remove") and name not in ("IQ", "Will"):
         on_sheet(character, name, character.gurps_figures, "attribute")
         blank = {OWN_FIELDS[name]: Character.model_fields[OWN_FIELDS[name]].default} if name in OWN_FIELDS else {}

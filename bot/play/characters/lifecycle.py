@@ -28,7 +28,9 @@ MAX_NPCS = 1000
 def _require_free(scene: Scene, character: Character) -> None:
     for other in scene.things.named(Character, character.name):
         if other.owner == character.owner and other.key != character.key:
-            raise Refusal(f"The name {other.name} is taken. Choose another, or switch to them with /character use.")
+            raise Refusal(
+                f"The name {other.name} is taken.", "Choose another, or switch to them with `/character use`."
+            )
 
 
 def new(scene: Scene, npc: bool, **figures: object) -> Character:
@@ -37,7 +39,9 @@ def new(scene: Scene, npc: bool, **figures: object) -> Character:
         scene.require_gm()
     owner, most = (0, MAX_NPCS) if npc else (scene.caller.user, MAX_CHARACTERS)
     if scene.things.count(Character, owner) >= most:
-        raise Refusal(f"The limit is {counted(most, 'NPC' if npc else 'character')}. Free one with /character delete.")
+        raise Refusal(
+            f"The limit is {counted(most, 'NPC' if npc else 'character')}.", "Free one with `/character delete`."
+        )
     character = Character.model_validate({"key": scene.things.new_key("n" if npc else "c"), "owner": owner, **figures})
     _require_free(scene, character)
     return character
@@ -83,13 +87,13 @@ def set_fluxon(
     if character.fluxon is None:
         character = awaken(scene, character, fluxon, boost, points)
     elif boost:
-        raise Refusal("The boost is bought once, with the first roll. A GM can change points with /gm points.")
+        raise Refusal("The boost is bought once, with the first roll.", "A GM can change points with `/gm points`.")
     elif points is None:
         character = character.but(fluxon=fluxon)
     elif scene.is_gm:
         character = character.but(fluxon=fluxon.but(points=points, basic_points=points))
     else:
-        raise Refusal("Once Flux Points are set, only a GM changes them. Ask for /gm points, or leave points out.")
+        raise Refusal("Once Flux Points are set, only a GM changes them.", "Ask for `/gm points`, or leave points out.")
     if fluxon.affinity > PLAYER_AFFINITY and not character.npc and "affinity" in skills:
         scene.whisper(character, say("sheets.high_affinity", most=PLAYER_AFFINITY))
     character = character.but(traits=with_free_luck(character.traits, fluxon.affinity))
@@ -174,7 +178,7 @@ def use(scene: Scene, character: Character) -> Character:
 
 def put_down(scene: Scene) -> None:
     if (character := roster.active(scene)) is None:
-        raise Refusal("You have no active character to put down. Take one up with /character use.")
+        raise Refusal("You have no active character to put down.", "Take one up with `/character use`.")
     roster.put_down(scene)
     scene.whisper(character, say("sheets.put_down"))
 
@@ -182,10 +186,12 @@ def put_down(scene: Scene) -> None:
 def require_deletable(character: Character) -> Character:
     if character.attempt:
         raise Refusal(
-            f"{character.name} is in an open attempt. Finish it or withdraw first.", "attempt", character.attempt
+            f"{character.name} is in an open attempt. Finish it or withdraw first.",
+            offer="attempt",
+            key=character.attempt,
         )
     if character.encounter:
-        raise Refusal(f"{character.name} is in an encounter. Take them out with /combat leave first.")
+        raise Refusal(f"{character.name} is in an encounter.", "Take them out with `/combat leave` first.")
     return character
 
 

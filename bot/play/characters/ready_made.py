@@ -38,7 +38,7 @@ def take(scene: Scene, system: str) -> Character:
     """Make one, named after its player, and make its first roll."""
     if character := roster.active(scene):
         raise Refusal(
-            f"You already play {character.name}. Make another with /character create.", "status", character.key
+            f"You already play {character.name}.", "Make another with `/character create`.", "status", character.key
         )
     name = scene.caller.name or "Newcomer"
     if system == "fluxon":

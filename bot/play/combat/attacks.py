@@ -27,8 +27,12 @@ def ready(scene: Scene, character: Character) -> list[Attack]:
     loadout = editing.loadout(scene, character)
     if not loadout.attacks:
         lacking = [name for name in character.weapons if name in loadout.unknown]
-        gear = f" The codex has no figures for {lacking[0]}: a GM can add them with /gm codex." if lacking else ""
-        raise Refusal(f"{character.name} has no attacks. Give them one with /character attack.{gear}")
+        if lacking:
+            raise Refusal(
+                f"{character.name} has no attacks, since the codex has no figures for {lacking[0]}.",
+                "A GM can add them with `/gm codex`. Or give them one with `/character attack`.",
+            )
+        raise Refusal(f"{character.name} has no attacks.", "Give them one with `/character attack`.")
     return sorted(loadout.attacks, key=lambda one: not match(one.name, [character.fighting.last_attack]))
 
 
@@ -37,8 +41,8 @@ def _chosen(scene: Scene, character: Character, using: str) -> Attack:
     attacks = {one.name: one for one in ready(scene, character)}
     if not (meant := titles.called(using, attacks) if using else list(attacks)):
         raise Refusal(
-            f"{character.name} has no attack called {tidy(using)}.{suggestion(using, attacks)} "
-            "Pick one from the list as you type, or add it with /character attack."
+            f"{character.name} has no attack called {tidy(using)}.{suggestion(using, attacks)}",
+            "Pick one from the list as you type, or add it with `/character attack`.",
         )
     return attacks[meant[0]]
 

@@ -15,8 +15,8 @@ def _target(scene: Scene, name: str) -> Character:
     """The caller's own, or anyone's for a GM. What is done to a combatant is told where they fight."""
     if not scene.is_gm and not any(one.owner == scene.caller.user for one in roster.called(scene, name)):
         raise Refusal(
-            "That is not your own character, and only a GM changes anyone else by hand. "
-            "Pick yours from the list, use /attack or /cast, or ask a GM."
+            "That is not your own character, and only a GM changes anyone else by hand.",
+            "Pick yours from the list, use `/attack` or `/cast`, or ask a GM.",
         )
     target = roster.take_part(scene, roster.named(scene, copies.meant(scene, name)))
     if target.encounter:
@@ -60,7 +60,7 @@ def lift(scene: Scene, name: str, called: str) -> None:
     bearer = _target(scene, name)
     if (held := bearer.fighting.condition(called)) is None:
         hint = suggestion(called, (one.name for one in bearer.fighting.conditions))
-        raise Refusal(f"{bearer.name} has no condition called {tidy(called)}.{hint} See theirs with /flux status.")
+        raise Refusal(f"{bearer.name} has no condition called {tidy(called)}.{hint}", "See theirs with `/flux status`.")
     if not scene.is_gm and not held.player_lifts:
         raise Refusal(f"Only a GM can lift {held.name}, since you did not lay it. Ask one.")
     telling.lifted(scene, scene.things.put(bearer.but(fighting=bearer.fighting.without(held))), [held])

@@ -25,7 +25,9 @@ def _model(scene: Scene, encounter: Encounter, name: str, hp: int | None) -> Cha
         idle = {"fighting": Fighting(), "known": False, "attempt": "", "encounter": "", "number": 0}
         return original.but(hp=most, max_hp=most, arcanist=arcanist, fluxon=fluxon, **idle)
     if namesakes:
-        raise Refusal(f"{namesakes[0].name} is a player's character. Bring them in with /combat join, or name an NPC.")
+        raise Refusal(
+            f"{namesakes[0].name} is a player's character.", "Bring them in with `/combat join`, or name an NPC."
+        )
     speed = speed_among(lookup.present(scene, encounter).values())
     plain = Character(key="n", owner=0, name=tidy(name), basic_speed=speed)
     plain = plain.with_max_hp(hp) if hp else plain
@@ -44,7 +46,7 @@ def add(
     scene.require_gm()
     joining.require_room(scene, encounter, count)
     if scene.things.count(Character, 0) + count > MAX_NPCS:
-        raise Refusal(f"The limit is {MAX_NPCS:,} NPCs, and copies count. Free some with /character delete.")
+        raise Refusal(f"The limit is {MAX_NPCS:,} NPCs, and copies count.", "Free some with `/character delete`.")
     scene.discreet = True
     model = _model(scene, encounter, name, hp)
     # A gap in the numbers would give hidden copies away, so they yield theirs to those that are seen.

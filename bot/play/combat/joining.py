@@ -14,7 +14,9 @@ from rules.notes import say
 
 def start(scene: Scene) -> Encounter:
     if encounter := lookup.at_site(scene):
-        raise Refusal("This channel already has an encounter. Join it, or use /combat end.", "encounter", encounter.key)
+        raise Refusal(
+            "This channel already has an encounter.", "Join it, or use `/combat end`.", "encounter", encounter.key
+        )
     scene.tell(None, say("combat.begins"))
     key = scene.things.new_key("e")
     return scene.things.put(Encounter(key=key, site=scene.site, starter=scene.caller.user, by_gm=scene.is_gm))
@@ -32,13 +34,14 @@ def require_room(scene: Scene, encounter: Encounter, more: int) -> None:
     there = encounter.keys if scene.is_gm else encounter.in_view
     if len(there) + more > MAX_COMBATANTS:
         raise Refusal(
-            f"An encounter holds at most {MAX_COMBATANTS}, and this has {len(there)}. Make room with /combat leave."
+            f"An encounter holds at most {MAX_COMBATANTS}, and this has {len(there)}.",
+            "Make room with `/combat leave`.",
         )
     theirs = sum(one.owner == scene.caller.user for one in lookup.present(scene, encounter).values())
     if theirs + more > MAX_EACH and not scene.is_gm:
         raise Refusal(
-            f"One member brings at most {MAX_EACH} characters to an encounter. Take one out with /combat leave, "
-            "or ask a GM to bring this one in."
+            f"One member brings at most {MAX_EACH} characters to an encounter.",
+            "Take one out with `/combat leave`, or ask a GM to bring this one in.",
         )
 
 
@@ -49,8 +52,8 @@ def _tidy(initiative: float) -> float:
 def join(scene: Scene, encounter: Encounter, character: Character, given: float | None, extra: bool = False) -> None:
     if character.encounter:
         raise Refusal(
-            f"{character.name} is already in an encounter. Take them out with /combat leave first, "
-            "or have a GM bring that fight here with /combat move.",
+            f"{character.name} is already in an encounter.",
+            "Take them out with `/combat leave` first, or have a GM bring that fight here with `/combat move`.",
             "encounter",
             character.encounter,
         )
@@ -110,7 +113,7 @@ def _send_away(scene: Scene, encounter: Encounter, leaving: list[Combatant], hid
 def leave(scene: Scene, character: Character, hidden: bool | None = None) -> Encounter | None:
     """Returns the encounter if this passed the turn on. An NPC leaves as seen as it was, unless `hidden` is given."""
     if not character.encounter:
-        raise Refusal(f"{character.name} is in no encounter. Join one with /combat join.")
+        raise Refusal(f"{character.name} is in no encounter.", "Join one with `/combat join`.")
     encounter = lookup.on_card(scene, character.encounter)
     return _send_away(scene, encounter, [one for one in encounter.combatants if one.key == character.key], hidden)
 
@@ -121,7 +124,7 @@ def clear(scene: Scene, encounter: Encounter, player: int) -> Encounter | None:
         scene.require_gm()
     present = lookup.present(scene, encounter)
     if not (theirs := [one for one in encounter.combatants if present[one.key].owner == player]):
-        raise Refusal("That member has no character in this encounter. See who is in it with /combat show.")
+        raise Refusal("That member has no character in this encounter.", "See who is in it with `/combat show`.")
     return _send_away(scene, encounter, theirs, None)
 
 
@@ -130,7 +133,9 @@ def combatant_called(scene: Scene, encounter: Encounter, name: str) -> tuple[Com
     found = [one for one in roster.called(scene, name) if one.encounter == encounter.key]
     character = found[0] if len(found) == 1 else roster.named(scene, name)
     if (combatant := encounter.combatant(character.key)) is None:
-        raise Refusal(f"{character.name} is not in this encounter. Bring them in with /combat join or /combat add.")
+        raise Refusal(
+            f"{character.name} is not in this encounter.", "Bring them in with `/combat join` or `/combat add`."
+        )
     return combatant, scene.things.need(Character, character.key)
 
 
@@ -180,9 +185,11 @@ def _require_own_fight(scene: Scene, encounter: Encounter) -> None:
     """A player ends only what they began among players. Hidden NPCs do not count: a refusal would give them away."""
     present = lookup.present(scene, encounter)
     if encounter.by_gm or any(present[key].npc for key in encounter.in_view):
-        raise Refusal("Only a GM can end a fight that has NPCs, or that a GM began. To step out, use /combat leave.")
+        raise Refusal(
+            "Only a GM can end a fight that has NPCs, or that a GM began.", "To step out, use `/combat leave`."
+        )
     if scene.caller.user != encounter.starter:
-        raise Refusal("Only a GM or whoever started the encounter can end it. To step out, use /combat leave.")
+        raise Refusal("Only a GM or whoever started the encounter can end it.", "To step out, use `/combat leave`.")
     turns.require_defended(scene, encounter)
 
 

@@ -25,15 +25,15 @@ def at_site(scene: Scene) -> Encounter | None:
 def here(scene: Scene) -> Encounter:
     if (encounter := at_site(scene)) is None:
         raise Refusal(
-            "There is no encounter in this channel. Begin one with /combat start. "
-            "A GM can bring one from another channel with /combat move."
+            "There is no encounter in this channel.",
+            "Begin one with `/combat start`. A GM can bring one from another channel with `/combat move`.",
         )
     return scene.things.need(Encounter, encounter.key)
 
 
 def on_card(scene: Scene, key: str) -> Encounter:
     if (encounter := scene.things.get(Encounter, key)) is None:
-        raise Refusal("That encounter is over. Begin another with /combat start.")
+        raise Refusal("That encounter is over.", "Begin another with `/combat start`.")
     scene.go_to("encounter", key, encounter.site)
     return encounter
 
@@ -82,7 +82,7 @@ def runs(scene: Scene, encounter: Encounter) -> bool:
 
 def require_current(encounter: Encounter, number: int | None, beat: int | None) -> None:
     if number not in (None, encounter.number) or beat not in (None, encounter.beat):
-        raise Refusal("That turn has already ended, so nothing was changed.", "encounter", encounter.key)
+        raise Refusal("That turn has already ended, so nothing was changed.", offer="encounter", key=encounter.key)
 
 
 def npc_up(scene: Scene) -> Character | None:
@@ -104,6 +104,6 @@ def on_turn(scene: Scene, encounter: Encounter) -> Character:
     character = scene.things.get(Character, encounter.current)
     if character is None or not scene.controls(character.owner):
         raise Refusal(
-            "It is not your turn, and these buttons act for whoever is up. /attack and /cast work out of turn."
+            "It is not your turn, and these buttons act for whoever is up.", "`/attack` and `/cast` work out of turn."
         )
     return taking_part(scene, character, None)

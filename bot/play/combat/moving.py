@@ -39,7 +39,7 @@ def elsewhere(scene: Scene) -> list[Fight]:
 
 def _chosen(scene: Scene, typed: str | None) -> Fight:
     if not (every := fights(scene)):
-        raise Refusal("This campaign has no encounter to move. Begin one with /combat start.")
+        raise Refusal("This campaign has no encounter to move.", "Begin one with `/combat start`.")
     if typed is None:
         meant = elsewhere(scene) or every
     else:
@@ -59,7 +59,9 @@ def move(scene: Scene, typed: str | None) -> Fight:
     encounter, things = fight.encounter, scene.things
     if not (already := fight.channel == scene.site):
         if lookup.at_site(scene):
-            raise Refusal("This channel has an encounter already. End it with /combat end, or use another channel.")
+            raise Refusal(
+                "This channel has an encounter already.", "End it with `/combat end`, or use another channel."
+            )
         outbox.rehome(things.db, things.campaign, "encounter", encounter.key, scene.site)
     scene.undoable = False
     waits.time_afresh(things, [encounter], scene.caller.at)

@@ -173,7 +173,9 @@ def _answer(scene: Scene, encounter: Encounter, blow: Blow, defence: str | None)
 
 def defend(scene: Scene, encounter: Encounter, number: int, defence: str | None) -> None:
     if (blow := next((one for one in encounter.blows if one.number == number), None)) is None:
-        raise Refusal("That attack has already been settled, so nothing was rolled.", "encounter", encounter.key)
+        raise Refusal(
+            "That attack has already been settled, so nothing was rolled.", offer="encounter", key=encounter.key
+        )
     target = roster.take_part(scene, scene.things.need(Character, blow.target))
     if defence and defence not in gurps.defences(target, blow.strike.ranged):
         why = "has no such defence" if harm.can_act(target) else "is out or controlled, and cannot defend"

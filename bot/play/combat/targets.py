@@ -87,8 +87,8 @@ def require_some(scene: Scene, caster: Character, spell: str) -> None:
     if others := [one for one in within_reach(scene, caster).values() if one.key != caster.key]:
         likely = sorted(others, key=lambda one: (harm.is_out(one), one.npc == caster.npc))
         raise Refusal(
-            f"{spell} needs a target: {copies.either(one.name for one in likely)}? Nothing was spent. "
-            "Cast it again with one, or give /cast any other words as its target."
+            f"{spell} needs a target: {copies.either(one.name for one in likely)}? Nothing was spent.",
+            "Cast it again with one, or give `/cast` any other words as its target.",
         )
 
 

@@ -26,7 +26,8 @@ def take(scene: Scene, character: Character, count: int) -> Character:
     """End a turn and begin the next, outside an encounter."""
     if character.encounter:
         raise Refusal(
-            f"{character.name} is in an encounter, where turns pass with Next or /combat next.",
+            f"{character.name} is in an encounter.",
+            "There, turns pass with Next or `/combat next`.",
             "encounter",
             character.encounter,
         )
@@ -100,7 +101,9 @@ def require_defended(scene: Scene, encounter: Encounter) -> None:
     if encounter.blows:
         target = scene.things.need(Character, encounter.blows[0].target)
         raise Refusal(
-            f"{target.name} has yet to defend. Wait for that, or ask a GM to press Next.", "encounter", encounter.key
+            f"{target.name} has yet to defend. Wait for that, or ask a GM to press Next.",
+            offer="encounter",
+            key=encounter.key,
         )
 
 
@@ -108,7 +111,7 @@ def advance(scene: Scene, encounter: Encounter, number: int | None) -> Encounter
     lookup.require_current(encounter, number, None)
     present, runs = lookup.present(scene, encounter), lookup.runs(scene, encounter)
     if not (encounter.keys if scene.is_gm else encounter.in_view or encounter.current):
-        raise Refusal("Nobody is in the encounter yet. Use /combat join first.")
+        raise Refusal("Nobody is in the encounter yet.", "Use `/combat join` first.")
     if encounter.stalled and not runs:
         raise Refusal("Nobody can act, so the fight awaits a GM, who can heal someone, carry on or end it.")
     everyone = [encounter.starter, *(one.owner for one in present.values())]

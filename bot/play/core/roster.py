@@ -127,7 +127,7 @@ def named(scene: Scene, name: str) -> Character:
     found = [one for one in found if one.owner == scene.caller.user] or found
     if not found:
         hint = suggestion(name, (one.label for one in known(scene)))
-        raise Refusal(f"There is no character called {tidy(name)}.{hint} See them all with /character list.")
+        raise Refusal(f"There is no character called {tidy(name)}.{hint}", "See them all with `/character list`.")
     if len(found) > 1:
         labels = " or ".join(label(scene, one.name, one.key, one.owner) for one in found[:5])
         raise Refusal(f"Several characters are called {found[0].name}. Type {labels}, or pick from the list.")
@@ -138,8 +138,8 @@ def take_part(scene: Scene, character: Character, hidden: bool = True) -> Charac
     """Check that the caller may act as this character."""
     if not scene.controls(character.owner):
         raise Refusal(
-            f"{character.name} is not your character: only their player or a GM can act for them. "
-            "See yours with /character list."
+            f"{character.name} is not your character: only their player or a GM can act for them.",
+            "See yours with `/character list`.",
         )
     if character.npc:
         scene.discreet = True
@@ -154,8 +154,8 @@ def actor(scene: Scene, name: str | None, hidden: bool = True) -> Character:
     """The named character, or else the caller's active one."""
     if (character := named(scene, name) if name else active(scene)) is None:
         raise Refusal(
-            "You have no character in this campaign yet. Take a ready-made one below, or make your own with "
-            "/character create.",
+            "You have no character in this campaign yet.",
+            "Take a ready-made one below, or make your own with `/character create`.",
             "character",
         )
     return take_part(scene, character, hidden)
@@ -166,8 +166,8 @@ def acting(scene: Scene, name: str | None, hidden: bool | None) -> Character:
     character = actor(scene, name, hidden is not False)
     if hidden and not character.npc:
         raise Refusal(
-            f"Only an NPC can act unseen, and {character.name} is a player's character. Leave hidden out. "
-            "To keep something from the table, /roll has visibility and /manifest has private."
+            f"Only an NPC can act unseen, and {character.name} is a player's character. Leave hidden out.",
+            "To keep something from the table, `/roll` has visibility and `/manifest` has private.",
         )
     return character
 
@@ -181,7 +181,7 @@ def from_button(scene: Scene, key: str, number: int | None, hidden: bool = True)
     """The character on a card, if nothing has been rolled for them since it was drawn."""
     character = take_part(scene, scene.things.need(Character, key), hidden)
     if number is not None and character.number != number:
-        raise Refusal("That button is from an earlier moment, so nothing was rolled or spent.", "status", key)
+        raise Refusal("That button is from an earlier moment, so nothing was rolled or spent.", offer="status", key=key)
     return character
 
 

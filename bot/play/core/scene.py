@@ -104,7 +104,7 @@ class Scene:
     @property
     def campaign(self) -> Campaign:
         if (campaign := self.things.peek(Campaign, ONLY)) is None:
-            raise Refusal("That campaign has been deleted. See the one played here with /campaign show.")
+            raise Refusal("That campaign has been deleted.", "See the one played here with `/campaign show`.")
         return campaign
 
     @property
@@ -114,16 +114,16 @@ class Scene:
     def require_gm(self) -> None:
         if not self.is_gm:
             raise Refusal(
-                f"Only a GM of {self.campaign.name} can do that. A GM, or someone with Manage Server, "
-                "can make you one with /campaign gm.",
+                f"Only a GM of {self.campaign.name} can do that.",
+                "A GM, or someone with Manage Server, can make you one with `/campaign gm`.",
                 "gm",
             )
 
     def require_a_gm(self) -> None:
         if not self.campaign.gms:
             raise Refusal(
-                "That needs a GM, and this campaign has none yet. "
-                "Someone with Manage Server can name one with /campaign gm.",
+                "That needs a GM, and this campaign has none yet.",
+                "Someone with Manage Server can name one with `/campaign gm`.",
                 "gm",
             )
 

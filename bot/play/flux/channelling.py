@@ -26,12 +26,13 @@ def use(scene: Scene, character: Character, skill: str, effort: bool, modifier: 
     fluxon = character.as_fluxon()
     channelling.require_copied(skill)
     if (drawn := fluxon.channelling) is None:
-        raise Refusal(f"{character.name} has no Power to use. Take a hold, then draw some with /flux channel.")
+        raise Refusal(f"{character.name} has no Power to use.", "Take a hold, then draw some with `/flux channel`.")
     name = match(skill, character.psi) or match(f"Flux-{skill}", character.psi)
     if name is None or name not in character.skills:
         raise Refusal(
-            f"{character.name} has no Flux-psi skill called {tidy(skill)}, and they have no default."
-            f"{suggestion(skill, character.psi)} Add it with /character skill and psi set."
+            f"{character.name} has no Flux-psi skill called {tidy(skill)}, and they have no "
+            f"default.{suggestion(skill, character.psi)}",
+            "Add it with `/character skill` and psi set.",
         )
     roll, backlash = channelling.use(drawn, (name, character.skills[name]), effort, modifier, scene.die)
     scene.tell(character, say("channelling.used", skill=name, effort=effort, power=drawn.power), roll=roll)
@@ -60,7 +61,7 @@ def release(scene: Scene, character: Character) -> Character:
     elif fluxon.hold or fluxon.find:
         scene.tell(character, say("channelling.let_go"))
     else:
-        raise Refusal(f"{character.name} has nothing to let go of. Start with /flux find.")
+        raise Refusal(f"{character.name} has nothing to let go of.", "Start with `/flux find`.")
     return roster.acted(scene, character, fluxon=character.as_fluxon().let_go())
 
 
@@ -115,7 +116,9 @@ def remove(scene: Scene, character: Character, quirk: str) -> None:
         (known for known in character.quirks if fold(known[:100]) == fold(quirk)), None
     )
     if name is None:
-        raise Refusal(f"{character.name} has no such quirk.{suggestion(quirk, character.quirks)} See /character show.")
+        raise Refusal(
+            f"{character.name} has no such quirk.{suggestion(quirk, character.quirks)}", "See `/character show`."
+        )
     index = character.quirks.index(name)
     scene.things.put(character.but(quirks=character.quirks[:index] + character.quirks[index + 1 :]))
     scene.tell(character, say("gm.quirk_removed", quirk=name))

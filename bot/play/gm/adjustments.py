@@ -27,7 +27,7 @@ def set_site(
     scene.require_gm()
     channel = channels[0]
     if campaigns.covering(scene.things.db, channels) != scene.things.campaign:
-        raise Refusal("That channel belongs to another campaign. Run this there, or move it with /campaign bind.")
+        raise Refusal("That channel belongs to another campaign.", "Run this there, or move it with `/campaign bind`.")
     if random and rating is not None:
         raise Refusal("Give a rating or ask for a random one, not both.")
     if hours and rating is None and not random:
@@ -97,8 +97,8 @@ def add_note(scene: Scene, character: Character, text: str) -> None:
         raise Refusal("There is nothing to add. Give text, or leave it out to edit or remove the note.")
     if len(whole := f"{note_on(scene, character.key)}\n{text}".strip()) > PROSE_LENGTH:
         raise Refusal(
-            f"The note on {character.name} would pass {PROSE_LENGTH:,} characters. "
-            "Run /gm note with no text, and press Edit to shorten it."
+            f"The note on {character.name} would pass {PROSE_LENGTH:,} characters.",
+            "Run `/gm note` with no text, and press Edit to shorten it.",
         )
     set_note(scene, character, whole)
 
@@ -112,7 +112,7 @@ def set_note(scene: Scene, character: Character, text: str) -> None:
         scene.things.drop(note)
         scene.confide(character, say("gm.unnoted"))
     else:
-        raise Refusal(f"There is no note on {character.name} to remove. Write one with /gm note.")
+        raise Refusal(f"There is no note on {character.name} to remove.", "Write one with `/gm note`.")
 
 
 def stated(rules: HouseRules, name: str) -> Said:

@@ -9,7 +9,8 @@ from bot.play.core.scene import Scene
 from bot.play.gm import waits
 from bot.store.records import InboxItem
 from rules.attempts.attempt import Attempt
-from rules.attempts.moves import AWAITS_GM, Step
+from rules.attempts.moves import AWAITS_GM
+from rules.attempts.steps import Step
 from rules.characters.character import Character
 from rules.combat.encounter import Encounter
 

@@ -44,7 +44,9 @@ def require_room(scene: Scene) -> None:
     sent = _sent(scene)
     own = sum(item.by == scene.caller.user for item in sent)
     if own >= (MAX_EACH if len(sent) < MAX_WAITING else ANNOUNCED):
-        raise Refusal(f"{own} blind rolls of yours already await the GM. Ask them to clear /gm inbox, then roll again.")
+        raise Refusal(
+            f"{own} blind rolls of yours already await the GM.", "Ask them to clear `/gm inbox`, then roll again."
+        )
 
 
 def leave(scene: Scene, kind: str, note: Note, hidden: bool, **more: Any) -> InboxItem:
@@ -89,7 +91,7 @@ def spontaneous(scene: Scene, gifted: bool | None) -> InboxItem | None:
 def open_item(scene: Scene, key: str) -> InboxItem:
     scene.require_gm()
     if (item := scene.things.get(InboxItem, key)) is None:
-        raise Refusal("That has already been dealt with. See what is left with /gm inbox.")
+        raise Refusal("That has already been dealt with.", "See what is left with `/gm inbox`.")
     scene.site = scene.home("omen", key, item.site)
     scene.fall_back_here()
     return item
@@ -133,7 +135,7 @@ def dismiss_blind(scene: Scene, newest: int) -> None:
     scene.require_gm()
     blind = [item for item in scene.things.all(InboxItem) if item.kind == "blind" and item.number <= newest]
     if not blind:
-        raise Refusal("Those blind rolls have already been dealt with. See what is left with /gm inbox.")
+        raise Refusal("Those blind rolls have already been dealt with.", "See what is left with `/gm inbox`.")
     for item in blind:
         scene.things.drop(item)
     scene.confide(None, say("omens.all_put_away", count=len(blind)))

@@ -9,7 +9,7 @@ from bot.store.journal.entries import Change
 from bot.store.kinds import KINDS, MODELS
 from bot.store.records import ONLY
 from rules.attempts.attempt import Attempt
-from rules.attempts.moves import Step
+from rules.attempts.steps import Step
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.text import fold
@@ -88,7 +88,7 @@ def traced(scene: Scene, number: int) -> tuple[list[int], set[str]]:
             wrote.update(_also_alters(scene, change))
             timed = timed or _would_feel_time(scene, change)
     if not chain:
-        raise Refusal("That action has already been undone. See what is left with /gm undo.")
+        raise Refusal("That action has already been undone.", "See what is left with `/gm undo`.")
     return chain, settled
 
 

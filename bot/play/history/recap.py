@@ -12,7 +12,7 @@ from bot.progress import tracked
 from bot.store.journal import journal
 from bot.store.journal.entries import Entry
 from rules.attempts.attempt import Attempt
-from rules.attempts.moves import Step
+from rules.attempts.steps import Step
 from rules.characters.character import Character
 from rules.notes import Note
 

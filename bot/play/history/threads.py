@@ -8,7 +8,7 @@ from bot.play.core.scene import Scene
 from bot.store.journal import journal
 from bot.store.journal.entries import Entry
 from rules.attempts.attempt import Attempt
-from rules.attempts.moves import Kind
+from rules.attempts.steps import Kind
 from rules.characters.character import Character
 from rules.notes import Note
 

@@ -18,7 +18,7 @@ from bot.store.journal.entries import Change
 from bot.store.journal.erasure import Erasure
 from bot.store.kinds import kind_of
 from rules.attempts.attempt import Attempt
-from rules.attempts.moves import Step
+from rules.attempts.steps import Step
 from rules.attempts.wards import Ward
 from rules.characters.character import Character
 from rules.combat.encounter import Encounter

@@ -272,9 +272,9 @@ def again(scene: Scene, interaction: int) -> Made:
     entry = journal.made_by(scene.things, interaction)
     note = next((note for note in entry.story if "order" in note.values), None) if entry else None
     if entry is None or note is None or not isinstance(kept := note.values["order"], Said):
-        raise Refusal("I no longer have that roll. Make it again with /roll.")
+        raise Refusal("I no longer have that roll.", "Make it again with `/roll`.")
     if entry.head.actor != scene.caller.user:
-        raise Refusal("Only whoever made a roll can repeat it. Make your own with /roll.")
+        raise Refusal("Only whoever made a roll can repeat it.", "Make your own with `/roll`.")
     options: dict[str, Any] = dict(kept.values)
     hidden = bool(options.pop("private", False))
     if isinstance(opponent := options.get("opponent"), Named):

@@ -25,7 +25,9 @@ def roll_for_all(scene: Scene, what: str, modifier: int) -> list[Note]:
     """Only the GMs learn that anything was rolled."""
     keys = party(scene)
     if not 1 <= len(keys) <= MAX_ROLLED:
-        raise Refusal(f"That rolls for 1 to {MAX_ROLLED} players' characters, and there are {len(keys):,}. Use /roll.")
+        raise Refusal(
+            f"That rolls for 1 to {MAX_ROLLED} players' characters, and there are {len(keys):,}.", "Use `/roll`."
+        )
     notes, refusals = [], []
     for character in (scene.things.need(Character, key) for key in keys):
         try:

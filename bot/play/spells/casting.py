@@ -60,7 +60,7 @@ def _naming(caster: Character, spell: Spell) -> Iterator[None]:
     try:
         yield
     except Refusal as refusal:
-        raise Refusal(str(refusal), refusal.offer, f"{caster.key}.{spell.key}") from None
+        raise Refusal(refusal.cause, refusal.advice, refusal.offer, f"{caster.key}.{spell.key}") from None
 
 
 def cast_at(
@@ -90,14 +90,16 @@ def cast_at(
 def interrupt(scene: Scene, character: Character, cause: str) -> Character:
     arcanist, events = rules.interrupt(character.as_arcanist())
     if not events:
-        raise Refusal(f"{character.name} is not concentrating, so there is nothing to interrupt. Start with /cast.")
+        raise Refusal(
+            f"{character.name} is not concentrating, so there is nothing to interrupt.", "Start with `/cast`."
+        )
     telling.tell(scene, character, events, shortened(tidy(cause), 200))
     return roster.acted(scene, character, arcanist=arcanist)
 
 
 def _require_peace(character: Character, doing: str) -> None:
     if character.encounter:
-        raise Refusal(f"There is no {doing} in an encounter. Wait until it ends, or use /combat leave.")
+        raise Refusal(f"There is no {doing} in an encounter.", "Wait until it ends, or use `/combat leave`.")
 
 
 def require_safety(scene: Scene, character: Character) -> None:
@@ -129,10 +131,10 @@ def unprepare(scene: Scene, character: Character, typed: str) -> Character:
     arcanist = character.as_arcanist()
     if len(meant := titles.called(typed, arcanist.prepared)) != 1:
         hint = suggestion(typed, arcanist.prepared)
-        raise Refusal(f"{tidy(typed)} is not prepared.{hint} See what is with /spell list.")
+        raise Refusal(f"{tidy(typed)} is not prepared.{hint}", "See what is with `/spell list`.")
     require_safety(scene, character)
     if (name := meant[0]) not in arcanist.swappable:
-        raise Refusal(f"{name} is being gathered. Let it fire, or end it with /spell interrupt.")
+        raise Refusal(f"{name} is being gathered.", "Let it fire, or end it with `/spell interrupt`.")
     # Undoing this needs the spell to be in the codex still.
     scene.things.relied_on.add((Spell, fingerprint(name)))
     return _slotted(scene, character.but(arcanist=arcanist.without(name)), "casting.unprepared", name)
@@ -141,14 +143,14 @@ def unprepare(scene: Scene, character: Character, typed: str) -> Character:
 def make_room(scene: Scene, character: Character, key: str) -> Character:
     """Unprepare the spell that was chosen from a menu."""
     if (name := next((one for one in character.as_arcanist().prepared if fingerprint(one) == key), None)) is None:
-        raise Refusal("That spell is no longer prepared. See what is with /spell list.")
+        raise Refusal("That spell is no longer prepared.", "See what is with `/spell list`.")
     return unprepare(scene, character, name)
 
 
 def rest(scene: Scene, character: Character, crystal: bool) -> Character:
     _require_peace(character, "resting")
     if harm.is_out(character):
-        raise Refusal(f"{character.name} is out, and cannot rest until /combat heal lifts them above 0 HP.")
+        raise Refusal(f"{character.name} is out, and cannot rest.", "`/combat heal` can lift them above 0 HP.")
     arcanist, events = rules.interrupt(character.as_arcanist(), rules.Cause.RESTING)
     telling.tell(scene, character, events)
     character = lapsing.off_the_clock(scene, character.but(arcanist=arcanist), rest_minutes(crystal))
@@ -169,8 +171,8 @@ def rest_party(scene: Scene, crystal: bool) -> None:
     party = [one for key in players if (one := scene.things.peek(Character, key)) and one.arcanist]
     if all(one.encounter or harm.is_out(one) for one in party):
         raise Refusal(
-            "No player has an arcanist who is free to rest. If a fight is on, end it with /combat end. "
-            "Whoever is out needs /combat heal first."
+            "No player has an arcanist who is free to rest.",
+            "If a fight is on, end it with `/combat end`. Whoever is out needs `/combat heal` first.",
         )
     for one in party:
         if one.encounter:

@@ -23,7 +23,7 @@ from rules.wording import Said, phrase
 
 def _unknown(scene: Scene, name: str) -> Refusal:
     hint = suggestion(name, (one.label for one in scene.things.listed(Spell)))
-    return Refusal(f"The codex has no spell called {tidy(name)}.{hint} Browse it with /spell list.")
+    return Refusal(f"The codex has no spell called {tidy(name)}.{hint}", "Browse it with `/spell list`.")
 
 
 def spell(scene: Scene, name: str) -> Spell:
@@ -36,7 +36,7 @@ def _require_room(scene: Scene, spells: int, gear: int = 0) -> None:
     for model, more, most, what in ((Spell, spells, MAX_SPELLS, "spells"), (Gear, gear, MAX_GEAR, "pieces of gear")):
         if (total := scene.things.count(model) + more) > most:
             raise Refusal(
-                f"That would make {total:,} {what}, and a codex holds {most:,}. Remove some with /gm spell first."
+                f"That would make {total:,} {what}, and a codex holds {most:,}.", "Remove some with `/gm spell` first."
             )
 
 
@@ -122,8 +122,9 @@ def replace_table(scene: Scene, table: Table, remarks: Sequence[Said] = ()) -> N
     other = next(inbox_items.table(scene, name) for name in get_args(TableName) if name != table.key)
     if table.shares_with(other) > max(table.shares_with(old), len(table.rows) // 2):
         raise Refusal(
-            f"This file's rows are those of the {other.key.capitalize()} Table. Choose that name to replace it, "
-            f"or start from the {table.key.capitalize()} Table's own download: /gm table with no file."
+            f"This file's rows are those of the {other.key.capitalize()} Table. "
+            f"Choose that name to replace it, or start from the {table.key.capitalize()}",
+            "Table's own download: `/gm table` with no file.",
         )
     ranges = [
         phrase("codex.totals", low=low, high=None if high == low else high, onward=high is None)

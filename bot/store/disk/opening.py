@@ -69,3 +69,9 @@ def make_ready(directory: DataDirectory, guild: int) -> None:
         with suppress(FileNotFoundError):
             if not is_writable(side):
                 side.chmod(0o600)
+
+
+def empty_log(db: sqlite3.Connection) -> bool:
+    """Outside any transaction. False if a long read, such as a backup, is in the way."""
+    ((busy, _, _),) = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+    return not busy
