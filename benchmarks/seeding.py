@@ -25,7 +25,7 @@ from bot.store.disk.directory import DataDirectory, private_directory
 from rules.attempts.attempt import Request
 from rules.attempts.steps import Step
 from rules.characters.character import Character
-from rules.gm.world import HOUR
+from rules.gm.clock import HOUR
 from rules.spells.spell import Spell
 
 T = TypeVar("T")
@@ -93,7 +93,7 @@ class Seeder:
         step(player, "imprint", Step.ACCEPTED, lambda in_play: asking.imprint(in_play, 0))
         step(self.gm, "narrate", Step.ROLLED, lambda in_play: ruling.narrate(in_play, "The water stands still.", False))
         for stuck in (Step.FALTERED, Step.LISTENING):
-            step(player, "withdraw", stuck, lambda in_play: in_play.end("Withdraws."))
+            step(player, "withdraw", stuck, lambda in_play: in_play.end())
 
     def take_turn(self, player: Caller, name: str) -> None:
         """Four entries, one of which spends a Flux Point if there is one."""

@@ -27,7 +27,7 @@ from cogs.core.options import Hidden, Modifier, Points, Typed, Who, command
 from rules.attempts.attempt import Request
 from rules.attempts.outlook import Guess
 from rules.base import Refusal
-from rules.gm.world import MAX_RATING
+from rules.flux.sites import MAX_RATING
 from rules.text import fold
 
 

@@ -14,8 +14,9 @@ from bot.cards.core.notes import notice
 from bot.chat.interactions.commands import act
 from bot.chat.interactions.router import Pressed, on
 from bot.play.core import completions, roster
+from bot.play.core.completions import LONGEST, MOST
 from bot.play.core.scene import Scene
-from bot.play.rolls.completions import LONGEST, MOST, offered, opposing
+from bot.play.rolls.completions import offered, opposing
 from bot.play.rolls.making import Made, Order, again, make
 from cogs.core.options import Hidden, Modifier, Points, Typed, Who, autocomplete, command
 from rules.characters.character import Character

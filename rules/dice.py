@@ -2,22 +2,30 @@
 
 from collections.abc import Callable
 from enum import IntEnum
+from functools import cache
 from operator import itemgetter
 from typing import Annotated, Literal
 
 from pydantic import Field
 
 from rules.base import Frozen, Refusal
+from rules.wording import Said, phrase
 
 Die = Callable[[int], int]
-Part = tuple[str, int]
-"""A named figure in a roll, such as ("Flux Rating", 3)."""
+PartName = Said | str
+Part = tuple[PartName, int]
+"""A named figure in a roll, under a `word` of the rules or a name from a sheet."""
 
 LOWEST_SKILL = 3
 MAX_MODIFIER = 1_000_000
 
 Faces = Annotated[tuple[int, ...], Field(max_length=100)]
 Parts = Annotated[tuple[Part, ...], Field(max_length=120)]
+
+
+@cache
+def word(key: str) -> Said:
+    return phrase(f"parts.{key}")
 
 
 def named(*parts: Part) -> tuple[Part, ...]:
@@ -78,8 +86,7 @@ class Check(Frozen):
 
     @property
     def verdict(self) -> str:
-        word = "success" if self.success else "failure"
-        return f"Critical {word}" if self.critical else word.capitalize()
+        return ("critical_" if self.critical else "") + ("success" if self.success else "failure")
 
 
 class Throw(Frozen):
@@ -148,8 +155,8 @@ class StatCheck(Frozen):
     @property
     def verdict(self) -> str:
         if self.critical:
-            return f"Natural {self.natural}"
-        return "" if self.success is None else "Success" if self.success else "Failure"
+            return f"natural_{self.natural}"
+        return "" if self.success is None else "success" if self.success else "failure"
 
 
 def stat_check(die: Die, parts: tuple[Part, ...], difficulty: int | None = None, edge: int = 0) -> StatCheck:

@@ -10,20 +10,20 @@ from pydantic import Field
 from rules.base import Frozen
 from rules.dice import Check, StatCheck, Throw
 from rules.text import fold
-from rules.wording import Named, Values, catalogue, drawn, everyone_in, facts, names_in, renamed, template
+from rules.wording import Named, Values, drawn, everyone_in, facts, names_in, renamed, template, term
 
 _absent = partial(is_, None)
 _UNBOUNDED = {"who", "name", "roll", "result"}
 """Nearly every change is to these, which have no limit to check again."""
-_NO_FIGURES = {"roll": None, "result": None, "progress": None, "written_detail": ""}
+_NO_FIGURES = {"roll": None, "result": None, "progress": None}
 
 
-class Note(Frozen, serialize_by_alias=True):
+class Note(Frozen):
     """`text` tells the outcome with no figures, so the table may see it of an NPC. The figures go in the rest."""
 
     who: str = Field(default="", exclude_if=not_)
     name: str = Field(default="", exclude_if=not_)
-    say: str = Field(default="", exclude_if=not_)
+    say: str
     """Its template. Stored notes hold these names, so one is never renamed or removed."""
     values: Values = Field(default_factory=dict, exclude_if=not_)
     about: tuple[str, ...] = Field(default=(), exclude_if=not_, max_length=100)
@@ -39,38 +39,29 @@ class Note(Frozen, serialize_by_alias=True):
     """The total of dice that are not a game roll."""
     progress: tuple[int, int] | None = Field(default=None, exclude_if=_absent)
 
-    # Schema 1 stored the words themselves.
-    written_label: str = Field(default="", alias="label", exclude_if=not_)
-    written_text: str = Field(default="", alias="text", exclude_if=not_)
-    written_detail: str = Field(default="", alias="detail", exclude_if=not_)
-
     def but(self, **changes: Any) -> Self:
-        if changes.keys() <= _UNBOUNDED:
-            return self.model_copy(update=changes)
-        return type(self)(**{name.removeprefix("written_"): value for name, value in self.__dict__.items()} | changes)
+        return self.model_copy(update=changes) if changes.keys() <= _UNBOUNDED else super().but(**changes)
 
     @property
     def label(self) -> str:
-        return drawn(template(self.say).label, self.values) if self.say else self.written_label
+        return drawn(template(self.say).label, self.values)
 
     @property
     def text(self) -> str:
-        text = drawn(template(self.say).text, self.values) if self.say else self.written_text
-        return f"{catalogue().terms['common.veils'].get(self.veil, '')} {text}".strip() if self.veil else text
+        text = drawn(template(self.say).text, self.values)
+        return text if self.veil in ("", "quiet") else f"{term('common.verdicts', self.veil)}. {text}".strip()
 
     @property
     def detail(self) -> str:
-        return drawn(template(self.say).detail, self.values) if self.say and not self.veil else self.written_detail
+        return "" if self.veil else drawn(template(self.say).detail, self.values)
 
     @property
     def is_story(self) -> bool:
-        return bool(self.say) and template(self.say).story
+        return template(self.say).story
 
     def veiled(self) -> "Note":
-        if verdict := getattr(self.roll, "verdict", ""):
-            veil = verdict.lower()
-        else:
-            veil = self.veil or ("quiet" if self.result is None and not isinstance(self.roll, StatCheck) else "rolled")
+        rolled = self.result is not None or isinstance(self.roll, StatCheck)
+        veil = getattr(self.roll, "verdict", "") or self.veil or ("rolled" if rolled else "quiet")
         shown = names_in(*template(self.say)[:2])
         values = {name: value for name, value in self.values.items() if name in shown}
         return self.model_copy(update={"values": values, "veil": veil, **_NO_FIGURES})

@@ -23,7 +23,7 @@ from typing import Annotated, Any, NamedTuple
 from pydantic import Field, FiniteFloat
 
 from rules.base import Frozen
-from rules.gm.world import moment, span
+from rules.gm.clock import moment, span
 from rules.text import counted
 
 SOMEONE = "Someone"
@@ -110,6 +110,16 @@ def phrase(name: str, /, **values: Any) -> Said:
     return Said(say=name, values=facts(name, values))
 
 
+def term(terms: str, key: str) -> str:
+    return catalogue().terms[terms].get(key, key)
+
+
+def joined(*pieces: Said | str) -> Said | str:
+    """Figures with perhaps some words among them."""
+    text = all(type(piece) is str for piece in pieces)
+    return "".join(map(str, pieces)) if text else phrase("common.joined", pieces=pieces)
+
+
 def _written(value: Value, how: str) -> str:
     if how == "?":
         return ""
@@ -121,7 +131,7 @@ def _written(value: Value, how: str) -> str:
     if isinstance(value, Named):
         return value.name
     if how.startswith("@"):
-        return catalogue().terms[how[1:]].get(str(value), str(value))
+        return term(how[1:], str(value))
     if isinstance(value, str):
         return value
     if how.startswith("#"):

@@ -14,8 +14,8 @@ from bot.play.gm.adjustments import stated
 from bot.store import campaigns
 from bot.store.records import DEFAULT_CAMPAIGN, Campaign, Site
 from rules.characters.character import Character
+from rules.gm.clock import moment
 from rules.gm.house import HouseRules
-from rules.gm.world import moment
 from rules.notes import say
 from rules.spells.spell import Spell
 from rules.text import counted

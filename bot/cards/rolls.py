@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bot.cards.core.card import Answer, Button, Card, Colour, Menu, Option, Press
 from bot.cards.core.markdown import TEXT, bold, clip, fitted, plain, stack
-from bot.cards.core.notes import card_of, figures, lines, story
+from bot.cards.core.notes import card_of, figures, lines, mark, story, verdict
 from bot.play.core.scene import Scene
 from bot.play.rolls.making import Made
 from rules.dice import Check, StatCheck
@@ -12,7 +12,6 @@ from rules.notes import Note
 from rules.rolls.parsing import Unclear
 
 _ENDS = {"rolls.won": Colour.GOOD, "rolls.lost": Colour.BAD, "rolls.tied": Colour.QUIET}
-_MARKS = {(True, True): "🌟", (True, False): "✅", (False, False): "❌", (False, True): "💥"}
 
 
 def brief(note: Note, level: bool = False) -> str:
@@ -24,10 +23,10 @@ def brief(note: Note, level: bool = False) -> str:
             if note.result is not None
             else plain(note.text)
         )
-    mark = "🎲" if roll.success is None else _MARKS[roll.success, roll.critical]
     against = f" vs {roll.skill:,}" if level and isinstance(roll, Check) else ""
-    by = f" by {abs(roll.margin):,}" if isinstance(roll, Check) and roll.success == (roll.total <= roll.skill) else ""
-    return stack(f"{mark} {' '.join(map(str, roll.dice))} → **{roll.total:,}**{against}", roll.verdict + by, gap=" · ")
+    return stack(
+        f"{mark(roll)} {' '.join(map(str, roll.dice))} → **{roll.total:,}**{against}", verdict(roll), gap=" · "
+    )
 
 
 def _several(notes: Sequence[Note]) -> str:

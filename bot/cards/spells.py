@@ -33,7 +33,7 @@ def effect(spell: Spell) -> str:
     turns = counted(int(spell.duration), "turn") if spell.duration.isdecimal() else spell.duration
     turns += " turns" if dice_of(spell.duration) and not spell.duration.isdecimal() else ""
     return stack(
-        spell.damage and f"{spell.damage} damage".replace("per turn damage", "damage a turn"),
+        spell.damage and f"{spell.damage} damage{' a turn' * spell.per_turn}",
         spell.area and f"area {spell.area}",
         spell.resist and f"against {spell.resist}",
         spell.condition and f"{spell.condition}s",

@@ -150,7 +150,7 @@ KINDS: dict[type[Thing], StoredKind] = {
     Encounter: StoredKind(
         "encounter",
         # Its channel is its name: only one thing at a time can have it.
-        lambda encounter: Listing(f"The encounter in {encounter.site}"),
+        lambda encounter: Listing(str(encounter.site)),
         called=lambda _: "The encounter",
         numbered=True,
         carded=True,

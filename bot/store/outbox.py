@@ -69,12 +69,12 @@ class Posted(NamedTuple):
 
 
 def owe(db: sqlite3.Connection, campaign: int, interaction: int, pending: Pending) -> int:
-    query = "INSERT INTO outbox (campaign, interaction, debt) VALUES (?, ?, ?)"
+    query = "INSERT INTO outbox (campaign, interaction, pending) VALUES (?, ?, ?)"
     return db.execute(query, (campaign, interaction, pending.model_dump_json())).lastrowid or 0
 
 
 def owed(db: sqlite3.Connection) -> list[Owed]:
-    rows = db.execute("SELECT id, campaign, interaction, tries, due, debt FROM outbox ORDER BY id")
+    rows = db.execute("SELECT id, campaign, interaction, tries, due, pending FROM outbox ORDER BY id")
     return [Owed._make((*row[:-1], Pending.model_validate_json(row[-1]))) for row in rows]
 
 

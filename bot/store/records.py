@@ -6,8 +6,9 @@ from typing import Annotated, Literal, Self
 from pydantic import Field
 
 from rules.base import Frozen
+from rules.flux.sites import Rating
+from rules.gm.clock import Lapses, Minutes
 from rules.gm.house import HouseRules
-from rules.gm.world import Lapses, Minutes, Rating
 from rules.notes import Note
 from rules.text import Key, Name, Prose
 from rules.wording import Named, Said
@@ -80,7 +81,7 @@ class InboxItem(Frozen):
     """The rest of a blind roll that was several."""
     posts: Annotated[tuple[Note, ...], Field(max_length=41)] = ()
     """A blind roll's notes as the table may see them, where that is less."""
-    result: Annotated[str, Field(max_length=8000)] = ""
+    result: Said | Annotated[str, Field(max_length=8000)] = ""
     """A table's own row."""
     draft: Said | None = None
     """What the GM might answer."""
@@ -99,7 +100,7 @@ class InboxItem(Frozen):
     @property
     def words(self) -> str:
         """What is posted unless the GM replaces it."""
-        return Note(say=self.draft.say, values=self.draft.values).text if self.draft else self.result
+        return str(self.draft or self.result)
 
     @property
     def number(self) -> int:

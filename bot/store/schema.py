@@ -4,9 +4,10 @@ import sqlite3
 from functools import cache
 from importlib.resources import files
 
-from bot.store import campaigns, upgrades
+from bot.store import campaigns
 from bot.store.disk.directory import DataDirectory, copy_database
 from bot.store.errors import Damaged, TooNew
+from bot.store.migrations import v2, v3
 from bot.store.records import Campaign
 
 APPLICATION_ID = int.from_bytes(b"Flux")
@@ -45,6 +46,7 @@ def migrate(db: sqlite3.Connection, directory: DataDirectory, guild: int) -> Non
         )
         if not version:
             campaigns.create(db, Campaign(name=DEFAULT_NAME))
-        for reached, step in upgrades.STEPS.items():
-            if 0 < version < reached:
-                step(db)
+        if 0 < version < 3:
+            v3.upgrade(db)
+        if version == 1:
+            v2.upgrade(db)

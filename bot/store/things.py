@@ -1,7 +1,7 @@
 """One campaign's things, read and written inside a transaction that remembers what it changed."""
 
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, TypeVar, cast
 
 from pydantic import ValidationError
@@ -9,7 +9,9 @@ from pydantic import ValidationError
 from bot.store.errors import Damaged
 from bot.store.kinds import KINDS, MODELS, Thing, kind_of
 from rules.base import Refusal
+from rules.characters.character import Character
 from rules.text import fold
+from rules.wording import Named
 
 T = TypeVar("T", bound=Thing)
 
@@ -108,6 +110,11 @@ class Things:
 
     def named(self, model: type[T], name: str) -> list[T]:
         return self._where(model, "AND name = ?", fold(name))
+
+    def players_called(self, typed: Iterable[str]) -> tuple[Named, ...]:
+        """The players' characters that these names are, to keep beside them so that an erasure finds them by key."""
+        found = ([one for one in self.named(Character, name) if not one.npc] for name in typed)
+        return tuple(dict.fromkeys(Named(key=ones[0].key, name=ones[0].name) for ones in found if len(ones) == 1))
 
     def holding(self, marks: Sequence[str]) -> list[Thing]:
         """Of every kind, those whose JSON contains any of these."""

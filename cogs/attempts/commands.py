@@ -10,7 +10,7 @@ from bot.cards.core import live
 from bot.cards.core.card import Answer
 from bot.chat.interactions.commands import act
 from bot.play.attempts import starting
-from bot.play.attempts.completions import contestable
+from bot.play.attempts.contests import contestable
 from bot.play.core import completions
 from bot.play.core.roster import acting
 from bot.play.core.scene import Scene
@@ -26,7 +26,7 @@ class Manifestations(Cog):
         "Ask the Matrix to make something happen",
         intent="What you want to happen",
         kind="Alone (controlled), as a group, at random from a hold, or to contest another's",
-        target=("Who or what it is aimed at", completions.targets),
+        target=("Who or what it is aimed at", completions.subjects),
         against=("The manifestation to contest", contestable),
         private="Show intent and target only to those taking part and the GM",
         pledge="As a group's leader, the most you give to its reaction and imprint; your balance if left out",

@@ -162,7 +162,7 @@ def _disaster(in_play: AttemptInPlay, _: Pressed) -> Answer:
 
 def _describe_form(in_play: AttemptInPlay) -> Form:
     modifier = Blank("modifier", "Secret modifier to control, with its sign", placeholder="0")
-    return Form("Describe", (_text_blank(in_play.attempt.secrets.result, in_play.attempt.hidden), modifier))
+    return Form("Describe", (_text_blank(str(in_play.attempt.secrets.result), in_play.attempt.hidden), modifier))
 
 
 @step("describe", form=_describe_form)

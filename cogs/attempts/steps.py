@@ -1,6 +1,6 @@
 """Declaring a button on an attempt's card. Who may press it, and when, is in rules/fluxon/moves.py."""
 
-from collections.abc import Callable, Set
+from collections.abc import Callable
 
 from bot.cards.core import live
 from bot.cards.core.card import Answer, Form
@@ -9,7 +9,6 @@ from bot.play.attempts.in_play import AttemptInPlay
 from bot.play.core.scene import Scene
 from rules.attempts import moves
 from rules.attempts.moves import MOVES, Role
-from rules.attempts.steps import Step
 
 Move = Callable[[AttemptInPlay, Pressed], Answer | None]
 """Most leave the answer to the attempt's cards."""
@@ -30,20 +29,9 @@ def checked(scene: Scene, pressed: Pressed, move: moves.Move) -> AttemptInPlay:
     return AttemptInPlay.open(scene, key_of(pressed)).allowing(move, pressed.step)
 
 
-def step(
-    verb: str,
-    who: str = "",
-    steps: Step | Set[Step] = frozenset(),
-    form: Callable[[AttemptInPlay], Form] | None = None,
-    exact: bool = True,
-    like: str = "",
-) -> Callable[[Move], Move]:
-    """Both the click and the form's submit are checked, as the move `verb` or the one that it is `like`.
-
-    A button that is in no table says for itself `who` may press it, at which `steps`.
-    """
-    own = {steps} if isinstance(steps, Step) else steps
-    rule = moves.Move(Role(who), own, exact=exact) if who else MOVES[like or verb]
+def step(verb: str, form: Callable[[AttemptInPlay], Form] | None = None, like: str = "") -> Callable[[Move], Move]:
+    """Both the click and the form's submit are checked, as the move `verb` or the one that it is `like`."""
+    rule = MOVES[like or verb]
 
     def declare(move: Move) -> Move:
         @on(verb, form and (lambda scene, pressed: form(checked(scene, pressed, rule))))

@@ -14,7 +14,6 @@ from bot.cards.core.notes import card_of, notice, told
 from bot.chat.interactions.commands import act
 from bot.chat.interactions.router import Pressed, on
 from bot.play.attempts import reveal, wards
-from bot.play.attempts.completions import finished
 from bot.play.core import completions
 from bot.play.core.scene import Scene
 from cogs.core.options import Typed, command
@@ -81,7 +80,7 @@ class WardCommands:
     @command(
         "reveal",
         "Publish a finished attempt's secret rolls",
-        attempt=("Which; the latest manifestation here if left out", finished),
+        attempt=("Which; the latest manifestation here if left out", reveal.revealable),
     )
     async def reveal(self, it: Interaction, attempt: Typed | None = None) -> None:
         await act(it, lambda scene: _reveal_or_ask(scene, attempt))

@@ -23,7 +23,8 @@ from cogs.history import UndoCommands
 from cogs.spells.codex import CodexCommands
 from rules.characters.character import Character
 from rules.flux.fluxon import MAX_POINTS
-from rules.gm.world import DAY, HOUR, MAX_RATING
+from rules.flux.sites import MAX_RATING
+from rules.gm.clock import DAY, HOUR
 
 Balance = Range[int, -MAX_POINTS, MAX_POINTS]
 Time = Range[int, 0, 100_000]

@@ -5,14 +5,13 @@ from typing import Literal, get_args
 
 from discord import Attachment, Interaction
 from discord.app_commands import Range
-from pydantic import TypeAdapter
 
 from bot.cards.core.card import Answer, Card, aside
 from bot.cards.core.notes import card_of, notice, told
 from bot.cards.spells import import_plan, spell_card
 from bot.chat.interactions.commands import act, look, upload
 from bot.chat.interactions.router import Pressed, on
-from bot.files.spells.codex import read_codex_file, read_field, write_codex
+from bot.files.spells.codex import read_codex_file, read_fields, write_codex
 from bot.files.spells.published import CodexFile
 from bot.files.tables import TableFile, read_table_file, write_table
 from bot.play.core import completions, uploads
@@ -25,19 +24,17 @@ from rules.gm.tables import Table, TableName
 from rules.spells.spell import Spell
 from rules.text import PROSE_LENGTH
 
-# An upload held before the codex had gear is a bare list of spells.
-_HELD: TypeAdapter[CodexFile | list[Spell]] = TypeAdapter(CodexFile | list[Spell])
-
 
 def _offer(scene: Scene, read: CodexFile) -> Card:
     plan = codex.plan(scene, read.spells, read.gear)
-    return import_plan(plan, uploads.hold(scene, "codex", _HELD.dump_json(read, exclude_unset=True)), read.remarks)
+    return import_plan(
+        plan, uploads.hold(scene, "codex", read.model_dump_json(exclude_unset=True).encode()), read.remarks
+    )
 
 
 @on("codex")
 def _import_codex(scene: Scene, pressed: Pressed) -> Answer:
-    held = _HELD.validate_json(uploads.take(scene, "codex", pressed.step))
-    read = held if isinstance(held, CodexFile) else CodexFile(spells=held)
+    read = CodexFile.model_validate_json(uploads.take(scene, "codex", pressed.step))
     if codex.plan(scene, read.spells, read.gear).seal != pressed.key:
         stale = "⚠️ That preview was out of date, so nothing was imported. This is what the file would do now."
         return Answer(update=_offer(scene, read).but(content=stale))
@@ -92,7 +89,7 @@ class CodexCommands:
         fields |= given(school_min=school_min, type_min=type_min, combined_min=combined_min)
         fields |= given(player_castable=player_castable)
         effects = given(damage=damage, area=area, resist=resist, condition=condition, duration=duration)
-        fields |= {column: read_field(column, typed) for column, typed in effects.items()}
+        fields |= read_fields(effects)
 
         def work(scene: Scene) -> Answer:
             if remove and fields:

@@ -15,11 +15,11 @@ from rules.base import Frozen, Refusal
 from rules.dice import MAX_MODIFIER, Check, Part, Reaction
 from rules.flux.fluxon import MAX_POINTS, Fluxon
 from rules.flux.points import split
+from rules.flux.sites import Rating
 from rules.gm.house import HouseRules
-from rules.gm.world import Rating
 from rules.notes import Note, listing
 from rules.text import PHRASE_LENGTH, Key, Line, Name, Phrase, Prose, fold
-from rules.wording import SOMEONE, Named
+from rules.wording import SOMEONE, Named, Said
 
 MAX_MEMBERS = 100
 MEMBERS_EACH = 10
@@ -109,7 +109,7 @@ class Secrets(Frozen):
     failed: bool = False
     disaster: bool = False
     outcome: Outcome | None = None
-    result: str = ""
+    result: Said | str = ""
     """The Manifestation Table's row. An attempt stored with no `outcome` may have that here, in words."""
     serial: Count = 0
     """By which its members' moods remember it."""
@@ -157,9 +157,6 @@ class Attempt(Frozen):
     manifestation: str = ""
     restarts: int = 0
     refusals: int = 0
-    senses: int = 0
-    hint: str = ""
-    """With `senses`, the leader's Sense in an attempt that was stored before members had their own."""
     imprint_points: Annotated[int, Field(ge=0)] = 0
     dismissing: bool = False
     narration: Prose = ""
@@ -183,32 +180,21 @@ class Attempt(Frozen):
     @property
     def can_sense(self) -> bool:
         """Whether someone has a Sense to roll or to recall. The table cannot tell from it that a ruling changed."""
-        anyone = self.hint or self.secrets.sensings or any(map(self._sense_left, self.members))
+        anyone = self.secrets.sensings or any(one.senses <= self.refusals for one in self.members)
         return self.step in (Step.LISTENING, Step.ACCEPTED) and bool(anyone)
-
-    def _sense_left(self, member: Member) -> bool:
-        return max(member.senses, self.senses if member.key == self.leader.key else 0) <= self.refusals
 
     def _sensing(self, member: Member) -> Sensing | None:
         return next((one for one in self.secrets.sensings if one.who == member.key), None)
 
-    def _worded(self, member: Member) -> str:
-        return self.hint if member.key == self.leader.key else ""
-
     def hint_of(self, member: Member, penalties: tuple[int, int]) -> Hint | None:
-        """One that was stored as words holds if a Sense would put it in the same words now."""
-        if sensing := self._sensing(member):
-            return sensing.hint if sensing.penalties == penalties else None
-        if not (words := self._worded(member)):
-            return None
-        hints = (Sensing(who=member.key, penalties=penalties, exact=exact).hint for exact in (True, False))
-        return next((hint for hint in hints if hint.note(self.kind is Kind.WARD).text == words), None)
+        sensing = self._sensing(member)
+        return sensing.hint if sensing and sensing.penalties == penalties else None
 
     def hint_is_void(self, member: Member, penalties: tuple[int, int]) -> bool:
-        return bool(self._sensing(member) or self._worded(member)) and self.hint_of(member, penalties) is None
+        return self._sensing(member) is not None and self.hint_of(member, penalties) is None
 
     def may_sense(self, member: Member, penalties: tuple[int, int]) -> bool:
-        return self._sense_left(member) or self.hint_is_void(member, penalties)
+        return member.senses <= self.refusals or self.hint_is_void(member, penalties)
 
     def sensed_by(self, member: Member, roll: Check, penalties: tuple[int, int]) -> "Attempt":
         """A hint that still holds is never traded for a worse one."""
@@ -217,8 +203,7 @@ class Attempt(Frozen):
         if roll.success or held:
             exact = (roll.success and roll.critical) or bool(held and held.exact)
             sensings.append(Sensing(who=member.key, penalties=penalties, exact=exact))
-        attempt = self.but(hint="") if self._worded(member) else self
-        return attempt.with_member(member.but(senses=self.refusals + 1)).with_secrets(sensings=sensings)
+        return self.with_member(member.but(senses=self.refusals + 1)).with_secrets(sensings=sensings)
 
     @property
     def in_contact(self) -> tuple[Member, ...]:

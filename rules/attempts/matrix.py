@@ -3,15 +3,13 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any, Self
-
-from pydantic import model_validator
+from typing import Self
 
 from rules.base import Frozen
-from rules.dice import MAX_MODIFIER, Check, Part, Reaction, named
+from rules.dice import MAX_MODIFIER, Check, Part, PartName, Reaction, named, word
 from rules.flux.fluxon import Fluxon
+from rules.gm.clock import DAY, Minutes, Streak
 from rules.gm.house import HouseRules
-from rules.gm.world import DAY, Minutes, Streak
 from rules.notes import Note, say
 from rules.text import Key
 from rules.wording import Said, phrase
@@ -38,12 +36,6 @@ class Mood(Frozen):
     doubted_until: Minutes | None = None
     """When the bias would end had the last refusal that the player saw brought one. None if that was not recorded."""
     last: LastAttempt | None = None
-
-    @model_validator(mode="before")
-    @classmethod
-    def _seen_at_least(cls, mood: Any) -> Any:
-        """Every refusal that counts was seen, in a mood stored without `seen` too."""
-        return {"seen": mood["refusals"], **mood} if isinstance(mood, dict) and "refusals" in mood else mood
 
     @property
     def feels_time(self) -> bool:
@@ -111,26 +103,26 @@ class Circle:
         return now - last.at if (last := latest(self.moods)) else None
 
     def reaction_parts(
-        self, points: int, modifier: int, contests: int | None, house: HouseRules, source: str = "GM"
+        self, points: int, modifier: int, contests: int | None, house: HouseRules, source: PartName
     ) -> tuple[Part, ...]:
         """Every modifier but the ward. `contests` counts earlier contest reactions, and is None outside a contest."""
         last, size = latest(self.moods), len(self.fluxons)
         return named(
-            ("Affinity", self.affinity),
-            ("Flux Points", points),
+            (word("affinity"), self.affinity),
+            (word("points"), points),
             (source, modifier),
-            ("Bias", average(0 if mood.biased_until is None else house.bias_penalty for mood in self.moods)),
-            ("Last attempt failed", -size if size > 1 and last and last.failed else 0),
-            ("Earlier refusals", average(-mood.refusals.count for mood in self.moods))
+            (word("bias"), average(0 if mood.biased_until is None else house.bias_penalty for mood in self.moods)),
+            (word("last_failed"), -size if size > 1 and last and last.failed else 0),
+            (word("refusals"), average(-mood.refusals.count for mood in self.moods))
             if contests is None
-            else ("Earlier contests", contests * house.contest_penalty),
+            else (word("contests"), contests * house.contest_penalty),
         )
 
     def mastery_parts(self, *modifiers: Part) -> tuple[Part, ...]:
         mastery = average(fluxon.mastery or 0 for fluxon in self.fluxons)
         debt = average(fluxon.debt for fluxon in self.fluxons)
-        name = "Mastery" if len(self.fluxons) == 1 else "Average Mastery"
-        return (name, mastery), *named(*modifiers, ("Negative balance", debt))
+        name = word("mastery") if len(self.fluxons) == 1 else word("average_mastery")
+        return (name, mastery), *named(*modifiers, (word("debt"), debt))
 
 
 class Outcome(StrEnum):
@@ -159,16 +151,8 @@ class Outcome(StrEnum):
         return say("attempts.imprint", outcome=self).text
 
 
-def imprint_outcome(roll: Check) -> str:
-    return Outcome.of(roll).text
-
-
-def control_outcome(roll: Check) -> str:
-    return say("attempts.control", verdict=roll.verdict).text
-
-
 def sense_parts(fluxon: Fluxon, iq: int, rating: int, points: int) -> tuple[Part, ...]:
-    return fluxon.awareness_part(iq), *named(("Flux Rating", rating)), *fluxon.bonuses(points)
+    return fluxon.awareness_part(iq), *named((word("rating"), rating)), *fluxon.bonuses(points)
 
 
 def felt(modifier: int, exactly: bool) -> int:
@@ -180,12 +164,6 @@ def _as_felt(figure: int, exactly: bool) -> Said:
     if exactly:
         return phrase("attempts.exactly", figure=figure or None, nothing=not figure)
     return phrase("attempts.at_least", figure=-figure) if figure else phrase("attempts.a_few")
-
-
-def sensed(modifier: int, exactly: bool) -> str:
-    """What a successful Sense tells of one secret modifier, the ward included."""
-    said = _as_felt(felt(modifier, exactly), exactly)
-    return Note(say=said.say, values=said.values).text
 
 
 def workings_felt(roll: Check, kinds: Sequence[str]) -> Said:

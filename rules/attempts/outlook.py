@@ -14,7 +14,7 @@ from rules.attempts.attempt import Member
 from rules.attempts.matrix import RUNS_WILD, Hint
 from rules.attempts.situation import Bounds, Situation
 from rules.attempts.steps import Kind
-from rules.dice import MAX_MODIFIER, Part, Reaction, total_of
+from rules.dice import MAX_MODIFIER, Part, PartName, Reaction, total_of, word
 from rules.flux.fluxon import Fluxon
 from rules.flux.grip import CONTACT, find_parts, grip_parts
 
@@ -27,7 +27,7 @@ class Guess(NamedTuple):
 
     @property
     def part(self) -> Part:
-        return "Guess", self.modifier or 0
+        return word("guess"), self.modifier or 0
 
 
 NO_GUESS = Guess()
@@ -186,15 +186,15 @@ def _guessed(
 ) -> Outlook:
     """A player's own guess comes before what they sensed."""
 
-    def between(name: str, mildest: int, harshest: int) -> Outlook:
+    def between(name: PartName, mildest: int, harshest: int) -> Outlook:
         return _between(outlook(known.best, (name, mildest)), outlook(known.worst, (name, harshest)))
 
     if guess.modifier is not None:
-        return between("Guess", guess.modifier, guess.modifier)
+        return between(word("guess"), guess.modifier, guess.modifier)
     if sensed:
-        return between("Sensed", *sensed)
-    widest = between("GM", MAX_MODIFIER, -MAX_MODIFIER)
-    return replace(between("GM", 0, 0), unsensed=(widest.least, widest.chance))
+        return between(word("sensed"), *sensed)
+    widest = between(word("gm"), MAX_MODIFIER, -MAX_MODIFIER)
+    return replace(between(word("gm"), 0, 0), unsensed=(widest.least, widest.chance))
 
 
 def guessed_reaction(known: Bounds, guess: Guess, hint: Hint | None = None) -> Outlook:

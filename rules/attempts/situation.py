@@ -7,10 +7,10 @@ from typing import NamedTuple
 from rules.attempts.matrix import RUNS_WILD, Circle, Mood
 from rules.attempts.steps import Kind
 from rules.attempts.wards import reaction_bonus
-from rules.dice import MAX_MODIFIER, Die, Part, Reaction, Throw, named, throw
+from rules.dice import MAX_MODIFIER, Die, Part, Reaction, Throw, named, throw, word
 from rules.gm.house import HouseRules
 
-WARD = "Ward"
+WARD = word("ward")
 
 
 @dataclass(frozen=True)
@@ -33,8 +33,8 @@ class Situation:
     rating: int
     house: HouseRules = field(default_factory=HouseRules)
     kind: Kind = Kind.CONTROLLED
-    reaction: Part = ("GM", 0)
-    imprint: Part = ("GM", 0)
+    reaction: Part = (word("gm"), 0)
+    imprint: Part = (word("gm"), 0)
     ward: int = 0
     cost: int = 0
     """Of the ward being raised."""
@@ -60,7 +60,7 @@ class Situation:
         return self.reaction[1] - self._reaction_ward, self.imprint[1] - self.ward
 
     def ruled(self, reaction: int, imprint: int) -> "Situation":
-        return replace(self, reaction=("GM", reaction), imprint=("GM", imprint))
+        return replace(self, reaction=(word("gm"), reaction), imprint=(word("gm"), imprint))
 
     def bounds(self, now: int, unseen_contests: int = 0) -> "Bounds":
         """What a player can work out. Both are built afresh, so that no secret is carried over by oversight."""
@@ -81,13 +81,13 @@ class Situation:
 
     def mastery_parts(self, points: int) -> tuple[Part, ...]:
         """The imprint, the ward roll or the control roll."""
-        site, affinity = ("Flux Rating", self.rating), ("Affinity", self.circle.affinity)
-        chosen = ("Flux Points", points), self.imprint
+        site, affinity = (word("rating"), self.rating), (word("affinity"), self.circle.affinity)
+        chosen = (word("points"), points), self.imprint
         if self.kind is Kind.WARD:
-            bonus = ("Reaction", reaction_bonus(self.answer))
-            return self.circle.mastery_parts(bonus, site, affinity, *chosen, ("Cost", -self.cost))
+            bonus = (word("reaction"), reaction_bonus(self.answer))
+            return self.circle.mastery_parts(bonus, site, affinity, *chosen, (word("cost"), -self.cost))
         if self.kind is Kind.RANDOM:
-            return self.circle.mastery_parts(("Flux Rating", -self.rating), affinity, *chosen, (WARD, -self.ward))
+            return self.circle.mastery_parts((word("rating"), -self.rating), affinity, *chosen, (WARD, -self.ward))
         return self.circle.mastery_parts(site, *chosen, (WARD, -self.ward))
 
     def ask(self, points: int, now: int, die: Die) -> Reply:

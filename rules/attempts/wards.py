@@ -9,7 +9,7 @@ from rapidfuzz import fuzz, process
 
 from rules.base import Frozen
 from rules.dice import Reaction
-from rules.notes import Note, listing
+from rules.notes import listing
 from rules.text import Key, Phrase, fold
 from rules.wording import SOMEONE, Named, Said, phrase
 
@@ -91,10 +91,7 @@ class WardPlan(Frozen):
 
     @property
     def text(self) -> str:
-        return Note(say="wards.plan", values=self.said.values).text
-
-    def covers(self, target: str) -> bool:
-        return self.covers_any(meant_by(target, {}))
+        return str(self.said)
 
     def covers_any(self, names: set[str]) -> bool:
         return any(fold(subject) in names for subject in self.subjects)

@@ -8,7 +8,7 @@ from pydantic import Field
 from rules.base import Frozen
 from rules.characters.character import Character
 from rules.combat.strike import Strike
-from rules.dice import Die, Throw, throw
+from rules.dice import Die, Throw, throw, word
 from rules.text import Key, Phrase
 
 MAX_COMBATANTS = 50
@@ -87,21 +87,14 @@ class Encounter(Frozen):
         return bool(self.current) and self.current not in self.in_view
 
     @property
-    def _had(self) -> tuple[str, ...]:
-        """Schema 1 kept only whose turn it is."""
-        if self.had or not self.current:
-            return self.had
-        return tuple(self.keys[: self.keys.index(self.current) + 1])
-
-    @property
     def round_in_view(self) -> int:
         """It turns over with the first turn that the table sees, or it would mark off one hidden NPC from the next."""
-        behind = self.unseen_turn and set(self._had).isdisjoint(self.in_view)
+        behind = self.unseen_turn and set(self.had).isdisjoint(self.in_view)
         return max(1, self.round - 1) if behind else self.round
 
     def _ordered(self, combatants: Iterable[Combatant]) -> Self:
         # The sort is stable, which leaves ties in order of joining.
-        return self.but(combatants=tuple(sorted(combatants, key=lambda one: -one.initiative)), had=self._had)
+        return self.but(combatants=tuple(sorted(combatants, key=lambda one: -one.initiative)))
 
     def joined_by(self, newcomer: Combatant) -> Self:
         """Someone whose place has been passed waits for the next round."""
@@ -115,7 +108,7 @@ class Encounter(Frozen):
         return self._ordered(changed if one.key == changed.key else one for one in self.combatants)
 
     def advanced(self) -> Self:
-        had = self._had
+        had = self.had
         waiting = [key for key in self.keys if key not in had] if had else []
         current = (waiting or self.keys)[0]
         return self.but(
@@ -141,18 +134,12 @@ class Encounter(Frozen):
         return self.but(
             combatants=tuple(combatant for combatant in self.combatants if combatant.key != key),
             current="" if self.current == key else self.current,
-            had=self._had,
             blows=tuple(blow for blow in blows if blow.target != key),
         )
 
-    def without(self, key: str) -> Self:
-        """Someone who leaves on their own turn passes it on."""
-        after = self.dropping(key)
-        return after.advanced() if self.current == key and after.combatants else after
-
 
 def initiative(dexterity: int, die: Die) -> Throw:
-    return throw(die, 1, ("Dexterity", dexterity), sides=20)
+    return throw(die, 1, (word("dexterity"), dexterity), sides=20)
 
 
 def initiative_of(character: Character, die: Die) -> float | Throw:

@@ -11,10 +11,11 @@ from rules.combat.conditions import MAX_DURATION, Condition
 from rules.combat.gurps import Defended
 from rules.combat.harm import Event, Wound
 from rules.combat.strike import Strike, dice_of
-from rules.dice import Check, Die, StatCheck, check, named, open_check, stat_check
+from rules.dice import Check, Die, StatCheck, check, named, open_check, stat_check, word
 from rules.gm.house import HouseRules
 from rules.notation.damage import Damage
 from rules.notation.rolling import Rolled
+from rules.wording import joined
 
 AttackRoll = Check | StatCheck
 
@@ -40,10 +41,10 @@ class Landing(NamedTuple):
 
 def roll_attack(attacker: Character, attack: Attack, modifier: int, die: Die, chosen: bool = False) -> AttackRoll:
     """A hopeless roll is refused if it is being `chosen` now. A spell that is already gathered makes it and fails."""
-    extra = named(("Modifier", modifier))
+    extra = named((word("modifier"), modifier))
     if attack.stat:
-        return stat_check(die, ((attack.stat.capitalize(), arcanotech.stat_now(attacker, attack.stat)), *extra))
-    return (open_check if chosen else check)(die, (("Skill", attack.level or 0), *extra))
+        return stat_check(die, ((word(attack.stat), arcanotech.stat_now(attacker, attack.stat)), *extra))
+    return (open_check if chosen else check)(die, ((word("skill"), attack.level or 0), *extra))
 
 
 def doubles(roll: AttackRoll | None) -> bool:
@@ -78,7 +79,7 @@ def _damage(strike: Strike, dice: list[Damage | None], doubled: bool, die: Die) 
         return None
     kind = strike.weapon if strike.is_gurps and strike.weapon else Damage(())
     rolled = Damage(tuple(term for part in parts for term in part.terms), kind.divisor, kind.type).roll(die)
-    return Rolled(max(0, rolled.total) * (2 if doubled else 1), f"{rolled.working} {kind.suffix}".strip())
+    return Rolled(max(0, rolled.total) * (2 if doubled else 1), joined(rolled.working, f" {kind.suffix}".rstrip()))
 
 
 def _wound(strike: Strike, target: Fighter, damage: int, house: HouseRules) -> Wound | None:

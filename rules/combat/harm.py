@@ -17,7 +17,7 @@ class Health(StrEnum):
 
     UNHURT = "unhurt"
     HURT = "hurt"
-    BADLY_HURT = "badly hurt"
+    BADLY_HURT = "badly_hurt"
     OUT = "out"
 
 

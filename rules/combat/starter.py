@@ -5,7 +5,7 @@ from functools import cache
 from rules.data import starter_codex
 from rules.spells.spell import Spell
 
-_NO_FIGURES = {"damage": "", "area": "", "resist": "", "condition": "", "duration": ""}
+_NO_FIGURES = {"damage": "", "per_turn": False, "area": "", "resist": "", "condition": "", "duration": ""}
 
 
 @cache

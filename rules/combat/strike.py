@@ -16,7 +16,6 @@ from rules.spells.spell import Spell
 from rules.text import Phrase, SkillName
 
 _FLAT = re.compile(r"\+? ?([0-9]{1,6})")
-_PER_TURN = re.compile(r" ?per turn$", re.IGNORECASE)
 
 
 @lru_cache(maxsize=256)
@@ -81,8 +80,7 @@ def _rollable(text: str) -> str:
 
 def of_spell(caster: Character, spell: Spell, weapons: Sequence[Attack]) -> Strike | None:
     """None for a spell that is only described."""
-    dice, lingers = _PER_TURN.subn("", spell.damage)
-    dice, area, duration = _rollable(dice), _rollable(spell.area), _rollable(spell.duration)
+    dice, area, duration = _rollable(spell.damage), _rollable(spell.area), _rollable(spell.duration)
     if dice.startswith("+"):
         if not weapons:
             return None
@@ -95,11 +93,10 @@ def of_spell(caster: Character, spell: Spell, weapons: Sequence[Attack]) -> Stri
     else:
         return None
     # With nothing else to take, the first target is caught in the area too.
-    first = {"per_turn" if lingers and dice else "damage": dice or area}
+    first = {"per_turn" if spell.per_turn and dice else "damage": dice or area}
     return strike.but(name=spell.name, area=area, condition=spell.condition, duration=duration, **first)
 
 
 def unread(spell: Spell) -> tuple[str, ...]:
     """The figures of a spell that cannot be rolled."""
-    figures = ((spell.damage, _PER_TURN.sub("", spell.damage)), (spell.area,) * 2, (spell.duration,) * 2)
-    return tuple(text for text, dice in figures if text and not dice_of(dice))
+    return tuple(text for text in (spell.damage, spell.area, spell.duration) if text and not dice_of(text))

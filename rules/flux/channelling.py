@@ -4,12 +4,12 @@ import re
 from typing import NamedTuple
 
 from rules.base import Refusal
-from rules.dice import Check, Die, Part, Throw, check, named, open_check, throw
+from rules.dice import Check, Die, Part, Throw, check, named, open_check, throw, word
 from rules.flux.fluxon import Channelling, Fluxon, Risk
 from rules.flux.grip import Grip
 from rules.flux.points import recover
+from rules.gm.clock import DAY, TURNS_A_MINUTE
 from rules.gm.house import HouseRules
-from rules.gm.world import DAY, TURNS_A_MINUTE
 from rules.text import fold
 
 SHAKEN_DAYS = 30
@@ -58,7 +58,7 @@ def channel(fluxon: Fluxon, site: int, rating: int, extra: int, die: Die) -> tup
 
 
 def power_parts(drawn: Channelling, skill: Part) -> tuple[Part, ...]:
-    return skill, *named(("Dice over the grip", drawn.penalty))
+    return skill, *named((word("over_grip"), drawn.penalty))
 
 
 def lashes_back(drawn: Channelling, roll: Check, effort: bool = False) -> bool:
@@ -68,12 +68,12 @@ def lashes_back(drawn: Channelling, roll: Check, effort: bool = False) -> bool:
 
 def use(drawn: Channelling, skill: Part, effort: bool, modifier: int, die: Die) -> tuple[Check, bool]:
     """Roll a Flux-psi skill. Also says whether it goes to the Failure Table."""
-    roll = open_check(die, (*power_parts(drawn, skill), *named(("Modifier", modifier))))
+    roll = open_check(die, (*power_parts(drawn, skill), *named((word("modifier"), modifier))))
     return roll, lashes_back(drawn, roll, effort)
 
 
 def _renewal(fluxon: Fluxon, die: Die) -> Check:
-    return check(die, (("Mastery", fluxon.mastery or 0), *named(("Negative balance", fluxon.debt))))
+    return check(die, ((word("mastery"), fluxon.mastery or 0), *named((word("debt"), fluxon.debt))))
 
 
 def end_turn(fluxon: Fluxon, drawn: Channelling, die: Die) -> tuple[Channelling | None, Check | None]:
@@ -114,6 +114,6 @@ def quirks_left_by(will: Check) -> int:
 
 def release(fluxon: Fluxon, drawn: Channelling, will: int, now: int, die: Die) -> tuple[Fluxon, Check]:
     shaken = SHAKEN_PENALTY if fluxon.shaken_until is not None else 0
-    roll = check(die, (("Will", will), *named(("Flux Rating", -drawn.rating), ("Marked by the Flux", shaken))))
+    roll = check(die, ((word("will"), will), *named((word("rating"), -drawn.rating), (word("marked"), shaken))))
     until = fluxon.shaken_until if roll.success else now + SHAKEN_DAYS * DAY
     return fluxon.but(channelling=None, shaken_until=until), roll

@@ -6,8 +6,9 @@ from typing import Annotated, Self
 from pydantic import Field, model_validator
 
 from rules.base import Frozen, Refusal
-from rules.dice import Part, named
-from rules.gm.world import Minutes, Rating, Streak
+from rules.dice import Part, named, word
+from rules.flux.sites import Rating
+from rules.gm.clock import Minutes, Streak
 from rules.text import counted
 
 MAX_POINTS = 1_000_000
@@ -109,13 +110,13 @@ class Fluxon(Frozen):
 
     def bonuses(self, points: int) -> tuple[Part, ...]:
         """What every Awareness and Mastery roll gets."""
-        return named(("Affinity", self.affinity), ("Flux Points", points), ("Negative balance", self.debt))
+        return named((word("affinity"), self.affinity), (word("points"), points), (word("debt"), self.debt))
 
     def awareness_part(self, iq: int) -> Part:
         if self.awareness is not None:
-            return "Awareness", self.awareness
+            return word("awareness"), self.awareness
         if self.affinity:
-            return "Awareness by default", iq - 10
+            return word("default"), iq - 10
         raise Refusal(
             "This character has no Flux Awareness, and no Affinity to default from.", "Set it with `/character fluxon`."
         )
@@ -125,7 +126,7 @@ class Fluxon(Frozen):
             raise Refusal(
                 "This character has no Flux Mastery, which has no default.", "Set it with `/character fluxon`."
             )
-        return "Mastery", self.mastery
+        return word("mastery"), self.mastery
 
     def spending(self, points: int) -> Self:
         if not 0 <= points <= self.spendable:

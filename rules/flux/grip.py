@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from rules.base import Refusal
-from rules.dice import LOWEST_SKILL, Check, Die, Part, Throw, named, open_check, throw, total_of
+from rules.dice import LOWEST_SKILL, Check, Die, Part, Throw, named, open_check, throw, total_of, word
 from rules.flux.fluxon import Find, Fluxon, Hold
-from rules.gm.world import Streak
+from rules.gm.clock import Streak
 
-CONTACT: Part = ("Contact", -5)
+CONTACT: Part = (word("contact"), -5)
 
 
 class Grip(StrEnum):
@@ -30,19 +30,19 @@ def grip_margin(margin: int, critical: bool, rating: int) -> int:
 
 
 def _repeat(streak: Streak, restarts: int | None) -> Part:
-    return ("Repeat try", -streak.count) if not restarts else ("Starting over", -restarts)
+    return (word("repeat"), -streak.count) if not restarts else (word("restart"), -restarts)
 
 
 def find_parts(
     fluxon: Fluxon, iq: int, rating: int, points: int, *extra: Part, restarts: int | None = None
 ) -> tuple[Part, ...]:
     """`restarts` is given for a member of a group. Once it has started over, that replaces their own penalty."""
-    modifiers = named(("Flux Rating", rating), *extra, _repeat(fluxon.failed_finds, restarts))
+    modifiers = named((word("rating"), rating), *extra, _repeat(fluxon.failed_finds, restarts))
     return fluxon.awareness_part(iq), *modifiers, *fluxon.bonuses(points)
 
 
 def grip_parts(fluxon: Fluxon, carry: int, points: int, *extra: Part, restarts: int | None = None) -> tuple[Part, ...]:
-    modifiers = named(("Carry", carry), *extra, _repeat(fluxon.failed_grips, restarts))
+    modifiers = named((word("carry"), carry), *extra, _repeat(fluxon.failed_grips, restarts))
     return fluxon.mastery_part(), *modifiers, *fluxon.bonuses(points)
 
 
@@ -54,7 +54,7 @@ def find(
     fluxon: Fluxon, iq: int, site: int, rating: int, points: int, modifier: int, now: int, die: Die
 ) -> tuple[Fluxon, Check]:
     fluxon = fluxon.spending(points)
-    roll = open_check(die, find_parts(fluxon, iq, rating, points, ("Modifier", modifier)))
+    roll = open_check(die, find_parts(fluxon, iq, rating, points, (word("modifier"), modifier)))
     found = Find(site=site, carry=carry_of(roll.margin)) if roll.success else None
     return fluxon.but(find=found, failed_finds=_after(fluxon.failed_finds, roll, now)), roll
 
@@ -74,7 +74,7 @@ def grip(
         where = "The last find belongs to another site" if fluxon.find else "There is nothing to grip yet"
         raise Refusal(f"{where}.", "Use `/flux find` here first.")
     fluxon = fluxon.spending(points)
-    roll = open_check(die, grip_parts(fluxon, carry, points, ("Modifier", modifier)))
+    roll = open_check(die, grip_parts(fluxon, carry, points, (word("modifier"), modifier)))
     earlier = fluxon.held_at(site)
     hold = None if earlier else fluxon.hold
     if roll.success:
@@ -119,7 +119,7 @@ def contact(
 
 
 def failure_roll(rating: int, debt: int, die: Die) -> Throw:
-    return throw(die, 3, ("Flux Rating", rating), ("Negative balance", -debt))
+    return throw(die, 3, (word("rating"), rating), (word("debt"), -debt))
 
 
 def manifestation_roll(rating: int, die: Die) -> Throw:

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from rules.dice import Die, Throw, throw
+from rules.dice import Die, Throw, throw, word
 from rules.flux.fluxon import Fluxon, Traits
+from rules.gm.clock import HOUR
 from rules.gm.house import HouseRules
-from rules.gm.world import HOUR
+from rules.wording import Said, phrase
 
 GIFTED = 3
 """The Affinity that brings free Luck, weirdness and spontaneous manifestations."""
@@ -15,7 +16,7 @@ GIFTED = 3
 @dataclass(frozen=True)
 class StartingPoints:
     roll: Throw
-    steps: tuple[tuple[str, int], ...]
+    steps: tuple[Said, ...]
     """Each adjustment, with the running total after it."""
     points: int
     weirdness: int | None
@@ -26,21 +27,22 @@ class StartingPoints:
 
 
 def starting_points(traits: Traits, affinity: int, boost: bool, die: Die) -> StartingPoints:
-    roll = throw(die, 3, ("Base", -3))
+    roll = throw(die, 3, (word("base"), -3))
     points, steps = roll.total, []
     for applies, name, times, plus in (
-        (traits.resistance, "Flux Resistance ×-1", -1, 0),
-        (traits.luck, f"Luck +{2 * traits.luck}", 1, 2 * traits.luck),
-        (traits.unlucky, "Unluckiness -2", 1, -2),
-        (traits.charisma, f"Charisma +{traits.charisma}", 1, traits.charisma),
-        (affinity, f"Affinity ×{2**affinity}", 2**affinity, 0),
+        (traits.resistance, "resistance", -1, 0),
+        (traits.luck, "luck", 1, 2 * traits.luck),
+        (traits.unlucky, "unlucky", 1, -2),
+        (traits.charisma, "charisma", 1, traits.charisma),
+        (affinity, "affinity", 2**affinity, 0),
     ):
         if applies:
             points = points * times + plus
-            steps.append((name, points))
+            by = {"plus": plus} if plus else {"times": times}
+            steps.append(phrase("sheets.adjusted", name=name, total=points, **by))
     if boost and points > 0:
         points = points * 3 // 2
-        steps.append(("Boost ×1.5 for 5 character points", points))
+        steps.append(phrase("sheets.boosted", total=points))
     return StartingPoints(roll, tuple(steps), points, die(6) if affinity >= GIFTED else None)
 
 

@@ -8,6 +8,7 @@ from pydantic import Field, model_validator
 
 from rules.base import Frozen
 from rules.text import Phrase, Prose
+from rules.wording import Said, phrase
 
 LOWEST_TOTAL = 3
 MAX_ROWS = 500
@@ -33,9 +34,8 @@ class Row(Frozen):
         return self
 
     @property
-    def text(self) -> str:
-        facts = (("Area", self.area), ("Duration", self.duration), ("Damage", self.damage))
-        return "\n".join([self.effect, *(f"{name}: {value}" for name, value in facts if value)])
+    def said(self) -> Said:
+        return phrase("common.row", effect=self.effect, area=self.area, duration=self.duration, damage=self.damage)
 
 
 def faults(rows: Sequence[Row]) -> Iterator[tuple[int, str]]:
@@ -81,6 +81,6 @@ class Table(Frozen):
         starts = sorted({max(LOWEST_TOTAL, row.low) for row in (*self.rows, *other.rows)})
         ranges: list[tuple[int, int | None]] = []
         for low, high in zip(starts, [*(start - 1 for start in starts[1:]), None], strict=True):
-            if self.row(low).text != other.row(low).text:
+            if self.row(low).said != other.row(low).said:
                 ranges.append((ranges.pop()[0] if ranges and ranges[-1][1] == low - 1 else low, high))
         return ranges

@@ -9,6 +9,7 @@ from rules.notation.parsing import Lookup, Reader, parse, pattern
 from rules.notation.rolling import Rolled, roll
 from rules.notation.terms import Term, dice_in, flat
 from rules.text import fold
+from rules.wording import phrase
 
 DAMAGE_TYPES = ("cr", "cut", "imp", "pi-", "pi", "pi+", "pi++", "burn", "cor", "tox", "fat")
 _IN_FULL = {
@@ -46,7 +47,7 @@ class Damage:
         rolled = roll((*self.terms, *flat(modifier)), die)
         if self.minimum is None or rolled.total >= self.minimum:
             return rolled
-        return Rolled(self.minimum, f"{rolled.working}, at least {self.minimum}")
+        return Rolled(self.minimum, phrase("common.at_least", working=rolled.working, least=self.minimum))
 
 
 def by_strength(thrust: str, swing: str) -> Lookup:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from rules.dice import Die
 from rules.notation.terms import Term, walk
+from rules.wording import Said, joined, phrase
 
 SHOWN_DICE = 30
 
@@ -17,32 +18,36 @@ class Thrown(NamedTuple):
     kept: int
 
 
-def _term(term: Term, falls: Iterator[str]) -> str:
-    shown = f"({_sum(term.inner, falls)})" if term.inner else f"{term.flat:,}"
-    if term.count:
-        shown = f"{term.count}d{term.sides} ({next(falls)})"
-        if abs(term.kept) < term.count:
-            shown += f" keeping the {'best' if term.kept > 0 else 'worst'} {abs(term.kept)}"
+def _term(term: Term, falls: Iterator[str]) -> Iterator[Said | str]:
     if term.name:
-        shown = f"{term.name} {shown}"
+        yield f"{term.name} "
+    if term.count:
+        yield f"{term.count}d{term.sides} ({next(falls)})"
+        if abs(term.kept) < term.count:
+            yield from (" ", phrase("common.kept", **{"best" if term.kept > 0 else "worst": abs(term.kept)}))
+    else:
+        yield from ("(", *_sum(term.inner, falls), ")") if term.inner else (f"{term.flat:,}",)
     if abs(term.times) != 1:
-        shown += f" × {abs(term.times):,}"
-    return f"{shown} ÷ {term.over:,}" if term.over != 1 else shown
+        yield f" × {abs(term.times):,}"
+    if term.over != 1:
+        yield f" ÷ {term.over:,}"
 
 
-def _sum(terms: tuple[Term, ...], falls: Iterator[str]) -> str:
-    return " ".join(f"{'-' if term.times < 0 else '+'} {_term(term, falls)}" for term in terms).removeprefix("+ ")
+def _sum(terms: tuple[Term, ...], falls: Iterator[str]) -> Iterator[Said | str]:
+    for place, term in enumerate(terms):
+        yield (" - " if place else "- ") if term.times < 0 else " + " * bool(place)
+        yield from _term(term, falls)
 
 
-def working(terms: tuple[Term, ...], thrown: Sequence[Thrown]) -> str:
+def working(terms: tuple[Term, ...], thrown: Sequence[Thrown]) -> Said | str:
     few = sum(len(one.faces) for one in thrown) <= SHOWN_DICE
-    return _sum(terms, (", ".join(map(str, one.faces)) if few else f"{one.kept:,}" for one in thrown))
+    return joined(*_sum(terms, (", ".join(map(str, one.faces)) if few else f"{one.kept:,}" for one in thrown)))
 
 
 @dataclass(frozen=True)
 class Rolled:
     total: int
-    working: str
+    working: Said | str
 
 
 def _thrown(term: Term, die: Die) -> Thrown:

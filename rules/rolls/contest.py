@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rules.base import Refusal
 from rules.characters.attributes import ATTRIBUTES, attribute_name
 from rules.characters.stats import stat_called
-from rules.dice import Part, total_of
+from rules.dice import Part, total_of, word
 from rules.notation.parsing import beginnings, spelled
 from rules.rolls.parsing import Unclear, Unknown, followed_by, read, split_name
 from rules.rolls.request import Dice, Request, Skill, Stat
@@ -49,7 +49,7 @@ def at_level(own: Skill | Stat, typed: str) -> Side | None:
         raise Refusal(f"For against, give the opponent's level, such as 12, or a skill of theirs. {typed} is neither.")
     if isinstance(other, Stat):
         return Side(other)
-    return Side(_like(own, other.label, (("Level", other.parts[0][1]), *other.parts[1:]), False))
+    return Side(_like(own, other.label, ((word("level"), other.parts[0][1]), *other.parts[1:]), False))
 
 
 def _as_read(text: str, sheet: Rollables) -> list[Skill | Stat]:

@@ -8,6 +8,7 @@ from rules.base import Refusal
 from rules.characters.attributes import attribute_name
 from rules.characters.character import Character
 from rules.characters.stats import stat_called
+from rules.dice import word
 from rules.notation.damage import read_damage
 from rules.notation.parsing import Reader, beginnings, bounded, pattern, spelled
 from rules.notation.terms import dice_in, walk
@@ -209,7 +210,7 @@ class _Reading:
             return self._rebased(self._target(), base)
         figure = self.sheet.figures[names[0]] if self.sheet and names else None
         if not names and (level := reader.take(_LEVEL)):
-            return Skill(parts=(("Target", int(level["level"])),))
+            return Skill(parts=((word("target"), int(level["level"])),))
         after = start[len(typed) :]
         numbered = _LABEL_FIRST.match(start)
         if (
@@ -239,7 +240,7 @@ class _Reading:
     def _numbered(self) -> Skill:
         level = self.reader.take(_LEVEL)
         assert level, "a label comes first only where a level follows"
-        return Skill(parts=(("Target", int(level["level"])),))
+        return Skill(parts=((word("target"), int(level["level"])),))
 
     @staticmethod
     def _is_label(words: str, name: str, after: str) -> bool:
@@ -287,7 +288,7 @@ class _Reading:
             if not isinstance(target := self._target(), Skill):
                 raise Refusal(f"{target.label} is not rolled on 3d. Type its name alone.")
             # What is added to the dice makes the roll harder by as much.
-            target = target.plus("Added to the dice", -sum(value for _, value in three[1]))
+            target = target.plus(word("added"), -sum(value for _, value in three[1]))
             return _labelled(replace(target, from_sheet=target.from_sheet or request.from_sheet), request.label)
         stat = request.as_stat() if isinstance(request, Dice) else request
         if under or stat is None or stat.difficulty is not None or not (level := reader.take(_LEVEL)):

@@ -4,13 +4,13 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 from rules.base import Refusal
-from rules.dice import Check, Die, Part, StatCheck, check, defence_check, named, open_check, stat_check
+from rules.dice import Check, Die, Part, PartName, StatCheck, check, defence_check, named, open_check, stat_check, word
 from rules.notation.damage import Damage
 from rules.notation.rolling import Rolled
 from rules.notation.terms import Term, flat
 
 MAX_TIMES = 20
-TYPED = "Typed"
+TYPED = word("typed")
 """The name of a modifier that was given no reason."""
 
 
@@ -28,7 +28,7 @@ class _Request:
 class _Checked(_Request):
     parts: tuple[Part, ...]
 
-    def plus(self, name: str, value: int) -> Self:
+    def plus(self, name: PartName, value: int) -> Self:
         return replace(self, parts=(*self.parts, *named((name, value))))
 
 
@@ -68,7 +68,7 @@ class Dice(_Request):
     def _with(self, terms: tuple[Term, ...]) -> Self:
         return replace(self, damage=replace(self.damage, terms=terms))
 
-    def plus(self, name: str, value: int) -> Self:
+    def plus(self, name: PartName, value: int) -> Self:
         return self._with((*self.damage.terms, *flat(value)))
 
     def with_edge(self, edge: int) -> Self:
@@ -104,4 +104,3 @@ class Dice(_Request):
 
 
 Request = Dice | Skill | Stat
-Outcome = Rolled | Check | StatCheck

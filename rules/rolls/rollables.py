@@ -9,16 +9,17 @@ from functools import cached_property
 from rules.base import Refusal
 from rules.characters.attributes import SENSES
 from rules.characters.character import Character
-from rules.characters.gear import Attack
+from rules.characters.gear import Attack, Gear
 from rules.characters.stats import STATS, spellings
 from rules.characters.stats import Stat as StatName
-from rules.dice import named, total_of
+from rules.dice import named, total_of, word
 from rules.flux.channelling import power_parts
 from rules.notation.damage import by_strength
 from rules.notation.parsing import respelled
 from rules.notation.terms import Term
 from rules.rolls.request import Skill, Stat
 from rules.text import fold
+from rules.wording import phrase
 
 Figure = Skill | Stat | str
 """Text is a saved roll or some damage, to be read in its turn."""
@@ -64,15 +65,17 @@ def _skill(name: str, level: int, defence: bool = False) -> Skill:
 
 
 class Rollables:
-    def __init__(self, character: Character, attacks: Sequence[Attack] | None = None) -> None:
-        """`attacks` are the character's with their gear's, if that has been looked up."""
-        self.character = character
-        self._attacks = character.attacks if attacks is None else attacks
+    def __init__(self, character: Character, gear: Callable[[str], Gear | None] = lambda _: None) -> None:
+        self.character, self._gear = character, gear
+
+    @cached_property
+    def _attacks(self) -> tuple[Attack, ...]:
+        return self.character.loadout(self._gear).attacks
 
     def stat(self, stat: StatName, label: str = "") -> Stat:
         arcanist = self.character.arcanist
         level = arcanist.wits if arcanist and stat == "intelligence" else self.character.stat(stat)
-        return Stat(label=label or stat.title(), parts=((stat.title(), level),), from_sheet=True, tests=stat.title())
+        return Stat(label=label or stat.title(), parts=((word(stat), level),), from_sheet=True, tests=stat.title())
 
     def _flux(self) -> Iterator[tuple[str, Figure]]:
         character = self.character
@@ -80,9 +83,10 @@ class Rollables:
             return
         aware = fluxon.awareness is not None or fluxon.affinity
         awareness = fluxon.awareness_part(character.iq)[1] if aware else None
-        for name, level in (("Flux Awareness", awareness), ("Flux Mastery", fluxon.mastery)):
+        for key, level in (("flux_awareness", awareness), ("flux_mastery", fluxon.mastery)):
             if level is not None:
-                yield name, replace(_skill(name, level), parts=((name, level), *fluxon.bonuses(0)), flux=True)
+                name = str(word(key))
+                yield name, replace(_skill(name, level), parts=((word(key), level), *fluxon.bonuses(0)), flux=True)
         for name in character.psi:
             if fluxon.channelling and name in character.skills:
                 parts = power_parts(fluxon.channelling, (name, character.skills[name]))
@@ -179,5 +183,5 @@ class Rollables:
             )
         if missing := next((one for one in (base, own) if one not in character.scores), None):
             raise Refusal(f"{character.name}'s sheet has no {missing}.", "Set it with `/character attribute`.")
-        moved = named((f"{base} for {own}", character.scores[base] - character.scores[own]))
+        moved = named((phrase("parts.rebased", base=base, own=own), character.scores[base] - character.scores[own]))
         return replace(skill, label=f"{base}-based {name}", parts=(*skill.parts, *moved))

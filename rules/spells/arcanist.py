@@ -7,10 +7,10 @@ from pydantic import Field, model_validator
 
 from rules.base import Frozen, Refusal
 from rules.characters.stats import Bonus, Protection
+from rules.gm.clock import TURNS_A_MINUTE
 from rules.gm.house import Access
-from rules.gm.world import TURNS_A_MINUTE
 from rules.spells.spell import MAX_SPELLS, Flux, Level, Spell
-from rules.text import PHRASE_LENGTH, Name, Phrase, counted, match, shortened
+from rules.text import Name, Phrase, counted, match
 from rules.wording import SOMEONE, Named
 
 MEDITATION_MINUTES = 10
@@ -30,29 +30,19 @@ class Concentration(Frozen):
 
     spell: Spell
     gathered: Flux = 0
-    target: Phrase = ""
     unseen: bool = False
     modifier: int = 0
     targets: Annotated[tuple[Aim, ...], Field(max_length=MAX_TARGETS)] = ()
 
     @property
-    def aims(self) -> tuple[Aim, ...]:
-        """Schema 1 kept only the text."""
-        return self.targets or ((self.target,) if self.target else ())
-
-    @property
     def named(self) -> tuple[Named, ...]:
         return tuple(aim for aim in self.targets if isinstance(aim, Named))
-
-    def aimed_at(self, aims: tuple[Aim, ...]) -> Self:
-        names = ", ".join(aim.name if isinstance(aim, Named) else aim for aim in aims)
-        return self.but(targets=aims, target=shortened(names, PHRASE_LENGTH))
 
     def forgetting(self, keys: Container[str]) -> Self:
         """An erased target keeps its place, since the first is struck differently from the rest."""
         nobody = Named(key="", name=SOMEONE)
         aims = tuple(nobody if isinstance(aim, Named) and aim.key in keys else aim for aim in self.targets)
-        return self if aims == self.targets else self.aimed_at(aims)
+        return self.but(targets=aims)
 
 
 class Arcanist(Frozen):

@@ -148,8 +148,8 @@ def cast(
                 f"{spell.name} is already gathering ({under_way.gathered}/{under_way.spell.cost}). "
                 "End the turn to gather more, or cast it again with push."
             )
-        if (casting.aims or under_way.aims, casting.modifier or under_way.modifier) != (
-            under_way.aims,
+        if (casting.targets or under_way.targets, casting.modifier or under_way.modifier) != (
+            under_way.targets,
             under_way.modifier,
         ):
             raise Refusal(

@@ -111,7 +111,8 @@ class Spell(Frozen):
     description: Prose = ""
 
     damage: Phrase = ""
-    """Dice, as in "2d6+3", "+2d6" (added to a weapon's) or "1d4 per turn". Any other text is only shown."""
+    """Dice, as in "2d6+3" or "+2d6" (added to a weapon's). Any other text is only shown."""
+    per_turn: bool = False
     area: Phrase = ""
     resist: Resist = ""
     condition: Literal["", "control", "hinder"] = ""

@@ -6,8 +6,9 @@ from bot.cards.characters.status import status
 from bot.cards.core import live
 from bot.play.attempts.in_play import AttemptInPlay
 from bot.play.core.scene import Caller, Scene
-from rules.attempts.attempt import Attempt, Manifestation
+from rules.attempts.attempt import Manifestation
 from rules.characters.character import Character
+from tests.support.released import migrated, worded
 from tests.support.table import boxes, labels, text
 
 
@@ -161,15 +162,7 @@ async def test_an_attempt_stored_as_words_still_draws_and_loses_its_hint_to_a_ne
     await t.contact(t.ann)
     await t.rule("No penalties")
 
-    def age(db):
-        things = Scene(db, Caller(t.guild.id)).things
-        things.put(
-            things.all(Attempt)[0].but(
-                senses=1, hint="Against the reaction: exactly 0. Against the imprint: exactly 0."
-            )
-        )
-
-    await t.bot.services.store.write(t.guild.id, age)
+    await migrated(t, worded("Against the reaction: exactly 0. Against the imprint: exactly 0."))
     await t.refused(t.do(t.ann, "flux sense"), "once per attempt", "exactly 0")
     await t.rule("Set penalties", reaction=-9, imprint=0)
     assert "exactly" not in text(await t.ok(t.ann, "flux status"))

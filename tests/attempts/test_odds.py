@@ -238,7 +238,7 @@ def test_after_any_history_the_truth_lies_in_the_range_shown():
         "contest",
         "exact",
     }
-    assert reached <= compared.keys() and compared["ask"] > 80, compared
+    assert reached <= set(map(str, compared)) and compared["ask"] > 80, compared
 
 
 @pytest.mark.parametrize("total", [10, 17])

@@ -6,15 +6,14 @@ from fractions import Fraction
 
 import pytest
 
-from bot.play.core.scene import Caller, Scene
 from rules.attempts import odds, outlook
-from rules.attempts.attempt import Attempt
 from rules.attempts.matrix import Circle, Mood, Sensing
 from rules.attempts.situation import Situation
 from rules.attempts.steps import Kind
 from rules.dice import total_of
 from rules.flux.fluxon import Fluxon
 from tests.attempts.test_guide import guided
+from tests.support.released import migrated, worded
 from tests.support.table import text
 
 
@@ -41,14 +40,7 @@ async def test_a_hint_that_was_stored_as_words_counts_while_it_is_true(t, ada, w
     await t.contact(t.ann)
     await t.rule("Set penalties", reaction=-1495, imprint=-1495)
 
-    def age(db):
-        things, hint = (
-            Scene(db, Caller(t.guild.id)).things,
-            f"Against the reaction: {words}. Against the imprint: {words}.",
-        )
-        things.put(things.all(Attempt)[0].but(senses=1, hint=hint))
-
-    await t.bot.services.store.write(t.guild.id, age)
+    await migrated(t, worded(f"Against the reaction: {words}. Against the imprint: {words}."))
     assert shown in text(await t.ok(t.ann, "flux odds"))
 
 

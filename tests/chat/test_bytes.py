@@ -9,7 +9,7 @@ from bot.cards.core.notes import story
 from bot.chat.mentions import Mentions
 from bot.chat.render import Address, message
 from bot.play.spells import codex
-from rules.notes import Note
+from rules.notes import say
 from rules.spells.spell import Spell
 from tests.support.discord_spec import bytes_in
 from tests.support.game import GM, Game
@@ -49,7 +49,7 @@ def test_a_page_that_is_filled_by_weight_loses_nothing(letter):
 
 
 def test_a_story_gives_up_its_oldest_notes_and_a_list_counts_what_it_left_out():
-    told = story([Note(text=letter * 1300) for letter in "一二三"])
+    told = story([say("common.written", text=letter * 1300) for letter in "一二三"])
     assert told == "\n".join(["*1 earlier not shown*", "二" * 1300, "三" * 1300])
     listed = fitted(["語" * 100] * 40, TEXT)
     assert utf8(listed) <= BODY_BYTES and listed.endswith(f"…and {40 - listed.count('語' * 100)} more")

@@ -155,7 +155,7 @@ async def test_long_work_says_that_it_is_under_way_and_how_far(t, monkeypatch):
 @needs_sigkill
 async def test_a_worker_ends_with_a_bot_that_is_killed():
     script = (
-        "import os, signal; from bot.worker import Worker; from tests.moving.test_heavy import _endless;"
+        "import os, signal; from bot.worker import Worker; from tests.chat.test_heavy import _endless;"
         "Worker.hire().run(_endless, 600, lambda _: os.kill(os.getpid(), signal.SIGKILL))"
     )
     environment = {"PYTHONPATH": os.pathsep.join(sys.path)}

@@ -124,7 +124,10 @@ def test_a_file_that_unpacks_past_the_limit_is_refused_unparsed(monkeypatch):
 def test_no_part_is_too_large_to_attach_and_only_all_of_them_are_read(monkeypatch):
     monkeypatch.setattr(writing, "MAX_BYTES", limit := 700_000)
     random, head = Random(0), contents(played().things).journal[0].head.model_dump()
-    entries = [json.dumps({"head": head, "public": [{"text": random.randbytes(900).hex()}]}) for _ in range(600)]
+    entries = [
+        json.dumps({"head": head, "public": [{"say": "gm.noted", "values": {"text": random.randbytes(900).hex()}}]})
+        for _ in range(600)
+    ]
     records = [("campaign", '{"name":"Long"}'), *((JOURNAL, entry) for entry in entries)]
     files = {name: file.getvalue() for name, file in write_files(records, {}, io.BytesIO)}
     parts = list(files.values())

@@ -27,12 +27,12 @@ from tests.support.files import GEAR, SAMPLES, SERIES, needs_samples, refusal, r
     }.items(),
 )
 def test_dice_in_prose(written, dice):
-    assert prose.damage(written, in_prose=True) == dice
+    assert as_cell(prose.damage(written, in_prose=True)) == dice
 
 
 @pytest.mark.parametrize(("typed", "kept"), [("2d6 + 3 fire", "2d6+3"), ("1d6 per level", "1d6 per level")])
 def test_a_cell_is_dice_only_if_nothing_that_matters_is_left_over(typed, kept):
-    assert prose.damage(typed) == kept
+    assert as_cell(prose.damage(typed)) == kept
 
 
 @pytest.mark.parametrize(
@@ -55,8 +55,12 @@ def test_a_duration_is_turns_or_stays_text(written, turns):
     assert prose.duration(written) == turns
 
 
+def as_cell(dealt):
+    return dealt.damage + " per turn" * dealt.per_turn
+
+
 def does(spell):
-    return spell.damage, spell.area, spell.resist, spell.condition, spell.duration, spell.player_castable
+    return as_cell(spell), spell.area, spell.resist, spell.condition, spell.duration, spell.player_castable
 
 
 def test_effects_may_be_a_list():

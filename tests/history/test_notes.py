@@ -10,8 +10,9 @@ import pytest
 from bot.cards.core.notes import lines
 from bot.store.journal import journal
 from bot.store.things import Things
+from rules.data import starter_codex, stock_table
 from rules.dice import Check
-from rules.notes import Note, say
+from rules.notes import say
 from rules.wording import Named, catalogue, drawn, names_in, phrase
 from tests.support.game import GM, Game
 from tests.support.table import open_table
@@ -81,7 +82,12 @@ def test_random_play_stores_no_words_and_no_entry_without_a_note():
     entries = [entry for _, entry in journal.everything(game.scene(GM).things)]
     notes = [note for entry in entries for note in (*entry.story, *entry.public)]
     assert len(notes) > 200 and all(entry.story for entry in entries)
-    assert all(note.say and not {"label", "text", "detail"} & note.model_dump().keys() for note in notes)
+    assert not any(note.say.startswith("common.written") for note in notes)
+    # Of capitalised words, random play types only Duke. Any other must be stock content or a name on a sheet.
+    stored = {word for entry in entries for word in re.findall(r"\b[A-Z][a-z]+", entry.model_dump_json())}
+    rows = [row.model_dump_json() for name in ("failure", "manifestation") for row in stock_table(name).rows]
+    stock = " ".join([*rows, *(spell.model_dump_json() for spell in starter_codex()), "Sword Cane Flux-Telekinesis"])
+    assert stored - set(re.findall(r"[A-Z][a-z]+", stock)) <= {"Dodge", "Duke", "Parry", "Someone"}
 
 
 @pytest.mark.parametrize(
@@ -94,7 +100,7 @@ def test_random_play_stores_no_words_and_no_entry_without_a_note():
     ],
 )
 def test_a_roll_that_the_dice_alone_decide_says_so(dice, skill, words):
-    assert words in lines(Note(roll=Check(dice=dice, parts=(("Skill", skill),))))
+    assert words in lines(say("rolls.rolled").but(roll=Check(dice=dice, parts=(("Skill", skill),))))
 
 
 async def test_dice_in_bulk_take_little_room(tmp_path):

@@ -5,6 +5,7 @@ import pytest
 from bot.cards.history import recap as cards
 from bot.play.history import recap as recaps
 from tests.support.journal import history_pages, narrated
+from tests.support.released import migrated
 from tests.support.table import replies, text
 
 
@@ -38,7 +39,7 @@ async def test_so_does_one_that_a_released_version_stored(t):
     await both_rolled(t)
     await t.rule("Narrate", text="Ice spans the river.")
     as_released = "UPDATE journal SET head = json_remove(head, '$.attempts')"
-    await t.bot.services.store.write(t.guild.id, lambda db: db.execute(as_released).rowcount)
+    await migrated(t, lambda db: db.execute(as_released))
     assert "Ada · “A bridge” · Narration: Ice spans the river." in await recap(t, t.cat)
 
 

@@ -151,7 +151,7 @@ async def test_undoing_a_wards_end_names_a_later_rename(t, adept):
     await t.ok(t.ben, "character edit", name="Bea")
     await t.step(t.gm, await offer_for(t, "Ward ended"), "Confirm")
     (ward,), (_, character) = await t.things(Ward), await t.things(Character)
-    assert ward.plan.covers(character.name)
+    assert character.name in ward.plan.subjects
 
 
 async def test_undoing_an_unprepare_names_the_spells_removal(t):

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from tests.support.journal import erase, on_disk, whole_history
+from tests.support.released import migrated
 from tests.support.rooms import backroom, shut_out
 from tests.support.table import labels, text
 
@@ -16,7 +17,7 @@ async def as_schema_2_wrote_it(t):
             "UPDATE journal SET public = unquoted(public), private = unquoted(private), secret = unquoted(secret)"
         )
 
-    await t.bot.services.store.write(t.guild.id, work)
+    await migrated(t, work)
 
 
 @pytest.mark.parametrize("visibility", ["table", "me", "gm"])

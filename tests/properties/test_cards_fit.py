@@ -95,6 +95,6 @@ def test_the_largest_group_and_encounter(scene, names):
         tracker_card(tracker(scene, lookup.on_card(scene, fight.key), whole=True)),
         summary.listing(scene, 0),
         told(scene).public,
-        history.history_card(reading.page(scene, None, False, 0)[0][:1] * reading.PAGE, None, False, 0, True),
+        history.history_card(reading.stretch(scene, None, False, 0)[0][:1] * reading.PAGE, None, False, 0, True),
     ):
         fits(card)

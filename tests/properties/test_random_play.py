@@ -76,12 +76,16 @@ def test_points_pledges_and_a_way_out():
 def test_any_action_then_undo_restores_the_state(seed):
     game, undone = Game(100 + seed), 0
     for _ in range(300):
-        before, offered = game.state(), undo.recent(game.scene(GM))[0][0]
+        before, offered = game.state(), undo.offered(game.scene(GM), None, 0).items[0][0]
         game.move()
-        latest = undo.recent(game.scene(GM))[0][0]
+        latest = undo.offered(game.scene(GM), None, 0).items[0][0]
         assert latest != offered or game.state() == before
         if latest != offered and game.random.random() < 0.5:
-            fits(history.undo_card(undo.recent(game.scene(GM)), latest, undo.plan(game.scene(GM), latest)))
+            fits(
+                history.undo_card(
+                    undo.offered(game.scene(GM), None, 0).items, latest, undo.plan(game.scene(GM), latest)
+                )
+            )
             assert game.act(GM, lambda scene, number=latest: undo.undo(scene, undo.plan(scene, number)) or told(scene))
             assert game.state() == before
             undone += 1
@@ -94,7 +98,9 @@ def test_undoing_older_actions_leaves_a_campaign_that_exports_and_imports_equal(
     for turn in range(300):
         game.move()
         if turn % 25 == 24:
-            number = game.random.choice([number for number, _ in undo.recent(game.scene(GM)) if number > 5][:8])
+            number = game.random.choice(
+                [number for number, _ in undo.offered(game.scene(GM), None, 0).items if number > 5][:8]
+            )
             assert game.act(GM, lambda scene, number=number: undo.undo(scene, undo.plan(scene, number)) or told(scene))
             # Reading checks that attempts, encounters and characters still agree.
             read_campaign(exported(game.scene(GM)))
@@ -115,7 +121,7 @@ def test_an_erasure_leaves_no_id_and_a_campaign_that_plays_on(seed):
     game.players = game.players[:-1]
     for turn in range(100):
         game.move()
-        if turn % 10 == 0 and (offered := undo.recent(game.scene(GM))):
+        if turn % 10 == 0 and (offered := undo.offered(game.scene(GM), None, 0).items):
             number = game.random.choice(offered)[0]
             game.act(GM, lambda scene, number=number: undo.undo(scene, undo.plan(scene, number)) or told(scene))
             read_campaign(exported(game.scene(GM)))

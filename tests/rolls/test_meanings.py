@@ -81,11 +81,13 @@ def test_which_dice_count(typed, total):
 )
 def test_the_figure_that_was_meant(typed, parts):
     request = read(typed, Rollables(FENCER))
-    assert dict(request.parts) == parts and request.defence == ("parry" in typed.lower())
+    assert {str(name): value for name, value in request.parts} == parts and request.defence == (
+        "parry" in typed.lower()
+    )
 
 
 def test_a_default_gives_way_to_the_sheet():
-    assert read("Vision", Rollables(ADA)).parts == (("Vision", 11),)
+    assert (read("Vision", Rollables(ADA)).parts) == (("Vision", 11),)
     assert total_of(read("Vision", Rollables(ADA.but(saved_rolls={"Vision": "Per+2"}))).parts) == 13
     assert (FENCER.stat("perception"), LYS.but(iq=13, arcanist=Arcanist()).stat("perception")) == (13, 10)
     with pytest.raises(Unclear) as unclear:

@@ -8,6 +8,7 @@ from bot.store.journal import journal
 from bot.store.journal.entries import Private, Touched, Whisper
 from bot.store.records import DEFAULT_CAMPAIGN
 from bot.store.things import Things
+from tests.support.released import migrated
 from tests.support.sheet import ada
 from tests.support.table import text
 
@@ -45,7 +46,7 @@ async def test_nor_of_one_that_an_earlier_version_whispered_to_them(t):
         old = entry.but(private=Private(whispers=[Whisper(owner=t.ann.id, note=entry.story[0])]))
         journal.rewrite(things, number, entry, old, Touched(), [])
 
-    await t.bot.services.store.write(t.guild.id, whisper)
+    await migrated(t, whisper)
     assert await all_that_ann_can_read(t) == before
     await t.step(t.gm, (await t.ok(t.gm, "gm undo")).response, "Confirm")
     assert await all_that_ann_can_read(t) == before

@@ -4,6 +4,7 @@ from contextlib import contextmanager
 
 import pytest
 
+from rules.attempts.matrix import Sensing
 from rules.base import Refusal
 
 
@@ -32,3 +33,8 @@ def refused(*words):
     message = str(raised.value)
     assert all(word in message for word in words), message
     assert not message[0].islower() and not message.isupper() and message[-1] in ".?", message
+
+
+def sensed(modifier, exact):
+    """What a Sense says of one modifier."""
+    return str(Sensing(who="c1", penalties=(modifier, 0), exact=exact).hint.note(False).values["reaction"])

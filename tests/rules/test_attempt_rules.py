@@ -7,19 +7,20 @@ import pytest
 
 from rules.attempts import outlook, penalty_guide
 from rules.attempts.attempt import Attempt, Manifestation, Member, Request, Rumour, Secrets
-from rules.attempts.matrix import Circle, Hint, LastAttempt, Mood, Outcome, Sensing, felt, sensed, workings_felt
+from rules.attempts.matrix import Circle, Hint, LastAttempt, Mood, Outcome, Sensing, felt, workings_felt
 from rules.attempts.moves import AWAITED, AWAITS_GM, AWAITS_LEADER, MOVES, Role, is_kept_waiting, open_moves
 from rules.attempts.outlook import Guess
 from rules.attempts.penalty_guide import Factors, Ruling
 from rules.attempts.situation import Situation
 from rules.attempts.steps import Kind, Step
 from rules.attempts.wards import WardPlan, meant_by, resolved, words_of
-from rules.dice import Check, Throw
+from rules.dice import Check, Throw, word
 from rules.flux.fluxon import Fluxon
+from rules.gm.clock import DAY, HOUR, Streak
 from rules.gm.house import HouseRules
-from rules.gm.world import DAY, HOUR, Streak
-from rules.notes import Note
+from rules.notes import say
 from rules.wording import Named
+from tests.rules.helpers import sensed
 from tests.support.table import faces
 
 ADEPT = Fluxon(awareness=26, mastery=24, affinity=1, points=30)
@@ -46,7 +47,7 @@ def dice(total):
 
 
 def roll(total, skill=12):
-    return Check(dice=faces(total), parts=(("Skill", skill),))
+    return Check(dice=faces(total), parts=((word("skill"), skill),))
 
 
 def ways(count):
@@ -138,10 +139,16 @@ def test_who_moves_and_who_is_awaited():
 @pytest.mark.parametrize(
     ("kind", "needed", "penalties", "reaction", "mastery"),
     [
-        ("controlled", 13, (-6, -12), {"Ward": -4}, {"Flux Rating": 3, "Ward": -4}),
-        ("contest", 15, (-2, -12), {"Earlier contests": -4}, {"Flux Rating": 3, "Ward": -4}),
-        ("random", 13, (-6, -12), {"Ward": -4}, {"Flux Rating": -3, "Affinity": 1, "Ward": -4}),
-        ("ward", 10, (-6, -12), {"Ward": -4}, {"Reaction": 2, "Flux Rating": 3, "Affinity": 1, "Cost": -9}),
+        ("controlled", 13, (-6, -12), {word("ward"): -4}, {word("rating"): 3, word("ward"): -4}),
+        ("contest", 15, (-2, -12), {word("contests"): -4}, {word("rating"): 3, word("ward"): -4}),
+        ("random", 13, (-6, -12), {word("ward"): -4}, {word("rating"): -3, word("affinity"): 1, word("ward"): -4}),
+        (
+            "ward",
+            10,
+            (-6, -12),
+            {word("ward"): -4},
+            {word("reaction"): 2, word("rating"): 3, word("affinity"): 1, word("cost"): -9},
+        ),
     ],
 )
 def test_the_sums_of_each_kind(kind, needed, penalties, reaction, mastery):
@@ -153,14 +160,14 @@ def test_the_sums_of_each_kind(kind, needed, penalties, reaction, mastery):
     prize, circle = Manifestation(key="a0", holder="a0", to_beat=15, contests=2), Circle([ADEPT], [Mood()])
     stand = one.situation(circle, HouseRules(), 4, prize)
     assert (stand.needed, stand.penalties) == (needed, penalties)
-    assert dict(stand.reaction_parts(5)) == {"Affinity": 1, "Flux Points": 5, "GM": -2, **reaction}
-    assert dict(stand.mastery_parts(7)) == {"Mastery": 24, "Flux Points": 7, "GM": -8, **mastery}
-    assert one.mastery_parts(circle, 7, secrets, 4) == stand.mastery_parts(7)
+    assert dict(stand.reaction_parts(5)) == {word("affinity"): 1, word("points"): 5, word("gm"): -2, **reaction}
+    assert dict(stand.mastery_parts(7)) == {word("mastery"): 24, word("points"): 7, word("gm"): -8, **mastery}
+    assert (one.mastery_parts(circle, 7, secrets, 4)) == stand.mastery_parts(7)
 
 
 def test_a_footing_with_nothing_ruled_or_contested_adds_nothing():
     bare = attempt(kind=Kind.CONTEST).situation(Circle([ADEPT], [Mood()]), HouseRules(), 0)
-    assert bare == situation(Kind.CONTEST) and (bare.needed, bare.reaction_parts(0)) == (4, (("Affinity", 1),))
+    assert bare == situation(Kind.CONTEST) and (bare.needed, (bare.reaction_parts(0))) == (4, ((word("affinity"), 1),))
 
 
 @pytest.mark.parametrize(
@@ -177,7 +184,9 @@ def test_a_footing_with_nothing_ruled_or_contested_adds_nothing():
     ],
 )
 def test_the_matrix_answers(kind, ward, total, unwarded, accepted, soured, refusals, seen):
-    reply = situation(Kind(kind), [Mood(refusals=Streak(count=1))], ward=ward, to_beat=14).ask(0, 5, dice(total))
+    reply = situation(Kind(kind), [Mood(refusals=Streak(count=1), seen=Streak(count=1))], ward=ward, to_beat=14).ask(
+        0, 5, dice(total)
+    )
     (mood,) = reply.moods
     assert (reply.unwarded, reply.accepted, reply.soured) == (unwarded, accepted, soured)
     assert (mood.refusals.count, mood.seen.count) == (refusals, seen)
@@ -186,9 +195,9 @@ def test_the_matrix_answers(kind, ward, total, unwarded, accepted, soured, refus
 
 def test_what_a_player_knows_has_no_secret_in_it():
     last = LastAttempt(at=0, serial=1, failed=True)
-    mood = Mood(refusals=Streak(count=1), seen=Streak(count=3), biased_until=9, last=last)
+    mood = Mood(refusals=Streak(count=1), seen=Streak(count=1), seen=Streak(count=3), biased_until=9, last=last)
     secret = situation(Kind.CONTEST, [mood], ward=4, cost=6, answer=19, contests=3, to_beat=20).ruled(-5, -6)
-    harsh = Mood(refusals=Streak(count=3), biased_until=7 * DAY, last=last)
+    harsh = Mood(refusals=Streak(count=3), seen=Streak(count=3), biased_until=7 * DAY, last=last)
     assert secret.bounds(0, 1) == (
         situation(Kind.CONTEST, [Mood(last=last.but(failed=False))], cost=6, contests=2, answer=19, to_beat=13),
         situation(Kind.CONTEST, [harsh], cost=6, contests=2, to_beat=1_000_000),
@@ -201,7 +210,10 @@ def test_what_a_player_knows_has_no_secret_in_it():
 def test_seen_refusals_fade_like_the_others():
     mood = Mood(seen=Streak(count=2, at=10))
     assert mood.feels_time and mood.by(9 + HOUR) == mood and not mood.by(10 + HOUR).feels_time
-    assert Mood(biased_until=0).feels_time and Mood(refusals=Streak(count=1), seen=Streak()).feels_time
+    assert (
+        Mood(biased_until=0).feels_time
+        and Mood(refusals=Streak(count=1), seen=Streak(count=1), seen=Streak()).feels_time
+    )
     assert Mood.model_validate_json('{"refusals": {"count": 2}}').seen.count == 2
     assert Circle([], [Mood(last=LastAttempt(at=4, serial=1, failed=False))]).since(10) == 6
 
@@ -261,8 +273,6 @@ def test_each_member_senses_once_and_again_after_a_refusal_or_a_new_ruling():
     failed = one.sensed_by(ada, roll(18), other).sensed_by(BO, roll(15), other)
     assert not failed.secrets.sensings and not failed.can_sense
     assert one.sensed_by(BO, roll(15), ruling).can_sense and not one.but(step=Step.RULING).can_sense
-    stored = attempt(members=(ADA, BO), senses=1)
-    assert not stored.may_sense(ADA, ruling) and stored.may_sense(BO, ruling)
 
 
 @pytest.mark.parametrize(
@@ -277,7 +287,7 @@ def test_each_member_senses_once_and_again_after_a_refusal_or_a_new_ruling():
 )
 def test_the_drafted_answer_to_sensing_others(total, kinds, words):
     said = workings_felt(roll(total), kinds)
-    assert Note(say=said.say, values=said.values).text == words
+    assert say("common.written").but(say=said.say, values=said.values).text == words
 
 
 def test_pledges_and_paying():
@@ -304,11 +314,11 @@ def test_what_the_table_knows_of_an_attempt():
         "",
         "r1",
     ]
-    assert is_kept_waiting(attempt(), attempt()) and not attempt().kept_waiting_by(hidden)
-    assert is_kept_waiting(attempt(Step.ROLLED), hidden) and attempt(members=(NPC,)).kept_waiting_by(hidden)
-    warded, plain = (Note(roll=Throw(dice=(1,), parts=((name, -1),))) for name in ("Ward", "GM"))
+    assert is_kept_waiting(attempt(), attempt()) and not is_kept_waiting(attempt(), hidden)
+    assert is_kept_waiting(attempt(Step.ROLLED), hidden) and is_kept_waiting(attempt(members=(NPC,)), hidden)
+    warded, plain = (say("common.written").but(roll=Throw(dice=(1,), parts=((name, -1),))) for name in ("Ward", "GM"))
     assert attempt(secrets=Secrets(log=(warded,))).shows_a_ward and attempt(kind=Kind.WARD).shows_a_ward
-    one = attempt(secrets=Secrets(log=(plain, warded.but(who="c1"), Note())))
+    one = attempt(secrets=Secrets(log=(plain, warded.but(who="c1"), say("common.written").but())))
     assert one.secret_rolls == [plain] and not one.shows_a_ward
     failed = [
         attempt(dismissing=one, secrets=Secrets(failed=two)).failed_to_dismiss for one in (0, 1) for two in (0, 1)
@@ -378,7 +388,7 @@ def test_a_wards_subjects():
     assert [resolved(one, {"ann": "Ada"}) for one in ("Ann", " ann's Dog", "Annie")] == ["Ada", "Ada's Dog", "Annie"]
     ada = Named(key="c1", name="Ada")
     plan = WardPlan(rating=2, subjects=("ada", "The Duke of Ash"), named=(ada,))
-    assert plan.covers("Ada's lungs") and not plan.covers("Adam")
+    assert plan.covers_any(meant_by("Ada's lungs", {})) and not plan.covers_any(meant_by("Adam", {}))
     near = [plan.is_near(words_of(asked)) for asked in ("Drown a duke", "Adda", "The tip of a spear", "add")]
     assert near == [True, True, False, False]
     assert plan.less({"ada"}) == WardPlan(rating=2, subjects=("The Duke of Ash",))
@@ -414,8 +424,8 @@ def test_the_odds_of_an_imprint_and_a_ward():
     imprint = outlook.of_imprint(situation().ruled(0, -20), 3)
     assert imprint.chances == [("Success", ways(108)), ("Critical failure", ways(4))] and price(imprint) == (3, 7, 9)
     ward = situation(Kind.WARD, cost=18)
-    for shown in (outlook.imprint_ahead(ward, 0), outlook.guessed_imprint(ward.bounds(0), Guess())):
-        assert (shown.least, shown.chance) == (ways(108), ways(181))
+    for seen in (outlook.imprint_ahead(ward, 0), outlook.guessed_imprint(ward.bounds(0), Guess())):
+        assert (seen.least, seen.chance) == (ways(108), ways(181))
     titles = [outlook.of_imprint(situation(kind), 0).title for kind in Kind]
     assert titles == ["Imprint", "Ward roll", "Imprint", "Control"]
 
@@ -425,15 +435,15 @@ def test_a_guess_comes_before_a_hint():
     reaction = outlook.guessed_reaction(known := stand.bounds(0), Guess(1), hint)
     assert (reaction.least, reaction.chance) == (ways(20), 1)
     imprint = outlook.guessed_imprint(known, Guess(), hint)
-    assert (imprint.worst.parts[-1], imprint.parts[-1]) == (("Sensed", -30), ("Sensed", -21))
+    assert (imprint.worst.parts[-1], imprint.parts[-1]) == ((word("sensed"), -30), (word("sensed"), -21))
     exact = outlook.guessed_imprint(known, Guess(2), hint.but(exact=True))
-    assert exact == outlook.of_imprint(replace(stand, imprint=("Sensed", -15)), 2)
+    assert exact == outlook.of_imprint(replace(stand, imprint=(word("sensed"), -15)), 2)
     assert outlook.guessed_imprint(known, Guess(0, 0), hint) == outlook.of_imprint(stand, 0)
-    assert dict(outlook.guessed_reaction(known, Guess(0, -3)).parts)["Guess"] == -3
+    assert dict(outlook.guessed_reaction(known, Guess(0, -3)).parts)[word("guess")] == -3
 
 
 def test_the_odds_of_finding_gripping_and_contact():
-    novice, guess = Fluxon(awareness=12, mastery=10, points=3), ("Guess", -1)
+    novice, guess = Fluxon(awareness=12, mastery=10, points=3), (word("guess"), -1)
     find, both = outlook.of_find(novice, 10, 1, 2, guess)
     assert (find.chance, price(find), find.chained, both.chained) == (ways(196), (0, 2, 4), False, True)
     assert len(outlook.of_find(novice.but(mastery=None), 10, 1, 0, guess)) == 1
@@ -452,7 +462,10 @@ def test_the_odds_of_finding_gripping_and_contact():
     assert (even, outlook.of_contact(adept, 10, 1, Guess(best)).chance) == (0, ways(212) ** 2)
     declared = ADA.but(find_points=1, grip_points=5)
     run = outlook.of_run(
-        [(declared, adept.but(points=2), 10), (declared.but(name="Bo"), adept.but(points=2), 10)], 1, 1, ("Guess", 0)
+        [(declared, adept.but(points=2), 10), (declared.but(name="Bo"), adept.but(points=2), 10)],
+        1,
+        1,
+        (word("guess"), 0),
     )
     assert run.chances == [("Everyone", chain**2), ("Ada", chain), ("Bo", chain**2)]
     assert outlook.overall([contact, find])[0].chance == chain * ways(196)

@@ -17,7 +17,7 @@ from rules.combat.harm import Laid, NoRoom, WentOut, Wound
 from rules.combat.starter import refreshed
 from rules.combat.strike import Strike, dice_of, of_spell, of_weapon, unread
 from rules.data import starter_codex
-from rules.dice import Check, StatCheck
+from rules.dice import Check, StatCheck, word
 from rules.gm.house import HouseRules
 from rules.notation.damage import parse_damage
 from rules.spells import casting
@@ -66,10 +66,10 @@ def causes(events):
         (30, False, False, "unhurt"),
         (29, False, False, "hurt"),
         (11, False, False, "hurt"),
-        (10, False, False, "badly hurt"),
-        (1, False, True, "badly hurt"),
+        (10, False, False, "badly_hurt"),
+        (1, False, True, "badly_hurt"),
         (0, False, False, "out"),
-        (0, True, False, "badly hurt"),
+        (0, True, False, "badly_hurt"),
         (-5, True, True, "out"),
     ],
 )
@@ -251,13 +251,13 @@ def test_active_defences(levels, ranged, held, offered, best):
 def test_attack_rolls():
     attacker, dice = someone(arcanist=Arcanist(precision=14)), Dice(7, 1, 2, 3, 1, 1, 1)
     assert engine.roll_attack(attacker, RIFLE, -2, dice) == StatCheck(
-        dice=(7,), parts=(("Precision", 14), ("Modifier", -2))
+        dice=(7,), parts=((word("precision"), 14), (word("modifier"), -2))
     )
-    assert engine.roll_attack(attacker, SWORD, 0, dice, True) == Check(dice=(1, 2, 3), parts=(("Skill", 14),))
+    assert engine.roll_attack(attacker, SWORD, 0, dice, True) == Check(dice=(1, 2, 3), parts=((word("skill"), 14),))
     with pytest.raises(Refusal):
         engine.roll_attack(attacker, SWORD, -12, dice, True)
     assert engine.roll_attack(attacker, SWORD.but(level=0), 0, dice).skill == 0 and dice.sides == [20, *[6] * 6]
-    rolls = (StatCheck(dice=(20,)), StatCheck(dice=(19,)), Check(dice=(1, 1, 1), parts=(("Skill", 9),)), None)
+    rolls = (StatCheck(dice=(20,)), StatCheck(dice=(19,)), Check(dice=(1, 1, 1), parts=((word("skill"), 9),)), None)
     assert [engine.doubles(roll) for roll in rolls] == [True, False, False, False]
 
 
@@ -293,7 +293,7 @@ def test_meeting_an_arcanotech_attack(face, bonus, defended_by, met, at_text):
     ],
 )
 def test_meeting_a_gurps_attack(attack, owner, levels, ask, ranged, faces, hit):
-    strike, roll = of_weapon(someone(), SWORD.but(ranged=ranged)), Check(dice=attack, parts=(("Skill", 14),))
+    strike, roll = of_weapon(someone(), SWORD.but(ranged=ranged)), Check(dice=attack, parts=((word("skill"), 14),))
     met = engine.meet(strike, roll, Fighter(someone(owner=owner, attributes=levels)), ask, Dice(*faces))
     defended = (*levels, Check(dice=faces, parts=tuple(levels.items()), defence=True)) if faces else None
     assert met == Met(hit, None, defended)
@@ -322,7 +322,12 @@ HEX = Attack(name="Hex", stat="intelligence")
         ({"damage": "4", "area": "1d4"}, [], {"attack": HEX, "damage": "4", "area": "1d4"}, ()),
         ({"area": "1d4"}, [], {"attack": HEX, "damage": "1d4", "area": "1d4"}, ()),
         ({"damage": "1d4 Per Turn", "duration": "2"}, [], {"attack": HEX, "per_turn": "1d4", "duration": "2"}, ()),
-        ({"damage": "x per turn", "area": "1"}, [], {"attack": HEX, "damage": "1", "area": "1"}, ("x per turn",)),
+        (
+            {"damage": "x", "per_turn": True, "area": "1"},
+            [],
+            {"attack": HEX, "damage": "1", "area": "1"},
+            ("x per turn",),
+        ),
         ({"damage": "+2d6"}, [RIFLE, SWORD], {"attack": RIFLE, "damage": "+2d6"}, ()),
         ({"damage": "+2", "resist": "RINT"}, [RIFLE], {"attack": RIFLE.but(resist="RINT"), "damage": "+2"}, ()),
         ({"damage": "+2", "resist": "RINT"}, [SWORD], {"attack": SWORD, "damage": "+2"}, ()),
@@ -353,7 +358,9 @@ def test_a_gurps_weapon_lands(damage, faces, rolled, lost):
     strike = of_weapon(someone(thrust="1d-1", swing="2d"), SWORD.but(damage=damage))
     landing = engine.land(strike, {0: Fighter(someone(attributes={"DR": 4}))}, False, HOUSE, Dice(*faces))
     assert (landing.struck[0].character.hp, strike.as_written) == (10 - lost, "" if rolled else damage)
-    assert [(one.total, one.working)[: len(rolled)] for one in landing.rolls.values()] == ([rolled] if rolled else [])
+    assert [(one.total, str(one.working))[: len(rolled)] for one in landing.rolls.values()] == (
+        [rolled] if rolled else []
+    )
 
 
 @pytest.mark.parametrize(
@@ -383,7 +390,7 @@ def test_a_gurps_weapon_lands(damage, faces, rolled, lost):
             [(6, 4), (2, 4)],
         ),
         (
-            {"damage": "1d6 per turn", "area": "1d4", "duration": "3"},
+            {"damage": "1d6", "per_turn": True, "area": "1d4", "duration": "3"},
             [0, 1],
             True,
             (2,),
@@ -409,7 +416,7 @@ def test_a_spell_lands(fields, places, doubled, faces, sides, rolls, outcomes):
 @pytest.mark.parametrize("quiet", [True, False])
 @pytest.mark.parametrize("kind", ["control", "hinder"])
 def test_the_condition_that_a_spell_lays(kind, quiet):
-    strike = of_spell(someone(), spell(damage="1d6 per turn", area="20", resist="RRAD", condition=kind), [])
+    strike = of_spell(someone(), spell(damage="1d6", per_turn=True, area="20", resist="RRAD", condition=kind), [])
     hits = {0: Fighter(someone()), 1: None, 2: Fighter(someone(owner=0))}
     struck = engine.land(strike, hits, False, HOUSE, Dice(), *[True] * quiet).struck
     bare = Condition(name="Hex", turns=1, control=kind == "control")
@@ -428,7 +435,7 @@ def test_extra_damage_is_not_applied_through_a_weapon_that_is_only_shown():
 def test_every_starter_figure_can_be_rolled_and_only_an_unchanged_spell_gains_them():
     assert not any(map(unread, starter_codex())) and dice_of("") is None
     for fresh in starter_codex():
-        old = fresh.but(damage="", area="", resist="", condition="", duration="")
+        old = fresh.but(per_turn=False, damage="", area="", resist="", condition="", duration="")
         assert (refreshed(old), refreshed(fresh), refreshed(old.but(cost=99))) == (fresh, fresh, old.but(cost=99))
 
 
@@ -481,11 +488,8 @@ def moving(key, initiative):
         (1, moving("a", -5), "b1 c1 b2 c2"),
         (1, moving("c", 30), "c1 b1 c2 a2"),
         (2, lambda one: one.dropping("a").joined_by(Combatant(key="a", initiative=-5)), "c1 b2 c2 a2"),
-        (2, lambda one: one.but(had=()), "c1 a2 b2 c2"),
-        (2, lambda one: one.but(had=()).dropping("b"), "c1 a2 c2 a3"),
-        (2, lambda one: moving("b", -5)(one.but(had=())), "c1 a2 c2 b2"),
-        (3, lambda one: one.without("c"), "b2 a3 b3 a4"),
-        (2, lambda one: one.without("c"), "a2 b2 a3 b3"),
+        (3, lambda one: one.dropping("c").advanced(), "b2 a3 b3 a4"),
+        (2, lambda one: one.dropping("c"), "a2 b2 a3 b3"),
     ],
 )
 def test_the_order(turns, change, order):
@@ -493,7 +497,7 @@ def test_the_order(turns, change, order):
 
 
 def test_the_last_to_leave_passes_the_turn_to_nobody():
-    assert fight("a", 1).without("a") == fight("", 0).but(round=1, number=1, had=("a",))
+    assert fight("a", 1).dropping("a") == fight("", 0).but(round=1, number=1, had=("a",))
     assert not fight("a", 1).but(stalled=True).advanced().stalled
 
 
@@ -516,24 +520,18 @@ def test_leaving_drops_the_attacks_on_you_but_not_those_by_you():
 
 
 def test_a_spells_targets():
-    bo, bare = Named(key="c2", name="Bo"), Concentration(spell=spell())
-    aimed = bare.aimed_at((bo, "the door"))
-    assert (aimed.target, aimed.named, aimed.aims) == ("Bo, the door", (bo,), (bo, "the door"))
-    assert (bare.aims, bare.but(target="Bo").aims, bare.but(target="Bo").forgetting({"c2"}).target) == (
-        (),
-        ("Bo",),
-        "Bo",
-    )
-    assert aimed.forgetting({"c9"}) == aimed
-    assert aimed.forgetting({"c2"}) == bare.aimed_at((Named(key="", name="Someone"), "the door"))
+    bo = Named(key="c2", name="Bo")
+    aimed = Concentration(spell=spell(), targets=(bo, "the door"))
+    assert aimed.named == (bo,) and aimed.forgetting({"c9"}) == aimed
+    assert aimed.forgetting({"c2"}).targets == (Named(key="", name="Someone"), "the door")
 
 
 @pytest.mark.parametrize(
     ("again", "allowed"),
-    [({}, True), ({"target": "Bo", "modifier": 2}, True), ({"target": "Cy"}, False), ({"modifier": 1}, False)],
+    [({}, True), ({"targets": ("Bo",), "modifier": 2}, True), ({"targets": ("Cy",)}, False), ({"modifier": 1}, False)],
 )
 def test_a_push_keeps_the_targets_and_the_modifier(again, allowed):
-    begun = Concentration(spell=spell(cost=12), target="Bo", modifier=2)
+    begun = Concentration(spell=spell(cost=12), targets=("Bo",), modifier=2)
     push = (Arcanist(concentration=begun), 10, Concentration(spell=begun.spell, **again), 1, HOUSE, Dice(5))
     if allowed:
         assert casting.cast(*push)[2][-1] == Gathered(begun.but(gathered=6), True)

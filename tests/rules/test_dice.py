@@ -2,9 +2,21 @@
 
 import pytest
 
-from rules.dice import Reaction, StatCheck, beats, check, defence_check, open_check, quick_contest, stat_check, throw
-from rules.gm import world
-from rules.gm.world import DAY, HOUR, Lapse, Streak
+from rules.dice import (
+    Reaction,
+    StatCheck,
+    beats,
+    check,
+    defence_check,
+    open_check,
+    quick_contest,
+    stat_check,
+    throw,
+    word,
+)
+from rules.flux import sites
+from rules.gm import clock
+from rules.gm.clock import DAY, HOUR, Lapse, Streak
 from tests.rules.helpers import refused, showing, totalling
 
 # For each skill, the totals from 3 to 18: Critical success, success, failure, and X for a critical failure.
@@ -23,11 +35,11 @@ VERDICTS = {
     16: "CCCCssssssssssfX",
     30: "CCCCssssssssssfX",
 }
-LETTERS = {"Critical success": "C", "Success": "s", "Failure": "f", "Critical failure": "X"}
+LETTERS = {"critical_success": "C", "success": "s", "failure": "f", "critical_failure": "X"}
 
 
 def at(skill, total, roll=check):
-    return roll(totalling(total), (("Skill", skill + 1), ("Dark", -1)))
+    return roll(totalling(total), ((word("skill"), skill + 1), ("Dark", -1)))
 
 
 @pytest.mark.parametrize("skill", VERDICTS)
@@ -53,7 +65,7 @@ def test_an_open_roll_below_3_is_refused():
 
 @pytest.mark.parametrize(
     ("skill", "total", "verdict", "margin"),
-    [(2, 4, "Critical success", 0), (-9, 3, "Critical success", 0), (2, 5, "Failure", -3), (9, 5, "Success", 4)],
+    [(2, 4, "critical_success", 0), (-9, 3, "critical_success", 0), (2, 5, "failure", -3), (9, 5, "success", 4)],
 )
 def test_a_defence_can_always_be_tried(skill, total, verdict, margin):
     roll = at(skill, total, defence_check)
@@ -78,26 +90,30 @@ def test_reactions(totals, title):
 
 
 def test_a_throw_adds_its_modifiers_and_shows_only_those_that_count():
-    thrown = throw(showing(17, 2, sides=(20, 20)), 2, ("Up", 5), ("Level", 0), ("Down", -1), sides=20)
-    assert (thrown.total, thrown.parts) == (23, (("Up", 5), ("Down", -1)))
+    thrown = throw(showing(17, 2, sides=(20, 20)), 2, ("Up", 5), (word("level"), 0), ("Down", -1), sides=20)
+    assert (thrown.total, (thrown.parts)) == (23, (("Up", 5), ("Down", -1)))
 
 
 @pytest.mark.parametrize(
     ("faces", "difficulty", "edge", "total", "success", "verdict"),
     [
-        ((9,), 15, 0, 15, True, "Success"),
-        ((8,), 15, 0, 14, False, "Failure"),
-        ((20,), 99, 0, 26, True, "Natural 20"),
-        ((1,), 2, 0, 7, False, "Natural 1"),
+        ((9,), 15, 0, 15, True, "success"),
+        ((8,), 15, 0, 14, False, "failure"),
+        ((20,), 99, 0, 26, True, "natural_20"),
+        ((1,), 2, 0, 7, False, "natural_1"),
         ((19,), None, 0, 25, None, ""),
         ((2,), None, 0, 8, None, ""),
-        ((1, 9), 15, 1, 15, True, "Success"),
-        ((20, 8), 15, -1, 14, False, "Failure"),
+        ((1, 9), 15, 1, 15, True, "success"),
+        ((20, 8), 15, -1, 14, False, "failure"),
     ],
 )
 def test_a_check_on_1d20(faces, difficulty, edge, total, success, verdict):
     die = showing(*faces, sides=[20] * len(faces))
-    roll = stat_check(die, (("Force", 6),), difficulty, edge) if edge else stat_check(die, (("Force", 6),), difficulty)
+    roll = (
+        stat_check(die, ((word("force"), 6),), difficulty, edge)
+        if edge
+        else stat_check(die, ((word("force"), 6),), difficulty)
+    )
     assert (roll.total, roll.success, roll.verdict) == (total, success, verdict)
 
 
@@ -126,12 +142,12 @@ def test_a_quick_contest(own, other, by):
     ("faces", "rating"), [((1,), 2), ((3,), 2), ((4,), 3), ((5,), 3), ((6, 1), 4), ((6, 5), 4), ((6, 6), 5)]
 )
 def test_a_random_site(faces, rating):
-    assert world.random_rating(showing(*faces)) == rating
+    assert sites.random_rating(showing(*faces)) == rating
 
 
 def test_which_ratings_need_a_reason():
-    assert [rating for rating in range(7) if world.needs_a_reason(rating)] == [0, 4, 5, 6]
-    assert world.DEFAULT_RATING == 1
+    assert [rating for rating in range(7) if sites.needs_a_reason(rating)] == [0, 4, 5, 6]
+    assert sites.DEFAULT_RATING == 1
 
 
 def test_failures_in_a_row_count_until_an_hour_after_the_last():
@@ -149,17 +165,17 @@ def test_failures_in_a_row_count_until_an_hour_after_the_last():
     ],
 )
 def test_game_time_in_words(minutes, span, moment):
-    assert (world.span(minutes), world.moment(minutes)) == (span, moment)
+    assert (clock.span(minutes), clock.moment(minutes)) == (span, moment)
 
 
 def test_a_figure_set_for_a_time_gives_way_to_the_earlier_one():
-    lapses = world.lasting(3, world.lasting(None, (), 100), 50)
-    assert [world.lapsed(5, lapses, now)[0] for now in (49, 50, 99, 100)] == [5, 3, 3, None]
-    assert world.lapsed(5, lapses, 50)[1] == (Lapse(at=100, back_to=None),)
-    assert world.lasting(5, lapses, 70) == (Lapse(at=100, back_to=None), Lapse(at=70, back_to=3))
-    assert world.lasting(5, lapses, 100) == (Lapse(at=100, back_to=None),)
-    assert world.lasting(5, lapses, None) == ()
+    lapses = clock.lasting(3, clock.lasting(None, (), 100), 50)
+    assert [clock.lapsed(5, lapses, now)[0] for now in (49, 50, 99, 100)] == [5, 3, 3, None]
+    assert clock.lapsed(5, lapses, 50)[1] == (Lapse(at=100, back_to=None),)
+    assert clock.lasting(5, lapses, 70) == (Lapse(at=100, back_to=None), Lapse(at=70, back_to=3))
+    assert clock.lasting(5, lapses, 100) == (Lapse(at=100, back_to=None),)
+    assert clock.lasting(5, lapses, None) == ()
     for until in range(49, 31, -1):
-        lapses = world.lasting(1, lapses, until)
+        lapses = clock.lasting(1, lapses, until)
     with refused("20 timed changes"):
-        world.lasting(1, lapses, 5)
+        clock.lasting(1, lapses, 5)

@@ -5,11 +5,12 @@ from pydantic import ValidationError
 
 from rules.attempts.matrix import Mood
 from rules.characters.character import Character
+from rules.dice import word
 from rules.flux import channelling, grip, points
 from rules.flux.fluxon import Channelling, Find, Fluxon, Hold, Risk, Traits
 from rules.flux.grip import Grip
+from rules.gm.clock import DAY, HOUR, Streak
 from rules.gm.house import HouseRules
-from rules.gm.world import DAY, HOUR, Streak
 from tests.rules.helpers import refused, showing, totalling
 
 HERE, THERE, NOW, HOUSE = 7, 8, 500, HouseRules()
@@ -31,7 +32,7 @@ def test_mastery_follows_awareness(awareness, mastery, fault):
 
 
 def test_only_affinity_gives_a_default_and_mastery_has_none():
-    assert Fluxon(affinity=1).awareness_part(13) == ("Awareness by default", 3)
+    assert Fluxon(affinity=1).awareness_part(13) == (word("default"), 3)
     with refused("no Affinity"):
         Fluxon().awareness_part(13)
     with refused("no default"):
@@ -64,14 +65,15 @@ def test_only_affinity_gives_a_default_and_mastery_has_none():
 )
 def test_basic_points(total, traits, affinity, boost, steps):
     made = points.starting_points(Traits(**traits), affinity, boost, totalling(total))
-    assert made.steps == tuple(steps.items()) and made.points == [total - 3, *steps.values()][-1]
-    assert made.roll.parts == (("Base", -3),) and not made.weirdness_magnet
+    assert [*map(str, made.steps)] == [f"{name} → {points}" for name, points in steps.items()]
+    assert made.points == [total - 3, *steps.values()][-1]
+    assert (made.roll.parts) == ((word("base"), -3),) and not made.weirdness_magnet
 
 
 @pytest.mark.parametrize(("face", "magnet"), [(1, True), (4, True), (5, False)])
 def test_affinity_three_rolls_for_weirdness_after_the_points(face, magnet):
     made = points.starting_points(Traits(), 3, False, showing(2, 2, 2, face))
-    assert (made.steps, made.weirdness_magnet) == ((("Affinity ×8", 24),), magnet)
+    assert (*map(str, made.steps), made.weirdness_magnet) == ("Affinity ×8 → 24", magnet)
 
 
 @pytest.mark.parametrize(("luck", "affinity", "after"), [(0, 2, 0), (0, 3, 1), (2, 3, 2)])
@@ -124,9 +126,9 @@ def test_a_find(total, carry):
         affinity=1, failed_finds=Streak(count=2), failed_grips=Streak(count=1), find=Find(site=THERE, carry=9)
     )
     after, roll = grip.find(before, 10, HERE, 3, 4, -2, NOW, totalling(total))
-    assert roll.parts == (
-        *(("Awareness", 14), ("Flux Rating", 3), ("Modifier", -2), ("Repeat try", -2)),
-        *(("Affinity", 1), ("Flux Points", 4)),
+    assert (roll.parts) == (
+        *((word("awareness"), 14), (word("rating"), 3), (word("modifier"), -2), (word("repeat"), -2)),
+        *((word("affinity"), 1), (word("points"), 4)),
     )
     assert after.find == (None if carry is None else Find(site=HERE, carry=carry))
     assert after.failed_finds == (Streak(count=3, at=NOW) if carry is None else Streak())
@@ -135,7 +137,7 @@ def test_a_find(total, carry):
 
 def test_a_negative_balance_is_a_penalty_that_is_not_used_up():
     after, roll = grip.find(Fluxon(affinity=1, points=-2), 15, HERE, 1, 0, 0, NOW, totalling(10))
-    assert (roll.skill, roll.parts[-1], after.points) == (5, ("Negative balance", -2), -2)
+    assert (roll.skill, roll.parts[-1], after.points) == (5, (word("debt"), -2), -2)
 
 
 @pytest.mark.parametrize(
@@ -159,7 +161,13 @@ def test_a_grip(rating, total, margin, kind):
 def test_a_grip_takes_the_carry_but_not_the_rating():
     before = ADEPT.but(find=Find(site=HERE, carry=2), failed_grips=Streak(count=1))
     after, roll = grip.grip(before, HERE, 3, 4, -3, NOW, totalling(15))
-    assert roll.parts == (("Mastery", 12), ("Carry", 2), ("Modifier", -3), ("Repeat try", -1), ("Flux Points", 4))
+    assert (roll.parts) == (
+        (word("mastery"), 12),
+        (word("carry"), 2),
+        (word("modifier"), -3),
+        (word("repeat"), -1),
+        (word("points"), 4),
+    )
     assert after == before.but(points=6, failed_grips=Streak(count=2, at=NOW))
     assert grip.grip(before, HERE, 3, 0, 0, NOW, totalling(9))[0].failed_grips == Streak()
 
@@ -207,7 +215,10 @@ def test_contact_is_a_fresh_find_and_grip_at_minus_five(restarts, totals, skills
     assert tuple(roll.skill for roll in (rolls.find, rolls.grip) if roll) == skills and rolls.made == made
     assert (after.points, after.hold, after.find) == (balance, None, None)
     assert (after.failed_finds.count, after.failed_grips.count) == streaks
-    assert rolls.find.parts[2:4] == (("Contact", -5), ("Starting over", -restarts) if restarts else ("Repeat try", -1))
+    assert (rolls.find.parts[2:4]) == (
+        (word("contact"), -5),
+        (word("restart"), -restarts) if restarts else (word("repeat"), -1),
+    )
 
 
 def test_hopeless_contact_is_refused_alone_and_skipped_in_a_group():
@@ -220,7 +231,7 @@ def test_hopeless_contact_is_refused_alone_and_skipped_in_a_group():
 
 
 def test_the_two_tables_and_spontaneous_manifestations():
-    assert grip.failure_roll(3, -2, totalling(10)).parts == (("Flux Rating", 3), ("Negative balance", 2))
+    assert (grip.failure_roll(3, -2, totalling(10)).parts) == ((word("rating"), 3), (word("debt"), 2))
     assert grip.manifestation_roll(3, totalling(14, count=6)).total == 14
     assert [grip.spontaneous_target(4, gifted) for gifted in (False, True)] == [7, 9]
 
@@ -275,7 +286,7 @@ def test_what_cannot_be_channelled():
 def test_using_power(risk, total, effort, table, when):
     drawn = DRAWN.but(risk=risk)
     roll, backlash = channelling.use(drawn, ("Lift", 12), effort, 2, totalling(total))
-    assert roll.parts == (("Lift", 12), ("Dice over the grip", -1), ("Modifier", 2)) and backlash == table
+    assert (roll.parts) == (("Lift", 12), (word("over_grip"), -1), (word("modifier"), 2)) and backlash == table
     assert channelling.lashes_back(drawn, roll) == (table and not effort)
     assert risk.text == f"A critical failure {when} to the Failure Table."
 
@@ -284,7 +295,7 @@ def test_renewal_is_mastery_with_only_a_negative_balance():
     fluxon = ADEPT.but(affinity=3, points=-2)
     assert channelling.end_turn(fluxon, DRAWN.but(left=2), showing()) == (DRAWN.but(left=1), None)
     left, roll = channelling.end_turn(fluxon, DRAWN.but(left=1), totalling(10))
-    assert left == DRAWN and roll.parts == (("Mastery", 12), ("Negative balance", -2))
+    assert left == DRAWN and (roll.parts) == ((word("mastery"), 12), (word("debt"), -2))
     assert channelling.end_turn(fluxon, DRAWN.but(left=1), totalling(11))[0] is None
     assert channelling.end_turn(Fluxon(), DRAWN.but(left=1), totalling(3))[1].skill == 0
 
@@ -338,7 +349,7 @@ def test_letting_go(shaken, total, skill, quirks, until):
     assert after == ADEPT.but(shaken_until=until) and channelling.quirks_left_by(roll) == quirks
     assert (
         roll.skill == skill
-        and roll.parts == (("Will", 15), ("Flux Rating", -3), ("Marked by the Flux", -2))[: 3 if shaken else 2]
+        and (roll.parts) == ((word("will"), 15), (word("rating"), -3), (word("marked"), -2))[: 3 if shaken else 2]
     )
 
 

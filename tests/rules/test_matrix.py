@@ -9,11 +9,12 @@ from rules.attempts.matrix import Circle, LastAttempt, Mood
 from rules.attempts.situation import Situation
 from rules.attempts.steps import Kind, Step
 from rules.attempts.wards import Ward, WardPlan
-from rules.dice import check
+from rules.dice import check, word
 from rules.flux.fluxon import Fluxon
+from rules.gm.clock import DAY, Streak
 from rules.gm.house import HouseRules
-from rules.gm.world import DAY, Streak
-from tests.rules.helpers import refused, totalling
+from rules.notes import say
+from tests.rules.helpers import refused, sensed, totalling
 
 NOW, HOUSE = 100, HouseRules()
 MASTER = Fluxon(awareness=26, mastery=24, points=30)
@@ -58,13 +59,15 @@ def test_the_skill_that_each_attempt_needs(kind, group, awareness, mastery, need
 
 
 def test_a_reactions_modifiers():
-    mood = Mood(refusals=Streak(count=3), biased_until=999, last=LastAttempt(at=0, serial=1, failed=True))
-    situation = Situation(alone(mood, affinity=2, points=-5), 4, ward=6, contests=9).ruled(-11, -15)
-    assert situation.reaction_parts(10) == (
-        *(("Affinity", 2), ("Flux Points", 10), ("GM", -11)),
-        *(("Bias", -2), ("Earlier refusals", -3), ("Ward", -6)),
+    mood = Mood(
+        refusals=Streak(count=3), seen=Streak(count=3), biased_until=999, last=LastAttempt(at=0, serial=1, failed=True)
     )
-    assert ("Bias", -5) in Situation(alone(mood), 4, HouseRules(bias_penalty=5)).reaction_parts(0)
+    situation = Situation(alone(mood, affinity=2, points=-5), 4, ward=6, contests=9).ruled(-11, -15)
+    assert (situation.reaction_parts(10)) == (
+        *((word("affinity"), 2), (word("points"), 10), (word("gm"), -11)),
+        *((word("bias"), -2), (word("refusals"), -3), (word("ward"), -6)),
+    )
+    assert (word("bias"), -5) in (Situation(alone(mood), 4, HouseRules(bias_penalty=5)).reaction_parts(0))
 
 
 @pytest.mark.parametrize(
@@ -82,7 +85,9 @@ def test_a_reactions_modifiers():
     ],
 )
 def test_the_matrixs_answer_after_one_refusal(kind, total, modifier, ward, accepted, refusals, biased):
-    situation = Situation(alone(Mood(refusals=Streak(count=1))), 1, kind=kind, ward=ward).ruled(modifier, 0)
+    situation = Situation(alone(Mood(refusals=Streak(count=1), seen=Streak(count=1))), 1, kind=kind, ward=ward).ruled(
+        modifier, 0
+    )
     reply = situation.ask(0, NOW, totalling(total))
     (mood,) = reply.moods
     assert (reply.roll.total, reply.unwarded) == (total - 1 + modifier - ward, total - 1 + modifier)
@@ -108,17 +113,27 @@ def test_the_suggestion_from_the_time_since_the_last_attempt(since, modifier):
 @pytest.mark.parametrize(
     ("kind", "parts"),
     [
-        (Kind.CONTROLLED, {"Flux Rating": 4, "Flux Points": 5, "GM": -15, "Ward": -6}),
-        (Kind.CONTEST, {"Flux Rating": 4, "Flux Points": 5, "GM": -15, "Ward": -6}),
-        (Kind.RANDOM, {"Flux Rating": -4, "Affinity": 2, "Flux Points": 5, "GM": -15, "Ward": -6}),
-        (Kind.WARD, {"Reaction": 2, "Flux Rating": 4, "Affinity": 2, "Flux Points": 5, "GM": -15, "Cost": -10}),
+        (Kind.CONTROLLED, {word("rating"): 4, word("points"): 5, word("gm"): -15, word("ward"): -6}),
+        (Kind.CONTEST, {word("rating"): 4, word("points"): 5, word("gm"): -15, word("ward"): -6}),
+        (Kind.RANDOM, {word("rating"): -4, word("affinity"): 2, word("points"): 5, word("gm"): -15, word("ward"): -6}),
+        (
+            Kind.WARD,
+            {
+                word("reaction"): 2,
+                word("rating"): 4,
+                word("affinity"): 2,
+                word("points"): 5,
+                word("gm"): -15,
+                word("cost"): -10,
+            },
+        ),
     ],
 )
 def test_the_mastery_roll_of_each_kind(kind, parts):
     plan = WardPlan(rating=2, subjects=("Duke",)) if kind is Kind.WARD else None
     secrets = Secrets(reaction=-11, imprint=-15, total=16)
     made = attempt(kind=kind, request=Request(ward=plan)).mastery_parts(alone(affinity=2, points=-1), 5, secrets, 6)
-    assert made == (("Mastery", 24), *parts.items(), ("Negative balance", -1))
+    assert made == ((word("mastery"), 24), *parts.items(), (word("debt"), -1))
 
 
 @pytest.mark.parametrize(
@@ -133,8 +148,8 @@ def test_the_mastery_roll_of_each_kind(kind, parts):
     ],
 )
 def test_what_comes_of_an_imprint_and_of_a_control_roll(total, imprint, control):
-    roll = check(totalling(total), (("Mastery", 10),))
-    assert imprint in matrix.imprint_outcome(roll) and control in matrix.control_outcome(roll)
+    roll = check(totalling(total), ((word("mastery"), 10),))
+    assert imprint in matrix.Outcome.of(roll).text and control in say("attempts.control", verdict=roll.verdict).text
 
 
 @pytest.mark.parametrize(
@@ -150,28 +165,28 @@ def test_what_comes_of_an_imprint_and_of_a_control_roll(total, imprint, control)
     ],
 )
 def test_what_sense_tells(modifier, blurred, exact):
-    assert (matrix.sensed(modifier, False), matrix.sensed(modifier, True)) == (blurred, exact)
+    assert (sensed(modifier, False), sensed(modifier, True)) == (blurred, exact)
 
 
 def test_sense_is_awareness_with_the_rating():
     parts = matrix.sense_parts(Fluxon(affinity=1), 14, 3, 2)
-    assert parts == (("Awareness by default", 4), ("Flux Rating", 3), ("Affinity", 1), ("Flux Points", 2))
+    assert parts == ((word("default"), 4), (word("rating"), 3), (word("affinity"), 1), (word("points"), 2))
 
 
-@pytest.mark.parametrize(("failed", "penalty"), [((True, False), ()), ((False, True), (("Last attempt failed", -3),))])
+@pytest.mark.parametrize(("failed", "penalty"), [((True, False), ()), ((False, True), ((word("last_failed"), -3),))])
 def test_a_groups_averages_round_down_and_its_latest_attempt_counts(failed, penalty):
     fluxons = [MASTER.but(affinity=3, mastery=23), MASTER.but(affinity=1, points=-1), MASTER.but(affinity=1)]
     earlier, later = (LastAttempt(at=10 * serial, serial=serial, failed=failed[serial - 1]) for serial in (1, 2))
     circle = Circle(fluxons, [Mood(last=later, biased_until=9), Mood(last=earlier, refusals=Streak(count=1)), Mood()])
-    parts = circle.reaction_parts(0, -4, None, HOUSE)
-    assert parts == (("Affinity", 1), ("GM", -4), ("Bias", -1), *penalty, ("Earlier refusals", -1))
-    assert circle.mastery_parts() == (("Average Mastery", 23), ("Negative balance", -1))
+    parts = circle.reaction_parts(0, -4, None, HOUSE, word("gm"))
+    assert parts == ((word("affinity"), 1), (word("gm"), -4), (word("bias"), -1), *penalty, (word("refusals"), -1))
+    assert (circle.mastery_parts()) == ((word("average_mastery"), 23), (word("debt"), -1))
     assert (circle.since(NOW), alone().since(NOW)) == (80, None)
 
 
 def test_two_are_a_group():
     circle = Circle([MASTER] * 2, [Mood(last=LastAttempt(at=0, serial=1, failed=True)), Mood()])
-    assert circle.reaction_parts(0, 0, None, HOUSE) == (("Last attempt failed", -2),)
+    assert (circle.reaction_parts(0, 0, None, HOUSE, word("gm"))) == ((word("last_failed"), -2),)
     assert [attempt(members).hours for members in (1, 2, 5)] == [0, 2, 5]
 
 
@@ -192,10 +207,13 @@ def test_a_contest(total, holder, to_beat, wild):
 
 
 def test_a_contest_total_leaves_out_wards_and_refusals():
-    mood, prize = Mood(refusals=Streak(count=2)), Manifestation(key="a1", holder="a1", to_beat=9, contests=2)
+    mood, prize = (
+        Mood(refusals=Streak(count=2), seen=Streak(count=2)),
+        Manifestation(key="a1", holder="a1", to_beat=9, contests=2),
+    )
     situation = attempt(kind=Kind.CONTEST).situation(alone(mood), HouseRules(contest_penalty=-3), 25, prize)
     reply = situation.ask(1, NOW, totalling(14))
-    assert reply.roll.parts == (("Flux Points", 1), ("Earlier contests", -6))
+    assert (reply.roll.parts) == ((word("points"), 1), (word("contests"), -6))
     assert (reply.roll.total, reply.unwarded, reply.accepted, reply.moods) == (
         9,
         9,
@@ -230,7 +248,12 @@ def test_the_strongest_ward_that_applies_counts():
     plans = [WardPlan(rating=rating, subjects=wards.names_in("Duke,Zoë,,duke")) for rating in (2, 9, 4)]
     assert wards.strongest(Ward(key="w1", plan=plan) for plan in plans) == 9 and wards.strongest([]) == 0
     assert plans[0].subjects == ("Duke", "Zoë")
-    assert [plans[0].covers(target) for target in ("DUKE", "inn, zoe", "Dukedom", "")] == [True, True, False, False]
+    assert [plans[0].covers_any(wards.meant_by(target, {})) for target in ("DUKE", "inn, zoe", "Dukedom", "")] == [
+        True,
+        True,
+        False,
+        False,
+    ]
     with pytest.raises(ValidationError, match="one object"):
         plans[0].but(hexes=1)
 

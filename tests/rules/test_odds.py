@@ -8,7 +8,7 @@ import pytest
 from icepool import d6
 
 from rules.attempts import odds
-from rules.dice import Check, Reaction
+from rules.dice import Check, Reaction, word
 from rules.flux.fluxon import Fluxon
 from rules.flux.grip import Grip, find, grip
 from tests.support.table import faces
@@ -62,21 +62,21 @@ def test_a_group_in_order():
 @pytest.mark.parametrize(
     ("skill", "total", "verdict", "margin"),
     [
-        (3, 4, "Critical success", 0),
-        (14, 5, "Success", 9),
-        (15, 5, "Critical success", 10),
-        (15, 6, "Success", 9),
-        (16, 6, "Critical success", 10),
-        (15, 17, "Critical failure", -2),
-        (30, 17, "Failure", -1),
-        (30, 18, "Critical failure", -1),
-        (5, 14, "Failure", -9),
-        (5, 15, "Critical failure", -10),
-        (2, 3, "Failure", -1),
+        (3, 4, "critical_success", 0),
+        (14, 5, "success", 9),
+        (15, 5, "critical_success", 10),
+        (15, 6, "success", 9),
+        (16, 6, "critical_success", 10),
+        (15, 17, "critical_failure", -2),
+        (30, 17, "failure", -1),
+        (30, 18, "critical_failure", -1),
+        (5, 14, "failure", -9),
+        (5, 15, "critical_failure", -10),
+        (2, 3, "failure", -1),
     ],
 )
 def test_the_edges_of_a_success_roll(skill, total, verdict, margin):
-    roll = Check(dice=faces(total), parts=(("Skill", skill),))
+    roll = Check(dice=faces(total), parts=((word("skill"), skill),))
     assert (roll.verdict, roll.margin) == (verdict, margin)
 
 

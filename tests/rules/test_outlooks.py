@@ -11,11 +11,12 @@ from rules.attempts.outlook import Guess, Outlook
 from rules.attempts.penalty_guide import Factors, Ruling
 from rules.attempts.situation import Situation
 from rules.attempts.steps import Kind
+from rules.dice import word
 from rules.flux.fluxon import Fluxon
 from rules.flux.grip import Grip
 
 ADEPT, NOVICE = Fluxon(awareness=12, mastery=9, points=9), Fluxon(affinity=1)
-GUESS, FOOTING = ("Guess", -1), Situation(Circle([ADEPT], [Mood()]), 2)
+GUESS, FOOTING = (word("guess"), -1), Situation(Circle([ADEPT], [Mood()]), 2)
 
 
 def grips(chances):
@@ -35,13 +36,13 @@ def price_of(skill):
 
 
 def test_a_find_and_the_grip_after_it():
-    parts = (("Awareness", 12), ("Flux Rating", 2), GUESS, ("Flux Points", 1))
+    parts = ((word("awareness"), 12), (word("rating"), 2), GUESS, (word("points"), 1))
     assert outlook.of_find(ADEPT, 10, 2, 1, GUESS) == [
         Outlook("Find", [("Finding", odds.success(14))], parts, [("Finding", price_of(13))]),
         Outlook(
             "Find, then grip",
             grips(odds.chain(14, 9, 2)),
-            (("Mastery", 9),),
+            ((word("mastery"), 9),),
             [("Any grip", best_price(13, 9))],
             "",
             "grip",
@@ -52,7 +53,7 @@ def test_a_find_and_the_grip_after_it():
 
 
 def test_a_grip_with_a_find_and_without():
-    parts = (("Mastery", 9), ("Carry", 3), GUESS, ("Flux Points", 2))
+    parts = ((word("mastery"), 9), (word("carry"), 3), GUESS, (word("points"), 2))
     held = Outlook("Grip", grips(odds.grip(13, 2)), parts, [("Any grip", price_of(11))], roll="grip")
     assert outlook.of_grip(ADEPT, 10, 2, 3, 2, GUESS) == held
     assert outlook.of_grip(ADEPT, 10, 2, None, 2, GUESS) == Outlook(
@@ -91,7 +92,7 @@ def test_a_sense_hint_gives_the_mildest_and_the_worst_case():
     hint = Hint(reaction=0, imprint=-5, exact=False)
     imprint = outlook.guessed_imprint(FOOTING.bounds(0), Guess(9), hint)
     assert imprint.chances == [("Success", odds.success(15)), ("Critical failure", odds.fumble(15))]
-    assert (imprint.roll, imprint.parts[-1], imprint.least) == ("imprint", ("Sensed", -5), odds.success(10))
+    assert (imprint.roll, imprint.parts[-1], imprint.least) == ("imprint", (word("sensed"), -5), odds.success(10))
     reaction = outlook.guessed_reaction(FOOTING.bounds(0), Guess(), hint.but(reaction=-5, exact=True))
     assert (reaction.title, reaction.chances) == ("Reaction", [("Accepted", Fraction(1, 216))])
     assert outlook.guessed_imprint(FOOTING.bounds(0), Guess()).chance == odds.success(11)

@@ -14,8 +14,8 @@ from rules.characters.character import Character
 from rules.data import stock_table
 from rules.flux.fluxon import Fluxon
 from rules.flux.points import split
+from rules.gm.clock import Streak
 from rules.gm.house import HouseRules
-from rules.gm.world import Streak
 from rules.notation import parsing, rolling
 from rules.notation.terms import MAX_DICE
 from rules.spells import casting

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from rules.base import Refusal
 from rules.characters.gear import Attack
-from rules.dice import total_of
+from rules.dice import total_of, word
 from rules.flux.fluxon import Channelling, Fluxon, Risk
 from rules.notation import parsing, rolling, terms
 from rules.notation.damage import parse_damage
@@ -89,7 +89,8 @@ MAGE = ADA.but(arcanist=Arcanist(intelligence=16, dazed=True, force=8))
     ],
 )
 def test_dice(typed, total, working):
-    assert read(typed, Rollables(WHOLE)).roll(falling()) == rolling.Rolled(total, working)
+    rolled = read(typed, Rollables(WHOLE)).roll(falling())
+    assert (rolled.total, str(rolled.working)) == (total, working)
 
 
 @pytest.mark.parametrize(
@@ -157,7 +158,7 @@ def test_labels(typed, label):
 )
 def test_levels(typed, parts):
     request = read(typed, Rollables(WHOLE))
-    assert isinstance(request, Skill) and dict(request.parts) == parts
+    assert isinstance(request, Skill) and {str(name): value for name, value in request.parts} == parts
     assert request.from_sheet == ("Target" not in parts)
     assert request.defence == ("Parry" in typed) and request.flux == ("Affinity" in parts)
 
@@ -182,10 +183,12 @@ def test_stats(typed, bonus, difficulty, edge, from_sheet):
 
 
 def test_each_system_keeps_its_own_perception():
-    assert read("Perception", Rollables(MAGE)).parts == (("Per", 11),)
+    assert (read("Perception", Rollables(MAGE)).parts) == (("Per", 11),)
     assert isinstance(read("Perception", Rollables(MAGE.but(attributes={}))), Stat)
-    assert read("Perception", Rollables(MAGE.but(arcanist=Arcanist(perception=14)))).parts == (("Perception", 14),)
-    assert read("Rifle", Rollables(WHOLE)) == Stat(label="Rifle", parts=(("Precision", 10),), from_sheet=True)
+    assert (read("Perception", Rollables(MAGE.but(arcanist=Arcanist(perception=14)))).parts) == (
+        (word("perception"), 14),
+    )
+    assert read("Rifle", Rollables(WHOLE)) == Stat(label="Rifle", parts=((word("precision"), 10),), from_sheet=True)
 
 
 @pytest.mark.parametrize(
@@ -286,7 +289,7 @@ def test_a_name_needs_a_sheet_and_a_person_is_a_label():
 
 @pytest.mark.parametrize("name", ["2d6", "Area 51", "C++", "Hit # 2", "Ki–Strike ×2", "12", "vs", "adv", "3 3d"])
 def test_any_name_on_a_sheet_rolls(name):
-    assert read(name, Rollables(ADA.but(skills={name: 9}))).parts == ((name, 9),)
+    assert (read(name, Rollables(ADA.but(skills={name: 9}))).parts) == ((name, 9),)
 
 
 def test_a_saved_roll_must_roll_and_must_not_shadow():
@@ -349,9 +352,11 @@ def test_the_callers_system_settles_a_contest(own, against, sheet, kind, level, 
 
 def test_an_opponents_level():
     skill, stat = read("12"), contest.as_contender(read("1d20+2"))
-    assert contest.at_level(skill, "Guard 11-1").request == Skill(label="Guard", parts=(("Level", 11), ("Typed", -1)))
-    assert contest.at_level(stat, "14").request == Stat(parts=(("Level", 14),))
-    assert contest.at_level(stat, "1d20+3 adv").request == Stat(parts=(("Typed", 3),), edge=1)
+    assert contest.at_level(skill, "Guard 11-1").request == Skill(
+        label="Guard", parts=((word("level"), 11), (word("typed"), -1))
+    )
+    assert contest.at_level(stat, "14").request == Stat(parts=((word("level"), 14),))
+    assert contest.at_level(stat, "1d20+3 adv").request == Stat(parts=((word("typed"), 3),), edge=1)
     for own, against in ((skill, "3d"), (skill, "1d20"), (stat, "2d6"), (stat, "1d20 vs 5"), (skill, "2x 3d vs 9")):
         with pytest.raises(Refusal, match="neither"):
             contest.at_level(own, against)
@@ -459,10 +464,12 @@ def test_any_text_is_rolled_or_refused_with_bounded_work(typed, on_sheet):
 def test_the_flux_skills_follow_the_fluxon():
     drawn = Channelling(power=9, duration=5, left=5, penalty=-2, risk=Risk.ALWAYS, rating=3)
     novice = ADA.but(iq=14, fluxon=Fluxon(affinity=1), skills={"Flux-Lift": 12}, psi=("Flux-Lift", "Flux-Lost"))
-    assert read("Awareness", Rollables(novice)).parts == (("Flux Awareness", 4), ("Affinity", 1))
-    assert read("Awareness", Rollables(novice.but(fluxon=Fluxon(awareness=9)))).parts == (("Flux Awareness", 9),)
+    assert (read("Awareness", Rollables(novice)).parts) == ((word("flux_awareness"), 4), (word("affinity"), 1))
+    assert (read("Awareness", Rollables(novice.but(fluxon=Fluxon(awareness=9)))).parts) == (
+        (word("flux_awareness"), 9),
+    )
     assert not read("Flux-Lift", Rollables(novice)).psi
-    sheet = Rollables(novice.but(fluxon=Fluxon(channelling=drawn)), [Attack(name="Axe", level=0)])
-    parts = (("Flux-Lift", 12), ("Dice over the grip", -2))
+    sheet = Rollables(novice.but(fluxon=Fluxon(channelling=drawn), attacks=[Attack(name="Axe", level=0)]))
+    parts = (("Flux-Lift", 12), (word("over_grip"), -2))
     assert read("Flux-Lift", sheet) == Skill(label="Flux-Lift", parts=parts, psi=True, from_sheet=True)
-    assert "Flux Awareness" not in sheet.figures and read("Axe", sheet).parts == (("Axe", 0),)
+    assert "Flux Awareness" not in sheet.figures and (read("Axe", sheet).parts) == (("Axe", 0),)

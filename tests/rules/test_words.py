@@ -11,7 +11,7 @@ from rules.data import reference, starter_codex, stock_table
 from rules.dice import Check, Throw
 from rules.flux.fluxon import Risk
 from rules.gm.tables import Row, Table, faults
-from rules.notes import Note, listing, say
+from rules.notes import listing, say
 from rules.wording import Named, drawn, phrase, template
 
 ADA, BO, GONE = Named(key="c1", name="Ada"), Named(key="c2", name="Bo"), Named(key="", name="Someone")
@@ -111,16 +111,19 @@ def test_a_fault_with_no_field_or_no_phrase():
 
 def test_options_and_refusals():
     assert given(a=0, b=None, c="") == {"a": 0, "c": ""}
-    assert vars(Refusal("No.")) == {"offer": None, "key": ""}
-    assert vars(Refusal("No.", "status", "c1")) == {"offer": "status", "key": "c1"}
+    assert str(Refusal("No `such` thing.", "See `/help`.")) == "No `such` thing. See /help."
 
 
 def test_a_notes_words_and_gist():
     used = say("channelling.used", skill="Lift", effort=True, power=9).but(name="Ada")
     assert (used.label, used.text, used.detail) == ("Lift", "With extra effort.", "At Power 9.")
     assert used.values == {"skill": "Lift", "effort": 1, "power": 9} and used.gist == "Ada · Lift: With extra effort."
-    assert [Note(**{part: "x"}).gist for part in ("label", "text", "detail")] == ["x"] * 3
-    assert say("clock.passed", minutes=1, now=1).is_story and not used.is_story and not Note(text="x").is_story
+    assert [say("common.written", **{part: "x"}).gist for part in ("label", "text", "detail")] == ["x"] * 3
+    assert (
+        say("clock.passed", minutes=1, now=1).is_story
+        and not used.is_story
+        and not say("common.written", text="x").is_story
+    )
     assert say("channelling.duration", risk=Risk.NEVER, penalty=0, power=None, turns=(), steady=False).values == {
         "risk": "never",
         "penalty": 0,
@@ -141,7 +144,7 @@ def test_a_notes_words_and_gist():
 def test_a_veiled_note_has_no_figures(figures, left):
     for note in (
         say("channelling.used", skill="Lift", effort=True, power=9),
-        Note(label="Lift", text="With extra effort.", detail="9"),
+        say("common.written", label="Lift", text="With extra effort.", detail="9"),
     ):
         veiled = note.but(**figures).veiled()
         assert (veiled.label, veiled.text, veiled.detail) == ("Lift", left, "") and veiled.veiled() == veiled
@@ -157,7 +160,9 @@ def test_a_note_names_people_by_key():
     note = say("gm.quirk", quirks=("Bo", phrase("rolls.their", opponent=BO))).but(
         who="c1", name="Ada", about=("c2", "c3")
     )
-    assert note.concerns == {"c1", "c2", "c3"} and not Note().concerns and note.naming({"c9": GONE}) is note
+    assert (
+        note.concerns == {"c1", "c2", "c3"} and not say("common.written").concerns and note.naming({"c9": GONE}) is note
+    )
     renamed, erased = note.naming({"c2": BO.but(name="Cy")}), note.naming({"c1": GONE, "c2": GONE})
     assert (renamed.name, renamed.text, renamed.about) == ("Ada", "Bo; Cy", ("c2", "c3"))
     assert (erased.name, erased.text, erased.about) == ("Someone", "Bo; Someone", ("c3",))
@@ -197,7 +202,7 @@ def test_a_tables_rows():
     table = Table(key="failure", rows=rows((3, 5), (6, None)))
     assert [table.row(total).low for total in (3, 5, 6, 999)] == [3, 3, 6, 6]
     assert (
-        table.row(3).but(area="A mile", duration="A day", damage="2d").text
+        str(table.row(3).but(area="A mile", duration="A day", damage="2d").said)
         == "From 3\nArea: A mile\nDuration: A day\nDamage: 2d"
     )
     with pytest.raises(ValidationError, match="backwards, from 5 to 4"):

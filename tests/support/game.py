@@ -128,7 +128,7 @@ class Game:
                 lambda: then(by_hand.change_hp(scene, one.name, -1)),
                 lambda: Answer(private=[status(scene, one), sheet.sheet(one), summary.listing(scene, 0)]),
                 lambda: Answer(
-                    private=[history.history_card(reading.page(scene, None, False, 0)[0], None, False, 0, True)]
+                    private=[history.history_card(reading.stretch(scene, None, False, 0)[0], None, False, 0, True)]
                 ),
             ]
         )()

@@ -16,7 +16,7 @@ from rules.attempts.moves import MOVES
 from rules.attempts.outlook import Outlook
 from rules.attempts.steps import BEFORE_ANSWER, Kind
 from rules.attempts.wards import strongest
-from rules.gm.world import span
+from rules.gm.clock import span
 from rules.notes import Note
 
 _LABELS = {
@@ -102,7 +102,7 @@ def _true_odds(view: GMView, odds: list[Outlook]) -> Field:
 def _result(attempt: Attempt) -> str:
     """What the log's last roll does not say already."""
     secrets = attempt.secrets
-    result = secrets.outcome.text if secrets.outcome and not secrets.outcome.rolled else secrets.result
+    result = secrets.outcome.text if secrets.outcome and not secrets.outcome.rolled else str(secrets.result)
     stays = "The dismissal failed, so it goes on after your narration. You can end it then."
     return "" if attempt.finished else stack(plain(result), stays if attempt.failed_to_dismiss else "")
 

@@ -21,7 +21,7 @@ from rules.characters.character import Character
 from rules.combat.encounter import Encounter
 from rules.flux.fluxon import Fluxon
 from rules.flux.grip import Grip
-from rules.gm.world import moment, span
+from rules.gm.clock import moment, span
 from rules.text import counted, shortened, tidy
 
 

@@ -17,6 +17,7 @@ from rules.combat.encounter import Encounter
 from rules.combat.harm import Health
 from rules.notes import Note
 from rules.text import counted, shortened
+from rules.wording import term
 
 _CURRENT = 900
 """Room kept for the line of whoever is up."""
@@ -34,7 +35,7 @@ def _line(line: Line, roomy: bool) -> str:
     heading = f"▶️ {bold(name)}" if line.current else f"{'💀' if out else '▫️'} {plain(name)}"
     facts = [f"`{line.initiative:g}`"] if line.initiative is not None else []
     facts += [f"HP {line.hp[0]}/{line.hp[1]}"] if line.hp else []
-    facts += [line.health] if out or not line.hp else []
+    facts += [term("combat.looks", line.health)] if out or not line.hp else []
     facts += ["hidden"] if line.hidden else []
     facts += [counted(len(line.conditions), "condition")] if line.conditions and not roomy else []
     facts += [f"Reserve {line.reserve[0]}/{line.reserve[1]}"] if line.reserve else []
@@ -82,7 +83,7 @@ def _standing(line: Line) -> list[Field]:
     fields = (
         [Field("HP", f"{bar(*line.hp)} {line.hp[0]:,}/{line.hp[1]:,}", True)]
         if line.hp
-        else [Field("Looks", line.health.capitalize(), True)]
+        else [Field("Looks", term("combat.looks", line.health).capitalize(), True)]
     )
     if line.reserve:
         fields.append(Field("Flux Reserve", f"{bar(*line.reserve)} {line.reserve[0]:,}/{line.reserve[1]:,}", True))

@@ -13,7 +13,6 @@ from bot.cards.gm.party import note_fields
 from bot.play.attempts import odds, sensing, wards
 from bot.play.attempts.in_play import AttemptInPlay
 from bot.play.attempts.views import gm_view, table_view
-from bot.play.core.pages import Page
 from bot.play.core.scene import Scene, Told
 from bot.play.gm import adjustments
 from bot.store import outbox
@@ -135,9 +134,3 @@ def stepped(in_play: AttemptInPlay, besides: Sequence[Told] = ()) -> Answer:
         private=[card_of(secret)] if secret else _whispers(scene),
         update=for_caller(in_play) if scene.caller.aside else None,
     )
-
-
-def inbox(scene: Scene, waiting: Page[Attempt | InboxItem]) -> Answer:
-    """The cards of one page, without the summary that /gm inbox adds."""
-    cards = [for_gm(scene, thing) for thing in waiting.items]
-    return Answer(private=cards or [notice("Nothing awaits you, and no attempt is under way.", "Inbox")])

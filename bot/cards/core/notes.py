@@ -8,6 +8,7 @@ from bot.play.core.scene import Scene
 from rules.characters.character import Character
 from rules.dice import Check, Part, StatCheck, Throw
 from rules.notes import Note
+from rules.wording import term
 
 _MARKS = {(True, True): "🌟", (True, False): "✅", (False, False): "❌", (False, True): "💥"}
 _COLOURS = {(True, True): Colour.GOLD, (True, False): Colour.GOOD}
@@ -18,17 +19,26 @@ _BESIDE_DICE = 20
 def figures(parts: Sequence[Part], skill_first: bool) -> str:
     """A no-break space keeps each figure on its name's line."""
     shown = (
-        f"{plain(name)}\u00a0{value:,}" if skill_first and not index else f"{plain(name)}\u00a0{value:+,}"
+        f"{plain(str(name))}\u00a0{value:,}" if skill_first and not index else f"{plain(str(name))}\u00a0{value:+,}"
         for index, (name, value) in enumerate(parts)
     )
     return " · ".join(shown)
 
 
-def _verdict(roll: Check) -> str:
+def mark(roll: Check | StatCheck) -> str:
+    return "🎲" if roll.success is None else _MARKS[roll.success, roll.critical]
+
+
+def verdict(roll: Check | StatCheck) -> str:
     """A margin would mislead where the dice decide whatever the skill."""
-    if roll.success == (roll.total <= roll.skill):
-        return f"{roll.verdict} by {abs(roll.margin):,}"
-    return f"{roll.verdict}, as {roll.total} always is"
+    words = term("common.verdicts", roll.verdict)
+    if isinstance(roll, StatCheck):
+        return words
+    return (
+        f"{words} by {abs(roll.margin):,}"
+        if roll.success == (roll.total <= roll.skill)
+        else f"{words}, as {roll.total} always is"
+    )
 
 
 def _roll_lines(roll: Check | StatCheck | Throw, heading: str) -> str:
@@ -39,9 +49,9 @@ def _roll_lines(roll: Check | StatCheck | Throw, heading: str) -> str:
     if isinstance(roll, Throw) or roll.success is None:
         gap = "\n" if len(heading) > _BESIDE_DICE else " "
         return stack(stack(heading and bold(heading), dice, gap=gap), parts and f"*{parts}*")
-    verdict, against = (_verdict(roll), roll.skill) if isinstance(roll, Check) else (roll.verdict, roll.difficulty)
+    against = roll.skill if isinstance(roll, Check) else roll.difficulty
     return stack(
-        f"{_MARKS[roll.success, roll.critical]} {bold(stack(heading, verdict, gap=': '))}",
+        f"{mark(roll)} {bold(stack(heading, verdict(roll), gap=': '))}",
         dice if against is None else f"{dice} vs **{against:,}**",
         parts and f"*{parts}*",
     )
@@ -50,8 +60,7 @@ def _roll_lines(roll: Check | StatCheck | Throw, heading: str) -> str:
 def lines(note: Note, subject: str = "", labelled: bool = True) -> str:
     """`subject` is whoever the card's title names already."""
     heading = " · ".join(filter(None, (note.name if note.name != subject else "", note.label if labelled else "")))
-    narrated = note.is_story or not (note.say or note.who)
-    words, detail = (prose if narrated else plain)(note.text), plain(note.detail)
+    words, detail = (prose if note.is_story else plain)(note.text), plain(note.detail)
     if note.roll:
         return stack(_roll_lines(note.roll, heading), stack(words, detail, gap=" "))
     if note.result is not None:
@@ -68,15 +77,15 @@ def story(notes: Sequence[Note], room: int = TEXT, subject: str = "", most: int 
 
 def _newest(notes: Sequence[Note], room: int, subject: str, most: int, titled: bool) -> str:
     kept: list[str] = []
-    room, following = room - 32, Note()
+    room, following = room - 32, None
     for note in reversed(notes[-most:]):
         block = lines(note, subject, not titled or len(kept) < len(notes) - 1)
         if kept and size(block) > room:
             break
         # A roll takes several lines, so it is set apart from its neighbours.
-        apart = bool(kept) and bool(note.roll or following.roll)
+        apart = bool(kept) and bool(note.roll or following)
         kept.insert(0, clip(block, room) + "\n" * apart)
-        room, following = room - size(block) - 2, note
+        room, following = room - size(block) - 2, note.roll
     return stack(f"*{len(notes) - len(kept):,} earlier not shown*" if len(kept) < len(notes) else "", *kept)
 
 

@@ -15,7 +15,7 @@ from bot.play.rolls.party import party
 from bot.store.records import Site
 from rules.characters.character import Character
 from rules.combat.harm import is_out
-from rules.gm.world import moment
+from rules.gm.clock import moment
 from rules.notes import Note
 from rules.text import counted
 

@@ -14,7 +14,7 @@ from bot.store.kinds import Thing, name_of
 from bot.store.records import Clock, House, Site
 from rules.attempts.attempt import Attempt
 from rules.characters.character import Character
-from rules.gm.world import moment
+from rules.gm.clock import moment
 from rules.notes import say
 from rules.text import shortened
 

@@ -13,7 +13,7 @@ from bot.chat.interactions import drafts
 from bot.chat.interactions.call import Call
 from bot.chat.render import read_custom_id
 from bot.play.core.scene import Scene
-from bot.store.upgrades import current_key
+from bot.store.migrations.v2 import current_key
 from rules.base import Refusal
 from rules.text import fold, shortened, tidy
 

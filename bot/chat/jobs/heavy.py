@@ -1,7 +1,6 @@
 """Work that may take long. It has a rate limit of its own, is acknowledged first, and says how far it is."""
 
 import asyncio
-import pickle
 import shutil
 from collections.abc import AsyncIterator, Callable
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
@@ -26,12 +25,6 @@ from rules.base import Refusal
 T = TypeVar("T")
 
 NEWS_SECONDS = 2
-
-
-def _can_travel(job: object) -> bool:
-    with suppress(pickle.PicklingError, AttributeError, TypeError):
-        return bool(pickle.dumps(job))
-    return False
 
 
 class _News:
@@ -99,7 +92,7 @@ class Heavy:
             await asyncio.to_thread(shutil.rmtree, folder, ignore_errors=True)
 
     async def parse(self, file: discord.Attachment, read: Callable[[bytes], T]) -> tuple[T, bytes]:
-        """What `read` makes of a file, and its bytes. A closure cannot be sent to a worker, so it gets a thread."""
+        """What `read` makes of a file, and its bytes."""
         lane, deadline = self._pool.uploads, self._deadline
         async with deadline.queueing(lane.turn(self.call.caller.guild)), deadline.queueing(self._pool.held_files):
             async with deadline.kept():
@@ -107,8 +100,7 @@ class Heavy:
                     data = await file.read()
                 except UNREACHABLE:
                     raise Refusal("I could not download that file from Discord. Attach it again.") from None
-            job = partial(read, data)
-            return await (lane.run(job, self._hear, deadline) if _can_travel(read) else asyncio.to_thread(job)), data
+            return await lane.run(partial(read, data), self._hear, deadline), data
 
     def alone(self) -> AbstractAsyncContextManager[None]:
         """Hold this round `read` and `write`: a server has one long job at a time."""

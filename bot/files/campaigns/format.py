@@ -7,8 +7,8 @@ from pydantic import Field
 from rules.base import Frozen, Refusal
 
 FORMAT = "fluxbot-campaign"
-VERSION = 2
-"""Version 1 differs only in that its notes hold words, not templates, and that it has no parts."""
+VERSION = 3
+"""The schema whose shapes its records have."""
 
 MAX_UNPACKED = 256 * 1024 * 1024
 """For each file."""

@@ -13,10 +13,11 @@ from bot.files.campaigns.format import FORMAT, VERSION, Part, not_whole, unfit
 from bot.files.campaigns.stream import Walker, chunks
 from bot.files.formats.upload import clipped, require_size
 from bot.progress import reached
-from bot.store import transfer, upgrades
+from bot.store import transfer
 from bot.store.journal import journal
 from bot.store.journal.entries import Entry
 from bot.store.kinds import KINDS, MODELS, Thing, kind_of
+from bot.store.migrations import v2, v3
 from bot.store.records import Campaign
 from bot.store.things import Things
 from rules.base import Frozen, Refusal, explain
@@ -68,18 +69,29 @@ class _Reader:
     def __init__(self, draft: Things, with_journal: bool) -> None:
         self.survey = Survey()
         self._draft, self._with_journal = draft, with_journal
-        self._version = VERSION
+        self._version = 0
 
     def _afresh(self) -> Things:
         """Things keeps all that it has seen."""
         return Things(self._draft.db, self._draft.campaign)
+
+    def _current(self, kind: str, doc: str) -> str:
+        """A file that was saved again with its fields sorted gives its version last."""
+        try:
+            return doc if self._version == VERSION else v3.reshaped_json(kind, doc)
+        except (AttributeError, LookupError, TypeError):
+            raise unfit("That campaign file has been changed.") from None
 
     def _things(self, walker: Walker) -> None:
         for kind in walker.fields():
             if (model := MODELS.get(kind)) is None:
                 raise unfit(f"That campaign file has been changed: Fluxbot keeps nothing called {clipped(kind)}.")
             for doc in walker.items():
-                thing, things, most = model.model_validate_json(doc), self._afresh(), KINDS[model].most
+                thing, things, most = (
+                    model.model_validate_json(self._current(kind, doc)),
+                    self._afresh(),
+                    KINDS[model].most,
+                )
                 if things.peek(model, thing.key) or self.survey.kinds[kind] == most:
                     raise unfit(f"That campaign file has one {kind} too many.")
                 things.put(thing)
@@ -89,7 +101,7 @@ class _Reader:
 
     def _journal(self, walker: Walker) -> None:
         for doc in walker.items():
-            entry = Entry.model_validate_json(doc)
+            entry = Entry.model_validate_json(self._current(v3.ENTRY, doc))
             self.survey.actions += 1
             if self._with_journal:
                 journal.append(self._draft, entry)
@@ -120,8 +132,10 @@ class _Reader:
         return part
 
     def bring_up_to_date(self) -> None:
+        if self._version < VERSION:
+            v3.settle_hints(self._afresh())
         if self._version == 1:
-            upgrades.from_schema_1(self._afresh())
+            v2.from_schema_1(self._afresh())
 
     def check(self) -> None:
         """What play takes for granted of a stored campaign."""

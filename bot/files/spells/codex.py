@@ -1,7 +1,7 @@
 """A codex from whichever file a GM has, and back out as CSV."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from bot.files.formats.archive import YAML_SUFFIXES, is_zip, unpack
@@ -30,7 +30,7 @@ _READERS: dict[str, Callable[[str, str], Any]] = {
     # A stray full stop would otherwise invent a new School.
     **dict.fromkeys(("school", "type"), lambda cell, _: cell.rstrip(".")),
     **dict.fromkeys(("cost", "school_min", "type_min", "combined_min"), whole),
-    **dict.fromkeys(("damage", "area"), lambda cell, _: prose.damage(cell)),
+    "area": lambda cell, _: prose.damage(cell).damage,
     "cooldown": turns,
     "resist": lambda cell, _: "" if is_blank(cell) else cell,
     "condition": _condition,
@@ -39,7 +39,7 @@ _READERS: dict[str, Callable[[str, str], Any]] = {
 }
 
 
-def read_field(column: str, cell: str) -> Any:
+def _field(column: str, cell: str) -> Any:
     """A spell's field, as a cell or an option of /gm spell gives it. A blank is that field's default."""
     if column not in _READERS:
         return cell
@@ -47,9 +47,18 @@ def read_field(column: str, cell: str) -> Any:
     return value if value is not None else "" if column in REQUIRED else Spell.model_fields[column].default
 
 
+def read_fields(cells: Mapping[str, str]) -> dict[str, Any]:
+    fields = {column: _field(column, cell) for column, cell in cells.items()}
+    return fields | prose.damage(cells["damage"])._asdict() if "damage" in cells else fields
+
+
+def _row(spell: Spell) -> dict[str, Any]:
+    damage = spell.damage + " per turn" * spell.per_turn
+    return dict(spell) | {"damage": damage, "player_castable": "yes" if spell.player_castable else "no"}
+
+
 def write_codex(spells: Iterable[Spell]) -> bytes:
-    rows = (dict(spell) | {"player_castable": "yes" if spell.player_castable else "no"} for spell in spells)
-    return write_rows(COLUMNS, ([row[column] for column in COLUMNS] for row in rows))
+    return write_rows(COLUMNS, ([row[column] for column in COLUMNS] for row in map(_row, spells)))
 
 
 def read_codex_file(data: bytes, filename: str, language: str = "en") -> CodexFile:
@@ -69,7 +78,7 @@ def _read_csv(data: bytes) -> CodexFile:
     first_rows: dict[str, int] = {}
     for number, cells in read_rows(data, COLUMNS, REQUIRED, MAX_SPELLS, faults):
         with faults.at(f"Row {number}"):
-            spell = Spell(**{column: read_field(column, cell) for column, cell in cells.items()})
+            spell = Spell(**read_fields(cells))
             if (first := first_rows.setdefault(spell.key, number)) != number:
                 raise Refusal(f"{spell.name} is already on row {first}. Rename or delete one.")
             spells.append(spell)

@@ -56,7 +56,7 @@ def read_gear(document: dict[Any, Any]) -> Gear:
         ranged = "distance" in kind or "ranged" in kind
         attack = Attack(
             name=name,
-            damage=prose.damage(damage, in_prose=True),
+            damage=prose.damage(damage, in_prose=True).damage,
             stat=_stat(_text(stats, "attack_type")) or ("precision" if ranged else "dexterity"),
             defended_by=_stat(_text(stats, "defense_type")),
             resist=" ".join(resistances_in(_text(stats, "resistance"))),

@@ -1,6 +1,7 @@
 """What a spell or a weapon does, picked out of the way that people write it. What cannot be read stays text."""
 
 import re
+from typing import NamedTuple
 
 from bot.files.formats.upload import clipped
 from bot.files.formats.values import TURN_SECONDS, is_blank, seconds_in, turns
@@ -19,22 +20,27 @@ def _as_text(written: str) -> str:
     return "" if is_blank(written) else clipped(written.strip(), PHRASE_LENGTH)
 
 
-def damage(written: str, in_prose: bool = False) -> str:
-    """As "2d6+3", "+2d6" or "1d4 per turn". Outside prose, only a word such as "fire" may be left behind."""
+class Dealt(NamedTuple):
+    damage: str
+    per_turn: bool = False
+
+
+def damage(written: str, in_prose: bool = False) -> Dealt:
+    """As "2d6+3" or "+2d6". Outside prose, only a word such as "fire" may be left behind."""
     text = fold(written := _as_text(written))
     if not (found := _SUM.search(text)):
-        return written
+        return Dealt(written)
     before, after = text[: found.start()].strip(), text[found.end() :]
     if each_turn := _EACH_TURN.match(after):
         after = after[each_turn.end() :]
     elif _UNFINISHED.match(after):
-        return written
+        return Dealt(written)
     if before.endswith(("-", "*", "×")) or not (
         in_prose or (before in ("", "+") and re.fullmatch("( [a-z]+)?", after))
     ):
-        return written
+        return Dealt(written)
     dice = re.sub(rf" {_WORD}(?= ?\+)| ", "", found[0])
-    return f"{'+' if before.endswith('+') else ''}{dice}{' per turn' if each_turn else ''}"
+    return Dealt("+" * before.endswith("+") + dice, bool(each_turn))
 
 
 def duration(written: str) -> str:

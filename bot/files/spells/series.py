@@ -58,7 +58,7 @@ def spell_at(series: dict[Any, Any], level: Any) -> Spell:
     return spell.model_copy(update=dict(spell))
 
 
-def _effects(level: dict[Any, Any]) -> dict[str, str]:
+def _effects(level: dict[Any, Any]) -> dict[str, Any]:
     listed = level.get("effects")
     parts = [part for part in (listed if isinstance(listed, list) else [listed]) if isinstance(part, dict)]
 
@@ -67,8 +67,8 @@ def _effects(level: dict[Any, Any]) -> dict[str, str]:
         return "" if is_blank(text := next(texts, "")) else text
 
     return {
-        "damage": prose.damage(written("damage"), in_prose=True),
-        "area": prose.damage(written("area_damage"), in_prose=True),
+        **prose.damage(written("damage"), in_prose=True)._asdict(),
+        "area": prose.damage(written("area_damage"), in_prose=True).damage,
         "resist": " ".join(resistances_in(written("resistance"))),
         "condition": "control" if written("status") else "hinder" if written("debuff") else "",
         "duration": prose.duration(written("duration")),

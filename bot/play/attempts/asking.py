@@ -10,7 +10,7 @@ from rules.attempts.steps import Kind, Step
 from rules.attempts.wards import Ward
 from rules.characters.character import Character
 from rules.dice import Reaction, check
-from rules.gm.world import HOUR
+from rules.gm.clock import HOUR
 from rules.notes import say
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from bot.play.attempts.in_play import AttemptInPlay
 from bot.play.attempts.labels import offered, picked
 from bot.play.core import roster
+from bot.play.core.completions import Choices, narrowed
 from bot.play.core.scene import Scene
 from rules.attempts.attempt import Attempt, Loss, Manifestation
 from rules.attempts.matrix import Outcome
@@ -66,6 +67,10 @@ def in_force(scene: Scene) -> list[Held]:
     return sorted(found, key=lambda one: (len(one.key), one.key))
 
 
+def contestable(scene: Scene, typed: str, _: str | None) -> Choices:
+    return narrowed(typed, choices(scene))
+
+
 def choices(scene: Scene) -> list[tuple[str, str]]:
     return offered((one.label, one.key) for one in in_force(scene) if not one.wild)
 
@@ -116,7 +121,7 @@ def on_card(scene: Scene, key: str) -> str:
     raise Refusal("That can no longer be contested.", "See the manifestations in force with `/flux status`.")
 
 
-def roll(in_play: AttemptInPlay, points: int, _spending: object = None, /) -> None:
+def roll(in_play: AttemptInPlay, points: int) -> None:
     """A contest reaction, and what it does to the manifestation and to everyone who wants it."""
     reply = in_play.ask(points)
     scene, attempt, leader = in_play.scene, in_play.attempt, in_play.characters[0]

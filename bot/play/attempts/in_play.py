@@ -142,11 +142,11 @@ class AttemptInPlay:
             attempt = self._with_news(attempt.but(log=(*attempt.log, told.public)[-KEPT_NOTES:]))
         self.scene.things.put(attempt)
 
-    def tell(self, who: Character | None, label: Note | str, text: str = "", **more: Any) -> None:
+    def tell(self, who: Character | None, note: Note, **more: Any) -> None:
         if self.attempt.hidden:
-            self.confide(who, label, text, **more)
+            self.confide(who, note, **more)
         else:
-            self.log(self.scene.tell(who, label, text, unseen=False, **more))
+            self.log(self.scene.tell(who, note, unseen=False, **more))
 
     def announce(self, note: Note) -> None:
         """Tell of the attempt as a whole, which belongs in each member's history."""
@@ -158,14 +158,14 @@ class AttemptInPlay:
             raise Refusal("There is nothing to tell. Say what happens.")
         self.announce(say("attempts.narration", words=self.attempt.narration))
 
-    def whisper(self, who: Character, label: Note | str, text: str = "") -> None:
-        self.log(self.scene.whisper(who, label, text))
+    def whisper(self, who: Character, note: Note) -> None:
+        self.log(self.scene.whisper(who, note))
 
-    def confide(self, who: Character | None, label: Note | str, text: str = "", **more: Any) -> None:
-        self.log(self.scene.confide(who, label, text, **more))
+    def confide(self, who: Character | None, note: Note, **more: Any) -> None:
+        self.log(self.scene.confide(who, note, **more))
 
-    def roll_secretly(self, label: Note | str, text: str = "", **more: Any) -> None:
-        self.confide(None, label, text, **more)
+    def roll_secretly(self, note: Note, **more: Any) -> None:
+        self.confide(None, note, **more)
         self.change_secrets(rolls=self.attempt.secrets.rolls + 1)
 
     def _pool(self) -> list[int]:
@@ -239,10 +239,10 @@ class AttemptInPlay:
             self._free(self.attempt.members)
         self.scene.things.put(self._with_news(self.attempt.at(step)))
 
-    def end(self, text: Note | str = "") -> None:
+    def end(self, note: Note | None = None) -> None:
         """End the attempt, and with it any manifestation that it holds and every contest for that."""
-        if text:
-            self.announce(text if isinstance(text, Note) else Note(text=text))
+        if note:
+            self.announce(note)
         attempt, manifestation = self.attempt, self.manifestation
         self.go(Step.OVER)
         if manifestation and manifestation.holder == self.key:

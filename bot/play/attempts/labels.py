@@ -5,7 +5,6 @@ from collections.abc import Iterable
 
 from rules.text import fold, shortened
 
-_MOST = 25
 _ROOM = 92
 """Of Discord's 100 UTF-16 units, with some left for a number."""
 
@@ -20,10 +19,6 @@ def offered(choices: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
         seen[fold(short)] += 1
         labelled.append((short if (count := seen[fold(short)]) == 1 else f"{short} ({count})", key))
     return labelled
-
-
-def narrowed(typed: str, choices: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
-    return [choice for choice in choices if fold(typed) in fold(choice[0])][:_MOST]
 
 
 def picked(typed: str, choices: Iterable[tuple[str, str]]) -> str | None:

@@ -2,6 +2,7 @@
 
 from bot.play.attempts.in_play import AttemptInPlay
 from bot.play.attempts.labels import offered, picked
+from bot.play.core.completions import Choices, narrowed
 from bot.play.core.scene import Scene, Told
 from rules.attempts.attempt import Attempt
 from rules.attempts.steps import Kind
@@ -21,12 +22,12 @@ def _labelled(attempts: list[Attempt]) -> list[tuple[str, str]]:
     return offered((f"{one.leader.name}: {one.request.intent or one.kind}", one.key) for one in attempts)
 
 
-def choices(scene: Scene) -> list[tuple[str, str]]:
+def revealable(scene: Scene, typed: str, _: str | None) -> Choices:
     """Labelled before any is left out, so that a label sent twice means the same attempt."""
     scene.require_gm()
     attempts = finished(scene)
     labelled = zip(_labelled(attempts), attempts, strict=True)
-    return [choice for choice, one in labelled if one.secret_rolls and not one.secrets.revealed]
+    return narrowed(typed, (choice for choice, one in labelled if one.secret_rolls and not one.secrets.revealed))
 
 
 def to_reveal(scene: Scene, typed: str | None) -> AttemptInPlay:

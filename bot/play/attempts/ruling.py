@@ -51,14 +51,14 @@ def rule_impossible(in_play: AttemptInPlay) -> None:
     in_play.end(say("attempts.impossible"))
 
 
-def withdraw(in_play: AttemptInPlay, text: Note | str = "") -> None:
+def withdraw(in_play: AttemptInPlay, note: Note | None = None) -> None:
     """Winning a contest and walking away must not dismiss the manifestation without a roll."""
     if in_play.attempt.kind is Kind.CONTEST and in_play.holds:
         in_play.announce(say("attempts.let_go"))
         in_play.change_secrets(outcome=Outcome.LET_GO)
         in_play.go(Step.ROLLED)
     else:
-        in_play.end(text or say("attempts.withdrawn"))
+        in_play.end(note or say("attempts.withdrawn"))
 
 
 def cancel(in_play: AttemptInPlay) -> None:
@@ -90,7 +90,7 @@ def narrate(in_play: AttemptInPlay, text: str, sustain: bool) -> None:
     if sustain or in_play.attempt.failed_to_dismiss:
         in_play.go(Step.SUSTAINED)
     else:
-        in_play.end(say("attempts.ends") if in_play.attempt.kind is Kind.CONTEST else "")
+        in_play.end(say("attempts.ends") if in_play.attempt.kind is Kind.CONTEST else None)
 
 
 def publish(in_play: AttemptInPlay, text: str) -> Rumour:

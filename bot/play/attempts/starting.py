@@ -2,7 +2,6 @@
 
 from bot.play.attempts import contact, contests, wards
 from bot.play.attempts.in_play import AttemptInPlay
-from bot.play.core import roster
 from bot.play.core.scene import Scene
 from bot.play.gm import inbox_items
 from rules.attempts.attempt import Attempt, Member, Request, require_skill
@@ -135,7 +134,7 @@ def ward(
     if hexes and not thing:
         raise Refusal("Hexes is the size of an object. Name it with object, or leave hexes out.")
     if thing:
-        plan = WardPlan(rating=rating, subjects=(thing,), hexes=hexes or 1, named=roster.meant_by(scene, [thing]))
+        plan = WardPlan(rating=rating, subjects=(thing,), hexes=hexes or 1, named=scene.things.players_called([thing]))
     else:
         plan = wards.plan_for(scene, rating, wards.subjects_in(scene, subjects or "") or (maker.name,), maker)
     wards.require_room(scene)
@@ -155,7 +154,7 @@ def unleash(in_play: AttemptInPlay) -> None:
     scene.things.put(character.but(fluxon=fluxon.let_go()))
     roll = manifestation_roll(in_play.attempt.rating, scene.die)
     in_play.roll_secretly(say("attempts.row", row=roll.total), roll=roll)
-    in_play.change_secrets(result=inbox_items.table(scene, "manifestation").row(roll.total).text)
+    in_play.change_secrets(result=inbox_items.table(scene, "manifestation").row(roll.total).said)
     in_play.go(Step.UNLEASHED)
 
 

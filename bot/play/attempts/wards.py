@@ -69,7 +69,7 @@ def aim(scene: Scene, request: Request) -> Request:
     played = [players[name] for name in sorted(typed) if name in players]
     return request.but(
         target=target if len(target) <= PHRASE_LENGTH else request.target,
-        named=tuple(dict.fromkeys((*played, *roster.meant_by(scene, sorted(typed))))),
+        named=tuple(dict.fromkeys((*played, *scene.things.players_called(sorted(typed))))),
         by_player=[one.key for one in played if fold(one.name) not in typed],
     )
 
@@ -171,9 +171,8 @@ def require_room(scene: Scene) -> None:
         raise Refusal(f"A campaign holds at most {MAX_WARDS:,} wards.", "End some with `/gm wards` first.")
 
 
-def confide(scene: Scene, label: Note | str, ward: Ward) -> None:
+def confide(scene: Scene, note: Note, ward: Ward) -> None:
     """The words are its maker's, even a deleted one's, and are erased with them."""
-    note = label if isinstance(label, Note) else Note(label=label, text=ward.plan.text)
     scene.told.append(Told(note.but(who=ward.maker)))
 
 

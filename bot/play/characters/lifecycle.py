@@ -19,7 +19,6 @@ from rules.notes import say
 from rules.spells.arcanist import Arcanist
 from rules.spells.spell import affinity_name
 from rules.text import counted, fold, tidy
-from rules.wording import phrase
 
 MAX_CHARACTERS = 50
 MAX_NPCS = 1000
@@ -63,8 +62,7 @@ def awaken(scene: Scene, character: Character, fluxon: Fluxon, boost: bool, poin
     if points is None:
         start = starting_points(traits, fluxon.affinity, boost, scene.die)
         points = start.points
-        steps = [phrase("sheets.step", name=name, total=total) for name, total in start.steps]
-        scene.tell(character, say("sheets.starting_points", steps=steps, points=points), roll=start.roll)
+        scene.tell(character, say("sheets.starting_points", steps=start.steps, points=points), roll=start.roll)
         if start.weirdness is not None:
             magnet = start.weirdness_magnet
             scene.tell(character, say("sheets.weirdness", magnet=magnet, escapes=not magnet, die=start.weirdness))

@@ -31,8 +31,8 @@ def _found(sheet: Sheet, character: Character) -> Note:
     lists = {"skills": sheet.skills, "spells": sheet.spells, "attacks": sheet.attacks, "weapons": sheet.weapons}
     parts: list[Said | str] = [phrase("sheets.counts", **{name: len(one)}) for name, one in lists.items() if one]
     if fluxon := sheet.fluxon:
-        levels = given(Awareness=fluxon.awareness, Mastery=fluxon.mastery, Affinity=fluxon.affinity or None)
-        parts += [figure(f"Flux {name}", level) for name, level in levels.items()]
+        levels = given(awareness=fluxon.awareness, mastery=fluxon.mastery, affinity=fluxon.affinity or None)
+        parts += [figure(f"flux_{name}", level) for name, level in levels.items()]
     parts += [figure(name, None if level is True else level) for name, level in sheet.traits or () if level]
     parts += sheet.psi[:5]
     if sheet.arcanist:

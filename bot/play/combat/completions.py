@@ -6,7 +6,7 @@ from itertools import islice
 
 from bot.play.combat import attacks, lookup, moving, targets
 from bot.play.core import completions, roster
-from bot.play.core.completions import MOST, Choices, among, requirements
+from bot.play.core.completions import LONGEST, MOST, Choices, among, narrowed, requirements
 from bot.play.core.scene import Scene
 from bot.play.spells import casting
 from rules.base import Refusal
@@ -16,8 +16,6 @@ from rules.spells.arcanist import Arcanist
 from rules.spells.casting import require_castable
 from rules.spells.spell import Spell
 from rules.text import fingerprint, fold, match, shortened
-
-LABEL = 100
 
 
 def labelled(scene: Scene, characters: Collection[Character]) -> dict[str, Character]:
@@ -51,11 +49,8 @@ def aims(scene: Scene, typed: str, character: str | None) -> Choices:
         caster = None
     if caster is None or not caster.encounter:
         return completions.subjects(scene, typed, character)
-    done, comma, last = typed.rpartition(",")
-    chosen = set(map(fold, done.split(",")))
-    names = among(last, (name for name in in_reach(scene, caster) if fold(name) not in chosen))
-    lists = (f"{done}{comma} {name}".strip() for name, _ in names)
-    return [(text, text) for text in lists if len(text) <= LABEL]
+    reach = in_reach(scene, caster)
+    return completions.after_comma(typed, lambda last: (name for name, _ in among(last, reach)))
 
 
 def weapons(scene: Scene, typed: str, character: str | None) -> Choices:
@@ -86,7 +81,7 @@ def ready_spells(scene: Scene, typed: str, character: str | None) -> Choices:
 
     def label(spell: Spell) -> str:
         found = warnings(caster.as_arcanist(), spell)
-        return shortened(f"{spell.name}{casting.WARNING}{', '.join(found)}", LABEL) if found else spell.name
+        return shortened(f"{spell.name}{casting.WARNING}{', '.join(found)}", LONGEST) if found else spell.name
 
     return [(label(spell), spell.name) for spell in islice(castable(scene, caster, typed), MOST)]
 
@@ -133,8 +128,7 @@ def _own(scene: Scene, typed: str) -> Choices:
 
 
 def encounters(scene: Scene, typed: str, _: str | None) -> Choices:
-    offered = [(one.label, one.encounter.key) for one in moving.elsewhere(scene) if fold(typed) in fold(one.label)]
-    return offered[:MOST]
+    return narrowed(typed, ((one.label, one.encounter.key) for one in moving.elsewhere(scene)))
 
 
 def combatants(scene: Scene, typed: str, _: str | None) -> Choices:

@@ -8,7 +8,7 @@ from bot.play.core.scene import Scene, Told
 from bot.play.flux import channelling
 from rules.characters.character import Character
 from rules.combat import turn
-from rules.gm.world import TURNS_A_MINUTE
+from rules.gm.clock import TURNS_A_MINUTE
 
 
 def conditions(scene: Scene, character: Character, minutes: int) -> Character:

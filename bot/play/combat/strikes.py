@@ -138,7 +138,7 @@ class Striking:
 
 
 def _resolve(scene: Scene, caster: Character, casting: Concentration) -> None:
-    aims, strike = casting.aims, of_spell(caster, casting.spell, editing.loadout(scene, caster).attacks)
+    aims, strike = casting.targets, of_spell(caster, casting.spell, editing.loadout(scene, caster).attacks)
     if strike is None:
         if casting.spell.damage.startswith("+") and not editing.loadout(scene, caster).attacks:
             scene.tell(caster, say("casting.weaponless"), unseen=True)

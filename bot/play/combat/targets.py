@@ -79,7 +79,7 @@ def _aim(scene: Scene, attacker: Character, name: str, friendly: bool) -> Aim:
         name = tidy(quoted[1])
     else:
         _require_no_slip(scene, attacker, name, friendly)
-    return next(iter(roster.meant_by(scene, [name])), name)
+    return next(iter(scene.things.players_called([name])), name)
 
 
 def require_some(scene: Scene, caster: Character, spell: str) -> None:

@@ -1,7 +1,7 @@
 """Finding the character that someone means."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from bot.play.core.scene import Scene, Unasked
 from bot.store.journal import journal
@@ -38,12 +38,6 @@ def put_down(scene: Scene) -> None:
 def ref(character: Character) -> Named:
     """A character as a note's value."""
     return Named(key=character.key, name=character.name)
-
-
-def meant_by(scene: Scene, typed: Iterable[str]) -> tuple[Named, ...]:
-    """The players' characters that these names are, to keep beside them so that an erasure finds them by key."""
-    found = ([one for one in scene.things.named(Character, name) if not one.npc] for name in typed)
-    return tuple(dict.fromkeys(ref(namesakes[0]) for namesakes in found if len(namesakes) == 1))
 
 
 def player_of(scene: Scene, owner: int) -> str:

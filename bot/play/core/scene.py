@@ -14,8 +14,8 @@ from bot.store.things import Things
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.dice import Die
+from rules.flux.sites import DEFAULT_RATING
 from rules.gm.house import HouseRules
-from rules.gm.world import DEFAULT_RATING
 from rules.notes import Note
 
 Gate = frozenset[tuple[int, bool]]
@@ -212,23 +212,21 @@ class Scene:
         self.told.append(told)
         return told
 
-    def tell(
-        self, who: Character | None, label: Note | str, text: str = "", unseen: bool | None = None, **more: Any
-    ) -> Told:
+    def tell(self, who: Character | None, note: Note, unseen: bool | None = None, **more: Any) -> Told:
         """Tell the table what `say` made. Of an NPC it learns the outcome without the figures, or nothing."""
-        note = _note(who, label, text, more)
+        note = _note(who, note, more)
         if who is None or not who.npc:
             return self._add(Told(note, note))
         hidden = who.key not in self.shown if unseen is None else unseen
         return self._add(Told(note, None if hidden else note.veiled()))
 
-    def whisper(self, who: Character, label: Note | str, text: str = "", **more: Any) -> Told:
+    def whisper(self, who: Character, note: Note, **more: Any) -> Told:
         """Tell a character's player and the GMs."""
-        return self._add(Told(_note(who, label, text, more), owner=who.owner))
+        return self._add(Told(_note(who, note, more), owner=who.owner))
 
-    def confide(self, who: Character | None, label: Note | str, text: str = "", **more: Any) -> Told:
+    def confide(self, who: Character | None, note: Note, **more: Any) -> Told:
         """Tell the GMs alone."""
-        return self._add(Told(_note(who, label, text, more)))
+        return self._add(Told(_note(who, note, more)))
 
     @property
     def public(self) -> list[Note]:
@@ -244,6 +242,6 @@ class Scene:
         ]
 
 
-def _note(who: Character | None, what: Note | str, text: str, more: dict[str, Any]) -> Note:
+def _note(who: Character | None, note: Note, more: dict[str, Any]) -> Note:
     more |= {"who": who.key, "name": who.name} if who else {}
-    return what.but(**more) if isinstance(what, Note) else Note(label=what, text=text, **more)
+    return note.but(**more) if more else note

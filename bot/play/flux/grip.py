@@ -5,12 +5,7 @@ from bot.play.core.scene import Scene
 from bot.play.gm import inbox_items
 from rules.characters.character import Character
 from rules.flux import grip as rules
-from rules.flux.fluxon import Fluxon
 from rules.notes import say
-
-
-def points_left(fluxon: Fluxon, spent: int) -> str:
-    return say("flux.found", left=fluxon.points if spent else None).detail
 
 
 def find(scene: Scene, character: Character, points: int, modifier: int) -> Character:

@@ -7,8 +7,9 @@ from bot.store import campaigns
 from bot.store.records import GmNote, House, Site, SlotLoan
 from rules.base import Refusal, given
 from rules.characters.character import Character
+from rules.flux.sites import needs_a_reason, random_rating
+from rules.gm.clock import DAY, HOUR, lapsed, lasting
 from rules.gm.house import HouseRules
-from rules.gm.world import DAY, HOUR, lapsed, lasting, needs_a_reason, random_rating
 from rules.notes import Note, say
 from rules.spells.spell import affinity_name
 from rules.text import PROSE_LENGTH, counted, tidy, tidy_prose

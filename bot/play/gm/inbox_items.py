@@ -19,7 +19,6 @@ from rules.text import Prose
 from rules.wording import SOMEONE, Named, catalogue
 
 _PROSE = TypeAdapter(Prose)
-LASHES_BACK = say("omens.lashes_back").text
 TITLES = catalogue().terms["omens.titles"]
 
 SENT = ("blind", "sensing")
@@ -66,7 +65,7 @@ def failure(scene: Scene, character: Character, rating: int, debt: int, unseen: 
 def roll_failure(scene: Scene, character: Character | None, rating: int, debt: int, hidden: bool) -> InboxItem:
     """The GM sees the result first."""
     roll = failure_roll(rating, debt, scene.die)
-    result = table(scene, "failure").row(roll.total).text
+    result = table(scene, "failure").row(roll.total).said
     note = scene.confide(character, say("omens.failure", row=result), roll=roll).note
     return leave(scene, "failure", note, hidden, result=result)
 
@@ -83,7 +82,7 @@ def spontaneous(scene: Scene, gifted: bool | None) -> InboxItem | None:
     if not happens:
         return None
     roll = manifestation_roll(scene.rating, scene.die)
-    result = table(scene, "manifestation").row(roll.total).text
+    result = table(scene, "manifestation").row(roll.total).said
     note = scene.confide(None, say("omens.manifestation", row=result), roll=roll).note
     return leave(scene, "spontaneous", note, True, result=result)
 
@@ -99,11 +98,8 @@ def open_item(scene: Scene, key: str) -> InboxItem:
 
 def _post_roll(scene: Scene, item: InboxItem, character: Character | None) -> None:
     """Posting a roll publishes no NPC's figures, and names none whom the table has not met."""
-    npc = character is not None and character.npc
     unmet = {item.who: Named(key="", name=SOMEONE)} if character and not roster.table_knows(scene, character) else {}
-    # Schema 1 kept neither the sender nor what the table may see.
-    posts = item.posts or [note.veiled() if npc and not item.by else note for note in item.notes]
-    for note, shown in zip(item.notes, posts, strict=True):
+    for note, shown in zip(item.notes, item.posts or item.notes, strict=True):
         shown = shown.naming(unmet).but(who="") if unmet and shown.who == item.who else shown
         scene.told.append(Told(note, note if shown == note else shown))
 

@@ -72,7 +72,7 @@ class Reader:
         scene = self._scene
         return as_gm(entry) if self._gm else as_player(entry, scene.caller.user, scene.sees(entry.head.site))
 
-    def entries(self, topics: Sequence[str], after: int = 0, start: int = 0) -> Iterator[tuple[int, Entry]]:
+    def entries(self, topics: Sequence[str], after: int = 0, start: int = 0) -> Iterator[Entry]:
         """Newest first, back to entry `after` or the time `start`, without those that hold nothing for the reader."""
         scene = self._scene
         for batch in journal.spots(scene.things, topics, scene.caller.user, after):
@@ -81,7 +81,7 @@ class Reader:
             seen = set(filter(scene.sees, places))
             for spot in recent:
                 if (spot.site in seen or spot.whispers) and (entry := journal.entry(scene.things, spot.number)):
-                    yield spot.number, entry
+                    yield entry
             if len(recent) < len(batch):
                 return
 
@@ -152,10 +152,6 @@ def stretch(scene: Scene, character: Character | None, ledger: bool, skip: int) 
     if scene.is_gm:
         entries = journal.newest(scene.things, topics, skip, PAGE + 1)
     else:
-        readable = (entry for _, entry in reader.entries(topics or ()) if reader.learns(entry, character))
+        readable = (entry for entry in reader.entries(topics or ()) if reader.learns(entry, character))
         entries = list(islice(readable, skip, skip + PAGE + 1))
     return list(map(reader.seen, entries[:PAGE])), len(entries) > PAGE
-
-
-def page(scene: Scene, character: Character | None, ledger: bool, number: int) -> tuple[list[Seen], bool]:
-    return stretch(scene, character, ledger, number * PAGE)

@@ -44,31 +44,33 @@ class Awaited(NamedTuple):
     thread: Thread | None = None
 
 
-def _entries(scene: Scene, since: Since) -> Iterator[tuple[int, Entry]]:
+def _entries(scene: Scene, since: Since) -> Iterator[Entry]:
     """Newest first."""
     user = scene.caller.user
     topics = ["story", "story:gm" if scene.is_gm else f"story:user:{user}"]
     after = max(journal.numbers_by(scene.things, user, 1), default=0) if since == "me" else 0
     start = scene.caller.at - _SECONDS[since] if since in _SECONDS else 0
     entries = Reader(scene).entries(topics, after, start)
-    return ((number, entry) for number, entry in entries if not entry.undone and scene.sees(entry.head.site))
+    return (entry for entry in entries if not entry.undone and scene.sees(entry.head.site))
 
 
 def _once(notes: list[Note], for_gm: bool) -> list[Note]:
     """Without what only repeats, for another card or another member, something that the reader has read."""
     said = {note.say for note in notes}
-    return [note for note in notes if _ECHOES.get(note.say) not in said and not (for_gm and note.quoting)]
+    return [
+        note for note in notes if _ECHOES.get(note.say) not in said and not (for_gm and note.say == "attempts.shared")
+    ]
 
 
 def beats(scene: Scene, since: Since, short: bool = False) -> list[Beat]:
     reader, threads, for_gm, found = Reader(scene), Threads(scene), scene.is_gm, []
-    for count, (number, entry) in enumerate(tracked(islice(_entries(scene, since), MOST), MOST)):
+    for count, entry in enumerate(tracked(islice(_entries(scene, since), MOST), MOST)):
         if short and count == SHORT:
             raise Long
-        told = {(note.who, note.say, note.written_text) for note in entry.public}
-        for note in reversed(_once(entry.beats(reader.notes(entry)), for_gm)):
-            secret = (note.who, note.say, note.written_text) not in told
-            found.append(Beat(entry.head.at, reader.renamed(note), secret, threads.of(number, entry, note)))
+        told = {(note.who, note.say) for note in entry.public}
+        for note in reversed(_once([note for note in reader.notes(entry) if note.is_story], for_gm)):
+            secret = (note.who, note.say) not in told
+            found.append(Beat(entry.head.at, reader.renamed(note), secret, threads.of(entry, note)))
     return found[::-1]
 
 

@@ -5,14 +5,13 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from bot.play.core.scene import Scene
-from bot.store.journal import journal
 from bot.store.journal.entries import Entry
 from rules.attempts.attempt import Attempt
 from rules.attempts.steps import Kind
 from rules.characters.character import Character
 from rules.notes import Note
 
-_OF_AN_ATTEMPT = ("attempts.", "wards.")
+_OF_AN_ATTEMPT = ("attempts.", "wards.", "common.written")
 
 
 class Thread(NamedTuple):
@@ -53,11 +52,10 @@ class Threads:
         intent = self._intent(attempt) or (self._intent(origin) if origin else "")
         return Thread(self._names(list(names), names), intent, attempt.kind)
 
-    def of(self, number: int, entry: Entry, note: Note) -> Thread | None:
-        if note.say and not note.say.startswith(_OF_AN_ATTEMPT):
+    def of(self, entry: Entry, note: Note) -> Thread | None:
+        if not note.say.startswith(_OF_AN_ATTEMPT):
             return None
-        keys = entry.head.attempts or journal.attempts_in(self._scene.things, number)
-        attempts = [one for one in map(self._attempt, keys) if one]
+        attempts = [one for one in map(self._attempt, entry.head.attempts) if one]
         # An action's own attempt is the first that it changed. Its members may have left since.
         attempt = next((one for one in attempts if _fits(one, note)), attempts[0] if attempts else None)
         if attempt and (self._scene.is_gm or not attempt.hidden):

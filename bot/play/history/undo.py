@@ -32,11 +32,6 @@ class Plan:
         return crc32(repr(list(self.entries)).encode())
 
 
-def recent(scene: Scene) -> list[tuple[int, Entry]]:
-    scene.require_gm()
-    return journal.undoable(scene.things, REACH, OFFERED)
-
-
 def offered(scene: Scene, character: Character | None, page: int) -> Page[tuple[int, Entry]]:
     """All that is in reach, or only what names or changed one character."""
     scene.require_gm()

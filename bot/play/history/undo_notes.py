@@ -28,10 +28,8 @@ def headline(notes: Sequence[Note]) -> Note:
 
 def _quoted(note: Note) -> Note:
     """By its label where it has one, so that it does not read as news. It is erased with whoever it was by."""
-    what: Said | str = note.written_label or note.written_text
-    if note.say:
-        shown = names_in(*template(note.say)[:2])
-        what = Said(say=note.say, values={name: value for name, value in note.values.items() if name in shown})
+    shown = names_in(*template(note.say)[:2])
+    what = Said(say=note.say, values={name: value for name, value in note.values.items() if name in shown})
     return say("undo.action", name=note.name and Named(key=note.who, name=note.name), what=what).but(who=note.who)
 
 

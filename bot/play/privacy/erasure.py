@@ -33,7 +33,7 @@ def _from_things(scene: Scene, erased: Erasure) -> None:
         if all(one.owner == erased.user for one in attempt.members):
             in_play = AttemptInPlay(scene, things.need(Attempt, attempt.key))
             if in_play.attempt.step is not Step.OVER:
-                in_play.end("")
+                in_play.end()
     for thing in things.holding([str(erased.user), *(f'"{key}"' for key in erased.keys)]):
         if left := erased.thing(thing):
             things.put(left)

@@ -6,6 +6,7 @@ from functools import partial
 from itertools import islice
 
 from bot.play.core import roster
+from bot.play.core.completions import LONGEST, MOST
 from bot.play.core.scene import Scene
 from rules.base import Refusal
 from rules.characters.character import Character
@@ -19,12 +20,11 @@ from rules.rolls.request import Request, Skill
 from rules.rolls.rollables import BASES, Rollables, base_called
 from rules.text import fold
 
-MOST, LONGEST = 25, 100
 _SHIFTED = pattern(r"(?P<name>.*?)(?P<shift>\ ?[+-]\ ?[0-9].*)?")
 
 
 def rollables_of(scene: Scene, character: Character) -> Rollables:
-    return Rollables(character, character.loadout(partial(scene.things.peek, Gear)).attacks)
+    return Rollables(character, partial(scene.things.peek, Gear))
 
 
 def rollable(character: Character) -> dict[str, tuple[Part, ...]]:

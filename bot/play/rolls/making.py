@@ -11,7 +11,7 @@ from bot.play.rolls.completions import rollables_of
 from bot.store.journal import journal
 from rules.base import Refusal
 from rules.characters.character import Character
-from rules.dice import Check, StatCheck, beats, quick_contest
+from rules.dice import Check, StatCheck, beats, named, quick_contest, word
 from rules.flux.channelling import lashes_back, require_copied
 from rules.notation.rolling import Rolled
 from rules.notation.terms import MAX_DICE, dice_in, walk
@@ -20,7 +20,7 @@ from rules.rolls import contest
 from rules.rolls.parsing import Unknown, read
 from rules.rolls.request import Dice, Request, Skill, Stat
 from rules.text import shortened, tidy
-from rules.wording import Named, Said, phrase
+from rules.wording import Named, Said, facts, phrase
 
 
 @dataclass(frozen=True)
@@ -80,8 +80,10 @@ def _request(scene: Scene, character: Character | None, order: Order) -> Request
     if order.points and not (isinstance(request, Skill) and request.flux):
         raise Refusal("Flux Points help only Flux Awareness and Flux Mastery. Leave points out, or use modifier.")
     if isinstance(request, Skill) and request.psi:
-        require_copied(request.parts[0][0])
-    return replace(request.plus("Flux Points", order.points).plus("Modifier", order.modifier), times=times)
+        require_copied(str(request.parts[0][0]))
+    for name, value in named((word("points"), order.points), (word("modifier"), order.modifier)):
+        request = request.plus(name, value)
+    return request if times == request.times else replace(request, times=times)
 
 
 def _audience(
@@ -106,11 +108,14 @@ def _audience(
 
 
 def rolled(scene: Scene, request: Request, secret: bool, by: Named | None, **values: Any) -> Note:
-    outcome, who = request.roll(scene.die, secret), {"who": by.key, "name": by.name} if by else {}
-    note = say("rolls.rolled", label=request.label or phrase("rolls.plain"), **values).but(**who)
+    outcome = request.roll(scene.die, secret)
+    fields: dict[str, Any] = {"who": by.key, "name": by.name} if by else {}
     if isinstance(outcome, Rolled):
-        return note.but(result=outcome.total, values={**note.values, "working": outcome.working})
-    return note.but(roll=outcome)
+        fields["result"], values["working"] = outcome.total, outcome.working
+    else:
+        fields["roll"] = outcome
+    values["label"] = request.label or phrase("rolls.plain")
+    return Note(say="rolls.rolled", values=facts("rolls.rolled", values), **fields)
 
 
 def _veiled(note: Note, request: Request) -> Note:
@@ -234,9 +239,8 @@ def make(scene: Scene, character: Character | None, order: Order) -> Made:
     owner = character.owner if character else scene.caller.user
     by = roster.ref(character) if character else Named(key=f"u{owner}", name=scene.caller.name)
     again = None if order.points or visibility == "gm" else _kept(order, visibility)
-    notes = [rolled(scene, request, visibility == "gm", by, **values) for _ in range(request.times)]
-    if again and side is None:
-        notes[-1] = notes[-1].but(values={**notes[-1].values, "order": again})
+    orders = [*[None] * (request.times - 1), None if side else again]
+    notes = [rolled(scene, request, visibility == "gm", by, order=kept, **values) for kept in orders]
     lines = [Line(note, _veiled(note, request) if request.from_sheet and not owner else note, owner) for note in notes]
     if side:
         lines = _contest(scene, order, lines[0], side, again)
@@ -260,12 +264,6 @@ def _kept(order: Order, visibility: str) -> Said:
         opponent=roster.ref(order.opponent) if isinstance(order.opponent, Character) else order.opponent,
         private=visibility == "me",
     )
-
-
-def roll(scene: Scene, character: Character | None, what: str, modifier: int, visibility: str) -> None:
-    """As an NPC, it reaches the table only if they are shown."""
-    unseen = character is not None and character.npc and character.key not in scene.shown
-    make(scene, character, Order(what, modifier, "me" if unseen and visibility == "table" else visibility))
 
 
 def again(scene: Scene, interaction: int) -> Made:

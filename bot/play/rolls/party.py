@@ -6,6 +6,7 @@ from bot.play.rolls.completions import rollables_of
 from bot.play.rolls.making import rolled
 from rules.base import Refusal
 from rules.characters.character import Character
+from rules.dice import word
 from rules.notation.terms import MAX_DICE, dice_in
 from rules.notes import Note, say
 from rules.rolls.parsing import Unclear, Unknown, read
@@ -31,7 +32,7 @@ def roll_for_all(scene: Scene, what: str, modifier: int) -> list[Note]:
     notes, refusals = [], []
     for character in (scene.things.need(Character, key) for key in keys):
         try:
-            request = read(what, rollables_of(scene, character)).plus("Modifier", modifier)
+            request = read(what, rollables_of(scene, character)).plus(word("modifier"), modifier)
         except Refusal as refusal:
             refusals.append(refusal)
             choices = tuple(refusal.choices)[:5] if isinstance(refusal, Unclear) else ()

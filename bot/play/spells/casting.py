@@ -78,7 +78,7 @@ def cast_at(
             rules.require_castable(character.as_arcanist(), spell, scene.house)
         targets.require_some(scene, character, spell.name)
     character = turns.about_to_act(scene, character, any(targets.found(scene, character, aim) for aim in aims))
-    casting = Concentration(spell=spell, modifier=modifier, unseen=character.key not in scene.shown).aimed_at(aims)
+    casting = Concentration(spell=spell, modifier=modifier, unseen=character.key not in scene.shown).but(targets=aims)
     with _naming(character, spell):
         arcanist, hp, events = rules.cast(character.as_arcanist(), character.hp, casting, push, scene.house, scene.die)
     if push and not any(isinstance(event, rules.Overloaded) and event.pushed for event in events):

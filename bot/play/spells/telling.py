@@ -28,7 +28,7 @@ def in_sight(scene: Scene, npc: Character, aims: Iterable[Aim]) -> tuple[Aim, ..
 def _aimed(
     scene: Scene, caster: Character, casting: Concentration, what: str, values: dict[str, Any], **more: Any
 ) -> Told:
-    aims = in_sight(scene, caster, casting.aims) if caster.npc and not casting.unseen else casting.aims
+    aims = in_sight(scene, caster, casting.targets) if caster.npc and not casting.unseen else casting.targets
     return scene.tell(
         caster, say(what, spell=casting.spell.name, targets=aims, **values), unseen=casting.unseen, **more
     )

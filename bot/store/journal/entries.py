@@ -10,16 +10,12 @@ from pydantic import Field
 
 from bot.store.kinds import MODELS, Thing
 from rules.base import Frozen
-from rules.gm.world import Minutes
+from rules.gm.clock import Minutes
 from rules.notes import Note
 from rules.text import Key
 
 MAX_NOTES = 50_000
 LISTED_DICE = 60
-# Schema 1's notes have no templates, so the command or button that made them says whether they tell the story.
-_STORY_ACTIONS = frozenset(
-    ("manifest", "narrate", "sustain", "describe", "post", "replace", "finish", "gm time", "combat start", "combat end")
-)
 
 Notes = Annotated[tuple[Note, ...], Field(max_length=MAX_NOTES, fail_fast=True)]
 
@@ -96,19 +92,8 @@ class Entry(Frozen):
 
     @property
     def heard(self) -> tuple[Whisper, ...]:
-        """The whispers that their owners may read. Schemas 1 and 2 whispered a GM's secret roll to the player."""
-        if self.head.action in ("roll", "again", "which") and not self.public:
-            return tuple(one for one in self.private.whispers if one.owner == self.head.actor)
+        """The whispers that their owners may read."""
         return tuple(one for one in self.private.whispers if not _quotes_a_roll(one.note))
-
-    def beats(self, notes: Sequence[Note]) -> list[Note]:
-        """Those of its notes that belong in a recap."""
-        written = self.head.action in _STORY_ACTIONS
-        return [
-            note
-            for place, note in enumerate(notes)
-            if note.is_story or (written and not note.say and note.text and not note.roll and not (place and note.who))
-        ]
 
     def topics(self) -> set[str]:
         """Open topics are anyone's, own topics their owner's, and secret topics a GM's."""
@@ -119,8 +104,8 @@ class Entry(Frozen):
             topics |= {f"user:{owner}", f"own:{who}"}
         for posting in self.private.ledger:
             topics |= {"ledger", f"ledger:{posting.who}", f"ledger:user:{posting.owner}"}
-        if self.beats(self.story):
-            topics.add("story" if self.beats(self.public) else "story:gm")
+        if any(note.is_story for note in self.story):
+            topics.add("story" if any(note.is_story for note in self.public) else "story:gm")
             topics |= {f"story:user:{one.owner}" for one in self.private.whispers if one.note.is_story}
         if self.head.action == "delete":
             topics.add("deleted")

@@ -14,7 +14,6 @@ from rules.notes import Note
 from rules.wording import SOMEONE, Named
 
 _NOBODY = Named(key="", name=SOMEONE)
-_CONTESTS = ("rolls.won", "rolls.lost", "rolls.tied")
 
 
 @dataclass(frozen=True)
@@ -64,28 +63,16 @@ class Erasure:
 
     def entry(self, entry: Entry) -> Entry:
         theirs = entry.head.actor == self.user
-        # Schema 1 kept only words, so what they did as their character may name it in a note that is nobody's.
-        in_character = theirs and any(note.who in self.keys for note in entry.story)
-        # Schema 2 gave the roll of an opponent whom they typed no owner.
-        contested = any(note.say in _CONTESTS and note.who in self.keys for note in entry.story)
-
-        def stays(note: Note) -> bool:
-            if note.who:
-                return not self._owns(note)
-            their_words = in_character and not (note.say or note.roll)
-            return not (self._owns(note) or their_words or (contested and note.say == "rolls.rolled"))
-
-        def kept(notes: Iterable[Note]) -> tuple[Note, ...]:
-            return self.notes(filter(stays, notes))
-
-        heard = (one for one in entry.private.whispers if one.owner != self.user and stays(one.note))
+        heard = (one for one in entry.private.whispers if one.owner != self.user and not self._owns(one.note))
         whispers = (one.but(note=self.note(one.note)) for one in heard)
         ledger = (one for one in entry.private.ledger if one.owner != self.user)
         return entry.but(
             head=entry.head.but(actor=0, name=SOMEONE) if theirs else entry.head,
-            public=kept(entry.public),
+            public=self.notes(entry.public),
             private=Private(whispers=tuple(whispers), ledger=tuple(ledger)),
-            secret=entry.secret.but(story=kept(entry.secret.story), **({"dice": (), "bulk": ()} if theirs else {})),
+            secret=entry.secret.but(
+                story=self.notes(entry.secret.story), **({"dice": (), "bulk": ()} if theirs else {})
+            ),
         )
 
     def touched(self, touched: Touched) -> Touched:

@@ -1,7 +1,7 @@
 """The journal: every action, for history, undo and export."""
 
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter
@@ -180,13 +180,6 @@ def all_places(db: sqlite3.Connection) -> set[int]:
     return {site for (site,) in db.execute(query)}
 
 
-def attempts_in(things: Things, number: int) -> list[str]:
-    """Those that an entry changed, for the entries of schemas 1 and 2, whose heads do not say."""
-    query = """SELECT substr(wrote.value, 9) FROM journal, json_each(touched, '$.wrote') AS wrote
-        WHERE journal.id = ? AND wrote.value LIKE 'attempt:%'"""
-    return [key for (key,) in things.db.execute(query, (number,))]
-
-
 def numbers_under(things: Things, topic: str) -> list[int]:
     return [number for (number,) in things.db.execute(_under([topic], 3), (things.campaign, 0, topic))]
 
@@ -235,17 +228,6 @@ def played_in(things: Things, channel: int) -> bool:
         AND ? IN (json_extract(head, '$.site'), json_extract(head, '$.parent'))
         AND instr(touched, '"character:') LIMIT 1"""
     return things.db.execute(query, (things.campaign, channel)).fetchone() is not None
-
-
-def matching(things: Things, wanted: Callable[[int, str], bool]) -> list[tuple[int, Entry, Touched]]:
-    """Entries chosen by their number and stored text, oldest first. It reads them all, so it is for rare jobs."""
-    text = "head || public || private || secret || touched || ifnull(changes, '')"
-    query = f"SELECT {_ENTRY}, touched, {text} FROM journal WHERE campaign = ? ORDER BY id"
-    return [
-        (number, Entry.model_validate_json(doc), Touched.model_validate_json(touched))
-        for number, doc, touched, stored in things.db.execute(query, (things.campaign,))
-        if wanted(number, stored)
-    ]
 
 
 class Whole(NamedTuple):

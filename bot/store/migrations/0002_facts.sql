@@ -24,14 +24,6 @@ CREATE TABLE fingerprints (
 INSERT OR IGNORE INTO topics
 SELECT campaign, 'deleted', id FROM journal WHERE json_extract(head, '$.action') = 'delete';
 
-WITH told AS (
-    SELECT campaign, id, public FROM journal WHERE json_extract(head, '$.action') IN (
-        'manifest', 'narrate', 'sustain', 'describe', 'post', 'replace', 'finish', 'gm time', 'combat start', 'combat end'
-    )
-)
-INSERT OR IGNORE INTO topics
-SELECT campaign, iif(public = '[]', 'story:gm', 'story'), id FROM told;
-
 -- A narration belongs in the history of those who made the attempt.
 INSERT OR IGNORE INTO topics
 SELECT journal.campaign, iif(journal.public = '[]', 'secret:', 'open:') || json_extract(member.value, '$.key'), journal.id

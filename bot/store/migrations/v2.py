@@ -1,10 +1,10 @@
-"""What a migration must do that SQL cannot. It runs in the migration's transaction, after the script."""
+"""What schema 1 lacked. This runs on things that `v3` has already reshaped."""
 
 import json
 import re
 import sqlite3
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from hashlib import blake2s
 from typing import Any
 
@@ -17,7 +17,6 @@ from rules.characters.character import Character
 from rules.combat.starter import refreshed
 from rules.spells.spell import Spell
 from rules.text import PHRASE_LENGTH, fingerprint, fold
-from rules.wording import Named
 
 _FINGERPRINT = re.compile(r"[0-9a-f]{16}")
 
@@ -86,18 +85,16 @@ def _arm_the_starter_codex(things: Things) -> None:
 def _key_the_subjects(things: Things) -> None:
     """Schema 1 kept a ward's subjects and an attempt's target only as typed."""
 
-    def meant(typed: Iterable[str]) -> list[Named]:
-        found = ([one for one in things.named(Character, name) if not one.npc] for name in typed)
-        return list(dict.fromkeys(Named(key=ones[0].key, name=ones[0].name) for ones in found if len(ones) == 1))
-
     def keyed(plan: WardPlan) -> WardPlan:
-        return plan.but(named=meant(plan.subjects))
+        return plan.but(named=things.players_called(plan.subjects))
 
     for ward in things.all(Ward):
         things.put(ward.but(plan=keyed(ward.plan)))
     for attempt in things.live(Attempt):
         asked = attempt.request
-        asked = asked.but(named=meant((asked.target, *names_in(asked.target))), ward=asked.ward and keyed(asked.ward))
+        asked = asked.but(
+            named=things.players_called((asked.target, *names_in(asked.target))), ward=asked.ward and keyed(asked.ward)
+        )
         things.put(attempt.but(request=asked))
 
 
@@ -107,16 +104,12 @@ def from_schema_1(things: Things) -> None:
     _key_the_subjects(things)
 
 
-def _to_2(db: sqlite3.Connection) -> None:
+def upgrade(db: sqlite3.Connection) -> None:
     for number in campaigns.everything(db):
         things = Things(db, number)
         journal.forget_changes(things, -1)
         _refold(things)
         from_schema_1(things)
-
-
-STEPS: dict[int, Callable[[sqlite3.Connection], None]] = {2: _to_2}
-"""By the version that each one reaches."""
 
 
 def current_key(things: Things, key: str) -> str:

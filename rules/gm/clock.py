@@ -1,11 +1,10 @@
-"""Game time, counted in minutes from the start of a campaign, and places with their Flux Rating."""
+"""Game time, counted in minutes from the start of a campaign."""
 
 from typing import Annotated
 
 from pydantic import Field
 
 from rules.base import Frozen, Refusal
-from rules.dice import Die
 from rules.text import counted
 
 HOUR = 60
@@ -68,20 +67,3 @@ def span(minutes: int) -> str:
 def moment(minutes: int) -> str:
     days, rest = divmod(minutes, DAY)
     return f"Day {days + 1:,}, {rest // HOUR:02}:{rest % HOUR:02}"
-
-
-DEFAULT_RATING = 1
-MAX_RATING = 20
-
-Rating = Annotated[int, Field(ge=0, le=MAX_RATING)]
-
-
-def random_rating(die: Die) -> int:
-    first = die(6)
-    if first < 6:
-        return 2 if first <= 3 else 3
-    return 4 if die(6) < 6 else 5
-
-
-def needs_a_reason(rating: int) -> bool:
-    return rating == 0 or rating >= 4

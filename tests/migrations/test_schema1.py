@@ -4,46 +4,21 @@ In it Ann's Fern raised a marzipan palace and then took Bo's storm from him, Ann
 the NPC Андрей and the spell がき, then dealt Bo 3 damage.
 """
 
-import json
 import re
 import sqlite3
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 
 from bot.cards.core.notes import lines
-from bot.store.disk.directory import create_private, private_directory
 from rules.characters.character import Character
-from rules.notes import Note
+from rules.notes import say
 from rules.spells.spell import Spell
 from tests.support.journal import erase, on_disk, undo_offer, whole_history
+from tests.support.released import Release
 from tests.support.table import open_table, text
 
-RELEASED = Path(__file__).parent / "schema1"
-IDS = json.loads((RELEASED / "ids.json").read_text(encoding="utf-8"))
-
-
-def here(t, stored):
-    """With this run's ids for the server, its channel and its members."""
-    ids = {str(old): str(getattr(t, name).id) for name, old in IDS["ids"].items()}
-    # Any other is an interaction's or a message's, and must not meet one of this run's.
-    return re.sub(r"\b\d{19}\b", lambda found: ids.get(found[0], found[0][1:]), stored)
-
-
-async def from_file(t):
-    create_private(file := private_directory(t.folder) / f"{t.guild.id}.db")
-    with closing(sqlite3.connect(file)) as db:
-        # As that release wrote it. Otherwise the file begins with stray copies of rows, which nothing can erase.
-        db.execute("PRAGMA secure_delete = ON")
-        db.executescript(here(t, (RELEASED / "file.sql").read_text(encoding="utf-8")))
-
-
-async def from_export(t):
-    await t.ok(t.admin, "campaign gm", user=t.gm)
-    file = "campaign.json", here(t, (RELEASED / "campaign.json").read_text(encoding="utf-8")).encode()
-    offer = await t.ok(t.gm, "campaign import", file=file)
-    await t.step(t.gm, offer.response, "Confirm")
+RELEASE = Release(1)
 
 
 @pytest.fixture
@@ -65,7 +40,7 @@ async def t(tmp_path, careless_sqlite):
         yield table
 
 
-both = pytest.mark.parametrize("load", [from_file, from_export])
+both = pytest.mark.parametrize("load", [RELEASE.from_file, RELEASE.from_export], ids=["file", "export"])
 
 
 @both
@@ -80,7 +55,7 @@ async def test_its_history_and_recap_read_as_they_were_written(t, load):
 
 
 async def test_an_old_narration_is_in_its_characters_history(t):
-    await from_file(t)
+    await RELEASE.from_file(t)
     assert "Fern-shaped burns" in await whole_history(t, t.cat, character="Fern")
 
 
@@ -103,7 +78,7 @@ async def test_an_erasure_overwrites_what_it_deletes_whatever_sqlites_default(t)
 
 
 async def test_the_copy_from_before_its_migration_goes_only_with_someone_whom_it_holds(t):
-    await from_file(t)
+    await RELEASE.from_file(t)
     await t.ok(newcomer := t.member("dee"), "character create", name="Quillon")
     before = (copy := t.folder / f"{t.guild.id}.db.v1").read_bytes()
     await erase(t, newcomer)
@@ -116,7 +91,7 @@ async def test_the_copy_from_before_its_migration_goes_only_with_someone_whom_it
 
 
 async def test_its_actions_can_be_undone_even_after_an_erasure(t):
-    await from_file(t)
+    await RELEASE.from_file(t)
     await erase(t, t.ann)
     await t.step(t.gm, await undo_offer(t, "Damage"), "Confirm")
     assert (await t.sheet(t.ben))["hp"] == 10
@@ -137,12 +112,12 @@ async def test_names_that_it_folded_together_are_now_apart(t, load):
 
 
 async def test_its_buttons_still_lead_to_the_names_that_they_meant(t):
-    await from_file(t)
+    await RELEASE.from_file(t)
     await t.ok(t.gm, "gm spell", name="かき", school="Frost", type="Weapon")
     await t.ok(t.gm, "character create", name="Андреи", npc=True)
-    await t.send(t.cat, here(t, IDS["prepare"]))
+    await t.send(t.cat, RELEASE.here(t, RELEASE.ids["prepare"]))
     assert [one.arcanist.prepared for one in await t.things(Character) if one.arcanist] == [("がき",)]
-    assert "Андрей · Flux Point ledger" in text(await t.send(t.gm, here(t, IDS["ledger"])))
+    assert "Андрей · Flux Point ledger" in text(await t.send(t.gm, RELEASE.here(t, RELEASE.ids["ledger"])))
 
 
 @both
@@ -153,7 +128,7 @@ async def test_its_starter_spells_have_their_figures(t, load):
 
 
 async def test_a_ward_that_its_gm_granted_is_in_its_subjects_status_and_loses_their_name(t):
-    await from_file(t)
+    await RELEASE.from_file(t)
     doc = '{"key":"g1","plan":{"rating":2,"subjects":["fern"],"hexes":null,"includes_maker":false}}'
     with closing(sqlite3.connect(t.folder / f"{t.guild.id}.db")) as db, db:
         db.execute("INSERT INTO things VALUES (1, 'ward', 'g1', '', '', 0, 0, 0, '', ?)", (doc,))
@@ -163,4 +138,4 @@ async def test_a_ward_that_its_gm_granted_is_in_its_subjects_status_and_loses_th
 
 
 def test_a_note_that_was_only_a_label_is_not_left_hanging():
-    assert lines(Note(name="Fern", label="Imprints")) == "**Fern · Imprints.**"
+    assert lines(say("common.written", label="Imprints").but(name="Fern")) == "**Fern · Imprints.**"

@@ -1,0 +1,23 @@
+"""Places and their Flux Rating."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from rules.dice import Die
+
+DEFAULT_RATING = 1
+MAX_RATING = 20
+
+Rating = Annotated[int, Field(ge=0, le=MAX_RATING)]
+
+
+def random_rating(die: Die) -> int:
+    first = die(6)
+    if first < 6:
+        return 2 if first <= 3 else 3
+    return 4 if die(6) < 6 else 5
+
+
+def needs_a_reason(rating: int) -> bool:
+    return rating == 0 or rating >= 4
