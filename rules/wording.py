@@ -159,6 +159,8 @@ def _pieces(text: str) -> tuple[_Piece, ...]:
 
 
 def drawn(text: str, values: Mapping[str, Value]) -> str:
+    if "{" not in text:
+        return text
     return "".join(
         words + _written(values[value], how) if value in values else words
         for needs, words, value, how in _pieces(text)

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from rules.base import Refusal
 from rules.characters.attributes import SENSES
@@ -60,6 +60,13 @@ def _gurps_names(stat: str) -> list[str]:
     return [other for name in _IN_PLACE_OF.get(stat, ()) for other in (fold(name), *_OTHER_NAMES.get(name, ()))]
 
 
+# Every roll reads all of a sheet's names, which seldom change.
+@lru_cache(maxsize=4096)
+def _key(name: str) -> str:
+    return fold(respelled(name))
+
+
+@lru_cache(maxsize=4096)
 def _skill(name: str, level: int, defence: bool = False) -> Skill:
     return Skill(label=name, parts=((name, level),), defence=defence, from_sheet=True, tests=name)
 
@@ -125,7 +132,7 @@ class Rollables:
     def _exact(self) -> dict[str, tuple[str, Figure]]:
         found: dict[str, tuple[str, Figure]] = {}
         for name, figure in self._listed():
-            found.setdefault(fold(respelled(name)), (name, figure))
+            found.setdefault(_key(name), (name, figure))
         return found
 
     @cached_property
@@ -154,7 +161,7 @@ class Rollables:
         return indexes
 
     def exactly(self, typed: str) -> str | None:
-        return found[0] if (found := self._exact.get(fold(respelled(typed)))) else None
+        return found[0] if (found := self._exact.get(_key(typed))) else None
 
     def called(self, typed: str) -> list[str]:
         """Every name that this could mean."""

@@ -195,7 +195,7 @@ def test_the_matrix_answers(kind, ward, total, unwarded, accepted, soured, refus
 
 def test_what_a_player_knows_has_no_secret_in_it():
     last = LastAttempt(at=0, serial=1, failed=True)
-    mood = Mood(refusals=Streak(count=1), seen=Streak(count=1), seen=Streak(count=3), biased_until=9, last=last)
+    mood = Mood(refusals=Streak(count=1), seen=Streak(count=3), biased_until=9, last=last)
     secret = situation(Kind.CONTEST, [mood], ward=4, cost=6, answer=19, contests=3, to_beat=20).ruled(-5, -6)
     harsh = Mood(refusals=Streak(count=3), seen=Streak(count=3), biased_until=7 * DAY, last=last)
     assert secret.bounds(0, 1) == (
@@ -210,10 +210,7 @@ def test_what_a_player_knows_has_no_secret_in_it():
 def test_seen_refusals_fade_like_the_others():
     mood = Mood(seen=Streak(count=2, at=10))
     assert mood.feels_time and mood.by(9 + HOUR) == mood and not mood.by(10 + HOUR).feels_time
-    assert (
-        Mood(biased_until=0).feels_time
-        and Mood(refusals=Streak(count=1), seen=Streak(count=1), seen=Streak()).feels_time
-    )
+    assert Mood(biased_until=0).feels_time and Mood(refusals=Streak(count=1), seen=Streak()).feels_time
     assert Mood.model_validate_json('{"refusals": {"count": 2}}').seen.count == 2
     assert Circle([], [Mood(last=LastAttempt(at=4, serial=1, failed=False))]).since(10) == 6
 

@@ -14,44 +14,12 @@ from bot.store.things import Things
 from rules.attempts.attempt import Attempt
 from rules.attempts.wards import Ward, meant_by, strongest
 from rules.notes import Note
+from rules.wording import catalogue
 
 Doc = dict[str, Any]
 ENTRY = "entry"
 
-_PARTS = {
-    "Repeat try": "repeat",
-    "Starting over": "restart",
-    "Flux Rating": "rating",
-    "Negative balance": "debt",
-    "Dice over the grip": "over_grip",
-    "Marked by the Flux": "marked",
-    "Flux Points": "points",
-    "Awareness by default": "default",
-    "Last attempt failed": "last_failed",
-    "Earlier refusals": "refusals",
-    "Earlier contests": "contests",
-    "Added to the dice": "added",
-}
-_PARTS |= {
-    name.replace("_", " ").title(): name
-    for name in (
-        *(
-            "contact",
-            "carry",
-            "modifier",
-            "mastery",
-            "will",
-            "affinity",
-            "awareness",
-            "base",
-            "ward",
-            "reaction",
-            "cost",
-        ),
-        *("bias", "average_mastery", "skill", "typed", "target", "level", "flux_awareness", "flux_mastery", "force"),
-        *("dexterity", "constitution", "intelligence", "perception", "precision", "charisma"),
-    )
-}
+_PARTS = {words.text: name for name, words in catalogue().templates.items() if name.startswith("parts.")}
 _STORY_ACTIONS = (
     *("manifest", "narrate", "sustain", "describe", "post", "replace", "finish", "gm time"),
     *("combat start", "combat end"),
@@ -73,7 +41,7 @@ def _note(note: Doc, story: bool = False) -> None:
             holder[name] = _key(holder[name])
     for part in (note.get("roll") or {}).get("parts", ()):
         if isinstance(part[0], str) and part[0] in _PARTS:
-            part[0] = {"say": f"parts.{_PARTS[part[0]]}"}
+            part[0] = {"say": _PARTS[part[0]]}
 
 
 def _entry(entry: Doc) -> None:
