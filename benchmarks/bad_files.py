@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.report import Report
-from bot.files.characters.folder import read_characters
+from bot.files.characters.reading import read_characters
 from bot.files.formats.upload import MAX_BYTES
 from bot.files.spells.codex import read_codex_file
 from bot.files.tables import read_table_file

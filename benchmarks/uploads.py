@@ -3,7 +3,7 @@
 import gzip
 import json
 
-from bot.files.campaigns.format import MAX_UNPACKED
+from bot.files.campaigns.stream import MAX_UNPACKED
 from bot.files.formats.upload import MAX_BYTES
 from tests.support.files import ARCANIST, GCA, gcs, skill
 

@@ -16,14 +16,13 @@ from bot.chat.interactions.commands import act, look
 from bot.chat.interactions.router import Pressed, on
 from bot.play.attempts import sensing, starting, wards
 from bot.play.core import completions
-from bot.play.core.notices import restore_cards_of
+from bot.play.core.commit import restore_cards_of
 from bot.play.core.roster import acting, actor
 from bot.play.core.scene import Scene
 from bot.play.flux import channelling, grip
-from cogs.attempts import odds_buttons
-from cogs.core import forms
-from cogs.core.forms import on_card
-from cogs.core.options import Hidden, Modifier, Points, Typed, Who, command
+from cogs.attempts import buttons
+from cogs.core import options
+from cogs.core.options import Hidden, Modifier, Points, Typed, Who, command, on_card
 from rules.attempts.attempt import Request
 from rules.attempts.outlook import Guess
 from rules.base import Refusal
@@ -109,7 +108,7 @@ class Flux(GroupCog, name="flux", description="Find, grip and channel the Flux")
         imprint_modifier: Modifier | None = None,
     ) -> None:
         guesses = Guess(points, modifier), Guess(imprint_points, imprint_modifier)
-        await look(it, lambda scene: aside(odds_buttons.card_for(scene, actor(scene, character), roll, guesses)))
+        await look(it, lambda scene: aside(buttons.card_for(scene, actor(scene, character), roll, guesses)))
 
     @command("status", "Where was I? Your points, hold, wards and who is awaited")
     async def where_was_i(self, it: Interaction, character: Who = None) -> None:
@@ -118,19 +117,19 @@ class Flux(GroupCog, name="flux", description="Find, grip and channel the Flux")
 
 def _points_form(scene: Scene, pressed: Pressed) -> Form:
     character = on_card(scene, pressed)
-    return Form(character.name, (forms.points_blank(character.as_fluxon().spendable),))
+    return Form(character.name, (options.points_blank(character.as_fluxon().spendable),))
 
 
 @on("find")
 @on("find$", _points_form)
 def _find(scene: Scene, pressed: Pressed) -> Answer:
-    return after_flux(scene, grip.find(scene, on_card(scene, pressed), forms.points(pressed), 0))
+    return after_flux(scene, grip.find(scene, on_card(scene, pressed), options.points(pressed), 0))
 
 
 @on("grip")
 @on("grip$", _points_form)
 def _grip(scene: Scene, pressed: Pressed) -> Answer:
-    return after_flux(scene, grip.grip(scene, on_card(scene, pressed), forms.points(pressed), 0))
+    return after_flux(scene, grip.grip(scene, on_card(scene, pressed), options.points(pressed), 0))
 
 
 def _dice_form(scene: Scene, pressed: Pressed) -> Form:
@@ -156,7 +155,7 @@ def _use(scene: Scene, pressed: Pressed) -> Answer:
     character, effort = on_card(scene, pressed), fold(pressed.text("effort"))
     if effort not in ("", "n", "no", "y", "yes"):
         raise Refusal("Extra effort is yes or no. Correct it.")
-    used = channelling.use(scene, character, pressed.text("skill"), effort.startswith("y"), forms.modifier(pressed))
+    used = channelling.use(scene, character, pressed.text("skill"), effort.startswith("y"), options.modifier(pressed))
     return after_flux(scene, used)
 
 

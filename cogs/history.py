@@ -12,7 +12,7 @@ from bot.cards.core.notes import card_of, notice
 from bot.cards.history.history import AFTER, BEFORE, calling, fitting, history_card, undo_card
 from bot.cards.history.recap import SPANS, recap_answer
 from bot.chat.interactions.call import Call
-from bot.chat.interactions.commands import call_of, look, on_heavy, survey
+from bot.chat.interactions.commands import look, on_heavy, run, survey
 from bot.chat.interactions.router import Pressed, on
 from bot.chat.jobs.heavy import heavily
 from bot.play.core import completions
@@ -70,8 +70,7 @@ class History(Cog):
 
     @command("recap", "The story without the dice", since="From your last action (the default), or further back")
     async def recap(self, it: Interaction, since: Since = "me") -> None:
-        call = call_of(it)
-        await call.run(lambda: _recap(call, since))
+        await run(it, lambda call: _recap(call, since))
 
 
 class UndoCommands:

@@ -12,12 +12,11 @@ from bot.cards.core.card import Answer, Card, aside
 from bot.cards.core.notes import card_of, notice
 from bot.cards.privacy import exported
 from bot.chat.interactions.call import Call
-from bot.chat.interactions.commands import call_of, look, on_heavy, survey
-from bot.chat.jobs.downloads import hand_over
-from bot.chat.jobs.heavy import heavily
+from bot.chat.interactions.commands import look, on_heavy, run, survey
+from bot.chat.jobs.heavy import hand_over, heavily
 from bot.play.core.scene import Scene
-from bot.play.privacy import erasure, export, leftovers
-from bot.play.privacy.leftovers import Leftovers
+from bot.play.privacy import erasure, export
+from bot.play.privacy.erasure import Leftovers
 from bot.store.errors import as_trouble
 from cogs.core.options import command
 
@@ -31,8 +30,7 @@ async def _export(call: Call) -> None:
 class Privacy(GroupCog, name="privacy", description="Your data on this server"):
     @command("export", "Download what this server's file holds about you")
     async def export(self, it: Interaction) -> None:
-        call = call_of(it)
-        await call.run(lambda: _export(call))
+        await run(it, _export)
 
     @command("erase", "Erase it for good, after asking")
     async def erase(self, it: Interaction) -> None:
@@ -46,7 +44,7 @@ def _news(there: Scene) -> Card | None:
 
 
 def _erase(scene: Scene, found: Leftovers) -> Answer:
-    leftovers.discard_uploads(scene, found)
+    erasure.discard_uploads(scene, found)
     for there in erasure.erase(scene):
         if card := _news(there):
             scene.to_send.append(live.post(there, card))
@@ -59,9 +57,9 @@ def _erase(scene: Scene, found: Leftovers) -> Answer:
 async def _confirm(call: Call, _: int) -> None:
     async with heavily(call, "Erasing your data") as heavy_work, heavy_work.alone():
         store, guild, found = call.services.store, call.caller.guild, Leftovers()
-        copies, waiting = store.copies(guild), await call.read(leftovers.others_wait)
+        copies, waiting = store.copies(guild), await call.read(erasure.others_wait)
         if copies or waiting:
-            found = await heavy_work.read(partial(leftovers.find, copies=copies))
+            found = await heavy_work.read(partial(erasure.find, copies=copies))
         with as_trouble():
             store.directory.note_erasure(guild, call.caller.user, call.caller.at)
         # These go first, or a crash just after the erasure would leave them for good.

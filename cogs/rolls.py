@@ -20,7 +20,7 @@ from bot.play.rolls.completions import offered, opposing
 from bot.play.rolls.making import Made, Order, again, make
 from cogs.core.options import Hidden, Modifier, Points, Typed, Who, autocomplete, command
 from rules.characters.character import Character
-from rules.notation.terms import MAX_LENGTH
+from rules.notation.parsing import MAX_LENGTH
 from rules.rolls.parsing import Unclear
 from rules.rolls.request import MAX_TIMES, Skill
 

@@ -101,3 +101,17 @@ Line = Annotated[str, StringConstraints(max_length=LINE_LENGTH), BeforeValidator
 Prose = Annotated[str, StringConstraints(max_length=PROSE_LENGTH), BeforeValidator(_prose)]
 # Keys travel in button ids, between colons.
 Key = Annotated[str, StringConstraints(pattern=r"^[a-z0-9]{1,20}$")]
+
+
+_SUBTITLE = re.compile(r" - |[:,]| \(")
+
+
+def title_of(name: str) -> str:
+    return _SUBTITLE.split(fold(name))[0].strip()
+
+
+def called(typed: str, names: Iterable[str]) -> list[str]:
+    """The name in full, or else all that have this title."""
+    if found := match(typed, names := list(names)):
+        return [found]
+    return [name for name in names if title_of(name) == fold(typed)]

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from bot.cards.core.card import Button, Card, Colour, Field, Press, confirming
 from bot.cards.core.markdown import FIELD, bold, fitted, mention, plain, stack
 from bot.cards.core.notes import notice
-from bot.files.campaigns.format import Part
 from bot.files.campaigns.reading import Survey
+from bot.files.campaigns.stream import Part
 from bot.play.campaigns import manage, moving
-from bot.play.campaigns.arrival import Arrival
+from bot.play.campaigns.manage import Arrival
 from bot.play.core.scene import Scene
 from bot.play.gm.adjustments import stated
 from bot.store import campaigns

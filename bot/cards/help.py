@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from bot.cards.characters.summary import READY_MADE
+from bot.cards.characters.sheet import READY_MADE
 from bot.cards.core.card import Button, Card, Menu, Option, Press
 from bot.cards.core.markdown import stack
 from rules.data import reference

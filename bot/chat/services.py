@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, Protocol, cast
+from typing import Any, cast
 
 import discord
 
@@ -54,9 +54,5 @@ class Services:
         await self.store.close()
 
 
-class _HasServices(Protocol):
-    services: Services
-
-
 def services_of(interaction: discord.Interaction) -> Services:
-    return cast("_HasServices", interaction.client).services
+    return cast("Services", vars(interaction.client)["services"])

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 
 import discord
 
-from bot.chat.delivery.sending import UNKNOWN_CHANNEL
+from bot.chat.delivery.courier import UNKNOWN_CHANNEL
 from bot.chat.interactions.reply import UNREACHABLE
 from bot.play.core.scene import Caller, Gate, Place, Unasked
 from rules.base import Refusal

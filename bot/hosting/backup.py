@@ -2,17 +2,41 @@
 
 import sqlite3
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 from datetime import UTC, datetime
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from bot.hosting.erased import erase_again
+from bot.app import fair_die
 from bot.hosting.examine import Unreadable, Unsound, require_sound, snapshot
-from bot.hosting.lock import holding
+from bot.hosting.system import holding
+from bot.play.core.scene import Caller, Scene
+from bot.play.privacy import erasure
 from bot.store import schema
+from bot.store.disk import opening
 from bot.store.disk.directory import DataDirectory, copy_database, private_directory, side_files
 from rules.base import Refusal
 from rules.text import counted
+
+
+def _last_played(db: sqlite3.Connection) -> int:
+    return int(db.execute("SELECT ifnull(max(json_extract(head, '$.at')), 0) FROM journal").fetchone()[0])
+
+
+def erase_again(file: Path, data: DataDirectory, guild: int) -> None:
+    """A file that was played in after an erasure has had it already, and may hold what they have done since."""
+    with closing(opening.connect(file)) as db:
+        if not (erased := data.erased_since(guild, _last_played(db))):
+            return
+        # The copy that a migration keeps would hold them too.
+        with TemporaryDirectory(dir=private_directory(data.scratch)) as folder:
+            schema.migrate(db, DataDirectory(Path(folder)), guild)
+        db.execute("BEGIN IMMEDIATE")
+        with db:
+            for user, at in erased.items():
+                scene = Scene(db, Caller(guild, user, at=at), die=fair_die)
+                erasure.discard_uploads(scene, erasure.find(scene, ()))
+                erasure.erase(scene)
 
 
 def each_file(source: DataDirectory, guilds: list[int], work: Callable[[int], None], done: str) -> int:

@@ -12,8 +12,7 @@ from typing import Literal, NamedTuple
 from bot.chat.sync import invite_link
 from bot.hosting.backup import SET_ASIDE
 from bot.hosting.examine import Unreadable, Unsound, require_sound, snapshot, unbalanced
-from bot.hosting.lock import is_held
-from bot.hosting.system import PORTAL, application_of, sqlite_fault, token_of
+from bot.hosting.system import PORTAL, application_of, is_held, sqlite_fault, token_of
 from bot.settings import Settings
 from bot.store import schema
 from bot.store.disk.directory import DataDirectory, side_files

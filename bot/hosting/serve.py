@@ -12,8 +12,7 @@ from discord.gateway import DiscordWebSocket
 from discord.http import Route
 
 from bot.app import create_bot
-from bot.hosting.lock import holding
-from bot.hosting.system import PORTAL, on_stop, raise_descriptor_limit, token_of
+from bot.hosting.system import PORTAL, holding, on_stop, raise_descriptor_limit, token_of
 from bot.logs import start_logging
 from bot.settings import Settings
 from bot.store.disk.directory import DataDirectory

@@ -1,4 +1,4 @@
-"""What the bot needs of the machine and of its host, and stopping cleanly."""
+"""What the bot needs of the machine and of its host: a token, a data directory of its own, and a clean stop."""
 
 import asyncio
 import re
@@ -6,11 +6,15 @@ import signal
 import sqlite3
 import sys
 from base64 import urlsafe_b64decode
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+
+from filelock import FileLock, Timeout
 
 from bot.settings import Settings
+from bot.store.disk.directory import DataDirectory, private_directory
 from bot.store.disk.opening import OLDEST_SQLITE
+from rules.base import Refusal
 
 DESCRIPTORS = 4096
 """Several times what the open files, the workers and the sockets take together."""
@@ -60,3 +64,37 @@ def application_of(token: str) -> int | None:
         return int(urlsafe_b64decode(parts[1] + "=="))
     except ValueError:
         return None
+
+
+def _lock(directory: DataDirectory) -> FileLock:
+    return FileLock(directory.lock, mode=0o600, blocking=False)
+
+
+@contextmanager
+def holding(directory: DataDirectory, next_step: str) -> Iterator[None]:
+    """The system releases the lock when the process ends, however it ends."""
+    lock = _lock(directory)
+    try:
+        private_directory(directory.path)
+        lock.acquire()
+    except Timeout:
+        raise Refusal(f"Another fluxbot is already using {directory.path}.\n{next_step}") from None
+    except OSError as error:
+        raise Refusal(
+            f"Cannot use {directory.path}: {error.strerror}.\nSet FLUX_DATA_DIR to a writable folder."
+        ) from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def is_held(directory: DataDirectory) -> bool:
+    # Trying the lock would create it.
+    if not directory.lock.exists():
+        return False
+    try:
+        with _lock(directory):
+            return False
+    except Timeout:
+        return True

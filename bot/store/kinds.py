@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable
 from operator import attrgetter
-from typing import Any, NamedTuple, Protocol, Self, TypeVar
+from typing import Any, NamedTuple, Protocol, Self
 
 from bot.store.records import Campaign, Clock, GmNote, House, InboxItem, Player, Site, SlotLoan
 from rules.attempts.attempt import Attempt, Manifestation, Request
@@ -15,11 +15,7 @@ from rules.combat.encounter import Encounter
 from rules.gm.tables import Table
 from rules.spells.spell import MAX_SPELLS, Spell
 
-T = TypeVar("T", Character, Attempt, Encounter)
-
-
-class Find(Protocol):
-    def __call__(self, model: type[T], key: str, /) -> T | None: ...
+Find = Callable[[type[Any], str], Any]
 
 
 def character(one: Character, find: Find) -> str | None:

@@ -141,17 +141,6 @@ class Things:
         )
         return list(map(Listed._make, rows))
 
-    def briefs(self, model: type[Thing], typed: str) -> Iterator[tuple[str, str]]:
-        """The label and brief of all that `listed` would find, for when they may be thousands."""
-        # Fetched as one text: each row would cost a wait for the GIL, and a list of them sets off a full collection.
-        (text,) = self.db.execute(
-            "SELECT group_concat(label || char(10) || brief, char(10)) FROM "
-            "(SELECT label, brief FROM things WHERE campaign = ? AND kind = ? AND instr(name, ?) ORDER BY name)",
-            (self.campaign, kind_of(model), fold(typed)),
-        ).fetchone()
-        lines = iter(text.split("\n") if text else ())
-        return zip(lines, lines, strict=True)
-
     def count(self, model: type[Thing], owner: int | None = None) -> int:
         clause, values = ("", ()) if owner is None else (" AND owner = ?", (owner,))
         query = f"SELECT count(*) FROM things WHERE campaign = ? AND kind = ?{clause}"

@@ -1,20 +1,26 @@
-"""The players' buttons on an attempt's card."""
+"""The players' buttons on an attempt's card, and those of an odds card."""
 
+from dataclasses import replace
+
+from bot.cards.attempts.odds import has_two_rolls, odds_card, odds_form
 from bot.cards.attempts.table import details
 from bot.cards.characters.status import ending_card
 from bot.cards.core import live
-from bot.cards.core.card import Answer, Blank, Card, Form, aside
+from bot.cards.core.card import Answer, Blank, Card, Form, Press, aside
 from bot.cards.core.notes import notice
 from bot.chat.interactions.router import ROUTES, Pressed, on
-from bot.play.attempts import asking, contact, contests, gathering, moving, ruling, sensing, starting
+from bot.play.attempts import asking, contests, gathering, in_play, odds, ruling, sensing, starting
 from bot.play.attempts.in_play import AttemptInPlay
 from bot.play.attempts.views import request_for, table_view
 from bot.play.core.roster import actor
 from bot.play.core.scene import Scene
-from cogs.attempts.steps import step
-from cogs.core import forms
-from rules.attempts.attempt import Request
-from rules.attempts.steps import BEFORE_CONTACT
+from cogs.attempts.steps import carried, key_of, step
+from cogs.core import options
+from rules.attempts.attempt import Request, has_skill
+from rules.attempts.outlook import NO_GUESS, Guess, Outlook
+from rules.attempts.steps import BEFORE_CONTACT, Kind
+from rules.base import Refusal
+from rules.characters.character import Character
 from rules.text import LINE_LENGTH, NAME_LENGTH, PHRASE_LENGTH
 
 
@@ -36,7 +42,7 @@ def _join_form(in_play: AttemptInPlay) -> Form:
 @step("join", form=_join_form)
 def _join(in_play: AttemptInPlay, pressed: Pressed) -> None:
     name = pressed.text("character").strip() or None
-    gathering.join(in_play, name, forms.points(pressed, "pledge"), forms.contact_points(pressed))
+    gathering.join(in_play, name, options.points(pressed, "pledge"), options.contact_points(pressed))
 
 
 @step("leave")
@@ -77,35 +83,35 @@ def _add_intent(in_play: AttemptInPlay, pressed: Pressed) -> None:
 
 @step("begin")
 def _begin(in_play: AttemptInPlay, _: Pressed) -> None:
-    contact.in_order(in_play)
+    asking.in_order(in_play)
 
 
 @step("goon")
 def _go_on(in_play: AttemptInPlay, _: Pressed) -> None:
-    contact.go_on(in_play)
+    asking.go_on(in_play)
 
 
 @step("restart")
 def _start_over(in_play: AttemptInPlay, _: Pressed) -> None:
-    contact.start_over(in_play)
+    asking.start_over(in_play)
 
 
 @step("retry")
-@step("retry$", form=lambda _: Form("Try again", forms.CONTACT_BLANKS))
+@step("retry$", form=lambda _: Form("Try again", options.CONTACT_BLANKS))
 def _try_again(in_play: AttemptInPlay, pressed: Pressed) -> None:
-    contact.alone(in_play, forms.contact_points(pressed))
+    asking.alone(in_play, options.contact_points(pressed))
 
 
 def _spend_form(in_play: AttemptInPlay, title: str) -> Form:
     if (known := in_play.spendable()) is not None:
-        return Form(title, (forms.points_blank(known),))
+        return Form(title, (options.points_blank(known),))
     hint = "More than the pool holds spends all of it"
     return Form(title, (Blank("points", "Flux Points to spend", placeholder=hint),))
 
 
 @step("ask", form=lambda in_play: _spend_form(in_play, "Ask the Matrix"))
 def _ask(in_play: AttemptInPlay, pressed: Pressed) -> None:
-    asking.ask(in_play, forms.points(pressed))
+    asking.ask(in_play, options.points(pressed))
 
 
 @step("sense")
@@ -115,17 +121,17 @@ def _sense(in_play: AttemptInPlay, _: Pressed) -> None:
 
 @step("imprint", form=lambda in_play: _spend_form(in_play, "Imprint"))
 def _imprint(in_play: AttemptInPlay, pressed: Pressed) -> None:
-    asking.imprint(in_play, forms.points(pressed))
+    asking.imprint(in_play, options.points(pressed))
 
 
 @step("unmake", form=lambda in_play: _spend_form(in_play, "Dismiss"))
 def _dismiss(in_play: AttemptInPlay, pressed: Pressed) -> None:
-    asking.imprint(in_play, forms.points(pressed), dismissing=True)
+    asking.imprint(in_play, options.points(pressed), dismissing=True)
 
 
 @step("control", form=lambda in_play: _spend_form(in_play, "Take control"))
 def _take_control(in_play: AttemptInPlay, pressed: Pressed) -> None:
-    starting.take_control(in_play, forms.points(pressed))
+    starting.take_control(in_play, options.points(pressed))
 
 
 @step("run")
@@ -145,7 +151,7 @@ def _end(in_play: AttemptInPlay, _: Pressed) -> Answer:
 
 
 def _endings(scene: Scene, pressed: Pressed) -> Card:
-    character = forms.on_card(scene, pressed, current=False)
+    character = options.on_card(scene, pressed, current=False)
     return ending_card(pressed.key, ruling.sustained_by(scene, character), pressed.step)
 
 
@@ -163,13 +169,13 @@ def _contest_form(scene: Scene, pressed: Pressed) -> Form:
     against, challenger = contests.on_card(scene, pressed.key), actor(scene, None)
     starting.require_contest(scene, challenger, against)
     intent = Blank("intent", "What you would do with it", length=LINE_LENGTH)
-    return Form(f"Contest as {challenger.name}", (intent, *forms.CONTACT_BLANKS))
+    return Form(f"Contest as {challenger.name}", (intent, *options.CONTACT_BLANKS))
 
 
 @on("contest", _contest_form)
 def _contest(scene: Scene, pressed: Pressed) -> Answer:
     against, request = contests.on_card(scene, pressed.key), Request(intent=pressed.text("intent"))
-    in_play = starting.manifest(scene, actor(scene, None), "contest", request, against, forms.contact_points(pressed))
+    in_play = starting.manifest(scene, actor(scene, None), "contest", request, against, options.contact_points(pressed))
     return live.opened(in_play)
 
 
@@ -182,5 +188,81 @@ def _details(scene: Scene, pressed: Pressed) -> Answer:
 @on("bring")
 def _bring(scene: Scene, pressed: Pressed) -> Answer:
     key, _, lost = pressed.key.partition("~")
-    moving.bring(scene, key, int(lost) if lost.isdecimal() else 0)
+    in_play.bring(scene, key, int(lost) if lost.isdecimal() else 0)
     return Answer(update=notice("The attempt is played in this channel now. Go on from its card below."))
+
+
+Guesses = tuple[Guess, Guess]
+"""For the next roll, and for an imprint after it."""
+
+_WHOLE = odds.ROLLS.index("manifestation")
+
+
+def _packed(key: str, guesses: Guesses) -> str:
+    return "~".join([key, *("" if figure is None else str(figure) for guess in guesses for figure in guess)]).rstrip(
+        "~"
+    )
+
+
+def _unpacked(pressed: Pressed) -> Guesses:
+    points, modifier, more, second = (int(one) if one else None for one in [*carried(pressed), "", "", "", ""][:4])
+    return Guess(points or 0, modifier), Guess(more or 0, second)
+
+
+def _typed(pressed: Pressed, prefix: str) -> Guess:
+    modifier = options.modifier(pressed, f"{prefix}modifier") if pressed.text(f"{prefix}modifier").strip() else None
+    return Guess(options.points(pressed, f"{prefix}points"), modifier)
+
+
+def _outlooks(scene: Scene, subject: Character | AttemptInPlay, roll: str | None, guesses: Guesses) -> list[Outlook]:
+    guess, then = guesses
+    if isinstance(subject, AttemptInPlay):
+        return odds.of_attempt(subject, roll, *guess, then)
+    return odds.of_character(scene, subject, roll, *guess, then)
+
+
+def card_for(scene: Scene, subject: Character | AttemptInPlay, roll: str | None, guesses: Guesses) -> Card:
+    if isinstance(subject, Character) and subject.attempt and roll not in ("find", "grip"):
+        subject = AttemptInPlay.open(scene, subject.attempt)
+    outlooks = _outlooks(scene, subject, roll, guesses)
+    if guesses[1] != NO_GUESS and not has_two_rolls(outlooks):
+        raise Refusal("The imprint's own numbers are for when it follows a reaction. Choose roll: manifestation.")
+    if guesses[0].points and not any(outlook.prices for outlook in outlooks):
+        raise Refusal("The points for that roll are already declared, and are counted. Leave points out.")
+    if isinstance(subject, AttemptInPlay):
+        attempt, verb, purse = subject.attempt, "odds", subject.spendable()
+        name, ahead = attempt.leader.name, attempt.step in BEFORE_CONTACT
+    else:
+        fluxon, verb, name = subject.as_fluxon(), "chances", subject.name
+        purse, ahead = fluxon.spendable, has_skill(fluxon, Kind.CONTROLLED, False) and not subject.attempt
+    again = Press(f"{verb}$", _packed(subject.key, guesses), odds.ROLLS.index(roll))
+    whole = Press(f"{verb}+", subject.key, _WHOLE) if ahead and roll != "manifestation" else None
+    return odds_card(name, outlooks, sum(guess.points for guess in guesses), again, purse, whole)
+
+
+def _declare(verb: str, of_attempt: bool) -> None:
+    def subject(scene: Scene, pressed: Pressed) -> Character | AttemptInPlay:
+        key = key_of(pressed)
+        return (
+            AttemptInPlay.open(scene, key)
+            if of_attempt
+            else options.on_card(scene, replace(pressed, key=key), current=False)
+        )
+
+    def form(scene: Scene, pressed: Pressed) -> Form:
+        guesses = _unpacked(pressed)
+        return odds_form(_outlooks(scene, subject(scene, pressed), odds.ROLLS[pressed.step], guesses), *guesses)
+
+    @on(verb, writes=False)
+    def _first(scene: Scene, pressed: Pressed) -> Answer:
+        return aside(card_for(scene, subject(scene, pressed), None, (NO_GUESS, NO_GUESS)))
+
+    @on(f"{verb}+", writes=False)
+    @on(f"{verb}$", form, writes=False)
+    def _again(scene: Scene, pressed: Pressed) -> Answer:
+        guesses = _typed(pressed, ""), _typed(pressed, "imprint_")
+        return Answer(update=card_for(scene, subject(scene, pressed), odds.ROLLS[pressed.step], guesses))
+
+
+_declare("odds", of_attempt=True)
+_declare("chances", of_attempt=False)

@@ -17,7 +17,7 @@ from bot.play.core.pages import page_of
 from bot.play.core.scene import Scene
 from bot.play.gm import unnamed
 from cogs.attempts.steps import carried, checked, step
-from cogs.core import forms
+from cogs.core import options
 from rules.attempts.moves import MOVES
 from rules.attempts.penalty_guide import Factors
 from rules.attempts.steps import Step
@@ -42,7 +42,7 @@ def _penalties_form(in_play: AttemptInPlay) -> Form:
 
 @step("penalties", form=_penalties_form)
 def _set_penalties(in_play: AttemptInPlay, pressed: Pressed) -> None:
-    ruling.set_penalties(in_play, forms.modifier(pressed, "reaction"), forms.modifier(pressed, "imprint"))
+    ruling.set_penalties(in_play, options.modifier(pressed, "reaction"), options.modifier(pressed, "imprint"))
 
 
 @step("guide", form=lambda in_play: guide_form(in_play.attempt.secrets.factors or Factors()))
@@ -62,7 +62,7 @@ def _use_these(in_play: AttemptInPlay, pressed: Pressed) -> None:
 
 @step("lenient")
 def _no_penalties(in_play: AttemptInPlay, _: Pressed) -> None:
-    ruling.set_no_penalties(in_play)
+    ruling.set_penalties(in_play, 0, 0)
 
 
 @step("impossible")
@@ -167,7 +167,7 @@ def _describe_form(in_play: AttemptInPlay) -> Form:
 
 @step("describe", form=_describe_form)
 def _describe(in_play: AttemptInPlay, pressed: Pressed) -> None:
-    starting.describe(in_play, pressed.text("text"), forms.modifier(pressed))
+    starting.describe(in_play, pressed.text("text"), options.modifier(pressed))
 
 
 def _npcs_form(_: AttemptInPlay) -> Form:
@@ -177,7 +177,7 @@ def _npcs_form(_: AttemptInPlay) -> Form:
 
 @step("npcs", form=_npcs_form)
 def _add_npcs(in_play: AttemptInPlay, pressed: Pressed) -> None:
-    pledge = forms.points(pressed, "pledge") if pressed.text("pledge").strip() else None
+    pledge = options.points(pressed, "pledge") if pressed.text("pledge").strip() else None
     gathering.add_npcs(in_play, pressed.text("names"), pledge)
 
 

@@ -6,22 +6,21 @@ from discord import Attachment, Interaction
 from discord.app_commands import Range
 from discord.ext.commands import GroupCog
 
-from bot.cards.characters import summary
+from bot.cards.characters.sheet import ask_to_delete, changed, listing, npcs_imported, shown
 from bot.cards.core.card import Answer, Press, aside
 from bot.cards.core.next_steps import after_flux, after_spell
 from bot.cards.core.notes import card_of, notice
 from bot.chat.interactions.commands import act, look, upload
 from bot.chat.interactions.router import Pressed, on, open_form
 from bot.files.characters.fluxbot import export_character, to_json
-from bot.files.characters.folder import Folder, read_characters
+from bot.files.characters.reading import Folder, read_characters
 from bot.files.characters.sheet import Sheet
 from bot.play.characters import importing, lifecycle, ready_made
 from bot.play.core import completions
 from bot.play.core.roster import actor
 from bot.play.core.scene import Scene
 from cogs.characters.figures import FigureCommands, change
-from cogs.core.forms import on_card
-from cogs.core.options import Level, Name, Who, command
+from cogs.core.options import Level, Name, Who, command, on_card
 from rules.base import Refusal, given
 from rules.characters.character import MAX_HP
 from rules.characters.gear import Gear
@@ -42,7 +41,7 @@ class Characters(FigureCommands, GroupCog, name="character", description="Make a
     async def create(
         self, it: Interaction, name: Name, iq: Level = 10, will: Level | None = None, hp: MaxHP = 10, npc: bool = False
     ) -> None:
-        await act(it, lambda scene: summary.changed(scene, lifecycle.create(scene, name, iq, will, hp, npc)))
+        await act(it, lambda scene: changed(scene, lifecycle.create(scene, name, iq, will, hp, npc)))
 
     @command(
         "fluxon",
@@ -150,11 +149,11 @@ class Characters(FigureCommands, GroupCog, name="character", description="Make a
 
     @command("show", "See a sheet")
     async def show(self, it: Interaction, character: Who = None) -> None:
-        await look(it, lambda scene: aside(summary.shown(scene, actor(scene, character))))
+        await look(it, lambda scene: aside(shown(scene, actor(scene, character))))
 
     @command("list", "The characters of this campaign")
     async def listing(self, it: Interaction) -> None:
-        await look(it, lambda scene: aside(summary.listing(scene, 0)))
+        await look(it, lambda scene: aside(listing(scene, 0)))
 
     @command(
         "use",
@@ -173,7 +172,7 @@ class Characters(FigureCommands, GroupCog, name="character", description="Make a
 
     @command("delete", "Delete a character, after asking")
     async def delete(self, it: Interaction, character: Who = None) -> None:
-        await look(it, lambda scene: aside(summary.ask_to_delete(lifecycle.require_deletable(actor(scene, character)))))
+        await look(it, lambda scene: aside(ask_to_delete(lifecycle.require_deletable(actor(scene, character)))))
 
     @command(
         "import",
@@ -186,9 +185,9 @@ class Characters(FigureCommands, GroupCog, name="character", description="Make a
         def work(scene: Scene, read: Sheet | Folder) -> Answer:
             if isinstance(read, Sheet):
                 imported = importing.import_sheet(scene, read, file.filename, character, npc)
-                return summary.changed(scene, imported, whole=True)
+                return changed(scene, imported, whole=True)
             importing.import_folder(scene, read, character, npc)
-            return aside(summary.npcs_imported(scene))
+            return aside(npcs_imported(scene))
 
         await upload(it, file, read_characters, work, Scene.require_gm if npc else None)
 
@@ -204,12 +203,12 @@ class Characters(FigureCommands, GroupCog, name="character", description="Make a
 
 @on("cast-list", writes=False)
 def _turn_page(scene: Scene, pressed: Pressed) -> Answer:
-    return Answer(update=summary.listing(scene, pressed.step))
+    return Answer(update=listing(scene, pressed.step))
 
 
 @on("sheet", writes=False)
 def _turn_sheet(scene: Scene, pressed: Pressed) -> Answer:
-    return Answer(update=summary.shown(scene, on_card(scene, pressed, current=False), pressed.step))
+    return Answer(update=shown(scene, on_card(scene, pressed, current=False), pressed.step))
 
 
 @on("delete")
@@ -222,5 +221,5 @@ def _delete(scene: Scene, pressed: Pressed) -> Answer:
 def _ready_made(scene: Scene, pressed: Pressed) -> Answer:
     character = ready_made.take(scene, pressed.key)
     first_roll = (after_flux if character.fluxon else after_spell)(scene, character)
-    sheet = summary.shown(scene, character, news="Yours to keep. Rename them with `/character edit`.")
+    sheet = shown(scene, character, news="Yours to keep. Rename them with `/character edit`.")
     return Answer(first_roll.public, [sheet])

@@ -6,15 +6,14 @@ from typing import Literal
 from discord import Interaction
 from discord.app_commands import Range
 
-from bot.cards.characters import summary
+from bot.cards.characters import sheet
 from bot.cards.core.card import Answer, Blank, Form, Option
 from bot.chat.interactions.commands import act
 from bot.chat.interactions.router import Pressed, on
-from bot.play.characters import completions, editing, lifecycle
+from bot.play.characters import editing, lifecycle
 from bot.play.core.roster import actor
 from bot.play.core.scene import Scene
-from cogs.core.forms import on_card
-from cogs.core.options import Level, Name, Typed, Who, command
+from cogs.core.options import Level, Name, Typed, Who, command, on_card
 from rules.base import Refusal, given
 from rules.characters.character import Character
 from rules.characters.stats import Stat
@@ -27,7 +26,7 @@ _LUCK = {"luck1": "Luck", "luck2": "Extraordinary Luck", "luck3": "Ridiculous Lu
 
 
 async def change(it: Interaction, name: str | None, changing: Callable[[Scene, Character], Character]) -> None:
-    await act(it, lambda scene: summary.changed(scene, changing(scene, actor(scene, name))))
+    await act(it, lambda scene: sheet.changed(scene, changing(scene, actor(scene, name))))
 
 
 def _fluxon_form(scene: Scene, pressed: Pressed) -> Form:
@@ -68,7 +67,7 @@ def _become_fluxon(scene: Scene, pressed: Pressed) -> Answer:
     traits = {"luck": sum(luck), "charisma": pressed.number("charisma", 0, 100)}
     traits |= {name: name in picked for name in ("unlucky", "resistance")}
     changed = {name: level for name, level in traits.items() if level != getattr(character.traits, name)}
-    return summary.changed(scene, lifecycle.set_fluxon(scene, character, skills, changed, "boost" in picked, None))
+    return sheet.changed(scene, lifecycle.set_fluxon(scene, character, skills, changed, "boost" in picked, None))
 
 
 class FigureCommands:
@@ -77,7 +76,7 @@ class FigureCommands:
     @command(
         "skill",
         "Add, change or remove a skill, a GURPS spell or a self-control roll",
-        name=("The skill", completions.levels),
+        name=("The skill", editing.levels),
         level="Its level; 0 removes it",
         psi="It is a Flux-psi skill; guessed from the name if left out",
         kind="What a new one is; a skill if left out",
@@ -98,7 +97,7 @@ class FigureCommands:
     @command(
         "attribute",
         "Set a GURPS figure: ST, DX, Dodge, DR, Basic Speed, swing and the like",
-        name=("Which figure; you may invent one", completions.attributes),
+        name=("Which figure; you may invent one", editing.attributes),
         value="A number, or dice for thrust and swing; none removes it",
     )
     async def attribute(self, it: Interaction, name: Name, value: Name, character: Who = None) -> None:
@@ -107,7 +106,7 @@ class FigureCommands:
     @command(
         "attack",
         "Add, change or remove an attack",
-        name=("The attack, or a weapon in the codex", completions.attacks),
+        name=("The attack, or a weapon in the codex", editing.attacks),
         damage="Such as 2d+1 cut, sw+1 cut or 1d12",
         level="GURPS: the level that it is rolled against",
         stat="Arcanotech: the stat added to 1d20",
@@ -144,7 +143,7 @@ class FigureCommands:
     @command(
         "gear",
         "Carry one of the codex's weapons or armours, or put it down",
-        name=("The weapon or armour", completions.gear),
+        name=("The weapon or armour", editing.gear),
         remove="Put it down",
     )
     async def gear(self, it: Interaction, name: Name, remove: bool = False, character: Who = None) -> None:
@@ -153,7 +152,7 @@ class FigureCommands:
     @command(
         "roll",
         "Save a roll under a name that /roll then takes",
-        name=("What to call it", completions.saved_rolls),
+        name=("What to call it", editing.saved_rolls),
         what="Anything that /roll takes; left out, the saved roll is removed",
     )
     async def roll(self, it: Interaction, name: Name, what: Typed | None = None, character: Who = None) -> None:

@@ -3,8 +3,7 @@
 from discord import Interaction
 
 from bot.cards.combat import forms
-from bot.cards.combat.outcome import after_attack, after_defence
-from bot.cards.combat.prompts import NO_DEFENCE, asking
+from bot.cards.combat.prompts import NO_DEFENCE, after_attack, after_defence, asking
 from bot.cards.core.card import Answer, Card, Colour, Form, aside
 from bot.cards.core.next_steps import after_spell
 from bot.chat.interactions.commands import act
@@ -14,8 +13,8 @@ from bot.play.core.completions import playable
 from bot.play.core.scene import Scene
 from bot.play.spells import casting
 from cogs.combat.commands import turn_on_card
-from cogs.core.forms import modifier as signed_modifier
 from cogs.core.options import Hidden, Modifier, Typed, Who, command
+from cogs.core.options import modifier as signed_modifier
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.spells.arcanist import Aim

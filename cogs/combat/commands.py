@@ -11,7 +11,7 @@ from bot.cards.core.card import Answer, Card, Colour, aside
 from bot.cards.core.notes import told
 from bot.chat.interactions.commands import act
 from bot.chat.interactions.router import Pressed, on
-from bot.play.combat import by_hand, completions, copies, extras, joining, lookup, moving, turns
+from bot.play.combat import by_hand, completions, copies, joining, lookup, moving, turns
 from bot.play.combat.tracker import tracker
 from bot.play.core.roster import acting, actor
 from bot.play.core.scene import Scene
@@ -84,7 +84,7 @@ class Combat(GroupCog, name="combat", description="Run an encounter in this chan
         hidden: bool = False,
     ) -> None:
         def work(scene: Scene) -> Answer:
-            extras.add(scene, lookup.here(scene), name, count, hp, initiative, hidden)
+            joining.add(scene, lookup.here(scene), name, count, hp, initiative, hidden)
             return _told(scene)
 
         await act(it, work)

@@ -1,4 +1,4 @@
-"""Declaring commands, and the options that many of them share."""
+"""Declaring commands, and the options and form boxes that many of them share."""
 
 import inspect
 import logging
@@ -10,14 +10,18 @@ import discord
 from discord import app_commands
 from discord.app_commands import AppCommandChannel, AppCommandThread, Choice, Command, Group, Range
 
+from bot.cards.core.card import Blank
 from bot.cards.core.markdown import clip
+from bot.cards.core.next_steps import SHOWN
 from bot.chat.access import caller_of, lineage
+from bot.chat.interactions.router import Pressed
 from bot.chat.services import services_of
 from bot.chat.sight import Sight
 from bot.logs import trace
-from bot.play.core import completions
+from bot.play.core import completions, roster
 from bot.play.core.scene import Scene
 from rules.base import Refusal
+from rules.characters.character import Character
 from rules.dice import MAX_MODIFIER
 from rules.flux.fluxon import MAX_POINTS
 from rules.text import NAME_LENGTH, fold
@@ -97,3 +101,32 @@ def command(called: str, does: str, /, **options: Described) -> Callable[[Callba
 def places(interaction: discord.Interaction, channel: Place | None) -> tuple[int, ...]:
     """A chosen channel, or else the present one, followed by its ancestors."""
     return lineage((channel.resolve() or channel) if channel else interaction.channel)
+
+
+CONTACT_BLANKS = (
+    Blank("find_points", "Flux Points on your find", placeholder="0"),
+    Blank("grip_points", "Flux Points on your grip", placeholder="0"),
+)
+
+
+def points_blank(available: int) -> Blank:
+    return Blank("points", f"Flux Points to spend (0 to {available:,})", placeholder="0")
+
+
+def points(pressed: Pressed, blank: str = "points") -> int:
+    return pressed.number(blank, 0, MAX_POINTS)
+
+
+def contact_points(pressed: Pressed) -> tuple[int, int]:
+    return points(pressed, "find_points"), points(pressed, "grip_points")
+
+
+def modifier(pressed: Pressed, blank: str = "modifier") -> int:
+    """The sign is required: a GM who types 11 may well mean -11."""
+    return pressed.number(blank, -MAX_MODIFIER, MAX_MODIFIER, signed=True)
+
+
+def on_card(scene: Scene, pressed: Pressed, current: bool = True) -> Character:
+    """With `current`, only if the card is their latest."""
+    key = pressed.key.removesuffix(SHOWN)
+    return roster.from_button(scene, key, pressed.step if current else None, hidden=key == pressed.key)

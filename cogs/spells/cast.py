@@ -17,8 +17,7 @@ from bot.play.core.roster import actor
 from bot.play.core.scene import Scene
 from bot.play.spells import casting, codex
 from cogs.combat.attack import AttackCommands
-from cogs.core.forms import on_card
-from cogs.core.options import Hidden, Modifier, Typed, Who, command
+from cogs.core.options import Hidden, Modifier, Typed, Who, command, on_card
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.spells.spell import Spell

@@ -12,7 +12,7 @@ from rules.attempts.situation import WARD, Situation
 from rules.attempts.steps import FINISHED, Kind, Step
 from rules.attempts.wards import MAX_WARDS, Bearers, WardPlan
 from rules.base import Frozen, Refusal
-from rules.dice import MAX_MODIFIER, Check, Part, Reaction
+from rules.dice import MAX_MODIFIER, Check, Part
 from rules.flux.fluxon import MAX_POINTS, Fluxon
 from rules.flux.points import split
 from rules.flux.sites import Rating
@@ -171,11 +171,6 @@ class Attempt(Frozen):
     @property
     def leader(self) -> Member:
         return self.members[0]
-
-    @property
-    def needed(self) -> int:
-        """The reaction that is accepted, outside a contest."""
-        return Reaction.NEUTRAL if self.kind is Kind.WARD else Reaction.GOOD
 
     @property
     def can_sense(self) -> bool:

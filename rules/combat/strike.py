@@ -11,7 +11,7 @@ from rules.characters.character import Character
 from rules.characters.gear import Attack
 from rules.combat.gurps import WOUNDING
 from rules.notation.damage import Damage, parse_damage
-from rules.notation.terms import flat
+from rules.notation.parsing import flat
 from rules.spells.spell import Spell
 from rules.text import Phrase, SkillName
 

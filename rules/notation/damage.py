@@ -5,9 +5,8 @@ from fractions import Fraction
 
 from rules.base import Refusal
 from rules.dice import Die
-from rules.notation.parsing import Lookup, Reader, parse, pattern
+from rules.notation.parsing import Lookup, Reader, Term, dice_in, flat, parse, pattern
 from rules.notation.rolling import Rolled, roll
-from rules.notation.terms import Term, dice_in, flat
 from rules.text import fold
 from rules.wording import phrase
 

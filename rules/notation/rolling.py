@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from rules.dice import Die
-from rules.notation.terms import Term, walk
+from rules.notation.parsing import Term, walk
 from rules.wording import Said, joined, phrase
 
 SHOWN_DICE = 30

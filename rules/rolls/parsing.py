@@ -10,8 +10,7 @@ from rules.characters.character import Character
 from rules.characters.stats import stat_called
 from rules.dice import word
 from rules.notation.damage import read_damage
-from rules.notation.parsing import Reader, beginnings, bounded, pattern, spelled
-from rules.notation.terms import dice_in, walk
+from rules.notation.parsing import Reader, beginnings, bounded, dice_in, pattern, spelled, walk
 from rules.rolls.request import MAX_TIMES, TYPED, Dice, Request, Skill, Stat
 from rules.rolls.rollables import Rollables, base_called
 from rules.text import fold, shortened, suggestion

@@ -6,8 +6,8 @@ from typing import Self
 from rules.base import Refusal
 from rules.dice import Check, Die, Part, PartName, StatCheck, check, defence_check, named, open_check, stat_check, word
 from rules.notation.damage import Damage
+from rules.notation.parsing import Term, flat
 from rules.notation.rolling import Rolled
-from rules.notation.terms import Term, flat
 
 MAX_TIMES = 20
 TYPED = word("typed")

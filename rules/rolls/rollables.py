@@ -15,8 +15,7 @@ from rules.characters.stats import Stat as StatName
 from rules.dice import named, total_of, word
 from rules.flux.channelling import power_parts
 from rules.notation.damage import by_strength
-from rules.notation.parsing import respelled
-from rules.notation.terms import Term
+from rules.notation.parsing import Term, respelled
 from rules.rolls.request import Skill, Stat
 from rules.text import fold
 from rules.wording import phrase

@@ -45,11 +45,9 @@ class Concentration(Frozen):
         return self.but(targets=aims)
 
 
-class Arcanist(Frozen):
-    reserve: Flux = 20
-    max_reserve: Flux = 20
-    influx: Annotated[int, Field(ge=1, le=10_000)] = 5
-    recovery: Flux = 2
+class Talents(Frozen):
+    """What an arcanist and a file of one have alike."""
+
     intelligence: Level = 10
     dexterity: Level = 10
     # None until given, so that a GURPS attribute can stand in: see Character.stat.
@@ -58,12 +56,19 @@ class Arcanist(Frozen):
     perception: Level | None = None
     precision: Level | None = None
     charisma: Level | None = None
+    affinities: Annotated[dict[Name, Level], Field(max_length=100)] = {}
+    bonus_slots: Annotated[int, Field(ge=0, le=100)] = 0
+
+
+class Arcanist(Talents):
+    reserve: Flux = 20
+    max_reserve: Flux = 20
+    influx: Annotated[int, Field(ge=1, le=10_000)] = 5
+    recovery: Flux = 2
     defence: Bonus = 0
     rmec: Bonus = 0
     rrad: Bonus = 0
     rint: Bonus = 0
-    affinities: Annotated[dict[Name, Level], Field(max_length=100)] = {}
-    bonus_slots: Annotated[int, Field(ge=0, le=100)] = 0
     prepared: Annotated[tuple[Name, ...], Field(max_length=400)] = ()
 
     turn: int = 1

@@ -1,11 +1,10 @@
 """A campaign that leaves as numbered parts arrives whole, or not at all."""
 
 import gzip
-from functools import partial
 
 import pytest
 
-from bot.files.campaigns import writing
+from bot.files.formats import parts as splitting
 from bot.play.campaigns import moving
 from bot.store import campaigns
 from tests.support.table import labels, replies, text
@@ -15,7 +14,7 @@ _EXPORT = moving.export
 
 def _export_small(scene, folder):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(moving, "write_files", partial(writing.write_files, most_unpacked=5000))
+        patch.setattr(splitting, "MAX_UNPACKED", splitting._SPARE + 5000)
         return _EXPORT(scene, folder)
 
 

@@ -8,8 +8,8 @@ from functools import partial
 import discord
 import pytest
 
-from bot.chat.interactions import deadline
-from bot.chat.interactions.deadline import Deadline, Late
+from bot.chat.interactions import reply
+from bot.chat.interactions.reply import Deadline, Late
 from bot.chat.jobs.pool import WorkerPool
 from tests.support.table import text
 
@@ -29,7 +29,7 @@ async def test_work_that_is_out_of_time_is_stopped_and_its_sender_is_told(t, mon
     if not dms_open:
         t.env.inject_error("POST", "/channels/*/messages", status=403, code=50007)
     with monkeypatch.context() as patch:
-        patch.setattr(deadline, "MINUTES", 0)
+        patch.setattr(reply, "MINUTES", 0)
         result = await t.do(t.gm, "campaign export")
     if dms_open:
         assert f"in <#{t.channel.id}>" in text(t.dm()) and "campaign export" in text(t.dm())
@@ -56,7 +56,7 @@ async def test_a_file_whose_upload_outlives_the_token_comes_by_dm(t, monkeypatch
 
 
 async def test_time_in_the_queue_counts(monkeypatch):
-    monkeypatch.setattr(deadline, "MINUTES", 0.005)
+    monkeypatch.setattr(reply, "MINUTES", 0.005)
     turn = asyncio.Lock()
     async with Deadline().queueing(turn):
         with pytest.raises(Late):
@@ -66,6 +66,6 @@ async def test_time_in_the_queue_counts(monkeypatch):
 
 
 async def test_a_worker_gets_only_what_is_left_of_the_time(monkeypatch):
-    monkeypatch.setattr(deadline, "MINUTES", 0.01)
+    monkeypatch.setattr(reply, "MINUTES", 0.01)
     with pytest.raises(Late):
         await WorkerPool(limited=False).jobs.run(partial(time.sleep, 600), lambda _: None, Deadline())

@@ -10,7 +10,7 @@ from functools import partial
 import discord
 import pytest
 
-from bot.chat.interactions.deadline import Deadline
+from bot.chat.interactions.reply import Deadline
 from bot.chat.jobs import heavy, pool
 from bot.chat.jobs.pool import WorkerPool
 from bot.progress import tracked

@@ -4,7 +4,7 @@ import ast
 import re
 from pathlib import Path
 
-from cogs import COMMANDS
+from cogs.core.options import COMMANDS
 
 ROOT = Path(__file__).parents[2]
 NAMES = {command.qualified_name for top in COMMANDS for command in getattr(top, "commands", [top])}

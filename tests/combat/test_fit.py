@@ -3,7 +3,7 @@
 import pytest
 
 from bot.cards.combat.forms import attack_form, cast_form
-from bot.cards.combat.outcome import after_attack
+from bot.cards.combat.prompts import after_attack
 from bot.cards.combat.tracker import after_next, tracker_card
 from bot.cards.core.markdown import TEXT, size
 from bot.cards.core.notes import told

@@ -7,7 +7,7 @@ from functools import partial
 import pytest
 import yaml
 
-from bot.files.characters.folder import read_characters
+from bot.files.characters.reading import read_characters
 from bot.files.formats.upload import MAX_BYTES, MAX_VALUES
 from bot.files.spells.codex import read_codex_file
 from bot.files.tables import read_table_file

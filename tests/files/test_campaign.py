@@ -1,7 +1,6 @@
 """The campaign file: whatever is written is read, in pieces of any size, and a bad one is refused early."""
 
 import gzip
-import io
 import json
 import tracemalloc
 from functools import cache
@@ -9,11 +8,13 @@ from random import Random
 
 import pytest
 
-from bot.files.campaigns import stream, writing
+from bot.files.campaigns import stream
 from bot.files.campaigns.reading import read_into, unwrap
-from bot.files.campaigns.writing import JOURNAL, write_files
+from bot.files.formats import parts as splitting
 from bot.files.formats.upload import MAX_BYTES
+from bot.play.campaigns import moving
 from bot.store import transfer
+from bot.store.journal import journal
 from rules.base import Refusal
 from tests.support.archives import contents, exported, read_campaign
 from tests.support.game import GM, Game
@@ -121,15 +122,15 @@ def test_a_file_that_unpacks_past_the_limit_is_refused_unparsed(monkeypatch):
         unwrap(gzip.compress(b"{" + b" " * 2**21 + b"}"))
 
 
-def test_no_part_is_too_large_to_attach_and_only_all_of_them_are_read(monkeypatch):
-    monkeypatch.setattr(writing, "MAX_BYTES", limit := 700_000)
+def test_no_part_is_too_large_to_attach_and_only_all_of_them_are_read(monkeypatch, tmp_path):
+    monkeypatch.setattr(splitting, "MAX_BYTES", limit := 700_000)
     random, head = Random(0), contents(played().things).journal[0].head.model_dump()
     entries = [
         json.dumps({"head": head, "public": [{"say": "gm.noted", "values": {"text": random.randbytes(900).hex()}}]})
         for _ in range(600)
     ]
-    records = [("campaign", '{"name":"Long"}'), *((JOURNAL, entry) for entry in entries)]
-    files = {name: file.getvalue() for name, file in write_files(records, {}, io.BytesIO)}
+    monkeypatch.setattr(journal, "documents", lambda things: iter(entries))
+    files = {name: file.read_bytes() for name, file in moving.export(played(), tmp_path)}
     parts = list(files.values())
     assert next(iter(files)) == f"campaign-part-1-of-{len(parts)}.json.gz" and max(map(len, parts)) <= limit
     assert sum(len(json.loads(gzip.decompress(part))["journal"]) for part in parts) == 600

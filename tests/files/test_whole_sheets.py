@@ -4,8 +4,7 @@ import json
 
 import pytest
 
-from bot.files.characters.folder import read_characters
-from bot.files.characters.reading import read_sheet
+from bot.files.characters.reading import read_characters, read_sheet
 from rules.characters.gear import Attack
 from tests.support.files import (
     GCA,

@@ -8,7 +8,7 @@ from random import Random
 import pytest
 
 from bot.hosting import backup
-from bot.hosting.lock import holding
+from bot.hosting.system import holding
 from bot.store.disk.directory import DataDirectory
 from tests.hosting.audit import Audit
 from tests.hosting.care import CRASHED_CHANGE, DAMAGE, contents, crash, dump, execute, make_too_new

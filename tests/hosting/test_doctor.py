@@ -8,7 +8,7 @@ import pytest
 
 from bot.chat.sync import invite_link
 from bot.hosting.examine import unbalanced
-from bot.hosting.lock import holding
+from bot.hosting.system import holding
 from rules.characters.character import Character
 from tests.hosting.care import DAMAGE, contents, crash, execute, make_too_new
 from tests.hosting.loopback import TOKEN

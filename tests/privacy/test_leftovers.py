@@ -9,7 +9,7 @@ import discord
 import pytest
 
 from bot.files.campaigns.stream import CHUNK
-from bot.play.privacy import leftovers
+from bot.play.privacy import erasure
 from bot.store import campaigns, staging
 from tests.campaigns.test_parts import exported, staged
 from tests.support.journal import erase, on_disk
@@ -112,4 +112,4 @@ async def test_an_unreadable_copy_is_taken_to_hold_them(t, data):
 
 def test_an_id_is_found_across_two_chunks():
     data = b" " * (CHUNK - 3) + b"1234567"
-    assert leftovers._file_holds(data, 1234567) and not leftovers._file_holds(data, 1234568)
+    assert erasure._file_holds(data, 1234567) and not erasure._file_holds(data, 1234568)

@@ -7,14 +7,14 @@ from bot.cards.attempts import table
 from bot.cards.attempts.odds import odds_card
 from bot.cards.attempts.table import details
 from bot.cards.attempts.wards import wards_card
-from bot.cards.characters import sheet, summary
+from bot.cards.characters import sheet
 from bot.cards.characters.status import status
 from bot.cards.combat.tracker import tracker_card
 from bot.cards.core import live
 from bot.cards.core.card import Press
 from bot.cards.core.notes import told
 from bot.cards.history import history
-from bot.play.attempts import contact, gathering, odds, starting, wards
+from bot.play.attempts import asking, gathering, odds, starting, wards
 from bot.play.attempts.views import table_view
 from bot.play.characters import ready_made
 from bot.play.combat import joining, lookup
@@ -80,7 +80,7 @@ def test_the_largest_group_and_encounter(scene, names):
     in_play = starting.manifest(scene, crowd[0], "group", request, None, (0, 0))
     gathering.add_npcs(in_play, ",".join(one.name for one in crowd[1:]), None)
     fits(odds_card(crowd[0].name, odds.of_attempt(in_play, None, 0, 0), 0, Press("odds$")))
-    contact.in_order(in_play)
+    asking.in_order(in_play)
     in_play.narrate(names(1, 2000)[0])
     fight = joining.start(scene)
     for one in crowd[:50]:
@@ -93,7 +93,7 @@ def test_the_largest_group_and_encounter(scene, names):
         live.for_gm(scene, in_play.attempt),
         *(details(whole, request, page) for page in range(8)),
         tracker_card(tracker(scene, lookup.on_card(scene, fight.key), whole=True)),
-        summary.listing(scene, 0),
+        sheet.listing(scene, 0),
         told(scene).public,
         history.history_card(reading.stretch(scene, None, False, 0)[0][:1] * reading.PAGE, None, False, 0, True),
     ):

@@ -14,7 +14,6 @@ from rules.combat.conditions import Condition, Fighting
 from rules.combat.encounter import Blow, Combatant, Encounter, initiative_of, speed_among
 from rules.combat.engine import Met
 from rules.combat.harm import Laid, NoRoom, WentOut, Wound
-from rules.combat.starter import refreshed
 from rules.combat.strike import Strike, dice_of, of_spell, of_weapon, unread
 from rules.data import starter_codex
 from rules.dice import Check, StatCheck, word
@@ -437,11 +436,8 @@ def test_extra_damage_is_not_applied_through_a_weapon_that_is_only_shown():
     assert (landing.rolls["damage"].total, landing.struck[0]) == (4, (someone(), None, []))
 
 
-def test_every_starter_figure_can_be_rolled_and_only_an_unchanged_spell_gains_them():
+def test_every_starter_figure_can_be_rolled():
     assert not any(map(unread, starter_codex())) and dice_of("") is None
-    for fresh in starter_codex():
-        old = fresh.but(per_turn=False, damage="", area="", resist="", condition="", duration="")
-        assert (refreshed(old), refreshed(fresh), refreshed(old.but(cost=99))) == (fresh, fresh, old.but(cost=99))
 
 
 @pytest.mark.parametrize(

@@ -94,7 +94,6 @@ def test_the_matrixs_answer_after_one_refusal(kind, total, modifier, ward, accep
     assert (reply.accepted, reply.soured, mood.refusals.count) == (accepted, biased, refusals)
     assert mood.biased_until == (NOW + 7 * DAY if biased else None)
     assert mood.seen == (Streak() if accepted else Streak(count=2, at=NOW))
-    assert attempt(kind=kind).needed == situation.needed
 
 
 def test_bias_is_renewed_and_lasts_its_days():

@@ -1,7 +1,7 @@
 """What rules/ sets up as it is imported: the catalogue, moves and patterns."""
 
 from rules import wording
-from rules.attempts import moves
+from rules.attempts import moves, steps
 from rules.notation.parsing import pattern
 
 
@@ -13,7 +13,7 @@ def test_the_catalogue_is_every_file_of_words():
 
 
 def test_a_turn_is_an_awaited_move_at_one_step():
-    step, leader = moves.Step.LISTENING, moves.Role.LEADER
+    step, leader = steps.Step.LISTENING, moves.Role.LEADER
     assert moves._turn(leader, step, len, True) == moves.Move(leader, {step}, len, {step}, exact=True, yields=True)
     assert not moves._turn(leader, step).yields and moves._turn(leader, step).when(None)
 

@@ -17,7 +17,7 @@ from rules.flux.points import split
 from rules.gm.clock import Streak
 from rules.gm.house import HouseRules
 from rules.notation import parsing, rolling
-from rules.notation.terms import MAX_DICE
+from rules.notation.parsing import MAX_DICE
 from rules.spells import casting
 from rules.spells.arcanist import Arcanist, Concentration
 from rules.spells.spell import Spell

@@ -12,7 +12,7 @@ from rules.base import Refusal
 from rules.characters.gear import Attack
 from rules.dice import total_of, word
 from rules.flux.fluxon import Channelling, Fluxon, Risk
-from rules.notation import parsing, rolling, terms
+from rules.notation import parsing, rolling
 from rules.notation.damage import parse_damage
 from rules.rolls import contest
 from rules.rolls.parsing import Unclear, Unknown, check_saved, read
@@ -379,7 +379,7 @@ def test_a_request_is_rolled_as_it_was_read():
     assert read("Fireball", Rollables(WHOLE)).from_sheet and read("3d+DX vs 30", Rollables(WHOLE)).from_sheet
     assert contest.as_contender(read("3 1d20")).times == 3
     assert read("Healing", Rollables(ADA.but(skills={"Flux-Healing": 9}))).label == "Flux-Healing"
-    assert [rolling.roll(terms.flat(number), None).working for number in (-2, 0, 1)] == ["- 2", "", "1"]
+    assert [rolling.roll(parsing.flat(number), None).working for number in (-2, 0, 1)] == ["- 2", "", "1"]
 
 
 def _sum(first, rest):
@@ -425,7 +425,7 @@ EXPRESSIONS = sums(ATOMS | sums(ATOMS).map(lambda inner: (f"({inner[0]})", inner
 @given(EXPRESSIONS, st.integers(0, 999))
 def test_a_generated_expression_gives_what_a_plain_evaluation_gives(expression, seed):
     typed, value = expression
-    if "d" in typed and len(typed) <= terms.MAX_LENGTH:
+    if "d" in typed and len(typed) <= parsing.MAX_LENGTH:
         ours, plain = Random(seed), Random(seed)
         rolled = read(typed, Rollables(WHOLE)).roll(lambda sides: ours.randint(1, sides))
         assert rolled.total == value(lambda sides: plain.randint(1, sides))
@@ -458,7 +458,7 @@ def test_any_text_is_rolled_or_refused_with_bounded_work(typed, on_sheet):
     else:
         with suppress(Refusal):
             request.roll(lambda sides: thrown.append(sides) or sides)
-            assert 0 < len(thrown) <= terms.MAX_DICE
+            assert 0 < len(thrown) <= parsing.MAX_DICE
 
 
 def test_the_flux_skills_follow_the_fluxon():

@@ -7,7 +7,7 @@ from collections import Counter
 from pydantic import ValidationError
 
 import cogs  # noqa: F401
-from bot.cards.characters import sheet, summary
+from bot.cards.characters import sheet
 from bot.cards.characters.status import status
 from bot.cards.core import live, next_steps
 from bot.cards.core.card import Answer
@@ -126,7 +126,7 @@ class Game:
                 lambda: then(wards.grant(scene, pick(["Duke", self.words(64)]), 2)),
                 lambda: Answer(live=("encounter", joining.start(scene).key)),
                 lambda: then(by_hand.change_hp(scene, one.name, -1)),
-                lambda: Answer(private=[status(scene, one), sheet.sheet(one), summary.listing(scene, 0)]),
+                lambda: Answer(private=[status(scene, one), sheet.sheet(one), sheet.listing(scene, 0)]),
                 lambda: Answer(
                     private=[history.history_card(reading.stretch(scene, None, False, 0)[0], None, False, 0, True)]
                 ),

@@ -12,7 +12,7 @@ from bot.cards.gm.party import note_fields
 from bot.play.attempts import contests, ruling, wards
 from bot.play.attempts.in_play import AttemptInPlay
 from bot.play.attempts.views import table_view
-from bot.play.core.notices import attempts_of
+from bot.play.core.commit import attempts_of
 from bot.play.core.pages import page_of
 from bot.play.core.scene import Scene
 from rules.attempts.attempt import Attempt

@@ -3,8 +3,7 @@
 from functools import partial
 
 from bot.cards.combat.conditions import conditions_text
-from bot.cards.combat.outcome import to_call
-from bot.cards.combat.prompts import asking, new_blow, turn_buttons, turn_press
+from bot.cards.combat.prompts import asking, new_blow, to_call, turn_buttons, turn_press
 from bot.cards.core.card import Answer, Button, Card, Colour, Field, Press
 from bot.cards.core.markdown import FIELD, TEXT, bar, bold, clip, fitted, mention, plain, size, stack, within_bytes
 from bot.cards.core.notes import story

@@ -1,7 +1,6 @@
 """A character's legal next steps, and the cards that offer them."""
 
-from bot.cards.combat.outcome import led_on
-from bot.cards.combat.prompts import turn_buttons
+from bot.cards.combat.prompts import led_on, turn_buttons
 from bot.cards.core.card import Answer, Button, Colour, Field, Press
 from bot.cards.core.markdown import bar
 from bot.cards.core.notes import told

@@ -1,7 +1,7 @@
 """A private error, with whatever helps next."""
 
+from bot.cards.characters.sheet import READY_MADE
 from bot.cards.characters.status import status
-from bot.cards.characters.summary import READY_MADE
 from bot.cards.combat.tracker import tracker_card
 from bot.cards.core import live
 from bot.cards.core.card import Answer, Button, Card, Colour, Press

@@ -10,8 +10,7 @@ from bot.cards.core.markdown import BODY_BYTES, TEXT, bold, fitted, plain, prose
 from bot.files.formats.upload import packed
 from bot.play.core.scene import Scene
 from bot.play.history import recap
-from bot.play.history.recap import Awaited, Beat, Since
-from bot.play.history.threads import Thread
+from bot.play.history.recap import Awaited, Beat, Since, Thread
 from rules.attempts.steps import Kind, Step
 from rules.text import counted, shortened
 

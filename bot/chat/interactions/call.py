@@ -11,7 +11,7 @@ from typing import TypeVar
 import discord
 from pydantic import ValidationError
 
-from bot.cards.characters.summary import welcoming
+from bot.cards.characters.sheet import welcoming
 from bot.cards.core import live
 from bot.cards.core.card import Answer, Button, Card, Colour, Form, aside
 from bot.cards.core.notes import notice

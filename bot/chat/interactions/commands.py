@@ -22,15 +22,18 @@ def call_of(interaction: discord.Interaction) -> Call:
     return Call(interaction, interaction.command.qualified_name if interaction.command else "command")
 
 
-async def act(interaction: discord.Interaction, work: Work) -> None:
+async def run(interaction: discord.Interaction, job: Callable[[Call], Awaitable[None]]) -> None:
     call = call_of(interaction)
-    await call.run(lambda: call.write(work))
+    await call.run(lambda: job(call))
+
+
+async def act(interaction: discord.Interaction, work: Work) -> None:
+    await run(interaction, lambda call: call.write(work))
 
 
 async def look(interaction: discord.Interaction, work: Work) -> None:
     """For a private answer that changes nothing."""
-    call = call_of(interaction)
-    await call.run(lambda: call.show(work))
+    await run(interaction, lambda call: call.show(work))
 
 
 async def survey(call: Call) -> None:
@@ -46,14 +49,13 @@ async def upload(
     allowed: Callable[[Scene], None] | None = None,
 ) -> None:
     """`allowed` is checked before the download. `read` runs in a worker, so give a function or a partial of one."""
-    call = call_of(interaction)
 
-    async def job() -> None:
+    async def job(call: Call) -> None:
         async with heavily(call, "Reading the file", allowed, file) as heavy_work:
             contents, _ = await heavy_work.parse(file, read)
             await heavy_work.write(lambda scene: work(scene, contents))
 
-    await call.run(job)
+    await run(interaction, job)
 
 
 def on_heavy(verb: str) -> Callable[[Confirmed], Confirmed]:

@@ -2,20 +2,57 @@
 
 import re
 from collections.abc import Awaitable, Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 import discord
 from pydantic import ValidationError
 
-from bot.cards.core.card import Answer, Form, Press
-from bot.chat.interactions import drafts
+from bot.cards.core.card import Answer, Blank, Button, Form, Press
 from bot.chat.interactions.call import Call
 from bot.chat.render import read_custom_id
 from bot.play.core.scene import Scene
+from bot.store import staging
 from bot.store.migrations.v2 import current_key
-from rules.base import Refusal
+from rules.base import Frozen, Refusal
 from rules.text import fold, shortened, tidy
+
+REOPEN = "reopen"
+WORTH_KEEPING = 20
+"""Text this long is kept even if its form will not open just now."""
+
+
+class Draft(Frozen):
+    press: Press
+    typed: dict[str, str]
+
+    def _filled(self, blank: Blank) -> Blank:
+        typed = self.typed.get(blank.id, "")
+        options = tuple(one._replace(chosen=one.value in typed.splitlines()) for one in blank.options)
+        return blank._replace(default=typed, options=options)
+
+    def filling(self, form: Form) -> Form:
+        return replace(form, blanks=tuple(map(self._filled, form.blanks)))
+
+
+async def keep(call: Call, draft: Draft, form: Callable[[Scene], Form]) -> None:
+    """Adds its button to the refusal that is on its way."""
+    caller, data = call.caller, draft.model_dump_json().encode()
+    with suppress(Refusal):
+        if max(map(len, draft.typed.values())) < WORTH_KEEPING:
+            await call.read(form)
+        await call.services.store.jot(
+            caller.guild, lambda db: staging.keep(db, caller.user, caller.interaction, caller.at, data)
+        )
+        call.offers = (Button("Correct it", Press(REOPEN, step=caller.interaction), "primary"),)
+
+
+def kept(scene: Scene, submitted: int) -> Draft:
+    if (data := staging.kept(scene.things.db, scene.caller.user, submitted)) is None:
+        raise Refusal("I keep only your latest refused form, for a day. Press the button on its card again.")
+    return Draft.model_validate_json(data)
+
 
 _NUMBER = re.compile(r"([+-]?) ?(\d{1,3}(?:[, ]\d{3}){1,3}|\d{1,12})", re.ASCII)
 
@@ -114,7 +151,7 @@ async def open_form(interaction: discord.Interaction, choose: Callable[[Scene], 
 
 async def _reopen(call: Call, submitted: int) -> None:
     call.reply.forbid_deferring()
-    draft = await call.read(lambda scene: drafts.kept(scene, submitted), hurried=True)
+    draft = await call.read(lambda scene: kept(scene, submitted), hurried=True)
     await _open(call, draft.press, lambda scene: draft.filling(_form(scene, draft.press)))
 
 
@@ -128,7 +165,7 @@ async def _carry_out(call: Call, press: Press, pressed: Pressed) -> None:
         await (call.write if way.writes else call.show)(work)
     except (Refusal, ValidationError):
         if any(pressed.typed.values()):
-            await drafts.keep(call, drafts.Draft(press=press, typed=pressed.typed), lambda scene: _form(scene, press))
+            await keep(call, Draft(press=press, typed=pressed.typed), lambda scene: _form(scene, press))
         raise
 
 
@@ -143,7 +180,7 @@ async def route(interaction: discord.Interaction) -> None:
     async def job() -> None:
         if errand := ERRANDS.get(press.verb):
             await errand(call)
-        elif press.verb == drafts.REOPEN:
+        elif press.verb == REOPEN:
             await _reopen(call, press.step)
         elif _way(press.verb).form and interaction.type is discord.InteractionType.component:
             await _open(call, press, lambda scene: _form(scene, press, pressed.chosen))

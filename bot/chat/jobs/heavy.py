@@ -7,11 +7,11 @@ from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppres
 from functools import partial
 from pathlib import Path
 from time import perf_counter
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 import discord
 
-from bot.cards.core.card import Answer
+from bot.cards.core.card import Answer, Card
 from bot.cards.core.notes import under_way
 from bot.chat.interactions.call import Call, Work
 from bot.chat.interactions.reply import UNREACHABLE
@@ -143,3 +143,23 @@ async def heavily(
     news = _News(call, doing)
     async with news.posted():
         yield Heavy(call, news)
+
+
+class Write(Protocol):
+    def __call__(self, scene: Scene, folder: Path) -> list[tuple[str, Path]]:
+        """The name of each file to attach, and where it is in `folder`."""
+
+
+async def hand_over(heavy: Heavy, write: Write, card: Callable[[int, int], Card], command: str) -> None:
+    """`card` is given a file's number, and how many there are."""
+    call = heavy.call
+    async with heavy.scratch() as folder:
+        async with heavy.alone():
+            files = await heavy.read(partial(write, folder=folder))
+        heavy.now("Sending the file")
+        for number, (name, path) in enumerate(files, 1):
+            data = await asyncio.to_thread(path.read_bytes)
+            try:
+                await call.reply.privately(card(number, len(files)), call.address, (name, data))
+            except UNREACHABLE:
+                raise Refusal(f"Discord would not take {name}. Run {command} again.") from None

@@ -6,8 +6,8 @@ from math import inf
 from typing import TypeVar
 from weakref import WeakValueDictionary
 
-from bot.chat.interactions.deadline import Deadline, Late
 from bot.chat.interactions.limiter import Limiter
+from bot.chat.interactions.reply import Deadline, Late
 from bot.progress import Listener
 from bot.store.errors import Trouble
 from bot.worker import Stopped, Worker

@@ -11,11 +11,9 @@ from contextvars import copy_context
 from functools import partial
 from math import inf
 
-import discord
-
-from bot.chat.delivery.courier import Courier
+from bot.chat.delivery.courier import Courier, now
 from bot.logs import trace
-from bot.play.gm.reminders import next_due, remind
+from bot.play.gm.inbox import next_due, remind
 from bot.store import staging
 from bot.store.errors import Damaged, TooNew, Trouble
 from bot.store.store import Store
@@ -26,10 +24,6 @@ log = logging.getLogger(__name__)
 LONGEST_SLEEP = 60 * 60
 """The event loop's clock stands still while a machine is suspended."""
 RETRY_SECONDS = 10 * 60
-
-
-def _now() -> float:
-    return discord.utils.utcnow().timestamp()
 
 
 class Reminders:
@@ -68,7 +62,7 @@ class Reminders:
         if self._timer:
             self._timer.cancel()
         if (times := list(self._due.values())) and not (self._ringing or self._closed):
-            sleep = min(max(0, min(times) - _now()), LONGEST_SLEEP)
+            sleep = min(max(0, min(times) - now()), LONGEST_SLEEP)
             self._timer = asyncio.get_running_loop().call_later(sleep, self._go_off)
 
     def _go_off(self) -> None:
@@ -89,19 +83,19 @@ class Reminders:
         try:
             if not self._store.directory.file(guild).exists():
                 self._forget(guild)
-            elif await self._store.write(guild, partial(self._remind, guild, int(_now()))):
+            elif await self._store.write(guild, partial(self._remind, guild, int(now()))):
                 await self._courier.deliver(guild)
         except (Damaged, TooNew):
             self._due.pop(guild, None)
         except Exception as error:
             if not isinstance(error, Trouble):
                 log.error("Guild %d: its reminders failed: %s", guild, trace(error))
-            self._due[guild] = _now() + RETRY_SECONDS
+            self._due[guild] = now() + RETRY_SECONDS
 
     async def _ring(self) -> None:
-        now = _now()
+        moment = now()
         for guild, due in self._due.copy().items():
-            if due <= now:
+            if due <= moment:
                 await self._visit(guild)
         self._ringing = None
         self.wake()

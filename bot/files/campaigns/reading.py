@@ -9,8 +9,7 @@ from typing import Annotated
 
 from pydantic import Field, ValidationError
 
-from bot.files.campaigns.format import FORMAT, VERSION, Part, not_whole, unfit
-from bot.files.campaigns.stream import Walker, chunks
+from bot.files.campaigns.stream import FORMAT, VERSION, Part, Walker, chunks, not_whole, unfit
 from bot.files.formats.upload import clipped, require_size
 from bot.progress import reached
 from bot.store import transfer
@@ -26,7 +25,7 @@ from rules.text import Key
 _PART = re.compile(rb'"part":(\{[^{}]*\})\}\s*$')
 _NEWER = "That campaign was exported by a newer Fluxbot. Ask whoever hosts this one to upgrade it."
 _TAIL = 200
-_NEEDED = {"format", "version", "things", "counters", "journal"}
+_NEEDED = {"format", "version", "counters"}
 
 
 class _Counters(Frozen):
@@ -127,7 +126,8 @@ class _Reader:
                     if not 1 <= value <= VERSION:
                         raise Refusal(_NEWER)
         walker.finish()
-        if not seen >= _NEEDED:
+        # A part may hold only things, or only entries.
+        if not seen >= (_NEEDED if part else {*_NEEDED, "things", "journal"}):
             raise not_whole()
         return part
 

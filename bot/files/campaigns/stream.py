@@ -1,4 +1,4 @@
-"""A file too large to hold, as chunks of bytes and then as one JSON value at a time."""
+"""The campaign file: its format, and reading one too large to hold as chunks, then one JSON value at a time."""
 
 import codecs
 import gzip
@@ -7,9 +7,35 @@ import json
 import re
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any
+from typing import Annotated, Any
 
-from bot.files.campaigns.format import MAX_UNPACKED, not_whole, unfit
+from pydantic import Field
+
+from bot.files.formats.parts import MAX_UNPACKED
+from rules.base import Frozen, Refusal
+
+FORMAT = "fluxbot-campaign"
+VERSION = 3
+"""The schema whose shapes its records have."""
+
+MAX_PARTS = 100
+
+
+class Part(Frozen):
+    """The last field of each file of a campaign that takes several."""
+
+    export: Annotated[str, Field(pattern=r"^[0-9a-f]{16}$")]
+    number: Annotated[int, Field(ge=1, le=MAX_PARTS)]
+    of: Annotated[int, Field(ge=2, le=MAX_PARTS)]
+
+
+def unfit(cause: str) -> Refusal:
+    return Refusal(cause, "Export it again with `/campaign export`, and import that file unchanged.")
+
+
+def not_whole() -> Refusal:
+    return unfit("That is not a whole Fluxbot campaign file.")
+
 
 CHUNK = 256 * 1024
 LONGEST = 16 * CHUNK

@@ -16,7 +16,6 @@ from rules.text import NAME_LENGTH, fold
 from rules.wording import phrase
 
 MAX_ENTRIES = 400
-MAX_FIGURES = 30
 _STATS = {
     "force": ("force", "strength"),
     "dexterity": ("dexterite", "dexterity"),
@@ -86,8 +85,7 @@ def _distinct(names: Iterable[str]) -> tuple[str, ...]:
 
 
 def _figure(document: dict[Any, Any], group: str, *keys: str) -> int | None:
-    if len(figures := section(document, group)) > MAX_FIGURES:
-        raise Refusal(f"{group} has more than {MAX_FIGURES} entries.")
+    figures = section(document, group)
     return whole(next((value for key, value in figures.items() if _key(key) in keys), None), f"{group}.{keys[0]}")
 
 
@@ -100,8 +98,6 @@ def _needed(document: dict[Any, Any], group: str, key: str) -> int:
 def _affinities(affinities: dict[Any, Any]) -> dict[str, int]:
     """Schools and Types only: the weapon affinities beside them have nothing to do with the Flux."""
     listed = section(affinities, "schools") | section(affinities, "types")
-    if len(listed) > MAX_ENTRIES:
-        raise Refusal("it lists too many affinities.")
     named = ((clipped(str(name), NAME_LENGTH), level) for name, level in listed.items())
     return {affinity_name(name): level for name, written in named if (level := whole(written, name))}
 

@@ -10,7 +10,7 @@ from bot.files.characters.sheet import ArcanistSheet, FluxonSheet, Sheet
 from bot.files.formats.upload import remark
 from rules.base import Refusal, explain
 from rules.characters.attributes import OWN_FIELDS, attribute_name, attribute_value
-from rules.characters.character import MAX_ATTRIBUTES, Character
+from rules.characters.character import Character
 from rules.characters.gear import Gear
 from rules.flux.fluxon import Traits
 from rules.wording import Said, phrase
@@ -56,8 +56,7 @@ def _attributes(document: dict[str, Any]) -> dict[str, Any]:
     """Basic Speed, thrust and swing have fields of their own."""
     if document.get("attributes") is None:
         return {}
-    if len(listed := _section(document, "attributes")) > MAX_ATTRIBUTES + len(OWN_FIELDS):
-        raise Refusal(f"A character can have at most {MAX_ATTRIBUTES} attributes. {_AGAIN}")
+    listed = _section(document, "attributes")
     named = {attribute_name(name) or name: value for name, value in listed.items() if value is not None}
     try:
         own = {OWN_FIELDS[name]: attribute_value(name, str(named.pop(name))) for name in OWN_FIELDS if name in named}

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
-from bot.files.characters.attacks import WeaponRow, defence
-from bot.files.characters.gurps import MAX_ENTRIES, TOO_MANY, Entry, Fighter, gurps_sheet, specialised
+from bot.files.characters.gurps import MAX_ENTRIES, Entry, Fighter, WeaponRow, defence, gurps_sheet, specialised
 from bot.files.characters.sheet import Sheet
 from bot.files.formats.upload import clipped
 from rules.base import Refusal, given
@@ -22,9 +21,6 @@ def read_gca(root: Element) -> Sheet:
     if not characters:
         raise Refusal("This GCA file holds no character. Open the character in GCA 5, save it, and attach that file.")
     character = characters[0]
-    rows = sum(len(character.findall(f"traits/*/trait{path}")) for path in ("", "/attackmodes/*", "/modifiers/*"))
-    if rows > 2 * MAX_ENTRIES:
-        raise Refusal(TOO_MANY)
 
     attributes = {_text(trait, "name"): trait for trait in _listed(character, "attributes")}
 

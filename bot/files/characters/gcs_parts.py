@@ -1,15 +1,12 @@
 """The little that is read of each part of a GCS file. GCS leaves out whatever is empty, zero or false."""
 
 import re
-from typing import Annotated, Any, ClassVar, Self
+from typing import Any, ClassVar, Self
 
-from pydantic import Field, ValidationError, field_validator, model_validator
+from pydantic import ValidationError, field_validator, model_validator
 
-from bot.files.characters.attacks import WeaponRow, defence
-from bot.files.characters.gurps import Entry, specialised
+from bot.files.characters.gurps import Entry, WeaponRow, defence, specialised
 from rules.base import Frozen
-
-MAX_PARTS = 200
 
 
 def floor(number: float | None) -> int | None:
@@ -47,8 +44,8 @@ class Calc(_Part):
     block: str = ""
     thrust: str = ""
     swing: str = ""
-    dodge: Annotated[tuple[float, ...], Field(max_length=MAX_PARTS)] = ()
-    dr: float | Annotated[dict[str, float], Field(max_length=MAX_PARTS)] | None = None
+    dodge: tuple[float, ...] = ()
+    dr: float | dict[str, float] | None = None
 
 
 class Attribute(_Part):
@@ -90,14 +87,14 @@ class Row(_Part):
     tech_level: str = ""
     difficulty: str = ""
     default: Default = Default()
-    replacements: Annotated[dict[str, str], Field(max_length=MAX_PARTS)] | None = None
+    replacements: dict[str, str] | None = None
     disabled: bool = False
     equipped: bool = False
     quantity: float | None = None
     can_level: bool = False
     levels: float | None = None
     cr: float | None = None
-    weapons: Annotated[tuple[Weapon, ...], Field(max_length=MAX_PARTS)] = ()
+    weapons: tuple[Weapon, ...] = ()
     calc: Calc = Calc()
 
     @property
@@ -157,7 +154,7 @@ class Location(_Part):
 
 
 class Body(_Part):
-    locations: Annotated[tuple[Location, ...], Field(max_length=MAX_PARTS)] = ()
+    locations: tuple[Location, ...] = ()
 
 
 class Settings(_Part):
@@ -174,7 +171,7 @@ class Document(_Part):
 
     profile: Profile = Profile()
     settings: Settings = Settings()
-    attributes: Annotated[tuple[Attribute, ...], Field(max_length=5 * MAX_PARTS)] = ()
+    attributes: tuple[Attribute, ...] = ()
     calc: Calc = Calc()
 
     @property

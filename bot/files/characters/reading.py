@@ -1,7 +1,11 @@
-"""A character file of any kind. Content tells them apart, since .gcs alone covers two formats."""
+"""A character file of any kind, or a zip of them. Content tells them apart, since .gcs alone covers two formats."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import count
+from pathlib import PurePosixPath
+from typing import NamedTuple
 
 from pydantic import ValidationError
 
@@ -10,10 +14,13 @@ from bot.files.characters.fluxbot import FORMAT, sheet_from_export
 from bot.files.characters.gca import read_gca
 from bot.files.characters.gcs import read_gcs, too_old
 from bot.files.characters.sheet import Sheet
-from bot.files.formats.upload import decode, load_json
+from bot.files.formats.archive import YAML_SUFFIXES, is_zip, unpack
+from bot.files.formats.upload import MAX_BYTES, Faults, clipped, decode, load_json, require_size
 from bot.files.formats.xml import load_xml
 from bot.files.formats.yaml import load_yaml, require_small
+from bot.files.spells.published import Files, entries, laid_over, layers, place_of
 from rules.base import Refusal, explain
+from rules.text import NAME_LENGTH, fold
 
 ACCEPTED = (
     "Attach a sheet saved by GCS (.gcs) or GCA 5 (.gca5), a character exported by the arcanotech game's app (.yaml), "
@@ -80,3 +87,69 @@ def _from_text(opening: str, text: str) -> Sheet:
             "This is a spell or a piece of gear, not a character sheet.", "A GM can import it with `/gm codex`."
         )
     raise Refusal(NOT_A_SHEET, ACCEPTED)
+
+
+MAX_SHEETS = 200
+MAX_UNPACKED = 2 * MAX_BYTES
+
+_GURPS_SUFFIXES = (".gcs", ".gca5", ".gca4")
+_IS_SHEET = re.compile(rb'flux_system:|base_stats:|"fluxbot-character"|"attr_id"')
+
+
+class Folder(NamedTuple):
+    sheets: list[Sheet]
+    others: int
+    """Files that might have been sheets, and are not."""
+
+
+def read_characters(data: bytes) -> Sheet | Folder:
+    require_size(len(data))
+    if not is_zip(data):
+        return read_sheet(data)
+    files = unpack(data, (*_GURPS_SUFFIXES, ".json", *YAML_SUFFIXES), MAX_UNPACKED)
+    wanted = [paths for paths in _grouped(files) if any(_is_sheet(path, files[path]) for path in paths)]
+    if not wanted:
+        raise Refusal("There are no character sheets in this zip.", ACCEPTED)
+    if len(wanted) > MAX_SHEETS:
+        raise Refusal(f"This zip holds {len(wanted):,} sheets, and the limit is {MAX_SHEETS}. Zip fewer at a time.")
+    require_small(files[path] for paths in wanted for path in paths if path.suffix.lower() in YAML_SUFFIXES)
+    faults, sheets = Faults(), []
+    for paths in wanted:
+        with faults.at(place_of(paths[-1])):
+            sheets.append(_read(files, paths))
+    faults.refuse_if_any()
+    return Folder(_told_apart(sheets), sum(1 for _ in _grouped(files)) - len(wanted))
+
+
+def _grouped(files: Files) -> Iterator[list[PurePosixPath]]:
+    paths = entries(files)
+    yield from ([path] for path in paths if path.suffix.lower() not in YAML_SUFFIXES)
+    yield from layers([path for path in paths if path.suffix.lower() in YAML_SUFFIXES], "en")
+
+
+def _is_sheet(path: PurePosixPath, data: bytes) -> bool:
+    return path.suffix.lower() in _GURPS_SUFFIXES or bool(_IS_SHEET.search(data))
+
+
+def _read(files: Files, paths: Sequence[PurePosixPath]) -> Sheet:
+    if len(paths) == 1:
+        sheet, stem = read_sheet(files[paths[0]]), paths[0].stem
+    else:
+        with correctable():
+            sheet = read_arcanotech(laid_over(load_yaml(decode(files[path])) for path in paths))
+        stem = paths[0].parent.name
+    return sheet if sheet.name else sheet.model_copy(update={"name": clipped(stem, NAME_LENGTH) or "Unnamed"})
+
+
+def _told_apart(sheets: list[Sheet]) -> list[Sheet]:
+    """Otherwise the second of two namesakes would be taken for an update of the first."""
+    taken, seen, distinct = {fold(sheet.name or "") for sheet in sheets}, set(), []
+    for sheet in sheets:
+        name = sheet.name or ""
+        if fold(name) in seen:
+            numbered = (f"{name[: NAME_LENGTH - 6].strip()} ({number})" for number in count(2))
+            name = next(one for one in numbered if fold(one) not in taken)
+        taken.add(fold(name))
+        seen.add(fold(name))
+        distinct.append(sheet.model_copy(update={"name": name}))
+    return distinct

@@ -22,7 +22,8 @@ from rules.characters.character import (
 )
 from rules.characters.stats import Bonus
 from rules.flux.fluxon import Affinity, Balance, Skill, Traits
-from rules.spells.spell import Flux, Level
+from rules.spells.arcanist import Talents
+from rules.spells.spell import Flux
 from rules.text import Name, Phrase, SkillName
 from rules.wording import Said
 
@@ -39,25 +40,16 @@ class FluxonSheet(Frozen):
     basic_points: Balance | None = None
 
 
-class ArcanistSheet(Frozen):
+class ArcanistSheet(Talents):
     reserve: Flux | None = None
     max_reserve: Flux
     influx: Annotated[int, Field(ge=1, le=10_000)]
     recovery: Flux
-    intelligence: Level = 10
-    dexterity: Level = 10
-    force: Level | None = None
-    constitution: Level | None = None
-    perception: Level | None = None
-    precision: Level | None = None
-    charisma: Level | None = None
     defence: Bonus | None = None
     rmec: Bonus | None = None
     rrad: Bonus | None = None
     rint: Bonus | None = None
-    affinities: Annotated[dict[Name, Level], Field(max_length=100)] = {}
     prepared: SpellNames = ()
-    bonus_slots: Annotated[int, Field(ge=0, le=100)] = 0
 
 
 class Sheet(Frozen):

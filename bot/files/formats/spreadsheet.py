@@ -79,16 +79,12 @@ def read_rows(
             if long := [name for name, cell in found.items() if len(cell) > MAX_CELL]:
                 faults.add(f"Row {number}", f'"{long[0]}" is far too long. Shorten it.')
                 continue
-            yield number, {name: _unguarded(found.get(name, "")) for name in places}
+            yield number, {name: _GUARDED.sub(r"\1", found.get(name, "")) for name in places}
     except csv.Error:
         faults.add(f"Row {number + 1}", "A quote is misplaced or never closed, or a cell is far too long.")
     else:
         if not filled:
             raise Refusal("This file has no rows under its header. Add some and import it again.")
-
-
-def _unguarded(cell: str) -> str:
-    return _GUARDED.sub(r"\1", cell) if "'" in cell else cell
 
 
 def _reader(text: str, delimiter: str, strict: bool) -> Iterator[list[str]]:

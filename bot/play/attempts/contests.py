@@ -3,9 +3,8 @@
 from typing import NamedTuple
 
 from bot.play.attempts.in_play import AttemptInPlay
-from bot.play.attempts.labels import offered, picked
 from bot.play.core import roster
-from bot.play.core.completions import Choices, narrowed
+from bot.play.core.completions import Choices, narrowed, offered, picked
 from bot.play.core.scene import Scene
 from rules.attempts.attempt import Attempt, Loss, Manifestation
 from rules.attempts.matrix import Outcome

@@ -6,6 +6,9 @@ from typing import Any
 from bot.play.attempts import wards
 from bot.play.core import roster
 from bot.play.core.scene import Scene, Told
+from bot.play.gm import waits
+from bot.store import outbox
+from bot.store.outbox import Pending
 from rules.attempts.attempt import KEPT_NOTES, Attempt, Manifestation, Member
 from rules.attempts.matrix import Circle, LastAttempt
 from rules.attempts.moves import Move, Role, is_kept_waiting
@@ -265,3 +268,19 @@ class AttemptInPlay:
                     offer="attempt",
                     key=rival.key,
                 )
+
+
+def bring(scene: Scene, key: str, lost: int) -> None:
+    """`lost` is where its card could not be posted. Like a fight's move, this is beyond undo."""
+    here, things = scene.site, scene.things
+    attempt = AttemptInPlay.open(scene, key).attempt
+    if scene.site != lost:
+        raise Refusal(
+            "That attempt has been given a channel since.", "Find its card with `/flux status` or `/gm inbox`."
+        )
+    if not (scene.is_gm or scene.acted_in(lost or attempt.site)):
+        raise Refusal("Only a GM, or someone who played in its channel, can bring that here. Ask one of them.")
+    scene.site = here
+    outbox.rehome(things.db, things.campaign, "attempt", key, here)
+    waits.time_afresh(things, [attempt], scene.caller.at)
+    scene.to_send.append(Pending(what="card", kind="attempt", key=key, channel=here))

@@ -1,8 +1,7 @@
 """Publishing a finished attempt's secret rolls."""
 
 from bot.play.attempts.in_play import AttemptInPlay
-from bot.play.attempts.labels import offered, picked
-from bot.play.core.completions import Choices, narrowed
+from bot.play.core.completions import Choices, narrowed, offered, picked
 from bot.play.core.scene import Scene, Told
 from rules.attempts.attempt import Attempt
 from rules.attempts.steps import Kind

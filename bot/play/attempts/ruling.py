@@ -25,10 +25,6 @@ def set_penalties(in_play: AttemptInPlay, reaction: int, imprint: int) -> None:
         in_play.go(Step.LISTENING)
 
 
-def set_no_penalties(in_play: AttemptInPlay) -> None:
-    set_penalties(in_play, 0, 0)
-
-
 def consult_guide(in_play: AttemptInPlay, factors: Factors) -> None:
     in_play.change_secrets(factors=factors, advised=True)
     reaction, imprint = in_play.attempt.suggestion(in_play.circle.since(in_play.scene.now))

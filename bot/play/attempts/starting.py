@@ -1,6 +1,6 @@
 """Opening an attempt of any kind, and the few steps of a random one."""
 
-from bot.play.attempts import contact, contests, wards
+from bot.play.attempts import asking, contests, wards
 from bot.play.attempts.in_play import AttemptInPlay
 from bot.play.core.scene import Scene
 from bot.play.gm import inbox_items
@@ -114,7 +114,7 @@ def manifest(
     contested = contests.chosen(scene, against, leader).key if what is Kind.CONTEST else ""
     in_play = _open(scene, leader, member, what, request, group=group, manifestation=contested)
     if not group:
-        contact.alone(in_play, points)
+        asking.alone(in_play, points)
     elif member.pledge < ceiling:
         scene.whisper(leader, say("attempts.pledge_cut", balance=member.pledge))
     return in_play
@@ -143,7 +143,7 @@ def ward(
     )
     unknown = wards.strangers(scene, plan, public=not maker.npc)
     in_play.whisper(maker, say("wards.planned", plan=plan.said, cost=-plan.cost, strangers=unknown))
-    contact.alone(in_play, points)
+    asking.alone(in_play, points)
     return in_play
 
 

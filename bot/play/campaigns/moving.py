@@ -1,18 +1,17 @@
 """Exporting and importing a campaign of any size. All but `stage` and `adopt` run in a worker."""
 
+import secrets
 import shutil
 import sqlite3
 from collections.abc import Callable
-from contextlib import ExitStack, closing
-from itertools import chain
+from contextlib import closing
 from pathlib import Path
-from tempfile import NamedTemporaryFile
-from typing import IO, TypeVar
+from typing import TypeVar
 
-from bot.files.campaigns.format import Part
 from bot.files.campaigns.reading import Survey, read_into
-from bot.files.campaigns.writing import JOURNAL, write_files
-from bot.play.campaigns import arrival, manage
+from bot.files.campaigns.stream import FORMAT, MAX_PARTS, VERSION, Part
+from bot.files.formats.parts import Parts
+from bot.play.campaigns import manage
 from bot.play.core.scene import Caller, Scene
 from bot.progress import tracked
 from bot.store import staging, transfer
@@ -41,19 +40,20 @@ DISK_FACTOR = 5
 def export(scene: Scene, folder: Path) -> list[tuple[str, Path]]:
     """The name of each file to attach, and where it is in `folder`."""
     scene.require_gm()
-    things = scene.things
-    records = chain(
-        ((kind, doc) for kind in MODELS for doc in transfer.documents(things, kind)),
-        ((JOURNAL, doc) for doc in journal.documents(things)),
-    )
-    total = sum(map(things.count, MODELS.values())) + journal.count(things)
-    with ExitStack() as opened:
+    things, mark = scene.things, secrets.token_hex(8)
 
-        def new_file() -> IO[bytes]:
-            return opened.enter_context(NamedTemporaryFile(dir=folder, delete=False))
+    def numbered(number: int, count: int) -> str:
+        if count > MAX_PARTS:
+            raise Refusal("That is too large to attach. Ask whoever hosts the bot for a copy from fluxbot backup.")
+        return f',"part":{Part(export=mark, number=number, of=count).model_dump_json()}'
 
-        files = write_files(tracked(records, total), things.counters(), new_file)
-        return [(name, Path(file.name)) for name, file in files]
+    parts = Parts(folder, {"format": FORMAT, "version": VERSION, "counters": things.counters()})
+    parts.enter('"things": {', "}")
+    for kind in MODELS:
+        parts.add_list(kind, transfer.documents(things, kind))
+    parts.leave()
+    parts.add_list("journal", tracked(journal.documents(things), journal.count(things)))
+    return parts.finish("campaign", numbered)
 
 
 def stage(scene: Scene, data: bytes, part: Part | None) -> list[int]:
@@ -87,7 +87,7 @@ def prepare(scene: Scene, upload: int, file: Path) -> Survey:
     return _read(scene, upload, file)
 
 
-def adopt(scene: Scene, upload: int, file: Path) -> tuple[Campaign, arrival.Arrival | None]:
+def adopt(scene: Scene, upload: int, file: Path) -> tuple[Campaign, manage.Arrival | None]:
     """Always as a new campaign, so an import can overwrite nothing."""
     manage.require_founder(scene)
     db, user = scene.things.db, scene.caller.user

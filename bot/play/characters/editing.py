@@ -1,13 +1,15 @@
-"""Setting a sheet's attributes, skills, attacks, gear and saved rolls by hand."""
+"""Setting a sheet's attributes, skills, attacks, gear and saved rolls by hand, and completing their names."""
 
 from collections.abc import Iterable
 from functools import partial
 from typing import Any, Literal
 
 from bot.play.characters.telling import tell_removed, tell_set
+from bot.play.core import roster
+from bot.play.core.completions import MOST, Choices, among
 from bot.play.core.scene import Scene
 from rules.base import Refusal
-from rules.characters.attributes import OWN_FIELDS, attribute_name, attribute_value
+from rules.characters.attributes import ATTRIBUTES, OWN_FIELDS, attribute_name, attribute_value
 from rules.characters.character import Character
 from rules.characters.gear import Attack, Gear, Loadout
 from rules.characters.stats import RESISTANCES, STATS
@@ -156,3 +158,27 @@ def save_roll(scene: Scene, character: Character, name: str, what: str | None) -
     character = character.but(saved_rolls={**character.saved_rolls, name: what})
     scene.whisper(character, say("sheets.saved_roll", name=name, what=character.saved_rolls[name]))
     return scene.things.put(character)
+
+
+def attributes(scene: Scene, typed: str, name: str | None) -> Choices:
+    character = roster.if_any(scene, name)
+    return among(typed, dict.fromkeys((*ATTRIBUTES, *OWN_FIELDS, *(character.attributes if character else ()))))
+
+
+def levels(scene: Scene, typed: str, name: str | None) -> Choices:
+    character = roster.actor(scene, name)
+    return among(typed, character.skills | character.spells | character.self_control)
+
+
+def attacks(scene: Scene, typed: str, name: str | None) -> Choices:
+    return among(typed, (attack.name for attack in loadout(scene, roster.actor(scene, name)).attacks))
+
+
+def gear(scene: Scene, typed: str, name: str | None) -> Choices:
+    character = roster.actor(scene, name)
+    known = (one.label for one in scene.things.listed(Gear, typed, limit=MOST))
+    return among(typed, dict.fromkeys((*character.weapons, *character.armour, *known)))
+
+
+def saved_rolls(scene: Scene, typed: str, name: str | None) -> Choices:
+    return among(typed, roster.actor(scene, name).saved_rolls)

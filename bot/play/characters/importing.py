@@ -1,24 +1,175 @@
-"""Bringing character files into a campaign."""
+"""Bringing character files into a campaign, onto whoever came from the same file before, and telling what changed."""
 
-from collections.abc import Container
-from functools import partial
+from collections import defaultdict
+from collections.abc import Container, Iterator, Sequence
+from functools import cache, cached_property, partial
 from pathlib import PurePath
+from typing import NamedTuple
 
 from pydantic import ValidationError
 
-from bot.files.characters.folder import Folder
+from bot.files.characters.reading import Folder
 from bot.files.characters.sheet import Sheet
-from bot.play.characters import lifecycle, merging, report
-from bot.play.characters.origins import Origins, set_since_import
+from bot.play.characters import lifecycle, merging
+from bot.play.characters.editing import loadout
+from bot.play.characters.telling import figure, some
 from bot.play.combat import copies
 from bot.play.core import roster
 from bot.play.core.scene import Scene
-from bot.play.spells import slots
+from bot.play.spells.codex import Codex, Filled
+from bot.store.journal import journal
+from bot.store.things import Things
 from rules.base import Refusal, explain, given
 from rules.characters.character import Character
 from rules.characters.gear import Gear
 from rules.flux.points import with_free_luck
+from rules.notes import Note, say
 from rules.text import NAME_LENGTH, fold, tidy
+from rules.wording import Said, everyone_in, phrase
+
+
+class Imported(NamedTuple):
+    sheet: Sheet
+    old: Character | None
+    new: Character
+    kept: Sequence[str]
+    left_off: Sequence[str]
+    no_slot: Sequence[str]
+    not_castable: Sequence[str]
+
+
+def _found(sheet: Sheet, character: Character) -> Note:
+    lists = {"skills": sheet.skills, "spells": sheet.spells, "attacks": sheet.attacks, "weapons": sheet.weapons}
+    parts: list[Said | str] = [phrase("sheets.counts", **{name: len(one)}) for name, one in lists.items() if one]
+    if fluxon := sheet.fluxon:
+        levels = given(awareness=fluxon.awareness, mastery=fluxon.mastery, affinity=fluxon.affinity or None)
+        parts += [figure(f"flux_{name}", level) for name, level in levels.items()]
+    parts += [figure(name, None if level is True else level) for name, level in sheet.traits or () if level]
+    parts += sheet.psi[:5]
+    if sheet.arcanist:
+        parts.append(figure("reserve", sheet.arcanist.max_reserve))
+    return say(
+        "sheets.found",
+        source=sheet.source,
+        parts=parts or [phrase("sheets.counts", skills=0)],
+        no_flux=not (character.fluxon or character.arcanist or character.npc),
+        remarks=sheet.remarks,
+    )
+
+
+def _differences(one: Imported, old: Character) -> list[Note]:
+    before, after = merging.figures(old), merging.figures(one.new)
+    lists = {
+        "changed": [
+            phrase("sheets.change", name=key[1], old=before[key], new=value)
+            for key, value in after.items()
+            if before.get(key, value) != value
+        ],
+        "added": [figure(key[1], value) for key, value in after.items() if key not in before and value != 0],
+        "removed": [figure(key[1], value) for key, value in before.items() if key not in after],
+        "kept": [figure(name) for name in one.kept],
+        "left_off": [figure(name) for name in one.left_off],
+    }
+    other = one.sheet.name if fold(one.sheet.name or old.name) != fold(old.name) else None
+    listed = [say("sheets.differences", kind=kind, **some("figures", some_)) for kind, some_ in lists.items() if some_]
+    return [say("sheets.updated", other=other, same=before == after, lost=bool(lists["removed"])), *listed]
+
+
+def _lacks(scene: Scene, imported: Sequence[Imported]) -> list[Note]:
+    lists = {
+        "sheets.awaited": [name for one in imported for name in one.new.awaited_spells],
+        "sheets.no_slot": [name for one in imported for name in one.no_slot],
+        "sheets.not_castable": [name for one in imported for name in one.not_castable],
+        "sheets.no_figures": [name for one in imported for name in loadout(scene, one.new).unknown],
+    }
+    return [say(what, **some("names", list(dict.fromkeys(names)))) for what, names in lists.items() if names]
+
+
+def tell_one(scene: Scene, one: Imported) -> None:
+    changes = _differences(one, one.old) if one.old else []
+    for note in (_found(one.sheet, one.new), *changes, *_lacks(scene, [one])):
+        scene.whisper(one.new, note)
+
+
+def tell_many(scene: Scene, imported: Sequence[Imported], others: int) -> None:
+    made, updated = ([roster.ref(one.new) for one in imported if bool(one.old) == old] for old in (False, True))
+    notes = [say("sheets.folder", made=len(made) or None, updated=len(updated) or None, others=others or None)]
+    notes += [
+        say("sheets.roster", kind=kind, **some("names", names, 30))
+        for kind, names in (("made", made), ("updated", updated))
+        if names
+    ]
+    remarks = defaultdict(list)
+    for one in imported:
+        for remark in one.sheet.remarks:
+            remarks[remark].append(roster.ref(one.new))
+    notes += [say("sheets.remark", remark=remark, **some("names", names, 3)) for remark, names in remarks.items()]
+    for note in (*notes[:3], *_lacks(scene, imported), *notes[3:]):
+        scene.confide(None, note)
+
+
+_IMPORT = "character import"
+_LOOKED_BACK = 2000
+
+
+def _numbers(things: Things, character: Character) -> list[int]:
+    """Of their entries, newest first."""
+    topics = (f"{kind}:{character.key}" for kind in ("own", "secret", "open"))
+    return sorted({number for topic in topics for number in journal.numbers_under(things, topic)}, reverse=True)
+
+
+class Origins:
+    """One owner's characters, by the name in their file."""
+
+    def __init__(self, scene: Scene, owner: int) -> None:
+        self._things, self._owner = scene.things, owner
+        # One entry made every NPC of a zip.
+        self._entry = cache(lambda number: journal.entry(scene.things, number))
+
+    def _name_in_file(self, character: Character) -> str:
+        if last := character.last_import:
+            return last.name if last.onto == character.key else ""
+        numbers = _numbers(self._things, character)
+        made = self._entry(numbers[-1]) if numbers else None
+        if made is None or made.head.action != _IMPORT:
+            return ""
+        named = (one for note in made.story for one in everyone_in(note.values.values()))
+        names = {one.key: one.name for one in named} | {note.who: note.name for note in made.story}
+        return names.get(character.key, "")
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Character]]:
+        found: dict[str, list[Character]] = {}
+        for one in self._things.owned(Character, self._owner):
+            found.setdefault(fold(self._name_in_file(one)), []).append(one)
+        return found
+
+    def of(self, name: str) -> list[Character]:
+        return self._by_name.get(fold(name), [])
+
+
+def _names_set(note: Note) -> Iterator[str]:
+    if note.say in ("sheets.removed", "sheets.attack", "sheets.affinity"):
+        yield str(note.values["name"])
+    elif note.say == "sheets.set" and isinstance(figures := note.values.get("figures"), tuple):
+        names = (str(one.values["name"]) for one in figures if isinstance(one, Said))
+        yield from ("max_reserve" if name == "reserve" else name for name in names)
+
+
+def set_since_import(scene: Scene, character: Character) -> set[str]:
+    """The folded names of what was set or removed. Empty if there has been no import."""
+    names: set[str] = set()
+    entries = (journal.entry(scene.things, number) for number in _numbers(scene.things, character)[:_LOOKED_BACK])
+    for entry in (entry for entry in entries if entry and not entry.undone):
+        if entry.head.action == _IMPORT:
+            return names
+        names |= {
+            fold(name.replace("_", " "))
+            for note in entry.story
+            if note.who == character.key
+            for name in _names_set(note)
+        }
+    return set() if character.by_hand is None else names
 
 
 def _origins(scene: Scene, npc: bool) -> dict[int, Origins]:
@@ -49,7 +200,7 @@ def _basics(sheet: Sheet, name: str) -> dict[str, object]:
     return {"name": name, "hp": hp, "max_hp": max_hp, "quirks": sheet.quirks}
 
 
-def _lay(scene: Scene, codex: slots.Codex, sheet: Sheet, name: str, character: Character, new: bool) -> report.Imported:
+def _lay(scene: Scene, codex: Codex, sheet: Sheet, name: str, character: Character, new: bool) -> Imported:
     old = None if new else character
     if old:
         copies.keep(scene, old)
@@ -61,16 +212,14 @@ def _lay(scene: Scene, codex: slots.Codex, sheet: Sheet, name: str, character: C
         fluxon = character.as_fluxon().but(**given(points=sheet.fluxon.points))
     if fluxon:
         character = character.but(fluxon=fluxon, traits=with_free_luck(character.traits, fluxon.affinity))
-    filled = slots.Filled(character, [], [])
+    filled = Filled(character, [], [])
     if sheet.arcanist and (arcanist := character.arcanist):
         # Once spells are prepared, which ones is the player's choice, made under the rules for swapping.
         chosen = old and old.arcanist and (arcanist.prepared or old.encounter)
         names = character.awaited_spells if chosen else (*sheet.arcanist.prepared, *sheet.awaited_spells)
         filled = codex.fill(character.but(arcanist=arcanist.fitted()), names)
         filled.no_slot.extend(arcanist.prepared[arcanist.slots :])
-    return report.Imported(
-        sheet, old, scene.things.put(filled.character), kept, left_off, filled.no_slot, filled.not_castable
-    )
+    return Imported(sheet, old, scene.things.put(filled.character), kept, left_off, filled.no_slot, filled.not_castable)
 
 
 def import_sheet(scene: Scene, sheet: Sheet, filename: str, onto: str | None, npc: bool) -> Character:
@@ -82,7 +231,7 @@ def import_sheet(scene: Scene, sheet: Sheet, filename: str, onto: str | None, np
     if old and npc and not old.npc:
         raise Refusal(f"{old.name} is a player's character, and cannot become an NPC. Leave out character or npc.")
     character = roster.take_part(scene, old) if old else lifecycle.add(scene, npc, **_basics(sheet, name))
-    report.tell_one(scene, imported := _lay(scene, slots.Codex(scene), sheet, name, character, old is None))
+    tell_one(scene, imported := _lay(scene, Codex(scene), sheet, name, character, old is None))
     return imported.new
 
 
@@ -94,7 +243,7 @@ def import_folder(scene: Scene, folder: Folder, onto: str | None, npc: bool) -> 
             "For one character, attach the sheet itself."
         )
     scene.require_gm()
-    codex, imported = slots.Codex(scene), []
+    codex, imported = Codex(scene), []
     origins, names = _origins(scene, True), [sheet.name or "Unnamed" for sheet in folder.sheets]
     taken = set(map(fold, names))
     for sheet, name in zip(folder.sheets, names, strict=True):
@@ -104,4 +253,4 @@ def import_folder(scene: Scene, folder: Folder, onto: str | None, npc: bool) -> 
             imported.append(_lay(scene, codex, sheet, name, character, old is None))
         except ValidationError as error:
             raise Refusal(f"Nothing was imported, because of {name}. {explain(error)}") from None
-    report.tell_many(scene, imported, folder.others)
+    tell_many(scene, imported, folder.others)

@@ -2,8 +2,9 @@
 
 from bot.play.characters import editing
 from bot.play.combat import copies, lookup, strikes, targets, telling, turns
-from bot.play.core import roster, titles
+from bot.play.core import roster
 from bot.play.core.scene import Scene
+from rules import text
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.characters.gear import Attack
@@ -39,7 +40,7 @@ def ready(scene: Scene, character: Character) -> list[Attack]:
 def _chosen(scene: Scene, character: Character, using: str) -> Attack:
     """Of one weapon's several uses, as of all attacks, the last one used is the default, or else the first."""
     attacks = {one.name: one for one in ready(scene, character)}
-    if not (meant := titles.called(using, attacks) if using else list(attacks)):
+    if not (meant := text.called(using, attacks) if using else list(attacks)):
         raise Refusal(
             f"{character.name} has no attack called {tidy(using)}.{suggestion(using, attacks)}",
             "Pick one from the list as you type, or add it with `/character attack`.",

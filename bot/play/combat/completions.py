@@ -92,8 +92,8 @@ def preparable(scene: Scene, typed: str, character: str | None) -> Choices:
     arcanist, access = caster.as_arcanist(), scene.house.access
     if len(arcanist.prepared) >= arcanist.slots:
         return []
-    briefs = scene.things.briefs(Spell, typed)
-    names = (name for name, brief in briefs if requirements(brief).met_by(arcanist.affinities, access))
+    listed = scene.things.listed(Spell, typed)
+    names = (one.label for one in listed if requirements(one.brief).met_by(arcanist.affinities, access))
     spells = (scene.things.need(Spell, fingerprint(name)) for name in names if not match(name, arcanist.prepared))
     return among("", (spell.name for spell in spells if spell.player_castable))
 

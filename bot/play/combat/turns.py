@@ -1,14 +1,18 @@
-"""The start and the end of a character's turn, and passing it on."""
+"""Turns: beginning, ending and passing them on, one by one or all at once."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from bot.play.combat import lookup, strikes, telling
 from bot.play.core import roster
-from bot.play.core.scene import Scene
+from bot.play.core.scene import Scene, Told
 from bot.play.flux import channelling
 from bot.store.outbox import Pending
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.combat import harm, turn
 from rules.combat.encounter import Encounter
+from rules.gm.clock import TURNS_A_MINUTE
 from rules.notes import say
 
 MAX_TURNS = 100
@@ -123,3 +127,25 @@ def advance(scene: Scene, encounter: Encounter, number: int | None) -> Encounter
     if encounter.current:
         end(scene, scene.things.need(Character, encounter.current))
     return pass_on(scene, settled, encounter)
+
+
+def conditions(scene: Scene, character: Character, minutes: int) -> Character:
+    if not character.fighting.timed:
+        return character
+    fighter = lookup.fighter(scene, character)
+    return strikes.play_out(scene, *turn.passed(fighter, minutes * TURNS_A_MINUTE, scene.house, scene.die))
+
+
+def off_the_clock(scene: Scene, character: Character, minutes: int) -> Character:
+    return channelling.outlast(scene, conditions(scene, character, minutes), minutes, on_clock=False)
+
+
+@contextmanager
+def kept_from_table(scene: Scene, character: Character) -> Iterator[None]:
+    """If they were last played where this table cannot see, what is told meanwhile goes to their player and the GMs."""
+    start, seen = len(scene.told), scene.table_sees(character.site)
+    yield
+    if not seen:
+        scene.told[start:] = [
+            Told(one.note, owner=character.owner) if one.public else one for one in scene.told[start:]
+        ]

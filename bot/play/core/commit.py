@@ -1,16 +1,109 @@
 """The end of every action: tidy what follows from it, then write its journal entry and the messages it owes."""
 
+from collections.abc import Iterator
 from itertools import product
 
-from bot.play.core.notices import to_send_after
+from bot.play.combat.tracker import shows_change
 from bot.play.core.scene import Scene
 from bot.play.gm.waits import keep_time
+from bot.store import outbox
 from bot.store.journal import journal
 from bot.store.journal.entries import Entry, Head, Private, Secret, Whisper
 from bot.store.kinds import KINDS
-from bot.store.records import ONLY, Clock
-from rules.attempts.attempt import Attempt
+from bot.store.outbox import Pending
+from bot.store.records import ONLY, Clock, InboxItem
+from rules.attempts.attempt import Attempt, Manifestation
+from rules.attempts.moves import AWAITS_GM, AWAITS_LEADER
 from rules.characters.character import Character
+from rules.combat.encounter import Encounter
+
+RESTORED = 5
+
+
+def _to_gms(scene: Scene, kind: str, key: str, site: int, fresh: bool, awaited: bool) -> Iterator[Pending]:
+    for gm in scene.campaign.gms:
+        # A GM who is looking at their own card has the news in front of them.
+        news = fresh and not (gm == scene.caller.user and scene.caller.aside)
+        yield Pending(what="card", kind=kind, key=key, reader=gm, channel=site, fresh=news, awaited=awaited and news)
+
+
+def _for_attempt(scene: Scene, before: Attempt | None, after: Attempt) -> Iterator[Pending]:
+    moved = before is None or before.step != after.step or after.key in scene.nudged
+    awaits_gm = moved and after.step in AWAITS_GM
+    if not after.hidden:
+        yield Pending(what="card", kind="attempt", key=after.key, channel=after.site)
+        leader = after.leader.owner
+        called = after.step in AWAITS_LEADER and (moved or (before is not None and before.leader.owner != leader))
+        # The card may be far up the channel by the time a GM ends it.
+        ended = moved and after.finished
+        fresh = (called or ended) and leader not in (0, scene.caller.user)
+        yield Pending(what="ping", kind="attempt", key=after.key, channel=after.site, number=after.number, fresh=fresh)
+    rolled = after.secrets.rolls > (before.secrets.rolls if before else 0)
+    asked = before is not None and bool(after.request.intent) and not before.request.intent
+    yield from _to_gms(
+        scene, "attempt", after.key, after.site, awaits_gm or rolled or asked, awaits_gm and not after.hidden
+    )
+
+
+def _holder_of(scene: Scene, attempt: Attempt) -> Attempt | None:
+    manifestation = scene.things.peek(Manifestation, attempt.manifestation) if attempt.manifestation else None
+    return scene.things.peek(Attempt, manifestation.holder) if manifestation else None
+
+
+def _keep_apart(scene: Scene, fight: Encounter) -> None:
+    """One that undo brings back to a channel that another has since been moved to waits for a channel of its own."""
+    home, things = scene.home("encounter", fight.key, fight.site), scene.things
+    if any(
+        one.key != fight.key and scene.home("encounter", one.key, one.site) == home for one in things.all(Encounter)
+    ):
+        outbox.rehome(things.db, things.campaign, "encounter", fight.key, 0)
+
+
+def to_send_after(scene: Scene) -> list[Pending]:
+    to_send: list[Pending] = []
+    attempts: dict[str, tuple[Attempt | None, Attempt]] = {}
+    for (_, key), before, after in list(scene.things.changed()):
+        thing = after or before
+        if isinstance(thing, Attempt):
+            was = before if isinstance(before, Attempt) else None
+            attempts[key] = (was, thing)
+            # A challenger's coming and going shows on the holder's card.
+            if holder := _holder_of(scene, thing):
+                attempts.setdefault(holder.key, (holder, holder))
+        elif isinstance(thing, Manifestation) and (origin := scene.things.peek(Attempt, key)):
+            attempts.setdefault(key, (origin, origin))
+        elif isinstance(thing, InboxItem):
+            to_send += _to_gms(scene, "omen", key, thing.site, before is None and not thing.quiet, not thing.hidden)
+        elif isinstance(thing, Encounter):
+            if before is None:
+                _keep_apart(scene, thing)
+            to_send.append(Pending(what="card", kind="encounter", key=key, channel=thing.site))
+        elif isinstance(thing, Character) and thing.encounter:
+            fight = scene.things.peek(Encounter, thing.encounter)
+            if fight and (not isinstance(before, Character) or shows_change(fight, before, thing)):
+                to_send.append(Pending(what="card", kind="encounter", key=fight.key, channel=fight.site))
+    for was, attempt in attempts.values():
+        to_send += _for_attempt(scene, was, attempt)
+    return list(dict.fromkeys(to_send))
+
+
+def restore_card(scene: Scene, kind: str, key: str, site: int) -> None:
+    """Post a live card again if it is gone, and only ever in its own channel."""
+    scene.to_send.append(Pending(what="card", kind=kind, key=key, channel=site, check=True))
+
+
+def attempts_of(scene: Scene, character: Character) -> list[Attempt]:
+    """The open one first, then a few of those that go on."""
+    theirs = (one for one in scene.things.live(Attempt) if one.member(character.key))
+    seen = (one for one in theirs if scene.sees(scene.home("attempt", one.key, one.site) or one.site))
+    return sorted(seen, key=lambda one: one.key != character.attempt)[:RESTORED]
+
+
+def restore_cards_of(scene: Scene, character: Character) -> Character:
+    for attempt in attempts_of(scene, character):
+        if not attempt.hidden:
+            restore_card(scene, "attempt", attempt.key, attempt.site)
+    return character
 
 
 def _shrink_pledges(scene: Scene) -> None:

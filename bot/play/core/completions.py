@@ -13,7 +13,7 @@ from bot.play.core.scene import Scene
 from bot.play.history import reading
 from rules.characters.character import Character
 from rules.spells.spell import SCHOOLS, TYPES, Requirements, Spell
-from rules.text import fold
+from rules.text import fold, shortened
 
 MOST, LONGEST = 25, 100
 Choices = list[tuple[str, str]]
@@ -86,9 +86,9 @@ def spells(scene: Scene, typed: str, character: str | None) -> Choices:
     slots = [spell for name, _ in among(typed, arcanist.prepared) for spell in scene.things.named(Spell, name)]
     slots.sort(key=lambda spell: bool(arcanist.cooling(spell.name)) or spell.cost > arcanist.reserve)
     names = [spell.name for spell in slots]
-    briefs = scene.things.briefs(Spell, typed)
-    open_to_them = (name for name, brief in briefs if requirements(brief).met_by(arcanist.affinities, access))
-    names += [*islice(open_to_them, MOST), *(one.label for one in scene.things.listed(Spell, typed, limit=MOST))]
+    listed = scene.things.listed(Spell, typed)
+    open_to_them = (one.label for one in listed if requirements(one.brief).met_by(arcanist.affinities, access))
+    names += [*islice(open_to_them, MOST), *(one.label for one in listed[:MOST])]
     return [(name, name) for name in islice(dict.fromkeys(names), MOST)]
 
 
@@ -117,3 +117,23 @@ def warded(scene: Scene, typed: str, _: str | None) -> Choices:
     words = (name for name in names if not scene.things.named(Character, name))
     theirs = sorted(_names(scene, typed), key=lambda name: name not in names)
     return among(typed, dict.fromkeys((*words, *theirs)))
+
+
+_ROOM = 92
+"""Of Discord's 100 UTF-16 units, with some left for a number."""
+
+
+def offered(choices: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
+    """Each label fits whole, and is numbered if an earlier one is the same."""
+    seen, labelled = Counter[str](), []
+    for label, key in choices:
+        short = shortened(label, _ROOM)
+        while len(short.encode("utf-16-le")) > 2 * _ROOM:
+            short = shortened(short, len(short) - 1)
+        seen[fold(short)] += 1
+        labelled.append((short if (count := seen[fold(short)]) == 1 else f"{short} ({count})", key))
+    return labelled
+
+
+def picked(typed: str, choices: Iterable[tuple[str, str]]) -> str | None:
+    return next((key for label, key in choices if fold(typed) in (key, fold(label))), None)

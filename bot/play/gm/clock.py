@@ -2,7 +2,7 @@
 
 from collections.abc import Container
 
-from bot.play.combat import lapsing
+from bot.play.combat import turns
 from bot.play.core.scene import Scene, Told
 from bot.play.flux import channelling
 from bot.play.gm import adjustments
@@ -28,7 +28,7 @@ def _sum_up(scene: Scene, before: Character, after: Character, unseen: bool) -> 
 
 def _live_through(scene: Scene, character: Character, minutes: int, takes_turns: bool, unseen: bool) -> None:
     if takes_turns:
-        character = lapsing.conditions(scene, character, minutes)
+        character = turns.conditions(scene, character, minutes)
     if character.fluxon is None:
         return
     if takes_turns:
@@ -54,7 +54,7 @@ def advance(scene: Scene, minutes: int, unseen: bool = False, only: Container[st
     (scene.confide if unseen else scene.tell)(None, say("clock.passed", minutes=minutes, now=later.minutes))
     for character in scene.things.live(Character):
         takes_turns = not character.encounter and (only is None or character.key in only)
-        with lapsing.kept_from_table(scene, character):
+        with turns.kept_from_table(scene, character):
             _live_through(scene, character, minutes, takes_turns, unseen)
     scene.things.put(later)
     adjustments.lapse(scene, unseen)

@@ -53,15 +53,11 @@ def _in_order(entry: Entry, whispers: list[Note]) -> tuple[Note, ...]:
 
 def as_player(entry: Entry, user: int, there: bool = True) -> Seen:
     """Of a place that they cannot see (not `there`), they learn only what became of their own sheets."""
-    whispers = [whisper.note for whisper in entry.heard if whisper.owner == user]
+    whispers = [whisper.note for whisper in entry.private.whispers if whisper.owner == user]
     ledger = tuple(posting for posting in entry.private.ledger if posting.owner == user)
     if there:
         return _seen(entry, _in_order(entry, whispers), ledger)
     return _seen(entry, tuple(note for note in whispers if note.say.startswith(_OF_THE_SHEET)), ledger)
-
-
-def as_gm(entry: Entry) -> Seen:
-    return _seen(entry, entry.story, entry.private.ledger)
 
 
 class Reader:
@@ -70,7 +66,9 @@ class Reader:
 
     def _share(self, entry: Entry) -> Seen:
         scene = self._scene
-        return as_gm(entry) if self._gm else as_player(entry, scene.caller.user, scene.sees(entry.head.site))
+        if self._gm:
+            return _seen(entry, entry.story, entry.private.ledger)
+        return as_player(entry, scene.caller.user, scene.sees(entry.head.site))
 
     def entries(self, topics: Sequence[str], after: int = 0, start: int = 0) -> Iterator[Entry]:
         """Newest first, back to entry `after` or the time `start`, without those that hold nothing for the reader."""

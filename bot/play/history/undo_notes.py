@@ -96,14 +96,14 @@ def _quotes(entries: Sequence[Entry]) -> list[Note]:
 
 def announce(scene: Scene, entries: list[Entry], changes: Sequence[tuple[Thing | None, Thing | None]]) -> None:
     """If nobody but the GMs knew of an action, nobody else learns of this. Nor does a table that could not see it."""
-    known = [entry for entry in entries if entry.public or entry.heard]
+    known = [entry for entry in entries if entry.public or entry.private.whispers]
     seen = [entry for entry in known if scene.table_sees(entry.head.site)]
     if seen:
         scene.tell(None, say("undo.undone", actions=len(seen)))
     scene.told += [Told(quote, quote) for quote in _quotes(seen)]
     scene.told += map(Told, _quotes([entry for entry in known if entry not in seen]))
     for entry in [entry for entry in entries if not entry.public][:LISTED]:
-        whisper = next(iter(entry.heard), None) if entry in seen else None
+        whisper = next(iter(entry.private.whispers), None) if entry in seen else None
         note = whisper.note if whisper else next(iter(entry.story), say("undo.unknown"))
         scene.told.append(Told(_quoted(note), owner=whisper.owner if whisper else 0))
     # What is restored is the sum of them all.

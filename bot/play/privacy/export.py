@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from bot.files.characters.fluxbot import export_character
-from bot.files.privacy import Share, write_files
+from bot.files.formats.parts import Parts, opened
 from bot.play.attempts import wards
 from bot.play.core import roster
 from bot.play.core.scene import Scene
@@ -77,26 +77,33 @@ def _requests(scene: Scene) -> Iterator[dict[str, Any]]:
             yield attempt.request.model_dump(mode="json", exclude_defaults=True, exclude=_KEYS)
 
 
-def _share(scene: Scene) -> Share | None:
+def _write_share(scene: Scene, parts: Parts) -> None:
     things, user, erased = scene.things, scene.caller.user, erasure_of(scene)
     characters, numbers = things.owned(Character, user), entries_of(scene, erased)
     entries = filter(None, (journal.entry(things, number) for number in tracked(numbers, len(numbers))))
     actions = filter(None, (_action(scene, entry, erased) for entry in entries))
     first = list(islice(actions, 1))
     if not (characters or first or scene.is_gm):
-        return None
+        return
     lists: dict[str, Iterable[Any]] = {
         "characters": map(export_character, characters),
         "wards": (ward.plan.text for one in characters for ward in wards.made_by(scene, one)),
         "requests": _requests(scene),
         "history": chain(first, actions),
     }
-    return Share({"name": scene.campaign.name, "gm": scene.is_gm, "display_name": roster.player_of(scene, user)}, lists)
+    facts = {"name": scene.campaign.name, "gm": scene.is_gm, "display_name": roster.player_of(scene, user)}
+    parts.enter(opened(facts), "}")
+    for name, records in lists.items():
+        parts.add_list(name, (json.dumps(record, ensure_ascii=False) for record in records))
+    parts.leave()
 
 
 def export(scene: Scene, folder: Path) -> list[tuple[str, Path]]:
     """What the caller may read, even if they are a GM: the campaign's secrets are not their personal data."""
     user = scene.caller.user
     forms = [json.loads(draft)["typed"] for draft in staging.all_of(scene.things.db, user)]
-    facts = {"format": "fluxbot-privacy", "user": str(user), "refused_forms": forms}
-    return write_files(facts, filter(None, map(_share, each_campaign(scene))), folder)
+    parts = Parts(folder, {"format": "fluxbot-privacy", "user": str(user), "refused_forms": forms})
+    parts.enter('"campaigns": [', "]")
+    for there in each_campaign(scene):
+        _write_share(there, parts)
+    return parts.finish("my-data")

@@ -13,8 +13,8 @@ from rules.base import Refusal
 from rules.characters.character import Character
 from rules.dice import Check, StatCheck, beats, named, quick_contest, word
 from rules.flux.channelling import lashes_back, require_copied
+from rules.notation.parsing import MAX_DICE, dice_in, walk
 from rules.notation.rolling import Rolled
-from rules.notation.terms import MAX_DICE, dice_in, walk
 from rules.notes import Note, say
 from rules.rolls import contest
 from rules.rolls.parsing import Unknown, read

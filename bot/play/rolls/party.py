@@ -7,7 +7,7 @@ from bot.play.rolls.making import rolled
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.dice import word
-from rules.notation.terms import MAX_DICE, dice_in
+from rules.notation.parsing import MAX_DICE, dice_in
 from rules.notes import Note, say
 from rules.rolls.parsing import Unclear, Unknown, read
 from rules.rolls.request import Dice

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from bot.play.characters import editing
-from bot.play.combat import attacks, copies, lapsing, lookup, strikes, targets, turns
-from bot.play.core import roster, titles
+from bot.play.combat import attacks, copies, lookup, strikes, targets, turns
+from bot.play.core import roster
 from bot.play.core.scene import Scene
 from bot.play.spells import codex, telling
+from rules import text
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.combat import harm
@@ -129,7 +130,7 @@ def prepare(scene: Scene, character: Character, spell: Spell) -> Character:
 
 def unprepare(scene: Scene, character: Character, typed: str) -> Character:
     arcanist = character.as_arcanist()
-    if len(meant := titles.called(typed, arcanist.prepared)) != 1:
+    if len(meant := text.called(typed, arcanist.prepared)) != 1:
         hint = suggestion(typed, arcanist.prepared)
         raise Refusal(f"{tidy(typed)} is not prepared.{hint}", "See what is with `/spell list`.")
     require_safety(scene, character)
@@ -153,7 +154,7 @@ def rest(scene: Scene, character: Character, crystal: bool) -> Character:
         raise Refusal(f"{character.name} is out, and cannot rest.", "`/combat heal` can lift them above 0 HP.")
     arcanist, events = rules.interrupt(character.as_arcanist(), rules.Cause.RESTING)
     telling.tell(scene, character, events)
-    character = lapsing.off_the_clock(scene, character.but(arcanist=arcanist), rest_minutes(crystal))
+    character = turns.off_the_clock(scene, character.but(arcanist=arcanist), rest_minutes(crystal))
     if harm.is_out(character):
         scene.tell(character, say("casting.out_of_rest"))
         return roster.acted(scene, character)
@@ -180,5 +181,5 @@ def rest_party(scene: Scene, crystal: bool) -> None:
         elif harm.is_out(one):
             scene.tell(one, say("casting.out_of_rest"))
         else:
-            with lapsing.kept_from_table(scene, one):
+            with turns.kept_from_table(scene, one):
                 rest(scene, one, crystal)

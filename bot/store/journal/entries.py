@@ -74,11 +74,6 @@ class Secret(Frozen):
         return cls(story=story, bulk=[(sides, count, sums[sides]) for sides, count in counts.items()])
 
 
-def _quotes_a_roll(note: Note) -> bool:
-    """An undo's quote does not say who made the roll."""
-    return note.say == "undo.action" and getattr(note.values.get("what"), "say", "") in ("rolls.rolled", "rolls.blind")
-
-
 class Entry(Frozen):
     head: Head
     public: Notes = ()
@@ -89,11 +84,6 @@ class Entry(Frozen):
     @property
     def story(self) -> tuple[Note, ...]:
         return self.secret.story or self.public
-
-    @property
-    def heard(self) -> tuple[Whisper, ...]:
-        """The whispers that their owners may read."""
-        return tuple(one for one in self.private.whispers if not _quotes_a_roll(one.note))
 
     def topics(self) -> set[str]:
         """Open topics are anyone's, own topics their owner's, and secret topics a GM's."""

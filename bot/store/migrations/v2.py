@@ -14,7 +14,7 @@ from bot.store.things import Things
 from rules.attempts.attempt import Attempt
 from rules.attempts.wards import Ward, WardPlan, names_in
 from rules.characters.character import Character
-from rules.combat.starter import refreshed
+from rules.data import starter_codex
 from rules.spells.spell import Spell
 from rules.text import PHRASE_LENGTH, fingerprint, fold
 
@@ -75,11 +75,18 @@ def _refold(things: Things) -> None:
 
 
 def _arm_the_starter_codex(things: Things) -> None:
+    """They were first written without figures. One that a GM changed in any way is left as it is."""
+    bare = dict.fromkeys(("damage", "area", "resist", "condition", "duration"), "")
+    armed = {spell.but(per_turn=False, **bare): spell for spell in starter_codex()}
     for spell in things.all(Spell):
-        things.put(refreshed(spell))
+        things.put(armed.get(spell, spell))
     for one in things.all(Character):
         if one.arcanist and (casting := one.arcanist.concentration):
-            things.put(one.but(arcanist=one.arcanist.but(concentration=casting.but(spell=refreshed(casting.spell)))))
+            things.put(
+                one.but(
+                    arcanist=one.arcanist.but(concentration=casting.but(spell=armed.get(casting.spell, casting.spell)))
+                )
+            )
 
 
 def _key_the_subjects(things: Things) -> None:

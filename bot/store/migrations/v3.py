@@ -25,6 +25,7 @@ _STORY_ACTIONS = (
     *("combat start", "combat end"),
 )
 _CONTESTS = ("rolls.won", "rolls.lost", "rolls.tied")
+_ROLL_QUOTED = re.compile(r'"what":\{"say":"rolls\.(rolled|blind)"')
 _WRITTEN = ("label", "text", "detail")
 
 
@@ -47,9 +48,13 @@ def _note(note: Doc, story: bool = False) -> None:
 def _entry(entry: Doc) -> None:
     head, private, public = entry["head"], entry.get("private", {}), entry.get("public", [])
     story = entry.get("secret", {}).get("story") or public
-    if head["action"] in ("roll", "again", "which") and not public:
-        # A GM's secret roll was whispered to the character's player.
-        private["whispers"] = [one for one in private.get("whispers", ()) if one["owner"] == head["actor"]]
+    # A GM's secret roll, and an undo's quote of it, were whispered to the character's player.
+    secret_roll = head["action"] in ("roll", "again", "which") and not public
+    private["whispers"] = [
+        one
+        for one in private.get("whispers", ())
+        if not (one["owner"] != head["actor"] if secret_roll else _ROLL_QUOTED.search(_text(one["note"])))
+    ]
     notes = (*public, *(() if story is public else story), *(one["note"] for one in private.get("whispers", ())))
     told = story if head["action"] in _STORY_ACTIONS else []
     beats = {one.get("text") for at, one in enumerate(told) if not one.get("roll") and not (at and one.get("who"))}
