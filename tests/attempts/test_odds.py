@@ -23,6 +23,7 @@ from rules.dice import Check, total_of
 from rules.flux.fluxon import Fluxon
 from tests.support.game import GM, PLAYERS, Game
 from tests.support.table import boxes, labels, text
+from rules.dice import word
 
 THROWS = list(product(range(1, 7), repeat=3))
 
@@ -185,7 +186,7 @@ class History:
             if outlook.prices and not outlook.unsensed:
                 cheap, dear = (astuple(one.prices[0][1]) for one in (outlook, outlook.worst or outlook))
                 assert all(low <= true <= high for low, true, high in zip(cheap, astuple(price), dear, strict=True))
-            self.compared.update(["exact"] * (least == most) + [name for name, _ in outlook.parts if name == "Sensed"])
+            self.compared.update(["exact"] * (least == most) + [name for name, _ in outlook.parts if name == word("sensed")])
         self.compared.update([verb, attempt.kind, *dict(roll.parts)])
 
     def move(self):
@@ -222,23 +223,8 @@ def test_after_any_history_the_truth_lies_in_the_range_shown():
         for _ in range(300):
             history.move()
         compared += history.compared
-    reached = {
-        "ask",
-        "imprint",
-        "finish",
-        "Earlier refusals",
-        "Earlier contests",
-        "Last attempt failed",
-        "Negative balance",
-        "Sensed",
-        "Bias",
-        "Ward",
-        "GM",
-        "ward",
-        "contest",
-        "exact",
-    }
-    assert reached <= set(map(str, compared)) and compared["ask"] > 80, compared
+    parts = map(word, ("refusals", "contests", "last_failed", "debt", "sensed", "bias", "ward", "gm"))
+    assert {"ask", "imprint", "finish", "ward", "contest", "exact", *parts} <= compared.keys() and compared["ask"] > 80, compared
 
 
 @pytest.mark.parametrize("total", [10, 17])

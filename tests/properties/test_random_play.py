@@ -132,7 +132,7 @@ def test_an_erasure_leaves_no_id_and_a_campaign_that_plays_on(seed):
 @given(st.lists(st.sampled_from(ROLL_WORDS) | st.text(max_size=3), min_size=1, max_size=6).map("".join))
 def test_anything_typed_into_roll_is_rolled_or_refused(what):
     def work(scene):
-        making.roll(scene, actor(scene, None), what, 0, "table")
+        making.make(scene, actor(scene, None), making.Order(what, visibility="table"))
         assert len(scene.public) == 1 and scene.dice
         return told(scene)
 

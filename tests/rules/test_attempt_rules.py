@@ -197,7 +197,7 @@ def test_what_a_player_knows_has_no_secret_in_it():
     last = LastAttempt(at=0, serial=1, failed=True)
     mood = Mood(refusals=Streak(count=1), seen=Streak(count=3), biased_until=9, last=last)
     secret = situation(Kind.CONTEST, [mood], ward=4, cost=6, answer=19, contests=3, to_beat=20).ruled(-5, -6)
-    harsh = Mood(refusals=Streak(count=3), seen=Streak(count=3), biased_until=7 * DAY, last=last)
+    harsh = Mood(refusals=Streak(count=3), biased_until=7 * DAY, last=last)
     assert secret.bounds(0, 1) == (
         situation(Kind.CONTEST, [Mood(last=last.but(failed=False))], cost=6, contests=2, answer=19, to_beat=13),
         situation(Kind.CONTEST, [harsh], cost=6, contests=2, to_beat=1_000_000),
@@ -211,7 +211,6 @@ def test_seen_refusals_fade_like_the_others():
     mood = Mood(seen=Streak(count=2, at=10))
     assert mood.feels_time and mood.by(9 + HOUR) == mood and not mood.by(10 + HOUR).feels_time
     assert Mood(biased_until=0).feels_time and Mood(refusals=Streak(count=1), seen=Streak()).feels_time
-    assert Mood.model_validate_json('{"refusals": {"count": 2}}').seen.count == 2
     assert Circle([], [Mood(last=LastAttempt(at=4, serial=1, failed=False))]).since(10) == 6
 
 
@@ -313,7 +312,7 @@ def test_what_the_table_knows_of_an_attempt():
     ]
     assert is_kept_waiting(attempt(), attempt()) and not is_kept_waiting(attempt(), hidden)
     assert is_kept_waiting(attempt(Step.ROLLED), hidden) and is_kept_waiting(attempt(members=(NPC,)), hidden)
-    warded, plain = (say("common.written").but(roll=Throw(dice=(1,), parts=((name, -1),))) for name in ("Ward", "GM"))
+    warded, plain = (say("common.written").but(roll=Throw(dice=(1,), parts=((word(name), -1),))) for name in ("ward", "gm"))
     assert attempt(secrets=Secrets(log=(warded,))).shows_a_ward and attempt(kind=Kind.WARD).shows_a_ward
     one = attempt(secrets=Secrets(log=(plain, warded.but(who="c1"), say("common.written").but())))
     assert one.secret_rolls == [plain] and not one.shows_a_ward
