@@ -124,37 +124,39 @@ FILES: dict[str, dict[str, tuple[str, Callable[[], str | bytes]]]] = {
 }
 
 
-def refuse(reader: str, path: Path) -> None:
+def read(reader: str, path: Path) -> None:
     """In a process of its own, so that the peak is this file's."""
     data, start = path.read_bytes(), time.process_time()
+    refused = False
     try:
         READERS[reader](data)
     except Refusal:
-        status = dict(line.split(":", 1) for line in Path("/proc/self/status").read_text().splitlines())
-        print(time.process_time() - start, int(status["VmHWM"].split()[0]) / 1024)
+        refused = True
+    status = dict(line.split(":", 1) for line in Path("/proc/self/status").read_text().splitlines())
+    print(time.process_time() - start, int(status["VmHWM"].split()[0]) / 1024, int(refused))
 
 
 async def measure(folder: Path) -> Report:
-    report, path, rows = Report("Refusing bad files"), folder / "upload", []
+    report, path, rows = Report("Costly files"), folder / "upload", []
     for kind, files in FILES.items():
-        costs = {}
+        costs, refusals = {}, 0
         for name, (reader, make) in files.items():
             data = made.encode() if isinstance(made := make(), str) else made
             assert len(data) <= MAX_BYTES, name
             path.write_bytes(data)
             command = (sys.executable, "-m", __name__, reader, str(path))
             process = await asyncio.create_subprocess_exec(*command, stdout=asyncio.subprocess.PIPE)
-            seconds, megabytes = map(float, (await process.communicate())[0].split())
-            costs[name] = seconds, megabytes
+            seconds, megabytes, refused = map(float, (await process.communicate())[0].split())
+            costs[name], refusals = (seconds, megabytes), refusals + int(refused)
         slowest, largest = (max(costs, key=lambda name: costs[name][part]) for part in (0, 1))
         seconds, megabytes = costs[slowest][0], costs[largest][1]
-        rows.append((kind, len(files), f"{seconds:.2f} s ({slowest})", f"{megabytes:.0f} MB ({largest})"))
+        rows.append((kind, len(files), refusals, f"{seconds:.2f} s ({slowest})", f"{megabytes:.0f} MB ({largest})"))
         met = seconds < SECONDS and megabytes < MEGABYTES
-        report.target(f"{kind} refused in {SECONDS} s and {MEGABYTES} MB", f"{seconds:.2f} s, {megabytes:.0f} MB", met)
+        report.target(f"{kind} answered in {SECONDS} s and {MEGABYTES} MB", f"{seconds:.2f} s, {megabytes:.0f} MB", met)
     report.say("Each file is read in a new process. Time is the reader's CPU time; memory is the process's peak.")
-    report.table(("Format", "Files", "Slowest", "Largest"), rows)
+    report.table(("Format", "Files", "Refused", "Slowest", "Largest"), rows)
     return report
 
 
 if __name__ == "__main__":
-    refuse(sys.argv[1], Path(sys.argv[2]))
+    read(sys.argv[1], Path(sys.argv[2]))

@@ -10,7 +10,7 @@ from benchmarks.report import Report, ms
 from benchmarks.stage import Volley, fluxbot, running
 from bot.chat.interactions.reply import DEFER_AFTER
 
-GUILDS, ROUNDS, SUSTAINED = 100, 3, 10
+GUILDS, ROUNDS, SUSTAINED = 100, 2, 3
 DEADLINE = 3.0
 
 

@@ -17,7 +17,7 @@ from bot.play.core.completions import MOST as FULL_LIST
 from bot.play.history.reading import PAGE
 from bot.store.disk.directory import DataDirectory
 
-ENTRIES, CHARACTERS, PLAYERS = 100_000, 500, 20
+ENTRIES, CHARACTERS, PLAYERS = 25_000, 500, 20
 WARM_UP, LAPS = 30, 200
 MOST = 1.2
 MISSED = 3

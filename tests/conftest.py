@@ -1,9 +1,18 @@
+import gc
+
 import pytest
 from simcord.http import router
 
 from bot.store import things
 from tests.support import discord_spec
 from tests.support.table import open_table
+
+
+def pytest_collection_finish():
+    # Or every full collection would walk all the tests and their imports.
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(autouse=True, scope="session")

@@ -19,11 +19,10 @@ from rules.attempts import odds as rule
 from rules.attempts.attempt import Attempt, Manifestation, Request
 from rules.attempts.wards import Ward, WardPlan
 from rules.characters.character import Character
-from rules.dice import Check, total_of
+from rules.dice import Check, total_of, word
 from rules.flux.fluxon import Fluxon
 from tests.support.game import GM, PLAYERS, Game
 from tests.support.table import boxes, labels, text
-from rules.dice import word
 
 THROWS = list(product(range(1, 7), repeat=3))
 
@@ -186,7 +185,9 @@ class History:
             if outlook.prices and not outlook.unsensed:
                 cheap, dear = (astuple(one.prices[0][1]) for one in (outlook, outlook.worst or outlook))
                 assert all(low <= true <= high for low, true, high in zip(cheap, astuple(price), dear, strict=True))
-            self.compared.update(["exact"] * (least == most) + [name for name, _ in outlook.parts if name == word("sensed")])
+            self.compared.update(
+                ["exact"] * (least == most) + [name for name, _ in outlook.parts if name == word("sensed")]
+            )
         self.compared.update([verb, attempt.kind, *dict(roll.parts)])
 
     def move(self):
@@ -216,6 +217,7 @@ class History:
             self._compare(attempt, verb, points, needed, outlooks)
 
 
+@pytest.mark.slow
 def test_after_any_history_the_truth_lies_in_the_range_shown():
     compared = Counter()
     for seed in range(6):
@@ -224,7 +226,9 @@ def test_after_any_history_the_truth_lies_in_the_range_shown():
             history.move()
         compared += history.compared
     parts = map(word, ("refusals", "contests", "last_failed", "debt", "sensed", "bias", "ward", "gm"))
-    assert {"ask", "imprint", "finish", "ward", "contest", "exact", *parts} <= compared.keys() and compared["ask"] > 80, compared
+    assert {"ask", "imprint", "finish", "ward", "contest", "exact", *parts} <= compared.keys() and compared[
+        "ask"
+    ] > 80, compared
 
 
 @pytest.mark.parametrize("total", [10, 17])

@@ -47,6 +47,7 @@ async def test_a_dm_that_fails_for_now_goes_out_later(t, status, code):
     assert len(t.dms()) == 1 and await t.owes_nothing()
 
 
+@pytest.mark.slow
 async def test_a_dm_that_keeps_failing_is_given_up_and_the_gm_is_told(t):
     path = f"/channels/{t.gm.user.dm_channel.id}/messages"
     t.env.inject_error("POST", path, status=503, code=0, times=None)

@@ -21,6 +21,8 @@ from rules.base import Refusal
 from tests.hosting.process import needs_sigkill
 from tests.support.table import labels, open_table, text
 
+pytestmark = pytest.mark.slow
+
 CSV = "c.csv", b"name,school,type\nSpark,Fire,Weapon\n"
 
 

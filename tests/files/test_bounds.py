@@ -15,6 +15,8 @@ from rules.base import Refusal
 from tests.files.test_properties import READERS, slots
 from tests.support.files import ARCANIST, CODEX, GCA, GEAR, SERIES, TABLE, WARRIOR, refusal, whole_export, zipped
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize(("count", "cause"), [(1000, "Psi must be text. Correct"), (1_900_000, "too many values")])
 def test_a_character_with_an_endless_list(count, cause):

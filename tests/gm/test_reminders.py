@@ -7,6 +7,8 @@ import pytest
 
 from tests.support.table import labels, open_table, parts, text
 
+pytestmark = pytest.mark.slow
+
 HOUR = 60 * 60
 DAY = 24 * HOUR
 

@@ -3,9 +3,13 @@
 import logging
 import threading
 
+import pytest
+
 from bot.app import create_bot
 from bot.logs import start_logging
 from bot.settings import Settings
+
+pytestmark = pytest.mark.slow
 
 
 async def test_a_bot_that_never_connected_closes_twice(data):

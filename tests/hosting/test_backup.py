@@ -14,6 +14,8 @@ from tests.hosting.audit import Audit
 from tests.hosting.care import CRASHED_CHANGE, DAMAGE, contents, crash, dump, execute, make_too_new
 from tests.hosting.players import POINTS, Players
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def saved(tmp_path):

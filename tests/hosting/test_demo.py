@@ -4,6 +4,8 @@ import pytest
 
 from tests.support.browser import CHROMIUM, demo
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.skipif(CHROMIUM is None, reason="Chromium is not installed")
 def test_a_player_and_the_gm_finish_a_manifestation_in_the_browser():

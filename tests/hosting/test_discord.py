@@ -12,6 +12,8 @@ from tests.hosting.guild import Guild, buttons, words
 from tests.hosting.loopback import DEFERRED, EPHEMERAL, MODAL, UPDATE
 from tests.hosting.payloads import INVITED, PRIVATE_THREAD, VOICE
 
+pytestmark = pytest.mark.slow
+
 VIEW_CHANNEL, CONNECT = 1 << 10, 1 << 20
 SHUT = {
     "not in this private thread": {"kind": PRIVATE_THREAD, "seen": False},

@@ -9,6 +9,8 @@ from rules.characters.character import Character
 from tests.hosting.care import contents, dump
 from tests.hosting.played import load
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("came_back", [False, True])
 async def test_somebody_who_erased_their_data_stays_erased(t, tmp_path, came_back):

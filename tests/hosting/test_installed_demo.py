@@ -3,7 +3,10 @@
 import re
 
 import aiohttp
+import pytest
 from yarl import URL
+
+pytestmark = pytest.mark.slow
 
 
 async def test_the_demo_serves_its_page_and_leaves_nothing_behind(host, server, tmp_path):

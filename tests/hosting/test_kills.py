@@ -6,6 +6,8 @@ import signal
 from collections import Counter
 from random import Random
 
+import pytest
+
 from bot.store.disk.directory import DataDirectory
 from tests.hosting.audit import Audit
 from tests.hosting.guild import Guild, buttons, words
@@ -14,7 +16,7 @@ from tests.hosting.players import LEADER, POINTS, ROLLERS, Players
 from tests.hosting.process import needs_sigkill
 from tests.hosting.sidelines import Erasures, Fight, Imports
 
-pytestmark = needs_sigkill
+pytestmark = [needs_sigkill, pytest.mark.slow]
 
 KILLS = int(os.environ.get("KILLS", "3"))
 SEED = int(os.environ.get("SEED", "1"))

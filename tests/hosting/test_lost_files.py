@@ -12,6 +12,8 @@ from bot.store.store import Store
 from tests.hosting.care import contents, crash, dump
 from tests.support.table import text
 
+pytestmark = pytest.mark.slow
+
 LOSSES = {"emptied": lambda file: file.write_bytes(b""), "deleted": lambda file: file.unlink()}
 
 

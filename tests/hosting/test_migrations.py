@@ -17,6 +17,8 @@ from rules.characters.character import Character
 from tests.hosting.care import dump
 from tests.hosting.played import FIXTURES, fixture, load
 
+pytestmark = pytest.mark.slow
+
 NEWEST = len(schema.migrations())
 LAYOUT = "SELECT type, name, sql FROM sqlite_schema ORDER BY name"
 

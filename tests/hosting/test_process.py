@@ -12,6 +12,8 @@ from tests.hosting.guild import Guild, words
 from tests.hosting.loopback import DEFERRED, EPHEMERAL, MESSAGE, TOKEN
 from tests.hosting.payloads import APPLICATION
 
+pytestmark = pytest.mark.slow
+
 SYNC = ("PUT", r"/applications/\d+/commands")
 CALLBACK = ("POST", r"/interactions/.*/callback")
 IDENTIFY, RESUME = 2, 6

@@ -11,6 +11,8 @@ import pytest
 from bot.app import Fluxbot
 from bot.hosting import serve
 
+pytestmark = pytest.mark.slow
+
 TOP = Path(__file__).parents[2]
 
 

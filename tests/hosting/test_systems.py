@@ -15,6 +15,8 @@ from bot.hosting.system import DESCRIPTORS
 from bot.store.disk.directory import sqlite_uri
 from bot.worker import Worker
 
+pytestmark = pytest.mark.slow
+
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="it stands in for another system")
 DAY = 86_400
 

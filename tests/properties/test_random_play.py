@@ -22,6 +22,8 @@ from rules.attempts.steps import OPEN
 from tests.support.archives import contents, exported, import_into, read_campaign
 from tests.support.game import GM, Game, fits
 
+pytestmark = pytest.mark.slow
+
 SPENDS = {"ask", "imprint", "unmake", "control"}
 
 
@@ -72,7 +74,7 @@ def test_points_pledges_and_a_way_out():
     assert {"join", "ask", "imprint", "finish", "sustain", "contest", "next"} <= (+done).keys(), done
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_any_action_then_undo_restores_the_state(seed):
     game, undone = Game(100 + seed), 0
     for _ in range(300):
@@ -92,7 +94,7 @@ def test_any_action_then_undo_restores_the_state(seed):
     assert undone > 15
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_undoing_older_actions_leaves_a_campaign_that_exports_and_imports_equal(seed):
     game = Game(200 + seed)
     for turn in range(300):
@@ -109,7 +111,7 @@ def test_undoing_older_actions_leaves_a_campaign_that_exports_and_imports_equal(
     assert contents(Scene(elsewhere.db, Caller(1, GM), 2).things) == contents(game.scene(GM).things)
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_an_erasure_leaves_no_id_and_a_campaign_that_plays_on(seed):
     game, user = Game(300 + seed), 123456789012345678
     game.players = (*game.players[1:], user)

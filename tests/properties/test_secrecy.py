@@ -8,6 +8,8 @@ import pytest
 from tests.privacy.test_places import private_channel
 from tests.support.table import labels, open_table, parts, replies, text
 
+pytestmark = pytest.mark.slow
+
 SECRETS = [
     {"penalty": -1, "ward": 1, "warded": "Duke", "refused": 4, "accepted": 18, "imprint": 3, "npc": 30, "row": 5},
     {"penalty": 0, "ward": 2, "warded": "Duke", "refused": 12, "accepted": 17, "imprint": 18, "npc": 41, "row": 17},

@@ -312,7 +312,9 @@ def test_what_the_table_knows_of_an_attempt():
     ]
     assert is_kept_waiting(attempt(), attempt()) and not is_kept_waiting(attempt(), hidden)
     assert is_kept_waiting(attempt(Step.ROLLED), hidden) and is_kept_waiting(attempt(members=(NPC,)), hidden)
-    warded, plain = (say("common.written").but(roll=Throw(dice=(1,), parts=((word(name), -1),))) for name in ("ward", "gm"))
+    warded, plain = (
+        say("common.written").but(roll=Throw(dice=(1,), parts=((word(name), -1),))) for name in ("ward", "gm")
+    )
     assert attempt(secrets=Secrets(log=(warded,))).shows_a_ward and attempt(kind=Kind.WARD).shows_a_ward
     one = attempt(secrets=Secrets(log=(plain, warded.but(who="c1"), say("common.written").but())))
     assert one.secret_rolls == [plain] and not one.shows_a_ward
