@@ -87,7 +87,7 @@ async def _sheets(folder: Path) -> tuple[Cost, int]:
 
 
 def _is_answered(sent: Interaction) -> bool:
-    return bool(sent.message and sent.message["embeds"]) and "⏳" not in str(sent.message)
+    return bool(sent.message and sent.message["embeds"]) and "will appear here" not in str(sent.message)
 
 
 async def _codex(folder: Path) -> Cost:

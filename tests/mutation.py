@@ -11,7 +11,7 @@ CONFIG = """
 source_paths = ["rules"]
 also_copy = ["bot", "cogs"]
 pytest_add_cli_args_test_selection = {tests}
-pytest_add_cli_args = ["-p", "no:cacheprovider", "-p", "no:xdist"]
+pytest_add_cli_args = ["-p", "no:cacheprovider", "-n0"]
 """
 # Each mutant is forked from a process that has run the tests, and must not be handed its answers.
 CLEAR_CACHES = """

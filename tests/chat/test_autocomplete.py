@@ -9,6 +9,8 @@ from discord import app_commands
 
 from tests.support.table import open_table, text
 
+pytestmark = pytest.mark.slow
+
 LONG = "Ottoline von Überall-und-Nirgendwo, Keeper of the 🔑 (retired) III"[:64]
 NOT_UNDERSTOOD = re.compile(
     r"⚠️.*(no \w+( \w+)? (called|on)|no such|not dice|Several|Did you mean"

@@ -1,10 +1,13 @@
 """No fight is stranded by an import, or by the loss of its channel."""
 
+import pytest
 import simcord
 
 from rules.combat.encounter import Encounter
 from tests.support.arena import begin, gurps, hp, offered, turn_card
 from tests.support.table import replies, text
+
+pytestmark = pytest.mark.slow
 
 DAY = 24 * 60 * 60
 

@@ -26,6 +26,8 @@ from tests.support.archives import exported, read_campaign
 from tests.support.files import ARCANIST, CODEX, GCA, SERIES, TABLE, gcs, skill, spells_in, table_in, trait, zipped
 from tests.support.game import GM, Game
 
+pytestmark = pytest.mark.slow
+
 quick = settings(derandomize=True, deadline=None, database=None, max_examples=60)
 
 GCS = gcs(

@@ -15,6 +15,8 @@ from tests.campaigns.test_parts import exported, staged
 from tests.support.journal import erase, on_disk
 from tests.support.table import text
 
+pytestmark = pytest.mark.slow
+
 CSV = "c.csv", b"name,school,type\nSpark,Fire,Weapon\n"
 
 

@@ -31,6 +31,8 @@ from rules.spells.arcanist import Arcanist, Concentration
 from rules.spells.spell import Spell
 from tests.support.game import GM, Game, fits
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(params=["😀", "語", "*", "@"])
 def names(request):

@@ -11,6 +11,8 @@ from rules.flux.fluxon import Fluxon
 from rules.spells.arcanist import Arcanist
 from tests.support.table import labels, open_table, replies, text
 
+pytestmark = pytest.mark.slow
+
 
 async def test_overspending(t):
     await t.fluxon(t.ann, "Ada", points=3)
