@@ -14,7 +14,7 @@ from bot.play.spells.codex import Plan
 from bot.store.things import Listed
 from rules.characters.character import Character
 from rules.characters.gear import Gear
-from rules.combat.strike import dice_of
+from rules.effects.amounts import dice_of
 from rules.spells.spell import Spell
 from rules.text import counted, fingerprint, match, shortened
 from rules.wording import Said
@@ -136,7 +136,7 @@ def _difference(old: Spell, new: Spell) -> str:
 
 def _figures(piece: Gear) -> str:
     attack = attack_figures(piece.attack) if piece.attack else ""
-    return stack(attack, *protection_figures(piece.protection), gap=", ") or "no figures for a fight"
+    return stack(attack, *protection_figures(dict(piece.protection)), gap=", ") or "no figures for a fight"
 
 
 def import_plan(plan: Plan, upload: int, remarks: Sequence[Said] = ()) -> Card:

@@ -12,6 +12,7 @@ from rules.attempts.wards import Ward
 from rules.characters.character import Character
 from rules.characters.gear import Gear
 from rules.combat.encounter import Encounter
+from rules.effects.items import MAX_ITEMS, Item
 from rules.gm.tables import Table
 from rules.spells.spell import MAX_SPELLS, Spell
 
@@ -131,6 +132,7 @@ KINDS: dict[type[Thing], StoredKind] = {
         "spell", lambda spell: Listing(spell.name, brief=json.dumps(spell.requirements)), needed=True, most=MAX_SPELLS
     ),
     Gear: StoredKind("gear", lambda gear: Listing(gear.name)),
+    Item: StoredKind("item", lambda item: Listing(item.name), most=MAX_ITEMS),
     Attempt: StoredKind(
         "attempt",
         lambda attempt: Listing(live=attempt.step is not Step.OVER),

@@ -15,7 +15,7 @@ from bot.play.combat import by_hand, completions, copies, joining, lookup, movin
 from bot.play.combat.tracker import tracker
 from bot.play.core.roster import acting, actor
 from bot.play.core.scene import Scene
-from cogs.core.options import Described, Hidden, Name, Typed, Who, command
+from cogs.core.options import Described, EffectLine, Hidden, Name, Typed, Who, command
 from rules.base import Refusal
 from rules.characters.character import MAX_HP
 from rules.combat.conditions import MAX_DURATION
@@ -157,6 +157,7 @@ class Combat(GroupCog, name="combat", description="Run an encounter in this chan
         turns="How many of their turns it lasts; until lifted if left out",
         control="GM: it breaks concentration, and their turns pass",
         remove="Lift it",
+        effects="GM: its modifiers, such as -2 attack; +1 DR. See /help effects",
     )
     async def condition(
         self,
@@ -166,12 +167,15 @@ class Combat(GroupCog, name="combat", description="Run an encounter in this chan
         turns: Range[int, 1, MAX_DURATION] | None = None,
         control: bool = False,
         remove: bool = False,
+        effects: EffectLine | None = None,
     ) -> None:
         def work(scene: Scene) -> Answer:
             if not remove:
-                by_hand.lay(scene, target, name, turns, control)
-            elif turns or control:
-                raise Refusal("A condition that is being removed takes no turns or control. Leave those out.")
+                # A public reply would show what was typed.
+                scene.discreet |= bool(effects)
+                by_hand.lay(scene, target, name, turns, control, effects or "")
+            elif turns or control or effects:
+                raise Refusal("A condition that is being removed takes no turns, control or effects. Leave those out.")
             else:
                 by_hand.lift(scene, target, name)
             return _told(scene)

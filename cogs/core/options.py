@@ -24,7 +24,7 @@ from rules.base import Refusal
 from rules.characters.character import Character
 from rules.dice import MAX_MODIFIER
 from rules.flux.fluxon import MAX_POINTS
-from rules.text import NAME_LENGTH, fold
+from rules.text import LINE_LENGTH, NAME_LENGTH, fold
 
 log = logging.getLogger(__name__)
 
@@ -33,6 +33,7 @@ Modifier = Range[int, -MAX_MODIFIER, MAX_MODIFIER]
 Level = Range[int, 0, 1000]
 Name = Range[str, 1, NAME_LENGTH]
 Typed = Range[str, 1, 200]
+EffectLine = Range[str, 1, LINE_LENGTH]
 Who = Typed | None
 Hidden = bool | None
 Place = AppCommandChannel | AppCommandThread

@@ -25,6 +25,7 @@ from bot.play.rolls.party import roll_for_all
 from bot.store.records import InboxItem
 from cogs.attempts.wards import WardCommands
 from cogs.core.options import Modifier, Name, Place, Typed, command, places
+from cogs.effects.apply import ApplyCommands
 from cogs.history import UndoCommands
 from cogs.spells.codex import CodexCommands
 from rules.base import Refusal
@@ -187,6 +188,7 @@ async def _adjust(it: Interaction, name: str, change: Callable[[Scene, Character
 class GameMaster(
     InboxCommands,
     UndoCommands,
+    ApplyCommands,
     CodexCommands,
     WardCommands,
     GroupCog,

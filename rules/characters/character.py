@@ -1,7 +1,6 @@
 """A character, who may use either system or both."""
 
 from collections.abc import Callable
-from functools import reduce
 from typing import Annotated, Self
 
 from pydantic import Field
@@ -9,8 +8,8 @@ from pydantic import Field
 from rules.attempts.matrix import Mood
 from rules.base import Frozen, Refusal
 from rules.characters.attributes import OWN_FIELDS, SENSES
-from rules.characters.gear import MAX_ATTACKS, MAX_CARRIED, Attack, Gear, Loadout
-from rules.characters.stats import Protection, Stat
+from rules.characters.gear import MAX_ATTACKS, MAX_CARRIED, MAX_FEATS, Attack, Gear, Loadout
+from rules.characters.stats import Stat
 from rules.combat.conditions import Fighting
 from rules.flux.fluxon import Fluxon, Skill, Traits
 from rules.flux.points import recover
@@ -32,10 +31,13 @@ MAX_HP = 100_000
 MAX_SKILLS = 500
 MAX_SAVED_ROLLS = 50
 MAX_ATTRIBUTES = 50
+MAX_KINDS = 50
+"""Of item."""
+MAX_COUNT = 999
 # More than a sheet can hold at once.
 MAX_MARKS = 2000
 
-_STAND_INS = {"force": "ST", "dexterity": "DX", "intelligence": "IQ", "perception": "Per"}
+STAND_INS: dict[str, str] = {"force": "ST", "dexterity": "DX", "intelligence": "IQ", "perception": "Per"}
 
 HitPoints = Annotated[int, Field(ge=-MAX_HP, le=MAX_HP)]
 MaxHitPoints = Annotated[int, Field(ge=0, le=MAX_HP)]
@@ -46,6 +48,7 @@ Speed = Annotated[float, Field(ge=0, le=1000, allow_inf_nan=False)]
 Bases = Annotated[dict[SkillName, Name], Field(max_length=2 * MAX_SKILLS)]
 Attacks = Annotated[tuple[Attack, ...], Field(max_length=MAX_ATTACKS, fail_fast=True)]
 Carried = Annotated[tuple[Name, ...], Field(max_length=MAX_CARRIED, fail_fast=True)]
+Items = Annotated[dict[Name, Annotated[int, Field(ge=1, le=MAX_COUNT)]], Field(max_length=MAX_KINDS)]
 SpellNames = Annotated[tuple[Name, ...], Field(max_length=400, fail_fast=True)]
 SavedRolls = Annotated[dict[Name, Annotated[Phrase, Field(min_length=1)]], Field(max_length=MAX_SAVED_ROLLS)]
 
@@ -59,6 +62,8 @@ class Character(Frozen):
     will: Skill = 10
     hp: HitPoints = 10
     max_hp: MaxHitPoints = 10
+    fatigue: MaxHitPoints = 0
+    """The FP that are spent."""
     attributes: Attributes = {}
     basic_speed: Speed | None = None
     thrust: Phrase = ""
@@ -72,6 +77,8 @@ class Character(Frozen):
     attacks: Attacks = ()
     weapons: Carried = ()
     armour: Carried = ()
+    feats: Annotated[tuple[Name, ...], Field(max_length=MAX_FEATS, fail_fast=True)] = ()
+    items: Items = {}
     saved_rolls: SavedRolls = {}
     awaited_spells: SpellNames = ()
     """Named by an imported sheet, and prepared once the codex has them."""
@@ -109,6 +116,14 @@ class Character(Frozen):
         return self.stat("dexterity")
 
     @property
+    def max_fp(self) -> int | None:
+        return self.attributes.get("FP", self.attributes.get("HT"))
+
+    @property
+    def fp(self) -> int | None:
+        return None if self.max_fp is None else self.max_fp - self.fatigue
+
+    @property
     def only_arcanist(self) -> bool:
         """They have no GURPS figure but the IQ and Will that everyone has."""
         if self.arcanist is None or self.fluxon or self.skills or self.spells or self.self_control:
@@ -144,18 +159,17 @@ class Character(Frozen):
     def stat(self, stat: Stat) -> int:
         """An arcanotech stat, or else the GURPS attribute that stands in for it, or else 10."""
         own: int | None = getattr(self.arcanist, stat, None)
-        return self.scores.get(_STAND_INS.get(stat, ""), 10) if own is None else own
+        return self.scores.get(STAND_INS.get(stat, ""), 10) if own is None else own
 
     def loadout(self, gear: Callable[[str], Gear | None]) -> Loadout:
         """`gear` looks a piece up by its key. An attack on the sheet overrides a weapon of the same name."""
         own = [attack.name for attack in self.attacks]
-        carried = {name: gear(fingerprint(name)) for name in (*self.weapons, *self.armour)}
+        carried = {name: gear(fingerprint(name)) for name in (*self.weapons, *self.armour, *self.feats)}
         pieces = [piece for piece in carried.values() if piece]
         attacks = [piece.attack for piece in pieces if piece.attack and not match(piece.name, own)]
-        innate = self.arcanist.protection if self.arcanist else Protection()
         return Loadout(
             attacks=(*attacks, *self.attacks),
-            protection=reduce(Protection.plus, (piece.protection for piece in pieces), innate),
+            gear=tuple(pieces),
             unknown=tuple(name for name, piece in carried.items() if not piece and not match(name, own)),
         )
 

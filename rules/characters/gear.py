@@ -1,17 +1,23 @@
 """Attacks in both systems, and the arcanotech weapons and armour that a codex describes."""
 
+from functools import cache
 from typing import Annotated, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
 from rules.base import Frozen
 from rules.characters.stats import Protection, Resist, Stat
-from rules.text import Name, Phrase, SkillName, fingerprint
+from rules.effects.amounts import FIGURES
+from rules.effects.clauses import Bonus, Clause, Edge, Effect, Effects, LeftToGm
+from rules.text import Name, Phrase, Prose, SkillName, fingerprint
 
 MAX_ATTACKS = 50
 MAX_CARRIED = 25
+MAX_FEATS = 50
 MAX_GEAR = 1000
 MAX_LEVEL = 1000
+
+_bonus = cache(Bonus.of)
 
 Level = Annotated[int, Field(ge=0, le=MAX_LEVEL)]
 
@@ -42,22 +48,48 @@ class Attack(Frozen):
 
 
 class Gear(Frozen):
-    """Characters carry it by name, so a sheet and its gear can be imported in either order."""
+    """A weapon, an armour or a feat. Characters carry it by name, so a sheet and its gear can come in either order."""
 
     name: Name
     attack: Attack | None = None
     protection: Protection = Protection()
+    effects: Effects = ()
+    feat: bool = False
+    description: Prose = ""
+    left: LeftToGm = None
+
+    @model_validator(mode="after")
+    def _every_effect_counts(self) -> Self:
+        for clause in self.effects:
+            if not (self.attack or self._holds(clause)):
+                raise ValueError(f"only a weapon can have {clause}: other gear holds fixed modifiers")
+        return self
 
     @property
     def key(self) -> str:
         return fingerprint(self.name)
+
+    def _holds(self, clause: Clause) -> bool:
+        what = clause.what
+        fixed = isinstance(what, Bonus) and (what.value is not None or what.to == "damage")
+        return clause.is_plain and (fixed or (isinstance(what, Edge) and not self.attack))
+
+    @property
+    def held(self) -> tuple[Effect, ...]:
+        """In force while it is carried. A feat's bonus to a stat is on the sheet already."""
+        effects = (clause.what for clause in self.effects if self._holds(clause))
+        counted = (one for one in effects if not (self.feat and isinstance(one, Bonus) and one.to not in FIGURES))
+        return *(_bonus(value, name) for name, value in self.protection if value), *counted
+
+    @property
+    def on_attack(self) -> tuple[Clause, ...]:
+        return tuple(clause for clause in self.effects if not self._holds(clause))
 
 
 class Loadout(NamedTuple):
     """What a character fights with, once their gear has been looked up."""
 
     attacks: tuple[Attack, ...]
-    protection: Protection
-    """Their own and their gear's together."""
+    gear: tuple[Gear, ...]
     unknown: tuple[str, ...]
     """What they carry that has no figures."""

@@ -1,7 +1,7 @@
 """The arcanotech game's seven stats and three resistances."""
 
 import re
-from typing import Annotated, Literal, Self, get_args
+from typing import Annotated, Literal, get_args
 
 from pydantic import AfterValidator, Field
 
@@ -48,7 +48,3 @@ class Protection(Frozen):
     rmec: Bonus = 0
     rrad: Bonus = 0
     rint: Bonus = 0
-
-    def plus(self, other: "Protection") -> Self:
-        """The sum of many pieces may pass the bounds of one, so it is not checked."""
-        return self.model_copy(update={name: value + getattr(other, name) for name, value in self})

@@ -8,7 +8,9 @@ from pydantic import Field
 from rules.base import Frozen
 from rules.characters.character import Character
 from rules.combat.strike import Strike
-from rules.dice import Die, Throw, throw, word
+from rules.dice import Die, Throw, throw, total_of, word
+from rules.effects import sums
+from rules.effects.sums import Fighter
 from rules.text import Key, Phrase
 
 MAX_COMBATANTS = 50
@@ -16,6 +18,7 @@ MAX_EACH = 10
 """One member's share of them."""
 MAX_BLOWS = 50
 MAX_INITIATIVE = 10_000
+MAX_BOOST = 1000
 ORDINARY_SPEED = 5
 _REMEMBERED = 500
 
@@ -25,6 +28,8 @@ Initiative = Annotated[int | float, Field(ge=-MAX_INITIATIVE, le=MAX_INITIATIVE)
 class Combatant(Frozen):
     key: Key
     initiative: Initiative
+    boost: int = 0
+    """How much of it they owe to conditions, which can end."""
     hidden: bool = False
     extra: bool = False
     """Made for this encounter, and gone with it unless it is kept."""
@@ -107,6 +112,14 @@ class Encounter(Frozen):
         """A move neither gives nor costs anyone a turn this round."""
         return self._ordered(changed if one.key == changed.key else one for one in self.combatants)
 
+    def boosted(self, character: Character) -> Self:
+        """Their place follows their conditions' modifiers to initiative."""
+        was, boost = self.combatant(character.key), boost_of(character)
+        if was is None or was.boost == boost:
+            return self
+        moved = max(-MAX_INITIATIVE, min(MAX_INITIATIVE, was.initiative + boost - was.boost))
+        return self.with_combatant(was.but(initiative=moved, boost=boost))
+
     def advanced(self) -> Self:
         had = self.had
         waiting = [key for key in self.keys if key not in had] if had else []
@@ -138,14 +151,16 @@ class Encounter(Frozen):
         )
 
 
-def initiative(dexterity: int, die: Die) -> Throw:
-    return throw(die, 1, (word("dexterity"), dexterity), sides=20)
+def boost_of(character: Character) -> int:
+    return max(-MAX_BOOST, min(MAX_BOOST, total_of(sums.modifiers(Fighter(character), "initiative"))))
 
 
-def initiative_of(character: Character, die: Die) -> float | Throw:
+def initiative_of(fighter: Fighter, die: Die) -> float | Throw:
+    character = fighter.character
     if character.basic_speed is not None and character.arcanist is None:
-        return character.basic_speed
-    return initiative(character.dexterity, die)
+        return character.basic_speed + total_of(sums.modifiers(fighter, "initiative"))
+    parts = (word("dexterity"), character.dexterity), *sums.modifiers(fighter, "dexterity", "initiative")
+    return throw(die, 1, *parts, sides=20)
 
 
 def speed_among(present: Iterable[Character]) -> int | None:

@@ -3,9 +3,10 @@
 from fractions import Fraction
 from typing import NamedTuple
 
-from rules.characters.character import Character
 from rules.combat.harm import Wound, can_act
-from rules.dice import Check, Die, defence_check
+from rules.dice import Check, Die, defence_check, total_of
+from rules.effects import sums
+from rules.effects.sums import Fighter
 from rules.notation.damage import Damage
 
 DEFENCES = ("Dodge", "Parry", "Block")
@@ -22,22 +23,25 @@ class Defended(NamedTuple):
     roll: Check
 
 
-def defences(target: Character, ranged: bool) -> dict[str, int]:
+def defences(target: Fighter, ranged: bool) -> dict[str, int]:
     """The active defences open to a target, with their levels."""
-    allowed = (name for name in DEFENCES if can_act(target) and not (ranged and name == "Parry"))
-    return {name: target.attributes[name] for name in allowed if name in target.attributes}
+    allowed = (name for name in DEFENCES if can_act(target.character) and not (ranged and name == "Parry"))
+    return {
+        name: total_of(sums.active_defence(target, name)) for name in allowed if name in target.character.attributes
+    }
 
 
-def best_defence(target: Character, ranged: bool) -> str | None:
+def best_defence(target: Fighter, ranged: bool) -> str | None:
     levels = defences(target, ranged)
     return max(levels, key=levels.__getitem__, default=None)
 
 
-def defend(target: Character, name: str, die: Die) -> Defended:
-    return Defended(name, defence_check(die, ((name, target.attributes[name]),)))
+def defend(target: Fighter, name: str, die: Die) -> Defended:
+    return Defended(name, defence_check(die, sums.active_defence(target, name)))
 
 
-def wound(target: Character, damage: int, kind: Damage) -> Wound:
-    stopped, factor = target.attributes.get("DR", 0) // kind.divisor, WOUNDING[kind.type]
-    through = damage - stopped
-    return Wound(damage, "DR", stopped, max(1, int(through * factor)) if through > 0 else 0, factor)
+def wound(target: Fighter, damage: int, kind: Damage, ignored: int = 0) -> Wound:
+    dr, factor = sums.dr(target, target.character.attributes.get("DR", 0)), WOUNDING[kind.type]
+    stopped = max(0, dr.total - ignored) // kind.divisor
+    lost = max(1, int((damage - stopped) * factor)) if damage > stopped else 0
+    return Wound(damage, "DR", stopped, lost, factor, dr.modifiers, dr.total // kind.divisor - stopped)

@@ -3,13 +3,16 @@
 from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from rules.base import Refusal
-from rules.characters.character import Character
-from rules.combat.conditions import Condition
+from rules.characters.character import MAX_HP, Character
+from rules.combat.conditions import Change, Condition
+from rules.dice import Part
+from rules.effects.clauses import Silence
 from rules.spells import casting
 from rules.spells.casting import Cause
+from rules.spells.spell import Spell
 
 
 class Health(StrEnum):
@@ -29,6 +32,34 @@ class Wound(NamedTuple):
     stopped: int
     lost: int
     factor: Fraction = Fraction(1)
+    modifiers: tuple[Part, ...] = ()
+    """What `stopped` owes to gear and conditions."""
+    ignored: int = 0
+    """How much more would have been stopped."""
+    absorbed: int = 0
+    """What shields took, which is not in `lost`."""
+
+
+@dataclass(frozen=True)
+class Wounded:
+    wound: Wound
+    after: Character
+
+
+@dataclass(frozen=True)
+class Gained:
+    """`amount` is None for someone who has no such thing, and negative for FP."""
+
+    what: Literal["hp", "flux", "fp"]
+    amount: int | None
+    after: Character
+    back: bool = False
+    """They were out, and no longer are."""
+
+
+@dataclass(frozen=True)
+class NothingToDispel:
+    pass
 
 
 @dataclass(frozen=True)
@@ -51,7 +82,7 @@ class Lifted:
     conditions: tuple[Condition, ...]
 
 
-Event = casting.Event | WentOut | Laid | NoRoom | Lifted
+Event = casting.Event | Wounded | Gained | NothingToDispel | WentOut | Laid | NoRoom | Lifted
 Outcome = tuple[Character, list[Event]]
 
 
@@ -72,6 +103,14 @@ def require_able(character: Character) -> None:
         raise Refusal(
             f"{character.name} is controlled by {control.name}, and cannot attack or cast until it ends.",
             "A GM can remove it with `/combat condition`.",
+        )
+
+
+def require_voice(character: Character, spell: Spell) -> None:
+    if spell.cost and (silence := character.fighting.silence):
+        raise Refusal(
+            f"{character.name} is silenced by {silence.name}, and {spell.name} costs Flux.",
+            "Use `/attack` or a spell with no cost, until it ends.",
         )
 
 
@@ -105,8 +144,50 @@ def hurt(character: Character, amount: int) -> Outcome:
     return after, [*events, WentOut()] if is_out(after) and not is_out(character) else events
 
 
+def wounded(character: Character, wound: Wound) -> Outcome:
+    (fighting, spent), absorbed = character.fighting.absorbing(wound.lost)
+    wound = wound._replace(lost=wound.lost - absorbed, absorbed=absorbed)
+    after, events = hurt(character.but(fighting=fighting) if absorbed else character, wound.lost)
+    return after, [Wounded(wound, after), *([Lifted(spent)] if spent else []), *events]
+
+
 def healed(character: Character, amount: int) -> Character:
     return _risen(character.with_hp(amount))
+
+
+def mended(character: Character, amount: int) -> Outcome:
+    after = healed(character, amount)
+    return after, [Gained("hp", after.hp - character.hp, after, is_out(character) and not is_out(after))]
+
+
+def refilled(character: Character, amount: int) -> Outcome:
+    if (arcanist := character.arcanist) is None:
+        return character, [Gained("flux", None, character)]
+    after = character.but(arcanist=(filled := arcanist.with_flux(amount)))
+    return after, [Gained("flux", filled.reserve - arcanist.reserve, after)]
+
+
+def tired(character: Character, amount: int) -> Outcome:
+    if character.max_fp is None:
+        return character, [Gained("fp", None, character)]
+    after = character.but(fatigue=min(MAX_HP, character.fatigue + amount))
+    return after, [Gained("fp", character.fatigue - after.fatigue, after)]
+
+
+def changed(character: Character, change: Change) -> Outcome:
+    fighting, over = change
+    return character if fighting is character.fighting else character.but(fighting=fighting), [
+        Lifted(over)
+    ] if over else []
+
+
+def lifted(character: Character, *conditions: Condition) -> Outcome:
+    return changed(character, (character.fighting.without(*conditions), conditions))
+
+
+def dispelled(character: Character, every: bool) -> Outcome:
+    spells = [one for one in character.fighting.conditions if one.spell]
+    return lifted(character, *(spells if every else spells[-1:])) if spells else (character, [NothingToDispel()])
 
 
 def fallen(character: Character) -> Outcome:
@@ -121,4 +202,6 @@ def laid(character: Character, condition: Condition) -> Outcome:
         return character, [NoRoom(condition)]
     after = character.but(fighting=fighting.under(condition.but(fresh=True)))
     after, events = interrupted(after, Cause.CONTROL) if condition.control else (after, [])
+    if condition.has(Silence) and after.arcanist and (begun := after.arcanist.concentration) and begun.spell.cost:
+        after, events = interrupted(after, Cause.SILENCE)
     return after, [*([Lifted((ousted,))] if ousted else []), Laid(condition), *events]

@@ -25,6 +25,7 @@ class Cause(StrEnum):
     CHOICE = "choice"
     DAMAGE = "damage"
     CONTROL = "control"
+    SILENCE = "silence"
     OUT = "out"
     CASTING = "casting"
     ATTACKING = "attacking"

@@ -7,6 +7,7 @@ from pydantic import AfterValidator, Field
 
 from rules.base import Frozen
 from rules.characters.stats import Resist
+from rules.effects.clauses import Effects, LeftToGm
 from rules.gm.house import Access
 from rules.text import Name, Phrase, Prose, fingerprint, fold
 
@@ -118,6 +119,8 @@ class Spell(Frozen):
     condition: Literal["", "control", "hinder"] = ""
     duration: Phrase = ""
     """Turns, as a number or dice."""
+    effects: Effects = ()
+    left: LeftToGm = None
     player_castable: bool = True
     """False for what only other spells inflict."""
 
@@ -127,7 +130,7 @@ class Spell(Frozen):
 
     def over(self, old: "Spell | None") -> "Spell":
         """Whichever fields this spell was given, laid over the codex's spell of that name."""
-        given = self.model_dump(exclude_unset=True)
+        given = {name: value for name, value in self if name in self.model_fields_set}
         if old is None:
             return Spell(**without_zeros(given))
         return old.but(**without_zeros({name: value for name, value in given.items() if value != getattr(old, name)}))

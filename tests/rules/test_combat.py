@@ -9,7 +9,6 @@ from rules.characters.character import Character
 from rules.characters.gear import Attack
 from rules.characters.stats import Protection
 from rules.combat import arcanotech, engine, gurps, harm, turn
-from rules.combat.arcanotech import Fighter
 from rules.combat.conditions import Condition, Fighting
 from rules.combat.encounter import Blow, Combatant, Encounter, initiative_of, speed_among
 from rules.combat.engine import Met
@@ -17,6 +16,7 @@ from rules.combat.harm import Laid, NoRoom, WentOut, Wound
 from rules.combat.strike import Strike, dice_of, of_spell, of_weapon, unread
 from rules.data import starter_codex
 from rules.dice import Check, StatCheck, word
+from rules.effects.sums import Fighter
 from rules.gm.house import HouseRules
 from rules.notation.damage import parse_damage
 from rules.spells import casting

@@ -4,9 +4,9 @@ from fractions import Fraction
 
 from rules.characters.character import Character
 from rules.combat import arcanotech, gurps, turn
-from rules.combat.arcanotech import Fighter
 from rules.combat.conditions import Condition, Fighting
 from rules.combat.encounter import Combatant, Encounter
+from rules.effects.sums import Fighter
 from rules.gm.house import HouseRules
 from rules.notation.damage import parse_damage
 from rules.spells.arcanist import Arcanist

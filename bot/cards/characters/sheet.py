@@ -15,7 +15,9 @@ from bot.play.core.scene import Scene
 from rules.characters.attributes import SENSES, SPEED, SWING, THRUST
 from rules.characters.character import Character
 from rules.characters.gear import Attack, Loadout
-from rules.characters.stats import RESISTANCES, STATS, Protection
+from rules.characters.stats import RESISTANCES, STATS
+from rules.effects import sums
+from rules.effects.sums import Fighter
 from rules.text import counted
 
 # With the longest news and a GM's note, a page still fits an embed.
@@ -56,9 +58,9 @@ def attack_figures(attack: Attack) -> str:
     )
 
 
-def protection_figures(protection: Protection) -> list[str]:
-    resistances = [f"{name.upper()}\u00a0{level}" for name in RESISTANCES if (level := getattr(protection, name))]
-    return [*resistances, *([f"Defence\u00a0{protection.defence:+}"] if protection.defence else [])]
+def protection_figures(levels: Mapping[str, int]) -> list[str]:
+    resistances = [f"{name.upper()}\u00a0{levels[name]}" for name in RESISTANCES if levels[name]]
+    return [*resistances, *([f"Defence\u00a0{levels['defence']:+}"] if levels["defence"] else [])]
 
 
 def _next_step(character: Character, loadout: Loadout) -> str:
@@ -97,7 +99,7 @@ def _row(figures: Mapping[str, object], names: Sequence[str]) -> str:
 def _fields(character: Character, loadout: Loadout) -> list[Field]:
     figures = character.gurps_figures
     placed = {name for row in (*_HEADLINE, *_FIGHTING, SENSES) for name in row}
-    protection = DOT.join(protection_figures(loadout.protection))
+    protection = DOT.join(protection_figures(sums.protection(Fighter(character, loadout.gear))))
     carried = (*character.weapons, *character.armour)
     psi = {name: level for name, level in character.skills.items() if name in character.psi}
     return [

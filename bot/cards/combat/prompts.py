@@ -42,7 +42,7 @@ def defence_buttons(scene: Scene, encounter: Encounter, blow: Blow) -> tuple[But
             "secondary" if choice == NO_DEFENCE else "primary",
         )
 
-    levels = defences(scene.things.need(Character, blow.target), blow.strike.ranged)
+    levels = defences(lookup.fighter(scene, scene.things.need(Character, blow.target)), blow.strike.ranged)
     return *(button(name, name) for name in levels), button("No defence", NO_DEFENCE)
 
 
@@ -53,7 +53,9 @@ def wait_buttons(scene: Scene, encounter: Encounter, blow: Blow | None) -> tuple
 def asking(scene: Scene, card: Card, encounter: Encounter, blow: Blow) -> Card:
     """The card, with a call to defend in place of its buttons."""
     target = scene.things.need(Character, blow.target)
-    levels = " · ".join(f"{name} {level}" for name, level in defences(target, blow.strike.ranged).items())
+    levels = " · ".join(
+        f"{name} {level}" for name, level in defences(lookup.fighter(scene, target), blow.strike.ranged).items()
+    )
     called = target.owner if target.owner != scene.caller.user else 0
     return card.but(
         content=f"{mention(called)}, you are attacked." if called else "",

@@ -14,6 +14,7 @@ from rules.characters.character import Character
 from rules.characters.gear import Attack, Gear, Loadout
 from rules.characters.stats import RESISTANCES, STATS
 from rules.combat.strike import of_weapon
+from rules.effects.sums import Fighter
 from rules.flux.channelling import can_be_copied, looks_like_flux_psi
 from rules.notation import damage
 from rules.notes import say
@@ -117,7 +118,7 @@ def set_attack(scene: Scene, character: Character, name: str, fields: dict[str, 
     damage.parse_damage(new.damage)
     attacks = {fold(one.name): one for one in (*character.attacks, new)}
     character = _with_attacks(character, attacks.values(), new.parry != (old and old.parry))
-    shown = bool(of_weapon(character, new).as_written)
+    shown = bool(of_weapon(Fighter(character), new).as_written)
     scene.whisper(
         character, say("sheets.attack", name=new.name, **{"gurps" if new.stat is None else "arcanotech": shown})
     )

@@ -59,13 +59,14 @@ def attack_at(scene: Scene, character: Character, aims: tuple[Aim, ...], using: 
         raise Refusal("An attack has one target. Choose one, then attack again for the next.")
     chosen = _chosen(scene, character, using)
     character = turns.about_to_act(scene, character, at_table=True)
-    roll = engine.roll_attack(character, chosen, modifier, scene.die, chosen=True)
+    fighter = lookup.fighter(scene, character)
+    roll = engine.roll_attack(fighter, chosen, modifier, scene.die, chosen=True)
     # An attack is a major action.
     character, broken = harm.interrupted(character, Cause.ATTACKING)
     telling.events(scene, character, [*broken])
     character = roster.acted(scene, character, fighting=character.fighting.but(last_attack=chosen.name))
     unseen = character.npc and character.key not in scene.shown
-    strikes.Striking(scene, of_weapon(character, chosen), character, unseen).at(character, aims, roll)
+    strikes.Striking(scene, of_weapon(fighter, chosen), character, unseen).at(character, aims, roll)
     return scene.things.need(Character, character.key)
 
 

@@ -1,14 +1,23 @@
 """Hit points and conditions that are set rather than rolled."""
 
+from collections.abc import Sequence
+from itertools import count
+
 from bot.play.combat import copies, lookup, strikes, telling
 from bot.play.core import roster
 from bot.play.core.scene import Scene
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.combat import harm
-from rules.combat.conditions import MAX_CONDITIONS, Condition
+from rules.combat.conditions import MAX_CONDITIONS, Condition, Held
+from rules.combat.harm import Wound
+from rules.combat.strike import applied
+from rules.effects.clauses import Clause, Control, Drain, Inflict, Mark, Targets
+from rules.effects.line import read
 from rules.notes import say
-from rules.text import suggestion, tidy
+from rules.spells.arcanist import MAX_TARGETS
+from rules.spells.spell import Spell
+from rules.text import fingerprint, suggestion, tidy
 
 
 def _target(scene: Scene, name: str) -> Character:
@@ -26,24 +35,88 @@ def _target(scene: Scene, name: str) -> Character:
 
 def change_hp(scene: Scene, name: str, change: int) -> None:
     before = _target(scene, name)
-    after, events = harm.hurt(before, -change) if change < 0 else (harm.healed(before, change), [])
-    figures = {
-        "change": after.hp - before.hp,
-        "hp": after.hp,
-        "max_hp": after.max_hp,
-        "health": telling.state(after, events),
-    }
-    if change < 0:
-        note = say("combat.damaged", **figures)
-    else:
-        note = say("combat.healed", back=harm.is_out(before) and not harm.is_out(after), **figures)
-    telling.tell(scene, after, note)
-    strikes.play_out(scene, after, [*events])
+    if change >= 0:
+        strikes.play_out(scene, *harm.mended(before, change))
+        return
+    after, (wounded, *events) = harm.wounded(before, Wound(-change, "", 0, -change))
+    absorbed = wounded.wound.absorbed if isinstance(wounded, harm.Wounded) else 0
+    figures = {"change": after.hp - before.hp, "hp": after.hp, "max_hp": after.max_hp, "absorbed": absorbed or None}
+    telling.tell(scene, after, say("combat.damaged", health=telling.state(after, events), **figures))
+    strikes.play_out(scene, after, events)
 
 
-def lay(scene: Scene, name: str, called: str, turns: int | None, control: bool) -> None:
+def _unused_name(bearers: Sequence[Character]) -> str:
+    names = (f"Effect {number}" for number in count(1))
+    return next(name for name in names if not any(one.fighting.condition(name) for one in bearers))
+
+
+def require_applicable(scene: Scene, effects: Sequence[Clause], has_maker: bool = False) -> None:
+    """For a line that is applied with no roll, and perhaps by nobody."""
+    for clause in effects:
+        what = clause.what
+        if isinstance(what, Targets) or (not has_maker and (clause.on == "self" or isinstance(what, Drain))):
+            raise Refusal(f'"{clause}" is for a spell or an item, and here nobody casts. Leave it out, or reword it.')
+        if isinstance(what, Inflict) and not scene.things.peek(Spell, fingerprint(what.spell)):
+            raise Refusal(f"The codex has no spell called {what.spell} to inflict.", "See them with `/spell list`.")
+
+
+def apply_to(scene: Scene, effects: Sequence[Clause], bearers: Sequence[Character], name: str = "") -> None:
+    require_applicable(scene, effects)
+    if len(fights := {one.encounter for one in bearers} - {""}) > 1:
+        raise Refusal("Those are in different encounters. Apply it to one encounter at a time.")
+    for key in fights:
+        lookup.on_card(scene, key)
+    strike = applied(name or _unused_name(bearers), effects)
+    if name and not any(map(strike.lays, effects)):
+        seen = not all(lookup.unseen(scene, one) for one in bearers)
+        (scene.tell if seen else scene.confide)(None, say("combat.applied", name=name))
+    strikes.apply(scene, strike, bearers)
+
+
+def named_targets(scene: Scene, typed: str) -> list[Character]:
+    """A name may hold commas of its own, so the longest run of parts that is someone's wins."""
+    parts, found = typed.split(","), {}
+    while parts:
+        size = next((n for n in range(len(parts), 1, -1) if roster.called(scene, tidy(",".join(parts[:n])))), 1)
+        if name := tidy(",".join(parts[:size])):
+            one = roster.named(scene, copies.meant(scene, name))
+            found[one.key] = one
+        parts = parts[size:]
+    if not 1 <= len(found) <= MAX_TARGETS:
+        raise Refusal(f"Name 1 to {MAX_TARGETS} targets, with commas between them.")
+    return [roster.take_part(scene, one) for one in found.values()]
+
+
+def apply(scene: Scene, line: str, typed: str, name: str) -> None:
+    scene.require_gm()
+    if not (effects := read(line)):
+        raise Refusal("There is nothing to apply.", "Give effects, such as hurt 3d cr: see `/help effects`.")
+    apply_to(scene, effects, named_targets(scene, typed), name)
+
+
+def _lay_effects(scene: Scene, bearer: Character, condition: Condition, line: str) -> None:
+    if not scene.is_gm:
+        raise Refusal("Only a GM can lay a condition with effects. Ask one, or leave effects out.")
+    effects = read(line)
+    if instant := next((one for one in effects if not one.what.lasts), None):
+        raise Refusal(f'"{instant}" happens at once, so a condition cannot hold it.', "Use `/gm apply` for that.")
+    require_applicable(scene, effects)
+    if condition.control:
+        effects = (Clause(what=Control()), *effects)
+    elif all(isinstance(one.what, Mark) for one in effects):
+        effects = (Clause(what=Mark(name=condition.name)), *effects)
+    # Its turns are the most that any part lasts, even one that waits for an attack.
+    timed = (one.but(turns=str(condition.turns)) if condition.turns and not one.turns else one for one in effects)
+    strikes.apply(scene, applied(condition.name, timed), [bearer])
+
+
+def lay(scene: Scene, name: str, called: str, turns: int | None, control: bool, line: str = "") -> None:
     bearer = _target(scene, name)
-    held, condition = bearer.fighting.condition(called), Condition(name=called, turns=turns, control=control)
+    held = bearer.fighting.condition(called)
+    condition = Condition(name=called, parts=(Held(what=Control() if control else None, turns=turns),))
+    if line:
+        _lay_effects(scene, bearer, condition, line)
+        return
     if not scene.is_gm:
         if control:
             raise Refusal("Only a GM can lay a condition that controls. Ask one, or leave control out.")
@@ -63,4 +136,4 @@ def lift(scene: Scene, name: str, called: str) -> None:
         raise Refusal(f"{bearer.name} has no condition called {tidy(called)}.{hint}", "See theirs with `/flux status`.")
     if not scene.is_gm and not held.player_lifts:
         raise Refusal(f"Only a GM can lift {held.name}, since you did not lay it. Ask one.")
-    telling.lifted(scene, scene.things.put(bearer.but(fighting=bearer.fighting.without(held))), [held])
+    strikes.play_out(scene, *harm.lifted(bearer, held))

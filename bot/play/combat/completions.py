@@ -6,7 +6,7 @@ from itertools import islice
 
 from bot.play.combat import attacks, lookup, moving, targets
 from bot.play.core import completions, roster
-from bot.play.core.completions import LONGEST, MOST, Choices, among, narrowed, requirements
+from bot.play.core.completions import LONGEST, MOST, Choices, after_comma, among, narrowed, requirements
 from bot.play.core.scene import Scene
 from bot.play.spells import casting
 from rules.base import Refusal
@@ -120,6 +120,11 @@ def _label(scene: Scene, one: Character) -> str:
 def by_hand(scene: Scene, typed: str, _: str | None) -> Choices:
     encounter = lookup.at_site(scene)
     return _here_first(scene, typed, encounter.keys if encounter and scene.is_gm else (), _own(scene, typed))
+
+
+def bearers(scene: Scene, typed: str, _: str | None) -> Choices:
+    scene.require_gm()
+    return after_comma(typed, lambda last: (label for label, _ in by_hand(scene, last.strip(), None)))
 
 
 def _own(scene: Scene, typed: str) -> Choices:

@@ -12,7 +12,16 @@ from rules.base import Refusal, given
 from rules.characters.character import Character
 from rules.combat import harm
 from rules.combat.conditions import Fighting
-from rules.combat.encounter import MAX_COMBATANTS, MAX_EACH, Combatant, Encounter, initiative_of, speed_among
+from rules.combat.encounter import (
+    MAX_COMBATANTS,
+    MAX_EACH,
+    MAX_INITIATIVE,
+    Combatant,
+    Encounter,
+    boost_of,
+    initiative_of,
+    speed_among,
+)
 from rules.dice import Throw
 from rules.notes import say
 from rules.text import fold, tidy
@@ -66,14 +75,17 @@ def join(scene: Scene, encounter: Encounter, character: Character, given: float 
     require_room(scene, encounter, 1)
     if (before := dict(encounter.left).get(character.key)) is not None:
         total, note = before, say("combat.rejoins", given=before)
-    elif isinstance(found := initiative_of(character, scene.die) if given is None else given, Throw):
+    elif isinstance(
+        found := initiative_of(lookup.fighter(scene, character), scene.die) if given is None else given, Throw
+    ):
         total, note = _tidy(found.total), say("combat.joins").but(roll=found)
     else:
         total = _tidy(found)
         note = say("combat.joins", speed=total) if given is None else say("combat.joins", given=total)
     hidden = scene.tell(character, note).public is None
     made_as = character.name if extra else ""
-    combatant = Combatant(key=character.key, initiative=total, hidden=hidden, extra=extra, made_as=made_as)
+    total, boost = max(-MAX_INITIATIVE, min(MAX_INITIATIVE, total)), boost_of(character)
+    combatant = Combatant(key=character.key, initiative=total, boost=boost, hidden=hidden, extra=extra, made_as=made_as)
     scene.things.put(encounter.joined_by(combatant))
     roster.acted(scene, character, encounter=encounter.key)
 

@@ -5,8 +5,8 @@ from bot.play.core import roster
 from bot.play.core.scene import Scene
 from rules.base import Refusal
 from rules.characters.character import Character
-from rules.combat.arcanotech import Fighter
 from rules.combat.encounter import Encounter
+from rules.effects.sums import Fighter
 
 
 def home(scene: Scene, encounter: Encounter) -> int:
@@ -64,7 +64,8 @@ def owner(scene: Scene, key: str) -> int:
 
 
 def fighter(scene: Scene, character: Character) -> Fighter:
-    return Fighter(character, loadout(scene, character).protection)
+    carried = loadout(scene, character)
+    return Fighter(character, carried.gear, carried.attacks)
 
 
 def unseen(scene: Scene, character: Character) -> bool:

@@ -1,9 +1,9 @@
 """Weapons and spells, from the attack roll to the hit points."""
 
-from collections.abc import Container, Sequence
-from dataclasses import dataclass
+from collections.abc import Container, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 
-from bot.play.characters import editing
 from bot.play.combat import lookup, targets, telling
 from bot.play.core import roster
 from bot.play.core.scene import Scene, Told
@@ -11,13 +11,17 @@ from bot.play.spells.telling import in_sight
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.combat import engine, gurps, harm, turn
-from rules.combat.arcanotech import Fighter
 from rules.combat.encounter import MAX_BLOWS, Blow, Encounter
 from rules.combat.engine import AttackRoll, Met
-from rules.combat.strike import Strike, of_spell
+from rules.combat.strike import Strike, armed, of_spell
+from rules.effects.amounts import rolled
+from rules.effects.running import Run, Shown
+from rules.effects.sums import Fighter
 from rules.notes import Note, say
 from rules.spells.arcanist import Aim, Concentration
 from rules.spells.casting import Fired
+from rules.spells.spell import Spell
+from rules.text import counted, fingerprint
 from rules.wording import SOMEONE
 
 
@@ -53,6 +57,18 @@ class Striking:
         self._tell(note.but(name=attacker.name, roll=roll), public if (seen if self.unseen else not spell) else None)
 
     def at(self, attacker: Character, aims: Sequence[Aim], roll: AttackRoll | None, spell: bool = False) -> None:
+        """`roll` is made already, under the conditions that this uses up."""
+        if roll is None:
+            self._at(attacker, aims, None, spell)
+            return
+        strike = armed(self.strike, lookup.fighter(self.scene, attacker))
+        attacker, spent = harm.changed(attacker, attacker.fighting.attacked())
+        replace(self, strike=strike)._at(store(self.scene, attacker), aims, roll, spell)
+        now = self.scene.things.need(Character, attacker.key)
+        over = [one for event in spent if isinstance(event, harm.Lifted) for one in event.conditions]
+        telling.lifted(self.scene, now, (one for one in over if not now.fighting.condition(one.name)))
+
+    def _at(self, attacker: Character, aims: Sequence[Aim], roll: AttackRoll | None, spell: bool) -> None:
         scene, encounter = self.scene, lookup.of(self.scene, attacker)
         struck = [targets.found(scene, attacker, aim, self.strike.is_friendly) for aim in aims] or [None]
         if self._is_open and not encounter:
@@ -67,7 +83,7 @@ class Striking:
             place: (one, engine.meet(self.strike, roll, self._fighter(one), ask, scene.die))
             for place, one in enumerate(struck)
         }
-        self.land(meetings, engine.doubles(roll))
+        self.land(meetings, engine.doubles(self.strike, roll))
         if missing := [(aims[place : place + 1], met) for place, (one, met) in meetings.items() if one is None]:
             names = [aim for named, _ in missing for aim in named]
             names = names if self._is_open else list(in_sight(scene, attacker, names))
@@ -81,84 +97,149 @@ class Striking:
         # Undo does not wind a counter back, so an old prompt never answers a new attack.
         number = things.count_up("blow")
         blow = Blow(
-            number=number, target=target.key, strike=self.strike, place=place, attacker=attacker, unseen=self.unseen
+            number=number,
+            target=target.key,
+            strike=self.strike.on_others(),
+            place=place,
+            attacker=attacker,
+            unseen=self.unseen,
         )
         encounter = things.need(Encounter, target.encounter)
         things.put(encounter.but(blows=(*encounter.blows, blow)))
         telling.tell(self.scene, target, say("combat.threatened"))
 
-    def _tell_dice(self, landing: engine.Landing, hits: dict[int, Character | None], doubled: bool) -> None:
-        in_area = [one for place, one in hits.items() if place and self.strike.area]
+    def tell_dice(self, shown: Shown, quiet: bool = False) -> None:
+        """Of an NPC's dice the table gets only the totals of damage and of turns."""
+        which, rolled = shown.which, shown.rolled
+        note = say("combat.damage", roll=which, working=rolled.working, doubled=shown.doubled)
+        on = [one and one.character for one in shown.on]
+        seen = which in ("damage", "area", "duration") and not quiet and self._reaches_table(on)
+        public = say("combat.damage", roll=which).but(result=rolled.total)
+        self._tell(note.but(result=rolled.total), public if seen else None)
+
+    def _run(self, hits: Mapping[int, Character | None], doubled: bool) -> Run:
+        scene, things = self.scene, self.scene.things
+        caster = self._fighter(self.attacker and things.peek(Character, self.attacker.key))
+        fighters = {place: self._fighter(one) for place, one in hits.items()}
+        # What an NPC does to an NPC out of sight, with no attack that the table could see, stays out of sight.
+        quiet = self.unseen and self.strike.attack is None
+        run = Run(self.strike, caster, fighters, scene.house, scene.die, partial(_in_codex, scene), doubled, quiet)
+        for test in run.tested:
+            telling.tested(scene, test, quiet)
+        for shown in run.shown:
+            self.tell_dice(shown, quiet)
         direct = [one for place, one in hits.items() if not (place and self.strike.area)]
-        for which, rolled in landing.rolls.items():
-            public = say("combat.damage", roll=which).but(result=rolled.total)
-            note = say("combat.damage", roll=which, working=rolled.working, doubled=doubled and which != "duration")
-            seen = self._reaches_table({"damage": direct, "area": in_area}.get(which, [*hits.values()]))
-            self._tell(note.but(result=rolled.total), public if seen else None)
         if direct and self.strike.as_written:
             note = say("combat.as_written", damage=self.strike.as_written)
             self._tell(note, note if self._reaches_table(direct) else None)
+        for name in run.unknown:
+            self._tell(say("combat.not_in_codex", spell=name), None)
+        return run
 
-    def land(self, meetings: dict[int, tuple[Character | None, Met]], doubled: bool = False) -> None:
-        """Tells the working, then each target's outcome."""
+    def land(self, meetings: Mapping[int, tuple[Character | None, Met]], doubled: bool = False) -> None:
+        """Tells the working, then each target's outcome, then what befell the attacker."""
         scene = self.scene
         for target, met in meetings.values():
             if target and met.defended:
                 note = say("combat.defence", defence=met.defended.name).but(roll=met.defended.roll)
                 telling.tell(scene, target, note, secret=True)
-        hits = {place: one for place, (one, met) in meetings.items() if met.hit}
-        fighters = {place: self._fighter(one) for place, one in hits.items()}
-        # What an NPC lays on an NPC out of sight, with no attack that the table could see, stays out of sight.
-        quiet = self.unseen and self.strike.attack is None
-        landing = engine.land(self.strike, fighters, doubled, scene.house, scene.die, quiet)
-        self._tell_dice(landing, {} if quiet else hits, doubled)
+        run = self._run({place: one for place, (one, met) in meetings.items() if met.hit}, doubled)
+        after = {key: store(scene, one) for key, one in run.after.items()}
         for place, (target, met) in meetings.items():
             if target is None:
                 continue
             if met.hit is None:
                 self._await_defence(target, place)
             elif not met.hit:
-                telling.tell(
-                    scene, target, say("combat.defended") if met.defended else say("combat.missed", defence=met.defence)
-                )
+                missed = say("combat.missed", **telling.defence(met.defence))
+                telling.tell(scene, target, say("combat.defended") if met.defended else missed)
             else:
-                self._hit(landing.struck[place], met)
+                self._hit(after.get(target.key, target), run.events.pop(target.key, []), met, run.quiet)
+        for key, events in run.events.items():
+            telling.events(scene, after[key], events, self.unseen)
 
-    def _hit(self, struck: engine.Struck, met: Met) -> None:
-        after = self.scene.things.put(struck.character)
+    def _hit(self, after: Character, events: list[harm.Event], met: Met, quiet: bool) -> None:
         if self.strike.attack:
-            wound = struck.wound and telling.working(struck.wound, after)
-            health = telling.state(after, struck.events) if wound else None
+            first = next((one for one in events if isinstance(one, harm.Wounded)), None)
+            wound = first and telling.working(first.wound, first.after)
+            health = first and telling.state(first.after, events)
             # A recap tells the hit without the attack, so the hit says whose it was.
             by = roster.ref(self.attacker) if self.attacker and not self.unseen else None
-            telling.tell(
-                self.scene, after, say("combat.hit", attacker=by, health=health, defence=met.defence, wound=wound)
-            )
-        telling.events(self.scene, after, [*struck.events])
+            facts = {"attacker": by, "health": health, "wound": wound, "sure": met.sure}
+            telling.tell(self.scene, after, say("combat.hit", **facts, **telling.defence(met.defence)))
+            events = [one for one in events if one is not first]
+        telling.events(self.scene, after, events, quiet)
 
 
-def _resolve(scene: Scene, caster: Character, casting: Concentration) -> None:
-    aims, strike = casting.targets, of_spell(caster, casting.spell, editing.loadout(scene, caster).attacks)
-    if strike is None:
-        if casting.spell.damage.startswith("+") and not editing.loadout(scene, caster).attacks:
-            scene.tell(caster, say("casting.weaponless"), unseen=True)
-        return
-    striking = Striking(scene, strike, caster, caster.npc and casting.unseen)
+def _in_codex(scene: Scene, name: str) -> Spell | None:
+    return scene.things.get(Spell, fingerprint(name))
+
+
+def store(scene: Scene, character: Character) -> Character:
+    """Their place in the order follows their conditions."""
+    if (encounter := lookup.of(scene, character)) and (moved := encounter.boosted(character)) is not encounter:
+        scene.things.put(moved)
+    return scene.things.put(character)
+
+
+def apply(scene: Scene, strike: Strike, on: Sequence[Character], by: Character | None = None) -> None:
+    """With no roll, on characters who are chosen already. `by` takes what is for `self`, and what is drained."""
+    striking = Striking(scene, strike, by, by is not None and lookup.unseen(scene, by))
+    hits = {place: (scene.things.need(Character, one.key), Met(True)) for place, one in enumerate(on)}
+    striking.land(hits, engine.doubles(strike, None))
+
+
+def aims_at_npc(scene: Scene, caster: Character, aims: Sequence[Aim]) -> bool:
+    found = (targets.found(scene, caster, aim, friendly=True) for aim in aims)
+    return any(one and one.npc and one.key != caster.key for one in found)
+
+
+def require_few_enough(strike: Strike, aims: Sequence[Aim]) -> None:
+    if (most := strike.most_targets) and most.isdecimal() and len(aims) > int(most):
+        raise Refusal(f"{strike.name} takes at most {counted(int(most), 'target')}. Nothing was spent: name fewer.")
+
+
+def _within_limit(striking: Striking, caster: Character, aims: Sequence[Aim]) -> Sequence[Aim]:
+    if not (limit := striking.strike.most_targets) or not aims:
+        return aims
+    most = rolled(limit, striking.scene.die)
+    if not limit.isdecimal():
+        striking.tell_dice(Shown("targets", most, ()))
+    if spared := aims[(count := max(1, most.total)) :]:
+        striking.scene.tell(caster, say("combat.too_many", most=count, targets=spared), unseen=True)
+    return aims[:count]
+
+
+def resolve(scene: Scene, caster: Character, strike: Strike, aims: Sequence[Aim], modifier: int, unseen: bool) -> None:
+    """A spell or an item, which has been announced and paid for."""
+    striking = Striking(scene, strike, caster, caster.npc and unseen)
+    aims = _within_limit(striking, caster, aims)
     if strike.attack is None:
         striking.at(caster, aims or (roster.ref(caster),), None)
-    elif not aims:
-        scene.tell(caster, say("casting.aimless"), unseen=True)
     # An erased target has no key.
     elif any(isinstance(aim, str) or aim.key for aim in aims):
-        striking.at(caster, aims, engine.roll_attack(caster, strike.attack, casting.modifier, scene.die), spell=True)
+        roll = engine.roll_attack(lookup.fighter(scene, caster), strike.attack, modifier, scene.die)
+        striking.at(caster, aims, roll, spell=True)
+    else:
+        if not aims:
+            scene.tell(caster, say("casting.aimless"), unseen=True)
+        striking.land({})
 
 
-def play_out(scene: Scene, character: Character, events: list[turn.Event]) -> Character:
+def _fire(scene: Scene, caster: Character, casting: Concentration) -> None:
+    fighter, spell = lookup.fighter(scene, caster), casting.spell
+    if strike := of_spell(fighter, spell, aims_at_npc(scene, caster, casting.targets)):
+        resolve(scene, caster, strike, casting.targets, casting.modifier, casting.unseen)
+    elif spell.damage.startswith("+") and not fighter.attacks:
+        scene.tell(caster, say("casting.weaponless"), unseen=True)
+
+
+def play_out(scene: Scene, character: Character, events: Sequence[turn.Event]) -> Character:
     """Store a character, tell what happened to them, and resolve a spell of theirs that fired."""
-    telling.events(scene, scene.things.put(character), events)
+    telling.events(scene, store(scene, character), events)
     for event in events:
         if isinstance(event, Fired):
-            _resolve(scene, character, event.casting)
+            _fire(scene, character, event.casting)
     return scene.things.need(Character, character.key)
 
 
@@ -168,7 +249,8 @@ def _answer(scene: Scene, encounter: Encounter, blow: Blow, defence: str | None)
     if defence is None:
         telling.tell(scene, target, say("combat.undefended"))
     striking = Striking(scene, blow.strike, scene.things.peek(Character, blow.attacker), blow.unseen)
-    striking.land({blow.place: (target, engine.answer(target, defence, scene.die))})
+    met = engine.answer(lookup.fighter(scene, target), defence, scene.die)
+    striking.land({blow.place: (target, met)}, engine.doubles(blow.strike, None))
 
 
 def defend(scene: Scene, encounter: Encounter, number: int, defence: str | None) -> None:
@@ -177,7 +259,7 @@ def defend(scene: Scene, encounter: Encounter, number: int, defence: str | None)
             "That attack has already been settled, so nothing was rolled.", offer="encounter", key=encounter.key
         )
     target = roster.take_part(scene, scene.things.need(Character, blow.target))
-    if defence and defence not in gurps.defences(target, blow.strike.ranged):
+    if defence and defence not in gurps.defences(lookup.fighter(scene, target), blow.strike.ranged):
         why = "has no such defence" if harm.can_act(target) else "is out or controlled, and cannot defend"
         raise Refusal(f"{target.name} {why} now. Press No defence, or another that they have.")
     _answer(scene, encounter, blow, defence)
@@ -186,7 +268,7 @@ def defend(scene: Scene, encounter: Encounter, number: int, defence: str | None)
 def settle(scene: Scene, encounter: Encounter, struck: Container[str]) -> Encounter:
     """Every attack on these that still waits meets its target's best defence."""
     for blow in [blow for blow in encounter.blows if blow.target in struck]:
-        best = gurps.best_defence(scene.things.need(Character, blow.target), blow.strike.ranged)
+        best = gurps.best_defence(lookup.fighter(scene, scene.things.need(Character, blow.target)), blow.strike.ranged)
         _answer(scene, encounter, blow, best)
         encounter = scene.things.need(Encounter, encounter.key)
     return encounter

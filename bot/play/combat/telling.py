@@ -1,6 +1,7 @@
 """Telling what befalls a fighter. Of an NPC the table gets the outcome and its state of health, never the sum."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 from bot.play.combat import lookup
 from bot.play.core.scene import Scene
@@ -9,6 +10,10 @@ from rules.characters.character import Character
 from rules.combat import harm, turn
 from rules.combat.conditions import MAX_CONDITIONS, Condition
 from rules.combat.harm import Health, Wound
+from rules.dice import Part
+from rules.effects.running import Tested
+from rules.effects.sums import Sum
+from rules.effects.words import condition_in_words, effect_in_words
 from rules.notes import Note, say
 from rules.wording import Said, phrase
 
@@ -22,12 +27,50 @@ def state(character: Character, events: Iterable[turn.Event] = ()) -> Health | N
     return harm.health(character) if character.npc and harm.WentOut() not in events else None
 
 
+def parts(modifiers: Iterable[Part]) -> tuple[Said, ...]:
+    return tuple(phrase("combat.part", name=name, value=value) for name, value in modifiers)
+
+
+def defence(met: Sum | None) -> dict[str, Any]:
+    return {"defence": met.total, "parts": parts(met.modifiers)} if met else {}
+
+
+def tested(scene: Scene, test: Tested, quiet: bool) -> None:
+    what, roll = effect_in_words(test.clause.what), test.roll
+    if isinstance(roll, int):
+        note = say("combat.chance", what=what, chance=test.clause.chance, face=roll, outcome=int(test.escaped))
+    else:
+        note = say("combat.save", what=what, outcome=int(test.escaped)).but(roll=roll)
+    tell(scene, test.character, note, quiet and test.character.npc)
+
+
+def _gained(event: harm.Gained) -> Note:
+    after, amount = event.after, event.amount
+    if amount is None:
+        return say("combat.lacks", what=event.what)
+    if event.what == "hp":
+        return say(
+            "combat.healed", back=event.back, change=amount, hp=after.hp, max_hp=after.max_hp, health=state(after)
+        )
+    if event.what == "fp":
+        return say("combat.tired", change=amount, fp=after.fp, max_fp=after.max_fp)
+    arcanist = after.as_arcanist()
+    return say("combat.refilled", change=amount, reserve=arcanist.reserve, max_reserve=arcanist.max_reserve)
+
+
+def _laid(one: Condition) -> Note:
+    count = one.count if one.stacks else None
+    facts = {"turns": one.turns or None, "control": one.control, "burns": bool(one.hurts), "count": count}
+    return say("combat.laid", condition=one.name, does=condition_in_words(one), **facts)
+
+
 def working(wound: Wound, after: Character) -> Said:
     through = wound.damage - wound.stopped
     scaled = {"through": through, "factor": str(wound.factor)} if wound.factor != 1 and through > 0 else {}
     figures = {"damage": wound.damage, "by": wound.by, "stopped": wound.stopped, "lost": wound.lost}
+    aside = {"parts": parts(wound.modifiers), "ignored": wound.ignored or None, "absorbed": wound.absorbed or None}
     reeling = after.hp <= 0 and not harm.is_out(after)
-    return phrase("combat.wound", reeling=reeling, hp=after.hp, max_hp=after.max_hp, **figures, **scaled)
+    return phrase("combat.wound", reeling=reeling, hp=after.hp, max_hp=after.max_hp, **figures, **scaled, **aside)
 
 
 def lifted(scene: Scene, character: Character, conditions: Iterable[Condition], secret: bool = False) -> None:
@@ -35,16 +78,23 @@ def lifted(scene: Scene, character: Character, conditions: Iterable[Condition], 
         tell(scene, character, say("combat.lifted", conditions=condition.name), secret or condition.unseen)
 
 
-def events(scene: Scene, character: Character, happened: list[turn.Event]) -> None:
+def events(scene: Scene, character: Character, happened: Sequence[turn.Event], quiet: bool = False) -> None:
+    """With `quiet`, what is done to an NPC is kept from the table."""
+    quiet &= character.npc
     for event in happened:
         match event:
             case harm.WentOut():
                 tell(scene, character, say("combat.out"))
             case harm.Laid(one):
-                note = say(
-                    "combat.laid", condition=one.name, turns=one.turns, control=one.control, burns=bool(one.damage)
-                )
-                tell(scene, character, note, one.unseen)
+                tell(scene, character, _laid(one), one.unseen or quiet)
+            case harm.Wounded(wound, after):
+                note = say("combat.wounded", health=state(after, happened), wound=working(wound, after))
+                tell(scene, character, note, quiet)
+            case harm.Gained():
+                # An NPC's Reserve and FP are figures like any other, down to whether it has them.
+                tell(scene, character, _gained(event), quiet or (character.npc and event.what != "hp"))
+            case harm.NothingToDispel():
+                tell(scene, character, say("combat.nothing_to_dispel"), quiet or character.npc)
             case harm.NoRoom(one):
                 tell(scene, character, say("combat.no_room", condition=one.name, most=MAX_CONDITIONS), one.unseen)
             case turn.Suffered(one, wound, after, turns):

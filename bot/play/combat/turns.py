@@ -19,6 +19,11 @@ MAX_TURNS = 100
 
 
 def end(scene: Scene, character: Character) -> Character:
+    if encounter := lookup.of(scene, character):
+        for other in lookup.present(scene, encounter).values():
+            change = other.fighting.other_turn_ended()
+            if other.key != character.key and change[0] != other.fighting:
+                strikes.play_out(scene, *harm.changed(other, change))
     return strikes.play_out(scene, *turn.end(channelling.end_turn(scene, character)))
 
 
@@ -123,10 +128,10 @@ def advance(scene: Scene, encounter: Encounter, number: int | None) -> Encounter
         raise Refusal("It is not your turn. Only that player or a GM can end it.")
     if not runs:
         require_defended(scene, encounter)
-    settled = strikes.settle(scene, encounter, encounter.keys)
+    strikes.settle(scene, encounter, encounter.keys)
     if encounter.current:
         end(scene, scene.things.need(Character, encounter.current))
-    return pass_on(scene, settled, encounter)
+    return pass_on(scene, scene.things.need(Encounter, encounter.key), encounter)
 
 
 def conditions(scene: Scene, character: Character, minutes: int) -> Character:

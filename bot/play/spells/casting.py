@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from bot.play.characters import editing
 from bot.play.combat import attacks, copies, lookup, strikes, targets, turns
 from bot.play.core import roster
 from bot.play.core.scene import Scene
@@ -50,7 +49,7 @@ def _spell(scene: Scene, character: Character, typed: str) -> Spell:
 
 def cast(scene: Scene, character: Character, name: str, target: str, push: int, modifier: int = 0) -> Character:
     spell = _spell(scene, character, name)
-    strike = of_spell(character, spell, editing.loadout(scene, character).attacks)
+    strike = of_spell(lookup.fighter(scene, character), spell)
     aims = targets.typed(scene, character, target, strike is not None and strike.is_friendly)
     return cast_at(scene, character, spell, aims, push, modifier)
 
@@ -67,7 +66,10 @@ def _naming(caster: Character, spell: Spell) -> Iterator[None]:
 def cast_at(
     scene: Scene, character: Character, spell: Spell, aims: tuple[Aim, ...], push: int, modifier: int
 ) -> Character:
-    strike = of_spell(character, spell, editing.loadout(scene, character).attacks)
+    strike = of_spell(lookup.fighter(scene, character), spell, strikes.aims_at_npc(scene, character, aims))
+    harm.require_voice(character, spell)
+    if strike:
+        strikes.require_few_enough(strike, aims)
     if modifier and not (strike and strike.attack and aims):
         lack = "has no target" if strike and strike.attack else "makes no attack roll"
         raise Refusal(f"A modifier is for the attack roll, and {spell.name} {lack}. Leave modifier out.")

@@ -8,6 +8,7 @@ from bot.play.gm import inbox_items
 from rules.characters.character import Character
 from rules.combat.encounter import Encounter
 from rules.combat.strike import unread
+from rules.effects.words import left_in_words
 from rules.notes import say
 from rules.spells.arcanist import Aim, Concentration
 from rules.spells.casting import Broken, Cause, Effect, Event, Fired, Gathered, Overloaded
@@ -45,9 +46,8 @@ def _overloaded(scene: Scene, caster: Character, event: Overloaded) -> None:
 def _fired(scene: Scene, caster: Character, casting: Concentration) -> None:
     spell = casting.spell
     price = {"cost": spell.cost or None, "cooldown": spell.cooldown or None}
-    told = _aimed(
-        scene, caster, casting, "casting.fires", {**price, "description": spell.description, "unread": unread(spell)}
-    )
+    left = {"unread": unread(spell), "left": left_in_words(spell.left, bool(spell.description))}
+    told = _aimed(scene, caster, casting, "casting.fires", {**price, "description": spell.description, **left})
     # A player's Next began the turn, so no GM is there to be answered.
     if not told.public and not scene.is_gm:
         inbox_items.leave(scene, "spell", told.note, True)

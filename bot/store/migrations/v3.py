@@ -13,6 +13,7 @@ from bot.store import campaigns
 from bot.store.things import Things
 from rules.attempts.attempt import Attempt
 from rules.attempts.wards import Ward, meant_by, strongest
+from rules.effects.amounts import amount_in
 from rules.notes import Note
 from rules.wording import catalogue
 
@@ -75,7 +76,29 @@ def _spell(spell: Doc) -> None:
         spell |= {"damage": dice, "per_turn": bool(lingers) or spell.get("per_turn", False)}
 
 
+def _lasting(dice: str, resist: str, control: bool) -> list[Doc]:
+    hurt = {"do": "hurt", "amount": amount_in(dice), "against": resist or "RMEC", "per_turn": True}
+    return [hurt] * bool(hurt["amount"]) + [{"do": "control"}] * control
+
+
+def _condition(condition: Doc) -> None:
+    turns, dice = condition.pop("turns", None), condition.pop("damage", "")
+    effects = _lasting(dice, condition.pop("resist", ""), condition.pop("control", False))
+    condition.setdefault("parts", [{"what": what, "turns": turns} for what in effects] or [{"turns": turns}])
+    condition.setdefault("spell", bool(dice))
+
+
+def _strike(strike: Doc) -> None:
+    lays, resist = strike.pop("condition", ""), (strike.get("attack") or {}).get("resist", "")
+    effects = _lasting(strike.pop("per_turn", ""), resist, lays == "control")
+    effects += [{"do": "mark", "name": strike["name"][:64]}] * (lays == "hinder")
+    strike.setdefault("effects", [{"what": what} for what in effects])
+    strike["duration"] = amount_in(strike.get("duration", ""))
+
+
 def _character(character: Doc) -> None:
+    for condition in character.get("fighting", {}).get("conditions", ()):
+        _condition(condition)
     if "refusals" in (mood := character.get("mood", {})):
         mood.setdefault("seen", mood["refusals"])
     if casting := (character.get("arcanist") or {}).get("concentration"):
@@ -99,6 +122,8 @@ def _attempt(attempt: Doc) -> None:
 
 def _encounter(fight: Doc) -> None:
     keys = [one["key"] for one in fight.get("combatants", ())]
+    for blow in fight.get("blows", ()):
+        _strike(blow["strike"])
     if not fight.get("had"):
         fight["had"] = keys[: keys.index(fight["current"]) + 1] if fight.get("current") in keys else []
 

@@ -1,0 +1,1 @@
+"""What spells, items, gear and conditions do."""

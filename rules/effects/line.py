@@ -1,0 +1,99 @@
+"""A line of effects: read once into clauses, and written back as it would be typed."""
+
+import re
+from collections.abc import Iterable
+from typing import Any, get_args
+
+from pydantic import ValidationError
+
+from rules.base import Refusal, explain
+from rules.characters.attributes import attribute_name
+from rules.characters.stats import stat_called
+from rules.effects.amounts import AMOUNT, MAX_POWER, POWER
+from rules.effects.clauses import MAX_CLAUSES, Clause, Effect, Save
+from rules.notation.parsing import respelled
+from rules.text import LINE_LENGTH, shortened, suggestion, tidy
+
+_HELP = "`/help effects` shows how to write them."
+_KINDS: dict[str, type[Effect]] = {kind.model_fields["do"].default: kind for kind in get_args(Effect)}
+_VERBS = [verb for verb in _KINDS if verb != "bonus"]
+_FLAGS = ("per_turn", "all")
+_BEGINNING = re.compile(r"(?i)(?:(?P<chance>[0-9]+) ?% ?)?(?:(?P<on>self|first) )?")
+_ENDINGS = {
+    "save": re.compile(r"(?i) save ((?!.* save ).+)$"),
+    "turns": re.compile(rf"(?i) for ({AMOUNT})(?: turns?)?$"),
+    "next": re.compile(r"(?i) (next)$"),
+}
+_SAVE = re.compile(r"(?i)(?P<of>\D+?)(?: (?:dc |vs )?(?P<difficulty>[0-9]+)| ?(?P<sign>[+-]) ?(?P<by>[0-9]+))?")
+
+
+def _save(typed: str) -> Save:
+    if not (found := _SAVE.fullmatch(typed)):
+        return Save(of="")
+    if found["difficulty"]:
+        return Save(of=stat_called(found["of"]) or "", number=int(found["difficulty"]))
+    return Save(of=attribute_name(found["of"]) or "", number=int(found["sign"] + found["by"]) if found["by"] else 0)
+
+
+def _effect(typed: str) -> Effect:
+    verb = "bonus" if typed.startswith(("+", "-")) else typed.partition(" ")[0].lower()
+    if (kind := _KINDS.get(verb)) is None:
+        known = f"Each begins with + or -, or with one of {', '.join(_VERBS)}"
+        raise ValueError(f"{verb or 'That'} is no effect.{suggestion(verb, _VERBS) or f' {known}.'}")
+    if not (found := re.fullmatch(kind.READ, typed, re.IGNORECASE)):
+        raise ValueError(f"Write it like {kind.EXAMPLE}.")
+    given = {name: name in _FLAGS or value for name, value in found.groupdict().items() if value}
+    return kind.model_validate(given)
+
+
+def _clause(typed: str) -> Clause:
+    beginning = _BEGINNING.match(typed)
+    assert beginning
+    given: dict[str, Any] = {name: value.lower() for name, value in beginning.groupdict().items() if value}
+    rest = typed[beginning.end() :]
+    while ending := next(
+        ((name, found) for name, form in _ENDINGS.items() if name not in given and (found := form.search(rest))), None
+    ):
+        name, found = ending
+        given[name], rest = found[1], rest[: found.start()]
+    save = _save(given.pop("save")) if "save" in given else None
+    return Clause(what=_effect(rest), save=save, next=bool(given.pop("next", "")), **given)
+
+
+def _amounts(clause: Clause) -> str:
+    return f"{getattr(clause.what, 'amount', '')} {clause.turns}"
+
+
+def read(line: str, power: bool = False) -> tuple[Clause, ...]:
+    """With `power`, an amount may hold the word Power. "none" is no effects."""
+    if len(line) > LINE_LENGTH:
+        raise Refusal(f"A line of effects has at most {LINE_LENGTH} characters. Shorten it.")
+    pieces = [piece for piece in map(tidy, respelled(line).split(";")) if piece]
+    if [piece.lower() for piece in pieces] == ["none"]:
+        return ()
+    if len(pieces) > MAX_CLAUSES:
+        raise Refusal(f"That is {len(pieces)} effects, and a line holds at most {MAX_CLAUSES}. Leave some out.")
+    clauses = []
+    for piece in pieces:
+        try:
+            clauses.append(clause := _clause(piece))
+            if not power and POWER in _amounts(clause):
+                raise ValueError("Only a Flux-psi skill has a Power: give a number or dice.")
+        except ValueError as fault:
+            why = explain(fault) if isinstance(fault, ValidationError) else fault
+            raise Refusal(f'The effect "{shortened(piece, 80)}" cannot be read. {why}', _HELP) from None
+    return tuple(clauses)
+
+
+def written(effects: Iterable[Clause]) -> str:
+    return "; ".join(map(str, effects))
+
+
+def at_power(effects: Iterable[Clause], power: int) -> tuple[Clause, ...]:
+    def filled(amount: str | None) -> str | None:
+        return amount and amount.replace(POWER, str(max(1, min(MAX_POWER, power))))
+
+    def what(effect: Effect) -> Effect:
+        return effect.but(amount=filled(amount)) if (amount := getattr(effect, "amount", None)) else effect
+
+    return tuple(clause.but(what=what(clause.what), turns=filled(clause.turns)) for clause in effects)

@@ -1,0 +1,110 @@
+"""Every figure of a fight or a roll, from its named parts: the sheet's, and those of gear, feats and conditions."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from rules.characters.character import STAND_INS, Character
+from rules.characters.gear import Attack, Gear
+from rules.characters.stats import RESISTANCES, Protection, Resistance, Stat
+from rules.dice import Part, PartName, named, total_of, word
+from rules.effects.clauses import Bonus, Effect
+from rules.gm.house import HouseRules
+
+_RESISTS_WITH: dict[Resistance, Stat] = {"rmec": "force", "rrad": "constitution", "rint": "intelligence"}
+_ALIKE = {**STAND_INS, **{attribute: stat for stat, attribute in STAND_INS.items()}}
+
+
+class Fighter(NamedTuple):
+    """A character, with what they carry looked up."""
+
+    character: Character
+    gear: tuple[Gear, ...] = ()
+    attacks: tuple[Attack, ...] = ()
+
+    def now(self, character: Character) -> "Fighter":
+        return self._replace(character=character)
+
+
+class Sum(NamedTuple):
+    total: int
+    modifiers: tuple[Part, ...]
+    """What it owes to anything but the sheet."""
+
+
+def in_force(fighter: Fighter) -> Iterator[tuple[PartName, Effect, int]]:
+    """Each effect that they are under, with its source's name and how many times it counts."""
+    for piece in fighter.gear:
+        yield from ((piece.name, effect, 1) for effect in piece.held)
+    for condition in fighter.character.fighting.conditions:
+        yield from ((condition.name, part.what, condition.count) for part in condition.parts if part.what)
+
+
+def modifiers(fighter: Fighter, *figures: str) -> tuple[Part, ...]:
+    """One part for each source. A stat and the attribute that stands in for it count as one figure."""
+    wanted, sums = {*figures, *(_ALIKE.get(figure) for figure in figures)}, Counter[PartName]()
+    for name, effect, count in in_force(fighter):
+        if isinstance(effect, Bonus) and effect.to in wanted:
+            sums[name] += (effect.value or 0) * count
+    return named(*sums.items())
+
+
+def _on_top(base: int, parts: tuple[Part, ...]) -> Sum:
+    return Sum(base + total_of(parts), parts)
+
+
+def on_sheet(character: Character, stat: Stat) -> int:
+    return character.arcanist.wits if character.arcanist and stat == "intelligence" else character.stat(stat)
+
+
+def roll(fighter: Fighter, *bases: str) -> tuple[Part, ...]:
+    """The modifiers on a roll from the sheet, which rests on these stats or attributes."""
+    return modifiers(fighter, "rolls", *bases)
+
+
+def attack(fighter: Fighter, weapon: Attack) -> tuple[Part, ...]:
+    if weapon.stat:
+        return (word(weapon.stat), on_sheet(fighter.character, weapon.stat)), *roll(fighter, "attack", weapon.stat)
+    return (word("skill"), weapon.level or 0), *roll(fighter, "attack", "DX")
+
+
+def _own(character: Character) -> Protection:
+    return character.arcanist.protection if character.arcanist else Protection()
+
+
+def defence(fighter: Fighter, stat: Stat) -> Sum:
+    """A modifier on the stat is halved with it, so its part is what it adds after that."""
+    level, sums = on_sheet(fighter.character, stat), Counter[PartName](dict(modifiers(fighter, "defence")))
+    base = 10 + level // 2 + _own(fighter.character).defence
+    for name, value in modifiers(fighter, stat):
+        sums[name] += (level + value) // 2 - level // 2
+        level += value
+    return _on_top(base, named(*sums.items()))
+
+
+def active_defence(fighter: Fighter, name: str) -> tuple[Part, ...]:
+    return (name, fighter.character.attributes[name]), *modifiers(fighter, "defence", name)
+
+
+def resistance(fighter: Fighter, which: Resistance, house: HouseRules) -> Sum:
+    base = getattr(_own(fighter.character), which)
+    if house.stat_resistance:
+        stat = _RESISTS_WITH[which]
+        base += _on_top(on_sheet(fighter.character, stat), modifiers(fighter, stat)).total // 4
+    total, parts = _on_top(base, modifiers(fighter, which, "resist"))
+    return Sum(max(0, total), parts)
+
+
+def dr(fighter: Fighter, own: int) -> Sum:
+    total, parts = _on_top(own, modifiers(fighter, "dr", "resist"))
+    return Sum(max(0, total), parts)
+
+
+def protection(fighter: Fighter) -> dict[str, int]:
+    """The resistances and the defence bonus, as a sheet shows them."""
+    resistances: dict[str, int] = {one: resistance(fighter, one, HouseRules()).total for one in RESISTANCES}
+    return {**resistances, "defence": _on_top(_own(fighter.character).defence, modifiers(fighter, "defence")).total}
+
+
+def actions(fighter: Fighter) -> int:
+    return max(1, 1 + total_of(modifiers(fighter, "actions")))
