@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 
 import discord
 import simcord
+from discord import app_commands
 
 from bot.app import create_bot
 from bot.cards.core.card import Button, Card, Field, Press
@@ -23,6 +24,7 @@ from rules.characters.gear import Attack
 from rules.flux.fluxon import Fluxon
 from rules.spells.arcanist import Arcanist
 
+SHOWN_DMS = 2
 WELCOME = Card(
     title="Welcome to the Fluxbot demo",
     text="Type `/` below to pick a command. Switch player with **Viewing as**. Nothing here is kept.",
@@ -34,7 +36,7 @@ WELCOME = Card(
         ),
         Field(
             "GM",
-            "On Discord your secret cards come by DM. Here, use `/gm inbox` or the **GM** button on a card. "
+            "Your secret cards come by DM, which `/dms` shows here. `/gm inbox` holds them too. "
             "`/character list` shows your NPCs.",
         ),
         Field(
@@ -73,8 +75,20 @@ def _lay_table(db: sqlite3.Connection, guild: int, channel: int, users: dict[int
     cleo.things.put(isaude.but(arcanist=Arcanist(influx=6, prepared=("Ember Dart", "Glimmer Shield"))))
 
 
+@app_commands.command(description="Demo only: see the newest DMs that the bot has sent you")
+async def dms(it: discord.Interaction) -> None:
+    """The preview shows one channel, and only one preview can be open. So DMs are copied into that channel."""
+    sent = [one async for one in (await it.user.create_dm()).history(limit=SHOWN_DMS)]
+    await it.response.send_message("📬 **Your DMs**" if sent else "📭 The bot has sent you no DM yet.", ephemeral=True)
+    for one in reversed(sent):
+        (view := discord.ui.View.from_message(one)).stop()
+        files = [await attachment.to_file() for attachment in one.attachments]
+        await it.followup.send(one.content, embeds=one.embeds, view=view, files=files, ephemeral=True)
+
+
 async def _host(folder: Path, port: int | None, browser: bool) -> None:
     bot = create_bot(Settings(_env_file=None, data_dir=folder, actions_per_minute=0, shards=1))
+    bot.tree.add_command(dms)
     try:
         async with simcord.run(bot, settle_timeout=120) as env:
             # Unlike Discord, the preview shows a command's mention in an embed as raw text.

@@ -63,6 +63,21 @@ _GUIDES = {
         "characters. A GM can use them on anyone.\n"
         "**5. No weapon yet?** `/character attack` adds one, and an imported sheet brings its own.",
     ),
+    "sheets": (
+        "Sheets",
+        "**Bring one.** `/character import` reads GCS, GCA5 and arcanotech sheets, or a zip of them. Upload it again "
+        "after a change: what you set here is kept.\n"
+        "**Or make one.** `/character create`, then `/character attribute`, `/character skill` and "
+        "`/character attack`.\n"
+        "**See it.** `/character show`. `/roll` takes anything on it, and `/character export` gives it back as a file.",
+    ),
+    "npcs": (
+        "NPCs",
+        "**Make one.** A GM gives `npc: True` to `/character create` or `/character import`. All GMs share it.\n"
+        "**Act as one.** Give `character` to any command. It acts unseen until you say `hidden: False`.\n"
+        "**In a fight.** `/combat add` brings in copies. The table sees hits, conditions and how hurt they look, and "
+        "never their figures.",
+    ),
     "privacy": (
         "Privacy",
         "I keep your user id, your characters and the record of your play, in one file for this server. "
@@ -80,7 +95,7 @@ _NAVIGATION = (
     ("Commands", "commands"),
     ("Privacy", "privacy"),
 )
-_OTHER_NAMES = {"dice": "roll", "blind": "roll"}
+_OTHER_NAMES = {"dice": "roll", "blind": "roll", "gcs": "sheets", "gca": "sheets", "enemies": "npcs"}
 Commands = Mapping[str, Sequence[tuple[str, str]]]
 """Under each heading, every command's name and description."""
 

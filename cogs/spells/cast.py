@@ -81,7 +81,7 @@ class Spells(GroupCog, name="spell", description="The codex, your slots and your
     @command(
         "prepare",
         "Put a spell in a slot",
-        spell=("Which spell; with full slots, type it in full to swap", preparable),
+        spell=("Which spell; with full slots, you then choose one to swap out", preparable),
     )
     async def prepare(self, it: Interaction, spell: Typed, character: Who = None) -> None:
         await act(it, lambda scene: _prepare(scene, actor(scene, character), codex.spell(scene, spell)))

@@ -77,36 +77,39 @@ def _check(title: str, label: str, parts: tuple[Part, ...], points: int) -> Outl
     return Outlook(title, [(label, odds.success(skill))], parts, [(label, price)])
 
 
-def of_find(fluxon: Fluxon, iq: int, rating: int, points: int, guess: Part) -> list[Outlook]:
-    parts = find_parts(fluxon, iq, rating, points, guess)
+def of_find(fluxon: Fluxon, iq: int, rating: int, points: int, guess: Part, *under: Part) -> list[Outlook]:
+    parts = find_parts(fluxon, iq, rating, points, *under, guess)
     outlooks = [_check("Find", "Finding", parts, points)]
     if fluxon.mastery is not None:
-        find, grip = total_of(parts), grip_parts(fluxon, 0, 0)
+        find, grip = total_of(parts), grip_parts(fluxon, 0, 0, *under)
         chances = _grips(odds.chain(find, total_of(grip), rating))
         prices = _chain_price("Any grip", find - points, total_of(grip))
         outlooks.append(Outlook("Find, then grip", chances, grip, prices, roll="grip", chained=True))
     return outlooks
 
 
-def of_grip(fluxon: Fluxon, iq: int, rating: int, carry: int | None, points: int, guess: Part) -> Outlook:
-    parts = grip_parts(fluxon, carry or 0, points, guess)
+def of_grip(fluxon: Fluxon, iq: int, rating: int, carry: int | None, points: int, guess: Part, *under: Part) -> Outlook:
+    parts = grip_parts(fluxon, carry or 0, points, *under, guess)
     skill = total_of(parts)
     if carry is not None:
         return replace(_check("Grip", "Any grip", parts, points), chances=_grips(odds.grip(skill, rating)), roll="grip")
-    find, remark = total_of(find_parts(fluxon, iq, rating, 0)), "Nothing is found here yet, so the find counts too."
+    find, remark = (
+        total_of(find_parts(fluxon, iq, rating, 0, *under)),
+        "Nothing is found here yet, so the find counts too.",
+    )
     prices = _chain_price("Any grip", find, skill - points)
     return Outlook(
         "Find, then grip", _grips(odds.chain(find, skill, rating)), parts, prices, remark, "grip", chained=True
     )
 
 
-def _contact_skills(fluxon: Fluxon, iq: int, rating: int, guess: Part, restarts: int | None) -> tuple[int, int]:
-    find = find_parts(fluxon, iq, rating, 0, CONTACT, guess, restarts=restarts)
-    return total_of(find), total_of(grip_parts(fluxon, 0, 0, CONTACT, guess, restarts=restarts))
+def _contact_skills(fluxon: Fluxon, iq: int, rating: int, restarts: int | None, *extra: Part) -> tuple[int, int]:
+    find = find_parts(fluxon, iq, rating, 0, CONTACT, *extra, restarts=restarts)
+    return total_of(find), total_of(grip_parts(fluxon, 0, 0, CONTACT, *extra, restarts=restarts))
 
 
-def of_contact(fluxon: Fluxon, iq: int, rating: int, guess: Guess) -> Outlook:
-    (find, grip), points = _contact_skills(fluxon, iq, rating, guess.part, None), guess.points
+def of_contact(fluxon: Fluxon, iq: int, rating: int, guess: Guess, *under: Part) -> Outlook:
+    (find, grip), points = _contact_skills(fluxon, iq, rating, None, guess.part, *under), guess.points
     share = odds.best_split(find, grip, points)
     chain = odds.chain(find + share, grip + points - share, rating)
     chances = [("Contact", chain.any), ("Finding", odds.success(find + share)), ("Failure Table", chain.failure_table)]
@@ -115,15 +118,22 @@ def of_contact(fluxon: Fluxon, iq: int, rating: int, guess: Guess) -> Outlook:
     return Outlook("Contact", chances, (), _chain_price("Contact", find, grip), remark, "contact", chained=True)
 
 
-def of_run(run: Sequence[tuple[Member, Fluxon, int]], rating: int, restarts: int, guess: Part) -> Outlook:
-    """A group's contact. Each member comes with their IQ."""
+class Runner(NamedTuple):
+    member: Member
+    fluxon: Fluxon
+    iq: int
+    under: tuple[Part, ...] = ()
+
+
+def of_run(run: Sequence[Runner], rating: int, restarts: int, guess: Part) -> Outlook:
+    """A group's contact."""
     chances = []
-    for member, fluxon, iq in run:
-        find, grip = _contact_skills(fluxon, iq, rating, guess, restarts)
+    for member, fluxon, iq, under in run:
+        find, grip = _contact_skills(fluxon, iq, rating, restarts, guess, *under)
         on_find, on_grip = member.contact_points(fluxon)
         chances.append(odds.chain(find + on_find, grip + on_grip, 0).any)
     through = odds.in_order(chances)
-    members = [(member.name, chance) for (member, _, _), chance in zip(run, through, strict=True)]
+    members = [(member.name, chance) for (member, *_), chance in zip(run, through, strict=True)]
     remark = "Each member's bar is the chance that they, and everyone before them, make contact."
     return Outlook("Contact, in order", [("Everyone", through[-1]), *members], remark=remark, roll="contact")
 

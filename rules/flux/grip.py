@@ -1,4 +1,7 @@
-"""Finding and gripping the Flux, and the rolls for when it goes its own way."""
+"""Finding and gripping the Flux, and the rolls for when it goes its own way.
+
+`under` is what gear and conditions add to those rolls.
+"""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -51,10 +54,10 @@ def _after(streak: Streak, roll: Check, now: int) -> Streak:
 
 
 def find(
-    fluxon: Fluxon, iq: int, site: int, rating: int, points: int, modifier: int, now: int, die: Die
+    fluxon: Fluxon, iq: int, site: int, rating: int, points: int, modifier: int, now: int, die: Die, *under: Part
 ) -> tuple[Fluxon, Check]:
     fluxon = fluxon.spending(points)
-    roll = open_check(die, find_parts(fluxon, iq, rating, points, (word("modifier"), modifier)))
+    roll = open_check(die, find_parts(fluxon, iq, rating, points, *under, (word("modifier"), modifier)))
     found = Find(site=site, carry=carry_of(roll.margin)) if roll.success else None
     return fluxon.but(find=found, failed_finds=_after(fluxon.failed_finds, roll, now)), roll
 
@@ -67,14 +70,14 @@ def carry_at(fluxon: Fluxon, site: int) -> int | None:
 
 
 def grip(
-    fluxon: Fluxon, site: int, rating: int, points: int, modifier: int, now: int, die: Die
+    fluxon: Fluxon, site: int, rating: int, points: int, modifier: int, now: int, die: Die, *under: Part
 ) -> tuple[Fluxon, Check]:
     fluxon.mastery_part()
     if (carry := carry_at(fluxon, site)) is None:
         where = "The last find belongs to another site" if fluxon.find else "There is nothing to grip yet"
         raise Refusal(f"{where}.", "Use `/flux find` here first.")
     fluxon = fluxon.spending(points)
-    roll = open_check(die, grip_parts(fluxon, carry, points, (word("modifier"), modifier)))
+    roll = open_check(die, grip_parts(fluxon, carry, points, *under, (word("modifier"), modifier)))
     earlier = fluxon.held_at(site)
     hold = None if earlier else fluxon.hold
     if roll.success:
@@ -96,19 +99,26 @@ class Contact:
 
 
 def contact(
-    fluxon: Fluxon, iq: int, rating: int, points: tuple[int, int], restarts: int | None, now: int, die: Die
+    fluxon: Fluxon,
+    iq: int,
+    rating: int,
+    points: tuple[int, int],
+    restarts: int | None,
+    now: int,
+    die: Die,
+    *under: Part,
 ) -> tuple[Fluxon, Contact]:
     """`points` are declared for the find and the grip; the grip's are spent only if it is rolled."""
     fluxon.spending(sum(points))
     alone = restarts is None
-    parts = find_parts(fluxon, iq, rating, points[0], CONTACT, restarts=restarts)
+    parts = find_parts(fluxon, iq, rating, points[0], CONTACT, *under, restarts=restarts)
     if not alone and total_of(parts) < LOWEST_SKILL:
         return fluxon, Contact(None, None)
     found = open_check(die, parts)
     fluxon = fluxon.spending(points[0]).let_go()
     if alone or found.success:
         fluxon = fluxon.but(failed_finds=_after(fluxon.failed_finds, found, now))
-    parts = grip_parts(fluxon, carry_of(found.margin), points[1], CONTACT, restarts=restarts)
+    parts = grip_parts(fluxon, carry_of(found.margin), points[1], CONTACT, *under, restarts=restarts)
     if not found.success or total_of(parts) < LOWEST_SKILL:
         return fluxon, Contact(found, None)
     gripped = open_check(die, parts)

@@ -67,13 +67,13 @@ def _as_read(text: str, sheet: Rollables) -> list[Skill | Stat]:
 def _figure(own: Skill | Stat, name: str, sheet: Rollables) -> Skill | Stat | None:
     stat, base, character = stat_called(name), base_called(name), sheet.character
     if stat and (isinstance(own, Stat) or character.only_arcanist):
-        return sheet.stat(stat)
+        return sheet.modified(sheet.stat(stat))
     if base in character.scores:
-        return Skill(parts=((base, character.scores[base]),))
+        return sheet.modified(Skill(parts=((base, character.scores[base]),), tests=base))
     if found := _as_read(name, sheet):
         return max(found, key=lambda one: total_of(one.parts))
     if stat:
-        return sheet.stat(stat)
+        return sheet.modified(sheet.stat(stat))
     if attribute := base or match(attribute_name(name) or "", ATTRIBUTES):
         return Skill(parts=((attribute, ORDINARY),))
     # In "Per alert" the rest is a label. A longer first word may begin a skill, such as Force Sword.

@@ -7,6 +7,7 @@ from dataclasses import replace
 from rules.base import Refusal
 from rules.characters.attributes import attribute_name
 from rules.characters.character import Character
+from rules.characters.gear import Gear
 from rules.characters.stats import stat_called
 from rules.dice import word
 from rules.notation.damage import read_damage
@@ -32,6 +33,8 @@ _PARRY_WITH = pattern(
 )
 _PART = pattern(r"\ (?:to|for)\ (?P<part>parry|damage)\b")
 _JOINED_SHIFT = pattern(r"^([^\#0-9]*[^\W\d_]) (?=[+-][0-9]\b)")
+_BRACKETED_SHIFT = pattern(r"(?<=[^\W\d_x]|\)) \ ?\( (?P<shift>[+-]\ ?[0-9]{1,7}) \) (?=$|\ )")
+_FILLER = pattern(r"\ (?:check|roll|test)\b")
 _WORD = pattern(r"(?:[,:]?\ )(?P<word>[^\ ]+)")
 _BASED_FIRST = pattern(r"(?P<base>\w+)[\ -]based\ ")
 _BASED_AFTER = pattern(
@@ -92,9 +95,7 @@ def _labelled(request: Request, words: str) -> Request:
 
 
 class _Reading:
-    def __init__(
-        self, text: str, sheet: Rollables | None, is_someone: IsSomeone = _nobody, nested: bool = False
-    ) -> None:
+    def __init__(self, text: str, sheet: Rollables | None, is_someone: IsSomeone = _nobody, nested: int = 0) -> None:
         self.text, self.sheet, self.is_someone, self.nested = text, sheet, is_someone, nested
         self.reader = Reader(text, sheet.term if sheet else None)
         self._only_arcanist = sheet is not None and sheet.character.only_arcanist
@@ -210,6 +211,8 @@ class _Reading:
         figure = self.sheet.figures[names[0]] if self.sheet and names else None
         if not names and (level := reader.take(_LEVEL)):
             return Skill(parts=((word("target"), int(level["level"])),))
+        if names and (filler := _FILLER.match(start, len(typed))):
+            reader.rest = start = typed + start[filler.end() :]
         after = start[len(typed) :]
         numbered = _LABEL_FIRST.match(start)
         if (
@@ -264,10 +267,10 @@ class _Reading:
         return self.sheet.rebased(request, base)
 
     def _saved(self, name: str, text: str) -> Request:
-        if self.nested:
+        if self.nested > 1 or (self.nested and self.sheet and name in self.sheet.character.saved_rolls):
             raise Refusal(f"A saved roll cannot use another, such as {name}.", "Write it out in `/character roll`.")
         try:
-            request = _Reading(spelled(text), self.sheet, nested=True).request()
+            request = _Reading(spelled(text), self.sheet, nested=self.nested + 1).request()
         except Refusal as refusal:
             raise Refusal(f"{name} is {text}, which I cannot roll. {refusal.cause}", refusal.advice) from None
         label = f"{name}: {request.label}" if request.label else name
@@ -357,10 +360,13 @@ def read(text: str, sheet: Rollables | None = None, is_someone: IsSomeone = _nob
     """A name on the sheet comes before dice."""
     if not (text := spelled(text)):
         raise Refusal("There is nothing to roll. Try 3d, 1d20+4 or 12.")
+    if not (sheet and sheet.exactly(text)):
+        text = _BRACKETED_SHIFT.sub(r" \g<shift>", text)
     request = _Reading(text, sheet, is_someone).request()
     if isinstance(request, Dice):
         bounded(request.damage.terms)
-    return request
+        return request
+    return sheet.modified(request) if sheet and request.from_sheet else request
 
 
 def followed_by(request: Request, words: str) -> Request:
@@ -370,13 +376,15 @@ def followed_by(request: Request, words: str) -> Request:
     return reading.rest(request)
 
 
-def check_saved(character: Character, name: str, what: str) -> None:
+def check_saved(
+    character: Character, name: str, what: str, gear: Callable[[str], Gear | None] = lambda _: None
+) -> None:
     """Refuses a roll that /roll would not take, or a name that already means something to it."""
     others = {other: text for other, text in character.saved_rolls.items() if fold(other) != fold(name)}
-    sheet = Rollables(character.but(saved_rolls=others))
+    sheet = Rollables(character.but(saved_rolls=others), gear)
     if (taken := sheet.exactly(name)) and taken not in character.defaults:
         raise Refusal(f"{taken} is already on {character.name}'s sheet. Save the roll under another name.")
     reader = Reader(name)
     if reader.terms() and not reader.rest:
         raise Refusal(f"{name} already means a roll. Save it under a word, such as Fireball.")
-    read(name, Rollables(character.but(saved_rolls={**others, name: what})))
+    read(name, Rollables(character.but(saved_rolls={**others, name: what}), gear))

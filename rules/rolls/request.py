@@ -40,6 +40,8 @@ class Skill(_Checked):
     flux: bool = False
     """Flux Points can be spent on it."""
     psi: bool = False
+    base: str = ""
+    """The attribute that it was moved to."""
 
     def roll(self, die: Die, secret: bool = False) -> Check:
         return (defence_check if self.defence else check if secret else open_check)(die, self.parts)

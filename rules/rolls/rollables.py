@@ -5,14 +5,17 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
+from typing import TypeVar
 
 from rules.base import Refusal
 from rules.characters.attributes import SENSES
 from rules.characters.character import Character
 from rules.characters.gear import Attack, Gear
-from rules.characters.stats import STATS, spellings
+from rules.characters.stats import STATS, spellings, stat_called
 from rules.characters.stats import Stat as StatName
-from rules.dice import named, total_of, word
+from rules.dice import Part, named, total_of, word
+from rules.effects import sums
+from rules.effects.sums import Fighter
 from rules.flux.channelling import power_parts
 from rules.notation.damage import by_strength
 from rules.notation.parsing import Term, respelled
@@ -22,6 +25,8 @@ from rules.wording import phrase
 
 Figure = Skill | Stat | str
 """Text is a saved roll or some damage, to be read in its turn."""
+
+Checked = TypeVar("Checked", bound=Skill | Stat)
 
 DEFENCES = ("Dodge", "Parry", "Block")
 BASES = ("ST", "DX", "IQ", "HT", "Per", "Will")
@@ -40,6 +45,7 @@ _OTHER_NAMES = {
 }
 _IN_PLACE_OF = {"Force": ("ST",), "Dexterity": ("DX",), "Perception": SENSES}
 """What a stat is rolled for, when the sheet lacks the GURPS figure."""
+_FOLLOWS = {**dict.fromkeys(SENSES, "Per"), "Fright Check": "Will"}
 _TECH_LEVEL = re.compile(r"/ ?tl ?\d*\^?")
 # A dash before a digit is a minus sign, so it stays.
 _SEPARATOR = re.compile(r"[ _(),:'.]|-(?=[^\W\d])")
@@ -75,12 +81,37 @@ class Rollables:
         self.character, self._gear = character, gear
 
     @cached_property
+    def _fighter(self) -> Fighter:
+        loadout = self.character.loadout(self._gear)
+        return Fighter(self.character, loadout.gear, loadout.attacks)
+
+    @property
     def _attacks(self) -> tuple[Attack, ...]:
-        return self.character.loadout(self._gear).attacks
+        return self._fighter.attacks
+
+    def _modifiers(self, request: Skill | Stat) -> tuple[Part, ...]:
+        fighter, character, name = self._fighter, self.character, request.tests
+        if isinstance(request, Stat):
+            bases, is_attack = [stat_called(name) or name], any(request.label == one.name for one in self._attacks)
+        elif request.defence:
+            return sums.modifiers(fighter, "defence", name if name in DEFENCES else "Parry")
+        else:
+            is_attack = any(name == one.name for one in self._attacks)
+            usual = "IQ" if request.flux or request.psi else "DX" if is_attack else _FOLLOWS.get(name, name)
+            bases = [name, request.base or character.based_on.get(name, usual)]
+        if not is_attack:
+            return sums.roll(fighter, *bases)
+        # What waits for the next attack is kept for one that resolves.
+        return sums.roll(fighter.now(character.but(fighting=character.fighting.attacked()[0])), "attack", *bases)
+
+    def modified(self, request: Checked) -> Checked:
+        """With what gear and conditions add."""
+        if not (self._fighter.gear or self.character.fighting.conditions):
+            return request
+        return replace(request, parts=(*request.parts, *self._modifiers(request)))
 
     def stat(self, stat: StatName, label: str = "") -> Stat:
-        arcanist = self.character.arcanist
-        level = arcanist.wits if arcanist and stat == "intelligence" else self.character.stat(stat)
+        level = sums.on_sheet(self.character, stat)
         return Stat(label=label or stat.title(), parts=((word(stat), level),), from_sheet=True, tests=stat.title())
 
     def _flux(self) -> Iterator[tuple[str, Figure]]:
@@ -190,4 +221,4 @@ class Rollables:
         if missing := next((one for one in (base, own) if one not in character.scores), None):
             raise Refusal(f"{character.name}'s sheet has no {missing}.", "Set it with `/character attribute`.")
         moved = named((phrase("parts.rebased", base=base, own=own), character.scores[base] - character.scores[own]))
-        return replace(skill, label=f"{base}-based {name}", parts=(*skill.parts, *moved))
+        return replace(skill, label=f"{base}-based {name}", parts=(*skill.parts, *moved), base=base)

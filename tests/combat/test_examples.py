@@ -13,7 +13,7 @@ async def test_a_rifle(t):
     await begin(t, t.ann, t.ben)
     t.dice.exactly(2, 9)
     shown = text(await t.ok(t.ann, "attack", target="Bo"))
-    assert "2 → 16" in shown and "Defence 16. 9 - RMEC 4: 5 HP lost, now 15/20" in shown
+    assert "2 → 16" in shown and "Defence 16. 9 - RMEC 4 (Plate +2): 5 HP lost, now 15/20" in shown
     assert await hp(t, "Bo") == [15]
 
 

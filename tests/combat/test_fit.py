@@ -14,10 +14,11 @@ from bot.play.combat.tracker import tracker
 from bot.play.spells import casting
 from rules.characters.character import MAX_HP, Character
 from rules.characters.gear import MAX_ATTACKS, Attack
-from rules.combat.conditions import MAX_CONDITIONS, MAX_DURATION, Condition, Fighting
+from rules.combat.conditions import MAX_CONDITIONS, MAX_DURATION, Fighting
 from rules.combat.encounter import MAX_COMBATANTS
 from rules.spells.arcanist import MAX_TARGETS, Arcanist
 from rules.spells.spell import Spell
+from tests.support.effects import condition
 from tests.support.game import GM, Game, fits
 
 
@@ -37,7 +38,7 @@ def test_fifty_combatants_with_ten_conditions_each(filler):
             reserve=10_000, max_reserve=10_000, prepared=[scene.things.put(one).name for one in spells]
         ),
         "attacks": [Attack(name=name, damage=filler * 200, level=1000) for name in names(MAX_ATTACKS, 100)],
-        "fighting": Fighting(conditions=[Condition(name=name, turns=MAX_DURATION) for name in names(MAX_CONDITIONS)]),
+        "fighting": Fighting(conditions=[condition(name, turns=MAX_DURATION) for name in names(MAX_CONDITIONS)]),
     }
     crowd = [lifecycle.add(scene, True, name=name, **figures) for name in names(MAX_COMBATANTS)]
     scene.shown.update(one.key for one in crowd)

@@ -10,12 +10,13 @@ from rules.effects.sums import Fighter
 from rules.flux.fluxon import Channelling, Fluxon, Risk
 from rules.gm.house import HouseRules
 from tests.support.arena import arcanotech, begin, hp, stored, undo
+from tests.support.effects import condition
 from tests.support.sheet import give
 from tests.support.table import Dice, text
 
 DRAWN = Channelling(power=9, duration=15, left=15, penalty=0, risk=Risk.NEVER, rating=1)
-POISON = Condition(name="Poison", turns=600, damage="1")
-STUN = Condition(name="Stun", turns=3, control=True)
+POISON = condition("Poison", "hurt 1 RMEC per turn", 600)
+STUN = condition("Stun", "control", 3)
 
 
 async def afflicted(t, member, name, *conditions):
@@ -68,7 +69,7 @@ async def test_a_finished_imprint_passes_turns_for_its_members_alone(t):
 
 
 async def test_a_rest_passes_its_own_turns_for_whoever_rests(t):
-    await afflicted(t, t.ann, "Ada", POISON.but(turns=20), STUN)
+    await afflicted(t, t.ann, "Ada", condition("Poison", "hurt 1 RMEC per turn", 20), STUN)
     await afflicted(t, t.ben, "Bo", STUN)
     await t.ok(t.ann, "spell rest", crystal=True)
     assert await turns_left(t, "Ada") == ([10], 5)
@@ -109,7 +110,7 @@ async def test_the_clock_tells_the_table_nothing_of_an_npcs_conditions(t):
     ],
 )
 def test_damage_is_rolled_for_each_turn_until_its_bearer_is_out(start, ht, lasts, turns, faces, end, out):
-    burning, die = Fighting(conditions=[POISON.but(damage="1d6", turns=lasts)]), Dice()
+    burning, die = Fighting(conditions=[condition("Poison", "hurt 1d6 RMEC per turn", lasts)]), Dice()
     die.exactly(*faces)
     bearer = Character(key="c1", owner=1, name="Ada", hp=start, max_hp=5000, attributes=ht, fighting=burning)
     after, _ = turn.passed(Fighter(bearer), turns, HouseRules(), die)

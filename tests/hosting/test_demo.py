@@ -16,7 +16,7 @@ def test_a_player_and_the_gm_finish_a_manifestation_in_the_browser():
         while table.offers("Try again"):
             table.press("Try again")
         table.be("GM")
-        table.press("GM")
+        table.command("dms")
         table.press("Set penalties", "+20", "-15")
         table.be("Ann")
         table.press("Ask the Matrix", 0)

@@ -460,7 +460,7 @@ def test_the_odds_of_finding_gripping_and_contact():
     assert (even, outlook.of_contact(adept, 10, 1, Guess(best)).chance) == (0, ways(212) ** 2)
     declared = ADA.but(find_points=1, grip_points=5)
     run = outlook.of_run(
-        [(declared, adept.but(points=2), 10), (declared.but(name="Bo"), adept.but(points=2), 10)],
+        [(declared, adept.but(points=2), 10, ()), (declared.but(name="Bo"), adept.but(points=2), 10, ())],
         1,
         1,
         (word("guess"), 0),

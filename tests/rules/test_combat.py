@@ -7,28 +7,31 @@ import pytest
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.characters.gear import Attack
-from rules.characters.stats import Protection
-from rules.combat import arcanotech, engine, gurps, harm, turn
+from rules.combat import engine, gurps, harm, turn, wounds
 from rules.combat.conditions import Condition, Fighting
 from rules.combat.encounter import Blow, Combatant, Encounter, initiative_of, speed_among
 from rules.combat.engine import Met
 from rules.combat.harm import Laid, NoRoom, WentOut, Wound
-from rules.combat.strike import Strike, dice_of, of_spell, of_weapon, unread
+from rules.combat.strike import Strike, of_spell, of_weapon, unread
 from rules.data import starter_codex
 from rules.dice import Check, StatCheck, word
+from rules.effects import sums
+from rules.effects.amounts import dice_of
+from rules.effects.line import read
+from rules.effects.running import Run
 from rules.effects.sums import Fighter
 from rules.gm.house import HouseRules
-from rules.notation.damage import parse_damage
 from rules.spells import casting
 from rules.spells.arcanist import Arcanist, Concentration
 from rules.spells.casting import Broken, Cause, Fired, Gathered
 from rules.spells.spell import Spell
 from rules.wording import Named
+from tests.support.effects import armoured, condition
 
 HOUSE = HouseRules()
 RIFLE = Attack(name="Rifle", damage="1d12", stat="precision", defended_by="dexterity")
 SWORD = Attack(name="Sword", damage="2d cut", level=14)
-HELD = Condition(name="Held", control=True)
+HELD = condition("Held", "control")
 
 
 class Dice:
@@ -118,7 +121,7 @@ def test_laying_conditions():
     after, events = harm.laid(caster, HELD)
     assert (after.fighting.conditions, events[0], causes(events)) == ((fresh,), Laid(HELD), [Laid, Cause.CONTROL])
     assert after.arcanist.concentration is None
-    assert harm.laid(caster, HELD.but(control=False))[0].arcanist == gathering()
+    assert harm.laid(caster, condition("Held"))[0].arcanist == gathering()
     woes = [Condition(name=f"Woe {number}") for number in range(10)]
     assert harm.laid(someone(*woes), HELD) == (someone(*woes), [NoRoom(HELD)])
     assert harm.laid(someone(*woes[1:]), HELD)[0] == someone(*woes[1:], fresh)
@@ -130,11 +133,11 @@ def test_laying_conditions():
     [(None, False, [None]), (None, True, [None]), (3, False, [2]), (2, False, [1]), (1, False, []), (1, True, [1])],
 )
 def test_counting_conditions_off(turns, fresh, left):
-    one = Condition(name="Woe", turns=turns, fresh=fresh)
+    one = condition("Woe", turns=turns, fresh=fresh)
     after, events = turn.end(someone(one))
-    assert after == someone(*(Condition(name="Woe", turns=number) for number in left))
+    assert after == someone(*(condition("Woe", turns=number) for number in left))
     assert events == ([] if left else [harm.Lifted((one,))])
-    assert someone(one).fighting.timed == ((one,) if turns else ())
+    assert someone(one).fighting.timed == bool(turns)
 
 
 @pytest.mark.parametrize(("hp", "reserve"), [(1, 12), (0, 10)])
@@ -142,7 +145,7 @@ def test_recovery_is_for_those_who_are_not_out(hp, reserve):
     assert turn.end(someone(HELD, hp=hp, arcanist=Arcanist(reserve=10)))[0].arcanist.reserve == reserve
 
 
-BURN = Condition(name="Burn", damage="1d6-2", resist="RRAD", fresh=True)
+BURN = condition("Burn", "hurt 1d6-2 RRAD per turn", fresh=True)
 
 
 @pytest.mark.parametrize(
@@ -163,7 +166,7 @@ BURN = Condition(name="Burn", damage="1d6-2", resist="RRAD", fresh=True)
 )
 def test_the_start_of_a_turn(conditions, hp, tough, faces, left, events):
     one, dice = someone(*conditions, hp=hp, attributes={"HT": 11} if tough else {}, arcanist=gathering()), Dice(*faces)
-    after, happened = turn.begin(Fighter(one, Protection(rrad=1, rmec=9)), HOUSE, dice)
+    after, happened = turn.begin(armoured(one, rrad=1, rmec=9), HOUSE, dice)
     assert (after.hp, causes(happened), dice.faces, after.arcanist.concentration) == (left, events, [], None)
     assert harm.is_out(after) == (WentOut in events or events == [Cause.OUT])
 
@@ -188,27 +191,26 @@ def test_what_the_start_of_a_turn_reports():
     ],
 )
 def test_defence(figures, stat, bonus, defence):
-    assert arcanotech.defence(Fighter(someone(**figures), Protection(defence=bonus)), stat) == defence
+    assert sums.defence(armoured(someone(**figures), defence=bonus), stat).total == defence
 
 
 @pytest.mark.parametrize(
     ("resist", "by_stats", "by", "stopped", "lost"),
     [
-        ("", False, "RMEC", 2, 7),
+        ("", False, "", 0, 9),
+        ("RMEC", False, "RMEC", 2, 7),
         ("RRAD", False, "RRAD", 5, 4),
         ("RINT", False, "RINT", 11, 0),
         ("RMEC + RRAD", False, "RMEC/RRAD", 3, 6),
-        ("", True, "RMEC", 5, 4),
+        ("RMEC", True, "RMEC", 5, 4),
         ("RRAD", True, "RRAD", 6, 3),
         ("RINT", True, "RINT", 16, 0),
         ("RMEC + RRAD", True, "RMEC/RRAD", 5, 4),
     ],
 )
 def test_resistance(resist, by_stats, by, stopped, lost):
-    target = Fighter(
-        someone(arcanist=Arcanist(force=15, constitution=4, intelligence=20)), Protection(rmec=2, rrad=5, rint=11)
-    )
-    assert arcanotech.wound(target, 9, resist, HouseRules(stat_resistance=by_stats)) == Wound(9, by, stopped, lost)
+    target = Fighter(someone(arcanist=Arcanist(force=15, constitution=4, intelligence=20, rmec=2, rrad=5, rint=11)))
+    assert wounds.wound(target, 9, resist, HouseRules(stat_resistance=by_stats)) == Wound(9, by, stopped, lost)
 
 
 @pytest.mark.parametrize(
@@ -228,7 +230,7 @@ def test_resistance(resist, by_stats, by, stopped, lost):
 )
 def test_wounding(kind, damage, armour, stopped, lost):
     target = someone(attributes={} if armour is None else {"DR": armour})
-    assert gurps.wound(target, damage, parse_damage(f"1d {kind}"))[:4] == (damage, "DR", stopped, lost)
+    assert wounds.wound(Fighter(target), damage, kind, HOUSE)[:4] == (damage, "DR", stopped, lost)
 
 
 @pytest.mark.parametrize(
@@ -242,13 +244,13 @@ def test_wounding(kind, damage, armour, stopped, lost):
     ],
 )
 def test_active_defences(levels, ranged, held, offered, best):
-    target = someone(*held, attributes=levels)
+    target = Fighter(someone(*held, attributes=levels))
     assert list(gurps.defences(target, ranged).items()) == [(name, levels[name]) for name in offered]
     assert gurps.best_defence(target, ranged) == best
 
 
 def test_attack_rolls():
-    attacker, dice = someone(arcanist=Arcanist(precision=14)), Dice(7, 1, 2, 3, 1, 1, 1)
+    attacker, dice = Fighter(someone(arcanist=Arcanist(precision=14))), Dice(7, 1, 2, 3, 1, 1, 1)
     assert engine.roll_attack(attacker, RIFLE, -2, dice) == StatCheck(
         dice=(7,), parts=((word("precision"), 14), (word("modifier"), -2))
     )
@@ -257,22 +259,22 @@ def test_attack_rolls():
         engine.roll_attack(attacker, SWORD, -12, dice, True)
     assert engine.roll_attack(attacker, SWORD.but(level=0), 0, dice).skill == 0 and dice.sides == [20, *[6] * 6]
     rolls = (StatCheck(dice=(20,)), StatCheck(dice=(19,)), Check(dice=(1, 1, 1), parts=((word("skill"), 9),)), None)
-    assert [engine.doubles(roll) for roll in rolls] == [True, False, False, False]
+    assert [engine.doubles(Strike(name="Hex"), roll) for roll in rolls] == [True, False, False, False]
 
 
 @pytest.mark.parametrize(
     ("face", "bonus", "defended_by", "met", "at_text"),
     [
-        (2, 14, "dexterity", Met(True, 16), True),
-        (2, 13, "dexterity", Met(False, 16), True),
-        (2, 13, None, Met(True, 15), True),
-        (1, 99, "dexterity", Met(False, 16), False),
-        (20, -9, "dexterity", Met(True, 16), True),
+        (2, 14, "dexterity", Met(True, (16, ())), True),
+        (2, 13, "dexterity", Met(False, (16, ())), True),
+        (2, 13, None, Met(True, (15, ())), True),
+        (1, 99, "dexterity", Met(False, (16, ())), False),
+        (20, -9, "dexterity", Met(True, (16, ())), True),
     ],
 )
 def test_meeting_an_arcanotech_attack(face, bonus, defended_by, met, at_text):
     strike, roll = (
-        of_weapon(someone(), RIFLE.but(defended_by=defended_by)),
+        of_weapon(Fighter(someone()), RIFLE.but(defended_by=defended_by)),
         StatCheck(dice=(face,), parts=(("", bonus),)),
     )
     assert engine.meet(strike, roll, Fighter(someone(arcanist=Arcanist(dexterity=13))), True, Dice()) == met
@@ -292,7 +294,10 @@ def test_meeting_an_arcanotech_attack(face, bonus, defended_by, met, at_text):
     ],
 )
 def test_meeting_a_gurps_attack(attack, owner, levels, ask, ranged, faces, hit):
-    strike, roll = of_weapon(someone(), SWORD.but(ranged=ranged)), Check(dice=attack, parts=((word("skill"), 14),))
+    strike, roll = (
+        of_weapon(Fighter(someone()), SWORD.but(ranged=ranged)),
+        Check(dice=attack, parts=((word("skill"), 14),)),
+    )
     met = engine.meet(strike, roll, Fighter(someone(owner=owner, attributes=levels)), ask, Dice(*faces))
     defended = (*levels, Check(dice=faces, parts=tuple(levels.items()), defence=True)) if faces else None
     assert met == Met(hit, None, defended)
@@ -301,7 +306,7 @@ def test_meeting_a_gurps_attack(attack, owner, levels, ask, ranged, faces, hit):
 def test_a_spell_with_no_attack_always_takes_hold():
     strike = Strike(name="Hex")
     assert engine.meet(strike, None, Fighter(someone()), True, Dice()) == Met(True)
-    assert (strike.ranged, strike.is_gurps, strike.resist, strike.weapon, strike.as_written) == (
+    assert (strike.ranged, strike.is_gurps, strike.area, strike.weapon, strike.as_written) == (
         False,
         False,
         "",
@@ -310,40 +315,41 @@ def test_a_spell_with_no_attack_always_takes_hold():
     )
 
 
-HEX = Attack(name="Hex", stat="intelligence")
+HEX = Attack(name="Hex", stat="intelligence", ranged=True)
+
+
+def carrying(*weapons):
+    return Fighter(someone(), attacks=weapons)
 
 
 @pytest.mark.parametrize(
-    ("fields", "weapons", "strike", "shown"),
+    ("fields", "weapons", "strike", "line", "shown"),
     [
-        ({}, [], None, ()),
-        ({"damage": "2d6", "resist": "RRAD"}, [SWORD], {"attack": HEX.but(resist="RRAD"), "damage": "2d6"}, ()),
-        ({"damage": "4", "area": "1d4"}, [], {"attack": HEX, "damage": "4", "area": "1d4"}, ()),
-        ({"area": "1d4"}, [], {"attack": HEX, "damage": "1d4", "area": "1d4"}, ()),
+        ({}, [], None, "", ()),
+        ({"damage": "2d6", "resist": "RRAD"}, [SWORD], {"attack": HEX.but(resist="RRAD"), "damage": "2d6"}, "", ()),
+        ({"damage": "4", "area": "1d4"}, [], {"attack": HEX, "damage": "4", "area": "1d4"}, "", ()),
+        ({"area": "1d4"}, [], {"attack": HEX, "damage": "1d4", "area": "1d4"}, "", ()),
         (
             {"damage": "1d4", "per_turn": True, "duration": "2"},
             [],
-            {"attack": HEX, "per_turn": "1d4", "duration": "2"},
+            {"attack": HEX, "duration": "2"},
+            "hurt 1d4 RMEC per turn",
             (),
         ),
-        (
-            {"damage": "x", "per_turn": True, "area": "1"},
-            [],
-            {"attack": HEX, "damage": "1", "area": "1"},
-            ("x",),
-        ),
-        ({"damage": "+2d6"}, [RIFLE, SWORD], {"attack": RIFLE, "damage": "+2d6"}, ()),
-        ({"damage": "+2", "resist": "RINT"}, [RIFLE], {"attack": RIFLE.but(resist="RINT"), "damage": "+2"}, ()),
-        ({"damage": "+2", "resist": "RINT"}, [SWORD], {"attack": SWORD, "damage": "+2"}, ()),
-        ({"damage": "+2d6", "condition": "hinder"}, [], None, ()),
-        ({"condition": "control", "duration": "ages"}, [], {"attack": HEX, "condition": "control"}, ("ages",)),
-        ({"duration": "1d4"}, [], {"duration": "1d4"}, ()),
-        ({"duration": "3", "damage": "lots"}, [], None, ("lots",)),
-        ({"duration": "3", "area": "1001d6"}, [], None, ("1001d6",)),
+        ({"damage": "x", "per_turn": True, "area": "1"}, [], {"attack": HEX, "damage": "1", "area": "1"}, "", ("x",)),
+        ({"damage": "+2d6"}, [RIFLE, SWORD], {"attack": RIFLE, "damage": "2d6"}, "", ()),
+        ({"damage": "+2", "resist": "RINT"}, [RIFLE], {"attack": RIFLE.but(resist="RINT"), "damage": "2"}, "", ()),
+        ({"damage": "+2", "resist": "RINT"}, [SWORD], {"attack": SWORD, "damage": "2"}, "", ()),
+        ({"damage": "+2d6", "condition": "hinder"}, [], None, "", ()),
+        ({"condition": "control", "duration": "ages"}, [], {"attack": HEX}, "control", ("ages",)),
+        ({"duration": "1d4"}, [], {"duration": "1d4"}, "mark Hex", ()),
+        ({"duration": "3", "damage": "lots"}, [], None, "", ("lots",)),
+        ({"duration": "3", "area": "1001d6"}, [], None, "", ("1001d6",)),
     ],
 )
-def test_what_a_spell_does(fields, weapons, strike, shown):
-    assert of_spell(someone(), spell(**fields), weapons) == (strike and Strike(name="Hex", **strike))
+def test_what_a_spell_does(fields, weapons, strike, line, shown):
+    expected = strike and Strike(name="Hex", spell=True, effects=read(line), **strike)
+    assert of_spell(carrying(*weapons), spell(**fields)) == expected
     assert unread(spell(**fields)) == shown
 
 
@@ -355,16 +361,14 @@ def test_what_a_spell_does(fields, weapons, strike, shown):
         ("1d-3(5) imp", (1,), (1, "1d6 (1) - 3, at least 1 (5) imp"), 2),
         ("sw+1 cr", (6, 6), (13,), 9),
         ("thr cr", (6,), (5,), 1),
-        *((other, (), None, 0) for other in ("2d", "1d fat", "1d burn/point", "Blinds")),
+        *((other, (), None, 0) for other in ("2d", "1d burn/point", "Blinds")),
     ],
 )
 def test_a_gurps_weapon_lands(damage, faces, rolled, lost):
-    strike = of_weapon(someone(thrust="1d-1", swing="2d"), SWORD.but(damage=damage))
-    landing = engine.land(strike, {0: Fighter(someone(attributes={"DR": 4}))}, False, HOUSE, Dice(*faces))
-    assert (landing.struck[0].character.hp, strike.as_written) == (10 - lost, "" if rolled else damage)
-    assert [(one.total, str(one.working))[: len(rolled)] for one in landing.rolls.values()] == (
-        [rolled] if rolled else []
-    )
+    strike = of_weapon(Fighter(someone(thrust="1d-1", swing="2d")), SWORD.but(damage=damage))
+    run = Run(strike, None, {0: Fighter(target := someone(attributes={"DR": 4}))}, HOUSE, Dice(*faces))
+    assert (run.after.get("c1", target).hp, strike.as_written) == (10 - lost, "" if rolled else damage)
+    assert [(one.rolled.total, str(one.rolled.working))[: len(rolled)] for one in run.shown] == [rolled] * bool(rolled)
 
 
 @pytest.mark.parametrize(
@@ -403,37 +407,33 @@ def test_a_gurps_weapon_lands(damage, faces, rolled, lost):
             [(0, 3), (3, None)],
         ),
         ({"condition": "control"}, [0], False, (), [], {}, [(0, 1)]),
-        ({"duration": "1d4-3"}, [0], False, (1,), [4], {"duration": -2}, [(0, 1)]),
+        ({"duration": "1d4-3"}, [0], False, (1,), [4], {"duration": 0}, [(0, 1)]),
         ({"duration": "999999"}, [0], False, (), [], {}, [(0, 100_000)]),
     ],
 )
 def test_a_spell_lands(fields, places, doubled, faces, sides, rolls, outcomes):
-    strike, dice = of_spell(someone(), spell(**fields), [RIFLE]), Dice(*faces)
-    landing = engine.land(
-        strike, dict.fromkeys(places, Fighter(someone(hp=30), Protection(rmec=1))), doubled, HOUSE, dice
-    )
-    after = [landing.struck[place].character for place in places]
-    assert (dice.sides, {name: one.total for name, one in landing.rolls.items()}) == (sides, rolls)
+    strike, dice = of_spell(carrying(RIFLE), spell(**fields)), Dice(*faces)
+    hits = {place: armoured(someone(hp=30, key=f"c{place}"), rmec=1) for place in places}
+    run = Run(strike, None, hits, HOUSE, dice, doubled=doubled)
+    after = [run.after[f"c{place}"] for place in places]
+    assert (dice.sides, {one.which: one.rolled.total for one in run.shown}) == (sides, rolls)
     assert [(30 - one.hp, next((held.turns for held in one.fighting.conditions), None)) for one in after] == outcomes
 
 
 @pytest.mark.parametrize("quiet", [True, False])
-@pytest.mark.parametrize("kind", ["control", "hinder"])
-def test_the_condition_that_a_spell_lays(kind, quiet):
-    strike = of_spell(someone(), spell(damage="1d6", per_turn=True, area="20", resist="RRAD", condition=kind), [])
-    hits = {0: Fighter(someone()), 1: None, 2: Fighter(someone(owner=0))}
-    struck = engine.land(strike, hits, False, HOUSE, Dice(), *[True] * quiet).struck
-    bare = Condition(name="Hex", turns=1, control=kind == "control")
-    assert {place: (one.wound, one.events) for place, one in struck.items()} == {
-        0: (None, [Laid(bare.but(damage="1d6", resist="RRAD"))]),
-        2: (Wound(20, "RRAD", 0, 20, Fraction(1)), [WentOut(), Laid(bare.but(unseen=quiet))]),
-    }
+def test_the_condition_that_a_spell_lays(quiet):
+    strike = of_spell(carrying(), spell(damage="1d6", per_turn=True, area="20", resist="RRAD", condition="control"))
+    hits = {0: Fighter(someone()), 1: None, 2: Fighter(someone(owner=0, key="n1"))}
+    events = Run(strike, None, hits, HOUSE, Dice(), quiet=quiet).events
+    assert events["c1"] == [Laid(condition("Hex", "hurt 1d6 RRAD per turn; control", 1, spell=True))]
+    assert events["n1"][0].wound == Wound(20, "RRAD", 0, 20, Fraction(1))
+    assert events["n1"][1:] == [WentOut(), Laid(condition("Hex", "control", 1, spell=True, unseen=quiet))]
 
 
 def test_extra_damage_is_not_applied_through_a_weapon_that_is_only_shown():
-    strike = of_spell(someone(), spell(damage="+1d6"), [SWORD.but(damage="Blinds")])
-    landing = engine.land(strike, {0: Fighter(someone())}, False, HOUSE, Dice(4))
-    assert (landing.rolls["damage"].total, landing.struck[0]) == (4, (someone(), None, []))
+    strike = of_spell(carrying(SWORD.but(damage="Blinds")), spell(damage="+1d6"))
+    run = Run(strike, None, {0: Fighter(someone())}, HOUSE, Dice(4))
+    assert (run.shown[0].rolled.total, run.after) == (4, {})
 
 
 def test_every_starter_figure_can_be_rolled():
@@ -450,7 +450,7 @@ def test_every_starter_figure_can_be_rolled():
     ],
 )
 def test_initiative(figures, initiative):
-    found = initiative_of(someone(**figures), dice := Dice(7))
+    found = initiative_of(Fighter(someone(**figures)), dice := Dice(7))
     assert getattr(found, "total", found) == initiative and dice.sides in ([], [20])
     assert speed_among([someone(), someone(**figures)]) == (5 if "basic_speed" in figures else None)
 

@@ -78,7 +78,7 @@ def test_contact_alone_and_in_order():
         "contact",
         True,
     )
-    run = [(Member(key=name, name=name, owner=1, find_points=2, grip_points=6), ADEPT, 10) for name in "ab"]
+    run = [(Member(key=name, name=name, owner=1, find_points=2, grip_points=6), ADEPT, 10, ()) for name in "ab"]
     each = odds.chain(9, 8, 0).any
     assert outlook.of_run(run, 2, 1, GUESS) == Outlook(
         "Contact, in order",

@@ -8,10 +8,12 @@ from rules.characters.attributes import attribute_name, attribute_value
 from rules.characters.character import Character
 from rules.characters.gear import Attack, Gear
 from rules.characters.stats import STATS, Protection, resistances_in
-from rules.combat.conditions import Condition, Fighting
+from rules.combat.conditions import Fighting
+from rules.effects import sums
 from rules.gm.tables import Row, Table
 from rules.spells.arcanist import Arcanist
 from rules.spells.spell import Spell
+from tests.support.effects import condition
 
 
 def someone(**figures):
@@ -97,9 +99,14 @@ def test_a_loadout_is_gear_then_the_sheet_s_own_with_all_protection_added():
     own = (club.but(name="club", damage="2d6"), club.but(name="Sling"))
     armed = someone(attacks=own, weapons=["Club", "BOW", "Sling", "Net"], armour=["Mail"])
     look_up = {piece.key: piece for piece in pieces}.get
-    assert armed.loadout(look_up) == ((bow, *own), pieces[2].protection, ("Net",))
-    total = armed.but(arcanist=Arcanist(defence=4, rmec=1, rrad=2, rint=3)).loadout(look_up).protection
-    assert dict(total) == {"defence": 3, "rmec": 1001, "rrad": 22, "rint": 33}
+    assert armed.loadout(look_up) == ((bow, *own), (pieces[1], pieces[0], pieces[2]), ("Net",))
+    arcanist = armed.but(arcanist=Arcanist(defence=4, rmec=1, rrad=2, rint=3))
+    assert sums.protection(sums.Fighter(arcanist, armed.loadout(look_up).gear)) == {
+        "defence": 3,
+        "rmec": 1001,
+        "rrad": 22,
+        "rint": 33,
+    }
 
 
 @pytest.mark.parametrize(
@@ -130,7 +137,7 @@ def test_what_is_set_by_hand_is_noted_once_and_only_after_an_import():
 
 
 def test_only_a_condition_that_counts_turns_feels_the_clock():
-    held = [Fighting(conditions=[Condition(name="Wet", turns=turns)]) for turns in (None, 2)]
+    held = [Fighting(conditions=[condition("Wet", turns=turns)]) for turns in (None, 2)]
     assert [someone(fighting=fighting).feels_time for fighting in held] == [False, True]
 
 

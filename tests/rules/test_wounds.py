@@ -3,29 +3,35 @@
 from fractions import Fraction
 
 from rules.characters.character import Character
-from rules.combat import arcanotech, gurps, turn
-from rules.combat.conditions import Condition, Fighting
+from rules.combat import turn, wounds
+from rules.combat.conditions import Fighting
 from rules.combat.encounter import Combatant, Encounter
 from rules.effects.sums import Fighter
 from rules.gm.house import HouseRules
-from rules.notation.damage import parse_damage
 from rules.spells.arcanist import Arcanist
 from tests.rules.helpers import showing
+from tests.support.effects import condition
 
 ADA = Character(key="c1", owner=1, name="Ada")
 
 
 def test_a_gurps_wound_shows_its_multiplier():
-    assert gurps.wound(ADA.but(attributes={"DR": 4}), 9, parse_damage("2d cut")) == (9, "DR", 4, 7, Fraction(3, 2))
+    assert wounds.wound(Fighter(ADA.but(attributes={"DR": 4})), 9, "cut", HouseRules())[:5] == (
+        9,
+        "DR",
+        4,
+        7,
+        Fraction(3, 2),
+    )
 
 
 def test_each_stats_quarter_is_rounded_down_before_two_resistances_are_averaged():
     target = Fighter(ADA.but(arcanist=Arcanist(force=7, constitution=11)))
-    assert arcanotech.wound(target, 5, "RMEC + RRAD", HouseRules(stat_resistance=True)).stopped == 1
+    assert wounds.wound(target, 5, "RMEC + RRAD", HouseRules(stat_resistance=True)).stopped == 1
 
 
 def test_every_condition_deals_its_damage():
-    burning = Fighting(conditions=[Condition(name=name, damage="1d6") for name in ("Burn", "Acid")])
+    burning = Fighting(conditions=[condition(name, "hurt 1d6 per turn") for name in ("Burn", "Acid")])
     after, events = turn.begin(Fighter(ADA.but(fighting=burning)), HouseRules(), showing(2, 3))
     assert after.hp == 5 and [event.condition.name for event in events] == ["Burn", "Acid"]
 

@@ -124,7 +124,7 @@ class _Reader:
                 elif name == "version":
                     self._version = value
                     if not 1 <= value <= VERSION:
-                        raise Refusal(_NEWER)
+                        raise Refusal(_NEWER) if "format" in seen else not_whole()
         walker.finish()
         # A part may hold only things, or only entries.
         if not seen >= (_NEEDED if part else {*_NEEDED, "things", "journal"}):

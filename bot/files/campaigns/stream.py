@@ -34,7 +34,8 @@ def unfit(cause: str) -> Refusal:
 
 
 def not_whole() -> Refusal:
-    return unfit("That is not a whole Fluxbot campaign file.")
+    advice = "Export it again with `/campaign export`. A character sheet goes to `/character import`."
+    return Refusal("That is not a whole Fluxbot campaign file.", advice)
 
 
 CHUNK = 256 * 1024

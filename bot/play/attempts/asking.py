@@ -3,6 +3,7 @@
 from bot.play.attempts import contests
 from bot.play.attempts.in_play import AttemptInPlay
 from bot.play.core.scene import Told
+from bot.play.flux.grip import under
 from bot.play.gm import clock, inbox_items
 from rules.attempts.attempt import Manifestation, Member, has_skill
 from rules.attempts.matrix import Outcome
@@ -19,7 +20,8 @@ from rules.notes import say
 def _reach(in_play: AttemptInPlay, member: Member, points: tuple[int, int]) -> bool:
     scene, attempt, character = in_play.scene, in_play.attempt, in_play.character(member)
     restarts = attempt.restarts if attempt.group else None
-    fluxon, rolls = contact(character.as_fluxon(), character.iq, attempt.rating, points, restarts, scene.now, scene.die)
+    fluxon, parts = character.as_fluxon(), under(scene, character)
+    fluxon, rolls = contact(fluxon, character.iq, attempt.rating, points, restarts, scene.now, scene.die, *parts)
     character = character.but(number=character.number + 1)
     character = in_play.after_own_roll(character, fluxon, in_contact=rolls.made, find_points=0, grip_points=0)
     if found := rolls.find:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from bot.play.attempts.in_play import AttemptInPlay
 from bot.play.core.scene import Scene
+from bot.play.flux.grip import under
 from rules.attempts import outlook
 from rules.attempts.matrix import Circle
 from rules.attempts.odds import Price
@@ -37,8 +38,10 @@ def true_price(in_play: AttemptInPlay, penalties: tuple[int, int]) -> Price | No
 def _contact(in_play: AttemptInPlay, guess: Guess) -> Outlook:
     attempt, characters = in_play.attempt, in_play.characters
     if not attempt.group:
-        return outlook.of_contact(characters[0].as_fluxon(), characters[0].iq, attempt.rating, guess)
-    run = [(member, one.as_fluxon(), one.iq) for member, one in zip(attempt.members, characters, strict=True)]
+        (one,) = characters
+        return outlook.of_contact(one.as_fluxon(), one.iq, attempt.rating, guess, *under(in_play.scene, one))
+    members = zip(attempt.members, characters, strict=True)
+    run = [outlook.Runner(member, one.as_fluxon(), one.iq, under(in_play.scene, one)) for member, one in members]
     return outlook.of_run(run, attempt.rating, attempt.restarts + (attempt.step is Step.FALTERED), guess.part)
 
 
@@ -80,20 +83,21 @@ def of_character(
 ) -> list[Outlook]:
     """With no roll named, the one that comes next."""
     fluxon, iq, guess = character.as_fluxon(), character.iq, Guess(points, modifier)
+    parts = under(scene, character)
     if character.attempt and roll not in ("find", "grip"):
         return of_attempt(AttemptInPlay.open(scene, character.attempt), roll, points, modifier, then)
     known = Situation(Circle([fluxon], [character.mood]), scene.rating, scene.house, Kind.CONTROLLED).bounds(scene.now)
     if roll == "contact":
-        return [outlook.of_contact(fluxon, iq, scene.rating, guess)]
+        return [outlook.of_contact(fluxon, iq, scene.rating, guess, *parts)]
     if roll == "reaction":
         return [outlook.guessed_reaction(known, guess)]
     if roll == "imprint":
         fluxon.mastery_part()
         return [outlook.guessed_imprint(known, guess)]
     if roll == "manifestation":
-        contact = outlook.of_contact(fluxon, iq, scene.rating, NO_GUESS)
+        contact = outlook.of_contact(fluxon, iq, scene.rating, NO_GUESS, *parts)
         return outlook.overall([contact, outlook.guessed_reaction(known, guess), outlook.guessed_imprint(known, then)])
     carry = carry_at(fluxon, scene.site)
     if roll == "grip" or (roll is None and fluxon.mastery and carry is not None):
-        return [outlook.of_grip(fluxon, iq, scene.rating, carry, points, guess.part)]
-    return outlook.of_find(fluxon, iq, scene.rating, points, guess.part)
+        return [outlook.of_grip(fluxon, iq, scene.rating, carry, points, guess.part, *parts)]
+    return outlook.of_find(fluxon, iq, scene.rating, points, guess.part, *parts)

@@ -155,7 +155,7 @@ def save_roll(scene: Scene, character: Character, name: str, what: str | None) -
         name = on_sheet(character, name, character.saved_rolls, "saved roll")
         return tell_removed(scene, character.but(saved_rolls=_without(character.saved_rolls, name)), name)
     name = match(name, character.saved_rolls) or tidy(name)
-    parsing.check_saved(character, name, what)
+    parsing.check_saved(character, name, what, partial(scene.things.peek, Gear))
     character = character.but(saved_rolls={**character.saved_rolls, name: what})
     scene.whisper(character, say("sheets.saved_roll", name=name, what=character.saved_rolls[name]))
     return scene.things.put(character)

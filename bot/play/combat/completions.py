@@ -90,8 +90,6 @@ def preparable(scene: Scene, typed: str, character: str | None) -> Choices:
     caster = roster.actor(scene, character)
     casting.require_safety(scene, caster)
     arcanist, access = caster.as_arcanist(), scene.house.access
-    if len(arcanist.prepared) >= arcanist.slots:
-        return []
     listed = scene.things.listed(Spell, typed)
     names = (one.label for one in listed if requirements(one.brief).met_by(arcanist.affinities, access))
     spells = (scene.things.need(Spell, fingerprint(name)) for name in names if not match(name, arcanist.prepared))

@@ -147,6 +147,11 @@ def take_part(scene: Scene, character: Character, hidden: bool = True) -> Charac
 def actor(scene: Scene, name: str | None, hidden: bool = True) -> Character:
     """The named character, or else the caller's active one."""
     if (character := named(scene, name) if name else active(scene)) is None:
+        if own := scene.things.listed(Character, owner=scene.caller.user, limit=1):
+            raise Refusal(
+                f"You have put your character down, so nobody acts. Give character, such as {own[0].label}.",
+                "Or take one up again with `/character use`.",
+            )
         raise Refusal(
             "You have no character in this campaign yet.",
             "Take a ready-made one below, or make your own with `/character create`.",

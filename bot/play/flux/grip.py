@@ -1,16 +1,25 @@
 """Finding and gripping the Flux."""
 
+from bot.play.combat import lookup
 from bot.play.core import roster
 from bot.play.core.scene import Scene
 from bot.play.gm import inbox_items
 from rules.characters.character import Character
+from rules.dice import Part
+from rules.effects import sums
 from rules.flux import grip as rules
 from rules.notes import say
 
 
+def under(scene: Scene, character: Character) -> tuple[Part, ...]:
+    """What gear and conditions add to a find or a grip."""
+    return sums.roll(lookup.fighter(scene, character), "IQ")
+
+
 def find(scene: Scene, character: Character, points: int, modifier: int) -> Character:
+    before, parts = character.as_fluxon(), under(scene, character)
     fluxon, roll = rules.find(
-        character.as_fluxon(), character.iq, scene.site, scene.rating, points, modifier, scene.now, scene.die
+        before, character.iq, scene.site, scene.rating, points, modifier, scene.now, scene.die, *parts
     )
     left = fluxon.points if points else None
     if fluxon.find:
@@ -23,7 +32,9 @@ def find(scene: Scene, character: Character, points: int, modifier: int) -> Char
 
 def grip(scene: Scene, character: Character, points: int, modifier: int) -> Character:
     before, rating = character.as_fluxon(), scene.rating
-    fluxon, roll = rules.grip(before, scene.site, rating, points, modifier, scene.now, scene.die)
+    fluxon, roll = rules.grip(
+        before, scene.site, rating, points, modifier, scene.now, scene.die, *under(scene, character)
+    )
     left = fluxon.points if points else None
     if roll.success and (hold := fluxon.hold):
         note = say(

@@ -1,0 +1,20 @@
+"""Conditions and fighters for tests of the rules."""
+
+from rules.characters.gear import Gear
+from rules.characters.stats import Protection
+from rules.combat.conditions import Condition, Held
+from rules.effects.line import read
+from rules.effects.sums import Fighter
+
+
+def condition(name, line="", turns=None, **more):
+    """Each clause of the line is a part, which lasts for its own turns or else for `turns`."""
+    parts = [
+        Held(what=one.what, turns=int(one.turns) if one.turns else turns, until="attack" if one.next else "")
+        for one in read(line)
+    ]
+    return Condition(name=name, parts=parts or [Held(turns=turns)], **more)
+
+
+def armoured(character, **protection):
+    return Fighter(character, (Gear(name="Plate", protection=Protection(**protection)),))
