@@ -179,10 +179,13 @@ def _contest(scene: Scene, pressed: Pressed) -> Answer:
     return live.opened(in_play)
 
 
-@on("details", writes=False)
-def _details(scene: Scene, pressed: Pressed) -> Answer:
+def _details(scene: Scene, pressed: Pressed) -> Card:
     in_play = AttemptInPlay.open(scene, pressed.key)
-    return Answer(update=details(table_view(in_play, whole=scene.is_gm), request_for(in_play), pressed.step))
+    return details(table_view(in_play, whole=scene.is_gm), request_for(in_play), pressed.step)
+
+
+on("details", writes=False)(lambda scene, pressed: aside(_details(scene, pressed)))
+on("detailpage", writes=False)(lambda scene, pressed: Answer(update=_details(scene, pressed)))
 
 
 @on("bring")

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from bot.cards.attempts.gm import ask_to_name, narration_kept
 from bot.cards.attempts.penalty_guide import guide_card, guide_form
-from bot.cards.attempts.table import rumour_card
 from bot.cards.attempts.wards import MENU, marking_card, seal
 from bot.cards.core import live
 from bot.cards.core.card import Answer, Blank, Card, Form, Press, aside
@@ -20,7 +19,6 @@ from cogs.attempts.steps import carried, checked, step
 from cogs.core import options
 from rules.attempts.moves import MOVES
 from rules.attempts.penalty_guide import Factors
-from rules.attempts.steps import Step
 from rules.base import Refusal
 from rules.text import NAME_LENGTH, PROSE_LENGTH
 
@@ -133,25 +131,19 @@ _declare_narration("narrate", sustain=False)
 _declare_narration("sustain", sustain=True)
 
 
-def _rumour(in_play: AttemptInPlay, text: str) -> Card:
-    rumour, prize = ruling.publish(in_play, text), in_play.manifestation
-    return rumour_card(rumour, in_play.attempt.step is Step.SUSTAINED and prize is not None and not prize.wild)
-
-
 @step("publish", form=lambda in_play: Form("Tell the table, with no name", (_text_blank(in_play.attempt.narration),)))
 def _publish(in_play: AttemptInPlay, pressed: Pressed) -> Answer:
     scene, text = in_play.scene, pressed.text("text")
     if names := unnamed.given_away(scene, text, in_play.attempt.members):
         return aside(ask_to_name(names, text, Press("publish!", in_play.key, unnamed.hold(scene, in_play.key, text))))
-    card = _rumour(in_play, text)
-    return replace(live.stepped(in_play), public=card)
+    card = ruling.publish(in_play, text)
+    return replace(live.stepped(in_play), live=("rumour", card))
 
 
 @step("publish!", like="publish")
 def _confirm_publish(in_play: AttemptInPlay, pressed: Pressed) -> Answer:
-    return Answer(
-        public=_rumour(in_play, unnamed.take(in_play.scene, in_play.key, pressed.step)), update=notice("Posted.")
-    )
+    card = ruling.publish(in_play, unnamed.take(in_play.scene, in_play.key, pressed.step))
+    return Answer(live=("rumour", card), update=notice("Posted."))
 
 
 @step("disaster")

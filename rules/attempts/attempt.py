@@ -133,6 +133,10 @@ class Rumour(Frozen):
     """A public one, since the attempt's own counts the hidden attempts."""
     text: Prose
 
+    def card_of(self, attempt: str) -> str:
+        """The key of its card, which no button carries."""
+        return f"{attempt}~{self.key}"
+
 
 class Loss(StrEnum):
     TAKEN = "taken"
@@ -247,6 +251,17 @@ class Attempt(Frozen):
         """In contact, with the contest still to roll: the holder waits."""
         to_roll = self.kind is Kind.CONTEST and self.step in (Step.FALTERED, Step.RULING, Step.LISTENING)
         return to_roll and bool(self.in_contact)
+
+    @property
+    def beaten(self) -> bool:
+        """It has come out of a contest with nothing, as the holder or as the challenger."""
+        empty_handed = self.step is Step.OVER and not self.narration
+        set_wild = self.step is Step.ROLLED and self.secrets.outcome is Outcome.WILD
+        return self.loss is not None or (self.kind is Kind.CONTEST and (empty_handed or set_wild))
+
+    @property
+    def players(self) -> tuple[int, ...]:
+        return tuple(dict.fromkeys(member.owner for member in self.members if member.owner))
 
     @property
     def finished(self) -> bool:

@@ -28,7 +28,7 @@ class Move:
     exact: bool = False
     """Only a card of the present step will do, so that a second press never rolls or spends again."""
     yields: bool = False
-    """It waits while a challenger is in contact."""
+    """A holder's waits while a challenger is in contact."""
 
     def open_in(self, attempt: Attempt) -> bool:
         return attempt.step in self.steps and bool(self.when(attempt))
@@ -62,7 +62,7 @@ MOVES = {
     "intent": Move(Role.LEADER, BEFORE_ANSWER, lambda one: one.kind is not Kind.WARD and not one.request.intent),
     "reorder": Move(Role.LEADER, {Step.GATHERING}, lambda one: len(one.members) > 2),
     "drop": Move(Role.LEADER, BEFORE_IMPRINT, _several),
-    "withdraw": Move(Role.LEADER, BEFORE_IMPRINT),
+    "withdraw": Move(Role.LEADER, BEFORE_IMPRINT, yields=True),
     "end": Move(Role.LEADER, {Step.SUSTAINED}, exact=True),
     "contest": Move(Role.ANYONE, {Step.SUSTAINED}, lambda one: one.manifestation),
     "finish": _turn(Role.GM, Step.IMPRINTING, yields=True),

@@ -155,7 +155,7 @@ async def test_a_hidden_narration_is_posted_without_a_name_and_can_then_be_conte
     assert any("someone unseen sustained is over" in text(one) for one in t.public())
     seen = [*t.public(), await t.ok(t.ann, "history"), await t.ok(t.ann, "flux status")]
     assert not any(word in text(one) for one in seen for word in ("Warden", "vault"))
-    await t.refused(t.press(t.ann, posted, "Contest"), "no longer be contested")
+    assert "no longer be contested" in text(await t.send(t.ann, f"fx:{t.guild.id}:1:contest:r1:0"))
 
 
 async def test_an_attempt_stored_as_words_still_draws_and_loses_its_hint_to_a_new_ruling(t, ada):

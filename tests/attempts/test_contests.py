@@ -17,6 +17,12 @@ async def contest(t, member, name, total, **options):
     return text(t.dm())
 
 
+async def pressed_late(t, member, verb, name):
+    """A button that is no longer offered, from a card that had not caught up."""
+    attempt = next(one for one in await t.things(Attempt) if one.leader.name == name)
+    return await t.send(member, f"fx:{t.guild.id}:1:{verb}:{attempt.key}:{attempt.number}")
+
+
 async def sustain(t):
     t.dice.totals(10)
     await t.step(t.ann, t.card("Ada"), "Imprint")
@@ -32,15 +38,16 @@ async def test_a_tie_takes_control_and_a_later_three_sets_it_wild(t):
     assert not any("to beat" in text(message) or "→ 15" in text(message) for message in t.public())
     await t.rule("Narrate and sustain", text="It thrashes.")
     await t.refused(t.do(t.ann, "manifest", kind="contest"), "wild")
-    await t.refused(t.press(t.cat, t.card("Cy"), "End manifestation"), "Only a GM")
-    await t.step(t.gm, t.card("Cy"), "End manifestation")
+    assert "Only a GM" in text(await pressed_late(t, t.cat, "end", "Cy"))
+    await t.rule("End manifestation")
     assert await t.things(Manifestation) == []
 
 
 async def test_the_holder_waits_and_every_contest_raises_the_penalty(t):
     await t.contact(t.ben, kind="contest")
     assert "Waiting for the contest by Bo" in text(t.card("Ada"))
-    await t.refused(t.press(t.ann, t.card("Ada"), "Imprint"), "Bo is contesting")
+    assert "Bo is contesting" in text(await pressed_late(t, t.ann, "imprint", "Ada"))
+    assert "Bo is contesting" in text(await pressed_late(t, t.ann, "withdraw", "Ada"))
     await t.rule("Cancel attempt")
     assert any(t.ann.mention in message.content for message in t.public()[-2:])
     assert "Fails to take control" in await contest(t, t.ben, "Bo", 14)
@@ -87,7 +94,7 @@ async def test_a_hidden_rival_is_never_named(t):
     card = (await t.ok(t.gm, "manifest", kind="contest")).response
     t.dice.totals(10)
     imprinted = await t.step(t.ann, t.card("Ada"), "Imprint")
-    await t.refused(t.press(t.gm, t.dm(), "Narrate"), "Warden is contesting")
+    assert "contest by Warden" in text(t.dm()) and "Narrate" not in labels(t.dm())
     await t.step(t.gm, card, "No penalties")
     t.dice.totals(18)
     await t.step(t.gm, card, "Ask the Matrix")
@@ -115,4 +122,4 @@ async def test_the_holder_waits_for_a_group_that_is_partly_in_contact(t):
     await t.step(t.cat, t.card("Bo"), "Join", pledge=0)
     t.dice.totals(10, 10, 17)
     await t.step(t.ben, t.card("Bo"), "Begin")
-    await t.refused(t.press(t.ann, t.card("Ada"), "Imprint"), "Bo is contesting")
+    assert "Bo is contesting" in text(await pressed_late(t, t.ann, "imprint", "Ada"))

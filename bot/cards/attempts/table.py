@@ -29,6 +29,7 @@ from rules.text import counted, shortened
 
 MEMBERS_A_PAGE = 20
 NOTES_A_PAGE = 10
+MOST_CALLED = 40
 NARRATION = "attempts.narration"
 
 _KINDS = {
@@ -107,7 +108,7 @@ def step_buttons(view: TableView) -> list[Button]:
         for verb in view.moves
         if verb in labels and verb not in idle
     ]
-    if view.step in AWAITS_LEADER:
+    if view.step in AWAITS_LEADER and view.has_odds:
         steps.append(Button("Odds", Press("odds", view.key, view.number)))
     if "withdraw" in view.moves:
         steps.append(Button("Withdraw", Press("withdraw", view.key, view.number), "danger"))
@@ -210,18 +211,21 @@ def ping(view: TableView, link: str) -> Card:
     """It tells what just happened and holds the next moves, so a player can go on without scrolling up."""
     owner, card = view.leader.owner, f"[Open the card]({link})"
     narration = view.narration if any(note.say == NARRATION for note in view.news) else ""
-    news = _in_order(view, view.news, narration, 1400)
+    kept = owner and any(note.say == "attempts.kept" for note in view.news)
+    called = view.beaten[:MOST_CALLED] or ((owner,) if kept else ())
+    calls = " ".join(map(mention, called))
+    news = _in_order(view, view.news, narration, min(1400, 1550 - len(calls)))
     if view.step in AWAITS_LEADER and owner and not view.challengers:
         heading = f"{mention(owner)} **{stage(view)}**: over to {plain(view.leader.name)}. {card}"
         return Card(content=stack(heading, news), buttons=tuple(step_buttons(view)), mention=owner)
-    loser = owner if view.loss else 0
-    heading = stack(mention(loser) if loser else "", f"**{title(view)}** · {stage(view)}. {card}", gap=" ")
+    heading = stack(calls, f"**{title(view)}** · {stage(view)}. {card}", gap=" ")
+    calling = Card(mention=called[0], more_mentions=called[1:]) if called else Card()
     if view.step is Step.SUSTAINED:
-        return Card(content=stack(heading, news), buttons=tuple(step_buttons(view)))
+        return calling.but(content=stack(heading, news), buttons=tuple(step_buttons(view)))
     # It is left behind when the next one is posted, so it must not go on saying that someone is waited for.
     task = _STEPS[view.step][1]
     ahead = "⚔️ A contest comes first." if view.challengers else f"Over to the GM {task}."
-    return Card(content=stack(heading, news, task and ahead), mention=loser)
+    return calling.but(content=stack(heading, news, task and ahead))
 
 
 def rumour_card(rumour: Rumour, contestable: bool) -> Card:
@@ -248,5 +252,5 @@ def details(view: TableView, request: Request, page: int) -> Card:
         title=title(view),
         text=stack(clip(asked, 1000), *pages[page : page + 1], gap="\n\n"),
         footer=f"Page {page + 1} of {max(1, len(pages))}",
-        buttons=pager("details", view.key, page, page + 1 < len(pages)),
+        buttons=pager("detailpage", view.key, page, page + 1 < len(pages)),
     )

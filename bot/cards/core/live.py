@@ -10,7 +10,7 @@ from bot.cards.core.markdown import FIELD, fitted, mention, plain
 from bot.cards.core.notes import card_of, notice
 from bot.cards.gm.inbox_item import item_card
 from bot.cards.gm.party import note_fields
-from bot.play.attempts import odds, sensing, wards
+from bot.play.attempts import contests, odds, sensing, wards
 from bot.play.attempts.in_play import AttemptInPlay
 from bot.play.attempts.views import gm_view, table_view
 from bot.play.core.scene import Scene, Told
@@ -26,6 +26,7 @@ from rules.text import shortened
 
 GONE = {
     "attempt": notice("This attempt was taken back."),
+    "rumour": notice("This was taken back."),
     "omen": notice("This has been dealt with."),
     "encounter": notice("This encounter is over."),
 }
@@ -83,10 +84,19 @@ def letter(scene: Scene, user: int, card: Card) -> Pending:
     return Pending(what="letter", reader=user, body=card.but(footer=scene.campaign.name).model_dump_json())
 
 
+def _rumour(scene: Scene, key: str) -> Card | None:
+    attempt = scene.things.peek(Attempt, key.partition("~")[0])
+    if attempt is None or attempt.rumour is None or attempt.rumour.card_of(attempt.key) != key:
+        return None
+    return table.rumour_card(attempt.rumour, contests.is_held_unseen(scene, attempt))
+
+
 def drawn(scene: Scene, pending: Pending) -> Card | None:
     """None when the thing is gone. The scene's caller is the card's reader."""
     if pending.what in ("post", "letter"):
         return Card.model_validate_json(pending.body)
+    if pending.kind == "rumour":
+        return _rumour(scene, pending.key)
     if pending.kind == "encounter":
         encounter = scene.things.peek(Encounter, pending.key)
         return live_card(scene, encounter, pending.reader) if encounter else None

@@ -82,7 +82,7 @@ class Sender:
             await self._require_ours(pending.channel)
         except (discord.NotFound, NotOurs):
             # Not when it is forbidden: a place that the bot cannot see may be hidden from the fallback's readers too.
-            if pending.is_live or not pending.fallback:
+            if not pending.fallback:
                 raise
             return pending.fallback
         return pending.channel

@@ -120,6 +120,14 @@ def on_card(scene: Scene, key: str) -> str:
     raise Refusal("That can no longer be contested.", "See the manifestations in force with `/flux status`.")
 
 
+def is_held_unseen(scene: Scene, attempt: Attempt) -> bool:
+    """Whether the manifestation in a hidden attempt's rumour can still be wrested from someone unseen."""
+    manifestation = scene.things.peek(Manifestation, attempt.manifestation)
+    if manifestation is None or manifestation.wild or attempt.key not in (manifestation.key, manifestation.holder):
+        return False
+    return (holder := scene.things.peek(Attempt, manifestation.holder)) is not None and holder.hidden
+
+
 def roll(in_play: AttemptInPlay, points: int) -> None:
     """A contest reaction, and what it does to the manifestation and to everyone who wants it."""
     reply = in_play.ask(points)

@@ -19,6 +19,7 @@ from rules.base import Refusal
 from rules.characters.character import Character
 from rules.flux.fluxon import Fluxon
 from rules.notes import Note, say
+from rules.wording import Named
 
 
 class AttemptInPlay:
@@ -253,15 +254,22 @@ class AttemptInPlay:
             for rival in self.challengers:
                 AttemptInPlay(self.scene, rival).end(say("attempts.nothing_to_contest"))
         elif manifestation and attempt.challenging:
-            # Only those who were kept waiting are called again: a hidden challenger never holds a player up.
-            holder = self.scene.things.need(Attempt, manifestation.holder)
-            rivals = (rival for rival in self.challengers if rival.challenging)
-            if is_kept_waiting(holder, attempt) and not any(is_kept_waiting(holder, rival) for rival in rivals):
-                self.scene.nudged.add(holder.key)
+            AttemptInPlay(self.scene, self.scene.things.need(Attempt, manifestation.holder)).outlast(attempt)
+
+    def outlast(self, challenger: Attempt) -> None:
+        """Only those who were kept waiting are called again: a hidden challenger never holds a player up."""
+        holder, rivals = self.attempt, (rival for rival in self.challengers if rival.challenging)
+        note = say("attempts.kept", rival=Named(key=challenger.leader.key, name=challenger.leader.name))
+        if challenger.hidden:
+            self.confide(None, note)
+        else:
+            self.announce(note)
+        if is_kept_waiting(holder, challenger) and not any(is_kept_waiting(holder, rival) for rival in rivals):
+            self.scene.nudged.add(holder.key)
 
     def require_unchallenged(self) -> None:
         """To stop a player for a hidden challenger would give them away, so then only the GM's part waits."""
-        for rival in self.challengers:
+        for rival in self.challengers if self.holds else ():
             if rival.challenging and (self.scene.is_gm or not rival.hidden):
                 raise Refusal(
                     f"{rival.leader.name} is contesting this manifestation. Wait until that is rolled or cancelled.",

@@ -7,7 +7,7 @@ from bot.play.attempts.in_play import AttemptInPlay
 from bot.play.core.scene import Scene, Told
 from bot.play.gm import inbox_items
 from bot.store.records import InboxItem
-from rules.attempts.attempt import Attempt, Rumour
+from rules.attempts.attempt import Attempt, Manifestation, Rumour
 from rules.attempts.matrix import Outcome, average
 from rules.attempts.penalty_guide import Factors
 from rules.attempts.steps import Kind, Step
@@ -49,6 +49,7 @@ def rule_impossible(in_play: AttemptInPlay) -> None:
 
 def withdraw(in_play: AttemptInPlay, note: Note | None = None) -> None:
     """Winning a contest and walking away must not dismiss the manifestation without a roll."""
+    in_play.require_unchallenged()
     if in_play.attempt.kind is Kind.CONTEST and in_play.holds:
         in_play.announce(say("attempts.let_go"))
         in_play.change_secrets(outcome=Outcome.LET_GO)
@@ -89,21 +90,22 @@ def narrate(in_play: AttemptInPlay, text: str, sustain: bool) -> None:
         in_play.end(say("attempts.ends") if in_play.attempt.kind is Kind.CONTEST else None)
 
 
-def publish(in_play: AttemptInPlay, text: str) -> Rumour:
-    """Tell the table what a hidden attempt did, and nothing of whose it was."""
+def publish(in_play: AttemptInPlay, text: str) -> str:
+    """Tell the table what a hidden attempt did, and nothing of whose it was. Returns the key of its card."""
     rumour = Rumour(key=in_play.scene.things.new_key("r"), text=text)
     if not rumour.text:
         raise Refusal("There is nothing to tell the table. Say what they notice.")
     in_play.change(rumour=rumour)
     in_play.scene.tell(None, say("attempts.rumour", words=rumour.text))
-    return rumour
+    return rumour.card_of(in_play.key)
 
 
 def sustained_by(scene: Scene, character: Character) -> list[Attempt]:
-    """Those that they lead in places that the caller sees, newest first."""
+    """Those that obey them, in places that the caller sees, newest first."""
     live = reversed(scene.things.live(Attempt))
     led = (one for one in live if one.step is Step.SUSTAINED and one.leader.key == character.key)
-    return [one for one in led if scene.sees(scene.home("attempt", one.key, one.site) or one.site)]
+    obeyed = (one for one in led if not ((held := scene.things.peek(Manifestation, one.manifestation)) and held.wild))
+    return [one for one in obeyed if scene.sees(scene.home("attempt", one.key, one.site) or one.site)]
 
 
 def end_manifestation(in_play: AttemptInPlay) -> None:

@@ -7,7 +7,7 @@ from bot.play.gm import inbox_items
 from rules.attempts.attempt import Attempt, Member
 from rules.attempts.matrix import sense_parts, workings_felt
 from rules.attempts.moves import MOVES
-from rules.attempts.steps import Kind
+from rules.attempts.steps import Kind, Step
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.dice import check, open_check
@@ -20,6 +20,16 @@ def led_by(scene: Scene, character: Character) -> AttemptInPlay:
     return AttemptInPlay.open(scene, character.attempt)
 
 
+def _spent(attempt: Attempt, member: Member, penalties: tuple[int, int]) -> str:
+    """A new ruling voids only a hint, and only a Matrix that has yet to accept can refuse."""
+    chances = {
+        "after each refusal": attempt.step is Step.LISTENING,
+        "if the resistance that you felt changes": attempt.hint_of(member, penalties),
+    }
+    again = " or ".join(words for words, ahead in chances.items() if ahead)
+    return "Sense is rolled once per attempt, " + (f"and once more {again}." if again else "and yours is spent.")
+
+
 def sense(in_play: AttemptInPlay, points: int, member: Member | None = None) -> None:
     """For that member, or else for the first of the caller's who still may."""
     scene, attempt = in_play.scene, in_play.attempt
@@ -30,11 +40,7 @@ def sense(in_play: AttemptInPlay, points: int, member: Member | None = None) -> 
     own = [one for one in own if one.owner in (0, scene.caller.user)] or own[:1]
     member = member or next((one for one in own if attempt.may_sense(one, penalties)), own[0])
     if not attempt.may_sense(member, penalties):
-        raise Refusal(
-            "Sense is rolled once per attempt, and once more after each refusal or if the ruling changes.",
-            offer="status",
-            key=member.key,
-        )
+        raise Refusal(_spent(attempt, member, penalties), offer="status", key=member.key)
     character = in_play.character(member)
     fluxon = character.as_fluxon().spending(points)
     roll = open_check(scene.die, sense_parts(fluxon, character.iq, attempt.rating, points))

@@ -8,7 +8,7 @@ from bot.play.attempts.contests import UNSEEN, intent_of
 from bot.play.attempts.in_play import AttemptInPlay
 from rules.attempts.attempt import Attempt, Loss, Manifestation, Request
 from rules.attempts.matrix import suggested_modifier
-from rules.attempts.moves import open_moves
+from rules.attempts.moves import MOVES, open_moves
 from rules.attempts.penalty_guide import Advice, Factors, Ruling, advise, closest
 from rules.attempts.steps import BEFORE_ANSWER, OPEN, Kind, Step
 from rules.attempts.wards import Ward, words_of
@@ -58,6 +58,9 @@ class TableView:
     news: tuple[Note, ...] = ()
     """What the table was last told."""
     loss: Loss | None = None
+    beaten: tuple[int, ...] = ()
+    """The players who have come out of a contest with nothing."""
+    has_odds: bool = True
 
     @property
     def leader(self) -> Seat:
@@ -72,6 +75,10 @@ def table_view(in_play: AttemptInPlay, whole: bool = False) -> TableView:
     origin = in_play.scene.things.peek(Attempt, manifestation.key) if manifestation else None
     holds = holder is not None and holder.key == attempt.key
     rivals = in_play.challengers if holds else []
+    challengers = tuple(rival.leader.name for rival in rivals if rival.challenging and (whole or not rival.hidden))
+    wild = bool(manifestation and manifestation.wild)
+    barred = {verb for verb, move in MOVES.items() if move.yields and challengers}
+    barred |= {"end"} if (wild or challengers) and not whole else set()
     return TableView(
         key=attempt.key,
         kind=attempt.kind,
@@ -94,13 +101,15 @@ def table_view(in_play: AttemptInPlay, whole: bool = False) -> TableView:
         narration=attempt.narration,
         can_sense=attempt.can_sense,
         holds=holds,
-        wild=bool(manifestation and manifestation.wild),
+        wild=wild,
         holder="" if holder is None else UNSEEN if holder.hidden and not whole else holder.leader.name,
         contested=intent_of(origin, whole) if origin and attempt.kind is Kind.CONTEST else "",
-        challengers=tuple(rival.leader.name for rival in rivals if rival.challenging and (whole or not rival.hidden)),
-        moves=open_moves(attempt, whole),
+        challengers=challengers,
+        moves=tuple(verb for verb in open_moves(attempt, whole) if verb not in barred),
         news=attempt.log[max(0, len(attempt.log) - attempt.news) :],
         loss=attempt.loss,
+        beaten=attempt.players if attempt.beaten else (),
+        has_odds=whole or not attempt.has_npcs,
     )
 
 

@@ -36,8 +36,14 @@ def _for_attempt(scene: Scene, before: Attempt | None, after: Attempt) -> Iterat
         called = after.step in AWAITS_LEADER and (moved or (before is not None and before.leader.owner != leader))
         # The card may be far up the channel by the time a GM ends it.
         ended = moved and after.finished
-        fresh = (called or ended) and leader not in (0, scene.caller.user)
+        concerned = after.players if moved and after.beaten else (leader,) if called or ended else ()
+        fresh = bool({*concerned} - {0, scene.caller.user})
         yield Pending(what="ping", kind="attempt", key=after.key, channel=after.site, number=after.number, fresh=fresh)
+    elif rumour := after.rumour or (before and before.rumour):
+        key, new = rumour.card_of(after.key), before is not None and not before.rumour
+        # One that an earlier version posted is not remembered, and must not be posted twice.
+        if new or outbox.posted(scene.things.db, scene.things.campaign, "rumour", key):
+            yield Pending(what="card", kind="rumour", key=key, channel=scene.site, fallback=scene.fallback * new)
     rolled = after.secrets.rolls > (before.secrets.rolls if before else 0)
     asked = before is not None and bool(after.request.intent) and not before.request.intent
     yield from _to_gms(
