@@ -3,12 +3,13 @@
 from discord import Interaction
 
 from bot.cards.combat import forms
-from bot.cards.combat.prompts import NO_DEFENCE, after_attack, after_defence, asking
+from bot.cards.combat.prompts import NO_DEFENCE, asking, read_defence
+from bot.cards.combat.turns import after_attack, after_defence
 from bot.cards.core.card import Answer, Card, Colour, Form, aside
 from bot.cards.core.next_steps import after_spell
 from bot.chat.interactions.commands import act
 from bot.chat.interactions.router import Pressed, on
-from bot.play.combat import attacks, completions, lookup, strikes, targets
+from bot.play.combat import attacks, completions, lookup, prompts, strikes, targets, turns
 from bot.play.core.completions import playable
 from bot.play.core.scene import Scene
 from bot.play.spells import casting
@@ -17,7 +18,11 @@ from cogs.core.options import Hidden, Modifier, Typed, Who, command
 from cogs.core.options import modifier as signed_modifier
 from rules.base import Refusal
 from rules.characters.character import Character
+from rules.combat.encounter import Encounter
 from rules.spells.arcanist import Aim
+
+
+ENDS = "Also end the turn, once any defence is in (default: no)"
 
 
 class AttackCommands:
@@ -30,6 +35,7 @@ class AttackCommands:
         using=("Which attack; the last one used, or else the first, if left out", completions.weapons),
         character=("Who acts; your active character if left out, or for a GM the NPC that is up", playable),
         hidden="For an NPC: attack as Someone (default: only if it is off the public tracker)",
+        end=ENDS,
     )
     async def attack(
         self,
@@ -39,10 +45,12 @@ class AttackCommands:
         modifier: Modifier = 0,
         character: Who = None,
         hidden: Hidden = None,
+        end: bool = False,
     ) -> None:
         def work(scene: Scene) -> Answer:
-            attacker = attacks.attacker(scene, character, hidden)
-            return after_attack(scene, attacks.attack(scene, attacker, target or "", using or "", modifier))
+            with turns.action(scene, attacks.attacker(scene, character, hidden), end) as attacker:
+                attacks.attack(scene, attacker, target or "", using or "", modifier)
+            return after_attack(scene, attacker)
 
         await act(it, work)
 
@@ -61,11 +69,17 @@ def _attack_form(scene: Scene, pressed: Pressed) -> Form:
 
 @on("attack", form=_attack_form)
 def _attack(scene: Scene, pressed: Pressed) -> Answer:
-    attacker = _up(scene, pressed)
-    using = attacks.on_menu(scene, attacker, pressed.text("using"))
-    return after_attack(
-        scene, attacks.attack_at(scene, attacker, _aims(scene, attacker, pressed), using, signed_modifier(pressed))
-    )
+    with turns.action(scene, _up(scene, pressed), None) as attacker:
+        using = attacks.on_menu(scene, attacker, pressed.text("using"))
+        attacks.attack_at(scene, attacker, _aims(scene, attacker, pressed), using, signed_modifier(pressed))
+    return after_attack(scene, attacker)
+
+
+@on("strike")
+def _plain_attack(scene: Scene, pressed: Pressed) -> Answer:
+    with turns.action(scene, _up(scene, pressed), None) as attacker:
+        attacks.attack_at(scene, attacker, targets.picked(scene, attacker, pressed.chosen), "", 0)
+    return after_attack(scene, attacker)
 
 
 def _cast_form(scene: Scene, pressed: Pressed) -> Form:
@@ -74,18 +88,30 @@ def _cast_form(scene: Scene, pressed: Pressed) -> Form:
 
 @on("spellmenu", form=_cast_form)
 def _cast(scene: Scene, pressed: Pressed) -> Answer:
-    caster = _up(scene, pressed)
-    spell, aims = casting.on_menu(scene, caster, pressed.text("spell")), _aims(scene, caster, pressed)
-    return after_spell(
-        scene, casting.cast_at(scene, caster, spell, aims, pressed.number("push", 0, 10_000), signed_modifier(pressed))
-    )
+    with turns.action(scene, _up(scene, pressed), None) as caster:
+        spell, aims = casting.on_menu(scene, caster, pressed.text("spell")), _aims(scene, caster, pressed)
+        casting.cast_at(scene, caster, spell, aims, pressed.number("push", 0, 10_000), signed_modifier(pressed))
+    return after_spell(scene, scene.things.need(Character, caster.key))
+
+
+def blow_on_card(scene: Scene, pressed: Pressed) -> tuple[Encounter, int, str]:
+    """With the number of the blow that the presser answers, and the button's choice."""
+    key, choice, numbers, _ = read_defence(pressed.key, pressed.step)
+    encounter = lookup.on_card(scene, key)
+    return encounter, prompts.meant(scene, encounter, numbers), choice
+
+
+def _defended(scene: Scene, pressed: Pressed, key: str, blow: int) -> Answer:
+    count, on_volley = len(scene.public), read_defence(pressed.key, pressed.step)[-1]
+    encounter, in_place = prompts.answered(scene, turns.finish_if_due(scene, key), blow, count if on_volley else 0)
+    return after_defence(scene, encounter, count, in_place)
 
 
 @on("defend")
 def _defend(scene: Scene, pressed: Pressed) -> Answer:
-    key, _, choice = pressed.key.partition(".")
-    strikes.defend(scene, lookup.on_card(scene, key), pressed.step, None if choice == NO_DEFENCE else choice)
-    return after_defence(scene, key)
+    encounter, blow, choice = blow_on_card(scene, pressed)
+    strikes.defend(scene, encounter, blow, None if choice == NO_DEFENCE else choice)
+    return _defended(scene, pressed, encounter.key, blow)
 
 
 @on("blow", writes=False)

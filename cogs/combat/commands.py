@@ -6,12 +6,14 @@ from discord import Interaction, User
 from discord.app_commands import Range
 from discord.ext.commands import GroupCog
 
-from bot.cards.combat.tracker import after_move, after_next, tracker_card
-from bot.cards.core.card import Answer, Card, Colour, aside
+from bot.cards.combat.forms import volley_form
+from bot.cards.combat.tracker import tracker_card
+from bot.cards.combat.turns import after_joining, after_move, after_next, felled
+from bot.cards.core.card import Answer, Card, Colour, Form, aside
 from bot.cards.core.notes import told
 from bot.chat.interactions.commands import act
 from bot.chat.interactions.router import Pressed, on
-from bot.play.combat import by_hand, completions, copies, joining, lookup, moving, turns
+from bot.play.combat import by_hand, completions, copies, joining, lookup, moving, targets, turns, volley
 from bot.play.combat.tracker import tracker
 from bot.play.core.roster import acting, actor
 from bot.play.core.scene import Scene
@@ -30,7 +32,7 @@ _HIT: dict[str, Described] = {
 
 
 def _told(scene: Scene) -> Answer:
-    return told(scene, colour=Colour.ARCANE)
+    return felled(scene, told(scene, colour=Colour.ARCANE), lookup.at_site(scene))
 
 
 def turn_on_card(scene: Scene, pressed: Pressed) -> Encounter:
@@ -61,7 +63,7 @@ class Combat(GroupCog, name="combat", description="Run an encounter in this chan
     ) -> None:
         def work(scene: Scene) -> Answer:
             joining.join(scene, lookup.here(scene), acting(scene, character, hidden), initiative)
-            return _told(scene)
+            return after_joining(scene, lookup.here(scene))
 
         await act(it, work)
 
@@ -85,7 +87,7 @@ class Combat(GroupCog, name="combat", description="Run an encounter in this chan
     ) -> None:
         def work(scene: Scene) -> Answer:
             joining.add(scene, lookup.here(scene), name, count, hp, initiative, hidden)
-            return _told(scene)
+            return after_joining(scene, lookup.here(scene))
 
         await act(it, work)
 
@@ -138,6 +140,19 @@ class Combat(GroupCog, name="combat", description="Run an encounter in this chan
             # A public reply would show that the GM had a turn to pass.
             scene.discreet |= encounter.unseen_turn
             return after_next(scene, turns.advance(scene, encounter, None))
+
+        await act(it, work)
+
+    @command(
+        "volley",
+        "GM: each NPC from the one that is up to the next player attacks, and their turns end",
+        targets=("Taken in turn; several, with commas. Every player if left out", completions.aims),
+    )
+    async def all_attack(self, it: Interaction, targets: Typed | None = None) -> None:
+        def work(scene: Scene) -> Answer:
+            encounter = lookup.here(scene)
+            aims = volley.typed(scene, volley.leader(scene, encounter), targets or "")
+            return after_next(scene, volley.loose(scene, encounter, aims))
 
         await act(it, work)
 
@@ -227,5 +242,24 @@ def _next(scene: Scene, pressed: Pressed) -> Answer:
 
 @on("enter")
 def _join(scene: Scene, pressed: Pressed) -> Answer:
-    joining.join(scene, lookup.on_card(scene, pressed.key), actor(scene, None), None)
-    return _told(scene)
+    encounter = lookup.on_card(scene, pressed.key)
+    joining.join(scene, encounter, character := actor(scene, None), None)
+    return after_joining(scene, encounter, quiet=not (character.npc or scene.caller.aside))
+
+
+@on("won")
+def _end(scene: Scene, pressed: Pressed) -> Answer:
+    joining.end(scene, turn_on_card(scene, pressed))
+    return told(scene, colour=Colour.ARCANE)
+
+
+def _volley_form(scene: Scene, pressed: Pressed) -> Form:
+    return volley_form(scene, turn_on_card(scene, pressed))
+
+
+@on("volley", form=_volley_form)
+def _volley(scene: Scene, pressed: Pressed) -> Answer:
+    encounter = turn_on_card(scene, pressed)
+    npc = volley.leader(scene, encounter)
+    aims = volley.in_order(encounter, targets.picked(scene, npc, pressed.picked("targets")))
+    return after_next(scene, volley.loose(scene, encounter, aims))

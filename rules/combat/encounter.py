@@ -8,6 +8,7 @@ from pydantic import Field
 from rules.base import Frozen
 from rules.characters.character import Character
 from rules.combat.strike import Strike
+from rules.combat.volley import Volley
 from rules.dice import Die, Throw, throw, total_of, word
 from rules.effects import sums
 from rules.effects.sums import Fighter
@@ -73,6 +74,12 @@ class Encounter(Frozen):
     stalled: bool = False
     """A whole round passed with nobody able to act."""
     blows: Annotated[tuple[Blow, ...], Field(max_length=MAX_BLOWS)] = ()
+    volleys: Annotated[tuple[Volley, ...], Field(max_length=MAX_BLOWS + 2)] = ()
+    """The prompts of those blows, and the latest that have been answered."""
+    used: int = 0
+    """The attacks and spells that whoever is up has made in this turn."""
+    ending: bool = False
+    """The turn ends once no defence is awaited."""
     left: Annotated[tuple[tuple[Key, Initiative], ...], Field(max_length=_REMEMBERED)] = ()
     """The initiative of those who have left, which they keep if they rejoin."""
 
@@ -96,6 +103,21 @@ class Encounter(Frozen):
         """It turns over with the first turn that the table sees, or it would mark off one hidden NPC from the next."""
         behind = self.unseen_turn and set(self.had).isdisjoint(self.in_view)
         return max(1, self.round - 1) if behind else self.round
+
+    @property
+    def following(self) -> list[str]:
+        """Those in view, in the order in which their turns will come."""
+        return sorted(self.in_view, key=lambda key: key in self.had)
+
+    def volley_of(self, blow: int) -> Volley | None:
+        return next((one for one in self.volleys if one.has(blow)), None)
+
+    def awaited_in(self, volley: Volley) -> list[Blow]:
+        return [blow for blow in self.blows if volley.has(blow.number)]
+
+    def goes_on_from(self, volley: Volley) -> bool:
+        """Whether the turn is now played on from that prompt."""
+        return bool(self.current) and not self.blows and volley == self.volleys[-1] and volley.turn == self.number
 
     def _ordered(self, combatants: Iterable[Combatant]) -> Self:
         # The sort is stable, which leaves ties in order of joining.
@@ -131,6 +153,8 @@ class Encounter(Frozen):
             number=self.number + 1,
             early=False,
             stalled=False,
+            used=0,
+            ending=False,
         )
 
     def one_step_from(self, before: "Encounter") -> Self:

@@ -1,16 +1,17 @@
-"""The menus behind a turn card's Attack and Cast."""
+"""The menus behind a turn card's Attack, All attack and Cast."""
 
 from itertools import islice
 
 from bot.cards.core.card import Blank, Form, Option
 from bot.cards.core.markdown import stack
 from bot.cards.spells import A_MENU, effect, price
-from bot.play.combat import attacks, completions, targets
+from bot.play.combat import attacks, completions, targets, volley
 from bot.play.core.scene import Scene
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.characters.gear import Attack
-from rules.combat.harm import health
+from rules.combat.encounter import Encounter
+from rules.combat.harm import health, is_out
 from rules.spells.spell import Spell
 from rules.text import counted, fingerprint, shortened
 
@@ -18,7 +19,7 @@ TARGET_MENUS = ("target", "more_targets")
 _MODIFIER = Blank("modifier", "Modifier, with its sign", placeholder="-2 for range or cover")
 
 
-def _target(name: str, one: Character) -> Option:
+def target_option(name: str, one: Character) -> Option:
     return Option(name, targets.handle(one), health(one).capitalize() if one.npc else f"HP {one.hp:,}/{one.max_hp:,}")
 
 
@@ -48,12 +49,27 @@ def attack_form(scene: Scene, attacker: Character) -> Form:
     weapons = {fingerprint(one.name): one for one in attacks.ready(scene, attacker)}
     options = tuple(_attack(one, not place) for place, one in enumerate(islice(weapons.values(), A_MENU)))
     others = [
-        _target(name, one) for name, one in completions.in_reach(scene, attacker).items() if one.key != attacker.key
+        target_option(name, one) for name, one in completions.in_reach(scene, attacker).items() if one.key != attacker.key
     ]
     using = Blank(
         "using", "With" if len(weapons) <= A_MENU else "With (/attack has the rest)", required=True, options=options
     )
     return Form(f"{shortened(attacker.name, 36)} attacks", (*_target_menus(others, False), using, _MODIFIER))
+
+
+def volley_form(scene: Scene, encounter: Encounter) -> Form:
+    npc = volley.leader(scene, encounter)
+    run = {one.key for one in volley.run_from(scene, encounter, npc)}
+    options = [
+        target_option(name, one)._replace(chosen=not one.npc)
+        for name, one in completions.in_reach(scene, npc).items()
+        if one.key not in run and not is_out(one)
+    ]
+    if not options:
+        raise Refusal("Nobody is left for them to attack.", "End the turn, or the fight with `/combat end`.")
+    blank = Blank("targets", "Targets, taken in turn", options=tuple(options[:A_MENU]), many=True)
+    others = f" and {len(run) - 1} more attack" if len(run) > 1 else " attacks"
+    return Form(f"{shortened(npc.name, 24)}{others}", (blank,))
 
 
 def _spell(caster: Character, spell: Spell) -> Option:
@@ -81,7 +97,7 @@ def cast_form(scene: Scene, caster: Character) -> Form:
         )
     options = [options[0]._replace(chosen=True)] if len(options) == 1 else options
     influx = f"{arcanist.influx_left} Influx left" if arcanist.influx_left else "this turn's Influx is used up"
-    reach = [_target(name, one) for name, one in completions.in_reach(scene, caster).items()]
+    reach = [target_option(name, one) for name, one in completions.in_reach(scene, caster).items()]
     return Form(
         f"{shortened(caster.name, 38)} casts",
         (

@@ -1,6 +1,7 @@
 """A character's legal next steps, and the cards that offer them."""
 
-from bot.cards.combat.prompts import led_on, turn_buttons
+from bot.cards.combat.controls import turn_buttons
+from bot.cards.combat.turns import led_on
 from bot.cards.core.card import Answer, Button, Colour, Field, Press
 from bot.cards.core.markdown import bar
 from bot.cards.core.notes import told
@@ -20,7 +21,7 @@ def _press(scene: Scene, character: Character, verb: str) -> Press:
 
 def fight_steps(scene: Scene, character: Character) -> list[Button]:
     encounter = lookup.of(scene, character)
-    return [*turn_buttons(encounter, character.npc)] if encounter and encounter.current == character.key else []
+    return [*turn_buttons(scene, encounter, character.npc)] if encounter and encounter.current == character.key else []
 
 
 def end_turn(scene: Scene, character: Character) -> list[Button]:

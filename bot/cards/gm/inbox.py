@@ -1,6 +1,6 @@
 """What awaits someone: the pages of /gm inbox, and the one reminder that a long wait gets."""
 
-from bot.cards.combat.prompts import wait_buttons
+from bot.cards.combat.turns import wait_buttons
 from bot.cards.core import live
 from bot.cards.core.card import Answer, Button, Card, Colour, Press, pager
 from bot.cards.core.markdown import TEXT, bold, fitted, mention, plain, size, stack

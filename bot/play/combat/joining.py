@@ -125,7 +125,9 @@ def _send_away(scene: Scene, encounter: Encounter, leaving: list[Combatant], hid
         roster.acted(scene, turns.end(scene, character) if encounter.current == character.key else character)
         _release(scene, combatant)
     after = _without(scene, encounter, keys)
-    return after if encounter.current in keys and after.combatants else None
+    # Theirs may have been the last defence that a turn was waiting for.
+    passed = encounter.current in keys or (after.ending and not after.blows)
+    return turns.finish_if_due(scene, after.key) if passed and after.combatants else None
 
 
 def leave(scene: Scene, character: Character, hidden: bool | None = None) -> Encounter | None:

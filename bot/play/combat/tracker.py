@@ -6,7 +6,7 @@ from bot.play.combat import lookup
 from bot.play.core.scene import Scene
 from rules.characters.character import Character
 from rules.combat.encounter import Combatant, Encounter
-from rules.combat.harm import Health, health
+from rules.combat.harm import Health, health, is_out
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,8 @@ class Tracker:
     """Only for a GM."""
     defending: tuple[str, ...] = ()
     stalled: bool = False
+    won: bool = False
+    """There are NPCs in these lines, and all of them are out."""
 
 
 def _line(combatant: Combatant, character: Character, current: bool, whole: bool) -> Line:
@@ -77,6 +79,7 @@ def tracker(scene: Scene, encounter: Encounter, whole: bool = False) -> Tracker:
         for one in encounter.combatants
         if whole or not one.hidden
     )
+    enemies = [present[one.key] for one in encounter.combatants if present[one.key].npc and (whole or not one.hidden)]
     return Tracker(
         encounter.key,
         encounter.round if whole else encounter.round_in_view,
@@ -85,4 +88,5 @@ def tracker(scene: Scene, encounter: Encounter, whole: bool = False) -> Tracker:
         encounter.beat if whole else None,
         tuple(dict.fromkeys(present[blow.target].name for blow in encounter.blows)),
         encounter.stalled,
+        bool(enemies) and all(map(is_out, enemies)),
     )

@@ -12,19 +12,35 @@ from rules.base import Refusal
 from rules.characters.character import Character
 from rules.combat import harm, turn
 from rules.combat.encounter import Encounter
+from rules.effects import sums
 from rules.gm.clock import TURNS_A_MINUTE
 from rules.notes import say
 
 MAX_TURNS = 100
 
 
-def end(scene: Scene, character: Character) -> Character:
+def _end(scene: Scene, character: Character) -> tuple[Character, int]:
+    """With the Flux that they recovered."""
     if encounter := lookup.of(scene, character):
         for other in lookup.present(scene, encounter).values():
             change = other.fighting.other_turn_ended()
             if other.key != character.key and change[0] != other.fighting:
                 strikes.play_out(scene, *harm.changed(other, change))
-    return strikes.play_out(scene, *turn.end(channelling.end_turn(scene, character)))
+    before = channelling.end_turn(scene, character)
+    after = strikes.play_out(scene, *turn.end(before))
+    return after, after.arcanist.reserve - before.arcanist.reserve if after.arcanist and before.arcanist else 0
+
+
+def _tell_recovery(scene: Scene, character: Character, gained: int) -> None:
+    if gained and (arcanist := character.arcanist):
+        note = say("pace.recovers", gained=gained, reserve=arcanist.reserve, max_reserve=arcanist.max_reserve)
+        telling.tell(scene, character, note, secret=True)
+
+
+def end(scene: Scene, character: Character) -> Character:
+    character, gained = _end(scene, character)
+    _tell_recovery(scene, character, gained)
+    return character
 
 
 def begin(scene: Scene, character: Character) -> Character:
@@ -43,8 +59,11 @@ def take(scene: Scene, character: Character, count: int) -> Character:
     if not 1 <= count <= MAX_TURNS:
         raise Refusal(f"Take 1 to {MAX_TURNS} turns at a time.")
     scene.tell(character, say("combat.turns_pass", turns=count, one=count == 1))
+    recovered = 0
     for _ in range(count):
-        character = begin(scene, end(scene, character))
+        character, gained = _end(scene, character)
+        character, recovered = begin(scene, character), recovered + gained
+    _tell_recovery(scene, character, recovered)
     return roster.acted(scene, character)
 
 
@@ -81,6 +100,62 @@ def pass_on(scene: Scene, encounter: Encounter, before: Encounter) -> Encounter:
     return scene.things.put(encounter.one_step_from(before))
 
 
+def skip_to(scene: Scene, fight: str, key: str) -> bool:
+    """End turns and begin the next until it is theirs. If they cannot act, that ends too, and nobody is up."""
+    while (encounter := scene.things.need(Encounter, fight)).current != key:
+        if encounter.current:
+            end(scene, scene.things.need(Character, encounter.current))
+        encounter = scene.things.put(scene.things.need(Encounter, fight).advanced())
+        if not _takes_turn(scene, encounter):
+            scene.things.put(scene.things.need(Encounter, fight).but(current=""))
+            if encounter.current == key:
+                return False
+    return True
+
+
+def _pass(scene: Scene, encounter: Encounter) -> Encounter:
+    if encounter.current:
+        end(scene, scene.things.need(Character, encounter.current))
+    return pass_on(scene, scene.things.need(Encounter, encounter.key), encounter)
+
+
+def finish(scene: Scene, encounter: Encounter) -> Encounter:
+    """End the turn now, or once the defences are in."""
+    encounter = scene.things.put(encounter.but(ending=bool(encounter.blows)))
+    return encounter if encounter.blows else _pass(scene, encounter)
+
+
+def finish_if_due(scene: Scene, fight: str) -> Encounter:
+    """After something that may have settled the last defence."""
+    encounter = scene.things.need(Encounter, fight)
+    return finish(scene, encounter) if encounter.ending and not encounter.blows else encounter
+
+
+def actions_left(scene: Scene, character: Character) -> int:
+    """Of whoever is up."""
+    encounter = lookup.of(scene, character)
+    return max(0, sums.actions(lookup.fighter(scene, character)) - encounter.used) if encounter else 0
+
+
+@contextmanager
+def action(scene: Scene, character: Character, ends: bool | None) -> Iterator[Character]:
+    """Round what may end their turn. None, as from a turn card, ends it unless they have actions left."""
+    if ends is not False and character.encounter:
+        harm.require_able(character)
+        character = begin_if_first(scene, character)
+        if (encounter := lookup.on_card(scene, character.encounter)).current != character.key:
+            raise Refusal(f"It is not {character.name}'s turn, so there is none to end. Leave end out.")
+        if encounter.ending:
+            require_defended(scene, encounter)
+    yield character
+    character = scene.things.need(Character, character.key)
+    if not character.encounter:
+        if ends:
+            take(scene, character, 1)
+    elif ends or (ends is None and not (harm.can_act(character) and actions_left(scene, character))):
+        finish(scene, scene.things.need(Encounter, character.encounter))
+
+
 def begin_if_first(scene: Scene, character: Character) -> Character:
     """When the top of the order acts before anyone has pressed Next, that is the first turn, if they have company."""
     encounter = lookup.of(scene, character)
@@ -101,7 +176,9 @@ def about_to_act(scene: Scene, character: Character, at_table: bool) -> Characte
     if encounter := lookup.of(scene, character):
         if at_table:
             lookup.on_card(scene, encounter.key)
-        if encounter.round and encounter.current != character.key:
+        if encounter.current == character.key:
+            scene.things.put(encounter.but(used=encounter.used + 1))
+        elif encounter.round:
             scene.tell(character, say("combat.out_of_turn"))
     return character
 
@@ -128,10 +205,7 @@ def advance(scene: Scene, encounter: Encounter, number: int | None) -> Encounter
         raise Refusal("It is not your turn. Only that player or a GM can end it.")
     if not runs:
         require_defended(scene, encounter)
-    strikes.settle(scene, encounter, encounter.keys)
-    if encounter.current:
-        end(scene, scene.things.need(Character, encounter.current))
-    return pass_on(scene, scene.things.need(Encounter, encounter.key), encounter)
+    return _pass(scene, strikes.settle(scene, encounter, encounter.keys))
 
 
 def conditions(scene: Scene, character: Character, minutes: int) -> Character:

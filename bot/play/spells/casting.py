@@ -23,8 +23,8 @@ WARNING = " ⚠ "
 
 
 def who_casts(scene: Scene, name: str | None, hidden: bool | None) -> Character:
-    """A GM with no active character casts as the NPC whose turn it is."""
-    stands_in = not name and roster.active(scene) is None and lookup.npc_up(scene)
+    """A GM casts as the NPC whose turn it is, unless they are playing a player's character."""
+    stands_in = not name and lookup.npc_up(scene) and ((active := roster.active(scene)) is None or active.npc)
     return attacks.attacker(scene, None, hidden) if stands_in else copies.acting(scene, name, hidden)
 
 

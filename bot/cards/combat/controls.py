@@ -1,0 +1,55 @@
+"""The menu and the buttons that a turn is played with."""
+
+from bot.cards.combat.forms import target_option
+from bot.cards.core.card import Button, Menu, Press
+from bot.cards.spells import A_MENU
+from bot.play.combat import attacks, completions, lookup
+from bot.play.core.scene import Scene
+from rules.characters.character import Character
+from rules.combat import harm
+from rules.combat.encounter import Encounter
+from rules.text import shortened
+
+
+def turn_press(verb: str, key: str, number: int, beat: int | None = None) -> Press:
+    """`beat` counts hidden turns, so it goes only on a GM's own card."""
+    return Press(verb, key if beat is None else f"{key}.{beat}", number)
+
+
+def press_in(encounter: Encounter, verb: str, secret: bool = False) -> Press:
+    return turn_press(verb, encounter.key, encounter.number, encounter.beat if secret else None)
+
+
+def _own_buttons(scene: Scene, encounter: Encounter, up: Character, secret: bool) -> list[Button]:
+    """What the character who is up can do. An NPC's are always the same, since what it can do is a secret."""
+
+    def button(label: str, verb: str) -> Button:
+        return Button(label, press_in(encounter, verb, secret))
+
+    buttons = [button("Attack", "attack"), button("Cast", "spellmenu")]
+    if up.npc:
+        return [*buttons, button("All attack", "volley")]
+    return buttons
+
+
+def end_button(encounter: Encounter, secret: bool = False) -> Button:
+    return Button("Carry on" if encounter.stalled else "End turn", press_in(encounter, "next", secret), "primary")
+
+
+def turn_buttons(scene: Scene, encounter: Encounter, secret: bool = False) -> tuple[Button, ...]:
+    """End turn is the last."""
+    up = scene.things.peek(Character, encounter.current)
+    return *(_own_buttons(scene, encounter, up, secret) if up else ()), end_button(encounter, secret)
+
+
+def target_menu(scene: Scene, encounter: Encounter, secret: bool = False) -> Menu | None:
+    """A plain attack on one of the other side who is in sight, or on anyone if there is no other side."""
+    if (up := scene.things.peek(Character, encounter.current)) is None or not harm.can_act(up):
+        return None
+    if not (up.npc or lookup.fighter(scene, up).attacks):
+        return None
+    seen = [one for key, one in lookup.present(scene, encounter).items() if key in encounter.in_view and key != up.key]
+    foes = [one for one in seen if one.npc != up.npc] or seen
+    options = [target_option(name, one) for name, one in completions.labelled(scene, foes).items() if not harm.is_out(one)]
+    asks = "Attack…" if up.npc else f"Attack with {shortened(attacks.ready(scene, up)[0].name, 40)}…"
+    return Menu(press_in(encounter, "strike", secret), asks, tuple(options[:A_MENU])) if options else None

@@ -1,0 +1,98 @@
+"""The message on which defences are asked for and answered."""
+
+from collections.abc import Iterator
+
+from bot.play.combat import lookup
+from bot.play.core.scene import Scene
+from bot.store.outbox import Pending
+from rules.base import Refusal
+from rules.combat.encounter import Blow, Encounter
+from rules.combat.volley import Volley, passages
+
+KIND = "volley"
+
+
+def key_of(encounter: Encounter, first: int) -> str:
+    return f"{encounter.key}.{first}"
+
+
+def stored(scene: Scene, key: str) -> tuple[Encounter, Volley] | None:
+    fight, _, first = key.partition(".")
+    encounter = scene.things.peek(Encounter, fight)
+    return (encounter, volley) if encounter and (volley := encounter.volley_of(int(first))) else None
+
+
+def is_shown(scene: Scene, encounter: Encounter, blow: int) -> bool:
+    """Whether that blow has a prompt in this channel, which it has not after a move or an import."""
+    volley = encounter.volley_of(blow)
+    return volley is not None and scene.home(KIND, key_of(encounter, volley.first), 0) == scene.site
+
+
+def new_blows(scene: Scene, encounter: Encounter) -> list[Blow]:
+    """Those that this action left awaiting a defence."""
+    old = {blow.number for blow in lookup.as_found(scene, encounter).blows}
+    return [blow for blow in encounter.blows if blow.number not in old]
+
+
+def open_new(scene: Scene) -> None:
+    """At the end of an action: the blows that it made get a prompt, and old prompts are forgotten."""
+    for _, before, after in list(scene.things.changed()):
+        if isinstance(before, Encounter) and isinstance(after, Encounter) and (blows := new_blows(scene, after)):
+            numbers = [blow.number for blow in blows]
+            volley = Volley(
+                first=numbers[0],
+                last=numbers[-1],
+                turn=after.number,
+                opens_turn=before.number != after.number and not after.ending,
+                passages=passages(scene.public, numbers),
+            )
+            kept = [one for one in after.volleys if after.awaited_in(one) or one is after.volleys[-1]]
+            scene.things.put(after.but(volleys=(*kept, volley)))
+
+
+def offered(scene: Scene, encounter: Encounter, volley: Volley) -> list[Blow]:
+    """Each player's next."""
+    firsts: dict[int, Blow] = {}
+    for blow in encounter.awaited_in(volley):
+        firsts.setdefault(lookup.owner(scene, blow.target), blow)
+    return list(firsts.values())
+
+
+def meant(scene: Scene, encounter: Encounter, numbers: list[int]) -> int:
+    """Of the blows that a prompt offered, the one that the presser answers. A GM answers them in order."""
+    if len(numbers) == 1:
+        return numbers[0]
+    owners = {blow.number: lookup.owner(scene, blow.target) for blow in encounter.blows if blow.number in numbers}
+    theirs = [number for number, owner in owners.items() if scene.controls(owner)]
+    if not theirs:
+        raise Refusal("No attack there awaits your defence, so nothing was rolled.", "", "encounter", encounter.key)
+    return min(theirs, key=lambda number: owners[number] != scene.caller.user)
+
+
+def answered(scene: Scene, encounter: Encounter, blow: int, count: int) -> tuple[Encounter, bool]:
+    """Put the first `count` public notes on that blow's prompt. False if they belong on a new message instead."""
+    volley = encounter.volley_of(blow)
+    if not (count and volley and is_shown(scene, encounter, blow)) or new_blows(scene, encounter):
+        return encounter, False
+    # A lone attack's outcome leads the next turn's card.
+    if volley.first == volley.last and lookup.as_found(scene, encounter).number != encounter.number:
+        return encounter, False
+    volleys = tuple(one.answered(blow, scene.public[:count]) if one is volley else one for one in encounter.volleys)
+    return scene.things.put(encounter.but(volleys=volleys)), True
+
+
+def _states(encounter: Encounter | None) -> dict[int, tuple[Volley, list[Blow], bool]]:
+    if encounter is None:
+        return {}
+    return {one.first: (one, encounter.awaited_in(one), encounter.goes_on_from(one)) for one in encounter.volleys}
+
+
+def to_redraw(scene: Scene, before: Encounter | None, after: Encounter | None) -> Iterator[Pending]:
+    was, now = _states(before), _states(after)
+    for first in sorted(was.keys() | now.keys()):
+        # One that was answered and is merely forgotten stays as it is.
+        forgotten = first not in now and not was[first][1] and not scene.undoing
+        if (fight := after or before) and was.get(first) != now.get(first) and not forgotten:
+            key, new = key_of(fight, first), first not in was and not scene.undoing
+            if channel := scene.home(KIND, key, scene.site if new else 0):
+                yield Pending(what="card", kind=KIND, key=key, channel=channel)
