@@ -21,7 +21,6 @@ from rules.characters.character import Character
 from rules.combat.encounter import Encounter
 from rules.spells.arcanist import Aim
 
-
 ENDS = "Also end the turn, once any defence is in (default: no)"
 
 

@@ -16,7 +16,7 @@ from bot.play.core import completions, roster
 from bot.play.core.roster import actor
 from bot.play.core.scene import Scene
 from bot.play.spells import casting, codex
-from cogs.combat.attack import AttackCommands
+from cogs.combat.attack import ENDS, AttackCommands
 from cogs.core.options import Hidden, Modifier, Typed, Who, command, on_card
 from rules.base import Refusal
 from rules.characters.character import Character
@@ -42,6 +42,7 @@ class Casting(AttackCommands, Cog):
         target=("Who or what it is aimed at; several, with commas", aims),
         modifier="A bonus or penalty to its attack roll",
         push="Flux past your Influx this turn, which causes an overload",
+        end=ENDS,
     )
     async def cast(
         self,
@@ -52,10 +53,13 @@ class Casting(AttackCommands, Cog):
         character: Who = None,
         hidden: Hidden = None,
         modifier: Modifier = 0,
+        end: bool = False,
     ) -> None:
         def work(scene: Scene) -> Answer:
             caster = casting.seen_as(scene, casting.who_casts(scene, character, hidden), hidden)
-            return after_spell(scene, casting.cast(scene, caster, spell, target or "", push, modifier))
+            with turns.action(scene, caster, end) as caster:
+                casting.cast(scene, caster, spell, target or "", push, modifier)
+            return after_spell(scene, scene.things.need(Character, caster.key))
 
         await act(it, work)
 

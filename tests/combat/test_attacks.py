@@ -17,7 +17,7 @@ from tests.support.arena import (
     up,
     write_spell,
 )
-from tests.support.table import boxes, labels, menu, replies, text
+from tests.support.table import boxes, labels, menu, parts, replies, text
 
 
 @pytest.fixture
@@ -31,7 +31,7 @@ async def duel(t):
     return newest(t)
 
 
-async def test_each_thing_takes_one_interaction_and_a_turn_from_its_card_three(t):
+async def test_each_thing_takes_one_interaction_and_a_turn_from_its_form_two(t):
     await arcanotech(t, t.ann, "Ada", "Ember Dart")
     await t.ok(t.gm, "combat start")
     await t.ok(t.ann, "combat join", initiative=30)
@@ -60,9 +60,8 @@ async def test_each_thing_takes_one_interaction_and_a_turn_from_its_card_three(t
             await t.ok(t.gm, "combat next")
         used()
         t.dice.exactly(15, 2)
-        done = await fill(t.ann, await t.ann.click(turn_card(t), label=button), target="Goblin 3", **picks)
-        await t.step(t.ann, done.response, "End turn")
-        assert (used(), up(t)) == (3, "Goblin 1")
+        await fill(t.ann, await t.ann.click(turn_card(t), label=button), target="Goblin 3", **picks)
+        assert (used(), up(t)) == (2, "Goblin 1")
     assert await hp(t, "Goblin 3") == [5]
 
 
@@ -71,17 +70,19 @@ async def test_a_defence_is_the_targets_or_a_gms_to_make_and_only_once(t, duel):
     await t.refused(t.press(t.ben, duel, "Dodge"), "not your character")
     await t.refused(t.press(t.ben, t.tracker(), "Defend"), "No attack awaits")
     await t.restart()
+    dodge = parts(duel)[0]["custom_id"]
     t.dice.totals(9)
     await t.step(t.gm, duel, "Block")
     assert "Defends" in text(newest(t)) and labels(newest(t)) == ["End turn"] and await hp(t, "Ada") == [20]
-    await t.refused(t.press(t.ann, duel, "Dodge"), "already been settled")
+    assert "already been settled" in text(await t.send(t.ann, dodge))
 
 
-async def test_a_lost_prompt_is_on_the_tracker_and_the_gm_is_called_back(t, duel):
+async def test_a_lost_prompt_is_on_the_tracker_and_loses_its_buttons_when_answered(t, duel):
     again = await t.step(t.ann, t.tracker(), "Defend")
     t.dice.exactly(2, 2)
     await t.step(t.ann, again.response, "No defence")
-    assert await hp(t, "Ada") == [14] and t.gm.mention in newest(t).content
+    assert await hp(t, "Ada") == [14] and labels(newest(t)) == ["End turn"] and not labels(again.response)
+    assert not any("Dodge" in labels(one) for one in t.public())
 
 
 async def test_the_gms_next_settles_with_the_best_defence(t, duel):
@@ -91,10 +92,12 @@ async def test_the_gms_next_settles_with_the_best_defence(t, duel):
 
 
 async def test_a_prompt_that_was_undone_cannot_answer_a_later_attack(t, duel):
+    dodge = parts(duel)[0]["custom_id"]
     await undo(t)
+    assert not labels(newest(t))
     t.dice.totals(10)
     await t.ok(t.gm, "attack", target="Ada")
-    await t.refused(t.press(t.ann, duel, "Dodge"), "already been settled")
+    assert "already been settled" in text(await t.send(t.ann, dodge))
 
 
 async def test_control_takes_away_a_defence_that_was_on_offer(t, duel):
@@ -104,7 +107,7 @@ async def test_control_takes_away_a_defence_that_was_on_offer(t, duel):
 
 async def test_an_unanswered_attack_lapses_when_a_gm_ends_the_fight(t, duel):
     assert "lapses" in text(await t.ok(t.gm, "combat end"))
-    await t.refused(t.press(t.ann, duel, "Dodge"))
+    assert not any("Dodge" in labels(one) for one in t.public())
 
 
 async def test_an_attack_lands_though_its_attacker_has_gone(t, duel):
@@ -214,17 +217,13 @@ async def test_a_gm_acts_as_the_npc_that_is_up(t):
     await begin(t, {"name": "Mage"}, t.ann)
     t.dice.exactly(10, 3)
     done = await t.ok(t.gm, "attack", target="Ada")
-    assert all(one.ephemeral for one in replies(done)) and "Mage 1: Attacks Ada" in text(newest(t))
-    posted = len(t.public())
-    await t.ok(t.gm, "cast", spell="Ember Dart")
-    assert len(t.public()) == posted and (await stored(t, "Mage")).arcanist.reserve == 16
-    await t.ok(t.gm, "character use", none=True)
+    assert all(one.ephemeral for one in replies(done)) and "Mage 1 → Ada" in text(newest(t))
     t.dice.exactly(10, 2)
     await t.ok(t.gm, "cast", spell="Ember Dart", target="Ada")
     assert "Mage 1 · Ember Dart: Fires at Ada" in text(newest(t)) and await hp(t, "Ada") == [15]
     t.dice.exactly(1)
     await t.ok(t.gm, "attack", target="Ada", hidden=True)
-    assert "Someone: Attacks Ada" in text(newest(t)) and "Mage" not in text(newest(t))
+    assert "Someone → Ada" in text(newest(t)) and "Mage" not in text(newest(t))
 
 
 async def test_over_25_targets_take_a_second_menu(t):

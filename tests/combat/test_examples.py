@@ -13,7 +13,8 @@ async def test_a_rifle(t):
     await begin(t, t.ann, t.ben)
     t.dice.exactly(2, 9)
     shown = text(await t.ok(t.ann, "attack", target="Bo"))
-    assert "2 → 16" in shown and "Defence 16. 9 - RMEC 4 (Plate +2): 5 HP lost, now 15/20" in shown
+    assert "2 → 16" in shown and "Defence 16. Damage 1d12 (9) - RMEC 4 (Plate +2)" in shown
+    assert shown.startswith("Ada → Bo: 🎯 Hit. 5 HP lost, now 15/20.\n")
     assert await hp(t, "Bo") == [15]
 
 
@@ -25,7 +26,7 @@ async def test_a_fireball(t):
     await begin(t, t.ann, t.ben, t.cat)
     t.dice.exactly(20, 3, 4, 2)
     shown = text(await t.ok(t.ann, "cast", spell="Fireball", target="Bo, cy"))
-    assert "Cost 4 Flux" in shown and "19 HP lost" in shown and ": 1 HP lost" in shown
+    assert "Cost 4 Flux" in shown and "19 HP lost" in shown and " 1 HP lost" in shown
     assert await hp(t, "Bo", "Cy") == [1, 19]
 
 
@@ -54,7 +55,7 @@ async def test_a_sword(t):
     t.dice.totals(10)
     t.dice.totals(9, count=2)
     await t.step(t.ben, prompt, "Dodge")
-    assert "9 - DR 4 = 5, × 1½: 7 HP lost" in text(newest(t)) and await hp(t, "Bo") == [13]
+    assert "9 - DR 4 = 5, × 1½" in text(newest(t)) and await hp(t, "Bo") == [13]
 
 
 async def test_a_needle(t):
@@ -62,5 +63,5 @@ async def test_a_needle(t):
     await gurps(t, t.ben, "Bo", DR=1)
     await begin(t, t.ann, t.ben)
     t.dice.exactly(3, 3, 3, 1)
-    assert "1 - DR 0 = 1, × ½: 1 HP lost" in text(await t.ok(t.ann, "attack", target="Bo"))
+    assert "1 - DR 0 = 1, × ½" in text(await t.ok(t.ann, "attack", target="Bo"))
     assert await hp(t, "Bo") == [19]

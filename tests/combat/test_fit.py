@@ -3,8 +3,8 @@
 import pytest
 
 from bot.cards.combat.forms import attack_form, cast_form
-from bot.cards.combat.prompts import after_attack
-from bot.cards.combat.tracker import after_next, tracker_card
+from bot.cards.combat.tracker import tracker_card
+from bot.cards.combat.turns import after_attack, after_next
 from bot.cards.core.markdown import TEXT, size
 from bot.cards.core.notes import told
 from bot.chat import render

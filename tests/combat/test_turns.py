@@ -49,10 +49,8 @@ async def test_a_three_round_gurps_fight_restarted_at_every_step(t):
         ((), lambda: t.step(t.ann, t.tracker(), "Join")),
         ((), lambda: t.step(t.ann, t.tracker(), "Next")),
         ((3, 3, 3, 4, 4, 4, 2, 3), lambda: attack_from_card(t.ann, "Orc 1")),
-        ((), lambda: t.step(t.ann, newest(t), "End turn")),
         ((3, 3, 3), lambda: attack_from_card(t.gm, "Ada")),
         ((4, 4, 4, 4), lambda: t.step(t.ann, newest(t), "Dodge")),
-        ((), lambda: t.step(t.gm, newest(t), "End turn")),
         ((1, 1, 2, 2, 2), lambda: t.ok(t.ann, "attack", target="Orc 1")),
         ((3, 3, 3), lambda: t.step(t.ann, newest(t), "End turn")),
         ((3, 3, 3), lambda: t.ok(t.gm, "attack", target="Ada")),
@@ -127,7 +125,7 @@ async def test_whoever_is_out_is_skipped_until_healed(t, trio):
     await begin(t, t.ann, t.ben, t.cat)
     await t.ok(t.gm, "combat damage", target="Bo", amount=35)
     await t.refused(t.do(t.ben, "cast", spell="Glimmer Shield"), "is out")
-    assert await turns(t, 2) == ["Cy", "Ada"] and "~~Bo~~" in text(turn_card(t))
+    assert await turns(t, 2) == ["Cy", "Ada"] and "Then Cy" in text(turn_card(t))
     assert "Back" not in text(await t.ok(t.gm, "combat heal", target="Bo", amount=15))
     assert "Back in the fight" in text(await t.ok(t.gm, "combat heal", target="Bo", amount=1))
     assert await turns(t, 1) == ["Bo"]

@@ -50,6 +50,8 @@ def target_menu(scene: Scene, encounter: Encounter, secret: bool = False) -> Men
         return None
     seen = [one for key, one in lookup.present(scene, encounter).items() if key in encounter.in_view and key != up.key]
     foes = [one for one in seen if one.npc != up.npc] or seen
-    options = [target_option(name, one) for name, one in completions.labelled(scene, foes).items() if not harm.is_out(one)]
+    options = [
+        target_option(name, one) for name, one in completions.labelled(scene, foes).items() if not harm.is_out(one)
+    ]
     asks = "Attack…" if up.npc else f"Attack with {shortened(attacks.ready(scene, up)[0].name, 40)}…"
     return Menu(press_in(encounter, "strike", secret), asks, tuple(options[:A_MENU])) if options else None

@@ -49,7 +49,9 @@ def attack_form(scene: Scene, attacker: Character) -> Form:
     weapons = {fingerprint(one.name): one for one in attacks.ready(scene, attacker)}
     options = tuple(_attack(one, not place) for place, one in enumerate(islice(weapons.values(), A_MENU)))
     others = [
-        target_option(name, one) for name, one in completions.in_reach(scene, attacker).items() if one.key != attacker.key
+        target_option(name, one)
+        for name, one in completions.in_reach(scene, attacker).items()
+        if one.key != attacker.key
     ]
     using = Blank(
         "using", "With" if len(weapons) <= A_MENU else "With (/attack has the rest)", required=True, options=options

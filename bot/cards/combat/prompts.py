@@ -32,7 +32,10 @@ def defence_buttons(
     marks = f".{sum(1 << blow.number - first for blow in blows):x}" if volley else ""
     choices = dict.fromkeys(choice for blow in blows for choice in defence_choices(scene, blow))
     return (
-        *(Button(label, Press(verb, f"{encounter.key}.{one}{marks}", first), "primary") for label, verb, one in choices),
+        *(
+            Button(label, Press(verb, f"{encounter.key}.{one}{marks}", first), "primary")
+            for label, verb, one in choices
+        ),
         Button("No defence", Press("defend", f"{encounter.key}.{NO_DEFENCE}{marks}", first)),
     )
 

@@ -1,24 +1,36 @@
 """What an attack, a spell or a turn came to: each outcome first, and its working in one line below."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 
 from bot.cards.core.markdown import TEXT, bar, bold, clip, plain, prose, size, stack, within_bytes
 from bot.cards.core.notes import figures, verdict
 from rules.combat.volley import THREATENED
 from rules.dice import Check, Throw
 from rules.notes import Note
-from rules.wording import Said, drawn, template
+from rules.wording import Said, Value, drawn, template
 
 TURN = "combat.turn"
 _ATTACKS = ("combat.attack", "combat.attacks")
-_OPENS = (*_ATTACKS, "casting.fires", "combat.out_of_turn", TURN)
+_FIRES = "casting.fires"
+_RECOVERS = "pace.recovers"
+_PRICE = ("cost", "cooldown")
+_FOR_THE_GM = ("description", "unread", "left")
+_OPENS = (*_ATTACKS, _FIRES, "combat.out_of_turn", TURN)
 _WORKING = ("combat.spell_attack", "combat.defence", "combat.damage", "combat.undefended")
 _OUTCOMES = ("combat.hit", "combat.missed", "combat.defended", "combat.wide", THREATENED)
 _LOSS = ("lost", "hp", "max_hp", "reeling")
-_HEALTH = ("combat.healed", "combat.refilled", "combat.tired")
+_GAINS = ("combat.healed", "combat.refilled", "combat.tired")
 """Their detail is their outcome."""
+
+
+def _wound(note: Note) -> Said | None:
+    return wound if isinstance(wound := note.values.get("wound"), Said) and not note.veil else None
+
+
+def _without(values: Mapping[str, Value], *names: str) -> dict[str, Value]:
+    return {name: value for name, value in values.items() if name not in names}
 
 
 @dataclass
@@ -27,16 +39,19 @@ class _Beat:
 
     notes: list[Note] = field(default_factory=list)
 
-    @property
+    @cached_property
     def attacker(self) -> str:
         return self.notes[0].name if self.notes[0].say in _ATTACKS else ""
 
-    @property
-    def damage(self) -> Note | None:
-        """Its one roll of damage, if that can be given beside a hit whose wound is not told."""
+    @cached_property
+    def hit(self) -> tuple[Note, Note] | tuple[None, None]:
+        """Its roll of damage and its hit, if it has one of each, which are then told as one."""
         rolls = [one for one in self.notes if one.say == "combat.damage" and one.values["roll"] in ("damage", "area")]
         hits = [one for one in self.notes if one.say == "combat.hit"]
-        return rolls[0] if len(rolls) == 1 and hits and not any("wound" in one.values for one in hits) else None
+        if len(rolls) != 1 or len(hits) != 1:
+            return None, None
+        wound = _wound(hits[0])
+        return (None, None) if wound and wound.values["damage"] != rolls[0].result else (rolls[0], hits[0])
 
 
 def _beats(notes: Sequence[Note]) -> list[_Beat]:
@@ -44,7 +59,9 @@ def _beats(notes: Sequence[Note]) -> list[_Beat]:
     for note in notes:
         if note.say in _OPENS:
             beats.append(_Beat())
-        if note.say != TURN:
+        if note.say == _RECOVERS:
+            beats += [_Beat([note]), _Beat()]
+        elif note.say != TURN:
             beats[-1].notes.append(note)
     return [beat for beat in beats if beat.notes]
 
@@ -53,75 +70,85 @@ def _dice(note: Note) -> str:
     if (roll := note.roll) is None:
         return ""
     dice = f"🎲\u00a0{' '.join(map(str, roll.dice))} → {roll.total:,}"
-    parts = figures(roll.parts, isinstance(roll, Check))
-    if isinstance(roll, Throw) or roll.success is None:
-        return stack(dice, parts and f"({parts})", gap=" ")
-    against = roll.skill if isinstance(roll, Check) else roll.difficulty
     # A bare level is the figure that it is rolled against.
-    parts = "" if isinstance(roll, Check) and len(roll.parts) == 1 else parts
-    return stack(f"{verdict(roll)}, {dice}", "" if against is None else f"vs {against:,}", parts and f"({parts})", gap=" ")
+    bare = isinstance(roll, Check) and len(roll.parts) == 1
+    parts = "" if bare or not roll.parts else f"({figures(roll.parts, isinstance(roll, Check))})"
+    if isinstance(roll, Throw) or roll.success is None:
+        return stack(dice, parts, gap=" ")
+    against = roll.skill if isinstance(roll, Check) else roll.difficulty
+    return stack(f"{verdict(roll)}, {dice}", "" if against is None else f"vs {against:,}", parts, gap=" ")
 
 
-def _wound(note: Note) -> Said | None:
-    return wound if isinstance(wound := note.values.get("wound"), Said) and not note.veil else None
-
-
-def _detail(note: Note) -> str:
-    """Without the HP lost, which is in the outcome."""
-    if (wound := _wound(note)) is None:
-        return "" if note.say in _HEALTH else note.detail
-    sums = drawn(template(wound.say).text, {name: one for name, one in wound.values.items() if name not in _LOSS})
-    rest = {name: one for name, one in note.values.items() if name != "wound"}
-    return drawn(template(note.say).detail, rest if sums.replace(",", "").isdecimal() else {**rest, "wound": sums})
-
-
-def _amount(note: Note, total_told: bool) -> str:
+def _amount(note: Note) -> str:
+    """Its total is left out where one die shows it."""
     total, working = f"{note.result:,}", note.detail
-    if not working or working == total:
-        return "" if total_told else f"{note.label} {total}"
-    return f"{note.label} {working}" + ("" if total_told or working.endswith(f"({total})") else f" = {total}")
+    if working in ("", total):
+        return f"{note.label} {total}"
+    return f"{note.label} {working}" + ("" if working.endswith(f"({total})") else f" = {total}")
+
+
+def _detail(note: Note, beat: _Beat) -> str:
+    """Without what is in its outcome."""
+    words, (damage, hit) = template(note.say).detail, beat.hit
+    if note.veil or note.say in _GAINS:
+        return ""
+    if note.say == _FIRES:
+        return drawn(words, _without(note.values, *_FOR_THE_GM))
+    if (wound := _wound(note)) is None:
+        return note.detail
+    rolled = {"damage": _amount(damage)} if damage and note is hit else {}
+    sums = drawn(template(wound.say).text, {**_without(wound.values, *_LOSS), **rolled})
+    bare = sums.replace(",", "").isdecimal()
+    return drawn(words, _without(note.values, "wound") if bare else {**note.values, "wound": sums})
 
 
 def _working(beat: _Beat) -> Iterator[str]:
+    damage, hit = beat.hit
     for note in beat.notes:
-        if note.result is not None and note.say == "combat.damage":
-            yield plain(_amount(note, note is beat.damage))
+        if note.say == "combat.damage":
+            told = note is damage and hit and (_wound(hit) or not note.detail)
+            yield "" if told else plain(_amount(note))
         elif note.say == "combat.undefended":
             yield plain(note.text.removesuffix("."))
         else:
             label = str(note.values["attack"]) if note.say == "combat.attack" else note.label
             yield stack(plain(label), _dice(note), gap=": ") if note.roll else ""
-            yield plain(" ".join(_detail(note).split("\n")).removesuffix("."))
+            yield plain(" ".join(_detail(note, beat).splitlines()).removesuffix("."))
+
+
+def _figure(note: Note, beat: _Beat) -> str:
+    """The one figure that belongs beside the outcome."""
+    damage, hit = beat.hit
+    if wound := _wound(note):
+        return drawn(template("pace.loss").text, wound.values)
+    if damage and note is hit:
+        return f"{damage.result:,} damage."
+    if note.progress:
+        return f"{bar(*note.progress)} {note.progress[0]:,}/{note.progress[1]:,}"
+    if note.roll and not note.text:
+        return f"{note.roll.total:,}" if isinstance(note.roll, Throw) else f"{verdict(note.roll)}."
+    return f"🎲 {note.result:,}" if note.result is not None else note.detail if note.say in _GAINS else ""
 
 
 def _outcome(note: Note, beat: _Beat) -> str:
-    by = beat.attacker if note.say in _OUTCOMES else ""
-    if by:
-        note = note.model_copy(update={"values": {name: one for name, one in note.values.items() if name != "attacker"}})
-    heading = f"{by} → {note.name}" if by and note.who != beat.notes[0].who else stack(note.name, note.label, gap=" · ")
-    words = [(prose if note.is_story else plain)(note.text), plain(note.detail) if note.say in _HEALTH else ""]
-    if wound := _wound(note):
-        words.append(plain(drawn(template("pace.loss").text, wound.values)))
-    elif note.say == "combat.hit" and (damage := beat.damage):
-        words.append(f"{damage.result:,} damage.")
-    if note.roll and not note.text:
-        words.append(f"{verdict(note.roll)}." if not isinstance(note.roll, Throw) else f"{note.roll.total:,}")
-    if note.result is not None:
-        words.append(f"🎲 {note.result:,}")
-    if note.progress:
-        words.append(f"{bar(*note.progress)} {note.progress[0]:,}/{note.progress[1]:,}")
-    said = stack(*words, gap=" ")
-    return stack(heading and bold(f"{heading}{':' if said else '.'}"), said, gap=" ")
+    heading, text = stack(note.name, note.label, gap=" · "), note.text
+    if beat.attacker and note.say in _OUTCOMES and note.who != beat.notes[0].who:
+        heading, text = f"{beat.attacker} → {note.name}", note.but(values=_without(note.values, "attacker")).text
+    said = stack((prose if note.is_story else plain)(text), plain(_figure(note, beat)), gap=" ")
+    line = stack(heading and bold(f"{heading}{':' if said else '.'}"), said, gap=" ")
+    left = drawn(template(_FIRES).detail, _without(note.values, *_PRICE)) if note.say == _FIRES else ""
+    return stack(line, plain(left))
 
 
 def _block(beat: _Beat, worked: bool) -> str:
+    if (first := beat.notes[0]).say == _RECOVERS:
+        return f"*{plain(first.gist)}*"
     met = any(note.say in _OUTCOMES and note.who != beat.notes[0].who for note in beat.notes)
-    lines = []
-    for note in beat.notes:
-        if note.say in _ATTACKS and not met:
-            lines.append(_outcome(note.but(roll=None), beat))
-        elif note.say not in (*_WORKING, *_ATTACKS):
-            lines.append(_outcome(note, beat))
+    lines = [
+        _outcome(note.but(roll=None) if note.say in _ATTACKS else note, beat)
+        for note in beat.notes
+        if note.say not in _WORKING and not (met and note.say in _ATTACKS)
+    ]
     working = stack(*_working(beat), gap=" · ") if worked or not lines else ""
     return stack(*lines, working and f"*{working}*")
 
@@ -130,7 +157,7 @@ def _fitted(beats: list[_Beat], room: int) -> str:
     """The working goes first, and then the oldest outcomes."""
     for worked in (True, False):
         blocks = [_block(beat, worked) for beat in beats]
-        if size(whole := stack(*blocks, gap="\n\n" if worked else "\n")) <= room:
+        if size(whole := stack(*blocks, gap="\n")) <= room:
             return whole
     lines, kept = whole.splitlines(), list[str]()
     room -= 48

@@ -4,17 +4,10 @@ from functools import partial
 
 from bot.cards.combat.conditions import conditions_text
 from bot.cards.combat.controls import turn_press
-from bot.cards.core.card import Answer, Button, Card, Colour, Field, Press
-from bot.cards.core.markdown import FIELD, TEXT, bar, bold, clip, fitted, mention, plain, size, stack, within_bytes
-from bot.cards.core.notes import story
-from bot.cards.gm.party import note_fields
-from bot.play.combat import lookup
-from bot.play.combat.tracker import Line, Tracker, tracker
-from bot.play.core.scene import Scene
-from rules.characters.character import Character
-from rules.combat.encounter import Encounter
+from bot.cards.core.card import Button, Card, Colour, Field, Press
+from bot.cards.core.markdown import TEXT, bar, bold, clip, fitted, plain, size, stack, within_bytes
+from bot.play.combat.tracker import Line, Tracker
 from rules.combat.harm import Health
-from rules.notes import Note
 from rules.text import counted, shortened
 from rules.wording import term
 

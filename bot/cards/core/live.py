@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bot.cards.attempts import table
 from bot.cards.attempts.gm import gm_card
-from bot.cards.combat.tracker import live_card
+from bot.cards.combat.turns import live_card, volley_card
 from bot.cards.core.card import Answer, Button, Card, Colour, Field, Press
 from bot.cards.core.markdown import FIELD, fitted, mention, plain
 from bot.cards.core.notes import card_of, notice
@@ -13,6 +13,7 @@ from bot.cards.gm.party import note_fields
 from bot.play.attempts import contests, odds, sensing, wards
 from bot.play.attempts.in_play import AttemptInPlay
 from bot.play.attempts.views import gm_view, table_view
+from bot.play.combat import prompts
 from bot.play.core.scene import Scene, Told
 from bot.play.gm import adjustments
 from bot.store import outbox
@@ -29,6 +30,7 @@ GONE = {
     "rumour": notice("This was taken back."),
     "omen": notice("This has been dealt with."),
     "encounter": notice("This encounter is over."),
+    prompts.KIND: notice("This attack no longer awaits a defence."),
 }
 
 
@@ -97,6 +99,8 @@ def drawn(scene: Scene, pending: Pending) -> Card | None:
         return Card.model_validate_json(pending.body)
     if pending.kind == "rumour":
         return _rumour(scene, pending.key)
+    if pending.kind == prompts.KIND:
+        return volley_card(scene, *found) if (found := prompts.stored(scene, pending.key)) else None
     if pending.kind == "encounter":
         encounter = scene.things.peek(Encounter, pending.key)
         return live_card(scene, encounter, pending.reader) if encounter else None

@@ -37,13 +37,14 @@ def new_blows(scene: Scene, encounter: Encounter) -> list[Blow]:
 def open_new(scene: Scene) -> None:
     """At the end of an action: the blows that it made get a prompt, and old prompts are forgotten."""
     for _, before, after in list(scene.things.changed()):
-        if isinstance(before, Encounter) and isinstance(after, Encounter) and (blows := new_blows(scene, after)):
-            numbers = [blow.number for blow in blows]
+        if not (isinstance(before, Encounter) and isinstance(after, Encounter)):
+            continue
+        if numbers := [blow.number for blow in new_blows(scene, after) if not after.volley_of(blow.number)]:
             volley = Volley(
                 first=numbers[0],
                 last=numbers[-1],
                 turn=after.number,
-                opens_turn=before.number != after.number and not after.ending,
+                opens_turn=before.number != after.number and not (after.ending or after.early),
                 passages=passages(scene.public, numbers),
             )
             kept = [one for one in after.volleys if after.awaited_in(one) or one is after.volleys[-1]]
@@ -81,18 +82,18 @@ def answered(scene: Scene, encounter: Encounter, blow: int, count: int) -> tuple
     return scene.things.put(encounter.but(volleys=volleys)), True
 
 
-def _states(encounter: Encounter | None) -> dict[int, tuple[Volley, list[Blow], bool]]:
-    if encounter is None:
+def _states(encounter: object) -> dict[int, tuple[Volley, list[Blow], bool]]:
+    if not isinstance(encounter, Encounter):
         return {}
     return {one.first: (one, encounter.awaited_in(one), encounter.goes_on_from(one)) for one in encounter.volleys}
 
 
-def to_redraw(scene: Scene, before: Encounter | None, after: Encounter | None) -> Iterator[Pending]:
+def to_redraw(scene: Scene, fight: Encounter, before: object, after: object) -> Iterator[Pending]:
     was, now = _states(before), _states(after)
     for first in sorted(was.keys() | now.keys()):
         # One that was answered and is merely forgotten stays as it is.
         forgotten = first not in now and not was[first][1] and not scene.undoing
-        if (fight := after or before) and was.get(first) != now.get(first) and not forgotten:
+        if was.get(first) != now.get(first) and not forgotten:
             key, new = key_of(fight, first), first not in was and not scene.undoing
             if channel := scene.home(KIND, key, scene.site if new else 0):
                 yield Pending(what="card", kind=KIND, key=key, channel=channel)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import product
 
+from bot.play.combat import prompts
 from bot.play.combat.tracker import shows_change
 from bot.play.core.scene import Scene
 from bot.play.gm.waits import keep_time
@@ -84,6 +85,7 @@ def to_send_after(scene: Scene) -> list[Pending]:
             if before is None:
                 _keep_apart(scene, thing)
             to_send.append(Pending(what="card", kind="encounter", key=key, channel=thing.site))
+            to_send += prompts.to_redraw(scene, thing, before, after)
         elif isinstance(thing, Character) and thing.encounter:
             fight = scene.things.peek(Encounter, thing.encounter)
             if fight and (not isinstance(before, Character) or shows_change(fight, before, thing)):
@@ -162,6 +164,7 @@ def settle(scene: Scene) -> None:
     _drop_attachments(scene)
     if not scene.undoing:
         _introduce_npcs(scene)
+        prompts.open_new(scene)
 
 
 def record(scene: Scene, action: str) -> None:

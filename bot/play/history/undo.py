@@ -176,7 +176,8 @@ def _struck(scene: Scene, number: int) -> set[int]:
 
 def _answered(scene: Scene, number: int) -> set[int]:
     """Next and leaving settle blows too, but they are actions of their own."""
-    alone = (change for change in _encounters(scene, number) if set(change.after or ()) == {"blows"})
+    defended = journal.whole(scene.things, number).entry.head.action.startswith("defend")
+    alone = _encounters(scene, number) if defended else []
     return {blow for before, after in map(_blows, alone) for blow in before - after}
 
 

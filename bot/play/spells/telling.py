@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 from typing import Any
 
+from bot.play.combat import lookup
 from bot.play.core.scene import Scene, Told
 from bot.play.gm import inbox_items
 from rules.characters.character import Character
 from rules.combat.encounter import Encounter
-from rules.combat.strike import unread
+from rules.combat.strike import of_spell, unread
 from rules.effects.words import left_in_words
 from rules.notes import say
 from rules.spells.arcanist import Aim, Concentration
@@ -47,7 +48,10 @@ def _fired(scene: Scene, caster: Character, casting: Concentration) -> None:
     spell = casting.spell
     price = {"cost": spell.cost or None, "cooldown": spell.cooldown or None}
     left = {"unread": unread(spell), "left": left_in_words(spell.left, bool(spell.description))}
-    told = _aimed(scene, caster, casting, "casting.fires", {**price, "description": spell.description, **left})
+    # Where the bot applies the spell, its outcome says what it does.
+    described = left["unread"] or of_spell(lookup.fighter(scene, caster), spell) is None
+    description = spell.description if described else ""
+    told = _aimed(scene, caster, casting, "casting.fires", {**price, "description": description, **left})
     # A player's Next began the turn, so no GM is there to be answered.
     if not told.public and not scene.is_gm:
         inbox_items.leave(scene, "spell", told.note, True)
