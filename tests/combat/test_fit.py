@@ -4,7 +4,7 @@ import pytest
 
 from bot.cards.combat.forms import attack_form, cast_form
 from bot.cards.combat.tracker import tracker_card
-from bot.cards.combat.turns import after_attack, after_next
+from bot.cards.combat.turns import after_attack, turn_card
 from bot.cards.core.markdown import TEXT, size
 from bot.cards.core.notes import told
 from bot.chat import render
@@ -46,10 +46,11 @@ def test_fifty_combatants_with_ten_conditions_each(filler):
     for one in crowd:
         joining.join(scene, lookup.here(scene), one, -9999.125)
     scene.told.clear()
-    turn = after_next(scene, turns.advance(scene, lookup.here(scene), None))
+    turns.advance(scene, lookup.here(scene), None)
     first = scene.things.need(Character, crowd[0].key)
     aims = targets.picked(scene, first, [targets.handle(one) for one in crowd[-MAX_TARGETS:]])
     struck = after_attack(scene, casting.cast_at(scene, first, spells[0], aims, 0, 1000))
+    up = [turn_card(scene, lookup.here(scene), whole, scene.private) for whole in (False, True)]
     trackers = [tracker_card(tracker(scene, lookup.here(scene), whole)) for whole in (False, True)]
     for card in trackers:
         assert size(card.text) <= TEXT and all(f"{number:03}" in card.text for number in range(MAX_COMBATANTS))
@@ -60,5 +61,5 @@ def test_fifty_combatants_with_ten_conditions_each(filler):
             size(str(value)) <= 100 for part in parts for one in part.get("options", ()) for value in one.values()
         )
     joining.end(scene, lookup.here(scene))
-    for card in (*trackers, turn.public, *turn.private, struck.public, *struck.private, told(scene).public):
+    for card in (*trackers, *up, struck.public, *struck.private, told(scene).public):
         fits(card)
