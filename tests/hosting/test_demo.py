@@ -42,6 +42,6 @@ def test_the_welcome_leads_to_a_fight_and_names_no_npc():
         table.press("Join")
         table.press("Next")
         table.command("attack", target="Sentry Drone 1")
-        assert re.search(r"Sentry Drone 1: \S+ (Hit by Corvin|Missed)", table.text())
+        assert re.search(r"Corvin → Sentry Drone 1: \S+ (Hit|Missed)", table.text())
         table.press("End turn")
         assert "Round 1 · Sentry Drone 1" in table.text()

@@ -29,7 +29,7 @@ def _wound(note: Note) -> Said | None:
     return wound if isinstance(wound := note.values.get("wound"), Said) and not note.veil else None
 
 
-def _without(values: Mapping[str, Value], *names: str) -> dict[str, Value]:
+def without(values: Mapping[str, Value], *names: str) -> dict[str, Value]:
     return {name: value for name, value in values.items() if name not in names}
 
 
@@ -93,13 +93,13 @@ def _detail(note: Note, beat: _Beat) -> str:
     if note.veil or note.say in _GAINS:
         return ""
     if note.say == _FIRES:
-        return drawn(words, _without(note.values, *_FOR_THE_GM))
+        return drawn(words, without(note.values, *_FOR_THE_GM))
     if (wound := _wound(note)) is None:
         return note.detail
     rolled = {"damage": _amount(damage)} if damage and note is hit else {}
-    sums = drawn(template(wound.say).text, {**_without(wound.values, *_LOSS), **rolled})
+    sums = drawn(template(wound.say).text, {**without(wound.values, *_LOSS), **rolled})
     bare = sums.replace(",", "").isdecimal()
-    return drawn(words, _without(note.values, "wound") if bare else {**note.values, "wound": sums})
+    return drawn(words, without(note.values, "wound") if bare else {**note.values, "wound": sums})
 
 
 def _working(beat: _Beat) -> Iterator[str]:
@@ -133,10 +133,10 @@ def _figure(note: Note, beat: _Beat) -> str:
 def _outcome(note: Note, beat: _Beat) -> str:
     heading, text = stack(note.name, note.label, gap=" · "), note.text
     if beat.attacker and note.say in _OUTCOMES and note.who != beat.notes[0].who:
-        heading, text = f"{beat.attacker} → {note.name}", note.but(values=_without(note.values, "attacker")).text
+        heading, text = f"{beat.attacker} → {note.name}", note.but(values=without(note.values, "attacker")).text
     said = stack((prose if note.is_story else plain)(text), plain(_figure(note, beat)), gap=" ")
     line = stack(heading and bold(f"{heading}{':' if said else '.'}"), said, gap=" ")
-    left = drawn(template(_FIRES).detail, _without(note.values, *_PRICE)) if note.say == _FIRES else ""
+    left = drawn(template(_FIRES).detail, without(note.values, *_PRICE)) if note.say == _FIRES else ""
     return stack(line, plain(left))
 
 

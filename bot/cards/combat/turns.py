@@ -6,7 +6,7 @@ from dataclasses import replace
 from bot.cards.combat.conditions import conditions_text
 from bot.cards.combat.controls import end_button, target_menu, turn_buttons
 from bot.cards.combat.prompts import asking, defence_buttons, defence_field
-from bot.cards.combat.story import TURN, fight_story
+from bot.cards.combat.story import TURN, fight_story, without
 from bot.cards.combat.tracker import WON, casting_text, ending_button, tracker_card
 from bot.cards.core.card import Answer, Button, Card, Colour, Field
 from bot.cards.core.markdown import bar, bold, fitted, mention, plain, stack
@@ -124,6 +124,8 @@ def _awaited(scene: Scene, encounter: Encounter) -> int:
 def _call(scene: Scene, encounter: Encounter, notes: Sequence[Note]) -> Card:
     called = awaited if (awaited := _awaited(scene, encounter)) != scene.caller.user else 0
     content = f"{mention(called)}, {'nobody can act' if encounter.stalled else 'you are up'}." if called else ""
+    # The advice to end the turn comes too late for one that has ended.
+    notes = [one.but(values=without(one.values, "spent")) if one.say == "casting.gathering" else one for one in notes]
     return turn_card(scene, encounter, False, notes).but(content=content, mention=called)
 
 
