@@ -6,29 +6,40 @@ from bot.files.formats.spreadsheet import read_rows, write_rows
 from bot.files.formats.upload import Faults
 from bot.files.formats.values import whole
 from rules.base import Refusal
+from rules.effects.line import read, written
 from rules.gm import tables
 from rules.gm.tables import MAX_ROWS, Row, Table
 from rules.wording import Said
 
-COLUMNS = ("from", "to", "effect", "area", "duration", "damage")
+COLUMNS = ("from", "to", "effect", "area", "duration", "damage", "effects")
 REQUIRED = COLUMNS[:3]
 
 
 def write_table(table: Table) -> bytes:
-    return write_rows(
-        COLUMNS, ((row.low, row.high, row.effect, row.area, row.duration, row.damage) for row in table.rows)
+    rows = (
+        (row.low, row.high, row.effect, row.area, row.duration, row.damage, written(row.effects)) for row in table.rows
     )
+    return write_rows(COLUMNS, rows)
 
 
 class TableFile(NamedTuple):
     rows: tuple[Row, ...]
     remarks: tuple[Said, ...]
+    has_effects: bool
+    """It has that column, however empty."""
+
+    def replacing(self, old: Table) -> Table:
+        """A file with no such column says nothing of effects, so rows that it leaves as they were keep theirs."""
+        table = Table(key=old.key, rows=self.rows)
+        return table if self.has_effects else table.with_effects_of(old)
 
 
 def read_table_file(data: bytes) -> TableFile:
     faults = Faults()
     rows: dict[int, Row] = {}
+    has_effects = False
     for number, cells in read_rows(data, COLUMNS, REQUIRED, MAX_ROWS, faults):
+        has_effects = "effects" in cells
         with faults.at(f"Row {number}"):
             rows[number] = _row(cells)
     # A row that could not be read would show up as a gap as well.
@@ -41,7 +52,7 @@ def read_table_file(data: bytes) -> TableFile:
         hint = f' Fill in "to" on row {numbers[index - 1]}: only the last row leaves it blank.' if open_ended else ""
         faults.add(f"Row {numbers[index]}", f"{fault.capitalize()}.{hint}")
     faults.refuse_if_any()
-    return TableFile(rising, tuple(faults.remarks))
+    return TableFile(rising, tuple(faults.remarks), has_effects)
 
 
 def _total(cell: str, column: str) -> int | None:
@@ -56,4 +67,5 @@ def _row(cells: dict[str, str]) -> Row:
     if low is None:
         raise Refusal('"from" is blank. Give the lowest total that the row covers.')
     high = _total(cells.pop("to"), "to")
-    return Row(low=low, high=high, **cells)
+    effects = read(cells.pop("effects", ""))
+    return Row(low=low, high=high, effects=effects, **cells)

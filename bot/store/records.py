@@ -85,6 +85,10 @@ class InboxItem(Frozen):
     """A table's own row."""
     draft: Said | None = None
     """What the GM might answer."""
+    attempt: str = ""
+    """The one whose disaster it is."""
+    applied: bool = False
+    """A GM has applied its row's effects."""
     severe: bool = False
     by: int = 0
     """The member whose share of the inbox it takes up."""

@@ -145,9 +145,8 @@ def _withdraw(in_play: AttemptInPlay, _: Pressed) -> None:
 
 
 @step("end")
-def _end(in_play: AttemptInPlay, _: Pressed) -> Answer:
+def _end(in_play: AttemptInPlay, _: Pressed) -> None:
     ruling.end_manifestation(in_play)
-    return live.stepped(in_play, in_play.scene.told[-1:] if in_play.attempt.rumour else ())
 
 
 def _endings(scene: Scene, pressed: Pressed) -> Card:

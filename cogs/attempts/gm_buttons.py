@@ -8,6 +8,7 @@ from bot.cards.attempts.wards import MENU, marking_card, seal
 from bot.cards.core import live
 from bot.cards.core.card import Answer, Blank, Card, Form, Press, aside
 from bot.cards.core.notes import notice
+from bot.cards.gm.effects import blanks
 from bot.chat.interactions.router import Pressed, on
 from bot.play.attempts import asking, gathering, odds, ruling, starting
 from bot.play.attempts.in_play import AttemptInPlay
@@ -15,10 +16,13 @@ from bot.play.attempts.views import gm_view, guidance
 from bot.play.core.pages import page_of
 from bot.play.core.scene import Scene
 from bot.play.gm import unnamed
+from bot.play.gm.targets import Choice
 from cogs.attempts.steps import carried, checked, step
 from cogs.core import options
+from cogs.effects.results import chosen
 from rules.attempts.moves import MOVES
 from rules.attempts.penalty_guide import Factors
+from rules.attempts.steps import Step
 from rules.base import Refusal
 from rules.text import NAME_LENGTH, PROSE_LENGTH
 
@@ -111,19 +115,24 @@ def _text_blank(default: str = "", hidden: bool = False) -> Blank:
     return Blank("text", label, default, hint, required=True, length=PROSE_LENGTH)
 
 
+def _choice(in_play: AttemptInPlay, pressed: Pressed, optional: bool = True) -> Choice:
+    return chosen(in_play.scene, ruling.offer(in_play), pressed, optional)
+
+
 def _declare_narration(verb: str, sustain: bool) -> None:
     def form(scene: Scene, pressed: Pressed) -> Form:
-        attempt = checked(scene, pressed, MOVES[verb]).attempt
+        attempt = (in_play := checked(scene, pressed, MOVES[verb])).attempt
         title = "Narrate: it is not dismissed" if attempt.failed_to_dismiss else "Narrate"
-        return Form(title, (_text_blank(attempt.secrets.draft, attempt.hidden),))
+        return Form(title, (_text_blank(attempt.secrets.draft, attempt.hidden), *blanks(scene, ruling.offer(in_play))))
 
     @on(verb, form)
     def _(scene: Scene, pressed: Pressed) -> Answer:
         scene.require_gm()
         if ruling.is_held_up(in_play := AttemptInPlay.open(scene, pressed.key)):
-            ruling.keep_narration(in_play, pressed.text("text"))
+            ruling.keep_narration(in_play, pressed.text("text"), _choice(in_play, pressed))
             return aside(narration_kept(in_play.attempt))
-        ruling.narrate(in_play.allowing(MOVES[verb], pressed.step), pressed.text("text"), sustain)
+        in_play.allowing(MOVES[verb], pressed.step)
+        ruling.narrate(in_play, pressed.text("text"), _choice(in_play, pressed), sustain)
         return live.stepped(in_play)
 
 
@@ -154,12 +163,18 @@ def _disaster(in_play: AttemptInPlay, _: Pressed) -> Answer:
 
 def _describe_form(in_play: AttemptInPlay) -> Form:
     modifier = Blank("modifier", "Secret modifier to control, with its sign", placeholder="0")
-    return Form("Describe", (_text_blank(str(in_play.attempt.secrets.result), in_play.attempt.hidden), modifier))
+    text = _text_blank(str(in_play.attempt.secrets.result), in_play.attempt.hidden)
+    return Form("Describe", (text, modifier, *blanks(in_play.scene, ruling.offer(in_play))))
 
 
 @step("describe", form=_describe_form)
 def _describe(in_play: AttemptInPlay, pressed: Pressed) -> None:
-    starting.describe(in_play, pressed.text("text"), options.modifier(pressed))
+    starting.describe(in_play, pressed.text("text"), options.modifier(pressed), _choice(in_play, pressed))
+
+
+@step("befall", form=lambda in_play: Form("Apply", blanks(in_play.scene, ruling.offer(in_play), required=True)))
+def _apply(in_play: AttemptInPlay, pressed: Pressed) -> None:
+    in_play.befall(_choice(in_play, pressed, optional=False), sustained=in_play.attempt.step is not Step.OVER)
 
 
 def _npcs_form(_: AttemptInPlay) -> Form:

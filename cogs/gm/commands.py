@@ -1,6 +1,7 @@
 """/gm: the inbox, the party, the scene, the clock and the characters."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from discord import Interaction
 from discord.app_commands import Range
@@ -10,6 +11,7 @@ from bot.cards.attempts.gm import ask_to_name
 from bot.cards.core import live
 from bot.cards.core.card import Answer, Blank, Colour, Form, Press, aside
 from bot.cards.core.notes import card_of, notice, told
+from bot.cards.gm.effects import unapplied
 from bot.cards.gm.inbox import inbox
 from bot.cards.gm.party import note_card, party_card, party_rolls, site_card
 from bot.cards.rolls import rolls_card
@@ -19,7 +21,7 @@ from bot.play.core import completions, roster
 from bot.play.core.roster import actor
 from bot.play.core.scene import Scene
 from bot.play.flux import channelling
-from bot.play.gm import adjustments, clock, inbox_items, unnamed
+from bot.play.gm import adjustments, clock, inbox_items, results, unnamed
 from bot.play.rolls.completions import shared
 from bot.play.rolls.party import roll_for_all
 from bot.store.records import InboxItem
@@ -136,11 +138,12 @@ def _confirm_post(scene: Scene, pressed: Pressed) -> Answer:
 
 
 def _post(scene: Scene, item: InboxItem, text: str | None) -> Answer:
+    result = None if item.applied else results.of_item(scene, item)
     inbox_items.post(scene, item, text)
     for one in scene.told:
         if one.owner:
             scene.to_send.append(live.letter(scene, one.owner, card_of([one.note], Colour.SECRET)))
-    return _dealt_with(scene)
+    return replace(_dealt_with(scene), private=[unapplied(result)] if result else [])
 
 
 @on("shelve")

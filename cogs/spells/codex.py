@@ -20,7 +20,7 @@ from bot.play.gm import inbox_items
 from bot.play.spells import codex
 from cogs.core.options import Level, Name, Typed, command
 from rules.base import Refusal, given
-from rules.gm.tables import Table, TableName
+from rules.gm.tables import TableName
 from rules.spells.spell import Spell
 from rules.text import PROSE_LENGTH
 
@@ -148,7 +148,7 @@ class CodexCommands:
             which()
 
         def replace(scene: Scene, read: TableFile) -> Answer:
-            codex.replace_table(scene, Table(key=which(), rows=read.rows), read.remarks)
+            codex.replace_table(scene, read.replacing(inbox_items.table(scene, which())), read.remarks)
             return told(scene)
 
         if file is None:

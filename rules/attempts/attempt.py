@@ -13,6 +13,7 @@ from rules.attempts.steps import FINISHED, Kind, Step
 from rules.attempts.wards import MAX_WARDS, Bearers, WardPlan
 from rules.base import Frozen, Refusal
 from rules.dice import MAX_MODIFIER, Check, Part
+from rules.effects.clauses import Effects
 from rules.flux.fluxon import MAX_POINTS, Fluxon
 from rules.flux.points import split
 from rules.flux.sites import Rating
@@ -24,6 +25,7 @@ from rules.wording import SOMEONE, Named, Said
 MAX_MEMBERS = 100
 MEMBERS_EACH = 10
 """How many of one player's characters a group takes."""
+MAX_LAYINGS = 1000
 KEPT_NOTES = 300
 """A card's log holds a full run of the largest group. The journal holds everything."""
 
@@ -123,6 +125,15 @@ class Secrets(Frozen):
     """For the ward being raised, as `Ward.npcs`."""
     draft: Prose = ""
     """A narration that a contest held up."""
+    effects: Effects = ()
+    """What a GM is offered to apply: the row's, their own latest, or those of the draft."""
+    applied: bool = False
+    picks: Annotated[tuple[Key, ...], Field(max_length=MAX_MEMBERS)] | None = None
+    """The targets of the draft."""
+    backfired: bool = False
+    """Control failed critically, so it no longer spares the fluxon."""
+    sustains: Annotated[tuple[Key, ...], Field(max_length=MAX_LAYINGS)] = ()
+    """The sources of the conditions that end with its manifestation. They pass to whoever takes that over."""
     log: Log = ()
 
 

@@ -69,6 +69,11 @@ MOVES = {
     "narrate": _turn(Role.GM, Step.ROLLED, yields=True),
     "sustain": _turn(Role.GM, Step.ROLLED, yields=True),
     "describe": _turn(Role.GM, Step.UNLEASHED),
+    "befall": Move(
+        Role.GM,
+        FINISHED | {Step.DESCRIBED},
+        lambda one: one.kind is Kind.RANDOM and one.narration and one.secrets.effects,
+    ),
     "interrupt": Move(Role.GM, {Step.IMPRINTING, Step.ROLLED}, lambda one: one.interruptible, exact=True),
     "disaster": Move(Role.GM, {Step.ROLLED}, lambda one: one.secrets.disaster),
     "penalties": Move(Role.GM, _RULABLE, awaited_at={Step.RULING}),

@@ -5,6 +5,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
+from rules.effects.line import read
 from rules.gm.tables import Row, Table, TableName
 from rules.spells.spell import Spell
 
@@ -19,7 +20,8 @@ def _load(name: str) -> dict[str, Any]:
 
 @cache
 def stock_table(name: TableName) -> Table:
-    return Table(key=name, rows=tuple(Row(**{"high": None, **row}) for row in _load(name)["row"]))
+    rows = ({"high": None, **row, "effects": read(row.get("effects", ""))} for row in _load(name)["row"])
+    return Table(key=name, rows=tuple(Row(**row) for row in rows))
 
 
 @cache

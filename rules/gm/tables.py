@@ -7,6 +7,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from rules.base import Frozen
+from rules.effects.clauses import Effects
 from rules.text import Phrase, Prose
 from rules.wording import Said, phrase
 
@@ -26,6 +27,8 @@ class Row(Frozen):
     area: Phrase = ""
     duration: Phrase = ""
     damage: Phrase = ""
+    effects: Effects = ()
+    """What a GM is offered to apply."""
 
     @model_validator(mode="after")
     def _runs_upward(self) -> Self:
@@ -36,6 +39,9 @@ class Row(Frozen):
     @property
     def said(self) -> Said:
         return phrase("common.row", effect=self.effect, area=self.area, duration=self.duration, damage=self.damage)
+
+    def gives_the_same_as(self, other: "Row") -> bool:
+        return (self.said, self.effects) == (other.said, other.effects)
 
 
 def faults(rows: Sequence[Row]) -> Iterator[tuple[int, str]]:
@@ -71,6 +77,11 @@ class Table(Frozen):
     def row(self, total: int) -> Row:
         return next(row for row in self.rows if row.high is None or total <= row.high)
 
+    def with_effects_of(self, other: "Table") -> Self:
+        """For each row that the other has too, word for word."""
+        effects = {str(row.said): row.effects for row in other.rows}
+        return self.but(rows=[row.but(effects=effects.get(str(row.said), ())) for row in self.rows])
+
     def shares_with(self, other: "Table") -> int:
         """How many of its rows have an effect that the other has too."""
         effects = {row.effect for row in other.rows}
@@ -81,6 +92,6 @@ class Table(Frozen):
         starts = sorted({max(LOWEST_TOTAL, row.low) for row in (*self.rows, *other.rows)})
         ranges: list[tuple[int, int | None]] = []
         for low, high in zip(starts, [*(start - 1 for start in starts[1:]), None], strict=True):
-            if self.row(low).said != other.row(low).said:
+            if not self.row(low).gives_the_same_as(other.row(low)):
                 ranges.append((ranges.pop()[0] if ranges and ranges[-1][1] == low - 1 else low, high))
         return ranges

@@ -6,6 +6,7 @@ import re
 import pytest
 
 from tests.privacy.test_places import private_channel
+from tests.support.arena import begin, fill
 from tests.support.table import labels, open_table, parts, replies, text
 
 pytestmark = pytest.mark.slow
@@ -152,6 +153,45 @@ async def another_players_ward(t, secret, look):
     await t.step(t.cat, t.card(), "Imprint")
 
 
+async def with_effects(t, label, line, *names, **more):
+    card = [one for one in t.dms() if label in labels(one)][-1]
+    form = await t.gm.user.click(card, label=label)
+    assert "⚠️" not in text(await fill(t.gm.user, form, effects=line, targets=names, **more))
+
+
+async def unseen_imprint(t, secret, npc):
+    card = (await t.contact(t.gm, character=npc)).response
+    await t.step(t.gm, card, "No penalties")
+    t.dice.totals(secret["accepted"], secret["imprint"])
+    await t.step(t.gm, card, "Ask the Matrix")
+    await t.step(t.gm, card, "Imprint")
+
+
+async def effects(t, secret, look):
+    """The NPC on the tracker has other DR each time, and other NPCs whom nobody has met are caught too."""
+    spies = [f"Spy {number}" for number in range(secret["ward"])]
+    await t.ok(t.gm, "character attribute", name="DR", value=str(secret["ward"]))
+    await t.ok(t.gm, "character edit", hp=secret["npc"] + 60)
+    await begin(t, t.ben, {"name": "Warden"})
+    for _ in range(secret["ward"] % 3 + 1):
+        await unseen_imprint(t, secret, "Spy 0")
+        await with_effects(t, "Narrate and sustain", "+1 attack", *spies, text="Unseen.")
+    await t.accepted(t.ann, "Ada", secret["accepted"], target="Bo")
+    t.dice.totals(secret["imprint"], 12)
+    await t.step(t.ann, t.card(), "Imprint")
+    await with_effects(t, "Narrate and sustain", "hurt 3d cr; -1 rolls", "Bo", "Warden 1", *spies, text="It falls.")
+    await look()
+    await t.step(t.ann, t.card(), "End manifestation")
+    await unseen_imprint(t, secret, spies[-1])
+    await with_effects(t, "Narrate and sustain", "hurt 1; -1 saves", "Ada", *spies, text=f"{spies[-1]} strikes.")
+    await look()
+    await t.step(t.gm, (await t.ok(t.gm, "gm undo")).response, "Confirm")
+    t.dice.totals(10, 18, 16 - secret["ward"] % 2 * 4)
+    for command in ("flux find", "flux grip"):
+        await t.ok(t.ann, command)
+    await with_effects(t, "Apply", "hurt 2", "Ada", *spies)
+
+
 async def watch(folder, scene, secret):
     async with open_table(folder) as t:
         watcher = Watcher(t)
@@ -203,7 +243,7 @@ async def test_a_member_who_cannot_see_the_channel_sees_nothing_change(tmp_path,
         assert look == before
 
 
-@pytest.mark.parametrize("scene", [solo, group_and_contest, wild_flux, another_players_ward])
+@pytest.mark.parametrize("scene", [solo, group_and_contest, wild_flux, another_players_ward, effects])
 async def test_players_see_the_same_whatever_the_secrets(tmp_path, scene):
     (seen, dms), *others = [await watch(tmp_path / str(run), scene, secret) for run, secret in enumerate(SECRETS)]
     for other_seen, other_dms in others:

@@ -10,6 +10,7 @@ from bot.cards.attempts.wards import MENU, ward_lines, ward_options
 from bot.cards.core.card import Button, Card, Colour, Field, Menu, Press, confirming
 from bot.cards.core.markdown import FIELD, bar, bold, clip, plain, quoted, stack
 from bot.cards.core.notes import figures, story
+from bot.cards.gm.effects import effects_field
 from bot.play.attempts.views import GMView
 from rules.attempts.attempt import Attempt
 from rules.attempts.moves import MOVES
@@ -24,6 +25,7 @@ _LABELS = {
     "narrate": "Narrate",
     "sustain": "Narrate and sustain",
     "describe": "Describe",
+    "befall": "Apply",
     "interrupt": "Interrupt",
     "disaster": "Failure Table",
     "penalties": "Set penalties",
@@ -125,6 +127,8 @@ def _guidance(view: GMView, odds: list[Outlook]) -> list[Field]:
         fields.append(_true_odds(view, odds))
     if result := _result(attempt):
         fields.append(Field("Result", clip(result, FIELD)))
+    if secrets.effects:
+        fields.append(effects_field(secrets.effects, secrets.applied))
     if secrets.draft:
         fields.append(Field("Your narration, not posted", clip(plain(secrets.draft), 500)))
     if "publish" in view.table.moves:

@@ -8,6 +8,7 @@ from bot.cards.combat.turns import live_card, volley_card
 from bot.cards.core.card import Answer, Button, Card, Colour, Field, Press
 from bot.cards.core.markdown import FIELD, fitted, mention, plain
 from bot.cards.core.notes import card_of, notice
+from bot.cards.gm.effects import befallen
 from bot.cards.gm.inbox_item import item_card
 from bot.cards.gm.party import note_fields
 from bot.play.attempts import contests, odds, sensing, wards
@@ -15,7 +16,7 @@ from bot.play.attempts.in_play import AttemptInPlay
 from bot.play.attempts.views import gm_view, table_view
 from bot.play.combat import prompts
 from bot.play.core.scene import Scene, Told
-from bot.play.gm import adjustments
+from bot.play.gm import adjustments, results
 from bot.store import outbox
 from bot.store.outbox import Pending
 from bot.store.records import InboxItem
@@ -54,7 +55,7 @@ def for_gm(scene: Scene, thing: Attempt | InboxItem) -> Card:
     scene.require_gm()
     if isinstance(thing, InboxItem):
         place, note = link(scene, thing.site, "omen", thing.key), adjustments.note_on(scene, thing.who)
-        card = item_card(thing, scene.campaign.name, wards.in_force(scene), place, note=note)
+        card = item_card(thing, scene.campaign.name, wards.in_force(scene), place, results.of_item(scene, thing), note)
         return card.but(fields=(*card.fields, _workings(scene, thing))) if thing.kind == "sensing" else card
     in_play, place = AttemptInPlay(scene, thing), link(scene, thing.site, "attempt", thing.key)
     members = filter(None, (scene.things.peek(Character, member.key) for member in thing.members))
@@ -143,8 +144,9 @@ def stepped(in_play: AttemptInPlay, besides: Sequence[Told] = ()) -> Answer:
     """The live cards tell the table. This is what the one who pressed gets, and what belongs on no attempt's card."""
     scene = in_play.scene
     seen, secret = [one.public for one in besides if one.public], [one.note for one in besides if not one.public]
+    effects = befallen(scene, in_play.befallen)
     return Answer(
-        public=card_of(seen) if seen else None,
-        private=[card_of(secret)] if secret else _whispers(scene),
+        public=card_of(seen) if seen else effects.public,
+        private=[card_of(secret)] if secret else effects.private or _whispers(scene),
         update=for_caller(in_play) if scene.caller.aside else None,
     )

@@ -141,6 +141,9 @@ def roll(in_play: AttemptInPlay, points: int) -> None:
     in_play.tell(leader, say("attempts.contests", result=loss or "lost"))
     holder = AttemptInPlay(scene, scene.things.need(Attempt, before.holder))
     holder.change(loss=loss)
+    if loss:
+        in_play.change_secrets(sustains=holder.attempt.secrets.sustains)
+        holder.change_secrets(sustains=())
     if loss is Loss.WILD:
         for rival in in_play.challengers:
             AttemptInPlay(scene, rival).end(say("attempts.runs_wild"))

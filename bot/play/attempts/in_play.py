@@ -6,7 +6,8 @@ from typing import Any
 from bot.play.attempts import wards
 from bot.play.core import roster
 from bot.play.core.scene import Scene, Told
-from bot.play.gm import waits
+from bot.play.gm import targets, waits
+from bot.play.gm.targets import Choice
 from bot.store import outbox
 from bot.store.outbox import Pending
 from rules.attempts.attempt import KEPT_NOTES, Attempt, Manifestation, Member
@@ -25,6 +26,8 @@ from rules.wording import Named
 class AttemptInPlay:
     def __init__(self, scene: Scene, attempt: Attempt) -> None:
         self.scene, self.key = scene, attempt.key
+        self.befallen: list[Told] = []
+        """What its effects have just done, which goes on a card of its own."""
         if scene.things.peek(Attempt, attempt.key) is None:
             scene.things.put(attempt)
 
@@ -137,7 +140,7 @@ class AttemptInPlay:
         return strongest(self.scene.things.need(Ward, ward.key) for ward in self.wards())
 
     def _with_news(self, attempt: Attempt) -> Attempt:
-        fresh = {id(told.public) for told in self.scene.told}
+        fresh = {id(told.public) for told in self.scene.told} - {id(told.public) for told in self.befallen}
         return attempt.but(news=sum(id(note) in fresh for note in attempt.log))
 
     def log(self, told: Told) -> None:
@@ -156,11 +159,37 @@ class AttemptInPlay:
         """Tell of the attempt as a whole, which belongs in each member's history."""
         self.tell(None, note, about=tuple(member.key for member in self.attempt.members))
 
-    def narrate(self, text: str) -> None:
+    def narrate(self, text: str, choice: Choice, sustained: bool) -> None:
         self.change(narration=text)
         if not self.attempt.narration:
             raise Refusal("There is nothing to tell. Say what happens.")
         self.announce(say("attempts.narration", words=self.attempt.narration))
+        narration = self.scene.told[-1]
+        if choice.effects:
+            self.befall(choice, sustained)
+        # The table reads what happens before what it does.
+        if any(told.public for told in self.befallen):
+            self.befallen.insert(0, narration)
+
+    def befall(self, choice: Choice, sustained: bool) -> None:
+        scene, attempt, source = self.scene, self.attempt, ""
+        if sustained:
+            # A player's sheet holds the source, so its number must count nothing that is hidden.
+            source = scene.things.new_key("u" if all(one.npc for one in choice.bearers) else "m")
+            self.change_secrets(sustains=(*attempt.secrets.sustains, source))
+        if attempt.kind is Kind.RANDOM:
+            self.change_secrets(effects=choice.effects, applied=True)
+        before = len(scene.told)
+        targets.show_known(scene, choice.bearers, [member.key for member in attempt.members if attempt.hidden])
+        targets.put_on(scene, choice, source)
+        self.befallen += scene.told[before:]
+
+    def _stop_sustaining(self) -> None:
+        before = len(self.scene.told)
+        for source in self.attempt.secrets.sustains:
+            targets.unsustain(self.scene, source)
+        self.change_secrets(sustains=())
+        self.befallen += self.scene.told[before:]
 
     def whisper(self, who: Character, note: Note) -> None:
         self.log(self.scene.whisper(who, note))
@@ -249,6 +278,7 @@ class AttemptInPlay:
             self.announce(note)
         attempt, manifestation = self.attempt, self.manifestation
         self.go(Step.OVER)
+        self._stop_sustaining()
         if manifestation and manifestation.holder == self.key:
             self.scene.things.drop(manifestation)
             for rival in self.challengers:

@@ -5,7 +5,8 @@ from collections.abc import Collection, Sequence
 from bot.play.attempts import wards
 from bot.play.attempts.in_play import AttemptInPlay
 from bot.play.core.scene import Scene, Told
-from bot.play.gm import inbox_items
+from bot.play.gm import inbox_items, targets
+from bot.play.gm.targets import Choice, Offer
 from bot.store.records import InboxItem
 from rules.attempts.attempt import Attempt, Manifestation, Rumour
 from rules.attempts.matrix import Outcome, average
@@ -74,17 +75,30 @@ def is_held_up(in_play: AttemptInPlay) -> bool:
     return contested or (attempt.loss is not None and not attempt.narration)
 
 
-def keep_narration(in_play: AttemptInPlay, text: str) -> None:
-    in_play.change_secrets(draft=text)
+def offer(in_play: AttemptInPlay) -> Offer:
+    """A ward has had its say in the rolls of a controlled manifestation, and spares its subject from a random one."""
+    scene, attempt, secrets = in_play.scene, in_play.attempt, in_play.attempt.secrets
+    fluxons, aimed = [member.key for member in attempt.members], targets.aimed_at(scene, attempt.request)
+    if attempt.kind is Kind.RANDOM:
+        picked = [*targets.in_the_way(scene, aimed, fluxons), *(fluxons if secrets.backfired else ())]
+    else:
+        picked = [one.key for one in aimed] if secrets.picks is None else list(secrets.picks)
+    return targets.offer(scene, secrets.effects, picked, fluxons)
+
+
+def keep_narration(in_play: AttemptInPlay, text: str, choice: Choice) -> None:
+    picks = [one.key for one in choice.bearers] or None
+    in_play.change_secrets(draft=text, effects=choice.effects, picks=picks)
     in_play.scene.confide(None, say("attempts.narration_kept", words=in_play.attempt.secrets.draft))
 
 
-def narrate(in_play: AttemptInPlay, text: str, sustain: bool) -> None:
-    in_play.change_secrets(draft="")
-    in_play.narrate(text)
+def narrate(in_play: AttemptInPlay, text: str, choice: Choice, sustain: bool) -> None:
+    goes_on = sustain or in_play.attempt.failed_to_dismiss
+    in_play.change_secrets(draft="", effects=(), picks=None)
+    in_play.narrate(text, choice, goes_on)
     if in_play.attempt.failed_to_dismiss:
         in_play.announce(say("attempts.not_dismissed"))
-    if sustain or in_play.attempt.failed_to_dismiss:
+    if goes_on:
         in_play.go(Step.SUSTAINED)
     else:
         in_play.end(say("attempts.ends") if in_play.attempt.kind is Kind.CONTEST else None)
@@ -116,14 +130,15 @@ def end_manifestation(in_play: AttemptInPlay) -> None:
         in_play.require_unchallenged()
     in_play.end(say("attempts.ends"))
     if rumour := in_play.attempt.rumour:
-        in_play.scene.tell(None, say("attempts.rumour_ends", words=shortened(tidy(rumour.text), 100)))
+        note = say("attempts.rumour_ends", words=shortened(tidy(rumour.text), 100))
+        in_play.befallen.insert(0, in_play.scene.tell(None, note))
 
 
 def roll_disaster(in_play: AttemptInPlay) -> InboxItem:
     scene, attempt = in_play.scene, in_play.attempt
     present = (scene.things.peek(Character, member.key) for member in attempt.members)
     debt = average(one.fluxon.debt if one and one.fluxon else 0 for one in present)
-    item = inbox_items.roll_failure(scene, None, attempt.rating, debt, True)
+    item = inbox_items.roll_failure(scene, None, attempt.rating, debt, True, attempt.key)
     in_play.change_secrets(disaster=False)
     in_play.log(Told(item.note))
     return item

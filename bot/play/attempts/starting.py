@@ -4,6 +4,7 @@ from bot.play.attempts import asking, contests, wards
 from bot.play.attempts.in_play import AttemptInPlay
 from bot.play.core.scene import Scene
 from bot.play.gm import inbox_items
+from bot.play.gm.targets import Choice
 from rules.attempts.attempt import Attempt, Member, Request, require_skill
 from rules.attempts.steps import Kind, Step
 from rules.attempts.wards import WardPlan
@@ -154,12 +155,13 @@ def unleash(in_play: AttemptInPlay) -> None:
     scene.things.put(character.but(fluxon=fluxon.let_go()))
     roll = manifestation_roll(in_play.attempt.rating, scene.die)
     in_play.roll_secretly(say("attempts.row", row=roll.total), roll=roll)
-    in_play.change_secrets(result=inbox_items.table(scene, "manifestation").row(roll.total).said)
+    row = inbox_items.table(scene, "manifestation").row(roll.total)
+    in_play.change_secrets(result=row.said, effects=row.effects)
     in_play.go(Step.UNLEASHED)
 
 
-def describe(in_play: AttemptInPlay, text: str, modifier: int) -> None:
-    in_play.narrate(text)
+def describe(in_play: AttemptInPlay, text: str, modifier: int, choice: Choice) -> None:
+    in_play.narrate(text, choice, sustained=True)
     in_play.change_secrets(ruled=True, imprint=modifier)
     in_play.go(Step.DESCRIBED)
 
@@ -170,9 +172,11 @@ def take_control(in_play: AttemptInPlay, points: int) -> None:
     roll = check(in_play.scene.die, in_play.situation.mastery_parts(paid))
     in_play.roll_secretly(say("attempts.control_roll"), roll=roll)
     in_play.tell(in_play.characters[0], say("attempts.control", verdict=roll.verdict))
+    in_play.change_secrets(backfired=roll.fumble)
     in_play.go(Step.SUSTAINED if roll.success else Step.OVER)
 
 
 def let_it_run(in_play: AttemptInPlay) -> None:
+    """It runs on out of the attempt, so what it laid stays until a GM lifts it."""
     in_play.tell(in_play.characters[0], say("attempts.left_to_run"))
-    in_play.end()
+    in_play.go(Step.OVER)

@@ -8,7 +8,7 @@ from bot.play.core.scene import Scene, Told
 from bot.store.records import Player
 from rules.attempts.attempt import Attempt, Request
 from rules.attempts.steps import OPEN
-from rules.attempts.wards import MAX_WARDS, Mark, Ward, WardPlan, meant_by, names_in, resolved, with_npc
+from rules.attempts.wards import MAX_WARDS, Mark, Ward, WardPlan, meant_by, names_in, resolved, strongest, with_npc
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.notes import Note, say
@@ -83,7 +83,7 @@ def aimed_at(scene: Scene, target: str) -> set[str]:
     return names | {player for player, character in players.items() if fold(character) in names}
 
 
-def _mark(scene: Scene, request: Request) -> Mark:
+def mark_of(scene: Scene, request: Request) -> Mark:
     names, keys = aimed_at(scene, request.target), {one.key for one in request.named}
     words = names - {fold(one.name) for one in request.named if one.key in request.by_player}
     known = {fold(one.name) for one in request.named}
@@ -94,8 +94,20 @@ def _mark(scene: Scene, request: Request) -> Mark:
 def on_target(scene: Scene, request: Request) -> list[Ward]:
     if not (request.target and (wards := scene.things.all(Ward))):
         return []
-    mark = _mark(scene, request)
+    mark = mark_of(scene, request)
     return [ward for ward in wards if ward.covers(mark)]
+
+
+def ratings_on(scene: Scene, characters: Iterable[Character]) -> dict[str, int]:
+    """By key, the strongest ward on each of them, or 0."""
+    wards = scene.things.all(Ward)
+    players = _players(scene) if wards else {}
+
+    def rating(one: Character) -> int:
+        mark = Mark({fold(one.name), *(name for name, played in players.items() if played.key == one.key)}, {one.key})
+        return strongest(ward for ward in wards if ward.covers(mark))
+
+    return {one.key: rating(one) for one in characters}
 
 
 def as_called(scene: Scene, ward: Ward, npcs: bool = True) -> Ward:

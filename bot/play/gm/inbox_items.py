@@ -62,12 +62,14 @@ def failure(scene: Scene, character: Character, rating: int, debt: int, unseen: 
     roll_failure(scene, character, rating, debt, not seen)
 
 
-def roll_failure(scene: Scene, character: Character | None, rating: int, debt: int, hidden: bool) -> InboxItem:
+def roll_failure(
+    scene: Scene, character: Character | None, rating: int, debt: int, hidden: bool, attempt: str = ""
+) -> InboxItem:
     """The GM sees the result first."""
     roll = failure_roll(rating, debt, scene.die)
     result = table(scene, "failure").row(roll.total).said
     note = scene.confide(character, say("omens.failure", row=result), roll=roll).note
-    return leave(scene, "failure", note, hidden, result=result)
+    return leave(scene, "failure", note, hidden, result=result, attempt=attempt)
 
 
 def spontaneous(scene: Scene, gifted: bool | None) -> InboxItem | None:
