@@ -1,5 +1,6 @@
 """Running a strike's effects on those whom it reaches. Every die is rolled first, in order, and then it all happens."""
 
+import itertools
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -23,6 +24,9 @@ from rules.notation.rolling import Rolled, roll
 from rules.spells.spell import Spell
 from rules.text import fold
 from rules.wording import joined, phrase
+
+UNNAMED = "Effect"
+"""What a GM applies with no name."""
 
 Codex = Callable[[str], Spell | None]
 Reached = Sequence[Fighter | None]
@@ -168,13 +172,13 @@ class Run:
             what = what.but(amount=str(self._amount("amount", amount, on)))
         if clause.turns or clause.next:
             turns = self._amount("duration", clause.turns, on) if clause.turns else None
-        name = what.name if isinstance(what, kinds.Mark) else strike.name
         part = Held(
             what=None if isinstance(what, kinds.Mark) else what,
             turns=turns and min(MAX_DURATION, turns),
             until="attack" if clause.next else "",
         )
         for bearer in filter(None, on):
+            name = what.name if isinstance(what, kinds.Mark) else _name_on(bearer.character, strike)
             address, unseen = (bearer.character.key, fold(name)), self.quiet and bearer.character.npc
             parts = (*self._laying[address][1].parts, part) if address in self._laying else (part,)
             laid = Condition.laid_by(name, parts, count=count, spell=strike.spell, unseen=unseen, source=strike.source)
@@ -244,6 +248,14 @@ class Run:
             self._do(bearer, harm.laid, condition.but(count=min(kinds.MAX_STACKS, count)))
         elif held:
             self._do(bearer, harm.lifted, held)
+
+
+def _name_on(bearer: Character, strike: Strike) -> str:
+    """Each bearer's are numbered apart, so that a number tells nothing of anyone hidden."""
+    if not (strike.until_lifted and strike.name == UNNAMED):
+        return strike.name
+    names = (f"{UNNAMED} {number}" for number in itertools.count(1))
+    return next(name for name in names if not bearer.fighting.condition(name))
 
 
 def _terms(dice: str) -> tuple[Term, ...]:

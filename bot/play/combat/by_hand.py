@@ -1,7 +1,6 @@
 """Hit points and conditions that are set rather than rolled."""
 
 from collections.abc import Sequence
-from itertools import count
 
 from bot.play.combat import copies, lookup, strikes, telling
 from bot.play.core import roster
@@ -14,6 +13,7 @@ from rules.combat.harm import Wound
 from rules.combat.strike import applied
 from rules.effects.clauses import Clause, Control, Drain, Inflict, Mark, Targets
 from rules.effects.line import read
+from rules.effects.running import UNNAMED
 from rules.notes import say
 from rules.spells.arcanist import MAX_TARGETS
 from rules.spells.spell import Spell
@@ -45,11 +45,6 @@ def change_hp(scene: Scene, name: str, change: int) -> None:
     strikes.play_out(scene, after, events)
 
 
-def _unused_name(bearers: Sequence[Character]) -> str:
-    names = (f"Effect {number}" for number in count(1))
-    return next(name for name in names if not any(one.fighting.condition(name) for one in bearers))
-
-
 def require_applicable(scene: Scene, effects: Sequence[Clause], has_maker: bool = False) -> None:
     """For a line that is applied with no roll, and perhaps by nobody."""
     for clause in effects:
@@ -66,7 +61,7 @@ def apply_to(scene: Scene, effects: Sequence[Clause], bearers: Sequence[Characte
         raise Refusal("Those are in different encounters. Apply it to one encounter at a time.")
     for key in fights:
         lookup.on_card(scene, key)
-    strike = applied(name or _unused_name(bearers), effects)
+    strike = applied(name or UNNAMED, effects)
     if name and not any(map(strike.lays, effects)):
         seen = not all(lookup.unseen(scene, one) for one in bearers)
         (scene.tell if seen else scene.confide)(None, say("combat.applied", name=name))
