@@ -56,8 +56,9 @@ _GUIDES = {
     "fighting": (
         "Fighting",
         "**1. Begin.** `/combat start`, and everyone presses **Join**. A GM brings in foes with `/combat add`.\n"
-        "**2. On your turn.** The turn card offers **Attack**, **Cast** and **End turn**. `/attack` and `/cast` "
-        "also take a modifier. I roll to hit, roll the damage and take off the HP.\n"
+        "**2. On your turn.** Pick a target on the turn card, or press **Attack** or **Cast**. I roll, take off the "
+        "HP and end your turn. `/attack` and `/cast` end it only with `end`. A GM plays a run of NPCs with "
+        "**All attack**.\n"
         "**3. Under a GURPS attack.** Choose **Dodge**, **Parry** or **Block**.\n"
         "**4. By hand.** `/combat damage`, `/combat heal` and `/combat condition`, on your own "
         "characters. A GM can use them on anyone.\n"

@@ -2,8 +2,8 @@
 
 from discord import Interaction
 
-from bot.cards.core.card import Answer, Colour
-from bot.cards.core.notes import told
+from bot.cards.combat.turns import after_effects
+from bot.cards.core.card import Answer
 from bot.chat.interactions.commands import act
 from bot.play.combat import by_hand, completions
 from bot.play.core.scene import Scene
@@ -26,6 +26,6 @@ class ApplyCommands:
             # A public reply would show what was typed.
             scene.discreet = True
             by_hand.apply(scene, effects, targets, tidy(name or ""))
-            return told(scene, colour=Colour.ARCANE)
+            return after_effects(scene)
 
         await act(it, work)

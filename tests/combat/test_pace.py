@@ -283,7 +283,7 @@ async def test_healing_says_when_it_is_not_enough(t, casters):
 async def test_only_an_arrival_in_mid_fight_is_announced(t, party):
     await begin(t, t.ann, {"name": "Orc"})
     assert len([one for one in t.public() if "Round" in text(one) or "Encounter" in text(one)]) == 2
-    await t.ok(t.gm, "combat add", name="Orc", count=2)
+    assert text(await t.ok(t.gm, "combat add", name="Orc", count=2)).startswith("Initiative\nOrc 2: Basic Speed 5.\n")
     await t.ok(t.gm, "combat add", name="Orc", hidden=True)
     assert text(newest(t)) == "Orc 2, Orc 3 enter the fight."
 

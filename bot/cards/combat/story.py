@@ -44,6 +44,11 @@ class _Beat:
         return self.notes[0].name if self.notes[0].say in _ATTACKS else ""
 
     @cached_property
+    def met(self) -> bool:
+        """Whether it has a target's outcome, which then names the attacker too."""
+        return any(note.say in _OUTCOMES and note.who != self.notes[0].who for note in self.notes)
+
+    @cached_property
     def hit(self) -> tuple[Note, Note] | tuple[None, None]:
         """Its roll of damage and its hit, if it has one of each, which are then told as one."""
         rolls = [one for one in self.notes if one.say == "combat.damage" and one.values["roll"] in ("damage", "area")]
@@ -66,7 +71,7 @@ def _beats(notes: Sequence[Note]) -> list[_Beat]:
     return [beat for beat in beats if beat.notes]
 
 
-def _dice(note: Note) -> str:
+def _dice(note: Note, judged: bool = True) -> str:
     if (roll := note.roll) is None:
         return ""
     dice = f"🎲\u00a0{' '.join(map(str, roll.dice))} → {roll.total:,}"
@@ -76,7 +81,7 @@ def _dice(note: Note) -> str:
     if isinstance(roll, Throw) or roll.success is None:
         return stack(dice, parts, gap=" ")
     against = roll.skill if isinstance(roll, Check) else roll.difficulty
-    return stack(f"{verdict(roll)}, {dice}", "" if against is None else f"vs {against:,}", parts, gap=" ")
+    return stack(f"{verdict(roll)}," * judged, dice, "" if against is None else f"vs {against:,}", parts, gap=" ")
 
 
 def _amount(note: Note) -> str:
@@ -102,6 +107,15 @@ def _detail(note: Note, beat: _Beat) -> str:
     return drawn(words, without(note.values, "wound") if bare else {**note.values, "wound": sums})
 
 
+def _roll(note: Note, beat: _Beat) -> str:
+    """With its name and verdict, unless a line of its own gives them."""
+    if note.say == "combat.attack":
+        return stack(plain(str(note.values["attack"])) * beat.met, _dice(note), gap=": ")
+    if note.say in _WORKING:
+        return f"{plain(note.label)}: {_dice(note)}"
+    return _dice(note, judged=bool(note.text))
+
+
 def _working(beat: _Beat) -> Iterator[str]:
     damage, hit = beat.hit
     for note in beat.notes:
@@ -111,8 +125,7 @@ def _working(beat: _Beat) -> Iterator[str]:
         elif note.say == "combat.undefended":
             yield plain(note.text.removesuffix("."))
         else:
-            label = str(note.values["attack"]) if note.say == "combat.attack" else note.label
-            yield stack(plain(label), _dice(note), gap=": ") if note.roll else ""
+            yield _roll(note, beat) if note.roll else ""
             yield plain(" ".join(_detail(note, beat).splitlines()).removesuffix("."))
 
 
@@ -143,11 +156,10 @@ def _outcome(note: Note, beat: _Beat) -> str:
 def _block(beat: _Beat, worked: bool) -> str:
     if (first := beat.notes[0]).say == _RECOVERS:
         return f"*{plain(first.gist)}*"
-    met = any(note.say in _OUTCOMES and note.who != beat.notes[0].who for note in beat.notes)
     lines = [
         _outcome(note.but(roll=None) if note.say in _ATTACKS else note, beat)
         for note in beat.notes
-        if note.say not in _WORKING and not (met and note.say in _ATTACKS)
+        if note.say not in _WORKING and not (beat.met and note.say in _ATTACKS)
     ]
     working = stack(*_working(beat), gap=" · ") if worked or not lines else ""
     return stack(*lines, working and f"*{working}*")
@@ -156,8 +168,9 @@ def _block(beat: _Beat, worked: bool) -> str:
 def _fitted(beats: list[_Beat], room: int) -> str:
     """The working goes first, and then the oldest outcomes."""
     for worked in (True, False):
-        blocks = [_block(beat, worked) for beat in beats]
-        if size(whole := stack(*blocks, gap="\n")) <= room:
+        apart = (worked and beat.notes[0].say != _RECOVERS for beat in beats)
+        blocks = ("\n" * gap + _block(beat, worked) for gap, beat in zip(apart, beats, strict=True))
+        if size(whole := stack(*blocks).lstrip("\n")) <= room:
             return whole
     lines, kept = whole.splitlines(), list[str]()
     room -= 48
@@ -167,6 +180,10 @@ def _fitted(beats: list[_Beat], room: int) -> str:
         kept.insert(0, clip(line, room))
         room -= size(line) + 1
     return stack(f"*{len(lines) - len(kept):,} earlier lines are in `/history`*" * (len(kept) < len(lines)), *kept)
+
+
+def initiative_line(note: Note) -> str:
+    return f"{bold(f'{note.name}:')} {stack(_dice(note), plain(note.detail), gap=' ')}"
 
 
 def fight_story(notes: Sequence[Note], room: int = TEXT) -> str:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from bot.cards.combat.conditions import conditions_text
 from bot.cards.combat.controls import end_button, target_menu, turn_buttons
 from bot.cards.combat.prompts import asking, defence_buttons, defence_field
-from bot.cards.combat.story import TURN, fight_story, without
+from bot.cards.combat.story import TURN, fight_story, initiative_line, without
 from bot.cards.combat.tracker import WON, casting_text, ending_button, tracker_card
 from bot.cards.core.card import Answer, Button, Card, Colour, Field
 from bot.cards.core.markdown import bar, bold, fitted, mention, plain, stack
@@ -27,7 +27,7 @@ _STORY = 3000
 
 
 def _story(scene: Scene, notes: Sequence[Note], colour: int = Colour.ARCANE) -> Card:
-    footer = f"Played by {scene.caller.name}" if scene.standing_in else ""
+    footer = f"Played by {scene.caller.name}" if scene.standing_in and notes else ""
     return Card(text=fight_story(notes, _STORY), colour=colour, footer=footer)
 
 
@@ -181,6 +181,15 @@ def felled(scene: Scene, answer: Answer, encounter: Encounter | None) -> Answer:
     return answer
 
 
+def after_effects(scene: Scene) -> Answer:
+    """For effects that nobody's turn brought about."""
+    answer = told(scene, colour=Colour.ARCANE)
+    public = answer.public and _retold(answer.public, scene.public)
+    return felled(
+        scene, Answer(public, [_retold(card, scene.private) for card in answer.private]), lookup.at_site(scene)
+    )
+
+
 def after_attack(scene: Scene, attacker: Character) -> Answer:
     return led_on(scene, told(scene, attacker, colour=Colour.ARCANE), attacker)
 
@@ -204,7 +213,9 @@ def after_joining(scene: Scene, encounter: Encounter, quiet: bool = False) -> An
     names = [bold(note.name) for note in scene.public if note.name] if encounter.round else []
     text = f"{fitted(names, _STORY, ', ')} {'enter' if names[1:] else 'enters'} the fight."
     own = [one.note for one in scene.told if scene.is_gm or one.public]
-    private = [] if quiet else [Card(text=fight_story(own), colour=Colour.ARCANE)]
+    joins = [initiative_line(note) for note in own if note.say == "combat.joins"]
+    rest = fight_story([note for note in own if note.say != "combat.joins"], 1000)
+    private = [] if quiet else [Card(title="Initiative", text=stack(fitted(joins, _STORY), rest), colour=Colour.ARCANE)]
     return Answer(Card(text=text, colour=Colour.ARCANE) if names else None, private)
 
 
