@@ -19,6 +19,7 @@ from bot.play.core.commit import record
 from bot.play.core.scene import Caller, Scene
 from bot.play.flux import grip
 from bot.play.gm import clock
+from bot.play.gm.targets import Choice
 from bot.play.spells import casting, codex
 from bot.store import schema
 from bot.store.disk.directory import DataDirectory, private_directory
@@ -91,7 +92,12 @@ class Seeder:
         step(self.gm, "penalties", Step.RULING, lambda in_play: ruling.set_penalties(in_play, 4, -2))
         step(player, "ask", Step.LISTENING, lambda in_play: asking.ask(in_play, 0))
         step(player, "imprint", Step.ACCEPTED, lambda in_play: asking.imprint(in_play, 0))
-        step(self.gm, "narrate", Step.ROLLED, lambda in_play: ruling.narrate(in_play, "The water stands still.", False))
+        step(
+            self.gm,
+            "narrate",
+            Step.ROLLED,
+            lambda in_play: ruling.narrate(in_play, "The water stands still.", Choice(), False),
+        )
         for stuck in (Step.FALTERED, Step.LISTENING):
             step(player, "withdraw", stuck, lambda in_play: in_play.end())
 

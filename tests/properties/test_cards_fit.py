@@ -22,6 +22,7 @@ from bot.play.combat.tracker import tracker
 from bot.play.core import roster
 from bot.play.core.commit import record
 from bot.play.gm import clock
+from bot.play.gm.targets import Choice
 from bot.play.history import reading
 from bot.play.spells import codex
 from rules.attempts.attempt import Request
@@ -83,7 +84,7 @@ def test_the_largest_group_and_encounter(scene, names):
     gathering.add_npcs(in_play, ",".join(one.name for one in crowd[1:]), None)
     fits(odds_card(crowd[0].name, odds.of_attempt(in_play, None, 0, 0), 0, Press("odds$")))
     asking.in_order(in_play)
-    in_play.narrate(names(1, 2000)[0])
+    in_play.narrate(names(1, 2000)[0], Choice(), False)
     fight = joining.start(scene)
     for one in crowd[:50]:
         joining.join(scene, lookup.here(scene), scene.things.need(Character, one.key), -10_000)
