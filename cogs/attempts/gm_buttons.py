@@ -164,7 +164,7 @@ def _disaster(in_play: AttemptInPlay, _: Pressed) -> Answer:
 def _describe_form(in_play: AttemptInPlay) -> Form:
     modifier = Blank("modifier", "Secret modifier to control, with its sign", placeholder="0")
     text = _text_blank(str(in_play.attempt.secrets.result), in_play.attempt.hidden)
-    return Form("Describe", (text, modifier, *blanks(in_play.scene, ruling.offer(in_play))))
+    return Form("Describe", (text, *blanks(in_play.scene, ruling.offer(in_play)), modifier))
 
 
 @step("describe", form=_describe_form)

@@ -225,6 +225,16 @@ async def test_a_random_ones_conditions_end_when_it_is_dismissed(t, lightning, c
     assert await conditions(t, "Bo") == left
 
 
+async def test_a_row_that_catches_nobody_is_described_as_it_comes(t, ada):
+    t.dice.totals(10, 10)
+    for command in ("flux find", "flux grip"):
+        await t.ok(t.ann, command)
+    t.dice.totals(14, count=4)
+    await t.ok(t.ann, "manifest", kind="random")
+    await narrate(t, "Describe")
+    assert await hp(t, "Ada") == [10] and "Effects to apply\n2d burn" in text(gm_card(t, "Apply"))
+
+
 async def lashed_back(t):
     """Row 17, of 1d cutting."""
     t.dice.totals(10, 18, 16)

@@ -77,9 +77,11 @@ def in_the_way(scene: Scene, first: Iterable[Character] = (), spared: Container[
 
 def choose(scene: Scene, offered: Offer, line: str, picks: Collection[str], optional: bool = False) -> Choice:
     """Discord sends a menu's picks in any order, so they are put back in the menu's."""
-    if not (effects := read(line.replace("\n", ";"))):
-        if optional:
-            return Choice()
+    effects = read(line.replace("\n", ";"))
+    # A row may well catch nobody, and its effects then wait on the GM's card.
+    if optional and (not effects or (effects == offered.effects and not picks)):
+        return Choice()
+    if not effects:
         raise Refusal("There is nothing to apply.", "Give effects, such as hurt 3d cr: see `/help effects`.")
     by_hand.require_applicable(scene, effects)
     if not 1 <= len(picks) <= MAX_TARGETS:
