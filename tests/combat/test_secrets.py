@@ -111,6 +111,17 @@ async def how_many_hide(t, watcher, more):
     await t.step(t.gm, turn_card(t), "End turn")
 
 
+async def a_volley(t, watcher, more):
+    await gurps(t, t.gm, "Orc", f"1d+{1 + more} cr", 12 + more, hp=12 + more, npc=True)
+    await gurps(t, t.ann, "Ada", Dodge=8)
+    await begin(t, {"name": "Orc", "count": 2}, {"name": "Rat", "hidden": True, "count": 1 + more}, t.ann)
+    t.dice.totals(9 + more, 13 + more)
+    await t.ok(t.gm, "combat volley")
+    await watcher.note(newest(t))
+    t.dice.exactly(4 - more)
+    await watcher.answer(await t.step(t.ann, newest(t), "No defence"))
+
+
 async def watch(folder, scene, more):
     async with open_table(folder) as t:
         watcher = Watcher(t)
@@ -122,7 +133,7 @@ async def watch(folder, scene, more):
         return watcher.seen, secrets
 
 
-@pytest.mark.parametrize("scene", [gurps_figures, arcanotech_figures, a_hidden_name, how_many_hide])
+@pytest.mark.parametrize("scene", [gurps_figures, arcanotech_figures, a_hidden_name, how_many_hide, a_volley])
 async def test_players_see_the_same_fight_whatever_the_secrets(tmp_path, scene):
     (seen, secrets), (other_seen, other_secrets) = [await watch(tmp_path / str(more), scene, more) for more in (0, 2)]
     assert secrets != other_secrets

@@ -11,6 +11,7 @@ from bot.cards.core import live
 from bot.cards.core.card import Card
 from bot.cards.gm.inbox import reminder
 from bot.logs import trace
+from bot.play.combat import prompts
 from bot.play.core.scene import Caller, Scene
 from bot.store import outbox
 from bot.store.errors import Trouble, trouble_from
@@ -111,6 +112,8 @@ def draw(db: sqlite3.Connection, guild: int, bundle: Bundle) -> Drawn | None:
     posted = outbox.posted(db, bundle.campaign, *bundle.card_key) if pending.is_live else None
     posted = posted if posted and posted.message else None
     may_post = pending.fresh or not (pending.what == "ping" or (pending.what == "card" and pending.reader))
+    # A prompt is sent once. If it is gone, the tracker's Defend brings it back.
+    may_post &= not (posted and pending.kind == prompts.KIND)
     if not posted and not may_post:
         return None
     if (card := (reminder if pending.what == "reminder" else live.drawn)(scene, pending)) is None:
