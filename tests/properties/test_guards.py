@@ -178,6 +178,7 @@ GM_ONLY = {
     "gm volatility": {"name": "Fire", "level": 1},
     "gm spontaneous": {},
     "gm spell": {"name": "Ember Dart", "cost": 1},
+    "gm apply": {"effects": "heal 1", "targets": "Ada"},
     "gm codex": {},
     "gm table": {},
     "gm undo": {},

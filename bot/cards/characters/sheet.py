@@ -139,7 +139,7 @@ def sheet(
     """`first` goes before the sheet's own fields."""
     pages = _pages([*first, *_fields(character, loadout or character.loadout(lambda _: None))])
     page = max(0, min(page, len(pages) - 1))
-    physical, mental = (_row(character.scores, names) for names in _HEADLINE)
+    physical, mental = (_row({} if character.only_arcanist else character.scores, names) for names in _HEADLINE)
     hp = f"HP **{character.hp}/{character.max_hp}**"
     basics = (
         stack(physical, stack(hp, mental, gap=DOT)) if character.attributes else stack(hp, physical, mental, gap=DOT)

@@ -41,7 +41,7 @@ def _sheet(document: dict[Any, Any]) -> Sheet:
         raise Refusal("name must be text.")
     stats = {stat: _figure(document, "stats", *keys) for stat, keys in _STATS.items()}
     stats |= {resistance: _figure(document, "innate_resistances", resistance) for resistance in RESISTANCES}
-    remarks = [] if influx else [phrase("remarks.no_influx")]
+    remarks = [phrase("remarks.no_influx")] if reserve and not influx else []
     known = {"intelligence", *RESISTANCES, *chain(*_STATS.values())}
     listed = chain(section(document, "stats"), section(document, "innate_resistances"))
     remark(remarks, "no_stat", [str(key) for key in listed if _key(key) not in known])
