@@ -64,6 +64,43 @@ _GUIDES = {
         "characters. A GM can use them on anyone.\n"
         "**5. No weapon yet?** `/character attack` adds one, and an imported sheet brings its own.",
     ),
+    "effects": (
+        "Effects",
+        "A line of effects tells me what something does. Give it as `effects` to `/gm spell`, `/gm item`, "
+        "`/gm apply` or `/combat condition`, and I say it back in plain words.\n\n"
+        "**Copy one**\n"
+        "A potion: `heal 2d4`\n"
+        "A blessing: `+2 attack for 3`\n"
+        "A poison: `hurt 1d4 per turn for 3 save HT`\n"
+        "A leech: `hurt 2d6 RINT; drain 50%`\n\n"
+        "**1. Say what happens.** Put `;` between several. Amounts are numbers or dice.\n"
+        "Damage: `hurt 5` `hurt 2d6 RRAD` `hurt 3d cr`\n"
+        "HP, Flux and FP: `heal 1d6` `flux 2d4` `fatigue 2`\n"
+        "Soak up damage: `shield 4`\n"
+        "A bonus or penalty: `+2 attack`, or likewise `damage` `defence` `resist` `RMEC` `DR` `rolls` `saves` "
+        "`initiative` `actions` `Perception` `DX`\n"
+        "Lose turns, lose spells, or bear a name: `control` `silence` `mark Prone`\n"
+        "Lay another spell, or lift one: `inflict Ink Veil` `dispel` `dispel all`\n"
+        "A better strike: `ignore 10` `ignore all` `critical 19` `sure` `drain 50%`\n"
+        "Limit it: `targets 2` `half save Dexterity 18`\n"
+        "Build up: `stacks 5 hurt 2d20 RRAD`\n\n"
+        "**2. Before it, if you like**\n"
+        "`25%` only sometimes · `self` on the caster · `first` on the first target\n\n"
+        "**3. After it, if you like**\n"
+        "`for 3` turns · `next` until their next attack · `save Constitution 20` or `save HT-2` avoids it\n\n"
+        "All together: `25% first control for 1 save Constitution 20`\n\n"
+        "What harms needs a target and an attack roll, unless a GM applies it. Movement and the like stay yours to "
+        "rule on. **Rules** has the details, under Effects in detail.",
+    ),
+    "items": (
+        "Items and feats",
+        "**Write one.** A GM adds an item with `/gm item`, saying what it does as in `/help effects`.\n"
+        "**Carry it.** `/character item` sets how many you have.\n"
+        "**Spend it.** `/use`, or **Use** on your turn card. One that harms is an attack. Any other leaves you your "
+        "turn and your concentration.\n"
+        "**Feats and gear** come from `/gm codex`. Take one with `/character gear`, and its modifiers count by "
+        "themselves.",
+    ),
     "sheets": (
         "Sheets",
         "**Bring one.** `/character import` reads GCS, GCA5 and arcanotech sheets, or a zip of them. Upload it again "
@@ -92,11 +129,12 @@ _NAVIGATION = (
     ("GMs", "gms"),
     ("Rolling", "roll"),
     ("Fighting", "fighting"),
+    ("Effects", "effects"),
     ("Rules", "rules"),
     ("Commands", "commands"),
     ("Privacy", "privacy"),
 )
-_OTHER_NAMES = {"dice": "roll", "blind": "roll", "gcs": "sheets", "gca": "sheets", "enemies": "npcs"}
+_OTHER_NAMES = {"dice": "roll", "blind": "roll", "gcs": "sheets", "gca": "sheets", "enemies": "npcs", "feats": "items"}
 Commands = Mapping[str, Sequence[tuple[str, str]]]
 """Under each heading, every command's name and description."""
 

@@ -6,6 +6,7 @@ from typing import Any
 from bot.cards.characters.sheet import attack_figures, protection_figures
 from bot.cards.core.card import Button, Card, Colour, Field, Menu, Option, Press, confirming, pager
 from bot.cards.core.markdown import FIELD, bold, fitted, plain, stack
+from bot.cards.effects import clauses_in_words, doing_fields, lasting_in_words, line_fields
 from bot.play.core.completions import requirements
 from bot.play.core.pages import page_of
 from bot.play.core.scene import Scene
@@ -14,10 +15,12 @@ from bot.play.spells.codex import Plan
 from bot.store.things import Listed
 from rules.characters.character import Character
 from rules.characters.gear import Gear
+from rules.combat.strike import unread
 from rules.effects.amounts import dice_of
+from rules.effects.words import left_in_words
 from rules.spells.spell import Spell
 from rules.text import counted, fingerprint, match, shortened
-from rules.wording import Said
+from rules.wording import Said, phrase
 
 A_PAGE = 15
 A_MENU = 25
@@ -28,18 +31,24 @@ def price(spell: Spell) -> str:
     return stack(f"{spell.cost:,} Flux" if spell.cost or not cooldown else "", cooldown, gap=", ")
 
 
-def effect(spell: Spell) -> str:
-    """What it does when it fires, as plain text."""
-    turns = counted(int(spell.duration), "turn") if spell.duration.isdecimal() else spell.duration
-    turns += " turns" if dice_of(spell.duration) and not spell.duration.isdecimal() else ""
-    return stack(
-        spell.damage and f"{spell.damage} damage{' a turn' * spell.per_turn}",
-        spell.area and f"area {spell.area}",
+def _does(spell: Spell) -> list[str]:
+    """What the bot does when it fires, as plain text."""
+    damage, area, duration = (text if dice_of(text) else "" for text in (spell.damage, spell.area, spell.duration))
+    turns = counted(int(duration), "turn") if duration.isdecimal() else duration and f"{duration} turns"
+    strike = stack(
+        damage and f"{damage} damage{' a turn' * spell.per_turn}{' with a weapon' * damage.startswith('+')}",
+        area and f"area {area}",
         spell.resist and f"against {spell.resist}",
         spell.condition and f"{spell.condition}s",
-        turns and f"lasts {turns}",
         gap=", ",
     )
+    lasts = f"lasts {turns}" if turns else lasting_in_words(spell.effects)
+    does = [one for one in (strike, *clauses_in_words(spell.effects)) if one]
+    return [stack(*does, lasts, gap=", ")] if len(does) <= 1 else [*does, lasts]
+
+
+def effect(spell: Spell) -> str:
+    return stack(*_does(spell), gap="; ")
 
 
 def _swaps(caster: Character, spell: Spell) -> Menu | None:
@@ -58,8 +67,13 @@ def spell_card(scene: Scene, spell: Spell, caster: Character | None = None) -> C
             menu = _swaps(caster, spell)
         elif not match(spell.name, arcanist.prepared) and arcanist.may_use(spell, access):
             buttons.append(Button("Prepare", Press("prepare", f"{caster.key}.{spell.key}"), "primary"))
-    if does := effect(spell):
-        fields.append(Field("When it fires", plain(does)))
+    words = unread(spell)
+    left = (
+        left_in_words(spell.left, bool(spell.description)),
+        phrase("effects.unread", figures=words) if words else None,
+    )
+    fields += doing_fields("When it fires", _does(spell), left)
+    fields += line_fields(spell.effects) if scene.is_gm else []
     return Card(
         title=plain(spell.name),
         text=stack(f"*{plain(spell.school)} · {spell.type}*", plain(spell.description)),
@@ -116,6 +130,7 @@ _CALLED = {
     "type_min": "Type minimum",
     "combined_min": "combined minimum",
     "player_castable": "open to players",
+    "left": "what is left to the GM",
 }
 
 
@@ -125,18 +140,23 @@ def _written(value: Any) -> str:
     return "none" if value in (None, "") else shortened(str(value), 40)
 
 
+def _change(name: str, was: Any, now: Any) -> str:
+    if name == "effects":
+        return f"effects {' → '.join('; '.join(clauses_in_words(one)) or 'none' for one in (was, now))}"
+    if name in ("description", "left"):
+        return _CALLED.get(name, name)
+    return f"{_CALLED.get(name, name)} {_written(was)} → {_written(now)}"
+
+
 def _difference(old: Spell, new: Spell) -> str:
-    changes = [
-        name if name == "description" else f"{_CALLED.get(name, name)} {_written(was)} → {_written(now)}"
-        for (name, was), (_, now) in zip(old, new, strict=True)
-        if was != now
-    ]
+    changes = [_change(name, was, now) for (name, was), (_, now) in zip(old, new, strict=True) if was != now]
     return f"{bold(new.name)}: {plain(', '.join(changes))}"
 
 
 def _figures(piece: Gear) -> str:
     attack = attack_figures(piece.attack) if piece.attack else ""
-    return stack(attack, *protection_figures(dict(piece.protection)), gap=", ") or "no figures for a fight"
+    effects = map(plain, clauses_in_words(piece.effects))
+    return stack(attack, *protection_figures(dict(piece.protection)), *effects, gap=", ") or "no figures for a fight"
 
 
 def import_plan(plan: Plan, upload: int, remarks: Sequence[Said] = ()) -> Card:

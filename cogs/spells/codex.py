@@ -18,7 +18,7 @@ from bot.play.core import completions, uploads
 from bot.play.core.scene import Scene
 from bot.play.gm import inbox_items
 from bot.play.spells import codex
-from cogs.core.options import Level, Name, Typed, command
+from cogs.core.options import EffectLine, Level, Name, Typed, command
 from rules.base import Refusal, given
 from rules.gm.tables import TableName
 from rules.spells.spell import Spell
@@ -27,9 +27,8 @@ from rules.text import PROSE_LENGTH
 
 def _offer(scene: Scene, read: CodexFile) -> Card:
     plan = codex.plan(scene, read.spells, read.gear)
-    return import_plan(
-        plan, uploads.hold(scene, "codex", read.model_dump_json(exclude_unset=True).encode()), read.remarks
-    )
+    held = uploads.hold(scene, "codex", read.model_dump_json(exclude_unset=True).encode())
+    return import_plan(plan, held, (*read.remarks, *codex.doubts(scene, plan)))
 
 
 @on("codex")
@@ -57,13 +56,14 @@ class CodexCommands:
         type_min="Type affinity that opens it; 0 for none",
         combined_min="School + Type affinity that opens it; 0 for none",
         description="What it does",
-        remove="Remove it, or a piece of gear, from the codex",
+        remove="Remove it, or a piece of gear or a feat, from the codex",
         damage="Dice: 2d6+3, +1d6 to add to a weapon's, or 1d4 per turn; none clears it",
         area="Dice for every target after the first; none clears it",
         resist="RMEC, RRAD or RINT, or two of them",
         condition="What a hit lays on the target",
         duration="Turns, as a number or dice; none clears it",
         player_castable="It can be prepared; not so for what only other spells inflict",
+        effects="What else it does, such as heal 1d6; +2 attack for 3. See /help effects; none clears it",
     )
     async def spell(
         self,
@@ -84,12 +84,13 @@ class CodexCommands:
         condition: Literal["control", "hinder", "none"] | None = None,
         duration: Typed | None = None,
         player_castable: bool | None = None,
+        effects: EffectLine | None = None,
     ) -> None:
         fields = given(school=school, type=type, cost=cost, cooldown=cooldown, description=description)
         fields |= given(school_min=school_min, type_min=type_min, combined_min=combined_min)
         fields |= given(player_castable=player_castable)
-        effects = given(damage=damage, area=area, resist=resist, condition=condition, duration=duration)
-        fields |= read_fields(effects)
+        cells = given(damage=damage, area=area, resist=resist, condition=condition, duration=duration, effects=effects)
+        fields |= read_fields(cells)
 
         def work(scene: Scene) -> Answer:
             if remove and fields:

@@ -26,7 +26,7 @@ def stock_table(name: TableName) -> Table:
 
 @cache
 def starter_codex() -> tuple[Spell, ...]:
-    return tuple(Spell(**spell) for spell in _load("codex")["spell"])
+    return tuple(Spell(**spell | {"effects": read(spell.get("effects", ""))}) for spell in _load("codex")["spell"])
 
 
 @cache

@@ -43,7 +43,8 @@ def _effect(typed: str) -> Effect:
     if not (found := re.fullmatch(kind.READ, typed, re.IGNORECASE)):
         raise ValueError(f"Write it like {kind.EXAMPLE}.")
     given = {name: name in _FLAGS or value for name, value in found.groupdict().items() if value}
-    return kind.model_validate(given)
+    # An upload waits with only the fields that it was given, and this one tells the kinds apart.
+    return kind.model_validate({"do": verb, **given})
 
 
 def _clause(typed: str) -> Clause:

@@ -7,6 +7,7 @@ from pydantic import AfterValidator, Field
 
 from rules.base import Frozen
 from rules.characters.stats import Resist
+from rules.effects.amounts import amount_in
 from rules.effects.clauses import Effects, LeftToGm
 from rules.gm.house import Access
 from rules.text import Name, Phrase, Prose, fingerprint, fold
@@ -100,6 +101,9 @@ def without_zeros(fields: Mapping[str, Any]) -> dict[str, Any]:
     return {name: value or None if name.endswith("_min") else value for name, value in fields.items()}
 
 
+_COMPARED = ("description", "effects", "damage", "per_turn", "area", "condition", "duration")
+
+
 class Spell(Frozen):
     name: Name
     school: Annotated[Name, AfterValidator(_school)]
@@ -133,7 +137,21 @@ class Spell(Frozen):
         given = {name: value for name, value in self if name in self.model_fields_set}
         if old is None:
             return Spell(**without_zeros(given))
-        return old.but(**without_zeros({name: value for name, value in given.items() if value != getattr(old, name)}))
+        return old.edited(
+            {name: value for name, value in given.items() if name == "left" or value != getattr(old, name)}
+        )
+
+    def edited(self, fields: Mapping[str, Any]) -> "Spell":
+        """Once its words or its doings change, nobody has compared the two, unless `fields` say so."""
+        new = self.but(**without_zeros(fields))
+        same = all(getattr(new, name) == getattr(self, name) for name in _COMPARED)
+        return new if same or "left" in fields else new.but(left=None)
+
+    @property
+    def bad_figures(self) -> dict[str, str]:
+        """By field, those that are neither dice nor a number, or are below zero."""
+        figures = {"damage": self.damage, "area": self.area, "duration": self.duration}
+        return {name: text for name, text in figures.items() if text and amount_in(text)[:1] in ("", "-")}
 
     @property
     def requirements(self) -> Requirements:

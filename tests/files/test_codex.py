@@ -99,7 +99,7 @@ def test_the_limit_on_spells():
 
 
 def test_the_starter_codex_reads_back_equal():
-    assert spells_in(write_codex(starter_codex()), "codex.csv") == list(starter_codex())
+    assert spells_in(write_codex(starter_codex()), "codex.csv") == [one.but(left=None) for one in starter_codex()]
 
 
 @pytest.mark.parametrize(

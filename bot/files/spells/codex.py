@@ -11,11 +11,12 @@ from bot.files.formats.values import is_blank, turns, whole, yes_or_no
 from bot.files.spells import prose
 from bot.files.spells.published import CodexFile, read_all, read_one
 from rules.base import Refusal
+from rules.effects import line
 from rules.spells.spell import MAX_SPELLS, Spell
 
 COLUMNS = (
     *("name", "school", "type", "cost", "cooldown", "school_min", "type_min", "combined_min", "description"),
-    *("damage", "area", "resist", "condition", "duration", "player_castable"),
+    *("damage", "area", "resist", "condition", "duration", "player_castable", "effects"),
 )
 REQUIRED = COLUMNS[:3]
 
@@ -36,6 +37,7 @@ _READERS: dict[str, Callable[[str, str], Any]] = {
     "condition": _condition,
     "duration": lambda cell, _: prose.duration(cell),
     "player_castable": yes_or_no,
+    "effects": lambda cell, _: () if is_blank(cell) else line.read(cell),
 }
 
 
@@ -54,7 +56,8 @@ def read_fields(cells: Mapping[str, str]) -> dict[str, Any]:
 
 def _row(spell: Spell) -> dict[str, Any]:
     damage = spell.damage + " per turn" * spell.per_turn
-    return dict(spell) | {"damage": damage, "player_castable": "yes" if spell.player_castable else "no"}
+    castable = "yes" if spell.player_castable else "no"
+    return dict(spell) | {"damage": damage, "player_castable": castable, "effects": line.written(spell.effects)}
 
 
 def write_codex(spells: Iterable[Spell]) -> bytes:

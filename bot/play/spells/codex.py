@@ -1,7 +1,7 @@
 """A campaign's spells, gear and tables, and the slots that wait for them."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple, get_args
@@ -15,10 +15,11 @@ from bot.play.gm import inbox_items
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.characters.gear import MAX_GEAR, Gear
+from rules.effects.clauses import Clause, Inflict
 from rules.gm.tables import Table, TableName
 from rules.notes import say
 from rules.spells.spell import MAX_SPELLS, Spell, without_zeros
-from rules.text import fingerprint, fold, match, suggestion, tidy, title_of
+from rules.text import fingerprint, fold, match, shortened, suggestion, tidy, title_of
 from rules.wording import Said, phrase
 
 
@@ -109,18 +110,52 @@ def _free_slots(scene: Scene, names: Sequence[str]) -> None:
             scene.things.put(character.but(arcanist=arcanist.but(prepared=left)))
 
 
+def _not_inflictable(scene: Scene, effects: Iterable[Clause], coming: Container[str]) -> list[str]:
+    """The spells that these inflict and the codex lacks. `coming` has the keys of those that it is about to gain."""
+    names = (one.what.spell for one in effects if isinstance(one.what, Inflict))
+    return [name for name in names if (key := fingerprint(name)) not in coming and not scene.things.peek(Spell, key)]
+
+
+def require_inflictable(scene: Scene, effects: Iterable[Clause], coming: Container[str] = ()) -> None:
+    if lacking := _not_inflictable(scene, effects, coming):
+        hint = suggestion(lacking[0], (one.label for one in scene.things.listed(Spell)))
+        raise Refusal(
+            f"The codex has no spell called {lacking[0]} to inflict.{hint}",
+            "Add that one first with `/gm spell`, or write mark in place of inflict to lay only the name.",
+        )
+
+
+_FIGURES = {
+    "damage": "Damage is dice or a number that is not negative, such as 2d6+3, +1d6 or 1d4 per turn",
+    "area": "Area is the damage to every target after the first, such as 1d6",
+    "duration": "Duration is a number of turns, dice or a time, such as 3, 1d4 or 10 min",
+}
+
+
+def _require_good_figures(new: Spell, old: Spell | None) -> None:
+    """One that it had already is no reason to refuse another change."""
+    for name, text in new.bad_figures.items():
+        if text != getattr(old, name, ""):
+            raise Refusal(
+                f'{_FIGURES[name]}, and "{text}" is not.',
+                "Put mere words in description. Healing, penalties and the like go in effects: see `/help effects`.",
+            )
+
+
 def write(scene: Scene, name: str, fields: dict[str, Any]) -> Spell:
     """Add a spell, or change the given fields of one."""
     scene.require_gm()
     if old := scene.things.get(Spell, fingerprint(name)):
         if not fields:
             return old
-        new = old.but(**without_zeros(fields))
+        new = old.edited(fields)
     elif {"school", "type"} <= fields.keys():
         _require_room(scene, 1)
         new = Spell(name=name, **without_zeros(fields))
     else:
         raise Refusal(f"The codex has no spell called {tidy(name)}. To add it, give its school and type too.")
+    _require_good_figures(new, old)
+    require_inflictable(scene, fields.get("effects", ()), [new.key])
     scene.confide(None, say("codex.spell", **{"changed" if old else "added": new.name}))
     _store(scene, [new], added=not old)
     return new
@@ -158,6 +193,23 @@ def plan(scene: Scene, spells: Sequence[Spell], gear: Sequence[Gear] = ()) -> Pl
     pieces = [(was, piece) for piece in gear if (was := scene.things.peek(Gear, piece.key)) != piece]
     _require_room(scene, len(added), sum(was is None for was, _ in pieces))
     return Plan(added, changed, len(spells) - len(added) - len(changed), pieces)
+
+
+def doubts(scene: Scene, planned: Plan) -> list[Said]:
+    """What a file's spells say that the bot will not be able to do."""
+    spells = [*planned.added, *(new for _, new in planned.changed)]
+    coming = {one.key for one in spells}
+    lists = {
+        "codex.bad_figures": [(one, text) for one in spells for text in one.bad_figures.values()],
+        "codex.not_inflictable": [
+            (one, name) for one in spells for name in _not_inflictable(scene, one.effects, coming)
+        ],
+    }
+    return [
+        phrase(what, **some("spells", [f"{one.name} ({shortened(text, 30)})" for one, text in found], 4))
+        for what, found in lists.items()
+        if found
+    ]
 
 
 def import_spells(scene: Scene, spells: Sequence[Spell], gear: Sequence[Gear] = ()) -> None:

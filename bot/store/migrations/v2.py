@@ -13,9 +13,6 @@ from bot.store.journal import journal
 from bot.store.things import Things
 from rules.attempts.attempt import Attempt
 from rules.attempts.wards import Ward, WardPlan, names_in
-from rules.characters.character import Character
-from rules.data import starter_codex
-from rules.spells.spell import Spell
 from rules.text import PHRASE_LENGTH, fingerprint, fold
 
 _FINGERPRINT = re.compile(r"[0-9a-f]{16}")
@@ -74,21 +71,6 @@ def _refold(things: Things) -> None:
         db.execute("UPDATE journal SET touched = ?, changes = ? WHERE id = ?", (*values, number))
 
 
-def _arm_the_starter_codex(things: Things) -> None:
-    """They were first written without figures. One that a GM changed in any way is left as it is."""
-    bare = dict.fromkeys(("damage", "area", "resist", "condition", "duration"), "")
-    armed = {spell.but(per_turn=False, **bare): spell for spell in starter_codex()}
-    for spell in things.all(Spell):
-        things.put(armed.get(spell, spell))
-    for one in things.all(Character):
-        if one.arcanist and (casting := one.arcanist.concentration):
-            things.put(
-                one.but(
-                    arcanist=one.arcanist.but(concentration=casting.but(spell=armed.get(casting.spell, casting.spell)))
-                )
-            )
-
-
 def _key_the_subjects(things: Things) -> None:
     """Schema 1 kept a ward's subjects and an attempt's target only as typed."""
 
@@ -107,7 +89,6 @@ def _key_the_subjects(things: Things) -> None:
 
 def from_schema_1(things: Things) -> None:
     """What a migrated file and an imported version 1 export both need."""
-    _arm_the_starter_codex(things)
     _key_the_subjects(things)
 
 

@@ -7,12 +7,14 @@ import json
 import re
 import sqlite3
 from collections.abc import Callable, Iterable
+from functools import cache
 from typing import Any
 
 from bot.store import campaigns
 from bot.store.things import Things
 from rules.attempts.attempt import Attempt
 from rules.attempts.wards import Ward, meant_by, strongest
+from rules.data import starter_codex
 from rules.effects.amounts import amount_in
 from rules.notes import Note
 from rules.wording import catalogue
@@ -70,10 +72,22 @@ def _entry(entry: Doc) -> None:
         _note(note, bool(note.get("text")) and note["text"] in beats)
 
 
+@cache
+def _starters() -> dict[str, tuple[Doc, Doc]]:
+    """Each starter spell as schema 2 had it, and as it is now. Schema 1 had the same, but fewer fields."""
+    were: dict[str, Doc] = {"Static Nettle": {"condition": "hinder", "duration": "1"}, "Ghost Round": {"damage": ""}}
+    docs = {one.name: one.model_dump(mode="json") for one in starter_codex()}
+    return {name: (doc | were.get(name, {}), doc) for name, doc in docs.items()}
+
+
 def _spell(spell: Doc) -> None:
     dice, lingers = re.subn(r"(?i)(?<=[\dd)]) ?per turn$", "", spell.get("damage", ""))
     if "damage" in spell:
         spell |= {"damage": dice, "per_turn": bool(lingers) or spell.get("per_turn", False)}
+    if "effects" not in spell:
+        was, now = _starters().get(spell.get("name", ""), ({}, {}))
+        # One that a GM changed in any way is left as it is.
+        spell |= now if "description" in spell and spell.items() <= was.items() else {"effects": [], "left": None}
 
 
 def _lasting(dice: str, resist: str, control: bool) -> list[Doc]:
