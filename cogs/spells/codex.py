@@ -90,16 +90,17 @@ class CodexCommands:
         fields |= given(school_min=school_min, type_min=type_min, combined_min=combined_min)
         fields |= given(player_castable=player_castable)
         cells = given(damage=damage, area=area, resist=resist, condition=condition, duration=duration, effects=effects)
-        fields |= read_fields(cells)
 
         def work(scene: Scene) -> Answer:
-            if remove and fields:
-                scene.require_gm()
+            scene.require_gm()
+            if remove and (fields or cells):
                 raise Refusal("To remove a spell, give only its name and remove. To change it, leave remove out.")
             if remove:
                 codex.remove(scene, name)
                 return told(scene)
-            return aside(spell_card(scene, codex.write(scene, name, fields)).but(footer="In the codex"))
+            return aside(
+                spell_card(scene, codex.write(scene, name, fields | read_fields(cells))).but(footer="In the codex")
+            )
 
         await act(it, work)
 
