@@ -8,6 +8,7 @@ from pydantic import Field
 from rules.attempts.matrix import Mood
 from rules.base import Frozen, Refusal
 from rules.characters.attributes import OWN_FIELDS, SENSES
+from rules.characters.body import Body, Dr, Location
 from rules.characters.gear import MAX_ATTACKS, MAX_CARRIED, MAX_FEATS, Attack, Gear, Loadout
 from rules.characters.stats import Stat
 from rules.combat.conditions import Fighting
@@ -25,10 +26,13 @@ class LastImport(Frozen):
     """In the file."""
     digests: Annotated[dict[Name, Annotated[str, Field(max_length=20_000)]], Field(max_length=30)] = {}
     """For each list, a word for each figure. Every action loads the character, so the figures are not kept twice."""
+    whole: bool = False
+    """It was read with the load, the armour worn and the ranged figures, which early imports passed over."""
 
 
 MAX_HP = 100_000
 MAX_SKILLS = 500
+MAX_TRAITS = 300
 MAX_SAVED_ROLLS = 50
 MAX_ATTRIBUTES = 50
 MAX_KINDS = 50
@@ -50,6 +54,7 @@ Attacks = Annotated[tuple[Attack, ...], Field(max_length=MAX_ATTACKS, fail_fast=
 Carried = Annotated[tuple[Name, ...], Field(max_length=MAX_CARRIED, fail_fast=True)]
 Items = Annotated[dict[Name, Annotated[int, Field(ge=1, le=MAX_COUNT)]], Field(max_length=MAX_KINDS)]
 SpellNames = Annotated[tuple[Name, ...], Field(max_length=400, fail_fast=True)]
+TraitNames = Annotated[tuple[SkillName, ...], Field(max_length=MAX_TRAITS, fail_fast=True)]
 SavedRolls = Annotated[dict[Name, Annotated[Phrase, Field(min_length=1)]], Field(max_length=MAX_SAVED_ROLLS)]
 
 
@@ -68,6 +73,9 @@ class Character(Frozen):
     basic_speed: Speed | None = None
     thrust: Phrase = ""
     swing: Phrase = ""
+    body: Body = Body()
+    trait_names: TraitNames = ()
+    """Every trait on a GURPS sheet, with its level. They are only shown: `traits` and `body` hold those that count."""
     skills: Skills = {}
     based_on: Bases = {}
     """The attribute behind each skill or GURPS spell, where the sheet says."""
@@ -160,6 +168,13 @@ class Character(Frozen):
         """An arcanotech stat, or else the GURPS attribute that stands in for it, or else 10."""
         own: int | None = getattr(self.arcanist, stat, None)
         return self.scores.get(STAND_INS.get(stat, ""), 10) if own is None else own
+
+    def dr_at(self, location: Location) -> Dr:
+        return self.body.dr_at(location, self.attributes.get("DR", 0))
+
+    def dr(self, location: Location, damage_type: str) -> int:
+        """The sheet's DR against a hit on that location, or on where it lands if the body has no such part."""
+        return self.dr_at(self.body.struck(location)).meeting(damage_type)
 
     def loadout(self, gear: Callable[[str], Gear | None]) -> Loadout:
         """`gear` looks a piece up by its key. An attack on the sheet overrides a weapon of the same name."""
