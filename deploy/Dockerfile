@@ -9,7 +9,7 @@ FROM python:3.11-slim
 RUN useradd --uid 10001 --no-create-home fluxbot \
     && install -d -m 700 -o fluxbot -g fluxbot /data /backup
 COPY --from=build /opt/fluxbot /opt/fluxbot
-ENV PATH=/opt/fluxbot/bin:$PATH FLUX_DATA_DIR=/data
+ENV PATH=/opt/fluxbot/bin:$PATH FLUX_DATA_DIR=/data MPLCONFIGDIR=/tmp/matplotlib
 USER fluxbot
 VOLUME /data
 ENTRYPOINT ["fluxbot"]

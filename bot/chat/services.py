@@ -9,6 +9,7 @@ import discord
 
 from bot.chat.delivery.courier import RETRY_SECONDS, Courier
 from bot.chat.interactions.limiter import Limiter
+from bot.chat.jobs.easel import Easel
 from bot.chat.jobs.pool import WorkerPool
 from bot.chat.jobs.reminders import Reminders
 from bot.chat.jobs.repeating import RepeatingJob
@@ -30,6 +31,7 @@ class Services:
         self.threads = Threads(bot)
         self.limiter = Limiter(per_minute)
         self.pool = WorkerPool(limited=per_minute > 0)
+        self.easel = Easel()
         self.warned: set[tuple[int, int]] = set()
         """Each GM who has been told that their guild lacks the bot user, with the guild."""
         self._calls: set[asyncio.Task[Any] | None] = set()

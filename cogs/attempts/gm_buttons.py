@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot.cards.attempts.gm import ask_to_name, narration_kept
-from bot.cards.attempts.penalty_guide import guide_card, guide_form
+from bot.cards.attempts.penalty_guide import comparison, guide_card, guide_form
 from bot.cards.attempts.wards import MENU, marking_card, seal
 from bot.cards.core import live
 from bot.cards.core.card import Answer, Blank, Card, Form, Press, aside
@@ -12,7 +12,7 @@ from bot.cards.gm.effects import blanks
 from bot.chat.interactions.router import Pressed, on
 from bot.play.attempts import asking, gathering, odds, ruling, starting
 from bot.play.attempts.in_play import AttemptInPlay
-from bot.play.attempts.views import gm_view, guidance
+from bot.play.attempts.views import closest_rulings, gm_view, guidance
 from bot.play.core.pages import page_of
 from bot.play.core.scene import Scene
 from bot.play.gm import unnamed
@@ -50,11 +50,16 @@ def _set_penalties(in_play: AttemptInPlay, pressed: Pressed) -> None:
 @step("guide", form=lambda in_play: guide_form(in_play.attempt.secrets.factors or Factors()))
 def _guide(in_play: AttemptInPlay, pressed: Pressed) -> Answer:
     ruling.consult_guide(in_play, Factors(**{factor: choice for factor, choice in pressed.typed.items() if choice}))
-    advice, earlier = guidance(in_play, view := gm_view(in_play))
-    card = guide_card(
-        view, advice, earlier, odds.true_odds(in_play, advice.penalties), odds.true_price(in_play, advice.penalties)
-    )
+    advice = guidance(view := gm_view(in_play))
+    chances, price = odds.true_odds(in_play, advice.penalties), odds.true_price(in_play, advice.penalties)
+    card = guide_card(view, advice, chances, price)
     return Answer(update=card) if carried(pressed) else replace(live.stepped(in_play), private=[card])
+
+
+@on("compare", writes=False)
+def _compare(scene: Scene, pressed: Pressed) -> Answer:
+    scene.require_gm()
+    return aside(comparison(closest_rulings(AttemptInPlay.open(scene, pressed.key))))
 
 
 @step("guided", like="penalties")

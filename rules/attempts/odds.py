@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
 from itertools import accumulate, product
@@ -94,6 +94,8 @@ class Price:
     likely: int
     best: int
     best_chance: Fraction
+    chance: Callable[[int], Fraction] = field(compare=False, repr=False)
+    """For any number of points."""
 
 
 def price(chance: Callable[[int], Fraction]) -> Price:
@@ -104,4 +106,4 @@ def price(chance: Callable[[int], Fraction]) -> Price:
     points = range(enough + 2 * SUREST_SKILL)
     best = chance(points[-1])
     even, likely, most = (bisect_left(points, goal, key=chance) for goal in (Fraction(1, 2), Fraction(9, 10), best))
-    return Price(even, likely, most, best)
+    return Price(even, likely, most, best, chance)

@@ -45,13 +45,15 @@ async def test_it_explains_its_sum_its_cost_and_what_was_ruled_before(t, ada):
         "Reaction -7 · Imprint -45",
         "Scale, village: -5 / -50\nNature, likely (imprint ×0.5): 0 / +25\nDistance, far: 0 / -20",
         "Time since the last attempt: -2 / 0",
-        "Ada has 30 Flux Points\nReaction: 9 for 50% · 13 for 90%\nImprint: 30 for 50% · 34 (4 short) for 90%",
-        "rulings\nBreak the old dam: -4 / -70\nA candle: -4 / -1",
-        "Pulverising a dam: -5 / -50",
+        "Ada has 30 Flux Points\nReaction (0%): 9 for 50% · 13 for 90%\nImprint (0%): 30 for 50% · 34 (4 short)",
     ):
         assert line in text(card)
+    assert "Complexity" not in text(card) and len(text(card).splitlines()) <= 11
+    compared = text(await t.gm.user.click(card, label="Compare"))
+    assert "rulings\nBreak the old dam: -4 / -70\nA candle: -4 / -1" in compared
+    assert "Pulverising a dam: -5 / -50" in compared
     assert "-10,000 · Imprint -10,000" in text(await guided(t, card, "Choose again", nature="ridiculous"))
 
 
 async def test_a_group_is_priced_against_its_pool(t, pair):
-    assert "the pool has 30 Flux Points" in text(await guided(t, t.dm()))
+    assert "The pool has 30 Flux Points" in text(await guided(t, t.dm()))

@@ -61,7 +61,7 @@ def test_a_hint_spans_exactly_the_modifiers_that_feel_like_it():
 async def test_the_guide_prices_both_rolls_together(t, ada):
     await t.contact(t.ann)
     card = text(await guided(t, t.dm(), scale="street", complexity="involved"))
-    assert "Reaction: 6 for 50%" in card and "Imprint: 2 for 50%" in card and "Together: 12 for 50%" in card
+    assert "%): 6 for 50%" in card and "Imprint (25.9%): 2 for 50%" in card and "Together: 12 for 50%" in card
 
 
 @pytest.mark.parametrize("seed", range(6))

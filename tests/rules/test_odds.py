@@ -52,7 +52,7 @@ def test_the_best_split_and_the_fewest_points(find_skill, grip_skill):
     chances = [best(points) for points in range(60)]
     assert [ours(points) for points in range(60)] == chances
     fewest = [next(n for n, chance in enumerate(chances) if chance >= goal) for goal in (0.5, 0.9, max(chances))]
-    assert odds.price(ours) == odds.Price(*fewest, max(chances))
+    assert odds.price(ours) == odds.Price(*fewest, max(chances), ours)
 
 
 def test_a_group_in_order():

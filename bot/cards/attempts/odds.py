@@ -3,22 +3,19 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
+from bot.cards.attempts.chart import UNBOUNDED, Priced, chart_of
 from bot.cards.core.card import Blank, Button, Card, Field, Form, Press
 from bot.cards.core.markdown import bar, columns, percent, plain, stack
 from bot.cards.core.notes import figures
 from rules.attempts.odds import Price
 from rules.attempts.outlook import Guess, Outlook
-from rules.dice import MAX_MODIFIER, total_of
+from rules.dice import total_of
 from rules.text import counted, shortened
 
 GUESS_BLANKS = (
     Blank("points", "Flux Points to spend", placeholder="0"),
     Blank("modifier", "Guessed modifier", placeholder="With its sign, such as -10"),
 )
-
-
-_UNBOUNDED = MAX_MODIFIER // 2
-"""A figure past this, at one end of a range, stands for there being no limit."""
 
 
 def _percents(low: Fraction, high: Fraction) -> str:
@@ -33,7 +30,7 @@ def _span(one: int, other: int, form: str = ",") -> str:
     low, high = sorted((one, other))
     if low == high:
         return f"{low:{form}}"
-    return f"{low:{form}} or more" if high > _UNBOUNDED else f"{low:{form}} to {high:{form}}"
+    return f"{low:{form}} or more" if high > UNBOUNDED else f"{low:{form}} to {high:{form}}"
 
 
 def cost_of(fewest: int, most: int, purse: int | None = None, unit: str = "") -> str:
@@ -43,7 +40,7 @@ def cost_of(fewest: int, most: int, purse: int | None = None, unit: str = "") ->
         return cost
     if fewest > purse:
         return f"{cost} ({_span(fewest - purse, most - purse)} short)"
-    return cost if most > _UNBOUNDED else f"{cost} (up to {most - purse:,} short)"
+    return cost if most > UNBOUNDED else f"{cost} (up to {most - purse:,} short)"
 
 
 def _prices(price: Price, dearest: Price, chained: bool, purse: int | None) -> list[str]:
@@ -84,6 +81,10 @@ def _fields(outlook: Outlook, purse: int | None, brief: bool) -> list[Field]:
     return columns(name, stack(basis and f"*{basis}*", plain(outlook.remark), *lines).splitlines(), 4800)
 
 
+def priced(outlook: Outlook) -> Priced:
+    return Priced(outlook.title, outlook.prices[0][1], (outlook.worst or outlook).prices[0][1], bool(outlook.unsensed))
+
+
 def odds_card(
     name: str, outlooks: list[Outlook], points: int, again: Press, purse: int | None = None, whole: Press | None = None
 ) -> Card:
@@ -99,6 +100,8 @@ def odds_card(
         fields=tuple(field for outlook in outlooks for field in _fields(outlook, purse, brief)),
         footer="From what you know. A range covers what you do not.",
         buttons=(Button("Try other numbers", again), *([Button("Whole manifestation", whole)] if whole else [])),
+        # Two panels fit a phone, and the last two rolls are the ones that take the points.
+        chart=chart_of([priced(one) for one in outlooks if one.prices][-2:], purse),
     )
 
 

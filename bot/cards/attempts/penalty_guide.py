@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from bot.cards.attempts import table
-from bot.cards.attempts.odds import chance_of, cost_of
+from bot.cards.attempts.chart import Priced, chart_of
+from bot.cards.attempts.odds import chance_of, cost_of, priced
 from bot.cards.core.card import Blank, Button, Card, Colour, Field, Form, Option, Press
-from bot.cards.core.markdown import bar, clip, plain, stack
+from bot.cards.core.markdown import clip, plain, stack
 from bot.play.attempts.views import GMView
 from rules.attempts.odds import Price
 from rules.attempts.outlook import Outlook
@@ -75,39 +76,46 @@ def _term(term: Term, factors: Factors) -> str:
     return f"{term.factor.capitalize()}, {choice}{times}: **{figures}**"
 
 
-def _costs(view: GMView, odds: Sequence[Outlook], together: Price | None) -> Field:
-    purse = view.purse or 0
-    rows = [(one.title, one.prices[0][1], (one.worst or one).prices[0][1]) for one in odds]
-    rows += [("Together", together, together)] if together else []
-    lines = (
-        f"{title}: {cost_of(low.even, high.even, purse)} for 50% · {cost_of(low.likely, high.likely, purse)} for 90%"
-        for title, low, high in rows
-    )
-    whose = "the pool" if view.attempt.group else plain(view.attempt.leader.name)
-    return Field(f"What it would cost: {whose} has {counted(purse, 'Flux Point')}", stack(*lines))
+def _sum(advice: Advice) -> str:
+    terms = [_term(term, advice.factors) for term in advice.terms if term.reaction or term.imprint]
+    return stack(*terms) or "Nothing here calls for a penalty."
 
 
-def guide_card(
-    view: GMView, advice: Advice, earlier: Sequence[Ruling], odds: Sequence[Outlook], together: Price | None
-) -> Card:
-    key, (reaction, imprint) = view.attempt.key, advice.penalties
-    chances = (f"{bar(one.least)} {one.title} **{chance_of(one)}**" for one in odds)
-    rulings = (f"{clip(plain(shortened(one.intent, 80)), 200)}: **{_pair(*one.penalties)}**" for one in earlier)
+def _cost(roll: Priced, chance: str, purse: int) -> str:
+    low, high = roll.cheapest, roll.dearest
+    costs = f"{cost_of(low.even, high.even, purse)} for 50% · {cost_of(low.likely, high.likely, purse)} for 90%"
+    return f"{roll.title}{chance and f' ({chance})'}: {costs}"
+
+
+def guide_card(view: GMView, advice: Advice, odds: Sequence[Outlook], together: Price | None) -> Card:
+    key, (reaction, imprint), purse = view.attempt.key, advice.penalties, view.purse or 0
+    rolls = [(priced(one), chance_of(one)) for one in odds]
+    rolls += [(Priced("Together", together, together), "")] if together else []
+    whose = "The pool" if view.attempt.group else plain(view.attempt.leader.name)
+    costs = stack(*(_cost(roll, chance, purse) for roll, chance in rolls))
     return Card(
         title=f"🔒 Reaction {reaction:+,} · Imprint {imprint:+,}",
-        text=stack(f"The guide's suggestion for {table.title(view.table)}.", table.request_text(view.table.intent, "")),
-        fields=(
-            Field("The sum (reaction / imprint)", stack(*(_term(term, advice.factors) for term in advice.terms))),
-            Field("True odds, with no more points", stack(*chances)),
-            _costs(view, odds, together),
-            Field("Your closest earlier rulings", stack(*rulings) or "None yet."),
-            Field("The source's examples", _EXAMPLES),
-        ),
+        text=stack(table.request_text(shortened(view.table.intent, 80), ""), _sum(advice)),
+        fields=(Field(f"{whose} has {counted(purse, 'Flux Point')}", costs),),
         footer="GMs only · Nothing is set until you choose",
         colour=Colour.SECRET,
         buttons=(
             use_these(key, advice.penalties),
             Button("Set penalties", Press("penalties", key)),
             Button("Choose again", Press("guide", f"{key}~again")),
+            Button("Compare", Press("compare", key)),
         ),
+        chart=chart_of([roll for roll, _ in rolls[-1:]], purse),
+    )
+
+
+def comparison(earlier: Sequence[Ruling]) -> Card:
+    rulings = (f"{clip(plain(shortened(one.intent, 80)), 200)}: **{_pair(*one.penalties)}**" for one in earlier)
+    return Card(
+        title="🔒 Penalties to compare (reaction / imprint)",
+        fields=(
+            Field("Your closest earlier rulings", stack(*rulings) or "None yet."),
+            Field("The source's examples", _EXAMPLES),
+        ),
+        colour=Colour.SECRET,
     )

@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass, field
 from enum import IntEnum
-from typing import Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
+
+import pydantic
 
 from rules.base import Frozen
 
@@ -52,6 +54,25 @@ class Field(NamedTuple):
     inline: bool = False
 
 
+class Curve(NamedTuple):
+    """A chance at each of its chart's points, which lies between two figures."""
+
+    title: str
+    lowest: tuple[float, ...]
+    highest: tuple[float, ...]
+    beneath: str = ""
+    """Why it may be lower still, if it may."""
+
+
+class Chart(NamedTuple):
+    points: tuple[int, ...]
+    curves: tuple[Curve, ...]
+    across: str
+    band: str
+    mark: int | None
+    marked: str
+
+
 class Card(Frozen):
     """`content`, `title`, `text` and `fields` are markdown, with users' words already escaped. The rest is plain."""
 
@@ -67,6 +88,8 @@ class Card(Frozen):
     mention: int = 0
     """The person whom it may ping."""
     more_mentions: tuple[int, ...] = ()
+    chart: Annotated[Chart | None, pydantic.Field(exclude=True)] = None
+    """Shown only in a private answer, and never stored."""
 
 
 class Blank(NamedTuple):

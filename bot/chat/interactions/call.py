@@ -94,7 +94,7 @@ class Call:
         self.sight = Sight(
             interaction, caller_of(interaction, address.guild if address else None), self.services.threads
         )
-        self.reply = Reply(interaction, self.services.mentions)
+        self.reply = Reply(interaction, self.services.mentions, self.services.easel)
         self.offers: tuple[Button, ...] = ()
         """Further buttons for a refusal."""
         self._admitted = False

@@ -11,6 +11,7 @@ import discord
 
 from bot.cards.core.card import Card
 from bot.cards.core.notes import SENT_BY_DM, overdue
+from bot.chat.jobs.easel import Easel
 from bot.chat.mentions import Mentions
 from bot.chat.render import Address, message
 from rules.base import Refusal
@@ -63,6 +64,7 @@ class Deadline:
 
 
 DEFER_AFTER = 1.5
+PICTURE = "odds.png"
 UNREACHABLE = (discord.HTTPException, aiohttp.ClientError, OSError)
 """What any call to Discord can raise."""
 
@@ -80,8 +82,8 @@ def _files(file: tuple[str, bytes] | None) -> list[discord.File]:
 class Reply:
     """Defers by itself when the answer is late: privately, since the answer keeps a defer's visibility."""
 
-    def __init__(self, interaction: discord.Interaction, mentions: Mentions) -> None:
-        self._interaction, self._mentions = interaction, mentions
+    def __init__(self, interaction: discord.Interaction, mentions: Mentions, easel: Easel) -> None:
+        self._interaction, self._mentions, self._easel = interaction, mentions, easel
         self._deferring: asyncio.Task[None] | None = None
         self._timer = asyncio.get_running_loop().call_later(DEFER_AFTER, self._start_deferring)
         self.deadline = Deadline()
@@ -92,6 +94,13 @@ class Reply:
 
     def _message(self, card: Card, address: Address) -> dict[str, Any]:
         return message(self._mentions.linked(card), address)
+
+    async def _illustrated(self, card: Card, address: Address) -> tuple[dict[str, Any], list[discord.File]]:
+        parts = self._message(card, address)
+        if not card.chart or not (picture := await self._easel.draw(address.guild, card.chart)):
+            return parts, []
+        parts["embeds"][0].set_image(url=f"attachment://{PICTURE}")
+        return parts, _files((PICTURE, picture))
 
     def _start_deferring(self) -> None:
         self._deferring = asyncio.create_task(self._defer())
@@ -141,7 +150,11 @@ class Reply:
 
     async def on_pressed(self, card: Card, address: Address) -> None:
         """Change the message that was pressed, which needs no access to its channel. Only a first response can."""
-        await self._interaction.response.edit_message(**self._message(card.but(mention=0), address))
+        it, parts = self._interaction, self._message(card.but(mention=0), address)
+        if it.message and any(embed.image.url for embed in it.message.embeds):
+            # Its picture would stay behind as a loose file.
+            parts["attachments"] = []
+        await it.response.edit_message(**parts)
 
     async def publicly(self, card: Card, address: Address) -> int | None:
         """The new message's id. It must not follow a defer, which would make it private."""
@@ -151,7 +164,8 @@ class Reply:
         return sent.message_id
 
     async def _respond(self, card: Card, address: Address, file: tuple[str, bytes] | None = None) -> None:
-        parts, files = self._message(card, address), _files(file)
+        parts, files = await self._illustrated(card, address)
+        files += _files(file)
         if await self.is_first():
             await self._interaction.response.send_message(**parts, files=files, ephemeral=True)
         elif self._placeholder:
@@ -171,7 +185,7 @@ class Reply:
 
     async def privately(self, card: Card, address: Address, file: tuple[str, bytes] | None = None) -> None:
         """Past the deadline it goes by DM: its sender has long looked away, and Discord soon takes no answer."""
-        if file:
+        if file or card.chart:
             # An upload can outlast the three seconds.
             await self.hold()
         if self.deadline.missed:
@@ -186,10 +200,15 @@ class Reply:
         return await self._by_dm(card, address, file)
 
     async def in_place(self, card: Card, address: Address) -> None:
-        if is_aside(self._interaction) and await self.is_first():
-            await self.on_pressed(card, address)
-        else:
+        if not (is_aside(self._interaction) and await self.is_first()):
             await self.privately(card, address)
+        elif card.chart:
+            # This defer makes the pressed message the response, so the drawing and the upload can take their time.
+            await self._interaction.response.defer()
+            self._placeholder = True
+            await self._respond(card, address)
+        else:
+            await self.on_pressed(card, address)
 
     async def finish(self, receipt: Card, address: Address) -> None:
         """Leave nothing hanging. A click needs no words, since its card changes."""

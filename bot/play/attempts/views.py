@@ -185,17 +185,19 @@ def gm_view(in_play: AttemptInPlay) -> GMView:
     )
 
 
-def guidance(in_play: AttemptInPlay, view: GMView) -> tuple[Advice, list[Ruling]]:
-    """The guide's sum, and this campaign's closest earlier rulings."""
-    attempt, factors = view.attempt, view.attempt.secrets.factors or Factors()
-    advice = advise(factors, view.suggested)
+def guidance(view: GMView) -> Advice:
+    return advise(view.attempt.secrets.factors or Factors(), view.suggested)
+
+
+def closest_rulings(in_play: AttemptInPlay) -> list[Ruling]:
+    attempt, advice = in_play.attempt, guidance(gm_view(in_play))
     others = (one for one in in_play.scene.things.recent(Attempt, RULINGS_COMPARED) if one.key != attempt.key)
     earlier = (
         Ruling(one.request.intent, (one.secrets.reaction, one.secrets.imprint), one.secrets.factors)
         for one in others
         if one.secrets.ruled and one.request.intent and one.kind is not Kind.RANDOM
     )
-    return advice, closest(Ruling(attempt.request.intent, advice.penalties, factors), dict.fromkeys(earlier), 3)
+    return closest(Ruling(attempt.request.intent, advice.penalties, advice.factors), dict.fromkeys(earlier), 3)
 
 
 def request_for(in_play: AttemptInPlay) -> Request:

@@ -1,0 +1,46 @@
+"""What the picture of the odds shows. It is made from the same prices as the card's text, so it knows no more."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from bot.cards.core.card import Chart, Curve
+from rules.attempts.odds import Price
+from rules.dice import MAX_MODIFIER
+
+UNBOUNDED = MAX_MODIFIER // 2
+"""A figure past this, at one end of a range, stands for there being no limit."""
+_NARROWEST, _STEPS, _CLIMB = 10, 40, 20
+
+
+class Priced(NamedTuple):
+    title: str
+    cheapest: Price
+    dearest: Price
+    unsensed: bool = False
+    """The GM's penalty was taken as 0, and could bring the chance down to nothing."""
+
+
+def chart_of(rolls: Sequence[Priced], purse: int | None) -> Chart | None:
+    if not rolls:
+        return None
+    # Where points change nothing, one flat line says so.
+    rolls = [one for one in rolls if one.dearest.best or one.unsensed] or rolls[-1:]
+    tops = [price.best for one in rolls for price in (one.cheapest, one.dearest) if price.best < UNBOUNDED]
+    last = max([_NARROWEST, *tops])
+    # A balance far past the last useful point would squeeze the climb out of sight.
+    if purse is not None and purse <= 5 * last:
+        last = max(last, purse)
+    last += last // 10
+    climbs = (points for top in tops for points in range(max(0, top - _CLIMB), top + 1))
+    points = sorted({*range(0, last, 1 + last // _STEPS), *climbs, last, min(purse or 0, last)})
+    curves = (
+        Curve(
+            one.title,
+            tuple(float(one.dearest.chance(spent)) for spent in points),
+            tuple(float(one.cheapest.chance(spent)) for spent in points),
+            "A secret penalty lowers it" if one.unsensed else "",
+        )
+        for one in rolls
+    )
+    balance = "" if purse is None else f"Balance {purse:,}"
+    return Chart(tuple(points), tuple(curves), "Flux Points spent", "Somewhere in this band", purse, balance)
