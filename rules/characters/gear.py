@@ -1,25 +1,42 @@
 """Attacks in both systems, and the arcanotech weapons and armour that a codex describes."""
 
+import re
 from functools import cache
 from typing import Annotated, NamedTuple, Self
 
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
 from rules.base import Frozen
 from rules.characters.stats import Protection, Resist, Stat
 from rules.effects.amounts import FIGURES
 from rules.effects.clauses import Bonus, Clause, Edge, Effect, Effects, LeftToGm
-from rules.text import Name, Phrase, Prose, SkillName, fingerprint
+from rules.text import Name, Phrase, Prose, SkillName, fingerprint, fold
 
 MAX_ATTACKS = 50
 MAX_CARRIED = 25
 MAX_FEATS = 50
 MAX_GEAR = 1000
 MAX_LEVEL = 1000
+MAX_RATE = 1000
+RANGED_FIGURES = ("accuracy", "range", "rate", "recoil", "bulk")
 
 _bonus = cache(Bonus.of)
 
 Level = Annotated[int, Field(ge=0, le=MAX_LEVEL)]
+
+_YARDS = r"((?:[0-9]{1,3}(?:,[0-9]{3}){1,2}|[0-9]{1,9})(?:\.[0-9]{1,4})?)"
+_RANGE = re.compile(rf"(?:{_YARDS} ?/ ?)?{_YARDS}(?: ?(?:yds?|yards?))?")
+
+
+def read_range(written: object) -> str:
+    found = _RANGE.fullmatch(fold(str(written)[:60]))
+    half, most = (float((yards or "0").replace(",", "")) for yards in (found.groups() if found else ("", "")))
+    if not most or half > most:
+        raise ValueError("range must be yards, such as 100/1500 for half damage and the farthest, or 50 alone")
+    return "/".join(f"{yards:.13g}" for yards in (half, most) if yards)
+
+
+Range = Annotated[str, BeforeValidator(read_range)]
 
 
 class Attack(Frozen):
@@ -35,6 +52,12 @@ class Attack(Frozen):
     resist: Resist = ""
     ranged: bool = False
     parry: Level | None = None
+    accuracy: Level | None = None
+    range: Range | None = None
+    """In yards: where damage halves, and then the farthest, as in 100/1500. One figure is the farthest."""
+    rate: Annotated[int, Field(ge=1, le=MAX_RATE)] | None = None
+    recoil: Level | None = None
+    bulk: Annotated[int, Field(ge=-MAX_LEVEL, le=0)] | None = None
 
     @model_validator(mode="after")
     def _of_one_system(self) -> Self:
@@ -44,7 +67,23 @@ class Attack(Frozen):
             raise ValueError("only an arcanotech attack has a defending stat or a resistance: leave them out")
         if self.stat and self.parry is not None:
             raise ValueError("only a GURPS attack has a Parry: leave it out")
+        if (figures := self.ranged_figures) and (self.stat or not self.ranged):
+            raise ValueError(f"only a ranged GURPS attack has {' or '.join(figures)}: leave that out")
         return self
+
+    @property
+    def ranged_figures(self) -> dict[str, int | str]:
+        return {name: figure for name in RANGED_FIGURES if (figure := getattr(self, name)) is not None}
+
+    @property
+    def half_range(self) -> float | None:
+        """Damage is halved from here on."""
+        half = (self.range or "").rpartition("/")[0]
+        return float(half) if half else None
+
+    @property
+    def max_range(self) -> float | None:
+        return float(self.range.rpartition("/")[2]) if self.range else None
 
 
 class Gear(Frozen):
@@ -57,6 +96,8 @@ class Gear(Frozen):
     feat: bool = False
     description: Prose = ""
     left: LeftToGm = None
+    imported: Prose = ""
+    """A word for each field as the last upload gave it."""
 
     @model_validator(mode="after")
     def _every_effect_counts(self) -> Self:
