@@ -12,6 +12,7 @@ from cogs.campaigns.commands import Campaigns
 from cogs.characters.commands import Characters
 from cogs.combat.commands import Combat
 from cogs.core.options import COMMANDS
+from cogs.effects.items import Items
 from cogs.flux import Flux
 from cogs.gm.commands import GameMaster
 from cogs.help import Guide
@@ -30,6 +31,7 @@ COGS: tuple[type[Cog], ...] = (
     Flux,
     Guide,
     History,
+    Items,
     Manifestations,
     Privacy,
     Rolls,

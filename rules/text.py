@@ -66,10 +66,14 @@ def match(typed: str, names: Iterable[str]) -> str | None:
     return next((name for name in names if fold(name) == wanted), None)
 
 
+def nearest(typed: str, names: Iterable[str]) -> str | None:
+    found = process.extractOne(typed, list(names), processor=fold, score_cutoff=70)
+    return found[0] if found else None
+
+
 def suggestion(typed: str, names: Iterable[str]) -> str:
     """A sentence that offers the nearest name, or nothing."""
-    nearest = process.extractOne(typed, list(names), processor=fold, score_cutoff=70)
-    return f" Did you mean {nearest[0]}?" if nearest else ""
+    return f" Did you mean {name}?" if (name := nearest(typed, names)) else ""
 
 
 def shortened(text: str, length: int) -> str:

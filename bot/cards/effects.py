@@ -3,10 +3,13 @@
 from collections.abc import Iterable
 
 from bot.cards.core.card import Field
-from bot.cards.core.markdown import FIELD, clip, fitted, plain
-from rules.effects.clauses import Clause
+from bot.cards.core.markdown import FIELD, clip, fitted, plain, stack
+from rules.characters.gear import Gear
+from rules.combat.strike import of_item
+from rules.effects.clauses import Bonus, Clause, LeftToGm
+from rules.effects.items import Item
 from rules.effects.line import written
-from rules.effects.words import in_words
+from rules.effects.words import in_words, left_in_words
 from rules.wording import Said
 
 
@@ -19,6 +22,32 @@ def lasting_in_words(effects: Iterable[Clause]) -> str:
     """For a spell with no duration, or an item."""
     untimed = any(one.what.lasts and not (one.turns or one.next or one.is_edge) for one in effects)
     return "lasts 1 turn" if untimed else ""
+
+
+def item_does(item: Item) -> list[str]:
+    attack = "an attack, Precision against Dexterity" if of_item(item).attack else ""
+    damage = f"{item.damage} damage, against {item.resist or 'RMEC'}" if item.damage else ""
+    return [one for one in (damage, *clauses_in_words(item.effects), lasting_in_words(item.effects), attack) if one]
+
+
+def _in_a_line(does: Iterable[str], left: LeftToGm, description: str) -> str:
+    if not (words := "; ".join(does)):
+        return str(left_in_words(left, True)) if left else "for the GM to apply" * (bool(description) and left is None)
+    return stack(words, str(left_in_words(left, bool(description)) or ""), gap=". ")
+
+
+def item_in_words(item: Item | None) -> str:
+    return (item and _in_a_line(item_does(item), item.left, item.description)) or "for the GM to apply"
+
+
+def gear_in_words(piece: Gear) -> str:
+    """Beyond its attack and its protection, which a sheet shows elsewhere."""
+
+    def words(clause: Clause) -> str:
+        counted = piece.feat and isinstance(clause.what, Bonus) and clause.what not in piece.held
+        return f"{in_words(clause)}{' (on the sheet already)' * counted}"
+
+    return _in_a_line(map(words, piece.effects), piece.left, piece.description if piece.feat else "")
 
 
 def doing_fields(title: str, does: Iterable[str], left: Iterable[Said | None]) -> list[Field]:

@@ -142,8 +142,8 @@ class FigureCommands:
 
     @command(
         "gear",
-        "Carry one of the codex's weapons or armours, or put it down",
-        name=("The weapon or armour", editing.gear),
+        "Take one of the codex's weapons, armours or feats, or put it down",
+        name=("The weapon, armour or feat", editing.gear),
         remove="Put it down",
     )
     async def gear(self, it: Interaction, name: Name, remove: bool = False, character: Who = None) -> None:

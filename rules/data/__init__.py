@@ -5,6 +5,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
+from rules.effects.items import Item
 from rules.effects.line import read
 from rules.gm.tables import Row, Table, TableName
 from rules.spells.spell import Spell
@@ -27,6 +28,13 @@ def stock_table(name: TableName) -> Table:
 @cache
 def starter_codex() -> tuple[Spell, ...]:
     return tuple(Spell(**spell | {"effects": read(spell.get("effects", ""))}) for spell in _load("codex")["spell"])
+
+
+@cache
+def starter_item() -> Item:
+    """The ready-made arcanist's."""
+    description = "A thimble of bitter green syrup. Whoever drinks it regains 2d4 HP."
+    return Item(name="Mending Draught", effects=read("heal 2d4; targets 1"), description=description, left=())
 
 
 @cache

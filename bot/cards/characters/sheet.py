@@ -1,12 +1,14 @@
 """Character sheets, over as many pages as they take, and lists of characters."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 from bot.cards.combat.conditions import condition_fields
 from bot.cards.core.card import Answer, Button, Card, Colour, Field, Press, confirming, pager
-from bot.cards.core.markdown import FIELD, TEXT, bold, fitted, plain, size, stack, weight
+from bot.cards.core.markdown import FIELD, TEXT, bold, clip, fitted, plain, size, stack, weight
 from bot.cards.core.notes import card_of, lines, notice
+from bot.cards.effects import gear_in_words, item_in_words
 from bot.cards.gm.party import note_fields
 from bot.play.characters.editing import loadout
 from bot.play.core import roster
@@ -17,14 +19,18 @@ from rules.characters.character import Character
 from rules.characters.gear import Attack, Loadout
 from rules.characters.stats import RESISTANCES, STATS
 from rules.effects import sums
+from rules.effects.items import Item
 from rules.effects.sums import Fighter
-from rules.text import counted
+from rules.text import counted, fingerprint
 
 # With the longest news and a GM's note, a page still fits an embed.
 PAGE = 2400
 NEWS = 2000
 A_GLANCE = 700
 DOT = " · "
+A_LINE = 300
+
+ItemCodex = Callable[[str], Item | None]
 
 _HEADLINE = (("ST", "DX", "IQ", "HT"), ("Will", "Per", "FP"))
 _FIGHTING = (("Dodge", "Parry", "Block", "DR"), (SPEED, "Basic Move"), (THRUST, SWING))
@@ -96,11 +102,27 @@ def _row(figures: Mapping[str, object], names: Sequence[str]) -> str:
     return DOT.join(_pairs({name: figures[name] for name in names if name in figures}))
 
 
-def _fields(character: Character, loadout: Loadout) -> list[Field]:
+def _explained(name: str, words: str) -> str:
+    return clip(f"{bold(name)}: {plain(words)}", A_LINE) if words else plain(name)
+
+
+def _gear(title: str, names: Sequence[str], loadout: Loadout) -> list[Field]:
+    words = {piece.key: gear_in_words(piece) for piece in loadout.gear}
+    does = {name: words.get(fingerprint(name), "") for name in names}
+    listed = (_explained(name, does[name]) + " (no figures)" * (name in loadout.unknown) for name in names)
+    return _listed(title, listed, "\n" if any(does.values()) else DOT)
+
+
+def _items(character: Character, codex: ItemCodex) -> list[Field]:
+    items = character.items.items()
+    listed = (_explained(f"{name} ×{count}", item_in_words(codex(fingerprint(name)))) for name, count in items)
+    return _listed("Items", listed, "\n")
+
+
+def _fields(character: Character, loadout: Loadout, codex: ItemCodex) -> list[Field]:
     figures = character.gurps_figures
     placed = {name for row in (*_HEADLINE, *_FIGHTING, SENSES) for name in row}
     protection = DOT.join(protection_figures(sums.protection(Fighter(character, loadout.gear))))
-    carried = (*character.weapons, *character.armour)
     psi = {name: level for name, level in character.skills.items() if name in character.psi}
     return [
         *_listed("Next", [_next_step(character, loadout)]),
@@ -108,7 +130,9 @@ def _fields(character: Character, loadout: Loadout) -> list[Field]:
         *_flux(character),
         *_listed("In a fight", [*(_row(figures, names) for names in _FIGHTING), protection], "\n"),
         *_listed("Attacks", (f"{bold(one.name)}: {attack_figures(one)}" for one in loadout.attacks), "\n"),
-        *_listed("Gear", (plain(name) + " (no figures)" * (name in loadout.unknown) for name in carried)),
+        *_gear("Gear", (*character.weapons, *character.armour), loadout),
+        *_items(character, codex),
+        *_gear("Feats", character.feats, loadout),
         *_listed("Traits", character.traits.names),
         *_listed("Flux-psi", _pairs(psi)),
         *_listed("Skills", _pairs({name: level for name, level in character.skills.items() if name not in psi})),
@@ -134,10 +158,15 @@ def _pages(fields: Sequence[Field]) -> list[list[Field]]:
 
 
 def sheet(
-    character: Character, news: str = "", loadout: Loadout | None = None, page: int = 0, first: Sequence[Field] = ()
+    character: Character,
+    news: str = "",
+    loadout: Loadout | None = None,
+    page: int = 0,
+    first: Sequence[Field] = (),
+    codex: ItemCodex = lambda _: None,
 ) -> Card:
     """`first` goes before the sheet's own fields."""
-    pages = _pages([*first, *_fields(character, loadout or character.loadout(lambda _: None))])
+    pages = _pages([*first, *_fields(character, loadout or character.loadout(lambda _: None), codex)])
     page = max(0, min(page, len(pages) - 1))
     physical, mental = (_row({} if character.only_arcanist else character.scores, names) for names in _HEADLINE)
     hp = f"HP **{character.hp}/{character.max_hp}**"
@@ -169,7 +198,14 @@ READY_MADE = (
 
 
 def shown(scene: Scene, character: Character, page: int = 0, news: str = "") -> Card:
-    return sheet(character, news, loadout(scene, character), page, note_fields(scene, [character]))
+    return sheet(
+        character,
+        news,
+        loadout(scene, character),
+        page,
+        note_fields(scene, [character]),
+        partial(scene.things.peek, Item),
+    )
 
 
 def changed(scene: Scene, character: Character, whole: bool = False) -> Answer:

@@ -14,6 +14,7 @@ from rules.characters.character import Character
 from rules.characters.gear import Attack, Gear, Loadout
 from rules.characters.stats import RESISTANCES, STATS
 from rules.combat.strike import of_weapon
+from rules.effects.items import Item
 from rules.effects.sums import Fighter
 from rules.flux.channelling import can_be_copied, looks_like_flux_psi
 from rules.notation import damage
@@ -134,18 +135,30 @@ def remove_attack(scene: Scene, character: Character, name: str) -> Character:
     return tell_removed(scene, _with_attacks(character, own.values(), gone.parry is not None), found)
 
 
+def _gear_of(character: Character) -> tuple[str, ...]:
+    return *character.weapons, *character.armour, *character.feats
+
+
 def carry(scene: Scene, character: Character, name: str) -> Character:
     piece = scene.things.get(Gear, fingerprint(name))
-    name, group = piece.name if piece else tidy(name), "weapons" if piece and piece.attack else "armour"
-    if not match(name, (*character.weapons, *character.armour)):
+    if not piece and (item := scene.things.peek(Item, fingerprint(name))):
+        raise Refusal(f"{item.name} is an item, which is counted and used up.", "Take it with `/character item`.")
+    name = piece.name if piece else tidy(name)
+    group = "feats" if piece and piece.feat else "weapons" if piece and piece.attack else "armour"
+    if not match(name, _gear_of(character)):
         character = character.but(**{group: (*getattr(character, group), name)}).marking(group, name)
-    scene.whisper(character, say("sheets.carried", name=name, unknown=not piece))
+    scene.whisper(
+        character,
+        say("items.feat", name=name) if group == "feats" else say("sheets.carried", name=name, unknown=not piece),
+    )
     return scene.things.put(character)
 
 
 def drop(scene: Scene, character: Character, name: str) -> Character:
-    name = on_sheet(character, name, (*character.weapons, *character.armour), "gear")
-    left = {group: [one for one in getattr(character, group) if one != name] for group in ("weapons", "armour")}
+    name = on_sheet(character, name, _gear_of(character), "gear or feat")
+    left = {
+        group: [one for one in getattr(character, group) if one != name] for group in ("weapons", "armour", "feats")
+    }
     return tell_removed(scene, character.but(**left), name)
 
 
@@ -178,7 +191,7 @@ def attacks(scene: Scene, typed: str, name: str | None) -> Choices:
 def gear(scene: Scene, typed: str, name: str | None) -> Choices:
     character = roster.actor(scene, name)
     known = (one.label for one in scene.things.listed(Gear, typed, limit=MOST))
-    return among(typed, dict.fromkeys((*character.weapons, *character.armour, *known)))
+    return among(typed, dict.fromkeys((*_gear_of(character), *known)))
 
 
 def saved_rolls(scene: Scene, typed: str, name: str | None) -> Choices:

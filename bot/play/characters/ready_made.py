@@ -8,6 +8,8 @@ from bot.play.spells import casting
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.characters.gear import Attack
+from rules.data import starter_item
+from rules.effects.items import MAX_ITEMS, Item
 from rules.flux.fluxon import Fluxon
 from rules.spells.arcanist import Arcanist
 from rules.spells.spell import Spell
@@ -29,8 +31,16 @@ def add_arcanist(scene: Scene, name: str) -> Character:
     favourites = ("Ember Dart", "Rime Lance", "Glimmer Shield", "Shoulder Check")
     spells = [spell for name in favourites for spell in scene.things.named(Spell, name)]
     open_to_all = (spell.name for spell in spells if arcanist.may_use(spell, scene.house.access))
+    item = starter_item()
+    if not scene.things.peek(Item, item.key) and scene.things.count(Item) < MAX_ITEMS:
+        scene.things.put(item)
     return lifecycle.add(
-        scene, False, name=name, arcanist=arcanist.but(prepared=tuple(open_to_all)), attacks=(_PISTOL,)
+        scene,
+        False,
+        name=name,
+        items={item.name: 1},
+        arcanist=arcanist.but(prepared=tuple(open_to_all)),
+        attacks=(_PISTOL,),
     )
 
 

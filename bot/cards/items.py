@@ -1,0 +1,42 @@
+"""An item's card, and the form behind a turn card's Use."""
+
+from itertools import islice
+
+from bot.cards.combat.forms import _target_menus, target_option
+from bot.cards.core.card import Blank, Card, Colour, Form, Option
+from bot.cards.core.markdown import plain, stack
+from bot.cards.effects import doing_fields, item_does, item_in_words, line_fields
+from bot.cards.spells import A_MENU
+from bot.play.combat import completions
+from bot.play.core.scene import Scene
+from bot.play.effects import items
+from rules.characters.character import Character
+from rules.combat import harm
+from rules.effects.items import Item
+from rules.effects.words import left_in_words
+from rules.text import fingerprint, shortened
+
+
+def item_card(item: Item) -> Card:
+    left = left_in_words(item.left, bool(item.description))
+    return Card(
+        title=plain(item.name),
+        text=stack("*Item*", plain(item.description), "Hand it out with `/character item`, and spend it with `/use`."),
+        fields=(*doing_fields("When it is used", item_does(item), [left]), *line_fields(item.effects)),
+        footer="In the codex",
+        colour=Colour.ARCANE,
+    )
+
+
+def use_form(scene: Scene, user: Character) -> Form:
+    harm.require_able(user)
+    items.require_some(user)
+    options = tuple(
+        Option(f"{name} ×{count}", key, item_in_words(scene.things.peek(Item, key)), len(user.items) == 1)
+        for name, count in islice(user.items.items(), A_MENU)
+        for key in [fingerprint(name)]
+    )
+    reach = [target_option(name, one) for name, one in completions.in_reach(scene, user).items()]
+    label = "Item" if len(user.items) <= A_MENU else "Item (/use has the rest)"
+    item = Blank("item", label, required=True, options=options)
+    return Form(f"{shortened(user.name, 30)} uses an item", (item, *_target_menus(reach, True)))

@@ -1,0 +1,1 @@
+"""Items: writing, carrying and using them."""

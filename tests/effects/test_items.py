@@ -1,0 +1,104 @@
+"""Items and feats, through the commands."""
+
+from bot.store.records import DEFAULT_CAMPAIGN
+from bot.store.things import Things
+from rules.characters.gear import Gear
+from rules.effects.items import Item
+from rules.effects.line import read
+from tests.support.arena import arcanotech, begin, hp, offered, stored, undo, up
+from tests.support.table import text
+
+
+async def stocked(t, *spells):
+    await t.ok(t.gm, "gm item", name="Salve", effects="heal 1d6")
+    await t.ok(t.gm, "gm item", name="Grenade", damage="2d6", resist="RRAD", effects="-1 attack for 2")
+    await arcanotech(t, t.ann, "Ada", *spells, precision=12)
+    await t.ok(t.ann, "character item", name="salve", count=2)
+    await t.ok(t.ann, "character item", name="Grenade")
+
+
+async def carried(t, name="Ada"):
+    return (await stored(t, name)).items
+
+
+async def test_a_gm_writes_changes_and_removes_an_item(t):
+    card = text(await t.ok(t.gm, "gm item", name="Dart", damage="1d4 + 1", effects="silence", description="It hums."))
+    assert "1d4+1 damage, against RMEC" in card and "lasts 1 turn" in card and "Left to the GM" in card
+    await t.ok(t.gm, "gm item", name="dart", damage="none", description="none")
+    assert await t.things(Item) == [Item(name="Dart", effects=read("silence"))]
+    for bad in ("banana", "-2d6", "2d cut"):
+        await t.refused(t.do(t.gm, "gm item", name="Dart", damage=bad), bad)
+    await t.refused(t.do(t.gm, "gm item", name="Dart", effects="inflict Nope"), "no spell called Nope")
+    await t.refused(t.do(t.gm, "gm item", name="Darts"), "Did you mean Dart?")
+    await t.refused(t.do(t.ann, "gm item", name="Dart", remove=True), "GM")
+    await t.ok(t.gm, "gm item", name="Dart", remove=True)
+    assert await t.things(Item) == []
+
+
+async def test_a_salve_heals_a_friend_and_one_undo_takes_it_all_back(t):
+    await stocked(t)
+    await arcanotech(t, t.ben, "Bo")
+    await t.ok(t.gm, "combat damage", target="Bo", amount=7)
+    assert "Salve ×2: heals 1d6 HP" in text(await t.ok(t.ann, "character show"))
+    assert [one["value"] for one in await offered(t, t.ann, "use", "item", "sa")] == ["Salve"]
+    before = await t.state()
+    t.dice.exactly(5)
+    assert "1 left" in text(await t.ok(t.ann, "use", item="Salve", target="Bo"))
+    assert await hp(t, "Bo") == [18] and await carried(t) == {"Salve": 1, "Grenade": 1}
+    await undo(t)
+    assert await hp(t, "Bo") == [13] and (await stored(t, "Ada")).items == before["character"][0].items
+
+
+async def test_only_a_hostile_item_needs_a_target_and_breaks_concentration(t):
+    await stocked(t, "Rime Lance")
+    await begin(t, t.ann, {"name": "Orc", "hp": 20})
+    await t.ok(t.ann, "cast", spell="Rime Lance", target="Orc")
+    t.dice.exactly(1)
+    await t.ok(t.ann, "use", item="Salve")
+    assert (await stored(t, "Ada")).arcanist.concentration and up(t) == "Ada"
+    await t.refused(t.do(t.ann, "use", item="Grenade"), "needs a target: Orc 1?")
+    t.dice.exactly(3, 4, 5)
+    assert "Precision" in text(await t.ok(t.ann, "use", item="Grenade", target="Orc"))
+    assert await hp(t, "Orc 1") == [11] and (await stored(t, "Orc 1")).fighting.condition("Grenade")
+    assert not (await stored(t, "Ada")).arcanist.concentration
+    await t.refused(t.do(t.ann, "use", item="Grenade", target="Orc"), "no item called Grenade")
+
+
+async def test_one_that_the_codex_lacks_is_spent_and_left_to_the_gm(t):
+    await stocked(t)
+    assert "did you mean Salve?" in text(await t.ok(t.ann, "character item", name="Slave"))
+    assert "for the GM to apply" in text(await t.ok(t.ann, "use", item="Slave"))
+    await t.ok(t.ann, "character item", name="Salve", count=0)
+    assert await carried(t) == {"Grenade": 1}
+
+
+async def test_an_npc_shows_no_count_or_description_and_a_hidden_one_nothing(t):
+    await t.ok(t.gm, "gm item", name="Tonic", effects="shield 7", description="From the queen.")
+    await arcanotech(t, t.gm, "Spy", npc=True)
+    await t.ok(t.gm, "character item", name="Tonic", count=9)
+    before = len(t.public())
+    await t.ok(t.gm, "use", item="Tonic")
+    assert len(t.public()) == before
+    await t.ok(t.gm, "use", item="Tonic", hidden=False)
+    seen = text(t.public()[-1])
+    assert "Tonic" in seen and not any(word in seen for word in ("7", "queen", "left"))
+
+
+async def test_items_and_feats_are_on_the_sheet(t):
+    feat = Gear(name="Keen", feat=True, effects=read("+1 attack; +2 Perception"), left=("senses",))
+    await stocked(t)
+    await t.bot.services.store.jot(t.guild.id, lambda db: Things(db, DEFAULT_CAMPAIGN).put(feat))
+    await t.ok(t.ann, "character gear", name="keen")
+    words = "Feats\nKeen: +1 to attack; +2 Perception (on the sheet already). For the GM to apply: light"
+    assert words in text(await t.ok(t.ann, "character show"))
+    await t.refused(t.do(t.ann, "character gear", name="Salve"), "is an item")
+    await t.ok(t.ann, "character gear", name="Keen", remove=True)
+    assert (await stored(t, "Ada")).feats == ()
+
+
+async def test_the_ready_made_arcanist_has_an_item_that_works(t):
+    await t.step(t.ann, (await t.ok(t.ann, "help")).response, "Play an arcanist")
+    await t.ok(t.ann, "combat damage", target="ann", amount=6)
+    t.dice.exactly(1, 2)
+    await t.ok(t.ann, "use", item="Mending Draught")
+    assert await hp(t, "ann") == [7] and await carried(t, "ann") == {}
