@@ -9,6 +9,7 @@ from pathlib import Path
 from random import Random
 from typing import TypeVar
 
+from bot.files.spells.published import CodexFile
 from bot.play.attempts import asking, ruling, starting
 from bot.play.attempts.in_play import AttemptInPlay
 from bot.play.campaigns import manage
@@ -20,7 +21,7 @@ from bot.play.core.scene import Caller, Scene
 from bot.play.flux import grip
 from bot.play.gm import clock
 from bot.play.gm.targets import Choice
-from bot.play.spells import casting, codex
+from bot.play.spells import casting, importing
 from bot.store import schema
 from bot.store.disk.directory import DataDirectory, private_directory
 from rules.attempts.attempt import Request
@@ -131,7 +132,7 @@ def seeding(folder: Path, gm: Caller, players: Sequence[Caller] = ()) -> Iterato
         with db:
             seeder = Seeder(db, gm)
             seeder.act(gm, "campaign gm", lambda scene: manage.set_gm(scene, gm.user, gm.name, False))
-            seeder.act(gm, "codex import", lambda scene: codex.import_spells(scene, [SPELL]))
+            seeder.act(gm, "codex import", lambda scene: importing.carry_out(scene, CodexFile(spells=[SPELL])))
             for player, name in zip(players, NAMES, strict=False):
                 seeder.add_character(player, name)
             yield seeder

@@ -8,9 +8,10 @@ import simcord
 from benchmarks.report import Report, ms
 from benchmarks.seeding import NAMES, SPELL, Seeder, seeding
 from benchmarks.stage import Seat, fluxbot, medians, new_guild, running
+from bot.files.spells.published import CodexFile
 from bot.play.characters import lifecycle
 from bot.play.core.completions import MOST as FULL_LIST
-from bot.play.spells import casting, codex
+from bot.play.spells import casting, codex, importing
 from rules.spells.spell import MAX_SPELLS, SCHOOLS, TYPES, Spell
 
 LAPS = 50
@@ -48,7 +49,7 @@ def _fill(seeder: Seeder, player: Seat) -> list[Spell]:
     seeder.as_(caller, name, "spell unprepare", lambda s, c: casting.unprepare(s, c, SPELL.name))
     for old in seeder.act(seeder.gm, "codex", lambda scene: scene.things.all(Spell)):
         seeder.act(seeder.gm, "gm spell", lambda scene, old=old: codex.remove(scene, old.name))
-    seeder.act(seeder.gm, "codex import", lambda scene: codex.import_spells(scene, spells))
+    seeder.act(seeder.gm, "codex import", lambda scene: importing.carry_out(scene, CodexFile(spells=spells)))
     seeder.as_(caller, name, "character affinity", lambda s, c: lifecycle.set_affinity(s, c, "Fire", 1))
     for spell in (TOO_DEAR, CASTABLE):
         seeder.as_(caller, name, "spell prepare", lambda s, c, spell=spell: casting.prepare(s, c, spell))

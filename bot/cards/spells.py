@@ -1,26 +1,20 @@
 """The codex, and what a file would add to it and change."""
 
-from collections.abc import Sequence
-from typing import Any
-
-from bot.cards.characters.sheet import attack_figures, protection_figures
-from bot.cards.core.card import Button, Card, Colour, Field, Menu, Option, Press, confirming, pager
-from bot.cards.core.markdown import FIELD, bold, fitted, plain, stack
+from bot.cards.core.card import Button, Card, Colour, Field, Menu, Option, Press, pager
+from bot.cards.core.markdown import bold, plain, stack
 from bot.cards.effects import clauses_in_words, doing_fields, lasting_in_words, line_fields
 from bot.play.core.completions import requirements
 from bot.play.core.pages import page_of
 from bot.play.core.scene import Scene
 from bot.play.spells.casting import needs_a_swap
-from bot.play.spells.codex import Plan
 from bot.store.things import Listed
 from rules.characters.character import Character
-from rules.characters.gear import Gear
 from rules.combat.strike import unread
 from rules.effects.amounts import dice_of
 from rules.effects.words import left_in_words
 from rules.spells.spell import Spell
 from rules.text import counted, fingerprint, match, shortened
-from rules.wording import Said, phrase
+from rules.wording import phrase
 
 A_PAGE = 15
 A_MENU = 25
@@ -120,61 +114,4 @@ def listing(scene: Scene, caster: Character | None, page: int) -> Card:
         menu=Menu(Press("spell", caster.key if caster else ""), "Open or prepare a spell", options)
         if options
         else None,
-    )
-
-
-_CALLED = {
-    "school": "School",
-    "type": "Type",
-    "school_min": "School minimum",
-    "type_min": "Type minimum",
-    "combined_min": "combined minimum",
-    "player_castable": "open to players",
-    "left": "what is left to the GM",
-}
-
-
-def _written(value: Any) -> str:
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    return "none" if value in (None, "") else shortened(str(value), 40)
-
-
-def _change(name: str, was: Any, now: Any) -> str:
-    if name == "effects":
-        return f"effects {' → '.join('; '.join(clauses_in_words(one)) or 'none' for one in (was, now))}"
-    if name in ("description", "left"):
-        return _CALLED.get(name, name)
-    return f"{_CALLED.get(name, name)} {_written(was)} → {_written(now)}"
-
-
-def _difference(old: Spell, new: Spell) -> str:
-    changes = [_change(name, was, now) for (name, was), (_, now) in zip(old, new, strict=True) if was != now]
-    return f"{bold(new.name)}: {plain(', '.join(changes))}"
-
-
-def _figures(piece: Gear) -> str:
-    attack = attack_figures(piece.attack) if piece.attack else ""
-    effects = map(plain, clauses_in_words(piece.effects))
-    return stack(attack, *protection_figures(dict(piece.protection)), *effects, gap=", ") or "no figures for a fight"
-
-
-def import_plan(plan: Plan, upload: int, remarks: Sequence[Said] = ()) -> Card:
-    gear = [
-        f"{bold(new.name)}: {stack(_figures(old) if old else '', _figures(new), gap=' → ')}" for old, new in plan.gear
-    ]
-    spells = plan.added or plan.changed or plan.same
-    same = f"Already as in the file: {counted(plan.same, 'spell')}. " if plan.same else ""
-    lists = {
-        f"Adds {len(plan.added):,}": fitted([plain(spell.name) for spell in plan.added], FIELD, ", "),
-        f"Changes {len(plan.changed):,}": fitted([_difference(*pair) for pair in plan.changed], FIELD),
-    }
-    if gear:
-        lists[f"Gear, {len(gear):,} new or changed"] = fitted(gear, FIELD)
-    return Card(
-        title=f"Import these spells{' and this gear' if gear else ''}?" if spells or not gear else "Import this gear?",
-        text=stack(f"{same}Nothing is removed.", *(plain(str(one)) for one in remarks)),
-        fields=tuple(Field(name, value or "Nothing.") for name, value in lists.items() if value or spells),
-        colour=Colour.ARCANE,
-        buttons=confirming(Press("codex", plan.seal, upload), danger=False),
     )

@@ -6,9 +6,10 @@ from typing import Literal, get_args
 from discord import Attachment, Interaction
 from discord.app_commands import Range
 
+from bot.cards.codex_file import import_plan
 from bot.cards.core.card import Answer, Card, aside
 from bot.cards.core.notes import card_of, notice, told
-from bot.cards.spells import import_plan, spell_card
+from bot.cards.spells import spell_card
 from bot.chat.interactions.commands import act, look, upload
 from bot.chat.interactions.router import Pressed, on
 from bot.files.spells.codex import read_codex_file, read_fields, write_codex
@@ -17,7 +18,7 @@ from bot.files.tables import TableFile, read_table_file, write_table
 from bot.play.core import completions, uploads
 from bot.play.core.scene import Scene
 from bot.play.gm import inbox_items
-from bot.play.spells import codex
+from bot.play.spells import codex, importing
 from cogs.core.options import EffectLine, Level, Name, Typed, command
 from rules.base import Refusal, given
 from rules.gm.tables import TableName
@@ -26,18 +27,18 @@ from rules.text import PROSE_LENGTH
 
 
 def _offer(scene: Scene, read: CodexFile) -> Card:
-    plan = codex.plan(scene, read.spells, read.gear)
+    plan = importing.plan(scene, read)
     held = uploads.hold(scene, "codex", read.model_dump_json(exclude_unset=True).encode())
-    return import_plan(plan, held, (*read.remarks, *codex.doubts(scene, plan)))
+    return import_plan(plan, held, (*read.remarks, *importing.doubts(scene, plan)))
 
 
 @on("codex")
 def _import_codex(scene: Scene, pressed: Pressed) -> Answer:
     read = CodexFile.model_validate_json(uploads.take(scene, "codex", pressed.step))
-    if codex.plan(scene, read.spells, read.gear).seal != pressed.key:
+    if importing.plan(scene, read).seal != pressed.key:
         stale = "⚠️ That preview was out of date, so nothing was imported. This is what the file would do now."
         return Answer(update=_offer(scene, read).but(content=stale))
-    codex.import_spells(scene, read.spells, read.gear)
+    importing.carry_out(scene, read)
     return Answer(update=card_of(scene.private))
 
 
@@ -106,7 +107,7 @@ class CodexCommands:
 
     @command(
         "codex",
-        "Import spells and gear, or download the codex as CSV",
+        "Import spells, gear, items and feats, or download the codex as CSV",
         file="CSV, the arcanotech game's YAML, or a zip of its codex",
         language="Which names and text to take from the game's own files",
     )

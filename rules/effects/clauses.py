@@ -260,7 +260,11 @@ class Clause(Frozen):
 Effects = Annotated[tuple[Clause, ...], Field(max_length=MAX_CLAUSES, fail_fast=True)]
 
 Left = Literal[
-    "movement", "terrain", "summoning", "information", "illusion", "senses", "objects", "mind", "conditions", "figures"
-]
+    "movement", "terrain", "summoning", "information", "illusion", "senses", "objects", "mind", "conditions", "figures",
+    "activated", "allies", "armour", "attack_kind", "barrier", "blocking", "bystanders", "carrying", "chain",
+    "chosen_stat", "costs", "cover", "devices", "dice", "dodging", "ending", "guarding", "immunity", "knockdown",
+    "off_hand", "pools", "recovery", "reloading", "renewing", "rerolls", "resistance", "stealth", "strikes",
+    "surprise", "targets", "tasks", "zone",
+]  # fmt: skip
 LeftToGm = Annotated[tuple[Left, ...], Field(max_length=10)] | None
 """What a description promises beyond its data. None where nobody has compared the two."""

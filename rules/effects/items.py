@@ -18,6 +18,8 @@ class Item(Frozen):
     resist: Resist = ""
     description: Prose = ""
     left: LeftToGm = None
+    imported: Prose = ""
+    """As a spell's."""
 
     @property
     def key(self) -> str:

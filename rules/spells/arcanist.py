@@ -13,6 +13,7 @@ from rules.spells.spell import MAX_SPELLS, Flux, Level, Spell
 from rules.text import Name, Phrase, counted, match
 from rules.wording import SOMEONE, Named
 
+MAX_BONUS_SLOTS = 100
 MEDITATION_MINUTES = 10
 CRYSTAL_MINUTES = 1
 MAX_TARGETS = 25
@@ -57,7 +58,7 @@ class Talents(Frozen):
     precision: Level | None = None
     charisma: Level | None = None
     affinities: Annotated[dict[Name, Level], Field(max_length=100)] = {}
-    bonus_slots: Annotated[int, Field(ge=0, le=100)] = 0
+    bonus_slots: Annotated[int, Field(ge=0, le=MAX_BONUS_SLOTS)] = 0
 
 
 class Arcanist(Talents):

@@ -127,6 +127,10 @@ class Spell(Frozen):
     left: LeftToGm = None
     player_castable: bool = True
     """False for what only other spells inflict."""
+    ranked: Phrase = ""
+    """Its series and level, by which the published game's sheets ask for it, if that is not its name."""
+    imported: Prose = ""
+    """A word for each field as the last upload gave it, which tells a GM's edits from the file's changes."""
 
     @property
     def key(self) -> str:

@@ -8,7 +8,8 @@ from bot.cards.core.markdown import BODY_BYTES, MESSAGE_BYTES, PAGE_WEIGHT, TEXT
 from bot.cards.core.notes import story
 from bot.chat.mentions import Mentions
 from bot.chat.render import Address, message
-from bot.play.spells import codex
+from bot.files.spells.published import CodexFile
+from bot.play.spells import importing
 from rules.notes import say
 from rules.spells.spell import Spell
 from tests.support.discord_spec import bytes_in
@@ -65,7 +66,9 @@ def test_a_command_is_not_made_clickable_at_the_cost_of_words():
 def test_a_page_of_the_longest_japanese_spells_lists_them_all():
     scene = Game(0).scene(GM)
     spell = Spell(name="x", school="語" * 64, type="Weapon", cost=10_000, description="語" * 2000)
-    codex.import_spells(scene, [spell.but(name=f"00{number}".ljust(64, "語")) for number in range(20)])
+    importing.carry_out(
+        scene, CodexFile(spells=[spell.but(name=f"00{number}".ljust(64, "語")) for number in range(20)])
+    )
     cards = [spells.listing(scene, None, page) for page in range(4)]
     assert any("語" in card.text for card in cards)
     assert all(sent(card)["embeds"][0]["description"] == card.text for card in cards)

@@ -61,4 +61,6 @@ def test_the_published_files_as_a_zip_and_back_through_csv():
     files = {str(path.relative_to(SAMPLES)): path.read_bytes() for path in SAMPLES.glob("codex/**/*.*")}
     spells = spells_in(zipped(files), "codex.zip")
     assert len(spells) == sum(map(len, FIGURES.values()))
-    assert spells_in(write_codex(spells), "codex.csv") == spells
+    again = spells_in(write_codex(spells), "codex.csv")
+    assert [new.over(old) for new, old in zip(again, spells, strict=True)] == spells
+    assert again == [spell.but(left=None, ranked="") for spell in spells]

@@ -9,11 +9,13 @@ from bot.cards.attempts.table import details
 from bot.cards.attempts.wards import wards_card
 from bot.cards.characters import sheet
 from bot.cards.characters.status import status
+from bot.cards.codex_file import import_plan
 from bot.cards.combat.tracker import tracker_card
 from bot.cards.core import live
 from bot.cards.core.card import Press
 from bot.cards.core.notes import told
 from bot.cards.history import history
+from bot.files.spells.published import CodexFile
 from bot.play.attempts import asking, gathering, odds, starting, wards
 from bot.play.attempts.views import table_view
 from bot.play.characters import ready_made
@@ -24,7 +26,7 @@ from bot.play.core.commit import record
 from bot.play.gm import clock
 from bot.play.gm.targets import Choice
 from bot.play.history import reading
-from bot.play.spells import codex
+from bot.play.spells import importing
 from rules.attempts.attempt import Request
 from rules.attempts.wards import Ward, WardPlan
 from rules.characters.character import Character
@@ -63,15 +65,17 @@ def test_a_full_sheet_and_status(scene, names):
     for number in range(40):
         scene.things.put(Ward(key=f"a{number}", plan=WardPlan(rating=9999, subjects=names(100)), maker=full.key))
     many = [spell.but(name=name) for name in names(40)]
-    codex.import_spells(scene, many)
-    plan = codex.plan(scene, [one.but(cost=1) for one in many] + [spell.but(name=name) for name in names(400, 60)])
+    importing.carry_out(scene, CodexFile(spells=many))
+    plan = importing.plan(
+        scene, CodexFile(spells=[one.but(cost=1) for one in many] + [spell.but(name=name) for name in names(400, 60)])
+    )
     for card in (
         sheet.sheet(full, "x" * 1200),
         status(scene, full),
         wards_card(scene, wards.listed(scene)),
         spells.spell_card(scene, spell, full),
         spells.listing(scene, None, 0),
-        spells.import_plan(plan, 10**19),
+        import_plan(plan, 10**19),
     ):
         fits(card)
 

@@ -1,4 +1,4 @@
-"""One weapon or piece of equipment of the published game."""
+"""One weapon, piece of equipment, item or feat of the published game."""
 
 import re
 from typing import Any
@@ -7,10 +7,14 @@ from bot.files.formats.upload import clipped
 from bot.files.formats.values import whole
 from bot.files.formats.yaml import section
 from bot.files.spells import prose
+from bot.files.spells.known import Kind, Lookup
 from rules.base import Refusal
 from rules.characters.gear import Attack, Gear
-from rules.characters.stats import RESISTANCES, Protection, Stat, resistances_in
-from rules.text import NAME_LENGTH, PHRASE_LENGTH, fold
+from rules.characters.stats import RESISTANCES, Protection, Stat, resistances_in, stat_called
+from rules.effects import line
+from rules.effects.clauses import Clause
+from rules.effects.items import Item
+from rules.text import NAME_LENGTH, PHRASE_LENGTH, PROSE_LENGTH, fold
 
 _STATS: dict[str, Stat] = {
     "for": "force",
@@ -23,6 +27,18 @@ _STATS: dict[str, Stat] = {
     "cha": "charisma",
 }
 _BRACKETED = re.compile(rf"\(({'|'.join(_STATS)})\b")
+_MODIFIER = re.compile(rf"([+-]\d{{1,3}}) ({'|'.join(_STATS)})")
+_DAMAGE_TYPE = re.compile(r"(?:degats de type|damage type:?) (\w+)")
+_READ = {"damage", "attack_type", "defense_type", "resistance", "defense_bonus", *RESISTANCES}
+_UNREAD = ("special_effects", "special_properties", "base_stat_bonuses", "flux_bonuses", "affinity_bonuses")
+
+
+def is_item(document: dict[Any, Any]) -> bool:
+    return document.keys() >= {"category", "effect"}
+
+
+def is_feat(document: dict[Any, Any]) -> bool:
+    return document.keys() >= {"category", "effects"}
 
 
 def is_gear(document: Any) -> bool:
@@ -45,10 +61,53 @@ def _bonus(stats: dict[Any, Any], name: str) -> int:
     return whole(re.sub(r"(?<=\d) +[^\d ].*", "", _text(stats, name)), f"stats.{name}") or 0
 
 
-def read_gear(document: dict[Any, Any]) -> Gear:
-    name = clipped(_text(document, "name"), NAME_LENGTH)
-    if not name:
+def _name(document: dict[Any, Any]) -> str:
+    if not (name := clipped(_text(document, "name"), NAME_LENGTH)):
         raise Refusal("It has no name. Add one, or if that is in an en.yaml or fr.yaml, zip the whole folder.")
+    return name
+
+
+def _resist(document: dict[Any, Any], stats: dict[Any, Any]) -> str:
+    listed = _DAMAGE_TYPE.findall(fold(prose.plain(document.get("special_effects"))[:PROSE_LENGTH]))
+    return " ".join(resistances_in(_text(stats, "resistance") or " ".join(listed)))
+
+
+def _stat_bonuses(document: dict[Any, Any], stats: dict[Any, Any]) -> tuple[tuple[Clause, ...], dict[Any, Any]]:
+    """With the fields of `stats` and `bonuses` that are only text."""
+    unread, bonuses = {key: value for key, value in stats.items() if key not in _READ}, []
+    for key, value in section(document, "bonuses").items():
+        if stat := stat_called(clipped(str(key))):
+            bonuses.append((whole(value, f"bonuses.{stat}"), stat))
+        else:
+            unread[key] = value
+    if found := _MODIFIER.fullmatch(fold(prose.plain(stats.get("stat_modifier"))[:PHRASE_LENGTH])):
+        bonuses.append((int(found[1]), _STATS[found[2]]))
+        del unread["stat_modifier"]
+    return line.read("; ".join(f"{value:+} {stat}" for value, stat in bonuses if value)), unread
+
+
+def _does(kind: Kind, document: dict[Any, Any], lookup: Lookup, folder: str, *own: Clause) -> dict[str, Any]:
+    row = lookup.row(kind, name := _name(document), document, (name, folder))
+    return {"name": name, "effects": (*own, *(row.clauses if row else ())), "left": row.left if row else None}
+
+
+def read_item(document: dict[Any, Any], lookup: Lookup, folder: str) -> Item:
+    effect = document["effect"]
+    facts = effect.items() if isinstance(effect, dict) else [("effect", effect)]
+    description = prose.described([prose.plain(document.get("description"))], facts)
+    return Item(**_does("items", document, lookup, folder), description=description)
+
+
+def read_feat(document: dict[Any, Any], lookup: Lookup, folder: str) -> Gear:
+    effects = document["effects"] if isinstance(document["effects"], list) else [document["effects"]]
+    lines = (one.get("description") if isinstance(one, dict) else one for one in (*effects, document))
+    return Gear(
+        **_does("feats", document, lookup, folder), feat=True, description=prose.described(map(prose.plain, lines))
+    )
+
+
+def read_gear(document: dict[Any, Any], lookup: Lookup, folder: str) -> Gear:
+    name = _name(document)
     stats = {str(key).lower(): value for key, value in section(document, "stats").items()}
     attack = None
     if damage := _text(stats, "damage"):
@@ -59,8 +118,14 @@ def read_gear(document: dict[Any, Any]) -> Gear:
             damage=prose.damage(damage, in_prose=True).damage,
             stat=_stat(_text(stats, "attack_type")) or ("precision" if ranged else "dexterity"),
             defended_by=_stat(_text(stats, "defense_type")),
-            resist=" ".join(resistances_in(_text(stats, "resistance"))),
+            resist=_resist(document, stats),
             ranged=ranged,
         )
     resistances = {resistance: _bonus(stats, resistance) for resistance in RESISTANCES}
-    return Gear(name=name, attack=attack, protection=Protection(defence=_bonus(stats, "defense_bonus"), **resistances))
+    bonuses, unread = _stat_bonuses(document, stats)
+    return Gear(
+        **_does("gear", document, lookup, folder, *bonuses),
+        attack=attack,
+        protection=Protection(defence=_bonus(stats, "defense_bonus"), **resistances),
+        description=prose.described((), [*unread.items(), *((key, document.get(key)) for key in _UNREAD)]),
+    )

@@ -1,12 +1,13 @@
 """What a spell or a weapon does, picked out of the way that people write it. What cannot be read stays text."""
 
 import re
-from typing import NamedTuple
+from collections.abc import Iterable
+from typing import Any, NamedTuple
 
 from bot.files.formats.upload import clipped
 from bot.files.formats.values import TURN_SECONDS, is_blank, seconds_in, turns
 from rules.base import Refusal
-from rules.text import PHRASE_LENGTH, fold
+from rules.text import PHRASE_LENGTH, PROSE_LENGTH, fold, shortened, tidy_prose
 
 _DICE = r"\d{0,4}d\d{1,5}"
 _WORD = r"[a-z']+"
@@ -54,3 +55,18 @@ def duration(written: str) -> str:
     except Refusal:
         return written
     return written if number is None or number < 0 else str(number or "")
+
+
+def plain(value: Any) -> str:
+    if isinstance(value, dict):
+        return ", ".join(f"{key}: {plain(inner)}".replace("_", " ") for key, inner in value.items())
+    if isinstance(value, list):
+        return "; ".join(map(plain, value))
+    return value or ""
+
+
+def described(lines: Iterable[str], facts: Iterable[tuple[Any, Any]] = ()) -> str:
+    """Some lines, and then a line for each of an entry's fields."""
+    texts = ((str(key).replace("_", " ").capitalize(), plain(value)) for key, value in facts)
+    lines = [*lines, *(f"{key}: {text}" for key, text in texts if text not in ("", "aucune", "none"))]
+    return shortened(tidy_prose("\n".join(dict.fromkeys(filter(None, lines)))[: 2 * PROSE_LENGTH]), PROSE_LENGTH)

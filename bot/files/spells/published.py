@@ -1,5 +1,6 @@
-"""The published game's codex: one file of a series or a piece of gear, or a folder of them in either layout."""
+"""The published game's codex: the file of one entry, or a folder of them in either layout."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, count
@@ -8,20 +9,24 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from bot.files.formats.upload import Faults, clipped, decode
+from bot.files.formats.upload import Faults, clipped, decode, remark
 from bot.files.formats.yaml import load_yaml, require_small
-from bot.files.spells.gear import is_gear, read_gear
-from bot.files.spells.series import is_series, levels_of, spell_at
+from bot.files.spells.gear import is_feat, is_gear, is_item, read_feat, read_gear, read_item
+from bot.files.spells.known import Lookup, Row
+from bot.files.spells.series import is_series, levels_of, ranked, spell_at
 from rules.base import Frozen, Refusal
 from rules.characters.gear import MAX_GEAR, Gear
+from rules.effects.clauses import Clause, Inflict
+from rules.effects.items import MAX_ITEMS, Item
 from rules.spells.spell import MAX_SPELLS, Spell
 from rules.text import NAME_LENGTH, fold
-from rules.wording import Said
+from rules.wording import Said, phrase
 
 LANGUAGES = ("en", "fr")
 SHARED = "_shared"
 SPELL_FOLDERS = {"spells", "sorts"}
 GEAR_FOLDERS = {"armes", "armures", "equipements", "weapons", "equipment", "gear"}
+OTHER_FOLDERS = {"consommables", "consumables", "competences", "skills"}
 MARK_LENGTH = 19
 
 Files = Mapping[PurePosixPath, bytes]
@@ -32,7 +37,13 @@ class CodexFile(Frozen):
 
     spells: Annotated[tuple[Spell, ...], Field(max_length=MAX_SPELLS)] = ()
     gear: Annotated[tuple[Gear, ...], Field(max_length=MAX_GEAR)] = ()
+    """Feats too."""
+    items: Annotated[tuple[Item, ...], Field(max_length=MAX_ITEMS)] = ()
     remarks: tuple[Said, ...] = ()
+    published: bool = False
+    """It is in the game's own format, which gives each entry whole."""
+    as_text: tuple[Spell, ...] = ()
+    """The spells that the bot has a row for, as they read without it."""
 
 
 def read_one(data: bytes, filename: str) -> CodexFile:
@@ -41,7 +52,7 @@ def read_one(data: bytes, filename: str) -> CodexFile:
 
 
 def read_all(files: Files, language: str) -> CodexFile:
-    return _read(files, layers(_codex_files(files), language))
+    return _read(files, layers(_codex_files(files), language), language)
 
 
 def entries(files: Files) -> list[PurePosixPath]:
@@ -51,14 +62,14 @@ def entries(files: Files) -> list[PurePosixPath]:
 
 
 def _codex_files(files: Files) -> list[PurePosixPath]:
-    """The whole game also holds classes, skills and its web app."""
+    """The whole game also holds characters and its web app."""
     paths = entries(files)
     if not any(SPELL_FOLDERS.intersection(path.parts) for path in paths):
         return paths
     folders = {
         path.parts[:-1]
         for path in paths
-        if (SPELL_FOLDERS | GEAR_FOLDERS).intersection(path.parts) or b"spell_series" in files[path]
+        if (SPELL_FOLDERS | GEAR_FOLDERS | OTHER_FOLDERS).intersection(path.parts) or b"spell_series" in files[path]
     }
     return [path for path in paths if path.parts[:-1] in folders]
 
@@ -89,49 +100,121 @@ def place_of(path: PurePosixPath) -> str:
     return clipped("/".join(path.parts[-2:]), 80) or "The file"
 
 
-def _read(files: Files, layered: Iterable[list[PurePosixPath]]) -> CodexFile:
-    require_small(files.values())
-    faults = Faults()
-    spells: list[Spell] = []
-    gear: dict[str, Gear] = {}
-    total = 0
-    for paths in layered:
-        documents = []
-        for path in paths:
-            with faults.at(place_of(path)):
-                documents.append(load_yaml(decode(files[path])))
-        if len(documents) < len(paths):
-            continue
-        entry, place, levels = laid_over(documents), place_of(paths[-1]), []
-        with faults.at(place):
+class _Reader:
+    """All that one upload holds."""
+
+    def __init__(self) -> None:
+        self.faults, self.lookup = Faults(), Lookup()
+        self.spells: list[Spell] = []
+        self.rows: dict[Spell, Row] = {}
+        self.gear: dict[str, Gear] = {}
+        self.items: dict[str, Item] = {}
+        self._levels = 0
+
+    def take(self, entry: dict[Any, Any], paths: list[PurePosixPath]) -> bool:
+        """False if it is nothing that a codex holds."""
+        place, folder, levels = place_of(paths[-1]), paths[-1].parent.name, []
+        with self.faults.at(place):
             if SPELL_FOLDERS.intersection(paths[0].parts) or is_series(entry):
                 levels = levels_of(entry)
             elif is_gear(entry):
-                piece = read_gear(entry)
-                if gear.setdefault(piece.key, piece) != piece:
-                    raise Refusal(f"Another file gives other figures for {piece.name}. Rename or remove one.")
-        if (total := total + len(levels)) > MAX_SPELLS:
-            raise Refusal(f"This file has more than {MAX_SPELLS:,} spells, which is the limit. Remove some.")
-        if len(gear) > MAX_GEAR:
-            raise Refusal(f"This file has more than {MAX_GEAR:,} pieces of gear, which is the limit. Remove some.")
+                _add(self.gear, read_gear(entry, self.lookup, folder))
+            elif is_item(entry):
+                _add(self.items, read_item(entry, self.lookup, folder))
+            elif is_feat(entry):
+                _add(self.gear, read_feat(entry, self.lookup, folder))
+            else:
+                return False
+        self._levels += len(levels)
+        for held, most, what in (
+            (self._levels, MAX_SPELLS, "spells"),
+            (len(self.gear), MAX_GEAR, "pieces of gear"),
+            (len(self.items), MAX_ITEMS, "items"),
+        ):
+            if held > most:
+                raise Refusal(f"This file has more than {most:,} {what}, which is the limit. Remove some.")
         for number, level in enumerate(levels, start=1):
-            with faults.at(f"{place}, level {number}"):
-                spells.append(spell_at(entry, level))
-    faults.refuse_if_any()
-    if not spells and not gear:
+            with self.faults.at(f"{place}, level {number}"):
+                self._take_spell(entry, level, number, folder)
+        return True
+
+    def _take_spell(self, entry: dict[Any, Any], level: Any, place: int, folder: str) -> None:
+        spell = spell_at(entry, level)
+        series = next((name for key in ("spell_series", "name") if isinstance(name := entry.get(key), str)), "")
+        number = int(written) if re.fullmatch("[0-9]{1,3}", written := str(level.get("level"))) else place
+        if series and fold(rank := ranked(series, number)) != fold(spell.name):
+            spell = spell.but(ranked=rank)
+        self.spells.append(spell)
+        if row := self.lookup.row("spells", spell.name, level, (series, folder), number):
+            self.rows[spell] = row
+
+    def file(self) -> CodexFile:
+        distinct = list(dict.fromkeys(self.spells))
+        named = [(spell, self.rows.get(read)) for read, spell in zip(distinct, _told_apart(distinct), strict=True)]
+        names = {ranked(row.name, row.level): spell.name for spell, row in named if row}
+        remark(self.faults.remarks, "other_numbers", self.lookup.changed)
+        remark(self.faults.remarks, "not_known", self.lookup.unknown)
+        return CodexFile(
+            spells=[_with_row(spell, row, names) if row else spell for spell, row in named],
+            gear=tuple(self.gear.values()),
+            items=tuple(self.items.values()),
+            remarks=self.faults.remarks,
+            published=True,
+            as_text=[spell for spell, row in named if row],
+        )
+
+
+def _add(held: dict[str, Any], one: Gear | Item) -> None:
+    if held.setdefault(one.key, one) != one:
+        raise Refusal(f"Another file gives other figures for {one.name}. Rename or remove one.")
+
+
+def _with_row(spell: Spell, row: Row, names: Mapping[str, str]) -> Spell:
+    """A row inflicts a series and level, which a translation calls by one of `names`."""
+
+    def translated(clause: Clause) -> Clause:
+        what = clause.what
+        return (
+            clause.but(what=what.but(spell=names.get(what.spell, what.spell))) if isinstance(what, Inflict) else clause
+        )
+
+    return spell.but(**row.fields, effects=tuple(map(translated, row.clauses)), left=row.left)
+
+
+def _read(files: Files, layered: Iterable[list[PurePosixPath]], language: str = "en") -> CodexFile:
+    require_small(files.values())
+    reader, read = _Reader(), set[PurePosixPath]()
+    for paths in layered:
+        documents = []
+        for path in paths:
+            with reader.faults.at(place_of(path)):
+                documents.append(load_yaml(decode(files[path])))
+        if len(documents) == len(paths) and reader.take(laid_over(documents), paths):
+            read.update(paths)
+    reader.faults.refuse_if_any()
+    if not (reader.spells or reader.gear or reader.items):
         raise Refusal(
             "There are no spells or gear in this file. Attach a CSV, one of the game's YAML files for a spell "
-            "(with school, type and levels) or a weapon or armour (with category and stats), or a zip of those "
-            "YAML files.",
+            "(with school, type and levels), a weapon or armour (with category and stats), an item or a feat, or a zip "
+            "of those YAML files.",
             "A character goes to `/character import`.",
         )
-    return CodexFile(spells=_told_apart(spells), gear=tuple(gear.values()))
+    unread = [paths for paths in layers(entries(files), language) if read.isdisjoint(paths)]
+    reader.faults.remarks += _passed_over(files, unread)
+    return reader.file()
+
+
+def _passed_over(files: Files, unread: list[list[PurePosixPath]]) -> list[Said]:
+    others = [paths[-1] for paths in unread if not any(b"flux_system:" in files[path] for path in paths)]
+    remarks = [phrase("remarks.sheets", count=sheets)] if (sheets := len(unread) - len(others)) else []
+    remark(remarks, "no_entry", list(map(place_of, others)))
+    return remarks
 
 
 def _told_apart(spells: list[Spell]) -> list[Spell]:
     """Two series can use one name. The first keeps it; a later one gains its School or, failing that, a number."""
     firsts: dict[str, Spell] = {}
-    keyed = [(spell, spell.key) for spell in dict.fromkeys(spells)]
+    keyed = [(spell, spell.key) for spell in spells]
     taken = {key for _, key in keyed}
     numbers: defaultdict[str, Iterator[int]] = defaultdict(lambda: count(2))
     distinct = []

@@ -10,7 +10,7 @@ from bot.files.spells import prose
 from rules.base import Refusal, given
 from rules.characters.stats import resistances_in
 from rules.spells.spell import Spell
-from rules.text import PHRASE_LENGTH, PROSE_LENGTH, fold, shortened, tidy_prose
+from rules.text import NAME_LENGTH, PHRASE_LENGTH, PROSE_LENGTH, fold
 
 _MINIMUMS = {
     "ecole_requirement": "school_min",
@@ -21,6 +21,7 @@ _MINIMUMS = {
 # Figures that the Spell holds itself, and so are left out of its description.
 _READ = {"level", "name", "description", "affinities", "flux_cost", "recharge_time", "player_castable"}
 _GROUPS = ("effects", "timing", "conditions", "prerequisites")
+_NUMERALS = ("", " II", " III", " IV", " V", " VI", " VII", " VIII", " IX", " X")
 
 
 def is_series(document: Any) -> bool:
@@ -35,6 +36,12 @@ def levels_of(series: dict[Any, Any]) -> list[Any]:
         if not series.get(field):
             raise Refusal(f"It gives no {field}. Add one, or if that is in a _shared.yaml, zip the whole folder.")
     return levels
+
+
+def ranked(series: str, level: int) -> str:
+    """A sheet's series and level as one name: Blink, Blink II. The spell itself may be called otherwise."""
+    numeral = _NUMERALS[level - 1] if 1 <= level <= len(_NUMERALS) else f" {level}"
+    return clipped(clipped(series, NAME_LENGTH) + numeral, NAME_LENGTH)
 
 
 def spell_at(series: dict[Any, Any], level: Any) -> Spell:
@@ -63,7 +70,7 @@ def _effects(level: dict[Any, Any]) -> dict[str, Any]:
     parts = [part for part in (listed if isinstance(listed, list) else [listed]) if isinstance(part, dict)]
 
     def written(name: str) -> str:
-        texts = (_plain(part.get(name))[: PHRASE_LENGTH + 1] for part in (level, *parts) if name in part)
+        texts = (prose.plain(part.get(name))[: PHRASE_LENGTH + 1] for part in (level, *parts) if name in part)
         return "" if is_blank(text := next(texts, "")) else text
 
     return {
@@ -93,22 +100,11 @@ def _minimums(affinities: dict[Any, Any]) -> dict[str, Any]:
     return minimums
 
 
-def _plain(value: Any) -> str:
-    if isinstance(value, dict):
-        return ", ".join(f"{key}: {_plain(inner)}".replace("_", " ") for key, inner in value.items())
-    if isinstance(value, list):
-        return "; ".join(map(_plain, value))
-    return value or ""
-
-
 def _description(series: dict[Any, Any], level: dict[Any, Any]) -> str:
     base = series.get("description_base") or series.get("description")
-    lines = [_short(base) if isinstance(base, str) else "", _plain(level.get("description"))]
     facts = [(key, value) for key, value in level.items() if key not in _GROUPS]
     for group in _GROUPS:
         value = level.get(group)
         facts += value.items() if isinstance(value, dict) else [(group, value)]
-    for key, value in facts:
-        if key not in _READ and (text := _plain(value)) not in ("", "aucune", "none"):
-            lines.append(f"{str(key).replace('_', ' ').capitalize()}: {text}")
-    return shortened(tidy_prose("\n".join(dict.fromkeys(filter(None, lines)))[: 2 * PROSE_LENGTH]), PROSE_LENGTH)
+    lines = _short(base) if isinstance(base, str) else "", prose.plain(level.get("description"))
+    return prose.described(lines, ((key, value) for key, value in facts if key not in _READ))

@@ -17,6 +17,7 @@ from bot.play.combat import copies
 from bot.play.core import roster
 from bot.play.core.scene import Scene
 from bot.play.spells.codex import Codex, Filled
+from bot.play.spells.importing import unarmed
 from bot.store.journal import journal
 from bot.store.things import Things
 from rules.base import Refusal, explain, given
@@ -82,7 +83,8 @@ def _lacks(scene: Scene, imported: Sequence[Imported]) -> list[Note]:
         "sheets.not_castable": [name for one in imported for name in one.not_castable],
         "sheets.no_figures": [name for one in imported for name in loadout(scene, one.new).unknown],
     }
-    return [say(what, **some("names", list(dict.fromkeys(names)))) for what, names in lists.items() if names]
+    notes = [say(what, **some("names", list(dict.fromkeys(names)))) for what, names in lists.items() if names]
+    return [*notes, *unarmed(scene, [one.new for one in imported])]
 
 
 def tell_one(scene: Scene, one: Imported) -> None:

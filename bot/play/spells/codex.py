@@ -2,24 +2,22 @@
 
 from collections import defaultdict
 from collections.abc import Container, Iterable, Sequence
-from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple, get_args
-from zlib import crc32
-
-from pydantic_core import to_json
 
 from bot.play.characters.telling import some
 from bot.play.core.scene import Scene
 from bot.play.gm import inbox_items
-from rules.base import Refusal
+from rules.base import Frozen, Refusal
 from rules.characters.character import Character
 from rules.characters.gear import MAX_GEAR, Gear
 from rules.effects.clauses import Clause, Inflict
+from rules.effects.items import MAX_ITEMS, Item
 from rules.gm.tables import Table, TableName
 from rules.notes import say
+from rules.spells.arcanist import MAX_BONUS_SLOTS
 from rules.spells.spell import MAX_SPELLS, Spell, without_zeros
-from rules.text import fingerprint, fold, match, shortened, suggestion, tidy, title_of
+from rules.text import fingerprint, fold, match, suggestion, tidy, title_of
 from rules.wording import Said, phrase
 
 
@@ -40,6 +38,10 @@ class Codex:
             keys[title_of(one.label)].append(one.key)
         return keys
 
+    @cached_property
+    def _by_rank(self) -> dict[str, Spell]:
+        return {fold(one.ranked): one for one in reversed(self._things.all(Spell))}
+
     def spell(self, name: str) -> Spell | None:
         """A subtitle may be left off, if that leaves no doubt."""
         if found := self._things.get(Spell, fingerprint(name)):
@@ -52,11 +54,14 @@ class Codex:
         prepared, awaited, not_castable = list(arcanist.prepared), [], []
         no_slot: list[str] = []
         for name in dict.fromkeys(names):
-            if (spell := self.spell(name)) is None:
+            if (spell := self.spell(name) or self._by_rank.get(fold(name))) is None:
                 awaited.append(name)
             elif not spell.player_castable:
                 not_castable.append(spell.name)
             elif not match(spell.name, prepared):
+                if character.npc and len(prepared) == arcanist.slots and arcanist.bonus_slots < MAX_BONUS_SLOTS:
+                    # Slots are a player's choice to make. An enemy has whatever its sheet gives it.
+                    arcanist = arcanist.but(bonus_slots=arcanist.bonus_slots + 1)
                 (prepared if len(prepared) < arcanist.slots else no_slot).append(spell.name)
         character = character.but(arcanist=arcanist.but(prepared=prepared), awaited_spells=awaited)
         return Filled(character, no_slot, not_castable)
@@ -86,15 +91,23 @@ def spell(scene: Scene, name: str) -> Spell:
     return found
 
 
-def _require_room(scene: Scene, spells: int, gear: int = 0) -> None:
-    for model, more, most, what in ((Spell, spells, MAX_SPELLS, "spells"), (Gear, gear, MAX_GEAR, "pieces of gear")):
-        if (total := scene.things.count(model) + more) > most:
-            raise Refusal(
-                f"That would make {total:,} {what}, and a codex holds {most:,}.", "Remove some with `/gm spell` first."
-            )
+_LIMITS: dict[type[Frozen], tuple[int, str]] = {
+    Spell: (MAX_SPELLS, "spells"),
+    Gear: (MAX_GEAR, "pieces of gear"),
+    Item: (MAX_ITEMS, "items"),
+}
 
 
-def _store(scene: Scene, spells: Sequence[Spell], added: bool) -> None:
+def require_room(scene: Scene, model: type[Spell | Gear | Item], more: int) -> None:
+    most, what = _LIMITS[model]
+    if (total := scene.things.count(model) + more) > most:
+        command = "/gm item" if model is Item else "/gm spell"
+        raise Refusal(
+            f"That would make {total:,} {what}, and a codex holds {most:,}.", f"Remove some with `{command}` first."
+        )
+
+
+def store(scene: Scene, spells: Sequence[Spell], added: bool) -> None:
     for one in spells:
         scene.things.put(one)
     _free_slots(scene, [one.name for one in spells if not one.player_castable])
@@ -110,14 +123,14 @@ def _free_slots(scene: Scene, names: Sequence[str]) -> None:
             scene.things.put(character.but(arcanist=arcanist.but(prepared=left)))
 
 
-def _not_inflictable(scene: Scene, effects: Iterable[Clause], coming: Container[str]) -> list[str]:
+def not_inflictable(scene: Scene, effects: Iterable[Clause], coming: Container[str]) -> list[str]:
     """The spells that these inflict and the codex lacks. `coming` has the keys of those that it is about to gain."""
     names = (one.what.spell for one in effects if isinstance(one.what, Inflict))
     return [name for name in names if (key := fingerprint(name)) not in coming and not scene.things.peek(Spell, key)]
 
 
 def require_inflictable(scene: Scene, effects: Iterable[Clause], coming: Container[str] = ()) -> None:
-    if lacking := _not_inflictable(scene, effects, coming):
+    if lacking := not_inflictable(scene, effects, coming):
         hint = suggestion(lacking[0], (one.label for one in scene.things.listed(Spell)))
         raise Refusal(
             f"The codex has no spell called {lacking[0]} to inflict.{hint}",
@@ -150,14 +163,14 @@ def write(scene: Scene, name: str, fields: dict[str, Any]) -> Spell:
             return old
         new = old.edited(fields)
     elif {"school", "type"} <= fields.keys():
-        _require_room(scene, 1)
+        require_room(scene, Spell, 1)
         new = Spell(name=name, **without_zeros(fields))
     else:
         raise Refusal(f"The codex has no spell called {tidy(name)}. To add it, give its school and type too.")
     _require_good_figures(new, old)
     require_inflictable(scene, fields.get("effects", ()), [new.key])
     scene.confide(None, say("codex.spell", **{"changed" if old else "added": new.name}))
-    _store(scene, [new], added=not old)
+    store(scene, [new], added=not old)
     return new
 
 
@@ -169,56 +182,6 @@ def remove(scene: Scene, name: str) -> None:
     scene.things.drop(gone)
     _free_slots(scene, [gone.name] if isinstance(gone, Spell) else [])
     scene.confide(None, say("codex.removed", name=gone.name, spell=isinstance(gone, Spell)))
-
-
-@dataclass(frozen=True)
-class Plan:
-    added: list[Spell]
-    changed: list[tuple[Spell, Spell]]
-    same: int
-    gear: list[tuple[Gear | None, Gear]] = field(default_factory=list)
-    """New or changed, each after what it replaces."""
-
-    @property
-    def seal(self) -> str:
-        """Confirm carries this, so that it never changes anything but what was shown."""
-        return str(crc32(to_json(self)))
-
-
-def plan(scene: Scene, spells: Sequence[Spell], gear: Sequence[Gear] = ()) -> Plan:
-    scene.require_gm()
-    pairs = [(old, new.over(old)) for new in spells for old in [scene.things.peek(Spell, new.key)]]
-    added = [new for old, new in pairs if old is None]
-    changed = [(old, new) for old, new in pairs if old and old != new]
-    pieces = [(was, piece) for piece in gear if (was := scene.things.peek(Gear, piece.key)) != piece]
-    _require_room(scene, len(added), sum(was is None for was, _ in pieces))
-    return Plan(added, changed, len(spells) - len(added) - len(changed), pieces)
-
-
-def doubts(scene: Scene, planned: Plan) -> list[Said]:
-    """What a file's spells say that the bot will not be able to do."""
-    spells = [*planned.added, *(new for _, new in planned.changed)]
-    coming = {one.key for one in spells}
-    lists = {
-        "codex.bad_figures": [(one, text) for one in spells for text in one.bad_figures.values()],
-        "codex.not_inflictable": [
-            (one, name) for one in spells for name in _not_inflictable(scene, one.effects, coming)
-        ],
-    }
-    return [
-        phrase(what, **some("spells", [f"{one.name} ({shortened(text, 30)})" for one, text in found], 4))
-        for what, found in lists.items()
-        if found
-    ]
-
-
-def import_spells(scene: Scene, spells: Sequence[Spell], gear: Sequence[Gear] = ()) -> None:
-    planned = plan(scene, spells, gear)
-    counts = {"added": len(planned.added), "changed": len(planned.changed), "gear": len(planned.gear) or None}
-    scene.confide(None, say("codex.imported", **counts))
-    for _, piece in planned.gear:
-        scene.things.put(piece)
-    _store(scene, [*planned.added, *(new for _, new in planned.changed)], bool(planned.added))
 
 
 def replace_table(scene: Scene, table: Table, remarks: Sequence[Said] = ()) -> None:

@@ -1,0 +1,118 @@
+"""Bringing a file's spells, gear, feats and items into the codex."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from zlib import crc32
+
+from pydantic_core import to_json
+
+from bot.files.spells.published import CodexFile
+from bot.play.characters.telling import some
+from bot.play.combat import lookup
+from bot.play.core import roster
+from bot.play.core.scene import Scene
+from bot.play.spells import codex
+from rules.characters.character import Character
+from rules.characters.gear import Gear
+from rules.combat.strike import of_spell
+from rules.effects.clauses import Hurt
+from rules.effects.items import Item
+from rules.effects.sums import Fighter
+from rules.notes import Note, say
+from rules.spells.editions import Edition, Entry, came_from, laid_over
+from rules.spells.spell import Spell
+from rules.text import shortened
+from rules.wording import Said, phrase
+
+
+@dataclass(frozen=True)
+class Plan:
+    spells: list[Edition[Spell]]
+    gear: list[Edition[Gear]]
+    items: list[Edition[Item]]
+
+    @property
+    def seal(self) -> str:
+        """Confirm carries this, so that it never changes anything but what was shown."""
+        return str(crc32(to_json(self)))
+
+
+def news(editions: Sequence[Edition[Entry]]) -> list[Edition[Entry]]:
+    return [one for one in editions if one.old is None or one.changed]
+
+
+def _spell(scene: Scene, new: Spell, published: bool, text: Spell | None) -> Edition[Spell]:
+    old = scene.things.peek(Spell, new.key)
+    if not published:
+        return Edition(old, new.over(old))
+    text = text and text.over(None)
+    return laid_over(old, new.over(None), text if old and text and came_from(old, text) else None)
+
+
+def plan(scene: Scene, read: CodexFile) -> Plan:
+    scene.require_gm()
+    peek, texts = scene.things.peek, {one.key: one for one in read.as_text}
+    planned = Plan(
+        [_spell(scene, new, read.published, texts.get(new.key)) for new in read.spells],
+        [laid_over(peek(Gear, new.key), new) for new in read.gear],
+        [laid_over(peek(Item, new.key), new) for new in read.items],
+    )
+    for model, editions in ((Spell, planned.spells), (Gear, planned.gear), (Item, planned.items)):
+        codex.require_room(scene, model, sum(one.old is None for one in editions))
+    return planned
+
+
+def doubts(scene: Scene, planned: Plan) -> list[Said]:
+    """What a file's spells say that the bot will not be able to do."""
+    spells = [one.new for one in news(planned.spells)]
+    coming = {one.key for one in spells}
+    lists = {
+        "codex.bad_figures": [(one, text) for one in spells for text in one.bad_figures.values()],
+        "codex.not_inflictable": [
+            (one, name) for one in spells for name in codex.not_inflictable(scene, one.effects, coming)
+        ],
+    }
+    return [
+        phrase(what, **some("spells", [f"{one.name} ({shortened(text, 30)})" for one, text in found], 4))
+        for what, found in lists.items()
+        if found
+    ]
+
+
+def carry_out(scene: Scene, read: CodexFile) -> None:
+    planned = plan(scene, read)
+    pieces = [one.new for one in news(planned.gear)]
+    counts = {
+        "gear": sum(not one.feat for one in pieces),
+        "feats": sum(one.feat for one in pieces),
+        "items": len(news(planned.items)),
+        "kept": sum(bool(one.kept) for one in (*planned.spells, *planned.gear, *planned.items)),
+    }
+    added, changed = sum(one.old is None for one in planned.spells), sum(one.changed for one in planned.spells)
+    scene.confide(
+        None, say("codex.imported", added=added, changed=changed, **{name: n or None for name, n in counts.items()})
+    )
+    for one in (*planned.gear, *planned.items):
+        if one.old != one.new:
+            scene.things.put(one.new)
+    spells = [one.new for one in planned.spells if one.old != one.new]
+    codex.store(scene, spells, bool(spells))
+    for note in unarmed(scene, scene.things.owned(Character, 0)) if read.published else ():
+        scene.confide(None, note)
+
+
+def _hurts(fighter: Fighter, spell: Spell | None) -> bool:
+    strike = spell and of_spell(fighter, spell)
+    return bool(strike and (strike.damage or any(isinstance(one.what, Hurt) for one in strike.effects)))
+
+
+def unarmed(scene: Scene, characters: Sequence[Character]) -> list[Note]:
+    """Which of these are NPCs with no attack, apart from those of them who have a spell that deals damage."""
+    spell = codex.Codex(scene).spell
+    fighters = [fighter for one in characters if one.npc and not (fighter := lookup.fighter(scene, one)).attacks]
+    lists: dict[str, list[Character]] = {"codex.unarmed": [], "codex.spells_only": []}
+    for fighter in fighters:
+        prepared = arcanist.prepared if (arcanist := fighter.character.arcanist) else ()
+        casts = any(_hurts(fighter, spell(name)) for name in prepared)
+        lists["codex.spells_only" if casts else "codex.unarmed"].append(fighter.character)
+    return [say(what, **some("names", list(map(roster.ref, who)), 30)) for what, who in lists.items() if who]
