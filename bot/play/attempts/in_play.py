@@ -4,7 +4,7 @@ from collections.abc import Sequence, Set
 from typing import Any
 
 from bot.play.attempts import wards
-from bot.play.core import roster
+from bot.play.core import roster, sustaining
 from bot.play.core.scene import Scene, Told
 from bot.play.gm import targets, waits
 from bot.play.gm.targets import Choice
@@ -187,7 +187,7 @@ class AttemptInPlay:
     def _stop_sustaining(self) -> None:
         before = len(self.scene.told)
         for source in self.attempt.secrets.sustains:
-            targets.unsustain(self.scene, source)
+            sustaining.end(self.scene, source)
         self.change_secrets(sustains=())
         self.befallen += self.scene.told[before:]
 

@@ -5,6 +5,7 @@ from itertools import product
 
 from bot.play.combat import prompts
 from bot.play.combat.tracker import shows_change
+from bot.play.core import sustaining
 from bot.play.core.scene import Scene
 from bot.play.gm.waits import keep_time
 from bot.store import outbox
@@ -162,6 +163,7 @@ def settle(scene: Scene) -> None:
     """Call before drawing any card, so that it shows the state that is stored."""
     _shrink_pledges(scene)
     _drop_attachments(scene)
+    sustaining.lapse(scene)
     if not scene.undoing:
         _introduce_npcs(scene)
         prompts.open_new(scene)

@@ -1,6 +1,6 @@
 """Drawing Power, using it, letting go, and the quirks that it leaves."""
 
-from bot.play.core import roster
+from bot.play.core import roster, sustaining
 from bot.play.core.scene import Scene
 from bot.play.gm import inbox_items
 from bot.store.records import InboxItem
@@ -51,7 +51,9 @@ def stop(
     )
     if not roll.success:
         inbox_items.leave(scene, "quirk", told.note, told.public is None, severe=roll.fumble)
-    return character.but(fluxon=fluxon)
+    scene.things.put(character.but(fluxon=fluxon))
+    sustaining.end(scene, sustaining.source_of(character))
+    return scene.things.need(Character, character.key)
 
 
 def release(scene: Scene, character: Character) -> Character:

@@ -10,7 +10,6 @@ from bot.play.core.scene import Scene
 from rules.attempts.attempt import Request
 from rules.base import Refusal
 from rules.characters.character import Character
-from rules.combat import harm
 from rules.combat.strike import applied
 from rules.effects.clauses import Effects
 from rules.effects.line import read
@@ -103,9 +102,3 @@ def show_known(scene: Scene, bearers: Iterable[Character], unseen: Container[str
 def put_on(scene: Scene, choice: Choice, source: str = "") -> None:
     """It is told where it happens, even of someone who is fighting in another channel."""
     strikes.apply(scene, applied(UNNAMED, choice.effects, source), choice.bearers)
-
-
-def unsustain(scene: Scene, source: str) -> None:
-    for one in scene.things.all(Character):
-        if any(held.source == source for held in one.fighting.conditions):
-            strikes.play_out(scene, *harm.changed(one, one.fighting.unsustained(source)))

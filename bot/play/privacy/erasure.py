@@ -24,6 +24,7 @@ from rules.attempts.attempt import Attempt
 from rules.attempts.steps import Step
 from rules.attempts.wards import Ward
 from rules.characters.character import Character
+from rules.combat.conditions import Fighting
 from rules.combat.encounter import Encounter
 from rules.notes import say
 from rules.wording import SOMEONE
@@ -155,6 +156,12 @@ def _step_out(there: Scene) -> list[Scene]:
             spared = fight.but(blows=[blow for blow in fight.blows if blow.attacker != character.key])
             joining.take_out(scene, spared, character.key)
             record(scene, "privacy erase")
+    for key in (one.key for one in things.owned(Character, there.caller.user) if one.fluxon and one.fluxon.channelling):
+        # What they sustain on others goes with them.
+        scene = anonymous(_table_of(there))
+        character = scene.things.need(Character, key)
+        scene.things.put(character.but(fluxon=character.as_fluxon().but(channelling=None), fighting=Fighting()))
+        record(scene, "privacy erase")
     if there.is_gm:
         scene = anonymous(_table_of(there))
         scene.tell(None, say("common.gm_left", campaign=there.campaign.name))
