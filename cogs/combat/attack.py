@@ -1,10 +1,11 @@
 """/attack, a turn card's menus, and defences."""
 
 from discord import Interaction
+from discord.app_commands import Range
 
 from bot.cards.combat import forms
-from bot.cards.combat.prompts import NO_DEFENCE, asking, read_defence
-from bot.cards.combat.turns import after_attack, after_defence
+from bot.cards.combat.prompts import NO_DEFENCE, RETREAT, asking, read_defence
+from bot.cards.combat.turns import after_attack, after_defence, after_next
 from bot.cards.core.card import Answer, Card, Colour, Form, aside
 from bot.cards.core.next_steps import after_spell
 from bot.chat.interactions.commands import act
@@ -14,11 +15,14 @@ from bot.play.core.completions import playable
 from bot.play.core.scene import Scene
 from bot.play.spells import casting
 from cogs.combat.commands import turn_on_card
+from cogs.combat.tactics import stance_in, tactics_in
 from cogs.core.options import Hidden, Modifier, Typed, Who, command
 from cogs.core.options import modifier as signed_modifier
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.combat.encounter import Encounter
+from rules.combat.gurps import Defence
+from rules.combat.tactics import MAX_DECEPTIVE, MAX_RANGE, MAX_SHOTS, Aimed, Manoeuvre, Tactics
 from rules.spells.arcanist import Aim
 
 ENDS = "Also end the turn, once any defence is in (default: no)"
@@ -35,6 +39,11 @@ class AttackCommands:
         character=("Who acts; your active character if left out, or for a GM the NPC that is up", playable),
         hidden="For an NPC: attack as Someone (default: only if it is off the public tracker)",
         end=ENDS,
+        manoeuvre="GURPS: all-out to hit, strong for damage (both leave no defence), or move and attack",
+        deceptive="GURPS melee: each step is -2 to hit, and -1 to the defence",
+        location="GURPS: where to hit (default: torso)",
+        range="GURPS: yards to the target",
+        shots="GURPS: how many, up to the rate of fire (1)",
     )
     async def attack(
         self,
@@ -45,10 +54,17 @@ class AttackCommands:
         character: Who = None,
         hidden: Hidden = None,
         end: bool = False,
+        manoeuvre: Manoeuvre | None = None,
+        deceptive: Range[int, 0, MAX_DECEPTIVE] = 0,
+        location: Aimed | None = None,
+        range: Range[int, 0, MAX_RANGE] | None = None,  # noqa: A002  (the option's name)
+        shots: Range[int, 1, MAX_SHOTS] = 1,
     ) -> None:
+        how = Tactics(manoeuvre=manoeuvre, deceptive=deceptive, location=location, range=range, shots=shots)
+
         def work(scene: Scene) -> Answer:
             with turns.action(scene, attacks.attacker(scene, character, hidden), end) as attacker:
-                attacks.attack(scene, attacker, target or "", using or "", modifier)
+                attacks.attack(scene, attacker, target or "", using or "", modifier, how)
             return after_attack(scene, attacker)
 
         await act(it, work)
@@ -70,7 +86,7 @@ def _attack_form(scene: Scene, pressed: Pressed) -> Form:
 def _attack(scene: Scene, pressed: Pressed) -> Answer:
     with turns.action(scene, _up(scene, pressed), None) as attacker:
         using = attacks.on_menu(scene, attacker, pressed.text("using"))
-        attacks.attack_at(scene, attacker, _aims(scene, attacker, pressed), using, signed_modifier(pressed))
+        attacks.attack_at(scene, attacker, _aims(scene, attacker, pressed), using, *tactics_in(pressed))
     return after_attack(scene, attacker)
 
 
@@ -79,6 +95,26 @@ def _plain_attack(scene: Scene, pressed: Pressed) -> Answer:
     with turns.action(scene, _up(scene, pressed), None) as attacker:
         attacks.attack_at(scene, attacker, targets.picked(scene, attacker, pressed.chosen), "", 0)
     return after_attack(scene, attacker)
+
+
+def _manoeuvre_form(scene: Scene, pressed: Pressed) -> Form:
+    attacks.free_to_manoeuvre(scene, up := _up(scene, pressed))
+    return forms.manoeuvre_form(scene, up)
+
+
+@on("manoeuvre", form=_manoeuvre_form)
+def _manoeuvre(scene: Scene, pressed: Pressed) -> Answer:
+    return after_next(scene, attacks.manoeuvre(scene, _up(scene, pressed), stance_in(pressed)))
+
+
+@on("cover")
+def _take_cover(scene: Scene, pressed: Pressed) -> Answer:
+    return after_next(scene, attacks.manoeuvre(scene, _up(scene, pressed), "cover"))
+
+
+@on("getup")
+def _get_up(scene: Scene, pressed: Pressed) -> Answer:
+    return after_attack(scene, attacks.get_up(scene, _up(scene, pressed)))
 
 
 def _cast_form(scene: Scene, pressed: Pressed) -> Form:
@@ -109,7 +145,21 @@ def _defended(scene: Scene, pressed: Pressed, key: str, blow: int) -> Answer:
 @on("defend")
 def _defend(scene: Scene, pressed: Pressed) -> Answer:
     encounter, blow, choice = blow_on_card(scene, pressed)
-    strikes.defend(scene, encounter, blow, None if choice == NO_DEFENCE else choice)
+    defence = Defence("Dodge", retreat=True) if choice == RETREAT else Defence(choice)
+    strikes.defend(scene, encounter, blow, None if choice == NO_DEFENCE else defence)
+    return _defended(scene, pressed, encounter.key, blow)
+
+
+def _defence_form(scene: Scene, pressed: Pressed) -> Form:
+    blow, target = strikes.awaited(scene, *blow_on_card(scene, pressed)[:2])
+    return forms.defence_form(scene, target, blow)
+
+
+@on("defendhow", form=_defence_form)
+def _defend_otherwise(scene: Scene, pressed: Pressed) -> Answer:
+    encounter, blow, _ = blow_on_card(scene, pressed)
+    defence = Defence(pressed.text("defence"), bool(pressed.text("retreat")), signed_modifier(pressed))
+    strikes.defend(scene, encounter, blow, defence)
     return _defended(scene, pressed, encounter.key, blow)
 
 

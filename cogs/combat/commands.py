@@ -13,8 +13,9 @@ from bot.cards.core.card import Answer, Card, Colour, Form, aside
 from bot.cards.core.notes import told
 from bot.chat.interactions.commands import act
 from bot.chat.interactions.router import Pressed, on
-from bot.play.combat import by_hand, completions, copies, joining, lookup, moving, targets, turns, volley
+from bot.play.combat import attacks, by_hand, completions, copies, joining, lookup, moving, targets, turns, volley
 from bot.play.combat.tracker import tracker
+from bot.play.core.completions import playable
 from bot.play.core.roster import acting, actor
 from bot.play.core.scene import Scene
 from cogs.core.options import Described, EffectLine, Hidden, Name, Typed, Who, command
@@ -22,6 +23,7 @@ from rules.base import Refusal
 from rules.characters.character import MAX_HP
 from rules.combat.conditions import MAX_DURATION
 from rules.combat.encounter import MAX_COMBATANTS, MAX_INITIATIVE, Encounter
+from rules.combat.tactics import Stance
 
 Amount = Range[int, 1, MAX_HP]
 Initiative = Range[float, -float(MAX_INITIATIVE), float(MAX_INITIATIVE)]
@@ -153,6 +155,20 @@ class Combat(GroupCog, name="combat", description="Run an encounter in this chan
             encounter = lookup.here(scene)
             aims = volley.typed(scene, volley.leader(scene, encounter), targets or "")
             return after_next(scene, volley.loose(scene, encounter, aims))
+
+        await act(it, work)
+
+    @command(
+        "manoeuvre",
+        "Aim, defend or take cover, which is your whole turn",
+        name="aim adds Accuracy to your next shot; defend is +2 to defences; cover is against ranged attacks",
+        character=("Who acts; your active character if left out, or for a GM the NPC that is up", playable),
+    )
+    async def manoeuvre(self, it: Interaction, name: Stance, character: Who = None) -> None:
+        def work(scene: Scene) -> Answer:
+            actor = attacks.attacker(scene, character, None)
+            scene.discreet |= lookup.unseen(scene, actor)
+            return after_next(scene, attacks.manoeuvre(scene, actor, name))
 
         await act(it, work)
 

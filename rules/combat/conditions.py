@@ -1,18 +1,27 @@
 """Where a character stands in a fight."""
 
 from collections.abc import Callable, Iterable
-from typing import Annotated, Any, Literal, Self
+from operator import not_
+from typing import Annotated, Any, Literal, Self, get_args
 
-from pydantic import Field, model_validator
+from pydantic import ConfigDict, Field, model_validator
 
 from rules.base import Frozen
 from rules.effects.clauses import MAX_STACKS, AnyEffect, Control, Hurt, Shield, Silence, Stacks
 from rules.text import NAME_LENGTH, Name, Phrase, match, shortened
+from rules.wording import Said, phrase
 
 MAX_CONDITIONS = 10
 MAX_PARTS = 25
 MAX_DURATION = 100_000
-PRONE = "Prone"
+
+Passing = Literal["all_out", "moving", "aiming", "defending", "cover", "shock"]
+Lasting = Literal["stunned", "prone", "unconscious", "crippled_arm", "crippled_leg", "crippled_hand", "crippled_foot"]
+State = Passing | Lasting
+"""A condition that the rules lay by themselves."""
+PASSING: tuple[Passing, ...] = get_args(Passing)
+"""These mean nothing outside an encounter, and end with no word."""
+STATES: tuple[State, ...] = (*PASSING, *get_args(Lasting))
 
 
 class Held(Frozen):
@@ -38,7 +47,11 @@ class Held(Frozen):
 
 
 class Condition(Frozen):
-    name: Name
+    model_config = ConfigDict(serialize_by_alias=True)
+
+    given: Name | None = Field(default=None, alias="name", exclude_if=not_)
+    key: State | None = Field(default=None, exclude_if=not_)
+    """In place of a name that was given. What it does is in `sums.STATE_MODIFIERS`."""
     parts: Annotated[tuple[Held, ...], Field(min_length=1, max_length=MAX_PARTS)] = (Held(),)
     count: Annotated[int, Field(ge=1, le=MAX_STACKS)] = 1
     spell: bool = False
@@ -51,6 +64,30 @@ class Condition(Frozen):
     """One NPC laid it on another, or on itself, out of the table's sight."""
     own: bool = False
     """Its bearer's player laid it by hand."""
+
+    @model_validator(mode="after")
+    def _is_called_something(self) -> Self:
+        if bool(self.given) == bool(self.key):
+            raise ValueError("a condition needs a name")
+        return self
+
+    def but(self, **changes: Any) -> Self:
+        fields = dict(self.__dict__)
+        return type(self)(**{"name": fields.pop("given"), **fields, **changes})
+
+    @property
+    def called(self) -> Said | str:
+        """Its name, as a note or a roll stores it."""
+        return self.given or phrase("gurps.state", state=self.key)
+
+    @property
+    def name(self) -> str:
+        return str(self.called)
+
+    @property
+    def times(self) -> int:
+        """How often its modifiers count. Each point of shock is a part, since they can end apart."""
+        return len(self.parts) if self.key == "shock" else self.count
 
     @classmethod
     def laid_by(cls, name: str, parts: Iterable[Held], **more: Any) -> Self:
@@ -80,19 +117,39 @@ class Condition(Frozen):
 
     @property
     def player_lifts(self) -> bool:
-        return self.own or (not self.control and not self.hurts and match(self.name, [PRONE]) is not None)
+        return self.own or (not self.control and not self.hurts and self.is_named_as("prone"))
+
+    def is_named_as(self, key: State) -> bool:
+        return self.key == key if self.key else match(self.name, [Condition(key=key).name]) is not None
 
 
 Change = tuple["Fighting", tuple[Condition, ...]]
 """With the conditions that it ended."""
 
 
+class Spent(Frozen):
+    """The active defences made since their latest turn began."""
+
+    parries: Annotated[int, Field(ge=0)] = 0
+    block: bool = False
+    retreat: bool = False
+
+
+_UNSPENT = Spent()
+
+
 class Fighting(Frozen):
-    conditions: Annotated[tuple[Condition, ...], Field(max_length=MAX_CONDITIONS)] = ()
+    conditions: Annotated[tuple[Condition, ...], Field(max_length=MAX_CONDITIONS + len(STATES))] = ()
     """The newest comes last."""
     fallen: bool = False
     """Failed an HT roll at 0 HP or less."""
+    dead: bool = Field(default=False, exclude_if=not_)
+    """By the rules. It is for the GM to declare."""
     last_attack: Phrase = ""
+    spent: Spent = Field(default=_UNSPENT, exclude_if=_UNSPENT.__eq__)
+
+    def state(self, key: State) -> Condition | None:
+        return next((one for one in self.conditions if one.key == key), None)
 
     def condition(self, name: str) -> Condition | None:
         return next((one for one in self.conditions if match(name, [one.name])), None)
@@ -107,23 +164,27 @@ class Fighting(Frozen):
 
     @property
     def timed(self) -> bool:
-        return any(part.turns is not None or part.until == "turn" for one in self.conditions for part in one.parts)
+        parts = (part for one in self.conditions for part in one.parts)
+        return any(part.turns is not None or part.until == "turn" for part in parts) or bool(self.state("stunned"))
 
-    def has_room_for(self, name: str) -> bool:
-        return len(self.conditions) < MAX_CONDITIONS or self.condition(name) is not None
+    def has_room_for(self, condition: Condition) -> bool:
+        """What the rules lay takes no room, or a full list would keep it off."""
+        named = [one.name for one in self.conditions if not one.key]
+        return bool(condition.key) or len(named) < MAX_CONDITIONS or match(condition.name, named) is not None
 
     def without(self, *gone: Condition | None) -> Self:
         return self.but(conditions=tuple(one for one in self.conditions if one not in gone))
 
     def under(self, condition: Condition) -> Self:
         """The same name replaces itself."""
-        return self.but(conditions=(*self.without(self.condition(condition.name)).conditions, condition))
+        alike = (one for one in self.conditions if one.key == condition.key and match(condition.name, [one.name]))
+        return self.but(conditions=(*self.without(*alike).conditions, condition))
 
     def yielding_to(self, condition: Condition) -> Condition | None:
         """What a player laid never keeps another condition out: the oldest gives up its place."""
-        if condition.own or self.has_room_for(condition.name):
+        if condition.own or self.has_room_for(condition):
             return None
-        return next((one for one in self.conditions if one.own), None)
+        return next((one for one in self.conditions if one.own and not one.key), None)
 
     def changed(self, change: Callable[[Condition, Held], Held | None], **fields: Any) -> Change:
         """A condition ends with its last part."""
@@ -138,7 +199,12 @@ class Fighting(Frozen):
         return self.changed(lambda _, part: None if part.until == "turn" else part.after(turns))
 
     def turn_begun(self) -> Change:
-        return self.changed(lambda _, part: None if part.until == "turn" else part.after(0), fresh=False)
+        ready = self if self.spent == _UNSPENT else self.but(spent=_UNSPENT)
+        return ready.changed(lambda _, part: None if part.until == "turn" else part.after(0), fresh=False)
+
+    def at_peace(self) -> Self:
+        """Out of the encounter."""
+        return self.without(*map(self.state, PASSING)).but(spent=_UNSPENT)
 
     def turn_ended(self) -> Change:
         return self.changed(lambda one, part: part.after(0 if one.fresh else 1), fresh=False)

@@ -6,13 +6,17 @@ from fractions import Fraction
 from typing import Literal, NamedTuple
 
 from rules.base import Refusal
+from rules.characters.body import Location
 from rules.characters.character import MAX_HP, Character
 from rules.combat.conditions import Change, Condition
-from rules.dice import Part
+from rules.dice import Check, Part
 from rules.effects.clauses import Silence
 from rules.spells import casting
 from rules.spells.casting import Cause
 from rules.spells.spell import Spell
+
+DEAD_AT = 5
+"""Multiples of full HP below 0."""
 
 
 class Health(StrEnum):
@@ -38,6 +42,11 @@ class Wound(NamedTuple):
     """How much more would have been stopped."""
     absorbed: int = 0
     """What shields took, which is not in `lost`."""
+    most: int | None = None
+    """All that a limb, or a diffuse body, can lose at once. Once it is suffered, only if that spared them."""
+    locations: tuple[Location, ...] = ()
+    hits: int = 1
+    """It is the sum of a burst's."""
 
 
 @dataclass(frozen=True)
@@ -82,12 +91,40 @@ class Lifted:
     conditions: tuple[Condition, ...]
 
 
-Event = casting.Event | Wounded | Gained | NothingToDispel | WentOut | Laid | NoRoom | Lifted
+@dataclass(frozen=True)
+class Withstood:
+    """An HT roll, made or failed."""
+
+    against: Literal["death", "major_wound", "head_wound", "stun"]
+    roll: Check
+
+
+@dataclass(frozen=True)
+class Died:
+    pass
+
+
+@dataclass(frozen=True)
+class AimSpoiled:
+    pass
+
+
+Event = (casting.Event | Wounded | Gained | NothingToDispel | WentOut | Laid | NoRoom | Lifted) | (
+    Withstood | Died | AimSpoiled
+)
 Outcome = tuple[Character, list[Event]]
 
 
+def depth(character: Character) -> int:
+    """The full multiples of their HP that they are below 0."""
+    return max(0, -character.hp) // max(1, character.max_hp)
+
+
 def is_out(character: Character) -> bool:
-    return character.hp <= 0 and (character.fighting.fallen or "HT" not in character.attributes)
+    if character.hp > 0:
+        return False
+    down = character.fighting.fallen or character.fighting.state("unconscious") is not None
+    return down or "HT" not in character.attributes or depth(character) >= DEAD_AT
 
 
 def can_act(character: Character) -> bool:
@@ -98,6 +135,11 @@ def require_able(character: Character) -> None:
     if is_out(character):
         raise Refusal(
             f"{character.name} is out, and cannot attack or cast.", "`/combat heal` can lift them above 0 HP."
+        )
+    if character.fighting.state("stunned"):
+        raise Refusal(
+            f"{character.name} is stunned, and cannot attack or cast. An HT roll as each of their turns ends lifts it.",
+            "Outside an encounter, `/turn` passes one. A GM can remove it with `/combat condition`.",
         )
     if control := character.fighting.control:
         raise Refusal(
@@ -131,7 +173,7 @@ def interrupted(character: Character, cause: Cause) -> Outcome:
 
 def _risen(character: Character) -> Character:
     rises = character.fighting.fallen and character.hp > 0
-    return character.but(fighting=character.fighting.but(fallen=False)) if rises else character
+    return character.but(fighting=character.fighting.but(fallen=False, dead=False)) if rises else character
 
 
 def hurt(character: Character, amount: int) -> Outcome:
@@ -141,12 +183,15 @@ def hurt(character: Character, amount: int) -> Outcome:
     if after.arcanist:
         arcanist, broken = casting.suffer(after.arcanist, amount)
         after, events = after.but(arcanist=arcanist) if broken else after, [*broken]
-    return after, [*events, WentOut()] if is_out(after) and not is_out(character) else events
+    events += [WentOut()] if is_out(after) and not is_out(character) else []
+    after, end = died(after) if "HT" in after.attributes and depth(after) >= DEAD_AT else (after, [])
+    return after, [*events, *end]
 
 
 def wounded(character: Character, wound: Wound) -> Outcome:
     (fighting, spent), absorbed = character.fighting.absorbing(wound.lost)
-    wound = wound._replace(lost=wound.lost - absorbed, absorbed=absorbed)
+    most = wound.most if wound.most and wound.lost - absorbed > wound.most else None
+    wound = wound._replace(lost=most or wound.lost - absorbed, absorbed=absorbed, most=most)
     after, events = hurt(character.but(fighting=fighting) if absorbed else character, wound.lost)
     return after, [Wounded(wound, after), *([Lifted(spent)] if spent else []), *events]
 
@@ -157,7 +202,8 @@ def healed(character: Character, amount: int) -> Character:
 
 def mended(character: Character, amount: int) -> Outcome:
     after = healed(character, amount)
-    return after, [Gained("hp", after.hp - character.hp, after, is_out(character) and not is_out(after))]
+    back = is_out(character) and not is_out(after) and not after.fighting.state("unconscious")
+    return after, [Gained("hp", after.hp - character.hp, after, back)]
 
 
 def refilled(character: Character, amount: int) -> Outcome:
@@ -195,13 +241,25 @@ def fallen(character: Character) -> Outcome:
     return after, [*events, WentOut()]
 
 
+def died(character: Character) -> Outcome:
+    if character.fighting.dead:
+        return character, []
+    after, events = (character, []) if is_out(character) else fallen(character)
+    return after.but(fighting=after.fighting.but(fallen=True, dead=True)), [*events, Died()]
+
+
 def laid(character: Character, condition: Condition) -> Outcome:
+    bare = not any(part.what for part in condition.parts)
+    if bare and "HT" in character.attributes and condition.is_named_as("prone"):
+        # However they came to be on the ground.
+        condition = condition.but(name=None, key="prone")
     ousted = character.fighting.yielding_to(condition)
     fighting = character.fighting.without(ousted)
-    if not fighting.has_room_for(condition.name):
+    if not fighting.has_room_for(condition):
         return character, [NoRoom(condition)]
     after = character.but(fighting=fighting.under(condition.but(fresh=True)))
     after, events = interrupted(after, Cause.CONTROL) if condition.control else (after, [])
     if condition.has(Silence) and after.arcanist and (begun := after.arcanist.concentration) and begun.spell.cost:
         after, events = interrupted(after, Cause.SILENCE)
+    events += [WentOut()] if is_out(after) and not is_out(character) else []
     return after, [*([Lifted((ousted,))] if ousted else []), Laid(condition), *events]

@@ -7,13 +7,13 @@ from pydantic import Field
 
 from rules.base import Frozen
 from rules.characters.gear import Attack
-from rules.combat.gurps import WOUNDING
+from rules.combat.tactics import MAX_SHOTS, PLAIN, Tactics, is_halved
 from rules.effects import sums
 from rules.effects.amounts import amount_in, dice_of
 from rules.effects.clauses import Bonus, Clause, Control, Dispel, Edge, Hurt, Mark, Targets
 from rules.effects.items import Item
 from rules.effects.sums import Fighter
-from rules.notation.damage import Damage
+from rules.notation.damage import Damage, parse_weapon
 from rules.spells.spell import Spell
 from rules.text import Phrase, SkillName
 
@@ -40,6 +40,9 @@ class Strike(Frozen):
     """What it lays with no `for` has no end of its own."""
     source: Phrase = ""
     """What sustains that."""
+    tactics: Tactics = PLAIN
+    hits: Annotated[int, Field(ge=1, le=MAX_SHOTS)] = 1
+    """How many shots of a burst are on target."""
 
     @property
     def is_friendly(self) -> bool:
@@ -54,10 +57,15 @@ class Strike(Frozen):
         return self.attack is not None and self.attack.ranged
 
     @property
+    def halved(self) -> bool:
+        """By range."""
+        return self.attack is not None and is_halved(self.attack, self.tactics)
+
+    @property
     def weapon(self) -> Damage | None:
         """The weapon's own damage, if it is of a kind that the rules apply."""
-        damage = dice_of(self.attack.damage, self.thrust, self.swing) if self.attack else None
-        return None if damage and self.is_gurps and damage.type not in WOUNDING else damage
+        read = parse_weapon if self.is_gurps else dice_of
+        return read(self.attack.damage, self.thrust, self.swing) if self.attack else None
 
     @property
     def as_written(self) -> str:
@@ -105,10 +113,12 @@ def armed(strike: Strike, attacker: Fighter) -> Strike:
     return strike.but(effects=(*strike.effects, *edges), bonuses=bonuses) if edges or bonuses else strike
 
 
-def of_weapon(attacker: Fighter, attack: Attack) -> Strike:
+def of_weapon(attacker: Fighter, attack: Attack, tactics: Tactics = PLAIN) -> Strike:
     own = next((piece.on_attack for piece in attacker.gear if piece.attack == attack), ())
     character = attacker.character
-    return Strike(name=attack.name, attack=attack, thrust=character.thrust, swing=character.swing, effects=own)
+    return Strike(
+        name=attack.name, attack=attack, thrust=character.thrust, swing=character.swing, effects=own, tactics=tactics
+    )
 
 
 def _clauses(spell: Spell, resist: str) -> tuple[Clause, ...]:

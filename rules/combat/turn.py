@@ -4,16 +4,17 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from rules.characters.character import Character
-from rules.combat import harm, wounds
+from rules.combat import harm, injury
 from rules.combat.conditions import Condition
 from rules.combat.harm import Wound, Wounded
-from rules.dice import Check, Die, check
+from rules.dice import Check, Die
 from rules.effects.amounts import rolled
 from rules.effects.clauses import Hurt
 from rules.effects.sums import Fighter
 from rules.gm.house import HouseRules
 from rules.spells import casting
 from rules.spells.casting import Cause
+from rules.wording import phrase
 
 MAX_SUFFERED = 1000
 """The most turns whose damage is rolled when many pass at once."""
@@ -47,11 +48,11 @@ def _suffer(fighter: Fighter, house: HouseRules, die: Die) -> tuple[Character, l
     events: list[Event] = []
     for condition in character.fighting.conditions:
         for hurt in condition.hurts:
-            wound = wounds.wound(fighter.now(character), rolled(hurt.amount, die).total, hurt.against, house)
-            character, injury = harm.wounded(character, wound)
-            events += [Suffered(condition, one.wound, one.after) if isinstance(one, Wounded) else one for one in injury]
+            damage = rolled(hurt.amount, die).total
+            character, done = injury.suffered(fighter.now(character), damage, hurt.against, house, die)
+            events += [Suffered(condition, one.wound, one.after) if isinstance(one, Wounded) else one for one in done]
     if character.hp <= 0 and not harm.is_out(character):
-        roll = check(die, (("HT", character.attributes["HT"]),))
+        roll = injury.roll_ht(fighter.now(character), die, (phrase("gurps.below"), -harm.depth(character)))
         character, fall = (character, []) if roll.success else harm.fallen(character)
         events += [Endured(roll), *fall]
     return character, events
@@ -75,15 +76,26 @@ def begin(fighter: Fighter, house: HouseRules, die: Die) -> tuple[Character, lis
     return character, events
 
 
-def end(character: Character) -> tuple[Character, list[Event]]:
+def end(fighter: Fighter, die: Die) -> tuple[Character, list[Event]]:
+    character, recovery = injury.recovering(fighter, die)
     if character.arcanist and not harm.is_out(character):
         character = character.but(arcanist=casting.end_turn(character.arcanist))
     character, over = harm.changed(character, character.fighting.turn_ended())
-    return character, [*over]
+    return character, [*recovery, *over]
+
+
+def _kind(event: Event) -> str:
+    """Of what can come round every turn."""
+    match event:
+        case harm.Withstood(against) if against != "death":
+            return against
+        case harm.Laid(Condition(key="stunned")) | harm.Lifted((Condition(key="stunned"),)):
+            return type(event).__name__
+    return ""
 
 
 def _summed(events: list[Event], after: Character) -> list[Event]:
-    """Each condition's damage as one sum, and only the last HT roll."""
+    """Each condition's damage as one sum, and only the last HT roll of each kind."""
     each: dict[tuple[str, str], list[Suffered]] = defaultdict(list)
     for one in events:
         if isinstance(one, Suffered):
@@ -96,17 +108,22 @@ def _summed(events: list[Event], after: Character) -> list[Event]:
         wound = Wound(damage, turns[0].wound.by, max(0, damage - lost - absorbed), lost, absorbed=absorbed)
         sums.append(Suffered(turns[0].condition, wound, after, len(turns)))
     rolls = [one for one in events if isinstance(one, Endured)]
-    return [*sums, *rolls[-1:], *(one for one in events if not isinstance(one, Suffered | Endured))]
+    last = {_kind(one): one for one in events if _kind(one)}
+    rest = (one for one in events if not isinstance(one, Suffered | Endured) and last.get(_kind(one), one) is one)
+    return [*sums, *rolls[-1:], *rest]
 
 
 def passed(fighter: Fighter, turns: int, house: HouseRules, die: Die) -> tuple[Character, list[Event]]:
-    """What many turns at once do to conditions. They are played one by one while damage with an end is being dealt."""
+    """What many turns at once do to conditions. They are played one by one while there are dice to roll."""
     character, gone = fighter.character, 0
     events: list[Event] = []
-    while gone < min(turns, MAX_SUFFERED) and not harm.is_out(character) and _is_burning(character):
-        character, suffered = _suffer(fighter.now(character), house, die)
+    while gone < min(turns, MAX_SUFFERED) and not harm.is_out(character):
+        if not ((burning := _is_burning(character)) or character.fighting.state("stunned")):
+            break
+        character, suffered = _suffer(fighter.now(character), house, die) if burning else (character, [])
+        character, recovery = injury.recovering(fighter.now(character), die)
         character, over = harm.changed(character, character.fighting.after(1))
-        events, gone = [*events, *suffered, *over], gone + 1
+        events, gone = [*events, *suffered, *recovery, *over], gone + 1
     character, over = harm.changed(character, character.fighting.after(turns - gone))
     return character, [*_summed(events, character), *over]
 

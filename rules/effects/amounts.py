@@ -90,7 +90,7 @@ def _against(typed: str) -> str:
 
 def kind_of(against: str) -> Damage | None:
     """The divisor and the type, if it is GURPS damage."""
-    return kind if (kind := dice_of(f"1d {against}")) and kind.type not in ("", "fat") else None
+    return kind if (kind := dice_of(f"1d {against}")) and kind.type else None
 
 
 Against = Annotated[str, Field(max_length=40), AfterValidator(_against)]

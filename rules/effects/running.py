@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
 
+from rules.characters.body import Location
 from rules.characters.character import Character
-from rules.combat import harm, wounds
+from rules.combat import harm, injury, tactics, wounds
 from rules.combat.conditions import MAX_DURATION, Condition, Held
 from rules.combat.harm import Event, Outcome
 from rules.combat.strike import Strike, inflicted
@@ -19,7 +20,8 @@ from rules.effects.amounts import MAX_AMOUNT, dice_of, kind_of, rolled, terms_of
 from rules.effects.clauses import Clause, Save
 from rules.effects.sums import Fighter
 from rules.gm.house import HouseRules
-from rules.notation.parsing import Term
+from rules.notation.damage import Damage
+from rules.notation.parsing import Term, dice_in
 from rules.notation.rolling import Rolled, roll
 from rules.spells.spell import Spell
 from rules.text import fold
@@ -27,6 +29,8 @@ from rules.wording import joined, phrase
 
 UNNAMED = "Effect"
 """What a GM applies with no name."""
+
+_SHOTS_SHOWN = 12
 
 Codex = Callable[[str], Spell | None]
 Reached = Sequence[Fighter | None]
@@ -40,6 +44,11 @@ class Shown(NamedTuple):
     rolled: Rolled
     on: Reached
     doubled: bool = False
+
+
+class Hit(NamedTuple):
+    dice: Rolled
+    location: Location = "torso"
 
 
 class Tested(NamedTuple):
@@ -102,30 +111,49 @@ class Run:
         direct = [one for place, one in self.hits.items() if not (place and strike.area)]
         in_area = [one for place, one in self.hits.items() if place and strike.area]
         dice = [one for one in (strike.weapon, dice_of(strike.damage)) if one]
-        first = roll(tuple(term for one in dice for term in one.terms), self.die) if dice and direct else None
+        terms = tuple(term for one in dice for term in one.terms)
+        first = [self._roll_hit(terms) for _ in range(strike.hits)] if dice and direct else []
         if first or in_area or (self.hits and any(map(_strikes, strike.effects))):
             self._bonuses = [self._roll_bonus(name, bonus) for name, bonus in strike.bonuses]
         if first:
-            self._strike("damage", first, strike.against, direct)
+            self._strike("damage", first, strike.against, direct, strike.halved)
         if in_area:
-            self._strike("area", roll(_terms(strike.area), self.die), strike.against, in_area)
+            self._strike("area", [Hit(roll(_terms(strike.area), self.die))], strike.against, in_area)
+
+    def _roll_hit(self, terms: tuple[Term, ...]) -> Hit:
+        how = self.strike.tactics
+        location = wounds.random_location(self.die) if how.location == "random" else how.location or "torso"
+        dice = roll(terms, self.die)
+        if how.manoeuvre == "strong":
+            bonus = tactics.strong_bonus(dice_in(terms))
+            dice = Rolled(dice.total + bonus, phrase("gurps.strong", working=dice.working, bonus=bonus))
+        return Hit(dice, location)
 
     def _roll_bonus(self, name: str, bonus: kinds.Bonus) -> Rolled:
         amount = rolled(bonus.amount, self.die)
         return Rolled(int(f"{bonus.sign}{amount.total}"), joined(f" {bonus.sign} {name} ", amount.working))
 
-    def _strike(self, which: str, dice: Rolled, against: str | None, on: Reached) -> None:
-        """Damage that is part of the strike. The first such roll takes the attacker's bonuses."""
+    def _damage(self, dice: Rolled, kind: Damage | None, halved: bool) -> Rolled:
+        """The first roll of a strike takes the attacker's bonuses."""
         parts, self._bonuses = [dice, *self._bonuses], []
         total, working = sum(one.total for one in parts), joined(*(one.working for one in parts))
-        if kind := kind_of(against or ""):
-            if kind.minimum is not None and total < kind.minimum:
-                total, working = kind.minimum, phrase("common.at_least", working=working, least=kind.minimum)
-            working = joined(working, f" {kind.suffix}")
-        damage = max(0, total) * (2 if self.doubled else 1)
-        self.shown.append(Shown(which, Rolled(damage, working), on, self.doubled))
+        total //= 2 if halved else 1
+        if kind and kind.minimum is not None and total < kind.minimum:
+            total, working = kind.minimum, phrase("common.at_least", working=working, least=kind.minimum)
+        return Rolled(max(0, total) * (2 if self.doubled else 1), working)
+
+    def _strike(self, which: str, hits: Sequence[Hit], against: str | None, on: Reached, halved: bool = False) -> None:
+        """Damage that is part of the strike."""
+        kind = kind_of(against or "")
+        hits = [Hit(self._damage(dice, kind, halved), location) for dice, location in hits]
+        totals, working = [one.dice.total for one in hits], hits[0].dice.working
+        if len(hits) > 1:
+            working = phrase("gurps.burst", each=totals[:_SHOTS_SHOWN], more=len(totals[_SHOTS_SHOWN:]) or None)
+        working = joined(working, f" {kind.suffix}") if kind else working
+        working = phrase("gurps.halved", working=working) if halved else working
+        self.shown.append(Shown(which, Rolled(sum(totals), working), on, self.doubled))
         if against is not None:
-            self._steps += [partial(self._struck, one, damage, against) for one in on if one]
+            self._steps += [partial(self._struck, one, hits, against) for one in on if one]
 
     def _reach(self, clause: Clause, hits: Mapping[int, Fighter | None]) -> Reached:
         if clause.on == "self" and not isinstance(clause.what, kinds.Drain):
@@ -190,7 +218,7 @@ class Run:
 
         match clause.what:
             case kinds.Hurt(amount=amount, against=against) if _strikes(clause):
-                self._strike("damage", roll(terms_of(amount), self.die), against, on)
+                self._strike("damage", [Hit(roll(terms_of(amount), self.die))], against, on)
             case kinds.Hurt(amount=amount, against=against):
                 damage = self._amount("damage", amount, on)
                 self._steps += [partial(self._wound, one, damage, against) for one in on if one]
@@ -221,12 +249,18 @@ class Run:
         self.after[key := one.character.key], events = deed(self._now(one).character, *figures)
         self.events[key] += events
 
-    def _wound(self, one: Fighter, damage: int, against: str, ignored: int = 0) -> None:
-        self._do(one, harm.wounded, wounds.wound(self._now(one), damage, against, self.house, ignored))
+    def _wound(self, one: Fighter, damage: int, against: str, ignored: int = 0, location: Location = "torso") -> None:
+        after, events = injury.suffered(self._now(one), damage, against, self.house, self.die, ignored, location)
+        self.after[after.key] = after
+        self.events[after.key] += events
 
-    def _struck(self, one: Fighter, damage: int, against: str) -> None:
+    def _struck(self, one: Fighter, hits: Sequence[Hit], against: str) -> None:
         key, before = one.character.key, self._now(one).character.hp
-        self._wound(one, damage // 2 if key in self._halved else damage, against, self._ignored)
+        start = len(events := self.events[key])
+        for dice, location in hits:
+            self._wound(one, dice.total // 2 if key in self._halved else dice.total, against, self._ignored, location)
+        if len(hits) > 1:
+            events[start:] = injury.as_one(events[start:], self.after[key])
         self._taken[key] += before - self.after[key].hp
 
     def _drain(self, percent: int, on: Reached) -> None:

@@ -7,12 +7,24 @@ from typing import NamedTuple
 from rules.characters.character import STAND_INS, Character
 from rules.characters.gear import Attack, Gear
 from rules.characters.stats import RESISTANCES, Protection, Resistance, Stat
+from rules.combat.conditions import State
 from rules.dice import Part, PartName, named, total_of, word
 from rules.effects.clauses import Bonus, Effect
 from rules.gm.house import HouseRules
+from rules.wording import phrase
 
 _RESISTS_WITH: dict[Resistance, Stat] = {"rmec": "force", "rrad": "constitution", "rint": "intelligence"}
 _ALIKE = {**STAND_INS, **{attribute: stat for stat, attribute in STAND_INS.items()}}
+STATE_MODIFIERS: dict[State, dict[str, int]] = {
+    "defending": {"active": 2},
+    "cover": {"ranged": 2, "rmec": 1, "rrad": 1},
+    "shock": {"wits": -1},
+    "stunned": {"active": -4},
+    "prone": {"melee": -4, "active": -3},
+}
+"""`active` is GURPS defences, `ranged` any defence against a ranged attack, `melee` a GURPS attack in melee, and `wits`
+any attack, or a roll based on DX or IQ."""
+_WITS = {"attack", "DX", "IQ", "dexterity", "intelligence"}
 
 
 class Fighter(NamedTuple):
@@ -37,7 +49,7 @@ def in_force(fighter: Fighter) -> Iterator[tuple[PartName, Effect, int]]:
     for piece in fighter.gear:
         yield from ((piece.name, effect, 1) for effect in piece.held)
     for condition in fighter.character.fighting.conditions:
-        yield from ((condition.name, part.what, condition.count) for part in condition.parts if part.what)
+        yield from ((condition.called, part.what, condition.count) for part in condition.parts if part.what)
 
 
 def modifiers(fighter: Fighter, *figures: str) -> tuple[Part, ...]:
@@ -46,6 +58,9 @@ def modifiers(fighter: Fighter, *figures: str) -> tuple[Part, ...]:
     for name, effect, count in in_force(fighter):
         if isinstance(effect, Bonus) and effect.to in wanted:
             sums[name] += (effect.value or 0) * count
+    for condition in fighter.character.fighting.conditions:
+        if table := condition.key and STATE_MODIFIERS.get(condition.key):
+            sums[condition.called] += sum(table.get(figure, 0) for figure in figures) * condition.times
     return named(*sums.items())
 
 
@@ -59,22 +74,23 @@ def on_sheet(character: Character, stat: Stat) -> int:
 
 def roll(fighter: Fighter, *bases: str) -> tuple[Part, ...]:
     """The modifiers on a roll from the sheet, which rests on these stats or attributes."""
-    return modifiers(fighter, "rolls", *bases)
+    return modifiers(fighter, "rolls", *bases, *(() if _WITS.isdisjoint(bases) else ("wits",)))
 
 
 def attack(fighter: Fighter, weapon: Attack) -> tuple[Part, ...]:
     if weapon.stat:
         return (word(weapon.stat), on_sheet(fighter.character, weapon.stat)), *roll(fighter, "attack", weapon.stat)
-    return (word("skill"), weapon.level or 0), *roll(fighter, "attack", "DX")
+    return (word("skill"), weapon.level or 0), *roll(fighter, "attack", "DX", "" if weapon.ranged else "melee")
 
 
 def _own(character: Character) -> Protection:
     return character.arcanist.protection if character.arcanist else Protection()
 
 
-def defence(fighter: Fighter, stat: Stat) -> Sum:
+def defence(fighter: Fighter, stat: Stat, ranged: bool = False) -> Sum:
     """A modifier on the stat is halved with it, so its part is what it adds after that."""
-    level, sums = on_sheet(fighter.character, stat), Counter[PartName](dict(modifiers(fighter, "defence")))
+    level = on_sheet(fighter.character, stat)
+    sums = Counter[PartName](dict(modifiers(fighter, "defence", "ranged" if ranged else "")))
     base = 10 + level // 2 + _own(fighter.character).defence
     for name, value in modifiers(fighter, stat):
         sums[name] += (level + value) // 2 - level // 2
@@ -82,8 +98,19 @@ def defence(fighter: Fighter, stat: Stat) -> Sum:
     return _on_top(base, named(*sums.items()))
 
 
-def active_defence(fighter: Fighter, name: str) -> tuple[Part, ...]:
-    return (name, fighter.character.attributes[name]), *modifiers(fighter, "defence", name)
+def on_defence(fighter: Fighter, name: str, ranged: bool = False) -> tuple[Part, ...]:
+    """The modifiers on an active defence. Dodge is halved under a third of HP, and again under a third of FP."""
+    character, halved = fighter.character, []
+    level = character.attributes.get("Dodge", 0) if name == "Dodge" else 0
+    for gauge, now, most in (("low_hp", character.hp, character.max_hp), ("low_fp", character.fp, character.max_fp)):
+        if now is not None and most and 3 * now < most:
+            halved.append((phrase(f"gurps.{gauge}"), -(level // 2)))
+            level -= level // 2
+    return *named(*halved), *modifiers(fighter, "defence", "active", name, "ranged" if ranged else "")
+
+
+def active_defence(fighter: Fighter, name: str, ranged: bool = False) -> tuple[Part, ...]:
+    return (name, fighter.character.attributes[name]), *on_defence(fighter, name, ranged)
 
 
 def resistance(fighter: Fighter, which: Resistance, house: HouseRules) -> Sum:

@@ -27,6 +27,10 @@ def in_words(clause: Clause) -> Said:
 
 def condition_in_words(condition: Condition) -> tuple[Said, ...]:
     """A part says when it ends only if the condition outlasts it."""
+    if condition.key:
+        return (
+            phrase("gurps.meaning", state=condition.key, points=condition.times if condition.key == "shock" else None),
+        )
     return tuple(
         phrase(
             "effects.clause",

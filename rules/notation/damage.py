@@ -1,6 +1,7 @@
 """Damage as sheets write it: dice, then perhaps an armour divisor and a type, as in 2d+8(2) imp."""
 
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from rules.base import Refusal
@@ -32,6 +33,8 @@ class Damage:
     terms: tuple[Term, ...]
     divisor: Fraction = Fraction(1)
     type: str = ""
+    rest: str = ""
+    """The words after the type, which are for the GM."""
 
     @property
     def minimum(self) -> int | None:
@@ -80,3 +83,12 @@ def parse_damage(text: str, thrust: str = "", swing: str = "") -> Damage | None:
         return None
     damage = read_damage(reader, terms)
     return None if reader.rest else damage
+
+
+def parse_weapon(text: str, thrust: str = "", swing: str = "") -> Damage | None:
+    """A GURPS weapon's, which needs a known type. It may have no dice, as in 2 burn, or more words, as in 3d cr ex."""
+    with suppress(Refusal):
+        reader = Reader(text, by_strength(thrust, swing))
+        if (terms := reader.terms()) and (damage := read_damage(reader, terms)).type:
+            return replace(damage, rest=reader.rest.strip())
+    return None

@@ -94,11 +94,12 @@ class Rollables:
         if isinstance(request, Stat):
             bases, is_attack = [stat_called(name) or name], any(request.label == one.name for one in self._attacks)
         elif request.defence:
-            return sums.modifiers(fighter, "defence", name if name in DEFENCES else "Parry")
+            return sums.on_defence(fighter, name if name in DEFENCES else "Parry")
         else:
             is_attack = any(name == one.name for one in self._attacks)
             usual = "IQ" if request.flux or request.psi else "DX" if is_attack else _FOLLOWS.get(name, name)
-            bases = [name, request.base or character.based_on.get(name, usual)]
+            melee = any(name == one.name and not one.ranged for one in self._attacks)
+            bases = [name, request.base or character.based_on.get(name, usual), "melee" if melee else ""]
         if not is_attack:
             return sums.roll(fighter, *bases)
         # What waits for the next attack is kept for one that resolves.
@@ -106,7 +107,8 @@ class Rollables:
 
     def modified(self, request: Checked) -> Checked:
         """With what gear and conditions add."""
-        if not (self._fighter.gear or self.character.fighting.conditions):
+        defends = isinstance(request, Skill) and request.defence
+        if not (defends or self._fighter.gear or self.character.fighting.conditions):
             return request
         return replace(request, parts=(*request.parts, *self._modifiers(request)))
 

@@ -66,7 +66,8 @@ async def test_each_thing_takes_one_interaction_and_a_turn_from_its_form_two(t):
 
 
 async def test_a_defence_is_the_targets_or_a_gms_to_make_and_only_once(t, duel):
-    assert labels(duel) == ["Dodge", "Parry", "Block", "No defence"] and "Ada to defend" in text(t.tracker())
+    assert labels(duel) == ["Dodge", "Parry", "Block", "Dodge and retreat", "Other…", "No defence"]
+    assert "Ada to defend" in text(t.tracker())
     await t.refused(t.press(t.ben, duel, "Dodge"), "not your character")
     await t.refused(t.press(t.ben, t.tracker(), "Defend"), "No attack awaits")
     await t.restart()
@@ -130,7 +131,7 @@ async def test_a_player_cannot_end_a_turn_over_a_defence_and_the_house_rule_skip
     await begin(t, t.ann, t.ben)
     t.dice.totals(10)
     prompt = (await t.ok(t.ann, "attack", target="Bo", using="bow")).response
-    assert labels(prompt) == ["Dodge", "No defence"]
+    assert labels(prompt) == ["Dodge", "Other…", "No defence"]
     await t.refused(t.do(t.ann, "combat next"), "Bo has yet to defend")
     t.dice.totals(8)
     await t.step(t.ben, prompt, "Dodge")

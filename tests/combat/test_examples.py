@@ -51,7 +51,8 @@ async def test_a_sword(t):
     await begin(t, t.ann, t.ben)
     t.dice.totals(12)
     prompt = (await t.ok(t.ann, "attack", target="Bo")).response
-    assert labels(prompt) == ["Dodge", "No defence"] and t.ben.mention in prompt.content
+    assert labels(prompt) == ["Dodge", "Dodge and retreat", "Other…", "No defence"]
+    assert t.ben.mention in prompt.content
     t.dice.totals(10)
     t.dice.totals(9, count=2)
     await t.step(t.ben, prompt, "Dodge")

@@ -48,13 +48,13 @@ async def gurps_figures(t, watcher, more):
     await gurps(t, t.gm, "Orc", f"1d+{1 + more} cr", 12 + more, hp=12 + more, npc=True, **figures)
     await gurps(t, t.ann, "Ada", Dodge=8)
     await begin(t, t.ann, {"name": "Orc"})
-    for defence, damage in ((6 + more, ()), (13 - more, (2, 2)), (12 + more, (6, 6))):
+    for defence, damage in ((6 + more, ()), (13 - more, (2, 2)), (12 + more, (5, 5, 2, 2, 3 + more))):
         t.dice.totals(10, defence)
         t.dice.exactly(*damage)
         await watcher.answer(await t.ok(t.ann, "attack", target="Orc 1"))
     t.dice.totals(7 + more)
     await watcher.answer(await t.ok(t.ann, "combat next"))
-    t.dice.totals(17 if more else 13, 9 + more)
+    t.dice.totals(17 if more else 13, 7 + more)
     await t.ok(t.gm, "attack", target="Ada")
     await t.ok(t.gm, "attack", target="Ada")
     await watcher.look()

@@ -48,12 +48,12 @@ async def test_a_three_round_gurps_fight_restarted_at_every_step(t):
         ((), lambda: t.ok(t.gm, "combat add", name="orc")),
         ((), lambda: t.step(t.ann, t.tracker(), "Join")),
         ((), lambda: t.step(t.ann, t.tracker(), "Next")),
-        ((3, 3, 3, 4, 4, 4, 2, 3), lambda: attack_from_card(t.ann, "Orc 1")),
-        ((3, 3, 3), lambda: attack_from_card(t.gm, "Ada")),
+        ((3, 3, 3, 4, 4, 4, 2, 3, 3, 3, 3), lambda: attack_from_card(t.ann, "Orc 1")),
+        ((2, 3, 3), lambda: attack_from_card(t.gm, "Ada")),
         ((4, 4, 4, 4), lambda: t.step(t.ann, newest(t), "Dodge")),
         ((1, 1, 2, 2, 2), lambda: t.ok(t.ann, "attack", target="Orc 1")),
         ((3, 3, 3), lambda: t.step(t.ann, newest(t), "End turn")),
-        ((3, 3, 3), lambda: t.ok(t.gm, "attack", target="Ada")),
+        ((2, 3, 3), lambda: t.ok(t.gm, "attack", target="Ada")),
         ((2, 2, 2), lambda: t.ok(t.gm, "combat next")),
         ((6, 6, 4), lambda: t.ok(t.ann, "attack", target="Orc 1")),
         ((4, 4, 4), lambda: t.ok(t.ann, "combat next")),
@@ -149,7 +149,7 @@ async def test_conditions_show_count_down_and_end_with_the_clock(t, trio):
     await t.ok(t.ann, "combat condition", target="Ada", name="Prone")
     await turns(t, 2)
     for shown in (t.tracker(), turn_card(t), await t.ok(t.ann, "flux status"), await t.ok(t.ann, "character show")):
-        assert "Glimmer Shield (3 turns), Prone" in text(shown)
+        assert "Glimmer Shield (3 turns)" in text(shown) and "Prone" in text(shown)
     await turns(t, 1)
     assert "Glimmer Shield (2 turns)" in text(t.tracker())
     await t.ok(t.gm, "combat end")

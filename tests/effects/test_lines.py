@@ -109,7 +109,7 @@ def test_no_run_of_effects_loops_or_passes_a_maximum(seed):
         strike = armed(of_spell(caster, random.choice([*codex.values()])), caster)
         cast |= Run(strike, caster, dict(enumerate([*targets, None])), house, die, codex.get, True).after
         key = random.choice("abc")
-        cast[key] = turn.end(turn.begin(Fighter(cast[key]), house, die)[0])[0]
+        cast[key] = turn.end(Fighter(turn.begin(Fighter(cast[key]), house, die)[0]), die)[0]
         for one in cast.values():
             assert -MAX_HP <= one.hp <= 50 and 0 <= one.arcanist.reserve <= 20
             assert Character.model_validate_json(one.model_dump_json()) == one

@@ -134,7 +134,7 @@ def test_laying_conditions():
 )
 def test_counting_conditions_off(turns, fresh, left):
     one = condition("Woe", turns=turns, fresh=fresh)
-    after, events = turn.end(someone(one))
+    after, events = turn.end(Fighter(someone(one)), Dice())
     assert after == someone(*(condition("Woe", turns=number) for number in left))
     assert events == ([] if left else [harm.Lifted((one,))])
     assert someone(one).fighting.timed == bool(turns)
@@ -142,7 +142,7 @@ def test_counting_conditions_off(turns, fresh, left):
 
 @pytest.mark.parametrize(("hp", "reserve"), [(1, 12), (0, 10)])
 def test_recovery_is_for_those_who_are_not_out(hp, reserve):
-    assert turn.end(someone(HELD, hp=hp, arcanist=Arcanist(reserve=10)))[0].arcanist.reserve == reserve
+    assert turn.end(Fighter(someone(HELD, hp=hp, arcanist=Arcanist(reserve=10))), Dice())[0].arcanist.reserve == reserve
 
 
 BURN = condition("Burn", "hurt 1d6-2 RRAD per turn", fresh=True)
@@ -244,9 +244,9 @@ def test_wounding(kind, damage, armour, stopped, lost):
     ],
 )
 def test_active_defences(levels, ranged, held, offered, best):
-    target = Fighter(someone(*held, attributes=levels))
-    assert list(gurps.defences(target, ranged).items()) == [(name, levels[name]) for name in offered]
-    assert gurps.best_defence(target, ranged) == best
+    target, strike = Fighter(someone(*held, attributes=levels)), Strike(name="Blow", attack=SWORD.but(ranged=ranged))
+    assert list(gurps.defences(target, strike).items()) == [(name, levels[name]) for name in offered]
+    assert gurps.best_defence(target, strike) == (best and gurps.Defence(best))
 
 
 def test_attack_rolls():
@@ -300,7 +300,7 @@ def test_meeting_a_gurps_attack(attack, owner, levels, ask, ranged, faces, hit):
     )
     met = engine.meet(strike, roll, Fighter(someone(owner=owner, attributes=levels)), ask, Dice(*faces))
     defended = (*levels, Check(dice=faces, parts=tuple(levels.items()), defence=True)) if faces else None
-    assert met == Met(hit, None, defended)
+    assert (met.hit, met.defended and met.defended[:2]) == (hit, defended)
 
 
 def test_a_spell_with_no_attack_always_takes_hold():

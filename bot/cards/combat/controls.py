@@ -6,7 +6,7 @@ from bot.cards.spells import A_MENU
 from bot.play.combat import attacks, completions, lookup
 from bot.play.core.scene import Scene
 from rules.characters.character import Character
-from rules.combat import harm
+from rules.combat import harm, tactics
 from rules.combat.encounter import Encounter
 from rules.text import shortened
 
@@ -27,6 +27,11 @@ def _own_buttons(scene: Scene, encounter: Encounter, up: Character, secret: bool
         return Button(label, press_in(encounter, verb, secret))
 
     buttons = [button("Attack", "attack"), button("Cast", "spellmenu")]
+    if not encounter.used:
+        only_cover = not up.npc and tactics.stances(lookup.fighter(scene, up)) == ["cover"]
+        buttons.append(button("Take cover", "cover") if only_cover else button("Manoeuvre", "manoeuvre"))
+    if (prone := up.fighting.state("prone")) and not prone.unseen:
+        buttons.append(button("Get up", "getup"))
     if up.npc:
         return [*buttons, button("All attack", "volley")]
     return buttons

@@ -1,21 +1,26 @@
-"""The menus behind a turn card's Attack, All attack and Cast."""
+"""The menus behind a turn card's buttons, and behind a defence's Other."""
 
 from itertools import islice
+from typing import get_args
 
 from bot.cards.core.card import Blank, Form, Option
 from bot.cards.core.markdown import stack
 from bot.cards.spells import A_MENU, effect, price
-from bot.play.combat import attacks, completions, targets, volley
+from bot.play.combat import attacks, completions, lookup, targets, volley
 from bot.play.core.scene import Scene
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.characters.gear import Attack
-from rules.combat.encounter import Encounter
+from rules.combat import gurps, tactics
+from rules.combat.encounter import Blow, Encounter
 from rules.combat.harm import health, is_out
+from rules.combat.wounds import LOCATIONS
 from rules.spells.spell import Spell
 from rules.text import counted, fingerprint, shortened
+from rules.wording import term
 
 TARGET_MENUS = ("target", "more_targets")
+TACTICS_MENUS = ("manoeuvre", "location")
 _MODIFIER = Blank("modifier", "Modifier, with its sign", placeholder="-2 for range or cover")
 
 
@@ -45,6 +50,50 @@ def _attack(one: Attack, chosen: bool) -> Option:
     return Option(one.name, fingerprint(one.name), stack(roll, one.damage, "ranged" * one.ranged, gap=" · "), chosen)
 
 
+def _manoeuvre(name: str, chosen: bool = False) -> Option:
+    return Option(term("gurps.manoeuvres", name), name, term("gurps.choices", name), chosen)
+
+
+def _tactics_blanks(one_menu: bool) -> list[Blank]:
+    """A form has five fields, so the numbers share one, and so do the menus if the targets take two."""
+    manoeuvres = tuple(map(_manoeuvre, get_args(tactics.Manoeuvre)))
+    locations = tuple(
+        Option(term("gurps.locations", name), name, f"{LOCATIONS[name].to_hit if name in LOCATIONS else 0} to hit")
+        for name in get_args(tactics.Aimed)
+    )
+    numbers = Blank("modifier", "Modifier, range, shots, deceptive", placeholder="-2, range 20, shots 3", length=80)
+    if one_menu:
+        return [Blank("manoeuvre", "Manoeuvre and location", options=manoeuvres + locations, many=True), numbers]
+    return [
+        Blank("manoeuvre", "Manoeuvre", options=manoeuvres),
+        Blank("location", "Location", options=locations),
+        numbers,
+    ]
+
+
+def manoeuvre_form(scene: Scene, character: Character) -> Form:
+    stances = tactics.stances(lookup.fighter(scene, character))
+    options = tuple(_manoeuvre(name, len(stances) == 1) for name in stances)
+    blank = Blank("name", "In place of an attack. It ends the turn", required=True, options=options)
+    return Form(f"{shortened(character.name, 33)} manoeuvres", (blank,))
+
+
+def defence_form(scene: Scene, target: Character, blow: Blow) -> Form:
+    if not (levels := gurps.defences(lookup.fighter(scene, target), blow.strike)):
+        raise Refusal(f"{target.name} has no defence left against that. Press No defence.")
+    best = max(levels, key=levels.__getitem__)
+    options = tuple(Option(f"{name} {level}", name, "", name == best) for name, level in levels.items())
+    retreat = Blank("retreat", "Retreat", options=(Option("Retreat", "yes", "+3 to Dodge, or +1 to Parry or Block"),))
+    return Form(
+        f"{shortened(target.name, 36)} defends",
+        (
+            Blank("defence", "Defence", required=True, options=options),
+            *([retreat] if gurps.can_retreat(target, blow.strike) else ()),
+            _MODIFIER._replace(placeholder="-2 from the side"),
+        ),
+    )
+
+
 def attack_form(scene: Scene, attacker: Character) -> Form:
     weapons = {fingerprint(one.name): one for one in attacks.ready(scene, attacker)}
     options = tuple(_attack(one, not place) for place, one in enumerate(islice(weapons.values(), A_MENU)))
@@ -56,7 +105,9 @@ def attack_form(scene: Scene, attacker: Character) -> Form:
     using = Blank(
         "using", "With" if len(weapons) <= A_MENU else "With (/attack has the rest)", required=True, options=options
     )
-    return Form(f"{shortened(attacker.name, 36)} attacks", (*_target_menus(others, False), using, _MODIFIER))
+    menus = _target_menus(others, False)
+    rest = [_MODIFIER] if all(one.stat for one in weapons.values()) else _tactics_blanks(len(menus) > 1)
+    return Form(f"{shortened(attacker.name, 36)} attacks", (*menus, using, *rest))
 
 
 def volley_form(scene: Scene, encounter: Encounter) -> Form:

@@ -8,20 +8,25 @@ from bot.play.combat import lookup
 from bot.play.core.scene import Scene
 from rules.characters.character import Character
 from rules.combat.encounter import Blow, Encounter
-from rules.combat.gurps import defences
+from rules.combat.gurps import DEFENCES, can_retreat, defences
 from rules.combat.volley import Volley
 from rules.wording import SOMEONE
 
 NO_DEFENCE = "none"
+RETREAT = "retreat"
 
 
 def _levels(scene: Scene, blow: Blow) -> dict[str, int]:
-    return defences(lookup.fighter(scene, scene.things.need(Character, blow.target)), blow.strike.ranged)
+    return defences(lookup.fighter(scene, scene.things.need(Character, blow.target)), blow.strike)
 
 
 def defence_choices(scene: Scene, blow: Blow) -> list[tuple[str, str, str]]:
     """The label, verb and choice of each button but No defence."""
-    return [(name, "defend", name) for name in _levels(scene, blow)]
+    levels, target = _levels(scene, blow), scene.things.need(Character, blow.target)
+    choices = [(name, "defend", name) for name in levels]
+    if "Dodge" in levels and can_retreat(target, blow.strike):
+        choices.append(("Dodge and retreat", "defend", RETREAT))
+    return [*choices, ("Other…", "defendhow", "other")] if levels else []
 
 
 def defence_buttons(
@@ -30,10 +35,15 @@ def defence_buttons(
     """A volley's are shared, and mark which of its blows they answer, so that a double press answers only one."""
     first = volley.first if volley else blows[0].number
     marks = f".{sum(1 << blow.number - first for blow in blows):x}" if volley else ""
-    choices = dict.fromkeys(choice for blow in blows for choice in defence_choices(scene, blow))
+    offered = dict.fromkeys(choice for blow in blows for choice in defence_choices(scene, blow))
+    choices = sorted(offered, key=lambda one: (one[2] not in DEFENCES, one[1]))
     return (
         *(
-            Button(label, Press(verb, f"{encounter.key}.{one}{marks}", first), "primary")
+            Button(
+                label,
+                Press(verb, f"{encounter.key}.{one}{marks}", first),
+                "primary" if one in DEFENCES else "secondary",
+            )
             for label, verb, one in choices
         ),
         Button("No defence", Press("defend", f"{encounter.key}.{NO_DEFENCE}{marks}", first)),

@@ -20,7 +20,7 @@ _FOR_THE_GM = ("description", "unread", "left")
 _OPENS = (*_ATTACKS, _FIRES, "combat.out_of_turn", TURN)
 _WORKING = ("combat.spell_attack", "combat.defence", "combat.damage", "combat.undefended")
 _OUTCOMES = ("combat.hit", "combat.missed", "combat.defended", "combat.wide", THREATENED)
-_LOSS = ("lost", "hp", "max_hp", "reeling")
+_LOSS = ("lost", "hp", "max_hp", "shock", "reeling")
 _GAINS = ("combat.healed", "combat.refilled", "combat.tired")
 """Their detail is their outcome."""
 

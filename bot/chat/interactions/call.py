@@ -14,7 +14,7 @@ from pydantic import ValidationError
 from bot.cards.characters.sheet import welcoming
 from bot.cards.core import live
 from bot.cards.core.card import Answer, Button, Card, Colour, Form, aside
-from bot.cards.core.notes import notice
+from bot.cards.core.notes import card_of, notice
 from bot.cards.core.refusal import SHOWS_STATE, present_state, refused
 from bot.chat import access, render
 from bot.chat.access import caller_of, require_member
@@ -229,6 +229,9 @@ class Call:
         scene = self._scene(db)
         answer = work(scene)
         record(scene, self._action)
+        if urgent := [one.note for one in scene.told if one.urgent]:
+            gms = (gm for gm in scene.campaign.gms if gm != scene.caller.user)
+            scene.to_send += [live.letter(scene, gm, card_of(urgent, Colour.SECRET)) for gm in gms]
         answer = self.welcomed(scene, answer)
         kind, key = answer.live or ("", "")
         opening = None

@@ -1,4 +1,4 @@
-"""Attacking with a weapon."""
+"""Attacking with a weapon, and the manoeuvres that take the place of that."""
 
 from bot.play.characters import editing
 from bot.play.combat import copies, lookup, strikes, targets, telling, turns
@@ -8,8 +8,10 @@ from rules import text
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.characters.gear import Attack
-from rules.combat import engine, harm
+from rules.combat import engine, harm, tactics
+from rules.combat.encounter import Encounter
 from rules.combat.strike import of_weapon
+from rules.combat.tactics import PLAIN, Stance, Tactics
 from rules.spells.arcanist import Aim
 from rules.spells.casting import Cause
 from rules.text import fingerprint, match, suggestion, tidy
@@ -54,25 +56,63 @@ def on_menu(scene: Scene, character: Character, key: str) -> str:
     return name
 
 
-def attack_at(scene: Scene, character: Character, aims: tuple[Aim, ...], using: str, modifier: int) -> Character:
+def attack_at(
+    scene: Scene, character: Character, aims: tuple[Aim, ...], using: str, modifier: int, how: Tactics = PLAIN
+) -> Character:
     if len(aims) > 1:
         raise Refusal("An attack has one target. Choose one, then attack again for the next.")
     chosen = _chosen(scene, character, using)
     character = turns.about_to_act(scene, character, at_table=True)
     fighter = lookup.fighter(scene, character)
-    roll = engine.roll_attack(fighter, chosen, modifier, scene.die, chosen=True)
+    strike = of_weapon(fighter, chosen, how)
+    tactics.require_possible(chosen, strike.weapon, how)
+    roll = engine.roll_attack(fighter, chosen, modifier, scene.die, chosen=True, how=how)
     # An attack is a major action.
     character, broken = harm.interrupted(character, Cause.ATTACKING)
     telling.events(scene, character, [*broken])
     character = roster.acted(scene, character, fighting=character.fighting.but(last_attack=chosen.name))
     unseen = character.npc and character.key not in scene.shown
-    strikes.Striking(scene, of_weapon(fighter, chosen), character, unseen).at(character, aims, roll)
-    return scene.things.need(Character, character.key)
+    strikes.Striking(scene, strike, character, unseen).at(character, aims, roll)
+    character = scene.things.need(Character, character.key)
+    if how.manoeuvre and character.encounter:
+        left = tactics.left_by(how.manoeuvre, fighter).but(unseen=unseen and not lookup.unseen(scene, character))
+        character = strikes.play_out(scene, *harm.laid(character, left))
+    return character
 
 
-def attack(scene: Scene, character: Character, target: str, using: str, modifier: int) -> Character:
+def attack(
+    scene: Scene, character: Character, target: str, using: str, modifier: int, how: Tactics = PLAIN
+) -> Character:
     aims = targets.typed(scene, character, target)
     if len(aims) > 1 and not any(targets.found(scene, character, aim) for aim in aims):
         # Words with a comma in them, rather than a list.
         aims = (tidy(target),)
-    return attack_at(scene, character, aims, using, modifier)
+    return attack_at(scene, character, aims, using, modifier, how)
+
+
+def free_to_manoeuvre(scene: Scene, character: Character) -> Encounter:
+    if not character.encounter:
+        raise Refusal(f"{character.name} is in no encounter, and a manoeuvre takes a turn.", "Use `/combat join`.")
+    encounter = lookup.on_card(scene, character.encounter)
+    if encounter.current != character.key:
+        raise Refusal(f"A manoeuvre takes {character.name}'s own turn. Wait for that.", "", "encounter", encounter.key)
+    if encounter.used:
+        raise Refusal(f"{character.name} has acted in this turn, and a manoeuvre takes all of one. End the turn.")
+    return encounter
+
+
+def manoeuvre(scene: Scene, character: Character, stance: Stance) -> Encounter:
+    """It is the turn's action, and ends it."""
+    harm.require_able(character)
+    encounter = free_to_manoeuvre(scene, character := turns.begin_if_first(scene, character))
+    if stance not in tactics.stances(fighter := lookup.fighter(scene, character)):
+        lacks = "GURPS ranged attack to aim" if stance == "aim" else "Dodge, Parry or Block to improve"
+        raise Refusal(f"{character.name} has no {lacks}. Take cover instead, or end the turn.")
+    strikes.play_out(scene, *harm.laid(roster.acted(scene, character), tactics.left_by(stance, fighter)))
+    return turns.advance(scene, scene.things.need(Encounter, encounter.key), None)
+
+
+def get_up(scene: Scene, character: Character) -> Character:
+    if (prone := character.fighting.state("prone")) is None:
+        raise Refusal(f"{character.name} is on their feet already. Attack, or end the turn.")
+    return strikes.play_out(scene, *harm.lifted(character, prone))

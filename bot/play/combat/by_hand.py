@@ -7,7 +7,7 @@ from bot.play.core import roster
 from bot.play.core.scene import Scene
 from rules.base import Refusal
 from rules.characters.character import Character
-from rules.combat import harm
+from rules.combat import harm, injury
 from rules.combat.conditions import MAX_CONDITIONS, Condition, Held
 from rules.combat.harm import Wound
 from rules.combat.strike import applied
@@ -42,7 +42,8 @@ def change_hp(scene: Scene, name: str, change: int) -> None:
     absorbed = wounded.wound.absorbed if isinstance(wounded, harm.Wounded) else 0
     figures = {"change": after.hp - before.hp, "hp": after.hp, "max_hp": after.max_hp, "absorbed": absorbed or None}
     telling.tell(scene, after, say("combat.damaged", health=telling.state(after, events), **figures))
-    strikes.play_out(scene, after, events)
+    after, checks = injury.death_checks(lookup.fighter(scene, before), after, scene.die)
+    strikes.play_out(scene, after, [*events, *checks])
 
 
 def require_applicable(scene: Scene, effects: Sequence[Clause], has_maker: bool = False) -> None:
@@ -131,4 +132,5 @@ def lift(scene: Scene, name: str, called: str) -> None:
         raise Refusal(f"{bearer.name} has no condition called {tidy(called)}.{hint}", "See theirs with `/flux status`.")
     if not scene.is_gm and not held.player_lifts:
         raise Refusal(f"Only a GM can lift {held.name}, since you did not lay it. Ask one.")
-    strikes.play_out(scene, *harm.lifted(bearer, held))
+    telling.tell(scene, bearer, say("combat.lifted", conditions=held.called), held.unseen)
+    strikes.store(scene, harm.lifted(bearer, held)[0])

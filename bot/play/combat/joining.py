@@ -98,7 +98,7 @@ def _release(scene: Scene, combatant: Combatant) -> None:
         return
     if combatant.extra:
         scene.confide(character, say("combat.kept"))
-    scene.things.put(character.but(encounter=""))
+    scene.things.put(character.but(encounter="", fighting=character.fighting.at_peace()))
 
 
 def _without(scene: Scene, encounter: Encounter, keys: list[str]) -> Encounter:
@@ -194,7 +194,7 @@ def edit(
 
 
 def _sum_up(scene: Scene, character: Character) -> None:
-    conditions = [one.name for one in character.fighting.conditions if not one.unseen]
+    conditions = [one.called for one in character.fighting.at_peace().conditions if not one.unseen]
     figures = {"hp": character.hp, "max_hp": character.max_hp}
     telling.tell(
         scene, character, say("combat.standing", health=harm.health(character), conditions=conditions, **figures)

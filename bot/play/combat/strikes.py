@@ -13,6 +13,7 @@ from rules.characters.character import Character
 from rules.combat import engine, gurps, harm, turn
 from rules.combat.encounter import MAX_BLOWS, Blow, Encounter
 from rules.combat.engine import AttackRoll, Met
+from rules.combat.gurps import Defence
 from rules.combat.strike import Strike, armed, of_spell
 from rules.effects.amounts import rolled
 from rules.effects.running import Run, Shown
@@ -61,7 +62,7 @@ class Striking:
         if roll is None:
             self._at(attacker, aims, None, spell)
             return
-        strike = armed(self.strike, lookup.fighter(self.scene, attacker))
+        strike = armed(engine.on_target(self.strike, roll), lookup.fighter(self.scene, attacker))
         attacker, spent = harm.changed(attacker, attacker.fighting.attacked())
         replace(self, strike=strike)._at(store(self.scene, attacker), aims, roll, spell)
         now = self.scene.things.need(Character, attacker.key)
@@ -106,7 +107,8 @@ class Striking:
         )
         encounter = things.need(Encounter, target.encounter)
         things.put(encounter.but(blows=(*encounter.blows, blow)))
-        telling.tell(self.scene, target, say("combat.threatened"))
+        hits = self.strike.hits if self.strike.hits > 1 else None
+        telling.tell(self.scene, target, say("combat.threatened", hits=hits, aimed=self.strike.tactics.aimed_at))
 
     def tell_dice(self, shown: Shown, quiet: bool = False) -> None:
         """Of an NPC's dice the table gets only the totals of damage and of turns."""
@@ -132,18 +134,28 @@ class Striking:
         if direct and self.strike.as_written:
             note = say("combat.as_written", damage=self.strike.as_written)
             self._tell(note, note if self._reaches_table(direct) else None)
+        if direct and (weapon := self.strike.weapon) and weapon.rest:
+            note = say("gurps.rest", words=weapon.rest)
+            self._tell(note, note if self._reaches_table(direct) else None)
         for name in run.unknown:
             self._tell(say("combat.not_in_codex", spell=name), None)
         return run
 
+    def _defended(self, target: Character | None, met: Met) -> Character | None:
+        """The target, once any active defence has been told and counted."""
+        if not (target and (made := met.defended)):
+            return target
+        telling.tell(self.scene, target, say("combat.defence", defence=made.name).but(roll=made.roll), secret=True)
+        return store(self.scene, made.after)
+
     def land(self, meetings: Mapping[int, tuple[Character | None, Met]], doubled: bool = False) -> None:
         """Tells the working, then each target's outcome, then what befell the attacker."""
         scene = self.scene
-        for target, met in meetings.values():
-            if target and met.defended:
-                note = say("combat.defence", defence=met.defended.name).but(roll=met.defended.roll)
-                telling.tell(scene, target, note, secret=True)
-        run = self._run({place: one for place, (one, met) in meetings.items() if met.hit}, doubled)
+        meetings = {place: (self._defended(one, met), met) for place, (one, met) in meetings.items()}
+        # A burst has one target.
+        hits = max(1, self.strike.hits - max((met.avoided for _, met in meetings.values()), default=0))
+        landing = self if hits == self.strike.hits else replace(self, strike=self.strike.but(hits=hits))
+        run = landing._run({place: one for place, (one, met) in meetings.items() if met.hit}, doubled)
         after = {key: store(scene, one) for key, one in run.after.items()}
         for place, (target, met) in meetings.items():
             if target is None:
@@ -155,6 +167,8 @@ class Striking:
                 telling.tell(scene, target, say("combat.defended") if met.defended else missed)
             else:
                 self._hit(after.get(target.key, target), run.events.pop(target.key, []), met, run.quiet)
+            if met.defended:
+                telling.events(scene, target, met.defended.events)
         for key, events in run.events.items():
             telling.events(scene, after[key], events, self.unseen)
 
@@ -165,7 +179,11 @@ class Striking:
             health = first and telling.state(first.after, events)
             # A recap tells the hit without the attack, so the hit says whose it was.
             by = roster.ref(self.attacker) if self.attacker and not self.unseen else None
-            facts = {"attacker": by, "health": health, "wound": wound, "sure": met.sure}
+            facts: dict[str, object] = {"attacker": by, "health": health, "wound": wound, "sure": met.sure}
+            if self.strike.tactics.shots > 1:
+                facts |= {"hits": self.strike.hits - met.avoided, "avoided": met.avoided or None}
+            if self.strike.tactics.location:
+                facts["locations"] = first.wound.locations if first else self.strike.tactics.aimed_at
             telling.tell(self.scene, after, say("combat.hit", **facts, **telling.defence(met.defence)))
             events = [one for one in events if one is not first]
         telling.events(self.scene, after, events, quiet)
@@ -243,32 +261,36 @@ def play_out(scene: Scene, character: Character, events: Sequence[turn.Event]) -
     return scene.things.need(Character, character.key)
 
 
-def _answer(scene: Scene, encounter: Encounter, blow: Blow, defence: str | None) -> None:
+def _answer(scene: Scene, encounter: Encounter, blow: Blow, defence: Defence | None) -> None:
     scene.things.put(encounter.but(blows=tuple(other for other in encounter.blows if other != blow)))
     target = scene.things.need(Character, blow.target)
     if defence is None:
         telling.tell(scene, target, say("combat.undefended"))
     striking = Striking(scene, blow.strike, scene.things.peek(Character, blow.attacker), blow.unseen)
-    met = engine.answer(lookup.fighter(scene, target), defence, scene.die)
+    met = engine.answer(lookup.fighter(scene, target), defence, blow.strike, scene.die)
     striking.land({blow.place: (target, met)}, engine.doubles(blow.strike, None))
 
 
-def defend(scene: Scene, encounter: Encounter, number: int, defence: str | None) -> None:
+def awaited(scene: Scene, encounter: Encounter, number: int) -> tuple[Blow, Character]:
+    """With its target, if the caller may defend for them."""
     if (blow := next((one for one in encounter.blows if one.number == number), None)) is None:
         raise Refusal(
             "That attack has already been settled, so nothing was rolled.", offer="encounter", key=encounter.key
         )
-    target = roster.take_part(scene, scene.things.need(Character, blow.target))
-    if defence and defence not in gurps.defences(lookup.fighter(scene, target), blow.strike.ranged):
-        why = "has no such defence" if harm.can_act(target) else "is out or controlled, and cannot defend"
-        raise Refusal(f"{target.name} {why} now. Press No defence, or another that they have.")
+    return blow, roster.take_part(scene, scene.things.need(Character, blow.target))
+
+
+def defend(scene: Scene, encounter: Encounter, number: int, defence: Defence | None) -> None:
+    blow, target = awaited(scene, encounter, number)
+    if defence:
+        gurps.require_open(target, defence, blow.strike)
     _answer(scene, encounter, blow, defence)
 
 
 def settle(scene: Scene, encounter: Encounter, struck: Container[str]) -> Encounter:
     """Every attack on these that still waits meets its target's best defence."""
     for blow in [blow for blow in encounter.blows if blow.target in struck]:
-        best = gurps.best_defence(lookup.fighter(scene, scene.things.need(Character, blow.target)), blow.strike.ranged)
+        best = gurps.best_defence(lookup.fighter(scene, scene.things.need(Character, blow.target)), blow.strike)
         _answer(scene, encounter, blow, best)
         encounter = scene.things.need(Encounter, encounter.key)
     return encounter

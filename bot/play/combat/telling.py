@@ -8,7 +8,7 @@ from bot.play.core.scene import Scene
 from bot.play.spells import telling
 from rules.characters.character import Character
 from rules.combat import harm, turn
-from rules.combat.conditions import MAX_CONDITIONS, Condition
+from rules.combat.conditions import MAX_CONDITIONS, PASSING, Condition
 from rules.combat.harm import Health, Wound
 from rules.dice import Part
 from rules.effects.running import Tested
@@ -59,6 +59,9 @@ def _gained(event: harm.Gained) -> Note:
 
 
 def _laid(one: Condition) -> Note:
+    if one.key:
+        aimed, turns = one.count if one.count > 1 else None, None if one.key in PASSING else one.turns or None
+        return say("gurps.laid", state=one.key, turns=turns, aimed=aimed)
     count = one.count if one.stacks else None
     facts = {"turns": one.turns or None, "control": one.control, "burns": bool(one.hurts), "count": count}
     return say("combat.laid", condition=one.name, does=condition_in_words(one), **facts)
@@ -68,14 +71,21 @@ def working(wound: Wound, after: Character) -> Said:
     through = wound.damage - wound.stopped
     scaled = {"through": through, "factor": str(wound.factor)} if wound.factor != 1 and through > 0 else {}
     figures = {"damage": wound.damage, "by": wound.by, "stopped": wound.stopped, "lost": wound.lost}
-    aside = {"parts": parts(wound.modifiers), "ignored": wound.ignored or None, "absorbed": wound.absorbed or None}
+    aside: dict[str, Any] = {
+        "parts": parts(wound.modifiers),
+        "ignored": wound.ignored or None,
+        "absorbed": wound.absorbed or None,
+    }
+    shock = after.fighting.state("shock") if wound.lost and wound.locations else None
+    aside |= {"most": wound.most, "burst": wound.hits > 1, "shock": shock and not harm.is_out(after) and shock.times}
     reeling = after.hp <= 0 and not harm.is_out(after)
     return phrase("combat.wound", reeling=reeling, hp=after.hp, max_hp=after.max_hp, **figures, **scaled, **aside)
 
 
 def lifted(scene: Scene, character: Character, conditions: Iterable[Condition], secret: bool = False) -> None:
     for condition in conditions:
-        tell(scene, character, say("combat.lifted", conditions=condition.name), secret or condition.unseen)
+        if condition.key not in PASSING:
+            tell(scene, character, say("combat.lifted", conditions=condition.called), secret or condition.unseen)
 
 
 def events(scene: Scene, character: Character, happened: Sequence[turn.Event], quiet: bool = False) -> None:
@@ -104,7 +114,13 @@ def events(scene: Scene, character: Character, happened: Sequence[turn.Event], q
             case turn.Endured(roll):
                 tell(scene, character, say("combat.endures", up=roll.success).but(roll=roll), secret=True)
             case turn.Controlled(one):
-                tell(scene, character, say("combat.controlled", condition=one.name), one.unseen)
+                tell(scene, character, say("combat.controlled", condition=one.called), one.unseen)
+            case harm.Withstood(against, roll):
+                scene.tell(character, say("gurps.withstands", against=against), unseen=True, roll=roll)
+            case harm.Died():
+                scene.alert(character, say("gurps.dead"))
+            case harm.AimSpoiled():
+                tell(scene, character, say("gurps.aim_spoiled"))
             case harm.Lifted(conditions):
                 lifted(scene, character, conditions)
             case _:

@@ -27,7 +27,7 @@ def _end(scene: Scene, character: Character) -> tuple[Character, int]:
             if other.key != character.key and change[0] != other.fighting:
                 strikes.play_out(scene, *harm.changed(other, change))
     before = channelling.end_turn(scene, character)
-    after = strikes.play_out(scene, *turn.end(before))
+    after = strikes.play_out(scene, *turn.end(lookup.fighter(scene, before), scene.die))
     return after, after.arcanist.reserve - before.arcanist.reserve if after.arcanist and before.arcanist else 0
 
 

@@ -63,6 +63,8 @@ class Told:
     note: Note
     public: Note | None = None
     owner: int = 0
+    urgent: bool = False
+    """A GM who is not the caller gets it by DM."""
 
 
 def _no_dice(_: int) -> int:
@@ -227,6 +229,10 @@ class Scene:
     def confide(self, who: Character | None, note: Note, **more: Any) -> Told:
         """Tell the GMs alone."""
         return self._add(Told(_note(who, note, more)))
+
+    def alert(self, who: Character, note: Note) -> Told:
+        """Tell the GMs alone, and at once."""
+        return self._add(Told(_note(who, note, {}), urgent=True))
 
     @property
     def public(self) -> list[Note]:

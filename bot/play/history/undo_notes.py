@@ -36,7 +36,7 @@ def _quoted(note: Note) -> Note:
 def _open_facts(character: Character) -> dict[str, object]:
     """What the table can follow of a player's character from their rolls."""
     facts: dict[str, object] = {"hp": character.hp}
-    facts["conditions"] = [one.name for one in character.fighting.conditions] or None
+    facts["conditions"] = [one.called for one in character.fighting.conditions] or None
     facts["quirks"] = list(character.quirks) or None
     if fluxon := character.fluxon:
         facts["points"] = fluxon.points

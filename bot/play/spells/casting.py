@@ -10,7 +10,7 @@ from bot.play.spells import codex, telling
 from rules import text
 from rules.base import Refusal
 from rules.characters.character import Character
-from rules.combat import harm
+from rules.combat import harm, injury
 from rules.combat.strike import of_spell
 from rules.notes import say
 from rules.spells import casting as rules
@@ -86,8 +86,9 @@ def cast_at(
         arcanist, hp, events = rules.cast(character.as_arcanist(), character.hp, casting, push, scene.house, scene.die)
     if push and not any(isinstance(event, rules.Overloaded) and event.pushed for event in events):
         scene.whisper(character, say("casting.unpushed"))
-    character, injury = harm.hurt(character.but(arcanist=arcanist), character.hp - hp)
-    return roster.acted(scene, strikes.play_out(scene, character, [*events, *injury]))
+    after, overload = harm.hurt(character.but(arcanist=arcanist), character.hp - hp)
+    after, checks = injury.death_checks(lookup.fighter(scene, character), after, scene.die)
+    return roster.acted(scene, strikes.play_out(scene, after, [*events, *overload, *checks]))
 
 
 def interrupt(scene: Scene, character: Character, cause: str) -> Character:
