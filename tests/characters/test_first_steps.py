@@ -30,6 +30,6 @@ async def test_full_slots_still_offer_spells_to_swap_in(t):
 
 
 async def test_an_arcanists_sheet_has_no_gurps_figures_and_no_warning_without_a_reserve(t):
-    guard = b"name: Guard\nstats:\n  force: 12\n  intelligence: 9\nflux_system:\n  reserve: 0\n  per_turn: 0\n  recovery: 0\n"
+    guard = b"name: Guard\nstats: {force: 12, intelligence: 9}\nflux_system: {reserve: 0, per_turn: 0, recovery: 0}"
     shown = text(await t.ok(t.ann, "character import", file=("guard.yaml", guard)))
     assert "Force" in shown and not any(word in shown for word in ("IQ", "Will", "Influx of 0"))
