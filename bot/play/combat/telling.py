@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from bot.play.combat import lookup
-from bot.play.core.scene import Scene
+from bot.play.core.scene import Scene, Told
 from bot.play.spells import telling
 from rules.characters.character import Character
 from rules.combat import harm, turn
@@ -41,7 +41,15 @@ def tested(scene: Scene, test: Tested, quiet: bool) -> None:
         note = say("combat.chance", what=what, chance=test.clause.chance, face=roll, outcome=int(test.escaped))
     else:
         note = say("combat.save", what=what, outcome=int(test.escaped)).but(roll=roll)
-    tell(scene, test.character, note, quiet and test.character.npc)
+    if (one := test.character).npc:
+        # A natural 1 or 20, or a critical, would be more than the outcome.
+        note = note.but(who=one.key, name=one.name)
+        public = (
+            note.veiled() if isinstance(roll, int) else note.veiled().but(veil="success" if test.escaped else "failure")
+        )
+        scene.told.append(Told(note, None if quiet or lookup.unseen(scene, one) else public))
+    else:
+        tell(scene, one, note)
 
 
 def _gained(event: harm.Gained) -> Note:
