@@ -134,6 +134,7 @@ class Characters(FigureCommands, ItemCarrying, GroupCog, name="character", descr
         "Change a name or basic figure",
         **_BASICS | {"hp": "Hit points now"},
         max_hp="Hit points when unhurt",
+        fp="Fatigue points now",
     )
     async def edit(
         self,
@@ -144,9 +145,10 @@ class Characters(FigureCommands, ItemCarrying, GroupCog, name="character", descr
         hp: Range[int, -MAX_HP, MAX_HP] | None = None,
         max_hp: MaxHP | None = None,
         character: Who = None,
+        fp: Range[int, -MAX_HP, MAX_HP] | None = None,
     ) -> None:
         figures = given(name=name, iq=iq, will=will)
-        await change(it, character, lambda scene, one: lifecycle.edit(scene, one, figures, hp, max_hp))
+        await change(it, character, lambda scene, one: lifecycle.edit(scene, one, figures, hp, max_hp, fp))
 
     @command("show", "See a sheet")
     async def show(self, it: Interaction, character: Who = None) -> None:

@@ -16,6 +16,7 @@ from bot.play.core.scene import Scene
 from cogs.core.options import Level, Name, Typed, Who, command, on_card
 from rules.base import Refusal, given
 from rules.characters.character import Character
+from rules.characters.gear import MAX_LEVEL, MAX_RATE
 from rules.characters.stats import Stat
 from rules.flux.fluxon import MAX_AFFINITY, Fluxon
 
@@ -96,9 +97,9 @@ class FigureCommands:
 
     @command(
         "attribute",
-        "Set a GURPS figure: ST, DX, Dodge, DR, Basic Speed, swing and the like",
+        "Set a GURPS figure: ST, Dodge, DR, DR skull, Injury Tolerance, swing and the like",
         name=("Which figure; you may invent one", editing.attributes),
-        value="A number, or dice for thrust and swing; none removes it",
+        value="A number; dice for thrust and swing; 12/5 for a split DR; none removes it",
     )
     async def attribute(self, it: Interaction, name: Name, value: Name, character: Who = None) -> None:
         await change(it, character, lambda scene, one: editing.set_attribute(scene, one, name, value))
@@ -112,9 +113,14 @@ class FigureCommands:
         stat="Arcanotech: the stat added to 1d20",
         defended_by="Arcanotech: the target's stat; the same one if left out",
         resist="Arcanotech: RMEC, RRAD or RINT, or two of them; RMEC if left out",
-        ranged="It cannot be parried",
+        ranged="It cannot be parried, and cover counts against it",
         parry="GURPS: the Parry that it gives; 0 for none",
         remove="Take it off the sheet",
+        accuracy="GURPS: Acc, the bonus for aiming",
+        range="GURPS: yards for half damage and the farthest, such as 100/1500; none removes it",
+        rate="GURPS: the most shots in one attack",
+        recoil="GURPS: the margin that each further hit of a burst takes",
+        bulk="GURPS: the penalty for shooting on the move, such as -4",
     )
     async def attack(
         self,
@@ -129,9 +135,15 @@ class FigureCommands:
         parry: Level | None = None,
         remove: bool = False,
         character: Who = None,
+        accuracy: Level | None = None,
+        range: Name | None = None,  # noqa: A002
+        rate: Range[int, 1, MAX_RATE] | None = None,
+        recoil: Level | None = None,
+        bulk: Range[int, -MAX_LEVEL, MAX_LEVEL] | None = None,
     ) -> None:
         fields = given(damage=damage, level=level, stat=stat, defended_by=defended_by)
         fields |= given(resist=resist, ranged=ranged, parry=parry)
+        fields |= given(accuracy=accuracy, range=range, rate=rate, recoil=recoil, bulk=bulk and -abs(bulk))
 
         def work(scene: Scene, one: Character) -> Character:
             if remove and fields:

@@ -1,6 +1,7 @@
 """The GURPS figures of a sheet, each under one name however it was typed."""
 
 import re
+from collections.abc import Mapping
 from typing import Any
 
 from rules.base import Refusal
@@ -34,15 +35,15 @@ _ALSO_CALLED = {
 }
 
 
-def _words(name: str) -> str:
+def words_of(name: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", fold(name[:100])))
 
 
-_NAMES = {_words(name): name for name in ("IQ", "Will", "HP", *ATTRIBUTES, *OWN_FIELDS)} | _ALSO_CALLED
+_NAMES = {words_of(name): name for name in ("IQ", "Will", "HP", *ATTRIBUTES, *OWN_FIELDS)} | _ALSO_CALLED
 
 
 def attribute_name(typed: str) -> str | None:
-    return _NAMES.get(_words(typed))
+    return _NAMES.get(words_of(typed))
 
 
 def attribute_value(name: str, typed: str) -> Any:
@@ -60,3 +61,7 @@ def attribute_value(name: str, typed: str) -> Any:
     else:
         wanted = "a whole number from 0 up"
     raise Refusal(f"{name} must be {wanted}, not {shortened(tidy(typed[:100]), 20)}.")
+
+
+def most_fp(attributes: Mapping[str, int]) -> int | None:
+    return attributes.get("FP", attributes.get("HT"))

@@ -7,8 +7,8 @@ from pydantic import Field
 
 from rules.attempts.matrix import Mood
 from rules.base import Frozen, Refusal
-from rules.characters.attributes import OWN_FIELDS, SENSES
-from rules.characters.body import Body, Dr, Location
+from rules.characters.attributes import OWN_FIELDS, SENSES, most_fp
+from rules.characters.body import Body, Dr, Figures, Location, as_figures
 from rules.characters.gear import MAX_ATTACKS, MAX_CARRIED, MAX_FEATS, Attack, Gear, Loadout
 from rules.characters.stats import Stat
 from rules.combat.conditions import Fighting
@@ -125,7 +125,7 @@ class Character(Frozen):
 
     @property
     def max_fp(self) -> int | None:
-        return self.attributes.get("FP", self.attributes.get("HT"))
+        return most_fp(self.attributes)
 
     @property
     def fp(self) -> int | None:
@@ -156,6 +156,11 @@ class Character(Frozen):
         """`attributes`, with Basic Speed, thrust and swing."""
         own = {name: getattr(self, field) for name, field in OWN_FIELDS.items()}
         return {**self.attributes, **{name: value for name, value in own.items() if value not in (None, "")}}
+
+    @property
+    def with_body(self) -> Figures:
+        """`attributes`, with the DR of each location and the traits that bear on injury."""
+        return as_figures(self.attributes, self.body)
 
     def marking(self, group: str, *names: str) -> Self:
         """With these noted as set by hand."""
@@ -206,6 +211,14 @@ class Character(Frozen):
 
     def with_hp(self, change: int) -> Self:
         return self.but(hp=max(-MAX_HP, min(self.max_hp, self.hp + change)))
+
+    def with_fp(self, fp: int) -> Self:
+        advice = "Set the maximum, which is called FP, with `/character attribute`."
+        if self.max_fp is None:
+            raise Refusal(f"{self.name} has no FP, and no HT for it to follow.", advice)
+        if fp > self.max_fp:
+            raise Refusal(f"FP {fp} is over the maximum of {self.max_fp}.", advice)
+        return self.but(fatigue=min(MAX_HP, self.max_fp - fp))
 
     @property
     def feels_time(self) -> bool:

@@ -48,7 +48,7 @@ def test_a_gcs_sheet_gives_all_that_a_fight_needs():
         Attack(name="Buckler", damage="1d cr", level=12),
         Attack(name="Punch", damage="1d-1 cr", level=12, parry=9),
     )
-    assert "unencumbered" in remarks(sheet)[0] and "crushing" in remarks(sheet)[1]
+    assert sheet.body.torso_against == {"cr": 2} and "unencumbered" in remarks(sheet)[0]
 
 
 def test_version_2_has_its_own_names_for_the_body_and_ranged_weapons():
@@ -166,7 +166,7 @@ def test_a_gca_sheet_gives_all_that_a_fight_needs():
     for end, inner in more.items():
         text = text.replace(end, inner + end)
     sheet = read_sheet(text.encode())
-    assert sheet.attributes == {"DX": 12, "FP": 10, "Dodge": 9, "Parry": 10, "Block": 8, "DR": 4, "Taste & Smell": 11}
+    assert sheet.attributes == {"DX": 12, "FP": 10, "Dodge": 9, "Parry": 10, "Block": 8, "DR": 2, "Taste & Smell": 11}
     assert (sheet.basic_speed, sheet.thrust, sheet.swing) == (5.75, "3d-1", "5d")
     assert sheet.attacks == (Attack(name="Rifle", damage="3d(2) pi", level=15, ranged=True),)
     assert (sheet.spells, sheet.self_control) == ({"Ignite": 12}, {"Greed": 9})

@@ -1,5 +1,6 @@
 """Character sheets, over as many pages as they take, and lists of characters."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -15,6 +16,7 @@ from bot.play.core import roster
 from bot.play.core.pages import page_of
 from bot.play.core.scene import Scene
 from rules.characters.attributes import SENSES, SPEED, SWING, THRUST
+from rules.characters.body import HIGH_PAIN_THRESHOLD, LOCATIONS, TOLERANCE
 from rules.characters.character import Character
 from rules.characters.gear import Attack, Loadout
 from rules.characters.stats import RESISTANCES, STATS
@@ -34,6 +36,7 @@ ItemCodex = Callable[[str], Item | None]
 
 _HEADLINE = (("ST", "DX", "IQ", "HT"), ("Will", "Per", "FP"))
 _FIGHTING = (("Dodge", "Parry", "Block", "DR"), (SPEED, "Basic Move"), (THRUST, SWING))
+_RANGED = {"accuracy": "Acc", "range": "range", "rate": "RoF", "recoil": "Rcl", "bulk": "Bulk"}
 
 
 def _pairs(figures: Mapping[str, object]) -> list[str]:
@@ -58,7 +61,8 @@ def attack_figures(attack: Attack) -> str:
     return stack(
         f"{attack.stat.capitalize()}{against}" if attack.stat else f"level\u00a0{attack.level}",
         plain(stack(attack.damage, attack.resist, gap=" ")),
-        "ranged" if attack.ranged else "",
+        "ranged" if attack.ranged and not attack.range else "",
+        *(f"{_RANGED[name]}\u00a0{figure}" for name, figure in attack.ranged_figures.items()),
         f"Parry\u00a0{attack.parry}" if attack.parry else "",
         gap=", ",
     )
@@ -119,8 +123,22 @@ def _items(character: Character, codex: ItemCodex) -> list[Field]:
     return _listed("Items", listed, "\n")
 
 
+def _body(character: Character) -> list[str]:
+    """Locations with the same DR share a line."""
+    body, alike = character.body, defaultdict(list)
+    for location in (body.locations or LOCATIONS) if body.dr or body.locations else ():
+        alike[str(character.dr_at(location))].append(location)
+    return [
+        *(f"DR\u00a0{bold(dr)}: {', '.join(sorted(parts, key=LOCATIONS.index))}" for dr, parts in alike.items()),
+        f"{TOLERANCE}: {bold(body.tolerance.title())}" if body.tolerance else "",
+        HIGH_PAIN_THRESHOLD if body.high_pain_threshold else "",
+    ]
+
+
 def _fields(character: Character, loadout: Loadout, codex: ItemCodex) -> list[Field]:
-    figures = character.gurps_figures
+    figures: dict[str, object] = {**character.gurps_figures}
+    if character.body.torso_against:
+        figures["DR"] = character.dr_at("torso")
     placed = {name for row in (*_HEADLINE, *_FIGHTING, SENSES) for name in row}
     protection = DOT.join(protection_figures(sums.protection(Fighter(character, loadout.gear))))
     psi = {name: level for name, level in character.skills.items() if name in character.psi}
@@ -130,6 +148,7 @@ def _fields(character: Character, loadout: Loadout, codex: ItemCodex) -> list[Fi
         *_flux(character),
         *_listed("In a fight", [*(_row(figures, names) for names in _FIGHTING), protection], "\n"),
         *_listed("Attacks", (f"{bold(one.name)}: {attack_figures(one)}" for one in loadout.attacks), "\n"),
+        *_listed("Body", _body(character), "\n"),
         *_gear("Gear", (*character.weapons, *character.armour), loadout),
         *_items(character, codex),
         *_gear("Feats", character.feats, loadout),
@@ -137,6 +156,7 @@ def _fields(character: Character, loadout: Loadout, codex: ItemCodex) -> list[Fi
         *_listed("Flux-psi", _pairs(psi)),
         *_listed("Skills", _pairs({name: level for name, level in character.skills.items() if name not in psi})),
         *_listed("Spells", _pairs(character.spells)),
+        *_listed("Advantages and disadvantages", map(plain, character.trait_names)),
         *_listed("Senses and nerve", [_row(figures, SENSES)]),
         *_listed("Self-control", _pairs(character.self_control)),
         *_listed("Other attributes", _pairs({name: one for name, one in figures.items() if name not in placed})),
@@ -168,7 +188,10 @@ def sheet(
     """`first` goes before the sheet's own fields."""
     pages = _pages([*first, *_fields(character, loadout or character.loadout(lambda _: None), codex)])
     page = max(0, min(page, len(pages) - 1))
-    physical, mental = (_row({} if character.only_arcanist else character.scores, names) for names in _HEADLINE)
+    scores: dict[str, object] = {} if character.only_arcanist else {**character.scores}
+    if character.fatigue and character.fp is not None:
+        scores["FP"] = f"{character.fp}/{character.max_fp}"
+    physical, mental = (_row(scores, names) for names in _HEADLINE)
     hp = f"HP **{character.hp}/{character.max_hp}**"
     basics = (
         stack(physical, stack(hp, mental, gap=DOT)) if character.attributes else stack(hp, physical, mental, gap=DOT)

@@ -20,9 +20,10 @@ VERSION = 1
 
 _PLAIN = {
     *("name", "iq", "will", "hp", "max_hp", "skills", "psi", "quirks"),
-    *("based_on", "spells", "self_control", "weapons", "armour", "saved_rolls", "awaited_spells"),
+    *("feats", "items"),
+    *("based_on", "spells", "self_control", "weapons", "armour", "saved_rolls", "awaited_spells", "trait_names"),
 }
-_SECTIONS = {"format", "version", "attributes", "attacks", "traits", "fluxon", "arcanist"}
+_SECTIONS = {"format", "version", "fp", "attributes", "body", "attacks", "traits", "fluxon", "arcanist"}
 _AGAIN = "Correct the file and import it again."
 
 
@@ -37,7 +38,9 @@ def export_character(character: Character, gear: Callable[[str], Gear | None] = 
         "format": FORMAT,
         "version": VERSION,
         **character.model_dump(mode="json", include=_PLAIN),
+        "fp": character.fp,
         "attributes": character.gurps_figures,
+        "body": character.body.model_dump(mode="json", exclude_defaults=True),
         "attacks": [attack.model_dump(exclude_none=True) for attack in character.loadout(gear).attacks],
         "traits": traits,
         "fluxon": fluxon and fluxon.model_dump(include=set(FluxonSheet.model_fields)) | traits,
@@ -91,7 +94,7 @@ def sheet_from_export(document: dict[str, Any]) -> Sheet:
             {
                 "source": phrase("remarks.export"),
                 "exported": True,
-                **only(document, (*_PLAIN, "attacks")),
+                **only(document, (*_PLAIN, "fp", "body", "attacks")),
                 **_attributes(document),
                 "traits": only(traits, Traits.model_fields),
                 "fluxon": only(fluxon, FluxonSheet.model_fields) if fluxon else None,

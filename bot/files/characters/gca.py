@@ -4,16 +4,18 @@ import re
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
-from bot.files.characters.gurps import MAX_ENTRIES, Entry, Fighter, WeaponRow, defence, gurps_sheet, specialised
+from bot.files.characters.fighting import Part, Shooting, WeaponRow, armour_of, defence, locations_of
+from bot.files.characters.gurps import MAX_ENTRIES, Entry, Fighter, gurps_sheet, specialised
 from bot.files.characters.sheet import Sheet
-from bot.files.formats.upload import clipped
+from bot.files.formats.upload import clipped, remark
 from rules.base import Refusal, given
 from rules.characters.attributes import SENSES, SPEED, attribute_name
-from rules.wording import phrase
+from rules.characters.body import Dr, location_called, read_dr
+from rules.wording import Said, phrase
 
 # Among GCA's attributes, Parry, Block and DR are only bonuses.
 _SCORES = ("ST", "DX", "IQ", "HT", "Will", "Perception", "Hit Points", "Fatigue Points", "Basic Move", "Dodge")
-_TRAIT_LISTS = ("advantages", "perks", "disadvantages", "quirks")
+_TRAIT_LISTS = ("advantages", "perks", "disadvantages", "quirks", "features")
 
 
 def read_gca(root: Element) -> Sheet:
@@ -29,28 +31,33 @@ def read_gca(root: Element) -> Sheet:
 
     scores = {
         attribute_name(name) or name: int(value)
-        for name in (*_SCORES, *SENSES, "Taste/Smell")
+        for name in (*_SCORES, *SENSES, "Taste/Smell", "Fright Check")
         if (value := score(name)) is not None
     }
     if not scores:
         raise Refusal("This sheet stores no attribute values. Open it in GCA 5, save it, and import it again.")
-    torso = (_text(part, "dr") for part in character.findall("body/bodyitem") if _text(part, "name") == "Torso")
-    scores |= given(
-        Parry=defence(_text(character, "basicdefense/parryscore")),
-        Block=defence(_text(character, "basicdefense/blockscore")),
-        DR=int(found[0]) if (found := re.match(r"[0-9]{1,9}", next(torso, ""))) else None,
-    )
-    several = [phrase("remarks.first_only", count=len(characters))]
+    remarks = [phrase("remarks.first_only", count=len(characters))] if len(characters) > 1 else []
+    if "Dodge" in scores and (penalty := abs(int(score("Encumbrance Penalty") or 0))):
+        unloaded, scores["Dodge"] = scores["Dodge"], max(1, scores["Dodge"] - penalty)
+        remarks.append(phrase("remarks.encumbered", dodge=scores["Dodge"], unloaded=unloaded))
+    strikes, block = list(_strikes(character)), defence(_text(character, "basicdefense/blockscore"))
+    if _text(character, "basicdefense/blockusing") == "DX":
+        remark(remarks, "no_shield", list(dict.fromkeys(one.weapon or one.usage for one in strikes if one.block)))
+        strikes, block = [one._replace(block=None) for one in strikes], None
+    scores |= given(Parry=defence(_text(character, "basicdefense/parryscore")), Block=block)
+    table = [_text(line, "location") for line in character.findall("hitlocationtable/hitlocationline")]
+    locations = locations_of(list(filter(None, table)), remarks)
+    armour = armour_of(_parts(character, remarks), remarks)
     thrust, swing = _damage(character, score("Striking ST") or score("ST") or 0)
     return gurps_sheet(
         phrase("remarks.gca"),
         _text(character, "name"),
         scores,
         skills=[_entry(trait) for trait in _listed(character, "skills")],
-        traits=[_entry(trait) for kind in _TRAIT_LISTS for trait in _listed(character, kind)],
-        remarks=several if len(characters) > 1 else (),
+        traits=[_trait(trait) for kind in _TRAIT_LISTS for trait in _listed(character, kind)],
+        remarks=remarks,
         spells=[_entry(trait) for trait in _listed(character, "spells")],
-        fighter=Fighter(score(SPEED), thrust, swing, list(_strikes(character))),
+        fighter=Fighter(score(SPEED), thrust, swing, strikes, locations, armour),
     )
 
 
@@ -90,6 +97,35 @@ def _entry(trait: Element) -> Entry:
     )
 
 
+def _trait(trait: Element) -> Entry:
+    """One that is not bought in levels is at 1."""
+    entry, modifiers = _entry(trait), trait.findall("modifiers/modifier")
+    return entry._replace(
+        in_full=f"{entry.name} {entry.level}" if (entry.level or 0) > 1 else entry.name,
+        modifiers=[_text(one, field) for one in modifiers for field in ("name", "nameext", "shortname")],
+    )
+
+
+def _dr(written: str) -> Dr | None:
+    """Stars and footnotes are left off, as in 37/7[note]*."""
+    return read_dr(re.sub(r"\[[^][]*\]|[*†‡F]", "", written))
+
+
+def _parts(character: Element, remarks: list[Said]) -> list[Part]:
+    """What is worn is in the current loadout, whose figures include the body's own."""
+    current = _text(character, "currentloadout")
+    worn = [one for one in character.findall("loadouts/loadout") if current and _text(one, "name") == current]
+    written = {
+        name: dr
+        for body in (character, *worn[:1])
+        for part in body.findall("body/bodyitem")
+        if location_called(name := _text(part, "name")) and (dr := _text(part, "dr"))
+    }
+    parts = [Part(name, _dr(dr)) for name, dr in written.items()]
+    remark(remarks, "dr_unreadable", [part.name for part in parts if part.dr is None])
+    return parts
+
+
 def _damage(character: Element, strength: float) -> tuple[str, str]:
     """The sheet carries the table of thrust and swing, whose higher rows each cover several points of ST."""
     table = {_text(row, "st"): row for row in character.findall("basicdamages/basicdamage")[:MAX_ENTRIES]}
@@ -99,7 +135,7 @@ def _damage(character: Element, strength: float) -> tuple[str, str]:
     row = rows[max(st for st in rows if st <= strength)]
 
     def dice(kind: str) -> str:
-        adds = _text(row, f"{kind}add").removeprefix("+")
+        adds = _text(row, f"{kind}add").removeprefix("+") or "0"
         return f"{_text(row, f'{kind}base')}d{'' if adds == '0' else adds if adds.startswith('-') else f'+{adds}'}"
 
     return dice("th"), dice("sw")
@@ -112,7 +148,9 @@ def _strikes(character: Element) -> Iterator[WeaponRow]:
                 continue
             name = specialised(_text(trait, "name"), _text(trait, "nameext"))
             for mode in trait.findall("attackmodes/attackmode"):
-                if (dice := _text(mode, "chardamage")) == "0d":
+                dice, damage_type = _text(mode, "chardamage"), _text(mode, "chardamtype")
+                # A sense or a talent can have a mode, only for its roll.
+                if dice == "0d" or not (damage_type or dice.strip("0-~")):
                     continue
                 usage, divisor = _text(mode, "name"), _text(mode, "chararmordivisor")
                 yield WeaponRow(
@@ -120,8 +158,15 @@ def _strikes(character: Element) -> Iterator[WeaponRow]:
                     weapon="" if kind in ("attributes", "skills") and usage else name,
                     usage=usage,
                     level=int(level) if (level := _text(mode, "charskillscore")).isdecimal() else None,
-                    damage=f"{dice}{f'({divisor})' if divisor not in ('', '1') else ''} {_text(mode, 'chardamtype')}",
+                    damage=f"{dice}{f'({divisor})' if divisor not in ('', '1') else ''} {damage_type}",
                     ranged=bool(_text(mode, "charrangemax")),
                     parry=defence(_text(mode, "charparryscore")),
                     block=defence(_text(mode, "charblockscore")),
+                    shooting=_shooting(mode),
                 )
+
+
+def _shooting(mode: Element) -> Shooting:
+    half, most = _text(mode, "charrangehalfdam"), _text(mode, "charrangemax")
+    reach = f"{half}/{most}" if re.search("[0-9]", half) else most
+    return Shooting(_text(mode, "characc"), reach, *(_text(mode, f"char{name}") for name in ("rof", "rcl", "bulk")))

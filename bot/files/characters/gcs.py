@@ -1,10 +1,12 @@
 """GURPS Character Sheet's JSON, versions 2 to 5. Every figure is the one that GCS stored, never worked out again."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from pydantic import ValidationError
 
+from bot.files.characters.fighting import armour_of, locations_of
 from bot.files.characters.gcs_parts import Document, Row, floor
 from bot.files.characters.gurps import MAX_ENTRIES, TOO_MANY, Fighter, gurps_sheet
 from bot.files.characters.sheet import Sheet
@@ -17,6 +19,11 @@ from rules.wording import Said, phrase
 NEWEST = 5
 # A custom attribute with the name of a defence is a bonus to it.
 _SCORES = {"IQ", "Will", "HP", *ATTRIBUTES} - {"Dodge", "Parry", "Block", "DR"}
+_LOADS = (1, 2, 3, 6)
+"""Each of these multiples of Basic Lift that the load is over takes the next Dodge."""
+# GCS counts two pounds to the kilogram.
+_POUNDS = {"": 1, "lb": 1, "#": 1, "oz": 1 / 16, "tn": 2000, "t": 2000, "kg": 2, "g": 1 / 500}
+_WEIGHT = re.compile(r"((?:[1-9][0-9]{0,2}(?:,[0-9]{3})+|[0-9]+)(?:\.[0-9]+)?) ?(lb|#|oz|tn|t|kg|g|)s?")
 
 
 def too_old(xml: bool) -> Refusal:
@@ -43,6 +50,8 @@ def read_gcs(document: dict[str, Any]) -> Sheet:
         skills, spells = (list(_rows(document.get(name), odd)) for name in ("skills", "spells"))
         traits = list(_rows(document.get("traits") or document.get("advantages"), odd))
         equipment = list(_rows(document.get("equipment"), odd, equipment=True))
+        weights = [Row.read(row, odd).calc.extended_weight for row in _listed(document.get("equipment"))]
+        parts = character.parts
     except ValidationError as error:
         field = " ".join(part for part in error.errors()[0]["loc"] if isinstance(part, str))
         raise _damaged(clipped(field) or "a skill or trait") from None
@@ -54,33 +63,41 @@ def read_gcs(document: dict[str, Any]) -> Sheet:
     remarks: list[Said] = []
     remark(remarks, "odd", sorted(odd))
     remark(remarks, "no_value", [name for name in stored if name in ATTRIBUTES and stored[name].value is None])
-    # What is carried comes first, so that it is the attack made by default.
     strikes = [strike for row in (*equipment, *traits, *skills, *spells) for strike in row.strikes]
+    locations, armour = locations_of([part.name for part in parts], remarks), armour_of(parts, remarks)
+    fp = floor(stored["FP"].current) if "FP" in stored else None
     return gurps_sheet(
         phrase("remarks.gcs", version=version),
         character.profile.name,
-        scores | _defences(character, scores, remarks),
+        scores | _dodge(character, scores, weights, remarks),
         [row.skill for row in skills],
         [row.trait for row in traits],
         hp=floor(stored["HP"].current) if "HP" in stored else None,
         remarks=remarks,
         spells=[row.skill for row in spells],
-        fighter=Fighter(speed, character.calc.thrust, character.calc.swing, strikes),
+        fighter=Fighter(speed, character.calc.thrust, character.calc.swing, strikes, locations, armour, fp),
     )
 
 
-def _defences(character: Document, scores: dict[str, int], remarks: list[Said]) -> dict[str, int]:
-    defences = {}
-    if character.calc.dodge:
-        defences["Dodge"] = int(character.calc.dodge[0])
-        remarks.append(phrase("remarks.unencumbered"))
-    elif "DX" in scores:
-        remarks.append(phrase("remarks.no_dodge"))
-    dr = next((part.calc.dr for part in character.locations if fold(part.id[:20]).strip(".") == "torso"), None)
-    if isinstance(dr, dict):
-        kinds, dr = [kind for kind, more in dr.items() if more and kind != "all"], dr.get("all", 0)
-        remark(remarks, "torso_dr", kinds)
-    return defences if dr is None else defences | {"DR": int(dr)}
+def _pounds(weight: str) -> float | None:
+    found = _WEIGHT.fullmatch(fold(weight[:40]))
+    return float(found[1].replace(",", "")) * _POUNDS[found[2]] if found else None
+
+
+def _dodge(character: Document, scores: dict[str, int], weights: Sequence[str], remarks: list[Said]) -> dict[str, int]:
+    """At the load carried."""
+    if not (dodges := character.calc.dodge):
+        remarks += [phrase("remarks.no_dodge")] if "DX" in scores else []
+        return {}
+    lift, pounds = _pounds(character.calc.basic_lift), list(map(_pounds, weights))
+    if pounds and (lift is None or None in pounds):
+        remarks.append(phrase("remarks.no_load"))
+        return {"Dodge": int(dodges[0])}
+    load = round(sum(filter(None, pounds)), 4)
+    dodge = int(dodges[: 1 + sum(load > times * (lift or 0) for times in _LOADS)][-1])
+    if dodge != int(dodges[0]):
+        remarks.append(phrase("remarks.encumbered", dodge=dodge, unloaded=int(dodges[0])))
+    return {"Dodge": dodge}
 
 
 def _damaged(part: str) -> Refusal:

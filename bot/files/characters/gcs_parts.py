@@ -1,12 +1,32 @@
 """The little that is read of each part of a GCS file. GCS leaves out whatever is empty, zero or false."""
 
 import re
+from collections.abc import Iterator
 from typing import Any, ClassVar, Self
 
 from pydantic import ValidationError, field_validator, model_validator
 
-from bot.files.characters.gurps import Entry, WeaponRow, defence, specialised
+from bot.files.characters.fighting import Part, Shooting, WeaponRow, defence
+from bot.files.characters.gurps import Entry, specialised
+from bot.files.formats.upload import clipped
 from rules.base import Frozen
+from rules.characters.body import MAX_DR, PIERCING, Dr, location_called
+from rules.text import fold
+
+_DR_KEYS = {
+    "crushing": ("cr",),
+    "cutting": ("cut",),
+    "impaling": ("imp",),
+    "piercing": PIERCING,
+    "pi": PIERCING,
+    "small piercing": ("pi-",),
+    "large piercing": ("pi+",),
+    "huge piercing": ("pi++",),
+    "burning": ("burn",),
+    "corrosion": ("cor",),
+    "toxic": ("tox",),
+    "fatigue": ("fat",),
+}
 
 
 def floor(number: float | None) -> int | None:
@@ -44,6 +64,9 @@ class Calc(_Part):
     block: str = ""
     thrust: str = ""
     swing: str = ""
+    range: str = ""
+    basic_lift: str = ""
+    extended_weight: str = ""
     dodge: tuple[float, ...] = ()
     dr: float | dict[str, float] | None = None
 
@@ -58,7 +81,27 @@ class Weapon(_Part):
     type: str = ""
     usage: str = ""
     hide: bool = False
+    accuracy: str = ""
+    range: str = ""
+    rate_of_fire: str = ""
+    recoil: str = ""
+    bulk: str = ""
     calc: Calc = Calc()
+
+    @property
+    def shooting(self) -> Shooting:
+        return Shooting(self.accuracy, self.calc.range or self.range, self.rate_of_fire, self.recoil, self.bulk)
+
+
+class Modifier(_Part):
+    name: str = ""
+    disabled: bool = False
+    children: tuple["Modifier", ...] = ()
+
+    def in_force(self) -> Iterator[str]:
+        """A container is only a heading."""
+        if not self.disabled:
+            yield from (name for one in self.children for name in one.in_force()) if self.children else (self.name,)
 
 
 class Default(_Part):
@@ -76,7 +119,20 @@ class Default(_Part):
 
 
 class Row(_Part):
-    DISPENSABLE = frozenset(("description", "tech_level", "difficulty", "default", "quantity", "cr", "weapons"))
+    DISPENSABLE = frozenset(
+        (
+            "description",
+            "tech_level",
+            "difficulty",
+            "default",
+            "quantity",
+            "cr",
+            "weapons",
+            "modifiers",
+            "notes",
+            "local_notes",
+        )
+    )
 
     id: str = ""
     type: str = ""
@@ -94,6 +150,9 @@ class Row(_Part):
     can_level: bool = False
     levels: float | None = None
     cr: float | None = None
+    notes: str = ""
+    local_notes: str = ""
+    modifiers: tuple[Modifier, ...] = ()
     weapons: tuple[Weapon, ...] = ()
     calc: Calc = Calc()
 
@@ -128,7 +187,15 @@ class Row(_Part):
     def trait(self) -> Entry:
         stored = (self.calc.current_level, self.levels, 0 if self.can_level else None)
         level = floor(next((level for level in stored if level is not None), None))
-        return Entry(self.filled(self.name), level, self_control=floor(self.cr))
+        name = self.filled(self.name)
+        return Entry(
+            name,
+            level,
+            in_full=name if level is None else f"{name.strip()} {level}",
+            self_control=floor(self.cr),
+            modifiers=[self.filled(words) for one in self.modifiers for words in one.in_force()],
+            notes=(self.local_notes or self.notes)[:1000],
+        )
 
     @property
     def strikes(self) -> list[WeaponRow]:
@@ -142,6 +209,7 @@ class Row(_Part):
                 ranged=weapon.type == "ranged_weapon" if weapon.type else weapon.id.startswith("W"),
                 parry=defence(weapon.calc.parry),
                 block=defence(weapon.calc.block),
+                shooting=weapon.shooting,
             )
             for weapon in self.weapons
             if not weapon.hide
@@ -151,10 +219,34 @@ class Row(_Part):
 class Location(_Part):
     id: str = ""
     calc: Calc = Calc()
+    sub_table: "Body | None" = None
+
+    @property
+    def dr(self) -> Dr | None:
+        """Every other key adds to "all"."""
+        if (stored := self.calc.dr) is None:
+            return None
+        adds = dict(stored) if isinstance(stored, dict) else {"all": stored}
+        general = adds.pop("all", 0)
+        against: dict[str, float] = {}
+        for key, more in adds.items():
+            words = filter(None, map(fold, re.split("[,/]", clipped(key)))) if more else ()
+            for kind in (kind for word in words for kind in _DR_KEYS.get(word, (word,))):
+                against[kind] = against.get(kind, general) + more
+        return Dr(general=_bounded(general), against={kind: _bounded(dr) for kind, dr in against.items()})
+
+
+def _bounded(dr: float) -> int:
+    return max(0, min(int(dr), MAX_DR))
 
 
 class Body(_Part):
     locations: tuple[Location, ...] = ()
+
+    def parts(self) -> Iterator[Part]:
+        for location in self.locations:
+            yield Part(location.id[:40], location.dr)
+            yield from location.sub_table.parts() if location.sub_table else ()
 
 
 class Settings(_Part):
@@ -175,5 +267,10 @@ class Document(_Part):
     calc: Calc = Calc()
 
     @property
-    def locations(self) -> tuple[Location, ...]:
-        return (self.settings.body_type or self.settings.hit_locations).locations
+    def parts(self) -> list[Part]:
+        """With no torso, a first location under a name of its own, such as "hull", is the bulk of the body."""
+        parts = list((self.settings.body_type or self.settings.hit_locations).parts())
+        known = [location_called(part.name) for part in parts]
+        if parts and not known[0] and "torso" not in known:
+            parts[0] = parts[0]._replace(name="torso")
+        return parts

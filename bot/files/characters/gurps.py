@@ -1,79 +1,32 @@
 """What a GURPS sheet means to the bot, whichever program saved it."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from bot.files.characters.fighting import WeaponRow, attacks_of, usable
 from bot.files.characters.sheet import FluxonSheet, Sheet
 from bot.files.formats.upload import clipped, remark
 from rules.base import Refusal, given
 from rules.characters.attributes import ATTRIBUTES, OWN_FIELDS, SPEED, SWING, THRUST, attribute_name, attribute_value
-from rules.characters.character import MAX_HP, MAX_SKILLS
-from rules.characters.gear import MAX_ATTACKS, MAX_LEVEL, Attack
+from rules.characters.body import (
+    HIGH_PAIN_THRESHOLD,
+    TOLERANCE,
+    TOLERANCES,
+    Body,
+    Dr,
+    Location,
+    Tolerance,
+    tolerances_in,
+)
+from rules.characters.character import MAX_HP, MAX_SKILLS, MAX_TRAITS
+from rules.characters.gear import MAX_LEVEL
 from rules.flux.channelling import can_be_copied, looks_like_flux_psi
 from rules.flux.fluxon import Traits
-from rules.text import NAME_LENGTH, PHRASE_LENGTH, fold
+from rules.text import NAME_LENGTH, fold
 from rules.wording import Said
-
-
-class WeaponRow(NamedTuple):
-    """One way of using a weapon. An unarmed one has only its usage."""
-
-    weapon: str
-    usage: str
-    level: int | None
-    damage: str
-    ranged: bool
-    parry: int | None = None
-    block: int | None = None
-
-
-def defence(written: str) -> int | None:
-    """From "12", "12U" or "No"."""
-    found = re.match(r"\s*([0-9]{1,3})(?![0-9])", written[:20])
-    return int(found[1]) or None if found else None
-
-
-def usable(strikes: Sequence[WeaponRow], notes: list[Said]) -> list[WeaponRow]:
-    absurd = [one.weapon or one.usage for one in strikes if (one.level or 0) > MAX_LEVEL]
-    remark(notes, "attack_too_high", absurd, MAX_LEVEL)
-    kept = list(dict.fromkeys(one for one in strikes if 0 < (one.level or 0) <= MAX_LEVEL))
-    remark(notes, "too_many_attacks", [one.weapon or one.usage for one in kept[MAX_ATTACKS:]], MAX_ATTACKS)
-    return kept[:MAX_ATTACKS]
-
-
-def attacks_of(strikes: Sequence[WeaponRow]) -> list[Attack]:
-    """A weapon's name is enough, until it takes the usage, damage, level or a number to tell two apart."""
-    plain = [clipped(one.weapon or one.usage, 45) or "Attack" for one in strikes]
-    marks: list[list[str]] = [[] for _ in strikes]
-
-    def names() -> list[str]:
-        return [f"{name} ({', '.join(more)})" if more else name for name, more in zip(plain, marks, strict=True)]
-
-    for details in (
-        [clipped(one.usage, 20) if one.weapon else "" for one in strikes],
-        [clipped(one.damage, 20) for one in strikes],
-        [f"at {one.level}" for one in strikes],
-        [f"#{number}" for number in range(1, len(strikes) + 1)],
-    ):
-        so_far = list(map(fold, names()))
-        kinds = Counter(name for name, _ in set(zip(so_far, details, strict=True)))
-        for name, detail, more in zip(so_far, details, marks, strict=True):
-            if kinds[name] > 1 and detail:
-                more.append(detail)
-    return [
-        Attack(
-            name=name,
-            damage=clipped(one.damage, PHRASE_LENGTH),
-            level=one.level,
-            ranged=one.ranged,
-            parry=None if one.ranged else one.parry,
-        )
-        for name, one in zip(names(), strikes, strict=True)
-    ]
-
 
 MAX_ENTRIES = 5000
 SKILL_LENGTH = 100
@@ -91,9 +44,11 @@ class Entry(NamedTuple):
     level: int | None
     based_on: str = ""
     in_full: str = ""
-    """With its tech level or parent skill, for when another has the same name."""
+    """With its tech level or parent skill, for when another has the same name. A trait's has its level."""
     parent: str = ""
     self_control: int | None = None
+    modifiers: Sequence[str] = ()
+    notes: str = ""
 
 
 class Fighter(NamedTuple):
@@ -101,6 +56,9 @@ class Fighter(NamedTuple):
     thrust: str = ""
     swing: str = ""
     strikes: Sequence[WeaponRow] = ()
+    locations: tuple[Location, ...] = ()
+    armour: Mapping[Location, Dr] = {}
+    fp: int | None = None
 
 
 class _Levels(NamedTuple):
@@ -151,7 +109,8 @@ def gurps_sheet(
         Parry=max((one.parry for one in strikes if one.parry and not one.ranged), default=None),
         Block=max((one.block for one in strikes if one.block), default=None),
     )
-    scores = _scores({**best, **scores}, notes)
+    torso = fighter.armour.get("torso")
+    scores = _scores({**best, **scores, **given(DR=torso and torso.general)}, notes)
     bases = {one: base for one in (*levels, *magic.levels) if (base := bases.get(one, magic.based_on.get(one)))}
     return Sheet(
         source=source,
@@ -160,7 +119,16 @@ def gurps_sheet(
         will=scores.pop("Will", None),
         hp=None if hp is None else max(-MAX_HP, min(hp, MAX_HP)),
         max_hp=scores.pop("HP", None),
+        fp=None if fighter.fp is None else max(-MAX_HP, min(fighter.fp, MAX_HP)),
         attributes=scores,
+        body=Body(
+            locations=fighter.locations,
+            dr={location: dr for location, dr in fighter.armour.items() if location != "torso"},
+            torso_against=torso.against if torso else {},
+            tolerance=_tolerance(traits, notes),
+            high_pain_threshold=bool(_called(HIGH_PAIN_THRESHOLD, traits)),
+        ),
+        trait_names=_trait_names(traits, notes),
         **_own_fields(fighter, notes),
         skills=levels,
         based_on=bases,
@@ -240,6 +208,27 @@ def _take(levels: dict[str, int], skill: str) -> int | None:
     """Awareness and Mastery leave the skill list, so that each figure lives in one place."""
     pattern = rf"flux[- ]*{skill}( ?[(/].*)?|{skill}(, flux| \(flux\))"
     return max([levels.pop(name) for name in list(levels) if re.fullmatch(pattern, fold(name))], default=None)
+
+
+def _called(name: str, traits: Sequence[Entry]) -> list[Entry]:
+    return [trait for trait in traits if f"{_words(trait.name)} ".startswith(f"{fold(name)} ")]
+
+
+def _tolerance(traits: Sequence[Entry], notes: list[Said]) -> Tolerance | None:
+    """The hardiest. Notes count only where they leave no doubt, since some explain every kind."""
+    rows = _called(TOLERANCE, traits)
+    if named := {kind for row in rows for words in (row.name, *row.modifiers) for kind in tolerances_in(words)}:
+        return max(named, key=TOLERANCES.index)
+    noted = sorted({kind for row in rows for kind in tolerances_in(row.notes)})
+    remark(notes, "tolerance_noted" if len(noted) == 1 else "tolerance_unclear", [kind.title() for kind in noted])
+    return noted[0] if len(noted) == 1 else None
+
+
+def _trait_names(traits: Sequence[Entry], notes: list[Said]) -> tuple[str, ...]:
+    labels = (clipped(trait.in_full.strip(), SKILL_LENGTH) for trait in traits if trait.name.strip())
+    names = tuple(filter(None, dict.fromkeys(labels)))
+    remark(notes, "too_many_traits", names[MAX_TRAITS:], MAX_TRAITS)
+    return names[:MAX_TRAITS]
 
 
 def _trait_levels(traits: Sequence[Entry], notes: list[Said]) -> defaultdict[str, list[int]]:

@@ -5,21 +5,26 @@ from typing import Annotated
 from pydantic import AfterValidator, Field
 
 from rules.base import Frozen
-from rules.characters.attributes import attribute_name
+from rules.characters.attributes import attribute_name, most_fp
+from rules.characters.body import Body
 from rules.characters.character import (
+    MAX_HP,
     MAX_SKILLS,
     Attacks,
     Attributes,
     Bases,
     Carried,
     HitPoints,
+    Items,
     MaxHitPoints,
     Quirks,
     SavedRolls,
     Skills,
     Speed,
     SpellNames,
+    TraitNames,
 )
+from rules.characters.gear import MAX_FEATS
 from rules.characters.stats import Bonus
 from rules.flux.fluxon import Affinity, Balance, Skill, Traits
 from rules.spells.arcanist import Talents
@@ -62,7 +67,10 @@ class Sheet(Frozen):
     will: Skill | None = None
     hp: HitPoints | None = None
     max_hp: MaxHitPoints | None = None
+    fp: HitPoints | None = None
     attributes: Attributes | None = None
+    body: Body | None = None
+    trait_names: TraitNames | None = None
     basic_speed: Speed | None = None
     thrust: Phrase | None = None
     swing: Phrase | None = None
@@ -73,6 +81,8 @@ class Sheet(Frozen):
     attacks: Attacks | None = None
     weapons: Carried | None = None
     armour: Carried | None = None
+    feats: Annotated[tuple[Name, ...], Field(max_length=MAX_FEATS, fail_fast=True)] | None = None
+    items: Items | None = None
     saved_rolls: SavedRolls = {}
     psi: Annotated[tuple[SkillName, ...], Field(max_length=MAX_SKILLS, fail_fast=True)] = ()
     traits: Traits | None = None
@@ -82,3 +92,8 @@ class Sheet(Frozen):
     awaited_spells: SpellNames = ()
     remarks: Annotated[tuple[Said, ...], Field(max_length=50, fail_fast=True)] = ()
     """What the player should know about how the file was read."""
+
+    @property
+    def fatigue(self) -> int:
+        most = most_fp(self.attributes or {})
+        return 0 if most is None or self.fp is None else max(0, min(most - self.fp, MAX_HP))

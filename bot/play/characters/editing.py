@@ -10,8 +10,9 @@ from bot.play.core.completions import MOST, Choices, among
 from bot.play.core.scene import Scene
 from rules.base import Refusal
 from rules.characters.attributes import ATTRIBUTES, OWN_FIELDS, attribute_name, attribute_value
+from rules.characters.body import BODY_FIGURES, Dr, body_figure, body_figure_name, from_figures
 from rules.characters.character import Character
-from rules.characters.gear import Attack, Gear, Loadout
+from rules.characters.gear import RANGED_FIGURES, Attack, Gear, Loadout
 from rules.characters.stats import RESISTANCES, STATS
 from rules.combat.strike import of_weapon
 from rules.effects.items import Item
@@ -24,6 +25,7 @@ from rules.text import fingerprint, fold, match, suggestion, tidy
 
 Kind = Literal["skill", "spell", "self-control"]
 _LISTS: dict[Kind, str] = {"skill": "skills", "spell": "spells", "self-control": "self_control"}
+_NONE = ("none", "-", "remove")
 
 
 def loadout(scene: Scene, character: Character) -> Loadout:
@@ -41,14 +43,27 @@ def _without(figures: dict[str, Any], name: str) -> dict[str, Any]:
     return {other: value for other, value in figures.items() if other != name}
 
 
+def _set_body(scene: Scene, character: Character, name: str, typed: str) -> Character:
+    figures, locations = character.with_body, character.body.locations
+    if fold(typed) in _NONE:
+        on_sheet(character, name, figures, "attribute")
+        return tell_removed(scene, character.but(**from_figures(_without(figures, name), locations)), name)
+    value = body_figure(name, typed)
+    character = character.but(**from_figures({**figures, name: value}, locations)).marking("attributes", name)
+    apart = name == "DR" and any(location != "eye" for location in character.body.dr)
+    return tell_set(scene, character, {name: str(value) if isinstance(value, Dr) else value}, torso_only=apart)
+
+
 def set_attribute(scene: Scene, character: Character, name: str, typed: str) -> Character:
     """A name that GURPS does not have is a house attribute, such as Sanity. "none" removes one."""
-    name = match(name, character.attributes) or attribute_name(name) or tidy(name)
+    name = match(name, character.attributes) or attribute_name(name) or body_figure_name(name) or tidy(name)
+    if name in BODY_FIGURES:
+        return _set_body(scene, character, name, typed)
     if name == "HP":
         raise Refusal("HP is no attribute here.", "Set it with `/character edit`, which has hp and max_hp.")
     if fold(name) in (*STATS, *RESISTANCES, "defence") and name not in character.attributes:
         raise Refusal(f"{name} is an arcanotech figure.", "Set it with `/character arcanist`.")
-    if fold(typed) in ("none", "-", "remove") and name not in ("IQ", "Will"):
+    if fold(typed) in _NONE and name not in ("IQ", "Will"):
         on_sheet(character, name, character.gurps_figures, "attribute")
         blank = {OWN_FIELDS[name]: Character.model_fields[OWN_FIELDS[name]].default} if name in OWN_FIELDS else {}
         return tell_removed(scene, character.but(attributes=_without(character.attributes, name), **blank), name)
@@ -60,6 +75,10 @@ def set_attribute(scene: Scene, character: Character, name: str, typed: str) -> 
 
 def kind_of(character: Character, name: str) -> Kind | None:
     return next((kind for kind, group in _LISTS.items() if match(name, getattr(character, group))), None)
+
+
+def _has_imported_attack(character: Character) -> bool:
+    return character.by_hand is not None and any(attack.level is not None for attack in character.attacks)
 
 
 def set_level(
@@ -83,7 +102,10 @@ def set_level(
         character = character.but(psi=(*(one for one in others if one != name), *((name,) if psi else ())))
     if based_on:
         character = character.but(based_on={**character.based_on, name: based_on})
-    return tell_set(scene, character.but(**{group: {**levels, name: level}}).marking(group, name), {name: level})
+    # A sheet does not say which skill an attack uses.
+    apart = kind != "self-control" and levels.get(name) != level and _has_imported_attack(character)
+    character = character.but(**{group: {**levels, name: level}}).marking(group, name)
+    return tell_set(scene, character, {name: level}, own_level=apart)
 
 
 def _with_attacks(character: Character, attacks: Iterable[Attack], parry_changed: bool) -> Character:
@@ -114,6 +136,14 @@ def set_attack(scene: Scene, character: Character, name: str, fields: dict[str, 
         kept |= {"stat": None, "defended_by": None, "resist": ""}
     elif "stat" in fields:
         kept |= {"level": None, "parry": None}
+    if "stat" in fields or fields.get("ranged") is False:
+        kept |= dict.fromkeys(RANGED_FIGURES)
+    if fold(fields.get("range", "")) in _NONE:
+        fields = fields | {"range": None}
+    if any(fields.get(name) is not None for name in RANGED_FIGURES) or (
+        not model and fields.get("stat") == "precision"
+    ):
+        kept["ranged"] = True
     new = Attack(**kept | fields | ({"parry": None} if fields.get("parry") == 0 else {}))
     # Dice past the limits are refused now, rather than passed over in a fight.
     damage.parse_damage(new.damage)
@@ -176,7 +206,9 @@ def save_roll(scene: Scene, character: Character, name: str, what: str | None) -
 
 def attributes(scene: Scene, typed: str, name: str | None) -> Choices:
     character = roster.if_any(scene, name)
-    return among(typed, dict.fromkeys((*ATTRIBUTES, *OWN_FIELDS, *(character.attributes if character else ()))))
+    return among(
+        typed, dict.fromkeys((*ATTRIBUTES, *OWN_FIELDS, *(character.attributes if character else ()), *BODY_FIGURES))
+    )
 
 
 def levels(scene: Scene, typed: str, name: str | None) -> Choices:

@@ -199,7 +199,7 @@ def _existing(scene: Scene, name: str, origins: dict[int, Origins], taken: Conta
 def _basics(sheet: Sheet, name: str) -> dict[str, object]:
     max_hp = 10 if sheet.max_hp is None else sheet.max_hp
     hp = max_hp if sheet.hp is None else min(sheet.hp, max_hp)
-    return {"name": name, "hp": hp, "max_hp": max_hp, "quirks": sheet.quirks}
+    return {"name": name, "hp": hp, "max_hp": max_hp, "fatigue": sheet.fatigue, "quirks": sheet.quirks}
 
 
 def _lay(scene: Scene, codex: Codex, sheet: Sheet, name: str, character: Character, new: bool) -> Imported:

@@ -149,10 +149,15 @@ def _rename(scene: Scene, character: Character, name: str) -> None:
 
 
 def edit(
-    scene: Scene, character: Character, figures: dict[str, object], hp: int | None, max_hp: int | None
+    scene: Scene,
+    character: Character,
+    figures: dict[str, object],
+    hp: int | None,
+    max_hp: int | None,
+    fp: int | None = None,
 ) -> Character:
-    if not figures and hp is None and max_hp is None:
-        raise Refusal("Nothing was given to change. Fill in at least one of name, iq, will, hp and max_hp.")
+    if not figures and hp is None and max_hp is None and fp is None:
+        raise Refusal("Nothing was given to change. Fill in at least one of name, iq, will, hp, max_hp and fp.")
     old, character = character, character.but(**figures)
     if character.name != old.name:
         _require_free(scene, character)
@@ -164,8 +169,10 @@ def edit(
         if max_hp is not None and hp > max_hp:
             raise Refusal(f"HP {hp} is over the maximum of {max_hp}. Lower hp or raise max_hp.")
         character = healed(character.but(hp=hp, max_hp=max(hp, character.max_hp)), 0)
+    if fp is not None:
+        character = character.with_fp(fp)
     renamed = {"name": roster.ref(character)} if "name" in figures else {}
-    return tell_set(scene, character, {**figures, **renamed, "hp": hp, "max_hp": max_hp}, **raised)
+    return tell_set(scene, character, {**figures, **renamed, "hp": hp, "max_hp": max_hp, "fp": fp}, **raised)
 
 
 def use(scene: Scene, character: Character) -> Character:

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple, TypeVar
 from bot.files.characters.sheet import Sheet
 from rules.base import given
 from rules.characters.attributes import OWN_FIELDS
+from rules.characters.body import Body, Dr, as_figures, from_figures
 from rules.characters.character import Character, LastImport
-from rules.characters.gear import Attack, Gear
+from rules.characters.gear import RANGED_FIGURES, Attack, Gear
 from rules.characters.stats import RESISTANCES, STATS
 from rules.flux.fluxon import Fluxon, Traits
 from rules.spells.arcanist import Arcanist
@@ -39,7 +40,7 @@ class _Merger:
         self.left_off: list[str] = []
 
     def _digest(self, name: str, value: object) -> str:
-        figure = value.model_dump(exclude_defaults=True) if isinstance(value, Attack) else value
+        figure = value.model_dump(exclude_defaults=True) if isinstance(value, Attack | Dr) else value
         return blake2s(
             json.dumps([self._exported, fold(name), figure], sort_keys=True).encode(), digest_size=5
         ).hexdigest()
@@ -47,13 +48,22 @@ class _Merger:
     def _marked(self, group: str, name: str) -> bool:
         return fold(f"{group}:{name}") in (self._by_hand or ())
 
+    def _as_it_was(self, group: str, name: str, value: object, before: set[str]) -> bool:
+        """After an import that was not whole, a figure can differ only because more of the file is now read."""
+        if isinstance(value, Attack):
+            return self._digest(name, value.but(**dict.fromkeys(RANGED_FIGURES))) in before
+        return name in ("DR", "Dodge") and self._marked(group, name)
+
     def _overruled(self, group: str, new: Mapping[str, object]) -> list[str]:
         """Where the file has not changed. With no record of it, wherever a hand is known to have been."""
         digests = {name: self._digest(name, value) for name, value in new.items()}
         before = set(self.digests.get(group, "").split())
         self.digests[group] = " ".join(digests.values())
         if self._last:
-            return [name for name, digest in digests.items() if digest in before]
+            early = (
+                [] if self._last.whole else [name for name in new if self._as_it_was(group, name, new[name], before)]
+            )
+            return [name for name, digest in digests.items() if digest in before or name in early]
         return [name for name in new if self._marked(group, name) or fold(name.replace("_", " ")) in self._edited]
 
     def over(self, group: str, old: Mapping[str, V], new: Mapping[str, V]) -> dict[str, V]:
@@ -112,6 +122,24 @@ def _own_attacks(sheet: Sheet, gear: Callable[[str], Gear | None]) -> dict[str, 
     return {attack.name: attack for attack in sheet.attacks if attack not in from_gear}
 
 
+def _attacks(character: Character, new: dict[str, Attack] | None, merge: _Merger) -> tuple[Attack, ...]:
+    """One that was imported without its ranged figures gains them, even if it was changed by hand."""
+    old = {one.name: one for one in character.attacks}
+    if new and not (character.last_import and character.last_import.whole):
+        for name, one in old.items():
+            if name in new and one.ranged and not one.stat:
+                old[name] = one.but(**new[name].ranged_figures | one.ranged_figures)
+    return tuple(merge("attacks", old, new).values())
+
+
+def _attributes_and_body(character: Character, sheet: Sheet, merge: _Merger) -> dict[str, object]:
+    if sheet.attributes is None and sheet.body is None:
+        return from_figures(merge("attributes", character.with_body, None), character.body.locations)
+    body = sheet.body or Body()
+    new = as_figures(character.attributes if sheet.attributes is None else sheet.attributes, body)
+    return from_figures(merge("attributes", character.with_body, new), body.locations)
+
+
 def merged(
     character: Character, sheet: Sheet, called: str, gear: Callable[[str], Gear | None], edited: Container[str]
 ) -> Merged:
@@ -129,28 +157,31 @@ def merged(
     spells = merge("spells", character.spells, sheet.spells)
     bases = character.based_on | merge.news("based_on", sheet.based_on)
     based_on = {name: bases[name] for name in (*skills, *spells) if name in bases}
-    attacks = merge("attacks", {one.name: one for one in character.attacks}, _own_attacks(sheet, gear))
+    attacks = _attacks(character, _own_attacks(sheet, gear), merge)
     rolls = character.saved_rolls | merge.over("saved_rolls", character.saved_rolls, sheet.saved_rolls)
     saved = {fold(name): (name, what) for name, what in rolls.items()}
     traits = merge("traits", _had(character.traits), _had(sheet.traits) if sheet.traits else None)
     changes = {
         **merge.fields("basics", character, basics),
-        "attributes": merge("attributes", character.attributes, sheet.attributes),
+        **_attributes_and_body(character, sheet, merge),
+        "trait_names": character.trait_names if sheet.trait_names is None else sheet.trait_names,
         "skills": skills,
         "psi": psi,
         "spells": spells,
         "based_on": based_on,
         "self_control": merge("self_control", character.self_control, sheet.self_control),
-        "attacks": tuple(attacks.values()),
+        "attacks": attacks,
         "weapons": merge.names("weapons", character.weapons, sheet.weapons),
         "armour": merge.names("armour", character.armour, sheet.armour),
+        "feats": merge.names("feats", character.feats, sheet.feats),
+        "items": merge("items", character.items, sheet.items),
         "saved_rolls": dict(saved.values()),
         # The dice gave it, not the file.
         "traits": Traits(**traits | ({"weirdness_magnet": True} if character.traits.weirdness_magnet else {})),
         "arcanist": _arcanist(character, sheet, merge),
     }
     fluxon = _fluxon(character, sheet, merge)
-    last = LastImport(onto=character.key, name=called, digests=merge.digests)
+    last = LastImport(onto=character.key, name=called, digests=merge.digests, whole=True)
     return Merged(character.but(**changes, by_hand=merge.marks, last_import=last), fluxon, merge.kept, merge.left_off)
 
 
@@ -178,6 +209,13 @@ def _arcanist(character: Character, sheet: Sheet, merge: _Merger) -> Arcanist | 
     return arcanist
 
 
+def _told(figure: int | str | Dr | Attack) -> Any:
+    if isinstance(figure, Attack):
+        details = ", ".join(map(str, (figure.damage or "-", *figure.ranged_figures.values())))
+        return f"{figure.level or figure.stat} ({details})"
+    return str(figure) if isinstance(figure, Dr) else figure
+
+
 def figures(character: Character) -> dict[tuple[str, str], Any]:
     """All that an import can change, by list and name. None is for what is only there or not."""
     fluxon, arcanist = character.fluxon, character.arcanist
@@ -186,13 +224,15 @@ def figures(character: Character) -> dict[tuple[str, str], Any]:
         "fluxon": given(**fluxon.model_dump(include={"awareness", "mastery", "affinity"})) if fluxon else {},
         "traits": {name: None if level is True else level for name, level in _had(character.traits).items()},
         "arcanist": given(**arcanist.model_dump(include={"max_reserve", *_ARCANIST})) if arcanist else {},
-        "attributes": character.gurps_figures,
+        "attributes": character.gurps_figures | {name: _told(one) for name, one in character.with_body.items()},
         "affinities": arcanist.affinities if arcanist else {},
         "skills": character.skills,
         "spells": character.spells,
         "self_control": character.self_control,
-        "attacks": {one.name: f"{one.level or one.stat} ({one.damage or '-'})" for one in character.attacks},
-        "gear": dict.fromkeys((*character.weapons, *character.armour)),
+        "attacks": {one.name: _told(one) for one in character.attacks},
+        "trait_names": dict.fromkeys(character.trait_names),
+        "gear": dict.fromkeys((*character.weapons, *character.armour, *character.feats)),
+        "items": character.items,
         "saved_rolls": character.saved_rolls,
     }
     return {(group, name): value for group, listed in lists.items() for name, value in listed.items()}

@@ -1,0 +1,141 @@
+"""What a GURPS sheet says for fights: its weapons, and its body."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from bot.files.formats.upload import clipped, remark
+from rules.characters.body import LOCATIONS, Dr, Location, location_called
+from rules.characters.gear import MAX_ATTACKS, MAX_LEVEL, MAX_RATE, Attack, read_range
+from rules.notation.parsing import respelled
+from rules.text import PHRASE_LENGTH, fold
+from rules.wording import Said
+
+
+class Shooting(NamedTuple):
+    """A ranged weapon's figures, as written."""
+
+    accuracy: str = ""
+    range: str = ""
+    rate: str = ""
+    recoil: str = ""
+    bulk: str = ""
+
+
+class WeaponRow(NamedTuple):
+    """One way of using a weapon. An unarmed one has only its usage."""
+
+    weapon: str
+    usage: str
+    level: int | None
+    damage: str
+    ranged: bool
+    parry: int | None = None
+    block: int | None = None
+    shooting: Shooting = Shooting()
+
+
+def defence(written: str) -> int | None:
+    """From "12", "12U" or "No"."""
+    found = re.match(r"\s*([0-9]{1,3})(?![0-9])", written[:20])
+    return int(found[1]) or None if found else None
+
+
+def usable(strikes: Sequence[WeaponRow], notes: list[Said]) -> list[WeaponRow]:
+    absurd = [one.weapon or one.usage for one in strikes if (one.level or 0) > MAX_LEVEL]
+    remark(notes, "attack_too_high", absurd, MAX_LEVEL)
+    unlevelled = (one.weapon or one.usage for one in strikes if (one.level or 0) <= 0)
+    remark(notes, "attack_no_level", list(dict.fromkeys(unlevelled)))
+    kept = list(dict.fromkeys(one for one in strikes if 0 < (one.level or 0) <= MAX_LEVEL))
+    remark(notes, "too_many_attacks", [one.weapon or one.usage for one in kept[MAX_ATTACKS:]], MAX_ATTACKS)
+    odd = (one.weapon or one.usage for one in kept[:MAX_ATTACKS] if None in _ranged_figures(one).values())
+    remark(notes, "ranged_unreadable", list(dict.fromkeys(odd)))
+    return kept[:MAX_ATTACKS]
+
+
+def attacks_of(strikes: Sequence[WeaponRow]) -> list[Attack]:
+    """A weapon's name is enough, until it takes the usage, damage, level or a number to tell two apart."""
+    plain = [clipped(one.weapon or one.usage, 45) or "Attack" for one in strikes]
+    marks: list[list[str]] = [[] for _ in strikes]
+
+    def names() -> list[str]:
+        return [f"{name} ({', '.join(more)})" if more else name for name, more in zip(plain, marks, strict=True)]
+
+    for details in (
+        [clipped(one.usage, 20) if one.weapon else "" for one in strikes],
+        [clipped(one.damage, 20) for one in strikes],
+        [f"at {one.level}" for one in strikes],
+        [f"#{number}" for number in range(1, len(strikes) + 1)],
+    ):
+        so_far = list(map(fold, names()))
+        kinds = Counter(name for name, _ in set(zip(so_far, details, strict=True)))
+        for name, detail, more in zip(so_far, details, marks, strict=True):
+            if kinds[name] > 1 and detail:
+                more.append(detail)
+    return [
+        Attack(
+            name=name,
+            damage=clipped(one.damage, PHRASE_LENGTH),
+            level=one.level,
+            ranged=one.ranged,
+            parry=None if one.ranged else one.parry,
+            **_ranged_figures(one),
+        )
+        for name, one in zip(names(), strikes, strict=True)
+    ]
+
+
+class Part(NamedTuple):
+    """A hit location, under the sheet's name for it."""
+
+    name: str
+    dr: Dr | None = None
+
+
+def _first(written: str) -> int:
+    """Of 6+2 a scope gives the 2, and of -4/-5 or 1/5 the second is for another grip or load."""
+    if not (found := re.match(r"[+-]?([0-9]{1,3})(?![0-9.,])", written)):
+        raise ValueError(written)
+    return int(found[1])
+
+
+def _rate(written: str) -> int:
+    """The fastest of its settings. A shotgun's 2x9 is 18 pellets, each with the damage listed."""
+    modes = re.findall(r"([0-9]+)(?: ?[x*] ?([0-9]+))?", written)
+    if not 0 < (rate := max(int(shots) * int(pellets or 1) for shots, pellets in modes)) <= MAX_RATE:
+        raise ValueError(written)
+    return rate
+
+
+def _ranged_figures(one: WeaponRow) -> dict[str, Any]:
+    """None stands for what is unreadable. Words alone, such as Jet, say that there is no figure."""
+    readers = (_first, read_range, _rate, _first, lambda written: -_first(written))
+    figures: dict[str, Any] = {}
+    for name, written, read in zip(Shooting._fields, one.shooting, readers, strict=True):
+        if one.ranged and re.search("[1-9]", written := respelled(written[:60]).lower()):
+            figures[name] = None
+            with suppress(ValueError):
+                figures[name] = read(written)
+    return figures
+
+
+def locations_of(names: Sequence[str], notes: list[Said]) -> tuple[Location, ...]:
+    """Nothing for a body that has them all."""
+    known = [location_called(name) for name in names]
+    remark(notes, "no_location", list(dict.fromkeys(name for name, one in zip(names, known, strict=True) if not one)))
+    locations = tuple(dict.fromkeys(filter(None, known)))
+    return () if len(locations) == len(LOCATIONS) else locations
+
+
+def armour_of(parts: Iterable[Part], notes: list[Said]) -> dict[Location, Dr]:
+    """Left and right are one location here, which takes the weaker side's DR."""
+    sides: dict[Location, list[Dr]] = {}
+    for name, dr in parts:
+        if dr and (location := location_called(name)):
+            sides.setdefault(location, []).append(dr)
+    remark(notes, "uneven", [location for location, each in sides.items() if any(dr != each[0] for dr in each)])
+    armour = {location: min(each, key=lambda dr: dr.general) for location, each in sides.items()}
+    remark(notes, "other_dr", list(dict.fromkeys(kind for dr in armour.values() for kind in dr.left_to_gm)))
+    return armour
