@@ -1,6 +1,7 @@
 """A character as the arcanotech game's app exports it."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any
 
@@ -8,11 +9,13 @@ from bot.files.characters.sheet import ArcanistSheet, Sheet
 from bot.files.formats.upload import clipped, remark
 from bot.files.formats.values import whole
 from bot.files.formats.yaml import section
+from bot.files.spells.series import ranked
 from rules.base import Refusal, given
-from rules.characters.gear import MAX_CARRIED
+from rules.characters.character import MAX_KINDS
+from rules.characters.gear import MAX_CARRIED, MAX_FEATS
 from rules.characters.stats import RESISTANCES
 from rules.spells.spell import affinity_name
-from rules.text import NAME_LENGTH, fold
+from rules.text import NAME_LENGTH, fold, match
 from rules.wording import phrase
 
 MAX_ENTRIES = 400
@@ -24,7 +27,15 @@ _STATS = {
     "precision": ("precision",),
     "charisma": ("charisme", "charisma"),
 }
-_NUMERALS = ("", " II", " III", " IV", " V", " VI", " VII", " VIII", " IX", " X")
+_KNOWN: dict[str, tuple[str, ...] | None] = {
+    **dict.fromkeys(("name", "stats", "innate_resistances", "affinities", "skills", "spells")),
+    # They hold nothing to play by.
+    **dict.fromkeys(("type", "faction", "alignement", "image", "description")),
+    "flux_system": ("reserve", "per_turn", "recovery"),
+    "base_stats": ("health",),
+    "equipment": ("weapons", "armor", "consumables"),
+}
+"""Each field, with those of its own fields that are read, unless all are."""
 
 
 def read_arcanotech(document: dict[Any, Any]) -> Sheet:
@@ -45,12 +56,18 @@ def _sheet(document: dict[Any, Any]) -> Sheet:
     known = {"intelligence", *RESISTANCES, *chain(*_STATS.values())}
     listed = chain(section(document, "stats"), section(document, "innate_resistances"))
     remark(remarks, "no_stat", [str(key) for key in listed if _key(key) not in known])
+    remark(remarks, "unread", list(_unread(document)))
+    if section(document, "affinities").keys() - {"schools", "types"}:
+        remarks.append(phrase("remarks.weapon_affinities"))
+    equipment = section(document, "equipment")
     return Sheet(
         source=phrase("remarks.arcanotech"),
         name=clipped(name.strip(), NAME_LENGTH) or None,
         max_hp=_figure(document, "base_stats", "health"),
-        weapons=_carried(document, "weapons"),
-        armour=_carried(document, "armor"),
+        weapons=_names(equipment.get("weapons"), "equipment.weapons", MAX_CARRIED),
+        armour=_names(equipment.get("armor"), "equipment.armor", MAX_CARRIED),
+        feats=_names(document.get("skills"), "skills", MAX_FEATS),
+        items=_items(equipment.get("consumables")),
         arcanist=ArcanistSheet(
             max_reserve=reserve,
             influx=influx or 1,
@@ -68,15 +85,35 @@ def _key(key: Any) -> str:
     return fold(clipped(str(key)))
 
 
-def _carried(document: dict[Any, Any], kind: str) -> tuple[str, ...]:
-    listed = section(document, "equipment").get(kind) or []
-    listed = [listed] if isinstance(listed, str) else listed
-    if not isinstance(listed, list) or len(listed) > MAX_CARRIED:
-        raise Refusal(f"equipment.{kind} must be a list of at most {MAX_CARRIED}.")
-    names = [item.get("name") if isinstance(item, dict) else item for item in listed if item]
-    if not all(isinstance(name, str) for name in names):
-        raise Refusal(f"each of equipment.{kind} must be a name.")
-    return _distinct(map(str, names))
+def _unread(document: dict[Any, Any]) -> Iterator[str]:
+    for key, value in document.items():
+        if key not in _KNOWN:
+            yield from [str(key)] if value else ()
+        elif read := _KNOWN[key]:
+            yield from (f"{key}.{name}" for name in section(document, key) if _key(name) not in read)
+
+
+def _listed(listed: Any, field: str, most: int) -> list[tuple[str, dict[Any, Any]]]:
+    """Each name, with any fields that go with it."""
+    listed = [listed] if isinstance(listed, str) else listed or []
+    if not isinstance(listed, list) or len(listed) > most:
+        raise Refusal(f"{field} must be a list of at most {most}.")
+    entries = [one if isinstance(one, dict) else {"name": one} for one in listed if one]
+    if not all(isinstance(one.get("name"), str) for one in entries):
+        raise Refusal(f"each of {field} must be a name.")
+    return [(name, one) for one in entries if (name := clipped(one["name"], NAME_LENGTH))]
+
+
+def _names(listed: Any, field: str, most: int) -> tuple[str, ...]:
+    return _distinct(name for name, _ in _listed(listed, field, most))
+
+
+def _items(listed: Any) -> dict[str, int]:
+    counts = Counter[str]()
+    for name, fields in _listed(listed, "equipment.consumables", MAX_KINDS):
+        count = whole(fields.get("quantity"), f"the quantity of {name}")
+        counts[match(name, counts) or name] += 1 if count is None else count
+    return {name: count for name, count in counts.items() if count}
 
 
 def _distinct(names: Iterable[str]) -> tuple[str, ...]:
@@ -109,10 +146,8 @@ def _prepared(spells: Any) -> tuple[str, ...]:
 
 
 def _spell_name(spell: Any) -> str:
-    """The game names a series' later levels with Roman numerals: Blink, Blink II."""
     if isinstance(spell, str):
         return spell
     if isinstance(spell, dict) and isinstance(series := spell.get("series"), str):
-        level = whole(spell.get("level"), f"the level of {clipped(series)}") or 1
-        return series + (_NUMERALS[level - 1] if 1 <= level <= len(_NUMERALS) else f" {level}")
+        return ranked(series, whole(spell.get("level"), f"the level of {clipped(series)}") or 1)
     raise Refusal("each of its spells must be a name, or a series and a level.")

@@ -23,9 +23,10 @@ from bot.store.things import Things
 from rules.base import Refusal, explain, given
 from rules.characters.character import Character
 from rules.characters.gear import Gear
+from rules.effects.items import Item
 from rules.flux.points import with_free_luck
 from rules.notes import Note, say
-from rules.text import NAME_LENGTH, fold, tidy
+from rules.text import NAME_LENGTH, fingerprint, fold, tidy
 from rules.wording import Said, everyone_in, phrase
 
 
@@ -76,12 +77,17 @@ def _differences(one: Imported, old: Character) -> list[Note]:
     return [say("sheets.updated", other=other, same=before == after, lost=bool(lists["removed"])), *listed]
 
 
+def _unknown(scene: Scene, character: Character) -> list[str]:
+    items = (name for name in character.items if not scene.things.peek(Item, fingerprint(name)))
+    return [*loadout(scene, character).unknown, *items]
+
+
 def _lacks(scene: Scene, imported: Sequence[Imported]) -> list[Note]:
     lists = {
         "sheets.awaited": [name for one in imported for name in one.new.awaited_spells],
         "sheets.no_slot": [name for one in imported for name in one.no_slot],
         "sheets.not_castable": [name for one in imported for name in one.not_castable],
-        "sheets.no_figures": [name for one in imported for name in loadout(scene, one.new).unknown],
+        "sheets.no_figures": [name for one in imported for name in _unknown(scene, one.new)],
     }
     notes = [say(what, **some("names", list(dict.fromkeys(names)))) for what, names in lists.items() if names]
     return [*notes, *unarmed(scene, [one.new for one in imported])]
@@ -218,7 +224,11 @@ def _lay(scene: Scene, codex: Codex, sheet: Sheet, name: str, character: Charact
     if sheet.arcanist and (arcanist := character.arcanist):
         # Once spells are prepared, which ones is the player's choice, made under the rules for swapping.
         chosen = old and old.arcanist and (arcanist.prepared or old.encounter)
-        names = character.awaited_spells if chosen else (*sheet.arcanist.prepared, *sheet.awaited_spells)
+        # An NPC whose slots are full, and fewer than its sheet's spells, never had the rest.
+        cut_short = character.npc and len(sheet.arcanist.prepared) > len(arcanist.prepared) >= arcanist.slots
+        names = (
+            character.awaited_spells if chosen and not cut_short else (*sheet.arcanist.prepared, *sheet.awaited_spells)
+        )
         filled = codex.fill(character.but(arcanist=arcanist.fitted()), names)
         filled.no_slot.extend(arcanist.prepared[arcanist.slots :])
     return Imported(sheet, old, scene.things.put(filled.character), kept, left_off, filled.no_slot, filled.not_castable)

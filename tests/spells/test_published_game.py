@@ -1,0 +1,292 @@
+"""The whole published game, through the commands."""
+
+from functools import cache
+
+import pytest
+
+from bot.files.spells import known
+from bot.files.spells.codex import read_codex_file
+from bot.store.records import DEFAULT_CAMPAIGN
+from bot.store.things import Things
+from rules.characters.character import Character
+from rules.dice import total_of
+from rules.effects import sums
+from rules.effects.sums import Fighter
+from rules.effects.words import left_in_words
+from rules.spells.spell import Spell
+from tests.support.arena import arcanotech, begin, hp, stored, undo, up
+from tests.support.files import SAMPLES, needs_samples, zipped
+from tests.support.table import Dice, text
+
+pytestmark = needs_samples
+GAME = SAMPLES / "game"
+
+# What is left to the GM under these is a number or dice that the entry gives.
+FIGURES = {"barrier", "chain", "chosen_stat", "conditions", "dice", "resistance", "targets", "zone", "bystanders"}
+LOSE_A_FIGURE = {
+    *("Annulation arcanotechnique majeure", "Brouillage", "Camouflage", "Cartouche de shrapnel augmentée (2)"),
+    *("Charge statique", "Distorsion gravitationnelle majeure", "Éclaire II", "Éclaire III"),
+    *("Éclaire IV - Tempête divine", "Lame de foudre II", "Lame de foudre III", "Lame de lumière absolue"),
+    *("Lame de lumière absolue II", "Mur de racines", "Mur de racines renforcé", "Overclock"),
+    *("Partage de connaissance", "Plombs à haute vélocité (2)", "Surcharge plasma"),
+}
+
+
+@cache
+def game():
+    return zipped({str(path.relative_to(SAMPLES)): path.read_bytes() for path in GAME.rglob("*.yaml")})
+
+
+@cache
+def codex():
+    return read_codex_file(game(), "game.zip")
+
+
+async def upload(t):
+    offer = await t.ok(t.gm, "gm codex", file=("game.zip", game()))
+    preview = text(offer)
+    return preview, text(await t.step(t.gm, offer.response, "Confirm"))
+
+
+async def put(t, *things):
+    def work(db):
+        for thing in things:
+            Things(db, DEFAULT_CAMPAIGN).put(thing)
+
+    await t.bot.services.store.jot(t.guild.id, work)
+
+
+async def hand(t, spell):
+    """Ada has it ready and the means to cast it, whatever came before."""
+    ada = await stored(t, "Ada")
+    affinities = {spell.school: 99, spell.type: 99}
+    await put(t, ada.but(arcanist=ada.arcanist.but(prepared=(spell.name,), affinities=affinities)))
+
+
+@pytest.fixture
+async def duel(t):
+    await upload(t)
+    await arcanotech(t, t.ann, "Ada", hp=500, reserve=500, influx=500, intelligence=10, precision=10)
+    await arcanotech(t, t.ben, "Bo", hp=500, rmec=20, rrad=1)
+    await begin(t, t.ann, t.ben)
+    return t
+
+
+async def cast(t, name, *dice, target="Bo"):
+    await hand(t, next(one for one in codex().spells if one.name == name))
+    t.dice.exactly(*dice)
+    shown = text(await t.ok(t.ann, "cast", spell=name, **({"target": target} if target else {})))
+    assert not t.dice.waiting
+    return shown
+
+
+async def until_up(t, name):
+    while up(t) != name:
+        await t.ok(t.gm, "combat next")
+
+
+def test_every_entry_has_its_row():
+    read = codex()
+    feats = [one for one in read.gear if one.feat]
+    assert [len(one) for one in (read.spells, read.gear, feats, read.items)] == [104, 31 + 48, 48, 6]
+    assert all(one.left is not None for one in (*read.spells, *read.gear, *read.items))
+    assert sum(map(len, known.table().values())) == 104 + 31 + 48 + 6
+
+
+def test_the_spells_that_lose_a_figure_are_few_and_named():
+    assert {one.name for one in codex().spells if FIGURES.intersection(one.left)} == LOSE_A_FIGURE
+    assert len(codex().spells) - len(LOSE_A_FIGURE) >= 75
+
+
+def fighting_state(characters):
+    return [(one.hp, one.fighting.conditions) for one in characters]
+
+
+@pytest.mark.slow
+async def test_every_spell_is_cast_and_either_acts_or_says_what_is_the_gms(duel, monkeypatch):
+    t = duel
+    monkeypatch.setattr(Dice, "__call__", lambda _, sides: {20: 15, 100: 1}.get(sides, sides))
+    # Only other spells inflict three of them, until a GM says otherwise.
+    await put(t, *(one.but(player_castable=True) for one in await t.things(Spell) if not one.player_castable))
+    ada, bo = await stored(t, "Ada"), await stored(t, "Bo")
+    fresh = ada.but(hp=400), bo.but(arcanist=bo.arcanist.but(rmec=0))
+    for spell in codex().spells:
+        await until_up(t, "Ada")
+        await put(t, *fresh)
+        await hand(t, spell)
+        shown = text(await t.ok(t.ann, "cast", spell=spell.name, target="Bo"))
+        acted = fighting_state([await stored(t, "Ada"), await stored(t, "Bo")]) != fighting_state(fresh)
+        has_figures = any((spell.damage, spell.area, spell.condition, spell.duration, spell.effects))
+        assert acted == has_figures and (acted or spell.left), spell.name
+        card = text(await t.ok(t.ann, "spell show", spell=spell.name))
+        for words in (shown, card):
+            assert ("the GM" in words) == bool(spell.left), words
+            assert not spell.left or str(left_in_words(spell.left, True)).partition(": ")[2].rstrip(".") in words
+        await put(t, *fresh)
+
+
+@pytest.mark.parametrize(
+    ("item", "dice", "lost", "reserve", "condition"),
+    [
+        ("Bombe IEM", (15,), 0, 0, ("IEM", 3)),
+        ("Cristal de Flux", (), 0, 12, None),
+        ("Flash", (15,), 0, 0, ("Blinded", 1)),
+        ("Fléchette anti-arcanotechnique", (15,), 0, 0, ("Fléchette anti-arcanotechnique", 2)),
+        ("Grenade", (15, 9), 7, 0, None),
+        ("Kit de soins", (), -15, 0, None),
+    ],
+)
+async def test_every_item_is_used(duel, item, dice, lost, reserve, condition):
+    t, bo = duel, await stored(duel, "Bo")
+    await put(
+        t, (await stored(t, "Ada")).but(items={item: 2}), bo.but(hp=100, arcanist=bo.arcanist.but(reserve=0, rmec=2))
+    )
+    t.dice.exactly(*dice)
+    await t.ok(t.ann, "use", item=item, target="Bo")
+    bo = await stored(t, "Bo")
+    assert (100 - bo.hp, bo.arcanist.reserve, (await stored(t, "Ada")).items) == (lost, reserve, {item: 1})
+    assert [(one.name, one.turns) for one in bo.fighting.conditions] == [condition] * bool(condition)
+
+
+@pytest.mark.parametrize(("weapon", "dice", "lost"), [("Canon à plasma", (1, 2, 3), 9), ("Fusil à plasma", (1, 2), 5)])
+async def test_plasma_meets_rrad(duel, weapon, dice, lost):
+    await duel.ok(duel.ann, "character gear", name=weapon)
+    duel.dice.exactly(15, *dice)
+    await duel.ok(duel.ann, "attack", target="Bo", using=weapon)
+    assert await hp(duel, "Bo") == [500 - lost]
+
+
+async def test_gear_adds_its_stats_and_a_weapon_pierces(duel):
+    t, rifle = duel, "Fusil de précision arcanotechnique 'Silencieux'"
+    for member, name in ((t.ann, rifle), (t.ann, "Exosquelette Prototype OPAL-XS7"), (t.ben, "Exosquelette de combat")):
+        await t.ok(member, "character gear", name=name)
+    t.dice.exactly(2, 8, 8, 8, 8)
+    shown = text(await t.ok(t.ann, "attack", target="Bo", using=rifle))
+    assert "→ 23" in shown and await hp(t, "Bo") == [500 - (38 - (23 - 5))]
+    gear = {one.name: list(map(str, one.held)) for one in codex().gear}
+    assert "-1 dexterity" in gear["Exosquelette de combat"]
+    assert [one for one in gear["Exosquelette Prototype OPAL-XS7"] if "rmec" in one] == ["+25 rmec"]
+
+
+@pytest.mark.parametrize(("save", "lost"), [(1, 28 - 5), (19, 14 - 5)])
+async def test_a_salvo_ignores_15_rmec_and_a_save_halves_it(duel, save, lost):
+    await cast(duel, "Salve dévastatrice", 15, *[1] * 8, save)
+    assert await hp(duel, "Bo") == [500 - lost]
+
+
+async def test_a_head_shot_is_doubled(duel):
+    await cast(duel, "Tir à la tête", 15, 10, 3, 3)
+    assert await hp(duel, "Bo") == [500 - (2 * 20 - 20)]
+
+
+@pytest.mark.parametrize(
+    ("spell", "dice", "holds"), [("Marée destructrice", (1,) * 4, False), ("Poigne de force", (), True)]
+)
+async def test_these_hurt_each_turn(duel, spell, dice, holds):
+    t, bo = duel, await stored(duel, "Bo")
+    await put(t, bo.but(arcanist=bo.arcanist.but(rmec=0)))
+    await cast(t, spell, 15, *dice)
+    assert bool((await stored(t, "Bo")).fighting.control) == holds
+    t.dice.exactly(3, 4)
+    while t.dice.waiting:
+        await t.ok(t.gm, "combat next")
+    assert await hp(t, "Bo") == [493]
+
+
+@pytest.mark.parametrize(
+    "spell",
+    [
+        *("Corruption du Flux", "Corruption du Flux majeure", "Froid mordant", "Void", "Void II", "Brouillage"),
+        *("Voile d'ombre", "Voile d'ombre majeur", "Tornade destructrice", "Poigne de force destructrice"),
+    ],
+)
+async def test_a_hostile_spell_can_miss(duel, spell):
+    await cast(duel, spell, 1)
+    bo = await stored(duel, "Bo")
+    assert (bo.hp, bo.fighting.conditions) == (500, ())
+
+
+@pytest.mark.parametrize(
+    ("spell", "dice", "lost"), [("Attaque de force", (15, 5, 7), 12), ("Frappe précise", (2, 5), 5)]
+)
+async def test_these_change_the_next_attack(duel, spell, dice, lost):
+    t, bo = duel, await stored(duel, "Bo")
+    await put(t, bo.but(arcanist=bo.arcanist.but(rmec=0)))
+    await cast(t, spell, target=None)
+    await until_up(t, "Ada")
+    t.dice.exactly(*dice)
+    await t.ok(t.ann, "attack", target="Bo")
+    assert await hp(t, "Bo") == [500 - lost] and not (await stored(t, "Ada")).fighting.conditions
+
+
+async def test_a_backlash_follows_its_boon(duel):
+    await cast(duel, "Surmultiplication au combat", target=None)
+    ada = await stored(duel, "Ada")
+    after = (Fighter(ada.but(fighting=ada.fighting.after(turns)[0])) for turns in range(6))
+    assert [total_of(sums.roll(one)) for one in after] == [0, 0, 0, -2, -2, 0]
+
+
+@pytest.mark.parametrize("codex_first", [True, False])
+async def test_the_enemies_get_all_that_their_sheets_give(t, codex_first):
+    if codex_first:
+        await upload(t)
+    made = text(await t.ok(t.gm, "character import", file=("game.zip", game()), npc=True))
+    last = made if codex_first else (await upload(t))[1]
+    boss = await stored(t, "Colosse du Flux")
+    assert set(boss.arcanist.prepared) == {
+        *("Drain vital majeur", "Spores hallucinogènes majeures", "Mur de racines renforcé"),
+        *("Croissance accélérée", "Corruption du Flux"),
+    }
+    assert "Guerrier" in boss.feats and any(one.items.get("Kit de soins") == 2 for one in await t.things(Character))
+    assert "Colosse du Flux" in last.partition("No attack but spells")[2] and "No attack:" in last
+    assert "base_stats.speed" in made.replace("\\", "")
+    assert "Cristal de mana" in made or not codex_first
+    await arcanotech(t, t.ben, "Bo")
+    await begin(t, {"name": "Colosse du Flux"}, t.ben)
+    t.dice.exactly(15, 3, 4)
+    await t.ok(t.gm, "cast", spell="Drain vital majeur", target="Bo", push=9)
+    assert await hp(t, "Bo") == [13]
+
+
+async def test_the_preview_says_what_it_takes_and_what_it_does_not(t):
+    before = await t.state()
+    preview, done = await upload(t)
+    for words in ("Adds 104", "Gear, 31", "Items, 6", "Feats, 48", "Not read: 37 character sheets"):
+        assert words in preview
+    assert "as text" not in preview and "Took 6 items. Took 48 feats." in done
+    state = await t.state()
+    assert "Already as in the file: 104 spells" in (await upload(t))[0] and await t.state() == state
+    await undo(t)
+    await undo(t)
+    assert await t.state() == before
+
+
+async def test_a_released_import_gains_the_effects_and_keeps_the_gms_edits(t):
+    edits = {"Boule de feu III": {"cost": 1, "damage": "1d6"}, "Attaque de force": {"damage": "+1d8"}}
+    await put(t, *(one.over(None).but(ranked="", **edits.get(one.name, {})) for one in codex().as_text))
+    assert "Keeps your edits to 2" in (await upload(t))[0]
+    for _ in range(2):
+        spells = {one.name: one.but(imported="") for one in await t.things(Spell)}
+        edits["Attaque de force"]["effects"] = ()
+        assert all(spells[one.name] == one.over(None).but(**edits.get(one.name, {})) for one in codex().spells)
+        await upload(t)
+
+
+async def test_enemies_of_a_released_import_gain_the_spells_that_they_lost(t):
+    await upload(t)
+    await t.ok(t.gm, "character import", file=("game.zip", game()), npc=True)
+    boss, opal = await stored(t, "Colosse du Flux"), await stored(t, "Opale")
+    awaited = ("Drain vital II", "Spores hallucinogènes II", "Mur de racines II")
+    await put(
+        t,
+        *(one.over(None).but(ranked="") for one in codex().as_text),
+        boss.but(
+            arcanist=boss.arcanist.but(prepared=boss.arcanist.prepared[3:], bonus_slots=0), awaited_spells=awaited
+        ),
+        opal.but(arcanist=opal.arcanist.but(bonus_slots=0).fitted()),
+    )
+    assert len((await stored(t, "Opale")).arcanist.prepared) < len(opal.arcanist.prepared)
+    await upload(t)
+    assert set((await stored(t, boss.name)).arcanist.prepared) == set(boss.arcanist.prepared)
+    await t.ok(t.gm, "character import", file=("game.zip", game()), npc=True)
+    assert (await stored(t, "Opale")).arcanist.prepared == opal.arcanist.prepared
