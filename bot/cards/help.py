@@ -67,7 +67,8 @@ _GUIDES = {
     "effects": (
         "Effects",
         "A line of effects tells me what something does. Give it as `effects` to `/gm spell`, `/gm item`, "
-        "`/gm apply` or `/combat condition`, and I say it back in plain words.\n\n"
+        "`/gm apply` or `/combat condition`, and I say it back in plain words. With `/gm power`, Power is a number "
+        "too: `heal Power*2`.\n\n"
         "**Copy one**\n"
         "A potion: `heal 2d4`\n"
         "A blessing: `+2 attack for 3`\n"

@@ -2,7 +2,7 @@
 
 from itertools import islice
 
-from bot.cards.combat.forms import _target_menus, target_option
+from bot.cards.combat.forms import target_menus, target_option
 from bot.cards.core.card import Blank, Card, Colour, Form, Option
 from bot.cards.core.markdown import plain, stack
 from bot.cards.effects import doing_fields, item_does, item_in_words, line_fields
@@ -39,4 +39,4 @@ def use_form(scene: Scene, user: Character) -> Form:
     reach = [target_option(name, one) for name, one in completions.in_reach(scene, user).items()]
     label = "Item" if len(user.items) <= A_MENU else "Item (/use has the rest)"
     item = Blank("item", label, required=True, options=options)
-    return Form(f"{shortened(user.name, 30)} uses an item", (item, *_target_menus(reach, True)))
+    return Form(f"{shortened(user.name, 30)} uses an item", (item, *target_menus(reach, True)))

@@ -70,61 +70,61 @@ class AttackCommands:
         await act(it, work)
 
 
-def _up(scene: Scene, pressed: Pressed) -> Character:
+def who_is_up(scene: Scene, pressed: Pressed) -> Character:
     return lookup.on_turn(scene, turn_on_card(scene, pressed))
 
 
-def _aims(scene: Scene, attacker: Character, pressed: Pressed) -> tuple[Aim, ...]:
+def aims_in(scene: Scene, attacker: Character, pressed: Pressed) -> tuple[Aim, ...]:
     return targets.picked(scene, attacker, [one for menu in forms.TARGET_MENUS for one in pressed.picked(menu)])
 
 
 def _attack_form(scene: Scene, pressed: Pressed) -> Form:
-    return forms.attack_form(scene, _up(scene, pressed))
+    return forms.attack_form(scene, who_is_up(scene, pressed))
 
 
 @on("attack", form=_attack_form)
 def _attack(scene: Scene, pressed: Pressed) -> Answer:
-    with turns.action(scene, _up(scene, pressed), None) as attacker:
+    with turns.action(scene, who_is_up(scene, pressed), None) as attacker:
         using = attacks.on_menu(scene, attacker, pressed.text("using"))
-        attacks.attack_at(scene, attacker, _aims(scene, attacker, pressed), using, *tactics_in(pressed))
+        attacks.attack_at(scene, attacker, aims_in(scene, attacker, pressed), using, *tactics_in(pressed))
     return after_attack(scene, attacker)
 
 
 @on("strike")
 def _plain_attack(scene: Scene, pressed: Pressed) -> Answer:
-    with turns.action(scene, _up(scene, pressed), None) as attacker:
+    with turns.action(scene, who_is_up(scene, pressed), None) as attacker:
         attacks.attack_at(scene, attacker, targets.picked(scene, attacker, pressed.chosen), "", 0)
     return after_attack(scene, attacker)
 
 
 def _manoeuvre_form(scene: Scene, pressed: Pressed) -> Form:
-    attacks.free_to_manoeuvre(scene, up := _up(scene, pressed))
+    attacks.free_to_manoeuvre(scene, up := who_is_up(scene, pressed))
     return forms.manoeuvre_form(scene, up)
 
 
 @on("manoeuvre", form=_manoeuvre_form)
 def _manoeuvre(scene: Scene, pressed: Pressed) -> Answer:
-    return after_next(scene, attacks.manoeuvre(scene, _up(scene, pressed), stance_in(pressed)))
+    return after_next(scene, attacks.manoeuvre(scene, who_is_up(scene, pressed), stance_in(pressed)))
 
 
 @on("cover")
 def _take_cover(scene: Scene, pressed: Pressed) -> Answer:
-    return after_next(scene, attacks.manoeuvre(scene, _up(scene, pressed), "cover"))
+    return after_next(scene, attacks.manoeuvre(scene, who_is_up(scene, pressed), "cover"))
 
 
 @on("getup")
 def _get_up(scene: Scene, pressed: Pressed) -> Answer:
-    return after_attack(scene, attacks.get_up(scene, _up(scene, pressed)))
+    return after_attack(scene, attacks.get_up(scene, who_is_up(scene, pressed)))
 
 
 def _cast_form(scene: Scene, pressed: Pressed) -> Form:
-    return forms.cast_form(scene, _up(scene, pressed))
+    return forms.cast_form(scene, who_is_up(scene, pressed))
 
 
 @on("spellmenu", form=_cast_form)
 def _cast(scene: Scene, pressed: Pressed) -> Answer:
-    with turns.action(scene, _up(scene, pressed), None) as caster:
-        spell, aims = casting.on_menu(scene, caster, pressed.text("spell")), _aims(scene, caster, pressed)
+    with turns.action(scene, who_is_up(scene, pressed), None) as caster:
+        spell, aims = casting.on_menu(scene, caster, pressed.text("spell")), aims_in(scene, caster, pressed)
         casting.cast_at(scene, caster, spell, aims, pressed.number("push", 0, 10_000), signed_modifier(pressed))
     return after_spell(scene, scene.things.need(Character, caster.key))
 

@@ -14,7 +14,7 @@ from bot.play.combat.completions import aims
 from bot.play.core.scene import Scene
 from bot.play.effects import items
 from cogs.characters.figures import change
-from cogs.combat.attack import _aims, _up
+from cogs.combat.attack import aims_in, who_is_up
 from cogs.core.options import EffectLine, Hidden, Name, Typed, Who, command
 from rules.base import Refusal, given
 from rules.characters.character import MAX_COUNT
@@ -91,11 +91,11 @@ class Items(Cog):
 
 
 def _use_form(scene: Scene, pressed: Pressed) -> Form:
-    return use_form(scene, _up(scene, pressed))
+    return use_form(scene, who_is_up(scene, pressed))
 
 
 @on("item", form=_use_form)
 def _use(scene: Scene, pressed: Pressed) -> Answer:
-    user = _up(scene, pressed)
+    user = who_is_up(scene, pressed)
     item = items.on_menu(scene, user, pressed.text("item"))
-    return after_attack(scene, items.use_on(scene, user, item, _aims(scene, user, pressed), None))
+    return after_attack(scene, items.use_on(scene, user, item, aims_in(scene, user, pressed), None))

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.characters.test_importing import teach
 from tests.support.arena import (
     arcanotech,
     begin,
@@ -205,7 +206,7 @@ async def test_an_attack_breaks_the_attackers_own_spell_and_a_spell_can_add_to_a
 
 
 async def test_figures_that_cannot_be_read_are_shown_when_the_spell_fires(t):
-    await write_spell(t, "Doom", damage="half of what is left", description="Grim.")
+    await teach(t, b"name,school,type,damage,description\nDoom,Fire,Destruction,half of what is left,Grim.", "a.csv")
     await t.arcanist(t.ann, "Ada", "Doom")
     assert "Grim.\nFor the GM to apply: half of what is left" in text(
         await t.ok(t.ann, "cast", spell="Doom", target="Ada")

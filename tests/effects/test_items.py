@@ -5,8 +5,8 @@ from bot.store.things import Things
 from rules.characters.gear import Gear
 from rules.effects.items import Item
 from rules.effects.line import read
-from tests.support.arena import arcanotech, begin, hp, offered, stored, undo, up
-from tests.support.table import text
+from tests.support.arena import arcanotech, begin, choices, fill, hp, offered, stored, turn_card, undo, up
+from tests.support.table import labels, text
 
 
 async def stocked(t, *spells):
@@ -102,3 +102,32 @@ async def test_the_ready_made_arcanist_has_an_item_that_works(t):
     t.dice.exactly(1, 2)
     await t.ok(t.ann, "use", item="Mending Draught")
     assert await hp(t, "ann") == [7] and await carried(t, "ann") == {}
+
+
+async def test_from_a_turn_card_only_a_hostile_item_ends_the_turn(t):
+    await stocked(t)
+    await begin(t, t.ann, {"name": "Orc", "hp": 20})
+    form = await t.ann.click(turn_card(t), label="Use")
+    assert choices(form, "item")["Salve ×2"]["description"] == "heals 1d6 HP"
+    t.dice.exactly(1)
+    await fill(t.ann, form, item="Salve ×2")
+    assert up(t) == "Ada"
+    form = await t.ann.click(turn_card(t), label="Use")
+    await t.refused(fill(t.ann, form, item="Grenade ×1"), "needs a target")
+    t.dice.exactly(3, 4, 5)
+    await fill(t.ann, await t.ann.click(turn_card(t), label="Use"), item="Grenade ×1", target="Orc 1")
+    assert up(t) == "Orc 1" and await carried(t) == {"Salve": 1}
+    # An NPC's card is the same whether it carries anything or not.
+    assert "Use" in labels(turn_card(t))
+    await t.refused(t.ann.click(turn_card(t), label="Use"), "not your turn")
+    await t.refused(t.gm.click(turn_card(t), label="Use"), "carries no items")
+    await undo(t)
+    assert up(t) == "Ada" and await hp(t, "Orc 1") == [20] and await carried(t) == {"Salve": 1, "Grenade": 1}
+
+
+async def test_a_rest_with_a_crystal_uses_one_up_if_any_is_carried(t):
+    await t.arcanist(t.ann, "Ada")
+    await t.ok(t.ann, "character item", name="cristal de flux")
+    await t.ok(t.ann, "spell rest")
+    assert "Uses up one cristal de flux" in text(await t.ok(t.ann, "spell rest", crystal=True))
+    assert await carried(t) == {} and "one minute" in text(await t.ok(t.ann, "spell rest", crystal=True))

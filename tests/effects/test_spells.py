@@ -1,13 +1,12 @@
 """A spell's effects as a GM writes them, and the starter spells at work."""
 
 import re
-
-import pytest
+from typing import get_args
 
 from bot.cards.help import help_card
 from rules.data import starter_codex
 from rules.effects.clauses import Effect
-from rules.effects.line import read, written
+from rules.effects.line import read
 from rules.spells.spell import Spell
 from tests.characters.test_importing import teach
 from tests.spells.test_codex import spell
@@ -88,10 +87,9 @@ async def test_steady_aim_leaves_the_turn_for_its_shot(t):
     assert "Steady Aim" in text(await t.ok(t.ann, "attack", target="Orc")) and await hp(t, "Orc 1") == [5]
 
 
-@pytest.mark.parametrize("kind", Effect.__args__)
-def test_the_help_has_an_example_of_every_effect_that_reads(kind):
+def test_the_help_has_an_example_of_every_effect_that_reads():
     examples = re.findall(
         r"`((?:[a-z]+ |[+-]\d|\d+% \w|control|silence|sure|dispel)[^`]*)`", help_card("effects", 0, {}, False).text
     )
-    lines = [read(one) for one in examples if not one.startswith(("for ", "save "))]
-    assert any(isinstance(clause.what, kind) for line in lines for clause in line), list(map(written, lines))
+    lines = [read(one, power=True) for one in examples if not one.startswith(("for ", "save "))]
+    assert {type(clause.what) for line in lines for clause in line} == set(get_args(Effect))

@@ -27,6 +27,8 @@ def _own_buttons(scene: Scene, encounter: Encounter, up: Character, secret: bool
         return Button(label, press_in(encounter, verb, secret))
 
     buttons = [button("Attack", "attack"), button("Cast", "spellmenu")]
+    if up.npc or up.items:
+        buttons.append(button("Use", "item"))
     if not encounter.used:
         only_cover = not up.npc and tactics.stances(lookup.fighter(scene, up)) == ["cover"]
         buttons.append(button("Take cover", "cover") if only_cover else button("Manoeuvre", "manoeuvre"))

@@ -28,7 +28,7 @@ def target_option(name: str, one: Character) -> Option:
     return Option(name, targets.handle(one), health(one).capitalize() if one.npc else f"HP {one.hp:,}/{one.max_hp:,}")
 
 
-def _target_menus(options: list[Option], many: bool) -> list[Blank]:
+def target_menus(options: list[Option], many: bool) -> list[Blank]:
     first, rest = options[:A_MENU], options[A_MENU : 2 * A_MENU]
     # One choice needs no choosing, but a spell may be meant for nobody.
     first = [first[0]._replace(chosen=True)] if len(first) == 1 and not many else first
@@ -105,7 +105,7 @@ def attack_form(scene: Scene, attacker: Character) -> Form:
     using = Blank(
         "using", "With" if len(weapons) <= A_MENU else "With (/attack has the rest)", required=True, options=options
     )
-    menus = _target_menus(others, False)
+    menus = target_menus(others, False)
     rest = [_MODIFIER] if all(one.stat for one in weapons.values()) else _tactics_blanks(len(menus) > 1)
     return Form(f"{shortened(attacker.name, 36)} attacks", (*menus, using, *rest))
 
@@ -155,7 +155,7 @@ def cast_form(scene: Scene, caster: Character) -> Form:
         f"{shortened(caster.name, 38)} casts",
         (
             Blank("spell", f"Spell ({influx})", required=True, options=tuple(options)),
-            *_target_menus(reach, True),
+            *target_menus(reach, True),
             Blank("push", "Push past Influx, which overloads", placeholder="0"),
             _MODIFIER,
         ),

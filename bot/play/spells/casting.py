@@ -12,6 +12,7 @@ from rules.base import Refusal
 from rules.characters.character import Character
 from rules.combat import harm, injury
 from rules.combat.strike import of_spell
+from rules.effects import carrying
 from rules.notes import say
 from rules.spells import casting as rules
 from rules.spells.arcanist import Aim, Concentration, rest_minutes
@@ -166,6 +167,9 @@ def rest(scene: Scene, character: Character, crystal: bool) -> Character:
     scene.tell(
         character, say("casting.rests", crystal=crystal, unaided=not crystal, gained=gained, reserve=rested.reserve)
     )
+    if crystal and (item := carrying.crystal_of(character)):
+        character = carrying.less_one(character, item)
+        scene.tell(character, say("items.spent", item=item, count=character.items.get(item, 0)))
     return roster.acted(scene, character, arcanist=rested)
 
 
