@@ -29,7 +29,11 @@ WELCOME = Card(
     title="Welcome to the Fluxbot demo",
     text="Type `/` below to pick a command. Switch player with **Viewing as**. Nothing here is kept.",
     fields=(
-        Field("Ann plays Alminiyax, a fluxon", "`/flux find`, then **Grip**. Or `/manifest` with an intent."),
+        Field(
+            "Ann plays Alminiyax, a fluxon",
+            "`/flux find`, then **Grip**, **Channel** and **Use Power** to shield, heal, lift or blast. "
+            "Or `/manifest` with an intent.",
+        ),
         Field("Ben plays Corvin, an arcanist", "`/cast` Rime Lance, then **End turn** until it fires."),
         Field(
             "Cleo plays Isaude, who is both", "`/manifest` with `kind: group`. Ann can **Join**, then you **Begin**."

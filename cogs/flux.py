@@ -8,24 +8,30 @@ from discord.ext.commands import GroupCog
 
 from bot.cards.attempts.wards import own_wards_card
 from bot.cards.characters.status import status
+from bot.cards.combat.forms import TARGET_MENUS
 from bot.cards.core import live
 from bot.cards.core.card import Answer, Blank, Form, aside
-from bot.cards.core.next_steps import after_flux
+from bot.cards.core.next_steps import after_flux, after_power
 from bot.cards.core.notes import told
+from bot.cards.flux import use_form
 from bot.chat.interactions.commands import act, look
 from bot.chat.interactions.router import Pressed, on
 from bot.play.attempts import sensing, starting, wards
+from bot.play.combat import completions as targeting
+from bot.play.combat import lookup, targets, turns
 from bot.play.core import completions
 from bot.play.core.commit import restore_cards_of
 from bot.play.core.roster import acting, actor
 from bot.play.core.scene import Scene
-from bot.play.flux import channelling, grip
+from bot.play.flux import channelling, grip, powers
 from cogs.attempts import buttons
+from cogs.combat.commands import turn_on_card
 from cogs.core import options
 from cogs.core.options import Hidden, Modifier, Points, Typed, Who, command, on_card
 from rules.attempts.attempt import Request
 from rules.attempts.outlook import Guess
 from rules.base import Refusal
+from rules.characters.character import Character
 from rules.flux.sites import MAX_RATING
 from rules.text import fold
 
@@ -57,9 +63,10 @@ class Flux(GroupCog, name="flux", description="Find, grip and channel the Flux")
 
     @command(
         "use",
-        "Roll a Flux-psi skill while channelling",
+        "Use your Power: roll a Flux-psi skill, and apply what it does",
         skill=("Which Flux-psi skill", completions.psi_skills),
         effort="Use extra effort",
+        target=("Who or what it is used on; a shield or a healing is your own if left out", targeting.aims),
     )
     async def use(
         self,
@@ -69,9 +76,12 @@ class Flux(GroupCog, name="flux", description="Find, grip and channel the Flux")
         modifier: Modifier = 0,
         character: Who = None,
         hidden: Hidden = None,
+        target: Typed | None = None,
     ) -> None:
         def work(scene: Scene) -> Answer:
-            return after_flux(scene, channelling.use(scene, acting(scene, character, hidden), skill, effort, modifier))
+            fluxon = acting(scene, character, hidden)
+            powers.use(scene, fluxon, skill, powers.aimed(scene, fluxon, skill, target or ""), effort, modifier)
+            return after_power(scene, scene.things.need(Character, fluxon.key))
 
         await act(it, work)
 
@@ -144,19 +154,26 @@ def _channel(scene: Scene, pressed: Pressed) -> Answer:
 
 
 def _use_form(scene: Scene, pressed: Pressed) -> Form:
-    psi = on_card(scene, pressed).psi
-    skill = Blank("skill", "Flux-psi skill", psi[0] if psi else "", required=True, length=100)
-    effort = Blank("effort", "Extra effort? (yes or no)", placeholder="no")
-    return Form("Use Power", (skill, effort, Blank("modifier", "Modifier, with its sign", placeholder="0")))
+    return use_form(scene, on_card(scene, pressed))
 
 
 @on("use", _use_form)
 def _use(scene: Scene, pressed: Pressed) -> Answer:
-    character, effort = on_card(scene, pressed), fold(pressed.text("effort"))
+    character, skill, effort = on_card(scene, pressed), pressed.text("skill"), fold(pressed.text("effort"))
     if effort not in ("", "n", "no", "y", "yes"):
         raise Refusal("Extra effort is yes or no. Correct it.")
-    used = channelling.use(scene, character, pressed.text("skill"), effort.startswith("y"), options.modifier(pressed))
-    return after_flux(scene, used)
+    picks = [one for menu in TARGET_MENUS for one in pressed.picked(menu)]
+    aims = targets.picked(scene, character, picks) or powers.aimed(scene, character, skill, pressed.text("aim"))
+    powers.require_target(scene, character, skill, aims)
+    is_up = (encounter := lookup.of(scene, character)) is not None and encounter.current == character.key
+    with turns.action(scene, character, None if is_up else False) as character:
+        powers.use(scene, character, skill, aims, effort.startswith("y"), options.modifier(pressed))
+    return after_power(scene, scene.things.need(Character, character.key))
+
+
+@on("npcflux", writes=False)
+def _npc_flux(scene: Scene, pressed: Pressed) -> Answer:
+    return aside(status(scene, lookup.on_turn(scene, turn_on_card(scene, pressed))))
 
 
 @on("release")

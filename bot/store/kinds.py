@@ -13,6 +13,7 @@ from rules.characters.character import Character
 from rules.characters.gear import Gear
 from rules.combat.encounter import Encounter
 from rules.effects.items import MAX_ITEMS, Item
+from rules.flux.powers import MAX_POWERS, Power
 from rules.gm.tables import Table
 from rules.spells.spell import MAX_SPELLS, Spell
 
@@ -133,6 +134,7 @@ KINDS: dict[type[Thing], StoredKind] = {
     ),
     Gear: StoredKind("gear", lambda gear: Listing(gear.name)),
     Item: StoredKind("item", lambda item: Listing(item.name), most=MAX_ITEMS),
+    Power: StoredKind("power", lambda power: Listing(power.skill), most=MAX_POWERS),
     Attempt: StoredKind(
         "attempt",
         lambda attempt: Listing(live=attempt.step is not Step.OVER),

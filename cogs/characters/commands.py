@@ -9,7 +9,7 @@ from discord.ext.commands import GroupCog
 from bot.cards.characters.sheet import ask_to_delete, changed, listing, npcs_imported, shown
 from bot.cards.core.card import Answer, Press, aside
 from bot.cards.core.next_steps import after_flux, after_spell
-from bot.cards.core.notes import card_of, notice
+from bot.cards.core.notes import card_of, notice, told
 from bot.chat.interactions.commands import act, look, upload
 from bot.chat.interactions.router import Pressed, on, open_form
 from bot.files.characters.fluxbot import export_character, to_json
@@ -17,6 +17,7 @@ from bot.files.characters.reading import Folder, read_characters
 from bot.files.characters.sheet import Sheet
 from bot.play.characters import importing, lifecycle, ready_made
 from bot.play.core import completions
+from bot.play.core.commit import settle
 from bot.play.core.roster import actor
 from bot.play.core.scene import Scene
 from cogs.characters.figures import FigureCommands, change
@@ -217,7 +218,9 @@ def _turn_sheet(scene: Scene, pressed: Pressed) -> Answer:
 @on("delete")
 def _delete(scene: Scene, pressed: Pressed) -> Answer:
     lifecycle.delete(scene, on_card(scene, pressed, current=False))
-    return Answer(update=card_of(scene.private))
+    # So that the table hears of whatever their Power sustained.
+    settle(scene)
+    return Answer(public=told(scene).public, update=card_of(scene.private))
 
 
 @on("ready")

@@ -12,7 +12,7 @@ from discord.app_commands import AppCommandChannel, AppCommandThread, Choice, Co
 
 from bot.cards.core.card import Blank
 from bot.cards.core.markdown import clip
-from bot.cards.core.next_steps import SHOWN
+from bot.cards.core.presses import SHOWN
 from bot.chat.access import caller_of, lineage
 from bot.chat.interactions.router import Pressed
 from bot.chat.services import services_of

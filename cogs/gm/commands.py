@@ -29,6 +29,7 @@ from cogs.attempts.wards import WardCommands
 from cogs.core.options import Modifier, Name, Place, Typed, command, places
 from cogs.effects.apply import ApplyCommands
 from cogs.effects.items import ItemWriting
+from cogs.effects.powers import PowerCommands
 from cogs.history import UndoCommands
 from cogs.spells.codex import CodexCommands
 from rules.base import Refusal
@@ -193,6 +194,7 @@ class GameMaster(
     InboxCommands,
     UndoCommands,
     ApplyCommands,
+    PowerCommands,
     CodexCommands,
     ItemWriting,
     WardCommands,

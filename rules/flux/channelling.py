@@ -66,9 +66,9 @@ def lashes_back(drawn: Channelling, roll: Check, effort: bool = False) -> bool:
     return roll.fumble and (drawn.risk is Risk.ALWAYS or (drawn.risk is Risk.EFFORT and effort))
 
 
-def use(drawn: Channelling, skill: Part, effort: bool, modifier: int, die: Die) -> tuple[Check, bool]:
+def use(drawn: Channelling, skill: Part, effort: bool, modifier: int, die: Die, *under: Part) -> tuple[Check, bool]:
     """Roll a Flux-psi skill. Also says whether it goes to the Failure Table."""
-    roll = open_check(die, (*power_parts(drawn, skill), *named((word("modifier"), modifier))))
+    roll = open_check(die, (*power_parts(drawn, skill), *under, *named((word("modifier"), modifier))))
     return roll, lashes_back(drawn, roll, effort)
 
 

@@ -11,6 +11,7 @@ from rules.flux.sites import Rating
 from rules.gm.clock import Minutes, Streak
 from rules.text import counted
 
+MAX_PATIENTS = 200
 MAX_POINTS = 1_000_000
 MAX_AFFINITY = 10
 PLAYER_AFFINITY = 3
@@ -71,6 +72,8 @@ class Channelling(Frozen):
     risk: Risk
     rating: Rating
     unseen: bool = False
+    healed: Annotated[tuple[Annotated[str, Field(max_length=24)], ...], Field(max_length=MAX_PATIENTS)] = ()
+    """The keys of its patients."""
 
 
 class Fluxon(Frozen):

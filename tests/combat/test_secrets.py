@@ -6,7 +6,7 @@ import re
 import pytest
 
 from tests.support.arena import arcanotech, begin, gurps, newest, offered, turn_card, write_spell
-from tests.support.table import open_table, parts, replies, text
+from tests.support.table import labels, open_table, parts, replies, text
 
 LOOKS = ("combat show", "flux status", "history", "character list", "character show", "privacy export", "recap")
 OFFERS = (("attack", "target"), ("cast", "target"), ("combat damage", "target"), ("combat condition", "name"))
@@ -35,7 +35,7 @@ class Watcher:
             await self.answer(await t.do(t.ann, command))
         for command, option in OFFERS:
             self.add(await offered(t, t.ann, command, option))
-        for label in ("Attack", "Cast"):
+        for label in (one for one in ("Attack", "Cast") if one in labels(turn_card(t))):
             await self.answer(await t.ann.click(turn_card(t), label=label))
         for message in t.public():
             await self.note(message)

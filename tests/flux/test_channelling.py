@@ -3,6 +3,7 @@
 import pytest
 
 from rules.characters.character import Character
+from tests.support.arena import fill
 from tests.support.table import labels, text
 
 
@@ -41,7 +42,9 @@ async def test_channelling_uses_the_hold_and_has_its_limits(t):
     await t.refused(t.do(t.ann, "flux use", skill="Flux-Healing"), "no default")
     await t.refused(t.do(t.ann, "flux use", skill="ESP"), "cannot copy")
     t.dice.totals(10, 10)
-    assert "Power 15" in text(await t.step(t.ann, drawn.response, "Use Power", skill="Flux-Telekinesis"))
+    assert "Power 15" in text(
+        await fill(t.ann, await t.ann.click(drawn.response, label="Use Power"), skill="Flux-Telekinesis")
+    )
     assert "Power 15" in text(
         await t.ok(t.ann, "flux use", skill="Flux-Telekinesis", where=t.guild.create_text_channel("far"))
     )

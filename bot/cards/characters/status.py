@@ -8,6 +8,7 @@ from bot.cards.core.card import Button, Card, Colour, Field, Menu, Option, Press
 from bot.cards.core.live import link
 from bot.cards.core.markdown import FIELD, bar, fitted, plain, stack
 from bot.cards.core.next_steps import all_steps, fluxon_steps, gauges
+from bot.cards.flux import power_fields
 from bot.cards.gm.party import note_fields
 from bot.play.attempts import contests, ruling, wards
 from bot.play.attempts.in_play import AttemptInPlay
@@ -114,8 +115,8 @@ def _beside_attempt(scene: Scene, character: Character) -> list[Button]:
     """A find or a grip can wait, but a channelling or a fight goes on through an attempt."""
     if character.as_fluxon().channelling:
         return all_steps(scene, character)
-    idle = fluxon_steps(scene, character)
-    return [button for button in all_steps(scene, character) if button not in idle]
+    idle = {button.press.verb for button in fluxon_steps(scene, character)}
+    return [button for button in all_steps(scene, character) if button.press.verb not in idle]
 
 
 def status(scene: Scene, character: Character) -> Card:
@@ -123,6 +124,7 @@ def status(scene: Scene, character: Character) -> Card:
     if fluxon := character.fluxon:
         fields.insert(0, Field("Flux Points", f"**{fluxon.points:,}** of {fluxon.basic_points:,}", True))
         fields.append(Field("The Flux", _standing(scene, fluxon)))
+        fields += power_fields(scene, character)
     if character.arcanist:
         fields.append(Field("Casting", _casting(character)))
     fields += condition_fields(character)

@@ -1,22 +1,22 @@
 """A character's legal next steps, and the cards that offer them."""
 
+from collections.abc import Iterable
+
 from bot.cards.combat.controls import turn_buttons
 from bot.cards.combat.turns import led_on
 from bot.cards.core.card import Answer, Button, Colour, Field, Press
 from bot.cards.core.markdown import bar
 from bot.cards.core.notes import told
+from bot.cards.core.presses import press_for
+from bot.cards.flux import LABELS, next_step, power_fields
 from bot.play.combat import lookup
 from bot.play.core.scene import Scene
 from rules.characters.character import Character
-from rules.flux.grip import carry_at
 from rules.text import counted
-
-SHOWN = "+"
-"""After an NPC's key on a button: go on acting in public."""
 
 
 def _press(scene: Scene, character: Character, verb: str) -> Press:
-    return Press(verb, character.key + SHOWN * (character.key in scene.shown), character.number)
+    return press_for(character, verb, character.key in scene.shown)
 
 
 def fight_steps(scene: Scene, character: Character) -> list[Button]:
@@ -34,20 +34,16 @@ def fluxon_steps(scene: Scene, character: Character) -> list[Button]:
     def button(label: str, verb: str, primary: bool = False) -> Button:
         return Button(label, _press(scene, character, verb), "primary" if primary else "secondary")
 
-    fluxon = character.as_fluxon()
-    if fluxon.channelling:
-        use = [button("Use Power", "use", True)] if character.psi else []
-        return [*use, *end_turn(scene, character), button("Release", "release")]
+    verb = next_step(scene, character)
+    first = [button(LABELS[verb], verb, True)] if verb else []
+    if character.as_fluxon().channelling:
+        return [*first, *end_turn(scene, character), button("Release", "release")]
     odds = button("Odds", "chances")
-    if fluxon.held_at(scene.site):
+    if verb == "channel":
         wild = [] if character.attempt or not scene.campaign.gms else [button("Random manifestation", "unleash")]
         again = [button("Grip", "grip"), button("Grip with points", "grip$")]
-        return [button("Channel", "channel", True), button("Release", "release"), odds, *again, *wild]
-    if fluxon.mastery is not None and carry_at(fluxon, scene.site) is not None:
-        return [button("Grip", "grip", True), button("Grip with points", "grip$"), odds]
-    if fluxon.awareness is None and not fluxon.affinity:
-        return []
-    return [button("Find", "find", True), button("Find with points", "find$"), odds]
+        return [*first, button("Release", "release"), odds, *again, *wild]
+    return [*first, button(f"{LABELS[verb]} with points", f"{verb}$"), odds] if verb else []
 
 
 def arcanist_steps(scene: Scene, character: Character) -> list[Button]:
@@ -69,8 +65,22 @@ def gauges(character: Character) -> list[Field]:
     return fields
 
 
+def _once_each(buttons: Iterable[Button]) -> list[Button]:
+    return list({button.press.verb: button for button in buttons}.values())
+
+
 def after_flux(scene: Scene, character: Character) -> Answer:
-    return told(scene, character, fluxon_steps(scene, character))
+    steps = _once_each([*fluxon_steps(scene, character), *fight_steps(scene, character)[-1:]])
+    return told(scene, character, steps, power_fields(scene, character))
+
+
+def after_power(scene: Scene, character: Character) -> Answer:
+    steps = fluxon_steps(scene, character)
+    if fight_steps(scene, character):
+        # What is left of the turn says whether there is an action for another.
+        steps = [button for button in steps if button.press.verb != "use"]
+    answer = told(scene, character, steps)
+    return led_on(scene, answer, character) if character.encounter else answer
 
 
 def after_spell(scene: Scene, character: Character) -> Answer:
@@ -80,7 +90,7 @@ def after_spell(scene: Scene, character: Character) -> Answer:
 
 def all_steps(scene: Scene, character: Character) -> list[Button]:
     steps = [*fight_steps(scene, character), *(fluxon_steps(scene, character) if character.fluxon else ())]
-    return list(dict.fromkeys([*steps, *(arcanist_steps(scene, character) if character.arcanist else ())]))
+    return _once_each([*steps, *(arcanist_steps(scene, character) if character.arcanist else ())])
 
 
 def after_turn(scene: Scene, character: Character) -> Answer:

@@ -15,7 +15,7 @@ from rules.spells.arcanist import Arcanist
 from rules.spells.spell import Spell
 
 _FLUXON = Fluxon(awareness=24, mastery=22, affinity=1, points=20, basic_points=20)
-_PSI = "Flux-Telekinesis"
+_PSI = dict.fromkeys(("Flux-Telekinesis", "Flux-Shield", "Flux-Healing", "Flux-Blast"), 14)
 _BODY = {"ST": 10, "DX": 12, "HT": 11, "Dodge": 8, "Parry": 9}
 _CANE = Attack(name="Sword Cane", damage="1d+1 cut", level=13, parry=9)
 _PISTOL = Attack(name="Coil Pistol", damage="1d8", stat="precision", defended_by="dexterity", ranged=True)
@@ -23,7 +23,7 @@ _PISTOL = Attack(name="Coil Pistol", damage="1d8", stat="precision", defended_by
 
 def add_fluxon(scene: Scene, name: str, fluxon: Fluxon = _FLUXON, npc: bool = False) -> Character:
     body = {"attributes": _BODY, "basic_speed": 5.75, "attacks": (_CANE,)}
-    return lifecycle.add(scene, npc, name=name, iq=13, will=13, fluxon=fluxon, skills={_PSI: 14}, psi=(_PSI,), **body)
+    return lifecycle.add(scene, npc, name=name, iq=13, will=13, fluxon=fluxon, skills=_PSI, psi=tuple(_PSI), **body)
 
 
 def add_arcanist(scene: Scene, name: str) -> Character:

@@ -70,6 +70,17 @@ def castable(scene: Scene, caster: Character, typed: str = "") -> Iterator[Spell
             yield spell
 
 
+def can_attack(scene: Scene, character: Character) -> bool:
+    return harm.is_able(character) and bool(lookup.fighter(scene, character).attacks)
+
+
+def can_cast(scene: Scene, character: Character) -> bool:
+    """Whether they could begin a spell now, or hurry the one under way."""
+    if (arcanist := character.arcanist) is None or not harm.is_able(character):
+        return False
+    return bool(arcanist.concentration and arcanist.push_left) or any(castable(scene, character))
+
+
 def warnings(arcanist: Arcanist, spell: Spell) -> list[str]:
     found = [f"drops {shortened(arcanist.concentration.spell.name, 24)}"] if arcanist.concentration else []
     found += ["no Influx left this turn"] if spell.cost and not arcanist.influx_left else []

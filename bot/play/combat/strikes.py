@@ -217,7 +217,7 @@ def require_few_enough(strike: Strike, aims: Sequence[Aim]) -> None:
         raise Refusal(f"{strike.name} takes at most {counted(int(most), 'target')}. Nothing was spent: name fewer.")
 
 
-def _within_limit(striking: Striking, caster: Character, aims: Sequence[Aim]) -> Sequence[Aim]:
+def within_limit(striking: Striking, caster: Character, aims: Sequence[Aim]) -> Sequence[Aim]:
     if not (limit := striking.strike.most_targets) or not aims:
         return aims
     most = rolled(limit, striking.scene.die)
@@ -231,7 +231,7 @@ def _within_limit(striking: Striking, caster: Character, aims: Sequence[Aim]) ->
 def resolve(scene: Scene, caster: Character, strike: Strike, aims: Sequence[Aim], modifier: int, unseen: bool) -> None:
     """A spell or an item, which has been announced and paid for."""
     striking = Striking(scene, strike, caster, caster.npc and unseen)
-    aims = _within_limit(striking, caster, aims)
+    aims = within_limit(striking, caster, aims)
     if strike.attack is None:
         striking.at(caster, aims or (roster.ref(caster),), None)
     # An erased target has no key.

@@ -1,4 +1,4 @@
-"""Drawing Power, using it, letting go, and the quirks that it leaves."""
+"""Drawing Power, letting go, and the quirks that it leaves."""
 
 from bot.play.core import roster, sustaining
 from bot.play.core.scene import Scene
@@ -9,7 +9,7 @@ from rules.characters.character import Character
 from rules.flux import channelling
 from rules.flux.fluxon import Channelling
 from rules.notes import say
-from rules.text import fold, match, suggestion, tidy
+from rules.text import fold, match, suggestion
 from rules.wording import Said, phrase
 
 
@@ -20,25 +20,6 @@ def channel(scene: Scene, character: Character, extra: int) -> Character:
     figures = {"power": drawn.power, "turns": drawn.duration, "penalty": drawn.penalty or None, "risk": drawn.risk}
     scene.tell(character, say("channelling.duration", steady=not drawn.penalty, **figures), unseen=True, roll=duration)
     return roster.acted(scene, character, fluxon=fluxon.let_go().but(channelling=drawn.but(unseen=not seen)))
-
-
-def use(scene: Scene, character: Character, skill: str, effort: bool, modifier: int) -> Character:
-    fluxon = character.as_fluxon()
-    channelling.require_copied(skill)
-    if (drawn := fluxon.channelling) is None:
-        raise Refusal(f"{character.name} has no Power to use.", "Take a hold, then draw some with `/flux channel`.")
-    name = match(skill, character.psi) or match(f"Flux-{skill}", character.psi)
-    if name is None or name not in character.skills:
-        raise Refusal(
-            f"{character.name} has no Flux-psi skill called {tidy(skill)}, and they have no "
-            f"default.{suggestion(skill, character.psi)}",
-            "Add it with `/character skill` and psi set.",
-        )
-    roll, backlash = channelling.use(drawn, (name, character.skills[name]), effort, modifier, scene.die)
-    scene.tell(character, say("channelling.used", skill=name, effort=effort, power=drawn.power), roll=roll)
-    if backlash:
-        inbox_items.failure(scene, character, drawn.rating, fluxon.debt)
-    return roster.acted(scene, character)
 
 
 def stop(
