@@ -6,12 +6,14 @@ from pathlib import Path
 from benchmarks.report import Report
 from tests.support.table import Table, open_table
 
-KINDS = ("answers", "posts", "edits", "look-ups")
+KINDS = ("answers", "posts", "edits", "deletions", "look-ups")
 
 
 def _kind(method: str, path: str) -> str:
     if path.startswith(("/interactions/", "/webhooks/")):
         return "answers"
+    if method == "DELETE":
+        return "deletions"
     return "edits" if method == "PATCH" else "posts" if (method, path[-9:]) == ("POST", "/messages") else "look-ups"
 
 
@@ -37,6 +39,24 @@ async def manifestation(t: Table) -> tuple[int, ...]:
         await t.rule("Narrate", text="Thunder.")
 
     await t.fluxon(t.ann, "Ada")
+    return await counted(t, play())
+
+
+async def joint_manifestation(t: Table) -> tuple[int, ...]:
+    async def play() -> None:
+        await t.ok(t.ann, "manifest", kind="group", pledge=10, intent="Raise the river")
+        for member in (t.ben, t.cat):
+            await t.step(member, t.card(), "Join", pledge=10)
+        t.dice.totals(*[10] * 6, 14, 10)
+        await t.step(t.ann, t.card(), "Begin")
+        await t.rule("No penalties")
+        await t.step(t.ann, t.card(), "Ask the Matrix")
+        await t.step(t.ann, t.card(), "Imprint")
+        await t.rule("Finish imprint")
+        await t.rule("Narrate", text="The river rises.")
+
+    for member, name in ((t.ann, "Ada"), (t.ben, "Bo"), (t.cat, "Cy")):
+        await t.fluxon(member, name)
     return await counted(t, play())
 
 
@@ -79,6 +99,7 @@ async def melee(t: Table) -> tuple[int, ...]:
 SCENES = {
     "A roll": roll,
     "A solo manifestation, from /manifest to Narrate": manifestation,
+    "A joint one of three": joint_manifestation,
     "A round for three: /combat damage, then Next": fight,
     "The same with /attack, two hits and a Dodge": melee,
 }

@@ -5,7 +5,7 @@ import simcord
 
 from rules.attempts.wards import Ward
 from rules.characters.character import Character
-from tests.support.table import labels, menu, text
+from tests.support.table import labels, menu, parts, text
 
 
 @pytest.fixture(autouse=True)
@@ -165,14 +165,41 @@ async def test_impossible_cancel_and_ruling_early(t):
     assert (await t.things(Character))[0].attempt == ""
 
 
-async def test_the_awaited_player_is_pinged_once_and_can_play_from_the_ping(t):
+async def test_the_awaited_player_is_pinged_once_with_a_link_to_the_card(t):
     await t.contact(t.ann)
     await t.rule("No penalties")
     ping = t.public()[-1]
     assert [user.id for user in ping.mentions] == [t.ann.id] and str(t.card().id) in ping.content
     t.dice.totals(14)
-    await t.step(t.ann, ping, "Ask the Matrix")
-    assert t.public()[-1].id == ping.id and "Imprint" in labels(t.public()[-1])
+    await t.step(t.ann, t.card(), "Ask the Matrix")
+    assert ping.id not in {one.id for one in t.public()} and "Imprint" in labels(t.public()[-1])
+
+
+async def test_a_new_ping_takes_the_place_of_the_last(t):
+    await t.contact(t.ann)
+    await t.rule("No penalties")
+    t.dice.totals(14)
+    await t.step(t.gm, t.card(), "Ask the Matrix")
+    (ping,) = [one for one in t.public() if t.ann.id in {user.id for user in one.mentions}]
+    assert "to imprint" in ping.content
+
+
+async def test_a_ping_that_someone_deleted_holds_nothing_up(t):
+    await t.contact(t.ann)
+    await t.rule("No penalties")
+    await t.public()[-1].delete()
+    await t.step(t.ann, t.card(), "Withdraw")
+    assert await t.owes_nothing()
+
+
+async def test_a_ping_from_before_keeps_its_buttons_working(t):
+    await t.contact(t.ann)
+    await t.rule("No penalties")
+    ask = next(part["custom_id"] for part in parts(t.card()) if part["label"] == "Ask the Matrix")
+    form = await t.send(t.ann, ask)
+    t.dice.totals(14)
+    await t.send(t.ann, form.modal["custom_id"], {"points": ""})
+    assert "Imprint" in labels(t.card())
 
 
 async def test_a_private_intent_is_for_those_taking_part(t):

@@ -26,18 +26,21 @@ async def won(t):
     await t.accepted(t.ben, "Bo", 16, kind="contest")
 
 
-async def test_the_ping_shows_each_result(t, ada):
+async def test_the_ping_only_calls_and_goes_once_it_is_answered(t, ada):
     await t.contact(t.ann)
     await t.rule("No penalties")
+    assert "over to Ada to ask." in text(ping(t)) and "\n" not in text(ping(t)) and not labels(ping(t))
     seen = []
     for total in (9, 9, 18):
         t.dice.totals(total)
-        await t.step(t.ann, ping(t), "Ask the Matrix")
-        seen.append(text(ping(t)).splitlines()[-1])
+        await t.step(t.ann, t.card(), "Ask the Matrix")
+        seen.append(t.card().embeds[0].description.splitlines()[-1])
     assert seen == ["The Matrix refuses.", "The Matrix refuses. That makes 2 refusals.", "The Matrix accepts."]
+    assert t.public()[-1].id == t.card().id and "Find" not in text(t.card())
+    assert "Find: Success" in text(await t.step(t.ben, t.card(), "Details"))
     t.dice.totals(10)
-    await t.step(t.ann, ping(t), "Imprint")
-    assert text(ping(t)).endswith("Imprints.\nThe Matrix acts.\nOver to the GM to narrate.")
+    await t.step(t.ann, t.card(), "Imprint")
+    assert "Imprints.\nThe Matrix acts." in text(t.card())
     assert "Imprints:" not in text(t.card())
     await t.rule("Narrate", text="Rain falls.")
     assert text(ping(t)).endswith("> Rain falls.")
@@ -48,10 +51,10 @@ async def test_a_random_manifestation_under_control_can_be_dismissed(t, ada):
     t.dice.totals(14, count=4)
     await t.ok(t.ann, "manifest", kind="random")
     await t.rule("Describe", text="Sparks drift.")
-    assert "> Sparks drift." in text(ping(t))
+    assert "> Sparks drift." in text(t.card()) and "to take control or let it run" in text(ping(t))
     t.dice.totals(10)
-    await t.step(t.ann, ping(t), "Take control", points=2)
-    assert "can be dismissed" in text(ping(t)) and labels(ping(t)) == ["Dismiss"]
+    await t.step(t.ann, t.card(), "Take control", points=2)
+    assert "can be dismissed" in text(t.card())
     card = text(t.card())
     assert card.index("Sparks drift") < card.index("spending 2") < card.index("In control")
     await t.step(t.ann, t.card(), "Dismiss")

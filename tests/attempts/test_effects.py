@@ -200,7 +200,7 @@ async def test_ball_lightning_goes_from_the_dm_to_four_characters_in_one_form(t,
     t.dice.exactly(3, 4)
     await send(t, form)
     assert await hp(t, *CAUGHT, "Ada", "Cy", "Absent") == [3, 13, 13, 13, 10, 10, 20]
-    assert "Take control" in labels(t.public()[-1]) and "Effects, applied" in text(gm_card(t, "Apply"))
+    assert "to take control" in text(t.public()[-1]) and "Effects, applied" in text(gm_card(t, "Apply"))
 
 
 @pytest.mark.parametrize(("total", "fluxon"), [(17, []), (18, ["Ada"])])

@@ -14,7 +14,7 @@ async def test_it_publishes_once(t, ada):
     await finished(t)
     card = (await t.step(t.gm, t.card(), "GM")).response
     await t.rule("Reveal")
-    assert "→ 18" in text(t.public()[-1]) and "Reveal" not in labels(t.dms()[-2])
+    assert "→ 18" in text(t.public()[-1]) and "Reveal" not in labels(t.dm())
     await t.refused(t.press(t.gm, card, "Reveal"), "already been revealed")
     await t.refused(t.do(t.gm, "gm reveal"), "already been revealed")
 

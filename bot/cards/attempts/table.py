@@ -1,6 +1,7 @@
 """The table's card for an attempt, and the short message that calls whoever it awaits."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from bot.cards.core.card import Button, Card, Colour, Field, Press, pager
 from bot.cards.core.markdown import (
@@ -30,7 +31,7 @@ from rules.text import counted, shortened
 MEMBERS_A_PAGE = 20
 NOTES_A_PAGE = 10
 MOST_CALLED = 40
-NARRATION = "attempts.narration"
+NARRATION, KEPT = "attempts.narration", "attempts.kept"
 
 _KINDS = {
     Kind.CONTROLLED: "Manifestation",
@@ -119,7 +120,7 @@ def _group_buttons(view: TableView) -> list[Button]:
     labels = {"reorder": "Reorder", "drop": "Drop"}
     labels |= {} if view.step is Step.GATHERING else {"join": "Change pledge", "leave": "Leave"}
     offered = [Button(labels[verb], Press(verb, view.key)) for verb in view.moves if verb in labels]
-    if view.group or view.private or len(view.log) > _shown(view):
+    if view.group or view.private or len(view.log) > _shown(view) or _old_news(view):
         offered.append(Button("Details", Press("details", view.key)))
     return offered
 
@@ -194,12 +195,17 @@ def _opening(view: TableView) -> str:
     return "🔒 Only those taking part know what is asked." if view.private else request_text(view.intent, view.target)
 
 
+def _old_news(view: TableView) -> int:
+    """How many notes to leave to Details: once the Matrix is asked, how contact was made no longer matters."""
+    return next((place for place, note in enumerate(view.log) if note.say == "attempts.asks"), 0)
+
+
 def table_card(view: TableView) -> Card:
     fields = group_fields(view, 3000 if view.step in BEFORE_CONTACT else 1500)
     fields += [*paid_fields(view), *contest_fields(view), Field(stage(view), awaited(view))]
     return Card(
         title=title(view),
-        text=body(view, _opening(view), fields),
+        text=body(replace(view, log=view.log[_old_news(view) :]), _opening(view), fields),
         fields=tuple(fields),
         footer=f"Flux Rating {view.rating}",
         colour={Step.OVER: Colour.QUIET, Step.SUSTAINED: Colour.GOLD}.get(view.step, Colour.FLUX),
@@ -207,17 +213,24 @@ def table_card(view: TableView) -> Card:
     )
 
 
+def _call(view: TableView, card: str) -> Card:
+    """The card has the story and the buttons. A contest that kept the player waiting is told, as that is why."""
+    owner, task = view.leader.owner, _STEPS[view.step][1]
+    heading = f"{mention(owner)} **{stage(view)}**: over to {plain(view.leader.name)} {task}. {card}"
+    kept = story([note for note in view.news if note.say == KEPT], 400)
+    return Card(content=stack(heading, kept), mention=owner, fleeting=True)
+
+
 def ping(view: TableView, link: str) -> Card:
-    """It tells what just happened and holds the next moves, so a player can go on without scrolling up."""
+    """It calls the player who must act, or tells how the attempt ended, since its card may be far up by then."""
     owner, card = view.leader.owner, f"[Open the card]({link})"
+    if view.step in AWAITS_LEADER and owner and not view.challengers:
+        return _call(view, card)
     narration = view.narration if any(note.say == NARRATION for note in view.news) else ""
-    kept = owner and any(note.say == "attempts.kept" for note in view.news)
+    kept = owner and any(note.say == KEPT for note in view.news)
     called = view.beaten[:MOST_CALLED] or ((owner,) if kept else ())
     calls = " ".join(map(mention, called))
     news = _in_order(view, view.news, narration, min(1400, 1550 - len(calls)))
-    if view.step in AWAITS_LEADER and owner and not view.challengers:
-        heading = f"{mention(owner)} **{stage(view)}**: over to {plain(view.leader.name)}. {card}"
-        return Card(content=stack(heading, news), buttons=tuple(step_buttons(view)), mention=owner)
     heading = stack(calls, f"**{title(view)}** · {stage(view)}. {card}", gap=" ")
     calling = Card(mention=called[0], more_mentions=called[1:]) if called else Card()
     if view.step is Step.SUSTAINED:

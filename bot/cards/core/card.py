@@ -88,6 +88,8 @@ class Card(Frozen):
     mention: int = 0
     """The person whom it may ping."""
     more_mentions: tuple[int, ...] = ()
+    fleeting: Annotated[bool, pydantic.Field(exclude=True)] = False
+    """A live card that only calls someone. Once it no longer holds, it is deleted instead of changed."""
     chart: Annotated[Chart | None, pydantic.Field(exclude=True)] = None
     """Shown only in a private answer, and never stored."""
 

@@ -1,9 +1,12 @@
 """What awaits someone: the pages of /gm inbox, and the one reminder that a long wait gets."""
 
+from bot.cards.attempts.table import step_buttons
 from bot.cards.combat.turns import wait_buttons
 from bot.cards.core import live
 from bot.cards.core.card import Answer, Button, Card, Colour, Press, pager
 from bot.cards.core.markdown import TEXT, bold, fitted, mention, plain, size, stack
+from bot.play.attempts.in_play import AttemptInPlay
+from bot.play.attempts.views import table_view
 from bot.play.combat import moving
 from bot.play.core.scene import Scene
 from bot.play.gm import waits
@@ -12,6 +15,7 @@ from bot.play.gm.waits import Wait
 from bot.store.outbox import Pending
 from bot.store.records import InboxItem
 from bot.store.waits import Spot
+from rules.attempts.attempt import Attempt
 from rules.characters.character import Character
 from rules.combat.encounter import Encounter
 from rules.text import counted
@@ -68,14 +72,13 @@ def inbox(scene: Scene, page: int = 0) -> Answer:
 
 
 def _buttons(scene: Scene, wait: Wait, for_gm: bool) -> tuple[Button, ...]:
-    kind, key, _ = wait.spot
+    key = wait.spot.key
     if for_gm:
         return (Button("GM", Press("gm", key), "primary"),) if wait.task == "attempt" else ()
     if wait.task != "attempt":
         fight = scene.things.need(Encounter, key)
         return wait_buttons(scene, fight, next((blow for blow in fight.blows if blow.number == wait.blow), None))
-    call = live.drawn(scene, Pending(what="ping", kind=kind, key=key))
-    return call.buttons if call else ()
+    return tuple(step_buttons(table_view(AttemptInPlay(scene, scene.things.need(Attempt, key)))))
 
 
 def reminder(scene: Scene, pending: Pending) -> Card | None:

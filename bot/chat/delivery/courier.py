@@ -97,6 +97,10 @@ class Sender:
             old = await self._reply(pending)
             if old and pending.what == "post":
                 return old
+        if old and not pending.fresh and messages.is_fleeting(old):
+            with suppress(discord.NotFound):
+                await self._message(old).delete()
+            return Posted(old.channel, 0, "")
         if old and not pending.fresh and (edited := await self._edit(ready, old)):
             return edited
         if not ready.may_post:
@@ -106,9 +110,9 @@ class Sender:
         return Posted(channel.id, sent.id, digest(ready.card))
 
     async def retire(self, old: Posted) -> None:
-        """Take the buttons off a message that a newer one has replaced."""
+        """Take the buttons off a message that a newer one has replaced, or delete one that only called someone."""
         with suppress(*UNREACHABLE):
-            await self._message(old).edit(view=None)
+            await (self._message(old).delete() if messages.is_fleeting(old) else self._message(old).edit(view=None))
 
 
 log = logging.getLogger(__name__)

@@ -20,17 +20,21 @@ from bot.store.records import ONLY, Campaign
 from bot.store.things import Things
 from rules.base import Refusal
 
-_BARE = "."
+_BARE, _FLEETING = ".", "!"
 
 
 def digest(card: Card) -> str:
-    mark = "" if card.buttons or card.menu or card.more_menus else _BARE
+    mark = _FLEETING if card.fleeting else "" if card.buttons or card.menu or card.more_menus else _BARE
     return blake2s(card.model_dump_json().encode(), digest_size=12).hexdigest() + mark
 
 
 def is_bare(posted: Posted) -> bool:
     """Whether it is known to have nothing to press."""
     return posted.digest.endswith(_BARE)
+
+
+def is_fleeting(posted: Posted) -> bool:
+    return posted.digest.endswith(_FLEETING)
 
 
 def _about(row: Owed) -> Hashable:

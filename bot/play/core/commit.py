@@ -46,7 +46,9 @@ def _for_attempt(scene: Scene, before: Attempt | None, after: Attempt) -> Iterat
         # One that an earlier version posted is not remembered, and must not be posted twice.
         if new or outbox.posted(scene.things.db, scene.things.campaign, "rumour", key):
             yield Pending(what="card", kind="rumour", key=key, channel=scene.site, fallback=scene.fallback * new)
+    # While the player has the next move, a secret roll only changes the card that a GM has.
     rolled = after.secrets.rolls > (before.secrets.rolls if before else 0)
+    rolled &= after.hidden or after.step not in AWAITS_LEADER
     asked = before is not None and bool(after.request.intent) and not before.request.intent
     yield from _to_gms(
         scene, "attempt", after.key, after.site, awaits_gm or rolled or asked, awaits_gm and not after.hidden
