@@ -10,7 +10,7 @@ from pydantic import Field
 from rules.base import Frozen
 from rules.dice import Check, StatCheck, Throw
 from rules.text import fold
-from rules.wording import Named, Values, drawn, everyone_in, facts, names_in, renamed, template, term
+from rules.wording import Named, Values, drawn, everyone_in, facts, names_in, renamed, source, template, term
 
 _absent = partial(is_, None)
 _UNBOUNDED = {"who", "name", "roll", "result"}
@@ -57,12 +57,12 @@ class Note(Frozen):
 
     @property
     def is_story(self) -> bool:
-        return template(self.say).story
+        return source(self.say).story
 
     def veiled(self) -> "Note":
         rolled = self.result is not None or isinstance(self.roll, StatCheck)
         veil = getattr(self.roll, "verdict", "") or self.veil or ("rolled" if rolled else "quiet")
-        shown = names_in(*template(self.say)[:2])
+        shown = names_in(*source(self.say)[:2])
         values = {name: value for name, value in self.values.items() if name in shown}
         return self.model_copy(update={"values": values, "veil": veil, **_NO_FIGURES})
 

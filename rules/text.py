@@ -9,6 +9,8 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, StringConstraints
 from rapidfuzz import process
 
+from rules.language import counted_forms, tr_n
+
 NAME_LENGTH = 64
 PHRASE_LENGTH = 200
 LINE_LENGTH = 500
@@ -81,7 +83,7 @@ def shortened(text: str, length: int) -> str:
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if abs(number) == 1 else 's'}"
+    return tr_n(*counted_forms(noun), number)
 
 
 def _worth_tidying(value: Any) -> bool:

@@ -15,7 +15,7 @@ import re
 import tomllib
 from collections.abc import Iterable, Mapping
 from enum import Enum
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from operator import not_
 from typing import Annotated, Any, NamedTuple
@@ -24,6 +24,7 @@ from pydantic import Field, FiniteFloat
 
 from rules.base import Frozen
 from rules.gm.clock import moment, span
+from rules.language import figure, spoken, tr_in, translations
 from rules.text import counted
 
 SOMEONE = "Someone"
@@ -82,8 +83,21 @@ def catalogue() -> Catalogue:
     return whole
 
 
+def source(name: str) -> Template:
+    """In English. It alone says which values are secret, so no translation can show one."""
+    return catalogue().templates.get(name) or catalogue().templates["common.unknown"]
+
+
+@lru_cache(maxsize=4096)
+def _translated(name: str, language: str) -> Template:
+    name = name if name in catalogue().templates else "common.unknown"
+    *texts, story = source(name)
+    label, text, detail = (translations(language).pgettext(name, str(one)) if one else "" for one in texts)
+    return Template(label, text, detail, bool(story))
+
+
 def template(name: str) -> Template:
-    return catalogue().templates.get(name) or Template(text="Something that this version cannot show.")
+    return _translated(name, spoken())
 
 
 @cache
@@ -111,7 +125,7 @@ def phrase(name: str, /, **values: Any) -> Said:
 
 
 def term(terms: str, key: str) -> str:
-    return catalogue().terms[terms].get(key, key)
+    return tr_in(terms, words) if (words := catalogue().terms[terms].get(key)) is not None else key
 
 
 def joined(*pieces: Said | str) -> Said | str:
@@ -138,7 +152,7 @@ def _written(value: Value, how: str) -> str:
         return counted(int(value), how[1:])
     if how in ("moment", "span"):
         return (moment if how == "moment" else span)(int(value))
-    return f"{value:+,}" if how == "+" else f"{value:,}"
+    return figure(value, "+," if how == "+" else ",")
 
 
 class _Piece(NamedTuple):

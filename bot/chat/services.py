@@ -34,6 +34,8 @@ class Services:
         self.easel = Easel()
         self.warned: set[tuple[int, int]] = set()
         """Each GM who has been told that their guild lacks the bot user, with the guild."""
+        self.languages: dict[int, str] = {}
+        """The one last spoken on each server, for what is said before its file is read."""
         self._calls: set[asyncio.Task[Any] | None] = set()
 
     @contextmanager

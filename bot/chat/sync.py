@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import discord
 from discord import app_commands
 
+from bot.chat.translator import Translator
 from bot.store.disk.directory import DataDirectory, create_private, private_directory
 
 log = logging.getLogger(__name__)
@@ -31,7 +32,8 @@ def invite_link(application: int) -> str:
 
 
 async def _synced(tree: Tree, directory: DataDirectory) -> list[app_commands.AppCommand]:
-    commands = [command.to_dict(tree) for command in tree.get_commands()]
+    await tree.set_translator(translator := Translator())
+    commands = [await command.get_translated_payload(tree, translator) for command in tree.get_commands()]
     digest = sha256(json.dumps([tree.client.application_id, commands], sort_keys=True).encode()).hexdigest()
     private_directory(directory.path)
     create_private(directory.synced)

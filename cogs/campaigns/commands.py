@@ -4,7 +4,7 @@ from functools import partial
 
 import discord
 from discord import Attachment, Interaction, User
-from discord.app_commands import Range
+from discord.app_commands import Choice, Range, choices
 from discord.ext.commands import GroupCog
 
 from bot.cards import campaigns
@@ -26,6 +26,7 @@ from bot.store import transfer
 from cogs.core.options import Name, Place, Typed, command, places
 from rules.base import Refusal, given
 from rules.gm.house import MAX_HOURS, Access, Defences
+from rules.language import languages
 
 
 async def _export(call: Call) -> None:
@@ -97,7 +98,9 @@ class HouseCommands:
         defences="Under a GURPS attack, ask a player for a defence, or use their best at once (ask)",
         stat_resistance="Add a quarter of Force, Constitution or Intelligence to resistances (no)",
         remind_hours="Real hours before whoever is awaited is reminded; 0 for never (24)",
+        language="Of everything that the bot says in this campaign",
     )
+    @choices(language=[Choice(name=one, value=one) for one in languages()])
     async def rules(
         self,
         it: Interaction,
@@ -109,10 +112,11 @@ class HouseCommands:
         defences: Defences | None = None,
         stat_resistance: bool | None = None,
         remind_hours: Range[int, 0, MAX_HOURS] | None = None,
+        language: str | None = None,
     ) -> None:
         changes = given(recovery_hours=recovery_hours, bias_penalty=bias_penalty, bias_days=bias_days)
         changes |= given(contest_penalty=contest_penalty, access=access, defences=defences)
-        changes |= given(stat_resistance=stat_resistance, remind_hours=remind_hours)
+        changes |= given(stat_resistance=stat_resistance, remind_hours=remind_hours, language=language)
 
         def work(scene: Scene) -> Answer:
             if changes:

@@ -61,7 +61,9 @@ def autocomplete(completer: Completer) -> Any:
         services = services_of(interaction)
         sight = Sight(interaction, caller, services.threads)
         job = partial(
-            services.store.read, caller.guild, lambda db: completer(Scene(db, sight.caller), typed[:200], character)
+            services.store.read,
+            caller.guild,
+            lambda db: completer(Scene(db, sight.caller).aloud(), typed[:200], character),
         )
         try:
             choices = await sight.through(job, hurried=True)

@@ -108,7 +108,7 @@ class Drawn:
 def draw(db: sqlite3.Connection, guild: int, bundle: Bundle) -> Drawn | None:
     """Drawn from the present state, for its reader. None if there is nothing to send."""
     pending = bundle.pending
-    scene = Scene(db, Caller(guild, pending.reader), bundle.campaign)
+    scene = Scene(db, Caller(guild, pending.reader), bundle.campaign).aloud()
     if pending.kind:
         pending = pending.but(channel=scene.home(pending.kind, pending.key, pending.channel))
     if pending.reader and pending.what != "letter" and not scene.is_gm:

@@ -3,7 +3,7 @@
 import logging
 import sqlite3
 from collections.abc import Awaitable, Callable, Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import TypeVar
@@ -32,6 +32,7 @@ from bot.store.journal import journal
 from bot.store.outbox import TABLE, Owed, Pending, Posted
 from bot.store.records import House
 from rules.base import Refusal, explain
+from rules.language import ENGLISH, speak, spoken
 
 
 @dataclass(frozen=True)
@@ -101,6 +102,8 @@ class Call:
         self._thrown: list[tuple[int, int]] = []
         """The dice of a play that stopped to ask about a place. They stand when it is played again."""
         self._source = interaction.message.id if interaction.message else 0
+        self._language = self.services.languages.get(self.caller.guild, ENGLISH)
+        speak(self._language)
 
     @property
     def caller(self) -> Caller:
@@ -166,14 +169,24 @@ class Call:
         return face
 
     def _scene(self, db: sqlite3.Connection) -> Scene:
-        scene = Scene(db, self.caller, self._campaign, partial(self._die, iter(self._thrown[:])))
-        self._campaign = scene.things.campaign
+        scene = Scene(db, self.caller, self._campaign, partial(self._die, iter(self._thrown[:]))).aloud()
+        self._campaign, self._language = scene.things.campaign, spoken()
         return scene
+
+    @contextmanager
+    def _learning_language(self) -> Iterator[None]:
+        """The campaign's language is found on the file's thread, and is wanted in this task too."""
+        try:
+            yield
+        finally:
+            speak(self._language)
+            self.services.languages[self.caller.guild] = self._language
 
     async def read(self, work: Callable[[Scene], T], hurried: bool = False) -> T:
         """Never waits behind a write."""
         job = partial(self.services.store.read, self.caller.guild, lambda db: work(self._scene(db)))
-        return await self.sight.through(job, hurried)
+        with self._learning_language():
+            return await self.sight.through(job, hurried)
 
     async def send(self, answer: Answer) -> None:
         """The private part of an answer. If Discord will not take it, there is nobody left to tell."""
@@ -228,6 +241,7 @@ class Call:
             return None
         scene = self._scene(db)
         answer = work(scene)
+        self._language = scene.aloud().language
         record(scene, self._action)
         if urgent := [one.note for one in scene.told if one.urgent]:
             gms = (gm for gm in scene.campaign.gms if gm != scene.caller.user)
@@ -296,7 +310,8 @@ class Call:
     async def write(self, work: Work) -> None:
         services, guild = self.services, self.caller.guild
         with services.courier.answering(self.caller.interaction):
-            played = await self.sight.through(lambda: services.store.write(guild, lambda db: self._play(db, work)))
+            with self._learning_language():
+                played = await self.sight.through(lambda: services.store.write(guild, lambda db: self._play(db, work)))
             self._thrown.clear()
             if played is None:
                 self.reply.forbid_deferring()

@@ -116,7 +116,7 @@ class Heavy:
     async def store(self, work: Callable[[Scene], T]) -> T:
         """A write that is no action of the game, such as holding a file for Confirm."""
         call = self.call
-        return await call.services.store.write(call.caller.guild, lambda db: work(Scene(db, call.caller)))
+        return await call.services.store.write(call.caller.guild, lambda db: work(Scene(db, call.caller).aloud()))
 
     async def write(self, work: Work) -> None:
         """An ordinary action, on the server's own thread."""

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from functools import partial
 from math import inf
 from typing import TypeVar
 from weakref import WeakValueDictionary
@@ -12,6 +13,7 @@ from bot.progress import Listener
 from bot.store.errors import Trouble
 from bot.worker import Stopped, Worker
 from rules.base import Refusal
+from rules.language import in_language, spoken
 
 T = TypeVar("T")
 
@@ -39,7 +41,7 @@ class Lane:
         try:
             if self._closed:
                 worker.stop()
-            return worker.run(job, seconds, listener)
+            return worker.run(partial(in_language, spoken(), job), seconds, listener)
         finally:
             self._working.discard(worker)
 

@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from bot.store import campaigns, outbox
 from bot.store.journal import journal
@@ -16,6 +16,7 @@ from rules.characters.character import Character
 from rules.dice import Die
 from rules.flux.sites import DEFAULT_RATING
 from rules.gm.house import HouseRules
+from rules.language import speak
 from rules.notes import Note
 
 Gate = frozenset[tuple[int, bool]]
@@ -139,6 +140,15 @@ class Scene:
     @property
     def house(self) -> HouseRules:
         return (self.things.get(House, ONLY) or _UNCHANGED).rules
+
+    @property
+    def language(self) -> str:
+        return (self.things.peek(House, ONLY) or _UNCHANGED).rules.language
+
+    def aloud(self) -> Self:
+        """Whatever this thread says from now on is in the campaign's language."""
+        speak(self.language)
+        return self
 
     @cached_property
     def _sites(self) -> list[Site]:

@@ -126,6 +126,7 @@ def stated(rules: HouseRules, name: str) -> Said:
 def change(scene: Scene, changes: dict[str, Any]) -> None:
     scene.require_gm()
     rules = scene.things.put(House(rules=scene.house.but(**changes))).rules
+    scene.aloud()
     scene.tell(None, say("house.changed", rules=[stated(rules, name) for name in changes]))
 
 

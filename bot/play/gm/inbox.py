@@ -71,7 +71,7 @@ def _patience(scene: Scene) -> int:
 def _scenes(db: sqlite3.Connection, guild: int) -> Iterator[tuple[Scene, int]]:
     """Each campaign that has someone to remind, with when the first is due."""
     for campaign, since in oldest(db).items():
-        scene = Scene(db, Caller(guild), campaign)
+        scene = Scene(db, Caller(guild), campaign).aloud()
         if patience := _patience(scene):
             yield scene, since + patience
 
