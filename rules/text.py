@@ -1,15 +1,17 @@
 """Names and prose as people type them."""
 
 import re
+import tomllib
 import unicodedata
 from collections.abc import Iterable
+from functools import cache
 from hashlib import blake2s
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, StringConstraints
 from rapidfuzz import process
 
-from rules.language import counted_forms, tr_n
+from rules.language import counted_forms, languages, locales, tr_n
 
 NAME_LENGTH = 64
 PHRASE_LENGTH = 200
@@ -80,6 +82,14 @@ def suggestion(typed: str, names: Iterable[str]) -> str:
 
 def shortened(text: str, length: int) -> str:
     return text if len(text) <= length else f"{text[: length - 1].rstrip()}…"
+
+
+@cache
+def typed_words(group: str) -> dict[str, str]:
+    """The English for each word of any language's typed.toml, by its folded form."""
+    files = (locales() / language / "typed.toml" for language in languages())
+    groups = (tomllib.loads(file.read_text(encoding="utf-8")).get(group, {}) for file in files if file.is_file())
+    return {fold(word): english for words in groups for english, others in words.items() for word in others}
 
 
 def counted(number: int, noun: str) -> str:

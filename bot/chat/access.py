@@ -8,6 +8,7 @@ from bot.chat.interactions.reply import UNREACHABLE, is_aside
 from bot.chat.sync import PERMISSIONS, invite_link
 from bot.play.core.scene import Caller
 from rules.base import Refusal
+from rules.language import nearest
 from rules.text import tidy
 
 
@@ -28,6 +29,7 @@ def caller_of(interaction: discord.Interaction, guild: int | None = None) -> Cal
         interaction=interaction.id,
         at=int(interaction.created_at.timestamp()),
         aside=is_aside(interaction),
+        language=nearest(interaction.locale.value),
     )
 
 

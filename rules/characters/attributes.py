@@ -6,7 +6,7 @@ from typing import Any
 
 from rules.base import Refusal
 from rules.notation import parsing
-from rules.text import fold, shortened, tidy
+from rules.text import fold, shortened, tidy, typed_words
 
 SPEED, THRUST, SWING = "Basic Speed", "thrust", "swing"
 SENSES = ("Vision", "Hearing", "Taste & Smell", "Touch")
@@ -43,7 +43,7 @@ _NAMES = {words_of(name): name for name in ("IQ", "Will", "HP", *ATTRIBUTES, *OW
 
 
 def attribute_name(typed: str) -> str | None:
-    return _NAMES.get(words_of(typed))
+    return _NAMES.get(words := words_of(typed)) or typed_words("attributes").get(words)
 
 
 def attribute_value(name: str, typed: str) -> Any:

@@ -14,7 +14,7 @@ from rules.dice import Die
 from rules.notation.damage import Damage, parse_damage
 from rules.notation.parsing import Reader, Term, flat
 from rules.notation.rolling import Rolled, roll
-from rules.text import fold
+from rules.text import fold, typed_words
 
 MAX_AMOUNT = 1_000_000
 MAX_POWER = 40
@@ -98,7 +98,7 @@ Against = Annotated[str, Field(max_length=40), AfterValidator(_against)]
 
 
 def _figure(typed: str) -> str:
-    name = _ALSO_CALLED.get(fold(typed), fold(typed))
+    name = (_ALSO_CALLED | typed_words("figures")).get(fold(typed), fold(typed))
     if figure := next((one for one in FIGURES if one in (name, f"{name}s") or f"{one}s" == name), None):
         return figure
     attribute = attribute_name(name)

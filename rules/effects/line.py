@@ -12,7 +12,7 @@ from rules.characters.stats import stat_called
 from rules.effects.amounts import AMOUNT, MAX_POWER, POWER
 from rules.effects.clauses import MAX_CLAUSES, Clause, Effect, Save
 from rules.notation.parsing import respelled
-from rules.text import LINE_LENGTH, shortened, suggestion, tidy
+from rules.text import LINE_LENGTH, fold, shortened, suggestion, tidy, typed_words
 
 _HELP = "`/help effects` shows how to write them."
 _KINDS: dict[str, type[Effect]] = {kind.model_fields["do"].default: kind for kind in get_args(Effect)}
@@ -47,6 +47,19 @@ def _effect(typed: str) -> Effect:
     return kind.model_validate({"do": verb, **given})
 
 
+def _in_english(typed: str) -> str:
+    """A condition's or a spell's name is left alone: after it, only a whole ending counts."""
+    words = typed.split(" ")
+    english = [typed_words("effects").get(fold(word), word) for word in words]
+    if (verb := next((at for at, word in enumerate(english) if word.lower() in ("mark", "inflict")), None)) is None:
+        return " ".join(english)
+    rest = " ".join(english)
+    while found := next(filter(None, (form.search(rest) for form in _ENDINGS.values())), None):
+        rest = rest[: found.start()]
+    end = max(verb + 2, len(rest.split(" ")))
+    return " ".join((*english[: verb + 1], *words[verb + 1 : end], *english[end:]))
+
+
 def _clause(typed: str) -> Clause:
     beginning = _BEGINNING.match(typed)
     assert beginning
@@ -70,14 +83,14 @@ def read(line: str, power: bool = False) -> tuple[Clause, ...]:
     if len(line) > LINE_LENGTH:
         raise Refusal(f"A line of effects has at most {LINE_LENGTH} characters. Shorten it.")
     pieces = [piece for piece in map(tidy, respelled(line).split(";")) if piece]
-    if [piece.lower() for piece in pieces] == ["none"]:
+    if [_in_english(piece).lower() for piece in pieces] == ["none"]:
         return ()
     if len(pieces) > MAX_CLAUSES:
         raise Refusal(f"That is {len(pieces)} effects, and a line holds at most {MAX_CLAUSES}. Leave some out.")
     clauses = []
     for piece in pieces:
         try:
-            clauses.append(clause := _clause(piece))
+            clauses.append(clause := _clause(_in_english(piece)))
             if not power and POWER in _amounts(clause):
                 raise ValueError("Only a Flux-psi skill has a Power: give a number or dice.")
         except ValueError as fault:

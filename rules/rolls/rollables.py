@@ -20,7 +20,7 @@ from rules.flux.channelling import power_parts
 from rules.notation.damage import by_strength
 from rules.notation.parsing import Term, respelled
 from rules.rolls.request import Skill, Stat
-from rules.text import fold
+from rules.text import fold, typed_words
 from rules.wording import phrase
 
 Figure = Skill | Stat | str
@@ -179,6 +179,7 @@ class Rollables:
             lambda _, folded: spellings(folded) if folded in STATS else [folded],
             lambda name, folded: [
                 *_OTHER_NAMES.get(name, ()),
+                *(word for word, english in typed_words("attributes").items() if english == name),
                 *([folded[5:]] if folded.startswith(("flux ", "flux-")) else ()),
             ],
             lambda _, folded: [_BRACKETS.sub("", folded)],

@@ -198,7 +198,7 @@ BAD_ZIPS = {
     "cut short": zipped({"a.yaml": SERIES})[:-30],
     "compression method": zipped({"a.yaml": SERIES}, zipfile.ZIP_BZIP2),
     "no spells": zipped({}),
-    "CSV UTF-8": zipped({"[Content_Types].xml": ""}),
+    "office document": zipped({"[Content_Types].xml": ""}),
 }
 
 

@@ -53,8 +53,8 @@ def test_the_limit_on_rows():
     assert "500 rows" in refusal(read, f"{HEADER}\n{rows}")
 
 
-def test_a_workbook_is_told_to_save_as_csv():
-    assert "CSV UTF-8" in refusal(table_in, zipped({"[Content_Types].xml": ""}), "failure")
+def test_another_zip_is_no_spreadsheet():
+    assert "no spreadsheet" in refusal(table_in, zipped({"[Content_Types].xml": ""}), "failure")
 
 
 @pytest.mark.parametrize("name", ["failure", "manifestation"])

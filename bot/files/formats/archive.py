@@ -6,7 +6,6 @@ import zipfile
 import zlib
 from pathlib import PurePosixPath
 
-from bot.files.formats.spreadsheet import SAVE_AS_CSV
 from bot.files.formats.upload import MAX_BYTES
 from rules.base import Refusal
 
@@ -42,7 +41,7 @@ def _wanted(
     entries: list[zipfile.ZipInfo], suffixes: tuple[str, ...], room: int
 ) -> list[tuple[PurePosixPath, zipfile.ZipInfo]]:
     if any(entry.filename in ("[Content_Types].xml", "content.xml") for entry in entries):
-        raise Refusal(SAVE_AS_CSV)
+        raise Refusal("This is an office document, and no zip of the game's files. Attach the right file.")
     wanted = []
     for entry in entries:
         if not entry.filename.lower().endswith(suffixes):

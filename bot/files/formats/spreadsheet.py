@@ -4,11 +4,13 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import islice
 
 from bot.files.formats.upload import Faults, clipped, decode, remark
+from bot.files.formats.workbook import is_workbook, sheets_of
 from rules.base import Refusal
-from rules.text import fold, suggestion
+from rules.text import fold, suggestion, typed_words
 
 HEADER_WITHIN = 20
 MAX_COLUMNS = 100
@@ -18,8 +20,6 @@ MAX_LINES = 2**20
 MAX_CELLS = 2**20
 DELIMITERS = ",;\t|"
 
-SAVE_AS_CSV = 'This is a workbook or an archive, not a CSV file. In the spreadsheet, save it as "CSV UTF-8".'
-_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _ALSO_CALLED = {
     "spell_name": "name",
     "flux": "cost",
@@ -48,9 +48,9 @@ def read_rows(
     data: bytes, columns: Sequence[str], required: Sequence[str], limit: int, faults: Faults
 ) -> Iterator[tuple[int, dict[str, str]]]:
     """Each filled row, numbered as the spreadsheet numbers it, with a cell for each of `columns` that it has."""
-    if data.startswith(_WORKBOOKS):
-        raise Refusal(SAVE_AS_CSV)
-    text = decode(data)
+    if data.startswith(b"PK\x03\x04") and not is_workbook(data):
+        raise Refusal("This is a zip, and no spreadsheet. Attach the table itself, as CSV, .xlsx or .ods.")
+    text = _only_table(data, columns, required, faults) if is_workbook(data) else decode(data)
     # Counted in the text, since the reader builds a whole row before anyone can measure it.
     if sum(map(text.count, DELIMITERS)) > MAX_CELLS:
         raise Refusal(f"This file has more than {MAX_CELLS:,} cells. Delete the empty rows and columns.")
@@ -87,13 +87,28 @@ def read_rows(
             raise Refusal("This file has no rows under its header. Add some and import it again.")
 
 
+def _only_table(data: bytes, columns: Sequence[str], required: Sequence[str], faults: Faults) -> str:
+    """The one sheet of a workbook that has the header."""
+    sheets, tables = sheets_of(data), []
+    for name, text in sheets.items():
+        with suppress(Refusal):
+            if set(required) <= set(map(_heading, _find_header(text, columns, required)[2])):
+                tables.append(name)
+    if len(tables) > 1:
+        names = clipped(", ".join(tables))
+        raise Refusal(f"Several sheets of this workbook could be the table: {names}. Keep one, and save it again.")
+    chosen = next(iter((*tables, *sheets)), "")
+    remark(faults.remarks, "sheets", [name for name in sheets if name != chosen])
+    return sheets.get(chosen, "")
+
+
 def _reader(text: str, delimiter: str, strict: bool) -> Iterator[list[str]]:
     return csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=strict)
 
 
 def _heading(cell: str) -> str:
-    heading = "_".join(re.findall(r"[^\W_]+", fold(cell[:64]))).replace("minimum", "min")
-    return _ALSO_CALLED.get(heading, heading)
+    words = " ".join(re.findall(r"[^\W_]+", fold(cell[:64]))).replace("minimum", "min")
+    return typed_words("headings").get(words) or _ALSO_CALLED.get(heading := words.replace(" ", "_"), heading)
 
 
 def _find_header(text: str, columns: Sequence[str], required: Sequence[str]) -> tuple[str, int, list[str]]:

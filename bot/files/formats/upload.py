@@ -48,7 +48,7 @@ def decode(data: bytes) -> str:
     except UnicodeDecodeError:
         raise Refusal(
             "This file is not UTF-8 text. If it is the right file, save it again as UTF-8 "
-            '(in a spreadsheet, choose "CSV UTF-8").'
+            '(in a spreadsheet, choose "CSV UTF-8", or attach the .xlsx or .ods itself).'
         ) from None
     if not text.strip():
         raise Refusal("This file is empty. Save it again and attach the new copy.")

@@ -8,6 +8,7 @@ from bot.files.formats.archive import YAML_SUFFIXES, is_zip, unpack
 from bot.files.formats.spreadsheet import read_rows, write_rows
 from bot.files.formats.upload import Faults, clipped, require_size
 from bot.files.formats.values import is_blank, turns, whole, yes_or_no
+from bot.files.formats.workbook import is_workbook
 from bot.files.spells import prose
 from bot.files.spells.published import CodexFile, read_all, read_one
 from rules.base import Refusal
@@ -68,6 +69,8 @@ def read_codex_file(data: bytes, filename: str, language: str = "en") -> CodexFi
     """Every spell, under distinct names, or a refusal. `language` chooses among the translations in a zip."""
     require_size(len(data))
     name = filename.lower()
+    if is_workbook(data):
+        return _read_csv(data)
     if is_zip(data) or name.endswith(".zip"):
         return read_all(unpack(data), language[:2].lower())
     if name.endswith(YAML_SUFFIXES) or (not name.endswith(".csv") and re.search(rb"(?m)^(levels|stats):", data)):

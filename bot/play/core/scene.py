@@ -16,7 +16,7 @@ from rules.characters.character import Character
 from rules.dice import Die
 from rules.flux.sites import DEFAULT_RATING
 from rules.gm.house import HouseRules
-from rules.language import speak
+from rules.language import ENGLISH, speak
 from rules.notes import Note
 
 Gate = frozenset[tuple[int, bool]]
@@ -55,6 +55,8 @@ class Caller:
     """They pressed something on a card that only they can see."""
     places: Mapping[int, Place] = field(default_factory=dict)
     """Those that Discord has been asked about."""
+    language: str = ENGLISH
+    """Their own, or English if the bot does not speak it."""
 
 
 @dataclass(frozen=True)
