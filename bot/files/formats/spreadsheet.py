@@ -98,7 +98,7 @@ def _only_table(data: bytes, columns: Sequence[str], required: Sequence[str], fa
         names = clipped(", ".join(tables))
         raise Refusal(f"Several sheets of this workbook could be the table: {names}. Keep one, and save it again.")
     chosen = next(iter((*tables, *sheets)), "")
-    remark(faults.remarks, "sheets", [name for name in sheets if name != chosen])
+    remark(faults.remarks, "worksheets", [name for name in sheets if name != chosen])
     return sheets.get(chosen, "")
 
 
