@@ -58,9 +58,15 @@ class Watcher:
 
     async def note(self, message):
         message = getattr(message, "message", message)
-        files = [(await one.read()).decode() for one in message.attachments]
+        files = [(await one.read()).decode(errors="backslashreplace") for one in message.attachments]
         shown = [message.content, [one.to_dict() for one in message.embeds], parts(message), files]
-        self.seen.append(re.sub(r"\d{17,}", "id", json.dumps([*shown, bool(message.edited_at)], ensure_ascii=False)))
+        self.seen.append(
+            re.sub(
+                r"\d{17,}|(?<=<t:)\d+|T\d\d:\d\d:\d\d",
+                "id",
+                json.dumps([*shown, bool(message.edited_at)], ensure_ascii=False),
+            )
+        )
 
     async def look(self):
         t = self.t
