@@ -70,7 +70,7 @@ def _names(editions: Sequence[Edition[Gear] | Edition[Item]]) -> str:
 def import_plan(plan: Plan, upload: int, remarks: Sequence[Said] = ()) -> Card:
     added, changed = [one.new for one in plan.spells if one.old is None], [one for one in plan.spells if one.changed]
     gear, feats = ([one for one in news(plan.gear) if one.new.feat == feat] for feat in (False, True))
-    items, kept = news(plan.items), [one for one in (*plan.spells, *plan.gear, *plan.items) if one.kept]
+    items, kept = news(plan.items), plan.kept
     spells = {
         f"Adds {len(added):,}": fitted([plain(spell.name) for spell in added], FIELD - _SHORT, ", "),
         f"Changes {len(changed):,}": fitted(list(map(_difference, changed)), FIELD),

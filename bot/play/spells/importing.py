@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 from zlib import crc32
 
 from pydantic_core import to_json
@@ -30,6 +31,12 @@ class Plan:
     spells: list[Edition[Spell]]
     gear: list[Edition[Gear]]
     items: list[Edition[Item]]
+
+    @property
+    def kept(self) -> list[Edition[Any]]:
+        """Those in which a GM's edit stands."""
+        editions: list[Edition[Any]] = [*self.spells, *self.gear, *self.items]
+        return [one for one in editions if one.kept]
 
     @property
     def seal(self) -> str:
@@ -86,13 +93,14 @@ def carry_out(scene: Scene, read: CodexFile) -> None:
         "gear": sum(not one.feat for one in pieces),
         "feats": sum(one.feat for one in pieces),
         "items": len(news(planned.items)),
-        "kept": sum(bool(one.kept) for one in (*planned.spells, *planned.gear, *planned.items)),
+        "kept": len(planned.kept),
     }
     added, changed = sum(one.old is None for one in planned.spells), sum(one.changed for one in planned.spells)
     scene.confide(
         None, say("codex.imported", added=added, changed=changed, **{name: n or None for name, n in counts.items()})
     )
-    for one in (*planned.gear, *planned.items):
+    others: list[Edition[Any]] = [*planned.gear, *planned.items]
+    for one in others:
         if one.old != one.new:
             scene.things.put(one.new)
     spells = [one.new for one in planned.spells if one.old != one.new]
