@@ -22,6 +22,7 @@ KNOCKED_OUT_BY = 5
 
 _STUNNED = Condition(key="stunned", parts=(Held(what=Control()),))
 _UNCONSCIOUS = _STUNNED.but(key="unconscious")
+_PRONE = Condition(key="prone")
 
 
 def roll_ht(fighter: Fighter, die: Die, *parts: Part) -> Check:
@@ -70,9 +71,9 @@ def _knockdown(fighter: Fighter, location: Location, major: bool, die: Die) -> O
     events: list[Event] = []
     if roll.fumble or roll.margin <= -KNOCKED_OUT_BY:
         character = character.but(fighting=character.fighting.without(character.fighting.state("stunned")))
-        character, events = _under(character, _UNCONSCIOUS, Condition(key="prone"))
+        character, events = _under(character, _PRONE, _UNCONSCIOUS)
     elif not roll.success:
-        character, events = _under(character, _STUNNED, Condition(key="prone"))
+        character, events = _under(character, _STUNNED, _PRONE)
     return character, [Withstood("major_wound" if major else "head_wound", roll), *events]
 
 

@@ -60,7 +60,7 @@ def modifiers(fighter: Fighter, *figures: str) -> tuple[Part, ...]:
             sums[name] += (effect.value or 0) * count
     for condition in fighter.character.fighting.conditions:
         if table := condition.key and STATE_MODIFIERS.get(condition.key):
-            sums[condition.called] += sum(table.get(figure, 0) for figure in figures) * condition.times
+            sums[condition.called] += sum(table.get(figure, 0) for figure in set(figures)) * condition.times
     return named(*sums.items())
 
 

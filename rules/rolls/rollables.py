@@ -17,8 +17,8 @@ from rules.dice import Part, named, total_of, word
 from rules.effects import sums
 from rules.effects.sums import Fighter
 from rules.flux.channelling import power_parts
-from rules.notation.damage import by_strength
-from rules.notation.parsing import Term, respelled
+from rules.notation.damage import by_strength, parse_weapon
+from rules.notation.parsing import Term, dice_in, respelled
 from rules.rolls.request import Skill, Stat
 from rules.text import fold
 from rules.wording import phrase
@@ -72,6 +72,15 @@ def _key(name: str) -> str:
 
 
 @lru_cache(maxsize=4096)
+def _dice_of(attack: Attack, character: Character) -> str:
+    """Words after the type become a comment. Flat damage has nothing to roll, and would read as a level."""
+    if (damage := parse_weapon(attack.damage, character.thrust, character.swing)) is None:
+        return attack.damage
+    if not dice_in(damage.terms):
+        return ""
+    return f"{attack.damage.removesuffix(damage.rest)}# {damage.rest}" if damage.rest else attack.damage
+
+
 def _skill(name: str, level: int, defence: bool = False) -> Skill:
     return Skill(label=name, parts=((name, level),), defence=defence, from_sheet=True, tests=name)
 
@@ -100,6 +109,9 @@ class Rollables:
             usual = "IQ" if request.flux or request.psi else "DX" if is_attack else _FOLLOWS.get(name, name)
             melee = any(name == one.name and not one.ranged for one in self._attacks)
             bases = [name, request.base or character.based_on.get(name, usual), "melee" if melee else ""]
+            if name in (*character.skills, *character.spells) and not (request.base or name in character.based_on):
+                # Nearly every skill rests on DX or IQ, so shock counts unless the sheet says otherwise.
+                bases.append("wits")
         if not is_attack:
             return sums.roll(fighter, *bases)
         # What waits for the next attack is kept for one that resolves.
@@ -150,8 +162,8 @@ class Rollables:
             yield name, self.stat(attack.stat, name) if attack.stat else _skill(name, attack.level or 0)
             if attack.parry is not None:
                 yield f"{name} Parry", _skill(f"{name} Parry", attack.parry, True)
-            if attack.damage:
-                yield f"{name} damage", attack.damage
+            if dice := _dice_of(attack, character):
+                yield f"{name} damage", dice
         yield from character.saved_rolls.items()
         yield from ((name, _skill(name, level)) for name, level in defaults.items())
 

@@ -244,8 +244,8 @@ def test_who_feels_no_shock():
     [
         (10, 10, []),
         (10, 14, ["stunned", "prone"]),
-        (10, 15, ["unconscious", "prone"]),
-        (15, 17, ["unconscious", "prone"]),
+        (10, 15, ["prone", "unconscious"]),
+        (15, 17, ["prone", "unconscious"]),
     ],
 )
 def test_a_major_wound(ht, total, states):

@@ -122,7 +122,8 @@ def events(scene: Scene, character: Character, happened: Sequence[turn.Event], q
             case turn.Endured(roll):
                 tell(scene, character, say("combat.endures", up=roll.success).but(roll=roll), secret=True)
             case turn.Controlled(one):
-                tell(scene, character, say("combat.controlled", condition=one.called), one.unseen)
+                passes = "gurps.passes" if one.key else "combat.controlled"
+                tell(scene, character, say(passes, condition=one.called), one.unseen)
             case harm.Withstood(against, roll):
                 scene.tell(character, say("gurps.withstands", against=against), unseen=True, roll=roll)
             case harm.Died():

@@ -113,6 +113,9 @@ def _strike(strike: Doc) -> None:
 def _character(character: Doc) -> None:
     for condition in character.get("fighting", {}).get("conditions", ()):
         _condition(condition)
+    for attack in character.get("attacks", ()):
+        # Until cover, nothing asked whether an arcanotech attack was ranged.
+        attack |= {"ranged": True} if attack.get("stat") == "precision" else {}
     if "refusals" in (mood := character.get("mood", {})):
         mood.setdefault("seen", mood["refusals"])
     if casting := (character.get("arcanist") or {}).get("concentration"):
