@@ -10,7 +10,7 @@ from rules.effects.clauses import Bonus, Clause, LeftToGm
 from rules.effects.items import Item
 from rules.effects.line import written
 from rules.effects.words import in_words, left_in_words
-from rules.wording import Said
+from rules.wording import Said, phrase
 
 
 def clauses_in_words(effects: Iterable[Clause]) -> list[str]:
@@ -18,22 +18,26 @@ def clauses_in_words(effects: Iterable[Clause]) -> list[str]:
     return [str(in_words(clause)) for clause in effects]
 
 
-def lasting_in_words(effects: Iterable[Clause]) -> str:
-    """For a spell with no duration, or an item."""
-    untimed = any(one.what.lasts and not (one.turns or one.next or one.is_edge) for one in effects)
-    return "lasts 1 turn" if untimed else ""
+def for_a_turn(effects: Iterable[Clause]) -> list[Clause]:
+    """As they last in an item, or in a spell with no duration."""
+    return [
+        one.but(turns="1") if one.what.lasts and not (one.turns or one.next or one.is_edge) else one for one in effects
+    ]
 
 
 def item_does(item: Item) -> list[str]:
     attack = "an attack, Precision against Dexterity" if of_item(item).attack else ""
     damage = f"{item.damage} damage, against {item.resist or 'RMEC'}" if item.damage else ""
-    return [one for one in (damage, *clauses_in_words(item.effects), lasting_in_words(item.effects), attack) if one]
+    return [one for one in (damage, *clauses_in_words(for_a_turn(item.effects)), attack) if one]
 
 
 def _in_a_line(does: Iterable[str], left: LeftToGm, description: str) -> str:
-    if not (words := "; ".join(does)):
-        return str(left_in_words(left, True)) if left else "for the GM to apply" * (bool(description) and left is None)
-    return stack(words, str(left_in_words(left, bool(description)) or ""), gap=". ")
+    """A sheet has no other place for the description, so it is given where only it says what is left."""
+    words = "; ".join(does)
+    rest = (
+        phrase("items.described", more=bool(words), description=description) if left is None and description else None
+    )
+    return stack(words, str(rest or left_in_words(left, False) or ""), gap=". ")
 
 
 def item_in_words(item: Item | None) -> str:

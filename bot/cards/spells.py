@@ -2,7 +2,7 @@
 
 from bot.cards.core.card import Button, Card, Colour, Field, Menu, Option, Press, pager
 from bot.cards.core.markdown import bold, plain, stack
-from bot.cards.effects import clauses_in_words, doing_fields, lasting_in_words, line_fields
+from bot.cards.effects import clauses_in_words, doing_fields, for_a_turn, line_fields
 from bot.play.core.completions import requirements
 from bot.play.core.pages import page_of
 from bot.play.core.scene import Scene
@@ -36,8 +36,8 @@ def _does(spell: Spell) -> list[str]:
         spell.condition and f"{spell.condition}s",
         gap=", ",
     )
-    lasts = f"lasts {turns}" if turns else lasting_in_words(spell.effects)
-    does = [one for one in (strike, *clauses_in_words(spell.effects)) if one]
+    lasts = f"lasts {turns}" if turns else ""
+    does = [one for one in (strike, *clauses_in_words(spell.effects if turns else for_a_turn(spell.effects))) if one]
     return [stack(*does, lasts, gap=", ")] if len(does) <= 1 else [*does, lasts]
 
 

@@ -1,5 +1,7 @@
 """Items and feats, through the commands."""
 
+import json
+
 from bot.store.records import DEFAULT_CAMPAIGN
 from bot.store.things import Things
 from rules.characters.gear import Gear
@@ -23,7 +25,7 @@ async def carried(t, name="Ada"):
 
 async def test_a_gm_writes_changes_and_removes_an_item(t):
     card = text(await t.ok(t.gm, "gm item", name="Dart", damage="1d4 + 1", effects="silence", description="It hums."))
-    assert "1d4+1 damage, against RMEC" in card and "lasts 1 turn" in card and "Left to the GM" in card
+    assert "1d4+1 damage, against RMEC" in card and "cost Flux, for 1 turn" in card and "Left to the GM" in card
     await t.ok(t.gm, "gm item", name="dart", damage="none", description="none")
     assert await t.things(Item) == [Item(name="Dart", effects=read("silence"))]
     for bad in ("banana", "-2d6", "2d cut"):
@@ -84,7 +86,7 @@ async def test_an_npc_shows_no_count_or_description_and_a_hidden_one_nothing(t):
     assert "Tonic" in seen and not any(word in seen for word in ("7", "queen", "left"))
 
 
-async def test_items_and_feats_are_on_the_sheet(t):
+async def test_items_and_feats_are_on_the_sheet_and_in_its_export(t):
     feat = Gear(name="Keen", feat=True, effects=read("+1 attack; +2 Perception"), left=("senses",))
     await stocked(t)
     await t.bot.services.store.jot(t.guild.id, lambda db: Things(db, DEFAULT_CAMPAIGN).put(feat))
@@ -92,6 +94,9 @@ async def test_items_and_feats_are_on_the_sheet(t):
     words = "Feats\nKeen: +1 to attack; +2 Perception (on the sheet already). For the GM to apply: light"
     assert words in text(await t.ok(t.ann, "character show"))
     await t.refused(t.do(t.ann, "character gear", name="Salve"), "is an item")
+    await t.ok(t.ben, "character import", file=("ada.json", json.dumps(await t.sheet(t.ann)).encode()))
+    copy = await t.sheet(t.ben)
+    assert (copy["feats"], copy["items"]) == (["Keen"], {"Salve": 2, "Grenade": 1})
     await t.ok(t.ann, "character gear", name="Keen", remove=True)
     assert (await stored(t, "Ada")).feats == ()
 
