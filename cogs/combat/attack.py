@@ -35,7 +35,7 @@ class AttackCommands:
         "attack",
         "Make one attack, from the roll to the hit points",
         target=("Who is attacked", completions.opponents),
-        using=("Which attack; the last one used, or else the first, if left out", completions.weapons),
+        using=("Which attack; the last one used, or else the most damaging, if left out", completions.weapons),
         character=("Who acts; your active character if left out, or for a GM the NPC that is up", playable),
         hidden="For an NPC: attack as Someone (default: only if it is off the public tracker)",
         end=ENDS,
