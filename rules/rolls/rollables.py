@@ -71,7 +71,6 @@ def _key(name: str) -> str:
     return fold(respelled(name))
 
 
-@lru_cache(maxsize=4096)
 def _dice_of(attack: Attack, character: Character) -> str:
     """Words after the type become a comment. Flat damage has nothing to roll, and would read as a level."""
     if (damage := parse_weapon(attack.damage, character.thrust, character.swing)) is None:
@@ -81,6 +80,7 @@ def _dice_of(attack: Attack, character: Character) -> str:
     return f"{attack.damage.removesuffix(damage.rest)}# {damage.rest}" if damage.rest else attack.damage
 
 
+@lru_cache(maxsize=4096)
 def _skill(name: str, level: int, defence: bool = False) -> Skill:
     return Skill(label=name, parts=((name, level),), defence=defence, from_sheet=True, tests=name)
 
