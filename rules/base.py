@@ -5,6 +5,8 @@ from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
+from rules.language import ENGLISH, later, spoken, tr, tr_in
+
 Offer = Literal["character", "gm", "attempt", "prepare", "status", "encounter"]
 
 
@@ -29,20 +31,25 @@ class Refusal(Exception):
 
 
 _PHRASES = {
-    "greater_than_equal": "must be at least {ge:,}",
-    "less_than_equal": "must be at most {le:,}",
-    "string_too_short": "cannot be empty",
-    "string_too_long": "can have at most {max_length:,} characters",
-    "too_long": "can have at most {max_length:,} entries",
-    "too_short": "cannot be empty",
-    "int_parsing": "must be a whole number",
-    "int_type": "must be a whole number",
-    "int_from_float": "must be a whole number",
-    "finite_number": "must be a whole number",
-    "string_type": "must be text",
-    "missing": "is missing",
-    "extra_forbidden": "is not a known field",
+    "greater_than_equal": later("{field} must be at least {ge:,}"),
+    "less_than_equal": later("{field} must be at most {le:,}"),
+    "string_too_short": later("{field} cannot be empty"),
+    "string_too_long": later("{field} can have at most {max_length:,} characters"),
+    "too_long": later("{field} can have at most {max_length:,} entries"),
+    "too_short": later("{field} cannot be empty"),
+    "int_parsing": later("{field} must be a whole number"),
+    "int_type": later("{field} must be a whole number"),
+    "int_from_float": later("{field} must be a whole number"),
+    "finite_number": later("{field} must be a whole number"),
+    "string_type": later("{field} must be text"),
+    "missing": later("{field} is missing"),
+    "extra_forbidden": later("{field} is not a known field"),
 }
+
+
+def _other(field: str, message: str) -> str:
+    """Pydantic's own words are only ever English."""
+    return f"{field}: {message}" if spoken() == ENGLISH else tr("{field} is not valid", field=field)
 
 
 def explain(error: ValidationError) -> str:
@@ -56,10 +63,10 @@ def explain(error: ValidationError) -> str:
         if fault["type"] == "value_error":
             faults.append(str(context["error"]).rstrip("."))
         elif phrase := _PHRASES.get(fault["type"]):
-            faults.append(f"{field or 'that'} {phrase.format(**context)}")
+            faults.append(tr(phrase, **{**context, "field": field or tr("that")}))
         else:
-            faults.append(f"{field or 'that'}: {fault['msg']}")
-    text = "; ".join(faults)
+            faults.append(_other(field or tr("that"), fault["msg"]))
+    text = tr_in("between faults", "; ").join(faults)
     return f"{text[:1].upper()}{text[1:]}."
 
 

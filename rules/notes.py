@@ -10,7 +10,20 @@ from pydantic import Field
 from rules.base import Frozen
 from rules.dice import Check, StatCheck, Throw
 from rules.text import fold
-from rules.wording import Named, Values, drawn, everyone_in, facts, names_in, renamed, source, template, term
+from rules.wording import (
+    Named,
+    Values,
+    colon,
+    drawn,
+    everyone_in,
+    facts,
+    names_in,
+    renamed,
+    shown_name,
+    source,
+    template,
+    term,
+)
 
 _absent = partial(is_, None)
 _UNBOUNDED = {"who", "name", "roll", "result"}
@@ -82,8 +95,8 @@ class Note(Frozen):
     @property
     def gist(self) -> str:
         label, text = self.label, self.text
-        what = f"{label}: {text}" if label and text else label or text or self.detail
-        return f"{self.name} · {what}" if self.name else what
+        what = f"{label}{colon()} {text}" if label and text else label or text or self.detail
+        return f"{shown_name(self.name)} · {what}" if self.name else what
 
 
 def say(name: str, /, **values: Any) -> Note:

@@ -11,7 +11,7 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, StringConstraints
 from rapidfuzz import process
 
-from rules.language import counted_forms, languages, locales, tr_n
+from rules.language import counted_forms, languages, locales, tr, tr_n
 
 NAME_LENGTH = 64
 PHRASE_LENGTH = 200
@@ -77,7 +77,7 @@ def nearest(typed: str, names: Iterable[str]) -> str | None:
 
 def suggestion(typed: str, names: Iterable[str]) -> str:
     """A sentence that offers the nearest name, or nothing."""
-    return f" Did you mean {name}?" if (name := nearest(typed, names)) else ""
+    return tr(" Did you mean {name}?", name=name) if (name := nearest(typed, names)) else ""
 
 
 def shortened(text: str, length: int) -> str:

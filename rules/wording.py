@@ -24,10 +24,11 @@ from pydantic import Field, FiniteFloat
 
 from rules.base import Frozen
 from rules.gm.clock import moment, span
-from rules.language import figure, spoken, tr_in, translations
+from rules.language import figure, later, spoken, tr, tr_in, translations
 from rules.text import counted
 
-SOMEONE = "Someone"
+SOMEONE = later("Someone")
+"""Stored as it is, and translated by `shown_name`."""
 
 _VALUE = re.compile(r"\{(\w+)(?::([^{}]+))?\}")
 _PART = re.compile(r"\[([^][]*)\]")
@@ -128,6 +129,14 @@ def term(terms: str, key: str) -> str:
     return tr_in(terms, words) if (words := catalogue().terms[terms].get(key)) is not None else key
 
 
+def shown_name(name: str) -> str:
+    return tr(SOMEONE) if name == SOMEONE else name
+
+
+def colon() -> str:
+    return tr_in("after a label", ":")
+
+
 def joined(*pieces: Said | str) -> Said | str:
     """Figures with perhaps some words among them."""
     text = all(type(piece) is str for piece in pieces)
@@ -143,11 +152,11 @@ def _written(value: Value, how: str) -> str:
     if isinstance(value, Said):
         return (how == "label" and drawn(template(value.say).label, value.values)) or str(value)
     if isinstance(value, Named):
-        return value.name
+        return shown_name(value.name)
     if how.startswith("@"):
         return term(how[1:], str(value))
     if isinstance(value, str):
-        return value
+        return shown_name(value)
     if how.startswith("#"):
         return counted(int(value), how[1:])
     if how in ("moment", "span"):

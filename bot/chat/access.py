@@ -8,7 +8,7 @@ from bot.chat.interactions.reply import UNREACHABLE, is_aside
 from bot.chat.sync import PERMISSIONS, invite_link
 from bot.play.core.scene import Caller
 from rules.base import Refusal
-from rules.language import nearest
+from rules.language import later, nearest, tr
 from rules.text import tidy
 
 
@@ -36,18 +36,29 @@ def caller_of(interaction: discord.Interaction, guild: int | None = None) -> Cal
 async def require_member(interaction: discord.Interaction, caller: Caller) -> None:
     """A DM outlives its reader's place on the server. It is asked over REST, so any shard can answer."""
     if not caller.guild or interaction.guild_id not in (None, caller.guild):
-        raise Refusal("That works only in the server where the game is played. Try it in a channel there.")
+        raise Refusal(tr("That works only in the server where the game is played. Try it in a channel there."))
     if interaction.guild_id is None:
         try:
             await interaction.client.http.get_member(caller.guild, caller.user)
         except (discord.NotFound, discord.Forbidden):
-            raise Refusal("That card is from a server that you or I have left, so it no longer works.") from None
+            raise Refusal(tr("That card is from a server that you or I have left, so it no longer works.")) from None
         except UNREACHABLE:
-            raise Refusal("Discord did not answer me, so nothing was changed. Press it again.") from None
+            raise Refusal(tr("Discord did not answer me, so nothing was changed. Press it again.")) from None
 
 
 ASKING_SECONDS = 1
-_FROZEN = "A card here changes only when it is pressed, and I cannot call anyone."
+_FROZEN = later("A card here changes only when it is pressed, and I cannot call anyone.")
+_PERMISSION_NAMES = (
+    later("View Channel"),
+    later("Send Messages"),
+    later("Send Messages in Threads"),
+    later("Embed Links"),
+    later("Attach Files"),
+    later("Read Message History"),
+    later("Manage Threads"),
+    later("Connect"),
+)
+"""What `_missing` can name, for the catalogue."""
 
 
 def lacks_bot_user(interaction: discord.Interaction) -> bool:
@@ -56,10 +67,11 @@ def lacks_bot_user(interaction: discord.Interaction) -> bool:
 
 
 def no_bot_user(interaction: discord.Interaction) -> str:
-    return (
-        "My commands were added to this server without my bot user, so I cannot keep cards current, call players "
-        f"or DM a GM. Someone with Manage Server can [add it]({invite_link(interaction.application_id)}), "
-        "and the game carries on as it is."
+    return tr(
+        "My commands were added to this server without my bot user, so I cannot keep cards "
+        "current, call players or DM a GM. Someone with Manage Server can [add "
+        "it]({invite_link}), and the game carries on as it is.",
+        invite_link=invite_link(interaction.application_id),
     )
 
 
@@ -91,10 +103,15 @@ async def _ask(interaction: discord.Interaction) -> list[str]:
         await asyncio.wait_for(asking, ASKING_SECONDS)
     except (discord.Forbidden, discord.NotFound):
         if _in_private_thread(interaction):
-            return [f"I am not in this private thread. {_FROZEN} Mention me in a message here to add me."]
-        return [f"I cannot see this channel. {_FROZEN} Give me **View Channel** in its settings."]
+            return [
+                tr(
+                    "I am not in this private thread. {frozen} Mention me in a message here to add me.",
+                    frozen=tr(_FROZEN),
+                )
+            ]
+        return [tr("I cannot see this channel. {frozen} Give me **View Channel** in its settings.", frozen=tr(_FROZEN))]
     except UNREACHABLE:
-        return ["Discord did not tell me whether I can see this channel. Try again in a moment."]
+        return [tr("Discord did not tell me whether I can see this channel. Try again in a moment.")]
     return []
 
 
@@ -103,5 +120,9 @@ async def obstacles(interaction: discord.Interaction) -> list[str]:
     if lacks_bot_user(interaction):
         return [no_bot_user(interaction)]
     missing = _missing(interaction)
-    found = [f"I am missing **{', '.join(missing)}**. Grant them in this channel's settings."] if missing else []
+    found = (
+        [tr("I am missing **{names}**. Grant them in this channel's settings.", names=", ".join(map(tr, missing)))]
+        if missing
+        else []
+    )
     return found if "View Channel" in missing else found + await _ask(interaction)

@@ -13,6 +13,7 @@ from bot.chat.delivery.courier import UNKNOWN_CHANNEL
 from bot.chat.interactions.reply import UNREACHABLE
 from bot.play.core.scene import Caller, Gate, Place, Unasked
 from rules.base import Refusal
+from rules.language import tr
 
 T = TypeVar("T")
 
@@ -120,7 +121,9 @@ class Sight:
             await asyncio.wait_for(asking, HURRIED_SECONDS if hurried else PATIENT_SECONDS)
         except UNREACHABLE:
             if not hurried:
-                raise Refusal("Discord did not tell me which channels you can see. Try again in a moment.") from None
+                raise Refusal(
+                    tr("Discord did not tell me which channels you can see. Try again in a moment.")
+                ) from None
         self.caller = replace(self.caller, places={**self.caller.places, **found})
 
     async def through(self, job: Callable[[], Awaitable[T]], hurried: bool = False) -> T:

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from rules.base import Refusal
+from rules.language import later, tr
 
-_DOCTOR = "Ask whoever hosts the bot to run fluxbot doctor."
+_DOCTOR = later("Ask whoever hosts the bot to run fluxbot doctor.")
 _AS_SQLITE: dict[int | None, int] = {
     errno.ENOSPC: sqlite3.SQLITE_FULL,
     errno.EDQUOT: sqlite3.SQLITE_FULL,
@@ -23,19 +24,28 @@ class Trouble(Refusal):
 
 class Damaged(Trouble):
     def __init__(self) -> None:
-        super().__init__(f"This server's data file is damaged, so nothing was changed and nothing will be. {_DOCTOR}")
+        super().__init__(
+            tr(
+                "This server's data file is damaged, so nothing was changed and nothing will be. {doctor}",
+                doctor=tr(_DOCTOR),
+            )
+        )
 
 
 class ReadOnly(Trouble):
     def __init__(self) -> None:
-        super().__init__(f"This server's data file is read-only, so nothing was changed. {_DOCTOR}")
+        super().__init__(
+            tr("This server's data file is read-only, so nothing was changed. {doctor}", doctor=tr(_DOCTOR))
+        )
 
 
 class TooNew(Trouble):
     def __init__(self) -> None:
         super().__init__(
-            "This server's data was saved by a newer version of Fluxbot, so nothing was changed. "
-            "Ask whoever hosts the bot to upgrade it."
+            tr(
+                "This server's data was saved by a newer version of Fluxbot, so nothing was changed. Ask "
+                "whoever hosts the bot to upgrade it."
+            )
         )
 
 
@@ -48,15 +58,22 @@ def trouble_from(error: sqlite3.Error | OSError) -> Trouble | None:
     if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
         return Damaged()
     if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
-        return Trouble("Another program has locked this server's data file, so nothing was changed. Try again shortly.")
+        return Trouble(
+            tr("Another program has locked this server's data file, so nothing was changed. Try again shortly.")
+        )
     if code == sqlite3.SQLITE_FULL:
         return Trouble(
-            "The bot's disk is full, so nothing was changed. Ask its host to free some space, then try again."
+            tr("The bot's disk is full, so nothing was changed. Ask its host to free some space, then try again.")
         )
     if code in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_PERM):
         return ReadOnly()
     if code in (sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN):
-        return Trouble(f"The bot could not use its disk, which may be full, so nothing was changed. {_DOCTOR}")
+        return Trouble(
+            tr(
+                "The bot could not use its disk, which may be full, so nothing was changed. {doctor}",
+                doctor=tr(_DOCTOR),
+            )
+        )
     return None
 
 

@@ -15,6 +15,7 @@ from rules.combat.encounter import Encounter
 from rules.effects.items import MAX_ITEMS, Item
 from rules.flux.powers import MAX_POWERS, Power
 from rules.gm.tables import Table
+from rules.language import tr
 from rules.spells.spell import MAX_SPELLS, Spell
 
 Find = Callable[[type[Any], str], Any]
@@ -22,27 +23,27 @@ Find = Callable[[type[Any], str], Any]
 
 def character(one: Character, find: Find) -> str | None:
     if one.attempt and not ((found := find(Attempt, one.attempt)) and found.step in OPEN and found.member(one.key)):
-        return f"puts {one.name} in an attempt that does not list them"
+        return tr("puts {name} in an attempt that does not list them", name=one.name)
     if one.encounter and not ((fight := find(Encounter, one.encounter)) and fight.combatant(one.key)):
-        return f"puts {one.name} in an encounter that does not list them"
+        return tr("puts {name} in an encounter that does not list them", name=one.name)
     return None
 
 
 def attempt(one: Attempt, find: Find) -> str | None:
     if one.step in OPEN and not all((found := find(Character, member.key)) and found.fluxon for member in one.members):
-        return "has an open attempt with a missing member"
+        return tr("has an open attempt with a missing member")
     return None
 
 
 def encounter(one: Encounter, find: Find) -> str | None:
     present = {key for key in one.keys if (found := find(Character, key)) and found.encounter == one.key}
     if len(present) != len(one.keys) or not present >= {one.current, *(blow.target for blow in one.blows)} - {""}:
-        return "has an encounter with a missing combatant"
+        return tr("has an encounter with a missing combatant")
     return None
 
 
 def manifestation(one: Manifestation, find: Find) -> str | None:
-    return None if find(Attempt, one.holder) else "has a manifestation that nobody holds"
+    return None if find(Attempt, one.holder) else tr("has a manifestation that nobody holds")
 
 
 class Thing(Protocol):
@@ -109,23 +110,23 @@ KINDS: dict[type[Thing], StoredKind] = {
         most=1,
         left=lambda campaign, user: campaign.but(gms=[gm for gm in campaign.gms if gm != user]),
     ),
-    Clock: StoredKind("clock"),
-    House: StoredKind("house", called=lambda _: "The house rules"),
-    Site: StoredKind("site"),
-    Player: StoredKind("player", called=lambda _: "The active character", whose=lambda player: f"u{player.key}"),
+    Clock: StoredKind("clock", called=lambda _: tr("The clock")),
+    House: StoredKind("house", called=lambda _: tr("The house rules")),
+    Site: StoredKind("site", called=lambda _: tr("The site")),
+    Player: StoredKind("player", called=lambda _: tr("The active character"), whose=lambda player: f"u{player.key}"),
     InboxItem: StoredKind(
         "omen",
-        called=lambda _: "A secret in the inbox",
+        called=lambda _: tr("A secret in the inbox"),
         whose=attrgetter("who"),
         left=lambda item, user: None if item.by == user else item,
         numbered=True,
         carded=True,
     ),
-    GmNote: StoredKind("gm_note", called=lambda _: "A GM's note", whose=attrgetter("key"), attached=True),
+    GmNote: StoredKind("gm_note", called=lambda _: tr("A GM's note"), whose=attrgetter("key"), attached=True),
     SlotLoan: StoredKind(
-        "slot_loan", called=lambda _: "The time limit on extra slots", whose=attrgetter("key"), attached=True
+        "slot_loan", called=lambda _: tr("The time limit on extra slots"), whose=attrgetter("key"), attached=True
     ),
-    Table: StoredKind("table"),
+    Table: StoredKind("table", called=lambda _: tr("The table")),
     Character: StoredKind(
         "character", _character, numbered=True, needed=True, fault=character, whose=attrgetter("key")
     ),
@@ -138,20 +139,22 @@ KINDS: dict[type[Thing], StoredKind] = {
     Attempt: StoredKind(
         "attempt",
         lambda attempt: Listing(live=attempt.step is not Step.OVER),
-        called=lambda attempt: f"{attempt.leader.name}'s attempt",
+        called=lambda attempt: tr("{name}'s attempt", name=attempt.leader.name),
         numbered=True,
         carded=True,
         needed=True,
         fault=attempt,
         left=_attempt_left,
     ),
-    Manifestation: StoredKind("manifestation", needed=True, fault=manifestation),
+    Manifestation: StoredKind(
+        "manifestation", called=lambda _: tr("The manifestation"), needed=True, fault=manifestation
+    ),
     Ward: StoredKind("ward", called=lambda ward: ward.plan.text, numbered=True, whose=attrgetter("maker")),
     Encounter: StoredKind(
         "encounter",
         # Its channel is its name: only one thing at a time can have it.
         lambda encounter: Listing(str(encounter.site)),
-        called=lambda _: "The encounter",
+        called=lambda _: tr("The encounter"),
         numbered=True,
         carded=True,
         needed=True,
@@ -168,4 +171,4 @@ def kind_of(model: type[Thing]) -> str:
 
 def name_of(thing: Thing) -> str:
     stored = KINDS[type(thing)]
-    return stored.called(thing) if stored.called else stored.listing(thing).label or f"The {stored.kind}"
+    return stored.called(thing) if stored.called else stored.listing(thing).label

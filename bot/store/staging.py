@@ -3,10 +3,11 @@
 import sqlite3
 
 from rules.base import Refusal
+from rules.language import later, tr
 
 KEPT_SECONDS = 24 * 60 * 60
 
-_GONE = (
+_GONE = later(
     "That has already been confirmed, cancelled or replaced, or I cleared it: after a day, or because it held the data "
     "of a member who has since erased theirs. Run the command again if you need to."
 )
@@ -32,7 +33,7 @@ def take(db: sqlite3.Connection, user: int, kind: str, interaction: int, now: in
     query = "DELETE FROM staged WHERE user = ? AND kind = ? AND interaction = ? RETURNING data"
     rows = db.execute(query, (user, kind, interaction)).fetchall()
     if not rows:
-        raise Refusal(_GONE)
+        raise Refusal(tr(_GONE))
     return bytes(rows[0][0])
 
 
@@ -68,7 +69,7 @@ def sizes(db: sqlite3.Connection, user: int, kind: str, interaction: int, now: i
     """The name and size of each piece that waits for this Confirm, in order."""
     query = f"SELECT kind, length(data) FROM staged WHERE {_PIECES} AND interaction = ?3 AND at > ?4 ORDER BY kind"
     if not (rows := db.execute(query, (user, kind, interaction, now - KEPT_SECONDS)).fetchall()):
-        raise Refusal(_GONE)
+        raise Refusal(tr(_GONE))
     return rows
 
 

@@ -10,6 +10,7 @@ from bot.store.errors import Damaged
 from bot.store.kinds import KINDS, MODELS, Thing, kind_of
 from rules.base import Refusal
 from rules.characters.character import Character
+from rules.language import later, tr
 from rules.text import fold
 from rules.wording import Named
 
@@ -41,6 +42,19 @@ def write(thing: Thing) -> str:
 
 Address = tuple[type[Thing], str]
 
+_NO_LONGER = {
+    "character": later("That character no longer exists."),
+    "attempt": later("That attempt no longer exists."),
+    "encounter": later("That encounter no longer exists."),
+    "spell": later("That spell no longer exists."),
+    "ward": later("That ward no longer exists."),
+    "omen": later("That omen no longer exists."),
+    "manifestation": later("That manifestation no longer exists."),
+    "gear": later("That gear no longer exists."),
+    "item": later("That item no longer exists."),
+    "power": later("That power no longer exists."),
+    "": later("That no longer exists."),
+}
 _IN_ORDER = "ORDER BY length(key), key"
 
 
@@ -89,7 +103,10 @@ class Things:
 
     def need(self, model: type[T], key: str) -> T:
         if (thing := self.get(model, key)) is None:
-            raise Refusal(f"That {kind_of(model)} no longer exists.", "See where things stand with `/flux status`.")
+            raise Refusal(
+                tr(_NO_LONGER.get(kind_of(model), _NO_LONGER[""])),
+                tr("See where things stand with `/flux status`."),
+            )
         return thing
 
     def _where(self, model: type[T], clause: str, *values: Any) -> list[T]:

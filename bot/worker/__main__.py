@@ -14,6 +14,7 @@ from bot.progress import heard_by
 from bot.store.errors import Trouble, as_trouble
 from bot.worker import send
 from rules.base import Refusal, explain
+from rules.language import tr
 
 MAX_MEMORY = 400 * 1024 * 1024
 """A last resort, far above what any reader should need."""
@@ -43,7 +44,9 @@ def _outcome(jobs: SimpleQueue[bytes]) -> tuple[str, object]:
     except MemoryError:
         os._exit(1)
     except ValidationError as error:
-        return "refused", Refusal(f"{explain(error)} Nothing was changed: correct it and try again.")
+        return "refused", Refusal(
+            tr("{explain} Nothing was changed: correct it and try again.", explain=explain(error))
+        )
     except Refusal as refusal:
         # Their subclasses take other arguments, so would not unpickle.
         kind = Trouble if isinstance(refusal, Trouble) else Refusal

@@ -24,6 +24,7 @@ from rules.base import Refusal
 from rules.characters.character import Character
 from rules.dice import MAX_MODIFIER
 from rules.flux.fluxon import MAX_POINTS
+from rules.language import later, tr
 from rules.text import LINE_LENGTH, NAME_LENGTH, fold
 
 log = logging.getLogger(__name__)
@@ -107,13 +108,17 @@ def places(interaction: discord.Interaction, channel: Place | None) -> tuple[int
 
 
 CONTACT_BLANKS = (
-    Blank("find_points", "Flux Points on your find", placeholder="0"),
-    Blank("grip_points", "Flux Points on your grip", placeholder="0"),
+    Blank("find_points", later("Flux Points on your find"), placeholder="0"),
+    Blank("grip_points", later("Flux Points on your grip"), placeholder="0"),
 )
 
 
+def contact_blanks() -> tuple[Blank, ...]:
+    return tuple(one._replace(label=tr(one.label)) for one in CONTACT_BLANKS)
+
+
 def points_blank(available: int) -> Blank:
-    return Blank("points", f"Flux Points to spend (0 to {available:,})", placeholder="0")
+    return Blank("points", tr("Flux Points to spend (0 to {available:,})", available=available), placeholder="0")
 
 
 def points(pressed: Pressed, blank: str = "points") -> int:

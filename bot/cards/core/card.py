@@ -7,6 +7,7 @@ from typing import Annotated, Literal, NamedTuple
 import pydantic
 
 from rules.base import Frozen
+from rules.language import tr
 
 
 class Colour(IntEnum):
@@ -129,14 +130,12 @@ def aside(card: Card, file: tuple[str, bytes] | None = None) -> Answer:
 
 def confirming(press: Press, danger: bool = True) -> tuple[Button, ...]:
     cancel = Press("never", step=press.step)
-    return Button("Confirm", press, "danger" if danger else "primary"), Button("Cancel", cancel)
+    return Button(tr("Confirm"), press, "danger" if danger else "primary"), Button(tr("Cancel"), cancel)
 
 
-def pager(
-    verb: str, key: str, page: int, more: bool, back: str = "Previous", on: str = "Next page"
-) -> tuple[Button, ...]:
+def pager(verb: str, key: str, page: int, more: bool, back: str = "", on: str = "") -> tuple[Button, ...]:
     if not page and not more:
         return ()
-    return Button(back, Press(verb, key, page - 1), disabled=not page), Button(
-        on, Press(verb, key, page + 1), disabled=not more
+    return Button(back or tr("Previous"), Press(verb, key, page - 1), disabled=not page), Button(
+        on or tr("Next page"), Press(verb, key, page + 1), disabled=not more
     )

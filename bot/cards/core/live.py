@@ -24,15 +24,20 @@ from rules.attempts.attempt import Attempt
 from rules.attempts.moves import AWAITS_LEADER
 from rules.characters.character import Character
 from rules.combat.encounter import Encounter
+from rules.language import later, tr
 from rules.text import shortened
 
-GONE = {
-    "attempt": notice("This attempt was taken back."),
-    "rumour": notice("This was taken back."),
-    "omen": notice("This has been dealt with."),
-    "encounter": notice("This encounter is over."),
-    prompts.KIND: notice("This attack no longer awaits a defence."),
+_GONE = {
+    "attempt": later("This attempt was taken back."),
+    "rumour": later("This was taken back."),
+    "omen": later("This has been dealt with."),
+    "encounter": later("This encounter is over."),
+    prompts.KIND: later("This attack no longer awaits a defence."),
 }
+
+
+def gone(kind: str) -> Card:
+    return notice(tr(_GONE[kind]))
 
 
 def link(scene: Scene, site: int, kind: str = "", key: str = "") -> str:
@@ -47,8 +52,8 @@ def _workings(scene: Scene, item: InboxItem) -> Field:
         view, request = table_view(AttemptInPlay(scene, attempt), whole=True), attempt.request
         asked = plain(shortened(request.ward.text if request.ward else request.intent, 80))
         line = f"{'🔒 ' * attempt.hidden}**{table.title(view)}** · {table.stage(view)}"
-        lines.append(f"{line}: {asked}" if asked else line)
-    return Field("Under way there now", fitted(lines, FIELD) or "Nothing.")
+        lines.append(tr("{label}: {text}", label=line, text=asked) if asked else line)
+    return Field(tr("Under way there now"), fitted(lines, FIELD) or tr("Nothing."))
 
 
 def for_gm(scene: Scene, thing: Attempt | InboxItem) -> Card:
@@ -113,8 +118,11 @@ def drawn(scene: Scene, pending: Pending) -> Card | None:
     if thing is None:
         return None
     if pending.what == "notice":
-        text = f"{mention(pending.reader)}, this awaits a GM and I could not reach you by DM. It is in `/gm inbox`."
-        way_in = Button("GM", Press("gm", thing.key) if isinstance(thing, Attempt) else Press("inbox"))
+        text = tr(
+            "{mention}, this awaits a GM and I could not reach you by DM. It is in `/gm inbox`.",
+            mention=mention(pending.reader),
+        )
+        way_in = Button(tr("GM"), Press("gm", thing.key) if isinstance(thing, Attempt) else Press("inbox"))
         return Card(content=text, mention=pending.reader, buttons=(way_in,))
     if pending.reader or isinstance(thing, InboxItem):
         return for_gm(scene, thing)

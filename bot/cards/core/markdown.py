@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 
 from bot.cards.core.card import Field
+from rules.language import figure, tr
 
 FIELD = 1024
 TEXT = 4096
@@ -97,7 +98,9 @@ def _first(lines: Sequence[str], room: int, gap: str) -> str:
             break
         kept.append(clip(line, room))
         room -= size(line) + len(gap)
-    return gap.join([*kept, f"…and {len(lines) - len(kept):,} more"] if len(kept) < len(lines) else kept)
+    return gap.join(
+        [*kept, tr("…and {number:,} more", number=len(lines) - len(kept))] if len(kept) < len(lines) else kept
+    )
 
 
 def wrapped(text: str, room: int) -> list[str]:
@@ -136,5 +139,5 @@ def bar(part: int | Fraction, whole: int = 1) -> str:
 
 def percent(chance: Fraction) -> str:
     if 0 < chance < Fraction(1, 2000):
-        return "under 0.1%"
-    return f"{float(chance):.0%}" if chance in (0, 1) else f"{float(chance):.1%}"
+        return tr("under 0.1%")
+    return tr("{number}%", number=figure(float(chance) * 100, ".0f" if chance in (0, 1) else ".1f"))

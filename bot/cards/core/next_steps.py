@@ -12,6 +12,7 @@ from bot.cards.flux import LABELS, next_step, power_fields
 from bot.play.combat import lookup
 from bot.play.core.scene import Scene
 from rules.characters.character import Character
+from rules.language import tr
 from rules.text import counted
 
 
@@ -26,7 +27,7 @@ def fight_steps(scene: Scene, character: Character) -> list[Button]:
 
 def end_turn(scene: Scene, character: Character) -> list[Button]:
     if not character.encounter:
-        return [Button("End turn", _press(scene, character, "turn"), "primary")]
+        return [Button(tr("End turn"), _press(scene, character, "turn"), "primary")]
     return fight_steps(scene, character)[-1:]
 
 
@@ -35,23 +36,23 @@ def fluxon_steps(scene: Scene, character: Character) -> list[Button]:
         return Button(label, _press(scene, character, verb), "primary" if primary else "secondary")
 
     verb = next_step(scene, character)
-    first = [button(LABELS[verb], verb, True)] if verb else []
+    first = [button(tr(LABELS[verb]), verb, True)] if verb else []
     if character.as_fluxon().channelling:
-        return [*first, *end_turn(scene, character), button("Release", "release")]
-    odds = button("Odds", "chances")
+        return [*first, *end_turn(scene, character), button(tr("Release"), "release")]
+    odds = button(tr("Odds"), "chances")
     if verb == "channel":
-        wild = [] if character.attempt or not scene.campaign.gms else [button("Random manifestation", "unleash")]
-        again = [button("Grip", "grip"), button("Grip with points", "grip$")]
-        return [*first, button("Release", "release"), odds, *again, *wild]
-    return [*first, button(f"{LABELS[verb]} with points", f"{verb}$"), odds] if verb else []
+        wild = [] if character.attempt or not scene.campaign.gms else [button(tr("Random manifestation"), "unleash")]
+        again = [button(tr("Grip"), "grip"), button(tr("Grip with points"), "grip$")]
+        return [*first, button(tr("Release"), "release"), odds, *again, *wild]
+    return [*first, button(tr("{step} with points", step=tr(LABELS[verb])), f"{verb}$"), odds] if verb else []
 
 
 def arcanist_steps(scene: Scene, character: Character) -> list[Button]:
     arcanist, steps = character.as_arcanist(), end_turn(scene, character)
     if arcanist.concentration:
-        return [*steps, Button("Interrupt", _press(scene, character, "break"))]
+        return [*steps, Button(tr("Interrupt"), _press(scene, character, "break"))]
     if arcanist.reserve < arcanist.max_reserve and not character.encounter:
-        steps.append(Button("Rest", _press(scene, character, "rest")))
+        steps.append(Button(tr("Rest"), _press(scene, character, "rest")))
     return steps
 
 
@@ -59,9 +60,11 @@ def gauges(character: Character) -> list[Field]:
     fields = []
     if arcanist := character.arcanist:
         gauge = f"{bar(arcanist.reserve, arcanist.max_reserve)} {arcanist.reserve:,}/{arcanist.max_reserve:,}"
-        fields.append(Field("Flux Reserve", gauge, True))
+        fields.append(Field(tr("Flux Reserve"), gauge, True))
     if character.fluxon and (drawn := character.fluxon.channelling):
-        fields.append(Field(f"Power {drawn.power}", f"{counted(drawn.left, 'turn')} left", True))
+        fields.append(
+            Field(tr("Power {power}", power=drawn.power), tr("{turns} left", turns=counted(drawn.left, "turn")), True)
+        )
     return fields
 
 

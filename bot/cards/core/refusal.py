@@ -12,6 +12,7 @@ from bot.play.core import roster
 from bot.play.core.scene import Scene
 from rules.base import Refusal
 from rules.combat.encounter import Encounter
+from rules.language import tr
 
 SHOWS_STATE = ("attempt", "status", "encounter")
 
@@ -22,8 +23,8 @@ def refused(refusal: Refusal, present: Card | None = None) -> Answer:
         return Answer(private=[present.but(content=text)])
     offers: dict[str | None, tuple[Button, ...]] = {
         "character": READY_MADE,
-        "gm": (Button("How to set up", Press("help", "gms")),),
-        "prepare": (Button("Prepare", Press("prepare", refusal.key), "primary"),),
+        "gm": (Button(tr("How to set up"), Press("help", "gms")),),
+        "prepare": (Button(tr("Prepare"), Press("prepare", refusal.key), "primary"),),
     }
     return Answer(private=[Card(text=text, colour=Colour.BAD, buttons=offers.get(refusal.offer, ()))])
 

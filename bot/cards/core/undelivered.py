@@ -4,12 +4,13 @@ from typing import NamedTuple
 
 from bot.cards.core.card import Button, Card, Press
 from bot.store.outbox import Pending
+from rules.language import later, tr
 
-_REFUSED = (
+_REFUSED = later(
     "⚠️ This is saved, but I could not show it in its channel. `/campaign show` lists any permission that I lack, "
     "and `/flux status` brings a lost card back."
 )
-_GONE = "This is saved, but I could not show it: its channel is gone, or was left behind by an import."
+_GONE = later("This is saved, but I could not show it: its channel is gone, or was left behind by an import.")
 
 
 class Undelivered(NamedTuple):
@@ -21,13 +22,17 @@ class Undelivered(NamedTuple):
     def for_caller(self, in_channel: bool) -> Card:
         card, pending = self.card.but(mention=0), self.pending
         if not self.gone:
-            return card.but(content=_REFUSED)
+            return card.but(content=tr(_REFUSED))
         if (pending.what, pending.kind) != ("card", "attempt"):
-            return card.but(content=f"⚠️ {_GONE} `/gm inbox` lists what a GM can bring to another.")
+            return card.but(content=tr("⚠️ {gone} `/gm inbox` lists what a GM can bring to another.", gone=tr(_GONE)))
         if not in_channel:
-            return card.but(content=f"⚠️ {_GONE} Run `/gm inbox` in the channel where it should go on.")
+            return card.but(
+                content=tr("⚠️ {gone} Run `/gm inbox` in the channel where it should go on.", gone=tr(_GONE))
+            )
         return card.but(
-            content="This attempt has lost its channel, so only you see this card. "
-            "**Bring it here** shows it, with its intent and log, to everyone in this channel.",
-            buttons=(Button("Bring it here", Press("bring", f"{pending.key}~{pending.channel}")), *card.buttons),
+            content=tr(
+                "This attempt has lost its channel, so only you see this card. **Bring it here** shows "
+                "it, with its intent and log, to everyone in this channel."
+            ),
+            buttons=(Button(tr("Bring it here"), Press("bring", f"{pending.key}~{pending.channel}")), *card.buttons),
         )

@@ -121,7 +121,7 @@ def draw(db: sqlite3.Connection, guild: int, bundle: Bundle) -> Drawn | None:
     if not posted and not may_post:
         return None
     if (card := (reminder if pending.what == "reminder" else live.drawn)(scene, pending)) is None:
-        return Drawn(pending.but(fresh=False), live.GONE[pending.kind], posted, False) if posted else None
+        return Drawn(pending.but(fresh=False), live.gone(pending.kind), posted, False) if posted else None
     # An unchanged card is never touched: even "(edited)" would tell the table that the GM did something.
     if posted and posted.digest == digest(card) and not (pending.fresh or pending.check):
         return None

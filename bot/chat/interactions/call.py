@@ -32,7 +32,7 @@ from bot.store.journal import journal
 from bot.store.outbox import TABLE, Owed, Pending, Posted
 from bot.store.records import House
 from rules.base import Refusal, explain
-from rules.language import ENGLISH, speak, spoken
+from rules.language import ENGLISH, later, speak, spoken, tr
 
 
 @dataclass(frozen=True)
@@ -71,8 +71,7 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 Work = Callable[[Scene], Answer]
 
-_RECEIPT = notice("Done. The result is in the channel.")
-_BUG = "Check where things stand with `/flux status`, and tell whoever hosts the bot."
+_BUG = later("Check where things stand with `/flux status`, and tell whoever hosts the bot.")
 
 
 @dataclass(frozen=True)
@@ -125,10 +124,12 @@ class Call:
             except Refusal as refusal:
                 await self.refuse(refusal)
             except ValidationError as error:
-                await self.refuse(Refusal(f"{explain(error)} Nothing was changed: correct it and try again."))
+                await self.refuse(
+                    Refusal(tr("{explain} Nothing was changed: correct it and try again.", explain=explain(error)))
+                )
             except Exception as error:
                 log.error("Guild %d: %s failed: %s", self.caller.guild, self._action, trace(error))
-                await self.refuse(Refusal("Something went wrong on my side.", _BUG))
+                await self.refuse(Refusal(tr("Something went wrong on my side."), tr(_BUG)))
 
     async def _tell_what_is_missing(self) -> None:
         """Without its bot user the bot can reach a GM in no other way."""
@@ -195,7 +196,7 @@ class Call:
                 await self.reply.in_place(answer.update, self.address)
             for card in answer.private:
                 await self.reply.privately(card, self.address, answer.file)
-            await self.reply.finish(_RECEIPT, self.address)
+            await self.reply.finish(notice(tr("Done. The result is in the channel.")), self.address)
         except UNREACHABLE as error:
             log.info("Guild %d: a reply was not delivered (%s)", self.caller.guild, getattr(error, "code", "no answer"))
 
@@ -234,7 +235,7 @@ class Call:
             if await self.reply.is_first():
                 await self.interaction.response.send_modal(render.modal(form, custom_id))
             else:
-                await self.send(refused(Refusal("That took too long to open. Press it again.")))
+                await self.send(refused(Refusal(tr("That took too long to open. Press it again."))))
 
     def _play(self, db: sqlite3.Connection, work: Work) -> _Played | None:
         if journal.has(db, self.caller.interaction):

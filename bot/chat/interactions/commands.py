@@ -13,6 +13,7 @@ from bot.chat.render import read_custom_id
 from bot.play.core.scene import Scene
 from bot.store.journal import journal
 from rules.base import Refusal
+from rules.language import tr
 
 T = TypeVar("T")
 Confirmed = Callable[[Call, int], Awaitable[None]]
@@ -51,7 +52,7 @@ async def upload(
     """`allowed` is checked before the download. `read` runs in a worker, so give a function or a partial of one."""
 
     async def job(call: Call) -> None:
-        async with heavily(call, "Reading the file", allowed, file) as heavy_work:
+        async with heavily(call, tr("Reading the file"), allowed, file) as heavy_work:
             contents, _ = await heavy_work.parse(file, read)
             await heavy_work.write(lambda scene: work(scene, contents))
 

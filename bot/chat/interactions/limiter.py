@@ -4,12 +4,15 @@ from collections import OrderedDict, deque
 from math import ceil
 
 from rules.base import Refusal
+from rules.language import noun, tr
 from rules.text import counted
+
+_ACTION = noun("action")
 
 
 class Limiter:
-    def __init__(self, per_minute: int, noun: str = "action") -> None:
-        self._per_minute, self._noun = per_minute, noun
+    def __init__(self, per_minute: int, what: str = _ACTION) -> None:
+        self._per_minute, self._noun = per_minute, what
         self._recent: OrderedDict[int, deque[float]] = OrderedDict()
 
     def admit(self, user: int, now: float) -> None:
@@ -20,8 +23,11 @@ class Limiter:
         times = self._recent.setdefault(user, deque(maxlen=self._per_minute))
         if len(times) == self._per_minute and (wait := times[0] + 60 - now) > 0:
             raise Refusal(
-                f"The limit is {counted(self._per_minute, self._noun)} a minute, so nothing was changed. "
-                f"Try again in {counted(ceil(wait), 'second')}."
+                tr(
+                    "The limit is {actions} a minute, so nothing was changed. Try again in {seconds}.",
+                    actions=counted(self._per_minute, self._noun),
+                    seconds=counted(ceil(wait), "second"),
+                )
             )
         times.append(now)
         self._recent.move_to_end(user)

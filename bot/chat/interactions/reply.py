@@ -10,11 +10,12 @@ import aiohttp
 import discord
 
 from bot.cards.core.card import Card
-from bot.cards.core.notes import SENT_BY_DM, overdue
+from bot.cards.core.notes import overdue, sent_by_dm
 from bot.chat.jobs.easel import Easel
 from bot.chat.mentions import Mentions
 from bot.chat.render import Address, message
 from rules.base import Refusal
+from rules.language import tr
 
 MINUTES = 12
 """Discord takes no answer after 15, and a file needs time to go up."""
@@ -23,8 +24,11 @@ MINUTES = 12
 class Late(Refusal):
     def __init__(self) -> None:
         super().__init__(
-            f"That was not done after {MINUTES} minutes, so I stopped it and nothing was changed. "
-            "Try again later, and if it happens again, tell whoever hosts the bot."
+            tr(
+                "That was not done after {minutes} minutes, so I stopped it and nothing was changed. Try "
+                "again later, and if it happens again, tell whoever hosts the bot.",
+                minutes=MINUTES,
+            )
         )
 
 
@@ -180,7 +184,7 @@ class Reply:
         await it.user.send(**self._message(card, address), files=_files(file))
         if self._placeholder:
             with suppress(*UNREACHABLE):
-                await self._respond(SENT_BY_DM, address)
+                await self._respond(sent_by_dm(), address)
             self._placeholder = False
 
     async def privately(self, card: Card, address: Address, file: tuple[str, bytes] | None = None) -> None:

@@ -16,6 +16,7 @@ from bot.play.core.scene import Scene
 from bot.store import staging
 from bot.store.migrations.v2 import current_key
 from rules.base import Frozen, Refusal
+from rules.language import later, tr
 from rules.text import fold, shortened, tidy
 
 REOPEN = "reopen"
@@ -45,15 +46,33 @@ async def keep(call: Call, draft: Draft, form: Callable[[Scene], Form]) -> None:
         await call.services.store.jot(
             caller.guild, lambda db: staging.keep(db, caller.user, caller.interaction, caller.at, data)
         )
-        call.offers = (Button("Correct it", Press(REOPEN, step=caller.interaction), "primary"),)
+        call.offers = (Button(tr("Correct it"), Press(REOPEN, step=caller.interaction), "primary"),)
 
 
 def kept(scene: Scene, submitted: int) -> Draft:
     if (data := staging.kept(scene.things.db, scene.caller.user, submitted)) is None:
-        raise Refusal("I keep only your latest refused form, for a day. Press the button on its card again.")
+        raise Refusal(tr("I keep only your latest refused form, for a day. Press the button on its card again."))
     return Draft.model_validate_json(data)
 
 
+_BLANKS = (
+    later("Affinity"),
+    later("Awareness"),
+    later("Charisma"),
+    later("Deceptive"),
+    later("Dice"),
+    later("Find points"),
+    later("Grip points"),
+    later("Imprint"),
+    later("Mastery"),
+    later("Modifier"),
+    later("Points"),
+    later("Push"),
+    later("Range"),
+    later("Reaction"),
+    later("Shots"),
+)
+"""What `Pressed.number` calls a box, for the catalogue."""
 _NUMBER = re.compile(r"([+-]?) ?(\d{1,3}(?:[, ]\d{3}){1,3}|\d{1,12})", re.ASCII)
 
 
@@ -73,14 +92,26 @@ class Pressed:
 
     def number(self, blank: str, low: int, high: int, signed: bool = False) -> int:
         """An empty box means 0."""
-        name, typed = blank.replace("_", " ").capitalize(), self.text(blank)
+        name, typed = tr(blank.replace("_", " ").capitalize()), self.text(blank)
         if not (found := _NUMBER.fullmatch(fold(typed) or "0")):
-            raise Refusal(f"{name} must be a whole number, not {shortened(tidy(typed), 20)}. Correct it.")
+            raise Refusal(
+                tr(
+                    "{name} must be a whole number, not {typed}. Correct it.",
+                    name=name,
+                    typed=shortened(tidy(typed), 20),
+                )
+            )
         value = int(found[1] + re.sub("[, ]", "", found[2]))
         if signed and value and not found[1]:
-            raise Refusal(f"{name} needs a sign: -{value} for a penalty or +{value} for a bonus. Correct it.")
+            raise Refusal(
+                tr(
+                    "{name} needs a sign: -{value} for a penalty or +{value} for a bonus. Correct it.",
+                    name=name,
+                    value=value,
+                )
+            )
         if not low <= value <= high:
-            raise Refusal(f"{name} must be from {low:,} to {high:,}. Correct it.")
+            raise Refusal(tr("{name} must be from {low:,} to {high:,}. Correct it.", name=name, low=low, high=high))
         return value
 
 
@@ -122,13 +153,13 @@ def _boxes(components: list[dict[str, Any]]) -> Iterator[tuple[str, str]]:
 
 def _way(verb: str) -> Route:
     if (way := ROUTES.get(verb)) is None:
-        raise Refusal("I do not know that button.", "See where things stand with `/flux status`.")
+        raise Refusal(tr("I do not know that button."), tr("See where things stand with `/flux status`."))
     return way
 
 
 def _form(scene: Scene, press: Press, chosen: tuple[str, ...] = ()) -> Form:
     if (form := _way(press.verb).form) is None:
-        raise Refusal("That form no longer exists.", "See where things stand with `/flux status`.")
+        raise Refusal(tr("That form no longer exists."), tr("See where things stand with `/flux status`."))
     return form(scene, Pressed(press.key, press.step, chosen))
 
 

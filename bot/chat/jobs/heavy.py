@@ -21,6 +21,7 @@ from bot.play.core.scene import Scene
 from bot.progress import heard_by
 from bot.store.errors import as_trouble
 from rules.base import Refusal
+from rules.language import tr
 
 T = TypeVar("T")
 
@@ -99,7 +100,7 @@ class Heavy:
                 try:
                     data = await file.read()
                 except UNREACHABLE:
-                    raise Refusal("I could not download that file from Discord. Attach it again.") from None
+                    raise Refusal(tr("I could not download that file from Discord. Attach it again.")) from None
             return await lane.run(partial(read, data), self._hear, deadline), data
 
     def alone(self) -> AbstractAsyncContextManager[None]:
@@ -156,10 +157,12 @@ async def hand_over(heavy: Heavy, write: Write, card: Callable[[int, int], Card]
     async with heavy.scratch() as folder:
         async with heavy.alone():
             files = await heavy.read(partial(write, folder=folder))
-        heavy.now("Sending the file")
+        heavy.now(tr("Sending the file"))
         for number, (name, path) in enumerate(files, 1):
             data = await asyncio.to_thread(path.read_bytes)
             try:
                 await call.reply.privately(card(number, len(files)), call.address, (name, data))
             except UNREACHABLE:
-                raise Refusal(f"Discord would not take {name}. Run {command} again.") from None
+                raise Refusal(
+                    tr("Discord would not take {name}. Run {command} again.", name=name, command=command)
+                ) from None

@@ -13,14 +13,14 @@ from bot.progress import Listener
 from bot.store.errors import Trouble
 from bot.worker import Stopped, Worker
 from rules.base import Refusal
-from rules.language import in_language, spoken
+from rules.language import in_language, later, noun, spoken, tr
 
 T = TypeVar("T")
 
 UPLOADS_PER_MINUTE, JOBS_PER_MINUTE = 20, 5
 HELD_FILES = 2
 
-_RESTARTING = "The bot is restarting, so nothing was changed. Try again in a minute."
+_RESTARTING = later("The bot is restarting, so nothing was changed. Try again in a minute.")
 
 
 class Lane:
@@ -52,8 +52,8 @@ class Lane:
                 return await asyncio.to_thread(self._run, job, listener, min(self._seconds, deadline.left))
             except Stopped:
                 if self._closed:
-                    raise Trouble(_RESTARTING) from None
-                raise (Late() if deadline.missed else Refusal(self._too_much)) from None
+                    raise Trouble(tr(_RESTARTING)) from None
+                raise (Late() if deadline.missed else Refusal(tr(self._too_much))) from None
 
     def close(self) -> None:
         self._closed = True
@@ -65,16 +65,18 @@ class WorkerPool:
     def __init__(self, limited: bool) -> None:
         # A file is read whole, so one at a time. Long jobs stream, and have until their interaction's deadline.
         self.uploads = Lane(
-            Limiter(UPLOADS_PER_MINUTE * limited, "upload"),
+            Limiter(UPLOADS_PER_MINUTE * limited, noun("upload")),
             workers=1,
             seconds=60,
-            too_much="That file takes too much time or memory to read, so nothing was changed. Try a smaller one.",
+            too_much=later(
+                "That file takes too much time or memory to read, so nothing was changed. Try a smaller one."
+            ),
         )
         self.jobs = Lane(
-            Limiter(JOBS_PER_MINUTE * limited, "heavy command"),
+            Limiter(JOBS_PER_MINUTE * limited, noun("heavy command")),
             workers=2,
             seconds=inf,
-            too_much="That took too much memory, so nothing was changed. Tell whoever hosts the bot.",
+            too_much=later("That took too much memory, so nothing was changed. Tell whoever hosts the bot."),
         )
         self.held_files = asyncio.Semaphore(HELD_FILES)
         """Downloads that wait in memory for a worker."""

@@ -9,6 +9,7 @@ from bot.store.records import Player
 from bot.store.things import Listed
 from rules.base import Refusal
 from rules.characters.character import Character
+from rules.language import tr
 from rules.text import fingerprint, fold, shortened, suggestion, tidy
 from rules.wording import Named
 
@@ -42,7 +43,7 @@ def ref(character: Character) -> Named:
 
 def player_of(scene: Scene, owner: int) -> str:
     player = scene.things.peek(Player, str(owner))
-    return player.name if player else "" if owner else "NPC"
+    return player.name if player else "" if owner else tr("NPC")
 
 
 def handle(key: str, name: str, owner: int) -> str:
@@ -52,7 +53,7 @@ def handle(key: str, name: str, owner: int) -> str:
 
 def label(scene: Scene, name: str, key: str, owner: int) -> str:
     """A name with whose it is, for where there are namesakes. Players who share a name too are numbered."""
-    player = player_of(scene, owner) or "a player"
+    player = player_of(scene, owner) or tr("a player")
     alike = [
         one.key for one in scene.things.named(Character, name) if fold(player_of(scene, one.owner)) == fold(player)
     ]
@@ -121,10 +122,19 @@ def named(scene: Scene, name: str) -> Character:
     found = [one for one in found if one.owner == scene.caller.user] or found
     if not found:
         hint = suggestion(name, (one.label for one in known(scene)))
-        raise Refusal(f"There is no character called {tidy(name)}.{hint}", "See them all with `/character list`.")
+        raise Refusal(
+            tr("There is no character called {name}.{hint}", name=tidy(name), hint=hint),
+            tr("See them all with `/character list`."),
+        )
     if len(found) > 1:
-        labels = " or ".join(label(scene, one.name, one.key, one.owner) for one in found[:5])
-        raise Refusal(f"Several characters are called {found[0].name}. Type {labels}, or pick from the list.")
+        labels = tr(" or ").join(label(scene, one.name, one.key, one.owner) for one in found[:5])
+        raise Refusal(
+            tr(
+                "Several characters are called {found}. Type {labels}, or pick from the list.",
+                found=found[0].name,
+                labels=labels,
+            )
+        )
     return scene.things.need(Character, found[0].key)
 
 
@@ -132,8 +142,11 @@ def take_part(scene: Scene, character: Character, hidden: bool = True) -> Charac
     """Check that the caller may act as this character."""
     if not scene.controls(character.owner):
         raise Refusal(
-            f"{character.name} is not your character: only their player or a GM can act for them.",
-            "See yours with `/character list`.",
+            tr(
+                "{character} is not your character: only their player or a GM can act for them.",
+                character=character.name,
+            ),
+            tr("See yours with `/character list`."),
         )
     if character.npc:
         scene.discreet = True
@@ -149,12 +162,14 @@ def actor(scene: Scene, name: str | None, hidden: bool = True) -> Character:
     if (character := named(scene, name) if name else active(scene)) is None:
         if own := scene.things.listed(Character, owner=scene.caller.user, limit=1):
             raise Refusal(
-                f"You have put your character down, so nobody acts. Give character, such as {own[0].label}.",
-                "Or take one up again with `/character use`.",
+                tr(
+                    "You have put your character down, so nobody acts. Give character, such as {own}.", own=own[0].label
+                ),
+                tr("Or take one up again with `/character use`."),
             )
         raise Refusal(
-            "You have no character in this campaign yet.",
-            "Take a ready-made one below, or make your own with `/character create`.",
+            tr("You have no character in this campaign yet."),
+            tr("Take a ready-made one below, or make your own with `/character create`."),
             "character",
         )
     return take_part(scene, character, hidden)
@@ -165,8 +180,11 @@ def acting(scene: Scene, name: str | None, hidden: bool | None) -> Character:
     character = actor(scene, name, hidden is not False)
     if hidden and not character.npc:
         raise Refusal(
-            f"Only an NPC can act unseen, and {character.name} is a player's character. Leave hidden out.",
-            "To keep something from the table, `/roll` has visibility and `/manifest` has private.",
+            tr(
+                "Only an NPC can act unseen, and {character} is a player's character. Leave hidden out.",
+                character=character.name,
+            ),
+            tr("To keep something from the table, `/roll` has visibility and `/manifest` has private."),
         )
     return character
 
@@ -180,7 +198,9 @@ def from_button(scene: Scene, key: str, number: int | None, hidden: bool = True)
     """The character on a card, if nothing has been rolled for them since it was drawn."""
     character = take_part(scene, scene.things.need(Character, key), hidden)
     if number is not None and character.number != number:
-        raise Refusal("That button is from an earlier moment, so nothing was rolled or spent.", offer="status", key=key)
+        raise Refusal(
+            tr("That button is from an earlier moment, so nothing was rolled or spent."), offer="status", key=key
+        )
     return character
 
 

@@ -16,7 +16,7 @@ from rules.characters.character import Character
 from rules.dice import Die
 from rules.flux.sites import DEFAULT_RATING
 from rules.gm.house import HouseRules
-from rules.language import ENGLISH, speak
+from rules.language import ENGLISH, speak, tr
 from rules.notes import Note
 
 Gate = frozenset[tuple[int, bool]]
@@ -109,7 +109,7 @@ class Scene:
     @property
     def campaign(self) -> Campaign:
         if (campaign := self.things.peek(Campaign, ONLY)) is None:
-            raise Refusal("That campaign has been deleted.", "See the one played here with `/campaign show`.")
+            raise Refusal(tr("That campaign has been deleted."), tr("See the one played here with `/campaign show`."))
         return campaign
 
     @property
@@ -119,16 +119,16 @@ class Scene:
     def require_gm(self) -> None:
         if not self.is_gm:
             raise Refusal(
-                f"Only a GM of {self.campaign.name} can do that.",
-                "A GM, or someone with Manage Server, can make you one with `/campaign gm`.",
+                tr("Only a GM of {campaign} can do that.", campaign=self.campaign.name),
+                tr("A GM, or someone with Manage Server, can make you one with `/campaign gm`."),
                 "gm",
             )
 
     def require_a_gm(self) -> None:
         if not self.campaign.gms:
             raise Refusal(
-                "That needs a GM, and this campaign has none yet.",
-                "Someone with Manage Server can name one with `/campaign gm`.",
+                tr("That needs a GM, and this campaign has none yet."),
+                tr("Someone with Manage Server can name one with `/campaign gm`."),
                 "gm",
             )
 
@@ -219,7 +219,7 @@ class Scene:
         """Play on where an attempt or a fight is."""
         # An import that is not yet bound to a channel leaves its cards nowhere.
         if not self.sees((home := self.home(kind, key, site)) or site):
-            raise Refusal("That is being played in a channel that you cannot see. Ask a GM to let you in.")
+            raise Refusal(tr("That is being played in a channel that you cannot see. Ask a GM to let you in."))
         self.site = home
 
     def _add(self, told: Told) -> Told:

@@ -4,12 +4,14 @@ import asyncio
 import sqlite3
 from collections import OrderedDict
 from collections.abc import Callable
+from functools import partial
 from typing import TypeVar
 from weakref import WeakValueDictionary
 
 import aiosqlite
 
 from bot.store.errors import Trouble
+from rules.language import in_language, spoken, tr
 
 T = TypeVar("T")
 Work = Callable[[sqlite3.Connection], T]
@@ -26,7 +28,7 @@ class Connection(aiosqlite.Connection):
 
     async def run(self, work: Work[T]) -> T:
         """Do a whole job on the connection's thread: one hop, and no await at which it could be cut in half."""
-        result: T = await self._execute(work, self._conn)  # type: ignore[no-untyped-call]
+        result: T = await self._execute(in_language, spoken(), partial(work, self._conn))  # type: ignore[no-untyped-call]
         return result
 
 
@@ -54,7 +56,7 @@ class Pool:
         # The guild's turn comes first, so one slow guild queues on its own and holds a single place.
         async with self._turn(guild), self._places:
             if self._closed:
-                raise Trouble("The bot is restarting, so nothing was changed. Try again in a minute.")
+                raise Trouble(tr("The bot is restarting, so nothing was changed. Try again in a minute."))
             self._busy += 1
             try:
                 connection = self._idle.pop(guild, None) or await self._open(guild)
@@ -69,7 +71,7 @@ class Pool:
         await self._shut(guild)
         if self._idle and len(self._idle) + self._busy > self._size:
             await self._shut(next(iter(self._idle)))
-        connection = Connection(lambda: self._connect(guild), iter_chunk_size=64)
+        connection = Connection(partial(in_language, spoken(), partial(self._connect, guild)), iter_chunk_size=64)
         await connection.open()
         return connection
 
