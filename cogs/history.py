@@ -25,6 +25,7 @@ from bot.play.history.undo_notes import affected, elsewhere
 from cogs.core.options import Who, command
 from rules.base import Refusal
 from rules.characters.character import Character
+from rules.language import tr
 
 
 def _page(scene: Scene, typed: str | None, ledger: bool, page: int = 0, way: str = AFTER, place: int = 0) -> Card:
@@ -40,7 +41,9 @@ def _offer(scene: Scene, chosen: int | None, whose: Character | None = None, pag
     offered = undo.offered(scene, whose, page)
     card = partial(undo_card, offered.items, whose=whose.key if whose else "", page=offered.number, more=offered.more)
     if chosen is None and not offered.items:
-        return card(0, None, f"There is nothing to take back{f' for {whose.name}' if whose else ''}.")
+        if whose:
+            return card(0, None, tr("There is nothing to take back for {name}.", name=whose.name))
+        return card(0, None, tr("There is nothing to take back."))
     number = whole_attack(scene, [number for number, _ in offered.items]) if chosen is None else chosen
     try:
         return card(number, undo.plan(scene, number))
@@ -52,7 +55,7 @@ async def _recap(call: Call, since: Since) -> None:
     try:
         await call.show(partial(recap_answer, since=since, short=True))
     except Long:
-        async with heavily(call, "Writing the recap") as heavy_work, heavy_work.alone():
+        async with heavily(call, tr("Writing the recap")) as heavy_work, heavy_work.alone():
             await survey(call)
             answer = await heavy_work.read(partial(recap_answer, since=since))
         await call.show(lambda _: answer)
@@ -117,7 +120,7 @@ def _confirm(scene: Scene, pressed: Pressed) -> Answer:
     plan = undo.plan(scene, int(pressed.key))
     if plan.seal != pressed.step:
         again = _offer(scene, int(pressed.key))
-        return Answer(update=again.but(content="⚠️ More has happened since, so nothing was undone. Look again."))
+        return Answer(update=again.but(content=tr("⚠️ More has happened since, so nothing was undone. Look again.")))
     here = scene.site
     undo.undo(scene, plan)
     news = {site: card_of(notes) for site, notes in elsewhere(scene, plan.entries.values()).items()}
@@ -127,5 +130,7 @@ def _confirm(scene: Scene, pressed: Pressed) -> Answer:
     scene.to_send += [live.post(scene, card).but(channel=site) for site, card in news.items()]
     return Answer(
         public=reply,
-        update=card_of([told.note for told in scene.told]).but(title="Undone") if scene.told else notice("Undone."),
+        update=card_of([told.note for told in scene.told]).but(title=tr("Undone"))
+        if scene.told
+        else notice(tr("Undone.")),
     )

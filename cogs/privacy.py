@@ -19,10 +19,11 @@ from bot.play.privacy import erasure, export
 from bot.play.privacy.erasure import Leftovers
 from bot.store.errors import as_trouble
 from cogs.core.options import command
+from rules.language import speaking, tr
 
 
 async def _export(call: Call) -> None:
-    async with heavily(call, "Gathering your data") as heavy_work:
+    async with heavily(call, tr("Gathering your data")) as heavy_work:
         await survey(call)
         await hand_over(heavy_work, export.export, exported, "/privacy export")
 
@@ -46,16 +47,18 @@ def _news(there: Scene) -> Card | None:
 def _erase(scene: Scene, found: Leftovers) -> Answer:
     erasure.discard_uploads(scene, found)
     for there in erasure.erase(scene):
-        if card := _news(there):
+        with speaking(there.language):
+            card = _news(there)
+        if card:
             scene.to_send.append(live.post(there, card))
     return Answer(
-        update=notice("Erased. Messages already in Discord are not mine to recall: a moderator can delete those.")
+        update=notice(tr("Erased. Messages already in Discord are not mine to recall: a moderator can delete those."))
     )
 
 
 @on_heavy("erase")
 async def _confirm(call: Call, _: int) -> None:
-    async with heavily(call, "Erasing your data") as heavy_work, heavy_work.alone():
+    async with heavily(call, tr("Erasing your data")) as heavy_work, heavy_work.alone():
         store, guild, found = call.services.store, call.caller.guild, Leftovers()
         copies, waiting = store.copies(guild), await call.read(erasure.others_wait)
         if copies or waiting:

@@ -16,6 +16,7 @@ from bot.store.records import DEFAULT_CAMPAIGN, Campaign, Site
 from rules.characters.character import Character
 from rules.gm.clock import moment
 from rules.gm.house import HouseRules
+from rules.language import tr, tr_in, tr_n
 from rules.notes import say
 from rules.spells.spell import Spell
 from rules.text import counted
@@ -24,50 +25,65 @@ from rules.text import counted
 def overview(scene: Scene, missing: list[str], obstacles: Sequence[str] = ()) -> Card:
     campaign, number = scene.campaign, scene.things.campaign
     places = [f"<#{channel}>" for channel in campaigns.channels(scene.things.db, number)]
-    places += ["every channel not bound to another campaign"] if number == DEFAULT_CAMPAIGN else []
-    gms = ", ".join(map(mention, campaign.gms)) or "None yet. Someone with Manage Server can use `/campaign gm`."
-    lacking = [f"I am missing **{', '.join(missing)}**. Grant them in this channel's settings."] if missing else []
+    places += [tr("every channel not bound to another campaign")] if number == DEFAULT_CAMPAIGN else []
+    gms = ", ".join(map(mention, campaign.gms)) or tr("None yet. Someone with Manage Server can use `/campaign gm`.")
+    lacking = (
+        [tr("I am missing **{names}**. Grant them in this channel's settings.", names=", ".join(missing))]
+        if missing
+        else []
+    )
     permissions = stack(*(f"⚠️ {one}" for one in (*lacking, *obstacles)))
     fields = [
-        Field("Clock", moment(scene.now), True),
-        Field("Played in", fitted(places, FIELD, ", ") or "No channel yet: use `/campaign bind`."),
-        Field("House rules", house_text(scene.house)),
-        Field("Permissions here", permissions or "✅ I have all that I need."),
+        Field(tr("Clock"), moment(scene.now), True),
+        Field(tr("Played in"), fitted(places, FIELD, ", ") or tr("No channel yet: use `/campaign bind`.")),
+        Field(tr("House rules"), house_text(scene.house)),
+        Field(tr("Permissions here"), permissions or tr("✅ I have all that I need.")),
     ]
     if others := [plain(one.name) for key, one in manage.everything(scene).items() if key != number]:
-        fields.append(Field("Also on this server", fitted(others, FIELD, ", ")))
+        fields.append(Field(tr("Also on this server"), fitted(others, FIELD, ", ")))
     return Card(
-        content=f"GMs: {gms}",
+        content=tr("GMs: {gms}", gms=gms),
         title=plain(campaign.name),
         fields=tuple(fields),
-        buttons=(Button("Send me a test DM", Press("testdm")),),
+        buttons=(Button(tr("Send me a test DM"), Press("testdm")),),
     )
 
 
 def gm_changed(scene: Scene, user: int, removed: bool) -> Card:
-    change = f"{mention(user)} is {'no longer' if removed else 'now'} a GM of {bold(scene.campaign.name)}."
-    advice = "" if removed else "Secret cards come by DM, and are always in `/gm inbox`. `/help gms` shows the rest."
-    return Card(content=change, text=stack(f"Changed by {bold(scene.caller.name)}.", advice))
+    change = (
+        tr("{user} is no longer a GM of {campaign}.", user=mention(user), campaign=bold(scene.campaign.name))
+        if removed
+        else tr("{user} is now a GM of {campaign}.", user=mention(user), campaign=bold(scene.campaign.name))
+    )
+    advice = (
+        "" if removed else tr("Secret cards come by DM, and are always in `/gm inbox`. `/help gms` shows the rest.")
+    )
+    return Card(content=change, text=stack(tr("Changed by {caller}.", caller=bold(scene.caller.name)), advice))
 
 
 def founded(campaign: Campaign, here: Arrival | bool | None) -> Card:
-    where = "It is played in this channel." if here else "Give it a channel: run `/campaign bind` there."
-    return Card(content=f"GMs: {', '.join(map(mention, campaign.gms))}", text=f"{bold(campaign.name)} begins. {where}")
+    where = tr("It is played in this channel.") if here else tr("Give it a channel: run `/campaign bind` there.")
+    return Card(
+        content=tr("GMs: {gms}", gms=", ".join(map(mention, campaign.gms))),
+        text=tr("{campaign} begins. {where}", campaign=bold(campaign.name), where=where),
+    )
 
 
 def renamed(scene: Scene, old: str) -> Card:
-    return Card(text=f"{bold(old)} is now called {bold(scene.campaign.name)}.")
+    return Card(text=tr("{old} is now called {campaign}.", old=bold(old), campaign=bold(scene.campaign.name)))
 
 
 def bound(campaign: Campaign, channel: int) -> Card:
-    return Card(text=f"<#{channel}> now belongs to {bold(campaign.name)}.")
+    return Card(text=tr("<#{channel}> now belongs to {campaign}.", channel=channel, campaign=bold(campaign.name)))
 
 
 def ask_to_delete(scene: Scene, upload: int) -> Card:
     return Card(
-        title=f"Delete {plain(scene.campaign.name)}?",
-        text="Its characters, history, codex and clock go for good: undo cannot bring them back. "
-        "A GM can save a copy first with `/campaign export`.",
+        title=tr("Delete {campaign}?", campaign=plain(scene.campaign.name)),
+        text=tr(
+            "Its characters, history, codex and clock go for good: undo cannot bring them back. A GM "
+            "can save a copy first with `/campaign export`."
+        ),
         colour=Colour.BAD,
         buttons=confirming(Press("disband", step=upload)),
     )
@@ -75,24 +91,36 @@ def ask_to_delete(scene: Scene, upload: int) -> Card:
 
 def exported(number: int, count: int) -> Card:
     if count == 1:
-        return notice("This holds every secret. /campaign import reads it back, on any server.")
-    advice = f"The parts hold every secret. Keep all {count}: /campaign import takes them one by one, on any server."
-    return notice(advice, f"Part {number} of {count}")
+        return notice(tr("This holds every secret. /campaign import reads it back, on any server."))
+    advice = tr(
+        "The parts hold every secret. Keep all {count}: /campaign import takes them one by one, on any server.",
+        count=count,
+    )
+    return notice(advice, tr("Part {number} of {count}", number=number, count=count))
 
 
 def part_held(part: Part, missing: list[int], upload: int) -> Card:
-    wanted = f"part{'s' if len(missing) > 1 else ''} {', '.join(map(str, missing))}"
     return Card(
-        title=f"Part {part.number} of {part.of} received",
-        text=f"Now run `/campaign import` with **{wanted}** of the same export. Nothing is imported until I have all.",
-        footer="Parts wait for a day. A file from another export starts afresh.",
-        buttons=(Button("Cancel", Press("never", moving.KIND, upload)),),
+        title=tr("Part {number} of {of} received", number=part.number, of=part.of),
+        text=tr_n(
+            "Now run `/campaign import` with **part {parts}** of the same export. "
+            "Nothing is imported until I have all.",
+            "Now run `/campaign import` with **parts {parts}** of the same export. "
+            "Nothing is imported until I have all.",
+            len(missing),
+            parts=", ".join(map(str, missing)),
+        ),
+        footer=tr("Parts wait for a day. A file from another export starts afresh."),
+        buttons=(Button(tr("Cancel"), Press("never", moving.KIND, upload)),),
     )
 
 
 def _site(site: Site) -> str:
-    facts = ("" if site.rating is None else f"Flux Rating {site.rating}", "unsafe" if site.unsafe else "")
-    return stack(*facts, gap=", ") or "safe"
+    facts = (
+        "" if site.rating is None else tr("Flux Rating {rating}", rating=site.rating),
+        tr_in("site", "unsafe") if site.unsafe else "",
+    )
+    return stack(*facts, gap=", ") or tr_in("site", "safe")
 
 
 def arrived(arrival: Arrival) -> str:
@@ -100,19 +128,28 @@ def arrived(arrival: Arrival) -> str:
     left = fitted([f"<#{site.key}>: {_site(site)}" for site in arrival.left], FIELD)
     fights = counted(arrival.fights_left, "fight")
     return stack(
-        f"The channel takes over from the old one: **{_site(arrival.carried)}**. `/gm site` changes that."
+        tr("The channel takes over from the old one: **{site}**. `/gm site` changes that.", site=_site(arrival.carried))
         if arrival.carried
         else "",
-        left and f"The old channels differ, so **set the Flux Rating here** with `/gm site`. They had:\n{left}",
-        "A fight is under way, and goes on there: `/combat show` posts its tracker." if arrival.fight_here else "",
-        f"**{fights}** with no channel: run `/combat move` where each should go on." if arrival.fights_left else "",
+        left
+        and tr(
+            "The old channels differ, so **set the Flux Rating here** with `/gm site`. They had:\n{left}", left=left
+        ),
+        tr("A fight is under way, and goes on there: `/combat show` posts its tracker.") if arrival.fight_here else "",
+        tr("**{fights}** with no channel: run `/combat move` where each should go on.", fights=fights)
+        if arrival.fights_left
+        else "",
     )
 
 
 def imported(name_in_file: str, campaign: Campaign, here: Arrival | None) -> Card:
-    clash = f"{name_in_file} was taken, so it is called {campaign.name}. /campaign rename changes that."
-    unplaced = "To play it, run /campaign bind in a channel of its own."
-    card = notice(stack("Imported.", "" if campaign.name == name_in_file else clash, "" if here else unplaced))
+    clash = tr(
+        "{name_in_file} was taken, so it is called {campaign}. /campaign rename changes that.",
+        name_in_file=name_in_file,
+        campaign=campaign.name,
+    )
+    unplaced = tr("To play it, run /campaign bind in a channel of its own.")
+    card = notice(stack(tr("Imported."), "" if campaign.name == name_in_file else clash, "" if here else unplaced))
     return card.but(text=stack(card.text, arrived(here) if here else ""))
 
 
@@ -123,17 +160,22 @@ def ask_to_import(survey: Survey, upload: int) -> Card:
         counted(survey.actions, "recorded action"),
     )
     return Card(
-        title=f"Import {plain(survey.name)}?",
-        text=f"{', '.join(contents)}. It becomes a new campaign, run by you and its own GMs, and replaces nothing.",
+        title=tr("Import {campaign}?", campaign=plain(survey.name)),
+        text=tr(
+            "{names}. It becomes a new campaign, run by you and its own GMs, and replaces nothing.",
+            names=", ".join(contents),
+        ),
         buttons=confirming(Press("campaign", step=upload), danger=False),
     )
 
 
 def ask_to_erase() -> Card:
     return Card(
-        title="Erase everything about you on this server?",
-        text="In every campaign: your characters, their wards and attempts, your history, and any GM role. "
-        "Nobody can undo it. `/privacy export` gives you a copy first.",
+        title=tr("Erase everything about you on this server?"),
+        text=tr(
+            "In every campaign: your characters, their wards and attempts, your history, and any GM "
+            "role. Nobody can undo it. `/privacy export` gives you a copy first."
+        ),
         colour=Colour.BAD,
         buttons=confirming(Press("erase")),
     )
@@ -142,12 +184,15 @@ def ask_to_erase() -> Card:
 def house_text(rules: HouseRules) -> str:
     sentences = [stated(rules, name) for name in HouseRules.model_fields if name != "volatility"]
     volatility = fitted([f"{plain(name)} {level}" for name, level in rules.volatility.items()], 400, ", ")
-    return stack(*(say("house.changed", rules=one).text for one in sentences), f"Volatility: {volatility or 'none'}")
+    return stack(
+        *(say("house.changed", rules=one).text for one in sentences),
+        tr("Volatility: {volatility}", volatility=volatility or tr_in("volatility", "none")),
+    )
 
 
 def house_card(scene: Scene) -> Card:
     return Card(
-        title=f"{plain(scene.campaign.name)} · House rules",
+        title=tr("{campaign} · House rules", campaign=plain(scene.campaign.name)),
         text=house_text(scene.house),
-        footer="A GM changes them with this command's options, and volatility with /gm volatility.",
+        footer=tr("A GM changes them with this command's options, and volatility with /gm volatility."),
     )

@@ -2,8 +2,16 @@
 
 from bot.cards.core.card import Card
 from bot.cards.core.notes import notice
+from rules.language import tr
 
 
 def exported(number: int, count: int) -> Card:
-    what = "Your characters and your play, in every campaign on this server."
-    return notice(what) if count == 1 else notice(f"{what} Each part opens by itself.", f"Part {number} of {count}")
+    what = tr("Your characters and your play, in every campaign on this server.")
+    return (
+        notice(what)
+        if count == 1
+        else notice(
+            tr("{what} Each part opens by itself.", what=what),
+            tr("Part {number} of {count}", number=number, count=count),
+        )
+    )

@@ -26,17 +26,17 @@ from bot.store import transfer
 from cogs.core.options import Name, Place, Typed, command, places
 from rules.base import Refusal, given
 from rules.gm.house import MAX_HOURS, Access, Defences
-from rules.language import languages
+from rules.language import languages, tr
 
 
 async def _export(call: Call) -> None:
-    async with heavily(call, "Exporting the campaign", Scene.require_gm) as heavy:
+    async with heavily(call, tr("Exporting the campaign"), Scene.require_gm) as heavy:
         await hand_over(heavy, moving.export, campaigns.exported, "/campaign export")
 
 
 async def _offer(call: Call, file: Attachment) -> None:
     # Alone from the start, so that an erasure that comes later finds the file held, and not on its way.
-    async with heavily(call, "Checking the file", manage.require_founder, file) as heavy, heavy.alone():
+    async with heavily(call, tr("Checking the file"), manage.require_founder, file) as heavy, heavy.alone():
         part, data = await heavy.parse(file, unwrap)
         upload = call.caller.interaction
         if (missing := await heavy.store(lambda scene: moving.stage(scene, data, part))) and part:
@@ -52,7 +52,7 @@ async def _offer(call: Call, file: Attachment) -> None:
 
 @on_heavy("campaign")
 async def _import(call: Call, upload: int) -> None:
-    async with heavily(call, "Importing the campaign") as heavy, heavy.alone(), heavy.scratch() as folder:
+    async with heavily(call, tr("Importing the campaign")) as heavy, heavy.alone(), heavy.scratch() as folder:
         draft, store = folder / "draft.db", call.services.store
 
         def adopt(scene: Scene) -> Answer:
@@ -62,7 +62,7 @@ async def _import(call: Call, upload: int) -> None:
             )
 
         found = await heavy.read(partial(moving.prepare, upload=upload, file=draft))
-        heavy.now("Saving it on this server")
+        heavy.now(tr("Saving it on this server"))
         try:
             await heavy.write(adopt)
         finally:
@@ -128,14 +128,15 @@ class HouseCommands:
 
 async def _test_dm(call: Call) -> None:
     try:
-        await call.interaction.user.send("This is a test. A GM's secret cards arrive here.")
+        await call.interaction.user.send(tr("This is a test. A GM's secret cards arrive here."))
     except discord.Forbidden:
         raise Refusal(
-            "I cannot DM you.", "Allow direct messages in this server's Privacy Settings, or play through `/gm inbox`."
+            tr("I cannot DM you."),
+            tr("Allow direct messages in this server's Privacy Settings, or play through `/gm inbox`."),
         ) from None
     except UNREACHABLE:
-        raise Refusal("Discord is busy, so no DM was sent. Press it again in a minute.") from None
-    await call.send(aside(notice("I sent you a DM.")))
+        raise Refusal(tr("Discord is busy, so no DM was sent. Press it again in a minute.")) from None
+    await call.send(aside(notice(tr("I sent you a DM."))))
 
 
 ERRANDS["testdm"] = _test_dm
@@ -148,7 +149,7 @@ class Campaigns(
     async def gm(self, it: Interaction, user: User, remove: bool = False) -> None:
         def work(scene: Scene) -> Answer:
             if user.bot and not remove:
-                raise Refusal("A bot cannot be a GM. Choose a person.")
+                raise Refusal(tr("A bot cannot be a GM. Choose a person."))
             manage.set_gm(scene, user.id, user.display_name, remove)
             return Answer(public=campaigns.gm_changed(scene, user.id, remove))
 
@@ -196,8 +197,10 @@ class Campaigns(
 async def _delete(call: Call, upload: int) -> None:
     def work(scene: Scene) -> Answer:
         uploads.take_for_campaign(scene, "disband", upload)
-        announcement = notice(f"{scene.caller.name} deleted the campaign {manage.delete(scene)}.")
-        return Answer(public=announcement, update=notice("Deleted."))
+        announcement = notice(
+            tr("{caller} deleted the campaign {campaign}.", caller=scene.caller.name, campaign=manage.delete(scene))
+        )
+        return Answer(public=announcement, update=notice(tr("Deleted.")))
 
     await call.write(work)
 
@@ -205,4 +208,4 @@ async def _delete(call: Call, upload: int) -> None:
 @on("never")
 def _cancel(scene: Scene, pressed: Pressed) -> Answer:
     uploads.discard(scene, pressed.step, pressed.key)
-    return Answer(update=notice("Cancelled. Nothing was changed."))
+    return Answer(update=notice(tr("Cancelled. Nothing was changed.")))

@@ -37,6 +37,7 @@ from rules.characters.character import Character
 from rules.flux.fluxon import MAX_POINTS
 from rules.flux.sites import MAX_RATING
 from rules.gm.clock import DAY, HOUR
+from rules.language import tr
 from rules.text import PHRASE_LENGTH, PROSE_LENGTH
 
 NOTE_LENGTH = 1000
@@ -59,7 +60,7 @@ class InboxCommands:
         def show(scene: Scene) -> Answer:
             card = party_card(scene, 0)
             if modifier:
-                raise Refusal("A modifier needs something to roll. Give roll too, such as Per.")
+                raise Refusal(tr("A modifier needs something to roll. Give roll too, such as Per."))
             return aside(card)
 
         await (
@@ -96,7 +97,7 @@ def _noted(scene: Scene, pressed: Pressed) -> Character:
 def _note_form(scene: Scene, pressed: Pressed) -> Form:
     one = _noted(scene, pressed)
     return Form(
-        one.name, (Blank("text", "Only GMs see this", adjustments.note_on(scene, one.key), length=PROSE_LENGTH),)
+        one.name, (Blank("text", tr("Only GMs see this"), adjustments.note_on(scene, one.key), length=PROSE_LENGTH),)
     )
 
 
@@ -114,13 +115,13 @@ def _inbox(scene: Scene, pressed: Pressed) -> Answer:
 
 def _dealt_with(scene: Scene) -> Answer:
     public = rolls_card(scene.public) if scene.public else None
-    return Answer(public=public, update=notice("Posted." if public else "Dealt with."))
+    return Answer(public=public, update=notice(tr("Posted.") if public else tr("Dealt with.")))
 
 
 def _replace_form(scene: Scene, pressed: Pressed) -> Form:
     item = inbox_items.open_item(scene, pressed.key)
-    label = "What the fluxon alone is told" if item.kind == "sensing" else "What the table is told"
-    return Form("What happens", (Blank("text", label, item.words, required=True, length=PROSE_LENGTH),))
+    label = tr("What the fluxon alone is told") if item.kind == "sensing" else tr("What the table is told")
+    return Form(tr("What happens"), (Blank("text", label, item.words, required=True, length=PROSE_LENGTH),))
 
 
 @on("post")
@@ -162,8 +163,10 @@ def _put_away_all(scene: Scene, pressed: Pressed) -> Answer:
 
 def _quirk_form(scene: Scene, pressed: Pressed) -> Form:
     item = inbox_items.open_item(scene, pressed.key)
-    second = (Blank("second", "A second, unless that one is troublesome", length=PHRASE_LENGTH),) if item.severe else ()
-    return Form(item.note.name, (Blank("text", "The quirk", required=True, length=PHRASE_LENGTH), *second))
+    second = (
+        (Blank("second", tr("A second, unless that one is troublesome"), length=PHRASE_LENGTH),) if item.severe else ()
+    )
+    return Form(item.note.name, (Blank("text", tr("The quirk"), required=True, length=PHRASE_LENGTH), *second))
 
 
 @on("quirk", _quirk_form)

@@ -5,6 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from rules.base import Frozen, Refusal
+from rules.language import noun, tr
 from rules.text import counted
 
 HOUR = 60
@@ -53,17 +54,20 @@ def lasting(value: int | None, lapses: Lapses, until: int | None) -> Lapses:
     value, lapses = lapsed(value, lapses, until)
     if len(lapses) == MAX_LAPSES:
         raise Refusal(
-            f"That already has {MAX_LAPSES} timed changes, one inside another. Set it for good, or for longer."
+            tr(
+                "That already has {max_lapses} timed changes, one inside another. Set it for good, or for longer.",
+                max_lapses=MAX_LAPSES,
+            )
         )
     return *lapses, Lapse(at=until, back_to=value)
 
 
 def span(minutes: int) -> str:
     days, rest = divmod(minutes, DAY)
-    amounts = ((days, "day"), (rest // HOUR, "hour"), (rest % HOUR, "minute"))
-    return " ".join(counted(number, unit) for number, unit in amounts if number) or "no time"
+    amounts = ((days, noun("day")), (rest // HOUR, noun("hour")), (rest % HOUR, noun("minute")))
+    return " ".join(counted(number, unit) for number, unit in amounts if number) or tr("no time")
 
 
 def moment(minutes: int) -> str:
     days, rest = divmod(minutes, DAY)
-    return f"Day {days + 1:,}, {rest // HOUR:02}:{rest % HOUR:02}"
+    return tr("Day {day:,}, {hour:02}:{minute:02}", day=days + 1, hour=rest // HOUR, minute=rest % HOUR)

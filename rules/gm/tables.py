@@ -8,6 +8,7 @@ from pydantic import Field, model_validator
 
 from rules.base import Frozen
 from rules.effects.clauses import Effects
+from rules.language import tr
 from rules.text import Phrase, Prose
 from rules.wording import Said, phrase
 
@@ -33,7 +34,7 @@ class Row(Frozen):
     @model_validator(mode="after")
     def _runs_upward(self) -> Self:
         if self.high is not None and self.high < self.low:
-            raise ValueError(f"its range runs backwards, from {self.low} to {self.high}")
+            raise ValueError(tr("its range runs backwards, from {low} to {high}", low=self.low, high=self.high))
         return self
 
     @property
@@ -48,19 +49,24 @@ def faults(rows: Sequence[Row]) -> Iterator[tuple[int, str]]:
     """Each gap and overlap among rows in rising order, with the index of the row at fault."""
 
     def totals(low: int, high: int) -> str:
-        return str(low) if low == high else f"{low} to {high}"
+        return str(low) if low == high else tr("{low} to {high}", low=low, high=high)
 
     if rows[0].low > LOWEST_TOTAL:
-        yield 0, f"there is a gap before it: nothing covers {totals(LOWEST_TOTAL, rows[0].low - 1)}"
+        yield 0, tr("there is a gap before it: nothing covers {totals}", totals=totals(LOWEST_TOTAL, rows[0].low - 1))
     for index, (before, row) in enumerate(pairwise(rows), start=1):
         if before.high is None or row.low <= before.high:
-            yield index, f"it overlaps the row before it at {row.low}"
+            yield index, tr("it overlaps the row before it at {low}", low=row.low)
         elif row.low > before.high + 1:
-            yield index, f"there is a gap before it: nothing covers {totals(before.high + 1, row.low - 1)}"
+            yield (
+                index,
+                tr("there is a gap before it: nothing covers {totals}", totals=totals(before.high + 1, row.low - 1)),
+            )
     if rows[-1].high is not None:
         yield (
             len(rows) - 1,
-            f"there is a gap after it: nothing covers totals over {rows[-1].high}, so leave its end blank",
+            tr(
+                "there is a gap after it: nothing covers totals over {high}, so leave its end blank", high=rows[-1].high
+            ),
         )
 
 
@@ -71,7 +77,7 @@ class Table(Frozen):
     @model_validator(mode="after")
     def _covers_every_total(self) -> Self:
         for index, fault in faults(self.rows):
-            raise ValueError(f"row {index + 1}: {fault}")
+            raise ValueError(tr("row {index}: {fault}", index=index + 1, fault=fault))
         return self
 
     def row(self, total: int) -> Row:

@@ -13,6 +13,7 @@ from bot.play.gm.targets import Candidate, Offer
 from rules.effects.clauses import Effects
 from rules.effects.line import written
 from rules.effects.words import in_words
+from rules.language import tr
 from rules.notes import Note
 from rules.spells.arcanist import MAX_TARGETS
 from rules.text import LINE_LENGTH
@@ -24,9 +25,9 @@ _QUOTED_BYTES = 2000
 def _option(scene: Scene, one: Candidate) -> Option:
     character = one.character
     marks = (
-        f"🛡️ Warded at {one.ward:,}" if one.ward else "",
-        "The fluxon" if one.fluxon else "",
-        f"HP {character.hp:,}/{character.max_hp:,}",
+        tr("🛡️ Warded at {ward:,}", ward=one.ward) if one.ward else "",
+        tr("The fluxon") if one.fluxon else "",
+        tr("HP {hp:,}/{max_hp:,}", hp=character.hp, max_hp=character.max_hp),
         roster.player_of(scene, character.owner),
     )
     return Option(character.name, handle(character), " · ".join(filter(None, marks)), one.picked)
@@ -34,27 +35,32 @@ def _option(scene: Scene, one: Candidate) -> Option:
 
 def blanks(scene: Scene, offer: Offer, required: bool = False) -> tuple[Blank, ...]:
     options = tuple(_option(scene, one) for one in offer.candidates[:MAX_TARGETS])
-    label = "On whom" + " (/gm apply reaches the rest)" * (len(offer.candidates) > len(options))
-    hint = "Such as hurt 3d cr; mark Prone save DX. See /help effects"
+    label = tr("On whom (/gm apply reaches the rest)") if len(offer.candidates) > len(options) else tr("On whom")
+    hint = tr("Such as hurt 3d cr; mark Prone save DX. See /help effects")
     effects = Blank(
-        "effects", "Effects" + ", if any" * (not required), written(offer.effects), hint, required, LINE_LENGTH
+        "effects",
+        tr("Effects") if required else tr("Effects, if any"),
+        written(offer.effects),
+        hint,
+        required,
+        LINE_LENGTH,
     )
     return (effects, Blank("targets", label, required=required, options=options, many=True)) if options else (effects,)
 
 
 def effects_field(effects: Effects, applied: bool = False) -> Field:
     words = "; ".join(str(in_words(one)) for one in effects)
-    return Field("Effects, applied" if applied else "Effects to apply", clip(plain(words), FIELD))
+    return Field(tr("Effects, applied") if applied else tr("Effects to apply"), clip(plain(words), FIELD))
 
 
 def apply_button(result: Result) -> Button:
-    return Button("Apply", Press("result", result.packed, result.total))
+    return Button(tr("Apply"), Press("result", result.packed, result.total))
 
 
 def unapplied(result: Result) -> Card:
     return Card(
-        title="🔒 Posted, but nobody has felt it yet",
-        text="**Apply** puts its effects on whomever you pick.",
+        title=tr("🔒 Posted, but nobody has felt it yet"),
+        text=tr("**Apply** puts its effects on whomever you pick."),
         fields=(effects_field(result.effects),),
         colour=Colour.SECRET,
         buttons=(apply_button(result)._replace(style="primary"),),
@@ -73,6 +79,6 @@ def befallen(scene: Scene, told: Sequence[Told]) -> Answer:
     whole = [one.note for one in told if one.note.say != _NARRATION]
     unread = not scene.caller.channels or any(one.note is not one.public for one in told)
     return Answer(
-        public=_card("What the Flux does", seen, Colour.FLUX) if seen else None,
-        private=[_card("🔒 What the Flux does", whole, Colour.SECRET)] if whole and unread and scene.is_gm else [],
+        public=_card(tr("What the Flux does"), seen, Colour.FLUX) if seen else None,
+        private=[_card(tr("🔒 What the Flux does"), whole, Colour.SECRET)] if whole and unread and scene.is_gm else [],
     )

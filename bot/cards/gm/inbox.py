@@ -18,40 +18,46 @@ from bot.store.waits import Spot
 from rules.attempts.attempt import Attempt
 from rules.characters.character import Character
 from rules.combat.encounter import Encounter
+from rules.language import later, tr
 from rules.text import counted
 
 _SHORT = 1500
 """A list of waits this long can ride above the first card, and saves a message."""
 _FIGHTS = 1000
-_TASKS = {"attempt": "next step", "turn": "turn", "defence": "defence"}
+_TASKS = {"attempt": later("next step"), "turn": later("turn"), "defence": later("defence")}
+_WHOSE = {"attempt": later("{name}'s attempt"), "turn": later("{name}'s turn"), "defence": later("{name}'s defence")}
 
 
 def _held(scene: Scene, held: Held) -> str:
     wait = held.wait
     link = live.link(scene, wait.site, wait.spot.kind, wait.spot.key)
     placed = scene.home(wait.spot.kind, wait.spot.key, wait.site)
-    task = f"[{_TASKS[wait.task]}]({link})" if placed else _TASKS[wait.task]
+    task = f"[{tr(_TASKS[wait.task])}]({link})" if placed else tr(_TASKS[wait.task])
     who = stack(bold(held.character.name), held.player and f"({plain(held.player)})", gap=" ")
-    return f"{who}: {task}" + (f", asked <t:{held.since}:R>" if held.since else "")
+    if held.since:
+        return tr("{who}: {task}, asked <t:{since}:R>", who=who, task=task, since=held.since)
+    return tr("{who}: {task}", who=who, task=task)
 
 
 def _fights(scene: Scene) -> str:
     """The bot is not told of every channel that goes, so all that are not here are listed."""
     lines = [
-        f"{plain(one.label)} · {f'<#{one.channel}>' if one.channel else '**no channel**'}"
+        f"{plain(one.label)} · " + (f"<#{one.channel}>" if one.channel else tr("**no channel**"))
         for one in moving.elsewhere(scene)
     ]
-    return stack("⚔️ **Fights elsewhere**: `/combat move` brings one here", fitted(lines, _FIGHTS)) if lines else ""
+    return stack(tr("⚔️ **Fights elsewhere**: `/combat move` brings one here"), fitted(lines, _FIGHTS)) if lines else ""
 
 
 def inbox(scene: Scene, page: int = 0) -> Answer:
     waiting, held = open_inbox(scene, page), held_up(scene)
     blind = [item for item in scene.things.all(InboxItem) if item.kind == "blind"]
     cards = [live.for_gm(scene, thing) for thing in waiting.items]
-    clear = (Button("Put away all", Press("shelve*", step=blind[-1].number)),) if blind else ()
+    clear = (Button(tr("Put away all"), Press("shelve*", step=blind[-1].number)),) if blind else ()
     pages = pager("inbox", "", waiting.number, waiting.more)
     waits = (
-        stack("⏳ **Waiting on**", fitted([_held(scene, one) for one in held], TEXT - _FIGHTS - 400)) if held else ""
+        stack(tr("⏳ **Waiting on**"), fitted([_held(scene, one) for one in held], TEXT - _FIGHTS - 400))
+        if held
+        else ""
     )
     waits = stack(waits, _fights(scene), gap="\n\n")
     if cards and not pages and size(waits) <= _SHORT:
@@ -62,19 +68,21 @@ def inbox(scene: Scene, page: int = 0) -> Answer:
         return Answer(private=cards)
     total = counted(waiting.total, "card")
     text = stack(
-        f"Page {waiting.number + 1}, of {total} in all. Those that await you come first." if pages else "",
-        f"{counted(len(blind), 'blind roll')} to post or put away." if blind else "",
+        tr("Page {number}, of {total} in all. Those that await you come first.", number=waiting.number + 1, total=total)
+        if pages
+        else "",
+        tr("{rolls} to post or put away.", rolls=counted(len(blind), "blind roll")) if blind else "",
         waits,
         gap="\n\n",
     )
-    text = text or "Nothing awaits you, and no attempt is under way."
-    return Answer(private=[*cards, Card(title="Inbox", text=text, colour=Colour.QUIET, buttons=(*pages, *clear))])
+    text = text or tr("Nothing awaits you, and no attempt is under way.")
+    return Answer(private=[*cards, Card(title=tr("Inbox"), text=text, colour=Colour.QUIET, buttons=(*pages, *clear))])
 
 
 def _buttons(scene: Scene, wait: Wait, for_gm: bool) -> tuple[Button, ...]:
     key = wait.spot.key
     if for_gm:
-        return (Button("GM", Press("gm", key), "primary"),) if wait.task == "attempt" else ()
+        return (Button(tr("GM"), Press("gm", key), "primary"),) if wait.task == "attempt" else ()
     if wait.task != "attempt":
         fight = scene.things.need(Encounter, key)
         return wait_buttons(scene, fight, next((blow for blow in fight.blows if blow.number == wait.blow), None))
@@ -93,14 +101,26 @@ def reminder(scene: Scene, pending: Pending) -> Card | None:
     where = bold(scene.campaign.name) if pending.by_dm else mention(called)
     link = live.link(scene, wait.site, pending.kind, pending.key)
     character = scene.things.peek(Character, wait.character)
-    what = f"{bold(character.name)}'s {wait.task}" if character else "The fight"
+    what = tr(_WHOSE[wait.task], name=bold(character.name)) if character else tr("The fight")
     if pending.astray:
         cure = "`/gm inbox`" if wait.task == "attempt" else "`/combat move`"
         return Card(
-            content=f"⏰ {where} · {what} has waited since <t:{since}:R>, and I cannot call its player in its channel. "
-            f"Run {cure} where it should go on."
+            content=tr(
+                "⏰ {where} · {what} has waited since <t:{since}:R>, and I cannot call its player in its "
+                "channel. Run {cure} where it should go on.",
+                where=where,
+                what=what,
+                since=since,
+                cure=cure,
+            )
         )
-    content = f"⏰ {where} · {what} came to you <t:{since}:R> and is still waiting. [Go to the scene]({link})"
+    content = tr(
+        "⏰ {where} · {what} came to you <t:{since}:R> and is still waiting. [Go to the scene]({link})",
+        where=where,
+        what=what,
+        since=since,
+        link=link,
+    )
     return Card(
         content=content, buttons=_buttons(scene, wait, bool(pending.reader)), mention=0 if pending.by_dm else called
     )

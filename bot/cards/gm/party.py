@@ -16,53 +16,73 @@ from bot.store.records import Site
 from rules.characters.character import Character
 from rules.combat.harm import is_out
 from rules.gm.clock import moment
+from rules.language import later, tr
 from rules.notes import Note
 from rules.text import counted
 
 PAGE = 10
 ROLLS_A_CARD = 25
-_AT_A_GLANCE = ("Per", "Will", "HT", "Dodge", "DR")
+_AT_A_GLANCE = ("Per", "Will", "HT", later("Dodge"), later("DR"))
 
 
 def note_fields(scene: Scene, characters: Iterable[Character]) -> list[Field]:
     """Empty for anyone but a GM."""
     notes = [(one.name, text) for one in characters if (text := adjustments.note_on(scene, one.key))]
     if len(notes) == 1:
-        return [Field(f"🔒 Your note on {plain(notes[0][0])}", clip(plain(notes[0][1]), FIELD))]
+        return [Field(tr("🔒 Your note on {character}", character=plain(notes[0][0])), clip(plain(notes[0][1]), FIELD))]
     listed = [clip(f"{bold(name)}: {plain(text)}", max(120, FIELD // len(notes) - 10)) for name, text in notes]
-    return [Field("🔒 Your notes", fitted(listed, FIELD))] if notes else []
+    return [Field(tr("🔒 Your notes"), fitted(listed, FIELD))] if notes else []
 
 
 def note_card(scene: Scene, character: Character) -> Card:
     text = adjustments.note_on(scene, character.key)
-    buttons = (Button("Edit" if text else "Write", Press("note", character.key), "primary"),)
+    buttons = (Button(tr("Edit") if text else tr("Write"), Press("note", character.key), "primary"),)
     return Card(
-        title=f"🔒 Your note on {plain(character.name)}",
-        text=plain(text) or "There is none.",
-        footer="Only GMs see it, on this character's cards.",
+        title=tr("🔒 Your note on {character}", character=plain(character.name)),
+        text=plain(text) or tr("There is none."),
+        footer=tr("Only GMs see it, on this character's cards."),
         colour=Colour.SECRET,
-        buttons=(*buttons, Button("Remove", Press("unnote", character.key))) if text else buttons,
+        buttons=(*buttons, Button(tr("Remove"), Press("unnote", character.key))) if text else buttons,
     )
 
 
 def _member(scene: Scene, character: Character) -> Field:
-    pools = [f"HP **{character.hp:,}/{character.max_hp:,}**"]
+    pools = [tr("HP **{hp:,}/{max_hp:,}**", hp=character.hp, max_hp=character.max_hp)]
     conditions = conditions_text(((one.name, one.turns, one.control) for one in character.fighting.conditions), 80)
-    doing = list(filter(None, ("**out**" * is_out(character), conditions)))
-    levels = [f"{name} {character.scores[name]}" for name in _AT_A_GLANCE if name in character.scores]
+    doing = list(filter(None, (tr("**out**") * is_out(character), conditions)))
+    levels = [f"{tr(name)} {character.scores[name]}" for name in _AT_A_GLANCE if name in character.scores]
     if fluxon := character.fluxon:
-        pools.append(f"Flux Points **{fluxon.points:,}/{fluxon.basic_points:,}**")
-        skills = (("Awareness", fluxon.awareness), ("Mastery", fluxon.mastery), ("Affinity", fluxon.affinity))
+        pools.append(
+            tr("Flux Points **{points:,}/{basic_points:,}**", points=fluxon.points, basic_points=fluxon.basic_points)
+        )
+        skills = (
+            (tr("Awareness"), fluxon.awareness),
+            (tr("Mastery"), fluxon.mastery),
+            (tr("Affinity"), fluxon.affinity),
+        )
         levels += [f"{name} {level}" for name, level in skills if level]
-        doing += [f"channelling Power {fluxon.channelling.power}"] if fluxon.channelling else []
-        doing += ["holding the Flux"] if fluxon.hold else []
-        doing += ["the Matrix is biased"] if character.mood.biased_until is not None else []
+        doing += [tr("channelling Power {power}", power=fluxon.channelling.power)] if fluxon.channelling else []
+        doing += [tr("holding the Flux")] if fluxon.hold else []
+        doing += [tr("the Matrix is biased")] if character.mood.biased_until is not None else []
     if arcanist := character.arcanist:
-        pools.append(f"Flux Reserve **{arcanist.reserve:,}/{arcanist.max_reserve:,}**")
-        levels += [f"{stat.title()} {character.stat(stat)}" for stat in ("intelligence", "perception")]
-        doing += [f"casting {plain(arcanist.concentration.spell.name)}"] if arcanist.concentration else []
+        pools.append(
+            tr(
+                "Flux Reserve **{reserve:,}/{max_reserve:,}**",
+                reserve=arcanist.reserve,
+                max_reserve=arcanist.max_reserve,
+            )
+        )
+        levels += [
+            f"{tr('Intelligence')} {character.stat('intelligence')}",
+            f"{tr('Perception')} {character.stat('perception')}",
+        ]
+        doing += (
+            [tr("casting {spell}", spell=plain(arcanist.concentration.spell.name))] if arcanist.concentration else []
+        )
     doing += [
-        words for words, key in (("in an attempt", character.attempt), ("in a fight", character.encounter)) if key
+        words
+        for words, key in ((tr("in an attempt"), character.attempt), (tr("in a fight"), character.encounter))
+        if key
     ]
     doing += [counted(len(character.quirks), "quirk")] if character.quirks else []
     note = stack(*adjustments.note_on(scene, character.key).splitlines(), gap=" · ")
@@ -76,10 +96,14 @@ def _member(scene: Scene, character: Character) -> Field:
 def party_card(scene: Scene, number: int) -> Card:
     page = page_of(party(scene), number, PAGE)
     return Card(
-        title="🔒 The party",
-        text="" if page.total else "No player has a character yet. They can take one with `/help`.",
+        title=tr("🔒 The party"),
+        text="" if page.total else tr("No player has a character yet. They can take one with `/help`."),
         fields=tuple(_member(scene, one) for key in page.items if (one := scene.things.peek(Character, key))),
-        footer=f"{counted(page.total, 'character')}. The roll option tests them all in secret." if page.total else "",
+        footer=tr(
+            "{characters}. The roll option tests them all in secret.", characters=counted(page.total, "character")
+        )
+        if page.total
+        else "",
         colour=Colour.SECRET,
         buttons=pager("party", "", page.number, page.more),
     )
@@ -90,9 +114,9 @@ def party_rolls(what: str, notes: Sequence[Note]) -> Answer:
     return Answer(
         private=[
             Card(
-                title=f"🔒 {plain(what)}, for the party",
+                title=tr("🔒 {what}, for the party", what=plain(what)),
                 text=fitted(rows[start : start + ROLLS_A_CARD], TEXT),
-                footer="The players are not told that anything was rolled.",
+                footer=tr("The players are not told that anything was rolled."),
                 colour=Colour.SECRET,
             )
             for start in range(0, len(rows), ROLLS_A_CARD)
@@ -101,10 +125,17 @@ def party_rolls(what: str, notes: Sequence[Note]) -> Answer:
 
 
 def _rating(rating: int | None) -> str:
-    return "not set, so its parent's or else 1" if rating is None else f"**{rating}**"
+    return tr("not set, so its parent's or else 1") if rating is None else f"**{rating}**"
 
 
 def site_card(scene: Scene, site: Site) -> Card:
-    standing = f"<#{site.key}>: Flux Rating {_rating(site.rating)}{', unsafe' if site.unsafe else ''}."
-    to_come = (f"⏳ From {moment(lapse.at)}: {_rating(lapse.back_to)}." for lapse in reversed(site.lapses))
-    return Card(title="Site", text=stack(standing, *to_come, story(scene.private)), colour=Colour.SECRET)
+    standing = (
+        tr("<#{channel}>: Flux Rating {rating}, unsafe.", channel=site.key, rating=_rating(site.rating))
+        if site.unsafe
+        else tr("<#{channel}>: Flux Rating {rating}.", channel=site.key, rating=_rating(site.rating))
+    )
+    to_come = (
+        tr("⏳ From {moment}: {rating}.", moment=moment(lapse.at), rating=_rating(lapse.back_to))
+        for lapse in reversed(site.lapses)
+    )
+    return Card(title=tr("Site"), text=stack(standing, *to_come, story(scene.private)), colour=Colour.SECRET)

@@ -15,6 +15,7 @@ from bot.store.records import Clock, House, Site
 from rules.attempts.attempt import Attempt
 from rules.characters.character import Character
 from rules.gm.clock import moment
+from rules.language import figure, tr, tr_in
 from rules.notes import say
 from rules.text import shortened
 
@@ -24,11 +25,11 @@ _ROOM = 5700
 
 
 def _posting(posting: Posting) -> str:
-    return f"{plain(posting.name)} **{posting.change:+,}** → {posting.balance:,}"
+    return f"{plain(posting.name)} **{figure(posting.change, '+,')}** → {figure(posting.balance)}"
 
 
 def _entry(seen: Seen, who: str, ledger: bool) -> list[Field]:
-    heading = f"{moment(seen.clock)} · {plain(seen.name)}{' · ↩️ undone' if seen.undone else ''}"
+    heading = f"{moment(seen.clock)} · {plain(seen.name)}" + (" · " + tr("↩️ undone") if seen.undone else "")
     postings, when = (
         fitted([_posting(one) for one in seen.ledger if who in ("", one.who)], 200, ", "),
         f"<t:{seen.at}:f>",
@@ -37,8 +38,10 @@ def _entry(seen: Seen, who: str, ledger: bool) -> list[Field]:
         return [Field(heading, stack(postings, plain(shortened(seen.notes[0].gist, 80)) if seen.notes else "", when))]
     # Dice can be cut short, but not what somebody wrote.
     room = 600 + sum(size(lines(note)) for note in seen.notes if note.is_story or not (note.say or note.who))
-    told = stack(story(seen.notes, min(room, _ROOM - 600)), postings and f"Flux Points: {postings}")
-    return columns(heading, [*wrapped(told or "Erased.", FIELD - 1), when], _ROOM)
+    told = stack(
+        story(seen.notes, min(room, _ROOM - 600)), postings and tr("Flux Points: {postings}", postings=postings)
+    )
+    return columns(heading, [*wrapped(told or tr("Erased."), FIELD - 1), when], _ROOM)
 
 
 def fitting(entries: Sequence[Seen], ledger: bool) -> int:
@@ -59,61 +62,71 @@ def history_card(
     verb, other = ("ledger", "history") if ledger else ("history", "ledger")
     who, key = (character.key, handle(character.key, character.name, character.owner)) if character else ("", "")
     skip, shown = page * PAGE if skip is None else skip, entries[: fitting(entries, ledger)]
-    newer = Button("Newer", Press(verb, f"{key}{BEFORE}{skip}", page - 1), disabled=not skip)
+    newer = Button(tr("Newer"), Press(verb, f"{key}{BEFORE}{skip}", page - 1), disabled=not skip)
     older = Button(
-        "Older", Press(verb, f"{key}{AFTER}{skip + len(shown)}", page + 1), disabled=not more and shown == entries
+        tr("Older"), Press(verb, f"{key}{AFTER}{skip + len(shown)}", page + 1), disabled=not more and shown == entries
     )
     return Card(
         title=stack(
-            plain(character.name) if character else "", "Flux Point ledger" if ledger else "History", gap=" · "
+            plain(character.name) if character else "", tr("Flux Point ledger") if ledger else tr("History"), gap=" · "
         ),
-        text="" if entries else "Nothing yet.",
+        text="" if entries else tr("Nothing yet."),
         fields=tuple(field for seen in shown for field in _entry(seen, who, ledger)),
-        footer=f"Newest first · page {page + 1}",
+        footer=tr("Newest first · page {page}", page=page + 1),
         colour=Colour.QUIET,
         buttons=(
             *(() if newer.disabled and older.disabled else (newer, older)),
-            Button(other.capitalize(), Press(other, key)),
+            Button(tr("History") if ledger else tr("Ledger"), Press(other, key)),
         ),
     )
 
 
 def _facts(character: Character) -> dict[str, object]:
-    facts: dict[str, object] = {"name": character.name, "HP": character.hp, "quirks": len(character.quirks)}
-    facts |= {"IQ": character.iq, "Will": character.will, "maximum HP": character.max_hp, **character.skills}
-    facts["conditions"] = " and ".join(one.name for one in character.fighting.conditions) or None
+    facts: dict[str, object] = {
+        tr_in("fact", "name"): character.name,
+        tr("HP"): character.hp,
+        tr_in("fact", "quirks"): len(character.quirks),
+    }
+    facts |= {"IQ": character.iq, "Will": character.will, tr("maximum HP"): character.max_hp, **character.skills}
+    facts[tr("conditions")] = tr(" and ").join(one.name for one in character.fighting.conditions) or None
     if fluxon := character.fluxon:
         facts |= {
-            "Awareness": fluxon.awareness,
-            "Mastery": fluxon.mastery,
-            "Affinity": fluxon.affinity,
-            "Flux Points": fluxon.points,
-            "basic points": fluxon.basic_points,
-            "repeat penalties": fluxon.failed_finds.count + fluxon.failed_grips.count or None,
-            "find": f"carry +{fluxon.find.carry}" if fluxon.find else "none",
-            "hold": f"margin {fluxon.hold.margin}" if fluxon.hold else "none",
-            "Power": fluxon.channelling.power if fluxon.channelling else "none",
-            "bias": "none" if character.mood.biased_until is None else "in force",
+            tr("Awareness"): fluxon.awareness,
+            tr("Mastery"): fluxon.mastery,
+            tr("Affinity"): fluxon.affinity,
+            tr("Flux Points"): fluxon.points,
+            tr_in("fact", "basic points"): fluxon.basic_points,
+            tr_in("fact", "repeat penalties"): fluxon.failed_finds.count + fluxon.failed_grips.count or None,
+            tr_in("fact", "find"): tr("carry +{carry}", carry=fluxon.find.carry)
+            if fluxon.find
+            else tr_in("fact", "none"),
+            tr_in("fact", "hold"): tr("margin {margin}", margin=fluxon.hold.margin)
+            if fluxon.hold
+            else tr_in("fact", "none"),
+            tr("Power"): fluxon.channelling.power if fluxon.channelling else tr_in("fact", "none"),
+            tr_in("fact", "bias"): tr_in("fact", "none") if character.mood.biased_until is None else tr("in force"),
         }
     if arcanist := character.arcanist:
         casting = arcanist.concentration
         facts |= {
-            "Flux Reserve": arcanist.reserve,
-            "prepared spells": len(arcanist.prepared),
-            "slots": arcanist.slots,
-            "concentration": f"{casting.spell.name} {casting.gathered}/{casting.spell.cost}" if casting else "none",
+            tr("Flux Reserve"): arcanist.reserve,
+            tr_in("fact", "prepared spells"): len(arcanist.prepared),
+            tr_in("fact", "slots"): arcanist.slots,
+            tr_in("fact", "concentration"): f"{casting.spell.name} {casting.gathered}/{casting.spell.cost}"
+            if casting
+            else tr_in("fact", "none"),
         }
     return facts
 
 
 def _shown(fact: object) -> object:
-    return "none" if fact is None else fact
+    return tr_in("fact", "none") if fact is None else fact
 
 
 def _site(site: Thing | None) -> dict[str, object]:
     rating, unsafe = (site.rating, site.unsafe) if isinstance(site, Site) else (None, None)
-    safety = {True: "unsafe", False: "safe", None: "not set"}[unsafe]
-    return {"Flux Rating": "not set" if rating is None else rating, "safety": safety}
+    safety = {True: tr_in("site", "unsafe"), False: tr_in("site", "safe"), None: tr("not set")}[unsafe]
+    return {tr("Flux Rating"): tr("not set") if rating is None else rating, tr_in("fact", "safety"): safety}
 
 
 def _moved(old: dict[str, object], new: dict[str, object]) -> str:
@@ -124,27 +137,33 @@ def _moved(old: dict[str, object], new: dict[str, object]) -> str:
 def _change(now: Thing | None, then: Thing | None, thing: Thing) -> str:
     """Empty where there is nothing particular to say."""
     if isinstance(now, Clock):
-        return f"The clock: {moment(now.minutes)} → {moment(then.minutes if isinstance(then, Clock) else 0)}"
+        return tr(
+            "The clock: {now} → {then}",
+            now=moment(now.minutes),
+            then=moment(then.minutes if isinstance(then, Clock) else 0),
+        )
     if isinstance(thing, Site):
-        return (moved := _moved(_site(now), _site(then))) and f"The site: {moved}"
+        return (moved := _moved(_site(now), _site(then))) and tr("The site: {moved}", moved=moved)
     if isinstance(thing, House):
         return note.text if (note := rules_restored(now, then)) else ""
     if isinstance(now, Character) and isinstance(then, Character):
-        return (moved := _moved(_facts(now), _facts(then))) and f"{now.name}: {moved}"
+        return (moved := _moved(_facts(now), _facts(then))) and tr("{name}: {changes}", name=now.name, changes=moved)
     if isinstance(now, Attempt) and isinstance(then, Attempt) and now.step != then.step:
         return say("undo.attempt", leader=then.leader.name, step=then.step).text
-    return "" if now and then else f"{name_of(thing)}: {'comes back' if then else 'removed'}"
+    if now and then:
+        return ""
+    return tr("{name}: comes back", name=name_of(thing)) if then else tr("{name}: removed", name=name_of(thing))
 
 
 def _changes(plan: Plan) -> Iterator[str]:
     told = [(thing, _change(now, then, thing)) for now, then in plan.changes if (thing := now or then)]
     yield from (line for _, line in told if line)
     if rest := [name_of(thing) for thing, line in told if not line]:
-        yield f"Back as before: {' · '.join(rest)}"
+        yield tr("Back as before: {names}", names=" · ".join(rest))
 
 
 def _gist(entry: Entry) -> str:
-    return headline(entry.story).gist if entry.story else "An action"
+    return headline(entry.story).gist if entry.story else tr("An action")
 
 
 def undo_card(
@@ -157,21 +176,23 @@ def undo_card(
     more: bool = False,
 ) -> Card:
     """`whose` is the key of the character whom the list is narrowed to."""
-    pages = pager("undo-page", whose, page, more, "Newer", "Older")
+    pages = pager("undo-page", whose, page, more, tr("Newer"), tr("Older"))
     options = tuple(
         Option(_gist(entry), str(number), f"{entry.head.name} · {moment(entry.head.clock)}", number == chosen)
         for number, entry in recent
     )
-    menu = Menu(Press("undo?", whose, page), "Pick an action to take back", options) if options else None
+    menu = Menu(Press("undo?", whose, page), tr("Pick an action to take back"), options) if options else None
     if plan is None:
-        return Card(title="Undo", text=plain(problem), colour=Colour.QUIET, menu=menu, buttons=pages)
+        return Card(title=tr("Undo"), text=plain(problem), colour=Colour.QUIET, menu=menu, buttons=pages)
     first, *later = plan.entries.values()
-    fields = [Field("What will change", fitted([plain(change) for change in _changes(plan)], FIELD) or "Nothing.")]
+    fields = [
+        Field(tr("What will change"), fitted([plain(change) for change in _changes(plan)], FIELD) or tr("Nothing."))
+    ]
     if later:
         dependants = fitted([plain(shortened(_gist(entry), 100)) for entry in later], FIELD)
-        fields.insert(0, Field("Later actions depend on it, and are taken back with it", dependants))
+        fields.insert(0, Field(tr("Later actions depend on it, and are taken back with it"), dependants))
     return Card(
-        title="Take this back?",
+        title=tr("Take this back?"),
         text=story(first.story, 2000),
         fields=tuple(fields),
         colour=Colour.SECRET,
@@ -183,5 +204,5 @@ def undo_card(
 def calling(card: Card, players: Sequence[int]) -> Card:
     if not (called := players[:50]):
         return card
-    content = f"{' '.join(map(mention, called))}, the GM took back something of yours."
+    content = tr("{names}, the GM took back something of yours.", names=" ".join(map(mention, called)))
     return card.but(content=content, mention=called[0], more_mentions=called[1:])

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from itertools import groupby
 
 from bot.cards.core.card import Answer, Button, Card, Colour, Field, Press, aside
@@ -12,51 +12,68 @@ from bot.play.core.scene import Scene
 from bot.play.history import recap
 from bot.play.history.recap import Awaited, Beat, Since, Thread
 from rules.attempts.steps import Kind, Step
-from rules.text import counted, shortened
+from rules.language import ENGLISH, later, spoken, tr, tr_n
+from rules.text import shortened
 
-SPANS: dict[Since, tuple[str, str]] = {
-    "me": ("Since my last action", "since your last action"),
-    "day": ("Last day", "in the last day"),
-    "week": ("Last week", "in the last week"),
-    "all": ("Everything", "so far"),
+SPANS: dict[Since, tuple[str, str, str]] = {
+    "me": (
+        later("Since my last action"),
+        later("What happened since your last action. /history has the dice."),
+        later("Nothing has happened since your last action. Look further back below."),
+    ),
+    "day": (
+        later("Last day"),
+        later("What happened in the last day. /history has the dice."),
+        later("Nothing has happened in the last day. Look further back below."),
+    ),
+    "week": (
+        later("Last week"),
+        later("What happened in the last week. /history has the dice."),
+        later("Nothing has happened in the last week. Look further back below."),
+    ),
+    "all": (
+        later("Everything"),
+        later("What happened so far. /history has the dice."),
+        later("Nothing has happened so far. Look further back below."),
+    ),
 }
-"""Buttons hold their places in this."""
+"""Each one's button, footer and empty card. Buttons hold their places in this."""
 _MARKDOWN = re.compile(r"[\\*_~`|\[\]<>#&!$]|^[-+=]|(?<=\d)[.)](?= )|:(?=//)", re.MULTILINE)
 _SECRET = "🔒 "
 _NAMED = 6
 _KINDS = {
-    Kind.CONTROLLED: "manifestation",
-    Kind.WARD: "ward",
-    Kind.CONTEST: "contest",
-    Kind.RANDOM: "random manifestation",
+    Kind.CONTROLLED: later("{who}'s manifestation"),
+    Kind.WARD: later("{who}'s ward"),
+    Kind.CONTEST: later("{who}'s contest"),
+    Kind.RANDOM: later("{who}'s random manifestation"),
 }
 _TASKS = {
-    Step.GATHERING: "begin",
-    Step.FALTERED: "choose what comes next",
-    Step.RULING: "set the penalties",
-    Step.LISTENING: "ask the Matrix",
-    Step.ACCEPTED: "imprint",
-    Step.IMPRINTING: "finish the imprint",
-    Step.ROLLED: "narrate",
-    Step.UNLEASHED: "describe it",
-    Step.DESCRIBED: "take control or let it run",
-    "turn": "take a turn in the fight",
-    "defence": "defend against an attack",
+    Step.GATHERING: later("{who} to begin"),
+    Step.FALTERED: later("{who} to choose what comes next"),
+    Step.RULING: later("{who} to set the penalties"),
+    Step.LISTENING: later("{who} to ask the Matrix"),
+    Step.ACCEPTED: later("{who} to imprint"),
+    Step.IMPRINTING: later("{who} to finish the imprint"),
+    Step.ROLLED: later("{who} to narrate"),
+    Step.UNLEASHED: later("{who} to describe it"),
+    Step.DESCRIBED: later("{who} to take control or let it run"),
+    "turn": later("{who} to take a turn in the fight"),
+    "defence": later("{who} to defend against an attack"),
 }
 
 
 def _intent(thread: Thread) -> str:
-    return f"“{shortened(thread.intent, 40)}”"
+    return tr("“{intent}”", intent=shortened(thread.intent, 40))
 
 
 def _title(thread: Thread, with_intent: bool = True) -> str:
     *others, last = thread.members[:_NAMED] or ("",)
     if more := len(thread.members[_NAMED:]):
-        others, last = [*others, last], f"{more} more"
-    who = stack(", ".join(others), last, gap=" and ")
+        others, last = [*others, last], tr("{more} more", more=more)
+    who = stack(", ".join(others), last, gap=tr(" and "))
     if not with_intent:
         return who
-    return f"{who} · {_intent(thread)}" if thread.intent else f"{who}'s {_KINDS[thread.kind]}"
+    return f"{who} · {_intent(thread)}" if thread.intent else tr(_KINDS[thread.kind], who=who)
 
 
 def _heading(beat: Beat) -> str:
@@ -70,11 +87,11 @@ def _heading(beat: Beat) -> str:
 
 
 def _waiting(one: Awaited, escape: Callable[[str], str]) -> str:
-    who = f"**{escape(one.name)}**" if one.name else "The GM"
+    who = f"**{escape(one.name)}**" if one.name else tr("The GM")
     about = _title(one.thread) if one.thread else ""
     if one.thread and one.thread.members == (one.name,):
         about = one.thread.intent and _intent(one.thread)
-    return f"{who} to {_TASKS[one.task]}" + (f" ({escape(about)})." if about else ".")
+    return tr(_TASKS[one.task], who=who) + (f" ({escape(about)})." if about else ".")
 
 
 def _on_card(beats: Sequence[Beat]) -> Iterator[str]:
@@ -82,7 +99,8 @@ def _on_card(beats: Sequence[Beat]) -> Iterator[str]:
     for _, together in groupby(beats, lambda beat: beat.at // 3600):
         first, *rest = together
         told = (
-            _SECRET * beat.secret + stack(heading and bold(f"{heading}:"), prose(beat.note.text), gap=" ")
+            _SECRET * beat.secret
+            + stack(heading and bold(tr("{heading}:", heading=heading)), prose(beat.note.text), gap=" ")
             for beat in (first, *rest)
             for heading in [_heading(beat)]
         )
@@ -93,41 +111,62 @@ def _escaped(text: str) -> str:
     return _MARKDOWN.sub(r"\\\g<0>", text).replace("\n", "  \n")
 
 
+def _dated(day: date) -> str:
+    if spoken() == ENGLISH:
+        return f"{day:%A} {day.day} {day:%B %Y}"
+    # Imported here, so that a bot that speaks only English never loads Babel.
+    from babel.dates import format_date
+
+    return format_date(day, "full", spoken().replace("-", "_"))
+
+
 def _in_file(campaign: str, beats: Sequence[Beat], awaited: Sequence[Awaited]) -> Iterator[str]:
-    yield f"# {_escaped(campaign)}\n\nTimes are UTC."
+    yield f"# {_escaped(campaign)}"
+    yield tr("Times are UTC.")
     for day, together in groupby(beats, lambda beat: datetime.fromtimestamp(beat.at, UTC).date()):
-        yield f"## {day:%A} {day.day} {day:%B %Y}"
+        yield f"## {_dated(day)}"
         for beat in together:
             heading = _heading(beat)
             opening = f"{datetime.fromtimestamp(beat.at, UTC):%H:%M} {_SECRET * beat.secret}"
-            yield opening + stack(heading and f"**{_escaped(heading)}:**", _escaped(beat.note.text), gap=" ")
+            yield opening + stack(
+                heading and f"**{tr('{heading}:', heading=_escaped(heading))}**", _escaped(beat.note.text), gap=" "
+            )
     if awaited:
-        yield "## Waiting for"
+        yield tr("## Waiting for")
         yield from (_waiting(one, _escaped) for one in awaited)
 
 
 def recap_answer(scene: Scene, since: Since, short: bool = False) -> Answer:
-    beats, span = recap.beats(scene, since, short), SPANS[since][1]
+    beats, (_, footer, nothing) = recap.beats(scene, since, short), SPANS[since]
     awaited = recap.awaited(scene)
-    waiting = fitted([_waiting(one, plain) for one in awaited], 600) or "Nobody."
+    waiting = fitted([_waiting(one, plain) for one in awaited], 600) or tr("Nobody.")
     room = BODY_BYTES - utf8(waiting)
     card = Card(
-        title=f"{plain(scene.campaign.name)} · Recap",
-        footer=f"What happened {span}. /history has the dice.",
-        fields=(Field("⏳ Waiting for", waiting),),
+        title=tr("{campaign} · Recap", campaign=plain(scene.campaign.name)),
+        footer=tr(footer),
+        fields=(Field(tr("⏳ Waiting for"), waiting),),
         colour=Colour.QUIET,
         buttons=tuple(
-            Button(label, Press("recap", step=place))
-            for place, (other, (label, _)) in enumerate(SPANS.items())
+            Button(tr(label), Press("recap", step=place))
+            for place, (other, (label, *_)) in enumerate(SPANS.items())
             if other != since
         ),
     )
     if not beats:
-        return aside(card.but(text=f"Nothing has happened {span}. Look further back below.", footer=""))
+        return aside(card.but(text=tr(nothing), footer=""))
     if len(beats) <= recap.SHORT and size(text := stack(*_on_card(beats), gap="\n\n")) <= TEXT and utf8(text) <= room:
         return aside(card.but(text=text))
     file = packed("recap.md", ("\n\n".join(_in_file(scene.campaign.name, beats, awaited)) + "\n").encode())
     latest = stack(*_on_card(beats[-3:]), gap="\n\n")
-    ending = f"It ends:\n\n{latest}" if size(latest) < TEXT - 200 and utf8(latest) < room - 200 else ""
-    which = "all" if len(beats) < recap.MOST else "the last"
-    return aside(card.but(text=stack(f"The file tells {which} {counted(len(beats), 'event')}.", ending, gap=" ")), file)
+    ending = (
+        tr("It ends:\n\n{latest}", latest=latest) if size(latest) < TEXT - 200 and utf8(latest) < room - 200 else ""
+    )
+    tells = (
+        tr_n("The file tells all {count:,} event.", "The file tells all {count:,} events.", len(beats))
+        if len(beats) < recap.MOST
+        else tr("The file tells the last {count:,} events.", count=len(beats))
+    )
+    return aside(
+        card.but(text=stack(tells, ending, gap=" ")),
+        file,
+    )

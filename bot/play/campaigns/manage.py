@@ -15,6 +15,7 @@ from rules.attempts.attempt import Attempt
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.combat.encounter import Encounter
+from rules.language import tr
 from rules.notes import Note, say
 from rules.text import NAME_LENGTH, fold, shortened, suggestion, tidy
 
@@ -68,16 +69,26 @@ def _tell(scene: Scene, note: Note, user: int = 0, name: str = "") -> None:
 
 def require_steward(scene: Scene, campaign: Campaign) -> None:
     if not scene.caller.manager and scene.caller.user not in campaign.gms:
-        raise Refusal(f"Only a GM of {campaign.name}, or someone with Manage Server, can do that. Ask one of them.")
+        raise Refusal(
+            tr(
+                "Only a GM of {campaign}, or someone with Manage Server, can do that. Ask one of them.",
+                campaign=campaign.name,
+            )
+        )
 
 
 def set_gm(scene: Scene, user: int, name: str, remove: bool) -> None:
     campaign = scene.campaign
     require_steward(scene, campaign)
     if remove == (user not in campaign.gms):
-        raise Refusal(f"{name} is {('not' if remove else 'already')} a GM of {campaign.name}.", "See `/campaign show`.")
+        raise Refusal(
+            tr("{name} is not a GM of {campaign}.", name=name, campaign=campaign.name)
+            if remove
+            else tr("{name} is already a GM of {campaign}.", name=name, campaign=campaign.name),
+            tr("See `/campaign show`."),
+        )
     if not remove and len(campaign.gms) >= MAX_GMS:
-        raise Refusal(f"A campaign has at most {MAX_GMS} GMs. Remove one first.")
+        raise Refusal(tr("A campaign has at most {max_gms} GMs. Remove one first.", max_gms=MAX_GMS))
     scene.things.put(campaign.but(gms=(*(gm for gm in campaign.gms if gm != user), *(() if remove else (user,)))))
     _tell(scene, say("campaigns.not_gm" if remove else "campaigns.gm", campaign=campaign.name), user, name)
 
@@ -89,9 +100,12 @@ def everything(scene: Scene) -> dict[int, Campaign]:
 def require_founder(scene: Scene) -> None:
     existing = everything(scene).values()
     if not scene.caller.manager and not any(scene.caller.user in campaign.gms for campaign in existing):
-        raise Refusal("Only a GM, or someone with Manage Server, can start a campaign. Ask one of them.")
+        raise Refusal(tr("Only a GM, or someone with Manage Server, can start a campaign. Ask one of them."))
     if len(existing) >= MAX_CAMPAIGNS:
-        raise Refusal(f"A server holds at most {MAX_CAMPAIGNS} campaigns.", "Remove one with `/campaign delete` first.")
+        raise Refusal(
+            tr("A server holds at most {max_campaigns} campaigns.", max_campaigns=MAX_CAMPAIGNS),
+            tr("Remove one with `/campaign delete` first."),
+        )
 
 
 def _move_in(scene: Scene, number: int) -> bool:
@@ -110,7 +124,7 @@ def _names(scene: Scene, but: int = 0) -> set[str]:
 
 def _require_free(name: str, taken: set[str]) -> None:
     if fold(name) in taken:
-        raise Refusal(f"There is already a campaign called {name}. Choose another name.")
+        raise Refusal(tr("There is already a campaign called {name}. Choose another name.", name=name))
 
 
 def _made_unique(name: str, taken: set[str]) -> str:
@@ -131,7 +145,7 @@ def rename(scene: Scene, name: str) -> str:
     old = scene.campaign
     require_steward(scene, old)
     if (new := old.but(name=name)) == old:
-        raise Refusal(f"This campaign is already called {old.name}. Choose another name.")
+        raise Refusal(tr("This campaign is already called {old}. Choose another name.", old=old.name))
     _require_free(new.name, _names(scene, but=scene.things.campaign))
     scene.things.put(new)
     _tell(scene, say("campaigns.renamed", old=old.name, campaign=new.name))
@@ -168,7 +182,10 @@ def _meant(scene: Scene, typed: str | None) -> int:
     if fold(typed) in meanings:
         return meanings[fold(typed)]
     hint = suggestion(typed, (campaign.name for campaign in existing.values()))
-    raise Refusal(f"There is no campaign called {tidy(typed)}.{hint}", "See them with `/campaign show`.")
+    raise Refusal(
+        tr("There is no campaign called {typed}.{hint}", typed=tidy(typed), hint=hint),
+        tr("See them with `/campaign show`."),
+    )
 
 
 def bind(scene: Scene, channels: tuple[int, ...], typed: str | None) -> tuple[Campaign, Arrival | None]:

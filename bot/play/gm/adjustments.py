@@ -10,6 +10,7 @@ from rules.characters.character import Character
 from rules.flux.sites import needs_a_reason, random_rating
 from rules.gm.clock import DAY, HOUR, lapsed, lasting
 from rules.gm.house import HouseRules
+from rules.language import tr
 from rules.notes import Note, say
 from rules.spells.spell import affinity_name
 from rules.text import PROSE_LENGTH, counted, tidy, tidy_prose
@@ -28,11 +29,13 @@ def set_site(
     scene.require_gm()
     channel = channels[0]
     if campaigns.covering(scene.things.db, channels) != scene.things.campaign:
-        raise Refusal("That channel belongs to another campaign.", "Run this there, or move it with `/campaign bind`.")
+        raise Refusal(
+            tr("That channel belongs to another campaign."), tr("Run this there, or move it with `/campaign bind`.")
+        )
     if random and rating is not None:
-        raise Refusal("Give a rating or ask for a random one, not both.")
+        raise Refusal(tr("Give a rating or ask for a random one, not both."))
     if hours and rating is None and not random:
-        raise Refusal("Only a Flux Rating can last a number of hours. Give a rating too, or ask for a random one.")
+        raise Refusal(tr("Only a Flux Rating can last a number of hours. Give a rating too, or ask for a random one."))
     site = scene.things.get(Site, str(channel)) or Site(key=str(channel))
     rating = random_rating(scene.die) if random else rating
     if rating is not None:
@@ -48,9 +51,16 @@ def set_site(
 def set_points(scene: Scene, character: Character, change: int | None, basic: int | None) -> None:
     scene.require_gm()
     fluxon = character.as_fluxon()
-    standing = f"{counted(fluxon.points, 'Flux Point')} of a basic {fluxon.basic_points:,}"
     if change is None and basic is None:
-        raise Refusal(f"{character.name} has {standing}. Give change to adjust the balance, or basic to set the total.")
+        raise Refusal(
+            tr(
+                "{character} has {points} of a basic {basic:,}. "
+                "Give change to adjust the balance, or basic to set the total.",
+                character=character.name,
+                points=counted(fluxon.points, "Flux Point"),
+                basic=fluxon.basic_points,
+            )
+        )
     fluxon = fluxon.but(points=fluxon.points + (change or 0), **given(basic_points=basic))
     scene.things.put(character.but(fluxon=fluxon))
     scene.tell(character, say("gm.points", change=change or None, points=fluxon.points, basic=fluxon.basic_points))
@@ -95,11 +105,15 @@ def note_on(scene: Scene, key: str) -> str:
 def add_note(scene: Scene, character: Character, text: str) -> None:
     """On a line of its own, after what is there."""
     if not (text := tidy_prose(text)):
-        raise Refusal("There is nothing to add. Give text, or leave it out to edit or remove the note.")
+        raise Refusal(tr("There is nothing to add. Give text, or leave it out to edit or remove the note."))
     if len(whole := f"{note_on(scene, character.key)}\n{text}".strip()) > PROSE_LENGTH:
         raise Refusal(
-            f"The note on {character.name} would pass {PROSE_LENGTH:,} characters.",
-            "Run `/gm note` with no text, and press Edit to shorten it.",
+            tr(
+                "The note on {character} would pass {prose_length:,} characters.",
+                character=character.name,
+                prose_length=PROSE_LENGTH,
+            ),
+            tr("Run `/gm note` with no text, and press Edit to shorten it."),
         )
     set_note(scene, character, whole)
 
@@ -113,7 +127,9 @@ def set_note(scene: Scene, character: Character, text: str) -> None:
         scene.things.drop(note)
         scene.confide(character, say("gm.unnoted"))
     else:
-        raise Refusal(f"There is no note on {character.name} to remove.", "Write one with `/gm note`.")
+        raise Refusal(
+            tr("There is no note on {character} to remove.", character=character.name), tr("Write one with `/gm note`.")
+        )
 
 
 def stated(rules: HouseRules, name: str) -> Said:

@@ -11,6 +11,7 @@ from bot.store.journal import journal
 from bot.store.journal.entries import Entry, Posting
 from rules.base import Refusal
 from rules.characters.character import Character
+from rules.language import tr
 from rules.notes import Note
 from rules.text import fold
 
@@ -118,7 +119,7 @@ def deleted(scene: Scene) -> list[Character]:
 
 
 def label(character: Character) -> str:
-    return f"{character.name} (deleted)"
+    return tr("{name} (deleted)", name=character.name)
 
 
 def subject(scene: Scene, typed: str) -> Character:

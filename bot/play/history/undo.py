@@ -18,6 +18,7 @@ from rules.attempts.attempt import Attempt
 from rules.attempts.steps import Step
 from rules.base import Refusal
 from rules.characters.character import Character
+from rules.language import tr
 from rules.text import fold
 
 
@@ -82,7 +83,10 @@ def traced(scene: Scene, number: int) -> tuple[list[int], set[str]]:
         if not can_undo:
             if not chain or not _only_altered(scene, chain, shared):
                 raise Refusal(
-                    "That can no longer be undone: it is too old, or tied to something permanent, such as an erasure."
+                    tr(
+                        "That can no longer be undone: it is too old, or tied to something permanent, such as an "
+                        "erasure."
+                    )
                 )
             settled |= shared
             continue
@@ -94,7 +98,7 @@ def traced(scene: Scene, number: int) -> tuple[list[int], set[str]]:
             wrote.update(_also_alters(scene, change))
             timed = timed or _would_feel_time(scene, change)
     if not chain:
-        raise Refusal("That action has already been undone.", "See what is left with `/gm undo`.")
+        raise Refusal(tr("That action has already been undone."), tr("See what is left with `/gm undo`."))
     return chain, settled
 
 
