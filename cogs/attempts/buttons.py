@@ -21,6 +21,7 @@ from rules.attempts.outlook import NO_GUESS, Guess, Outlook
 from rules.attempts.steps import BEFORE_CONTACT, Kind
 from rules.base import Refusal
 from rules.characters.character import Character
+from rules.language import tr
 from rules.text import LINE_LENGTH, NAME_LENGTH, PHRASE_LENGTH
 
 
@@ -28,14 +29,25 @@ def _join_form(in_play: AttemptInPlay) -> Form:
     attempt, character = in_play.attempt, gathering.likely_joiner(in_play)
     member = attempt.member(character.key) if character else None
     given, balance = member.given if member else 0, character.as_fluxon().spendable if character else None
-    label = "Pledge for reaction and imprint" + ("" if balance is None else f" (0 to {given + balance:,})")
-    label = f"Pledge in all, with the {given:,} already paid" if given else label
+    label = tr("Pledge for reaction and imprint") + (
+        "" if balance is None else tr(" (0 to {given:,})", given=given + balance)
+    )
+    label = tr("Pledge in all, with the {given:,} already paid", given=given) if given else label
     blanks = [Blank("pledge", label[:45], str(given + member.pledge if member else balance or ""), "0")]
     if attempt.step in BEFORE_CONTACT:
-        for roll, declared in (("find", member and member.find_points), ("grip", member and member.grip_points)):
-            blanks.append(Blank(f"{roll}_points", f"On your {roll}, on top of the pledge", str(declared or ""), "0"))
-    blanks.append(Blank("character", "Character, if not your active one", length=NAME_LENGTH))
-    title = "Join" if character is None else f"{character.name}'s pledge" if member else f"Join as {character.name}"
+        for name, label, declared in (
+            ("find_points", tr("On your find, on top of the pledge"), member and member.find_points),
+            ("grip_points", tr("On your grip, on top of the pledge"), member and member.grip_points),
+        ):
+            blanks.append(Blank(name, label, str(declared or ""), "0"))
+    blanks.append(Blank("character", tr("Character, if not your active one"), length=NAME_LENGTH))
+    title = (
+        tr("Join")
+        if character is None
+        else tr("{character}'s pledge", character=character.name)
+        if member
+        else tr("Join as {character}", character=character.name)
+    )
     return Form(title, tuple(blanks))
 
 
@@ -51,8 +63,8 @@ def _leave(in_play: AttemptInPlay, _: Pressed) -> None:
 
 
 def _order_form(_: AttemptInPlay) -> Form:
-    hint = "Names or panel numbers, such as 4, 2, 3. Those left out come last."
-    return Form("Order of contact", (Blank("order", "Who follows the leader", "", hint, True, 4000),))
+    hint = tr("Names or panel numbers, such as 4, 2, 3. Those left out come last.")
+    return Form(tr("Order of contact"), (Blank("order", tr("Who follows the leader"), "", hint, True, 4000),))
 
 
 @step("reorder", form=_order_form)
@@ -61,8 +73,8 @@ def _reorder(in_play: AttemptInPlay, pressed: Pressed) -> None:
 
 
 def _drop_form(_: AttemptInPlay) -> Form:
-    hint = "Names, panel numbers such as 2, 5-9, or a player's name for all of theirs"
-    return Form("Drop members", (Blank("name", "Who goes", "", hint, True, 4000),))
+    hint = tr("Names, panel numbers such as 2, 5-9, or a player's name for all of theirs")
+    return Form(tr("Drop members"), (Blank("name", tr("Who goes"), "", hint, True, 4000),))
 
 
 @step("drop", form=_drop_form)
@@ -71,9 +83,9 @@ def _drop(in_play: AttemptInPlay, pressed: Pressed) -> None:
 
 
 def _intent_form(in_play: AttemptInPlay) -> Form:
-    intent = Blank("intent", "What you want to happen", required=True, length=LINE_LENGTH)
-    target = Blank("target", "Who or what it is aimed at", length=PHRASE_LENGTH)
-    return Form("Add intent", (intent,) if in_play.attempt.request.target else (intent, target))
+    intent = Blank("intent", tr("What you want to happen"), required=True, length=LINE_LENGTH)
+    target = Blank("target", tr("Who or what it is aimed at"), length=PHRASE_LENGTH)
+    return Form(tr("Add intent"), (intent,) if in_play.attempt.request.target else (intent, target))
 
 
 @step("intent", form=_intent_form)
@@ -97,7 +109,7 @@ def _start_over(in_play: AttemptInPlay, _: Pressed) -> None:
 
 
 @step("retry")
-@step("retry$", form=lambda _: Form("Try again", options.CONTACT_BLANKS))
+@step("retry$", form=lambda _: Form(tr("Try again"), options.CONTACT_BLANKS))
 def _try_again(in_play: AttemptInPlay, pressed: Pressed) -> None:
     asking.alone(in_play, options.contact_points(pressed))
 
@@ -105,11 +117,11 @@ def _try_again(in_play: AttemptInPlay, pressed: Pressed) -> None:
 def _spend_form(in_play: AttemptInPlay, title: str) -> Form:
     if (known := in_play.spendable()) is not None:
         return Form(title, (options.points_blank(known),))
-    hint = "More than the pool holds spends all of it"
-    return Form(title, (Blank("points", "Flux Points to spend", placeholder=hint),))
+    hint = tr("More than the pool holds spends all of it")
+    return Form(title, (Blank("points", tr("Flux Points to spend"), placeholder=hint),))
 
 
-@step("ask", form=lambda in_play: _spend_form(in_play, "Ask the Matrix"))
+@step("ask", form=lambda in_play: _spend_form(in_play, tr("Ask the Matrix")))
 def _ask(in_play: AttemptInPlay, pressed: Pressed) -> None:
     asking.ask(in_play, options.points(pressed))
 
@@ -119,17 +131,17 @@ def _sense(in_play: AttemptInPlay, _: Pressed) -> None:
     sensing.sense(in_play, 0)
 
 
-@step("imprint", form=lambda in_play: _spend_form(in_play, "Imprint"))
+@step("imprint", form=lambda in_play: _spend_form(in_play, tr("Imprint")))
 def _imprint(in_play: AttemptInPlay, pressed: Pressed) -> None:
     asking.imprint(in_play, options.points(pressed))
 
 
-@step("unmake", form=lambda in_play: _spend_form(in_play, "Dismiss"))
+@step("unmake", form=lambda in_play: _spend_form(in_play, tr("Dismiss")))
 def _dismiss(in_play: AttemptInPlay, pressed: Pressed) -> None:
     asking.imprint(in_play, options.points(pressed), dismissing=True)
 
 
-@step("control", form=lambda in_play: _spend_form(in_play, "Take control"))
+@step("control", form=lambda in_play: _spend_form(in_play, tr("Take control")))
 def _take_control(in_play: AttemptInPlay, pressed: Pressed) -> None:
     starting.take_control(in_play, options.points(pressed))
 
@@ -167,8 +179,8 @@ def _end_chosen(scene: Scene, pressed: Pressed) -> Answer:
 def _contest_form(scene: Scene, pressed: Pressed) -> Form:
     against, challenger = contests.on_card(scene, pressed.key), actor(scene, None)
     starting.require_contest(scene, challenger, against)
-    intent = Blank("intent", "What you would do with it", length=LINE_LENGTH)
-    return Form(f"Contest as {challenger.name}", (intent, *options.CONTACT_BLANKS))
+    intent = Blank("intent", tr("What you would do with it"), length=LINE_LENGTH)
+    return Form(tr("Contest as {challenger}", challenger=challenger.name), (intent, *options.CONTACT_BLANKS))
 
 
 @on("contest", _contest_form)
@@ -191,7 +203,7 @@ on("detailpage", writes=False)(lambda scene, pressed: Answer(update=_details(sce
 def _bring(scene: Scene, pressed: Pressed) -> Answer:
     key, _, lost = pressed.key.partition("~")
     in_play.bring(scene, key, int(lost) if lost.isdecimal() else 0)
-    return Answer(update=notice("The attempt is played in this channel now. Go on from its card below."))
+    return Answer(update=notice(tr("The attempt is played in this channel now. Go on from its card below.")))
 
 
 Guesses = tuple[Guess, Guess]
@@ -228,9 +240,9 @@ def card_for(scene: Scene, subject: Character | AttemptInPlay, roll: str | None,
         subject = AttemptInPlay.open(scene, subject.attempt)
     outlooks = _outlooks(scene, subject, roll, guesses)
     if guesses[1] != NO_GUESS and not has_two_rolls(outlooks):
-        raise Refusal("The imprint's own numbers are for when it follows a reaction. Choose roll: manifestation.")
+        raise Refusal(tr("The imprint's own numbers are for when it follows a reaction. Choose roll: manifestation."))
     if guesses[0].points and not any(outlook.prices for outlook in outlooks):
-        raise Refusal("The points for that roll are already declared, and are counted. Leave points out.")
+        raise Refusal(tr("The points for that roll are already declared, and are counted. Leave points out."))
     if isinstance(subject, AttemptInPlay):
         attempt, verb, purse = subject.attempt, "odds", subject.spendable()
         name, ahead = attempt.leader.name, attempt.step in BEFORE_CONTACT

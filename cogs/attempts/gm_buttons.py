@@ -24,6 +24,7 @@ from rules.attempts.moves import MOVES
 from rules.attempts.penalty_guide import Factors
 from rules.attempts.steps import Step
 from rules.base import Refusal
+from rules.language import tr, tr_in
 from rules.text import NAME_LENGTH, PROSE_LENGTH
 
 
@@ -34,11 +35,14 @@ def _open_card(scene: Scene, pressed: Pressed) -> Answer:
 
 
 def _penalties_form(in_play: AttemptInPlay) -> Form:
-    hint, second = "With its sign: -11, +2 or 0", "Ward roll" if in_play.attempt.request.ward else "Imprint"
+    hint, second = (
+        tr("With its sign: -11, +2 or 0"),
+        tr("Ward roll") if in_play.attempt.request.ward else tr_in("roll", "Imprint"),
+    )
     reaction, imprint = (f"{value:+}" if value else "0" for value in gm_view(in_play).suggestion)
     return Form(
-        "Secret modifiers",
-        (Blank("reaction", "Reaction", reaction, hint, True), Blank("imprint", second, imprint, hint, True)),
+        tr("Secret modifiers"),
+        (Blank("reaction", tr("Reaction"), reaction, hint, True), Blank("imprint", second, imprint, hint, True)),
     )
 
 
@@ -94,7 +98,7 @@ on("wardpage", writes=False)(lambda scene, pressed: Answer(update=_ward_page(sce
 def _mark_page(in_play: AttemptInPlay, pressed: Pressed) -> Answer:
     page = page_of(gm_view(in_play).likely_first, pressed.step, MENU)
     if carried(pressed) != [seal(page)]:
-        raise Refusal("The wards in force have changed since that list was drawn. Press All wards again.")
+        raise Refusal(tr("The wards in force have changed since that list was drawn. Press All wards again."))
     ruling.mark_wards(in_play, pressed.chosen, [ward.key for ward in page.items])
     return Answer(update=_ward_page(in_play.scene, pressed))
 
@@ -115,8 +119,8 @@ def _interrupt(in_play: AttemptInPlay, _: Pressed) -> None:
 
 
 def _text_blank(default: str = "", hidden: bool = False) -> Blank:
-    label = "What happens (the table is not told yet)" if hidden else "What the table is told"
-    hint = "Only GMs read this. Afterwards, Tell the table posts it with no name." if hidden else ""
+    label = tr("What happens (the table is not told yet)") if hidden else tr("What the table is told")
+    hint = tr("Only GMs read this. Afterwards, Tell the table posts it with no name.") if hidden else ""
     return Blank("text", label, default, hint, required=True, length=PROSE_LENGTH)
 
 
@@ -127,7 +131,7 @@ def _choice(in_play: AttemptInPlay, pressed: Pressed, optional: bool = True) -> 
 def _declare_narration(verb: str, sustain: bool) -> None:
     def form(scene: Scene, pressed: Pressed) -> Form:
         attempt = (in_play := checked(scene, pressed, MOVES[verb])).attempt
-        title = "Narrate: it is not dismissed" if attempt.failed_to_dismiss else "Narrate"
+        title = tr("Narrate: it is not dismissed") if attempt.failed_to_dismiss else tr("Narrate")
         return Form(title, (_text_blank(attempt.secrets.draft, attempt.hidden), *blanks(scene, ruling.offer(in_play))))
 
     @on(verb, form)
@@ -145,7 +149,9 @@ _declare_narration("narrate", sustain=False)
 _declare_narration("sustain", sustain=True)
 
 
-@step("publish", form=lambda in_play: Form("Tell the table, with no name", (_text_blank(in_play.attempt.narration),)))
+@step(
+    "publish", form=lambda in_play: Form(tr("Tell the table, with no name"), (_text_blank(in_play.attempt.narration),))
+)
 def _publish(in_play: AttemptInPlay, pressed: Pressed) -> Answer:
     scene, text = in_play.scene, pressed.text("text")
     if names := unnamed.given_away(scene, text, in_play.attempt.members):
@@ -157,7 +163,7 @@ def _publish(in_play: AttemptInPlay, pressed: Pressed) -> Answer:
 @step("publish!", like="publish")
 def _confirm_publish(in_play: AttemptInPlay, pressed: Pressed) -> Answer:
     card = ruling.publish(in_play, unnamed.take(in_play.scene, in_play.key, pressed.step))
-    return Answer(live=("rumour", card), update=notice("Posted."))
+    return Answer(live=("rumour", card), update=notice(tr("Posted.")))
 
 
 @step("disaster")
@@ -167,9 +173,9 @@ def _disaster(in_play: AttemptInPlay, _: Pressed) -> Answer:
 
 
 def _describe_form(in_play: AttemptInPlay) -> Form:
-    modifier = Blank("modifier", "Secret modifier to control, with its sign", placeholder="0")
+    modifier = Blank("modifier", tr("Secret modifier to control, with its sign"), placeholder="0")
     text = _text_blank(str(in_play.attempt.secrets.result), in_play.attempt.hidden)
-    return Form("Describe", (text, *blanks(in_play.scene, ruling.offer(in_play)), modifier))
+    return Form(tr("Describe"), (text, *blanks(in_play.scene, ruling.offer(in_play)), modifier))
 
 
 @step("describe", form=_describe_form)
@@ -177,14 +183,16 @@ def _describe(in_play: AttemptInPlay, pressed: Pressed) -> None:
     starting.describe(in_play, pressed.text("text"), options.modifier(pressed), _choice(in_play, pressed))
 
 
-@step("befall", form=lambda in_play: Form("Apply", blanks(in_play.scene, ruling.offer(in_play), required=True)))
+@step("befall", form=lambda in_play: Form(tr("Apply"), blanks(in_play.scene, ruling.offer(in_play), required=True)))
 def _apply(in_play: AttemptInPlay, pressed: Pressed) -> None:
     in_play.befall(_choice(in_play, pressed, optional=False), sustained=in_play.attempt.step is not Step.OVER)
 
 
 def _npcs_form(_: AttemptInPlay) -> Form:
-    names = Blank("names", "Their names, with commas or lines between", required=True, length=4000)
-    return Form("Add NPCs", (names, Blank("pledge", "Each one's pledge", placeholder="Their whole balance")))
+    names = Blank("names", tr("Their names, with commas or lines between"), required=True, length=4000)
+    return Form(
+        tr("Add NPCs"), (names, Blank("pledge", tr("Each one's pledge"), placeholder=tr("Their whole balance")))
+    )
 
 
 @step("npcs", form=_npcs_form)
@@ -193,9 +201,11 @@ def _add_npcs(in_play: AttemptInPlay, pressed: Pressed) -> None:
     gathering.add_npcs(in_play, pressed.text("names"), pledge)
 
 
-_MEMBER = Blank("name", "Their name, or their number on the panel", required=True, length=NAME_LENGTH)
+def _lead_form(_: AttemptInPlay) -> Form:
+    member = Blank("name", tr("Their name, or their number on the panel"), required=True, length=NAME_LENGTH)
+    return Form(tr("Hand the lead"), (member,))
 
 
-@step("lead", form=lambda _: Form("Hand the lead", (_MEMBER,)))
+@step("lead", form=_lead_form)
 def _hand_lead(in_play: AttemptInPlay, pressed: Pressed) -> None:
     gathering.hand_lead(in_play, pressed.text("name"))

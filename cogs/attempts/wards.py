@@ -19,6 +19,7 @@ from bot.play.core.scene import Scene
 from cogs.core.options import Typed, command
 from rules.attempts.attempt import Attempt
 from rules.attempts.wards import MAX_WARD
+from rules.language import tr
 
 
 def _tell_makers(scene: Scene) -> None:
@@ -110,7 +111,7 @@ def _reveal(scene: Scene, pressed: Pressed) -> Answer:
 def _confirm_reveal(scene: Scene, pressed: Pressed) -> Answer:
     in_play = reveal.to_reveal(scene, pressed.key)
     if _seal(in_play.attempt) != pressed.step:
-        stale = "⚠️ That preview was out of date, so nothing was revealed. Look again."
+        stale = tr("⚠️ That preview was out of date, so nothing was revealed. Look again.")
         return Answer(update=_ask(in_play.attempt).but(content=stale))
     reveal.reveal(in_play)
-    return Answer(public=told(scene).public, update=notice("Revealed."))
+    return Answer(public=told(scene).public, update=notice(tr("Revealed.")))

@@ -18,6 +18,7 @@ from rules.flux.fluxon import MAX_POINTS, Fluxon
 from rules.flux.points import split
 from rules.flux.sites import Rating
 from rules.gm.house import HouseRules
+from rules.language import tr, tr_in
 from rules.notes import Note, listing
 from rules.text import PHRASE_LENGTH, Key, Line, Name, Phrase, Prose, fold
 from rules.wording import SOMEONE, Named, Said
@@ -355,8 +356,8 @@ class Manifestation(Frozen):
 
 def _needs(kind: Kind, group: bool) -> tuple[str, int, int]:
     if group:
-        return "A group manifestation", 22, 22
-    return ("A ward", 20, 20) if kind is Kind.WARD else ("A controlled manifestation", 22, 20)
+        return tr("A group manifestation"), 22, 22
+    return (tr("A ward"), 20, 20) if kind is Kind.WARD else (tr("A controlled manifestation"), 22, 20)
 
 
 def has_skill(fluxon: Fluxon, kind: Kind, group: bool) -> bool:
@@ -368,7 +369,15 @@ def require_skill(name: str, fluxon: Fluxon, kind: Kind, group: bool) -> None:
     if not has_skill(fluxon, kind, group):
         what, awareness, mastery = _needs(kind, group)
         raise Refusal(
-            f"{what} needs Awareness {awareness} and Mastery {mastery}; {name} has {fluxon.awareness or 'none'} "
-            f"and {fluxon.mastery or 'none'}.",
-            "Raise them with `/character fluxon`, or use `/flux find`, which needs less.",
+            tr(
+                "{what} needs Awareness {awareness} and Mastery {mastery}; "
+                "{name} has {own_awareness} and {own_mastery}.",
+                what=what,
+                awareness=awareness,
+                mastery=mastery,
+                name=name,
+                own_awareness=fluxon.awareness or tr_in("skill level", "none"),
+                own_mastery=fluxon.mastery or tr_in("skill level", "none"),
+            ),
+            tr("Raise them with `/character fluxon`, or use `/flux find`, which needs less."),
         )

@@ -16,7 +16,8 @@ from rules.attempts.situation import Bounds, Situation
 from rules.attempts.steps import Kind
 from rules.dice import MAX_MODIFIER, Part, PartName, Reaction, total_of, word
 from rules.flux.fluxon import Fluxon
-from rules.flux.grip import CONTACT, find_parts, grip_parts
+from rules.flux.grip import CONTACT, Grip, find_parts, grip_parts
+from rules.language import tr, tr_in
 
 
 class Guess(NamedTuple):
@@ -59,8 +60,9 @@ class Outlook:
 
 
 def _grips(grips: odds.Grips) -> list[tuple[str, Fraction]]:
-    kinds = [(f"{kind.capitalize()} grip", chance) for kind, chance in grips.kinds.items()]
-    return [("Any grip", grips.any), *kinds, ("Failure Table", grips.failure_table)]
+    names = {Grip.PRECARIOUS: tr("Precarious grip"), Grip.SOLID: tr("Solid grip"), Grip.SUPERB: tr("Superb grip")}
+    kinds = [(names[kind], chance) for kind, chance in grips.kinds.items()]
+    return [(tr("Any grip"), grips.any), *kinds, (tr("Failure Table"), grips.failure_table)]
 
 
 def _chain_price(label: str, find: int, grip: int) -> list[tuple[str, odds.Price]]:
@@ -79,12 +81,12 @@ def _check(title: str, label: str, parts: tuple[Part, ...], points: int) -> Outl
 
 def of_find(fluxon: Fluxon, iq: int, rating: int, points: int, guess: Part, *under: Part) -> list[Outlook]:
     parts = find_parts(fluxon, iq, rating, points, *under, guess)
-    outlooks = [_check("Find", "Finding", parts, points)]
+    outlooks = [_check(tr_in("roll", "Find"), tr("Finding"), parts, points)]
     if fluxon.mastery is not None:
         find, grip = total_of(parts), grip_parts(fluxon, 0, 0, *under)
         chances = _grips(odds.chain(find, total_of(grip), rating))
-        prices = _chain_price("Any grip", find - points, total_of(grip))
-        outlooks.append(Outlook("Find, then grip", chances, grip, prices, roll="grip", chained=True))
+        prices = _chain_price(tr("Any grip"), find - points, total_of(grip))
+        outlooks.append(Outlook(tr("Find, then grip"), chances, grip, prices, roll="grip", chained=True))
     return outlooks
 
 
@@ -92,14 +94,18 @@ def of_grip(fluxon: Fluxon, iq: int, rating: int, carry: int | None, points: int
     parts = grip_parts(fluxon, carry or 0, points, *under, guess)
     skill = total_of(parts)
     if carry is not None:
-        return replace(_check("Grip", "Any grip", parts, points), chances=_grips(odds.grip(skill, rating)), roll="grip")
+        return replace(
+            _check(tr_in("roll", "Grip"), tr("Any grip"), parts, points),
+            chances=_grips(odds.grip(skill, rating)),
+            roll="grip",
+        )
     find, remark = (
         total_of(find_parts(fluxon, iq, rating, 0, *under)),
-        "Nothing is found here yet, so the find counts too.",
+        tr("Nothing is found here yet, so the find counts too."),
     )
-    prices = _chain_price("Any grip", find, skill - points)
+    prices = _chain_price(tr("Any grip"), find, skill - points)
     return Outlook(
-        "Find, then grip", _grips(odds.chain(find, skill, rating)), parts, prices, remark, "grip", chained=True
+        tr("Find, then grip"), _grips(odds.chain(find, skill, rating)), parts, prices, remark, "grip", chained=True
     )
 
 
@@ -112,10 +118,18 @@ def of_contact(fluxon: Fluxon, iq: int, rating: int, guess: Guess, *under: Part)
     (find, grip), points = _contact_skills(fluxon, iq, rating, None, guess.part, *under), guess.points
     share = odds.best_split(find, grip, points)
     chain = odds.chain(find + share, grip + points - share, rating)
-    chances = [("Contact", chain.any), ("Finding", odds.success(find + share)), ("Failure Table", chain.failure_table)]
-    remark = f"Find at {find + share}, then grip at {grip + points - share} plus the carry."
-    remark += f" The best split puts {share:,} on the find and {points - share:,} on the grip." if points else ""
-    return Outlook("Contact", chances, (), _chain_price("Contact", find, grip), remark, "contact", chained=True)
+    chances = [
+        (tr("Contact"), chain.any),
+        (tr("Finding"), odds.success(find + share)),
+        (tr("Failure Table"), chain.failure_table),
+    ]
+    remark = tr("Find at {find}, then grip at {grip} plus the carry.", find=find + share, grip=grip + points - share)
+    remark += (
+        tr(" The best split puts {share:,} on the find and {points:,} on the grip.", share=share, points=points - share)
+        if points
+        else ""
+    )
+    return Outlook(tr("Contact"), chances, (), _chain_price(tr("Contact"), find, grip), remark, "contact", chained=True)
 
 
 class Runner(NamedTuple):
@@ -134,27 +148,27 @@ def of_run(run: Sequence[Runner], rating: int, restarts: int, guess: Part) -> Ou
         chances.append(odds.chain(find + on_find, grip + on_grip, 0).any)
     through = odds.in_order(chances)
     members = [(member.name, chance) for (member, *_), chance in zip(run, through, strict=True)]
-    remark = "Each member's bar is the chance that they, and everyone before them, make contact."
-    return Outlook("Contact, in order", [("Everyone", through[-1]), *members], remark=remark, roll="contact")
+    remark = tr("Each member's bar is the chance that they, and everyone before them, make contact.")
+    return Outlook(tr("Contact, in order"), [(tr("Everyone"), through[-1]), *members], remark=remark, roll="contact")
 
 
 def of_reaction(situation: Situation, points: int) -> Outlook:
     parts, contest = situation.reaction_parts(points), situation.kind is Kind.CONTEST
     modifier, needed = total_of(parts), situation.needed
-    label = "Takes control" if contest else "Accepted"
+    label = tr("Takes control") if contest else tr("Accepted")
     chances = [(label, odds.reaching(needed, modifier))]
     if contest:
         totals = Reaction.GOOD, Reaction.VERY_GOOD, Reaction.EXCELLENT
-        chances += [(f"If the holder had {total}", odds.reaching(total, modifier)) for total in totals]
-        chances.append(("Runs wild", 1 - odds.reaching(RUNS_WILD + 1, modifier)))
+        chances += [(tr("If the holder had {total}", total=total), odds.reaching(total, modifier)) for total in totals]
+        chances.append((tr("Runs wild"), 1 - odds.reaching(RUNS_WILD + 1, modifier)))
     price = odds.price(lambda spent: odds.reaching(needed, modifier - points + spent))
-    return Outlook("Reaction", chances, parts, [(label, price)], roll="reaction")
+    return Outlook(tr("Reaction"), chances, parts, [(label, price)], roll="reaction")
 
 
 def of_imprint(situation: Situation, points: int) -> Outlook:
-    title = {Kind.WARD: "Ward roll", Kind.RANDOM: "Control"}.get(situation.kind, "Imprint")
-    outlook = replace(_check(title, "Success", situation.mastery_parts(points), points), roll="imprint")
-    outlook.chances.append(("Critical failure", odds.fumble(total_of(outlook.parts))))
+    title = {Kind.WARD: tr("Ward roll"), Kind.RANDOM: tr("Control")}.get(situation.kind, tr_in("roll", "Imprint"))
+    outlook = replace(_check(title, tr("Success"), situation.mastery_parts(points), points), roll="imprint")
+    outlook.chances.append((tr("Critical failure"), odds.fumble(total_of(outlook.parts))))
     return outlook
 
 
@@ -210,7 +224,7 @@ def _guessed(
 def guessed_reaction(known: Bounds, guess: Guess, hint: Hint | None = None) -> Outlook:
     sensed = hint.bounds(hint.reaction) if hint else None
     outlook = _guessed(lambda one, part: of_reaction(replace(one, reaction=part), guess.points), known, guess, sensed)
-    remark = "The total to beat is secret: 13 or more. Any contest that you did not see counts against you too."
+    remark = tr("The total to beat is secret: 13 or more. Any contest that you did not see counts against you too.")
     return replace(outlook, remark=remark) if known.best.kind is Kind.CONTEST else outlook
 
 
@@ -223,7 +237,9 @@ def overall(stages: Sequence[Outlook]) -> list[Outlook]:
     """The stages, headed by the chance of passing them all."""
 
     def whole(chances: Iterable[Fraction]) -> Outlook:
-        return Outlook("From start to finish", [("In one go", prod(chances, start=Fraction(1)))], roll="manifestation")
+        return Outlook(
+            tr("From start to finish"), [(tr("In one go"), prod(chances, start=Fraction(1)))], roll="manifestation"
+        )
 
     outlook = _between(whole(one.chance for one in stages), whole(one.least for one in stages))
     if any(one.unsensed for one in stages):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from bot.cards.core.card import Chart, Curve
 from rules.attempts.odds import Price
 from rules.dice import MAX_MODIFIER
+from rules.language import tr
 
 UNBOUNDED = MAX_MODIFIER // 2
 """A figure past this, at one end of a range, stands for there being no limit."""
@@ -38,9 +39,9 @@ def chart_of(rolls: Sequence[Priced], purse: int | None) -> Chart | None:
             one.title,
             tuple(float(one.dearest.chance(spent)) for spent in points),
             tuple(float(one.cheapest.chance(spent)) for spent in points),
-            "A secret penalty lowers it" if one.unsensed else "",
+            tr("A secret penalty lowers it") if one.unsensed else "",
         )
         for one in rolls
     )
-    balance = "" if purse is None else f"Balance {purse:,}"
-    return Chart(tuple(points), tuple(curves), "Flux Points spent", "Somewhere in this band", purse, balance)
+    balance = "" if purse is None else tr("Balance {purse:,}", purse=purse)
+    return Chart(tuple(points), tuple(curves), tr("Flux Points spent"), tr("Somewhere in this band"), purse, balance)

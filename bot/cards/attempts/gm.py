@@ -18,121 +18,139 @@ from rules.attempts.outlook import Outlook
 from rules.attempts.steps import BEFORE_ANSWER, Kind
 from rules.attempts.wards import strongest
 from rules.gm.clock import span
+from rules.language import figure, later, tr, tr_in
 from rules.notes import Note
 
 _LABELS = {
-    "finish": "Finish imprint",
-    "narrate": "Narrate",
-    "sustain": "Narrate and sustain",
-    "describe": "Describe",
-    "befall": "Apply",
-    "interrupt": "Interrupt",
-    "disaster": "Failure Table",
-    "penalties": "Set penalties",
-    "guide": "Guide me",
-    "lenient": "No penalties",
-    "impossible": "Impossible",
-    "npcs": "Add NPCs",
-    "drop": "Drop",
-    "lead": "Hand the lead",
-    "end": "End manifestation",
-    "publish": "Tell the table",
-    "reveal": "Reveal",
+    "finish": later("Finish imprint"),
+    "narrate": later("Narrate"),
+    "sustain": later("Narrate and sustain"),
+    "describe": later("Describe"),
+    "befall": later("Apply"),
+    "interrupt": later("Interrupt"),
+    "disaster": later("Failure Table"),
+    "penalties": later("Set penalties"),
+    "guide": later("Guide me"),
+    "lenient": later("No penalties"),
+    "impossible": later("Impossible"),
+    "npcs": later("Add NPCs"),
+    "drop": later("Drop"),
+    "lead": later("Hand the lead"),
+    "end": later("End manifestation"),
+    "publish": later("Tell the table"),
+    "reveal": later("Reveal"),
 }
 _KEPT = (table.NARRATION, "attempts.short")
 
 
 def _buttons(view: GMView) -> list[Button]:
     attempt, moves = view.attempt, view.table.moves
-    labels = _LABELS | ({"reorder": "Reorder"} if attempt.hidden else {})
+    labels = _LABELS | ({"reorder": later("Reorder")} if attempt.hidden else {})
     awaited = [verb for verb in moves if verb in labels and attempt.step in MOVES[verb].awaited_at]
     primary = "sustain" if attempt.failed_to_dismiss and awaited else next(iter(awaited), "publish")
     advised = attempt.secrets.advised and "penalties" in moves
     primary = "" if advised else primary
     buttons = [use_these(attempt.key, view.suggestion)] if advised else []
     buttons += [
-        Button(label, Press(verb, attempt.key, attempt.number), "primary" if verb == primary else "secondary")
+        Button(tr(label), Press(verb, attempt.key, attempt.number), "primary" if verb == primary else "secondary")
         for verb, label in labels.items()
         if verb in moves
     ]
     if not attempt.leader.owner:
         buttons += [one for one in table.step_buttons(view.table) if one.press.verb not in ("contest", "end")]
     if len(view.wards) > MENU:
-        buttons.append(Button("All wards", Press("allwards", attempt.key)))
+        buttons.append(Button(tr("All wards"), Press("allwards", attempt.key)))
     if attempt.group or attempt.secrets.rolls:
-        buttons.append(Button("Details", Press("details", attempt.key)))
+        buttons.append(Button(tr("Details"), Press("details", attempt.key)))
     if "cancel" in moves:
-        buttons.append(Button("Cancel attempt", Press("cancel", attempt.key, attempt.number), "danger"))
+        buttons.append(Button(tr("Cancel attempt"), Press("cancel", attempt.key, attempt.number), "danger"))
     return buttons
 
 
 def _ward_menu(view: GMView) -> Menu | None:
     options = ward_options(view.marked_first, view.applying)
-    return Menu(Press("wards", view.attempt.key), "Wards that apply", options, many=True) if options else None
+    return Menu(Press("wards", view.attempt.key), tr("Wards that apply"), options, many=True) if options else None
 
 
 def _ward_fields(view: GMView) -> list[Field]:
     if "wards" not in view.table.moves:
         return []
     marked = ward_lines(sorted(view.applying, key=lambda ward: -ward.plan.rating), 400)
-    name = f"Wards: -{strongest(view.applying):,}" if marked else "Wards"
-    fields = [Field(name, marked or ("None marked." if view.wards else "None in force."), True)]
+    name = tr("Wards: -{rating:,}", rating=strongest(view.applying)) if marked else tr("Wards")
+    fields = [Field(name, marked or (tr("None marked.") if view.wards else tr("None in force.")), True)]
     if near := ward_lines(view.near, 300):
-        fields.append(Field("Near matches, not marked", stack(near, "*If one applies, pick it in the menu.*"), True))
+        fields.append(
+            Field(tr("Near matches, not marked"), stack(near, tr("*If one applies, pick it in the menu.*")), True)
+        )
     return fields
 
 
 def _suggestion(view: GMView) -> Field:
-    since = "No earlier attempt" if view.since is None else f"Since the last attempt, {span(view.since)}"
-    advice = f"{since}: suggested reaction modifier **{view.suggested:+}**."
+    since = (
+        tr("No earlier attempt") if view.since is None else tr("Since the last attempt, {span}", span=span(view.since))
+    )
+    advice = tr("{since}: suggested reaction modifier **{suggested:+}**.", since=since, suggested=view.suggested)
     standing = figures(view.standing, False)
-    return Field("Suggested", stack(advice, standing and f"Already counted: {standing}"))
+    return Field(tr("Suggested"), stack(advice, standing and tr("Already counted: {standing}", standing=standing)))
 
 
 def _true_odds(view: GMView, odds: list[Outlook]) -> Field:
     def line(one: Outlook) -> str:
         fewest, most = (case.prices[0][1].likely for case in (one, one.worst or one))
-        price = f", 90% with {cost_of(fewest, most, unit='point')}" if most else ""
+        price = tr(", 90% with {cost}", cost=cost_of(fewest, most, in_points=True)) if most else ""
         return f"{bar(one.least)} {one.title} **{chance_of(one)}**{price}"
 
     chances = map(line, odds)
-    purse = "The pool is" if view.attempt.group else "The balance is"
-    name = "True odds, with the guide's figures" if view.attempt.secrets.advised else "True odds"
-    return Field(name, stack(*chances, "" if view.purse is None else f"{purse} {view.purse:,}."))
+    purse = later("The pool is {purse:,}.") if view.attempt.group else later("The balance is {purse:,}.")
+    name = tr("True odds, with the guide's figures") if view.attempt.secrets.advised else tr("True odds")
+    return Field(name, stack(*chances, "" if view.purse is None else tr(purse, purse=view.purse)))
 
 
 def _result(attempt: Attempt) -> str:
     """What the log's last roll does not say already."""
     secrets = attempt.secrets
     result = secrets.outcome.text if secrets.outcome and not secrets.outcome.rolled else str(secrets.result)
-    stays = "The dismissal failed, so it goes on after your narration. You can end it then."
+    stays = tr("The dismissal failed, so it goes on after your narration. You can end it then.")
     return "" if attempt.finished else stack(plain(result), stays if attempt.failed_to_dismiss else "")
 
 
 def _guidance(view: GMView, odds: list[Outlook]) -> list[Field]:
     attempt, secrets, fields = view.attempt, view.attempt.secrets, []
     if attempt.kind is Kind.RANDOM:
-        fields += [Field("Your modifier", f"{secrets.imprint:+,}", True)] if secrets.ruled else []
+        fields += [Field(tr("Your modifier"), figure(secrets.imprint, "+,"), True)] if secrets.ruled else []
     elif secrets.ruled:
-        second = "Ward roll" if attempt.kind is Kind.WARD else "Imprint"
-        fields.append(Field("Your penalties", f"Reaction {secrets.reaction:+,} · {second} {secrets.imprint:+,}", True))
+        second = tr("Ward roll") if attempt.kind is Kind.WARD else tr_in("roll", "Imprint")
+        fields.append(
+            Field(
+                tr("Your penalties"),
+                tr(
+                    "Reaction {reaction:+,} · {second} {imprint:+,}",
+                    reaction=secrets.reaction,
+                    second=second,
+                    imprint=secrets.imprint,
+                ),
+                True,
+            )
+        )
     if secrets.advised and "penalties" in view.table.moves:
-        fields.append(Field("The guide suggests", "Reaction {:+,} · Imprint {:+,}".format(*view.suggestion), True))
+        reaction, imprint = view.suggestion
+        suggested = tr("Reaction {reaction:+,} · Imprint {imprint:+,}", reaction=reaction, imprint=imprint)
+        fields.append(Field(tr("The guide suggests"), suggested, True))
     fields += _ward_fields(view)
     if attempt.step in BEFORE_ANSWER:
         fields.append(_suggestion(view))
     if view.manifestation and not view.manifestation.wild:
-        fields.append(Field("Total to beat in a contest", f"{view.manifestation.to_beat:,}", True))
+        fields.append(Field(tr("Total to beat in a contest"), figure(view.manifestation.to_beat), True))
     if odds:
         fields.append(_true_odds(view, odds))
     if result := _result(attempt):
-        fields.append(Field("Result", clip(result, FIELD)))
+        fields.append(Field(tr("Result"), clip(result, FIELD)))
     if secrets.effects:
         fields.append(effects_field(secrets.effects, secrets.applied))
     if secrets.draft:
-        fields.append(Field("Your narration, not posted", clip(plain(secrets.draft), 500)))
+        fields.append(Field(tr("Your narration, not posted"), clip(plain(secrets.draft), 500)))
     if "publish" in view.table.moves:
-        fields.append(Field("The table knows nothing", "**Tell the table** posts a narration, with no name."))
+        fields.append(Field(tr("The table knows nothing"), tr("**Tell the table** posts a narration, with no name.")))
     return fields
 
 
@@ -150,9 +168,9 @@ def _news(log: tuple[Note, ...]) -> tuple[Note, ...]:
 
 def gm_card(view: GMView, odds: list[Outlook], link: str, notes: Sequence[Field] = ()) -> Card:
     attempt, request = view.attempt, view.attempt.request
-    asked = plain(request.ward.text) + f" · cost {request.ward.cost:,}" if request.ward else ""
-    unsaid = "*No intent yet. Its player can add one from the card.*" if "intent" in view.table.moves else ""
-    scene = f"{plain(view.campaign)} · [Go to the scene]({link})"
+    asked = plain(request.ward.text) + tr(" · cost {cost:,}", cost=request.ward.cost) if request.ward else ""
+    unsaid = tr("*No intent yet. Its player can add one from the card.*") if "intent" in view.table.moves else ""
+    scene = tr("{campaign} · [Go to the scene]({link})", campaign=plain(view.campaign), link=link)
     opening = stack(scene, asked, unsaid, table.request_text(request.intent, request.target))
     fields = [
         *table.group_fields(view.table, 1000),
@@ -162,12 +180,12 @@ def gm_card(view: GMView, odds: list[Outlook], link: str, notes: Sequence[Field]
         *_guidance(view, odds),
         Field(table.stage(view.table), table.awaited(view.table)),
     ]
-    hidden = " · hidden from the table" if attempt.hidden else ""
+    hidden = tr(" · hidden from the table") if attempt.hidden else ""
     return Card(
         title=f"🔒 {table.title(view.table)}",
         text=table.body(replace(view.table, log=_news(view.table.log)), opening, fields),
         fields=tuple(fields),
-        footer=f"GMs only · Flux Rating {attempt.rating}{hidden}",
+        footer=tr("GMs only · Flux Rating {rating}{hidden}", rating=attempt.rating, hidden=hidden),
         colour=Colour.SECRET,
         buttons=tuple(_buttons(view)),
         menu=_ward_menu(view),
@@ -176,12 +194,12 @@ def gm_card(view: GMView, odds: list[Outlook], link: str, notes: Sequence[Field]
 
 def narration_kept(attempt: Attempt) -> Card:
     ahead = (
-        "A contest has taken it out of their hands. Your words are kept here, and in `/history`."
+        tr("A contest has taken it out of their hands. Your words are kept here, and in `/history`.")
         if attempt.loss
-        else "A contest comes first. Once it is rolled or cancelled, **Narrate** opens with your words."
+        else tr("A contest comes first. Once it is rolled or cancelled, **Narrate** opens with your words.")
     )
     return Card(
-        title="🔒 Not posted yet" if not attempt.loss else "🔒 Not posted",
+        title=tr("🔒 Not posted yet") if not attempt.loss else tr("🔒 Not posted"),
         text=stack(ahead, clip(quoted(attempt.secrets.draft), 3800), gap="\n\n"),
         colour=Colour.SECRET,
     )
@@ -190,11 +208,13 @@ def narration_kept(attempt: Attempt) -> Card:
 def ask_to_name(names: Sequence[str], words: str, press: Press) -> Card:
     whom = clip(", ".join(map(bold, names)), 300)
     return Card(
-        title="🔒 Post this, with the name in it?",
+        title=tr("🔒 Post this, with the name in it?"),
         text=stack(
-            f"It names {whom}, whom you have kept unseen. The table would read:", clip(quoted(words), 3600), gap="\n\n"
+            tr("It names {whom}, whom you have kept unseen. The table would read:", whom=whom),
+            clip(quoted(words), 3600),
+            gap="\n\n",
         ),
-        footer="Nothing is posted until you confirm.",
+        footer=tr("Nothing is posted until you confirm."),
         colour=Colour.SECRET,
         buttons=confirming(press),
     )
@@ -202,14 +222,16 @@ def ask_to_name(names: Sequence[str], words: str, press: Press) -> Card:
 
 def ask_to_reveal(attempt: Attempt, notes: Sequence[Note]) -> Card:
     secrets = (
-        (attempt.hidden, "the name of an NPC who acted unseen"),
-        (attempt.has_npcs, "their figures" if attempt.hidden else "an NPC's figures"),
-        (attempt.shows_a_ward, "what a ward is worth"),
+        (attempt.hidden, tr("the name of an NPC who acted unseen")),
+        (attempt.has_npcs, tr("their figures") if attempt.hidden else tr("an NPC's figures")),
+        (attempt.shows_a_ward, tr("what a ward is worth")),
     )
-    given_away = ", and ".join(words for applies, words in secrets if applies)
+    given_away = tr(", and ").join(words for applies, words in secrets if applies)
     return Card(
-        title="🔒 Reveal this to the table?",
-        text=stack(f"It gives away {given_away}. They would see:", story(notes, 3500), gap="\n\n"),
+        title=tr("🔒 Reveal this to the table?"),
+        text=stack(
+            tr("It gives away {given_away}. They would see:", given_away=given_away), story(notes, 3500), gap="\n\n"
+        ),
         colour=Colour.SECRET,
         buttons=confirming(Press("reveal!", attempt.key)),
     )

@@ -10,16 +10,13 @@ from bot.cards.core.notes import figures
 from rules.attempts.odds import Price
 from rules.attempts.outlook import Guess, Outlook
 from rules.dice import total_of
+from rules.language import figure, tr, tr_in, tr_n
 from rules.text import counted, shortened
-
-GUESS_BLANKS = (
-    Blank("points", "Flux Points to spend", placeholder="0"),
-    Blank("modifier", "Guessed modifier", placeholder="With its sign, such as -10"),
-)
 
 
 def _percents(low: Fraction, high: Fraction) -> str:
-    return " to ".join(dict.fromkeys(map(percent, sorted((low, high)))))
+    least, most = map(percent, sorted((low, high)))
+    return least if least == most else tr("{low} to {high}", low=least, high=most)
 
 
 def chance_of(outlook: Outlook) -> str:
@@ -29,26 +26,43 @@ def chance_of(outlook: Outlook) -> str:
 def _span(one: int, other: int, form: str = ",") -> str:
     low, high = sorted((one, other))
     if low == high:
-        return f"{low:{form}}"
-    return f"{low:{form}} or more" if high > UNBOUNDED else f"{low:{form}} to {high:{form}}"
+        return figure(low, form)
+    if high > UNBOUNDED:
+        return tr("{low} or more", low=figure(low, form))
+    return tr("{low} to {high}", low=figure(low, form), high=figure(high, form))
 
 
-def cost_of(fewest: int, most: int, purse: int | None = None, unit: str = "") -> str:
+def _points(fewest: int, most: int) -> str:
+    low, high = sorted((fewest, most))
+    if low == high:
+        return counted(low, "point")
+    if high > UNBOUNDED:
+        return tr("{low:,} or more points", low=low)
+    return tr("{low:,} to {high:,} points", low=low, high=high)
+
+
+def cost_of(fewest: int, most: int, purse: int | None = None, in_points: bool = False) -> str:
     """With how far short the purse is, or may be."""
-    cost = f"**{_span(fewest, most)}{unit and ' ' + unit + 's' * (not fewest == most == 1)}**"
+    cost = f"**{_points(fewest, most) if in_points else _span(fewest, most)}**"
     if purse is None or most <= purse:
         return cost
     if fewest > purse:
-        return f"{cost} ({_span(fewest - purse, most - purse)} short)"
-    return cost if most > UNBOUNDED else f"{cost} (up to {most - purse:,} short)"
+        return tr("{cost} ({span} short)", cost=cost, span=_span(fewest - purse, most - purse))
+    return cost if most > UNBOUNDED else tr("{cost} (up to {most:,} short)", cost=cost, most=most - purse)
 
 
 def _prices(price: Price, dearest: Price, chained: bool, purse: int | None) -> list[str]:
-    best = percent(price.best_chance) + ("" if price.best_chance == 1 else ", the most there is,")
-    tiers = {(price.even, dearest.even): "50%", (price.likely, dearest.likely): "90%", (price.best, dearest.best): best}
-    split = ", split over both rolls" if chained else ""
+    best = percent(price.best_chance) + ("" if price.best_chance == 1 else tr(", the most there is,"))
+    tiers = {
+        (price.even, dearest.even): tr("50%"),
+        (price.likely, dearest.likely): tr("90%"),
+        (price.best, dearest.best): best,
+    }
+    split = tr(", split over both rolls") if chained else ""
     return [
-        f"{chance} takes {cost_of(*points, purse, 'point')}{split}" for points, chance in tiers.items() if any(points)
+        tr("{chance} takes {cost}{split}", chance=chance, cost=cost_of(*points, purse, in_points=True), split=split)
+        for points, chance in tiers.items()
+        if any(points)
     ]
 
 
@@ -71,13 +85,17 @@ def _fields(outlook: Outlook, purse: int | None, brief: bool) -> list[Field]:
         for (label, one), (_, other) in zip(outlook.chances[:shown], worst.chances, strict=False)
     ]
     for (_, price), (_, dearest) in zip(outlook.prices, worst.prices, strict=False):
-        needless = "With no penalty, points cannot better this." if outlook.unsensed else "Points cannot better this."
+        needless = (
+            tr("With no penalty, points cannot better this.") if outlook.unsensed else tr("Points cannot better this.")
+        )
         lines += _prices(price, dearest, outlook.chained, purse) or [needless]
     if outlook.unsensed:
-        lines.append(f"That is with no GM modifier or ward. With them: **{_percents(*outlook.unsensed)}**.")
+        lines.append(
+            tr("That is with no GM modifier or ward. With them: **{percents}**.", percents=_percents(*outlook.unsensed))
+        )
     name, basis = outlook.title, _basis(outlook, worst)
     if basis and outlook.roll != "reaction" and not outlook.chained:
-        name += f" at {_span(total_of(worst.parts), total_of(outlook.parts))}"
+        name += tr(" at {span}", span=_span(total_of(worst.parts), total_of(outlook.parts)))
     return columns(name, stack(basis and f"*{basis}*", plain(outlook.remark), *lines).splitlines(), 4800)
 
 
@@ -90,16 +108,25 @@ def odds_card(
 ) -> Card:
     """`points` are all that it supposes spent, and `whole` leads to the odds of a whole manifestation."""
     standing = (
-        "" if purse is None else f"There {'is' if purse == 1 else 'are'} **{counted(purse, 'Flux Point')}** to spend."
+        ""
+        if purse is None
+        else tr_n("There is **{count:,} Flux Point** to spend.", "There are **{count:,} Flux Points** to spend.", purse)
     )
-    short = f", which is **{points - purse:,} too many**" if purse is not None and points > purse else ""
+    short = (
+        tr(", which is **{points:,} too many**", points=points - purse) if purse is not None and points > purse else ""
+    )
     brief = outlooks[0].roll == "manifestation"
     return Card(
-        title=f"{plain(name)} · Odds",
-        text=stack(standing, f"This spends {points:,}{short}." if points else "", gap=" "),
+        title=tr("{name} · Odds", name=plain(name)),
+        text=stack(
+            standing, tr("This spends {points:,}{short}.", points=points, short=short) if points else "", gap=" "
+        ),
         fields=tuple(field for outlook in outlooks for field in _fields(outlook, purse, brief)),
-        footer="From what you know. A range covers what you do not.",
-        buttons=(Button("Try other numbers", again), *([Button("Whole manifestation", whole)] if whole else [])),
+        footer=tr("From what you know. A range covers what you do not."),
+        buttons=(
+            Button(tr("Try other numbers"), again),
+            *([Button(tr("Whole manifestation"), whole)] if whole else []),
+        ),
         # Two panels fit a phone, and the last two rolls are the ones that take the points.
         chart=chart_of([priced(one) for one in outlooks if one.prices][-2:], purse),
     )
@@ -111,9 +138,13 @@ def has_two_rolls(outlooks: Sequence[Outlook]) -> bool:
 
 def _guess_blanks(prefix: str, roll: str, guess: Guess, takes_points: bool) -> list[Blank]:
     typed = str(guess.points or ""), "" if guess.modifier is None else f"{guess.modifier:+}"
+    plain_blanks = (
+        Blank("points", tr("Flux Points to spend"), placeholder="0"),
+        Blank("modifier", tr("Guessed modifier"), placeholder=tr("With its sign, such as -10")),
+    )
     blanks = [
-        blank._replace(id=prefix + blank.id, label=f"{roll}: {blank.label}", default=default)
-        for blank, default in zip(GUESS_BLANKS, typed, strict=True)
+        blank._replace(id=prefix + blank.id, label=tr("{roll}: {label}", roll=roll, label=blank.label), default=default)
+        for blank, default in zip(plain_blanks, typed, strict=True)
     ]
     return blanks if takes_points else blanks[1:]
 
@@ -121,6 +152,12 @@ def _guess_blanks(prefix: str, roll: str, guess: Guess, takes_points: bool) -> l
 def odds_form(outlooks: Sequence[Outlook], guess: Guess, then: Guess) -> Form:
     if has_two_rolls(outlooks):
         second = _guess_blanks("imprint_", outlooks[-1].title, then, True)
-        return Form("Odds", (*_guess_blanks("", "Reaction", guess, True), *second))
-    roll = outlooks[0].title if outlooks[0].roll == "imprint" else outlooks[0].roll.capitalize()
-    return Form("Odds", tuple(_guess_blanks("", roll, guess, bool(outlooks[0].prices))))
+        return Form(tr("Odds"), (*_guess_blanks("", tr("Reaction"), guess, True), *second))
+    rolls = {
+        "find": tr_in("roll", "Find"),
+        "grip": tr_in("roll", "Grip"),
+        "contact": tr("Contact"),
+        "manifestation": tr("Manifestation"),
+    }
+    roll = rolls.get(outlooks[0].roll, outlooks[0].title)
+    return Form(tr("Odds"), tuple(_guess_blanks("", roll, guess, bool(outlooks[0].prices))))

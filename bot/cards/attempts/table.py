@@ -25,6 +25,7 @@ from bot.play.attempts.views import Seat, TableView
 from rules.attempts.attempt import Loss, Request, Rumour
 from rules.attempts.moves import AWAITS_GM, AWAITS_LEADER
 from rules.attempts.steps import BEFORE_CONTACT, OPEN, Kind, Step
+from rules.language import figure, later, tr, tr_in
 from rules.notes import Note
 from rules.text import counted, shortened
 
@@ -33,101 +34,105 @@ NOTES_A_PAGE = 10
 MOST_CALLED = 40
 NARRATION, KEPT = "attempts.narration", "attempts.kept"
 
-_KINDS = {
-    Kind.CONTROLLED: "Manifestation",
-    Kind.WARD: "Ward",
-    Kind.CONTEST: "Contest",
-    Kind.RANDOM: "Random manifestation",
-}
 _STEPS = {
-    Step.GATHERING: ("Gathering", "to begin. Until then anyone with 22 in both skills can join"),
-    Step.FALTERED: ("Contact failed", "to choose what comes next"),
-    Step.RULING: ("Contact made", "to set the penalties"),
-    Step.LISTENING: ("The Matrix listens", "to ask"),
-    Step.ACCEPTED: ("Accepted", "to imprint"),
-    Step.IMPRINTING: ("Imprinting", "to finish the imprint"),
-    Step.ROLLED: ("The Matrix acts", "to narrate"),
-    Step.UNLEASHED: ("The Flux is loose", "to describe it"),
-    Step.DESCRIBED: ("It takes shape", "to take control or let it run"),
-    Step.SUSTAINED: ("Sustained", ""),
-    Step.OVER: ("Over", ""),
+    Step.GATHERING: (later("Gathering"), later("to begin. Until then anyone with 22 in both skills can join")),
+    Step.FALTERED: (later("Contact failed"), later("to choose what comes next")),
+    Step.RULING: (later("Contact made"), later("to set the penalties")),
+    Step.LISTENING: (later("The Matrix listens"), later("to ask")),
+    Step.ACCEPTED: (later("Accepted"), later("to imprint")),
+    Step.IMPRINTING: (later("Imprinting"), later("to finish the imprint")),
+    Step.ROLLED: (later("The Matrix acts"), later("to narrate")),
+    Step.UNLEASHED: (later("The Flux is loose"), later("to describe it")),
+    Step.DESCRIBED: (later("It takes shape"), later("to take control or let it run")),
+    Step.SUSTAINED: (later("Sustained"), ""),
+    Step.OVER: (later("Over"), ""),
 }
-_LOSSES = {Loss.TAKEN: "Taken over", Loss.WILD: "Control is lost"}
+_LOSSES = {Loss.TAKEN: later("Taken over"), Loss.WILD: later("Control is lost")}
 LABELS = {
-    "join": "Join",
-    "leave": "Leave",
-    "begin": "Begin",
-    "goon": "Go on",
-    "restart": "Start over",
-    "retry": "Try again",
-    "retry$": "Try again with points",
-    "ask": "Ask the Matrix",
-    "imprint": "Imprint",
-    "unmake": "Dismiss",
-    "control": "Take control",
-    "run": "Let it run",
-    "sense": "Sense",
-    "intent": "Add intent",
-    "end": "End manifestation",
-    "contest": "Contest",
+    "join": later("Join"),
+    "leave": later("Leave"),
+    "begin": later("Begin"),
+    "goon": later("Go on"),
+    "restart": later("Start over"),
+    "retry": later("Try again"),
+    "retry$": later("Try again with points"),
+    "ask": later("Ask the Matrix"),
+    "imprint": later("Imprint"),
+    "unmake": later("Dismiss"),
+    "control": later("Take control"),
+    "run": later("Let it run"),
+    "sense": later("Sense"),
+    "intent": later("Add intent"),
+    "end": later("End manifestation"),
+    "contest": later("Contest"),
 }
 _PRIMARY = {"join", "begin", "goon", "retry", "ask", "imprint", "control"}
 
 
 def title(view: TableView) -> str:
-    kind = f"Group {_KINDS[view.kind].lower()}" if view.group else _KINDS[view.kind]
+    kind = {
+        Kind.CONTROLLED: tr("Manifestation"),
+        Kind.WARD: tr_in("kind of attempt", "Ward"),
+        Kind.CONTEST: tr_in("kind of attempt", "Contest"),
+        Kind.RANDOM: tr("Random manifestation"),
+    }[view.kind]
+    kind = tr("Group {kind}", kind=kind.lower()) if view.group else kind
     return f"{plain(view.leader.name)} · {kind}"
 
 
 def stage(view: TableView) -> str:
-    return _LOSSES[view.loss] if view.loss else _STEPS[view.step][0]
+    return tr(_LOSSES[view.loss] if view.loss else _STEPS[view.step][0])
 
 
 def awaited(view: TableView) -> str:
-    task = _STEPS[view.step][1]
+    task = tr(_STEPS[view.step][1])
     if view.challengers and view.step is not Step.OVER:
-        return f"⚔️ Waiting for the contest by {clip(', '.join(map(bold, view.challengers)), 400)}."
+        return tr("⚔️ Waiting for the contest by {names}.", names=clip(", ".join(map(bold, view.challengers)), 400))
     if view.step in AWAITS_GM or (view.step in AWAITS_LEADER and not view.leader.owner):
-        return f"⏳ Waiting for the GM {task}."
+        return tr("⏳ Waiting for the GM {task}.", task=task)
     if view.step in AWAITS_LEADER:
-        return f"⏳ Waiting for {bold(view.leader.name)} {task}."
+        return tr("⏳ Waiting for {leader} {task}.", leader=bold(view.leader.name), task=task)
     if view.step is Step.SUSTAINED:
-        return "It runs wild, in nobody's control." if view.wild else f"Held by {bold(view.leader.name)}."
+        return (
+            tr("It runs wild, in nobody's control.")
+            if view.wild
+            else tr("Held by {leader}.", leader=bold(view.leader.name))
+        )
     if view.loss is Loss.TAKEN and view.holder and not view.wild:
-        return "It can be contested in turn, with `/manifest kind: contest`."
-    return "Nobody is awaited."
+        return tr("It can be contested in turn, with `/manifest kind: contest`.")
+    return tr("Nobody is awaited.")
 
 
 def step_buttons(view: TableView) -> list[Button]:
     """The moves that carry the attempt forward."""
     idle = {"join", "leave"} if view.step is not Step.GATHERING else set()
     idle |= ({"contest"} if view.wild else set()) | (set() if view.can_sense else {"sense"})
-    labels = LABELS | ({"end": "Dismiss"} if view.kind is Kind.RANDOM else {})
+    labels = LABELS | ({"end": LABELS["unmake"]} if view.kind is Kind.RANDOM else {})
     primary = _PRIMARY | (set() if "goon" in view.moves else {"restart"})
     steps = [
-        Button(labels[verb], Press(verb, view.key, view.number), "primary" if verb in primary else "secondary")
+        Button(tr(labels[verb]), Press(verb, view.key, view.number), "primary" if verb in primary else "secondary")
         for verb in view.moves
         if verb in labels and verb not in idle
     ]
     if view.step in AWAITS_LEADER and view.has_odds:
-        steps.append(Button("Odds", Press("odds", view.key, view.number)))
+        steps.append(Button(tr("Odds"), Press("odds", view.key, view.number)))
     if "withdraw" in view.moves:
-        steps.append(Button("Withdraw", Press("withdraw", view.key, view.number), "danger"))
+        steps.append(Button(tr("Withdraw"), Press("withdraw", view.key, view.number), "danger"))
     return steps
 
 
 def _group_buttons(view: TableView) -> list[Button]:
-    labels = {"reorder": "Reorder", "drop": "Drop"}
-    labels |= {} if view.step is Step.GATHERING else {"join": "Change pledge", "leave": "Leave"}
+    labels = {"reorder": tr("Reorder"), "drop": tr("Drop")}
+    labels |= {} if view.step is Step.GATHERING else {"join": tr("Change pledge"), "leave": tr("Leave")}
     offered = [Button(labels[verb], Press(verb, view.key)) for verb in view.moves if verb in labels]
     if view.group or view.private or len(view.log) > _shown(view) or _old_news(view):
-        offered.append(Button("Details", Press("details", view.key)))
+        offered.append(Button(tr("Details"), Press("details", view.key)))
     return offered
 
 
 def _seat(place: int, seat: Seat, length: int) -> str:
     mark = {True: "✅", False: "❌", None: "▫️"}[seat.in_contact]
-    pledge = "" if seat.pledge is None else f" · {seat.pledge:,}"
+    pledge = "" if seat.pledge is None else f" · {figure(seat.pledge)}"
     return f"`{place}` {mark} {plain(shortened(seat.name, length))}{pledge}"
 
 
@@ -139,25 +144,36 @@ def group_fields(view: TableView, room: int) -> list[Field]:
     counting = [seat for seat in view.seats if view.step is not Step.FALTERED or seat.in_contact]
     pool = counted(sum(seat.pledge or 0 for seat in counting), "Flux Point")
     if any(seat.pledge is None for seat in counting):
-        pool += ", and what the NPCs give" if view.step in OPEN else " of the players' pledges"
-    label = "Pool of those in contact" if view.step is Step.FALTERED else "Pool" if view.step in OPEN else "Pool left"
-    return [*columns(f"{counted(len(seats), 'member')}, with pledges", seats, room), Field(label, pool)]
+        pool += tr(", and what the NPCs give") if view.step in OPEN else tr(" of the players' pledges")
+    label = (
+        tr("Pool of those in contact")
+        if view.step is Step.FALTERED
+        else tr("Pool")
+        if view.step in OPEN
+        else tr("Pool left")
+    )
+    return [
+        *columns(tr("{members}, with pledges", members=counted(len(seats), "member")), seats, room),
+        Field(label, pool),
+    ]
 
 
 def paid_fields(view: TableView) -> list[Field]:
     """Once there is nothing more to pay."""
     if view.step in OPEN or not any(seat.paid for seat in view.seats):
         return []
-    paid = [f"{plain(shortened(seat.name, 24))} **{seat.paid:,}**" for seat in view.seats if seat.paid is not None]
-    return [Field("Flux Points paid", fitted(paid, 800, " · "))]
+    paid = [
+        f"{plain(shortened(seat.name, 24))} **{figure(seat.paid)}**" for seat in view.seats if seat.paid is not None
+    ]
+    return [Field(tr("Flux Points paid"), fitted(paid, 800, " · "))]
 
 
 def contest_fields(view: TableView) -> list[Field]:
     """On a contest while it lasts, and on the card that began the manifestation once another has it."""
     if not view.holder or (view.step is Step.OVER if view.kind is Kind.CONTEST else view.holds):
         return []
-    standing = "It runs wild." if view.wild else f"Held by {bold(view.holder)}."
-    return [Field("The manifestation", stack(standing, quoted(shortened(view.contested, 200))))]
+    standing = tr("It runs wild.") if view.wild else tr("Held by {holder}.", holder=bold(view.holder))
+    return [Field(tr("The manifestation"), stack(standing, quoted(shortened(view.contested, 200))))]
 
 
 def request_text(intent: str, target: str) -> str:
@@ -191,8 +207,10 @@ def body(view: TableView, opening: str, fields: list[Field]) -> str:
 
 def _opening(view: TableView) -> str:
     if view.kind is Kind.WARD:
-        return "A ward is being raised." if view.step in OPEN else ""
-    return "🔒 Only those taking part know what is asked." if view.private else request_text(view.intent, view.target)
+        return tr("A ward is being raised.") if view.step in OPEN else ""
+    return (
+        tr("🔒 Only those taking part know what is asked.") if view.private else request_text(view.intent, view.target)
+    )
 
 
 def _old_news(view: TableView) -> int:
@@ -207,23 +225,30 @@ def table_card(view: TableView) -> Card:
         title=title(view),
         text=body(replace(view, log=view.log[_old_news(view) :]), _opening(view), fields),
         fields=tuple(fields),
-        footer=f"Flux Rating {view.rating}",
+        footer=tr("Flux Rating {rating}", rating=view.rating),
         colour={Step.OVER: Colour.QUIET, Step.SUSTAINED: Colour.GOLD}.get(view.step, Colour.FLUX),
-        buttons=(*step_buttons(view), *_group_buttons(view), Button("GM", Press("gm", view.key))),
+        buttons=(*step_buttons(view), *_group_buttons(view), Button(tr("GM"), Press("gm", view.key))),
     )
 
 
 def _call(view: TableView, card: str) -> Card:
     """The card has the story and the buttons. A contest that kept the player waiting is told, as that is why."""
-    owner, task = view.leader.owner, _STEPS[view.step][1]
-    heading = f"{mention(owner)} **{stage(view)}**: over to {plain(view.leader.name)} {task}. {card}"
+    owner, task = view.leader.owner, tr(_STEPS[view.step][1])
+    heading = tr(
+        "{mention} **{stage}**: over to {leader} {task}. {card}",
+        mention=mention(owner),
+        stage=stage(view),
+        leader=plain(view.leader.name),
+        task=task,
+        card=card,
+    )
     kept = story([note for note in view.news if note.say == KEPT], 400)
     return Card(content=stack(heading, kept), mention=owner, fleeting=True)
 
 
 def ping(view: TableView, link: str) -> Card:
     """It calls the player who must act, or tells how the attempt ended, since its card may be far up by then."""
-    owner, card = view.leader.owner, f"[Open the card]({link})"
+    owner, card = view.leader.owner, tr("[Open the card]({link})", link=link)
     if view.step in AWAITS_LEADER and owner and not view.challengers:
         return _call(view, card)
     narration = view.narration if any(note.say == NARRATION for note in view.news) else ""
@@ -236,25 +261,25 @@ def ping(view: TableView, link: str) -> Card:
     if view.step is Step.SUSTAINED:
         return calling.but(content=stack(heading, news), buttons=tuple(step_buttons(view)))
     # It is left behind when the next one is posted, so it must not go on saying that someone is waited for.
-    task = _STEPS[view.step][1]
-    ahead = "⚔️ A contest comes first." if view.challengers else f"Over to the GM {task}."
+    task = tr(_STEPS[view.step][1])
+    ahead = tr("⚔️ A contest comes first.") if view.challengers else tr("Over to the GM {task}.", task=task)
     return calling.but(content=stack(heading, news, task and ahead))
 
 
 def rumour_card(rumour: Rumour, contestable: bool) -> Card:
     return Card(
-        title="The Flux is at work",
+        title=tr("The Flux is at work"),
         text=quoted(rumour.text),
-        footer="Someone unseen sustains it." if contestable else "",
+        footer=tr("Someone unseen sustains it.") if contestable else "",
         colour=Colour.GOLD if contestable else Colour.FLUX,
-        buttons=(Button("Contest", Press("contest", rumour.key)),) if contestable else (),
+        buttons=(Button(tr("Contest"), Press("contest", rumour.key)),) if contestable else (),
     )
 
 
 def details(view: TableView, request: Request, page: int) -> Card:
     """Whatever does not fit on the panel: the members, then the whole log."""
     seats = [
-        _seat(place, seat, 64) + (f" · paid {seat.paid:,}" if seat.paid else "")
+        _seat(place, seat, 64) + (tr(" · paid {paid:,}", paid=seat.paid) if seat.paid else "")
         for place, seat in enumerate(view.seats if view.group else (), 1)
     ]
     pages = [stack(*seats[start : start + MEMBERS_A_PAGE]) for start in range(0, len(seats), MEMBERS_A_PAGE)]
@@ -264,6 +289,6 @@ def details(view: TableView, request: Request, page: int) -> Card:
     return Card(
         title=title(view),
         text=stack(clip(asked, 1000), *pages[page : page + 1], gap="\n\n"),
-        footer=f"Page {page + 1} of {max(1, len(pages))}",
+        footer=tr("Page {page} of {max}", page=page + 1, max=max(1, len(pages))),
         buttons=pager("detailpage", view.key, page, page + 1 < len(pages)),
     )

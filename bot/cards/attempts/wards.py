@@ -10,6 +10,7 @@ from bot.play.attempts.views import GMView
 from bot.play.core.pages import Page, page_of
 from bot.play.core.scene import Scene
 from rules.attempts.wards import Ward
+from rules.language import tr, tr_n
 from rules.text import counted
 
 MENU = 25
@@ -17,12 +18,15 @@ MENU = 25
 
 def ward_options(wards: Sequence[Ward], chosen: Container[Ward] = ()) -> tuple[Option, ...]:
     return tuple(
-        Option(ward.plan.text, ward.key, f"By {ward.maker_name or 'a GM'}", ward in chosen) for ward in wards[:MENU]
+        Option(
+            ward.plan.text, ward.key, tr("By {maker_name}", maker_name=ward.maker_name or tr("a GM")), ward in chosen
+        )
+        for ward in wards[:MENU]
     )
 
 
 def ward_menu(wards: Sequence[Ward]) -> Menu | None:
-    return Menu(Press("unward"), "End a ward", ward_options(wards)) if wards else None
+    return Menu(Press("unward"), tr("End a ward"), ward_options(wards)) if wards else None
 
 
 def ward_lines(wards: Sequence[Ward], room: int) -> str:
@@ -30,16 +34,20 @@ def ward_lines(wards: Sequence[Ward], room: int) -> str:
 
 
 def _line(ward: Ward) -> str:
-    return f"{clip(plain(ward.plan.text), 80)} · by {clip(plain(ward.maker_name or 'a GM'), 40)}"
+    return tr(
+        "{text} · by {maker_name}",
+        text=clip(plain(ward.plan.text), 80),
+        maker_name=clip(plain(ward.maker_name or tr("a GM")), 40),
+    )
 
 
 def wards_card(scene: Scene, wards: list[Ward], page: int = 0, marks: Sequence[str] = ()) -> Card:
     """`marks` stand for the subjects that it is narrowed to. If they overflow a button, it pages on through all."""
     shown = page_of(wards, page, MENU)
     return Card(
-        title=f"🔒 {counted(len(wards), 'ward')} in force",
+        title=tr("🔒 {wards} in force", wards=counted(len(wards), "ward")),
         text=stack(story(scene.private, 600), fitted(list(map(_line, shown.items)), TEXT - 700), gap="\n\n"),
-        footer="Grant one with subject and rating. End those on a subject with end.",
+        footer=tr("Grant one with subject and rating. End those on a subject with end."),
         colour=Colour.SECRET,
         menu=ward_menu(shown.items),
         buttons=pager("wardlist", "~".join(marks) if len(marks) <= 7 else "", shown.number, shown.more),
@@ -48,7 +56,7 @@ def wards_card(scene: Scene, wards: list[Ward], page: int = 0, marks: Sequence[s
 
 def own_wards_card(key: str, wards: list[Ward], page: int) -> Card:
     shown = page_of(wards, page, MENU)
-    text = "Which ward ends?" if wards else "You have no wards in force."
+    text = tr("Which ward ends?") if wards else tr("You have no wards in force.")
     buttons = pager("mywards", key, shown.number, shown.more)
     return Card(text=text, colour=Colour.QUIET, menu=ward_menu(shown.items), buttons=buttons)
 
@@ -64,10 +72,17 @@ def marking_card(view: GMView, page: int) -> Card:
     lines = [f"{'✅' if ward.key in marked else '▫️'} {_line(ward)}" for ward in shown.items]
     press = Press("markwards", f"{key}~{seal(shown)}", shown.number)
     return Card(
-        title=f"🔒 {len(marked):,} of {counted(shown.total, 'ward')} marked",
-        text=fitted(lines, TEXT) or "None in force.",
-        footer=f"Page {shown.number + 1} · The likeliest come first",
+        title=tr_n(
+            "🔒 {number:,} of {count:,} ward marked",
+            "🔒 {number:,} of {count:,} wards marked",
+            shown.total,
+            number=len(marked),
+        ),
+        text=fitted(lines, TEXT) or tr("None in force."),
+        footer=tr("Page {number} · The likeliest come first", number=shown.number + 1),
         colour=Colour.SECRET,
-        menu=Menu(press, "Wards that apply", ward_options(shown.items, view.applying), many=True) if lines else None,
+        menu=Menu(press, tr("Wards that apply"), ward_options(shown.items, view.applying), many=True)
+        if lines
+        else None,
         buttons=pager("wardpage", key, shown.number, shown.more),
     )

@@ -14,6 +14,7 @@ from rules.characters.character import Character
 from rules.dice import Reaction, check
 from rules.flux.grip import carry_of, contact
 from rules.gm.clock import HOUR
+from rules.language import tr
 from rules.notes import say
 
 
@@ -54,7 +55,12 @@ def in_order(in_play: AttemptInPlay) -> None:
     """The first failure stops the run."""
     for character in in_play.characters:
         if not has_skill(character.as_fluxon(), in_play.attempt.kind, True):
-            raise Refusal(f"{character.name} no longer has the skill for a group. They must leave, or be dropped.")
+            raise Refusal(
+                tr(
+                    "{character} no longer has the skill for a group. They must leave, or be dropped.",
+                    character=character.name,
+                )
+            )
     for member in in_play.attempt.members:
         if not _reach(in_play, member, member.contact_points(in_play.character(member).as_fluxon())):
             in_play.go(Step.FALTERED)

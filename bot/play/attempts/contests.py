@@ -11,10 +11,11 @@ from rules.attempts.matrix import Outcome
 from rules.attempts.steps import Step
 from rules.base import Refusal
 from rules.characters.character import Character
+from rules.language import later, tr
 from rules.notes import say
 from rules.text import fold, tidy
 
-UNSEEN = "Someone unseen"
+UNSEEN = later("Someone unseen")
 
 
 class Held(NamedTuple):
@@ -34,7 +35,7 @@ class Held(NamedTuple):
 
     @property
     def label(self) -> str:
-        return f"{self.holder}: {self.intent}" if self.intent else f"{self.holder}'s manifestation"
+        return f"{self.holder}: {self.intent}" if self.intent else tr("{holder}'s manifestation", holder=self.holder)
 
 
 def intent_of(attempt: Attempt, for_gm: bool) -> str:
@@ -58,7 +59,7 @@ def in_force(scene: Scene) -> list[Held]:
             continue
         if (key := origin.public_key or holder.public_key) or scene.is_gm:
             away = not scene.sees(_place(scene, holder))
-            name = UNSEEN if away or (holder.hidden and not scene.is_gm) else holder.leader.name
+            name = tr(UNSEEN) if away or (holder.hidden and not scene.is_gm) else holder.leader.name
             intent = intent_of(origin, scene.is_gm) or (intent_of(holder, False) if holder.hidden else "")
             card, own, wild = origin if holder.hidden or away else holder, manifestation.key, manifestation.wild
             found.append(Held(key or own, name, intent, _place(scene, card), card.key, wild, own, holder.public_key))
@@ -76,7 +77,12 @@ def choices(scene: Scene) -> list[tuple[str, str]]:
 
 def require_rival(scene: Scene, manifestation: Manifestation, character: Character) -> None:
     if scene.things.need(Attempt, manifestation.holder).member(character.key):
-        raise Refusal(f"{character.name} already holds that manifestation, so cannot contest it. Choose another.")
+        raise Refusal(
+            tr(
+                "{character} already holds that manifestation, so cannot contest it. Choose another.",
+                character=character.name,
+            )
+        )
 
 
 def chosen(scene: Scene, typed: str | None, challenger: Character) -> Manifestation:
@@ -89,24 +95,34 @@ def chosen(scene: Scene, typed: str | None, challenger: Character) -> Manifestat
         found = [one for one in held if one.site == scene.site] or held
     if not found:
         raise Refusal(
-            f"There is no manifestation {f'called {tidy(typed)} ' if typed else ''}to contest. One can be contested "
-            "from its accepted reaction until it is over, unless it is random, spontaneous or wild."
+            tr(
+                "There is no manifestation called {name} to contest. One can be contested from its accepted "
+                "reaction until it is over, unless it is random, spontaneous or wild.",
+                name=tidy(typed),
+            )
+            if typed
+            else tr(
+                "There is no manifestation to contest. One can be contested from its accepted "
+                "reaction until it is over, unless it is random, spontaneous or wild."
+            )
         )
     if len(found) > 1:
-        raise Refusal("Several manifestations fit. Pick one from the list as you type in against.")
+        raise Refusal(tr("Several manifestations fit. Pick one from the list as you type in against."))
     # The holder's card and the challenger's each tell of the other.
     same, openly = scene.same_table(found[0].site), not challenger.npc or challenger.key in scene.shown
     manifestation = scene.things.need(Manifestation, found[0].stored_as)
     # A hidden holder has no card to bring.
     if same is None and openly and not scene.things.need(Attempt, manifestation.holder).hidden:
         raise Refusal(
-            "That manifestation's channel is gone or out of my reach.",
-            "Contest it there, or have it brought here first: by its holder from `/flux status`, or by a GM from "
-            "`/gm inbox`.",
+            tr("That manifestation's channel is gone or out of my reach."),
+            tr(
+                "Contest it there, or have it brought here first: by its holder from `/flux status`, or "
+                "by a GM from `/gm inbox`."
+            ),
         )
     if same is False:
         if openly:
-            raise Refusal("That manifestation is in a channel with other readers than this one. Contest it there.")
+            raise Refusal(tr("That manifestation is in a channel with other readers than this one. Contest it there."))
         scene.site = found[0].site
     require_rival(scene, manifestation, challenger)
     return manifestation
@@ -117,7 +133,7 @@ def on_card(scene: Scene, key: str) -> str:
     for one in in_force(scene):
         if key in (one.key, one.held_as) and not one.wild:
             return one.key
-    raise Refusal("That can no longer be contested.", "See the manifestations in force with `/flux status`.")
+    raise Refusal(tr("That can no longer be contested."), tr("See the manifestations in force with `/flux status`."))
 
 
 def is_held_unseen(scene: Scene, attempt: Attempt) -> bool:

@@ -9,6 +9,7 @@ from rules.attempts.attempt import MAX_MEMBERS, MEMBERS_EACH, Member
 from rules.attempts.steps import BEFORE_CONTACT, Step
 from rules.base import Refusal
 from rules.characters.character import Character
+from rules.language import tr
 from rules.notes import say
 from rules.text import fold, suggestion, tidy
 
@@ -31,11 +32,21 @@ def _eligible(in_play: AttemptInPlay, character: Character) -> Character:
     starting.require_free(character)
     starting.enrol(character, attempt.kind, True, 0, (0, 0))
     if attempt.hidden and not character.npc:
-        raise Refusal("The table cannot see this ritual, so only NPCs can join it. Start one with hidden: False.")
+        raise Refusal(tr("The table cannot see this ritual, so only NPCs can join it. Start one with hidden: False."))
     if len(attempt.members) >= MAX_MEMBERS:
-        raise Refusal(f"A group has at most {MAX_MEMBERS} members, and this one is full. Call another together.")
+        raise Refusal(
+            tr(
+                "A group has at most {max_members} members, and this one is full. Call another together.",
+                max_members=MAX_MEMBERS,
+            )
+        )
     if character.owner and sum(member.owner == character.owner for member in attempt.members) >= MEMBERS_EACH:
-        raise Refusal(f"A group takes at most {MEMBERS_EACH} of one player's characters. Have one leave first.")
+        raise Refusal(
+            tr(
+                "A group takes at most {members_each} of one player's characters. Have one leave first.",
+                members_each=MEMBERS_EACH,
+            )
+        )
     if manifestation := in_play.manifestation:
         contests.require_rival(scene, manifestation, character)
     return character
@@ -63,7 +74,7 @@ def _admit(in_play: AttemptInPlay, character: Character, pledge: int | None, poi
     scene, attempt = in_play.scene, in_play.attempt
     fluxon, earlier = character.as_fluxon(), attempt.member(character.key)
     if any(points) and attempt.step not in BEFORE_CONTACT:
-        raise Refusal("Contact is made, so there is no find or grip to spend on. Leave those boxes empty.")
+        raise Refusal(tr("Contact is made, so there is no find or grip to spend on. Leave those boxes empty."))
     member = starting.enrol(character, attempt.kind, True, 0, points)
     if earlier:
         member = earlier.but(find_points=points[0], grip_points=points[1])
@@ -91,14 +102,17 @@ def _entries(typed: str) -> list[str]:
 
 def add_npcs(in_play: AttemptInPlay, names: str, pledge: int | None) -> None:
     if not (entries := _entries(names)):
-        raise Refusal("Name at least one NPC, with commas or new lines between names.")
+        raise Refusal(tr("Name at least one NPC, with commas or new lines between names."))
     if len(entries) > MAX_MEMBERS:
-        raise Refusal(f"A group has at most {MAX_MEMBERS} members. Name fewer.")
+        raise Refusal(tr("A group has at most {max_members} members. Name fewer.", max_members=MAX_MEMBERS))
     for name in entries:
         if not (npcs := [one for one in roster.called(in_play.scene, name) if one.npc]):
             player = roster.named(in_play.scene, name)
             raise Refusal(
-                f"{player.name} is a player's character, not an NPC. Their player chooses a pledge with Join."
+                tr(
+                    "{player} is a player's character, not an NPC. Their player chooses a pledge with Join.",
+                    player=player.name,
+                )
             )
         _admit(
             in_play,
@@ -115,10 +129,18 @@ def _member(in_play: AttemptInPlay, typed: str) -> Member:
         member for place, member in enumerate(members, 1) if str(place) == wanted
     ]
     if len(found) > 1:
-        raise Refusal(f"Several members are called {found[0].name}. Give their number on the panel instead.")
+        raise Refusal(
+            tr("Several members are called {found}. Give their number on the panel instead.", found=found[0].name)
+        )
     if not found:
         hint = suggestion(typed, (member.name for member in members))
-        raise Refusal(f"No member is called or numbered {tidy(typed)}.{hint} Check the panel and try again.")
+        raise Refusal(
+            tr(
+                "No member is called or numbered {typed}.{hint} Check the panel and try again.",
+                typed=tidy(typed),
+                hint=hint,
+            )
+        )
     return found[0]
 
 
@@ -138,7 +160,7 @@ def _members(in_play: AttemptInPlay, typed: str) -> list[Member]:
         else:
             found += [member for member in members if players[member.owner] == fold(entry)]
     if not found:
-        raise Refusal("Name at least one member, with commas between names or panel numbers.")
+        raise Refusal(tr("Name at least one member, with commas between names or panel numbers."))
     return list(dict.fromkeys(found))
 
 
@@ -160,7 +182,7 @@ def leave(in_play: AttemptInPlay) -> None:
         if one.owner == in_play.scene.caller.user or (active and one.key == active.key)
     ]
     if not own:
-        raise Refusal("You have no character in this group, so there is nothing to leave.")
+        raise Refusal(tr("You have no character in this group, so there is nothing to leave."))
     in_play.tell(in_play.character(own[0]), say("attempts.leaves"))
     _remove(in_play, own[:1])
 

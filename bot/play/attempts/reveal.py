@@ -6,6 +6,7 @@ from bot.play.core.scene import Scene, Told
 from rules.attempts.attempt import Attempt
 from rules.attempts.steps import Kind
 from rules.base import Refusal
+from rules.language import tr, tr_in
 from rules.notes import Note, say
 from rules.text import fold
 from rules.wording import Named
@@ -18,7 +19,13 @@ def finished(scene: Scene) -> list[Attempt]:
 
 
 def _labelled(attempts: list[Attempt]) -> list[tuple[str, str]]:
-    return offered((f"{one.leader.name}: {one.request.intent or one.kind}", one.key) for one in attempts)
+    kinds = {
+        Kind.CONTROLLED: tr_in("kind of attempt", "controlled"),
+        Kind.WARD: tr_in("kind of attempt", "ward"),
+        Kind.CONTEST: tr_in("kind of attempt", "contest"),
+        Kind.RANDOM: tr_in("kind of attempt", "random"),
+    }
+    return offered((f"{one.leader.name}: {one.request.intent or kinds[one.kind]}", one.key) for one in attempts)
 
 
 def revealable(scene: Scene, typed: str, _: str | None) -> Choices:
@@ -43,18 +50,20 @@ def to_reveal(scene: Scene, typed: str | None) -> AttemptInPlay:
         heirs = [one for one in found if found[0].loss and not one.loss and one.manifestation == found[0].manifestation]
         found = [one for one in heirs if one.secrets.outcome] or found
     if not found:
-        raise Refusal("There is no such finished attempt here. Finish it first, or pick one from the list as you type.")
+        raise Refusal(
+            tr("There is no such finished attempt here. Finish it first, or pick one from the list as you type.")
+        )
     return AttemptInPlay.open(scene, found[0].key)
 
 
 def notes_of(attempt: Attempt) -> list[Note]:
     """All that would be published."""
     if not attempt.finished:
-        raise Refusal("That attempt is still going on. Its secret rolls can be revealed once it is over.")
+        raise Refusal(tr("That attempt is still going on. Its secret rolls can be revealed once it is over."))
     if attempt.secrets.revealed:
-        raise Refusal("That attempt's rolls have already been revealed.", "They are in `/history`.")
+        raise Refusal(tr("That attempt's rolls have already been revealed."), tr("They are in `/history`."))
     if not attempt.secret_rolls:
-        raise Refusal("That attempt ended before any secret roll, so there is nothing to reveal.")
+        raise Refusal(tr("That attempt ended before any secret roll, so there is nothing to reveal."))
     leader = Named(key=attempt.leader.key, name=attempt.leader.name)
     return [say("attempts.revealed", leader=leader), *attempt.secret_rolls]
 

@@ -15,6 +15,7 @@ from rules.attempts.steps import Kind, Step
 from rules.attempts.wards import Ward
 from rules.base import Refusal
 from rules.characters.character import Character
+from rules.language import tr
 from rules.notes import Note, say
 from rules.text import shortened, tidy
 
@@ -108,7 +109,7 @@ def publish(in_play: AttemptInPlay, text: str) -> str:
     """Tell the table what a hidden attempt did, and nothing of whose it was. Returns the key of its card."""
     rumour = Rumour(key=in_play.scene.things.new_key("r"), text=text)
     if not rumour.text:
-        raise Refusal("There is nothing to tell the table. Say what they notice.")
+        raise Refusal(tr("There is nothing to tell the table. Say what they notice."))
     in_play.change(rumour=rumour)
     in_play.scene.tell(None, say("attempts.rumour", words=rumour.text))
     return rumour.card_of(in_play.key)
@@ -125,7 +126,7 @@ def sustained_by(scene: Scene, character: Character) -> list[Attempt]:
 def end_manifestation(in_play: AttemptInPlay) -> None:
     manifestation = in_play.manifestation
     if manifestation and manifestation.wild and not in_play.scene.is_gm:
-        raise Refusal("It has run wild, and obeys nobody. Only a GM can end it.")
+        raise Refusal(tr("It has run wild, and obeys nobody. Only a GM can end it."))
     if not in_play.scene.is_gm:
         in_play.require_unchallenged()
     in_play.end(say("attempts.ends"))

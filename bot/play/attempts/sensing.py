@@ -11,30 +11,38 @@ from rules.attempts.steps import Kind, Step
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.dice import check, open_check
+from rules.language import tr
 from rules.notes import say
 
 
 def led_by(scene: Scene, character: Character) -> AttemptInPlay:
     if not character.attempt:
-        raise Refusal(f"{character.name} is in no open attempt.", "Start one with `/manifest`.")
+        raise Refusal(
+            tr("{character} is in no open attempt.", character=character.name), tr("Start one with `/manifest`.")
+        )
     return AttemptInPlay.open(scene, character.attempt)
 
 
 def _spent(attempt: Attempt, member: Member, penalties: tuple[int, int]) -> str:
     """A new ruling voids only a hint, and only a Matrix that has yet to accept can refuse."""
-    chances = {
-        "after each refusal": attempt.step is Step.LISTENING,
-        "if the resistance that you felt changes": attempt.hint_of(member, penalties),
-    }
-    again = " or ".join(words for words, ahead in chances.items() if ahead)
-    return "Sense is rolled once per attempt, " + (f"and once more {again}." if again else "and yours is spent.")
+    refusable, hinted = attempt.step is Step.LISTENING, attempt.hint_of(member, penalties)
+    if refusable and hinted:
+        return tr(
+            "Sense is rolled once per attempt, and once more after each refusal "
+            "or if the resistance that you felt changes."
+        )
+    if refusable:
+        return tr("Sense is rolled once per attempt, and once more after each refusal.")
+    if hinted:
+        return tr("Sense is rolled once per attempt, and once more if the resistance that you felt changes.")
+    return tr("Sense is rolled once per attempt, and yours is spent.")
 
 
 def sense(in_play: AttemptInPlay, points: int, member: Member | None = None) -> None:
     """For that member, or else for the first of the caller's who still may."""
     scene, attempt = in_play.scene, in_play.attempt
     if not MOVES["sense"].open_in(attempt):
-        raise Refusal("Sense works once the GM has ruled, and until the imprint.", offer="attempt", key=attempt.key)
+        raise Refusal(tr("Sense works once the GM has ruled, and until the imprint."), offer="attempt", key=attempt.key)
     penalties, own = in_play.situation.penalties, in_play.own_members
     # A GM spends a player's Sense only as a last resort, and then the leader's.
     own = [one for one in own if one.owner in (0, scene.caller.user)] or own[:1]
@@ -76,6 +84,9 @@ def by_command(scene: Scene, character: Character, points: int, hidden: bool | N
         return
     in_play = led_by(scene, character)
     if hidden not in (None, in_play.attempt.hidden):
-        seen = "hidden from" if in_play.attempt.hidden else "seen by"
-        raise Refusal(f"This attempt began {seen} the table, and a Sense in it is too. Leave hidden out.")
+        raise Refusal(
+            tr("This attempt began hidden from the table, and a Sense in it is too. Leave hidden out.")
+            if in_play.attempt.hidden
+            else tr("This attempt began seen by the table, and a Sense in it is too. Leave hidden out.")
+        )
     sense(in_play, points, in_play.attempt.member(character.key))

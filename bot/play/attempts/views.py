@@ -13,6 +13,7 @@ from rules.attempts.penalty_guide import Advice, Factors, Ruling, advise, closes
 from rules.attempts.steps import BEFORE_ANSWER, OPEN, Kind, Step
 from rules.attempts.wards import Ward, words_of
 from rules.dice import Part
+from rules.language import tr
 from rules.notes import Note
 
 RULINGS_COMPARED = 300
@@ -102,7 +103,7 @@ def table_view(in_play: AttemptInPlay, whole: bool = False) -> TableView:
         can_sense=attempt.can_sense,
         holds=holds,
         wild=wild,
-        holder="" if holder is None else UNSEEN if holder.hidden and not whole else holder.leader.name,
+        holder="" if holder is None else tr(UNSEEN) if holder.hidden and not whole else holder.leader.name,
         contested=intent_of(origin, whole) if origin and attempt.kind is Kind.CONTEST else "",
         challengers=challengers,
         moves=tuple(verb for verb in open_moves(attempt, whole) if verb not in barred),

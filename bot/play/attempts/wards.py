@@ -11,6 +11,7 @@ from rules.attempts.steps import OPEN
 from rules.attempts.wards import MAX_WARDS, Mark, Ward, WardPlan, meant_by, names_in, resolved, strongest, with_npc
 from rules.base import Refusal
 from rules.characters.character import Character
+from rules.language import tr
 from rules.notes import Note, say
 from rules.text import PHRASE_LENGTH, fingerprint, fold
 from rules.wording import Named
@@ -180,7 +181,10 @@ def strangers(scene: Scene, plan: WardPlan, public: bool = False) -> list[str]:
 
 def require_room(scene: Scene) -> None:
     if scene.things.count(Ward) >= MAX_WARDS:
-        raise Refusal(f"A campaign holds at most {MAX_WARDS:,} wards.", "End some with `/gm wards` first.")
+        raise Refusal(
+            tr("A campaign holds at most {max_wards:,} wards.", max_wards=MAX_WARDS),
+            tr("End some with `/gm wards` first."),
+        )
 
 
 def confide(scene: Scene, note: Note, ward: Ward) -> None:
@@ -192,7 +196,7 @@ def grant(scene: Scene, subject: str | None, rating: int) -> None:
     scene.require_gm()
     require_room(scene)
     if not subject:
-        raise Refusal("Say whom the ward covers: give subject as well as rating.")
+        raise Refusal(tr("Say whom the ward covers: give subject as well as rating."))
     plan = plan_for(scene, rating, _subjects(scene, subject))
     scene.things.put(Ward(key=scene.things.new_key("g"), plan=plan))
     scene.confide(None, say("wards.granted", plan=plan.said, strangers=strangers(scene, plan)))
@@ -273,17 +277,19 @@ def end(scene: Scene, key: str) -> None:
     ward = scene.things.get(Ward, key)
     maker = scene.things.peek(Character, ward.maker) if ward else None
     if ward is None or not scene.controls(maker.owner if maker else 0):
-        raise Refusal("You have no such ward in force.", "See yours with `/flux status`.")
+        raise Refusal(tr("You have no such ward in force."), tr("See yours with `/flux status`."))
     _lift(scene, key)
 
 
 def end_on(scene: Scene, subject: str | None, rating: int | None) -> None:
     """A ward that covers others too stays on them."""
     if not subject:
-        raise Refusal("Say whose wards end.", "Give subject as well as end, or pick one from the menu of `/gm wards`.")
+        raise Refusal(
+            tr("Say whose wards end."), tr("Give subject as well as end, or pick one from the menu of `/gm wards`.")
+        )
     wards = [ward for ward in listed(scene, subject) if rating in (None, ward.plan.rating)]
     if not wards:
-        raise Refusal("No such ward is in force.", "List them with `/gm wards`.")
+        raise Refusal(tr("No such ward is in force."), tr("List them with `/gm wards`."))
     names = _called(scene, subject)
     for ward in wards:
         _lift(scene, ward.key, names)
