@@ -109,7 +109,7 @@ def _start_over(in_play: AttemptInPlay, _: Pressed) -> None:
 
 
 @step("retry")
-@step("retry$", form=lambda _: Form(tr("Try again"), options.CONTACT_BLANKS))
+@step("retry$", form=lambda _: Form(tr("Try again"), options.contact_blanks()))
 def _try_again(in_play: AttemptInPlay, pressed: Pressed) -> None:
     asking.alone(in_play, options.contact_points(pressed))
 
@@ -180,7 +180,7 @@ def _contest_form(scene: Scene, pressed: Pressed) -> Form:
     against, challenger = contests.on_card(scene, pressed.key), actor(scene, None)
     starting.require_contest(scene, challenger, against)
     intent = Blank("intent", tr("What you would do with it"), length=LINE_LENGTH)
-    return Form(tr("Contest as {challenger}", challenger=challenger.name), (intent, *options.CONTACT_BLANKS))
+    return Form(tr("Contest as {challenger}", challenger=challenger.name), (intent, *options.contact_blanks()))
 
 
 @on("contest", _contest_form)
