@@ -15,6 +15,7 @@ from bot.hosting.system import sqlite_fault
 from bot.settings import Settings
 from bot.store.disk.directory import DataDirectory
 from rules.base import Refusal
+from rules.language import ENGLISH, languages
 
 
 def _port(typed: str) -> int:
@@ -31,6 +32,7 @@ def _parser() -> argparse.ArgumentParser:
     demo = commands.add_parser("demo", help="play in a browser, with no token")
     demo.add_argument("--port", type=_port, help="on loopback; a free one if left out")
     demo.add_argument("--no-browser", action="store_true", help="only print the address")
+    demo.add_argument("--language", choices=languages(), default=ENGLISH, help="of the demo's campaign")
     commands.add_parser("doctor", help="check the settings and the data, and print the invite link")
     saving = commands.add_parser("backup", help="copy every server's file to DIR; safe while the bot runs")
     saving.add_argument("folder", metavar="DIR", type=Path)
@@ -50,12 +52,12 @@ def _settings() -> Settings:
         raise Refusal("Cannot read .env.\nSave it as UTF-8 text that this user may read.") from None
 
 
-def _demo(port: int | None, browser: bool) -> None:
+def _demo(port: int | None, browser: bool, language: str) -> None:
     if find_spec("simcord") is None:
         raise Refusal("The demo needs an extra package.\nRun it as: uv run --extra demo fluxbot demo")
     from bot.demo import play
 
-    asyncio.run(play(port, browser))
+    asyncio.run(play(port, browser, language))
 
 
 def main() -> None:
@@ -65,7 +67,7 @@ def main() -> None:
     try:
         match arguments.command:
             case "demo":
-                _demo(arguments.port, not arguments.no_browser)
+                _demo(arguments.port, not arguments.no_browser, arguments.language)
             case "doctor":
                 doctor(_settings())
             case "backup":

@@ -3,24 +3,45 @@
 import sqlite3
 from collections.abc import Sequence
 
-from bot.store.records import DEFAULT_CAMPAIGN, ONLY, Campaign
+from bot.store.records import DEFAULT_CAMPAIGN, ONLY, Campaign, House
 from bot.store.things import Things
 from rules.data import starter_codex
+from rules.gm.house import HouseRules
+from rules.language import ENGLISH
+
+_AWAITED = "language"
 
 
 def new_id(db: sqlite3.Connection) -> int:
     return Things(db, 0).count_up("campaign")
 
 
-def furnish(things: Things, campaign: Campaign) -> None:
+def await_language(db: sqlite3.Connection) -> None:
+    """The default campaign of a new file has none of its own yet."""
+    Things(db, 0).count_up(_AWAITED)
+
+
+def awaits_language(db: sqlite3.Connection) -> bool:
+    return _AWAITED in Things(db, 0).counters()
+
+
+def settle_language(things: Things) -> bool:
+    """Whether this campaign was still waiting for one."""
+    query = "DELETE FROM counters WHERE campaign = 0 AND name = ?"
+    return things.campaign == DEFAULT_CAMPAIGN and things.db.execute(query, (_AWAITED,)).rowcount > 0
+
+
+def furnish(things: Things, campaign: Campaign, language: str = ENGLISH) -> None:
     things.put(campaign)
-    for spell in starter_codex():
+    if language != ENGLISH:
+        things.put(House(rules=HouseRules(language=language)))
+    for spell in starter_codex(language):
         things.put(spell)
 
 
-def create(db: sqlite3.Connection, campaign: Campaign) -> int:
+def create(db: sqlite3.Connection, campaign: Campaign, language: str = ENGLISH) -> int:
     things = Things(db, new_id(db))
-    furnish(things, campaign)
+    furnish(things, campaign, language)
     return things.campaign
 
 

@@ -46,6 +46,7 @@ def migrate(db: sqlite3.Connection, directory: DataDirectory, guild: int) -> Non
         )
         if not version:
             campaigns.create(db, Campaign(name=DEFAULT_NAME))
+            campaigns.await_language(db)
         if 0 < version < 3:
             v3.upgrade(db)
         if version == 1:

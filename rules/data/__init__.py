@@ -1,44 +1,74 @@
-"""The tables and the starter codex that a new campaign begins with, and the rules in words."""
+"""The tables and the starter codex that a new campaign begins with, and the rules in words.
+
+The figures are in the English files. A language's file of the same name holds only words, which are laid over them.
+"""
 
 import tomllib
 from functools import cache
-from importlib.resources import files
 from typing import Any
 
 from rules.effects.items import Item
 from rules.effects.line import read
+from rules.effects.renaming import renamed
 from rules.gm.tables import Row, Table, TableName
+from rules.language import ENGLISH, data_text, locales, spoken
 from rules.spells.spell import Spell
 
-
-def _text(name: str) -> str:
-    return files(__name__).joinpath(name).read_text(encoding="utf-8")
+Doc = dict[str, Any]
 
 
-def _load(name: str) -> dict[str, Any]:
-    return tomllib.loads(_text(f"{name}.toml"))
+def _load(name: str) -> Doc:
+    return tomllib.loads(data_text(f"{name}.toml", ENGLISH))
+
+
+def _words(name: str, language: str) -> Doc:
+    file = locales() / language / f"{name}.toml"
+    return tomllib.loads(file.read_text(encoding="utf-8")) if file.is_file() else {}
+
+
+def _entries(name: str, kind: str, by: str, language: str) -> list[Doc]:
+    words = _words(name, language)
+    spells = {english: one["name"] for english, one in _words("codex", language).get("spell", {}).items()}
+    names = spells | words.get("names", {})
+    return [
+        one | words.get(kind, {}).get(str(one[by]), {}) | {"effects": renamed(read(one.get("effects", "")), names)}
+        for one in _load(name)[kind]
+    ]
 
 
 @cache
+def own_name(language: str) -> str:
+    """What its speakers call it."""
+    return "English" if language == ENGLISH else str(_words("language", language).get("name", language))
+
+
+@cache
+def _table(name: TableName, language: str) -> Table:
+    return Table(key=name, rows=tuple(Row(**{"high": None, **row}) for row in _entries(name, "row", "low", language)))
+
+
 def stock_table(name: TableName) -> Table:
-    rows = ({"high": None, **row, "effects": read(row.get("effects", ""))} for row in _load(name)["row"])
-    return Table(key=name, rows=tuple(Row(**row) for row in rows))
+    return _table(name, spoken())
 
 
 @cache
-def starter_codex() -> tuple[Spell, ...]:
-    return tuple(Spell(**spell | {"effects": read(spell.get("effects", ""))}) for spell in _load("codex")["spell"])
+def starter_codex(language: str = ENGLISH) -> tuple[Spell, ...]:
+    """In the same order in every language."""
+    return tuple(Spell(**spell) for spell in _entries("codex", "spell", "name", language))
 
 
 @cache
-def starter_item() -> Item:
+def starter_items(language: str = ENGLISH) -> tuple[Item, ...]:
     """The ready-made arcanist's."""
-    description = "A thimble of bitter green syrup. Whoever drinks it regains 2d4 HP."
-    return Item(name="Mending Draught", effects=read("heal 2d4; targets 1"), description=description, left=())
+    return tuple(Item(**item) for item in _entries("codex", "item", "name", language))
 
 
 @cache
+def _reference(language: str) -> dict[str, str]:
+    _, *sections = data_text("reference.md", language).split("\n## ")
+    return {title: body.strip() for title, _, body in (section.partition("\n") for section in sections)}
+
+
 def reference() -> dict[str, str]:
     """The rules in words, by section."""
-    _, *sections = _text("reference.md").split("\n## ")
-    return {title: body.strip() for title, _, body in (section.partition("\n") for section in sections)}
+    return _reference(spoken())

@@ -8,30 +8,38 @@ from bot.play.spells import casting
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.characters.gear import Attack
-from rules.data import starter_item
+from rules.data import starter_codex, starter_items
 from rules.effects.items import MAX_ITEMS, Item
 from rules.flux.fluxon import Fluxon
+from rules.language import languages, later, tr
 from rules.spells.arcanist import Arcanist
 from rules.spells.spell import Spell
 
 _FLUXON = Fluxon(awareness=24, mastery=22, affinity=1, points=20, basic_points=20)
 _PSI = dict.fromkeys(("Flux-Telekinesis", "Flux-Shield", "Flux-Healing", "Flux-Blast"), 14)
 _BODY = {"ST": 10, "DX": 12, "HT": 11, "Dodge": 8, "Parry": 9}
-_CANE = Attack(name="Sword Cane", damage="1d+1 cut", level=13, parry=9)
-_PISTOL = Attack(name="Coil Pistol", damage="1d8", stat="precision", defended_by="dexterity", ranged=True)
+_CANE = Attack(name=later("Sword Cane"), damage="1d+1 cut", level=13, parry=9)
+_PISTOL = Attack(name=later("Coil Pistol"), damage="1d8", stat="precision", defended_by="dexterity", ranged=True)
 
 
 def add_fluxon(scene: Scene, name: str, fluxon: Fluxon = _FLUXON, npc: bool = False) -> Character:
-    body = {"attributes": _BODY, "basic_speed": 5.75, "attacks": (_CANE,)}
+    body = {"attributes": _BODY, "basic_speed": 5.75, "attacks": (_CANE.but(name=tr(_CANE.name)),)}
     return lifecycle.add(scene, npc, name=name, iq=13, will=13, fluxon=fluxon, skills=_PSI, psi=tuple(_PSI), **body)
+
+
+def starter_spells(scene: Scene, *english: str) -> list[Spell]:
+    """Those that the codex has. One that a GM changed may have kept its name in another language."""
+    places = [[one.name for one in starter_codex()].index(name) for name in english]
+    codices = [starter_codex(language) for language in (scene.language, *languages())]
+    found = ([one for codex in codices for one in scene.things.named(Spell, codex[place].name)] for place in places)
+    return [spells[0] for spells in found if spells]
 
 
 def add_arcanist(scene: Scene, name: str) -> Character:
     arcanist = Arcanist(precision=12)
-    favourites = ("Ember Dart", "Rime Lance", "Glimmer Shield", "Shoulder Check")
-    spells = [spell for name in favourites for spell in scene.things.named(Spell, name)]
+    spells = starter_spells(scene, "Ember Dart", "Rime Lance", "Glimmer Shield", "Shoulder Check")
     open_to_all = (spell.name for spell in spells if arcanist.may_use(spell, scene.house.access))
-    item = starter_item()
+    (item,) = starter_items(scene.language)
     if not scene.things.peek(Item, item.key) and scene.things.count(Item) < MAX_ITEMS:
         scene.things.put(item)
     return lifecycle.add(
@@ -40,7 +48,7 @@ def add_arcanist(scene: Scene, name: str) -> Character:
         name=name,
         items={item.name: 1},
         arcanist=arcanist.but(prepared=tuple(open_to_all)),
-        attacks=(_PISTOL,),
+        attacks=(_PISTOL.but(name=tr(_PISTOL.name)),),
     )
 
 

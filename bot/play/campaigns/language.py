@@ -1,0 +1,100 @@
+"""A campaign's language: where it first comes from, and the starter spells and items that change with it."""
+
+import sqlite3
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from bot.play.core.commit import record
+from bot.play.core.scene import Caller, Scene
+from bot.store import campaigns
+from bot.store.records import ONLY, Campaign, House
+from rules.characters.character import MAX_COUNT, Character
+from rules.characters.gear import Gear
+from rules.data import own_name, starter_codex, starter_items
+from rules.effects.items import Item
+from rules.effects.renaming import new_name, renamed
+from rules.flux.powers import Power
+from rules.gm.tables import Table
+from rules.language import languages
+from rules.notes import say
+from rules.spells.spell import Spell
+from rules.wording import phrase
+
+Starter = TypeVar("Starter", Spell, Item)
+Names = Mapping[str, str]
+
+
+def _swap(scene: Scene, starters: Callable[[str], Sequence[Starter]], language: str) -> dict[str, str]:
+    """Returns each new name, by the old. One that a GM changed stays, as does one whose new name is taken."""
+    things, names = scene.things, {}
+    for other in languages():
+        for old, new in zip(starters(other), starters(language), strict=True):
+            model = type(old)
+            if things.peek(model, old.key) == old != new and (new.key == old.key or not things.peek(model, new.key)):
+                things.drop(old)
+                names[old.name] = things.put(new).name
+    return names
+
+
+def _in_step(scene: Scene, character: Character, spells: Names, items: Names) -> Character:
+    if arcanist := character.arcanist:
+        gathering = arcanist.concentration
+        if gathering and gathering.spell.name in spells:
+            gathering = gathering.but(spell=scene.things.named(Spell, spells[gathering.spell.name])[0])
+        arcanist = arcanist.but(
+            prepared=tuple(dict.fromkeys(new_name(name, spells) for name in arcanist.prepared)),
+            ready_on={new_name(name, spells): turn for name, turn in arcanist.ready_on.items()},
+            concentration=gathering,
+        )
+    carried: Counter[str] = Counter()
+    for name, count in character.items.items():
+        carried[new_name(name, items)] += count
+    names, fighting = {**spells, **items}, character.fighting
+    conditions = [one.but(name=new_name(one.given, names)) if one.given else one for one in fighting.conditions]
+    marks = {f"items:{old}": f"items:{new}" for old, new in items.items()}
+    return character.but(
+        arcanist=arcanist,
+        by_hand=character.by_hand and tuple(marks.get(mark, mark) for mark in character.by_hand),
+        items={name: min(count, MAX_COUNT) for name, count in carried.items()},
+        fighting=fighting.but(conditions=conditions),
+    )
+
+
+def _rename_in_effects(scene: Scene, names: Names) -> None:
+    things = scene.things
+    entries: list[Spell | Gear | Item | Power] = [*things.all(Spell), *things.all(Gear), *things.all(Item)]
+    for one in (*entries, *things.all(Power)):
+        things.put(one.but(effects=renamed(one.effects, names)))
+    for table in things.all(Table):
+        things.put(table.but(rows=[row.but(effects=renamed(row.effects, names)) for row in table.rows]))
+
+
+def switch(scene: Scene, language: str) -> None:
+    campaigns.settle_language(scene.things)
+    scene.things.put(House(rules=scene.house.but(language=language)))
+    spells, items = _swap(scene, starter_codex, language), _swap(scene, starter_items, language)
+    if spells or items:
+        _rename_in_effects(scene, {**spells, **items})
+        for character in scene.things.all(Character):
+            scene.things.put(_in_step(scene, character, spells, items))
+    scene.aloud()
+
+
+def take_from_first_gm(scene: Scene) -> None:
+    """A server's first campaign is made before it has a GM, so its language waits for theirs."""
+    campaign, language = scene.things.peek(Campaign, ONLY), scene.caller.language
+    first = campaign is not None and campaign.gms[:1] == (scene.caller.user,)
+    if first and campaigns.settle_language(scene.things) and language != scene.language:
+        switch(scene, language)
+        scene.undoable = False
+        scene.tell(None, say("house.changed", rules=[phrase("house.language", value=own_name(language))]))
+
+
+def before_acting(db: sqlite3.Connection, caller: Caller, campaign: int | None) -> None:
+    """An action of its own, so that undoing the GM's first move does not take the language back."""
+    if campaigns.awaits_language(db):
+        take_from_first_gm(scene := Scene(db, replace(caller, interaction=0), campaign))
+        if scene.told:
+            record(scene, "campaign rules")
