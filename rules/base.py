@@ -1,11 +1,12 @@
 """What every rule shares: the frozen model and the refusal."""
 
 import re
+from functools import reduce
 from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from rules.language import ENGLISH, later, spoken, tr, tr_in
+from rules.language import ENGLISH, later, spoken, tr
 
 Offer = Literal["character", "gm", "attempt", "prepare", "status", "encounter"]
 
@@ -66,7 +67,7 @@ def explain(error: ValidationError) -> str:
             faults.append(tr(phrase, **{**context, "field": field or tr("that")}))
         else:
             faults.append(_other(field or tr("that"), fault["msg"]))
-    text = tr_in("between faults", "; ").join(faults)
+    text = reduce(lambda first, second: tr("{first}; {second}", first=first, second=second), faults)
     return f"{text[:1].upper()}{text[1:]}."
 
 

@@ -134,7 +134,8 @@ def shown_name(name: str) -> str:
 
 
 def colon() -> str:
-    return tr_in("after a label", ":")
+    """With the space that some languages put before it."""
+    return tr("{label}:", label="")
 
 
 def joined(*pieces: Said | str) -> Said | str:

@@ -24,7 +24,7 @@ from rules.base import Refusal
 from rules.characters.character import Character
 from rules.dice import MAX_MODIFIER
 from rules.flux.fluxon import MAX_POINTS
-from rules.language import later, tr
+from rules.language import tr
 from rules.text import LINE_LENGTH, NAME_LENGTH, fold
 
 log = logging.getLogger(__name__)
@@ -107,14 +107,11 @@ def places(interaction: discord.Interaction, channel: Place | None) -> tuple[int
     return lineage((channel.resolve() or channel) if channel else interaction.channel)
 
 
-CONTACT_BLANKS = (
-    Blank("find_points", later("Flux Points on your find"), placeholder="0"),
-    Blank("grip_points", later("Flux Points on your grip"), placeholder="0"),
-)
-
-
 def contact_blanks() -> tuple[Blank, ...]:
-    return tuple(one._replace(label=tr(one.label)) for one in CONTACT_BLANKS)
+    return (
+        Blank("find_points", tr("Flux Points on your find"), placeholder="0"),
+        Blank("grip_points", tr("Flux Points on your grip"), placeholder="0"),
+    )
 
 
 def points_blank(available: int) -> Blank:
