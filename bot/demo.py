@@ -57,8 +57,8 @@ def _welcome() -> Card:
             Field(
                 tr("A fight"),
                 tr(
-                    "As the GM, `/combat start`, then `/combat add` and pick an enemy. Players press **Join**, and **Next** "
-                    "begins. Each turn's card has **Attack**, **Cast** and **End turn**."
+                    "As the GM, `/combat start`, then `/combat add` and pick an enemy. Players press **Join**, and "
+                    "**Next** begins. Each turn's card has **Attack**, **Cast** and **End turn**."
                 ),
             ),
         ),

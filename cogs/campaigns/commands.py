@@ -25,6 +25,7 @@ from bot.play.gm import adjustments
 from bot.store import transfer
 from cogs.core.options import Name, Place, Typed, command, places
 from rules.base import Refusal, given
+from rules.data import own_name
 from rules.gm.house import MAX_HOURS, Access, Defences
 from rules.language import languages, tr
 
@@ -100,7 +101,7 @@ class HouseCommands:
         remind_hours="Real hours before whoever is awaited is reminded; 0 for never (24)",
         language="Of everything that the bot says in this campaign",
     )
-    @choices(language=[Choice(name=one, value=one) for one in languages()])
+    @choices(language=[Choice(name=own_name(one), value=one) for one in languages()])
     async def rules(
         self,
         it: Interaction,

@@ -24,6 +24,7 @@ from bot.chat.render import Address
 from bot.chat.services import services_of
 from bot.chat.sight import Sight
 from bot.logs import trace
+from bot.play.campaigns.language import before_acting
 from bot.play.core.commit import record
 from bot.play.core.scene import Caller, Scene
 from bot.store import outbox
@@ -240,6 +241,7 @@ class Call:
     def _play(self, db: sqlite3.Connection, work: Work) -> _Played | None:
         if journal.has(db, self.caller.interaction):
             return None
+        before_acting(db, self.caller, self._campaign)
         scene = self._scene(db)
         answer = work(scene)
         self._language = scene.aloud().language

@@ -64,8 +64,13 @@ def _in_step(scene: Scene, character: Character, spells: Names, items: Names) ->
 
 def _rename_in_effects(scene: Scene, names: Names) -> None:
     things = scene.things
-    entries: list[Spell | Gear | Item | Power] = [*things.all(Spell), *things.all(Gear), *things.all(Item)]
-    for one in (*entries, *things.all(Power)):
+    entries: list[Spell | Gear | Item | Power] = [
+        *things.all(Spell),
+        *things.all(Gear),
+        *things.all(Item),
+        *things.all(Power),
+    ]
+    for one in entries:
         things.put(one.but(effects=renamed(one.effects, names)))
     for table in things.all(Table):
         things.put(table.but(rows=[row.but(effects=renamed(row.effects, names)) for row in table.rows]))

@@ -4,6 +4,7 @@ from collections import Counter
 from itertools import chain, count
 from typing import NamedTuple
 
+from bot.play.campaigns.language import take_from_first_gm
 from bot.play.core.scene import Scene
 from bot.play.gm import waits
 from bot.store import campaigns, outbox, transfer
@@ -91,6 +92,7 @@ def set_gm(scene: Scene, user: int, name: str, remove: bool) -> None:
         raise Refusal(tr("A campaign has at most {max_gms} GMs. Remove one first.", max_gms=MAX_GMS))
     scene.things.put(campaign.but(gms=(*(gm for gm in campaign.gms if gm != user), *(() if remove else (user,)))))
     _tell(scene, say("campaigns.not_gm" if remove else "campaigns.gm", campaign=campaign.name), user, name)
+    take_from_first_gm(scene)
 
 
 def everything(scene: Scene) -> dict[int, Campaign]:
@@ -137,7 +139,7 @@ def create(scene: Scene, name: str) -> tuple[Campaign, bool]:
     campaign = Campaign(name=name, gms=(scene.caller.user,))
     _require_free(campaign.name, _names(scene))
     _tell(scene, say("campaigns.created", campaign=campaign.name))
-    return campaign, _move_in(scene, campaigns.create(scene.things.db, campaign))
+    return campaign, _move_in(scene, campaigns.create(scene.things.db, campaign, scene.caller.language))
 
 
 def rename(scene: Scene, name: str) -> str:
@@ -206,7 +208,7 @@ def delete(scene: Scene) -> str:
     campaigns.delete(db, number)
     if number == DEFAULT_CAMPAIGN:
         afresh = Campaign(name=_made_unique(DEFAULT_NAME, _names(scene)), gms=campaign.gms)
-        campaigns.furnish(Things(db, DEFAULT_CAMPAIGN), afresh)
+        campaigns.furnish(Things(db, DEFAULT_CAMPAIGN), afresh, scene.caller.language)
     scene.things = Things(db, DEFAULT_CAMPAIGN)
     _tell(scene, say("campaigns.deleted"))
     scene.erasing = True

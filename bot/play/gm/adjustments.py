@@ -2,11 +2,13 @@
 
 from typing import Any
 
+from bot.play.campaigns.language import switch
 from bot.play.core.scene import Scene
 from bot.store import campaigns
 from bot.store.records import GmNote, House, Site, SlotLoan
 from rules.base import Refusal, given
 from rules.characters.character import Character
+from rules.data import own_name
 from rules.flux.sites import needs_a_reason, random_rating
 from rules.gm.clock import DAY, HOUR, lapsed, lasting
 from rules.gm.house import HouseRules
@@ -133,7 +135,7 @@ def set_note(scene: Scene, character: Character, text: str) -> None:
 
 
 def stated(rules: HouseRules, name: str) -> Said:
-    value = getattr(rules, name)
+    value = own_name(rules.language) if name == "language" else getattr(rules, name)
     if name == "remind_hours" and not value:
         return phrase("house.remind_hours", never=True)
     return phrase(f"house.{name}", value=int(value) if isinstance(value, bool) else value)
@@ -142,7 +144,8 @@ def stated(rules: HouseRules, name: str) -> Said:
 def change(scene: Scene, changes: dict[str, Any]) -> None:
     scene.require_gm()
     rules = scene.things.put(House(rules=scene.house.but(**changes))).rules
-    scene.aloud()
+    if "language" in changes:
+        switch(scene, rules.language)
     scene.tell(None, say("house.changed", rules=[stated(rules, name) for name in changes]))
 
 
