@@ -7,7 +7,7 @@ import pytest
 from babel.messages import Catalog
 
 from cogs import catalogue
-from rules.language import languages
+from rules.language import data_text, languages
 
 source = cache(catalogue.source)
 
@@ -47,3 +47,14 @@ def test_the_check_finds_each_fault(english, context, french, flags, fault):
     translated.add(english, french, context=context, flags=flags)
     translated.add("Gone", "Parti")
     assert [one.partition(":")[0] for one in catalogue.faults(translated, wanted)] == [*filter(None, [fault]), "stale"]
+
+
+@pytest.mark.parametrize("language", languages()[1:])
+def test_the_reference_has_each_section_with_its_rulings_and_options(language):
+    def outline(text):
+        sections = text.split("\n## ")[1:]
+        assert max(map(len, sections)) < 4000
+        return [(one.count("⚖️"), one.count("🏠"), one.count("\n- "), sorted(one.split("`")[1::2])) for one in sections]
+
+    own, english = (data_text("reference.md", one) for one in (language, "en"))
+    assert own != english and outline(own) == outline(english)
