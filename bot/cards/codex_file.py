@@ -71,6 +71,9 @@ def import_plan(plan: Plan, upload: int, remarks: Sequence[Said] = ()) -> Card:
     added, changed = [one.new for one in plan.spells if one.old is None], [one for one in plan.spells if one.changed]
     gear, feats = ([one for one in news(plan.gear) if one.new.feat == feat] for feat in (False, True))
     items, kept = news(plan.items), plan.kept
+    fights = [
+        plain(new.name) + " (replaced)" * bool(old) for old, new in sorted(plan.fights, key=lambda one: not one[0])
+    ]
     spells = {
         f"Adds {len(added):,}": fitted([plain(spell.name) for spell in added], FIELD - _SHORT, ", "),
         f"Changes {len(changed):,}": fitted(list(map(_difference, changed)), FIELD),
@@ -79,6 +82,7 @@ def import_plan(plan: Plan, upload: int, remarks: Sequence[Said] = ()) -> Card:
         f"Gear, {len(gear):,} new or changed": fitted(list(map(_gear, gear)), FIELD),
         f"Items, {len(items):,} new or changed": _names(items),
         f"Feats, {len(feats):,} new or changed": _names(feats),
+        f"Prepared fights, {len(plan.fights):,} new or replaced": fitted(fights, _SHORT, ", "),
         f"Keeps your edits to {len(kept):,}": fitted(list(map(_kept, kept)), _SHORT),
     }
     fields = [Field(name, value or "Nothing.") for name, value in spells.items() if plan.spells]
@@ -86,7 +90,7 @@ def import_plan(plan: Plan, upload: int, remarks: Sequence[Said] = ()) -> Card:
     same = len(plan.spells) - len(added) - len(changed)
     unchanged = "Unchanged" if kept else "Already as in the file"
     kinds = {"these spells": plan.spells, "this gear": gear, "these items": items, "these feats": feats}
-    named = [name for name, some in kinds.items() if some]
+    named = [name for name, some in kinds.items() if some] + ["these fights"] * bool(fights)
     return Card(
         title=f"Import {' and '.join(named) if 0 < len(named) < 3 else 'this codex'}?",
         text=stack(

@@ -12,6 +12,7 @@ from rules.attempts.wards import Ward
 from rules.characters.character import Character
 from rules.characters.gear import Gear
 from rules.combat.encounter import Encounter
+from rules.combat.plans import MAX_PLANS, FightPlan
 from rules.effects.items import MAX_ITEMS, Item
 from rules.flux.powers import MAX_POWERS, Power
 from rules.gm.tables import Table
@@ -147,6 +148,7 @@ KINDS: dict[type[Thing], StoredKind] = {
     ),
     Manifestation: StoredKind("manifestation", needed=True, fault=manifestation),
     Ward: StoredKind("ward", called=lambda ward: ward.plan.text, numbered=True, whose=attrgetter("maker")),
+    FightPlan: StoredKind("plan", lambda plan: Listing(plan.name), called=lambda _: "A prepared fight", most=MAX_PLANS),
     Encounter: StoredKind(
         "encounter",
         # Its channel is its name: only one thing at a time can have it.

@@ -13,11 +13,24 @@ from bot.cards.core.card import Answer, Card, Colour, Form, aside
 from bot.cards.core.notes import told
 from bot.chat.interactions.commands import act
 from bot.chat.interactions.router import Pressed, on
-from bot.play.combat import attacks, by_hand, completions, copies, joining, lookup, moving, targets, turns, volley
+from bot.play.combat import (
+    attacks,
+    by_hand,
+    completions,
+    copies,
+    joining,
+    lookup,
+    moving,
+    plans,
+    targets,
+    turns,
+    volley,
+)
 from bot.play.combat.tracker import tracker
 from bot.play.core.completions import playable
 from bot.play.core.roster import acting, actor
 from bot.play.core.scene import Scene
+from cogs.combat.plans import PlanCommands, start_prepared
 from cogs.core.options import Described, EffectLine, Hidden, Name, Typed, Who, command
 from rules.base import Refusal
 from rules.characters.character import MAX_HP
@@ -54,10 +67,19 @@ async def _change_hp(it: Interaction, target: str, change: int) -> None:
     await act(it, work)
 
 
-class Combat(GroupCog, name="combat", description="Run an encounter in this channel"):
-    @command("start", "Begin an encounter, with a live tracker")
-    async def start(self, it: Interaction) -> None:
-        await act(it, lambda scene: Answer(live=("encounter", joining.start(scene).key)))
+class Combat(PlanCommands, GroupCog, name="combat", description="Run an encounter in this channel"):
+    @command(
+        "start",
+        "Begin an encounter, with a live tracker",
+        encounter=("GM: a prepared fight, whose enemies join at once", plans.names),
+    )
+    async def start(self, it: Interaction, encounter: Name | None = None) -> None:
+        def work(scene: Scene) -> Answer:
+            if encounter is not None:
+                return start_prepared(scene, encounter)
+            return Answer(live=("encounter", joining.start(scene).key))
+
+        await act(it, work)
 
     @command("join", "Join the encounter", initiative="If left out, Basic Speed, or else 1d20 + Dexterity")
     async def join(
@@ -77,6 +99,7 @@ class Combat(GroupCog, name="combat", description="Run an encounter in this chan
         hp="Hit points of each; the NPC's own, or 10, if left out",
         initiative="For all of them; each finds its own if left out",
         hidden="Keep them off the public tracker (default: no)",
+        called="The copies' name, in place of the NPC's",
     )
     async def add(
         self,
@@ -86,9 +109,10 @@ class Combat(GroupCog, name="combat", description="Run an encounter in this chan
         hp: Amount | None = None,
         initiative: Initiative | None = None,
         hidden: bool = False,
+        called: Name | None = None,
     ) -> None:
         def work(scene: Scene) -> Answer:
-            joining.add(scene, lookup.here(scene), name, count, hp, initiative, hidden)
+            joining.add(scene, lookup.here(scene), name, count, hp, initiative, hidden, called)
             return after_joining(scene, lookup.here(scene))
 
         await act(it, work)

@@ -107,7 +107,7 @@ class CodexCommands:
 
     @command(
         "codex",
-        "Import spells, gear, items and feats, or download the codex as CSV",
+        "Import spells, gear, items, feats and scenarios, or download the codex as CSV",
         file="CSV, the arcanotech game's YAML, or a zip of its codex",
         language="Which names and text to take from the game's own files",
     )

@@ -36,6 +36,8 @@ class Combatant(Frozen):
     """Made for this encounter, and gone with it unless it is kept."""
     made_as: Phrase = ""
     """The name that a copy was given."""
+    original: Annotated[str, Field(max_length=64)] = ""
+    """The key of the NPC that a copy was made from, if any."""
     keep: bool | None = None
     """Whether a copy is kept. None leaves it to what the GM has done with it."""
 

@@ -1,8 +1,10 @@
 """The published game's codex: the file of one entry, or a folder of them in either layout."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from functools import cached_property
 from itertools import chain, count
 from pathlib import PurePosixPath
 from typing import Annotated, Any
@@ -13,9 +15,11 @@ from bot.files.formats.upload import Faults, clipped, decode, remark
 from bot.files.formats.yaml import load_yaml, require_small
 from bot.files.spells.gear import is_feat, is_gear, is_item, read_feat, read_gear, read_item
 from bot.files.spells.known import Lookup, Row
+from bot.files.spells.scenarios import Scenarios, is_scenario
 from bot.files.spells.series import is_series, levels_of, ranked, spell_at
 from rules.base import Frozen, Refusal
 from rules.characters.gear import MAX_GEAR, Gear
+from rules.combat.plans import MAX_PLANS, FightPlan
 from rules.effects.clauses import Clause, Inflict
 from rules.effects.items import MAX_ITEMS, Item
 from rules.spells.spell import MAX_SPELLS, Spell
@@ -26,7 +30,8 @@ LANGUAGES = ("en", "fr")
 SHARED = "_shared"
 SPELL_FOLDERS = {"spells", "sorts"}
 GEAR_FOLDERS = {"armes", "armures", "equipements", "weapons", "equipment", "gear"}
-OTHER_FOLDERS = {"consommables", "consumables", "competences", "skills"}
+OTHER_FOLDERS = {"consommables", "consumables", "competences", "skills", "scenarios"}
+ENTITY_FOLDERS = {"entites", "entities"}
 MARK_LENGTH = 19
 
 Files = Mapping[PurePosixPath, bytes]
@@ -39,6 +44,7 @@ class CodexFile(Frozen):
     gear: Annotated[tuple[Gear, ...], Field(max_length=MAX_GEAR)] = ()
     """Feats too."""
     items: Annotated[tuple[Item, ...], Field(max_length=MAX_ITEMS)] = ()
+    fights: Annotated[tuple[FightPlan, ...], Field(max_length=MAX_PLANS)] = ()
     remarks: tuple[Said, ...] = ()
     published: bool = False
     """It is in the game's own format, which gives each entry whole."""
@@ -103,13 +109,30 @@ def place_of(path: PurePosixPath) -> str:
 class _Reader:
     """All that one upload holds."""
 
-    def __init__(self) -> None:
-        self.faults, self.lookup = Faults(), Lookup()
+    def __init__(self, files: Files) -> None:
+        self._files, self.faults, self.lookup = files, Faults(), Lookup()
+        self.scenarios = Scenarios(lambda stem: self._sheet_names.get(stem, ()))
         self.spells: list[Spell] = []
         self.rows: dict[Spell, Row] = {}
         self.gear: dict[str, Gear] = {}
         self.items: dict[str, Item] = {}
         self._levels = 0
+
+    @cached_property
+    def _sheet_names(self) -> dict[str, tuple[str, ...]]:
+        """By each sheet's stem, its name after /character import, which numbers namesakes that come in one zip."""
+        found: dict[str, tuple[str, ...]] = {}
+        files, seen = self._files, Counter[str]()
+        for paths in layers(entries(files), "en"):
+            stem = paths[0].parent.name if paths[0].stem.lower() in (SHARED, *LANGUAGES) else paths[0].stem
+            with suppress(Refusal):
+                sheet = laid_over(load_yaml(decode(files[path])) for path in paths) if _is_sheet(files, paths) else {}
+                if isinstance(name := sheet.get("name"), str) and (name := clipped(name, NAME_LENGTH)):
+                    seen[fold(name)] += 1
+                    numbered = [f"{name[: NAME_LENGTH - 6]} ({seen[fold(name)]})"] if seen[fold(name)] > 1 else []
+                    if stem not in found or ENTITY_FOLDERS.intersection(paths[0].parts):
+                        found[stem] = (*numbered, name)
+        return found
 
     def take(self, entry: dict[Any, Any], paths: list[PurePosixPath]) -> bool:
         """False if it is nothing that a codex holds."""
@@ -117,6 +140,8 @@ class _Reader:
         with self.faults.at(place):
             if SPELL_FOLDERS.intersection(paths[0].parts) or is_series(entry):
                 levels = levels_of(entry)
+            elif is_scenario(entry):
+                self.scenarios.take(entry)
             elif is_gear(entry):
                 _add(self.gear, read_gear(entry, self.lookup, folder))
             elif is_item(entry):
@@ -158,7 +183,8 @@ class _Reader:
             spells=[_with_row(spell, row, names) if row else spell for spell, row in named],
             gear=tuple(self.gear.values()),
             items=tuple(self.items.values()),
-            remarks=self.faults.remarks,
+            fights=tuple(self.scenarios.plans.values()),
+            remarks=(*self.faults.remarks, *self.scenarios.remarks),
             published=True,
             as_text=[spell for spell, row in named if row],
         )
@@ -183,7 +209,7 @@ def _with_row(spell: Spell, row: Row, names: Mapping[str, str]) -> Spell:
 
 def _read(files: Files, layered: Iterable[list[PurePosixPath]], language: str = "en") -> CodexFile:
     require_small(files.values())
-    reader, read = _Reader(), set[PurePosixPath]()
+    reader, read = _Reader(files), set[PurePosixPath]()
     for paths in layered:
         documents = []
         for path in paths:
@@ -192,11 +218,11 @@ def _read(files: Files, layered: Iterable[list[PurePosixPath]], language: str = 
         if len(documents) == len(paths) and reader.take(laid_over(documents), paths):
             read.update(paths)
     reader.faults.refuse_if_any()
-    if not (reader.spells or reader.gear or reader.items):
+    if not (reader.spells or reader.gear or reader.items or reader.scenarios.plans):
         raise Refusal(
             "There are no spells or gear in this file. Attach a CSV, one of the game's YAML files for a spell "
-            "(with school, type and levels), a weapon or armour (with category and stats), an item or a feat, or a zip "
-            "of those YAML files.",
+            "(with school, type and levels), a weapon or armour (with category and stats), an item, a feat or a "
+            "scenario with enemies, or a zip of those YAML files.",
             "A character goes to `/character import`.",
         )
     unread = [paths for paths in layers(entries(files), language) if read.isdisjoint(paths)]
@@ -204,8 +230,12 @@ def _read(files: Files, layered: Iterable[list[PurePosixPath]], language: str = 
     return reader.file()
 
 
+def _is_sheet(files: Files, paths: list[PurePosixPath]) -> bool:
+    return any(b"flux_system:" in files[path] for path in paths)
+
+
 def _passed_over(files: Files, unread: list[list[PurePosixPath]]) -> list[Said]:
-    others = [paths[-1] for paths in unread if not any(b"flux_system:" in files[path] for path in paths)]
+    others = [paths[-1] for paths in unread if not _is_sheet(files, paths)]
     remarks = [phrase("remarks.sheets", count=sheets)] if (sheets := len(unread) - len(others)) else []
     remark(remarks, "no_entry", list(map(place_of, others)))
     return remarks

@@ -10,15 +10,31 @@ from bot.store.records import GmNote
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.combat import harm
+from rules.combat.conditions import Fighting
 from rules.combat.encounter import Combatant, Encounter
 from rules.text import NAME_LENGTH, fold
 
+UNSTORED = "n"
+"""The key of a model that is no NPC of the campaign."""
 _NUMBERED = re.compile(r"(.+) \d+")
 
 
 def stem(name: str) -> str:
     """As much of a name as leaves room for a copy's number."""
     return name[: NAME_LENGTH - 5].rstrip()
+
+
+def unnumbered(name: str) -> str:
+    return found[1] if (found := _NUMBERED.fullmatch(name)) else name
+
+
+def fresh(original: Character, hp: int | None = None) -> Character:
+    """Whatever the original has been through, its copies start fresh."""
+    arcanist = original.arcanist and original.arcanist.renewed()
+    fluxon = original.fluxon and original.fluxon.let_go().but(channelling=None)
+    most = hp or original.max_hp
+    idle = {"fighting": Fighting(), "known": False, "attempt": "", "encounter": "", "number": 0}
+    return original.but(hp=most, max_hp=most, arcanist=arcanist, fluxon=fluxon, **idle)
 
 
 def made_from(scene: Scene, character: Character) -> str:

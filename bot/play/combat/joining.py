@@ -11,7 +11,6 @@ from bot.store.outbox import Pending
 from rules.base import Refusal, given
 from rules.characters.character import Character
 from rules.combat import harm
-from rules.combat.conditions import Fighting
 from rules.combat.encounter import (
     MAX_COMBATANTS,
     MAX_EACH,
@@ -64,7 +63,10 @@ def _tidy(initiative: float) -> float:
     return int(initiative) if initiative == int(initiative) else round(initiative, 3)
 
 
-def join(scene: Scene, encounter: Encounter, character: Character, given: float | None, extra: bool = False) -> None:
+def join(
+    scene: Scene, encounter: Encounter, character: Character, given: float | None, copy_of: str | None = None
+) -> None:
+    """A copy has the key of its original in `copy_of`, which finds nobody if it was made on the spot."""
     if character.encounter:
         raise Refusal(
             f"{character.name} is already in an encounter.",
@@ -83,9 +85,9 @@ def join(scene: Scene, encounter: Encounter, character: Character, given: float 
         total = _tidy(found)
         note = say("combat.joins", speed=total) if given is None else say("combat.joins", given=total)
     hidden = scene.tell(character, note).public is None
-    made_as = character.name if extra else ""
+    made = {} if copy_of is None else {"extra": True, "made_as": character.name, "original": copy_of}
     total, boost = max(-MAX_INITIATIVE, min(MAX_INITIATIVE, total)), boost_of(character)
-    combatant = Combatant(key=character.key, initiative=total, boost=boost, hidden=hidden, extra=extra, made_as=made_as)
+    combatant = Combatant(key=character.key, initiative=total, boost=boost, hidden=hidden, **made)
     scene.things.put(encounter.joined_by(combatant))
     roster.acted(scene, character, encounter=encounter.key)
 
@@ -234,20 +236,15 @@ def end(scene: Scene, encounter: Encounter) -> None:
 
 
 def _model(scene: Scene, encounter: Encounter, name: str, hp: int | None) -> Character:
-    """Whatever the original has been through, its copies start fresh."""
     namesakes = roster.called(scene, name)
     if original := next((one for one in namesakes if one.npc), None):
-        arcanist = original.arcanist and original.arcanist.renewed()
-        fluxon = original.fluxon and original.fluxon.let_go().but(channelling=None)
-        most = hp or original.max_hp
-        idle = {"fighting": Fighting(), "known": False, "attempt": "", "encounter": "", "number": 0}
-        return original.but(hp=most, max_hp=most, arcanist=arcanist, fluxon=fluxon, **idle)
+        return copies.fresh(original, hp)
     if namesakes:
         raise Refusal(
             f"{namesakes[0].name} is a player's character.", "Bring them in with `/combat join`, or name an NPC."
         )
     speed = speed_among(lookup.present(scene, encounter).values())
-    plain = Character(key="n", owner=0, name=tidy(name), basic_speed=speed)
+    plain = Character(key=copies.UNSTORED, owner=0, name=tidy(name), basic_speed=speed)
     plain = plain.with_max_hp(hp) if hp else plain
     scene.confide(None, say("combat.plain", name=plain.name, hp=plain.hp))
     return plain
@@ -259,20 +256,41 @@ def _numbered(name: str, taken: Container[str]) -> Iterator[str]:
 
 
 def add(
-    scene: Scene, encounter: Encounter, name: str, count: int, hp: int | None, initiative: float | None, hidden: bool
+    scene: Scene,
+    encounter: Encounter,
+    name: str,
+    count: int,
+    hp: int | None,
+    initiative: float | None,
+    hidden: bool,
+    called: str | None = None,
 ) -> None:
     scene.require_gm()
+    add_copies(scene, encounter, _model(scene, encounter, name, hp), count, initiative, hidden, called)
+
+
+def add_copies(
+    scene: Scene,
+    encounter: Encounter,
+    model: Character,
+    count: int,
+    initiative: float | None,
+    hidden: bool,
+    called: str | None,
+) -> None:
+    """One alone who is given a name of their own goes without a number."""
     require_room(scene, encounter, count)
     if scene.things.count(Character, 0) + count > MAX_NPCS:
         raise Refusal(f"The limit is {MAX_NPCS:,} NPCs, and copies count.", "Free some with `/character delete`.")
     scene.discreet = True
-    model = _model(scene, encounter, name, hp)
+    model = model if called is None else model.but(name=called)
     # A gap in the numbers would give hidden copies away, so they yield theirs to those that are seen.
     present = lookup.present(scene, encounter)
     lurking = {fold(present[one.key].name): one for one in encounter.combatants if one.extra and one.hidden}
     taken = {fold(one.label) for one in scene.things.listed(Character, owner=0)}
     free = _numbered(model.name, taken if hidden else taken - lurking.keys())
-    names = [next(free) for _ in range(count)]
+    alone = called is not None and count == 1 and not roster.called(scene, model.name)
+    names = [model.name] if alone else [next(free) for _ in range(count)]
     spare = _numbered(model.name, taken | set(map(fold, names)))
     for new in names:
         if lurker := lurking.get(fold(new)):
@@ -282,4 +300,4 @@ def add(
                 lurker = lurker.but(made_as=renamed.name)
             scene.things.put(scene.things.need(Encounter, encounter.key).with_combatant(lurker))
         copy = roster.take_part(scene, model.but(key=scene.things.new_key("n"), name=new), hidden)
-        join(scene, scene.things.need(Encounter, encounter.key), copy, initiative, extra=True)
+        join(scene, scene.things.need(Encounter, encounter.key), copy, initiative, copy_of=model.key)

@@ -9,12 +9,13 @@ from pydantic_core import to_json
 
 from bot.files.spells.published import CodexFile
 from bot.play.characters.telling import some
-from bot.play.combat import lookup
+from bot.play.combat import lookup, plans
 from bot.play.core import roster
 from bot.play.core.scene import Scene
 from bot.play.spells import codex
 from rules.characters.character import Character
 from rules.characters.gear import Gear
+from rules.combat.plans import FightPlan
 from rules.combat.strike import of_spell
 from rules.effects.clauses import Hurt
 from rules.effects.items import Item
@@ -31,6 +32,8 @@ class Plan:
     spells: list[Edition[Spell]]
     gear: list[Edition[Gear]]
     items: list[Edition[Item]]
+    fights: list[tuple[FightPlan | None, FightPlan]]
+    """New or changed, each after what it replaces."""
 
     @property
     def kept(self) -> list[Edition[Any]]:
@@ -63,7 +66,9 @@ def plan(scene: Scene, read: CodexFile) -> Plan:
         [_spell(scene, new, read.published, texts.get(new.key)) for new in read.spells],
         [laid_over(peek(Gear, new.key), new) for new in read.gear],
         [laid_over(peek(Item, new.key), new) for new in read.items],
+        [(old, new) for new in read.fights if (old := peek(FightPlan, new.key)) != new],
     )
+    plans.require_room(scene, read.fights)
     for model, editions in ((Spell, planned.spells), (Gear, planned.gear), (Item, planned.items)):
         codex.require_room(scene, model, sum(one.old is None for one in editions))
     return planned
@@ -96,9 +101,11 @@ def carry_out(scene: Scene, read: CodexFile) -> None:
         "kept": len(planned.kept),
     }
     added, changed = sum(one.old is None for one in planned.spells), sum(one.changed for one in planned.spells)
-    scene.confide(
-        None, say("codex.imported", added=added, changed=changed, **{name: n or None for name, n in counts.items()})
-    )
+    if read.spells or read.gear or read.items:
+        taken = {name: number or None for name, number in counts.items()}
+        scene.confide(None, say("codex.imported", added=added, changed=changed, **taken))
+    if read.fights:
+        plans.take(scene, read.fights)
     others: list[Edition[Any]] = [*planned.gear, *planned.items]
     for one in others:
         if one.old != one.new:

@@ -1,0 +1,78 @@
+"""The encounters of the published game's scenarios, as prepared fights."""
+
+from collections.abc import Callable
+from typing import Any
+
+from pydantic import ValidationError
+
+from bot.files.formats.upload import clipped
+from bot.files.formats.values import whole
+from rules.base import Refusal
+from rules.combat.encounter import MAX_COMBATANTS
+from rules.combat.plans import MAX_PLANS, Enemies, FightPlan
+from rules.text import NAME_LENGTH, PROSE_LENGTH, shortened
+from rules.wording import Said, phrase
+
+
+def is_scenario(entry: dict[Any, Any]) -> bool:
+    return isinstance(entry.get("encounters"), list)
+
+
+def _text(entry: dict[Any, Any], field: str) -> str:
+    return value[: 2 * PROSE_LENGTH].strip() if isinstance(value := entry.get(field), str) else ""
+
+
+def _name(entry: dict[Any, Any]) -> str:
+    return clipped(_text(entry, "name"), NAME_LENGTH)
+
+
+class Scenarios:
+    def __init__(self, names_of: Callable[[str], tuple[str, ...]]) -> None:
+        """`names_of` gives what the NPC in the file with that stem may be called, if the upload has it."""
+        self._names_of = names_of
+        self.plans: dict[str, FightPlan] = {}
+        self._unusable: list[str] = []
+        self._peaceful = 0
+
+    def _enemies(self, entry: dict[Any, Any]) -> Enemies:
+        stem, count = _text(entry, "entity_base"), whole(entry.get("count"), "count")
+        names = self._names_of(stem) or (clipped(stem.replace("_", " "), NAME_LENGTH) or _name(entry),)
+        return Enemies(called=_name(entry) or names[-1], count=1 if count is None else count, names=names)
+
+    def _plan(self, encounter: dict[Any, Any]) -> FightPlan | None:
+        listed = encounter["enemies"]
+        if not isinstance(listed, list) or len(listed) > MAX_COMBATANTS or not all(isinstance(e, dict) for e in listed):
+            return None
+        notes = (f"{_name(one)}: {note}" for one in listed if (note := _text(one, "notes")))
+        tactics = "\n\n".join(filter(None, (_text(encounter, "tactics"), _text(encounter, "special_mechanic"), *notes)))
+        try:
+            enemies = list(map(self._enemies, listed))
+            plan = FightPlan(name=_name(encounter), enemies=enemies, tactics=shortened(tactics, PROSE_LENGTH))
+        except (Refusal, ValidationError):
+            return None
+        return plan if plan.size <= MAX_COMBATANTS else None
+
+    def take(self, scenario: dict[Any, Any]) -> None:
+        """An odd encounter is left out and named, since it should not keep the game's spells from a GM."""
+        for encounter in scenario["encounters"]:
+            if not isinstance(encounter, dict) or not encounter.get("enemies"):
+                self._peaceful += 1
+            elif (plan := self._plan(encounter)) is None:
+                self._unusable.append(_name(encounter) or _name(scenario))
+            elif len(self.plans) == MAX_PLANS:
+                raise Refusal(f"This file has more than {MAX_PLANS} encounters, which is the limit. Remove some.")
+            else:
+                self._keep(plan)
+
+    def _keep(self, plan: FightPlan) -> None:
+        stem, number = plan.name[: NAME_LENGTH - len(f" ({MAX_PLANS})")], 1
+        while plan.key in self.plans:
+            plan = plan.but(name=f"{stem} ({(number := number + 1)})")
+        self.plans[plan.key] = plan
+
+    @property
+    def remarks(self) -> list[Said]:
+        remarks = [phrase("plans.peaceful", count=self._peaceful)] if self._peaceful else []
+        if odd := self._unusable:
+            remarks.append(phrase("plans.unusable", names=odd[:5], more=len(odd[5:]) or None))
+        return remarks

@@ -1,0 +1,37 @@
+"""/combat save, and starting from what it kept."""
+
+from discord import Interaction
+
+from bot.cards.combat.plans import plan_card
+from bot.cards.core.card import Answer, aside
+from bot.cards.core.notes import story, told
+from bot.chat.interactions.commands import act
+from bot.play.combat import plans
+from bot.play.core.scene import Scene
+from cogs.core.options import Name, command
+
+
+def start_prepared(scene: Scene, name: str) -> Answer:
+    encounter = plans.start(scene, plan := plans.named(scene, name))
+    card = plan_card(plan, "They are in the fight. Players press **Join**, and **Next** begins it.")
+    return Answer(live=("encounter", encounter.key), private=[card])
+
+
+class PlanCommands:
+    """Part of /combat."""
+
+    @command(
+        "save",
+        "GM: keep this encounter's enemies as a prepared fight",
+        name=("What to call it; one of that name is replaced", plans.names),
+        remove="Delete the prepared fight of that name instead",
+    )
+    async def save(self, it: Interaction, name: Name, remove: bool = False) -> None:
+        def work(scene: Scene) -> Answer:
+            if remove:
+                plans.remove(scene, name)
+                return told(scene)
+            plan = plans.save(scene, name)
+            return aside(plan_card(plan, f"{story(scene.private)}\nRun it with `/combat start` and its name."))
+
+        await act(it, work)
