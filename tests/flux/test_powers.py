@@ -5,7 +5,7 @@ import re
 import pytest
 
 from rules.flux.powers import Power
-from tests.support.arena import begin, gurps, hp, newest, stored, undo
+from tests.support.arena import begin, choices, fill, gurps, hp, newest, stored, undo, up
 from tests.support.table import labels, text
 
 SKILLS = {"Flux-Metashield": 12, "Flux-Exohealing": 19, "Flux-Telekinesis": 12, "Flux-Blast": 14, "Flux-Dread": 12}
@@ -242,3 +242,38 @@ async def test_a_controlled_random_manifestation_is_in_the_status(t):
     await t.step(t.ann, t.card(), "Take control")
     status = await t.ok(t.ann, "flux status")
     assert "You sustain\nFrost." in text(status) and "Dismiss" in labels(status.response)
+
+
+async def test_the_turn_card_leads_from_find_to_a_power(t):
+    await adept(t, t.ann)
+    await gurps(t, t.ben, "Finn")
+    await t.ok(t.gm, "combat damage", target="Finn", amount=5)
+    await begin(t, t.ann, t.ben)
+    for label, totals in (("Find", [10]), ("Grip", [10]), ("Channel", [17, 9])):
+        card = newest(t)
+        assert "Cast" not in labels(card)
+        t.dice.totals(*totals)
+        await t.step(t.ann, (await t.step(t.ann, card, label)).response, "End turn")
+        await t.step(t.ben, newest(t), "End turn")
+    form = await t.ann.click(newest(t), label="Use Power")
+    assert "+256" in choices(form, "skill")["Flux-Metashield"]["description"]
+    await t.refused(fill(t.ann, form, skill="Flux-Blast"), "needs a target")
+    t.dice.totals(10)
+    await fill(t.ann, await t.ann.click(newest(t), label="Use Power"), skill="Flux-Exohealing", target="Finn")
+    assert await hp(t, "Finn") == [20] and up(t) == "Finn"
+
+
+async def test_an_npcs_turn_card_is_the_same_whatever_it_can_do(t):
+    await gurps(t, t.gm, "Orc", npc=True)
+    await adept(t, t.gm, "Warden", npc=True)
+    await begin(t, {"name": "Orc"}, {"name": "Warden"})
+    plain = labels(newest(t))
+    await t.ok(t.gm, "combat next")
+    card = newest(t)
+    assert labels(card) == plain
+    await t.refused(t.press(t.ann, card, "Flux"), "not your turn")
+    own = (await t.step(t.gm, card, "Flux")).response
+    assert own.ephemeral and "Cast" not in labels(own)
+    t.dice.totals(10)
+    await t.step(t.gm, own, "Find")
+    assert "Warden 1" in text(newest(t))

@@ -2,6 +2,7 @@
 
 from bot.cards.combat.forms import target_option
 from bot.cards.core.card import Button, Menu, Press
+from bot.cards.flux import turn_step
 from bot.cards.spells import A_MENU
 from bot.play.combat import attacks, completions, lookup
 from bot.play.core.scene import Scene
@@ -21,13 +22,16 @@ def press_in(encounter: Encounter, verb: str, secret: bool = False) -> Press:
 
 
 def _own_buttons(scene: Scene, encounter: Encounter, up: Character, secret: bool) -> list[Button]:
-    """What the character who is up can do. An NPC's are always the same, since what it can do is a secret."""
+    """What the character who is up can do. An NPC's public ones are always the same, since that is a secret."""
 
     def button(label: str, verb: str) -> Button:
         return Button(label, press_in(encounter, verb, secret))
 
-    buttons = [button("Attack", "attack"), button("Cast", "spellmenu")]
-    if up.npc or up.items:
+    veiled = up.npc and not secret
+    buttons = [button("Attack", "attack")] if veiled or completions.can_attack(scene, up) else []
+    buttons += [button("Cast", "spellmenu")] if veiled or completions.can_cast(scene, up) else []
+    buttons += [button("Flux", "npcflux")] if veiled else turn_step(scene, up)
+    if veiled or (up.items and harm.is_able(up)):
         buttons.append(button("Use", "item"))
     if not encounter.used:
         only_cover = not up.npc and tactics.stances(lookup.fighter(scene, up)) == ["cover"]
@@ -51,7 +55,7 @@ def turn_buttons(scene: Scene, encounter: Encounter, secret: bool = False) -> tu
 
 def target_menu(scene: Scene, encounter: Encounter, secret: bool = False) -> Menu | None:
     """A plain attack on one of the other side who is in sight, or on anyone if there is no other side."""
-    if (up := scene.things.peek(Character, encounter.current)) is None or not harm.can_act(up):
+    if (up := scene.things.peek(Character, encounter.current)) is None or not harm.is_able(up):
         return None
     if not (up.npc or lookup.fighter(scene, up).attacks):
         return None
