@@ -115,8 +115,12 @@ def _ask(in_play: AttemptInPlay, pressed: Pressed) -> None:
 
 
 @step("sense")
-def _sense(in_play: AttemptInPlay, _: Pressed) -> None:
+def _sense(in_play: AttemptInPlay, _: Pressed) -> Answer | None:
+    # The button stays once it is used, or its return would tell the table that a ruling had changed.
+    if felt := sensing.recalled(in_play):
+        return aside(notice(felt, "What you sensed"))
     sensing.sense(in_play, 0)
+    return None
 
 
 @step("imprint", form=lambda in_play: _spend_form(in_play, "Imprint"))

@@ -77,6 +77,8 @@ async def test_every_member_senses_for_themselves(t, pair):
     assert "Bo · 15" in text(t.card()) and "at least" not in text(await t.ok(t.ann, "flux status"))
     status = (await t.ok(t.ben, "flux status")).response
     assert "at least 10" in text(status) and "Ask the Matrix" not in labels(status)
-    await t.refused(t.press(t.ben, t.card(), "Sense"), "once per attempt", "at least 10")
+    async with t.unchanged():
+        recalled = await t.step(t.ben, t.card(), "Sense")
+    assert recalled.ephemeral and "once per attempt" in text(recalled) and "at least 10" in text(recalled)
     await t.step(t.ann, t.card(), "Sense")
     assert "Ada · Sense" in text(t.card())

@@ -47,7 +47,7 @@ async def test_whoever_is_up_next_is_called_with_their_buttons(t):
     await erase(t, t.ann)
     card = t.public()[-1]
     assert t.ben.mention in card.content and "Quillon" not in text(card)
-    assert {"Attack", "Cast", "End turn"} <= set(labels(card))
+    assert {"Take cover", "End turn"} <= set(labels(card))
     assert t.cat.mention in text(await t.step(t.ben, card, "End turn"))
 
 

@@ -9,6 +9,7 @@ from pydantic import ValidationError
 import cogs  # noqa: F401
 from bot.cards.characters import sheet
 from bot.cards.characters.status import status
+from bot.cards.combat.turns import after_effects
 from bot.cards.core import live, next_steps
 from bot.cards.core.card import Answer
 from bot.cards.core.markdown import size
@@ -22,7 +23,7 @@ from bot.play.combat import by_hand, joining
 from bot.play.core.commit import record
 from bot.play.core.roster import actor
 from bot.play.core.scene import Caller, Scene
-from bot.play.flux import grip
+from bot.play.flux import channelling, grip, powers
 from bot.play.gm import adjustments, clock
 from bot.play.history import reading
 from bot.play.spells import casting
@@ -37,6 +38,8 @@ from tests.support.discord_spec import faults
 
 GM, PLAYERS = 1, (2, 3, 4, 5)
 ODD = "*_|`\\[<@#😀𒐫é\u202e\u0301ﷺ"
+SPELLS = ("Rime Lance", "Glimmer Shield", "Static Nettle", "Knit Flesh")
+LINES = ("hurt 1d6", "heal 2d6", "-2 rolls for 2", "hurt 1 per turn for 2; shield 3", "control for 1", "dispel all")
 # Pressed less often, so that attempts get far.
 ENDINGS = {"withdraw", "cancel", "impossible", "leave", "drop", "end", "interrupt", "never", "ready", "release"}
 
@@ -62,13 +65,15 @@ class Game:
         self.db = sqlite3.connect(":memory:", isolation_level=None)
         schema.migrate(self.db, None, 1)
         self.interactions, self.cards, self.done, self.players = 0, [], Counter(), PLAYERS
+        self.drawn, self.showing = [], {}
+        """The last action's cards and each live card's latest, with their one reader, or 0 for the table."""
         self.scene(GM).things.put(Campaign(name=self.words(64), gms=(GM,)))
         for user in (*PLAYERS, GM):
             self.act(user, lambda scene, user=user: self.create(scene, user))
 
     def create(self, scene, user):
         character = ready_made.add_fluxon(scene, f"{user % 10}{self.words(63)}", npc=user == GM)
-        scene.things.put(character.but(arcanist=Arcanist(prepared=("Rime Lance", "Ember Dart"))))
+        scene.things.put(character.but(arcanist=Arcanist(prepared=SPELLS)))
         return Answer()
 
     def words(self, length):
@@ -93,10 +98,12 @@ class Game:
                 record(scene, "test")
         except (Refusal, ValidationError):
             return False
-        cards = [answer.public, answer.update, *answer.private]
-        to_send = (pending for pending in scene.to_send if pending.what == "card")
-        cards += [live.drawn(Scene(self.db, Caller(1, pending.reader)), pending) for pending in to_send]
-        for card in filter(None, cards):
+        cards = [(answer.public, 0), *((card, user) for card in (answer.update, *answer.private))]
+        for pending in (pending for pending in scene.to_send if pending.what == "card"):
+            cards.append((live.drawn(Scene(self.db, Caller(1, pending.reader)), pending), pending.reader))
+            self.showing[pending.kind, pending.key, pending.reader] = cards[-1]
+        self.drawn = [(card, reader) for card, reader in cards if card]
+        for card, _ in self.drawn:
             fits(card)
             self.cards.append(card)
         return True
@@ -108,8 +115,19 @@ class Game:
         held = [manifestation.key for manifestation in scene.things.all(Manifestation)]
         against = pick([None, *held]) if kind in ("group", "contest") else None
 
+        someone = pick(scene.things.all(Character)).name
+
         def then(_):
             return told(scene)
+
+        def use_power():
+            """From wherever they have got to."""
+            if not one.as_fluxon().channelling:
+                drawn = channelling.channel(scene, grip.grip(scene, grip.find(scene, one, 0, 0), 0, 0), 0)
+                return next_steps.after_flux(scene, drawn)
+            skill = pick(one.psi)
+            powers.use(scene, one, skill, powers.aimed(scene, one, skill, pick(["", someone])), False, 0)
+            return next_steps.after_power(scene, scene.things.need(Character, one.key))
 
         return pick(
             [
@@ -119,6 +137,11 @@ class Game:
                 lambda: next_steps.after_spell(
                     scene, casting.cast(scene, one, "Rime Lance", request.target, pick([0, 4]))
                 ),
+                lambda: next_steps.after_spell(scene, casting.cast(scene, one, pick(SPELLS), someone, 0)),
+                use_power,
+                use_power,
+                lambda: then(powers.write(scene, "Flux-Telekinesis", pick([None, "-Power attack", *LINES]))),
+                lambda: by_hand.apply(scene, pick(LINES), someone, pick(["", self.words(64)])) or after_effects(scene),
                 lambda: then(clock.pass_time(scene, pick([5, 60, 9999]))),
                 lambda: then(
                     adjustments.set_points(scene, pick(scene.things.all(Character)), pick([-15, 9, 30]), None)
@@ -156,6 +179,29 @@ class Game:
             return None
         self.done[press.verb] += 1
         return pressed
+
+    def _takes(self, user, press, chosen):
+        """Whether a press would be taken. Nothing is kept. One that opens a form is taken when it does."""
+        route, pressed = ROUTES[press.verb], Pressed(press.key, press.step, chosen)
+        self.db.execute("BEGIN")
+        try:
+            (route.form or route.action)(self.scene(user), pressed)
+        except (Refusal, ValidationError) as refusal:
+            self.refusals.append(str(refusal))
+            return False
+        finally:
+            self.db.execute("ROLLBACK")
+        return True
+
+    def dead(self, card, reader, table):
+        """Its buttons and menus that are refused for all who can see it, each with the first reason given."""
+        menus = (one for one in (card.menu, *card.more_menus) if one)
+        controls = [(one.press, ()) for one in card.buttons if not one.disabled]
+        for press, chosen in (*controls, *((one.press, (one.options[0].value,)) for one in menus)):
+            self.refusals = []
+            viewers = [reader] if reader else table
+            if press.verb in ROUTES and not any(self._takes(user, press, chosen) for user in viewers):
+                yield press.verb, self.refusals[0]
 
     def move(self):
         """Returns the verb and what was typed, if a button worked."""

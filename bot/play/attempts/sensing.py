@@ -30,15 +30,27 @@ def _spent(attempt: Attempt, member: Member, penalties: tuple[int, int]) -> str:
     return "Sense is rolled once per attempt, " + (f"and once more {again}." if again else "and yours is spent.")
 
 
+def _senser(in_play: AttemptInPlay) -> Member:
+    penalties, own = in_play.situation.penalties, in_play.own_members
+    # A GM spends a player's Sense only as a last resort, and then the leader's.
+    own = [one for one in own if one.owner in (0, in_play.scene.caller.user)] or own[:1]
+    return next((one for one in own if in_play.attempt.may_sense(one, penalties)), own[0])
+
+
+def recalled(in_play: AttemptInPlay) -> str | None:
+    """What the caller felt before, if they have no Sense to roll."""
+    attempt, penalties, member = in_play.attempt, in_play.situation.penalties, _senser(in_play)
+    if attempt.may_sense(member, penalties) or not (hint := attempt.hint_of(member, penalties)):
+        return None
+    return f"{hint.note(attempt.kind is Kind.WARD).text} {_spent(attempt, member, penalties)}"
+
+
 def sense(in_play: AttemptInPlay, points: int, member: Member | None = None) -> None:
     """For that member, or else for the first of the caller's who still may."""
     scene, attempt = in_play.scene, in_play.attempt
     if not MOVES["sense"].open_in(attempt):
         raise Refusal("Sense works once the GM has ruled, and until the imprint.", offer="attempt", key=attempt.key)
-    penalties, own = in_play.situation.penalties, in_play.own_members
-    # A GM spends a player's Sense only as a last resort, and then the leader's.
-    own = [one for one in own if one.owner in (0, scene.caller.user)] or own[:1]
-    member = member or next((one for one in own if attempt.may_sense(one, penalties)), own[0])
+    penalties, member = in_play.situation.penalties, member or _senser(in_play)
     if not attempt.may_sense(member, penalties):
         raise Refusal(_spent(attempt, member, penalties), offer="status", key=member.key)
     character = in_play.character(member)
