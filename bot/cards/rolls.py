@@ -7,7 +7,7 @@ from bot.cards.core.markdown import TEXT, bold, clip, fitted, plain, stack
 from bot.cards.core.notes import card_of, figures, lines, mark, story, verdict
 from bot.play.core.scene import Scene
 from bot.play.rolls.making import Made
-from rules.dice import Check, StatCheck
+from rules.dice import Check, StatCheck, Throw
 from rules.notes import Note
 from rules.rolls.parsing import Unclear
 
@@ -17,6 +17,8 @@ _ENDS = {"rolls.won": Colour.GOOD, "rolls.lost": Colour.BAD, "rolls.tied": Colou
 def brief(note: Note, level: bool = False) -> str:
     """A roll on one line. `level` adds what it was rolled against."""
     roll = note.roll
+    if isinstance(roll, Throw):
+        return f"🎲 {' '.join(map(str, roll.dice))} → **{roll.total:,}** · {plain(note.text)}"
     if not isinstance(roll, Check | StatCheck):
         return (
             stack(f"🎲 **{note.result:,}**", clip(plain(str(note.values.get("working", ""))), 150), gap=" · ")
@@ -39,6 +41,8 @@ def _several(notes: Sequence[Note]) -> str:
         parts = figures(first.parts, isinstance(first, Check))
         tally = "" if against is None else f"**{sum(map(bool, wins))} of {len(wins)}** succeed vs **{against:,}**"
         shared = stack(tally, parts and f"*{parts}*", plain(last.detail))
+    elif isinstance(first, Throw) and first.parts:
+        shared = f"*{figures(first.parts, False)}*"
     elif last.result is not None:
         shared = f"In all: **{sum(note.result or 0 for note in notes):,}**"
     return stack(fitted([brief(note) for note in notes], TEXT - 600), shared, gap="\n\n")

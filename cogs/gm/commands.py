@@ -21,7 +21,7 @@ from bot.play.core import completions, roster
 from bot.play.core.roster import actor
 from bot.play.core.scene import Scene
 from bot.play.flux import channelling
-from bot.play.gm import adjustments, clock, inbox_items, results, unnamed
+from bot.play.gm import adjustments, clock, inbox_items, resting, results, unnamed
 from bot.play.rolls.completions import shared
 from bot.play.rolls.party import roll_for_all
 from bot.store.records import InboxItem
@@ -227,10 +227,19 @@ class GameMaster(
 
         await act(it, work)
 
-    @command("time", "Move the game clock", minutes="Minutes", hours="Hours", days="Days")
-    async def time(self, it: Interaction, minutes: Time = 0, hours: Time = 0, days: Time = 0) -> None:
+    @command(
+        "time",
+        "Move the game clock",
+        minutes="Minutes",
+        hours="Hours",
+        days="Days",
+        rest="The players' characters rest meanwhile, and regain FP, HP and Flux Reserve",
+    )
+    async def time(
+        self, it: Interaction, minutes: Time = 0, hours: Time = 0, days: Time = 0, rest: bool = False
+    ) -> None:
         def work(scene: Scene) -> Answer:
-            clock.pass_time(scene, minutes + hours * HOUR + days * DAY)
+            (resting.pass_time_resting if rest else clock.pass_time)(scene, minutes + hours * HOUR + days * DAY)
             return told(scene)
 
         await act(it, work)

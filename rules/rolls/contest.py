@@ -10,7 +10,7 @@ from rules.characters.stats import stat_called
 from rules.dice import Part, total_of, word
 from rules.notation.parsing import beginnings, spelled
 from rules.rolls.parsing import Unclear, Unknown, followed_by, read, split_name
-from rules.rolls.request import Dice, Request, Skill, Stat
+from rules.rolls.request import Dice, Reacting, Request, Skill, Stat
 from rules.rolls.rollables import BASES, Rollables, base_called
 from rules.text import match
 
@@ -26,7 +26,7 @@ class Side(NamedTuple):
 
 def as_contender(request: Request) -> Skill | Stat:
     contender = request.as_stat() if isinstance(request, Dice) else request
-    if contender is None:
+    if contender is None or isinstance(contender, Reacting):
         raise Refusal("A contest needs a skill, a stat or a level on your side too, such as Stealth, 12 or 1d20+4.")
     if isinstance(contender, Stat) and contender.difficulty is not None:
         raise Refusal("A check has a difficulty or an opponent, not both. Leave one out.")
@@ -45,7 +45,12 @@ def at_level(own: Skill | Stat, typed: str) -> Side | None:
     except Unknown:
         return None
     other = given.as_stat() if isinstance(given, Dice) and isinstance(own, Stat) else given
-    if other is None or isinstance(other, Dice) or other.times > 1 or getattr(other, "difficulty", None) is not None:
+    if (
+        other is None
+        or isinstance(other, Dice | Reacting)
+        or other.times > 1
+        or getattr(other, "difficulty", None) is not None
+    ):
         raise Refusal(f"For against, give the opponent's level, such as 12, or a skill of theirs. {typed} is neither.")
     if isinstance(other, Stat):
         return Side(other)
@@ -61,7 +66,7 @@ def _as_read(text: str, sheet: Rollables) -> list[Skill | Stat]:
     except Refusal:
         return []
     found = request.as_stat() if isinstance(request, Dice) else request
-    return [found] if found else []
+    return [found] if isinstance(found, Skill | Stat) else []
 
 
 def _figure(own: Skill | Stat, name: str, sheet: Rollables) -> Skill | Stat | None:
@@ -83,7 +88,7 @@ def _figure(own: Skill | Stat, name: str, sheet: Rollables) -> Skill | Stat | No
 
 def _with_words(own: Skill | Stat, figure: Skill | Stat, words: str) -> Skill | Stat:
     side = followed_by(_like(own, figure.label, figure.parts, True), words)
-    if isinstance(side, Dice) or getattr(side, "difficulty", None) is not None:
+    if isinstance(side, Dice | Reacting) or getattr(side, "difficulty", None) is not None:
         raise Refusal("An opponent rolls against you, not against a difficulty. Leave it out of against.")
     if isinstance(side, Stat) and isinstance(figure, Stat) and not side.edge:
         return replace(side, edge=figure.edge)

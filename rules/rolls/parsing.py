@@ -12,7 +12,7 @@ from rules.characters.stats import stat_called
 from rules.dice import word
 from rules.notation.damage import read_damage
 from rules.notation.parsing import Reader, beginnings, bounded, dice_in, pattern, spelled, walk
-from rules.rolls.request import MAX_TIMES, TYPED, Dice, Request, Skill, Stat
+from rules.rolls.request import MAX_TIMES, TYPED, Dice, Reacting, Request, Skill, Stat
 from rules.rolls.rollables import Rollables, base_called
 from rules.text import fold, shortened, suggestion
 
@@ -35,6 +35,7 @@ _PART = pattern(r"\ (?:to|for)\ (?P<part>parry|damage)\b")
 _JOINED_SHIFT = pattern(r"^([^\#0-9]*[^\W\d_]) (?=[+-][0-9]\b)")
 _BRACKETED_SHIFT = pattern(r"(?<=[^\W\d_x]|\)) \ ?\( (?P<shift>[+-]\ ?[0-9]{1,7}) \) (?=$|\ )")
 _FILLER = pattern(r"\ (?:check|roll|test)\b")
+_REACTION = pattern(r"r[eé]action(?:\ (?:check|roll|test)\b)?")
 _WORD = pattern(r"(?:[,:]?\ )(?P<word>[^\ ]+)")
 _BASED_FIRST = pattern(r"(?P<base>\w+)[\ -]based\ ")
 _BASED_AFTER = pattern(
@@ -198,6 +199,9 @@ class _Reading:
         self._name_the_parry()
         reader, start = self.reader, self.reader.rest
         typed, names = self._named(start)
+        if not names and (reaction := _REACTION.match(start)) and self._is_reaction(start[reaction.end() :]):
+            reader.take(_REACTION)
+            return Reacting(parts=())
         if (
             (part := _PART.match(start, len(typed)))
             and self.sheet
@@ -238,6 +242,11 @@ class _Reading:
             reader.take(_BASED_AFTER)
             return self._rebased(figure, base)
         return figure
+
+    @staticmethod
+    def _is_reaction(after: str) -> bool:
+        """Before a level, as in Reaction 12, the word is only a label."""
+        return not after or any(follower.match(after) for follower in (_SHIFT, _COMMENT, _EDGE, _STORY))
 
     def _numbered(self) -> Skill:
         level = self.reader.take(_LEVEL)
@@ -280,6 +289,8 @@ class _Reading:
         reader = self.reader
         if isinstance(request, Skill) and request.tests in ("IQ", "Will") and self._only_arcanist:
             request = Stat(label=request.label, parts=request.parts, from_sheet=request.from_sheet)
+        if isinstance(request, Reacting):
+            raise Refusal("A reaction roll has no target: its total gives the reaction. Type it as in reaction+2.")
         if isinstance(request, Skill):
             name = request.tests or "Stealth"
             raise Refusal(
@@ -344,7 +355,7 @@ class _Reading:
                 request = request.plus(reason or TYPED, value)
                 request = _labelled(request, reason if isinstance(request, Dice) or not value else "")
             elif edge := reader.take(_EDGE):
-                if isinstance(request, Skill):
+                if isinstance(request, Skill | Reacting):
                     raise Refusal("Advantage and disadvantage are for 1d20. On 3d give a modifier, as in 12+2.")
                 request = request.with_edge(1 if edge["better"] else -1)
             elif self._is_versus(request) and (versus := reader.take(_VERSUS)):
@@ -366,7 +377,7 @@ def read(text: str, sheet: Rollables | None = None, is_someone: IsSomeone = _nob
     if isinstance(request, Dice):
         bounded(request.damage.terms)
         return request
-    return sheet.modified(request) if sheet and request.from_sheet else request
+    return sheet.modified(request) if sheet and request.from_sheet and not isinstance(request, Reacting) else request
 
 
 def followed_by(request: Request, words: str) -> Request:

@@ -1,10 +1,24 @@
-"""The three kinds of roll that can be asked for."""
+"""The kinds of roll that can be asked for."""
 
 from dataclasses import dataclass, field, replace
 from typing import Self
 
 from rules.base import Refusal
-from rules.dice import Check, Die, Part, PartName, StatCheck, check, defence_check, named, open_check, stat_check, word
+from rules.dice import (
+    Check,
+    Die,
+    Part,
+    PartName,
+    StatCheck,
+    Throw,
+    check,
+    defence_check,
+    named,
+    open_check,
+    stat_check,
+    throw,
+    word,
+)
 from rules.notation.damage import Damage
 from rules.notation.parsing import Term, flat
 from rules.notation.rolling import Rolled
@@ -64,6 +78,14 @@ class Stat(_Checked):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Reacting(_Checked):
+    """3d and modifiers, for how someone takes to a character."""
+
+    def roll(self, die: Die, secret: bool = False) -> Throw:
+        return throw(die, 3, *self.parts)
+
+
+@dataclass(frozen=True, kw_only=True)
 class Dice(_Request):
     damage: Damage
 
@@ -105,4 +127,4 @@ class Dice(_Request):
         return self.damage.roll(die)
 
 
-Request = Dice | Skill | Stat
+Request = Dice | Skill | Stat | Reacting

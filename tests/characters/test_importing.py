@@ -187,13 +187,13 @@ GURPS = {
     "gca5-rampage-npc.gca5": (11, 11, 7, 6, "4d-1", 9, 0),
     "v2-andrew-seong.gcs": (None, 10, 0, 5.75, None, 6, 0),
     "v2-jarl-valthjofr.gcs": (8, 8, 0, 5.5, "2d-1", 11, 0),
-    "v4-bexley-gracen.gcs": (9, 9, 0, 6, "1d", 6, 0),
+    "v4-bexley-gracen.gcs": (8, 9, 0, 6, "1d", 6, 0),
     "v4-c31r07.gcs": (12, 11, 53, 8, "5d+1", 5, 0),
-    "v4-holy-warrior.gcs": (9, 12, 4, 6, "2d", 10, 0),
+    "v4-holy-warrior.gcs": (8, 12, 4, 6, "2d", 10, 0),
     "v4-xing-la.gcs": (9, 9, 0, 6.25, "3d+2", 3, 0),
     "v5-captain-butragueno.gcs": (8, 8, 0, 5.75, "1d+2", 3, 0),
     "v5-orc-shaman.gcs": (8, 9, 2, 5.5, "1d+1", 6, 25),
-    "v5-rudolf-vautour.gcs": (10, 11, 4, 6, "2d", 9, 5),
+    "v5-rudolf-vautour.gcs": (9, 11, 4, 6, "2d", 9, 5),
 }
 # Force, Precision, RMEC and the number of attacks.
 ARCANOTECH = {

@@ -168,7 +168,7 @@ def test_a_gca_sheet_gives_all_that_a_fight_needs():
     sheet = read_sheet(text.encode())
     assert sheet.attributes == {"DX": 12, "FP": 10, "Dodge": 9, "Parry": 10, "Block": 8, "DR": 2, "Taste & Smell": 11}
     assert (sheet.basic_speed, sheet.thrust, sheet.swing) == (5.75, "3d-1", "5d")
-    assert sheet.attacks == (Attack(name="Rifle", damage="3d(2) pi", level=15, ranged=True),)
+    assert sheet.attacks == (Attack(name="Rifle", damage="3d(2) pi", level=15, ranged=True, range="200"),)
     assert (sheet.spells, sheet.self_control) == ({"Ignite": 12}, {"Greed": 9})
     assert sheet.skills == {"Guns (Pistol)": 14, "Guns/TL8 (Pistol)": 14, "Guns/TL5 (Pistol)": 12}
 

@@ -11,6 +11,7 @@ from bot.files.formats.upload import clipped, remark
 from rules.base import Refusal, given
 from rules.characters.attributes import SENSES, SPEED, attribute_name
 from rules.characters.body import Dr, location_called, read_dr
+from rules.text import tidy
 from rules.wording import Said, phrase
 
 # Among GCA's attributes, Parry, Block and DR are only bonuses.
@@ -67,7 +68,7 @@ def _listed(character: Element, kind: str) -> list[Element]:
 
 
 def _text(element: Element, child: str) -> str:
-    return element.findtext(child, "").strip()[:200]
+    return tidy(element.findtext(child, "").strip()[:200])
 
 
 def _decimal(trait: Element, child: str) -> float | None:

@@ -130,7 +130,7 @@ def set_attack(scene: Scene, character: Character, name: str, fields: dict[str, 
         raise Refusal("Give level for a GURPS attack or stat for an arcanotech one, not both.")
     if not (model := old or (piece and piece.attack)) and not fields.keys() & {"level", "stat"}:
         raise Refusal("A new attack needs its level, for GURPS, or its stat, for arcanotech. Give its damage too.")
-    kept = dict(model) if model else {"name": name}
+    kept: dict[str, Any] = dict(model) if model else {"name": name}
     # Giving the other system's figure moves the attack to that system.
     if "level" in fields:
         kept |= {"stat": None, "defended_by": None, "resist": ""}

@@ -9,6 +9,7 @@ from rules.base import Refusal
 from rules.characters.character import Character
 from rules.characters.gear import Attack
 from rules.combat import engine, harm, tactics
+from rules.combat.choosing import best_first
 from rules.combat.encounter import Encounter
 from rules.combat.strike import of_weapon
 from rules.combat.tactics import PLAIN, Stance, Tactics
@@ -25,7 +26,7 @@ def attacker(scene: Scene, name: str | None, hidden: bool | None) -> Character:
 
 
 def ready(scene: Scene, character: Character) -> list[Attack]:
-    """The last one used comes first."""
+    """The last one used comes first, and then the best."""
     harm.require_able(character)
     loadout = editing.loadout(scene, character)
     if not loadout.attacks:
@@ -36,11 +37,13 @@ def ready(scene: Scene, character: Character) -> list[Attack]:
                 "A GM can add them with `/gm codex`. Or give them one with `/character attack`.",
             )
         raise Refusal(f"{character.name} has no attacks.", "Give them one with `/character attack`.")
-    return sorted(loadout.attacks, key=lambda one: not match(one.name, [character.fighting.last_attack]))
+    return sorted(
+        best_first(character, loadout.attacks), key=lambda one: not match(one.name, [character.fighting.last_attack])
+    )
 
 
 def _chosen(scene: Scene, character: Character, using: str) -> Attack:
-    """Of one weapon's several uses, as of all attacks, the last one used is the default, or else the first."""
+    """Of one weapon's several uses, as of all attacks, the last one used is the default, or else the best."""
     attacks = {one.name: one for one in ready(scene, character)}
     if not (meant := text.called(using, attacks) if using else list(attacks)):
         raise Refusal(

@@ -52,7 +52,9 @@ def advance(scene: Scene, minutes: int, unseen: bool = False, only: Container[st
     start = len(scene.told)
     later = Clock(minutes=scene.now + minutes)
     (scene.confide if unseen else scene.tell)(None, say("clock.passed", minutes=minutes, now=later.minutes))
-    for character in scene.things.live(Character):
+    for listed in scene.things.live(Character):
+        # A channelling that ends can lift conditions from others.
+        character = scene.things.peek(Character, listed.key) or listed
         takes_turns = not character.encounter and (only is None or character.key in only)
         with turns.kept_from_table(scene, character):
             _live_through(scene, character, minutes, takes_turns, unseen)

@@ -61,7 +61,10 @@ def _completed(typed: str, names: Iterable[str], sheet: Rollables | None = None)
 def offered(scene: Scene, typed: str, character: str | None) -> list[tuple[str, str]]:
     one = roster.if_any(scene, character)
     sheet = rollables_of(scene, one) if one else None
-    names = _completed(typed, (*sheet.character.saved_rolls, *sheet.figures) if sheet else ("3d", "1d20"), sheet)
+    reaction = ["Reaction"] if typed.strip() else []
+    names = _completed(
+        typed, (*sheet.character.saved_rolls, *sheet.figures, *reaction) if sheet else ("3d", "1d20", *reaction), sheet
+    )
     # The first choice is the one that Enter picks, and it must not take the place of dice.
     as_typed = [typed.strip()] if len(typed) <= LONGEST and any(map(str.isdigit, typed)) else []
     choices = (text for text in dict.fromkeys((*as_typed, *names)) if _can_roll(text, sheet))

@@ -11,7 +11,7 @@ from bot.play.rolls.completions import rollables_of
 from bot.store.journal import journal
 from rules.base import Refusal
 from rules.characters.character import Character
-from rules.dice import Check, StatCheck, beats, named, quick_contest, word
+from rules.dice import Check, Reaction, StatCheck, Throw, beats, named, quick_contest, word
 from rules.flux.channelling import lashes_back, require_copied
 from rules.notation.parsing import MAX_DICE, dice_in, walk
 from rules.notation.rolling import Rolled
@@ -115,6 +115,8 @@ def rolled(scene: Scene, request: Request, secret: bool, by: Named | None, **val
     else:
         fields["roll"] = outcome
     values["label"] = request.label or phrase("rolls.plain")
+    if isinstance(outcome, Throw):
+        values |= {"label": phrase("rolls.reaction", label=request.label), "band": Reaction.of(outcome.total)}
     return Note(say="rolls.rolled", values=facts("rolls.rolled", values), **fields)
 
 

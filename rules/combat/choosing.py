@@ -1,0 +1,39 @@
+"""Which attack is made when none is named."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import product
+
+from rules.characters.character import Character
+from rules.characters.gear import Attack
+from rules.combat.wounds import WOUNDING
+from rules.dice import succeeds
+from rules.notation.damage import parse_weapon
+
+_FACES = range(1, 7)
+_WAYS = Counter(map(sum, product(_FACES, repeat=3)))
+
+
+@lru_cache(maxsize=1024)
+def expected_damage(level: int, written: str, thrust: str, swing: str) -> float:
+    """The HP that one try takes from an unarmoured torso, on average. What is only shown takes none."""
+    if (damage := parse_weapon(written, thrust, swing)) is None or damage.type == "fat":
+        return 0
+    chance = sum(ways for total, ways in _WAYS.items() if succeeds(level, total)) / _WAYS.total()
+
+    def at(face: int) -> int:
+        return damage.roll(lambda sides: round(1 + (sides - 1) * (face - 1) / 5)).total
+
+    return chance * sum(map(at, _FACES)) / len(_FACES) * float(WOUNDING[damage.type])
+
+
+def best_first(character: Character, attacks: Sequence[Attack]) -> list[Attack]:
+    """Arcanotech attacks keep their places, since their chance depends on the target."""
+    ranked = iter(
+        sorted(
+            (one for one in attacks if one.level is not None),
+            key=lambda one: -expected_damage(one.level or 0, one.damage, character.thrust, character.swing),
+        )
+    )
+    return [one if one.level is None else next(ranked) for one in attacks]
