@@ -59,7 +59,9 @@ _GUIDES = {
         "**2. On your turn.** Pick a target on the turn card, or press **Attack** or **Cast**. I roll, take off the "
         "HP and end your turn. `/attack` and `/cast` end it only with `end`. A GM plays a run of NPCs with "
         "**All attack**.\n"
-        "**3. Under a GURPS attack.** Choose **Dodge**, **Parry** or **Block**.\n"
+        "**3. In GURPS.** **Attack** also takes a manoeuvre, a location, range and shots, and `/combat manoeuvre` "
+        "aims, defends or takes cover. When attacked, choose **Dodge**, **Parry** or **Block**, or **Other…** for a "
+        "retreat or a modifier.\n"
         "**4. By hand.** `/combat damage`, `/combat heal` and `/combat condition`, on your own "
         "characters. A GM can use them on anyone.\n"
         "**5. No weapon yet?** `/character attack` adds one, and an imported sheet brings its own.",

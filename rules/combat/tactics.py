@@ -106,6 +106,15 @@ def require_possible(attack: Attack, damage: Damage | None, tactics: Tactics) ->
         )
 
 
+def suits(attack: Attack, tactics: Tactics, aiming: bool) -> bool:
+    """Whether it is the kind of attack that these choices are for."""
+    if tactics.manoeuvre == "strong" or tactics.deceptive:
+        return not (attack.stat or attack.ranged)
+    if aiming or tactics.range is not None or tactics.shots > 1:
+        return not attack.stat and attack.ranged and (attack.rate or 1) >= tactics.shots
+    return not attack.stat or tactics == PLAIN
+
+
 def _for_manoeuvre(attack: Attack, manoeuvre: Manoeuvre | None) -> int:
     if manoeuvre == "all-out":
         return 1 if attack.ranged else 4

@@ -311,3 +311,17 @@ async def test_a_hidden_npcs_manoeuvre_and_a_someones_are_kept_from_the_table(t)
     t.dice.totals(17)
     await t.ok(t.gm, "attack", target="Ada", manoeuvre="all-out", hidden=True)
     assert "All-Out" not in table_saw(t) and text(await t.ok(t.gm, "combat show")).count("All-Out") == 2
+
+
+async def test_with_no_attack_named_one_is_chosen_that_suits_the_choices_or_an_aim(t):
+    await duel(t)
+    await gun(t, t.ann, "1d pi", rate=3, accuracy=2)
+    for how, used in (({"shots": 3}, "Gun"), ({"deceptive": 1}, "Sword")):
+        t.dice.totals(17)
+        assert f"{used}: " in text(await t.ok(t.ann, "attack", target="Bo", **how))
+    for _ in range(2):
+        await t.ok(t.gm, "combat next")
+    await t.ok(t.ann, "combat manoeuvre", name="aim")
+    await t.ok(t.ben, "combat next")
+    t.dice.totals(17)
+    assert "Aim +2" in text(await t.ok(t.ann, "attack", target="Bo"))

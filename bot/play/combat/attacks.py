@@ -25,8 +25,8 @@ def attacker(scene: Scene, name: str | None, hidden: bool | None) -> Character:
     )
 
 
-def ready(scene: Scene, character: Character) -> list[Attack]:
-    """The last one used comes first, and then the best."""
+def ready(scene: Scene, character: Character, how: Tactics = PLAIN) -> list[Attack]:
+    """Of those that suit the choices or an aim, the last one used comes first, and then the best."""
     harm.require_able(character)
     loadout = editing.loadout(scene, character)
     if not loadout.attacks:
@@ -37,14 +37,16 @@ def ready(scene: Scene, character: Character) -> list[Attack]:
                 "A GM can add them with `/gm codex`. Or give them one with `/character attack`.",
             )
         raise Refusal(f"{character.name} has no attacks.", "Give them one with `/character attack`.")
+    last, aiming = [character.fighting.last_attack], character.fighting.state("aiming") is not None
     return sorted(
-        best_first(character, loadout.attacks), key=lambda one: not match(one.name, [character.fighting.last_attack])
+        best_first(character, loadout.attacks),
+        key=lambda one: (not tactics.suits(one, how, aiming), not match(one.name, last)),
     )
 
 
-def _chosen(scene: Scene, character: Character, using: str) -> Attack:
+def _chosen(scene: Scene, character: Character, using: str, how: Tactics) -> Attack:
     """Of one weapon's several uses, as of all attacks, the last one used is the default, or else the best."""
-    attacks = {one.name: one for one in ready(scene, character)}
+    attacks = {one.name: one for one in ready(scene, character, how)}
     if not (meant := text.called(using, attacks) if using else list(attacks)):
         raise Refusal(
             f"{character.name} has no attack called {tidy(using)}.{suggestion(using, attacks)}",
@@ -64,7 +66,7 @@ def attack_at(
 ) -> Character:
     if len(aims) > 1:
         raise Refusal("An attack has one target. Choose one, then attack again for the next.")
-    chosen = _chosen(scene, character, using)
+    chosen = _chosen(scene, character, using, how)
     character = turns.about_to_act(scene, character, at_table=True)
     fighter = lookup.fighter(scene, character)
     strike = of_weapon(fighter, chosen, how)
