@@ -8,6 +8,7 @@ from pydantic import ConfigDict, Field, model_validator
 
 from rules.base import Frozen
 from rules.effects.clauses import MAX_STACKS, AnyEffect, Control, Hurt, Shield, Silence, Stacks
+from rules.language import ENGLISH, in_language
 from rules.text import NAME_LENGTH, Name, Phrase, match, shortened
 from rules.wording import Said, phrase
 
@@ -120,7 +121,11 @@ class Condition(Frozen):
         return self.own or (not self.control and not self.hurts and self.is_named_as("prone"))
 
     def is_named_as(self, key: State) -> bool:
-        return self.key == key if self.key else match(self.name, [Condition(key=key).name]) is not None
+        """In English, or in the campaign's language."""
+        if self.key:
+            return self.key == key
+        state = Condition(key=key)
+        return match(self.name, [state.name, in_language(ENGLISH, lambda: state.name)]) is not None
 
 
 Change = tuple["Fighting", tuple[Condition, ...]]

@@ -70,6 +70,7 @@ def test_every_row_has_its_own_words_and_the_same_dice(name, language):
 def test_a_row_marks_the_condition_that_the_rules_know():
     with speaking("fr"):
         assert Condition(name=stock_table("failure").row(13).effects[1].what.name).is_named_as("prone")
+        assert Condition(name="Prone").is_named_as("prone")
 
 
 async def test_a_change_of_language_keeps_characters_in_step_and_is_undone_whole(tmp_path):
