@@ -33,7 +33,8 @@ from rules.attempts.outlook import Guess
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.flux.sites import MAX_RATING
-from rules.text import fold
+from rules.language import tr
+from rules.text import fold, typed_words
 
 
 class Flux(GroupCog, name="flux", description="Find, grip and channel the Flux"):
@@ -144,8 +145,10 @@ def _grip(scene: Scene, pressed: Pressed) -> Answer:
 
 def _dice_form(scene: Scene, pressed: Pressed) -> Form:
     margin = on_card(scene, pressed).as_fluxon().require_hold(scene.site).margin
-    advice = f"Each die over your margin of {margin} is -1 to skill"
-    return Form("Channel", (Blank("dice", f"Extra dice (0 to {scene.rating})", placeholder=advice),))
+    advice = tr("Each die over your margin of {margin} is -1 to skill", margin=margin)
+    return Form(
+        tr("Channel"), (Blank("dice", tr("Extra dice (0 to {rating})", rating=scene.rating), placeholder=advice),)
+    )
 
 
 @on("channel", _dice_form)
@@ -160,8 +163,9 @@ def _use_form(scene: Scene, pressed: Pressed) -> Form:
 @on("use", _use_form)
 def _use(scene: Scene, pressed: Pressed) -> Answer:
     character, skill, effort = on_card(scene, pressed), pressed.text("skill"), fold(pressed.text("effort"))
+    effort = typed_words("answers").get(effort, effort)
     if effort not in ("", "n", "no", "y", "yes"):
-        raise Refusal("Extra effort is yes or no. Correct it.")
+        raise Refusal(tr("Extra effort is yes or no. Correct it."))
     picks = [one for menu in TARGET_MENUS for one in pressed.picked(menu)]
     aims = targets.picked(scene, character, picks) or powers.aimed(scene, character, skill, pressed.text("aim"))
     powers.require_target(scene, character, skill, aims)

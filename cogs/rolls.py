@@ -20,6 +20,7 @@ from bot.play.rolls.completions import offered, opposing
 from bot.play.rolls.making import Made, Order, again, make
 from cogs.core.options import Hidden, Modifier, Points, Typed, Who, autocomplete, command
 from rules.characters.character import Character
+from rules.language import tr
 from rules.notation.parsing import MAX_LENGTH
 from rules.rolls.parsing import Unclear
 from rules.rolls.request import MAX_TIMES, Skill
@@ -89,4 +90,4 @@ def _which(scene: Scene, pressed: Pressed) -> Answer:
     hidden = next(value for value, written in _HIDDEN.items() if written == flag)
     character = roster.from_button(scene, key, None, hidden is not False)
     order = Order("".join(pressed.chosen), pressed.step, visibility or None, hidden, int(times), int(points))
-    return replace(_roll(scene, character, order), update=notice(f"Rolled {order.what}."))
+    return replace(_roll(scene, character, order), update=notice(tr("Rolled {what}.", what=order.what)))

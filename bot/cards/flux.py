@@ -12,9 +12,11 @@ from rules.base import Refusal
 from rules.characters.character import Character
 from rules.combat import harm
 from rules.flux.grip import carry_at
+from rules.language import later, tr
 from rules.text import shortened
+from rules.wording import colon
 
-LABELS = {"find": "Find", "grip": "Grip", "channel": "Channel", "use": "Use Power"}
+LABELS = {"find": later("Find"), "grip": later("Grip"), "channel": later("Channel"), "use": later("Use Power")}
 
 
 def next_step(scene: Scene, character: Character) -> str | None:
@@ -33,23 +35,23 @@ def next_step(scene: Scene, character: Character) -> str | None:
 def turn_step(scene: Scene, up: Character) -> list[Button]:
     """For their turn card. An NPC on the tracker takes it in the open, as it attacks."""
     shown = up.npc and not lookup.unseen(scene, up)
-    return [Button(LABELS[verb], press_for(up, verb, shown))] if (verb := next_step(scene, up)) else []
+    return [Button(tr(LABELS[verb]), press_for(up, verb, shown))] if (verb := next_step(scene, up)) else []
 
 
 def power_fields(scene: Scene, character: Character) -> list[Field]:
     if not (character.fluxon and (drawn := character.fluxon.channelling)):
         return []
     known = powers.usable(scene, character)
-    lines = [clip(f"{bold(f'{name}:')} {plain(str(powers.meaning(does)))}", 400) for name, does in known.items()]
-    none = "No Flux-psi skill to use it with. Add one with `/character skill`, such as Flux-Shield."
-    return [Field(f"At Power {drawn.power}", fitted(lines, FIELD) if lines else none)]
+    lines = [clip(f"{bold(name + colon())} {plain(str(powers.meaning(does)))}", 400) for name, does in known.items()]
+    none = tr("No Flux-psi skill to use it with. Add one with `/character skill`, such as Flux-Shield.")
+    return [Field(tr("At Power {power}", power=drawn.power), fitted(lines, FIELD) if lines else none)]
 
 
 def _target_blanks(scene: Scene, character: Character) -> list[Blank]:
     if not character.encounter:
-        return [Blank("aim", "Target, if it has one", placeholder="A name, or anything else", length=200)]
+        return [Blank("aim", tr("Target, if it has one"), placeholder=tr("A name, or anything else"), length=200)]
     reach = [target_option(name, one) for name, one in completions.in_reach(scene, character).items()]
-    menus = zip(TARGET_MENUS, ("Target, if it has one", "More targets"), (0, A_MENU), strict=True)
+    menus = zip(TARGET_MENUS, (tr("Target, if it has one"), tr("More targets")), (0, A_MENU), strict=True)
     return [
         Blank(name, label, options=tuple(reach[first : first + A_MENU]), many=True)
         for name, label, first in menus
@@ -60,17 +62,25 @@ def _target_blanks(scene: Scene, character: Character) -> list[Blank]:
 def use_form(scene: Scene, character: Character) -> Form:
     harm.require_able(character)
     if not (known := powers.usable(scene, character)):
-        raise Refusal(f"{character.name} has no Flux-psi skill.", "Add one with `/character skill` and psi set.")
+        raise Refusal(
+            tr("{character} has no Flux-psi skill.", character=character.name),
+            tr("Add one with `/character skill` and psi set."),
+        )
     options = tuple(
-        Option(name, name, shortened(f"Skill {character.skills[name]}: {powers.meaning(does)}", 100), len(known) == 1)
+        Option(
+            name,
+            name,
+            shortened(tr("Skill {level}: {meaning}", level=character.skills[name], meaning=powers.meaning(does)), 100),
+            len(known) == 1,
+        )
         for name, does in known.items()
     )
     return Form(
-        f"Use Power {powers.require_power(character).power}",
+        tr("Use Power {power}", power=powers.require_power(character).power),
         (
-            Blank("skill", "Flux-psi skill", required=True, length=100, options=options * (len(options) <= A_MENU)),
+            Blank("skill", tr("Flux-psi skill"), required=True, length=100, options=options * (len(options) <= A_MENU)),
             *_target_blanks(scene, character),
-            Blank("effort", "Extra effort? (yes or no)", placeholder="no"),
-            Blank("modifier", "Modifier, with its sign", placeholder="0"),
+            Blank("effort", tr("Extra effort? (yes or no)"), placeholder=tr("no")),
+            Blank("modifier", tr("Modifier, with its sign"), placeholder="0"),
         ),
     )

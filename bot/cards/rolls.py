@@ -8,6 +8,7 @@ from bot.cards.core.notes import card_of, figures, lines, mark, story, verdict
 from bot.play.core.scene import Scene
 from bot.play.rolls.making import Made
 from rules.dice import Check, StatCheck, Throw
+from rules.language import figure, tr
 from rules.notes import Note
 from rules.rolls.parsing import Unclear
 
@@ -18,16 +19,16 @@ def brief(note: Note, level: bool = False) -> str:
     """A roll on one line. `level` adds what it was rolled against."""
     roll = note.roll
     if isinstance(roll, Throw):
-        return f"🎲 {' '.join(map(str, roll.dice))} → **{roll.total:,}** · {plain(note.text)}"
+        return f"🎲 {' '.join(map(str, roll.dice))} → **{figure(roll.total)}** · {plain(note.text)}"
     if not isinstance(roll, Check | StatCheck):
         return (
-            stack(f"🎲 **{note.result:,}**", clip(plain(str(note.values.get("working", ""))), 150), gap=" · ")
+            stack(f"🎲 **{figure(note.result)}**", clip(plain(str(note.values.get("working", ""))), 150), gap=" · ")
             if note.result is not None
             else plain(note.text)
         )
-    against = f" vs {roll.skill:,}" if level and isinstance(roll, Check) else ""
+    against = tr(" vs {skill:,}", skill=roll.skill) if level and isinstance(roll, Check) else ""
     return stack(
-        f"{mark(roll)} {' '.join(map(str, roll.dice))} → **{roll.total:,}**{against}", verdict(roll), gap=" · "
+        f"{mark(roll)} {' '.join(map(str, roll.dice))} → **{figure(roll.total)}**{against}", verdict(roll), gap=" · "
     )
 
 
@@ -39,12 +40,21 @@ def _several(notes: Sequence[Note]) -> str:
         wins = [note.roll.success for note in notes if isinstance(note.roll, Check | StatCheck)]
         against = first.skill if isinstance(first, Check) else first.difficulty
         parts = figures(first.parts, isinstance(first, Check))
-        tally = "" if against is None else f"**{sum(map(bool, wins))} of {len(wins)}** succeed vs **{against:,}**"
+        tally = (
+            ""
+            if against is None
+            else tr(
+                "**{sum} of {number}** succeed vs **{against:,}**",
+                sum=sum(map(bool, wins)),
+                number=len(wins),
+                against=against,
+            )
+        )
         shared = stack(tally, parts and f"*{parts}*", plain(last.detail))
     elif isinstance(first, Throw) and first.parts:
         shared = f"*{figures(first.parts, False)}*"
     elif last.result is not None:
-        shared = f"In all: **{sum(note.result or 0 for note in notes):,}**"
+        shared = tr("In all: **{sum:,}**", sum=sum(note.result or 0 for note in notes))
     return stack(fitted([brief(note) for note in notes], TEXT - 600), shared, gap="\n\n")
 
 
@@ -82,11 +92,13 @@ def rolls_card(notes: Sequence[Note], **more: object) -> Card:
 
 def answer(scene: Scene, made: Made, steps: Sequence[Button] = ()) -> Answer:
     """An NPC's buttons go on the GM's private card, if there is one."""
-    again = [Button("Roll again", Press("again", step=scene.caller.interaction))] if made.again else []
+    again = [Button(tr("Roll again"), Press("again", step=scene.caller.interaction))] if made.again else []
     buttons, npc = (*again, *steps), made.character is not None and made.character.npc
     in_private = not scene.public or (npc and bool(made.private))
-    footer = f"Played by {scene.caller.name}" if scene.standing_in else ""
-    hint = "Only GMs see this, since an NPC is active. For the open, set visibility to table." if made.unseen else ""
+    footer = tr("Played by {caller}", caller=scene.caller.name) if scene.standing_in else ""
+    hint = (
+        tr("Only GMs see this, since an NPC is active. For the open, set visibility to table.") if made.unseen else ""
+    )
     return Answer(
         public=rolls_card(scene.public, footer=footer, buttons=() if in_private else buttons) if scene.public else None,
         private=[rolls_card(made.private, footer=hint, buttons=buttons if in_private else ())] if made.private else [],
@@ -95,4 +107,6 @@ def answer(scene: Scene, made: Made, steps: Sequence[Button] = ()) -> Answer:
 
 def choice_card(unclear: Unclear, press: Press) -> Card:
     options = tuple(Option(name, text) for name, text in unclear.choices.items())
-    return Card(title="Which one?", text=plain(str(unclear)), colour=Colour.QUIET, menu=Menu(press, "Roll…", options))
+    return Card(
+        title=tr("Which one?"), text=plain(str(unclear)), colour=Colour.QUIET, menu=Menu(press, tr("Roll…"), options)
+    )

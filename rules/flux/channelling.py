@@ -10,7 +10,8 @@ from rules.flux.grip import Grip
 from rules.flux.points import recover
 from rules.gm.clock import DAY, TURNS_A_MINUTE
 from rules.gm.house import HouseRules
-from rules.text import fold
+from rules.language import tr
+from rules.text import fold, typed_words
 
 SHAKEN_DAYS = 30
 SHAKEN_PENALTY = -2
@@ -23,12 +24,13 @@ def looks_like_flux_psi(skill: str) -> bool:
 
 
 def can_be_copied(skill: str) -> bool:
-    return not re.search(r"\b(telepathy|esp)\b", fold(skill))
+    words = (typed_words("powers").get(one, one) for one in re.findall(r"\w+", fold(skill)))
+    return {"telepathy", "esp"}.isdisjoint(words)
 
 
 def require_copied(skill: str) -> None:
     if not can_be_copied(skill):
-        raise Refusal("The Flux cannot copy Telepathy or ESP. Use another Flux-psi skill.")
+        raise Refusal(tr("The Flux cannot copy Telepathy or ESP. Use another Flux-psi skill."))
 
 
 def risk_of(extra: int, margin: int, rating: int) -> Risk:
@@ -41,10 +43,10 @@ def risk_of(extra: int, margin: int, rating: int) -> Risk:
 
 def channel(fluxon: Fluxon, site: int, rating: int, extra: int, die: Die) -> tuple[Channelling, Throw, Throw]:
     if fluxon.channelling:
-        raise Refusal("This character is already channelling.", "End that first with `/flux release`.")
+        raise Refusal(tr("This character is already channelling."), tr("End that first with `/flux release`."))
     margin = fluxon.require_hold(site).margin
     if not 0 <= extra <= rating:
-        raise Refusal(f"The Flux Rating here is {rating}, so choose 0 to {rating} extra dice.")
+        raise Refusal(tr("The Flux Rating here is {rating}, so choose 0 to {rating} extra dice.", rating=rating))
     power, duration = throw(die, 3 + extra), throw(die, 3 + extra)
     drawn = Channelling(
         power=power.total,

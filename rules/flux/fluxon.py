@@ -9,6 +9,7 @@ from rules.base import Frozen, Refusal
 from rules.dice import Part, named, word
 from rules.flux.sites import Rating
 from rules.gm.clock import Minutes, Streak
+from rules.language import tr
 from rules.text import counted
 
 MAX_PATIENTS = 200
@@ -32,11 +33,11 @@ class Traits(Frozen):
 
     @property
     def names(self) -> list[str]:
-        levels = (("Luck", self.luck), ("Charisma", self.charisma))
+        levels = ((tr("Luck"), self.luck), (tr("Charisma"), self.charisma))
         flags = (
-            ("Flux Resistance", self.resistance),
-            ("Unluckiness", self.unlucky),
-            ("Weirdness Magnet", self.weirdness_magnet),
+            (tr("Flux Resistance"), self.resistance),
+            (tr("Unluckiness"), self.unlucky),
+            (tr("Weirdness Magnet"), self.weirdness_magnet),
         )
         return [f"{name} {level}" for name, level in levels if level] + [name for name, has in flags if has]
 
@@ -60,8 +61,11 @@ class Risk(StrEnum):
 
     @property
     def text(self) -> str:
-        when = {Risk.NEVER: "never goes", Risk.EFFORT: "with extra effort goes", Risk.ALWAYS: "always goes"}[self]
-        return f"A critical failure {when} to the Failure Table."
+        return {
+            Risk.NEVER: tr("A critical failure never goes to the Failure Table."),
+            Risk.EFFORT: tr("A critical failure with extra effort goes to the Failure Table."),
+            Risk.ALWAYS: tr("A critical failure always goes to the Failure Table."),
+        }[self]
 
 
 class Channelling(Frozen):
@@ -95,11 +99,13 @@ class Fluxon(Frozen):
     def _mastery_follows_awareness(self) -> Self:
         if self.mastery is not None:
             if self.awareness is None or self.awareness < 10:
-                raise ValueError("Mastery needs Awareness 10 or more: raise Awareness first")
+                raise ValueError(tr("Mastery needs Awareness 10 or more: raise Awareness first"))
             if self.mastery > self.awareness - 2:
                 raise ValueError(
-                    f"Mastery can be at most Awareness - 2, which is {self.awareness - 2}: "
-                    "lower Mastery or raise Awareness"
+                    tr(
+                        "Mastery can be at most Awareness - 2, which is {awareness}: lower Mastery or raise Awareness",
+                        awareness=self.awareness - 2,
+                    )
                 )
         return self
 
@@ -121,22 +127,27 @@ class Fluxon(Frozen):
         if self.affinity:
             return word("default"), iq - 10
         raise Refusal(
-            "This character has no Flux Awareness, and no Affinity to default from.", "Set it with `/character fluxon`."
+            tr("This character has no Flux Awareness, and no Affinity to default from."),
+            tr("Set it with `/character fluxon`."),
         )
 
     def mastery_part(self) -> Part:
         if self.mastery is None:
             raise Refusal(
-                "This character has no Flux Mastery, which has no default.", "Set it with `/character fluxon`."
+                tr("This character has no Flux Mastery, which has no default."), tr("Set it with `/character fluxon`.")
             )
         return word("mastery"), self.mastery
 
     def spending(self, points: int) -> Self:
         if not 0 <= points <= self.spendable:
-            raise Refusal(
-                f"The balance is {counted(self.points, 'Flux Point')}, so {points:,} cannot be spent. "
-                + (f"Spend from 0 to {self.spendable:,}." if self.spendable else "Roll without points.")
+            balance = counted(self.points, "Flux Point")
+            cause = tr("The balance is {balance}, so {points:,} cannot be spent.", balance=balance, points=points)
+            instead = (
+                tr("Spend from 0 to {spendable:,}.", spendable=self.spendable)
+                if self.spendable
+                else tr("Roll without points.")
             )
+            raise Refusal(f"{cause} {instead}")
         return self.but(points=self.points - points) if points else self
 
     def found_at(self, site: int) -> Find | None:
@@ -148,8 +159,8 @@ class Fluxon(Frozen):
     def require_hold(self, site: int) -> Hold:
         if hold := self.held_at(site):
             return hold
-        where = "The hold belongs to another site" if self.hold else "That needs a hold on the Flux"
-        raise Refusal(f"{where}.", "Use `/flux find` here, then `/flux grip`.")
+        where = tr("The hold belongs to another site.") if self.hold else tr("That needs a hold on the Flux.")
+        raise Refusal(where, tr("Use `/flux find` here, then `/flux grip`."))
 
     def let_go(self) -> Self:
         return self.but(find=None, hold=None)

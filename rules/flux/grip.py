@@ -10,6 +10,7 @@ from rules.base import Refusal
 from rules.dice import LOWEST_SKILL, Check, Die, Part, Throw, named, open_check, throw, total_of, word
 from rules.flux.fluxon import Find, Fluxon, Hold
 from rules.gm.clock import Streak
+from rules.language import tr
 
 CONTACT: Part = (word("contact"), -5)
 
@@ -74,8 +75,8 @@ def grip(
 ) -> tuple[Fluxon, Check]:
     fluxon.mastery_part()
     if (carry := carry_at(fluxon, site)) is None:
-        where = "The last find belongs to another site" if fluxon.find else "There is nothing to grip yet"
-        raise Refusal(f"{where}.", "Use `/flux find` here first.")
+        where = tr("The last find belongs to another site.") if fluxon.find else tr("There is nothing to grip yet.")
+        raise Refusal(where, tr("Use `/flux find` here first."))
     fluxon = fluxon.spending(points)
     roll = open_check(die, grip_parts(fluxon, carry, points, *under, (word("modifier"), modifier)))
     earlier = fluxon.held_at(site)

@@ -12,7 +12,7 @@ from rules.combat.strike import Strike, is_hostile
 from rules.effects.amounts import MAX_AMOUNT, MAX_POWER
 from rules.effects.clauses import Bonus, Clause, Effects, Heal, Targets
 from rules.effects.line import at_power
-from rules.text import SkillName, fingerprint, fold
+from rules.text import SkillName, fingerprint, fold, typed_words
 
 MAX_POWERS = 200
 MAX_BLAST = 512
@@ -105,8 +105,9 @@ _STOCK: dict[str, Callable[[int], Does]] = {
 def does(skill: str, power: int, own: Iterable[Power] = ()) -> Does:
     """The longest ending of the skill's name wins, and of two alike the campaign's own."""
     power = max(1, min(MAX_POWER, power))
-    ending = max((one for one in _STOCK if fold(skill).endswith(one)), key=len, default="")
+    stock = _STOCK | {typed: _STOCK[english] for typed, english in typed_words("powers").items() if english in _STOCK}
+    ending = max((one for one in stock if fold(skill).endswith(one)), key=len, default="")
     written = max((one for one in own if one.covers(skill)), key=lambda one: len(_bare(one.skill)), default=None)
     if written and len(_bare(written.skill)) >= len(ending):
         return Does(at_power(written.effects, power))
-    return _STOCK[ending](power) if ending else Does()
+    return stock[ending](power) if ending else Does()

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from rules.dice import Die
+from rules.language import figure
 from rules.notation.parsing import Term, walk
 from rules.wording import Said, joined, phrase
 
@@ -26,11 +27,11 @@ def _term(term: Term, falls: Iterator[str]) -> Iterator[Said | str]:
         if abs(term.kept) < term.count:
             yield from (" ", phrase("common.kept", **{"best" if term.kept > 0 else "worst": abs(term.kept)}))
     else:
-        yield from ("(", *_sum(term.inner, falls), ")") if term.inner else (f"{term.flat:,}",)
+        yield from ("(", *_sum(term.inner, falls), ")") if term.inner else (figure(term.flat),)
     if abs(term.times) != 1:
-        yield f" × {abs(term.times):,}"
+        yield f" × {figure(abs(term.times))}"
     if term.over != 1:
-        yield f" ÷ {term.over:,}"
+        yield f" ÷ {figure(term.over)}"
 
 
 def _sum(terms: tuple[Term, ...], falls: Iterator[str]) -> Iterator[Said | str]:
@@ -41,7 +42,7 @@ def _sum(terms: tuple[Term, ...], falls: Iterator[str]) -> Iterator[Said | str]:
 
 def working(terms: tuple[Term, ...], thrown: Sequence[Thrown]) -> Said | str:
     few = sum(len(one.faces) for one in thrown) <= SHOWN_DICE
-    return joined(*_sum(terms, (", ".join(map(str, one.faces)) if few else f"{one.kept:,}" for one in thrown)))
+    return joined(*_sum(terms, (", ".join(map(str, one.faces)) if few else figure(one.kept) for one in thrown)))
 
 
 @dataclass(frozen=True)

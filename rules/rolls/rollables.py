@@ -17,6 +17,7 @@ from rules.dice import Part, named, total_of, word
 from rules.effects import sums
 from rules.effects.sums import Fighter
 from rules.flux.channelling import power_parts
+from rules.language import tr
 from rules.notation.damage import by_strength, parse_weapon
 from rules.notation.parsing import Term, dice_in, respelled
 from rules.rolls.request import Skill, Stat
@@ -46,6 +47,13 @@ _OTHER_NAMES = {
 _IN_PLACE_OF = {"Force": ("ST",), "Dexterity": ("DX",), "Perception": SENSES}
 """What a stat is rolled for, when the sheet lacks the GURPS figure."""
 _FOLLOWS = {**dict.fromkeys(SENSES, "Per"), "Fright Check": "Will"}
+_WORDED = {
+    "Flux Awareness": "flux_awareness",
+    "Flux Mastery": "flux_mastery",
+    "Reaction": "reaction",
+    **{stat.title(): stat for stat in STATS},
+}
+"""The names that are the bot's own. Code knows them in English, whatever the language."""
 _TECH_LEVEL = re.compile(r"/ ?tl ?\d*\^?")
 # A dash before a digit is a minus sign, so it stays.
 _SEPARATOR = re.compile(r"[ _(),:'.]|-(?=[^\W\d])")
@@ -56,9 +64,28 @@ def _loose(folded: str) -> str:
     return _SEPARATOR.sub("", _TECH_LEVEL.sub("", folded))
 
 
+def shown(name: str) -> str:
+    return str(word(_WORDED[name])) if name in _WORDED else name
+
+
+@lru_cache(maxsize=4096)
+def _in_other_languages(name: str) -> tuple[str, ...]:
+    """A weapon's Parry or damage may have that word on either side."""
+    weapon, _, part = name.rpartition(" ")
+    words = (typed_words("attributes") | typed_words("rolls")).items()
+    parts = [typed for typed, english in words if weapon and english == part and part in ("Parry", "damage")]
+    return (
+        *(typed for typed, english in words if english == name),
+        *(fold(both) for typed in parts for both in (f"{weapon} {typed}", f"{typed} {weapon}")),
+    )
+
+
 def base_called(typed: str) -> str | None:
     """The attribute that a skill could be based on."""
-    return next((base for base in BASES if fold(typed) in (fold(base), *_OTHER_NAMES[base])), None)
+    folded = fold(typed)
+    return next(
+        (base for base in BASES if folded in (fold(base), *_OTHER_NAMES[base], *_in_other_languages(base))), None
+    )
 
 
 def _gurps_names(stat: str) -> list[str]:
@@ -126,7 +153,7 @@ class Rollables:
 
     def stat(self, stat: StatName, label: str = "") -> Stat:
         level = sums.on_sheet(self.character, stat)
-        return Stat(label=label or stat.title(), parts=((word(stat), level),), from_sheet=True, tests=stat.title())
+        return Stat(label=label or str(word(stat)), parts=((word(stat), level),), from_sheet=True, tests=stat.title())
 
     def _flux(self) -> Iterator[tuple[str, Figure]]:
         character = self.character
@@ -134,10 +161,10 @@ class Rollables:
             return
         aware = fluxon.awareness is not None or fluxon.affinity
         awareness = fluxon.awareness_part(character.iq)[1] if aware else None
-        for key, level in (("flux_awareness", awareness), ("flux_mastery", fluxon.mastery)):
+        for name, level in (("Flux Awareness", awareness), ("Flux Mastery", fluxon.mastery)):
             if level is not None:
-                name = str(word(key))
-                yield name, replace(_skill(name, level), parts=((word(key), level), *fluxon.bonuses(0)), flux=True)
+                parts: tuple[Part, ...] = ((word(_WORDED[name]), level), *fluxon.bonuses(0))
+                yield name, replace(_skill(name, level), label=shown(name), parts=parts, flux=True)
         for name in character.psi:
             if fluxon.channelling and name in character.skills:
                 parts = power_parts(fluxon.channelling, (name, character.skills[name]))
@@ -191,7 +218,7 @@ class Rollables:
             lambda _, folded: spellings(folded) if folded in STATS else [folded],
             lambda name, folded: [
                 *_OTHER_NAMES.get(name, ()),
-                *(word for word, english in typed_words("attributes").items() if english == name),
+                *_in_other_languages(name),
                 *([folded[5:]] if folded.startswith(("flux ", "flux-")) else ()),
             ],
             lambda _, folded: [_BRACKETS.sub("", folded)],
@@ -227,13 +254,22 @@ class Rollables:
     def rebased(self, skill: Skill, base: str) -> Skill:
         """The skill moves by the difference between the other attribute and its own."""
         character, name = self.character, skill.label
-        if (own := character.based_on.get(name, "IQ" if skill.flux else None)) is None:
+        if (own := character.based_on.get(skill.tests if skill.flux else name, "IQ" if skill.flux else None)) is None:
             raise Refusal(
-                f"The sheet does not say which attribute {name} is based on, so it cannot be moved to {base}. "
-                f"Type the difference yourself, as in {name}-1.",
-                "Or give the attribute with `/character skill`.",
+                tr(
+                    "The sheet does not say which attribute {name} is based on, so it cannot be moved to "
+                    "{base}. Type the difference yourself, as in {name}-1.",
+                    name=name,
+                    base=base,
+                ),
+                tr("Or give the attribute with `/character skill`."),
             )
         if missing := next((one for one in (base, own) if one not in character.scores), None):
-            raise Refusal(f"{character.name}'s sheet has no {missing}.", "Set it with `/character attribute`.")
+            raise Refusal(
+                tr("{character}'s sheet has no {missing}.", character=character.name, missing=missing),
+                tr("Set it with `/character attribute`."),
+            )
         moved = named((phrase("parts.rebased", base=base, own=own), character.scores[base] - character.scores[own]))
-        return replace(skill, label=f"{base}-based {name}", parts=(*skill.parts, *moved), base=base)
+        return replace(
+            skill, label=tr("{base}-based {name}", base=base, name=name), parts=(*skill.parts, *moved), base=base
+        )

@@ -8,6 +8,7 @@ from rules.base import Refusal
 from rules.characters.character import Character
 from rules.flux import channelling
 from rules.flux.fluxon import Channelling
+from rules.language import tr
 from rules.notes import say
 from rules.text import fold, match, suggestion
 from rules.wording import Said, phrase
@@ -44,7 +45,9 @@ def release(scene: Scene, character: Character) -> Character:
     elif fluxon.hold or fluxon.find:
         scene.tell(character, say("channelling.let_go"))
     else:
-        raise Refusal(f"{character.name} has nothing to let go of.", "Start with `/flux find`.")
+        raise Refusal(
+            tr("{character} has nothing to let go of.", character=character.name), tr("Start with `/flux find`.")
+        )
     return roster.acted(scene, character, fluxon=character.as_fluxon().let_go())
 
 
@@ -100,7 +103,12 @@ def remove(scene: Scene, character: Character, quirk: str) -> None:
     )
     if name is None:
         raise Refusal(
-            f"{character.name} has no such quirk.{suggestion(quirk, character.quirks)}", "See `/character show`."
+            tr(
+                "{character} has no such quirk.{hint}",
+                character=character.name,
+                hint=suggestion(quirk, character.quirks),
+            ),
+            tr("See `/character show`."),
         )
     index = character.quirks.index(name)
     scene.things.put(character.but(quirks=character.quirks[:index] + character.quirks[index + 1 :]))

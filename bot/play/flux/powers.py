@@ -19,6 +19,7 @@ from rules.effects.words import in_words
 from rules.flux import channelling, powers
 from rules.flux.fluxon import MAX_PATIENTS, Channelling
 from rules.flux.powers import MAX_POWERS, Does, Power
+from rules.language import tr
 from rules.notes import say
 from rules.spells.arcanist import Aim
 from rules.spells.casting import Cause
@@ -31,7 +32,10 @@ _EXAMPLE = 12
 
 def require_power(character: Character) -> Channelling:
     if (drawn := character.as_fluxon().channelling) is None:
-        raise Refusal(f"{character.name} has no Power to use.", "Take a hold, then draw some with `/flux channel`.")
+        raise Refusal(
+            tr("{character} has no Power to use.", character=character.name),
+            tr("Take a hold, then draw some with `/flux channel`."),
+        )
     return drawn
 
 
@@ -56,9 +60,13 @@ def _chosen(scene: Scene, character: Character, skill: str) -> tuple[str, Does]:
     known = usable(scene, character)
     if (name := match(skill, known) or match(f"Flux-{skill}", known)) is None:
         raise Refusal(
-            f"{character.name} has no Flux-psi skill called {tidy(skill)}, and they have no "
-            f"default.{suggestion(skill, known)}",
-            "Add it with `/character skill` and psi set.",
+            tr(
+                "{character} has no Flux-psi skill called {skill}, and they have no default.{hint}",
+                character=character.name,
+                skill=tidy(skill),
+                hint=suggestion(skill, known),
+            ),
+            tr("Add it with `/character skill` and psi set."),
         )
     return name, known[name]
 
@@ -71,7 +79,7 @@ def require_target(scene: Scene, character: Character, skill: str, aims: Sequenc
     """For a form that lists whom to pick."""
     name, does = _chosen(scene, character, skill)
     if does.attacks() and not aims and len(targets.within_reach(scene, character)) > 1:
-        raise Refusal(f"{name} needs a target, so nothing was rolled. Pick one.")
+        raise Refusal(tr("{name} needs a target, so nothing was rolled. Pick one.", name=name))
 
 
 def _bearers(scene: Scene, character: Character, aims: Sequence[Aim]) -> list[Character | None]:
@@ -81,15 +89,20 @@ def _bearers(scene: Scene, character: Character, aims: Sequence[Aim]) -> list[Ch
 def _require_fit(scene: Scene, character: Character, name: str, does: Does, aims: Sequence[Aim]) -> None:
     bearers = _bearers(scene, character, aims)
     if does.own and any(one is None or one.key != character.key for one in bearers):
-        raise Refusal(f"{name} works on {character.name} alone. Leave the target out.")
+        raise Refusal(
+            tr("{name} works on {character} alone. Leave the target out.", name=name, character=character.name)
+        )
     healed = require_power(character).healed
     if does.heals and (again := next((one for one in bearers if one and one.key in healed), None)):
         raise Refusal(
-            f"{again.name} has been healed once in this channelling, which is the most.",
-            "Choose another patient, or `/flux release` and channel afresh.",
+            tr("{again} has been healed once in this channelling, which is the most.", again=again.name),
+            tr("Choose another patient, or `/flux release` and channel afresh."),
         )
     if does.heals and len(healed) + len(bearers) > MAX_PATIENTS:
-        raise Refusal(f"One channelling heals at most {MAX_PATIENTS}.", "Use `/flux release`, and channel afresh.")
+        raise Refusal(
+            tr("One channelling heals at most {max_patients}.", max_patients=MAX_PATIENTS),
+            tr("Use `/flux release`, and channel afresh."),
+        )
 
 
 def _attack(scene: Scene, character: Character, strike: Strike, aims: Sequence[Aim], roll: Check) -> None:
@@ -148,8 +161,8 @@ def write(scene: Scene, skill: str, line: str | None) -> None:
         if old is None:
             hint = suggestion(skill, (one.skill for one in scene.things.all(Power)))
             raise Refusal(
-                f"{tidy(skill)} has no line of this campaign's own to take away.{hint}",
-                "To write one, give effects, such as heal Power*2: see `/help effects`.",
+                tr("{skill} has no line of this campaign's own to take away.{hint}", skill=tidy(skill), hint=hint),
+                tr("To write one, give effects, such as heal Power*2: see `/help effects`."),
             )
         scene.things.drop(old)
         scene.confide(None, say("powers.stock", skill=old.skill, was=written(old.effects)))
@@ -157,7 +170,10 @@ def write(scene: Scene, skill: str, line: str | None) -> None:
     power = Power(skill=skill, effects=read(line, power=True))
     by_hand.require_applicable(scene, [one for one in power.effects if not isinstance(one.what, Targets)], True)
     if old is None and scene.things.count(Power) >= MAX_POWERS:
-        raise Refusal(f"The limit is {MAX_POWERS} Powers.", "Free one with `/gm power` and no effects.")
+        raise Refusal(
+            tr("The limit is {max_powers} Powers.", max_powers=MAX_POWERS),
+            tr("Free one with `/gm power` and no effects."),
+        )
     scene.things.put(power)
     example = meaning(powers.does(power.skill, _EXAMPLE, [power]))
     facts = {"line": written(power.effects) or None, "unheld": not _holders(scene, power)}

@@ -17,7 +17,7 @@ from rules.flux.channelling import can_be_copied
 from rules.notation.parsing import pattern, respelled
 from rules.rolls.parsing import read
 from rules.rolls.request import Request, Skill
-from rules.rolls.rollables import BASES, Rollables, base_called
+from rules.rolls.rollables import BASES, Rollables, base_called, shown
 from rules.text import fold
 
 _SHIFTED = pattern(r"(?P<name>.*?)(?P<shift>\ ?[+-]\ ?[0-9].*)?")
@@ -49,7 +49,7 @@ def _completed(typed: str, names: Iterable[str], sheet: Rollables | None = None)
     wanted, shift = (fold(found["name"]), found["shift"] or "") if found else ("", "")
     meant = sheet.called(wanted) if sheet else (base_called(wanted), (stat_called(wanted) or "").title())
     fitting = sorted(
-        (name for name in names if wanted in fold(name) or name in meant),
+        (name for name in names if wanted in fold(name) or wanted in fold(shown(name)) or name in meant),
         key=lambda name: (fold(name) != wanted, name not in meant, not fold(name).startswith(wanted)),
     )
     if found and found["name"] in BASES and not any(fold(name) == wanted or name in meant for name in fitting):
@@ -68,7 +68,7 @@ def offered(scene: Scene, typed: str, character: str | None) -> list[tuple[str, 
     # The first choice is the one that Enter picks, and it must not take the place of dice.
     as_typed = [typed.strip()] if len(typed) <= LONGEST and any(map(str.isdigit, typed)) else []
     choices = (text for text in dict.fromkeys((*as_typed, *names)) if _can_roll(text, sheet))
-    return [(text, text) for text in islice(choices, MOST)]
+    return [(shown(text), text) for text in islice(choices, MOST)]
 
 
 def shared(scene: Scene, typed: str, _: str | None) -> list[tuple[str, str]]:
@@ -76,7 +76,7 @@ def shared(scene: Scene, typed: str, _: str | None) -> list[tuple[str, str]]:
     scene.require_gm()
     listed = islice((one for one in scene.things.listed(Character) if one.owner), MOST)
     names = dict.fromkeys(name for one in listed for name in rollable(scene.things.need(Character, one.key)))
-    return [(text, text) for text in _completed(typed, sorted(names, key=lambda name: name not in BASES))[:MOST]]
+    return [(shown(text), text) for text in _completed(typed, sorted(names, key=lambda name: name not in BASES))[:MOST]]
 
 
 def opposing(scene: Scene, typed: str, opponent: str | None) -> list[tuple[str, str]]:
@@ -85,5 +85,5 @@ def opposing(scene: Scene, typed: str, opponent: str | None) -> list[tuple[str, 
         if opponent and (other := roster.named(scene, opponent)):
             own = rollable(other) if scene.controls(other.owner) else ()
             names = dict.fromkeys((*BASES, *own, *map(str.title, STATS)))
-            return [(text, text) for text in _completed(typed, names)[:MOST]]
+            return [(shown(text), text) for text in _completed(typed, names)[:MOST]]
     return []
