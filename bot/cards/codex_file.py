@@ -10,61 +10,74 @@ from bot.cards.effects import clauses_in_words
 from bot.play.spells.importing import Plan, news
 from rules.characters.gear import Gear
 from rules.effects.items import Item
+from rules.language import later, tr
 from rules.spells.editions import RECORD, Edition
+from rules.spells.spell import shown_affinity
 from rules.text import counted, shortened
-from rules.wording import Said
+from rules.wording import Said, colon
 
 _SHORT = 400
 """For a list of names, so that every list fits on one card."""
 _CALLED = {
-    "school": "School",
-    "type": "Type",
-    "school_min": "School minimum",
-    "type_min": "Type minimum",
-    "combined_min": "combined minimum",
-    "player_castable": "open to players",
-    "per_turn": "each turn",
+    "school": later("School"),
+    "type": later("Type"),
+    "school_min": later("School minimum"),
+    "type_min": later("Type minimum"),
+    "combined_min": later("combined minimum"),
+    "player_castable": later("open to players"),
+    "per_turn": later("each turn"),
 }
-_ONLY_NAMED = {"description": "description", "left": "what is left to the GM", "ranked": "series and level"}
+_ONLY_NAMED = {
+    "description": later("description"),
+    "left": later("what is left to the GM"),
+    "ranked": later("series and level"),
+}
+
+
+def _called(field: str) -> str:
+    """Any other goes by its option in /gm spell."""
+    return tr(_CALLED[field]) if field in _CALLED else field
 
 
 def _written(value: Any) -> str:
     if isinstance(value, bool):
-        return "yes" if value else "no"
+        return tr("yes") if value else tr("no")
     if isinstance(value, tuple):
-        return "; ".join(clauses_in_words(value)) or "none"
-    return "none" if value in (None, "") else shortened(str(value), 40)
+        return tr("; ").join(clauses_in_words(value)) or tr("none")
+    return tr("none") if value in (None, "") else shortened(shown_affinity(str(value)), 40)
 
 
 def _difference(edition: Edition[Any]) -> str:
     pairs = zip(edition.old or edition.new, edition.new, strict=True)
     changed = {name: (was, now) for (name, was), (_, now) in pairs if was != now and name != RECORD}
     figures = [
-        f"{_CALLED.get(name, name)} {_written(was)} → {_written(now)}"
+        f"{_called(name)} {_written(was)} → {_written(now)}"
         for name, (was, now) in changed.items()
         if name not in _ONLY_NAMED
     ]
-    figures += ["description"] * ("description" in changed)
-    return f"{bold(edition.new.name)}: {plain(', '.join(figures or map(_ONLY_NAMED.__getitem__, changed)))}"
+    figures += [tr("description")] * ("description" in changed)
+    return (
+        f"{bold(edition.new.name)}{colon()} {plain(', '.join(figures or (tr(_ONLY_NAMED[name]) for name in changed)))}"
+    )
 
 
 def _kept(edition: Edition[Any]) -> str:
-    return f"{bold(edition.new.name)}: {', '.join(_CALLED.get(name, name) for name in edition.kept)}"
+    return f"{bold(edition.new.name)}{colon()} {', '.join(_called(name) for name in edition.kept)}"
 
 
 def _figures(piece: Gear) -> str:
     attack = attack_figures(piece.attack) if piece.attack else ""
     figures = attack, *protection_figures(dict(piece.protection)), *map(plain, clauses_in_words(piece.effects))
-    return stack(*figures, gap=", ") or "no figures for a fight"
+    return stack(*figures, gap=", ") or tr("no figures for a fight")
 
 
 def _gear(edition: Edition[Gear]) -> str:
     figures = dict.fromkeys(_figures(piece) for piece in (edition.old, edition.new) if piece)
-    return f"{bold(edition.new.name)}: {' → '.join(figures)}"
+    return f"{bold(edition.new.name)}{colon()} {' → '.join(figures)}"
 
 
 def _names(editions: Sequence[Edition[Gear] | Edition[Item]]) -> str:
-    return fitted([plain(one.new.name) + " (changed)" * one.changed for one in editions], _SHORT, ", ")
+    return fitted([plain(one.new.name) + tr(" (changed)") * one.changed for one in editions], _SHORT, ", ")
 
 
 def import_plan(plan: Plan, upload: int, remarks: Sequence[Said] = ()) -> Card:
@@ -72,33 +85,38 @@ def import_plan(plan: Plan, upload: int, remarks: Sequence[Said] = ()) -> Card:
     gear, feats = ([one for one in news(plan.gear) if one.new.feat == feat] for feat in (False, True))
     items, kept = news(plan.items), plan.kept
     fights = [
-        plain(new.name) + " (replaced)" * bool(old) for old, new in sorted(plan.fights, key=lambda one: not one[0])
+        plain(new.name) + tr(" (replaced)") * bool(old) for old, new in sorted(plan.fights, key=lambda one: not one[0])
     ]
     spells = {
-        f"Adds {len(added):,}": fitted([plain(spell.name) for spell in added], FIELD - _SHORT, ", "),
-        f"Changes {len(changed):,}": fitted(list(map(_difference, changed)), FIELD),
+        tr("Adds {number:,}", number=len(added)): fitted([plain(spell.name) for spell in added], FIELD - _SHORT, ", "),
+        tr("Changes {number:,}", number=len(changed)): fitted(list(map(_difference, changed)), FIELD),
     }
     others = {
-        f"Gear, {len(gear):,} new or changed": fitted(list(map(_gear, gear)), FIELD),
-        f"Items, {len(items):,} new or changed": _names(items),
-        f"Feats, {len(feats):,} new or changed": _names(feats),
-        f"Prepared fights, {len(plan.fights):,} new or replaced": fitted(fights, _SHORT, ", "),
-        f"Keeps your edits to {len(kept):,}": fitted(list(map(_kept, kept)), _SHORT),
+        tr("Gear, {number:,} new or changed", number=len(gear)): fitted(list(map(_gear, gear)), FIELD),
+        tr("Items, {number:,} new or changed", number=len(items)): _names(items),
+        tr("Feats, {number:,} new or changed", number=len(feats)): _names(feats),
+        tr("Prepared fights, {number:,} new or replaced", number=len(plan.fights)): fitted(fights, _SHORT, ", "),
+        tr("Keeps your edits to {number:,}", number=len(kept)): fitted(list(map(_kept, kept)), _SHORT),
     }
-    fields = [Field(name, value or "Nothing.") for name, value in spells.items() if plan.spells]
+    fields = [Field(name, value or tr("Nothing.")) for name, value in spells.items() if plan.spells]
     fields += [Field(name, value) for name, value in others.items() if value]
     same = len(plan.spells) - len(added) - len(changed)
-    unchanged = "Unchanged" if kept else "Already as in the file"
-    kinds = {"these spells": plan.spells, "this gear": gear, "these items": items, "these feats": feats}
-    named = [name for name, some in kinds.items() if some] + ["these fights"] * bool(fights)
+    alike = counted(same, "spell")
+    unchanged = (
+        tr("Unchanged: {spells}.", spells=alike) if kept else tr("Already as in the file: {spells}.", spells=alike)
+    )
+    kinds = {tr("these spells"): plan.spells, tr("this gear"): gear, tr("these items"): items, tr("these feats"): feats}
+    named = [name for name, some in kinds.items() if some] + [tr("these fights")] * bool(fights)
     return Card(
-        title=f"Import {' and '.join(named) if 0 < len(named) < 3 else 'this codex'}?",
+        title=tr("Import {things}?", things=tr(" and ").join(named))
+        if 0 < len(named) < 3
+        else tr("Import this codex?"),
         text=stack(
-            f"{unchanged}: {counted(same, 'spell')}. " * bool(same) + "Nothing is removed.",
+            f"{unchanged} " * bool(same) + tr("Nothing is removed."),
             *(plain(str(one)) for one in remarks),
         ),
         fields=tuple(fields),
         colour=Colour.ARCANE,
-        footer="To take the file's version of a spell, remove it with /gm spell and upload again." * bool(kept),
+        footer=tr("To take the file's version of a spell, remove it with /gm spell and upload again.") * bool(kept),
         buttons=confirming(Press("codex", plan.seal, upload), danger=False),
     )

@@ -10,6 +10,7 @@ from rules.effects.clauses import Bonus, Clause, LeftToGm
 from rules.effects.items import Item
 from rules.effects.line import written
 from rules.effects.words import in_words, left_in_words
+from rules.language import tr
 from rules.wording import Said, phrase
 
 
@@ -26,14 +27,16 @@ def for_a_turn(effects: Iterable[Clause]) -> list[Clause]:
 
 
 def item_does(item: Item) -> list[str]:
-    attack = "an attack, Precision against Dexterity" if of_item(item).attack else ""
-    damage = f"{item.damage} damage, against {item.resist or 'RMEC'}" if item.damage else ""
+    attack = tr("an attack, Precision against Dexterity") if of_item(item).attack else ""
+    damage = (
+        tr("{damage} damage, against {resist}", damage=item.damage, resist=item.resist or "RMEC") if item.damage else ""
+    )
     return [one for one in (damage, *clauses_in_words(for_a_turn(item.effects)), attack) if one]
 
 
 def _in_a_line(does: Iterable[str], left: LeftToGm, description: str) -> str:
     """A sheet has no other place for the description, so it is given where only it says what is left."""
-    words = "; ".join(does)
+    words = tr("; ").join(does)
     rest = (
         phrase("items.described", more=bool(words), description=description) if left is None and description else None
     )
@@ -41,7 +44,7 @@ def _in_a_line(does: Iterable[str], left: LeftToGm, description: str) -> str:
 
 
 def item_in_words(item: Item | None) -> str:
-    return (item and _in_a_line(item_does(item), item.left, item.description)) or "for the GM to apply"
+    return (item and _in_a_line(item_does(item), item.left, item.description)) or tr("for the GM to apply")
 
 
 def gear_in_words(piece: Gear) -> str:
@@ -49,7 +52,7 @@ def gear_in_words(piece: Gear) -> str:
 
     def words(clause: Clause) -> str:
         counted = piece.feat and isinstance(clause.what, Bonus) and clause.what not in piece.held
-        return f"{in_words(clause)}{' (on the sheet already)' * counted}"
+        return tr("{effect} (on the sheet already)", effect=in_words(clause)) if counted else str(in_words(clause))
 
     return _in_a_line(map(words, piece.effects), piece.left, piece.description if piece.feat else "")
 
@@ -57,11 +60,11 @@ def gear_in_words(piece: Gear) -> str:
 def doing_fields(title: str, does: Iterable[str], left: Iterable[Said | None]) -> list[Field]:
     fields = (
         Field(title, fitted([f"• {plain(one)}" for one in does if one], FIELD)),
-        Field("Left to the GM", fitted([plain(str(one)) for one in left if one], FIELD)),
+        Field(tr("Left to the GM"), fitted([plain(str(one)) for one in left if one], FIELD)),
     )
     return [field for field in fields if field.value]
 
 
 def line_fields(effects: tuple[Clause, ...]) -> list[Field]:
     """For a GM to copy and change."""
-    return [Field("Effects, as typed", clip(plain(written(effects)), FIELD))] if effects else []
+    return [Field(tr("Effects, as typed"), clip(plain(written(effects)), FIELD))] if effects else []

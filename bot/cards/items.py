@@ -14,6 +14,7 @@ from rules.characters.character import Character
 from rules.combat import harm
 from rules.effects.items import Item
 from rules.effects.words import left_in_words
+from rules.language import tr
 from rules.text import fingerprint, shortened
 
 
@@ -21,9 +22,13 @@ def item_card(item: Item) -> Card:
     left = left_in_words(item.left, bool(item.description))
     return Card(
         title=plain(item.name),
-        text=stack("*Item*", plain(item.description), "Hand it out with `/character item`, and spend it with `/use`."),
-        fields=(*doing_fields("When it is used", item_does(item), [left]), *line_fields(item.effects)),
-        footer="In the codex",
+        text=stack(
+            f"*{tr('Item')}*",
+            plain(item.description),
+            tr("Hand it out with `/character item`, and spend it with `/use`."),
+        ),
+        fields=(*doing_fields(tr("When it is used"), item_does(item), [left]), *line_fields(item.effects)),
+        footer=tr("In the codex"),
         colour=Colour.ARCANE,
     )
 
@@ -37,6 +42,6 @@ def use_form(scene: Scene, user: Character) -> Form:
         for key in [fingerprint(name)]
     )
     reach = [target_option(name, one) for name, one in completions.in_reach(scene, user).items()]
-    label = "Item" if len(user.items) <= A_MENU else "Item (/use has the rest)"
+    label = tr("Item") if len(user.items) <= A_MENU else tr("Item (/use has the rest)")
     item = Blank("item", label, required=True, options=options)
-    return Form(f"{shortened(user.name, 30)} uses an item", (item, *target_menus(reach, True)))
+    return Form(tr("{user} uses an item", user=shortened(user.name, 30)), (item, *target_menus(reach, True)))

@@ -11,6 +11,7 @@ from bot.play.core.scene import Scene
 from bot.play.gm import results, targets
 from bot.play.gm.targets import Choice, Offer
 from bot.store.records import InboxItem
+from rules.language import tr
 
 
 def chosen(scene: Scene, offer: Offer, pressed: Pressed, optional: bool = False) -> Choice:
@@ -18,7 +19,9 @@ def chosen(scene: Scene, offer: Offer, pressed: Pressed, optional: bool = False)
 
 
 def _form(scene: Scene, pressed: Pressed) -> Form:
-    return Form("Apply", blanks(scene, results.offer(scene, results.on_button(scene, pressed.key, pressed.step)), True))
+    return Form(
+        tr("Apply"), blanks(scene, results.offer(scene, results.on_button(scene, pressed.key, pressed.step)), True)
+    )
 
 
 @on("result", _form)
@@ -26,4 +29,4 @@ def _apply(scene: Scene, pressed: Pressed) -> Answer:
     offer = results.offer(scene, result := results.on_button(scene, pressed.key, pressed.step))
     results.apply(scene, result, offer, chosen(scene, offer, pressed))
     item = scene.things.peek(InboxItem, result.item)
-    return replace(befallen(scene, scene.told), update=live.for_gm(scene, item) if item else notice("Applied."))
+    return replace(befallen(scene, scene.told), update=live.for_gm(scene, item) if item else notice(tr("Applied.")))

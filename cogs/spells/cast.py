@@ -20,6 +20,7 @@ from cogs.combat.attack import ENDS, AttackCommands
 from cogs.core.options import Hidden, Modifier, Typed, Who, command, on_card
 from rules.base import Refusal
 from rules.characters.character import Character
+from rules.language import tr
 from rules.spells.spell import Spell
 
 
@@ -31,7 +32,9 @@ def _prepare(scene: Scene, caster: Character, spell: Spell) -> Answer:
     if casting.needs_a_swap(scene, caster, spell):
         return aside(spells.slots_full(scene, spell, caster))
     caster = casting.prepare(scene, caster, spell)
-    return told(scene, caster, [Button("Cast", Press("cast", f"{caster.key}.{spell.key}", caster.number), "primary")])
+    return told(
+        scene, caster, [Button(tr("Cast"), Press("cast", f"{caster.key}.{spell.key}", caster.number), "primary")]
+    )
 
 
 class Casting(AttackCommands, Cog):
@@ -116,7 +119,7 @@ class Spells(GroupCog, name="spell", description="The codex, your slots and your
             if not party:
                 return after_spell(scene, casting.rest(scene, _caster(scene, character, hidden), crystal))
             if character or hidden is not None:
-                raise Refusal("A party rests together, in the open. Leave character and hidden out.")
+                raise Refusal(tr("A party rests together, in the open. Leave character and hidden out."))
             casting.rest_party(scene, crystal)
             return told(scene, colour=Colour.ARCANE)
 

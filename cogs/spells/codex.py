@@ -22,8 +22,10 @@ from bot.play.spells import codex, importing
 from cogs.core.options import EffectLine, Level, Name, Typed, command
 from rules.base import Refusal, given
 from rules.gm.tables import TableName
+from rules.language import tr
 from rules.spells.spell import Spell
 from rules.text import PROSE_LENGTH
+from rules.wording import term
 
 
 def _offer(scene: Scene, read: CodexFile) -> Card:
@@ -36,7 +38,7 @@ def _offer(scene: Scene, read: CodexFile) -> Card:
 def _import_codex(scene: Scene, pressed: Pressed) -> Answer:
     read = CodexFile.model_validate_json(uploads.take(scene, "codex", pressed.step))
     if importing.plan(scene, read).seal != pressed.key:
-        stale = "⚠️ That preview was out of date, so nothing was imported. This is what the file would do now."
+        stale = tr("⚠️ That preview was out of date, so nothing was imported. This is what the file would do now.")
         return Answer(update=_offer(scene, read).but(content=stale))
     importing.carry_out(scene, read)
     return Answer(update=card_of(scene.private))
@@ -95,12 +97,12 @@ class CodexCommands:
         def work(scene: Scene) -> Answer:
             scene.require_gm()
             if remove and (fields or cells):
-                raise Refusal("To remove a spell, give only its name and remove. To change it, leave remove out.")
+                raise Refusal(tr("To remove a spell, give only its name and remove. To change it, leave remove out."))
             if remove:
                 codex.remove(scene, name)
                 return told(scene)
             return aside(
-                spell_card(scene, codex.write(scene, name, fields | read_fields(cells))).but(footer="In the codex")
+                spell_card(scene, codex.write(scene, name, fields | read_fields(cells))).but(footer=tr("In the codex"))
             )
 
         await act(it, work)
@@ -118,7 +120,8 @@ class CodexCommands:
             scene.require_gm()
             spells = sorted(scene.things.all(Spell), key=lambda one: one.name)
             return aside(
-                notice("Edit it in any spreadsheet, then attach it to /gm codex."), ("codex.csv", write_codex(spells))
+                notice(tr("Edit it in any spreadsheet, then attach it to /gm codex.")),
+                ("codex.csv", write_codex(spells)),
             )
 
         if file is None:
@@ -134,16 +137,20 @@ class CodexCommands:
             named: list[TableName] = [one for one in get_args(TableName) if one in filename]
             if file and name and named and name not in named:
                 raise Refusal(
-                    f"This file is named for the {named[0].capitalize()} Table, but name says {name}. "
-                    "Choose the other name, or rename the file if that is what you meant."
+                    tr(
+                        "This file is named for the {table}, but name says {name}. Choose the other "
+                        "name, or rename the file if that is what you meant.",
+                        table=term("codex.tables", named[0]),
+                        name=name,
+                    )
                 )
             if chosen := name or next(iter(named), None):
                 return chosen
-            raise Refusal("Say which table this file replaces: give name as well as file.")
+            raise Refusal(tr("Say which table this file replaces: give name as well as file."))
 
         def download(scene: Scene) -> Answer:
             scene.require_gm()
-            card = notice("Edit it in any spreadsheet, then attach it to /gm table.", f"{which().capitalize()} Table")
+            card = notice(tr("Edit it in any spreadsheet, then attach it to /gm table."), term("codex.tables", which()))
             return aside(card, (f"{which()}.csv", write_table(inbox_items.table(scene, which()))))
 
         def allowed(scene: Scene) -> None:

@@ -11,6 +11,7 @@ from rules.base import Refusal
 from rules.characters.attributes import SENSES, attribute_name
 from rules.characters.stats import RESISTANCES, resistances_in, stat_called
 from rules.dice import Die
+from rules.language import tr
 from rules.notation.damage import Damage, parse_damage
 from rules.notation.parsing import Reader, Term, flat
 from rules.notation.rolling import Rolled, roll
@@ -57,7 +58,7 @@ def terms_of(amount: str) -> tuple[Term, ...]:
     except Refusal as refusal:
         raise ValueError(refusal.cause) from None
     if reader.rest or not amount:
-        raise ValueError(f"{amount} is not a number or dice, such as 4 or 2d6+3")
+        raise ValueError(tr("{amount} is not a number or dice, such as 4 or 2d6+3", amount=amount))
     return terms
 
 
@@ -84,7 +85,10 @@ def _against(typed: str) -> str:
     if (kind := kind_of(typed)) and kind.terms == terms_of("1d"):
         return kind.suffix
     raise ValueError(
-        f"{typed} is no resistance (RMEC, RRAD, RINT) and no damage type (cr, cut, imp, pi, burn, cor, tox)"
+        tr(
+            "{typed} is no resistance (RMEC, RRAD, RINT) and no damage type (cr, cut, imp, pi, burn, cor, tox)",
+            typed=typed,
+        )
     )
 
 
@@ -106,7 +110,13 @@ def _figure(typed: str) -> str:
         return stat
     if attribute and attribute in (*ROLLED_ATTRIBUTES, *_ACTIVE_DEFENCES):
         return attribute
-    raise ValueError(f"a modifier is on {', '.join(FIGURES)}, a stat or an attribute, and not on {typed}")
+    raise ValueError(
+        tr(
+            "a modifier is on {names}, a stat or an attribute, and not on {typed}",
+            names=", ".join(FIGURES),
+            typed=typed,
+        )
+    )
 
 
 Figure = Annotated[str, Field(max_length=40), AfterValidator(_figure)]

@@ -2,6 +2,7 @@
 
 from rules.base import Refusal
 from rules.characters.character import MAX_KINDS, Character
+from rules.language import tr
 from rules.text import match
 
 CRYSTALS = ("Flux Crystal", "Cristal de Flux")
@@ -11,7 +12,13 @@ def with_count(character: Character, name: str, count: int) -> Character:
     name = match(name, character.items) or name
     items = {one: many for one, many in {**character.items, name: count}.items() if many}
     if len(items) > MAX_KINDS:
-        raise Refusal(f"{character.name} has {MAX_KINDS} kinds of item, which is the most. Set one's count to 0 first.")
+        raise Refusal(
+            tr(
+                "{character} has {max_kinds} kinds of item, which is the most. Set one's count to 0 first.",
+                character=character.name,
+                max_kinds=MAX_KINDS,
+            )
+        )
     return character.but(items=items)
 
 

@@ -7,6 +7,7 @@ from pydantic import Field, model_validator
 from rules.base import Frozen
 from rules.characters.stats import STATS, Stat
 from rules.effects.amounts import AMOUNT, ROLLED_ATTRIBUTES, Against, Amount, Figure
+from rules.language import tr
 from rules.text import Name
 from rules.wording import drawn
 
@@ -204,7 +205,7 @@ class Save(Frozen):
     @model_validator(mode="after")
     def _can_be_rolled(self) -> Self:
         if self.of not in (*STATS, *ROLLED_ATTRIBUTES) or (self.stat and self.number < 0):
-            raise ValueError("a save is a stat and a difficulty, as in save Constitution 20, or is like save HT-2")
+            raise ValueError(tr("a save is a stat and a difficulty, as in save Constitution 20, or is like save HT-2"))
         return self
 
     @property
@@ -229,11 +230,11 @@ class Clause(Frozen):
     def _every_word_counts(self) -> Self:
         what = self.what
         if (self.next or self.turns) and not what.lasts:
-            raise ValueError(f"{what.do} happens at once, so it takes neither for nor next")
+            raise ValueError(tr("{do} happens at once, so it takes neither for nor next", do=what.do))
         if isinstance(what, Half) and not self.save:
-            raise ValueError(f"half needs a save, as in {what.EXAMPLE}")
+            raise ValueError(tr("half needs a save, as in {example}", example=what.EXAMPLE))
         if (isinstance(what, Targets) or self.is_edge) and (self.chance or self.save or self.on):
-            raise ValueError(f"{what.do} is about the whole strike, so it takes no chance, save or first")
+            raise ValueError(tr("{do} is about the whole strike, so it takes no chance, save or first", do=what.do))
         return self
 
     @property

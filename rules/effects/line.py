@@ -11,10 +11,10 @@ from rules.characters.attributes import attribute_name
 from rules.characters.stats import stat_called
 from rules.effects.amounts import AMOUNT, MAX_POWER, POWER
 from rules.effects.clauses import MAX_CLAUSES, Clause, Effect, Save
+from rules.language import tr
 from rules.notation.parsing import respelled
 from rules.text import LINE_LENGTH, fold, shortened, suggestion, tidy, typed_words
 
-_HELP = "`/help effects` shows how to write them."
 _KINDS: dict[str, type[Effect]] = {kind.model_fields["do"].default: kind for kind in get_args(Effect)}
 _VERBS = [verb for verb in _KINDS if verb != "bonus"]
 _FLAGS = ("per_turn", "all")
@@ -38,10 +38,12 @@ def _save(typed: str) -> Save:
 def _effect(typed: str) -> Effect:
     verb = "bonus" if typed.startswith(("+", "-")) else typed.partition(" ")[0].lower()
     if (kind := _KINDS.get(verb)) is None:
-        known = f"Each begins with + or -, or with one of {', '.join(_VERBS)}"
-        raise ValueError(f"{verb or 'That'} is no effect.{suggestion(verb, _VERBS) or f' {known}.'}")
+        known = tr("Each begins with + or -, or with one of {names}.", names=", ".join(_VERBS))
+        raise ValueError(
+            tr("{verb} is no effect.{hint}", verb=verb or tr("That"), hint=suggestion(verb, _VERBS) or f" {known}")
+        )
     if not (found := re.fullmatch(kind.READ, typed, re.IGNORECASE)):
-        raise ValueError(f"Write it like {kind.EXAMPLE}.")
+        raise ValueError(tr("Write it like {example}.", example=tr(" or ").join(kind.EXAMPLE.split(" or "))))
     given = {name: name in _FLAGS or value for name, value in found.groupdict().items() if value}
     # An upload waits with only the fields that it was given, and this one tells the kinds apart.
     return kind.model_validate({"do": verb, **given})
@@ -81,21 +83,32 @@ def _amounts(clause: Clause) -> str:
 def read(line: str, power: bool = False) -> tuple[Clause, ...]:
     """With `power`, an amount may hold the word Power. "none" is no effects."""
     if len(line) > LINE_LENGTH:
-        raise Refusal(f"A line of effects has at most {LINE_LENGTH} characters. Shorten it.")
+        raise Refusal(
+            tr("A line of effects has at most {line_length} characters. Shorten it.", line_length=LINE_LENGTH)
+        )
     pieces = [piece for piece in map(tidy, respelled(line).split(";")) if piece]
     if [_in_english(piece).lower() for piece in pieces] == ["none"]:
         return ()
     if len(pieces) > MAX_CLAUSES:
-        raise Refusal(f"That is {len(pieces)} effects, and a line holds at most {MAX_CLAUSES}. Leave some out.")
+        raise Refusal(
+            tr(
+                "That is {number} effects, and a line holds at most {max_clauses}. Leave some out.",
+                number=len(pieces),
+                max_clauses=MAX_CLAUSES,
+            )
+        )
     clauses = []
     for piece in pieces:
         try:
             clauses.append(clause := _clause(_in_english(piece)))
             if not power and POWER in _amounts(clause):
-                raise ValueError("Only a Flux-psi skill has a Power: give a number or dice.")
+                raise ValueError(tr("Only a Flux-psi skill has a Power: give a number or dice."))
         except ValueError as fault:
             why = explain(fault) if isinstance(fault, ValidationError) else fault
-            raise Refusal(f'The effect "{shortened(piece, 80)}" cannot be read. {why}', _HELP) from None
+            raise Refusal(
+                tr('The effect "{piece}" cannot be read. {why}', piece=shortened(piece, 80), why=why),
+                tr("`/help effects` shows how to write them."),
+            ) from None
     return tuple(clauses)
 
 

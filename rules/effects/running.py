@@ -20,6 +20,7 @@ from rules.effects.amounts import MAX_AMOUNT, dice_of, kind_of, rolled, terms_of
 from rules.effects.clauses import Clause, Save
 from rules.effects.sums import Fighter
 from rules.gm.house import HouseRules
+from rules.language import later, tr
 from rules.notation.damage import Damage
 from rules.notation.parsing import Term, dice_in
 from rules.notation.rolling import Rolled, roll
@@ -27,7 +28,7 @@ from rules.spells.spell import Spell
 from rules.text import fold
 from rules.wording import joined, phrase
 
-UNNAMED = "Effect"
+UNNAMED = later("Effect")
 """What a GM applies with no name."""
 
 _SHOTS_SHOWN = 12
@@ -288,7 +289,7 @@ def _name_on(bearer: Character, strike: Strike) -> str:
     """Each bearer's are numbered apart, so that a number tells nothing of anyone hidden."""
     if not (strike.until_lifted and strike.name == UNNAMED):
         return strike.name
-    names = (f"{UNNAMED} {number}" for number in itertools.count(1))
+    names = (f"{tr(UNNAMED)} {number}" for number in itertools.count(1))
     return next(name for name in names if not bearer.fighting.condition(name))
 
 

@@ -1,12 +1,16 @@
 """Effects in plain words."""
 
 from rules.combat.conditions import Condition
-from rules.effects.clauses import Clause, Effect, LeftToGm
+from rules.effects.clauses import Clause, Effect, LeftToGm, Save
 from rules.wording import Said, phrase
 
 
 def effect_in_words(effect: Effect) -> Said:
     return phrase(f"effects.{effect.do}", **effect.figures)
+
+
+def _save_in_words(save: Save) -> Said | str:
+    return phrase("effects.stat_save", stat=save.stat, difficulty=str(save.number)) if save.stat else str(save)
 
 
 def in_words(clause: Clause) -> Said:
@@ -21,7 +25,8 @@ def in_words(clause: Clause) -> Said:
         this_turn=turns == "0",
         turns=int(turns or 0) or None if counted else None,
         dice=None if counted else turns,
-        save=save and phrase("effects.halving" if clause.what.do == "half" else "effects.avoiding", save=str(save)),
+        save=save
+        and phrase("effects.halving" if clause.what.do == "half" else "effects.avoiding", save=_save_in_words(save)),
     )
 
 

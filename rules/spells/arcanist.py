@@ -9,7 +9,8 @@ from rules.base import Frozen, Refusal
 from rules.characters.stats import Bonus, Protection
 from rules.gm.clock import TURNS_A_MINUTE
 from rules.gm.house import Access
-from rules.spells.spell import MAX_SPELLS, Flux, Level, Spell
+from rules.language import tr
+from rules.spells.spell import MAX_SPELLS, Flux, Level, Spell, shown_affinity
 from rules.text import Name, Phrase, counted, match
 from rules.wording import SOMEONE, Named
 
@@ -82,7 +83,13 @@ class Arcanist(Talents):
     @model_validator(mode="after")
     def _within_reserve(self) -> Self:
         if self.reserve > self.max_reserve:
-            raise ValueError(f"the Flux Reserve ({self.reserve}) is over its maximum ({self.max_reserve})")
+            raise ValueError(
+                tr(
+                    "the Flux Reserve ({reserve}) is over its maximum ({max_reserve})",
+                    reserve=self.reserve,
+                    max_reserve=self.max_reserve,
+                )
+            )
         return self
 
     @property
@@ -159,21 +166,32 @@ class Arcanist(Talents):
 
     def require_access(self, spell: Spell, access: Access) -> None:
         if not spell.player_castable:
-            raise Refusal(f"{spell.name} is only inflicted by other spells.", "See what is open in `/spell list`.")
-        if not spell.requirements.met_by(self.affinities, access):
-            have = " and ".join(f"{name} {self.affinities.get(name, 0)}" for name in (spell.school, spell.type))
             raise Refusal(
-                f"{spell.name} needs {spell.requirements.text(access)}; this character has {have}.",
-                "Record affinities with `/character affinity`, or see what is open in `/spell list`.",
+                tr("{spell} is only inflicted by other spells.", spell=spell.name),
+                tr("See what is open in `/spell list`."),
+            )
+        if not spell.requirements.met_by(self.affinities, access):
+            have = tr(" and ").join(
+                f"{shown_affinity(name)} {self.affinities.get(name, 0)}" for name in (spell.school, spell.type)
+            )
+            raise Refusal(
+                tr(
+                    "{spell} needs {needs}; this character has {have}.",
+                    spell=spell.name,
+                    needs=spell.requirements.text(access),
+                    have=have,
+                ),
+                tr("Record affinities with `/character affinity`, or see what is open in `/spell list`."),
             )
 
     def preparing(self, spell: Spell, access: Access) -> Self:
         if match(spell.name, self.prepared):
-            raise Refusal(f"{spell.name} is already prepared.", "Use it with `/cast`.")
+            raise Refusal(tr("{spell} is already prepared.", spell=spell.name), tr("Use it with `/cast`."))
         self.require_access(spell, access)
         if len(self.prepared) >= self.slots:
             raise Refusal(
-                f"All {counted(self.slots, 'slot')} are full.", "Swap a spell out, or free one with `/spell unprepare`."
+                tr("All {slots} are full.", slots=counted(self.slots, "slot")),
+                tr("Swap a spell out, or free one with `/spell unprepare`."),
             )
         return self.but(prepared=(*self.prepared, spell.name))
 

@@ -6,6 +6,7 @@ from enum import IntEnum, StrEnum
 from rules.base import Refusal
 from rules.dice import Die
 from rules.gm.house import HouseRules
+from rules.language import tr
 from rules.spells.arcanist import Arcanist, Concentration
 from rules.spells.spell import Spell
 from rules.text import counted, match
@@ -116,13 +117,26 @@ def require_castable(caster: Arcanist, spell: Spell, house: HouseRules) -> None:
     caster, _ = interrupt(caster)
     caster.require_access(spell, house.access)
     if not match(spell.name, caster.prepared):
-        raise Refusal(f"{spell.name} is not prepared.", "Put it in a slot with `/spell prepare`.", "prepare")
+        raise Refusal(
+            tr("{spell} is not prepared.", spell=spell.name), tr("Put it in a slot with `/spell prepare`."), "prepare"
+        )
     if wait := caster.cooling(spell.name):
-        raise Refusal(f"{spell.name} is on cooldown, ready in {counted(wait, 'turn')}. Use something else till then.")
+        raise Refusal(
+            tr(
+                "{spell} is on cooldown, ready in {turns}. Use something else till then.",
+                spell=spell.name,
+                turns=counted(wait, "turn"),
+            )
+        )
     if spell.cost > caster.reserve:
         raise Refusal(
-            f"{spell.name} costs {spell.cost} and the Flux Reserve holds {caster.reserve}.",
-            "Recover by ending turns, or refill it with `/spell rest`.",
+            tr(
+                "{spell} costs {cost} and the Flux Reserve holds {reserve}.",
+                spell=spell.name,
+                cost=spell.cost,
+                reserve=caster.reserve,
+            ),
+            tr("Recover by ending turns, or refill it with `/spell rest`."),
         )
 
 
@@ -130,9 +144,9 @@ def _require_push(caster: Arcanist, push: int) -> None:
     most = caster.push_left
     if not 0 <= push <= most:
         raise Refusal(
-            f"A turn can take at most twice the Influx, so push can be 0 to {most} right now."
+            tr("A turn can take at most twice the Influx, so push can be 0 to {most} right now.", most=most)
             if most
-            else "This turn has already taken twice the Influx, which is the most. End the turn, or leave push out."
+            else tr("This turn has already taken twice the Influx, which is the most. End the turn, or leave push out.")
         )
 
 
@@ -146,16 +160,21 @@ def cast(
     if under_way and under_way.spell.key == spell.key:
         if not push:
             raise Refusal(
-                f"{spell.name} is already gathering ({under_way.gathered}/{under_way.spell.cost}). "
-                "End the turn to gather more, or cast it again with push."
+                tr(
+                    "{spell} is already gathering ({gathered}/{cost}). End the turn to gather more, or cast "
+                    "it again with push.",
+                    spell=spell.name,
+                    gathered=under_way.gathered,
+                    cost=under_way.spell.cost,
+                )
             )
         if (casting.targets or under_way.targets, casting.modifier or under_way.modifier) != (
             under_way.targets,
             under_way.modifier,
         ):
             raise Refusal(
-                f"{spell.name} keeps the targets and modifier that it was begun with.",
-                "Leave them out, or start again after `/spell interrupt`.",
+                tr("{spell} keeps the targets and modifier that it was begun with.", spell=spell.name),
+                tr("Leave them out, or start again after `/spell interrupt`."),
             )
         casting, chained = under_way, False
     else:

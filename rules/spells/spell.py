@@ -10,7 +10,9 @@ from rules.characters.stats import Resist
 from rules.effects.amounts import amount_in
 from rules.effects.clauses import Effects, LeftToGm
 from rules.gm.house import Access
+from rules.language import tr
 from rules.text import Name, Phrase, Prose, fingerprint, fold
+from rules.wording import term
 
 MAX_SPELLS = 5000
 
@@ -55,15 +57,21 @@ def affinity_name(typed: str) -> str:
     return _ENGLISH.get(fold(typed), typed.capitalize())
 
 
+def shown_affinity(name: str) -> str:
+    return term("codex.affinities", name)
+
+
 def _school(typed: str) -> str:
     if (name := affinity_name(typed)) in TYPES:
-        raise ValueError(f"{name} is a Type, not a School")
+        raise ValueError(tr("{name} is a Type, not a School", name=shown_affinity(name)))
     return name
 
 
 def _type(typed: str) -> str:
     if (name := affinity_name(typed)) not in TYPES:
-        raise ValueError(f"{typed} is not a Type: use one of {', '.join(TYPES)}")
+        raise ValueError(
+            tr("{typed} is not a Type: use one of {names}", typed=typed, names=", ".join(map(shown_affinity, TYPES)))
+        )
     return name
 
 
@@ -90,10 +98,12 @@ class Requirements(NamedTuple):
         return any(singles) if access == "any" else all(singles)
 
     def text(self, access: Access) -> str:
-        pairs = ((self.school, self.school_min), (self.type, self.type_min))
-        singles = (" or " if access == "any" else " and ").join(f"{n} {need}" for n, need in pairs if need is not None)
-        combined = "" if self.combined_min is None else f"{self.school} + {self.type} {self.combined_min}"
-        return ", or ".join(filter(None, (singles, combined))) or "nothing"
+        school, kind = shown_affinity(self.school), shown_affinity(self.type)
+        pairs = ((school, self.school_min), (kind, self.type_min))
+        gap = tr(" or ") if access == "any" else tr(" and ")
+        singles = gap.join(f"{name} {need}" for name, need in pairs if need is not None)
+        combined = "" if self.combined_min is None else f"{school} + {kind} {self.combined_min}"
+        return tr(", or ").join(filter(None, (singles, combined))) or tr("nothing")
 
 
 def without_zeros(fields: Mapping[str, Any]) -> dict[str, Any]:

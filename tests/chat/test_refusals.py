@@ -19,6 +19,16 @@ CALLS = [
 ]
 
 
+def is_own_words(advice):
+    """A literal `tr` message with no values, or advice that is only passed on."""
+    match advice:
+        case ast.Call(func=ast.Name(id="tr"), args=[ast.Constant() | ast.Name()], keywords=[]):
+            return True
+        case ast.IfExp(body=one, orelse=other):
+            return is_own_words(one) and is_own_words(other)
+    return isinstance(advice, ast.Name | ast.Attribute) or ast.unparse(advice) == "''"
+
+
 def test_no_cause_names_a_command():
     assert len(CALLS) > 200
     assert [ast.unparse(call) for call in CALLS if COMMAND.search(ast.unparse(call.args[0]))] == []
@@ -26,6 +36,6 @@ def test_no_cause_names_a_command():
 
 def test_advice_quotes_nobody_and_names_only_real_commands():
     advice = [call.args[1] for call in CALLS if len(call.args) > 1]
-    assert [ast.unparse(one) for one in advice if isinstance(one, ast.JoinedStr)] == []
+    assert [ast.unparse(one) for one in advice if not is_own_words(one)] == []
     named = [name for one in advice for name in re.findall(r"`(/[^`]*)`", ast.unparse(one))]
     assert len(named) > 50 and [name for name in named if not COMMAND.match(name)] == []

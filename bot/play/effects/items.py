@@ -19,6 +19,7 @@ from rules.effects import carrying, line
 from rules.effects.amounts import amount_in
 from rules.effects.items import MAX_ITEMS, Item
 from rules.effects.words import left_in_words
+from rules.language import tr
 from rules.notes import say
 from rules.spells.arcanist import Aim
 from rules.spells.casting import Cause
@@ -34,8 +35,11 @@ def _damage(typed: str) -> str | None:
         return None
     if (amount := amount_in(typed))[:1] in ("", "-") or amount.replace(" ", "") != fold(typed).replace(" ", ""):
         raise Refusal(
-            f'An item\'s damage is dice or a number that is not negative, such as 2d6+3, and "{typed}" is not.',
-            "Anything more goes in effects, as in hurt 3d cr or hurt 1d4 per turn: see `/help effects`.",
+            tr(
+                'An item\'s damage is dice or a number that is not negative, such as 2d6+3, and "{typed}" is not.',
+                typed=typed,
+            ),
+            tr("Anything more goes in effects, as in hurt 3d cr or hurt 1d4 per turn: see `/help effects`."),
         )
     return amount
 
@@ -45,7 +49,10 @@ _READERS: dict[str, Callable[[str], Any]] = {"effects": line.read, "damage": _da
 
 def _in_codex(scene: Scene, name: str, advice: str) -> Item:
     if (item := scene.things.get(Item, fingerprint(name))) is None:
-        raise Refusal(f"The codex has no item called {tidy(name)}.{suggestion(name, _labels(scene))}", advice)
+        raise Refusal(
+            tr("The codex has no item called {name}.{hint}", name=tidy(name), hint=suggestion(name, _labels(scene))),
+            advice,
+        )
     return item
 
 
@@ -54,22 +61,27 @@ def write(scene: Scene, name: str, typed: dict[str, str]) -> Item:
     scene.require_gm()
     old = scene.things.get(Item, fingerprint(name))
     if not typed:
-        return _in_codex(scene, name, "To add it, give its effects, damage or description too.")
+        return _in_codex(scene, name, tr("To add it, give its effects, damage or description too."))
     fields: dict[str, Any] = {field: "" if fold(text) == "none" else text for field, text in typed.items()}
     fields |= {field: read(fields[field]) for field, read in _READERS.items() if field in fields}
     codex.require_inflictable(scene, fields.get("effects", ()))
     if not old and scene.things.count(Item) >= MAX_ITEMS:
-        raise Refusal(f"A codex holds at most {MAX_ITEMS:,} items.", "Remove one with `/gm item` first.")
+        raise Refusal(
+            tr("A codex holds at most {max_items:,} items.", max_items=MAX_ITEMS),
+            tr("Remove one with `/gm item` first."),
+        )
     new = (old or Item(name=name)).but(**fields)
     if "resist" in fields and new.resist and not new.damage:
-        raise Refusal("Resist is what an item's damage meets, and this has none. Give damage too, or leave resist out.")
+        raise Refusal(
+            tr("Resist is what an item's damage meets, and this has none. Give damage too, or leave resist out.")
+        )
     scene.confide(None, say("items.written", **{"changed" if old else "added": new.name}))
     return scene.things.put(new if new == old else new.but(left=None))
 
 
 def remove(scene: Scene, name: str) -> None:
     scene.require_gm()
-    gone = _in_codex(scene, name, "Pick one from the list.")
+    gone = _in_codex(scene, name, tr("Pick one from the list."))
     scene.things.drop(gone)
     scene.confide(None, say("items.removed", name=gone.name))
 
@@ -92,7 +104,9 @@ def who_uses(scene: Scene, name: str | None, hidden: bool | None) -> Character:
 
 def require_some(character: Character) -> None:
     if not character.items:
-        raise Refusal(f"{character.name} carries no items.", "Give them one with `/character item`.")
+        raise Refusal(
+            tr("{character} carries no items.", character=character.name), tr("Give them one with `/character item`.")
+        )
 
 
 def carried(scene: Scene, character: Character, typed: str) -> Item:
@@ -104,14 +118,20 @@ def carried(scene: Scene, character: Character, typed: str) -> Item:
 
 def on_menu(scene: Scene, character: Character, key: str) -> Item:
     if (name := next((one for one in character.items if fingerprint(one) == key), None)) is None:
-        raise Refusal(f"{character.name} no longer has that item. Press Use again to see what they have.")
+        raise Refusal(
+            tr("{character} no longer has that item. Press Use again to see what they have.", character=character.name)
+        )
     return carried(scene, character, name)
 
 
 def _aimless(scene: Scene, user: Character, item: Item) -> Refusal:
     others = [name for name, one in completions.in_reach(scene, user).items() if one.key != user.key]
-    whom = f": {copies.either(others)}?" if others else "."
-    return Refusal(f"{item.name} needs a target{whom} Nothing was spent.", "Use it again with one.")
+    return Refusal(
+        tr("{item} needs a target: {names}? Nothing was spent.", item=item.name, names=copies.either(others))
+        if others
+        else tr("{item} needs a target. Nothing was spent.", item=item.name),
+        tr("Use it again with one."),
+    )
 
 
 def _spend(scene: Scene, user: Character, item: Item, aims: Sequence[Aim], unseen: bool) -> Character:

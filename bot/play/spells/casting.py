@@ -13,6 +13,7 @@ from rules.characters.character import Character
 from rules.combat import harm, injury
 from rules.combat.strike import of_spell
 from rules.effects import carrying
+from rules.language import tr
 from rules.notes import say
 from rules.spells import casting as rules
 from rules.spells.arcanist import Aim, Concentration, rest_minutes
@@ -72,8 +73,14 @@ def cast_at(
     if strike:
         strikes.require_few_enough(strike, aims)
     if modifier and not (strike and strike.attack and aims):
-        lack = "has no target" if strike and strike.attack else "makes no attack roll"
-        raise Refusal(f"A modifier is for the attack roll, and {spell.name} {lack}. Leave modifier out.")
+        raise Refusal(
+            tr("A modifier is for the attack roll, and {spell} has no target. Leave modifier out.", spell=spell.name)
+            if strike and strike.attack
+            else tr(
+                "A modifier is for the attack roll, and {spell} makes no attack roll. Leave modifier out.",
+                spell=spell.name,
+            )
+        )
     under_way = character.as_arcanist().concentration
     if strike and strike.attack and not aims and not (under_way and under_way.spell.key == spell.key):
         # There is no use in asking for a target if it cannot be cast.
@@ -96,21 +103,22 @@ def interrupt(scene: Scene, character: Character, cause: str) -> Character:
     arcanist, events = rules.interrupt(character.as_arcanist())
     if not events:
         raise Refusal(
-            f"{character.name} is not concentrating, so there is nothing to interrupt.", "Start with `/cast`."
+            tr("{character} is not concentrating, so there is nothing to interrupt.", character=character.name),
+            tr("Start with `/cast`."),
         )
     telling.tell(scene, character, events, shortened(tidy(cause), 200))
     return roster.acted(scene, character, arcanist=arcanist)
 
 
-def _require_peace(character: Character, doing: str) -> None:
+def _require_peace(character: Character, cause: str) -> None:
     if character.encounter:
-        raise Refusal(f"There is no {doing} in an encounter.", "Wait until it ends, or use `/combat leave`.")
+        raise Refusal(cause, tr("Wait until it ends, or use `/combat leave`."))
 
 
 def require_safety(scene: Scene, character: Character) -> None:
-    _require_peace(character, "swapping spells")
+    _require_peace(character, tr("There is no swapping spells in an encounter."))
     if scene.unsafe:
-        raise Refusal("The GM has marked this place unsafe, so spells cannot be swapped here. Find somewhere safe.")
+        raise Refusal(tr("The GM has marked this place unsafe, so spells cannot be swapped here. Find somewhere safe."))
 
 
 def _slotted(scene: Scene, character: Character, what: str, spell: str) -> Character:
@@ -136,10 +144,12 @@ def unprepare(scene: Scene, character: Character, typed: str) -> Character:
     arcanist = character.as_arcanist()
     if len(meant := text.called(typed, arcanist.prepared)) != 1:
         hint = suggestion(typed, arcanist.prepared)
-        raise Refusal(f"{tidy(typed)} is not prepared.{hint}", "See what is with `/spell list`.")
+        raise Refusal(
+            tr("{typed} is not prepared.{hint}", typed=tidy(typed), hint=hint), tr("See what is with `/spell list`.")
+        )
     require_safety(scene, character)
     if (name := meant[0]) not in arcanist.swappable:
-        raise Refusal(f"{name} is being gathered.", "Let it fire, or end it with `/spell interrupt`.")
+        raise Refusal(tr("{name} is being gathered.", name=name), tr("Let it fire, or end it with `/spell interrupt`."))
     # Undoing this needs the spell to be in the codex still.
     scene.things.relied_on.add((Spell, fingerprint(name)))
     return _slotted(scene, character.but(arcanist=arcanist.without(name)), "casting.unprepared", name)
@@ -148,14 +158,17 @@ def unprepare(scene: Scene, character: Character, typed: str) -> Character:
 def make_room(scene: Scene, character: Character, key: str) -> Character:
     """Unprepare the spell that was chosen from a menu."""
     if (name := next((one for one in character.as_arcanist().prepared if fingerprint(one) == key), None)) is None:
-        raise Refusal("That spell is no longer prepared.", "See what is with `/spell list`.")
+        raise Refusal(tr("That spell is no longer prepared."), tr("See what is with `/spell list`."))
     return unprepare(scene, character, name)
 
 
 def rest(scene: Scene, character: Character, crystal: bool) -> Character:
-    _require_peace(character, "resting")
+    _require_peace(character, tr("There is no resting in an encounter."))
     if harm.is_out(character):
-        raise Refusal(f"{character.name} is out, and cannot rest.", "`/combat heal` can lift them above 0 HP.")
+        raise Refusal(
+            tr("{character} is out, and cannot rest.", character=character.name),
+            tr("`/combat heal` can lift them above 0 HP."),
+        )
     arcanist, events = rules.interrupt(character.as_arcanist(), rules.Cause.RESTING)
     telling.tell(scene, character, events)
     character = turns.off_the_clock(scene, character.but(arcanist=arcanist), rest_minutes(crystal))
@@ -179,8 +192,8 @@ def rest_party(scene: Scene, crystal: bool) -> None:
     party = [one for key in players if (one := scene.things.peek(Character, key)) and one.arcanist]
     if all(one.encounter or harm.is_out(one) for one in party):
         raise Refusal(
-            "No player has an arcanist who is free to rest.",
-            "If a fight is on, end it with `/combat end`. Whoever is out needs `/combat heal` first.",
+            tr("No player has an arcanist who is free to rest."),
+            tr("If a fight is on, end it with `/combat end`. Whoever is out needs `/combat heal` first."),
         )
     for one in party:
         if one.encounter:

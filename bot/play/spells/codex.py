@@ -14,11 +14,12 @@ from rules.characters.gear import MAX_GEAR, Gear
 from rules.effects.clauses import Clause, Inflict
 from rules.effects.items import MAX_ITEMS, Item
 from rules.gm.tables import Table, TableName
+from rules.language import later, tr
 from rules.notes import say
 from rules.spells.arcanist import MAX_BONUS_SLOTS
 from rules.spells.spell import MAX_SPELLS, Spell, without_zeros
 from rules.text import fingerprint, fold, match, suggestion, tidy, title_of
-from rules.wording import Said, phrase
+from rules.wording import Said, phrase, term
 
 
 class Filled(NamedTuple):
@@ -82,7 +83,10 @@ def deliver(scene: Scene) -> None:
 
 def _unknown(scene: Scene, name: str) -> Refusal:
     hint = suggestion(name, (one.label for one in scene.things.listed(Spell)))
-    return Refusal(f"The codex has no spell called {tidy(name)}.{hint}", "Browse it with `/spell list`.")
+    return Refusal(
+        tr("The codex has no spell called {name}.{hint}", name=tidy(name), hint=hint),
+        tr("Browse it with `/spell list`."),
+    )
 
 
 def spell(scene: Scene, name: str) -> Spell:
@@ -92,18 +96,18 @@ def spell(scene: Scene, name: str) -> Spell:
 
 
 _LIMITS: dict[type[Frozen], tuple[int, str]] = {
-    Spell: (MAX_SPELLS, "spells"),
-    Gear: (MAX_GEAR, "pieces of gear"),
-    Item: (MAX_ITEMS, "items"),
+    Spell: (MAX_SPELLS, later("That would make {total:,} spells, and a codex holds {most:,}.")),
+    Gear: (MAX_GEAR, later("That would make {total:,} pieces of gear, and a codex holds {most:,}.")),
+    Item: (MAX_ITEMS, later("That would make {total:,} items, and a codex holds {most:,}.")),
 }
 
 
 def require_room(scene: Scene, model: type[Spell | Gear | Item], more: int) -> None:
-    most, what = _LIMITS[model]
+    most, cause = _LIMITS[model]
     if (total := scene.things.count(model) + more) > most:
-        command = "/gm item" if model is Item else "/gm spell"
         raise Refusal(
-            f"That would make {total:,} {what}, and a codex holds {most:,}.", f"Remove some with `{command}` first."
+            tr(cause, total=total, most=most),
+            tr("Remove some with `/gm item` first.") if model is Item else tr("Remove some with `/gm spell` first."),
         )
 
 
@@ -133,15 +137,17 @@ def require_inflictable(scene: Scene, effects: Iterable[Clause], coming: Contain
     if lacking := not_inflictable(scene, effects, coming):
         hint = suggestion(lacking[0], (one.label for one in scene.things.listed(Spell)))
         raise Refusal(
-            f"The codex has no spell called {lacking[0]} to inflict.{hint}",
-            "Add that one first with `/gm spell`, or write mark in place of inflict to lay only the name.",
+            tr("The codex has no spell called {lacking} to inflict.{hint}", lacking=lacking[0], hint=hint),
+            tr("Add that one first with `/gm spell`, or write mark in place of inflict to lay only the name."),
         )
 
 
 _FIGURES = {
-    "damage": "Damage is dice or a number that is not negative, such as 2d6+3, +1d6 or 1d4 per turn",
-    "area": "Area is the damage to every target after the first, such as 1d6",
-    "duration": "Duration is a number of turns, dice or a time, such as 3, 1d4 or 10 min",
+    "damage": later(
+        'Damage is dice or a number that is not negative, such as 2d6+3, +1d6 or 1d4 per turn, and "{text}" is not.'
+    ),
+    "area": later('Area is the damage to every target after the first, such as 1d6, and "{text}" is not.'),
+    "duration": later('Duration is a number of turns, dice or a time, such as 3, 1d4 or 10 min, and "{text}" is not.'),
 }
 
 
@@ -150,8 +156,10 @@ def _require_good_figures(new: Spell, old: Spell | None) -> None:
     for name, text in new.bad_figures.items():
         if text != getattr(old, name, ""):
             raise Refusal(
-                f'{_FIGURES[name]}, and "{text}" is not.',
-                "Put mere words in description. Healing, penalties and the like go in effects: see `/help effects`.",
+                tr(_FIGURES[name], text=text),
+                tr(
+                    "Put mere words in description. Healing, penalties and the like go in effects: see `/help effects`."
+                ),
             )
 
 
@@ -166,7 +174,9 @@ def write(scene: Scene, name: str, fields: dict[str, Any]) -> Spell:
         require_room(scene, Spell, 1)
         new = Spell(name=name, **without_zeros(fields))
     else:
-        raise Refusal(f"The codex has no spell called {tidy(name)}. To add it, give its school and type too.")
+        raise Refusal(
+            tr("The codex has no spell called {name}. To add it, give its school and type too.", name=tidy(name))
+        )
     _require_good_figures(new, old)
     require_inflictable(scene, fields.get("effects", ()), [new.key])
     scene.confide(None, say("codex.spell", **{"changed" if old else "added": new.name}))
@@ -190,9 +200,12 @@ def replace_table(scene: Scene, table: Table, remarks: Sequence[Said] = ()) -> N
     other = next(inbox_items.table(scene, name) for name in get_args(TableName) if name != table.key)
     if table.shares_with(other) > max(table.shares_with(old), len(table.rows) // 2):
         raise Refusal(
-            f"This file's rows are those of the {other.key.capitalize()} Table. "
-            f"Choose that name to replace it, or start from the {table.key.capitalize()}",
-            "Table's own download: `/gm table` with no file.",
+            tr(
+                "This file's rows are those of the {other}. Choose that name to replace it, or start from the {table}'s own download:",
+                other=term("codex.tables", other.key),
+                table=term("codex.tables", table.key),
+            ),
+            tr("`/gm table` with no file."),
         )
     ranges = [
         phrase("codex.totals", low=low, high=None if high == low else high, onward=high is None)
