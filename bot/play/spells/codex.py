@@ -201,7 +201,8 @@ def replace_table(scene: Scene, table: Table, remarks: Sequence[Said] = ()) -> N
     if table.shares_with(other) > max(table.shares_with(old), len(table.rows) // 2):
         raise Refusal(
             tr(
-                "This file's rows are those of the {other}. Choose that name to replace it, or start from the {table}'s own download:",
+                "This file's rows are those of the {other}. Choose that name to replace it, "
+                "or start from the {table}'s own download:",
                 other=term("codex.tables", other.key),
                 table=term("codex.tables", table.key),
             ),
