@@ -12,32 +12,37 @@ from bot.play.core import completions, roster
 from bot.play.core.scene import Scene
 from cogs.core.options import COMMANDS, Typed, command
 from rules.base import Refusal
+from rules.language import tr, tr_in
 from rules.text import fold, match, suggestion, tidy
 
 
 def _commands() -> Commands:
     """Read off the tree itself, so it cannot fall behind."""
-    direct = [(one.name, one.description) for one in COMMANDS if not isinstance(one, Group)]
+    direct = [(one.name, tr_in("command", one.description)) for one in COMMANDS if not isinstance(one, Group)]
     groups = {
-        f"/{group.name}": [(one.qualified_name, one.description) for one in group.commands]
+        f"/{group.name}": [(one.qualified_name, tr_in("command", one.description)) for one in group.commands]
         for group in COMMANDS
         if isinstance(group, Group)
     }
-    return {"Commands": direct + [(f"{name[1:]} …", f"{len(ones)} more") for name, ones in groups.items()], **groups}
+    more = [(f"{name[1:]} …", tr_in("commands", "{count} more", count=len(ones))) for name, ones in groups.items()]
+    return {tr("Commands"): direct + more, **groups}
 
 
 def _card(scene: Scene, typed: str, page: int = 0) -> Card:
-    commands = _commands()
+    commands, known = _commands(), topics()
     wanted = fold(typed).removeprefix("/")
-    topic = match(wanted, topics()) or next((one for one in topics() if wanted in fold(one)), None)
+    topic = match(wanted, known) or next((one for one in known if wanted in fold(one)), None)
     if topic is None:
         # The last page that names it is the command's own, since the first lists the groups.
         naming = [index for index, listed in enumerate(commands.values()) if any(wanted in name for name, _ in listed)]
         if not naming:
-            hint = suggestion(typed, topics())
-            raise Refusal(f"There is no help on {tidy(typed)}.{hint}", "Run `/help` to see what there is.")
+            hint = suggestion(typed, known)
+            raise Refusal(
+                tr("There is no help on {topic}.{hint}", topic=tidy(typed), hint=hint),
+                tr("Run `/help` to see what there is."),
+            )
         topic, page = "commands", naming[-1]
-    return help_card(topic, page, commands, roster.active(scene) is None)
+    return help_card(known[topic], page, commands, roster.active(scene) is None)
 
 
 class Guide(Cog):

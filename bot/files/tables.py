@@ -9,6 +9,7 @@ from rules.base import Refusal
 from rules.effects.line import read, written
 from rules.gm import tables
 from rules.gm.tables import MAX_ROWS, Row, Table
+from rules.language import tr
 from rules.wording import Said
 
 COLUMNS = ("from", "to", "effect", "area", "duration", "damage", "effects")
@@ -40,7 +41,7 @@ def read_table_file(data: bytes) -> TableFile:
     has_effects = False
     for number, cells in read_rows(data, COLUMNS, REQUIRED, MAX_ROWS, faults):
         has_effects = "effects" in cells
-        with faults.at(f"Row {number}"):
+        with faults.at(tr("Row {number}", number=number)):
             rows[number] = _row(cells)
     # A row that could not be read would show up as a gap as well.
     faults.refuse_if_any()
@@ -49,8 +50,12 @@ def read_table_file(data: bytes) -> TableFile:
     rising = tuple(rows[number] for number in numbers)
     for index, fault in tables.faults(rising):
         open_ended = index and rising[index - 1].high is None
-        hint = f' Fill in "to" on row {numbers[index - 1]}: only the last row leaves it blank.' if open_ended else ""
-        faults.add(f"Row {numbers[index]}", f"{fault.capitalize()}.{hint}")
+        hint = (
+            tr(' Fill in "to" on row {numbers}: only the last row leaves it blank.', numbers=numbers[index - 1])
+            if open_ended
+            else ""
+        )
+        faults.add(tr("Row {number}", number=numbers[index]), f"{fault.capitalize()}.{hint}")
     faults.refuse_if_any()
     return TableFile(rising, tuple(faults.remarks), has_effects)
 
@@ -58,14 +63,14 @@ def read_table_file(data: bytes) -> TableFile:
 def _total(cell: str, column: str) -> int | None:
     total = whole(cell, f'"{column}"')
     if total is not None and not 0 <= total <= 1_000_000:
-        raise Refusal(f'"{column}" must be from 0 to 1,000,000.')
+        raise Refusal(tr('"{column}" must be from 0 to 1,000,000.', column=column))
     return total
 
 
 def _row(cells: dict[str, str]) -> Row:
     low = _total(cells.pop("from").removesuffix("+"), "from")
     if low is None:
-        raise Refusal('"from" is blank. Give the lowest total that the row covers.')
+        raise Refusal(tr('"from" is blank. Give the lowest total that the row covers.'))
     high = _total(cells.pop("to"), "to")
     effects = read(cells.pop("effects", ""))
     return Row(low=low, high=high, effects=effects, **cells)

@@ -20,10 +20,11 @@ from bot.store.migrations import v2, v3
 from bot.store.records import Campaign
 from bot.store.things import Things
 from rules.base import Frozen, Refusal, explain
+from rules.language import later, tr
 from rules.text import Key
 
 _PART = re.compile(rb'"part":(\{[^{}]*\})\}\s*$')
-_NEWER = "That campaign was exported by a newer Fluxbot. Ask whoever hosts this one to upgrade it."
+_NEWER = later("That campaign was exported by a newer Fluxbot. Ask whoever hosts this one to upgrade it.")
 _TAIL = 200
 _NEEDED = {"format", "version", "counters"}
 
@@ -79,12 +80,14 @@ class _Reader:
         try:
             return doc if self._version == VERSION else v3.reshaped_json(kind, doc)
         except (AttributeError, LookupError, TypeError):
-            raise unfit("That campaign file has been changed.") from None
+            raise unfit(tr("That campaign file has been changed.")) from None
 
     def _things(self, walker: Walker) -> None:
         for kind in walker.fields():
             if (model := MODELS.get(kind)) is None:
-                raise unfit(f"That campaign file has been changed: Fluxbot keeps nothing called {clipped(kind)}.")
+                raise unfit(
+                    tr("That campaign file has been changed: Fluxbot keeps nothing called {kind}.", kind=clipped(kind))
+                )
             for doc in walker.items():
                 thing, things, most = (
                     model.model_validate_json(self._current(kind, doc)),
@@ -92,7 +95,7 @@ class _Reader:
                     KINDS[model].most,
                 )
                 if things.peek(model, thing.key) or self.survey.kinds[kind] == most:
-                    raise unfit(f"That campaign file has one {kind} too many.")
+                    raise unfit(tr("That campaign file has one {kind} too many.", kind=kind))
                 things.put(thing)
                 self.survey.kinds[kind] += 1
                 if isinstance(thing, Campaign):
@@ -124,7 +127,7 @@ class _Reader:
                 elif name == "version":
                     self._version = value
                     if not 1 <= value <= VERSION:
-                        raise Refusal(_NEWER) if "format" in seen else not_whole()
+                        raise Refusal(tr(_NEWER)) if "format" in seen else not_whole()
         walker.finish()
         # A part may hold only things, or only entries.
         if not seen >= (_NEEDED if part else {*_NEEDED, "things", "journal"}):
@@ -146,9 +149,11 @@ class _Reader:
             for thing in map(model.model_validate_json, transfer.documents(self._draft, stored.kind)):
                 prefix, number = thing.key[0], thing.key[1:]
                 if stored.numbered and not (number.isdecimal() and int(number) <= counters.get(prefix, 0)):
-                    raise unfit(f"That campaign file has a key, {thing.key}, that its counters never gave out.")
+                    raise unfit(
+                        tr("That campaign file has a key, {key}, that its counters never gave out.", key=thing.key)
+                    )
                 if fault := stored.fault(thing, self._afresh().peek):
-                    raise unfit(f"That campaign file {fault}.")
+                    raise unfit(tr("That campaign file {fault}.", fault=fault))
 
 
 def read_into(draft: Things, files: Iterable[bytes], size: int, with_journal: bool = True) -> Survey:
@@ -165,12 +170,12 @@ def read_into(draft: Things, files: Iterable[bytes], size: int, with_journal: bo
             parts.append(reader.read(Walker(measured(data))))
             done += len(data)
     except ValidationError as error:
-        raise unfit(f"That campaign file has been changed. {explain(error)}") from None
+        raise unfit(tr("That campaign file has been changed. {explain}", explain=explain(error))) from None
     except OverflowError:
-        raise unfit("That campaign file has been changed: it holds a number that is too large.") from None
+        raise unfit(tr("That campaign file has been changed: it holds a number that is too large.")) from None
     first = parts[0]
     if parts != ([first.but(number=number + 1) for number in range(first.of)] if first else [None]):
-        raise unfit("That is not the whole campaign: it is one of several parts, or a part has been changed.")
+        raise unfit(tr("That is not the whole campaign: it is one of several parts, or a part has been changed."))
     reader.check()
     reader.bring_up_to_date()
     return reader.survey

@@ -13,6 +13,7 @@ from pydantic import Field
 
 from bot.files.formats.parts import MAX_UNPACKED
 from rules.base import Frozen, Refusal
+from rules.language import tr
 
 FORMAT = "fluxbot-campaign"
 VERSION = 3
@@ -30,12 +31,12 @@ class Part(Frozen):
 
 
 def unfit(cause: str) -> Refusal:
-    return Refusal(cause, "Export it again with `/campaign export`, and import that file unchanged.")
+    return Refusal(cause, tr("Export it again with `/campaign export`, and import that file unchanged."))
 
 
 def not_whole() -> Refusal:
-    advice = "Export it again with `/campaign export`. A character sheet goes to `/character import`."
-    return Refusal("That is not a whole Fluxbot campaign file.", advice)
+    advice = tr("Export it again with `/campaign export`. A character sheet goes to `/character import`.")
+    return Refusal(tr("That is not a whole Fluxbot campaign file."), advice)
 
 
 CHUNK = 256 * 1024
@@ -55,11 +56,13 @@ def chunks(data: bytes, on_read: Callable[[int], None] = lambda _: None) -> Iter
     try:
         while chunk := file.read(CHUNK):
             if file.tell() > MAX_UNPACKED:
-                raise unfit(f"Unpacked, a campaign file can be at most {MAX_UNPACKED >> 20} MB.")
+                raise unfit(
+                    tr("Unpacked, a campaign file can be at most {max_unpacked} MB.", max_unpacked=MAX_UNPACKED >> 20)
+                )
             on_read(packed.tell())
             yield chunk
     except (gzip.BadGzipFile, EOFError, zlib.error):
-        raise unfit("That file is cut short or damaged.") from None
+        raise unfit(tr("That file is cut short or damaged.")) from None
 
 
 class Walker:
@@ -74,7 +77,7 @@ class Walker:
         text = self._text[self._at :]
         had = len(text)
         if had >= LONGEST or sum(map(text.count, ",[{")) > MOST_VALUES:
-            raise unfit("That campaign file is damaged, or holds a record larger than any that Fluxbot writes.")
+            raise unfit(tr("That campaign file is damaged, or holds a record larger than any that Fluxbot writes."))
         try:
             while len(text) <= had * 2 - CHUNK or len(text) == had:
                 text += next(self._texts)

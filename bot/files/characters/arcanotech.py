@@ -14,6 +14,7 @@ from rules.base import Refusal, given
 from rules.characters.character import MAX_KINDS
 from rules.characters.gear import MAX_CARRIED, MAX_FEATS
 from rules.characters.stats import RESISTANCES
+from rules.language import tr
 from rules.spells.spell import affinity_name
 from rules.text import NAME_LENGTH, fold, match
 from rules.wording import phrase
@@ -42,14 +43,16 @@ def read_arcanotech(document: dict[Any, Any]) -> Sheet:
     try:
         return _sheet(document)
     except Refusal as refusal:
-        raise Refusal(f"This character cannot be read: {refusal} Correct the file or export it again.") from None
+        raise Refusal(
+            tr("This character cannot be read: {refusal} Correct the file or export it again.", refusal=refusal)
+        ) from None
 
 
 def _sheet(document: dict[Any, Any]) -> Sheet:
     reserve, influx, recovery = (_needed(document, "flux_system", key) for key in ("reserve", "per_turn", "recovery"))
     name = document.get("name") or ""
     if not isinstance(name, str):
-        raise Refusal("name must be text.")
+        raise Refusal(tr("name must be text."))
     stats = {stat: _figure(document, "stats", *keys) for stat, keys in _STATS.items()}
     stats |= {resistance: _figure(document, "innate_resistances", resistance) for resistance in RESISTANCES}
     remarks = [phrase("remarks.no_influx")] if reserve and not influx else []
@@ -97,10 +100,10 @@ def _listed(listed: Any, field: str, most: int) -> list[tuple[str, dict[Any, Any
     """Each name, with any fields that go with it."""
     listed = [listed] if isinstance(listed, str) else listed or []
     if not isinstance(listed, list) or len(listed) > most:
-        raise Refusal(f"{field} must be a list of at most {most}.")
+        raise Refusal(tr("{field} must be a list of at most {most}.", field=field, most=most))
     entries = [one if isinstance(one, dict) else {"name": one} for one in listed if one]
     if not all(isinstance(one.get("name"), str) for one in entries):
-        raise Refusal(f"each of {field} must be a name.")
+        raise Refusal(tr("each of {field} must be a name.", field=field))
     return [(name, one) for one in entries if (name := clipped(one["name"], NAME_LENGTH))]
 
 
@@ -111,7 +114,7 @@ def _names(listed: Any, field: str, most: int) -> tuple[str, ...]:
 def _items(listed: Any) -> dict[str, int]:
     counts = Counter[str]()
     for name, fields in _listed(listed, "equipment.consumables", MAX_KINDS):
-        count = whole(fields.get("quantity"), f"the quantity of {name}")
+        count = whole(fields.get("quantity"), tr("the quantity of {name}", name=name))
         counts[match(name, counts) or name] += 1 if count is None else count
     return {name: count for name, count in counts.items() if count}
 
@@ -128,7 +131,7 @@ def _figure(document: dict[Any, Any], group: str, *keys: str) -> int | None:
 
 def _needed(document: dict[Any, Any], group: str, key: str) -> int:
     if (figure := _figure(document, group, key)) is None:
-        raise Refusal(f"{group}.{key} is missing, so the file may be cut short.")
+        raise Refusal(tr("{group}.{key} is missing, so the file may be cut short.", group=group, key=key))
     return figure
 
 
@@ -141,7 +144,7 @@ def _affinities(affinities: dict[Any, Any]) -> dict[str, int]:
 
 def _prepared(spells: Any) -> tuple[str, ...]:
     if not isinstance(spells, list) or len(spells) > MAX_ENTRIES:
-        raise Refusal(f"spells must be a list of at most {MAX_ENTRIES}.")
+        raise Refusal(tr("spells must be a list of at most {max_entries}.", max_entries=MAX_ENTRIES))
     return _distinct(_spell_name(spell) for spell in spells if spell)
 
 
@@ -149,5 +152,5 @@ def _spell_name(spell: Any) -> str:
     if isinstance(spell, str):
         return spell
     if isinstance(spell, dict) and isinstance(series := spell.get("series"), str):
-        return ranked(series, whole(spell.get("level"), f"the level of {clipped(series)}") or 1)
-    raise Refusal("each of its spells must be a name, or a series and a level.")
+        return ranked(series, whole(spell.get("level"), tr("the level of {series}", series=clipped(series))) or 1)
+    raise Refusal(tr("each of its spells must be a name, or a series and a level."))

@@ -13,6 +13,7 @@ from rules.characters.attributes import OWN_FIELDS, attribute_name, attribute_va
 from rules.characters.character import Character
 from rules.characters.gear import Gear
 from rules.flux.fluxon import Traits
+from rules.language import later, tr
 from rules.wording import Said, phrase
 
 FORMAT = "fluxbot-character"
@@ -24,7 +25,7 @@ _PLAIN = {
     *("based_on", "spells", "self_control", "weapons", "armour", "saved_rolls", "awaited_spells", "trait_names"),
 }
 _SECTIONS = {"format", "version", "fp", "attributes", "body", "attacks", "traits", "fluxon", "arcanist"}
-_AGAIN = "Correct the file and import it again."
+_AGAIN = later("Correct the file and import it again.")
 
 
 def to_json(document: Any) -> bytes:
@@ -51,7 +52,9 @@ def export_character(character: Character, gear: Callable[[str], Gear | None] = 
 def _section(document: dict[str, Any], name: str) -> dict[str, Any]:
     section = document.get(name) or {}
     if not isinstance(section, dict):
-        raise Refusal(f"In this file, {name} should be a set of fields or null. Export the character again.")
+        raise Refusal(
+            tr("In this file, {name} should be a set of fields or null. Export the character again.", name=name)
+        )
     return section
 
 
@@ -64,13 +67,13 @@ def _attributes(document: dict[str, Any]) -> dict[str, Any]:
     try:
         own = {OWN_FIELDS[name]: attribute_value(name, str(named.pop(name))) for name in OWN_FIELDS if name in named}
     except Refusal as refusal:
-        raise Refusal(f"{refusal} {_AGAIN}") from None
+        raise Refusal(f"{refusal} {tr(_AGAIN)}") from None
     return {"attributes": named, **own}
 
 
 def sheet_from_export(document: dict[str, Any]) -> Sheet:
     if str(document.get("version", VERSION)).removesuffix(".0") != str(VERSION):
-        raise Refusal("This character was exported by a newer Fluxbot. Ask whoever hosts this one to upgrade it.")
+        raise Refusal(tr("This character was exported by a newer Fluxbot. Ask whoever hosts this one to upgrade it."))
     fluxon, arcanist = _section(document, "fluxon"), _section(document, "arcanist")
     traits = _section(document, "traits") | fluxon
 
@@ -103,4 +106,4 @@ def sheet_from_export(document: dict[str, Any]) -> Sheet:
             }
         )
     except ValidationError as error:
-        raise Refusal(f"{explain(error)} {_AGAIN}") from None
+        raise Refusal(f"{explain(error)} {tr(_AGAIN)}") from None

@@ -13,6 +13,7 @@ from bot.files.characters.sheet import Sheet
 from bot.files.formats.upload import clipped, remark
 from rules.base import Refusal
 from rules.characters.attributes import ATTRIBUTES, SPEED, attribute_name
+from rules.language import tr
 from rules.text import fold
 from rules.wording import Said, phrase
 
@@ -27,12 +28,19 @@ _WEIGHT = re.compile(r"((?:[1-9][0-9]{0,2}(?:,[0-9]{3})+|[0-9]+)(?:\.[0-9]+)?) ?
 
 
 def too_old(xml: bool) -> Refusal:
-    first = "open and save it in GCS 4.20 to 4.22, then " if xml else ""
-    return Refusal(
-        f"This sheet is from an older GCS, which did not store skill levels. To upgrade it, {first}open and "
-        "save it in GCS 4.30 to 4.37 (the current GCS cannot open it), and import it again.",
-        "Or type the figures in with `/character create`.",
+    cause = (
+        tr(
+            "This sheet is from an older GCS, which did not store skill levels. To upgrade it, open and save it in "
+            "GCS 4.20 to 4.22, then open and save it in GCS 4.30 to 4.37 (the current GCS cannot open it), and "
+            "import it again."
+        )
+        if xml
+        else tr(
+            "This sheet is from an older GCS, which did not store skill levels. To upgrade it, open and save it in "
+            "GCS 4.30 to 4.37 (the current GCS cannot open it), and import it again."
+        )
     )
+    return Refusal(cause, tr("Or type the figures in with `/character create`."))
 
 
 def read_gcs(document: dict[str, Any]) -> Sheet:
@@ -41,8 +49,12 @@ def read_gcs(document: dict[str, Any]) -> Sheet:
         raise too_old(xml=False)
     if version not in map(str, range(2, NEWEST + 1)):
         raise Refusal(
-            f"This is GCS file version {clipped(version)}, and Fluxbot reads versions 2 to {NEWEST}.",
-            "Ask whoever hosts it to upgrade, or type the figures in with `/character create`.",
+            tr(
+                "This is GCS file version {version}, and Fluxbot reads versions 2 to {newest}.",
+                version=clipped(version),
+                newest=NEWEST,
+            ),
+            tr("Ask whoever hosts it to upgrade, or type the figures in with `/character create`."),
         )
     odd: set[str] = set()
     try:
@@ -54,12 +66,12 @@ def read_gcs(document: dict[str, Any]) -> Sheet:
         parts = character.parts
     except ValidationError as error:
         field = " ".join(part for part in error.errors()[0]["loc"] if isinstance(part, str))
-        raise _damaged(clipped(field) or "a skill or trait") from None
+        raise _damaged(clipped(field) or tr("a skill or trait")) from None
     stored = {name: each.calc for each in character.attributes if (name := attribute_name(each.attr_id))}
     speed = stored.pop(SPEED).value if SPEED in stored else None
     scores = {name: int(calc.value) for name, calc in stored.items() if calc.value is not None and name in _SCORES}
     if not scores:
-        raise Refusal("This sheet stores no attribute values. Open it in GCS, save it, and import it again.")
+        raise Refusal(tr("This sheet stores no attribute values. Open it in GCS, save it, and import it again."))
     remarks: list[Said] = []
     remark(remarks, "odd", sorted(odd))
     remark(remarks, "no_value", [name for name in stored if name in ATTRIBUTES and stored[name].value is None])
@@ -101,7 +113,9 @@ def _dodge(character: Document, scores: dict[str, int], weights: Sequence[str], 
 
 
 def _damaged(part: str) -> Refusal:
-    return Refusal(f"This GCS sheet is damaged: {part} is not as GCS writes it. Save it in GCS and import it again.")
+    return Refusal(
+        tr("This GCS sheet is damaged: {part} is not as GCS writes it. Save it in GCS and import it again.", part=part)
+    )
 
 
 def _rows(rows: Any, odd: set[str], equipment: bool = False) -> Iterator[Row]:
@@ -118,10 +132,10 @@ def _rows(rows: Any, odd: set[str], equipment: bool = False) -> Iterator[Row]:
             if equipment or not (children or row.container):
                 yield row
     if waiting:
-        raise Refusal(TOO_MANY)
+        raise Refusal(tr(TOO_MANY, most=MAX_ENTRIES))
 
 
 def _listed(rows: Any) -> Sequence[Any]:
     if rows is not None and not isinstance(rows, list):
-        raise _damaged("a list of skills or traits")
+        raise _damaged(tr("a list of skills or traits"))
     return rows or ()

@@ -25,12 +25,13 @@ from rules.characters.character import MAX_HP, MAX_SKILLS, MAX_TRAITS
 from rules.characters.gear import MAX_LEVEL
 from rules.flux.channelling import can_be_copied, looks_like_flux_psi
 from rules.flux.fluxon import Traits
+from rules.language import later, tr
 from rules.text import NAME_LENGTH, fold
 from rules.wording import Said
 
 MAX_ENTRIES = 5000
 SKILL_LENGTH = 100
-TOO_MANY = f"This sheet has more than {MAX_ENTRIES:,} skills and traits. Remove some and import it again."
+TOO_MANY = later("This sheet has more than {most:,} skills and traits. Remove some and import it again.")
 
 _LUCK = {"extraordinary luck": 2, "luck extraordinary": 2, "ridiculous luck": 3, "luck ridiculous": 3}
 _NUMERALS = {"i": 1, "ii": 2, "iii": 3}
@@ -84,7 +85,7 @@ def gurps_sheet(
 ) -> Sheet:
     """`scores` holds whichever whole-number figures the sheet has, by the names in rules.attributes."""
     if len(skills) + len(traits) + len(spells) > MAX_ENTRIES:
-        raise Refusal(TOO_MANY)
+        raise Refusal(tr(TOO_MANY, most=MAX_ENTRIES))
     notes, fighter = list(remarks), fighter or Fighter()
     (levels, bases), magic = _levels(skills, notes), _levels(spells, notes)
     weakest = sorted(magic.levels, key=lambda spell: -magic.levels[spell])[MAX_SKILLS:]
@@ -97,9 +98,12 @@ def gurps_sheet(
         for trait in sorted(traits, key=lambda trait: -(trait.self_control or 0))
         if 0 < (trait.self_control or 0) <= MAX_LEVEL and (label := clipped(trait.name.strip(), SKILL_LENGTH))
     }
-    for kind, listed in (("skills", levels), ("self-control rolls", controls)):
+    for too_many, listed in (
+        (later("This sheet has more than {most} skills. Remove some and import it again."), levels),
+        (later("This sheet has more than {most} self-control rolls. Remove some and import it again."), controls),
+    ):
         if len(listed) > MAX_SKILLS:
-            raise Refusal(f"This sheet has more than {MAX_SKILLS} {kind}. Remove some and import it again.")
+            raise Refusal(tr(too_many, most=MAX_SKILLS))
     psi = [skill for skill in levels if looks_like_flux_psi(skill)]
     remark(notes, "not_psi", [skill for skill in psi if not can_be_copied(skill)])
     have = _trait_levels(traits, notes)

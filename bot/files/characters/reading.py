@@ -20,13 +20,14 @@ from bot.files.formats.xml import load_xml
 from bot.files.formats.yaml import load_yaml, require_small
 from bot.files.spells.published import Files, entries, laid_over, layers, place_of
 from rules.base import Refusal, explain
+from rules.language import later, spoken, tr
 from rules.text import NAME_LENGTH, fold
 
-ACCEPTED = (
+ACCEPTED = later(
     "Attach a sheet saved by GCS (.gcs) or GCA 5 (.gca5), a character exported by the arcanotech game's app (.yaml), "
     "or a file from `/character export`."
 )
-NOT_A_SHEET = "This file is not a character sheet, or is only part of one."
+NOT_A_SHEET = later("This file is not a character sheet, or is only part of one.")
 _DOCUMENTS = (b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"RIFF", b"PK\x03\x04")
 
 
@@ -35,12 +36,14 @@ def correctable() -> Iterator[None]:
     try:
         yield
     except ValidationError as error:
-        raise Refusal(f"This sheet cannot be used. {explain(error)} Correct it and import it again.") from None
+        raise Refusal(
+            tr("This sheet cannot be used. {explain} Correct it and import it again.", explain=explain(error))
+        ) from None
 
 
 def read_sheet(data: bytes) -> Sheet:
     if data.startswith(_DOCUMENTS):
-        raise Refusal("This file is a picture, a document or a zip, not a character sheet.", ACCEPTED)
+        raise Refusal(tr("This file is a picture, a document or a zip, not a character sheet."), tr(ACCEPTED))
     opening = (text := decode(data)).lstrip()[:20]
     with correctable():
         if opening.startswith(("{", "//", "/*", "```json")):
@@ -56,12 +59,12 @@ def _from_json(text: str) -> Sheet:
     if document.get("format") == FORMAT:
         return sheet_from_export(document)
     if str(document.get("format")).startswith("fluxbot"):
-        raise Refusal("This Fluxbot file is not a single character.", "Attach one from `/character export`.")
+        raise Refusal(tr("This Fluxbot file is not a single character."), tr("Attach one from `/character export`."))
     if "profile" in document and "version" in document:
         return read_gcs(document)
     if "version" in document and not document.keys().isdisjoint(("rows", "traits", "advantages", "skills")):
-        raise Refusal("This is a GCS template or library, not a character sheet. Attach the character's .gcs file.")
-    raise Refusal(NOT_A_SHEET, ACCEPTED)
+        raise Refusal(tr("This is a GCS template or library, not a character sheet. Attach the character's .gcs file."))
+    raise Refusal(tr(NOT_A_SHEET), tr(ACCEPTED))
 
 
 def _from_xml(text: str) -> Sheet:
@@ -71,22 +74,22 @@ def _from_xml(text: str) -> Sheet:
     if root.tag == "character":
         raise too_old(xml=True)
     if root.get("release") == "Foundry":
-        raise Refusal("This is an export for Foundry. Attach the .gcs or .gca5 file that it was made from.")
-    raise Refusal(NOT_A_SHEET, ACCEPTED)
+        raise Refusal(tr("This is an export for Foundry. Attach the .gcs or .gca5 file that it was made from."))
+    raise Refusal(tr(NOT_A_SHEET), tr(ACCEPTED))
 
 
 def _from_text(opening: str, text: str) -> Sheet:
     if opening.startswith(("Encoding=", "[System]")):
-        raise Refusal("This is a GCA 4 file. Open it in GCA 5, save it as .gca5, and attach that.")
+        raise Refusal(tr("This is a GCA 4 file. Open it in GCA 5, save it as .gca5, and attach that."))
     if "flux_system" in text or "base_stats" in text:
         document = load_yaml(text)
         if isinstance(document, dict):
             return read_arcanotech(document)
     if "spell_series" in text or ("category:" in text and "stats:" in text):
         raise Refusal(
-            "This is a spell or a piece of gear, not a character sheet.", "A GM can import it with `/gm codex`."
+            tr("This is a spell or a piece of gear, not a character sheet."), tr("A GM can import it with `/gm codex`.")
         )
-    raise Refusal(NOT_A_SHEET, ACCEPTED)
+    raise Refusal(tr(NOT_A_SHEET), tr(ACCEPTED))
 
 
 MAX_SHEETS = 200
@@ -109,9 +112,15 @@ def read_characters(data: bytes) -> Sheet | Folder:
     files = unpack(data, (*_GURPS_SUFFIXES, ".json", *YAML_SUFFIXES), MAX_UNPACKED)
     wanted = [paths for paths in _grouped(files) if any(_is_sheet(path, files[path]) for path in paths)]
     if not wanted:
-        raise Refusal("There are no character sheets in this zip.", ACCEPTED)
+        raise Refusal(tr("There are no character sheets in this zip."), tr(ACCEPTED))
     if len(wanted) > MAX_SHEETS:
-        raise Refusal(f"This zip holds {len(wanted):,} sheets, and the limit is {MAX_SHEETS}. Zip fewer at a time.")
+        raise Refusal(
+            tr(
+                "This zip holds {number:,} sheets, and the limit is {max_sheets}. Zip fewer at a time.",
+                number=len(wanted),
+                max_sheets=MAX_SHEETS,
+            )
+        )
     require_small(files[path] for paths in wanted for path in paths if path.suffix.lower() in YAML_SUFFIXES)
     faults, sheets = Faults(), []
     for paths in wanted:
@@ -124,7 +133,7 @@ def read_characters(data: bytes) -> Sheet | Folder:
 def _grouped(files: Files) -> Iterator[list[PurePosixPath]]:
     paths = entries(files)
     yield from ([path] for path in paths if path.suffix.lower() not in YAML_SUFFIXES)
-    yield from layers([path for path in paths if path.suffix.lower() in YAML_SUFFIXES], "en")
+    yield from layers([path for path in paths if path.suffix.lower() in YAML_SUFFIXES], spoken())
 
 
 def _is_sheet(path: PurePosixPath, data: bytes) -> bool:

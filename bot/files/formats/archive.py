@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 
 from bot.files.formats.upload import MAX_BYTES
 from rules.base import Refusal
+from rules.language import tr
 
 MAX_FILES = 20_000
 YAML_SUFFIXES = (".yaml", ".yml")
@@ -24,7 +25,9 @@ def is_zip(data: bytes) -> bool:
 def unpack(data: bytes, suffixes: tuple[str, ...] = YAML_SUFFIXES, room: int = MAX_BYTES) -> dict[PurePosixPath, bytes]:
     # zipfile reads the whole directory at once, so its entries are counted first.
     if data.count(b"PK\x01\x02") > MAX_FILES:
-        raise Refusal(f"This zip holds more than {MAX_FILES:,} files. Zip only the folder that you need.")
+        raise Refusal(
+            tr("This zip holds more than {max_files:,} files. Zip only the folder that you need.", max_files=MAX_FILES)
+        )
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             files = {}
@@ -34,14 +37,14 @@ def unpack(data: bytes, suffixes: tuple[str, ...] = YAML_SUFFIXES, room: int = M
                     files[path] = packed.read(entry.file_size + 1)
             return files
     except _DAMAGE:
-        raise Refusal("This zip is cut short or damaged. Zip the folder again and attach the new copy.") from None
+        raise Refusal(tr("This zip is cut short or damaged. Zip the folder again and attach the new copy.")) from None
 
 
 def _wanted(
     entries: list[zipfile.ZipInfo], suffixes: tuple[str, ...], room: int
 ) -> list[tuple[PurePosixPath, zipfile.ZipInfo]]:
     if any(entry.filename in ("[Content_Types].xml", "content.xml") for entry in entries):
-        raise Refusal("This is an office document, and no zip of the game's files. Attach the right file.")
+        raise Refusal(tr("This is an office document, and no zip of the game's files. Attach the right file."))
     wanted = []
     for entry in entries:
         if not entry.filename.lower().endswith(suffixes):
@@ -51,11 +54,15 @@ def _wanted(
         if path.name.startswith("."):
             continue
         if entry.flag_bits & 1:
-            raise Refusal("This zip has a password. Zip the folder again without one.")
+            raise Refusal(tr("This zip has a password. Zip the folder again without one."))
         # zipfile cannot bound what the other methods unpack.
         if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise Refusal("This zip uses an unusual compression method. Zip it again with the standard one, Deflate.")
+            raise Refusal(
+                tr("This zip uses an unusual compression method. Zip it again with the standard one, Deflate.")
+            )
         wanted.append((path, entry))
     if sum(entry.file_size for _, entry in wanted) > room:
-        raise Refusal(f"This zip is too large once unpacked: the limit is {room >> 20} MB. Zip fewer files.")
+        raise Refusal(
+            tr("This zip is too large once unpacked: the limit is {room} MB. Zip fewer files.", room=room >> 20)
+        )
     return wanted

@@ -10,6 +10,7 @@ from itertools import islice
 from bot.files.formats.upload import Faults, clipped, decode, remark
 from bot.files.formats.workbook import is_workbook, sheets_of
 from rules.base import Refusal
+from rules.language import tr
 from rules.text import fold, suggestion, typed_words
 
 HEADER_WITHIN = 20
@@ -49,13 +50,15 @@ def read_rows(
 ) -> Iterator[tuple[int, dict[str, str]]]:
     """Each filled row, numbered as the spreadsheet numbers it, with a cell for each of `columns` that it has."""
     if data.startswith(b"PK\x03\x04") and not is_workbook(data):
-        raise Refusal("This is a zip, and no spreadsheet. Attach the table itself, as CSV, .xlsx or .ods.")
+        raise Refusal(tr("This is a zip, and no spreadsheet. Attach the table itself, as CSV, .xlsx or .ods."))
     text = _only_table(data, columns, required, faults) if is_workbook(data) else decode(data)
     # Counted in the text, since the reader builds a whole row before anyone can measure it.
     if sum(map(text.count, DELIMITERS)) > MAX_CELLS:
-        raise Refusal(f"This file has more than {MAX_CELLS:,} cells. Delete the empty rows and columns.")
+        raise Refusal(
+            tr("This file has more than {max_cells:,} cells. Delete the empty rows and columns.", max_cells=MAX_CELLS)
+        )
     if len(text.splitlines()) > MAX_LINES:
-        raise Refusal(f"This file has more than {MAX_LINES:,} lines. Delete the empty ones.")
+        raise Refusal(tr("This file has more than {max_lines:,} lines. Delete the empty ones.", max_lines=MAX_LINES))
     delimiter, number, header = _find_header(text, columns, required)
     places = _places(header, columns, required)
     unread = [cell for place, cell in enumerate(header[:MAX_COLUMNS]) if cell.strip() and place not in places.values()]
@@ -68,23 +71,28 @@ def read_rows(
                 continue
             filled += 1
             if filled > limit:
-                raise Refusal(f"This file has more than {limit:,} rows, which is the limit. Remove some.")
+                raise Refusal(
+                    tr("This file has more than {limit:,} rows, which is the limit. Remove some.", limit=limit)
+                )
             if "".join(cells[len(header) :]).strip():
                 faults.add(
-                    f"Row {number}",
-                    "It has more cells than the header. Put quotes around text that holds a comma or a semicolon.",
+                    tr("Row {number}", number=number),
+                    tr("It has more cells than the header. Put quotes around text that holds a comma or a semicolon."),
                 )
                 continue
             found = {name: cells[place].strip() for name, place in places.items() if place < len(cells)}
             if long := [name for name, cell in found.items() if len(cell) > MAX_CELL]:
-                faults.add(f"Row {number}", f'"{long[0]}" is far too long. Shorten it.')
+                faults.add(tr("Row {number}", number=number), tr('"{long}" is far too long. Shorten it.', long=long[0]))
                 continue
             yield number, {name: _GUARDED.sub(r"\1", found.get(name, "")) for name in places}
     except csv.Error:
-        faults.add(f"Row {number + 1}", "A quote is misplaced or never closed, or a cell is far too long.")
+        faults.add(
+            tr("Row {number}", number=number + 1),
+            tr("A quote is misplaced or never closed, or a cell is far too long."),
+        )
     else:
         if not filled:
-            raise Refusal("This file has no rows under its header. Add some and import it again.")
+            raise Refusal(tr("This file has no rows under its header. Add some and import it again."))
 
 
 def _only_table(data: bytes, columns: Sequence[str], required: Sequence[str], faults: Faults) -> str:
@@ -96,7 +104,9 @@ def _only_table(data: bytes, columns: Sequence[str], required: Sequence[str], fa
                 tables.append(name)
     if len(tables) > 1:
         names = clipped(", ".join(tables))
-        raise Refusal(f"Several sheets of this workbook could be the table: {names}. Keep one, and save it again.")
+        raise Refusal(
+            tr("Several sheets of this workbook could be the table: {names}. Keep one, and save it again.", names=names)
+        )
     chosen = next(iter((*tables, *sheets)), "")
     remark(faults.remarks, "worksheets", [name for name in sheets if name != chosen])
     return sheets.get(chosen, "")
@@ -124,22 +134,41 @@ def _find_header(text: str, columns: Sequence[str], required: Sequence[str]) -> 
             continue
     if header is None:
         raise Refusal(
-            f"This file has no header row. It must be a CSV whose first row names the columns {', '.join(required)}."
+            tr(
+                "This file has no header row. It must be a CSV whose first row names the columns {names}.",
+                names=", ".join(required),
+            )
         )
     return header
 
 
 def _places(header: list[str], columns: Sequence[str], required: Sequence[str]) -> dict[str, int]:
     if "".join(header[MAX_COLUMNS:]).strip():
-        raise Refusal(f"This file has more than {MAX_COLUMNS} columns. Delete those that are not needed.")
+        raise Refusal(
+            tr(
+                "This file has more than {max_columns} columns. Delete those that are not needed.",
+                max_columns=MAX_COLUMNS,
+            )
+        )
     headings = [_heading(cell) for cell in header[:MAX_COLUMNS]]
     absent = [name for name in columns if name not in headings]
     for cell, heading in zip(header, headings, strict=False):
         if heading in columns and headings.count(heading) > 1:
-            raise Refusal(f"The header has two columns called {heading}. Delete or rename one.")
+            raise Refusal(tr("The header has two columns called {heading}. Delete or rename one.", heading=heading))
         # A misspelt heading would otherwise drop a whole column without a word.
         if len(heading) > 2 and heading not in columns and (hint := suggestion(heading, absent)):
-            raise Refusal(f'The header has an unknown column, "{clipped(cell)}".{hint} Rename it or delete it.')
+            raise Refusal(
+                tr(
+                    'The header has an unknown column, "{cell}".{hint} Rename it or delete it.',
+                    cell=clipped(cell),
+                    hint=hint,
+                )
+            )
     if missing := [name for name in required if name in absent]:
-        raise Refusal(f"The header has no column called {' or '.join(missing)}. Add it and import the file again.")
+        raise Refusal(
+            tr(
+                "The header has no column called {names}. Add it and import the file again.",
+                names=tr(" or ").join(missing),
+            )
+        )
     return {name: headings.index(name) for name in columns if name in headings}

@@ -9,26 +9,39 @@ from typing import Any
 from pydantic import ValidationError
 
 from rules.base import Refusal, explain, given
-from rules.text import counted, tidy
-from rules.wording import Said, phrase
+from rules.language import tr, tr_n
+from rules.text import tidy
+from rules.wording import Said, colon, phrase
 
 MAX_BYTES = 8 * 1024 * 1024
 MAX_DEPTH = 64
 MAX_VALUES = 400_000
 
-TOO_DEEP = f"This file is nested more than {MAX_DEPTH} levels deep. Flatten it, or export it again."
+
+def too_deep() -> Refusal:
+    return Refusal(
+        tr("This file is nested more than {most} levels deep. Flatten it, or export it again.", most=MAX_DEPTH)
+    )
 
 
 def require_few(values: int) -> None:
     """They are counted in the text, since building them is what takes the time and the memory."""
     if values > MAX_VALUES:
-        raise Refusal(f"This upload holds too many values: the limit is {MAX_VALUES:,}. Split it into smaller ones.")
+        raise Refusal(
+            tr(
+                "This upload holds too many values: the limit is {max_values:,}. Split it into smaller ones.",
+                max_values=MAX_VALUES,
+            )
+        )
 
 
 def require_size(size: int) -> None:
     if size > MAX_BYTES:
         raise Refusal(
-            f"This file is too large: the limit is {MAX_BYTES >> 20} MB. Remove any pictures from it, or split it."
+            tr(
+                "This file is too large: the limit is {max_bytes} MB. Remove any pictures from it, or split it.",
+                max_bytes=MAX_BYTES >> 20,
+            )
         )
 
 
@@ -37,7 +50,7 @@ def packed(name: str, data: bytes) -> tuple[str, bytes]:
     if len(data) > MAX_BYTES:
         name, data = f"{name}.gz", gzip.compress(data, mtime=0)
     if len(data) > MAX_BYTES:
-        raise Refusal("That is too large to attach. Ask whoever hosts the bot for a copy from fluxbot backup.")
+        raise Refusal(tr("That is too large to attach. Ask whoever hosts the bot for a copy from fluxbot backup."))
     return name, data
 
 
@@ -47,11 +60,13 @@ def decode(data: bytes) -> str:
         text = data.decode("utf-8-sig")
     except UnicodeDecodeError:
         raise Refusal(
-            "This file is not UTF-8 text. If it is the right file, save it again as UTF-8 "
-            '(in a spreadsheet, choose "CSV UTF-8", or attach the .xlsx or .ods itself).'
+            tr(
+                "This file is not UTF-8 text. If it is the right file, save it again as UTF-8 (in a "
+                'spreadsheet, choose "CSV UTF-8", or attach the .xlsx or .ods itself).'
+            )
         ) from None
     if not text.strip():
-        raise Refusal("This file is empty. Save it again and attach the new copy.")
+        raise Refusal(tr("This file is empty. Save it again and attach the new copy."))
     return text
 
 
@@ -61,13 +76,17 @@ def load_json(text: str) -> Any:
         return json.loads(text)
     except json.JSONDecodeError as error:
         raise Refusal(
-            f"This file is not valid JSON: it is cut short or damaged at line {error.lineno}, column {error.colno}. "
-            "Export it again and attach the new copy."
+            tr(
+                "This file is not valid JSON: it is cut short or damaged at line {lineno}, column "
+                "{colno}. Export it again and attach the new copy.",
+                lineno=error.lineno,
+                colno=error.colno,
+            )
         ) from None
     except ValueError:
-        raise Refusal("This file holds a number that is too long to read. Export it again.") from None
+        raise Refusal(tr("This file holds a number that is too long to read. Export it again.")) from None
     except RecursionError:
-        raise Refusal(TOO_DEEP) from None
+        raise too_deep() from None
 
 
 SHOWN = 10
@@ -95,7 +114,7 @@ class Faults:
         """What stops nothing, but should be said."""
 
     def add(self, place: str, cause: str) -> None:
-        self._found.append(f"{place}: {cause}")
+        self._found.append(f"{place}{colon()} {cause}")
 
     @contextmanager
     def at(self, place: str) -> Iterator[None]:
@@ -114,5 +133,5 @@ class Faults:
         while sum(map(len, shown)) > ROOM and len(shown) > 1:
             shown.pop()
         if rest := len(self._found) - len(shown):
-            shown.append(f"…and {counted(rest, 'more problem')}.")
-        raise Refusal("\n".join(["Nothing was imported. Correct this and import the file again:", *shown]))
+            shown.append(tr_n("…and {count:,} more problem.", "…and {count:,} more problems.", rest))
+        raise Refusal("\n".join([tr("Nothing was imported. Correct this and import the file again:"), *shown]))

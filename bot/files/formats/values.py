@@ -4,6 +4,7 @@ import re
 
 from bot.files.formats.upload import clipped
 from rules.base import Refusal
+from rules.language import tr
 from rules.text import fold
 
 TURN_SECONDS = 6
@@ -36,7 +37,7 @@ def yes_or_no(value: object, field: str) -> bool | None:
     if (text := _written(value)) in _BLANK:
         return None
     if text not in _YES | _NO:
-        raise Refusal(f'{field} must be yes or no, not "{clipped(str(value))}".')
+        raise Refusal(tr('{field} must be yes or no, not "{value}".', field=field, value=clipped(str(value))))
     return text in _YES
 
 
@@ -49,7 +50,9 @@ def whole(value: object, field: str) -> int | None:
         return int(found[1].replace(" ", ""))
     if re.fullmatch(r"\d(\.\d+)?e\+?0?\d", text) and float(text).is_integer():
         return int(float(text))
-    raise Refusal(f'{field} must be a whole number in plain digits, not "{clipped(str(value))}".')
+    raise Refusal(
+        tr('{field} must be a whole number in plain digits, not "{value}".', field=field, value=clipped(str(value)))
+    )
 
 
 def turns(value: object, field: str) -> int | None:
@@ -61,6 +64,12 @@ def turns(value: object, field: str) -> int | None:
         return whole(value, field)
     found = re.fullmatch(r"(\d+) ?([a-z]+\.?)", text)
     if not found or not (each := seconds_in(found[2])):
-        raise Refusal(f'{field} must be like "5 turns", "30 sec" or "instant", not "{clipped(str(value))}".')
+        raise Refusal(
+            tr(
+                '{field} must be like "5 turns", "30 sec" or "instant", not "{value}".',
+                field=field,
+                value=clipped(str(value)),
+            )
+        )
     seconds = int(found[1]) * each
     return seconds and max(1, (seconds + TURN_SECONDS // 2) // TURN_SECONDS)

@@ -8,6 +8,7 @@ from python_calamine import CalamineError, CalamineWorkbook
 
 from bot.files.formats.upload import MAX_BYTES
 from rules.base import Refusal
+from rules.language import tr
 
 MAX_UNPACKED = 4 * MAX_BYTES
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -35,9 +36,14 @@ def sheets_of(data: bytes) -> dict[str, str]:
             data.startswith(_ZIP)
             and sum(one.file_size for one in zipfile.ZipFile(io.BytesIO(data)).infolist()) > MAX_UNPACKED
         ):
-            raise Refusal(f"This workbook is too large once unpacked: the limit is {MAX_UNPACKED >> 20} MB. Split it.")
+            raise Refusal(
+                tr(
+                    "This workbook is too large once unpacked: the limit is {max_unpacked} MB. Split it.",
+                    max_unpacked=MAX_UNPACKED >> 20,
+                )
+            )
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names}
     except (CalamineError, zipfile.BadZipFile):
-        raise Refusal("This workbook is damaged or has a password. Save it again, as .xlsx or .ods.") from None
+        raise Refusal(tr("This workbook is damaged or has a password. Save it again, as .xlsx or .ods.")) from None
     return {name: _as_csv([[*row] for row in rows]) for name, rows in sheets.items() if rows}

@@ -5,14 +5,15 @@ from typing import Any
 
 import yaml
 
-from bot.files.formats.upload import MAX_DEPTH, TOO_DEEP, clipped, require_few
+from bot.files.formats.upload import MAX_DEPTH, clipped, require_few, too_deep
 from rules.base import Refusal
+from rules.language import later, tr
 
 _NULLS = frozenset(("", "~", "null", "Null", "NULL"))
 
 
-def _at(event: Any, fault: str) -> Refusal:
-    return Refusal(f"Line {event.start_mark.line + 1} {fault}")
+def _at(event: Any, fault: str, **values: str) -> Refusal:
+    return Refusal(tr(fault, line=event.start_mark.line + 1, **values))
 
 
 def require_small(files: Iterable[bytes]) -> None:
@@ -24,7 +25,7 @@ def load_yaml(text: str) -> Any:
     """Built from the parser's events, so that only null is inferred: a spell called No stays a name, and 010 is ten."""
     # libyaml compares each %TAG with all those before it, and reports none until it has read them all.
     if "%TAG" in text:
-        raise Refusal("This file declares a YAML tag (%TAG), which is not allowed. Remove that line.")
+        raise Refusal(tr("This file declares a YAML tag (%TAG), which is not allowed. Remove that line."))
     events = iter(yaml.CSafeLoader(text).get_event, None)
     try:
         starts = (event for event in events if isinstance(event, yaml.DocumentStartEvent))
@@ -32,27 +33,30 @@ def load_yaml(text: str) -> Any:
     except yaml.YAMLError as error:
         # libyaml looks ahead through brackets, and can reach its own limit before ours is checked.
         if "nesting depth" in str(error):
-            raise Refusal(TOO_DEEP) from None
+            raise too_deep() from None
         mark = getattr(error, "problem_mark", None)
-        where = f"at line {mark.line + 1}" if mark else "where it holds a control character"
+        where = tr("at line {line}", line=mark.line + 1) if mark else tr("where it holds a control character")
         raise Refusal(
-            f"This file is not valid YAML: it is cut short or damaged {where}. "
-            "Look there for an unclosed quote, stray text, or a tab or no-break space where plain spaces belong."
+            tr(
+                "This file is not valid YAML: it is cut short or damaged {where}. Look there for an "
+                "unclosed quote, stray text, or a tab or no-break space where plain spaces belong.",
+                where=where,
+            )
         ) from None
     if len(documents) > 1:
-        raise Refusal("This file holds several YAML documents, divided by ---. Give each a file of its own.")
+        raise Refusal(tr("This file holds several YAML documents, divided by ---. Give each a file of its own."))
     return documents[0] if documents else None
 
 
 def _value(event: Any, events: Iterator[Any], depth: int) -> Any:
     if isinstance(event, yaml.AliasEvent):
-        raise _at(event, "uses a YAML alias (*), which is not allowed. Write the value out in full.")
+        raise _at(event, later("Line {line} uses a YAML alias (*), which is not allowed. Write the value out in full."))
     if event.tag:
-        raise _at(event, "uses a YAML tag (!), which is not allowed. Remove it or quote the text.")
+        raise _at(event, later("Line {line} uses a YAML tag (!), which is not allowed. Remove it or quote the text."))
     if isinstance(event, yaml.ScalarEvent):
         return None if event.implicit[0] and event.value in _NULLS else event.value
     if depth > MAX_DEPTH:
-        raise Refusal(TOO_DEEP)
+        raise too_deep()
     if isinstance(event, yaml.SequenceStartEvent):
         items = []
         while not isinstance(event := next(events), yaml.SequenceEndEvent):
@@ -61,9 +65,13 @@ def _value(event: Any, events: Iterator[Any], depth: int) -> Any:
     fields = {}
     while not isinstance(event := next(events), yaml.MappingEndEvent):
         if isinstance(name := _value(event, events, depth + 1), dict | list):
-            raise _at(event, "has a list or braces where a field's name belongs. Quote the text.")
+            raise _at(event, later("Line {line} has a list or braces where a field's name belongs. Quote the text."))
         if name in fields:
-            raise _at(event, f"gives {clipped(name or 'a blank name')} a second time. Keep one.")
+            raise _at(
+                event,
+                later("Line {line} gives {name} a second time. Keep one."),
+                name=clipped(name or tr("a blank name")),
+            )
         fields[name] = _value(next(events), events, depth + 1)
     return fields
 
@@ -71,5 +79,5 @@ def _value(event: Any, events: Iterator[Any], depth: int) -> Any:
 def section(fields: dict[Any, Any], name: str) -> dict[Any, Any]:
     value = fields.get(name) or {}
     if not isinstance(value, dict):
-        raise Refusal(f"{name} must be a set of fields, each indented on its own line.")
+        raise Refusal(tr("{name} must be a set of fields, each indented on its own line.", name=name))
     return value

@@ -13,6 +13,7 @@ from bot.files.spells import prose
 from bot.files.spells.published import CodexFile, read_all, read_one
 from rules.base import Refusal
 from rules.effects import line
+from rules.language import tr
 from rules.spells.spell import MAX_SPELLS, Spell
 
 COLUMNS = (
@@ -24,7 +25,7 @@ REQUIRED = COLUMNS[:3]
 
 def _condition(cell: str, column: str) -> str:
     if (kind := cell.lower().rstrip(".")) not in ("control", "hinder") and not is_blank(cell):
-        raise Refusal(f'{column} must be control, hinder or blank, not "{clipped(cell)}".')
+        raise Refusal(tr('{column} must be control, hinder or blank, not "{cell}".', column=column, cell=clipped(cell)))
     return "" if is_blank(cell) else kind
 
 
@@ -83,10 +84,12 @@ def _read_csv(data: bytes) -> CodexFile:
     spells = []
     first_rows: dict[str, int] = {}
     for number, cells in read_rows(data, COLUMNS, REQUIRED, MAX_SPELLS, faults):
-        with faults.at(f"Row {number}"):
+        with faults.at(tr("Row {number}", number=number)):
             spell = Spell(**read_fields(cells))
             if (first := first_rows.setdefault(spell.key, number)) != number:
-                raise Refusal(f"{spell.name} is already on row {first}. Rename or delete one.")
+                raise Refusal(
+                    tr("{spell} is already on row {first}. Rename or delete one.", spell=spell.name, first=first)
+                )
             spells.append(spell)
     faults.refuse_if_any()
     return CodexFile(spells=spells, remarks=faults.remarks)

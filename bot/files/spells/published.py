@@ -22,6 +22,7 @@ from rules.characters.gear import MAX_GEAR, Gear
 from rules.combat.plans import MAX_PLANS, FightPlan
 from rules.effects.clauses import Clause, Inflict
 from rules.effects.items import MAX_ITEMS, Item
+from rules.language import later, spoken, tr
 from rules.spells.spell import MAX_SPELLS, Spell
 from rules.text import NAME_LENGTH, fold
 from rules.wording import Said, phrase
@@ -103,7 +104,7 @@ def laid_over(documents: Iterable[Any]) -> dict[Any, Any]:
 
 
 def place_of(path: PurePosixPath) -> str:
-    return clipped("/".join(path.parts[-2:]), 80) or "The file"
+    return clipped("/".join(path.parts[-2:]), 80) or tr("The file")
 
 
 class _Reader:
@@ -123,7 +124,7 @@ class _Reader:
         """By each sheet's stem, its name after /character import, which numbers namesakes that come in one zip."""
         found: dict[str, tuple[str, ...]] = {}
         files, seen = self._files, Counter[str]()
-        for paths in layers(entries(files), "en"):
+        for paths in layers(entries(files), spoken()):
             stem = paths[0].parent.name if paths[0].stem.lower() in (SHARED, *LANGUAGES) else paths[0].stem
             with suppress(Refusal):
                 sheet = laid_over(load_yaml(decode(files[path])) for path in paths) if _is_sheet(files, paths) else {}
@@ -151,15 +152,27 @@ class _Reader:
             else:
                 return False
         self._levels += len(levels)
-        for held, most, what in (
-            (self._levels, MAX_SPELLS, "spells"),
-            (len(self.gear), MAX_GEAR, "pieces of gear"),
-            (len(self.items), MAX_ITEMS, "items"),
+        for held, most, too_many in (
+            (
+                self._levels,
+                MAX_SPELLS,
+                later("This file has more than {most:,} spells, which is the limit. Remove some."),
+            ),
+            (
+                len(self.gear),
+                MAX_GEAR,
+                later("This file has more than {most:,} pieces of gear, which is the limit. Remove some."),
+            ),
+            (
+                len(self.items),
+                MAX_ITEMS,
+                later("This file has more than {most:,} items, which is the limit. Remove some."),
+            ),
         ):
             if held > most:
-                raise Refusal(f"This file has more than {most:,} {what}, which is the limit. Remove some.")
+                raise Refusal(tr(too_many, most=most))
         for number, level in enumerate(levels, start=1):
-            with self.faults.at(f"{place}, level {number}"):
+            with self.faults.at(tr("{place}, level {number}", place=place, number=number)):
                 self._take_spell(entry, level, number, folder)
         return True
 
@@ -192,7 +205,7 @@ class _Reader:
 
 def _add(held: dict[str, Any], one: Gear | Item) -> None:
     if held.setdefault(one.key, one) != one:
-        raise Refusal(f"Another file gives other figures for {one.name}. Rename or remove one.")
+        raise Refusal(tr("Another file gives other figures for {name}. Rename or remove one.", name=one.name))
 
 
 def _with_row(spell: Spell, row: Row, names: Mapping[str, str]) -> Spell:
@@ -220,10 +233,12 @@ def _read(files: Files, layered: Iterable[list[PurePosixPath]], language: str = 
     reader.faults.refuse_if_any()
     if not (reader.spells or reader.gear or reader.items or reader.scenarios.plans):
         raise Refusal(
-            "There are no spells or gear in this file. Attach a CSV, one of the game's YAML files for a spell "
-            "(with school, type and levels), a weapon or armour (with category and stats), an item, a feat or a "
-            "scenario with enemies, or a zip of those YAML files.",
-            "A character goes to `/character import`.",
+            tr(
+                "There are no spells or gear in this file. Attach a CSV, one of the game's YAML files "
+                "for a spell (with school, type and levels), a weapon or armour (with category and "
+                "stats), an item, a feat or a scenario with enemies, or a zip of those YAML files."
+            ),
+            tr("A character goes to `/character import`."),
         )
     unread = [paths for paths in layers(entries(files), language) if read.isdisjoint(paths)]
     reader.faults.remarks += _passed_over(files, unread)

@@ -10,6 +10,7 @@ from bot.files.formats.values import whole
 from rules.base import Refusal
 from rules.combat.encounter import MAX_COMBATANTS
 from rules.combat.plans import MAX_PLANS, Enemies, FightPlan
+from rules.language import tr
 from rules.text import NAME_LENGTH, PROSE_LENGTH, shortened
 from rules.wording import Said, phrase
 
@@ -60,7 +61,12 @@ class Scenarios:
             elif (plan := self._plan(encounter)) is None:
                 self._unusable.append(_name(encounter) or _name(scenario))
             elif len(self.plans) == MAX_PLANS:
-                raise Refusal(f"This file has more than {MAX_PLANS} encounters, which is the limit. Remove some.")
+                raise Refusal(
+                    tr(
+                        "This file has more than {max_plans} encounters, which is the limit. Remove some.",
+                        max_plans=MAX_PLANS,
+                    )
+                )
             else:
                 self._keep(plan)
 

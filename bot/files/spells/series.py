@@ -9,6 +9,7 @@ from bot.files.formats.yaml import section
 from bot.files.spells import prose
 from rules.base import Refusal, given
 from rules.characters.stats import resistances_in
+from rules.language import tr
 from rules.spells.spell import Spell
 from rules.text import NAME_LENGTH, PHRASE_LENGTH, PROSE_LENGTH, fold
 
@@ -31,10 +32,12 @@ def is_series(document: Any) -> bool:
 def levels_of(series: dict[Any, Any]) -> list[Any]:
     levels = series.get("levels")
     if not levels or not isinstance(levels, list):
-        raise Refusal("It has no list of levels, so it holds no spell. Check that the file is complete.")
+        raise Refusal(tr("It has no list of levels, so it holds no spell. Check that the file is complete."))
     for field in ("school", "type"):
         if not series.get(field):
-            raise Refusal(f"It gives no {field}. Add one, or if that is in a _shared.yaml, zip the whole folder.")
+            raise Refusal(
+                tr("It gives no {field}. Add one, or if that is in a _shared.yaml, zip the whole folder.", field=field)
+            )
     return levels
 
 
@@ -46,7 +49,7 @@ def ranked(series: str, level: int) -> str:
 
 def spell_at(series: dict[Any, Any], level: Any) -> Spell:
     if not isinstance(level, dict):
-        raise Refusal("A level must be a set of fields, such as name and conditions.")
+        raise Refusal(tr("A level must be a set of fields, such as name and conditions."))
     conditions = section(level, "conditions")
     spell = Spell(
         **given(
@@ -92,11 +95,16 @@ def _minimums(affinities: dict[Any, Any]) -> dict[str, Any]:
     for key, requirement in affinities.items():
         name = clipped(str(key))
         if fold(name) not in _MINIMUMS:
-            raise Refusal(f"{name} is not a requirement: use école_requirement, type_requirement or mixed_requirement.")
+            raise Refusal(
+                tr(
+                    "{name} is not a requirement: use école_requirement, type_requirement or mixed_requirement.",
+                    name=name,
+                )
+            )
         number = requirement and re.split(r"[]:=≥]", str(requirement))[-1]
         if requirement and not number.strip():
-            raise Refusal(f"{name} must end in a number.")
-        minimums[_MINIMUMS[fold(name)]] = whole(number, f"The end of {name}")
+            raise Refusal(tr("{name} must end in a number.", name=name))
+        minimums[_MINIMUMS[fold(name)]] = whole(number, tr("The end of {name}", name=name))
     return minimums
 
 
