@@ -27,6 +27,7 @@ from rules.base import Refusal, given
 from rules.characters.character import MAX_HP
 from rules.characters.gear import Gear
 from rules.flux.fluxon import MAX_AFFINITY, MAX_POINTS
+from rules.language import tr
 
 Bonus = Range[int, -1000, 1000]
 MaxHP = Range[int, 1, MAX_HP]
@@ -168,7 +169,7 @@ class Characters(FigureCommands, ItemCarrying, GroupCog, name="character", descr
     async def use(self, it: Interaction, character: Who = None, none: bool = False) -> None:
         def put_down(scene: Scene) -> Answer:
             if character:
-                raise Refusal("Give character to take one up, or none to put yours down, but not both.")
+                raise Refusal(tr("Give character to take one up, or none to put yours down, but not both."))
             lifecycle.put_down(scene)
             return aside(card_of(scene.private))
 
@@ -199,7 +200,7 @@ class Characters(FigureCommands, ItemCarrying, GroupCog, name="character", descr
     async def export(self, it: Interaction, character: Who = None) -> None:
         def work(scene: Scene) -> Answer:
             one = actor(scene, character)
-            card = notice("/character import reads this back, here or on any server.", one.name)
+            card = notice(tr("/character import reads this back, here or on any server."), one.name)
             return aside(card, ("character.json", to_json(export_character(one, partial(scene.things.peek, Gear)))))
 
         await look(it, work)
@@ -227,5 +228,5 @@ def _delete(scene: Scene, pressed: Pressed) -> Answer:
 def _ready_made(scene: Scene, pressed: Pressed) -> Answer:
     character = ready_made.take(scene, pressed.key)
     first_roll = (after_flux if character.fluxon else after_spell)(scene, character)
-    sheet = shown(scene, character, news="Yours to keep. Rename them with `/character edit`.")
+    sheet = shown(scene, character, news=tr("Yours to keep. Rename them with `/character edit`."))
     return Answer(first_roll.public, [sheet])

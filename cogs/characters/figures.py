@@ -19,11 +19,12 @@ from rules.characters.character import Character
 from rules.characters.gear import MAX_LEVEL, MAX_RATE
 from rules.characters.stats import Stat
 from rules.flux.fluxon import MAX_AFFINITY, Fluxon
+from rules.language import later, tr
 
 SkillName = Range[str, 1, 100]
 
 _BEGINNER = Fluxon(awareness=14, mastery=12)
-_LUCK = {"luck1": "Luck", "luck2": "Extraordinary Luck", "luck3": "Ridiculous Luck"}
+_LUCK = {"luck1": later("Luck"), "luck2": later("Extraordinary Luck"), "luck3": later("Ridiculous Luck")}
 
 
 async def change(it: Interaction, name: str | None, changing: Callable[[Scene, Character], Character]) -> None:
@@ -35,22 +36,22 @@ def _fluxon_form(scene: Scene, pressed: Pressed) -> Form:
     fluxon, traits = character.fluxon or _BEGINNER, character.traits
     options = [
         *(
-            Option(name, value, f"+{2 * level} to the roll for Flux Points", traits.luck == level)
+            Option(tr(name), value, tr("+{value} to the roll for Flux Points", value=2 * level), traits.luck == level)
             for level, (value, name) in enumerate(_LUCK.items(), start=1)
         ),
-        Option("Unluckiness", "unlucky", "-2 to the roll for Flux Points", traits.unlucky),
-        Option("Flux Resistance", "resistance", "Makes the roll for Flux Points negative", traits.resistance),
+        Option(tr("Unluckiness"), "unlucky", tr("-2 to the roll for Flux Points"), traits.unlucky),
+        Option(tr("Flux Resistance"), "resistance", tr("Makes the roll for Flux Points negative"), traits.resistance),
     ]
     if character.fluxon is None:
-        options.append(Option("Boost", "boost", "Half as many Flux Points again, for 5 character points"))
+        options.append(Option(tr("Boost"), "boost", tr("Half as many Flux Points again, for 5 character points")))
     return Form(
-        "Flux skills and traits" if character.fluxon else "Become a fluxon: this rolls Flux Points",
+        tr("Flux skills and traits") if character.fluxon else tr("Become a fluxon: this rolls Flux Points"),
         (
-            Blank("awareness", "Awareness, to find the Flux", str(fluxon.awareness or "")),
-            Blank("mastery", "Mastery (at most Awareness - 2)", str(fluxon.mastery or "")),
-            Blank("affinity", "Affinity (0 to 3)", str(fluxon.affinity)),
-            Blank("charisma", "Levels of Charisma", str(traits.charisma)),
-            Blank("traits", "Traits", placeholder="Any that they have", options=tuple(options), many=True),
+            Blank("awareness", tr("Awareness, to find the Flux"), str(fluxon.awareness or "")),
+            Blank("mastery", tr("Mastery (at most Awareness - 2)"), str(fluxon.mastery or "")),
+            Blank("affinity", tr("Affinity (0 to 3)"), str(fluxon.affinity)),
+            Blank("charisma", tr("Levels of Charisma"), str(traits.charisma)),
+            Blank("traits", tr("Traits"), placeholder=tr("Any that they have"), options=tuple(options), many=True),
         ),
     )
 
@@ -61,10 +62,10 @@ def _become_fluxon(scene: Scene, pressed: Pressed) -> Answer:
     skills = {name: pressed.number(name, 0, 1000) or None for name in ("awareness", "mastery")}
     skills["affinity"] = pressed.number("affinity", 0, MAX_AFFINITY)
     if not skills["awareness"] and not skills["affinity"]:
-        raise Refusal("With no Awareness and no Affinity they could never find the Flux. Correct it.")
+        raise Refusal(tr("With no Awareness and no Affinity they could never find the Flux. Correct it."))
     luck = [level for level, value in enumerate(_LUCK, start=1) if value in picked]
     if len(luck) > 1:
-        raise Refusal("Choose one level of Luck. Correct it.")
+        raise Refusal(tr("Choose one level of Luck. Correct it."))
     traits = {"luck": sum(luck), "charisma": pressed.number("charisma", 0, 100)}
     traits |= {name: name in picked for name in ("unlucky", "resistance")}
     changed = {name: level for name, level in traits.items() if level != getattr(character.traits, name)}
@@ -147,7 +148,7 @@ class FigureCommands:
 
         def work(scene: Scene, one: Character) -> Character:
             if remove and fields:
-                raise Refusal("To remove an attack, give only its name and remove. To change it, leave remove out.")
+                raise Refusal(tr("To remove an attack, give only its name and remove. To change it, leave remove out."))
             return editing.remove_attack(scene, one, name) if remove else editing.set_attack(scene, one, name, fields)
 
         await change(it, character, work)

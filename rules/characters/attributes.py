@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from rules.base import Refusal
+from rules.language import tr
 from rules.notation import parsing
 from rules.text import fold, shortened, tidy, typed_words
 
@@ -51,16 +52,18 @@ def attribute_value(name: str, typed: str) -> Any:
     if name in (THRUST, SWING):
         if parsing.parse(text):
             return text
-        wanted = "dice, such as 1d+2"
+        wanted = tr("dice, such as 1d+2")
     elif name == SPEED:
         if re.fullmatch(r"[0-9]{1,3}([.,][0-9]{1,2}0*)?", text):
             return float(text.replace(",", "."))
-        wanted = "a number under 1,000, such as 5.75"
+        wanted = tr("a number under 1,000, such as 5.75")
     elif re.fullmatch(r"[0-9]{1,6}(\.00?)?", text):
         return int(float(text))
     else:
-        wanted = "a whole number from 0 up"
-    raise Refusal(f"{name} must be {wanted}, not {shortened(tidy(typed[:100]), 20)}.")
+        wanted = tr("a whole number from 0 up")
+    raise Refusal(
+        tr("{name} must be {wanted}, not {typed}.", name=name, wanted=wanted, typed=shortened(tidy(typed[:100]), 20))
+    )
 
 
 def most_fp(attributes: Mapping[str, int]) -> int | None:

@@ -8,6 +8,7 @@ from pydantic import Field, model_validator
 
 from rules.base import Frozen, Refusal, given
 from rules.characters.attributes import words_of
+from rules.language import tr
 from rules.notation.damage import DAMAGE_TYPES
 from rules.text import Name, fold, shortened, suggestion, tidy
 
@@ -86,7 +87,7 @@ class Body(Frozen):
     @model_validator(mode="after")
     def _one_torso(self) -> Self:
         if "torso" in self.dr:
-            raise ValueError("the torso's DR goes in attributes, and not in body")
+            raise ValueError(tr("the torso's DR goes in attributes, and not in body"))
         return self
 
     def struck(self, location: Location) -> Location:
@@ -161,7 +162,14 @@ def body_figure_name(typed: str) -> str | None:
     if found := re.fullmatch("dr(?: (.+))?|(.+) dr", words):
         if location := location_called(part := found[1] or found[2] or "torso"):
             return DR_NAMES[location]
-        raise Refusal(f"{part} is no hit location.{suggestion(part, LOCATIONS)} There are {', '.join(LOCATIONS)}.")
+        raise Refusal(
+            tr(
+                "{part} is no hit location.{hint} There are {names}.",
+                part=part,
+                hint=suggestion(part, LOCATIONS),
+                names=", ".join(LOCATIONS),
+            )
+        )
     return next((name for name in (TOLERANCE, HIGH_PAIN_THRESHOLD) if fold(name) == words), None)
 
 
@@ -169,13 +177,15 @@ def body_figure(name: str, typed: str) -> int | str | Dr:
     if name == TOLERANCE:
         if len(words_of(typed).split()) == 1 and (kinds := tolerances_in(typed)):
             return kinds[0].title()
-        wanted = "Unliving, Homogenous, Diffuse or none"
+        wanted = tr("Unliving, Homogenous, Diffuse or none")
     elif name == HIGH_PAIN_THRESHOLD:
         if (had := _YES_OR_NO.get(fold(typed))) is not None:
             return had
-        wanted = "yes or no"
+        wanted = tr("yes or no")
     elif dr := read_dr(typed.rstrip("*")):
         return dr.figure
     else:
-        wanted = f"a whole number from 0 to {MAX_DR:,}, or two, such as 12/5"
-    raise Refusal(f"{name} must be {wanted}, not {shortened(tidy(typed[:100]), 20)}.")
+        wanted = tr("a whole number from 0 to {max_dr:,}, or two, such as 12/5", max_dr=MAX_DR)
+    raise Refusal(
+        tr("{name} must be {wanted}, not {typed}.", name=name, wanted=wanted, typed=shortened(tidy(typed[:100]), 20))
+    )

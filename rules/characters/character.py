@@ -15,6 +15,7 @@ from rules.combat.conditions import Fighting
 from rules.flux.fluxon import Fluxon, Skill, Traits
 from rules.flux.points import recover
 from rules.gm.house import HouseRules
+from rules.language import tr
 from rules.spells.arcanist import Arcanist
 from rules.text import Key, Name, Phrase, SkillName, fingerprint, match
 
@@ -195,13 +196,16 @@ class Character(Frozen):
 
     def as_fluxon(self) -> Fluxon:
         if self.fluxon is None:
-            raise Refusal(f"{self.name} is not a fluxon yet.", "Give them Flux skills with `/character fluxon`.")
+            raise Refusal(
+                tr("{name} is not a fluxon yet.", name=self.name), tr("Give them Flux skills with `/character fluxon`.")
+            )
         return self.fluxon
 
     def as_arcanist(self) -> Arcanist:
         if self.arcanist is None:
             raise Refusal(
-                f"{self.name} is not an arcanist yet.", "Give them a Flux Reserve with `/character arcanist`."
+                tr("{name} is not an arcanist yet.", name=self.name),
+                tr("Give them a Flux Reserve with `/character arcanist`."),
             )
         return self.arcanist
 
@@ -213,11 +217,11 @@ class Character(Frozen):
         return self.but(hp=max(-MAX_HP, min(self.max_hp, self.hp + change)))
 
     def with_fp(self, fp: int) -> Self:
-        advice = "Set the maximum, which is called FP, with `/character attribute`."
+        advice = tr("Set the maximum, which is called FP, with `/character attribute`.")
         if self.max_fp is None:
-            raise Refusal(f"{self.name} has no FP, and no HT for it to follow.", advice)
+            raise Refusal(tr("{name} has no FP, and no HT for it to follow.", name=self.name), advice)
         if fp > self.max_fp:
-            raise Refusal(f"FP {fp} is over the maximum of {self.max_fp}.", advice)
+            raise Refusal(tr("FP {fp} is over the maximum of {max_fp}.", fp=fp, max_fp=self.max_fp), advice)
         return self.but(fatigue=min(MAX_HP, self.max_fp - fp))
 
     @property

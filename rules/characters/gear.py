@@ -10,6 +10,7 @@ from rules.base import Frozen
 from rules.characters.stats import Protection, Resist, Stat
 from rules.effects.amounts import FIGURES
 from rules.effects.clauses import Bonus, Clause, Edge, Effect, Effects, LeftToGm
+from rules.language import tr
 from rules.text import Name, Phrase, Prose, SkillName, fingerprint, fold
 
 MAX_ATTACKS = 50
@@ -32,7 +33,7 @@ def read_range(written: object) -> str:
     found = _RANGE.fullmatch(fold(str(written)[:60]))
     half, most = (float((yards or "0").replace(",", "")) for yards in (found.groups() if found else ("", "")))
     if not most or half > most:
-        raise ValueError("range must be yards, such as 100/1500 for half damage and the farthest, or 50 alone")
+        raise ValueError(tr("range must be yards, such as 100/1500 for half damage and the farthest, or 50 alone"))
     return "/".join(f"{yards:.13g}" for yards in (half, most) if yards)
 
 
@@ -62,13 +63,15 @@ class Attack(Frozen):
     @model_validator(mode="after")
     def _of_one_system(self) -> Self:
         if (self.level is None) == (self.stat is None):
-            raise ValueError("an attack needs either a level, for GURPS, or a stat, for arcanotech")
+            raise ValueError(tr("an attack needs either a level, for GURPS, or a stat, for arcanotech"))
         if self.stat is None and (self.defended_by or self.resist):
-            raise ValueError("only an arcanotech attack has a defending stat or a resistance: leave them out")
+            raise ValueError(tr("only an arcanotech attack has a defending stat or a resistance: leave them out"))
         if self.stat and self.parry is not None:
-            raise ValueError("only a GURPS attack has a Parry: leave it out")
+            raise ValueError(tr("only a GURPS attack has a Parry: leave it out"))
         if (figures := self.ranged_figures) and (self.stat or not self.ranged):
-            raise ValueError(f"only a ranged GURPS attack has {' or '.join(figures)}: leave that out")
+            raise ValueError(
+                tr("only a ranged GURPS attack has {names}: leave that out", names=f" {tr('or')} ".join(figures))
+            )
         return self
 
     @property
@@ -103,7 +106,7 @@ class Gear(Frozen):
     def _every_effect_counts(self) -> Self:
         for clause in self.effects:
             if not (self.attack or self._holds(clause)):
-                raise ValueError(f"only a weapon can have {clause}: other gear holds fixed modifiers")
+                raise ValueError(tr("only a weapon can have {clause}: other gear holds fixed modifiers", clause=clause))
         return self
 
     @property

@@ -6,6 +6,7 @@ from typing import Annotated, Literal, get_args
 from pydantic import AfterValidator, Field
 
 from rules.base import Frozen
+from rules.language import tr
 from rules.text import Phrase, fold
 
 Stat = Literal["force", "dexterity", "constitution", "intelligence", "perception", "precision", "charisma"]
@@ -35,7 +36,7 @@ def resistances_in(text: str) -> tuple[Resistance, ...]:
 def _resist(typed: str) -> str:
     named = resistances_in(typed)
     if set(re.findall(r"\w+", typed.lower())) - {*RESISTANCES, "and", "et"}:
-        raise ValueError("resist must be RMEC, RRAD or RINT, or two of them, as in RMEC + RRAD")
+        raise ValueError(tr("resist must be RMEC, RRAD or RINT, or two of them, as in RMEC + RRAD"))
     return " + ".join(named).upper()
 
 

@@ -15,7 +15,7 @@ from bot.play.characters.editing import loadout
 from bot.play.core import roster
 from bot.play.core.pages import page_of
 from bot.play.core.scene import Scene
-from rules.characters.attributes import SENSES, SPEED, SWING, THRUST
+from rules.characters.attributes import ATTRIBUTES, OWN_FIELDS, SENSES, SPEED, SWING, THRUST
 from rules.characters.body import HIGH_PAIN_THRESHOLD, LOCATIONS, TOLERANCE
 from rules.characters.character import Character
 from rules.characters.gear import Attack, Loadout
@@ -23,7 +23,9 @@ from rules.characters.stats import RESISTANCES, STATS
 from rules.effects import sums
 from rules.effects.items import Item
 from rules.effects.sums import Fighter
+from rules.language import figure, later, tr, tr_in
 from rules.text import counted, fingerprint
+from rules.wording import colon, term
 
 # With the longest news and a GM's note, a page still fits an embed.
 PAGE = 2400
@@ -36,12 +38,23 @@ ItemCodex = Callable[[str], Item | None]
 
 _HEADLINE = (("ST", "DX", "IQ", "HT"), ("Will", "Per", "FP"))
 _FIGHTING = (("Dodge", "Parry", "Block", "DR"), (SPEED, "Basic Move"), (THRUST, SWING))
-_RANGED = {"accuracy": "Acc", "range": "range", "rate": "RoF", "recoil": "Rcl", "bulk": "Bulk"}
+_RANGED = {
+    "accuracy": later("Acc\u00a0{figure}"),
+    "range": later("range\u00a0{figure}"),
+    "rate": later("RoF\u00a0{figure}"),
+    "recoil": later("Rcl\u00a0{figure}"),
+    "bulk": later("Bulk\u00a0{figure}"),
+}
+
+
+def _called(name: str) -> str:
+    """A house attribute stays as it was typed."""
+    return term("sheets.figures", name) if name in ("Will", *ATTRIBUTES, *OWN_FIELDS, *STATS) else name
 
 
 def _pairs(figures: Mapping[str, object]) -> list[str]:
     """A no-break space keeps each figure beside its name."""
-    shown = {name: f"{value:g}" if isinstance(value, float) else str(value) for name, value in figures.items()}
+    shown = {name: figure(value, "g") if isinstance(value, float) else str(value) for name, value in figures.items()}
     return [f"{plain(name)}\u00a0{bold(value)}" for name, value in shown.items()]
 
 
@@ -52,75 +65,90 @@ def _listed(title: str, items: Iterable[str], gap: str = DOT) -> list[Field]:
             chunks[-1] += gap + item
         else:
             chunks.append(item)
-    return [Field(f"{title}, continued" if index else title, chunk) for index, chunk in enumerate(chunks)]
+    return [
+        Field(tr("{title}, continued", title=title) if index else title, chunk) for index, chunk in enumerate(chunks)
+    ]
 
 
 def attack_figures(attack: Attack) -> str:
     other = attack.defended_by if attack.defended_by != attack.stat else None
-    against = f" against {other.capitalize()}" if other else ""
+    rolled = _called(attack.stat) if attack.stat else tr("level\u00a0{level}", level=attack.level)
     return stack(
-        f"{attack.stat.capitalize()}{against}" if attack.stat else f"level\u00a0{attack.level}",
+        tr("{stat} against {other}", stat=rolled, other=_called(other)) if attack.stat and other else rolled,
         plain(stack(attack.damage, attack.resist, gap=" ")),
-        "ranged" if attack.ranged and not attack.range else "",
-        *(f"{_RANGED[name]}\u00a0{figure}" for name, figure in attack.ranged_figures.items()),
-        f"Parry\u00a0{attack.parry}" if attack.parry else "",
+        tr("ranged") if attack.ranged and not attack.range else "",
+        *(tr(_RANGED[name], figure=str(value)) for name, value in attack.ranged_figures.items()),
+        tr("Parry\u00a0{parry}", parry=attack.parry) if attack.parry else "",
         gap=", ",
     )
 
 
 def protection_figures(levels: Mapping[str, int]) -> list[str]:
     resistances = [f"{name.upper()}\u00a0{levels[name]}" for name in RESISTANCES if levels[name]]
-    return [*resistances, *([f"Defence\u00a0{levels['defence']:+}"] if levels["defence"] else [])]
+    return [*resistances, *([tr("Defence\u00a0{bonus:+}", bonus=levels["defence"])] if levels["defence"] else [])]
 
 
 def _next_step(character: Character, loadout: Loadout) -> str:
     fluxon = character.fluxon
     if fluxon and fluxon.awareness is None and not fluxon.affinity:
-        return "Finding the Flux takes Awareness. Set it with `/character fluxon`."
+        return tr("Finding the Flux takes Awareness. Set it with `/character fluxon`.")
     if fluxon or character.arcanist or (character.npc and loadout.attacks):
         return ""
-    return "Choose a system, or both: `/character fluxon` or `/character arcanist`."
+    return tr("Choose a system, or both: `/character fluxon` or `/character arcanist`.")
 
 
 def _flux(character: Character) -> list[Field]:
     fields = []
     if fluxon := character.fluxon:
-        skills = f"Awareness **{fluxon.awareness or 'none'}** · Mastery **{fluxon.mastery or 'none'}**"
-        points = f"Flux Points **{fluxon.points:,}** of {fluxon.basic_points:,}"
-        fields.append(Field("Fluxon", stack(f"{skills} · Affinity **{fluxon.affinity}**", points)))
-    if arcanist := character.arcanist:
-        flux = f"Flux Reserve **{arcanist.reserve}/{arcanist.max_reserve}** · Influx **{arcanist.influx}**"
-        stats = {stat.capitalize(): level for stat in STATS if (level := getattr(arcanist, stat)) is not None}
-        fields.append(
-            Field("Arcanist", stack(f"{flux} · Recovery\u00a0**{arcanist.recovery}**", DOT.join(_pairs(stats))))
+        skills = tr(
+            "Awareness **{awareness}** · Mastery **{mastery}** · Affinity **{affinity}**",
+            awareness=fluxon.awareness or tr_in("skill level", "none"),
+            mastery=fluxon.mastery or tr_in("skill level", "none"),
+            affinity=fluxon.affinity,
         )
-        fields += _listed("Affinities", _pairs(arcanist.affinities))
-        prepared = [plain(name) for name in arcanist.prepared] or ["Nothing yet: use `/spell prepare`."]
+        points = tr(
+            "Flux Points **{points:,}** of {basic_points:,}", points=fluxon.points, basic_points=fluxon.basic_points
+        )
+        fields.append(Field(tr("Fluxon"), stack(skills, points)))
+    if arcanist := character.arcanist:
+        flux = tr(
+            "Flux Reserve **{reserve}/{max_reserve}** · Influx **{influx}** · Recovery\u00a0**{recovery}**",
+            recovery=arcanist.recovery,
+            reserve=arcanist.reserve,
+            max_reserve=arcanist.max_reserve,
+            influx=arcanist.influx,
+        )
+        stats = {_called(stat): level for stat in STATS if (level := getattr(arcanist, stat)) is not None}
+        fields.append(Field(tr("Arcanist"), stack(flux, DOT.join(_pairs(stats)))))
+        fields += _listed(tr("Affinities"), _pairs(arcanist.affinities))
+        prepared = [plain(name) for name in arcanist.prepared] or [tr("Nothing yet: use `/spell prepare`.")]
         if arcanist.max_reserve or arcanist.prepared:
-            fields += _listed(f"Prepared, {len(arcanist.prepared)} of {arcanist.slots}", prepared)
-        fields += _listed("Waiting for the codex", map(plain, character.awaited_spells))
+            fields += _listed(
+                tr("Prepared, {number} of {slots}", number=len(arcanist.prepared), slots=arcanist.slots), prepared
+            )
+        fields += _listed(tr("Waiting for the codex"), map(plain, character.awaited_spells))
     return fields
 
 
 def _row(figures: Mapping[str, object], names: Sequence[str]) -> str:
-    return DOT.join(_pairs({name: figures[name] for name in names if name in figures}))
+    return DOT.join(_pairs({_called(name): figures[name] for name in names if name in figures}))
 
 
 def _explained(name: str, words: str) -> str:
-    return clip(f"{bold(name)}: {plain(words)}", A_LINE) if words else plain(name)
+    return clip(f"{bold(name)}{colon()} {plain(words)}", A_LINE) if words else plain(name)
 
 
 def _gear(title: str, names: Sequence[str], loadout: Loadout) -> list[Field]:
     words = {piece.key: gear_in_words(piece) for piece in loadout.gear}
     does = {name: words.get(fingerprint(name), "") for name in names}
-    listed = (_explained(name, does[name]) + " (no figures)" * (name in loadout.unknown) for name in names)
+    listed = (_explained(name, does[name]) + tr(" (no figures)") * (name in loadout.unknown) for name in names)
     return _listed(title, listed, "\n" if any(does.values()) else DOT)
 
 
 def _items(character: Character, codex: ItemCodex) -> list[Field]:
     items = character.items.items()
     listed = (_explained(f"{name} ×{count}", item_in_words(codex(fingerprint(name)))) for name, count in items)
-    return _listed("Items", listed, "\n")
+    return _listed(tr("Items"), listed, "\n")
 
 
 def _body(character: Character) -> list[str]:
@@ -129,9 +157,18 @@ def _body(character: Character) -> list[str]:
     for location in (body.locations or LOCATIONS) if body.dr or body.locations else ():
         alike[str(character.dr_at(location))].append(location)
     return [
-        *(f"DR\u00a0{bold(dr)}: {', '.join(sorted(parts, key=LOCATIONS.index))}" for dr, parts in alike.items()),
-        f"{TOLERANCE}: {bold(body.tolerance.title())}" if body.tolerance else "",
-        HIGH_PAIN_THRESHOLD if body.high_pain_threshold else "",
+        *(
+            tr(
+                "DR\u00a0{dr}: {locations}",
+                dr=bold(dr),
+                locations=", ".join(term("sheets.locations", part) for part in sorted(parts, key=LOCATIONS.index)),
+            )
+            for dr, parts in alike.items()
+        ),
+        f"{term('sheets.figures', TOLERANCE)}{colon()} {bold(term('sheets.tolerances', body.tolerance))}"
+        if body.tolerance
+        else "",
+        term("sheets.figures", HIGH_PAIN_THRESHOLD) if body.high_pain_threshold else "",
     ]
 
 
@@ -143,25 +180,31 @@ def _fields(character: Character, loadout: Loadout, codex: ItemCodex) -> list[Fi
     protection = DOT.join(protection_figures(sums.protection(Fighter(character, loadout.gear))))
     psi = {name: level for name, level in character.skills.items() if name in character.psi}
     return [
-        *_listed("Next", [_next_step(character, loadout)]),
+        *_listed(tr_in("sheet", "Next"), [_next_step(character, loadout)]),
         *condition_fields(character),
         *_flux(character),
-        *_listed("In a fight", [*(_row(figures, names) for names in _FIGHTING), protection], "\n"),
-        *_listed("Attacks", (f"{bold(one.name)}: {attack_figures(one)}" for one in loadout.attacks), "\n"),
-        *_listed("Body", _body(character), "\n"),
-        *_gear("Gear", (*character.weapons, *character.armour), loadout),
+        *_listed(tr("In a fight"), [*(_row(figures, names) for names in _FIGHTING), protection], "\n"),
+        *_listed(tr("Attacks"), (f"{bold(one.name)}{colon()} {attack_figures(one)}" for one in loadout.attacks), "\n"),
+        *_listed(tr("Body"), _body(character), "\n"),
+        *_gear(tr("Gear"), (*character.weapons, *character.armour), loadout),
         *_items(character, codex),
-        *_gear("Feats", character.feats, loadout),
-        *_listed("Traits", character.traits.names),
-        *_listed("Flux-psi", _pairs(psi)),
-        *_listed("Skills", _pairs({name: level for name, level in character.skills.items() if name not in psi})),
-        *_listed("Spells", _pairs(character.spells)),
-        *_listed("Advantages and disadvantages", map(plain, character.trait_names)),
-        *_listed("Senses and nerve", [_row(figures, SENSES)]),
-        *_listed("Self-control", _pairs(character.self_control)),
-        *_listed("Other attributes", _pairs({name: one for name, one in figures.items() if name not in placed})),
-        *_listed("Saved rolls", (f"{bold(name)}: {plain(what)}" for name, what in character.saved_rolls.items()), "\n"),
-        *_listed("Quirks", map(plain, character.quirks), "\n"),
+        *_gear(tr("Feats"), character.feats, loadout),
+        *_listed(tr("Traits"), character.traits.names),
+        *_listed(tr("Flux-psi"), _pairs(psi)),
+        *_listed(tr("Skills"), _pairs({name: level for name, level in character.skills.items() if name not in psi})),
+        *_listed(tr("Spells"), _pairs(character.spells)),
+        *_listed(tr("Advantages and disadvantages"), map(plain, character.trait_names)),
+        *_listed(tr("Senses and nerve"), [_row(figures, SENSES)]),
+        *_listed(tr("Self-control"), _pairs(character.self_control)),
+        *_listed(
+            tr("Other attributes"), _pairs({_called(name): one for name, one in figures.items() if name not in placed})
+        ),
+        *_listed(
+            tr("Saved rolls"),
+            (f"{bold(name)}{colon()} {plain(what)}" for name, what in character.saved_rolls.items()),
+            "\n",
+        ),
+        *_listed(tr("Quirks"), map(plain, character.quirks), "\n"),
     ]
 
 
@@ -192,15 +235,15 @@ def sheet(
     if character.fatigue and character.fp is not None:
         scores["FP"] = f"{character.fp}/{character.max_fp}"
     physical, mental = (_row(scores, names) for names in _HEADLINE)
-    hp = f"HP **{character.hp}/{character.max_hp}**"
+    hp = tr("HP **{hp}/{max_hp}**", hp=character.hp, max_hp=character.max_hp)
     basics = (
         stack(physical, stack(hp, mental, gap=DOT)) if character.attributes else stack(hp, physical, mental, gap=DOT)
     )
     return Card(
-        title=plain(character.name) + (" · NPC" if character.npc else ""),
+        title=plain(character.name) + (f" · {tr('NPC')}" if character.npc else ""),
         text=stack(news, basics, gap="\n\n"),
         fields=tuple(pages[page]),
-        footer=f"Page {page + 1} of {len(pages)}" if len(pages) > 1 else "",
+        footer=tr("Page {page} of {number}", page=page + 1, number=len(pages)) if len(pages) > 1 else "",
         colour=Colour.ARCANE if character.arcanist and not character.fluxon else Colour.FLUX,
         buttons=pager("sheet", character.key, page, page + 1 < len(pages)),
     )
@@ -210,14 +253,17 @@ def at_a_glance(card: Card, character: Character) -> Card:
     """A long sheet would push the news of one small change off a phone's screen."""
     if sum(size(field.value) for field in card.fields) <= A_GLANCE:
         return card
-    return card.but(fields=(), footer="", buttons=(Button("Show sheet", Press("sheet", character.key)),))
+    return card.but(fields=(), footer="", buttons=(Button(tr("Show sheet"), Press("sheet", character.key)),))
 
 
 A_PAGE = 25
-READY_MADE = (
-    Button("Play a fluxon", Press("ready", "fluxon"), "primary"),
-    Button("Play an arcanist", Press("ready", "arcanist"), "primary"),
-)
+
+
+def ready_made_buttons() -> tuple[Button, ...]:
+    return (
+        Button(tr("Play a fluxon"), Press("ready", "fluxon"), "primary"),
+        Button(tr("Play an arcanist"), Press("ready", "arcanist"), "primary"),
+    )
 
 
 def shown(scene: Scene, character: Character, page: int = 0, news: str = "") -> Card:
@@ -255,9 +301,9 @@ def listing(scene: Scene, page: int) -> Card:
     ]
     return Card(
         title=f"{plain(scene.campaign.name)} · {counted(len(everyone), 'character')}",
-        text=stack(*rows) or "Nobody yet. Take a ready-made character, or make one with `/character create`.",
-        footer="Switch with /character use" if active else "",
-        buttons=(*pager("cast-list", "", part.number, part.more), *(() if active else READY_MADE)),
+        text=stack(*rows) or tr("Nobody yet. Take a ready-made character, or make one with `/character create`."),
+        footer=tr("Switch with /character use") if active else "",
+        buttons=(*pager("cast-list", "", part.number, part.more), *(() if active else ready_made_buttons())),
     )
 
 
@@ -266,15 +312,17 @@ def welcoming(scene: Scene, answer: Answer) -> Answer:
     if roster.active(scene) or scene.is_gm or scene.things.count(Character, scene.caller.user):
         return answer
     if answer.public:
-        return replace(answer, public=answer.public.but(buttons=(*answer.public.buttons, *READY_MADE)))
-    cards = answer.private or [notice("You have no character in this campaign yet.")]
-    return replace(answer, private=[card.but(buttons=[*dict.fromkeys((*card.buttons, *READY_MADE))]) for card in cards])
+        return replace(answer, public=answer.public.but(buttons=(*answer.public.buttons, *ready_made_buttons())))
+    cards = answer.private or [notice(tr("You have no character in this campaign yet."))]
+    return replace(
+        answer, private=[card.but(buttons=[*dict.fromkeys((*card.buttons, *ready_made_buttons()))]) for card in cards]
+    )
 
 
 def ask_to_delete(character: Character) -> Card:
     return Card(
-        title=f"Delete {plain(character.name)}?",
-        text="Their sheet and points go. Their rolls stay in the history. `/character export` saves a copy first.",
+        title=tr("Delete {character}?", character=plain(character.name)),
+        text=tr("Their sheet and points go. Their rolls stay in the history. `/character export` saves a copy first."),
         colour=Colour.BAD,
         buttons=confirming(Press("delete", character.key)),
     )

@@ -23,24 +23,35 @@ from rules.combat.encounter import Encounter
 from rules.flux.fluxon import Fluxon
 from rules.flux.grip import Grip
 from rules.gm.clock import moment, span
+from rules.language import later, tr, tr_n
 from rules.text import counted, shortened, tidy
+from rules.wording import term
 
 
 def _standing(scene: Scene, fluxon: Fluxon) -> str:
     lines = []
     if hold := fluxon.held_at(scene.site):
-        lines.append(f"A **{Grip.of(hold.margin, scene.rating)}** hold, margin {hold.margin}.")
+        lines.append(
+            tr(
+                "A **{grip}** hold, margin {margin}.",
+                grip=term("flux.grips", Grip.of(hold.margin, scene.rating).value).lower(),
+                margin=hold.margin,
+            )
+        )
     elif fluxon.hold:
-        lines.append(f"A hold in <#{fluxon.hold.site}>, none here.")
+        lines.append(tr("A hold in <#{site}>, none here.", site=fluxon.hold.site))
     if found := fluxon.found_at(scene.site):
-        lines.append(f"Found here, carry +{found.carry}.")
-    lines = lines or ["Nothing found or held here."]
-    streaks = (("find", fluxon.failed_finds), ("grip", fluxon.failed_grips))
-    lines += [f"Next {roll} at -{streak.count}." for roll, streak in streaks if streak.count]
+        lines.append(tr("Found here, carry +{carry}.", carry=found.carry))
+    lines = lines or [tr("Nothing found or held here.")]
+    streaks = (
+        (later("Next find at -{count}."), fluxon.failed_finds),
+        (later("Next grip at -{count}."), fluxon.failed_grips),
+    )
+    lines += [tr(warning, count=streak.count) for warning, streak in streaks if streak.count]
     if drawn := fluxon.channelling:
-        lines.append(f"Flux-psi rolls at {drawn.penalty:+}. {drawn.risk.text}")
+        lines.append(tr("Flux-psi rolls at {penalty:+}. {text}", penalty=drawn.penalty, text=drawn.risk.text))
     if fluxon.shaken_until is not None:
-        lines.append(f"Will to let go is at -2 for {span(fluxon.shaken_until - scene.now)}.")
+        lines.append(tr("Will to let go is at -2 for {span}.", span=span(fluxon.shaken_until - scene.now)))
     return stack(*lines)
 
 
@@ -49,11 +60,26 @@ def _casting(character: Character) -> str:
     if casting := arcanist.concentration:
         cost = casting.spell.cost
         lines.append(f"{plain(casting.spell.name)} {bar(casting.gathered, cost)} **{casting.gathered}/{cost}**")
-    lines.append(f"Influx left this turn: {arcanist.influx_left} of {arcanist.influx}.")
+    lines.append(
+        tr(
+            "Influx left this turn: {influx_left} of {influx}.",
+            influx_left=arcanist.influx_left,
+            influx=arcanist.influx,
+        )
+    )
     if (wait := arcanist.stable_on - arcanist.turn) > 0:
-        lines.append(f"A heavy spell overloads for {counted(wait, 'more turn')}.")
-    lines += ["Intelligence is at -1 this turn."] if arcanist.dazed else []
-    lines += [f"{plain(name)} is ready in {counted(arcanist.cooling(name), 'turn')}." for name in arcanist.ready_on]
+        lines.append(
+            tr_n(
+                "A heavy spell overloads for {count:,} more turn.",
+                "A heavy spell overloads for {count:,} more turns.",
+                wait,
+            )
+        )
+    lines += [tr("Intelligence is at -1 this turn.")] if arcanist.dazed else []
+    lines += [
+        tr("{name} is ready in {turns}.", name=plain(name), turns=counted(arcanist.cooling(name), "turn"))
+        for name in arcanist.ready_on
+    ]
     return fitted(lines, 700)
 
 
@@ -65,7 +91,9 @@ def _sensed(in_play: AttemptInPlay, character: Character) -> str:
     if hint := attempt.hint_of(member, penalties):
         return plain(hint.note(attempt.kind is Kind.WARD).text)
     if attempt.hint_is_void(member, penalties):
-        return "The resistance has changed since you sensed it." + " You may **Sense** again." * attempt.can_sense
+        return (
+            tr("The resistance has changed since you sensed it.") + tr(" You may **Sense** again.") * attempt.can_sense
+        )
     return ""
 
 
@@ -79,21 +107,25 @@ def _attempts(scene: Scene, character: Character) -> tuple[list[Field], list[But
             buttons = table.step_buttons(view)
             buttons = [one for one in buttons if leading or one.press.verb in ("join", "leave", "sense", "odds")]
         if attempt.step is not Step.SUSTAINED and len(fields) < 2:
-            place = f"[Open the card]({link(scene, attempt.site, 'attempt', attempt.key)})"
+            place = tr("[Open the card]({link})", link=link(scene, attempt.site, "attempt", attempt.key))
             standing = stack(table.awaited(view), _sensed(in_play, character), place)
             fields.append(Field(f"{table.title(view)} · {table.stage(view)}", standing))
     return fields, buttons
 
 
 def _sustained_name(attempt: Attempt) -> str:
-    return shortened(tidy(attempt.request.intent or attempt.narration), 80) or "A manifestation"
+    return shortened(tidy(attempt.request.intent or attempt.narration), 80) or tr("A manifestation")
 
 
 def _ending(character: Character, held: list[Attempt]) -> Button:
     """One is ended at a press, since the card names it. Of several, the player is asked which."""
-    label = "Dismiss" if {one.kind for one in held} == {Kind.RANDOM} and not character.attempt else table.LABELS["end"]
+    label = (
+        later("Dismiss")
+        if {one.kind for one in held} == {Kind.RANDOM} and not character.attempt
+        else table.LABELS["end"]
+    )
     return Button(
-        label, Press("end", held[0].key, held[0].number) if len(held) == 1 else Press("ending", character.key)
+        tr(label), Press("end", held[0].key, held[0].number) if len(held) == 1 else Press("ending", character.key)
     )
 
 
@@ -104,9 +136,9 @@ def ending_card(key: str, held: list[Attempt], page: int) -> Card:
         for one in shown.items
     )
     return Card(
-        text="Which manifestation ends?" if held else "Nothing is sustained now.",
+        text=tr("Which manifestation ends?") if held else tr("Nothing is sustained now."),
         colour=Colour.QUIET,
-        menu=Menu(Press("endone"), "End a manifestation", options) if held else None,
+        menu=Menu(Press("endone"), tr("End a manifestation"), options) if held else None,
         buttons=pager("endings", key, shown.number, shown.more),
     )
 
@@ -122,50 +154,76 @@ def _beside_attempt(scene: Scene, character: Character) -> list[Button]:
 def status(scene: Scene, character: Character) -> Card:
     fields = gauges(character)
     if fluxon := character.fluxon:
-        fields.insert(0, Field("Flux Points", f"**{fluxon.points:,}** of {fluxon.basic_points:,}", True))
-        fields.append(Field("The Flux", _standing(scene, fluxon)))
+        fields.insert(
+            0,
+            Field(
+                tr("Flux Points"),
+                tr("**{points:,}** of {basic_points:,}", points=fluxon.points, basic_points=fluxon.basic_points),
+                True,
+            ),
+        )
+        fields.append(Field(tr("The Flux"), _standing(scene, fluxon)))
         fields += power_fields(scene, character)
     if character.arcanist:
-        fields.append(Field("Casting", _casting(character)))
+        fields.append(Field(tr("Casting"), _casting(character)))
     fields += condition_fields(character)
     defences: list[Button] = []
     encounter = scene.things.peek(Encounter, character.encounter)
     home = scene.home("encounter", encounter.key, encounter.site) if encounter else 0
     if encounter and (not home or scene.sees(home)):
-        turn = "Your turn" if encounter.current == character.key else "Waiting for your turn"
+        turn = tr("Your turn") if encounter.current == character.key else tr("Waiting for your turn")
         if blow := next((one for one in encounter.blows if one.target == character.key), None):
-            turn, defences = "An attack awaits your defence", [*defence_buttons(scene, encounter, blow)]
-        where = f" in <#{home}>." if home else ". The fight has no channel: a GM gives it one with `/combat move`."
-        fields.append(Field("Encounter", turn + where))
+            turn, defences = tr("An attack awaits your defence"), [*defence_buttons(scene, encounter, blow)]
+        where = (
+            tr("{turn} in <#{channel}>.", turn=turn, channel=home)
+            if home
+            else tr("{turn}. The fight has no channel: a GM gives it one with `/combat move`.", turn=turn)
+        )
+        fields.append(Field(tr("Encounter"), where))
     attempts, steps = _attempts(scene, character)
     fields += attempts
     buttons = (
         [*steps, *_beside_attempt(scene, character)] if character.attempt else [*all_steps(scene, character), *steps]
     )
     if sustained := ruling.sustained_by(scene, character):
-        fields.append(Field("You sustain", fitted([plain(_sustained_name(one)) for one in sustained], 400)))
+        fields.append(Field(tr("You sustain"), fitted([plain(_sustained_name(one)) for one in sustained], 400)))
         buttons.append(_ending(character, sustained))
     if held := contests.in_force(scene):
         lines = [
             f"[{plain(shortened(one.label, 60)).replace(']', ')')}]({link(scene, one.site, 'attempt', one.shown_on)})"
-            + (" · wild" if one.wild else "")
+            + (f" · {tr('wild')}" if one.wild else "")
             for one in held
         ]
-        fields.append(Field("Manifestations in force", fitted(lines, FIELD)))
+        fields.append(Field(tr("Manifestations in force"), fitted(lines, FIELD)))
     if mine := wards.made_by(scene, character):
-        fields.append(Field("Your wards", ward_lines(mine, 800)))
+        fields.append(Field(tr("Your wards"), ward_lines(mine, 800)))
         buttons.append(
-            Button("End ward", Press("unward", mine[0].key) if len(mine) == 1 else Press("mywards", character.key))
+            Button(tr("End ward"), Press("unward", mine[0].key) if len(mine) == 1 else Press("mywards", character.key))
         )
     if ratings := wards.granted_to(scene, character):
         fields.append(
-            Field("Granted by a GM", fitted([f"Ward {one} on {plain(character.name)}" for one in ratings], 300))
+            Field(
+                tr("Granted by a GM"),
+                fitted(
+                    [
+                        tr("Ward {rating} on {character}", rating=one, character=plain(character.name))
+                        for one in ratings
+                    ],
+                    300,
+                ),
+            )
         )
     fields += note_fields(scene, [character])
-    place = f"Flux Rating **{scene.rating}**{' · unsafe' if scene.unsafe else ''}"
+    place = stack(tr("Flux Rating **{rating}**", rating=scene.rating), tr("unsafe") if scene.unsafe else "", gap=" · ")
     return Card(
         title=plain(character.name),
-        text=f"{place} · HP {character.hp}/{character.max_hp} · {moment(scene.now)}",
+        text=tr(
+            "{place} · HP {hp}/{max_hp} · {moment}",
+            place=place,
+            hp=character.hp,
+            max_hp=character.max_hp,
+            moment=moment(scene.now),
+        ),
         fields=tuple(fields),
         footer=scene.campaign.name,
         buttons=tuple({button.label: button for button in (*defences, *buttons)}.values()),

@@ -18,6 +18,7 @@ from rules.combat.strike import of_weapon
 from rules.effects.items import Item
 from rules.effects.sums import Fighter
 from rules.flux.channelling import can_be_copied, looks_like_flux_psi
+from rules.language import later, tr
 from rules.notation import damage
 from rules.notes import say
 from rules.rolls import parsing
@@ -26,6 +27,16 @@ from rules.text import fingerprint, fold, match, suggestion, tidy
 Kind = Literal["skill", "spell", "self-control"]
 _LISTS: dict[Kind, str] = {"skill": "skills", "spell": "spells", "self-control": "self_control"}
 _NONE = ("none", "-", "remove")
+_LACKS = {
+    "attribute": later("{character} has no attribute called {name}."),
+    "skill": later("{character} has no skill called {name}."),
+    "spell": later("{character} has no spell called {name}."),
+    "attack": later("{character} has no attack called {name}."),
+    "item": later("{character} has no item called {name}."),
+    "self-control": later("{character} has no self-control roll called {name}."),
+    "gear": later("{character} has no gear or feat called {name}."),
+    "roll": later("{character} has no saved roll called {name}."),
+}
 
 
 def loadout(scene: Scene, character: Character) -> Loadout:
@@ -36,7 +47,10 @@ def on_sheet(character: Character, name: str, names: Iterable[str], what: str) -
     if found := match(name, names := list(names)):
         return found
     hint = suggestion(name, names)
-    raise Refusal(f"{character.name} has no {what} called {tidy(name)}.{hint}", "See the sheet with `/character show`.")
+    raise Refusal(
+        tr(_LACKS[what], character=character.name, name=tidy(name)) + hint,
+        tr("See the sheet with `/character show`."),
+    )
 
 
 def _without(figures: dict[str, Any], name: str) -> dict[str, Any]:
@@ -60,9 +74,9 @@ def set_attribute(scene: Scene, character: Character, name: str, typed: str) -> 
     if name in BODY_FIGURES:
         return _set_body(scene, character, name, typed)
     if name == "HP":
-        raise Refusal("HP is no attribute here.", "Set it with `/character edit`, which has hp and max_hp.")
+        raise Refusal(tr("HP is no attribute here."), tr("Set it with `/character edit`, which has hp and max_hp."))
     if fold(name) in (*STATS, *RESISTANCES, "defence") and name not in character.attributes:
-        raise Refusal(f"{name} is an arcanotech figure.", "Set it with `/character arcanist`.")
+        raise Refusal(tr("{name} is an arcanotech figure.", name=name), tr("Set it with `/character arcanist`."))
     if fold(typed) in _NONE and name not in ("IQ", "Will"):
         on_sheet(character, name, character.gurps_figures, "attribute")
         blank = {OWN_FIELDS[name]: Character.model_fields[OWN_FIELDS[name]].default} if name in OWN_FIELDS else {}
@@ -86,19 +100,19 @@ def set_level(
 ) -> Character:
     """Level 0 removes it."""
     if psi and kind != "skill":
-        raise Refusal("Only a skill can be Flux-psi. Leave psi out.")
+        raise Refusal(tr("Only a skill can be Flux-psi. Leave psi out."))
     if based_on and kind == "self-control":
-        raise Refusal("A self-control roll is based on no attribute. Leave based_on out.")
+        raise Refusal(tr("A self-control roll is based on no attribute. Leave based_on out."))
     levels, others = getattr(character, group := _LISTS[kind]), character.psi
     if not level:
-        name = on_sheet(character, name, levels, f"{kind} roll" if kind == "self-control" else kind)
+        name = on_sheet(character, name, levels, kind)
         changes = {group: _without(levels, name), "based_on": _without(character.based_on, name)}
         return tell_removed(scene, character.but(**changes, psi=tuple(one for one in others if one != name)), name)
     name = match(name, levels) or tidy(name)
     if kind == "skill":
         psi = name in others or looks_like_flux_psi(name) if psi is None else psi
         if psi and not can_be_copied(name):
-            raise Refusal("The Flux cannot copy Telepathy or ESP. Choose another power, such as Flux-Telekinesis.")
+            raise Refusal(tr("The Flux cannot copy Telepathy or ESP. Choose another power, such as Flux-Telekinesis."))
         character = character.but(psi=(*(one for one in others if one != name), *((name,) if psi else ())))
     if based_on:
         character = character.but(based_on={**character.based_on, name: based_on})
@@ -127,9 +141,9 @@ def set_attack(scene: Scene, character: Character, name: str, fields: dict[str, 
     if old and not fields:
         return character
     if "level" in fields and "stat" in fields:
-        raise Refusal("Give level for a GURPS attack or stat for an arcanotech one, not both.")
+        raise Refusal(tr("Give level for a GURPS attack or stat for an arcanotech one, not both."))
     if not (model := old or (piece and piece.attack)) and not fields.keys() & {"level", "stat"}:
-        raise Refusal("A new attack needs its level, for GURPS, or its stat, for arcanotech. Give its damage too.")
+        raise Refusal(tr("A new attack needs its level, for GURPS, or its stat, for arcanotech. Give its damage too."))
     kept: dict[str, Any] = dict(model) if model else {"name": name}
     # Giving the other system's figure moves the attack to that system.
     if "level" in fields:
@@ -172,7 +186,10 @@ def _gear_of(character: Character) -> tuple[str, ...]:
 def carry(scene: Scene, character: Character, name: str) -> Character:
     piece = scene.things.get(Gear, fingerprint(name))
     if not piece and (item := scene.things.peek(Item, fingerprint(name))):
-        raise Refusal(f"{item.name} is an item, which is counted and used up.", "Take it with `/character item`.")
+        raise Refusal(
+            tr("{item} is an item, which is counted and used up.", item=item.name),
+            tr("Take it with `/character item`."),
+        )
     name = piece.name if piece else tidy(name)
     group = "feats" if piece and piece.feat else "weapons" if piece and piece.attack else "armour"
     if not match(name, _gear_of(character)):
@@ -185,7 +202,7 @@ def carry(scene: Scene, character: Character, name: str) -> Character:
 
 
 def drop(scene: Scene, character: Character, name: str) -> Character:
-    name = on_sheet(character, name, _gear_of(character), "gear or feat")
+    name = on_sheet(character, name, _gear_of(character), "gear")
     left = {
         group: [one for one in getattr(character, group) if one != name] for group in ("weapons", "armour", "feats")
     }
@@ -195,7 +212,7 @@ def drop(scene: Scene, character: Character, name: str) -> Character:
 def save_roll(scene: Scene, character: Character, name: str, what: str | None) -> Character:
     """With nothing to save, it removes that roll."""
     if what is None:
-        name = on_sheet(character, name, character.saved_rolls, "saved roll")
+        name = on_sheet(character, name, character.saved_rolls, "roll")
         return tell_removed(scene, character.but(saved_rolls=_without(character.saved_rolls, name)), name)
     name = match(name, character.saved_rolls) or tidy(name)
     parsing.check_saved(character, name, what, partial(scene.things.peek, Gear))

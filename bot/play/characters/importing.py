@@ -25,6 +25,7 @@ from rules.characters.character import Character
 from rules.characters.gear import Gear
 from rules.effects.items import Item
 from rules.flux.points import with_free_luck
+from rules.language import tr
 from rules.notes import Note, say
 from rules.text import NAME_LENGTH, fingerprint, fold, tidy
 from rules.wording import Said, everyone_in, phrase
@@ -194,8 +195,12 @@ def _existing(scene: Scene, name: str, origins: dict[int, Origins], taken: Conta
         renamed = [one for one in origin.of(name) if fold(one.name) not in taken]
         if len(renamed) > 1:
             raise Refusal(
-                f"{' and '.join(one.name for one in renamed[:5])} each came from a file for {name}, so nothing was "
-                f"imported. Import that sheet alone and say which with character, or rename one {name}."
+                tr(
+                    "{names} each came from a file for {name}, so nothing was imported. Import that sheet "
+                    "alone and say which with character, or rename one {name}.",
+                    names=f" {tr('and')} ".join(one.name for one in renamed[:5]),
+                    name=name,
+                )
             )
         if renamed:
             return scene.things.need(Character, renamed[0].key)
@@ -241,7 +246,9 @@ def import_sheet(scene: Scene, sheet: Sheet, filename: str, onto: str | None, np
     name = sheet.name or tidy(PurePath(filename).stem)[:NAME_LENGTH] or "Unnamed"
     old = roster.actor(scene, onto) if onto else _existing(scene, name, _origins(scene, npc))
     if old and npc and not old.npc:
-        raise Refusal(f"{old.name} is a player's character, and cannot become an NPC. Leave out character or npc.")
+        raise Refusal(
+            tr("{old} is a player's character, and cannot become an NPC. Leave out character or npc.", old=old.name)
+        )
     character = roster.take_part(scene, old) if old else lifecycle.add(scene, npc, **_basics(sheet, name))
     tell_one(scene, imported := _lay(scene, Codex(scene), sheet, name, character, old is None))
     return imported.new
@@ -251,8 +258,10 @@ def import_folder(scene: Scene, folder: Folder, onto: str | None, npc: bool) -> 
     """Nobody's active character changes."""
     if onto or not npc:
         raise Refusal(
-            "A zip makes an NPC of every sheet in it: a GM attaches it with npc set and no character. "
-            "For one character, attach the sheet itself."
+            tr(
+                "A zip makes an NPC of every sheet in it: a GM attaches it with npc set and no "
+                "character. For one character, attach the sheet itself."
+            )
         )
     scene.require_gm()
     codex, imported = Codex(scene), []
@@ -264,5 +273,7 @@ def import_folder(scene: Scene, folder: Folder, onto: str | None, npc: bool) -> 
             character = old or lifecycle.new(scene, True, **_basics(sheet, name))
             imported.append(_lay(scene, codex, sheet, name, character, old is None))
         except ValidationError as error:
-            raise Refusal(f"Nothing was imported, because of {name}. {explain(error)}") from None
+            raise Refusal(
+                tr("Nothing was imported, because of {name}. {explain}", name=name, explain=explain(error))
+            ) from None
     tell_many(scene, imported, folder.others)

@@ -56,9 +56,12 @@ def take(scene: Scene, system: str) -> Character:
     """Make one, named after its player, and make its first roll."""
     if character := roster.active(scene):
         raise Refusal(
-            f"You already play {character.name}.", "Make another with `/character create`.", "status", character.key
+            tr("You already play {character}.", character=character.name),
+            tr("Make another with `/character create`."),
+            "status",
+            character.key,
         )
-    name = scene.caller.name or "Newcomer"
+    name = scene.caller.name or tr("Newcomer")
     if system == "fluxon":
         return grip.find(scene, add_fluxon(scene, name), 0, 0)
     character = add_arcanist(scene, name)
