@@ -259,11 +259,14 @@ def at_a_glance(card: Card, character: Character) -> Card:
 A_PAGE = 25
 
 
+READY_MADE = (
+    Button(later("Play a fluxon"), Press("ready", "fluxon"), "primary"),
+    Button(later("Play an arcanist"), Press("ready", "arcanist"), "primary"),
+)
+
+
 def ready_made_buttons() -> tuple[Button, ...]:
-    return (
-        Button(tr("Play a fluxon"), Press("ready", "fluxon"), "primary"),
-        Button(tr("Play an arcanist"), Press("ready", "arcanist"), "primary"),
-    )
+    return tuple(button._replace(label=tr(button.label)) for button in READY_MADE)
 
 
 def shown(scene: Scene, character: Character, page: int = 0, news: str = "") -> Card:

@@ -34,7 +34,7 @@ def _standing(scene: Scene, fluxon: Fluxon) -> str:
         lines.append(
             tr(
                 "A **{grip}** hold, margin {margin}.",
-                grip=term("flux.grips", Grip.of(hold.margin, scene.rating).value).lower(),
+                grip=term("sheets.holds", Grip.of(hold.margin, scene.rating).value),
                 margin=hold.margin,
             )
         )

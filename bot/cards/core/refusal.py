@@ -1,6 +1,6 @@
 """A private error, with whatever helps next."""
 
-from bot.cards.characters.sheet import READY_MADE
+from bot.cards.characters.sheet import ready_made_buttons
 from bot.cards.characters.status import status
 from bot.cards.combat.tracker import tracker_card
 from bot.cards.core import live
@@ -22,7 +22,7 @@ def refused(refusal: Refusal, present: Card | None = None) -> Answer:
     if present:
         return Answer(private=[present.but(content=text)])
     offers: dict[str | None, tuple[Button, ...]] = {
-        "character": READY_MADE,
+        "character": ready_made_buttons(),
         "gm": (Button(tr("How to set up"), Press("help", "gms")),),
         "prepare": (Button(tr("Prepare"), Press("prepare", refusal.key), "primary"),),
     }
