@@ -37,6 +37,7 @@ from rules.characters.character import MAX_HP
 from rules.combat.conditions import MAX_DURATION
 from rules.combat.encounter import MAX_COMBATANTS, MAX_INITIATIVE, Encounter
 from rules.combat.tactics import Stance
+from rules.language import tr
 
 Amount = Range[int, 1, MAX_HP]
 Initiative = Range[float, -float(MAX_INITIATIVE), float(MAX_INITIATIVE)]
@@ -62,7 +63,9 @@ async def _change_hp(it: Interaction, target: str, change: int) -> None:
     def work(scene: Scene) -> Answer:
         by_hand.change_hp(scene, target, change)
         answer = _told(scene)
-        return replace(answer, public=answer.public and answer.public.but(footer=f"By {scene.caller.name}"))
+        return replace(
+            answer, public=answer.public and answer.public.but(footer=tr("By {caller}", caller=scene.caller.name))
+        )
 
     await act(it, work)
 
@@ -152,7 +155,7 @@ class Combat(PlanCommands, GroupCog, name="combat", description="Run an encounte
             if player is None:
                 passed_on = joining.leave(scene, copies.acting(scene, character, hidden), hidden)
             elif character or hidden is not None:
-                raise Refusal("Giving player takes out all of their characters. Leave character and hidden out.")
+                raise Refusal(tr("Giving player takes out all of their characters. Leave character and hidden out."))
             else:
                 passed_on = joining.clear(scene, lookup.here(scene), player.id)
             return after_next(scene, passed_on) if passed_on else _told(scene)
@@ -230,7 +233,9 @@ class Combat(PlanCommands, GroupCog, name="combat", description="Run an encounte
                 scene.discreet |= bool(effects)
                 by_hand.lay(scene, target, name, turns, control, effects or "")
             elif turns or control or effects:
-                raise Refusal("A condition that is being removed takes no turns, control or effects. Leave those out.")
+                raise Refusal(
+                    tr("A condition that is being removed takes no turns, control or effects. Leave those out.")
+                )
             else:
                 by_hand.lift(scene, target, name)
             return _told(scene)
@@ -260,7 +265,7 @@ class Combat(PlanCommands, GroupCog, name="combat", description="Run an encounte
             # A label that was typed may name hidden NPCs.
             scene.discreet |= encounter is not None
             if fight.channel not in (0, scene.site):
-                signpost = Card(text=f"The encounter has moved to <#{scene.site}>.", colour=Colour.ARCANE)
+                signpost = Card(text=tr("The encounter has moved to <#{site}>.", site=scene.site), colour=Colour.ARCANE)
                 moving.leave_word(scene, fight.channel, signpost.model_dump_json())
             return after_move(scene, fight.encounter, fight.channel != scene.site)
 

@@ -9,11 +9,12 @@ from bot.chat.interactions.commands import act
 from bot.play.combat import plans
 from bot.play.core.scene import Scene
 from cogs.core.options import Name, command
+from rules.language import tr
 
 
 def start_prepared(scene: Scene, name: str) -> Answer:
     encounter = plans.start(scene, plan := plans.named(scene, name))
-    card = plan_card(plan, "They are in the fight. Players press **Join**, and **Next** begins it.")
+    card = plan_card(plan, tr("They are in the fight. Players press **Join**, and **Next** begins it."))
     return Answer(live=("encounter", encounter.key), private=[card])
 
 
@@ -32,6 +33,8 @@ class PlanCommands:
                 plans.remove(scene, name)
                 return told(scene)
             plan = plans.save(scene, name)
-            return aside(plan_card(plan, f"{story(scene.private)}\nRun it with `/combat start` and its name."))
+            return aside(
+                plan_card(plan, tr("{story}\nRun it with `/combat start` and its name.", story=story(scene.private)))
+            )
 
         await act(it, work)

@@ -1,6 +1,7 @@
 """Where a character stands in a fight."""
 
 from collections.abc import Callable, Iterable
+from functools import cache
 from operator import not_
 from typing import Annotated, Any, Literal, Self, get_args
 
@@ -8,9 +9,9 @@ from pydantic import ConfigDict, Field, model_validator
 
 from rules.base import Frozen
 from rules.effects.clauses import MAX_STACKS, AnyEffect, Control, Hurt, Shield, Silence, Stacks
-from rules.language import ENGLISH, in_language
+from rules.language import in_language, languages
 from rules.text import NAME_LENGTH, Name, Phrase, match, shortened
-from rules.wording import Said, phrase
+from rules.wording import Said, phrase, term
 
 MAX_CONDITIONS = 10
 MAX_PARTS = 25
@@ -23,6 +24,12 @@ State = Passing | Lasting
 PASSING: tuple[Passing, ...] = get_args(Passing)
 """These mean nothing outside an encounter, and end with no word."""
 STATES: tuple[State, ...] = (*PASSING, *get_args(Lasting))
+
+
+@cache
+def _names_of(key: State) -> tuple[str, ...]:
+    """In every language, since any of them may be typed."""
+    return tuple(in_language(one, lambda: term("gurps.states", key)) for one in languages())
 
 
 class Held(Frozen):
@@ -121,11 +128,7 @@ class Condition(Frozen):
         return self.own or (not self.control and not self.hurts and self.is_named_as("prone"))
 
     def is_named_as(self, key: State) -> bool:
-        """In English, or in the campaign's language."""
-        if self.key:
-            return self.key == key
-        state = Condition(key=key)
-        return match(self.name, [state.name, in_language(ENGLISH, lambda: state.name)]) is not None
+        return self.key == key if self.key else match(self.name, _names_of(key)) is not None
 
 
 Change = tuple["Fighting", tuple[Condition, ...]]
@@ -157,7 +160,9 @@ class Fighting(Frozen):
         return next((one for one in self.conditions if one.key == key), None)
 
     def condition(self, name: str) -> Condition | None:
-        return next((one for one in self.conditions if match(name, [one.name])), None)
+        return next(
+            (one for one in self.conditions if match(name, _names_of(one.key) if one.key else [one.name])), None
+        )
 
     @property
     def control(self) -> Condition | None:

@@ -9,7 +9,8 @@ from rules.combat.strike import Strike
 from rules.dice import Check, Die, Part, defence_check, named, total_of, word
 from rules.effects import sums
 from rules.effects.sums import Fighter
-from rules.wording import phrase
+from rules.language import later, tr
+from rules.wording import Said, phrase
 
 DEFENCES = ("Dodge", "Parry", "Block")
 EACH_PARRY = -4
@@ -30,18 +31,23 @@ class Defended(NamedTuple):
     events: list[harm.Event]
 
 
+def called(name: str) -> Said:
+    """A defence's name, as a note or a roll stores it."""
+    return phrase("gurps.defence", defence=name)
+
+
 def _bar(character: Character, name: str, strike: Strike) -> str:
     """Why they cannot make that defence, if they cannot."""
     fighting = character.fighting
     bars = {
-        "is out or controlled, and cannot defend now": harm.is_out(character)
+        later("{name} is out or controlled, and cannot defend now."): harm.is_out(character)
         or any(one.control and one.key != "stunned" for one in fighting.conditions),
-        "made an All-Out Attack, and has no defence until their next turn": fighting.state("all_out"),
-        "has no such defence": name not in character.attributes or name not in DEFENCES,
-        "cannot parry a ranged attack": name == "Parry" and strike.ranged,
-        "cannot parry after Move and Attack": name == "Parry" and fighting.state("moving"),
-        "cannot block a burst": name == "Block" and strike.tactics.shots > 1,
-        "has blocked once since their last turn": name == "Block" and fighting.spent.block,
+        later("{name} made an All-Out Attack, and has no defence until their next turn."): fighting.state("all_out"),
+        later("{name} has no such defence."): name not in character.attributes or name not in DEFENCES,
+        later("{name} cannot parry a ranged attack."): name == "Parry" and strike.ranged,
+        later("{name} cannot parry after Move and Attack."): name == "Parry" and fighting.state("moving"),
+        later("{name} cannot block a burst."): name == "Block" and strike.tactics.shots > 1,
+        later("{name} has blocked once since their last turn."): name == "Block" and fighting.spent.block,
     }
     return next((why for why, barred in bars.items() if barred), "")
 
@@ -53,17 +59,21 @@ def can_retreat(character: Character, strike: Strike) -> bool:
 
 def require_open(character: Character, defence: Defence, strike: Strike) -> None:
     if why := _bar(character, defence.name, strike):
-        raise Refusal(f"{character.name} {why}. Press No defence, or another that they have.")
+        raise Refusal(tr("{why} Press No defence, or another that they have.", why=tr(why, name=character.name)))
     if defence.retreat and not can_retreat(character, strike):
         raise Refusal(
-            f"{character.name} cannot retreat now. That is for melee, once between turns, and not while stunned or "
-            "after Move and Attack. Defend without it."
+            tr(
+                "{character} cannot retreat now. That is for melee, once between turns, and not while "
+                "stunned or after Move and Attack. Defend without it.",
+                character=character.name,
+            )
         )
 
 
 def parts(target: Fighter, defence: Defence, strike: Strike) -> tuple[Part, ...]:
     name, parries = defence.name, target.character.fighting.spent.parries
-    return sums.active_defence(target, name, strike.ranged) + named(
+    level = called(name), target.character.attributes[name]
+    return (level, *sums.on_defence(target, name, strike.ranged)) + named(
         (phrase("gurps.parried"), EACH_PARRY * parries if name == "Parry" else 0),
         (phrase("gurps.retreat"), (3 if name == "Dodge" else 1) * defence.retreat),
         (phrase("gurps.deceptive"), -strike.tactics.deceptive),

@@ -13,9 +13,10 @@ from rules.combat.conditions import Condition, Held, State
 from rules.combat.wounds import LOCATIONS, POINTED
 from rules.dice import Check, Part, named, total_of
 from rules.effects.sums import Fighter
+from rules.language import tr
 from rules.notation.damage import Damage
 from rules.text import counted
-from rules.wording import phrase
+from rules.wording import phrase, term
 
 MAX_SHOTS = 300
 MAX_RANGE = 1_000_000
@@ -80,29 +81,42 @@ def require_possible(attack: Attack, damage: Damage | None, tactics: Tactics) ->
     name = attack.name
     if attack.stat and tactics != PLAIN:
         raise Refusal(
-            f"{name} is an arcanotech attack. Manoeuvre, deceptive, location, range and shots are for GURPS ones: "
-            "leave them out, and give a modifier."
+            tr(
+                "{name} is an arcanotech attack. Manoeuvre, deceptive, location, range and shots are for "
+                "GURPS ones: leave them out, and give a modifier.",
+                name=name,
+            )
         )
     if attack.ranged and (tactics.manoeuvre == "strong" or tactics.deceptive):
-        raise Refusal(f"{name} is ranged, and only a melee attack can be strong or deceptive. Leave that out.")
+        raise Refusal(
+            tr("{name} is ranged, and only a melee attack can be strong or deceptive. Leave that out.", name=name)
+        )
     if not attack.ranged and (tactics.range is not None or tactics.shots > 1):
         raise Refusal(
-            f"{name} is a melee attack, so it takes no range or shots.",
-            "Leave them out, or mark it as ranged with `/character attack`.",
+            tr("{name} is a melee attack, so it takes no range or shots.", name=name),
+            tr("Leave them out, or mark it as ranged with `/character attack`."),
         )
     if tactics.shots > (rate := attack.rate or 1):
         raise Refusal(
-            f"{name} fires at most {counted(rate, 'shot')} in one attack.",
-            "Fire fewer, or give it its rate of fire with `/character attack`.",
+            tr("{name} fires at most {shots} in one attack.", name=name, shots=counted(rate, "shot")),
+            tr("Fire fewer, or give it its rate of fire with `/character attack`."),
         )
     if attack.max_range and (tactics.range or 0) > attack.max_range:
         raise Refusal(
-            f"{name} reaches only {counted(int(attack.max_range), 'yard')}. Get closer, or use another attack."
+            tr(
+                "{name} reaches only {yards}. Get closer, or use another attack.",
+                name=name,
+                yards=counted(int(attack.max_range), "yard"),
+            )
         )
     if tactics.location in ("eye", "vitals") and not (damage and damage.type in (*POINTED, "burn")):
         raise Refusal(
-            f"Only imp, pi and burn damage can be aimed at the {tactics.location}, and {name} deals none of those. "
-            "Choose another location."
+            tr(
+                "Only imp, pi and burn damage can be aimed at the {location}, and {name} deals none of "
+                "those. Choose another location.",
+                location=term("gurps.locations", tactics.location).lower(),
+                name=name,
+            )
         )
 
 
@@ -138,8 +152,12 @@ def modified(attacker: Fighter, attack: Attack, tactics: Tactics, parts: tuple[P
         parts += named((phrase("gurps.capped", most=MOST_ON_THE_MOVE), min(0, MOST_ON_THE_MOVE - total_of(parts))))
     if tactics.deceptive and total_of(parts) < LEAST_DECEPTIVE_SKILL:
         raise Refusal(
-            f"That would leave a skill of {total_of(parts)}, and a deceptive attack needs {LEAST_DECEPTIVE_SKILL}. "
-            "Make it less deceptive, or shed a penalty."
+            tr(
+                "That would leave a skill of {skill}, and a deceptive attack needs "
+                "{least}. Make it less deceptive, or shed a penalty.",
+                skill=total_of(parts),
+                least=LEAST_DECEPTIVE_SKILL,
+            )
         )
     return parts
 

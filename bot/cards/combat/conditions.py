@@ -8,12 +8,16 @@ from rules.characters.character import Character
 from rules.combat.conditions import Condition
 from rules.combat.harm import is_out
 from rules.effects.words import condition_in_words
+from rules.language import tr, tr_in
 from rules.text import counted, shortened
+from rules.wording import colon
 
 
 def conditions_text(conditions: Iterable[tuple[str, int | None, bool]], room: int) -> str:
     def one(name: str, turns: int | None, control: bool) -> str:
-        facts = ", ".join(filter(None, ("control" * control, counted(turns, "turn") if turns else "")))
+        facts = ", ".join(
+            filter(None, (tr_in("condition", "control") * control, counted(turns, "turn") if turns else ""))
+        )
         return plain(shortened(name, 40)) + (f" ({facts})" if facts else "")
 
     return fitted([one(*condition) for condition in conditions], room, ", ")
@@ -21,8 +25,8 @@ def conditions_text(conditions: Iterable[tuple[str, int | None, bool]], room: in
 
 def _explained(condition: Condition, room: int) -> str:
     name = conditions_text([(condition.name, condition.turns, condition.control)], room)
-    does = "; ".join(map(str, condition_in_words(condition))) or "what it does is for the GM to apply"
-    return clip(stack(name, f"×{condition.count}" * (condition.count > 1), gap=" ") + f": {plain(does)}", room)
+    does = "; ".join(map(str, condition_in_words(condition))) or tr("what it does is for the GM to apply")
+    return clip(stack(name, f"×{condition.count}" * (condition.count > 1), gap=" ") + f"{colon()} {plain(does)}", room)
 
 
 def condition_fields(character: Character) -> list[Field]:
@@ -32,6 +36,10 @@ def condition_fields(character: Character) -> list[Field]:
     held = stack(*(_explained(one, (FIELD - 100) // len(conditions)) for one in conditions))
     state = ""
     if character.hp <= 0:
-        state = "**Out** until healed above 0 HP." if is_out(character) else "Rolls HT as each turn starts, to stay up."
+        state = (
+            tr("**Out** until healed above 0 HP.")
+            if is_out(character)
+            else tr("Rolls HT as each turn starts, to stay up.")
+        )
     text = "\n".join(filter(None, (state, held)))
-    return [Field("Conditions", text)] if text else []
+    return [Field(tr("Conditions"), text)] if text else []

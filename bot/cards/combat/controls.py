@@ -9,6 +9,7 @@ from bot.play.core.scene import Scene
 from rules.characters.character import Character
 from rules.combat import harm, tactics
 from rules.combat.encounter import Encounter
+from rules.language import tr
 from rules.text import shortened
 
 
@@ -28,23 +29,25 @@ def _own_buttons(scene: Scene, encounter: Encounter, up: Character, secret: bool
         return Button(label, press_in(encounter, verb, secret))
 
     veiled = up.npc and not secret
-    buttons = [button("Attack", "attack")] if veiled or completions.can_attack(scene, up) else []
-    buttons += [button("Cast", "spellmenu")] if veiled or completions.can_cast(scene, up) else []
-    buttons += [button("Flux", "npcflux")] if veiled else turn_step(scene, up)
+    buttons = [button(tr("Attack"), "attack")] if veiled or completions.can_attack(scene, up) else []
+    buttons += [button(tr("Cast"), "spellmenu")] if veiled or completions.can_cast(scene, up) else []
+    buttons += [button(tr("Flux"), "npcflux")] if veiled else turn_step(scene, up)
     if veiled or (up.items and harm.is_able(up)):
-        buttons.append(button("Use", "item"))
+        buttons.append(button(tr("Use"), "item"))
     if not encounter.used:
         only_cover = not up.npc and tactics.stances(lookup.fighter(scene, up)) == ["cover"]
-        buttons.append(button("Take cover", "cover") if only_cover else button("Manoeuvre", "manoeuvre"))
+        buttons.append(button(tr("Take cover"), "cover") if only_cover else button(tr("Manoeuvre"), "manoeuvre"))
     if (prone := up.fighting.state("prone")) and not prone.unseen:
-        buttons.append(button("Get up", "getup"))
+        buttons.append(button(tr("Get up"), "getup"))
     if up.npc:
-        return [*buttons, button("All attack", "volley")]
+        return [*buttons, button(tr("All attack"), "volley")]
     return buttons
 
 
 def end_button(encounter: Encounter, secret: bool = False) -> Button:
-    return Button("Carry on" if encounter.stalled else "End turn", press_in(encounter, "next", secret), "primary")
+    return Button(
+        tr("Carry on") if encounter.stalled else tr("End turn"), press_in(encounter, "next", secret), "primary"
+    )
 
 
 def turn_buttons(scene: Scene, encounter: Encounter, secret: bool = False) -> tuple[Button, ...]:
@@ -64,5 +67,7 @@ def target_menu(scene: Scene, encounter: Encounter, secret: bool = False) -> Men
     options = [
         target_option(name, one) for name, one in completions.labelled(scene, foes).items() if not harm.is_out(one)
     ]
-    asks = "Attack…" if up.npc else f"Attack with {shortened(attacks.ready(scene, up)[0].name, 40)}…"
+    asks = (
+        tr("Attack…") if up.npc else tr("Attack with {ready}…", ready=shortened(attacks.ready(scene, up)[0].name, 40))
+    )
     return Menu(press_in(encounter, "strike", secret), asks, tuple(options[:A_MENU])) if options else None

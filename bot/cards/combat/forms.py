@@ -15,17 +15,28 @@ from rules.combat import gurps, tactics
 from rules.combat.encounter import Blow, Encounter
 from rules.combat.harm import health, is_out
 from rules.combat.wounds import LOCATIONS
+from rules.dice import word
+from rules.language import tr, tr_in
 from rules.spells.spell import Spell
 from rules.text import counted, fingerprint, shortened
 from rules.wording import term
 
 TARGET_MENUS = ("target", "more_targets")
 TACTICS_MENUS = ("manoeuvre", "location")
-_MODIFIER = Blank("modifier", "Modifier, with its sign", placeholder="-2 for range or cover")
+
+
+def _modifier() -> Blank:
+    return Blank("modifier", tr("Modifier, with its sign"), placeholder=tr("-2 for range or cover"))
 
 
 def target_option(name: str, one: Character) -> Option:
-    return Option(name, targets.handle(one), health(one).capitalize() if one.npc else f"HP {one.hp:,}/{one.max_hp:,}")
+    return Option(
+        name,
+        targets.handle(one),
+        term("combat.looks", health(one)).capitalize()
+        if one.npc
+        else tr("HP {hp:,}/{max_hp:,}", hp=one.hp, max_hp=one.max_hp),
+    )
 
 
 def target_menus(options: list[Option], many: bool) -> list[Blank]:
@@ -34,7 +45,7 @@ def target_menus(options: list[Option], many: bool) -> list[Blank]:
     first = [first[0]._replace(chosen=True)] if len(first) == 1 and not many else first
     menus = zip(
         TARGET_MENUS,
-        ("Targets" if many else "Target", "More targets" if many else "Or one of these"),
+        (tr("Targets") if many else tr("Target"), tr("More targets") if many else tr("Or one of these")),
         (first, rest),
         strict=True,
     )
@@ -46,8 +57,10 @@ def target_menus(options: list[Option], many: bool) -> list[Blank]:
 
 
 def _attack(one: Attack, chosen: bool) -> Option:
-    roll = one.stat.capitalize() if one.stat else f"Skill {one.level}"
-    return Option(one.name, fingerprint(one.name), stack(roll, one.damage, "ranged" * one.ranged, gap=" · "), chosen)
+    roll = str(word(one.stat)) if one.stat else tr("Skill {level}", level=one.level)
+    return Option(
+        one.name, fingerprint(one.name), stack(roll, one.damage, tr("ranged") * one.ranged, gap=" · "), chosen
+    )
 
 
 def _manoeuvre(name: str, chosen: bool = False) -> Option:
@@ -58,15 +71,21 @@ def _tactics_blanks(one_menu: bool) -> list[Blank]:
     """A form has five fields, so the numbers share one, and so do the menus if the targets take two."""
     manoeuvres = tuple(map(_manoeuvre, get_args(tactics.Manoeuvre)))
     locations = tuple(
-        Option(term("gurps.locations", name), name, f"{LOCATIONS[name].to_hit if name in LOCATIONS else 0} to hit")
+        Option(
+            term("gurps.locations", name),
+            name,
+            tr("{value} to hit", value=LOCATIONS[name].to_hit if name in LOCATIONS else 0),
+        )
         for name in get_args(tactics.Aimed)
     )
-    numbers = Blank("modifier", "Modifier, range, shots, deceptive", placeholder="-2, range 20, shots 3", length=80)
+    numbers = Blank(
+        "modifier", tr("Modifier, range, shots, deceptive"), placeholder=tr("-2, range 20, shots 3"), length=80
+    )
     if one_menu:
-        return [Blank("manoeuvre", "Manoeuvre and location", options=manoeuvres + locations, many=True), numbers]
+        return [Blank("manoeuvre", tr("Manoeuvre and location"), options=manoeuvres + locations, many=True), numbers]
     return [
-        Blank("manoeuvre", "Manoeuvre", options=manoeuvres),
-        Blank("location", "Location", options=locations),
+        Blank("manoeuvre", tr("Manoeuvre"), options=manoeuvres),
+        Blank("location", tr_in("body", "Location"), options=locations),
         numbers,
     ]
 
@@ -74,22 +93,24 @@ def _tactics_blanks(one_menu: bool) -> list[Blank]:
 def manoeuvre_form(scene: Scene, character: Character) -> Form:
     stances = tactics.stances(lookup.fighter(scene, character))
     options = tuple(_manoeuvre(name, len(stances) == 1) for name in stances)
-    blank = Blank("name", "In place of an attack. It ends the turn", required=True, options=options)
-    return Form(f"{shortened(character.name, 33)} manoeuvres", (blank,))
+    blank = Blank("name", tr("In place of an attack. It ends the turn"), required=True, options=options)
+    return Form(tr("{character} manoeuvres", character=shortened(character.name, 33)), (blank,))
 
 
 def defence_form(scene: Scene, target: Character, blow: Blow) -> Form:
     if not (levels := gurps.defences(lookup.fighter(scene, target), blow.strike)):
-        raise Refusal(f"{target.name} has no defence left against that. Press No defence.")
+        raise Refusal(tr("{target} has no defence left against that. Press No defence.", target=target.name))
     best = max(levels, key=levels.__getitem__)
-    options = tuple(Option(f"{name} {level}", name, "", name == best) for name, level in levels.items())
-    retreat = Blank("retreat", "Retreat", options=(Option("Retreat", "yes", "+3 to Dodge, or +1 to Parry or Block"),))
+    options = tuple(Option(f"{gurps.called(name)} {level}", name, "", name == best) for name, level in levels.items())
+    retreat = Blank(
+        "retreat", tr("Retreat"), options=(Option(tr("Retreat"), "yes", tr("+3 to Dodge, or +1 to Parry or Block")),)
+    )
     return Form(
-        f"{shortened(target.name, 36)} defends",
+        tr("{target} defends", target=shortened(target.name, 36)),
         (
-            Blank("defence", "Defence", required=True, options=options),
+            Blank("defence", tr_in("active", "Defence"), required=True, options=options),
             *([retreat] if gurps.can_retreat(target, blow.strike) else ()),
-            _MODIFIER._replace(placeholder="-2 from the side"),
+            _modifier()._replace(placeholder=tr("-2 from the side")),
         ),
     )
 
@@ -103,11 +124,14 @@ def attack_form(scene: Scene, attacker: Character) -> Form:
         if one.key != attacker.key
     ]
     using = Blank(
-        "using", "With" if len(weapons) <= A_MENU else "With (/attack has the rest)", required=True, options=options
+        "using",
+        tr("With") if len(weapons) <= A_MENU else tr("With (/attack has the rest)"),
+        required=True,
+        options=options,
     )
     menus = target_menus(others, False)
-    rest = [_MODIFIER] if all(one.stat for one in weapons.values()) else _tactics_blanks(len(menus) > 1)
-    return Form(f"{shortened(attacker.name, 36)} attacks", (*menus, using, *rest))
+    rest = [_modifier()] if all(one.stat for one in weapons.values()) else _tactics_blanks(len(menus) > 1)
+    return Form(tr("{attacker} attacks", attacker=shortened(attacker.name, 36)), (*menus, using, *rest))
 
 
 def volley_form(scene: Scene, encounter: Encounter) -> Form:
@@ -119,10 +143,13 @@ def volley_form(scene: Scene, encounter: Encounter) -> Form:
         if one.key not in run and not is_out(one)
     ]
     if not options:
-        raise Refusal("Nobody is left for them to attack.", "End the turn, or the fight with `/combat end`.")
-    blank = Blank("targets", "Targets, taken in turn", options=tuple(options[:A_MENU]), many=True)
-    others = f" and {len(run) - 1} more attack" if len(run) > 1 else " attacks"
-    return Form(f"{shortened(npc.name, 24)}{others}", (blank,))
+        raise Refusal(tr("Nobody is left for them to attack."), tr("End the turn, or the fight with `/combat end`."))
+    blank = Blank("targets", tr("Targets, taken in turn"), options=tuple(options[:A_MENU]), many=True)
+    name, more = shortened(npc.name, 24), len(run) - 1
+    title = (
+        tr("{name} and {more} more attack", name=name, more=more) if more else tr("{attacker} attacks", attacker=name)
+    )
+    return Form(title, (blank,))
 
 
 def _spell(caster: Character, spell: Spell) -> Option:
@@ -141,22 +168,31 @@ def cast_form(scene: Scene, caster: Character) -> Form:
     arcanist = caster.as_arcanist()
     options = [_spell(caster, spell) for spell in islice(completions.castable(scene, caster), A_MENU - 1)]
     if (casting := arcanist.concentration) and arcanist.push_left:
-        progress = f"Gathering, {casting.gathered}/{casting.spell.cost}: give a push to hurry it"
+        progress = tr(
+            "Gathering, {gathered}/{cost}: give a push to hurry it", gathered=casting.gathered, cost=casting.spell.cost
+        )
         options.append(Option(casting.spell.name, casting.spell.key, progress))
     if not options:
         raise Refusal(
-            f"{caster.name} has no spell ready: none is prepared, off cooldown and within their Flux Reserve. "
-            "Attack, or end the turn to recover."
+            tr(
+                "{caster} has no spell ready: none is prepared, off cooldown and within their Flux "
+                "Reserve. Attack, or end the turn to recover.",
+                caster=caster.name,
+            )
         )
     options = [options[0]._replace(chosen=True)] if len(options) == 1 else options
-    influx = f"{arcanist.influx_left} Influx left" if arcanist.influx_left else "this turn's Influx is used up"
+    influx = (
+        tr("{influx_left} Influx left", influx_left=arcanist.influx_left)
+        if arcanist.influx_left
+        else tr("this turn's Influx is used up")
+    )
     reach = [target_option(name, one) for name, one in completions.in_reach(scene, caster).items()]
     return Form(
-        f"{shortened(caster.name, 38)} casts",
+        tr("{caster} casts", caster=shortened(caster.name, 38)),
         (
-            Blank("spell", f"Spell ({influx})", required=True, options=tuple(options)),
+            Blank("spell", tr("Spell ({influx})", influx=influx), required=True, options=tuple(options)),
             *target_menus(reach, True),
-            Blank("push", "Push past Influx, which overloads", placeholder="0"),
-            _MODIFIER,
+            Blank("push", tr("Push past Influx, which overloads"), placeholder="0"),
+            _modifier(),
         ),
     )

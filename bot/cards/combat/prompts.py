@@ -7,10 +7,12 @@ from bot.cards.core.markdown import FIELD, bold, fitted, mention, plain
 from bot.play.combat import lookup
 from bot.play.core.scene import Scene
 from rules.characters.character import Character
+from rules.combat import gurps
 from rules.combat.encounter import Blow, Encounter
 from rules.combat.gurps import DEFENCES, can_retreat, defences
 from rules.combat.volley import Volley
-from rules.wording import SOMEONE
+from rules.language import tr
+from rules.wording import SOMEONE, colon
 
 NO_DEFENCE = "none"
 RETREAT = "retreat"
@@ -23,10 +25,10 @@ def _levels(scene: Scene, blow: Blow) -> dict[str, int]:
 def defence_choices(scene: Scene, blow: Blow) -> list[tuple[str, str, str]]:
     """The label, verb and choice of each button but No defence."""
     levels, target = _levels(scene, blow), scene.things.need(Character, blow.target)
-    choices = [(name, "defend", name) for name in levels]
+    choices = [(str(gurps.called(name)), "defend", name) for name in levels]
     if "Dodge" in levels and can_retreat(target, blow.strike):
-        choices.append(("Dodge and retreat", "defend", RETREAT))
-    return [*choices, ("Other…", "defendhow", "other")] if levels else []
+        choices.append((tr("Dodge and retreat"), "defend", RETREAT))
+    return [*choices, (tr("Other…"), "defendhow", "other")] if levels else []
 
 
 def defence_buttons(
@@ -46,7 +48,7 @@ def defence_buttons(
             )
             for label, verb, one in choices
         ),
-        Button("No defence", Press("defend", f"{encounter.key}.{NO_DEFENCE}{marks}", first)),
+        Button(tr("No defence"), Press("defend", f"{encounter.key}.{NO_DEFENCE}{marks}", first)),
     )
 
 
@@ -61,18 +63,22 @@ def defence_field(scene: Scene, encounter: Encounter, blows: Sequence[Blow]) -> 
     def line(blow: Blow) -> str:
         attacker = None if blow.unseen else scene.things.peek(Character, blow.attacker)
         several = sum(one.target == blow.target for one in encounter.blows) > 1
-        against = f", against {plain(attacker.name if attacker else SOMEONE)}" if several else ""
-        levels = " · ".join(f"{name} {level}" for name, level in _levels(scene, blow).items())
-        return f"{bold(scene.things.need(Character, blow.target).name)}{against}: {levels or 'no defence is left'}"
+        who = bold(scene.things.need(Character, blow.target).name)
+        if several:
+            who = tr(
+                "{target}, against {attacker}", target=who, attacker=plain(attacker.name if attacker else tr(SOMEONE))
+            )
+        levels = " · ".join(f"{gurps.called(name)} {level}" for name, level in _levels(scene, blow).items())
+        return f"{who}{colon()} " + (levels or tr("no defence is left"))
 
-    return Field("Defend", fitted([line(blow) for blow in blows], FIELD))
+    return Field(tr("Defend"), fitted([line(blow) for blow in blows], FIELD))
 
 
 def asking(scene: Scene, card: Card, encounter: Encounter, blow: Blow) -> Card:
     """The card, with a call to defend in place of its buttons."""
     called = owner if (owner := lookup.owner(scene, blow.target)) != scene.caller.user else 0
     return card.but(
-        content=f"{mention(called)}, you are attacked." if called else "",
+        content=tr("{mention}, you are attacked.", mention=mention(called)) if called else "",
         mention=called,
         fields=(*card.fields, defence_field(scene, encounter, [blow])),
         buttons=defence_buttons(scene, encounter, blow),

@@ -8,8 +8,9 @@ from bot.cards.core.markdown import TEXT, bar, bold, clip, plain, prose, size, s
 from bot.cards.core.notes import figures, verdict
 from rules.combat.volley import THREATENED
 from rules.dice import Check, Throw
+from rules.language import figure, tr, tr_in
 from rules.notes import Note
-from rules.wording import Said, Value, drawn, template
+from rules.wording import Said, Value, colon, drawn, template
 
 TURN = "combat.turn"
 _ATTACKS = ("combat.attack", "combat.attacks")
@@ -74,19 +75,25 @@ def _beats(notes: Sequence[Note]) -> list[_Beat]:
 def _dice(note: Note, judged: bool = True) -> str:
     if (roll := note.roll) is None:
         return ""
-    dice = f"🎲\u00a0{' '.join(map(str, roll.dice))} → {roll.total:,}"
+    dice = f"🎲\u00a0{' '.join(map(str, roll.dice))} → {figure(roll.total)}"
     # A bare level is the figure that it is rolled against.
     bare = isinstance(roll, Check) and len(roll.parts) == 1
     parts = "" if bare or not roll.parts else f"({figures(roll.parts, isinstance(roll, Check))})"
     if isinstance(roll, Throw) or roll.success is None:
         return stack(dice, parts, gap=" ")
     against = roll.skill if isinstance(roll, Check) else roll.difficulty
-    return stack(f"{verdict(roll)}," * judged, dice, "" if against is None else f"vs {against:,}", parts, gap=" ")
+    return stack(
+        f"{verdict(roll)}," * judged,
+        dice,
+        "" if against is None else tr("vs {against:,}", against=against),
+        parts,
+        gap=" ",
+    )
 
 
 def _amount(note: Note) -> str:
     """Its total is left out where one die shows it."""
-    total, working = f"{note.result:,}", note.detail
+    total, working = figure(note.result or 0), note.detail
     if working in ("", total):
         return f"{note.label} {total}"
     return f"{note.label} {working}" + ("" if working.endswith(f"({total})") else f" = {total}")
@@ -103,16 +110,16 @@ def _detail(note: Note, beat: _Beat) -> str:
         return note.detail
     rolled = {"damage": _amount(damage)} if damage and note is hit else {}
     sums = drawn(template(wound.say).text, {**without(wound.values, *_LOSS), **rolled})
-    bare = sums.replace(",", "").isdecimal()
+    bare = sums.replace(tr_in("thousands", ","), "").isdecimal()
     return drawn(words, without(note.values, "wound") if bare else {**note.values, "wound": sums})
 
 
 def _roll(note: Note, beat: _Beat) -> str:
     """With its name and verdict, unless a line of its own gives them."""
     if note.say == "combat.attack":
-        return stack(plain(str(note.values["attack"])) * beat.met, _dice(note), gap=": ")
+        return stack(plain(str(note.values["attack"])) * beat.met, _dice(note), gap=f"{colon()} ")
     if note.say in _WORKING:
-        return f"{plain(note.label)}: {_dice(note)}"
+        return f"{plain(note.label)}{colon()} {_dice(note)}"
     return _dice(note, judged=bool(note.text))
 
 
@@ -135,12 +142,12 @@ def _figure(note: Note, beat: _Beat) -> str:
     if wound := _wound(note):
         return drawn(template("pace.loss").text, wound.values)
     if damage and note is hit:
-        return f"{damage.result:,} damage."
+        return tr("{result:,} damage.", result=damage.result)
     if note.progress:
-        return f"{bar(*note.progress)} {note.progress[0]:,}/{note.progress[1]:,}"
+        return f"{bar(*note.progress)} {figure(note.progress[0])}/{figure(note.progress[1])}"
     if note.roll and not note.text:
-        return f"{note.roll.total:,}" if isinstance(note.roll, Throw) else f"{verdict(note.roll)}."
-    return f"🎲 {note.result:,}" if note.result is not None else note.detail if note.say in _GAINS else ""
+        return figure(note.roll.total) if isinstance(note.roll, Throw) else f"{verdict(note.roll)}."
+    return f"🎲 {figure(note.result)}" if note.result is not None else note.detail if note.say in _GAINS else ""
 
 
 def _outcome(note: Note, beat: _Beat) -> str:
@@ -148,7 +155,7 @@ def _outcome(note: Note, beat: _Beat) -> str:
     if beat.attacker and note.say in _OUTCOMES and note.who != beat.notes[0].who:
         heading, text = f"{beat.attacker} → {note.name}", note.but(values=without(note.values, "attacker")).text
     said = stack((prose if note.is_story else plain)(text), plain(_figure(note, beat)), gap=" ")
-    line = stack(heading and bold(f"{heading}{':' if said else '.'}"), said, gap=" ")
+    line = stack(heading and bold(f"{heading}{colon() if said else '.'}"), said, gap=" ")
     left = drawn(template(_FIRES).detail, without(note.values, *_PRICE)) if note.say == _FIRES else ""
     return stack(line, plain(left))
 
@@ -179,11 +186,14 @@ def _fitted(beats: list[_Beat], room: int) -> str:
             break
         kept.insert(0, clip(line, room))
         room -= size(line) + 1
-    return stack(f"*{len(lines) - len(kept):,} earlier lines are in `/history`*" * (len(kept) < len(lines)), *kept)
+    return stack(
+        tr("*{number:,} earlier lines are in `/history`*", number=len(lines) - len(kept)) * (len(kept) < len(lines)),
+        *kept,
+    )
 
 
 def initiative_line(note: Note) -> str:
-    return f"{bold(f'{note.name}:')} {stack(_dice(note), plain(note.detail), gap=' ')}"
+    return f"{bold(f'{note.name}{colon()}')} {stack(_dice(note), plain(note.detail), gap=' ')}"
 
 
 def fight_story(notes: Sequence[Note], room: int = TEXT) -> str:

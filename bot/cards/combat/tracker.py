@@ -8,10 +8,11 @@ from bot.cards.core.card import Button, Card, Colour, Field, Press
 from bot.cards.core.markdown import TEXT, bar, bold, clip, fitted, plain, size, stack, within_bytes
 from bot.play.combat.tracker import Line, Tracker
 from rules.combat.harm import Health
+from rules.language import later, tr
 from rules.text import counted, shortened
 from rules.wording import term
 
-WON = "🏁 Every enemy in sight is out."
+WON = later("🏁 Every enemy in sight is out.")
 _CURRENT = 900
 """Room kept for the line of whoever is up."""
 
@@ -20,19 +21,23 @@ def casting_text(line: Line) -> str:
     if line.progress:
         return f"{plain(line.spell)} {bar(*line.progress)} {line.progress[0]}/{line.progress[1]}"
     # With no bar beside it, a spell's name would read as a condition.
-    return f"Concentrating on {plain(line.spell)}" if line.spell else ""
+    return tr("Concentrating on {spell}", spell=plain(line.spell)) if line.spell else ""
 
 
 def _line(line: Line, roomy: bool) -> str:
     name, out = shortened(line.name, 64 if roomy else 16), line.health is Health.OUT
     heading = f"▶️ {bold(name)}" if line.current else f"{'💀' if out else '▫️'} {plain(name)}"
     facts = [f"`{line.initiative:g}`"] if line.initiative is not None else []
-    facts += [f"HP {line.hp[0]}/{line.hp[1]}"] if line.hp else []
+    facts += [tr("HP {hp}/{max_hp}", hp=line.hp[0], max_hp=line.hp[1])] if line.hp else []
     facts += [term("combat.looks", line.health)] if out or not line.hp else []
-    facts += ["hidden"] if line.hidden else []
+    facts += [tr("hidden")] if line.hidden else []
     facts += [counted(len(line.conditions), "condition")] if line.conditions and not roomy else []
-    facts += [f"Reserve {line.reserve[0]}/{line.reserve[1]}"] if line.reserve else []
-    facts += [f"Power {line.power[0]} ({line.power[1]} left)"] if line.power else []
+    facts += (
+        [tr("Reserve {reserve}/{max_reserve}", reserve=line.reserve[0], max_reserve=line.reserve[1])]
+        if line.reserve
+        else []
+    )
+    facts += [tr("Power {power} ({turns} left)", power=line.power[0], turns=line.power[1])] if line.power else []
     below = (casting_text(line), conditions_text(line.conditions, 450)) if roomy else ()
     return stack(" · ".join([heading, *facts]), *(f"↳ {one}" for one in below if one))
 
@@ -48,29 +53,31 @@ def _lines(lines: tuple[Line, ...], room: int) -> str:
 
 def _awaited(tracker: Tracker) -> str:
     if tracker.defending:
-        return f"🛡️ Waiting for {fitted([bold(name) for name in tracker.defending], 800, ', ')} to defend."
+        return tr(
+            "🛡️ Waiting for {names} to defend.", names=fitted([bold(name) for name in tracker.defending], 800, ", ")
+        )
     if tracker.stalled:
-        return "⏳ Nobody can act. Waiting for the GM."
+        return tr("⏳ Nobody can act. Waiting for the GM.")
     if not tracker.round:
-        return "Join, then press Next to begin round 1."
+        return tr("Join, then press Next to begin round 1.")
     up = next((line for line in tracker.lines if line.current), None)
-    return f"⏳ Waiting for {bold(up.name) if up and up.owner else 'the GM'}."
+    return tr("⏳ Waiting for {name}.", name=bold(up.name)) if up and up.owner else tr("⏳ Waiting for the GM.")
 
 
 def ending_button(key: str, number: int) -> Button:
-    return Button("End encounter", Press("won", key, number), "danger")
+    return Button(tr("End encounter"), Press("won", key, number), "danger")
 
 
 def tracker_card(tracker: Tracker) -> Card:
-    defend = (Button("Defend", Press("blow", tracker.key)),) if tracker.defending else ()
+    defend = (Button(tr("Defend"), Press("blow", tracker.key)),) if tracker.defending else ()
     return Card(
-        title=f"⚔️ Encounter · Round {tracker.round:,}" if tracker.round else "⚔️ Encounter",
-        text=within_bytes(partial(_lines, tracker.lines), TEXT) or "Nobody has joined yet.",
-        fields=(Field("Turn", stack(WON * tracker.won, _awaited(tracker))),),
+        title=tr("⚔️ Encounter · Round {round:,}", round=tracker.round) if tracker.round else tr("⚔️ Encounter"),
+        text=within_bytes(partial(_lines, tracker.lines), TEXT) or tr("Nobody has joined yet."),
+        fields=(Field(tr("Turn"), stack(tr(WON) * tracker.won, _awaited(tracker))),),
         colour=Colour.ARCANE,
         buttons=(
-            Button("Next", turn_press("next", tracker.key, tracker.number, tracker.beat), "primary"),
-            Button("Join", Press("enter", tracker.key)),
+            Button(tr("Next"), turn_press("next", tracker.key, tracker.number, tracker.beat), "primary"),
+            Button(tr("Join"), Press("enter", tracker.key)),
             *defend,
             *([ending_button(tracker.key, tracker.number)] if tracker.won else ()),
         ),

@@ -19,6 +19,7 @@ from rules.characters.character import Character
 from rules.combat import harm
 from rules.combat.encounter import Blow, Encounter
 from rules.combat.volley import THREATENED, Volley
+from rules.language import later, tr, tr_n
 from rules.notes import Note
 from rules.text import counted
 from rules.wording import term
@@ -27,16 +28,20 @@ _STORY = 3000
 
 
 def _story(scene: Scene, notes: Sequence[Note], colour: int = Colour.ARCANE) -> Card:
-    footer = f"Played by {scene.caller.name}" if scene.standing_in and notes else ""
+    footer = tr("Played by {caller}", caller=scene.caller.name) if scene.standing_in and notes else ""
     return Card(text=fight_story(notes, _STORY), colour=colour, footer=footer)
 
 
 def _standing(line: Line) -> str:
     looks = term("combat.looks", line.health).capitalize()
     figures = (
-        f"HP {bar(*line.hp)} {line.hp[0]:,}/{line.hp[1]:,}" if line.hp else looks,
-        f"Reserve {line.reserve[0]:,}/{line.reserve[1]:,}" if line.reserve else "",
-        f"Power {line.power[0]} ({counted(line.power[1], 'turn')} left)" if line.power else "",
+        tr("HP {bar} {hp:,}/{max_hp:,}", bar=bar(*line.hp), hp=line.hp[0], max_hp=line.hp[1]) if line.hp else looks,
+        tr("Reserve {reserve:,}/{max_reserve:,}", reserve=line.reserve[0], max_reserve=line.reserve[1])
+        if line.reserve
+        else "",
+        tr("Power {power} ({turns} left)", power=line.power[0], turns=counted(line.power[1], "turn"))
+        if line.power
+        else "",
     )
     return stack(stack(*figures, gap=" · "), casting_text(line), conditions_text(line.conditions, 500))
 
@@ -44,7 +49,7 @@ def _standing(line: Line) -> str:
 def _then(scene: Scene, encounter: Encounter) -> str:
     present = lookup.present(scene, encounter)
     key = next((key for key in encounter.following if not harm.is_out(present[key])), encounter.current)
-    return "" if key == encounter.current else f"*Then {plain(present[key].name)}*"
+    return "" if key == encounter.current else tr("*Then {name}*", name=plain(present[key].name))
 
 
 def offering_end(scene: Scene, card: Card, encounter: Encounter) -> Card:
@@ -52,15 +57,16 @@ def offering_end(scene: Scene, card: Card, encounter: Encounter) -> Card:
     if not tracker(scene, encounter).won:
         return card
     button = ending_button(encounter.key, encounter.number)
-    return card.but(text=stack(card.text, f"**{WON}**", gap="\n\n"), buttons=(*card.buttons, button))
+    return card.but(text=stack(card.text, f"**{tr(WON)}**", gap="\n\n"), buttons=(*card.buttons, button))
 
 
 def turn_card(scene: Scene, encounter: Encounter, whole: bool, notes: Sequence[Note]) -> Card:
     """`whole` is for a GM."""
     seen = tracker(scene, encounter, whole)
     up = next((line for line in seen.lines if line.current), None)
-    heading = f"Round {seen.round:,}" + (f" · {plain(up.name)}{' (hidden)' * up.hidden}" if up else "")
-    state = "Nobody can act." if encounter.stalled else "The GM is up."
+    name = "" if up is None else tr("{name} (hidden)", name=plain(up.name)) if up.hidden else plain(up.name)
+    heading = stack(tr("Round {round:,}", round=seen.round), name, gap=" · ")
+    state = tr("Nobody can act.") if encounter.stalled else tr("The GM is up.")
     state = stack(_standing(up), "" if up.hidden else _then(scene, encounter)) if up else state
     character = scene.things.peek(Character, encounter.current)
     noted = note_fields(scene, [character]) if whole and character else []
@@ -100,13 +106,13 @@ def volley_card(scene: Scene, encounter: Encounter, volley: Volley) -> Card:
     awaited = {blow.number for blow in encounter.awaited_in(volley)}
     # A blow that was settled elsewhere was told there.
     notes = [note for one in volley.passages if not one.blow or one.blow in awaited for note in one.notes]
-    card = Card(text=fight_story(notes, _STORY) or "The attack is settled.", colour=Colour.ARCANE)
+    card = Card(text=fight_story(notes, _STORY) or tr("The attack is settled."), colour=Colour.ARCANE)
     if not (blows := prompts.offered(scene, encounter, volley)):
         return _playing_on(scene, card, encounter) if encounter.goes_on_from(volley) else card
     called = [lookup.owner(scene, blow.target) for blow in blows]
-    content = f"{', '.join(map(mention, called))}, you are attacked."
+    content = tr("{names}, you are attacked.", names=", ".join(map(mention, called)))
     if volley.opens_turn and (up := _awaited(scene, encounter)) and up not in called:
-        called, content = [*called, up], f"{content} {mention(up)}, you are up."
+        called, content = [*called, up], f"{content} " + tr("{mention}, you are up.", mention=mention(up))
     return card.but(
         content=content,
         mention=called[0],
@@ -123,7 +129,8 @@ def _awaited(scene: Scene, encounter: Encounter) -> int:
 
 def _call(scene: Scene, encounter: Encounter, notes: Sequence[Note]) -> Card:
     called = awaited if (awaited := _awaited(scene, encounter)) != scene.caller.user else 0
-    content = f"{mention(called)}, {'nobody can act' if encounter.stalled else 'you are up'}." if called else ""
+    call = later("{mention}, nobody can act.") if encounter.stalled else later("{mention}, you are up.")
+    content = tr(call, mention=mention(called)) if called else ""
     # The advice to end the turn comes too late for one that has ended.
     notes = [one.but(values=without(one.values, "spent")) if one.say == "casting.gathering" else one for one in notes]
     return turn_card(scene, encounter, False, notes).but(content=content, mention=called)
@@ -211,11 +218,13 @@ def after_defence(scene: Scene, encounter: Encounter, count: int, in_place: bool
 def after_joining(scene: Scene, encounter: Encounter, quiet: bool = False) -> Answer:
     """The tracker shows who is there, so only an arrival in mid-fight is announced. `quiet` is for its own button."""
     names = [bold(note.name) for note in scene.public if note.name] if encounter.round else []
-    text = f"{fitted(names, _STORY, ', ')} {'enter' if names[1:] else 'enters'} the fight."
+    text = tr_n("{names} enters the fight.", "{names} enter the fight.", len(names), names=fitted(names, _STORY, ", "))
     own = [one.note for one in scene.told if scene.is_gm or one.public]
     joins = [initiative_line(note) for note in own if note.say == "combat.joins"]
     rest = fight_story([note for note in own if note.say != "combat.joins"], 1000)
-    private = [] if quiet else [Card(title="Initiative", text=stack(fitted(joins, _STORY), rest), colour=Colour.ARCANE)]
+    private = (
+        [] if quiet else [Card(title=tr("Initiative"), text=stack(fitted(joins, _STORY), rest), colour=Colour.ARCANE)]
+    )
     return Answer(Card(text=text, colour=Colour.ARCANE) if names else None, private)
 
 

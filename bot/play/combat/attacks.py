@@ -13,6 +13,7 @@ from rules.combat.choosing import best_first
 from rules.combat.encounter import Encounter
 from rules.combat.strike import of_weapon
 from rules.combat.tactics import PLAIN, Stance, Tactics
+from rules.language import tr
 from rules.spells.arcanist import Aim
 from rules.spells.casting import Cause
 from rules.text import fingerprint, match, suggestion, tidy
@@ -33,10 +34,16 @@ def ready(scene: Scene, character: Character, how: Tactics = PLAIN) -> list[Atta
         lacking = [name for name in character.weapons if name in loadout.unknown]
         if lacking:
             raise Refusal(
-                f"{character.name} has no attacks, since the codex has no figures for {lacking[0]}.",
-                "A GM can add them with `/gm codex`. Or give them one with `/character attack`.",
+                tr(
+                    "{character} has no attacks, since the codex has no figures for {lacking}.",
+                    character=character.name,
+                    lacking=lacking[0],
+                ),
+                tr("A GM can add them with `/gm codex`. Or give them one with `/character attack`."),
             )
-        raise Refusal(f"{character.name} has no attacks.", "Give them one with `/character attack`.")
+        raise Refusal(
+            tr("{character} has no attacks.", character=character.name), tr("Give them one with `/character attack`.")
+        )
     last, aiming = [character.fighting.last_attack], character.fighting.state("aiming") is not None
     return sorted(
         best_first(character, loadout.attacks),
@@ -49,15 +56,25 @@ def _chosen(scene: Scene, character: Character, using: str, how: Tactics) -> Att
     attacks = {one.name: one for one in ready(scene, character, how)}
     if not (meant := text.called(using, attacks) if using else list(attacks)):
         raise Refusal(
-            f"{character.name} has no attack called {tidy(using)}.{suggestion(using, attacks)}",
-            "Pick one from the list as you type, or add it with `/character attack`.",
+            tr(
+                "{character} has no attack called {using}.{hint}",
+                character=character.name,
+                using=tidy(using),
+                hint=suggestion(using, attacks),
+            ),
+            tr("Pick one from the list as you type, or add it with `/character attack`."),
         )
     return attacks[meant[0]]
 
 
 def on_menu(scene: Scene, character: Character, key: str) -> str:
     if (name := next((one.name for one in ready(scene, character) if fingerprint(one.name) == key), None)) is None:
-        raise Refusal(f"{character.name} no longer has that attack. Press Attack again to see what they have.")
+        raise Refusal(
+            tr(
+                "{character} no longer has that attack. Press Attack again to see what they have.",
+                character=character.name,
+            )
+        )
     return name
 
 
@@ -65,7 +82,7 @@ def attack_at(
     scene: Scene, character: Character, aims: tuple[Aim, ...], using: str, modifier: int, how: Tactics = PLAIN
 ) -> Character:
     if len(aims) > 1:
-        raise Refusal("An attack has one target. Choose one, then attack again for the next.")
+        raise Refusal(tr("An attack has one target. Choose one, then attack again for the next."))
     chosen = _chosen(scene, character, using, how)
     character = turns.about_to_act(scene, character, at_table=True)
     fighter = lookup.fighter(scene, character)
@@ -97,12 +114,25 @@ def attack(
 
 def free_to_manoeuvre(scene: Scene, character: Character) -> Encounter:
     if not character.encounter:
-        raise Refusal(f"{character.name} is in no encounter, and a manoeuvre takes a turn.", "Use `/combat join`.")
+        raise Refusal(
+            tr("{character} is in no encounter, and a manoeuvre takes a turn.", character=character.name),
+            tr("Use `/combat join`."),
+        )
     encounter = lookup.on_card(scene, character.encounter)
     if encounter.current != character.key:
-        raise Refusal(f"A manoeuvre takes {character.name}'s own turn. Wait for that.", "", "encounter", encounter.key)
+        raise Refusal(
+            tr("A manoeuvre takes {character}'s own turn. Wait for that.", character=character.name),
+            "",
+            "encounter",
+            encounter.key,
+        )
     if encounter.used:
-        raise Refusal(f"{character.name} has acted in this turn, and a manoeuvre takes all of one. End the turn.")
+        raise Refusal(
+            tr(
+                "{character} has acted in this turn, and a manoeuvre takes all of one. End the turn.",
+                character=character.name,
+            )
+        )
     return encounter
 
 
@@ -111,13 +141,19 @@ def manoeuvre(scene: Scene, character: Character, stance: Stance) -> Encounter:
     harm.require_able(character)
     encounter = free_to_manoeuvre(scene, character := turns.begin_if_first(scene, character))
     if stance not in tactics.stances(fighter := lookup.fighter(scene, character)):
-        lacks = "GURPS ranged attack to aim" if stance == "aim" else "Dodge, Parry or Block to improve"
-        raise Refusal(f"{character.name} has no {lacks}. Take cover instead, or end the turn.")
+        raise Refusal(
+            tr("{name} has no GURPS ranged attack to aim. Take cover instead, or end the turn.", name=character.name)
+            if stance == "aim"
+            else tr(
+                "{name} has no Dodge, Parry or Block to improve. Take cover instead, or end the turn.",
+                name=character.name,
+            )
+        )
     strikes.play_out(scene, *harm.laid(roster.acted(scene, character), tactics.left_by(stance, fighter)))
     return turns.advance(scene, scene.things.need(Encounter, encounter.key), None)
 
 
 def get_up(scene: Scene, character: Character) -> Character:
     if (prone := character.fighting.state("prone")) is None:
-        raise Refusal(f"{character.name} is on their feet already. Attack, or end the turn.")
+        raise Refusal(tr("{character} is on their feet already. Attack, or end the turn.", character=character.name))
     return strikes.play_out(scene, *harm.lifted(character, prone))

@@ -12,6 +12,7 @@ from bot.play.spells import casting
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.combat import harm
+from rules.language import tr
 from rules.spells.arcanist import Arcanist
 from rules.spells.casting import require_castable
 from rules.spells.spell import Spell
@@ -82,9 +83,11 @@ def can_cast(scene: Scene, character: Character) -> bool:
 
 
 def warnings(arcanist: Arcanist, spell: Spell) -> list[str]:
-    found = [f"drops {shortened(arcanist.concentration.spell.name, 24)}"] if arcanist.concentration else []
-    found += ["no Influx left this turn"] if spell.cost and not arcanist.influx_left else []
-    return found + (["overloads"] if arcanist.would_overload(spell) else [])
+    found = (
+        [tr("drops {spell}", spell=shortened(arcanist.concentration.spell.name, 24))] if arcanist.concentration else []
+    )
+    found += [tr("no Influx left this turn")] if spell.cost and not arcanist.influx_left else []
+    return found + ([tr("overloads")] if arcanist.would_overload(spell) else [])
 
 
 def ready_spells(scene: Scene, typed: str, character: str | None) -> Choices:

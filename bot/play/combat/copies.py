@@ -12,6 +12,7 @@ from rules.characters.character import Character
 from rules.combat import harm
 from rules.combat.conditions import Fighting
 from rules.combat.encounter import Combatant, Encounter
+from rules.language import tr
 from rules.text import NAME_LENGTH, fold
 
 UNSTORED = "n"
@@ -50,15 +51,20 @@ def standing(scene: Scene, name: str, among: Iterable[Character]) -> Character |
     """The copy that this name means, if any was made from it."""
     made = [one for one in among if (base := made_from(scene, one)) and fold(base) == fold(stem(name))]
     if len(meant := [one for one in made if not harm.is_out(one)] or made) > 1:
-        raise Refusal(f"Which one: {either(one.name for one in meant)}? Nothing was done. Give its name in full.")
+        raise Refusal(
+            tr(
+                "Which one: {either}? Nothing was done. Give its name in full.",
+                either=either(one.name for one in meant),
+            )
+        )
     return next(iter(meant), None)
 
 
 def either(names: Iterable[str]) -> str:
     *first, last = [*dict.fromkeys(names)]
     if len(first) > 7:
-        first, last = first[:7], "another"
-    return f"{', '.join(first)} or {last}" if first else last
+        return tr("{names} or another", names=", ".join(first[:7]))
+    return tr("{names} or {last}", names=", ".join(first), last=last) if first else last
 
 
 def meant(scene: Scene, name: str) -> str:

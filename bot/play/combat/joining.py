@@ -22,6 +22,7 @@ from rules.combat.encounter import (
     speed_among,
 )
 from rules.dice import Throw
+from rules.language import tr
 from rules.notes import say
 from rules.text import fold, tidy
 
@@ -29,7 +30,10 @@ from rules.text import fold, tidy
 def start(scene: Scene) -> Encounter:
     if encounter := lookup.at_site(scene):
         raise Refusal(
-            "This channel already has an encounter.", "Join it, or use `/combat end`.", "encounter", encounter.key
+            tr("This channel already has an encounter."),
+            tr("Join it, or use `/combat end`."),
+            "encounter",
+            encounter.key,
         )
     scene.tell(None, say("combat.begins"))
     key = scene.things.new_key("e")
@@ -48,14 +52,18 @@ def require_room(scene: Scene, encounter: Encounter, more: int) -> None:
     there = encounter.keys if scene.is_gm else encounter.in_view
     if len(there) + more > MAX_COMBATANTS:
         raise Refusal(
-            f"An encounter holds at most {MAX_COMBATANTS}, and this has {len(there)}.",
-            "Make room with `/combat leave`.",
+            tr(
+                "An encounter holds at most {max_combatants}, and this has {number}.",
+                max_combatants=MAX_COMBATANTS,
+                number=len(there),
+            ),
+            tr("Make room with `/combat leave`."),
         )
     theirs = sum(one.owner == scene.caller.user for one in lookup.present(scene, encounter).values())
     if theirs + more > MAX_EACH and not scene.is_gm:
         raise Refusal(
-            f"One member brings at most {MAX_EACH} characters to an encounter.",
-            "Take one out with `/combat leave`, or ask a GM to bring this one in.",
+            tr("One member brings at most {max_each} characters to an encounter.", max_each=MAX_EACH),
+            tr("Take one out with `/combat leave`, or ask a GM to bring this one in."),
         )
 
 
@@ -69,8 +77,8 @@ def join(
     """A copy has the key of its original in `copy_of`, which finds nobody if it was made on the spot."""
     if character.encounter:
         raise Refusal(
-            f"{character.name} is already in an encounter.",
-            "Take them out with `/combat leave` first, or have a GM bring that fight here with `/combat move`.",
+            tr("{character} is already in an encounter.", character=character.name),
+            tr("Take them out with `/combat leave` first, or have a GM bring that fight here with `/combat move`."),
             "encounter",
             character.encounter,
         )
@@ -135,7 +143,9 @@ def _send_away(scene: Scene, encounter: Encounter, leaving: list[Combatant], hid
 def leave(scene: Scene, character: Character, hidden: bool | None = None) -> Encounter | None:
     """Returns the encounter if this passed the turn on. An NPC leaves as seen as it was, unless `hidden` is given."""
     if not character.encounter:
-        raise Refusal(f"{character.name} is in no encounter.", "Join one with `/combat join`.")
+        raise Refusal(
+            tr("{character} is in no encounter.", character=character.name), tr("Join one with `/combat join`.")
+        )
     encounter = lookup.on_card(scene, character.encounter)
     return _send_away(scene, encounter, [one for one in encounter.combatants if one.key == character.key], hidden)
 
@@ -146,7 +156,9 @@ def clear(scene: Scene, encounter: Encounter, player: int) -> Encounter | None:
         scene.require_gm()
     present = lookup.present(scene, encounter)
     if not (theirs := [one for one in encounter.combatants if present[one.key].owner == player]):
-        raise Refusal("That member has no character in this encounter.", "See who is in it with `/combat show`.")
+        raise Refusal(
+            tr("That member has no character in this encounter."), tr("See who is in it with `/combat show`.")
+        )
     return _send_away(scene, encounter, theirs, None)
 
 
@@ -156,7 +168,8 @@ def combatant_called(scene: Scene, encounter: Encounter, name: str) -> tuple[Com
     character = found[0] if len(found) == 1 else roster.named(scene, name)
     if (combatant := encounter.combatant(character.key)) is None:
         raise Refusal(
-            f"{character.name} is not in this encounter.", "Bring them in with `/combat join` or `/combat add`."
+            tr("{character} is not in this encounter.", character=character.name),
+            tr("Bring them in with `/combat join` or `/combat add`."),
         )
     return combatant, scene.things.need(Character, character.key)
 
@@ -177,12 +190,24 @@ def edit(
     scene.require_gm()
     before, character = combatant_called(scene, encounter, name)
     if hidden and not character.npc:
-        raise Refusal(f"Only an NPC can be hidden, and {character.name} is a player's character. Leave hidden out.")
+        raise Refusal(
+            tr(
+                "Only an NPC can be hidden, and {character} is a player's character. Leave hidden out.",
+                character=character.name,
+            )
+        )
     if keep is not None and not before.extra:
-        raise Refusal(f"{character.name} is no copy, and outlives the encounter anyway. Leave keep out.")
+        raise Refusal(
+            tr("{character} is no copy, and outlives the encounter anyway. Leave keep out.", character=character.name)
+        )
     after = before.but(**given(initiative=None if initiative is None else _tidy(initiative), hidden=hidden, keep=keep))
     if after == before:
-        raise Refusal(f"That changes nothing about {character.name}. Give a new initiative, or change hidden or keep.")
+        raise Refusal(
+            tr(
+                "That changes nothing about {character}. Give a new initiative, or change hidden or keep.",
+                character=character.name,
+            )
+        )
     scene.discreet |= character.npc
     scene.things.put(encounter.with_combatant(after))
     if after.hidden != before.hidden:
@@ -208,10 +233,12 @@ def _require_own_fight(scene: Scene, encounter: Encounter) -> None:
     present = lookup.present(scene, encounter)
     if encounter.by_gm or any(present[key].npc for key in encounter.in_view):
         raise Refusal(
-            "Only a GM can end a fight that has NPCs, or that a GM began.", "To step out, use `/combat leave`."
+            tr("Only a GM can end a fight that has NPCs, or that a GM began."), tr("To step out, use `/combat leave`.")
         )
     if scene.caller.user != encounter.starter:
-        raise Refusal("Only a GM or whoever started the encounter can end it.", "To step out, use `/combat leave`.")
+        raise Refusal(
+            tr("Only a GM or whoever started the encounter can end it."), tr("To step out, use `/combat leave`.")
+        )
     turns.require_defended(scene, encounter)
 
 
@@ -241,7 +268,8 @@ def _model(scene: Scene, encounter: Encounter, name: str, hp: int | None) -> Cha
         return copies.fresh(original, hp)
     if namesakes:
         raise Refusal(
-            f"{namesakes[0].name} is a player's character.", "Bring them in with `/combat join`, or name an NPC."
+            tr("{name} is a player's character.", name=namesakes[0].name),
+            tr("Bring them in with `/combat join`, or name an NPC."),
         )
     speed = speed_among(lookup.present(scene, encounter).values())
     plain = Character(key=copies.UNSTORED, owner=0, name=tidy(name), basic_speed=speed)
@@ -281,7 +309,10 @@ def add_copies(
     """One alone who is given a name of their own goes without a number."""
     require_room(scene, encounter, count)
     if scene.things.count(Character, 0) + count > MAX_NPCS:
-        raise Refusal(f"The limit is {MAX_NPCS:,} NPCs, and copies count.", "Free some with `/character delete`.")
+        raise Refusal(
+            tr("The limit is {max_npcs:,} NPCs, and copies count.", max_npcs=MAX_NPCS),
+            tr("Free some with `/character delete`."),
+        )
     scene.discreet = True
     model = model if called is None else model.but(name=called)
     # A gap in the numbers would give hidden copies away, so they yield theirs to those that are seen.

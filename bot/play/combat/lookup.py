@@ -7,6 +7,7 @@ from rules.base import Refusal
 from rules.characters.character import Character
 from rules.combat.encounter import Encounter
 from rules.effects.sums import Fighter
+from rules.language import tr
 
 
 def home(scene: Scene, encounter: Encounter) -> int:
@@ -25,15 +26,15 @@ def at_site(scene: Scene) -> Encounter | None:
 def here(scene: Scene) -> Encounter:
     if (encounter := at_site(scene)) is None:
         raise Refusal(
-            "There is no encounter in this channel.",
-            "Begin one with `/combat start`. A GM can bring one from another channel with `/combat move`.",
+            tr("There is no encounter in this channel."),
+            tr("Begin one with `/combat start`. A GM can bring one from another channel with `/combat move`."),
         )
     return scene.things.need(Encounter, encounter.key)
 
 
 def on_card(scene: Scene, key: str) -> Encounter:
     if (encounter := scene.things.get(Encounter, key)) is None:
-        raise Refusal("That encounter is over.", "Begin another with `/combat start`.")
+        raise Refusal(tr("That encounter is over."), tr("Begin another with `/combat start`."))
     scene.go_to("encounter", key, encounter.site)
     return encounter
 
@@ -45,7 +46,12 @@ def of(scene: Scene, character: Character) -> Encounter | None:
 def require_sight(scene: Scene, character: Character) -> None:
     """Before anything that would name their fellow combatants."""
     if (encounter := of(scene, character)) and not scene.sees(home(scene, encounter) or encounter.site):
-        raise Refusal(f"{character.name} is fighting in a channel that you cannot see. Ask a GM to let you in.")
+        raise Refusal(
+            tr(
+                "{character} is fighting in a channel that you cannot see. Ask a GM to let you in.",
+                character=character.name,
+            )
+        )
 
 
 def present(scene: Scene, encounter: Encounter) -> dict[str, Character]:
@@ -83,7 +89,7 @@ def runs(scene: Scene, encounter: Encounter) -> bool:
 
 def require_current(encounter: Encounter, number: int | None, beat: int | None) -> None:
     if number not in (None, encounter.number) or beat not in (None, encounter.beat):
-        raise Refusal("That turn has already ended, so nothing was changed.", offer="encounter", key=encounter.key)
+        raise Refusal(tr("That turn has already ended, so nothing was changed."), offer="encounter", key=encounter.key)
 
 
 def npc_up(scene: Scene) -> Character | None:
@@ -105,6 +111,7 @@ def on_turn(scene: Scene, encounter: Encounter) -> Character:
     character = scene.things.get(Character, encounter.current)
     if character is None or not scene.controls(character.owner):
         raise Refusal(
-            "It is not your turn, and these buttons act for whoever is up.", "`/attack` and `/cast` work out of turn."
+            tr("It is not your turn, and these buttons act for whoever is up."),
+            tr("`/attack` and `/cast` work out of turn."),
         )
     return taking_part(scene, character, None)

@@ -9,8 +9,10 @@ from bot.store import outbox
 from bot.store.outbox import Pending
 from rules.base import Refusal
 from rules.combat.encounter import Encounter
+from rules.language import tr
 from rules.notes import say
 from rules.text import fold, shortened
+from rules.wording import colon
 
 
 class Fight(NamedTuple):
@@ -21,13 +23,18 @@ class Fight(NamedTuple):
     """For a GM, since it names hidden NPCs."""
 
 
+def _title(encounter: Encounter) -> str:
+    return tr("Encounter {number}", number=encounter.key[1:])
+
+
 def fights(scene: Scene) -> list[Fight]:
     scene.require_gm()
 
     def label(encounter: Encounter) -> str:
-        names = ", ".join(one.name for one in lookup.present(scene, encounter).values()) or "nobody yet"
-        begun = f", round {encounter.round}" if encounter.round else ""
-        return shortened(f"Encounter {encounter.key[1:]}{begun}: {names}", 100)
+        names = ", ".join(one.name for one in lookup.present(scene, encounter).values()) or tr("nobody yet")
+        title = _title(encounter)
+        title = tr("{title}, round {round}", title=title, round=encounter.round) if encounter.round else title
+        return shortened(f"{title}{colon()} {names}", 100)
 
     return [Fight(one, lookup.home(scene, one), label(one)) for one in scene.things.all(Encounter)]
 
@@ -39,17 +46,23 @@ def elsewhere(scene: Scene) -> list[Fight]:
 
 def _chosen(scene: Scene, typed: str | None) -> Fight:
     if not (every := fights(scene)):
-        raise Refusal("This campaign has no encounter to move.", "Begin one with `/combat start`.")
+        raise Refusal(tr("This campaign has no encounter to move."), tr("Begin one with `/combat start`."))
     if typed is None:
         meant = elsewhere(scene) or every
     else:
         # A label goes on to the round and the names, which may have changed since it was offered.
-        number = fold(typed).partition(":")[0].partition(",")[0].removeprefix("encounter ")
-        meant = [one for one in every if number in (one.encounter.key, one.encounter.key[1:])]
+        number = fold(typed).partition(":")[0].partition(",")[0].strip().removeprefix("encounter ")
+        meant = [
+            one for one in every if number in (one.encounter.key, one.encounter.key[1:], fold(_title(one.encounter)))
+        ]
         meant = meant or [one for one in every if fold(typed) in fold(one.label)]
     if len(meant) != 1:
-        cause = f"That could be any of {len(meant)} encounters" if meant else "No encounter goes by that"
-        raise Refusal(f"{cause}. Give encounter, and pick one from the list as you type.")
+        cause = (
+            tr("That could be any of {number} encounters.", number=len(meant))
+            if meant
+            else tr("No encounter goes by that.")
+        )
+        raise Refusal(tr("{cause} Give encounter, and pick one from the list as you type.", cause=cause))
     return meant[0]
 
 
@@ -60,7 +73,7 @@ def move(scene: Scene, typed: str | None) -> Fight:
     if not (already := fight.channel == scene.site):
         if lookup.at_site(scene):
             raise Refusal(
-                "This channel has an encounter already.", "End it with `/combat end`, or use another channel."
+                tr("This channel has an encounter already."), tr("End it with `/combat end`, or use another channel.")
             )
         outbox.rehome(things.db, things.campaign, "encounter", encounter.key, scene.site)
     scene.undoable = False

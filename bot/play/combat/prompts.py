@@ -8,6 +8,7 @@ from bot.store.outbox import Pending
 from rules.base import Refusal
 from rules.combat.encounter import Blow, Encounter
 from rules.combat.volley import Volley, passages
+from rules.language import tr
 
 KIND = "volley"
 
@@ -66,7 +67,7 @@ def meant(scene: Scene, encounter: Encounter, numbers: list[int]) -> int:
     owners = {blow.number: lookup.owner(scene, blow.target) for blow in encounter.blows if blow.number in numbers}
     theirs = [number for number, owner in owners.items() if scene.controls(owner)]
     if not theirs:
-        raise Refusal("No attack there awaits your defence, so nothing was rolled.", "", "encounter", encounter.key)
+        raise Refusal(tr("No attack there awaits your defence, so nothing was rolled."), "", "encounter", encounter.key)
     return min(theirs, key=lambda number: owners[number] != scene.caller.user)
 
 

@@ -11,6 +11,7 @@ from bot.play.core.scene import Scene
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.combat import harm
+from rules.language import tr
 from rules.spells.arcanist import MAX_TARGETS, Aim
 from rules.text import fold, tidy
 
@@ -64,14 +65,20 @@ def _require_no_slip(scene: Scene, attacker: Character, name: str, friendly: boo
         near = [one for key in listed if (one := scene.things.peek(Character, key)) and _known(scene, attacker, one)]
     if near:
         raise Refusal(
-            f"Did you mean {copies.either(one.name for one in near)}? Nothing was rolled or spent. "
-            f'Pick from the list as you type, or write "{name}" in quotes if it is something else.'
+            tr(
+                "Did you mean {either}? Nothing was rolled or spent. Pick from the list as you type, or "
+                'write "{name}" in quotes if it is something else.',
+                either=copies.either(one.name for one in near),
+                name=name,
+            )
         )
 
 
 def _aim(scene: Scene, attacker: Character, name: str, friendly: bool) -> Aim:
     if len(meant := _called(scene, attacker, name, friendly)) > 1:
-        raise Refusal(f"Several characters are called {meant[0].name}. Pick one from the list as you type.")
+        raise Refusal(
+            tr("Several characters are called {meant}. Pick one from the list as you type.", meant=meant[0].name)
+        )
     others = (one for one in within_reach(scene, attacker).values() if one.key != attacker.key)
     if target := meant[0] if meant else copies.standing(scene, name, others):
         return roster.ref(target)
@@ -87,8 +94,12 @@ def require_some(scene: Scene, caster: Character, spell: str) -> None:
     if others := [one for one in within_reach(scene, caster).values() if one.key != caster.key]:
         likely = sorted(others, key=lambda one: (harm.is_out(one), one.npc == caster.npc))
         raise Refusal(
-            f"{spell} needs a target: {copies.either(one.name for one in likely)}? Nothing was spent.",
-            "Cast it again with one, or give `/cast` any other words as its target.",
+            tr(
+                "{spell} needs a target: {either}? Nothing was spent.",
+                spell=spell,
+                either=copies.either(one.name for one in likely),
+            ),
+            tr("Cast it again with one, or give `/cast` any other words as its target."),
         )
 
 
@@ -111,7 +122,13 @@ def _names(scene: Scene, attacker: Character, text: str, friendly: bool) -> Iter
 def _limited(aims: Sequence[Aim]) -> tuple[Aim, ...]:
     distinct = {fold(aim) if isinstance(aim, str) else aim: aim for aim in aims}
     if len(distinct) > MAX_TARGETS:
-        raise Refusal(f"That is {len(distinct)} targets, and a spell takes at most {MAX_TARGETS}. Name fewer.")
+        raise Refusal(
+            tr(
+                "That is {number} targets, and a spell takes at most {max_targets}. Name fewer.",
+                number=len(distinct),
+                max_targets=MAX_TARGETS,
+            )
+        )
     return tuple(distinct.values())
 
 
@@ -129,5 +146,5 @@ def picked(scene: Scene, attacker: Character, handles: Sequence[str]) -> tuple[A
     """From a menu."""
     reach = {handle(other): other for other in within_reach(scene, attacker).values()}
     if not reach.keys() >= set(handles):
-        raise Refusal("One of those targets is no longer on the tracker. Press the button again to see who is.")
+        raise Refusal(tr("One of those targets is no longer on the tracker. Press the button again to see who is."))
     return _limited([roster.ref(reach[chosen]) for chosen in handles])

@@ -14,6 +14,7 @@ from rules.combat import harm, turn
 from rules.combat.encounter import Encounter
 from rules.effects import sums
 from rules.gm.clock import TURNS_A_MINUTE
+from rules.language import tr
 from rules.notes import say
 
 MAX_TURNS = 100
@@ -51,13 +52,13 @@ def take(scene: Scene, character: Character, count: int) -> Character:
     """End a turn and begin the next, outside an encounter."""
     if character.encounter:
         raise Refusal(
-            f"{character.name} is in an encounter.",
-            "There, turns pass with Next or `/combat next`.",
+            tr("{character} is in an encounter.", character=character.name),
+            tr("There, turns pass with Next or `/combat next`."),
             "encounter",
             character.encounter,
         )
     if not 1 <= count <= MAX_TURNS:
-        raise Refusal(f"Take 1 to {MAX_TURNS} turns at a time.")
+        raise Refusal(tr("Take 1 to {max_turns} turns at a time.", max_turns=MAX_TURNS))
     scene.tell(character, say("combat.turns_pass", turns=count, one=count == 1))
     recovered = 0
     for _ in range(count):
@@ -144,7 +145,9 @@ def action(scene: Scene, character: Character, ends: bool | None) -> Iterator[Ch
         harm.require_able(character)
         character = begin_if_first(scene, character)
         if (encounter := lookup.on_card(scene, character.encounter)).current != character.key:
-            raise Refusal(f"It is not {character.name}'s turn, so there is none to end. Leave end out.")
+            raise Refusal(
+                tr("It is not {character}'s turn, so there is none to end. Leave end out.", character=character.name)
+            )
         if encounter.ending:
             require_defended(scene, encounter)
     yield character
@@ -187,7 +190,7 @@ def require_defended(scene: Scene, encounter: Encounter) -> None:
     if encounter.blows:
         target = scene.things.need(Character, encounter.blows[0].target)
         raise Refusal(
-            f"{target.name} has yet to defend. Wait for that, or ask a GM to press Next.",
+            tr("{target} has yet to defend. Wait for that, or ask a GM to press Next.", target=target.name),
             offer="encounter",
             key=encounter.key,
         )
@@ -197,12 +200,12 @@ def advance(scene: Scene, encounter: Encounter, number: int | None) -> Encounter
     lookup.require_current(encounter, number, None)
     present, runs = lookup.present(scene, encounter), lookup.runs(scene, encounter)
     if not (encounter.keys if scene.is_gm else encounter.in_view or encounter.current):
-        raise Refusal("Nobody is in the encounter yet.", "Use `/combat join` first.")
+        raise Refusal(tr("Nobody is in the encounter yet."), tr("Use `/combat join` first."))
     if encounter.stalled and not runs:
-        raise Refusal("Nobody can act, so the fight awaits a GM, who can heal someone, carry on or end it.")
+        raise Refusal(tr("Nobody can act, so the fight awaits a GM, who can heal someone, carry on or end it."))
     everyone = [encounter.starter, *(one.owner for one in present.values())]
     if not runs and scene.caller.user not in ([present[encounter.current].owner] if encounter.current else everyone):
-        raise Refusal("It is not your turn. Only that player or a GM can end it.")
+        raise Refusal(tr("It is not your turn. Only that player or a GM can end it."))
     if not runs:
         require_defended(scene, encounter)
     return _pass(scene, strikes.settle(scene, encounter, encounter.keys))
