@@ -73,12 +73,13 @@ def require_open(character: Character, defence: Defence, strike: Strike) -> None
 def parts(target: Fighter, defence: Defence, strike: Strike) -> tuple[Part, ...]:
     name, parries = defence.name, target.character.fighting.spent.parries
     level = called(name), target.character.attributes[name]
-    return (level, *sums.on_defence(target, name, strike.ranged)) + named(
+    own = named(
         (phrase("gurps.parried"), EACH_PARRY * parries if name == "Parry" else 0),
         (phrase("gurps.retreat"), (3 if name == "Dodge" else 1) * defence.retreat),
         (phrase("gurps.deceptive"), -strike.tactics.deceptive),
         (word("modifier"), defence.modifier),
     )
+    return (level, *sums.on_defence(target, name, strike.ranged), *own)
 
 
 def defences(target: Fighter, strike: Strike) -> dict[str, int]:
