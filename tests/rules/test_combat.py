@@ -299,7 +299,8 @@ def test_meeting_a_gurps_attack(attack, owner, levels, ask, ranged, faces, hit):
         Check(dice=attack, parts=((word("skill"), 14),)),
     )
     met = engine.meet(strike, roll, Fighter(someone(owner=owner, attributes=levels)), ask, Dice(*faces))
-    defended = (*levels, Check(dice=faces, parts=tuple(levels.items()), defence=True)) if faces else None
+    parts = tuple((gurps.called(name), level) for name, level in levels.items())
+    defended = (*levels, Check(dice=faces, parts=parts, defence=True)) if faces else None
     assert (met.hit, met.defended and met.defended[:2]) == (hit, defended)
 
 
