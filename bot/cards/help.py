@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from bot.cards.characters.sheet import READY_MADE
+from bot.cards.characters.sheet import ready_made_buttons
 from bot.cards.core.card import Button, Card, Menu, Option, Press
 from bot.cards.core.markdown import stack
 from rules.data import reference
@@ -217,4 +217,4 @@ def help_card(topic: str, page: int, commands: Commands, newcomer: bool) -> Card
     else:
         card = Card(title=tr(_GUIDES[topic][0]), text=tr(_GUIDES[topic][1]))
     elsewhere = (Button(tr(label), Press("help", key)) for label, key in _NAVIGATION if key != topic)
-    return card.but(buttons=(*(READY_MADE if newcomer and topic in ("start", "players") else ()), *elsewhere))
+    return card.but(buttons=(*(ready_made_buttons() if newcomer and topic in ("start", "players") else ()), *elsewhere))

@@ -114,7 +114,7 @@ class CodexCommands:
         language="Which names and text to take from the game's own files",
     )
     async def whole_codex(
-        self, it: Interaction, file: Attachment | None = None, language: Literal["en", "fr"] = "en"
+        self, it: Interaction, file: Attachment | None = None, language: Literal["en", "fr"] | None = None
     ) -> None:
         def download(scene: Scene) -> Answer:
             scene.require_gm()

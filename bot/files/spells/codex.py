@@ -13,7 +13,7 @@ from bot.files.spells import prose
 from bot.files.spells.published import CodexFile, read_all, read_one
 from rules.base import Refusal
 from rules.effects import line
-from rules.language import tr
+from rules.language import spoken, tr
 from rules.spells.spell import MAX_SPELLS, Spell
 
 COLUMNS = (
@@ -66,14 +66,14 @@ def write_codex(spells: Iterable[Spell]) -> bytes:
     return write_rows(COLUMNS, ([row[column] for column in COLUMNS] for row in map(_row, spells)))
 
 
-def read_codex_file(data: bytes, filename: str, language: str = "en") -> CodexFile:
-    """Every spell, under distinct names, or a refusal. `language` chooses among the translations in a zip."""
+def read_codex_file(data: bytes, filename: str, language: str | None = None) -> CodexFile:
+    """Every spell, under distinct names, or a refusal. A zip is read in `language`, or else in the campaign's."""
     require_size(len(data))
     name = filename.lower()
     if is_workbook(data):
         return _read_csv(data)
     if is_zip(data) or name.endswith(".zip"):
-        return read_all(unpack(data), language[:2].lower())
+        return read_all(unpack(data), (language or spoken())[:2].lower())
     if name.endswith(YAML_SUFFIXES) or (not name.endswith(".csv") and re.search(rb"(?m)^(levels|stats):", data)):
         return read_one(data, filename)
     return _read_csv(data)
