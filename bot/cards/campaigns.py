@@ -18,7 +18,7 @@ from rules.gm.clock import moment
 from rules.gm.house import HouseRules
 from rules.language import tr, tr_in, tr_n
 from rules.notes import say
-from rules.spells.spell import Spell
+from rules.spells.spell import Spell, shown_affinity
 from rules.text import counted
 
 
@@ -183,7 +183,9 @@ def ask_to_erase() -> Card:
 
 def house_text(rules: HouseRules) -> str:
     sentences = [stated(rules, name) for name in HouseRules.model_fields if name != "volatility"]
-    volatility = fitted([f"{plain(name)} {level}" for name, level in rules.volatility.items()], 400, ", ")
+    volatility = fitted(
+        [f"{plain(shown_affinity(name))} {level}" for name, level in rules.volatility.items()], 400, ", "
+    )
     return stack(
         *(say("house.changed", rules=one).text for one in sentences),
         tr("Volatility: {volatility}", volatility=volatility or tr_in("volatility", "none")),

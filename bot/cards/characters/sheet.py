@@ -24,6 +24,7 @@ from rules.effects import sums
 from rules.effects.items import Item
 from rules.effects.sums import Fighter
 from rules.language import figure, later, tr, tr_in
+from rules.spells.spell import shown_affinity
 from rules.text import counted, fingerprint
 from rules.wording import colon, term
 
@@ -120,7 +121,9 @@ def _flux(character: Character) -> list[Field]:
         )
         stats = {_called(stat): level for stat in STATS if (level := getattr(arcanist, stat)) is not None}
         fields.append(Field(tr("Arcanist"), stack(flux, DOT.join(_pairs(stats)))))
-        fields += _listed(tr("Affinities"), _pairs(arcanist.affinities))
+        fields += _listed(
+            tr("Affinities"), _pairs({shown_affinity(name): level for name, level in arcanist.affinities.items()})
+        )
         prepared = [plain(name) for name in arcanist.prepared] or [tr("Nothing yet: use `/spell prepare`.")]
         if arcanist.max_reserve or arcanist.prepared:
             fields += _listed(

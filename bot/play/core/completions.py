@@ -12,7 +12,7 @@ from bot.play.core import roster
 from bot.play.core.scene import Scene
 from bot.play.history import reading
 from rules.characters.character import Character
-from rules.spells.spell import SCHOOLS, TYPES, Requirements, Spell
+from rules.spells.spell import SCHOOLS, TYPES, Requirements, Spell, shown_affinity
 from rules.text import fold, shortened
 
 MOST, LONGEST = 25, 100
@@ -101,15 +101,15 @@ def quirks(scene: Scene, typed: str, character: str | None) -> Choices:
 
 
 def affinities(_: Scene, typed: str, __: str | None) -> Choices:
-    return among(typed, (*TYPES, *SCHOOLS))
+    return among(typed, map(shown_affinity, (*TYPES, *SCHOOLS)))
 
 
 def schools(_: Scene, typed: str, __: str | None) -> Choices:
-    return among(typed, SCHOOLS)
+    return among(typed, map(shown_affinity, SCHOOLS))
 
 
 def types(_: Scene, typed: str, __: str | None) -> Choices:
-    return among(typed, TYPES)
+    return among(typed, map(shown_affinity, TYPES))
 
 
 def warded(scene: Scene, typed: str, _: str | None) -> Choices:
