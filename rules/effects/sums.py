@@ -109,10 +109,6 @@ def on_defence(fighter: Fighter, name: str, ranged: bool = False) -> tuple[Part,
     return *named(*halved), *modifiers(fighter, "defence", "active", name, "ranged" if ranged else "")
 
 
-def active_defence(fighter: Fighter, name: str, ranged: bool = False) -> tuple[Part, ...]:
-    return (name, fighter.character.attributes[name]), *on_defence(fighter, name, ranged)
-
-
 def resistance(fighter: Fighter, which: Resistance, house: HouseRules) -> Sum:
     base = getattr(_own(fighter.character), which)
     if house.stat_resistance:

@@ -9,6 +9,7 @@ from rules.base import Refusal
 from rules.characters.character import Character
 from rules.characters.resting import MAX_ROLLS, rested
 from rules.combat import harm
+from rules.language import tr
 from rules.notes import say
 from rules.spells import casting
 from rules.spells.arcanist import MEDITATION_MINUTES
@@ -48,7 +49,8 @@ def pass_time_resting(scene: Scene, minutes: int) -> None:
     everyone = [one for key in party(scene) if (one := scene.things.peek(Character, key))]
     if all(one.encounter for one in everyone):
         raise Refusal(
-            "No player has a character who is free to rest.", "End a fight with `/combat end`, or leave rest out."
+            tr("No player has a character who is free to rest."),
+            tr("End a fight with `/combat end`, or leave rest out."),
         )
     # Discord is asked about places before any dice are rolled.
     for place in {one.site for one in everyone}:
