@@ -2,7 +2,6 @@
 
 import random
 from collections import Counter
-from dataclasses import astuple
 from fractions import Fraction
 from itertools import product
 
@@ -183,8 +182,11 @@ class History:
             least, most = outlook.unsensed or (outlook.least, outlook.chance)
             assert least <= truth <= most
             if outlook.prices and not outlook.unsensed:
-                cheap, dear = (astuple(one.prices[0][1]) for one in (outlook, outlook.worst or outlook))
-                assert all(low <= true <= high for low, true, high in zip(cheap, astuple(price), dear, strict=True))
+                cheap, dear = (one.prices[0][1] for one in (outlook, outlook.worst or outlook))
+                for figure in ("even", "likely", "best", "best_chance"):
+                    assert getattr(cheap, figure) <= getattr(price, figure) <= getattr(dear, figure)
+                # The picture's band.
+                assert all(dear.chance(spent) <= price.chance(spent) <= cheap.chance(spent) for spent in (0, 5, 20))
             self.compared.update(
                 ["exact"] * (least == most) + [name for name, _ in outlook.parts if name == word("sensed")]
             )

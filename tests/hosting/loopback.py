@@ -288,6 +288,8 @@ class Loopback:
                 return _json(later[: int(asked.query["limit"])][::-1])
             case "PATCH", "channels", _, "messages", message:
                 return _json(self._edit(message, body))
+            case "DELETE", "channels", _, "messages", message:
+                return web.Response(status=204) if self.messages.pop(message, None) else _refused(10008, 404)
             case "GET", "channels", _, "messages", message:
                 return _json(self.messages[message])
         raise NotImplementedError(f"{asked.method} {asked.path}")
