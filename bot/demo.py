@@ -46,7 +46,7 @@ WELCOME = Card(
         Field(
             "A fight",
             "As the GM, `/combat start`, then `/combat add` and pick an enemy. Players press **Join**, and **Next** "
-            "begins. Each turn's card has **Attack**, **Cast** and **End turn**.",
+            "begins. Each turn's card offers what that character can do.",
         ),
     ),
     buttons=(Button("Guide", Press("help", "start")),),

@@ -22,7 +22,7 @@ def next_step(scene: Scene, character: Character) -> str | None:
     if (fluxon := character.fluxon) is None:
         return None
     if fluxon.channelling:
-        return "use" if harm.is_able(character) and powers.usable(scene, character) else None
+        return "use" if harm.can_act(character) and powers.usable(scene, character) else None
     if fluxon.held_at(scene.site):
         return "channel"
     if fluxon.mastery is not None and carry_at(fluxon, scene.site) is not None:

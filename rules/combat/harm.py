@@ -131,11 +131,6 @@ def can_act(character: Character) -> bool:
     return not is_out(character) and character.fighting.control is None
 
 
-def is_able(character: Character) -> bool:
-    """To attack, cast or use something. The stunned still have their turn."""
-    return can_act(character) and not character.fighting.state("stunned")
-
-
 def require_able(character: Character) -> None:
     if is_out(character):
         raise Refusal(

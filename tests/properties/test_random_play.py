@@ -43,7 +43,8 @@ def balances(state):
 def test_points_pledges_and_a_way_out():
     done = Counter()
     for seed in range(8):
-        game = Game(seed)
+        # So that more of its moves go to attempts.
+        game = Game(seed, effects=False)
         after = game.state()
         for _ in range(300):
             written, before = game.db.total_changes, after

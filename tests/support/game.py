@@ -60,7 +60,8 @@ def fits(card):
 
 
 class Game:
-    def __init__(self, seed):
+    def __init__(self, seed, effects=True):
+        self.effects = effects
         self.random = random.Random(seed)
         self.db = sqlite3.connect(":memory:", isolation_level=None)
         schema.migrate(self.db, None, 1)
@@ -115,10 +116,34 @@ class Game:
         held = [manifestation.key for manifestation in scene.things.all(Manifestation)]
         against = pick([None, *held]) if kind in ("group", "contest") else None
 
-        someone = pick(scene.things.all(Character)).name
-
         def then(_):
             return told(scene)
+
+        return pick(
+            [
+                *[lambda: live.opened(starting.manifest(scene, one, kind, request, against, points))] * 5,
+                lambda: live.opened(starting.ward(scene, one, 1, "Duke", None, None, points)),
+                lambda: next_steps.after_flux(scene, grip.find(scene, one, pick([0, 3]), 0)),
+                lambda: next_steps.after_spell(
+                    scene, casting.cast(scene, one, "Rime Lance", request.target, pick([0, 4]))
+                ),
+                lambda: then(clock.pass_time(scene, pick([5, 60, 9999]))),
+                lambda: then(
+                    adjustments.set_points(scene, pick(scene.things.all(Character)), pick([-15, 9, 30]), None)
+                ),
+                lambda: then(wards.grant(scene, pick(["Duke", self.words(64)]), 2)),
+                lambda: Answer(live=("encounter", joining.start(scene).key)),
+                lambda: then(by_hand.change_hp(scene, one.name, -1)),
+                lambda: Answer(private=[status(scene, one), sheet.sheet(one), sheet.listing(scene, 0)]),
+                lambda: Answer(
+                    private=[history.history_card(reading.stretch(scene, None, False, 0)[0], None, False, 0, True)]
+                ),
+            ]
+        )()
+
+    def _effect(self, scene):
+        pick, one = self.random.choice, actor(scene, None, hidden=self.random.random() < 0.5)
+        someone = pick(scene.things.all(Character)).name
 
         def use_power():
             """From wherever they have got to."""
@@ -131,28 +156,11 @@ class Game:
 
         return pick(
             [
-                *[lambda: live.opened(starting.manifest(scene, one, kind, request, against, points))] * 5,
-                lambda: live.opened(starting.ward(scene, one, 1, "Duke", None, None, points)),
-                lambda: next_steps.after_flux(scene, grip.find(scene, one, pick([0, 3]), 0)),
-                lambda: next_steps.after_spell(
-                    scene, casting.cast(scene, one, "Rime Lance", request.target, pick([0, 4]))
-                ),
                 lambda: next_steps.after_spell(scene, casting.cast(scene, one, pick(SPELLS), someone, 0)),
                 use_power,
                 use_power,
-                lambda: then(powers.write(scene, "Flux-Telekinesis", pick([None, "-Power attack", *LINES]))),
+                lambda: powers.write(scene, "Flux-Telekinesis", pick([None, "-Power attack", *LINES])) or told(scene),
                 lambda: by_hand.apply(scene, pick(LINES), someone, pick(["", self.words(64)])) or after_effects(scene),
-                lambda: then(clock.pass_time(scene, pick([5, 60, 9999]))),
-                lambda: then(
-                    adjustments.set_points(scene, pick(scene.things.all(Character)), pick([-15, 9, 30]), None)
-                ),
-                lambda: then(wards.grant(scene, pick(["Duke", self.words(64)]), 2)),
-                lambda: Answer(live=("encounter", joining.start(scene).key)),
-                lambda: then(by_hand.change_hp(scene, one.name, -1)),
-                lambda: Answer(private=[status(scene, one), sheet.sheet(one), sheet.listing(scene, 0)]),
-                lambda: Answer(
-                    private=[history.history_card(reading.stretch(scene, None, False, 0)[0], None, False, 0, True)]
-                ),
             ]
         )()
 
@@ -207,7 +215,7 @@ class Game:
         """Returns the verb and what was typed, if a button worked."""
         user = self.random.choice([GM, GM, *self.players])
         if not self.cards or self.random.random() < 0.3:
-            self.act(user, self._command)
+            self.act(user, self._effect if self.effects and self.random.random() < 0.3 else self._command)
             return None
         scene = self.scene(GM)
         waiting = [*scene.things.live(Attempt), *scene.things.all(InboxItem)]

@@ -31,7 +31,7 @@ def _own_buttons(scene: Scene, encounter: Encounter, up: Character, secret: bool
     buttons = [button("Attack", "attack")] if veiled or completions.can_attack(scene, up) else []
     buttons += [button("Cast", "spellmenu")] if veiled or completions.can_cast(scene, up) else []
     buttons += [button("Flux", "npcflux")] if veiled else turn_step(scene, up)
-    if veiled or (up.items and harm.is_able(up)):
+    if veiled or (up.items and harm.can_act(up)):
         buttons.append(button("Use", "item"))
     if not encounter.used:
         only_cover = not up.npc and tactics.stances(lookup.fighter(scene, up)) == ["cover"]
@@ -55,7 +55,7 @@ def turn_buttons(scene: Scene, encounter: Encounter, secret: bool = False) -> tu
 
 def target_menu(scene: Scene, encounter: Encounter, secret: bool = False) -> Menu | None:
     """A plain attack on one of the other side who is in sight, or on anyone if there is no other side."""
-    if (up := scene.things.peek(Character, encounter.current)) is None or not harm.is_able(up):
+    if (up := scene.things.peek(Character, encounter.current)) is None or not harm.can_act(up):
         return None
     if not (up.npc or lookup.fighter(scene, up).attacks):
         return None

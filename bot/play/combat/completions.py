@@ -71,12 +71,12 @@ def castable(scene: Scene, caster: Character, typed: str = "") -> Iterator[Spell
 
 
 def can_attack(scene: Scene, character: Character) -> bool:
-    return harm.is_able(character) and bool(lookup.fighter(scene, character).attacks)
+    return harm.can_act(character) and bool(lookup.fighter(scene, character).attacks)
 
 
 def can_cast(scene: Scene, character: Character) -> bool:
     """Whether they could begin a spell now, or hurry the one under way."""
-    if (arcanist := character.arcanist) is None or not harm.is_able(character):
+    if (arcanist := character.arcanist) is None or not harm.can_act(character):
         return False
     return bool(arcanist.concentration and arcanist.push_left) or any(castable(scene, character))
 
