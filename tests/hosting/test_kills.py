@@ -158,7 +158,7 @@ async def test_a_reply_and_a_dm_cut_off_by_a_kill_go_out_after_the_restart(host,
     await guild.press(guild.gm, "No penalties")
     # A card is drawn when it is sent, so an edit still owed for that press would show the next roll early.
     await drained(DataDirectory(host.data).file(guild.id))
-    dm = server.fail("POST", f"/channels/{guild.gm}/messages")
+    dm = server.fail("PATCH", f"/channels/{guild.gm}/messages/.*")
     await guild.press(guild.ann, "Ask the Matrix", points=100)
     await server.until(lambda: dm.met)
     reply = server.fail("POST", "/interactions/.*")
