@@ -71,9 +71,9 @@ class Fight(Sideline):
             assert things["e1"]["round"] == 1 + len(self.happened) // 3
 
     async def restarted(self):
-        cards = [card for card in map(words, self.guild.public) if "Club at Ogre 1" in card]
+        cards = [card for card in map(words, self.guild.public) if "Ada → Ogre 1" in card]
         assert len(cards) == len(self.happened[::3])
-        assert sum(int(damage) for card in cards for damage in re.findall(r"Damage: 🎲 (\d+)", card)) == self.lost
+        assert sum(int(damage) for card in cards for damage in re.findall(r"(\d+) damage", card)) == self.lost
 
 
 def _rows(db):
