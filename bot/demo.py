@@ -58,7 +58,7 @@ def _welcome() -> Card:
                 tr("A fight"),
                 tr(
                     "As the GM, `/combat start`, then `/combat add` and pick an enemy. Players press **Join**, and "
-                    "**Next** begins. Each turn's card has **Attack**, **Cast** and **End turn**."
+                    "**Next** begins. Each turn's card offers what that character can do."
                 ),
             ),
         ),

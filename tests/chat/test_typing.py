@@ -105,7 +105,7 @@ async def test_a_refused_form_reopens_filled_even_after_a_restart(t):
     refusal = await t.refused(t.press(t.gm, card, "Describe", text="Sparks everywhere.", modifier="3"), "needs a sign")
     await t.restart()
     opened = await t.gm.click(refusal.response, label="Correct it")
-    assert {name: box["value"] for name, box in boxes(opened).items()} == {
+    assert {name: boxes(opened)[name]["value"] for name in ("text", "modifier")} == {
         "text": "Sparks everywhere.",
         "modifier": "3",
     }

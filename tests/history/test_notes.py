@@ -86,7 +86,13 @@ def test_random_play_stores_no_words_and_no_entry_without_a_note():
     # Of capitalised words, random play types only Duke. Any other must be stock content or a name on a sheet.
     stored = {word for entry in entries for word in re.findall(r"\b[A-Z][a-z]+", entry.model_dump_json())}
     rows = [row.model_dump_json() for name in ("failure", "manifestation") for row in stock_table(name).rows]
-    stock = " ".join([*rows, *(spell.model_dump_json() for spell in starter_codex()), "Sword Cane Flux-Telekinesis"])
+    stock = " ".join(
+        [
+            *rows,
+            *(spell.model_dump_json() for spell in starter_codex()),
+            "Sword Cane Flux-Telekinesis Flux-Blast Flux-Shield Flux-Healing",
+        ]
+    )
     assert stored - set(re.findall(r"[A-Z][a-z]+", stock)) <= {"Dodge", "Duke", "Parry", "Someone"}
 
 

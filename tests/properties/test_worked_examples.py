@@ -112,7 +112,7 @@ async def test_alminiyax(t, trouble):
     await fill(t.ann, t.card(), "Imprint", points="5")
     assert "14 vs 18" in text(await gm_card()) and "Success by 4" in text(await gm_card())
     await fill(gm, await gm_card(), "Narrate", text="The sky splits.")
-    assert "The sky splits." in text(t.card()) and labels(t.card()) == ["GM"]
+    assert "The sky splits." in text(t.card()) and labels(t.card()) == ["Details", "GM"]
     assert await t.points(t.ann) == 8
     assert sum("GM" in labels(one) and bool(one.embeds) for one in t.public()) == 1
 

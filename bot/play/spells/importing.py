@@ -44,7 +44,8 @@ class Plan:
     @property
     def seal(self) -> str:
         """Confirm carries this, so that it never changes anything but what was shown."""
-        return str(crc32(to_json(self)))
+        shown = news(self.spells), news(self.gear), news(self.items), self.kept, self.fights
+        return str(crc32(to_json(shown)))
 
 
 def news(editions: Sequence[Edition[Entry]]) -> list[Edition[Entry]]:
