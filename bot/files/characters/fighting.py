@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -111,7 +111,7 @@ def _rate(written: str) -> int:
 
 def _ranged_figures(one: WeaponRow) -> dict[str, Any]:
     """None stands for what is unreadable. Words alone, such as Jet, say that there is no figure."""
-    readers = (_first, read_range, _rate, _first, lambda written: -_first(written))
+    readers: tuple[Callable[[str], Any], ...] = (_first, read_range, _rate, _first, lambda written: -_first(written))
     figures: dict[str, Any] = {}
     for name, written, read in zip(Shooting._fields, one.shooting, readers, strict=True):
         if one.ranged and re.search("[1-9]", written := respelled(written[:60]).lower()):
