@@ -3,6 +3,7 @@ import gc
 import pytest
 from simcord.http import router
 
+from bot.chat import sync
 from bot.store import things
 from tests.support import discord_spec
 from tests.support.table import open_table
@@ -28,6 +29,13 @@ def _documents_are_read_from_their_text():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(things, "read", checked)
         yield
+
+
+@pytest.fixture(autouse=True)
+def _commands_are_synced_in_english(request, monkeypatch):
+    """Translating them takes longer than most tests do."""
+    if "translated_commands" not in request.keywords:
+        monkeypatch.setattr(sync, "Translator", lambda: None)
 
 
 @pytest.fixture(autouse=True)

@@ -12,6 +12,7 @@ from discord import app_commands
 
 from bot.chat.translator import Translator
 from bot.store.disk.directory import DataDirectory, create_private, private_directory
+from rules.language import CATALOGUE, languages, locales
 
 log = logging.getLogger(__name__)
 
@@ -32,15 +33,18 @@ def invite_link(application: int) -> str:
 
 
 async def _synced(tree: Tree, directory: DataDirectory) -> list[app_commands.AppCommand]:
-    await tree.set_translator(translator := Translator())
-    commands = [await command.get_translated_payload(tree, translator) for command in tree.get_commands()]
-    digest = sha256(json.dumps([tree.client.application_id, commands], sort_keys=True).encode()).hexdigest()
+    commands = [command.to_dict(tree) for command in tree.get_commands()]
+    # Translating the tree is slow, so the catalogues stand for it.
+    catalogues = b"".join((locales() / one / CATALOGUE).read_bytes() for one in languages()[1:])
+    english = json.dumps([tree.client.application_id, commands], sort_keys=True)
+    digest = sha256(english.encode() + catalogues).hexdigest()
     private_directory(directory.path)
     create_private(directory.synced)
     if directory.synced.read_text() == digest:
         known = await tree.fetch_commands()
         if {command.name for command in known} == {command["name"] for command in commands}:
             return known
+    await tree.set_translator(Translator())
     known = await tree.sync()
     directory.synced.write_text(digest)
     log.info("Synced %d commands", len(commands))

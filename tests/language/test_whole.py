@@ -130,6 +130,12 @@ async def test_the_french_command_tree_keeps_to_its_limits(tmp_path):
         assert length(await command.get_translated_payload(tree, Translator())) <= 8000, command.name
 
 
+@pytest.mark.translated_commands
+async def test_the_commands_are_synced_with_their_french(t):
+    (sent,) = (one.json for one in t.env.http_requests if one.method == "PUT" and one.path.endswith("/commands"))
+    assert all(one["description_localizations"].keys() == {"fr"} and not one.get("name_localizations") for one in sent)
+
+
 @pytest.fixture
 def french_tables(monkeypatch):
     """Every table plays in French, but for short labels, by which the scenes find their buttons."""
