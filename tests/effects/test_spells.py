@@ -93,3 +93,12 @@ def test_the_help_has_an_example_of_every_effect_that_reads():
     )
     lines = [read(one, power=True) for one in examples if not one.startswith(("for ", "save "))]
     assert {type(clause.what) for line in lines for clause in line} == set(get_args(Effect))
+
+
+async def test_a_cast_shows_a_description_only_if_it_may_promise_more(t):
+    await write_spell(t, "Gust", effects="self +1 defence", description="Every candle goes out.")
+    await arcanotech(t, t.ann, "Ada", "Gust", "Glimmer Shield")
+    shown = text(await t.ok(t.ann, "cast", spell="Gust"))
+    assert "Every candle goes out.\nWhatever else the description promises" in shown
+    shown = text(await t.ok(t.ann, "cast", spell="Glimmer Shield"))
+    assert "Fires" in shown and (await spell(t, "Glimmer Shield")).description not in shown

@@ -48,8 +48,8 @@ def _fired(scene: Scene, caster: Character, casting: Concentration) -> None:
     spell = casting.spell
     price = {"cost": spell.cost or None, "cooldown": spell.cooldown or None}
     left = {"unread": unread(spell), "left": left_in_words(spell.left, bool(spell.description))}
-    # Where the bot applies the spell, its outcome says what it does.
-    described = left["unread"] or of_spell(lookup.fighter(scene, caster), spell) is None
+    # Where the bot applies the spell, its outcome says what it does, unless the description may promise more.
+    described = left["unread"] or spell.left is None or of_spell(lookup.fighter(scene, caster), spell) is None
     description = spell.description if described else ""
     told = _aimed(scene, caster, casting, "casting.fires", {**price, "description": description, **left})
     # A player's Next began the turn, so no GM is there to be answered.
