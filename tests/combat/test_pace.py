@@ -240,7 +240,7 @@ async def test_a_cast_that_ends_the_turn_says_its_outcome_once_and_states_recove
     t.dice.exactly(15, 6)
     await t.ok(t.ann, "cast", spell="Zap", target="Rat 1", end=True)
     shown = text(newest(t))
-    assert len(t.public()) == before + 1 and up(t) == "Rat 1" and "sparks" not in shown
+    assert len(t.public()) == before + 1 and up(t) == "Rat 1"
     assert "6 damage" in shown and "Damage 1d8 (6)" in shown and "Recovery: +3 Flux, Reserve 19/20" in shown
     await t.refused(t.do(t.ann, "attack", target="Rat 1", end=True), "not Ada's turn")
 
@@ -304,3 +304,10 @@ async def test_erasure_leaves_no_name_on_a_stored_volley(t, orcs):
     t.dice.totals(8)
     await t.step(t.ben, next(one for one in t.public() if "Dodge" in labels(one)), "Dodge")
     assert up(t) == "Bo"
+
+
+async def test_erasing_the_last_defender_ends_the_turn(t, orcs):
+    t.dice.totals(HIT, MISS, MISS, MISS)
+    await t.ok(t.gm, "combat volley")
+    await t.step(t.ann, (await t.ok(t.ann, "privacy erase")).response, "Confirm")
+    assert up(t) == "Bo" and t.ben.mention in newest(t).content

@@ -123,7 +123,8 @@ def take_out(scene: Scene, encounter: Encounter, key: str) -> Encounter:
     for other in lookup.present(scene, encounter).values():
         if (arcanist := other.arcanist) and (casting := arcanist.concentration):
             scene.things.put(other.but(arcanist=arcanist.but(concentration=casting.forgetting({key}))))
-    return _without(scene, encounter, [key])
+    # Theirs may have been the last defence that a turn was waiting for.
+    return turns.finish_if_due(scene, _without(scene, encounter, [key]).key)
 
 
 def _send_away(scene: Scene, encounter: Encounter, leaving: list[Combatant], hidden: bool | None) -> Encounter | None:
