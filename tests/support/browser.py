@@ -61,8 +61,8 @@ class Demo:
 
 
 @contextmanager
-def demo(height=900):
-    command = [sys.executable, "-c", "from bot.cli import main; main()", "demo", "--no-browser"]
+def demo(height=900, language="en"):
+    command = [sys.executable, "-c", "from bot.cli import main; main()", "demo", "--no-browser", "--language", language]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process, sync_playwright() as playwright:
         try:
             url = re.search(r"http://127\.0\.0\.1\S+", process.stdout.readline())[0]

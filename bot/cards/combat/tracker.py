@@ -8,7 +8,7 @@ from bot.cards.core.card import Button, Card, Colour, Field, Press
 from bot.cards.core.markdown import TEXT, bar, bold, clip, fitted, plain, size, stack, within_bytes
 from bot.play.combat.tracker import Line, Tracker
 from rules.combat.harm import Health
-from rules.language import later, tr
+from rules.language import figure, later, tr
 from rules.text import counted, shortened
 from rules.wording import term
 
@@ -27,7 +27,7 @@ def casting_text(line: Line) -> str:
 def _line(line: Line, roomy: bool) -> str:
     name, out = shortened(line.name, 64 if roomy else 16), line.health is Health.OUT
     heading = f"▶️ {bold(name)}" if line.current else f"{'💀' if out else '▫️'} {plain(name)}"
-    facts = [f"`{line.initiative:g}`"] if line.initiative is not None else []
+    facts = [f"`{figure(line.initiative, 'g')}`"] if line.initiative is not None else []
     facts += [tr("HP {hp}/{max_hp}", hp=line.hp[0], max_hp=line.hp[1])] if line.hp else []
     facts += [term("combat.looks", line.health)] if out or not line.hp else []
     facts += [tr("hidden")] if line.hidden else []

@@ -16,7 +16,7 @@ from rules.spells.arcanist import Arcanist
 from rules.spells.spell import Spell
 
 _FLUXON = Fluxon(awareness=24, mastery=22, affinity=1, points=20, basic_points=20)
-_PSI = dict.fromkeys(("Flux-Telekinesis", "Flux-Shield", "Flux-Healing", "Flux-Blast"), 14)
+_PSI = (later("Flux-Telekinesis"), later("Flux-Shield"), later("Flux-Healing"), later("Flux-Blast"))
 _BODY = {"ST": 10, "DX": 12, "HT": 11, "Dodge": 8, "Parry": 9}
 _CANE = Attack(name=later("Sword Cane"), damage="1d+1 cut", level=13, parry=9)
 _PISTOL = Attack(name=later("Coil Pistol"), damage="1d8", stat="precision", defended_by="dexterity", ranged=True)
@@ -24,7 +24,8 @@ _PISTOL = Attack(name=later("Coil Pistol"), damage="1d8", stat="precision", defe
 
 def add_fluxon(scene: Scene, name: str, fluxon: Fluxon = _FLUXON, npc: bool = False) -> Character:
     body = {"attributes": _BODY, "basic_speed": 5.75, "attacks": (_CANE.but(name=tr(_CANE.name)),)}
-    return lifecycle.add(scene, npc, name=name, iq=13, will=13, fluxon=fluxon, skills=_PSI, psi=tuple(_PSI), **body)
+    psi = {tr(skill): 14 for skill in _PSI}
+    return lifecycle.add(scene, npc, name=name, iq=13, will=13, fluxon=fluxon, skills=psi, psi=tuple(psi), **body)
 
 
 def starter_spells(scene: Scene, *english: str) -> list[Spell]:
