@@ -10,7 +10,7 @@ from rules.combat.volley import THREATENED
 from rules.dice import Check, Throw
 from rules.language import figure, tr, tr_in
 from rules.notes import Note
-from rules.wording import Said, Value, colon, drawn, template
+from rules.wording import Said, Value, colon, drawn, shown_name, template
 
 TURN = "combat.turn"
 _ATTACKS = ("combat.attack", "combat.attacks")
@@ -42,7 +42,7 @@ class _Beat:
 
     @cached_property
     def attacker(self) -> str:
-        return self.notes[0].name if self.notes[0].say in _ATTACKS else ""
+        return shown_name(self.notes[0].name) if self.notes[0].say in _ATTACKS else ""
 
     @cached_property
     def met(self) -> bool:
@@ -151,9 +151,12 @@ def _figure(note: Note, beat: _Beat) -> str:
 
 
 def _outcome(note: Note, beat: _Beat) -> str:
-    heading, text = stack(note.name, note.label, gap=" · "), note.text
+    heading, text = stack(shown_name(note.name), note.label, gap=" · "), note.text
     if beat.attacker and note.say in _OUTCOMES and note.who != beat.notes[0].who:
-        heading, text = f"{beat.attacker} → {note.name}", note.but(values=without(note.values, "attacker")).text
+        heading, text = (
+            f"{beat.attacker} → {shown_name(note.name)}",
+            note.but(values=without(note.values, "attacker")).text,
+        )
     said = stack((prose if note.is_story else plain)(text), plain(_figure(note, beat)), gap=" ")
     line = stack(heading and bold(f"{heading}{colon() if said else '.'}"), said, gap=" ")
     left = drawn(template(_FIRES).detail, without(note.values, *_PRICE)) if note.say == _FIRES else ""
@@ -193,7 +196,7 @@ def _fitted(beats: list[_Beat], room: int) -> str:
 
 
 def initiative_line(note: Note) -> str:
-    return f"{bold(f'{note.name}{colon()}')} {stack(_dice(note), plain(note.detail), gap=' ')}"
+    return f"{bold(f'{shown_name(note.name)}{colon()}')} {stack(_dice(note), plain(note.detail), gap=' ')}"
 
 
 def fight_story(notes: Sequence[Note], room: int = TEXT) -> str:
