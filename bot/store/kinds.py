@@ -151,7 +151,9 @@ KINDS: dict[type[Thing], StoredKind] = {
         "manifestation", called=lambda _: tr("The manifestation"), needed=True, fault=manifestation
     ),
     Ward: StoredKind("ward", called=lambda ward: ward.plan.text, numbered=True, whose=attrgetter("maker")),
-    FightPlan: StoredKind("plan", lambda plan: Listing(plan.name), called=lambda _: "A prepared fight", most=MAX_PLANS),
+    FightPlan: StoredKind(
+        "plan", lambda plan: Listing(plan.name), called=lambda _: tr("A prepared fight"), most=MAX_PLANS
+    ),
     Encounter: StoredKind(
         "encounter",
         # Its channel is its name: only one thing at a time can have it.

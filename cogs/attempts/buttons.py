@@ -130,7 +130,7 @@ def _ask(in_play: AttemptInPlay, pressed: Pressed) -> None:
 def _sense(in_play: AttemptInPlay, _: Pressed) -> Answer | None:
     # The button stays once it is used, or its return would tell the table that a ruling had changed.
     if felt := sensing.recalled(in_play):
-        return aside(notice(felt, "What you sensed"))
+        return aside(notice(felt, tr("What you sensed")))
     sensing.sense(in_play, 0)
     return None
 
