@@ -9,7 +9,8 @@ from rules.data import starter_codex
 from rules.gm.house import HouseRules
 from rules.language import ENGLISH
 
-_AWAITED = "language"
+# Two counters, since a backup takes one that has gone down for a lost file.
+_AWAITED, _SETTLED = "language", "language_settled"
 
 
 def new_id(db: sqlite3.Connection) -> int:
@@ -22,13 +23,15 @@ def await_language(db: sqlite3.Connection) -> None:
 
 
 def awaits_language(db: sqlite3.Connection) -> bool:
-    return _AWAITED in Things(db, 0).counters()
+    counters = Things(db, 0).counters()
+    return _AWAITED in counters and _SETTLED not in counters
 
 
 def settle_language(things: Things) -> bool:
     """Whether this campaign was still waiting for one."""
-    query = "DELETE FROM counters WHERE campaign = 0 AND name = ?"
-    return things.campaign == DEFAULT_CAMPAIGN and things.db.execute(query, (_AWAITED,)).rowcount > 0
+    if waiting := things.campaign == DEFAULT_CAMPAIGN and awaits_language(things.db):
+        Things(things.db, 0).count_up(_SETTLED)
+    return waiting
 
 
 def furnish(things: Things, campaign: Campaign, language: str = ENGLISH) -> None:

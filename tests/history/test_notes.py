@@ -93,7 +93,7 @@ def test_random_play_stores_no_words_and_no_entry_without_a_note():
             "Sword Cane Flux-Telekinesis Flux-Blast Flux-Shield Flux-Healing",
         ]
     )
-    assert stored - set(re.findall(r"[A-Z][a-z]+", stock)) <= {"Dodge", "Duke", "Parry", "Someone"}
+    assert stored - set(re.findall(r"[A-Z][a-z]+", stock)) <= {"Dodge", "Duke", "Effect", "Parry", "Someone"}
 
 
 @pytest.mark.parametrize(

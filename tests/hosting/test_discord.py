@@ -49,11 +49,9 @@ async def test_a_pressed_card_changes_where_the_bot_cannot_go(host, server):
         joined = await guild.press(guild.ben, "Join", pledge=3)
         assert joined.response["type"] == UPDATE and "Corvin" in words(card)
 
-        # A press that also posts something changes its card first.
         tracker = (await guild.ok(guild.ann, "combat start")).message
-        entered = await guild.answered(guild.click(guild.ben, tracker, buttons(tracker)["Join"]))
-        await server.until(lambda sent=entered: sent.followups)
-        assert "Corvin" in words(tracker) and entered.message is guild.public[-1] is not tracker
+        await guild.answered(guild.click(guild.ben, tracker, buttons(tracker)["Join"]))
+        assert "Corvin" in words(tracker)
 
         # What a command changed shows at the next press, even one that is refused.
         late = await guild.answered(guild.command(guild.ann, "combat join", initiative=3))
@@ -62,6 +60,11 @@ async def test_a_pressed_card_changes_where_the_bot_cannot_go(host, server):
         await guild.answered(guild.click(guild.cat, tracker, buttons(tracker)["Join"]))
         assert "Alminiyax" in words(tracker)
         assert not server.asked("PATCH", f".*/{card['id']}")
+
+        # A press that also posts something changes its card first.
+        begun = await guild.answered(guild.click(guild.ben, tracker, buttons(tracker)["Next"]))
+        await server.until(lambda sent=begun: sent.followups)
+        assert "Round 1" in words(tracker) and begun.message is guild.public[-1] is not tracker
 
 
 async def test_a_gm_is_told_once_that_the_bot_user_is_missing(host, server):

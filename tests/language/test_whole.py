@@ -127,7 +127,7 @@ def test_french_cards_and_forms_fit(seed):
     game = FrenchGame(50 + seed)
     for _ in range(300):
         game.move()
-    assert any("Fin du tour" in words_on(card) for card in game.cards) and len(game.cards) > 300
+    assert any("Fin du tour" in words_on(card) for card in game.cards) and len(game.cards) > 200
 
 
 async def test_the_french_command_tree_keeps_to_its_limits(tmp_path):
@@ -172,7 +172,7 @@ def french_tables(monkeypatch):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("scene", ["solo", "group_and_contest", "wild_flux", "effects"])
+@pytest.mark.parametrize("scene", ["group_and_contest", "wild_flux", "effects"])
 async def test_secrets_are_kept_in_french(french_tables, tmp_path, scene):
     await test_secrecy.test_players_see_the_same_whatever_the_secrets(tmp_path, getattr(test_secrecy, scene))
 

@@ -179,7 +179,7 @@ GM_ONLY = {
     "gm spontaneous": {},
     "gm spell": {"name": "Ember Dart", "cost": 1},
     "gm apply": {"effects": "heal 1", "targets": "Ada"},
-    "gm item": {"name": "Salve", "effects": "heal 1"},
+    "gm power": {"skill": "Flux-Healing", "effects": "heal Power"},
     "gm codex": {},
     "gm table": {},
     "gm undo": {},

@@ -30,6 +30,8 @@ CREATE TABLE counters (
     PRIMARY KEY (campaign, name)
 ) WITHOUT ROWID;
 INSERT INTO "counters" VALUES(0,'campaign',1);
+INSERT INTO "counters" VALUES(0,'language',1);
+INSERT INTO "counters" VALUES(0,'language_settled',1);
 INSERT INTO "counters" VALUES(1,'a',2);
 INSERT INTO "counters" VALUES(1,'answered',2);
 INSERT INTO "counters" VALUES(1,'c',3);
