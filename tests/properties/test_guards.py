@@ -180,6 +180,7 @@ GM_ONLY = {
     "gm spell": {"name": "Ember Dart", "cost": 1},
     "gm apply": {"effects": "heal 1", "targets": "Ada"},
     "gm power": {"skill": "Flux-Healing", "effects": "heal Power"},
+    "gm item": {"name": "Salve", "effects": "heal 1"},
     "gm codex": {},
     "gm table": {},
     "gm undo": {},
