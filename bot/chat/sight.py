@@ -1,28 +1,34 @@
-"""Asking Discord which places a member can see. Channels are in discord.py's cache; some threads take a request."""
+"""Asking Discord which places a member can read. Channels are in discord.py's cache; some threads take a request."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import replace
 from time import monotonic
 from typing import NamedTuple, TypeVar
+from weakref import WeakValueDictionary
 
 import discord
 
 from bot.chat.delivery.courier import UNKNOWN_CHANNEL
 from bot.chat.interactions.reply import UNREACHABLE
-from bot.play.core.scene import Caller, Gate, Place, Unasked
+from bot.play.core.places import Gate, Place, Unasked, gate_of_its_own
+from bot.play.core.scene import Caller
 from rules.base import Refusal
 from rules.language import tr
 
 T = TypeVar("T")
 
-PATIENT_SECONDS = 20
+PATIENT_SECONDS = 60
 HURRIED_SECONDS = 1
-"""For an autocomplete or a form, which cannot be deferred."""
+"""An autocomplete or a form cannot be deferred, so it waits no longer than this."""
+MOST_WATCHED = 5
+"""One interaction asks about this many private threads in which its caller has never acted.
+
+Discord tells of one thread at a time, and the bot has 50 requests a second for all of its servers.
+"""
 _KEPT_SECONDS = 600
 _MOST_KEPT = 50_000
-_AT_ONCE = 5
 
 
 class _Thread(NamedTuple):
@@ -37,42 +43,77 @@ class _Thread(NamedTuple):
         return cls(channel.guild.id, channel.parent_id, channel.is_private())
 
 
-def _lets_in(channel: discord.abc.GuildChannel, who: discord.Member | discord.Role) -> bool:
+def _needed_to_read(channel: discord.abc.GuildChannel) -> tuple[str, ...]:
+    """Return the permissions that a member needs to read what was said in a channel."""
+    if isinstance(channel, discord.VoiceChannel | discord.StageChannel):
+        return "view_channel", "read_message_history", "connect"
+    return "view_channel", "read_message_history"
+
+
+def _can_read(channel: discord.abc.GuildChannel, who: discord.Member | discord.Role) -> bool:
     allowed = channel.permissions_for(who)
-    in_voice = isinstance(channel, discord.VoiceChannel | discord.StageChannel)
-    return allowed.view_channel and (allowed.connect or not in_voice)
+    return all(getattr(allowed, permission) for permission in _needed_to_read(channel))
 
 
 def _gates(channel: discord.abc.GuildChannel) -> frozenset[Gate]:
+    """Return the gate that a channel's readers must pass, or none if everyone can read it."""
+    needed = _needed_to_read(channel)
     rules = frozenset(
-        (target.id, allowed)
+        (target.id, permission, getattr(overwrite, permission))
         for target, overwrite in channel.overwrites.items()
-        for allowed in (overwrite.view_channel, overwrite.connect)
-        if allowed is not None
+        for permission in needed
+        if getattr(overwrite, permission) is not None
     )
-    everyone = _lets_in(channel, channel.guild.default_role) and all(allowed for _, allowed in rules)
-    return frozenset() if everyone else frozenset([rules])
+    if _can_read(channel, channel.guild.default_role) and all(allowed for _, _, allowed in rules):
+        return frozenset()
+    return frozenset([(needed, rules)])
+
+
+def _in_channel(channel: discord.abc.GuildChannel | None, member: discord.Member, place: int) -> Place:
+    """Judge a channel, or a thread by its channel."""
+    # Discord gives every channel that the bot cannot view the same false overwrite, which says nothing of its readers.
+    if channel is None or not channel.permissions_for(channel.guild.me).view_channel:
+        return Place.unknown(place)
+    return Place(_can_read(channel, member), _gates(channel))
 
 
 class Threads:
-    """Those that discord.py does not hold, such as archived ones. Who is in one is never remembered."""
+    """What only a request can tell about threads. Who is in one is never remembered, since Discord sends no change."""
 
     def __init__(self, bot: discord.Client) -> None:
         self._bot = bot
         self._kept: dict[int, tuple[float, _Thread | None]] = {}
+        self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+
+    async def _request(self, guild: int, request: Callable[[], Awaitable[T]]) -> T:
+        """Make a server's requests one at a time, so that no server can use up the bot's share."""
+        async with self._turns.setdefault(guild, asyncio.Lock()):
+            # Shielded: cancelled during a global rate limit, discord.py would never let another request through.
+            return await asyncio.shield(request())
 
     async def find(self, guild: discord.Guild, place: int) -> _Thread | None:
+        """Look a thread up. discord.py does not hold the archived ones."""
         if cached := guild.get_thread(place):
             return _Thread.of(cached)
         until, thread = self._kept.get(place, (0, None))
         if until < monotonic():
             thread = None
             with suppress(discord.NotFound, discord.Forbidden):
-                thread = _Thread.of(await self._bot.fetch_channel(place))
+                thread = _Thread.of(await self._request(guild.id, lambda: self._bot.fetch_channel(place)))
             if len(self._kept) >= _MOST_KEPT:
                 self._kept.clear()
             self._kept[place] = monotonic() + _KEPT_SECONDS, thread
         return thread if thread and thread.guild == guild.id else None
+
+    async def has_member(self, guild: int, thread: int, user: int) -> bool | None:
+        """Return None if the thread is gone, or the bot is not in it."""
+        try:
+            await self._request(guild, lambda: self._bot.http.get_thread_member(thread, user))
+        except discord.NotFound as error:
+            return None if error.code == UNKNOWN_CHANNEL else False
+        except discord.Forbidden:
+            return None
+        return True
 
 
 class Sight:
@@ -80,45 +121,50 @@ class Sight:
 
     def __init__(self, interaction: discord.Interaction, caller: Caller, threads: Threads) -> None:
         self._interaction, self.caller, self._threads = interaction, caller, threads
+        self._watched = 0
 
-    async def _is_in(self, thread: int) -> bool | None:
-        try:
-            await self._interaction.client.http.get_thread_member(thread, self.caller.user)
-        except discord.NotFound as error:
-            return None if error.code == UNKNOWN_CHANNEL else False
-        except discord.Forbidden:
-            return None
-        return True
+    async def _is_in_private_thread(self, thread: int, *, acted_there: bool) -> bool | None:
+        if thread == self._interaction.channel_id:
+            return True
+        if not acted_there:
+            self._watched += 1
+            if self._watched > MOST_WATCHED:
+                return False
+        return await self._threads.has_member(self.caller.guild, thread, self.caller.user)
 
-    async def _place(self, member: discord.Member, place: int) -> Place:
+    async def _place(self, member: discord.Member, place: int, *, acted_there: bool) -> Place:
         if channel := member.guild.get_channel(place):
-            return Place(_lets_in(channel, member), _gates(channel))
+            return _in_channel(channel, member, place)
         here = self._interaction.channel
         thread = _Thread.of(here) if here and here.id == place else await self._threads.find(member.guild, place)
-        if not (thread and (parent := member.guild.get_channel(thread.parent))):
-            return Place()
-        visible, gates = _lets_in(parent, member), _gates(parent)
+        if thread is None:
+            return Place.unknown(place)
+        parent = member.guild.get_channel(thread.parent)
+        visible, gates = _in_channel(parent, member, place)
         if not thread.private:
             return Place(visible, gates)
-        by_invitation = visible and not parent.permissions_for(member).manage_threads
-        return Place(await self._is_in(place) if by_invitation else visible, gates | {frozenset([(place, True)])})
+        if parent and visible and not parent.permissions_for(member).manage_threads:
+            visible = await self._is_in_private_thread(place, acted_there=acted_there)
+        return Place(visible, gates | {gate_of_its_own(place)})
 
-    async def _gather(self, places: list[int], found: dict[int, Place]) -> None:
+    async def _gather(self, unasked: Unasked, found: dict[int, Place]) -> None:
         user, guild = self._interaction.user, self._interaction.client.get_guild(self.caller.guild)
         if guild is None:
+            found.update({place: Place.unknown(place) for place in unasked.places})
             return
-        member = user if isinstance(user, discord.Member) else await guild.fetch_member(user.id)
-        for start in range(0, len(places), _AT_ONCE):
-            some = places[start : start + _AT_ONCE]
-            found.update(zip(some, await asyncio.gather(*(self._place(member, one) for one in some)), strict=True))
+        member = user if isinstance(user, discord.Member) else await asyncio.shield(guild.fetch_member(user.id))
+        # Discord's ids grow with time, so the newest threads are asked about first.
+        for place in sorted(unasked.places, reverse=True):
+            if place:
+                found[place] = await self._place(member, place, acted_there=place in unasked.acted_in)
+            else:
+                found[place] = Place.unknown(place)
 
-    async def ask(self, places: Iterable[int], hurried: bool = False) -> None:
-        """In a hurry, a place that Discord is slow to tell of is taken to be gone."""
-        found = dict.fromkeys(set(places).difference(self.caller.places), Place())
-        # Shielded: cancelled during a global rate limit, discord.py would never let another request through.
-        asking = asyncio.shield(self._gather(list(filter(None, found)), found))
+    async def _ask(self, unasked: Unasked, hurried: bool) -> None:
+        """In a hurry, a place that Discord is slow to tell of is taken to be out of sight."""
+        found = {place: Place.out_of_sight(place) for place in unasked.places}
         try:
-            await asyncio.wait_for(asking, HURRIED_SECONDS if hurried else PATIENT_SECONDS)
+            await asyncio.wait_for(self._gather(unasked, found), HURRIED_SECONDS if hurried else PATIENT_SECONDS)
         except UNREACHABLE:
             if not hurried:
                 raise Refusal(
@@ -132,4 +178,4 @@ class Sight:
             try:
                 return await job()
             except Unasked as unasked:
-                await self.ask(unasked.places, hurried)
+                await self._ask(unasked, hurried)

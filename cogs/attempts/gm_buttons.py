@@ -15,9 +15,9 @@ from bot.play.attempts.in_play import AttemptInPlay
 from bot.play.attempts.views import closest_rulings, gm_view, guidance
 from bot.play.core.pages import page_of
 from bot.play.core.scene import Scene
-from bot.play.gm import unnamed
+from bot.play.gm import inbox_items, unnamed
 from bot.play.gm.targets import Choice
-from cogs.attempts.steps import carried, checked, step
+from cogs.attempts.steps import carried, checked, key_of, step
 from cogs.core import options
 from cogs.effects.results import chosen
 from rules.attempts.moves import MOVES
@@ -156,14 +156,28 @@ def _publish(in_play: AttemptInPlay, pressed: Pressed) -> Answer:
     scene, text = in_play.scene, pressed.text("text")
     if names := unnamed.given_away(scene, text, in_play.attempt.members):
         return aside(ask_to_name(names, text, Press("publish!", in_play.key, unnamed.hold(scene, in_play.key, text))))
-    card = ruling.publish(in_play, text)
-    return replace(live.stepped(in_play), live=("rumour", card))
+    ruling.publish(in_play, text)
+    return live.stepped(in_play)
 
 
 @step("publish!", like="publish")
 def _confirm_publish(in_play: AttemptInPlay, pressed: Pressed) -> Answer:
-    card = ruling.publish(in_play, unnamed.take(in_play.scene, in_play.key, pressed.step))
-    return Answer(live=("rumour", card), update=notice(tr("Posted.")))
+    ruling.publish(in_play, unnamed.take(in_play.scene, in_play.key, pressed.step))
+    return Answer(update=notice(tr("Posted.")))
+
+
+@step("known")
+def _make_known(in_play: AttemptInPlay, _: Pressed) -> None:
+    ruling.make_known(in_play)
+
+
+@on("sensed")
+def _make_known_from_a_sense(scene: Scene, pressed: Pressed) -> Answer:
+    """The Sense's card stays, since its fluxon still awaits an answer."""
+    item = inbox_items.open_item(scene, key_of(pressed))
+    (attempt,) = pressed.chosen or carried(pressed)
+    ruling.make_known(AttemptInPlay.open(scene, attempt).allowing(MOVES["known"]))
+    return Answer(update=live.for_gm(scene, item))
 
 
 @step("disaster")

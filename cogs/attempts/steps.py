@@ -1,4 +1,4 @@
-"""Declaring a button on an attempt's card. Who may press it, and when, is in rules/fluxon/moves.py."""
+"""Declaring a button on an attempt's card. Who may press it, and when, is in rules/attempts/moves.py."""
 
 from collections.abc import Callable
 

@@ -143,7 +143,8 @@ class Rumour(Frozen):
 
     key: Key
     """A public one, since the attempt's own counts the hidden attempts."""
-    text: Prose
+    text: Prose = ""
+    """What a GM said of it. It is empty while the table knows only that someone is working the Flux."""
 
     def card_of(self, attempt: str) -> str:
         """The key of its card, which no button carries."""
@@ -231,6 +232,17 @@ class Attempt(Frozen):
     def public_key(self) -> str:
         """By which the table knows it, if it does."""
         return self.key if not self.hidden else self.rumour.key if self.rumour else ""
+
+    @property
+    def can_be_made_known(self) -> bool:
+        """Whether this is a hidden working that the table could contest, now or later, if it knew of it."""
+        contestable = self.kind in (Kind.CONTROLLED, Kind.CONTEST) and self.step is not Step.OVER
+        return contestable and self.hidden and self.rumour is None
+
+    @property
+    def told_words(self) -> str:
+        """What a GM has told the table that this hidden attempt did."""
+        return self.rumour.text if self.rumour else ""
 
     @property
     def secret_rolls(self) -> list[Note]:

@@ -83,7 +83,10 @@ MOVES = {
     "wards": Move(Role.GM, OPEN, lambda one: one.kind is not Kind.WARD),
     "npcs": Move(Role.GM, {Step.GATHERING}),
     "lead": Move(Role.GM, BEFORE_IMPRINT, _several),
-    "publish": Move(Role.GM, FINISHED | {Step.DESCRIBED}, lambda one: one.hidden and one.narration and not one.rumour),
+    "known": Move(Role.GM, set(Step), lambda one: one.can_be_made_known),
+    "publish": Move(
+        Role.GM, FINISHED | {Step.DESCRIBED}, lambda one: one.hidden and one.narration and not one.told_words
+    ),
     "reveal": Move(Role.GM, FINISHED, lambda one: one.secrets.rolls and not one.secrets.revealed),
     "cancel": Move(Role.GM, OPEN | {Step.ROLLED}),
 }

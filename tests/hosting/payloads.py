@@ -13,7 +13,13 @@ def user(number):
 
 
 def member(number):
-    return {"user": user(number), "roles": [], "joined_at": _LONG_AGO, "flags": 0, "permissions": str(_MANAGE_GUILD)}
+    return {
+        "user": user(number),
+        "roles": [],
+        "joined_at": _LONG_AGO,
+        "flags": 0,
+        "permissions": str(INVITED | _MANAGE_GUILD),
+    }
 
 
 def application():

@@ -130,7 +130,7 @@ def test_who_moves_and_who_is_awaited():
     assert verbs(lambda move: move.role is Role.MEMBER) == "leave sense"
     assert verbs(lambda move: move.yields) == "imprint unmake withdraw finish narrate sustain"
     repeatable = (
-        "join leave intent reorder drop withdraw contest befall disaster penalties guide wards npcs lead publish"
+        "join leave intent reorder drop withdraw contest befall disaster penalties guide wards npcs lead known publish"
     )
     assert verbs(lambda move: not move.exact) == f"{repeatable} reveal cancel"
     assert {"gathering", "faltered", "listening", "accepted", "described"} == AWAITS_LEADER

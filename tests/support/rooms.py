@@ -1,4 +1,5 @@
 import discord
+import simcord
 
 _VIEW = discord.Permissions.view_channel.flag
 
@@ -11,4 +12,19 @@ def backroom(t, *members):
 
 async def shut_out(t, channel, member):
     await t.bot.http.edit_channel_permissions(channel.id, member.id, 0, _VIEW, 1)
+    await t.env.settle()
+
+
+def obfuscate(t, channel):
+    """Show the bot a channel as Discord shows those that it cannot view. Its members' interactions still arrive."""
+    shut = {"id": str(t.guild.id), "type": 0, "allow": "0", "deny": str(_VIEW)}
+    stored = simcord.backend.serializers.channel_payload(t.env.backend, t.env.backend.get_channel(channel.id))
+    t.env.backend.emit(
+        "CHANNEL_UPDATE", {**stored, "name": "___hidden___", "flags": 1 << 17, "permission_overwrites": [shut]}
+    )
+
+
+async def overwrite(t, channel, member, **permissions):
+    allow, deny = discord.PermissionOverwrite(**permissions).pair()
+    await t.bot.http.edit_channel_permissions(channel.id, member.id, allow.value, deny.value, 1)
     await t.env.settle()

@@ -37,6 +37,7 @@ _LABELS = {
     "drop": later("Drop"),
     "lead": later("Hand the lead"),
     "end": later("End manifestation"),
+    "known": later("Make it known"),
     "publish": later("Tell the table"),
     "reveal": later("Reveal"),
 }
@@ -114,6 +115,18 @@ def _result(attempt: Attempt) -> str:
     return "" if attempt.finished else stack(plain(result), stays if attempt.failed_to_dismiss else "")
 
 
+def _what_the_table_knows(view: GMView) -> list[Field]:
+    """Say how much of a hidden attempt the table has been told, and how to tell it more."""
+    moves, attempt = view.table.moves, view.attempt
+    ways = stack(
+        tr("**Make it known** lets them contest it, with no name or intent.") if "known" in moves else "",
+        tr("**Tell the table** posts a narration, with no name.") if "publish" in moves else "",
+    )
+    if attempt.rumour and not attempt.told_words:
+        return [Field(tr("The table knows of it"), stack(tr("They know neither whose it is nor what it asks."), ways))]
+    return [Field(tr("The table knows nothing"), ways)] if ways else []
+
+
 def _guidance(view: GMView, odds: list[Outlook]) -> list[Field]:
     attempt, secrets, fields = view.attempt, view.attempt.secrets, []
     if attempt.kind is Kind.RANDOM:
@@ -149,9 +162,7 @@ def _guidance(view: GMView, odds: list[Outlook]) -> list[Field]:
         fields.append(effects_field(secrets.effects, secrets.applied))
     if secrets.draft:
         fields.append(Field(tr("Your narration, not posted"), clip(plain(secrets.draft), 500)))
-    if "publish" in view.table.moves:
-        fields.append(Field(tr("The table knows nothing"), tr("**Tell the table** posts a narration, with no name.")))
-    return fields
+    return [*fields, *_what_the_table_knows(view)]
 
 
 def _news(log: tuple[Note, ...]) -> tuple[Note, ...]:

@@ -22,7 +22,7 @@ from bot.cards.core.markdown import (
 )
 from bot.cards.core.notes import story
 from bot.play.attempts.views import Seat, TableView
-from rules.attempts.attempt import Loss, Request, Rumour
+from rules.attempts.attempt import Loss, Request
 from rules.attempts.moves import AWAITS_GM, AWAITS_LEADER
 from rules.attempts.steps import BEFORE_CONTACT, OPEN, Kind, Step
 from rules.language import figure, later, tr, tr_in
@@ -264,16 +264,6 @@ def ping(view: TableView, link: str) -> Card:
     task = tr(_STEPS[view.step][1])
     ahead = tr("⚔️ A contest comes first.") if view.challengers else tr("Over to the GM {task}.", task=task)
     return calling.but(content=stack(heading, news, task and ahead))
-
-
-def rumour_card(rumour: Rumour, contestable: bool) -> Card:
-    return Card(
-        title=tr("The Flux is at work"),
-        text=quoted(rumour.text),
-        footer=tr("Someone unseen sustains it.") if contestable else "",
-        colour=Colour.GOLD if contestable else Colour.FLUX,
-        buttons=(Button(tr("Contest"), Press("contest", rumour.key)),) if contestable else (),
-    )
 
 
 def details(view: TableView, request: Request, page: int) -> Card:

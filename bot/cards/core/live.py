@@ -4,8 +4,10 @@ from collections.abc import Sequence
 
 from bot.cards.attempts import table
 from bot.cards.attempts.gm import gm_card
+from bot.cards.attempts.rumour import rumour_card
+from bot.cards.attempts.wards import MENU
 from bot.cards.combat.turns import live_card, volley_card
-from bot.cards.core.card import Answer, Button, Card, Colour, Field, Press
+from bot.cards.core.card import Answer, Button, Card, Colour, Field, Menu, Option, Press
 from bot.cards.core.markdown import FIELD, fitted, mention, plain
 from bot.cards.core.notes import card_of, notice
 from bot.cards.gm.effects import befallen
@@ -46,14 +48,24 @@ def link(scene: Scene, site: int, kind: str = "", key: str = "") -> str:
     return f"https://discord.com/channels/{scene.caller.guild}/{place}"
 
 
-def _workings(scene: Scene, item: InboxItem) -> Field:
+def _with_workings(scene: Scene, item: InboxItem, card: Card) -> Card:
+    """Add to a Sense's card what there is to feel at its place, and a way to make the hidden ones known."""
+    workings = sensing.workings(scene, scene.home("omen", item.key, item.site))
     lines = []
-    for attempt in sensing.workings(scene, scene.home("omen", item.key, item.site)):
+    for attempt in workings:
         view, request = table_view(AttemptInPlay(scene, attempt), whole=True), attempt.request
         asked = plain(shortened(request.ward.text if request.ward else request.intent, 80))
         line = f"{'🔒 ' * attempt.hidden}**{table.title(view)}** · {table.stage(view)}"
         lines.append(tr("{label}: {text}", label=line, text=asked) if asked else line)
-    return Field(tr("Under way there now"), fitted(lines, FIELD) or tr("Nothing."))
+    card = card.but(fields=(*card.fields, Field(tr("Under way there now"), fitted(lines, FIELD) or tr("Nothing."))))
+    unknown = [attempt for attempt in workings if attempt.can_be_made_known]
+    if len(unknown) == 1:
+        button = Button(tr("Make it known"), Press("sensed", f"{item.key}~{unknown[0].key}"))
+        return card.but(buttons=(*card.buttons[:-1], button, card.buttons[-1]))
+    if unknown:
+        options = tuple(Option(one.leader.name, one.key, shortened(one.request.intent, 90)) for one in unknown[:MENU])
+        return card.but(menu=Menu(Press("sensed", item.key), tr("Make it known"), options))
+    return card
 
 
 def for_gm(scene: Scene, thing: Attempt | InboxItem) -> Card:
@@ -61,7 +73,7 @@ def for_gm(scene: Scene, thing: Attempt | InboxItem) -> Card:
     if isinstance(thing, InboxItem):
         place, note = link(scene, thing.site, "omen", thing.key), adjustments.note_on(scene, thing.who)
         card = item_card(thing, scene.campaign.name, wards.in_force(scene), place, results.of_item(scene, thing), note)
-        return card.but(fields=(*card.fields, _workings(scene, thing))) if thing.kind == "sensing" else card
+        return _with_workings(scene, thing, card) if thing.kind == "sensing" else card
     in_play, place = AttemptInPlay(scene, thing), link(scene, thing.site, "attempt", thing.key)
     members = filter(None, (scene.things.peek(Character, member.key) for member in thing.members))
     view = gm_view(in_play)
@@ -96,7 +108,7 @@ def _rumour(scene: Scene, key: str) -> Card | None:
     attempt = scene.things.peek(Attempt, key.partition("~")[0])
     if attempt is None or attempt.rumour is None or attempt.rumour.card_of(attempt.key) != key:
         return None
-    return table.rumour_card(attempt.rumour, contests.is_held_unseen(scene, attempt))
+    return rumour_card(attempt.rumour, contests.standing_of(scene, attempt))
 
 
 def drawn(scene: Scene, pending: Pending) -> Card | None:

@@ -11,7 +11,7 @@ from bot.chat.interactions.router import ERRANDS
 from bot.chat.jobs.heavy import heavily
 from bot.chat.render import read_custom_id
 from bot.play.core.scene import Scene
-from bot.store.journal import journal
+from bot.play.history.reading import survey_server
 from rules.base import Refusal
 from rules.language import tr
 
@@ -38,8 +38,8 @@ async def look(interaction: discord.Interaction, work: Work) -> None:
 
 
 async def survey(call: Call) -> None:
-    """Before a worker reads the journal for someone, since it cannot ask Discord what they see."""
-    await call.sight.ask(await call.read(lambda scene: journal.all_places(scene.things.db)))
+    """Find out which places the caller sees, before a worker reads the journal for them. It cannot ask Discord."""
+    await call.read(survey_server)
 
 
 async def upload(

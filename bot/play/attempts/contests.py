@@ -1,5 +1,6 @@
 """Wresting a manifestation from its holder."""
 
+from enum import Enum, auto
 from typing import NamedTuple
 
 from bot.play.attempts.in_play import AttemptInPlay
@@ -8,7 +9,7 @@ from bot.play.core.completions import Choices, narrowed, offered, picked
 from bot.play.core.scene import Scene
 from rules.attempts.attempt import Attempt, Loss, Manifestation
 from rules.attempts.matrix import Outcome
-from rules.attempts.steps import Step
+from rules.attempts.steps import BEFORE_ANSWER, Step
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.language import later, tr
@@ -40,12 +41,23 @@ class Held(NamedTuple):
 
 def intent_of(attempt: Attempt, for_gm: bool) -> str:
     if attempt.hidden and not for_gm:
-        return tidy(attempt.rumour.text) if attempt.rumour else ""
+        return tidy(attempt.told_words)
     return attempt.request.intent if for_gm or not attempt.request.private else ""
 
 
 def _place(scene: Scene, attempt: Attempt) -> int:
-    return scene.home("attempt", attempt.key, attempt.site) or attempt.site
+    """Return where the table's card is. A hidden attempt has only its rumour's."""
+    home = scene.home("attempt", attempt.key, attempt.site) or attempt.site
+    if attempt.rumour:
+        return scene.home("rumour", attempt.rumour.card_of(attempt.key), home)
+    return home
+
+
+def _known_intent(scene: Scene, origin: Attempt, holder: Attempt) -> str:
+    """Return what the caller may read of what a manifestation was asked to be."""
+    if not scene.sees_past(_place(scene, origin)):
+        return ""
+    return intent_of(origin, scene.is_gm) or (intent_of(holder, False) if holder.hidden else "")
 
 
 def in_force(scene: Scene) -> list[Held]:
@@ -60,7 +72,7 @@ def in_force(scene: Scene) -> list[Held]:
         if (key := origin.public_key or holder.public_key) or scene.is_gm:
             away = not scene.sees(_place(scene, holder))
             name = tr(UNSEEN) if away or (holder.hidden and not scene.is_gm) else holder.leader.name
-            intent = intent_of(origin, scene.is_gm) or (intent_of(holder, False) if holder.hidden else "")
+            intent = _known_intent(scene, origin, holder)
             card, own, wild = origin if holder.hidden or away else holder, manifestation.key, manifestation.wild
             found.append(Held(key or own, name, intent, _place(scene, card), card.key, wild, own, holder.public_key))
     # In the order of keys that the table knows.
@@ -136,12 +148,38 @@ def on_card(scene: Scene, key: str) -> str:
     raise Refusal(tr("That can no longer be contested."), tr("See the manifestations in force with `/flux status`."))
 
 
-def is_held_unseen(scene: Scene, attempt: Attempt) -> bool:
-    """Whether the manifestation in a hidden attempt's rumour can still be wrested from someone unseen."""
+class Standing(Enum):
+    """How a hidden attempt that the table knows of stands."""
+
+    UNANSWERED = auto()
+    """The Matrix has yet to accept it."""
+    UNDER_WAY = auto()
+    SUSTAINED = auto()
+    TAKEN_OVER = auto()
+    """Someone whom the table sees holds it now."""
+    WILD = auto()
+    OVER = auto()
+
+    @property
+    def is_contestable(self) -> bool:
+        return self in (Standing.UNDER_WAY, Standing.SUSTAINED)
+
+
+def standing_of(scene: Scene, attempt: Attempt) -> Standing:
+    """Return how a hidden attempt stands. To the table, one unseen holder is the same as another."""
+    if attempt.step in BEFORE_ANSWER:
+        return Standing.UNANSWERED
     manifestation = scene.things.peek(Manifestation, attempt.manifestation)
-    if manifestation is None or manifestation.wild or attempt.key not in (manifestation.key, manifestation.holder):
-        return False
-    return (holder := scene.things.peek(Attempt, manifestation.holder)) is not None and holder.hidden
+    holder = scene.things.peek(Attempt, manifestation.holder) if manifestation else None
+    if manifestation is None or holder is None:
+        return Standing.OVER
+    if manifestation.wild:
+        return Standing.WILD
+    if not holder.hidden:
+        return Standing.TAKEN_OVER if attempt.loss else Standing.OVER
+    if attempt.key not in (manifestation.key, manifestation.holder):
+        return Standing.OVER
+    return Standing.SUSTAINED if attempt.narration else Standing.UNDER_WAY
 
 
 def roll(in_play: AttemptInPlay, points: int) -> None:

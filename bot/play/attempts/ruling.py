@@ -105,14 +105,20 @@ def narrate(in_play: AttemptInPlay, text: str, choice: Choice, sustain: bool) ->
         in_play.end(say("attempts.ends") if in_play.attempt.kind is Kind.CONTEST else None)
 
 
-def publish(in_play: AttemptInPlay, text: str) -> str:
-    """Tell the table what a hidden attempt did, and nothing of whose it was. Returns the key of its card."""
-    rumour = Rumour(key=in_play.scene.things.new_key("r"), text=text)
+def make_known(in_play: AttemptInPlay) -> None:
+    """Tell the table that someone is working the Flux here, and nothing more, so that they can contest it."""
+    in_play.change(rumour=Rumour(key=in_play.scene.things.new_key("r")))
+    in_play.scene.tell(None, say("attempts.made_known"))
+
+
+def publish(in_play: AttemptInPlay, text: str) -> None:
+    """Tell the table what a hidden attempt did, and nothing of whose it was."""
+    rumour = in_play.attempt.rumour or Rumour(key=in_play.scene.things.new_key("r"))
+    rumour = rumour.but(text=text)
     if not rumour.text:
         raise Refusal(tr("There is nothing to tell the table. Say what they notice."))
     in_play.change(rumour=rumour)
     in_play.scene.tell(None, say("attempts.rumour", words=rumour.text))
-    return rumour.card_of(in_play.key)
 
 
 def sustained_by(scene: Scene, character: Character) -> list[Attempt]:
@@ -131,7 +137,8 @@ def end_manifestation(in_play: AttemptInPlay) -> None:
         in_play.require_unchallenged()
     in_play.end(say("attempts.ends"))
     if rumour := in_play.attempt.rumour:
-        note = say("attempts.rumour_ends", words=shortened(tidy(rumour.text), 100))
+        words = shortened(tidy(rumour.text), 100)
+        note = say("attempts.rumour_ends", words=words) if words else say("attempts.known_ends")
         in_play.befallen.insert(0, in_play.scene.tell(None, note))
 
 

@@ -16,6 +16,7 @@ from bot.store.outbox import Pending
 from bot.store.records import ONLY, Clock, InboxItem
 from rules.attempts.attempt import Attempt, Manifestation
 from rules.attempts.moves import AWAITS_GM, AWAITS_LEADER
+from rules.attempts.steps import Step
 from rules.characters.character import Character
 from rules.combat.encounter import Encounter
 
@@ -27,6 +28,20 @@ def _to_gms(scene: Scene, kind: str, key: str, site: int, fresh: bool, awaited: 
         # A GM who is looking at their own card has the news in front of them.
         news = fresh and not (gm == scene.caller.user and scene.caller.aside)
         yield Pending(what="card", kind=kind, key=key, reader=gm, channel=site, fresh=news, awaited=awaited and news)
+
+
+def _for_rumour(scene: Scene, before: Attempt | None, after: Attempt) -> Iterator[Pending]:
+    """Keep the table's card for a hidden attempt current. News gets a new message, since an edit notifies nobody."""
+    earlier = before.rumour if before else None
+    if before is None or (rumour := after.rumour or earlier) is None:
+        return
+    key = rumour.card_of(after.key)
+    accepted = after.step is Step.ACCEPTED and before.step is not Step.ACCEPTED
+    news = earlier is None or (not scene.undoing and (accepted or after.told_words != before.told_words))
+    # One that came by import has no card here, and gets one only when there is news.
+    if news or outbox.posted(scene.things.db, scene.things.campaign, "rumour", key):
+        fallback = scene.fallback if news else 0
+        yield Pending(what="card", kind="rumour", key=key, channel=scene.site, fallback=fallback, fresh=news)
 
 
 def _for_attempt(scene: Scene, before: Attempt | None, after: Attempt) -> Iterator[Pending]:
@@ -41,11 +56,8 @@ def _for_attempt(scene: Scene, before: Attempt | None, after: Attempt) -> Iterat
         concerned = after.players if moved and after.beaten else (leader,) if called or ended else ()
         fresh = bool({*concerned} - {0, scene.caller.user})
         yield Pending(what="ping", kind="attempt", key=after.key, channel=after.site, number=after.number, fresh=fresh)
-    elif rumour := after.rumour or (before and before.rumour):
-        key, new = rumour.card_of(after.key), before is not None and not before.rumour
-        # One that an earlier version posted is not remembered, and must not be posted twice.
-        if new or outbox.posted(scene.things.db, scene.things.campaign, "rumour", key):
-            yield Pending(what="card", kind="rumour", key=key, channel=scene.site, fallback=scene.fallback * new)
+    else:
+        yield from _for_rumour(scene, before, after)
     # While the player has the next move, a secret roll only changes the card that a GM has.
     rolled = after.secrets.rolls > (before.secrets.rolls if before else 0)
     rolled &= after.hidden or after.step not in AWAITS_LEADER
@@ -151,6 +163,7 @@ def entry_of(scene: Scene, action: str) -> Entry:
             parent=(*scene.caller.channels, 0, 0)[1],
             at=scene.caller.at,
             clock=clock.minutes if clock else 0,
+            lacked_history=scene.caller.lacks_history,
         ),
         public=tuple(scene.public),
         private=Private(

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from bot.play.core.scene import Scene, Unasked
+from bot.play.core.places import Unasked
+from bot.play.core.scene import Scene
 from bot.store.journal import journal
 from bot.store.records import Player
 from bot.store.things import Listed
@@ -84,7 +85,7 @@ def has_seen(scene: Scene, key: str) -> bool:
     """Whether a character has appeared in a place that the caller sees."""
     for places in _appearances(scene, key):
         scene.survey(places)
-        if any(map(scene.sees, places)):
+        if any(map(scene.sees_past, places)):
             return True
     return False
 

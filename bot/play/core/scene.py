@@ -4,8 +4,9 @@ import sqlite3
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
+from bot.play.core.places import Place, Unasked
 from bot.store import campaigns, outbox
 from bot.store.journal import journal
 from bot.store.outbox import Pending
@@ -18,25 +19,6 @@ from rules.flux.sites import DEFAULT_RATING
 from rules.gm.house import HouseRules
 from rules.language import ENGLISH, speak, tr
 from rules.notes import Note
-
-Gate = frozenset[tuple[int, bool]]
-"""The roles and members whom a place lets in or shuts out."""
-
-
-class Place(NamedTuple):
-    visible: bool | None = None
-    """To the caller. None if it is gone, is another server's, or is shut to the bot."""
-    gates: frozenset[Gate] = frozenset()
-    """All that a reader must pass: its channel's, and a private thread's own."""
-
-
-class Unasked(Exception):
-    """Discord must be asked about these places, and the work then done again. Most actions never raise it."""
-
-    def __init__(self, places: Iterable[int]) -> None:
-        self.places = frozenset(places)
-        super().__init__(self.places)
-
 
 _UNCHANGED = House()
 
@@ -53,6 +35,8 @@ class Caller:
     at: int = 0
     aside: bool = False
     """They pressed something on a card that only they can see."""
+    lacks_history: bool = False
+    """They lack Read Message History here, so Discord shows them only what is said while they watch."""
     places: Mapping[int, Place] = field(default_factory=dict)
     """Those that Discord has been asked about."""
     language: str = ENGLISH
@@ -172,6 +156,7 @@ class Scene:
         return posted.channel if posted else site
 
     def _ask(self, places: Iterable[int]) -> None:
+        """Make sure that it is known who reads these places."""
         if unasked := set(places).difference(self.caller.places):
             raise Unasked(unasked)
 
@@ -183,17 +168,25 @@ class Scene:
         return place in self._acted_in
 
     def survey(self, places: Iterable[int]) -> None:
-        """Ahead of `sees`, so that Discord is asked about many places at once."""
-        if not self.is_gm:
-            self._ask(set(places).difference(self.caller.channels[:1]))
+        """Make sure that it is known whether the caller sees these places. Asking about many at once is quicker."""
+        if self.is_gm:
+            return
+        if unasked := set(places).difference(self.caller.channels[:1], self.caller.places):
+            raise Unasked(unasked, self._acted_in)
 
     def sees(self, place: int) -> bool:
-        """Whether the caller may know what happened there. One that is gone is seen by those who acted in it."""
+        """Whether the caller may know what is going on there. An unknown place is seen by those who acted in it."""
         if place in self.caller.channels[:1] or self.is_gm:
             return True
-        self._ask([place])
+        self.survey([place])
         visible = self.caller.places[place].visible
         return self.acted_in(place) if visible is None else visible
+
+    def sees_past(self, place: int) -> bool:
+        """Whether the caller may know what happened there earlier. One can play in a channel without that."""
+        if self.caller.lacks_history and place in self.caller.channels[:1]:
+            return self.is_gm
+        return self.sees(place)
 
     def table_sees(self, place: int) -> bool:
         """Whether all who read what is told here can see that place too. 0 is no place, and hides nothing."""
@@ -201,7 +194,7 @@ class Scene:
             return True
         self._ask([place, self.site])
         there, here = self.caller.places[place], self.caller.places[self.site]
-        return there.visible is not None and there.gates <= here.gates
+        return there.gates <= here.gates
 
     def same_table(self, place: int) -> bool | None:
         """Whether the same people read there as here. None if Discord cannot say."""

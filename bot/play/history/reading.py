@@ -3,12 +3,15 @@
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice, takewhile
+from itertools import chain, islice, takewhile
 
 from bot.play.core import roster
+from bot.play.core.places import Unasked
 from bot.play.core.scene import Scene
+from bot.store import campaigns
 from bot.store.journal import journal
 from bot.store.journal.entries import Entry, Posting
+from bot.store.things import Things
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.language import tr
@@ -69,17 +72,30 @@ class Reader:
         scene = self._scene
         if self._gm:
             return _seen(entry, entry.story, entry.private.ledger)
-        return as_player(entry, scene.caller.user, scene.sees(entry.head.site))
+        return as_player(entry, scene.caller.user, scene.sees_past(entry.head.site))
+
+    def _survey_ahead(self, spots: Sequence[journal.Spot], index: int) -> None:
+        """Ask about the place of that entry, if it is unknown, and about those of the next few.
+
+        A private thread takes a request, so none is asked about long before it is needed. But each question starts the
+        reading again, so they cover more entries as it goes on.
+        """
+        caller = self._scene.caller
+        if spots[index].site not in caller.places:
+            ahead = spots[index : index + max(PAGE, len(caller.places))]
+            self._scene.survey(spot.site for spot in ahead)
 
     def entries(self, topics: Sequence[str], after: int = 0, start: int = 0) -> Iterator[Entry]:
         """Newest first, back to entry `after` or the time `start`, without those that hold nothing for the reader."""
         scene = self._scene
+        seen: dict[int, bool] = {}
         for batch in journal.spots(scene.things, topics, scene.caller.user, after):
             recent = list(takewhile(lambda spot: spot.at >= start, batch))
-            scene.survey(places := {spot.site for spot in recent})
-            seen = set(filter(scene.sees, places))
-            for spot in recent:
-                if (spot.site in seen or spot.whispers) and (entry := journal.entry(scene.things, spot.number)):
+            for index, spot in enumerate(recent):
+                if spot.site not in seen:
+                    self._survey_ahead(recent, index)
+                    seen[spot.site] = scene.sees_past(spot.site)
+                if (seen[spot.site] or spot.whispers) and (entry := journal.entry(scene.things, spot.number)):
                     yield entry
             if len(recent) < len(batch):
                 return
@@ -90,7 +106,7 @@ class Reader:
             return bool(share.notes or share.ledger)
         return any(about.key in note.concerns for note in share.notes) or (
             any(about.key == posting.who for posting in share.ledger)
-            or (bool(entry.public) and self._scene.sees(entry.head.site))
+            or (bool(entry.public) and self._scene.sees_past(entry.head.site))
         )
 
     def notes(self, entry: Entry) -> tuple[Note, ...]:
@@ -104,6 +120,14 @@ class Reader:
     def seen(self, entry: Entry) -> Seen:
         share = self._share(entry)
         return replace(share, notes=tuple(map(self.renamed, share.notes)))
+
+
+def survey_server(scene: Scene) -> None:
+    """Make sure that it is known whether the caller sees each place where any campaign of this server was played."""
+    db, caller = scene.things.db, scene.caller
+    if unasked := journal.all_places(db).difference(caller.places):
+        acted_in = (journal.places_of(Things(db, number), caller.user) for number in campaigns.everything(db))
+        raise Unasked(unasked, chain.from_iterable(acted_in))
 
 
 def deleted(scene: Scene) -> list[Character]:

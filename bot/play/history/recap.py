@@ -41,7 +41,7 @@ class Threads:
 
     def _intent(self, attempt: Attempt) -> str:
         scene = self._scene
-        if not scene.is_gm and (attempt.hidden or not scene.sees(attempt.site)):
+        if not scene.is_gm and (attempt.hidden or not scene.sees_past(attempt.site)):
             return ""
         taking_part = any(scene.controls(member.owner) for member in attempt.members)
         return attempt.request.intent if taking_part or not attempt.request.private else ""
@@ -103,7 +103,7 @@ def _entries(scene: Scene, since: Since) -> Iterator[Entry]:
     after = max(journal.numbers_by(scene.things, user, 1), default=0) if since == "me" else 0
     start = scene.caller.at - _SECONDS[since] if since in _SECONDS else 0
     entries = Reader(scene).entries(topics, after, start)
-    return (entry for entry in entries if not entry.undone and scene.sees(entry.head.site))
+    return (entry for entry in entries if not entry.undone and scene.sees_past(entry.head.site))
 
 
 def _once(notes: list[Note], for_gm: bool) -> list[Note]:

@@ -32,6 +32,8 @@ class Head(Frozen):
     clock: Minutes
     attempts: Annotated[tuple[Key, ...], Field(max_length=MAX_NOTES, exclude_if=not_)] = ()
     """Those that it changed."""
+    lacked_history: Annotated[bool, Field(exclude_if=not_)] = False
+    """Its actor lacked Read Message History, so having acted there shows them nothing of its past."""
 
 
 class Whisper(Frozen):

@@ -1,0 +1,37 @@
+"""What is known of who can read a channel or a thread."""
+
+from collections.abc import Hashable, Iterable
+from typing import NamedTuple
+
+Gate = Hashable
+"""A test that a reader must pass. Two equal gates let the same people through."""
+
+
+def gate_of_its_own(place: int) -> Gate:
+    """Return a gate that is like no other place's."""
+    return "only", place
+
+
+class Place(NamedTuple):
+    visible: bool | None
+    """Whether the caller can read it. None if it is gone, is another server's, or is shut to the bot."""
+    gates: frozenset[Gate]
+    """All that a reader must pass: its channel's, and a private thread's own."""
+
+    @classmethod
+    def unknown(cls, place: int) -> "Place":
+        return cls(None, frozenset([gate_of_its_own(place)]))
+
+    @classmethod
+    def out_of_sight(cls, place: int) -> "Place":
+        return cls.unknown(place)._replace(visible=False)
+
+
+class Unasked(Exception):
+    """Discord must be asked about these places, and the work then done again. Most actions never raise it."""
+
+    def __init__(self, places: Iterable[int], acted_in: Iterable[int] = ()) -> None:
+        self.places = frozenset(places)
+        self.acted_in = self.places.intersection(acted_in)
+        """Those of them where the caller has played, which are always worth a request."""
+        super().__init__(self.places)

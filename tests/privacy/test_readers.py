@@ -1,0 +1,107 @@
+"""Who counts as a reader of a channel, and what it costs to find out."""
+
+import discord
+import pytest
+
+from bot.chat.sight import MOST_WATCHED
+from bot.play.history.reading import PAGE
+from tests.privacy.test_places import SECRETS, learnt, plot, private_channel, private_thread
+from tests.support.rooms import obfuscate, overwrite
+from tests.support.table import text
+
+
+async def hide_from_bot(t, *channels):
+    for channel in channels:
+        obfuscate(t, channel)
+    await t.env.settle()
+
+
+async def test_the_players_of_a_channel_that_the_bot_cannot_view_keep_its_history(t):
+    await hide_from_bot(t, await plot(t))
+    assert await learnt(t, t.ann) == SECRETS
+    assert await learnt(t, t.cat) == ()
+
+
+@pytest.mark.parametrize("hidden", ["both", "the holder's", "the challenger's"])
+async def test_a_channel_that_the_bot_cannot_view_is_like_no_other(t, hidden):
+    cellar, attic = await plot(t), private_channel(t, t.gm, t.ann, t.cat)
+    await t.fluxon(t.ann, "Ann's other")
+    await hide_from_bot(t, *{"both": (cellar, attic), "the holder's": (cellar,), "the challenger's": (attic,)}[hidden])
+    await t.refused(t.do(t.ann, "manifest", kind="contest", where=attic), "Contest it there")
+
+
+async def test_an_open_channel_is_not_like_one_that_the_bot_cannot_view(t):
+    await plot(t, lambda t, *members: t.channel)
+    attic = private_channel(t, t.gm, t.ben)
+    await hide_from_bot(t, attic)
+    await t.refused(t.do(t.ben, "manifest", kind="contest", where=attic), "other readers")
+
+
+@pytest.mark.parametrize("asked_from", ["there", "elsewhere"])
+async def test_a_member_without_history_reads_none_through_the_bot(t, asked_from):
+    cellar = await plot(t)
+    await overwrite(t, cellar, t.ben, view_channel=True, read_message_history=False)
+    if asked_from == "there":
+        t.channel = cellar
+    assert await learnt(t, t.ben) == ()
+    assert "Poison" not in (await t.download(await t.ok(t.ben, "privacy export"))).decode()
+    assert await learnt(t, t.ann) == SECRETS
+
+
+async def test_a_member_without_history_can_still_play_and_gains_nothing_by_it(t):
+    lobby, cellar = t.channel, await plot(t)
+    await overwrite(t, cellar, t.ben, view_channel=True, read_message_history=False)
+    t.channel = cellar
+    await t.contact(t.ben, kind="contest")
+    assert "Held by Ada" in text(t.card("Bo"))
+    t.channel = lobby
+    await hide_from_bot(t, cellar)
+    assert await learnt(t, t.ben) == ()
+
+
+@pytest.mark.parametrize(
+    ("there", "here", "alike"),
+    [
+        ({"connect": False}, {}, True),
+        ({"view_channel": False}, {"connect": False}, False),
+        ({"view_channel": False}, {"read_message_history": False}, False),
+        ({"read_message_history": False}, {}, False),
+        ({"read_message_history": False}, {"read_message_history": False}, True),
+    ],
+)
+async def test_readers_are_compared_by_the_permissions_that_reading_takes(t, there, here, alike):
+    def shutting_out_cat(rule):
+        return t.guild.create_text_channel("side", overwrites={t.cat: discord.PermissionOverwrite(**rule)})
+
+    await plot(t, lambda t, *members: shutting_out_cat(there))
+    other = shutting_out_cat(here)
+    await t.env.settle()
+    if alike:
+        await t.contact(t.ben, kind="contest", where=other)
+        assert "Poison" in text(t.card("Bo", where=other))
+    else:
+        await t.refused(t.do(t.ben, "manifest", kind="contest", where=other), "other readers")
+
+
+async def thread_requests(t, action):
+    before = len(t.env.http_requests)
+    result = await action
+    return result, sum("/thread-members/" in one.path for one in t.env.http_requests[before:])
+
+
+async def test_many_private_threads_take_few_requests(t):
+    own = private_thread(t, t.gm, t.ben)
+    await t.env.settle()
+    t.dice.totals(*[10] * 41)
+    await t.ok(t.ben, "roll", what="12 # his own", where=own)
+    for number in range(40):
+        thread = private_thread(t, t.gm, t.ann)
+        await t.env.settle()
+        await t.ok(t.ann, "roll", what=f"12 # scene {number}", where=thread)
+
+    page, requests = await thread_requests(t, t.ok(t.ben, "history"))
+    assert "his own" in text(page) and "scene" not in text(page) and requests == MOST_WATCHED + 1
+    page, requests = await thread_requests(t, t.ok(t.ann, "history"))
+    assert "scene 39" in text(page) and requests == PAGE + 1
+    _, requests = await thread_requests(t, t.ok(t.cat, "privacy export"))
+    assert requests == MOST_WATCHED
