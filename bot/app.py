@@ -1,7 +1,6 @@
 """The bot."""
 
 import logging
-import secrets
 
 import discord
 from discord import app_commands
@@ -14,6 +13,7 @@ from bot.chat.interactions import router
 from bot.chat.interactions.commands import refuse
 from bot.chat.services import Services
 from bot.chat.sync import invite_link, sync_commands
+from bot.fair_dice import fair_die
 from bot.logs import trace
 from bot.settings import Settings
 from bot.store.store import Store
@@ -99,10 +99,6 @@ class Fluxbot(commands.AutoShardedBot):
         else:
             # discord.py's sharded close assumes that connect has run.
             await self.http.close()
-
-
-def fair_die(sides: int) -> int:
-    return secrets.randbelow(sides) + 1
 
 
 def create_bot(settings: Settings, die: Die | None = None) -> Fluxbot:

@@ -44,6 +44,12 @@ def _offer(scene: Scene, chosen: int | None, whose: Character | None = None, pag
         if whose:
             return card(0, None, tr("There is nothing to take back for {name}.", name=whose.name))
         return card(0, None, tr("There is nothing to take back."))
+    if chosen is None and not page and undo.fixed_since(scene, offered.items[0][0], whose):
+        fixed = tr(
+            "The latest action involved a member who has erased their data, so it can no longer be undone. "
+            "To take back an earlier one, pick it from the menu."
+        )
+        return card(0, None, fixed)
     number = whole_attack(scene, [number for number, _ in offered.items]) if chosen is None else chosen
     try:
         return card(number, undo.plan(scene, number))

@@ -142,14 +142,20 @@ def arrived(arrival: Arrival) -> str:
     )
 
 
-def imported(name_in_file: str, campaign: Campaign, here: Arrival | None) -> Card:
+def imported(survey: Survey, campaign: Campaign, here: Arrival | None) -> Card:
     clash = tr(
         "{name_in_file} was taken, so it is called {campaign}. /campaign rename changes that.",
-        name_in_file=name_in_file,
+        name_in_file=survey.name,
         campaign=campaign.name,
     )
     unplaced = tr("To play it, run /campaign bind in a channel of its own.")
-    card = notice(stack(tr("Imported."), "" if campaign.name == name_in_file else clash, "" if here else unplaced))
+    erased = tr_n(
+        "{count:,} member has erased their data here since, and is left out.",
+        "{count:,} members have erased their data here since, and are left out.",
+        survey.erased,
+    )
+    remarks = "" if campaign.name == survey.name else clash, erased if survey.erased else "", "" if here else unplaced
+    card = notice(stack(tr("Imported."), *remarks))
     return card.but(text=stack(card.text, arrived(here) if here else ""))
 
 

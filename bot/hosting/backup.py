@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from bot.app import fair_die
+from bot.fair_dice import fair_die
 from bot.hosting.examine import Unreadable, Unsound, require_sound, snapshot
 from bot.hosting.system import holding
 from bot.play.core.scene import Caller, Scene
@@ -15,18 +15,15 @@ from bot.play.privacy import erasure
 from bot.store import schema
 from bot.store.disk import opening
 from bot.store.disk.directory import DataDirectory, copy_database, private_directory, side_files
+from bot.store.journal import journal
 from rules.base import Refusal
 from rules.text import counted
-
-
-def _last_played(db: sqlite3.Connection) -> int:
-    return int(db.execute("SELECT ifnull(max(json_extract(head, '$.at')), 0) FROM journal").fetchone()[0])
 
 
 def erase_again(file: Path, data: DataDirectory, guild: int) -> None:
     """A file that was played in after an erasure has had it already, and may hold what they have done since."""
     with closing(opening.connect(file)) as db:
-        if not (erased := data.erased_since(guild, _last_played(db))):
+        if not (erased := data.erased_since(guild, journal.last_played(db))):
             return
         # The copy that a migration keeps would hold them too.
         with TemporaryDirectory(dir=private_directory(data.scratch)) as folder:

@@ -133,6 +133,12 @@ class Things:
         found = ([one for one in self.named(Character, name) if not one.npc] for name in typed)
         return tuple(dict.fromkeys(Named(key=ones[0].key, name=ones[0].name) for ones in found if len(ones) == 1))
 
+    def carried_by_players(self) -> list[str]:
+        """Return the name of each item that any player's character has, without building their models."""
+        query = """SELECT DISTINCT item.key FROM things, json_each(doc, '$.items') AS item
+            WHERE campaign = ? AND kind = ? AND owner > 0"""
+        return [name for (name,) in self.db.execute(query, (self.campaign, kind_of(Character)))]
+
     def holding(self, marks: Sequence[str]) -> list[Thing]:
         """Of every kind, those whose JSON contains any of these."""
         # Python searches text several times as fast as SQLite's instr.

@@ -23,6 +23,7 @@ from bot.play.core import uploads
 from bot.play.core.scene import Scene
 from bot.play.gm import adjustments
 from bot.store import transfer
+from bot.store.disk.directory import DataDirectory
 from cogs.core.options import Name, Place, Typed, command, places
 from rules.base import Refusal, given
 from rules.data import own_name
@@ -58,11 +59,10 @@ async def _import(call: Call, upload: int) -> None:
 
         def adopt(scene: Scene) -> Answer:
             campaign, here = moving.adopt(scene, upload, draft)
-            return Answer(
-                public=campaigns.founded(campaign, here), update=campaigns.imported(found.name, campaign, here)
-            )
+            return Answer(public=campaigns.founded(campaign, here), update=campaigns.imported(found, campaign, here))
 
-        found = await heavy.read(partial(moving.prepare, upload=upload, file=draft))
+        directory = DataDirectory(store.directory.path.absolute())
+        found = await heavy.read(partial(moving.prepare, upload=upload, file=draft, directory=directory))
         heavy.now(tr("Saving it on this server"))
         try:
             await heavy.write(adopt)

@@ -6,7 +6,7 @@ from discord import Attachment, Interaction
 from discord.app_commands import Range
 from discord.ext.commands import GroupCog
 
-from bot.cards.characters.sheet import ask_to_delete, changed, listing, npcs_imported, shown
+from bot.cards.characters.sheet import ask_to_delete, listing, npcs_imported, shown
 from bot.cards.core.card import Answer, Press, aside
 from bot.cards.core.next_steps import after_flux, after_spell
 from bot.cards.core.notes import card_of, notice, told
@@ -20,7 +20,7 @@ from bot.play.core import completions
 from bot.play.core.commit import settle
 from bot.play.core.roster import actor
 from bot.play.core.scene import Scene
-from cogs.characters.figures import FigureCommands, change
+from cogs.characters.figures import FigureCommands, change, edited
 from cogs.core.options import Level, Name, Who, command, on_card
 from cogs.effects.items import ItemCarrying
 from rules.base import Refusal, given
@@ -44,7 +44,7 @@ class Characters(FigureCommands, ItemCarrying, GroupCog, name="character", descr
     async def create(
         self, it: Interaction, name: Name, iq: Level = 10, will: Level | None = None, hp: MaxHP = 10, npc: bool = False
     ) -> None:
-        await act(it, lambda scene: changed(scene, lifecycle.create(scene, name, iq, will, hp, npc)))
+        await act(it, lambda scene: edited(scene, lifecycle.create(scene, name, iq, will, hp, npc)))
 
     @command(
         "fluxon",
@@ -190,7 +190,7 @@ class Characters(FigureCommands, ItemCarrying, GroupCog, name="character", descr
         def work(scene: Scene, read: Sheet | Folder) -> Answer:
             if isinstance(read, Sheet):
                 imported = importing.import_sheet(scene, read, file.filename, character, npc)
-                return changed(scene, imported, whole=True)
+                return edited(scene, imported, whole=True)
             importing.import_folder(scene, read, character, npc)
             return aside(npcs_imported(scene))
 

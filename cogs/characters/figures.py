@@ -10,7 +10,7 @@ from bot.cards.characters import sheet
 from bot.cards.core.card import Answer, Blank, Form, Option
 from bot.chat.interactions.commands import act
 from bot.chat.interactions.router import Pressed, on
-from bot.play.characters import editing, lifecycle
+from bot.play.characters import editing, lifecycle, reporting
 from bot.play.core.roster import actor
 from bot.play.core.scene import Scene
 from cogs.core.options import Level, Name, Typed, Who, command, on_card
@@ -27,8 +27,14 @@ _BEGINNER = Fluxon(awareness=14, mastery=12)
 _LUCK = {"luck1": later("Luck"), "luck2": later("Extraordinary Luck"), "luck3": later("Ridiculous Luck")}
 
 
+def edited(scene: Scene, character: Character, *, whole: bool = False) -> Answer:
+    """Answer any command that changes a sheet."""
+    reporting.report(scene)
+    return sheet.changed(scene, character, whole)
+
+
 async def change(it: Interaction, name: str | None, changing: Callable[[Scene, Character], Character]) -> None:
-    await act(it, lambda scene: sheet.changed(scene, changing(scene, actor(scene, name))))
+    await act(it, lambda scene: edited(scene, changing(scene, actor(scene, name))))
 
 
 def _fluxon_form(scene: Scene, pressed: Pressed) -> Form:
@@ -69,7 +75,7 @@ def _become_fluxon(scene: Scene, pressed: Pressed) -> Answer:
     traits = {"luck": sum(luck), "charisma": pressed.number("charisma", 0, 100)}
     traits |= {name: name in picked for name in ("unlucky", "resistance")}
     changed = {name: level for name, level in traits.items() if level != getattr(character.traits, name)}
-    return sheet.changed(scene, lifecycle.set_fluxon(scene, character, skills, changed, "boost" in picked, None))
+    return edited(scene, lifecycle.set_fluxon(scene, character, skills, changed, "boost" in picked, None))
 
 
 class FigureCommands:

@@ -13,6 +13,7 @@ from bot.cards.core.card import Answer, Card, Colour, Form, aside
 from bot.cards.core.notes import told
 from bot.chat.interactions.commands import act
 from bot.chat.interactions.router import Pressed, on
+from bot.play.characters import reporting
 from bot.play.combat import (
     attacks,
     by_hand,
@@ -63,6 +64,7 @@ async def _change_hp(it: Interaction, target: str, change: int) -> None:
     def work(scene: Scene) -> Answer:
         by_hand.change_hp(scene, target, change)
         answer = _told(scene)
+        reporting.report(scene, table_knows=True)
         return replace(
             answer, public=answer.public and answer.public.but(footer=tr("By {caller}", caller=scene.caller.name))
         )

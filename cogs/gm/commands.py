@@ -14,9 +14,11 @@ from bot.cards.core.notes import card_of, notice, told
 from bot.cards.gm.effects import unapplied
 from bot.cards.gm.inbox import inbox
 from bot.cards.gm.party import note_card, party_card, party_rolls, site_card
+from bot.cards.gm.sheet_changes import sheet_changes_card
 from bot.cards.rolls import rolls_card
 from bot.chat.interactions.commands import act, look
 from bot.chat.interactions.router import Pressed, on
+from bot.play.characters import reporting
 from bot.play.core import completions, roster
 from bot.play.core.roster import actor
 from bot.play.core.scene import Scene
@@ -96,21 +98,35 @@ def _noted(scene: Scene, pressed: Pressed) -> Character:
 
 def _note_form(scene: Scene, pressed: Pressed) -> Form:
     one = _noted(scene, pressed)
-    return Form(
-        one.name, (Blank("text", tr("Only GMs see this"), adjustments.note_on(scene, one.key), length=PROSE_LENGTH),)
-    )
+    note = adjustments.note_on(scene, one.key)
+    blank = Blank("text", tr("Only GMs see this"), note, length=PROSE_LENGTH)
+    return Form(one.name, (blank,), step=adjustments.stamp_of(note))
 
 
 @on("note", _note_form)
 @on("unnote")
 def _write_note(scene: Scene, pressed: Pressed) -> Answer:
-    adjustments.set_note(scene, one := _noted(scene, pressed), pressed.text("text"))
+    adjustments.edit_note(scene, one := _noted(scene, pressed), pressed.text("text"), pressed.step)
     return Answer(update=note_card(scene, one))
 
 
 @on("inbox")
 def _inbox(scene: Scene, pressed: Pressed) -> Answer:
     return inbox(scene, pressed.step)
+
+
+@on("sheetchanges", writes=False)
+def _sheet_changes(scene: Scene, pressed: Pressed) -> Answer:
+    changes = reporting.unread(scene, pressed.step)
+    return Answer(update=sheet_changes_card(changes) if changes.total else notice(tr("Dealt with.")))
+
+
+@on("sheetsread")
+def _put_sheet_changes_away(scene: Scene, pressed: Pressed) -> Answer:
+    if reporting.put_away(scene, pressed.step):
+        return Answer(update=card_of(scene.private, Colour.QUIET))
+    again = sheet_changes_card(reporting.unread(scene))
+    return Answer(update=again.but(content=tr("⚠️ More has changed since, so nothing was put away. Look again.")))
 
 
 def _dealt_with(scene: Scene) -> Answer:

@@ -109,7 +109,7 @@ class Spells(GroupCog, name="spell", description="The codex, your slots and your
     @command(
         "rest",
         "Meditate to refill your Flux Reserve",
-        crystal="Use a Flux Crystal: one minute, not ten. It uses one up if you carry any",
+        crystal="Use up a Flux Crystal that you carry: one minute, not ten",
         party="GM: rest every player's arcanists",
     )
     async def rest(

@@ -1,7 +1,7 @@
 """Wards: what they cost and whom they cover."""
 
 import re
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Collection, Container, Iterable, Mapping
 from typing import Annotated, NamedTuple, Self
 
 from pydantic import Field, model_validator
@@ -101,12 +101,6 @@ class WardPlan(Frozen):
         own = words_of(*self.subjects)
         return any(process.extractOne(word, words, scorer=fuzz.ratio, score_cutoff=75) for word in own)
 
-    def less(self, names: Container[str]) -> "WardPlan | None":
-        """With the subjects of those folded names taken off, if any others are left."""
-        left = [subject for subject in self.subjects if fold(subject) not in names]
-        named = [one for one in self.named if fold(one.name) not in names]
-        return self.but(subjects=left, named=named) if left else None
-
     def forgetting(self, keys: Container[str]) -> Self:
         """With those characters erased."""
         gone = {fold(one.name) for one in self.named if one.key in keys}
@@ -152,6 +146,16 @@ class Ward(Frozen):
         """A character is covered whatever they are called, and a namesake is not."""
         pairs = zip(self.plan.subjects, self.bearers, strict=True)
         return any(key in mark.keys if key else fold(subject) in mark.words for subject, key in pairs)
+
+    def only_on(self, places: Collection[int]) -> "Ward":
+        """Keep the subjects at those places in the list. A name would not do, since namesakes share theirs."""
+        keys = {key for place, key in enumerate(self.bearers) if place in places}
+        subjects = [subject for place, subject in enumerate(self.plan.subjects) if place in places]
+        named = [one for one in self.plan.named if one.key in keys]
+        plan = self.plan.but(
+            subjects=subjects, named=named, includes_maker=self.plan.includes_maker and self.maker in keys
+        )
+        return self.but(plan=plan, npcs=[one for one in self.npcs if one.key in keys])
 
     def calling(self, names: Mapping[str, str]) -> "Ward":
         """With the characters of those keys under those names."""

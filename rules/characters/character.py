@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Annotated, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from rules.attempts.matrix import Mood
 from rules.base import Frozen, Refusal
@@ -110,6 +110,14 @@ class Character(Frozen):
     encounter: str = ""
     number: int = 0
     """Counts rolls and turns, so that an old button can be told from a current one."""
+
+    @model_validator(mode="after")
+    def _prone_counts(self) -> Self:
+        """Prone has its penalties for anyone with HT, even if it was laid before they had any."""
+        if self.fighting.conditions and "HT" in self.attributes:
+            # The model is frozen, but nothing else holds it yet.
+            self.__dict__["fighting"] = self.fighting.with_prone_as_state()
+        return self
 
     @property
     def npc(self) -> bool:

@@ -72,6 +72,8 @@ class Condition(Frozen):
     """One NPC laid it on another, or on itself, out of the table's sight."""
     own: bool = False
     """Its bearer's player laid it by hand."""
+    by_player: Literal["", "help", "harm"] = Field(default="", exclude_if=not_)
+    """A player's spell, item or Power laid it: with an attack if it is harm."""
 
     @model_validator(mode="after")
     def _is_called_something(self) -> Self:
@@ -124,8 +126,20 @@ class Condition(Frozen):
         return next((part.what for part in self.parts if isinstance(part.what, Stacks)), None)
 
     @property
+    def precedence(self) -> int:
+        """On a character with no room left, a condition takes the place of one with a lower precedence."""
+        if self.own:
+            return 0
+        return {"help": 1, "harm": 2, "": 3}[self.by_player]
+
+    @property
     def player_lifts(self) -> bool:
         return self.own or (not self.control and not self.hurts and self.is_named_as("prone"))
+
+    @property
+    def is_bare_prone(self) -> bool:
+        """Whether it is only a name, and that name is Prone. On someone with HT it then stands for the state."""
+        return not self.key and not any(part.what for part in self.parts) and self.is_named_as("prone")
 
     def is_named_as(self, key: State) -> bool:
         return self.key == key if self.key else match(self.name, _names_of(key)) is not None
@@ -174,8 +188,20 @@ class Fighting(Frozen):
 
     @property
     def timed(self) -> bool:
+        """Whether passing turns could change anything here."""
         parts = (part for one in self.conditions for part in one.parts)
-        return any(part.turns is not None or part.until == "turn" for part in parts) or bool(self.state("stunned"))
+        ending = any(part.turns is not None or part.until == "turn" for part in parts)
+        return ending or self.hurts_each_turn or bool(self.state("stunned"))
+
+    @property
+    def hurts_each_turn(self) -> bool:
+        """Whether damage is due as their next turn starts. A part with 0 turns left ends before that."""
+        return any(isinstance(part.what, Hurt) and part.turns != 0 for one in self.conditions for part in one.parts)
+
+    def with_prone_as_state(self) -> Self:
+        """Turn a Prone that is only a name into the state, with its penalties."""
+        named = next((one for one in self.conditions if one.is_bare_prone), None)
+        return self.without(named).under(named.but(name=None, key="prone")) if named else self
 
     def has_room_for(self, condition: Condition) -> bool:
         """What the rules lay takes no room, or a full list would keep it off."""
@@ -191,10 +217,11 @@ class Fighting(Frozen):
         return self.but(conditions=(*self.without(*alike).conditions, condition))
 
     def yielding_to(self, condition: Condition) -> Condition | None:
-        """What a player laid never keeps another condition out: the oldest gives up its place."""
-        if condition.own or self.has_room_for(condition):
+        """Return the condition that must make room, since what a player lays never keeps out a GM's or a foe's."""
+        if self.has_room_for(condition):
             return None
-        return next((one for one in self.conditions if one.own and not one.key), None)
+        weaker = [one for one in self.conditions if not one.key and one.precedence < condition.precedence]
+        return min(weaker, key=lambda one: one.precedence, default=None)
 
     def changed(self, change: Callable[[Condition, Held], Held | None], **fields: Any) -> Change:
         """A condition ends with its last part."""

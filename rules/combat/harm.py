@@ -263,8 +263,7 @@ def died(character: Character) -> Outcome:
 
 
 def laid(character: Character, condition: Condition) -> Outcome:
-    bare = not any(part.what for part in condition.parts)
-    if bare and "HT" in character.attributes and condition.is_named_as("prone"):
+    if "HT" in character.attributes and condition.is_bare_prone:
         # However they came to be on the ground.
         condition = condition.but(name=None, key="prone")
     ousted = character.fighting.yielding_to(condition)

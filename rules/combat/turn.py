@@ -9,7 +9,6 @@ from rules.combat.conditions import Condition
 from rules.combat.harm import Wound, Wounded
 from rules.dice import Check, Die
 from rules.effects.amounts import rolled
-from rules.effects.clauses import Hurt
 from rules.effects.sums import Fighter
 from rules.gm.house import HouseRules
 from rules.spells import casting
@@ -118,7 +117,7 @@ def passed(fighter: Fighter, turns: int, house: HouseRules, die: Die) -> tuple[C
     character, gone = fighter.character, 0
     events: list[Event] = []
     while gone < min(turns, MAX_SUFFERED) and not harm.is_out(character):
-        if not ((burning := _is_burning(character)) or character.fighting.state("stunned")):
+        if not ((burning := character.fighting.hurts_each_turn) or character.fighting.state("stunned")):
             break
         character, suffered = _suffer(fighter.now(character), house, die) if burning else (character, [])
         character, recovery = injury.recovering(fighter.now(character), die)
@@ -126,9 +125,3 @@ def passed(fighter: Fighter, turns: int, house: HouseRules, die: Die) -> tuple[C
         events, gone = [*events, *suffered, *recovery, *over], gone + 1
     character, over = harm.changed(character, character.fighting.after(turns - gone))
     return character, [*_summed(events, character), *over]
-
-
-def _is_burning(character: Character) -> bool:
-    return any(
-        part.turns and isinstance(part.what, Hurt) for one in character.fighting.conditions for part in one.parts
-    )

@@ -211,7 +211,12 @@ class Run:
             address, unseen = (bearer.character.key, fold(name)), self.quiet and bearer.character.npc
             parts = (*self._laying[address][1].parts, part) if address in self._laying else (part,)
             laid = Condition.laid_by(name, parts, count=count, spell=strike.spell, unseen=unseen, source=strike.source)
-            self._laying[address] = bearer, laid
+            self._laying[address] = bearer, laid.but(by_player=self._by_player(bearer))
+
+    def _by_player(self, bearer: Fighter) -> str:
+        if self.caster is None or self.caster.character.npc:
+            return ""
+        return "harm" if self.strike.attack and bearer.character.key != self.caster.character.key else "help"
 
     def _roll_deed(self, clause: Clause, on: Reached) -> None:
         def each(deed: Callable[..., Outcome], *figures: object) -> None:

@@ -24,6 +24,8 @@ STATE_MODIFIERS: dict[State, dict[str, int]] = {
 }
 """`active` is GURPS defences, `ranged` any defence against a ranged attack, `melee` a GURPS attack in melee, and `wits`
 any attack, or a roll based on DX or IQ."""
+MAX_ACTIONS = 10
+"""However many modifiers add up, a turn has no more attacks and spells than this."""
 _WITS = {"attack", "DX", "IQ", "dexterity", "intelligence"}
 
 
@@ -130,4 +132,4 @@ def protection(fighter: Fighter) -> dict[str, int]:
 
 
 def actions(fighter: Fighter) -> int:
-    return max(1, 1 + total_of(modifiers(fighter, "actions")))
+    return max(1, min(MAX_ACTIONS, 1 + total_of(modifiers(fighter, "actions"))))

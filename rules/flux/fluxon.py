@@ -1,5 +1,6 @@
 """A fluxon's figures and where they stand."""
 
+from collections.abc import Container
 from enum import StrEnum
 from typing import Annotated, Self
 
@@ -40,6 +41,10 @@ class Traits(Frozen):
             (tr("Weirdness Magnet"), self.weirdness_magnet),
         )
         return [f"{name} {level}" for name, level in levels if level] + [name for name, has in flags if has]
+
+
+UNPLACED = 0
+"""The site of a find or a hold that came by import. It belongs to wherever its fluxon next grips."""
 
 
 class Find(Frozen):
@@ -150,11 +155,17 @@ class Fluxon(Frozen):
             raise Refusal(f"{cause} {instead}")
         return self.but(points=self.points - points) if points else self
 
+    def moved(self, sites: Container[int], to: int) -> Self:
+        """Move a find and a hold that are at any of those sites."""
+        find = self.find.but(site=to) if self.find and self.find.site in sites else self.find
+        hold = self.hold.but(site=to) if self.hold and self.hold.site in sites else self.hold
+        return self.but(find=find, hold=hold)
+
     def found_at(self, site: int) -> Find | None:
-        return self.find if self.find and self.find.site == site else None
+        return self.find if self.find and self.find.site in (site, UNPLACED) else None
 
     def held_at(self, site: int) -> Hold | None:
-        return self.hold if self.hold and self.hold.site == site else None
+        return self.hold if self.hold and self.hold.site in (site, UNPLACED) else None
 
     def require_hold(self, site: int) -> Hold:
         if hold := self.held_at(site):

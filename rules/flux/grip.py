@@ -8,7 +8,7 @@ from enum import StrEnum
 
 from rules.base import Refusal
 from rules.dice import LOWEST_SKILL, Check, Die, Part, Throw, named, open_check, throw, total_of, word
-from rules.flux.fluxon import Find, Fluxon, Hold
+from rules.flux.fluxon import UNPLACED, Find, Fluxon, Hold
 from rules.gm.clock import Streak
 from rules.language import tr
 
@@ -77,7 +77,7 @@ def grip(
     if (carry := carry_at(fluxon, site)) is None:
         where = tr("The last find belongs to another site.") if fluxon.find else tr("There is nothing to grip yet.")
         raise Refusal(where, tr("Use `/flux find` here first."))
-    fluxon = fluxon.spending(points)
+    fluxon = fluxon.spending(points).moved([UNPLACED], to=site)
     roll = open_check(die, grip_parts(fluxon, carry, points, *under, (word("modifier"), modifier)))
     earlier = fluxon.held_at(site)
     hold = None if earlier else fluxon.hold

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rules.dice import Die, Throw, throw, word
-from rules.flux.fluxon import Fluxon, Traits
+from rules.flux.fluxon import PLAYER_AFFINITY, Fluxon, Traits
 from rules.gm.clock import HOUR
 from rules.gm.house import HouseRules
 from rules.wording import Said, phrase
@@ -44,6 +44,11 @@ def starting_points(traits: Traits, affinity: int, boost: bool, die: Die) -> Sta
         points = points * 3 // 2
         steps.append(phrase("sheets.boosted", total=points))
     return StartingPoints(roll, tuple(steps), points, die(6) if affinity >= GIFTED else None)
+
+
+def most_rolled() -> int:
+    """Return the best roll for a player's character who has every advantage, with four levels of Charisma."""
+    return starting_points(Traits(luck=3, charisma=4), PLAYER_AFFINITY, boost=True, die=lambda sides: sides).points
 
 
 def with_free_luck(traits: Traits, affinity: int) -> Traits:

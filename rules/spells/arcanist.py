@@ -10,7 +10,7 @@ from rules.characters.stats import Bonus, Protection
 from rules.gm.clock import TURNS_A_MINUTE
 from rules.gm.house import Access
 from rules.language import tr
-from rules.spells.spell import MAX_SPELLS, Flux, Level, Spell, shown_affinity
+from rules.spells.spell import MAX_FLUX, MAX_SPELLS, Flux, Level, Spell, shown_affinity
 from rules.text import Name, Phrase, counted, match
 from rules.wording import SOMEONE, Named
 
@@ -65,6 +65,8 @@ class Talents(Frozen):
 class Arcanist(Talents):
     reserve: Flux = 20
     max_reserve: Flux = 20
+    beyond_maximum: Flux | None = Field(default=None, exclude_if=lambda flux: flux is None)
+    """What a lowered maximum cut off a Reserve that was not full. While it is set, the Reserve only looks full."""
     influx: Annotated[int, Field(ge=1, le=10_000)] = 5
     recovery: Flux = 2
     defence: Bonus = 0
@@ -132,9 +134,12 @@ class Arcanist(Talents):
         return self.but(reserve=max(0, min(self.max_reserve, self.reserve + change)))
 
     def resized(self, max_reserve: int) -> Self:
-        """A full Reserve stays full; a spent one is not refilled by editing the sheet."""
-        full = self.reserve == self.max_reserve
-        return self.but(max_reserve=max_reserve, reserve=max_reserve if full else min(self.reserve, max_reserve))
+        """Change the maximum. A full Reserve stays full, and one that was drawn on is never refilled."""
+        if self.reserve == self.max_reserve and self.beyond_maximum is None:
+            return self.but(max_reserve=max_reserve, reserve=max_reserve)
+        left = min(MAX_FLUX, self.reserve + (self.beyond_maximum or 0))
+        beyond = left - max_reserve if left >= max_reserve else None
+        return self.but(max_reserve=max_reserve, reserve=min(left, max_reserve), beyond_maximum=beyond)
 
     def fitted(self) -> Self:
         """With fewer slots, the spells prepared last drop out."""
@@ -147,12 +152,18 @@ class Arcanist(Talents):
         return self.but(turn=turn, mobilised=0, dazed=False, ready_on=cooling)
 
     def rested(self, crystal: bool) -> Self:
-        return self.after(rest_minutes(crystal) * TURNS_A_MINUTE).with_flux(self.max_reserve)
+        return self.after(rest_minutes(crystal) * TURNS_A_MINUTE).with_flux(self.max_reserve).but(beyond_maximum=None)
 
     def renewed(self) -> Self:
         """As if they had never cast."""
         return self.but(
-            reserve=self.max_reserve, mobilised=0, concentration=None, ready_on={}, stable_on=0, dazed=False
+            reserve=self.max_reserve,
+            beyond_maximum=None,
+            mobilised=0,
+            concentration=None,
+            ready_on={},
+            stable_on=0,
+            dazed=False,
         )
 
     @property

@@ -76,7 +76,8 @@ def _type(typed: str) -> str:
 
 
 Level = Annotated[int, Field(ge=0, le=1000)]
-Flux = Annotated[int, Field(ge=0, le=10_000)]
+MAX_FLUX = 10_000
+Flux = Annotated[int, Field(ge=0, le=MAX_FLUX)]
 
 
 class Requirements(NamedTuple):

@@ -79,7 +79,7 @@ async def test_a_failure_table_result_can_be_replaced(t):
     await t.ok(t.ann, "manifest")
     await t.rule("Replace", text="Every lamp bursts.")
     assert "Every lamp bursts." in text(t.public()[-1])
-    assert len((await t.ok(t.gm, "gm inbox")).followups) == 0
+    assert "Failure Table" not in text(await t.ok(t.gm, "gm inbox"))
 
 
 async def test_refusals_and_bias_follow_the_fluxon_until_time_passes(t):

@@ -4,6 +4,7 @@ import asyncio
 import io
 import threading
 from fractions import Fraction
+from unittest.mock import Mock
 
 import pytest
 from PIL import Image
@@ -94,3 +95,23 @@ async def test_with_too_long_a_queue_the_figures_come_alone(t, ada, monkeypatch)
     async with t.bot.services.easel._place:
         (card,) = replies(await t.ok(t.ann, "flux odds"))
     assert "Finding" in text(card) and not card.attachments and not card.embeds[0].image.url
+
+
+@pytest.mark.parametrize("fault", [OSError("no room for the font cache"), ValueError("a bug")])
+async def test_when_drawing_fails_the_figures_come_alone(t, ada, monkeypatch, fault):
+    monkeypatch.setattr(picture, "png", Mock(side_effect=fault))
+    (card,) = replies(await t.ok(t.ann, "flux odds"))
+    assert "Finding" in text(card) and not card.attachments and not card.embeds[0].image.url
+
+
+async def test_so_they_do_when_discord_will_not_take_the_picture(t, ada):
+    t.env.inject_error("PATCH", "/webhooks/*/*/messages/@original", status=413, code=40005)
+    (card,) = replies(await t.ok(t.ann, "flux odds"))
+    assert "Finding" in text(card) and not card.attachments and not card.embeds[0].image.url
+
+
+async def test_a_picture_has_alt_text_with_its_figures(t, ada):
+    (card,) = replies(await t.ok(t.ann, "flux odds", roll="imprint", modifier=-20))
+    assert card.attachments[0].description == (
+        "A chart of the chance against the Flux Points spent. Imprint: at best 5% with none, and 98% with 33."
+    )

@@ -79,3 +79,14 @@ async def test_a_long_subject_is_ended_as_autocomplete_offers_it(t):
     (offered,) = await t.gm.autocomplete(t.channel, "gm wards", "subject", "x")
     assert "1 ward in force" in text(await t.ok(t.gm, "gm wards", subject=offered["value"]))
     assert "0 wards in force" in text(await t.ok(t.gm, "gm wards", subject=offered["name"], end=True))
+
+
+async def test_ending_one_namesakes_ward_leaves_the_others(t):
+    await t.fluxon(t.ann, "Bo")
+    await t.fluxon(t.ben, "Bo")
+    await t.ok(t.gm, "gm wards", subject="Bo (ann), Bo (ben)", rating=5)
+    await t.refused(t.do(t.gm, "gm wards", subject="Bo", end=True), "Bo (ann) or Bo (ben)")
+    await t.ok(t.gm, "gm wards", subject="Bo (ann)", end=True)
+    assert ["Ward 5" in text(await t.ok(one, "flux status")) for one in (t.ann, t.ben)] == [False, True]
+    await t.ok(t.gm, "gm wards", subject="Bo", end=True)
+    assert "Ward 5" not in text(await t.ok(t.ben, "flux status"))

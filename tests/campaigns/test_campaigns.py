@@ -150,7 +150,7 @@ async def test_a_copy_imported_on_the_same_server_speaks_only_in_its_own_channel
         offer = await t.ok(t.admin, "campaign import", file=("c.json", exported), where=copy)
         await t.step(t.admin, offer.response, "Confirm")
         assert t.gm.mention in t.public(copy)[-1].content
-        attempt, blind, lost = replies(await t.ok(t.admin, "gm inbox", where=copy))
+        attempt, blind, _sheet_changes, lost = replies(await t.ok(t.admin, "gm inbox", where=copy))
         await t.step(t.admin, lost, "Bring it here")
         await t.step(t.admin, attempt, "No penalties")
         assert t.ann.mention in t.public(copy)[-1].content and "Ask the Matrix" in labels(t.card(where=copy))

@@ -4,8 +4,8 @@ import pytest
 import simcord
 
 from rules.combat.encounter import Encounter
-from tests.support.arena import begin, gurps, hp, offered, turn_card
-from tests.support.table import replies, text
+from tests.support.arena import begin, gurps, hp, offered, turn_card, undo
+from tests.support.table import labels, replies, text
 
 pytestmark = pytest.mark.slow
 
@@ -93,9 +93,11 @@ async def test_undo_does_not_put_two_fights_in_one_channel(t):
     await second_fight(t)
     await t.ok(t.gm, "combat end")
     await t.ok(t.gm, "combat move")
-    await t.press(t.gm, (await t.ok(t.gm, "gm undo")).response, "Confirm")
-    assert "Spy" in text(await t.ok(t.gm, "combat show"))
-    assert "Ada, Bo · no channel" in text(await t.ok(t.gm, "gm inbox"))
+    offer = (await t.ok(t.gm, "gm undo")).response
+    assert "a channel that has another now" in text(offer) and "Confirm" not in labels(offer)
+    await t.ok(t.gm, "combat move", where=t.guild.create_text_channel("attic"))
+    await undo(t)
+    assert "Waiting for Ada" in text(await t.ok(t.gm, "combat show"))
 
 
 async def test_an_only_fight_and_flux_rating_follow_an_import_and_are_reminded_of(t):

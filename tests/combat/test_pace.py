@@ -311,3 +311,26 @@ async def test_erasing_the_last_defender_ends_the_turn(t, orcs):
     await t.ok(t.gm, "combat volley")
     await t.step(t.ann, (await t.ok(t.ann, "privacy erase")).response, "Confirm")
     assert up(t) == "Bo" and t.ben.mention in newest(t).content
+
+
+async def test_undo_does_not_skip_a_volley_that_an_erasure_made_permanent(t, orcs):
+    t.dice.totals(HIT, HIT, HIT, MISS)
+    await t.ok(t.gm, "combat volley")
+    await t.step(t.ann, (await t.ok(t.ann, "privacy erase")).response, "Confirm")
+    t.dice.exactly(4)
+    await t.step(t.ben, next(one for one in t.public() if "No defence" in labels(one)), "No defence")
+    await undo(t)
+    assert await hp(t, "Bo") == [40]
+    offer = (await t.ok(t.gm, "gm undo")).response
+    assert "has erased their data" in text(offer) and "Confirm" not in labels(offer)
+    assert menu(offer)["options"] and not any(one.get("default") for one in menu(offer)["options"])
+
+
+@pytest.mark.parametrize("label", ["No defence", "Dodge"])
+async def test_a_gms_double_press_answers_one_attack(t, orcs, label):
+    t.dice.totals(HIT, HIT, MISS, MISS)
+    await t.ok(t.gm, "combat volley")
+    t.dice.exactly(*([4] if label == "No defence" else [2, 2, 2]))
+    presses = await t.at_once(*[(t.gm, newest(t), label, None)] * 2)
+    assert ["already been settled" in text(one) for one in presses] == [False, True]
+    assert [blow.target for blow in (await t.things(Encounter))[0].blows] == [(await stored(t, "Bo")).key]

@@ -9,7 +9,7 @@ from rules.combat.harm import is_out
 from rules.effects.sums import Fighter
 from rules.flux.fluxon import Channelling, Fluxon, Risk
 from rules.gm.house import HouseRules
-from tests.support.arena import arcanotech, begin, hp, stored, undo
+from tests.support.arena import arcanotech, begin, gurps, hp, stored, undo
 from tests.support.effects import condition
 from tests.support.sheet import give
 from tests.support.table import Dice, text
@@ -71,6 +71,7 @@ async def test_a_finished_imprint_passes_turns_for_its_members_alone(t):
 async def test_a_rest_passes_its_own_turns_for_whoever_rests(t):
     await afflicted(t, t.ann, "Ada", condition("Poison", "hurt 1 RMEC per turn", 20), STUN)
     await afflicted(t, t.ben, "Bo", STUN)
+    await t.ok(t.ann, "character item", name="Flux Crystal")
     await t.ok(t.ann, "spell rest", crystal=True)
     assert await turns_left(t, "Ada") == ([10], 5)
     t.dice.totals(13, 9)
@@ -116,3 +117,12 @@ def test_damage_is_rolled_for_each_turn_until_its_bearer_is_out(start, ht, lasts
     after, _ = turn.passed(Fighter(bearer), turns, HouseRules(), die)
     assert (after.hp, is_out(after)) == (end, out) and not die.waiting
     assert [one.turns for one in after.fighting.conditions] == ([lasts - turns] if lasts > turns else [])
+
+
+async def test_the_clock_deals_damage_per_turn_that_has_no_end(t):
+    await gurps(t, t.ann, "Ada", hp=25)
+    await t.ok(t.gm, "gm apply", effects="hurt 1 per turn", targets="Ada")
+    await t.ok(t.gm, "gm time", minutes=1)
+    assert await hp(t, "Ada") == [15]
+    await t.ok(t.gm, "gm time", days=1)
+    assert await hp(t, "Ada") == [0]

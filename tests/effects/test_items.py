@@ -130,9 +130,35 @@ async def test_from_a_turn_card_only_a_hostile_item_ends_the_turn(t):
     assert up(t) == "Ada" and await hp(t, "Orc 1") == [20] and await carried(t) == {"Salve": 1, "Grenade": 1}
 
 
-async def test_a_rest_with_a_crystal_uses_one_up_if_any_is_carried(t):
+async def test_a_rest_with_a_crystal_needs_one_and_uses_it_up(t):
     await t.arcanist(t.ann, "Ada")
     await t.ok(t.ann, "character item", name="cristal de flux")
     await t.ok(t.ann, "spell rest")
     assert "Uses up one cristal de flux" in text(await t.ok(t.ann, "spell rest", crystal=True))
-    assert await carried(t) == {} and "one minute" in text(await t.ok(t.ann, "spell rest", crystal=True))
+    assert await carried(t) == {}
+    await t.refused(t.do(t.ann, "spell rest", crystal=True), "carries no Flux Crystal")
+
+
+async def test_in_a_party_only_those_who_carry_a_crystal_rest_with_one(t):
+    await t.arcanist(t.ann, "Ada")
+    await t.arcanist(t.ben, "Bo")
+    await t.refused(t.do(t.gm, "spell rest", party=True, crystal=True), "carries a Flux Crystal")
+    await t.ok(t.ann, "character item", name="Flux Crystal")
+    ada, _, bo = text(await t.ok(t.gm, "spell rest", party=True, crystal=True)).partition("Bo")
+    assert "one minute" in ada and "ten minutes" in bo and await carried(t) == {}
+
+
+async def test_players_learn_of_an_item_only_once_one_of_them_carries_it(t):
+    async def listed(member, command):
+        return [one["name"] for one in await member.autocomplete(t.channel, command, "name", "")]
+
+    await t.arcanist(t.ann, "Ada")
+    await t.arcanist(t.ben, "Bo")
+    await t.arcanist(t.gm, "Spy", npc=True)
+    await t.ok(t.gm, "gm item", name="Doom Bomb", effects="hurt 9")
+    await t.ok(t.gm, "character item", name="Doom Bomb", character="Spy")
+    assert await listed(t.ann, "character item") == await listed(t.ann, "gm item") == []
+    assert "Doom Bomb" not in text(await t.ok(t.ben, "character item", name="Doom Bob"))
+    assert await listed(t.gm, "gm item") == ["Doom Bomb"]
+    await t.ok(t.gm, "character item", name="Doom Bomb", character="Bo")
+    assert (await listed(t.ann, "character item"), await listed(t.ann, "gm item")) == (["Doom Bomb"], [])

@@ -59,7 +59,27 @@ async def test_a_note_is_read_edited_undone_and_removed(t):
     await t.ok(t.ann, "roll", what="Will", visibility="gm")
     assert "Blind roll" in text(t.dm()) and "Cursed" in text(t.dm())
     await t.refused(t.do(t.ann, "gm note", character="Ada"), "Only a GM")
+    await t.refused(t.press(t.gm, card, "Remove"), "changed meanwhile")
+    card = (await t.ok(t.gm, "gm note", character="Ada")).response
     assert "There is none" in text(await t.step(t.gm, card, "Remove")) and not await t.things(GmNote)
+
+
+async def test_an_open_note_form_keeps_what_another_gm_adds(t):
+    await t.fluxon(t.ann, "Ada")
+    await t.ok(t.admin, "campaign gm", user=t.cat)
+    card = (await t.ok(t.gm, "gm note", character="Ada", text="Cursed")).response
+    form = await t.gm.click(card, label="Edit")
+    await t.ok(t.cat, "gm note", character="Ada", text="Owes the Duke")
+    await t.gm.submit_modal(form, {"text": "Blessed"})
+    assert [one.text for one in await t.things(GmNote)] == ["Blessed\nOwes the Duke"]
+
+    await t.ok(t.cat, "gm note", character="Ada", text="Left-handed")
+    await t.step(t.gm, card, "Remove")
+    assert [one.text for one in await t.things(GmNote)] == ["Left-handed"]
+
+    form = await t.gm.click(card, label="Edit")
+    await t.step(t.cat, (await t.ok(t.cat, "gm note", character="Ada")).response, "Edit", text="Right-handed")
+    await t.refused(t.gm.submit_modal(form, {"text": "Tall"}), "changed meanwhile")
 
 
 async def test_a_note_goes_with_its_character(t):

@@ -131,10 +131,10 @@ async def test_the_inbox_turns_its_pages_and_falls_back_when_it_shrinks(t):
         await t.ok(t.ann, "roll", what="3d", visibility="gm")
     first = await t.ok(t.gm, "gm inbox")
     assert text(first).count("Blind roll") == 5 and "Page 1, of 6 cards" in text(first)
-    second = await t.step(t.gm, first.followups[-1], "Next page")
+    second = await t.step(t.gm, first.followups[-2], "Next page")
     assert text(second).count("Blind roll") == 1 and "Page 2, of 6 cards" in text(second)
     await t.step(t.gm, second.response, "Put away")
-    again = text(await t.step(t.gm, first.followups[-1], "Next page"))
+    again = text(await t.step(t.gm, first.followups[-2], "Next page"))
     assert again.count("Blind roll") == 5 and "Page" not in again
 
 

@@ -1,6 +1,7 @@
 """A GM's secret roll is for GMs, and what someone typed into a contest goes when they do."""
 
 import json
+import re
 
 import pytest
 
@@ -8,9 +9,10 @@ from bot.store.journal import journal
 from bot.store.journal.entries import Private, Touched, Whisper
 from bot.store.records import DEFAULT_CAMPAIGN
 from bot.store.things import Things
+from tests.support.journal import whole_history
 from tests.support.released import migrated
 from tests.support.sheet import ada
-from tests.support.table import text
+from tests.support.table import replies, text
 
 
 async def all_that_ann_can_read(t):
@@ -74,3 +76,22 @@ async def test_erasure_takes_what_was_typed_for_the_opponent(t, visibility, oppo
     assert "Nosiness" in await stored()
     await t.step(t.ann, (await t.ok(t.ann, "privacy erase")).response, "Confirm")
     assert "Nosiness" not in (left := await stored()) and "Quill" not in left
+
+
+@pytest.mark.parametrize(
+    "options", [{"opponent": "Guard", "against": "14"}, {"against": "14"}, {"against": "14 -1 dark"}]
+)
+async def test_the_level_that_a_gm_gives_an_opponent_is_secret(t, options):
+    await t.ok(t.ann, "character create", name="Ada")
+    t.dice.totals(9, 9)
+    answer = await t.ok(t.gm, "roll", what="IQ", character="Ada", **options)
+    assert all(one.ephemeral for one in replies(answer)) and "Level 14" in text(answer)
+    learnt = text(t.public()[-1]) + await whole_history(t, t.ann)
+    assert "wins" in learnt and not re.search(r"\b1[34]\b", learnt)
+
+
+async def test_so_is_the_bonus_in_an_opposed_check(t):
+    await t.arcanist(t.ann, "Ada")
+    t.dice.exactly(9, 9)
+    await t.ok(t.gm, "roll", what="Intelligence", character="Ada", opponent="Guard", against="1d20+37")
+    assert "Guard wins" in text(t.public()[-1]) and not re.search(r"\b(37|46)\b", text(t.public()[-1]))

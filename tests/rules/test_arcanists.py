@@ -214,9 +214,24 @@ def test_rest(crystal, turns):
     assert MAGE.but(reserve=0, mobilised=4).rested(crystal) == MAGE.but(turn=1 + turns)
 
 
-@pytest.mark.parametrize(("reserve", "most", "after"), [(20, 30, 30), (19, 30, 19), (19, 10, 10)])
-def test_a_new_maximum_refills_only_a_full_reserve(reserve, most, after):
-    assert MAGE.but(reserve=reserve).resized(most) == MAGE.but(reserve=after, max_reserve=most)
+@pytest.mark.parametrize(
+    ("reserve", "maxima", "after"),
+    [
+        (20, [30], 30),
+        (19, [30], 19),
+        (19, [10], 10),
+        (5, [0, 20], 5),
+        (0, [0, 20], 0),
+        (5, [5, 20], 5),
+        (20, [0, 9], 9),
+    ],
+)
+def test_a_new_maximum_refills_only_a_full_reserve(reserve, maxima, after):
+    arcanist = MAGE.but(reserve=reserve)
+    for most in maxima:
+        arcanist = arcanist.resized(most)
+    assert (arcanist.reserve, arcanist.max_reserve) == (after, maxima[-1])
+    assert arcanist.rested(crystal=False).resized(50).reserve == 50
     assert MAGE.with_flux(-99).reserve == 0
 
 

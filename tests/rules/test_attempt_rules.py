@@ -13,7 +13,7 @@ from rules.attempts.outlook import Guess
 from rules.attempts.penalty_guide import Factors, Ruling
 from rules.attempts.situation import Situation
 from rules.attempts.steps import Kind, Step
-from rules.attempts.wards import WardPlan, meant_by, resolved, words_of
+from rules.attempts.wards import Ward, WardPlan, meant_by, resolved, words_of
 from rules.dice import Check, Throw, word
 from rules.flux.fluxon import Fluxon
 from rules.gm.clock import DAY, HOUR, Streak
@@ -391,8 +391,9 @@ def test_a_wards_subjects():
     assert plan.covers_any(meant_by("Ada's lungs", {})) and not plan.covers_any(meant_by("Adam", {}))
     near = [plan.is_near(words_of(asked)) for asked in ("Drown a duke", "Adda", "The tip of a spear", "add")]
     assert near == [True, True, False, False]
-    assert plan.less({"ada"}) == WardPlan(rating=2, subjects=("The Duke of Ash",))
-    assert plan.less({"the duke of ash"}).named == (ada,) and plan.less({"ada", "the duke of ash"}) is None
+    ward = Ward(key="g1", plan=plan)
+    assert ward.only_on({1}).plan == WardPlan(rating=2, subjects=("The Duke of Ash",))
+    assert ward.only_on({0}).plan == WardPlan(rating=2, subjects=("ada",), named=(ada,))
     texts = [WardPlan(rating=2, subjects=("Gate",), hexes=hexes).text for hexes in (None, 1, 2)]
     assert texts == ["Ward 2 on Gate", "Ward 2 on Gate (1 hex)", "Ward 2 on Gate (2 hexes)"]
     request = Request(target="Ada's hat, ADA", named=(ada,), ward=plan)

@@ -90,6 +90,7 @@ async def test_slots_gm_slots_unsafe_sites_and_rest(t, ada):
     await t.ok(t.ann, "spell prepare", spell="Spark")
     assert "38/40" in await cast(t, "Spark")
     await t.refused(t.do(t.ann, "cast", spell="Spark"), "cooldown")
+    await t.ok(t.ann, "character item", name="Flux Crystal")
     assert "one minute" in text(await t.ok(t.ann, "spell rest", crystal=True)) and await t.reserve(t.ann) == 40
     await t.ok(t.gm, "gm spell", name="spark", remove=True)
     assert "Spark" not in (await t.sheet(t.ann))["arcanist"]["prepared"]

@@ -34,7 +34,7 @@ def chart_of(rolls: Sequence[Priced], purse: int | None) -> Chart | None:
     last += last // 10
     climbs = (points for top in tops for points in range(max(0, top - _CLIMB), top + 1))
     points = sorted({*range(0, last, 1 + last // _STEPS), *climbs, last, min(purse or 0, last)})
-    curves = (
+    curves = tuple(
         Curve(
             one.title,
             tuple(float(one.dearest.chance(spent)) for spent in points),
@@ -44,4 +44,19 @@ def chart_of(rolls: Sequence[Priced], purse: int | None) -> Chart | None:
         for one in rolls
     )
     balance = "" if purse is None else tr("Balance {purse:,}", purse=purse)
-    return Chart(tuple(points), tuple(curves), tr("Flux Points spent"), tr("Somewhere in this band"), purse, balance)
+    across, band = tr("Flux Points spent"), tr("Somewhere in this band")
+    return Chart(tuple(points), curves, across, band, purse, balance, _description(curves, last))
+
+
+def _description(curves: Sequence[Curve], last: int) -> str:
+    rises = (
+        tr(
+            "{roll}: at best {first}% with none, and {best}% with {points:,}.",
+            roll=curve.title,
+            first=round(100 * curve.highest[0]),
+            best=round(100 * curve.highest[-1]),
+            points=last,
+        )
+        for curve in curves
+    )
+    return " ".join((tr("A chart of the chance against the Flux Points spent."), *rises))

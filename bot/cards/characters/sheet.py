@@ -15,6 +15,7 @@ from bot.play.characters.editing import loadout
 from bot.play.core import roster
 from bot.play.core.pages import page_of
 from bot.play.core.scene import Scene
+from bot.store.journal.entries import SHEET_CHANGED
 from rules.characters.attributes import ATTRIBUTES, OWN_FIELDS, SENSES, SPEED, SWING, THRUST
 from rules.characters.body import HIGH_PAIN_THRESHOLD, LOCATIONS, TOLERANCE
 from rules.characters.character import Character
@@ -284,8 +285,10 @@ def shown(scene: Scene, character: Character, page: int = 0, news: str = "") -> 
 
 
 def changed(scene: Scene, character: Character, whole: bool = False) -> Answer:
-    """Sheets are private. Only the roll for starting points is for the table."""
-    card = shown(scene, character, 0, fitted([lines(note, character.name) for note in scene.private], NEWS))
+    """Sheets are private. The table hears only of the roll for starting points, and of a change made in a fight."""
+    # The report for the GMs repeats what the other notes say.
+    news = [lines(note, character.name) for note in scene.private if note.say != SHEET_CHANGED]
+    card = shown(scene, character, 0, fitted(news, NEWS))
     public = card_of(scene.public) if scene.public else None
     return Answer(public=public, private=[card if whole or not scene.told else at_a_glance(card, character)])
 

@@ -72,6 +72,8 @@ class Chart(NamedTuple):
     band: str
     mark: int | None
     marked: str
+    description: str
+    """Its alt text, for whoever cannot see it."""
 
 
 class Card(Frozen):
@@ -111,6 +113,8 @@ class Blank(NamedTuple):
 class Form:
     title: str
     blanks: tuple[Blank, ...]
+    step: int | None = None
+    """What its submit carries in place of its button's step, to tell what has changed while it was open."""
 
 
 @dataclass(frozen=True)

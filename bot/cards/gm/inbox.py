@@ -5,8 +5,10 @@ from bot.cards.combat.turns import wait_buttons
 from bot.cards.core import live
 from bot.cards.core.card import Answer, Button, Card, Colour, Press, pager
 from bot.cards.core.markdown import TEXT, bold, fitted, mention, plain, size, stack
+from bot.cards.gm.sheet_changes import sheet_changes_card
 from bot.play.attempts.in_play import AttemptInPlay
 from bot.play.attempts.views import table_view
+from bot.play.characters import reporting
 from bot.play.combat import moving
 from bot.play.core.scene import Scene
 from bot.play.gm import waits
@@ -49,6 +51,13 @@ def _fights(scene: Scene) -> str:
 
 
 def inbox(scene: Scene, page: int = 0) -> Answer:
+    """What awaits a GM comes first, and then, on the first page, what players have changed."""
+    changes = reporting.unread(scene)
+    cards = _awaiting(scene, page)
+    return Answer(private=[*cards, sheet_changes_card(changes)] if changes.total and not page else cards)
+
+
+def _awaiting(scene: Scene, page: int) -> list[Card]:
     waiting, held = open_inbox(scene, page), held_up(scene)
     blind = [item for item in scene.things.all(InboxItem) if item.kind == "blind"]
     cards = [live.for_gm(scene, thing) for thing in waiting.items]
@@ -65,7 +74,7 @@ def inbox(scene: Scene, page: int = 0) -> Answer:
         if blind:
             last = waiting.items.index(blind[-1])
             cards[last] = cards[last].but(buttons=(*cards[last].buttons, *clear))
-        return Answer(private=cards)
+        return cards
     total = counted(waiting.total, "card")
     text = stack(
         tr("Page {number}, of {total} in all. Those that await you come first.", number=waiting.number + 1, total=total)
@@ -76,7 +85,7 @@ def inbox(scene: Scene, page: int = 0) -> Answer:
         gap="\n\n",
     )
     text = text or tr("Nothing awaits you, and no attempt is under way.")
-    return Answer(private=[*cards, Card(title=tr("Inbox"), text=text, colour=Colour.QUIET, buttons=(*pages, *clear))])
+    return [*cards, Card(title=tr("Inbox"), text=text, colour=Colour.QUIET, buttons=(*pages, *clear))]
 
 
 def _buttons(scene: Scene, wait: Wait, for_gm: bool) -> tuple[Button, ...]:

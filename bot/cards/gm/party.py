@@ -37,12 +37,13 @@ def note_fields(scene: Scene, characters: Iterable[Character]) -> list[Field]:
 def note_card(scene: Scene, character: Character) -> Card:
     text = adjustments.note_on(scene, character.key)
     buttons = (Button(tr("Edit") if text else tr("Write"), Press("note", character.key), "primary"),)
+    remove = Button(tr("Remove"), Press("unnote", character.key, adjustments.stamp_of(text)))
     return Card(
         title=tr("🔒 Your note on {character}", character=plain(character.name)),
         text=plain(text) or tr("There is none."),
         footer=tr("Only GMs see it, on this character's cards."),
         colour=Colour.SECRET,
-        buttons=(*buttons, Button(tr("Remove"), Press("unnote", character.key))) if text else buttons,
+        buttons=(*buttons, remove) if text else buttons,
     )
 
 

@@ -13,7 +13,7 @@ from pydantic import ValidationError
 
 from bot.cards.characters.sheet import welcoming
 from bot.cards.core import live
-from bot.cards.core.card import Answer, Button, Card, Colour, Form, aside
+from bot.cards.core.card import Answer, Button, Card, Colour, Form, Press, aside
 from bot.cards.core.notes import card_of, notice
 from bot.cards.core.refusal import SHOWS_STATE, present_state, refused
 from bot.chat import access, render
@@ -25,6 +25,7 @@ from bot.chat.services import services_of
 from bot.chat.sight import Sight
 from bot.logs import trace
 from bot.play.campaigns.language import before_acting
+from bot.play.combat.outside import news_for_fights
 from bot.play.core.commit import record
 from bot.play.core.scene import Caller, Scene
 from bot.store import outbox
@@ -229,9 +230,13 @@ class Call:
                 if (source := await self.read(partial(_frozen_card, message=self._source))) and source.card:
                     await self._redraw(source, source.card)
 
-    async def ask(self, work: Callable[[Scene], Form], custom_id: str) -> None:
+    async def ask(self, work: Callable[[Scene], Form], press: Press) -> None:
         self.reply.forbid_deferring()
         form = await self.read(work, hurried=True)
+        if form.step is not None:
+            press = press._replace(step=form.step)
+        # A phone shows the values that it last saw under the same id.
+        custom_id = f"{self.address.custom_id(press)}:{self.caller.interaction:x}"[:100]
         with suppress(*UNREACHABLE):
             if await self.reply.is_first():
                 await self.interaction.response.send_modal(render.modal(form, custom_id))
@@ -249,6 +254,8 @@ class Call:
         if urgent := [one.note for one in scene.told if one.urgent]:
             gms = (gm for gm in scene.campaign.gms if gm != scene.caller.user)
             scene.to_send += [live.letter(scene, gm, card_of(urgent, Colour.SECRET)) for gm in gms]
+        for channel, notes in news_for_fights(scene).items():
+            scene.to_send.append(live.post(scene, card_of(notes, Colour.ARCANE)).but(channel=channel, fallback=0))
         answer = self.welcomed(scene, answer)
         kind, key = answer.live or ("", "")
         opening = None

@@ -99,12 +99,10 @@ class Reply:
     def _message(self, card: Card, address: Address) -> dict[str, Any]:
         return message(self._mentions.linked(card), address)
 
-    async def _illustrated(self, card: Card, address: Address) -> tuple[dict[str, Any], list[discord.File]]:
-        parts = self._message(card, address)
-        if not card.chart or not (picture := await self._easel.draw(address.guild, card.chart)):
-            return parts, []
-        parts["embeds"][0].set_image(url=f"attachment://{PICTURE}")
-        return parts, _files((PICTURE, picture))
+    async def _picture(self, card: Card, address: Address) -> discord.File | None:
+        if card.chart is None or (drawn := await self._easel.draw(address.guild, card.chart)) is None:
+            return None
+        return discord.File(io.BytesIO(drawn), filename=PICTURE, description=card.chart.description)
 
     def _start_deferring(self) -> None:
         self._deferring = asyncio.create_task(self._defer())
@@ -168,8 +166,15 @@ class Reply:
         return sent.message_id
 
     async def _respond(self, card: Card, address: Address, file: tuple[str, bytes] | None = None) -> None:
-        parts, files = await self._illustrated(card, address)
-        files += _files(file)
+        """If Discord will not take a card's picture, the card goes without it."""
+        if picture := await self._picture(card, address):
+            parts = self._message(card, address)
+            parts["embeds"][0].set_image(url=f"attachment://{PICTURE}")
+            with suppress(discord.HTTPException):
+                return await self._send(parts, [picture, *_files(file)])
+        return await self._send(self._message(card, address), _files(file))
+
+    async def _send(self, parts: dict[str, Any], files: list[discord.File]) -> None:
         if await self.is_first():
             await self._interaction.response.send_message(**parts, files=files, ephemeral=True)
         elif self._placeholder:

@@ -34,7 +34,8 @@ class Draft(Frozen):
         return blank._replace(default=typed, options=options)
 
     def filling(self, form: Form) -> Form:
-        return replace(form, blanks=tuple(map(self._filled, form.blanks)))
+        """Put the typed values back. The form keeps the step that it first had, since they date from then."""
+        return replace(form, blanks=tuple(map(self._filled, form.blanks)), step=self.press.step)
 
 
 async def keep(call: Call, draft: Draft, form: Callable[[Scene], Form]) -> None:
@@ -163,11 +164,6 @@ def _form(scene: Scene, press: Press, chosen: tuple[str, ...] = ()) -> Form:
     return form(scene, Pressed(press.key, press.step, chosen))
 
 
-async def _open(call: Call, press: Press, form: Callable[[Scene], Form]) -> None:
-    # A phone shows the values that it last saw under the same id.
-    await call.ask(form, f"{call.address.custom_id(press)}:{call.caller.interaction:x}"[:100])
-
-
 async def open_form(interaction: discord.Interaction, choose: Callable[[Scene], Press]) -> None:
     """Answer a command with the form of a button's route."""
     call = Call(interaction, interaction.command.qualified_name if interaction.command else "command")
@@ -175,7 +171,7 @@ async def open_form(interaction: discord.Interaction, choose: Callable[[Scene], 
     async def job() -> None:
         call.reply.forbid_deferring()
         press = await call.read(choose, hurried=True)
-        await _open(call, press, lambda scene: _form(scene, press))
+        await call.ask(lambda scene: _form(scene, press), press)
 
     await call.run(job)
 
@@ -183,7 +179,7 @@ async def open_form(interaction: discord.Interaction, choose: Callable[[Scene], 
 async def _reopen(call: Call, submitted: int) -> None:
     call.reply.forbid_deferring()
     draft = await call.read(lambda scene: kept(scene, submitted), hurried=True)
-    await _open(call, draft.press, lambda scene: draft.filling(_form(scene, draft.press)))
+    await call.ask(lambda scene: draft.filling(_form(scene, draft.press)), draft.press)
 
 
 async def _carry_out(call: Call, press: Press, pressed: Pressed) -> None:
@@ -214,7 +210,7 @@ async def route(interaction: discord.Interaction) -> None:
         elif press.verb == REOPEN:
             await _reopen(call, press.step)
         elif _way(press.verb).form and interaction.type is discord.InteractionType.component:
-            await _open(call, press, lambda scene: _form(scene, press, pressed.chosen))
+            await call.ask(lambda scene: _form(scene, press, pressed.chosen), press)
         else:
             await _carry_out(call, press, pressed)
 

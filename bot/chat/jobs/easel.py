@@ -1,10 +1,14 @@
 """Drawing pictures off the event loop, one at a time, with servers taking turns."""
 
 import asyncio
+import logging
 from contextlib import AsyncExitStack
 from weakref import WeakValueDictionary
 
 from bot.cards.core.card import Chart
+from bot.logs import trace
+
+log = logging.getLogger(__name__)
 
 PATIENCE_SECONDS = 1.5
 
@@ -22,7 +26,7 @@ class Easel:
         self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
     async def draw(self, guild: int, chart: Chart) -> bytes | None:
-        """None if the queue is too long. The card has its figures in text, and should not wait."""
+        """Return None if the queue is too long or the drawing fails. The card has its figures in text anyway."""
         async with AsyncExitStack() as held:
             try:
                 async with asyncio.timeout(PATIENCE_SECONDS):
@@ -30,4 +34,8 @@ class Easel:
                     await held.enter_async_context(self._place)
             except TimeoutError:
                 return None
-            return await asyncio.to_thread(_draw, chart)
+            try:
+                return await asyncio.to_thread(_draw, chart)
+            except Exception as error:
+                log.warning("Guild %d: a picture could not be drawn: %s", guild, trace(error))
+                return None

@@ -59,6 +59,8 @@ class Survey:
     name: str = ""
     actions: int = 0
     unpacked: int = 0
+    erased: int = 0
+    """How many of their members were left out, having erased their data since."""
     kinds: Counter[str] = field(default_factory=Counter)
 
     def count(self, model: type[Thing]) -> int:

@@ -225,21 +225,26 @@ def marked(scene: Scene, marks: Collection[str]) -> list[Ward]:
     return [ward for ward in listed(scene) if any(fingerprint(one)[:_MARK] in marks for one in ward.plan.subjects)]
 
 
-def listed(scene: Scene, subject: str | None = None) -> list[Ward]:
-    scene.require_gm()
-    if not subject:
-        return in_force(scene)
+def _meant(scene: Scene, subject: str) -> dict[str, set[int]]:
+    """Return, for each ward on whom a GM typed, their places among its subjects. Their namesakes are left out."""
     names, players, typed = _called(scene, subject), _players(scene), _subjects(scene, subject)
     meant = {one.key for name in typed for one in roster.called(scene, name)}
     meant |= {players[fold(name)].key for name in typed if fold(name) in players}
     spared = {one.key for name in names for one in scene.things.named(Character, name)} - meant
-    return [
-        ward
-        for ward in in_force(scene)
-        if any(
-            fold(one) in names and key not in spared for one, key in zip(ward.plan.subjects, ward.bearers, strict=True)
-        )
-    ]
+    found: dict[str, set[int]] = {}
+    for ward in in_force(scene):
+        for place, (name, key) in enumerate(zip(ward.plan.subjects, ward.bearers, strict=True)):
+            if fold(name) in names and key not in spared:
+                found.setdefault(ward.key, set()).add(place)
+    return found
+
+
+def listed(scene: Scene, subject: str | None = None) -> list[Ward]:
+    scene.require_gm()
+    if not subject:
+        return in_force(scene)
+    meant = _meant(scene, subject)
+    return [ward for ward in in_force(scene) if ward.key in meant]
 
 
 def made_by(scene: Scene, character: Character) -> list[Ward]:
@@ -252,19 +257,19 @@ def granted_to(scene: Scene, character: Character) -> list[int]:
     return [ward.plan.rating for ward in scene.things.all(Ward) if not ward.maker and ward.covers(mark)]
 
 
-def _lift(scene: Scene, key: str, names: Collection[str] | None = None) -> None:
-    """From the subjects whom a GM calls by those folded names, or else from all."""
+def _lift(scene: Scene, key: str, places: Collection[int] | None = None) -> None:
+    """Lift a ward from the subjects at those places in its list, or else from all."""
     stored = scene.things.need(Ward, key)
     maker = scene.things.peek(Character, stored.maker)
     ward = as_called(scene, stored, npcs=not (maker and maker.owner))
-    pairs = zip(ward.plan.subjects, as_called(scene, stored).plan.subjects, strict=True)
-    left = ward.plan.less({fold(subject) for subject, now in pairs if names is None or fold(now) in names})
-    left = left and left.but(includes_maker=left.includes_maker and left.covers_any({fold(ward.maker_name)}))
-    lifted = ward.plan.less(set(map(fold, left.subjects if left else ()))) or ward.plan
+    everywhere = set(range(len(ward.plan.subjects)))
+    staying = everywhere.difference(places) if places else set()
+    left = ward.only_on(staying) if staying else None
     by_gm = maker is not None and maker.owner not in (0, scene.caller.user)
-    note = say("wards.ended", plan=lifted.said, left=left and left.said, by_gm=by_gm)
+    lifted = ward.only_on(everywhere - staying)
+    note = say("wards.ended", plan=lifted.plan.said, left=left and left.plan.said, by_gm=by_gm)
     if left:
-        scene.things.put(ward.but(plan=left))
+        scene.things.put(left)
     else:
         scene.things.drop(ward)
     if maker:
@@ -281,6 +286,12 @@ def end(scene: Scene, key: str) -> None:
     _lift(scene, key)
 
 
+def _require_one_bearer(scene: Scene, name: str, wards: Iterable[Ward]) -> None:
+    """Refuse a name that could mean the wards of several namesakes."""
+    warded = {key for ward in wards for key in ward.bearers}
+    roster.require_one(scene, [one for one in roster.called(scene, name) if one.key in warded])
+
+
 def end_on(scene: Scene, subject: str | None, rating: int | None) -> None:
     """A ward that covers others too stays on them."""
     if not subject:
@@ -290,6 +301,8 @@ def end_on(scene: Scene, subject: str | None, rating: int | None) -> None:
     wards = [ward for ward in listed(scene, subject) if rating in (None, ward.plan.rating)]
     if not wards:
         raise Refusal(tr("No such ward is in force."), tr("List them with `/gm wards`."))
-    names = _called(scene, subject)
+    for name in _subjects(scene, subject):
+        _require_one_bearer(scene, name, wards)
+    places = _meant(scene, subject)
     for ward in wards:
-        _lift(scene, ward.key, names)
+        _lift(scene, ward.key, places[ward.key])

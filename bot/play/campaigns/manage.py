@@ -16,6 +16,7 @@ from rules.attempts.attempt import Attempt
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.combat.encounter import Encounter
+from rules.flux.fluxon import UNPLACED
 from rules.language import tr
 from rules.notes import Note, say
 from rules.text import NAME_LENGTH, fold, shortened, suggestion, tidy
@@ -38,6 +39,15 @@ def _sites(things: Things, channel: int) -> tuple[Site | None, list[Site]]:
     return (things.put(here.pop()), []) if len(here) == 1 else (None, sites)
 
 
+def _bring_holds(things: Things, channel: int, *, holds_cards: bool) -> None:
+    """Bring finds and holds to this channel if all were made in one. Otherwise each waits for its fluxon's next use."""
+    fluxons = [(one, one.fluxon) for one in things.all(Character) if one.fluxon]
+    old_sites = {made.site for _, fluxon in fluxons for made in (fluxon.find, fluxon.hold) if made}
+    to = channel if holds_cards and len(old_sites) == 1 else UNPLACED
+    for character, fluxon in fluxons:
+        things.put(character.but(fluxon=fluxon.moved(old_sites - {channel}, to)))
+
+
 def arrive(scene: Scene, things: Things, channel: int) -> Arrival:
     """A channel holds one fight: the one that was played in it, or else the only one that there is."""
     db, campaign = things.db, things.campaign
@@ -54,6 +64,7 @@ def arrive(scene: Scene, things: Things, channel: int) -> Arrival:
         outbox.rehome(db, campaign, "attempt", attempt.key, channel if attempt.site == channel else 0)
     for fight in fights:
         outbox.rehome(db, campaign, "encounter", fight.key, channel if fight in placed else 0)
+    _bring_holds(things, channel, holds_cards=holds_cards)
     waits.time_afresh(things, waits.under_way(things), scene.caller.at)
     scene.abroad = True
     return Arrival(*_sites(things, channel), bool(placed), len(fights) - len(placed))

@@ -13,9 +13,10 @@ from bot.files.campaigns.stream import FORMAT, MAX_PARTS, VERSION, Part
 from bot.files.formats.parts import Parts
 from bot.play.campaigns import manage
 from bot.play.core.scene import Caller, Scene
+from bot.play.privacy import erasure
 from bot.progress import tracked
 from bot.store import staging, transfer
-from bot.store.disk.directory import sqlite_uri
+from bot.store.disk.directory import DataDirectory, sqlite_uri
 from bot.store.journal import journal
 from bot.store.kinds import MODELS
 from bot.store.records import Campaign
@@ -66,17 +67,17 @@ def stage(scene: Scene, data: bytes, part: Part | None) -> list[int]:
     return [number for number in range(1, count + 1) if number not in held]
 
 
-def _read(scene: Scene, upload: int, file: Path | None) -> Survey:
+def _read(scene: Scene, upload: int, draft: Things, *, with_journal: bool) -> Survey:
     db, user = scene.things.db, scene.caller.user
     sizes = dict(staging.sizes(db, user, KIND, upload, scene.caller.at))
-    with transfer.draft(file) as draft:
-        files = (staging.piece(db, user, name) for name in sizes)
-        return read_into(draft, files, sum(sizes.values()), with_journal=file is not None)
+    files = (staging.piece(db, user, name) for name in sizes)
+    return read_into(draft, files, sum(sizes.values()), with_journal)
 
 
 def survey(scene: Scene, disk: Path) -> Survey:
     """Check all that this interaction has staged."""
-    found = _read(scene, scene.caller.interaction, None)
+    with transfer.draft() as draft:
+        found = _read(scene, scene.caller.interaction, draft, with_journal=False)
     if found.unpacked * DISK_FACTOR > shutil.disk_usage(disk).free:
         raise Refusal(
             tr("The bot's disk has no room for that campaign. Ask its host to free some space, then try again.")
@@ -84,10 +85,18 @@ def survey(scene: Scene, disk: Path) -> Survey:
     return found
 
 
-def prepare(scene: Scene, upload: int, file: Path) -> Survey:
-    """Write what was staged to a draft. Nothing in the guild's own file changes."""
+def prepare(scene: Scene, upload: int, file: Path, directory: DataDirectory) -> Survey:
+    """Write what was staged to a draft, without the members who have erased their data here since it was played.
+
+    Nothing in the guild's own file changes.
+    """
     manage.require_founder(scene)
-    return _read(scene, upload, file)
+    guild = scene.caller.guild
+    with transfer.draft(file) as draft:
+        found = _read(scene, upload, draft, with_journal=True)
+        erasures = directory.erased_since(guild, journal.last_played(draft.db))
+        found.erased = erasure.erase_again(draft, guild, erasures)
+    return found
 
 
 def adopt(scene: Scene, upload: int, file: Path) -> tuple[Campaign, manage.Arrival | None]:

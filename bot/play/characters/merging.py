@@ -211,8 +211,9 @@ def _arcanist(character: Character, sheet: Sheet, merge: _Merger) -> Arcanist | 
 
 def _told(figure: int | str | Dr | Attack) -> Any:
     if isinstance(figure, Attack):
-        details = ", ".join(map(str, (figure.damage or "-", *figure.ranged_figures.values())))
-        return f"{figure.level or figure.stat} ({details})"
+        given_details = (figure.defended_by, figure.resist, figure.parry and f"Parry {figure.parry}")
+        details = (figure.damage or "-", *figure.ranged_figures.values(), *filter(None, given_details))
+        return f"{figure.level or figure.stat} ({', '.join(map(str, details))})"
     return str(figure) if isinstance(figure, Dr) else figure
 
 

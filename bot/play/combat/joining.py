@@ -147,7 +147,7 @@ def leave(scene: Scene, character: Character, hidden: bool | None = None) -> Enc
         raise Refusal(
             tr("{character} is in no encounter.", character=character.name), tr("Join one with `/combat join`.")
         )
-    encounter = lookup.on_card(scene, character.encounter)
+    encounter = lookup.go_to(scene, character.encounter)
     return _send_away(scene, encounter, [one for one in encounter.combatants if one.key == character.key], hidden)
 
 

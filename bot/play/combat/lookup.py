@@ -32,11 +32,27 @@ def here(scene: Scene) -> Encounter:
     return scene.things.need(Encounter, encounter.key)
 
 
-def on_card(scene: Scene, key: str) -> Encounter:
+def go_to(scene: Scene, key: str) -> Encounter:
+    """Return an encounter, and tell the rest of this action in its channel, if it has one."""
     if (encounter := scene.things.get(Encounter, key)) is None:
         raise Refusal(tr("That encounter is over."), tr("Begin another with `/combat start`."))
     scene.go_to("encounter", key, encounter.site)
     return encounter
+
+
+def on_card(scene: Scene, key: str) -> Encounter:
+    """Return an encounter to play on in. One with no channel cannot be, since nobody would see what happens."""
+    encounter = go_to(scene, key)
+    if not scene.site:
+        raise Refusal(
+            tr("That fight has no channel, so nothing was done."),
+            tr("A GM gives it one with `/combat move`. To step out of it, use `/combat leave`."),
+        )
+    return encounter
+
+
+def is_in_sight(scene: Scene, encounter: Encounter) -> bool:
+    return scene.sees(home(scene, encounter) or encounter.site)
 
 
 def of(scene: Scene, character: Character) -> Encounter | None:
@@ -45,7 +61,7 @@ def of(scene: Scene, character: Character) -> Encounter | None:
 
 def require_sight(scene: Scene, character: Character) -> None:
     """Before anything that would name their fellow combatants."""
-    if (encounter := of(scene, character)) and not scene.sees(home(scene, encounter) or encounter.site):
+    if (encounter := of(scene, character)) and not is_in_sight(scene, encounter):
         raise Refusal(
             tr(
                 "{character} is fighting in a channel that you cannot see. Ask a GM to let you in.",

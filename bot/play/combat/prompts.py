@@ -61,14 +61,18 @@ def offered(scene: Scene, encounter: Encounter, volley: Volley) -> list[Blow]:
 
 
 def meant(scene: Scene, encounter: Encounter, numbers: list[int]) -> int:
-    """Of the blows that a prompt offered, the one that the presser answers. A GM answers them in order."""
+    """Return the blow that the presser answers, of those that a prompt offered: their own, or for a GM the first."""
     if len(numbers) == 1:
         return numbers[0]
     owners = {blow.number: lookup.owner(scene, blow.target) for blow in encounter.blows if blow.number in numbers}
-    theirs = [number for number, owner in owners.items() if scene.controls(owner)]
-    if not theirs:
+    own = [number for number, owner in owners.items() if owner == scene.caller.user]
+    if own:
+        return own[0]
+    if not scene.is_gm:
         raise Refusal(tr("No attack there awaits your defence, so nothing was rolled."), "", "encounter", encounter.key)
-    return min(theirs, key=lambda number: owners[number] != scene.caller.user)
+    # A second press of one button must not go on to the next player. The answered blow is refused as settled.
+    answered_already = [number for number in numbers if number not in owners]
+    return (answered_already or numbers)[0]
 
 
 def answered(scene: Scene, encounter: Encounter, blow: int, count: int) -> tuple[Encounter, bool]:

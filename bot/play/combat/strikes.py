@@ -53,7 +53,7 @@ class Striking:
 
     def _announce(self, attacker: Character, aims: Sequence[Aim], roll: AttackRoll, spell: bool, seen: bool) -> None:
         note = say("combat.spell_attack") if spell else say("combat.attack", attack=self.strike.name, targets=aims)
-        public = say("combat.attacks", targets=in_sight(self.scene, attacker, aims))
+        public = say("combat.attacks", targets=in_sight(self.scene, attacker, aims, unseen=self.unseen))
         public = public.but(name=SOMEONE) if self.unseen else public.but(who=attacker.key, name=attacker.name)
         # A spell that the table saw fire has been announced already.
         self._tell(note.but(name=attacker.name, roll=roll), public if (seen if self.unseen else not spell) else None)

@@ -28,15 +28,28 @@ def within_reach(scene: Scene, attacker: Character) -> dict[str, Character]:
     return {key: one for key, one in lookup.present(scene, encounter).items() if key in seen}
 
 
-def _known(scene: Scene, attacker: Character, other: Character) -> bool:
-    return attacker.npc or (other.met and roster.knows(scene, other))
+def _can_be_given(scene: Scene, giver: Character, other: Character) -> bool:
+    """Whether someone who is in no encounter can give them what is not hostile. Only a GM reaches into a fight."""
+    if other.encounter and not scene.is_gm:
+        return False
+    return giver.npc or (other.met and roster.knows(scene, other))
 
 
 def _reaches(scene: Scene, attacker: Character, other: Character, friendly: bool) -> bool:
-    """Out of an encounter, what is not hostile can be given to anyone whom the player knows of."""
     if friendly and not attacker.encounter:
-        return _known(scene, attacker, other)
+        return _can_be_given(scene, attacker, other)
     return other.key in within_reach(scene, attacker)
+
+
+def _require_not_fighting(scene: Scene, name: str) -> None:
+    """Refuse help for a combatant whom the caller can see fighting. Any other's name is text, like a made-up one."""
+    for other in roster.called(scene, name):
+        encounter = lookup.of(scene, other)
+        if encounter and other.key in encounter.in_view and lookup.is_in_sight(scene, encounter):
+            raise Refusal(
+                tr("{name} is in a fight, and only those in it can reach them. Nothing was spent.", name=other.name),
+                tr("Join it with `/combat join` in its channel, or ask a GM."),
+            )
 
 
 def _called(scene: Scene, attacker: Character, name: str, friendly: bool) -> list[Character]:
@@ -62,7 +75,9 @@ def _require_no_slip(scene: Scene, attacker: Character, name: str, friendly: boo
         near = [one for one in reach if is_near(one.name) or is_near(copies.made_from(scene, one))]
     else:
         listed = (one.key for one in scene.things.listed(Character) if friendly and is_near(one.label))
-        near = [one for key in listed if (one := scene.things.peek(Character, key)) and _known(scene, attacker, one)]
+        near = [
+            one for key in listed if (one := scene.things.peek(Character, key)) and _can_be_given(scene, attacker, one)
+        ]
     if near:
         raise Refusal(
             tr(
@@ -85,6 +100,8 @@ def _aim(scene: Scene, attacker: Character, name: str, friendly: bool) -> Aim:
     if quoted := _QUOTED.fullmatch(name):
         name = tidy(quoted[1])
     else:
+        if friendly and not attacker.encounter:
+            _require_not_fighting(scene, name)
         _require_no_slip(scene, attacker, name, friendly)
     return next(iter(scene.things.players_called([name])), name)
 

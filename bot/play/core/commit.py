@@ -72,15 +72,6 @@ def _holder_of(scene: Scene, attempt: Attempt) -> Attempt | None:
     return scene.things.peek(Attempt, manifestation.holder) if manifestation else None
 
 
-def _keep_apart(scene: Scene, fight: Encounter) -> None:
-    """One that undo brings back to a channel that another has since been moved to waits for a channel of its own."""
-    home, things = scene.home("encounter", fight.key, fight.site), scene.things
-    if any(
-        one.key != fight.key and scene.home("encounter", one.key, one.site) == home for one in things.all(Encounter)
-    ):
-        outbox.rehome(things.db, things.campaign, "encounter", fight.key, 0)
-
-
 def to_send_after(scene: Scene) -> list[Pending]:
     to_send: list[Pending] = []
     attempts: dict[str, tuple[Attempt | None, Attempt]] = {}
@@ -97,8 +88,6 @@ def to_send_after(scene: Scene) -> list[Pending]:
         elif isinstance(thing, InboxItem):
             to_send += _to_gms(scene, "omen", key, thing.site, before is None and not thing.quiet, not thing.hidden)
         elif isinstance(thing, Encounter):
-            if before is None:
-                _keep_apart(scene, thing)
             to_send.append(Pending(what="card", kind="encounter", key=key, channel=thing.site))
             to_send += prompts.to_redraw(scene, thing, before, after)
         elif isinstance(thing, Character) and thing.encounter:

@@ -1,7 +1,7 @@
 """Finding the character that someone means."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from bot.play.core.places import Unasked
 from bot.play.core.scene import Scene
@@ -127,6 +127,12 @@ def named(scene: Scene, name: str) -> Character:
             tr("There is no character called {name}.{hint}", name=tidy(name), hint=hint),
             tr("See them all with `/character list`."),
         )
+    require_one(scene, found)
+    return scene.things.need(Character, found[0].key)
+
+
+def require_one(scene: Scene, found: Sequence[Character]) -> None:
+    """Refuse a name that means several characters, and say how to tell them apart."""
     if len(found) > 1:
         labels = tr(" or ").join(label(scene, one.name, one.key, one.owner) for one in found[:5])
         raise Refusal(
@@ -136,7 +142,6 @@ def named(scene: Scene, name: str) -> Character:
                 labels=labels,
             )
         )
-    return scene.things.need(Character, found[0].key)
 
 
 def take_part(scene: Scene, character: Character, hidden: bool = True) -> Character:

@@ -7,7 +7,7 @@ from bot.play.characters.editing import on_sheet
 from bot.play.characters.telling import tell_removed
 from bot.play.combat import completions, copies, lookup, strikes, targets, telling, turns
 from bot.play.core import roster
-from bot.play.core.completions import MOST, Choices, among
+from bot.play.core.completions import Choices, among
 from bot.play.core.scene import Scene
 from bot.play.spells import casting, codex
 from bot.play.spells.telling import in_sight
@@ -26,8 +26,16 @@ from rules.spells.casting import Cause
 from rules.text import fingerprint, fold, match, nearest, suggestion, tidy
 
 
-def _labels(scene: Scene) -> list[str]:
-    return [one.label for one in scene.things.listed(Item)]
+def _labels(scene: Scene, typed: str = "") -> list[str]:
+    """Return the names of the codex's items that the caller may know of.
+
+    An item may be the GM's surprise, so players learn of it only once one of their characters carries it.
+    """
+    labels = [one.label for one in scene.things.listed(Item, typed)]
+    if scene.is_gm:
+        return labels
+    carried = set(map(fold, scene.things.carried_by_players()))
+    return [label for label in labels if fold(label) in carried]
 
 
 def _damage(typed: str) -> str | None:
@@ -181,12 +189,12 @@ def use(scene: Scene, user: Character, name: str, target: str) -> Character:
 
 
 def in_codex(scene: Scene, typed: str, _: str | None) -> Choices:
-    return among("", (one.label for one in scene.things.listed(Item, typed, limit=MOST)))
+    scene.require_gm()
+    return among("", _labels(scene, typed))
 
 
 def to_carry(scene: Scene, typed: str, name: str | None) -> Choices:
-    known = (label for label, _ in in_codex(scene, typed, name))
-    return among(typed, dict.fromkeys((*roster.actor(scene, name).items, *known)))
+    return among(typed, dict.fromkeys((*roster.actor(scene, name).items, *_labels(scene, typed))))
 
 
 def to_use(scene: Scene, typed: str, name: str | None) -> Choices:

@@ -1,6 +1,7 @@
 """A GM's adjustments to sites, characters and house rules, and their notes."""
 
 from typing import Any
+from zlib import crc32
 
 from bot.play.campaigns.language import switch
 from bot.play.core.scene import Scene
@@ -118,6 +119,23 @@ def add_note(scene: Scene, character: Character, text: str) -> None:
             tr("Run `/gm note` with no text, and press Edit to shorten it."),
         )
     set_note(scene, character, whole)
+
+
+def stamp_of(note: str) -> int:
+    """Return a number by which a button or a form can tell later whether the note that it showed has changed."""
+    return len(note) << 32 | crc32(note.encode())
+
+
+def edit_note(scene: Scene, character: Character, text: str, stamp: int) -> None:
+    """Replace the note that had that stamp. Lines that any GM has added to it since are kept."""
+    present = note_on(scene, character.key)
+    shown, added = present[: stamp >> 32], present[stamp >> 32 :]
+    if stamp_of(shown) != stamp or (shown and added and not added.startswith("\n")):
+        raise Refusal(
+            tr("The note on {character} was changed meanwhile, so nothing was saved.", character=character.name),
+            tr("Read it with `/gm note`, and edit it again."),
+        )
+    set_note(scene, character, f"{text.rstrip()}\n{added.strip()}".strip())
 
 
 def set_note(scene: Scene, character: Character, text: str) -> None:

@@ -6,18 +6,21 @@ from dataclasses import dataclass
 from zlib import crc32
 
 from bot.play.attempts.wards import ward_mark
+from bot.play.combat import lookup
 from bot.play.core.pages import Page, page_of
 from bot.play.core.scene import Scene
 from bot.play.history.undo_notes import announce
+from bot.play.privacy.erasure import ERASING
 from bot.store.journal import journal
 from bot.store.journal.entries import Change, Entry
 from bot.store.journal.journal import REACH
-from bot.store.kinds import KINDS, MODELS, Thing
+from bot.store.kinds import KINDS, MODELS, Thing, kind_of
 from bot.store.records import ONLY
 from rules.attempts.attempt import Attempt
 from rules.attempts.steps import Step
 from rules.base import Refusal
 from rules.characters.character import Character
+from rules.combat.encounter import Encounter
 from rules.language import tr
 from rules.text import fold
 
@@ -133,6 +136,35 @@ def offered(scene: Scene, character: Character | None, page: int) -> Page[tuple[
     return page_of(actions, page, OFFERED)
 
 
+_PLAY = ("character:", "encounter:", "attempt:")
+
+
+def fixed_since(scene: Scene, number: int, character: Character | None) -> bool:
+    """Whether play after that entry has been made permanent by an erasure, so that it is not the latest action."""
+    for later, touched, can_undo in journal.touched_since(scene.things, number):
+        if can_undo or not any(address.startswith(_PLAY) for address in touched.wrote):
+            continue
+        entry = journal.entry(scene.things, later)
+        if entry is None or entry.head.action == ERASING:
+            continue
+        if any(character is None or character.key in note.concerns for note in entry.story):
+            return True
+    return False
+
+
+def _require_own_channels(scene: Scene, states: dict[tuple[str, str], Thing | None]) -> None:
+    """Refuse to bring a fight back to a channel that another has been moved to since."""
+    present = {one.key: one for one in scene.things.all(Encounter)}
+    staying = [one for key, one in present.items() if states.get((kind_of(Encounter), key), one)]
+    taken = {lookup.home(scene, one) for one in staying} - {0}
+    for state in states.values():
+        if isinstance(state, Encounter) and state.key not in present and lookup.home(scene, state) in taken:
+            raise Refusal(
+                tr("That would bring a fight back to a channel that has another now."),
+                tr("Take that one elsewhere with `/combat move` first."),
+            )
+
+
 def plan(scene: Scene, number: int) -> Plan:
     scene.require_gm()
     things, (chain, settled) = scene.things, traced(scene, number)
@@ -148,6 +180,7 @@ def plan(scene: Scene, number: int) -> Plan:
                 states[address] = change.taken_back(state)
     changes = [(things.peek(MODELS[kind], key), state) for (kind, key), state in states.items()]
     entries = {later: entry for later in chain if (entry := journal.entry(things, later))}
+    _require_own_channels(scene, states)
     return Plan(entries, [(now, then) for now, then in changes if now != then])
 
 

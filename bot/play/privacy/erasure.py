@@ -1,17 +1,19 @@
 """Erasing one person from a server for good: from its campaigns, its waiting uploads and its old copies."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from bot.fair_dice import fair_die
 from bot.files.campaigns.stream import chunks
 from bot.play.attempts.in_play import AttemptInPlay
 from bot.play.combat import joining, lookup
 from bot.play.core.commit import record, to_send_after
-from bot.play.core.scene import Scene, Told
+from bot.play.core.scene import Caller, Scene, Told
 from bot.play.gm.waits import keep_time
 from bot.play.privacy.export import each_campaign, entries_of, erasure_of
 from bot.progress import tracked
@@ -20,6 +22,7 @@ from bot.store.journal import journal
 from bot.store.journal.entries import Change
 from bot.store.journal.erasure import Erasure
 from bot.store.kinds import kind_of
+from bot.store.things import Things
 from rules.attempts.attempt import Attempt
 from rules.attempts.steps import Step
 from rules.attempts.wards import Ward
@@ -28,6 +31,9 @@ from rules.combat.conditions import Fighting
 from rules.combat.encounter import Encounter
 from rules.notes import say
 from rules.wording import SOMEONE
+
+ERASING = "privacy erase"
+"""The action under which the journal has what an erasure did to everyone else."""
 
 
 def _from_things(scene: Scene, erased: Erasure) -> None:
@@ -151,21 +157,21 @@ def _step_out(there: Scene) -> list[Scene]:
     for character in sorted(things.owned(Character, there.caller.user), key=lambda one: one.key in up):
         if character.encounter:
             site = things.need(Encounter, character.encounter).site
-            scene = anonymous(there.home(kind_of(Encounter), character.encounter, site))
-            fight = lookup.on_card(scene, character.encounter)
+            scene = anonymous(there.home(kind_of(Encounter), character.encounter, site) or site)
+            fight = lookup.go_to(scene, character.encounter)
             spared = fight.but(blows=[blow for blow in fight.blows if blow.attacker != character.key])
             joining.take_out(scene, spared, character.key)
-            record(scene, "privacy erase")
+            record(scene, ERASING)
     for key in (one.key for one in things.owned(Character, there.caller.user) if one.fluxon and one.fluxon.channelling):
         # What they sustain on others goes with them.
         scene = anonymous(_table_of(there))
         character = scene.things.need(Character, key)
         scene.things.put(character.but(fluxon=character.as_fluxon().but(channelling=None), fighting=Fighting()))
-        record(scene, "privacy erase")
+        record(scene, ERASING)
     if there.is_gm:
         scene = anonymous(_table_of(there))
         scene.tell(None, say("common.gm_left", campaign=there.campaign.name))
-        record(scene, "privacy erase")
+        record(scene, ERASING)
     for scene in scenes:
         for pending in scene.to_send:
             outbox.owe(things.db, things.campaign, there.caller.interaction, pending)
@@ -184,6 +190,21 @@ def erase(scene: Scene) -> list[Scene]:
         # This scene read the campaign while they were its GM, and must not call on them.
         there.things.put(gone.thing(there.campaign) or there.campaign)
     return scenes
+
+
+def erase_again(things: Things, guild: int, erasures: Mapping[int, int]) -> int:
+    """Repeat erasures in one campaign from an old file, and return how many of those members it held.
+
+    `erasures` gives the time of each member's.
+    """
+    held = 0
+    for user, at in erasures.items():
+        scene = partial(Scene, things.db, Caller(guild, user, at=at), things.campaign, fair_die)
+        if entries_of(scene(), erasure_of(scene())) or things.holding([str(user)]):
+            _step_out(scene())
+            _from_campaign(scene())
+            held += 1
+    return held
 
 
 def turn_passed(scene: Scene) -> Encounter | None:

@@ -194,8 +194,10 @@ def _contest(scene: Scene, order: Order, first: Line, side: contest.Side, again:
     typist = f"u{scene.caller.user}" if order.against or other is None else ""
     second = second.but(quoting=typist)
     unmet = other is not None and not roster.table_knows(scene, other) and other.key not in scene.shown
-    secret = other is not None and (other.npc or side.request.from_sheet)
-    scene.discreet |= other is not None and other.npc and scene.is_gm
+    # Whomever a GM sets against the roller is an NPC, whether or not they have a sheet.
+    is_npc = other.npc if other else scene.is_gm
+    secret = is_npc or (other is not None and side.request.from_sheet)
+    scene.discreet |= is_npc and scene.is_gm
     # Not even a verdict is left of either roll: with the other's margin it would narrow the level down.
     shown = say("rolls.rolled", label=nobody).but(quoting=typist) if unmet else second
     theirs = Line(second, shown.veiled().but(veil="rolled") if secret else second, other.owner if other else 0)

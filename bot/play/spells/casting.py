@@ -170,6 +170,12 @@ def rest(scene: Scene, character: Character, crystal: bool) -> Character:
             tr("`/combat heal` can lift them above 0 HP."),
         )
     arcanist, events = rules.interrupt(character.as_arcanist(), rules.Cause.RESTING)
+    item = carrying.crystal_of(character) if crystal else None
+    if crystal and item is None:
+        raise Refusal(
+            tr("{character} carries no Flux Crystal.", character=character.name),
+            tr("Leave crystal out to meditate for ten minutes, or add one with `/character item`."),
+        )
     telling.tell(scene, character, events)
     character = turns.off_the_clock(scene, character.but(arcanist=arcanist), rest_minutes(crystal))
     if harm.is_out(character):
@@ -180,13 +186,14 @@ def rest(scene: Scene, character: Character, crystal: bool) -> Character:
     scene.tell(
         character, say("casting.rests", crystal=crystal, unaided=not crystal, gained=gained, reserve=rested.reserve)
     )
-    if crystal and (item := carrying.crystal_of(character)):
+    if item:
         character = carrying.less_one(character, item)
         scene.tell(character, say("items.spent", item=item, count=character.items.get(item, 0)))
     return roster.acted(scene, character, arcanist=rested)
 
 
 def rest_party(scene: Scene, crystal: bool) -> None:
+    """With `crystal`, those who carry one use it, and the others meditate for the full time."""
     scene.require_gm()
     players = (one.key for one in scene.things.listed(Character) if one.owner)
     party = [one for key in players if (one := scene.things.peek(Character, key)) and one.arcanist]
@@ -195,6 +202,11 @@ def rest_party(scene: Scene, crystal: bool) -> None:
             tr("No player has an arcanist who is free to rest."),
             tr("If a fight is on, end it with `/combat end`. Whoever is out needs `/combat heal` first."),
         )
+    if crystal and not any(map(carrying.crystal_of, party)):
+        raise Refusal(
+            tr("No player's arcanist carries a Flux Crystal."),
+            tr("Leave crystal out to meditate for ten minutes, or add one with `/character item`."),
+        )
     for one in party:
         if one.encounter:
             scene.tell(one, say("casting.cannot_rest"))
@@ -202,4 +214,4 @@ def rest_party(scene: Scene, crystal: bool) -> None:
             scene.tell(one, say("casting.out_of_rest"))
         else:
             with turns.kept_from_table(scene, one):
-                rest(scene, one, crystal)
+                rest(scene, one, crystal and carrying.crystal_of(one) is not None)

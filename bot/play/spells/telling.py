@@ -13,18 +13,22 @@ from rules.effects.words import left_in_words
 from rules.notes import say
 from rules.spells.arcanist import Aim, Concentration
 from rules.spells.casting import Broken, Cause, Effect, Event, Fired, Gathered, Overloaded
-from rules.wording import Named
 
 
-def in_sight(scene: Scene, npc: Character, aims: Iterable[Aim]) -> tuple[Aim, ...]:
-    """Those of an NPC's targets that the table may hear of."""
+def in_sight(scene: Scene, npc: Character, aims: Iterable[Aim], *, unseen: bool = False) -> tuple[Aim, ...]:
+    """Return those of an NPC's targets that the table may hear of. With `unseen`, the NPC is acting in secret."""
     encounter = scene.things.peek(Encounter, npc.encounter)
-    seen = {npc.key, *(encounter.in_view if encounter else ())}
+    seen = set(encounter.in_view if encounter else ())
+    if not unseen:
+        seen.add(npc.key)
 
-    def is_secret(aim: Named) -> bool:
+    def is_secret(aim: Aim) -> bool:
+        if isinstance(aim, str):
+            # A name is left as text when its bearer is out of reach.
+            return any(not one.met for one in scene.things.named(Character, aim))
         return aim.key not in seen and not getattr(scene.things.peek(Character, aim.key), "owner", 0)
 
-    return tuple(aim for aim in aims if isinstance(aim, str) or not is_secret(aim))
+    return tuple(aim for aim in aims if not is_secret(aim))
 
 
 def _aimed(

@@ -16,6 +16,8 @@ from rules.text import Key
 
 MAX_NOTES = 50_000
 LISTED_DICE = 60
+SHEET_CHANGED, SHEET_CHANGES_READ = "sheets.changed", "gm.sheet_changes_read"
+"""Notes with these templates are indexed under them, for the inbox."""
 
 Notes = Annotated[tuple[Note, ...], Field(max_length=MAX_NOTES, fail_fast=True)]
 
@@ -99,6 +101,7 @@ class Entry(Frozen):
         if any(note.is_story for note in self.story):
             topics.add("story" if any(note.is_story for note in self.public) else "story:gm")
             topics |= {f"story:user:{one.owner}" for one in self.private.whispers if one.note.is_story}
+        topics |= {note.say for note in self.secret.story if note.say in (SHEET_CHANGED, SHEET_CHANGES_READ)}
         if self.head.action == "delete":
             topics.add("deleted")
         # Each topic is another page to write, and a GM reads the open ones too.

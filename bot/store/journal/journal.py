@@ -185,6 +185,17 @@ def numbers_under(things: Things, topic: str) -> list[int]:
     return [number for (number,) in things.db.execute(_under([topic], 3), (things.campaign, 0, topic))]
 
 
+def standing_under(things: Things, topic: str, after: int) -> list[int]:
+    """Return the numbers of a topic's later entries that have not been undone, the newest first."""
+    query = f"SELECT id FROM journal WHERE id IN ({_under([topic], 3)}) AND NOT undone ORDER BY id DESC"
+    return [number for (number,) in things.db.execute(query, (things.campaign, after, topic))]
+
+
+def last_played(db: sqlite3.Connection) -> int:
+    """Return the time of a file's newest entry, or 0. It reads the whole journal."""
+    return int(db.execute("SELECT ifnull(max(json_extract(head, '$.at')), 0) FROM journal").fetchone()[0])
+
+
 def drop_topics(things: Things, topics: Sequence[str]) -> None:
     things.db.executemany(
         "DELETE FROM topics WHERE campaign = ? AND topic = ?", [(things.campaign, one) for one in topics]

@@ -1,0 +1,7 @@
+"""The dice that the bot rolls when no test scripts them."""
+
+import secrets
+
+
+def fair_die(sides: int) -> int:
+    return secrets.randbelow(sides) + 1

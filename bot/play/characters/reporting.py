@@ -1,0 +1,121 @@
+"""A player changes nothing on their sheet in silence. The GMs can read each change, and a fight's table is told."""
+
+from typing import Any, NamedTuple
+
+from bot.play.characters import merging
+from bot.play.characters.telling import figure, some
+from bot.play.combat import lookup
+from bot.play.core.scene import Scene
+from bot.store.journal import journal
+from bot.store.journal.entries import SHEET_CHANGED, SHEET_CHANGES_READ, Entry
+from rules.base import Refusal
+from rules.characters.character import Character
+from rules.flux.points import most_rolled
+from rules.language import tr
+from rules.notes import Note, say
+from rules.wording import Said, phrase
+
+MOST_LISTED = 40
+"""An import can change hundreds of figures. Those that count in a fight are listed first."""
+_FIRST = ("gauges", "basics", "fluxon", "arcanist", "items", "attacks", "attributes", "gear")
+PAGE = 10
+
+
+def _figures(character: Character) -> dict[tuple[str, str], Any]:
+    """Return all that a player can set on a sheet, by list and name. A saved roll is only a shorthand."""
+    gauges = {"name": character.name, "hp": character.hp, "fp": character.fp}
+    if character.fluxon:
+        gauges["points"] = character.fluxon.points
+        gauges["basic_points"] = character.fluxon.basic_points
+    figures = {("gauges", name): value for name, value in gauges.items() if value is not None}
+    figures |= {place: value for place, value in merging.figures(character).items() if place[0] != "saved_rolls"}
+    return figures | {("psi", name): phrase("sheets.psi") for name in character.psi}
+
+
+def _differences(before: Character | None, after: Character) -> list[Said]:
+    old, new = _figures(before) if before else {}, _figures(after)
+    changed = [place for place in new | old if place not in old or place not in new or old[place] != new[place]]
+    changed.sort(key=lambda place: _FIRST.index(place[0]) if place[0] in _FIRST else len(_FIRST))
+    differences = []
+    for place in changed:
+        group, name = place
+        if before is None:
+            differences.append(figure(name, new[place]))
+        elif group == "items" or (place in old and place in new):
+            differences.append(phrase("sheets.change", name=name, old=old.get(place, 0), new=new.get(place, 0)))
+        elif place in new:
+            differences.append(phrase("sheets.gained", figure=figure(name, new[place])))
+        else:
+            differences.append(phrase("sheets.lost", figure=figure(name, old[place])))
+    return differences
+
+
+def _tell_fight(scene: Scene, before: Character, after: Character) -> None:
+    if (encounter := lookup.of(scene, after)) is None:
+        return
+    # A public reply would show the figures that were typed.
+    scene.discreet = True
+    scene.site = lookup.home(scene, encounter) or scene.site
+    hit_points = {}
+    if (before.hp, before.max_hp) != (after.hp, after.max_hp):
+        hit_points = {"old_hp": before.hp, "old_max_hp": before.max_hp, "hp": after.hp, "max_hp": after.max_hp}
+    scene.tell(after, say("sheets.changed_in_fight", **hit_points))
+
+
+def _alert_to_given_points(scene: Scene, before: Character | None, after: Character) -> None:
+    """Call the GMs at once if a new fluxon was given more Flux Points than any player's could roll."""
+    if after.fluxon and not (before and before.fluxon):
+        points = max(after.fluxon.points, after.fluxon.basic_points)
+        if points > most_rolled():
+            scene.alert(after, say("sheets.many_points", points=points, most=most_rolled()))
+
+
+def report(scene: Scene, *, table_knows: bool = False) -> None:
+    """Record what this action changed on a player's sheet. With `table_knows`, its own card has said so."""
+    if scene.is_gm:
+        return
+    for _, was, after in list(scene.things.changed()):
+        before = was if isinstance(was, Character) else None
+        if not isinstance(after, Character) or not (differences := _differences(before, after)):
+            continue
+        scene.whisper(after, say(SHEET_CHANGED, new=before is None, **some("figures", differences, MOST_LISTED)))
+        _alert_to_given_points(scene, before, after)
+        if before and not table_knows:
+            _tell_fight(scene, before, after)
+
+
+class Unread(NamedTuple):
+    """A page of the changes that no GM has put away."""
+
+    changes: list[tuple[Entry, Note]]
+    """The newest comes first."""
+    page: int
+    total: int
+    newest: int
+    """The number of the journal entry of the newest of them all."""
+
+    @property
+    def more(self) -> bool:
+        return (self.page + 1) * PAGE < self.total
+
+
+def unread(scene: Scene, page: int = 0) -> Unread:
+    scene.require_gm()
+    things = scene.things
+    put_away = journal.standing_under(things, SHEET_CHANGES_READ, after=0)
+    numbers = journal.standing_under(things, SHEET_CHANGED, after=max(put_away, default=0))
+    page = max(0, min(page, (len(numbers) - 1) // PAGE))
+    entries = filter(None, (journal.entry(things, number) for number in numbers[page * PAGE : (page + 1) * PAGE]))
+    changes = [(entry, note) for entry in entries for note in entry.story if note.say == SHEET_CHANGED]
+    return Unread(changes, page, len(numbers), max(numbers, default=0))
+
+
+def put_away(scene: Scene, newest: int) -> bool:
+    """Mark every change as read, unless one has come since the one numbered `newest`, which no GM has seen."""
+    waiting = unread(scene)
+    if not waiting.total:
+        raise Refusal(tr("That has already been dealt with."), tr("See what is left with `/gm inbox`."))
+    if waiting.newest > newest:
+        return False
+    scene.confide(None, say(SHEET_CHANGES_READ, count=waiting.total))
+    return True

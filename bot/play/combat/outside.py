@@ -1,0 +1,34 @@
+"""Telling a fight's table of what was done to its combatants from another channel."""
+
+from bot.play.combat import lookup
+from bot.play.combat.tracker import shows_change
+from bot.play.core.scene import Scene
+from rules.characters.character import Character
+from rules.combat import harm
+from rules.notes import Note, say
+
+
+def _standing(character: Character) -> Note:
+    conditions = [one.called for one in character.fighting.conditions if not one.unseen]
+    figures = {"hp": character.hp, "max_hp": character.max_hp}
+    note = say("combat.from_outside", health=harm.health(character), conditions=conditions, **figures)
+    note = note.but(who=character.key, name=character.name)
+    return note.veiled() if character.npc else note
+
+
+def news_for_fights(scene: Scene) -> dict[int, list[Note]]:
+    """Return, by channel, how each combatant stands whose health or conditions this action changed from elsewhere."""
+    news: dict[int, list[Note]] = {}
+    # An undo is announced in each channel already.
+    if scene.undoing:
+        return news
+    for _, before, after in scene.things.changed():
+        if not (isinstance(before, Character) and isinstance(after, Character)):
+            continue
+        encounter = lookup.of(scene, after)
+        if encounter is None or (before.hp, before.fighting.conditions) == (after.hp, after.fighting.conditions):
+            continue
+        channel = lookup.home(scene, encounter)
+        if channel not in (0, scene.site) and shows_change(encounter, before, after):
+            news.setdefault(channel, []).append(_standing(after))
+    return news

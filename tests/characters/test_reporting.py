@@ -1,0 +1,118 @@
+"""A player changes nothing on their sheet in silence."""
+
+import json
+
+import pytest
+
+from tests.support.arena import begin, gurps, newest, undo
+from tests.support.journal import erase, whole_history
+from tests.support.table import labels, replies, text
+
+
+async def changes(t):
+    """The inbox's card of them, if it has one."""
+    cards = [one for one in replies(await t.ok(t.gm, "gm inbox")) if "changes to their sheets" in text(one)]
+    return cards[0] if cards else None
+
+
+@pytest.fixture
+async def ada(t):
+    await gurps(t, t.ann, "Ada", hp=12, DR=2)
+    await t.step(t.gm, await changes(t), "Put away")
+    assert await changes(t) is None
+
+
+EDITS = [
+    ("character edit", {"hp": 30}, "HP 12 → 30"),
+    ("character edit", {"name": "Eve"}, "name Ada → Eve"),
+    ("character attribute", {"name": "DR", "value": "50"}, "DR 2 → 50"),
+    ("character attribute", {"name": "DR", "value": "none"}, "removed DR 2"),
+    ("character attack", {"name": "Sword", "level": 30}, "Sword 14 (2d cut) → 30 (2d cut)"),
+    ("character attack", {"name": "Sword", "parry": 19}, "→ 14 (2d cut, Parry 19)"),
+    ("character item", {"name": "Bomb", "count": 5}, "Bomb 0 → 5"),
+    ("character skill", {"name": "Stealth", "level": 18}, "added Stealth 18"),
+    ("character gear", {"name": "Plate"}, "added Plate"),
+    ("character arcanist", {"reserve": 77}, "added Flux Reserve 77"),
+    ("character fluxon", {"awareness": 20, "points": 99}, "added Flux Points 99"),
+]
+
+
+@pytest.mark.parametrize(("command", "options", "words"), EDITS)
+async def test_the_gms_read_what_changed_and_a_fight_is_told_only_that_it_did(t, ada, command, options, words):
+    await begin(t, t.ann, {"name": "Orc"})
+    answer = await t.ok(t.ann, command, **options)
+    assert all(one.ephemeral for one in replies(answer))
+    assert words in text(await changes(t)) and words in await whole_history(t, t.gm)
+    assert "changed their sheet" in text(newest(t)) and words not in await whole_history(t, t.ben)
+    assert ("HP went from 12/12 to 30/30" in text(newest(t))) == ("hp" in options)
+
+
+async def test_out_of_a_fight_only_the_inbox_has_it(t, ada):
+    posted = len(t.public())
+    await t.ok(t.ann, "character edit", hp=3)
+    assert (len(t.public()), t.dms()) == (posted, [])
+    await t.ok(t.ann, "combat heal", target="Ada", amount=4)
+    assert "HP 12 → 3" in text(await changes(t)) and "HP 3 → 7" in text(await changes(t))
+
+
+async def test_a_change_typed_elsewhere_is_told_in_the_fights_channel(t, ada):
+    await begin(t, t.ann, {"name": "Orc"})
+    corner = t.guild.create_text_channel("corner")
+    await t.ok(t.ann, "character edit", hp=30, where=corner)
+    assert "HP went from 12/12 to 30/30" in text(newest(t)) and not t.public(corner)
+
+
+async def test_an_import_is_reported_like_any_other_change(t, ada):
+    await begin(t, t.ann, {"name": "Orc"})
+    sheet = await t.sheet(t.ann)
+    sheet["attributes"]["DR"] = 40
+    await t.ok(t.ann, "character import", file=("ada.json", json.dumps(sheet).encode()))
+    assert "DR 2 → 40" in text(await changes(t)) and "changed their sheet" in text(newest(t))
+
+
+async def test_what_changes_no_figure_and_what_a_gm_changes_are_not_listed(t, ada):
+    await t.ok(t.ann, "character roll", name="fall", what="2d6")
+    await t.ok(t.ann, "character use", character="Ada")
+    await t.ok(t.gm, "character edit", hp=3, character="Ada")
+    assert await changes(t) is None
+
+
+async def test_more_flux_points_than_the_dice_give_call_the_gm(t):
+    await t.fluxon(t.ann, "Ada", points=300)
+    assert not t.dms() and "Flux Points 300" in text(await changes(t))
+    await t.fluxon(t.ben, "Bo", points=900)
+    assert "Bo" in text(t.dm()) and "gave them 900" in text(t.dm())
+
+
+async def test_lowering_and_raising_a_maximum_refills_nothing(t):
+    await t.arcanist(t.ann, "Ada", "Glimmer Shield")
+    await t.ok(t.ann, "cast", spell="Glimmer Shield")
+    await t.ok(t.ann, "combat damage", target="Ada", amount=4)
+    spent = await t.reserve(t.ann)
+    for reserve, max_hp in ((0, 1), (20, 10)):
+        before = (await t.sheet(t.ann))["hp"]
+        await t.ok(t.ann, "character arcanist", reserve=reserve)
+        await t.ok(t.ann, "character edit", max_hp=max_hp)
+    assert await t.reserve(t.ann) == spent < 20 and (await t.sheet(t.ann))["hp"] == before + 9
+
+
+async def test_a_change_that_no_gm_has_seen_is_not_put_away(t, ada):
+    await t.ok(t.ann, "character edit", iq=11)
+    card = await changes(t)
+    await t.ok(t.ann, "character edit", iq=20)
+    assert "IQ 11 → 20" in text(await t.press(t.gm, card, "Put away"))
+    await t.step(t.gm, card, "Put away")
+    assert await changes(t) is None
+    await undo(t)
+    await undo(t)
+    assert "IQ 10 → 11" in text(await changes(t)) and "20" not in text(await changes(t)).partition("IQ")[2][:12]
+
+
+async def test_a_run_of_changes_buries_none_and_leaves_with_its_player(t, ada):
+    for level in range(11, 23):
+        await t.ok(t.ann, "character edit", iq=level)
+    card = await changes(t)
+    assert "IQ 10 → 11" not in text(card) and labels(card) == ["Newer", "Older", "Put away"]
+    assert "IQ 10 → 11" in text(await t.step(t.gm, card, "Older"))
+    await erase(t, t.ann)
+    assert await changes(t) is None

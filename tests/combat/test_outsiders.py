@@ -1,0 +1,115 @@
+"""Only a GM reaches into a fight from outside, and its channel is told."""
+
+import pytest
+
+from tests.support.arena import arcanotech, begin, hp, newest, stored, write_spell
+from tests.support.journal import whole_history
+from tests.support.rooms import backroom
+from tests.support.table import text
+
+
+@pytest.fixture
+async def lobby(t):
+    """Cy is in no fight, and has met the Boss."""
+    await write_spell(t, "Mend", cost=0, effects="heal 7")
+    await write_spell(t, "Purge", cost=0, effects="dispel")
+    await t.ok(t.gm, "gm item", name="Potion", effects="heal 7")
+    await arcanotech(t, t.ann, "Ada", hp=30)
+    await arcanotech(t, t.cat, "Cy", "Mend", "Purge")
+    await t.ok(t.cat, "character item", name="Potion", count=9)
+    await arcanotech(t, t.gm, "Boss", "Mend", hp=37, npc=True)
+    t.dice.totals(10)
+    await t.ok(t.gm, "roll", what="IQ", hidden=False)
+    return t.channel
+
+
+async def fight_in(t, channel, hidden=False):
+    t.channel = channel
+    await begin(t, t.ann)
+    await t.ok(t.gm, "combat join", character="Boss", initiative=1, hidden=hidden)
+    await t.ok(t.gm, "combat damage", target="Boss", amount=30)
+    await t.ok(t.gm, "combat damage", target="Ada", amount=27)
+
+
+HELP = [("cast", {"spell": "Mend"}), ("cast", {"spell": "Purge"}), ("use", {"item": "Potion"})]
+
+
+@pytest.mark.parametrize(("command", "options"), HELP)
+@pytest.mark.parametrize("target", ["Boss", "Ada"])
+async def test_a_bystander_is_refused_and_spends_nothing(t, lobby, command, options, target):
+    await fight_in(t, t.guild.create_text_channel("arena"))
+    for where in (lobby, t.channel):
+        await t.refused(t.do(t.cat, command, target=target, where=where, **options), "is in a fight", "combat join")
+
+
+@pytest.mark.parametrize("target", ["Boss", "Ada"])
+async def test_in_a_fight_that_they_cannot_see_a_name_is_like_any_other_text(t, lobby, target):
+    await fight_in(t, backroom(t, t.ann))
+    posted = len(t.public())
+    for command, options in HELP:
+        named = text(await t.ok(t.cat, command, target=target, where=lobby, **options))
+        made_up = text(await t.ok(t.cat, command, target="Zebedee", where=lobby, **options))
+        assert named.partition("left")[0][:-3] == made_up.replace("Zebedee", target).partition("left")[0][:-3]
+    assert await hp(t, "Boss", "Ada") == [7, 3] and len(t.public()) == posted
+
+
+async def test_so_is_a_hidden_combatants(t, lobby):
+    await fight_in(t, lobby, hidden=True)
+    assert "fight" not in text(await t.ok(t.cat, "cast", spell="Mend", target="Boss"))
+    assert await hp(t, "Boss") == [7]
+
+
+async def test_a_slow_spell_does_not_follow_its_target_into_a_fight(t, lobby):
+    await write_spell(t, "Slow Mend", cost=9, effects="heal 7")
+    await t.ok(t.cat, "spell prepare", spell="Slow Mend")
+    await t.ok(t.cat, "cast", spell="Slow Mend", target="Ada")
+    await fight_in(t, backroom(t, t.ann))
+    assert "/30" not in text(await t.ok(t.cat, "turn", where=lobby))
+    assert await hp(t, "Ada") == [3]
+
+
+async def test_a_gm_reaches_in_and_the_fight_is_told_no_figure_of_an_npc(t, lobby):
+    await fight_in(t, t.guild.create_text_channel("arena"))
+    await t.ok(t.gm, "cast", spell="Mend", target="Boss, Ada", character="Cy", where=lobby)
+    assert await hp(t, "Boss", "Ada") == [14, 10]
+    told = text(newest(t))
+    assert told.count("From outside the fight") == 2 and "10/30" in told and "37" not in told
+
+
+async def test_a_combatant_who_casts_in_another_channel_is_heard_of(t, lobby):
+    await t.ok(t.ann, "spell prepare", spell="Mend")
+    await fight_in(t, t.guild.create_text_channel("arena"))
+    await t.ok(t.ann, "cast", spell="Mend", where=lobby)
+    assert "From outside the fight" in text(newest(t)) and "10/30" in text(newest(t))
+
+
+async def test_a_hidden_npc_among_its_own_targets_is_not_named(t):
+    await write_spell(t, "Nova", cost=0, damage="3")
+    await arcanotech(t, t.ann, "Ada")
+    await t.ok(t.gm, "character create", name="Hermit", npc=True)
+    await arcanotech(t, t.gm, "Spy", "Nova", npc=True)
+    await begin(t, t.ann)
+    await t.ok(t.gm, "combat join", character="Spy", initiative=1, hidden=True)
+    t.dice.exactly(19)
+    await t.ok(t.gm, "cast", spell="Nova", target="Ada, Spy, Hermit", character="Spy")
+    learnt = await whole_history(t, t.ann) + "".join(map(text, t.public()))
+    assert "Someone" in learnt and "Spy" not in learnt and "Hermit" not in learnt
+
+
+@pytest.mark.parametrize("by", ["gm", "npc", "player"])
+async def test_ten_harmless_spells_keep_out_nothing(t, by):
+    await write_spell(t, "Hold", cost=0, condition="control")
+    await write_spell(t, "Charms", cost=0, effects="; ".join(f"self mark Charm {number}" for number in range(10)))
+    await arcanotech(t, t.ann, "Ada", "Charms")
+    await arcanotech(t, t.ben, "Bo", "Hold")
+    await arcanotech(t, t.gm, "Witch", "Hold", npc=True)
+    await begin(t, t.ann, t.ben, {"name": "Witch"})
+    await t.ok(t.ann, "cast", spell="Charms")
+    assert len((await stored(t, "Ada")).fighting.conditions) == 10
+    if by == "gm":
+        await t.ok(t.gm, "gm apply", effects="control", targets="Ada")
+    else:
+        t.dice.exactly(19)
+        await t.ok(t.gm, "cast", spell="Hold", target="Ada", character="Witch 1" if by == "npc" else "Bo")
+    fighting = (await stored(t, "Ada")).fighting
+    assert fighting.control and fighting.condition("Charm 0") is None and len(fighting.conditions) == 10

@@ -1,0 +1,41 @@
+"""Conditions as schema 3 stored them count in full."""
+
+import sqlite3
+from contextlib import closing
+
+from tests.support.arena import gurps, hp
+from tests.support.table import text
+
+
+async def as_schema_3(t, change):
+    await t.bot.close()
+    with closing(sqlite3.connect(t.folder / f"{t.guild.id}.db")) as db, db:
+        db.execute(f"UPDATE things SET {change} WHERE kind = 'character'")
+        db.execute("PRAGMA user_version = 3")
+    await t.restart()
+
+
+async def test_the_clock_finds_whoever_already_had_endless_damage(t):
+    await gurps(t, t.ann, "Ada", hp=25)
+    await gurps(t, t.ben, "Bo", hp=25)
+    await t.ok(t.gm, "gm apply", effects="hurt 1 per turn", targets="Ada")
+    await as_schema_3(t, "live = 0")
+    live = "SELECT label FROM things WHERE kind = 'character' AND live"
+    assert await t.read(lambda db: db.execute(live).fetchall()) == [("Ada",)]
+    await t.ok(t.gm, "gm time", minutes=1)
+    assert await hp(t, "Ada", "Bo") == [15, 25]
+
+
+async def test_a_prone_that_was_stored_as_a_name_has_its_penalty(t):
+    await gurps(t, t.ann, "Ada", HT=10, Dodge=9)
+    await as_schema_3(t, """doc = json_set(doc, '$.fighting.conditions', json('[{"name": "prone"}]'))""")
+    t.dice.totals(10)
+    assert "Prone -3" in text(await t.ok(t.ann, "roll", what="Dodge"))
+
+
+async def test_so_has_one_laid_before_its_bearer_had_ht(t):
+    await gurps(t, t.ann, "Ada", Dodge=9)
+    await t.ok(t.gm, "combat condition", target="Ada", name="Prone")
+    await t.ok(t.ann, "character attribute", name="HT", value="10")
+    t.dice.totals(10)
+    assert "Prone -3" in text(await t.ok(t.ann, "roll", what="Dodge"))
