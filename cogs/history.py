@@ -23,6 +23,7 @@ from bot.play.history.recap import Long, Since
 from bot.play.history.undo import whole_attack
 from bot.play.history.undo_notes import affected, elsewhere
 from cogs.core.options import Who, command
+from rules import budget
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.language import tr
@@ -123,6 +124,8 @@ def _pick(scene: Scene, pressed: Pressed) -> Answer:
 
 @on("undo")
 def _confirm(scene: Scene, pressed: Pressed) -> Answer:
+    # Whatever was done must be able to be undone, with all that has come to depend on it.
+    budget.lift()
     plan = undo.plan(scene, int(pressed.key))
     if plan.seal != pressed.step:
         again = _offer(scene, int(pressed.key))

@@ -6,6 +6,7 @@ from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
+from rules import budget
 from rules.language import ENGLISH, later, spoken, tr
 
 Offer = Literal["character", "gm", "attempt", "prepare", "status", "encounter"]
@@ -17,6 +18,7 @@ class Frozen(BaseModel):
 
     def but(self, **changes: Any) -> Self:
         """A changed copy. Unlike model_copy it checks the bounds again."""
+        budget.spend(steps=1)
         return type(self)(**{**self.__dict__, **changes})
 
 

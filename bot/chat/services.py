@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, cast
+from weakref import WeakValueDictionary
 
 import discord
 
@@ -36,7 +37,11 @@ class Services:
         """Each GM who has been told that their guild lacks the bot user, with the guild."""
         self.languages: dict[int, str] = {}
         """The one last spoken on each server, for what is said before its file is read."""
+        self._places: WeakValueDictionary[tuple[int, int], asyncio.Lock] = WeakValueDictionary()
         self._calls: set[asyncio.Task[Any] | None] = set()
+
+    def place_of(self, guild: int, user: int) -> asyncio.Lock:
+        return self._places.setdefault((guild, user), asyncio.Lock())
 
     @contextmanager
     def busy(self) -> Iterator[None]:

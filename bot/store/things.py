@@ -2,12 +2,14 @@
 
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, NamedTuple, TypeVar, cast
 
 from pydantic import ValidationError
 
 from bot.store.errors import Damaged
 from bot.store.kinds import KINDS, MODELS, Thing, kind_of
+from rules import budget
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.language import later, tr
@@ -18,6 +20,9 @@ T = TypeVar("T", bound=Thing)
 
 REMEMBERED = 128
 LONGEST = 8192
+_BYTES_A_FIRST_STEP, _BYTES_A_STEP = 1000, 5000
+_MOST_STEPS = 100
+"""Storing a long thing takes more of an action's budget, but never so much that it could not be changed at all."""
 
 # Shared by every connection's thread. Equal text means an equal, frozen thing, so nothing here can be out of date.
 _recent: dict[tuple[type[Thing], str], Thing] = {}
@@ -72,6 +77,7 @@ class Things:
         self.relied_on: set[Address] = set()
         self._now: dict[Address, Thing | None] = {}
         self._before: dict[Address, Thing | None] = {}
+        self._unwritten: set[Address] | None = None
 
     def _parse(self, model: type[T], key: str, doc: str | None) -> T | None:
         if (model, key) not in self._now:
@@ -119,8 +125,19 @@ class Things:
     def all(self, model: type[T]) -> list[T]:
         return self._where(model, _IN_ORDER)
 
+    def each_live(self, model: type[T]) -> Iterator[T]:
+        """Yield each as it stands when its turn comes, so that an action that is refused part way reads no more."""
+        query = f"SELECT key FROM things WHERE campaign = ? AND kind = ? AND live {_IN_ORDER}"
+        for (key,) in self.db.execute(query, (self.campaign, kind_of(model))).fetchall():
+            if thing := self.peek(model, key):
+                yield thing
+
     def live(self, model: type[T]) -> list[T]:
         return self._where(model, f"AND live {_IN_ORDER}")
+
+    def sites_of_live(self, model: type[Thing]) -> set[int]:
+        query = "SELECT json_extract(doc, '$.site') FROM things WHERE campaign = ? AND kind = ? AND live"
+        return {site for (site,) in self.db.execute(query, (self.campaign, kind_of(model)))}
 
     def owned(self, model: type[T], owner: int) -> list[T]:
         return self._where(model, "AND owner = ? ORDER BY name", owner)
@@ -138,6 +155,10 @@ class Things:
         query = """SELECT DISTINCT item.key FROM things, json_each(doc, '$.items') AS item
             WHERE campaign = ? AND kind = ? AND owner > 0"""
         return [name for (name,) in self.db.execute(query, (self.campaign, kind_of(Character)))]
+
+    def containing(self, model: type[T], text: str) -> list[T]:
+        """Return those whose JSON contains that text, and build no other."""
+        return self._where(model, f"AND instr(doc, ?) {_IN_ORDER}", text)
 
     def holding(self, marks: Sequence[str]) -> list[Thing]:
         """Of every kind, those whose JSON contains any of these."""
@@ -179,16 +200,43 @@ class Things:
         stored, old = KINDS[model], self.peek(model, thing.key)
         if old == thing:
             return thing
+        first = (model, thing.key) not in self._before
         self._change((model, thing.key), old, thing)
-        listing, address = stored.listing(thing), (self.campaign, stored.kind, thing.key)
-        if old is not None and stored.listing(old) == listing:
-            # Naming only the document spares the indexes a rewrite.
-            query = "UPDATE things SET doc = ? WHERE campaign = ? AND kind = ? AND key = ?"
-            self.db.execute(query, (write(thing), *address))
+        listing = stored.listing(thing)
+        relisted = old is None or stored.listing(old) != listing
+        if self._unwritten is not None and not relisted:
+            self._unwritten.add((model, thing.key))
         else:
-            values = (*address, fold(listing.label), *listing, write(thing))
-            self.db.execute("INSERT OR REPLACE INTO things VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", values)
+            self._write(thing, relisted=relisted, first=first)
         return thing
+
+    def _write(self, thing: Thing, *, relisted: bool, first: bool = False) -> None:
+        stored, doc = KINDS[type(thing)], write(thing)
+        # The first change to a thing also pays for reading it, and for its part of the journal.
+        budget.spend(steps=1 + min(_MOST_STEPS, len(doc) // (_BYTES_A_FIRST_STEP if first else _BYTES_A_STEP)))
+        address = self.campaign, stored.kind, thing.key
+        if relisted:
+            listing = stored.listing(thing)
+            values = (*address, fold(listing.label), *listing, doc)
+            self.db.execute("INSERT OR REPLACE INTO things VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", values)
+        else:
+            # Naming only the document spares the indexes a rewrite.
+            self.db.execute("UPDATE things SET doc = ? WHERE campaign = ? AND kind = ? AND key = ?", (doc, *address))
+
+    @contextmanager
+    def writing_once(self) -> Iterator[None]:
+        """Store each thing once, at the end, however often it changes meanwhile.
+
+        Until then a query that looks inside the documents would read what was stored before.
+        """
+        self._unwritten = unwritten = set[Address]()
+        try:
+            yield
+        finally:
+            self._unwritten = None
+        for address in unwritten:
+            if thing := self._now[address]:
+                self._write(thing, relisted=False)
 
     def drop(self, thing: Thing) -> None:
         model = type(thing)

@@ -1,10 +1,11 @@
 """A character, who may use either system or both."""
 
 from collections.abc import Callable
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
+from rules import budget
 from rules.attempts.matrix import Mood
 from rules.base import Frozen, Refusal
 from rules.characters.attributes import OWN_FIELDS, SENSES, most_fp
@@ -118,6 +119,14 @@ class Character(Frozen):
             # The model is frozen, but nothing else holds it yet.
             self.__dict__["fighting"] = self.fighting.with_prone_as_state()
         return self
+
+    def but(self, **changes: Any) -> Self:
+        """Return a changed copy. Only the changes are checked again, since a sheet can hold thousands of names."""
+        budget.spend(steps=1)
+        copy = self.model_copy()
+        for name, value in changes.items():
+            self.__pydantic_validator__.validate_assignment(copy, name, value)
+        return copy
 
     @property
     def npc(self) -> bool:

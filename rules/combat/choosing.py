@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import product
 
+from rules import budget
 from rules.characters.character import Character
 from rules.characters.gear import Attack
 from rules.combat.wounds import WOUNDING
 from rules.dice import succeeds
 from rules.notation.damage import parse_weapon
+from rules.notation.parsing import dice_in
 
 _FACES = range(1, 7)
 _WAYS = Counter(map(sum, product(_FACES, repeat=3)))
@@ -20,6 +22,7 @@ def expected_damage(level: int, written: str, thrust: str, swing: str) -> float:
     """The HP that one try takes from an unarmoured torso, on average. What is only shown takes none."""
     if (damage := parse_weapon(written, thrust, swing)) is None or damage.type == "fat":
         return 0
+    budget.spend(dice=dice_in(damage.terms))
     chance = sum(ways for total, ways in _WAYS.items() if succeeds(level, total)) / _WAYS.total()
 
     def at(face: int) -> int:
@@ -30,6 +33,7 @@ def expected_damage(level: int, written: str, thrust: str, swing: str) -> float:
 
 def best_first(character: Character, attacks: Sequence[Attack]) -> list[Attack]:
     """Arcanotech attacks keep their places, since their chance depends on the target."""
+    budget.spend(steps=len(attacks))
     ranked = iter(
         sorted(
             (one for one in attacks if one.level is not None),

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import ConfigDict, Field, model_validator
 
+from rules import budget
 from rules.base import Frozen
 from rules.effects.clauses import MAX_STACKS, AnyEffect, Control, Hurt, Shield, Silence, Stacks
 from rules.language import in_language, languages
@@ -16,6 +17,7 @@ from rules.wording import Said, phrase, term
 MAX_CONDITIONS = 10
 MAX_PARTS = 25
 MAX_DURATION = 100_000
+_PARTS_A_STEP = 20
 
 Passing = Literal["all_out", "moving", "aiming", "defending", "cover", "shock"]
 Lasting = Literal["stunned", "prone", "unconscious", "crippled_arm", "crippled_leg", "crippled_hand", "crippled_foot"]
@@ -82,6 +84,7 @@ class Condition(Frozen):
         return self
 
     def but(self, **changes: Any) -> Self:
+        budget.spend(steps=1)
         fields = dict(self.__dict__)
         return type(self)(**{"name": fields.pop("given"), **fields, **changes})
 
@@ -227,9 +230,19 @@ class Fighting(Frozen):
         """A condition ends with its last part."""
         if not self.conditions:
             return self, ()
-        left = [(one, tuple(filter(None, (change(one, part) for part in one.parts)))) for one in self.conditions]
-        kept = tuple(one.but(parts=parts, **fields) for one, parts in left if parts)
-        return self.but(conditions=kept), tuple(one for one, parts in left if not parts)
+        budget.spend(steps=sum(len(one.parts) for one in self.conditions) // _PARTS_A_STEP)
+        kept, ended = [], []
+        for condition in self.conditions:
+            parts = tuple(filter(None, (change(condition, part) for part in condition.parts)))
+            if not parts:
+                ended.append(condition)
+            elif parts == condition.parts and fields.items() <= condition.__dict__.items():
+                kept.append(condition)
+            else:
+                kept.append(condition.but(parts=parts, **fields))
+        if tuple(kept) == self.conditions:
+            return self, ()
+        return self.but(conditions=tuple(kept)), tuple(ended)
 
     def after(self, turns: int) -> Change:
         """Once that many whole turns have passed."""

@@ -18,6 +18,7 @@ MAX_COMBATANTS = 50
 MAX_EACH = 10
 """One member's share of them."""
 MAX_BLOWS = 50
+MAX_AWAITED_HITS, MAX_AWAITED_DICE = 100, 5000
 MAX_INITIATIVE = 10_000
 MAX_BOOST = 1000
 ORDINARY_SPEED = 5
@@ -110,6 +111,12 @@ class Encounter(Frozen):
     def following(self) -> list[str]:
         """Those in view, in the order in which their turns will come."""
         return sorted(self.in_view, key=lambda key: key in self.had)
+
+    def can_await(self, strike: Strike, targets: int) -> bool:
+        """Whether a strike may wait for its defences. All that wait must fit one action's budget when they land."""
+        strikes = [*(blow.strike for blow in self.blows), *[strike] * targets]
+        hits, dice = sum(one.hits for one in strikes), sum(one.hits * one.dice_a_hit for one in strikes)
+        return len(strikes) <= MAX_BLOWS and hits <= MAX_AWAITED_HITS and dice <= MAX_AWAITED_DICE
 
     def volley_of(self, blow: int) -> Volley | None:
         return next((one for one in self.volleys if one.has(blow)), None)

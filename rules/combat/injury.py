@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
+from rules import budget
 from rules.characters.body import Location
 from rules.characters.character import Character
 from rules.combat import harm, wounds
@@ -85,6 +86,7 @@ def suffered(
     target: Fighter, damage: int, against: str, house: HouseRules, die: Die, ignored: int = 0, aimed: Location = "torso"
 ) -> Outcome:
     """One roll of damage, with all that comes of it."""
+    budget.spend(steps=2)
     wound = wounds.wound(target, damage, against, house, ignored, aimed)
     if (kind := kind_of(against)) and kind.type == "fat":
         return harm.tired(target.character, wound.lost)

@@ -14,6 +14,7 @@ from rules.effects.clauses import Bonus, Clause, Control, Dispel, Edge, Hurt, Ma
 from rules.effects.items import Item
 from rules.effects.sums import Fighter
 from rules.notation.damage import Damage, parse_weapon
+from rules.notation.parsing import dice_in
 from rules.spells.spell import Spell
 from rules.text import Phrase, SkillName
 
@@ -66,6 +67,10 @@ class Strike(Frozen):
         """The weapon's own damage, if it is of a kind that the rules apply."""
         read = parse_weapon if self.is_gurps else dice_of
         return read(self.attack.damage, self.thrust, self.swing) if self.attack else None
+
+    @property
+    def dice_a_hit(self) -> int:
+        return sum(dice_in(damage.terms) for damage in (self.weapon, dice_of(self.damage)) if damage)
 
     @property
     def as_written(self) -> str:

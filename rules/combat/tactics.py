@@ -15,10 +15,12 @@ from rules.dice import Check, Part, named, total_of
 from rules.effects.sums import Fighter
 from rules.language import tr
 from rules.notation.damage import Damage
+from rules.notation.parsing import dice_in
 from rules.text import counted
 from rules.wording import phrase, term
 
 MAX_SHOTS = 300
+MAX_BURST_DICE = 10_000
 MAX_RANGE = 1_000_000
 MAX_DECEPTIVE = 100
 MAX_AIM = 3
@@ -100,6 +102,16 @@ def require_possible(attack: Attack, damage: Damage | None, tactics: Tactics) ->
         raise Refusal(
             tr("{name} fires at most {shots} in one attack.", name=name, shots=counted(rate, "shot")),
             tr("Fire fewer, or give it its rate of fire with `/character attack`."),
+        )
+    if damage and (dice := tactics.shots * dice_in(damage.terms)) > MAX_BURST_DICE:
+        raise Refusal(
+            tr(
+                "{shots} of {name} could roll {dice:,} dice, and one attack rolls at most {most:,}. Fire fewer.",
+                shots=counted(tactics.shots, "shot"),
+                name=name,
+                dice=dice,
+                most=MAX_BURST_DICE,
+            )
         )
     if attack.max_range and (tactics.range or 0) > attack.max_range:
         raise Refusal(

@@ -122,6 +122,7 @@ def passed(fighter: Fighter, turns: int, house: HouseRules, die: Die) -> tuple[C
         character, suffered = _suffer(fighter.now(character), house, die) if burning else (character, [])
         character, recovery = injury.recovering(fighter.now(character), die)
         character, over = harm.changed(character, character.fighting.after(1))
-        events, gone = [*events, *suffered, *recovery, *over], gone + 1
+        events += [*suffered, *recovery, *over]
+        gone += 1
     character, over = harm.changed(character, character.fighting.after(turns - gone))
     return character, [*_summed(events, character), *over]

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
 
+from rules import budget
 from rules.characters.body import Location
 from rules.characters.character import Character
 from rules.combat import harm, injury, tactics, wounds
@@ -207,6 +208,7 @@ class Run:
             until="attack" if clause.next else "",
         )
         for bearer in filter(None, on):
+            budget.spend(steps=1)
             name = what.name if isinstance(what, kinds.Mark) else _name_on(bearer.character, strike)
             address, unseen = (bearer.character.key, fold(name)), self.quiet and bearer.character.npc
             parts = (*self._laying[address][1].parts, part) if address in self._laying else (part,)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from rules import budget
 from rules.characters.character import STAND_INS, Character
 from rules.characters.gear import Attack, Gear
 from rules.characters.stats import RESISTANCES, Protection, Resistance, Stat
@@ -26,6 +27,7 @@ STATE_MODIFIERS: dict[State, dict[str, int]] = {
 any attack, or a roll based on DX or IQ."""
 MAX_ACTIONS = 10
 """However many modifiers add up, a turn has no more attacks and spells than this."""
+_SOURCES_A_STEP = 5
 _WITS = {"attack", "DX", "IQ", "dexterity", "intelligence"}
 
 
@@ -48,6 +50,7 @@ class Sum(NamedTuple):
 
 def in_force(fighter: Fighter) -> Iterator[tuple[PartName, Effect, int]]:
     """Each effect that they are under, with its source's name and how many times it counts."""
+    budget.spend(steps=(len(fighter.gear) + len(fighter.character.fighting.conditions)) // _SOURCES_A_STEP)
     for piece in fighter.gear:
         yield from ((piece.name, effect, 1) for effect in piece.held)
     for condition in fighter.character.fighting.conditions:

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import lru_cache
 
 from rules.base import Refusal
 from rules.dice import Die
@@ -86,6 +87,7 @@ def parse_damage(text: str, thrust: str = "", swing: str = "") -> Damage | None:
     return None if reader.rest else damage
 
 
+@lru_cache(maxsize=256)
 def parse_weapon(text: str, thrust: str = "", swing: str = "") -> Damage | None:
     """A GURPS weapon's, which needs a known type. It may have no dice, as in 2 burn, or more words, as in 3d cr ex."""
     with suppress(Refusal):

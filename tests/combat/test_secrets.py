@@ -5,7 +5,8 @@ import re
 
 import pytest
 
-from tests.support.arena import arcanotech, begin, gurps, newest, offered, turn_card, write_spell
+from rules.characters.character import Character
+from tests.support.arena import arcanotech, begin, gurps, hp, newest, offered, turn_card, write_spell
 from tests.support.table import labels, open_table, parts, replies, text
 
 LOOKS = ("combat show", "flux status", "history", "character list", "character show", "privacy export", "recap")
@@ -176,3 +177,15 @@ async def test_hiding_revealing_and_leaving(t):
     await t.ok(t.gm, "combat leave", character="Spy 2", hidden=False)
     await t.ok(t.gm, "combat leave", character="Spy 1", hidden=True)
     assert "Spy 2" in text(newest(t)) and "Spy" not in text(t.tracker())
+
+
+async def test_a_revealed_copys_number_gives_no_other_away(t):
+    await t.ok(t.gm, "combat start")
+    await t.ok(t.gm, "combat add", name="Goblin", initiative=5)
+    await t.ok(t.gm, "combat add", name="Goblin", count=3, initiative=1, hidden=True)
+    await t.ok(t.gm, "combat damage", target="Goblin 4", amount=4)
+    assert "Goblin 4" in text(await t.ok(t.gm, "combat edit", target="Goblin 4", hidden=False))
+    assert "Goblin 2" in text(t.tracker()) and not any("Goblin 4" in text(one) for one in t.public())
+    assert await hp(t, "Goblin 2", "Goblin 3", "Goblin 4") == [6, 10, 10]
+    await t.ok(t.gm, "combat end")
+    assert not await t.things(Character)

@@ -6,7 +6,8 @@ import re
 import pytest
 
 from tests.privacy.test_places import private_channel
-from tests.support.arena import begin, fill
+from tests.support.arena import begin, fill, write_spell
+from tests.support.rooms import obfuscate, overwrite
 from tests.support.table import labels, open_table, parts, replies, text
 
 pytestmark = pytest.mark.slow
@@ -47,6 +48,8 @@ COMPLETIONS = [
     ("history", "character"),
     ("gm wards", "subject"),
     ("gm reveal", "attempt"),
+    ("gm item", "name"),
+    ("character item", "name"),
 ]
 
 
@@ -198,6 +201,46 @@ async def effects(t, secret, look):
     await with_effects(t, "Apply", "hurt 2", "Ada", *spies)
 
 
+async def made_known(t, secret, look):
+    """The hidden attempt has another intent and other rolls each time, and is refused another number of times."""
+    await t.ok(t.ann, "manifest", kind="group")
+    card = (await t.contact(t.gm, character="Warden", intent=f"Break dam {secret['row']}")).response
+    await t.step(t.gm, card, "Make it known")
+    await t.step(t.gm, card, "Set penalties", reaction=f"{secret['penalty']:+}", imprint=f"-{secret['row']}")
+    for _ in range(secret["ward"] % 3):
+        t.dice.totals(8)
+        await t.step(t.gm, card, "Ask the Matrix")
+    await look()
+    t.dice.totals(secret["accepted"])
+    await t.step(t.gm, card, "Ask the Matrix", points=secret["ward"] + 1)
+    await t.contact(t.ben, kind="contest")
+    await t.rule("No penalties")
+    await look()
+    await ask(t, t.ben, "Bo", 8)
+
+
+async def bystander(t, secret, look):
+    """A player in no fight tries to help those in one that they cannot see, who are hurt otherwise each time."""
+    await write_spell(t, "Mend", cost=0, effects="heal 5; dispel")
+    await write_spell(t, "Hex", cost=0, effects=f"self mark Hex {secret['row']}")
+    await t.ok(t.gm, "gm item", name=f"Bomb {secret['row']}", effects="hurt 9")
+    await t.ok(t.ann, "character arcanist")
+    await t.ok(t.ann, "spell prepare", spell="Mend")
+    await t.arcanist(t.cat, "Cyprian", "Hex")
+    t.dice.totals(10)
+    await t.ok(t.gm, "roll", what="IQ", character="Warden", hidden=False)
+    await t.ok(t.ben, "manifest", kind="group")
+    lobby, t.channel = t.channel, private_channel(t, t.gm, t.cat)
+    await begin(t, t.cat)
+    await t.ok(t.gm, "combat join", character="Warden", initiative=1, hidden=secret["ward"] == 2)
+    await t.ok(t.cat, "cast", spell="Hex")
+    for name in ("Cyprian", "Warden"):
+        await t.ok(t.gm, "combat damage", target=name, amount=secret["ward"])
+    t.channel = lobby
+    for name in ("Cyprian", "Warden"):
+        await t.ok(t.ann, "cast", spell="Mend", target=name)
+
+
 async def watch(folder, scene, secret):
     async with open_table(folder) as t:
         watcher = Watcher(t)
@@ -209,18 +252,37 @@ async def watch(folder, scene, secret):
         await t.ok(t.gm, "gm wards", subject=secret["warded"], rating=secret["ward"])
         await scene(t, secret, watcher.look)
         await watcher.look()
-        return watcher.seen, [text(message) for message in t.dms()]
+        return watcher.seen, [*map(text, t.dms()), text(await t.ok(t.gm, "history"))]
 
 
-async def from_outside(folder, scene):
-    """All that a member gets at from an open channel, while `scene` is played in one that they cannot see."""
+async def shut_out(t, outsider):
+    return private_channel(t, t.gm, t.ann, t.ben), t.channel
+
+
+async def shut_out_like_the_bot(t, outsider):
+    """They look from another channel that the bot cannot view, so that Discord describes the two alike."""
+    cellar, attic = private_channel(t, t.gm, t.ann, t.ben), private_channel(t, outsider)
+    for channel in (cellar, attic):
+        obfuscate(t, channel)
+    await t.env.settle()
+    return cellar, attic
+
+
+async def without_history(t, outsider):
+    cellar = private_channel(t, t.gm, t.ann, t.ben)
+    await overwrite(t, cellar, outsider, view_channel=True, read_message_history=False)
+    return cellar, t.channel
+
+
+async def from_outside(folder, scene, kept_out):
+    """All that a member gets at from another channel, while `scene` is played in one that they cannot read."""
     async with open_table(folder) as t:
-        watcher, lobby, outsider = Watcher(t), t.channel, t.member("outsider")
+        watcher, outsider = Watcher(t), t.member("outsider")
         await t.fluxon(outsider, "Oz")
         await t.fluxon(t.ann, "Ada")
         await t.fluxon(t.ben, "Bo")
         await t.fluxon(t.gm, "Warden", 30, 25, points=39, npc=True)
-        t.channel = private_channel(t, t.gm, t.ann, t.ben)
+        t.channel, lobby = await kept_out(t, outsider)
 
         async def look():
             watcher.seen = []
@@ -241,15 +303,24 @@ async def from_outside(folder, scene):
         return looks
 
 
-@pytest.mark.parametrize("scene", [solo, group_and_contest, wild_flux])
-async def test_a_member_who_cannot_see_the_channel_sees_nothing_change(tmp_path, scene):
-    before, *later = await from_outside(tmp_path, scene)
+@pytest.mark.parametrize(
+    ("scene", "kept_out"),
+    [
+        *((scene, shut_out) for scene in (solo, group_and_contest, wild_flux, made_known)),
+        (group_and_contest, shut_out_like_the_bot),
+        (group_and_contest, without_history),
+    ],
+)
+async def test_a_member_who_cannot_read_the_channel_sees_nothing_change(tmp_path, scene, kept_out):
+    before, *later = await from_outside(tmp_path, scene, kept_out)
     assert len(later) > 1
     for look in later:
         assert look == before
 
 
-@pytest.mark.parametrize("scene", [solo, group_and_contest, wild_flux, another_players_ward, effects])
+@pytest.mark.parametrize(
+    "scene", [solo, group_and_contest, wild_flux, another_players_ward, effects, made_known, bystander]
+)
 async def test_players_see_the_same_whatever_the_secrets(tmp_path, scene):
     (seen, dms), *others = [await watch(tmp_path / str(run), scene, secret) for run, secret in enumerate(SECRETS)]
     for other_seen, other_dms in others:

@@ -26,6 +26,7 @@ from bot.chat.sight import Sight
 from bot.logs import trace
 from bot.play.campaigns.language import before_acting
 from bot.play.combat.outside import news_for_fights
+from bot.play.core.budgeting import budgeted
 from bot.play.core.commit import record
 from bot.play.core.scene import Caller, Scene
 from bot.store import outbox
@@ -248,7 +249,8 @@ class Call:
             return None
         before_acting(db, self.caller, self._campaign)
         scene = self._scene(db)
-        answer = work(scene)
+        with budgeted(scene):
+            answer = work(scene)
         self._language = scene.aloud().language
         record(scene, self._action)
         if urgent := [one.note for one in scene.told if one.urgent]:
@@ -317,11 +319,16 @@ class Call:
         await self.send(answer)
         return shown
 
+    async def _commit(self, work: Work) -> _Played | None:
+        """A member has one place in their server's queue, so a run of their actions keeps nobody else waiting long."""
+        async with self.services.place_of(self.caller.guild, self.caller.user):
+            return await self.services.store.write(self.caller.guild, lambda db: self._play(db, work))
+
     async def write(self, work: Work) -> None:
         services, guild = self.services, self.caller.guild
         with services.courier.answering(self.caller.interaction):
             with self._learning_language():
-                played = await self.sight.through(lambda: services.store.write(guild, lambda db: self._play(db, work)))
+                played = await self.sight.through(partial(self._commit, work))
             self._thrown.clear()
             if played is None:
                 self.reply.forbid_deferring()

@@ -20,6 +20,7 @@ from bot.play.campaigns.moving import on_snapshot
 from bot.play.core.scene import Scene
 from bot.progress import heard_by
 from bot.store.errors import as_trouble
+from rules import budget
 from rules.base import Refusal
 from rules.language import tr
 
@@ -123,6 +124,8 @@ class Heavy:
         """An ordinary action, on the server's own thread."""
 
         def heard(scene: Scene) -> Answer:
+            # Heavy work has limits of its own, on its size and on how often it is asked for.
+            budget.lift()
             self._hear(0)
             with heard_by(self._hear):
                 return work(scene)

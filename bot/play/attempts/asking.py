@@ -61,10 +61,12 @@ def in_order(in_play: AttemptInPlay) -> None:
                     character=character.name,
                 )
             )
-    for member in in_play.attempt.members:
-        if not _reach(in_play, member, member.contact_points(in_play.character(member).as_fluxon())):
-            in_play.go(Step.FALTERED)
-            return
+    # Each roll changes the attempt, which in a large group is long.
+    with in_play.scene.things.writing_once():
+        for member in in_play.attempt.members:
+            if not _reach(in_play, member, member.contact_points(in_play.character(member).as_fluxon())):
+                in_play.go(Step.FALTERED)
+                return
     _proceed(in_play)
 
 

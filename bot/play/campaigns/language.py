@@ -10,6 +10,7 @@ from bot.play.core.commit import record
 from bot.play.core.scene import Caller, Scene
 from bot.store import campaigns
 from bot.store.records import ONLY, Campaign, House
+from rules import budget
 from rules.characters.character import MAX_COUNT, Character
 from rules.characters.gear import Gear
 from rules.data import own_name, starter_codex, starter_items
@@ -71,12 +72,15 @@ def _rename_in_effects(scene: Scene, names: Names) -> None:
         *things.all(Power),
     ]
     for one in entries:
-        things.put(one.but(effects=renamed(one.effects, names)))
+        if (effects := renamed(one.effects, names)) != one.effects:
+            things.put(one.but(effects=effects))
     for table in things.all(Table):
         things.put(table.but(rows=[row.but(effects=renamed(row.effects, names)) for row in table.rows]))
 
 
 def switch(scene: Scene, language: str) -> None:
+    # It must reach the whole campaign, or some of its names would be left in the other language.
+    budget.lift()
     campaigns.settle_language(scene.things)
     scene.things.put(House(rules=scene.house.but(language=language)))
     spells, items = _swap(scene, starter_codex, language), _swap(scene, starter_items, language)

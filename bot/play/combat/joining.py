@@ -185,6 +185,38 @@ def _out_of_sight(character: Character) -> Character:
     return character.but(arcanist=arcanist, fluxon=fluxon)
 
 
+def _renumber(scene: Scene, character: Character, name: str) -> Character:
+    """Give a copy another number. One that the GM has not renamed still counts as not renamed."""
+    encounter = scene.things.need(Encounter, character.encounter)
+    combatant = encounter.combatant(character.key)
+    if combatant and copies.is_as_made(combatant, character):
+        scene.things.put(encounter.with_combatant(combatant.but(made_as=name)))
+    renamed = scene.things.put(character.but(name=name))
+    scene.confide(renamed, say("combat.renumbered", was=character.name))
+    return renamed
+
+
+def _hidden_copies(scene: Scene, encounter: Encounter) -> dict[str, Character]:
+    """Return them by folded name."""
+    present = lookup.present(scene, encounter)
+    return {fold(present[one.key].name): present[one.key] for one in encounter.combatants if one.extra and one.hidden}
+
+
+def _give_lowest_number(scene: Scene, revealed: Character) -> Character:
+    """A copy that the table first sees as Goblin 4 would give three others away, so it trades numbers with them."""
+    if revealed.known or (stem := copies.unnumbered(revealed.name)) == revealed.name:
+        return revealed
+    hidden = _hidden_copies(scene, scene.things.need(Encounter, revealed.encounter))
+    hidden = {name: one for name, one in hidden.items() if not one.known}
+    taken = {fold(one.label) for one in scene.things.listed(Character, owner=0) if one.key != revealed.key}
+    lowest = next(_numbered(stem, taken - hidden.keys()))
+    if fold(lowest) == fold(revealed.name):
+        return revealed
+    if other := hidden.get(fold(lowest)):
+        _renumber(scene, other, revealed.name)
+    return _renumber(scene, revealed, lowest)
+
+
 def edit(
     scene: Scene, encounter: Encounter, name: str, initiative: float | None, hidden: bool | None, keep: bool | None
 ) -> None:
@@ -211,6 +243,8 @@ def edit(
         )
     scene.discreet |= character.npc
     scene.things.put(encounter.with_combatant(after))
+    if before.hidden and not after.hidden and after.extra and copies.is_as_made(after, character):
+        character = _give_lowest_number(scene, character)
     if after.hidden != before.hidden:
         scene.tell(character, say("combat.concealed" if after.hidden else "combat.revealed"), unseen=False)
     if after.initiative != before.initiative:
@@ -317,8 +351,7 @@ def add_copies(
     scene.discreet = True
     model = model if called is None else model.but(name=called)
     # A gap in the numbers would give hidden copies away, so they yield theirs to those that are seen.
-    present = lookup.present(scene, encounter)
-    lurking = {fold(present[one.key].name): one for one in encounter.combatants if one.extra and one.hidden}
+    lurking = _hidden_copies(scene, encounter)
     taken = {fold(one.label) for one in scene.things.listed(Character, owner=0)}
     free = _numbered(model.name, taken if hidden else taken - lurking.keys())
     alone = called is not None and count == 1 and not roster.called(scene, model.name)
@@ -326,10 +359,6 @@ def add_copies(
     spare = _numbered(model.name, taken | set(map(fold, names)))
     for new in names:
         if lurker := lurking.get(fold(new)):
-            renamed = scene.things.put(present[lurker.key].but(name=next(spare)))
-            scene.confide(renamed, say("combat.renumbered", was=new))
-            if copies.is_as_made(lurker, present[lurker.key]):
-                lurker = lurker.but(made_as=renamed.name)
-            scene.things.put(scene.things.need(Encounter, encounter.key).with_combatant(lurker))
+            _renumber(scene, lurker, next(spare))
         copy = roster.take_part(scene, model.but(key=scene.things.new_key("n"), name=new), hidden)
         join(scene, scene.things.need(Encounter, encounter.key), copy, initiative, copy_of=model.key)

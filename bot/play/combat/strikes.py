@@ -5,13 +5,14 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from bot.play.combat import lookup, targets, telling
-from bot.play.core import roster
+from bot.play.core import budgeting, roster
 from bot.play.core.scene import Scene, Told
 from bot.play.spells.telling import in_sight
+from rules import budget
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.combat import engine, gurps, harm, turn
-from rules.combat.encounter import MAX_BLOWS, Blow, Encounter
+from rules.combat.encounter import Blow, Encounter
 from rules.combat.engine import AttackRoll, Met
 from rules.combat.gurps import Defence
 from rules.combat.strike import Strike, armed, of_spell
@@ -25,6 +26,9 @@ from rules.spells.casting import Fired
 from rules.spells.spell import Spell
 from rules.text import counted, fingerprint
 from rules.wording import SOMEONE
+
+_STEPS_A_TARGET = 25
+"""Finding, rolling against and telling of one target takes this much of an action's budget."""
 
 
 @dataclass(frozen=True)
@@ -78,9 +82,9 @@ class Striking:
             scene.shown.update(one.key for one in struck if one and one.npc)
         if roll:
             self._announce(attacker, aims, roll, spell, self._reaches_table(struck))
-        ask = (
-            scene.house.defences == "ask" and encounter is not None and len(encounter.blows) + len(struck) <= MAX_BLOWS
-        )
+        # Only a GURPS attack allows an active defence.
+        asks = self.strike.is_gurps and scene.house.defences == "ask"
+        ask = asks and encounter is not None and encounter.can_await(self.strike, len(struck))
         meetings = {
             place: (one, engine.meet(self.strike, roll, self._fighter(one), ask, scene.die))
             for place, one in enumerate(struck)
@@ -126,7 +130,8 @@ class Striking:
         fighters = {place: self._fighter(one) for place, one in hits.items()}
         # What an NPC does to an NPC out of sight, with no attack that the table could see, stays out of sight.
         quiet = self.unseen and self.strike.attack is None
-        run = Run(self.strike, caster, fighters, scene.house, scene.die, partial(_in_codex, scene), doubled, quiet)
+        with budgeting.on_strike(self.strike.name, secret=not self._is_open):
+            run = Run(self.strike, caster, fighters, scene.house, scene.die, partial(_in_codex, scene), doubled, quiet)
         for test in run.tested:
             telling.tested(scene, test, quiet)
         for shown in run.shown:
@@ -152,6 +157,7 @@ class Striking:
     def land(self, meetings: Mapping[int, tuple[Character | None, Met]], doubled: bool = False) -> None:
         """Tells the working, then each target's outcome, then what befell the attacker."""
         scene = self.scene
+        budget.spend(steps=_STEPS_A_TARGET * len(meetings))
         meetings = {place: (self._defended(one, met), met) for place, (one, met) in meetings.items()}
         # A burst has one target.
         hits = max(1, self.strike.hits - max((met.avoided for _, met in meetings.values()), default=0))

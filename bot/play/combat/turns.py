@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from bot.play.combat import lookup, strikes, telling
-from bot.play.core import roster
+from bot.play.core import budgeting, roster
 from bot.play.core.scene import Scene, Told
 from bot.play.flux import channelling
 from bot.store.outbox import Pending
@@ -45,7 +45,9 @@ def end(scene: Scene, character: Character) -> Character:
 
 
 def begin(scene: Scene, character: Character) -> Character:
-    return strikes.play_out(scene, *turn.begin(lookup.fighter(scene, character), scene.house, scene.die))
+    with budgeting.on_turns_of(character):
+        character, events = turn.begin(lookup.fighter(scene, character), scene.house, scene.die)
+    return strikes.play_out(scene, character, events)
 
 
 def take(scene: Scene, character: Character, count: int) -> Character:
@@ -215,7 +217,9 @@ def conditions(scene: Scene, character: Character, minutes: int) -> Character:
     if not character.fighting.timed:
         return character
     fighter = lookup.fighter(scene, character)
-    return strikes.play_out(scene, *turn.passed(fighter, minutes * TURNS_A_MINUTE, scene.house, scene.die))
+    with budgeting.on_turns_of(character):
+        character, events = turn.passed(fighter, minutes * TURNS_A_MINUTE, scene.house, scene.die)
+    return strikes.play_out(scene, character, events)
 
 
 def off_the_clock(scene: Scene, character: Character, minutes: int) -> Character:

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from bot.play.combat import attacks, lookup, targets, turns
-from bot.play.core import roster
+from bot.play.core import budgeting, roster
 from bot.play.core.scene import Scene
+from rules import budget
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.combat import harm
@@ -83,8 +84,9 @@ def loose(scene: Scene, encounter: Encounter, aims: Sequence[Aim]) -> Encounter:
     run = run_from(scene, encounter, npc)
     if not any(lookup.fighter(scene, one).attacks for one in run):
         attacks.ready(scene, npc)
-    for one in run:
-        if _standing(scene, queue) and turns.skip_to(scene, encounter.key, one.key):
-            _attack(scene, lookup.taking_part(scene, scene.things.need(Character, one.key), None), queue)
+    with budget.spent_on(budgeting.VOLLEY):
+        for one in run:
+            if _standing(scene, queue) and turns.skip_to(scene, encounter.key, one.key):
+                _attack(scene, lookup.taking_part(scene, scene.things.need(Character, one.key), None), queue)
     after = scene.things.need(Encounter, encounter.key)
     return turns.finish(scene, after.but(number=encounter.number + 1, beat=encounter.beat + 1))

@@ -12,6 +12,7 @@ from bot.store.journal import journal
 from bot.store.outbox import Pending
 from bot.store.records import ONLY, Campaign, Clock, House, Site
 from bot.store.things import Things
+from rules import budget
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.dice import Die
@@ -86,6 +87,7 @@ class Scene:
         self._posted: dict[tuple[int, str, str], outbox.Posted | None] = {}
 
     def die(self, sides: int) -> int:
+        budget.spend(dice=1)
         face = self._die(sides)
         self.dice.append((sides, face))
         return face
@@ -155,9 +157,10 @@ class Scene:
         posted = self._posted[stored]
         return posted.channel if posted else site
 
-    def _ask(self, places: Iterable[int]) -> None:
-        """Make sure that it is known who reads these places."""
-        if unasked := set(places).difference(self.caller.places):
+    def compare_with(self, places: Iterable[int]) -> None:
+        """Make sure that it is known who reads these places and this one. Asking about many at once is quicker."""
+        others = set(places) - {0, self.site}
+        if others and (unasked := {*others, self.site}.difference(self.caller.places)):
             raise Unasked(unasked)
 
     @cached_property
@@ -192,7 +195,7 @@ class Scene:
         """Whether all who read what is told here can see that place too. 0 is no place, and hides nothing."""
         if place in (0, self.site):
             return True
-        self._ask([place, self.site])
+        self.compare_with([place])
         there, here = self.caller.places[place], self.caller.places[self.site]
         return there.gates <= here.gates
 
@@ -200,7 +203,9 @@ class Scene:
         """Whether the same people read there as here. None if Discord cannot say."""
         if place == self.site:
             return True
-        self._ask([place, self.site])
+        if not place:
+            return None
+        self.compare_with([place])
         there, here = self.caller.places[place], self.caller.places[self.site]
         return None if there.visible is None else there.gates == here.gates
 
@@ -216,6 +221,7 @@ class Scene:
         self.site = home
 
     def _add(self, told: Told) -> Told:
+        budget.spend(steps=1)
         self.told.append(told)
         return told
 

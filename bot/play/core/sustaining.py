@@ -15,7 +15,7 @@ def source_of(fluxon: Character) -> str:
 
 def end(scene: Scene, source: str) -> None:
     """Lift from everyone what it sustains."""
-    for one in scene.things.all(Character):
+    for one in scene.things.containing(Character, f'"source":"{source}"'):
         if any(held.source == source for held in one.fighting.conditions):
             strikes.play_out(scene, *harm.changed(one, one.fighting.unsustained(source)))
 

@@ -41,8 +41,7 @@ def _live_through(scene: Scene, character: Character, minutes: int, takes_turns:
 
 def survey(scene: Scene) -> None:
     """An action starts over whenever Discord must be asked about a place, so this comes ahead of its dice."""
-    for place in {one.site for one in scene.things.live(Character)}:
-        scene.table_sees(place)
+    scene.compare_with(scene.things.sites_of_live(Character))
 
 
 def advance(scene: Scene, minutes: int, unseen: bool = False, only: Container[str] | None = None) -> list[Told]:
@@ -53,9 +52,7 @@ def advance(scene: Scene, minutes: int, unseen: bool = False, only: Container[st
     start = len(scene.told)
     later = Clock(minutes=scene.now + minutes)
     (scene.confide if unseen else scene.tell)(None, say("clock.passed", minutes=minutes, now=later.minutes))
-    for listed in scene.things.live(Character):
-        # A channelling that ends can lift conditions from others.
-        character = scene.things.peek(Character, listed.key) or listed
+    for character in scene.things.each_live(Character):
         takes_turns = not character.encounter and (only is None or character.key in only)
         with turns.kept_from_table(scene, character):
             _live_through(scene, character, minutes, takes_turns, unseen)

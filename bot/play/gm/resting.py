@@ -53,8 +53,7 @@ def pass_time_resting(scene: Scene, minutes: int) -> None:
             tr("End a fight with `/combat end`, or leave rest out."),
         )
     # Discord is asked about places before any dice are rolled.
-    for place in {one.site for one in everyone}:
-        scene.table_sees(place)
+    scene.compare_with(one.site for one in everyone)
     clock.pass_time(scene, minutes)
     start = len(scene.told)
     for listed in everyone:

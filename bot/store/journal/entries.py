@@ -10,6 +10,7 @@ from pydantic import Field
 
 from bot.store.kinds import MODELS, Thing
 from rules.base import Frozen
+from rules.characters.character import Character
 from rules.gm.clock import Minutes
 from rules.notes import Note
 from rules.text import Key
@@ -131,6 +132,9 @@ class Change(Frozen):
     def _onto(self, thing: Thing | None, fields: dict[str, Any] | None) -> Thing | None:
         if fields is None:
             return None
+        # A long chain of actions changes one sheet again and again, and a sheet can be long.
+        if isinstance(thing, Character):
+            return thing.but(**fields)
         kept = thing.model_dump(mode="json") if thing else {}
         return MODELS[self.kind].model_validate_json(json.dumps(kept | fields))
 

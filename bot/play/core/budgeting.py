@@ -1,0 +1,65 @@
+"""Holding an action to its budget, and saying what used it up."""
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from typing import NamedTuple
+
+from bot.play.core.scene import Scene
+from rules import budget
+from rules.base import Refusal
+from rules.characters.character import Character
+from rules.language import later, tr
+
+
+class Cause(NamedTuple):
+    """Something that an action spends its budget on. Its words are translated only if they are needed."""
+
+    words: str
+    advice: str
+    name: str = ""
+    secret: bool = False
+    """Only a GM may be told of it."""
+
+
+VOLLEY = Cause(later("The volley has too many attacks."), later("Play some of those NPCs' turns one by one first."))
+_ANYTHING = Cause(later("It changes too much at once."), later("Do it for fewer characters at a time, or ask a GM."))
+
+
+def on_turns_of(character: Character) -> AbstractContextManager[None]:
+    words = later("The costliest part was the conditions of {name}.")
+    advice = later("Pass less time at once, or have a GM lift some conditions with `/combat condition`.")
+    return budget.spent_on(Cause(words, advice, character.name, secret=character.npc))
+
+
+def on_strike(name: str, *, secret: bool) -> AbstractContextManager[None]:
+    words, advice = later("The costliest part was {name}."), later("Use fewer dice, effects, shots or targets.")
+    return budget.spent_on(Cause(words, advice, name, secret))
+
+
+def _main_cause(scene: Scene, spent: budget.Budget) -> Cause:
+    """Return the costliest cause that the caller may know of, if those that have a name took most of the budget."""
+    named = {
+        cause: steps
+        for cause, steps in spent.causes.items()
+        if isinstance(cause, Cause) and cause.name and (scene.is_gm or not cause.secret)
+    }
+    if 2 * sum(named.values()) > spent.used:
+        return max(named, key=named.__getitem__)
+    return VOLLEY if VOLLEY in spent.causes else _ANYTHING
+
+
+@contextmanager
+def budgeted(scene: Scene) -> Iterator[None]:
+    """Refuse the action that is played meanwhile if it goes over its budget."""
+    spent = budget.Budget()
+    try:
+        with budget.within(spent):
+            yield
+    except budget.OverBudget:
+        cause = _main_cause(scene, spent)
+        limit = tr(
+            "That is too much for one action, which has {steps:,} steps or {dice:,} dice, so nothing was changed.",
+            steps=budget.MAX_STEPS,
+            dice=budget.MAX_DICE,
+        )
+        raise Refusal(f"{limit} {tr(cause.words, name=cause.name)}", tr(cause.advice)) from None
