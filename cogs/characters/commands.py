@@ -189,12 +189,13 @@ class Characters(FigureCommands, ItemCarrying, GroupCog, name="character", descr
     async def import_file(self, it: Interaction, file: Attachment, character: Who = None, npc: bool = False) -> None:
         def work(scene: Scene, read: Sheet | Folder) -> Answer:
             if isinstance(read, Sheet):
-                imported = importing.import_sheet(scene, read, file.filename, character, npc)
+                imported = importing.import_sheet(scene, read, file.filename, character, npc=npc)
                 return changed(scene, imported, whole=True)
-            importing.import_folder(scene, read, character, npc)
+            importing.import_folder(scene, read)
             return aside(npcs_imported(scene))
 
-        await upload(it, file, read_characters, work, Scene.require_gm if npc else None)
+        read = partial(read_characters, many=npc and not character)
+        await upload(it, file, read, work, allowed=partial(importing.require_importer, onto=character, npc=npc))
 
     @command("export", "Download a character as JSON")
     async def export(self, it: Interaction, character: Who = None) -> None:

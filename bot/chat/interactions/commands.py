@@ -47,7 +47,7 @@ async def upload(
     file: discord.Attachment,
     read: Callable[[bytes], T],
     work: Callable[[Scene, T], Answer],
-    allowed: Callable[[Scene], None] | None = None,
+    allowed: Callable[[Scene], object],
 ) -> None:
     """`allowed` is checked before the download. `read` runs in a worker, so give a function or a partial of one."""
 

@@ -105,14 +105,23 @@ class Folder(NamedTuple):
     """Files that might have been sheets, and are not."""
 
 
-def read_characters(data: bytes) -> Sheet | Folder:
+def read_characters(data: bytes, *, many: bool = True) -> Sheet | Folder:
+    """Without `many`, a zip stands for its only sheet, and one that holds several is refused before any is read."""
     require_size(len(data))
     if not is_zip(data):
         return read_sheet(data)
     files = unpack(data, (*_GURPS_SUFFIXES, ".json", *YAML_SUFFIXES), MAX_UNPACKED)
-    wanted = [paths for paths in _grouped(files) if any(_is_sheet(path, files[path]) for path in paths)]
+    groups = list(_grouped(files))
+    wanted = [paths for paths in groups if any(_is_sheet(path, files[path]) for path in paths)]
     if not wanted:
         raise Refusal(tr("There are no character sheets in this zip."), tr(ACCEPTED))
+    if len(wanted) > 1 and not many:
+        raise Refusal(
+            tr(
+                "A zip makes an NPC of every sheet in it: a GM attaches it with npc set and no "
+                "character. For one character, attach the sheet itself."
+            )
+        )
     if len(wanted) > MAX_SHEETS:
         raise Refusal(
             tr(
@@ -127,7 +136,9 @@ def read_characters(data: bytes) -> Sheet | Folder:
         with faults.at(place_of(paths[-1])):
             sheets.append(_read(files, paths))
     faults.refuse_if_any()
-    return Folder(_told_apart(sheets), sum(1 for _ in _grouped(files)) - len(wanted))
+    if not many:
+        return sheets[0]
+    return Folder(_told_apart(sheets), len(groups) - len(wanted))
 
 
 def _grouped(files: Files) -> Iterator[list[PurePosixPath]]:

@@ -239,30 +239,31 @@ def _lay(scene: Scene, codex: Codex, sheet: Sheet, name: str, character: Charact
     return Imported(sheet, old, scene.things.put(filled.character), kept, left_off, filled.no_slot, filled.not_castable)
 
 
-def import_sheet(scene: Scene, sheet: Sheet, filename: str, onto: str | None, npc: bool) -> Character:
-    """A namesake is updated, and keeps their points, wounds, quirks and whatever they are in the middle of."""
+def require_importer(scene: Scene, onto: str | None, *, npc: bool) -> Character | None:
+    """Check all that needs no file, and give the character that `onto` names."""
     if npc:
         scene.require_gm()
-    name = sheet.name or tidy(PurePath(filename).stem)[:NAME_LENGTH] or "Unnamed"
-    old = roster.actor(scene, onto) if onto else _existing(scene, name, _origins(scene, npc))
-    if old and npc and not old.npc:
+    if not onto:
+        return None
+    old = roster.actor(scene, onto)
+    if npc and not old.npc:
         raise Refusal(
             tr("{old} is a player's character, and cannot become an NPC. Leave out character or npc.", old=old.name)
         )
+    return old
+
+
+def import_sheet(scene: Scene, sheet: Sheet, filename: str, onto: str | None, *, npc: bool) -> Character:
+    """A namesake is updated, and keeps their points, wounds, quirks and whatever they are in the middle of."""
+    name = sheet.name or tidy(PurePath(filename).stem)[:NAME_LENGTH] or "Unnamed"
+    old = require_importer(scene, onto, npc=npc) or _existing(scene, name, _origins(scene, npc))
     character = roster.take_part(scene, old) if old else lifecycle.add(scene, npc, **_basics(sheet, name))
     tell_one(scene, imported := _lay(scene, Codex(scene), sheet, name, character, old is None))
     return imported.new
 
 
-def import_folder(scene: Scene, folder: Folder, onto: str | None, npc: bool) -> None:
-    """Nobody's active character changes."""
-    if onto or not npc:
-        raise Refusal(
-            tr(
-                "A zip makes an NPC of every sheet in it: a GM attaches it with npc set and no "
-                "character. For one character, attach the sheet itself."
-            )
-        )
+def import_folder(scene: Scene, folder: Folder) -> None:
+    """Every sheet becomes an NPC, and nobody's active character changes."""
     scene.require_gm()
     codex, imported = Codex(scene), []
     origins, names = _origins(scene, True), [sheet.name or "Unnamed" for sheet in folder.sheets]
