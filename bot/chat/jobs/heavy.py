@@ -94,14 +94,15 @@ class Heavy:
 
     async def parse(self, file: discord.Attachment, read: Callable[[bytes], T]) -> tuple[T, bytes]:
         """What `read` makes of a file, and its bytes."""
-        lane, deadline = self._pool.uploads, self._deadline
-        async with deadline.queueing(lane.turn(self.call.caller.guild)), deadline.queueing(self._pool.held_files):
+        pool, deadline = self._pool, self._deadline
+        turn = pool.uploads.turn(self.call.caller.guild)
+        async with deadline.queueing(turn), deadline.queueing(pool.room_for(file.size)):
             async with deadline.kept():
                 try:
                     data = await file.read()
                 except UNREACHABLE:
                     raise Refusal(tr("I could not download that file from Discord. Attach it again.")) from None
-            return await lane.run(partial(read, data), self._hear, deadline), data
+            return await pool.lane_for(data).run(partial(read, data), self._hear, deadline), data
 
     def alone(self) -> AbstractAsyncContextManager[None]:
         """Hold this round `read` and `write`: a server has one long job at a time."""

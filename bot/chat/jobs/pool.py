@@ -9,6 +9,7 @@ from weakref import WeakValueDictionary
 
 from bot.chat.interactions.limiter import Limiter
 from bot.chat.interactions.reply import Deadline, Late
+from bot.files.formats.upload import is_packed
 from bot.progress import Listener
 from bot.store.errors import Trouble
 from bot.worker import Stopped, Worker
@@ -18,7 +19,10 @@ from rules.language import in_language, later, noun, spoken, tr
 T = TypeVar("T")
 
 UPLOADS_PER_MINUTE, JOBS_PER_MINUTE = 20, 5
-HELD_FILES = 2
+SMALL_FILE = 2 * 1024 * 1024
+"""In bytes. A sheet from GCA 5, the bulkiest format, is about half of this."""
+HELD_SMALL_FILES, HELD_LARGE_FILES = 16, 2
+"""How many downloads may wait in memory for a worker."""
 
 _RESTARTING = later("The bot is restarting, so nothing was changed. Try again in a minute.")
 
@@ -61,26 +65,36 @@ class Lane:
             worker.stop()
 
 
+def _upload_lane(limiter: Limiter) -> Lane:
+    """A file is read whole, so a lane reads one at a time."""
+    too_much = later("That file takes too much time or memory to read, so nothing was changed. Try a smaller one.")
+    return Lane(limiter, workers=1, seconds=60, too_much=too_much)
+
+
 class WorkerPool:
     def __init__(self, limited: bool) -> None:
-        # A file is read whole, so one at a time. Long jobs stream, and have until their interaction's deadline.
-        self.uploads = Lane(
-            Limiter(UPLOADS_PER_MINUTE * limited, noun("upload")),
-            workers=1,
-            seconds=60,
-            too_much=later(
-                "That file takes too much time or memory to read, so nothing was changed. Try a smaller one."
-            ),
-        )
+        self.uploads = _upload_lane(Limiter(UPLOADS_PER_MINUTE * limited, noun("upload")))
+        self._quick_uploads = _upload_lane(self.uploads.limiter)
+        # Long jobs stream, and have until their interaction's deadline.
         self.jobs = Lane(
             Limiter(JOBS_PER_MINUTE * limited, noun("heavy command")),
             workers=2,
             seconds=inf,
             too_much=later("That took too much memory, so nothing was changed. Tell whoever hosts the bot."),
         )
-        self.held_files = asyncio.Semaphore(HELD_FILES)
-        """Downloads that wait in memory for a worker."""
+        self._small_files = asyncio.Semaphore(HELD_SMALL_FILES)
+        self._large_files = asyncio.Semaphore(HELD_LARGE_FILES)
+
+    def room_for(self, size: int) -> asyncio.Semaphore:
+        """Hold this from a file's download until it has been read. Large files cannot crowd out small ones."""
+        return self._small_files if size <= SMALL_FILE else self._large_files
+
+    def lane_for(self, data: bytes) -> Lane:
+        """Small plain files have a worker of their own. The size of a packed file says nothing of its cost."""
+        if len(data) > SMALL_FILE or is_packed(data):
+            return self.uploads
+        return self._quick_uploads
 
     def close(self) -> None:
-        self.uploads.close()
-        self.jobs.close()
+        for lane in (self.uploads, self._quick_uploads, self.jobs):
+            lane.close()

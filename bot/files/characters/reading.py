@@ -15,7 +15,7 @@ from bot.files.characters.gca import read_gca
 from bot.files.characters.gcs import read_gcs, too_old
 from bot.files.characters.sheet import Sheet
 from bot.files.formats.archive import YAML_SUFFIXES, is_zip, unpack
-from bot.files.formats.upload import MAX_BYTES, Faults, clipped, decode, load_json, require_size
+from bot.files.formats.upload import MAX_BYTES, ZIP, Faults, clipped, decode, load_json, require_size
 from bot.files.formats.xml import load_xml
 from bot.files.formats.yaml import load_yaml, require_small
 from bot.files.spells.published import Files, entries, laid_over, layers, place_of
@@ -28,7 +28,7 @@ ACCEPTED = later(
     "or a file from `/character export`."
 )
 NOT_A_SHEET = later("This file is not a character sheet, or is only part of one.")
-_DOCUMENTS = (b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"RIFF", b"PK\x03\x04")
+_DOCUMENTS = (b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"RIFF", ZIP)
 
 
 @contextmanager

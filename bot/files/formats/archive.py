@@ -6,7 +6,7 @@ import zipfile
 import zlib
 from pathlib import PurePosixPath
 
-from bot.files.formats.upload import MAX_BYTES
+from bot.files.formats.upload import MAX_BYTES, ZIP
 from rules.base import Refusal
 from rules.language import tr
 
@@ -19,7 +19,7 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, OverflowError
 
 
 def is_zip(data: bytes) -> bool:
-    return data.startswith((b"PK\x03\x04", b"PK\x05\x06"))
+    return data.startswith((ZIP, b"PK\x05\x06"))
 
 
 def unpack(data: bytes, suffixes: tuple[str, ...] = YAML_SUFFIXES, room: int = MAX_BYTES) -> dict[PurePosixPath, bytes]:

@@ -17,6 +17,14 @@ MAX_BYTES = 8 * 1024 * 1024
 MAX_DEPTH = 64
 MAX_VALUES = 400_000
 
+# How each kind of file begins.
+ZIP, GZIP, OLD_OFFICE = b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf\x11\xe0"
+
+
+def is_packed(data: bytes) -> bool:
+    """Whether the file is an archive or a workbook, which can hold far more than its size suggests."""
+    return data.startswith((ZIP, GZIP, OLD_OFFICE))
+
 
 def too_deep() -> Refusal:
     return Refusal(
