@@ -7,13 +7,13 @@ from functools import partial
 import pytest
 import yaml
 
-from bot.files.characters.reading import read_characters
+from bot.files.characters.reading import MAX_ENTRIES, MAX_ZIP_VALUES, read_characters
 from bot.files.formats.upload import MAX_BYTES, MAX_VALUES
-from bot.files.spells.codex import read_codex_file
+from bot.files.spells.codex import MAX_EFFECTS_LENGTH, read_codex_file
 from bot.files.tables import read_table_file
 from rules.base import Refusal
 from tests.files.test_properties import READERS, slots
-from tests.support.files import ARCANIST, CODEX, GCA, GEAR, SERIES, TABLE, WARRIOR, refusal, whole_export, zipped
+from tests.support.files import ARCANIST, CODEX, GCA, GEAR, SERIES, TABLE, WARRIOR, gcs, refusal, whole_export, zipped
 
 pytestmark = pytest.mark.slow
 
@@ -121,3 +121,39 @@ def test_a_flooded_file_is_refused_in_a_few_words(kind):
 )
 def test_what_is_costly_to_parse_is_counted_first(data, cause):
     assert cause in refusal(read_characters, data)
+
+
+def _fields(count):
+    return {f"k{number}": 1 for number in range(count)}
+
+
+def _export(**fields):
+    return json.dumps(json.loads(whole_export()) | fields).encode()
+
+
+TOO_LONG = {
+    "unknown fields": lambda: _export(attacks=[_fields(MAX_ENTRIES)]),
+    "weapons": lambda: gcs(traits=[{"children": [{"weapons": [1] * MAX_ENTRIES}]}]),
+    "dodges": lambda: gcs(calc={"dodge": ["x"] * MAX_ENTRIES}),
+    "modifiers": lambda: GCA.replace("<modifiers>", "<modifiers>" + "<modifier/>" * MAX_ENTRIES).encode(),
+    "stats": lambda: ARCANIST.replace("stats:\n  dex", f"stats: {_fields(MAX_ENTRIES)}\nx:\n  dex").encode(),
+    "a zip together": lambda: zipped({f"{n}.gcs": gcs(skills=[{}] * 4000) for n in range(MAX_ENTRIES // 10_000)}),
+}
+
+
+@pytest.mark.parametrize("kind", TOO_LONG)
+def test_entries_are_counted_before_they_are_checked(kind):
+    assert refusal(read_characters, TOO_LONG[kind]()).startswith("This upload lists more than 100,000 skills")
+
+
+@pytest.mark.parametrize("sheet", [gcs(notes=[0] * 300_000), "<gca5>" + "<a/>" * 300_000], ids=["JSON", "XML"])
+def test_the_sheets_of_a_zip_share_one_count_of_values(sheet):
+    assert f"{MAX_ZIP_VALUES:,}" in refusal(read_characters, zipped({f"{number}.gcs": sheet for number in range(4)}))
+
+
+def test_a_codex_has_a_limit_on_all_its_effects():
+    line = f"heal{' ' * 490}1d6"
+    rows = [f"Spell {number},Fire,Weapon,{line}" for number in range(MAX_EFFECTS_LENGTH // len(line) + 1)]
+    header = "name,school,type,effects"
+    assert len(read_codex_file("\n".join([header, *rows[1:]]).encode(), "a.csv").spells) == len(rows) - 1
+    assert "characters of effects" in refusal(read_codex_file, "\n".join([header, *rows]).encode(), "a.csv")

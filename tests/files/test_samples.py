@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from bot.files.characters.reading import read_sheet
+from bot.files.characters.reading import MAX_SHEETS, MAX_UNPACKED, read_characters, read_sheet
+from bot.files.formats.upload import MAX_BYTES
 from bot.files.spells.codex import write_codex
 from tests.support.files import SAMPLES, needs_samples, refusal, spells_in, zipped
 
@@ -40,6 +41,14 @@ def test_a_gurps_sheet_gives_its_stored_values_or_the_way_to_upgrade(path):
         expected["skills"] |= {"Navigation/TL2 (Sea)": 15, "Navigation/TL7 (Sea)": 14}
     assert read == {key: expected[key] for key in read}
     assert (sheet.hp or sheet.max_hp) == expected.get("hp_current", expected["hp"])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("path", sorted(SAMPLES.glob("sheets/[vg][245c]*.gc*")), ids=lambda path: path.name)
+def test_a_zip_holds_as_many_copies_of_a_real_sheet_as_its_size_allows(path):
+    data = path.read_bytes()
+    count = min(MAX_SHEETS, MAX_UNPACKED // len(data), MAX_BYTES // len(zipped({path.name: data})))
+    assert len(read_characters(zipped({f"{number}{path.suffix}": data for number in range(count)})).sheets) == count
 
 
 @pytest.mark.parametrize(

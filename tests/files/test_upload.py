@@ -40,6 +40,11 @@ def test_xml_of_any_depth_is_read():
     assert len(load_xml("<a>" * 100_000 + "</a>" * 100_000)) == 1
 
 
+def test_a_namespace_is_no_part_of_a_tag():
+    root = load_xml('<a xmlns="one" xmlns:p="two"><p:b/><c/></a>')
+    assert [element.tag for element in root.iter()] == ["a", "b", "c"]
+
+
 def test_yaml_keeps_what_was_typed():
     assert load_yaml("a: No\nb: 010\nc: 2024-13-45\nd:") == {"a": "No", "b": "010", "c": "2024-13-45", "d": None}
 

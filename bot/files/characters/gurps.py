@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from bot.files.characters.fighting import WeaponRow, attacks_of, usable
@@ -65,6 +66,8 @@ class Fighter(NamedTuple):
 class _Levels(NamedTuple):
     levels: dict[str, int]
     based_on: dict[str, str]
+    of_flux: dict[str, str]
+    """The few names that hold that word, with their folded forms. Folding every name again would be slow."""
 
 
 def specialised(name: str, *specialisations: str) -> str:
@@ -87,12 +90,12 @@ def gurps_sheet(
     if len(skills) + len(traits) + len(spells) > MAX_ENTRIES:
         raise Refusal(tr(TOO_MANY, most=MAX_ENTRIES))
     notes, fighter = list(remarks), fighter or Fighter()
-    (levels, bases), magic = _levels(skills, notes), _levels(spells, notes)
+    (levels, bases, of_flux), magic = _levels(skills, notes), _levels(spells, notes)
     weakest = sorted(magic.levels, key=lambda spell: -magic.levels[spell])[MAX_SKILLS:]
     remark(notes, "too_many_spells", weakest, MAX_SKILLS)
     for spell in weakest:
         del magic.levels[spell]
-    awareness, mastery = _take(levels, "awareness"), _take(levels, "mastery")
+    awareness, mastery = _take(levels, of_flux, "awareness"), _take(levels, of_flux, "mastery")
     controls = {
         label: trait.self_control
         for trait in sorted(traits, key=lambda trait: -(trait.self_control or 0))
@@ -104,8 +107,9 @@ def gurps_sheet(
     ):
         if len(listed) > MAX_SKILLS:
             raise Refusal(tr(too_many, most=MAX_SKILLS))
-    psi = [skill for skill in levels if looks_like_flux_psi(skill)]
-    remark(notes, "not_psi", [skill for skill in psi if not can_be_copied(skill)])
+    psi = [skill for skill in levels if skill in of_flux and looks_like_flux_psi(skill)]
+    copied = set(filter(can_be_copied, psi))
+    remark(notes, "not_psi", [skill for skill in psi if skill not in copied])
     have = _trait_levels(traits, notes)
     affinity = max(have["flux affinity"], default=0)
     strikes = usable(fighter.strikes, notes)
@@ -139,7 +143,7 @@ def gurps_sheet(
         spells=magic.levels,
         self_control=controls,
         attacks=attacks_of(strikes),
-        psi=tuple(filter(can_be_copied, psi)),
+        psi=tuple(skill for skill in psi if skill in copied),
         traits=Traits(
             resistance=bool(have["flux resistance"]),
             luck=_at_most(3, max(have["luck"], default=0), "Luck", notes),
@@ -180,7 +184,9 @@ def _own_fields(fighter: Fighter, notes: list[Said]) -> dict[str, Any]:
     return fields
 
 
+@lru_cache(MAX_ENTRIES)
 def _words(name: str) -> str:
+    """This is asked several times of each trait."""
     return " ".join(re.findall(r"[^\W_]+", fold(name[:SKILL_LENGTH])))
 
 
@@ -190,32 +196,40 @@ def _levels(entries: Sequence[Entry], notes: list[Said]) -> _Levels:
     for entry in entries:
         if name := clipped(entry.name.strip(), SKILL_LENGTH):
             namesakes[fold(name)].append(entry._replace(name=name))
-    read, unlevelled, absurd = _Levels({}, {}), [], []
-    for group in namesakes.values():
+    read, unlevelled, absurd = _Levels({}, {}, {}), [], []
+    for folded, group in namesakes.items():
         absurd += [entry.name for entry in group if (entry.level or 0) > MAX_LEVEL]
         if all((entry.level or 0) <= 0 for entry in group):
             unlevelled.append(group[0].name)
         kept = [entry for entry in group if 0 < (entry.level or 0) <= MAX_LEVEL]
-        apart = len({fold(entry.in_full[:SKILL_LENGTH]) for entry in kept}) > 1
+        apart = len(kept) > 1 and len({fold(entry.in_full[:SKILL_LENGTH]) for entry in kept}) > 1
         for entry in sorted(kept, key=lambda entry: entry.level or 0):
             parents = namesakes.get(fold(entry.parent[:SKILL_LENGTH]), ()) if entry.parent else ()
             base = attribute_name(parents[0].based_on if parents else entry.based_on)
+            names = {group[0].name: folded}
             full = clipped(entry.in_full, SKILL_LENGTH) if apart else ""
-            for name in (group[0].name, full) if full and fold(full) not in namesakes else (group[0].name,):
+            folded_full = fold(full)
+            if full and folded_full not in namesakes:
+                names[full] = folded_full
+            for name in names:
                 read.levels[name], read.based_on[name] = entry.level or 0, base or ""
+                if "flux" in folded:
+                    read.of_flux[name] = names[name]
     remark(notes, "no_level", unlevelled)
     remark(notes, "too_high", absurd, MAX_LEVEL)
     return read
 
 
-def _take(levels: dict[str, int], skill: str) -> int | None:
+def _take(levels: dict[str, int], of_flux: Mapping[str, str], skill: str) -> int | None:
     """Awareness and Mastery leave the skill list, so that each figure lives in one place."""
     pattern = rf"flux[- ]*{skill}( ?[(/].*)?|{skill}(, flux| \(flux\))"
-    return max([levels.pop(name) for name in list(levels) if re.fullmatch(pattern, fold(name))], default=None)
+    names = [name for name in levels if name in of_flux and re.fullmatch(pattern, of_flux[name])]
+    return max(map(levels.pop, names), default=None)
 
 
 def _called(name: str, traits: Sequence[Entry]) -> list[Entry]:
-    return [trait for trait in traits if f"{_words(trait.name)} ".startswith(f"{fold(name)} ")]
+    opening = f"{fold(name)} "
+    return [trait for trait in traits if f"{_words(trait.name)} ".startswith(opening)]
 
 
 def _tolerance(traits: Sequence[Entry], notes: list[Said]) -> Tolerance | None:

@@ -8,6 +8,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from bot.files.formats.allowance import Exhausted
 from rules.base import Refusal, explain, given
 from rules.language import tr, tr_n
 from rules.text import tidy
@@ -32,13 +33,13 @@ def too_deep() -> Refusal:
     )
 
 
-def require_few(values: int) -> None:
+def require_few(values: int, most: int = MAX_VALUES) -> None:
     """They are counted in the text, since building them is what takes the time and the memory."""
-    if values > MAX_VALUES:
+    if values > most:
         raise Refusal(
             tr(
                 "This upload holds too many values: the limit is {max_values:,}. Split it into smaller ones.",
-                max_values=MAX_VALUES,
+                max_values=most,
             )
         )
 
@@ -78,8 +79,11 @@ def decode(data: bytes) -> str:
     return text
 
 
+def json_values(data: bytes) -> int:
+    return data.count(b",") + data.count(b"[") + data.count(b"{")
+
+
 def load_json(text: str) -> Any:
-    require_few(sum(map(text.count, ",[{")))
     try:
         return json.loads(text)
     except json.JSONDecodeError as error:
@@ -131,6 +135,8 @@ class Faults:
             yield
         except ValidationError as error:
             self.add(place, explain(error))
+        except Exhausted:
+            raise
         except Refusal as refusal:
             self.add(place, str(refusal))
 

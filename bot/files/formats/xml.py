@@ -1,32 +1,55 @@
-"""XML as a tree, with no entities to expand."""
+"""XML as elements whose tags have no prefix, and with no entities to expand.
 
-from xml.etree.ElementTree import Element, ParseError, fromstring
+Expat is called directly because ElementTree's parser copies a namespace's address into every tag, which lets a small
+file take gigabytes.
+"""
 
-from bot.files.formats.upload import require_few
+from xml.etree.ElementTree import Element, TreeBuilder
+from xml.parsers.expat import ExpatError, ParserCreate, XMLParserType
+
 from rules.base import Refusal
 from rules.language import tr
 
 
+class HasDoctype(ExpatError):
+    """A DOCTYPE is where entities are declared, so none is allowed."""
+
+
+def xml_values(data: bytes) -> int:
+    return data.count(b"<") - data.count(b"</") + data.count(b"=")
+
+
+def _refuse_doctype(*_: object) -> None:
+    raise HasDoctype
+
+
+def _parser(builder: TreeBuilder) -> XMLParserType:
+    parser = ParserCreate()
+    parser.buffer_text = True
+    parser.StartDoctypeDeclHandler = _refuse_doctype
+    parser.StartElementHandler = lambda tag, attributes: builder.start(tag.rpartition(":")[2], attributes)
+    parser.EndElementHandler = builder.end
+    parser.CharacterDataHandler = builder.data
+    return parser
+
+
 def load_xml(text: str) -> Element:
-    """Tags lose their namespace, and a DOCTYPE, where entities are declared, is refused."""
-    require_few(text.count("<") - text.count("</") + text.count("="))
-    if "<!DOCTYPE" in text.upper():
+    builder = TreeBuilder()
+    try:
+        _parser(builder).Parse(text, True)
+    except HasDoctype:
         raise Refusal(
             tr(
                 "This file has a DOCTYPE, as a web page does and no character sheet should. Attach the "
                 "file exactly as GCS or GCA saved it."
             )
-        )
-    try:
-        root = fromstring(text)
-    except ParseError as error:
+        ) from None
+    except ExpatError as error:
         raise Refusal(
             tr(
                 "This file is not valid XML: it is cut short or damaged at line {position}. Save it "
                 "again and attach the new copy.",
-                position=error.position[0],
+                position=error.lineno,
             )
         ) from None
-    for element in root.iter():
-        element.tag = element.tag.rpartition("}")[2]
-    return root
+    return builder.close()

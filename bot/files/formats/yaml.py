@@ -1,11 +1,11 @@
 """YAML as plain sets of fields, lists and text."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import yaml
 
-from bot.files.formats.upload import MAX_DEPTH, clipped, require_few, too_deep
+from bot.files.formats.upload import MAX_DEPTH, clipped, too_deep
 from rules.base import Refusal
 from rules.language import later, tr
 
@@ -16,9 +16,8 @@ def _at(event: Any, fault: str, **values: str) -> Refusal:
     return Refusal(tr(fault, line=event.start_mark.line + 1, **values))
 
 
-def require_small(files: Iterable[bytes]) -> None:
-    """The YAML files of a zip count together."""
-    require_few(sum(data.count(mark) for data in files for mark in (b"\n", b",", b"[", b"{", b"- ")))
+def yaml_values(data: bytes) -> int:
+    return sum(data.count(mark) for mark in (b"\n", b",", b"[", b"{", b"- "))
 
 
 def load_yaml(text: str) -> Any:

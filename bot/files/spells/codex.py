@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
+from bot.files.formats.allowance import Allowance
 from bot.files.formats.archive import YAML_SUFFIXES, is_zip, unpack
 from bot.files.formats.spreadsheet import read_rows, write_rows
 from bot.files.formats.upload import Faults, clipped, require_size
@@ -13,7 +14,7 @@ from bot.files.spells import prose
 from bot.files.spells.published import CodexFile, read_all, read_one
 from rules.base import Refusal
 from rules.effects import line
-from rules.language import spoken, tr
+from rules.language import later, spoken, tr
 from rules.spells.spell import MAX_SPELLS, Spell
 
 COLUMNS = (
@@ -21,6 +22,9 @@ COLUMNS = (
     *("damage", "area", "resist", "condition", "duration", "player_castable", "effects"),
 )
 REQUIRED = COLUMNS[:3]
+MAX_EFFECTS_LENGTH = 1_000_000
+"""Of all a file's lines of effects, which are by far its slowest cells to read."""
+_TOO_MANY_EFFECTS = later("This file has more than {most:,} characters of effects. Split it into smaller ones.")
 
 
 def _condition(cell: str, column: str) -> str:
@@ -83,7 +87,9 @@ def _read_csv(data: bytes) -> CodexFile:
     faults = Faults()
     spells = []
     first_rows: dict[str, int] = {}
+    effects = Allowance(MAX_EFFECTS_LENGTH, _TOO_MANY_EFFECTS)
     for number, cells in read_rows(data, COLUMNS, REQUIRED, MAX_SPELLS, faults):
+        effects.spend(len(cells.get("effects", "")))
         with faults.at(tr("Row {number}", number=number)):
             spell = Spell(**read_fields(cells))
             if (first := first_rows.setdefault(spell.key, number)) != number:

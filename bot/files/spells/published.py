@@ -11,8 +11,8 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from bot.files.formats.upload import Faults, clipped, decode, remark
-from bot.files.formats.yaml import load_yaml, require_small
+from bot.files.formats.upload import Faults, clipped, decode, remark, require_few
+from bot.files.formats.yaml import load_yaml, yaml_values
 from bot.files.spells.gear import is_feat, is_gear, is_item, read_feat, read_gear, read_item
 from bot.files.spells.known import Lookup, Row
 from bot.files.spells.scenarios import Scenarios, is_scenario
@@ -221,7 +221,7 @@ def _with_row(spell: Spell, row: Row, names: Mapping[str, str]) -> Spell:
 
 
 def _read(files: Files, layered: Iterable[list[PurePosixPath]], language: str = "en") -> CodexFile:
-    require_small(files.values())
+    require_few(sum(map(yaml_values, files.values())))
     reader, read = _Reader(files), set[PurePosixPath]()
     for paths in layered:
         documents = []
