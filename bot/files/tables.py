@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from bot.files.formats.header import Columns
 from bot.files.formats.spreadsheet import read_rows, write_rows
 from bot.files.formats.upload import Faults
 from bot.files.formats.values import whole
@@ -39,7 +40,7 @@ def read_table_file(data: bytes) -> TableFile:
     faults = Faults()
     rows: dict[int, Row] = {}
     has_effects = False
-    for number, cells in read_rows(data, COLUMNS, REQUIRED, MAX_ROWS, faults):
+    for number, cells in read_rows(data, Columns(COLUMNS, REQUIRED), MAX_ROWS, faults):
         has_effects = "effects" in cells
         with faults.at(tr("Row {number}", number=number)):
             rows[number] = _row(cells)

@@ -15,28 +15,40 @@ YAML_SUFFIXES = (".yaml", ".yml")
 
 KEPT_FOLDERS = 16
 
-_DAMAGE = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, OverflowError, RuntimeError, ValueError)
+ZIP_DAMAGE = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, OverflowError, RuntimeError, ValueError)
 
 
 def is_zip(data: bytes) -> bool:
     return data.startswith((ZIP, b"PK\x05\x06"))
 
 
-def unpack(data: bytes, suffixes: tuple[str, ...] = YAML_SUFFIXES, room: int = MAX_BYTES) -> dict[PurePosixPath, bytes]:
+def open_zip(data: bytes) -> zipfile.ZipFile:
     # zipfile reads the whole directory at once, so its entries are counted first.
     if data.count(b"PK\x01\x02") > MAX_FILES:
         raise Refusal(
             tr("This zip holds more than {max_files:,} files. Zip only the folder that you need.", max_files=MAX_FILES)
         )
+    return zipfile.ZipFile(io.BytesIO(data))
+
+
+def require_readable(entry: zipfile.ZipInfo) -> None:
+    if entry.flag_bits & 1:
+        raise Refusal(tr("This zip has a password. Zip the folder again without one."))
+    # zipfile cannot bound what the other methods unpack.
+    if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise Refusal(tr("This zip uses an unusual compression method. Zip it again with the standard one, Deflate."))
+
+
+def unpack(data: bytes, suffixes: tuple[str, ...] = YAML_SUFFIXES, room: int = MAX_BYTES) -> dict[PurePosixPath, bytes]:
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        with open_zip(data) as archive:
             files = {}
             for path, entry in _wanted(archive.infolist(), suffixes, room):
                 with archive.open(entry) as packed:
                     # A bounded read, since the size that a zip declares can be false.
                     files[path] = packed.read(entry.file_size + 1)
             return files
-    except _DAMAGE:
+    except ZIP_DAMAGE:
         raise Refusal(tr("This zip is cut short or damaged. Zip the folder again and attach the new copy.")) from None
 
 
@@ -53,13 +65,7 @@ def _wanted(
         # macOS adds a hidden twin of every file.
         if path.name.startswith("."):
             continue
-        if entry.flag_bits & 1:
-            raise Refusal(tr("This zip has a password. Zip the folder again without one."))
-        # zipfile cannot bound what the other methods unpack.
-        if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise Refusal(
-                tr("This zip uses an unusual compression method. Zip it again with the standard one, Deflate.")
-            )
+        require_readable(entry)
         wanted.append((path, entry))
     if sum(entry.file_size for _, entry in wanted) > room:
         raise Refusal(

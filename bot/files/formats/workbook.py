@@ -1,49 +1,110 @@
-"""An .xlsx or .ods workbook as the CSV that it would be saved as."""
+"""The one table in an .xlsx, .ods or .xls workbook."""
 
-import csv
-import io
-import zipfile
+from collections.abc import Iterable
+from itertools import islice
+from xml.parsers.expat import ExpatError
 
-from python_calamine import CalamineError, CalamineWorkbook
-
-from bot.files.formats.upload import MAX_BYTES
+from bot.files.formats.archive import ZIP_DAMAGE, open_zip, require_readable
+from bot.files.formats.cells import Table
+from bot.files.formats.grid import Grid, Limits, Worksheet
+from bot.files.formats.header import HEADER_WITHIN, Columns, no_header
+from bot.files.formats.ods import CONTENT, ods_worksheets
+from bot.files.formats.upload import MAX_BYTES, OLD_OFFICE, ZIP, clipped, remark
+from bot.files.formats.xls import Xls
+from bot.files.formats.xlsx import WORKBOOK, Xlsx
 from rules.base import Refusal
 from rules.language import tr
+from rules.wording import Said
 
 MAX_UNPACKED = 4 * MAX_BYTES
-_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_MARKS = (b"xl/workbook.", b"opendocument.spreadsheet")
+MAX_SHEETS = 250
+_EVERY_ROW = 2**31
+_MAIN_PARTS = (WORKBOOK, "xl/workbook.bin", CONTENT)
 
 
 def is_workbook(data: bytes) -> bool:
-    """A zip keeps its files' names, and an .ods its type, as plain bytes."""
-    return data.startswith(_OLD_EXCEL) or (data.startswith(_ZIP) and any(mark in data for mark in _MARKS))
-
-
-def _cell(value: object) -> object:
-    return int(value) if isinstance(value, float) and value.is_integer() else value
-
-
-def _as_csv(rows: list[list[object]]) -> str:
-    csv.writer(out := io.StringIO()).writerows(map(_cell, row) for row in rows)
-    return out.getvalue()
-
-
-def sheets_of(data: bytes) -> dict[str, str]:
-    """Those that hold anything, by name."""
+    """A zip that only has a workbook among its files is not one."""
+    if not data.startswith(ZIP):
+        return data.startswith(OLD_OFFICE)
     try:
-        if (
-            data.startswith(_ZIP)
-            and sum(one.file_size for one in zipfile.ZipFile(io.BytesIO(data)).infolist()) > MAX_UNPACKED
-        ):
+        return not set(open_zip(data).namelist()).isdisjoint(_MAIN_PARTS)
+    except ZIP_DAMAGE:
+        raise Refusal(
+            tr("This zip or workbook is cut short or damaged. Make it again and attach the new copy.")
+        ) from None
+
+
+def workbook_table(data: bytes, columns: Columns, remarks: list[Said]) -> Table:
+    limits = Limits()
+    try:
+        sheets = list(islice(_worksheets(data, limits), MAX_SHEETS + 1))
+        if len(sheets) > MAX_SHEETS:
             raise Refusal(
-                tr(
-                    "This workbook is too large once unpacked: the limit is {max_unpacked} MB. Split it.",
-                    max_unpacked=MAX_UNPACKED >> 20,
-                )
+                tr("This workbook has more than {most} sheets. Copy the table into a new workbook.", most=MAX_SHEETS)
             )
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheets = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names}
-    except (CalamineError, zipfile.BadZipFile):
+        sheet, header_number = _sheet_with_header(sheets, columns, limits, remarks)
+        grid = Grid(sheet.name, limits, last_row=_EVERY_ROW)
+        sheet.read_into(grid)
+    except (*ZIP_DAMAGE, ExpatError, LookupError):
         raise Refusal(tr("This workbook is damaged or has a password. Save it again, as .xlsx or .ods.")) from None
-    return {name: _as_csv([[*row] for row in rows]) for name, rows in sheets.items() if rows}
+    rows = ((number, grid.rows[number]) for number in sorted(grid.rows) if number > header_number)
+    return Table(sheet.name, grid.rows[header_number], rows)
+
+
+def _worksheets(data: bytes, limits: Limits) -> Iterable[Worksheet]:
+    if data.startswith(OLD_OFFICE):
+        return Xls(data, limits.values).worksheets()
+    archive = open_zip(data)
+    for entry in archive.infolist():
+        require_readable(entry)
+    if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED:
+        raise Refusal(
+            tr(
+                "This workbook is too large once unpacked: the limit is {max_unpacked} MB. Split it.",
+                max_unpacked=MAX_UNPACKED >> 20,
+            )
+        )
+    if WORKBOOK in archive.namelist():
+        return Xlsx(archive, limits.values).worksheets()
+    if CONTENT in archive.namelist():
+        return ods_worksheets(archive, limits.values)
+    raise Refusal(tr("Fluxbot does not read this kind of workbook. Save it again, as .xlsx or .ods."))
+
+
+def _sheet_with_header(
+    sheets: list[Worksheet], columns: Columns, limits: Limits, remarks: list[Said]
+) -> tuple[Worksheet, int]:
+    """With the number of its header row. Only the top of each sheet is read, and nothing of a hidden one."""
+    headers, in_use = [], []
+    for sheet in sheets:
+        if sheet.hidden:
+            in_use.append(sheet)
+            continue
+        top = Grid(sheet.name, limits, last_row=HEADER_WITHIN)
+        sheet.read_into(top)
+        if top.rows or top.has_more:
+            in_use.append(sheet)
+        header = columns.best_header(sorted(top.rows.items()))
+        if header:
+            headers.append((sheet, header))
+    complete = [(sheet, header) for sheet, header in headers if header.named.issuperset(columns.required)]
+    if len(complete) > 1:
+        names = clipped(", ".join(sheet.name for sheet, _ in complete))
+        raise Refusal(
+            tr("Several sheets of this workbook could be the table: {names}. Keep one, and save it again.", names=names)
+        )
+    hidden = [sheet.name for sheet in sheets if sheet.hidden]
+    if hidden and not complete:
+        raise Refusal(
+            tr(
+                "No visible sheet has a header with the columns {columns}, and hidden sheets are not read: {names}. "
+                "Show the table's sheet, or correct its header.",
+                columns=", ".join(columns.required),
+                names=clipped(", ".join(hidden)),
+            )
+        )
+    if not headers:
+        raise no_header(columns)
+    chosen, header = max(complete or headers, key=lambda found: len(found[1].named))
+    remark(remarks, "worksheets", [sheet.name for sheet in in_use if sheet is not chosen])
+    return chosen, header.number

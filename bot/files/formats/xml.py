@@ -4,11 +4,18 @@ Expat is called directly because ElementTree's parser copies a namespace's addre
 file take gigabytes.
 """
 
+from collections.abc import Container, Iterator
+from typing import IO
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers.expat import ExpatError, ParserCreate, XMLParserType
 
+from bot.files.formats.allowance import Allowance
 from rules.base import Refusal
 from rules.language import tr
+
+_FIRST_CHUNK, _LARGEST_CHUNK = 4096, 2**20
+_BYTES_PER_VALUE = 64
+"""Long text counts too, or one part could be read again for nothing under the names of many sheets."""
 
 
 class HasDoctype(ExpatError):
@@ -53,3 +60,27 @@ def load_xml(text: str) -> Element:
             )
         ) from None
     return builder.close()
+
+
+def stream_xml(file: IO[bytes], tags: Container[str], values: Allowance) -> Iterator[Element]:
+    """Each element with one of `tags`, once it is whole. A caller that stops early pays only for what was read."""
+    builder, size = TreeBuilder(), _FIRST_CHUNK
+    parser = _parser(builder)
+    whole: list[Element] = []
+
+    def end(tag: str) -> None:
+        element = builder.end(tag)
+        if element.tag in tags:
+            whole.append(element)
+
+    parser.EndElementHandler = end
+    while True:
+        chunk = file.read(size)
+        values.spend(max(xml_values(chunk), len(chunk) // _BYTES_PER_VALUE))
+        parser.Parse(chunk, not chunk)
+        yield from whole
+        whole.clear()
+        if not chunk:
+            return
+        # Expat reads an unfinished tag again with each chunk, so small chunks would make a huge tag very slow.
+        size = min(2 * size, _LARGEST_CHUNK)

@@ -6,6 +6,7 @@ from typing import Any
 
 from bot.files.formats.allowance import Allowance
 from bot.files.formats.archive import YAML_SUFFIXES, is_zip, unpack
+from bot.files.formats.header import Columns
 from bot.files.formats.spreadsheet import read_rows, write_rows
 from bot.files.formats.upload import Faults, clipped, require_size
 from bot.files.formats.values import is_blank, turns, whole, yes_or_no
@@ -88,7 +89,7 @@ def _read_csv(data: bytes) -> CodexFile:
     spells = []
     first_rows: dict[str, int] = {}
     effects = Allowance(MAX_EFFECTS_LENGTH, _TOO_MANY_EFFECTS)
-    for number, cells in read_rows(data, COLUMNS, REQUIRED, MAX_SPELLS, faults):
+    for number, cells in read_rows(data, Columns(COLUMNS, REQUIRED), MAX_SPELLS, faults):
         effects.spend(len(cells.get("effects", "")))
         with faults.at(tr("Row {number}", number=number)):
             spell = Spell(**read_fields(cells))

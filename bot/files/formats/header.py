@@ -1,0 +1,98 @@
+"""Finding a table's header, and the place of each column in it."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from bot.files.formats.cells import Row
+from bot.files.formats.upload import clipped
+from rules.base import Refusal
+from rules.language import tr
+from rules.text import fold, suggestion, typed_words
+
+HEADER_WITHIN = 20
+MAX_COLUMNS = 100
+
+_ALSO_CALLED = {
+    "spell_name": "name",
+    "flux": "cost",
+    "flux_cost": "cost",
+    "cooldown_turns": "cooldown",
+    "area_damage": "area",
+    "resistance": "resist",
+    "duration_turns": "duration",
+}
+
+
+def _heading(text: str) -> str:
+    words = " ".join(re.findall(r"[^\W_]+", fold(text[:64]))).replace("minimum", "min")
+    heading = words.replace(" ", "_")
+    return typed_words("headings").get(words) or _ALSO_CALLED.get(heading, heading)
+
+
+def _headings(row: Row) -> dict[int, str]:
+    return {place: _heading(cell.text) for place, cell in row.items() if place <= MAX_COLUMNS}
+
+
+class Header(NamedTuple):
+    number: int
+    named: set[str]
+    """The known columns that it has."""
+
+
+class Columns(NamedTuple):
+    """Those that one kind of table may have."""
+
+    known: Sequence[str]
+    required: Sequence[str]
+
+    def best_header(self, rows: Iterable[tuple[int, Row]]) -> Header | None:
+        """The first of the rows that name the most columns, if any names one."""
+        headers = [Header(number, set(_headings(row).values()).intersection(self.known)) for number, row in rows]
+        return max((one for one in headers if one.named), key=lambda one: len(one.named), default=None)
+
+    def places(self, header: Row) -> dict[str, int]:
+        if any(place > MAX_COLUMNS and cell.text for place, cell in header.items()):
+            raise Refusal(
+                tr(
+                    "This file has more than {max_columns} columns. Delete those that are not needed.",
+                    max_columns=MAX_COLUMNS,
+                )
+            )
+        headings = _headings(header)
+        absent = [name for name in self.known if name not in headings.values()]
+        places: dict[str, int] = {}
+        for place, heading in headings.items():
+            if heading in places:
+                raise Refusal(tr("The header has two columns called {heading}. Delete or rename one.", heading=heading))
+            if heading in self.known:
+                places[heading] = place
+                continue
+            # A misspelt heading would otherwise drop a whole column without a word.
+            hint = suggestion(heading, absent) if len(heading) > 2 else ""
+            if hint:
+                raise Refusal(
+                    tr(
+                        'The header has an unknown column, "{cell}".{hint} Rename it or delete it.',
+                        cell=clipped(header[place].text),
+                        hint=hint,
+                    )
+                )
+        missing = [name for name in self.required if name in absent]
+        if missing:
+            raise Refusal(
+                tr(
+                    "The header has no column called {names}. Add it and import the file again.",
+                    names=tr(" or ").join(missing),
+                )
+            )
+        return {name: places[name] for name in self.known if name in places}
+
+
+def no_header(columns: Columns) -> Refusal:
+    return Refusal(
+        tr(
+            "This file has no header row. It must be a CSV whose first row names the columns {names}.",
+            names=", ".join(columns.required),
+        )
+    )
