@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element
 from zipfile import ZipFile
 
 from bot.files.formats.allowance import Allowance
-from bot.files.formats.cells import DATE, ERROR, UNSAVED_FORMULA, Cell, boolean_cell, text_cell
+from bot.files.formats.cells import BLANK, DATE, ERROR, UNSAVED_FORMULA, Cell, boolean_cell, text_cell
 from bot.files.formats.grid import Grid, Worksheet
 from bot.files.formats.number_formats import GENERAL, shown_cell
 from bot.files.formats.xml import stream_xml
@@ -73,6 +73,8 @@ def _words(element: Element, values: Allowance) -> Iterator[str]:
 
 
 def _cell(cell: Element, values: Allowance) -> Cell:
+    if len(cell) == 0 and not cell.attrib:
+        return BLANK
     # A comment has paragraphs too, but they are not the cell's own children.
     paragraphs = ["".join(_words(paragraph, values)) for paragraph in cell.findall("p")]
     shown, kind = "\n".join(paragraphs).strip(), cell.get("office:value-type")

@@ -12,6 +12,9 @@ from bot.files.formats.cells import ERROR, UNSAVED_FORMULA, Cell, boolean_cell, 
 from bot.files.formats.grid import Grid, Worksheet
 from bot.files.formats.number_formats import BUILT_IN, GENERAL, NumberFormat
 
+_VALUES_PER_ROW = 4
+"""Even an empty row takes as much memory as several cells."""
+
 
 @contextmanager
 def _as_value_error() -> Iterator[None]:
@@ -43,7 +46,7 @@ class Xls:
             with _as_value_error():
                 sheet = self._book.sheet_by_index(index)
             # xlrd builds every cell up to the last of each row, and every row up to the last.
-            self._values.spend(sheet.nrows + sum(map(sheet.row_len, range(sheet.nrows))))
+            self._values.spend(_VALUES_PER_ROW * sheet.nrows + sum(map(sheet.row_len, range(sheet.nrows))))
             yield Worksheet(name, bool(sheet.visibility), partial(self._read_sheet, sheet))
 
     def _read_sheet(self, sheet: xlrd.sheet.Sheet, grid: Grid) -> None:

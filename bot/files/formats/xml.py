@@ -15,7 +15,8 @@ from rules.language import tr
 
 _FIRST_CHUNK, _LARGEST_CHUNK = 4096, 2**20
 _BYTES_PER_VALUE = 64
-"""Long text counts too, or one part could be read again for nothing under the names of many sheets."""
+_MOST_NAMES = 10_000
+"""The parser keeps each name that it meets."""
 
 
 class HasDoctype(ExpatError):
@@ -62,6 +63,12 @@ def load_xml(text: str) -> Element:
     return builder.close()
 
 
+def _cost(chunk: bytes) -> int:
+    """An element takes twice the time of an attribute. Long text counts too, as many sheets could share one part."""
+    elements = chunk.count(b"<") - chunk.count(b"</")
+    return max(2 * elements + chunk.count(b"="), len(chunk) // _BYTES_PER_VALUE)
+
+
 def stream_xml(file: IO[bytes], tags: Container[str], values: Allowance) -> Iterator[Element]:
     """Each element with one of `tags`, once it is whole. A caller that stops early pays only for what was read."""
     builder, size = TreeBuilder(), _FIRST_CHUNK
@@ -76,11 +83,15 @@ def stream_xml(file: IO[bytes], tags: Container[str], values: Allowance) -> Iter
     parser.EndElementHandler = end
     while True:
         chunk = file.read(size)
-        values.spend(max(xml_values(chunk), len(chunk) // _BYTES_PER_VALUE))
+        if len(chunk) == _LARGEST_CHUNK and b"<" not in chunk:
+            raise ExpatError("No format has so long a tag or text.")
+        values.spend(_cost(chunk))
         parser.Parse(chunk, not chunk)
+        if len(parser.intern) > _MOST_NAMES:
+            raise ExpatError("No format has so many kinds of tag and attribute.")
         yield from whole
         whole.clear()
         if not chunk:
             return
-        # Expat reads an unfinished tag again with each chunk, so small chunks would make a huge tag very slow.
+        # Chunks start small for such a caller, and grow because Expat reads an unfinished tag again with each.
         size = min(2 * size, _LARGEST_CHUNK)
