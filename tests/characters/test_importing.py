@@ -223,3 +223,16 @@ async def test_every_sample_imports_with_its_figures_and_survives_export(t):
         sheet = await round_trip(t, SAMPLES / f"codex/characters/{name}.yaml")
         assert (*map(sheet["arcanist"].get, ("force", "precision", "rmec")), len(sheet["attacks"])) == figures
         assert ("Boule de feu IV - Nova stellaire" in sheet["arcanist"]["prepared"]) == (name == "opal")
+
+
+async def test_a_custom_gcs_attribute_can_be_rolled_against(t):
+    defined = {"iq": ("integer", "IQ"), "san": ("pool", "Sanity"), "jump": ("integer_ref", "Jump")}
+    defined |= {"shove": ("integer", "Force")}
+    sheet = gcs(
+        settings={"attributes": [{"id": key, "type": kind, "name": name} for key, (kind, name) in defined.items()]},
+        attributes=[{"attr_id": key, "calc": {"value": 11 + place}} for place, key in enumerate(defined)],
+    )
+    assert "for the GM to apply: Force." in text(await bring(t, t.ann, sheet))
+    assert (await t.sheet(t.ann))["attributes"] == {"Sanity": 12}
+    t.dice.totals(10)
+    assert "10 vs 12" in text(await t.ok(t.ann, "roll", what="Sanity"))

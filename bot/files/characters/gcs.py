@@ -13,13 +13,17 @@ from bot.files.characters.sheet import Sheet
 from bot.files.formats.upload import clipped, remark
 from rules.base import Refusal
 from rules.characters.attributes import ATTRIBUTES, SPEED, attribute_name
+from rules.characters.body import BODY_FIGURES
+from rules.characters.stats import RESISTANCES, STATS
 from rules.language import tr
-from rules.text import fold
+from rules.text import NAME_LENGTH, fold, match
 from rules.wording import Said, phrase
 
 NEWEST = 5
 # A custom attribute with the name of a defence is a bonus to it.
 _SCORES = {"IQ", "Will", "HP", *ATTRIBUTES} - {"Dodge", "Parry", "Block", "DR"}
+_MOST_HOUSE_ATTRIBUTES = 25
+"""This leaves room on the character for the standard ones, and for some set with a command."""
 _LOADS = (1, 2, 3, 6)
 """Each of these multiples of Basic Lift that the load is over takes the next Dodge."""
 # GCS counts two pounds to the kilogram.
@@ -81,7 +85,7 @@ def read_gcs(document: dict[str, Any]) -> Sheet:
     return gurps_sheet(
         phrase("remarks.gcs", version=version),
         character.profile.name,
-        scores | _dodge(character, scores, weights, remarks),
+        scores | _house_attributes(character, remarks) | _dodge(character, scores, weights, remarks),
         [row.skill for row in skills],
         [row.trait for row in traits],
         hp=floor(stored["HP"].current) if "HP" in stored else None,
@@ -89,6 +93,30 @@ def read_gcs(document: dict[str, Any]) -> Sheet:
         spells=[row.skill for row in spells],
         fighter=Fighter(speed, character.calc.thrust, character.calc.swing, strikes, locations, armour, fp),
     )
+
+
+def _house_attributes(character: Document, remarks: list[Said]) -> dict[str, int]:
+    """Those that a GM has added, such as Sanity. Headings and figures that are only for reference are not."""
+    values = {one.attr_id: one.calc.value for one in character.attributes if not attribute_name(one.attr_id)}
+    house: dict[str, int] = {}
+    unread = []
+    for definition in character.settings.attributes:
+        value = values.get(definition.id)
+        if value is None or definition.type not in ("integer", "decimal", "pool"):
+            continue
+        name = clipped(definition.name or definition.id, NAME_LENGTH)
+        if len(house) < _MOST_HOUSE_ATTRIBUTES and _is_free(name) and not match(name, house):
+            house[name] = int(value)
+        else:
+            unread.append(name)
+    remark(remarks, "unread", unread)
+    return house
+
+
+def _is_free(name: str) -> bool:
+    """Whether the rules give this name no meaning of their own."""
+    reserved = (*STATS, *RESISTANCES, "defence", *BODY_FIGURES)
+    return bool(name) and not attribute_name(name) and not match(name, reserved)
 
 
 def _pounds(weight: str) -> float | None:

@@ -249,7 +249,16 @@ class Body(_Part):
             yield from location.sub_table.parts() if location.sub_table else ()
 
 
+class Definition(_Part):
+    """What an attribute is called, and of what type it is."""
+
+    id: str = ""
+    type: str = ""
+    name: str = ""
+
+
 class Settings(_Part):
+    attributes: tuple[Definition, ...] = ()
     body_type: Body | None = None
     hit_locations: Body = Body()
 

@@ -86,7 +86,7 @@ def gurps_sheet(
     spells: Sequence[Entry] = (),
     fighter: Fighter | None = None,
 ) -> Sheet:
-    """`scores` holds whichever whole-number figures the sheet has, by the names in rules.attributes."""
+    """`scores` holds whichever whole-number figures the sheet has, by the names in rules.attributes or their own."""
     if len(skills) + len(traits) + len(spells) > MAX_ENTRIES:
         raise Refusal(tr(TOO_MANY, most=MAX_ENTRIES))
     notes, fighter = list(remarks), fighter or Fighter()
@@ -167,7 +167,7 @@ def _scores(scores: Mapping[str, int], notes: list[Said]) -> dict[str, int]:
     remark(notes, "not_given", [key for key in ("IQ", "Will", "HP") if key not in scores])
     absurd = [key for key, score in scores.items() if score > (MAX_LEVEL if key in ("IQ", "Will") else MAX_HP)]
     remark(notes, "too_large", absurd)
-    order = ["IQ", "Will", "HP", *ATTRIBUTES]
+    order = ["IQ", "Will", "HP", *ATTRIBUTES, *scores]
     return {key: max(0, scores[key]) for key in order if key in scores and key not in absurd}
 
 
