@@ -32,10 +32,14 @@ async def _only_sent(*_, **__):
     """Stands in for simcord's wait until the bot is idle."""
 
 
-@pytest.mark.parametrize("data", [zipped({"a.yaml": ""}), b" " * (SMALL_FILE + 1)], ids=["packed", "large"])
-async def test_a_small_sheet_is_imported_while_other_servers_files_are_being_read(t, tmp_path, monkeypatch, data):
+@pytest.mark.parametrize(
+    ("data", "count"),
+    [(zipped({"a.yaml": ""}), 4), (b" " * (SMALL_FILE + 1), HELD_LARGE_FILES + 1), (CODEX.encode(), 2)],
+    ids=["packed", "large", "small"],
+)
+async def test_a_small_sheet_is_imported_while_other_servers_files_are_read(t, tmp_path, monkeypatch, data, count):
     servers = []
-    for _ in range(HELD_LARGE_FILES + 1):
+    for _ in range(count):
         await t.ok(t.admin, "campaign gm", user=t.admin)
         servers.append((t.admin, t.channel))
         t.open_guild()
@@ -55,7 +59,7 @@ async def test_a_small_sheet_is_imported_while_other_servers_files_are_being_rea
     assert all("Released" in text(one) for one in costly)
 
 
-def test_only_a_small_plain_file_shares_the_sheets_worker():
+def test_only_a_small_plain_file_shares_the_sheets_workers():
     pool = WorkerPool(limited=False)
     for data in (CODEX.encode(), b" " * SMALL_FILE):
         assert pool.lane_for(data) is pool.lane_for(gcs())

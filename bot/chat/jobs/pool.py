@@ -65,16 +65,17 @@ class Lane:
             worker.stop()
 
 
-def _upload_lane(limiter: Limiter) -> Lane:
-    """A file is read whole, so a lane reads one at a time."""
+def _upload_lane(limiter: Limiter, workers: int) -> Lane:
     too_much = later("That file takes too much time or memory to read, so nothing was changed. Try a smaller one.")
-    return Lane(limiter, workers=1, seconds=60, too_much=too_much)
+    return Lane(limiter, workers, seconds=60, too_much=too_much)
 
 
 class WorkerPool:
     def __init__(self, limited: bool) -> None:
-        self.uploads = _upload_lane(Limiter(UPLOADS_PER_MINUTE * limited, noun("upload")))
-        self._quick_uploads = _upload_lane(self.uploads.limiter)
+        # A large or packed file can take most of a worker's memory, so they are read one at a time.
+        self.uploads = _upload_lane(Limiter(UPLOADS_PER_MINUTE * limited, noun("upload")), workers=1)
+        # A server has one upload read at a time, so two servers always leave a worker for the rest.
+        self._quick_uploads = _upload_lane(self.uploads.limiter, workers=3)
         # Long jobs stream, and have until their interaction's deadline.
         self.jobs = Lane(
             Limiter(JOBS_PER_MINUTE * limited, noun("heavy command")),
@@ -90,7 +91,7 @@ class WorkerPool:
         return self._small_files if size <= SMALL_FILE else self._large_files
 
     def lane_for(self, data: bytes) -> Lane:
-        """Small plain files have a worker of their own. The size of a packed file says nothing of its cost."""
+        """Small plain files have workers of their own. The size of a packed file says nothing of its cost."""
         if len(data) > SMALL_FILE or is_packed(data):
             return self.uploads
         return self._quick_uploads
