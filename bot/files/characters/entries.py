@@ -46,14 +46,14 @@ def _gcs_entries(fields: dict[str, Any], *, each: int) -> int:
             elif field in _GCS_COLLECTIONS and isinstance(value, dict):
                 count += len(value)
                 names += value.values()
-    return count * each + _entries_in(names)
+    return (count + _entries_in(names)) * each
 
 
 def gca_entries(root: Element) -> int:
     """Every row counts as a skill does, since its fields are looked up one at a time."""
     rows = [element for element in root.iter() if element.tag in _GCA_ROWS]
     names = [field.text for row in rows for field in row if field.tag in _GCA_NAMES]
-    return len(rows) * ENTRIES_PER_SKILL + _entries_in(names)
+    return (len(rows) + _entries_in(names)) * ENTRIES_PER_SKILL
 
 
 def arcanotech_entries(document: dict[Any, Any]) -> int:

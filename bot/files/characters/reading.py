@@ -42,7 +42,7 @@ ACCEPTED = later(
 )
 NOT_A_SHEET = later("This file is not a character sheet, or is only part of one.")
 MAX_ENTRIES = 100_000
-"""In all the sheets of an upload. A player's GURPS character has about 300."""
+"""In all the sheets of an upload. A player's GURPS character has about 400."""
 _TOO_MANY_ENTRIES = later(
     "This upload lists more than {most:,} skills, traits and other entries. Remove some, or zip fewer sheets at a time."
 )
