@@ -1,28 +1,21 @@
-"""The time and memory that it takes to refuse the costliest files that fit the size limit."""
+"""What it takes to answer the costliest files that fit the size limit, and how long they hold up another server."""
 
 import asyncio
 import io
 import sys
-import time
 import zipfile
 from collections.abc import Callable, Iterable
-from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from benchmarks.report import Report
-from bot.files.characters.reading import read_characters
-from bot.files.formats.upload import MAX_BYTES
-from bot.files.spells.codex import read_codex_file
-from bot.files.tables import read_table_file
-from rules.base import Refusal
+from benchmarks.waiting import sheet_wait
+from benchmarks.workbooks import WORKBOOKS
+from bot.chat.jobs.pool import SMALL_FILE
+from bot.files.formats.upload import MAX_BYTES, is_packed
+from tests.support.files import gcs
 
 SECONDS, MEGABYTES = 5, 400
-
-READERS: dict[str, Callable[[bytes], object]] = {
-    "sheet": read_characters,
-    "table": read_table_file,
-    **{kind: partial(read_codex_file, filename=f"codex.{kind}") for kind in ("csv", "yaml", "zip")},
-}
 
 # Out of Unicode's order, which makes normalising them quadratic.
 STACKED, SHORT_STACK = ("a" + "\u0301" * count + "\u0316" * count for count in (999, 15))
@@ -53,6 +46,12 @@ def skills(count: int, name: str = SHORT_STACK * 3) -> str:
     return GCS + '"skills":[' + each(f'{{"name":"{name}#","calc":{{"level":9}}}}', count, ",") + "]}"
 
 
+def namesakes(count: int) -> str:
+    name = SHORT_STACK * 2
+    skill = f'{{"name":"Flux {name}","tech_level":"#","default":{{"name":"{name}"}},"calc":{{"level":9}}}}'
+    return GCS + '"skills":[' + each(skill, count, ",") + "]}"
+
+
 def zipped(names: Iterable[str], text: str = "", extra: bytes = b"") -> bytes:
     out = io.BytesIO()
     with zipfile.ZipFile(out, "w") as archive:
@@ -77,11 +76,14 @@ FILES: dict[str, dict[str, tuple[str, Callable[[], str | bytes]]]] = {
     "XML": {
         "distinct tags": ("sheet", lambda: f"<gca5>{each('<' + 'a' * 28 + '#/>xx', 199_000)}{WIDE}</gca5>"),
         "attributes": ("sheet", lambda: "<gca5>" + each('<a# b#=""/>', 99_000) + "</gca5>"),
+        "a long namespace": ("sheet", lambda: f"<gca5 xmlns='{'a' * 20_000}'>{each('<a#/>', 30_000)}</gca5>"),
         "references": ("sheet", lambda: filled("<gca5>", "&lt;\n", "</gca5>")),
     },
     "YAML": {
         "tiny mappings": ("sheet", lambda: filled("base_stats:\n", "- a:\n")),
         "deep lists": ("sheet", lambda: filled("base_stats: [", "[" * 60 + "]" * 60 + ",", "]")),
+        "many stats": ("sheet", lambda: ARCANIST.replace("stats: {", "stats: {" + each("éé#: 1,", 399_000))),
+        "stats within the limit": ("sheet", lambda: ARCANIST.replace("stats: {", "stats: {" + each("é#: 1,", 85_000))),
         "one long text": ("sheet", lambda: filled(f"base_stats: {WIDE}", "a ")),
         "long levels": (
             "yaml",
@@ -102,6 +104,7 @@ FILES: dict[str, dict[str, tuple[str, Callable[[], str | bytes]]]] = {
             "csv",
             lambda: codex(",".join(["1d6 a+" * 33] * 3), "name,school,type,damage,area,duration\n"),
         ),
+        "wordy effects": ("csv", lambda: codex("mark " + "é " * 240, "name,school,type,effects\n")),
         "a table of accents": ("table", lambda: "from,to,effect,area\n" + f"3,4,{STACKED},{STACKED}\n" * 499),
     },
     "Zip": {
@@ -110,6 +113,12 @@ FILES: dict[str, dict[str, tuple[str, Callable[[], str | bytes]]]] = {
         "extra fields": ("zip", lambda: zipped(names("#.txt", 16), extra=b"\x99\x99\0\0" * 16_000)),
         "many full sheets": ("sheet", lambda: zipped(names("#.gcs", 200), skills(300))),
         "many plain sheets": ("sheet", lambda: zipped(names("#.gcs", 200), skills(300, "Lore"))),
+        "sheets within the limit": ("sheet", lambda: zipped(names("#.gcs", 200), skills(135, "Lore"))),
+        "sheets of namesakes": ("sheet", lambda: zipped(names("#.gcs", 200), namesakes(200))),
+        "sheets of distinct tags": (
+            "sheet",
+            lambda: zipped(names("#.gca5", 3), f"<gca5>{each('<a#/>', 330_000)}</gca5>"),
+        ),
         "sheets of empty lists": ("sheet", lambda: zipped(names("#.gcs", 10), f'{GCS}"x":[[]{",[]" * 199_000}]}}')),
         "many exports": (
             "sheet",
@@ -121,42 +130,63 @@ FILES: dict[str, dict[str, tuple[str, Callable[[], str | bytes]]]] = {
         ),
         "two huge sheets": ("sheet", lambda: zipped(names("#.gcs", 2), filled(f"base_stats: {WIDE}", "a "))),
     },
+    "Workbook": {name: ("csv", make) for name, make in WORKBOOKS.items()},
 }
 
 
-def read(reader: str, path: Path) -> None:
-    """In a process of its own, so that the peak is this file's."""
-    data, start = path.read_bytes(), time.process_time()
-    refused = False
-    try:
-        READERS[reader](data)
-    except Refusal:
-        refused = True
-    status = dict(line.split(":", 1) for line in Path("/proc/self/status").read_text().splitlines())
-    print(time.process_time() - start, int(status["VmHWM"].split()[0]) / 1024, int(refused))
+class Cost(NamedTuple):
+    name: str
+    reader: str
+    path: Path
+    seconds: float
+    megabytes: float
+    refused: bool
+
+
+async def _cost(name: str, reader: str, made: str | bytes, path: Path) -> Cost:
+    data = made.encode() if isinstance(made, str) else made
+    assert len(data) <= MAX_BYTES, name
+    await asyncio.to_thread(path.write_bytes, data)
+    command = (sys.executable, "-m", "benchmarks.read_one", reader, str(path))
+    process = await asyncio.create_subprocess_exec(*command, stdout=asyncio.subprocess.PIPE)
+    seconds, megabytes, refused = map(float, (await process.communicate())[0].split())
+    return Cost(name, reader, path, seconds, megabytes, bool(refused))
+
+
+def _is_small_and_plain(cost: Cost) -> bool:
+    data = cost.path.read_bytes()
+    return len(data) <= SMALL_FILE and not is_packed(data)
+
+
+async def _waits(report: Report, folder: Path, costs: list[Cost]) -> None:
+    slowest_first = sorted(costs, key=lambda cost: -cost.seconds)
+    cases = {
+        "The slowest large or packed file": next(cost for cost in slowest_first if not _is_small_and_plain(cost)),
+        "The slowest small plain file": next(filter(_is_small_and_plain, slowest_first)),
+    }
+    sent: dict[str, list[tuple[str, bytes]]] = {"Nothing": []}
+    for case, cost in cases.items():
+        sent[f"{case} ({cost.name})"] = [(cost.reader, cost.path.read_bytes())] * 2
+    sheets, rows = (gcs(), zipped(["sheet.gcs"], gcs().decode())), []
+    for case, uploads in sent.items():
+        waits = [await sheet_wait(folder, uploads, sheet) for sheet in sheets]
+        rows.append((case, *(f"{wait:.2f} s" for wait in waits)))
+    report.say("The real process, with no worker started yet. Time is from the command to its answer.")
+    report.table(("Two servers have just sent", "A third one's small sheet takes", "The same, zipped"), rows)
 
 
 async def measure(folder: Path) -> Report:
-    report, path, rows = Report("Costly files"), folder / "upload", []
+    report, rows, everything = Report("Costly files"), [], []
     for kind, files in FILES.items():
-        costs, refusals = {}, 0
-        for name, (reader, make) in files.items():
-            data = made.encode() if isinstance(made := make(), str) else made
-            assert len(data) <= MAX_BYTES, name
-            path.write_bytes(data)
-            command = (sys.executable, "-m", __name__, reader, str(path))
-            process = await asyncio.create_subprocess_exec(*command, stdout=asyncio.subprocess.PIPE)
-            seconds, megabytes, refused = map(float, (await process.communicate())[0].split())
-            costs[name], refusals = (seconds, megabytes), refusals + int(refused)
-        slowest, largest = (max(costs, key=lambda name: costs[name][part]) for part in (0, 1))
-        seconds, megabytes = costs[slowest][0], costs[largest][1]
-        rows.append((kind, len(files), refusals, f"{seconds:.2f} s ({slowest})", f"{megabytes:.0f} MB ({largest})"))
-        met = seconds < SECONDS and megabytes < MEGABYTES
-        report.target(f"{kind} answered in {SECONDS} s and {MEGABYTES} MB", f"{seconds:.2f} s, {megabytes:.0f} MB", met)
+        costs = [await _cost(name, reader, make(), folder / f"{kind} {name}") for name, (reader, make) in files.items()]
+        everything += costs
+        slowest, largest = max(costs, key=lambda cost: cost.seconds), max(costs, key=lambda cost: cost.megabytes)
+        seconds, megabytes = f"{slowest.seconds:.2f} s", f"{largest.megabytes:.0f} MB"
+        refusals = sum(cost.refused for cost in costs)
+        rows.append((kind, len(files), refusals, f"{seconds} ({slowest.name})", f"{megabytes} ({largest.name})"))
+        met = slowest.seconds < SECONDS and largest.megabytes < MEGABYTES
+        report.target(f"{kind} answered in {SECONDS} s and {MEGABYTES} MB", f"{seconds}, {megabytes}", met)
     report.say("Each file is read in a new process. Time is the reader's CPU time; memory is the process's peak.")
     report.table(("Format", "Files", "Refused", "Slowest", "Largest"), rows)
+    await _waits(report, folder, everything)
     return report
-
-
-if __name__ == "__main__":
-    read(sys.argv[1], Path(sys.argv[2]))
