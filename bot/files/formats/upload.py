@@ -8,6 +8,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from bot.files.formats.allowance import Exhausted
 from rules.base import Refusal, explain, given
 from rules.language import tr, tr_n
 from rules.text import tidy
@@ -17,6 +18,14 @@ MAX_BYTES = 8 * 1024 * 1024
 MAX_DEPTH = 64
 MAX_VALUES = 400_000
 
+# How each kind of file begins.
+ZIP, GZIP, OLD_OFFICE = b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf\x11\xe0"
+
+
+def is_packed(data: bytes) -> bool:
+    """Whether the file is an archive or a workbook, which can hold far more than its size suggests."""
+    return data.startswith((ZIP, GZIP, OLD_OFFICE))
+
 
 def too_deep() -> Refusal:
     return Refusal(
@@ -24,13 +33,13 @@ def too_deep() -> Refusal:
     )
 
 
-def require_few(values: int) -> None:
+def require_few(values: int, most: int = MAX_VALUES) -> None:
     """They are counted in the text, since building them is what takes the time and the memory."""
-    if values > MAX_VALUES:
+    if values > most:
         raise Refusal(
             tr(
                 "This upload holds too many values: the limit is {max_values:,}. Split it into smaller ones.",
-                max_values=MAX_VALUES,
+                max_values=most,
             )
         )
 
@@ -70,8 +79,11 @@ def decode(data: bytes) -> str:
     return text
 
 
+def json_values(data: bytes) -> int:
+    return data.count(b",") + data.count(b"[") + data.count(b"{")
+
+
 def load_json(text: str) -> Any:
-    require_few(sum(map(text.count, ",[{")))
     try:
         return json.loads(text)
     except json.JSONDecodeError as error:
@@ -123,6 +135,8 @@ class Faults:
             yield
         except ValidationError as error:
             self.add(place, explain(error))
+        except Exhausted:
+            raise
         except Refusal as refusal:
             self.add(place, str(refusal))
 
