@@ -24,6 +24,8 @@ _CALLED = {
     "school_min": later("School minimum"),
     "type_min": later("Type minimum"),
     "combined_min": later("combined minimum"),
+    "required_school": later("School required"),
+    "required_type": later("Type required"),
     "player_castable": later("open to players"),
     "per_turn": later("each turn"),
 }

@@ -1,6 +1,7 @@
 """Spells, their Schools and Types, and who may learn them."""
 
 from collections.abc import Mapping
+from operator import not_
 from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import AfterValidator, Field
@@ -124,6 +125,9 @@ class Spell(Frozen):
     school_min: Level | None = None
     type_min: Level | None = None
     combined_min: Level | None = None
+    required_school: Annotated[Name, AfterValidator(_school)] | None = Field(default=None, exclude_if=not_)
+    required_type: Annotated[Name, AfterValidator(_type)] | None = Field(default=None, exclude_if=not_)
+    """The School and the Type whose affinities the minimums ask for, where those are not its own."""
     description: Prose = ""
 
     damage: Phrase = ""
@@ -170,4 +174,5 @@ class Spell(Frozen):
 
     @property
     def requirements(self) -> Requirements:
-        return Requirements(self.school, self.type, self.school_min, self.type_min, self.combined_min)
+        school, kind = self.required_school or self.school, self.required_type or self.type
+        return Requirements(school, kind, self.school_min, self.type_min, self.combined_min)

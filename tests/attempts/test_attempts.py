@@ -3,6 +3,7 @@
 import pytest
 import simcord
 
+from bot.store.records import InboxItem
 from rules.attempts.wards import Ward
 from rules.characters.character import Character
 from tests.support.table import labels, menu, parts, text
@@ -79,7 +80,7 @@ async def test_a_failure_table_result_can_be_replaced(t):
     await t.ok(t.ann, "manifest")
     await t.rule("Replace", text="Every lamp bursts.")
     assert "Every lamp bursts." in text(t.public()[-1])
-    assert "Failure Table" not in text(await t.ok(t.gm, "gm inbox"))
+    assert not await t.things(InboxItem)
 
 
 async def test_refusals_and_bias_follow_the_fluxon_until_time_passes(t):

@@ -5,7 +5,7 @@ import zipfile
 import pytest
 
 from bot.files.formats.upload import MAX_BYTES
-from bot.files.spells.codex import write_codex
+from bot.files.spells.codex import read_codex_file, write_codex
 from rules.data import starter_codex
 from rules.spells.spell import MAX_SPELLS, Spell
 from tests.support.files import ARCANIST, CODEX, SERIES, refusal, spells_in, zipped
@@ -205,3 +205,21 @@ BAD_ZIPS = {
 @pytest.mark.parametrize("cause", BAD_ZIPS)
 def test_a_bad_zip_names_its_cause(cause):
     assert cause in refusal(spells_in, BAD_ZIPS[cause], "codex.zip")
+
+
+def test_a_minimum_is_in_the_type_that_its_requirement_names():
+    series = """spell_series: Tumble
+school: martial
+type: arme
+levels:
+  - name: Tumble
+    prerequisites:
+      affinities:
+        type_requirement: "A.Type[deplacement]: 2"
+        mixed_requirement: "A.École[martial] + A.Type[deplacement]: 6"
+"""
+    (spell,) = read_codex_file(series.encode(), "tumble.yaml").spells
+    (again,) = read_codex_file(write_codex([spell]), "codex.csv").spells
+    for one in (spell, again):
+        assert (one.type, one.requirements.text("any")) == ("Weapon", "Displacement 2, or Martial + Displacement 6")
+        assert one.requirements.met_by({"Displacement": 2}, "any") and not one.requirements.met_by({"Weapon": 9}, "any")

@@ -142,12 +142,12 @@ async def test_429_and_5xx_are_retried_and_nothing_is_done_twice(host, server, g
 
     # discord.py gives up on a 503, which leaves the DM to the outbox and the next action.
     dm = ("POST", f"/channels/{guild.gm}/messages")
-    faults = [server.fail(*dm, status) for status in (429, 502, 503)]
+    faults, earlier = [server.fail(*dm, status) for status in (429, 502, 503)], len(server.asked(*dm))
     await guild.contact()
     await server.until(lambda: faults[-1].met)
     await guild.ok(guild.gm, "gm site", rating=2)
     await server.until(lambda: guild.showing("No penalties"))
-    assert [one.status for one in server.asked(*dm)][:4] == [429, 502, 503, 200]
+    assert [one.status for one in server.asked(*dm)][earlier:][:4] == [429, 502, 503, 200]
     assert sum("Go to the scene" in words(one) and "No penalties" in str(one) for one in guild.dms) == 1
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from bot.files.campaigns.reading import read_into, unwrap
 from bot.play.campaigns import moving
 from bot.store import transfer
+from bot.store.disk.directory import DataDirectory
 from bot.store.journal import journal
 from bot.store.journal.entries import Entry
 from bot.store.kinds import MODELS
@@ -40,6 +41,6 @@ def import_into(scene, data):
     """The upload, then its Confirm."""
     assert not moving.stage(scene, data, unwrap(data))
     with TemporaryDirectory() as folder:
-        moving.prepare(scene, scene.caller.interaction, file := Path(folder) / "draft.db")
+        moving.prepare(scene, scene.caller.interaction, file := Path(folder) / "draft.db", DataDirectory(Path(folder)))
         moving.adopt(scene, scene.caller.interaction, file)
         scene.things.db.execute("DETACH draft")

@@ -23,6 +23,8 @@ COLUMNS = (
     *("damage", "area", "resist", "condition", "duration", "player_castable", "effects"),
 )
 REQUIRED = COLUMNS[:3]
+RARE_COLUMNS = ("required_school", "required_type")
+"""An export has these only if some spell uses them."""
 MAX_EFFECTS_LENGTH = 1_000_000
 """Of all a file's lines of effects, which are by far its slowest cells to read."""
 _TOO_MANY_EFFECTS = later("This file has more than {most:,} characters of effects. Split it into smaller ones.")
@@ -36,7 +38,7 @@ def _condition(cell: str, column: str) -> str:
 
 _READERS: dict[str, Callable[[str, str], Any]] = {
     # A stray full stop would otherwise invent a new School.
-    **dict.fromkeys(("school", "type"), lambda cell, _: cell.rstrip(".")),
+    **dict.fromkeys(("school", "type", *RARE_COLUMNS), lambda cell, _: cell.rstrip(".")),
     **dict.fromkeys(("cost", "school_min", "type_min", "combined_min"), whole),
     "area": lambda cell, _: prose.damage(cell).damage,
     "cooldown": turns,
@@ -68,7 +70,9 @@ def _row(spell: Spell) -> dict[str, Any]:
 
 
 def write_codex(spells: Iterable[Spell]) -> bytes:
-    return write_rows(COLUMNS, ([row[column] for column in COLUMNS] for row in map(_row, spells)))
+    rows = [_row(spell) for spell in spells]
+    columns = (*COLUMNS, *(column for column in RARE_COLUMNS if any(row[column] for row in rows)))
+    return write_rows(columns, ([row[column] for column in columns] for row in rows))
 
 
 def read_codex_file(data: bytes, filename: str, language: str | None = None) -> CodexFile:
@@ -89,7 +93,7 @@ def _read_csv(data: bytes) -> CodexFile:
     spells = []
     first_rows: dict[str, int] = {}
     effects = Allowance(MAX_EFFECTS_LENGTH, _TOO_MANY_EFFECTS)
-    for number, cells in read_rows(data, Columns(COLUMNS, REQUIRED), MAX_SPELLS, faults):
+    for number, cells in read_rows(data, Columns((*COLUMNS, *RARE_COLUMNS), REQUIRED), MAX_SPELLS, faults):
         effects.spend(len(cells.get("effects", "")))
         with faults.at(tr("Row {number}", number=number)):
             spell = Spell(**read_fields(cells))

@@ -10,7 +10,7 @@ from bot.files.spells import prose
 from rules.base import Refusal, given
 from rules.characters.stats import resistances_in
 from rules.language import tr
-from rules.spells.spell import Spell
+from rules.spells.spell import Spell, affinity_name
 from rules.text import NAME_LENGTH, PHRASE_LENGTH, PROSE_LENGTH, fold
 
 _MINIMUMS = {
@@ -50,7 +50,7 @@ def ranked(series: str, level: int) -> str:
 def spell_at(series: dict[Any, Any], level: Any) -> Spell:
     if not isinstance(level, dict):
         raise Refusal(tr("A level must be a set of fields, such as name and conditions."))
-    conditions = section(level, "conditions")
+    conditions, affinities = section(level, "conditions"), section(section(level, "prerequisites"), "affinities")
     spell = Spell(
         **given(
             name=_short(level.get("name")),
@@ -61,7 +61,8 @@ def spell_at(series: dict[Any, Any], level: Any) -> Spell:
             description=_description(series, level),
             player_castable=yes_or_no(level.get("player_castable", series.get("player_castable")), "player_castable"),
         ),
-        **_minimums(section(section(level, "prerequisites"), "affinities")),
+        **_minimums(affinities),
+        **_other_affinities(series, affinities),
         **_effects(level),
     )
     # A level describes the whole spell, so what it leaves out counts as given.
@@ -106,6 +107,17 @@ def _minimums(affinities: dict[Any, Any]) -> dict[str, Any]:
             raise Refusal(tr("{name} must end in a number.", name=name))
         minimums[_MINIMUMS[fold(name)]] = whole(number, tr("The end of {name}", name=name))
     return minimums
+
+
+def _other_affinities(series: dict[Any, Any], affinities: dict[Any, Any]) -> dict[str, str]:
+    """Return the School and the Type that the requirements name, as in A.Type[protection], if not the series' own."""
+    written = fold(" ".join(clipped(str(requirement), PHRASE_LENGTH) for requirement in affinities.values()))
+    others = {}
+    for field, pattern in (("school", r"(?:ecole|school) ?\[([^][]+)\]"), ("type", r"type ?\[([^][]+)\]")):
+        named = [affinity_name(name.strip()) for name in re.findall(pattern, written)]
+        if named and fold(affinity_name(_short(str(series[field])))) not in map(fold, named):
+            others[f"required_{field}"] = named[0]
+    return others
 
 
 def _description(series: dict[Any, Any], level: dict[Any, Any]) -> str:

@@ -56,10 +56,10 @@ def budgeted(scene: Scene) -> Iterator[None]:
         with budget.within(spent):
             yield
     except budget.OverBudget:
-        cause = _main_cause(scene, spent)
         limit = tr(
             "That is too much for one action, which has {steps:,} steps or {dice:,} dice, so nothing was changed.",
             steps=budget.MAX_STEPS,
             dice=budget.MAX_DICE,
         )
-        raise Refusal(f"{limit} {tr(cause.words, name=cause.name)}", tr(cause.advice)) from None
+        words, advice, name, _ = _main_cause(scene, spent)
+        raise Refusal(f"{limit} {tr(words, name=name)}", tr(advice)) from None
