@@ -26,14 +26,14 @@ EDITS = [
     ("character edit", {"hp": 30}, "HP 12 → 30"),
     ("character edit", {"name": "Eve"}, "name Ada → Eve"),
     ("character attribute", {"name": "DR", "value": "50"}, "DR 2 → 50"),
-    ("character attribute", {"name": "DR", "value": "none"}, "removed DR 2"),
+    ("character attribute", {"name": "DR", "value": "none"}, "DR 2 removed"),
     ("character attack", {"name": "Sword", "level": 30}, "Sword 14 (2d cut) → 30 (2d cut)"),
     ("character attack", {"name": "Sword", "parry": 19}, "→ 14 (2d cut, Parry 19)"),
     ("character item", {"name": "Bomb", "count": 5}, "Bomb 0 → 5"),
-    ("character skill", {"name": "Stealth", "level": 18}, "added Stealth 18"),
-    ("character gear", {"name": "Plate"}, "added Plate"),
-    ("character arcanist", {"reserve": 77}, "added Flux Reserve 77"),
-    ("character fluxon", {"awareness": 20, "points": 99}, "added Flux Points 99"),
+    ("character skill", {"name": "Stealth", "level": 18}, "Stealth 18 added"),
+    ("character gear", {"name": "Plate"}, "Plate added"),
+    ("character arcanist", {"reserve": 77}, "Flux Reserve 77 added"),
+    ("character fluxon", {"awareness": 20, "points": 99}, "Flux Points 99 added"),
 ]
 
 

@@ -25,7 +25,9 @@ def rumour_card(rumour: Rumour, standing: Standing) -> Card:
     card = Card(title=tr("The Flux is at work"), text=text)
     if not standing.is_contestable:
         return card
-    ways = tr("Press **Contest** to wrest it alone. For a group, use `/manifest` with kind: group and against.")
+    ways = tr(
+        "Press **Contest** to wrest it alone. For a group, run `/manifest` with `kind: group`, and pick it in `against`."
+    )
     return card.but(
         text=stack(text, ways), colour=Colour.GOLD, buttons=(Button(tr("Contest"), Press("contest", rumour.key)),)
     )
