@@ -13,6 +13,7 @@ from rules.characters.character import MAX_HP, MAX_SKILLS, MAX_TRAITS, Character
 from rules.characters.gear import MAX_ATTACKS, Attack
 from rules.combat.conditions import MAX_CONDITIONS, Condition, Fighting, Held
 from rules.combat.encounter import MAX_COMBATANTS, Encounter
+from rules.effects.clauses import Control
 from rules.effects.line import read
 from rules.flux.fluxon import Channelling, Fluxon, Risk
 from rules.spells.arcanist import MAX_TARGETS, Arcanist
@@ -20,14 +21,16 @@ from rules.spells.spell import Spell
 
 PLAYER = long_game.MEMBER
 
-_LEVELS = {f"A skill with a long name, number {number}": 12 for number in range(MAX_SKILLS)}
+_LEVELS = {f"Épée {number} ".ljust(100, "é"): 12 for number in range(MAX_SKILLS)}
 FULL_SHEET = {
     "skills": _LEVELS,
     "spells": _LEVELS,
     "self_control": _LEVELS,
-    "trait_names": [f"A trait with a long name, number {number}" for number in range(MAX_TRAITS)],
+    "trait_names": list(_LEVELS)[:MAX_TRAITS],
     "attacks": [Attack(name=f"Sword {number}", damage="2d cut", level=14) for number in range(MAX_ATTACKS)],
 }
+"""About 200 KB, with the names that are slowest to check. A player can have two, and the NPCs 39."""
+FULL_NPCS = 39
 TOUGH = {"hp": MAX_HP, "max_hp": MAX_HP, "attributes": {"HT": 16}}
 FLUXON = Fluxon(awareness=40, mastery=38, points=0, basic_points=30)
 
@@ -72,11 +75,11 @@ def _cursed(line: str, conditions: int = 1) -> Callable[[Scene], object]:
     return lambda scene: add(scene, "Ada", PLAYER, fighting=under(line, conditions), **TOUGH, **FULL_SHEET)
 
 
-def _horde(actions: int, **figures: Any) -> Callable[[Scene], None]:
+def _horde(actions: int, count: int = MAX_COMBATANTS - 1, **figures: Any) -> Callable[[Scene], None]:
     def seed(scene: Scene) -> None:
         armed = {"attacks": [Attack(name="Claw", damage="1d cr", level=14)], **figures}
         hasted = under(f"+{actions} actions")
-        orcs = [add(scene, f"Orc {number}", fighting=hasted, **armed) for number in range(MAX_COMBATANTS - 1)]
+        orcs = [add(scene, f"Orc {number}", fighting=hasted, **armed) for number in range(count)]
         fight(scene, [*orcs, add(scene, "Ada", PLAYER, **TOUGH)])
 
     return seed
@@ -108,6 +111,7 @@ def _model(scene: Scene) -> None:
 
 _BURST = {"target": "Wall", "shots": 300, "location": "random"}
 _CHANNELLING = FLUXON.but(channelling=Channelling(power=9, duration=3, left=3, penalty=0, risk=Risk.NEVER, rating=1))
+_STUNNED = Fighting(conditions=[Condition(key="stunned", parts=[Held(what=Control())])])
 CASES = {
     "300 shots of `7d pi` at random locations": Case(_gunner("7d pi"), "attack", _BURST, by_player=True),
     "300 shots of `33d pi`": Case(_gunner("33d pi"), "attack", _BURST, by_player=True),
@@ -120,25 +124,33 @@ CASES = {
         _cursed("hurt 1 cr per turn;" * 10, MAX_CONDITIONS), "turn", {"count": 100}, by_player=True, refused=True
     ),
     "A volley of 49": Case(_horde(0), "combat volley"),
-    "A volley of 49 with full sheets": Case(_horde(0, **FULL_SHEET), "combat volley", refused=True),
+    "A volley of 39 with full sheets": Case(_horde(0, FULL_NPCS, **FULL_SHEET), "combat volley", refused=True),
     "A volley of 49 with `+999999 actions`": Case(_horde(999_999), "combat volley", refused=True),
     "90 modifiers on each of 25 targets": Case(
         _plague, "cast", {"spell": "Plague", "target": ",".join(map(str, range(MAX_TARGETS)))}, by_player=True
     ),
-    "50 copies of a full sheet": Case(_model, "combat add", {"name": "Ogre", "count": MAX_COMBATANTS}),
+    "38 copies of a full sheet": Case(_model, "combat add", {"name": "Ogre", "count": FULL_NPCS - 1}, refused=True),
     "A group of 100 begins to make contact": Case(_group, "begin:a1:0"),
     "A day for 1,000 fluxons who recover": Case(_crowd(1000, lambda _: 0, fluxon=FLUXON), "gm time", {"days": 1}),
     "A day for 50 fluxons who channel": Case(_crowd(50, lambda _: PLAYER, fluxon=_CHANNELLING), "gm time", {"days": 1}),
-    "A day for 50 fluxons with full sheets": Case(
-        _crowd(50, lambda _: PLAYER, fluxon=FLUXON, **FULL_SHEET), "gm time", {"days": 1}
+    "A night for 50 stunned characters with HT 0": Case(
+        _crowd(50, lambda _: PLAYER, attributes={"HT": 0}, fighting=_STUNNED), "gm time", {"hours": 8}, refused=True
     ),
-    "A day for 1,000 fluxons with full sheets": Case(
-        _crowd(1000, lambda _: 0, fluxon=FLUXON, **FULL_SHEET), "gm time", {"days": 1}, refused=True
+    "A night for six whose armour stops a burn": Case(
+        _crowd(6, lambda _: PLAYER, attributes={"DR": 4}, fighting=under("hurt 1d-2 burn per turn")),
+        "gm time",
+        {"hours": 8},
+    ),
+    "A day for 39 fluxons with full sheets": Case(
+        _crowd(FULL_NPCS, lambda _: 0, fluxon=FLUXON, **FULL_SHEET), "gm time", {"days": 1}, refused=True
     ),
     "A rest for 500 arcanists": Case(
         _crowd(500, lambda number: 10 + number // 50, arcanist=Arcanist(reserve=0)), "spell rest", {"party": True}
     ),
     "A new language for 1,000 NPCs": Case(
         _crowd(1000, lambda _: 0, arcanist=Arcanist(prepared=["Ember Dart"])), "campaign rules", {"language": "fr"}
+    ),
+    "A new language for 39 full sheets": Case(
+        _crowd(FULL_NPCS, lambda _: 0, items={"Rope": 1}, **FULL_SHEET), "campaign rules", {"language": "fr"}
     ),
 }

@@ -4,7 +4,7 @@ import re
 import tomllib
 import unicodedata
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from hashlib import blake2s
 from typing import Annotated, Any
 
@@ -58,6 +58,7 @@ def fold(text: str) -> str:
     return _UNTYPED.sub("", unicodedata.normalize("NFKD", tidy(text).translate(_PUNCTUATION))).casefold()
 
 
+@lru_cache(maxsize=4096)
 def fingerprint(name: str) -> str:
     """Short enough for a button's id, and the same however the name is typed."""
     folded = fold(name)

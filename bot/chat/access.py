@@ -29,6 +29,7 @@ def caller_of(interaction: discord.Interaction, guild: int | None = None) -> Cal
         interaction=interaction.id,
         at=int(interaction.created_at.timestamp()),
         aside=is_aside(interaction),
+        in_private_thread=_in_private_thread(interaction),
         lacks_history=bool(interaction.guild_id) and not interaction.permissions.read_message_history,
         language=nearest(interaction.locale.value),
     )

@@ -132,11 +132,18 @@ class Sight:
                 return False
         return await self._threads.has_member(self.caller.guild, thread, self.caller.user)
 
-    async def _place(self, member: discord.Member, place: int, *, acted_there: bool) -> Place:
+    async def _thread(self, guild: discord.Guild, place: int, unasked: Unasked) -> _Thread | None:
+        here = self._interaction.channel
+        if here and here.id == place:
+            return _Thread.of(here)
+        if parent := unasked.private_threads.get(place):
+            return _Thread(guild.id, parent, private=True)
+        return await self._threads.find(guild, place)
+
+    async def _place(self, member: discord.Member, place: int, unasked: Unasked) -> Place:
         if channel := member.guild.get_channel(place):
             return _in_channel(channel, member, place)
-        here = self._interaction.channel
-        thread = _Thread.of(here) if here and here.id == place else await self._threads.find(member.guild, place)
+        thread = await self._thread(member.guild, place, unasked)
         if thread is None:
             return Place.unknown(place)
         parent = member.guild.get_channel(thread.parent)
@@ -144,7 +151,7 @@ class Sight:
         if not thread.private:
             return Place(visible, gates)
         if parent and visible and not parent.permissions_for(member).manage_threads:
-            visible = await self._is_in_private_thread(place, acted_there=acted_there)
+            visible = await self._is_in_private_thread(place, acted_there=place in unasked.acted_in)
         return Place(visible, gates | {gate_of_its_own(place)})
 
     async def _gather(self, unasked: Unasked, found: dict[int, Place]) -> None:
@@ -156,7 +163,7 @@ class Sight:
         # Discord's ids grow with time, so the newest threads are asked about first.
         for place in sorted(unasked.places, reverse=True):
             if place:
-                found[place] = await self._place(member, place, acted_there=place in unasked.acted_in)
+                found[place] = await self._place(member, place, unasked)
             else:
                 found[place] = Place.unknown(place)
 

@@ -21,7 +21,7 @@ T = TypeVar("T", bound=Thing)
 REMEMBERED = 128
 LONGEST = 8192
 _BYTES_A_FIRST_STEP, _BYTES_A_STEP = 1000, 5000
-_MOST_STEPS = 100
+_MOST_STEPS = 500
 """Storing a long thing takes more of an action's budget, but never so much that it could not be changed at all."""
 
 # Shared by every connection's thread. Equal text means an equal, frozen thing, so nothing here can be out of date.
@@ -156,6 +156,13 @@ class Things:
             WHERE campaign = ? AND kind = ? AND owner > 0"""
         return [name for (name,) in self.db.execute(query, (self.campaign, kind_of(Character)))]
 
+    def having(self, model: type[T], *fields: str) -> list[T]:
+        """Return those in which any of those lists or mappings holds something, and build no other."""
+        # Given several paths, json_extract reads a document once and returns an array of what it found.
+        each = f"json_each(json_extract(doc{', ?' * len(fields)}))"
+        clause = f"AND EXISTS (SELECT 1 FROM {each} WHERE value NOT IN ('[]', '{{}}')) {_IN_ORDER}"
+        return self._where(model, clause, *(f"$.{field}" for field in fields))
+
     def containing(self, model: type[T], text: str) -> list[T]:
         """Return those whose JSON contains that text, and build no other."""
         return self._where(model, f"AND instr(doc, ?) {_IN_ORDER}", text)
@@ -189,6 +196,11 @@ class Things:
         clause, values = ("", ()) if owner is None else (" AND owner = ?", (owner,))
         query = f"SELECT count(*) FROM things WHERE campaign = ? AND kind = ?{clause}"
         return int(self.db.execute(query, (self.campaign, kind_of(model), *values)).fetchone()[0])
+
+    def length_of(self, model: type[Thing], owner: int) -> int:
+        """Return how many characters of JSON one owner's things take."""
+        query = "SELECT total(length(doc)) FROM things WHERE campaign = ? AND kind = ? AND owner = ?"
+        return int(self.db.execute(query, (self.campaign, kind_of(model), owner)).fetchone()[0])
 
     def _change(self, address: Address, old: Thing | None, new: Thing | None) -> None:
         # Comparing models is slow, so a thing put back as it was is noticed here, once, rather than by `changed`.

@@ -15,7 +15,7 @@ from bot.chat.interactions.router import Pressed, on, open_form
 from bot.files.characters.fluxbot import export_character, to_json
 from bot.files.characters.reading import Folder, read_characters
 from bot.files.characters.sheet import Sheet
-from bot.play.characters import importing, lifecycle, ready_made
+from bot.play.characters import importing, lifecycle, ready_made, reporting, sizes
 from bot.play.core import completions
 from bot.play.core.commit import settle
 from bot.play.core.roster import actor
@@ -192,6 +192,7 @@ class Characters(FigureCommands, ItemCarrying, GroupCog, name="character", descr
                 imported = importing.import_sheet(scene, read, file.filename, character, npc=npc)
                 return edited(scene, imported, whole=True)
             importing.import_folder(scene, read)
+            sizes.require_room(scene)
             return aside(npcs_imported(scene))
 
         read = partial(read_characters, many=npc and not character)
@@ -220,6 +221,7 @@ def _turn_sheet(scene: Scene, pressed: Pressed) -> Answer:
 @on("delete")
 def _delete(scene: Scene, pressed: Pressed) -> Answer:
     lifecycle.delete(scene, on_card(scene, pressed, current=False))
+    reporting.report(scene)
     # So that the table hears of whatever their Power sustained.
     settle(scene)
     return Answer(public=told(scene).public, update=card_of(scene.private))
@@ -230,4 +232,5 @@ def _ready_made(scene: Scene, pressed: Pressed) -> Answer:
     character = ready_made.take(scene, pressed.key)
     first_roll = (after_flux if character.fluxon else after_spell)(scene, character)
     sheet = shown(scene, character, news=tr("Yours to keep. Rename them with `/character edit`."))
+    reporting.report(scene)
     return Answer(first_roll.public, [sheet])

@@ -10,7 +10,7 @@ from bot.cards.characters import sheet
 from bot.cards.core.card import Answer, Blank, Form, Option
 from bot.chat.interactions.commands import act
 from bot.chat.interactions.router import Pressed, on
-from bot.play.characters import editing, lifecycle, reporting
+from bot.play.characters import editing, lifecycle, reporting, sizes
 from bot.play.core.roster import actor
 from bot.play.core.scene import Scene
 from cogs.core.options import Level, Name, Typed, Who, command, on_card
@@ -29,6 +29,7 @@ _LUCK = {"luck1": later("Luck"), "luck2": later("Extraordinary Luck"), "luck3": 
 
 def edited(scene: Scene, character: Character, *, whole: bool = False) -> Answer:
     """Answer any command that changes a sheet."""
+    sizes.require_room(scene)
     reporting.report(scene)
     return sheet.changed(scene, character, whole)
 

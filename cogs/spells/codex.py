@@ -50,7 +50,7 @@ class CodexCommands:
     @command(
         "spell",
         "Add, edit or remove a spell",
-        name=("The spell", completions.spells),
+        name=("The spell", completions.spells_to_edit),
         school=("Its School; you may invent one", completions.schools),
         type=("Its Type", completions.types),
         cost="Flux it costs",

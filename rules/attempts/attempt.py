@@ -172,6 +172,8 @@ class Attempt(Frozen):
     number: int = 0
     """Counts public steps, so that an old button can be told from a current one."""
     manifestation: str = ""
+    apart: bool = False
+    """It is a contest whose table may not read what the manifestation was asked to be."""
     restarts: int = 0
     refusals: int = 0
     imprint_points: Annotated[int, Field(ge=0)] = 0

@@ -14,6 +14,7 @@ from rules.notation.damage import parse_weapon
 from rules.notation.parsing import dice_in
 
 _FACES = range(1, 7)
+_FEW_DICE = 20
 _WAYS = Counter(map(sum, product(_FACES, repeat=3)))
 
 
@@ -22,13 +23,14 @@ def expected_damage(level: int, written: str, thrust: str, swing: str) -> float:
     """The HP that one try takes from an unarmoured torso, on average. What is only shown takes none."""
     if (damage := parse_weapon(written, thrust, swing)) is None or damage.type == "fat":
         return 0
-    budget.spend(dice=dice_in(damage.terms))
     chance = sum(ways for total, ways in _WAYS.items() if succeeds(level, total)) / _WAYS.total()
 
     def at(face: int) -> int:
         return damage.roll(lambda sides: round(1 + (sides - 1) * (face - 1) / 5)).total
 
-    return chance * sum(map(at, _FACES)) / len(_FACES) * float(WOUNDING[damage.type])
+    # The least that damage can be matters only for a few dice. For many, the two ends give the same average sooner.
+    faces = _FACES if dice_in(damage.terms) <= _FEW_DICE else (1, 6)
+    return chance * sum(map(at, faces)) / len(faces) * float(WOUNDING[damage.type])
 
 
 def best_first(character: Character, attacks: Sequence[Attack]) -> list[Attack]:

@@ -201,6 +201,14 @@ class Fighting(Frozen):
         """Whether damage is due as their next turn starts. A part with 0 turns left ends before that."""
         return any(isinstance(part.what, Hurt) and part.turns != 0 for one in self.conditions for part in one.parts)
 
+    @property
+    def turns_unchanged(self) -> int:
+        """Return how many turns can be played before any part has to be counted off."""
+        parts = [part for one in self.conditions for part in one.parts]
+        if any(part.until == "turn" for part in parts):
+            return 1
+        return max(1, min((part.turns for part in parts if part.turns is not None), default=MAX_DURATION))
+
     def with_prone_as_state(self) -> Self:
         """Turn a Prone that is only a name into the state, with its penalties."""
         named = next((one for one in self.conditions if one.is_bare_prone), None)
@@ -218,6 +226,14 @@ class Fighting(Frozen):
         """The same name replaces itself."""
         alike = (one for one in self.conditions if one.key == condition.key and match(condition.name, [one.name]))
         return self.but(conditions=(*self.without(*alike).conditions, condition))
+
+    def withstanding(self, condition: Condition) -> Condition | None:
+        """Return the harm of the same name that a player's own spell, item or Power must not take the place of."""
+        held = self.condition(condition.name)
+        if held is None or held.key or held.stacks or condition.by_player != "help":
+            return None
+        harmful = any(part.what is None or part.what.hostile for part in held.parts)
+        return held if harmful and held.precedence > condition.precedence else None
 
     def yielding_to(self, condition: Condition) -> Condition | None:
         """Return the condition that must make room, since what a player lays never keeps out a GM's or a foe's."""

@@ -88,6 +88,11 @@ class NoRoom:
 
 
 @dataclass(frozen=True)
+class NotReplaced:
+    condition: Condition
+
+
+@dataclass(frozen=True)
 class Lifted:
     conditions: tuple[Condition, ...]
 
@@ -111,7 +116,7 @@ class AimSpoiled:
 
 
 Event = (casting.Event | Wounded | Gained | NothingToDispel | WentOut | Laid | NoRoom | Lifted) | (
-    Withstood | Died | AimSpoiled
+    NotReplaced | Withstood | Died | AimSpoiled
 )
 Outcome = tuple[Character, list[Event]]
 
@@ -230,7 +235,9 @@ def refilled(character: Character, amount: int) -> Outcome:
 def tired(character: Character, amount: int) -> Outcome:
     if character.max_fp is None:
         return character, [Gained("fp", None, character)]
-    after = character.but(fatigue=min(MAX_HP, character.fatigue + amount))
+    # FP go no further below 0 than their maximum is above it.
+    most = max(character.fatigue, min(MAX_HP, 2 * character.max_fp))
+    after = character.but(fatigue=min(most, character.fatigue + amount))
     return after, [Gained("fp", character.fatigue - after.fatigue, after)]
 
 
@@ -266,6 +273,8 @@ def laid(character: Character, condition: Condition) -> Outcome:
     if "HT" in character.attributes and condition.is_bare_prone:
         # However they came to be on the ground.
         condition = condition.but(name=None, key="prone")
+    if held := character.fighting.withstanding(condition):
+        return character, [NotReplaced(held)]
     ousted = character.fighting.yielding_to(condition)
     fighting = character.fighting.without(ousted)
     if not fighting.has_room_for(condition):

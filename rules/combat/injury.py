@@ -120,6 +120,7 @@ def recovering(fighter: Fighter, die: Die) -> Outcome:
     character = fighter.character
     if not ((stunned := character.fighting.state("stunned")) and _feels_pain(character)):
         return character, []
+    budget.spend(steps=1)
     roll = roll_ht(fighter, die)
     character, over = harm.lifted(character, stunned) if roll.success else (character, [])
     return character, [Withstood("stun", roll), *over]

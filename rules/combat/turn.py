@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
+from rules import budget
 from rules.characters.character import Character
 from rules.combat import harm, injury
 from rules.combat.conditions import Condition
@@ -41,14 +42,24 @@ class Controlled:
 Event = harm.Event | Suffered | Endured | Controlled
 
 
-def _suffer(fighter: Fighter, house: HouseRules, die: Die) -> tuple[Character, list[Event]]:
-    """One turn's damage from conditions, and then its HT roll."""
+Harmless = dict[tuple[str, int], list[harm.Event]]
+"""What came of each roll of damage that changed nothing, by what it met and its total."""
+
+
+def _suffer(fighter: Fighter, house: HouseRules, die: Die, harmless: Harmless) -> tuple[Character, list[Event]]:
+    """One turn's damage from conditions, and then its HT roll. It adds to `harmless`, which spares the same sums."""
     character = fighter.character
     events: list[Event] = []
     for condition in character.fighting.conditions:
         for hurt in condition.hurts:
+            budget.spend(dice=1)
             damage = rolled(hurt.amount, die).total
-            character, done = injury.suffered(fighter.now(character), damage, hurt.against, house, die)
+            done = harmless.get((hurt.against, damage))
+            if done is None:
+                after, done = injury.suffered(fighter.now(character), damage, hurt.against, house, die)
+                if after == character:
+                    harmless[hurt.against, damage] = done
+                character = after
             events += [Suffered(condition, one.wound, one.after) if isinstance(one, Wounded) else one for one in done]
     if character.hp <= 0 and not harm.is_out(character):
         roll = injury.roll_ht(fighter.now(character), die, (phrase("gurps.below"), -harm.depth(character)))
@@ -64,7 +75,7 @@ def begin(fighter: Fighter, house: HouseRules, die: Die) -> tuple[Character, lis
         character, broken = harm.interrupted(character, Cause.OUT)
         return character, [*broken]
     character, over = harm.changed(character, character.fighting.turn_begun())
-    character, suffered = _suffer(fighter.now(character), house, die)
+    character, suffered = _suffer(fighter.now(character), house, die, {})
     events = [*over, *suffered]
     if (control := character.fighting.control) and not harm.is_out(character):
         character, broken = harm.interrupted(character, Cause.CONTROL)
@@ -94,7 +105,7 @@ def _kind(event: Event) -> str:
 
 
 def _summed(events: list[Event], after: Character) -> list[Event]:
-    """Each condition's damage as one sum, and only the last HT roll of each kind."""
+    """Each condition's damage as one sum, the FP lost as another, and only the last HT roll of each kind."""
     each: dict[tuple[str, str], list[Suffered]] = defaultdict(list)
     for one in events:
         if isinstance(one, Suffered):
@@ -106,23 +117,43 @@ def _summed(events: list[Event], after: Character) -> list[Event]:
         )
         wound = Wound(damage, turns[0].wound.by, max(0, damage - lost - absorbed), lost, absorbed=absorbed)
         sums.append(Suffered(turns[0].condition, wound, after, len(turns)))
+    if tiring := [one.amount for one in events if isinstance(one, harm.Gained)]:
+        sums.append(harm.Gained("fp", None if None in tiring else sum(filter(None, tiring)), after))
     rolls = [one for one in events if isinstance(one, Endured)]
-    last = {_kind(one): one for one in events if _kind(one)}
-    rest = (one for one in events if not isinstance(one, Suffered | Endured) and last.get(_kind(one), one) is one)
+    others = [one for one in events if not isinstance(one, Suffered | Endured | harm.Gained)]
+    last = {_kind(one): one for one in others if _kind(one)}
+    rest = (one for one in others if last.get(_kind(one), one) is one)
     return [*sums, *rolls[-1:], *rest]
+
+
+def _played(fighter: Fighter, turns: int, house: HouseRules, die: Die) -> tuple[Character, list[Event], int]:
+    """Play turns in which no part of a condition ends, while there are dice to roll. Also returns how many that was."""
+    character, played = fighter.character, 0
+    events: list[Event] = []
+    harmless: Harmless = {}
+    hurting = character.fighting.hurts_each_turn
+    while played < turns and not harm.is_out(character) and (hurting or character.fighting.state("stunned")):
+        if hurting:
+            character, suffered = _suffer(fighter.now(character), house, die, harmless)
+            events += suffered
+        if character.fighting.state("stunned"):
+            character, recovery = injury.recovering(fighter.now(character), die)
+            events += recovery
+        played += 1
+    return character, events, played
 
 
 def passed(fighter: Fighter, turns: int, house: HouseRules, die: Die) -> tuple[Character, list[Event]]:
     """What many turns at once do to conditions. They are played one by one while there are dice to roll."""
-    character, gone = fighter.character, 0
+    character, gone, most = fighter.character, 0, min(turns, MAX_SUFFERED)
     events: list[Event] = []
-    while gone < min(turns, MAX_SUFFERED) and not harm.is_out(character):
-        if not ((burning := character.fighting.hurts_each_turn) or character.fighting.state("stunned")):
+    while gone < most:
+        stretch = min(most - gone, character.fighting.turns_unchanged)
+        character, happened, played = _played(fighter.now(character), stretch, house, die)
+        if not played:
             break
-        character, suffered = _suffer(fighter.now(character), house, die) if burning else (character, [])
-        character, recovery = injury.recovering(fighter.now(character), die)
-        character, over = harm.changed(character, character.fighting.after(1))
-        events += [*suffered, *recovery, *over]
-        gone += 1
+        character, over = harm.changed(character, character.fighting.after(played))
+        events += [*happened, *over]
+        gone += played
     character, over = harm.changed(character, character.fighting.after(turns - gone))
     return character, [*_summed(events, character), *over]

@@ -137,7 +137,9 @@ class Arcanist(Talents):
         """Change the maximum. A full Reserve stays full, and one that was drawn on is never refilled."""
         if self.reserve == self.max_reserve and self.beyond_maximum is None:
             return self.but(max_reserve=max_reserve, reserve=max_reserve)
-        left = min(MAX_FLUX, self.reserve + (self.beyond_maximum or 0))
+        # What was cut off comes back only if nothing has been spent since.
+        cut_off = (self.beyond_maximum or 0) if self.reserve == self.max_reserve else 0
+        left = min(MAX_FLUX, self.reserve + cut_off)
         beyond = left - max_reserve if left >= max_reserve else None
         return self.but(max_reserve=max_reserve, reserve=min(left, max_reserve), beyond_maximum=beyond)
 

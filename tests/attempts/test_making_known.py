@@ -111,7 +111,7 @@ async def test_the_table_can_be_told_more_later_and_hears_of_the_end(t, warden):
     assert (labels(first), labels(second)) == ([], ["Contest"]) and "The wall groans." in text(second)
     await undo(t)
     await t.step(t.gm, desk(t), "End manifestation")
-    assert "What someone unseen sustained is over." in text(t.public()[-1]) and not labels(rumours(t)[-1])
+    assert "The working that was felt here is over." in text(t.public()[-1]) and not labels(rumours(t)[-1])
 
 
 async def test_undo_takes_it_back_and_names_nobody(t, warden):
@@ -145,3 +145,9 @@ async def test_only_a_gm_makes_it_known_and_only_once(t, warden):
 async def test_a_ward_cannot_be_contested_so_is_not_offered(t):
     await t.fluxon(t.gm, "Warden", npc=True)
     assert "Make it known" not in labels((await t.contact(t.gm, "ward", rating=1)).response)
+
+
+async def test_the_table_hears_when_it_ends_without_being_sustained(t, warden):
+    await t.step(t.gm, warden, "Make it known")
+    await t.step(t.gm, warden, "Withdraw")
+    assert "is over" in text(t.public()[-1]) and "is over" in text(await t.ok(t.ann, "recap", since="all"))

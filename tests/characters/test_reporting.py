@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from tests.support.arena import begin, gurps, newest, undo
+from bot.play.characters import sizes
+from tests.support.arena import begin, gurps, newest, undo, write_spell
 from tests.support.journal import erase, whole_history
 from tests.support.table import labels, replies, text
 
@@ -28,7 +29,11 @@ EDITS = [
     ("character attribute", {"name": "DR", "value": "50"}, "DR 2 → 50"),
     ("character attribute", {"name": "DR", "value": "none"}, "DR 2 removed"),
     ("character attack", {"name": "Sword", "level": 30}, "Sword 14 (2d cut) → 30 (2d cut)"),
-    ("character attack", {"name": "Sword", "parry": 19}, "→ 14 (2d cut, Parry 19)"),
+    ("character attack", {"name": "Sword", "parry": 19}, "→ 14 (2d cut, parry 19)"),
+    ("character attack", {"name": "Sword", "ranged": True}, "→ 14 (2d cut, ranged)"),
+    ("character attack", {"name": "Sword", "accuracy": 9}, "→ 14 (2d cut, ranged, accuracy 9)"),
+    ("character skill", {"name": "Stealth", "level": 9, "based_on": "HT"}, "Stealth based on HT added"),
+    ("character roll", {"name": "Per", "what": "18"}, "Per 18 added"),
     ("character item", {"name": "Bomb", "count": 5}, "Bomb 0 → 5"),
     ("character skill", {"name": "Stealth", "level": 18}, "Stealth 18 added"),
     ("character gear", {"name": "Plate"}, "Plate added"),
@@ -71,7 +76,6 @@ async def test_an_import_is_reported_like_any_other_change(t, ada):
 
 
 async def test_what_changes_no_figure_and_what_a_gm_changes_are_not_listed(t, ada):
-    await t.ok(t.ann, "character roll", name="fall", what="2d6")
     await t.ok(t.ann, "character use", character="Ada")
     await t.ok(t.gm, "character edit", hp=3, character="Ada")
     assert await changes(t) is None
@@ -116,3 +120,46 @@ async def test_a_run_of_changes_buries_none_and_leaves_with_its_player(t, ada):
     assert "IQ 10 → 11" in text(await t.step(t.gm, card, "Older"))
     await erase(t, t.ann)
     assert await changes(t) is None
+
+
+async def test_a_maximum_that_was_once_high_refills_nothing_later(t):
+    await write_spell(t, "Spark", cost=5)
+    await t.arcanist(t.ann, "Ada", "Spark", reserve=200, influx=99)
+    await t.ok(t.ann, "cast", spell="Spark")
+    await t.ok(t.ann, "character arcanist", reserve=20)
+    await t.ok(t.ann, "cast", spell="Spark")
+    for most in (20, 200):
+        await t.ok(t.ann, "character arcanist", reserve=most)
+        assert await t.reserve(t.ann) == 15
+
+
+async def test_rolled_points_accuse_nobody(t):
+    await t.ok(t.ann, "character create", name="Ada")
+    t.dice.exactly(6, 6, 6, 6)
+    await t.ok(t.ann, "character fluxon", awareness=20, affinity=3, luck=3, charisma=9, boost=True)
+    assert await t.points(t.ann) == 360 and not t.dms()
+
+
+async def test_a_deleted_and_a_ready_made_character_are_listed(t, ada):
+    await t.step(t.ann, (await t.ok(t.ann, "character delete")).response, "Confirm")
+    t.dice.totals(10)
+    await t.step(t.ben, (await t.ok(t.ben, "help")).response, "Play a fluxon")
+    assert "Deleted." in text(await changes(t)) and "A new character: name ben" in text(await changes(t))
+
+
+async def test_whoever_rejoins_a_fight_is_shown_as_they_now_stand(t, ada):
+    await begin(t, {"name": "Orc"}, t.ann)
+    await t.ok(t.ann, "combat leave")
+    await t.ok(t.ann, "character edit", hp=30)
+    await t.ok(t.ann, "combat join")
+    assert "Ada enters the fight" in text(newest(t)) and "HP 30/30" in text(newest(t))
+
+
+async def test_one_owners_sheets_have_a_limit_in_all_and_can_always_shrink(t, ada, monkeypatch):
+    monkeypatch.setattr(sizes, "MAX_PLAYER_KB", 0)
+    await t.refused(t.do(t.ann, "character skill", name="Stealth", level=9), "One player's sheets")
+    await t.refused(t.do(t.ann, "character create", name="Eve"), "One player's sheets")
+    await t.ok(t.ann, "character attack", name="Sword", remove=True)
+    await t.ok(t.gm, "combat start")
+    monkeypatch.setattr(sizes, "MAX_NPC_KB", 0)
+    await t.refused(t.do(t.gm, "combat add", name="Orc", initiative=1), "A campaign's NPCs")

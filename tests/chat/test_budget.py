@@ -34,7 +34,7 @@ def ten(clause):
     return "; ".join([clause] * 10)
 
 
-@pytest.mark.parametrize("clause", ["hurt 1000d2-2000 per turn for 1000", "hurt 0 per turn"])
+@pytest.mark.parametrize("clause", ["hurt 1000d2-2000 per turn for 1000", "hurt 1 per turn"])
 async def test_a_move_of_the_clock_is_refused_at_its_budget_and_names_the_cause(t, clause):
     await t.ok(t.gm, "gm apply", effects=ten(clause), targets="Ada", name="Curse")
     await t.refused(t.do(t.gm, "gm time", hours=2), "too much for one action", "conditions of Ada")
@@ -47,6 +47,30 @@ async def test_a_thousand_turns_of_an_ordinary_burn_fit(t):
     await t.ok(t.gm, "gm apply", effects="hurt 1 per turn", targets="Ada")
     await t.ok(t.gm, "gm time", hours=2)
     assert await hp(t, "Ada") == [99_000]
+
+
+async def test_so_does_a_night_for_a_party_whose_armour_stops_a_burn(t):
+    names = [f"Knight {number}" for number in range(6)]
+    for name in names:
+        await gurps(t, t.ben, name, HT=10, DR=4)
+    await t.ok(t.gm, "gm apply", effects="hurt 1d-2 burn per turn for 2000", targets=",".join(names))
+    await t.ok(t.gm, "gm time", hours=8)
+    assert await hp(t, *names) == [20] * 6 and t.dice.rolled == 6000
+
+
+async def test_many_small_costs_are_put_down_to_their_player(t):
+    names = [f"Ghoul {number}" for number in range(8)]
+    for name in names:
+        await gurps(t, t.ben, name, hp=500)
+    await t.ok(t.gm, "gm apply", effects="hurt 1 per turn", targets=",".join(names))
+    await t.refused(t.do(t.gm, "gm time", hours=8), "the characters of ben")
+
+
+async def test_a_sheet_of_huge_attacks_does_not_hold_up_its_turn(t):
+    for number in range(49):
+        await t.ok(t.ann, "character attack", name=f"Axe {number}", damage=f"1000d+{number} cut", level=12)
+    await begin(t, {"name": "Orc"}, t.ann)
+    assert "Ada" in text(await t.ok(t.gm, "combat next"))
 
 
 async def test_a_refusal_names_no_npc_to_a_player(t):

@@ -40,6 +40,7 @@ async def test_a_bystander_is_refused_and_spends_nothing(t, lobby, command, opti
     await fight_in(t, t.guild.create_text_channel("arena"))
     for where in (lobby, t.channel):
         await t.refused(t.do(t.cat, command, target=target, where=where, **options), "is in a fight", "combat join")
+    assert [one["name"] for one in await t.cat.autocomplete(lobby, command, "target", "")] == ["Cy"]
 
 
 @pytest.mark.parametrize("target", ["Boss", "Ada"])
@@ -113,3 +114,12 @@ async def test_ten_harmless_spells_keep_out_nothing(t, by):
         await t.ok(t.gm, "cast", spell="Hold", target="Ada", character="Witch 1" if by == "npc" else "Bo")
     fighting = (await stored(t, "Ada")).fighting
     assert fighting.control and fighting.condition("Charm 0") is None and len(fighting.conditions) == 10
+
+
+async def test_a_players_own_spell_does_not_replace_a_gms_harm_of_that_name(t):
+    await write_spell(t, "Slow", cost=0, effects="self +1 defence")
+    await arcanotech(t, t.ann, "Ada", "Slow")
+    await t.ok(t.gm, "gm apply", effects="-5 attack", targets="Ada", name="Slow")
+    laid = (await stored(t, "Ada")).fighting.conditions
+    assert "what a GM or a foe laid under that name stays" in text(await t.ok(t.ann, "cast", spell="Slow"))
+    assert (await stored(t, "Ada")).fighting.conditions == laid

@@ -11,6 +11,7 @@ async def as_schema_3(t, change):
     await t.bot.close()
     with closing(sqlite3.connect(t.folder / f"{t.guild.id}.db")) as db, db:
         db.execute(f"UPDATE things SET {change} WHERE kind = 'character'")
+        db.execute("DROP TABLE private_threads")
         db.execute("PRAGMA user_version = 3")
     await t.restart()
 

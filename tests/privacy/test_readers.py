@@ -6,6 +6,7 @@ import pytest
 from bot.chat.sight import MOST_WATCHED
 from bot.play.history.reading import PAGE
 from tests.privacy.test_places import SECRETS, learnt, plot, private_channel, private_thread
+from tests.support.arena import begin
 from tests.support.rooms import obfuscate, overwrite
 from tests.support.table import text
 
@@ -53,7 +54,9 @@ async def test_a_member_without_history_can_still_play_and_gains_nothing_by_it(t
     await overwrite(t, cellar, t.ben, view_channel=True, read_message_history=False)
     t.channel = cellar
     await t.contact(t.ben, kind="contest")
-    assert "Held by Ada" in text(t.card("Bo"))
+    assert "Held by Ada" in text(t.card("Bo")) and "Poison" not in text(t.card("Bo"))
+    for command in ("history", "recap"):
+        assert "Read Message History" in text(await t.ok(t.ben, command))
     t.channel = lobby
     await hide_from_bot(t, cellar)
     assert await learnt(t, t.ben) == ()
@@ -86,10 +89,11 @@ async def test_readers_are_compared_by_the_permissions_that_reading_takes(t, the
 async def thread_requests(t, action):
     before = len(t.env.http_requests)
     result = await action
-    return result, sum("/thread-members/" in one.path for one in t.env.http_requests[before:])
+    return result, sum(one.method == "GET" for one in t.env.http_requests[before:])
 
 
-async def test_many_private_threads_take_few_requests(t):
+@pytest.mark.parametrize("archived", [False, True])
+async def test_many_private_threads_take_few_requests(t, archived):
     own = private_thread(t, t.gm, t.ben)
     await t.env.settle()
     t.dice.totals(*[10] * 41)
@@ -98,6 +102,8 @@ async def test_many_private_threads_take_few_requests(t):
         thread = private_thread(t, t.gm, t.ann)
         await t.env.settle()
         await t.ok(t.ann, "roll", what=f"12 # scene {number}", where=thread)
+        if archived:
+            t.bot.get_guild(t.guild.id)._remove_thread(thread)
 
     page, requests = await thread_requests(t, t.ok(t.ben, "history"))
     assert "his own" in text(page) and "scene" not in text(page) and requests == MOST_WATCHED + 1
@@ -105,3 +111,37 @@ async def test_many_private_threads_take_few_requests(t):
     assert "scene 39" in text(page) and requests == PAGE + 1
     _, requests = await thread_requests(t, t.ok(t.cat, "privacy export"))
     assert requests == MOST_WATCHED
+
+
+async def test_a_contest_of_a_hidden_holder_carries_no_intent_out_of_its_channel(t):
+    lobby, cellar = t.channel, await plot(t)
+    t.channel = cellar
+    card = (await t.contact(t.gm, kind="contest", character="Warden")).response
+    await t.step(t.gm, card, "No penalties")
+    t.dice.totals(18)
+    await t.step(t.gm, card, "Ask the Matrix")
+    t.channel = lobby
+    await hide_from_bot(t, cellar)
+    await t.contact(t.ann, kind="contest")
+    assert "Someone unseen" in text(t.card()) and "Poison" not in text(t.card())
+
+
+async def test_an_edit_that_a_fight_is_told_of_opens_nothing_of_its_channel(t):
+    cellar = await plot(t)
+    await t.ok(t.gm, "combat start", where=cellar)
+    await t.ok(t.gm, "combat join", character="Cy", initiative=1, where=cellar)
+    await hide_from_bot(t, cellar)
+    await t.ok(t.cat, "character edit", iq=11)
+    assert await learnt(t, t.cat) == ()
+
+
+async def test_where_the_bot_cannot_post_the_table_is_told_by_a_reply(t):
+    await t.fluxon(t.ann, "Ada")
+    await t.fluxon(t.gm, "Warden", npc=True)
+    card = (await t.contact(t.gm)).response
+    await begin(t, t.ann)
+    t.env.inject_error("POST", f"/channels/{t.channel.id}/messages", status=403, code=50001, times=None)
+    await t.ok(t.ann, "character edit", hp=25)
+    assert "to 25/25" in text(t.public()[-1])
+    await t.step(t.gm, card, "Make it known")
+    assert "Someone unseen is working the Flux" in text(t.public()[-1])

@@ -49,6 +49,7 @@ COMPLETIONS = [
     ("gm wards", "subject"),
     ("gm reveal", "attempt"),
     ("gm item", "name"),
+    ("gm spell", "name"),
     ("character item", "name"),
 ]
 

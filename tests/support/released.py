@@ -41,6 +41,7 @@ async def migrated(t, age):
         db.execute("PRAGMA secure_delete = ON")
         age(db)
         db.execute("ALTER TABLE outbox RENAME COLUMN pending TO debt")
+        db.execute("DROP TABLE private_threads")
         db.execute("PRAGMA user_version = 2")
     await t.restart()
 

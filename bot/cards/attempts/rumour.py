@@ -26,7 +26,8 @@ def rumour_card(rumour: Rumour, standing: Standing) -> Card:
     if not standing.is_contestable:
         return card
     ways = tr(
-        "Press **Contest** to wrest it alone. For a group, run `/manifest` with `kind: group`, and pick it in `against`."
+        "Press **Contest** to wrest it alone. "
+        "For a group, run `/manifest` with `kind: group`, and pick it in `against`."
     )
     return card.but(
         text=stack(text, ways), colour=Colour.GOLD, buttons=(Button(tr("Contest"), Press("contest", rumour.key)),)

@@ -10,9 +10,10 @@ from bot.cards.combat.story import TURN, fight_story, initiative_line, without
 from bot.cards.combat.tracker import WON, casting_text, ending_button, tracker_card
 from bot.cards.core.card import Answer, Button, Card, Colour, Field
 from bot.cards.core.markdown import bar, bold, fitted, mention, plain, stack
-from bot.cards.core.notes import told
+from bot.cards.core.notes import lines, told
 from bot.cards.gm.party import note_fields
 from bot.play.combat import lookup, prompts, turns
+from bot.play.combat.outside import FROM_OUTSIDE
 from bot.play.combat.tracker import Line, tracker
 from bot.play.core.scene import Scene
 from rules.characters.character import Character
@@ -217,7 +218,8 @@ def after_defence(scene: Scene, encounter: Encounter, count: int, in_place: bool
 
 def after_joining(scene: Scene, encounter: Encounter, quiet: bool = False) -> Answer:
     """The tracker shows who is there, so only an arrival in mid-fight is announced. `quiet` is for its own button."""
-    names = [bold(note.name) for note in scene.public if note.name] if encounter.round else []
+    back = [note for note in scene.public if note.say == FROM_OUTSIDE]
+    names = [bold(note.name) for note in scene.public if note.name and note not in back] if encounter.round else []
     text = tr_n("{names} enters the fight.", "{names} enter the fight.", len(names), names=fitted(names, _STORY, ", "))
     own = [one.note for one in scene.told if scene.is_gm or one.public]
     joins = [initiative_line(note) for note in own if note.say == "combat.joins"]
@@ -225,7 +227,7 @@ def after_joining(scene: Scene, encounter: Encounter, quiet: bool = False) -> An
     private = (
         [] if quiet else [Card(title=tr("Initiative"), text=stack(fitted(joins, _STORY), rest), colour=Colour.ARCANE)]
     )
-    return Answer(Card(text=text, colour=Colour.ARCANE) if names else None, private)
+    return Answer(Card(text=stack(text, *map(lines, back)), colour=Colour.ARCANE) if names else None, private)
 
 
 def after_move(scene: Scene, encounter: Encounter, new_here: bool) -> Answer:

@@ -18,6 +18,13 @@ class Undelivered(NamedTuple):
     pending: Pending
     gone: bool
     """The channel is, rather than shut to the bot."""
+    given_up: bool
+    """The courier will not try again."""
+
+    def can_be_a_reply(self, channel: int) -> bool:
+        """Whether a reply in that channel can show it instead. The bot could not keep most live cards current."""
+        stands_alone = self.pending.what == "post" or self.pending.kind == "rumour"
+        return stands_alone and self.given_up and not self.gone and self.pending.channel == channel
 
     def for_caller(self, in_channel: bool) -> Card:
         card, pending = self.card.but(mention=0), self.pending

@@ -6,6 +6,7 @@ from bot.cards.core.card import Button, Card, Colour, Field, Menu, Option, Press
 from bot.cards.core.markdown import FIELD, PAGE_WEIGHT, columns, fitted, mention, plain, size, stack, weight, wrapped
 from bot.cards.core.notes import lines, story
 from bot.play.core.roster import handle
+from bot.play.core.scene import Scene
 from bot.play.history.reading import PAGE, Seen
 from bot.play.history.undo import Plan
 from bot.play.history.undo_notes import headline, rules_restored
@@ -164,6 +165,13 @@ def _changes(plan: Plan) -> Iterator[str]:
 
 def _gist(entry: Entry) -> str:
     return headline(entry.story).gist if entry.story else tr("An action")
+
+
+def history_lacked(scene: Scene) -> str:
+    """Tell a member why this channel's past is left out for them, if it is."""
+    if scene.is_gm or not scene.caller.lacks_history:
+        return ""
+    return tr("This channel is left out, since you lack **Read Message History** here.")
 
 
 def undo_card(

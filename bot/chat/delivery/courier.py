@@ -189,7 +189,7 @@ class Courier:
             if not ready.pending.reader and ready.pending.what != "ping":
                 gone = isinstance(error, discord.NotFound | NotOurs)
                 for waiting in {one.interaction for one in bundle.rows} & self._undelivered.keys():
-                    self._undelivered[waiting].append(Undelivered(ready.card, ready.pending, gone))
+                    self._undelivered[waiting].append(Undelivered(ready.card, ready.pending, gone, _is_final(error)))
             if _is_final(error):
                 left = isinstance(error, discord.NotFound)
                 return await self._store.jot(guild, partial(give_up, bundle=bundle, reader_left=left))

@@ -16,6 +16,7 @@ from bot.cards.core import live
 from bot.cards.core.card import Answer, Button, Card, Colour, Form, Press, aside
 from bot.cards.core.notes import card_of, notice
 from bot.cards.core.refusal import SHOWS_STATE, present_state, refused
+from bot.cards.core.undelivered import Undelivered
 from bot.chat import access, render
 from bot.chat.access import caller_of, require_member
 from bot.chat.delivery.messages import Bundle, digest, draw
@@ -342,4 +343,12 @@ class Call:
         if played.owes or (played.post and not shown) or guild in services.courier.owing:
             lost = await services.courier.deliver(guild, self.caller.interaction, self.caller.user)
             for one in lost:
-                await self.send(aside(one.for_caller(in_channel=bool(self.caller.channels))))
+                await self._show_instead(one)
+
+    async def _show_instead(self, lost: Undelivered) -> None:
+        """A reply needs no access to its channel, so it can reach a table that the courier cannot."""
+        if self.caller.channels and lost.can_be_a_reply(self.caller.channels[0]):
+            with suppress(*UNREACHABLE):
+                await self.reply.publicly(lost.card, self.address)
+                return
+        await self.send(aside(lost.for_caller(in_channel=bool(self.caller.channels))))

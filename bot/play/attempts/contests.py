@@ -140,6 +140,15 @@ def chosen(scene: Scene, typed: str | None, challenger: Character) -> Manifestat
     return manifestation
 
 
+def is_apart(scene: Scene, manifestation: Manifestation) -> bool:
+    """Whether the caller, or anyone who reads here, may not know what was said where the manifestation began."""
+    origin = scene.things.peek(Attempt, manifestation.key)
+    if origin is None:
+        return False
+    place = _place(scene, origin)
+    return not (scene.table_sees(place) and scene.sees_past(place))
+
+
 def on_card(scene: Scene, key: str) -> str:
     """What a Contest button is for: the manifestation that an attempt holds, or that a rumour told of."""
     for one in in_force(scene):

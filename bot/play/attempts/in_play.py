@@ -289,6 +289,8 @@ class AttemptInPlay:
             self.announce(note)
         attempt, manifestation = self.attempt, self.manifestation
         self.go(Step.OVER)
+        if attempt.rumour and not attempt.told_words and not attempt.loss:
+            self.befallen.append(self.scene.tell(None, say("attempts.known_ends")))
         self._stop_sustaining()
         if manifestation and manifestation.holder == self.key:
             self.scene.things.drop(manifestation)

@@ -136,9 +136,8 @@ def end_manifestation(in_play: AttemptInPlay) -> None:
     if not in_play.scene.is_gm:
         in_play.require_unchallenged()
     in_play.end(say("attempts.ends"))
-    if rumour := in_play.attempt.rumour:
-        words = shortened(tidy(rumour.text), 100)
-        note = say("attempts.rumour_ends", words=words) if words else say("attempts.known_ends")
+    if words := in_play.attempt.told_words:
+        note = say("attempts.rumour_ends", words=shortened(tidy(words), 100))
         in_play.befallen.insert(0, in_play.scene.tell(None, note))
 
 

@@ -113,8 +113,11 @@ def manifest(
     what = Kind.CONTEST if against or kind == "contest" else Kind.CONTROLLED
     ceiling = (leader.as_fluxon().spendable if pledge is None else pledge) if group else 0
     member = enrol(leader, what, group, ceiling, points)
-    contested = contests.chosen(scene, against, leader).key if what is Kind.CONTEST else ""
-    in_play = _open(scene, leader, member, what, request, group=group, manifestation=contested)
+    contest: dict[str, object] = {}
+    if what is Kind.CONTEST:
+        contested = contests.chosen(scene, against, leader)
+        contest = {"manifestation": contested.key, "apart": contests.is_apart(scene, contested)}
+    in_play = _open(scene, leader, member, what, request, group=group, **contest)
     if not group:
         asking.alone(in_play, points)
     elif member.pledge < ceiling:

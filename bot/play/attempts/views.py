@@ -68,16 +68,6 @@ class TableView:
         return self.seats[0]
 
 
-def _contested(attempt: Attempt, origin: Attempt | None, *, for_gm: bool) -> str:
-    """Return what a contest's card says that the manifestation was asked to be."""
-    if origin is None or attempt.kind is not Kind.CONTEST:
-        return ""
-    # A hidden holder can be contested from a channel with other readers once its own is out of reach.
-    if origin.hidden and origin.site != attempt.site and not for_gm:
-        return ""
-    return intent_of(origin, for_gm)
-
-
 def table_view(in_play: AttemptInPlay, whole: bool = False) -> TableView:
     """`whole` is for a GM's own card: it adds NPC pledges, hidden rivals and the secret log."""
     attempt, manifestation = in_play.attempt, in_play.manifestation
@@ -90,6 +80,7 @@ def table_view(in_play: AttemptInPlay, whole: bool = False) -> TableView:
     wild = bool(manifestation and manifestation.wild)
     barred = {verb for verb, move in MOVES.items() if move.yields and challengers}
     barred |= {"end"} if (wild or challengers) and not whole else set()
+    tells_of_origin = attempt.kind is Kind.CONTEST and (whole or not attempt.apart)
     return TableView(
         key=attempt.key,
         kind=attempt.kind,
@@ -114,7 +105,7 @@ def table_view(in_play: AttemptInPlay, whole: bool = False) -> TableView:
         holds=holds,
         wild=wild,
         holder="" if holder is None else tr(UNSEEN) if holder.hidden and not whole else holder.leader.name,
-        contested=_contested(attempt, origin, for_gm=whole),
+        contested=intent_of(origin, whole) if origin and tells_of_origin else "",
         challengers=challengers,
         moves=tuple(verb for verb in open_moves(attempt, whole) if verb not in barred),
         news=attempt.log[max(0, len(attempt.log) - attempt.news) :],

@@ -27,6 +27,16 @@ Starter = TypeVar("Starter", Spell, Item)
 Names = Mapping[str, str]
 
 
+_FIELDS_WITH_NAMES = (
+    "arcanist.prepared",
+    "arcanist.ready_on",
+    "arcanist.concentration",
+    "items",
+    "fighting.conditions",
+)
+"""A character with all of these empty names no spell and no item."""
+
+
 def _swap(scene: Scene, starters: Callable[[str], Sequence[Starter]], language: str) -> dict[str, str]:
     """Returns each new name, by the old. One that a GM changed stays, as does one whose new name is taken."""
     things, names = scene.things, {}
@@ -86,7 +96,7 @@ def switch(scene: Scene, language: str) -> None:
     spells, items = _swap(scene, starter_codex, language), _swap(scene, starter_items, language)
     if spells or items:
         _rename_in_effects(scene, {**spells, **items})
-        for character in scene.things.all(Character):
+        for character in scene.things.having(Character, *_FIELDS_WITH_NAMES):
             scene.things.put(_in_step(scene, character, spells, items))
     scene.aloud()
 

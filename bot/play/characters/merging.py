@@ -211,9 +211,16 @@ def _arcanist(character: Character, sheet: Sheet, merge: _Merger) -> Arcanist | 
 
 def _told(figure: int | str | Dr | Attack) -> Any:
     if isinstance(figure, Attack):
-        given_details = (figure.defended_by, figure.resist, figure.parry and f"Parry {figure.parry}")
-        details = (figure.damage or "-", *figure.ranged_figures.values(), *filter(None, given_details))
-        return f"{figure.level or figure.stat} ({', '.join(map(str, details))})"
+        # These go by their options in /character attack, which are the same in every language.
+        options = {
+            "parry": figure.parry,
+            **figure.ranged_figures,
+            "defended_by": figure.defended_by,
+            "resist": figure.resist,
+        }
+        named = [f"{option} {value}" for option, value in options.items() if value not in (None, "")]
+        details = (figure.damage or "-", *(["ranged"] if figure.ranged else []), *named)
+        return f"{figure.level or figure.stat} ({', '.join(details)})"
     return str(figure) if isinstance(figure, Dr) else figure
 
 

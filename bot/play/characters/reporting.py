@@ -22,13 +22,16 @@ PAGE = 10
 
 
 def _figures(character: Character) -> dict[tuple[str, str], Any]:
-    """Return all that a player can set on a sheet, by list and name. A saved roll is only a shorthand."""
-    gauges = {"name": character.name, "hp": character.hp, "fp": character.fp}
+    """Return all that a player can set on a sheet, by list and name."""
+    gauges = {"name": character.name, "hp": character.hp, "fp_now": character.fp}
     if character.fluxon:
         gauges["points"] = character.fluxon.points
         gauges["basic_points"] = character.fluxon.basic_points
+    if character.arcanist:
+        gauges["reserve_now"] = character.arcanist.reserve
     figures = {("gauges", name): value for name, value in gauges.items() if value is not None}
-    figures |= {place: value for place, value in merging.figures(character).items() if place[0] != "saved_rolls"}
+    figures |= merging.figures(character)
+    figures |= {("based_on", name): phrase("sheets.based", on=base) for name, base in character.based_on.items()}
     return figures | {("psi", name): phrase("sheets.psi") for name in character.psi}
 
 
@@ -64,7 +67,8 @@ def _tell_fight(scene: Scene, before: Character, after: Character) -> None:
 
 def _alert_to_given_points(scene: Scene, before: Character | None, after: Character) -> None:
     """Call the GMs at once if a new fluxon was given more Flux Points than any player's could roll."""
-    if after.fluxon and not (before and before.fluxon):
+    rolled = any(told.note.say == "sheets.starting_points" for told in scene.told)
+    if after.fluxon and not (before and before.fluxon) and not rolled:
         points = max(after.fluxon.points, after.fluxon.basic_points)
         if points > most_rolled():
             scene.alert(after, say("sheets.many_points", points=points, most=most_rolled()))
@@ -76,6 +80,8 @@ def report(scene: Scene, *, table_knows: bool = False) -> None:
         return
     for _, was, after in list(scene.things.changed()):
         before = was if isinstance(was, Character) else None
+        if before and after is None:
+            scene.confide(before, say(SHEET_CHANGED, deleted=True))
         if not isinstance(after, Character) or not (differences := _differences(before, after)):
             continue
         scene.whisper(after, say(SHEET_CHANGED, new=before is None, **some("figures", differences, MOST_LISTED)))

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator
+from functools import partial
 from itertools import islice
 
 from bot.play.combat import attacks, lookup, moving, targets
@@ -42,6 +43,12 @@ def opponents(scene: Scene, typed: str, character: str | None) -> Choices:
     return among(typed, (name for name, one in in_reach(scene, attacker).items() if one.key != attacker.key))
 
 
+def _out_of_fights(scene: Scene, typed: str) -> list[str]:
+    """Return the names that the caller knows of, less those that would be refused as being in a fight."""
+    names = [label for label, _ in completions.known(scene, typed, None)]
+    return names if scene.is_gm else [name for name in names if not targets.seen_fighting(scene, name)]
+
+
 def aims(scene: Scene, typed: str, character: str | None) -> Choices:
     """Completes the last name of a list."""
     try:
@@ -49,7 +56,7 @@ def aims(scene: Scene, typed: str, character: str | None) -> Choices:
     except Refusal:
         caster = None
     if caster is None or not caster.encounter:
-        return completions.subjects(scene, typed, character)
+        return completions.after_comma(typed, partial(_out_of_fights, scene))
     reach = in_reach(scene, caster)
     return completions.after_comma(typed, lambda last: (name for name, _ in among(last, reach)))
 

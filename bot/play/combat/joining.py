@@ -3,8 +3,9 @@
 from collections.abc import Container, Iterator
 from itertools import count as counting
 
+from bot.play.characters import sizes
 from bot.play.characters.lifecycle import MAX_NPCS
-from bot.play.combat import copies, lookup, strikes, telling, turns
+from bot.play.combat import copies, lookup, outside, strikes, telling, turns
 from bot.play.core import roster
 from bot.play.core.scene import Scene
 from bot.store.outbox import Pending
@@ -98,6 +99,9 @@ def join(
     combatant = Combatant(key=character.key, initiative=total, boost=boost, hidden=hidden, **made)
     scene.things.put(encounter.joined_by(combatant))
     roster.acted(scene, character, encounter=encounter.key)
+    if before is not None and not character.npc:
+        # They may have rested, or changed their sheet, where this table could not see.
+        scene.tell(character, outside.standing(character))
 
 
 def _release(scene: Scene, combatant: Combatant) -> None:
@@ -362,3 +366,4 @@ def add_copies(
             _renumber(scene, lurker, next(spare))
         copy = roster.take_part(scene, model.but(key=scene.things.new_key("n"), name=new), hidden)
         join(scene, scene.things.need(Encounter, encounter.key), copy, initiative, copy_of=model.key)
+    sizes.require_room(scene)

@@ -1,4 +1,4 @@
-"""Telling a fight's table of what was done to its combatants from another channel."""
+"""Telling a fight's table of what was done to its combatants from another channel, or while they were away."""
 
 from bot.play.combat import lookup
 from bot.play.combat.tracker import shows_change
@@ -7,11 +7,16 @@ from rules.characters.character import Character
 from rules.combat import harm
 from rules.notes import Note, say
 
+FROM_OUTSIDE = "combat.from_outside"
 
-def _standing(character: Character) -> Note:
+
+def standing(character: Character) -> Note:
+    """Say how a combatant stands now, as their fight's table may know it."""
     conditions = [one.called for one in character.fighting.conditions if not one.unseen]
     figures = {"hp": character.hp, "max_hp": character.max_hp}
-    note = say("combat.from_outside", health=harm.health(character), conditions=conditions, **figures)
+    if character.arcanist:
+        figures |= {"reserve": character.arcanist.reserve, "max_reserve": character.arcanist.max_reserve}
+    note = say(FROM_OUTSIDE, health=harm.health(character), conditions=conditions, **figures)
     note = note.but(who=character.key, name=character.name)
     return note.veiled() if character.npc else note
 
@@ -30,5 +35,5 @@ def news_for_fights(scene: Scene) -> dict[int, list[Note]]:
             continue
         channel = lookup.home(scene, encounter)
         if channel not in (0, scene.site) and shows_change(encounter, before, after):
-            news.setdefault(channel, []).append(_standing(after))
+            news.setdefault(channel, []).append(standing(after))
     return news

@@ -41,15 +41,22 @@ def _reaches(scene: Scene, attacker: Character, other: Character, friendly: bool
     return other.key in within_reach(scene, attacker)
 
 
-def _require_not_fighting(scene: Scene, name: str) -> None:
-    """Refuse help for a combatant whom the caller can see fighting. Any other's name is text, like a made-up one."""
+def seen_fighting(scene: Scene, name: str) -> Character | None:
+    """Return the combatant of that name, if the caller can see them on a tracker."""
     for other in roster.called(scene, name):
         encounter = lookup.of(scene, other)
         if encounter and other.key in encounter.in_view and lookup.is_in_sight(scene, encounter):
-            raise Refusal(
-                tr("{name} is in a fight, and only those in it can reach them. Nothing was spent.", name=other.name),
-                tr("Join it with `/combat join` in its channel, or ask a GM."),
-            )
+            return other
+    return None
+
+
+def _require_not_fighting(scene: Scene, name: str) -> None:
+    """Refuse help for a combatant whom the caller can see fighting. Any other's name is text, like a made-up one."""
+    if other := seen_fighting(scene, name):
+        raise Refusal(
+            tr("{name} is in a fight, and only those in it can reach them. Nothing was spent.", name=other.name),
+            tr("Join it with `/combat join` in its channel, or ask a GM."),
+        )
 
 
 def _called(scene: Scene, attacker: Character, name: str, friendly: bool) -> list[Character]:

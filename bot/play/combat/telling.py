@@ -115,6 +115,8 @@ def events(scene: Scene, character: Character, happened: Sequence[turn.Event], q
                 tell(scene, character, say("combat.nothing_to_dispel"), quiet or character.npc)
             case harm.NoRoom(one):
                 tell(scene, character, say("combat.no_room", condition=one.name, most=MAX_CONDITIONS), one.unseen)
+            case harm.NotReplaced(one):
+                tell(scene, character, say("combat.not_replaced", condition=one.name), one.unseen)
             case turn.Suffered(one, wound, after, turns):
                 health = None if harm.is_out(after) else state(after)
                 sums = {"damage": wound.damage, "wound": working(wound, after), "turns": turns}

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from typing import NamedTuple
 
+from bot.play.core import roster
 from bot.play.core.scene import Scene
 from rules import budget
 from rules.base import Refusal
@@ -22,7 +23,7 @@ class Cause(NamedTuple):
 
 
 VOLLEY = Cause(later("The volley has too many attacks."), later("Play some of those NPCs' turns one by one first."))
-_ANYTHING = Cause(later("It changes too much at once."), later("Do it for fewer characters at a time, or ask a GM."))
+_ANYTHING = Cause(later("It changes too much at once."), later("Do it in smaller parts."))
 
 
 def on_turns_of(character: Character) -> AbstractContextManager[None]:
@@ -31,21 +32,33 @@ def on_turns_of(character: Character) -> AbstractContextManager[None]:
     return budget.spent_on(Cause(words, advice, character.name, secret=character.npc))
 
 
+def on_characters_of(scene: Scene, owner: int) -> AbstractContextManager[None]:
+    """Many small costs add up when the clock moves, so each is also put down to its character's player."""
+    advice = later(
+        "Pass less time at once. If that is not enough, lift their conditions or remove some with `/character delete`."
+    )
+    if not owner:
+        return budget.spent_on(Cause(later("The costliest part was the NPCs."), advice, secret=True))
+    return budget.spent_on(
+        Cause(later("The costliest part was the characters of {name}."), advice, roster.player_of(scene, owner))
+    )
+
+
 def on_strike(name: str, *, secret: bool) -> AbstractContextManager[None]:
     words, advice = later("The costliest part was {name}."), later("Use fewer dice, effects, shots or targets.")
     return budget.spent_on(Cause(words, advice, name, secret))
 
 
 def _main_cause(scene: Scene, spent: budget.Budget) -> Cause:
-    """Return the costliest cause that the caller may know of, if those that have a name took most of the budget."""
-    named = {
+    """Return the narrowest of the large causes that the caller may know of, or else the costliest."""
+    known = {
         cause: steps
         for cause, steps in spent.causes.items()
-        if isinstance(cause, Cause) and cause.name and (scene.is_gm or not cause.secret)
+        if isinstance(cause, Cause) and (scene.is_gm or not cause.secret)
     }
-    if 2 * sum(named.values()) > spent.used:
-        return max(named, key=named.__getitem__)
-    return VOLLEY if VOLLEY in spent.causes else _ANYTHING
+    if large := [cause for cause, steps in known.items() if 3 * steps > spent.used]:
+        return min(large, key=known.__getitem__)
+    return max(known, key=known.__getitem__, default=_ANYTHING)
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from bot.play.combat.tracker import shows_change
 from bot.play.core import sustaining
 from bot.play.core.scene import Scene
 from bot.play.gm.waits import keep_time
-from bot.store import outbox
+from bot.store import outbox, threads
 from bot.store.journal import journal
 from bot.store.journal.entries import Entry, Head, Private, Secret, Whisper
 from bot.store.kinds import KINDS
@@ -30,18 +30,24 @@ def _to_gms(scene: Scene, kind: str, key: str, site: int, fresh: bool, awaited: 
         yield Pending(what="card", kind=kind, key=key, reader=gm, channel=site, fresh=news, awaited=awaited and news)
 
 
-def _for_rumour(scene: Scene, before: Attempt | None, after: Attempt) -> Iterator[Pending]:
+def _is_news(before: Attempt, after: Attempt) -> bool:
+    """Whether a hidden attempt has just become contestable, or the GM has just told the table what it did."""
+    accepted = after.step is Step.ACCEPTED and before.step is not Step.ACCEPTED
+    return accepted or after.told_words != before.told_words
+
+
+def _for_rumour(scene: Scene, before: Attempt, after: Attempt) -> Iterator[Pending]:
     """Keep the table's card for a hidden attempt current. News gets a new message, since an edit notifies nobody."""
-    earlier = before.rumour if before else None
-    if before is None or (rumour := after.rumour or earlier) is None:
+    rumour = after.rumour or before.rumour
+    if rumour is None:
         return
     key = rumour.card_of(after.key)
-    accepted = after.step is Step.ACCEPTED and before.step is not Step.ACCEPTED
-    news = earlier is None or (not scene.undoing and (accepted or after.told_words != before.told_words))
+    card = Pending(what="card", kind="rumour", key=key, channel=scene.site)
+    if before.rumour is None or (_is_news(before, after) and not scene.undoing):
+        yield card.but(fresh=True, fallback=scene.fallback)
     # One that came by import has no card here, and gets one only when there is news.
-    if news or outbox.posted(scene.things.db, scene.things.campaign, "rumour", key):
-        fallback = scene.fallback if news else 0
-        yield Pending(what="card", kind="rumour", key=key, channel=scene.site, fallback=fallback, fresh=news)
+    elif outbox.posted(scene.things.db, scene.things.campaign, "rumour", key):
+        yield card
 
 
 def _for_attempt(scene: Scene, before: Attempt | None, after: Attempt) -> Iterator[Pending]:
@@ -56,7 +62,7 @@ def _for_attempt(scene: Scene, before: Attempt | None, after: Attempt) -> Iterat
         concerned = after.players if moved and after.beaten else (leader,) if called or ended else ()
         fresh = bool({*concerned} - {0, scene.caller.user})
         yield Pending(what="ping", kind="attempt", key=after.key, channel=after.site, number=after.number, fresh=fresh)
-    else:
+    elif before:
         yield from _for_rumour(scene, before, after)
     # While the player has the next move, a secret roll only changes the card that a GM has.
     rolled = after.secrets.rolls > (before.secrets.rolls if before else 0)
@@ -142,17 +148,19 @@ def _introduce_npcs(scene: Scene) -> None:
 def entry_of(scene: Scene, action: str) -> Entry:
     clock = scene.things.peek(Clock, ONLY)
     all_open = all(told.note is told.public for told in scene.told)
+    here = scene.caller.channels[0] if scene.caller.channels else 0
+    site = scene.site or here
     return Entry(
         head=Head(
             actor=scene.caller.user,
             name=scene.caller.name,
             action=action,
-            site=scene.site or (*scene.caller.channels, 0)[0],
+            site=site,
             attempts=[key for (model, key), _, _ in scene.things.changed() if model is Attempt],
             parent=(*scene.caller.channels, 0, 0)[1],
             at=scene.caller.at,
             clock=clock.minutes if clock else 0,
-            lacked_history=scene.caller.lacks_history,
+            from_outside=scene.caller.lacks_history or site != here,
         ),
         public=tuple(scene.public),
         private=Private(
@@ -176,6 +184,8 @@ def settle(scene: Scene) -> None:
 def record(scene: Scene, action: str) -> None:
     settle(scene)
     keep_time(scene)
+    if scene.caller.in_private_thread:
+        threads.remember_private(scene.things.db, *scene.caller.channels[:2])
     scene.to_send += to_send_after(scene)
     if not scene.told and not any(scene.things.changed()):
         return

@@ -77,6 +77,11 @@ def requirements(brief: str) -> Requirements:
     return Requirements(*from_json(brief))
 
 
+def spells_to_edit(scene: Scene, typed: str, character: str | None) -> Choices:
+    scene.require_gm()
+    return spells(scene, typed, character)
+
+
 def spells(scene: Scene, typed: str, character: str | None) -> Choices:
     """Spells that can be cast now, then the other prepared ones, then those within reach, then the rest."""
     caster = roster.if_any(scene, character)

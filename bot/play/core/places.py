@@ -1,6 +1,6 @@
 """What is known of who can read a channel or a thread."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
 from typing import NamedTuple
 
 Gate = Hashable
@@ -30,8 +30,12 @@ class Place(NamedTuple):
 class Unasked(Exception):
     """Discord must be asked about these places, and the work then done again. Most actions never raise it."""
 
-    def __init__(self, places: Iterable[int], acted_in: Iterable[int] = ()) -> None:
+    def __init__(
+        self, places: Iterable[int], acted_in: Iterable[int] = (), private_threads: Mapping[int, int] | None = None
+    ) -> None:
         self.places = frozenset(places)
         self.acted_in = self.places.intersection(acted_in)
         """Those of them where the caller has played, which are always worth a request."""
+        self.private_threads = private_threads or {}
+        """The channel of each of them that is known to be a private thread."""
         super().__init__(self.places)

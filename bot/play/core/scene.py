@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, Self
 
 from bot.play.core.places import Place, Unasked
-from bot.store import campaigns, outbox
+from bot.store import campaigns, outbox, threads
 from bot.store.journal import journal
 from bot.store.outbox import Pending
 from bot.store.records import ONLY, Campaign, Clock, House, Site
@@ -36,6 +36,7 @@ class Caller:
     at: int = 0
     aside: bool = False
     """They pressed something on a card that only they can see."""
+    in_private_thread: bool = False
     lacks_history: bool = False
     """They lack Read Message History here, so Discord shows them only what is said while they watch."""
     places: Mapping[int, Place] = field(default_factory=dict)
@@ -175,7 +176,7 @@ class Scene:
         if self.is_gm:
             return
         if unasked := set(places).difference(self.caller.channels[:1], self.caller.places):
-            raise Unasked(unasked, self._acted_in)
+            raise Unasked(unasked, self._acted_in, threads.private_among(self.things.db, unasked))
 
     def sees(self, place: int) -> bool:
         """Whether the caller may know what is going on there. An unknown place is seen by those who acted in it."""

@@ -3,6 +3,7 @@
 from collections.abc import Container
 
 from bot.play.combat import turns
+from bot.play.core import budgeting
 from bot.play.core.scene import Scene, Told
 from bot.play.flux import channelling
 from bot.play.gm import adjustments
@@ -54,7 +55,7 @@ def advance(scene: Scene, minutes: int, unseen: bool = False, only: Container[st
     (scene.confide if unseen else scene.tell)(None, say("clock.passed", minutes=minutes, now=later.minutes))
     for character in scene.things.each_live(Character):
         takes_turns = not character.encounter and (only is None or character.key in only)
-        with turns.kept_from_table(scene, character):
+        with budgeting.on_characters_of(scene, character.owner), turns.kept_from_table(scene, character):
             _live_through(scene, character, minutes, takes_turns, unseen)
     scene.things.put(later)
     adjustments.lapse(scene, unseen)

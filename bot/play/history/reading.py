@@ -8,7 +8,7 @@ from itertools import chain, islice, takewhile
 from bot.play.core import roster
 from bot.play.core.places import Unasked
 from bot.play.core.scene import Scene
-from bot.store import campaigns
+from bot.store import campaigns, threads
 from bot.store.journal import journal
 from bot.store.journal.entries import Entry, Posting
 from bot.store.things import Things
@@ -127,7 +127,7 @@ def survey_server(scene: Scene) -> None:
     db, caller = scene.things.db, scene.caller
     if unasked := journal.all_places(db).difference(caller.places):
         acted_in = (journal.places_of(Things(db, number), caller.user) for number in campaigns.everything(db))
-        raise Unasked(unasked, chain.from_iterable(acted_in))
+        raise Unasked(unasked, chain.from_iterable(acted_in), threads.private_among(db, unasked))
 
 
 def deleted(scene: Scene) -> list[Character]:

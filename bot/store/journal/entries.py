@@ -35,8 +35,8 @@ class Head(Frozen):
     clock: Minutes
     attempts: Annotated[tuple[Key, ...], Field(max_length=MAX_NOTES, exclude_if=not_)] = ()
     """Those that it changed."""
-    lacked_history: Annotated[bool, Field(exclude_if=not_)] = False
-    """Its actor lacked Read Message History, so having acted there shows them nothing of its past."""
+    from_outside: Annotated[bool, Field(exclude_if=not_)] = False
+    """It does not show that its actor could read its site: they were elsewhere, or lacked Read Message History."""
 
 
 class Whisper(Frozen):

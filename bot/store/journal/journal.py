@@ -171,7 +171,7 @@ def spots(things: Things, topics: Sequence[str], user: int = 0, after: int = 0) 
 def places_of(things: Things, user: int) -> set[int]:
     """Return the places where one member has acted while they could read what had been said there."""
     query = f"""SELECT DISTINCT {_SITE} FROM journal WHERE campaign = ? AND json_extract(head, '$.actor') = ?
-        AND json_extract(head, '$.lacked_history') IS NULL"""
+        AND json_extract(head, '$.from_outside') IS NULL"""
     return {site for (site,) in things.db.execute(query, (things.campaign, user))}
 
 
