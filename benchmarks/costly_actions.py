@@ -31,6 +31,9 @@ FULL_SHEET = {
 }
 """About 200 KB, with the names that are slowest to check. A player can have two, and the NPCs 39."""
 FULL_NPCS = 39
+_SHORT_LEVELS = {chr(ord("一") + number): 1 for number in range(MAX_SKILLS)}
+MANY_NAMES = dict.fromkeys(("skills", "spells", "self_control"), _SHORT_LEVELS)
+"""About 10 KB, with the most names for its size. The NPCs can have 780."""
 TOUGH = {"hp": MAX_HP, "max_hp": MAX_HP, "attributes": {"HT": 16}}
 FLUXON = Fluxon(awareness=40, mastery=38, points=0, basic_points=30)
 
@@ -91,7 +94,7 @@ def _plague(scene: Scene) -> None:
         Spell(name="Plague", school="Fire", type="Destruction", effects=read("sure;" + "inflict Rot;" * 9))
     )
     ada = add(scene, "Ada", PLAYER, arcanist=Arcanist(prepared=["Plague"]))
-    fight(scene, [ada, *(add(scene, f"{number}", **FULL_SHEET) for number in range(MAX_TARGETS))])
+    fight(scene, [ada, *(add(scene, f"{number}") for number in range(MAX_TARGETS))])
 
 
 def _crowd(count: int, owner: Callable[[int], int], **figures: Any) -> Callable[[Scene], object]:
@@ -129,6 +132,7 @@ CASES = {
     "90 modifiers on each of 25 targets": Case(
         _plague, "cast", {"spell": "Plague", "target": ",".join(map(str, range(MAX_TARGETS)))}, by_player=True
     ),
+    "14 copies of a full sheet": Case(_model, "combat add", {"name": "Ogre", "count": 14}),
     "38 copies of a full sheet": Case(_model, "combat add", {"name": "Ogre", "count": FULL_NPCS - 1}, refused=True),
     "A group of 100 begins to make contact": Case(_group, "begin:a1:0"),
     "A day for 1,000 fluxons who recover": Case(_crowd(1000, lambda _: 0, fluxon=FLUXON), "gm time", {"days": 1}),
@@ -144,11 +148,17 @@ CASES = {
     "A day for 39 fluxons with full sheets": Case(
         _crowd(FULL_NPCS, lambda _: 0, fluxon=FLUXON, **FULL_SHEET), "gm time", {"days": 1}, refused=True
     ),
+    "A day for 780 fluxons with 1,500 skills": Case(
+        _crowd(780, lambda _: 0, fluxon=FLUXON, **MANY_NAMES), "gm time", {"days": 1}, refused=True
+    ),
     "A rest for 500 arcanists": Case(
         _crowd(500, lambda number: 10 + number // 50, arcanist=Arcanist(reserve=0)), "spell rest", {"party": True}
     ),
     "A new language for 1,000 NPCs": Case(
         _crowd(1000, lambda _: 0, arcanist=Arcanist(prepared=["Ember Dart"])), "campaign rules", {"language": "fr"}
+    ),
+    "A new language for 780 NPCs with 1,500 skills": Case(
+        _crowd(780, lambda _: 0, items={"Rope": 1}, **MANY_NAMES), "campaign rules", {"language": "fr"}
     ),
     "A new language for 39 full sheets": Case(
         _crowd(FULL_NPCS, lambda _: 0, items={"Rope": 1}, **FULL_SHEET), "campaign rules", {"language": "fr"}

@@ -3,12 +3,12 @@
 import re
 import tomllib
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 from hashlib import blake2s
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, StringConstraints
+from pydantic import BeforeValidator, StringConstraints, ValidationInfo
 from rapidfuzz import process
 
 from rules.language import counted_forms, languages, locales, tr, tr_n
@@ -97,25 +97,26 @@ def counted(number: int, noun: str) -> str:
     return tr_n(*counted_forms(noun), number)
 
 
-def _worth_tidying(value: Any) -> bool:
-    # Normalising takes quadratic time on a run of accents, and text this long is refused anyway.
-    return isinstance(value, str) and len(value) <= 2 * PROSE_LENGTH
+ALREADY_TIDY = object()
+"""The validation context for what the bot stored itself. Tidying its names again would take most of the reading."""
 
 
-def _line(value: Any) -> Any:
-    return tidy(value) if _worth_tidying(value) else value
+def _tidied_by(tidier: Callable[[str], str]) -> BeforeValidator:
+    def tidied(value: Any, info: ValidationInfo) -> Any:
+        # Normalising takes quadratic time on a run of accents, and text this long is refused anyway.
+        if info.context is ALREADY_TIDY or not isinstance(value, str) or len(value) > 2 * PROSE_LENGTH:
+            return value
+        return tidier(value)
+
+    return BeforeValidator(tidied)
 
 
-def _prose(value: Any) -> Any:
-    return tidy_prose(value) if _worth_tidying(value) else value
-
-
-Name = Annotated[str, StringConstraints(min_length=1, max_length=NAME_LENGTH), BeforeValidator(_line)]
+Name = Annotated[str, StringConstraints(min_length=1, max_length=NAME_LENGTH), _tidied_by(tidy)]
 # Sheets spell out specialisations, so skills get more room than other names.
-SkillName = Annotated[str, StringConstraints(min_length=1, max_length=100), BeforeValidator(_line)]
-Phrase = Annotated[str, StringConstraints(max_length=PHRASE_LENGTH), BeforeValidator(_line)]
-Line = Annotated[str, StringConstraints(max_length=LINE_LENGTH), BeforeValidator(_line)]
-Prose = Annotated[str, StringConstraints(max_length=PROSE_LENGTH), BeforeValidator(_prose)]
+SkillName = Annotated[str, StringConstraints(min_length=1, max_length=100), _tidied_by(tidy)]
+Phrase = Annotated[str, StringConstraints(max_length=PHRASE_LENGTH), _tidied_by(tidy)]
+Line = Annotated[str, StringConstraints(max_length=LINE_LENGTH), _tidied_by(tidy)]
+Prose = Annotated[str, StringConstraints(max_length=PROSE_LENGTH), _tidied_by(tidy_prose)]
 # Keys travel in button ids, between colons.
 Key = Annotated[str, StringConstraints(pattern=r"^[a-z0-9]{1,20}$")]
 

@@ -13,14 +13,13 @@ from rules import budget
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.language import later, tr
-from rules.text import fold
+from rules.text import ALREADY_TIDY, fold
 from rules.wording import Named
 
 T = TypeVar("T", bound=Thing)
 
 REMEMBERED = 128
 LONGEST = 8192
-_BYTES_A_FIRST_STEP, _BYTES_A_STEP = 1000, 5000
 _MOST_STEPS = 500
 """Storing a long thing takes more of an action's budget, but never so much that it could not be changed at all."""
 
@@ -37,7 +36,9 @@ def _remember(thing: T, doc: str) -> T:
 
 
 def read(model: type[T], doc: str) -> T:
-    return cast("T | None", _recent.get((model, doc))) or _remember(model.model_validate_json(doc), doc)
+    """Build a thing from the JSON that `write` gave."""
+    known = cast("T | None", _recent.get((model, doc)))
+    return known or _remember(model.model_validate_json(doc, context=ALREADY_TIDY), doc)
 
 
 def write(thing: Thing) -> str:
@@ -225,7 +226,8 @@ class Things:
     def _write(self, thing: Thing, *, relisted: bool, first: bool = False) -> None:
         stored, doc = KINDS[type(thing)], write(thing)
         # The first change to a thing also pays for reading it, and for its part of the journal.
-        budget.spend(steps=1 + min(_MOST_STEPS, len(doc) // (_BYTES_A_FIRST_STEP if first else _BYTES_A_STEP)))
+        extra_kilobytes = max(0, len(doc) // 1000 - 1)
+        budget.spend(steps=1 + min(_MOST_STEPS, 3 * extra_kilobytes if first else extra_kilobytes // 5))
         address = self.campaign, stored.kind, thing.key
         if relisted:
             listing = stored.listing(thing)
