@@ -162,10 +162,7 @@ class Sight:
         member = user if isinstance(user, discord.Member) else await asyncio.shield(guild.fetch_member(user.id))
         # Discord's ids grow with time, so the newest threads are asked about first.
         for place in sorted(unasked.places, reverse=True):
-            if place:
-                found[place] = await self._place(member, place, unasked)
-            else:
-                found[place] = Place.unknown(place)
+            found[place] = await self._place(member, place, unasked) if place else Place.unknown(place)
 
     async def _ask(self, unasked: Unasked, hurried: bool) -> None:
         """In a hurry, a place that Discord is slow to tell of is taken to be out of sight."""

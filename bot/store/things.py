@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar, cast
 from pydantic import ValidationError
 
 from bot.store.errors import Damaged
-from bot.store.kinds import KINDS, MODELS, Thing, kind_of
+from bot.store.kinds import KINDS, MODELS, Listing, Thing, kind_of
 from rules import budget
 from rules.base import Refusal
 from rules.characters.character import Character
@@ -216,22 +216,22 @@ class Things:
         first = (model, thing.key) not in self._before
         self._change((model, thing.key), old, thing)
         listing = stored.listing(thing)
-        relisted = old is None or stored.listing(old) != listing
-        if self._unwritten is not None and not relisted:
-            self._unwritten.add((model, thing.key))
+        if old is None or stored.listing(old) != listing:
+            self._write(thing, listing, first=first)
+        elif self._unwritten is None:
+            self._write(thing, first=first)
         else:
-            self._write(thing, relisted=relisted, first=first)
+            self._unwritten.add((model, thing.key))
         return thing
 
-    def _write(self, thing: Thing, *, relisted: bool, first: bool = False) -> None:
+    def _write(self, thing: Thing, new_listing: Listing | None = None, *, first: bool = False) -> None:
         stored, doc = KINDS[type(thing)], write(thing)
         # The first change to a thing also pays for reading it, and for its part of the journal.
         extra_kilobytes = max(0, len(doc) // 1000 - 1)
         budget.spend(steps=1 + min(_MOST_STEPS, 3 * extra_kilobytes if first else extra_kilobytes // 5))
         address = self.campaign, stored.kind, thing.key
-        if relisted:
-            listing = stored.listing(thing)
-            values = (*address, fold(listing.label), *listing, doc)
+        if new_listing:
+            values = (*address, fold(new_listing.label), *new_listing, doc)
             self.db.execute("INSERT OR REPLACE INTO things VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", values)
         else:
             # Naming only the document spares the indexes a rewrite.
@@ -250,7 +250,7 @@ class Things:
             self._unwritten = None
         for address in unwritten:
             if thing := self._now[address]:
-                self._write(thing, relisted=False)
+                self._write(thing)
 
     def drop(self, thing: Thing) -> None:
         model = type(thing)

@@ -118,7 +118,7 @@ def _inbox(scene: Scene, pressed: Pressed) -> Answer:
 @on("sheetchanges", writes=False)
 def _sheet_changes(scene: Scene, pressed: Pressed) -> Answer:
     changes = reporting.unread(scene, pressed.step)
-    return Answer(update=sheet_changes_card(changes) if changes.total else notice(tr("Dealt with.")))
+    return Answer(update=sheet_changes_card(changes) if changes.page.total else notice(tr("Dealt with.")))
 
 
 @on("sheetsread")

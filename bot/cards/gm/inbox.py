@@ -54,7 +54,7 @@ def inbox(scene: Scene, page: int = 0) -> Answer:
     """What awaits a GM comes first, and then, on the first page, what players have changed."""
     changes = reporting.unread(scene)
     cards = _awaiting(scene, page)
-    return Answer(private=[*cards, sheet_changes_card(changes)] if changes.total and not page else cards)
+    return Answer(private=[*cards, sheet_changes_card(changes)] if changes.page.total and not page else cards)
 
 
 def _awaiting(scene: Scene, page: int) -> list[Card]:

@@ -15,13 +15,14 @@ def sheet_changes_card(unread: Unread) -> Card:
         ]
         return stack(*_sharing(blocks, room - 2 * len(blocks)), gap="\n\n")
 
+    page = unread.page
     put_away = Button(tr("Put away"), Press("sheetsread", step=unread.newest))
     return Card(
         title=tr("🔒 Players' changes to their sheets"),
         text=within_bytes(draw, TEXT),
-        footer=tr("{changes}, the newest first. /gm undo takes one back.", changes=counted(unread.total, "change")),
+        footer=tr("{changes}, the newest first. /gm undo takes one back.", changes=counted(page.total, "change")),
         colour=Colour.SECRET,
-        buttons=(*pager("sheetchanges", "", unread.page, unread.more, tr("Newer"), tr("Older")), put_away),
+        buttons=(*pager("sheetchanges", "", page.number, page.more, tr("Newer"), tr("Older")), put_away),
     )
 
 

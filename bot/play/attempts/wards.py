@@ -225,17 +225,17 @@ def marked(scene: Scene, marks: Collection[str]) -> list[Ward]:
     return [ward for ward in listed(scene) if any(fingerprint(one)[:_MARK] in marks for one in ward.plan.subjects)]
 
 
-def _meant(scene: Scene, subject: str) -> dict[str, set[int]]:
-    """Return, for each ward on whom a GM typed, their places among its subjects. Their namesakes are left out."""
+def _meant(scene: Scene, subject: str) -> list[tuple[Ward, set[int]]]:
+    """Return each ward on whom a GM typed, with their places among its subjects. Their namesakes are left out."""
     names, players, typed = _called(scene, subject), _players(scene), _subjects(scene, subject)
     meant = {one.key for name in typed for one in roster.called(scene, name)}
     meant |= {players[fold(name)].key for name in typed if fold(name) in players}
     spared = {one.key for name in names for one in scene.things.named(Character, name)} - meant
-    found: dict[str, set[int]] = {}
+    found = []
     for ward in in_force(scene):
-        for place, (name, key) in enumerate(zip(ward.plan.subjects, ward.bearers, strict=True)):
-            if fold(name) in names and key not in spared:
-                found.setdefault(ward.key, set()).add(place)
+        subjects = enumerate(zip(ward.plan.subjects, ward.bearers, strict=True))
+        if places := {place for place, (name, key) in subjects if fold(name) in names and key not in spared}:
+            found.append((ward, places))
     return found
 
 
@@ -243,8 +243,7 @@ def listed(scene: Scene, subject: str | None = None) -> list[Ward]:
     scene.require_gm()
     if not subject:
         return in_force(scene)
-    meant = _meant(scene, subject)
-    return [ward for ward in in_force(scene) if ward.key in meant]
+    return [ward for ward, _ in _meant(scene, subject)]
 
 
 def made_by(scene: Scene, character: Character) -> list[Ward]:
@@ -298,11 +297,11 @@ def end_on(scene: Scene, subject: str | None, rating: int | None) -> None:
         raise Refusal(
             tr("Say whose wards end."), tr("Give subject as well as end, or pick one from the menu of `/gm wards`.")
         )
-    wards = [ward for ward in listed(scene, subject) if rating in (None, ward.plan.rating)]
-    if not wards:
+    scene.require_gm()
+    meant = [(ward, places) for ward, places in _meant(scene, subject) if rating in (None, ward.plan.rating)]
+    if not meant:
         raise Refusal(tr("No such ward is in force."), tr("List them with `/gm wards`."))
     for name in _subjects(scene, subject):
-        _require_one_bearer(scene, name, wards)
-    places = _meant(scene, subject)
-    for ward in wards:
-        _lift(scene, ward.key, places[ward.key])
+        _require_one_bearer(scene, name, (ward for ward, _ in meant))
+    for ward, places in meant:
+        _lift(scene, ward.key, places)

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 from bot.play.characters import merging
 from bot.play.characters.telling import figure, some
 from bot.play.combat import lookup
+from bot.play.core.pages import Page, page_of
 from bot.play.core.scene import Scene
 from bot.store.journal import journal
 from bot.store.journal.entries import SHEET_CHANGED, SHEET_CHANGES_READ, Entry
@@ -93,35 +94,33 @@ def report(scene: Scene, *, table_knows: bool = False) -> None:
 class Unread(NamedTuple):
     """A page of the changes that no GM has put away."""
 
+    page: Page[int]
+    """The numbers of their journal entries, the newest first."""
     changes: list[tuple[Entry, Note]]
-    """The newest comes first."""
-    page: int
-    total: int
     newest: int
     """The number of the journal entry of the newest of them all."""
 
-    @property
-    def more(self) -> bool:
-        return (self.page + 1) * PAGE < self.total
+
+def _unread_numbers(scene: Scene) -> list[int]:
+    scene.require_gm()
+    put_away = journal.standing_under(scene.things, SHEET_CHANGES_READ, after=0)
+    return journal.standing_under(scene.things, SHEET_CHANGED, after=max(put_away, default=0))
 
 
 def unread(scene: Scene, page: int = 0) -> Unread:
-    scene.require_gm()
-    things = scene.things
-    put_away = journal.standing_under(things, SHEET_CHANGES_READ, after=0)
-    numbers = journal.standing_under(things, SHEET_CHANGED, after=max(put_away, default=0))
-    page = max(0, min(page, (len(numbers) - 1) // PAGE))
-    entries = filter(None, (journal.entry(things, number) for number in numbers[page * PAGE : (page + 1) * PAGE]))
+    numbers = _unread_numbers(scene)
+    shown = page_of(numbers, page, PAGE)
+    entries = filter(None, (journal.entry(scene.things, number) for number in shown.items))
     changes = [(entry, note) for entry in entries for note in entry.story if note.say == SHEET_CHANGED]
-    return Unread(changes, page, len(numbers), max(numbers, default=0))
+    return Unread(shown, changes, max(numbers, default=0))
 
 
 def put_away(scene: Scene, newest: int) -> bool:
     """Mark every change as read, unless one has come since the one numbered `newest`, which no GM has seen."""
-    waiting = unread(scene)
-    if not waiting.total:
+    waiting = _unread_numbers(scene)
+    if not waiting:
         raise Refusal(tr("That has already been dealt with."), tr("See what is left with `/gm inbox`."))
-    if waiting.newest > newest:
+    if max(waiting) > newest:
         return False
-    scene.confide(None, say(SHEET_CHANGES_READ, count=waiting.total))
+    scene.confide(None, say(SHEET_CHANGES_READ, count=len(waiting)))
     return True
