@@ -152,8 +152,11 @@ class Things:
         return tuple(dict.fromkeys(Named(key=ones[0].key, name=ones[0].name) for ones in found if len(ones) == 1))
 
     def carried_by_players(self) -> list[str]:
-        """Return the name of each item that any player's character has, without building their models."""
-        query = """SELECT DISTINCT item.key FROM things, json_each(doc, '$.items') AS item
+        """Return the name of each item and piece of gear that any player's character has, and build no model."""
+        # Items are a mapping from their names, and the others are lists of names.
+        query = """SELECT DISTINCT iif(typeof(one.key) = 'text', one.key, one.value) FROM things,
+            json_each(json_extract(doc, '$.items', '$.weapons', '$.armour', '$.feats')) AS field,
+            json_each(field.value) AS one
             WHERE campaign = ? AND kind = ? AND owner > 0"""
         return [name for (name,) in self.db.execute(query, (self.campaign, kind_of(Character)))]
 

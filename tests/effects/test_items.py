@@ -2,9 +2,11 @@
 
 import json
 
+import pytest
+
 from bot.store.records import DEFAULT_CAMPAIGN
 from bot.store.things import Things
-from rules.characters.gear import Gear
+from rules.characters.gear import Attack, Gear
 from rules.effects.items import Item
 from rules.effects.line import read
 from tests.support.arena import arcanotech, begin, choices, fill, hp, offered, stored, turn_card, undo, up
@@ -162,3 +164,21 @@ async def test_players_learn_of_an_item_only_once_one_of_them_carries_it(t):
     assert await listed(t.gm, "gm item") == ["Doom Bomb"]
     await t.ok(t.gm, "character item", name="Doom Bomb", character="Bo")
     assert (await listed(t.ann, "character item"), await listed(t.ann, "gm item")) == (["Doom Bomb"], [])
+
+
+@pytest.mark.parametrize(
+    "piece", [{}, {"feat": True}, {"attack": Attack(name="Doom", stat="force")}], ids=["armour", "feat", "weapon"]
+)
+async def test_so_they_do_of_a_piece_of_gear(t, piece):
+    async def listed(member):
+        return [one["name"] for one in await member.autocomplete(t.channel, "character gear", "name", "")]
+
+    await t.arcanist(t.ann, "Ada")
+    await t.arcanist(t.ben, "Bo")
+    await t.arcanist(t.gm, "Spy", npc=True)
+    await t.bot.services.store.write(t.guild.id, lambda db: Things(db, 1).put(Gear(name="Doom", **piece)))
+    assert await listed(t.gm) == ["Doom"]
+    await t.ok(t.gm, "character gear", name="Doom", character="Spy")
+    assert await listed(t.ann) == []
+    await t.ok(t.ben, "character gear", name="Doom")
+    assert await listed(t.ann) == ["Doom"]

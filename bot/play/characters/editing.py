@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from bot.play.characters.telling import tell_removed, tell_set
 from bot.play.core import roster
-from bot.play.core.completions import MOST, Choices, among
+from bot.play.core.completions import Choices, among, known_to_caller
 from bot.play.core.scene import Scene
 from rules.base import Refusal
 from rules.characters.attributes import ATTRIBUTES, OWN_FIELDS, attribute_name, attribute_value
@@ -239,8 +239,7 @@ def attacks(scene: Scene, typed: str, name: str | None) -> Choices:
 
 def gear(scene: Scene, typed: str, name: str | None) -> Choices:
     character = roster.actor(scene, name)
-    known = (one.label for one in scene.things.listed(Gear, typed, limit=MOST))
-    return among(typed, dict.fromkeys((*_gear_of(character), *known)))
+    return among(typed, dict.fromkeys((*_gear_of(character), *known_to_caller(scene, Gear, typed))))
 
 
 def saved_rolls(scene: Scene, typed: str, name: str | None) -> Choices:

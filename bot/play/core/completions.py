@@ -12,6 +12,8 @@ from bot.play.core import roster
 from bot.play.core.scene import Scene
 from bot.play.history import reading
 from rules.characters.character import Character
+from rules.characters.gear import Gear
+from rules.effects.items import Item
 from rules.spells.spell import SCHOOLS, TYPES, Requirements, Spell, shown_affinity
 from rules.text import fold, shortened
 
@@ -75,6 +77,18 @@ def subjects(scene: Scene, typed: str, _: str | None) -> Choices:
 
 def requirements(brief: str) -> Requirements:
     return Requirements(*from_json(brief))
+
+
+def known_to_caller(scene: Scene, model: type[Item | Gear], typed: str = "") -> list[str]:
+    """Return the names of the codex's items, or of its gear, that the caller may know of.
+
+    One may be the GM's surprise, so players learn of it only once one of their characters carries it.
+    """
+    labels = [one.label for one in scene.things.listed(model, typed)]
+    if scene.is_gm:
+        return labels
+    carried = set(map(fold, scene.things.carried_by_players()))
+    return [label for label in labels if fold(label) in carried]
 
 
 def spells_to_edit(scene: Scene, typed: str, character: str | None) -> Choices:

@@ -7,7 +7,7 @@ from bot.play.characters.editing import on_sheet
 from bot.play.characters.telling import tell_removed
 from bot.play.combat import completions, copies, lookup, strikes, targets, telling, turns
 from bot.play.core import roster
-from bot.play.core.completions import Choices, among
+from bot.play.core.completions import Choices, among, known_to_caller
 from bot.play.core.scene import Scene
 from bot.play.spells import casting, codex
 from bot.play.spells.telling import in_sight
@@ -24,18 +24,6 @@ from rules.notes import say
 from rules.spells.arcanist import Aim
 from rules.spells.casting import Cause
 from rules.text import fingerprint, fold, match, nearest, suggestion, tidy
-
-
-def _labels(scene: Scene, typed: str = "") -> list[str]:
-    """Return the names of the codex's items that the caller may know of.
-
-    An item may be the GM's surprise, so players learn of it only once one of their characters carries it.
-    """
-    labels = [one.label for one in scene.things.listed(Item, typed)]
-    if scene.is_gm:
-        return labels
-    carried = set(map(fold, scene.things.carried_by_players()))
-    return [label for label in labels if fold(label) in carried]
 
 
 def _damage(typed: str) -> str | None:
@@ -58,7 +46,11 @@ _READERS: dict[str, Callable[[str], Any]] = {"effects": line.read, "damage": _da
 def _in_codex(scene: Scene, name: str, advice: str) -> Item:
     if (item := scene.things.get(Item, fingerprint(name))) is None:
         raise Refusal(
-            tr("The codex has no item called {name}.{hint}", name=tidy(name), hint=suggestion(name, _labels(scene))),
+            tr(
+                "The codex has no item called {name}.{hint}",
+                name=tidy(name),
+                hint=suggestion(name, known_to_caller(scene, Item)),
+            ),
             advice,
         )
     return item
@@ -101,7 +93,7 @@ def set_count(scene: Scene, character: Character, name: str, count: int) -> Char
     item = scene.things.peek(Item, fingerprint(name))
     name = match(name, character.items) or (item.name if item else tidy(name))
     character = carrying.with_count(character, name, count).marking("items", name)
-    hint = None if item else nearest(name, _labels(scene))
+    hint = None if item else nearest(name, known_to_caller(scene, Item))
     scene.whisper(character, say("items.carried", name=name, count=count, unknown=not item, nearest=hint))
     return scene.things.put(character)
 
@@ -190,11 +182,11 @@ def use(scene: Scene, user: Character, name: str, target: str) -> Character:
 
 def in_codex(scene: Scene, typed: str, _: str | None) -> Choices:
     scene.require_gm()
-    return among("", _labels(scene, typed))
+    return among("", known_to_caller(scene, Item, typed))
 
 
 def to_carry(scene: Scene, typed: str, name: str | None) -> Choices:
-    return among(typed, dict.fromkeys((*roster.actor(scene, name).items, *_labels(scene, typed))))
+    return among(typed, dict.fromkeys((*roster.actor(scene, name).items, *known_to_caller(scene, Item, typed))))
 
 
 def to_use(scene: Scene, typed: str, name: str | None) -> Choices:
