@@ -2,8 +2,8 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from dataclasses import replace
+from enum import Enum, auto
 from time import monotonic
 from typing import NamedTuple, TypeVar
 from weakref import WeakValueDictionary
@@ -71,10 +71,19 @@ def _gates(channel: discord.abc.GuildChannel) -> frozenset[Gate]:
 
 def _in_channel(channel: discord.abc.GuildChannel | None, member: discord.Member, place: int) -> Place:
     """Judge a channel, or a thread by its channel."""
-    # Discord gives every channel that the bot cannot view the same false overwrite, which says nothing of its readers.
-    if channel is None or not channel.permissions_for(channel.guild.me).view_channel:
+    if channel is None:
         return Place.unknown(place)
+    # Discord gives every channel that the bot cannot view the same false overwrite, which says nothing of its readers.
+    if not channel.permissions_for(channel.guild.me).view_channel:
+        return Place.shut_to_the_bot(place)
     return Place(_can_read(channel, member), _gates(channel))
+
+
+class _Missing(Enum):
+    """Why Discord tells nothing of a thread."""
+
+    GONE = auto()
+    FORBIDDEN = auto()
 
 
 class Threads:
@@ -82,7 +91,7 @@ class Threads:
 
     def __init__(self, bot: discord.Client) -> None:
         self._bot = bot
-        self._kept: dict[int, tuple[float, _Thread | None]] = {}
+        self._kept: dict[int, tuple[float, _Thread | _Missing | None]] = {}
         self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
     async def _request(self, guild: int, request: Callable[[], Awaitable[T]]) -> T:
@@ -91,28 +100,32 @@ class Threads:
             # Shielded: cancelled during a global rate limit, discord.py would never let another request through.
             return await asyncio.shield(request())
 
-    async def find(self, guild: discord.Guild, place: int) -> _Thread | None:
+    async def find(self, guild: discord.Guild, place: int) -> _Thread | _Missing:
         """Look a thread up. discord.py does not hold the archived ones."""
         if cached := guild.get_thread(place):
-            return _Thread.of(cached)
+            return _Thread.of(cached) or _Missing.GONE
         until, thread = self._kept.get(place, (0, None))
         if until < monotonic():
-            thread = None
-            with suppress(discord.NotFound, discord.Forbidden):
+            try:
                 thread = _Thread.of(await self._request(guild.id, lambda: self._bot.fetch_channel(place)))
+            except discord.NotFound:
+                thread = _Missing.GONE
+            except discord.Forbidden:
+                thread = _Missing.FORBIDDEN
             if len(self._kept) >= _MOST_KEPT:
                 self._kept.clear()
             self._kept[place] = monotonic() + _KEPT_SECONDS, thread
-        return thread if thread and thread.guild == guild.id else None
+        if thread is None or (isinstance(thread, _Thread) and thread.guild != guild.id):
+            return _Missing.GONE
+        return thread
 
-    async def has_member(self, guild: int, thread: int, user: int) -> bool | None:
-        """Return None if the thread is gone, or the bot is not in it."""
+    async def has_member(self, guild: int, thread: int, user: int) -> bool | _Missing:
         try:
             await self._request(guild, lambda: self._bot.http.get_thread_member(thread, user))
         except discord.NotFound as error:
-            return None if error.code == UNKNOWN_CHANNEL else False
+            return _Missing.GONE if error.code == UNKNOWN_CHANNEL else False
         except discord.Forbidden:
-            return None
+            return _Missing.FORBIDDEN
         return True
 
 
@@ -123,7 +136,7 @@ class Sight:
         self._interaction, self.caller, self._threads = interaction, caller, threads
         self._watched = 0
 
-    async def _is_in_private_thread(self, thread: int, *, acted_there: bool) -> bool | None:
+    async def _is_in_private_thread(self, thread: int, *, acted_there: bool) -> bool | _Missing:
         if thread == self._interaction.channel_id:
             return True
         if not acted_there:
@@ -132,10 +145,10 @@ class Sight:
                 return False
         return await self._threads.has_member(self.caller.guild, thread, self.caller.user)
 
-    async def _thread(self, guild: discord.Guild, place: int, unasked: Unasked) -> _Thread | None:
+    async def _thread(self, guild: discord.Guild, place: int, unasked: Unasked) -> _Thread | _Missing:
         here = self._interaction.channel
         if here and here.id == place:
-            return _Thread.of(here)
+            return _Thread.of(here) or _Missing.GONE
         if parent := unasked.private_threads.get(place):
             return _Thread(guild.id, parent, private=True)
         return await self._threads.find(guild, place)
@@ -144,15 +157,21 @@ class Sight:
         if channel := member.guild.get_channel(place):
             return _in_channel(channel, member, place)
         thread = await self._thread(member.guild, place, unasked)
-        if thread is None:
-            return Place.unknown(place)
+        if isinstance(thread, _Missing):
+            # Another server's channels are forbidden too, but they have no parent on this one.
+            visit = unasked.visits.get(place)
+            ours = visit is not None and member.guild.get_channel(visit.parent) is not None
+            return Place.shut_to_the_bot(place) if ours and thread is _Missing.FORBIDDEN else Place.unknown(place)
         parent = member.guild.get_channel(thread.parent)
-        visible, gates = _in_channel(parent, member, place)
+        found = _in_channel(parent, member, place)
         if not thread.private:
-            return Place(visible, gates)
-        if parent and visible and not parent.permissions_for(member).manage_threads:
-            visible = await self._is_in_private_thread(place, acted_there=place in unasked.acted_in)
-        return Place(visible, gates | {gate_of_its_own(place)})
+            return found
+        if parent and found.visible and not parent.permissions_for(member).manage_threads:
+            is_in = await self._is_in_private_thread(place, acted_there=place in unasked.visits)
+            if isinstance(is_in, _Missing):
+                return Place(None, found.gates | {gate_of_its_own(place)}, shut=is_in is _Missing.FORBIDDEN)
+            found = found._replace(visible=is_in)
+        return found._replace(gates=found.gates | {gate_of_its_own(place)})
 
     async def _gather(self, unasked: Unasked, found: dict[int, Place]) -> None:
         user, guild = self._interaction.user, self._interaction.client.get_guild(self.caller.guild)

@@ -5,7 +5,7 @@ import pytest
 
 from bot.chat.sight import MOST_WATCHED
 from bot.play.history.reading import PAGE
-from tests.privacy.test_places import SECRETS, learnt, plot, private_channel, private_thread
+from tests.privacy.test_places import SECRETS, learnt, plot, private_channel, private_thread, thread_in_private_channel
 from tests.support.arena import begin
 from tests.support.rooms import obfuscate, overwrite
 from tests.support.table import text
@@ -23,12 +23,38 @@ async def test_the_players_of_a_channel_that_the_bot_cannot_view_keep_its_histor
     assert await learnt(t, t.cat) == ()
 
 
+async def forbid(t, thread):
+    t.bot.get_guild(t.guild.id)._remove_thread(thread)
+    t.env.inject_error("GET", f"/channels/{thread.id}*", status=403, code=50001, times=None)
+
+
+@pytest.mark.parametrize(
+    ("make", "shut"), [(private_channel, hide_from_bot), (private_thread, forbid), (thread_in_private_channel, forbid)]
+)
+async def test_from_elsewhere_such_a_place_is_read_only_up_to_ones_last_action(t, make, shut):
+    """The bot cannot tell that a player has been removed from it."""
+
+    async def told(**where):
+        looks = [("history", {}), ("recap", {"since": "all"}), ("flux status", {}), ("character list", {})]
+        return "\n".join([text(await t.do(t.ann, command, **options, **where)) for command, options in looks])
+
+    cellar = await plot(t, make)
+    await t.env.advance_time(60)
+    await t.ok(t.gm, "character create", name="Assassin", npc=True)
+    t.dice.totals(10)
+    await t.ok(t.gm, "roll", what="IQ", character="Assassin", hidden=False, where=cellar)
+    await shut(t, cellar)
+    assert "lockpick" in await told() and "darkens" in await told() and "Assassin" not in await told()
+    assert "Assassin" in await told(where=cellar)
+
+
 @pytest.mark.parametrize("hidden", ["both", "the holder's", "the challenger's"])
 async def test_a_channel_that_the_bot_cannot_view_is_like_no_other(t, hidden):
     cellar, attic = await plot(t), private_channel(t, t.gm, t.ann, t.cat)
     await t.fluxon(t.ann, "Ann's other")
     await hide_from_bot(t, *{"both": (cellar, attic), "the holder's": (cellar,), "the challenger's": (attic,)}[hidden])
-    await t.refused(t.do(t.ann, "manifest", kind="contest", where=attic), "Contest it there")
+    cause = "Contest it there" if hidden == "the challenger's" else "no manifestation to contest"
+    assert "Poison" not in text(await t.refused(t.do(t.ann, "manifest", kind="contest", where=attic), cause))
 
 
 async def test_an_open_channel_is_not_like_one_that_the_bot_cannot_view(t):
@@ -121,7 +147,8 @@ async def test_a_contest_of_a_hidden_holder_carries_no_intent_out_of_its_channel
     t.dice.totals(18)
     await t.step(t.gm, card, "Ask the Matrix")
     t.channel = lobby
-    await hide_from_bot(t, cellar)
+    t.env.backend.delete_channel(cellar.id)
+    await t.env.settle()
     await t.contact(t.ann, kind="contest")
     assert "Someone unseen" in text(t.card()) and "Poison" not in text(t.card())
 

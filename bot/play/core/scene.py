@@ -165,32 +165,39 @@ class Scene:
             raise Unasked(unasked)
 
     @cached_property
-    def _acted_in(self) -> set[int]:
-        return journal.places_of(self.things, self.caller.user)
+    def _visits(self) -> dict[int, journal.Visit]:
+        return journal.visits_of(self.things, self.caller.user)
 
     def acted_in(self, place: int) -> bool:
-        return place in self._acted_in
+        return place in self._visits
 
     def survey(self, places: Iterable[int]) -> None:
         """Make sure that it is known whether the caller sees these places. Asking about many at once is quicker."""
         if self.is_gm:
             return
         if unasked := set(places).difference(self.caller.channels[:1], self.caller.places):
-            raise Unasked(unasked, self._acted_in, threads.private_among(self.things.db, unasked))
+            raise Unasked(unasked, self._visits, threads.private_among(self.things.db, unasked))
 
     def sees(self, place: int) -> bool:
-        """Whether the caller may know what is going on there. An unknown place is seen by those who acted in it."""
+        """Whether the caller may know what is going on there. A place that is gone is seen by those who acted in it."""
         if place in self.caller.channels[:1] or self.is_gm:
             return True
         self.survey([place])
-        visible = self.caller.places[place].visible
-        return self.acted_in(place) if visible is None else visible
+        there = self.caller.places[place]
+        if there.visible is None:
+            return self.acted_in(place) and not there.shut
+        return there.visible
 
-    def sees_past(self, place: int) -> bool:
-        """Whether the caller may know what happened there earlier. One can play in a channel without that."""
+    def sees_past(self, place: int, at: int | None = None) -> bool:
+        """Whether the caller may know what happened there earlier, or at that time. One can play without that."""
         if self.caller.lacks_history and place in self.caller.channels[:1]:
             return self.is_gm
-        return self.sees(place)
+        if self.sees(place):
+            return True
+        if at is None or not self.caller.places[place].shut:
+            return False
+        # They could read it when they last acted there, and may have been removed from it since.
+        return self.acted_in(place) and at <= self._visits[place].at
 
     def table_sees(self, place: int) -> bool:
         """Whether all who read what is told here can see that place too. 0 is no place, and hides nothing."""

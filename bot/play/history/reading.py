@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, islice, takewhile
+from itertools import islice, takewhile
 
 from bot.play.core import roster
 from bot.play.core.places import Unasked
@@ -72,7 +72,7 @@ class Reader:
         scene = self._scene
         if self._gm:
             return _seen(entry, entry.story, entry.private.ledger)
-        return as_player(entry, scene.caller.user, scene.sees_past(entry.head.site))
+        return as_player(entry, scene.caller.user, scene.sees_past(entry.head.site, entry.head.at))
 
     def _survey_ahead(self, spots: Sequence[journal.Spot], index: int) -> None:
         """Ask about the place of that entry, if it is unknown, and about those of the next few.
@@ -80,22 +80,20 @@ class Reader:
         A private thread takes a request, so none is asked about long before it is needed. But each question starts the
         reading again, so they cover more entries as it goes on.
         """
-        caller = self._scene.caller
-        if spots[index].site not in caller.places:
+        caller, site = self._scene.caller, spots[index].site
+        if not self._gm and site not in caller.places and site not in caller.channels[:1]:
             ahead = spots[index : index + max(PAGE, len(caller.places))]
             self._scene.survey(spot.site for spot in ahead)
 
     def entries(self, topics: Sequence[str], after: int = 0, start: int = 0) -> Iterator[Entry]:
         """Newest first, back to entry `after` or the time `start`, without those that hold nothing for the reader."""
         scene = self._scene
-        seen: dict[int, bool] = {}
         for batch in journal.spots(scene.things, topics, scene.caller.user, after):
             recent = list(takewhile(lambda spot: spot.at >= start, batch))
             for index, spot in enumerate(recent):
-                if spot.site not in seen:
-                    self._survey_ahead(recent, index)
-                    seen[spot.site] = scene.sees_past(spot.site)
-                if (seen[spot.site] or spot.whispers) and (entry := journal.entry(scene.things, spot.number)):
+                self._survey_ahead(recent, index)
+                wanted = scene.sees_past(spot.site, spot.at) or spot.whispers
+                if wanted and (entry := journal.entry(scene.things, spot.number)):
                     yield entry
             if len(recent) < len(batch):
                 return
@@ -106,7 +104,7 @@ class Reader:
             return bool(share.notes or share.ledger)
         return any(about.key in note.concerns for note in share.notes) or (
             any(about.key == posting.who for posting in share.ledger)
-            or (bool(entry.public) and self._scene.sees_past(entry.head.site))
+            or (bool(entry.public) and self._scene.sees_past(entry.head.site, entry.head.at))
         )
 
     def notes(self, entry: Entry) -> tuple[Note, ...]:
@@ -126,8 +124,10 @@ def survey_server(scene: Scene) -> None:
     """Make sure that it is known whether the caller sees each place where any campaign of this server was played."""
     db, caller = scene.things.db, scene.caller
     if unasked := journal.all_places(db).difference(caller.places):
-        acted_in = (journal.places_of(Things(db, number), caller.user) for number in campaigns.everything(db))
-        raise Unasked(unasked, chain.from_iterable(acted_in), threads.private_among(db, unasked))
+        visits: dict[int, journal.Visit] = {}
+        for number in campaigns.everything(db):
+            visits |= journal.visits_of(Things(db, number), caller.user)
+        raise Unasked(unasked, visits, threads.private_among(db, unasked))
 
 
 def deleted(scene: Scene) -> list[Character]:

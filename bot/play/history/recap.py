@@ -103,7 +103,7 @@ def _entries(scene: Scene, since: Since) -> Iterator[Entry]:
     after = max(journal.numbers_by(scene.things, user, 1), default=0) if since == "me" else 0
     start = scene.caller.at - _SECONDS[since] if since in _SECONDS else 0
     entries = Reader(scene).entries(topics, after, start)
-    return (entry for entry in entries if not entry.undone and scene.sees_past(entry.head.site))
+    return (entry for entry in entries if not entry.undone and scene.sees_past(entry.head.site, entry.head.at))
 
 
 def _once(notes: list[Note], for_gm: bool) -> list[Note]:

@@ -53,7 +53,7 @@ def _note(note: Note) -> dict[str, Any]:
 def _action(scene: Scene, entry: Entry, erased: Erasure) -> dict[str, Any] | None:
     head, user = entry.head, erased.user
     # A place first played in since Discord was asked counts as unseen.
-    there = head.site in scene.caller.places and scene.sees_past(head.site)
+    there = head.site in scene.caller.places and scene.sees_past(head.site, head.at)
     own = head.actor == user
     seen = reading.as_player(entry, user, there or own)
     notes = [note for note in seen.notes if there or not note.who or note.who in erased.keys]

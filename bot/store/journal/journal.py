@@ -168,11 +168,20 @@ def spots(things: Things, topics: Sequence[str], user: int = 0, after: int = 0) 
         size = min(size * 16, 4096)
 
 
-def places_of(things: Things, user: int) -> set[int]:
+class Visit(NamedTuple):
+    """A member's last action in one place."""
+
+    at: int
+    parent: int
+    """The channel of that thread, or the category of that channel."""
+
+
+def visits_of(things: Things, user: int) -> dict[int, Visit]:
     """Return the places where one member has acted while they could read what had been said there."""
-    query = f"""SELECT DISTINCT {_SITE} FROM journal WHERE campaign = ? AND json_extract(head, '$.actor') = ?
-        AND json_extract(head, '$.from_outside') IS NULL"""
-    return {site for (site,) in things.db.execute(query, (things.campaign, user))}
+    query = f"""SELECT {_SITE}, max(json_extract(head, '$.at')), json_extract(head, '$.parent') FROM journal
+        WHERE campaign = ? AND json_extract(head, '$.actor') = ? AND json_extract(head, '$.from_outside') IS NULL
+        GROUP BY 1"""
+    return {site: Visit(at, parent) for site, at, parent in things.db.execute(query, (things.campaign, user))}
 
 
 def all_places(db: sqlite3.Connection) -> set[int]:
