@@ -176,7 +176,7 @@ class Sight:
     async def _gather(self, unasked: Unasked, found: dict[int, Place]) -> None:
         user, guild = self._interaction.user, self._interaction.client.get_guild(self.caller.guild)
         if guild is None:
-            found.update({place: Place.unknown(place) for place in unasked.places})
+            found.update({place: Place.shut_to_the_bot(place) for place in unasked.places})
             return
         member = user if isinstance(user, discord.Member) else await asyncio.shield(guild.fetch_member(user.id))
         # Discord's ids grow with time, so the newest threads are asked about first.

@@ -11,11 +11,20 @@ from rules.characters.gear import Attack
 from rules.combat.wounds import WOUNDING
 from rules.dice import succeeds
 from rules.notation.damage import parse_weapon
-from rules.notation.parsing import dice_in
+from rules.notation.parsing import Term, dice_in
 
 _FACES = range(1, 7)
 _FEW_DICE = 20
 _WAYS = Counter(map(sum, product(_FACES, repeat=3)))
+
+
+def _average(terms: tuple[Term, ...]) -> float:
+    return sum(
+        (term.flat + (abs(term.kept) or term.count) * (term.sides + 1) / 2 + _average(term.inner))
+        * term.times
+        / term.over
+        for term in terms
+    )
 
 
 @lru_cache(maxsize=1024)
@@ -28,9 +37,10 @@ def expected_damage(level: int, written: str, thrust: str, swing: str) -> float:
     def at(face: int) -> int:
         return damage.roll(lambda sides: round(1 + (sides - 1) * (face - 1) / 5)).total
 
-    # The least that damage can be matters only for a few dice. For many, the two ends give the same average sooner.
-    faces = _FACES if dice_in(damage.terms) <= _FEW_DICE else (1, 6)
-    return chance * sum(map(at, faces)) / len(faces) * float(WOUNDING[damage.type])
+    # The least that damage can be matters only for a few dice, and many would take long to roll.
+    few = dice_in(damage.terms) <= _FEW_DICE
+    average = sum(map(at, _FACES)) / len(_FACES) if few else max(0, _average(damage.terms))
+    return chance * average * float(WOUNDING[damage.type])
 
 
 def best_first(character: Character, attacks: Sequence[Attack]) -> list[Attack]:

@@ -227,10 +227,15 @@ class Fighting(Frozen):
         alike = (one for one in self.conditions if one.key == condition.key and match(condition.name, [one.name]))
         return self.but(conditions=(*self.without(*alike).conditions, condition))
 
-    def withstanding(self, condition: Condition) -> Condition | None:
-        """Return the harm of the same name that a player's own spell, item or Power must not take the place of."""
+    def withstanding(self, condition: Condition, *, npc: bool) -> Condition | None:
+        """Return the harm of the same name that a player's spell, item or Power must not take the place of.
+
+        An attack on an NPC may renew it. On a player's character it may not, or a friend could lift a curse that way.
+        """
         held = self.condition(condition.name)
-        if held is None or held.key or held.stacks or condition.by_player != "help":
+        if held is None or held.key or (held.stacks and condition.stacks):
+            return None
+        if not condition.by_player or (npc and condition.by_player == "harm"):
             return None
         harmful = any(part.what is None or part.what.hostile for part in held.parts)
         return held if harmful and held.precedence > condition.precedence else None

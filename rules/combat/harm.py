@@ -273,7 +273,7 @@ def laid(character: Character, condition: Condition) -> Outcome:
     if "HT" in character.attributes and condition.is_bare_prone:
         # However they came to be on the ground.
         condition = condition.but(name=None, key="prone")
-    if held := character.fighting.withstanding(condition):
+    if held := character.fighting.withstanding(condition, npc=character.npc):
         return character, [NotReplaced(held)]
     ousted = character.fighting.yielding_to(condition)
     fighting = character.fighting.without(ousted)

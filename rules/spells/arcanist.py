@@ -66,7 +66,7 @@ class Arcanist(Talents):
     reserve: Flux = 20
     max_reserve: Flux = 20
     beyond_maximum: Flux | None = Field(default=None, exclude_if=lambda flux: flux is None)
-    """What a lowered maximum cut off a Reserve that was not full. While it is set, the Reserve only looks full."""
+    """What a new maximum cut off a Reserve that was not full, even if 0. Until a rest, no new maximum fills it."""
     influx: Annotated[int, Field(ge=1, le=10_000)] = 5
     recovery: Flux = 2
     defence: Bonus = 0
@@ -140,7 +140,7 @@ class Arcanist(Talents):
         # What was cut off comes back only if nothing has been spent since.
         cut_off = (self.beyond_maximum or 0) if self.reserve == self.max_reserve else 0
         left = min(MAX_FLUX, self.reserve + cut_off)
-        beyond = left - max_reserve if left >= max_reserve else None
+        beyond = max(0, left - max_reserve)
         return self.but(max_reserve=max_reserve, reserve=min(left, max_reserve), beyond_maximum=beyond)
 
     def fitted(self) -> Self:

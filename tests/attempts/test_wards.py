@@ -90,3 +90,14 @@ async def test_ending_one_namesakes_ward_leaves_the_others(t):
     assert ["Ward 5" in text(await t.ok(one, "flux status")) for one in (t.ann, t.ben)] == [False, True]
     await t.ok(t.gm, "gm wards", subject="Bo", end=True)
     assert "Ward 5" not in text(await t.ok(t.ben, "flux status"))
+
+
+@pytest.mark.parametrize(("ended", "left"), [("Ada (ann)", 7), ("Ada (NPC)", 3)])
+async def test_so_it_does_when_one_of_them_is_an_npc(t, ended, left):
+    await t.fluxon(t.ann, "Ada")
+    await t.ok(t.gm, "character create", name="Ada", npc=True)
+    await t.ok(t.gm, "gm wards", subject="Ada (NPC)", rating=7)
+    await t.ok(t.gm, "gm wards", subject="Ada (ann)", rating=3)
+    await t.refused(t.do(t.gm, "gm wards", subject="Ada", end=True), "Ada (ann)", "Ada (NPC)")
+    await t.ok(t.gm, "gm wards", subject=ended, end=True)
+    assert [one.plan.rating for one in await t.things(Ward)] == [left]

@@ -85,7 +85,7 @@ async def test_more_flux_points_than_the_dice_give_call_the_gm(t):
     await t.fluxon(t.ann, "Ada", points=300)
     assert not t.dms() and "Flux Points 300" in text(await changes(t))
     await t.fluxon(t.ben, "Bo", points=900)
-    assert "Bo" in text(t.dm()) and "gave them 900" in text(t.dm())
+    assert "Bo" in text(t.dm()) and "start with 900" in text(t.dm())
 
 
 async def test_lowering_and_raising_a_maximum_refills_nothing(t):
@@ -133,11 +133,11 @@ async def test_a_maximum_that_was_once_high_refills_nothing_later(t):
         assert await t.reserve(t.ann) == 15
 
 
-async def test_rolled_points_accuse_nobody(t):
+async def test_so_do_as_many_that_were_rolled(t):
     await t.ok(t.ann, "character create", name="Ada")
     t.dice.exactly(6, 6, 6, 6)
     await t.ok(t.ann, "character fluxon", awareness=20, affinity=3, luck=3, charisma=9, boost=True)
-    assert await t.points(t.ann) == 360 and not t.dms()
+    assert await t.points(t.ann) == 360 and "start with 360" in text(t.dm())
 
 
 async def test_a_deleted_and_a_ready_made_character_are_listed(t, ada):

@@ -123,3 +123,16 @@ async def test_a_players_own_spell_does_not_replace_a_gms_harm_of_that_name(t):
     laid = (await stored(t, "Ada")).fighting.conditions
     assert "what a GM or a foe laid under that name stays" in text(await t.ok(t.ann, "cast", spell="Slow"))
     assert (await stored(t, "Ada")).fighting.conditions == laid
+
+
+@pytest.mark.parametrize("curse", ["hurt 2 per turn", "-5 attack; stacks 5 hurt 20"])
+async def test_nor_does_a_friends_attack(t, curse):
+    await write_spell(t, "Hex", cost=0, effects="-1 attack for 1")
+    await arcanotech(t, t.ann, "Ada")
+    await arcanotech(t, t.ben, "Bo", "Hex")
+    await begin(t, t.ben, t.ann)
+    await t.ok(t.gm, "gm apply", effects=curse, targets="Ada", name="Hex")
+    laid = (await stored(t, "Ada")).fighting.condition("Hex").parts
+    t.dice.exactly(19)
+    assert "under that name stays" in text(await t.ok(t.ben, "cast", spell="Hex", target="Ada"))
+    assert (await stored(t, "Ada")).fighting.condition("Hex").parts == laid

@@ -45,7 +45,19 @@ async def test_from_elsewhere_such_a_place_is_read_only_up_to_ones_last_action(t
     await t.ok(t.gm, "roll", what="IQ", character="Assassin", hidden=False, where=cellar)
     await shut(t, cellar)
     assert "lockpick" in await told() and "darkens" in await told() and "Assassin" not in await told()
-    assert "Assassin" in await told(where=cellar)
+    assert "Warden" in await told() and "Assassin" in await told(where=cellar)
+    await t.ok(t.ann, "history", character="Warden")
+    await t.refused(t.do(t.ann, "history", character="Assassin"), "no character called")
+
+
+async def test_so_is_every_place_on_a_server_with_no_bot_user(t, monkeypatch):
+    cellar = await plot(t)
+    await t.env.advance_time(60)
+    t.dice.totals(10)
+    await t.ok(t.ben, "roll", what="12 # behind her back", where=cellar)
+    monkeypatch.setattr(t.bot, "get_guild", lambda _: None)
+    told = text(await t.do(t.ann, "history"))
+    assert "lockpick" in told and "behind her back" not in told
 
 
 @pytest.mark.parametrize("hidden", ["both", "the holder's", "the challenger's"])

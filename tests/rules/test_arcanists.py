@@ -265,3 +265,7 @@ def test_hp_stays_in_bounds_and_wounds_outlast_a_new_maximum(hp, change, after):
 def test_a_push_that_gathers_nothing_more_does_not_overload():
     caster, _, _ = cast(MAGE, spell(12))
     assert [type(event) for event in cast(caster.but(reserve=0), spell(12), 2)[2]] == [Gathered]
+
+
+def test_nor_does_one_that_recovery_has_filled_up_to_a_lower_maximum():
+    assert MAGE.but(reserve=0).resized(2).with_flux(2).resized(20).reserve == 2

@@ -225,6 +225,15 @@ def marked(scene: Scene, marks: Collection[str]) -> list[Ward]:
     return [ward for ward in listed(scene) if any(fingerprint(one)[:_MARK] in marks for one in ward.plan.subjects)]
 
 
+def _bearers(scene: Scene, ward: Ward) -> list[str]:
+    """Return the key of each subject's character. A ward holds an NPC only by name until they are renamed."""
+
+    def npc_called(name: str) -> str:
+        return next((one.key for one in scene.things.named(Character, name) if one.npc), "")
+
+    return [key or npc_called(name) for name, key in zip(ward.plan.subjects, ward.bearers, strict=True)]
+
+
 def _meant(scene: Scene, subject: str) -> list[tuple[Ward, set[int]]]:
     """Return each ward on whom a GM typed, with their places among its subjects. Their namesakes are left out."""
     names, players, typed = _called(scene, subject), _players(scene), _subjects(scene, subject)
@@ -233,8 +242,9 @@ def _meant(scene: Scene, subject: str) -> list[tuple[Ward, set[int]]]:
     spared = {one.key for name in names for one in scene.things.named(Character, name)} - meant
     found = []
     for ward in in_force(scene):
-        subjects = enumerate(zip(ward.plan.subjects, ward.bearers, strict=True))
-        if places := {place for place, (name, key) in subjects if fold(name) in names and key not in spared}:
+        called = [place for place, name in enumerate(ward.plan.subjects) if fold(name) in names]
+        bearers = _bearers(scene, ward) if called else []
+        if places := {place for place in called if bearers[place] not in spared}:
             found.append((ward, places))
     return found
 
@@ -287,7 +297,7 @@ def end(scene: Scene, key: str) -> None:
 
 def _require_one_bearer(scene: Scene, name: str, wards: Iterable[Ward]) -> None:
     """Refuse a name that could mean the wards of several namesakes."""
-    warded = {key for ward in wards for key in ward.bearers}
+    warded = {key for ward in wards for key in _bearers(scene, ward)}
     roster.require_one(scene, [one for one in roster.called(scene, name) if one.key in warded])
 
 

@@ -66,10 +66,9 @@ def _tell_fight(scene: Scene, before: Character, after: Character) -> None:
     scene.tell(after, say("sheets.changed_in_fight", **hit_points))
 
 
-def _alert_to_given_points(scene: Scene, before: Character | None, after: Character) -> None:
-    """Call the GMs at once if a new fluxon was given more Flux Points than any player's could roll."""
-    rolled = any(told.note.say == "sheets.starting_points" for told in scene.told)
-    if after.fluxon and not (before and before.fluxon) and not rolled:
+def _alert_to_many_points(scene: Scene, before: Character | None, after: Character) -> None:
+    """Call the GMs at once if a new fluxon has unusually many Flux Points. A roll counts, since traits multiply it."""
+    if after.fluxon and not (before and before.fluxon):
         points = max(after.fluxon.points, after.fluxon.basic_points)
         if points > most_rolled():
             scene.alert(after, say("sheets.many_points", points=points, most=most_rolled()))
@@ -86,7 +85,7 @@ def report(scene: Scene, *, table_knows: bool = False) -> None:
         if not isinstance(after, Character) or not (differences := _differences(before, after)):
             continue
         scene.whisper(after, say(SHEET_CHANGED, new=before is None, **some("figures", differences, MOST_LISTED)))
-        _alert_to_given_points(scene, before, after)
+        _alert_to_many_points(scene, before, after)
         if before and not table_knows:
             _tell_fight(scene, before, after)
 

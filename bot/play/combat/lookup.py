@@ -64,7 +64,8 @@ def require_sight(scene: Scene, character: Character) -> None:
     if (encounter := of(scene, character)) and not is_in_sight(scene, encounter):
         raise Refusal(
             tr(
-                "{character} is fighting in a channel that you cannot see. Ask a GM to let you in.",
+                "{character} is fighting in a channel that you or I cannot see. "
+                "Run this there, or ask a GM to let you in.",
                 character=character.name,
             )
         )

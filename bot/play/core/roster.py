@@ -77,15 +77,16 @@ def called(scene: Scene, name: str) -> list[Character]:
     ]
 
 
-def _appearances(scene: Scene, key: str) -> Iterator[set[int]]:
-    return ({spot.site for spot in batch} for batch in journal.spots(scene.things, [f"open:{key}"]))
+def _appearances(scene: Scene, key: str) -> Iterator[dict[int, int]]:
+    """Yield, a batch at a time, the places where a character appeared, with the earliest time in that batch."""
+    return ({spot.site: spot.at for spot in batch} for batch in journal.spots(scene.things, [f"open:{key}"]))
 
 
 def has_seen(scene: Scene, key: str) -> bool:
     """Whether a character has appeared in a place that the caller sees."""
     for places in _appearances(scene, key):
         scene.survey(places)
-        if any(map(scene.sees_past, places)):
+        if any(scene.sees_past(place, at) for place, at in places.items()):
             return True
     return False
 

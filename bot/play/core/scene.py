@@ -161,8 +161,14 @@ class Scene:
     def compare_with(self, places: Iterable[int]) -> None:
         """Make sure that it is known who reads these places and this one. Asking about many at once is quicker."""
         others = set(places) - {0, self.site}
-        if others and (unasked := {*others, self.site}.difference(self.caller.places)):
-            raise Unasked(unasked)
+        if others:
+            self._ask_about({*others, self.site})
+
+    def _ask_about(self, places: set[int]) -> None:
+        if unasked := places.difference(self.caller.places):
+            # A GM sees every place, wherever they have played.
+            visits = {} if self.is_gm else self._visits
+            raise Unasked(unasked, visits, threads.private_among(self.things.db, unasked))
 
     @cached_property
     def _visits(self) -> dict[int, journal.Visit]:
@@ -173,10 +179,8 @@ class Scene:
 
     def survey(self, places: Iterable[int]) -> None:
         """Make sure that it is known whether the caller sees these places. Asking about many at once is quicker."""
-        if self.is_gm:
-            return
-        if unasked := set(places).difference(self.caller.channels[:1], self.caller.places):
-            raise Unasked(unasked, self._visits, threads.private_among(self.things.db, unasked))
+        if not self.is_gm:
+            self._ask_about(set(places).difference(self.caller.channels[:1]))
 
     def sees(self, place: int) -> bool:
         """Whether the caller may know what is going on there. A place that is gone is seen by those who acted in it."""
@@ -225,7 +229,12 @@ class Scene:
         """Play on where an attempt or a fight is."""
         # An import that is not yet bound to a channel leaves its cards nowhere.
         if not self.sees((home := self.home(kind, key, site)) or site):
-            raise Refusal(tr("That is being played in a channel that you cannot see. Ask a GM to let you in."))
+            raise Refusal(
+                tr(
+                    "That is being played in a channel that you or I cannot see. "
+                    "Run this there, or ask a GM to let you in."
+                )
+            )
         self.site = home
 
     def _add(self, told: Told) -> Told:
