@@ -9,7 +9,7 @@ from discord.ext.commands import Cog
 from bot.cards.core import live
 from bot.cards.core.card import Answer, Card, aside
 from bot.cards.core.notes import card_of, notice
-from bot.cards.history.history import AFTER, BEFORE, calling, fitting, history_card, history_lacked, undo_card
+from bot.cards.history.history import AFTER, BEFORE, calling, fitting, history_card, left_out, undo_card
 from bot.cards.history.recap import SPANS, recap_answer
 from bot.chat.interactions.call import Call
 from bot.chat.interactions.commands import look, on_heavy, run, survey
@@ -36,7 +36,7 @@ def _page(scene: Scene, typed: str | None, ledger: bool, page: int = 0, way: str
         place -= fitting(newer[::-1], ledger)
     entries, more = reading.stretch(scene, character, ledger, place)
     card = history_card(entries, character, ledger, max(1, page) if place else 0, more, place)
-    return card.but(content=history_lacked(scene))
+    return card.but(content=left_out(scene))
 
 
 def _offer(scene: Scene, chosen: int | None, whose: Character | None = None, page: int = 0) -> Card:

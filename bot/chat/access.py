@@ -5,6 +5,7 @@ import asyncio
 import discord
 
 from bot.chat.interactions.reply import UNREACHABLE, is_aside
+from bot.chat.sight import is_open_to_all
 from bot.chat.sync import PERMISSIONS, invite_link
 from bot.play.core.scene import Caller
 from rules.base import Refusal
@@ -30,6 +31,7 @@ def caller_of(interaction: discord.Interaction, guild: int | None = None) -> Cal
         at=int(interaction.created_at.timestamp()),
         aside=is_aside(interaction),
         in_private_thread=_in_private_thread(interaction),
+        in_the_open=is_open_to_all(interaction),
         lacks_history=bool(interaction.guild_id) and not interaction.permissions.read_message_history,
         language=nearest(interaction.locale.value),
     )

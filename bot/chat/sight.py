@@ -69,6 +69,16 @@ def _gates(channel: discord.abc.GuildChannel) -> frozenset[Gate]:
     return frozenset([(needed, rules)])
 
 
+def is_open_to_all(interaction: discord.Interaction) -> bool:
+    """Return whether every member of the server can read the place where an interaction was sent."""
+    guild, here = interaction.client.get_guild(interaction.guild_id or 0), interaction.channel
+    if guild is None or here is None:
+        return False
+    thread = _Thread.of(here)
+    channel = guild.get_channel(thread.parent if thread else here.id)
+    return channel is not None and not (thread and thread.private) and not _gates(channel)
+
+
 def _in_channel(channel: discord.abc.GuildChannel | None, member: discord.Member, place: int) -> Place:
     """Judge a channel, or a thread by its channel."""
     if channel is None:

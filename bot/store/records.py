@@ -17,6 +17,8 @@ DEFAULT_CAMPAIGN = 1
 MAX_GMS = 10
 ONLY = "only"
 """The key of anything that a campaign has just one of."""
+STILL_OPEN = 10**11
+"""A time later than any action's, in seconds since 1970."""
 
 
 class Campaign(Frozen):
@@ -43,6 +45,14 @@ class Site(Frozen):
     unsafe: bool | None = None
     lapses: Lapses = ()
     """Of the rating."""
+
+
+class OpenPlace(Frozen):
+    """A channel or thread that all could read when it was played in. Once it is gone, Discord cannot say so."""
+
+    key: Key
+    until: Annotated[int, Field(ge=0, le=STILL_OPEN)] = STILL_OPEN
+    """The last second before an action found that it had been made private."""
 
 
 class SlotLoan(Frozen):

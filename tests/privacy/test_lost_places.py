@@ -3,6 +3,7 @@
 import pytest
 
 from tests.privacy.test_places import plot, private_channel, private_thread
+from tests.support.rooms import shut_out
 from tests.support.table import labels, replies, text
 
 BRING = "Bring it here"
@@ -98,3 +99,70 @@ async def test_a_contest_does_not_carry_a_manifestation_out_of_a_deleted_place(t
     await t.step(t.gm, await offer(t, t.gm, "gm inbox"), BRING)
     await t.contact(t.ann, kind="contest")
     assert "Poison" in text(t.card("Eve"))
+
+
+async def gone_on_without_ann(t, place):
+    """Ann plays there, and is then shut out. The others play on."""
+    t.dice.totals(10)
+    await t.ok(t.ann, "roll", what="12 # lockpick", where=place)
+    await t.env.advance_time(60)
+    t.dice.totals(10)
+    await t.ok(t.gm, "roll", what="12 # while it was hers", where=place)
+    await t.env.advance_time(60)
+    await shut_out(t, place, t.ann)
+    await t.fluxon(t.ben, "Bram")
+    await t.contact(t.ben, intent="Betray Ann", where=place)
+    await t.rule("No penalties")
+    t.dice.totals(14)
+    await t.step(t.ben, t.card(where=place), "Ask the Matrix")
+
+
+async def deleted(t, place):
+    await lose(t, place)
+    return t.ann, t.ben
+
+
+async def imported(t, place):
+    exported, users = await t.download(await t.ok(t.gm, "campaign export")), (t.ann.user, t.ben.user)
+    t.open_guild()
+    members = [t.guild.add_member(user) for user in users]
+    await t.step(t.admin, (await t.ok(t.admin, "campaign import", file=("c.json", exported))).response, "Confirm")
+    return members
+
+
+async def all_told(t, member):
+    looks = [("history", {}), ("recap", {"since": "all"}), ("flux status", {})]
+    return "\n".join([text(await t.ok(member, command, **options)) for command, options in looks])
+
+
+@pytest.mark.parametrize("go", [deleted, imported])
+@pytest.mark.parametrize("began_open", [False, True])
+async def test_a_player_who_was_removed_learns_nothing_when_the_place_goes(t, go, began_open):
+    await t.fluxon(t.ann, "Ada")
+    place = t.guild.create_text_channel("inn") if began_open else private_channel(t, t.gm, t.ann, t.ben)
+    await t.env.settle()
+    await gone_on_without_ann(t, place)
+    ann, ben = await go(t, place)
+    told = await all_told(t, ann)
+    assert "lockpick" in told and "Betray" not in told and "Bram" not in told
+    assert ("while it was hers" in told) == began_open
+    assert "Betray Ann" in await all_told(t, ben)
+    assert not await ann.autocomplete(t.channel, "manifest", "against", "")
+
+
+@pytest.mark.parametrize("go", [deleted, imported])
+async def test_the_players_of_an_open_place_keep_all_of_it(t, go):
+    await t.fluxon(t.ann, "Ada")
+    inn = t.guild.create_text_channel("inn")
+    await t.env.settle()
+    t.dice.totals(10)
+    await t.ok(t.ann, "roll", what="12", where=inn)
+    await t.ok(t.gm, "gm time", hours=1, where=inn)
+    await t.step(t.gm, (await t.ok(t.gm, "gm undo", where=inn)).response, "Confirm")
+    await t.env.advance_time(60)
+    await t.fluxon(t.ben, "Bram")
+    await t.contact(t.ben, intent="Light the lamps", where=inn)
+    await t.env.advance_time(60)
+    await t.rule("No penalties")
+    ann, _ = await go(t, inn)
+    assert "Light the lamps" in await all_told(t, ann)

@@ -8,7 +8,7 @@ from bot.play.history.reading import PAGE
 from tests.privacy.test_places import SECRETS, learnt, plot, private_channel, private_thread, thread_in_private_channel
 from tests.support.arena import begin
 from tests.support.rooms import obfuscate, overwrite
-from tests.support.table import text
+from tests.support.table import labels, text
 
 
 async def hide_from_bot(t, *channels):
@@ -184,3 +184,31 @@ async def test_where_the_bot_cannot_post_the_table_is_told_by_a_reply(t):
     assert "to 25/25" in text(t.public()[-1])
     await t.step(t.gm, card, "Make it known")
     assert "Someone unseen is working the Flux" in text(t.public()[-1])
+
+
+@pytest.mark.parametrize("command", ["history", "recap"])
+async def test_a_player_is_told_to_ask_in_a_place_that_the_bot_cannot_view(t, command):
+    cellar = await plot(t)
+    hint = f"I cannot view <#{cellar.id}>"
+    assert hint not in text(await t.ok(t.ann, command))
+    await hide_from_bot(t, cellar)
+    assert hint in text(await t.ok(t.ann, command))
+    for member, where in ((t.ann, cellar), (t.cat, t.channel), (t.gm, t.channel)):
+        assert "I cannot view" not in text(await t.do(member, command, where=where))
+
+
+async def test_the_recap_of_such_a_place_keeps_what_each_line_was_about(t):
+    await hide_from_bot(t, await plot(t))
+    assert "Poison" in text(await t.ok(t.ann, "recap", since="all"))
+
+
+async def test_status_says_that_a_fight_or_an_attempt_is_out_of_sight_and_offers_no_turn(t):
+    cellar = await plot(t)
+    await t.contact(t.ann, where=cellar)
+    await t.ok(t.gm, "combat start", where=cellar)
+    await t.ok(t.ann, "combat join", initiative=5, where=cellar)
+    await t.ok(t.gm, "combat next", where=cellar)
+    assert "End turn" in labels((await t.ok(t.ann, "flux status")).response)
+    await hide_from_bot(t, cellar)
+    card = (await t.ok(t.ann, "flux status")).response
+    assert text(card).count("a channel that you or I cannot see") == 2 and "End turn" not in labels(card)

@@ -13,19 +13,21 @@ from bot.cards.gm.party import note_fields
 from bot.play.attempts import contests, ruling, wards
 from bot.play.attempts.in_play import AttemptInPlay
 from bot.play.attempts.views import table_view
+from bot.play.combat import lookup
 from bot.play.core.commit import attempts_of
 from bot.play.core.pages import page_of
 from bot.play.core.scene import Scene
 from rules.attempts.attempt import Attempt
 from rules.attempts.steps import OPEN, Kind, Step
 from rules.characters.character import Character
-from rules.combat.encounter import Encounter
 from rules.flux.fluxon import Fluxon
 from rules.flux.grip import Grip
 from rules.gm.clock import moment, span
 from rules.language import later, tr, tr_n
 from rules.text import counted, shortened, tidy
 from rules.wording import term
+
+_OUT_OF_SIGHT = later("It is in a channel that you or I cannot see. Run this there, or ask a GM to let you in.")
 
 
 def _standing(scene: Scene, fluxon: Fluxon) -> str:
@@ -100,7 +102,10 @@ def _sensed(in_play: AttemptInPlay, character: Character) -> str:
 def _attempts(scene: Scene, character: Character) -> tuple[list[Field], list[Button]]:
     fields: list[Field] = []
     buttons: list[Button] = []
-    for index, attempt in enumerate(attempts_of(scene, character)):
+    in_sight = attempts_of(scene, character)
+    if character.attempt and all(one.key != character.attempt for one in in_sight):
+        fields.append(Field(tr("Attempt"), tr(_OUT_OF_SIGHT)))
+    for index, attempt in enumerate(in_sight):
         view = table_view(in_play := AttemptInPlay(scene, attempt), whole=attempt.hidden)
         if not index and attempt.step is not Step.SUSTAINED:
             leading = scene.controls(attempt.leader.owner)
@@ -151,6 +156,24 @@ def _beside_attempt(scene: Scene, character: Character) -> list[Button]:
     return [button for button in all_steps(scene, character) if button.press.verb not in idle]
 
 
+def _fight(scene: Scene, character: Character) -> tuple[list[Field], list[Button]]:
+    """Say where the character stands in their fight, and offer the defences against any attack that awaits one."""
+    if (encounter := lookup.of(scene, character)) is None:
+        return [], []
+    home = lookup.home(scene, encounter)
+    if home and not scene.can_resume(home):
+        return [Field(tr("Encounter"), tr(_OUT_OF_SIGHT))], []
+    turn = tr("Your turn") if encounter.current == character.key else tr("Waiting for your turn")
+    defences: list[Button] = []
+    if blow := next((one for one in encounter.blows if one.target == character.key), None):
+        turn, defences = tr("An attack awaits your defence"), [*defence_buttons(scene, encounter, blow)]
+    if home:
+        where = tr("{turn} in <#{channel}>.", turn=turn, channel=home)
+    else:
+        where = tr("{turn}. The fight has no channel: a GM gives it one with `/combat move`.", turn=turn)
+    return [Field(tr("Encounter"), where)], defences
+
+
 def status(scene: Scene, character: Character) -> Card:
     fields = gauges(character)
     if fluxon := character.fluxon:
@@ -167,19 +190,8 @@ def status(scene: Scene, character: Character) -> Card:
     if character.arcanist:
         fields.append(Field(tr("Casting"), _casting(character)))
     fields += condition_fields(character)
-    defences: list[Button] = []
-    encounter = scene.things.peek(Encounter, character.encounter)
-    home = scene.home("encounter", encounter.key, encounter.site) if encounter else 0
-    if encounter and (not home or scene.sees(home)):
-        turn = tr("Your turn") if encounter.current == character.key else tr("Waiting for your turn")
-        if blow := next((one for one in encounter.blows if one.target == character.key), None):
-            turn, defences = tr("An attack awaits your defence"), [*defence_buttons(scene, encounter, blow)]
-        where = (
-            tr("{turn} in <#{channel}>.", turn=turn, channel=home)
-            if home
-            else tr("{turn}. The fight has no channel: a GM gives it one with `/combat move`.", turn=turn)
-        )
-        fields.append(Field(tr("Encounter"), where))
+    fight, defences = _fight(scene, character)
+    fields += fight
     attempts, steps = _attempts(scene, character)
     fields += attempts
     buttons = (

@@ -22,7 +22,9 @@ def _press(scene: Scene, character: Character, verb: str) -> Press:
 
 def fight_steps(scene: Scene, character: Character) -> list[Button]:
     encounter = lookup.of(scene, character)
-    return [*turn_buttons(scene, encounter, character.npc)] if encounter and encounter.current == character.key else []
+    if encounter is None or encounter.current != character.key or not lookup.is_in_sight(scene, encounter):
+        return []
+    return [*turn_buttons(scene, encounter, character.npc)]
 
 
 def end_turn(scene: Scene, character: Character) -> list[Button]:

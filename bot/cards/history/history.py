@@ -167,11 +167,15 @@ def _gist(entry: Entry) -> str:
     return headline(entry.story).gist if entry.story else tr("An action")
 
 
-def history_lacked(scene: Scene) -> str:
-    """Tell a member why this channel's past is left out for them, if it is."""
-    if scene.is_gm or not scene.caller.lacks_history:
-        return ""
-    return tr("This channel is left out, since you lack **Read Message History** here.")
+def left_out(scene: Scene) -> str:
+    """Tell a member which places' past is left out for them, and why. It never depends on what happened there."""
+    lines = [
+        tr("I cannot view <#{place}>, so this stops at your last action there. Ask there for the rest.", place=place)
+        for place in scene.shut_places()
+    ]
+    if scene.caller.lacks_history and not scene.is_gm:
+        lines.append(tr("This channel is left out, since you lack **Read Message History** here."))
+    return stack(*lines)
 
 
 def undo_card(

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from bot.cards.core.card import Answer, Button, Card, Colour, Field, Press, aside
 from bot.cards.core.markdown import BODY_BYTES, TEXT, bold, fitted, plain, prose, size, stack, utf8
-from bot.cards.history.history import history_lacked
+from bot.cards.history.history import left_out
 from bot.files.formats.upload import packed
 from bot.play.core.scene import Scene
 from bot.play.history import recap
@@ -146,7 +146,7 @@ def recap_answer(scene: Scene, since: Since, short: bool = False) -> Answer:
         title=tr("{campaign} · Recap", campaign=plain(scene.campaign.name)),
         footer=tr(footer),
         fields=(Field(tr("⏳ Waiting for"), waiting),),
-        content=history_lacked(scene),
+        content=left_out(scene),
         colour=Colour.QUIET,
         buttons=tuple(
             Button(tr(label), Press("recap", step=place))

@@ -80,7 +80,7 @@ class _Reader:
     def _current(self, kind: str, doc: str) -> str:
         """A file that was saved again with its fields sorted gives its version last."""
         try:
-            return doc if self._version == VERSION else v3.reshaped_json(kind, doc)
+            return doc if self._version >= 3 else v3.reshaped_json(kind, doc)
         except (AttributeError, LookupError, TypeError):
             raise unfit(tr("That campaign file has been changed.")) from None
 
@@ -137,7 +137,7 @@ class _Reader:
         return part
 
     def bring_up_to_date(self) -> None:
-        if self._version < VERSION:
+        if self._version < 3:
             v3.settle_hints(self._afresh())
         if self._version == 1:
             v2.from_schema_1(self._afresh())

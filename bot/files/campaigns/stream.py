@@ -16,7 +16,7 @@ from rules.base import Frozen, Refusal
 from rules.language import tr
 
 FORMAT = "fluxbot-campaign"
-VERSION = 3
+VERSION = 4
 """The schema whose shapes its records have."""
 
 MAX_PARTS = 100

@@ -53,9 +53,14 @@ def _place(scene: Scene, attempt: Attempt) -> int:
     return home
 
 
+def _is_in_sight(scene: Scene, attempt: Attempt) -> bool:
+    place = _place(scene, attempt)
+    return scene.can_resume(place) if scene.caller.user in attempt.players else scene.sees(place)
+
+
 def _known_intent(scene: Scene, origin: Attempt, holder: Attempt) -> str:
     """Return what the caller may read of what a manifestation was asked to be."""
-    if not scene.sees_past(_place(scene, origin)):
+    if scene.caller.user != origin.author and not scene.sees_past(_place(scene, origin)):
         return ""
     return intent_of(origin, scene.is_gm) or (intent_of(holder, False) if holder.hidden else "")
 
@@ -67,10 +72,10 @@ def in_force(scene: Scene) -> list[Held]:
         if (holder := scene.things.peek(Attempt, manifestation.holder)) is None:
             continue
         origin = scene.things.peek(Attempt, manifestation.key) or holder
-        if not scene.sees(_place(scene, origin)):
+        if not _is_in_sight(scene, origin):
             continue
         if (key := origin.public_key or holder.public_key) or scene.is_gm:
-            away = not scene.sees(_place(scene, holder))
+            away = not _is_in_sight(scene, holder)
             name = tr(UNSEEN) if away or (holder.hidden and not scene.is_gm) else holder.leader.name
             intent = _known_intent(scene, origin, holder)
             card, own, wild = origin if holder.hidden or away else holder, manifestation.key, manifestation.wild

@@ -52,7 +52,7 @@ def on_card(scene: Scene, key: str) -> Encounter:
 
 
 def is_in_sight(scene: Scene, encounter: Encounter) -> bool:
-    return scene.sees(home(scene, encounter) or encounter.site)
+    return scene.can_resume(home(scene, encounter) or encounter.site)
 
 
 def of(scene: Scene, character: Character) -> Encounter | None:

@@ -22,6 +22,11 @@ class Place(NamedTuple):
     shut: bool = False
     """It is shut to the bot, so play can go on there without someone who has played there before."""
 
+    @property
+    def is_gone(self) -> bool:
+        """Whether it has been deleted, or is on the server from which the campaign was exported."""
+        return self.visible is None and not self.shut
+
     @classmethod
     def shut_to_the_bot(cls, place: int) -> "Place":
         return cls.unknown(place)._replace(shut=True)

@@ -10,7 +10,7 @@ from bot.play.core.places import Place, Unasked
 from bot.store import campaigns, outbox, threads
 from bot.store.journal import journal
 from bot.store.outbox import Pending
-from bot.store.records import ONLY, Campaign, Clock, House, Site
+from bot.store.records import ONLY, STILL_OPEN, Campaign, Clock, House, OpenPlace, Site
 from bot.store.things import Things
 from rules import budget
 from rules.base import Refusal
@@ -22,6 +22,8 @@ from rules.language import ENGLISH, speak, tr
 from rules.notes import Note
 
 _UNCHANGED = House()
+_LATEST_PLACES = 2
+"""Few, because each may be a thread that takes a request."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,8 @@ class Caller:
     aside: bool = False
     """They pressed something on a card that only they can see."""
     in_private_thread: bool = False
+    in_the_open: bool = False
+    """Every member of the server can read this place."""
     lacks_history: bool = False
     """They lack Read Message History here, so Discord shows them only what is said while they watch."""
     places: Mapping[int, Place] = field(default_factory=dict)
@@ -182,15 +186,26 @@ class Scene:
         if not self.is_gm:
             self._ask_about(set(places).difference(self.caller.channels[:1]))
 
+    def _read_until(self, place: int) -> int:
+        """Return the last time when the caller is known to have read a place that Discord cannot tell of, or -1.
+
+        They could read a private place when they last acted there, and may have been removed from it since.
+        """
+        if not self.acted_in(place):
+            return -1
+        last_action = self._visits[place].at
+        was_open = self.things.peek(OpenPlace, str(place))
+        if was_open is None or self.caller.places[place].shut:
+            return last_action
+        return max(last_action, was_open.until)
+
     def sees(self, place: int) -> bool:
-        """Whether the caller may know what is going on there. A place that is gone is seen by those who acted in it."""
+        """Whether the caller may know all that is going on there."""
         if place in self.caller.channels[:1] or self.is_gm:
             return True
         self.survey([place])
-        there = self.caller.places[place]
-        if there.visible is None:
-            return self.acted_in(place) and not there.shut
-        return there.visible
+        visible = self.caller.places[place].visible
+        return self._read_until(place) == STILL_OPEN if visible is None else visible
 
     def sees_past(self, place: int, at: int | None = None) -> bool:
         """Whether the caller may know what happened there earlier, or at that time. One can play without that."""
@@ -198,10 +213,20 @@ class Scene:
             return self.is_gm
         if self.sees(place):
             return True
-        if at is None or not self.caller.places[place].shut:
-            return False
-        # They could read it when they last acted there, and may have been removed from it since.
-        return self.acted_in(place) and at <= self._visits[place].at
+        return at is not None and self.caller.places[place].visible is None and at <= self._read_until(place)
+
+    def can_resume(self, place: int) -> bool:
+        """Whether the caller may go on with what their own character is doing there, even if the place is gone."""
+        return self.sees(place) or (self.caller.places[place].is_gone and self.acted_in(place))
+
+    def shut_places(self) -> list[int]:
+        """Return those of the last few places where the caller played that are shut to the bot."""
+        if self.is_gm:
+            return []
+        elsewhere = self._visits.keys() - {0, *self.caller.channels[:1]}
+        latest = sorted(elsewhere, key=lambda place: (self._visits[place].at, place), reverse=True)[:_LATEST_PLACES]
+        self.survey(latest)
+        return [place for place in latest if self.caller.places[place].shut]
 
     def table_sees(self, place: int) -> bool:
         """Whether all who read what is told here can see that place too. 0 is no place, and hides nothing."""
@@ -228,7 +253,7 @@ class Scene:
     def go_to(self, kind: str, key: str, site: int) -> None:
         """Play on where an attempt or a fight is."""
         # An import that is not yet bound to a channel leaves its cards nowhere.
-        if not self.sees((home := self.home(kind, key, site)) or site):
+        if not self.can_resume((home := self.home(kind, key, site)) or site):
             raise Refusal(
                 tr(
                     "That is being played in a channel that you or I cannot see. "

@@ -39,9 +39,9 @@ class Threads:
     def __init__(self, scene: Scene) -> None:
         self._scene, self._attempt = scene, cache(partial(_outline, scene))
 
-    def _intent(self, attempt: Attempt) -> str:
+    def _intent(self, attempt: Attempt, at: int | None) -> str:
         scene = self._scene
-        if not scene.is_gm and (attempt.hidden or not scene.sees_past(attempt.site)):
+        if not scene.is_gm and (attempt.hidden or not scene.sees_past(attempt.site, at)):
             return ""
         taking_part = any(scene.controls(member.owner) for member in attempt.members)
         return attempt.request.intent if taking_part or not attempt.request.private else ""
@@ -51,10 +51,11 @@ class Threads:
         present = ((key, self._scene.things.peek(Character, key)) for key in keys)
         return tuple(filter(None, (one.name if one and not one.npc else otherwise.get(key) for key, one in present)))
 
-    def named(self, attempt: Attempt) -> Thread:
+    def named(self, attempt: Attempt, at: int | None = None) -> Thread:
+        """Describe an attempt for a line of the story from that time, or else as it stands now."""
         origin = self._attempt(attempt.manifestation) if attempt.kind is Kind.CONTEST else None
         names = {member.key: member.name for member in attempt.members}
-        intent = self._intent(attempt) or (self._intent(origin) if origin else "")
+        intent = self._intent(attempt, at) or (self._intent(origin, at) if origin else "")
         return Thread(self._names(list(names), names), intent, attempt.kind)
 
     def of(self, entry: Entry, note: Note) -> Thread | None:
@@ -64,7 +65,7 @@ class Threads:
         # An action's own attempt is the first that it changed. Its members may have left since.
         attempt = next((one for one in attempts if _fits(one, note)), attempts[0] if attempts else None)
         if attempt and (self._scene.is_gm or not attempt.hidden):
-            return self.named(attempt)
+            return self.named(attempt, entry.head.at)
         return Thread(names) if (names := self._names(note.about, {})) else None
 
 
@@ -138,7 +139,9 @@ def awaited(scene: Scene) -> list[Awaited]:
         attempt = things.peek(Attempt, wait.spot.key) if wait.task == "attempt" else None
         if attempt and ((wait.hidden and not scene.is_gm) or _held_up(scene, attempt)):
             continue
-        if not scene.sees(scene.home(wait.spot.kind, wait.spot.key, wait.site) or wait.site):
+        place = scene.home(wait.spot.kind, wait.spot.key, wait.site) or wait.site
+        is_own = waits.player_of(things, wait) == scene.caller.user
+        if not (scene.can_resume(place) if is_own else scene.sees(place)):
             continue
         character = things.peek(Character, wait.character)
         name = character.name if character and waits.player_of(things, wait) else ""
