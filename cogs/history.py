@@ -9,6 +9,7 @@ from discord.ext.commands import Cog
 from bot.cards.core import live
 from bot.cards.core.card import Answer, Card, aside
 from bot.cards.core.notes import card_of, notice
+from bot.cards.gm.sheet_changes import whole_change
 from bot.cards.history.history import AFTER, BEFORE, calling, fitting, history_card, left_out, undo_card
 from bot.cards.history.recap import SPANS, recap_answer
 from bot.chat.interactions.call import Call
@@ -107,6 +108,11 @@ def _turned(scene: Scene, pressed: Pressed, ledger: bool) -> Answer:
 
 on("history", writes=False)(lambda scene, pressed: _turned(scene, pressed, False))
 on("ledger", writes=False)(lambda scene, pressed: _turned(scene, pressed, True))
+
+
+@on("sheetchange", writes=False)
+def _whole_change(scene: Scene, pressed: Pressed) -> Answer:
+    return whole_change(reading.sheet_changes_at(scene, int(pressed.chosen[0])))
 
 
 @on_heavy("recap")

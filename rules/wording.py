@@ -30,6 +30,8 @@ from rules.text import counted
 SOMEONE = later("Someone")
 """Stored as it is, and translated by `shown_name`."""
 
+LONGEST_VALUE = 8000
+
 _VALUE = re.compile(r"\{(\w+)(?::([^{}]+))?\}")
 _PART = re.compile(r"\[([^][]*)\]")
 
@@ -54,7 +56,7 @@ class Said(Frozen):
         return hash(self.say)
 
 
-Item = int | FiniteFloat | Annotated[str, Field(max_length=8000)] | Named | Said
+Item = int | FiniteFloat | Annotated[str, Field(max_length=LONGEST_VALUE)] | Named | Said
 Value = Item | Annotated[tuple[Item, ...], Field(max_length=1000)]
 Values = Annotated[dict[str, Value], Field(max_length=32)]
 Said.model_rebuild()

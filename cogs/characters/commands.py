@@ -230,6 +230,7 @@ def _delete(scene: Scene, pressed: Pressed) -> Answer:
 @on("ready")
 def _ready_made(scene: Scene, pressed: Pressed) -> Answer:
     character = ready_made.take(scene, pressed.key)
+    sizes.require_room(scene)
     first_roll = (after_flux if character.fluxon else after_spell)(scene, character)
     sheet = shown(scene, character, news=tr("Yours to keep. Rename them with `/character edit`."))
     reporting.report(scene)

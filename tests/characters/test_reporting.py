@@ -5,9 +5,11 @@ import json
 import pytest
 
 from bot.play.characters import sizes
+from bot.play.core.scene import Caller, Scene
+from bot.play.history.reading import sheet_changes_at
 from tests.support.arena import begin, gurps, newest, undo, write_spell
 from tests.support.journal import erase, whole_history
-from tests.support.table import labels, replies, text
+from tests.support.table import labels, menu, replies, text
 
 
 async def changes(t):
@@ -163,3 +165,55 @@ async def test_one_owners_sheets_have_a_limit_in_all_and_can_always_shrink(t, ad
     await t.ok(t.gm, "combat start")
     monkeypatch.setattr(sizes, "MAX_NPC_KB", 0)
     await t.refused(t.do(t.gm, "combat add", name="Orc", initiative=1), "A campaign's NPCs")
+
+
+async def padded(t):
+    """Ann's import changes 1,000 skills and spells, and the one that matters comes last."""
+    sheet = await t.sheet(t.ann)
+    sheet["skills"] = {f"Padding {number} ".ljust(60, "é"): 9 for number in range(499)} | {"Stealth": 30}
+    sheet["spells"] = {f"Charm {number}": 9 for number in range(499)} | {"Deathtouch": 40}
+    await t.ok(t.ann, "character import", file=("ada.json", json.dumps(sheet).encode()))
+
+
+async def in_full(t, member, card):
+    (option, *_) = menu(card)["options"]
+    answer = await member.select(card, [option["value"]], custom_id=menu(card)["custom_id"])
+    return (await t.download(answer)).decode()
+
+
+async def test_padding_hides_no_change_from_the_inbox_or_the_history(t, ada):
+    await t.env.advance_time(60)
+    await padded(t)
+    card = await changes(t)
+    assert "Deathtouch" not in text(card)
+    whole = await in_full(t, t.gm, card)
+    assert "- Stealth 30 added\n" in whole and "- Deathtouch 40 added\n" in whole
+    assert len(whole.splitlines()) == 1001
+    await t.step(t.gm, card, "Put away")
+    for member in (t.gm, t.ann):
+        assert await in_full(t, member, (await t.ok(member, "history")).response) == whole
+
+
+async def test_nobody_else_can_ask_for_a_change_in_full(t, ada):
+    await padded(t)
+    at = int(menu(await changes(t))["options"][0]["value"])
+
+    def read_as(member):
+        return lambda db: sheet_changes_at(Scene(db, Caller(t.guild.id, member.id, channels=(t.channel.id,))), at)
+
+    assert await t.read(read_as(t.ann)) and not await t.read(read_as(t.ben))
+    assert "Read a long change" not in str((await t.ok(t.ben, "history")).response.components)
+
+
+async def test_undoing_put_away_says_what_comes_back(t, ada):
+    assert "come back to the inbox" in text(await t.ok(t.gm, "gm undo"))
+
+
+async def test_the_limit_on_sheets_counts_bytes_and_holds_for_a_ready_made_one(t, ada, monkeypatch):
+    monkeypatch.setattr(sizes, "MAX_PLAYER_KB", 5)
+    sheet = await t.sheet(t.ann) | {"skills": {f"{number}".ljust(100, "語"): 9 for number in range(20)}}
+    await t.refused(t.do(t.ann, "character import", file=("a.json", json.dumps(sheet).encode())), "5 KB")
+    monkeypatch.setattr(sizes, "MAX_PLAYER_KB", 0)
+    t.dice.totals(10)
+    answer = await t.press(t.ben, (await t.ok(t.ben, "help")).response, "Play a fluxon")
+    assert "One player's sheets" in text(answer)

@@ -1,10 +1,38 @@
-"""The inbox's card of what players have changed on their own sheets."""
+"""What players have changed on their own sheets: the inbox's card, and the file that holds a long change whole."""
 
-from bot.cards.core.card import Button, Card, Colour, Press, pager
+from collections.abc import Iterable, Sequence
+
+from bot.cards.core.card import Answer, Button, Card, Colour, Menu, Option, Press, aside, pager
 from bot.cards.core.markdown import TEXT, bold, clip, plain, size, stack, within_bytes
-from bot.play.characters.reporting import Unread
+from bot.files.formats.upload import packed
+from bot.play.characters.reporting import Unread, in_full
+from bot.store.journal.entries import SHEET_CHANGED
+from rules.base import Refusal
 from rules.language import tr
+from rules.notes import Note
 from rules.text import counted
+
+_ALWAYS_SHOWN = 200
+"""The inbox and the history have room for a change of this many characters, whatever else is on their page."""
+
+
+def long_changes_menu(notes: Iterable[tuple[int, Note]]) -> Menu | None:
+    """Offer the whole of each change that its card may have cut short. Each note comes with its action's time."""
+    options = {
+        at: Option(note.name, str(at), note.text)
+        for at, note in notes
+        if note.say == SHEET_CHANGED and size(plain(note.text)) > _ALWAYS_SHOWN
+    }
+    return Menu(Press("sheetchange"), tr("Read a long change in full"), tuple(options.values())) if options else None
+
+
+def whole_change(notes: Sequence[Note]) -> Answer:
+    if not notes:
+        raise Refusal(tr("That change is no longer on record."), tr("See what is with `/history`."))
+    blocks = [stack(note.name, *(f"- {line}" for line in in_full(note))) for note in notes]
+    count = sum(len(in_full(note)) for note in notes)
+    card = Card(text=tr("The file lists all {changes}.", changes=counted(count, "change")), colour=Colour.QUIET)
+    return aside(card, packed("changes.txt", ("\n\n".join(blocks) + "\n").encode()))
 
 
 def sheet_changes_card(unread: Unread) -> Card:
@@ -22,6 +50,7 @@ def sheet_changes_card(unread: Unread) -> Card:
         text=within_bytes(draw, TEXT),
         footer=tr("{changes}, the newest first. /gm undo takes one back.", changes=counted(page.total, "change")),
         colour=Colour.SECRET,
+        menu=long_changes_menu((entry.head.at, note) for entry, note in unread.changes),
         buttons=(*pager("sheetchanges", "", page.number, page.more, tr("Newer"), tr("Older")), put_away),
     )
 

@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 from bot.cards.core.card import Button, Card, Colour, Field, Menu, Option, Press, confirming, pager
 from bot.cards.core.markdown import FIELD, PAGE_WEIGHT, columns, fitted, mention, plain, size, stack, weight, wrapped
 from bot.cards.core.notes import lines, story
+from bot.cards.gm.sheet_changes import long_changes_menu
 from bot.play.core.roster import handle
 from bot.play.core.scene import Scene
 from bot.play.history.reading import PAGE, Seen
 from bot.play.history.undo import Plan
 from bot.play.history.undo_notes import headline, rules_restored
-from bot.store.journal.entries import Entry, Posting
+from bot.store.journal.entries import SHEET_CHANGES_READ, Entry, Posting
 from bot.store.kinds import Thing, name_of
 from bot.store.records import Clock, House, Site
 from rules.attempts.attempt import Attempt
@@ -75,6 +76,7 @@ def history_card(
         fields=tuple(field for seen in shown for field in _entry(seen, who, ledger)),
         footer=tr("Newest first · page {page}", page=page + 1),
         colour=Colour.QUIET,
+        menu=None if ledger else long_changes_menu((seen.at, note) for seen in shown for note in seen.notes),
         buttons=(
             *(() if newer.disabled and older.disabled else (newer, older)),
             Button(tr("History") if ledger else tr("Ledger"), Press(other, key)),
@@ -161,6 +163,8 @@ def _changes(plan: Plan) -> Iterator[str]:
     yield from (line for _, line in told if line)
     if rest := [name_of(thing) for thing, line in told if not line]:
         yield tr("Back as before: {names}", names=" · ".join(rest))
+    if any(SHEET_CHANGES_READ in entry.topics() for entry in plan.entries.values()):
+        yield tr("The players' changes that were put away come back to the inbox.")
 
 
 def _gist(entry: Entry) -> str:

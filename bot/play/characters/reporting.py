@@ -14,10 +14,10 @@ from rules.characters.character import Character
 from rules.flux.points import most_rolled
 from rules.language import tr
 from rules.notes import Note, say
-from rules.wording import Said, phrase
+from rules.wording import LONGEST_VALUE, Said, phrase
 
 MOST_LISTED = 40
-"""An import can change hundreds of figures. Those that count in a fight are listed first."""
+"""An import can change thousands of figures. A card lists this many, and those that count in a fight come first."""
 _FIRST = ("gauges", "basics", "fluxon", "arcanist", "items", "attacks", "attributes", "gear")
 PAGE = 10
 
@@ -54,6 +54,20 @@ def _differences(before: Character | None, after: Character) -> list[Said]:
     return differences
 
 
+def _unlisted(differences: list[Said]) -> list[str]:
+    """Return, in pieces, the text of those that no card lists. As facts they would slow down every page of history."""
+    text = "\n".join(map(str, differences[MOST_LISTED:]))
+    return [text[start : start + LONGEST_VALUE] for start in range(0, len(text), LONGEST_VALUE)]
+
+
+def in_full(note: Note) -> list[str]:
+    """Return a line for every change that a note holds."""
+    listed, unlisted = (note.values.get(name, ()) for name in ("figures", "unlisted"))
+    if not (isinstance(listed, tuple) and isinstance(unlisted, tuple)):
+        return [note.text]
+    return [*map(str, listed), *"".join(map(str, unlisted)).splitlines()]
+
+
 def _tell_fight(scene: Scene, before: Character, after: Character) -> None:
     if (encounter := lookup.of(scene, after)) is None:
         return
@@ -84,7 +98,8 @@ def report(scene: Scene, *, table_knows: bool = False) -> None:
             scene.confide(before, say(SHEET_CHANGED, deleted=True))
         if not isinstance(after, Character) or not (differences := _differences(before, after)):
             continue
-        scene.whisper(after, say(SHEET_CHANGED, new=before is None, **some("figures", differences, MOST_LISTED)))
+        listed = some("figures", differences, MOST_LISTED)
+        scene.whisper(after, say(SHEET_CHANGED, new=before is None, unlisted=_unlisted(differences), **listed))
         _alert_to_many_points(scene, before, after)
         if before and not table_knows:
             _tell_fight(scene, before, after)

@@ -10,7 +10,7 @@ MAX_PLAYER_KB, MAX_NPC_KB = 500, 8000
 
 
 def _length(character: object) -> int:
-    return len(character.model_dump_json()) if isinstance(character, Character) else 0
+    return len(character.model_dump_json().encode()) if isinstance(character, Character) else 0
 
 
 def require_room(scene: Scene) -> None:

@@ -3,14 +3,14 @@
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice, takewhile
+from itertools import chain, islice, takewhile
 
 from bot.play.core import roster
 from bot.play.core.places import Unasked
 from bot.play.core.scene import Scene
 from bot.store import campaigns, threads
 from bot.store.journal import journal
-from bot.store.journal.entries import Entry, Posting
+from bot.store.journal.entries import SHEET_CHANGED, Entry, Posting
 from bot.store.things import Things
 from rules.base import Refusal
 from rules.characters.character import Character
@@ -118,6 +118,15 @@ class Reader:
     def seen(self, entry: Entry) -> Seen:
         share = self._share(entry)
         return replace(share, notes=tuple(map(self.renamed, share.notes)))
+
+
+def sheet_changes_at(scene: Scene, at: int) -> list[Note]:
+    """Return the changes that players made to their sheets in that second, as far as the caller may read them."""
+    spots = chain.from_iterable(journal.spots(scene.things, [SHEET_CHANGED]))
+    numbers = [spot.number for spot in spots if spot.at == at]
+    reader = Reader(scene)
+    entries = filter(None, (journal.entry(scene.things, number) for number in numbers))
+    return [note for entry in entries for note in reader.notes(entry) if note.say == SHEET_CHANGED]
 
 
 def survey_server(scene: Scene) -> None:
