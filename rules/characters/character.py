@@ -146,6 +146,11 @@ class Character(Frozen):
         return most_fp(self.attributes)
 
     @property
+    def most_fatigue(self) -> int:
+        """FP go no further below 0 than their maximum is above it."""
+        return min(MAX_HP, 2 * (self.max_fp or 0))
+
+    @property
     def fp(self) -> int | None:
         return None if self.max_fp is None else self.max_fp - self.fatigue
 
@@ -239,7 +244,10 @@ class Character(Frozen):
             raise Refusal(tr("{name} has no FP, and no HT for it to follow.", name=self.name), advice)
         if fp > self.max_fp:
             raise Refusal(tr("FP {fp} is over the maximum of {max_fp}.", fp=fp, max_fp=self.max_fp), advice)
-        return self.but(fatigue=min(MAX_HP, self.max_fp - fp))
+        if self.max_fp - fp > self.most_fatigue:
+            least = self.max_fp - self.most_fatigue
+            raise Refusal(tr("FP stop at {least} for {name}. Give that or more.", least=least, name=self.name))
+        return self.but(fatigue=self.max_fp - fp)
 
     @property
     def feels_time(self) -> bool:

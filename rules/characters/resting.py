@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from rules.characters.character import Character
-from rules.combat import harm
+from rules.combat import harm, injury
 from rules.dice import Die, succeeds
 from rules.gm.clock import DAY
 
@@ -18,15 +18,24 @@ class Rested(NamedTuple):
     """Of HT, one for each day that began with a wound."""
     cut_short: bool
     """There were more such days than MAX_ROLLS."""
+    hindered: bool
+    """Damage that still comes every turn kept them from regaining something."""
 
 
 def rested(character: Character, minutes: int, die: Die) -> Rested:
-    """FP and HP, even for someone who is out."""
+    """Give back FP and HP, even to someone who is out. Neither comes back while it is being taken every turn."""
     health, days = character.attributes.get("HT", ORDINARY_HT), minutes // DAY
-    wounds, mended, rolls = character.max_hp - character.hp, 0, 0
+    wounds, refreshed = character.max_hp - character.hp, min(character.fatigue, minutes // MINUTES_AN_FP)
+    hindered = False
+    for hurt in character.fighting.hurts_due:
+        if injury.is_fatigue(hurt.against):
+            hindered, refreshed = hindered or refreshed > 0, 0
+        else:
+            hindered, wounds = hindered or (wounds > 0 and days > 0), 0
+    mended = rolls = 0
     while mended < wounds and rolls < min(days, MAX_ROLLS):
         mended += succeeds(health, die(6) + die(6) + die(6))
         rolls += 1
     character = harm.healed(character, mended) if mended else character
-    fatigue = max(0, character.fatigue - minutes // MINUTES_AN_FP)
-    return Rested(character.but(fatigue=fatigue), rolls, mended < wounds and rolls < days)
+    character = character.but(fatigue=character.fatigue - refreshed)
+    return Rested(character, rolls, cut_short=mended < wounds and rolls < days, hindered=hindered)

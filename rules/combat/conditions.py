@@ -194,12 +194,13 @@ class Fighting(Frozen):
         """Whether passing turns could change anything here."""
         parts = (part for one in self.conditions for part in one.parts)
         ending = any(part.turns is not None or part.until == "turn" for part in parts)
-        return ending or self.hurts_each_turn or bool(self.state("stunned"))
+        return ending or bool(self.hurts_due or self.state("stunned"))
 
     @property
-    def hurts_each_turn(self) -> bool:
-        """Whether damage is due as their next turn starts. A part with 0 turns left ends before that."""
-        return any(isinstance(part.what, Hurt) and part.turns != 0 for one in self.conditions for part in one.parts)
+    def hurts_due(self) -> list[Hurt]:
+        """Return the damage that is due as their next turn starts. A part with 0 turns left ends before that."""
+        parts = (part for one in self.conditions for part in one.parts)
+        return [part.what for part in parts if isinstance(part.what, Hurt) and part.turns != 0]
 
     @property
     def turns_unchanged(self) -> int:

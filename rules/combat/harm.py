@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from rules.base import Refusal
 from rules.characters.body import Location
-from rules.characters.character import MAX_HP, Character
+from rules.characters.character import Character
 from rules.combat.conditions import Change, Condition
 from rules.dice import Check, Part
 from rules.effects.clauses import Silence
@@ -235,8 +235,7 @@ def refilled(character: Character, amount: int) -> Outcome:
 def tired(character: Character, amount: int) -> Outcome:
     if character.max_fp is None:
         return character, [Gained("fp", None, character)]
-    # FP go no further below 0 than their maximum is above it.
-    most = max(character.fatigue, min(MAX_HP, 2 * character.max_fp))
+    most = max(character.fatigue, character.most_fatigue)
     after = character.but(fatigue=min(most, character.fatigue + amount))
     return after, [Gained("fp", character.fatigue - after.fatigue, after)]
 

@@ -82,13 +82,19 @@ def _feels_pain(character: Character) -> bool:
     return "HT" in character.attributes and not (harm.is_out(character) or character.fighting.state("unconscious"))
 
 
+def is_fatigue(against: str) -> bool:
+    """Return whether damage of that type takes FP in place of HP."""
+    kind = kind_of(against)
+    return kind is not None and kind.type == "fat"
+
+
 def suffered(
     target: Fighter, damage: int, against: str, house: HouseRules, die: Die, ignored: int = 0, aimed: Location = "torso"
 ) -> Outcome:
     """One roll of damage, with all that comes of it."""
     budget.spend(steps=2)
     wound = wounds.wound(target, damage, against, house, ignored, aimed)
-    if (kind := kind_of(against)) and kind.type == "fat":
+    if is_fatigue(against):
         return harm.tired(target.character, wound.lost)
     character, events = harm.wounded(target.character, wound)
     character, more = _aftermath(target, character, next(iter(wound.locations), None), die)

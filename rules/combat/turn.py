@@ -117,8 +117,8 @@ def _summed(events: list[Event], after: Character) -> list[Event]:
         )
         wound = Wound(damage, turns[0].wound.by, max(0, damage - lost - absorbed), lost, absorbed=absorbed)
         sums.append(Suffered(turns[0].condition, wound, after, len(turns)))
-    if tiring := [one.amount for one in events if isinstance(one, harm.Gained)]:
-        sums.append(harm.Gained("fp", None if None in tiring else sum(filter(None, tiring)), after))
+    if tiring := sum(one.amount or 0 for one in events if isinstance(one, harm.Gained)):
+        sums.append(harm.Gained("fp", tiring, after))
     rolls = [one for one in events if isinstance(one, Endured)]
     others = [one for one in events if not isinstance(one, Suffered | Endured | harm.Gained)]
     last = {_kind(one): one for one in others if _kind(one)}
@@ -131,7 +131,7 @@ def _played(fighter: Fighter, turns: int, house: HouseRules, die: Die) -> tuple[
     character, played = fighter.character, 0
     events: list[Event] = []
     harmless: Harmless = {}
-    hurting = character.fighting.hurts_each_turn
+    hurting = bool(character.fighting.hurts_due)
     while played < turns and not harm.is_out(character) and (hurting or character.fighting.state("stunned")):
         if hurting:
             character, suffered = _suffer(fighter.now(character), house, die, harmless)

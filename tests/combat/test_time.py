@@ -133,3 +133,8 @@ async def test_endless_fatigue_is_one_line_and_stops_as_far_below_0_as_the_maxim
     await t.ok(t.gm, "gm apply", effects="hurt 1 fat per turn", targets="Ada")
     assert text(await t.ok(t.gm, "gm time", hours=8)).count("FP") == 1
     assert (await stored(t, "Ada")).fp == -12
+    assert "FP" not in text(await t.ok(t.gm, "gm time", hours=8))
+    await t.ok(t.gm, "gm apply", effects="fatigue 2", targets="Ada")
+    assert "No FP lost, still -12/12" in text(t.public()[-1])
+    await t.refused(t.do(t.ann, "character edit", fp=-13), "FP stop at -12")
+    await t.ok(t.ann, "character edit", fp=-12)

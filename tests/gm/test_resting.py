@@ -1,5 +1,7 @@
 """/gm time with rest."""
 
+import pytest
+
 from rules.characters.character import Character
 from rules.characters.resting import MAX_ROLLS, rested
 from rules.gm.clock import DAY
@@ -55,5 +57,22 @@ async def test_a_rest_needs_a_gm_a_time_and_someone_to_take_it(t):
 
 def test_a_very_long_rest_rolls_only_while_it_helps_and_within_a_limit():
     one = Character(key="a", owner=1, name="A", hp=7, max_hp=10)
-    assert rested(one, 100_000 * DAY, lambda _: 1)[1:] == (3, False)
-    assert rested(one, 100_000 * DAY, lambda _: 6)[1:] == (MAX_ROLLS, True)
+    assert rested(one, 100_000 * DAY, lambda _: 1)[1:3] == (3, False)
+    assert rested(one, 100_000 * DAY, lambda _: 6)[1:3] == (MAX_ROLLS, True)
+
+
+@pytest.mark.parametrize(("damage", "hp_and_fp"), [("1 fat", (18, -12)), ("1 cr", (17, 12))])
+async def test_rest_does_not_give_back_what_is_still_being_taken(t, damage, hp_and_fp):
+    await gurps(t, t.ann, "Ada", HT=12, DR=0 if "fat" in damage else 5)
+    await t.ok(t.ann, "character edit", hp=17, fp=2)
+    await t.ok(t.gm, "gm apply", effects=f"hurt {damage} per turn", targets="Ada")
+    t.dice.totals(*[5] * ("fat" in damage))
+    assert "Rest does not give back" in await rest(t, days=1)
+    ada = await stored(t, "Ada")
+    assert (ada.hp, ada.fp) == hp_and_fp
+
+
+async def test_it_does_once_that_has_run_out(t):
+    await gurps(t, t.ann, "Ada", HT=12)
+    await t.ok(t.gm, "gm apply", effects="hurt 1 fat per turn for 5", targets="Ada")
+    assert "+5 FP, to 12/12" in await rest(t, hours=8)

@@ -60,6 +60,8 @@ def _gained(event: harm.Gained) -> Note:
         return say(
             "combat.healed", back=event.back, change=amount, hp=after.hp, max_hp=after.max_hp, health=state(after)
         )
+    if event.what == "fp" and not amount:
+        return say("combat.not_tired", fp=after.fp, max_fp=after.max_fp)
     if event.what == "fp":
         return say("combat.tired", change=amount, fp=after.fp, max_fp=after.max_fp)
     arcanist = after.as_arcanist()

@@ -24,13 +24,13 @@ def _meditated(scene: Scene, character: Character, minutes: int) -> Character:
 
 
 def _rest(scene: Scene, before: Character, minutes: int) -> None:
-    after, rolls, cut_short = rested(before, minutes, scene.die)
+    after, rolls, cut_short, hindered = rested(before, minutes, scene.die)
     after = _meditated(scene, after, minutes)
     if after != before:
         scene.things.put(after)
     hp, fp = after.hp - before.hp, before.fatigue - after.fatigue
     flux = after.arcanist.reserve - before.arcanist.reserve if after.arcanist and before.arcanist else 0
-    if rolls or fp or flux:
+    if rolls or fp or flux or hindered:
         figures = {
             **(
                 {"healed": hp, "hp": after.hp, "max_hp": after.max_hp, "rolls": rolls}
@@ -42,7 +42,7 @@ def _rest(scene: Scene, before: Character, minutes: int) -> None:
         }
         out = harm.is_out(after)
         states = {"out": out, "up": harm.is_out(before) and not out, "most": MAX_ROLLS if cut_short else None}
-        scene.tell(after, say("clock.rested", **figures, **states))
+        scene.tell(after, say("clock.rested", hindered=hindered, **figures, **states))
 
 
 def pass_time_resting(scene: Scene, minutes: int) -> None:
