@@ -2,8 +2,11 @@
 
 import pytest
 
+from bot.play.attempts import wards
+from bot.play.core.scene import Caller, Scene
 from rules.attempts.attempt import Attempt
 from rules.attempts.wards import Ward
+from rules.characters.character import Character
 from tests.support.table import menu, text
 
 
@@ -101,3 +104,26 @@ async def test_so_it_does_when_one_of_them_is_an_npc(t, ended, left):
     await t.refused(t.do(t.gm, "gm wards", subject="Ada", end=True), "Ada (ann)", "Ada (NPC)")
     await t.ok(t.gm, "gm wards", subject=ended, end=True)
     assert [one.plan.rating for one in await t.things(Ward)] == [left]
+
+
+async def test_an_npcs_ward_does_not_spare_their_namesake_and_the_list_tells_them_apart(t):
+    await t.fluxon(t.ann, "Ada")
+    await t.ok(t.gm, "character create", name="Ada", npc=True)
+    await t.ok(t.gm, "gm wards", subject="Ada (NPC)", rating=7)
+
+    def ratings(db):
+        scene = Scene(db, Caller(t.guild.id, t.gm.id))
+        return wards.ratings_on(scene, scene.things.all(Character))
+
+    assert await t.read(ratings) == {"c1": 0, "n1": 7}
+    await t.ok(t.gm, "gm wards", subject="Ada (ann)", rating=7)
+    card = (await t.ok(t.gm, "gm wards")).response
+    assert [one["label"] for one in menu(card)["options"]] == ["Ward 7 on Ada (NPC)", "Ward 7 on Ada (ann)"]
+    await t.contact(t.ann, target="ann")
+    assert "Ward 7 on Ada (ann)" in text(t.dm())
+
+
+async def test_no_ward_ends_if_one_of_the_names_has_none(t):
+    await t.fluxon(t.ann, "Bo")
+    await t.ok(t.gm, "gm wards", subject="Bo", rating=5)
+    await t.refused(t.do(t.gm, "gm wards", subject="Bo, Nobody", end=True), "No such ward is on Nobody")

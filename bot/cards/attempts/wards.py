@@ -7,6 +7,7 @@ from bot.cards.core.card import Card, Colour, Menu, Option, Press, pager
 from bot.cards.core.markdown import TEXT, clip, fitted, plain, stack
 from bot.cards.core.notes import story
 from bot.play.attempts.views import GMView
+from bot.play.attempts.wards import told_apart
 from bot.play.core.pages import Page, page_of
 from bot.play.core.scene import Scene
 from rules.attempts.wards import Ward
@@ -44,12 +45,13 @@ def _line(ward: Ward) -> str:
 def wards_card(scene: Scene, wards: list[Ward], page: int = 0, marks: Sequence[str] = ()) -> Card:
     """`marks` stand for the subjects that it is narrowed to. If they overflow a button, it pages on through all."""
     shown = page_of(wards, page, MENU)
+    labelled = told_apart(scene, shown.items)
     return Card(
         title=tr("🔒 {wards} in force", wards=counted(len(wards), "ward")),
-        text=stack(story(scene.private, 600), fitted(list(map(_line, shown.items)), TEXT - 700), gap="\n\n"),
+        text=stack(story(scene.private, 600), fitted(list(map(_line, labelled)), TEXT - 700), gap="\n\n"),
         footer=tr("Grant one with subject and rating. End those on a subject with end."),
         colour=Colour.SECRET,
-        menu=ward_menu(shown.items),
+        menu=ward_menu(labelled),
         buttons=pager("wardlist", "~".join(marks) if len(marks) <= 7 else "", shown.number, shown.more),
     )
 

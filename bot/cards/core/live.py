@@ -72,7 +72,8 @@ def for_gm(scene: Scene, thing: Attempt | InboxItem) -> Card:
     scene.require_gm()
     if isinstance(thing, InboxItem):
         place, note = link(scene, thing.site, "omen", thing.key), adjustments.note_on(scene, thing.who)
-        card = item_card(thing, scene.campaign.name, wards.in_force(scene), place, results.of_item(scene, thing), note)
+        in_force = wards.told_apart(scene, wards.in_force(scene))
+        card = item_card(thing, scene.campaign.name, in_force, place, results.of_item(scene, thing), note)
         return _with_workings(scene, thing, card) if thing.kind == "sensing" else card
     in_play, place = AttemptInPlay(scene, thing), link(scene, thing.site, "attempt", thing.key)
     members = filter(None, (scene.things.peek(Character, member.key) for member in thing.members))

@@ -178,11 +178,11 @@ def gm_view(in_play: AttemptInPlay) -> GMView:
         attempt=attempt,
         campaign=scene.campaign.name,
         manifestation=in_play.manifestation,
-        wards=in_force,
-        applying=[wards.as_called(scene, ward) for ward in in_play.wards()],
+        wards=wards.told_apart(scene, in_force),
+        applying=wards.told_apart(scene, [wards.as_called(scene, ward) for ward in in_play.wards()]),
         since=in_play.circle.since(scene.now) if is_open else None,
         standing=replace(in_play.situation, ward=0).ruled(0, 0).reaction_parts(0) if asking else (),
-        likely=_likely(in_play, in_force) if in_force else (),
+        likely=wards.told_apart(scene, _likely(in_play, in_force)) if in_force else (),
         purse=in_play.spendable() if is_open else None,
     )
 

@@ -1,6 +1,7 @@
 """Wards in force, and whom typed names mean."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from bot.play.core import roster
@@ -13,7 +14,7 @@ from rules.base import Refusal
 from rules.characters.character import Character
 from rules.language import tr
 from rules.notes import Note, say
-from rules.text import PHRASE_LENGTH, fingerprint, fold
+from rules.text import PHRASE_LENGTH, fingerprint, fold, tidy
 from rules.wording import Named
 
 _OFFERED = 100
@@ -99,14 +100,22 @@ def on_target(scene: Scene, request: Request) -> list[Ward]:
     return [ward for ward in wards if ward.covers(mark)]
 
 
+def _npc_called(scene: Scene, name: str) -> str:
+    """Return the key of the NPC with that name, if there is one."""
+    return next((one.key for one in scene.things.named(Character, name) if one.npc), "")
+
+
 def ratings_on(scene: Scene, characters: Iterable[Character]) -> dict[str, int]:
     """By key, the strongest ward on each of them, or 0."""
     wards = scene.things.all(Ward)
     players = _players(scene) if wards else {}
 
     def rating(one: Character) -> int:
-        mark = Mark({fold(one.name), *(name for name, played in players.items() if played.key == one.key)}, {one.key})
-        return strongest(ward for ward in wards if ward.covers(mark))
+        words = {name for name, played in players.items() if played.key == one.key}
+        # A ward holds an NPC by name, so an NPC's name never stands for their namesake.
+        if one.npc or not _npc_called(scene, one.name):
+            words.add(fold(one.name))
+        return strongest(ward for ward in wards if ward.covers(Mark(words, {one.key})))
 
     return {one.key: rating(one) for one in characters}
 
@@ -227,11 +236,26 @@ def marked(scene: Scene, marks: Collection[str]) -> list[Ward]:
 
 def _bearers(scene: Scene, ward: Ward) -> list[str]:
     """Return the key of each subject's character. A ward holds an NPC only by name until they are renamed."""
+    return [key or _npc_called(scene, name) for name, key in zip(ward.plan.subjects, ward.bearers, strict=True)]
 
-    def npc_called(name: str) -> str:
-        return next((one.key for one in scene.things.named(Character, name) if one.npc), "")
 
-    return [key or npc_called(name) for name, key in zip(ward.plan.subjects, ward.bearers, strict=True)]
+def told_apart(scene: Scene, wards: Sequence[Ward]) -> list[Ward]:
+    """Return wards only for a GM to read, in which each subject who has a namesake says whose they are."""
+    if not wards:
+        return []
+    characters = {one.key: one for one in scene.things.listed(Character)}
+    uses = Counter(fold(one.label) for one in characters.values())
+
+    def labelled(name: str, key: str) -> str:
+        if uses[fold(name)] < 2 or (one := characters.get(key or _npc_called(scene, name))) is None:
+            return name
+        return roster.label(scene, one.label, one.key, one.owner)
+
+    def relabelled(ward: Ward) -> Ward:
+        subjects = tuple(map(labelled, ward.plan.subjects, ward.bearers))
+        return ward if subjects == ward.plan.subjects else ward.but(plan=ward.plan.but(subjects=subjects))
+
+    return list(map(relabelled, wards))
 
 
 def _meant(scene: Scene, subject: str) -> list[tuple[Ward, set[int]]]:
@@ -308,10 +332,18 @@ def end_on(scene: Scene, subject: str | None, rating: int | None) -> None:
             tr("Say whose wards end."), tr("Give subject as well as end, or pick one from the menu of `/gm wards`.")
         )
     scene.require_gm()
-    meant = [(ward, places) for ward, places in _meant(scene, subject) if rating in (None, ward.plan.rating)]
+
+    def of_that_rating(typed: str) -> list[tuple[Ward, set[int]]]:
+        return [(ward, places) for ward, places in _meant(scene, typed) if rating in (None, ward.plan.rating)]
+
+    meant, names = of_that_rating(subject), _subjects(scene, subject)
     if not meant:
         raise Refusal(tr("No such ward is in force."), tr("List them with `/gm wards`."))
-    for name in _subjects(scene, subject):
+    for name in names:
+        if len(names) > 1 and not of_that_rating(name):
+            raise Refusal(
+                tr("No such ward is on {name}, so none was ended.", name=tidy(name)), tr("List them with `/gm wards`.")
+            )
         _require_one_bearer(scene, name, (ward for ward, _ in meant))
     for ward, places in meant:
         _lift(scene, ward.key, places)
