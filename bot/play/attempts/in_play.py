@@ -21,7 +21,19 @@ from rules.characters.character import Character
 from rules.flux.fluxon import Fluxon
 from rules.language import tr
 from rules.notes import Note, say
+from rules.text import shortened, tidy
 from rules.wording import Named
+
+
+def _end_of_rumour(attempt: Attempt) -> Note | None:
+    """Return how the table hears that a hidden attempt which it knew of is ending, unless it has heard already."""
+    if attempt.rumour is None or attempt.loss:
+        return None
+    if not attempt.told_words:
+        return say("attempts.known_ends")
+    if attempt.step is Step.SUSTAINED:
+        return say("attempts.rumour_ends", words=shortened(tidy(attempt.told_words), 100))
+    return None
 
 
 class AttemptInPlay:
@@ -289,8 +301,8 @@ class AttemptInPlay:
             self.announce(note)
         attempt, manifestation = self.attempt, self.manifestation
         self.go(Step.OVER)
-        if attempt.rumour and not attempt.told_words and not attempt.loss:
-            self.befallen.append(self.scene.tell(None, say("attempts.known_ends")))
+        if rumour_ends := _end_of_rumour(attempt):
+            self.befallen.append(self.scene.tell(None, rumour_ends))
         self._stop_sustaining()
         if manifestation and manifestation.holder == self.key:
             self.scene.things.drop(manifestation)

@@ -17,7 +17,6 @@ from rules.base import Refusal
 from rules.characters.character import Character
 from rules.language import tr
 from rules.notes import Note, say
-from rules.text import shortened, tidy
 
 
 def set_penalties(in_play: AttemptInPlay, reaction: int, imprint: int) -> None:
@@ -136,9 +135,6 @@ def end_manifestation(in_play: AttemptInPlay) -> None:
     if not in_play.scene.is_gm:
         in_play.require_unchallenged()
     in_play.end(say("attempts.ends"))
-    if words := in_play.attempt.told_words:
-        note = say("attempts.rumour_ends", words=shortened(tidy(words), 100))
-        in_play.befallen.insert(0, in_play.scene.tell(None, note))
 
 
 def roll_disaster(in_play: AttemptInPlay) -> InboxItem:
