@@ -34,7 +34,11 @@ async def _only_sent(*_, **__):
 
 @pytest.mark.parametrize(
     ("data", "count"),
-    [(zipped({"a.yaml": ""}), 4), (b" " * (SMALL_FILE + 1), HELD_LARGE_FILES + 1), (CODEX.encode(), 2)],
+    [
+        (zipped({"a.yaml": " " * (SMALL_FILE + 1)}), 4),
+        (b" " * (SMALL_FILE + 1), HELD_LARGE_FILES + 1),
+        (CODEX.encode(), 2),
+    ],
     ids=["packed", "large", "small"],
 )
 async def test_a_small_sheet_is_imported_while_other_servers_files_are_read(t, tmp_path, monkeypatch, data, count):
@@ -50,7 +54,7 @@ async def test_a_small_sheet_is_imported_while_other_servers_files_are_read(t, t
         try:
             costly = [await t.do(gm, "gm codex", where=channel, file=("codex", data)) for gm, channel in servers]
             await _until((tmp_path / "begun").exists)
-            small = await t.do(t.ann, "character import", file=("tamsin.gcs", gcs()))
+            small = await t.do(t.ann, "character import", file=("tamsin.zip", zipped({"tamsin.gcs": gcs()})))
             await _until(lambda: "Tamsin" in text(small))
             assert not any("Released" in text(one) for one in costly)
         finally:
@@ -59,9 +63,10 @@ async def test_a_small_sheet_is_imported_while_other_servers_files_are_read(t, t
     assert all("Released" in text(one) for one in costly)
 
 
-def test_only_a_small_plain_file_shares_the_sheets_workers():
+def test_only_a_small_file_shares_the_sheets_workers():
     pool = WorkerPool(limited=False)
-    for data in (CODEX.encode(), b" " * SMALL_FILE):
+    for data in (CODEX.encode(), b" " * SMALL_FILE, zipped({"a.yaml": " " * SMALL_FILE})):
         assert pool.lane_for(data) is pool.lane_for(gcs())
-    for data in (gzip.compress(b"{}"), b"\xd0\xcf\x11\xe0 an .xls"):
+    many = zipped({f"{number}.yaml": "" for number in range(101)})
+    for data in (gzip.compress(b"{}"), b"\xd0\xcf\x11\xe0 an .xls", many, zipped({"a.yaml": ""})[:-9]):
         assert pool.lane_for(data) is not pool.lane_for(gcs())

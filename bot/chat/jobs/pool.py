@@ -9,6 +9,7 @@ from weakref import WeakValueDictionary
 
 from bot.chat.interactions.limiter import Limiter
 from bot.chat.interactions.reply import Deadline, Late
+from bot.files.formats.archive import is_small_zip
 from bot.files.formats.upload import is_packed
 from bot.progress import Listener
 from bot.store.errors import Trouble
@@ -72,7 +73,7 @@ def _upload_lane(limiter: Limiter, workers: int) -> Lane:
 
 class WorkerPool:
     def __init__(self, limited: bool) -> None:
-        # A large or packed file can take most of a worker's memory, so they are read one at a time.
+        # A large file can take most of a worker's memory, so they are read one at a time.
         self.uploads = _upload_lane(Limiter(UPLOADS_PER_MINUTE * limited, noun("upload")), workers=1)
         # A server has one upload read at a time, so two servers always leave a worker for the rest.
         self._quick_uploads = _upload_lane(self.uploads.limiter, workers=3)
@@ -91,8 +92,8 @@ class WorkerPool:
         return self._small_files if size <= SMALL_FILE else self._large_files
 
     def lane_for(self, data: bytes) -> Lane:
-        """Small plain files have workers of their own. The size of a packed file says nothing of its cost."""
-        if len(data) > SMALL_FILE or is_packed(data):
+        """Small files have workers of their own. A packed file is small only if it is known to unpack to little."""
+        if len(data) > SMALL_FILE or (is_packed(data) and not is_small_zip(data, SMALL_FILE)):
             return self.uploads
         return self._quick_uploads
 

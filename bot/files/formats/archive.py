@@ -14,6 +14,9 @@ MAX_FILES = 20_000
 YAML_SUFFIXES = (".yaml", ".yml")
 
 KEPT_FOLDERS = 16
+_FEW_FILES = 100
+_ENTRY = b"PK\x01\x02"
+"""Each file's record in a zip's directory starts with this."""
 
 ZIP_DAMAGE = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, OverflowError, RuntimeError, ValueError)
 
@@ -24,11 +27,23 @@ def is_zip(data: bytes) -> bool:
 
 def open_zip(data: bytes) -> zipfile.ZipFile:
     # zipfile reads the whole directory at once, so its entries are counted first.
-    if data.count(b"PK\x01\x02") > MAX_FILES:
+    if data.count(_ENTRY) > MAX_FILES:
         raise Refusal(
             tr("This zip holds more than {max_files:,} files. Zip only the folder that you need.", max_files=MAX_FILES)
         )
     return zipfile.ZipFile(io.BytesIO(data))
+
+
+def is_small_zip(data: bytes, most: int) -> bool:
+    """Return whether this is a zip of a few files that unpack to that many bytes at most. It unpacks nothing."""
+    if not is_zip(data) or data.count(_ENTRY) > _FEW_FILES:
+        return False
+    try:
+        with open_zip(data) as archive:
+            # No reader unpacks more of a file than its zip declares.
+            return sum(entry.file_size for entry in archive.infolist()) <= most
+    except ZIP_DAMAGE:
+        return False
 
 
 def require_readable(entry: zipfile.ZipInfo) -> None:
