@@ -17,7 +17,7 @@ from rules.effects.clauses import Control
 from rules.effects.line import read
 from rules.flux.fluxon import Channelling, Fluxon, Risk
 from rules.spells.arcanist import MAX_TARGETS, Arcanist
-from rules.spells.spell import Spell
+from rules.spells.spell import MAX_SPELLS, Spell
 
 PLAYER = long_game.MEMBER
 
@@ -107,6 +107,12 @@ def _group(scene: Scene) -> None:
     gathering.add_npcs(in_play, ",".join(one.name for one in others), None)
 
 
+def _full_codex(scene: Scene) -> None:
+    effects = read("-1d6 rolls;" * 10)
+    for number in range(MAX_SPELLS - scene.things.count(Spell)):
+        scene.things.put(Spell(name=f"Hex {number}", school="Fire", type="Destruction", effects=effects))
+
+
 def _model(scene: Scene) -> None:
     add(scene, "Ogre", **FULL_SHEET)
     joining.start(scene)
@@ -114,6 +120,8 @@ def _model(scene: Scene) -> None:
 
 _BURST = {"target": "Wall", "shots": 300, "location": "random"}
 _CHANNELLING = FLUXON.but(channelling=Channelling(power=9, duration=3, left=3, penalty=0, risk=Risk.NEVER, rating=1))
+_NOVICE = Arcanist(prepared=["Ember Dart"])
+_ARSENAL = [Attack(name=f"Gun {number}", damage=f"1000d+{number} cr", level=14) for number in range(MAX_ATTACKS)]
 _STUNNED = Fighting(conditions=[Condition(key="stunned", parts=[Held(what=Control())])])
 CASES = {
     "300 shots of `7d pi` at random locations": Case(_gunner("7d pi"), "attack", _BURST, by_player=True),
@@ -128,6 +136,9 @@ CASES = {
     ),
     "A volley of 49": Case(_horde(0), "combat volley"),
     "A volley of 39 with full sheets": Case(_horde(0, FULL_NPCS, **FULL_SHEET), "combat volley", refused=True),
+    "A volley of 40 who choose among 50 attacks of `1000d`": Case(
+        _horde(0, 40, attacks=_ARSENAL), "combat volley", refused=True
+    ),
     "A volley of 49 with `+999999 actions`": Case(_horde(999_999), "combat volley", refused=True),
     "90 modifiers on each of 25 targets": Case(
         _plague, "cast", {"spell": "Plague", "target": ",".join(map(str, range(MAX_TARGETS)))}, by_player=True
@@ -155,12 +166,13 @@ CASES = {
         _crowd(500, lambda number: 10 + number // 50, arcanist=Arcanist(reserve=0)), "spell rest", {"party": True}
     ),
     "A new language for 1,000 NPCs": Case(
-        _crowd(1000, lambda _: 0, arcanist=Arcanist(prepared=["Ember Dart"])), "campaign rules", {"language": "fr"}
+        _crowd(1000, lambda _: 0, arcanist=_NOVICE), "campaign rules", {"language": "fr"}
     ),
     "A new language for 780 NPCs with 1,500 skills": Case(
         _crowd(780, lambda _: 0, items={"Rope": 1}, **MANY_NAMES), "campaign rules", {"language": "fr"}
     ),
-    "A new language for 39 full sheets": Case(
-        _crowd(FULL_NPCS, lambda _: 0, items={"Rope": 1}, **FULL_SHEET), "campaign rules", {"language": "fr"}
+    "The same, when each has a starter spell": Case(
+        _crowd(780, lambda _: 0, arcanist=_NOVICE, **MANY_NAMES), "campaign rules", {"language": "fr"}, refused=True
     ),
+    "A new language for 5,000 spells": Case(_full_codex, "campaign rules", {"language": "fr"}),
 }

@@ -160,12 +160,16 @@ class Things:
             WHERE campaign = ? AND kind = ? AND owner > 0"""
         return [name for (name,) in self.db.execute(query, (self.campaign, kind_of(Character)))]
 
-    def having(self, model: type[T], *fields: str) -> list[T]:
-        """Return those in which any of those lists or mappings holds something, and build no other."""
+    def naming(self, model: type[T], names: Iterable[str], *fields: str) -> Iterator[T]:
+        """Yield those that may have one of the names, in any spelling, in one of those fields, and build no other."""
+        folded = [fold(name) for name in names]
         # Given several paths, json_extract reads a document once and returns an array of what it found.
-        each = f"json_each(json_extract(doc{', ?' * len(fields)}))"
-        clause = f"AND EXISTS (SELECT 1 FROM {each} WHERE value NOT IN ('[]', '{{}}')) {_IN_ORDER}"
-        return self._where(model, clause, *(f"$.{field}" for field in fields))
+        found = f"json_extract(doc, '$.key'{', ?' * len(fields)})"
+        query = f"SELECT key, {found} FROM things WHERE campaign = ? AND kind = ? {_IN_ORDER}"
+        paths = [f"$.{field}" for field in fields]
+        for key, text in self.db.execute(query, (*paths, self.campaign, kind_of(model))).fetchall():
+            if any(map(fold(text).__contains__, folded)) and (thing := self.peek(model, key)):
+                yield thing
 
     def containing(self, model: type[T], text: str) -> list[T]:
         """Return those whose JSON contains that text, and build no other."""
@@ -202,8 +206,8 @@ class Things:
         return int(self.db.execute(query, (self.campaign, kind_of(model), *values)).fetchone()[0])
 
     def length_of(self, model: type[Thing], owner: int) -> int:
-        """Return how many characters of JSON one owner's things take."""
-        query = "SELECT total(length(doc)) FROM things WHERE campaign = ? AND kind = ? AND owner = ?"
+        """Return how many bytes of JSON one owner's things take."""
+        query = "SELECT total(length(CAST(doc AS BLOB))) FROM things WHERE campaign = ? AND kind = ? AND owner = ?"
         return int(self.db.execute(query, (self.campaign, kind_of(model), owner)).fetchone()[0])
 
     def _change(self, address: Address, old: Thing | None, new: Thing | None) -> None:

@@ -126,3 +126,18 @@ async def test_a_run_of_one_members_presses_lets_a_tablemate_in(t):
     await t.at_once(*[(t.ann, cards[0], "Roll again", None)] * 8, (t.ben, cards[1], "Roll again", None))
     actors = await t.read(lambda db: db.execute("SELECT json_extract(head, '$.actor') FROM journal").fetchall())
     assert [actor for (actor,) in actors[-9:]].index(t.ben.id) == 1
+
+
+async def test_too_many_copies_are_named_as_the_cause(t, monkeypatch):
+    await t.ok(t.gm, "combat start")
+    monkeypatch.setattr(budget, "MAX_STEPS", 100)
+    await t.refused(t.do(t.gm, "combat add", name="Orc", count=20), "copies of Orc", "Add fewer")
+
+
+async def test_a_change_of_language_spends_only_on_those_whose_names_change(t, monkeypatch):
+    for number in range(30):
+        await t.arcanist(t.ben, f"Adept {number}", *["Ember Dart"] * (number >= 15))
+    monkeypatch.setattr(budget, "MAX_STEPS", 70)
+    await t.refused(t.do(t.gm, "campaign rules", language="fr"), "characters who have starter spells")
+    monkeypatch.setattr(budget, "MAX_STEPS", 120)
+    await t.ok(t.gm, "campaign rules", language="fr")

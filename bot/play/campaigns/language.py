@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
+from bot.play.core import budgeting
 from bot.play.core.commit import record
 from bot.play.core.scene import Caller, Scene
 from bot.store import campaigns
@@ -32,9 +33,10 @@ _FIELDS_WITH_NAMES = (
     "arcanist.ready_on",
     "arcanist.concentration",
     "items",
+    "by_hand",
     "fighting.conditions",
 )
-"""A character with all of these empty names no spell and no item."""
+"""Only these fields of a character can name a spell or an item."""
 
 
 def _swap(scene: Scene, starters: Callable[[str], Sequence[Starter]], language: str) -> dict[str, str]:
@@ -75,29 +77,23 @@ def _in_step(scene: Scene, character: Character, spells: Names, items: Names) ->
 
 def _rename_in_effects(scene: Scene, names: Names) -> None:
     things = scene.things
-    entries: list[Spell | Gear | Item | Power] = [
-        *things.all(Spell),
-        *things.all(Gear),
-        *things.all(Item),
-        *things.all(Power),
-    ]
-    for one in entries:
-        if (effects := renamed(one.effects, names)) != one.effects:
-            things.put(one.but(effects=effects))
+    models: tuple[type[Spell | Gear | Item | Power], ...] = (Spell, Gear, Item, Power)
+    for model in models:
+        for one in things.naming(model, names, "effects"):
+            things.put(one.but(effects=renamed(one.effects, names)))
     for table in things.all(Table):
         things.put(table.but(rows=[row.but(effects=renamed(row.effects, names)) for row in table.rows]))
 
 
 def switch(scene: Scene, language: str) -> None:
-    # It must reach the whole campaign, or some of its names would be left in the other language.
-    budget.lift()
     campaigns.settle_language(scene.things)
     scene.things.put(House(rules=scene.house.but(language=language)))
     spells, items = _swap(scene, starter_codex, language), _swap(scene, starter_items, language)
-    if spells or items:
-        _rename_in_effects(scene, {**spells, **items})
-        for character in scene.things.having(Character, *_FIELDS_WITH_NAMES):
-            scene.things.put(_in_step(scene, character, spells, items))
+    if names := spells | items:
+        _rename_in_effects(scene, names)
+        with budgeting.on_renaming():
+            for character in scene.things.naming(Character, names, *_FIELDS_WITH_NAMES):
+                scene.things.put(_in_step(scene, character, spells, items))
     scene.aloud()
 
 
@@ -106,6 +102,8 @@ def take_from_first_gm(scene: Scene) -> None:
     campaign, language = scene.things.peek(Campaign, ONLY), scene.caller.language
     first = campaign is not None and campaign.gms[:1] == (scene.caller.user,)
     if first and campaigns.settle_language(scene.things) and language != scene.language:
+        # Nobody asked for this change, so it must not be what refuses their command.
+        budget.lift()
         switch(scene, language)
         scene.undoable = False
         scene.tell(None, say("house.changed", rules=[phrase("house.language", value=own_name(language))]))

@@ -6,7 +6,7 @@ from itertools import count as counting
 from bot.play.characters import sizes
 from bot.play.characters.lifecycle import MAX_NPCS
 from bot.play.combat import copies, lookup, outside, strikes, telling, turns
-from bot.play.core import roster
+from bot.play.core import budgeting, roster
 from bot.play.core.scene import Scene
 from bot.store.outbox import Pending
 from rules.base import Refusal, given
@@ -364,6 +364,7 @@ def add_copies(
     for new in names:
         if lurker := lurking.get(fold(new)):
             _renumber(scene, lurker, next(spare))
-        copy = roster.take_part(scene, model.but(key=scene.things.new_key("n"), name=new), hidden)
-        join(scene, scene.things.need(Encounter, encounter.key), copy, initiative, copy_of=model.key)
+        with budgeting.on_copies_of(model.name):
+            copy = roster.take_part(scene, model.but(key=scene.things.new_key("n"), name=new), hidden)
+            join(scene, scene.things.need(Encounter, encounter.key), copy, initiative, copy_of=model.key)
     sizes.require_room(scene)

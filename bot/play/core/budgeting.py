@@ -44,6 +44,16 @@ def on_characters_of(scene: Scene, owner: int) -> AbstractContextManager[None]:
     )
 
 
+def on_copies_of(name: str) -> AbstractContextManager[None]:
+    words, advice = later("The costliest part was the copies of {name}."), later("Add fewer at a time.")
+    return budget.spent_on(Cause(words, advice, name, secret=True))
+
+
+def on_renaming() -> AbstractContextManager[None]:
+    words = later("The costliest part was the characters who have starter spells or items, whose names change too.")
+    return budget.spent_on(Cause(words, later("Remove some with `/character delete` first.")))
+
+
 def on_strike(name: str, *, secret: bool) -> AbstractContextManager[None]:
     words, advice = later("The costliest part was {name}."), later("Use fewer dice, effects, shots or targets.")
     return budget.spent_on(Cause(words, advice, name, secret))
