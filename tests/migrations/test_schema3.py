@@ -1,7 +1,9 @@
-"""Conditions as schema 3 stored them count in full."""
+"""What schema 3 and export 3 stored opens whole, and its conditions count in full."""
 
+import json
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 from tests.support.arena import gurps, hp
 from tests.support.table import text
@@ -40,3 +42,23 @@ async def test_so_has_one_laid_before_its_bearer_had_ht(t):
     await t.ok(t.ann, "character attribute", name="HT", value="10")
     t.dice.totals(10)
     assert "Prone -3" in text(await t.ok(t.ann, "roll", what="Dodge"))
+
+
+def holds(now, was):
+    """Whether every value is still there. Later releases add fields."""
+    if isinstance(was, dict):
+        return all(name in now and holds(now[name], value) for name, value in was.items())
+    if isinstance(was, list):
+        return len(now) == len(was) and all(map(holds, now, was))
+    return now == was
+
+
+async def test_an_export_of_version_3_comes_back_as_it_was(t):
+    data = (Path(__file__).parent / "schema3" / "campaign.json").read_bytes()
+    await t.step(t.gm, (await t.ok(t.gm, "campaign import", file=("campaign.json", data))).response, "Confirm")
+    old, new = json.loads(data), json.loads(await t.download(await t.ok(t.gm, "campaign export")))
+    assert (old["version"], new["version"]) == (3, 4)
+    assert new["journal"] == old["journal"] and new["counters"] == old["counters"]
+    for kind in old["things"].keys() - {"campaign"}:
+        for was, now in zip(old["things"][kind], new["things"][kind], strict=True):
+            assert holds(now, was), kind
