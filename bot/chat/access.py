@@ -31,7 +31,7 @@ def caller_of(interaction: discord.Interaction, guild: int | None = None) -> Cal
         at=int(interaction.created_at.timestamp()),
         aside=is_aside(interaction),
         in_private_thread=_in_private_thread(interaction),
-        in_the_open=is_open_to_all(interaction),
+        in_the_open=is_open_to_all(interaction.client.get_guild(interaction.guild_id or 0), interaction.channel),
         lacks_history=bool(interaction.guild_id) and not interaction.permissions.read_message_history,
         language=nearest(interaction.locale.value),
     )

@@ -69,13 +69,12 @@ def _gates(channel: discord.abc.GuildChannel) -> frozenset[Gate]:
     return frozenset([(needed, rules)])
 
 
-def is_open_to_all(interaction: discord.Interaction) -> bool:
-    """Return whether every member of the server can read the place where an interaction was sent."""
-    guild, here = interaction.client.get_guild(interaction.guild_id or 0), interaction.channel
-    if guild is None or here is None:
+def is_open_to_all(guild: discord.Guild | None, place: object) -> bool:
+    """Return whether every member of the server is known to be able to read a channel or a thread."""
+    if guild is None or not isinstance(place, discord.Thread | discord.abc.GuildChannel):
         return False
-    thread = _Thread.of(here)
-    channel = guild.get_channel(thread.parent if thread else here.id)
+    thread = _Thread.of(place)
+    channel = guild.get_channel(thread.parent if thread else place.id)
     return channel is not None and not (thread and thread.private) and not _gates(channel)
 
 
@@ -145,6 +144,12 @@ class Sight:
     def __init__(self, interaction: discord.Interaction, caller: Caller, threads: Threads) -> None:
         self._interaction, self.caller, self._threads = interaction, caller, threads
         self._watched = 0
+
+    def is_private(self, place: int) -> bool:
+        """Return whether discord.py's cache has that place, and shows that some member cannot read it."""
+        guild = self._interaction.client.get_guild(self.caller.guild)
+        found = guild.get_channel_or_thread(place) if guild else None
+        return found is not None and not is_open_to_all(guild, found)
 
     async def _is_in_private_thread(self, thread: int, *, acted_there: bool) -> bool | _Missing:
         if thread == self._interaction.channel_id:

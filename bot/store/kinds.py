@@ -5,7 +5,7 @@ from collections.abc import Callable
 from operator import attrgetter
 from typing import Any, NamedTuple, Protocol, Self
 
-from bot.store.records import Campaign, Clock, GmNote, House, InboxItem, OpenPlace, Player, Site, SlotLoan
+from bot.store.records import Campaign, Clock, GmNote, House, InboxItem, Openness, Player, Site, SlotLoan
 from rules.attempts.attempt import Attempt, Manifestation, Request
 from rules.attempts.steps import OPEN, Step
 from rules.attempts.wards import Ward
@@ -114,7 +114,7 @@ KINDS: dict[type[Thing], StoredKind] = {
     Clock: StoredKind("clock", called=lambda _: tr("The clock")),
     House: StoredKind("house", called=lambda _: tr("The house rules")),
     Site: StoredKind("site", called=lambda _: tr("The site")),
-    OpenPlace: StoredKind("open_place"),
+    Openness: StoredKind("openness"),
     Player: StoredKind("player", called=lambda _: tr("The active character"), whose=lambda player: f"u{player.key}"),
     InboxItem: StoredKind(
         "omen",

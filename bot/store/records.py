@@ -47,12 +47,15 @@ class Site(Frozen):
     """Of the rating."""
 
 
-class OpenPlace(Frozen):
-    """A channel or thread that all could read when it was played in. Once it is gone, Discord cannot say so."""
+class Openness(Frozen):
+    """Whether every member could read a channel or a thread, which Discord cannot say once it is gone.
+
+    It is keyed by that place. One that was last played in before schema 4 has none.
+    """
 
     key: Key
-    until: Annotated[int, Field(ge=0, le=STILL_OPEN)] = STILL_OPEN
-    """The last second before an action found that it had been made private."""
+    open_until: Annotated[int, Field(ge=0, le=STILL_OPEN)]
+    """The last second before an action found that it had been made private, or 0 if it always was."""
 
 
 class SlotLoan(Frozen):

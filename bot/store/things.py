@@ -160,7 +160,7 @@ class Things:
             WHERE campaign = ? AND kind = ? AND owner > 0"""
         return [name for (name,) in self.db.execute(query, (self.campaign, kind_of(Character)))]
 
-    def naming(self, model: type[T], names: Iterable[str], *fields: str) -> Iterator[T]:
+    def mentioning(self, model: type[T], names: Iterable[str], *fields: str) -> Iterator[T]:
         """Yield those that may have one of the names, in any spelling, in one of those fields, and build no other."""
         folded = [fold(name) for name in names]
         # Given several paths, json_extract reads a document once and returns an array of what it found.

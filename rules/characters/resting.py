@@ -1,15 +1,55 @@
 """What a time of rest gives back."""
 
+from math import ceil
 from typing import NamedTuple
 
+from rules import budget
 from rules.characters.character import Character
-from rules.combat import harm, injury
+from rules.combat import harm, injury, wounds
 from rules.dice import Die, succeeds
-from rules.gm.clock import DAY
+from rules.effects.amounts import rolled
+from rules.effects.sums import Fighter
+from rules.gm.clock import DAY, TURNS_A_MINUTE
+from rules.gm.house import HouseRules
 
 MINUTES_AN_FP = 10
 ORDINARY_HT = 10
 MAX_ROLLS = 1000
+
+
+class Calm(NamedTuple):
+    """The minutes of a rest that were left once conditions had stopped taking HP, and FP."""
+
+    for_hp: int
+    for_fp: int
+
+
+def _highest_face(sides: int) -> int:
+    budget.spend(dice=1)
+    return sides
+
+
+def calm_minutes(before: Fighter, after: Character, minutes: int, house: HouseRules) -> Calm:
+    """Return how much of that time counts as rest. Damage that could never get through their armour disturbs none."""
+    ending = [(hurt, turns) for hurt, turns in before.character.fighting.hurts_due if turns is not None]
+    lasting = [(hurt, minutes * TURNS_A_MINUTE) for hurt, _ in after.fighting.hurts_due]
+    for_hp = for_fp = minutes
+    for hurt, turns in (*ending, *lasting):
+        if not wounds.wound(before, rolled(hurt.amount, _highest_face).total, hurt.against, house).lost:
+            continue
+        left = max(0, minutes - ceil(turns / TURNS_A_MINUTE))
+        if injury.is_fatigue(hurt.against):
+            for_fp = min(for_fp, left)
+        else:
+            for_hp = min(for_hp, left)
+    return Calm(for_hp, for_fp)
+
+
+def is_disturbed(character: Character, calm: Calm, minutes: int) -> bool:
+    """Return whether someone who has rested could have regained more, had all of that time been calm."""
+    fewer_days = calm.for_hp // DAY < minutes // DAY
+    fewer_fp = calm.for_fp // MINUTES_AN_FP < minutes // MINUTES_AN_FP
+    return (fewer_days and character.hp < character.max_hp) or (fewer_fp and character.fatigue > 0)
 
 
 class Rested(NamedTuple):
@@ -18,24 +58,15 @@ class Rested(NamedTuple):
     """Of HT, one for each day that began with a wound."""
     cut_short: bool
     """There were more such days than MAX_ROLLS."""
-    hindered: bool
-    """Damage that still comes every turn kept them from regaining something."""
 
 
-def rested(character: Character, minutes: int, die: Die) -> Rested:
-    """Give back FP and HP, even to someone who is out. Neither comes back while it is being taken every turn."""
-    health, days = character.attributes.get("HT", ORDINARY_HT), minutes // DAY
-    wounds, refreshed = character.max_hp - character.hp, min(character.fatigue, minutes // MINUTES_AN_FP)
-    hindered = False
-    for hurt in character.fighting.hurts_due:
-        if injury.is_fatigue(hurt.against):
-            hindered, refreshed = hindered or refreshed > 0, 0
-        else:
-            hindered, wounds = hindered or (wounds > 0 and days > 0), 0
-    mended = rolls = 0
-    while mended < wounds and rolls < min(days, MAX_ROLLS):
+def rested(character: Character, calm: Calm, die: Die) -> Rested:
+    """Give back FP and HP, even to someone who is out."""
+    health, days = character.attributes.get("HT", ORDINARY_HT), calm.for_hp // DAY
+    lost, mended, rolls = character.max_hp - character.hp, 0, 0
+    while mended < lost and rolls < min(days, MAX_ROLLS):
         mended += succeeds(health, die(6) + die(6) + die(6))
         rolls += 1
     character = harm.healed(character, mended) if mended else character
-    character = character.but(fatigue=character.fatigue - refreshed)
-    return Rested(character, rolls, cut_short=mended < wounds and rolls < days, hindered=hindered)
+    fatigue = max(0, character.fatigue - calm.for_fp // MINUTES_AN_FP)
+    return Rested(character.but(fatigue=fatigue), rolls, mended < lost and rolls < days)

@@ -197,10 +197,11 @@ class Fighting(Frozen):
         return ending or bool(self.hurts_due or self.state("stunned"))
 
     @property
-    def hurts_due(self) -> list[Hurt]:
-        """Return the damage that is due as their next turn starts. A part with 0 turns left ends before that."""
+    def hurts_due(self) -> list[tuple[Hurt, int | None]]:
+        """Return the damage that is due as their next turn starts, each with its turns left if it has an end."""
         parts = (part for one in self.conditions for part in one.parts)
-        return [part.what for part in parts if isinstance(part.what, Hurt) and part.turns != 0]
+        # A part with 0 turns left ends before that.
+        return [(part.what, part.turns) for part in parts if isinstance(part.what, Hurt) and part.turns != 0]
 
     @property
     def turns_unchanged(self) -> int:
@@ -234,7 +235,7 @@ class Fighting(Frozen):
         An attack on an NPC may renew it. On a player's character it may not, or a friend could lift a curse that way.
         """
         held = self.condition(condition.name)
-        if held is None or held.key or (held.stacks and condition.stacks):
+        if held is None or held.key:
             return None
         if not condition.by_player or (npc and condition.by_player == "harm"):
             return None

@@ -278,10 +278,11 @@ class Run:
             )
 
     def _lay(self, bearer: Fighter, condition: Condition) -> None:
-        if (stacks := condition.stacks) is None:
+        character, stacks = self._now(bearer).character, condition.stacks
+        if stacks is None or character.fighting.withstanding(condition, npc=character.npc):
             self._do(bearer, harm.laid, condition.but(count=1))
             return
-        held = self._now(bearer).character.fighting.condition(condition.name)
+        held = character.fighting.condition(condition.name)
         count = condition.count + (held.count if held and held.stacks else 0)
         if count >= stacks.at:
             count -= stacks.at

@@ -66,7 +66,10 @@ class Arcanist(Talents):
     reserve: Flux = 20
     max_reserve: Flux = 20
     beyond_maximum: Flux | None = Field(default=None, exclude_if=lambda flux: flux is None)
-    """What a new maximum cut off a Reserve that was not full, even if 0. Until a rest, no new maximum fills it."""
+    """The Flux that a lower maximum cut off. It is None unless the maximum has changed on a partly spent Reserve.
+
+    While it is set, which is until the next rest, a Reserve that only looks full is not filled to a higher maximum.
+    """
     influx: Annotated[int, Field(ge=1, le=10_000)] = 5
     recovery: Flux = 2
     defence: Bonus = 0
@@ -137,7 +140,7 @@ class Arcanist(Talents):
         """Change the maximum. A full Reserve stays full, and one that was drawn on is never refilled."""
         if self.reserve == self.max_reserve and self.beyond_maximum is None:
             return self.but(max_reserve=max_reserve, reserve=max_reserve)
-        # What was cut off comes back only if nothing has been spent since.
+        # What was cut off comes back only if the Reserve stands at its maximum.
         cut_off = (self.beyond_maximum or 0) if self.reserve == self.max_reserve else 0
         left = min(MAX_FLUX, self.reserve + cut_off)
         beyond = max(0, left - max_reserve)

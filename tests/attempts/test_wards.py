@@ -127,3 +127,18 @@ async def test_no_ward_ends_if_one_of_the_names_has_none(t):
     await t.fluxon(t.ann, "Bo")
     await t.ok(t.gm, "gm wards", subject="Bo", rating=5)
     await t.refused(t.do(t.gm, "gm wards", subject="Bo, Nobody", end=True), "No such ward is on Nobody")
+
+
+@pytest.mark.parametrize(
+    ("target", "ratings"),
+    [("Ada (ann)", []), ("Ada (ben)", [5]), ("Ada (NPC)", [7]), ("Bo (cat)", [3]), ("Bo (NPC)", [9])],
+)
+async def test_a_target_takes_the_wards_of_the_namesake_whom_it_means(t, target, ratings):
+    for member, name in ((t.ann, "Ada"), (t.ben, "Ada"), (t.cat, "Bo"), (t.gm, "Ada"), (t.gm, "Bo")):
+        await t.fluxon(member, name, npc=member is t.gm)
+    for subject, rating in (("Ada (ben)", 5), ("Ada (NPC)", 7), ("Bo (cat)", 3), ("Bo (NPC)", 9)):
+        await t.ok(t.gm, "gm wards", subject=subject, rating=rating)
+    await t.contact(t.cat, target=target)
+    (attempt,) = await t.things(Attempt)
+    found = await t.read(lambda db: wards.on_target(Scene(db, Caller(t.guild.id, t.gm.id)), attempt.request))
+    assert [one.plan.rating for one in found] == ratings

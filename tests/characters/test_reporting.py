@@ -135,7 +135,7 @@ async def test_a_maximum_that_was_once_high_refills_nothing_later(t):
         assert await t.reserve(t.ann) == 15
 
 
-async def test_so_do_as_many_that_were_rolled(t):
+async def test_over_300_flux_points_call_the_gm_even_when_rolled(t):
     await t.ok(t.ann, "character create", name="Ada")
     t.dice.exactly(6, 6, 6, 6)
     await t.ok(t.ann, "character fluxon", awareness=20, affinity=3, luck=3, charisma=9, boost=True)

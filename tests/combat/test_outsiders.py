@@ -125,9 +125,10 @@ async def test_a_players_own_spell_does_not_replace_a_gms_harm_of_that_name(t):
     assert (await stored(t, "Ada")).fighting.conditions == laid
 
 
+@pytest.mark.parametrize("own", ["", "; stacks 5 hurt 1", "; stacks 2 hurt 1"])
 @pytest.mark.parametrize("curse", ["hurt 2 per turn", "-5 attack; stacks 5 hurt 20"])
-async def test_nor_does_a_friends_attack(t, curse):
-    await write_spell(t, "Hex", cost=0, effects="-1 attack for 1")
+async def test_a_friends_attack_does_not_replace_a_gms_harm_of_that_name(t, curse, own):
+    await write_spell(t, "Hex", cost=0, effects=f"-1 attack for 1{own}")
     await arcanotech(t, t.ann, "Ada")
     await arcanotech(t, t.ben, "Bo", "Hex")
     await begin(t, t.ben, t.ann)

@@ -3,7 +3,7 @@
 import pytest
 
 from rules.characters.character import Character
-from rules.characters.resting import MAX_ROLLS, rested
+from rules.characters.resting import MAX_ROLLS, Calm, rested
 from rules.gm.clock import DAY
 from tests.support.arena import arcanotech, begin, gurps, hp, stored, undo
 from tests.support.sheet import give
@@ -57,22 +57,35 @@ async def test_a_rest_needs_a_gm_a_time_and_someone_to_take_it(t):
 
 def test_a_very_long_rest_rolls_only_while_it_helps_and_within_a_limit():
     one = Character(key="a", owner=1, name="A", hp=7, max_hp=10)
-    assert rested(one, 100_000 * DAY, lambda _: 1)[1:3] == (3, False)
-    assert rested(one, 100_000 * DAY, lambda _: 6)[1:3] == (MAX_ROLLS, True)
+    assert rested(one, Calm(100_000 * DAY, 0), lambda _: 1)[1:] == (3, False)
+    assert rested(one, Calm(100_000 * DAY, 0), lambda _: 6)[1:] == (MAX_ROLLS, True)
 
 
-@pytest.mark.parametrize(("damage", "hp_and_fp"), [("1 fat", (18, -12)), ("1 cr", (17, 12))])
-async def test_rest_does_not_give_back_what_is_still_being_taken(t, damage, hp_and_fp):
-    await gurps(t, t.ann, "Ada", HT=12, DR=0 if "fat" in damage else 5)
+@pytest.mark.parametrize(
+    ("effects", "hours", "rolls", "hp_and_fp", "disturbed"),
+    [
+        ("hurt 1 fat per turn", 24, 1, (18, -12), True),
+        ("hurt 1 fat per turn for 4800", 8, 0, (17, -12), True),
+        ("hurt 1 fat per turn for 4700", 8, 0, (17, -11), True),
+        ("hurt 1 fat per turn for 5", 8, 0, (17, 12), False),
+        ("hurt 1 RRAD per turn for 2", 24, 0, (15, 12), True),
+        ("hurt 1 RRAD per turn for 2", 25, 1, (16, 12), False),
+        ("hurt 0 RRAD per turn", 24, 1, (18, 12), False),
+    ],
+)
+async def test_only_the_time_after_a_conditions_damage_counts(t, effects, hours, rolls, hp_and_fp, disturbed):
+    await gurps(t, t.ann, "Ada", HT=12)
     await t.ok(t.ann, "character edit", hp=17, fp=2)
-    await t.ok(t.gm, "gm apply", effects=f"hurt {damage} per turn", targets="Ada")
-    t.dice.totals(*[5] * ("fat" in damage))
-    assert "Rest does not give back" in await rest(t, days=1)
+    await t.ok(t.gm, "gm apply", effects=effects, targets="Ada")
+    t.dice.totals(*[5] * rolls)
+    assert ("gave nothing back" in await rest(t, hours=hours)) == disturbed
     ada = await stored(t, "Ada")
     assert (ada.hp, ada.fp) == hp_and_fp
 
 
-async def test_it_does_once_that_has_run_out(t):
-    await gurps(t, t.ann, "Ada", HT=12)
-    await t.ok(t.gm, "gm apply", effects="hurt 1 fat per turn for 5", targets="Ada")
-    assert "+5 FP, to 12/12" in await rest(t, hours=8)
+async def test_damage_that_armour_always_stops_disturbs_no_rest(t):
+    await gurps(t, t.ann, "Ada", HT=12, DR=5)
+    await t.ok(t.ann, "character edit", hp=17)
+    await t.ok(t.gm, "gm apply", effects="hurt 5 cr per turn", targets="Ada")
+    t.dice.totals(5, 5)
+    assert "+2 HP in 2 days" in await rest(t, days=2)

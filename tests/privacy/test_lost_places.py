@@ -2,7 +2,11 @@
 
 import pytest
 
+from bot.store.records import STILL_OPEN, Openness
+from rules.characters.character import Character
 from tests.privacy.test_places import plot, private_channel, private_thread
+from tests.support.arena import begin, gurps, undo
+from tests.support.journal import erase
 from tests.support.rooms import shut_out
 from tests.support.table import labels, replies, text
 
@@ -157,8 +161,6 @@ async def test_the_players_of_an_open_place_keep_all_of_it(t, go):
     await t.env.settle()
     t.dice.totals(10)
     await t.ok(t.ann, "roll", what="12", where=inn)
-    await t.ok(t.gm, "gm time", hours=1, where=inn)
-    await t.step(t.gm, (await t.ok(t.gm, "gm undo", where=inn)).response, "Confirm")
     await t.env.advance_time(60)
     await t.fluxon(t.ben, "Bram")
     await t.contact(t.ben, intent="Light the lamps", where=inn)
@@ -166,3 +168,114 @@ async def test_the_players_of_an_open_place_keep_all_of_it(t, go):
     await t.rule("No penalties")
     ann, _ = await go(t, inn)
     assert "Light the lamps" in await all_told(t, ann)
+
+
+async def test_undo_leaves_what_is_known_of_a_place(t):
+    inn = t.guild.create_text_channel("inn")
+    await t.ok(t.gm, "gm time", hours=1, where=inn)
+    await undo(t)
+    assert Openness(key=str(inn.id), open_until=STILL_OPEN) in await t.things(Openness)
+
+
+async def narrated_after_ann_left(t, place):
+    """Ann is in Ben's group, and is shut out before the GM narrates it from a DM."""
+    for member, name in ((t.ann, "Ada"), (t.ben, "Bram")):
+        await t.fluxon(member, name)
+    lobby, t.channel = t.channel, place
+    await t.ok(t.ben, "manifest", kind="group", intent="Open the box")
+    await t.step(t.ann, t.card(), "Join", pledge=5)
+    t.dice.totals(10, 10, 10, 10)
+    await t.step(t.ben, t.card(), "Begin")
+    await t.rule("No penalties")
+    t.dice.totals(15)
+    await t.step(t.ben, t.card(), "Ask the Matrix")
+    await t.step(t.ben, t.card(), "Imprint")
+    await t.env.advance_time(60)
+    await shut_out(t, place, t.ann)
+    await t.env.advance_time(60)
+    t.dice.totals(10)
+    await t.rule("Finish imprint")
+    await t.rule("Narrate and sustain", text="The duke is the traitor.")
+    t.channel = lobby
+
+
+@pytest.mark.parametrize("go", [deleted, imported])
+@pytest.mark.parametrize("began_open", [False, True])
+async def test_what_a_gm_tells_by_dm_is_kept_from_a_member_of_the_attempt_who_was_removed(t, go, began_open):
+    place = t.guild.create_text_channel("inn") if began_open else private_channel(t, t.gm, t.ann, t.ben)
+    await t.env.settle()
+    await narrated_after_ann_left(t, place)
+    ann, _ = await go(t, place)
+    told = await all_told(t, ann)
+    assert "traitor" not in told and "Ask a GM to bring it here" in told
+    gm = t.admin if go is imported else t.gm
+    await t.step(gm, await offer(t, gm, "gm inbox"), BRING)
+    assert "traitor" in text(t.card())
+
+
+async def test_an_attempt_that_a_gm_plays_on_before_bringing_it_stays_out_of_the_history_here(t):
+    await imported(t, await begun(t))
+    t.dice.totals(14)
+    await t.step(t.admin, await offer(t, t.admin, "gm inbox"), "Ask the Matrix")
+    assert "Ada" not in text(await t.ok(t.cat, "history"))
+
+
+@pytest.mark.parametrize("go", [deleted, imported])
+async def test_a_private_fight_waits_for_a_gm_and_names_nobody_meanwhile(t, go):
+    await gurps(t, t.ann, "Ada")
+    cellar = private_channel(t, t.gm, t.ann)
+    await t.ok(t.gm, "combat start", where=cellar)
+    await t.ok(t.ann, "combat join", initiative=5, where=cellar)
+    await shut_out(t, cellar, t.ann)
+    await t.ok(t.gm, "combat add", name="Traitor", initiative=1, where=cellar)
+    ann, _ = await go(t, cellar)
+    await t.refused(t.do(ann, "attack", target="Traitor 1"), "channel that is gone", "combat move")
+    assert "Traitor" not in str(await ann.autocomplete(t.channel, "attack", "target", ""))
+    await t.refused(t.do(t.cat, "combat show"), "no encounter")
+    await t.ok(t.admin if go is imported else t.gm, "combat move")
+    assert "Traitor" in text(await t.ok(t.cat, "combat show"))
+
+
+async def test_no_attack_lands_in_a_fight_whose_open_channel_was_deleted(t):
+    await gurps(t, t.ann, "Ada")
+    lobby, t.channel = t.channel, t.guild.create_text_channel("arena")
+    await begin(t, t.ann, {"name": "Orc"})
+    arena, t.channel = t.channel, lobby
+    await lose(t, arena)
+    await t.refused(t.do(t.ann, "attack", target="Orc 1"), "has no channel")
+
+
+@pytest.mark.parametrize("go", [deleted, imported])
+async def test_the_end_of_a_hidden_manifestation_is_not_told_outside_its_place(t, go):
+    await t.fluxon(t.gm, "Warden", npc=True)
+    cellar = private_channel(t, t.gm, t.ann)
+    card = (await t.contact(t.gm, intent="Break the dam", where=cellar)).response
+    await t.step(t.gm, card, "No penalties")
+    t.dice.totals(14, 10)
+    await t.step(t.gm, card, "Ask the Matrix")
+    await t.step(t.gm, card, "Imprint")
+    await t.rule("Narrate and sustain", text="The wall groans.")
+    await t.rule("Tell the table", text="The wall groans.")
+    await go(t, cellar)
+    gm, posted = t.admin if go is imported else t.gm, len(t.public())
+    status = (await t.ok(gm, "flux status", character="Warden")).response
+    assert "The manifestation ends" in text(await t.press(gm, status, "End manifestation"))
+    assert len(t.public()) == posted and "groans" not in text(await t.ok(t.cat, "history"))
+
+
+async def test_an_erasure_from_elsewhere_changes_nothing_that_is_known_of_a_fights_place(t):
+    await gurps(t, t.cat, "Cy")
+    cellar = private_channel(t, t.gm, t.cat)
+    await t.ok(t.gm, "combat start", where=cellar)
+    await t.ok(t.cat, "combat join", initiative=5, where=cellar)
+    await erase(t, t.cat)
+    assert Openness(key=str(cellar.id), open_until=0) in await t.things(Openness)
+
+
+async def test_a_combatant_can_erase_their_data_from_a_private_thread(t):
+    await gurps(t, t.cat, "Cy")
+    await begin(t, t.cat, {"name": "Orc"})
+    t.channel = private_thread(t, t.cat, t.gm)
+    await t.env.settle()
+    await erase(t, t.cat)
+    assert [one.name for one in await t.things(Character)] == ["Orc 1"]

@@ -8,7 +8,7 @@ from bot.play.history.reading import PAGE
 from tests.privacy.test_places import SECRETS, learnt, plot, private_channel, private_thread, thread_in_private_channel
 from tests.support.arena import begin
 from tests.support.rooms import obfuscate, overwrite
-from tests.support.table import labels, text
+from tests.support.table import labels, replies, text
 
 
 async def hide_from_bot(t, *channels):
@@ -161,6 +161,8 @@ async def test_a_contest_of_a_hidden_holder_carries_no_intent_out_of_its_channel
     t.channel = lobby
     t.env.backend.delete_channel(cellar.id)
     await t.env.settle()
+    card = next(one for one in replies(await t.ok(t.gm, "gm inbox")) if "Make it known" in labels(one))
+    await t.step(t.gm, card, "Make it known")
     await t.contact(t.ann, kind="contest")
     assert "Someone unseen" in text(t.card()) and "Poison" not in text(t.card())
 

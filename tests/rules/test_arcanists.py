@@ -267,5 +267,5 @@ def test_a_push_that_gathers_nothing_more_does_not_overload():
     assert [type(event) for event in cast(caster.but(reserve=0), spell(12), 2)[2]] == [Gathered]
 
 
-def test_nor_does_one_that_recovery_has_filled_up_to_a_lower_maximum():
+def test_a_higher_maximum_does_not_refill_a_reserve_that_recovered_up_to_a_lower_one():
     assert MAGE.but(reserve=0).resized(2).with_flux(2).resized(20).reserve == 2

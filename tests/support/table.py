@@ -199,8 +199,8 @@ class Table:
         return await self.read(lambda db: Things(db, campaign).all(model))
 
     async def state(self, campaign=DEFAULT_CAMPAIGN):
-        """Everything stored for play. Like the journal, the open places only record where it took place."""
-        return {kind: await self.things(model, campaign) for kind, model in MODELS.items() if kind != "open_place"}
+        """Everything stored for play. Like the journal, openness only records where it took place."""
+        return {kind: await self.things(model, campaign) for kind, model in MODELS.items() if kind != "openness"}
 
     @asynccontextmanager
     async def unchanged(self):

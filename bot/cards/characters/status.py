@@ -27,7 +27,10 @@ from rules.language import later, tr, tr_n
 from rules.text import counted, shortened, tidy
 from rules.wording import term
 
-_OUT_OF_SIGHT = later("It is in a channel that you or I cannot see. Run this there, or ask a GM to let you in.")
+
+def _out_of_sight(scene: Scene, what: str, place: int) -> Field:
+    refusal = scene.out_of_sight(place)
+    return Field(what, stack(refusal.cause, refusal.advice, gap=" "))
 
 
 def _standing(scene: Scene, fluxon: Fluxon) -> str:
@@ -102,10 +105,12 @@ def _sensed(in_play: AttemptInPlay, character: Character) -> str:
 def _attempts(scene: Scene, character: Character) -> tuple[list[Field], list[Button]]:
     fields: list[Field] = []
     buttons: list[Button] = []
-    in_sight = attempts_of(scene, character)
-    if character.attempt and all(one.key != character.attempt for one in in_sight):
-        fields.append(Field(tr("Attempt"), tr(_OUT_OF_SIGHT)))
-    for index, attempt in enumerate(in_sight):
+    theirs = (one for one in scene.things.live(Attempt) if one.member(character.key))
+    if unseen := next((one for one in theirs if not scene.sees_attempt(one)), None):
+        fields.append(
+            _out_of_sight(scene, tr("Attempt"), scene.home("attempt", unseen.key, unseen.site) or unseen.site)
+        )
+    for index, attempt in enumerate(attempts_of(scene, character)):
         view = table_view(in_play := AttemptInPlay(scene, attempt), whole=attempt.hidden)
         if not index and attempt.step is not Step.SUSTAINED:
             leading = scene.controls(attempt.leader.owner)
@@ -161,8 +166,8 @@ def _fight(scene: Scene, character: Character) -> tuple[list[Field], list[Button
     if (encounter := lookup.of(scene, character)) is None:
         return [], []
     home = lookup.home(scene, encounter)
-    if home and not scene.can_resume(home):
-        return [Field(tr("Encounter"), tr(_OUT_OF_SIGHT))], []
+    if not lookup.is_in_sight(scene, encounter):
+        return [_out_of_sight(scene, tr("Encounter"), home or encounter.site)], []
     turn = tr("Your turn") if encounter.current == character.key else tr("Waiting for your turn")
     defences: list[Button] = []
     if blow := next((one for one in encounter.blows if one.target == character.key), None):

@@ -27,6 +27,7 @@ from bot.chat.sight import Sight
 from bot.logs import trace
 from bot.play.campaigns.language import before_acting
 from bot.play.combat.outside import news_for_fights
+from bot.play.core import openness
 from bot.play.core.budgeting import budgeted
 from bot.play.core.commit import record
 from bot.play.core.scene import Caller, Scene
@@ -254,6 +255,7 @@ class Call:
             answer = work(scene)
         self._language = scene.aloud().language
         record(scene, self._action)
+        openness.remember(scene, self.sight.is_private)
         if urgent := [one.note for one in scene.told if one.urgent]:
             gms = (gm for gm in scene.campaign.gms if gm != scene.caller.user)
             scene.to_send += [live.letter(scene, gm, card_of(urgent, Colour.SECRET)) for gm in gms]

@@ -53,32 +53,33 @@ def _place(scene: Scene, attempt: Attempt) -> int:
     return home
 
 
-def _is_in_sight(scene: Scene, attempt: Attempt) -> bool:
-    place = _place(scene, attempt)
-    return scene.can_resume(place) if scene.caller.user in attempt.players else scene.sees(place)
+def _sees(scene: Scene, attempt: Attempt) -> bool:
+    return scene.sees(_place(scene, attempt), attempt.key)
 
 
 def _known_intent(scene: Scene, origin: Attempt, holder: Attempt) -> str:
     """Return what the caller may read of what a manifestation was asked to be."""
-    if scene.caller.user != origin.author and not scene.sees_past(_place(scene, origin)):
+    lacks_history = scene.caller.lacks_history and not scene.sees_past(_place(scene, origin))
+    if lacks_history or not _sees(scene, origin):
         return ""
     return intent_of(origin, scene.is_gm) or (intent_of(holder, False) if holder.hidden else "")
 
 
 def in_force(scene: Scene) -> list[Held]:
-    """In the places that the caller sees."""
+    """Return the manifestations that the caller sees, where they began or where their holder now is."""
     found = []
     for manifestation in scene.things.all(Manifestation):
         if (holder := scene.things.peek(Attempt, manifestation.holder)) is None:
             continue
         origin = scene.things.peek(Attempt, manifestation.key) or holder
-        if not _is_in_sight(scene, origin):
+        sees_origin, sees_holder = _sees(scene, origin), _sees(scene, holder)
+        if not (sees_origin or (sees_holder and holder.public_key)):
             continue
         if (key := origin.public_key or holder.public_key) or scene.is_gm:
-            away = not _is_in_sight(scene, holder)
-            name = tr(UNSEEN) if away or (holder.hidden and not scene.is_gm) else holder.leader.name
+            name = holder.leader.name if sees_holder and (scene.is_gm or not holder.hidden) else tr(UNSEEN)
             intent = _known_intent(scene, origin, holder)
-            card, own, wild = origin if holder.hidden or away else holder, manifestation.key, manifestation.wild
+            card = origin if sees_origin and (holder.hidden or not sees_holder) else holder
+            own, wild = manifestation.key, manifestation.wild
             found.append(Held(key or own, name, intent, _place(scene, card), card.key, wild, own, holder.public_key))
     # In the order of keys that the table knows.
     return sorted(found, key=lambda one: (len(one.key), one.key))

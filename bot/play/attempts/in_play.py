@@ -25,9 +25,12 @@ from rules.text import shortened, tidy
 from rules.wording import Named
 
 
-def _end_of_rumour(attempt: Attempt) -> Note | None:
+def _end_of_rumour(scene: Scene, attempt: Attempt) -> Note | None:
     """Return how the table hears that a hidden attempt which it knew of is ending, unless it has heard already."""
     if attempt.rumour is None or attempt.loss:
+        return None
+    # The news would fall back to this channel, whose readers never knew of it.
+    if scene.is_gone(scene.home("rumour", attempt.rumour.card_of(attempt.key), scene.site)):
         return None
     if not attempt.told_words:
         return say("attempts.known_ends")
@@ -301,7 +304,7 @@ class AttemptInPlay:
             self.announce(note)
         attempt, manifestation = self.attempt, self.manifestation
         self.go(Step.OVER)
-        if rumour_ends := _end_of_rumour(attempt):
+        if rumour_ends := _end_of_rumour(self.scene, attempt):
             self.befallen.append(self.scene.tell(None, rumour_ends))
         self._stop_sustaining()
         if manifestation and manifestation.holder == self.key:

@@ -85,12 +85,24 @@ def aimed_at(scene: Scene, target: str) -> set[str]:
     return names | {player for player, character in players.items() if fold(character) in names}
 
 
+def _npc_called(scene: Scene, name: str) -> str:
+    """Return the key of the NPC with that name, if there is one."""
+    return next((one.key for one in scene.things.named(Character, name) if one.npc), "")
+
+
+def _mark(scene: Scene, words: Iterable[str], meant: Sequence[Character]) -> Mark:
+    """Return a mark on those characters and words. A ward holds an NPC by name, so that name stands for them alone."""
+    other_words = {word for word in words if not _npc_called(scene, word)}
+    return Mark(other_words | {fold(one.name) for one in meant if one.npc}, {one.key for one in meant})
+
+
 def mark_of(scene: Scene, request: Request) -> Mark:
-    names, keys = aimed_at(scene, request.target), {one.key for one in request.named}
-    words = names - {fold(one.name) for one in request.named if one.key in request.by_player}
-    known = {fold(one.name) for one in request.named}
-    namesakes = (one for name in words for one in scene.things.named(Character, name) if one.npc or name not in known)
-    return Mark(words, keys | {one.key for one in namesakes})
+    """Return whom a target means. A bare name means its NPC too, or a player could borrow it to lift their ward."""
+    by_player = {fold(one.name) for one in request.named if one.key in request.by_player}
+    words, known = aimed_at(scene, request.target) - by_player, {fold(one.name) for one in request.named}
+    others = [one for word in words for one in roster.called(scene, word) if word not in known or one.npc]
+    mark = _mark(scene, words, others)
+    return Mark(mark.words, mark.keys | {one.key for one in request.named})
 
 
 def on_target(scene: Scene, request: Request) -> list[Ward]:
@@ -100,22 +112,15 @@ def on_target(scene: Scene, request: Request) -> list[Ward]:
     return [ward for ward in wards if ward.covers(mark)]
 
 
-def _npc_called(scene: Scene, name: str) -> str:
-    """Return the key of the NPC with that name, if there is one."""
-    return next((one.key for one in scene.things.named(Character, name) if one.npc), "")
-
-
 def ratings_on(scene: Scene, characters: Iterable[Character]) -> dict[str, int]:
     """By key, the strongest ward on each of them, or 0."""
     wards = scene.things.all(Ward)
     players = _players(scene) if wards else {}
 
     def rating(one: Character) -> int:
-        words = {name for name, played in players.items() if played.key == one.key}
-        # A ward holds an NPC by name, so an NPC's name never stands for their namesake.
-        if one.npc or not _npc_called(scene, one.name):
-            words.add(fold(one.name))
-        return strongest(ward for ward in wards if ward.covers(Mark(words, {one.key})))
+        aliases = (name for name, played in players.items() if played.key == one.key)
+        mark = _mark(scene, (fold(one.name), *aliases), [one])
+        return strongest(ward for ward in wards if ward.covers(mark))
 
     return {one.key: rating(one) for one in characters}
 

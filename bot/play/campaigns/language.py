@@ -79,7 +79,7 @@ def _rename_in_effects(scene: Scene, names: Names) -> None:
     things = scene.things
     models: tuple[type[Spell | Gear | Item | Power], ...] = (Spell, Gear, Item, Power)
     for model in models:
-        for one in things.naming(model, names, "effects"):
+        for one in things.mentioning(model, names, "effects"):
             things.put(one.but(effects=renamed(one.effects, names)))
     for table in things.all(Table):
         things.put(table.but(rows=[row.but(effects=renamed(row.effects, names)) for row in table.rows]))
@@ -92,7 +92,7 @@ def switch(scene: Scene, language: str) -> None:
     if names := spells | items:
         _rename_in_effects(scene, names)
         with budgeting.on_renaming():
-            for character in scene.things.naming(Character, names, *_FIELDS_WITH_NAMES):
+            for character in scene.things.mentioning(Character, names, *_FIELDS_WITH_NAMES):
                 scene.things.put(_in_step(scene, character, spells, items))
     scene.aloud()
 

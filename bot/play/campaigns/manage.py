@@ -9,7 +9,7 @@ from bot.play.core.scene import Scene
 from bot.play.gm import waits
 from bot.store import campaigns, outbox, transfer
 from bot.store.journal import journal
-from bot.store.records import DEFAULT_CAMPAIGN, MAX_GMS, ONLY, Campaign, Site
+from bot.store.records import DEFAULT_CAMPAIGN, MAX_GMS, ONLY, STILL_OPEN, Campaign, Openness, Site
 from bot.store.schema import DEFAULT_NAME
 from bot.store.things import Things
 from rules.attempts.attempt import Attempt
@@ -48,14 +48,23 @@ def _bring_holds(things: Things, channel: int, *, holds_cards: bool) -> None:
         things.put(character.but(fluxon=fluxon.moved(old_sites - {channel}, to)))
 
 
+def _was_open(things: Things, place: int) -> bool:
+    """Return whether a place was open to all. If that is unknown, it is enough that every player acted there."""
+    if openness := things.peek(Openness, str(place)):
+        return openness.open_until == STILL_OPEN
+    players = {one.owner for one in things.listed(Character)} - {0}
+    return all(place in journal.visits_of(things, player) for player in players)
+
+
 def arrive(scene: Scene, things: Things, channel: int) -> Arrival:
-    """A channel holds one fight: the one that was played in it, or else the only one that there is."""
+    """A channel holds one fight: the one that was played in it, or else the only one, unless that was private."""
     db, campaign = things.db, things.campaign
     fights = [one for one in things.all(Encounter) if outbox.is_homeless(db, campaign, "encounter", one.key)]
     # Any channel but the one that the command was given in may be a category, which holds no cards.
     holds_cards = channel == scene.site
     own = [one for one in fights if one.site == channel]
-    placed = own[:1] or (fights if holds_cards and len(fights) == 1 else [])
+    follows = holds_cards and len(fights) == 1 and _was_open(things, fights[0].site)
+    placed = own[:1] or (fights if follows else [])
     attempts = [one for one in things.all(Attempt) if outbox.is_homeless(db, campaign, "attempt", one.key)]
     if holds_cards:
         outbox.house_homeless(db, campaign, channel)

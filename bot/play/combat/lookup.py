@@ -43,7 +43,7 @@ def go_to(scene: Scene, key: str) -> Encounter:
 def on_card(scene: Scene, key: str) -> Encounter:
     """Return an encounter to play on in. One with no channel cannot be, since nobody would see what happens."""
     encounter = go_to(scene, key)
-    if not scene.site:
+    if scene.is_gone(scene.site):
         raise Refusal(
             tr("That fight has no channel, so nothing was done."),
             tr("A GM gives it one with `/combat move`. To step out of it, use `/combat leave`."),
@@ -52,7 +52,7 @@ def on_card(scene: Scene, key: str) -> Encounter:
 
 
 def is_in_sight(scene: Scene, encounter: Encounter) -> bool:
-    return scene.can_resume(home(scene, encounter) or encounter.site)
+    return scene.sees(home(scene, encounter) or encounter.site)
 
 
 def of(scene: Scene, character: Character) -> Encounter | None:
@@ -62,13 +62,7 @@ def of(scene: Scene, character: Character) -> Encounter | None:
 def require_sight(scene: Scene, character: Character) -> None:
     """Before anything that would name their fellow combatants."""
     if (encounter := of(scene, character)) and not is_in_sight(scene, encounter):
-        raise Refusal(
-            tr(
-                "{character} is fighting in a channel that you or I cannot see. "
-                "Run this there, or ask a GM to let you in.",
-                character=character.name,
-            )
-        )
+        raise scene.out_of_sight(home(scene, encounter) or encounter.site)
 
 
 def present(scene: Scene, encounter: Encounter) -> dict[str, Character]:

@@ -51,7 +51,9 @@ def on_copies_of(name: str) -> AbstractContextManager[None]:
 
 def on_renaming() -> AbstractContextManager[None]:
     words = later("The costliest part was the characters who have starter spells or items, whose names change too.")
-    return budget.spent_on(Cause(words, later("Remove some with `/character delete` first.")))
+    return budget.spent_on(
+        Cause(words, later("First take those from some NPCs, or remove some with `/character delete`."))
+    )
 
 
 def on_strike(name: str, *, secret: bool) -> AbstractContextManager[None]:

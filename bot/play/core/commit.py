@@ -8,12 +8,12 @@ from bot.play.combat.tracker import shows_change
 from bot.play.core import sustaining
 from bot.play.core.scene import Scene
 from bot.play.gm.waits import keep_time
-from bot.store import outbox, threads
+from bot.store import outbox
 from bot.store.journal import journal
 from bot.store.journal.entries import Entry, Head, Private, Secret, Whisper
 from bot.store.kinds import KINDS
 from bot.store.outbox import Pending
-from bot.store.records import ONLY, STILL_OPEN, Clock, InboxItem, OpenPlace
+from bot.store.records import ONLY, Clock, InboxItem
 from rules.attempts.attempt import Attempt, Manifestation
 from rules.attempts.moves import AWAITS_GM, AWAITS_LEADER
 from rules.attempts.steps import Step
@@ -113,7 +113,7 @@ def restore_card(scene: Scene, kind: str, key: str, site: int) -> None:
 def attempts_of(scene: Scene, character: Character) -> list[Attempt]:
     """The open one first, then a few of those that go on."""
     theirs = (one for one in scene.things.live(Attempt) if one.member(character.key))
-    seen = (one for one in theirs if scene.can_resume(scene.home("attempt", one.key, one.site) or one.site))
+    seen = (one for one in theirs if scene.sees_attempt(one))
     return sorted(seen, key=lambda one: one.key != character.attempt)[:RESTORED]
 
 
@@ -149,7 +149,7 @@ def entry_of(scene: Scene, action: str) -> Entry:
     clock = scene.things.peek(Clock, ONLY)
     all_open = all(told.note is told.public for told in scene.told)
     here = scene.caller.channels[0] if scene.caller.channels else 0
-    site = scene.site or here
+    site = scene.site or scene.fallback or scene.left_behind or here
     return Entry(
         head=Head(
             actor=scene.caller.user,
@@ -181,20 +181,6 @@ def settle(scene: Scene) -> None:
         prompts.open_new(scene)
 
 
-def _remember_readers(scene: Scene) -> None:
-    """Keep what Discord will not tell later about who reads the place where the caller acts."""
-    caller = scene.caller
-    if not caller.channels:
-        return
-    if caller.in_private_thread:
-        threads.remember_private(scene.things.db, *caller.channels[:2])
-    key = str(caller.channels[0])
-    known = scene.things.peek(OpenPlace, key)
-    was_open = known is not None and known.until == STILL_OPEN
-    if caller.in_the_open != was_open:
-        scene.things.put(OpenPlace(key=key, until=STILL_OPEN if caller.in_the_open else caller.at - 1))
-
-
 def record(scene: Scene, action: str) -> None:
     settle(scene)
     keep_time(scene)
@@ -205,5 +191,3 @@ def record(scene: Scene, action: str) -> None:
         journal.append(scene.things, entry_of(scene, action), scene.caller.interaction)
     else:
         journal.record(scene.things, entry_of(scene, action), scene.caller.interaction or None, scene.undoable)
-    # This comes after the entry, so that undo never takes it back.
-    _remember_readers(scene)

@@ -10,9 +10,10 @@ from bot.play.core.places import Place, Unasked
 from bot.store import campaigns, outbox, threads
 from bot.store.journal import journal
 from bot.store.outbox import Pending
-from bot.store.records import ONLY, STILL_OPEN, Campaign, Clock, House, OpenPlace, Site
+from bot.store.records import ONLY, STILL_OPEN, Campaign, Clock, House, Openness, Site
 from bot.store.things import Things
 from rules import budget
+from rules.attempts.attempt import Attempt
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.dice import Die
@@ -72,6 +73,8 @@ class Scene:
         """Where the table is told. An attempt or an omen moves it to its own channel."""
         self.fallback = 0
         """Where it is told if that channel is gone."""
+        self.left_behind = 0
+        """Where an imported attempt or fight was played, if it has no channel yet. Its history stays there."""
         self.told: list[Told] = []
         self.dice: list[tuple[int, int]] = []
         self.to_send: list[Pending] = []
@@ -186,38 +189,57 @@ class Scene:
         if not self.is_gm:
             self._ask_about(set(places).difference(self.caller.channels[:1]))
 
-    def _read_until(self, place: int) -> int:
-        """Return the last time when the caller is known to have read a place that Discord cannot tell of, or -1.
+    def _open_until(self, place: int) -> int:
+        """Return the last time when every member is known to have been able to read a place that is gone, or 0."""
+        openness = self.things.peek(Openness, str(place))
+        return openness.open_until if openness and self.caller.places[place].is_gone else 0
 
-        They could read a private place when they last acted there, and may have been removed from it since.
+    def sees(self, place: int, attempt: str = "") -> bool:
+        """Whether the caller may know what is going on there, or how that one attempt stands.
+
+        They may have been removed from a private place before it went. So it is seen only if it has told no news since
+        their last action there.
         """
-        if not self.acted_in(place):
-            return -1
-        last_action = self._visits[place].at
-        was_open = self.things.peek(OpenPlace, str(place))
-        if was_open is None or self.caller.places[place].shut:
-            return last_action
-        return max(last_action, was_open.until)
-
-    def sees(self, place: int) -> bool:
-        """Whether the caller may know all that is going on there."""
         if place in self.caller.channels[:1] or self.is_gm:
             return True
         self.survey([place])
-        visible = self.caller.places[place].visible
-        return self._read_until(place) == STILL_OPEN if visible is None else visible
+        there = self.caller.places[place]
+        if not there.is_gone:
+            return bool(there.visible)
+        if not self.acted_in(place):
+            return False
+        open_until, last = self._open_until(place), self._visits[place].number
+        return open_until == STILL_OPEN or not journal.told_since(self.things, place, last, open_until, attempt)
 
     def sees_past(self, place: int, at: int | None = None) -> bool:
         """Whether the caller may know what happened there earlier, or at that time. One can play without that."""
-        if self.caller.lacks_history and place in self.caller.channels[:1]:
-            return self.is_gm
-        if self.sees(place):
+        if self.is_gm:
             return True
-        return at is not None and self.caller.places[place].visible is None and at <= self._read_until(place)
+        if place in self.caller.channels[:1]:
+            return not self.caller.lacks_history
+        self.survey([place])
+        if at is None or self.caller.places[place].visible is not None:
+            return self.sees(place)
+        return self.acted_in(place) and at <= max(self._visits[place].at, self._open_until(place))
 
-    def can_resume(self, place: int) -> bool:
-        """Whether the caller may go on with what their own character is doing there, even if the place is gone."""
-        return self.sees(place) or (self.caller.places[place].is_gone and self.acted_in(place))
+    def is_gone(self, place: int) -> bool:
+        """Whether a place is known to be gone. In a DM, where asking takes a request, nothing new is asked."""
+        if not place:
+            return True
+        if self.caller.channels and place != self.caller.channels[0]:
+            self._ask_about({place})
+        return place in self.caller.places and self.caller.places[place].is_gone
+
+    def out_of_sight(self, place: int) -> Refusal:
+        """Say why the caller cannot follow what is played in a place that they do not see, and what to do."""
+        if self.is_gone(place):
+            return Refusal(
+                tr("That was being played in a channel that is gone."),
+                tr("Ask a GM to bring it here: an attempt from `/gm inbox`, or a fight with `/combat move`."),
+            )
+        return Refusal(
+            tr("That is being played in a channel that you or I cannot see. Run this there, or ask a GM to let you in.")
+        )
 
     def shut_places(self) -> list[int]:
         """Return those of the last few places where the caller played that are shut to the bot."""
@@ -250,17 +272,16 @@ class Scene:
         """For what a GM chooses to publish, which must not be stranded in a channel that is gone."""
         self.fallback = self.caller.channels[0] if self.caller.channels else 0
 
+    def sees_attempt(self, attempt: Attempt) -> bool:
+        return self.sees(self.home("attempt", attempt.key, attempt.site) or attempt.site, attempt.key)
+
     def go_to(self, kind: str, key: str, site: int) -> None:
         """Play on where an attempt or a fight is."""
         # An import that is not yet bound to a channel leaves its cards nowhere.
-        if not self.can_resume((home := self.home(kind, key, site)) or site):
-            raise Refusal(
-                tr(
-                    "That is being played in a channel that you or I cannot see. "
-                    "Run this there, or ask a GM to let you in."
-                )
-            )
-        self.site = home
+        home = self.home(kind, key, site)
+        if not self.sees(home or site, key if kind == "attempt" else ""):
+            raise self.out_of_sight(home or site)
+        self.site, self.left_behind = home, 0 if home else site
 
     def _add(self, told: Told) -> Told:
         budget.spend(steps=1)

@@ -1,13 +1,13 @@
 """The party rests while the clock moves."""
 
-from bot.play.combat import turns
+from bot.play.combat import lookup, turns
 from bot.play.core.scene import Scene
 from bot.play.gm import clock
 from bot.play.rolls.party import party
 from bot.play.spells import telling
 from rules.base import Refusal
 from rules.characters.character import Character
-from rules.characters.resting import MAX_ROLLS, rested
+from rules.characters.resting import MAX_ROLLS, Calm, calm_minutes, is_disturbed, rested
 from rules.combat import harm
 from rules.language import tr
 from rules.notes import say
@@ -23,14 +23,15 @@ def _meditated(scene: Scene, character: Character, minutes: int) -> Character:
     return character.but(arcanist=arcanist.rested(crystal=False))
 
 
-def _rest(scene: Scene, before: Character, minutes: int) -> None:
-    after, rolls, cut_short, hindered = rested(before, minutes, scene.die)
+def _rest(scene: Scene, before: Character, minutes: int, calm: Calm) -> None:
+    after, rolls, cut_short = rested(before, calm, scene.die)
+    disturbed = is_disturbed(after, calm, minutes)
     after = _meditated(scene, after, minutes)
     if after != before:
         scene.things.put(after)
     hp, fp = after.hp - before.hp, before.fatigue - after.fatigue
     flux = after.arcanist.reserve - before.arcanist.reserve if after.arcanist and before.arcanist else 0
-    if rolls or fp or flux or hindered:
+    if rolls or fp or flux or disturbed:
         figures = {
             **(
                 {"healed": hp, "hp": after.hp, "max_hp": after.max_hp, "rolls": rolls}
@@ -42,7 +43,7 @@ def _rest(scene: Scene, before: Character, minutes: int) -> None:
         }
         out = harm.is_out(after)
         states = {"out": out, "up": harm.is_out(before) and not out, "most": MAX_ROLLS if cut_short else None}
-        scene.tell(after, say("clock.rested", hindered=hindered, **figures, **states))
+        scene.tell(after, say("clock.rested", disturbed=disturbed, **figures, **states))
 
 
 def pass_time_resting(scene: Scene, minutes: int) -> None:
@@ -62,6 +63,7 @@ def pass_time_resting(scene: Scene, minutes: int) -> None:
             if character.encounter:
                 scene.tell(character, say("casting.cannot_rest"))
             else:
-                _rest(scene, character, minutes)
+                calm = calm_minutes(lookup.fighter(scene, listed), character, minutes, scene.house)
+                _rest(scene, character, minutes, calm)
     if len(scene.told) == start:
         scene.tell(None, say("clock.rested_nobody"))

@@ -140,8 +140,7 @@ def awaited(scene: Scene) -> list[Awaited]:
         if attempt and ((wait.hidden and not scene.is_gm) or _held_up(scene, attempt)):
             continue
         place = scene.home(wait.spot.kind, wait.spot.key, wait.site) or wait.site
-        is_own = waits.player_of(things, wait) == scene.caller.user
-        if not (scene.can_resume(place) if is_own else scene.sees(place)):
+        if not scene.sees(place, attempt.key if attempt else ""):
             continue
         character = things.peek(Character, wait.character)
         name = character.name if character and waits.player_of(things, wait) else ""

@@ -171,6 +171,8 @@ def spots(things: Things, topics: Sequence[str], user: int = 0, after: int = 0) 
 class Visit(NamedTuple):
     """A member's last action in one place."""
 
+    number: int
+    """Of its entry."""
     at: int
     parent: int
     """The channel of that thread, or the category of that channel."""
@@ -178,10 +180,18 @@ class Visit(NamedTuple):
 
 def visits_of(things: Things, user: int) -> dict[int, Visit]:
     """Return the places where one member has acted while they could read what had been said there."""
-    query = f"""SELECT {_SITE}, max(json_extract(head, '$.at')), json_extract(head, '$.parent') FROM journal
+    query = f"""SELECT {_SITE}, max(id), json_extract(head, '$.at'), json_extract(head, '$.parent') FROM journal
         WHERE campaign = ? AND json_extract(head, '$.actor') = ? AND json_extract(head, '$.from_outside') IS NULL
         GROUP BY 1"""
-    return {site: Visit(at, parent) for site, at, parent in things.db.execute(query, (things.campaign, user))}
+    return {site: Visit(*visit) for site, *visit in things.db.execute(query, (things.campaign, user))}
+
+
+def told_since(things: Things, place: int, number: int, at: int, attempt: str = "") -> bool:
+    """Return whether a place's table was told anything, or anything of one attempt, after that entry and that time."""
+    query = f"""SELECT 1 FROM journal WHERE campaign = ?1 AND id > ?2 AND public != '[]' AND {_SITE} = ?3
+        AND json_extract(head, '$.at') > ?4
+        AND (?5 = '' OR ?5 IN (SELECT value FROM json_each(head, '$.attempts'))) LIMIT 1"""
+    return things.db.execute(query, (things.campaign, number, place, at, attempt)).fetchone() is not None
 
 
 def all_places(db: sqlite3.Connection) -> set[int]:

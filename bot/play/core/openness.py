@@ -1,0 +1,30 @@
+"""Recording whether the places of an action are private, while Discord can still say so."""
+
+from collections.abc import Callable
+
+from bot.play.core.scene import Scene
+from bot.store import threads
+from bot.store.records import STILL_OPEN, Openness
+
+
+def _store(scene: Scene, place: int, *, is_open: bool) -> None:
+    known = scene.things.peek(Openness, str(place))
+    if is_open:
+        open_until = STILL_OPEN
+    elif known is None:
+        open_until = 0
+    else:
+        open_until = scene.caller.at - 1 if known.open_until == STILL_OPEN else known.open_until
+    if known is None or known.open_until != open_until:
+        scene.things.put(Openness(key=str(place), open_until=open_until))
+
+
+def remember(scene: Scene, is_private: Callable[[int], bool]) -> None:
+    """Record it of the caller's place and the table's. Call this after the journal's entry, so that undo leaves it."""
+    caller = scene.caller
+    if caller.in_private_thread:
+        threads.remember_private(scene.things.db, *caller.channels[:2])
+    if caller.channels:
+        _store(scene, caller.channels[0], is_open=caller.in_the_open)
+    if scene.site not in (0, *caller.channels[:1]) and is_private(scene.site):
+        _store(scene, scene.site, is_open=False)
