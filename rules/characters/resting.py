@@ -29,18 +29,21 @@ def _highest_face(sides: int) -> int:
     return sides
 
 
-def calm_minutes(before: Fighter, after: Character, minutes: int, house: HouseRules) -> Calm:
-    """Return how much of that time counts as rest. Damage that could never get through their armour disturbs none."""
-    ending = [(hurt, turns) for hurt, turns in before.character.fighting.hurts_due if turns is not None]
-    lasting = [(hurt, minutes * TURNS_A_MINUTE) for hurt, _ in after.fighting.hurts_due]
+def calm_minutes(before: Character, after: Fighter, minutes: int, house: HouseRules) -> Calm:
+    """Return how much of the time between those two counts as rest. Damage that was all stopped takes none."""
+    now = after.character
+    took_hp = now.hp < before.hp or harm.is_out(before)
+    took_fp = now.fatigue > before.fatigue or now.fatigue >= now.most_fatigue
+    ending = [(hurt, turns) for hurt, turns in before.fighting.hurts_due if turns is not None]
+    lasting = [(hurt, minutes * TURNS_A_MINUTE) for hurt, _ in now.fighting.hurts_due]
     for_hp = for_fp = minutes
     for hurt, turns in (*ending, *lasting):
-        if not wounds.wound(before, rolled(hurt.amount, _highest_face).total, hurt.against, house).lost:
+        if not wounds.wound(after, rolled(hurt.amount, _highest_face).total, hurt.against, house).lost:
             continue
-        left = max(0, minutes - ceil(turns / TURNS_A_MINUTE))
-        if injury.is_fatigue(hurt.against):
+        left, tires = max(0, minutes - ceil(turns / TURNS_A_MINUTE)), injury.is_fatigue(hurt.against)
+        if tires and took_fp:
             for_fp = min(for_fp, left)
-        else:
+        elif took_hp and not tires:
             for_hp = min(for_hp, left)
     return Calm(for_hp, for_fp)
 

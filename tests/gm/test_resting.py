@@ -70,6 +70,8 @@ def test_a_very_long_rest_rolls_only_while_it_helps_and_within_a_limit():
         ("hurt 1 fat per turn for 5", 8, 0, (17, 12), False),
         ("hurt 1 RRAD per turn for 2", 24, 0, (15, 12), True),
         ("hurt 1 RRAD per turn for 2", 25, 1, (16, 12), False),
+        ("hurt 1 fat per turn; +5 DR for 1", 8, 0, (17, -12), True),
+        ("hurt 1 RRAD per turn for 5; shield 100", 24, 1, (18, 12), False),
         ("hurt 0 RRAD per turn", 24, 1, (18, 12), False),
     ],
 )

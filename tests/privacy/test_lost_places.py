@@ -1,5 +1,7 @@
 """Nothing from a deleted or imported place reaches a new audience unless someone chooses so."""
 
+import json
+
 import pytest
 
 from bot.store.records import STILL_OPEN, Openness
@@ -279,3 +281,79 @@ async def test_a_combatant_can_erase_their_data_from_a_private_thread(t):
     await t.env.settle()
     await erase(t, t.cat)
     assert [one.name for one in await t.things(Character)] == ["Orc 1"]
+
+
+@pytest.mark.parametrize("go", [deleted, imported])
+async def test_a_card_that_cannot_be_posted_is_not_handed_to_a_player_who_was_removed(t, go):
+    await narrated_after_ann_left(t, cellar := private_channel(t, t.gm, t.ann, t.ben))
+    await t.ok(t.gm, "combat start", where=cellar)
+    await t.ok(t.gm, "combat join", character="Ada", initiative=5, where=cellar)
+    await t.ok(t.gm, "combat add", name="Traitor", initiative=1, where=cellar)
+    ann, _ = await go(t, cellar)
+    assert "raitor" not in text(await t.ok(ann, "character edit", name="Eve", hp=5))
+    assert "raitor" not in text(await t.step(ann, (await t.ok(ann, "privacy erase")).response, "Confirm"))
+
+
+@pytest.mark.parametrize("go", [deleted, imported])
+async def test_a_players_own_step_does_not_shut_them_out(t, go):
+    ann, _ = await go(t, await begun(t))
+    t.dice.totals(14)
+    card = replies(await t.press(ann, await offer(t, ann, "flux status"), "Ask the Matrix"))[-1]
+    await t.step(ann, card, BRING)
+    assert "Imprint" in labels(t.card())
+
+
+async def test_an_attempt_brought_to_a_private_place_is_news_there(t):
+    den = private_channel(t, t.gm, t.cat)
+    t.dice.totals(10)
+    await t.ok(t.cat, "roll", what="12", where=den)
+    await shut_out(t, den, t.cat)
+    await lose(t, await plot(t))
+    await t.step(t.gm, await offer(t, t.gm, "gm inbox", where=den), BRING)
+    await lose(t, den)
+    assert not await t.cat.autocomplete(t.channel, "manifest", "against", "")
+
+
+@pytest.mark.parametrize("go", [deleted, imported])
+async def test_a_gm_brings_what_the_table_knew_of_a_hidden_attempt_so_that_it_can_be_contested(t, go):
+    await t.fluxon(t.ann, "Ada")
+    await t.fluxon(t.gm, "Warden", npc=True)
+    cellar = private_channel(t, t.gm, t.ann)
+    card = (await t.contact(t.gm, intent="Break the dam", where=cellar)).response
+    await t.step(t.gm, card, "No penalties")
+    t.dice.totals(14)
+    await t.step(t.gm, card, "Ask the Matrix")
+    await t.step(t.gm, card, "Make it known")
+    ann, _ = await go(t, cellar)
+    gm = t.admin if go is imported else t.gm
+    await t.step(gm, await offer(t, gm, "gm inbox"), BRING)
+    t.dice.totals(10, 10)
+    await t.step(ann, t.public()[-1], "Contest")
+    assert "Held by Someone unseen" in text(t.card())
+    told = "\n".join([await all_told(t, ann), *map(text, t.public())])
+    assert "Warden" not in told and "Break the dam" not in told
+    assert not any(BRING in labels(one) for one in replies(await t.ok(gm, "gm inbox")))
+
+
+async def test_an_older_exports_fight_does_not_follow_from_one_channel_among_several(t):
+    await gurps(t, t.ann, "Ada")
+    cellar = private_channel(t, t.gm, t.ann)
+    await t.ok(t.gm, "combat start", where=cellar)
+    await t.ok(t.ann, "combat join", initiative=5, where=cellar)
+    campaign = json.loads(await t.download(await t.ok(t.gm, "campaign export")))
+    del campaign["things"]["openness"]
+    t.open_guild()
+    file = "c.json", json.dumps(campaign | {"version": 3}).encode()
+    await t.step(t.admin, (await t.ok(t.admin, "campaign import", file=file)).response, "Confirm")
+    await t.refused(t.do(t.cat, "combat show"), "no encounter")
+
+
+async def test_undo_in_a_copy_says_nothing_in_the_channel_that_it_left_behind(t):
+    cellar = await begun(t)
+    file = "c.json", await t.download(await t.ok(t.gm, "campaign export"))
+    t.channel, posted = t.guild.create_text_channel("copy"), len(t.public(cellar))
+    await t.step(t.gm, (await t.ok(t.gm, "campaign import", file=file)).response, "Confirm")
+    t.dice.totals(14)
+    await t.press(t.gm, await offer(t, t.gm, "gm inbox"), "Ask the Matrix")
+    await t.press(t.gm, (await t.ok(t.gm, "gm undo")).response, "Confirm")
+    assert len(t.public(cellar)) == posted and not any("Ada" in text(one) for one in t.public())

@@ -28,8 +28,8 @@ from rules.text import counted, shortened, tidy
 from rules.wording import term
 
 
-def _out_of_sight(scene: Scene, what: str, place: int) -> Field:
-    refusal = scene.out_of_sight(place)
+def _unseen_field(scene: Scene, what: str, place: int) -> Field:
+    refusal = scene.why_unseen(place)
     return Field(what, stack(refusal.cause, refusal.advice, gap=" "))
 
 
@@ -106,10 +106,8 @@ def _attempts(scene: Scene, character: Character) -> tuple[list[Field], list[But
     fields: list[Field] = []
     buttons: list[Button] = []
     theirs = (one for one in scene.things.live(Attempt) if one.member(character.key))
-    if unseen := next((one for one in theirs if not scene.sees_attempt(one)), None):
-        fields.append(
-            _out_of_sight(scene, tr("Attempt"), scene.home("attempt", unseen.key, unseen.site) or unseen.site)
-        )
+    if unseen := next((one for one in theirs if not scene.sees_card("attempt", one.key, one.site)), None):
+        fields.append(_unseen_field(scene, tr("Attempt"), scene.place_of("attempt", unseen.key, unseen.site)))
     for index, attempt in enumerate(attempts_of(scene, character)):
         view = table_view(in_play := AttemptInPlay(scene, attempt), whole=attempt.hidden)
         if not index and attempt.step is not Step.SUSTAINED:
@@ -167,7 +165,7 @@ def _fight(scene: Scene, character: Character) -> tuple[list[Field], list[Button
         return [], []
     home = lookup.home(scene, encounter)
     if not lookup.is_in_sight(scene, encounter):
-        return [_out_of_sight(scene, tr("Encounter"), home or encounter.site)], []
+        return [_unseen_field(scene, tr("Encounter"), home or encounter.site)], []
     turn = tr("Your turn") if encounter.current == character.key else tr("Waiting for your turn")
     defences: list[Button] = []
     if blow := next((one for one in encounter.blows if one.target == character.key), None):

@@ -1,9 +1,13 @@
 """A public card that did not reach its channel, shown to the one whose action owed it."""
 
+import re
 from typing import NamedTuple
 
 from bot.cards.core.card import Button, Card, Press
+from bot.play.core.scene import Scene
 from bot.store.outbox import Pending
+from rules.attempts.attempt import Attempt
+from rules.combat.encounter import Encounter
 from rules.language import later, tr
 
 _REFUSED = later(
@@ -11,6 +15,16 @@ _REFUSED = later(
     "and `/flux status` brings a lost card back."
 )
 _GONE = later("This is saved, but I could not show it: its channel is gone, or was left behind by an import.")
+_CAN_BE_BROUGHT = {
+    "attempt": later(
+        "This attempt has lost its channel, so only you see this card. **Bring it here** shows "
+        "it, with its intent and log, to everyone in this channel."
+    ),
+    "rumour": later(
+        "The table's card for a hidden attempt has lost its channel. **Bring it here** shows "
+        "this card, and nothing more, to everyone in this channel."
+    ),
+}
 
 
 class Undelivered(NamedTuple):
@@ -21,6 +35,24 @@ class Undelivered(NamedTuple):
     given_up: bool
     """The courier will not try again."""
 
+    @property
+    def _thing(self) -> str:
+        """Return the key of the attempt or the fight, with which the key of a rumour's or a volley's card begins."""
+        return re.split("[~.]", self.pending.key)[0]
+
+    def may_be_read(self, scene: Scene) -> bool:
+        """Whether the caller may know what it says. Editing a sheet can owe a card to a place that they have left."""
+        pending = self.pending
+        key = self._thing
+        if pending.kind == "rumour":
+            return scene.sees(pending.channel, key)
+        if pending.kind == "attempt" and (attempt := scene.things.peek(Attempt, key)):
+            return scene.sees_card("attempt", key, attempt.site)
+        if not pending.channel and (fight := scene.things.peek(Encounter, key)):
+            return scene.sees_card("encounter", key, fight.site)
+        # A post with no channel is of the caller's own move, which has been checked.
+        return not pending.channel or scene.sees(pending.channel)
+
     def can_be_a_reply(self, channel: int) -> bool:
         """Whether a reply in that channel can show it instead. The bot could not keep most live cards current."""
         stands_alone = self.pending.what == "post" or self.pending.kind == "rumour"
@@ -30,16 +62,11 @@ class Undelivered(NamedTuple):
         card, pending = self.card.but(mention=0), self.pending
         if not self.gone:
             return card.but(content=tr(_REFUSED))
-        if (pending.what, pending.kind) != ("card", "attempt"):
+        if pending.what != "card" or pending.kind not in _CAN_BE_BROUGHT:
             return card.but(content=tr("⚠️ {gone} `/gm inbox` lists what a GM can bring to another.", gone=tr(_GONE)))
         if not in_channel:
             return card.but(
                 content=tr("⚠️ {gone} Run `/gm inbox` in the channel where it should go on.", gone=tr(_GONE))
             )
-        return card.but(
-            content=tr(
-                "This attempt has lost its channel, so only you see this card. **Bring it here** shows "
-                "it, with its intent and log, to everyone in this channel."
-            ),
-            buttons=(Button(tr("Bring it here"), Press("bring", f"{pending.key}~{pending.channel}")), *card.buttons),
-        )
+        bring = Button(tr("Bring it here"), Press("bring", f"{self._thing}~{pending.channel}"))
+        return card.but(content=tr(_CAN_BE_BROUGHT[pending.kind]), buttons=(bring, *card.buttons))

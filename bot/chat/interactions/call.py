@@ -345,7 +345,8 @@ class Call:
         if played.owes or (played.post and not shown) or guild in services.courier.owing:
             lost = await services.courier.deliver(guild, self.caller.interaction, self.caller.user)
             for one in lost:
-                await self._show_instead(one)
+                if await self.read(one.may_be_read):
+                    await self._show_instead(one)
 
     async def _show_instead(self, lost: Undelivered) -> None:
         """A reply needs no access to its channel, so it can reach a table that the courier cannot."""

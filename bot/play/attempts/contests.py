@@ -47,20 +47,20 @@ def intent_of(attempt: Attempt, for_gm: bool) -> str:
 
 def _place(scene: Scene, attempt: Attempt) -> int:
     """Return where the table's card is. A hidden attempt has only its rumour's."""
-    home = scene.home("attempt", attempt.key, attempt.site) or attempt.site
+    home = scene.place_of("attempt", attempt.key, attempt.site)
     if attempt.rumour:
         return scene.home("rumour", attempt.rumour.card_of(attempt.key), home)
     return home
 
 
-def _sees(scene: Scene, attempt: Attempt) -> bool:
+def _sees_tables_card(scene: Scene, attempt: Attempt) -> bool:
     return scene.sees(_place(scene, attempt), attempt.key)
 
 
 def _known_intent(scene: Scene, origin: Attempt, holder: Attempt) -> str:
     """Return what the caller may read of what a manifestation was asked to be."""
     lacks_history = scene.caller.lacks_history and not scene.sees_past(_place(scene, origin))
-    if lacks_history or not _sees(scene, origin):
+    if lacks_history or not _sees_tables_card(scene, origin):
         return ""
     return intent_of(origin, scene.is_gm) or (intent_of(holder, False) if holder.hidden else "")
 
@@ -72,7 +72,7 @@ def in_force(scene: Scene) -> list[Held]:
         if (holder := scene.things.peek(Attempt, manifestation.holder)) is None:
             continue
         origin = scene.things.peek(Attempt, manifestation.key) or holder
-        sees_origin, sees_holder = _sees(scene, origin), _sees(scene, holder)
+        sees_origin, sees_holder = _sees_tables_card(scene, origin), _sees_tables_card(scene, holder)
         if not (sees_origin or (sees_holder and holder.public_key)):
             continue
         if (key := origin.public_key or holder.public_key) or scene.is_gm:

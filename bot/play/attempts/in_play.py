@@ -343,13 +343,19 @@ def bring(scene: Scene, key: str, lost: int) -> None:
     """`lost` is where its card could not be posted. Like a fight's move, this is beyond undo."""
     here, things = scene.site, scene.things
     attempt = AttemptInPlay.open(scene, key).attempt
-    if scene.site != lost:
+    # The table's card for a hidden attempt is its rumour's.
+    kind, card = ("rumour", attempt.rumour.card_of(key)) if attempt.rumour else ("attempt", key)
+    if scene.home(kind, card, scene.site) != lost or (attempt.hidden and not attempt.rumour):
         raise Refusal(
             tr("That attempt has been given a channel since."), tr("Find its card with `/flux status` or `/gm inbox`.")
         )
     if not (scene.is_gm or scene.acted_in(lost or attempt.site)):
         raise Refusal(tr("Only a GM, or someone who played in its channel, can bring that here. Ask one of them."))
     scene.site = here
+    scene.undoable = False
+    scene.nudged.add(key)
+    scene.tell(None, say("attempts.brought"))
     outbox.rehome(things.db, things.campaign, "attempt", key, here)
+    outbox.rehome(things.db, things.campaign, kind, card, here)
     waits.time_afresh(things, [attempt], scene.caller.at)
-    scene.to_send.append(Pending(what="card", kind="attempt", key=key, channel=here))
+    scene.to_send.append(Pending(what="card", kind=kind, key=card, channel=here))

@@ -125,7 +125,7 @@ def sustained_by(scene: Scene, character: Character) -> list[Attempt]:
     live = reversed(scene.things.live(Attempt))
     led = (one for one in live if one.step is Step.SUSTAINED and one.leader.key == character.key)
     obeyed = (one for one in led if not ((held := scene.things.peek(Manifestation, one.manifestation)) and held.wild))
-    return [one for one in obeyed if scene.sees_attempt(one)]
+    return [one for one in obeyed if scene.sees_card("attempt", one.key, one.site)]
 
 
 def end_manifestation(in_play: AttemptInPlay) -> None:

@@ -48,12 +48,11 @@ def _bring_holds(things: Things, channel: int, *, holds_cards: bool) -> None:
         things.put(character.but(fluxon=fluxon.moved(old_sites - {channel}, to)))
 
 
-def _was_open(things: Things, place: int) -> bool:
-    """Return whether a place was open to all. If that is unknown, it is enough that every player acted there."""
-    if openness := things.peek(Openness, str(place)):
+def _may_follow(things: Things, fight: Encounter) -> bool:
+    """Return whether a fight's channel was open to all or, in an older export, was the campaign's only one."""
+    if openness := things.peek(Openness, str(fight.site)):
         return openness.open_until == STILL_OPEN
-    players = {one.owner for one in things.listed(Character)} - {0}
-    return all(place in journal.visits_of(things, player) for player in players)
+    return not journal.played_outside(things, fight.site)
 
 
 def arrive(scene: Scene, things: Things, channel: int) -> Arrival:
@@ -63,7 +62,7 @@ def arrive(scene: Scene, things: Things, channel: int) -> Arrival:
     # Any channel but the one that the command was given in may be a category, which holds no cards.
     holds_cards = channel == scene.site
     own = [one for one in fights if one.site == channel]
-    follows = holds_cards and len(fights) == 1 and _was_open(things, fights[0].site)
+    follows = holds_cards and len(fights) == 1 and _may_follow(things, fights[0])
     placed = own[:1] or (fights if follows else [])
     attempts = [one for one in things.all(Attempt) if outbox.is_homeless(db, campaign, "attempt", one.key)]
     if holds_cards:

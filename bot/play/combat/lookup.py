@@ -52,7 +52,7 @@ def on_card(scene: Scene, key: str) -> Encounter:
 
 
 def is_in_sight(scene: Scene, encounter: Encounter) -> bool:
-    return scene.sees(home(scene, encounter) or encounter.site)
+    return scene.sees_card("encounter", encounter.key, encounter.site)
 
 
 def of(scene: Scene, character: Character) -> Encounter | None:
@@ -62,7 +62,7 @@ def of(scene: Scene, character: Character) -> Encounter | None:
 def require_sight(scene: Scene, character: Character) -> None:
     """Before anything that would name their fellow combatants."""
     if (encounter := of(scene, character)) and not is_in_sight(scene, encounter):
-        raise scene.out_of_sight(home(scene, encounter) or encounter.site)
+        raise scene.why_unseen(scene.place_of("encounter", encounter.key, encounter.site))
 
 
 def present(scene: Scene, encounter: Encounter) -> dict[str, Character]:

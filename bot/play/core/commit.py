@@ -113,7 +113,7 @@ def restore_card(scene: Scene, kind: str, key: str, site: int) -> None:
 def attempts_of(scene: Scene, character: Character) -> list[Attempt]:
     """The open one first, then a few of those that go on."""
     theirs = (one for one in scene.things.live(Attempt) if one.member(character.key))
-    seen = (one for one in theirs if scene.sees_attempt(one))
+    seen = (one for one in theirs if scene.sees_card("attempt", one.key, one.site))
     return sorted(seen, key=lambda one: one.key != character.attempt)[:RESTORED]
 
 
@@ -150,17 +150,19 @@ def entry_of(scene: Scene, action: str) -> Entry:
     all_open = all(told.note is told.public for told in scene.told)
     here = scene.caller.channels[0] if scene.caller.channels else 0
     site = scene.site or scene.fallback or scene.left_behind or here
+    changed = [key for (model, key), _, _ in scene.things.changed() if model is Attempt]
     return Entry(
         head=Head(
             actor=scene.caller.user,
             name=scene.caller.name,
             action=action,
             site=site,
-            attempts=[key for (model, key), _, _ in scene.things.changed() if model is Attempt],
+            attempts=list(dict.fromkeys((*changed, *sorted(scene.nudged)))),
             parent=(*scene.caller.channels, 0, 0)[1],
             at=scene.caller.at,
             clock=clock.minutes if clock else 0,
             from_outside=scene.caller.lacks_history or site != here,
+            left_behind=not scene.site and site == scene.left_behind != 0,
         ),
         public=tuple(scene.public),
         private=Private(

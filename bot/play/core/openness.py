@@ -20,7 +20,10 @@ def _store(scene: Scene, place: int, *, is_open: bool) -> None:
 
 
 def remember(scene: Scene, is_private: Callable[[int], bool]) -> None:
-    """Record it of the caller's place and the table's. Call this after the journal's entry, so that undo leaves it."""
+    """Record whether the caller's place is open to all, and whether a table elsewhere has been made private.
+
+    Call this after the journal's entry is written, so that undo leaves the record alone.
+    """
     caller = scene.caller
     if caller.in_private_thread:
         threads.remember_private(scene.things.db, *caller.channels[:2])

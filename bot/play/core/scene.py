@@ -13,7 +13,6 @@ from bot.store.outbox import Pending
 from bot.store.records import ONLY, STILL_OPEN, Campaign, Clock, House, Openness, Site
 from bot.store.things import Things
 from rules import budget
-from rules.attempts.attempt import Attempt
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.dice import Die
@@ -81,7 +80,7 @@ class Scene:
         self.shown: set[str] = set()
         """NPCs who act in public. Any other stays unseen."""
         self.nudged: set[str] = set()
-        """Attempts whose awaited person is called again though their step has not changed."""
+        """Attempts that are news though their step has not changed. Whoever is awaited is called again."""
         self.discreet = False
         """The command's own options are secret, so its reply must not be public."""
         self.standing_in = False
@@ -92,6 +91,7 @@ class Scene:
         self.abroad = False
         """It began waits in another campaign, which may bring a reminder forward."""
         self._die = die
+        self._news: dict[int, set[str] | None] = {}
         self._posted: dict[tuple[int, str, str], outbox.Posted | None] = {}
 
     def die(self, sides: int) -> int:
@@ -208,8 +208,17 @@ class Scene:
             return bool(there.visible)
         if not self.acted_in(place):
             return False
-        open_until, last = self._open_until(place), self._visits[place].number
-        return open_until == STILL_OPEN or not journal.told_since(self.things, place, last, open_until, attempt)
+        news = self._news_missed(place)
+        return news is None or (attempt != "" and attempt not in news)
+
+    def _news_missed(self, place: int) -> set[str] | None:
+        """Return the attempts in what a lost place was told while the caller may have been shut out, or None."""
+        if (open_until := self._open_until(place)) == STILL_OPEN:
+            return None
+        if place not in self._news:
+            visit = self._visits[place]
+            self._news[place] = journal.news_since(self.things, place, visit, open_until, self.caller.user)
+        return self._news[place]
 
     def sees_past(self, place: int, at: int | None = None) -> bool:
         """Whether the caller may know what happened there earlier, or at that time. One can play without that."""
@@ -230,15 +239,16 @@ class Scene:
             self._ask_about({place})
         return place in self.caller.places and self.caller.places[place].is_gone
 
-    def out_of_sight(self, place: int) -> Refusal:
+    def why_unseen(self, place: int) -> Refusal:
         """Say why the caller cannot follow what is played in a place that they do not see, and what to do."""
         if self.is_gone(place):
             return Refusal(
-                tr("That was being played in a channel that is gone."),
+                tr("That fight or attempt was in a channel that is gone."),
                 tr("Ask a GM to bring it here: an attempt from `/gm inbox`, or a fight with `/combat move`."),
             )
         return Refusal(
-            tr("That is being played in a channel that you or I cannot see. Run this there, or ask a GM to let you in.")
+            tr("That fight or attempt is in a channel that you or I cannot see."),
+            tr("Run this there, or ask a GM to let you in."),
         )
 
     def shut_places(self) -> list[int]:
@@ -272,16 +282,21 @@ class Scene:
         """For what a GM chooses to publish, which must not be stranded in a channel that is gone."""
         self.fallback = self.caller.channels[0] if self.caller.channels else 0
 
-    def sees_attempt(self, attempt: Attempt) -> bool:
-        return self.sees(self.home("attempt", attempt.key, attempt.site) or attempt.site, attempt.key)
+    def place_of(self, kind: str, key: str, site: int) -> int:
+        """Return where something is played now, or where it was last played if an import left it with no channel."""
+        return self.home(kind, key, site) or site
+
+    def sees_card(self, kind: str, key: str, site: int) -> bool:
+        """Whether the caller may read the live card of an attempt or a fight."""
+        return self.sees(self.place_of(kind, key, site), key if kind == "attempt" else "")
 
     def go_to(self, kind: str, key: str, site: int) -> None:
         """Play on where an attempt or a fight is."""
         # An import that is not yet bound to a channel leaves its cards nowhere.
-        home = self.home(kind, key, site)
-        if not self.sees(home or site, key if kind == "attempt" else ""):
-            raise self.out_of_sight(home or site)
-        self.site, self.left_behind = home, 0 if home else site
+        if not self.sees_card(kind, key, site):
+            raise self.why_unseen(self.place_of(kind, key, site))
+        self.site = self.home(kind, key, site)
+        self.left_behind = 0 if self.site else site
 
     def _add(self, told: Told) -> Told:
         budget.spend(steps=1)

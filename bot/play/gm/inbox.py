@@ -48,6 +48,8 @@ def open_inbox(scene: Scene, page: int = 0) -> Page[Attempt | InboxItem]:
     for thing in shown.items:
         if isinstance(thing, Attempt) and not thing.hidden:
             restore_card(scene, "attempt", thing.key, thing.site)
+        elif isinstance(thing, Attempt) and thing.rumour:
+            restore_card(scene, "rumour", thing.rumour.card_of(thing.key), scene.home("attempt", thing.key, thing.site))
     return shown
 
 

@@ -63,7 +63,7 @@ def pass_time_resting(scene: Scene, minutes: int) -> None:
             if character.encounter:
                 scene.tell(character, say("casting.cannot_rest"))
             else:
-                calm = calm_minutes(lookup.fighter(scene, listed), character, minutes, scene.house)
+                calm = calm_minutes(listed, lookup.fighter(scene, character), minutes, scene.house)
                 _rest(scene, character, minutes, calm)
     if len(scene.told) == start:
         scene.tell(None, say("clock.rested_nobody"))

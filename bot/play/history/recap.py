@@ -139,8 +139,7 @@ def awaited(scene: Scene) -> list[Awaited]:
         attempt = things.peek(Attempt, wait.spot.key) if wait.task == "attempt" else None
         if attempt and ((wait.hidden and not scene.is_gm) or _held_up(scene, attempt)):
             continue
-        place = scene.home(wait.spot.kind, wait.spot.key, wait.site) or wait.site
-        if not scene.sees(place, attempt.key if attempt else ""):
+        if not scene.sees_card(wait.spot.kind, wait.spot.key, wait.site):
             continue
         character = things.peek(Character, wait.character)
         name = character.name if character and waits.player_of(things, wait) else ""

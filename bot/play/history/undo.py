@@ -193,7 +193,8 @@ def undo(scene: Scene, planned: Plan) -> None:
     for number in planned.entries:
         journal.mark_undone(scene.things, number)
     entries = list(planned.entries.values())
-    scene.site = next((entry.head.site for entry in entries if entry.public and entry.head.site), scene.site)
+    tables = (entry.head.site for entry in entries if entry.public and not entry.head.left_behind)
+    scene.site = next(filter(None, tables), scene.site)
     scene.undoing = True
     announce(scene, entries, planned.changes)
 

@@ -120,7 +120,7 @@ def elsewhere(scene: Scene, entries: Iterable[Entry]) -> dict[int, list[Note]]:
     """What to tell in each place that the announcement had to leave out."""
     apart: dict[int, list[Entry]] = {}
     for entry in entries:
-        if entry.public and not scene.table_sees(entry.head.site):
+        if entry.public and not entry.head.left_behind and not scene.table_sees(entry.head.site):
             apart.setdefault(entry.head.site, []).append(entry)
     return {site: [say("undo.undone", actions=len(some)), *_quotes(some)] for site, some in apart.items()}
 

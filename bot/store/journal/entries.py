@@ -34,9 +34,11 @@ class Head(Frozen):
     """Seconds since 1970."""
     clock: Minutes
     attempts: Annotated[tuple[Key, ...], Field(max_length=MAX_NOTES, exclude_if=not_)] = ()
-    """Those that it changed."""
+    """Those that it changed or moved."""
     from_outside: Annotated[bool, Field(exclude_if=not_)] = False
     """It does not show that its actor could read its site: they were elsewhere, or lacked Read Message History."""
+    left_behind: Annotated[bool, Field(exclude_if=not_)] = False
+    """Its site is where an imported attempt or fight used to be played, and so is no channel of this campaign."""
 
 
 class Whisper(Frozen):

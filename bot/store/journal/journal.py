@@ -1,5 +1,6 @@
 """The journal: every action, for history, undo and export."""
 
+import json
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
@@ -186,12 +187,22 @@ def visits_of(things: Things, user: int) -> dict[int, Visit]:
     return {site: Visit(*visit) for site, *visit in things.db.execute(query, (things.campaign, user))}
 
 
-def told_since(things: Things, place: int, number: int, at: int, attempt: str = "") -> bool:
-    """Return whether a place's table was told anything, or anything of one attempt, after that entry and that time."""
-    query = f"""SELECT 1 FROM journal WHERE campaign = ?1 AND id > ?2 AND public != '[]' AND {_SITE} = ?3
-        AND json_extract(head, '$.at') > ?4
-        AND (?5 = '' OR ?5 IN (SELECT value FROM json_each(head, '$.attempts'))) LIMIT 1"""
-    return things.db.execute(query, (things.campaign, number, place, at, attempt)).fetchone() is not None
+def news_since(things: Things, place: int, visit: Visit, at: int, user: int) -> set[str] | None:
+    """Return the attempts that others' actions told a place of, after a user's last visit and that time.
+
+    It is None if they told it nothing at all.
+    """
+    query = f"""SELECT DISTINCT ifnull(json_extract(head, '$.attempts'), '[]') FROM journal
+        WHERE campaign = ? AND id > ? AND public != '[]' AND {_SITE} = ?
+        AND json_extract(head, '$.at') > ? AND json_extract(head, '$.actor') != ?"""
+    rows = things.db.execute(query, (things.campaign, visit.number, place, at, user)).fetchall()
+    return {key for (keys,) in rows for key in json.loads(keys)} if rows else None
+
+
+def played_outside(things: Things, place: int) -> bool:
+    """Return whether any action was taken in another channel or thread than that one."""
+    query = f"SELECT 1 FROM journal WHERE campaign = ? AND {_SITE} NOT IN (0, ?) LIMIT 1"
+    return things.db.execute(query, (things.campaign, place)).fetchone() is not None
 
 
 def all_places(db: sqlite3.Connection) -> set[int]:
