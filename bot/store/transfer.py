@@ -1,5 +1,6 @@
 """Whole campaigns in and out of a guild's file, with little of either in memory."""
 
+import json
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -26,6 +27,21 @@ def documents(things: Things, kind: str) -> Iterator[str]:
     rows = "SELECT rowid FROM things WHERE campaign = ? AND kind = ? ORDER BY length(key), key"
     for row in things.db.execute(rows, (things.campaign, kind)):
         yield things.db.execute("SELECT doc FROM things WHERE rowid = ?", row).fetchone()[0]
+
+
+def documents_for_export(things: Things, kind: str) -> Iterator[str]:
+    """Yield each with its present channel as its site, since an export holds no cards to say where it moved."""
+    # The table's card for a hidden attempt is its rumour's, so that comes last and wins.
+    query = """SELECT key, channel FROM cards WHERE campaign = ?1 AND reader = ?2 AND channel
+        AND (kind = ?3 OR (kind = 'rumour' AND ?3 = 'attempt')) ORDER BY kind"""
+    rows = things.db.execute(query, (things.campaign, TABLE, kind))
+    channels = {key.partition("~")[0]: channel for key, channel in rows}
+    for doc in documents(things, kind):
+        thing = json.loads(doc) if channels else None
+        if thing and thing["key"] in channels:
+            yield json.dumps(thing | {"site": channels[thing["key"]]}, ensure_ascii=False, separators=(",", ":"))
+        else:
+            yield doc
 
 
 @contextmanager

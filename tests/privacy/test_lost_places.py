@@ -9,7 +9,7 @@ from rules.characters.character import Character
 from tests.privacy.test_places import plot, private_channel, private_thread
 from tests.support.arena import begin, gurps, undo
 from tests.support.journal import erase
-from tests.support.rooms import shut_out
+from tests.support.rooms import overwrite, shut_out
 from tests.support.table import labels, replies, text
 
 BRING = "Bring it here"
@@ -357,3 +357,37 @@ async def test_undo_in_a_copy_says_nothing_in_the_channel_that_it_left_behind(t)
     await t.press(t.gm, await offer(t, t.gm, "gm inbox"), "Ask the Matrix")
     await t.press(t.gm, (await t.ok(t.gm, "gm undo")).response, "Confirm")
     assert len(t.public(cellar)) == posted and not any("Ada" in text(one) for one in t.public())
+
+
+@pytest.mark.parametrize("ends_private", [True, False])
+async def test_an_import_judges_a_fight_by_the_channel_that_it_was_moved_to(t, ends_private):
+    cellar = private_channel(t, t.gm)
+    first, last = (t.channel, cellar) if ends_private else (cellar, t.channel)
+    await t.ok(t.gm, "combat start", where=first)
+    await t.ok(t.gm, "combat move", where=last)
+    await t.ok(t.gm, "combat add", name="Traitor", initiative=1, where=last)
+    await imported(t, last)
+    assert ("Traitor" in text(await t.do(t.cat, "combat show"))) != ends_private
+
+
+async def test_an_import_judges_an_attempt_by_the_channel_that_it_was_brought_to(t):
+    await t.fluxon(t.ben, "Bram")
+    inn = await begun(t, lambda t, *members: t.guild.create_text_channel("inn"))
+    t.dice.totals(10)
+    await t.ok(t.ben, "roll", what="12", where=inn)
+    await lose(t, inn)
+    den = private_channel(t, t.gm, t.ann)
+    await t.step(t.gm, await offer(t, t.gm, "gm inbox", where=den), BRING)
+    t.dice.totals(14)
+    await t.step(t.ann, t.card(where=den), "Ask the Matrix")
+    ann, ben = await imported(t, den)
+    assert [bool(await one.autocomplete(t.channel, "manifest", "against", "")) for one in (ann, ben)] == [True, False]
+
+
+async def test_the_inbox_never_repeats_a_rumour_that_the_bot_cannot_check(t):
+    await t.fluxon(t.gm, "Warden", npc=True)
+    await t.step(t.gm, (await t.contact(t.gm)).response, "Make it known")
+    await overwrite(t, t.channel, t.bot.user, read_message_history=False)
+    posted = len(t.public())
+    await t.do(t.gm, "gm inbox")
+    assert len(t.public()) == posted

@@ -45,7 +45,8 @@ class Undelivered(NamedTuple):
         pending = self.pending
         key = self._thing
         if pending.kind == "rumour":
-            return scene.sees(pending.channel, key)
+            # Only a GM can bring one whose channel is gone.
+            return scene.is_gm if self.gone else scene.sees(pending.channel, key)
         if pending.kind == "attempt" and (attempt := scene.things.peek(Attempt, key)):
             return scene.sees_card("attempt", key, attempt.site)
         if not pending.channel and (fight := scene.things.peek(Encounter, key)):
@@ -55,7 +56,7 @@ class Undelivered(NamedTuple):
 
     def can_be_a_reply(self, channel: int) -> bool:
         """Whether a reply in that channel can show it instead. The bot could not keep most live cards current."""
-        stands_alone = self.pending.what == "post" or self.pending.kind == "rumour"
+        stands_alone = self.pending.what == "post" or (self.pending.kind == "rumour" and not self.pending.check)
         return stands_alone and self.given_up and not self.gone and self.pending.channel == channel
 
     def for_caller(self, in_channel: bool) -> Card:

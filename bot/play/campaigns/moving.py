@@ -52,7 +52,7 @@ def export(scene: Scene, folder: Path) -> list[tuple[str, Path]]:
     parts = Parts(folder, {"format": FORMAT, "version": VERSION, "counters": things.counters()})
     parts.enter('"things": {', "}")
     for kind in MODELS:
-        parts.add_list(kind, transfer.documents(things, kind))
+        parts.add_list(kind, transfer.documents_for_export(things, kind))
     parts.leave()
     parts.add_list("journal", tracked(journal.documents(things), journal.count(things)))
     return parts.finish("campaign", numbered)

@@ -162,7 +162,7 @@ def entry_of(scene: Scene, action: str) -> Entry:
             at=scene.caller.at,
             clock=clock.minutes if clock else 0,
             from_outside=scene.caller.lacks_history or site != here,
-            left_behind=not scene.site and site == scene.left_behind != 0,
+            left_behind=bool(scene.left_behind) and not (scene.site or scene.fallback),
         ),
         public=tuple(scene.public),
         private=Private(
