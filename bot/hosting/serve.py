@@ -1,6 +1,7 @@
 """Connecting to Discord and staying there."""
 
 import asyncio
+import gc
 import logging
 import shutil
 import sys
@@ -44,6 +45,8 @@ def _take_over(directory: DataDirectory) -> None:
 
 async def _run(settings: Settings, token: str) -> None:
     bot = create_bot(settings)
+    # All that is loaded by now lives as long as the process. Walking it at each collection slows large actions.
+    gc.freeze()
     stopping = asyncio.Event()
     on_stop(stopping.set)
     running, stopped = asyncio.create_task(bot.start(token)), asyncio.create_task(stopping.wait())

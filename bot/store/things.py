@@ -235,7 +235,7 @@ class Things:
         stored, doc = KINDS[type(thing)], write(thing)
         # The first change to a thing also pays for reading it, and for its part of the journal.
         extra_kilobytes = max(0, len(doc) // 1000 - 1)
-        budget.spend(steps=1 + min(_MOST_STEPS, 3 * extra_kilobytes if first else extra_kilobytes // 5))
+        budget.spend(steps=1 + min(_MOST_STEPS, 4 * extra_kilobytes if first else extra_kilobytes // 5))
         address = self.campaign, stored.kind, thing.key
         if new_listing:
             values = (*address, fold(new_listing.label), *new_listing, doc)
