@@ -9,10 +9,11 @@ from pathlib import Path
 from bot.store import campaigns, schema
 from bot.store.disk.directory import DataDirectory
 from bot.store.disk.opening import empty_log
-from bot.store.kinds import KINDS
+from bot.store.kinds import KINDS, MODELS
 from bot.store.outbox import TABLE
 from bot.store.records import DEFAULT_CAMPAIGN
 from bot.store.things import Things
+from rules.attempts.attempt import Rumour
 
 DRAFTED = DEFAULT_CAMPAIGN + 1
 """The number of the campaign in a draft."""
@@ -31,17 +32,18 @@ def documents(things: Things, kind: str) -> Iterator[str]:
 
 def documents_for_export(things: Things, kind: str) -> Iterator[str]:
     """Yield each with its present channel as its site, since an export holds no cards to say where it moved."""
-    # The table's card for a hidden attempt is its rumour's, so that comes last and wins.
-    query = """SELECT key, channel FROM cards WHERE campaign = ?1 AND reader = ?2 AND channel
-        AND (kind = ?3 OR (kind = 'rumour' AND ?3 = 'attempt')) ORDER BY kind"""
-    rows = things.db.execute(query, (things.campaign, TABLE, kind))
-    channels = {key.partition("~")[0]: channel for key, channel in rows}
+    query = "SELECT key, channel FROM cards WHERE campaign = ? AND reader = ? AND channel AND kind IN (?, 'rumour')"
+    channels = dict(things.db.execute(query, (things.campaign, TABLE, kind))) if KINDS[MODELS[kind]].carded else {}
     for doc in documents(things, kind):
-        thing = json.loads(doc) if channels else None
-        if thing and thing["key"] in channels:
-            yield json.dumps(thing | {"site": channels[thing["key"]]}, ensure_ascii=False, separators=(",", ":"))
-        else:
+        if not channels:
             yield doc
+            continue
+        thing = json.loads(doc)
+        channel = channels.get(thing["key"], thing["site"])
+        # The table's card for a hidden attempt is its rumour's.
+        if rumour := thing.get("rumour"):
+            channel = channels.get(Rumour(**rumour).card_of(thing["key"]), channel)
+        yield json.dumps(thing | {"site": channel}, ensure_ascii=False, separators=(",", ":"))
 
 
 @contextmanager

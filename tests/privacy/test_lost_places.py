@@ -391,3 +391,38 @@ async def test_the_inbox_never_repeats_a_rumour_that_the_bot_cannot_check(t):
     posted = len(t.public())
     await t.do(t.gm, "gm inbox")
     assert len(t.public()) == posted
+
+
+async def test_an_open_fight_follows_one_import_after_another(t):
+    await t.ok(t.gm, "combat start")
+    await t.ok(t.gm, "combat add", name="Orc", initiative=1)
+    await imported(t, t.channel)
+    t.gm = t.admin
+    await imported(t, t.channel)
+    assert "Orc" in text(await t.ok(t.cat, "combat show"))
+
+
+async def test_a_player_brings_their_attempt_from_an_open_channel_where_they_never_acted(t):
+    await lose(t, await begun(t))
+    await t.step(t.gm, await offer(t, t.gm, "gm inbox", where=t.guild.create_text_channel("square")), BRING)
+    file = "c.json", await t.download(await t.ok(t.gm, "campaign export"))
+    t.channel = t.guild.create_text_channel("copy")
+    await t.step(t.gm, (await t.ok(t.gm, "campaign import", file=file)).response, "Confirm")
+    await t.step(t.ann, await offer(t, t.ann, "flux status"), BRING)
+    await plays_on(t, t.ann)
+
+
+async def test_a_rumour_that_was_undone_does_not_decide_an_attempts_exported_channel(t):
+    await t.fluxon(t.gm, "Warden", npc=True)
+    inn, den = t.guild.create_text_channel("inn"), private_channel(t, t.gm)
+    card = (await t.contact(t.gm, where=inn)).response
+    # The ninth rumour's key sorts after the tenth's.
+    for _ in range(9):
+        await t.step(t.gm, card, "Make it known")
+        await undo(t)
+        card = (await t.ok(t.gm, "gm inbox", where=inn)).response
+    await t.step(t.gm, card, "Make it known")
+    await lose(t, inn)
+    await t.step(t.gm, await offer(t, t.gm, "gm inbox", where=den), BRING)
+    (attempt,) = json.loads(await t.download(await t.ok(t.gm, "campaign export")))["things"]["attempt"]
+    assert (attempt["rumour"]["key"], attempt["site"]) == ("r10", den.id)

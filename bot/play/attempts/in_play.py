@@ -349,7 +349,7 @@ def bring(scene: Scene, key: str, lost: int) -> None:
         raise Refusal(
             tr("That attempt has been given a channel since."), tr("Find its card with `/flux status` or `/gm inbox`.")
         )
-    if not (scene.is_gm or scene.acted_in(lost or attempt.site)):
+    if not (scene.is_gm or scene.caller.user in attempt.players or scene.acted_in(lost or attempt.site)):
         raise Refusal(tr("Only a GM, or someone who played in its channel, can bring that here. Ask one of them."))
     scene.site = here
     scene.undoable = False

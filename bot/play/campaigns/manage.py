@@ -5,6 +5,7 @@ from itertools import chain, count
 from typing import NamedTuple
 
 from bot.play.campaigns.language import take_from_first_gm
+from bot.play.core import openness
 from bot.play.core.scene import Scene
 from bot.play.gm import waits
 from bot.store import campaigns, outbox, transfer
@@ -50,8 +51,8 @@ def _bring_holds(things: Things, channel: int, *, holds_cards: bool) -> None:
 
 def _may_follow(things: Things, fight: Encounter) -> bool:
     """Return whether a fight's channel was open to all or, in an older export, was the campaign's only one."""
-    if openness := things.peek(Openness, str(fight.site)):
-        return openness.open_until == STILL_OPEN
+    if known := things.peek(Openness, str(fight.site)):
+        return known.open_until == STILL_OPEN
     return not journal.played_outside(things, fight.site)
 
 
@@ -67,6 +68,7 @@ def arrive(scene: Scene, things: Things, channel: int) -> Arrival:
     attempts = [one for one in things.all(Attempt) if outbox.is_homeless(db, campaign, "attempt", one.key)]
     if holds_cards:
         outbox.house_homeless(db, campaign, channel)
+        openness.store(things, channel, scene.caller.at, is_open=scene.caller.in_the_open)
     # An attempt from another channel may have been private, so it waits to be brought.
     for attempt in attempts:
         outbox.rehome(db, campaign, "attempt", attempt.key, channel if attempt.site == channel else 0)
