@@ -68,6 +68,8 @@ def arrive(scene: Scene, things: Things, channel: int) -> Arrival:
     attempts = [one for one in things.all(Attempt) if outbox.is_homeless(db, campaign, "attempt", one.key)]
     if holds_cards:
         outbox.house_homeless(db, campaign, channel)
+    if holds_cards and placed:
+        # A later import will ask whether the fight's new channel was open.
         openness.store(things, channel, scene.caller.at, is_open=scene.caller.in_the_open)
     # An attempt from another channel may have been private, so it waits to be brought.
     for attempt in attempts:
