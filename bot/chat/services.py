@@ -40,7 +40,7 @@ class Services:
         self._places: WeakValueDictionary[tuple[int, int], asyncio.Lock] = WeakValueDictionary()
         self._calls: set[asyncio.Task[Any] | None] = set()
 
-    def place_of(self, guild: int, user: int) -> asyncio.Lock:
+    def place_in_queue(self, guild: int, user: int) -> asyncio.Lock:
         return self._places.setdefault((guild, user), asyncio.Lock())
 
     @contextmanager

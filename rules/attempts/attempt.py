@@ -236,6 +236,11 @@ class Attempt(Frozen):
         return self.key if not self.hidden else self.rumour.key if self.rumour else ""
 
     @property
+    def table_card(self) -> tuple[str, str]:
+        """Return the kind and the key of the table's card for it, which for a hidden attempt is its rumour's."""
+        return ("rumour", self.rumour.card_of(self.key)) if self.rumour else ("attempt", self.key)
+
+    @property
     def can_be_made_known(self) -> bool:
         """Whether this is a hidden working that the table could contest, now or later, if it knew of it."""
         contestable = self.kind in (Kind.CONTROLLED, Kind.CONTEST) and self.step is not Step.OVER

@@ -163,14 +163,13 @@ def _fight(scene: Scene, character: Character) -> tuple[list[Field], list[Button
     """Say where the character stands in their fight, and offer the defences against any attack that awaits one."""
     if (encounter := lookup.of(scene, character)) is None:
         return [], []
-    home = lookup.home(scene, encounter)
     if not lookup.is_in_sight(scene, encounter):
-        return [_unseen_field(scene, tr("Encounter"), home or encounter.site)], []
+        return [_unseen_field(scene, tr("Encounter"), scene.place_of("encounter", encounter.key, encounter.site))], []
     turn = tr("Your turn") if encounter.current == character.key else tr("Waiting for your turn")
     defences: list[Button] = []
     if blow := next((one for one in encounter.blows if one.target == character.key), None):
         turn, defences = tr("An attack awaits your defence"), [*defence_buttons(scene, encounter, blow)]
-    if home:
+    if home := lookup.home(scene, encounter):
         where = tr("{turn} in <#{channel}>.", turn=turn, channel=home)
     else:
         where = tr("{turn}. The fight has no channel: a GM gives it one with `/combat move`.", turn=turn)

@@ -52,9 +52,10 @@ def _fights(scene: Scene) -> str:
 
 def inbox(scene: Scene, page: int = 0) -> Answer:
     """What awaits a GM comes first, and then, on the first page, what players have changed."""
-    changes = reporting.unread(scene)
     cards = _awaiting(scene, page)
-    return Answer(private=[*cards, sheet_changes_card(changes)] if changes.page.total and not page else cards)
+    if not page and (changes := reporting.unread(scene)).page.total:
+        cards.append(sheet_changes_card(changes))
+    return Answer(private=cards)
 
 
 def _awaiting(scene: Scene, page: int) -> list[Card]:

@@ -29,8 +29,9 @@ def long_changes_menu(notes: Iterable[tuple[int, Note]]) -> Menu | None:
 def whole_change(notes: Sequence[Note]) -> Answer:
     if not notes:
         raise Refusal(tr("That change is no longer on record."), tr("See what is with `/history`."))
-    blocks = [stack(note.name, *(f"- {line}" for line in in_full(note))) for note in notes]
-    count = sum(len(in_full(note)) for note in notes)
+    changes = [(note.name, in_full(note)) for note in notes]
+    blocks = [stack(name, *(f"- {line}" for line in lines)) for name, lines in changes]
+    count = sum(len(lines) for _, lines in changes)
     card = Card(text=tr("The file lists all {changes}.", changes=counted(count, "change")), colour=Colour.QUIET)
     return aside(card, packed("changes.txt", ("\n\n".join(blocks) + "\n").encode()))
 

@@ -46,11 +46,8 @@ def intent_of(attempt: Attempt, for_gm: bool) -> str:
 
 
 def _place(scene: Scene, attempt: Attempt) -> int:
-    """Return where the table's card is. A hidden attempt has only its rumour's."""
-    home = scene.place_of("attempt", attempt.key, attempt.site)
-    if attempt.rumour:
-        return scene.home("rumour", attempt.rumour.card_of(attempt.key), home)
-    return home
+    """Return where the table's card is."""
+    return scene.place_of(*attempt.table_card, scene.place_of("attempt", attempt.key, attempt.site))
 
 
 def _sees_tables_card(scene: Scene, attempt: Attempt) -> bool:

@@ -30,7 +30,7 @@ def _end_of_rumour(scene: Scene, attempt: Attempt) -> Note | None:
     if attempt.rumour is None or attempt.loss:
         return None
     # The news would fall back to this channel, whose readers never knew of it.
-    if scene.is_gone(scene.home("rumour", attempt.rumour.card_of(attempt.key), scene.site)):
+    if scene.is_gone(scene.home(*attempt.table_card, scene.site)):
         return None
     if not attempt.told_words:
         return say("attempts.known_ends")
@@ -343,8 +343,7 @@ def bring(scene: Scene, key: str, lost: int) -> None:
     """`lost` is where its card could not be posted. Like a fight's move, this is beyond undo."""
     here, things = scene.site, scene.things
     attempt = AttemptInPlay.open(scene, key).attempt
-    # The table's card for a hidden attempt is its rumour's.
-    kind, card = ("rumour", attempt.rumour.card_of(key)) if attempt.rumour else ("attempt", key)
+    kind, card = attempt.table_card
     if scene.home(kind, card, scene.site) != lost or (attempt.hidden and not attempt.rumour):
         raise Refusal(
             tr("That attempt has been given a channel since."), tr("Find its card with `/flux status` or `/gm inbox`.")

@@ -224,15 +224,15 @@ def _subjects(scene: Scene, typed: str) -> tuple[str, ...]:
     return (name,) if (name := next(whole, None)) else subjects_in(scene, typed)
 
 
-def _called(scene: Scene, typed: str) -> set[str]:
-    players, subjects = aliases(scene), _subjects(scene, typed)
+def _called(scene: Scene, subjects: Sequence[str]) -> set[str]:
+    players = aliases(scene)
     labelled = {fold(one.name) for subject in subjects for one in roster.called(scene, subject)}
     return labelled | {fold(name) for subject in subjects for name in (subject, resolved(subject, players))}
 
 
 def marks_of(scene: Scene, typed: str) -> list[str]:
     """Stand-ins for the subjects typed, short enough for a button to carry."""
-    return sorted(fingerprint(name)[:_MARK] for name in _called(scene, typed))
+    return sorted(fingerprint(name)[:_MARK] for name in _called(scene, _subjects(scene, typed)))
 
 
 def marked(scene: Scene, marks: Collection[str]) -> list[Ward]:
@@ -263,14 +263,14 @@ def told_apart(scene: Scene, wards: Sequence[Ward]) -> list[Ward]:
     return list(map(relabelled, wards))
 
 
-def _meant(scene: Scene, subject: str) -> list[tuple[Ward, set[int]]]:
+def _meant(scene: Scene, typed: Sequence[str], among: Iterable[Ward]) -> list[tuple[Ward, set[int]]]:
     """Return each ward on whom a GM typed, with their places among its subjects. Their namesakes are left out."""
-    names, players, typed = _called(scene, subject), _players(scene), _subjects(scene, subject)
+    names, players = _called(scene, typed), _players(scene)
     meant = {one.key for name in typed for one in roster.called(scene, name)}
     meant |= {players[fold(name)].key for name in typed if fold(name) in players}
     spared = {one.key for name in names for one in scene.things.named(Character, name)} - meant
     found = []
-    for ward in in_force(scene):
+    for ward in among:
         called = [place for place, name in enumerate(ward.plan.subjects) if fold(name) in names]
         bearers = _bearers(scene, ward) if called else []
         if places := {place for place in called if bearers[place] not in spared}:
@@ -282,7 +282,7 @@ def listed(scene: Scene, subject: str | None = None) -> list[Ward]:
     scene.require_gm()
     if not subject:
         return in_force(scene)
-    return [ward for ward, _ in _meant(scene, subject)]
+    return [ward for ward, _ in _meant(scene, _subjects(scene, subject), in_force(scene))]
 
 
 def made_by(scene: Scene, character: Character) -> list[Ward]:
@@ -324,12 +324,6 @@ def end(scene: Scene, key: str) -> None:
     _lift(scene, key)
 
 
-def _require_one_bearer(scene: Scene, name: str, wards: Iterable[Ward]) -> None:
-    """Refuse a name that could mean the wards of several namesakes."""
-    warded = {key for ward in wards for key in _bearers(scene, ward)}
-    roster.require_one(scene, [one for one in roster.called(scene, name) if one.key in warded])
-
-
 def end_on(scene: Scene, subject: str | None, rating: int | None) -> None:
     """A ward that covers others too stays on them."""
     if not subject:
@@ -337,18 +331,18 @@ def end_on(scene: Scene, subject: str | None, rating: int | None) -> None:
             tr("Say whose wards end."), tr("Give subject as well as end, or pick one from the menu of `/gm wards`.")
         )
     scene.require_gm()
-
-    def of_that_rating(typed: str) -> list[tuple[Ward, set[int]]]:
-        return [(ward, places) for ward, places in _meant(scene, typed) if rating in (None, ward.plan.rating)]
-
-    meant, names = of_that_rating(subject), _subjects(scene, subject)
+    names = _subjects(scene, subject)
+    meant = _meant(scene, names, (ward for ward in in_force(scene) if rating in (None, ward.plan.rating)))
     if not meant:
         raise Refusal(tr("No such ward is in force."), tr("List them with `/gm wards`."))
+    ending = [ward for ward, _ in meant]
+    warded = {key for ward in ending for key in _bearers(scene, ward)}
     for name in names:
-        if len(names) > 1 and not of_that_rating(name):
+        if not _meant(scene, [name], ending):
             raise Refusal(
                 tr("No such ward is on {name}, so none was ended.", name=tidy(name)), tr("List them with `/gm wards`.")
             )
-        _require_one_bearer(scene, name, (ward for ward, _ in meant))
+        # One name must not end the wards of several namesakes.
+        roster.require_one(scene, [one for one in roster.called(scene, name) if one.key in warded])
     for ward, places in meant:
         _lift(scene, ward.key, places)

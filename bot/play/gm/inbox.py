@@ -46,10 +46,8 @@ def open_inbox(scene: Scene, page: int = 0) -> Page[Attempt | InboxItem]:
     ]
     shown = page_of(waiting, page, PAGE)
     for thing in shown.items:
-        if isinstance(thing, Attempt) and not thing.hidden:
-            restore_card(scene, "attempt", thing.key, thing.site)
-        elif isinstance(thing, Attempt) and thing.rumour:
-            restore_card(scene, "rumour", thing.rumour.card_of(thing.key), scene.home("attempt", thing.key, thing.site))
+        if isinstance(thing, Attempt) and (thing.rumour or not thing.hidden):
+            restore_card(scene, *thing.table_card, scene.home("attempt", thing.key, thing.site))
     return shown
 
 

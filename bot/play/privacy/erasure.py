@@ -157,7 +157,7 @@ def _step_out(there: Scene) -> list[Scene]:
     for character in sorted(things.owned(Character, there.caller.user), key=lambda one: one.key in up):
         if character.encounter:
             site = things.need(Encounter, character.encounter).site
-            scene = anonymous(there.home(kind_of(Encounter), character.encounter, site) or site)
+            scene = anonymous(there.place_of(kind_of(Encounter), character.encounter, site))
             fight = lookup.go_to(scene, character.encounter)
             spared = fight.but(blows=[blow for blow in fight.blows if blow.attacker != character.key])
             joining.take_out(scene, spared, character.key)
