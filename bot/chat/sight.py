@@ -175,8 +175,8 @@ class Sight:
         if isinstance(thread, _Missing):
             # Another server's channels are forbidden too, but they have no parent on this one.
             visit = unasked.visits.get(place)
-            ours = visit is not None and member.guild.get_channel(visit.parent) is not None
-            return Place.shut_to_the_bot(place) if ours and thread is _Missing.FORBIDDEN else Place.unknown(place)
+            foreign = visit is not None and member.guild.get_channel(visit.parent) is None
+            return Place.unknown(place) if foreign or thread is _Missing.GONE else Place.shut_to_the_bot(place)
         parent = member.guild.get_channel(thread.parent)
         found = _in_channel(parent, member, place)
         if not thread.private:

@@ -6,7 +6,7 @@ import pytest
 
 from bot.store.records import STILL_OPEN, Openness
 from rules.characters.character import Character
-from tests.privacy.test_places import plot, private_channel, private_thread
+from tests.privacy.test_places import plot, private_channel, private_thread, thread_in_private_channel
 from tests.support.arena import begin, gurps, undo
 from tests.support.journal import erase
 from tests.support.rooms import overwrite, shut_out
@@ -95,7 +95,7 @@ async def test_a_gm_can_still_post_a_blind_roll_from_a_deleted_place(t):
     card = (await t.ok(t.gm, "gm inbox")).response
     assert len(t.public()) == t.posted
     await t.step(t.gm, card, next(one for one in labels(card) if one.startswith("Post")))
-    assert "lockpick" in text(t.public()[-1])
+    assert "lockpick" in text(t.public()[-1]) and "lockpick" in text(await t.ok(t.cat, "history"))
 
 
 async def test_a_contest_does_not_carry_a_manifestation_out_of_a_deleted_place(t):
@@ -426,3 +426,83 @@ async def test_a_rumour_that_was_undone_does_not_decide_an_attempts_exported_cha
     await t.step(t.gm, await offer(t, t.gm, "gm inbox", where=den), BRING)
     (attempt,) = json.loads(await t.download(await t.ok(t.gm, "campaign export")))["things"]["attempt"]
     assert (attempt["rumour"]["key"], attempt["site"]) == ("r10", den.id)
+
+
+@pytest.mark.parametrize("go", [deleted, imported])
+@pytest.mark.parametrize("in_private", [False, True])
+async def test_what_is_told_of_a_lost_hidden_attempt_is_in_the_history_of_where_it_is_posted(t, go, in_private):
+    await t.fluxon(t.gm, "Warden", npc=True)
+    cellar = private_channel(t, t.gm)
+    await t.contact(t.gm, intent="Break the dam", where=cellar)
+    await go(t, cellar)
+    gm = t.admin if go is imported else t.gm
+    table = private_channel(t, gm) if in_private else t.channel
+    if go is imported and in_private:
+        await t.ok(gm, "campaign bind", channel=table, campaign="Main campaign")
+    await t.step(gm, (await t.ok(gm, "gm inbox", where=table)).response, "Make it known")
+    card = (await t.ok(gm, "gm inbox")).response
+    await t.step(gm, card, "No penalties")
+    t.dice.totals(14, 10)
+    for label in ("Ask the Matrix", "Imprint"):
+        await t.step(gm, card, label)
+    for label in ("Narrate and sustain", "Tell the table"):
+        await t.step(gm, (await t.ok(gm, "gm inbox")).response, label, text="The wall groans.")
+    assert "groans" in text(t.public(table)[-1])
+    recap = text(await t.ok(t.cat, "recap", since="all"))
+    assert ["Someone unseen is working" in recap, "groans" in recap] == [not in_private] * 2
+
+
+@pytest.mark.parametrize("go", [deleted, imported])
+@pytest.mark.parametrize("made_known", [False, True])
+async def test_a_hidden_rivals_move_puts_nothing_of_a_lost_card_in_the_history_here(t, go, made_known):
+    cellar = await plot(t)
+    await t.contact(t.gm, kind="contest", where=cellar)
+    await go(t, cellar)
+    gm = t.admin if go is imported else t.gm
+    card = (await t.ok(gm, "gm inbox")).response
+    for label in ("Make it known", "No penalties") if made_known else ("No penalties",):
+        await t.press(gm, card, label)
+    t.dice.totals(18)
+    await t.press(gm, card, "Ask the Matrix")
+    assert "takes control" in text(await t.ok(gm, "history"))
+    for command, options in (("history", {}), ("recap", {"since": "all"})):
+        assert "takes control" not in text(await t.ok(t.cat, command, **options))
+
+
+async def test_a_roll_posted_to_a_thread_that_is_shut_to_the_bot_stays_out_of_the_history_here(t):
+    thread = thread_in_private_channel(t, t.gm, t.ann)
+    await t.env.settle()
+    t.dice.totals(10)
+    await t.ok(t.ann, "roll", what="12 # lockpick", visibility="gm", where=thread)
+    t.bot.get_guild(t.guild.id)._remove_thread(thread)
+    for method in ("GET", "POST"):
+        t.env.inject_error(method, f"/channels/{thread.id}*", status=403, code=50001, times=None)
+    card = (await t.ok(t.gm, "gm inbox")).response
+    await t.press(t.gm, card, next(one for one in labels(card) if one.startswith("Post")))
+    assert "lockpick" not in text(await t.ok(t.cat, "history"))
+
+
+@pytest.mark.parametrize("go", [deleted, imported])
+@pytest.mark.parametrize("in_private", [False, True])
+async def test_a_takeover_is_in_the_history_of_the_holders_channel_and_is_undone_there(t, go, in_private):
+    cellar = await plot(t)
+    await t.contact(t.gm, kind="contest", where=cellar)
+    ann, _ = await go(t, cellar)
+    gm = t.admin if go is imported else t.gm
+    back = private_channel(t, gm, ann)
+    if go is imported:
+        await t.ok(gm, "campaign bind", channel=back, campaign="Main campaign")
+    holders, desk = (back, t.channel) if in_private else (t.channel, back)
+    await t.step(ann, await offer(t, ann, "flux status", where=holders), BRING)
+    card = (await t.ok(gm, "gm inbox", where=desk)).response
+    await t.step(gm, card, "No penalties")
+    t.dice.totals(18)
+    await t.step(gm, card, "Ask the Matrix")
+
+    async def who_reads(words):
+        return [words in text(await t.ok(one, "recap", since="all")) for one in (ann, t.cat)]
+
+    assert "takes control" in text(t.public(holders)[-1])
+    assert await who_reads("takes control") == [True, not in_private]
+    await t.press(gm, (await t.ok(gm, "gm undo", where=desk)).response, "Confirm")
+    assert await who_reads("takes control") == [False, False]

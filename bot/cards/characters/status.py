@@ -107,7 +107,7 @@ def _attempts(scene: Scene, character: Character) -> tuple[list[Field], list[But
     buttons: list[Button] = []
     theirs = (one for one in scene.things.live(Attempt) if one.member(character.key))
     if unseen := next((one for one in theirs if not scene.sees_card("attempt", one.key, one.site)), None):
-        fields.append(_unseen_field(scene, tr("Attempt"), scene.place_of("attempt", unseen.key, unseen.site)))
+        fields.append(_unseen_field(scene, tr("Attempt"), scene.home("attempt", unseen.key, unseen.site)))
     for index, attempt in enumerate(attempts_of(scene, character)):
         view = table_view(in_play := AttemptInPlay(scene, attempt), whole=attempt.hidden)
         if not index and attempt.step is not Step.SUSTAINED:
@@ -164,7 +164,7 @@ def _fight(scene: Scene, character: Character) -> tuple[list[Field], list[Button
     if (encounter := lookup.of(scene, character)) is None:
         return [], []
     if not lookup.is_in_sight(scene, encounter):
-        return [_unseen_field(scene, tr("Encounter"), scene.place_of("encounter", encounter.key, encounter.site))], []
+        return [_unseen_field(scene, tr("Encounter"), lookup.home(scene, encounter))], []
     turn = tr("Your turn") if encounter.current == character.key else tr("Waiting for your turn")
     defences: list[Button] = []
     if blow := next((one for one in encounter.blows if one.target == character.key), None):

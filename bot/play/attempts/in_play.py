@@ -56,6 +56,8 @@ class AttemptInPlay:
             # It has no card to bring, and the table hears only what a GM tells it.
             scene.fall_back_here()
         scene.go_to("attempt", key, attempt.site)
+        # A rumour that fell back to another channel has made that channel the attempt's table.
+        scene.site = scene.home(*attempt.table_card, scene.site)
         return cls(scene, attempt)
 
     @property
@@ -173,7 +175,7 @@ class AttemptInPlay:
         if self.attempt.hidden:
             self.confide(who, note, **more)
         else:
-            self.log(self.scene.tell(who, note, unseen=False, **more))
+            self.log(self.scene.tell_on_card(self.key, who, note, **more))
 
     def announce(self, note: Note) -> None:
         """Tell of the attempt as a whole, which belongs in each member's history."""

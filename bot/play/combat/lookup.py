@@ -62,7 +62,7 @@ def of(scene: Scene, character: Character) -> Encounter | None:
 def require_sight(scene: Scene, character: Character) -> None:
     """Before anything that would name their fellow combatants."""
     if (encounter := of(scene, character)) and not is_in_sight(scene, encounter):
-        raise scene.why_unseen(scene.place_of("encounter", encounter.key, encounter.site))
+        raise scene.why_unseen(home(scene, encounter))
 
 
 def present(scene: Scene, encounter: Encounter) -> dict[str, Character]:

@@ -6,11 +6,11 @@ from itertools import product
 from bot.play.combat import prompts
 from bot.play.combat.tracker import shows_change
 from bot.play.core import sustaining
-from bot.play.core.scene import Scene
+from bot.play.core.scene import Scene, Told
 from bot.play.gm.waits import keep_time
 from bot.store import outbox
 from bot.store.journal import journal
-from bot.store.journal.entries import Entry, Head, Private, Secret, Whisper
+from bot.store.journal.entries import Entry, Head, Posting, Private, Secret, Whisper
 from bot.store.kinds import KINDS
 from bot.store.outbox import Pending
 from bot.store.records import ONLY, Clock, InboxItem
@@ -145,32 +145,58 @@ def _introduce_npcs(scene: Scene) -> None:
             scene.things.put(character.but(known=True))
 
 
-def entry_of(scene: Scene, action: str) -> Entry:
+def _head_of(scene: Scene, action: str) -> Head:
     clock = scene.things.peek(Clock, ONLY)
-    all_open = all(told.note is told.public for told in scene.told)
     here = scene.caller.channels[0] if scene.caller.channels else 0
     site = scene.site or scene.fallback or scene.left_behind or here
+    # What falls back to another channel is part of that channel's history.
+    if scene.fallback and scene.public and scene.is_gone(site):
+        site = scene.fallback
     changed = [key for (model, key), _, _ in scene.things.changed() if model is Attempt]
-    return Entry(
-        head=Head(
-            actor=scene.caller.user,
-            name=scene.caller.name,
-            action=action,
-            site=site,
-            attempts=list(dict.fromkeys((*changed, *sorted(scene.nudged)))),
-            parent=(*scene.caller.channels, 0, 0)[1],
-            at=scene.caller.at,
-            clock=clock.minutes if clock else 0,
-            from_outside=scene.caller.lacks_history or site != here,
-            left_behind=bool(scene.left_behind) and not (scene.site or scene.fallback),
-        ),
-        public=tuple(scene.public),
-        private=Private(
-            whispers=tuple(Whisper(owner=told.owner, note=told.note) for told in scene.told if told.owner),
-            ledger=journal.ledger_of(scene.things),
-        ),
-        secret=Secret.of(() if all_open else [told.note for told in scene.told], scene.dice),
+    return Head(
+        actor=scene.caller.user,
+        name=scene.caller.name,
+        action=action,
+        site=site,
+        attempts=list(dict.fromkeys((*changed, *sorted(scene.nudged)))),
+        parent=(*scene.caller.channels, 0, 0)[1],
+        at=scene.caller.at,
+        clock=clock.minutes if clock else 0,
+        from_outside=scene.caller.lacks_history or site != here,
+        left_behind=bool(scene.left_behind) and not (scene.site or scene.fallback),
     )
+
+
+def _head_for(scene: Scene, head: Head, told: Told) -> Head:
+    """Return the head of the entry that a note belongs in: the action's own, unless it is for a card elsewhere."""
+    attempt = scene.things.peek(Attempt, told.attempt) if told.attempt else None
+    if attempt is None or (place := scene.place_of("attempt", attempt.key, attempt.site)) == head.site:
+        return head
+    left_behind = not scene.home("attempt", attempt.key, attempt.site)
+    return head.but(site=place, parent=0, from_outside=True, left_behind=left_behind, continues=True)
+
+
+def _entry(head: Head, told: list[Told], ledger: tuple[Posting, ...], dice: list[tuple[int, int]]) -> Entry:
+    all_open = all(one.note is one.public for one in told)
+    whispers = tuple(Whisper(owner=one.owner, note=one.note) for one in told if one.owner)
+    return Entry(
+        head=head,
+        public=tuple(one.public for one in told if one.public),
+        private=Private(whispers=whispers, ledger=ledger),
+        secret=Secret.of(() if all_open else [one.note for one in told], dice),
+    )
+
+
+def entries_of(scene: Scene, action: str) -> list[Entry]:
+    """Return an action's entry, and then one for each other place that it told, since history is read by place."""
+    head = _head_of(scene, action)
+    own: list[Told] = []
+    elsewhere: dict[Head, list[Told]] = {}
+    for told in scene.told:
+        other = _head_for(scene, head, told)
+        (own if other is head else elsewhere.setdefault(other, [])).append(told)
+    first = _entry(head, own, journal.ledger_of(scene.things), scene.dice)
+    return [first, *(_entry(other, told, (), []) for other, told in elsewhere.items())]
 
 
 def settle(scene: Scene) -> None:
@@ -189,7 +215,10 @@ def record(scene: Scene, action: str) -> None:
     scene.to_send += to_send_after(scene)
     if not scene.told and not any(scene.things.changed()):
         return
+    entry, *continuations = entries_of(scene, action)
     if scene.undoing:
-        journal.append(scene.things, entry_of(scene, action), scene.caller.interaction)
+        journal.append(scene.things, entry, scene.caller.interaction)
     else:
-        journal.record(scene.things, entry_of(scene, action), scene.caller.interaction or None, scene.undoable)
+        journal.record(scene.things, entry, scene.caller.interaction or None, scene.undoable)
+    for continuation in continuations:
+        journal.append(scene.things, continuation)

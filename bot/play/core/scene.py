@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -58,6 +58,8 @@ class Told:
     owner: int = 0
     urgent: bool = False
     """A GM who is not the caller gets it by DM."""
+    attempt: str = ""
+    """The key of the attempt on whose card it is told. A rival's card can be in another place than the action."""
 
 
 def _no_dice(_: int) -> int:
@@ -294,7 +296,7 @@ class Scene:
         """Play on where an attempt or a fight is."""
         # An import that is not yet bound to a channel leaves its cards nowhere.
         if not self.sees_card(kind, key, site):
-            raise self.why_unseen(self.place_of(kind, key, site))
+            raise self.why_unseen(self.home(kind, key, site))
         self.site = self.home(kind, key, site)
         self.left_behind = 0 if self.site else site
 
@@ -310,6 +312,11 @@ class Scene:
             return self._add(Told(note, note))
         hidden = who.key not in self.shown if unseen is None else unseen
         return self._add(Told(note, None if hidden else note.veiled()))
+
+    def tell_on_card(self, attempt: str, who: Character | None, note: Note, **more: Any) -> Told:
+        """Tell the table that has an open attempt's card, wherever that is."""
+        self.told[-1] = replace(self.tell(who, note, unseen=False, **more), attempt=attempt)
+        return self.told[-1]
 
     def whisper(self, who: Character, note: Note, **more: Any) -> Told:
         """Tell a character's player and the GMs."""

@@ -196,7 +196,8 @@ def undo(scene: Scene, planned: Plan) -> None:
     tables = (entry.head.site for entry in entries if entry.public and not entry.head.left_behind)
     scene.site = next(filter(None, tables), scene.site)
     scene.undoing = True
-    announce(scene, entries, planned.changes)
+    others = [one.head.site for number in planned.entries for one in journal.continuations(scene.things, number)]
+    announce(scene, entries, planned.changes, others)
 
 
 def _blows(change: Change) -> tuple[set[int], set[int]]:

@@ -94,8 +94,13 @@ def _quotes(entries: Sequence[Entry]) -> list[Note]:
     return [_quoted(headline(entry.public)) for entry in entries if entry.public][:LISTED]
 
 
-def announce(scene: Scene, entries: list[Entry], changes: Sequence[tuple[Thing | None, Thing | None]]) -> None:
-    """If nobody but the GMs knew of an action, nobody else learns of this. Nor does a table that could not see it."""
+def announce(
+    scene: Scene, entries: list[Entry], changes: Sequence[tuple[Thing | None, Thing | None]], also_told: Iterable[int]
+) -> None:
+    """If nobody but the GMs knew of an action, nobody else learns of this. Nor does a table that could not see it.
+
+    `also_told` are the places that those actions told besides their own.
+    """
     known = [entry for entry in entries if entry.public or entry.private.whispers]
     seen = [entry for entry in known if scene.table_sees(entry.head.site)]
     if seen:
@@ -107,7 +112,7 @@ def announce(scene: Scene, entries: list[Entry], changes: Sequence[tuple[Thing |
         note = whisper.note if whisper else next(iter(entry.story), say("undo.unknown"))
         scene.told.append(Told(_quoted(note), owner=whisper.owner if whisper else 0))
     # What is restored is the sum of them all.
-    whole = bool(seen) and len(seen) == len(known)
+    whole = bool(seen) and len(seen) == len(known) and all(map(scene.table_sees, also_told))
     for now, then in changes:
         back, public = _standing(scene, now, then)
         if back:

@@ -39,6 +39,8 @@ class Head(Frozen):
     """It does not show that its actor could read its site: they were elsewhere, or lacked Read Message History."""
     left_behind: Annotated[bool, Field(exclude_if=not_)] = False
     """Its site is where an imported attempt or fight used to be played, and so is no channel of this campaign."""
+    continues: Annotated[bool, Field(exclude_if=not_)] = False
+    """It is no action of its own, but what the one before it told in another place."""
 
 
 class Whisper(Frozen):

@@ -261,8 +261,17 @@ def changes(things: Things, number: int) -> list[Change]:
     )
 
 
+def continuations(things: Things, number: int) -> list[Entry]:
+    """Return what an action told in other places than its own. They are written straight after it."""
+    found: list[Entry] = []
+    while (following := entry(things, number + 1 + len(found))) and following.head.continues:
+        found.append(following)
+    return found
+
+
 def mark_undone(things: Things, number: int) -> None:
-    things.db.execute("UPDATE journal SET undone = 1 WHERE id = ?", (number,))
+    last = number + len(continuations(things, number))
+    things.db.execute("UPDATE journal SET undone = 1 WHERE id BETWEEN ? AND ?", (number, last))
 
 
 def played_in(things: Things, channel: int) -> bool:
