@@ -139,7 +139,7 @@ def _confirm(scene: Scene, pressed: Pressed) -> Answer:
         return Answer(update=again.but(content=tr("⚠️ More has happened since, so nothing was undone. Look again.")))
     here = scene.site
     undo.undo(scene, plan)
-    news = {site: card_of(notes) for site, notes in elsewhere(scene, plan.entries.values()).items()}
+    news = {site: card_of(notes) for site, notes in elsewhere(scene, plan.everywhere).items()}
     if scene.public:
         news[scene.site] = calling(card_of(scene.public), affected(scene))
     reply = news.pop(here, None) if scene.site == here else None

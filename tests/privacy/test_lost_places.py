@@ -10,7 +10,7 @@ from tests.privacy.test_places import plot, private_channel, private_thread, thr
 from tests.support.arena import begin, gurps, undo
 from tests.support.journal import erase
 from tests.support.rooms import overwrite, shut_out
-from tests.support.table import labels, replies, text
+from tests.support.table import labels, menu, replies, text
 
 BRING = "Bring it here"
 
@@ -504,5 +504,36 @@ async def test_a_takeover_is_in_the_history_of_the_holders_channel_and_is_undone
 
     assert "takes control" in text(t.public(holders)[-1])
     assert await who_reads("takes control") == [True, not in_private]
-    await t.press(gm, (await t.ok(gm, "gm undo", where=desk)).response, "Confirm")
+    undoing = (await t.ok(gm, "gm undo", where=desk)).response
+    assert "Someone unseen takes control" in text(undoing)
+    await t.press(gm, undoing, "Confirm")
     assert await who_reads("takes control") == [False, False]
+    (notice,) = [one for one in t.public(holders) if "took back 1 action" in text(one)]
+    assert ann.mention in notice.content and "Warden" not in text(notice)
+    assert not any("took back" in text(one) for one in t.public(desk))
+
+
+async def test_a_takeover_from_another_channel_is_recapped_and_undone_as_one_action(t):
+    await plot(t)
+    t.channel = private_channel(t, t.gm, t.ann, t.ben)
+    await t.contact(t.ben, kind="contest")
+    await t.rule("No penalties")
+    t.dice.totals(18)
+    await t.step(t.ben, t.card(), "Ask the Matrix")
+    assert text(await t.ok(t.ann, "recap", since="all")).lower().count("takes control") == 1
+    await undo(t)
+    assert any("took back 1 action" in text(one) and t.ann.mention in one.content for one in t.public())
+
+
+async def test_a_chain_counts_a_hidden_takeover_apart_from_the_gms_other_actions(t):
+    await plot(t)
+    t.channel = private_channel(t, t.gm, t.ann, t.ben)
+    card = (await t.contact(t.gm, kind="contest")).response
+    await t.step(t.gm, card, "No penalties")
+    t.dice.totals(18)
+    await t.step(t.gm, card, "Ask the Matrix")
+    undoing = (await t.ok(t.gm, "gm undo")).response
+    imprint = next(one["value"] for one in menu(undoing)["options"] if "Imprints" in one["label"])
+    await t.gm.select(undoing, [imprint], custom_id=menu(undoing)["custom_id"])
+    told = text(await t.press(t.gm, undoing, "Confirm"))
+    assert "took back 3 actions" in told

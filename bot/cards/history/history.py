@@ -200,7 +200,7 @@ def undo_card(
     menu = Menu(Press("undo?", whose, page), tr("Pick an action to take back"), options) if options else None
     if plan is None:
         return Card(title=tr("Undo"), text=plain(problem), colour=Colour.QUIET, menu=menu, buttons=pages)
-    first, *later = plan.entries.values()
+    first, later = plan.whole(next(iter(plan.entries))), list(plan.entries.values())[1:]
     fields = [
         Field(tr("What will change"), fitted([plain(change) for change in _changes(plan)], FIELD) or tr("Nothing."))
     ]
@@ -209,7 +209,7 @@ def undo_card(
         fields.insert(0, Field(tr("Later actions depend on it, and are taken back with it"), dependants))
     return Card(
         title=tr("Take this back?"),
-        text=story(first.story, 2000),
+        text=story([note for entry in first for note in entry.story], 2000),
         fields=tuple(fields),
         colour=Colour.SECRET,
         buttons=(*confirming(Press("undo", str(chosen), plan.seal)), *pages),

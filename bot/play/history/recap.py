@@ -116,12 +116,18 @@ def _once(notes: list[Note], for_gm: bool) -> list[Note]:
 
 
 def beats(scene: Scene, since: Since, short: bool = False) -> list[Beat]:
-    reader, threads, for_gm, found = Reader(scene), Threads(scene), scene.is_gm, []
+    reader, threads, for_gm = Reader(scene), Threads(scene), scene.is_gm
+    found: list[Beat] = []
     for count, entry in enumerate(tracked(islice(_entries(scene, since), MOST), MOST)):
         if short and count == SHORT:
             raise Long
         told = {(note.who, note.say) for note in entry.public}
-        for note in reversed(_once([note for note in reader.notes(entry) if note.is_story], for_gm)):
+        notes = _once([note for note in reader.notes(entry) if note.is_story], for_gm)
+        # What this action told in another place has just been read, and may only repeat it.
+        said = {note.say for note in notes}
+        while found and found[-1].at == entry.head.at and _ECHOES.get(found[-1].note.say, "") in said:
+            found.pop()
+        for note in reversed(notes):
             secret = (note.who, note.say) not in told
             found.append(Beat(entry.head.at, reader.renamed(note), secret, threads.of(entry, note)))
     return found[::-1]

@@ -114,6 +114,16 @@ class Plan:
     """The chosen action, then the later ones that depend on it."""
     changes: list[tuple[Thing | None, Thing | None]]
     """Each thing as it is now, and as it would be."""
+    continuations: dict[int, list[Entry]]
+    """What each of those actions told in other places than its own."""
+
+    def whole(self, number: int) -> list[Entry]:
+        """Return one action's entry in every place."""
+        return [self.entries[number], *self.continuations[number]]
+
+    @property
+    def everywhere(self) -> list[Entry]:
+        return [entry for number in self.entries for entry in self.whole(number)]
 
     @property
     def seal(self) -> int:
@@ -181,7 +191,8 @@ def plan(scene: Scene, number: int) -> Plan:
     changes = [(things.peek(MODELS[kind], key), state) for (kind, key), state in states.items()]
     entries = {later: entry for later in chain if (entry := journal.entry(things, later))}
     _require_own_channels(scene, states)
-    return Plan(entries, [(now, then) for now, then in changes if now != then])
+    continuations = {later: journal.continuations(things, later) for later in entries}
+    return Plan(entries, [(now, then) for now, then in changes if now != then], continuations)
 
 
 def undo(scene: Scene, planned: Plan) -> None:
@@ -192,12 +203,11 @@ def undo(scene: Scene, planned: Plan) -> None:
             scene.things.drop(now)
     for number in planned.entries:
         journal.mark_undone(scene.things, number)
-    entries = list(planned.entries.values())
+    entries = planned.everywhere
     tables = (entry.head.site for entry in entries if entry.public and not entry.head.left_behind)
     scene.site = next(filter(None, tables), scene.site)
     scene.undoing = True
-    others = [one.head.site for number in planned.entries for one in journal.continuations(scene.things, number)]
-    announce(scene, entries, planned.changes, others)
+    announce(scene, entries, planned.changes)
 
 
 def _blows(change: Change) -> tuple[set[int], set[int]]:

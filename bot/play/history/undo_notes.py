@@ -1,6 +1,7 @@
 """Telling what an undo took back and what it restored, to each only as much as they knew."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from itertools import accumulate
 
 from bot.play.core import roster
 from bot.play.core.scene import Scene, Told
@@ -94,17 +95,20 @@ def _quotes(entries: Sequence[Entry]) -> list[Note]:
     return [_quoted(headline(entry.public)) for entry in entries if entry.public][:LISTED]
 
 
-def announce(
-    scene: Scene, entries: list[Entry], changes: Sequence[tuple[Thing | None, Thing | None]], also_told: Iterable[int]
-) -> None:
-    """If nobody but the GMs knew of an action, nobody else learns of this. Nor does a table that could not see it.
+def _undone(some: Sequence[Entry], entries: Sequence[Entry]) -> Note:
+    """Say how many actions some of those entries belong to. An entry that continues another adds no action."""
+    actions = accumulate(int(not entry.head.continues) for entry in entries)
+    chosen = set(map(id, some))
+    counted = {action for action, entry in zip(actions, entries, strict=True) if id(entry) in chosen}
+    return say("undo.undone", actions=len(counted))
 
-    `also_told` are the places that those actions told besides their own.
-    """
+
+def announce(scene: Scene, entries: list[Entry], changes: Sequence[tuple[Thing | None, Thing | None]]) -> None:
+    """If nobody but the GMs knew of an action, nobody else learns of this. Nor does a table that could not see it."""
     known = [entry for entry in entries if entry.public or entry.private.whispers]
     seen = [entry for entry in known if scene.table_sees(entry.head.site)]
     if seen:
-        scene.tell(None, say("undo.undone", actions=len(seen)))
+        scene.tell(None, _undone(seen, entries))
     scene.told += [Told(quote, quote) for quote in _quotes(seen)]
     scene.told += map(Told, _quotes([entry for entry in known if entry not in seen]))
     for entry in [entry for entry in entries if not entry.public][:LISTED]:
@@ -112,7 +116,7 @@ def announce(
         note = whisper.note if whisper else next(iter(entry.story), say("undo.unknown"))
         scene.told.append(Told(_quoted(note), owner=whisper.owner if whisper else 0))
     # What is restored is the sum of them all.
-    whole = bool(seen) and len(seen) == len(known) and all(map(scene.table_sees, also_told))
+    whole = bool(seen) and len(seen) == len(known)
     for now, then in changes:
         back, public = _standing(scene, now, then)
         if back:
@@ -121,13 +125,13 @@ def announce(
             (scene.tell if whole and not one.npc else scene.whisper)(one, news)
 
 
-def elsewhere(scene: Scene, entries: Iterable[Entry]) -> dict[int, list[Note]]:
+def elsewhere(scene: Scene, entries: Sequence[Entry]) -> dict[int, list[Note]]:
     """What to tell in each place that the announcement had to leave out."""
     apart: dict[int, list[Entry]] = {}
     for entry in entries:
         if entry.public and not entry.head.left_behind and not scene.table_sees(entry.head.site):
             apart.setdefault(entry.head.site, []).append(entry)
-    return {site: [say("undo.undone", actions=len(some)), *_quotes(some)] for site, some in apart.items()}
+    return {site: [_undone(some, entries), *_quotes(some)] for site, some in apart.items()}
 
 
 def affected(scene: Scene) -> list[int]:
