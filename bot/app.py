@@ -20,7 +20,6 @@ from bot.store.store import Store
 from cogs import COGS, commands_of
 from rules.base import Refusal
 from rules.dice import Die
-from rules.language import tr
 
 log = logging.getLogger(__name__)
 
@@ -33,7 +32,7 @@ class _Tree(app_commands.CommandTree[discord.Client]):
         """Commands answer for their own errors. This is reached when Discord sent options that do not fit one."""
         log.warning("A command did not fit: %s", trace(error))
         if interaction.type is discord.InteractionType.application_command:
-            await refuse(interaction, Refusal(tr("That command has changed, or an option did not fit. Type it again.")))
+            await refuse(interaction, Refusal("That command has changed, or an option did not fit. Type it again."))
 
 
 class Fluxbot(commands.AutoShardedBot):

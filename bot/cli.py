@@ -47,14 +47,14 @@ def _settings() -> Settings:
         return Settings()
     except ValidationError as error:
         faults = "; ".join(f"FLUX_{str(fault['loc'][0]).upper()}: {fault['msg']}" for fault in error.errors())
-        raise Refusal(f"A setting is wrong. {faults}.\nCorrect it in .env or in the environment.") from None
+        raise Refusal.worded(f"A setting is wrong. {faults}.\nCorrect it in .env or in the environment.") from None
     except (OSError, UnicodeDecodeError):
-        raise Refusal("Cannot read .env.\nSave it as UTF-8 text that this user may read.") from None
+        raise Refusal.worded("Cannot read .env.\nSave it as UTF-8 text that this user may read.") from None
 
 
 def _demo(port: int | None, browser: bool, language: str) -> None:
     if find_spec("simcord") is None:
-        raise Refusal("The demo needs an extra package.\nRun it as: uv run --extra demo fluxbot demo")
+        raise Refusal.worded("The demo needs an extra package.\nRun it as: uv run --extra demo fluxbot demo")
     from bot.demo import play
 
     asyncio.run(play(port, browser, language))

@@ -17,6 +17,8 @@ from rules.wording import catalogue, names_in
 
 ROOT = Path(__file__).parents[1]
 LOCALES = ROOT / "rules" / "data" / "locales"
+REFUSALS = ("Refusal", "Trouble", "Unknown")
+"""The exceptions that are raised with a message of their own, which they translate."""
 _FOR_HOSTS = ("bot/hosting/", "bot/cli.py")
 _COUNTED = re.compile(r":#([^{}]+)\}")
 _COMMAND = re.compile(r"`/[a-z]+(?: [a-z]+(?=[` ]))?")
@@ -42,17 +44,20 @@ def calls() -> Iterator[tuple[str, str, ast.Call]]:
                     yield where, call.func.id, call
 
 
-def message_in(where: str, function: str, call: ast.Call) -> Message | None:
+def messages_in(where: str, function: str, call: ast.Call) -> list[Message]:
+    """Return the messages that are written out in one call."""
     match function, _texts(call):
         case "tr" | "later", [str(text)]:
-            return Message(text, None, where)
+            return [Message(text, None, where)]
         case "tr_in", [str(context), str(text)]:
-            return Message(text, context, where)
+            return [Message(text, context, where)]
         case "tr_n", [str(one), str(many), _]:
-            return Message((one, many), None, where)
+            return [Message((one, many), None, where)]
         case ("counted", [_, str(name)]) | ("noun", [str(name)]):
-            return Message(counted_forms(name), None, where)
-    return None
+            return [Message(counted_forms(name), None, where)]
+        case _, texts if function in REFUSALS:
+            return [Message(text, None, where) for text in texts if text]
+    return []
 
 
 def _in_templates() -> Iterator[Message]:
@@ -78,7 +83,8 @@ def _in_commands() -> Iterator[Message]:
 
 def source() -> Catalog:
     whole = Catalog(project="Fluxbot")
-    for one in (*filter(None, (message_in(*call) for call in calls())), *_in_templates(), *_in_commands()):
+    in_code = (message for call in calls() for message in messages_in(*call))
+    for one in (*in_code, *_in_templates(), *_in_commands()):
         added = whole.add(one.text, context=one.context, locations=[(one.where, 0)])
         # Babel would take "50% of" for a placeholder.
         added.flags.clear()

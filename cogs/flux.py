@@ -165,7 +165,7 @@ def _use(scene: Scene, pressed: Pressed) -> Answer:
     character, skill, effort = on_card(scene, pressed), pressed.text("skill"), fold(pressed.text("effort"))
     effort = typed_words("answers").get(effort, effort)
     if effort not in ("", "n", "no", "y", "yes"):
-        raise Refusal(tr("Extra effort is yes or no. Correct it."))
+        raise Refusal("Extra effort is yes or no. Correct it.")
     picks = [one for menu in TARGET_MENUS for one in pressed.picked(menu)]
     aims = targets.picked(scene, character, picks) or powers.aimed(scene, character, skill, pressed.text("aim"))
     powers.require_target(scene, character, skill, aims)

@@ -38,8 +38,7 @@ def _card(scene: Scene, typed: str, page: int = 0) -> Card:
         if not naming:
             hint = suggestion(typed, known)
             raise Refusal(
-                tr("There is no help on {topic}.{hint}", topic=tidy(typed), hint=hint),
-                tr("Run `/help` to see what there is."),
+                "There is no help on {topic}.{hint}", "Run `/help` to see what there is.", topic=tidy(typed), hint=hint
             )
         topic, page = "commands", naming[-1]
     return help_card(known[topic], page, commands, roster.active(scene) is None)

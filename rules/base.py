@@ -25,12 +25,27 @@ class Frozen(BaseModel):
 class Refusal(Exception):
     """Something that cannot be done, with the cause and the next step.
 
+    Give both in English, with `{name}` for each value, as for `tr`. They are translated here.
     `cause` is plain text, and may quote anyone. `advice` is only ever the bot's own words, with commands in backticks.
+    `offer` chooses the card or the buttons that come with the refusal, and `key` says what they are about.
     """
 
-    def __init__(self, cause: str, advice: str = "", offer: Offer | None = None, key: str = "") -> None:
-        super().__init__(f"{cause} {advice.replace('`', '')}".strip())
-        self.cause, self.advice, self.offer, self.key = cause, advice, offer, key
+    def __init__(
+        self, cause: str, advice: str = "", /, *, offer: Offer | None = None, key: str = "", **values: Any
+    ) -> None:
+        super().__init__(cause)
+        self.cause, self.advice = tr(cause, **values), tr(advice, **values)
+        self.offer, self.key = offer, key
+
+    @classmethod
+    def worded(cls, cause: str, advice: str = "", *, offer: Offer | None = None, key: str = "") -> Self:
+        """Make a refusal from words that need no translating, such as those that were put together from parts."""
+        refusal = cls("", offer=offer, key=key)
+        refusal.cause, refusal.advice = cause, advice
+        return refusal
+
+    def __str__(self) -> str:
+        return f"{self.cause} {self.advice.replace('`', '')}".strip()
 
 
 _PHRASES = {

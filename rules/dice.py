@@ -9,7 +9,6 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from rules.base import Frozen, Refusal
-from rules.language import tr
 from rules.wording import Said, phrase
 
 Die = Callable[[int], int]
@@ -119,13 +118,11 @@ def open_check(die: Die, parts: tuple[Part, ...]) -> Check:
     if (skill := total_of(parts)) < LOWEST_SKILL:
         figures = ", ".join(f"{name} {value}" for name, value in parts)
         raise Refusal(
-            tr(
-                "Effective skill would be {skill} ({figures}), and nothing succeeds below "
-                "{lowest_skill}. Find a bonus or shed a penalty, then try again.",
-                skill=skill,
-                figures=figures,
-                lowest_skill=LOWEST_SKILL,
-            )
+            "Effective skill would be {skill} ({figures}), and nothing succeeds below "
+            "{lowest_skill}. Find a bonus or shed a penalty, then try again.",
+            skill=skill,
+            figures=figures,
+            lowest_skill=LOWEST_SKILL,
         )
     return check(die, parts)
 

@@ -63,8 +63,9 @@ def use_form(scene: Scene, character: Character) -> Form:
     harm.require_able(character)
     if not (known := powers.usable(scene, character)):
         raise Refusal(
-            tr("{character} has no Flux-psi skill.", character=character.name),
-            tr("Add one with `/character skill` and psi set."),
+            "{character} has no Flux-psi skill.",
+            "Add one with `/character skill` and psi set.",
+            character=character.name,
         )
     options = tuple(
         Option(

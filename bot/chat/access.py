@@ -40,14 +40,14 @@ def caller_of(interaction: discord.Interaction, guild: int | None = None) -> Cal
 async def require_member(interaction: discord.Interaction, caller: Caller) -> None:
     """A DM outlives its reader's place on the server. It is asked over REST, so any shard can answer."""
     if not caller.guild or interaction.guild_id not in (None, caller.guild):
-        raise Refusal(tr("That works only in the server where the game is played. Try it in a channel there."))
+        raise Refusal("That works only in the server where the game is played. Try it in a channel there.")
     if interaction.guild_id is None:
         try:
             await interaction.client.http.get_member(caller.guild, caller.user)
         except (discord.NotFound, discord.Forbidden):
-            raise Refusal(tr("That card is from a server that you or I have left, so it no longer works.")) from None
+            raise Refusal("That card is from a server that you or I have left, so it no longer works.") from None
         except UNREACHABLE:
-            raise Refusal(tr("Discord did not answer me, so nothing was changed. Press it again.")) from None
+            raise Refusal("Discord did not answer me, so nothing was changed. Press it again.") from None
 
 
 ASKING_SECONDS = 1

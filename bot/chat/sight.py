@@ -15,7 +15,6 @@ from bot.chat.interactions.reply import UNREACHABLE
 from bot.play.core.places import Gate, Place, Unasked, gate_of_its_own
 from bot.play.core.scene import Caller
 from rules.base import Refusal
-from rules.language import tr
 
 T = TypeVar("T")
 
@@ -205,9 +204,7 @@ class Sight:
             await asyncio.wait_for(self._gather(unasked, found), HURRIED_SECONDS if hurried else PATIENT_SECONDS)
         except UNREACHABLE:
             if not hurried:
-                raise Refusal(
-                    tr("Discord did not tell me which channels you can see. Try again in a moment.")
-                ) from None
+                raise Refusal("Discord did not tell me which channels you can see. Try again in a moment.") from None
         self.caller = replace(self.caller, places={**self.caller.places, **found})
 
     async def through(self, job: Callable[[], Awaitable[T]], hurried: bool = False) -> T:

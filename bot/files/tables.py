@@ -64,14 +64,14 @@ def read_table_file(data: bytes) -> TableFile:
 def _total(cell: str, column: str) -> int | None:
     total = whole(cell, f'"{column}"')
     if total is not None and not 0 <= total <= 1_000_000:
-        raise Refusal(tr('"{column}" must be from 0 to 1,000,000.', column=column))
+        raise Refusal('"{column}" must be from 0 to 1,000,000.', column=column)
     return total
 
 
 def _row(cells: dict[str, str]) -> Row:
     low = _total(cells.pop("from").removesuffix("+"), "from")
     if low is None:
-        raise Refusal(tr('"from" is blank. Give the lowest total that the row covers.'))
+        raise Refusal('"from" is blank. Give the lowest total that the row covers.')
     high = _total(cells.pop("to"), "to")
     effects = read(cells.pop("effects", ""))
     return Row(low=low, high=high, effects=effects, **cells)

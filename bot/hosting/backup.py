@@ -56,9 +56,9 @@ def _prepare(data: DataDirectory, target: DataDirectory) -> None:
     try:
         private_directory(target.path)
         if target.path.samefile(data.path) or target.lock.exists():
-            raise Refusal(f"{target.path} is a bot's data directory.\nGive the backup a folder of its own.")
+            raise Refusal.worded(f"{target.path} is a bot's data directory.\nGive the backup a folder of its own.")
     except OSError as error:
-        raise Refusal(f"Cannot use {target.path}: {error.strerror}.\nGive a writable folder.") from None
+        raise Refusal.worded(f"Cannot use {target.path}: {error.strerror}.\nGive a writable folder.") from None
 
 
 def _counters(db: sqlite3.Connection) -> dict[tuple[int, str], int]:
@@ -88,7 +88,7 @@ def _copy(file: Path, target: Path) -> None:
 
 def backup(data: DataDirectory, target: DataDirectory) -> None:
     if not (guilds := data.expected()):
-        raise Refusal(
+        raise Refusal.worded(
             f"There are no server files in {data.path.absolute()} to back up.\n"
             "Run this where the bot runs, or set FLUX_DATA_DIR."
         )
@@ -96,7 +96,7 @@ def backup(data: DataDirectory, target: DataDirectory) -> None:
     copied = each_file(data, guilds, lambda guild: _copy(data.file(guild), target.file(guild)), "copied")
     print(f"Backed up {copied:,} of {counted(len(guilds), 'server file')} to {target.path}.")
     if copied < len(guilds):
-        raise Refusal(
+        raise Refusal.worded(
             "Earlier backups of the files that were not copied are untouched.\n"
             f"Check that {target.path} has room, and run: fluxbot doctor"
         )
@@ -127,9 +127,9 @@ def _restore(source: Path, data: DataDirectory, guild: int, aside: Path) -> None
 def _chosen(source: DataDirectory, data: DataDirectory, only: int | None) -> list[int]:
     if not (guilds := [guild for guild in source.guilds() if only in (None, guild)]):
         missing = "no server files" if only is None else f"no {source.file(only).name}"
-        raise Refusal(f"{source.path} holds {missing}.\nGive a folder that fluxbot backup wrote.")
+        raise Refusal.worded(f"{source.path} holds {missing}.\nGive a folder that fluxbot backup wrote.")
     if data.path.exists() and source.path.samefile(data.path):
-        raise Refusal(f"{source.path} is the data directory itself.\nGive a folder that fluxbot backup wrote.")
+        raise Refusal.worded(f"{source.path} is the data directory itself.\nGive a folder that fluxbot backup wrote.")
     return guilds
 
 
@@ -142,4 +142,6 @@ def restore(source: DataDirectory, data: DataDirectory, only: int | None = None)
     if aside.exists():
         print(f"What they replaced is in {aside}. To go back, restore that folder.")
     if restored < len(guilds):
-        raise Refusal("Some files were not restored.\nMend the cause given above, or try another backup with --server.")
+        raise Refusal.worded(
+            "Some files were not restored.\nMend the cause given above, or try another backup with --server."
+        )

@@ -153,5 +153,5 @@ def doctor(settings: Settings) -> None:
         faults += finding.level == "FAULT"
         print(f"{finding.level:<6}{finding.cause}", *finding.next_step.splitlines(), sep="\n      ", flush=True)
     if faults:
-        raise Refusal(f"Found {counted(faults, 'fault')}.")
+        raise Refusal.worded(f"Found {counted(faults, 'fault')}.")
     print("Found no faults.")

@@ -64,9 +64,11 @@ async def _run(settings: Settings, token: str) -> None:
 
 def serve(settings: Settings) -> None:
     if not (token := token_of(settings)):
-        raise Refusal(f"No token: copy .env.example to .env and set DISCORD_TOKEN to a bot's from {PORTAL}\n{_DEMO}")
+        raise Refusal.worded(
+            f"No token: copy .env.example to .env and set DISCORD_TOKEN to a bot's from {PORTAL}\n{_DEMO}"
+        )
     if not (token.isascii() and token.isprintable()):
-        raise Refusal(f"DISCORD_TOKEN holds characters that no token has: copy it again from {PORTAL}\n{_DEMO}")
+        raise Refusal.worded(f"DISCORD_TOKEN holds characters that no token has: copy it again from {PORTAL}\n{_DEMO}")
     if settings.api_url:
         Route.BASE = settings.api_url.rstrip("/")
     if settings.gateway_url:
@@ -80,18 +82,20 @@ def serve(settings: Settings) -> None:
             _take_over(directory)
             asyncio.run(_run(settings, token))
         except discord.LoginFailure:
-            raise Refusal(_REJECTED) from None
+            raise Refusal.worded(_REJECTED) from None
         except discord.ConnectionClosed as error:
             other = f"Discord closed the connection with code {error.code}.\nUpgrade Fluxbot, and start it again."
-            raise Refusal(_CLOSE_CODES.get(error.code, other)) from None
+            raise Refusal.worded(_CLOSE_CODES.get(error.code, other)) from None
         except aiohttp.ClientConnectorCertificateError:
-            raise Refusal(_UNTRUSTED) from None
+            raise Refusal.worded(_UNTRUSTED) from None
         except (aiohttp.ClientError, TimeoutError, discord.DiscordServerError, discord.GatewayNotFound):
-            raise Refusal(f"Could not reach Discord: check this machine's network and try again.\n{_DEMO}") from None
+            raise Refusal.worded(
+                f"Could not reach Discord: check this machine's network and try again.\n{_DEMO}"
+            ) from None
         except discord.HTTPException as error:
-            raise Refusal(
+            raise Refusal.worded(
                 f"Discord refused a request at start-up, with status {error.status} and code {error.code}.\n"
                 f"Try again in an hour. If it goes on, check the application at {PORTAL}"
             ) from None
         except OSError as error:
-            raise Refusal(f"Cannot use {settings.data_dir}: {error.strerror}.\nRun: fluxbot doctor") from None
+            raise Refusal.worded(f"Cannot use {settings.data_dir}: {error.strerror}.\nRun: fluxbot doctor") from None

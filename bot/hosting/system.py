@@ -78,9 +78,9 @@ def holding(directory: DataDirectory, next_step: str) -> Iterator[None]:
         private_directory(directory.path)
         lock.acquire()
     except Timeout:
-        raise Refusal(f"Another fluxbot is already using {directory.path}.\n{next_step}") from None
+        raise Refusal.worded(f"Another fluxbot is already using {directory.path}.\n{next_step}") from None
     except OSError as error:
-        raise Refusal(
+        raise Refusal.worded(
             f"Cannot use {directory.path}: {error.strerror}.\nSet FLUX_DATA_DIR to a writable folder."
         ) from None
     try:

@@ -58,21 +58,16 @@ def trouble_from(error: sqlite3.Error | OSError) -> Trouble | None:
     if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
         return Damaged()
     if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
-        return Trouble(
-            tr("Another program has locked this server's data file, so nothing was changed. Try again shortly.")
-        )
+        return Trouble("Another program has locked this server's data file, so nothing was changed. Try again shortly.")
     if code == sqlite3.SQLITE_FULL:
         return Trouble(
-            tr("The bot's disk is full, so nothing was changed. Ask its host to free some space, then try again.")
+            "The bot's disk is full, so nothing was changed. Ask its host to free some space, then try again."
         )
     if code in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_PERM):
         return ReadOnly()
     if code in (sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN):
         return Trouble(
-            tr(
-                "The bot could not use its disk, which may be full, so nothing was changed. {doctor}",
-                doctor=tr(_DOCTOR),
-            )
+            "The bot could not use its disk, which may be full, so nothing was changed. {doctor}", doctor=tr(_DOCTOR)
         )
     return None
 

@@ -3,7 +3,7 @@
 import sqlite3
 
 from rules.base import Refusal
-from rules.language import later, tr
+from rules.language import later
 
 KEPT_SECONDS = 24 * 60 * 60
 
@@ -33,7 +33,7 @@ def take(db: sqlite3.Connection, user: int, kind: str, interaction: int, now: in
     query = "DELETE FROM staged WHERE user = ? AND kind = ? AND interaction = ? RETURNING data"
     rows = db.execute(query, (user, kind, interaction)).fetchall()
     if not rows:
-        raise Refusal(tr(_GONE))
+        raise Refusal(_GONE)
     return bytes(rows[0][0])
 
 
@@ -69,7 +69,7 @@ def sizes(db: sqlite3.Connection, user: int, kind: str, interaction: int, now: i
     """The name and size of each piece that waits for this Confirm, in order."""
     query = f"SELECT kind, length(data) FROM staged WHERE {_PIECES} AND interaction = ?3 AND at > ?4 ORDER BY kind"
     if not (rows := db.execute(query, (user, kind, interaction, now - KEPT_SECONDS)).fetchall()):
-        raise Refusal(tr(_GONE))
+        raise Refusal(_GONE)
     return rows
 
 

@@ -12,7 +12,7 @@ from bot.store.kinds import KINDS, MODELS, Listing, Thing, kind_of
 from rules import budget
 from rules.base import Refusal
 from rules.characters.character import Character
-from rules.language import later, tr
+from rules.language import later
 from rules.text import ALREADY_TIDY, fold
 from rules.wording import Named
 
@@ -110,10 +110,7 @@ class Things:
 
     def need(self, model: type[T], key: str) -> T:
         if (thing := self.get(model, key)) is None:
-            raise Refusal(
-                tr(_NO_LONGER.get(kind_of(model), _NO_LONGER[""])),
-                tr("See where things stand with `/flux status`."),
-            )
+            raise Refusal(_NO_LONGER.get(kind_of(model), _NO_LONGER[""]), "See where things stand with `/flux status`.")
         return thing
 
     def _where(self, model: type[T], clause: str, *values: Any) -> list[T]:

@@ -14,7 +14,6 @@ from bot.progress import heard_by
 from bot.store.errors import Trouble, as_trouble
 from bot.worker import send
 from rules.base import Refusal, explain
-from rules.language import tr
 
 MAX_MEMORY = 400 * 1024 * 1024
 """A last resort, far above what any reader should need."""
@@ -44,13 +43,11 @@ def _outcome(jobs: SimpleQueue[bytes]) -> tuple[str, object]:
     except MemoryError:
         os._exit(1)
     except ValidationError as error:
-        return "refused", Refusal(
-            tr("{explain} Nothing was changed: correct it and try again.", explain=explain(error))
-        )
+        return "refused", Refusal("{explain} Nothing was changed: correct it and try again.", explain=explain(error))
     except Refusal as refusal:
         # Their subclasses take other arguments, so would not unpickle.
         kind = Trouble if isinstance(refusal, Trouble) else Refusal
-        return "refused", kind(refusal.cause, refusal.advice, refusal.offer, refusal.key)
+        return "refused", kind.worded(refusal.cause, refusal.advice, offer=refusal.offer, key=refusal.key)
     except Exception as error:
         return "failed", trace(error)
 

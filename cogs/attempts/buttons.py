@@ -244,9 +244,9 @@ def card_for(scene: Scene, subject: Character | AttemptInPlay, roll: str | None,
         subject = AttemptInPlay.open(scene, subject.attempt)
     outlooks = _outlooks(scene, subject, roll, guesses)
     if guesses[1] != NO_GUESS and not has_two_rolls(outlooks):
-        raise Refusal(tr("The imprint's own numbers are for when it follows a reaction. Choose roll: manifestation."))
+        raise Refusal("The imprint's own numbers are for when it follows a reaction. Choose roll: manifestation.")
     if guesses[0].points and not any(outlook.prices for outlook in outlooks):
-        raise Refusal(tr("The points for that roll are already declared, and are counted. Leave points out."))
+        raise Refusal("The points for that roll are already declared, and are counted. Leave points out.")
     if isinstance(subject, AttemptInPlay):
         attempt, verb, purse = subject.attempt, "odds", subject.spendable()
         name, ahead = attempt.leader.name, attempt.step in BEFORE_CONTACT

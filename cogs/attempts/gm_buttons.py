@@ -98,7 +98,7 @@ on("wardpage", writes=False)(lambda scene, pressed: Answer(update=_ward_page(sce
 def _mark_page(in_play: AttemptInPlay, pressed: Pressed) -> Answer:
     page = page_of(gm_view(in_play).likely_first, pressed.step, MENU)
     if carried(pressed) != [seal(page)]:
-        raise Refusal(tr("The wards in force have changed since that list was drawn. Press All wards again."))
+        raise Refusal("The wards in force have changed since that list was drawn. Press All wards again.")
     ruling.mark_wards(in_play, pressed.chosen, [ward.key for ward in page.items])
     return Answer(update=_ward_page(in_play.scene, pressed))
 

@@ -132,11 +132,10 @@ async def _test_dm(call: Call) -> None:
         await call.interaction.user.send(tr("This is a test. A GM's secret cards arrive here."))
     except discord.Forbidden:
         raise Refusal(
-            tr("I cannot DM you."),
-            tr("Allow direct messages in this server's Privacy Settings, or play through `/gm inbox`."),
+            "I cannot DM you.", "Allow direct messages in this server's Privacy Settings, or play through `/gm inbox`."
         ) from None
     except UNREACHABLE:
-        raise Refusal(tr("Discord is busy, so no DM was sent. Press it again in a minute.")) from None
+        raise Refusal("Discord is busy, so no DM was sent. Press it again in a minute.") from None
     await call.send(aside(notice(tr("I sent you a DM."))))
 
 
@@ -150,7 +149,7 @@ class Campaigns(
     async def gm(self, it: Interaction, user: User, remove: bool = False) -> None:
         def work(scene: Scene) -> Answer:
             if user.bot and not remove:
-                raise Refusal(tr("A bot cannot be a GM. Choose a person."))
+                raise Refusal("A bot cannot be a GM. Choose a person.")
             manage.set_gm(scene, user.id, user.display_name, remove)
             return Answer(public=campaigns.gm_changed(scene, user.id, remove))
 

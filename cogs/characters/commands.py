@@ -169,7 +169,7 @@ class Characters(FigureCommands, ItemCarrying, GroupCog, name="character", descr
     async def use(self, it: Interaction, character: Who = None, none: bool = False) -> None:
         def put_down(scene: Scene) -> Answer:
             if character:
-                raise Refusal(tr("Give character to take one up, or none to put yours down, but not both."))
+                raise Refusal("Give character to take one up, or none to put yours down, but not both.")
             lifecycle.put_down(scene)
             return aside(card_of(scene.private))
 

@@ -69,10 +69,10 @@ def _become_fluxon(scene: Scene, pressed: Pressed) -> Answer:
     skills = {name: pressed.number(name, 0, 1000) or None for name in ("awareness", "mastery")}
     skills["affinity"] = pressed.number("affinity", 0, MAX_AFFINITY)
     if not skills["awareness"] and not skills["affinity"]:
-        raise Refusal(tr("With no Awareness and no Affinity they could never find the Flux. Correct it."))
+        raise Refusal("With no Awareness and no Affinity they could never find the Flux. Correct it.")
     luck = [level for level, value in enumerate(_LUCK, start=1) if value in picked]
     if len(luck) > 1:
-        raise Refusal(tr("Choose one level of Luck. Correct it."))
+        raise Refusal("Choose one level of Luck. Correct it.")
     traits = {"luck": sum(luck), "charisma": pressed.number("charisma", 0, 100)}
     traits |= {name: name in picked for name in ("unlucky", "resistance")}
     changed = {name: level for name, level in traits.items() if level != getattr(character.traits, name)}
@@ -155,7 +155,7 @@ class FigureCommands:
 
         def work(scene: Scene, one: Character) -> Character:
             if remove and fields:
-                raise Refusal(tr("To remove an attack, give only its name and remove. To change it, leave remove out."))
+                raise Refusal("To remove an attack, give only its name and remove. To change it, leave remove out.")
             return editing.remove_attack(scene, one, name) if remove else editing.set_attack(scene, one, name, fields)
 
         await change(it, character, work)

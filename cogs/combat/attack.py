@@ -23,7 +23,6 @@ from rules.characters.character import Character
 from rules.combat.encounter import Encounter
 from rules.combat.gurps import Defence
 from rules.combat.tactics import MAX_DECEPTIVE, MAX_RANGE, MAX_SHOTS, Aimed, Manoeuvre, Tactics
-from rules.language import tr
 from rules.spells.arcanist import Aim
 
 ENDS = "Also end the turn, once any defence is in (default: no)"
@@ -169,5 +168,5 @@ def _find_prompt(scene: Scene, pressed: Pressed) -> Answer:
     encounter = lookup.on_card(scene, pressed.key)
     theirs = (blow for blow in encounter.blows if scene.controls(lookup.owner(scene, blow.target)))
     if (blow := next(theirs, None)) is None:
-        raise Refusal(tr("No attack awaits your defence."), offer="encounter", key=encounter.key)
+        raise Refusal("No attack awaits your defence.", offer="encounter", key=encounter.key)
     return aside(asking(scene, Card(colour=Colour.ARCANE), encounter, blow).but(content="", mention=0))

@@ -157,7 +157,7 @@ class Combat(PlanCommands, GroupCog, name="combat", description="Run an encounte
             if player is None:
                 passed_on = joining.leave(scene, copies.acting(scene, character, hidden), hidden)
             elif character or hidden is not None:
-                raise Refusal(tr("Giving player takes out all of their characters. Leave character and hidden out."))
+                raise Refusal("Giving player takes out all of their characters. Leave character and hidden out.")
             else:
                 passed_on = joining.clear(scene, lookup.here(scene), player.id)
             return after_next(scene, passed_on) if passed_on else _told(scene)
@@ -235,9 +235,7 @@ class Combat(PlanCommands, GroupCog, name="combat", description="Run an encounte
                 scene.discreet |= bool(effects)
                 by_hand.lay(scene, target, name, turns, control, effects or "")
             elif turns or control or effects:
-                raise Refusal(
-                    tr("A condition that is being removed takes no turns, control or effects. Leave those out.")
-                )
+                raise Refusal("A condition that is being removed takes no turns, control or effects. Leave those out.")
             else:
                 by_hand.lift(scene, target, name)
             return _told(scene)

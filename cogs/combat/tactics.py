@@ -25,16 +25,14 @@ def _numbers(typed: str) -> tuple[int, dict[str, int]]:
     figures: dict[str, int] = {}
     for found in _FIGURE.finditer(typed):
         if (name := found["word"] or ("shots" if found["shots"] else "range")) in figures:
-            raise Refusal(tr("That gives the {name} twice. Give it once.", name=name))
+            raise Refusal("That gives the {name} twice. Give it once.", name=name)
         figures[name] = Pressed(typed={name: found["after"] or found["before"]}).number(name, *_BOUNDS[name])
     rest = _FIGURE.sub("|", typed).strip(" ,;|")
     if not re.fullmatch(r"[-+−]?[0-9, ]*", rest):
         raise Refusal(
-            tr(
-                "I cannot read {typed}. Give a modifier with its sign, and whole numbers by name: -2, "
-                "range 20, shots 3, deceptive 1.",
-                typed=shortened(typed, 40),
-            )
+            "I cannot read {typed}. Give a modifier with its sign, and whole numbers by name: -2, "
+            "range 20, shots 3, deceptive 1.",
+            typed=shortened(typed, 40),
         )
     return modifier(Pressed(typed={"modifier": rest})), figures
 
@@ -44,7 +42,7 @@ def tactics_in(pressed: Pressed) -> tuple[int, Tactics]:
     picks, chosen = [one for menu in TACTICS_MENUS for one in pressed.picked(menu)], {}
     for name, kind in (("manoeuvre", Manoeuvre), ("location", Aimed)):
         if len(some := [one for one in picks if one in get_args(kind)]) > 1:
-            raise Refusal(
+            raise Refusal.worded(
                 tr("An attack has one manoeuvre. Press Attack again, and choose only one.")
                 if kind is Manoeuvre
                 else tr("An attack has one location. Press Attack again, and choose only one.")
@@ -57,5 +55,5 @@ def tactics_in(pressed: Pressed) -> tuple[int, Tactics]:
 def stance_in(pressed: Pressed) -> Stance:
     stances: tuple[Stance, ...] = get_args(Stance)
     if (stance := next((one for one in stances if one == pressed.text("name")), None)) is None:
-        raise Refusal(tr("No manoeuvre was chosen. Press Manoeuvre again, and choose one."))
+        raise Refusal("No manoeuvre was chosen. Press Manoeuvre again, and choose one.")
     return stance

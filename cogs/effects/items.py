@@ -18,7 +18,6 @@ from cogs.combat.attack import aims_in, who_is_up
 from cogs.core.options import EffectLine, Hidden, Name, Typed, Who, command
 from rules.base import Refusal, given
 from rules.characters.character import MAX_COUNT
-from rules.language import tr
 from rules.text import PROSE_LENGTH
 
 
@@ -50,7 +49,7 @@ class ItemWriting:
         def work(scene: Scene) -> Answer:
             scene.require_gm()
             if remove and typed:
-                raise Refusal(tr("To remove an item, give only its name and remove. To change it, leave remove out."))
+                raise Refusal("To remove an item, give only its name and remove. To change it, leave remove out.")
             if remove:
                 items.remove(scene, name)
                 return told(scene)

@@ -62,7 +62,7 @@ class InboxCommands:
         def show(scene: Scene) -> Answer:
             card = party_card(scene, 0)
             if modifier:
-                raise Refusal(tr("A modifier needs something to roll. Give roll too, such as Per."))
+                raise Refusal("A modifier needs something to roll. Give roll too, such as Per.")
             return aside(card)
 
         await (

@@ -119,7 +119,7 @@ class Spells(GroupCog, name="spell", description="The codex, your slots and your
             if not party:
                 return after_spell(scene, casting.rest(scene, _caster(scene, character, hidden), crystal))
             if character or hidden is not None:
-                raise Refusal(tr("A party rests together, in the open. Leave character and hidden out."))
+                raise Refusal("A party rests together, in the open. Leave character and hidden out.")
             casting.rest_party(scene, crystal)
             return told(scene, colour=Colour.ARCANE)
 

@@ -97,7 +97,7 @@ class CodexCommands:
         def work(scene: Scene) -> Answer:
             scene.require_gm()
             if remove and (fields or cells):
-                raise Refusal(tr("To remove a spell, give only its name and remove. To change it, leave remove out."))
+                raise Refusal("To remove a spell, give only its name and remove. To change it, leave remove out.")
             if remove:
                 codex.remove(scene, name)
                 return told(scene)
@@ -137,16 +137,14 @@ class CodexCommands:
             named: list[TableName] = [one for one in get_args(TableName) if one in filename]
             if file and name and named and name not in named:
                 raise Refusal(
-                    tr(
-                        "This file is named for the {table}, but name says {name}. Choose the other "
-                        "name, or rename the file if that is what you meant.",
-                        table=term("codex.tables", named[0]),
-                        name=name,
-                    )
+                    "This file is named for the {table}, but name says {name}. Choose the other "
+                    "name, or rename the file if that is what you meant.",
+                    table=term("codex.tables", named[0]),
+                    name=name,
                 )
             if chosen := name or next(iter(named), None):
                 return chosen
-            raise Refusal(tr("Say which table this file replaces: give name as well as file."))
+            raise Refusal("Say which table this file replaces: give name as well as file.")
 
         def download(scene: Scene) -> Answer:
             scene.require_gm()

@@ -388,15 +388,12 @@ def require_skill(name: str, fluxon: Fluxon, kind: Kind, group: bool) -> None:
     if not has_skill(fluxon, kind, group):
         what, awareness, mastery = _needs(kind, group)
         raise Refusal(
-            tr(
-                "{what} needs Awareness {awareness} and Mastery {mastery}; "
-                "{name} has {own_awareness} and {own_mastery}.",
-                what=what,
-                awareness=awareness,
-                mastery=mastery,
-                name=name,
-                own_awareness=fluxon.awareness or tr_in("skill level", "none"),
-                own_mastery=fluxon.mastery or tr_in("skill level", "none"),
-            ),
-            tr("Raise them with `/character fluxon`, or use `/flux find`, which needs less."),
+            "{what} needs Awareness {awareness} and Mastery {mastery}; {name} has {own_awareness} and {own_mastery}.",
+            "Raise them with `/character fluxon`, or use `/flux find`, which needs less.",
+            what=what,
+            awareness=awareness,
+            mastery=mastery,
+            name=name,
+            own_awareness=fluxon.awareness or tr_in("skill level", "none"),
+            own_mastery=fluxon.mastery or tr_in("skill level", "none"),
         )

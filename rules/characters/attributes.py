@@ -62,7 +62,7 @@ def attribute_value(name: str, typed: str) -> Any:
     else:
         wanted = tr("a whole number from 0 up")
     raise Refusal(
-        tr("{name} must be {wanted}, not {typed}.", name=name, wanted=wanted, typed=shortened(tidy(typed[:100]), 20))
+        "{name} must be {wanted}, not {typed}.", name=name, wanted=wanted, typed=shortened(tidy(typed[:100]), 20)
     )
 
 

@@ -163,12 +163,10 @@ def body_figure_name(typed: str) -> str | None:
         if location := location_called(part := found[1] or found[2] or "torso"):
             return DR_NAMES[location]
         raise Refusal(
-            tr(
-                "{part} is no hit location.{hint} There are {names}.",
-                part=part,
-                hint=suggestion(part, LOCATIONS),
-                names=", ".join(LOCATIONS),
-            )
+            "{part} is no hit location.{hint} There are {names}.",
+            part=part,
+            hint=suggestion(part, LOCATIONS),
+            names=", ".join(LOCATIONS),
         )
     return next((name for name in (TOLERANCE, HIGH_PAIN_THRESHOLD) if fold(name) == words), None)
 
@@ -187,5 +185,5 @@ def body_figure(name: str, typed: str) -> int | str | Dr:
     else:
         wanted = tr("a whole number from 0 to {max_dr:,}, or two, such as 12/5", max_dr=MAX_DR)
     raise Refusal(
-        tr("{name} must be {wanted}, not {typed}.", name=name, wanted=wanted, typed=shortened(tidy(typed[:100]), 20))
+        "{name} must be {wanted}, not {typed}.", name=name, wanted=wanted, typed=shortened(tidy(typed[:100]), 20)
     )

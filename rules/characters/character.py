@@ -219,15 +219,14 @@ class Character(Frozen):
     def as_fluxon(self) -> Fluxon:
         if self.fluxon is None:
             raise Refusal(
-                tr("{name} is not a fluxon yet.", name=self.name), tr("Give them Flux skills with `/character fluxon`.")
+                "{name} is not a fluxon yet.", "Give them Flux skills with `/character fluxon`.", name=self.name
             )
         return self.fluxon
 
     def as_arcanist(self) -> Arcanist:
         if self.arcanist is None:
             raise Refusal(
-                tr("{name} is not an arcanist yet.", name=self.name),
-                tr("Give them a Flux Reserve with `/character arcanist`."),
+                "{name} is not an arcanist yet.", "Give them a Flux Reserve with `/character arcanist`.", name=self.name
             )
         return self.arcanist
 
@@ -241,12 +240,12 @@ class Character(Frozen):
     def with_fp(self, fp: int) -> Self:
         advice = tr("Set the maximum, which is called FP, with `/character attribute`.")
         if self.max_fp is None:
-            raise Refusal(tr("{name} has no FP, and no HT for it to follow.", name=self.name), advice)
+            raise Refusal.worded(tr("{name} has no FP, and no HT for it to follow.", name=self.name), advice)
         if fp > self.max_fp:
-            raise Refusal(tr("FP {fp} is over the maximum of {max_fp}.", fp=fp, max_fp=self.max_fp), advice)
+            raise Refusal.worded(tr("FP {fp} is over the maximum of {max_fp}.", fp=fp, max_fp=self.max_fp), advice)
         if self.max_fp - fp > self.most_fatigue:
             least = self.max_fp - self.most_fatigue
-            raise Refusal(tr("FP stop at {least} for {name}. Give that or more.", least=least, name=self.name))
+            raise Refusal("FP stop at {least} for {name}. Give that or more.", least=least, name=self.name)
         return self.but(fatigue=self.max_fp - fp)
 
     @property

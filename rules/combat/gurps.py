@@ -59,14 +59,12 @@ def can_retreat(character: Character, strike: Strike) -> bool:
 
 def require_open(character: Character, defence: Defence, strike: Strike) -> None:
     if why := _bar(character, defence.name, strike):
-        raise Refusal(tr("{why} Press No defence, or another that they have.", why=tr(why, name=character.name)))
+        raise Refusal("{why} Press No defence, or another that they have.", why=tr(why, name=character.name))
     if defence.retreat and not can_retreat(character, strike):
         raise Refusal(
-            tr(
-                "{character} cannot retreat now. That is for melee, once between turns, and not while "
-                "stunned or after Move and Attack. Defend without it.",
-                character=character.name,
-            )
+            "{character} cannot retreat now. That is for melee, once between turns, and not while "
+            "stunned or after Move and Attack. Defend without it.",
+            character=character.name,
         )
 
 

@@ -11,7 +11,6 @@ from rules.characters.character import Character
 from rules.combat.conditions import Change, Condition
 from rules.dice import Check, Part
 from rules.effects.clauses import Silence
-from rules.language import tr
 from rules.spells import casting
 from rules.spells.casting import Cause
 from rules.spells.spell import Spell
@@ -140,38 +139,33 @@ def can_act(character: Character) -> bool:
 def require_able(character: Character) -> None:
     if is_out(character):
         raise Refusal(
-            tr("{character} is out, and cannot attack or cast.", character=character.name),
-            tr("`/combat heal` can lift them above 0 HP."),
+            "{character} is out, and cannot attack or cast.",
+            "`/combat heal` can lift them above 0 HP.",
+            character=character.name,
         )
     if character.fighting.state("stunned"):
         raise Refusal(
-            tr(
-                "{character} is stunned, and cannot attack or cast. An HT roll as each of their turns ends lifts it.",
-                character=character.name,
-            ),
-            tr("Outside an encounter, `/turn` passes one. A GM can remove it with `/combat condition`."),
+            "{character} is stunned, and cannot attack or cast. An HT roll as each of their turns ends lifts it.",
+            "Outside an encounter, `/turn` passes one. A GM can remove it with `/combat condition`.",
+            character=character.name,
         )
     if control := character.fighting.control:
         raise Refusal(
-            tr(
-                "{character} is controlled by {control}, and cannot attack or cast until it ends.",
-                character=character.name,
-                control=control.name,
-            ),
-            tr("A GM can remove it with `/combat condition`."),
+            "{character} is controlled by {control}, and cannot attack or cast until it ends.",
+            "A GM can remove it with `/combat condition`.",
+            character=character.name,
+            control=control.name,
         )
 
 
 def require_voice(character: Character, spell: Spell) -> None:
     if spell.cost and (silence := character.fighting.silence):
         raise Refusal(
-            tr(
-                "{character} is silenced by {silence}, and {spell} costs Flux.",
-                character=character.name,
-                silence=silence.name,
-                spell=spell.name,
-            ),
-            tr("Use `/attack` or a spell with no cost, until it ends."),
+            "{character} is silenced by {silence}, and {spell} costs Flux.",
+            "Use `/attack` or a spell with no cost, until it ends.",
+            character=character.name,
+            silence=silence.name,
+            spell=spell.name,
         )
 
 

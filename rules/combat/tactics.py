@@ -13,7 +13,6 @@ from rules.combat.conditions import Condition, Held, State
 from rules.combat.wounds import LOCATIONS, POINTED
 from rules.dice import Check, Part, named, total_of
 from rules.effects.sums import Fighter
-from rules.language import tr
 from rules.notation.damage import Damage
 from rules.notation.parsing import dice_in
 from rules.text import counted
@@ -83,52 +82,47 @@ def require_possible(attack: Attack, damage: Damage | None, tactics: Tactics) ->
     name = attack.name
     if attack.stat and tactics != PLAIN:
         raise Refusal(
-            tr(
-                "{name} is an arcanotech attack. Manoeuvre, deceptive, location, range and shots are for "
-                "GURPS ones: leave them out, and give a modifier.",
-                name=name,
-            )
+            "{name} is an arcanotech attack. Manoeuvre, deceptive, location, range and shots are for "
+            "GURPS ones: leave them out, and give a modifier.",
+            name=name,
         )
     if attack.ranged and (tactics.manoeuvre == "strong" or tactics.deceptive):
         raise Refusal(
-            tr("{name} is ranged, and only a melee attack can be strong or deceptive. Leave that out.", name=name)
+            "{name} is ranged, and only a melee attack can be strong or deceptive. Leave that out.", name=name
         )
     if not attack.ranged and (tactics.range is not None or tactics.shots > 1):
         raise Refusal(
-            tr("{name} is a melee attack, so it takes no range or shots.", name=name),
-            tr("Leave them out, or mark it as ranged with `/character attack`."),
+            "{name} is a melee attack, so it takes no range or shots.",
+            "Leave them out, or mark it as ranged with `/character attack`.",
+            name=name,
         )
     if tactics.shots > (rate := attack.rate or 1):
         raise Refusal(
-            tr("{name} fires at most {shots} in one attack.", name=name, shots=counted(rate, "shot")),
-            tr("Fire fewer, or give it its rate of fire with `/character attack`."),
+            "{name} fires at most {shots} in one attack.",
+            "Fire fewer, or give it its rate of fire with `/character attack`.",
+            name=name,
+            shots=counted(rate, "shot"),
         )
     if damage and (dice := tactics.shots * dice_in(damage.terms)) > MAX_BURST_DICE:
         raise Refusal(
-            tr(
-                "{shots} of {name} could roll {dice:,} dice, and one attack rolls at most {most:,}. Fire fewer.",
-                shots=counted(tactics.shots, "shot"),
-                name=name,
-                dice=dice,
-                most=MAX_BURST_DICE,
-            )
+            "{shots} of {name} could roll {dice:,} dice, and one attack rolls at most {most:,}. Fire fewer.",
+            shots=counted(tactics.shots, "shot"),
+            name=name,
+            dice=dice,
+            most=MAX_BURST_DICE,
         )
     if attack.max_range and (tactics.range or 0) > attack.max_range:
         raise Refusal(
-            tr(
-                "{name} reaches only {yards}. Get closer, or use another attack.",
-                name=name,
-                yards=counted(int(attack.max_range), "yard"),
-            )
+            "{name} reaches only {yards}. Get closer, or use another attack.",
+            name=name,
+            yards=counted(int(attack.max_range), "yard"),
         )
     if tactics.location in ("eye", "vitals") and not (damage and damage.type in (*POINTED, "burn")):
         raise Refusal(
-            tr(
-                "Only imp, pi and burn damage can be aimed at the {location}, and {name} deals none of "
-                "those. Choose another location.",
-                location=term("gurps.locations", tactics.location).lower(),
-                name=name,
-            )
+            "Only imp, pi and burn damage can be aimed at the {location}, and {name} deals none of "
+            "those. Choose another location.",
+            location=term("gurps.locations", tactics.location).lower(),
+            name=name,
         )
 
 
@@ -164,12 +158,10 @@ def modified(attacker: Fighter, attack: Attack, tactics: Tactics, parts: tuple[P
         parts += named((phrase("gurps.capped", most=MOST_ON_THE_MOVE), min(0, MOST_ON_THE_MOVE - total_of(parts))))
     if tactics.deceptive and total_of(parts) < LEAST_DECEPTIVE_SKILL:
         raise Refusal(
-            tr(
-                "That would leave a skill of {skill}, and a deceptive attack needs "
-                "{least}. Make it less deceptive, or shed a penalty.",
-                skill=total_of(parts),
-                least=LEAST_DECEPTIVE_SKILL,
-            )
+            "That would leave a skill of {skill}, and a deceptive attack needs "
+            "{least}. Make it less deceptive, or shed a penalty.",
+            skill=total_of(parts),
+            least=LEAST_DECEPTIVE_SKILL,
         )
     return parts
 

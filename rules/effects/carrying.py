@@ -2,7 +2,6 @@
 
 from rules.base import Refusal
 from rules.characters.character import MAX_KINDS, Character
-from rules.language import tr
 from rules.text import match
 
 CRYSTALS = ("Flux Crystal", "Cristal de Flux")
@@ -13,11 +12,9 @@ def with_count(character: Character, name: str, count: int) -> Character:
     items = {one: many for one, many in {**character.items, name: count}.items() if many}
     if len(items) > MAX_KINDS:
         raise Refusal(
-            tr(
-                "{character} has {max_kinds} kinds of item, which is the most. Set one's count to 0 first.",
-                character=character.name,
-                max_kinds=MAX_KINDS,
-            )
+            "{character} has {max_kinds} kinds of item, which is the most. Set one's count to 0 first.",
+            character=character.name,
+            max_kinds=MAX_KINDS,
         )
     return character.but(items=items)
 

@@ -83,19 +83,15 @@ def _amounts(clause: Clause) -> str:
 def read(line: str, power: bool = False) -> tuple[Clause, ...]:
     """With `power`, an amount may hold the word Power. "none" is no effects."""
     if len(line) > LINE_LENGTH:
-        raise Refusal(
-            tr("A line of effects has at most {line_length} characters. Shorten it.", line_length=LINE_LENGTH)
-        )
+        raise Refusal("A line of effects has at most {line_length} characters. Shorten it.", line_length=LINE_LENGTH)
     pieces = [piece for piece in map(tidy, respelled(line).split(";")) if piece]
     if [_in_english(piece).lower() for piece in pieces] == ["none"]:
         return ()
     if len(pieces) > MAX_CLAUSES:
         raise Refusal(
-            tr(
-                "That is {number} effects, and a line holds at most {max_clauses}. Leave some out.",
-                number=len(pieces),
-                max_clauses=MAX_CLAUSES,
-            )
+            "That is {number} effects, and a line holds at most {max_clauses}. Leave some out.",
+            number=len(pieces),
+            max_clauses=MAX_CLAUSES,
         )
     clauses = []
     for piece in pieces:
@@ -106,8 +102,10 @@ def read(line: str, power: bool = False) -> tuple[Clause, ...]:
         except ValueError as fault:
             why = explain(fault) if isinstance(fault, ValidationError) else fault
             raise Refusal(
-                tr('The effect "{piece}" cannot be read. {why}', piece=shortened(piece, 80), why=why),
-                tr("`/help effects` shows how to write them."),
+                'The effect "{piece}" cannot be read. {why}',
+                "`/help effects` shows how to write them.",
+                piece=shortened(piece, 80),
+                why=why,
             ) from None
     return tuple(clauses)
 

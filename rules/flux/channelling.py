@@ -10,7 +10,6 @@ from rules.flux.grip import Grip
 from rules.flux.points import recover
 from rules.gm.clock import DAY, TURNS_A_MINUTE
 from rules.gm.house import HouseRules
-from rules.language import tr
 from rules.text import fold, typed_words
 
 SHAKEN_DAYS = 30
@@ -30,7 +29,7 @@ def can_be_copied(skill: str) -> bool:
 
 def require_copied(skill: str) -> None:
     if not can_be_copied(skill):
-        raise Refusal(tr("The Flux cannot copy Telepathy or ESP. Use another Flux-psi skill."))
+        raise Refusal("The Flux cannot copy Telepathy or ESP. Use another Flux-psi skill.")
 
 
 def risk_of(extra: int, margin: int, rating: int) -> Risk:
@@ -43,10 +42,10 @@ def risk_of(extra: int, margin: int, rating: int) -> Risk:
 
 def channel(fluxon: Fluxon, site: int, rating: int, extra: int, die: Die) -> tuple[Channelling, Throw, Throw]:
     if fluxon.channelling:
-        raise Refusal(tr("This character is already channelling."), tr("End that first with `/flux release`."))
+        raise Refusal("This character is already channelling.", "End that first with `/flux release`.")
     margin = fluxon.require_hold(site).margin
     if not 0 <= extra <= rating:
-        raise Refusal(tr("The Flux Rating here is {rating}, so choose 0 to {rating} extra dice.", rating=rating))
+        raise Refusal("The Flux Rating here is {rating}, so choose 0 to {rating} extra dice.", rating=rating)
     power, duration = throw(die, 3 + extra), throw(die, 3 + extra)
     drawn = Channelling(
         power=power.total,

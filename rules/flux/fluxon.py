@@ -132,14 +132,13 @@ class Fluxon(Frozen):
         if self.affinity:
             return word("default"), iq - 10
         raise Refusal(
-            tr("This character has no Flux Awareness, and no Affinity to default from."),
-            tr("Set it with `/character fluxon`."),
+            "This character has no Flux Awareness, and no Affinity to default from.", "Set it with `/character fluxon`."
         )
 
     def mastery_part(self) -> Part:
         if self.mastery is None:
             raise Refusal(
-                tr("This character has no Flux Mastery, which has no default."), tr("Set it with `/character fluxon`.")
+                "This character has no Flux Mastery, which has no default.", "Set it with `/character fluxon`."
             )
         return word("mastery"), self.mastery
 
@@ -152,7 +151,7 @@ class Fluxon(Frozen):
                 if self.spendable
                 else tr("Roll without points.")
             )
-            raise Refusal(f"{cause} {instead}")
+            raise Refusal.worded(f"{cause} {instead}")
         return self.but(points=self.points - points) if points else self
 
     def moved(self, sites: Container[int], to: int) -> Self:
@@ -171,7 +170,7 @@ class Fluxon(Frozen):
         if hold := self.held_at(site):
             return hold
         where = tr("The hold belongs to another site.") if self.hold else tr("That needs a hold on the Flux.")
-        raise Refusal(where, tr("Use `/flux find` here, then `/flux grip`."))
+        raise Refusal.worded(where, tr("Use `/flux find` here, then `/flux grip`."))
 
     def let_go(self) -> Self:
         return self.but(find=None, hold=None)

@@ -76,7 +76,7 @@ def grip(
     fluxon.mastery_part()
     if (carry := carry_at(fluxon, site)) is None:
         where = tr("The last find belongs to another site.") if fluxon.find else tr("There is nothing to grip yet.")
-        raise Refusal(where, tr("Use `/flux find` here first."))
+        raise Refusal.worded(where, tr("Use `/flux find` here first."))
     fluxon = fluxon.spending(points).moved([UNPLACED], to=site)
     roll = open_check(die, grip_parts(fluxon, carry, points, *under, (word("modifier"), modifier)))
     earlier = fluxon.held_at(site)

@@ -54,10 +54,8 @@ def lasting(value: int | None, lapses: Lapses, until: int | None) -> Lapses:
     value, lapses = lapsed(value, lapses, until)
     if len(lapses) == MAX_LAPSES:
         raise Refusal(
-            tr(
-                "That already has {max_lapses} timed changes, one inside another. Set it for good, or for longer.",
-                max_lapses=MAX_LAPSES,
-            )
+            "That already has {max_lapses} timed changes, one inside another. Set it for good, or for longer.",
+            max_lapses=MAX_LAPSES,
         )
     return *lapses, Lapse(at=until, back_to=value)
 

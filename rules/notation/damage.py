@@ -7,7 +7,6 @@ from functools import lru_cache
 
 from rules.base import Refusal
 from rules.dice import Die
-from rules.language import tr
 from rules.notation.parsing import Lookup, Reader, Term, dice_in, flat, parse, pattern
 from rules.notation.rolling import Rolled, roll
 from rules.text import fold
@@ -70,7 +69,7 @@ def read_damage(reader: Reader, terms: tuple[Term, ...]) -> Damage:
     """Takes the divisor and the type that follow the dice, if there are any."""
     divisor = Fraction(found["divisor"] if (found := reader.take(_DIVISOR)) else 1)
     if not divisor:
-        raise Refusal(tr("An armour divisor cannot be 0. Write it like 2d(2) imp or 1d(0.5) cut."))
+        raise Refusal("An armour divisor cannot be 0. Write it like 2d(2) imp or 1d(0.5) cut.")
     word = found["word"].lower() if (found := _WORD.match(reader.rest)) else ""
     if (kind := _IN_FULL.get(word, word)) not in DAMAGE_TYPES:
         return Damage(terms, divisor)

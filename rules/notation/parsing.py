@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from rules.base import Refusal
-from rules.language import tr
 from rules.text import tidy
 
 MAX_LENGTH = 200
@@ -96,7 +95,7 @@ _WORD_END = pattern(r"(?<=\w)(?!\w) | (?<=[^\w\ ])(?=[\ +-]|$)")
 def spelled(text: str) -> str:
     """One line, with every dash and sign as the parser knows it."""
     if len(text) > MAX_LENGTH:
-        raise Refusal(tr("A roll can have at most {max_length} characters. Shorten it.", max_length=MAX_LENGTH))
+        raise Refusal("A roll can have at most {max_length} characters. Shorten it.", max_length=MAX_LENGTH)
     return respelled(text)
 
 
@@ -163,7 +162,7 @@ class Reader:
         while factor := self.take(_FACTOR):
             number = Fraction(factor["number"])
             if factor["how"] == "/" and not number:
-                raise Refusal(tr("Nothing can be divided by 0. Divide by 1 or more."))
+                raise Refusal("Nothing can be divided by 0. Divide by 1 or more.")
             term = _times(term, 1 / number if factor["how"] == "/" else number)
         return term
 
@@ -181,7 +180,7 @@ class Reader:
         if not self.take(_OPEN):
             return None
         if depth == MAX_DEPTH:
-            raise Refusal(tr("Brackets can go {max_depth} deep at most. Take some out.", max_depth=MAX_DEPTH))
+            raise Refusal("Brackets can go {max_depth} deep at most. Take some out.", max_depth=MAX_DEPTH)
         inner = self._sum(depth + 1)
         return Term(1, inner=inner) if inner and self.take(_CLOSE) else None
 
@@ -189,9 +188,7 @@ class Reader:
         count = kept = int(found["count"] or 1)
         sides = 100 if found["sides"] == "%" else int(found["sides"] or 6)
         if not count or not 1 <= sides <= MAX_SIDES:
-            raise Refusal(
-                tr("Roll at least one die, of 1 to {max_sides:,} sides: 3d or 1d20, say.", max_sides=MAX_SIDES)
-            )
+            raise Refusal("Roll at least one die, of 1 to {max_sides:,} sides: 3d or 1d20, say.", max_sides=MAX_SIDES)
         how = ""
         if keep := self.take(_KEEP):
             how = keep["how"].lower()
@@ -201,19 +198,15 @@ class Reader:
             number = int(keep["number"] or 1)
             kept = number if how.startswith("k") else count - number
         if not 1 <= kept <= count:
-            raise Refusal(tr("That would keep {kept} of {count} dice. Keep from 1 to {count}.", kept=kept, count=count))
+            raise Refusal("That would keep {kept} of {count} dice. Keep from 1 to {count}.", kept=kept, count=count)
         return Term(1, count=count, sides=sides, kept=-kept if how in ("kl", "dh") else kept, gurps=not found["sides"])
 
 
 def bounded(terms: tuple[Term, ...]) -> tuple[Term, ...]:
     if (dice := dice_in(terms)) > MAX_DICE:
-        raise Refusal(
-            tr("That is {dice:,} dice, and the limit is {max_dice:,}. Roll fewer.", dice=dice, max_dice=MAX_DICE)
-        )
+        raise Refusal("That is {dice:,} dice, and the limit is {max_dice:,}. Roll fewer.", dice=dice, max_dice=MAX_DICE)
     if reach(terms) > MAX_TOTAL:
-        raise Refusal(
-            tr("That total could pass {max_total:,}, which is the limit. Multiply by less.", max_total=MAX_TOTAL)
-        )
+        raise Refusal("That total could pass {max_total:,}, which is the limit. Multiply by less.", max_total=MAX_TOTAL)
     return terms
 
 

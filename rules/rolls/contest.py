@@ -8,7 +8,6 @@ from rules.base import Refusal
 from rules.characters.attributes import ATTRIBUTES, attribute_name
 from rules.characters.stats import stat_called
 from rules.dice import Part, total_of, word
-from rules.language import tr
 from rules.notation.parsing import beginnings, spelled
 from rules.rolls.parsing import Unclear, Unknown, followed_by, read, split_name
 from rules.rolls.request import Dice, Reacting, Request, Skill, Stat
@@ -28,9 +27,9 @@ class Side(NamedTuple):
 def as_contender(request: Request) -> Skill | Stat:
     contender = request.as_stat() if isinstance(request, Dice) else request
     if contender is None or isinstance(contender, Reacting):
-        raise Refusal(tr("A contest needs a skill, a stat or a level on your side too, such as Stealth, 12 or 1d20+4."))
+        raise Refusal("A contest needs a skill, a stat or a level on your side too, such as Stealth, 12 or 1d20+4.")
     if isinstance(contender, Stat) and contender.difficulty is not None:
-        raise Refusal(tr("A check has a difficulty or an opponent, not both. Leave one out."))
+        raise Refusal("A check has a difficulty or an opponent, not both. Leave one out.")
     return contender
 
 
@@ -53,10 +52,7 @@ def at_level(own: Skill | Stat, typed: str) -> Side | None:
         or getattr(other, "difficulty", None) is not None
     ):
         raise Refusal(
-            tr(
-                "For against, give the opponent's level, such as 12, or a skill of theirs. {typed} is neither.",
-                typed=typed,
-            )
+            "For against, give the opponent's level, such as 12, or a skill of theirs. {typed} is neither.", typed=typed
         )
     if isinstance(other, Stat):
         return Side(other)
@@ -95,7 +91,7 @@ def _figure(own: Skill | Stat, name: str, sheet: Rollables) -> Skill | Stat | No
 def _with_words(own: Skill | Stat, figure: Skill | Stat, words: str) -> Skill | Stat:
     side = followed_by(_like(own, figure.label, figure.parts, True), words)
     if isinstance(side, Dice | Reacting) or getattr(side, "difficulty", None) is not None:
-        raise Refusal(tr("An opponent rolls against you, not against a difficulty. Leave it out of against."))
+        raise Refusal("An opponent rolls against you, not against a difficulty. Leave it out of against.")
     if isinstance(side, Stat) and isinstance(figure, Stat) and not side.edge:
         return replace(side, edge=figure.edge)
     return side
@@ -105,7 +101,7 @@ def on_sheet(own: Skill | Stat, typed: str, sheet: Rollables) -> Side:
     """Whatever the sheet holds, this refuses alike and is labelled alike, so that it tells nothing of an NPC."""
     name, words = split_name(typed := spelled(typed))
     if not name:
-        raise Refusal(tr("For against, give the opponent's level, such as 12, or a skill of theirs, such as Per."))
+        raise Refusal("For against, give the opponent's level, such as 12, or a skill of theirs, such as Per.")
     ordinary = _with_words(own, Skill(label=name, parts=((name, ORDINARY),)), words)
     # A name may hold what looks like a modifier, as AK-47 does.
     longer = (one for one in beginnings(typed) if len(one) > len(name) and sheet.exactly(one))

@@ -77,12 +77,10 @@ class Unclear(Refusal):
 
 def _stray(rest: str) -> Refusal:
     return Refusal(
-        tr(
-            "I cannot tell what {typed} should do there, so nothing was rolled. If it is a label, "
-            "put # before it, as in 2d6+1 # room 3.",
-            typed=shortened(rest.strip(), 40),
-        ),
-        tr("`/help roll` shows what I can read."),
+        "I cannot tell what {typed} should do there, so nothing was rolled. If it is a label, "
+        "put # before it, as in 2d6+1 # room 3.",
+        "`/help roll` shows what I can read.",
+        typed=shortened(rest.strip(), 40),
     )
 
 
@@ -120,11 +118,12 @@ class _Reading:
         attribute = base_called(first) or attribute_name(first)
         if not attribute and not (typed[:1].isalpha() and _plain(re.split("[+-]", split_name(typed)[0])[0])):
             return Refusal(
-                tr("I cannot read {typed} as a roll. Try 3d, 1d20+4 or 12.", typed=typed),
-                tr("`/help roll` shows what I can read."),
+                "I cannot read {typed} as a roll. Try 3d, 1d20+4 or 12.",
+                "`/help roll` shows what I can read.",
+                typed=typed,
             )
         if self.sheet is None:
-            return Unknown(tr("{typed} is not dice or a target number. Try 3d, 1d20+4 or 12.", typed=typed))
+            return Unknown("{typed} is not dice or a target number. Try 3d, 1d20+4 or 12.", typed=typed)
         character = self.sheet.character
         missing = tr(
             "{typed} is not dice, a target number, or anything on {character}'s sheet.",
@@ -132,17 +131,15 @@ class _Reading:
             character=character.name,
         )
         if attribute and not self.sheet.called(first):
-            return Unknown(missing, tr("Set it with `/character attribute`, or type its figure in its place."))
+            return Unknown.worded(missing, tr("Set it with `/character attribute`, or type its figure in its place."))
         base = "DX" if "DX" in character.scores else "IQ"
         return Unknown(
-            tr(
-                "{missing}{hint} To roll a default, put an attribute and a penalty first, as in {base}-5 {typed}.",
-                missing=missing,
-                hint=suggestion(typed, self.sheet.figures),
-                base=base,
-                typed=typed,
-            ),
-            tr("Or add the skill with `/character skill`."),
+            "{missing}{hint} To roll a default, put an attribute and a penalty first, as in {base}-5 {typed}.",
+            "Or add the skill with `/character skill`.",
+            missing=missing,
+            hint=suggestion(typed, self.sheet.figures),
+            base=base,
+            typed=typed,
         )
 
     def request(self) -> Request:
@@ -157,9 +154,7 @@ class _Reading:
         ):
             reader.take(_TIMES)
             if not 1 <= int(times["times"]) <= MAX_TIMES:
-                raise Refusal(
-                    tr("A roll can be made 1 to {max_times} times at once. Ask for fewer.", max_times=MAX_TIMES)
-                )
+                raise Refusal("A roll can be made 1 to {max_times} times at once. Ask for fewer.", max_times=MAX_TIMES)
             return replace(self.rest(self._first()), times=int(times["times"]))
         return self.rest(self._first())
 
@@ -190,10 +185,8 @@ class _Reading:
         stats = list(dict.fromkeys(filter(None, map(stat_called, words))))
         if len(stats) > 1:
             raise Refusal(
-                tr(
-                    "That names {names}, and a check adds one stat. Say which.",
-                    names=tr(" and ").join(str(word(stat)) for stat in stats),
-                )
+                "That names {names}, and a check adds one stat. Say which.",
+                names=tr(" and ").join(str(word(stat)) for stat in stats),
             )
         if not stats and (names or not (found["d20"] or self._only_arcanist)):
             return None
@@ -213,13 +206,10 @@ class _Reading:
             self.text = before + self.reader.rest
         elif not found["between"] or self._named(words)[1]:
             raise Unknown(
-                tr(
-                    "{character} has no Parry with {weapon}. Name {names}, or put # before a label, as "
-                    "in Parry # a chair.",
-                    character=self.sheet.character.name,
-                    weapon=split_name(words)[0],
-                    names=shortened(tr(" or ").join(self.sheet.parries), 300),
-                )
+                "{character} has no Parry with {weapon}. Name {names}, or put # before a label, as in Parry # a chair.",
+                character=self.sheet.character.name,
+                weapon=split_name(words)[0],
+                names=shortened(tr(" or ").join(self.sheet.parries), 300),
             )
 
     def _target(self) -> Request:
@@ -253,7 +243,7 @@ class _Reading:
             and self._is_label(numbered["label"], typed, after)
         ):
             if isinstance(figure, Stat):
-                raise Refusal(tr("{name} is rolled on 1d20. Give a difficulty as in {name} vs 20.", name=names[0]))
+                raise Refusal("{name} is rolled on 1d20. Give a difficulty as in {name} vs 20.", name=names[0])
             reader.take(_LABEL_FIRST)
             label = names[0] if len(names) == 1 and numbered["label"] == typed.rstrip(":") else numbered["label"]
             defence = isinstance(figure, Skill) and figure.defence
@@ -300,21 +290,18 @@ class _Reading:
 
     def _rebased(self, request: Request, base: str) -> Skill:
         if not (self.sheet and isinstance(request, Skill) and request.from_sheet):
-            raise Refusal(
-                tr("Only a skill on the sheet can be based on {base}. Try {base}-based Stealth, say.", base=base)
-            )
+            raise Refusal("Only a skill on the sheet can be based on {base}. Try {base}-based Stealth, say.", base=base)
         return self.sheet.rebased(request, base)
 
     def _saved(self, name: str, text: str) -> Request:
         if self.nested > 1 or (self.nested and self.sheet and name in self.sheet.character.saved_rolls):
             raise Refusal(
-                tr("A saved roll cannot use another, such as {name}.", name=name),
-                tr("Write it out in `/character roll`."),
+                "A saved roll cannot use another, such as {name}.", "Write it out in `/character roll`.", name=name
             )
         try:
             request = _Reading(spelled(text), self.sheet, nested=self.nested + 1).request()
         except Refusal as refusal:
-            raise Refusal(
+            raise Refusal.worded(
                 tr("{name} is {text}, which I cannot roll. {cause}", name=name, text=text, cause=refusal.cause),
                 refusal.advice,
             ) from None
@@ -326,39 +313,33 @@ class _Reading:
         if isinstance(request, Skill) and request.tests in ("IQ", "Will") and self._only_arcanist:
             request = Stat(label=request.label, parts=request.parts, from_sheet=request.from_sheet)
         if isinstance(request, Reacting):
-            raise Refusal(tr("A reaction roll has no target: its total gives the reaction. Type it as in reaction+2."))
+            raise Refusal("A reaction roll has no target: its total gives the reaction. Type it as in reaction+2.")
         if isinstance(request, Skill):
             name = request.tests or "Stealth"
             raise Refusal(
-                tr(
-                    "That roll already has a level. For a Quick Contest use the options against and "
-                    "opponent; to roll at another level, type {name} 12.",
-                    name=name,
-                )
+                "That roll already has a level. For a Quick Contest use the options against and "
+                "opponent; to roll at another level, type {name} 12.",
+                name=name,
             )
         if isinstance(request, Dice) and not over and (three := request.adds_to((3, 6, 3))):
             if not isinstance(target := self._target(), Skill):
-                raise Refusal(tr("{target} is not rolled on 3d. Type its name alone.", target=target.label))
+                raise Refusal("{target} is not rolled on 3d. Type its name alone.", target=target.label)
             # What is added to the dice makes the roll harder by as much.
             target = target.plus(word("added"), -sum(value for _, value in three[1]))
             return _labelled(replace(target, from_sheet=target.from_sheet or request.from_sheet), request.label)
         stat = request.as_stat() if isinstance(request, Dice) else request
         if under or stat is None or stat.difficulty is not None or not (level := reader.take(_LEVEL)):
             raise Refusal(
-                tr(
-                    "Only 3d is rolled under a level, as in 3d vs 12, and only 1d20 over a difficulty, as in "
-                    "1d20+4 vs 15. Roll other dice alone, or use against for a contest."
-                )
+                "Only 3d is rolled under a level, as in 3d vs 12, and only 1d20 over a difficulty, as in "
+                "1d20+4 vs 15. Roll other dice alone, or use against for a contest."
             )
         difficulty = int(level["level"])
         while shift := reader.take(_SHIFT):
             if shift[0][0] in ", " and self._words(stat):
                 raise Refusal(
-                    tr(
-                        "I cannot tell whether {typed} moves the roll or the difficulty. Put a bonus before vs, "
-                        "as in 1d20+4 +2 blessed vs 15, or give the difficulty as one number.",
-                        typed=shift[0].strip(", "),
-                    )
+                    "I cannot tell whether {typed} moves the roll or the difficulty. Put a bonus before vs, "
+                    "as in 1d20+4 +2 blessed vs 15, or give the difficulty as one number.",
+                    typed=shift[0].strip(", "),
                 )
             difficulty += int(shift["sign"] + shift["size"])
         return replace(stat, difficulty=difficulty)
@@ -400,7 +381,7 @@ class _Reading:
                 request = _labelled(request, reason if isinstance(request, Dice) or not value else "")
             elif edge := reader.take(_EDGE):
                 if isinstance(request, Skill | Reacting):
-                    raise Refusal(tr("Advantage and disadvantage are for 1d20. On 3d give a modifier, as in 12+2."))
+                    raise Refusal("Advantage and disadvantage are for 1d20. On 3d give a modifier, as in 12+2.")
                 request = request.with_edge(1 if edge["better"] else -1)
             elif self._is_versus(request) and (versus := reader.take(_VERSUS)):
                 request = self._versus(request, bool(versus["under"]), bool(versus["over"]))
@@ -414,7 +395,7 @@ class _Reading:
 def read(text: str, sheet: Rollables | None = None, is_someone: IsSomeone = _nobody) -> Request:
     """A name on the sheet comes before dice."""
     if not (text := spelled(text)):
-        raise Refusal(tr("There is nothing to roll. Try 3d, 1d20+4 or 12."))
+        raise Refusal("There is nothing to roll. Try 3d, 1d20+4 or 12.")
     if not (sheet and sheet.exactly(text)):
         text = _BRACKETED_SHIFT.sub(r" \g<shift>", text)
     request = _Reading(text, sheet, is_someone).request()
@@ -439,13 +420,11 @@ def check_saved(
     sheet = Rollables(character.but(saved_rolls=others), gear)
     if (taken := sheet.exactly(name)) and taken not in character.defaults:
         raise Refusal(
-            tr(
-                "{taken} is already on {character}'s sheet. Save the roll under another name.",
-                taken=taken,
-                character=character.name,
-            )
+            "{taken} is already on {character}'s sheet. Save the roll under another name.",
+            taken=taken,
+            character=character.name,
         )
     reader = Reader(name)
     if reader.terms() and not reader.rest:
-        raise Refusal(tr("{name} already means a roll. Save it under a word, such as Fireball.", name=name))
+        raise Refusal("{name} already means a roll. Save it under a word, such as Fireball.", name=name)
     read(name, Rollables(character.but(saved_rolls={**others, name: what}), gear))

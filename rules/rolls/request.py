@@ -19,7 +19,6 @@ from rules.dice import (
     throw,
     word,
 )
-from rules.language import tr
 from rules.notation.damage import Damage
 from rules.notation.parsing import Term, flat
 from rules.notation.rolling import Rolled
@@ -71,7 +70,7 @@ class Stat(_Checked):
 
     def with_edge(self, edge: int) -> Self:
         if self.edge:
-            raise Refusal(tr("That roll already has advantage or disadvantage. Give just one of adv and dis."))
+            raise Refusal("That roll already has advantage or disadvantage. Give just one of adv and dis.")
         return replace(self, edge=edge)
 
     def roll(self, die: Die, secret: bool = False) -> StatCheck:
@@ -102,7 +101,7 @@ class Dice(_Request):
         dice = [index for index, term in enumerate(terms) if term.count or term.inner]
         index = next((index for index in dice if terms[index].sides == 20), dice[0])
         if (die := terms[index]).count != 1 and (die.count, die.sides, die.kept) != (2, 20, 2):
-            raise Refusal(tr("Advantage and disadvantage roll one die twice, as in 1d20+2 adv. For more, try 3d6kh2."))
+            raise Refusal("Advantage and disadvantage roll one die twice, as in 1d20+2 adv. For more, try 3d6kh2.")
         terms[index] = replace(terms[index], count=2, kept=edge)
         return self._with(tuple(terms))
 

@@ -256,18 +256,18 @@ class Rollables:
         character, name = self.character, skill.label
         if (own := character.based_on.get(skill.tests if skill.flux else name, "IQ" if skill.flux else None)) is None:
             raise Refusal(
-                tr(
-                    "The sheet does not say which attribute {name} is based on, so it cannot be moved to "
-                    "{base}. Type the difference yourself, as in {name}-1.",
-                    name=name,
-                    base=base,
-                ),
-                tr("Or give the attribute with `/character skill`."),
+                "The sheet does not say which attribute {name} is based on, so it cannot be moved to "
+                "{base}. Type the difference yourself, as in {name}-1.",
+                "Or give the attribute with `/character skill`.",
+                name=name,
+                base=base,
             )
         if missing := next((one for one in (base, own) if one not in character.scores), None):
             raise Refusal(
-                tr("{character}'s sheet has no {missing}.", character=character.name, missing=missing),
-                tr("Set it with `/character attribute`."),
+                "{character}'s sheet has no {missing}.",
+                "Set it with `/character attribute`.",
+                character=character.name,
+                missing=missing,
             )
         moved = named((phrase("parts.rebased", base=base, own=own), character.scores[base] - character.scores[own]))
         return replace(

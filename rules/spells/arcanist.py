@@ -183,31 +183,29 @@ class Arcanist(Talents):
     def require_access(self, spell: Spell, access: Access) -> None:
         if not spell.player_castable:
             raise Refusal(
-                tr("{spell} is only inflicted by other spells.", spell=spell.name),
-                tr("See what is open in `/spell list`."),
+                "{spell} is only inflicted by other spells.", "See what is open in `/spell list`.", spell=spell.name
             )
         if not spell.requirements.met_by(self.affinities, access):
             have = tr(" and ").join(
                 f"{shown_affinity(name)} {self.affinities.get(name, 0)}" for name in (spell.school, spell.type)
             )
             raise Refusal(
-                tr(
-                    "{spell} needs {needs}; this character has {have}.",
-                    spell=spell.name,
-                    needs=spell.requirements.text(access),
-                    have=have,
-                ),
-                tr("Record affinities with `/character affinity`, or see what is open in `/spell list`."),
+                "{spell} needs {needs}; this character has {have}.",
+                "Record affinities with `/character affinity`, or see what is open in `/spell list`.",
+                spell=spell.name,
+                needs=spell.requirements.text(access),
+                have=have,
             )
 
     def preparing(self, spell: Spell, access: Access) -> Self:
         if match(spell.name, self.prepared):
-            raise Refusal(tr("{spell} is already prepared.", spell=spell.name), tr("Use it with `/cast`."))
+            raise Refusal("{spell} is already prepared.", "Use it with `/cast`.", spell=spell.name)
         self.require_access(spell, access)
         if len(self.prepared) >= self.slots:
             raise Refusal(
-                tr("All {slots} are full.", slots=counted(self.slots, "slot")),
-                tr("Swap a spell out, or free one with `/spell unprepare`."),
+                "All {slots} are full.",
+                "Swap a spell out, or free one with `/spell unprepare`.",
+                slots=counted(self.slots, "slot"),
             )
         return self.but(prepared=(*self.prepared, spell.name))
 

@@ -118,32 +118,28 @@ def require_castable(caster: Arcanist, spell: Spell, house: HouseRules) -> None:
     caster.require_access(spell, house.access)
     if not match(spell.name, caster.prepared):
         raise Refusal(
-            tr("{spell} is not prepared.", spell=spell.name), tr("Put it in a slot with `/spell prepare`."), "prepare"
+            "{spell} is not prepared.", "Put it in a slot with `/spell prepare`.", spell=spell.name, offer="prepare"
         )
     if wait := caster.cooling(spell.name):
         raise Refusal(
-            tr(
-                "{spell} is on cooldown, ready in {turns}. Use something else till then.",
-                spell=spell.name,
-                turns=counted(wait, "turn"),
-            )
+            "{spell} is on cooldown, ready in {turns}. Use something else till then.",
+            spell=spell.name,
+            turns=counted(wait, "turn"),
         )
     if spell.cost > caster.reserve:
         raise Refusal(
-            tr(
-                "{spell} costs {cost} and the Flux Reserve holds {reserve}.",
-                spell=spell.name,
-                cost=spell.cost,
-                reserve=caster.reserve,
-            ),
-            tr("Recover by ending turns, or refill it with `/spell rest`."),
+            "{spell} costs {cost} and the Flux Reserve holds {reserve}.",
+            "Recover by ending turns, or refill it with `/spell rest`.",
+            spell=spell.name,
+            cost=spell.cost,
+            reserve=caster.reserve,
         )
 
 
 def _require_push(caster: Arcanist, push: int) -> None:
     most = caster.push_left
     if not 0 <= push <= most:
-        raise Refusal(
+        raise Refusal.worded(
             tr("A turn can take at most twice the Influx, so push can be 0 to {most} right now.", most=most)
             if most
             else tr("This turn has already taken twice the Influx, which is the most. End the turn, or leave push out.")
@@ -160,21 +156,20 @@ def cast(
     if under_way and under_way.spell.key == spell.key:
         if not push:
             raise Refusal(
-                tr(
-                    "{spell} is already gathering ({gathered}/{cost}). End the turn to gather more, or cast "
-                    "it again with push.",
-                    spell=spell.name,
-                    gathered=under_way.gathered,
-                    cost=under_way.spell.cost,
-                )
+                "{spell} is already gathering ({gathered}/{cost}). End the turn to gather more, or cast "
+                "it again with push.",
+                spell=spell.name,
+                gathered=under_way.gathered,
+                cost=under_way.spell.cost,
             )
         if (casting.targets or under_way.targets, casting.modifier or under_way.modifier) != (
             under_way.targets,
             under_way.modifier,
         ):
             raise Refusal(
-                tr("{spell} keeps the targets and modifier that it was begun with.", spell=spell.name),
-                tr("Leave them out, or start again after `/spell interrupt`."),
+                "{spell} keeps the targets and modifier that it was begun with.",
+                "Leave them out, or start again after `/spell interrupt`.",
+                spell=spell.name,
             )
         casting, chained = under_way, False
     else:

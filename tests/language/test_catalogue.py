@@ -19,13 +19,18 @@ def test_nothing_is_missing_stale_or_fuzzy(language):
 
 def test_each_call_gives_the_values_that_its_message_names():
     for where, function, call in catalogue.calls():
-        if function in ("tr", "tr_in", "tr_n"):
-            assert not any(isinstance(one, ast.JoinedStr) for one in call.args[:2]), f"{where}:{call.lineno}"
-        if function in ("tr", "tr_in", "tr_n") and (message := catalogue.message_in(where, function, call)):
-            text = message.text if isinstance(message.text, str) else " ".join(message.text)
-            named = {one.partition(":")[0] for one in catalogue.placeholders(text, None) if not one.startswith("`")}
-            given = {one.arg for one in call.keywords} | (named & {"count"} if function == "tr_n" else set())
-            assert None in given or named == given, f"{where}:{call.lineno}"
+        if function not in ("tr", "tr_in", "tr_n", *catalogue.REFUSALS):
+            continue
+        assert not any(isinstance(one, ast.JoinedStr) for one in call.args[:2]), f"{where}:{call.lineno}"
+        messages = catalogue.messages_in(where, function, call)
+        is_refusal = function in catalogue.REFUSALS
+        if not messages or (is_refusal and len(messages) < len(call.args)):
+            continue
+        text = " ".join(one.text if isinstance(one.text, str) else " ".join(one.text) for one in messages)
+        named = {one.partition(":")[0] for one in catalogue.placeholders(text, None) if not one.startswith("`")}
+        given = {one.arg for one in call.keywords} | (named & {"count"} if function == "tr_n" else set())
+        given -= {"offer", "key"} if is_refusal else set()
+        assert None in given or named == given, f"{where}:{call.lineno}"
 
 
 @pytest.mark.parametrize(

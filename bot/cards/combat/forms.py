@@ -99,7 +99,7 @@ def manoeuvre_form(scene: Scene, character: Character) -> Form:
 
 def defence_form(scene: Scene, target: Character, blow: Blow) -> Form:
     if not (levels := gurps.defences(lookup.fighter(scene, target), blow.strike)):
-        raise Refusal(tr("{target} has no defence left against that. Press No defence.", target=target.name))
+        raise Refusal("{target} has no defence left against that. Press No defence.", target=target.name)
     best = max(levels, key=levels.__getitem__)
     options = tuple(Option(f"{gurps.called(name)} {level}", name, "", name == best) for name, level in levels.items())
     retreat = Blank(
@@ -143,7 +143,7 @@ def volley_form(scene: Scene, encounter: Encounter) -> Form:
         if one.key not in run and not is_out(one)
     ]
     if not options:
-        raise Refusal(tr("Nobody is left for them to attack."), tr("End the turn, or the fight with `/combat end`."))
+        raise Refusal("Nobody is left for them to attack.", "End the turn, or the fight with `/combat end`.")
     blank = Blank("targets", tr("Targets, taken in turn"), options=tuple(options[:A_MENU]), many=True)
     name, more = shortened(npc.name, 24), len(run) - 1
     title = (
@@ -174,11 +174,9 @@ def cast_form(scene: Scene, caster: Character) -> Form:
         options.append(Option(casting.spell.name, casting.spell.key, progress))
     if not options:
         raise Refusal(
-            tr(
-                "{caster} has no spell ready: none is prepared, off cooldown and within their Flux "
-                "Reserve. Attack, or end the turn to recover.",
-                caster=caster.name,
-            )
+            "{caster} has no spell ready: none is prepared, off cooldown and within their Flux "
+            "Reserve. Attack, or end the turn to recover.",
+            caster=caster.name,
         )
     options = [options[0]._replace(chosen=True)] if len(options) == 1 else options
     influx = (

@@ -28,7 +28,7 @@ def long_changes_menu(notes: Iterable[tuple[int, Note]]) -> Menu | None:
 
 def whole_change(notes: Sequence[Note]) -> Answer:
     if not notes:
-        raise Refusal(tr("That change is no longer on record."), tr("See what is with `/history`."))
+        raise Refusal("That change is no longer on record.", "See what is with `/history`.")
     changes = [(note.name, in_full(note)) for note in notes]
     blocks = [stack(name, *(f"- {line}" for line in lines)) for name, lines in changes]
     count = sum(len(lines) for _, lines in changes)

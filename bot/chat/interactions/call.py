@@ -130,11 +130,11 @@ class Call:
                 await self.refuse(refusal)
             except ValidationError as error:
                 await self.refuse(
-                    Refusal(tr("{explain} Nothing was changed: correct it and try again.", explain=explain(error)))
+                    Refusal("{explain} Nothing was changed: correct it and try again.", explain=explain(error))
                 )
             except Exception as error:
                 log.error("Guild %d: %s failed: %s", self.caller.guild, self._action, trace(error))
-                await self.refuse(Refusal(tr("Something went wrong on my side."), tr(_BUG)))
+                await self.refuse(Refusal("Something went wrong on my side.", _BUG))
 
     async def _tell_what_is_missing(self) -> None:
         """Without its bot user the bot can reach a GM in no other way."""
@@ -244,7 +244,7 @@ class Call:
             if await self.reply.is_first():
                 await self.interaction.response.send_modal(render.modal(form, custom_id))
             else:
-                await self.send(refused(Refusal(tr("That took too long to open. Press it again."))))
+                await self.send(refused(Refusal("That took too long to open. Press it again.")))
 
     def _play(self, db: sqlite3.Connection, work: Work) -> _Played | None:
         if journal.has(db, self.caller.interaction):

@@ -4,7 +4,7 @@ from collections import OrderedDict, deque
 from math import ceil
 
 from rules.base import Refusal
-from rules.language import noun, tr
+from rules.language import noun
 from rules.text import counted
 
 _ACTION = noun("action")
@@ -23,11 +23,9 @@ class Limiter:
         times = self._recent.setdefault(user, deque(maxlen=self._per_minute))
         if len(times) == self._per_minute and (wait := times[0] + 60 - now) > 0:
             raise Refusal(
-                tr(
-                    "The limit is {actions} a minute, so nothing was changed. Try again in {seconds}.",
-                    actions=counted(self._per_minute, self._noun),
-                    seconds=counted(ceil(wait), "second"),
-                )
+                "The limit is {actions} a minute, so nothing was changed. Try again in {seconds}.",
+                actions=counted(self._per_minute, self._noun),
+                seconds=counted(ceil(wait), "second"),
             )
         times.append(now)
         self._recent.move_to_end(user)

@@ -52,7 +52,7 @@ async def keep(call: Call, draft: Draft, form: Callable[[Scene], Form]) -> None:
 
 def kept(scene: Scene, submitted: int) -> Draft:
     if (data := staging.kept(scene.things.db, scene.caller.user, submitted)) is None:
-        raise Refusal(tr("I keep only your latest refused form, for a day. Press the button on its card again."))
+        raise Refusal("I keep only your latest refused form, for a day. Press the button on its card again.")
     return Draft.model_validate_json(data)
 
 
@@ -96,23 +96,17 @@ class Pressed:
         name, typed = tr(blank.replace("_", " ").capitalize()), self.text(blank)
         if not (found := _NUMBER.fullmatch(fold(typed) or "0")):
             raise Refusal(
-                tr(
-                    "{name} must be a whole number, not {typed}. Correct it.",
-                    name=name,
-                    typed=shortened(tidy(typed), 20),
-                )
+                "{name} must be a whole number, not {typed}. Correct it.", name=name, typed=shortened(tidy(typed), 20)
             )
         value = int(found[1] + re.sub("[, ]", "", found[2]))
         if signed and value and not found[1]:
             raise Refusal(
-                tr(
-                    "{name} needs a sign: -{value} for a penalty or +{value} for a bonus. Correct it.",
-                    name=name,
-                    value=value,
-                )
+                "{name} needs a sign: -{value} for a penalty or +{value} for a bonus. Correct it.",
+                name=name,
+                value=value,
             )
         if not low <= value <= high:
-            raise Refusal(tr("{name} must be from {low:,} to {high:,}. Correct it.", name=name, low=low, high=high))
+            raise Refusal("{name} must be from {low:,} to {high:,}. Correct it.", name=name, low=low, high=high)
         return value
 
 
@@ -154,13 +148,13 @@ def _boxes(components: list[dict[str, Any]]) -> Iterator[tuple[str, str]]:
 
 def _way(verb: str) -> Route:
     if (way := ROUTES.get(verb)) is None:
-        raise Refusal(tr("I do not know that button."), tr("See where things stand with `/flux status`."))
+        raise Refusal("I do not know that button.", "See where things stand with `/flux status`.")
     return way
 
 
 def _form(scene: Scene, press: Press, chosen: tuple[str, ...] = ()) -> Form:
     if (form := _way(press.verb).form) is None:
-        raise Refusal(tr("That form no longer exists."), tr("See where things stand with `/flux status`."))
+        raise Refusal("That form no longer exists.", "See where things stand with `/flux status`.")
     return form(scene, Pressed(press.key, press.step, chosen))
 
 

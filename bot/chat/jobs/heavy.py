@@ -102,7 +102,7 @@ class Heavy:
                 try:
                     data = await file.read()
                 except UNREACHABLE:
-                    raise Refusal(tr("I could not download that file from Discord. Attach it again.")) from None
+                    raise Refusal("I could not download that file from Discord. Attach it again.") from None
             return await pool.lane_for(data).run(partial(read, data), self._hear, deadline), data
 
     def alone(self) -> AbstractAsyncContextManager[None]:
@@ -168,5 +168,5 @@ async def hand_over(heavy: Heavy, write: Write, card: Callable[[int, int], Card]
                 await call.reply.privately(card(number, len(files)), call.address, (name, data))
             except UNREACHABLE:
                 raise Refusal(
-                    tr("Discord would not take {name}. Run {command} again.", name=name, command=command)
+                    "Discord would not take {name}. Run {command} again.", name=name, command=command
                 ) from None

@@ -15,7 +15,7 @@ from bot.progress import Listener
 from bot.store.errors import Trouble
 from bot.worker import Stopped, Worker
 from rules.base import Refusal
-from rules.language import in_language, later, noun, spoken, tr
+from rules.language import in_language, later, noun, spoken
 
 T = TypeVar("T")
 
@@ -57,8 +57,8 @@ class Lane:
                 return await asyncio.to_thread(self._run, job, listener, min(self._seconds, deadline.left))
             except Stopped:
                 if self._closed:
-                    raise Trouble(tr(_RESTARTING)) from None
-                raise (Late() if deadline.missed else Refusal(tr(self._too_much))) from None
+                    raise Trouble(_RESTARTING) from None
+                raise (Late() if deadline.missed else Refusal(self._too_much)) from None
 
     def close(self) -> None:
         self._closed = True

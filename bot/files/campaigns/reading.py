@@ -129,7 +129,7 @@ class _Reader:
                 elif name == "version":
                     self._version = value
                     if not 1 <= value <= VERSION:
-                        raise Refusal(tr(_NEWER)) if "format" in seen else not_whole()
+                        raise Refusal(_NEWER) if "format" in seen else not_whole()
         walker.finish()
         # A part may hold only things, or only entries.
         if not seen >= (_NEEDED if part else {*_NEEDED, "things", "journal"}):

@@ -31,12 +31,12 @@ class Part(Frozen):
 
 
 def unfit(cause: str) -> Refusal:
-    return Refusal(cause, tr("Export it again with `/campaign export`, and import that file unchanged."))
+    return Refusal.worded(cause, tr("Export it again with `/campaign export`, and import that file unchanged."))
 
 
 def not_whole() -> Refusal:
     advice = tr("Export it again with `/campaign export`. A character sheet goes to `/character import`.")
-    return Refusal(tr("That is not a whole Fluxbot campaign file."), advice)
+    return Refusal.worded(tr("That is not a whole Fluxbot campaign file."), advice)
 
 
 CHUNK = 256 * 1024

@@ -44,7 +44,7 @@ def read_arcanotech(document: dict[Any, Any]) -> Sheet:
         return _sheet(document)
     except Refusal as refusal:
         raise Refusal(
-            tr("This character cannot be read: {refusal} Correct the file or export it again.", refusal=refusal)
+            "This character cannot be read: {refusal} Correct the file or export it again.", refusal=refusal
         ) from None
 
 
@@ -52,7 +52,7 @@ def _sheet(document: dict[Any, Any]) -> Sheet:
     reserve, influx, recovery = (_needed(document, "flux_system", key) for key in ("reserve", "per_turn", "recovery"))
     name = document.get("name") or ""
     if not isinstance(name, str):
-        raise Refusal(tr("name must be text."))
+        raise Refusal("name must be text.")
     stats = {stat: _figure(document, "stats", *keys) for stat, keys in _STATS.items()}
     stats |= {resistance: _figure(document, "innate_resistances", resistance) for resistance in RESISTANCES}
     remarks = [phrase("remarks.no_influx")] if reserve and not influx else []
@@ -100,10 +100,10 @@ def _listed(listed: Any, field: str, most: int) -> list[tuple[str, dict[Any, Any
     """Each name, with any fields that go with it."""
     listed = [listed] if isinstance(listed, str) else listed or []
     if not isinstance(listed, list) or len(listed) > most:
-        raise Refusal(tr("{field} must be a list of at most {most}.", field=field, most=most))
+        raise Refusal("{field} must be a list of at most {most}.", field=field, most=most)
     entries = [one if isinstance(one, dict) else {"name": one} for one in listed if one]
     if not all(isinstance(one.get("name"), str) for one in entries):
-        raise Refusal(tr("each of {field} must be a name.", field=field))
+        raise Refusal("each of {field} must be a name.", field=field)
     return [(name, one) for one in entries if (name := clipped(one["name"], NAME_LENGTH))]
 
 
@@ -131,7 +131,7 @@ def _figure(document: dict[Any, Any], group: str, *keys: str) -> int | None:
 
 def _needed(document: dict[Any, Any], group: str, key: str) -> int:
     if (figure := _figure(document, group, key)) is None:
-        raise Refusal(tr("{group}.{key} is missing, so the file may be cut short.", group=group, key=key))
+        raise Refusal.worded(tr("{group}.{key} is missing, so the file may be cut short.", group=group, key=key))
     return figure
 
 
@@ -144,7 +144,7 @@ def _affinities(affinities: dict[Any, Any]) -> dict[str, int]:
 
 def _prepared(spells: Any) -> tuple[str, ...]:
     if not isinstance(spells, list) or len(spells) > MAX_ENTRIES:
-        raise Refusal(tr("spells must be a list of at most {max_entries}.", max_entries=MAX_ENTRIES))
+        raise Refusal("spells must be a list of at most {max_entries}.", max_entries=MAX_ENTRIES)
     return _distinct(_spell_name(spell) for spell in spells if spell)
 
 
@@ -153,4 +153,4 @@ def _spell_name(spell: Any) -> str:
         return spell
     if isinstance(spell, dict) and isinstance(series := spell.get("series"), str):
         return ranked(series, whole(spell.get("level"), tr("the level of {series}", series=clipped(series))) or 1)
-    raise Refusal(tr("each of its spells must be a name, or a series and a level."))
+    raise Refusal("each of its spells must be a name, or a series and a level.")

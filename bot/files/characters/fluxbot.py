@@ -52,9 +52,7 @@ def export_character(character: Character, gear: Callable[[str], Gear | None] = 
 def _section(document: dict[str, Any], name: str) -> dict[str, Any]:
     section = document.get(name) or {}
     if not isinstance(section, dict):
-        raise Refusal(
-            tr("In this file, {name} should be a set of fields or null. Export the character again.", name=name)
-        )
+        raise Refusal("In this file, {name} should be a set of fields or null. Export the character again.", name=name)
     return section
 
 
@@ -67,13 +65,13 @@ def _attributes(document: dict[str, Any]) -> dict[str, Any]:
     try:
         own = {OWN_FIELDS[name]: attribute_value(name, str(named.pop(name))) for name in OWN_FIELDS if name in named}
     except Refusal as refusal:
-        raise Refusal(f"{refusal} {tr(_AGAIN)}") from None
+        raise Refusal.worded(f"{refusal} {tr(_AGAIN)}") from None
     return {"attributes": named, **own}
 
 
 def sheet_from_export(document: dict[str, Any]) -> Sheet:
     if str(document.get("version", VERSION)).removesuffix(".0") != str(VERSION):
-        raise Refusal(tr("This character was exported by a newer Fluxbot. Ask whoever hosts this one to upgrade it."))
+        raise Refusal("This character was exported by a newer Fluxbot. Ask whoever hosts this one to upgrade it.")
     fluxon, arcanist = _section(document, "fluxon"), _section(document, "arcanist")
     traits = _section(document, "traits") | fluxon
 
@@ -106,4 +104,4 @@ def sheet_from_export(document: dict[str, Any]) -> Sheet:
             }
         )
     except ValidationError as error:
-        raise Refusal(f"{explain(error)} {tr(_AGAIN)}") from None
+        raise Refusal.worded(f"{explain(error)} {tr(_AGAIN)}") from None

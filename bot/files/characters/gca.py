@@ -11,7 +11,6 @@ from bot.files.formats.upload import clipped, remark
 from rules.base import Refusal, given
 from rules.characters.attributes import SENSES, SPEED, attribute_name
 from rules.characters.body import Dr, location_called, read_dr
-from rules.language import tr
 from rules.text import tidy
 from rules.wording import Said, phrase
 
@@ -23,9 +22,7 @@ _TRAIT_LISTS = ("advantages", "perks", "disadvantages", "quirks", "features")
 def read_gca(root: Element) -> Sheet:
     characters = root.findall("character")
     if not characters:
-        raise Refusal(
-            tr("This GCA file holds no character. Open the character in GCA 5, save it, and attach that file.")
-        )
+        raise Refusal("This GCA file holds no character. Open the character in GCA 5, save it, and attach that file.")
     character = characters[0]
 
     attributes = {_text(trait, "name"): trait for trait in _listed(character, "attributes")}
@@ -39,7 +36,7 @@ def read_gca(root: Element) -> Sheet:
         if (value := score(name)) is not None
     }
     if not scores:
-        raise Refusal(tr("This sheet stores no attribute values. Open it in GCA 5, save it, and import it again."))
+        raise Refusal("This sheet stores no attribute values. Open it in GCA 5, save it, and import it again.")
     remarks = [phrase("remarks.first_only", count=len(characters))] if len(characters) > 1 else []
     if "Dodge" in scores and (penalty := abs(int(score("Encumbrance Penalty") or 0))):
         unloaded, scores["Dodge"] = scores["Dodge"], max(1, scores["Dodge"] - penalty)
@@ -80,13 +77,10 @@ def _decimal(trait: Element, child: str) -> float | None:
     if re.fullmatch(r"[+-]?\d+(?:[.,]\d+)?", text):
         return float(text.replace(",", "."))
     raise Refusal(
-        tr(
-            'The {child} of {trait} is "{text}", which is not a number. Correct it in GCA 5 and '
-            "import the sheet again.",
-            child=child,
-            trait=clipped(_text(trait, "name")),
-            text=clipped(text),
-        )
+        'The {child} of {trait} is "{text}", which is not a number. Correct it in GCA 5 and import the sheet again.',
+        child=child,
+        trait=clipped(_text(trait, "name")),
+        text=clipped(text),
     )
 
 

@@ -44,7 +44,7 @@ def too_old(xml: bool) -> Refusal:
             "GCS 4.30 to 4.37 (the current GCS cannot open it), and import it again."
         )
     )
-    return Refusal(cause, tr("Or type the figures in with `/character create`."))
+    return Refusal.worded(cause, tr("Or type the figures in with `/character create`."))
 
 
 def read_gcs(document: dict[str, Any]) -> Sheet:
@@ -53,12 +53,10 @@ def read_gcs(document: dict[str, Any]) -> Sheet:
         raise too_old(xml=False)
     if version not in map(str, range(2, NEWEST + 1)):
         raise Refusal(
-            tr(
-                "This is GCS file version {version}, and Fluxbot reads versions 2 to {newest}.",
-                version=clipped(version),
-                newest=NEWEST,
-            ),
-            tr("Ask whoever hosts it to upgrade, or type the figures in with `/character create`."),
+            "This is GCS file version {version}, and Fluxbot reads versions 2 to {newest}.",
+            "Ask whoever hosts it to upgrade, or type the figures in with `/character create`.",
+            version=clipped(version),
+            newest=NEWEST,
         )
     odd: set[str] = set()
     try:
@@ -75,7 +73,7 @@ def read_gcs(document: dict[str, Any]) -> Sheet:
     speed = stored.pop(SPEED).value if SPEED in stored else None
     scores = {name: int(calc.value) for name, calc in stored.items() if calc.value is not None and name in _SCORES}
     if not scores:
-        raise Refusal(tr("This sheet stores no attribute values. Open it in GCS, save it, and import it again."))
+        raise Refusal("This sheet stores no attribute values. Open it in GCS, save it, and import it again.")
     remarks: list[Said] = []
     remark(remarks, "odd", sorted(odd))
     remark(remarks, "no_value", [name for name in stored if name in ATTRIBUTES and stored[name].value is None])
@@ -142,7 +140,7 @@ def _dodge(character: Document, scores: dict[str, int], weights: Sequence[str], 
 
 def _damaged(part: str) -> Refusal:
     return Refusal(
-        tr("This GCS sheet is damaged: {part} is not as GCS writes it. Save it in GCS and import it again.", part=part)
+        "This GCS sheet is damaged: {part} is not as GCS writes it. Save it in GCS and import it again.", part=part
     )
 
 
@@ -160,7 +158,7 @@ def _rows(rows: Any, odd: set[str], equipment: bool = False) -> Iterator[Row]:
             if equipment or not (children or row.container):
                 yield row
     if waiting:
-        raise Refusal(tr(TOO_MANY, most=MAX_ENTRIES))
+        raise Refusal(TOO_MANY, most=MAX_ENTRIES)
 
 
 def _listed(rows: Any) -> Sequence[Any]:

@@ -26,7 +26,7 @@ from rules.characters.character import MAX_HP, MAX_SKILLS, MAX_TRAITS
 from rules.characters.gear import MAX_LEVEL
 from rules.flux.channelling import can_be_copied, looks_like_flux_psi
 from rules.flux.fluxon import Traits
-from rules.language import later, tr
+from rules.language import later
 from rules.text import NAME_LENGTH, fold
 from rules.wording import Said
 
@@ -88,7 +88,7 @@ def gurps_sheet(
 ) -> Sheet:
     """`scores` holds whichever whole-number figures the sheet has, by the names in rules.attributes or their own."""
     if len(skills) + len(traits) + len(spells) > MAX_ENTRIES:
-        raise Refusal(tr(TOO_MANY, most=MAX_ENTRIES))
+        raise Refusal(TOO_MANY, most=MAX_ENTRIES)
     notes, fighter = list(remarks), fighter or Fighter()
     (levels, bases, of_flux), magic = _levels(skills, notes), _levels(spells, notes)
     weakest = sorted(magic.levels, key=lambda spell: -magic.levels[spell])[MAX_SKILLS:]
@@ -106,7 +106,7 @@ def gurps_sheet(
         (later("This sheet has more than {most} self-control rolls. Remove some and import it again."), controls),
     ):
         if len(listed) > MAX_SKILLS:
-            raise Refusal(tr(too_many, most=MAX_SKILLS))
+            raise Refusal(too_many, most=MAX_SKILLS)
     psi = [skill for skill in levels if skill in of_flux and looks_like_flux_psi(skill)]
     copied = set(filter(can_be_copied, psi))
     remark(notes, "not_psi", [skill for skill in psi if skill not in copied])

@@ -33,7 +33,7 @@ from bot.files.formats.xml import load_xml, xml_values
 from bot.files.formats.yaml import load_yaml, yaml_values
 from bot.files.spells.published import Files, entries, laid_over, layers, place_of
 from rules.base import Refusal, explain
-from rules.language import later, spoken, tr
+from rules.language import later, spoken
 from rules.text import NAME_LENGTH, fold
 
 ACCEPTED = later(
@@ -55,7 +55,7 @@ def correctable() -> Iterator[None]:
         yield
     except ValidationError as error:
         raise Refusal(
-            tr("This sheet cannot be used. {explain} Correct it and import it again.", explain=explain(error))
+            "This sheet cannot be used. {explain} Correct it and import it again.", explain=explain(error)
         ) from None
 
 
@@ -77,7 +77,7 @@ def read_sheet(data: bytes) -> Sheet:
 
 def _sheet(data: bytes, allowance: Allowance) -> Sheet:
     if data.startswith(_DOCUMENTS):
-        raise Refusal(tr("This file is a picture, a document or a zip, not a character sheet."), tr(ACCEPTED))
+        raise Refusal("This file is a picture, a document or a zip, not a character sheet.", ACCEPTED)
     text, syntax = decode(data), _syntax(data)
     require_few(_values(data))
     with correctable():
@@ -94,13 +94,13 @@ def _from_json(text: str, allowance: Allowance) -> Sheet:
         allowance.spend(export_entries(document))
         return sheet_from_export(document)
     if str(document.get("format")).startswith("fluxbot"):
-        raise Refusal(tr("This Fluxbot file is not a single character."), tr("Attach one from `/character export`."))
+        raise Refusal("This Fluxbot file is not a single character.", "Attach one from `/character export`.")
     if "profile" in document and "version" in document:
         allowance.spend(gcs_entries(document))
         return read_gcs(document)
     if "version" in document and not document.keys().isdisjoint(("rows", "traits", "advantages", "skills")):
-        raise Refusal(tr("This is a GCS template or library, not a character sheet. Attach the character's .gcs file."))
-    raise Refusal(tr(NOT_A_SHEET), tr(ACCEPTED))
+        raise Refusal("This is a GCS template or library, not a character sheet. Attach the character's .gcs file.")
+    raise Refusal(NOT_A_SHEET, ACCEPTED)
 
 
 def _from_xml(text: str, allowance: Allowance) -> Sheet:
@@ -111,22 +111,22 @@ def _from_xml(text: str, allowance: Allowance) -> Sheet:
     if root.tag == "character":
         raise too_old(xml=True)
     if root.get("release") == "Foundry":
-        raise Refusal(tr("This is an export for Foundry. Attach the .gcs or .gca5 file that it was made from."))
-    raise Refusal(tr(NOT_A_SHEET), tr(ACCEPTED))
+        raise Refusal("This is an export for Foundry. Attach the .gcs or .gca5 file that it was made from.")
+    raise Refusal(NOT_A_SHEET, ACCEPTED)
 
 
 def _from_text(text: str, allowance: Allowance) -> Sheet:
     if text.lstrip().startswith(("Encoding=", "[System]")):
-        raise Refusal(tr("This is a GCA 4 file. Open it in GCA 5, save it as .gca5, and attach that."))
+        raise Refusal("This is a GCA 4 file. Open it in GCA 5, save it as .gca5, and attach that.")
     if "flux_system" in text or "base_stats" in text:
         document = load_yaml(text)
         if isinstance(document, dict):
             return _arcanotech(document, allowance)
     if "spell_series" in text or ("category:" in text and "stats:" in text):
         raise Refusal(
-            tr("This is a spell or a piece of gear, not a character sheet."), tr("A GM can import it with `/gm codex`.")
+            "This is a spell or a piece of gear, not a character sheet.", "A GM can import it with `/gm codex`."
         )
-    raise Refusal(tr(NOT_A_SHEET), tr(ACCEPTED))
+    raise Refusal(NOT_A_SHEET, ACCEPTED)
 
 
 def _arcanotech(document: dict[Any, Any], allowance: Allowance) -> Sheet:
@@ -157,21 +157,17 @@ def read_characters(data: bytes, *, many: bool = True) -> Sheet | Folder:
     groups = list(_grouped(files))
     wanted = [paths for paths in groups if any(_is_sheet(path, files[path]) for path in paths)]
     if not wanted:
-        raise Refusal(tr("There are no character sheets in this zip."), tr(ACCEPTED))
+        raise Refusal("There are no character sheets in this zip.", ACCEPTED)
     if len(wanted) > 1 and not many:
         raise Refusal(
-            tr(
-                "A zip makes an NPC of every sheet in it: a GM attaches it with npc set and no "
-                "character. For one character, attach the sheet itself."
-            )
+            "A zip makes an NPC of every sheet in it: a GM attaches it with npc set and no "
+            "character. For one character, attach the sheet itself."
         )
     if len(wanted) > MAX_SHEETS:
         raise Refusal(
-            tr(
-                "This zip holds {number:,} sheets, and the limit is {max_sheets}. Zip fewer at a time.",
-                number=len(wanted),
-                max_sheets=MAX_SHEETS,
-            )
+            "This zip holds {number:,} sheets, and the limit is {max_sheets}. Zip fewer at a time.",
+            number=len(wanted),
+            max_sheets=MAX_SHEETS,
         )
     _require_few_values([files[path] for paths in wanted for path in paths])
     faults, sheets, allowance = Faults(), [], Allowance(MAX_ENTRIES, _TOO_MANY_ENTRIES)

@@ -1,7 +1,6 @@
 """A limit that all the parts of one upload share."""
 
 from rules.base import Refusal
-from rules.language import tr
 
 
 class Exhausted(Refusal):
@@ -17,4 +16,4 @@ class Allowance:
         """Call this before the work that it pays for."""
         self._spent += amount
         if self._spent > self._most:
-            raise Exhausted(tr(self._message, most=self._most))
+            raise Exhausted(self._message, most=self._most)

@@ -8,7 +8,6 @@ from pathlib import PurePosixPath
 
 from bot.files.formats.upload import MAX_BYTES, ZIP
 from rules.base import Refusal
-from rules.language import tr
 
 MAX_FILES = 20_000
 YAML_SUFFIXES = (".yaml", ".yml")
@@ -29,7 +28,7 @@ def open_zip(data: bytes) -> zipfile.ZipFile:
     # zipfile reads the whole directory at once, so its entries are counted first.
     if data.count(_ENTRY) > MAX_FILES:
         raise Refusal(
-            tr("This zip holds more than {max_files:,} files. Zip only the folder that you need.", max_files=MAX_FILES)
+            "This zip holds more than {max_files:,} files. Zip only the folder that you need.", max_files=MAX_FILES
         )
     return zipfile.ZipFile(io.BytesIO(data))
 
@@ -48,10 +47,10 @@ def is_small_zip(data: bytes, most: int) -> bool:
 
 def require_readable(entry: zipfile.ZipInfo) -> None:
     if entry.flag_bits & 1:
-        raise Refusal(tr("This zip has a password. Zip the folder again without one."))
+        raise Refusal("This zip has a password. Zip the folder again without one.")
     # zipfile cannot bound what the other methods unpack.
     if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise Refusal(tr("This zip uses an unusual compression method. Zip it again with the standard one, Deflate."))
+        raise Refusal("This zip uses an unusual compression method. Zip it again with the standard one, Deflate.")
 
 
 def unpack(data: bytes, suffixes: tuple[str, ...] = YAML_SUFFIXES, room: int = MAX_BYTES) -> dict[PurePosixPath, bytes]:
@@ -64,14 +63,14 @@ def unpack(data: bytes, suffixes: tuple[str, ...] = YAML_SUFFIXES, room: int = M
                     files[path] = packed.read(entry.file_size + 1)
             return files
     except ZIP_DAMAGE:
-        raise Refusal(tr("This zip is cut short or damaged. Zip the folder again and attach the new copy.")) from None
+        raise Refusal("This zip is cut short or damaged. Zip the folder again and attach the new copy.") from None
 
 
 def _wanted(
     entries: list[zipfile.ZipInfo], suffixes: tuple[str, ...], room: int
 ) -> list[tuple[PurePosixPath, zipfile.ZipInfo]]:
     if any(entry.filename in ("[Content_Types].xml", "content.xml") for entry in entries):
-        raise Refusal(tr("This is an office document, and no zip of the game's files. Attach the right file."))
+        raise Refusal("This is an office document, and no zip of the game's files. Attach the right file.")
     wanted = []
     for entry in entries:
         if not entry.filename.lower().endswith(suffixes):
@@ -83,7 +82,5 @@ def _wanted(
         require_readable(entry)
         wanted.append((path, entry))
     if sum(entry.file_size for _, entry in wanted) > room:
-        raise Refusal(
-            tr("This zip is too large once unpacked: the limit is {room} MB. Zip fewer files.", room=room >> 20)
-        )
+        raise Refusal("This zip is too large once unpacked: the limit is {room} MB. Zip fewer files.", room=room >> 20)
     return wanted

@@ -22,10 +22,10 @@ def csv_table(text: str, columns: Columns, faults: Faults) -> Table:
     # Counted in the text, since the reader builds a whole row before anyone can measure it.
     if sum(map(text.count, DELIMITERS)) > MAX_CELLS:
         raise Refusal(
-            tr("This file has more than {max_cells:,} cells. Delete the empty rows and columns.", max_cells=MAX_CELLS)
+            "This file has more than {max_cells:,} cells. Delete the empty rows and columns.", max_cells=MAX_CELLS
         )
     if len(text.splitlines()) > MAX_LINES:
-        raise Refusal(tr("This file has more than {max_lines:,} lines. Delete the empty ones.", max_lines=MAX_LINES))
+        raise Refusal("This file has more than {max_lines:,} lines. Delete the empty ones.", max_lines=MAX_LINES)
     delimiter, number = _find_header(text, columns)
     header = next(islice(_reader(text, delimiter, strict=False), number - 1, None))
     return Table("", _row(header), _rows_under(number, len(header), _reader(text, delimiter, strict=True), faults))

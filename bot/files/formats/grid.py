@@ -79,7 +79,7 @@ class Grid:
             self._limits.cells.spend(len(rows) * width)
             self._limits.text.spend(len(rows) * width * len(cell.text.encode(errors="replace")))
         except Exhausted as exhausted:
-            raise Refusal(f"{place_of_cell(self._sheet, row, column)}{colon()} {exhausted}") from None
+            raise Refusal.worded(f"{place_of_cell(self._sheet, row, column)}{colon()} {exhausted}") from None
         return rows
 
 

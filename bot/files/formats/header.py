@@ -54,17 +54,15 @@ class Columns(NamedTuple):
     def places(self, header: Row) -> dict[str, int]:
         if any(place > MAX_COLUMNS and cell.text for place, cell in header.items()):
             raise Refusal(
-                tr(
-                    "This file has more than {max_columns} columns. Delete those that are not needed.",
-                    max_columns=MAX_COLUMNS,
-                )
+                "This file has more than {max_columns} columns. Delete those that are not needed.",
+                max_columns=MAX_COLUMNS,
             )
         headings = _headings(header)
         absent = [name for name in self.known if name not in headings.values()]
         places: dict[str, int] = {}
         for place, heading in headings.items():
             if heading in places:
-                raise Refusal(tr("The header has two columns called {heading}. Delete or rename one.", heading=heading))
+                raise Refusal("The header has two columns called {heading}. Delete or rename one.", heading=heading)
             if heading in self.known:
                 places[heading] = place
                 continue
@@ -72,27 +70,21 @@ class Columns(NamedTuple):
             hint = suggestion(heading, absent) if len(heading) > 2 else ""
             if hint:
                 raise Refusal(
-                    tr(
-                        'The header has an unknown column, "{cell}".{hint} Rename it or delete it.',
-                        cell=clipped(header[place].text),
-                        hint=hint,
-                    )
+                    'The header has an unknown column, "{cell}".{hint} Rename it or delete it.',
+                    cell=clipped(header[place].text),
+                    hint=hint,
                 )
         missing = [name for name in self.required if name in absent]
         if missing:
             raise Refusal(
-                tr(
-                    "The header has no column called {names}. Add it and import the file again.",
-                    names=tr(" or ").join(missing),
-                )
+                "The header has no column called {names}. Add it and import the file again.",
+                names=tr(" or ").join(missing),
             )
         return {name: places[name] for name in self.known if name in places}
 
 
 def no_header(columns: Columns) -> Refusal:
     return Refusal(
-        tr(
-            "This file has no header row. It must be a CSV whose first row names the columns {names}.",
-            names=", ".join(columns.required),
-        )
+        "This file has no header row. It must be a CSV whose first row names the columns {names}.",
+        names=", ".join(columns.required),
     )

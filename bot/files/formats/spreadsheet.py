@@ -41,7 +41,7 @@ def read_rows(data: bytes, columns: Columns, limit: int, faults: Faults) -> Iter
             continue
         filled += 1
         if filled > limit:
-            raise Refusal(tr("This file has more than {limit:,} rows, which is the limit. Remove some.", limit=limit))
+            raise Refusal("This file has more than {limit:,} rows, which is the limit. Remove some.", limit=limit)
         used.update(texts)
         if headings.keys().isdisjoint(texts):
             faults.add(
@@ -51,7 +51,7 @@ def read_rows(data: bytes, columns: Columns, limit: int, faults: Faults) -> Iter
             yield number, {name: _GUARDED.sub(r"\1", texts.get(place, "")) for name, place in places.items()}
     if not filled:
         faults.refuse_if_any()
-        raise Refusal(tr("This file has no rows under its header. Add some and import it again."))
+        raise Refusal("This file has no rows under its header. Add some and import it again.")
     unread = sorted(used.difference(places.values()))
     remark(faults.remarks, "columns", [headings.get(place) or column_name(place) for place in unread])
 
@@ -60,7 +60,7 @@ def _table(data: bytes, columns: Columns, faults: Faults) -> Table:
     if is_workbook(data):
         return workbook_table(data, columns, faults.remarks)
     if data.startswith(ZIP):
-        raise Refusal(tr("This is a zip, and no spreadsheet. Attach the table itself, as CSV, .xlsx or .ods."))
+        raise Refusal("This is a zip, and no spreadsheet. Attach the table itself, as CSV, .xlsx or .ods.")
     return csv_table(decode(data), columns, faults)
 
 

@@ -28,29 +28,23 @@ def is_packed(data: bytes) -> bool:
 
 
 def too_deep() -> Refusal:
-    return Refusal(
-        tr("This file is nested more than {most} levels deep. Flatten it, or export it again.", most=MAX_DEPTH)
-    )
+    return Refusal("This file is nested more than {most} levels deep. Flatten it, or export it again.", most=MAX_DEPTH)
 
 
 def require_few(values: int, most: int = MAX_VALUES) -> None:
     """They are counted in the text, since building them is what takes the time and the memory."""
     if values > most:
         raise Refusal(
-            tr(
-                "This upload holds too many values: the limit is {max_values:,}. Split it into smaller ones.",
-                max_values=most,
-            )
+            "This upload holds too many values: the limit is {max_values:,}. Split it into smaller ones.",
+            max_values=most,
         )
 
 
 def require_size(size: int) -> None:
     if size > MAX_BYTES:
         raise Refusal(
-            tr(
-                "This file is too large: the limit is {max_bytes} MB. Remove any pictures from it, or split it.",
-                max_bytes=MAX_BYTES >> 20,
-            )
+            "This file is too large: the limit is {max_bytes} MB. Remove any pictures from it, or split it.",
+            max_bytes=MAX_BYTES >> 20,
         )
 
 
@@ -59,7 +53,7 @@ def packed(name: str, data: bytes) -> tuple[str, bytes]:
     if len(data) > MAX_BYTES:
         name, data = f"{name}.gz", gzip.compress(data, mtime=0)
     if len(data) > MAX_BYTES:
-        raise Refusal(tr("That is too large to attach. Ask whoever hosts the bot for a copy from fluxbot backup."))
+        raise Refusal("That is too large to attach. Ask whoever hosts the bot for a copy from fluxbot backup.")
     return name, data
 
 
@@ -69,13 +63,11 @@ def decode(data: bytes) -> str:
         text = data.decode("utf-8-sig")
     except UnicodeDecodeError:
         raise Refusal(
-            tr(
-                "This file is not UTF-8 text. If it is the right file, save it again as UTF-8 (in a "
-                'spreadsheet, choose "CSV UTF-8", or attach the .xlsx or .ods itself).'
-            )
+            "This file is not UTF-8 text. If it is the right file, save it again as UTF-8 (in a "
+            'spreadsheet, choose "CSV UTF-8", or attach the .xlsx or .ods itself).'
         ) from None
     if not text.strip():
-        raise Refusal(tr("This file is empty. Save it again and attach the new copy."))
+        raise Refusal("This file is empty. Save it again and attach the new copy.")
     return text
 
 
@@ -88,15 +80,13 @@ def load_json(text: str) -> Any:
         return json.loads(text)
     except json.JSONDecodeError as error:
         raise Refusal(
-            tr(
-                "This file is not valid JSON: it is cut short or damaged at line {lineno}, column "
-                "{colno}. Export it again and attach the new copy.",
-                lineno=error.lineno,
-                colno=error.colno,
-            )
+            "This file is not valid JSON: it is cut short or damaged at line {lineno}, column "
+            "{colno}. Export it again and attach the new copy.",
+            lineno=error.lineno,
+            colno=error.colno,
         ) from None
     except ValueError:
-        raise Refusal(tr("This file holds a number that is too long to read. Export it again.")) from None
+        raise Refusal("This file holds a number that is too long to read. Export it again.") from None
     except RecursionError:
         raise too_deep() from None
 
@@ -148,4 +138,4 @@ class Faults:
             shown.pop()
         if rest := len(self._found) - len(shown):
             shown.append(tr_n("…and {count:,} more problem.", "…and {count:,} more problems.", rest))
-        raise Refusal("\n".join([tr("Nothing was imported. Correct this and import the file again:"), *shown]))
+        raise Refusal.worded("\n".join([tr("Nothing was imported. Correct this and import the file again:"), *shown]))

@@ -4,7 +4,6 @@ import re
 
 from bot.files.formats.upload import clipped
 from rules.base import Refusal
-from rules.language import tr
 from rules.text import fold
 
 TURN_SECONDS = 6
@@ -37,7 +36,7 @@ def yes_or_no(value: object, field: str) -> bool | None:
     if (text := _written(value)) in _BLANK:
         return None
     if text not in _YES | _NO:
-        raise Refusal(tr('{field} must be yes or no, not "{value}".', field=field, value=clipped(str(value))))
+        raise Refusal('{field} must be yes or no, not "{value}".', field=field, value=clipped(str(value)))
     return text in _YES
 
 
@@ -51,7 +50,7 @@ def whole(value: object, field: str) -> int | None:
     if re.fullmatch(r"\d(\.\d+)?e\+?0?\d", text) and float(text).is_integer():
         return int(float(text))
     raise Refusal(
-        tr('{field} must be a whole number in plain digits, not "{value}".', field=field, value=clipped(str(value)))
+        '{field} must be a whole number in plain digits, not "{value}".', field=field, value=clipped(str(value))
     )
 
 
@@ -65,11 +64,9 @@ def turns(value: object, field: str) -> int | None:
     found = re.fullmatch(r"(\d+) ?([a-z]+\.?)", text)
     if not found or not (each := seconds_in(found[2])):
         raise Refusal(
-            tr(
-                '{field} must be like "5 turns", "30 sec" or "instant", not "{value}".',
-                field=field,
-                value=clipped(str(value)),
-            )
+            '{field} must be like "5 turns", "30 sec" or "instant", not "{value}".',
+            field=field,
+            value=clipped(str(value)),
         )
     seconds = int(found[1]) * each
     return seconds and max(1, (seconds + TURN_SECONDS // 2) // TURN_SECONDS)

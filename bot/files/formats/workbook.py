@@ -13,7 +13,6 @@ from bot.files.formats.upload import MAX_BYTES, OLD_OFFICE, ZIP, clipped, remark
 from bot.files.formats.xls import Xls
 from bot.files.formats.xlsx import WORKBOOK, Xlsx
 from rules.base import Refusal
-from rules.language import tr
 from rules.wording import Said
 
 MAX_UNPACKED = 4 * MAX_BYTES
@@ -29,9 +28,7 @@ def is_workbook(data: bytes) -> bool:
     try:
         return not set(open_zip(data).namelist()).isdisjoint(_MAIN_PARTS)
     except ZIP_DAMAGE:
-        raise Refusal(
-            tr("This zip or workbook is cut short or damaged. Make it again and attach the new copy.")
-        ) from None
+        raise Refusal("This zip or workbook is cut short or damaged. Make it again and attach the new copy.") from None
 
 
 def workbook_table(data: bytes, columns: Columns, remarks: list[Said]) -> Table:
@@ -40,13 +37,13 @@ def workbook_table(data: bytes, columns: Columns, remarks: list[Said]) -> Table:
         sheets = list(islice(_worksheets(data, limits), MAX_SHEETS + 1))
         if len(sheets) > MAX_SHEETS:
             raise Refusal(
-                tr("This workbook has more than {most} sheets. Copy the table into a new workbook.", most=MAX_SHEETS)
+                "This workbook has more than {most} sheets. Copy the table into a new workbook.", most=MAX_SHEETS
             )
         sheet, header_number = _sheet_with_header(sheets, columns, limits, remarks)
         grid = Grid(sheet.name, limits, last_row=_EVERY_ROW)
         sheet.read_into(grid)
     except (*ZIP_DAMAGE, ExpatError, LookupError):
-        raise Refusal(tr("This workbook is damaged or has a password. Save it again, as .xlsx or .ods.")) from None
+        raise Refusal("This workbook is damaged or has a password. Save it again, as .xlsx or .ods.") from None
     rows = ((number, grid.rows[number]) for number in sorted(grid.rows) if number > header_number)
     return Table(sheet.name, grid.rows[header_number], rows)
 
@@ -59,16 +56,14 @@ def _worksheets(data: bytes, limits: Limits) -> Iterable[Worksheet]:
         require_readable(entry)
     if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED:
         raise Refusal(
-            tr(
-                "This workbook is too large once unpacked: the limit is {max_unpacked} MB. Split it.",
-                max_unpacked=MAX_UNPACKED >> 20,
-            )
+            "This workbook is too large once unpacked: the limit is {max_unpacked} MB. Split it.",
+            max_unpacked=MAX_UNPACKED >> 20,
         )
     if WORKBOOK in archive.namelist():
         return Xlsx(archive, limits.values).worksheets()
     if CONTENT in archive.namelist():
         return ods_worksheets(archive, limits.values)
-    raise Refusal(tr("Fluxbot does not read this kind of workbook. Save it again, as .xlsx or .ods."))
+    raise Refusal("Fluxbot does not read this kind of workbook. Save it again, as .xlsx or .ods.")
 
 
 def _sheet_with_header(
@@ -91,17 +86,15 @@ def _sheet_with_header(
     if len(complete) > 1:
         names = clipped(", ".join(sheet.name for sheet, _ in complete))
         raise Refusal(
-            tr("Several sheets of this workbook could be the table: {names}. Keep one, and save it again.", names=names)
+            "Several sheets of this workbook could be the table: {names}. Keep one, and save it again.", names=names
         )
     hidden = [sheet.name for sheet in sheets if sheet.hidden]
     if hidden and not complete:
         raise Refusal(
-            tr(
-                "No visible sheet has a header with the columns {columns}, and hidden sheets are not read: {names}. "
-                "Show the table's sheet, or correct its header.",
-                columns=", ".join(columns.required),
-                names=clipped(", ".join(hidden)),
-            )
+            "No visible sheet has a header with the columns {columns}, and hidden sheets are not read: {names}. "
+            "Show the table's sheet, or correct its header.",
+            columns=", ".join(columns.required),
+            names=clipped(", ".join(hidden)),
         )
     if not headers:
         raise no_header(columns)

@@ -11,7 +11,6 @@ from xml.parsers.expat import ExpatError, ParserCreate, XMLParserType
 
 from bot.files.formats.allowance import Allowance
 from rules.base import Refusal
-from rules.language import tr
 
 _FIRST_CHUNK, _LARGEST_CHUNK = 4096, 2**20
 _BYTES_PER_VALUE = 64
@@ -47,18 +46,14 @@ def load_xml(text: str) -> Element:
         _parser(builder).Parse(text, True)
     except HasDoctype:
         raise Refusal(
-            tr(
-                "This file has a DOCTYPE, as a web page does and no character sheet should. Attach the "
-                "file exactly as GCS or GCA saved it."
-            )
+            "This file has a DOCTYPE, as a web page does and no character sheet should. Attach the "
+            "file exactly as GCS or GCA saved it."
         ) from None
     except ExpatError as error:
         raise Refusal(
-            tr(
-                "This file is not valid XML: it is cut short or damaged at line {position}. Save it "
-                "again and attach the new copy.",
-                position=error.lineno,
-            )
+            "This file is not valid XML: it is cut short or damaged at line {position}. Save it "
+            "again and attach the new copy.",
+            position=error.lineno,
         ) from None
     return builder.close()
 

@@ -12,8 +12,8 @@ from rules.language import later, tr
 _NULLS = frozenset(("", "~", "null", "Null", "NULL"))
 
 
-def _at(event: Any, fault: str, **values: str) -> Refusal:
-    return Refusal(tr(fault, line=event.start_mark.line + 1, **values))
+def _at(event: Any, fault: str, **values: Any) -> Refusal:
+    return Refusal(fault, line=event.start_mark.line + 1, **values)
 
 
 def yaml_values(data: bytes) -> int:
@@ -24,7 +24,7 @@ def load_yaml(text: str) -> Any:
     """Built from the parser's events, so that only null is inferred: a spell called No stays a name, and 010 is ten."""
     # libyaml compares each %TAG with all those before it, and reports none until it has read them all.
     if "%TAG" in text:
-        raise Refusal(tr("This file declares a YAML tag (%TAG), which is not allowed. Remove that line."))
+        raise Refusal("This file declares a YAML tag (%TAG), which is not allowed. Remove that line.")
     events = iter(yaml.CSafeLoader(text).get_event, None)
     try:
         starts = (event for event in events if isinstance(event, yaml.DocumentStartEvent))
@@ -36,14 +36,12 @@ def load_yaml(text: str) -> Any:
         mark = getattr(error, "problem_mark", None)
         where = tr("at line {line}", line=mark.line + 1) if mark else tr("where it holds a control character")
         raise Refusal(
-            tr(
-                "This file is not valid YAML: it is cut short or damaged {where}. Look there for an "
-                "unclosed quote, stray text, or a tab or no-break space where plain spaces belong.",
-                where=where,
-            )
+            "This file is not valid YAML: it is cut short or damaged {where}. Look there for an "
+            "unclosed quote, stray text, or a tab or no-break space where plain spaces belong.",
+            where=where,
         ) from None
     if len(documents) > 1:
-        raise Refusal(tr("This file holds several YAML documents, divided by ---. Give each a file of its own."))
+        raise Refusal("This file holds several YAML documents, divided by ---. Give each a file of its own.")
     return documents[0] if documents else None
 
 
@@ -78,5 +76,5 @@ def _value(event: Any, events: Iterator[Any], depth: int) -> Any:
 def section(fields: dict[Any, Any], name: str) -> dict[Any, Any]:
     value = fields.get(name) or {}
     if not isinstance(value, dict):
-        raise Refusal(tr("{name} must be a set of fields, each indented on its own line.", name=name))
+        raise Refusal("{name} must be a set of fields, each indented on its own line.", name=name)
     return value

@@ -32,7 +32,7 @@ _TOO_MANY_EFFECTS = later("This file has more than {most:,} characters of effect
 
 def _condition(cell: str, column: str) -> str:
     if (kind := cell.lower().rstrip(".")) not in ("control", "hinder") and not is_blank(cell):
-        raise Refusal(tr('{column} must be control, hinder or blank, not "{cell}".', column=column, cell=clipped(cell)))
+        raise Refusal('{column} must be control, hinder or blank, not "{cell}".', column=column, cell=clipped(cell))
     return "" if is_blank(cell) else kind
 
 
@@ -98,9 +98,7 @@ def _read_csv(data: bytes) -> CodexFile:
         with faults.at(tr("Row {number}", number=number)):
             spell = Spell(**read_fields(cells))
             if (first := first_rows.setdefault(spell.key, number)) != number:
-                raise Refusal(
-                    tr("{spell} is already on row {first}. Rename or delete one.", spell=spell.name, first=first)
-                )
+                raise Refusal("{spell} is already on row {first}. Rename or delete one.", spell=spell.name, first=first)
             spells.append(spell)
     faults.refuse_if_any()
     return CodexFile(spells=spells, remarks=faults.remarks)

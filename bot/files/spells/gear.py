@@ -14,7 +14,6 @@ from rules.characters.stats import RESISTANCES, Protection, Stat, resistances_in
 from rules.effects import line
 from rules.effects.clauses import Clause
 from rules.effects.items import Item
-from rules.language import tr
 from rules.text import NAME_LENGTH, PHRASE_LENGTH, PROSE_LENGTH, fold
 
 _STATS: dict[str, Stat] = {
@@ -49,7 +48,7 @@ def is_gear(document: Any) -> bool:
 
 def _text(fields: dict[Any, Any], name: str) -> str:
     if not isinstance(value := fields.get(name) or "", str):
-        raise Refusal(tr("{name} must be text.", name=name))
+        raise Refusal("{name} must be text.", name=name)
     return clipped(value, PHRASE_LENGTH)
 
 
@@ -64,7 +63,7 @@ def _bonus(stats: dict[Any, Any], name: str) -> int:
 
 def _name(document: dict[Any, Any]) -> str:
     if not (name := clipped(_text(document, "name"), NAME_LENGTH)):
-        raise Refusal(tr("It has no name. Add one, or if that is in an en.yaml or fr.yaml, zip the whole folder."))
+        raise Refusal("It has no name. Add one, or if that is in an en.yaml or fr.yaml, zip the whole folder.")
     return name
 
 

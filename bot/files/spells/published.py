@@ -170,7 +170,7 @@ class _Reader:
             ),
         ):
             if held > most:
-                raise Refusal(tr(too_many, most=most))
+                raise Refusal(too_many, most=most)
         for number, level in enumerate(levels, start=1):
             with self.faults.at(tr("{place}, level {number}", place=place, number=number)):
                 self._take_spell(entry, level, number, folder)
@@ -205,7 +205,7 @@ class _Reader:
 
 def _add(held: dict[str, Any], one: Gear | Item) -> None:
     if held.setdefault(one.key, one) != one:
-        raise Refusal(tr("Another file gives other figures for {name}. Rename or remove one.", name=one.name))
+        raise Refusal("Another file gives other figures for {name}. Rename or remove one.", name=one.name)
 
 
 def _with_row(spell: Spell, row: Row, names: Mapping[str, str]) -> Spell:
@@ -233,12 +233,10 @@ def _read(files: Files, layered: Iterable[list[PurePosixPath]], language: str = 
     reader.faults.refuse_if_any()
     if not (reader.spells or reader.gear or reader.items or reader.scenarios.plans):
         raise Refusal(
-            tr(
-                "There are no spells or gear in this file. Attach a CSV, one of the game's YAML files "
-                "for a spell (with school, type and levels), a weapon or armour (with category and "
-                "stats), an item, a feat or a scenario with enemies, or a zip of those YAML files."
-            ),
-            tr("A character goes to `/character import`."),
+            "There are no spells or gear in this file. Attach a CSV, one of the game's YAML files "
+            "for a spell (with school, type and levels), a weapon or armour (with category and "
+            "stats), an item, a feat or a scenario with enemies, or a zip of those YAML files.",
+            "A character goes to `/character import`.",
         )
     unread = [paths for paths in layers(entries(files), language) if read.isdisjoint(paths)]
     reader.faults.remarks += _passed_over(files, unread)

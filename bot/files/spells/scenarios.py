@@ -10,7 +10,6 @@ from bot.files.formats.values import whole
 from rules.base import Refusal
 from rules.combat.encounter import MAX_COMBATANTS
 from rules.combat.plans import MAX_PLANS, Enemies, FightPlan
-from rules.language import tr
 from rules.text import NAME_LENGTH, PROSE_LENGTH, shortened
 from rules.wording import Said, phrase
 
@@ -62,10 +61,8 @@ class Scenarios:
                 self._unusable.append(_name(encounter) or _name(scenario))
             elif len(self.plans) == MAX_PLANS:
                 raise Refusal(
-                    tr(
-                        "This file has more than {max_plans} encounters, which is the limit. Remove some.",
-                        max_plans=MAX_PLANS,
-                    )
+                    "This file has more than {max_plans} encounters, which is the limit. Remove some.",
+                    max_plans=MAX_PLANS,
                 )
             else:
                 self._keep(plan)

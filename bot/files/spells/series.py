@@ -32,11 +32,11 @@ def is_series(document: Any) -> bool:
 def levels_of(series: dict[Any, Any]) -> list[Any]:
     levels = series.get("levels")
     if not levels or not isinstance(levels, list):
-        raise Refusal(tr("It has no list of levels, so it holds no spell. Check that the file is complete."))
+        raise Refusal("It has no list of levels, so it holds no spell. Check that the file is complete.")
     for field in ("school", "type"):
         if not series.get(field):
             raise Refusal(
-                tr("It gives no {field}. Add one, or if that is in a _shared.yaml, zip the whole folder.", field=field)
+                "It gives no {field}. Add one, or if that is in a _shared.yaml, zip the whole folder.", field=field
             )
     return levels
 
@@ -49,7 +49,7 @@ def ranked(series: str, level: int) -> str:
 
 def spell_at(series: dict[Any, Any], level: Any) -> Spell:
     if not isinstance(level, dict):
-        raise Refusal(tr("A level must be a set of fields, such as name and conditions."))
+        raise Refusal("A level must be a set of fields, such as name and conditions.")
     conditions, affinities = section(level, "conditions"), section(section(level, "prerequisites"), "affinities")
     spell = Spell(
         **given(
@@ -97,14 +97,11 @@ def _minimums(affinities: dict[Any, Any]) -> dict[str, Any]:
         name = clipped(str(key))
         if fold(name) not in _MINIMUMS:
             raise Refusal(
-                tr(
-                    "{name} is not a requirement: use école_requirement, type_requirement or mixed_requirement.",
-                    name=name,
-                )
+                "{name} is not a requirement: use école_requirement, type_requirement or mixed_requirement.", name=name
             )
         number = requirement and re.split(r"[]:=≥]", str(requirement))[-1]
         if requirement and not number.strip():
-            raise Refusal(tr("{name} must end in a number.", name=name))
+            raise Refusal("{name} must end in a number.", name=name)
         minimums[_MINIMUMS[fold(name)]] = whole(number, tr("The end of {name}", name=name))
     return minimums
 

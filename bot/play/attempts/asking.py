@@ -14,7 +14,6 @@ from rules.characters.character import Character
 from rules.dice import Reaction, check
 from rules.flux.grip import carry_of, contact
 from rules.gm.clock import HOUR
-from rules.language import tr
 from rules.notes import say
 
 
@@ -56,10 +55,8 @@ def in_order(in_play: AttemptInPlay) -> None:
     for character in in_play.characters:
         if not has_skill(character.as_fluxon(), in_play.attempt.kind, True):
             raise Refusal(
-                tr(
-                    "{character} no longer has the skill for a group. They must leave, or be dropped.",
-                    character=character.name,
-                )
+                "{character} no longer has the skill for a group. They must leave, or be dropped.",
+                character=character.name,
             )
     # Each roll changes the attempt, which in a large group is long.
     with in_play.scene.things.writing_once():

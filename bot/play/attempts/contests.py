@@ -93,10 +93,8 @@ def choices(scene: Scene) -> list[tuple[str, str]]:
 def require_rival(scene: Scene, manifestation: Manifestation, character: Character) -> None:
     if scene.things.need(Attempt, manifestation.holder).member(character.key):
         raise Refusal(
-            tr(
-                "{character} already holds that manifestation, so cannot contest it. Choose another.",
-                character=character.name,
-            )
+            "{character} already holds that manifestation, so cannot contest it. Choose another.",
+            character=character.name,
         )
 
 
@@ -109,7 +107,7 @@ def chosen(scene: Scene, typed: str | None, challenger: Character) -> Manifestat
     else:
         found = [one for one in held if one.site == scene.site] or held
     if not found:
-        raise Refusal(
+        raise Refusal.worded(
             tr(
                 "There is no manifestation called {name} to contest. One can be contested from its accepted "
                 "reaction until it is over, unless it is random, spontaneous or wild.",
@@ -122,22 +120,20 @@ def chosen(scene: Scene, typed: str | None, challenger: Character) -> Manifestat
             )
         )
     if len(found) > 1:
-        raise Refusal(tr("Several manifestations fit. Pick one from the list as you type in against."))
+        raise Refusal("Several manifestations fit. Pick one from the list as you type in against.")
     # The holder's card and the challenger's each tell of the other.
     same, openly = scene.same_table(found[0].site), not challenger.npc or challenger.key in scene.shown
     manifestation = scene.things.need(Manifestation, found[0].stored_as)
     # A hidden holder has no card to bring.
     if same is None and openly and not scene.things.need(Attempt, manifestation.holder).hidden:
         raise Refusal(
-            tr("That manifestation's channel is gone or out of my reach."),
-            tr(
-                "Contest it there, or have it brought here first: by its holder from `/flux status`, or "
-                "by a GM from `/gm inbox`."
-            ),
+            "That manifestation's channel is gone or out of my reach.",
+            "Contest it there, or have it brought here first: by its holder from `/flux status`, or "
+            "by a GM from `/gm inbox`.",
         )
     if same is False:
         if openly:
-            raise Refusal(tr("That manifestation is in a channel with other readers than this one. Contest it there."))
+            raise Refusal("That manifestation is in a channel with other readers than this one. Contest it there.")
         scene.site = found[0].site
     require_rival(scene, manifestation, challenger)
     return manifestation
@@ -157,7 +153,7 @@ def on_card(scene: Scene, key: str) -> str:
     for one in in_force(scene):
         if key in (one.key, one.held_as) and not one.wild:
             return one.key
-    raise Refusal(tr("That can no longer be contested."), tr("See the manifestations in force with `/flux status`."))
+    raise Refusal("That can no longer be contested.", "See the manifestations in force with `/flux status`.")
 
 
 class Standing(Enum):

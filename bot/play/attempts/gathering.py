@@ -9,7 +9,6 @@ from rules.attempts.attempt import MAX_MEMBERS, MEMBERS_EACH, Member
 from rules.attempts.steps import BEFORE_CONTACT, Step
 from rules.base import Refusal
 from rules.characters.character import Character
-from rules.language import tr
 from rules.notes import say
 from rules.text import fold, suggestion, tidy
 
@@ -32,20 +31,16 @@ def _eligible(in_play: AttemptInPlay, character: Character) -> Character:
     starting.require_free(character)
     starting.enrol(character, attempt.kind, True, 0, (0, 0))
     if attempt.hidden and not character.npc:
-        raise Refusal(tr("The table cannot see this ritual, so only NPCs can join it. Start one with hidden: False."))
+        raise Refusal("The table cannot see this ritual, so only NPCs can join it. Start one with hidden: False.")
     if len(attempt.members) >= MAX_MEMBERS:
         raise Refusal(
-            tr(
-                "A group has at most {max_members} members, and this one is full. Call another together.",
-                max_members=MAX_MEMBERS,
-            )
+            "A group has at most {max_members} members, and this one is full. Call another together.",
+            max_members=MAX_MEMBERS,
         )
     if character.owner and sum(member.owner == character.owner for member in attempt.members) >= MEMBERS_EACH:
         raise Refusal(
-            tr(
-                "A group takes at most {members_each} of one player's characters. Have one leave first.",
-                members_each=MEMBERS_EACH,
-            )
+            "A group takes at most {members_each} of one player's characters. Have one leave first.",
+            members_each=MEMBERS_EACH,
         )
     if manifestation := in_play.manifestation:
         contests.require_rival(scene, manifestation, character)
@@ -74,7 +69,7 @@ def _admit(in_play: AttemptInPlay, character: Character, pledge: int | None, poi
     scene, attempt = in_play.scene, in_play.attempt
     fluxon, earlier = character.as_fluxon(), attempt.member(character.key)
     if any(points) and attempt.step not in BEFORE_CONTACT:
-        raise Refusal(tr("Contact is made, so there is no find or grip to spend on. Leave those boxes empty."))
+        raise Refusal("Contact is made, so there is no find or grip to spend on. Leave those boxes empty.")
     member = starting.enrol(character, attempt.kind, True, 0, points)
     if earlier:
         member = earlier.but(find_points=points[0], grip_points=points[1])
@@ -102,17 +97,15 @@ def _entries(typed: str) -> list[str]:
 
 def add_npcs(in_play: AttemptInPlay, names: str, pledge: int | None) -> None:
     if not (entries := _entries(names)):
-        raise Refusal(tr("Name at least one NPC, with commas or new lines between names."))
+        raise Refusal("Name at least one NPC, with commas or new lines between names.")
     if len(entries) > MAX_MEMBERS:
-        raise Refusal(tr("A group has at most {max_members} members. Name fewer.", max_members=MAX_MEMBERS))
+        raise Refusal("A group has at most {max_members} members. Name fewer.", max_members=MAX_MEMBERS)
     for name in entries:
         if not (npcs := [one for one in roster.called(in_play.scene, name) if one.npc]):
             player = roster.named(in_play.scene, name)
             raise Refusal(
-                tr(
-                    "{player} is a player's character, not an NPC. Their player chooses a pledge with Join.",
-                    player=player.name,
-                )
+                "{player} is a player's character, not an NPC. Their player chooses a pledge with Join.",
+                player=player.name,
             )
         _admit(
             in_play,
@@ -130,16 +123,14 @@ def _member(in_play: AttemptInPlay, typed: str) -> Member:
     ]
     if len(found) > 1:
         raise Refusal(
-            tr("Several members are called {found}. Give their number on the panel instead.", found=found[0].name)
+            "Several members are called {found}. Give their number on the panel instead.", found=found[0].name
         )
     if not found:
         hint = suggestion(typed, (member.name for member in members))
         raise Refusal(
-            tr(
-                "No member is called or numbered {typed}.{hint} Check the panel and try again.",
-                typed=tidy(typed),
-                hint=hint,
-            )
+            "No member is called or numbered {typed}.{hint} Check the panel and try again.",
+            typed=tidy(typed),
+            hint=hint,
         )
     return found[0]
 
@@ -160,7 +151,7 @@ def _members(in_play: AttemptInPlay, typed: str) -> list[Member]:
         else:
             found += [member for member in members if players[member.owner] == fold(entry)]
     if not found:
-        raise Refusal(tr("Name at least one member, with commas between names or panel numbers."))
+        raise Refusal("Name at least one member, with commas between names or panel numbers.")
     return list(dict.fromkeys(found))
 
 
@@ -182,7 +173,7 @@ def leave(in_play: AttemptInPlay) -> None:
         if one.owner == in_play.scene.caller.user or (active and one.key == active.key)
     ]
     if not own:
-        raise Refusal(tr("You have no character in this group, so there is nothing to leave."))
+        raise Refusal("You have no character in this group, so there is nothing to leave.")
     in_play.tell(in_play.character(own[0]), say("attempts.leaves"))
     _remove(in_play, own[:1])
 

@@ -19,7 +19,6 @@ from rules.attempts.wards import Ward, strongest
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.flux.fluxon import Fluxon
-from rules.language import tr
 from rules.notes import Note, say
 from rules.text import shortened, tidy
 from rules.wording import Named
@@ -51,7 +50,7 @@ class AttemptInPlay:
     def open(cls, scene: Scene, key: str) -> "AttemptInPlay":
         attempt = scene.things.get(Attempt, key)
         if attempt is None or (attempt.hidden and not scene.is_gm):
-            raise Refusal(tr("That attempt no longer exists."), tr("See where things stand with `/flux status`."))
+            raise Refusal("That attempt no longer exists.", "See where things stand with `/flux status`.")
         if attempt.hidden:
             # It has no card to bring, and the table hears only what a GM tells it.
             scene.fall_back_here()
@@ -72,9 +71,7 @@ class AttemptInPlay:
 
     def _moved_on(self) -> Refusal:
         return Refusal(
-            tr("The attempt has moved on, so nothing was changed. Here is how it stands."),
-            offer="attempt",
-            key=self.key,
+            "The attempt has moved on, so nothing was changed. Here is how it stands.", offer="attempt", key=self.key
         )
 
     def expect(self, steps: Step | Set[Step], number: int | None = None) -> "AttemptInPlay":
@@ -87,7 +84,7 @@ class AttemptInPlay:
         leader = self.attempt.leader
         if not self.scene.controls(leader.owner):
             raise Refusal(
-                tr("That step is {leader}'s to take. Only their player or a GM can press it.", leader=leader.name)
+                "That step is {leader}'s to take. Only their player or a GM can press it.", leader=leader.name
             )
         return self
 
@@ -98,7 +95,7 @@ class AttemptInPlay:
         elif move.role is Role.LEADER:
             self.as_leader()
         elif move.role is Role.MEMBER and not self.own_members:
-            raise Refusal(tr("You have no character in this attempt. That button is for those taking part."))
+            raise Refusal("You have no character in this attempt. That button is for those taking part.")
         if not move.open_in(self.expect(move.steps, number if move.exact else None).attempt):
             raise self._moved_on()
         if move.yields:
@@ -184,7 +181,7 @@ class AttemptInPlay:
     def narrate(self, text: str, choice: Choice, sustained: bool) -> None:
         self.change(narration=text)
         if not self.attempt.narration:
-            raise Refusal(tr("There is nothing to tell. Say what happens."))
+            raise Refusal("There is nothing to tell. Say what happens.")
         self.announce(say("attempts.narration", words=self.attempt.narration))
         narration = self.scene.told[-1]
         if choice.effects:
@@ -240,11 +237,9 @@ class AttemptInPlay:
             characters[0].as_fluxon().spending(points)
         elif (pool := self.spendable()) is not None and points > pool:
             raise Refusal(
-                tr(
-                    "The pool cannot cover {points:,} Flux Points. Spend up to {pool:,}, or pledge more first.",
-                    points=points,
-                    pool=pool,
-                )
+                "The pool cannot cover {points:,} Flux Points. Spend up to {pool:,}, or pledge more first.",
+                points=points,
+                pool=pool,
             )
         attempt, shares = attempt.paying(points, [one.as_fluxon() for one in characters])
         scene.things.put(attempt)
@@ -332,10 +327,8 @@ class AttemptInPlay:
         for rival in self.challengers if self.holds else ():
             if rival.challenging and (self.scene.is_gm or not rival.hidden):
                 raise Refusal(
-                    tr(
-                        "{leader} is contesting this manifestation. Wait until that is rolled or cancelled.",
-                        leader=rival.leader.name,
-                    ),
+                    "{leader} is contesting this manifestation. Wait until that is rolled or cancelled.",
+                    leader=rival.leader.name,
                     offer="attempt",
                     key=rival.key,
                 )
@@ -348,10 +341,10 @@ def bring(scene: Scene, key: str, lost: int) -> None:
     kind, card = attempt.table_card
     if scene.home(kind, card, scene.site) != lost or (attempt.hidden and not attempt.rumour):
         raise Refusal(
-            tr("That attempt has been given a channel since."), tr("Find its card with `/flux status` or `/gm inbox`.")
+            "That attempt has been given a channel since.", "Find its card with `/flux status` or `/gm inbox`."
         )
     if not (scene.is_gm or scene.caller.user in attempt.players or scene.acted_in(lost or attempt.site)):
-        raise Refusal(tr("Only a GM, or someone who played in its channel, can bring that here. Ask one of them."))
+        raise Refusal("Only a GM, or someone who played in its channel, can bring that here. Ask one of them.")
     scene.site = here
     scene.undoable = False
     scene.nudged.add(key)

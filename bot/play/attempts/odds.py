@@ -14,7 +14,6 @@ from rules.attempts.steps import BEFORE_ANSWER, BEFORE_CONTACT, OPEN, Kind, Step
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.flux.grip import carry_at
-from rules.language import tr
 
 ROLLS = (None, "find", "grip", "contact", "reaction", "imprint", "manifestation")
 
@@ -53,9 +52,9 @@ def of_attempt(
     scene, attempt, guess = in_play.scene, in_play.attempt, Guess(points, modifier)
     in_play.expect(OPEN)
     if not (own := in_play.own_members):
-        raise Refusal(tr("Only those taking part can see the odds."), tr("For your own character, use `/flux odds`."))
+        raise Refusal("Only those taking part can see the odds.", "For your own character, use `/flux odds`.")
     if attempt.has_npcs and not scene.is_gm:
-        raise Refusal(tr("An NPC is in this group and their figures are secret, so only a GM can work out its odds."))
+        raise Refusal("An NPC is in this group and their figures are secret, so only a GM can work out its odds.")
     if roll == "contact" or (roll is None and attempt.step in BEFORE_CONTACT):
         return [_contact(in_play, guess)]
     situation, prize = in_play.situation, in_play.manifestation

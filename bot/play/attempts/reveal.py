@@ -6,7 +6,7 @@ from bot.play.core.scene import Scene, Told
 from rules.attempts.attempt import Attempt
 from rules.attempts.steps import Kind
 from rules.base import Refusal
-from rules.language import tr, tr_in
+from rules.language import tr_in
 from rules.notes import Note, say
 from rules.text import fold
 from rules.wording import Named
@@ -50,20 +50,18 @@ def to_reveal(scene: Scene, typed: str | None) -> AttemptInPlay:
         heirs = [one for one in found if found[0].loss and not one.loss and one.manifestation == found[0].manifestation]
         found = [one for one in heirs if one.secrets.outcome] or found
     if not found:
-        raise Refusal(
-            tr("There is no such finished attempt here. Finish it first, or pick one from the list as you type.")
-        )
+        raise Refusal("There is no such finished attempt here. Finish it first, or pick one from the list as you type.")
     return AttemptInPlay.open(scene, found[0].key)
 
 
 def notes_of(attempt: Attempt) -> list[Note]:
     """All that would be published."""
     if not attempt.finished:
-        raise Refusal(tr("That attempt is still going on. Its secret rolls can be revealed once it is over."))
+        raise Refusal("That attempt is still going on. Its secret rolls can be revealed once it is over.")
     if attempt.secrets.revealed:
-        raise Refusal(tr("That attempt's rolls have already been revealed."), tr("They are in `/history`."))
+        raise Refusal("That attempt's rolls have already been revealed.", "They are in `/history`.")
     if not attempt.secret_rolls:
-        raise Refusal(tr("That attempt ended before any secret roll, so there is nothing to reveal."))
+        raise Refusal("That attempt ended before any secret roll, so there is nothing to reveal.")
     leader = Named(key=attempt.leader.key, name=attempt.leader.name)
     return [say("attempts.revealed", leader=leader), *attempt.secret_rolls]
 

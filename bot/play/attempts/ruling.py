@@ -15,7 +15,6 @@ from rules.attempts.steps import Kind, Step
 from rules.attempts.wards import Ward
 from rules.base import Refusal
 from rules.characters.character import Character
-from rules.language import tr
 from rules.notes import Note, say
 
 
@@ -115,7 +114,7 @@ def publish(in_play: AttemptInPlay, text: str) -> None:
     rumour = in_play.attempt.rumour or Rumour(key=in_play.scene.things.new_key("r"))
     rumour = rumour.but(text=text)
     if not rumour.text:
-        raise Refusal(tr("There is nothing to tell the table. Say what they notice."))
+        raise Refusal("There is nothing to tell the table. Say what they notice.")
     in_play.change(rumour=rumour)
     in_play.scene.tell(None, say("attempts.rumour", words=rumour.text))
 
@@ -131,7 +130,7 @@ def sustained_by(scene: Scene, character: Character) -> list[Attempt]:
 def end_manifestation(in_play: AttemptInPlay) -> None:
     manifestation = in_play.manifestation
     if manifestation and manifestation.wild and not in_play.scene.is_gm:
-        raise Refusal(tr("It has run wild, and obeys nobody. Only a GM can end it."))
+        raise Refusal("It has run wild, and obeys nobody. Only a GM can end it.")
     if not in_play.scene.is_gm:
         in_play.require_unchallenged()
     in_play.end(say("attempts.ends"))

@@ -17,9 +17,7 @@ from rules.notes import say
 
 def led_by(scene: Scene, character: Character) -> AttemptInPlay:
     if not character.attempt:
-        raise Refusal(
-            tr("{character} is in no open attempt.", character=character.name), tr("Start one with `/manifest`.")
-        )
+        raise Refusal("{character} is in no open attempt.", "Start one with `/manifest`.", character=character.name)
     return AttemptInPlay.open(scene, character.attempt)
 
 
@@ -57,10 +55,10 @@ def sense(in_play: AttemptInPlay, points: int, member: Member | None = None) -> 
     """For that member, or else for the first of the caller's who still may."""
     scene, attempt = in_play.scene, in_play.attempt
     if not MOVES["sense"].open_in(attempt):
-        raise Refusal(tr("Sense works once the GM has ruled, and until the imprint."), offer="attempt", key=attempt.key)
+        raise Refusal("Sense works once the GM has ruled, and until the imprint.", offer="attempt", key=attempt.key)
     penalties, member = in_play.situation.penalties, member or _senser(in_play)
     if not attempt.may_sense(member, penalties):
-        raise Refusal(_spent(attempt, member, penalties), offer="status", key=member.key)
+        raise Refusal.worded(_spent(attempt, member, penalties), offer="status", key=member.key)
     character = in_play.character(member)
     fluxon = character.as_fluxon().spending(points)
     roll = open_check(scene.die, sense_parts(fluxon, character.iq, attempt.rating, points))
@@ -96,7 +94,7 @@ def by_command(scene: Scene, character: Character, points: int, hidden: bool | N
         return
     in_play = led_by(scene, character)
     if hidden not in (None, in_play.attempt.hidden):
-        raise Refusal(
+        raise Refusal.worded(
             tr("This attempt began hidden from the table, and a Sense in it is too. Leave hidden out.")
             if in_play.attempt.hidden
             else tr("This attempt began seen by the table, and a Sense in it is too. Leave hidden out.")

@@ -12,14 +12,14 @@ from rules.base import Refusal
 from rules.characters.character import Character
 from rules.dice import check
 from rules.flux.grip import manifestation_roll
-from rules.language import tr
 from rules.notes import Note, say
 
 
 def require_free(character: Character) -> None:
     if character.attempt:
         raise Refusal(
-            tr("{character} is already in an attempt. Finish it or withdraw first.", character=character.name),
+            "{character} is already in an attempt. Finish it or withdraw first.",
+            character=character.name,
             offer="attempt",
             key=character.attempt,
         )
@@ -75,7 +75,7 @@ def add_intent(in_play: AttemptInPlay, intent: str, target: str) -> None:
     request = attempt.request.but(intent=intent)
     request = request if request.target else wards.aim(scene, request.but(target=target))
     if not request.intent:
-        raise Refusal(tr("The GM needs something to rule on. Say what you want to happen."))
+        raise Refusal("The GM needs something to rule on. Say what you want to happen.")
     in_play.change(request=request, author=leader.owner)
     scene.tell(leader, say("attempts.intent_added") if request.private else _asked(request), unseen=attempt.hidden)
     for character in {one.owner: one for one in reversed(in_play.characters)}.values():
@@ -101,10 +101,10 @@ def manifest(
 ) -> AttemptInPlay:
     group = kind == "group"
     if pledge is not None and not group:
-        raise Refusal(tr("Only a group pledges points. Choose kind: group, or leave pledge out."))
+        raise Refusal("Only a group pledges points. Choose kind: group, or leave pledge out.")
     if kind == "random":
         if against or any(points):
-            raise Refusal(tr("A random manifestation uses your hold: leave out against, find_points and grip_points."))
+            raise Refusal("A random manifestation uses your hold: leave out against, find_points and grip_points.")
         in_play = _open(scene, leader, enrol(leader, Kind.RANDOM, False, 0, points), Kind.RANDOM, request)
         unleash(in_play)
         return in_play
@@ -135,9 +135,9 @@ def ward(
     points: tuple[int, int],
 ) -> AttemptInPlay:
     if thing and subjects:
-        raise Refusal(tr("A ward covers either people or one object. Give subjects or object, not both."))
+        raise Refusal("A ward covers either people or one object. Give subjects or object, not both.")
     if hexes and not thing:
-        raise Refusal(tr("Hexes is the size of an object. Name it with object, or leave hexes out."))
+        raise Refusal("Hexes is the size of an object. Name it with object, or leave hexes out.")
     if thing:
         plan = WardPlan(rating=rating, subjects=(thing,), hexes=hexes or 1, named=scene.things.players_called([thing]))
     else:

@@ -12,7 +12,6 @@ from rules.attempts.steps import OPEN
 from rules.attempts.wards import MAX_WARDS, Mark, Ward, WardPlan, meant_by, names_in, resolved, strongest, with_npc
 from rules.base import Refusal
 from rules.characters.character import Character
-from rules.language import tr
 from rules.notes import Note, say
 from rules.text import PHRASE_LENGTH, fingerprint, fold, tidy
 from rules.wording import Named
@@ -196,8 +195,7 @@ def strangers(scene: Scene, plan: WardPlan, public: bool = False) -> list[str]:
 def require_room(scene: Scene) -> None:
     if scene.things.count(Ward) >= MAX_WARDS:
         raise Refusal(
-            tr("A campaign holds at most {max_wards:,} wards.", max_wards=MAX_WARDS),
-            tr("End some with `/gm wards` first."),
+            "A campaign holds at most {max_wards:,} wards.", "End some with `/gm wards` first.", max_wards=MAX_WARDS
         )
 
 
@@ -210,7 +208,7 @@ def grant(scene: Scene, subject: str | None, rating: int) -> None:
     scene.require_gm()
     require_room(scene)
     if not subject:
-        raise Refusal(tr("Say whom the ward covers: give subject as well as rating."))
+        raise Refusal("Say whom the ward covers: give subject as well as rating.")
     plan = plan_for(scene, rating, _subjects(scene, subject))
     scene.things.put(Ward(key=scene.things.new_key("g"), plan=plan))
     scene.confide(None, say("wards.granted", plan=plan.said, strangers=strangers(scene, plan)))
@@ -320,27 +318,25 @@ def end(scene: Scene, key: str) -> None:
     ward = scene.things.get(Ward, key)
     maker = scene.things.peek(Character, ward.maker) if ward else None
     if ward is None or not scene.controls(maker.owner if maker else 0):
-        raise Refusal(tr("You have no such ward in force."), tr("See yours with `/flux status`."))
+        raise Refusal("You have no such ward in force.", "See yours with `/flux status`.")
     _lift(scene, key)
 
 
 def end_on(scene: Scene, subject: str | None, rating: int | None) -> None:
     """A ward that covers others too stays on them."""
     if not subject:
-        raise Refusal(
-            tr("Say whose wards end."), tr("Give subject as well as end, or pick one from the menu of `/gm wards`.")
-        )
+        raise Refusal("Say whose wards end.", "Give subject as well as end, or pick one from the menu of `/gm wards`.")
     scene.require_gm()
     names = _subjects(scene, subject)
     meant = _meant(scene, names, (ward for ward in in_force(scene) if rating in (None, ward.plan.rating)))
     if not meant:
-        raise Refusal(tr("No such ward is in force."), tr("List them with `/gm wards`."))
+        raise Refusal("No such ward is in force.", "List them with `/gm wards`.")
     ending = [ward for ward, _ in meant]
     warded = {key for ward in ending for key in _bearers(scene, ward)}
     for name in names:
         if not _meant(scene, [name], ending):
             raise Refusal(
-                tr("No such ward is on {name}, so none was ended.", name=tidy(name)), tr("List them with `/gm wards`.")
+                "No such ward is on {name}, so none was ended.", "List them with `/gm wards`.", name=tidy(name)
             )
         # One name must not end the wards of several namesakes.
         roster.require_one(scene, [one for one in roster.called(scene, name) if one.key in warded])

@@ -94,10 +94,8 @@ def _tell(scene: Scene, note: Note, user: int = 0, name: str = "") -> None:
 def require_steward(scene: Scene, campaign: Campaign) -> None:
     if not scene.caller.manager and scene.caller.user not in campaign.gms:
         raise Refusal(
-            tr(
-                "Only a GM of {campaign}, or someone with Manage Server, can do that. Ask one of them.",
-                campaign=campaign.name,
-            )
+            "Only a GM of {campaign}, or someone with Manage Server, can do that. Ask one of them.",
+            campaign=campaign.name,
         )
 
 
@@ -105,14 +103,14 @@ def set_gm(scene: Scene, user: int, name: str, remove: bool) -> None:
     campaign = scene.campaign
     require_steward(scene, campaign)
     if remove == (user not in campaign.gms):
-        raise Refusal(
+        raise Refusal.worded(
             tr("{name} is not a GM of {campaign}.", name=name, campaign=campaign.name)
             if remove
             else tr("{name} is already a GM of {campaign}.", name=name, campaign=campaign.name),
             tr("See `/campaign show`."),
         )
     if not remove and len(campaign.gms) >= MAX_GMS:
-        raise Refusal(tr("A campaign has at most {max_gms} GMs. Remove one first.", max_gms=MAX_GMS))
+        raise Refusal("A campaign has at most {max_gms} GMs. Remove one first.", max_gms=MAX_GMS)
     scene.things.put(campaign.but(gms=(*(gm for gm in campaign.gms if gm != user), *(() if remove else (user,)))))
     _tell(scene, say("campaigns.not_gm" if remove else "campaigns.gm", campaign=campaign.name), user, name)
     take_from_first_gm(scene)
@@ -125,11 +123,12 @@ def everything(scene: Scene) -> dict[int, Campaign]:
 def require_founder(scene: Scene) -> None:
     existing = everything(scene).values()
     if not scene.caller.manager and not any(scene.caller.user in campaign.gms for campaign in existing):
-        raise Refusal(tr("Only a GM, or someone with Manage Server, can start a campaign. Ask one of them."))
+        raise Refusal("Only a GM, or someone with Manage Server, can start a campaign. Ask one of them.")
     if len(existing) >= MAX_CAMPAIGNS:
         raise Refusal(
-            tr("A server holds at most {max_campaigns} campaigns.", max_campaigns=MAX_CAMPAIGNS),
-            tr("Remove one with `/campaign delete` first."),
+            "A server holds at most {max_campaigns} campaigns.",
+            "Remove one with `/campaign delete` first.",
+            max_campaigns=MAX_CAMPAIGNS,
         )
 
 
@@ -149,7 +148,7 @@ def _names(scene: Scene, but: int = 0) -> set[str]:
 
 def _require_free(name: str, taken: set[str]) -> None:
     if fold(name) in taken:
-        raise Refusal(tr("There is already a campaign called {name}. Choose another name.", name=name))
+        raise Refusal("There is already a campaign called {name}. Choose another name.", name=name)
 
 
 def _made_unique(name: str, taken: set[str]) -> str:
@@ -170,7 +169,7 @@ def rename(scene: Scene, name: str) -> str:
     old = scene.campaign
     require_steward(scene, old)
     if (new := old.but(name=name)) == old:
-        raise Refusal(tr("This campaign is already called {old}. Choose another name.", old=old.name))
+        raise Refusal("This campaign is already called {old}. Choose another name.", old=old.name)
     _require_free(new.name, _names(scene, but=scene.things.campaign))
     scene.things.put(new)
     _tell(scene, say("campaigns.renamed", old=old.name, campaign=new.name))
@@ -208,8 +207,7 @@ def _meant(scene: Scene, typed: str | None) -> int:
         return meanings[fold(typed)]
     hint = suggestion(typed, (campaign.name for campaign in existing.values()))
     raise Refusal(
-        tr("There is no campaign called {typed}.{hint}", typed=tidy(typed), hint=hint),
-        tr("See them with `/campaign show`."),
+        "There is no campaign called {typed}.{hint}", "See them with `/campaign show`.", typed=tidy(typed), hint=hint
     )
 
 

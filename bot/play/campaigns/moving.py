@@ -22,7 +22,6 @@ from bot.store.kinds import MODELS
 from bot.store.records import Campaign
 from bot.store.things import Things
 from rules.base import Refusal
-from rules.language import tr
 
 T = TypeVar("T")
 
@@ -46,7 +45,7 @@ def export(scene: Scene, folder: Path) -> list[tuple[str, Path]]:
 
     def numbered(number: int, count: int) -> str:
         if count > MAX_PARTS:
-            raise Refusal(tr("That is too large to attach. Ask whoever hosts the bot for a copy from fluxbot backup."))
+            raise Refusal("That is too large to attach. Ask whoever hosts the bot for a copy from fluxbot backup.")
         return f',"part":{Part(export=mark, number=number, of=count).model_dump_json()}'
 
     parts = Parts(folder, {"format": FORMAT, "version": VERSION, "counters": things.counters()})
@@ -79,9 +78,7 @@ def survey(scene: Scene, disk: Path) -> Survey:
     with transfer.draft() as draft:
         found = _read(scene, scene.caller.interaction, draft, with_journal=False)
     if found.unpacked * DISK_FACTOR > shutil.disk_usage(disk).free:
-        raise Refusal(
-            tr("The bot's disk has no room for that campaign. Ask its host to free some space, then try again.")
-        )
+        raise Refusal("The bot's disk has no room for that campaign. Ask its host to free some space, then try again.")
     return found
 
 

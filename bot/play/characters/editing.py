@@ -47,9 +47,8 @@ def on_sheet(character: Character, name: str, names: Iterable[str], what: str) -
     if found := match(name, names := list(names)):
         return found
     hint = suggestion(name, names)
-    raise Refusal(
-        tr(_LACKS[what], character=character.name, name=tidy(name)) + hint,
-        tr("See the sheet with `/character show`."),
+    raise Refusal.worded(
+        tr(_LACKS[what], character=character.name, name=tidy(name)) + hint, tr("See the sheet with `/character show`.")
     )
 
 
@@ -74,9 +73,9 @@ def set_attribute(scene: Scene, character: Character, name: str, typed: str) -> 
     if name in BODY_FIGURES:
         return _set_body(scene, character, name, typed)
     if name == "HP":
-        raise Refusal(tr("HP is no attribute here."), tr("Set it with `/character edit`, which has hp and max_hp."))
+        raise Refusal("HP is no attribute here.", "Set it with `/character edit`, which has hp and max_hp.")
     if fold(name) in (*STATS, *RESISTANCES, "defence") and name not in character.attributes:
-        raise Refusal(tr("{name} is an arcanotech figure.", name=name), tr("Set it with `/character arcanist`."))
+        raise Refusal("{name} is an arcanotech figure.", "Set it with `/character arcanist`.", name=name)
     if fold(typed) in _NONE and name not in ("IQ", "Will"):
         on_sheet(character, name, character.gurps_figures, "attribute")
         blank = {OWN_FIELDS[name]: Character.model_fields[OWN_FIELDS[name]].default} if name in OWN_FIELDS else {}
@@ -100,9 +99,9 @@ def set_level(
 ) -> Character:
     """Level 0 removes it."""
     if psi and kind != "skill":
-        raise Refusal(tr("Only a skill can be Flux-psi. Leave psi out."))
+        raise Refusal("Only a skill can be Flux-psi. Leave psi out.")
     if based_on and kind == "self-control":
-        raise Refusal(tr("A self-control roll is based on no attribute. Leave based_on out."))
+        raise Refusal("A self-control roll is based on no attribute. Leave based_on out.")
     levels, others = getattr(character, group := _LISTS[kind]), character.psi
     if not level:
         name = on_sheet(character, name, levels, kind)
@@ -112,7 +111,7 @@ def set_level(
     if kind == "skill":
         psi = name in others or looks_like_flux_psi(name) if psi is None else psi
         if psi and not can_be_copied(name):
-            raise Refusal(tr("The Flux cannot copy Telepathy or ESP. Choose another power, such as Flux-Telekinesis."))
+            raise Refusal("The Flux cannot copy Telepathy or ESP. Choose another power, such as Flux-Telekinesis.")
         character = character.but(psi=(*(one for one in others if one != name), *((name,) if psi else ())))
     if based_on:
         character = character.but(based_on={**character.based_on, name: based_on})
@@ -141,9 +140,9 @@ def set_attack(scene: Scene, character: Character, name: str, fields: dict[str, 
     if old and not fields:
         return character
     if "level" in fields and "stat" in fields:
-        raise Refusal(tr("Give level for a GURPS attack or stat for an arcanotech one, not both."))
+        raise Refusal("Give level for a GURPS attack or stat for an arcanotech one, not both.")
     if not (model := old or (piece and piece.attack)) and not fields.keys() & {"level", "stat"}:
-        raise Refusal(tr("A new attack needs its level, for GURPS, or its stat, for arcanotech. Give its damage too."))
+        raise Refusal("A new attack needs its level, for GURPS, or its stat, for arcanotech. Give its damage too.")
     kept: dict[str, Any] = dict(model) if model else {"name": name}
     # Giving the other system's figure moves the attack to that system.
     if "level" in fields:
@@ -187,8 +186,7 @@ def carry(scene: Scene, character: Character, name: str) -> Character:
     piece = scene.things.get(Gear, fingerprint(name))
     if not piece and (item := scene.things.peek(Item, fingerprint(name))):
         raise Refusal(
-            tr("{item} is an item, which is counted and used up.", item=item.name),
-            tr("Take it with `/character item`."),
+            "{item} is an item, which is counted and used up.", "Take it with `/character item`.", item=item.name
         )
     name = piece.name if piece else tidy(name)
     group = "feats" if piece and piece.feat else "weapons" if piece and piece.attack else "armour"

@@ -195,12 +195,10 @@ def _existing(scene: Scene, name: str, origins: dict[int, Origins], taken: Conta
         renamed = [one for one in origin.of(name) if fold(one.name) not in taken]
         if len(renamed) > 1:
             raise Refusal(
-                tr(
-                    "{names} each came from a file for {name}, so nothing was imported. Import that sheet "
-                    "alone and say which with character, or rename one {name}.",
-                    names=f" {tr('and')} ".join(one.name for one in renamed[:5]),
-                    name=name,
-                )
+                "{names} each came from a file for {name}, so nothing was imported. Import that sheet "
+                "alone and say which with character, or rename one {name}.",
+                names=f" {tr('and')} ".join(one.name for one in renamed[:5]),
+                name=name,
             )
         if renamed:
             return scene.things.need(Character, renamed[0].key)
@@ -248,7 +246,7 @@ def require_importer(scene: Scene, onto: str | None, *, npc: bool) -> Character 
     old = roster.actor(scene, onto)
     if npc and not old.npc:
         raise Refusal(
-            tr("{old} is a player's character, and cannot become an NPC. Leave out character or npc.", old=old.name)
+            "{old} is a player's character, and cannot become an NPC. Leave out character or npc.", old=old.name
         )
     return old
 
@@ -275,6 +273,6 @@ def import_folder(scene: Scene, folder: Folder) -> None:
             imported.append(_lay(scene, codex, sheet, name, character, old is None))
         except ValidationError as error:
             raise Refusal(
-                tr("Nothing was imported, because of {name}. {explain}", name=name, explain=explain(error))
+                "Nothing was imported, because of {name}. {explain}", name=name, explain=explain(error)
             ) from None
     tell_many(scene, imported, folder.others)

@@ -15,7 +15,6 @@ from rules.characters.character import Character
 from rules.combat.harm import healed
 from rules.flux.fluxon import PLAYER_AFFINITY, Fluxon
 from rules.flux.points import starting_points, with_free_luck
-from rules.language import tr
 from rules.notes import say
 from rules.spells.arcanist import Arcanist
 from rules.spells.spell import affinity_name
@@ -29,8 +28,9 @@ def _require_free(scene: Scene, character: Character) -> None:
     for other in scene.things.named(Character, character.name):
         if other.owner == character.owner and other.key != character.key:
             raise Refusal(
-                tr("The name {other} is taken.", other=other.name),
-                tr("Choose another, or switch to them with `/character use`."),
+                "The name {other} is taken.",
+                "Choose another, or switch to them with `/character use`.",
+                other=other.name,
             )
 
 
@@ -41,8 +41,9 @@ def new(scene: Scene, npc: bool, **figures: object) -> Character:
     owner, most = (0, MAX_NPCS) if npc else (scene.caller.user, MAX_CHARACTERS)
     if scene.things.count(Character, owner) >= most:
         raise Refusal(
-            tr("The limit is {most}.", most=counted(most, "NPC") if npc else counted(most, "character")),
-            tr("Free one with `/character delete`."),
+            "The limit is {most}.",
+            "Free one with `/character delete`.",
+            most=counted(most, "NPC") if npc else counted(most, "character"),
         )
     character = Character.model_validate({"key": scene.things.new_key("n" if npc else "c"), "owner": owner, **figures})
     _require_free(scene, character)
@@ -84,21 +85,17 @@ def set_fluxon(
     fluxon = (character.fluxon or Fluxon()).but(**skills)
     character = character.but(traits=character.traits.but(**traits))
     if boost and points is not None:
-        raise Refusal(tr("The boost applies to rolled points. Count it into points yourself, or leave points out."))
+        raise Refusal("The boost applies to rolled points. Count it into points yourself, or leave points out.")
     if character.fluxon is None:
         character = awaken(scene, character, fluxon, boost, points)
     elif boost:
-        raise Refusal(
-            tr("The boost is bought once, with the first roll."), tr("A GM can change points with `/gm points`.")
-        )
+        raise Refusal("The boost is bought once, with the first roll.", "A GM can change points with `/gm points`.")
     elif points is None:
         character = character.but(fluxon=fluxon)
     elif scene.is_gm:
         character = character.but(fluxon=fluxon.but(points=points, basic_points=points))
     else:
-        raise Refusal(
-            tr("Once Flux Points are set, only a GM changes them."), tr("Ask for `/gm points`, or leave points out.")
-        )
+        raise Refusal("Once Flux Points are set, only a GM changes them.", "Ask for `/gm points`, or leave points out.")
     if fluxon.affinity > PLAYER_AFFINITY and not character.npc and "affinity" in skills:
         scene.whisper(character, say("sheets.high_affinity", most=PLAYER_AFFINITY))
     character = character.but(traits=with_free_luck(character.traits, fluxon.affinity))
@@ -131,7 +128,7 @@ def set_skill(
         return editing.set_level(scene, character, name, level, psi, kind or listed or "skill", based_on)
     if psi or kind not in (None, "skill") or based_on:
         raise Refusal(
-            tr("{name} is no ordinary skill, so it takes only a level. Leave the other options out.", name=tidy(name))
+            "{name} is no ordinary skill, so it takes only a level. Leave the other options out.", name=tidy(name)
         )
     if not flux_skill:
         return editing.set_attribute(scene, character, name, str(level or "none"))
@@ -166,7 +163,7 @@ def edit(
     fp: int | None = None,
 ) -> Character:
     if not figures and hp is None and max_hp is None and fp is None:
-        raise Refusal(tr("Nothing was given to change. Fill in at least one of name, iq, will, hp, max_hp and fp."))
+        raise Refusal("Nothing was given to change. Fill in at least one of name, iq, will, hp, max_hp and fp.")
     old, character = character, character.but(**figures)
     if character.name != old.name:
         _require_free(scene, character)
@@ -176,9 +173,7 @@ def edit(
     raised = {"old_maximum": character.max_hp, "maximum": hp} if hp and hp > character.max_hp else {}
     if hp is not None:
         if max_hp is not None and hp > max_hp:
-            raise Refusal(
-                tr("HP {hp} is over the maximum of {max_hp}. Lower hp or raise max_hp.", hp=hp, max_hp=max_hp)
-            )
+            raise Refusal("HP {hp} is over the maximum of {max_hp}. Lower hp or raise max_hp.", hp=hp, max_hp=max_hp)
         character = healed(character.but(hp=hp, max_hp=max(hp, character.max_hp)), 0)
     if fp is not None:
         character = character.with_fp(fp)
@@ -194,7 +189,7 @@ def use(scene: Scene, character: Character) -> Character:
 
 def put_down(scene: Scene) -> None:
     if (character := roster.active(scene)) is None:
-        raise Refusal(tr("You have no active character to put down."), tr("Take one up with `/character use`."))
+        raise Refusal("You have no active character to put down.", "Take one up with `/character use`.")
     roster.put_down(scene)
     scene.whisper(character, say("sheets.put_down"))
 
@@ -202,14 +197,14 @@ def put_down(scene: Scene) -> None:
 def require_deletable(character: Character) -> Character:
     if character.attempt:
         raise Refusal(
-            tr("{character} is in an open attempt. Finish it or withdraw first.", character=character.name),
+            "{character} is in an open attempt. Finish it or withdraw first.",
+            character=character.name,
             offer="attempt",
             key=character.attempt,
         )
     if character.encounter:
         raise Refusal(
-            tr("{character} is in an encounter.", character=character.name),
-            tr("Take them out with `/combat leave` first."),
+            "{character} is in an encounter.", "Take them out with `/combat leave` first.", character=character.name
         )
     return character
 

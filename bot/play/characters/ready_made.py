@@ -57,10 +57,11 @@ def take(scene: Scene, system: str) -> Character:
     """Make one, named after its player, and make its first roll."""
     if character := roster.active(scene):
         raise Refusal(
-            tr("You already play {character}.", character=character.name),
-            tr("Make another with `/character create`."),
-            "status",
-            character.key,
+            "You already play {character}.",
+            "Make another with `/character create`.",
+            character=character.name,
+            offer="status",
+            key=character.key,
         )
     name = scene.caller.name or tr("Newcomer")
     if system == "fluxon":

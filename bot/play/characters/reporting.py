@@ -12,7 +12,6 @@ from bot.store.journal.entries import SHEET_CHANGED, SHEET_CHANGES_READ, Entry
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.flux.points import most_rolled
-from rules.language import tr
 from rules.notes import Note, say
 from rules.wording import LONGEST_VALUE, Said, phrase
 
@@ -133,7 +132,7 @@ def put_away(scene: Scene, newest: int) -> bool:
     """Mark every change as read, unless one has come since the one numbered `newest`, which no GM has seen."""
     waiting = _unread_numbers(scene)
     if not waiting:
-        raise Refusal(tr("That has already been dealt with."), tr("See what is left with `/gm inbox`."))
+        raise Refusal("That has already been dealt with.", "See what is left with `/gm inbox`.")
     if max(waiting) > newest:
         return False
     scene.confide(None, say(SHEET_CHANGES_READ, count=len(waiting)))

@@ -21,7 +21,7 @@ def require_room(scene: Scene) -> None:
         if scene.things.length_of(Character, owner) <= most * 1000:
             continue
         if any(after.owner == owner and _length(after) > _length(before) for before, after in changed):
-            raise Refusal(
+            raise Refusal.worded(
                 tr("One player's sheets hold at most {most:,} KB in all, so nothing was changed.", most=most)
                 if owner
                 else tr("A campaign's NPCs hold at most {most:,} KB in all, so nothing was changed.", most=most),

@@ -34,15 +34,13 @@ def ready(scene: Scene, character: Character, how: Tactics = PLAIN) -> list[Atta
         lacking = [name for name in character.weapons if name in loadout.unknown]
         if lacking:
             raise Refusal(
-                tr(
-                    "{character} has no attacks, since the codex has no figures for {lacking}.",
-                    character=character.name,
-                    lacking=lacking[0],
-                ),
-                tr("A GM can add them with `/gm codex`. Or give them one with `/character attack`."),
+                "{character} has no attacks, since the codex has no figures for {lacking}.",
+                "A GM can add them with `/gm codex`. Or give them one with `/character attack`.",
+                character=character.name,
+                lacking=lacking[0],
             )
         raise Refusal(
-            tr("{character} has no attacks.", character=character.name), tr("Give them one with `/character attack`.")
+            "{character} has no attacks.", "Give them one with `/character attack`.", character=character.name
         )
     last, aiming = [character.fighting.last_attack], character.fighting.state("aiming") is not None
     return sorted(
@@ -56,13 +54,11 @@ def _chosen(scene: Scene, character: Character, using: str, how: Tactics) -> Att
     attacks = {one.name: one for one in ready(scene, character, how)}
     if not (meant := text.called(using, attacks) if using else list(attacks)):
         raise Refusal(
-            tr(
-                "{character} has no attack called {using}.{hint}",
-                character=character.name,
-                using=tidy(using),
-                hint=suggestion(using, attacks),
-            ),
-            tr("Pick one from the list as you type, or add it with `/character attack`."),
+            "{character} has no attack called {using}.{hint}",
+            "Pick one from the list as you type, or add it with `/character attack`.",
+            character=character.name,
+            using=tidy(using),
+            hint=suggestion(using, attacks),
         )
     return attacks[meant[0]]
 
@@ -70,10 +66,7 @@ def _chosen(scene: Scene, character: Character, using: str, how: Tactics) -> Att
 def on_menu(scene: Scene, character: Character, key: str) -> str:
     if (name := next((one.name for one in ready(scene, character) if fingerprint(one.name) == key), None)) is None:
         raise Refusal(
-            tr(
-                "{character} no longer has that attack. Press Attack again to see what they have.",
-                character=character.name,
-            )
+            "{character} no longer has that attack. Press Attack again to see what they have.", character=character.name
         )
     return name
 
@@ -82,7 +75,7 @@ def attack_at(
     scene: Scene, character: Character, aims: tuple[Aim, ...], using: str, modifier: int, how: Tactics = PLAIN
 ) -> Character:
     if len(aims) > 1:
-        raise Refusal(tr("An attack has one target. Choose one, then attack again for the next."))
+        raise Refusal("An attack has one target. Choose one, then attack again for the next.")
     chosen = _chosen(scene, character, using, how)
     character = turns.about_to_act(scene, character, at_table=True)
     fighter = lookup.fighter(scene, character)
@@ -115,23 +108,22 @@ def attack(
 def free_to_manoeuvre(scene: Scene, character: Character) -> Encounter:
     if not character.encounter:
         raise Refusal(
-            tr("{character} is in no encounter, and a manoeuvre takes a turn.", character=character.name),
-            tr("Use `/combat join`."),
+            "{character} is in no encounter, and a manoeuvre takes a turn.",
+            "Use `/combat join`.",
+            character=character.name,
         )
     encounter = lookup.on_card(scene, character.encounter)
     if encounter.current != character.key:
         raise Refusal(
-            tr("A manoeuvre takes {character}'s own turn. Wait for that.", character=character.name),
-            "",
-            "encounter",
-            encounter.key,
+            "A manoeuvre takes {character}'s own turn. Wait for that.",
+            character=character.name,
+            offer="encounter",
+            key=encounter.key,
         )
     if encounter.used:
         raise Refusal(
-            tr(
-                "{character} has acted in this turn, and a manoeuvre takes all of one. End the turn.",
-                character=character.name,
-            )
+            "{character} has acted in this turn, and a manoeuvre takes all of one. End the turn.",
+            character=character.name,
         )
     return encounter
 
@@ -141,7 +133,7 @@ def manoeuvre(scene: Scene, character: Character, stance: Stance) -> Encounter:
     harm.require_able(character)
     encounter = free_to_manoeuvre(scene, character := turns.begin_if_first(scene, character))
     if stance not in tactics.stances(fighter := lookup.fighter(scene, character)):
-        raise Refusal(
+        raise Refusal.worded(
             tr("{name} has no GURPS ranged attack to aim. Take cover instead, or end the turn.", name=character.name)
             if stance == "aim"
             else tr(
@@ -155,5 +147,5 @@ def manoeuvre(scene: Scene, character: Character, stance: Stance) -> Encounter:
 
 def get_up(scene: Scene, character: Character) -> Character:
     if (prone := character.fighting.state("prone")) is None:
-        raise Refusal(tr("{character} is on their feet already. Attack, or end the turn.", character=character.name))
+        raise Refusal("{character} is on their feet already. Attack, or end the turn.", character=character.name)
     return strikes.play_out(scene, *harm.lifted(character, prone))

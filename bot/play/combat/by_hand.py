@@ -14,7 +14,6 @@ from rules.combat.strike import applied
 from rules.effects.clauses import Clause, Control, Drain, Inflict, Mark, Targets
 from rules.effects.line import read
 from rules.effects.running import UNNAMED
-from rules.language import tr
 from rules.notes import say
 from rules.spells.arcanist import MAX_TARGETS
 from rules.spells.spell import Spell
@@ -25,8 +24,8 @@ def _target(scene: Scene, name: str) -> Character:
     """The caller's own, or anyone's for a GM. What is done to a combatant is told where they fight."""
     if not scene.is_gm and not any(one.owner == scene.caller.user for one in roster.called(scene, name)):
         raise Refusal(
-            tr("That is not your own character, and only a GM changes anyone else by hand."),
-            tr("Pick yours from the list, use `/attack` or `/cast`, or ask a GM."),
+            "That is not your own character, and only a GM changes anyone else by hand.",
+            "Pick yours from the list, use `/attack` or `/cast`, or ask a GM.",
         )
     target = roster.take_part(scene, roster.named(scene, copies.meant(scene, name)))
     if target.encounter:
@@ -53,22 +52,19 @@ def require_applicable(scene: Scene, effects: Sequence[Clause], has_maker: bool 
         what = clause.what
         if isinstance(what, Targets) or (not has_maker and (clause.on == "self" or isinstance(what, Drain))):
             raise Refusal(
-                tr(
-                    '"{clause}" is for a spell or an item, and here nobody casts. Leave it out, or reword it.',
-                    clause=clause,
-                )
+                '"{clause}" is for a spell or an item, and here nobody casts. Leave it out, or reword it.',
+                clause=clause,
             )
         if isinstance(what, Inflict) and not scene.things.peek(Spell, fingerprint(what.spell)):
             raise Refusal(
-                tr("The codex has no spell called {spell} to inflict.", spell=what.spell),
-                tr("See them with `/spell list`."),
+                "The codex has no spell called {spell} to inflict.", "See them with `/spell list`.", spell=what.spell
             )
 
 
 def apply_to(scene: Scene, effects: Sequence[Clause], bearers: Sequence[Character], name: str = "") -> None:
     require_applicable(scene, effects)
     if len(fights := {one.encounter for one in bearers} - {""}) > 1:
-        raise Refusal(tr("Those are in different encounters. Apply it to one encounter at a time."))
+        raise Refusal("Those are in different encounters. Apply it to one encounter at a time.")
     for key in fights:
         lookup.on_card(scene, key)
     strike = applied(name or UNNAMED, effects)
@@ -88,25 +84,24 @@ def named_targets(scene: Scene, typed: str) -> list[Character]:
             found[one.key] = one
         parts = parts[size:]
     if not 1 <= len(found) <= MAX_TARGETS:
-        raise Refusal(tr("Name 1 to {max_targets} targets, with commas between them.", max_targets=MAX_TARGETS))
+        raise Refusal("Name 1 to {max_targets} targets, with commas between them.", max_targets=MAX_TARGETS)
     return [roster.take_part(scene, one) for one in found.values()]
 
 
 def apply(scene: Scene, line: str, typed: str, name: str) -> None:
     scene.require_gm()
     if not (effects := read(line)):
-        raise Refusal(tr("There is nothing to apply."), tr("Give effects, such as hurt 3d cr: see `/help effects`."))
+        raise Refusal("There is nothing to apply.", "Give effects, such as hurt 3d cr: see `/help effects`.")
     apply_to(scene, effects, named_targets(scene, typed), name)
 
 
 def _lay_effects(scene: Scene, bearer: Character, condition: Condition, line: str) -> None:
     if not scene.is_gm:
-        raise Refusal(tr("Only a GM can lay a condition with effects. Ask one, or leave effects out."))
+        raise Refusal("Only a GM can lay a condition with effects. Ask one, or leave effects out.")
     effects = read(line)
     if instant := next((one for one in effects if not one.what.lasts), None):
         raise Refusal(
-            tr('"{instant}" happens at once, so a condition cannot hold it.', instant=instant),
-            tr("Use `/gm apply` for that."),
+            '"{instant}" happens at once, so a condition cannot hold it.', "Use `/gm apply` for that.", instant=instant
         )
     require_applicable(scene, effects)
     if condition.control:
@@ -127,23 +122,18 @@ def lay(scene: Scene, name: str, called: str, turns: int | None, control: bool, 
         return
     if not scene.is_gm:
         if control:
-            raise Refusal(tr("Only a GM can lay a condition that controls. Ask one, or leave control out."))
+            raise Refusal("Only a GM can lay a condition that controls. Ask one, or leave control out.")
         if held and not held.player_lifts:
             raise Refusal(
-                tr(
-                    "Only a GM can change {held}, since you did not lay it. Ask one, or use another name.",
-                    held=held.name,
-                )
+                "Only a GM can change {held}, since you did not lay it. Ask one, or use another name.", held=held.name
             )
         condition = condition.but(own=True)
     after, events = harm.laid(bearer, condition)
     if harm.NoRoom(condition) in events:
         raise Refusal(
-            tr(
-                "{bearer} has {max_conditions} conditions, which is the most. Lift one with remove first.",
-                bearer=bearer.name,
-                max_conditions=MAX_CONDITIONS,
-            )
+            "{bearer} has {max_conditions} conditions, which is the most. Lift one with remove first.",
+            bearer=bearer.name,
+            max_conditions=MAX_CONDITIONS,
         )
     strikes.play_out(scene, after, [*events])
 
@@ -153,10 +143,13 @@ def lift(scene: Scene, name: str, called: str) -> None:
     if (held := bearer.fighting.condition(called)) is None:
         hint = suggestion(called, (one.name for one in bearer.fighting.conditions))
         raise Refusal(
-            tr("{bearer} has no condition called {called}.{hint}", bearer=bearer.name, called=tidy(called), hint=hint),
-            tr("See theirs with `/flux status`."),
+            "{bearer} has no condition called {called}.{hint}",
+            "See theirs with `/flux status`.",
+            bearer=bearer.name,
+            called=tidy(called),
+            hint=hint,
         )
     if not scene.is_gm and not held.player_lifts:
-        raise Refusal(tr("Only a GM can lift {held}, since you did not lay it. Ask one.", held=held.name))
+        raise Refusal("Only a GM can lift {held}, since you did not lay it. Ask one.", held=held.name)
     telling.tell(scene, bearer, say("combat.lifted", conditions=held.called), held.unseen)
     strikes.store(scene, harm.lifted(bearer, held)[0])

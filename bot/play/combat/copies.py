@@ -52,10 +52,7 @@ def standing(scene: Scene, name: str, among: Iterable[Character]) -> Character |
     made = [one for one in among if (base := made_from(scene, one)) and fold(base) == fold(stem(name))]
     if len(meant := [one for one in made if not harm.is_out(one)] or made) > 1:
         raise Refusal(
-            tr(
-                "Which one: {either}? Nothing was done. Give its name in full.",
-                either=either(one.name for one in meant),
-            )
+            "Which one: {either}? Nothing was done. Give its name in full.", either=either(one.name for one in meant)
         )
     return next(iter(meant), None)
 

@@ -23,7 +23,6 @@ from rules.combat.encounter import (
     speed_among,
 )
 from rules.dice import Throw
-from rules.language import tr
 from rules.notes import say
 from rules.text import fold, tidy
 
@@ -31,10 +30,10 @@ from rules.text import fold, tidy
 def start(scene: Scene) -> Encounter:
     if encounter := lookup.at_site(scene):
         raise Refusal(
-            tr("This channel already has an encounter."),
-            tr("Join it, or use `/combat end`."),
-            "encounter",
-            encounter.key,
+            "This channel already has an encounter.",
+            "Join it, or use `/combat end`.",
+            offer="encounter",
+            key=encounter.key,
         )
     scene.tell(None, say("combat.begins"))
     key = scene.things.new_key("e")
@@ -53,18 +52,17 @@ def require_room(scene: Scene, encounter: Encounter, more: int) -> None:
     there = encounter.keys if scene.is_gm else encounter.in_view
     if len(there) + more > MAX_COMBATANTS:
         raise Refusal(
-            tr(
-                "An encounter holds at most {max_combatants}, and this has {number}.",
-                max_combatants=MAX_COMBATANTS,
-                number=len(there),
-            ),
-            tr("Make room with `/combat leave`."),
+            "An encounter holds at most {max_combatants}, and this has {number}.",
+            "Make room with `/combat leave`.",
+            max_combatants=MAX_COMBATANTS,
+            number=len(there),
         )
     theirs = sum(one.owner == scene.caller.user for one in lookup.present(scene, encounter).values())
     if theirs + more > MAX_EACH and not scene.is_gm:
         raise Refusal(
-            tr("One member brings at most {max_each} characters to an encounter.", max_each=MAX_EACH),
-            tr("Take one out with `/combat leave`, or ask a GM to bring this one in."),
+            "One member brings at most {max_each} characters to an encounter.",
+            "Take one out with `/combat leave`, or ask a GM to bring this one in.",
+            max_each=MAX_EACH,
         )
 
 
@@ -78,10 +76,11 @@ def join(
     """A copy has the key of its original in `copy_of`, which finds nobody if it was made on the spot."""
     if character.encounter:
         raise Refusal(
-            tr("{character} is already in an encounter.", character=character.name),
-            tr("Take them out with `/combat leave` first, or have a GM bring that fight here with `/combat move`."),
-            "encounter",
-            character.encounter,
+            "{character} is already in an encounter.",
+            "Take them out with `/combat leave` first, or have a GM bring that fight here with `/combat move`.",
+            character=character.name,
+            offer="encounter",
+            key=character.encounter,
         )
     require_room(scene, encounter, 1)
     if (before := dict(encounter.left).get(character.key)) is not None:
@@ -148,9 +147,7 @@ def _send_away(scene: Scene, encounter: Encounter, leaving: list[Combatant], hid
 def leave(scene: Scene, character: Character, hidden: bool | None = None) -> Encounter | None:
     """Returns the encounter if this passed the turn on. An NPC leaves as seen as it was, unless `hidden` is given."""
     if not character.encounter:
-        raise Refusal(
-            tr("{character} is in no encounter.", character=character.name), tr("Join one with `/combat join`.")
-        )
+        raise Refusal("{character} is in no encounter.", "Join one with `/combat join`.", character=character.name)
     encounter = lookup.go_to(scene, character.encounter)
     return _send_away(scene, encounter, [one for one in encounter.combatants if one.key == character.key], hidden)
 
@@ -161,9 +158,7 @@ def clear(scene: Scene, encounter: Encounter, player: int) -> Encounter | None:
         scene.require_gm()
     present = lookup.present(scene, encounter)
     if not (theirs := [one for one in encounter.combatants if present[one.key].owner == player]):
-        raise Refusal(
-            tr("That member has no character in this encounter."), tr("See who is in it with `/combat show`.")
-        )
+        raise Refusal("That member has no character in this encounter.", "See who is in it with `/combat show`.")
     return _send_away(scene, encounter, theirs, None)
 
 
@@ -173,8 +168,9 @@ def combatant_called(scene: Scene, encounter: Encounter, name: str) -> tuple[Com
     character = found[0] if len(found) == 1 else roster.named(scene, name)
     if (combatant := encounter.combatant(character.key)) is None:
         raise Refusal(
-            tr("{character} is not in this encounter.", character=character.name),
-            tr("Bring them in with `/combat join` or `/combat add`."),
+            "{character} is not in this encounter.",
+            "Bring them in with `/combat join` or `/combat add`.",
+            character=character.name,
         )
     return combatant, scene.things.need(Character, character.key)
 
@@ -228,22 +224,18 @@ def edit(
     before, character = combatant_called(scene, encounter, name)
     if hidden and not character.npc:
         raise Refusal(
-            tr(
-                "Only an NPC can be hidden, and {character} is a player's character. Leave hidden out.",
-                character=character.name,
-            )
+            "Only an NPC can be hidden, and {character} is a player's character. Leave hidden out.",
+            character=character.name,
         )
     if keep is not None and not before.extra:
         raise Refusal(
-            tr("{character} is no copy, and outlives the encounter anyway. Leave keep out.", character=character.name)
+            "{character} is no copy, and outlives the encounter anyway. Leave keep out.", character=character.name
         )
     after = before.but(**given(initiative=None if initiative is None else _tidy(initiative), hidden=hidden, keep=keep))
     if after == before:
         raise Refusal(
-            tr(
-                "That changes nothing about {character}. Give a new initiative, or change hidden or keep.",
-                character=character.name,
-            )
+            "That changes nothing about {character}. Give a new initiative, or change hidden or keep.",
+            character=character.name,
         )
     scene.discreet |= character.npc
     scene.things.put(encounter.with_combatant(after))
@@ -272,12 +264,10 @@ def _require_own_fight(scene: Scene, encounter: Encounter) -> None:
     present = lookup.present(scene, encounter)
     if encounter.by_gm or any(present[key].npc for key in encounter.in_view):
         raise Refusal(
-            tr("Only a GM can end a fight that has NPCs, or that a GM began."), tr("To step out, use `/combat leave`.")
+            "Only a GM can end a fight that has NPCs, or that a GM began.", "To step out, use `/combat leave`."
         )
     if scene.caller.user != encounter.starter:
-        raise Refusal(
-            tr("Only a GM or whoever started the encounter can end it."), tr("To step out, use `/combat leave`.")
-        )
+        raise Refusal("Only a GM or whoever started the encounter can end it.", "To step out, use `/combat leave`.")
     turns.require_defended(scene, encounter)
 
 
@@ -307,8 +297,9 @@ def _model(scene: Scene, encounter: Encounter, name: str, hp: int | None) -> Cha
         return copies.fresh(original, hp)
     if namesakes:
         raise Refusal(
-            tr("{name} is a player's character.", name=namesakes[0].name),
-            tr("Bring them in with `/combat join`, or name an NPC."),
+            "{name} is a player's character.",
+            "Bring them in with `/combat join`, or name an NPC.",
+            name=namesakes[0].name,
         )
     speed = speed_among(lookup.present(scene, encounter).values())
     plain = Character(key=copies.UNSTORED, owner=0, name=tidy(name), basic_speed=speed)
@@ -349,8 +340,9 @@ def add_copies(
     require_room(scene, encounter, count)
     if scene.things.count(Character, 0) + count > MAX_NPCS:
         raise Refusal(
-            tr("The limit is {max_npcs:,} NPCs, and copies count.", max_npcs=MAX_NPCS),
-            tr("Free some with `/character delete`."),
+            "The limit is {max_npcs:,} NPCs, and copies count.",
+            "Free some with `/character delete`.",
+            max_npcs=MAX_NPCS,
         )
     scene.discreet = True
     model = model if called is None else model.but(name=called)

@@ -7,7 +7,6 @@ from rules.base import Refusal
 from rules.characters.character import Character
 from rules.combat.encounter import Encounter
 from rules.effects.sums import Fighter
-from rules.language import tr
 
 
 def home(scene: Scene, encounter: Encounter) -> int:
@@ -26,8 +25,8 @@ def at_site(scene: Scene) -> Encounter | None:
 def here(scene: Scene) -> Encounter:
     if (encounter := at_site(scene)) is None:
         raise Refusal(
-            tr("There is no encounter in this channel."),
-            tr("Begin one with `/combat start`. A GM can bring one from another channel with `/combat move`."),
+            "There is no encounter in this channel.",
+            "Begin one with `/combat start`. A GM can bring one from another channel with `/combat move`.",
         )
     return scene.things.need(Encounter, encounter.key)
 
@@ -35,7 +34,7 @@ def here(scene: Scene) -> Encounter:
 def go_to(scene: Scene, key: str) -> Encounter:
     """Return an encounter, and tell the rest of this action in its channel, if it has one."""
     if (encounter := scene.things.get(Encounter, key)) is None:
-        raise Refusal(tr("That encounter is over."), tr("Begin another with `/combat start`."))
+        raise Refusal("That encounter is over.", "Begin another with `/combat start`.")
     scene.go_to("encounter", key, encounter.site)
     return encounter
 
@@ -45,8 +44,8 @@ def on_card(scene: Scene, key: str) -> Encounter:
     encounter = go_to(scene, key)
     if scene.is_gone(scene.site):
         raise Refusal(
-            tr("That fight has no channel, so nothing was done."),
-            tr("A GM gives it one with `/combat move`. To step out of it, use `/combat leave`."),
+            "That fight has no channel, so nothing was done.",
+            "A GM gives it one with `/combat move`. To step out of it, use `/combat leave`.",
         )
     return encounter
 
@@ -100,7 +99,7 @@ def runs(scene: Scene, encounter: Encounter) -> bool:
 
 def require_current(encounter: Encounter, number: int | None, beat: int | None) -> None:
     if number not in (None, encounter.number) or beat not in (None, encounter.beat):
-        raise Refusal(tr("That turn has already ended, so nothing was changed."), offer="encounter", key=encounter.key)
+        raise Refusal("That turn has already ended, so nothing was changed.", offer="encounter", key=encounter.key)
 
 
 def npc_up(scene: Scene) -> Character | None:
@@ -122,7 +121,6 @@ def on_turn(scene: Scene, encounter: Encounter) -> Character:
     character = scene.things.get(Character, encounter.current)
     if character is None or not scene.controls(character.owner):
         raise Refusal(
-            tr("It is not your turn, and these buttons act for whoever is up."),
-            tr("`/attack` and `/cast` work out of turn."),
+            "It is not your turn, and these buttons act for whoever is up.", "`/attack` and `/cast` work out of turn."
         )
     return taking_part(scene, character, None)

@@ -46,7 +46,7 @@ def elsewhere(scene: Scene) -> list[Fight]:
 
 def _chosen(scene: Scene, typed: str | None) -> Fight:
     if not (every := fights(scene)):
-        raise Refusal(tr("This campaign has no encounter to move."), tr("Begin one with `/combat start`."))
+        raise Refusal("This campaign has no encounter to move.", "Begin one with `/combat start`.")
     if typed is None:
         meant = elsewhere(scene) or every
     else:
@@ -62,7 +62,7 @@ def _chosen(scene: Scene, typed: str | None) -> Fight:
             if meant
             else tr("No encounter goes by that.")
         )
-        raise Refusal(tr("{cause} Give encounter, and pick one from the list as you type.", cause=cause))
+        raise Refusal("{cause} Give encounter, and pick one from the list as you type.", cause=cause)
     return meant[0]
 
 
@@ -73,7 +73,7 @@ def move(scene: Scene, typed: str | None) -> Fight:
     if not (already := fight.channel == scene.site):
         if lookup.at_site(scene):
             raise Refusal(
-                tr("This channel has an encounter already."), tr("End it with `/combat end`, or use another channel.")
+                "This channel has an encounter already.", "End it with `/combat end`, or use another channel."
             )
         outbox.rehome(things.db, things.campaign, "encounter", encounter.key, scene.site)
     scene.undoable = False

@@ -13,7 +13,6 @@ from rules.base import Refusal
 from rules.characters.character import Character
 from rules.combat.encounter import Combatant, Encounter
 from rules.combat.plans import MAX_PLANS, Enemies, FightPlan
-from rules.language import tr
 from rules.notes import say
 from rules.text import fingerprint, suggestion, tidy
 
@@ -28,8 +27,10 @@ def named(scene: Scene, name: str) -> FightPlan:
     if (plan := scene.things.get(FightPlan, fingerprint(name))) is None:
         hint = suggestion(name, (one.label for one in scene.things.listed(FightPlan)))
         raise Refusal(
-            tr("No prepared fight is called {name}.{hint}", name=tidy(name), hint=hint),
-            tr("Keep one with `/combat save`, or give the game's scenarios to `/gm codex`."),
+            "No prepared fight is called {name}.{hint}",
+            "Keep one with `/combat save`, or give the game's scenarios to `/gm codex`.",
+            name=tidy(name),
+            hint=hint,
         )
     return plan
 
@@ -38,8 +39,9 @@ def require_room(scene: Scene, plans: Iterable[FightPlan]) -> None:
     new = sum(scene.things.peek(FightPlan, one.key) is None for one in plans)
     if scene.things.count(FightPlan) + new > MAX_PLANS:
         raise Refusal(
-            tr("A campaign keeps at most {max_plans} prepared fights.", max_plans=MAX_PLANS),
-            tr("Free some with `/combat save` and remove."),
+            "A campaign keeps at most {max_plans} prepared fights.",
+            "Free some with `/combat save` and remove.",
+            max_plans=MAX_PLANS,
         )
 
 
@@ -61,7 +63,7 @@ def save(scene: Scene, name: str) -> FightPlan:
     present = lookup.present(scene, encounter)
     each = [_as_planned(scene, one, present[one.key]) for one in encounter.combatants if present[one.key].npc]
     if not each:
-        raise Refusal(tr("This encounter has no enemies to keep."), tr("Bring some in with `/combat add` first."))
+        raise Refusal("This encounter has no enemies to keep.", "Bring some in with `/combat add` first.")
     enemies = [one.but(count=len(list(alike))) for one, alike in groupby(sorted(each, key=each.index))]
     old = scene.things.get(FightPlan, fingerprint(name))
     plan = FightPlan(name=name, enemies=enemies, tactics=old.tactics if old else "")
@@ -101,12 +103,10 @@ def start(scene: Scene, plan: FightPlan) -> Encounter:
     scene.require_gm()
     if lacking := missing(scene, [plan]):
         raise Refusal(
-            tr(
-                "{plan} needs NPCs that this campaign does not have: {names}.",
-                plan=plan.name,
-                names=", ".join(lacking[:10]),
-            ),
-            tr("Bring them in with `/character import` or `/character create`, under those names."),
+            "{plan} needs NPCs that this campaign does not have: {names}.",
+            "Bring them in with `/character import` or `/character create`, under those names.",
+            plan=plan.name,
+            names=", ".join(lacking[:10]),
         )
     key, scene.discreet = joining.start(scene).key, True
     # All are found first, so that none is taken for a copy that has just been given its name.

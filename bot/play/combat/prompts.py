@@ -8,7 +8,6 @@ from bot.store.outbox import Pending
 from rules.base import Refusal
 from rules.combat.encounter import Blow, Encounter
 from rules.combat.volley import Volley, passages
-from rules.language import tr
 
 KIND = "volley"
 
@@ -69,7 +68,9 @@ def meant(scene: Scene, encounter: Encounter, numbers: list[int]) -> int:
     if own:
         return own[0]
     if not scene.is_gm:
-        raise Refusal(tr("No attack there awaits your defence, so nothing was rolled."), "", "encounter", encounter.key)
+        raise Refusal(
+            "No attack there awaits your defence, so nothing was rolled.", offer="encounter", key=encounter.key
+        )
     # A second press of one button must not go on to the next player. The answered blow is refused as settled.
     answered_already = [number for number in numbers if number not in owners]
     return (answered_already or numbers)[0]

@@ -19,7 +19,6 @@ from rules.combat.strike import Strike, armed, of_spell
 from rules.effects.amounts import rolled
 from rules.effects.running import Run, Shown
 from rules.effects.sums import Fighter
-from rules.language import tr
 from rules.notes import Note, say
 from rules.spells.arcanist import Aim, Concentration
 from rules.spells.casting import Fired
@@ -222,11 +221,9 @@ def aims_at_npc(scene: Scene, caster: Character, aims: Sequence[Aim]) -> bool:
 def require_few_enough(strike: Strike, aims: Sequence[Aim]) -> None:
     if (most := strike.most_targets) and most.isdecimal() and len(aims) > int(most):
         raise Refusal(
-            tr(
-                "{strike} takes at most {targets}. Nothing was spent: name fewer.",
-                strike=strike.name,
-                targets=counted(int(most), "target"),
-            )
+            "{strike} takes at most {targets}. Nothing was spent: name fewer.",
+            strike=strike.name,
+            targets=counted(int(most), "target"),
         )
 
 
@@ -288,7 +285,7 @@ def awaited(scene: Scene, encounter: Encounter, number: int) -> tuple[Blow, Char
     """With its target, if the caller may defend for them."""
     if (blow := next((one for one in encounter.blows if one.number == number), None)) is None:
         raise Refusal(
-            tr("That attack has already been settled, so nothing was rolled."), offer="encounter", key=encounter.key
+            "That attack has already been settled, so nothing was rolled.", offer="encounter", key=encounter.key
         )
     return blow, roster.take_part(scene, scene.things.need(Character, blow.target))
 

@@ -11,7 +11,6 @@ from bot.play.core.scene import Scene
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.combat import harm
-from rules.language import tr
 from rules.spells.arcanist import MAX_TARGETS, Aim
 from rules.text import fold, tidy
 
@@ -54,8 +53,9 @@ def _require_not_fighting(scene: Scene, name: str) -> None:
     """Refuse help for a combatant whom the caller can see fighting. Any other's name is text, like a made-up one."""
     if other := seen_fighting(scene, name):
         raise Refusal(
-            tr("{name} is in a fight, and only those in it can reach them. Nothing was spent.", name=other.name),
-            tr("Join it with `/combat join` in its channel, or ask a GM."),
+            "{name} is in a fight, and only those in it can reach them. Nothing was spent.",
+            "Join it with `/combat join` in its channel, or ask a GM.",
+            name=other.name,
         )
 
 
@@ -87,20 +87,16 @@ def _require_no_slip(scene: Scene, attacker: Character, name: str, friendly: boo
         ]
     if near:
         raise Refusal(
-            tr(
-                "Did you mean {either}? Nothing was rolled or spent. Pick from the list as you type, or "
-                'write "{name}" in quotes if it is something else.',
-                either=copies.either(one.name for one in near),
-                name=name,
-            )
+            "Did you mean {either}? Nothing was rolled or spent. Pick from the list as you type, or "
+            'write "{name}" in quotes if it is something else.',
+            either=copies.either(one.name for one in near),
+            name=name,
         )
 
 
 def _aim(scene: Scene, attacker: Character, name: str, friendly: bool) -> Aim:
     if len(meant := _called(scene, attacker, name, friendly)) > 1:
-        raise Refusal(
-            tr("Several characters are called {meant}. Pick one from the list as you type.", meant=meant[0].name)
-        )
+        raise Refusal("Several characters are called {meant}. Pick one from the list as you type.", meant=meant[0].name)
     others = (one for one in within_reach(scene, attacker).values() if one.key != attacker.key)
     if target := meant[0] if meant else copies.standing(scene, name, others):
         return roster.ref(target)
@@ -118,12 +114,10 @@ def require_some(scene: Scene, caster: Character, spell: str) -> None:
     if others := [one for one in within_reach(scene, caster).values() if one.key != caster.key]:
         likely = sorted(others, key=lambda one: (harm.is_out(one), one.npc == caster.npc))
         raise Refusal(
-            tr(
-                "{spell} needs a target: {either}? Nothing was spent.",
-                spell=spell,
-                either=copies.either(one.name for one in likely),
-            ),
-            tr("Cast it again with one, or give `/cast` any other words as its target."),
+            "{spell} needs a target: {either}? Nothing was spent.",
+            "Cast it again with one, or give `/cast` any other words as its target.",
+            spell=spell,
+            either=copies.either(one.name for one in likely),
         )
 
 
@@ -147,11 +141,9 @@ def _limited(aims: Sequence[Aim]) -> tuple[Aim, ...]:
     distinct = {fold(aim) if isinstance(aim, str) else aim: aim for aim in aims}
     if len(distinct) > MAX_TARGETS:
         raise Refusal(
-            tr(
-                "That is {number} targets, and a spell takes at most {max_targets}. Name fewer.",
-                number=len(distinct),
-                max_targets=MAX_TARGETS,
-            )
+            "That is {number} targets, and a spell takes at most {max_targets}. Name fewer.",
+            number=len(distinct),
+            max_targets=MAX_TARGETS,
         )
     return tuple(distinct.values())
 
@@ -170,5 +162,5 @@ def picked(scene: Scene, attacker: Character, handles: Sequence[str]) -> tuple[A
     """From a menu."""
     reach = {handle(other): other for other in within_reach(scene, attacker).values()}
     if not reach.keys() >= set(handles):
-        raise Refusal(tr("One of those targets is no longer on the tracker. Press the button again to see who is."))
+        raise Refusal("One of those targets is no longer on the tracker. Press the button again to see who is.")
     return _limited([roster.ref(reach[chosen]) for chosen in handles])

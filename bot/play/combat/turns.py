@@ -14,7 +14,6 @@ from rules.combat import harm, turn
 from rules.combat.encounter import Encounter
 from rules.effects import sums
 from rules.gm.clock import TURNS_A_MINUTE
-from rules.language import tr
 from rules.notes import say
 
 MAX_TURNS = 100
@@ -54,13 +53,14 @@ def take(scene: Scene, character: Character, count: int) -> Character:
     """End a turn and begin the next, outside an encounter."""
     if character.encounter:
         raise Refusal(
-            tr("{character} is in an encounter.", character=character.name),
-            tr("There, turns pass with Next or `/combat next`."),
-            "encounter",
-            character.encounter,
+            "{character} is in an encounter.",
+            "There, turns pass with Next or `/combat next`.",
+            character=character.name,
+            offer="encounter",
+            key=character.encounter,
         )
     if not 1 <= count <= MAX_TURNS:
-        raise Refusal(tr("Take 1 to {max_turns} turns at a time.", max_turns=MAX_TURNS))
+        raise Refusal("Take 1 to {max_turns} turns at a time.", max_turns=MAX_TURNS)
     scene.tell(character, say("combat.turns_pass", turns=count, one=count == 1))
     recovered = 0
     for _ in range(count):
@@ -148,7 +148,7 @@ def action(scene: Scene, character: Character, ends: bool | None) -> Iterator[Ch
         character = begin_if_first(scene, character)
         if (encounter := lookup.on_card(scene, character.encounter)).current != character.key:
             raise Refusal(
-                tr("It is not {character}'s turn, so there is none to end. Leave end out.", character=character.name)
+                "It is not {character}'s turn, so there is none to end. Leave end out.", character=character.name
             )
         if encounter.ending:
             require_defended(scene, encounter)
@@ -192,7 +192,8 @@ def require_defended(scene: Scene, encounter: Encounter) -> None:
     if encounter.blows:
         target = scene.things.need(Character, encounter.blows[0].target)
         raise Refusal(
-            tr("{target} has yet to defend. Wait for that, or ask a GM to press Next.", target=target.name),
+            "{target} has yet to defend. Wait for that, or ask a GM to press Next.",
+            target=target.name,
             offer="encounter",
             key=encounter.key,
         )
@@ -202,12 +203,12 @@ def advance(scene: Scene, encounter: Encounter, number: int | None) -> Encounter
     lookup.require_current(encounter, number, None)
     present, runs = lookup.present(scene, encounter), lookup.runs(scene, encounter)
     if not (encounter.keys if scene.is_gm else encounter.in_view or encounter.current):
-        raise Refusal(tr("Nobody is in the encounter yet."), tr("Use `/combat join` first."))
+        raise Refusal("Nobody is in the encounter yet.", "Use `/combat join` first.")
     if encounter.stalled and not runs:
-        raise Refusal(tr("Nobody can act, so the fight awaits a GM, who can heal someone, carry on or end it."))
+        raise Refusal("Nobody can act, so the fight awaits a GM, who can heal someone, carry on or end it.")
     everyone = [encounter.starter, *(one.owner for one in present.values())]
     if not runs and scene.caller.user not in ([present[encounter.current].owner] if encounter.current else everyone):
-        raise Refusal(tr("It is not your turn. Only that player or a GM can end it."))
+        raise Refusal("It is not your turn. Only that player or a GM can end it.")
     if not runs:
         require_defended(scene, encounter)
     return _pass(scene, strikes.settle(scene, encounter, encounter.keys))

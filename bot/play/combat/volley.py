@@ -10,7 +10,6 @@ from rules.base import Refusal
 from rules.characters.character import Character
 from rules.combat import harm
 from rules.combat.encounter import Encounter
-from rules.language import tr
 from rules.notes import say
 from rules.spells.arcanist import Aim
 
@@ -21,7 +20,7 @@ def leader(scene: Scene, encounter: Encounter) -> Character:
     turns.require_defended(scene, encounter)
     npc = scene.things.peek(Character, encounter.current if encounter.round else next(iter(encounter.keys), ""))
     if npc is None or not npc.npc:
-        raise Refusal(tr("No NPC is up, and a volley begins on an NPC's turn."), "", "encounter", encounter.key)
+        raise Refusal("No NPC is up, and a volley begins on an NPC's turn.", offer="encounter", key=encounter.key)
     return lookup.taking_part(scene, npc, None)
 
 
@@ -42,9 +41,7 @@ def typed(scene: Scene, npc: Character, text: str) -> list[Aim]:
     aims = targets.typed(scene, npc, text)
     if stray := next((aim for aim in aims if not targets.found(scene, npc, aim)), None):
         name = stray if isinstance(stray, str) else stray.name
-        raise Refusal(
-            tr("{name} is not in this encounter. Nothing was rolled: pick from the list as you type.", name=name)
-        )
+        raise Refusal("{name} is not in this encounter. Nothing was rolled: pick from the list as you type.", name=name)
     return list(aims)
 
 
@@ -80,7 +77,7 @@ def loose(scene: Scene, encounter: Encounter, aims: Sequence[Aim]) -> Encounter:
     npc = leader(scene, encounter)
     chosen = [targets.found(scene, npc, aim) for aim in aims] if aims else _players(scene, encounter)
     if not (queue := _standing(scene, [one.key for one in chosen if one])):
-        raise Refusal(tr("None of those is still in the fight. Nothing was rolled: name someone who is."))
+        raise Refusal("None of those is still in the fight. Nothing was rolled: name someone who is.")
     run = run_from(scene, encounter, npc)
     if not any(lookup.fighter(scene, one).attacks for one in run):
         attacks.ready(scene, npc)

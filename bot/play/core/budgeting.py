@@ -87,4 +87,4 @@ def budgeted(scene: Scene) -> Iterator[None]:
             dice=budget.MAX_DICE,
         )
         words, advice, name, _ = _main_cause(scene, spent)
-        raise Refusal(f"{limit} {tr(words, name=name)}", tr(advice)) from None
+        raise Refusal.worded(f"{limit} {tr(words, name=name)}", tr(advice)) from None

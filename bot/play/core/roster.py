@@ -125,8 +125,10 @@ def named(scene: Scene, name: str) -> Character:
     if not found:
         hint = suggestion(name, (one.label for one in known(scene)))
         raise Refusal(
-            tr("There is no character called {name}.{hint}", name=tidy(name), hint=hint),
-            tr("See them all with `/character list`."),
+            "There is no character called {name}.{hint}",
+            "See them all with `/character list`.",
+            name=tidy(name),
+            hint=hint,
         )
     require_one(scene, found)
     return scene.things.need(Character, found[0].key)
@@ -137,11 +139,9 @@ def require_one(scene: Scene, found: Sequence[Character]) -> None:
     if len(found) > 1:
         labels = tr(" or ").join(label(scene, one.name, one.key, one.owner) for one in found[:5])
         raise Refusal(
-            tr(
-                "Several characters are called {found}. Type {labels}, or pick from the list.",
-                found=found[0].name,
-                labels=labels,
-            )
+            "Several characters are called {found}. Type {labels}, or pick from the list.",
+            found=found[0].name,
+            labels=labels,
         )
 
 
@@ -149,11 +149,9 @@ def take_part(scene: Scene, character: Character, hidden: bool = True) -> Charac
     """Check that the caller may act as this character."""
     if not scene.controls(character.owner):
         raise Refusal(
-            tr(
-                "{character} is not your character: only their player or a GM can act for them.",
-                character=character.name,
-            ),
-            tr("See yours with `/character list`."),
+            "{character} is not your character: only their player or a GM can act for them.",
+            "See yours with `/character list`.",
+            character=character.name,
         )
     if character.npc:
         scene.discreet = True
@@ -169,15 +167,14 @@ def actor(scene: Scene, name: str | None, hidden: bool = True) -> Character:
     if (character := named(scene, name) if name else active(scene)) is None:
         if own := scene.things.listed(Character, owner=scene.caller.user, limit=1):
             raise Refusal(
-                tr(
-                    "You have put your character down, so nobody acts. Give character, such as {own}.", own=own[0].label
-                ),
-                tr("Or take one up again with `/character use`."),
+                "You have put your character down, so nobody acts. Give character, such as {own}.",
+                "Or take one up again with `/character use`.",
+                own=own[0].label,
             )
         raise Refusal(
-            tr("You have no character in this campaign yet."),
-            tr("Take a ready-made one below, or make your own with `/character create`."),
-            "character",
+            "You have no character in this campaign yet.",
+            "Take a ready-made one below, or make your own with `/character create`.",
+            offer="character",
         )
     return take_part(scene, character, hidden)
 
@@ -187,11 +184,9 @@ def acting(scene: Scene, name: str | None, hidden: bool | None) -> Character:
     character = actor(scene, name, hidden is not False)
     if hidden and not character.npc:
         raise Refusal(
-            tr(
-                "Only an NPC can act unseen, and {character} is a player's character. Leave hidden out.",
-                character=character.name,
-            ),
-            tr("To keep something from the table, `/roll` has visibility and `/manifest` has private."),
+            "Only an NPC can act unseen, and {character} is a player's character. Leave hidden out.",
+            "To keep something from the table, `/roll` has visibility and `/manifest` has private.",
+            character=character.name,
         )
     return character
 
@@ -205,9 +200,7 @@ def from_button(scene: Scene, key: str, number: int | None, hidden: bool = True)
     """The character on a card, if nothing has been rolled for them since it was drawn."""
     character = take_part(scene, scene.things.need(Character, key), hidden)
     if number is not None and character.number != number:
-        raise Refusal(
-            tr("That button is from an earlier moment, so nothing was rolled or spent."), offer="status", key=key
-        )
+        raise Refusal("That button is from an earlier moment, so nothing was rolled or spent.", offer="status", key=key)
     return character
 
 

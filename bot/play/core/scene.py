@@ -18,7 +18,7 @@ from rules.characters.character import Character
 from rules.dice import Die
 from rules.flux.sites import DEFAULT_RATING
 from rules.gm.house import HouseRules
-from rules.language import ENGLISH, speak, tr
+from rules.language import ENGLISH, speak
 from rules.notes import Note
 
 _UNCHANGED = House()
@@ -105,7 +105,7 @@ class Scene:
     @property
     def campaign(self) -> Campaign:
         if (campaign := self.things.peek(Campaign, ONLY)) is None:
-            raise Refusal(tr("That campaign has been deleted."), tr("See the one played here with `/campaign show`."))
+            raise Refusal("That campaign has been deleted.", "See the one played here with `/campaign show`.")
         return campaign
 
     @property
@@ -115,17 +115,18 @@ class Scene:
     def require_gm(self) -> None:
         if not self.is_gm:
             raise Refusal(
-                tr("Only a GM of {campaign} can do that.", campaign=self.campaign.name),
-                tr("A GM, or someone with Manage Server, can make you one with `/campaign gm`."),
-                "gm",
+                "Only a GM of {campaign} can do that.",
+                "A GM, or someone with Manage Server, can make you one with `/campaign gm`.",
+                campaign=self.campaign.name,
+                offer="gm",
             )
 
     def require_a_gm(self) -> None:
         if not self.campaign.gms:
             raise Refusal(
-                tr("That needs a GM, and this campaign has none yet."),
-                tr("Someone with Manage Server can name one with `/campaign gm`."),
-                "gm",
+                "That needs a GM, and this campaign has none yet.",
+                "Someone with Manage Server can name one with `/campaign gm`.",
+                offer="gm",
             )
 
     def controls(self, owner: int) -> bool:
@@ -245,12 +246,12 @@ class Scene:
         """Say why the caller cannot follow what is played in a place that they do not see, and what to do."""
         if self.is_gone(place):
             return Refusal(
-                tr("That fight or attempt was in a channel that is gone."),
-                tr("Ask a GM to bring it here: an attempt from `/gm inbox`, or a fight with `/combat move`."),
+                "That fight or attempt was in a channel that is gone.",
+                "Ask a GM to bring it here: an attempt from `/gm inbox`, or a fight with `/combat move`.",
             )
         return Refusal(
-            tr("That fight or attempt is in a channel that you or I cannot see."),
-            tr("Run this there, or ask a GM to let you in."),
+            "That fight or attempt is in a channel that you or I cannot see.",
+            "Run this there, or ask a GM to let you in.",
         )
 
     def shut_places(self) -> list[int]:

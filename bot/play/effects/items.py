@@ -31,11 +31,9 @@ def _damage(typed: str) -> str | None:
         return None
     if (amount := amount_in(typed))[:1] in ("", "-") or amount.replace(" ", "") != fold(typed).replace(" ", ""):
         raise Refusal(
-            tr(
-                'An item\'s damage is dice or a number that is not negative, such as 2d6+3, and "{typed}" is not.',
-                typed=typed,
-            ),
-            tr("Anything more goes in effects, as in hurt 3d cr or hurt 1d4 per turn: see `/help effects`."),
+            'An item\'s damage is dice or a number that is not negative, such as 2d6+3, and "{typed}" is not.',
+            "Anything more goes in effects, as in hurt 3d cr or hurt 1d4 per turn: see `/help effects`.",
+            typed=typed,
         )
     return amount
 
@@ -45,7 +43,7 @@ _READERS: dict[str, Callable[[str], Any]] = {"effects": line.read, "damage": _da
 
 def _in_codex(scene: Scene, name: str, advice: str) -> Item:
     if (item := scene.things.get(Item, fingerprint(name))) is None:
-        raise Refusal(
+        raise Refusal.worded(
             tr(
                 "The codex has no item called {name}.{hint}",
                 name=tidy(name),
@@ -67,14 +65,11 @@ def write(scene: Scene, name: str, typed: dict[str, str]) -> Item:
     codex.require_inflictable(scene, fields.get("effects", ()))
     if not old and scene.things.count(Item) >= MAX_ITEMS:
         raise Refusal(
-            tr("A codex holds at most {max_items:,} items.", max_items=MAX_ITEMS),
-            tr("Remove one with `/gm item` first."),
+            "A codex holds at most {max_items:,} items.", "Remove one with `/gm item` first.", max_items=MAX_ITEMS
         )
     new = (old or Item(name=name)).but(**fields)
     if "resist" in fields and new.resist and not new.damage:
-        raise Refusal(
-            tr("Resist is what an item's damage meets, and this has none. Give damage too, or leave resist out.")
-        )
+        raise Refusal("Resist is what an item's damage meets, and this has none. Give damage too, or leave resist out.")
     scene.confide(None, say("items.written", **{"changed" if old else "added": new.name}))
     return scene.things.put(new if new == old else new.but(left=None))
 
@@ -105,7 +100,7 @@ def who_uses(scene: Scene, name: str | None, hidden: bool | None) -> Character:
 def require_some(character: Character) -> None:
     if not character.items:
         raise Refusal(
-            tr("{character} carries no items.", character=character.name), tr("Give them one with `/character item`.")
+            "{character} carries no items.", "Give them one with `/character item`.", character=character.name
         )
 
 
@@ -119,14 +114,14 @@ def carried(scene: Scene, character: Character, typed: str) -> Item:
 def on_menu(scene: Scene, character: Character, key: str) -> Item:
     if (name := next((one for one in character.items if fingerprint(one) == key), None)) is None:
         raise Refusal(
-            tr("{character} no longer has that item. Press Use again to see what they have.", character=character.name)
+            "{character} no longer has that item. Press Use again to see what they have.", character=character.name
         )
     return carried(scene, character, name)
 
 
 def _aimless(scene: Scene, user: Character, item: Item) -> Refusal:
     others = [name for name, one in completions.in_reach(scene, user).items() if one.key != user.key]
-    return Refusal(
+    return Refusal.worded(
         tr("{item} needs a target: {names}? Nothing was spent.", item=item.name, names=copies.either(others))
         if others
         else tr("{item} needs a target. Nothing was spent.", item=item.name),

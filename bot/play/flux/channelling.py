@@ -8,7 +8,6 @@ from rules.base import Refusal
 from rules.characters.character import Character
 from rules.flux import channelling
 from rules.flux.fluxon import Channelling
-from rules.language import tr
 from rules.notes import say
 from rules.text import fold, match, suggestion
 from rules.wording import Said, phrase
@@ -45,9 +44,7 @@ def release(scene: Scene, character: Character) -> Character:
     elif fluxon.hold or fluxon.find:
         scene.tell(character, say("channelling.let_go"))
     else:
-        raise Refusal(
-            tr("{character} has nothing to let go of.", character=character.name), tr("Start with `/flux find`.")
-        )
+        raise Refusal("{character} has nothing to let go of.", "Start with `/flux find`.", character=character.name)
     return roster.acted(scene, character, fluxon=character.as_fluxon().let_go())
 
 
@@ -103,12 +100,10 @@ def remove(scene: Scene, character: Character, quirk: str) -> None:
     )
     if name is None:
         raise Refusal(
-            tr(
-                "{character} has no such quirk.{hint}",
-                character=character.name,
-                hint=suggestion(quirk, character.quirks),
-            ),
-            tr("See `/character show`."),
+            "{character} has no such quirk.{hint}",
+            "See `/character show`.",
+            character=character.name,
+            hint=suggestion(quirk, character.quirks),
         )
     index = character.quirks.index(name)
     scene.things.put(character.but(quirks=character.quirks[:index] + character.quirks[index + 1 :]))

@@ -19,7 +19,6 @@ from rules.effects.words import in_words
 from rules.flux import channelling, powers
 from rules.flux.fluxon import MAX_PATIENTS, Channelling
 from rules.flux.powers import MAX_POWERS, Does, Power
-from rules.language import tr
 from rules.notes import say
 from rules.spells.arcanist import Aim
 from rules.spells.casting import Cause
@@ -33,8 +32,9 @@ _EXAMPLE = 12
 def require_power(character: Character) -> Channelling:
     if (drawn := character.as_fluxon().channelling) is None:
         raise Refusal(
-            tr("{character} has no Power to use.", character=character.name),
-            tr("Take a hold, then draw some with `/flux channel`."),
+            "{character} has no Power to use.",
+            "Take a hold, then draw some with `/flux channel`.",
+            character=character.name,
         )
     return drawn
 
@@ -60,13 +60,11 @@ def _chosen(scene: Scene, character: Character, skill: str) -> tuple[str, Does]:
     known = usable(scene, character)
     if (name := match(skill, known) or match(f"Flux-{skill}", known)) is None:
         raise Refusal(
-            tr(
-                "{character} has no Flux-psi skill called {skill}, and they have no default.{hint}",
-                character=character.name,
-                skill=tidy(skill),
-                hint=suggestion(skill, known),
-            ),
-            tr("Add it with `/character skill` and psi set."),
+            "{character} has no Flux-psi skill called {skill}, and they have no default.{hint}",
+            "Add it with `/character skill` and psi set.",
+            character=character.name,
+            skill=tidy(skill),
+            hint=suggestion(skill, known),
         )
     return name, known[name]
 
@@ -79,7 +77,7 @@ def require_target(scene: Scene, character: Character, skill: str, aims: Sequenc
     """For a form that lists whom to pick."""
     name, does = _chosen(scene, character, skill)
     if does.attacks() and not aims and len(targets.within_reach(scene, character)) > 1:
-        raise Refusal(tr("{name} needs a target, so nothing was rolled. Pick one.", name=name))
+        raise Refusal("{name} needs a target, so nothing was rolled. Pick one.", name=name)
 
 
 def _bearers(scene: Scene, character: Character, aims: Sequence[Aim]) -> list[Character | None]:
@@ -89,19 +87,19 @@ def _bearers(scene: Scene, character: Character, aims: Sequence[Aim]) -> list[Ch
 def _require_fit(scene: Scene, character: Character, name: str, does: Does, aims: Sequence[Aim]) -> None:
     bearers = _bearers(scene, character, aims)
     if does.own and any(one is None or one.key != character.key for one in bearers):
-        raise Refusal(
-            tr("{name} works on {character} alone. Leave the target out.", name=name, character=character.name)
-        )
+        raise Refusal("{name} works on {character} alone. Leave the target out.", name=name, character=character.name)
     healed = require_power(character).healed
     if does.heals and (again := next((one for one in bearers if one and one.key in healed), None)):
         raise Refusal(
-            tr("{again} has been healed once in this channelling, which is the most.", again=again.name),
-            tr("Choose another patient, or `/flux release` and channel afresh."),
+            "{again} has been healed once in this channelling, which is the most.",
+            "Choose another patient, or `/flux release` and channel afresh.",
+            again=again.name,
         )
     if does.heals and len(healed) + len(bearers) > MAX_PATIENTS:
         raise Refusal(
-            tr("One channelling heals at most {max_patients}.", max_patients=MAX_PATIENTS),
-            tr("Use `/flux release`, and channel afresh."),
+            "One channelling heals at most {max_patients}.",
+            "Use `/flux release`, and channel afresh.",
+            max_patients=MAX_PATIENTS,
         )
 
 
@@ -161,8 +159,10 @@ def write(scene: Scene, skill: str, line: str | None) -> None:
         if old is None:
             hint = suggestion(skill, (one.skill for one in scene.things.all(Power)))
             raise Refusal(
-                tr("{skill} has no line of this campaign's own to take away.{hint}", skill=tidy(skill), hint=hint),
-                tr("To write one, give effects, such as heal Power*2: see `/help effects`."),
+                "{skill} has no line of this campaign's own to take away.{hint}",
+                "To write one, give effects, such as heal Power*2: see `/help effects`.",
+                skill=tidy(skill),
+                hint=hint,
             )
         scene.things.drop(old)
         scene.confide(None, say("powers.stock", skill=old.skill, was=written(old.effects)))
@@ -171,8 +171,7 @@ def write(scene: Scene, skill: str, line: str | None) -> None:
     by_hand.require_applicable(scene, [one for one in power.effects if not isinstance(one.what, Targets)], True)
     if old is None and scene.things.count(Power) >= MAX_POWERS:
         raise Refusal(
-            tr("The limit is {max_powers} Powers.", max_powers=MAX_POWERS),
-            tr("Free one with `/gm power` and no effects."),
+            "The limit is {max_powers} Powers.", "Free one with `/gm power` and no effects.", max_powers=MAX_POWERS
         )
     scene.things.put(power)
     example = meaning(powers.does(power.skill, _EXAMPLE, [power]))

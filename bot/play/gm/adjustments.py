@@ -13,7 +13,6 @@ from rules.data import own_name
 from rules.flux.sites import needs_a_reason, random_rating
 from rules.gm.clock import DAY, HOUR, lapsed, lasting
 from rules.gm.house import HouseRules
-from rules.language import tr
 from rules.notes import Note, say
 from rules.spells.spell import affinity_name
 from rules.text import PROSE_LENGTH, counted, tidy, tidy_prose
@@ -32,13 +31,11 @@ def set_site(
     scene.require_gm()
     channel = channels[0]
     if campaigns.covering(scene.things.db, channels) != scene.things.campaign:
-        raise Refusal(
-            tr("That channel belongs to another campaign."), tr("Run this there, or move it with `/campaign bind`.")
-        )
+        raise Refusal("That channel belongs to another campaign.", "Run this there, or move it with `/campaign bind`.")
     if random and rating is not None:
-        raise Refusal(tr("Give a rating or ask for a random one, not both."))
+        raise Refusal("Give a rating or ask for a random one, not both.")
     if hours and rating is None and not random:
-        raise Refusal(tr("Only a Flux Rating can last a number of hours. Give a rating too, or ask for a random one."))
+        raise Refusal("Only a Flux Rating can last a number of hours. Give a rating too, or ask for a random one.")
     site = scene.things.get(Site, str(channel)) or Site(key=str(channel))
     rating = random_rating(scene.die) if random else rating
     if rating is not None:
@@ -56,13 +53,11 @@ def set_points(scene: Scene, character: Character, change: int | None, basic: in
     fluxon = character.as_fluxon()
     if change is None and basic is None:
         raise Refusal(
-            tr(
-                "{character} has {points} of a basic {basic:,}. "
-                "Give change to adjust the balance, or basic to set the total.",
-                character=character.name,
-                points=counted(fluxon.points, "Flux Point"),
-                basic=fluxon.basic_points,
-            )
+            "{character} has {points} of a basic {basic:,}. "
+            "Give change to adjust the balance, or basic to set the total.",
+            character=character.name,
+            points=counted(fluxon.points, "Flux Point"),
+            basic=fluxon.basic_points,
         )
     fluxon = fluxon.but(points=fluxon.points + (change or 0), **given(basic_points=basic))
     scene.things.put(character.but(fluxon=fluxon))
@@ -108,15 +103,13 @@ def note_on(scene: Scene, key: str) -> str:
 def add_note(scene: Scene, character: Character, text: str) -> None:
     """On a line of its own, after what is there."""
     if not (text := tidy_prose(text)):
-        raise Refusal(tr("There is nothing to add. Give text, or leave it out to edit or remove the note."))
+        raise Refusal("There is nothing to add. Give text, or leave it out to edit or remove the note.")
     if len(whole := f"{note_on(scene, character.key)}\n{text}".strip()) > PROSE_LENGTH:
         raise Refusal(
-            tr(
-                "The note on {character} would pass {prose_length:,} characters.",
-                character=character.name,
-                prose_length=PROSE_LENGTH,
-            ),
-            tr("Run `/gm note` with no text, and press Edit to shorten it."),
+            "The note on {character} would pass {prose_length:,} characters.",
+            "Run `/gm note` with no text, and press Edit to shorten it.",
+            character=character.name,
+            prose_length=PROSE_LENGTH,
         )
     set_note(scene, character, whole)
 
@@ -132,8 +125,9 @@ def edit_note(scene: Scene, character: Character, text: str, stamp: int) -> None
     shown, added = present[: stamp >> 32], present[stamp >> 32 :]
     if stamp_of(shown) != stamp or (shown and added and not added.startswith("\n")):
         raise Refusal(
-            tr("The note on {character} was changed meanwhile, so nothing was saved.", character=character.name),
-            tr("Read it with `/gm note`, and edit it again."),
+            "The note on {character} was changed meanwhile, so nothing was saved.",
+            "Read it with `/gm note`, and edit it again.",
+            character=character.name,
         )
     set_note(scene, character, f"{text.rstrip()}\n{added.strip()}".strip())
 
@@ -148,7 +142,7 @@ def set_note(scene: Scene, character: Character, text: str) -> None:
         scene.confide(character, say("gm.unnoted"))
     else:
         raise Refusal(
-            tr("There is no note on {character} to remove.", character=character.name), tr("Write one with `/gm note`.")
+            "There is no note on {character} to remove.", "Write one with `/gm note`.", character=character.name
         )
 
 

@@ -11,7 +11,6 @@ from bot.store.records import Clock
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.gm.clock import moment
-from rules.language import tr
 from rules.notes import say
 
 
@@ -65,6 +64,6 @@ def advance(scene: Scene, minutes: int, unseen: bool = False, only: Container[st
 def pass_time(scene: Scene, minutes: int) -> None:
     scene.require_gm()
     if not minutes:
-        raise Refusal(tr("It is {moment}. To move the clock, give minutes, hours or days.", moment=moment(scene.now)))
+        raise Refusal("It is {moment}. To move the clock, give minutes, hours or days.", moment=moment(scene.now))
     survey(scene)
     advance(scene, minutes)

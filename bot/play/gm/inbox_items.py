@@ -14,7 +14,6 @@ from rules.dice import throw
 from rules.flux.grip import failure_roll, manifestation_roll, spontaneous_target
 from rules.flux.points import GIFTED
 from rules.gm.tables import Table, TableName
-from rules.language import tr
 from rules.notes import Note, say
 from rules.text import Prose
 from rules.wording import SOMEONE, Named
@@ -44,8 +43,9 @@ def require_room(scene: Scene) -> None:
     own = sum(item.by == scene.caller.user for item in sent)
     if own >= (MAX_EACH if len(sent) < MAX_WAITING else ANNOUNCED):
         raise Refusal(
-            tr("{own} blind rolls of yours already await the GM.", own=own),
-            tr("Ask them to clear `/gm inbox`, then roll again."),
+            "{own} blind rolls of yours already await the GM.",
+            "Ask them to clear `/gm inbox`, then roll again.",
+            own=own,
         )
 
 
@@ -93,7 +93,7 @@ def spontaneous(scene: Scene, gifted: bool | None) -> InboxItem | None:
 def open_item(scene: Scene, key: str) -> InboxItem:
     scene.require_gm()
     if (item := scene.things.get(InboxItem, key)) is None:
-        raise Refusal(tr("That has already been dealt with."), tr("See what is left with `/gm inbox`."))
+        raise Refusal("That has already been dealt with.", "See what is left with `/gm inbox`.")
     scene.site = scene.home("omen", key, item.site)
     scene.fall_back_here()
     return item
@@ -113,7 +113,7 @@ def post(scene: Scene, item: InboxItem, text: str | None = None) -> None:
     if item.kind == "blind":
         _post_roll(scene, item, character)
     elif not (words := _PROSE.validate_python(item.words if text is None else text)):
-        raise Refusal(tr("There is nothing to post. Describe what happens."))
+        raise Refusal("There is nothing to post. Describe what happens.")
     elif item.kind != "sensing":
         note = say("omens.posted", kind=item.kind != "spell" and item.kind, words=words)
         scene.tell(None if character is None or character.npc else character, note)
@@ -134,7 +134,7 @@ def dismiss_blind(scene: Scene, newest: int) -> None:
     scene.require_gm()
     blind = [item for item in scene.things.all(InboxItem) if item.kind == "blind" and item.number <= newest]
     if not blind:
-        raise Refusal(tr("Those blind rolls have already been dealt with."), tr("See what is left with `/gm inbox`."))
+        raise Refusal("Those blind rolls have already been dealt with.", "See what is left with `/gm inbox`.")
     for item in blind:
         scene.things.drop(item)
     scene.confide(None, say("omens.all_put_away", count=len(blind)))

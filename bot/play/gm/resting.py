@@ -9,7 +9,6 @@ from rules.base import Refusal
 from rules.characters.character import Character
 from rules.characters.resting import MAX_ROLLS, Calm, calm_minutes, is_disturbed, rested
 from rules.combat import harm
-from rules.language import tr
 from rules.notes import say
 from rules.spells import casting
 from rules.spells.arcanist import MEDITATION_MINUTES
@@ -50,8 +49,7 @@ def pass_time_resting(scene: Scene, minutes: int) -> None:
     everyone = [one for key in party(scene) if (one := scene.things.peek(Character, key))]
     if all(one.encounter for one in everyone):
         raise Refusal(
-            tr("No player has a character who is free to rest."),
-            tr("End a fight with `/combat end`, or leave rest out."),
+            "No player has a character who is free to rest.", "End a fight with `/combat end`, or leave rest out."
         )
     # Discord is asked about places before any dice are rolled.
     scene.compare_with(one.site for one in everyone)

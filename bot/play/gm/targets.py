@@ -82,16 +82,16 @@ def choose(scene: Scene, offered: Offer, line: str, picks: Collection[str], opti
     if optional and (not effects or (effects == offered.effects and not picks)):
         return Choice()
     if not effects:
-        raise Refusal(tr("There is nothing to apply."), tr("Give effects, such as hurt 3d cr: see `/help effects`."))
+        raise Refusal("There is nothing to apply.", "Give effects, such as hurt 3d cr: see `/help effects`.")
     by_hand.require_applicable(scene, effects)
     if not 1 <= len(picks) <= MAX_TARGETS:
-        raise Refusal(
+        raise Refusal.worded(
             tr("Those effects fall on nobody. Pick 1 to {most} targets, or leave effects empty.", most=MAX_TARGETS)
             if optional
             else tr("Those effects fall on nobody. Pick 1 to {most} targets.", most=MAX_TARGETS)
         )
     if not all(roster.called(scene, pick) for pick in picks):
-        raise Refusal(tr("One of those targets has been renamed or removed since the form opened. Pick them again."))
+        raise Refusal("One of those targets has been renamed or removed since the form opened. Pick them again.")
     keys = {roster.named(scene, pick).key for pick in picks}
     return Choice(effects, [one.character for one in offered.candidates if one.character.key in keys])
 

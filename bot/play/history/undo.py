@@ -21,7 +21,6 @@ from rules.attempts.steps import Step
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.combat.encounter import Encounter
-from rules.language import tr
 from rules.text import fold
 
 
@@ -86,10 +85,7 @@ def traced(scene: Scene, number: int) -> tuple[list[int], set[str]]:
         if not can_undo:
             if not chain or not _only_altered(scene, chain, shared):
                 raise Refusal(
-                    tr(
-                        "That can no longer be undone: it is too old, or tied to something permanent, such as an "
-                        "erasure."
-                    )
+                    "That can no longer be undone: it is too old, or tied to something permanent, such as an erasure."
                 )
             settled |= shared
             continue
@@ -101,7 +97,7 @@ def traced(scene: Scene, number: int) -> tuple[list[int], set[str]]:
             wrote.update(_also_alters(scene, change))
             timed = timed or _would_feel_time(scene, change)
     if not chain:
-        raise Refusal(tr("That action has already been undone."), tr("See what is left with `/gm undo`."))
+        raise Refusal("That action has already been undone.", "See what is left with `/gm undo`.")
     return chain, settled
 
 
@@ -170,8 +166,8 @@ def _require_own_channels(scene: Scene, states: dict[tuple[str, str], Thing | No
     for state in states.values():
         if isinstance(state, Encounter) and state.key not in present and lookup.home(scene, state) in taken:
             raise Refusal(
-                tr("That would bring a fight back to a channel that has another now."),
-                tr("Take that one elsewhere with `/combat move` first."),
+                "That would bring a fight back to a channel that has another now.",
+                "Take that one elsewhere with `/combat move` first.",
             )
 
 

@@ -13,7 +13,6 @@ from rules.base import Refusal
 from rules.characters.character import Character
 from rules.dice import Check, Reaction, StatCheck, Throw, beats, named, quick_contest, word
 from rules.flux.channelling import lashes_back, require_copied
-from rules.language import tr
 from rules.notation.parsing import MAX_DICE, dice_in, walk
 from rules.notation.rolling import Rolled
 from rules.notes import Note, say
@@ -74,14 +73,12 @@ def _request(scene: Scene, character: Character | None, order: Order) -> Request
             roster.actor(scene, None)
         raise
     if order.times > 1 and request.times > 1:
-        raise Refusal(tr("That says twice how many times to roll. Give times, or put the number first, not both."))
+        raise Refusal("That says twice how many times to roll. Give times, or put the number first, not both.")
     times = order.times * request.times
     if isinstance(request, Dice) and (dice := times * dice_in(request.damage.terms)) > MAX_DICE:
-        raise Refusal(
-            tr("That is {dice:,} dice, and the limit is {max_dice:,}. Roll fewer.", dice=dice, max_dice=MAX_DICE)
-        )
+        raise Refusal("That is {dice:,} dice, and the limit is {max_dice:,}. Roll fewer.", dice=dice, max_dice=MAX_DICE)
     if order.points and not (isinstance(request, Skill) and request.flux):
-        raise Refusal(tr("Flux Points help only Flux Awareness and Flux Mastery. Leave points out, or use modifier."))
+        raise Refusal("Flux Points help only Flux Awareness and Flux Mastery. Leave points out, or use modifier.")
     if isinstance(request, Skill) and request.psi:
         require_copied(str(request.parts[0][0]))
     for name, value in named((word("points"), order.points), (word("modifier"), order.modifier)):
@@ -94,7 +91,7 @@ def _audience(
 ) -> tuple[Character | None, str]:
     """Whose roll it is, and who sees it."""
     if order.visibility and order.hidden is (order.visibility == "table"):
-        raise Refusal(tr("visibility and hidden disagree about whether the table sees this. Give just one of them."))
+        raise Refusal("visibility and hidden disagree about whether the table sees this. Give just one of them.")
     if order.visibility in ("me", "gm") or order.hidden is not None:
         return character, order.visibility or ("me" if order.hidden else "table")
     if character is None or not character.npc:
@@ -105,10 +102,8 @@ def _audience(
         return None, "table"
     if not roster.table_knows(scene, character):
         raise Refusal(
-            tr(
-                "The table has not met {character}. To bring them into view with this roll, set hidden to False.",
-                character=character.name,
-            )
+            "The table has not met {character}. To bring them into view with this roll, set hidden to False.",
+            character=character.name,
         )
     return character, "table"
 
@@ -140,21 +135,19 @@ def _other_side(scene: Scene, own: Skill | Stat, order: Order) -> contest.Side:
     if order.against and not listed and (side := contest.at_level(own, order.against)):
         return side
     if not (typed := order.against or own.tests):
-        raise Refusal(tr("Say what the opponent rolls: give against a level, or one of their skills or stats."))
+        raise Refusal("Say what the opponent rolls: give against a level, or one of their skills or stats.")
     if order.opponent is None:
         raise Refusal(
-            tr("Whose {typed}? Name them with opponent, or give against their level, such as 12.", typed=tidy(typed))
+            "Whose {typed}? Name them with opponent, or give against their level, such as 12.", typed=tidy(typed)
         )
     other = roster.named(scene, order.opponent) if isinstance(order.opponent, str) else order.opponent
     side = contest.on_sheet(own, typed, rollables_of(scene, other))
     # A refusal would tell a player what is on an NPC's sheet.
     if side.lacking and (scene.is_gm or not other.npc):
         raise Refusal(
-            tr(
-                "{other} has no {lacking} to roll. Give against a default, such as Per-5, or a level.",
-                other=other.name,
-                lacking=side.lacking,
-            )
+            "{other} has no {lacking} to roll. Give against a default, such as Per-5, or a level.",
+            other=other.name,
+            lacking=side.lacking,
         )
     return side
 
@@ -244,7 +237,7 @@ def make(scene: Scene, character: Character | None, order: Order) -> Made:
     side = None
     if order.against or order.opponent:
         if request.times > 1:
-            raise Refusal(tr("A contest is rolled once. Leave times out, and use Roll again for the next."))
+            raise Refusal("A contest is rolled once. Leave times out, and use Roll again for the next.")
         request = contest.as_contender(request)
         side = _other_side(scene, request, order)
     values: dict[str, Any] = {}
@@ -288,9 +281,9 @@ def again(scene: Scene, interaction: int) -> Made:
     entry = journal.made_by(scene.things, interaction)
     note = next((note for note in entry.story if "order" in note.values), None) if entry else None
     if entry is None or note is None or not isinstance(kept := note.values["order"], Said):
-        raise Refusal(tr("I no longer have that roll."), tr("Make it again with `/roll`."))
+        raise Refusal("I no longer have that roll.", "Make it again with `/roll`.")
     if entry.head.actor != scene.caller.user:
-        raise Refusal(tr("Only whoever made a roll can repeat it."), tr("Make your own with `/roll`."))
+        raise Refusal("Only whoever made a roll can repeat it.", "Make your own with `/roll`.")
     options: dict[str, Any] = dict(kept.values)
     hidden = bool(options.pop("private", False))
     if isinstance(opponent := options.get("opponent"), Named):

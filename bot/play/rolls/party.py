@@ -7,7 +7,6 @@ from bot.play.rolls.making import rolled
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.dice import word
-from rules.language import tr
 from rules.notation.parsing import MAX_DICE, dice_in
 from rules.notes import Note, say
 from rules.rolls.parsing import Unclear, Unknown, read
@@ -28,12 +27,10 @@ def roll_for_all(scene: Scene, what: str, modifier: int) -> list[Note]:
     keys = party(scene)
     if not 1 <= len(keys) <= MAX_ROLLED:
         raise Refusal(
-            tr(
-                "That rolls for 1 to {max_rolled} players' characters, and there are {number:,}.",
-                max_rolled=MAX_ROLLED,
-                number=len(keys),
-            ),
-            tr("Use `/roll`."),
+            "That rolls for 1 to {max_rolled} players' characters, and there are {number:,}.",
+            "Use `/roll`.",
+            max_rolled=MAX_ROLLED,
+            number=len(keys),
         )
     notes, refusals = [], []
     for character in (scene.things.need(Character, key) for key in keys):
@@ -47,10 +44,8 @@ def roll_for_all(scene: Scene, what: str, modifier: int) -> list[Note]:
             continue
         if request.times > 1 or (isinstance(request, Dice) and dice_in(request.damage.terms) * len(keys) > MAX_DICE):
             raise Refusal(
-                tr(
-                    "Each character gets one roll, with {max_dice:,} dice among them at most. Roll fewer.",
-                    max_dice=MAX_DICE,
-                )
+                "Each character gets one roll, with {max_dice:,} dice among them at most. Roll fewer.",
+                max_dice=MAX_DICE,
             )
         notes.append(rolled(scene, request, True, roster.ref(character)))
     if len(refusals) == len(keys):

@@ -62,7 +62,9 @@ def _naming(caster: Character, spell: Spell) -> Iterator[None]:
     try:
         yield
     except Refusal as refusal:
-        raise Refusal(refusal.cause, refusal.advice, refusal.offer, f"{caster.key}.{spell.key}") from None
+        raise Refusal.worded(
+            refusal.cause, refusal.advice, offer=refusal.offer, key=f"{caster.key}.{spell.key}"
+        ) from None
 
 
 def cast_at(
@@ -73,7 +75,7 @@ def cast_at(
     if strike:
         strikes.require_few_enough(strike, aims)
     if modifier and not (strike and strike.attack and aims):
-        raise Refusal(
+        raise Refusal.worded(
             tr("A modifier is for the attack roll, and {spell} has no target. Leave modifier out.", spell=spell.name)
             if strike and strike.attack
             else tr(
@@ -103,8 +105,9 @@ def interrupt(scene: Scene, character: Character, cause: str) -> Character:
     arcanist, events = rules.interrupt(character.as_arcanist())
     if not events:
         raise Refusal(
-            tr("{character} is not concentrating, so there is nothing to interrupt.", character=character.name),
-            tr("Start with `/cast`."),
+            "{character} is not concentrating, so there is nothing to interrupt.",
+            "Start with `/cast`.",
+            character=character.name,
         )
     telling.tell(scene, character, events, shortened(tidy(cause), 200))
     return roster.acted(scene, character, arcanist=arcanist)
@@ -112,13 +115,13 @@ def interrupt(scene: Scene, character: Character, cause: str) -> Character:
 
 def _require_peace(character: Character, cause: str) -> None:
     if character.encounter:
-        raise Refusal(cause, tr("Wait until it ends, or use `/combat leave`."))
+        raise Refusal.worded(cause, tr("Wait until it ends, or use `/combat leave`."))
 
 
 def require_safety(scene: Scene, character: Character) -> None:
     _require_peace(character, tr("There is no swapping spells in an encounter."))
     if scene.unsafe:
-        raise Refusal(tr("The GM has marked this place unsafe, so spells cannot be swapped here. Find somewhere safe."))
+        raise Refusal("The GM has marked this place unsafe, so spells cannot be swapped here. Find somewhere safe.")
 
 
 def _slotted(scene: Scene, character: Character, what: str, spell: str) -> Character:
@@ -144,12 +147,10 @@ def unprepare(scene: Scene, character: Character, typed: str) -> Character:
     arcanist = character.as_arcanist()
     if len(meant := text.called(typed, arcanist.prepared)) != 1:
         hint = suggestion(typed, arcanist.prepared)
-        raise Refusal(
-            tr("{typed} is not prepared.{hint}", typed=tidy(typed), hint=hint), tr("See what is with `/spell list`.")
-        )
+        raise Refusal("{typed} is not prepared.{hint}", "See what is with `/spell list`.", typed=tidy(typed), hint=hint)
     require_safety(scene, character)
     if (name := meant[0]) not in arcanist.swappable:
-        raise Refusal(tr("{name} is being gathered.", name=name), tr("Let it fire, or end it with `/spell interrupt`."))
+        raise Refusal("{name} is being gathered.", "Let it fire, or end it with `/spell interrupt`.", name=name)
     # Undoing this needs the spell to be in the codex still.
     scene.things.relied_on.add((Spell, fingerprint(name)))
     return _slotted(scene, character.but(arcanist=arcanist.without(name)), "casting.unprepared", name)
@@ -158,7 +159,7 @@ def unprepare(scene: Scene, character: Character, typed: str) -> Character:
 def make_room(scene: Scene, character: Character, key: str) -> Character:
     """Unprepare the spell that was chosen from a menu."""
     if (name := next((one for one in character.as_arcanist().prepared if fingerprint(one) == key), None)) is None:
-        raise Refusal(tr("That spell is no longer prepared."), tr("See what is with `/spell list`."))
+        raise Refusal("That spell is no longer prepared.", "See what is with `/spell list`.")
     return unprepare(scene, character, name)
 
 
@@ -166,15 +167,15 @@ def rest(scene: Scene, character: Character, crystal: bool) -> Character:
     _require_peace(character, tr("There is no resting in an encounter."))
     if harm.is_out(character):
         raise Refusal(
-            tr("{character} is out, and cannot rest.", character=character.name),
-            tr("`/combat heal` can lift them above 0 HP."),
+            "{character} is out, and cannot rest.", "`/combat heal` can lift them above 0 HP.", character=character.name
         )
     arcanist, events = rules.interrupt(character.as_arcanist(), rules.Cause.RESTING)
     item = carrying.crystal_of(character) if crystal else None
     if crystal and item is None:
         raise Refusal(
-            tr("{character} carries no Flux Crystal.", character=character.name),
-            tr("Leave crystal out to meditate for ten minutes, or add one with `/character item`."),
+            "{character} carries no Flux Crystal.",
+            "Leave crystal out to meditate for ten minutes, or add one with `/character item`.",
+            character=character.name,
         )
     telling.tell(scene, character, events)
     character = turns.off_the_clock(scene, character.but(arcanist=arcanist), rest_minutes(crystal))
@@ -199,13 +200,13 @@ def rest_party(scene: Scene, crystal: bool) -> None:
     party = [one for key in players if (one := scene.things.peek(Character, key)) and one.arcanist]
     if all(one.encounter or harm.is_out(one) for one in party):
         raise Refusal(
-            tr("No player has an arcanist who is free to rest."),
-            tr("If a fight is on, end it with `/combat end`. Whoever is out needs `/combat heal` first."),
+            "No player has an arcanist who is free to rest.",
+            "If a fight is on, end it with `/combat end`. Whoever is out needs `/combat heal` first.",
         )
     if crystal and not any(map(carrying.crystal_of, party)):
         raise Refusal(
-            tr("No player's arcanist carries a Flux Crystal."),
-            tr("Leave crystal out to meditate for ten minutes, or add one with `/character item`."),
+            "No player's arcanist carries a Flux Crystal.",
+            "Leave crystal out to meditate for ten minutes, or add one with `/character item`.",
         )
     for one in party:
         if one.encounter:

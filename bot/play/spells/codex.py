@@ -84,8 +84,7 @@ def deliver(scene: Scene) -> None:
 def _unknown(scene: Scene, name: str) -> Refusal:
     hint = suggestion(name, (one.label for one in scene.things.listed(Spell)))
     return Refusal(
-        tr("The codex has no spell called {name}.{hint}", name=tidy(name), hint=hint),
-        tr("Browse it with `/spell list`."),
+        "The codex has no spell called {name}.{hint}", "Browse it with `/spell list`.", name=tidy(name), hint=hint
     )
 
 
@@ -105,7 +104,7 @@ _LIMITS: dict[type[Frozen], tuple[int, str]] = {
 def require_room(scene: Scene, model: type[Spell | Gear | Item], more: int) -> None:
     most, cause = _LIMITS[model]
     if (total := scene.things.count(model) + more) > most:
-        raise Refusal(
+        raise Refusal.worded(
             tr(cause, total=total, most=most),
             tr("Remove some with `/gm item` first.") if model is Item else tr("Remove some with `/gm spell` first."),
         )
@@ -137,8 +136,10 @@ def require_inflictable(scene: Scene, effects: Iterable[Clause], coming: Contain
     if lacking := not_inflictable(scene, effects, coming):
         hint = suggestion(lacking[0], (one.label for one in scene.things.listed(Spell)))
         raise Refusal(
-            tr("The codex has no spell called {lacking} to inflict.{hint}", lacking=lacking[0], hint=hint),
-            tr("Add that one first with `/gm spell`, or write mark in place of inflict to lay only the name."),
+            "The codex has no spell called {lacking} to inflict.{hint}",
+            "Add that one first with `/gm spell`, or write mark in place of inflict to lay only the name.",
+            lacking=lacking[0],
+            hint=hint,
         )
 
 
@@ -156,10 +157,9 @@ def _require_good_figures(new: Spell, old: Spell | None) -> None:
     for name, text in new.bad_figures.items():
         if text != getattr(old, name, ""):
             raise Refusal(
-                tr(_FIGURES[name], text=text),
-                tr(
-                    "Put mere words in description. Healing, penalties and the like go in effects: see `/help effects`."
-                ),
+                _FIGURES[name],
+                "Put mere words in description. Healing, penalties and the like go in effects: see `/help effects`.",
+                text=text,
             )
 
 
@@ -174,9 +174,7 @@ def write(scene: Scene, name: str, fields: dict[str, Any]) -> Spell:
         require_room(scene, Spell, 1)
         new = Spell(name=name, **without_zeros(fields))
     else:
-        raise Refusal(
-            tr("The codex has no spell called {name}. To add it, give its school and type too.", name=tidy(name))
-        )
+        raise Refusal("The codex has no spell called {name}. To add it, give its school and type too.", name=tidy(name))
     _require_good_figures(new, old)
     require_inflictable(scene, fields.get("effects", ()), [new.key])
     scene.confide(None, say("codex.spell", **{"changed" if old else "added": new.name}))
@@ -200,13 +198,11 @@ def replace_table(scene: Scene, table: Table, remarks: Sequence[Said] = ()) -> N
     other = next(inbox_items.table(scene, name) for name in get_args(TableName) if name != table.key)
     if table.shares_with(other) > max(table.shares_with(old), len(table.rows) // 2):
         raise Refusal(
-            tr(
-                "This file's rows are those of the {other}. Choose that name to replace it, "
-                "or start from the {table}'s own download:",
-                other=term("codex.tables", other.key),
-                table=term("codex.tables", table.key),
-            ),
-            tr("`/gm table` with no file."),
+            "This file's rows are those of the {other}. Choose that name to replace it, "
+            "or start from the {table}'s own download:",
+            "`/gm table` with no file.",
+            other=term("codex.tables", other.key),
+            table=term("codex.tables", table.key),
         )
     ranges = [
         phrase("codex.totals", low=low, high=None if high == low else high, onward=high is None)

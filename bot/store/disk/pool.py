@@ -11,7 +11,7 @@ from weakref import WeakValueDictionary
 import aiosqlite
 
 from bot.store.errors import Trouble
-from rules.language import in_language, spoken, tr
+from rules.language import in_language, spoken
 
 T = TypeVar("T")
 Work = Callable[[sqlite3.Connection], T]
@@ -56,7 +56,7 @@ class Pool:
         # The guild's turn comes first, so one slow guild queues on its own and holds a single place.
         async with self._turn(guild), self._places:
             if self._closed:
-                raise Trouble(tr("The bot is restarting, so nothing was changed. Try again in a minute."))
+                raise Trouble("The bot is restarting, so nothing was changed. Try again in a minute.")
             self._busy += 1
             try:
                 connection = self._idle.pop(guild, None) or await self._open(guild)
