@@ -11,7 +11,7 @@ from bot.play.core.scene import Scene
 from rules.attempts.attempt import MAX_MEMBERS, Request
 from rules.characters.character import MAX_HP, MAX_SKILLS, MAX_TRAITS, Character
 from rules.characters.gear import MAX_ATTACKS, Attack
-from rules.combat.conditions import MAX_CONDITIONS, Condition, Fighting, Held
+from rules.combat.conditions import MAX_CONDITIONS, Condition, ConditionPart, Fighting
 from rules.combat.encounter import MAX_COMBATANTS, Encounter
 from rules.effects.clauses import Control
 from rules.effects.line import read
@@ -54,7 +54,7 @@ def add(scene: Scene, name: str, owner: int = 0, **figures: Any) -> Character:
 
 
 def under(line: str, conditions: int = 1) -> Fighting:
-    parts = [Held(what=clause.what) for clause in read(line)]
+    parts = [ConditionPart(what=clause.what) for clause in read(line)]
     return Fighting(conditions=[Condition(name=f"Curse {number}", parts=parts) for number in range(conditions)])
 
 
@@ -122,7 +122,7 @@ _BURST = {"target": "Wall", "shots": 300, "location": "random"}
 _CHANNELLING = FLUXON.but(channelling=Channelling(power=9, duration=3, left=3, penalty=0, risk=Risk.NEVER, rating=1))
 _NOVICE = Arcanist(prepared=["Ember Dart"])
 _ARSENAL = [Attack(name=f"Gun {number}", damage=f"1000d+{number} cr", level=14) for number in range(MAX_ATTACKS)]
-_STUNNED = Fighting(conditions=[Condition(key="stunned", parts=[Held(what=Control())])])
+_STUNNED = Fighting(conditions=[Condition(key="stunned", parts=[ConditionPart(what=Control())])])
 CASES = {
     "300 shots of `7d pi` at random locations": Case(_gunner("7d pi"), "attack", _BURST, by_player=True),
     "300 shots of `33d pi`": Case(_gunner("33d pi"), "attack", _BURST, by_player=True),

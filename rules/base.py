@@ -14,7 +14,10 @@ Offer = Literal["character", "gm", "attempt", "prepare", "status", "encounter"]
 
 class Frozen(BaseModel):
     # Inputs stay out of errors so that a log can never quote a player or a secret.
-    model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True)
+    # A field's alias is its name in stored data, which stays when the Python name changes.
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", hide_input_in_errors=True, serialize_by_alias=True, validate_by_name=True
+    )
 
     def but(self, **changes: Any) -> Self:
         """A changed copy. Unlike model_copy it checks the bounds again."""

@@ -120,7 +120,7 @@ class Store:
         """One transaction, on disk before this returns. Any exception rolls it back."""
         return await self._run(self._writers, guild, lambda db: self._writing(guild, db, work))
 
-    async def jot(self, guild: int, work: Work[T]) -> T:
+    async def write_unsynced(self, guild: int, work: Work[T]) -> T:
         """Skips the wait for the disk. For the outbox, where a power cut can only repeat a message."""
         return await self._run(self._writers, guild, lambda db: self._lightly(guild, db, work))
 

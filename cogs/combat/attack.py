@@ -22,8 +22,8 @@ from rules.base import Refusal
 from rules.characters.character import Character
 from rules.combat.encounter import Encounter
 from rules.combat.gurps import Defence
-from rules.combat.tactics import MAX_DECEPTIVE, MAX_RANGE, MAX_SHOTS, Aimed, Manoeuvre, Tactics
-from rules.spells.arcanist import Aim
+from rules.combat.tactics import MAX_DECEPTIVE, MAX_RANGE, MAX_SHOTS, HitLocation, Manoeuvre, Tactics
+from rules.spells.arcanist import Target
 
 ENDS = "Also end the turn, once any defence is in (default: no)"
 
@@ -56,7 +56,7 @@ class AttackCommands:
         end: bool = False,
         manoeuvre: Manoeuvre | None = None,
         deceptive: Range[int, 0, MAX_DECEPTIVE] = 0,
-        location: Aimed | None = None,
+        location: HitLocation | None = None,
         range: Range[int, 0, MAX_RANGE] | None = None,  # noqa: A002  (the option's name)
         shots: Range[int, 1, MAX_SHOTS] = 1,
     ) -> None:
@@ -74,7 +74,7 @@ def who_is_up(scene: Scene, pressed: Pressed) -> Character:
     return lookup.on_turn(scene, turn_on_card(scene, pressed))
 
 
-def aims_in(scene: Scene, attacker: Character, pressed: Pressed) -> tuple[Aim, ...]:
+def aims_in(scene: Scene, attacker: Character, pressed: Pressed) -> tuple[Target, ...]:
     return targets.picked(scene, attacker, [one for menu in forms.TARGET_MENUS for one in pressed.picked(menu)])
 
 
@@ -137,8 +137,8 @@ def blow_on_card(scene: Scene, pressed: Pressed) -> tuple[Encounter, int, str]:
 
 
 def _defended(scene: Scene, pressed: Pressed, key: str, blow: int) -> Answer:
-    count, on_volley = len(scene.public), read_defence(pressed.key, pressed.step)[-1]
-    encounter, in_place = prompts.answered(scene, turns.finish_if_due(scene, key), blow, count if on_volley else 0)
+    count, on_prompt = len(scene.public), read_defence(pressed.key, pressed.step)[-1]
+    encounter, in_place = prompts.answered(scene, turns.finish_if_due(scene, key), blow, count if on_prompt else 0)
     return after_defence(scene, encounter, count, in_place)
 
 

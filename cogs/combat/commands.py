@@ -8,7 +8,7 @@ from discord.ext.commands import GroupCog
 
 from bot.cards.combat.forms import volley_form
 from bot.cards.combat.tracker import tracker_card
-from bot.cards.combat.turns import after_joining, after_move, after_next, felled
+from bot.cards.combat.turns import after_joining, after_move, after_next, with_offer_to_end
 from bot.cards.core.card import Answer, Card, Colour, Form, aside
 from bot.cards.core.notes import told
 from bot.chat.interactions.commands import act
@@ -49,14 +49,14 @@ _HIT: dict[str, Described] = {
 
 
 def _told(scene: Scene) -> Answer:
-    return felled(scene, told(scene, colour=Colour.ARCANE), lookup.at_site(scene))
+    return with_offer_to_end(scene, told(scene, colour=Colour.ARCANE), lookup.at_site(scene))
 
 
 def turn_on_card(scene: Scene, pressed: Pressed) -> Encounter:
     """The encounter on a tracker or a turn card, if that turn is still going."""
-    key, _, beat = pressed.key.partition(".")
+    key, _, gm_step = pressed.key.partition(".")
     encounter = lookup.on_card(scene, key)
-    lookup.require_current(encounter, pressed.step, int(beat) if beat else None)
+    lookup.require_current(encounter, pressed.step, int(gm_step) if gm_step else None)
     return encounter
 
 
@@ -183,7 +183,7 @@ class Combat(PlanCommands, GroupCog, name="combat", description="Run an encounte
         def work(scene: Scene) -> Answer:
             encounter = lookup.here(scene)
             aims = volley.typed(scene, volley.leader(scene, encounter), targets or "")
-            return after_next(scene, volley.loose(scene, encounter, aims))
+            return after_next(scene, volley.play_all(scene, encounter, aims))
 
         await act(it, work)
 
@@ -307,4 +307,4 @@ def _volley(scene: Scene, pressed: Pressed) -> Answer:
     encounter = turn_on_card(scene, pressed)
     npc = volley.leader(scene, encounter)
     aims = volley.in_order(encounter, targets.picked(scene, npc, pressed.picked("targets")))
-    return after_next(scene, volley.loose(scene, encounter, aims))
+    return after_next(scene, volley.play_all(scene, encounter, aims))

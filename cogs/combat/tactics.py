@@ -7,7 +7,7 @@ from bot.cards.combat.forms import TACTICS_MENUS
 from bot.chat.interactions.router import Pressed
 from cogs.core.options import modifier
 from rules.base import Refusal
-from rules.combat.tactics import MAX_DECEPTIVE, MAX_RANGE, MAX_SHOTS, Aimed, Manoeuvre, Stance, Tactics
+from rules.combat.tactics import MAX_DECEPTIVE, MAX_RANGE, MAX_SHOTS, HitLocation, Manoeuvre, Stance, Tactics
 from rules.language import tr
 from rules.text import fold, shortened
 
@@ -40,7 +40,7 @@ def _numbers(typed: str) -> tuple[int, dict[str, int]]:
 def tactics_in(pressed: Pressed) -> tuple[int, Tactics]:
     """With the modifier."""
     picks, chosen = [one for menu in TACTICS_MENUS for one in pressed.picked(menu)], {}
-    for name, kind in (("manoeuvre", Manoeuvre), ("location", Aimed)):
+    for name, kind in (("manoeuvre", Manoeuvre), ("location", HitLocation)):
         if len(some := [one for one in picks if one in get_args(kind)]) > 1:
             raise Refusal.worded(
                 tr("An attack has one manoeuvre. Press Attack again, and choose only one.")

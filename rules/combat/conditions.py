@@ -5,7 +5,7 @@ from functools import cache
 from operator import not_
 from typing import Annotated, Any, Literal, Self, get_args
 
-from pydantic import ConfigDict, Field, model_validator
+from pydantic import Field, model_validator
 
 from rules import budget
 from rules.base import Frozen
@@ -34,7 +34,7 @@ def _names_of(key: State) -> tuple[str, ...]:
     return tuple(in_language(one, lambda: term("gurps.states", key)) for one in languages())
 
 
-class Held(Frozen):
+class ConditionPart(Frozen):
     """One part of a condition."""
 
     what: AnyEffect | None = None
@@ -57,12 +57,10 @@ class Held(Frozen):
 
 
 class Condition(Frozen):
-    model_config = ConfigDict(serialize_by_alias=True)
-
     given: Name | None = Field(default=None, alias="name", exclude_if=not_)
     key: State | None = Field(default=None, exclude_if=not_)
     """In place of a name that was given. What it does is in `sums.STATE_MODIFIERS`."""
-    parts: Annotated[tuple[Held, ...], Field(min_length=1, max_length=MAX_PARTS)] = (Held(),)
+    parts: Annotated[tuple[ConditionPart, ...], Field(min_length=1, max_length=MAX_PARTS)] = (ConditionPart(),)
     count: Annotated[int, Field(ge=1, le=MAX_STACKS)] = 1
     spell: bool = False
     """A spell laid it, so it can be dispelled."""
@@ -83,11 +81,6 @@ class Condition(Frozen):
             raise ValueError("a condition needs a name")
         return self
 
-    def but(self, **changes: Any) -> Self:
-        budget.spend(steps=1)
-        fields = dict(self.__dict__)
-        return type(self)(**{"name": fields.pop("given"), **fields, **changes})
-
     @property
     def called(self) -> Said | str:
         """Its name, as a note or a roll stores it."""
@@ -103,8 +96,8 @@ class Condition(Frozen):
         return len(self.parts) if self.key == "shock" else self.count
 
     @classmethod
-    def laid_by(cls, name: str, parts: Iterable[Held], **more: Any) -> Self:
-        return cls(name=shortened(name, NAME_LENGTH), parts=tuple(parts)[-MAX_PARTS:], **more)
+    def laid_by(cls, name: str, parts: Iterable[ConditionPart], **more: Any) -> Self:
+        return cls(given=shortened(name, NAME_LENGTH), parts=tuple(parts)[-MAX_PARTS:], **more)
 
     def has(self, kind: type) -> bool:
         return any(isinstance(part.what, kind) for part in self.parts)
@@ -214,7 +207,7 @@ class Fighting(Frozen):
     def with_prone_as_state(self) -> Self:
         """Turn a Prone that is only a name into the state, with its penalties."""
         named = next((one for one in self.conditions if one.is_bare_prone), None)
-        return self.without(named).under(named.but(name=None, key="prone")) if named else self
+        return self.without(named).under(named.but(given=None, key="prone")) if named else self
 
     def has_room_for(self, condition: Condition) -> bool:
         """What the rules lay takes no room, or a full list would keep it off."""
@@ -249,7 +242,7 @@ class Fighting(Frozen):
         weaker = [one for one in self.conditions if not one.key and one.precedence < condition.precedence]
         return min(weaker, key=lambda one: one.precedence, default=None)
 
-    def changed(self, change: Callable[[Condition, Held], Held | None], **fields: Any) -> Change:
+    def changed(self, change: Callable[[Condition, ConditionPart], ConditionPart | None], **fields: Any) -> Change:
         """A condition ends with its last part."""
         if not self.conditions:
             return self, ()
@@ -295,7 +288,7 @@ class Fighting(Frozen):
         """With how much the shields took, the oldest first."""
         left = lost
 
-        def absorb(_: Condition, part: Held) -> Held | None:
+        def absorb(_: Condition, part: ConditionPart) -> ConditionPart | None:
             nonlocal left
             if not (left and isinstance(part.what, Shield)):
                 return part

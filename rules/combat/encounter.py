@@ -7,8 +7,8 @@ from pydantic import Field
 
 from rules.base import Frozen
 from rules.characters.character import Character
+from rules.combat.prompts import DefencePrompt
 from rules.combat.strike import Strike
-from rules.combat.volley import Volley
 from rules.dice import Die, Throw, throw, total_of, word
 from rules.effects import sums
 from rules.effects.sums import Fighter
@@ -49,7 +49,7 @@ class Blow(Frozen):
     number: int
     target: Key
     strike: Strike
-    place: int = 0
+    target_index: int = Field(default=0, alias="place")
     """The target's place among those named."""
     attacker: str = ""
     unseen: bool = False
@@ -66,9 +66,9 @@ class Encounter(Frozen):
     current: str = ""
     """Whose turn it is; empty until the first turn begins."""
     round: int = 0
-    number: int = 0
+    public_step: int = Field(default=0, alias="number")
     """Counts the turns that the table sees, so that two presses of one Next advance once."""
-    beat: int = 0
+    gm_step: int = Field(default=0, alias="beat")
     """Counts hidden turns too, so only a GM's buttons carry it."""
     had: Annotated[tuple[Key, ...], Field(max_length=_REMEMBERED)] = ()
     """Who has had their turn this round, even if they have left since."""
@@ -77,13 +77,13 @@ class Encounter(Frozen):
     stalled: bool = False
     """A whole round passed with nobody able to act."""
     blows: Annotated[tuple[Blow, ...], Field(max_length=MAX_BLOWS)] = ()
-    volleys: Annotated[tuple[Volley, ...], Field(max_length=MAX_BLOWS + 2)] = ()
+    prompts: Annotated[tuple[DefencePrompt, ...], Field(max_length=MAX_BLOWS + 2, alias="volleys")] = ()
     """The prompts of those blows, and the latest that have been answered."""
     used: int = 0
     """The attacks and spells that whoever is up has made in this turn."""
     ending: bool = False
     """The turn ends once no defence is awaited."""
-    left: Annotated[tuple[tuple[Key, Initiative], ...], Field(max_length=_REMEMBERED)] = ()
+    leavers: Annotated[tuple[tuple[Key, Initiative], ...], Field(max_length=_REMEMBERED, alias="left")] = ()
     """The initiative of those who have left, which they keep if they rejoin."""
 
     def combatant(self, key: str) -> Combatant | None:
@@ -118,15 +118,15 @@ class Encounter(Frozen):
         hits, dice = sum(one.hits for one in strikes), sum(one.hits * one.dice_a_hit for one in strikes)
         return len(strikes) <= MAX_BLOWS and hits <= MAX_AWAITED_HITS and dice <= MAX_AWAITED_DICE
 
-    def volley_of(self, blow: int) -> Volley | None:
-        return next((one for one in self.volleys if one.has(blow)), None)
+    def prompt_of(self, blow: int) -> DefencePrompt | None:
+        return next((one for one in self.prompts if one.has(blow)), None)
 
-    def awaited_in(self, volley: Volley) -> list[Blow]:
-        return [blow for blow in self.blows if volley.has(blow.number)]
+    def awaited_in(self, prompt: DefencePrompt) -> list[Blow]:
+        return [blow for blow in self.blows if prompt.has(blow.number)]
 
-    def goes_on_from(self, volley: Volley) -> bool:
+    def goes_on_from(self, prompt: DefencePrompt) -> bool:
         """Whether the turn is now played on from that prompt."""
-        return bool(self.current) and not self.blows and volley == self.volleys[-1] and volley.turn == self.number
+        return bool(self.current) and not self.blows and prompt == self.prompts[-1] and prompt.turn == self.public_step
 
     def _ordered(self, combatants: Iterable[Combatant]) -> Self:
         # The sort is stable, which leaves ties in order of joining.
@@ -159,7 +159,7 @@ class Encounter(Frozen):
             current=current,
             had=(*had, current)[-_REMEMBERED:] if waiting else (current,),
             round=self.round + (not waiting),
-            number=self.number + 1,
+            public_step=self.public_step + 1,
             early=False,
             stalled=False,
             used=0,
@@ -169,10 +169,10 @@ class Encounter(Frozen):
     def one_step_from(self, before: "Encounter") -> Self:
         """However many were skipped, it is one step. To the table, a run of hidden turns is a single turn."""
         seen = not (before.unseen_turn and self.unseen_turn)
-        return self.but(number=before.number + seen, beat=before.beat + 1)
+        return self.but(public_step=before.public_step + seen, gm_step=before.gm_step + 1)
 
     def remembering(self, leaver: Combatant) -> Self:
-        return self.but(left=tuple({**dict(self.left), leaver.key: leaver.initiative}.items())[-_REMEMBERED:])
+        return self.but(leavers=tuple({**dict(self.leavers), leaver.key: leaver.initiative}.items())[-_REMEMBERED:])
 
     def dropping(self, key: str) -> Self:
         """If it was their turn, it is now nobody's."""

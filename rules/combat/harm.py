@@ -265,7 +265,7 @@ def died(character: Character) -> Outcome:
 def laid(character: Character, condition: Condition) -> Outcome:
     if "HT" in character.attributes and condition.is_bare_prone:
         # However they came to be on the ground.
-        condition = condition.but(name=None, key="prone")
+        condition = condition.but(given=None, key="prone")
     if held := character.fighting.withstanding(condition, npc=character.npc):
         return character, [NotReplaced(held)]
     ousted = character.fighting.yielding_to(condition)

@@ -7,7 +7,7 @@ from rules import budget
 from rules.characters.body import Location
 from rules.characters.character import Character
 from rules.combat import harm, wounds
-from rules.combat.conditions import Condition, Held
+from rules.combat.conditions import Condition, ConditionPart
 from rules.combat.harm import Event, Outcome, Withstood, Wound, Wounded
 from rules.dice import Check, Die, Part, check, named
 from rules.effects import sums
@@ -21,7 +21,7 @@ MAX_SHOCK = 4
 HIGH_PAIN_THRESHOLD = 3
 KNOCKED_OUT_BY = 5
 
-_STUNNED = Condition(key="stunned", parts=(Held(what=Control()),))
+_STUNNED = Condition(key="stunned", parts=(ConditionPart(what=Control()),))
 _UNCONSCIOUS = _STUNNED.but(key="unconscious")
 _PRONE = Condition(key="prone")
 
@@ -37,8 +37,8 @@ def shock(character: Character, lost: int) -> int:
 def _shocked(character: Character, points: int) -> Character:
     """Shock that their present turn began with still ends with it."""
     held = character.fighting.state("shock")
-    old = () if held is None else held.parts if held.fresh else (Held(turns=0),) * len(held.parts)
-    parts = (*old, *(Held(turns=1),) * points)[-MAX_SHOCK:]
+    old = () if held is None else held.parts if held.fresh else (ConditionPart(turns=0),) * len(held.parts)
+    parts = (*old, *(ConditionPart(turns=1),) * points)[-MAX_SHOCK:]
     return harm.laid(character, Condition(key="shock", parts=parts, unseen=character.npc))[0]
 
 

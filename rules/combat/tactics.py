@@ -9,7 +9,7 @@ from pydantic import Field
 from rules.base import Frozen, Refusal
 from rules.characters.body import Location
 from rules.characters.gear import Attack
-from rules.combat.conditions import Condition, Held, State
+from rules.combat.conditions import Condition, ConditionPart, State
 from rules.combat.wounds import LOCATIONS, POINTED
 from rules.dice import Check, Part, named, total_of
 from rules.effects.sums import Fighter
@@ -29,7 +29,7 @@ MOST_ON_THE_MOVE = 9
 Manoeuvre = Literal["all-out", "strong", "move"]
 Stance = Literal["aim", "defend", "cover"]
 """A turn's action, in place of an attack."""
-Aimed = Literal[Location, "random"]
+HitLocation = Literal[Location, "random"]
 
 _LEAVES: dict[str, State] = {
     "all-out": "all_out",
@@ -45,7 +45,7 @@ _SHOTS = (5, 9, 13, 17, 25)
 class Tactics(Frozen):
     manoeuvre: Manoeuvre | None = None
     deceptive: Annotated[int, Field(ge=0, le=MAX_DECEPTIVE)] = 0
-    location: Aimed | None = None
+    location: HitLocation | None = None
     range: Annotated[int, Field(ge=0, le=MAX_RANGE)] | None = None
     """In yards."""
     shots: Annotated[int, Field(ge=1, le=MAX_SHOTS)] = 1
@@ -168,10 +168,10 @@ def modified(attacker: Fighter, attack: Attack, tactics: Tactics, parts: tuple[P
 
 def left_by(choice: Manoeuvre | Stance, fighter: Fighter) -> Condition:
     if choice != "aim":
-        return Condition(key=_LEAVES[choice], parts=(Held(until="turn"),))
+        return Condition(key=_LEAVES[choice], parts=(ConditionPart(until="turn"),))
     aim = fighter.character.fighting.state("aiming")
     return Condition(
-        key="aiming", parts=(Held(turns=1, until="attack"),), count=min(MAX_AIM, aim.count + 1) if aim else 1
+        key="aiming", parts=(ConditionPart(turns=1, until="attack"),), count=min(MAX_AIM, aim.count + 1) if aim else 1
     )
 
 

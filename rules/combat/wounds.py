@@ -30,7 +30,7 @@ _UNLIVING: Factors = {kind: Fraction(1, by) for kind, by in zip(POINTED, (1, 5, 
 _HOMOGENOUS: Factors = {kind: Fraction(1, by) for kind, by in zip(POINTED, (2, 10, 5, 3, 2), strict=True)}
 
 
-class Spot(NamedTuple):
+class LocationRules(NamedTuple):
     to_hit: int
     rolled: tuple[int, ...] = ()
     """The totals of 3d that fall on it."""
@@ -43,18 +43,18 @@ class Spot(NamedTuple):
     """More than full HP divided by this cripples it."""
 
 
-LOCATIONS: dict[Location, Spot] = {
-    "torso": Spot(0, (9, 10)),
-    "vitals": Spot(-3, (), dict.fromkeys(POINTED, Fraction(3)), -5, tender=True),
-    "skull": Spot(-7, (3, 4), _BRAIN, -10, tender=True),
-    "eye": Spot(-9, (), _BRAIN, -10, tender=True),
-    "face": Spot(-5, (5,), {"cor": Fraction(3, 2)}, -5, tender=True),
-    "neck": Spot(-5, (17, 18), {"cr": Fraction(3, 2), "cor": Fraction(3, 2), "cut": Fraction(2)}),
-    "groin": Spot(-3, (11,), {}, -5),
-    "arm": Spot(-2, (8, 12), _LIMB, limb=2),
-    "leg": Spot(-2, (6, 7, 13, 14), _LIMB, limb=2),
-    "hand": Spot(-4, (15,), _LIMB, limb=3),
-    "foot": Spot(-4, (16,), _LIMB, limb=3),
+LOCATIONS: dict[Location, LocationRules] = {
+    "torso": LocationRules(0, (9, 10)),
+    "vitals": LocationRules(-3, (), dict.fromkeys(POINTED, Fraction(3)), -5, tender=True),
+    "skull": LocationRules(-7, (3, 4), _BRAIN, -10, tender=True),
+    "eye": LocationRules(-9, (), _BRAIN, -10, tender=True),
+    "face": LocationRules(-5, (5,), {"cor": Fraction(3, 2)}, -5, tender=True),
+    "neck": LocationRules(-5, (17, 18), {"cr": Fraction(3, 2), "cor": Fraction(3, 2), "cut": Fraction(2)}),
+    "groin": LocationRules(-3, (11,), {}, -5),
+    "arm": LocationRules(-2, (8, 12), _LIMB, limb=2),
+    "leg": LocationRules(-2, (6, 7, 13, 14), _LIMB, limb=2),
+    "hand": LocationRules(-4, (15,), _LIMB, limb=3),
+    "foot": LocationRules(-4, (16,), _LIMB, limb=3),
 }
 
 

@@ -11,7 +11,7 @@ from rules import budget
 from rules.characters.body import Location
 from rules.characters.character import Character
 from rules.combat import harm, injury, tactics, wounds
-from rules.combat.conditions import MAX_DURATION, Condition, Held
+from rules.combat.conditions import MAX_DURATION, Condition, ConditionPart
 from rules.combat.harm import Event, Outcome
 from rules.combat.strike import Strike, inflicted
 from rules.dice import Check, Die, StatCheck, check, stat_check, word
@@ -202,7 +202,7 @@ class Run:
             what = what.but(amount=str(self._amount("amount", amount, on)))
         if clause.turns or clause.next:
             turns = self._amount("duration", clause.turns, on) if clause.turns else None
-        part = Held(
+        part = ConditionPart(
             what=None if isinstance(what, kinds.Mark) else what,
             turns=turns and min(MAX_DURATION, turns),
             until="attack" if clause.next else "",

@@ -48,7 +48,7 @@ class Power(Frozen):
         return _bare(skill) == _bare(self.skill) or fold(skill).endswith(fold(self.skill))
 
 
-class Does(NamedTuple):
+class PowerUse(NamedTuple):
     """What a success with a skill does at some Power. With nothing here, it is the roll alone."""
 
     effects: tuple[Clause, ...] = ()
@@ -74,24 +74,24 @@ class Does(NamedTuple):
         return Strike(name=skill, attack=aimed, effects=self.effects, until_lifted=True, source=source)
 
 
-def _telekinesis(power: int) -> Does:
+def _telekinesis(power: int) -> PowerUse:
     pounds = 1000 * 2.0 ** (power - 17)
-    return Does(pounds=int(pounds) if pounds.is_integer() else float(f"{pounds:.3g}"))
+    return PowerUse(pounds=int(pounds) if pounds.is_integer() else float(f"{pounds:.3g}"))
 
 
-def _shield(power: int) -> Does:
-    return Does((Clause(what=Bonus.of(min(MAX_AMOUNT, 2 ** (power // 2)), "resist")),), own=True)
+def _shield(power: int) -> PowerUse:
+    return PowerUse((Clause(what=Bonus.of(min(MAX_AMOUNT, 2 ** (power // 2)), "resist")),), own=True)
 
 
-def _healing(power: int) -> Does:
-    return Does((Clause(what=Heal(amount=str(power))), _ONE_TARGET))
+def _healing(power: int) -> PowerUse:
+    return PowerUse((Clause(what=Heal(amount=str(power))), _ONE_TARGET))
 
 
-def _blast(power: int) -> Does:
-    return Does((_ONE_TARGET,), dice=min(MAX_BLAST, 2 ** max(0, power // 2 - 1)))
+def _blast(power: int) -> PowerUse:
+    return PowerUse((_ONE_TARGET,), dice=min(MAX_BLAST, 2 ** max(0, power // 2 - 1)))
 
 
-_STOCK: dict[str, Callable[[int], Does]] = {
+_STOCK: dict[str, Callable[[int], PowerUse]] = {
     "telekinesis": _telekinesis,
     "shield": _shield,
     "metashield": _shield,
@@ -102,12 +102,12 @@ _STOCK: dict[str, Callable[[int], Does]] = {
 }
 
 
-def does(skill: str, power: int, own: Iterable[Power] = ()) -> Does:
+def does(skill: str, power: int, own: Iterable[Power] = ()) -> PowerUse:
     """The longest ending of the skill's name wins, and of two alike the campaign's own."""
     power = max(1, min(MAX_POWER, power))
     stock = _STOCK | {typed: _STOCK[english] for typed, english in typed_words("powers").items() if english in _STOCK}
     ending = max((one for one in stock if fold(skill).endswith(one)), key=len, default="")
     written = max((one for one in own if one.covers(skill)), key=lambda one: len(_bare(one.skill)), default=None)
     if written and len(_bare(written.skill)) >= len(ending):
-        return Does(at_power(written.effects, power))
-    return stock[ending](power) if ending else Does()
+        return PowerUse(at_power(written.effects, power))
+    return stock[ending](power) if ending else PowerUse()

@@ -19,7 +19,7 @@ MEDITATION_MINUTES = 10
 CRYSTAL_MINUTES = 1
 MAX_TARGETS = 25
 
-Aim = Phrase | Named
+Target = Phrase | Named
 """A target: a character by key, or else the text that was typed."""
 
 
@@ -34,7 +34,7 @@ class Concentration(Frozen):
     gathered: Flux = 0
     unseen: bool = False
     modifier: int = 0
-    targets: Annotated[tuple[Aim, ...], Field(max_length=MAX_TARGETS)] = ()
+    targets: Annotated[tuple[Target, ...], Field(max_length=MAX_TARGETS)] = ()
 
     @property
     def named(self) -> tuple[Named, ...]:

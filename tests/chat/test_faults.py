@@ -116,7 +116,7 @@ async def test_an_owed_dm_is_not_sent_to_someone_who_is_no_longer_a_gm(t):
 
 async def test_a_full_disk_changes_nothing(t):
     def limit(pages):
-        return t.bot.services.store.jot(
+        return t.bot.services.store.write_unsynced(
             t.guild.id, lambda db: db.execute(f"PRAGMA max_page_count = {pages}").fetchall()
         )
 

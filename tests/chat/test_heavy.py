@@ -127,7 +127,9 @@ async def test_an_import_that_fails_at_the_last_step_leaves_nothing(t, offer, mo
     monkeypatch.setattr(transfer, "rehome_cards", refuse)
     await t.refused(t.press(t.gm, offer, "Confirm"), "No.")
     assert await t.read(lambda db: list(db.iterdump())) == before and not list((t.folder / "scratch").iterdir())
-    attached = await t.bot.services.store.jot(t.guild.id, lambda db: db.execute("PRAGMA database_list").fetchall())
+    attached = await t.bot.services.store.write_unsynced(
+        t.guild.id, lambda db: db.execute("PRAGMA database_list").fetchall()
+    )
     assert "draft" not in [name for _, name, _ in attached]
 
 

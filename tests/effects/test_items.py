@@ -91,7 +91,7 @@ async def test_an_npc_shows_no_count_or_description_and_a_hidden_one_nothing(t):
 async def test_items_and_feats_are_on_the_sheet_and_in_its_export(t):
     feat = Gear(name="Keen", feat=True, effects=read("+1 attack; +2 Perception"), left=("senses",))
     await stocked(t)
-    await t.bot.services.store.jot(t.guild.id, lambda db: Things(db, DEFAULT_CAMPAIGN).put(feat))
+    await t.bot.services.store.write_unsynced(t.guild.id, lambda db: Things(db, DEFAULT_CAMPAIGN).put(feat))
     await t.ok(t.ann, "character gear", name="keen")
     words = "Feats\nKeen: +1 to attack; +2 Perception (on the sheet already). For the GM to apply: light"
     assert words in text(await t.ok(t.ann, "character show"))

@@ -74,7 +74,9 @@ async def test_an_erasure_overwrites_what_it_deletes_whatever_sqlites_default(t)
         await t.ok(t.ann, "character skill", name=f"Marzipan {number} {'x' * 80}", level=12)
     await erase(t, t.ann)
     assert not any(on_disk(t, word) for word in ("Quillon", "Marzipan"))
-    assert await t.bot.services.store.jot(t.guild.id, lambda db: db.execute("PRAGMA secure_delete").fetchone()) == (1,)
+    assert await t.bot.services.store.write_unsynced(
+        t.guild.id, lambda db: db.execute("PRAGMA secure_delete").fetchone()
+    ) == (1,)
 
 
 async def test_the_copy_from_before_its_migration_goes_only_with_someone_whom_it_holds(t):

@@ -142,7 +142,7 @@ async def test_a_campaign_bound_to_a_category_hears_that_its_gm_left(t):
 
 async def test_the_log_is_emptied_once_a_backup_lets_go(t):
     await t.fluxon(t.ann, "Quillon")
-    await t.bot.services.store.jot(t.guild.id, lambda db: db.execute("PRAGMA busy_timeout = 0").fetchall())
+    await t.bot.services.store.write_unsynced(t.guild.id, lambda db: db.execute("PRAGMA busy_timeout = 0").fetchall())
     with closing(sqlite3.connect(t.folder / f"{t.guild.id}.db")) as backup:
         backup.executescript("BEGIN; SELECT count(*) FROM things")
         await erase(t, t.ann)

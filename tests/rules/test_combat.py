@@ -125,7 +125,7 @@ def test_laying_conditions():
     woes = [Condition(name=f"Woe {number}") for number in range(10)]
     assert harm.laid(someone(*woes), HELD) == (someone(*woes), [NoRoom(HELD)])
     assert harm.laid(someone(*woes[1:]), HELD)[0] == someone(*woes[1:], fresh)
-    assert harm.laid(someone(*woes), HELD.but(name="woe 0"))[0] == someone(*woes[1:], fresh.but(name="woe 0"))
+    assert harm.laid(someone(*woes), HELD.but(given="woe 0"))[0] == someone(*woes[1:], fresh.but(given="woe 0"))
 
 
 @pytest.mark.parametrize(
@@ -499,7 +499,7 @@ def test_the_order(turns, change, order):
 
 
 def test_the_last_to_leave_passes_the_turn_to_nobody():
-    assert fight("a", 1).dropping("a") == fight("", 0).but(round=1, number=1, had=("a",))
+    assert fight("a", 1).dropping("a") == fight("", 0).but(round=1, public_step=1, had=("a",))
     assert not fight("a", 1).but(stalled=True).advanced().stalled
 
 
@@ -508,8 +508,8 @@ def test_a_run_of_hidden_turns_is_one_to_the_table():
     assert (encounter.unseen_turn, encounter.round_in_view, encounter.in_view) == (False, 0, ["b"])
     for _ in range(9):
         encounter = encounter.advanced().one_step_from(encounter)
-        seen.append((encounter.number, encounter.round_in_view))
-    assert seen == [(1, 1), (2, 1), (3, 1), (3, 1), (3, 1), (4, 2), (5, 2), (5, 2), (5, 2)] and encounter.beat == 9
+        seen.append((encounter.public_step, encounter.round_in_view))
+    assert seen == [(1, 1), (2, 1), (3, 1), (3, 1), (3, 1), (4, 2), (5, 2), (5, 2), (5, 2)] and encounter.gm_step == 9
 
 
 def test_leaving_drops_the_attacks_on_you_but_not_those_by_you():

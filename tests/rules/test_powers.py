@@ -3,7 +3,7 @@
 import pytest
 
 from rules.effects.line import read, written
-from rules.flux.powers import Does, Power, does
+from rules.flux.powers import Power, PowerUse, does
 
 
 @pytest.mark.parametrize(
@@ -30,8 +30,8 @@ def test_power_counts_as_at_most_forty():
 
 def test_the_longest_ending_wins():
     assert does("Flux-Autohealing", 9).own and not does("Flux-Healing", 9).own
-    assert does("Flux-Shielding", 9) == Does()
+    assert does("Flux-Shielding", 9) == PowerUse()
     own = [Power(skill="Shield", effects=read("shield Power", power=True)), Power(skill="Flux-Blast")]
     assert written(does("Flux-Shield", 9, own).effects) == "shield 9"
     assert written(does("Flux-Metashield", 9, own).effects) == "+16 resist"
-    assert does("Blast", 9, own) == Does() and does("Flux-Iceblast", 9, own).dice == 8
+    assert does("Blast", 9, own) == PowerUse() and does("Flux-Iceblast", 9, own).dice == 8

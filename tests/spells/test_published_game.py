@@ -53,7 +53,7 @@ async def put(t, *things):
         for thing in things:
             Things(db, DEFAULT_CAMPAIGN).put(thing)
 
-    await t.bot.services.store.jot(t.guild.id, work)
+    await t.bot.services.store.write_unsynced(t.guild.id, work)
 
 
 async def hand(t, spell):

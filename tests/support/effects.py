@@ -2,7 +2,7 @@
 
 from rules.characters.gear import Gear
 from rules.characters.stats import Protection
-from rules.combat.conditions import Condition, Held
+from rules.combat.conditions import Condition, ConditionPart
 from rules.effects.line import read
 from rules.effects.sums import Fighter
 
@@ -10,10 +10,10 @@ from rules.effects.sums import Fighter
 def condition(name, line="", turns=None, **more):
     """Each clause of the line is a part, which lasts for its own turns or else for `turns`."""
     parts = [
-        Held(what=one.what, turns=int(one.turns) if one.turns else turns, until="attack" if one.next else "")
+        ConditionPart(what=one.what, turns=int(one.turns) if one.turns else turns, until="attack" if one.next else "")
         for one in read(line)
     ]
-    return Condition(name=name, parts=parts or [Held(turns=turns)], **more)
+    return Condition(name=name, parts=parts or [ConditionPart(turns=turns)], **more)
 
 
 def armoured(character, **protection):

@@ -193,7 +193,7 @@ class Table:
         return await self.bot.services.store.read(self.guild.id, work)
 
     async def owes_nothing(self):
-        return await self.bot.services.store.jot(self.guild.id, outbox.is_empty)
+        return await self.bot.services.store.write_unsynced(self.guild.id, outbox.is_empty)
 
     async def things(self, model, campaign=DEFAULT_CAMPAIGN):
         return await self.read(lambda db: Things(db, campaign).all(model))

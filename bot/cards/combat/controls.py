@@ -13,13 +13,13 @@ from rules.language import tr
 from rules.text import shortened
 
 
-def turn_press(verb: str, key: str, number: int, beat: int | None = None) -> Press:
-    """`beat` counts hidden turns, so it goes only on a GM's own card."""
-    return Press(verb, key if beat is None else f"{key}.{beat}", number)
+def turn_press(verb: str, key: str, number: int, gm_step: int | None = None) -> Press:
+    """`gm_step` counts hidden turns, so it goes only on a GM's own card."""
+    return Press(verb, key if gm_step is None else f"{key}.{gm_step}", number)
 
 
 def press_in(encounter: Encounter, verb: str, secret: bool = False) -> Press:
-    return turn_press(verb, encounter.key, encounter.number, encounter.beat if secret else None)
+    return turn_press(verb, encounter.key, encounter.public_step, encounter.gm_step if secret else None)
 
 
 def _own_buttons(scene: Scene, encounter: Encounter, up: Character, secret: bool) -> list[Button]:

@@ -76,7 +76,7 @@ def _tactics_blanks(one_menu: bool) -> list[Blank]:
             name,
             tr("{value} to hit", value=LOCATIONS[name].to_hit if name in LOCATIONS else 0),
         )
-        for name in get_args(tactics.Aimed)
+        for name in get_args(tactics.HitLocation)
     )
     numbers = Blank(
         "modifier", tr("Modifier, range, shots, deceptive"), placeholder=tr("-2, range 20, shots 3"), length=80

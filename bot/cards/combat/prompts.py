@@ -10,7 +10,7 @@ from rules.characters.character import Character
 from rules.combat import gurps
 from rules.combat.encounter import Blow, Encounter
 from rules.combat.gurps import DEFENCES, can_retreat, defences
-from rules.combat.volley import Volley
+from rules.combat.prompts import DefencePrompt
 from rules.language import tr
 from rules.wording import SOMEONE, colon
 
@@ -32,11 +32,11 @@ def defence_choices(scene: Scene, blow: Blow) -> list[tuple[str, str, str]]:
 
 
 def defence_buttons(
-    scene: Scene, encounter: Encounter, *blows: Blow, volley: Volley | None = None
+    scene: Scene, encounter: Encounter, *blows: Blow, prompt: DefencePrompt | None = None
 ) -> tuple[Button, ...]:
     """A volley's are shared, and mark which of its blows they answer, so that a double press answers only one."""
-    first = volley.first if volley else blows[0].number
-    marks = f".{sum(1 << blow.number - first for blow in blows):x}" if volley else ""
+    first = prompt.first if prompt else blows[0].number
+    marks = f".{sum(1 << blow.number - first for blow in blows):x}" if prompt else ""
     offered = dict.fromkeys(choice for blow in blows for choice in defence_choices(scene, blow))
     choices = sorted(offered, key=lambda one: (one[2] not in DEFENCES, one[1]))
     return (

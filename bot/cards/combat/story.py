@@ -6,7 +6,7 @@ from functools import cached_property, partial
 
 from bot.cards.core.markdown import TEXT, bar, bold, clip, plain, prose, size, stack, within_bytes
 from bot.cards.core.notes import figures, verdict
-from rules.combat.volley import THREATENED
+from rules.combat.prompts import THREATENED
 from rules.dice import Check, Throw
 from rules.language import figure, tr, tr_in
 from rules.notes import Note

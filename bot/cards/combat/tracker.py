@@ -76,9 +76,9 @@ def tracker_card(tracker: Tracker) -> Card:
         fields=(Field(tr("Turn"), stack(tr(WON) * tracker.won, _awaited(tracker))),),
         colour=Colour.ARCANE,
         buttons=(
-            Button(tr("Next"), turn_press("next", tracker.key, tracker.number, tracker.beat), "primary"),
+            Button(tr("Next"), turn_press("next", tracker.key, tracker.public_step, tracker.gm_step), "primary"),
             Button(tr("Join"), Press("enter", tracker.key)),
             *defend,
-            *([ending_button(tracker.key, tracker.number)] if tracker.won else ()),
+            *([ending_button(tracker.key, tracker.public_step)] if tracker.won else ()),
         ),
     )

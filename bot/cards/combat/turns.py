@@ -19,7 +19,7 @@ from bot.play.core.scene import Scene
 from rules.characters.character import Character
 from rules.combat import harm
 from rules.combat.encounter import Blow, Encounter
-from rules.combat.volley import THREATENED, Volley
+from rules.combat.prompts import THREATENED, DefencePrompt
 from rules.language import later, tr, tr_n
 from rules.notes import Note
 from rules.text import counted
@@ -57,7 +57,7 @@ def offering_end(scene: Scene, card: Card, encounter: Encounter) -> Card:
     """Only enemies in sight count, or the offer would tell whether any are hidden."""
     if not tracker(scene, encounter).won:
         return card
-    button = ending_button(encounter.key, encounter.number)
+    button = ending_button(encounter.key, encounter.public_step)
     return card.but(text=stack(card.text, f"**{tr(WON)}**", gap="\n\n"), buttons=(*card.buttons, button))
 
 
@@ -102,24 +102,24 @@ def _playing_on(scene: Scene, card: Card, encounter: Encounter, secret: bool = F
     return card.but(menu=target_menu(scene, encounter, secret), buttons=tuple(buttons))
 
 
-def volley_card(scene: Scene, encounter: Encounter, volley: Volley) -> Card:
+def prompt_card(scene: Scene, encounter: Encounter, prompt: DefencePrompt) -> Card:
     """It is changed in place as each defence comes, and pings only when it is first sent."""
-    awaited = {blow.number for blow in encounter.awaited_in(volley)}
+    awaited = {blow.number for blow in encounter.awaited_in(prompt)}
     # A blow that was settled elsewhere was told there.
-    notes = [note for one in volley.passages if not one.blow or one.blow in awaited for note in one.notes]
+    notes = [note for one in prompt.passages if not one.blow or one.blow in awaited for note in one.notes]
     card = Card(text=fight_story(notes, _STORY) or tr("The attack is settled."), colour=Colour.ARCANE)
-    if not (blows := prompts.offered(scene, encounter, volley)):
-        return _playing_on(scene, card, encounter) if encounter.goes_on_from(volley) else card
+    if not (blows := prompts.offered(scene, encounter, prompt)):
+        return _playing_on(scene, card, encounter) if encounter.goes_on_from(prompt) else card
     called = [lookup.owner(scene, blow.target) for blow in blows]
     content = tr("{names}, you are attacked.", names=", ".join(map(mention, called)))
-    if volley.opens_turn and (up := _awaited(scene, encounter)) and up not in called:
+    if prompt.opens_turn and (up := _awaited(scene, encounter)) and up not in called:
         called, content = [*called, up], f"{content} " + tr("{mention}, you are up.", mention=mention(up))
     return card.but(
         content=content,
         mention=called[0],
         more_mentions=tuple(called[1:]),
         fields=(defence_field(scene, encounter, blows),),
-        buttons=defence_buttons(scene, encounter, *blows, volley=volley),
+        buttons=defence_buttons(scene, encounter, *blows, prompt=prompt),
     )
 
 
@@ -139,7 +139,7 @@ def _call(scene: Scene, encounter: Encounter, notes: Sequence[Note]) -> Card:
 
 def _aside(scene: Scene, encounter: Encounter) -> list[Card]:
     """Only what the table's card does not say: a hidden NPC's turn, NPCs' figures, and the GM's note on who is up."""
-    arrived = scene.is_gm and lookup.as_found(scene, encounter).beat != encounter.beat and not encounter.ending
+    arrived = scene.is_gm and lookup.as_found(scene, encounter).gm_step != encounter.gm_step and not encounter.ending
     news = (one for one in scene.told if one.note in scene.private and one.note.say not in (TURN, THREATENED))
     notes = scene.private if any(not one.public or one.note.roll or one.note.detail for one in news) else []
     if arrived and encounter.unseen_turn:
@@ -155,7 +155,7 @@ def after_next(scene: Scene, encounter: Encounter, told_already: int = 0) -> Ans
     private, notes = _aside(scene, encounter), scene.public[told_already:]
     if blows := prompts.new_blows(scene, encounter):
         return Answer(private=private, live=(prompts.KIND, prompts.key_of(encounter, blows[0].number)))
-    if lookup.as_found(scene, encounter).number != encounter.number:
+    if lookup.as_found(scene, encounter).public_step != encounter.public_step:
         return Answer(_call(scene, encounter, notes), private)
     return Answer(card if (card := _story(scene, notes)).text else None, private)
 
@@ -164,11 +164,11 @@ def _retold(card: Card, notes: Sequence[Note]) -> Card:
     return card.but(title="", text=text) if (text := fight_story(notes, _STORY)) else card
 
 
-def led_on(scene: Scene, answer: Answer, actor: Character) -> Answer:
+def with_next_step(scene: Scene, answer: Answer, actor: Character) -> Answer:
     """After an attack, a spell or the like: the defence that is awaited, the next turn, or the rest of this one."""
     encounter = lookup.of(scene, actor)
     if encounter:
-        passed = lookup.as_found(scene, encounter).beat != encounter.beat and not encounter.early
+        passed = lookup.as_found(scene, encounter).gm_step != encounter.gm_step and not encounter.early
         if passed or prompts.new_blows(scene, encounter):
             return after_next(scene, encounter)
     public = answer.public and _retold(answer.public, scene.public)
@@ -179,10 +179,10 @@ def led_on(scene: Scene, answer: Answer, actor: Character) -> Answer:
             public = _playing_on(scene, public, encounter)
         elif private:
             private[0] = _playing_on(scene, private[0], encounter, secret=True)
-    return felled(scene, replace(answer, public=public, private=private), encounter)
+    return with_offer_to_end(scene, replace(answer, public=public, private=private), encounter)
 
 
-def felled(scene: Scene, answer: Answer, encounter: Encounter | None) -> Answer:
+def with_offer_to_end(scene: Scene, answer: Answer, encounter: Encounter | None) -> Answer:
     """With the offer to end the fight, if this put its last enemy out."""
     if encounter and answer.public and any(note.say == "combat.out" for note in scene.public):
         return replace(answer, public=offering_end(scene, answer.public, encounter))
@@ -193,13 +193,13 @@ def after_effects(scene: Scene) -> Answer:
     """For effects that nobody's turn brought about."""
     answer = told(scene, colour=Colour.ARCANE)
     public = answer.public and _retold(answer.public, scene.public)
-    return felled(
+    return with_offer_to_end(
         scene, Answer(public, [_retold(card, scene.private) for card in answer.private]), lookup.at_site(scene)
     )
 
 
 def after_attack(scene: Scene, attacker: Character) -> Answer:
-    return led_on(scene, told(scene, attacker, colour=Colour.ARCANE), attacker)
+    return with_next_step(scene, told(scene, attacker, colour=Colour.ARCANE), attacker)
 
 
 def after_defence(scene: Scene, encounter: Encounter, count: int, in_place: bool) -> Answer:
@@ -207,7 +207,7 @@ def after_defence(scene: Scene, encounter: Encounter, count: int, in_place: bool
     answer = after_next(scene, encounter, count if in_place else 0)
     if scene.caller.aside:
         answer = replace(answer, update=_story(scene, scene.public[:count]))
-    if answer.public is None or lookup.as_found(scene, encounter).number != encounter.number:
+    if answer.public is None or lookup.as_found(scene, encounter).public_step != encounter.public_step:
         return answer
     if blow := next((one for one in encounter.blows if not prompts.is_shown(scene, encounter, one.number)), None):
         return replace(answer, public=asking(scene, answer.public, encounter, blow))

@@ -6,7 +6,7 @@ from bot.cards.attempts import table
 from bot.cards.attempts.gm import gm_card
 from bot.cards.attempts.rumour import rumour_card
 from bot.cards.attempts.wards import MENU
-from bot.cards.combat.turns import live_card, volley_card
+from bot.cards.combat.turns import live_card, prompt_card
 from bot.cards.core.card import Answer, Button, Card, Colour, Field, Menu, Option, Press
 from bot.cards.core.markdown import FIELD, fitted, mention, plain
 from bot.cards.core.notes import card_of, notice
@@ -119,7 +119,7 @@ def drawn(scene: Scene, pending: Pending) -> Card | None:
     if pending.kind == "rumour":
         return _rumour(scene, pending.key)
     if pending.kind == prompts.KIND:
-        return volley_card(scene, *found) if (found := prompts.stored(scene, pending.key)) else None
+        return prompt_card(scene, *found) if (found := prompts.stored(scene, pending.key)) else None
     if pending.kind == "encounter":
         encounter = scene.things.peek(Encounter, pending.key)
         return live_card(scene, encounter, pending.reader) if encounter else None

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from bot.cards.combat.controls import turn_buttons
-from bot.cards.combat.turns import led_on
+from bot.cards.combat.turns import with_next_step
 from bot.cards.core.card import Answer, Button, Colour, Field, Press
 from bot.cards.core.markdown import bar
 from bot.cards.core.notes import told
@@ -85,12 +85,12 @@ def after_power(scene: Scene, character: Character) -> Answer:
         # What is left of the turn says whether there is an action for another.
         steps = [button for button in steps if button.press.verb != "use"]
     answer = told(scene, character, steps)
-    return led_on(scene, answer, character) if character.encounter else answer
+    return with_next_step(scene, answer, character) if character.encounter else answer
 
 
 def after_spell(scene: Scene, character: Character) -> Answer:
     answer = told(scene, character, arcanist_steps(scene, character), gauges(character), Colour.ARCANE)
-    return led_on(scene, answer, character)
+    return with_next_step(scene, answer, character)
 
 
 def all_steps(scene: Scene, character: Character) -> list[Button]:

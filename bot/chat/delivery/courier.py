@@ -192,9 +192,9 @@ class Courier:
                     self._undelivered[waiting].append(Undelivered(ready.card, ready.pending, gone, _is_final(error)))
             if _is_final(error):
                 left = isinstance(error, discord.NotFound)
-                return await self._store.jot(guild, partial(give_up, bundle=bundle, reader_left=left))
-            return await self._store.jot(guild, partial(postpone, bundle=bundle, now=now()))
-        await self._store.jot(guild, lambda db: messages.settle(db, bundle, posted))
+                return await self._store.write_unsynced(guild, partial(give_up, bundle=bundle, reader_left=left))
+            return await self._store.write_unsynced(guild, partial(postpone, bundle=bundle, now=now()))
+        await self._store.write_unsynced(guild, lambda db: messages.settle(db, bundle, posted))
         old = ready.posted
         if ready.pending.fresh and not row.pending.by_dm and old and not messages.is_bare(old):
             self._start(sender.retire(old))
@@ -204,7 +204,7 @@ class Courier:
         work = Round(guild, self._answering)
         while True:
             work.held |= self._held(guild)
-            if (due := await self._store.jot(guild, partial(work.advance, now=now()))) is None:
+            if (due := await self._store.write_unsynced(guild, partial(work.advance, now=now()))) is None:
                 break
             bundle, ready = due
             sender = Sender(self._bot, Address(guild, bundle.campaign), members, self._mentions)

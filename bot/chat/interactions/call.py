@@ -223,7 +223,7 @@ class Call:
         except UNREACHABLE:
             return False
         with suppress(Trouble):
-            await self.services.store.jot(self.caller.guild, partial(source.shows, card=card))
+            await self.services.store.write_unsynced(self.caller.guild, partial(source.shows, card=card))
         return True
 
     async def _thaw(self) -> None:
@@ -283,7 +283,9 @@ class Call:
             source = _frozen_card(scene, self._source)
         owes = bool(scene.to_send) or scene.erasing
         # Whatever begins a wait also changes a live card.
-        timed = owes or scene.abroad or any(model is House for (model, _), _, _ in scene.things.changed())
+        timed = (
+            owes or scene.began_waits_elsewhere or any(model is House for (model, _), _, _ in scene.things.changed())
+        )
         alarm = timed and self.services.reminders.note(self.caller.guild, db)
         return _Played(answer, opening, rows[0] if posts else None, owes, scene.erasing, source, alarm)
 
@@ -297,13 +299,15 @@ class Call:
         if (thing := played.answer.live) and sent:
             where = Posted(self.caller.channels[0], sent, digest(card))
             with suppress(Trouble):
-                await store.jot(guild, lambda db: outbox.remember(db, self.address.campaign, *thing, TABLE, where))
+                await store.write_unsynced(
+                    guild, lambda db: outbox.remember(db, self.address.campaign, *thing, TABLE, where)
+                )
         elif played.post:
             store.settle_later(guild, played.post, self.caller.interaction)
             # After a crash the courier could not look for this reply, so the row must not linger.
             if not self.interaction.app_permissions.read_message_history:
                 with suppress(Trouble):
-                    await store.jot(guild, lambda _: None)
+                    await store.write_unsynced(guild, lambda _: None)
         return True
 
     async def _answer(self, played: _Played) -> bool:

@@ -44,7 +44,7 @@ async def keep(call: Call, draft: Draft, form: Callable[[Scene], Form]) -> None:
     with suppress(Refusal):
         if max(map(len, draft.typed.values())) < WORTH_KEEPING:
             await call.read(form)
-        await call.services.store.jot(
+        await call.services.store.write_unsynced(
             caller.guild, lambda db: staging.keep(db, caller.user, caller.interaction, caller.at, data)
         )
         call.offers = (Button(tr("Correct it"), Press(REOPEN, step=caller.interaction), "primary"),)

@@ -65,7 +65,7 @@ def _in_step(scene: Scene, character: Character, spells: Names, items: Names) ->
     for name, count in character.items.items():
         carried[new_name(name, items)] += count
     names, fighting = {**spells, **items}, character.fighting
-    conditions = [one.but(name=new_name(one.given, names)) if one.given else one for one in fighting.conditions]
+    conditions = [one.but(given=new_name(one.given, names)) if one.given else one for one in fighting.conditions]
     marks = {f"items:{old}": f"items:{new}" for old, new in items.items()}
     return character.but(
         arcanist=arcanist,

@@ -78,7 +78,7 @@ def arrive(scene: Scene, things: Things, channel: int) -> Arrival:
         outbox.rehome(db, campaign, "encounter", fight.key, channel if fight in placed else 0)
     _bring_holds(things, channel, holds_cards=holds_cards)
     waits.time_afresh(things, waits.under_way(things), scene.caller.at)
-    scene.abroad = True
+    scene.began_waits_elsewhere = True
     return Arrival(*_sites(things, channel), bool(placed), len(fights) - len(placed))
 
 

@@ -14,7 +14,7 @@ from rules.combat.encounter import Encounter
 from rules.combat.strike import of_weapon
 from rules.combat.tactics import PLAIN, Stance, Tactics
 from rules.language import tr
-from rules.spells.arcanist import Aim
+from rules.spells.arcanist import Target
 from rules.spells.casting import Cause
 from rules.text import fingerprint, match, suggestion, tidy
 
@@ -72,7 +72,7 @@ def on_menu(scene: Scene, character: Character, key: str) -> str:
 
 
 def attack_at(
-    scene: Scene, character: Character, aims: tuple[Aim, ...], using: str, modifier: int, how: Tactics = PLAIN
+    scene: Scene, character: Character, aims: tuple[Target, ...], using: str, modifier: int, how: Tactics = PLAIN
 ) -> Character:
     if len(aims) > 1:
         raise Refusal("An attack has one target. Choose one, then attack again for the next.")

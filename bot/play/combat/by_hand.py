@@ -8,7 +8,7 @@ from bot.play.core.scene import Scene
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.combat import harm, injury
-from rules.combat.conditions import MAX_CONDITIONS, Condition, Held
+from rules.combat.conditions import MAX_CONDITIONS, Condition, ConditionPart
 from rules.combat.harm import Wound
 from rules.combat.strike import applied
 from rules.effects.clauses import Clause, Control, Drain, Inflict, Mark, Targets
@@ -116,7 +116,7 @@ def _lay_effects(scene: Scene, bearer: Character, condition: Condition, line: st
 def lay(scene: Scene, name: str, called: str, turns: int | None, control: bool, line: str = "") -> None:
     bearer = _target(scene, name)
     held = bearer.fighting.condition(called)
-    condition = Condition(name=called, parts=(Held(what=Control() if control else None, turns=turns),))
+    condition = Condition(given=called, parts=(ConditionPart(what=Control() if control else None, turns=turns),))
     if line:
         _lay_effects(scene, bearer, condition, line)
         return

@@ -31,7 +31,7 @@ def labelled(scene: Scene, characters: Collection[Character]) -> dict[str, Chara
 def in_reach(scene: Scene, attacker: Character) -> dict[str, Character]:
     """Likely targets first: the other side, then their own, then whoever is out, then themselves."""
     lookup.require_sight(scene, attacker)
-    reach = labelled(scene, targets.within_reach(scene, attacker).values())
+    reach = labelled(scene, targets.visible_to(scene, attacker).values())
     order = sorted(
         reach.items(), key=lambda pair: (pair[1].key == attacker.key, harm.is_out(pair[1]), pair[1].npc == attacker.npc)
     )

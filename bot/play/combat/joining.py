@@ -83,7 +83,7 @@ def join(
             key=character.encounter,
         )
     require_room(scene, encounter, 1)
-    if (before := dict(encounter.left).get(character.key)) is not None:
+    if (before := dict(encounter.leavers).get(character.key)) is not None:
         total, note = before, say("combat.rejoins", given=before)
     elif isinstance(
         found := initiative_of(lookup.fighter(scene, character), scene.die) if given is None else given, Throw

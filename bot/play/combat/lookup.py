@@ -97,8 +97,8 @@ def runs(scene: Scene, encounter: Encounter) -> bool:
     return scene.is_gm or (not scene.campaign.gms and scene.caller.user == encounter.starter)
 
 
-def require_current(encounter: Encounter, number: int | None, beat: int | None) -> None:
-    if number not in (None, encounter.number) or beat not in (None, encounter.beat):
+def require_current(encounter: Encounter, number: int | None, gm_step: int | None) -> None:
+    if number not in (None, encounter.public_step) or gm_step not in (None, encounter.gm_step):
         raise Refusal("That turn has already ended, so nothing was changed.", offer="encounter", key=encounter.key)
 
 

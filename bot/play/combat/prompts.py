@@ -7,7 +7,7 @@ from bot.play.core.scene import Scene
 from bot.store.outbox import Pending
 from rules.base import Refusal
 from rules.combat.encounter import Blow, Encounter
-from rules.combat.volley import Volley, passages
+from rules.combat.prompts import DefencePrompt, passages
 
 KIND = "volley"
 
@@ -16,16 +16,16 @@ def key_of(encounter: Encounter, first: int) -> str:
     return f"{encounter.key}.{first}"
 
 
-def stored(scene: Scene, key: str) -> tuple[Encounter, Volley] | None:
+def stored(scene: Scene, key: str) -> tuple[Encounter, DefencePrompt] | None:
     fight, _, first = key.partition(".")
     encounter = scene.things.peek(Encounter, fight)
-    return (encounter, volley) if encounter and (volley := encounter.volley_of(int(first))) else None
+    return (encounter, prompt) if encounter and (prompt := encounter.prompt_of(int(first))) else None
 
 
 def is_shown(scene: Scene, encounter: Encounter, blow: int) -> bool:
     """Whether that blow has a prompt in this channel, which it has not after a move or an import."""
-    volley = encounter.volley_of(blow)
-    return volley is not None and scene.home(KIND, key_of(encounter, volley.first), 0) == scene.site
+    prompt = encounter.prompt_of(blow)
+    return prompt is not None and scene.home(KIND, key_of(encounter, prompt.first), 0) == scene.site
 
 
 def new_blows(scene: Scene, encounter: Encounter) -> list[Blow]:
@@ -39,22 +39,22 @@ def open_new(scene: Scene) -> None:
     for _, before, after in list(scene.things.changed()):
         if not (isinstance(before, Encounter) and isinstance(after, Encounter)):
             continue
-        if numbers := [blow.number for blow in new_blows(scene, after) if not after.volley_of(blow.number)]:
-            volley = Volley(
+        if numbers := [blow.number for blow in new_blows(scene, after) if not after.prompt_of(blow.number)]:
+            prompt = DefencePrompt(
                 first=numbers[0],
                 last=numbers[-1],
-                turn=after.number,
-                opens_turn=before.number != after.number and not (after.ending or after.early),
+                turn=after.public_step,
+                opens_turn=before.public_step != after.public_step and not (after.ending or after.early),
                 passages=passages(scene.public, numbers),
             )
-            kept = [one for one in after.volleys if after.awaited_in(one) or one is after.volleys[-1]]
-            scene.things.put(after.but(volleys=(*kept, volley)))
+            kept = [one for one in after.prompts if after.awaited_in(one) or one is after.prompts[-1]]
+            scene.things.put(after.but(prompts=(*kept, prompt)))
 
 
-def offered(scene: Scene, encounter: Encounter, volley: Volley) -> list[Blow]:
+def offered(scene: Scene, encounter: Encounter, prompt: DefencePrompt) -> list[Blow]:
     """Each player's next."""
     firsts: dict[int, Blow] = {}
-    for blow in encounter.awaited_in(volley):
+    for blow in encounter.awaited_in(prompt):
         firsts.setdefault(lookup.owner(scene, blow.target), blow)
     return list(firsts.values())
 
@@ -78,20 +78,20 @@ def meant(scene: Scene, encounter: Encounter, numbers: list[int]) -> int:
 
 def answered(scene: Scene, encounter: Encounter, blow: int, count: int) -> tuple[Encounter, bool]:
     """Put the first `count` public notes on that blow's prompt. False if they belong on a new message instead."""
-    volley = encounter.volley_of(blow)
-    if not (count and volley and is_shown(scene, encounter, blow)) or new_blows(scene, encounter):
+    prompt = encounter.prompt_of(blow)
+    if not (count and prompt and is_shown(scene, encounter, blow)) or new_blows(scene, encounter):
         return encounter, False
     # A lone attack's outcome leads the next turn's card.
-    if volley.first == volley.last and lookup.as_found(scene, encounter).number != encounter.number:
+    if prompt.first == prompt.last and lookup.as_found(scene, encounter).public_step != encounter.public_step:
         return encounter, False
-    volleys = tuple(one.answered(blow, scene.public[:count]) if one is volley else one for one in encounter.volleys)
-    return scene.things.put(encounter.but(volleys=volleys)), True
+    updated = tuple(one.answered(blow, scene.public[:count]) if one is prompt else one for one in encounter.prompts)
+    return scene.things.put(encounter.but(prompts=updated)), True
 
 
-def _states(encounter: object) -> dict[int, tuple[Volley, list[Blow], bool]]:
+def _states(encounter: object) -> dict[int, tuple[DefencePrompt, list[Blow], bool]]:
     if not isinstance(encounter, Encounter):
         return {}
-    return {one.first: (one, encounter.awaited_in(one), encounter.goes_on_from(one)) for one in encounter.volleys}
+    return {one.first: (one, encounter.awaited_in(one), encounter.goes_on_from(one)) for one in encounter.prompts}
 
 
 def to_redraw(scene: Scene, fight: Encounter, before: object, after: object) -> Iterator[Pending]:

@@ -20,7 +20,7 @@ from rules.effects.amounts import rolled
 from rules.effects.running import Run, Shown
 from rules.effects.sums import Fighter
 from rules.notes import Note, say
-from rules.spells.arcanist import Aim, Concentration
+from rules.spells.arcanist import Concentration, Target
 from rules.spells.casting import Fired
 from rules.spells.spell import Spell
 from rules.text import counted, fingerprint
@@ -54,14 +54,14 @@ class Striking:
         note = note.but(who=self.attacker.key) if self.attacker else note
         self.scene.told.append(Told(note, note if self._is_open else public))
 
-    def _announce(self, attacker: Character, aims: Sequence[Aim], roll: AttackRoll, spell: bool, seen: bool) -> None:
+    def _announce(self, attacker: Character, aims: Sequence[Target], roll: AttackRoll, spell: bool, seen: bool) -> None:
         note = say("combat.spell_attack") if spell else say("combat.attack", attack=self.strike.name, targets=aims)
         public = say("combat.attacks", targets=in_sight(self.scene, attacker, aims, unseen=self.unseen))
         public = public.but(name=SOMEONE) if self.unseen else public.but(who=attacker.key, name=attacker.name)
         # A spell that the table saw fire has been announced already.
         self._tell(note.but(name=attacker.name, roll=roll), public if (seen if self.unseen else not spell) else None)
 
-    def at(self, attacker: Character, aims: Sequence[Aim], roll: AttackRoll | None, spell: bool = False) -> None:
+    def at(self, attacker: Character, aims: Sequence[Target], roll: AttackRoll | None, spell: bool = False) -> None:
         """`roll` is made already, under the conditions that this uses up."""
         if roll is None:
             self._at(attacker, aims, None, spell)
@@ -73,7 +73,7 @@ class Striking:
         over = [one for event in spent if isinstance(event, harm.Lifted) for one in event.conditions]
         telling.lifted(self.scene, now, (one for one in over if not now.fighting.condition(one.name)))
 
-    def _at(self, attacker: Character, aims: Sequence[Aim], roll: AttackRoll | None, spell: bool) -> None:
+    def _at(self, attacker: Character, aims: Sequence[Target], roll: AttackRoll | None, spell: bool) -> None:
         scene, encounter = self.scene, lookup.of(self.scene, attacker)
         struck = [targets.found(scene, attacker, aim, self.strike.is_friendly) for aim in aims] or [None]
         if self._is_open and not encounter:
@@ -105,7 +105,7 @@ class Striking:
             number=number,
             target=target.key,
             strike=self.strike.on_others(),
-            place=place,
+            target_index=place,
             attacker=attacker,
             unseen=self.unseen,
         )
@@ -213,12 +213,12 @@ def apply(scene: Scene, strike: Strike, on: Sequence[Character], by: Character |
     striking.land(hits, engine.doubles(strike, None))
 
 
-def aims_at_npc(scene: Scene, caster: Character, aims: Sequence[Aim]) -> bool:
+def aims_at_npc(scene: Scene, caster: Character, aims: Sequence[Target]) -> bool:
     found = (targets.found(scene, caster, aim, friendly=True) for aim in aims)
     return any(one and one.npc and one.key != caster.key for one in found)
 
 
-def require_few_enough(strike: Strike, aims: Sequence[Aim]) -> None:
+def require_few_enough(strike: Strike, aims: Sequence[Target]) -> None:
     if (most := strike.most_targets) and most.isdecimal() and len(aims) > int(most):
         raise Refusal(
             "{strike} takes at most {targets}. Nothing was spent: name fewer.",
@@ -227,7 +227,7 @@ def require_few_enough(strike: Strike, aims: Sequence[Aim]) -> None:
         )
 
 
-def within_limit(striking: Striking, caster: Character, aims: Sequence[Aim]) -> Sequence[Aim]:
+def within_limit(striking: Striking, caster: Character, aims: Sequence[Target]) -> Sequence[Target]:
     if not (limit := striking.strike.most_targets) or not aims:
         return aims
     most = rolled(limit, striking.scene.die)
@@ -238,7 +238,9 @@ def within_limit(striking: Striking, caster: Character, aims: Sequence[Aim]) -> 
     return aims[:count]
 
 
-def resolve(scene: Scene, caster: Character, strike: Strike, aims: Sequence[Aim], modifier: int, unseen: bool) -> None:
+def resolve(
+    scene: Scene, caster: Character, strike: Strike, aims: Sequence[Target], modifier: int, unseen: bool
+) -> None:
     """A spell or an item, which has been announced and paid for."""
     striking = Striking(scene, strike, caster, caster.npc and unseen)
     aims = within_limit(striking, caster, aims)
@@ -278,7 +280,7 @@ def _answer(scene: Scene, encounter: Encounter, blow: Blow, defence: Defence | N
         telling.tell(scene, target, say("combat.undefended"))
     striking = Striking(scene, blow.strike, scene.things.peek(Character, blow.attacker), blow.unseen)
     met = engine.answer(lookup.fighter(scene, target), defence, blow.strike, scene.die)
-    striking.land({blow.place: (target, met)}, engine.doubles(blow.strike, None))
+    striking.land({blow.target_index: (target, met)}, engine.doubles(blow.strike, None))
 
 
 def awaited(scene: Scene, encounter: Encounter, number: int) -> tuple[Blow, Character]:

@@ -11,7 +11,7 @@ from bot.play.core.scene import Scene
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.combat import harm
-from rules.spells.arcanist import MAX_TARGETS, Aim
+from rules.spells.arcanist import MAX_TARGETS, Target
 from rules.text import fold, tidy
 
 NEAR = 2
@@ -19,7 +19,7 @@ NEAR = 2
 _QUOTED = re.compile(r'["“«] ?(\S.*?)["”»]')
 
 
-def within_reach(scene: Scene, attacker: Character) -> dict[str, Character]:
+def visible_to(scene: Scene, attacker: Character) -> dict[str, Character]:
     """Themselves, and the fellow combatants whom their player can see."""
     if (encounter := lookup.of(scene, attacker)) is None:
         return {attacker.key: attacker}
@@ -37,7 +37,7 @@ def _can_be_given(scene: Scene, giver: Character, other: Character) -> bool:
 def _reaches(scene: Scene, attacker: Character, other: Character, friendly: bool) -> bool:
     if friendly and not attacker.encounter:
         return _can_be_given(scene, attacker, other)
-    return other.key in within_reach(scene, attacker)
+    return other.key in visible_to(scene, attacker)
 
 
 def seen_fighting(scene: Scene, name: str) -> Character | None:
@@ -64,7 +64,7 @@ def _called(scene: Scene, attacker: Character, name: str, friendly: bool) -> lis
     return [one for one in meant if one.key != attacker.key] or meant
 
 
-def found(scene: Scene, attacker: Character, aim: Aim, friendly: bool = False) -> Character | None:
+def found(scene: Scene, attacker: Character, aim: Target, friendly: bool = False) -> Character | None:
     """Whom an aim means at this moment, which may be turns after it was taken."""
     if isinstance(aim, str):
         meant = _called(scene, attacker, aim, friendly)
@@ -78,7 +78,7 @@ def _require_no_slip(scene: Scene, attacker: Character, name: str, friendly: boo
         return bool(other) and (fold(other).startswith(fold(name)) or distance(fold(name), fold(other)) <= NEAR)
 
     if attacker.encounter:
-        reach = within_reach(scene, attacker).values()
+        reach = visible_to(scene, attacker).values()
         near = [one for one in reach if is_near(one.name) or is_near(copies.made_from(scene, one))]
     else:
         listed = (one.key for one in scene.things.listed(Character) if friendly and is_near(one.label))
@@ -94,10 +94,10 @@ def _require_no_slip(scene: Scene, attacker: Character, name: str, friendly: boo
         )
 
 
-def _aim(scene: Scene, attacker: Character, name: str, friendly: bool) -> Aim:
+def _aim(scene: Scene, attacker: Character, name: str, friendly: bool) -> Target:
     if len(meant := _called(scene, attacker, name, friendly)) > 1:
         raise Refusal("Several characters are called {meant}. Pick one from the list as you type.", meant=meant[0].name)
-    others = (one for one in within_reach(scene, attacker).values() if one.key != attacker.key)
+    others = (one for one in visible_to(scene, attacker).values() if one.key != attacker.key)
     if target := meant[0] if meant else copies.standing(scene, name, others):
         return roster.ref(target)
     if quoted := _QUOTED.fullmatch(name):
@@ -111,7 +111,7 @@ def _aim(scene: Scene, attacker: Character, name: str, friendly: bool) -> Aim:
 
 def require_some(scene: Scene, caster: Character, spell: str) -> None:
     """For an attack spell with no target, where there is someone to aim it at."""
-    if others := [one for one in within_reach(scene, caster).values() if one.key != caster.key]:
+    if others := [one for one in visible_to(scene, caster).values() if one.key != caster.key]:
         likely = sorted(others, key=lambda one: (harm.is_out(one), one.npc == caster.npc))
         raise Refusal(
             "{spell} needs a target: {either}? Nothing was spent.",
@@ -124,7 +124,7 @@ def require_some(scene: Scene, caster: Character, spell: str) -> None:
 def _names(scene: Scene, attacker: Character, text: str, friendly: bool) -> Iterator[str]:
     """A name may hold commas of its own, so the longest run of parts that is a combatant's wins."""
     parts = text.split(",")
-    names = [other.name for other in within_reach(scene, attacker).values()]
+    names = [other.name for other in visible_to(scene, attacker).values()]
     if friendly and not attacker.encounter:
         names += [other.label for other in scene.things.listed(Character, ",")]
     # A namesake's label may hold one more.
@@ -137,7 +137,7 @@ def _names(scene: Scene, attacker: Character, text: str, friendly: bool) -> Iter
         parts = parts[size:]
 
 
-def _limited(aims: Sequence[Aim]) -> tuple[Aim, ...]:
+def _limited(aims: Sequence[Target]) -> tuple[Target, ...]:
     distinct = {fold(aim) if isinstance(aim, str) else aim: aim for aim in aims}
     if len(distinct) > MAX_TARGETS:
         raise Refusal(
@@ -148,7 +148,7 @@ def _limited(aims: Sequence[Aim]) -> tuple[Aim, ...]:
     return tuple(distinct.values())
 
 
-def typed(scene: Scene, attacker: Character, text: str, friendly: bool = False) -> tuple[Aim, ...]:
+def typed(scene: Scene, attacker: Character, text: str, friendly: bool = False) -> tuple[Target, ...]:
     """A name that could be a slip, or could mean several, is refused here, before anything is spent."""
     lookup.require_sight(scene, attacker)
     return _limited([_aim(scene, attacker, name, friendly) for name in _names(scene, attacker, text, friendly)])
@@ -158,9 +158,9 @@ def handle(character: Character) -> str:
     return roster.handle(character.key, character.name, character.owner)
 
 
-def picked(scene: Scene, attacker: Character, handles: Sequence[str]) -> tuple[Aim, ...]:
+def picked(scene: Scene, attacker: Character, handles: Sequence[str]) -> tuple[Target, ...]:
     """From a menu."""
-    reach = {handle(other): other for other in within_reach(scene, attacker).values()}
+    reach = {handle(other): other for other in visible_to(scene, attacker).values()}
     if not reach.keys() >= set(handles):
         raise Refusal("One of those targets is no longer on the tracker. Press the button again to see who is.")
     return _limited([roster.ref(reach[chosen]) for chosen in handles])

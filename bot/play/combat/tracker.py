@@ -30,9 +30,9 @@ class Line:
 class Tracker:
     key: str
     round: int
-    number: int
+    public_step: int
     lines: tuple[Line, ...]
-    beat: int | None = None
+    gm_step: int | None = None
     """Only for a GM."""
     defending: tuple[str, ...] = ()
     stalled: bool = False
@@ -83,9 +83,9 @@ def tracker(scene: Scene, encounter: Encounter, whole: bool = False) -> Tracker:
     return Tracker(
         encounter.key,
         encounter.round if whole else encounter.round_in_view,
-        encounter.number,
+        encounter.public_step,
         tuple(lines),
-        encounter.beat if whole else None,
+        encounter.gm_step if whole else None,
         tuple(dict.fromkeys(present[blow.target].name for blow in encounter.blows)),
         encounter.stalled,
         bool(enemies) and all(map(is_out, enemies)),

@@ -11,7 +11,7 @@ from rules.characters.character import Character
 from rules.combat import harm
 from rules.combat.encounter import Encounter
 from rules.notes import say
-from rules.spells.arcanist import Aim
+from rules.spells.arcanist import Target
 
 
 def leader(scene: Scene, encounter: Encounter) -> Character:
@@ -37,7 +37,7 @@ def run_from(scene: Scene, encounter: Encounter, npc: Character) -> list[Charact
     return list(run.values())
 
 
-def typed(scene: Scene, npc: Character, text: str) -> list[Aim]:
+def typed(scene: Scene, npc: Character, text: str) -> list[Target]:
     aims = targets.typed(scene, npc, text)
     if stray := next((aim for aim in aims if not targets.found(scene, npc, aim)), None):
         name = stray if isinstance(stray, str) else stray.name
@@ -45,7 +45,7 @@ def typed(scene: Scene, npc: Character, text: str) -> list[Aim]:
     return list(aims)
 
 
-def in_order(encounter: Encounter, aims: Sequence[Aim]) -> list[Aim]:
+def in_order(encounter: Encounter, aims: Sequence[Target]) -> list[Target]:
     """A menu's picks come in no order that can be relied on, so they are taken in the tracker's."""
     return [aim for key in encounter.keys for aim in aims if not isinstance(aim, str) and aim.key == key]
 
@@ -72,7 +72,7 @@ def _attack(scene: Scene, npc: Character, queue: list[str]) -> None:
             npc = attacks.attack_at(scene, npc, (roster.ref(scene.things.need(Character, key)),), "", 0)
 
 
-def loose(scene: Scene, encounter: Encounter, aims: Sequence[Aim]) -> Encounter:
+def play_all(scene: Scene, encounter: Encounter, aims: Sequence[Target]) -> Encounter:
     """With no aims, at every player. It stops early once all of its targets are out."""
     npc = leader(scene, encounter)
     chosen = [targets.found(scene, npc, aim) for aim in aims] if aims else _players(scene, encounter)
@@ -86,4 +86,4 @@ def loose(scene: Scene, encounter: Encounter, aims: Sequence[Aim]) -> Encounter:
             if _standing(scene, queue) and turns.skip_to(scene, encounter.key, one.key):
                 _attack(scene, lookup.taking_part(scene, scene.things.need(Character, one.key), None), queue)
     after = scene.things.need(Encounter, encounter.key)
-    return turns.finish(scene, after.but(number=encounter.number + 1, beat=encounter.beat + 1))
+    return turns.finish(scene, after.but(public_step=encounter.public_step + 1, gm_step=encounter.gm_step + 1))

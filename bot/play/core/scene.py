@@ -90,7 +90,7 @@ class Scene:
         self.undoing = False
         self.erasing = False
         """What was deleted must also leave the write-ahead log."""
-        self.abroad = False
+        self.began_waits_elsewhere = False
         """It began waits in another campaign, which may bring a reminder forward."""
         self._die = die
         self._news: dict[int, set[str] | None] = {}

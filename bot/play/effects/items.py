@@ -21,7 +21,7 @@ from rules.effects.items import MAX_ITEMS, Item
 from rules.effects.words import left_in_words
 from rules.language import tr
 from rules.notes import say
-from rules.spells.arcanist import Aim
+from rules.spells.arcanist import Target
 from rules.spells.casting import Cause
 from rules.text import fingerprint, fold, match, nearest, suggestion, tidy
 
@@ -129,7 +129,7 @@ def _aimless(scene: Scene, user: Character, item: Item) -> Refusal:
     )
 
 
-def _spend(scene: Scene, user: Character, item: Item, aims: Sequence[Aim], unseen: bool) -> Character:
+def _spend(scene: Scene, user: Character, item: Item, aims: Sequence[Target], unseen: bool) -> Character:
     user = roster.acted(scene, carrying.less_one(user, item.name))
     named = in_sight(scene, user, aims) if user.npc and not unseen else aims
     scene.tell(user, say("items.used", item=item.name, targets=named, count=user.items.get(item.name, 0)))
@@ -140,20 +140,20 @@ def _spend(scene: Scene, user: Character, item: Item, aims: Sequence[Aim], unsee
     return user
 
 
-def _attack_with(scene: Scene, user: Character, item: Item, strike: Strike, aims: Sequence[Aim]) -> None:
+def _attack_with(scene: Scene, user: Character, item: Item, strike: Strike, aims: Sequence[Target]) -> None:
     user, broken = harm.interrupted(turns.about_to_act(scene, user, at_table=True), Cause.ATTACKING)
     telling.events(scene, user, [*broken])
     _resolve(scene, user, item, strike, aims)
 
 
-def _resolve(scene: Scene, user: Character, item: Item, strike: Strike, aims: Sequence[Aim]) -> None:
+def _resolve(scene: Scene, user: Character, item: Item, strike: Strike, aims: Sequence[Target]) -> None:
     unseen = user.npc and user.key not in scene.shown
     user = _spend(scene, user, item, aims, unseen)
     if strike.attack or strike.effects:
         strikes.resolve(scene, user, strike, aims, 0, unseen)
 
 
-def use_on(scene: Scene, user: Character, item: Item, aims: Sequence[Aim], ends: bool | None) -> Character:
+def use_on(scene: Scene, user: Character, item: Item, aims: Sequence[Target], ends: bool | None) -> Character:
     """`ends` is as for an attack, and counts only if this is one."""
     harm.require_able(user)
     strike = of_item(item, strikes.aims_at_npc(scene, user, aims))

@@ -18,9 +18,9 @@ from rules.effects.line import read, written
 from rules.effects.words import in_words
 from rules.flux import channelling, powers
 from rules.flux.fluxon import MAX_PATIENTS, Channelling
-from rules.flux.powers import MAX_POWERS, Does, Power
+from rules.flux.powers import MAX_POWERS, Power, PowerUse
 from rules.notes import say
-from rules.spells.arcanist import Aim
+from rules.spells.arcanist import Target
 from rules.spells.casting import Cause
 from rules.text import match, suggestion, tidy
 from rules.wording import Said, phrase
@@ -39,14 +39,14 @@ def require_power(character: Character) -> Channelling:
     return drawn
 
 
-def usable(scene: Scene, character: Character) -> dict[str, Does]:
+def usable(scene: Scene, character: Character) -> dict[str, PowerUse]:
     """Each of their Flux-psi skills, at the Power that they are channelling."""
     power, own = require_power(character).power, scene.things.all(Power)
     skills = (name for name in character.psi if name in character.skills and channelling.can_be_copied(name))
     return {name: powers.does(name, power, own) for name in skills}
 
 
-def meaning(does: Does) -> Said:
+def meaning(does: PowerUse) -> Said:
     effects = [in_words(one) for one in does.effects if not (isinstance(one.what, Targets) and one.what.amount == "1")]
     if not (effects or does.dice or does.pounds):
         return phrase("powers.roll_alone")
@@ -55,7 +55,7 @@ def meaning(does: Does) -> Said:
     return phrase("powers.does", effects=effects, own=does.own, lasts=lasts, once=does.heals, **facts)
 
 
-def _chosen(scene: Scene, character: Character, skill: str) -> tuple[str, Does]:
+def _chosen(scene: Scene, character: Character, skill: str) -> tuple[str, PowerUse]:
     channelling.require_copied(skill)
     known = usable(scene, character)
     if (name := match(skill, known) or match(f"Flux-{skill}", known)) is None:
@@ -69,22 +69,22 @@ def _chosen(scene: Scene, character: Character, skill: str) -> tuple[str, Does]:
     return name, known[name]
 
 
-def aimed(scene: Scene, character: Character, skill: str, target: str) -> tuple[Aim, ...]:
+def aimed(scene: Scene, character: Character, skill: str, target: str) -> tuple[Target, ...]:
     return targets.typed(scene, character, target, friendly=not _chosen(scene, character, skill)[1].attacks())
 
 
-def require_target(scene: Scene, character: Character, skill: str, aims: Sequence[Aim]) -> None:
+def require_target(scene: Scene, character: Character, skill: str, aims: Sequence[Target]) -> None:
     """For a form that lists whom to pick."""
     name, does = _chosen(scene, character, skill)
-    if does.attacks() and not aims and len(targets.within_reach(scene, character)) > 1:
+    if does.attacks() and not aims and len(targets.visible_to(scene, character)) > 1:
         raise Refusal("{name} needs a target, so nothing was rolled. Pick one.", name=name)
 
 
-def _bearers(scene: Scene, character: Character, aims: Sequence[Aim]) -> list[Character | None]:
+def _bearers(scene: Scene, character: Character, aims: Sequence[Target]) -> list[Character | None]:
     return [targets.found(scene, character, aim, friendly=True) for aim in aims] or [character]
 
 
-def _require_fit(scene: Scene, character: Character, name: str, does: Does, aims: Sequence[Aim]) -> None:
+def _require_fit(scene: Scene, character: Character, name: str, does: PowerUse, aims: Sequence[Target]) -> None:
     bearers = _bearers(scene, character, aims)
     if does.own and any(one is None or one.key != character.key for one in bearers):
         raise Refusal("{name} works on {character} alone. Leave the target out.", name=name, character=character.name)
@@ -103,7 +103,7 @@ def _require_fit(scene: Scene, character: Character, name: str, does: Does, aims
         )
 
 
-def _attack(scene: Scene, character: Character, strike: Strike, aims: Sequence[Aim], roll: Check) -> None:
+def _attack(scene: Scene, character: Character, strike: Strike, aims: Sequence[Target], roll: Check) -> None:
     character, broken = harm.interrupted(character, Cause.ATTACKING)
     telling.events(scene, scene.things.put(character), [*broken])
     unseen = character.npc and character.key not in scene.shown
@@ -111,7 +111,7 @@ def _attack(scene: Scene, character: Character, strike: Strike, aims: Sequence[A
     striking.at(character, strikes.within_limit(striking, character, aims), roll, spell=True)
 
 
-def _give(scene: Scene, character: Character, strike: Strike, aims: Sequence[Aim], heals: bool) -> None:
+def _give(scene: Scene, character: Character, strike: Strike, aims: Sequence[Target], heals: bool) -> None:
     patients = [one for one in _bearers(scene, character, aims) if one and heals]
     strikes.resolve(scene, character, strike, aims, 0, character.key not in scene.shown)
     # Someone who gained nothing has not had their healing.
@@ -121,7 +121,7 @@ def _give(scene: Scene, character: Character, strike: Strike, aims: Sequence[Aim
         scene.things.put(character.but(fluxon=fluxon))
 
 
-def use(scene: Scene, character: Character, skill: str, aims: Sequence[Aim], effort: bool, modifier: int) -> None:
+def use(scene: Scene, character: Character, skill: str, aims: Sequence[Target], effort: bool, modifier: int) -> None:
     name, does = _chosen(scene, character, skill)
     _require_fit(scene, character, name, does, aims)
     level, on_npc = character.skills[name], strikes.aims_at_npc(scene, character, aims)

@@ -37,7 +37,7 @@ def _in_fight(fight: Encounter) -> Iterator[Wait]:
         yield Wait(spot(f"defence {blow.number}"), "defence", fight.site, blow.target, blow=blow.number)
     # A turn cannot end while a defence is awaited.
     if not fight.blows and (fight.current or fight.stalled):
-        stage = f"turn {fight.number} {fight.beat} {fight.current}"
+        stage = f"turn {fight.public_step} {fight.gm_step} {fight.current}"
         yield Wait(spot(stage), "turn", fight.site, fight.current, fight.unseen_turn)
 
 

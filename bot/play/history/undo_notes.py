@@ -85,7 +85,11 @@ def _standing(scene: Scene, now: Thing | None, then: Thing | None) -> tuple[Note
     if isinstance(now, Attempt) and isinstance(then, Attempt) and now.step != then.step:
         note = say("undo.attempt", leader=Named(key=then.leader.key, name=then.leader.name), step=then.step)
         return note.but(about=tuple(member.key for member in then.members)), not then.hidden
-    if isinstance(then, Encounter) and then.current and not (isinstance(now, Encounter) and now.number == then.number):
+    if (
+        isinstance(then, Encounter)
+        and then.current
+        and not (isinstance(now, Encounter) and now.public_step == then.public_step)
+    ):
         up = scene.things.peek(Character, then.current)
         return say("undo.turn", up=roster.ref(up)) if up else None, not then.unseen_turn
     return None, False

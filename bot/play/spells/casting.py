@@ -16,7 +16,7 @@ from rules.effects import carrying
 from rules.language import tr
 from rules.notes import say
 from rules.spells import casting as rules
-from rules.spells.arcanist import Aim, Concentration, rest_minutes
+from rules.spells.arcanist import Concentration, Target, rest_minutes
 from rules.spells.spell import Spell
 from rules.text import fingerprint, match, shortened, suggestion, tidy
 
@@ -68,7 +68,7 @@ def _naming(caster: Character, spell: Spell) -> Iterator[None]:
 
 
 def cast_at(
-    scene: Scene, character: Character, spell: Spell, aims: tuple[Aim, ...], push: int, modifier: int
+    scene: Scene, character: Character, spell: Spell, aims: tuple[Target, ...], push: int, modifier: int
 ) -> Character:
     strike = of_spell(lookup.fighter(scene, character), spell, strikes.aims_at_npc(scene, character, aims))
     harm.require_voice(character, spell)

@@ -11,18 +11,18 @@ from rules.combat.encounter import Encounter
 from rules.combat.strike import of_spell, unread
 from rules.effects.words import left_in_words
 from rules.notes import say
-from rules.spells.arcanist import Aim, Concentration
+from rules.spells.arcanist import Concentration, Target
 from rules.spells.casting import Broken, Cause, Effect, Event, Fired, Gathered, Overloaded
 
 
-def in_sight(scene: Scene, npc: Character, aims: Iterable[Aim], *, unseen: bool = False) -> tuple[Aim, ...]:
+def in_sight(scene: Scene, npc: Character, aims: Iterable[Target], *, unseen: bool = False) -> tuple[Target, ...]:
     """Return those of an NPC's targets that the table may hear of. With `unseen`, the NPC is acting in secret."""
     encounter = scene.things.peek(Encounter, npc.encounter)
     seen = set(encounter.in_view if encounter else ())
     if not unseen:
         seen.add(npc.key)
 
-    def is_secret(aim: Aim) -> bool:
+    def is_secret(aim: Target) -> bool:
         if isinstance(aim, str):
             # A name is left as text when its bearer is out of reach.
             return any(not one.met for one in scene.things.named(Character, aim))

@@ -19,7 +19,7 @@ class Passage(Frozen):
     """The blow whose outcome will take the place of its notes."""
 
 
-class Volley(Frozen):
+class DefencePrompt(Frozen):
     first: int
     last: int
     """Its blows have the numbers from `first` to this."""
