@@ -1,1 +1,4 @@
-"""The rules of both Flux systems: pure functions over frozen models. Dice and game time are arguments."""
+"""This package holds the rules of both Flux systems, as pure functions over frozen models.
+
+Dice and game time are passed in as arguments.
+"""

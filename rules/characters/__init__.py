@@ -1,1 +1,1 @@
-"""Characters, their attributes and their gear."""
+"""This package defines characters, their attributes and their gear."""

@@ -1,4 +1,4 @@
-"""The GURPS figures of a sheet, each under one name however it was typed."""
+"""This module reads the GURPS figures of a sheet, and gives each one name however it was typed."""
 
 import re
 from collections.abc import Mapping
@@ -11,10 +11,11 @@ from rules.text import fold, shortened, tidy, typed_words
 
 SPEED, THRUST, SWING = "Basic Speed", "thrust", "swing"
 SENSES = ("Vision", "Hearing", "Taste & Smell", "Touch")
-ATTRIBUTES = ("ST", "DX", "HT", "Per", "FP", "Basic Move", "Dodge", "Parry", "Block", "DR", *SENSES, "Fright Check")
-"""The whole numbers in a character's `attributes`."""
+ACTIVE_DEFENCES = ("Dodge", "Parry", "Block")
+ATTRIBUTES = ("ST", "DX", "HT", "Per", "FP", "Basic Move", *ACTIVE_DEFENCES, "DR", *SENSES, "Fright Check")
+"""These are the whole numbers that go in a character's `attributes`."""
 OWN_FIELDS = {SPEED: "basic_speed", THRUST: "thrust", SWING: "swing"}
-"""Those that are not whole numbers have a field each."""
+"""The figures that are not whole numbers each have a field of their own on the character, which this names."""
 
 _ALSO_CALLED = {
     "strength": "ST",
@@ -37,6 +38,7 @@ _ALSO_CALLED = {
 
 
 def words_of(name: str) -> str:
+    """Return the folded words in a name's first 100 characters, with single spaces and no punctuation."""
     return " ".join(re.findall(r"[^\W_]+", fold(name[:100])))
 
 
@@ -44,10 +46,16 @@ _NAMES = {words_of(name): name for name in ("IQ", "Will", "HP", *ATTRIBUTES, *OW
 
 
 def attribute_name(typed: str) -> str | None:
-    return _NAMES.get(words := words_of(typed)) or typed_words("attributes").get(words)
+    """Return the stored name of the GURPS figure that was typed, in any language, or None if there is none."""
+    words = words_of(typed)
+    return _NAMES.get(words) or typed_words("attributes").get(words)
 
 
 def attribute_value(name: str, typed: str) -> Any:
+    """Read a typed value for that figure, or refuse it.
+
+    Thrust and swing are dice, Basic Speed may have decimals, and the rest are whole numbers.
+    """
     text = fold(typed[:100])
     if name in (THRUST, SWING):
         if parsing.parse(text):
@@ -67,4 +75,5 @@ def attribute_value(name: str, typed: str) -> Any:
 
 
 def most_fp(attributes: Mapping[str, int]) -> int | None:
+    """Return the maximum FP, which is HT unless FP is given, or None if neither is."""
     return attributes.get("FP", attributes.get("HT"))

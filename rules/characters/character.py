@@ -1,4 +1,4 @@
-"""A character, who may use either system or both."""
+"""This module defines a character, who may use either system or both."""
 
 from collections.abc import Callable
 from typing import Annotated, Any, Self
@@ -22,14 +22,25 @@ from rules.text import Key, Name, Phrase, SkillName, fingerprint, match
 
 
 class LastImport(Frozen):
+    """This records what the last import of a sheet gave, so that the next can tell what the file has changed."""
+
     onto: Key
-    """A copy of an NPC has another key, and is not whom the file means."""
+    """This is the key of the character that it was imported onto.
+
+    A copy of an NPC has another key, and is not whom the file means.
+    """
     name: Name
-    """In the file."""
+    """This is the character's name in the file."""
     digests: Annotated[dict[Name, Annotated[str, Field(max_length=20_000)]], Field(max_length=30)] = {}
-    """For each list, a word for each figure. Every action loads the character, so the figures are not kept twice."""
+    """This holds, for each list, a digest of each figure.
+
+    Every action loads the character, so the figures themselves are not kept twice.
+    """
     whole: bool = False
-    """It was read with the load, the armour worn and the ranged figures, which early imports passed over."""
+    """This is true if the file was read with the load, the armour worn and the ranged figures.
+
+    Early imports passed those over.
+    """
 
 
 MAX_HP = 100_000
@@ -38,12 +49,13 @@ MAX_TRAITS = 300
 MAX_SAVED_ROLLS = 50
 MAX_ATTRIBUTES = 50
 MAX_KINDS = 50
-"""Of item."""
+"""A character carries at most this many kinds of item."""
 MAX_COUNT = 999
-# More than a sheet can hold at once.
 MAX_MARKS = 2000
+"""This limits the entries in `by_hand`. It is more than a sheet can hold at once."""
 
 STAND_INS: dict[str, str] = {"force": "ST", "dexterity": "DX", "intelligence": "IQ", "perception": "Per"}
+"""This gives the GURPS attribute that stands in for an arcanotech stat that a character lacks."""
 
 HitPoints = Annotated[int, Field(ge=-MAX_HP, le=MAX_HP)]
 MaxHitPoints = Annotated[int, Field(ge=0, le=MAX_HP)]
@@ -61,28 +73,33 @@ SavedRolls = Annotated[dict[Name, Annotated[Phrase, Field(min_length=1)]], Field
 
 
 class Character(Frozen):
+    """A Character is a player's character or an NPC, with their sheet and their present state."""
+
     key: Key
     owner: int
-    """The player's user id; zero for an NPC, which every GM shares."""
+    """This is the player's user id. It is zero for an NPC, which every GM shares."""
     name: Name
     iq: Skill = 10
     will: Skill = 10
     hp: HitPoints = 10
     max_hp: MaxHitPoints = 10
     fatigue: MaxHitPoints = 0
-    """The FP that are spent."""
+    """This counts the FP that are spent."""
     attributes: Attributes = {}
     basic_speed: Speed | None = None
     thrust: Phrase = ""
     swing: Phrase = ""
     body: Body = Body()
     trait_names: TraitNames = ()
-    """Every trait on a GURPS sheet, with its level. They are only shown: `traits` and `body` hold those that count."""
+    """This lists every trait on a GURPS sheet, with its level.
+
+    They are only shown: `traits` and `body` hold those that count.
+    """
     skills: Skills = {}
     based_on: Bases = {}
-    """The attribute behind each skill or GURPS spell, where the sheet says."""
+    """This gives the attribute behind each skill or GURPS spell, where the sheet says."""
     spells: Skills = {}
-    """GURPS spells, which are rolled like skills."""
+    """These are GURPS spells, which are rolled like skills."""
     self_control: Skills = {}
     attacks: Attacks = ()
     weapons: Carried = ()
@@ -91,12 +108,15 @@ class Character(Frozen):
     items: Items = {}
     saved_rolls: SavedRolls = {}
     awaited_spells: SpellNames = ()
-    """Named by an imported sheet, and prepared once the codex has them."""
+    """These spells were named by an imported sheet, and are prepared once the codex has them."""
     by_hand: Annotated[tuple[Phrase, ...], Field(max_length=MAX_MARKS, fail_fast=True)] | None = None
-    """What was set in the bot, such as "skills:Stealth", and so outlasts an import. Until the first, everything."""
+    """This lists what was set in the bot, such as "skills:Stealth", and so outlasts an import.
+
+    It is None until the first import, which means that everything was set by hand.
+    """
     last_import: LastImport | None = None
     psi: Annotated[tuple[SkillName, ...], Field(max_length=MAX_SKILLS, fail_fast=True)] = ()
-    """Which skills are Flux-psi."""
+    """This names the skills that are Flux-psi."""
     traits: Traits = Traits()
     quirks: Quirks = ()
     fluxon: Fluxon | None = None
@@ -105,16 +125,16 @@ class Character(Frozen):
     fighting: Fighting = Fighting()
 
     known: bool = False
-    """An NPC who has acted in public."""
+    """This is true of an NPC who has acted in public."""
     site: int = 0
     attempt: str = ""
     encounter: str = ""
     number: int = 0
-    """Counts rolls and turns, so that an old button can be told from a current one."""
+    """This counts their rolls and turns, so that an old button can be told from a current one."""
 
     @model_validator(mode="after")
     def _prone_counts(self) -> Self:
-        """Prone has its penalties for anyone with HT, even if it was laid before they had any."""
+        """Give Prone its penalties for anyone with HT, even if it was laid before they had any."""
         if self.fighting.conditions and "HT" in self.attributes:
             # The model is frozen, but nothing else holds it yet.
             self.__dict__["fighting"] = self.fighting.with_prone_as_state()
@@ -134,7 +154,7 @@ class Character(Frozen):
 
     @property
     def met(self) -> bool:
-        """The table knows that they exist."""
+        """Return whether the table knows that they exist."""
         return self.known or not self.npc
 
     @property
@@ -147,23 +167,27 @@ class Character(Frozen):
 
     @property
     def most_fatigue(self) -> int:
-        """FP go no further below 0 than their maximum is above it."""
+        """Return the most FP that they can have spent. FP go no further below 0 than their maximum is above it."""
         return min(MAX_HP, 2 * (self.max_fp or 0))
 
     @property
     def fp(self) -> int | None:
-        return None if self.max_fp is None else self.max_fp - self.fatigue
+        """Return the FP that they have left, or None if they have neither FP nor HT."""
+        max_fp = self.max_fp
+        if max_fp is None:
+            return None
+        return max_fp - self.fatigue
 
     @property
     def only_arcanist(self) -> bool:
-        """They have no GURPS figure but the IQ and Will that everyone has."""
+        """Return whether they are an arcanist with no GURPS figure but the IQ and Will that everyone has."""
         if self.arcanist is None or self.fluxon or self.skills or self.spells or self.self_control:
             return False
         return not self.gurps_figures and all(attack.stat for attack in self.attacks)
 
     @property
     def defaults(self) -> dict[str, int]:
-        """The GURPS figures that are not given, and follow from those that are."""
+        """Return the GURPS figures that are not given, and follow from those that are."""
         if self.only_arcanist:
             return {}
         senses = dict.fromkeys(("Per", *SENSES), self.attributes.get("Per", self.iq)) | {"Fright Check": self.will}
@@ -171,43 +195,54 @@ class Character(Frozen):
 
     @property
     def scores(self) -> dict[str, int]:
-        """Every whole-number GURPS figure by name."""
+        """Return IQ, Will, their `attributes` and their `defaults`, by name."""
         return {"IQ": self.iq, "Will": self.will, **self.attributes, **self.defaults}
 
     @property
     def gurps_figures(self) -> dict[str, int | float | str]:
-        """`attributes`, with Basic Speed, thrust and swing."""
+        """Return their `attributes`, together with Basic Speed, thrust and swing where those are given."""
         own = {name: getattr(self, field) for name, field in OWN_FIELDS.items()}
         return {**self.attributes, **{name: value for name, value in own.items() if value not in (None, "")}}
 
     @property
     def with_body(self) -> Figures:
-        """`attributes`, with the DR of each location and the traits that bear on injury."""
+        """Return their `attributes`, together with the DR of each location and the traits that bear on injury."""
         return as_figures(self.attributes, self.body)
 
     def marking(self, group: str, *names: str) -> Self:
-        """With these noted as set by hand."""
+        """Return a copy in which these entries of a group are noted as set by hand."""
         if self.by_hand is None:
             return self
         marks = dict.fromkeys((*self.by_hand, *(f"{group}:{name}" for name in names)))
         return self.but(by_hand=tuple(marks)[-MAX_MARKS:])
 
     def stat(self, stat: Stat) -> int:
-        """An arcanotech stat, or else the GURPS attribute that stands in for it, or else 10."""
+        """Return an arcanotech stat, or else the GURPS attribute that stands in for it, or else 10."""
         own: int | None = getattr(self.arcanist, stat, None)
-        return self.scores.get(STAND_INS.get(stat, ""), 10) if own is None else own
+        if own is not None:
+            return own
+        if stat in STAND_INS:
+            return self.scores.get(STAND_INS[stat], 10)
+        return 10
 
     def dr_at(self, location: Location) -> Dr:
+        """Return the sheet's DR at that location, for every damage type."""
         return self.body.dr_at(location, self.attributes.get("DR", 0))
 
     def dr(self, location: Location, damage_type: str) -> int:
-        """The sheet's DR against a hit on that location, or on where it lands if the body has no such part."""
+        """Return the sheet's DR against a hit on that location, or on where it lands if the body has no such part."""
         return self.dr_at(self.body.struck(location)).meeting(damage_type)
 
     def loadout(self, gear: Callable[[str], Gear | None]) -> Loadout:
-        """`gear` looks a piece up by its key. An attack on the sheet overrides a weapon of the same name."""
+        """Look up what they carry, and return it with all their attacks.
+
+        `gear` looks a piece up by its key. An attack on the sheet overrides a weapon of the same name.
+        """
+        names = (*self.weapons, *self.armour, *self.feats)
+        if not names:
+            return Loadout(attacks=self.attacks, gear=(), unknown=())
         own = [attack.name for attack in self.attacks]
-        carried = {name: gear(fingerprint(name)) for name in (*self.weapons, *self.armour, *self.feats)}
+        carried = {name: gear(fingerprint(name)) for name in names}
         pieces = [piece for piece in carried.values() if piece]
         attacks = [piece.attack for piece in pieces if piece.attack and not match(piece.name, own)]
         return Loadout(
@@ -217,6 +252,7 @@ class Character(Frozen):
         )
 
     def as_fluxon(self) -> Fluxon:
+        """Return their figures as a fluxon, or refuse if they are not one."""
         if self.fluxon is None:
             raise Refusal(
                 "{name} is not a fluxon yet.", "Give them Flux skills with `/character fluxon`.", name=self.name
@@ -224,6 +260,7 @@ class Character(Frozen):
         return self.fluxon
 
     def as_arcanist(self) -> Arcanist:
+        """Return their figures as an arcanist, or refuse if they are not one."""
         if self.arcanist is None:
             raise Refusal(
                 "{name} is not an arcanist yet.", "Give them a Flux Reserve with `/character arcanist`.", name=self.name
@@ -231,13 +268,15 @@ class Character(Frozen):
         return self.arcanist
 
     def with_max_hp(self, max_hp: int) -> Self:
-        """Wounds stay as they were."""
+        """Return a copy with a new maximum HP, who is as many HP short of it as they were of the old one."""
         return self.but(max_hp=max_hp, hp=max(-MAX_HP, max_hp - (self.max_hp - self.hp)))
 
     def with_hp(self, change: int) -> Self:
+        """Return a copy whose HP have changed by that much, but not past their maximum."""
         return self.but(hp=max(-MAX_HP, min(self.max_hp, self.hp + change)))
 
     def with_fp(self, fp: int) -> Self:
+        """Return a copy with that many FP left. Refuse if they have no FP, or if that is out of their range."""
         advice = tr("Set the maximum, which is called FP, with `/character attribute`.")
         if self.max_fp is None:
             raise Refusal.worded(tr("{name} has no FP, and no HT for it to follow.", name=self.name), advice)
@@ -250,7 +289,7 @@ class Character(Frozen):
 
     @property
     def feels_time(self) -> bool:
-        """Whether moving the clock could change anything here."""
+        """Return whether moving the clock could change anything about them."""
         if self.fighting.timed:
             return True
         fluxon = self.fluxon
@@ -265,12 +304,14 @@ class Character(Frozen):
         )
 
     def after(self, minutes: int, now: int, house: HouseRules) -> Self:
-        """Once the clock has moved by `minutes` and stands at `now`."""
+        """Return a fluxon as they are once the clock has moved by `minutes` and stands at `now`."""
         fluxon = recover(self.as_fluxon(), minutes, house)
-        shaken = fluxon.shaken_until is not None and now < fluxon.shaken_until
+        shaken_until = fluxon.shaken_until
+        if shaken_until is not None and now >= shaken_until:
+            shaken_until = None
         fluxon = fluxon.but(
             failed_finds=fluxon.failed_finds.by(now),
             failed_grips=fluxon.failed_grips.by(now),
-            shaken_until=fluxon.shaken_until if shaken else None,
+            shaken_until=shaken_until,
         )
         return self.but(fluxon=fluxon, mood=self.mood.by(now))

@@ -1,4 +1,4 @@
-"""Attacks in both systems, and the arcanotech weapons and armour that a codex describes."""
+"""This module defines attacks in both systems, and the arcanotech weapons and armour that a codex describes."""
 
 import re
 from functools import cache
@@ -30,8 +30,10 @@ _RANGE = re.compile(rf"(?:{_YARDS} ?/ ?)?{_YARDS}(?: ?(?:yds?|yards?))?")
 
 
 def read_range(written: object) -> str:
-    found = _RANGE.fullmatch(fold(str(written)[:60]))
-    half, most = (float((yards or "0").replace(",", "")) for yards in (found.groups() if found else ("", "")))
+    """Read a range such as "100/1,500 yds" into its stored form, "100/1500", or raise ValueError."""
+    half = most = 0.0
+    if found := _RANGE.fullmatch(fold(str(written)[:60])):
+        half, most = (float(yards.replace(",", "")) for yards in found.groups(default="0"))
     if not most or half > most:
         raise ValueError(tr("range must be yards, such as 100/1500 for half damage and the farthest, or 50 alone"))
     return "/".join(f"{yards:.13g}" for yards in (half, most) if yards)
@@ -41,21 +43,24 @@ Range = Annotated[str, BeforeValidator(read_range)]
 
 
 class Attack(Frozen):
-    """A GURPS attack has a `level`, and an arcanotech one a `stat`."""
+    """An Attack is one way of attacking. A GURPS attack has a `level`, and an arcanotech one has a `stat`."""
 
     name: SkillName
     damage: Phrase = ""
-    """As written. What is not dice is for the GM to apply."""
+    """This is the damage as it was written. What is not dice is for the GM to apply."""
     level: Level | None = None
     stat: Stat | None = None
     defended_by: Stat | None = None
-    """If not given, the attacking stat."""
+    """This is the stat that the target defends with. If it is not given, the attacking stat is used."""
     resist: Resist = ""
     ranged: bool = False
     parry: Level | None = None
     accuracy: Level | None = None
     range: Range | None = None
-    """In yards: where damage halves, and then the farthest, as in 100/1500. One figure is the farthest."""
+    """This gives the yards at which damage halves and then the farthest yards, as in 100/1500.
+
+    A single figure is the farthest.
+    """
     rate: Annotated[int, Field(ge=1, le=MAX_RATE)] | None = None
     recoil: Level | None = None
     bulk: Annotated[int, Field(ge=-MAX_LEVEL, le=0)] | None = None
@@ -68,7 +73,8 @@ class Attack(Frozen):
             raise ValueError(tr("only an arcanotech attack has a defending stat or a resistance: leave them out"))
         if self.stat and self.parry is not None:
             raise ValueError(tr("only a GURPS attack has a Parry: leave it out"))
-        if (figures := self.ranged_figures) and (self.stat or not self.ranged):
+        figures = self.ranged_figures
+        if figures and (self.stat or not self.ranged):
             raise ValueError(
                 tr("only a ranged GURPS attack has {names}: leave that out", names=f" {tr('or')} ".join(figures))
             )
@@ -76,21 +82,31 @@ class Attack(Frozen):
 
     @property
     def ranged_figures(self) -> dict[str, int | str]:
-        return {name: figure for name in RANGED_FIGURES if (figure := getattr(self, name)) is not None}
+        """Return, by name, those figures of a ranged GURPS attack that are given."""
+        return {name: getattr(self, name) for name in RANGED_FIGURES if getattr(self, name) is not None}
 
     @property
     def half_range(self) -> float | None:
-        """Damage is halved from here on."""
-        half = (self.range or "").rpartition("/")[0]
-        return float(half) if half else None
+        """Return the yards from which damage is halved, or None if it never is."""
+        half, _, _ = (self.range or "").rpartition("/")
+        if not half:
+            return None
+        return float(half)
 
     @property
     def max_range(self) -> float | None:
-        return float(self.range.rpartition("/")[2]) if self.range else None
+        """Return the farthest that the attack reaches, in yards, or None if it has no range."""
+        if not self.range:
+            return None
+        _, _, farthest = self.range.rpartition("/")
+        return float(farthest)
 
 
 class Gear(Frozen):
-    """A weapon, an armour or a feat. Characters carry it by name, so a sheet and its gear can come in either order."""
+    """A piece of Gear is a weapon, an armour or a feat.
+
+    Characters carry it by name, so a sheet and its gear can be imported in either order.
+    """
 
     name: Name
     attack: Attack | None = None
@@ -100,7 +116,7 @@ class Gear(Frozen):
     description: Prose = ""
     left: LeftToGm = None
     imported: Prose = ""
-    """A word for each field as the last upload gave it."""
+    """This holds a digest of each field as the last upload gave it."""
 
     @model_validator(mode="after")
     def _every_effect_counts(self) -> Self:
@@ -114,26 +130,31 @@ class Gear(Frozen):
         return fingerprint(self.name)
 
     def _holds(self, clause: Clause) -> bool:
+        """Return whether the clause is in force for as long as the gear is carried, and not only when it strikes."""
         what = clause.what
         fixed = isinstance(what, Bonus) and (what.value is not None or what.to == "damage")
         return clause.is_plain and (fixed or (isinstance(what, Edge) and not self.attack))
 
     @property
     def held(self) -> tuple[Effect, ...]:
-        """In force while it is carried. A feat's bonus to a stat is on the sheet already."""
+        """Return the effects that are in force while it is carried.
+
+        A feat's bonus to a stat is left out, since that is on the sheet already.
+        """
         effects = (clause.what for clause in self.effects if self._holds(clause))
         counted = (one for one in effects if not (self.feat and isinstance(one, Bonus) and one.to not in FIGURES))
         return *(_bonus(value, name) for name, value in self.protection if value), *counted
 
     @property
     def on_attack(self) -> tuple[Clause, ...]:
+        """Return the clauses that take effect only when an attack is made with this weapon."""
         return tuple(clause for clause in self.effects if not self._holds(clause))
 
 
 class Loadout(NamedTuple):
-    """What a character fights with, once their gear has been looked up."""
+    """A Loadout is what a character fights with, once their gear has been looked up."""
 
     attacks: tuple[Attack, ...]
     gear: tuple[Gear, ...]
     unknown: tuple[str, ...]
-    """What they carry that has no figures."""
+    """These are the names of the things that they carry for which there are no figures."""

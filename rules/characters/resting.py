@@ -1,4 +1,4 @@
-"""What a time of rest gives back."""
+"""This module works out the HP and FP that a time of rest gives back."""
 
 from math import ceil
 from typing import NamedTuple
@@ -18,13 +18,14 @@ MAX_ROLLS = 1000
 
 
 class Calm(NamedTuple):
-    """The minutes of a rest that were left once conditions had stopped taking HP, and FP."""
+    """A Calm holds the minutes of a rest that were left once conditions had stopped taking HP, and the same for FP."""
 
     for_hp: int
     for_fp: int
 
 
 def _highest_face(sides: int) -> int:
+    """Act as a die that always shows its highest face. It spends from the budget like any other die."""
     budget.spend(dice=1)
     return sides
 
@@ -38,9 +39,11 @@ def calm_minutes(before: Character, after: Fighter, minutes: int, house: HouseRu
     lasting = [(hurt, minutes * TURNS_A_MINUTE) for hurt, _ in now.fighting.hurts_due]
     for_hp = for_fp = minutes
     for hurt, turns in (*ending, *lasting):
-        if not wounds.wound(after, rolled(hurt.amount, _highest_face).total, hurt.against, house).lost:
+        most_damage = rolled(hurt.amount, _highest_face).total
+        if not wounds.wound(after, most_damage, hurt.against, house).lost:
             continue
-        left, tires = max(0, minutes - ceil(turns / TURNS_A_MINUTE)), injury.is_fatigue(hurt.against)
+        left = max(0, minutes - ceil(turns / TURNS_A_MINUTE))
+        tires = injury.is_fatigue(hurt.against)
         if tires and took_fp:
             for_fp = min(for_fp, left)
         elif took_hp and not tires:
@@ -56,20 +59,26 @@ def is_disturbed(character: Character, calm: Calm, minutes: int) -> bool:
 
 
 class Rested(NamedTuple):
+    """This is a character after a rest, with how many rolls their healing took."""
+
     character: Character
     rolls: int
-    """Of HT, one for each day that began with a wound."""
+    """This counts the HT rolls, of which there is one for each day that began with a wound."""
     cut_short: bool
-    """There were more such days than MAX_ROLLS."""
+    """This is true if there were more such days than MAX_ROLLS."""
 
 
 def rested(character: Character, calm: Calm, die: Die) -> Rested:
-    """Give back FP and HP, even to someone who is out."""
-    health, days = character.attributes.get("HT", ORDINARY_HT), calm.for_hp // DAY
-    lost, mended, rolls = character.max_hp - character.hp, 0, 0
+    """Give back FP and HP, even to someone who is out. Each day's HT roll heals 1 HP if it succeeds."""
+    health = character.attributes.get("HT", ORDINARY_HT)
+    days = calm.for_hp // DAY
+    lost = character.max_hp - character.hp
+    mended = rolls = 0
     while mended < lost and rolls < min(days, MAX_ROLLS):
-        mended += succeeds(health, die(6) + die(6) + die(6))
+        if succeeds(health, die(6) + die(6) + die(6)):
+            mended += 1
         rolls += 1
-    character = harm.healed(character, mended) if mended else character
+    if mended:
+        character = harm.healed(character, mended)
     fatigue = max(0, character.fatigue - calm.for_fp // MINUTES_AN_FP)
-    return Rested(character.but(fatigue=fatigue), rolls, mended < lost and rolls < days)
+    return Rested(character.but(fatigue=fatigue), rolls, cut_short=mended < lost and rolls < days)

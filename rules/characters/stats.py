@@ -1,4 +1,4 @@
-"""The arcanotech game's seven stats and three resistances."""
+"""This module names the arcanotech game's seven stats and three resistances."""
 
 import re
 from typing import Annotated, Literal, get_args
@@ -20,15 +20,17 @@ _IN_FRENCH: dict[Stat, str] = {"dexterity": "dexterite", "charisma": "charisme"}
 
 
 def spellings(stat: Stat) -> tuple[str, ...]:
-    """In English, in French and in three letters, all folded."""
+    """Return the ways to type a stat, all folded: in English, in French and as its first three letters."""
     return tuple(dict.fromkeys((stat, _IN_FRENCH.get(stat, stat), stat[:3])))
 
 
 def stat_called(typed: str) -> Stat | None:
+    """Return the stat that was typed, or None if the text names none."""
     return next((stat for stat in STATS if fold(typed) in spellings(stat)), None)
 
 
 def resistances_in(text: str) -> tuple[Resistance, ...]:
+    """Return the resistances that the text names, in their usual order."""
     words = re.findall(r"\w+", text.lower())
     return tuple(resistance for resistance in RESISTANCES if resistance in words)
 
@@ -41,10 +43,12 @@ def _resist(typed: str) -> str:
 
 
 Resist = Annotated[Phrase, AfterValidator(_resist)]
-"""What some damage is resisted by, such as "RMEC + RRAD". Blank means RMEC."""
+"""This says what some damage is resisted by, such as "RMEC + RRAD". A blank means RMEC."""
 
 
 class Protection(Frozen):
+    """A Protection is a bonus to defence together with the three resistances."""
+
     defence: Bonus = 0
     rmec: Bonus = 0
     rrad: Bonus = 0

@@ -1,9 +1,9 @@
-"""Where a character stands in a fight."""
+"""This module holds a character's conditions and the rest of their state in a fight, and counts their turns off."""
 
 from collections.abc import Callable, Iterable
 from functools import cache
 from operator import not_
-from typing import Annotated, Any, Literal, Self, get_args
+from typing import Annotated, Any, Literal, NamedTuple, Self, get_args
 
 from pydantic import Field, model_validator
 
@@ -22,58 +22,71 @@ _PARTS_A_STEP = 20
 Passing = Literal["all_out", "moving", "aiming", "defending", "cover", "shock"]
 Lasting = Literal["stunned", "prone", "unconscious", "crippled_arm", "crippled_leg", "crippled_hand", "crippled_foot"]
 State = Passing | Lasting
-"""A condition that the rules lay by themselves."""
+"""A State is a condition that the rules lay by themselves."""
 PASSING: tuple[Passing, ...] = get_args(Passing)
-"""These mean nothing outside an encounter, and end with no word."""
+"""These states mean nothing outside an encounter, and nobody is told when they end."""
 STATES: tuple[State, ...] = (*PASSING, *get_args(Lasting))
 
 
 @cache
 def _names_of(key: State) -> tuple[str, ...]:
-    """In every language, since any of them may be typed."""
+    """Return a state's name in every language, since any of them may be typed."""
     return tuple(in_language(one, lambda: term("gurps.states", key)) for one in languages())
 
 
 class ConditionPart(Frozen):
-    """One part of a condition."""
+    """A ConditionPart is one effect of a condition, with how long that effect lasts."""
 
     what: AnyEffect | None = None
-    """None is only the name."""
+    """This is None for a part that does nothing but keep the condition's name on its bearer."""
     turns: Annotated[int, Field(ge=0, le=MAX_DURATION)] | None = None
-    """None lasts until it is lifted, and 0 ends with the turn under way."""
+    """This counts the turns that are left.
+
+    With None the part lasts until it is lifted, and with 0 it ends with the turn under way.
+    """
     until: Literal["", "attack", "turn"] = ""
-    """It also ends with its bearer's next attack roll, or as their next turn begins."""
+    """If this is set, the part also ends with its bearer's next attack roll, or as their next turn begins."""
 
     @model_validator(mode="after")
     def _can_be_held(self) -> Self:
-        if self.what and (not self.what.lasts or (isinstance(self.what, Shield) and not self.what.amount.isdecimal())):
+        unrolled_shield = isinstance(self.what, Shield) and not self.what.amount.isdecimal()
+        if self.what and (not self.what.lasts or unrolled_shield):
             raise ValueError(f"a condition cannot hold {self.what}")
         return self
 
     def after(self, turns: int) -> Self | None:
+        """Return this part with that many turns counted off, or None if it has run out."""
         if self.turns is None:
             return self
-        return self.but(turns=self.turns - turns) if self.turns > turns else None
+        if self.turns <= turns:
+            return None
+        return self.but(turns=self.turns - turns)
 
 
 class Condition(Frozen):
+    """A Condition is something that lasts on a character, such as a curse or being stunned.
+
+    It has either a name that it was given or the key of a state, and never both.
+    """
+
     given: Name | None = Field(default=None, alias="name", exclude_if=not_)
     key: State | None = Field(default=None, exclude_if=not_)
-    """In place of a name that was given. What it does is in `sums.STATE_MODIFIERS`."""
+    """A state has this in place of a given name. The modifiers of each state are in `sums.STATE_MODIFIERS`."""
     parts: Annotated[tuple[ConditionPart, ...], Field(min_length=1, max_length=MAX_PARTS)] = (ConditionPart(),)
     count: Annotated[int, Field(ge=1, le=MAX_STACKS)] = 1
+    """This counts its stacks, or the turns that have been spent on aiming."""
     spell: bool = False
-    """A spell laid it, so it can be dispelled."""
+    """This is true if a spell laid it, so that it can be dispelled."""
     source: Phrase = ""
-    """What sustains its parts that have no end of their own."""
+    """This names what sustains those of its parts that have no end of their own."""
     fresh: bool = False
-    """Laid since the bearer's latest turn began, so that turn does not count."""
+    """This is true if it was laid since its bearer's latest turn began, so that this turn is not counted off."""
     unseen: bool = False
-    """One NPC laid it on another, or on itself, out of the table's sight."""
+    """This is true if it is kept from the table, as when an NPC laid it on an NPC out of the table's sight."""
     own: bool = False
-    """Its bearer's player laid it by hand."""
+    """This is true if its bearer's player laid it by hand."""
     by_player: Literal["", "help", "harm"] = Field(default="", exclude_if=not_)
-    """A player's spell, item or Power laid it: with an attack if it is harm."""
+    """This is set if a player's spell, item or Power laid it. It is "harm" if it came with an attack."""
 
     @model_validator(mode="after")
     def _is_called_something(self) -> Self:
@@ -83,70 +96,100 @@ class Condition(Frozen):
 
     @property
     def called(self) -> Said | str:
-        """Its name, as a note or a roll stores it."""
+        """Return its name in the form in which a note or a roll stores it."""
         return self.given or phrase("gurps.state", state=self.key)
 
     @property
     def name(self) -> str:
+        """Return its name in the language that is being spoken."""
         return str(self.called)
 
     @property
     def times(self) -> int:
-        """How often its modifiers count. Each point of shock is a part, since they can end apart."""
-        return len(self.parts) if self.key == "shock" else self.count
+        """Return how many times its modifiers count. Each point of shock is a part, since the points can end apart."""
+        if self.key == "shock":
+            return len(self.parts)
+        return self.count
 
     @classmethod
     def laid_by(cls, name: str, parts: Iterable[ConditionPart], **more: Any) -> Self:
+        """Make a condition that is named after what laid it.
+
+        A long name is cut, and only the last parts that fit are kept.
+        """
         return cls(given=shortened(name, NAME_LENGTH), parts=tuple(parts)[-MAX_PARTS:], **more)
 
     def has(self, kind: type) -> bool:
+        """Return whether any of its parts is an effect of that kind."""
         return any(isinstance(part.what, kind) for part in self.parts)
 
     @property
     def turns(self) -> int | None:
-        """Until its last part ends."""
+        """Return the turns that are left until its last part ends, or None if some part has no count of turns."""
         turns = [part.turns for part in self.parts if part.turns is not None]
-        return max(turns) if len(turns) == len(self.parts) else None
+        if len(turns) < len(self.parts):
+            return None
+        return max(turns)
 
     @property
     def control(self) -> bool:
+        """Return whether it keeps its bearer from attacking and casting."""
         return self.has(Control)
 
     @property
     def hurts(self) -> list[Hurt]:
-        """Dealt as each of the bearer's turns starts."""
+        """Return the damage that it deals as each of its bearer's turns starts."""
         return [part.what for part in self.parts if isinstance(part.what, Hurt)]
 
     @property
     def stacks(self) -> Stacks | None:
+        """Return the effect that says what happens when enough of it has stacked up, if it has one."""
         return next((part.what for part in self.parts if isinstance(part.what, Stacks)), None)
 
     @property
     def precedence(self) -> int:
-        """On a character with no room left, a condition takes the place of one with a lower precedence."""
+        """Return its rank. On a character with no room left, a condition takes the place of one of a lower rank."""
         if self.own:
             return 0
         return {"help": 1, "harm": 2, "": 3}[self.by_player]
 
     @property
     def player_lifts(self) -> bool:
-        return self.own or (not self.control and not self.hurts and self.is_named_as("prone"))
+        """Return whether its bearer's player may lift it: they may if they laid it, or if it is a harmless Prone."""
+        if self.own:
+            return True
+        return not self.control and not self.hurts and self.is_named_as("prone")
 
     @property
     def is_bare_prone(self) -> bool:
-        """Whether it is only a name, and that name is Prone. On someone with HT it then stands for the state."""
+        """Return whether it is only a name, and that name is Prone.
+
+        On someone with HT, such a condition stands for the state.
+        """
         return not self.key and not any(part.what for part in self.parts) and self.is_named_as("prone")
 
     def is_named_as(self, key: State) -> bool:
-        return self.key == key if self.key else match(self.name, _names_of(key)) is not None
+        """Return whether it is that state, or was given that state's name in any language."""
+        if self.key:
+            return self.key == key
+        return match(self.name, _names_of(key)) is not None
 
 
 Change = tuple["Fighting", tuple[Condition, ...]]
-"""With the conditions that it ended."""
+"""A Change is a character's new `Fighting`, with the conditions that the change ended."""
+
+
+class Absorption(NamedTuple):
+    """An Absorption is what comes of a character's shields meeting a wound."""
+
+    fighting: "Fighting"
+    ended: tuple[Condition, ...]
+    """These conditions ended because their shields were used up."""
+    absorbed: int
 
 
 class Spent(Frozen):
-    """The active defences made since their latest turn began."""
+    """This records the active defences that a character has made since their latest turn began."""
 
     parries: Annotated[int, Field(ge=0)] = 0
     block: bool = False
@@ -156,35 +199,50 @@ class Spent(Frozen):
 _UNSPENT = Spent()
 
 
+def _at_later_turn(part: ConditionPart, turns: int) -> ConditionPart | None:
+    """Return what is left of a part as its bearer begins a turn, with that many turns counted off."""
+    if part.until == "turn":
+        return None
+    return part.after(turns)
+
+
 class Fighting(Frozen):
+    """This holds a character's conditions, whether they are down, and the defences that they have spent."""
+
     conditions: Annotated[tuple[Condition, ...], Field(max_length=MAX_CONDITIONS + len(STATES))] = ()
-    """The newest comes last."""
+    """These are in the order in which they were laid, so the newest comes last."""
     fallen: bool = False
-    """Failed an HT roll at 0 HP or less."""
+    """This is true once they have failed an HT roll at 0 HP or less, or have died."""
     dead: bool = Field(default=False, exclude_if=not_)
-    """By the rules. It is for the GM to declare."""
+    """This is true if they are dead by the rules. It is for the GM to declare the death."""
     last_attack: Phrase = ""
     spent: Spent = Field(default=_UNSPENT, exclude_if=_UNSPENT.__eq__)
 
     def state(self, key: State) -> Condition | None:
+        """Return the condition that is that state, or None if they are not in it."""
         return next((one for one in self.conditions if one.key == key), None)
 
     def condition(self, name: str) -> Condition | None:
-        return next(
-            (one for one in self.conditions if match(name, _names_of(one.key) if one.key else [one.name])), None
-        )
+        """Return the condition that has that name, or None. A state is found by its name in any language."""
+        for one in self.conditions:
+            names = _names_of(one.key) if one.key else (one.name,)
+            if match(name, names):
+                return one
+        return None
 
     @property
     def control(self) -> Condition | None:
+        """Return the oldest condition that controls them, if there is one."""
         return next((one for one in self.conditions if one.control), None)
 
     @property
     def silence(self) -> Condition | None:
+        """Return the oldest condition that silences them, if there is one."""
         return next((one for one in self.conditions if one.has(Silence)), None)
 
     @property
     def timed(self) -> bool:
-        """Whether passing turns could change anything here."""
+        """Return whether passing turns could change anything here."""
         parts = (part for one in self.conditions for part in one.parts)
         ending = any(part.turns is not None or part.until == "turn" for part in parts)
         return ending or bool(self.hurts_due or self.state("stunned"))
@@ -206,19 +264,27 @@ class Fighting(Frozen):
 
     def with_prone_as_state(self) -> Self:
         """Turn a Prone that is only a name into the state, with its penalties."""
-        named = next((one for one in self.conditions if one.is_bare_prone), None)
-        return self.without(named).under(named.but(given=None, key="prone")) if named else self
+        bare = next((one for one in self.conditions if one.is_bare_prone), None)
+        if bare is None:
+            return self
+        return self.without(bare).under(bare.but(given=None, key="prone"))
 
     def has_room_for(self, condition: Condition) -> bool:
-        """What the rules lay takes no room, or a full list would keep it off."""
-        named = [one.name for one in self.conditions if not one.key]
-        return bool(condition.key) or len(named) < MAX_CONDITIONS or match(condition.name, named) is not None
+        """Return whether the condition fits, either in a free place or in that of one with the same name.
+
+        A state takes no room, or a full list would keep it off.
+        """
+        if condition.key:
+            return True
+        names = [one.name for one in self.conditions if not one.key]
+        return len(names) < MAX_CONDITIONS or match(condition.name, names) is not None
 
     def without(self, *gone: Condition | None) -> Self:
+        """Return a copy without these conditions. Any None among them is passed over."""
         return self.but(conditions=tuple(one for one in self.conditions if one not in gone))
 
     def under(self, condition: Condition) -> Self:
-        """The same name replaces itself."""
+        """Return a copy with that condition added as the newest. It replaces any condition of the same name."""
         alike = (one for one in self.conditions if one.key == condition.key and match(condition.name, [one.name]))
         return self.but(conditions=(*self.without(*alike).conditions, condition))
 
@@ -233,7 +299,9 @@ class Fighting(Frozen):
         if not condition.by_player or (npc and condition.by_player == "harm"):
             return None
         harmful = any(part.what is None or part.what.hostile for part in held.parts)
-        return held if harmful and held.precedence > condition.precedence else None
+        if harmful and held.precedence > condition.precedence:
+            return held
+        return None
 
     def yielding_to(self, condition: Condition) -> Condition | None:
         """Return the condition that must make room, since what a player lays never keeps out a GM's or a foe's."""
@@ -243,7 +311,11 @@ class Fighting(Frozen):
         return min(weaker, key=lambda one: one.precedence, default=None)
 
     def changed(self, change: Callable[[Condition, ConditionPart], ConditionPart | None], **fields: Any) -> Change:
-        """A condition ends with its last part."""
+        """Pass every part of every condition through `change`, which returns the new part, or None to end it.
+
+        A condition ends with its last part. `fields` are set on each condition that remains. If nothing changes, this
+        very object is returned.
+        """
         if not self.conditions:
             return self, ()
         budget.spend(steps=sum(len(one.parts) for one in self.conditions) // _PARTS_A_STEP)
@@ -252,7 +324,7 @@ class Fighting(Frozen):
             parts = tuple(filter(None, (change(condition, part) for part in condition.parts)))
             if not parts:
                 ended.append(condition)
-            elif parts == condition.parts and fields.items() <= condition.__dict__.items():
+            elif parts == condition.parts and all(getattr(condition, name) == fields[name] for name in fields):
                 kept.append(condition)
             else:
                 kept.append(condition.but(parts=parts, **fields))
@@ -261,38 +333,63 @@ class Fighting(Frozen):
         return self.but(conditions=tuple(kept)), tuple(ended)
 
     def after(self, turns: int) -> Change:
-        """Once that many whole turns have passed."""
-        return self.changed(lambda _, part: None if part.until == "turn" else part.after(turns))
+        """Count that many whole turns off every condition."""
+        return self.changed(lambda _, part: _at_later_turn(part, turns))
 
     def turn_begun(self) -> Change:
+        """Give back the spent defences as the character's turn begins, and end the parts that lasted until then."""
         ready = self if self.spent == _UNSPENT else self.but(spent=_UNSPENT)
-        return ready.changed(lambda _, part: None if part.until == "turn" else part.after(0), fresh=False)
+        return ready.changed(lambda _, part: _at_later_turn(part, 0), fresh=False)
 
     def at_peace(self) -> Self:
-        """Out of the encounter."""
+        """Return a copy for a character who is out of their encounter, with no passing states and no spent defences."""
         return self.without(*map(self.state, PASSING)).but(spent=_UNSPENT)
 
     def turn_ended(self) -> Change:
-        return self.changed(lambda one, part: part.after(0 if one.fresh else 1), fresh=False)
+        """Count the turn that has just ended off each condition, except those that were laid during it."""
+
+        def count_off(condition: Condition, part: ConditionPart) -> ConditionPart | None:
+            turns = 0 if condition.fresh else 1
+            return part.after(turns)
+
+        return self.changed(count_off, fresh=False)
 
     def other_turn_ended(self) -> Change:
+        """End the parts that lasted only for the turn under way, which was someone else's."""
         return self.changed(lambda _, part: part.after(0))
 
     def attacked(self) -> Change:
-        return self.changed(lambda _, part: None if part.until == "attack" else part)
+        """End the parts that lasted until the character's next attack roll."""
+        return self._ending(lambda _, part: part.until == "attack")
 
     def unsustained(self, source: str) -> Change:
-        return self.changed(lambda one, part: None if one.source == source and part.turns is None else part)
+        """End the parts that this source was sustaining, which are those with no count of turns."""
+        return self._ending(lambda condition, part: condition.source == source and part.turns is None)
 
-    def absorbing(self, lost: int) -> tuple[Change, int]:
-        """With how much the shields took, the oldest first."""
+    def _ending(self, ends: Callable[[Condition, ConditionPart], bool]) -> Change:
+        """End each part for which `ends` is true, and leave the others as they are."""
+
+        def unless_ended(condition: Condition, part: ConditionPart) -> ConditionPart | None:
+            if ends(condition, part):
+                return None
+            return part
+
+        return self.changed(unless_ended)
+
+    def absorbing(self, lost: int) -> Absorption:
+        """Let the character's shields take as much of a loss of HP as they can, the oldest shield first."""
         left = lost
 
         def absorb(_: Condition, part: ConditionPart) -> ConditionPart | None:
             nonlocal left
-            if not (left and isinstance(part.what, Shield)):
+            if not left or not isinstance(part.what, Shield):
                 return part
-            spare, left = int(part.what.amount) - left, max(0, left - int(part.what.amount))
-            return part.but(what=Shield(amount=str(spare))) if spare > 0 else None
+            strength = int(part.what.amount)
+            taken = min(strength, left)
+            left -= taken
+            if taken == strength:
+                return None
+            return part.but(what=Shield(amount=str(strength - taken)))
 
-        return self.changed(absorb), lost - left
+        fighting, ended = self.changed(absorb)
+        return Absorption(fighting, ended, absorbed=lost - left)

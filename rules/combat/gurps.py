@@ -1,8 +1,9 @@
-"""GURPS active defences."""
+"""This module says which GURPS active defences a character may make, and rolls them."""
 
 from typing import NamedTuple
 
 from rules.base import Refusal
+from rules.characters.attributes import ACTIVE_DEFENCES
 from rules.characters.character import Character
 from rules.combat import harm
 from rules.combat.strike import Strike
@@ -12,12 +13,13 @@ from rules.effects.sums import Fighter
 from rules.language import later, tr
 from rules.wording import Said, phrase
 
-DEFENCES = ("Dodge", "Parry", "Block")
+DEFENCES = ACTIVE_DEFENCES
 EACH_PARRY = -4
+"""This is the penalty on a Parry for each one that was already made since the defender's latest turn began."""
 
 
 class Defence(NamedTuple):
-    """As a defender chooses it."""
+    """A Defence is an active defence as the defender chooses it, before it is rolled."""
 
     name: str
     retreat: bool = False
@@ -25,6 +27,8 @@ class Defence(NamedTuple):
 
 
 class Defended(NamedTuple):
+    """A Defended is an active defence that has been rolled, with the defender as it left them."""
+
     name: str
     roll: Check
     after: Character
@@ -32,33 +36,43 @@ class Defended(NamedTuple):
 
 
 def called(name: str) -> Said:
-    """A defence's name, as a note or a roll stores it."""
+    """Return a defence's name in the form in which a note or a roll stores it."""
     return phrase("gurps.defence", defence=name)
 
 
-def _bar(character: Character, name: str, strike: Strike) -> str:
-    """Why they cannot make that defence, if they cannot."""
+def _why_barred(character: Character, name: str, strike: Strike) -> str:
+    """Return the untranslated reason why the character cannot make that defence, or a blank if they can."""
     fighting = character.fighting
-    bars = {
-        later("{name} is out or controlled, and cannot defend now."): harm.is_out(character)
-        or any(one.control and one.key != "stunned" for one in fighting.conditions),
-        later("{name} made an All-Out Attack, and has no defence until their next turn."): fighting.state("all_out"),
-        later("{name} has no such defence."): name not in character.attributes or name not in DEFENCES,
-        later("{name} cannot parry a ranged attack."): name == "Parry" and strike.ranged,
-        later("{name} cannot parry after Move and Attack."): name == "Parry" and fighting.state("moving"),
-        later("{name} cannot block a burst."): name == "Block" and strike.tactics.shots > 1,
-        later("{name} has blocked once since their last turn."): name == "Block" and fighting.spent.block,
-    }
-    return next((why for why, barred in bars.items() if barred), "")
+    controlled = any(one.control and one.key != "stunned" for one in fighting.conditions)
+    if harm.is_out(character) or controlled:
+        return later("{name} is out or controlled, and cannot defend now.")
+    if fighting.state("all_out"):
+        return later("{name} made an All-Out Attack, and has no defence until their next turn.")
+    if name not in character.attributes or name not in ACTIVE_DEFENCES:
+        return later("{name} has no such defence.")
+    if name == "Parry" and strike.ranged:
+        return later("{name} cannot parry a ranged attack.")
+    if name == "Parry" and fighting.state("moving"):
+        return later("{name} cannot parry after Move and Attack.")
+    if name == "Block" and strike.tactics.shots > 1:
+        return later("{name} cannot block a burst.")
+    if name == "Block" and fighting.spent.block:
+        return later("{name} has blocked once since their last turn.")
+    return ""
 
 
 def can_retreat(character: Character, strike: Strike) -> bool:
+    """Return whether the character may retreat from this strike.
+
+    A retreat is for melee, once between turns, and not while stunned or after Move and Attack.
+    """
     fighting = character.fighting
     return not (strike.ranged or fighting.spent.retreat or fighting.state("moving") or fighting.state("stunned"))
 
 
 def require_open(character: Character, defence: Defence, strike: Strike) -> None:
-    if why := _bar(character, defence.name, strike):
+    """Refuse a defence, or a retreat, that the character cannot make against this strike."""
+    if why := _why_barred(character, defence.name, strike):
         raise Refusal("{why} Press No defence, or another that they have.", why=tr(why, name=character.name))
     if defence.retreat and not can_retreat(character, strike):
         raise Refusal(
@@ -69,40 +83,61 @@ def require_open(character: Character, defence: Defence, strike: Strike) -> None
 
 
 def parts(target: Fighter, defence: Defence, strike: Strike) -> tuple[Part, ...]:
-    name, parries = defence.name, target.character.fighting.spent.parries
-    level = called(name), target.character.attributes[name]
-    own = named(
-        (phrase("gurps.parried"), EACH_PARRY * parries if name == "Parry" else 0),
-        (phrase("gurps.retreat"), (3 if name == "Dodge" else 1) * defence.retreat),
+    """Return the parts of a defence roll: the level on the sheet, and then each modifier."""
+    name, character = defence.name, target.character
+    level = called(name), character.attributes[name]
+    for_parries = EACH_PARRY * character.fighting.spent.parries if name == "Parry" else 0
+    for_retreat = 0
+    if defence.retreat:
+        for_retreat = 3 if name == "Dodge" else 1
+    situation = named(
+        (phrase("gurps.parried"), for_parries),
+        (phrase("gurps.retreat"), for_retreat),
         (phrase("gurps.deceptive"), -strike.tactics.deceptive),
         (word("modifier"), defence.modifier),
     )
-    return (level, *sums.on_defence(target, name, strike.ranged), *own)
+    return (level, *sums.on_defence(target, name, strike.ranged), *situation)
 
 
 def defences(target: Fighter, strike: Strike) -> dict[str, int]:
-    """The active defences open to a target, with their levels."""
-    allowed = (name for name in DEFENCES if not _bar(target.character, name, strike))
+    """Return the active defences that the target may make against this strike, each with its effective level."""
+    allowed = (name for name in ACTIVE_DEFENCES if not _why_barred(target.character, name, strike))
     return {name: total_of(parts(target, Defence(name), strike)) for name in allowed}
 
 
 def best_defence(target: Fighter, strike: Strike) -> Defence | None:
+    """Return the target's highest defence against this strike, with no retreat, or None if they have none."""
     levels = defences(target, strike)
-    return Defence(max(levels, key=levels.__getitem__)) if levels else None
+    if not levels:
+        return None
+    return Defence(max(levels, key=levels.__getitem__))
 
 
 def defend(target: Fighter, defence: Defence, strike: Strike, die: Die) -> Defended:
-    roll, character = defence_check(die, parts(target, defence, strike)), target.character
-    spent, aim = character.fighting.spent, character.fighting.state("aiming")
-    spent = spent.but(
-        parries=spent.parries + (defence.name == "Parry"),
-        block=spent.block or defence.name == "Block",
-        retreat=spent.retreat or defence.retreat,
+    """Roll an active defence and count it as spent. Making one spoils the defender's aim."""
+    roll = defence_check(die, parts(target, defence, strike))
+    fighting = target.character.fighting
+    parries = fighting.spent.parries
+    if defence.name == "Parry":
+        parries += 1
+    spent = fighting.spent.but(
+        parries=parries,
+        block=fighting.spent.block or defence.name == "Block",
+        retreat=fighting.spent.retreat or defence.retreat,
     )
-    after = character.but(fighting=character.fighting.without(aim).but(spent=spent))
-    return Defended(defence.name, roll, after, [harm.AimSpoiled()] if aim else [])
+    aim = fighting.state("aiming")
+    after = target.character.but(fighting=fighting.without(aim).but(spent=spent))
+    events: list[harm.Event] = [harm.AimSpoiled()] if aim else []
+    return Defended(defence.name, roll, after, events)
 
 
 def avoided(roll: Check, hits: int) -> int:
-    """How many of an attack's hits a defence keeps off."""
-    return 0 if not roll.success else hits if roll.critical else min(hits, 1 + roll.margin)
+    """Return how many of an attack's hits a defence roll keeps off.
+
+    A success avoids one hit, and one more for each point of its margin. A critical success avoids them all.
+    """
+    if not roll.success:
+        return 0
+    if roll.critical:
+        return hits
+    return min(hits, 1 + roll.margin)

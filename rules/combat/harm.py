@@ -1,4 +1,7 @@
-"""Being hurt, healed, controlled and put out, whatever the cause."""
+"""This module hurts, heals, controls and puts out a character, whatever the cause.
+
+Most of its functions return an `Outcome`.
+"""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -16,11 +19,11 @@ from rules.spells.casting import Cause
 from rules.spells.spell import Spell
 
 DEAD_AT = 5
-"""Multiples of full HP below 0."""
+"""A character with HT dies with no roll once they are this many multiples of their full HP below 0."""
 
 
 class Health(StrEnum):
-    """All that the table learns of an NPC's HP."""
+    """A Health is a rough word for how hurt someone is. It is all that the table learns of an NPC's HP."""
 
     UNHURT = "unhurt"
     HURT = "hurt"
@@ -29,76 +32,93 @@ class Health(StrEnum):
 
 
 class Wound(NamedTuple):
-    """The working of one damage sum: `lost` is what comes of `damage`, less `stopped`, times `factor`."""
+    """A Wound is the working of one damage sum, in which `lost` comes of `damage`, less `stopped`, times `factor`."""
 
     damage: int
     by: str
+    """This names what the damage met, such as "DR" or "RMEC/RRAD". It is blank if the damage met nothing."""
     stopped: int
     lost: int
     factor: Fraction = Fraction(1)
     modifiers: tuple[Part, ...] = ()
-    """What `stopped` owes to gear and conditions."""
+    """These are the parts of `stopped` that come from gear and conditions."""
     ignored: int = 0
-    """How much more would have been stopped."""
+    """This is how much more would have been stopped, had the strike not ignored some of the protection."""
     absorbed: int = 0
-    """What shields took, which is not in `lost`."""
+    """This is what shields took. It is not counted in `lost`."""
     most: int | None = None
-    """All that a limb, or a diffuse body, can lose at once. Once it is suffered, only if that spared them."""
+    """This is the most that a limb, or a diffuse body, can lose at once.
+
+    Once the wound has been suffered, it is None unless that limit spared them some HP.
+    """
     locations: tuple[Location, ...] = ()
     hits: int = 1
-    """It is the sum of a burst's."""
+    """This counts the hits of a burst that are summed in this wound."""
 
 
 @dataclass(frozen=True)
 class Wounded:
+    """A character suffered a wound, and `after` is how it left them."""
+
     wound: Wound
     after: Character
 
 
 @dataclass(frozen=True)
 class Gained:
-    """`amount` is None for someone who has no such thing, and negative for FP."""
+    """A character's HP, Flux or FP changed by `amount`.
+
+    The amount is None for someone who has no such thing. It is negative for FP, which are only ever lost in this way.
+    """
 
     what: Literal["hp", "flux", "fp"]
     amount: int | None
     after: Character
     back: bool = False
-    """They were out, and no longer are."""
+    """This is true if they were out, and no longer are."""
 
 
 @dataclass(frozen=True)
 class NothingToDispel:
-    pass
+    """A dispel found no condition that a spell had laid."""
 
 
 @dataclass(frozen=True)
 class WentOut:
-    pass
+    """A character has just been put out of the fight."""
 
 
 @dataclass(frozen=True)
 class Laid:
+    """A condition was laid on a character."""
+
     condition: Condition
 
 
 @dataclass(frozen=True)
 class NoRoom:
+    """A condition was not laid, because the character has as many as they can hold."""
+
     condition: Condition
 
 
 @dataclass(frozen=True)
 class NotReplaced:
+    """The character keeps this condition, because the one of the same name that came was not allowed to replace it."""
+
     condition: Condition
 
 
 @dataclass(frozen=True)
 class Lifted:
+    """These conditions ended or were removed."""
+
     conditions: tuple[Condition, ...]
 
 
 @dataclass(frozen=True)
 class Withstood:
-    """An HT roll, made or failed."""
+    """A character rolled HT to withstand something. The roll may have succeeded or failed."""
 
     against: Literal["death", "major_wound", "head_wound", "stun"]
     roll: Check
@@ -106,26 +126,32 @@ class Withstood:
 
 @dataclass(frozen=True)
 class Died:
-    pass
+    """A character died by the rules."""
 
 
 @dataclass(frozen=True)
 class AimSpoiled:
-    pass
+    """A character lost their aim by making an active defence."""
 
 
 Event = (casting.Event | Wounded | Gained | NothingToDispel | WentOut | Laid | NoRoom | Lifted) | (
     NotReplaced | Withstood | Died | AimSpoiled
 )
 Outcome = tuple[Character, list[Event]]
+"""An Outcome is the character as they are afterwards, with the events that happened to them in order."""
 
 
 def depth(character: Character) -> int:
-    """The full multiples of their HP that they are below 0."""
+    """Return how many full multiples of their maximum HP the character is below 0."""
     return max(0, -character.hp) // max(1, character.max_hp)
 
 
 def is_out(character: Character) -> bool:
+    """Return whether the character is out of the fight.
+
+    Someone with no HT is out at 0 HP or less. Someone with HT must also have fallen, be unconscious, or be far enough
+    below 0 to die.
+    """
     if character.hp > 0:
         return False
     down = character.fighting.fallen or character.fighting.state("unconscious") is not None
@@ -133,10 +159,12 @@ def is_out(character: Character) -> bool:
 
 
 def can_act(character: Character) -> bool:
+    """Return whether the character is neither out nor controlled."""
     return not is_out(character) and character.fighting.control is None
 
 
 def require_able(character: Character) -> None:
+    """Refuse an attack or a spell by a character who is out, stunned or controlled."""
     if is_out(character):
         raise Refusal(
             "{character} is out, and cannot attack or cast.",
@@ -159,7 +187,9 @@ def require_able(character: Character) -> None:
 
 
 def require_voice(character: Character, spell: Spell) -> None:
-    if spell.cost and (silence := character.fighting.silence):
+    """Refuse a spell that costs Flux if its caster is silenced."""
+    silence = character.fighting.silence
+    if spell.cost and silence:
         raise Refusal(
             "{character} is silenced by {silence}, and {spell} costs Flux.",
             "Use `/attack` or a spell with no cost, until it ends.",
@@ -170,63 +200,95 @@ def require_voice(character: Character, spell: Spell) -> None:
 
 
 def health(character: Character) -> Health:
+    """Return how hurt the character looks. They are badly hurt at a third of their HP or less."""
     if is_out(character):
         return Health.OUT
     if 3 * character.hp <= character.max_hp:
         return Health.BADLY_HURT
-    return Health.HURT if character.hp < character.max_hp else Health.UNHURT
+    if character.hp < character.max_hp:
+        return Health.HURT
+    return Health.UNHURT
 
 
 def interrupted(character: Character, cause: Cause) -> Outcome:
+    """Break the spell that the character is gathering, if there is one."""
     if character.arcanist is None:
         return character, []
-    arcanist, events = casting.interrupt(character.arcanist, cause)
-    return character.but(arcanist=arcanist) if events else character, [*events]
+    arcanist, broken = casting.interrupt(character.arcanist, cause)
+    if not broken:
+        return character, []
+    return character.but(arcanist=arcanist), [*broken]
 
 
 def _risen(character: Character) -> Character:
-    rises = character.fighting.fallen and character.hp > 0
-    return character.but(fighting=character.fighting.but(fallen=False, dead=False)) if rises else character
+    """Forget the fall, and any death, of a character who is above 0 HP again."""
+    if character.fighting.fallen and character.hp > 0:
+        return character.but(fighting=character.fighting.but(fallen=False, dead=False))
+    return character
 
 
 def hurt(character: Character, amount: int) -> Outcome:
+    """Take HP from the character, which may break their spell, put them out or kill them."""
     # HP can also be raised on the sheet, so it is here that an old fall is forgotten.
     after = _risen(character).with_hp(-amount)
     events: list[Event] = []
     if after.arcanist:
         arcanist, broken = casting.suffer(after.arcanist, amount)
-        after, events = after.but(arcanist=arcanist) if broken else after, [*broken]
-    events += [WentOut()] if is_out(after) and not is_out(character) else []
-    after, end = died(after) if "HT" in after.attributes and depth(after) >= DEAD_AT else (after, [])
-    return after, [*events, *end]
+        if broken:
+            after = after.but(arcanist=arcanist)
+            events += broken
+    if is_out(after) and not is_out(character):
+        events.append(WentOut())
+    if "HT" in after.attributes and depth(after) >= DEAD_AT:
+        after, death = died(after)
+        events += death
+    return after, events
 
 
 def wounded(character: Character, wound: Wound) -> Outcome:
-    (fighting, spent), absorbed = character.fighting.absorbing(wound.lost)
-    most = wound.most if wound.most and wound.lost - absorbed > wound.most else None
-    wound = wound._replace(lost=most or wound.lost - absorbed, absorbed=absorbed, most=most)
-    after, events = hurt(character.but(fighting=fighting) if absorbed else character, wound.lost)
-    return after, [Wounded(wound, after), *([Lifted(spent)] if spent else []), *events]
+    """Apply a wound. Shields absorb what they can, and the rest is taken from HP, up to the wound's `most`."""
+    shields = character.fighting.absorbing(wound.lost)
+    if shields.absorbed:
+        character = character.but(fighting=shields.fighting)
+    lost = wound.lost - shields.absorbed
+    if wound.most and lost > wound.most:
+        wound = wound._replace(lost=wound.most, absorbed=shields.absorbed)
+    else:
+        wound = wound._replace(lost=lost, absorbed=shields.absorbed, most=None)
+    after, consequences = hurt(character, wound.lost)
+    events: list[Event] = [Wounded(wound, after)]
+    if shields.ended:
+        events.append(Lifted(shields.ended))
+    return after, events + consequences
 
 
 def healed(character: Character, amount: int) -> Character:
+    """Return the character with that many more HP, up to their maximum.
+
+    Above 0 HP they are no longer fallen or dead.
+    """
     return _risen(character.with_hp(amount))
 
 
 def mended(character: Character, amount: int) -> Outcome:
+    """Heal the character, and report how many HP they gained and whether that brought them back into the fight."""
     after = healed(character, amount)
     back = is_out(character) and not is_out(after) and not after.fighting.state("unconscious")
     return after, [Gained("hp", after.hp - character.hp, after, back)]
 
 
 def refilled(character: Character, amount: int) -> Outcome:
-    if (arcanist := character.arcanist) is None:
+    """Add Flux to the character's Reserve, up to its maximum. Someone who is no arcanist gains nothing."""
+    arcanist = character.arcanist
+    if arcanist is None:
         return character, [Gained("flux", None, character)]
-    after = character.but(arcanist=(filled := arcanist.with_flux(amount)))
+    filled = arcanist.with_flux(amount)
+    after = character.but(arcanist=filled)
     return after, [Gained("flux", filled.reserve - arcanist.reserve, after)]
 
 
 def tired(character: Character, amount: int) -> Outcome:
+    """Take FP from the character, as far down as FP can go. Someone who has no FP loses nothing."""
     if character.max_fp is None:
         return character, [Gained("fp", None, character)]
     most = max(character.fatigue, character.most_fatigue)
@@ -235,36 +297,68 @@ def tired(character: Character, amount: int) -> Outcome:
 
 
 def changed(character: Character, change: Change) -> Outcome:
-    fighting, over = change
-    return character if fighting is character.fighting else character.but(fighting=fighting), [
-        Lifted(over)
-    ] if over else []
+    """Apply a change to the character's conditions, and report those that it ended."""
+    fighting, ended = change
+    if fighting is not character.fighting:
+        character = character.but(fighting=fighting)
+    if ended:
+        return character, [Lifted(ended)]
+    return character, []
 
 
 def lifted(character: Character, *conditions: Condition) -> Outcome:
+    """Remove these conditions from the character."""
     return changed(character, (character.fighting.without(*conditions), conditions))
 
 
 def dispelled(character: Character, every: bool) -> Outcome:
+    """Remove the newest condition that a spell laid, or all such conditions if `every` is true."""
     spells = [one for one in character.fighting.conditions if one.spell]
-    return lifted(character, *(spells if every else spells[-1:])) if spells else (character, [NothingToDispel()])
+    if not spells:
+        return character, [NothingToDispel()]
+    if every:
+        return lifted(character, *spells)
+    return lifted(character, spells[-1])
 
 
 def fallen(character: Character) -> Outcome:
-    after, events = interrupted(character.but(fighting=character.fighting.but(fallen=True)), Cause.OUT)
+    """Put the character out of the fight, which breaks any spell that they were gathering."""
+    down = character.but(fighting=character.fighting.but(fallen=True))
+    after, events = interrupted(down, Cause.OUT)
     return after, [*events, WentOut()]
 
 
 def died(character: Character) -> Outcome:
+    """Mark the character as dead by the rules, after putting them out if they were still up."""
     if character.fighting.dead:
         return character, []
-    after, events = (character, []) if is_out(character) else fallen(character)
-    return after.but(fighting=after.fighting.but(fallen=True, dead=True)), [*events, Died()]
+    events: list[Event] = []
+    if not is_out(character):
+        character, events = fallen(character)
+    after = character.but(fighting=character.fighting.but(fallen=True, dead=True))
+    return after, [*events, Died()]
+
+
+def _interrupted_by(character: Character, condition: Condition) -> Outcome:
+    """Break the spell that the character is gathering, if a new condition prevents it.
+
+    Control breaks any spell, and silence breaks one that costs Flux.
+    """
+    if condition.control:
+        return interrupted(character, Cause.CONTROL)
+    gathering = character.arcanist.concentration if character.arcanist else None
+    if gathering and gathering.spell.cost and condition.has(Silence):
+        return interrupted(character, Cause.SILENCE)
+    return character, []
 
 
 def laid(character: Character, condition: Condition) -> Outcome:
+    """Lay a condition on the character, unless one of that name withstands it or there is no room.
+
+    If their list is full, a condition of lower precedence is lifted to make room.
+    """
     if "HT" in character.attributes and condition.is_bare_prone:
-        # However they came to be on the ground.
+        # Prone has its penalties however they came to be on the ground.
         condition = condition.but(given=None, key="prone")
     if held := character.fighting.withstanding(condition, npc=character.npc):
         return character, [NotReplaced(held)]
@@ -273,8 +367,12 @@ def laid(character: Character, condition: Condition) -> Outcome:
     if not fighting.has_room_for(condition):
         return character, [NoRoom(condition)]
     after = character.but(fighting=fighting.under(condition.but(fresh=True)))
-    after, events = interrupted(after, Cause.CONTROL) if condition.control else (after, [])
-    if condition.has(Silence) and after.arcanist and (begun := after.arcanist.concentration) and begun.spell.cost:
-        after, events = interrupted(after, Cause.SILENCE)
-    events += [WentOut()] if is_out(after) and not is_out(character) else []
-    return after, [*([Lifted((ousted,))] if ousted else []), Laid(condition), *events]
+    after, broken = _interrupted_by(after, condition)
+
+    events: list[Event] = []
+    if ousted:
+        events.append(Lifted((ousted,)))
+    events += [Laid(condition), *broken]
+    if is_out(after) and not is_out(character):
+        events.append(WentOut())
+    return after, events

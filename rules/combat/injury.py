@@ -1,7 +1,8 @@
-"""What follows from a wound in GURPS: shock, crippling, death checks, and being stunned or knocked out."""
+"""This module works out what follows from a wound in GURPS: shock, crippling, death checks, stun and knockout."""
 
 from collections.abc import Sequence
 from fractions import Fraction
+from typing import Literal
 
 from rules import budget
 from rules.characters.body import Location
@@ -27,22 +28,36 @@ _PRONE = Condition(key="prone")
 
 
 def roll_ht(fighter: Fighter, die: Die, *parts: Part) -> Check:
-    return check(die, (("HT", fighter.character.attributes["HT"]), *named(*parts), *sums.modifiers(fighter, "HT")))
+    """Roll against the fighter's HT, with these parts and the modifiers of their gear and conditions."""
+    level = ("HT", fighter.character.attributes["HT"])
+    return check(die, (level, *named(*parts), *sums.modifiers(fighter, "HT")))
 
 
 def shock(character: Character, lost: int) -> int:
-    return 0 if character.body.high_pain_threshold else min(MAX_SHOCK, lost // max(1, character.max_hp // 10))
+    """Return the points of shock that losing so many HP causes. High Pain Threshold prevents all shock."""
+    if character.body.high_pain_threshold:
+        return 0
+    hp_a_point = max(1, character.max_hp // 10)
+    return min(MAX_SHOCK, lost // hp_a_point)
 
 
 def _shocked(character: Character, points: int) -> Character:
-    """Shock that their present turn began with still ends with it."""
+    """Add points of shock to the character. Shock that their present turn began with still ends with that turn."""
     held = character.fighting.state("shock")
-    old = () if held is None else held.parts if held.fresh else (ConditionPart(turns=0),) * len(held.parts)
-    parts = (*old, *(ConditionPart(turns=1),) * points)[-MAX_SHOCK:]
-    return harm.laid(character, Condition(key="shock", parts=parts, unseen=character.npc))[0]
+    if held is None:
+        old: tuple[ConditionPart, ...] = ()
+    elif held.fresh:
+        old = held.parts
+    else:
+        old = (ConditionPart(turns=0),) * len(held.parts)
+    new = (ConditionPart(turns=1),) * points
+    parts = (old + new)[-MAX_SHOCK:]
+    after, _ = harm.laid(character, Condition(key="shock", parts=parts, unseen=character.npc))
+    return after
 
 
 def _under(character: Character, *conditions: Condition) -> Outcome:
+    """Lay each of these states on the character, unless they already have it with no end."""
     events: list[Event] = []
     for condition in conditions:
         if not any(one.key == condition.key and one.turns is None for one in character.fighting.conditions):
@@ -52,33 +67,49 @@ def _under(character: Character, *conditions: Condition) -> Outcome:
 
 
 def death_checks(before: Fighter, character: Character, die: Die) -> Outcome:
-    """One for each multiple of HP below 0 that they have reached since, whatever the cause."""
+    """Roll HT against death for each multiple of HP below 0 that the character has reached since `before`.
+
+    It does not matter what took the HP. The first failure kills them, and ends the rolls.
+    """
     events: list[Event] = []
-    if "HT" in character.attributes and not character.fighting.dead:
-        for _ in range(harm.depth(before.character), harm.depth(character)):
-            events.append(Withstood("death", roll := roll_ht(before.now(character), die)))
-            if not roll.success:
-                character, end = harm.died(character)
-                return character, [*events, *end]
+    if "HT" not in character.attributes or character.fighting.dead:
+        return character, events
+    for _ in range(harm.depth(before.character), harm.depth(character)):
+        roll = roll_ht(before.now(character), die)
+        events.append(Withstood("death", roll))
+        if not roll.success:
+            character, death = harm.died(character)
+            return character, events + death
     return character, events
 
 
 def _knockdown(fighter: Fighter, location: Location, major: bool, die: Die) -> Outcome:
+    """Roll HT after a major wound, or a wound to a tender location.
+
+    A failure leaves them stunned and prone. A bad failure leaves them unconscious and prone.
+    """
     character = fighter.character
-    where = (phrase("gurps.location", location=location), wounds.LOCATIONS[location].major * major)
+    for_location = wounds.LOCATIONS[location].major if major else 0
+    for_toughness = HIGH_PAIN_THRESHOLD if character.body.high_pain_threshold else 0
     roll = roll_ht(
-        fighter, die, where, (phrase("gurps.tough"), HIGH_PAIN_THRESHOLD * character.body.high_pain_threshold)
+        fighter,
+        die,
+        (phrase("gurps.location", location=location), for_location),
+        (phrase("gurps.tough"), for_toughness),
     )
     events: list[Event] = []
     if roll.fumble or roll.margin <= -KNOCKED_OUT_BY:
-        character = character.but(fighting=character.fighting.without(character.fighting.state("stunned")))
+        stunned = character.fighting.state("stunned")
+        character = character.but(fighting=character.fighting.without(stunned))
         character, events = _under(character, _PRONE, _UNCONSCIOUS)
     elif not roll.success:
         character, events = _under(character, _STUNNED, _PRONE)
-    return character, [Withstood("major_wound" if major else "head_wound", roll), *events]
+    against: Literal["major_wound", "head_wound"] = "major_wound" if major else "head_wound"
+    return character, [Withstood(against, roll), *events]
 
 
 def _feels_pain(character: Character) -> bool:
+    """Return whether shock and stun apply to the character, who must have HT and be conscious and in the fight."""
     return "HT" in character.attributes and not (harm.is_out(character) or character.fighting.state("unconscious"))
 
 
@@ -91,28 +122,39 @@ def is_fatigue(against: str) -> bool:
 def suffered(
     target: Fighter, damage: int, against: str, house: HouseRules, die: Die, ignored: int = 0, aimed: Location = "torso"
 ) -> Outcome:
-    """One roll of damage, with all that comes of it."""
+    """Apply one roll of damage to the target, with everything that follows from it."""
     budget.spend(steps=2)
     wound = wounds.wound(target, damage, against, house, ignored, aimed)
     if is_fatigue(against):
         return harm.tired(target.character, wound.lost)
     character, events = harm.wounded(target.character, wound)
-    character, more = _aftermath(target, character, next(iter(wound.locations), None), die)
-    return character, [Wounded(one.wound, character) if isinstance(one, Wounded) else one for one in events] + more
+    location = wound.locations[0] if wound.locations else None
+    character, aftermath = _aftermath(target, character, location, die)
+    for index, event in enumerate(events):
+        if isinstance(event, Wounded):
+            # The wound is told with the character as its aftermath left them.
+            events[index] = Wounded(event.wound, character)
+    return character, events + aftermath
 
 
 def _aftermath(target: Fighter, character: Character, location: Location | None, die: Die) -> Outcome:
-    """`target` is as they were. With no location, it was not GURPS damage."""
+    """Apply the crippling, death checks, shock and knockdown that follow a wound.
+
+    `target` is the fighter before the wound, and `character` is the same one after it. With no location it was not
+    GURPS damage, and only the death checks apply.
+    """
     lost = target.character.hp - character.hp
     events: list[Event] = []
-    if crippled := location is not None and lost == wounds.crippling(character.max_hp, location):
+    crippled = location is not None and lost == wounds.crippling(character.max_hp, location)
+    if crippled:
         character, laid = _under(character, Condition(key=f"crippled_{location}"))
         events += laid
     character, checks = death_checks(target, character, die)
     events += checks
-    if not (location and _feels_pain(character)):
+    if location is None or not _feels_pain(character):
         return character, events
-    points, major = shock(character, lost), crippled or 2 * lost > character.max_hp
+    points = shock(character, lost)
+    major = crippled or 2 * lost > character.max_hp
     if points and character.encounter:
         character = _shocked(character, points)
     if major or (points and wounds.LOCATIONS[location].tender):
@@ -122,42 +164,53 @@ def _aftermath(target: Fighter, character: Character, location: Location | None,
 
 
 def recovering(fighter: Fighter, die: Die) -> Outcome:
-    """As a turn ends."""
+    """Roll HT for a stunned fighter as their turn ends, and lift the stun if the roll succeeds."""
     character = fighter.character
-    if not ((stunned := character.fighting.state("stunned")) and _feels_pain(character)):
+    stunned = character.fighting.state("stunned")
+    if stunned is None or not _feels_pain(character):
         return character, []
     budget.spend(steps=1)
     roll = roll_ht(fighter, die)
-    character, over = harm.lifted(character, stunned) if roll.success else (character, [])
-    return character, [Withstood("stun", roll), *over]
+    events: list[Event] = [Withstood("stun", roll)]
+    if roll.success:
+        character, lifted = harm.lifted(character, stunned)
+        events += lifted
+    return character, events
 
 
 def _total(each: Sequence[Wound]) -> Wound:
-    lost, absorbed, ignored = (sum(getattr(one, name) for one in each) for name in ("lost", "absorbed", "ignored"))
+    """Add up the wounds of a burst. The sum keeps their factor only if they all have the same one."""
     factors = {one.factor for one in each}
+    factor = factors.pop() if len(factors) == 1 else Fraction(1)
     return each[0]._replace(
         damage=sum(one.damage for one in each),
         stopped=sum(min(one.stopped, one.damage) for one in each),
-        lost=lost,
-        factor=factors.pop() if len(factors) == 1 else Fraction(1),
-        absorbed=absorbed,
-        ignored=ignored,
-        most=min(filter(None, (one.most for one in each)), default=None),
+        lost=sum(one.lost for one in each),
+        factor=factor,
+        absorbed=sum(one.absorbed for one in each),
+        ignored=sum(one.ignored for one in each),
+        most=min((one.most for one in each if one.most), default=None),
         locations=tuple(dict.fromkeys(name for one in each for name in one.locations)),
         hits=len(each),
     )
 
 
 def as_one(events: Sequence[Event], after: Character) -> list[Event]:
-    """A burst's hits as one wound. Of their rolls to keep their feet, only the worst is kept."""
+    """Merge the events of a burst's hits, so that they are told as one wound or one loss of FP.
+
+    Of the target's rolls to keep their feet, only the worst is kept.
+    """
+    fp_changes = [one.amount for one in events if isinstance(one, harm.Gained)]
+    if None in fp_changes:
+        return [harm.Gained("fp", None, after)]
+    if fp_changes:
+        return [harm.Gained("fp", sum(amount or 0 for amount in fp_changes), after)]
+
     each = [one.wound for one in events if isinstance(one, Wounded)]
-    tiring = [one.amount for one in events if isinstance(one, harm.Gained)]
-    rest = [one for one in events if not isinstance(one, Wounded | harm.Gained)]
-    if tiring:
-        return [harm.Gained("fp", None if None in tiring else sum(filter(None, tiring)), after)]
+    rest = [one for one in events if not isinstance(one, Wounded)]
     rolls = [one for one in rest if isinstance(one, Withstood) and one.against != "death"]
     worst = min(rolls, key=lambda one: one.roll.margin, default=None)
-    gone = after.fighting.state("unconscious") is not None
     rest = [one for one in rest if one is worst or one not in rolls]
-    rest = [one for one in rest if not (gone and one == harm.Laid(_STUNNED))]
+    if after.fighting.state("unconscious"):
+        rest = [one for one in rest if one != harm.Laid(_STUNNED)]
     return [Wounded(_total(each), after), *rest]

@@ -1,4 +1,4 @@
-"""The choices of a GURPS attack, and the manoeuvres that take the place of one."""
+"""This module holds the choices of a GURPS attack, and the manoeuvres that take the place of an attack."""
 
 from bisect import bisect_right
 from itertools import count
@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from rules.base import Frozen, Refusal
+from rules.characters.attributes import ACTIVE_DEFENCES
 from rules.characters.body import Location
 from rules.characters.gear import Attack
 from rules.combat.conditions import Condition, ConditionPart, State
@@ -28,7 +29,7 @@ MOST_ON_THE_MOVE = 9
 
 Manoeuvre = Literal["all-out", "strong", "move"]
 Stance = Literal["aim", "defend", "cover"]
-"""A turn's action, in place of an attack."""
+"""A Stance is a turn's action that is taken in place of an attack."""
 HitLocation = Literal[Location, "random"]
 
 _LEAVES: dict[str, State] = {
@@ -38,47 +39,63 @@ _LEAVES: dict[str, State] = {
     "defend": "defending",
     "cover": "cover",
 }
+"""This gives the state that each choice leaves a fighter in until their next turn."""
 _YARDS = (2, 3, 5, 7, 10, 15)
 _SHOTS = (5, 9, 13, 17, 25)
 
 
 class Tactics(Frozen):
+    """Tactics are the choices that an attacker makes for one GURPS attack."""
+
     manoeuvre: Manoeuvre | None = None
     deceptive: Annotated[int, Field(ge=0, le=MAX_DECEPTIVE)] = 0
     location: HitLocation | None = None
     range: Annotated[int, Field(ge=0, le=MAX_RANGE)] | None = None
-    """In yards."""
+    """This is the distance to the target in yards."""
     shots: Annotated[int, Field(ge=1, le=MAX_SHOTS)] = 1
 
     @property
     def aimed_at(self) -> Location | None:
-        return None if self.location == "random" else self.location
+        """Return the location that the attacker chose, or None if they chose none or left it to the dice."""
+        if self.location == "random":
+            return None
+        return self.location
 
 
 PLAIN = Tactics()
 
 
 def range_penalty(yards: int) -> int:
+    """Return the modifier for that range.
+
+    Each step of the range table is another -1, and the table repeats at ten times the distance every six steps.
+    """
     return -next(step for step in count() if yards <= _YARDS[step % 6] * 10 ** (step // 6))
 
 
 def rapid_fire(shots: int) -> int:
+    """Return the bonus for firing that many shots. From 50 shots on, it rises by one each time that they double."""
     return bisect_right(_SHOTS, shots) + (shots // 50).bit_length()
 
 
 def strong_bonus(dice: int) -> int:
+    """Return what a strong All-Out Attack adds to damage of that many dice."""
     return max(2, dice)
 
 
 def hits(attack: Attack, tactics: Tactics, roll: Check) -> int:
-    return min(tactics.shots, 1 + max(0, roll.margin) // max(1, attack.recoil or 1))
+    """Return how many shots are on target: one, and one more for each full multiple of Recoil in the margin."""
+    recoil = attack.recoil or 1
+    return min(tactics.shots, 1 + max(0, roll.margin) // recoil)
 
 
 def is_halved(attack: Attack, tactics: Tactics) -> bool:
+    """Return whether the target is far enough away for the attack's damage to be halved."""
     return bool(attack.half_range and tactics.range is not None and tactics.range >= attack.half_range)
 
 
 def require_possible(attack: Attack, damage: Damage | None, tactics: Tactics) -> None:
+    """Refuse any choice that this attack cannot be made with."""
     name = attack.name
     if attack.stat and tactics != PLAIN:
         raise Refusal(
@@ -96,14 +113,16 @@ def require_possible(attack: Attack, damage: Damage | None, tactics: Tactics) ->
             "Leave them out, or mark it as ranged with `/character attack`.",
             name=name,
         )
-    if tactics.shots > (rate := attack.rate or 1):
+    rate = attack.rate or 1
+    if tactics.shots > rate:
         raise Refusal(
             "{name} fires at most {shots} in one attack.",
             "Fire fewer, or give it its rate of fire with `/character attack`.",
             name=name,
             shots=counted(rate, "shot"),
         )
-    if damage and (dice := tactics.shots * dice_in(damage.terms)) > MAX_BURST_DICE:
+    dice = tactics.shots * dice_in(damage.terms) if damage else 0
+    if dice > MAX_BURST_DICE:
         raise Refusal(
             "{shots} of {name} could roll {dice:,} dice, and one attack rolls at most {most:,}. Fire fewer.",
             shots=counted(tactics.shots, "shot"),
@@ -127,7 +146,7 @@ def require_possible(attack: Attack, damage: Damage | None, tactics: Tactics) ->
 
 
 def suits(attack: Attack, tactics: Tactics, aiming: bool) -> bool:
-    """Whether it is the kind of attack that these choices are for."""
+    """Return whether the attack is of the kind that these choices, or an aim that was taken, are for."""
     if tactics.manoeuvre == "strong" or tactics.deceptive:
         return not (attack.stat or attack.ranged)
     if aiming or tactics.range is not None or tactics.shots > 1:
@@ -136,26 +155,43 @@ def suits(attack: Attack, tactics: Tactics, aiming: bool) -> bool:
 
 
 def _for_manoeuvre(attack: Attack, manoeuvre: Manoeuvre | None) -> int:
+    """Return the modifier that a manoeuvre puts on the attack roll."""
+    if manoeuvre == "all-out" and attack.ranged:
+        return 1
     if manoeuvre == "all-out":
-        return 1 if attack.ranged else 4
+        return 4
+    if manoeuvre == "move" and attack.ranged:
+        return min(-2, -abs(attack.bulk or 0))
     if manoeuvre == "move":
-        return min(-2, -abs(attack.bulk or 0)) if attack.ranged else -4
+        return -4
     return 0
 
 
+def _for_aim(attacker: Fighter, attack: Attack) -> int:
+    """Return the bonus for having aimed, which is the weapon's Accuracy and one for each turn after the first."""
+    aim = attacker.character.fighting.state("aiming")
+    if aim is None or not attack.ranged:
+        return 0
+    return (attack.accuracy or 0) + aim.count - 1
+
+
 def modified(attacker: Fighter, attack: Attack, tactics: Tactics, parts: tuple[Part, ...]) -> tuple[Part, ...]:
-    """A GURPS attack roll's parts, with what these choices add."""
-    aim, location = attacker.character.fighting.state("aiming"), tactics.aimed_at or "torso"
+    """Return the parts of a GURPS attack roll with what these choices add.
+
+    Refuse a deceptive attack that would leave too low a skill.
+    """
+    location = tactics.aimed_at or "torso"
     parts += named(
         (phrase("gurps.manoeuvre", manoeuvre=tactics.manoeuvre), _for_manoeuvre(attack, tactics.manoeuvre)),
-        (phrase("gurps.aim"), (attack.accuracy or 0) + aim.count - 1 if aim and attack.ranged else 0),
+        (phrase("gurps.aim"), _for_aim(attacker, attack)),
         (phrase("gurps.yards", yards=tactics.range), range_penalty(tactics.range or 0)),
         (phrase("gurps.shots", shots=tactics.shots), rapid_fire(tactics.shots)),
         (phrase("gurps.location", location=location), LOCATIONS[location].to_hit),
         (phrase("gurps.deceptive"), -2 * tactics.deceptive),
     )
     if tactics.manoeuvre == "move" and not attack.ranged:
-        parts += named((phrase("gurps.capped", most=MOST_ON_THE_MOVE), min(0, MOST_ON_THE_MOVE - total_of(parts))))
+        excess = max(0, total_of(parts) - MOST_ON_THE_MOVE)
+        parts += named((phrase("gurps.capped", most=MOST_ON_THE_MOVE), -excess))
     if tactics.deceptive and total_of(parts) < LEAST_DECEPTIVE_SKILL:
         raise Refusal(
             "That would leave a skill of {skill}, and a deceptive attack needs "
@@ -167,17 +203,17 @@ def modified(attacker: Fighter, attack: Attack, tactics: Tactics, parts: tuple[P
 
 
 def left_by(choice: Manoeuvre | Stance, fighter: Fighter) -> Condition:
+    """Return the state that a manoeuvre or a stance leaves the fighter in. Aiming again adds to the aim."""
     if choice != "aim":
         return Condition(key=_LEAVES[choice], parts=(ConditionPart(until="turn"),))
     aim = fighter.character.fighting.state("aiming")
-    return Condition(
-        key="aiming", parts=(ConditionPart(turns=1, until="attack"),), count=min(MAX_AIM, aim.count + 1) if aim else 1
-    )
+    turns_aimed = min(MAX_AIM, aim.count + 1) if aim else 1
+    return Condition(key="aiming", parts=(ConditionPart(turns=1, until="attack"),), count=turns_aimed)
 
 
 def stances(fighter: Fighter) -> list[Stance]:
-    """Those that would do something for them."""
+    """Return the stances that would do something for this fighter."""
     aims = any(one.ranged and not one.stat for one in fighter.attacks)
-    defends = any(name in fighter.character.attributes for name in ("Dodge", "Parry", "Block"))
+    defends = any(name in fighter.character.attributes for name in ACTIVE_DEFENCES)
     possible: dict[Stance, bool] = {"aim": aims, "defend": defends, "cover": True}
     return [stance for stance, can in possible.items() if can]

@@ -1,7 +1,8 @@
-"""What the start and the end of a turn do to a character."""
+"""This module applies what the start and the end of a turn do to a character."""
 
 from collections import defaultdict
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from rules import budget
 from rules.characters.character import Character
@@ -17,25 +18,31 @@ from rules.spells.casting import Cause
 from rules.wording import phrase
 
 MAX_SUFFERED = 1000
-"""The most turns whose damage is rolled when many pass at once."""
+"""When many turns pass at once, damage is rolled for at most this many of them."""
 
 
 @dataclass(frozen=True)
 class Suffered:
+    """A condition wounded its bearer as their turn began."""
+
     condition: Condition
     wound: Wound
     after: Character
     turns: int | None = None
-    """When it is the sum of several."""
+    """This counts the wounds that were added up when many turns passed at once. Otherwise it is None."""
 
 
 @dataclass(frozen=True)
 class Endured:
+    """A character at 0 HP or less rolled HT to stay up. The roll may have succeeded or failed."""
+
     roll: Check
 
 
 @dataclass(frozen=True)
 class Controlled:
+    """A character's turn began while this condition controlled them."""
+
     condition: Condition
 
 
@@ -43,33 +50,54 @@ Event = harm.Event | Suffered | Endured | Controlled
 
 
 Harmless = dict[tuple[str, int], list[harm.Event]]
-"""What came of each roll of damage that changed nothing, by what it met and its total."""
+"""This remembers the events of each roll of damage that changed nothing, by what the damage met and its total."""
+
+
+class _Played(NamedTuple):
+    """This is the result of playing some turns one by one."""
+
+    character: Character
+    events: list[Event]
+    turns: int
 
 
 def _suffer(fighter: Fighter, house: HouseRules, die: Die, harmless: Harmless) -> tuple[Character, list[Event]]:
-    """One turn's damage from conditions, and then its HT roll. It adds to `harmless`, which spares the same sums."""
+    """Deal one turn's damage from conditions, and then roll HT to stay up if the fighter is at 0 HP or less.
+
+    Damage that changes nothing is added to `harmless`, so that the same sum is not worked out again.
+    """
     character = fighter.character
     events: list[Event] = []
     for condition in character.fighting.conditions:
         for hurt in condition.hurts:
             budget.spend(dice=1)
             damage = rolled(hurt.amount, die).total
-            done = harmless.get((hurt.against, damage))
-            if done is None:
-                after, done = injury.suffered(fighter.now(character), damage, hurt.against, house, die)
+            happened = harmless.get((hurt.against, damage))
+            if happened is None:
+                after, happened = injury.suffered(fighter.now(character), damage, hurt.against, house, die)
                 if after == character:
-                    harmless[hurt.against, damage] = done
+                    harmless[hurt.against, damage] = happened
                 character = after
-            events += [Suffered(condition, one.wound, one.after) if isinstance(one, Wounded) else one for one in done]
+            for event in happened:
+                if isinstance(event, Wounded):
+                    events.append(Suffered(condition, event.wound, event.after))
+                else:
+                    events.append(event)
     if character.hp <= 0 and not harm.is_out(character):
         roll = injury.roll_ht(fighter.now(character), die, (phrase("gurps.below"), -harm.depth(character)))
-        character, fall = (character, []) if roll.success else harm.fallen(character)
-        events += [Endured(roll), *fall]
+        events.append(Endured(roll))
+        if not roll.success:
+            character, fall = harm.fallen(character)
+            events += fall
     return character, events
 
 
 def begin(fighter: Fighter, house: HouseRules, die: Die) -> tuple[Character, list[Event]]:
-    """Conditions' damage, then the HT roll, then control, then gathering. Whoever is out has no turn."""
+    """Begin a fighter's turn.
+
+    Conditions deal their damage first, then comes the HT roll to stay up, then control breaks any spell, and last a
+    spell gathers Flux. Whoever is out has no turn, and only loses their spell.
+    """
     character = fighter.character
     if harm.is_out(character):
         character, broken = harm.interrupted(character, Cause.OUT)
@@ -77,16 +105,19 @@ def begin(fighter: Fighter, house: HouseRules, die: Die) -> tuple[Character, lis
     character, over = harm.changed(character, character.fighting.turn_begun())
     character, suffered = _suffer(fighter.now(character), house, die, {})
     events = [*over, *suffered]
-    if (control := character.fighting.control) and not harm.is_out(character):
+    control = character.fighting.control
+    if control and not harm.is_out(character):
         character, broken = harm.interrupted(character, Cause.CONTROL)
         events += [Controlled(control), *broken]
     if character.arcanist:
         arcanist, gathered = casting.begin_turn(character.arcanist, house)
-        character, events = character.but(arcanist=arcanist), [*events, *gathered]
+        character = character.but(arcanist=arcanist)
+        events += gathered
     return character, events
 
 
 def end(fighter: Fighter, die: Die) -> tuple[Character, list[Event]]:
+    """End a fighter's turn: they roll to recover from stun, regain Flux, and count the turn off their conditions."""
     character, recovery = injury.recovering(fighter, die)
     if character.arcanist and not harm.is_out(character):
         character = character.but(arcanist=casting.end_turn(character.arcanist))
@@ -94,8 +125,8 @@ def end(fighter: Fighter, die: Die) -> tuple[Character, list[Event]]:
     return character, [*recovery, *over]
 
 
-def _kind(event: Event) -> str:
-    """Of what can come round every turn."""
+def _recurring_kind(event: Event) -> str:
+    """Return a name for the kind of an event that can happen every turn, or a blank for any other event."""
     match event:
         case harm.Withstood(against) if against != "death":
             return against
@@ -104,30 +135,44 @@ def _kind(event: Event) -> str:
     return ""
 
 
+def _total(turns: list[Suffered], after: Character) -> Suffered:
+    """Add up the wounds that one condition dealt over several turns."""
+    first = turns[0]
+    damage = sum(one.wound.damage for one in turns)
+    lost = sum(one.wound.lost for one in turns)
+    absorbed = sum(one.wound.absorbed for one in turns)
+    stopped = max(0, damage - lost - absorbed)
+    wound = Wound(damage, first.wound.by, stopped, lost, absorbed=absorbed)
+    return Suffered(first.condition, wound, after, len(turns))
+
+
 def _summed(events: list[Event], after: Character) -> list[Event]:
-    """Each condition's damage as one sum, the FP lost as another, and only the last HT roll of each kind."""
-    each: dict[tuple[str, str], list[Suffered]] = defaultdict(list)
+    """Shorten the events of many turns.
+
+    Each condition's damage becomes one sum and the FP lost become another. Only the last HT roll of each kind is kept,
+    except that every roll against death is.
+    """
+    by_condition: dict[tuple[str, str], list[Suffered]] = defaultdict(list)
     for one in events:
         if isinstance(one, Suffered):
-            each[one.condition.name, one.wound.by].append(one)
-    sums: list[Event] = []
-    for turns in each.values():
-        damage, lost, absorbed = (
-            sum(getattr(one.wound, name) for one in turns) for name in ("damage", "lost", "absorbed")
-        )
-        wound = Wound(damage, turns[0].wound.by, max(0, damage - lost - absorbed), lost, absorbed=absorbed)
-        sums.append(Suffered(turns[0].condition, wound, after, len(turns)))
-    if tiring := sum(one.amount or 0 for one in events if isinstance(one, harm.Gained)):
-        sums.append(harm.Gained("fp", tiring, after))
-    rolls = [one for one in events if isinstance(one, Endured)]
+            by_condition[one.condition.name, one.wound.by].append(one)
+    summary: list[Event] = [_total(turns, after) for turns in by_condition.values()]
+    if fp_change := sum(one.amount or 0 for one in events if isinstance(one, harm.Gained)):
+        summary.append(harm.Gained("fp", fp_change, after))
+    rolls_to_stay_up = [one for one in events if isinstance(one, Endured)]
+    summary += rolls_to_stay_up[-1:]
+
     others = [one for one in events if not isinstance(one, Suffered | Endured | harm.Gained)]
-    last = {_kind(one): one for one in others if _kind(one)}
-    rest = (one for one in others if last.get(_kind(one), one) is one)
-    return [*sums, *rolls[-1:], *rest]
+    last_of_kind = {_recurring_kind(one): one for one in others}
+    for one in others:
+        kind = _recurring_kind(one)
+        if not kind or last_of_kind[kind] is one:
+            summary.append(one)
+    return summary
 
 
-def _played(fighter: Fighter, turns: int, house: HouseRules, die: Die) -> tuple[Character, list[Event], int]:
-    """Play turns in which no part of a condition ends, while there are dice to roll. Also returns how many that was."""
+def _played(fighter: Fighter, turns: int, house: HouseRules, die: Die) -> _Played:
+    """Play up to that many turns, in which no part of a condition ends, for as long as there are dice to roll."""
     character, played = fighter.character, 0
     events: list[Event] = []
     harmless: Harmless = {}
@@ -140,20 +185,24 @@ def _played(fighter: Fighter, turns: int, house: HouseRules, die: Die) -> tuple[
             character, recovery = injury.recovering(fighter.now(character), die)
             events += recovery
         played += 1
-    return character, events, played
+    return _Played(character, events, turns=played)
 
 
 def passed(fighter: Fighter, turns: int, house: HouseRules, die: Die) -> tuple[Character, list[Event]]:
-    """What many turns at once do to conditions. They are played one by one while there are dice to roll."""
-    character, gone, most = fighter.character, 0, min(turns, MAX_SUFFERED)
+    """Pass many turns at once for a fighter's conditions, and sum up what happened.
+
+    The turns are played one by one while there are dice to roll, and the rest are counted off together.
+    """
+    character = fighter.character
     events: list[Event] = []
+    gone, most = 0, min(turns, MAX_SUFFERED)
     while gone < most:
         stretch = min(most - gone, character.fighting.turns_unchanged)
-        character, happened, played = _played(fighter.now(character), stretch, house, die)
-        if not played:
+        played = _played(fighter.now(character), stretch, house, die)
+        if not played.turns:
             break
-        character, over = harm.changed(character, character.fighting.after(played))
-        events += [*happened, *over]
-        gone += played
+        character, over = harm.changed(played.character, played.character.fighting.after(played.turns))
+        events += [*played.events, *over]
+        gone += played.turns
     character, over = harm.changed(character, character.fighting.after(turns - gone))
     return character, [*_summed(events, character), *over]

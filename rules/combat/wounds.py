@@ -1,13 +1,14 @@
-"""What damage comes to, against a resistance, against DR or against nothing."""
+"""This module works out how many HP some damage takes, once it has met a resistance, DR or nothing."""
 
 from fractions import Fraction
 from typing import NamedTuple
 
 from rules.characters import body
 from rules.characters.body import Location, Tolerance
+from rules.characters.character import Character
 from rules.characters.stats import resistances_in
 from rules.combat.harm import Wound
-from rules.dice import Die, throw
+from rules.dice import Die, Part, throw
 from rules.effects import sums
 from rules.effects.amounts import kind_of
 from rules.effects.sums import Fighter
@@ -16,6 +17,7 @@ from rules.notation.damage import DAMAGE_TYPES, Damage
 from rules.wording import joined
 
 Factors = dict[str, Fraction]
+"""Factors give, for each damage type, what the damage that gets through DR is multiplied by."""
 
 POINTED = ("imp", *body.PIERCING)
 WOUNDING: Factors = {
@@ -31,16 +33,19 @@ _HOMOGENOUS: Factors = {kind: Fraction(1, by) for kind, by in zip(POINTED, (2, 1
 
 
 class LocationRules(NamedTuple):
+    """These are the rules for hitting and wounding one hit location."""
+
     to_hit: int
     rolled: tuple[int, ...] = ()
-    """The totals of 3d that fall on it."""
+    """These are the totals of 3d for which a random hit falls on this location."""
     wounding: Factors = {}
+    """These factors take the place of the usual ones in WOUNDING."""
     major: int = 0
-    """On the HT roll for a major wound."""
+    """This is the modifier on the HT roll for a major wound here."""
     tender: bool = False
-    """Any wound that causes shock takes an HT roll."""
+    """This is true if any wound here that causes shock calls for an HT roll."""
     limb: int = 0
-    """More than full HP divided by this cripples it."""
+    """An injury of more than full HP divided by this cripples the location. It is 0 if none can."""
 
 
 LOCATIONS: dict[Location, LocationRules] = {
@@ -59,51 +64,89 @@ LOCATIONS: dict[Location, LocationRules] = {
 
 
 def random_location(die: Die) -> Location:
+    """Roll 3d for the location that a hit falls on."""
     total = throw(die, 3).total
     return next(name for name, one in LOCATIONS.items() if total in one.rolled)
 
 
 def factor(kind: str, location: Location, tolerance: Tolerance | None) -> Fraction:
+    """Return the wounding factor for a damage type, at that location of a body with that Injury Tolerance."""
     if tolerance == "homogenous":
-        return (WOUNDING | _HOMOGENOUS)[kind]
-    unliving = tolerance == "unliving" and location not in ("eye", "skull", "vitals")
-    return (WOUNDING | LOCATIONS[location].wounding | (_UNLIVING if unliving else {}))[kind]
+        return _HOMOGENOUS.get(kind, WOUNDING[kind])
+    if tolerance == "unliving" and kind in _UNLIVING and location not in ("eye", "skull", "vitals"):
+        return _UNLIVING[kind]
+    return LOCATIONS[location].wounding.get(kind, WOUNDING[kind])
 
 
 def crippling(max_hp: int, location: Location) -> int | None:
-    """The least injury that cripples it."""
-    return max_hp // limb + 1 if (limb := LOCATIONS[location].limb) else None
+    """Return the least injury that cripples that location, or None if it cannot be crippled."""
+    limb = LOCATIONS[location].limb
+    if not limb:
+        return None
+    return max_hp // limb + 1
+
+
+def _most_lost(character: Character, kind: str, location: Location) -> int | None:
+    """Return the most HP that one hit can take from a limb or a diffuse body, or None if there is no limit."""
+    to_cripple = crippling(character.max_hp, location)
+    if character.body.tolerance != "diffuse":
+        return to_cripple
+    diffuse = 1 if kind in POINTED else 2
+    if to_cripple is None:
+        return diffuse
+    return min(diffuse, to_cripple)
 
 
 def _against_dr(target: Fighter, damage: int, kind: Damage, ignored: int, aimed: Location) -> Wound:
+    """Work out a wound of GURPS damage, which meets the DR of the location that it strikes."""
     character = target.character
     location = character.body.struck(aimed)
-    dr, times = (
-        sums.dr(target, character.dr(location, kind.type)),
-        factor(kind.type, location, character.body.tolerance),
+    dr = sums.dr(target, character.dr(location, kind.type))
+    times = factor(kind.type, location, character.body.tolerance)
+    whole = dr.total // kind.divisor
+    if not whole and kind.divisor < 1:
+        # Against a fractional armour divisor, even no DR stops one point.
+        whole = 1
+    stopped = whole
+    if ignored:
+        stopped = max(0, dr.total - ignored) // kind.divisor
+    lost = 0
+    if damage > stopped:
+        lost = max(1, int((damage - stopped) * times))
+    return Wound(
+        damage,
+        "DR",
+        stopped,
+        lost,
+        factor=times,
+        modifiers=dr.modifiers,
+        ignored=whole - stopped,
+        most=_most_lost(character, kind.type, location),
+        locations=(location,),
     )
-    whole = dr.total // kind.divisor or int(kind.divisor < 1)
-    stopped = max(0, dr.total - ignored) // kind.divisor if ignored else whole
-    lost = max(1, int((damage - stopped) * times)) if damage > stopped else 0
-    diffuse = (1 if kind.type in POINTED else 2) if character.body.tolerance == "diffuse" else None
-    most = min(filter(None, (diffuse, crippling(character.max_hp, location))), default=None)
-    return Wound(damage, "DR", stopped, lost, times, dr.modifiers, whole - stopped, most=most, locations=(location,))
+
+
+def _against_resistances(target: Fighter, damage: int, against: str, house: HouseRules, ignored: int) -> Wound:
+    """Work out a wound that meets the average of the resistances that `against` names, which may be none."""
+    each = {name.upper(): sums.resistance(target, name, house) for name in resistances_in(against)}
+    whole = sum(one.total for one in each.values()) // max(1, len(each))
+    modifiers: list[Part] = []
+    for name, resistance in each.items():
+        for source, value in resistance.modifiers:
+            label = joined(source, f" {name}") if len(each) > 1 else source
+            modifiers.append((label, value))
+    stopped = max(0, whole - ignored)
+    lost = max(0, damage - stopped)
+    return Wound(damage, "/".join(each), stopped, lost, modifiers=tuple(modifiers), ignored=whole - stopped)
 
 
 def wound(
     target: Fighter, damage: int, against: str, house: HouseRules, ignored: int = 0, aimed: Location = "torso"
 ) -> Wound:
-    """Two resistances are averaged. Only GURPS damage has a location."""
+    """Work out the wound that some damage would deal, without applying it.
+
+    `ignored` is how much DR or resistance the strike passes through. Only GURPS damage has a location.
+    """
     if kind := kind_of(against):
         return _against_dr(target, damage, kind, ignored, aimed)
-    each = {name.upper(): sums.resistance(target, name, house) for name in resistances_in(against)}
-    whole = sum(one.total for one in each.values()) // max(1, len(each))
-    modifiers = tuple(
-        (joined(source, f" {name}") if len(each) > 1 else source, value)
-        for name, one in each.items()
-        for source, value in one.modifiers
-    )
-    stopped = max(0, whole - ignored)
-    return Wound(
-        damage, "/".join(each), stopped, max(0, damage - stopped), modifiers=modifiers, ignored=whole - stopped
-    )
+    return _against_resistances(target, damage, against, house, ignored)

@@ -1,1 +1,1 @@
-"""What spells, items, gear and conditions do."""
+"""This package reads and runs what spells, items, gear and conditions do."""

@@ -1,4 +1,4 @@
-"""The figures in a line of effects: amounts, what damage meets, and what a modifier is on."""
+"""This module reads the figures in a line of effects: amounts, what damage meets, and what a modifier is on."""
 
 import re
 from contextlib import suppress
@@ -8,7 +8,7 @@ from typing import Annotated
 from pydantic import AfterValidator, Field
 
 from rules.base import Refusal
-from rules.characters.attributes import SENSES, attribute_name
+from rules.characters.attributes import ACTIVE_DEFENCES, SENSES, attribute_name
 from rules.characters.stats import RESISTANCES, resistances_in, stat_called
 from rules.dice import Die
 from rules.language import tr
@@ -23,7 +23,6 @@ POWER = "power"
 
 FIGURES = ("attack", "damage", "defence", "resist", *RESISTANCES, "dr", "rolls", "saves", "initiative", "actions")
 ROLLED_ATTRIBUTES = ("ST", "DX", "IQ", "HT", "Will", "Per", *SENSES, "Fright Check")
-_ACTIVE_DEFENCES = ("Dodge", "Parry", "Block")
 _ALSO_CALLED = {"defense": "defence", "resistance": "resist"}
 
 _ATOM = rf"\(*(?:(?:{POWER} ?|[0-9]*)d[0-9%]*(?:k[hl][0-9]*)?|{POWER}|[0-9.]+)\)*"
@@ -33,7 +32,7 @@ _FLAT = re.compile(r"\+? ?([0-9]{1,6})")
 
 @lru_cache(maxsize=256)
 def dice_of(text: str, thrust: str = "", swing: str = "") -> Damage | None:
-    """Damage as a sheet or a spell gives it. None for what is neither dice nor a number."""
+    """Read damage as a sheet or a spell gives it. Return None for text that is neither dice nor a number."""
     if found := _FLAT.fullmatch(text):
         return Damage(flat(int(found[1])))
     with suppress(Refusal):
@@ -42,19 +41,21 @@ def dice_of(text: str, thrust: str = "", swing: str = "") -> Damage | None:
 
 
 def amount_in(text: str) -> str:
-    """The dice of what `dice_of` reads, without any type. Blank for what it does not."""
+    """Return the dice or the number in some damage, without its type. Return a blank if `dice_of` cannot read it."""
     if not dice_of(text):
         return ""
-    whole = (reader := Reader(text)).rest
+    reader = Reader(text)
+    whole = reader.rest
     reader.terms()
     return whole.removesuffix(reader.rest).strip("+ ")
 
 
 @lru_cache(maxsize=256)
 def terms_of(amount: str) -> tuple[Term, ...]:
-    """A Power that is not filled in counts as the highest."""
+    """Read an amount into its terms, or raise ValueError. A Power that is not filled in counts as the highest."""
     try:
-        terms = (reader := Reader(amount.replace(POWER, str(MAX_POWER)))).terms()
+        reader = Reader(amount.replace(POWER, str(MAX_POWER)))
+        terms = reader.terms()
     except Refusal as refusal:
         raise ValueError(refusal.cause) from None
     if reader.rest or not amount:
@@ -63,26 +64,36 @@ def terms_of(amount: str) -> tuple[Term, ...]:
 
 
 def rolled(amount: str, die: Die) -> Rolled:
+    """Roll an amount, and keep its total between 0 and MAX_AMOUNT."""
     result = roll(terms_of(amount), die)
     return Rolled(max(0, min(MAX_AMOUNT, result.total)), result.working)
 
 
 def _amount(typed: str) -> str:
-    amount = typed.lower().replace(" ", "") if re.fullmatch(AMOUNT, typed.lower()) else typed
+    """Check a typed amount, and return it in the form in which it is stored."""
+    amount = typed
+    if re.fullmatch(AMOUNT, typed.lower()):
+        amount = typed.lower().replace(" ", "")
     terms_of(amount)
-    return str(int(amount)) if amount.isdecimal() else amount
+    if amount.isdecimal():
+        return str(int(amount))
+    return amount
 
 
 Amount = Annotated[str, Field(max_length=200), AfterValidator(_amount)]
-"""A number or dice, which comes to no less than 0 and no more than MAX_AMOUNT."""
+"""An Amount is a number or dice. When it is rolled, it comes to no less than 0 and no more than MAX_AMOUNT."""
 
 
 def _against(typed: str) -> str:
-    if set(re.findall(r"\w+", typed.lower())) - {"and", "et"} == set(named := resistances_in(typed)) and named:
-        return " + ".join(named).upper()
+    """Check what some damage is said to meet, and return it in the form in which it is stored."""
+    words = set(re.findall(r"\w+", typed.lower())) - {"and", "et"}
+    resistances = resistances_in(typed)
+    if resistances and words == set(resistances):
+        return " + ".join(resistances).upper()
     if not typed:
         return ""
-    if (kind := kind_of(typed)) and kind.terms == terms_of("1d"):
+    kind = kind_of(typed)
+    if kind and kind.terms == terms_of("1d"):
         return kind.suffix
     raise ValueError(
         tr(
@@ -93,22 +104,32 @@ def _against(typed: str) -> str:
 
 
 def kind_of(against: str) -> Damage | None:
-    """The divisor and the type, if it is GURPS damage."""
-    return kind if (kind := dice_of(f"1d {against}")) and kind.type else None
+    """Return a Damage that holds the armour divisor and the type, or None if `against` is no GURPS damage type."""
+    kind = dice_of(f"1d {against}")
+    if kind and kind.type:
+        return kind
+    return None
 
 
 Against = Annotated[str, Field(max_length=40), AfterValidator(_against)]
-"""Resistances, as in "RMEC + RRAD"; a GURPS type, as in "(2) imp"; or nothing, which nothing resists."""
+"""This says what damage meets.
+
+It names resistances, as in "RMEC + RRAD", or a GURPS type, as in "(2) imp". If it is blank, nothing resists the damage.
+"""
 
 
 def _figure(typed: str) -> str:
+    """Return the stored name of the figure, stat or attribute that a modifier is on, or raise ValueError."""
     name = (_ALSO_CALLED | typed_words("figures")).get(fold(typed), fold(typed))
-    if figure := next((one for one in FIGURES if one in (name, f"{name}s") or f"{one}s" == name), None):
-        return figure
-    attribute = attribute_name(name)
-    if (stat := stat_called(name)) and name != "per":
+    for figure in FIGURES:
+        if figure in (name, f"{name}s") or f"{figure}s" == name:
+            return figure
+    stat = stat_called(name)
+    # "per" is also short for the stat Perception, but here it means the GURPS attribute.
+    if stat and name != "per":
         return stat
-    if attribute and attribute in (*ROLLED_ATTRIBUTES, *_ACTIVE_DEFENCES):
+    attribute = attribute_name(name)
+    if attribute and attribute in (*ROLLED_ATTRIBUTES, *ACTIVE_DEFENCES):
         return attribute
     raise ValueError(
         tr(

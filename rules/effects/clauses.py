@@ -1,4 +1,4 @@
-"""Effects as data. Each kind has the pattern that reads it, and the template that writes it back."""
+"""This module defines effects as data. Each kind has a pattern that reads it and a template that writes it back."""
 
 from typing import Annotated, Any, ClassVar, Literal, Self
 
@@ -19,21 +19,29 @@ _DAMAGE = rf"{_AMOUNT}(?: ?(?P<against>(?<= )(?!per turn$).+?|\(.+?))?"
 
 
 class _Effect(Frozen):
+    """Every kind of effect is built on this.
+
+    `READ` is the pattern that reads it from a line, `WRITE` is the template that writes it back, and `EXAMPLE` is shown
+    to someone who mistypes it.
+    """
+
     READ: ClassVar[str]
     WRITE: ClassVar[str]
     EXAMPLE: ClassVar[str]
 
     @property
     def hostile(self) -> bool:
+        """Return whether it is bad for whoever it falls on."""
         return False
 
     @property
     def lasts(self) -> bool:
-        """It is laid as a part of a condition."""
+        """Return whether it is laid as a part of a condition, and does not happen at once."""
         return False
 
     @property
     def figures(self) -> dict[str, Any]:
+        """Return the fields that are set, by name, for a template to draw."""
         return {name: value for name, value in self if name != "do" and value}
 
     def __str__(self) -> str:
@@ -53,10 +61,12 @@ class _Lasting(_Effect):
 
 
 class Edge(_Lasting):
-    """It changes this strike, unless its clause says that it is for later ones."""
+    """An Edge changes the strike that it is in, unless its clause says that it is for later strikes."""
 
 
 class Hurt(_Hostile):
+    """This deals damage, either at once or as each of its bearer's turns starts."""
+
     READ, EXAMPLE = rf"hurt {_DAMAGE}(?P<per_turn> per turn)?", "hurt 2d6 RRAD, hurt 3d cr or hurt 1d4 per turn"
     WRITE = "hurt {amount}[ {against}][ per turn{per_turn:?}]"
     do: Literal["hurt"] = "hurt"
@@ -70,36 +80,48 @@ class Hurt(_Hostile):
 
 
 class Heal(_Effect):
+    """This gives back HP."""
+
     READ, WRITE, EXAMPLE = f"heal {_AMOUNT}", "heal {amount}", "heal 1d6"
     do: Literal["heal"] = "heal"
     amount: Amount
 
 
 class Refill(_Effect):
+    """This adds Flux to an arcanist's Reserve."""
+
     READ, WRITE, EXAMPLE = f"flux {_AMOUNT}", "flux {amount}", "flux 2d4"
     do: Literal["flux"] = "flux"
     amount: Amount
 
 
 class Fatigue(_Hostile):
+    """This takes FP."""
+
     READ, WRITE, EXAMPLE = f"fatigue {_AMOUNT}", "fatigue {amount}", "fatigue 2"
     do: Literal["fatigue"] = "fatigue"
     amount: Amount
 
 
 class Drain(_Effect):
+    """This heals whoever made the strike by a percentage of the HP that it took."""
+
     READ, WRITE, EXAMPLE = "drain (?P<percent>[0-9]+) ?%", "drain {percent}%", "drain 50%"
     do: Literal["drain"] = "drain"
     percent: Annotated[int, Field(ge=1, le=500)]
 
 
 class Shield(_Lasting):
+    """This absorbs damage until its amount is used up."""
+
     READ, WRITE, EXAMPLE = f"shield {_AMOUNT}", "shield {amount}", "shield 4"
     do: Literal["shield"] = "shield"
     amount: Amount
 
 
 class Bonus(_Lasting):
+    """This is a modifier, up or down, on a figure, a stat or an attribute."""
+
     READ, WRITE, EXAMPLE = f"(?P<sign>[+-]) ?{_AMOUNT} (?P<to>.+)", "{sign}{amount} {to}", "+2 attack or -1 rolls"
     do: Literal["bonus"] = "bonus"
     sign: Literal["+", "-"] = "+"
@@ -108,7 +130,9 @@ class Bonus(_Lasting):
 
     @classmethod
     def of(cls, value: int, to: str) -> Self:
-        return cls(sign="-" if value < 0 else "+", amount=str(abs(value)), to=to)
+        """Make a fixed modifier from a signed number."""
+        sign = "-" if value < 0 else "+"
+        return cls(sign=sign, amount=str(abs(value)), to=to)
 
     @property
     def hostile(self) -> bool:
@@ -116,27 +140,37 @@ class Bonus(_Lasting):
 
     @property
     def value(self) -> int | None:
-        """None while it is dice."""
-        return int(self.sign + self.amount) if self.amount.isdecimal() else None
+        """Return the modifier as a signed number, or None while its amount is still dice."""
+        if not self.amount.isdecimal():
+            return None
+        return int(self.sign + self.amount)
 
 
 class Control(_Hostile, _Lasting):
+    """This keeps its bearer from attacking and casting."""
+
     READ = WRITE = EXAMPLE = "control"
     do: Literal["control"] = "control"
 
 
 class Silence(_Hostile, _Lasting):
+    """This keeps its bearer from casting any spell that costs Flux."""
+
     READ = WRITE = EXAMPLE = "silence"
     do: Literal["silence"] = "silence"
 
 
 class Mark(_Hostile, _Lasting):
+    """This lays a condition that is only a name."""
+
     READ, WRITE, EXAMPLE = "mark (?P<name>.+)", "mark {name}", "mark Prone"
     do: Literal["mark"] = "mark"
     name: Name
 
 
 class Inflict(_Hostile):
+    """This lays the lasting effects of another spell in the codex, with `count` stacks."""
+
     READ, EXAMPLE = "inflict (?:(?P<count>[0-9]+) )?(?P<spell>.+)", "inflict Burn or inflict 4 Frostbite"
     WRITE = "inflict [{count} ]{spell}"
     do: Literal["inflict"] = "inflict"
@@ -145,6 +179,8 @@ class Inflict(_Hostile):
 
 
 class Stacks(_Hostile, _Lasting):
+    """This lets a condition stack up, and deals damage when it reaches `at` stacks."""
+
     READ, EXAMPLE = f"stacks (?P<at>[0-9]+) hurt {_DAMAGE}", "stacks 5 hurt 2d20+8 RRAD"
     WRITE = "stacks {at} hurt {amount}[ {against}]"
     do: Literal["stacks"] = "stacks"
@@ -154,12 +190,16 @@ class Stacks(_Hostile, _Lasting):
 
 
 class Dispel(_Effect):
+    """This lifts the newest condition that a spell laid, or all of them."""
+
     READ, WRITE, EXAMPLE = "dispel(?P<all> all)?", "dispel[ all{all:?}]", "dispel or dispel all"
     do: Literal["dispel"] = "dispel"
     all: bool = False
 
 
 class Ignore(Edge):
+    """This lets a strike pass through some or all of its target's resistance or DR."""
+
     READ, EXAMPLE = f"ignore(?:(?P<all> all)| {_AMOUNT})", "ignore 10 or ignore all"
     WRITE = "ignore [{amount}][all{all:?}]"
     do: Literal["ignore"] = "ignore"
@@ -168,24 +208,32 @@ class Ignore(Edge):
 
 
 class Critical(Edge):
+    """This doubles a strike's damage."""
+
     READ, WRITE, EXAMPLE = "critical(?: (?P<natural>[0-9]+))?", "critical[ {natural}]", "critical or critical 19"
     do: Literal["critical"] = "critical"
     natural: Annotated[int, Field(ge=2, le=20)] | None = None
-    """None doubles every hit."""
+    """This is the lowest natural roll that doubles the damage. With None, every hit is doubled."""
 
 
 class Sure(Edge):
+    """This makes a strike hit whatever is rolled, and allows no defence."""
+
     READ = WRITE = EXAMPLE = "sure"
     do: Literal["sure"] = "sure"
 
 
 class Targets(_Effect):
+    """This limits how many targets a strike reaches."""
+
     READ, WRITE, EXAMPLE = f"targets {_AMOUNT}", "targets {amount}", "targets 2 or targets 1d3+1"
     do: Literal["targets"] = "targets"
     amount: Amount
 
 
 class Half(_Effect):
+    """This halves a strike's damage for each target who makes the save in its clause."""
+
     READ, WRITE, EXAMPLE = "half", "half", "half save Dexterity 18"
     do: Literal["half"] = "half"
 
@@ -197,10 +245,11 @@ AnyEffect = Annotated[Effect, Field(discriminator="do")]
 
 
 class Save(Frozen):
-    """A check of a stat against a difficulty, or a success roll of a GURPS attribute with a modifier."""
+    """A Save is a check of a stat against a difficulty, or a success roll of a GURPS attribute with a modifier."""
 
     of: str
     number: Annotated[int, Field(ge=-999, le=999)] = 0
+    """This is the difficulty for a stat, and the modifier for an attribute."""
 
     @model_validator(mode="after")
     def _can_be_rolled(self) -> Self:
@@ -210,19 +259,26 @@ class Save(Frozen):
 
     @property
     def stat(self) -> Stat | None:
+        """Return the stat that is checked, or None if the save is of a GURPS attribute."""
         return next((stat for stat in STATS if stat == self.of), None)
 
     def __str__(self) -> str:
-        return f"{self.of.title()} {self.number}" if self.stat else self.of + f"{self.number:+}" * bool(self.number)
+        if self.stat:
+            return f"{self.of.title()} {self.number}"
+        if self.number:
+            return f"{self.of}{self.number:+}"
+        return self.of
 
 
 class Clause(Frozen):
+    """A Clause is one effect in a line, with whom it falls on, how long it lasts and what chance or save avoids it."""
+
     what: AnyEffect
     chance: Annotated[int, Field(ge=1, le=100)] | None = None
     on: Literal["", "self", "first"] = ""
-    """Blank is each target."""
+    """This says whom it falls on: the strike's maker, only the first target, or each target if it is blank."""
     next: bool = False
-    """Until the bearer's next attack roll."""
+    """This is true if it lasts until its bearer's next attack roll."""
     turns: Amount | None = None
     save: Save | None = None
 
@@ -239,23 +295,28 @@ class Clause(Frozen):
 
     @property
     def is_edge(self) -> bool:
-        """It changes the strike that it is in, and is laid on nobody."""
+        """Return whether it changes the strike that it is in, and is laid on nobody."""
         return isinstance(self.what, Edge) and not (self.next or self.turns or self.on == "self")
 
     @property
     def is_plain(self) -> bool:
+        """Return whether it has no chance, save or duration, and is not kept to the first target."""
         return not (self.chance or self.on == "first" or self.next or self.turns or self.save)
 
     def __str__(self) -> str:
-        words = (
-            f"{self.chance}%" if self.chance else "",
-            self.on,
-            str(self.what),
-            "next" * self.next,
-            f"for {self.turns}" if self.turns else "",
-            f"save {self.save}" if self.save else "",
-        )
-        return " ".join(filter(None, words))
+        words = []
+        if self.chance:
+            words.append(f"{self.chance}%")
+        if self.on:
+            words.append(self.on)
+        words.append(str(self.what))
+        if self.next:
+            words.append("next")
+        if self.turns:
+            words.append(f"for {self.turns}")
+        if self.save:
+            words.append(f"save {self.save}")
+        return " ".join(words)
 
 
 Effects = Annotated[tuple[Clause, ...], Field(max_length=MAX_CLAUSES, fail_fast=True)]
@@ -268,4 +329,4 @@ Left = Literal[
     "surprise", "targets", "tasks", "zone",
 ]  # fmt: skip
 LeftToGm = Annotated[tuple[Left, ...], Field(max_length=10)] | None
-"""What a description promises beyond its data. None where nobody has compared the two."""
+"""This lists what a description promises beyond its data. It is None where nobody has compared the two."""

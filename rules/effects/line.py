@@ -1,8 +1,8 @@
-"""A line of effects: read once into clauses, and written back as it would be typed."""
+"""This module reads a line of effects into clauses, and writes clauses back as they would be typed."""
 
 import re
-from collections.abc import Iterable
-from typing import Any, get_args
+from collections.abc import Container, Iterable
+from typing import Any, NamedTuple, get_args
 
 from pydantic import ValidationError
 
@@ -27,61 +27,102 @@ _ENDINGS = {
 _SAVE = re.compile(r"(?i)(?P<of>\D+?)(?: (?:dc |vs )?(?P<difficulty>[0-9]+)| ?(?P<sign>[+-]) ?(?P<by>[0-9]+))?")
 
 
+class _Ending(NamedTuple):
+    """An _Ending is a save, a duration or "next" that was found at the end of a clause."""
+
+    name: str
+    value: str
+    before: str
+    """This is the text that is left once the ending is taken off."""
+
+
 def _save(typed: str) -> Save:
-    if not (found := _SAVE.fullmatch(typed)):
+    """Read what follows the word "save". What cannot be read is given a blank name, which `Save` itself refuses."""
+    found = _SAVE.fullmatch(typed)
+    if not found:
         return Save(of="")
     if found["difficulty"]:
         return Save(of=stat_called(found["of"]) or "", number=int(found["difficulty"]))
-    return Save(of=attribute_name(found["of"]) or "", number=int(found["sign"] + found["by"]) if found["by"] else 0)
+    modifier = int(found["sign"] + found["by"]) if found["by"] else 0
+    return Save(of=attribute_name(found["of"]) or "", number=modifier)
 
 
 def _effect(typed: str) -> Effect:
+    """Read the effect in a clause whose beginning and endings have been taken off, or raise ValueError."""
     verb = "bonus" if typed.startswith(("+", "-")) else typed.partition(" ")[0].lower()
-    if (kind := _KINDS.get(verb)) is None:
+    kind = _KINDS.get(verb)
+    if kind is None:
         known = tr("Each begins with + or -, or with one of {names}.", names=", ".join(_VERBS))
         raise ValueError(
             tr("{verb} is no effect.{hint}", verb=verb or tr("That"), hint=suggestion(verb, _VERBS) or f" {known}")
         )
-    if not (found := re.fullmatch(kind.READ, typed, re.IGNORECASE)):
+    found = re.fullmatch(kind.READ, typed, re.IGNORECASE)
+    if not found:
         raise ValueError(tr("Write it like {example}.", example=tr(" or ").join(kind.EXAMPLE.split(" or "))))
-    given = {name: name in _FLAGS or value for name, value in found.groupdict().items() if value}
+    given: dict[str, Any] = {name: value for name, value in found.groupdict().items() if value}
+    for flag in _FLAGS:
+        if flag in given:
+            given[flag] = True
     # An upload waits with only the fields that it was given, and this one tells the kinds apart.
     return kind.model_validate({"do": verb, **given})
 
 
+def _find_ending(text: str, skipping: Container[str] = ()) -> _Ending | None:
+    """Find a save, a duration or "next" at the end of the text. The kinds in `skipping` are not looked for."""
+    for name, form in _ENDINGS.items():
+        if name in skipping:
+            continue
+        if found := form.search(text):
+            return _Ending(name, value=found[1], before=text[: found.start()])
+    return None
+
+
 def _in_english(typed: str) -> str:
-    """A condition's or a spell's name is left alone: after it, only a whole ending counts."""
+    """Put the words of a clause into English, whichever language they were typed in.
+
+    The name of a condition or a spell is left alone. After such a name, only a whole ending is translated.
+    """
     words = typed.split(" ")
     english = [typed_words("effects").get(fold(word), word) for word in words]
-    if (verb := next((at for at, word in enumerate(english) if word.lower() in ("mark", "inflict")), None)) is None:
+    verb_at = next((at for at, word in enumerate(english) if word.lower() in ("mark", "inflict")), None)
+    if verb_at is None:
         return " ".join(english)
     rest = " ".join(english)
-    while found := next(filter(None, (form.search(rest) for form in _ENDINGS.values())), None):
-        rest = rest[: found.start()]
-    end = max(verb + 2, len(rest.split(" ")))
-    return " ".join((*english[: verb + 1], *words[verb + 1 : end], *english[end:]))
+    ending = _find_ending(rest)
+    while ending:
+        rest = ending.before
+        ending = _find_ending(rest)
+    name_start = verb_at + 1
+    name_end = max(name_start + 1, len(rest.split(" ")))
+    return " ".join((*english[:name_start], *words[name_start:name_end], *english[name_end:]))
 
 
 def _clause(typed: str) -> Clause:
+    """Read one clause, in English. Its endings may come in any order, and each is read once."""
     beginning = _BEGINNING.match(typed)
     assert beginning
     given: dict[str, Any] = {name: value.lower() for name, value in beginning.groupdict().items() if value}
     rest = typed[beginning.end() :]
-    while ending := next(
-        ((name, found) for name, form in _ENDINGS.items() if name not in given and (found := form.search(rest))), None
-    ):
-        name, found = ending
-        given[name], rest = found[1], rest[: found.start()]
+    ending = _find_ending(rest)
+    while ending:
+        given[ending.name] = ending.value
+        rest = ending.before
+        ending = _find_ending(rest, skipping=given)
     save = _save(given.pop("save")) if "save" in given else None
     return Clause(what=_effect(rest), save=save, next=bool(given.pop("next", "")), **given)
 
 
-def _amounts(clause: Clause) -> str:
-    return f"{getattr(clause.what, 'amount', '')} {clause.turns}"
+def _uses_power(clause: Clause) -> bool:
+    """Return whether the clause's amount or its duration holds the word Power."""
+    amount = getattr(clause.what, "amount", None)
+    return POWER in (amount or "") or POWER in (clause.turns or "")
 
 
 def read(line: str, power: bool = False) -> tuple[Clause, ...]:
-    """With `power`, an amount may hold the word Power. "none" is no effects."""
+    """Read a line of effects into clauses, or refuse it with the reason.
+
+    With `power`, an amount may hold the word Power. The line "none" means no effects.
+    """
     if len(line) > LINE_LENGTH:
         raise Refusal("A line of effects has at most {line_length} characters. Shorten it.", line_length=LINE_LENGTH)
     pieces = [piece for piece in map(tidy, respelled(line).split(";")) if piece]
@@ -96,8 +137,8 @@ def read(line: str, power: bool = False) -> tuple[Clause, ...]:
     clauses = []
     for piece in pieces:
         try:
-            clauses.append(clause := _clause(_in_english(piece)))
-            if not power and POWER in _amounts(clause):
+            clause = _clause(_in_english(piece))
+            if not power and _uses_power(clause):
                 raise ValueError(tr("Only a Flux-psi skill has a Power: give a number or dice."))
         except ValueError as fault:
             why = explain(fault) if isinstance(fault, ValidationError) else fault
@@ -107,18 +148,24 @@ def read(line: str, power: bool = False) -> tuple[Clause, ...]:
                 piece=shortened(piece, 80),
                 why=why,
             ) from None
+        clauses.append(clause)
     return tuple(clauses)
 
 
 def written(effects: Iterable[Clause]) -> str:
+    """Write clauses as the line that would be typed for them."""
     return "; ".join(map(str, effects))
 
 
 def at_power(effects: Iterable[Clause], power: int) -> tuple[Clause, ...]:
-    def filled(amount: str | None) -> str | None:
-        return amount and amount.replace(POWER, str(max(1, min(MAX_POWER, power))))
-
-    def what(effect: Effect) -> Effect:
-        return effect.but(amount=filled(amount)) if (amount := getattr(effect, "amount", None)) else effect
-
-    return tuple(clause.but(what=what(clause.what), turns=filled(clause.turns)) for clause in effects)
+    """Return the clauses with that number, kept between 1 and MAX_POWER, in place of the word Power."""
+    number = str(max(1, min(MAX_POWER, power)))
+    filled = []
+    for clause in effects:
+        what, turns = clause.what, clause.turns
+        if amount := getattr(what, "amount", None):
+            what = what.but(amount=amount.replace(POWER, number))
+        if turns:
+            turns = turns.replace(POWER, number)
+        filled.append(clause.but(what=what, turns=turns))
+    return tuple(filled)

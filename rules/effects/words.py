@@ -1,56 +1,76 @@
-"""Effects in plain words."""
+"""This module describes effects and conditions in plain words."""
 
-from rules.combat.conditions import Condition
-from rules.effects.clauses import Clause, Effect, LeftToGm, Save
+from rules.combat.conditions import Condition, ConditionPart
+from rules.effects.clauses import Clause, Effect, LeftToGm
 from rules.wording import Said, phrase
 
 
 def effect_in_words(effect: Effect) -> Said:
+    """Describe what one effect does."""
     return phrase(f"effects.{effect.do}", **effect.figures)
 
 
-def _save_in_words(save: Save) -> Said | str:
-    return phrase("effects.stat_save", stat=save.stat, difficulty=str(save.number)) if save.stat else str(save)
+def _save_in_words(clause: Clause) -> Said | None:
+    """Describe a clause's save and what making it does, or return None if it has no save."""
+    save = clause.save
+    if save is None:
+        return None
+    roll: Said | str = str(save)
+    if save.stat:
+        roll = phrase("effects.stat_save", stat=save.stat, difficulty=str(save.number))
+    if clause.what.do == "half":
+        return phrase("effects.halving", save=roll)
+    return phrase("effects.avoiding", save=roll)
 
 
 def in_words(clause: Clause) -> Said:
-    turns, save = clause.turns, clause.save
-    counted = turns is not None and turns.isdecimal()
+    """Describe a clause: its effect, with its chance, whom it falls on, how long it lasts and its save."""
+    turns, dice = None, None
+    if clause.turns is not None and clause.turns.isdecimal():
+        turns = int(clause.turns)
+    else:
+        dice = clause.turns
     return phrase(
         "effects.clause",
         what=effect_in_words(clause.what),
         chance=clause.chance,
         on=clause.on,
         next=clause.next,
-        this_turn=turns == "0",
-        turns=int(turns or 0) or None if counted else None,
-        dice=None if counted else turns,
-        save=save
-        and phrase("effects.halving" if clause.what.do == "half" else "effects.avoiding", save=_save_in_words(save)),
+        this_turn=clause.turns == "0",
+        turns=turns or None,
+        dice=dice,
+        save=_save_in_words(clause),
+    )
+
+
+def _part_in_words(effect: Effect, part: ConditionPart, condition: Condition) -> Said:
+    """Describe one part of a condition. It gives its own turns only if the condition outlasts it."""
+    turns = None if part.turns == condition.turns else part.turns
+    return phrase(
+        "effects.clause",
+        what=effect_in_words(effect),
+        next=part.until == "attack",
+        this_turn=part.turns == 0,
+        turns=turns or None,
     )
 
 
 def condition_in_words(condition: Condition) -> tuple[Said, ...]:
-    """A part says when it ends only if the condition outlasts it."""
+    """Describe what a condition does, with one phrase for a state, or else one for each part that has an effect."""
     if condition.key:
-        return (
-            phrase("gurps.meaning", state=condition.key, points=condition.times if condition.key == "shock" else None),
-        )
-    return tuple(
-        phrase(
-            "effects.clause",
-            what=effect_in_words(part.what),
-            next=part.until == "attack",
-            this_turn=part.turns == 0,
-            turns=part.turns or None if part.turns != condition.turns else None,
-        )
-        for part in condition.parts
-        if part.what
-    )
+        points = condition.times if condition.key == "shock" else None
+        return (phrase("gurps.meaning", state=condition.key, points=points),)
+    return tuple(_part_in_words(part.what, part, condition) for part in condition.parts if part.what)
 
 
 def left_in_words(left: LeftToGm, described: bool) -> Said | None:
-    """What is for the GM to apply, of something with or without a description."""
-    if left is None:
-        return phrase("effects.the_rest") if described else None
-    return phrase("effects.left", left=left) if left else None
+    """Say what is left for the GM to apply, or return None if nothing is.
+
+    `described` is whether the spell, item or gear has a description. If nobody has compared that with its data, the GM
+    is told to apply the rest of it.
+    """
+    if left:
+        return phrase("effects.left", left=left)
+    if left is None and described:
+        return phrase("effects.the_rest")
+    return None

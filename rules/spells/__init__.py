@@ -1,1 +1,1 @@
-"""Arcanists and their spells: Reserve, Influx and concentration."""
+"""This package holds the rules of arcanists and their spells: Reserve, Influx and concentration."""

@@ -1,4 +1,4 @@
-"""An arcanist's figures and where they stand."""
+"""This module holds an arcanist's figures, their prepared spells and the state of their casting."""
 
 from collections.abc import Container
 from typing import Annotated, Self
@@ -20,15 +20,21 @@ CRYSTAL_MINUTES = 1
 MAX_TARGETS = 25
 
 Target = Phrase | Named
-"""A target: a character by key, or else the text that was typed."""
+"""A Target is a character, named by key, or else the text that was typed."""
 
 
 def rest_minutes(crystal: bool) -> int:
-    return CRYSTAL_MINUTES if crystal else MEDITATION_MINUTES
+    """Return how many minutes it takes to refill the Reserve, with a Flux Crystal or by meditation."""
+    if crystal:
+        return CRYSTAL_MINUTES
+    return MEDITATION_MINUTES
 
 
 class Concentration(Frozen):
-    """A spell being gathered. It keeps its own copy, so a change to the codex cannot strand it."""
+    """A Concentration is a spell that is being gathered.
+
+    It keeps its own copy of the spell, so that a change to the codex cannot strand it.
+    """
 
     spell: Spell
     gathered: Flux = 0
@@ -38,21 +44,27 @@ class Concentration(Frozen):
 
     @property
     def named(self) -> tuple[Named, ...]:
+        """Return the targets that are characters, and not typed text."""
         return tuple(aim for aim in self.targets if isinstance(aim, Named))
 
     def forgetting(self, keys: Container[str]) -> Self:
-        """An erased target keeps its place, since the first is struck differently from the rest."""
-        nobody = Named(key="", name=SOMEONE)
-        aims = tuple(nobody if isinstance(aim, Named) and aim.key in keys else aim for aim in self.targets)
-        return self.but(targets=aims)
+        """Return a copy in which the targets with those keys are nobody in particular.
+
+        An erased target keeps its place, since the first target is struck differently from the rest.
+        """
+        targets = list(self.targets)
+        for place, target in enumerate(targets):
+            if isinstance(target, Named) and target.key in keys:
+                targets[place] = Named(key="", name=SOMEONE)
+        return self.but(targets=tuple(targets))
 
 
 class Talents(Frozen):
-    """What an arcanist and a file of one have alike."""
+    """Talents are the figures that a stored arcanist and a file that describes one have in common."""
 
     intelligence: Level = 10
     dexterity: Level = 10
-    # None until given, so that a GURPS attribute can stand in: see Character.stat.
+    # These are None until they are given, so that a GURPS attribute can stand in: see Character.stat.
     force: Level | None = None
     constitution: Level | None = None
     perception: Level | None = None
@@ -63,12 +75,15 @@ class Talents(Frozen):
 
 
 class Arcanist(Talents):
+    """An Arcanist is the part of a character that casts spells from a Flux Reserve."""
+
     reserve: Flux = 20
     max_reserve: Flux = 20
     beyond_maximum: Flux | None = Field(default=None, exclude_if=lambda flux: flux is None)
-    """The Flux that a lower maximum cut off. It is None unless the maximum has changed on a partly spent Reserve.
+    """This is the Flux that a lower maximum cut off.
 
-    While it is set, which is until the next rest, a Reserve that only looks full is not filled to a higher maximum.
+    It is None unless the maximum has changed on a partly spent Reserve. While it is set, which is until the next rest,
+    a Reserve that only looks full is not filled to a higher maximum.
     """
     influx: Annotated[int, Field(ge=1, le=10_000)] = 5
     recovery: Flux = 2
@@ -80,9 +95,12 @@ class Arcanist(Talents):
 
     turn: int = 1
     mobilised: Annotated[int, Field(ge=0)] = 0
+    """This is the Flux that they have put into spells in this turn."""
     concentration: Concentration | None = None
     ready_on: Annotated[dict[Name, int], Field(max_length=MAX_SPELLS)] = {}
+    """This gives, for each spell on cooldown, the turn on which it can be cast again."""
     stable_on: int = 0
+    """Starting a heavy spell before this turn overloads them."""
     dazed: bool = False
 
     @model_validator(mode="after")
@@ -99,6 +117,7 @@ class Arcanist(Talents):
 
     @property
     def slots(self) -> int:
+        """Return how many spells they can have prepared."""
         return max(4, 2 + self.intelligence // 5) + self.bonus_slots
 
     @property
@@ -107,33 +126,39 @@ class Arcanist(Talents):
 
     @property
     def wits(self) -> int:
-        """Intelligence as it is this turn."""
+        """Return their Intelligence as it is in this turn, which is one lower while they are dazed."""
         return self.intelligence - self.dazed
 
     @property
     def influx_left(self) -> int:
+        """Return how much more Flux they can mobilise in this turn without a push."""
         return max(0, self.influx - self.mobilised)
 
     @property
     def push_left(self) -> int:
+        """Return the largest push that they can still make. A turn takes at most twice their Influx."""
         return max(0, min(self.influx, 2 * self.influx - self.mobilised))
 
     def is_heavy(self, spell: Spell) -> bool:
+        """Return whether the spell costs more than one turn's Influx."""
         return spell.cost > self.influx
 
     def would_overload(self, spell: Spell) -> bool:
+        """Return whether the spell is heavy, and they have not yet stabilised after their last heavy spell."""
         return self.is_heavy(spell) and self.turn < self.stable_on
 
     def casting_time(self, spell: Spell) -> int:
-        """In turns, from the start of one and with no push."""
+        """Return how many turns the spell takes to gather, from the start of a turn and with no push."""
         return max(1, -(-spell.cost // self.influx))
 
     def cooling(self, spell: str) -> int:
-        """Turns until a spell can be used again."""
-        name = match(spell, self.ready_on)
-        return self.ready_on[name] - self.turn if name else 0
+        """Return how many turns are left until a spell can be used again, which is 0 if it is ready."""
+        if name := match(spell, self.ready_on):
+            return self.ready_on[name] - self.turn
+        return 0
 
     def with_flux(self, change: int) -> Self:
+        """Return a copy whose Reserve has changed by that much, kept between 0 and its maximum."""
         return self.but(reserve=max(0, min(self.max_reserve, self.reserve + change)))
 
     def resized(self, max_reserve: int) -> Self:
@@ -147,20 +172,22 @@ class Arcanist(Talents):
         return self.but(max_reserve=max_reserve, reserve=min(left, max_reserve), beyond_maximum=beyond)
 
     def fitted(self) -> Self:
-        """With fewer slots, the spells prepared last drop out."""
+        """Return a copy with no more prepared spells than slots. The spells that were prepared last drop out."""
         return self.but(prepared=self.prepared[: self.slots])
 
     def after(self, turns: int) -> Self:
-        """At the start of a later turn."""
+        """Return the arcanist as they are at the start of the turn that comes that many turns later."""
         turn = self.turn + turns
         cooling = {name: ready for name, ready in self.ready_on.items() if ready > turn}
         return self.but(turn=turn, mobilised=0, dazed=False, ready_on=cooling)
 
     def rested(self, crystal: bool) -> Self:
-        return self.after(rest_minutes(crystal) * TURNS_A_MINUTE).with_flux(self.max_reserve).but(beyond_maximum=None)
+        """Return the arcanist after a rest, with its turns passed and their Reserve full."""
+        later = self.after(rest_minutes(crystal) * TURNS_A_MINUTE)
+        return later.with_flux(self.max_reserve).but(beyond_maximum=None)
 
     def renewed(self) -> Self:
-        """As if they had never cast."""
+        """Return the arcanist as they would be if they had never cast a spell."""
         return self.but(
             reserve=self.max_reserve,
             beyond_maximum=None,
@@ -173,14 +200,18 @@ class Arcanist(Talents):
 
     @property
     def swappable(self) -> tuple[str, ...]:
-        """The prepared spells, but for one that is being gathered."""
-        busy = self.concentration and match(self.concentration.spell.name, self.prepared)
-        return tuple(name for name in self.prepared if name != busy)
+        """Return the names of the prepared spells, except for one that is being gathered."""
+        if self.concentration is None:
+            return self.prepared
+        gathering = match(self.concentration.spell.name, self.prepared)
+        return tuple(name for name in self.prepared if name != gathering)
 
     def may_use(self, spell: Spell, access: Access) -> bool:
+        """Return whether the spell is one that can be cast, and their affinities meet its requirements."""
         return spell.player_castable and spell.requirements.met_by(self.affinities, access)
 
     def require_access(self, spell: Spell, access: Access) -> None:
+        """Refuse a spell that only other spells inflict, or whose requirements their affinities do not meet."""
         if not spell.player_castable:
             raise Refusal(
                 "{spell} is only inflicted by other spells.", "See what is open in `/spell list`.", spell=spell.name
@@ -198,6 +229,10 @@ class Arcanist(Talents):
             )
 
     def preparing(self, spell: Spell, access: Access) -> Self:
+        """Return a copy with the spell prepared.
+
+        Refuse if it is already prepared, if they may not use it, or if no slot is free.
+        """
         if match(spell.name, self.prepared):
             raise Refusal("{spell} is already prepared.", "Use it with `/cast`.", spell=spell.name)
         self.require_access(spell, access)
@@ -210,5 +245,6 @@ class Arcanist(Talents):
         return self.but(prepared=(*self.prepared, spell.name))
 
     def without(self, spell: str) -> Self:
+        """Return a copy in which the spell of that name is not prepared."""
         name = match(spell, self.prepared)
         return self.but(prepared=tuple(other for other in self.prepared if other != name))

@@ -1,4 +1,7 @@
-"""A new edition of a codex entry laid over the old. The file wins where it has changed; a GM's edits stay otherwise."""
+"""This module lays a new edition of a codex entry over the old one.
+
+The file wins wherever it has changed. Everywhere else, a GM's edits stay.
+"""
 
 from hashlib import blake2s
 from typing import Generic, NamedTuple, TypeVar
@@ -14,21 +17,25 @@ Entry = TypeVar("Entry", Spell, Gear, Item)
 
 RECORD = "imported"
 _WITH = {"per_turn": "damage"}
-"""Fields that are one figure."""
+"""Each of these fields counts as one figure together with the field that it maps to."""
 
 
 class Edition(NamedTuple, Generic[Entry]):
+    """An Edition is a codex entry as it was, if there was one, and as an upload would leave it."""
+
     old: Entry | None
     new: Entry
     kept: tuple[str, ...] = ()
-    """The fields in which the GM's edit stands against the file."""
+    """These are the fields in which the GM's edit stands against the file."""
 
     @property
     def changed(self) -> bool:
+        """Return whether the upload changes an existing entry in anything but its record of digests."""
         return self.old is not None and self.old.but(imported=self.new.imported) != self.new
 
 
 def _digests(entry: Entry) -> dict[str, str]:
+    """Return a short digest of each figure of the entry that is not at its default."""
     figures: dict[str, list[object]] = {}
     for name, value in entry.model_dump(exclude={RECORD}, exclude_defaults=True).items():
         figures.setdefault(_WITH.get(name, name), []).append(value)
@@ -36,11 +43,21 @@ def _digests(entry: Entry) -> dict[str, str]:
 
 
 def _record(digests: dict[str, str]) -> str:
+    """Write digests as the text that an entry keeps in `imported`."""
     return " ".join(f"{name}={digest}" for name, digest in digests.items())
 
 
+def _read_record(record: str) -> dict[str, str]:
+    """Read the digests back from the text that `_record` wrote."""
+    digests = {}
+    for word in record.split():
+        name, _, digest = word.partition("=")
+        digests[name] = digest
+    return digests
+
+
 def came_from(old: Spell, text: Spell) -> bool:
-    """Whether a spell with no record was imported from this entry, and is no mere namesake."""
+    """Return whether a spell with no record was imported from this entry, and does not merely share its name."""
     return old.description == text.description or old.requirements == text.requirements
 
 
@@ -49,26 +66,36 @@ def _deals_damage(clause: Clause) -> bool:
 
 
 def laid_over(old: Entry | None, new: Entry, text: Entry | None = None) -> Edition[Entry]:
-    """`text` is the entry as it read before uploads left a record, and stands in for one."""
+    """Lay a file's entry over the codex's, keeping each edit of a GM's to a figure that the file has not changed.
+
+    `text` is the entry as it would have been read by an upload that left no record. It stands in for the record if
+    `old` has none.
+    """
     in_file = _digests(new)
     new = new.but(imported=_record(in_file))
-    if old is None or not (old.imported or text):
+    if old is None:
         return Edition(old, new)
-    if text and not old.imported:
-        last = unchanged = _digests(text)
+    if old.imported:
+        last_upload, this_upload = _read_record(old.imported), in_file
+    elif text:
+        last_upload = this_upload = _digests(text)
     else:
-        last, unchanged = (
-            {name: digest for name, _, digest in (one.partition("=") for one in old.imported.split())},
-            in_file,
-        )
-    now = _digests(old)
-    figures = {name: _WITH.get(name, name) for name in type(new).model_fields if name not in (RECORD, "ranked")}
-    edited = {one for one in figures.values() if now.get(one) != last.get(one) == unchanged.get(one)}
-    edits = {name: getattr(old, name) for name, figure in figures.items() if figure in edited}
-    if edited & {"description", "effects"}:
+        return Edition(old, new)
+
+    in_codex = _digests(old)
+    figure_of = {name: _WITH.get(name, name) for name in type(new).model_fields if name not in (RECORD, "ranked")}
+    edited = []
+    for figure in dict.fromkeys(figure_of.values()):
+        gm_changed_it = in_codex.get(figure) != last_upload.get(figure)
+        file_changed_it = this_upload.get(figure) != last_upload.get(figure)
+        if gm_changed_it and not file_changed_it:
+            edited.append(figure)
+
+    edits = {name: getattr(old, name) for name, figure in figure_of.items() if figure in edited}
+    if "description" in edited or "effects" in edited:
         edits["left"] = old.left
     if "damage" in edited and "damage" not in in_file and "effects" not in edited:
         # The GM made up for damage that was not read, and it is not to be dealt twice.
         edits["effects"] = tuple(clause for clause in new.effects if not _deals_damage(clause))
-    kept = (one for one in dict.fromkeys(figures.values()) if one in edited and now.get(one) != in_file.get(one))
-    return Edition(old, new.but(**edits), tuple(one for one in kept if one != "left"))
+    kept = tuple(figure for figure in edited if figure != "left" and in_codex.get(figure) != in_file.get(figure))
+    return Edition(old, new.but(**edits), kept)

@@ -1,4 +1,4 @@
-"""Spells, their Schools and Types, and who may learn them."""
+"""This module defines spells, their Schools and Types, and who may learn them."""
 
 from collections.abc import Mapping
 from operator import not_
@@ -16,8 +16,11 @@ from rules.text import Name, Phrase, Prose, fingerprint, fold
 from rules.wording import term
 
 MAX_SPELLS = 5000
+MAX_FLUX = 10_000
+_COMPARED = ("description", "effects", "damage", "per_turn", "area", "condition", "duration")
+"""These fields hold a spell's description and what it does, which are compared to fill in its `left`."""
 
-# Each with the French that the published game's files use in every language.
+# Each name comes with the French that the published game's files use in every language.
 SCHOOLS = {
     "Aerokinetic": "aérocinétique",
     "Ballistic": "balistique",
@@ -54,22 +57,25 @@ _ENGLISH = {fold(word): english for english, french in (SCHOOLS | TYPES).items()
 
 
 def affinity_name(typed: str) -> str:
-    """The one spelling of a School or Type. A School of the GM's own invention is kept, capitalised."""
+    """Return the one stored spelling of a School or Type. A School of the GM's own invention is kept, capitalised."""
     return _ENGLISH.get(fold(typed), typed.capitalize())
 
 
 def shown_affinity(name: str) -> str:
+    """Return the name of a School or Type in the language that is being spoken."""
     return term("codex.affinities", name)
 
 
 def _school(typed: str) -> str:
-    if (name := affinity_name(typed)) in TYPES:
+    name = affinity_name(typed)
+    if name in TYPES:
         raise ValueError(tr("{name} is a Type, not a School", name=shown_affinity(name)))
     return name
 
 
 def _type(typed: str) -> str:
-    if (name := affinity_name(typed)) not in TYPES:
+    name = affinity_name(typed)
+    if name not in TYPES:
         raise ValueError(
             tr("{typed} is not a Type: use one of {names}", typed=typed, names=", ".join(map(shown_affinity, TYPES)))
         )
@@ -77,11 +83,12 @@ def _type(typed: str) -> str:
 
 
 Level = Annotated[int, Field(ge=0, le=1000)]
-MAX_FLUX = 10_000
 Flux = Annotated[int, Field(ge=0, le=MAX_FLUX)]
 
 
 class Requirements(NamedTuple):
+    """Requirements are the least affinities that a spell asks for: in a School, in a Type, or in the two added up."""
+
     school: str
     type: str
     school_min: int | None
@@ -89,6 +96,11 @@ class Requirements(NamedTuple):
     combined_min: int | None
 
     def met_by(self, affinities: Mapping[str, int], access: Access) -> bool:
+        """Return whether these affinities are enough.
+
+        Meeting the combined minimum always is. Otherwise `access` says whether one of the single minimums will do, or
+        all are needed.
+        """
         school, kind = affinities.get(self.school, 0), affinities.get(self.type, 0)
         singles = [
             have >= need for have, need in ((school, self.school_min), (kind, self.type_min)) if need is not None
@@ -97,9 +109,12 @@ class Requirements(NamedTuple):
             return True
         if not singles:
             return self.combined_min is None
-        return any(singles) if access == "any" else all(singles)
+        if access == "any":
+            return any(singles)
+        return all(singles)
 
     def text(self, access: Access) -> str:
+        """Describe the requirements in words."""
         school, kind = shown_affinity(self.school), shown_affinity(self.type)
         pairs = ((school, self.school_min), (kind, self.type_min))
         gap = tr(" or ") if access == "any" else tr(" and ")
@@ -109,14 +124,17 @@ class Requirements(NamedTuple):
 
 
 def without_zeros(fields: Mapping[str, Any]) -> dict[str, Any]:
-    """A minimum given as 0 is no minimum. Kept, anyone would meet it, and the others would count for nothing."""
-    return {name: value or None if name.endswith("_min") else value for name, value in fields.items()}
+    """Return a spell's fields with each minimum of 0 turned into no minimum.
 
-
-_COMPARED = ("description", "effects", "damage", "per_turn", "area", "condition", "duration")
+    If it were kept, anyone would meet it, and the other minimums would count for nothing.
+    """
+    zeros = {name: None for name, value in fields.items() if name.endswith("_min") and not value}
+    return {**fields, **zeros}
 
 
 class Spell(Frozen):
+    """A Spell is an arcanotech spell as a campaign's codex describes it."""
+
     name: Name
     school: Annotated[Name, AfterValidator(_school)]
     type: Annotated[Name, AfterValidator(_type)]
@@ -127,48 +145,53 @@ class Spell(Frozen):
     combined_min: Level | None = None
     required_school: Annotated[Name, AfterValidator(_school)] | None = Field(default=None, exclude_if=not_)
     required_type: Annotated[Name, AfterValidator(_type)] | None = Field(default=None, exclude_if=not_)
-    """The School and the Type whose affinities the minimums ask for, where those are not its own."""
+    """These two are the School and the Type whose affinities the minimums ask for, where those are not its own."""
     description: Prose = ""
 
     damage: Phrase = ""
-    """Dice, as in "2d6+3" or "+2d6" (added to a weapon's). Any other text is only shown."""
+    """This is dice, as in "2d6+3", or "+2d6" to add to a weapon's. Any other text is only shown."""
     per_turn: bool = False
     area: Phrase = ""
     resist: Resist = ""
     condition: Literal["", "control", "hinder"] = ""
     duration: Phrase = ""
-    """Turns, as a number or dice."""
+    """This is how many turns it lasts, as a number or dice."""
     effects: Effects = ()
     left: LeftToGm = None
     player_castable: bool = True
-    """False for what only other spells inflict."""
+    """This is false for a spell that only other spells inflict."""
     ranked: Phrase = ""
-    """Its series and level, by which the published game's sheets ask for it, if that is not its name."""
+    """This is its series and level, by which the published game's sheets ask for it, if that is not its name."""
     imported: Prose = ""
-    """A word for each field as the last upload gave it, which tells a GM's edits from the file's changes."""
+    """This holds a digest of each field as the last upload gave it, to tell a GM's edits from the file's changes."""
 
     @property
     def key(self) -> str:
         return fingerprint(self.name)
 
     def over(self, old: "Spell | None") -> "Spell":
-        """Whichever fields this spell was given, laid over the codex's spell of that name."""
+        """Lay the fields that this spell was given over `old`, which is the codex's spell of that name, if any."""
         given = {name: value for name, value in self if name in self.model_fields_set}
         if old is None:
             return Spell(**without_zeros(given))
-        return old.edited(
-            {name: value for name, value in given.items() if name == "left" or value != getattr(old, name)}
-        )
+        changes = {name: value for name, value in given.items() if name == "left" or value != getattr(old, name)}
+        return old.edited(changes)
 
     def edited(self, fields: Mapping[str, Any]) -> "Spell":
-        """Once its words or its doings change, nobody has compared the two, unless `fields` say so."""
+        """Return a copy with these fields changed.
+
+        Once its description or what it does has changed, nobody has compared the two. So `left` is cleared, unless
+        `fields` give it.
+        """
         new = self.but(**without_zeros(fields))
         same = all(getattr(new, name) == getattr(self, name) for name in _COMPARED)
-        return new if same or "left" in fields else new.but(left=None)
+        if same or "left" in fields:
+            return new
+        return new.but(left=None)
 
     @property
     def bad_figures(self) -> dict[str, str]:
-        """By field, those that are neither dice nor a number, or are below zero."""
+        """Return, by field, the figures that are neither dice nor a number, or that are below zero."""
         figures = {"damage": self.damage, "area": self.area, "duration": self.duration}
         return {name: text for name, text in figures.items() if text and amount_in(text)[:1] in ("", "-")}
 

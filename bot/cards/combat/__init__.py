@@ -1,1 +1,1 @@
-"""A fight's cards: turns, defences, conditions and menus."""
+"""This package draws a fight's cards: turns, defences, conditions and menus."""

@@ -1,4 +1,4 @@
-"""The menus behind a turn card's buttons, and behind a defence's Other."""
+"""This module draws the forms that are opened by a turn card's buttons, and by a defence's Other button."""
 
 from itertools import islice
 from typing import get_args
@@ -30,25 +30,23 @@ def _modifier() -> Blank:
 
 
 def target_option(name: str, one: Character) -> Option:
-    return Option(
-        name,
-        targets.handle(one),
-        term("combat.looks", health(one)).capitalize()
-        if one.npc
-        else tr("HP {hp:,}/{max_hp:,}", hp=one.hp, max_hp=one.max_hp),
-    )
+    """Draw a target as a menu's option. It shows the HP of a player's character, but only how hurt an NPC looks."""
+    if one.npc:
+        state = term("combat.looks", health(one)).capitalize()
+    else:
+        state = tr("HP {hp:,}/{max_hp:,}", hp=one.hp, max_hp=one.max_hp)
+    return Option(name, targets.handle(one), state)
 
 
 def target_menus(options: list[Option], many: bool) -> list[Blank]:
+    """Spread the targets over as many as two menus. With `many`, any number of them may be picked."""
     first, rest = options[:A_MENU], options[A_MENU : 2 * A_MENU]
     # One choice needs no choosing, but a spell may be meant for nobody.
-    first = [first[0]._replace(chosen=True)] if len(first) == 1 and not many else first
-    menus = zip(
-        TARGET_MENUS,
-        (tr("Targets") if many else tr("Target"), tr("More targets") if many else tr("Or one of these")),
-        (first, rest),
-        strict=True,
-    )
+    if len(first) == 1 and not many:
+        first = [first[0]._replace(chosen=True)]
+    first_label = tr("Targets") if many else tr("Target")
+    second_label = tr("More targets") if many else tr("Or one of these")
+    menus = zip(TARGET_MENUS, (first_label, second_label), (first, rest), strict=True)
     return [
         Blank(name, label, required=not (many or rest), options=tuple(some), many=many)
         for name, label, some in menus
@@ -58,26 +56,27 @@ def target_menus(options: list[Option], many: bool) -> list[Blank]:
 
 def _attack(one: Attack, chosen: bool) -> Option:
     roll = str(word(one.stat)) if one.stat else tr("Skill {level}", level=one.level)
-    return Option(
-        one.name, fingerprint(one.name), stack(roll, one.damage, tr("ranged") * one.ranged, gap=" · "), chosen
-    )
+    ranged = tr("ranged") if one.ranged else ""
+    return Option(one.name, fingerprint(one.name), stack(roll, one.damage, ranged, gap=" · "), chosen)
 
 
 def _manoeuvre(name: str, chosen: bool = False) -> Option:
     return Option(term("gurps.manoeuvres", name), name, term("gurps.choices", name), chosen)
 
 
+def _location(name: tactics.HitLocation) -> Option:
+    to_hit = 0 if name == "random" else LOCATIONS[name].to_hit
+    return Option(term("gurps.locations", name), name, tr("{value} to hit", value=to_hit))
+
+
 def _tactics_blanks(one_menu: bool) -> list[Blank]:
-    """A form has five fields, so the numbers share one, and so do the menus if the targets take two."""
+    """Draw the fields for the choices of a GURPS attack.
+
+    A form has only five fields, so the numbers share one. With `one_menu`, which is for when the targets take two
+    fields, the manoeuvre and the location share one too.
+    """
     manoeuvres = tuple(map(_manoeuvre, get_args(tactics.Manoeuvre)))
-    locations = tuple(
-        Option(
-            term("gurps.locations", name),
-            name,
-            tr("{value} to hit", value=LOCATIONS[name].to_hit if name in LOCATIONS else 0),
-        )
-        for name in get_args(tactics.HitLocation)
-    )
+    locations = tuple(map(_location, get_args(tactics.HitLocation)))
     numbers = Blank(
         "modifier", tr("Modifier, range, shots, deceptive"), placeholder=tr("-2, range 20, shots 3"), length=80
     )
@@ -91,50 +90,55 @@ def _tactics_blanks(one_menu: bool) -> list[Blank]:
 
 
 def manoeuvre_form(scene: Scene, character: Character) -> Form:
+    """Draw the form for choosing a stance in place of an attack."""
     stances = tactics.stances(lookup.fighter(scene, character))
-    options = tuple(_manoeuvre(name, len(stances) == 1) for name in stances)
+    options = tuple(_manoeuvre(name, chosen=len(stances) == 1) for name in stances)
     blank = Blank("name", tr("In place of an attack. It ends the turn"), required=True, options=options)
     return Form(tr("{character} manoeuvres", character=shortened(character.name, 33)), (blank,))
 
 
 def defence_form(scene: Scene, target: Character, blow: Blow) -> Form:
-    if not (levels := gurps.defences(lookup.fighter(scene, target), blow.strike)):
+    """Draw the form for choosing a defence, a retreat and a modifier. Refuse if the target has no defence left."""
+    levels = gurps.defences(lookup.fighter(scene, target), blow.strike)
+    if not levels:
         raise Refusal("{target} has no defence left against that. Press No defence.", target=target.name)
     best = max(levels, key=levels.__getitem__)
-    options = tuple(Option(f"{gurps.called(name)} {level}", name, "", name == best) for name, level in levels.items())
+    options = tuple(
+        Option(f"{gurps.called(name)} {level}", name, chosen=name == best) for name, level in levels.items()
+    )
     retreat = Blank(
         "retreat", tr("Retreat"), options=(Option(tr("Retreat"), "yes", tr("+3 to Dodge, or +1 to Parry or Block")),)
     )
-    return Form(
-        tr("{target} defends", target=shortened(target.name, 36)),
-        (
-            Blank("defence", tr_in("active", "Defence"), required=True, options=options),
-            *([retreat] if gurps.can_retreat(target, blow.strike) else ()),
-            _modifier()._replace(placeholder=tr("-2 from the side")),
-        ),
-    )
+    title = tr("{target} defends", target=shortened(target.name, 36))
+    blanks = [Blank("defence", tr_in("active", "Defence"), required=True, options=options)]
+    if gurps.can_retreat(target, blow.strike):
+        blanks.append(retreat)
+    blanks.append(_modifier()._replace(placeholder=tr("-2 from the side")))
+    return Form(title, tuple(blanks))
 
 
 def attack_form(scene: Scene, attacker: Character) -> Form:
+    """Draw the form for an attack's target, weapon and modifier.
+
+    It also offers tactics if any of the attacker's attacks is a GURPS one.
+    """
     weapons = {fingerprint(one.name): one for one in attacks.ready(scene, attacker)}
-    options = tuple(_attack(one, not place) for place, one in enumerate(islice(weapons.values(), A_MENU)))
+    options = tuple(_attack(one, chosen=place == 0) for place, one in enumerate(islice(weapons.values(), A_MENU)))
     others = [
         target_option(name, one)
         for name, one in completions.in_reach(scene, attacker).items()
         if one.key != attacker.key
     ]
-    using = Blank(
-        "using",
-        tr("With") if len(weapons) <= A_MENU else tr("With (/attack has the rest)"),
-        required=True,
-        options=options,
-    )
-    menus = target_menus(others, False)
-    rest = [_modifier()] if all(one.stat for one in weapons.values()) else _tactics_blanks(len(menus) > 1)
+    label = tr("With") if len(weapons) <= A_MENU else tr("With (/attack has the rest)")
+    using = Blank("using", label, required=True, options=options)
+    menus = target_menus(others, many=False)
+    only_arcanotech = all(one.stat for one in weapons.values())
+    rest = [_modifier()] if only_arcanotech else _tactics_blanks(one_menu=len(menus) > 1)
     return Form(tr("{attacker} attacks", attacker=shortened(attacker.name, 36)), (*menus, using, *rest))
 
 
 def volley_form(scene: Scene, encounter: Encounter) -> Form:
+    """Draw the form for choosing whom a run of NPCs attacks. The players' characters are picked to begin with."""
     npc = volley.leader(scene, encounter)
     run = {one.key for one in volley.run_from(scene, encounter, npc)}
     options = [
@@ -146,28 +150,27 @@ def volley_form(scene: Scene, encounter: Encounter) -> Form:
         raise Refusal("Nobody is left for them to attack.", "End the turn, or the fight with `/combat end`.")
     blank = Blank("targets", tr("Targets, taken in turn"), options=tuple(options[:A_MENU]), many=True)
     name, more = shortened(npc.name, 24), len(run) - 1
-    title = (
-        tr("{name} and {more} more attack", name=name, more=more) if more else tr("{attacker} attacks", attacker=name)
-    )
+    if more:
+        title = tr("{name} and {more} more attack", name=name, more=more)
+    else:
+        title = tr("{attacker} attacks", attacker=name)
     return Form(title, (blank,))
 
 
 def _spell(caster: Character, spell: Spell) -> Option:
     arcanist = caster.as_arcanist()
     warnings, turns = completions.warnings(arcanist, spell), arcanist.casting_time(spell)
-    facts = (
-        f"⚠ {', '.join(warnings)}" if warnings else "",
-        price(spell),
-        counted(turns, "turn") if turns > 1 else "",
-        effect(spell),
-    )
-    return Option(spell.name, spell.key, stack(*facts, gap=" · "))
+    warning = f"⚠ {', '.join(warnings)}" if warnings else ""
+    time = counted(turns, "turn") if turns > 1 else ""
+    return Option(spell.name, spell.key, stack(warning, price(spell), time, effect(spell), gap=" · "))
 
 
 def cast_form(scene: Scene, caster: Character) -> Form:
+    """Draw the form for casting a spell, or for pushing the one that is being gathered. Refuse if there is neither."""
     arcanist = caster.as_arcanist()
     options = [_spell(caster, spell) for spell in islice(completions.castable(scene, caster), A_MENU - 1)]
-    if (casting := arcanist.concentration) and arcanist.push_left:
+    casting = arcanist.concentration
+    if casting and arcanist.push_left:
         progress = tr(
             "Gathering, {gathered}/{cost}: give a push to hurry it", gathered=casting.gathered, cost=casting.spell.cost
         )
@@ -178,18 +181,18 @@ def cast_form(scene: Scene, caster: Character) -> Form:
             "Reserve. Attack, or end the turn to recover.",
             caster=caster.name,
         )
-    options = [options[0]._replace(chosen=True)] if len(options) == 1 else options
-    influx = (
-        tr("{influx_left} Influx left", influx_left=arcanist.influx_left)
-        if arcanist.influx_left
-        else tr("this turn's Influx is used up")
-    )
+    if len(options) == 1:
+        options = [options[0]._replace(chosen=True)]
+    if arcanist.influx_left:
+        influx = tr("{influx_left} Influx left", influx_left=arcanist.influx_left)
+    else:
+        influx = tr("this turn's Influx is used up")
     reach = [target_option(name, one) for name, one in completions.in_reach(scene, caster).items()]
     return Form(
         tr("{caster} casts", caster=shortened(caster.name, 38)),
         (
             Blank("spell", tr("Spell ({influx})", influx=influx), required=True, options=tuple(options)),
-            *target_menus(reach, True),
+            *target_menus(reach, many=True),
             Blank("push", tr("Push past Influx, which overloads"), placeholder="0"),
             _modifier(),
         ),

@@ -1,1 +1,1 @@
-"""Encounters, one to a channel, and all that is done in them."""
+"""This package runs encounters, of which a channel has at most one, and all that is done in them."""

@@ -1,7 +1,8 @@
-"""Beginning and ending an encounter, and who is in it."""
+"""This module begins and ends an encounter, and changes who is in it."""
 
 from collections.abc import Container, Iterator
 from itertools import count as counting
+from typing import NamedTuple
 
 from bot.play.characters import sizes
 from bot.play.characters.lifecycle import MAX_NPCS
@@ -23,11 +24,20 @@ from rules.combat.encounter import (
     speed_among,
 )
 from rules.dice import Throw
-from rules.notes import say
+from rules.notes import Note, say
 from rules.text import fold, tidy
 
 
+class _Arrival(NamedTuple):
+    """An _Arrival is the initiative that someone joins with, and the note that tells of it."""
+
+    initiative: float
+    note: Note
+    rejoins: bool = False
+
+
 def start(scene: Scene) -> Encounter:
+    """Begin an empty encounter in this channel. Refuse if the channel already has one."""
     if encounter := lookup.at_site(scene):
         raise Refusal(
             "This channel already has an encounter.",
@@ -41,7 +51,7 @@ def start(scene: Scene) -> Encounter:
 
 
 def show(scene: Scene, afresh: bool) -> Encounter:
-    """Bring the tracker back if it is gone, or post it anew."""
+    """Bring the tracker back if it is gone. With `afresh`, post it anew in any case."""
     encounter = lookup.here(scene)
     card = Pending(what="card", kind="encounter", key=encounter.key, channel=encounter.site)
     scene.to_send.append(card.but(fresh=afresh, check=not afresh))
@@ -49,6 +59,10 @@ def show(scene: Scene, afresh: bool) -> Encounter:
 
 
 def require_room(scene: Scene, encounter: Encounter, more: int) -> None:
+    """Refuse to add that many combatants if the encounter, or a player's share of it, would be over its limit.
+
+    For a player, hidden NPCs are not counted.
+    """
     there = encounter.keys if scene.is_gm else encounter.in_view
     if len(there) + more > MAX_COMBATANTS:
         raise Refusal(
@@ -67,13 +81,38 @@ def require_room(scene: Scene, encounter: Encounter, more: int) -> None:
 
 
 def _tidy(initiative: float) -> float:
-    return int(initiative) if initiative == int(initiative) else round(initiative, 3)
+    """Return an initiative as a whole number if it is one, and otherwise rounded to three decimals."""
+    if initiative == int(initiative):
+        return int(initiative)
+    return round(initiative, 3)
+
+
+def _arrival(scene: Scene, encounter: Encounter, character: Character, given: float | None) -> _Arrival:
+    """Find a newcomer's initiative.
+
+    Someone who rejoins has the one that they left with. Anyone else has the one that was given, or else their Basic
+    Speed or a roll.
+    """
+    earlier = dict(encounter.leavers).get(character.key)
+    if earlier is not None:
+        return _Arrival(earlier, say("combat.rejoins", given=earlier), rejoins=True)
+    if given is not None:
+        initiative = _tidy(given)
+        return _Arrival(initiative, say("combat.joins", given=initiative))
+    found = initiative_of(lookup.fighter(scene, character), scene.die)
+    if isinstance(found, Throw):
+        return _Arrival(_tidy(found.total), say("combat.joins").but(roll=found))
+    speed = _tidy(found)
+    return _Arrival(speed, say("combat.joins", speed=speed))
 
 
 def join(
     scene: Scene, encounter: Encounter, character: Character, given: float | None, copy_of: str | None = None
 ) -> None:
-    """A copy has the key of its original in `copy_of`, which finds nobody if it was made on the spot."""
+    """Put a character into the encounter, at the initiative `given` if there is one.
+
+    For a copy, `copy_of` is the key of its original. That key finds nobody if the copy was made on the spot.
+    """
     if character.encounter:
         raise Refusal(
             "{character} is already in an encounter.",
@@ -83,27 +122,22 @@ def join(
             key=character.encounter,
         )
     require_room(scene, encounter, 1)
-    if (before := dict(encounter.leavers).get(character.key)) is not None:
-        total, note = before, say("combat.rejoins", given=before)
-    elif isinstance(
-        found := initiative_of(lookup.fighter(scene, character), scene.die) if given is None else given, Throw
-    ):
-        total, note = _tidy(found.total), say("combat.joins").but(roll=found)
-    else:
-        total = _tidy(found)
-        note = say("combat.joins", speed=total) if given is None else say("combat.joins", given=total)
-    hidden = scene.tell(character, note).public is None
-    made = {} if copy_of is None else {"extra": True, "made_as": character.name, "original": copy_of}
-    total, boost = max(-MAX_INITIATIVE, min(MAX_INITIATIVE, total)), boost_of(character)
-    combatant = Combatant(key=character.key, initiative=total, boost=boost, hidden=hidden, **made)
+    arrival = _arrival(scene, encounter, character, given)
+    hidden = scene.tell(character, arrival.note).public is None
+    as_copy = {}
+    if copy_of is not None:
+        as_copy = {"extra": True, "made_as": character.name, "original": copy_of}
+    initiative = max(-MAX_INITIATIVE, min(MAX_INITIATIVE, arrival.initiative))
+    combatant = Combatant(key=character.key, initiative=initiative, boost=boost_of(character), hidden=hidden, **as_copy)
     scene.things.put(encounter.joined_by(combatant))
     roster.acted(scene, character, encounter=encounter.key)
-    if before is not None and not character.npc:
+    if arrival.rejoins and not character.npc:
         # They may have rested, or changed their sheet, where this table could not see.
         scene.tell(character, outside.standing(character))
 
 
 def _release(scene: Scene, combatant: Combatant) -> None:
+    """Free a combatant's character from the encounter, or delete it if it is a copy that is not to be kept."""
     character = scene.things.need(Character, combatant.key)
     # No player's action deletes an NPC.
     if combatant.extra and scene.is_gm and not (character.attempt or copies.is_kept(scene, combatant, character)):
@@ -115,37 +149,55 @@ def _release(scene: Scene, combatant: Combatant) -> None:
 
 
 def _without(scene: Scene, encounter: Encounter, keys: list[str]) -> Encounter:
+    """Drop those combatants and store the encounter. If one of them was up, the turn passes on."""
     after = encounter
     for key in keys:
         after = after.dropping(key)
-    return turns.pass_on(scene, after, encounter) if encounter.current in keys else scene.things.put(after)
+    if encounter.current in keys:
+        return turns.pass_on(scene, after, encounter)
+    return scene.things.put(after)
 
 
 def take_out(scene: Scene, encounter: Encounter, key: str) -> Encounter:
-    """For a character who is being erased: no spell that fires from now on may name them."""
+    """Remove a character who is being erased, so that no spell that fires from now on can name them."""
     for other in lookup.present(scene, encounter).values():
-        if (arcanist := other.arcanist) and (casting := arcanist.concentration):
-            scene.things.put(other.but(arcanist=arcanist.but(concentration=casting.forgetting({key}))))
+        arcanist = other.arcanist
+        if arcanist and arcanist.concentration:
+            casting = arcanist.concentration.forgetting({key})
+            scene.things.put(other.but(arcanist=arcanist.but(concentration=casting)))
     # Theirs may have been the last defence that a turn was waiting for.
     return turns.finish_if_due(scene, _without(scene, encounter, [key]).key)
 
 
 def _send_away(scene: Scene, encounter: Encounter, leaving: list[Combatant], hidden: bool | None) -> Encounter | None:
+    """Take those combatants out, once the blows that await their defences are settled.
+
+    Return the encounter if this passed the turn on, and otherwise None.
+    """
     keys = [one.key for one in leaving]
     encounter = strikes.settle(scene, encounter, keys)
     for combatant in leaving:
-        character, encounter = scene.things.need(Character, combatant.key), encounter.remembering(combatant)
-        scene.tell(character, say("combat.leaves"), unseen=combatant.hidden if hidden is None else hidden)
-        roster.acted(scene, turns.end(scene, character) if encounter.current == character.key else character)
+        character = scene.things.need(Character, combatant.key)
+        encounter = encounter.remembering(combatant)
+        unseen = combatant.hidden if hidden is None else hidden
+        scene.tell(character, say("combat.leaves"), unseen=unseen)
+        if encounter.current == character.key:
+            character = turns.end(scene, character)
+        roster.acted(scene, character)
         _release(scene, combatant)
     after = _without(scene, encounter, keys)
     # Theirs may have been the last defence that a turn was waiting for.
     passed = encounter.current in keys or (after.ending and not after.blows)
-    return turns.finish_if_due(scene, after.key) if passed and after.combatants else None
+    if passed and after.combatants:
+        return turns.finish_if_due(scene, after.key)
+    return None
 
 
 def leave(scene: Scene, character: Character, hidden: bool | None = None) -> Encounter | None:
-    """Returns the encounter if this passed the turn on. An NPC leaves as seen as it was, unless `hidden` is given."""
+    """Take a character out of their encounter, and return the encounter if this passed the turn on.
+
+    The table is told of an NPC's leaving only if it could see that NPC, unless `hidden` says otherwise.
+    """
     if not character.encounter:
         raise Refusal("{character} is in no encounter.", "Join one with `/combat join`.", character=character.name)
     encounter = lookup.go_to(scene, character.encounter)
@@ -153,20 +205,23 @@ def leave(scene: Scene, character: Character, hidden: bool | None = None) -> Enc
 
 
 def clear(scene: Scene, encounter: Encounter, player: int) -> Encounter | None:
-    """Take out all of one member's characters."""
+    """Take out all of one member's characters, and return the encounter if this passed the turn on."""
     if player != scene.caller.user and not lookup.runs(scene, encounter):
         scene.require_gm()
     present = lookup.present(scene, encounter)
-    if not (theirs := [one for one in encounter.combatants if present[one.key].owner == player]):
+    theirs = [one for one in encounter.combatants if present[one.key].owner == player]
+    if not theirs:
         raise Refusal("That member has no character in this encounter.", "See who is in it with `/combat show`.")
     return _send_away(scene, encounter, theirs, None)
 
 
 def combatant_called(scene: Scene, encounter: Encounter, name: str) -> tuple[Combatant, Character]:
+    """Return the combatant of that name with their character. Refuse if they are not in this encounter."""
     name = copies.meant(scene, name)
     found = [one for one in roster.called(scene, name) if one.encounter == encounter.key]
     character = found[0] if len(found) == 1 else roster.named(scene, name)
-    if (combatant := encounter.combatant(character.key)) is None:
+    combatant = encounter.combatant(character.key)
+    if combatant is None:
         raise Refusal(
             "{character} is not in this encounter.",
             "Bring them in with `/combat join` or `/combat add`.",
@@ -176,7 +231,7 @@ def combatant_called(scene: Scene, encounter: Encounter, name: str) -> tuple[Com
 
 
 def _out_of_sight(character: Character) -> Character:
-    """What they began in public goes on unseen."""
+    """Return the character with any spell or channelling that they began in public now going on unseen."""
     arcanist, fluxon = character.arcanist, character.fluxon
     if arcanist and arcanist.concentration:
         arcanist = arcanist.but(concentration=arcanist.concentration.but(unseen=True))
@@ -197,14 +252,18 @@ def _renumber(scene: Scene, character: Character, name: str) -> Character:
 
 
 def _hidden_copies(scene: Scene, encounter: Encounter) -> dict[str, Character]:
-    """Return them by folded name."""
+    """Return the encounter's hidden copies by their folded names."""
     present = lookup.present(scene, encounter)
     return {fold(present[one.key].name): present[one.key] for one in encounter.combatants if one.extra and one.hidden}
 
 
 def _give_lowest_number(scene: Scene, revealed: Character) -> Character:
-    """A copy that the table first sees as Goblin 4 would give three others away, so it trades numbers with them."""
-    if revealed.known or (stem := copies.unnumbered(revealed.name)) == revealed.name:
+    """Give a copy that is being revealed the lowest number that the table has not seen.
+
+    A copy that the table first sees as Goblin 4 would give three others away, so it trades numbers with them.
+    """
+    stem = copies.unnumbered(revealed.name)
+    if revealed.known or stem == revealed.name:
         return revealed
     hidden = _hidden_copies(scene, scene.things.need(Encounter, revealed.encounter))
     hidden = {name: one for name, one in hidden.items() if not one.known}
@@ -220,6 +279,10 @@ def _give_lowest_number(scene: Scene, revealed: Character) -> Character:
 def edit(
     scene: Scene, encounter: Encounter, name: str, initiative: float | None, hidden: bool | None, keep: bool | None
 ) -> None:
+    """Let a GM change a combatant's initiative, whether they are hidden, or whether a copy is kept.
+
+    Whatever is None is left as it is.
+    """
     scene.require_gm()
     before, character = combatant_called(scene, encounter, name)
     if hidden and not character.npc:
@@ -231,7 +294,9 @@ def edit(
         raise Refusal(
             "{character} is no copy, and outlives the encounter anyway. Leave keep out.", character=character.name
         )
-    after = before.but(**given(initiative=None if initiative is None else _tidy(initiative), hidden=hidden, keep=keep))
+    if initiative is not None:
+        initiative = _tidy(initiative)
+    after = before.but(**given(initiative=initiative, hidden=hidden, keep=keep))
     if after == before:
         raise Refusal(
             "That changes nothing about {character}. Give a new initiative, or change hidden or keep.",
@@ -242,16 +307,19 @@ def edit(
     if before.hidden and not after.hidden and after.extra and copies.is_as_made(after, character):
         character = _give_lowest_number(scene, character)
     if after.hidden != before.hidden:
-        scene.tell(character, say("combat.concealed" if after.hidden else "combat.revealed"), unseen=False)
+        note = say("combat.concealed") if after.hidden else say("combat.revealed")
+        scene.tell(character, note, unseen=False)
     if after.initiative != before.initiative:
         scene.tell(character, say("combat.moved", given=after.initiative), unseen=before.hidden or after.hidden)
     if after.keep != before.keep:
-        scene.confide(character, say("combat.to_keep" if after.keep else "combat.to_drop"))
+        note = say("combat.to_keep") if after.keep else say("combat.to_drop")
+        scene.confide(character, note)
     if after.hidden:
         scene.things.put(_out_of_sight(character))
 
 
 def _sum_up(scene: Scene, character: Character) -> None:
+    """Tell how a combatant stands as the fight ends: their health, and the conditions that will outlast it."""
     conditions = [one.called for one in character.fighting.at_peace().conditions if not one.unseen]
     figures = {"hp": character.hp, "max_hp": character.max_hp}
     telling.tell(
@@ -260,7 +328,10 @@ def _sum_up(scene: Scene, character: Character) -> None:
 
 
 def _require_own_fight(scene: Scene, encounter: Encounter) -> None:
-    """A player ends only what they began among players. Hidden NPCs do not count: a refusal would give them away."""
+    """Refuse to let a player end a fight, unless they began it, it is among players and no defence is awaited.
+
+    Hidden NPCs do not count, since a refusal would give them away.
+    """
     present = lookup.present(scene, encounter)
     if encounter.by_gm or any(present[key].npc for key in encounter.in_view):
         raise Refusal(
@@ -271,7 +342,19 @@ def _require_own_fight(scene: Scene, encounter: Encounter) -> None:
     turns.require_defended(scene, encounter)
 
 
+def _tell_if_still_casting(scene: Scene, combatant: Combatant) -> None:
+    """Tell of a spell that a combatant who outlasts the encounter is still gathering."""
+    character = scene.things.peek(Character, combatant.key)
+    if character is None or character.arcanist is None:
+        return
+    if casting := character.arcanist.concentration:
+        note = say("casting.still", spell=casting.spell.name)
+        progress = casting.gathered, casting.spell.cost
+        scene.tell(character, note, unseen=casting.unseen or combatant.hidden, progress=progress)
+
+
 def end(scene: Scene, encounter: Encounter) -> None:
+    """End the encounter, tell how everyone stands, and release them. Blows that await a defence lapse."""
     if not scene.is_gm:
         _require_own_fight(scene, encounter)
     scene.tell(None, say("combat.over", rounds=encounter.round_in_view or None))
@@ -282,16 +365,15 @@ def end(scene: Scene, encounter: Encounter) -> None:
         scene.tell(present[key], say("combat.lapsed"))
     for combatant in encounter.combatants:
         _release(scene, combatant)
-        stays = scene.things.peek(Character, combatant.key)
-        if stays and stays.arcanist and (casting := stays.arcanist.concentration):
-            note = say("casting.still", spell=casting.spell.name)
-            scene.tell(
-                stays, note, unseen=casting.unseen or combatant.hidden, progress=(casting.gathered, casting.spell.cost)
-            )
+        _tell_if_still_casting(scene, combatant)
     scene.things.drop(encounter)
 
 
 def _model(scene: Scene, encounter: Encounter, name: str, hp: int | None) -> Character:
+    """Return the character to make copies from: the NPC of that name, or else a plain one made on the spot.
+
+    Refuse the name of a player's character.
+    """
     namesakes = roster.called(scene, name)
     if original := next((one for one in namesakes if one.npc), None):
         return copies.fresh(original, hp)
@@ -303,12 +385,14 @@ def _model(scene: Scene, encounter: Encounter, name: str, hp: int | None) -> Cha
         )
     speed = speed_among(lookup.present(scene, encounter).values())
     plain = Character(key=copies.UNSTORED, owner=0, name=tidy(name), basic_speed=speed)
-    plain = plain.with_max_hp(hp) if hp else plain
+    if hp:
+        plain = plain.with_max_hp(hp)
     scene.confide(None, say("combat.plain", name=plain.name, hp=plain.hp))
     return plain
 
 
 def _numbered(name: str, taken: Container[str]) -> Iterator[str]:
+    """Yield the name with each number from 1 up, skipping the names whose folded form is in `taken`."""
     names = (f"{copies.stem(name)} {number}" for number in counting(1))
     return (one for one in names if fold(one) not in taken)
 
@@ -323,6 +407,7 @@ def add(
     hidden: bool,
     called: str | None = None,
 ) -> None:
+    """Let a GM add copies of the NPC of that name, or plain enemies if there is no such NPC."""
     scene.require_gm()
     add_copies(scene, encounter, _model(scene, encounter, name, hp), count, initiative, hidden, called)
 
@@ -336,7 +421,10 @@ def add_copies(
     hidden: bool,
     called: str | None,
 ) -> None:
-    """One alone who is given a name of their own goes without a number."""
+    """Make numbered copies of `model`, and put them into the encounter.
+
+    A single copy that is `called` by a name that nobody else has goes without a number.
+    """
     require_room(scene, encounter, count)
     if scene.things.count(Character, 0) + count > MAX_NPCS:
         raise Refusal(
@@ -345,11 +433,13 @@ def add_copies(
             max_npcs=MAX_NPCS,
         )
     scene.discreet = True
-    model = model if called is None else model.but(name=called)
+    if called is not None:
+        model = model.but(name=called)
     # A gap in the numbers would give hidden copies away, so they yield theirs to those that are seen.
     lurking = _hidden_copies(scene, encounter)
     taken = {fold(one.label) for one in scene.things.listed(Character, owner=0)}
-    free = _numbered(model.name, taken if hidden else taken - lurking.keys())
+    unavailable = taken if hidden else taken - lurking.keys()
+    free = _numbered(model.name, unavailable)
     alone = called is not None and count == 1 and not roster.called(scene, model.name)
     names = [model.name] if alone else [next(free) for _ in range(count)]
     spare = _numbered(model.name, taken | set(map(fold, names)))

@@ -1,4 +1,4 @@
-"""Where each encounter is played, and bringing one to another channel."""
+"""This module finds where each encounter is played, and brings one to another channel."""
 
 from typing import NamedTuple
 
@@ -16,11 +16,13 @@ from rules.wording import colon
 
 
 class Fight(NamedTuple):
+    """A Fight is an encounter as a GM picks it from a list, with the channel that it is played in."""
+
     encounter: Encounter
     channel: int
-    """Zero if it has none."""
+    """This is zero if the encounter has no channel."""
     label: str
-    """For a GM, since it names hidden NPCs."""
+    """This is only for a GM to see, since it names hidden NPCs."""
 
 
 def _title(encounter: Encounter) -> str:
@@ -28,24 +30,28 @@ def _title(encounter: Encounter) -> str:
 
 
 def fights(scene: Scene) -> list[Fight]:
+    """List all the campaign's encounters for a GM."""
     scene.require_gm()
 
     def label(encounter: Encounter) -> str:
         names = ", ".join(one.name for one in lookup.present(scene, encounter).values()) or tr("nobody yet")
         title = _title(encounter)
-        title = tr("{title}, round {round}", title=title, round=encounter.round) if encounter.round else title
+        if encounter.round:
+            title = tr("{title}, round {round}", title=title, round=encounter.round)
         return shortened(f"{title}{colon()} {names}", 100)
 
     return [Fight(one, lookup.home(scene, one), label(one)) for one in scene.things.all(Encounter)]
 
 
 def elsewhere(scene: Scene) -> list[Fight]:
-    """Those with no channel come first."""
+    """List the encounters that are not in this channel. Those with no channel come first."""
     return sorted((one for one in fights(scene) if one.channel != scene.site), key=lambda one: bool(one.channel))
 
 
 def _chosen(scene: Scene, typed: str | None) -> Fight:
-    if not (every := fights(scene)):
+    """Return the encounter that was typed, or else the only one that can be meant. Refuse if there is not just one."""
+    every = fights(scene)
+    if not every:
         raise Refusal("This campaign has no encounter to move.", "Begin one with `/combat start`.")
     if typed is None:
         meant = elsewhere(scene) or every
@@ -57,20 +63,23 @@ def _chosen(scene: Scene, typed: str | None) -> Fight:
         ]
         meant = meant or [one for one in every if fold(typed) in fold(one.label)]
     if len(meant) != 1:
-        cause = (
-            tr("That could be any of {number} encounters.", number=len(meant))
-            if meant
-            else tr("No encounter goes by that.")
-        )
+        if meant:
+            cause = tr("That could be any of {number} encounters.", number=len(meant))
+        else:
+            cause = tr("No encounter goes by that.")
         raise Refusal("{cause} Give encounter, and pick one from the list as you type.", cause=cause)
     return meant[0]
 
 
 def move(scene: Scene, typed: str | None) -> Fight:
-    """Returns it as it was. Like a binding, a move is taken back by another, and not by undo."""
+    """Bring an encounter to this channel, and return it with the channel that it had before.
+
+    Like a binding, a move is taken back by another move, and not by undo.
+    """
     fight = _chosen(scene, typed)
     encounter, things = fight.encounter, scene.things
-    if not (already := fight.channel == scene.site):
+    already = fight.channel == scene.site
+    if not already:
         if lookup.at_site(scene):
             raise Refusal(
                 "This channel has an encounter already.", "End it with `/combat end`, or use another channel."
@@ -84,5 +93,8 @@ def move(scene: Scene, typed: str | None) -> Fight:
 
 
 def leave_word(scene: Scene, channel: int, card: str) -> None:
-    """Owed by no interaction, so that nobody is warned if the channel is gone."""
+    """Queue a card for the channel that an encounter has left.
+
+    No interaction owes it, so nobody is warned if that channel is gone.
+    """
     outbox.owe(scene.things.db, scene.things.campaign, 0, Pending(what="post", channel=channel, body=card))

@@ -1,4 +1,4 @@
-"""Telling a fight's table of what was done to its combatants from another channel, or while they were away."""
+"""This module tells a fight's table what was done to its combatants from another channel, or while they were away."""
 
 from bot.play.combat import lookup
 from bot.play.combat.tracker import shows_change
@@ -18,7 +18,9 @@ def standing(character: Character) -> Note:
         figures |= {"reserve": character.arcanist.reserve, "max_reserve": character.arcanist.max_reserve}
     note = say(FROM_OUTSIDE, health=harm.health(character), conditions=conditions, **figures)
     note = note.but(who=character.key, name=character.name)
-    return note.veiled() if character.npc else note
+    if character.npc:
+        return note.veiled()
+    return note
 
 
 def news_for_fights(scene: Scene) -> dict[int, list[Note]]:

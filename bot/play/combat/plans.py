@@ -1,4 +1,4 @@
-"""Keeping an encounter's enemies as a plan, and starting an encounter from one."""
+"""This module saves an encounter's enemies as a prepared fight, and starts an encounter from one."""
 
 from collections.abc import Iterable, Sequence
 from itertools import groupby
@@ -18,13 +18,16 @@ from rules.text import fingerprint, suggestion, tidy
 
 
 def names(scene: Scene, typed: str, _: str | None) -> Choices:
+    """Suggest the names of prepared fights to a GM who is typing one."""
     scene.require_gm()
     return among(typed, (one.label for one in scene.things.listed(FightPlan)))
 
 
 def named(scene: Scene, name: str) -> FightPlan:
+    """Return the prepared fight of that name to a GM. Refuse if there is none."""
     scene.require_gm()
-    if (plan := scene.things.get(FightPlan, fingerprint(name))) is None:
+    plan = scene.things.get(FightPlan, fingerprint(name))
+    if plan is None:
         hint = suggestion(name, (one.label for one in scene.things.listed(FightPlan)))
         raise Refusal(
             "No prepared fight is called {name}.{hint}",
@@ -36,6 +39,7 @@ def named(scene: Scene, name: str) -> FightPlan:
 
 
 def require_room(scene: Scene, plans: Iterable[FightPlan]) -> None:
+    """Refuse these plans if the new ones among them would take the campaign over its limit."""
     new = sum(scene.things.peek(FightPlan, one.key) is None for one in plans)
     if scene.things.count(FightPlan) + new > MAX_PLANS:
         raise Refusal(
@@ -46,6 +50,10 @@ def require_room(scene: Scene, plans: Iterable[FightPlan]) -> None:
 
 
 def _as_planned(scene: Scene, combatant: Combatant, character: Character) -> Enemies:
+    """Describe one NPC of an encounter as a line of a plan.
+
+    It is an NPC in person, a copy of an NPC, or else a copy with no original, whose sheet the plan keeps.
+    """
     if not combatant.extra:
         itself = Enemies(called=character.name, npc=character.key, names=(character.name,), copied=False)
         return itself.but(hidden=combatant.hidden)
@@ -57,7 +65,10 @@ def _as_planned(scene: Scene, combatant: Combatant, character: Character) -> Ene
 
 
 def save(scene: Scene, name: str) -> FightPlan:
-    """One of that name is replaced, but for its tactics."""
+    """Save the NPCs of the encounter here as a prepared fight.
+
+    One of the same name is replaced, but its tactics stay.
+    """
     scene.require_gm()
     encounter = lookup.here(scene)
     present = lookup.present(scene, encounter)
@@ -66,32 +77,43 @@ def save(scene: Scene, name: str) -> FightPlan:
         raise Refusal("This encounter has no enemies to keep.", "Bring some in with `/combat add` first.")
     enemies = [one.but(count=len(list(alike))) for one, alike in groupby(sorted(each, key=each.index))]
     old = scene.things.get(FightPlan, fingerprint(name))
-    plan = FightPlan(name=name, enemies=enemies, tactics=old.tactics if old else "")
+    tactics = old.tactics if old else ""
+    plan = FightPlan(name=name, enemies=enemies, tactics=tactics)
     require_room(scene, [plan])
     scene.confide(None, say("plans.saved", name=plan.name, replaced=bool(old)))
     return scene.things.put(plan)
 
 
 def remove(scene: Scene, name: str) -> None:
-    scene.things.drop(plan := named(scene, name))
+    """Delete the prepared fight of that name."""
+    plan = named(scene, name)
+    scene.things.drop(plan)
     scene.confide(None, say("plans.removed", name=plan.name))
 
 
 def _model(scene: Scene, enemies: Enemies) -> Character | None:
+    """Return the sheet or the NPC that these enemies are made from, or None if the campaign lacks it."""
     if enemies.sheet:
         return enemies.sheet
-    found = scene.things.peek(Character, enemies.npc), *(one for n in enemies.names for one in roster.called(scene, n))
-    return next((one for one in found if one and one.npc), None)
+    candidates = [scene.things.peek(Character, enemies.npc)]
+    for name in enemies.names:
+        candidates += roster.called(scene, name)
+    return next((one for one in candidates if one and one.npc), None)
 
 
 def missing(scene: Scene, plans: Sequence[FightPlan]) -> list[str]:
-    """The NPCs that these need and the campaign lacks."""
-    lacking = (one for plan in plans for one in plan.enemies if not _model(scene, one))
-    return list(dict.fromkeys(one.names[-1] if one.names else one.called for one in lacking))
+    """Return the names of the NPCs that these plans need and the campaign lacks."""
+    lacking = []
+    for plan in plans:
+        for enemies in plan.enemies:
+            if not _model(scene, enemies):
+                name = enemies.names[-1] if enemies.names else enemies.called
+                lacking.append(name)
+    return list(dict.fromkeys(lacking))
 
 
 def take(scene: Scene, plans: Sequence[FightPlan]) -> None:
-    """From a file."""
+    """Store the plans that a file gave, and tell the GM of any NPCs that they need and the campaign lacks."""
     for plan in plans:
         scene.things.put(plan)
     scene.confide(None, say("plans.imported", count=len(plans)))
@@ -100,6 +122,7 @@ def take(scene: Scene, plans: Sequence[FightPlan]) -> None:
 
 
 def start(scene: Scene, plan: FightPlan) -> Encounter:
+    """Begin an encounter here with a plan's enemies in it. Refuse if the campaign lacks an NPC that it needs."""
     scene.require_gm()
     if lacking := missing(scene, [plan]):
         raise Refusal(
@@ -108,9 +131,13 @@ def start(scene: Scene, plan: FightPlan) -> Encounter:
             plan=plan.name,
             names=", ".join(lacking[:10]),
         )
-    key, scene.discreet = joining.start(scene).key, True
+    key = joining.start(scene).key
+    scene.discreet = True
     # All are found first, so that none is taken for a copy that has just been given its name.
-    for enemies, model in [(one, model) for one in plan.enemies if (model := _model(scene, one))]:
+    models = [_model(scene, enemies) for enemies in plan.enemies]
+    for enemies, model in zip(plan.enemies, models, strict=True):
+        if model is None:
+            continue
         encounter = scene.things.need(Encounter, key)
         if enemies.copied:
             model = copies.fresh(model, enemies.hp)

@@ -1,1 +1,1 @@
-"""Casting, and a campaign's codex."""
+"""This package casts spells and looks after a campaign's codex."""

@@ -1,4 +1,4 @@
-"""Bringing a file's spells, gear, feats and items into the codex."""
+"""This module brings a file's spells, gear, feats, items and prepared fights into the campaign."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -29,45 +29,64 @@ from rules.wording import Said, phrase
 
 @dataclass(frozen=True)
 class Plan:
+    """A Plan is what importing a file would do to the codex, worked out before anything is stored."""
+
     spells: list[Edition[Spell]]
     gear: list[Edition[Gear]]
     items: list[Edition[Item]]
     fights: list[tuple[FightPlan | None, FightPlan]]
-    """New or changed, each after what it replaces."""
+    """These are the prepared fights that are new or changed, as pairs of the stored one, if any, and the file's."""
 
     @property
     def kept(self) -> list[Edition[Any]]:
-        """Those in which a GM's edit stands."""
+        """Return the editions in which a GM's edit stands against the file."""
         editions: list[Edition[Any]] = [*self.spells, *self.gear, *self.items]
         return [one for one in editions if one.kept]
 
     @property
     def seal(self) -> str:
-        """Confirm carries this, so that it never changes anything but what was shown."""
+        """Return a checksum of the changes.
+
+        Confirm carries it, so that it never changes anything but what was shown.
+        """
         shown = news(self.spells), news(self.gear), news(self.items), self.kept, self.fights
         return str(crc32(to_json(shown)))
 
 
 def news(editions: Sequence[Edition[Entry]]) -> list[Edition[Entry]]:
+    """Return the editions that add an entry or change one."""
     return [one for one in editions if one.old is None or one.changed]
 
 
 def _spell(scene: Scene, new: Spell, published: bool, text: Spell | None) -> Edition[Spell]:
+    """Work out what one of a file's spells does to the codex.
+
+    A file in the published game's format gives each spell whole. Any other changes only the fields that it gives.
+    """
     old = scene.things.peek(Spell, new.key)
     if not published:
         return Edition(old, new.over(old))
-    text = text and text.over(None)
-    return laid_over(old, new.over(None), text if old and text and came_from(old, text) else None)
+    if text:
+        text = text.over(None)
+    if old and text and came_from(old, text):
+        return laid_over(old, new.over(None), text)
+    return laid_over(old, new.over(None))
+
+
+def _changed_fights(scene: Scene, fights: Sequence[FightPlan]) -> list[tuple[FightPlan | None, FightPlan]]:
+    pairs = [(scene.things.peek(FightPlan, new.key), new) for new in fights]
+    return [(old, new) for old, new in pairs if old != new]
 
 
 def plan(scene: Scene, read: CodexFile) -> Plan:
+    """Work out, for a GM, what importing the file would change. Refuse if the campaign has no room for it."""
     scene.require_gm()
     peek, texts = scene.things.peek, {one.key: one for one in read.as_text}
     planned = Plan(
         [_spell(scene, new, read.published, texts.get(new.key)) for new in read.spells],
         [laid_over(peek(Gear, new.key), new) for new in read.gear],
         [laid_over(peek(Item, new.key), new) for new in read.items],
-        [(old, new) for new in read.fights if (old := peek(FightPlan, new.key)) != new],
+        _changed_fights(scene, read.fights),
     )
     plans.require_room(scene, read.fights)
     for model, editions in ((Spell, planned.spells), (Gear, planned.gear), (Item, planned.items)):
@@ -76,7 +95,7 @@ def plan(scene: Scene, read: CodexFile) -> Plan:
 
 
 def doubts(scene: Scene, planned: Plan) -> list[Said]:
-    """What a file's spells say that the bot will not be able to do."""
+    """Return warnings about what the file's spells say that the bot will not be able to do."""
     spells = [one.new for one in news(planned.spells)]
     coming = {one.key for one in spells}
     lists = {
@@ -93,6 +112,7 @@ def doubts(scene: Scene, planned: Plan) -> list[Said]:
 
 
 def carry_out(scene: Scene, read: CodexFile) -> None:
+    """Store what the file changes, and tell the GM what was imported."""
     planned = plan(scene, read)
     pieces = [one.new for one in news(planned.gear)]
     counts = {
@@ -112,23 +132,35 @@ def carry_out(scene: Scene, read: CodexFile) -> None:
         if one.old != one.new:
             scene.things.put(one.new)
     spells = [one.new for one in planned.spells if one.old != one.new]
-    codex.store(scene, spells, bool(spells))
-    for note in unarmed(scene, scene.things.owned(Character, 0)) if read.published else ():
-        scene.confide(None, note)
+    codex.store(scene, spells, added=bool(spells))
+    if read.published:
+        for note in unarmed(scene, scene.things.owned(Character, 0)):
+            scene.confide(None, note)
 
 
 def _hurts(fighter: Fighter, spell: Spell | None) -> bool:
-    strike = spell and of_spell(fighter, spell)
-    return bool(strike and (strike.damage or any(isinstance(one.what, Hurt) for one in strike.effects)))
+    """Return whether the spell deals damage when this fighter casts it."""
+    strike = of_spell(fighter, spell) if spell else None
+    if strike is None:
+        return False
+    return bool(strike.damage) or any(isinstance(one.what, Hurt) for one in strike.effects)
 
 
 def unarmed(scene: Scene, characters: Sequence[Character]) -> list[Note]:
-    """Which of these are NPCs with no attack, apart from those of them who have a spell that deals damage."""
+    """Return notes that name the NPCs among these characters who have no attack.
+
+    Those who have a spell that deals damage are named in a note of their own.
+    """
     spell = codex.Codex(scene).spell
-    fighters = [fighter for one in characters if one.npc and not (fighter := lookup.fighter(scene, one)).attacks]
+    npcs = [lookup.fighter(scene, one) for one in characters if one.npc]
     lists: dict[str, list[Character]] = {"codex.unarmed": [], "codex.spells_only": []}
-    for fighter in fighters:
-        prepared = arcanist.prepared if (arcanist := fighter.character.arcanist) else ()
-        casts = any(_hurts(fighter, spell(name)) for name in prepared)
-        lists["codex.spells_only" if casts else "codex.unarmed"].append(fighter.character)
+    for fighter in npcs:
+        if fighter.attacks:
+            continue
+        arcanist = fighter.character.arcanist
+        prepared = arcanist.prepared if arcanist else ()
+        if any(_hurts(fighter, spell(name)) for name in prepared):
+            lists["codex.spells_only"].append(fighter.character)
+        else:
+            lists["codex.unarmed"].append(fighter.character)
     return [say(what, **some("names", list(map(roster.ref, who)), 30)) for what, who in lists.items() if who]
