@@ -230,7 +230,7 @@ class _Reading:
         if first and len(typed) < first.end() and (base := base_called(first["base"])):
             reader.take(_BASED_FIRST)
             return self._rebased(self._target(), base)
-        figure = self.sheet.figures[names[0]] if self.sheet and names else None
+        figure = self.sheet.figure(names[0]) if self.sheet and names else None
         if not names and (level := reader.take(_LEVEL)):
             return Skill(parts=((word("target"), int(level["level"])),))
         if names and (filler := _FILLER.match(start, len(typed))):

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import TypeVar
@@ -27,7 +27,11 @@ from rules.wording import phrase
 Figure = Skill | Stat | str
 """Text is a saved roll or some damage, to be read in its turn."""
 
+_Section = Mapping[str, Figure | int]
+"""A section is one part of a sheet, by name. A number is a level, which becomes a Skill only when it is asked for."""
+
 Checked = TypeVar("Checked", bound=Skill | Stat)
+T = TypeVar("T")
 
 DEFENCES = ("Dodge", "Parry", "Block")
 BASES = ("ST", "DX", "IQ", "HT", "Per", "Will")
@@ -60,7 +64,8 @@ _SEPARATOR = re.compile(r"[ _(),:'.]|-(?=[^\W\d])")
 _BRACKETS = re.compile(r"\(.*\)")
 
 
-def _loose(folded: str) -> str:
+def _without_punctuation(folded: str) -> str:
+    """Return a folded name without spaces, punctuation or tech level: "guns/tl8 (rifle)" gives "gunsrifle"."""
     return _SEPARATOR.sub("", _TECH_LEVEL.sub("", folded))
 
 
@@ -92,10 +97,50 @@ def _gurps_names(stat: str) -> list[str]:
     return [other for name in _IN_PLACE_OF.get(stat, ()) for other in (fold(name), *_OTHER_NAMES.get(name, ()))]
 
 
-# Every roll reads all of a sheet's names, which seldom change.
 @lru_cache(maxsize=4096)
 def _key(name: str) -> str:
     return fold(respelled(name))
+
+
+# A sheet is loaded afresh for every roll, but its names seldom change. So both indexes are cached by those names.
+@lru_cache(maxsize=128)
+def _exact_index(names: tuple[str, ...]) -> Mapping[str, str]:
+    """Return the names by their keys. Of two names with one key, the earlier counts."""
+    return _earliest((_key(name), name) for name in names)
+
+
+@lru_cache(maxsize=32)
+def _near_indexes(names: tuple[str, ...], *, arcanist: bool) -> Sequence[Mapping[str, Sequence[str]]]:
+    """Return an index of the names for each inexact way of typing one, with the closest way first.
+
+    A name may be typed without its punctuation, as another name for the same thing, without its brackets, as only what
+    is in its brackets, or, for an arcanist's stat, as the GURPS figure that it is rolled in place of.
+    """
+    indexes: list[dict[str, list[str]]] = [defaultdict(list) for _ in range(5)]
+    for name in names:
+        folded = _key(name)
+        other_names = [*_OTHER_NAMES.get(name, ()), *_in_other_languages(name)]
+        if folded.startswith(("flux ", "flux-")):
+            other_names.append(folded[len("flux ") :])
+        ways = (
+            spellings(folded) if folded in STATS else [folded],
+            other_names,
+            [_BRACKETS.sub("", folded)],
+            [folded.partition("(")[2]] if folded.endswith(")") else [],
+            _gurps_names(name) if arcanist else [],
+        )
+        for index, way in zip(indexes, ways, strict=True):
+            for typed in way:
+                index[_without_punctuation(typed)].append(name)
+    return [dict(index) for index in indexes]
+
+
+def _earliest(pairs: Iterable[tuple[str, T]]) -> dict[str, T]:
+    """Return the pairs as a dictionary, keeping the first value of a repeated key."""
+    found: dict[str, T] = {}
+    for key, value in pairs:
+        found.setdefault(key, value)
+    return found
 
 
 def _dice_of(attack: Attack, character: Character) -> str:
@@ -108,13 +153,19 @@ def _dice_of(attack: Attack, character: Character) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _skill(name: str, level: int, defence: bool = False) -> Skill:
+def _skill(name: str, level: int, *, defence: bool = False) -> Skill:
     return Skill(label=name, parts=((name, level),), defence=defence, from_sheet=True, tests=name)
+
+
+def _as_figure(name: str, listed: Figure | int) -> Figure:
+    return _skill(name, listed, defence=name in DEFENCES) if isinstance(listed, int) else listed
 
 
 class Rollables:
     def __init__(self, character: Character, gear: Callable[[str], Gear | None] = lambda _: None) -> None:
         self.character, self._gear = character, gear
+        self._found: dict[str, tuple[str, Figure] | None] = {}
+        self._all_indexed: list[tuple[Mapping[str, str], _Section]] | None = None
 
     @cached_property
     def _fighter(self) -> Fighter:
@@ -170,84 +221,111 @@ class Rollables:
                 parts = power_parts(fluxon.channelling, (name, character.skills[name]))
                 yield name, Skill(label=name, parts=parts, psi=True, from_sheet=True, tests=name)
 
-    def _listed(self) -> Iterator[tuple[str, Figure]]:
-        """Of two with one name, the earlier counts."""
-        character = self.character
-        yield from self._flux()
-        if arcanist := character.arcanist:
+    def _stats(self) -> Iterator[tuple[str, Figure]]:
+        """Yield an arcanist's stats. Perception is left out if they have no such stat of their own, but have Per."""
+        if arcanist := self.character.arcanist:
             for stat in STATS:
-                if stat != "perception" or arcanist.perception is not None or "Per" not in character.attributes:
+                if stat != "perception" or arcanist.perception is not None or "Per" not in self.character.attributes:
                     yield stat.title(), self.stat(stat)
-        speed = {} if character.basic_speed is None else {"Basic Speed": int(character.basic_speed)}
-        defaults = character.defaults
-        scores = {name: level for name, level in character.scores.items() if name not in defaults}
-        for levels in (character.skills, scores, speed, character.spells, character.self_control):
-            yield from ((name, _skill(name, level, name in DEFENCES)) for name, level in levels.items())
+
+    def _weapons(self) -> Iterator[tuple[str, Figure]]:
+        """Yield thrust and swing, then each attack with its Parry and its damage."""
+        character = self.character
         yield from ((name, dice) for name, dice in (("Thrust", character.thrust), ("Swing", character.swing)) if dice)
         for attack in self._attacks:
             name = attack.name
             yield name, self.stat(attack.stat, name) if attack.stat else _skill(name, attack.level or 0)
             if attack.parry is not None:
-                yield f"{name} Parry", _skill(f"{name} Parry", attack.parry, True)
+                yield f"{name} Parry", _skill(f"{name} Parry", attack.parry, defence=True)
             if dice := _dice_of(attack, character):
                 yield f"{name} damage", dice
-        yield from character.saved_rolls.items()
-        yield from ((name, _skill(name, level)) for name, level in defaults.items())
+
+    def _sections(self) -> Iterator[_Section]:
+        """Yield the parts of the sheet, each worked out only when it is reached. Of namesakes, the earlier counts."""
+        character = self.character
+        yield _earliest(self._flux())
+        yield _earliest(self._stats())
+        yield character.skills
+        defaults = character.defaults
+        yield {name: level for name, level in character.scores.items() if name not in defaults}
+        if character.basic_speed is not None:
+            yield {"Basic Speed": int(character.basic_speed)}
+        yield character.spells
+        yield character.self_control
+        yield _earliest(self._weapons())
+        yield character.saved_rolls
+        yield defaults
 
     @property
     def parries(self) -> list[str]:
         """The attacks that can parry."""
         return [attack.name for attack in self._attacks if attack.parry is not None]
 
+    def _indexed(self) -> Iterator[tuple[Mapping[str, str], _Section]]:
+        """Yield each section that holds anything, after its names by their keys. A whole pass is kept for reuse."""
+        if self._all_indexed is not None:
+            yield from self._all_indexed
+            return
+        indexed = []
+        for section in filter(None, self._sections()):
+            indexed.append((_exact_index(tuple(section)), section))
+            yield indexed[-1]
+        self._all_indexed = indexed
+
+    def _find(self, typed: str) -> tuple[str, Figure] | None:
+        """Return the name and the figure that the text names exactly, reading no further down the sheet than that."""
+        key = _key(typed)
+        if key not in self._found:
+            self._found[key] = None
+            for names, section in self._indexed():
+                if name := names.get(key):
+                    self._found[key] = name, _as_figure(name, section[name])
+                    break
+        return self._found[key]
+
     @cached_property
-    def _exact(self) -> dict[str, tuple[str, Figure]]:
-        found: dict[str, tuple[str, Figure]] = {}
-        for name, figure in self._listed():
-            found.setdefault(_key(name), (name, figure))
-        return found
+    def _names(self) -> tuple[str, ...]:
+        """Return every name that can be rolled, in the order of the sheet."""
+        return tuple(_earliest(pair for names, _ in self._indexed() for pair in names.items()).values())
+
+    @cached_property
+    def _near(self) -> Sequence[Mapping[str, Sequence[str]]]:
+        return _near_indexes(self._names, arcanist=self.character.arcanist is not None)
 
     @cached_property
     def figures(self) -> dict[str, Figure]:
-        return dict(self._exact.values())
+        """Return everything that can be rolled, by its name on the sheet. For one thing, `figure` is quicker."""
+        return {name: self.figure(name) for name in self._names}
 
-    @cached_property
-    def _near(self) -> list[dict[str, list[str]]]:
-        """Ways of naming, from the closest: spelt loosely, by another name, without its brackets, by its brackets,
-        as the other system does."""
-        ways: tuple[Callable[[str, str], Sequence[str]], ...] = (
-            lambda _, folded: spellings(folded) if folded in STATS else [folded],
-            lambda name, folded: [
-                *_OTHER_NAMES.get(name, ()),
-                *_in_other_languages(name),
-                *([folded[5:]] if folded.startswith(("flux ", "flux-")) else ()),
-            ],
-            lambda _, folded: [_BRACKETS.sub("", folded)],
-            lambda _, folded: [folded.partition("(")[2]] if folded.endswith(")") else [],
-            lambda name, _: _gurps_names(name) if self.character.arcanist else [],
-        )
-        indexes: list[dict[str, list[str]]] = [defaultdict(list) for _ in ways]
-        for folded, (name, _) in self._exact.items():
-            for index, way in zip(indexes, ways, strict=True):
-                for other in way(name, folded):
-                    index[_loose(other)].append(name)
-        return indexes
+    def figure(self, name: str) -> Figure:
+        """Return what is rolled for a name that `exactly` or `called` gave."""
+        found = self._find(name)
+        assert found, "the name came from this sheet"
+        return found[1]
 
     def exactly(self, typed: str) -> str | None:
-        return found[0] if (found := self._exact.get(_key(typed))) else None
+        """Return the name on the sheet that differs from the text only in such things as case and accents, if any."""
+        found = self._find(typed)
+        return found[0] if found else None
 
     def called(self, typed: str) -> list[str]:
-        """Every name that this could mean."""
+        """Return every name on the sheet that the text could mean, by the closest way of naming that fits any."""
         if name := self.exactly(typed):
             return [name]
-        if typed.count("(") != typed.count(")") or not (loose := _loose(fold(typed))):
+        if typed.count("(") != typed.count(")"):
             return []
-        return next((index[loose] for index in self._near if loose in index), [])
+        unpunctuated = _without_punctuation(fold(typed))
+        if not unpunctuated:
+            return []
+        return next((list(index[unpunctuated]) for index in self._near if unpunctuated in index), [])
 
     def term(self, typed: str) -> Term | None:
         """What a name stands for in a sum."""
-        if len(names := self.called(typed)) != 1:
+        names = self.called(typed)
+        if len(names) != 1:
             return None
-        if isinstance(figure := self.figures[names[0]], str):
+        figure = self.figure(names[0])
+        if isinstance(figure, str):
             return by_strength(self.character.thrust, self.character.swing)(names[0])
         return Term(1, total_of(figure.parts), name=names[0])
 

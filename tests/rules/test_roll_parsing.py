@@ -473,3 +473,22 @@ def test_the_flux_skills_follow_the_fluxon():
     parts = (("Flux-Lift", 12), (word("over_grip"), -2))
     assert read("Flux-Lift", sheet) == Skill(label="Flux-Lift", parts=parts, psi=True, from_sheet=True)
     assert "Flux Awareness" not in sheet.figures and (read("Axe", sheet).parts) == (("Axe", 0),)
+
+
+def test_a_name_means_the_same_whatever_was_looked_up_before_it():
+    twice = WHOLE.but(spells={"STEALTH": 3, "Ignite Fire": 15}, saved_rolls={"ignite fire": "1d", "Vision": "Per+2"})
+    listed = Rollables(twice).figures
+    assert {"Stealth", "Ignite Fire", "Vision"} <= listed.keys() and listed.keys().isdisjoint(
+        ("STEALTH", "ignite fire")
+    )
+    assert listed["Vision"] == "Per+2"
+    shared = Rollables(twice)
+    for name, figure in listed.items():
+        for sheet in (Rollables(twice), shared):
+            assert (sheet.exactly(name.upper()), sheet.figure(name)) == (name, figure)
+
+
+def test_sheets_with_the_same_names_keep_their_own_levels():
+    for typed in ("Guns (Rifle)", "rifle"):
+        levels = [total_of(read(typed, Rollables(ADA.but(skills={"Guns (Rifle)": n}))).parts) for n in (9, 14)]
+        assert levels == [9, 14]
