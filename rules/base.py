@@ -11,6 +11,22 @@ from rules.language import ENGLISH, later, spoken, tr
 
 Offer = Literal["character", "gm", "attempt", "prepare", "status", "encounter"]
 
+_PHRASES = {
+    "greater_than_equal": later("{field} must be at least {ge:,}"),
+    "less_than_equal": later("{field} must be at most {le:,}"),
+    "string_too_short": later("{field} cannot be empty"),
+    "string_too_long": later("{field} can have at most {max_length:,} characters"),
+    "too_long": later("{field} can have at most {max_length:,} entries"),
+    "too_short": later("{field} cannot be empty"),
+    "int_parsing": later("{field} must be a whole number"),
+    "int_type": later("{field} must be a whole number"),
+    "int_from_float": later("{field} must be a whole number"),
+    "finite_number": later("{field} must be a whole number"),
+    "string_type": later("{field} must be text"),
+    "missing": later("{field} is missing"),
+    "extra_forbidden": later("{field} is not a known field"),
+}
+
 
 class Frozen(BaseModel):
     # Inputs stay out of errors so that a log can never quote a player or a secret.
@@ -51,23 +67,6 @@ class Refusal(Exception):
         return f"{self.cause} {self.advice.replace('`', '')}".strip()
 
 
-_PHRASES = {
-    "greater_than_equal": later("{field} must be at least {ge:,}"),
-    "less_than_equal": later("{field} must be at most {le:,}"),
-    "string_too_short": later("{field} cannot be empty"),
-    "string_too_long": later("{field} can have at most {max_length:,} characters"),
-    "too_long": later("{field} can have at most {max_length:,} entries"),
-    "too_short": later("{field} cannot be empty"),
-    "int_parsing": later("{field} must be a whole number"),
-    "int_type": later("{field} must be a whole number"),
-    "int_from_float": later("{field} must be a whole number"),
-    "finite_number": later("{field} must be a whole number"),
-    "string_type": later("{field} must be text"),
-    "missing": later("{field} is missing"),
-    "extra_forbidden": later("{field} is not a known field"),
-}
-
-
 def _other(field: str, message: str) -> str:
     """Pydantic's own words are only ever English."""
     return f"{field}: {message}" if spoken() == ENGLISH else tr("{field} is not valid", field=field)
@@ -77,7 +76,8 @@ def explain(error: ValidationError) -> str:
     """The first few faults of a failed model, in a player's words."""
     faults = []
     # A list whose only entry is bad is reported as empty too.
-    for fault in ([fault for fault in error.errors() if fault["type"] != "too_short"] or error.errors())[:3]:
+    errors = [fault for fault in error.errors() if fault["type"] != "too_short"] or error.errors()
+    for fault in errors[:3]:
         context = fault.get("ctx", {})
         field = " ".join(str(part)[:64].replace("_", " ") for part in fault["loc"] if isinstance(part, str))
         field = re.sub(r"\b(iq|hp)\b", lambda found: found[0].upper(), field.replace("[key]", "name"))

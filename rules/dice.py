@@ -86,7 +86,8 @@ class Check(Frozen):
 
     @property
     def verdict(self) -> str:
-        return ("critical_" if self.critical else "") + ("success" if self.success else "failure")
+        outcome = "success" if self.success else "failure"
+        return f"critical_{outcome}" if self.critical else outcome
 
 
 class Throw(Frozen):
@@ -159,7 +160,9 @@ class StatCheck(Frozen):
     def verdict(self) -> str:
         if self.critical:
             return f"natural_{self.natural}"
-        return "" if self.success is None else "success" if self.success else "failure"
+        if self.success is None:
+            return ""
+        return "success" if self.success else "failure"
 
 
 def stat_check(die: Die, parts: tuple[Part, ...], difficulty: int | None = None, edge: int = 0) -> StatCheck:

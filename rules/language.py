@@ -60,8 +60,9 @@ def translations(language: str) -> gettext.NullTranslations:
     # Imported here, so that a bot that speaks only English never loads Babel.
     from babel.messages import mofile, pofile
 
+    compiled = io.BytesIO()
     with (locales() / language / CATALOGUE).open("rb") as file:
-        mofile.write_mo(compiled := io.BytesIO(), pofile.read_po(file))
+        mofile.write_mo(compiled, pofile.read_po(file))
     return gettext.GNUTranslations(io.BytesIO(compiled.getvalue()))
 
 

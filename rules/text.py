@@ -18,6 +18,9 @@ PHRASE_LENGTH = 200
 LINE_LENGTH = 500
 PROSE_LENGTH = 2000
 
+ALREADY_TIDY = object()
+"""The validation context for what the bot stored itself. Tidying its names again would take most of the reading."""
+
 # Controls, direction overrides, invisible fillers and lone surrogates. Joiners stay: emoji and Persian need them.
 _UNSEEN = re.compile(
     "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u00ad\u061c\u115f\u1160\u200b\u200e\u200f\u202a-\u202e"
@@ -32,6 +35,7 @@ _UNTYPED = re.compile(
     "|(?<=\u0627)[\u064b-\u0655]+|[\u064b-\u0652\u0670]"  # Arabic vowels, and hamza on alef
 )
 _SYMBOLS = re.compile(r"(?<![^\w\s\x00-\xff])[^\w\s\x00-\xff]{31,}")
+_SUBTITLE = re.compile(r" - |[:,]| \(")
 
 
 def _unstacked(run: re.Match[str]) -> str:
@@ -78,7 +82,8 @@ def nearest(typed: str, names: Iterable[str]) -> str | None:
 
 def suggestion(typed: str, names: Iterable[str]) -> str:
     """A sentence that offers the nearest name, or nothing."""
-    return tr(" Did you mean {name}?", name=name) if (name := nearest(typed, names)) else ""
+    name = nearest(typed, names)
+    return tr(" Did you mean {name}?", name=name) if name else ""
 
 
 def shortened(text: str, length: int) -> str:
@@ -95,10 +100,6 @@ def typed_words(group: str) -> dict[str, str]:
 
 def counted(number: int, noun: str) -> str:
     return tr_n(*counted_forms(noun), number)
-
-
-ALREADY_TIDY = object()
-"""The validation context for what the bot stored itself. Tidying its names again would take most of the reading."""
 
 
 def _tidied_by(tidier: Callable[[str], str]) -> BeforeValidator:
@@ -121,15 +122,13 @@ Prose = Annotated[str, StringConstraints(max_length=PROSE_LENGTH), _tidied_by(ti
 Key = Annotated[str, StringConstraints(pattern=r"^[a-z0-9]{1,20}$")]
 
 
-_SUBTITLE = re.compile(r" - |[:,]| \(")
-
-
 def title_of(name: str) -> str:
     return _SUBTITLE.split(fold(name))[0].strip()
 
 
 def called(typed: str, names: Iterable[str]) -> list[str]:
     """The name in full, or else all that have this title."""
-    if found := match(typed, names := list(names)):
+    names = list(names)
+    if found := match(typed, names):
         return [found]
     return [name for name in names if title_of(name) == fold(typed)]

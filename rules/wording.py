@@ -111,7 +111,9 @@ def names_in(*texts: str) -> frozenset[str]:
 def _fact(value: Any) -> Any:
     if isinstance(value, tuple | list):
         return tuple(map(_fact, value))
-    return value.value if isinstance(value, Enum) else 1 if value is True else value
+    if isinstance(value, Enum):
+        return value.value
+    return 1 if value is True else value
 
 
 def facts(name: str, values: Mapping[str, Any]) -> dict[str, Any]:
@@ -128,7 +130,8 @@ def phrase(name: str, /, **values: Any) -> Said:
 
 
 def term(terms: str, key: str) -> str:
-    return tr_in(terms, words) if (words := catalogue().terms[terms].get(key)) is not None else key
+    words = catalogue().terms[terms].get(key)
+    return key if words is None else tr_in(terms, words)
 
 
 def shown_name(name: str) -> str:
@@ -153,7 +156,8 @@ def _written(value: Value, how: str) -> str:
         gap, each = (how[1:], "") if how.startswith("|") else (", ", how)
         return gap.join(_written(item, each) for item in value)
     if isinstance(value, Said):
-        return (how == "label" and drawn(template(value.say).label, value.values)) or str(value)
+        label = drawn(template(value.say).label, value.values) if how == "label" else ""
+        return label or str(value)
     if isinstance(value, Named):
         return shown_name(value.name)
     if how.startswith("@"):
@@ -162,8 +166,10 @@ def _written(value: Value, how: str) -> str:
         return shown_name(value)
     if how.startswith("#"):
         return counted(int(value), how[1:])
-    if how in ("moment", "span"):
-        return (moment if how == "moment" else span)(int(value))
+    if how == "moment":
+        return moment(int(value))
+    if how == "span":
+        return span(int(value))
     return figure(value, "+," if how == "+" else ",")
 
 
@@ -177,10 +183,13 @@ class _Piece(NamedTuple):
 @cache
 def _pieces(text: str) -> tuple[_Piece, ...]:
     pieces = []
-    for optional, part in enumerate(_PART.split(text)):
-        needs, (*split, last) = names_in(part) if optional % 2 else frozenset(), _VALUE.split(part)
+    for place, part in enumerate(_PART.split(text)):
+        # Splitting puts what was in square brackets at the odd places.
+        needs = names_in(part) if place % 2 else frozenset()
+        *split, last = _VALUE.split(part)
         pieces += [_Piece(needs, split[at], split[at + 1], split[at + 2] or "") for at in range(0, len(split), 3)]
-        pieces += [_Piece(needs, last)] if last else []
+        if last:
+            pieces.append(_Piece(needs, last))
     return tuple(pieces)
 
 

@@ -21,11 +21,10 @@ def brief(note: Note, level: bool = False) -> str:
     if isinstance(roll, Throw):
         return f"🎲 {' '.join(map(str, roll.dice))} → **{figure(roll.total)}** · {plain(note.text)}"
     if not isinstance(roll, Check | StatCheck):
-        return (
-            stack(f"🎲 **{figure(note.result)}**", clip(plain(str(note.values.get("working", ""))), 150), gap=" · ")
-            if note.result is not None
-            else plain(note.text)
-        )
+        if note.result is None:
+            return plain(note.text)
+        working = clip(plain(str(note.values.get("working", ""))), 150)
+        return stack(f"🎲 **{figure(note.result)}**", working, gap=" · ")
     against = tr(" vs {skill:,}", skill=roll.skill) if level and isinstance(roll, Check) else ""
     return stack(
         f"{mark(roll)} {' '.join(map(str, roll.dice))} → **{figure(roll.total)}**{against}", verdict(roll), gap=" · "
@@ -39,20 +38,18 @@ def _several(notes: Sequence[Note]) -> str:
     if isinstance(first, Check | StatCheck):
         wins = [note.roll.success for note in notes if isinstance(note.roll, Check | StatCheck)]
         against = first.skill if isinstance(first, Check) else first.difficulty
-        parts = figures(first.parts, isinstance(first, Check))
-        tally = (
-            ""
-            if against is None
-            else tr(
+        parts = figures(first.parts, skill_first=isinstance(first, Check))
+        tally = ""
+        if against is not None:
+            tally = tr(
                 "**{sum} of {number}** succeed vs **{against:,}**",
                 sum=sum(map(bool, wins)),
                 number=len(wins),
                 against=against,
             )
-        )
-        shared = stack(tally, parts and f"*{parts}*", plain(last.detail))
+        shared = stack(tally, f"*{parts}*" if parts else "", plain(last.detail))
     elif isinstance(first, Throw) and first.parts:
-        shared = f"*{figures(first.parts, False)}*"
+        shared = f"*{figures(first.parts, skill_first=False)}*"
     elif last.result is not None:
         shared = tr("In all: **{sum:,}**", sum=sum(note.result or 0 for note in notes))
     return stack(fitted([brief(note) for note in notes], TEXT - 600), shared, gap="\n\n")
@@ -92,17 +89,21 @@ def rolls_card(notes: Sequence[Note], **more: object) -> Card:
 
 def answer(scene: Scene, made: Made, steps: Sequence[Button] = ()) -> Answer:
     """An NPC's buttons go on the GM's private card, if there is one."""
-    again = [Button(tr("Roll again"), Press("again", step=scene.caller.interaction))] if made.again else []
-    buttons, npc = (*again, *steps), made.character is not None and made.character.npc
+    buttons = tuple(steps)
+    if made.again:
+        buttons = (Button(tr("Roll again"), Press("again", step=scene.caller.interaction)), *steps)
+    npc = made.character is not None and made.character.npc
     in_private = not scene.public or (npc and bool(made.private))
     footer = tr("Played by {caller}", caller=scene.caller.name) if scene.standing_in else ""
-    hint = (
-        tr("Only GMs see this, since an NPC is active. For the open, set visibility to table.") if made.unseen else ""
-    )
-    return Answer(
-        public=rolls_card(scene.public, footer=footer, buttons=() if in_private else buttons) if scene.public else None,
-        private=[rolls_card(made.private, footer=hint, buttons=buttons if in_private else ())] if made.private else [],
-    )
+    hint = ""
+    if made.unseen:
+        hint = tr("Only GMs see this, since an NPC is active. For the open, set visibility to table.")
+    public, private = None, []
+    if scene.public:
+        public = rolls_card(scene.public, footer=footer, buttons=() if in_private else buttons)
+    if made.private:
+        private.append(rolls_card(made.private, footer=hint, buttons=buttons if in_private else ()))
+    return Answer(public=public, private=private)
 
 
 def choice_card(unclear: Unclear, press: Press) -> Card:

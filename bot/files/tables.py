@@ -50,12 +50,9 @@ def read_table_file(data: bytes) -> TableFile:
     numbers = sorted(rows, key=lambda number: rows[number].low)
     rising = tuple(rows[number] for number in numbers)
     for index, fault in tables.faults(rising):
-        open_ended = index and rising[index - 1].high is None
-        hint = (
-            tr(' Fill in "to" on row {numbers}: only the last row leaves it blank.', numbers=numbers[index - 1])
-            if open_ended
-            else ""
-        )
+        hint = ""
+        if index and rising[index - 1].high is None:
+            hint = tr(' Fill in "to" on row {numbers}: only the last row leaves it blank.', numbers=numbers[index - 1])
         faults.add(tr("Row {number}", number=numbers[index]), f"{fault.capitalize()}.{hint}")
     faults.refuse_if_any()
     return TableFile(rising, tuple(faults.remarks), has_effects)

@@ -99,5 +99,7 @@ class Table(Frozen):
         ranges: list[tuple[int, int | None]] = []
         for low, high in zip(starts, [*(start - 1 for start in starts[1:]), None], strict=True):
             if not self.row(low).gives_the_same_as(other.row(low)):
-                ranges.append((ranges.pop()[0] if ranges and ranges[-1][1] == low - 1 else low, high))
+                follows_on = ranges and ranges[-1][1] == low - 1
+                start = ranges.pop()[0] if follows_on else low
+                ranges.append((start, high))
         return ranges

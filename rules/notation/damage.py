@@ -39,12 +39,15 @@ class Damage:
 
     @property
     def minimum(self) -> int | None:
-        return (0 if self.type == "cr" else 1) if self.type else None
+        if not self.type:
+            return None
+        return 0 if self.type == "cr" else 1
 
     @property
     def suffix(self) -> str:
         """What is written after the dice: (2) imp."""
-        return f"{f'({float(self.divisor):g})' if self.divisor != 1 else ''} {self.type}".strip()
+        divisor = f"({float(self.divisor):g})" if self.divisor != 1 else ""
+        return f"{divisor} {self.type}".strip()
 
     def roll(self, die: Die, modifier: int = 0) -> Rolled:
         rolled = roll((*self.terms, *flat(modifier)), die)
@@ -67,11 +70,14 @@ def by_strength(thrust: str, swing: str) -> Lookup:
 
 def read_damage(reader: Reader, terms: tuple[Term, ...]) -> Damage:
     """Takes the divisor and the type that follow the dice, if there are any."""
-    divisor = Fraction(found["divisor"] if (found := reader.take(_DIVISOR)) else 1)
+    written = reader.take(_DIVISOR)
+    divisor = Fraction(written["divisor"] if written else 1)
     if not divisor:
         raise Refusal("An armour divisor cannot be 0. Write it like 2d(2) imp or 1d(0.5) cut.")
-    word = found["word"].lower() if (found := _WORD.match(reader.rest)) else ""
-    if (kind := _IN_FULL.get(word, word)) not in DAMAGE_TYPES:
+    found = _WORD.match(reader.rest)
+    word = found["word"].lower() if found else ""
+    kind = _IN_FULL.get(word, word)
+    if kind not in DAMAGE_TYPES:
         return Damage(terms, divisor)
     reader.take(_WORD)
     return Damage(terms, divisor, kind)
@@ -80,7 +86,8 @@ def read_damage(reader: Reader, terms: tuple[Term, ...]) -> Damage:
 def parse_damage(text: str, thrust: str = "", swing: str = "") -> Damage | None:
     """None for anything else, such as "1d burn/point", "Blinds", or "sw cut" for someone with no swing."""
     reader = Reader(text, by_strength(thrust, swing))
-    if not dice_in(terms := reader.terms()):
+    terms = reader.terms()
+    if not dice_in(terms):
         return None
     damage = read_damage(reader, terms)
     return None if reader.rest else damage
@@ -91,6 +98,8 @@ def parse_weapon(text: str, thrust: str = "", swing: str = "") -> Damage | None:
     """A GURPS weapon's, which needs a known type. It may have no dice, as in 2 burn, or more words, as in 3d cr ex."""
     with suppress(Refusal):
         reader = Reader(text, by_strength(thrust, swing))
-        if (terms := reader.terms()) and (damage := read_damage(reader, terms)).type:
-            return replace(damage, rest=reader.rest.strip())
+        if terms := reader.terms():
+            damage = read_damage(reader, terms)
+            if damage.type:
+                return replace(damage, rest=reader.rest.strip())
     return None

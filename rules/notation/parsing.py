@@ -14,6 +14,32 @@ MAX_SIDES = 10_000
 MAX_DEPTH = 10
 MAX_TOTAL = 10**16
 
+DASHES = "\u058a\u05be\u1806\u2010\u2011\u2012\u2013\u2014\u2015\u2043\u207b\u208b\u2212\u2796\u2e3a\u2e3b\ufe58\ufe63"
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+_SPELLING = {**_FULL_WIDTH, **dict.fromkeys(map(ord, DASHES), ord("-")), ord("×"): ord("*"), ord("÷"): ord("/")}
+
+
+def pattern(text: str) -> re.Pattern[str]:
+    return re.compile(text, re.VERBOSE | re.IGNORECASE)
+
+
+_NO_LETTER = r"(?![^\W\d_])"
+_DICE = pattern(
+    r"""(?: (?P<count>[0-9]{1,7}) (?:\ (?=d[0-9%]))? | (?!dx\ ) ) d (?P<sides>[0-9]{1,7}|%)?
+    (?= $ | [\W_] | x\ ?[0-9] | k[hl]?(?:\b|[0-9x]) | d[hl](?:\b|[0-9x]) | vs?\.?\ ?[0-9] )"""
+)
+_KEEP = pattern(rf"\ ?(?P<how>k[hl]?|d[hl]) (?: \ ?(?P<number>[0-9]{{1,4}})(?![0-9]) | {_NO_LETTER} | (?=x\ ?[0-9]) )")
+_KEEP_IN_WORDS = pattern(
+    r"\ (?P<verb>keep|take|drop) (?:\ the)? \ (?:(?P<high>high(?:e(?:r|st))?|best)|low(?:e(?:r|st))?|worst)"
+    r"(?:\ (?P<number>[0-9]{1,4}))? \b"
+)
+_NUMBER = pattern(r"[0-9]{1,7}(?![0-9])")
+_SIGN = pattern(r"\ ?(?P<sign>[+-])")
+_TIMES = pattern(r"\ ?[x*]")
+_FACTOR = pattern(r"\ ?(?P<how>[x*/])\ ?(?P<number>[0-9]{1,7}(?:\.[0-9]{1,3})?)(?![0-9]|\ ?d[0-9%]|d\b)")
+_SPACE, _OPEN, _CLOSE = pattern(r"\ "), pattern(r"\("), pattern(r"\ ?\)")
+_WORD_END = pattern(r"(?<=\w)(?!\w) | (?<=[^\w\ ])(?=[\ +-]|$)")
+
 
 @dataclass(frozen=True)
 class Term:
@@ -64,32 +90,6 @@ def reach(terms: tuple[Term, ...]) -> int:
 
 Lookup = Callable[[str], Term | None]
 """What a name stands for, if anything."""
-
-DASHES = "\u058a\u05be\u1806\u2010\u2011\u2012\u2013\u2014\u2015\u2043\u207b\u208b\u2212\u2796\u2e3a\u2e3b\ufe58\ufe63"
-_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
-_SPELLING = {**_FULL_WIDTH, **dict.fromkeys(map(ord, DASHES), ord("-")), ord("×"): ord("*"), ord("÷"): ord("/")}
-
-
-def pattern(text: str) -> re.Pattern[str]:
-    return re.compile(text, re.VERBOSE | re.IGNORECASE)
-
-
-_NO_LETTER = r"(?![^\W\d_])"
-_DICE = pattern(
-    r"""(?: (?P<count>[0-9]{1,7}) (?:\ (?=d[0-9%]))? | (?!dx\ ) ) d (?P<sides>[0-9]{1,7}|%)?
-    (?= $ | [\W_] | x\ ?[0-9] | k[hl]?(?:\b|[0-9x]) | d[hl](?:\b|[0-9x]) | vs?\.?\ ?[0-9] )"""
-)
-_KEEP = pattern(rf"\ ?(?P<how>k[hl]?|d[hl]) (?: \ ?(?P<number>[0-9]{{1,4}})(?![0-9]) | {_NO_LETTER} | (?=x\ ?[0-9]) )")
-_KEEP_IN_WORDS = pattern(
-    r"\ (?P<verb>keep|take|drop) (?:\ the)? \ (?:(?P<high>high(?:e(?:r|st))?|best)|low(?:e(?:r|st))?|worst)"
-    r"(?:\ (?P<number>[0-9]{1,4}))? \b"
-)
-_NUMBER = pattern(r"[0-9]{1,7}(?![0-9])")
-_SIGN = pattern(r"\ ?(?P<sign>[+-])")
-_TIMES = pattern(r"\ ?[x*]")
-_FACTOR = pattern(r"\ ?(?P<how>[x*/])\ ?(?P<number>[0-9]{1,7}(?:\.[0-9]{1,3})?)(?![0-9]|\ ?d[0-9%]|d\b)")
-_SPACE, _OPEN, _CLOSE = pattern(r"\ "), pattern(r"\("), pattern(r"\ ?\)")
-_WORD_END = pattern(r"(?<=\w)(?!\w) | (?<=[^\w\ ])(?=[\ +-]|$)")
 
 
 def spelled(text: str) -> str:
@@ -144,7 +144,8 @@ class Reader:
         terms: list[Term] = []
         while True:
             before, sign = self.rest, self.take(_SIGN)
-            if (terms and not sign) or (term := self._product(depth)) is None:
+            term = self._product(depth) if sign or not terms else None
+            if term is None:
                 self.rest = before
                 return _with_adds(terms) if terms else ()
             terms.append(replace(term, times=-term.times) if sign and sign["sign"] == "-" else term)
@@ -155,7 +156,8 @@ class Reader:
         before = self.rest
         if term == Term(1, term.flat) and self.take(_TIMES):
             # The multiplier may come first, as in 2*1d6.
-            if (other := self._atom(depth)) and (other.count or other.inner or other.name):
+            other = self._atom(depth)
+            if other and (other.count or other.inner or other.name):
                 term = _times(other, Fraction(term.flat))
             else:
                 self.rest = before
@@ -193,7 +195,9 @@ class Reader:
         if keep := self.take(_KEEP):
             how = keep["how"].lower()
         elif keep := self.take(_KEEP_IN_WORDS):
-            how = ("d" if keep["verb"].lower() == "drop" else "k") + ("h" if keep["high"] else "l")
+            verb = "d" if keep["verb"].lower() == "drop" else "k"
+            end = "h" if keep["high"] else "l"
+            how = verb + end
         if keep:
             number = int(keep["number"] or 1)
             kept = number if how.startswith("k") else count - number

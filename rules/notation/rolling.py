@@ -26,8 +26,10 @@ def _term(term: Term, falls: Iterator[str]) -> Iterator[Said | str]:
         yield f"{term.count}d{term.sides} ({next(falls)})"
         if abs(term.kept) < term.count:
             yield from (" ", phrase("common.kept", **{"best" if term.kept > 0 else "worst": abs(term.kept)}))
+    elif term.inner:
+        yield from ("(", *_sum(term.inner, falls), ")")
     else:
-        yield from ("(", *_sum(term.inner, falls), ")") if term.inner else (figure(term.flat),)
+        yield figure(term.flat)
     if abs(term.times) != 1:
         yield f" × {figure(abs(term.times))}"
     if term.over != 1:
@@ -36,7 +38,10 @@ def _term(term: Term, falls: Iterator[str]) -> Iterator[Said | str]:
 
 def _sum(terms: tuple[Term, ...], falls: Iterator[str]) -> Iterator[Said | str]:
     for place, term in enumerate(terms):
-        yield (" - " if place else "- ") if term.times < 0 else " + " * bool(place)
+        if place:
+            yield " - " if term.times < 0 else " + "
+        else:
+            yield "- " if term.times < 0 else ""
         yield from _term(term, falls)
 
 

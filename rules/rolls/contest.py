@@ -33,7 +33,7 @@ def as_contender(request: Request) -> Skill | Stat:
     return contender
 
 
-def _like(own: Skill | Stat, label: str, parts: tuple[Part, ...], from_sheet: bool) -> Skill | Stat:
+def _like(own: Skill | Stat, label: str, parts: tuple[Part, ...], *, from_sheet: bool) -> Skill | Stat:
     """The caller's system settles it, whoever the opponent is."""
     return type(own)(label=label, parts=parts, from_sheet=from_sheet)
 
@@ -56,7 +56,8 @@ def at_level(own: Skill | Stat, typed: str) -> Side | None:
         )
     if isinstance(other, Stat):
         return Side(other)
-    return Side(_like(own, other.label, ((word("level"), other.parts[0][1]), *other.parts[1:]), False))
+    (_, level), *modifiers = other.parts
+    return Side(_like(own, other.label, ((word("level"), level), *modifiers), from_sheet=False))
 
 
 def _as_read(text: str, sheet: Rollables) -> list[Skill | Stat]:
@@ -89,7 +90,7 @@ def _figure(own: Skill | Stat, name: str, sheet: Rollables) -> Skill | Stat | No
 
 
 def _with_words(own: Skill | Stat, figure: Skill | Stat, words: str) -> Skill | Stat:
-    side = followed_by(_like(own, figure.label, figure.parts, True), words)
+    side = followed_by(_like(own, figure.label, figure.parts, from_sheet=True), words)
     if isinstance(side, Dice | Reacting) or getattr(side, "difficulty", None) is not None:
         raise Refusal("An opponent rolls against you, not against a difficulty. Leave it out of against.")
     if isinstance(side, Stat) and isinstance(figure, Stat) and not side.edge:
@@ -99,7 +100,8 @@ def _with_words(own: Skill | Stat, figure: Skill | Stat, words: str) -> Skill | 
 
 def on_sheet(own: Skill | Stat, typed: str, sheet: Rollables) -> Side:
     """Whatever the sheet holds, this refuses alike and is labelled alike, so that it tells nothing of an NPC."""
-    name, words = split_name(typed := spelled(typed))
+    typed = spelled(typed)
+    name, words = split_name(typed)
     if not name:
         raise Refusal("For against, give the opponent's level, such as 12, or a skill of theirs, such as Per.")
     ordinary = _with_words(own, Skill(label=name, parts=((name, ORDINARY),)), words)

@@ -162,20 +162,24 @@ class _Reading:
         reader = self.reader
         if check := self._check():
             return check
-        if (versus := reader.take(_VERSUS)) and versus["over"]:
+        versus = reader.take(_VERSUS)
+        if versus and versus["over"]:
             raise _stray(self.text)
         start = reader.rest
-        if versus or not dice_in(terms := reader.terms()):
+        terms = () if versus else reader.terms()
+        if not dice_in(terms):
             reader.rest = start
             return self._target()
         damage, used = read_damage(reader, terms), [term for term in walk(terms) if term.name]
         dice = Dice(damage=damage, label=damage.suffix, from_sheet=bool(used))
-        return replace(stat, label=used[0].name) if used and (stat := dice.as_stat()) else dice
+        stat = dice.as_stat() if used else None
+        return replace(stat, label=used[0].name) if stat else dice
 
     def _check(self) -> Stat | None:
         """Words, then a difficulty: 1d20 and any stat among the words, unless it could be a GURPS level."""
         reader, sheet, start = self.reader, self.sheet, self.reader.rest
-        if not (found := _DIFFICULTY.match(start)) or not start[0].isalpha():
+        found = _DIFFICULTY.match(start)
+        if not found or not start[0].isalpha():
             return None
         terms, reader.rest = reader.terms(), start
         typed, names = self._named(start)
@@ -196,7 +200,8 @@ class _Reading:
     def _name_the_parry(self) -> None:
         """Parry with Knife is the sheet's Knife Parry."""
         start = self.reader.rest
-        if not (self.sheet and self.sheet.parries and (found := _PARRY_WITH.match(start))):
+        found = _PARRY_WITH.match(start)
+        if not (found and self.sheet and self.sheet.parries):
             return
         if len(self._named(start)[0]) > found.start("weapon"):
             return
@@ -217,14 +222,12 @@ class _Reading:
         self._name_the_parry()
         reader, start = self.reader, self.reader.rest
         typed, names = self._named(start)
-        if not names and (reaction := _REACTION.match(start)) and self._is_reaction(start[reaction.end() :]):
+        reaction = None if names else _REACTION.match(start)
+        if reaction and self._is_reaction(start[reaction.end() :]):
             reader.take(_REACTION)
             return Reacting(parts=())
-        if (
-            (part := _PART.match(start, len(typed)))
-            and self.sheet
-            and (parts := self.sheet.called(typed + " " + part["part"]))
-        ):
+        part = _PART.match(start, len(typed))
+        if part and self.sheet and (parts := self.sheet.called(f"{typed} {part['part']}")):
             typed, names = start[: part.end()], parts
         first = _BASED_FIRST.match(start)
         if first and len(typed) < first.end() and (base := base_called(first["base"])):
@@ -256,7 +259,8 @@ class _Reading:
         reader.rest = after
         if isinstance(figure, str):
             return self._saved(names[0], figure)
-        if (based := _BASED_AFTER.match(after)) and (base := base_called(based["inside"] or based["base"])):
+        based = _BASED_AFTER.match(after)
+        if based and (base := base_called(based["inside"] or based["base"])):
             reader.take(_BASED_AFTER)
             return self._rebased(figure, base)
         return figure
@@ -308,7 +312,7 @@ class _Reading:
         label = f"{name}: {request.label}" if request.label else name
         return replace(request, label=label, from_sheet=True, tests=request.tests or request.label or name)
 
-    def _versus(self, request: Request, under: bool, over: bool) -> Request:
+    def _versus(self, request: Request, *, under: bool, over: bool) -> Request:
         reader = self.reader
         if isinstance(request, Skill) and request.tests in ("IQ", "Will") and self._only_arcanist:
             request = Stat(label=request.label, parts=request.parts, from_sheet=request.from_sheet)
@@ -328,7 +332,8 @@ class _Reading:
             target = target.plus(word("added"), -sum(value for _, value in three[1]))
             return _labelled(replace(target, from_sheet=target.from_sheet or request.from_sheet), request.label)
         stat = request.as_stat() if isinstance(request, Dice) else request
-        if under or stat is None or stat.difficulty is not None or not (level := reader.take(_LEVEL)):
+        level = reader.take(_LEVEL)
+        if under or stat is None or stat.difficulty is not None or not level:
             raise Refusal(
                 "Only 3d is rolled under a level, as in 3d vs 12, and only 1d20 over a difficulty, as in "
                 "1d20+4 vs 15. Roll other dice alone, or use against for a contest."
@@ -355,7 +360,8 @@ class _Reading:
     def _words(self, request: Request) -> str:
         reader, words = self.reader, []
         while not any(one.match(reader.rest) for one in (_SHIFT, _EDGE, _COMMENT)) and not self._is_versus(request):
-            if _NO_EDGE.match(reader.rest) or not (word := _WORD.match(reader.rest)):
+            word = _WORD.match(reader.rest)
+            if not word or _NO_EDGE.match(reader.rest):
                 break
             # A name on the sheet is a fair label, whatever it looks like.
             name = self._named(reader.rest[word.start("word") :])[0]
@@ -384,7 +390,7 @@ class _Reading:
                     raise Refusal("Advantage and disadvantage are for 1d20. On 3d give a modifier, as in 12+2.")
                 request = request.with_edge(1 if edge["better"] else -1)
             elif self._is_versus(request) and (versus := reader.take(_VERSUS)):
-                request = self._versus(request, bool(versus["under"]), bool(versus["over"]))
+                request = self._versus(request, under=bool(versus["under"]), over=bool(versus["over"]))
             else:
                 request = _labelled(request, self._words(request))
             if reader.rest == before:
@@ -394,7 +400,8 @@ class _Reading:
 
 def read(text: str, sheet: Rollables | None = None, is_someone: IsSomeone = _nobody) -> Request:
     """A name on the sheet comes before dice."""
-    if not (text := spelled(text)):
+    text = spelled(text)
+    if not text:
         raise Refusal("There is nothing to roll. Try 3d, 1d20+4 or 12.")
     if not (sheet and sheet.exactly(text)):
         text = _BRACKETED_SHIFT.sub(r" \g<shift>", text)
@@ -418,7 +425,8 @@ def check_saved(
     """Refuses a roll that /roll would not take, or a name that already means something to it."""
     others = {other: text for other, text in character.saved_rolls.items() if fold(other) != fold(name)}
     sheet = Rollables(character.but(saved_rolls=others), gear)
-    if (taken := sheet.exactly(name)) and taken not in character.defaults:
+    taken = sheet.exactly(name)
+    if taken and taken not in character.defaults:
         raise Refusal(
             "{taken} is already on {character}'s sheet. Save the roll under another name.",
             taken=taken,

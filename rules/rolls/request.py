@@ -58,7 +58,9 @@ class Skill(_Checked):
     """The attribute that it was moved to."""
 
     def roll(self, die: Die, secret: bool = False) -> Check:
-        return (defence_check if self.defence else check if secret else open_check)(die, self.parts)
+        if self.defence:
+            return defence_check(die, self.parts)
+        return check(die, self.parts) if secret else open_check(die, self.parts)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -100,7 +102,8 @@ class Dice(_Request):
         terms = list(self.damage.terms)
         dice = [index for index, term in enumerate(terms) if term.count or term.inner]
         index = next((index for index in dice if terms[index].sides == 20), dice[0])
-        if (die := terms[index]).count != 1 and (die.count, die.sides, die.kept) != (2, 20, 2):
+        die = terms[index]
+        if die.count != 1 and (die.count, die.sides, die.kept) != (2, 20, 2):
             raise Refusal("Advantage and disadvantage roll one die twice, as in 1d20+2 adv. For more, try 3d6kh2.")
         terms[index] = replace(terms[index], count=2, kept=edge)
         return self._with(tuple(terms))
@@ -116,7 +119,8 @@ class Dice(_Request):
         return dice, named(*((term.name or TYPED, term.scale(term.flat)) for term in terms if term is not dice))
 
     def as_stat(self) -> Stat | None:
-        if (found := self.adds_to((1, 20, 1), (2, 20, 1), (2, 20, -1))) is None:
+        found = self.adds_to((1, 20, 1), (2, 20, 1), (2, 20, -1))
+        if found is None:
             return None
         dice, parts = found
         edge = dice.kept if dice.count == 2 else 0

@@ -184,7 +184,12 @@ class Rollables:
             return sums.on_defence(fighter, name if name in DEFENCES else "Parry")
         else:
             is_attack = any(name == one.name for one in self._attacks)
-            usual = "IQ" if request.flux or request.psi else "DX" if is_attack else _FOLLOWS.get(name, name)
+            if request.flux or request.psi:
+                usual = "IQ"
+            elif is_attack:
+                usual = "DX"
+            else:
+                usual = _FOLLOWS.get(name, name)
             melee = any(name == one.name and not one.ranged for one in self._attacks)
             bases = [name, request.base or character.based_on.get(name, usual), "melee" if melee else ""]
             if name in (*character.skills, *character.spells) and not (request.base or name in character.based_on):
@@ -332,7 +337,8 @@ class Rollables:
     def rebased(self, skill: Skill, base: str) -> Skill:
         """The skill moves by the difference between the other attribute and its own."""
         character, name = self.character, skill.label
-        if (own := character.based_on.get(skill.tests if skill.flux else name, "IQ" if skill.flux else None)) is None:
+        own = character.based_on.get(skill.tests, "IQ") if skill.flux else character.based_on.get(name)
+        if own is None:
             raise Refusal(
                 "The sheet does not say which attribute {name} is based on, so it cannot be moved to "
                 "{base}. Type the difference yourself, as in {name}-1.",

@@ -43,8 +43,9 @@ def unwrap(data: bytes) -> Part | None:
         tail = (tail + chunk[-_TAIL:])[-_TAIL:]
     if not tail.rstrip().endswith(b"}"):
         raise not_whole()
+    found = _PART.search(tail)
     try:
-        part = Part.model_validate_json(found[1]) if (found := _PART.search(tail)) else None
+        part = Part.model_validate_json(found[1]) if found else None
     except ValidationError:
         raise not_whole() from None
     if part and part.number > part.of:
@@ -91,11 +92,8 @@ class _Reader:
                     tr("That campaign file has been changed: Fluxbot keeps nothing called {kind}.", kind=clipped(kind))
                 )
             for doc in walker.items():
-                thing, things, most = (
-                    model.model_validate_json(self._current(kind, doc)),
-                    self._afresh(),
-                    KINDS[model].most,
-                )
+                thing = model.model_validate_json(self._current(kind, doc))
+                things, most = self._afresh(), KINDS[model].most
                 if things.peek(model, thing.key) or self.survey.kinds[kind] == most:
                     raise unfit(tr("That campaign file has one {kind} too many.", kind=kind))
                 things.put(thing)
@@ -176,7 +174,8 @@ def read_into(draft: Things, files: Iterable[bytes], size: int, with_journal: bo
     except OverflowError:
         raise unfit(tr("That campaign file has been changed: it holds a number that is too large.")) from None
     first = parts[0]
-    if parts != ([first.but(number=number + 1) for number in range(first.of)] if first else [None]):
+    expected = [first.but(number=number + 1) for number in range(first.of)] if first else [None]
+    if parts != expected:
         raise unfit(tr("That is not the whole campaign: it is one of several parts, or a part has been changed."))
     reader.check()
     reader.bring_up_to_date()

@@ -20,6 +20,14 @@ VERSION = 4
 """The schema whose shapes its records have."""
 
 MAX_PARTS = 100
+CHUNK = 256 * 1024
+LONGEST = 16 * CHUNK
+"""Characters in one thing or journal entry."""
+MOST_VALUES = 200_000
+MOST_FIELDS = 100
+
+_SPACE = re.compile(r"[ \t\n\r]*")
+_DECODER = json.JSONDecoder()
 
 
 class Part(Frozen):
@@ -37,16 +45,6 @@ def unfit(cause: str) -> Refusal:
 def not_whole() -> Refusal:
     advice = tr("Export it again with `/campaign export`. A character sheet goes to `/character import`.")
     return Refusal.worded(tr("That is not a whole Fluxbot campaign file."), advice)
-
-
-CHUNK = 256 * 1024
-LONGEST = 16 * CHUNK
-"""Characters in one thing or journal entry."""
-MOST_VALUES = 200_000
-MOST_FIELDS = 100
-
-_SPACE = re.compile(r"[ \t\n\r]*")
-_DECODER = json.JSONDecoder()
 
 
 def chunks(data: bytes, on_read: Callable[[int], None] = lambda _: None) -> Iterator[bytes]:
@@ -96,7 +94,8 @@ class Walker:
         return self._text[end]
 
     def _take(self, marks: str) -> str:
-        if not (mark := self._peek()) or mark not in marks:
+        mark = self._peek()
+        if not mark or mark not in marks:
             raise not_whole()
         self._at += 1
         return mark
@@ -130,7 +129,8 @@ class Walker:
         """The names in an object. The caller reads the value of each."""
         seen: set[str] = set()
         for _ in self._members("{", "}"):
-            if not isinstance(name := self.value(), str) or name in seen or len(seen) >= MOST_FIELDS:
+            name = self.value()
+            if not isinstance(name, str) or name in seen or len(seen) >= MOST_FIELDS:
                 raise not_whole()
             seen.add(name)
             self._take(":")

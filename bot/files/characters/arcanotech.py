@@ -55,7 +55,9 @@ def _sheet(document: dict[Any, Any]) -> Sheet:
         raise Refusal("name must be text.")
     stats = {stat: _figure(document, "stats", *keys) for stat, keys in _STATS.items()}
     stats |= {resistance: _figure(document, "innate_resistances", resistance) for resistance in RESISTANCES}
-    remarks = [phrase("remarks.no_influx")] if reserve and not influx else []
+    remarks = []
+    if reserve and not influx:
+        remarks.append(phrase("remarks.no_influx"))
     known = {"intelligence", *RESISTANCES, *chain(*_STATS.values())}
     listed = chain(section(document, "stats"), section(document, "innate_resistances"))
     remark(remarks, "no_stat", [str(key) for key in listed if _key(key) not in known])
@@ -91,7 +93,8 @@ def _key(key: Any) -> str:
 def _unread(document: dict[Any, Any]) -> Iterator[str]:
     for key, value in document.items():
         if key not in _KNOWN:
-            yield from [str(key)] if value else ()
+            if value:
+                yield str(key)
         elif read := _KNOWN[key]:
             yield from (f"{key}.{name}" for name in section(document, key) if _key(name) not in read)
 

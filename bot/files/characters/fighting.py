@@ -40,7 +40,9 @@ class WeaponRow(NamedTuple):
 def defence(written: str) -> int | None:
     """From "12", "12U" or "No"."""
     found = re.match(r"\s*([0-9]{1,3})(?![0-9])", written[:20])
-    return int(found[1]) or None if found else None
+    if not found:
+        return None
+    return int(found[1]) or None
 
 
 def usable(strikes: Sequence[WeaponRow], notes: list[Said]) -> list[WeaponRow]:
@@ -104,7 +106,8 @@ def _first(written: str) -> int:
 def _rate(written: str) -> int:
     """The fastest of its settings. A shotgun's 2x9 is 18 pellets, each with the damage listed."""
     modes = re.findall(r"([0-9]+)(?: ?[x*] ?([0-9]+))?", written)
-    if not 0 < (rate := max(int(shots) * int(pellets or 1) for shots, pellets in modes)) <= MAX_RATE:
+    rate = max(int(shots) * int(pellets or 1) for shots, pellets in modes)
+    if not 0 < rate <= MAX_RATE:
         raise ValueError(written)
     return rate
 
@@ -113,8 +116,11 @@ def _ranged_figures(one: WeaponRow) -> dict[str, Any]:
     """None stands for what is unreadable. Words alone, such as Jet, say that there is no figure."""
     readers: tuple[Callable[[str], Any], ...] = (_first, read_range, _rate, _first, lambda written: -_first(written))
     figures: dict[str, Any] = {}
-    for name, written, read in zip(Shooting._fields, one.shooting, readers, strict=True):
-        if one.ranged and re.search("[1-9]", written := respelled(written[:60]).lower()):
+    if not one.ranged:
+        return figures
+    for name, as_written, read in zip(Shooting._fields, one.shooting, readers, strict=True):
+        written = respelled(as_written[:60]).lower()
+        if re.search("[1-9]", written):
             figures[name] = None
             with suppress(ValueError):
                 figures[name] = read(written)

@@ -44,8 +44,8 @@ def export_character(character: Character, gear: Callable[[str], Gear | None] = 
         "body": character.body.model_dump(mode="json", exclude_defaults=True),
         "attacks": [attack.model_dump(exclude_none=True) for attack in character.loadout(gear).attacks],
         "traits": traits,
-        "fluxon": fluxon and fluxon.model_dump(include=set(FluxonSheet.model_fields)) | traits,
-        "arcanist": arcanist and arcanist.model_dump(mode="json", include=set(ArcanistSheet.model_fields)),
+        "fluxon": fluxon.model_dump(include=set(FluxonSheet.model_fields)) | traits if fluxon else None,
+        "arcanist": arcanist.model_dump(mode="json", include=set(ArcanistSheet.model_fields)) if arcanist else None,
     }
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from bot.files.characters.fighting import Part, Shooting, WeaponRow, armour_of, defence, locations_of
-from bot.files.characters.gurps import MAX_ENTRIES, Entry, Fighter, gurps_sheet, specialised
+from bot.files.characters.gurps import MAX_ENTRIES, CombatFigures, Entry, gurps_sheet, specialised
 from bot.files.characters.sheet import Sheet
 from bot.files.formats.upload import clipped, remark
 from rules.base import Refusal, given
@@ -37,7 +37,9 @@ def read_gca(root: Element) -> Sheet:
     }
     if not scores:
         raise Refusal("This sheet stores no attribute values. Open it in GCA 5, save it, and import it again.")
-    remarks = [phrase("remarks.first_only", count=len(characters))] if len(characters) > 1 else []
+    remarks = []
+    if len(characters) > 1:
+        remarks.append(phrase("remarks.first_only", count=len(characters)))
     if "Dodge" in scores and (penalty := abs(int(score("Encumbrance Penalty") or 0))):
         unloaded, scores["Dodge"] = scores["Dodge"], max(1, scores["Dodge"] - penalty)
         remarks.append(phrase("remarks.encumbered", dodge=scores["Dodge"], unloaded=unloaded))
@@ -52,13 +54,15 @@ def read_gca(root: Element) -> Sheet:
     thrust, swing = _damage(character, score("Striking ST") or score("ST") or 0)
     return gurps_sheet(
         phrase("remarks.gca"),
-        _text(character, "name"),
-        scores,
+        name=_text(character, "name"),
+        scores=scores,
         skills=[_entry(trait) for trait in _listed(character, "skills")],
         traits=[_trait(trait) for kind in _TRAIT_LISTS for trait in _listed(character, kind)],
         remarks=remarks,
         spells=[_entry(trait) for trait in _listed(character, "spells")],
-        fighter=Fighter(score(SPEED), thrust, swing, strikes, locations, armour),
+        combat=CombatFigures(
+            speed=score(SPEED), thrust=thrust, swing=swing, strikes=strikes, locations=locations, armour=armour
+        ),
     )
 
 
@@ -85,7 +89,8 @@ def _decimal(trait: Element, child: str) -> float | None:
 
 
 def _number(trait: Element, child: str) -> int | None:
-    return None if (number := _decimal(trait, child)) is None else int(number)
+    number = _decimal(trait, child)
+    return None if number is None else int(number)
 
 
 def _entry(trait: Element) -> Entry:
@@ -139,7 +144,10 @@ def _damage(character: Element, strength: float) -> tuple[str, str]:
 
     def dice(kind: str) -> str:
         adds = _text(row, f"{kind}add").removeprefix("+") or "0"
-        return f"{_text(row, f'{kind}base')}d{'' if adds == '0' else adds if adds.startswith('-') else f'+{adds}'}"
+        rolled = _text(row, f"{kind}base") + "d"
+        if adds == "0":
+            return rolled
+        return f"{rolled}{adds}" if adds.startswith("-") else f"{rolled}+{adds}"
 
     return dice("th"), dice("sw")
 
@@ -156,12 +164,15 @@ def _strikes(character: Element) -> Iterator[WeaponRow]:
                 if dice == "0d" or not (damage_type or dice.strip("0-~")):
                     continue
                 usage, divisor = _text(mode, "name"), _text(mode, "chararmordivisor")
+                if divisor not in ("", "1"):
+                    dice += f"({divisor})"
+                level = _text(mode, "charskillscore")
                 yield WeaponRow(
                     # Brawling repeats the Punch, Kick and Bite that are among the attributes.
                     weapon="" if kind in ("attributes", "skills") and usage else name,
                     usage=usage,
-                    level=int(level) if (level := _text(mode, "charskillscore")).isdecimal() else None,
-                    damage=f"{dice}{f'({divisor})' if divisor not in ('', '1') else ''} {damage_type}",
+                    level=int(level) if level.isdecimal() else None,
+                    damage=f"{dice} {damage_type}",
                     ranged=bool(_text(mode, "charrangemax")),
                     parry=defence(_text(mode, "charparryscore")),
                     block=defence(_text(mode, "charblockscore")),

@@ -8,7 +8,7 @@ from pydantic import ValidationError
 
 from bot.files.characters.fighting import armour_of, locations_of
 from bot.files.characters.gcs_parts import Document, Row, floor
-from bot.files.characters.gurps import MAX_ENTRIES, TOO_MANY, Fighter, gurps_sheet
+from bot.files.characters.gurps import MAX_ENTRIES, TOO_MANY, CombatFigures, gurps_sheet
 from bot.files.characters.sheet import Sheet
 from bot.files.formats.upload import clipped, remark
 from rules.base import Refusal
@@ -82,14 +82,22 @@ def read_gcs(document: dict[str, Any]) -> Sheet:
     fp = floor(stored["FP"].current) if "FP" in stored else None
     return gurps_sheet(
         phrase("remarks.gcs", version=version),
-        character.profile.name,
-        scores | _house_attributes(character, remarks) | _dodge(character, scores, weights, remarks),
-        [row.skill for row in skills],
-        [row.trait for row in traits],
+        name=character.profile.name,
+        scores=scores | _house_attributes(character, remarks) | _dodge(character, scores, weights, remarks),
+        skills=[row.skill for row in skills],
+        traits=[row.trait for row in traits],
         hp=floor(stored["HP"].current) if "HP" in stored else None,
         remarks=remarks,
         spells=[row.skill for row in spells],
-        fighter=Fighter(speed, character.calc.thrust, character.calc.swing, strikes, locations, armour, fp),
+        combat=CombatFigures(
+            speed=speed,
+            thrust=character.calc.thrust,
+            swing=character.calc.swing,
+            strikes=strikes,
+            locations=locations,
+            armour=armour,
+            fp=fp,
+        ),
     )
 
 
@@ -125,14 +133,16 @@ def _pounds(weight: str) -> float | None:
 def _dodge(character: Document, scores: dict[str, int], weights: Sequence[str], remarks: list[Said]) -> dict[str, int]:
     """At the load carried."""
     if not (dodges := character.calc.dodge):
-        remarks += [phrase("remarks.no_dodge")] if "DX" in scores else []
+        if "DX" in scores:
+            remarks.append(phrase("remarks.no_dodge"))
         return {}
     lift, pounds = _pounds(character.calc.basic_lift), list(map(_pounds, weights))
     if pounds and (lift is None or None in pounds):
         remarks.append(phrase("remarks.no_load"))
         return {"Dodge": int(dodges[0])}
     load = round(sum(filter(None, pounds)), 4)
-    dodge = int(dodges[: 1 + sum(load > times * (lift or 0) for times in _LOADS)][-1])
+    encumbrance = sum(load > times * (lift or 0) for times in _LOADS)
+    dodge = int(dodges[min(encumbrance, len(dodges) - 1)])
     if dodge != int(dodges[0]):
         remarks.append(phrase("remarks.encumbered", dodge=dodge, unloaded=int(dodges[0])))
     return {"Dodge": dodge}
@@ -152,7 +162,8 @@ def _rows(rows: Any, odd: set[str], equipment: bool = False) -> Iterator[Row]:
             return
         fields = waiting.pop()
         row = Row.read(fields, odd)
-        if row.carried if equipment else not row.disabled:
+        in_force = row.carried if equipment else not row.disabled
+        if in_force:
             children = _listed(fields.get("children"))
             waiting += reversed(children)
             if equipment or not (children or row.container):

@@ -100,8 +100,12 @@ class Modifier(_Part):
 
     def in_force(self) -> Iterator[str]:
         """A container is only a heading."""
-        if not self.disabled:
-            yield from (name for one in self.children for name in one.in_force()) if self.children else (self.name,)
+        if self.disabled:
+            return
+        if not self.children:
+            yield self.name
+        for child in self.children:
+            yield from child.in_force()
 
 
 class Default(_Part):
@@ -115,7 +119,9 @@ class Default(_Part):
     @classmethod
     def _as_text(cls, written: Any) -> Any:
         """Later releases of GCS write a comparison here: {"compare": "is", "qualifier": "Judo"}."""
-        return written.get("qualifier") or "" if isinstance(written, dict) else written
+        if isinstance(written, dict):
+            return written.get("qualifier") or ""
+        return written
 
 
 class Row(_Part):
@@ -246,7 +252,8 @@ class Body(_Part):
     def parts(self) -> Iterator[Part]:
         for location in self.locations:
             yield Part(location.id[:40], location.dr)
-            yield from location.sub_table.parts() if location.sub_table else ()
+            if location.sub_table:
+                yield from location.sub_table.parts()
 
 
 class Definition(_Part):

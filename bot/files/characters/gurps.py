@@ -53,7 +53,7 @@ class Entry(NamedTuple):
     notes: str = ""
 
 
-class Fighter(NamedTuple):
+class CombatFigures(NamedTuple):
     speed: float | None = None
     thrust: str = ""
     swing: str = ""
@@ -77,19 +77,20 @@ def specialised(name: str, *specialisations: str) -> str:
 
 def gurps_sheet(
     source: Said,
+    *,
     name: str,
     scores: Mapping[str, int],
     skills: Sequence[Entry],
     traits: Sequence[Entry],
+    spells: Sequence[Entry],
+    combat: CombatFigures,
+    remarks: Iterable[Said],
     hp: int | None = None,
-    remarks: Iterable[Said] = (),
-    spells: Sequence[Entry] = (),
-    fighter: Fighter | None = None,
 ) -> Sheet:
     """`scores` holds whichever whole-number figures the sheet has, by the names in rules.attributes or their own."""
     if len(skills) + len(traits) + len(spells) > MAX_ENTRIES:
         raise Refusal(TOO_MANY, most=MAX_ENTRIES)
-    notes, fighter = list(remarks), fighter or Fighter()
+    notes = list(remarks)
     (levels, bases, of_flux), magic = _levels(skills, notes), _levels(spells, notes)
     weakest = sorted(magic.levels, key=lambda spell: -magic.levels[spell])[MAX_SKILLS:]
     remark(notes, "too_many_spells", weakest, MAX_SKILLS)
@@ -112,14 +113,15 @@ def gurps_sheet(
     remark(notes, "not_psi", [skill for skill in psi if skill not in copied])
     have = _trait_levels(traits, notes)
     affinity = max(have["flux affinity"], default=0)
-    strikes = usable(fighter.strikes, notes)
+    strikes = usable(combat.strikes, notes)
     best = given(
         Parry=max((one.parry for one in strikes if one.parry and not one.ranged), default=None),
         Block=max((one.block for one in strikes if one.block), default=None),
     )
-    torso = fighter.armour.get("torso")
-    scores = _scores({**best, **scores, **given(DR=torso and torso.general)}, notes)
+    torso = combat.armour.get("torso")
+    scores = _scores({**best, **scores, **given(DR=torso.general if torso else None)}, notes)
     bases = {one: base for one in (*levels, *magic.levels) if (base := bases.get(one, magic.based_on.get(one)))}
+    is_fluxon = awareness or mastery or affinity
     return Sheet(
         source=source,
         name=clipped(name.strip(), NAME_LENGTH) or None,
@@ -127,17 +129,17 @@ def gurps_sheet(
         will=scores.pop("Will", None),
         hp=None if hp is None else max(-MAX_HP, min(hp, MAX_HP)),
         max_hp=scores.pop("HP", None),
-        fp=None if fighter.fp is None else max(-MAX_HP, min(fighter.fp, MAX_HP)),
+        fp=None if combat.fp is None else max(-MAX_HP, min(combat.fp, MAX_HP)),
         attributes=scores,
         body=Body(
-            locations=fighter.locations,
-            dr={location: dr for location, dr in fighter.armour.items() if location != "torso"},
+            locations=combat.locations,
+            dr={location: dr for location, dr in combat.armour.items() if location != "torso"},
             torso_against=torso.against if torso else {},
             tolerance=_tolerance(traits, notes),
             high_pain_threshold=bool(_called(HIGH_PAIN_THRESHOLD, traits)),
         ),
         trait_names=_trait_names(traits, notes),
-        **_own_fields(fighter, notes),
+        **_own_fields(combat, notes),
         skills=levels,
         based_on=bases,
         spells=magic.levels,
@@ -151,16 +153,16 @@ def gurps_sheet(
             charisma=_at_most(100, sum(have["charisma"]), "Charisma", notes),
             weirdness_magnet=bool(have["weirdness magnet"]),
         ),
-        fluxon=FluxonSheet(awareness=awareness, mastery=mastery, affinity=affinity)
-        if awareness or mastery or affinity
-        else None,
+        fluxon=FluxonSheet(awareness=awareness, mastery=mastery, affinity=affinity) if is_fluxon else None,
         remarks=tuple(notes),
     )
 
 
 def _at_most(most: int, level: int, name: str, notes: list[Said]) -> int:
-    remark(notes, "over", [name] if level > most else [], most)
-    return level if level <= most else 0
+    if level <= most:
+        return level
+    remark(notes, "over", [name], most)
+    return 0
 
 
 def _scores(scores: Mapping[str, int], notes: list[Said]) -> dict[str, int]:
@@ -171,11 +173,9 @@ def _scores(scores: Mapping[str, int], notes: list[Said]) -> dict[str, int]:
     return {key: max(0, scores[key]) for key in order if key in scores and key not in absurd}
 
 
-def _own_fields(fighter: Fighter, notes: list[Said]) -> dict[str, Any]:
-    speed = "" if fighter.speed is None else f"{fighter.speed:.2f}"
-    written = {
-        name: text for name, text in {SPEED: speed, THRUST: fighter.thrust, SWING: fighter.swing}.items() if text
-    }
+def _own_fields(combat: CombatFigures, notes: list[Said]) -> dict[str, Any]:
+    speed = "" if combat.speed is None else f"{combat.speed:.2f}"
+    written = {name: text for name, text in {SPEED: speed, THRUST: combat.thrust, SWING: combat.swing}.items() if text}
     fields = {}
     for name, text in written.items():
         with suppress(Refusal):
@@ -262,7 +262,8 @@ def _trait_levels(traits: Sequence[Entry], notes: list[Said]) -> defaultdict[str
         if words in _LUCK:
             have["luck"].append(_LUCK[words])
         elif words in _TRAITS:
-            have[words] += [level] if level > 0 else []
+            if level > 0:
+                have[words].append(level)
         elif words in ("strong will", "weak will"):
             wills.append(trait.name)
         elif words.startswith(tuple(f"{known} " for known in (*_TRAITS, *_LUCK))):

@@ -48,6 +48,13 @@ _TOO_MANY_ENTRIES = later(
 )
 _DOCUMENTS = (b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"RIFF", ZIP)
 
+MAX_SHEETS = 200
+MAX_UNPACKED = 2 * MAX_BYTES
+MAX_ZIP_VALUES = 1_000_000
+
+_GURPS_SUFFIXES = (".gcs", ".gca5", ".gca4")
+_IS_SHEET = re.compile(rb'flux_system:|base_stats:|"fluxbot-character"|"attr_id"')
+
 
 @contextmanager
 def correctable() -> Iterator[None]:
@@ -132,14 +139,6 @@ def _from_text(text: str, allowance: Allowance) -> Sheet:
 def _arcanotech(document: dict[Any, Any], allowance: Allowance) -> Sheet:
     allowance.spend(arcanotech_entries(document))
     return read_arcanotech(document)
-
-
-MAX_SHEETS = 200
-MAX_UNPACKED = 2 * MAX_BYTES
-MAX_ZIP_VALUES = 1_000_000
-
-_GURPS_SUFFIXES = (".gcs", ".gca5", ".gca4")
-_IS_SHEET = re.compile(rb'flux_system:|base_stats:|"fluxbot-character"|"attr_id"')
 
 
 class Folder(NamedTuple):

@@ -34,12 +34,14 @@ class Parts:
         self._write("".join(opening for opening, _ in self._open))
 
     def _write(self, text: str) -> None:
-        self._packed += self._deflater.compress(data := text.encode())
+        data = text.encode()
+        self._packed += self._deflater.compress(data)
         self._unpacked += len(data)
 
     def _end_file(self) -> None:
         self._write("".join(closing for _, closing in reversed(self._open)))
-        self._files.append(file := self._folder / str(len(self._files)))
+        file = self._folder / str(len(self._files))
+        self._files.append(file)
         file.write_bytes(self._packed + self._deflater.flush())
 
     def enter(self, opening: str, closing: str) -> None:

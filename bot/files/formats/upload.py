@@ -18,6 +18,10 @@ MAX_BYTES = 8 * 1024 * 1024
 MAX_DEPTH = 64
 MAX_VALUES = 400_000
 
+SHOWN = 10
+# Leaves room for the first and last lines in one Discord message.
+ROOM = 1700
+
 # How each kind of file begins.
 ZIP, GZIP, OLD_OFFICE = b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf\x11\xe0"
 
@@ -89,11 +93,6 @@ def load_json(text: str) -> Any:
         raise Refusal("This file holds a number that is too long to read. Export it again.") from None
     except RecursionError:
         raise too_deep() from None
-
-
-SHOWN = 10
-# Leaves room for the first and last lines in one Discord message.
-ROOM = 1700
 
 
 def clipped(text: str, length: int = 40) -> str:

@@ -29,7 +29,8 @@ def is_blank(value: object) -> bool:
 
 
 def seconds_in(unit: str) -> int | None:
-    return _SECONDS.get(unit := unit.removesuffix("."), _SECONDS.get(unit.removesuffix("s")))
+    unit = unit.removesuffix(".")
+    return _SECONDS.get(unit, _SECONDS.get(unit.removesuffix("s")))
 
 
 def yes_or_no(value: object, field: str) -> bool | None:
@@ -62,11 +63,14 @@ def turns(value: object, field: str) -> int | None:
     if not re.search("[a-z]", text) or text in _BLANK:
         return whole(value, field)
     found = re.fullmatch(r"(\d+) ?([a-z]+\.?)", text)
-    if not found or not (each := seconds_in(found[2])):
+    each = seconds_in(found[2]) if found else None
+    if not found or not each:
         raise Refusal(
             '{field} must be like "5 turns", "30 sec" or "instant", not "{value}".',
             field=field,
             value=clipped(str(value)),
         )
     seconds = int(found[1]) * each
-    return seconds and max(1, (seconds + TURN_SECONDS // 2) // TURN_SECONDS)
+    if not seconds:
+        return 0
+    return max(1, (seconds + TURN_SECONDS // 2) // TURN_SECONDS)

@@ -13,6 +13,8 @@ from bot.files.formats.allowance import Allowance
 from rules.base import Refusal
 
 _FIRST_CHUNK, _LARGEST_CHUNK = 4096, 2**20
+_FINAL = True
+"""This tells Expat that no more text will follow. Its Parse takes no keyword arguments."""
 _BYTES_PER_VALUE = 64
 _MOST_NAMES = 10_000
 """The parser keeps each name that it meets."""
@@ -43,7 +45,7 @@ def _parser(builder: TreeBuilder) -> XMLParserType:
 def load_xml(text: str) -> Element:
     builder = TreeBuilder()
     try:
-        _parser(builder).Parse(text, True)
+        _parser(builder).Parse(text, _FINAL)
     except HasDoctype:
         raise Refusal(
             "This file has a DOCTYPE, as a web page does and no character sheet should. Attach the "

@@ -28,7 +28,8 @@ def load_yaml(text: str) -> Any:
     events = iter(yaml.CSafeLoader(text).get_event, None)
     try:
         starts = (event for event in events if isinstance(event, yaml.DocumentStartEvent))
-        documents = [one for _ in starts if (one := _value(next(events), events, 1)) is not None]
+        values = (_value(next(events), events, 1) for _ in starts)
+        documents = [value for value in values if value is not None]
     except yaml.YAMLError as error:
         # libyaml looks ahead through brackets, and can reach its own limit before ours is checked.
         if "nesting depth" in str(error):
@@ -61,7 +62,8 @@ def _value(event: Any, events: Iterator[Any], depth: int) -> Any:
         return items
     fields = {}
     while not isinstance(event := next(events), yaml.MappingEndEvent):
-        if isinstance(name := _value(event, events, depth + 1), dict | list):
+        name = _value(event, events, depth + 1)
+        if isinstance(name, dict | list):
             raise _at(event, later("Line {line} has a list or braces where a field's name belongs. Quote the text."))
         if name in fields:
             raise _at(

@@ -31,9 +31,12 @@ _TOO_MANY_EFFECTS = later("This file has more than {most:,} characters of effect
 
 
 def _condition(cell: str, column: str) -> str:
-    if (kind := cell.lower().rstrip(".")) not in ("control", "hinder") and not is_blank(cell):
+    if is_blank(cell):
+        return ""
+    kind = cell.lower().rstrip(".")
+    if kind not in ("control", "hinder"):
         raise Refusal('{column} must be control, hinder or blank, not "{cell}".', column=column, cell=clipped(cell))
-    return "" if is_blank(cell) else kind
+    return kind
 
 
 _READERS: dict[str, Callable[[str, str], Any]] = {
@@ -54,17 +57,22 @@ def _field(column: str, cell: str) -> Any:
     """A spell's field, as a cell or an option of /gm spell gives it. A blank is that field's default."""
     if column not in _READERS:
         return cell
-    value = _READERS[column](cell, column.replace("_min", " minimum").replace("_", " ").capitalize()) if cell else None
-    return value if value is not None else "" if column in REQUIRED else Spell.model_fields[column].default
+    label = column.replace("_min", " minimum").replace("_", " ").capitalize()
+    value = _READERS[column](cell, label) if cell else None
+    if value is not None:
+        return value
+    return "" if column in REQUIRED else Spell.model_fields[column].default
 
 
 def read_fields(cells: Mapping[str, str]) -> dict[str, Any]:
     fields = {column: _field(column, cell) for column, cell in cells.items()}
-    return fields | prose.damage(cells["damage"])._asdict() if "damage" in cells else fields
+    if "damage" in cells:
+        fields |= prose.damage(cells["damage"])._asdict()
+    return fields
 
 
 def _row(spell: Spell) -> dict[str, Any]:
-    damage = spell.damage + " per turn" * spell.per_turn
+    damage = f"{spell.damage} per turn" if spell.per_turn else spell.damage
     castable = "yes" if spell.player_castable else "no"
     return dict(spell) | {"damage": damage, "player_castable": castable, "effects": line.written(spell.effects)}
 
@@ -97,7 +105,8 @@ def _read_csv(data: bytes) -> CodexFile:
         effects.spend(len(cells.get("effects", "")))
         with faults.at(tr("Row {number}", number=number)):
             spell = Spell(**read_fields(cells))
-            if (first := first_rows.setdefault(spell.key, number)) != number:
+            first = first_rows.setdefault(spell.key, number)
+            if first != number:
                 raise Refusal("{spell} is already on row {first}. Rename or delete one.", spell=spell.name, first=first)
             spells.append(spell)
     faults.refuse_if_any()

@@ -47,13 +47,15 @@ def is_gear(document: Any) -> bool:
 
 
 def _text(fields: dict[Any, Any], name: str) -> str:
-    if not isinstance(value := fields.get(name) or "", str):
+    value = fields.get(name) or ""
+    if not isinstance(value, str):
         raise Refusal("{name} must be text.", name=name)
     return clipped(value, PHRASE_LENGTH)
 
 
 def _stat(written: str) -> Stat | None:
-    return _STATS[found[1]] if (found := _BRACKETED.search(fold(written))) else None
+    found = _BRACKETED.search(fold(written))
+    return _STATS[found[1]] if found else None
 
 
 def _bonus(stats: dict[Any, Any], name: str) -> int:
@@ -87,7 +89,8 @@ def _stat_bonuses(document: dict[Any, Any], stats: dict[Any, Any]) -> tuple[tupl
 
 
 def _does(kind: Kind, document: dict[Any, Any], lookup: Lookup, folder: str, *own: Clause) -> dict[str, Any]:
-    row = lookup.row(kind, name := _name(document), document, (name, folder))
+    name = _name(document)
+    row = lookup.row(kind, name, document, (name, folder))
     return {"name": name, "effects": (*own, *(row.clauses if row else ())), "left": row.left if row else None}
 
 

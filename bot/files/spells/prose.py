@@ -28,7 +28,8 @@ class Dealt(NamedTuple):
 
 def damage(written: str, in_prose: bool = False) -> Dealt:
     """As "2d6+3" or "+2d6". Outside prose, only a word such as "fire" may be left behind."""
-    text = fold(written := _as_text(written))
+    written = _as_text(written)
+    text = fold(written)
     if not (found := _SUM.search(text)):
         return Dealt(written)
     before, after = text[: found.start()].strip(), text[found.end() :]
@@ -36,17 +37,19 @@ def damage(written: str, in_prose: bool = False) -> Dealt:
         after = after[each_turn.end() :]
     elif _UNFINISHED.match(after):
         return Dealt(written)
-    if before.endswith(("-", "*", "×")) or not (
-        in_prose or (before in ("", "+") and re.fullmatch("( [a-z]+)?", after))
-    ):
+    stands_alone = before in ("", "+") and re.fullmatch("( [a-z]+)?", after)
+    if before.endswith(("-", "*", "×")) or not (in_prose or stands_alone):
         return Dealt(written)
     dice = re.sub(rf" {_WORD}(?= ?\+)| ", "", found[0])
-    return Dealt("+" * before.endswith("+") + dice, bool(each_turn))
+    if before.endswith("+"):
+        dice = f"+{dice}"
+    return Dealt(dice, per_turn=bool(each_turn))
 
 
 def duration(written: str) -> str:
     """Turns, as a number or dice."""
-    text = re.sub(r" ?\(.*\)$", "", fold(written := _as_text(written)))
+    written = _as_text(written)
+    text = re.sub(r" ?\(.*\)$", "", fold(written))
     if found := _SUM.match(text):
         dice, unit = found[0].replace(" ", ""), text[found.end() :].strip()
         return dice if not unit or seconds_in(unit) == TURN_SECONDS else written

@@ -128,11 +128,14 @@ class _Reader:
             stem = paths[0].parent.name if paths[0].stem.lower() in (SHARED, *LANGUAGES) else paths[0].stem
             with suppress(Refusal):
                 sheet = laid_over(load_yaml(decode(files[path])) for path in paths) if _is_sheet(files, paths) else {}
-                if isinstance(name := sheet.get("name"), str) and (name := clipped(name, NAME_LENGTH)):
-                    seen[fold(name)] += 1
-                    numbered = [f"{name[: NAME_LENGTH - 6]} ({seen[fold(name)]})"] if seen[fold(name)] > 1 else []
-                    if stem not in found or ENTITY_FOLDERS.intersection(paths[0].parts):
-                        found[stem] = (*numbered, name)
+                written = sheet.get("name")
+                name = clipped(written, NAME_LENGTH) if isinstance(written, str) else ""
+                if not name:
+                    continue
+                seen[fold(name)] += 1
+                number = seen[fold(name)]
+                if stem not in found or ENTITY_FOLDERS.intersection(paths[0].parts):
+                    found[stem] = (f"{name[: NAME_LENGTH - 6]} ({number})", name) if number > 1 else (name,)
         return found
 
     def take(self, entry: dict[Any, Any], paths: list[PurePosixPath]) -> bool:
@@ -178,9 +181,12 @@ class _Reader:
 
     def _take_spell(self, entry: dict[Any, Any], level: Any, place: int, folder: str) -> None:
         spell = spell_at(entry, level)
-        series = next((name for key in ("spell_series", "name") if isinstance(name := entry.get(key), str)), "")
-        number = int(written) if re.fullmatch("[0-9]{1,3}", written := str(level.get("level"))) else place
-        if series and fold(rank := ranked(series, number)) != fold(spell.name):
+        names = (entry.get("spell_series"), entry.get("name"))
+        series = next((name for name in names if isinstance(name, str)), "")
+        written = str(level.get("level"))
+        number = int(written) if re.fullmatch("[0-9]{1,3}", written) else place
+        rank = ranked(series, number)
+        if series and fold(rank) != fold(spell.name):
             spell = spell.but(ranked=rank)
         self.spells.append(spell)
         if row := self.lookup.row("spells", spell.name, level, (series, folder), number):
@@ -213,9 +219,9 @@ def _with_row(spell: Spell, row: Row, names: Mapping[str, str]) -> Spell:
 
     def translated(clause: Clause) -> Clause:
         what = clause.what
-        return (
-            clause.but(what=what.but(spell=names.get(what.spell, what.spell))) if isinstance(what, Inflict) else clause
-        )
+        if not isinstance(what, Inflict):
+            return clause
+        return clause.but(what=what.but(spell=names.get(what.spell, what.spell)))
 
     return spell.but(**row.fields, effects=tuple(map(translated, row.clauses)), left=row.left)
 
@@ -249,7 +255,9 @@ def _is_sheet(files: Files, paths: list[PurePosixPath]) -> bool:
 
 def _passed_over(files: Files, unread: list[list[PurePosixPath]]) -> list[Said]:
     others = [paths[-1] for paths in unread if not _is_sheet(files, paths)]
-    remarks = [phrase("remarks.sheets", count=sheets)] if (sheets := len(unread) - len(others)) else []
+    remarks = []
+    if sheets := len(unread) - len(others):
+        remarks.append(phrase("remarks.sheets", count=sheets))
     remark(remarks, "no_entry", list(map(place_of, others)))
     return remarks
 

@@ -19,7 +19,8 @@ def is_scenario(entry: dict[Any, Any]) -> bool:
 
 
 def _text(entry: dict[Any, Any], field: str) -> str:
-    return value[: 2 * PROSE_LENGTH].strip() if isinstance(value := entry.get(field), str) else ""
+    value = entry.get(field)
+    return value[: 2 * PROSE_LENGTH].strip() if isinstance(value, str) else ""
 
 
 def _name(entry: dict[Any, Any]) -> str:
@@ -70,12 +71,15 @@ class Scenarios:
     def _keep(self, plan: FightPlan) -> None:
         stem, number = plan.name[: NAME_LENGTH - len(f" ({MAX_PLANS})")], 1
         while plan.key in self.plans:
-            plan = plan.but(name=f"{stem} ({(number := number + 1)})")
+            number += 1
+            plan = plan.but(name=f"{stem} ({number})")
         self.plans[plan.key] = plan
 
     @property
     def remarks(self) -> list[Said]:
-        remarks = [phrase("plans.peaceful", count=self._peaceful)] if self._peaceful else []
+        remarks = []
+        if self._peaceful:
+            remarks.append(phrase("plans.peaceful", count=self._peaceful))
         if odd := self._unusable:
             remarks.append(phrase("plans.unusable", names=odd[:5], more=len(odd[5:]) or None))
         return remarks

@@ -75,13 +75,19 @@ def _effects(level: dict[Any, Any]) -> dict[str, Any]:
 
     def written(name: str) -> str:
         texts = (prose.plain(part.get(name))[: PHRASE_LENGTH + 1] for part in (level, *parts) if name in part)
-        return "" if is_blank(text := next(texts, "")) else text
+        text = next(texts, "")
+        return "" if is_blank(text) else text
 
+    condition = ""
+    if written("status"):
+        condition = "control"
+    elif written("debuff"):
+        condition = "hinder"
     return {
         **prose.damage(written("damage"), in_prose=True)._asdict(),
         "area": prose.damage(written("area_damage"), in_prose=True).damage,
         "resist": " ".join(resistances_in(written("resistance"))),
-        "condition": "control" if written("status") else "hinder" if written("debuff") else "",
+        "condition": condition,
         "duration": prose.duration(written("duration")),
     }
 

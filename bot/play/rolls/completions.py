@@ -40,7 +40,8 @@ def _can_roll(text: str, sheet: Rollables | None) -> bool:
         request = read(text, sheet)
     except Refusal:
         return False
-    return not hopeless(request) and not (isinstance(request, Skill) and request.psi and not can_be_copied(text))
+    uncopied_psi = isinstance(request, Skill) and request.psi and not can_be_copied(text)
+    return not hopeless(request) and not uncopied_psi
 
 
 def _completed(typed: str, names: Iterable[str], sheet: Rollables | None = None) -> list[str]:
@@ -61,13 +62,14 @@ def _completed(typed: str, names: Iterable[str], sheet: Rollables | None = None)
 def offered(scene: Scene, typed: str, character: str | None) -> list[tuple[str, str]]:
     one = roster.if_any(scene, character)
     sheet = rollables_of(scene, one) if one else None
-    reaction = ["Reaction"] if typed.strip() else []
-    names = _completed(
-        typed, (*sheet.character.saved_rolls, *sheet.figures, *reaction) if sheet else ("3d", "1d20", *reaction), sheet
-    )
+    candidates = [*sheet.character.saved_rolls, *sheet.figures] if sheet else ["3d", "1d20"]
+    if typed.strip():
+        candidates.append("Reaction")
+    names = _completed(typed, candidates, sheet)
     # The first choice is the one that Enter picks, and it must not take the place of dice.
-    as_typed = [typed.strip()] if len(typed) <= LONGEST and any(map(str.isdigit, typed)) else []
-    choices = (text for text in dict.fromkeys((*as_typed, *names)) if _can_roll(text, sheet))
+    if len(typed) <= LONGEST and any(map(str.isdigit, typed)):
+        names.insert(0, typed.strip())
+    choices = (text for text in dict.fromkeys(names) if _can_roll(text, sheet))
     return [(shown(text), text) for text in islice(choices, MOST)]
 
 

@@ -75,7 +75,8 @@ def _request(scene: Scene, character: Character | None, order: Order) -> Request
     if order.times > 1 and request.times > 1:
         raise Refusal("That says twice how many times to roll. Give times, or put the number first, not both.")
     times = order.times * request.times
-    if isinstance(request, Dice) and (dice := times * dice_in(request.damage.terms)) > MAX_DICE:
+    dice = times * dice_in(request.damage.terms) if isinstance(request, Dice) else 0
+    if dice > MAX_DICE:
         raise Refusal("That is {dice:,} dice, and the limit is {max_dice:,}. Roll fewer.", dice=dice, max_dice=MAX_DICE)
     if order.points and not (isinstance(request, Skill) and request.flux):
         raise Refusal("Flux Points help only Flux Awareness and Flux Mastery. Leave points out, or use modifier.")
@@ -108,7 +109,7 @@ def _audience(
     return character, "table"
 
 
-def rolled(scene: Scene, request: Request, secret: bool, by: Named | None, **values: Any) -> Note:
+def rolled(scene: Scene, request: Request, by: Named | None, *, secret: bool, **values: Any) -> Note:
     outcome = request.roll(scene.die, secret)
     fields: dict[str, Any] = {"who": by.key, "name": by.name} if by else {}
     if isinstance(outcome, Rolled):
@@ -130,11 +131,13 @@ def _veiled(note: Note, request: Request) -> Note:
 
 def _other_side(scene: Scene, own: Skill | Stat, order: Order) -> contest.Side:
     # As for the roller, a name on the sheet comes before dice, but only for those who may know that it is there.
-    readable = isinstance(order.opponent, Character) and scene.controls(order.opponent.owner) and order.opponent
-    listed = readable and rollables_of(scene, readable).exactly(order.against or "")
+    listed = None
+    if isinstance(order.opponent, Character) and scene.controls(order.opponent.owner):
+        listed = rollables_of(scene, order.opponent).exactly(order.against or "")
     if order.against and not listed and (side := contest.at_level(own, order.against)):
         return side
-    if not (typed := order.against or own.tests):
+    typed = order.against or own.tests
+    if not typed:
         raise Refusal("Say what the opponent rolls: give against a level, or one of their skills or stats.")
     if order.opponent is None:
         raise Refusal(
@@ -166,7 +169,7 @@ def _outcome(first: Note, second: Note, names: tuple[Named, Named | Said | str],
     return say(
         "rolls.won" if won else "rolls.lost",
         contest=kind,
-        winner=names[not won],
+        winner=names[0] if won else names[1],
         by=margin,
         tie=not (by or won),
         order=order,
@@ -177,9 +180,8 @@ def _contest(scene: Scene, order: Order, first: Line, side: contest.Side, again:
     other = order.opponent if isinstance(order.opponent, Character) else None
     nobody, roller = phrase("rolls.opponent"), Named(key=first.note.who, name=first.note.name)
     called = roster.ref(other) if other else shortened(tidy(str(order.opponent or "")), 64) or nobody
-    second = rolled(
-        scene, side.request, True, roster.ref(other) if other else None, lacking=bool(side.lacking) and contest.ORDINARY
-    )
+    stand_in = contest.ORDINARY if side.lacking else None
+    second = rolled(scene, side.request, roster.ref(other) if other else None, secret=True, lacking=stand_in)
     if other is None:
         label = phrase("rolls.their", opponent=called, label=side.request.label)
         second = second.but(values={"label": label})
@@ -212,18 +214,21 @@ def _tell(scene: Scene, lines: list[Line], visibility: str, owner: int) -> list[
         receipt = say("rolls.blind", label=first.values["label"]).but(who=first.who, name=first.name)
         scene.told += [Told(receipt, owner=owner), *map(Told, whole)]
         posts = [line.veiled for line in lines]
-        inbox_items.leave(scene, "blind", first, True, more=whole[1:], posts=() if posts == whole else posts)
+        inbox_items.leave(scene, "blind", first, hidden=True, more=whole[1:], posts=() if posts == whole else posts)
         return [receipt, *whole] if scene.is_gm else [receipt]
     if visibility == "table":
         scene.told += [Told(note, veiled, 0 if veiled is note else reader) for note, veiled, reader in lines]
         if all(line.veiled is line.note for line in lines):
             return []
-        return (
-            whole if scene.is_gm else [note for note, veiled, reader in lines if veiled is not note and reader == owner]
-        )
+        if scene.is_gm:
+            return whole
+        return [note for note, veiled, reader in lines if veiled is not note and reader == owner]
     for note, veiled, reader in lines:
         readable = veiled is note or owner in (0, reader)
-        scene.told += [Told(note, owner=owner)] if readable else [Told(veiled, owner=owner), Told(note)]
+        if readable:
+            scene.told.append(Told(note, owner=owner))
+        else:
+            scene.told += [Told(veiled, owner=owner), Told(note)]
     return whole if scene.is_gm else [told.note for told in scene.told if told.owner]
 
 
@@ -245,13 +250,15 @@ def make(scene: Scene, character: Character | None, order: Order) -> Made:
         character = scene.things.put(character.but(fluxon=character.as_fluxon().spending(order.points * request.times)))
         values["left"] = character.as_fluxon().points
     drawn = character.as_fluxon().channelling if character and isinstance(request, Skill) and request.psi else None
-    values["power"] = drawn and drawn.power
+    values["power"] = drawn.power if drawn else None
 
     owner = character.owner if character else scene.caller.user
     by = roster.ref(character) if character else Named(key=f"u{owner}", name=scene.caller.name)
     again = None if order.points or visibility == "gm" else _kept(order, visibility)
-    orders = [*[None] * (request.times - 1), None if side else again]
-    notes = [rolled(scene, request, visibility == "gm", by, order=kept, **values) for kept in orders]
+    blind = visibility == "gm"
+    notes = [rolled(scene, request, by, secret=blind, **values) for _ in range(request.times - 1)]
+    # Only the last note keeps the order for Roll again, and in a contest that note is the outcome.
+    notes.append(rolled(scene, request, by, secret=blind, order=None if side else again, **values))
     lines = [Line(note, _veiled(note, request) if request.from_sheet and not owner else note, owner) for note in notes]
     if side:
         lines = _contest(scene, order, lines[0], side, again)
@@ -280,13 +287,15 @@ def _kept(order: Order, visibility: str) -> Said:
 def again(scene: Scene, interaction: int) -> Made:
     entry = journal.made_by(scene.things, interaction)
     note = next((note for note in entry.story if "order" in note.values), None) if entry else None
-    if entry is None or note is None or not isinstance(kept := note.values["order"], Said):
+    kept = note.values["order"] if note else None
+    if entry is None or note is None or not isinstance(kept, Said):
         raise Refusal("I no longer have that roll.", "Make it again with `/roll`.")
     if entry.head.actor != scene.caller.user:
         raise Refusal("Only whoever made a roll can repeat it.", "Make your own with `/roll`.")
     options: dict[str, Any] = dict(kept.values)
     hidden = bool(options.pop("private", False))
-    if isinstance(opponent := options.get("opponent"), Named):
+    opponent = options.get("opponent")
+    if isinstance(opponent, Named):
         options["opponent"] = scene.things.need(Character, opponent.key)
     alone = note.who == f"u{scene.caller.user}"
     character = None if alone else roster.take_part(scene, scene.things.need(Character, note.who), hidden)

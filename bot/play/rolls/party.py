@@ -47,7 +47,7 @@ def roll_for_all(scene: Scene, what: str, modifier: int) -> list[Note]:
                 "Each character gets one roll, with {max_dice:,} dice among them at most. Roll fewer.",
                 max_dice=MAX_DICE,
             )
-        notes.append(rolled(scene, request, True, roster.ref(character)))
+        notes.append(rolled(scene, request, roster.ref(character), secret=True))
     if len(refusals) == len(keys):
         raise refusals[0]
     scene.told += map(Told, notes)
