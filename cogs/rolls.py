@@ -1,4 +1,4 @@
-"""/roll."""
+"""This module defines /roll, its Roll again button and its menu of names."""
 
 from dataclasses import replace
 from typing import Literal
@@ -34,6 +34,7 @@ def _answer(scene: Scene, made: Made) -> Answer:
 
 
 def _roll(scene: Scene, character: Character | None, order: Order) -> Answer:
+    """Make the roll. If its name fits several things, answer with a menu of them where one can carry the order."""
     try:
         return _answer(scene, make(scene, character, order))
     except Unclear as unclear:
@@ -86,6 +87,7 @@ def _again(scene: Scene, pressed: Pressed) -> Answer:
 
 @on("which")
 def _which(scene: Scene, pressed: Pressed) -> Answer:
+    """Make the roll that was chosen from the menu, with the options that the menu's id carries."""
     key, visibility, flag, times, points = pressed.key.split(".")
     hidden = next(value for value, written in _HIDDEN.items() if written == flag)
     character = roster.from_button(scene, key, None, hidden is not False)

@@ -1,4 +1,4 @@
-"""What every rule shares: the frozen model and the refusal."""
+"""This module defines what every rule shares: the frozen model and the refusal."""
 
 import re
 from functools import reduce
@@ -29,6 +29,8 @@ _PHRASES = {
 
 
 class Frozen(BaseModel):
+    """A Frozen model cannot be changed, and takes no unknown fields."""
+
     # Inputs stay out of errors so that a log can never quote a player or a secret.
     # A field's alias is its name in stored data, which stays when the Python name changes.
     model_config = ConfigDict(
@@ -36,13 +38,13 @@ class Frozen(BaseModel):
     )
 
     def but(self, **changes: Any) -> Self:
-        """A changed copy. Unlike model_copy it checks the bounds again."""
+        """Return a changed copy, at the cost of one step. Unlike model_copy, this checks the bounds again."""
         budget.spend(steps=1)
         return type(self)(**{**self.__dict__, **changes})
 
 
 class Refusal(Exception):
-    """Something that cannot be done, with the cause and the next step.
+    """A Refusal says that something cannot be done, and gives the cause and the next step.
 
     Give both in English, with `{name}` for each value, as for `tr`. They are translated here.
     `cause` is plain text, and may quote anyone. `advice` is only ever the bot's own words, with commands in backticks.
@@ -68,12 +70,12 @@ class Refusal(Exception):
 
 
 def _other(field: str, message: str) -> str:
-    """Pydantic's own words are only ever English."""
+    """Return the words for a fault that has no phrase of ours. Pydantic's own are used only in English."""
     return f"{field}: {message}" if spoken() == ENGLISH else tr("{field} is not valid", field=field)
 
 
 def explain(error: ValidationError) -> str:
-    """The first few faults of a failed model, in a player's words."""
+    """Return the first few faults of a model that failed validation, as a sentence in a player's words."""
     faults = []
     # A list whose only entry is bad is reported as empty too.
     errors = [fault for fault in error.errors() if fault["type"] != "too_short"] or error.errors()
@@ -92,5 +94,5 @@ def explain(error: ValidationError) -> str:
 
 
 def given(**options: Any) -> dict[str, Any]:
-    """The options that someone actually filled in."""
+    """Return the options that someone actually filled in, which are those that are not None."""
     return {name: value for name, value in options.items() if value is not None}

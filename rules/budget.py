@@ -1,4 +1,4 @@
-"""The most work that one action may take, so that nobody can keep a server's game, or the bot, waiting.
+"""This module limits the work of one action, so that nobody can keep a server's game, or the bot, waiting.
 
 Each limit elsewhere bounds one thing: a roll's dice, a line's clauses, a burst's shots. Together they multiply, so an
 action also has one budget for everything that it does.
@@ -22,13 +22,16 @@ class OverBudget(Exception):
 
 @dataclass
 class Budget:
+    """A Budget counts the dice and the steps that one action has used."""
+
     dice: int = 0
     steps: int = 0
     causes: Counter[Hashable] = field(default_factory=Counter)
-    """How much of it went on each thing that `spent_on` named."""
+    """This counts how many steps went on each thing that `spent_on` named."""
 
     @property
     def used(self) -> float:
+        """Return the work done so far in steps, with dice counted at `DICE_A_STEP`."""
         return self.steps + self.dice / DICE_A_STEP
 
 
@@ -52,6 +55,7 @@ def lift() -> None:
 
 @contextmanager
 def within(budget: Budget) -> Iterator[None]:
+    """Count all work against this budget until the block ends."""
     token = _BUDGET.set(budget)
     try:
         yield

@@ -1,4 +1,7 @@
-"""The story of play, one note at a time. A note holds facts, and its words are drawn from them as plain text."""
+"""This module defines the notes that tell the story of play.
+
+A note holds facts, and its words are drawn from them as plain text.
+"""
 
 from collections.abc import Iterable, Mapping
 from functools import partial
@@ -27,52 +30,62 @@ from rules.wording import (
 
 _absent = partial(is_, None)
 _UNBOUNDED = {"who", "name", "roll", "result"}
-"""Nearly every change is to these, which have no limit to check again."""
+"""Nearly every change is to these fields, which have no limit to check again."""
 _NO_FIGURES = {"roll": None, "result": None, "progress": None}
 
 
 class Note(Frozen):
-    """`text` tells the outcome with no figures, so the table may see it of an NPC. The figures go in the rest."""
+    """A Note records one thing that happened.
+
+    Its `text` tells the outcome with no figures, so the table may see it even of an NPC. The figures go in `detail`,
+    `roll`, `result` and `progress`.
+    """
 
     who: str = Field(default="", exclude_if=not_)
     name: str = Field(default="", exclude_if=not_)
     say: str
-    """Its template. Stored notes hold these names, so one is never renamed or removed."""
+    """This names the note's template. Stored notes hold these names, so one is never renamed or removed."""
     values: Values = Field(default_factory=dict, exclude_if=not_)
     about: tuple[str, ...] = Field(default=(), exclude_if=not_, max_length=100)
-    """Others in whose history it belongs, though it does not name them."""
+    """These are the keys of others in whose history the note belongs, though it does not name them."""
     quoting: str = Field(default="", exclude_if=not_)
-    """Whose words it repeats to someone else. It is erased with them too."""
+    """This is the key of the person whose words the note repeats to someone else. It is erased with them too."""
     veil: str = Field(default="", exclude_if=not_)
-    """Set once the figures are taken out, to all that is left of the roll."""
+    """This is empty until the figures are taken out, and then holds all that is left of the roll."""
     roll: Annotated[Check | StatCheck | Throw, Field(discriminator="kind")] | None = Field(
         default=None, exclude_if=_absent
     )
     result: int | None = Field(default=None, exclude_if=_absent)
-    """The total of dice that are not a game roll."""
+    """This is the total of dice that are not a game roll."""
     progress: tuple[int, int] | None = Field(default=None, exclude_if=_absent)
 
     def but(self, **changes: Any) -> Self:
+        """Return a changed copy, and check the bounds again only if a changed field has any."""
         return self.model_copy(update=changes) if changes.keys() <= _UNBOUNDED else super().but(**changes)
 
     @property
     def label(self) -> str:
+        """Return the words that say what the note is about."""
         return drawn(template(self.say).label, self.values)
 
     @property
     def text(self) -> str:
+        """Return the words that tell the outcome. In a veiled note, what is left of the roll comes first."""
         text = drawn(template(self.say).text, self.values)
         return text if self.veil in ("", "quiet") else f"{term('common.verdicts', self.veil)}. {text}".strip()
 
     @property
     def detail(self) -> str:
+        """Return the words that give the figures. A veiled note has none."""
         return "" if self.veil else drawn(template(self.say).detail, self.values)
 
     @property
     def is_story(self) -> bool:
+        """Return whether the note belongs in a recap."""
         return source(self.say).story
 
     def veiled(self) -> "Note":
+        """Return the note without its figures, keeping the verdict and the values that its label and text show."""
         rolled = self.result is not None or isinstance(self.roll, StatCheck)
         veil = getattr(self.roll, "verdict", "") or self.veil or ("rolled" if rolled else "quiet")
         shown = names_in(*source(self.say)[:2])
@@ -81,11 +94,11 @@ class Note(Frozen):
 
     @property
     def concerns(self) -> set[str]:
-        """The keys of everyone whom it is by, names or is about."""
+        """Return the keys of everyone whom the note is by, quotes, names or is about."""
         return {self.who, self.quoting, *self.about, *[one.key for one in everyone_in(self.values.values())]} - {""}
 
     def naming(self, names: Mapping[str, Named]) -> Self:
-        """With these names for those keys."""
+        """Return the note with these names in place of those that it holds for the same keys."""
         if names.keys().isdisjoint(self.concerns):
             return self
         name = names[self.who].name if self.name and self.who in names else self.name
@@ -94,18 +107,22 @@ class Note(Frozen):
 
     @property
     def gist(self) -> str:
+        """Return the note in brief: whose it is, then its label and text, or its detail if it has neither."""
         label, text = self.label, self.text
         what = f"{label}{colon()} {text}" if label and text else label or text or self.detail
         return f"{shown_name(self.name)} · {what}" if self.name else what
 
 
 def say(name: str, /, **values: Any) -> Note:
-    """A value that is None, False or empty is left out, and with it the [part] of the template that holds it."""
+    """Return a note of the named template with these values.
+
+    A value that is None, False or empty is left out, and so is the [part] of the template that holds it.
+    """
     return Note(say=name, values=facts(name, values))
 
 
 def listing(typed: Iterable[str], named: Iterable[Named]) -> tuple[str | Named, ...]:
-    """Typed names as a note's value: by key, where they are one of `named`."""
+    """Return typed names as a value for a note. A name that belongs to one of `named` is stored with their key."""
     keys = {fold(one.name): one.key for one in named}
     return tuple(
         Named(key=keys[fold(name)], name=name.strip()) if fold(name) in keys else name.strip()

@@ -1,4 +1,4 @@
-"""Names and prose as people type them."""
+"""This module tidies and compares names and prose as people type them."""
 
 import re
 import tomllib
@@ -19,7 +19,10 @@ LINE_LENGTH = 500
 PROSE_LENGTH = 2000
 
 ALREADY_TIDY = object()
-"""The validation context for what the bot stored itself. Tidying its names again would take most of the reading."""
+"""This is the validation context for what the bot stored itself.
+
+Tidying its names again would take most of the time that reading it takes.
+"""
 
 # Controls, direction overrides, invisible fillers and lone surrogates. Joiners stay: emoji and Persian need them.
 _UNSEEN = re.compile(
@@ -39,12 +42,15 @@ _SUBTITLE = re.compile(r" - |[:,]| \(")
 
 
 def _unstacked(run: re.Match[str]) -> str:
-    """Putting accents in order takes quadratic time, and no language stacks thirty."""
+    """Cut a run of symbols to thirty, unless it is already normalised.
+
+    Putting accents in order takes quadratic time, and no language stacks thirty.
+    """
     return run[0] if unicodedata.is_normalized("NFD", run[0]) else run[0][:30]
 
 
 def tidy(text: str) -> str:
-    """One line, with nothing invisible in it."""
+    """Return the text on one line, with single spaces and nothing invisible in it."""
     if text.isascii() and text.isprintable():
         return " ".join(text.split())
     line = " ".join(unicodedata.normalize("NFC", _SYMBOLS.sub(_unstacked, _UNSEEN.sub("", text))).split())
@@ -52,11 +58,15 @@ def tidy(text: str) -> str:
 
 
 def tidy_prose(text: str) -> str:
+    """Return the text with each line tidied, and at most one blank line in a row."""
     return re.sub(r"\n{3,}", "\n\n", "\n".join(tidy(line) for line in text.splitlines())).strip()
 
 
 def fold(text: str) -> str:
-    """The form in which names are compared: any case, either apostrophe, and without the accents that go untyped."""
+    """Return the form in which names are compared.
+
+    It ignores case, the style of apostrophes, quotes and dashes, and the accents that people leave untyped.
+    """
     if text.isascii():
         return tidy(text).translate(_PUNCTUATION).lower()
     return _UNTYPED.sub("", unicodedata.normalize("NFKD", tidy(text).translate(_PUNCTUATION))).casefold()
@@ -64,41 +74,45 @@ def fold(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def fingerprint(name: str) -> str:
-    """Short enough for a button's id, and the same however the name is typed."""
+    """Return a digest of a name that is short enough for a button's id, and the same however the name is typed."""
     folded = fold(name)
     # Schema 1 gave がき the fingerprint of かき. Old buttons still hold it, so neither name may have it now.
     return blake2s(folded.encode(), digest_size=8, person=b"" if folded.isascii() else b"2").hexdigest()
 
 
 def match(typed: str, names: Iterable[str]) -> str | None:
+    """Return the first of the names that is the same as the typed one once both are folded, or None."""
     wanted = fold(typed)
     return next((name for name in names if fold(name) == wanted), None)
 
 
 def nearest(typed: str, names: Iterable[str]) -> str | None:
+    """Return the name that is most like the typed one, or None if none is close."""
     found = process.extractOne(typed, list(names), processor=fold, score_cutoff=70)
     return found[0] if found else None
 
 
 def suggestion(typed: str, names: Iterable[str]) -> str:
-    """A sentence that offers the nearest name, or nothing."""
+    """Return a sentence that offers the nearest name, with a space before it, or "" if none is close."""
     name = nearest(typed, names)
     return tr(" Did you mean {name}?", name=name) if name else ""
 
 
 def shortened(text: str, length: int) -> str:
+    """Return the text, cut to end in an ellipsis if it is longer than `length`."""
     return text if len(text) <= length else f"{text[: length - 1].rstrip()}…"
 
 
 @cache
 def typed_words(group: str) -> dict[str, str]:
-    """The English for each word of any language's typed.toml, by its folded form."""
+    """Return the English for each word in this group of any language's typed.toml, by the word's folded form."""
     files = (locales() / language / "typed.toml" for language in languages())
     groups = (tomllib.loads(file.read_text(encoding="utf-8")).get(group, {}) for file in files if file.is_file())
     return {fold(word): english for words in groups for english, others in words.items() for word in others}
 
 
 def counted(number: int, noun: str) -> str:
+    """Return a number with its noun in the singular or the plural, in the language being spoken."""
     return tr_n(*counted_forms(noun), number)
 
 
@@ -123,11 +137,12 @@ Key = Annotated[str, StringConstraints(pattern=r"^[a-z0-9]{1,20}$")]
 
 
 def title_of(name: str) -> str:
+    """Return a name folded, and without whatever follows a spaced dash, a colon, a comma or an opening bracket."""
     return _SUBTITLE.split(fold(name))[0].strip()
 
 
 def called(typed: str, names: Iterable[str]) -> list[str]:
-    """The name in full, or else all that have this title."""
+    """Return the name that was typed in full, or else all the names whose title was typed."""
     names = list(names)
     if found := match(typed, names):
         return [found]

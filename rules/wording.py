@@ -1,4 +1,4 @@
-"""Drawing words from facts. The templates are in data/words, one file to a subject.
+"""This module draws words from facts. The templates are in data/words, one file to a subject.
 
 A template is text with `{value}` in it, and `[parts]` that are left out unless every value in them is given.
 After a colon comes how to write the value:
@@ -28,7 +28,7 @@ from rules.language import figure, later, spoken, tr, tr_in, translations
 from rules.text import counted
 
 SOMEONE = later("Someone")
-"""Stored as it is, and translated by `shown_name`."""
+"""This name is stored in English, and translated by `shown_name`."""
 
 LONGEST_VALUE = 8000
 
@@ -37,14 +37,14 @@ _PART = re.compile(r"\[([^][]*)\]")
 
 
 class Named(Frozen):
-    """A character, or a user as u and their id, with the name that they went by."""
+    """Named holds a character's key, or "u" and a user's id, with the name that they went by."""
 
     key: Annotated[str, Field(max_length=24)]
     name: Annotated[str, Field(max_length=200)]
 
 
 class Said(Frozen):
-    """A template's text, as a value in another."""
+    """Said holds a template's name and its values, so that its text can be a value in another template."""
 
     say: Annotated[str, Field(max_length=64)]
     values: "Values" = Field(default_factory=dict, exclude_if=not_)
@@ -63,11 +63,13 @@ Said.model_rebuild()
 
 
 class Template(NamedTuple):
+    """A Template holds the three texts from which a note is drawn."""
+
     label: str = ""
     text: str = ""
     detail: str = ""
     story: bool = False
-    """It belongs in a recap."""
+    """This is True if the note belongs in a recap."""
 
 
 class Catalogue(NamedTuple):
@@ -77,6 +79,7 @@ class Catalogue(NamedTuple):
 
 @cache
 def catalogue() -> Catalogue:
+    """Return every English template and list of terms, each under its subject and name, such as "rolls.rolled"."""
     whole = Catalogue({}, {})
     for file in (files("rules") / "data" / "words").iterdir():
         subject, entries = file.name.removesuffix(".toml"), tomllib.loads(file.read_text(encoding="utf-8"))
@@ -87,7 +90,7 @@ def catalogue() -> Catalogue:
 
 
 def source(name: str) -> Template:
-    """In English. It alone says which values are secret, so no translation can show one."""
+    """Return a template in English. It alone says which values are secret, so no translation can show one."""
     return catalogue().templates.get(name) or catalogue().templates["common.unknown"]
 
 
@@ -100,11 +103,13 @@ def _translated(name: str, language: str) -> Template:
 
 
 def template(name: str) -> Template:
+    """Return a template in the language being spoken."""
     return _translated(name, spoken())
 
 
 @cache
 def names_in(*texts: str) -> frozenset[str]:
+    """Return the name of every value that these texts have a place for."""
     return frozenset(name for text in texts for name, _ in _VALUE.findall(text))
 
 
@@ -117,7 +122,10 @@ def _fact(value: Any) -> Any:
 
 
 def facts(name: str, values: Mapping[str, Any]) -> dict[str, Any]:
-    """Only what the words show is stored, so a public note cannot carry a secret unseen."""
+    """Return the values in the form that is stored, without those that are None, False or empty.
+
+    A value that the template has no place for raises KeyError, so a public note cannot carry a secret unseen.
+    """
     if unused := values.keys() - names_in(*catalogue().templates[name][:3]):
         raise KeyError(f"{name} has no place for {sorted(unused)}")
     return {
@@ -126,30 +134,34 @@ def facts(name: str, values: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def phrase(name: str, /, **values: Any) -> Said:
+    """Return the named template with these values, to be drawn later or used as a value in another."""
     return Said(say=name, values=facts(name, values))
 
 
 def term(terms: str, key: str) -> str:
+    """Return the translated words for a key in that list of terms, or the key itself if it is not listed."""
     words = catalogue().terms[terms].get(key)
     return key if words is None else tr_in(terms, words)
 
 
 def shown_name(name: str) -> str:
+    """Return a name as it is shown, which is unchanged unless it is `SOMEONE`."""
     return tr(SOMEONE) if name == SOMEONE else name
 
 
 def colon() -> str:
-    """With the space that some languages put before it."""
+    """Return a colon, with the space that some languages put before it."""
     return tr("{label}:", label="")
 
 
 def joined(*pieces: Said | str) -> Said | str:
-    """Figures with perhaps some words among them."""
+    """Join pieces with nothing between them. The result is plain text unless some piece has still to be translated."""
     text = all(type(piece) is str for piece in pieces)
     return "".join(map(str, pieces)) if text else phrase("common.joined", pieces=pieces)
 
 
 def _written(value: Value, how: str) -> str:
+    """Return a value written as `how` says, which is the part of its placeholder after the colon."""
     if how == "?":
         return ""
     if isinstance(value, tuple):
@@ -174,6 +186,8 @@ def _written(value: Value, how: str) -> str:
 
 
 class _Piece(NamedTuple):
+    """A _Piece is some fixed words and the value after them. It is drawn only if every value in `needs` is given."""
+
     needs: frozenset[str]
     words: str
     value: str = ""
@@ -194,6 +208,7 @@ def _pieces(text: str) -> tuple[_Piece, ...]:
 
 
 def drawn(text: str, values: Mapping[str, Value]) -> str:
+    """Return a template's text with the values written in, leaving out each [part] that lacks one of its values."""
     if "{" not in text:
         return text
     return "".join(
@@ -204,6 +219,7 @@ def drawn(text: str, values: Mapping[str, Value]) -> str:
 
 
 def everyone_in(values: Iterable[Value]) -> list[Named]:
+    """Return every character and user whom the values name, however deeply nested."""
     found = []
     # By exact type: asking whether a number is a model is slow, and an erasure asks it of every value.
     for value in values:
@@ -217,7 +233,7 @@ def everyone_in(values: Iterable[Value]) -> list[Named]:
 
 
 def renamed(value: Any, names: Mapping[str, Named]) -> Any:
-    """With those who are in `names` put in place of their keys."""
+    """Return the value with each character or user whose key is in `names` replaced by the entry there."""
     if isinstance(value, Named):
         return names.get(value.key, value)
     if isinstance(value, Said):

@@ -1,4 +1,4 @@
-"""The cards of /roll: one roll, several, a contest, or a choice between names."""
+"""This module draws the cards of /roll: one roll, several, a contest, or a choice between names."""
 
 from collections.abc import Sequence
 
@@ -16,7 +16,7 @@ _ENDS = {"rolls.won": Colour.GOOD, "rolls.lost": Colour.BAD, "rolls.tied": Colou
 
 
 def brief(note: Note, level: bool = False) -> str:
-    """A roll on one line. `level` adds what it was rolled against."""
+    """Return a roll on one line. `level` adds the skill that it was rolled against."""
     roll = note.roll
     if isinstance(roll, Throw):
         return f"🎲 {' '.join(map(str, roll.dice))} → **{figure(roll.total)}** · {plain(note.text)}"
@@ -32,7 +32,7 @@ def brief(note: Note, level: bool = False) -> str:
 
 
 def _several(notes: Sequence[Note]) -> str:
-    """What they share is said once."""
+    """Return a line for each of several rolls, followed by what they share, which is said once."""
     first, last = notes[0].roll, notes[-1]
     shared = ""
     if isinstance(first, Check | StatCheck):
@@ -61,13 +61,13 @@ def _contest(notes: Sequence[Note]) -> str:
 
 
 def _split(notes: Sequence[Note]) -> tuple[list[Note], list[Note]]:
-    """The rolls, and whatever else came with them."""
+    """Split the notes into the rolls with any contest's outcome, and whatever else came with them."""
     rolls = [note for note in notes if note.say == "rolls.rolled" or note.say in _ENDS]
     return rolls, [note for note in notes if note not in rolls]
 
 
 def rolls_text(notes: Sequence[Note]) -> str:
-    """For a card whose title is about something else."""
+    """Return the rolls as text with its own heading, for a card whose title is about something else."""
     if notes[-1].say in _ENDS:
         return _contest(notes)
     if len(notes) == 1:
@@ -76,6 +76,7 @@ def rolls_text(notes: Sequence[Note]) -> str:
 
 
 def rolls_card(notes: Sequence[Note], **more: object) -> Card:
+    """Return the card for one roll, several rolls or a contest. `more` gives other fields of the card."""
     rolls, others = _split(notes)
     if len(rolls) < 2:
         return card_of(notes, **more)  # type: ignore[arg-type]
@@ -88,7 +89,7 @@ def rolls_card(notes: Sequence[Note], **more: object) -> Card:
 
 
 def answer(scene: Scene, made: Made, steps: Sequence[Button] = ()) -> Answer:
-    """An NPC's buttons go on the GM's private card, if there is one."""
+    """Return the public and private cards for a roll. An NPC's buttons go on the GM's private card, if there is one."""
     buttons = tuple(steps)
     if made.again:
         buttons = (Button(tr("Roll again"), Press("again", step=scene.caller.interaction)), *steps)
@@ -107,6 +108,7 @@ def answer(scene: Scene, made: Made, steps: Sequence[Button] = ()) -> Answer:
 
 
 def choice_card(unclear: Unclear, press: Press) -> Card:
+    """Return a card with a menu of the things that an unclear name could mean."""
     options = tuple(Option(name, text) for name, text in unclear.choices.items())
     return Card(
         title=tr("Which one?"), text=plain(str(unclear)), colour=Colour.QUIET, menu=Menu(press, tr("Roll…"), options)

@@ -1,1 +1,1 @@
-"""Sheets, codices, tables and exports, from bytes to models and back."""
+"""This package turns sheets, codices, tables and exports from bytes into models, and back."""

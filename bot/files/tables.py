@@ -1,4 +1,4 @@
-"""The Failure Table and the Manifestation Table as CSV."""
+"""This module writes the Failure Table and the Manifestation Table as CSV, and reads them from CSV or a workbook."""
 
 from typing import NamedTuple
 
@@ -25,18 +25,24 @@ def write_table(table: Table) -> bytes:
 
 
 class TableFile(NamedTuple):
+    """A TableFile holds the rows that were read from an upload, in rising order."""
+
     rows: tuple[Row, ...]
     remarks: tuple[Said, ...]
     has_effects: bool
-    """It has that column, however empty."""
+    """This is True if the file has an effects column, even an empty one."""
 
     def replacing(self, old: Table) -> Table:
-        """A file with no such column says nothing of effects, so rows that it leaves as they were keep theirs."""
+        """Return the table that takes the place of the old one.
+
+        A file with no effects column says nothing of effects, so the rows that it leaves as they were keep theirs.
+        """
         table = Table(key=old.key, rows=self.rows)
         return table if self.has_effects else table.with_effects_of(old)
 
 
 def read_table_file(data: bytes) -> TableFile:
+    """Read a table's rows from a file. Refuse it if a row is faulty, or if the rows overlap or leave a gap."""
     faults = Faults()
     rows: dict[int, Row] = {}
     has_effects = False

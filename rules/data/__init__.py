@@ -1,4 +1,4 @@
-"""The tables and the starter codex that a new campaign begins with, and the rules in words.
+"""This package loads the tables and the starter codex that a new campaign begins with, and the rules in words.
 
 The figures are in the English files. A language's file of the same name holds only words, which are laid over them.
 """
@@ -27,6 +27,10 @@ def _words(name: str, language: str) -> Doc:
 
 
 def _entries(name: str, kind: str, by: str, language: str) -> list[Doc]:
+    """Return the entries of one kind in an English file.
+
+    That language's words are laid over each, matched by its field `by`.
+    """
     words = _words(name, language)
     spells = {english: one["name"] for english, one in _words("codex", language).get("spell", {}).items()}
     names = spells | words.get("names", {})
@@ -38,7 +42,7 @@ def _entries(name: str, kind: str, by: str, language: str) -> list[Doc]:
 
 @cache
 def own_name(language: str) -> str:
-    """What its speakers call it."""
+    """Return what a language's speakers call it."""
     return "English" if language == ENGLISH else str(_words("language", language).get("name", language))
 
 
@@ -48,18 +52,19 @@ def _table(name: TableName, language: str) -> Table:
 
 
 def stock_table(name: TableName) -> Table:
+    """Return the table that a campaign begins with, in the language being spoken."""
     return _table(name, spoken())
 
 
 @cache
 def starter_codex(language: str = ENGLISH) -> tuple[Spell, ...]:
-    """In the same order in every language."""
+    """Return the spells that a campaign begins with, which are in the same order in every language."""
     return tuple(Spell(**spell) for spell in _entries("codex", "spell", "name", language))
 
 
 @cache
 def starter_items(language: str = ENGLISH) -> tuple[Item, ...]:
-    """The ready-made arcanist's."""
+    """Return the items of the ready-made arcanist."""
     return tuple(Item(**item) for item in _entries("codex", "item", "name", language))
 
 
@@ -70,5 +75,5 @@ def _reference(language: str) -> dict[str, str]:
 
 
 def reference() -> dict[str, str]:
-    """The rules in words, by section."""
+    """Return the rules in words, in the language being spoken, by the title of each section."""
     return _reference(spoken())

@@ -1,1 +1,1 @@
-"""What a GM sets: house rules, tables, sites and the clock."""
+"""This package holds what a GM sets: the house rules, the tables and the clock."""

@@ -1,4 +1,4 @@
-"""The rulings that a campaign may change."""
+"""This module defines the rulings that a campaign may change."""
 
 from typing import Annotated, Literal
 
@@ -32,7 +32,7 @@ class HouseRules(Frozen):
     defences: Defences = "ask"
     stat_resistance: bool = False
     remind_hours: Annotated[int, Field(ge=0, le=MAX_HOURS)] = 24
-    """Zero for never."""
+    """Someone who is awaited is reminded after this many hours of real time. Zero means never."""
     volatility: Annotated[dict[Name, Annotated[int, Field(ge=0, le=100)]], Field(max_length=200)] = {
         "Annihilation": 1,
         "Cataclysm": 1,

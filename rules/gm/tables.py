@@ -1,4 +1,4 @@
-"""The Failure Table and the Manifestation Table."""
+"""This module defines the Failure Table and the Manifestation Table."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -20,7 +20,10 @@ Total = Annotated[int, Field(ge=0, le=1_000_000)]
 
 
 class Row(Frozen):
-    """The result for totals from `low` to `high`. The last row has no `high`: it takes everything above."""
+    """A Row gives the result for totals from `low` to `high`.
+
+    The last row has no `high`, and takes everything above.
+    """
 
     low: Total
     high: Total | None
@@ -29,7 +32,7 @@ class Row(Frozen):
     duration: Phrase = ""
     damage: Phrase = ""
     effects: Effects = ()
-    """What a GM is offered to apply."""
+    """A GM is offered these effects to apply."""
 
     @model_validator(mode="after")
     def _runs_upward(self) -> Self:
@@ -39,14 +42,16 @@ class Row(Frozen):
 
     @property
     def said(self) -> Said:
+        """Return the row's words as a value for a note."""
         return phrase("common.row", effect=self.effect, area=self.area, duration=self.duration, damage=self.damage)
 
     def gives_the_same_as(self, other: "Row") -> bool:
+        """Return whether the two rows have the same words and effects, whatever totals they cover."""
         return (self.said, self.effects) == (other.said, other.effects)
 
 
 def faults(rows: Sequence[Row]) -> Iterator[tuple[int, str]]:
-    """Each gap and overlap among rows in rising order, with the index of the row at fault."""
+    """Yield each gap and overlap among rows that are in rising order, with the index of the row at fault."""
 
     def totals(low: int, high: int) -> str:
         return str(low) if low == high else tr("{low} to {high}", low=low, high=high)
@@ -71,6 +76,8 @@ def faults(rows: Sequence[Row]) -> Iterator[tuple[int, str]]:
 
 
 class Table(Frozen):
+    """A Table has rows in rising order, which cover every total with no gap or overlap."""
+
     key: TableName
     rows: Annotated[tuple[Row, ...], Field(min_length=1, max_length=MAX_ROWS)]
 
@@ -81,20 +88,21 @@ class Table(Frozen):
         return self
 
     def row(self, total: int) -> Row:
+        """Return the row that covers this total."""
         return next(row for row in self.rows if row.high is None or total <= row.high)
 
     def with_effects_of(self, other: "Table") -> Self:
-        """For each row that the other has too, word for word."""
+        """Return this table with each row's effects taken from the other's row of the same words, or else with none."""
         effects = {str(row.said): row.effects for row in other.rows}
         return self.but(rows=[row.but(effects=effects.get(str(row.said), ())) for row in self.rows])
 
     def shares_with(self, other: "Table") -> int:
-        """How many of its rows have an effect that the other has too."""
+        """Return how many of this table's rows have an `effect` text that the other table has too."""
         effects = {row.effect for row in other.rows}
         return sum(row.effect in effects for row in self.rows)
 
     def differences(self, other: "Table") -> list[tuple[int, int | None]]:
-        """The ranges of totals for which the two give different results."""
+        """Return the ranges of totals for which the two tables give different results."""
         starts = sorted({max(LOWEST_TOTAL, row.low) for row in (*self.rows, *other.rows)})
         ranges: list[tuple[int, int | None]] = []
         for low, high in zip(starts, [*(start - 1 for start in starts[1:]), None], strict=True):

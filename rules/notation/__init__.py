@@ -1,1 +1,4 @@
-"""Dice notation, small and bounded: 3d, 2d+1, 6dx3, 1d20+4, d%, 4d6kh3, (2d6+3)*2, 2d+8(2) imp."""
+"""This package reads and rolls a small, bounded dice notation.
+
+It takes, for example, 3d, 2d+1, 6dx3, 1d20+4, d%, 4d6kh3, (2d6+3)*2 and 2d+8(2) imp.
+"""

@@ -1,4 +1,4 @@
-"""Damage as sheets write it: dice, then perhaps an armour divisor and a type, as in 2d+8(2) imp."""
+"""This module reads damage as sheets write it: dice, then perhaps an armour divisor and a type, as in 2d+8(2) imp."""
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -29,27 +29,29 @@ _WORD = pattern(r"\ ?(?P<word>[a-z]+[+-]{0,2})(?=\ |$)")
 
 @dataclass(frozen=True)
 class Damage:
-    """Dice with no type, such as 2d6+3, are damage with no minimum."""
+    """Damage holds dice with their armour divisor and type. Dice with no type, such as 2d6+3, have no minimum."""
 
     terms: tuple[Term, ...]
     divisor: Fraction = Fraction(1)
     type: str = ""
     rest: str = ""
-    """The words after the type, which are for the GM."""
+    """These are the words after the type, which are left for the GM to apply."""
 
     @property
     def minimum(self) -> int | None:
+        """Return the least that can be rolled: 0 for crushing, 1 for any other type, and None if there is no type."""
         if not self.type:
             return None
         return 0 if self.type == "cr" else 1
 
     @property
     def suffix(self) -> str:
-        """What is written after the dice: (2) imp."""
+        """Return what is written after the dice, such as "(2) imp"."""
         divisor = f"({float(self.divisor):g})" if self.divisor != 1 else ""
         return f"{divisor} {self.type}".strip()
 
     def roll(self, die: Die, modifier: int = 0) -> Rolled:
+        """Roll the dice with the modifier, and raise the total to the minimum if it falls short."""
         rolled = roll((*self.terms, *flat(modifier)), die)
         if self.minimum is None or rolled.total >= self.minimum:
             return rolled
@@ -57,7 +59,7 @@ class Damage:
 
 
 def by_strength(thrust: str, swing: str) -> Lookup:
-    """What thr and sw stand for, for someone who has them."""
+    """Return a lookup that gives the dice which thr and sw stand for, for someone who has them."""
 
     def lookup(name: str) -> Term | None:
         for short, full, dice in (("thr", "thrust", thrust), ("sw", "swing", swing)):
@@ -69,7 +71,7 @@ def by_strength(thrust: str, swing: str) -> Lookup:
 
 
 def read_damage(reader: Reader, terms: tuple[Term, ...]) -> Damage:
-    """Takes the divisor and the type that follow the dice, if there are any."""
+    """Take any armour divisor and type that follow the dice from the reader, and return the whole damage."""
     written = reader.take(_DIVISOR)
     divisor = Fraction(written["divisor"] if written else 1)
     if not divisor:
@@ -84,7 +86,10 @@ def read_damage(reader: Reader, terms: tuple[Term, ...]) -> Damage:
 
 
 def parse_damage(text: str, thrust: str = "", swing: str = "") -> Damage | None:
-    """None for anything else, such as "1d burn/point", "Blinds", or "sw cut" for someone with no swing."""
+    """Return the damage that the text gives, which must be dice with at most a divisor and a type.
+
+    Return None for anything else, such as "1d burn/point", "Blinds", or "sw cut" for someone with no swing.
+    """
     reader = Reader(text, by_strength(thrust, swing))
     terms = reader.terms()
     if not dice_in(terms):
@@ -95,7 +100,10 @@ def parse_damage(text: str, thrust: str = "", swing: str = "") -> Damage | None:
 
 @lru_cache(maxsize=256)
 def parse_weapon(text: str, thrust: str = "", swing: str = "") -> Damage | None:
-    """A GURPS weapon's, which needs a known type. It may have no dice, as in 2 burn, or more words, as in 3d cr ex."""
+    """Return a GURPS weapon's damage, or None if it is unreadable or has no known type.
+
+    It may have no dice, as in "2 burn", or more words after the type, as in "3d cr ex".
+    """
     with suppress(Refusal):
         reader = Reader(text, by_strength(thrust, swing))
         if terms := reader.terms():

@@ -1,4 +1,8 @@
-"""Text to terms. A sum is products with + or - between; a product is dice, a number, a name or a sum in brackets."""
+"""This module parses dice notation into terms.
+
+A sum is products with + or - between them. A product is dice, a number, a name or a sum in brackets, with any
+multipliers.
+"""
 
 import re
 from collections.abc import Callable, Iterator
@@ -20,6 +24,7 @@ _SPELLING = {**_FULL_WIDTH, **dict.fromkeys(map(ord, DASHES), ord("-")), ord("×
 
 
 def pattern(text: str) -> re.Pattern[str]:
+    """Compile a verbose regular expression that ignores case."""
     return re.compile(text, re.VERBOSE | re.IGNORECASE)
 
 
@@ -43,7 +48,11 @@ _WORD_END = pattern(r"(?<=\w)(?!\w) | (?<=[^\w\ ])(?=[\ +-]|$)")
 
 @dataclass(frozen=True)
 class Term:
-    """`count` dice, of which the best `kept` (or the worst, if negative) are added to `flat` and multiplied."""
+    """A Term is one product in a sum.
+
+    It rolls `count` dice and keeps the best `kept`, or the worst if that is negative. Those are added to `flat`, and
+    the result is multiplied by `times`.
+    """
 
     times: int
     flat: int = 0
@@ -51,60 +60,67 @@ class Term:
     sides: int = 6
     kept: int = 0
     inner: tuple["Term", ...] = ()
-    """A sum in brackets, in place of the dice."""
+    """This is a sum in brackets, which takes the place of the dice."""
     over: int = 1
-    """Divides the product, rounding down."""
+    """The product is divided by this, rounding down."""
     name: str = ""
-    """The figure on a sheet that this stands for."""
+    """This names the figure on a sheet that the term stands for, if there is one."""
     gurps: bool = False
-    """The dice were written without sides."""
+    """This is True if the dice were written without sides, as in 3d."""
 
     @property
     def scaled(self) -> bool:
+        """Return whether the term is multiplied or divided, apart from its sign."""
         return abs(self.times) != 1 or self.over != 1
 
     def scale(self, value: int) -> int:
-        """The sign comes last, so that what is taken away is rounded down too."""
+        """Multiply and divide a value as the term says.
+
+        The sign comes last, so what is taken away is rounded down too.
+        """
         return value * abs(self.times) // self.over * (-1 if self.times < 0 else 1)
 
 
 def flat(number: int) -> tuple[Term, ...]:
-    """The terms that add a number to a roll: none for 0."""
+    """Return the terms that add a number to a roll. There are none for 0."""
     return (Term(-1 if number < 0 else 1, abs(number)),) if number else ()
 
 
 def walk(terms: tuple[Term, ...]) -> Iterator[Term]:
+    """Yield every term in the order written, including those in brackets."""
     for term in terms:
         yield term
         yield from walk(term.inner)
 
 
 def dice_in(terms: tuple[Term, ...]) -> int:
+    """Return how many dice the terms roll."""
     return sum(term.count for term in walk(terms))
 
 
 def reach(terms: tuple[Term, ...]) -> int:
-    """No total can be further from zero than this."""
+    """Return a bound on the terms: no total can be further from zero than this."""
     return sum((term.flat + term.count * term.sides + reach(term.inner)) * abs(term.times) for term in terms)
 
 
 Lookup = Callable[[str], Term | None]
-"""What a name stands for, if anything."""
+"""A Lookup returns the term that a name stands for, or None if it stands for nothing."""
 
 
 def spelled(text: str) -> str:
-    """One line, with every dash and sign as the parser knows it."""
+    """Return the text as `respelled` does, but refuse it if it is too long for a roll."""
     if len(text) > MAX_LENGTH:
         raise Refusal("A roll can have at most {max_length} characters. Shorten it.", max_length=MAX_LENGTH)
     return respelled(text)
 
 
 def respelled(name: str) -> str:
+    """Return the text on one line, with every dash, sign and full-width character written as the parser knows it."""
     return tidy(name).translate(_SPELLING)
 
 
 def beginnings(text: str) -> Iterator[str]:
-    """Every run of whole words that the text starts with, longest first."""
+    """Yield every run of whole words that the text starts with, longest first."""
     return (text[: found.end()] for found in reversed(list(_WORD_END.finditer(text))))
 
 
@@ -115,7 +131,7 @@ def _times(term: Term, factor: Fraction) -> Term:
 
 
 def _with_adds(terms: list[Term]) -> tuple[Term, ...]:
-    """GURPS writes 3d+1x2 for twice 3d+1."""
+    """Return the terms with a final multiplier moved to the whole sum, since GURPS writes 3d+1x2 for twice 3d+1."""
     *first, last = terms
     dice = [term for term in walk(tuple(first)) if term.count]
     plain = dice and all(term.gurps for term in dice) and not any(term.scaled for term in first)
@@ -126,18 +142,23 @@ def _with_adds(terms: list[Term]) -> tuple[Term, ...]:
 
 
 class Reader:
-    """Reads as much as is notation, and leaves `rest`. A method that finds nothing leaves `rest` as it was."""
+    """A Reader takes as much of a text as is notation, and leaves the remainder in `rest`.
+
+    When `take` or `terms` finds nothing, it leaves `rest` as it was.
+    """
 
     def __init__(self, text: str, lookup: Lookup | None = None) -> None:
         self.rest = spelled(text)
         self._lookup = lookup
 
     def take(self, wanted: re.Pattern[str]) -> re.Match[str] | None:
+        """Match the pattern at the start of `rest`, remove what it matched, and return the match if there is one."""
         if found := wanted.match(self.rest):
             self.rest = self.rest[found.end() :]
         return found
 
     def terms(self) -> tuple[Term, ...]:
+        """Take a sum from the start of `rest` and return its terms. There are none if no sum is there."""
         return bounded(self._sum(0))
 
     def _sum(self, depth: int) -> tuple[Term, ...]:
@@ -207,6 +228,7 @@ class Reader:
 
 
 def bounded(terms: tuple[Term, ...]) -> tuple[Term, ...]:
+    """Return the terms unchanged, but refuse them if they roll too many dice or could give too large a total."""
     if (dice := dice_in(terms)) > MAX_DICE:
         raise Refusal("That is {dice:,} dice, and the limit is {max_dice:,}. Roll fewer.", dice=dice, max_dice=MAX_DICE)
     if reach(terms) > MAX_TOTAL:
@@ -215,7 +237,7 @@ def bounded(terms: tuple[Term, ...]) -> tuple[Term, ...]:
 
 
 def parse(text: str) -> tuple[Term, ...] | None:
-    """The terms of a roll, or None when the text is not dice."""
+    """Return the terms of a roll, or None if the whole text is not dice."""
     reader = Reader(text)
     terms = reader.terms()
     return terms if dice_in(terms) and not reader.rest else None

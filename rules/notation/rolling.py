@@ -1,4 +1,7 @@
-"""Terms to a total, and its working: 2d6 (1, 3) + 4. Dice are rolled in the order in which they were written."""
+"""This module rolls terms, and gives their total with its working, such as 2d6 (1, 3) + 4.
+
+Dice are rolled in the order in which they were written.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -13,7 +16,7 @@ SHOWN_DICE = 30
 
 
 class Thrown(NamedTuple):
-    """How one term's dice fell, and the sum of those that count."""
+    """Thrown holds how one term's dice fell, and the sum of those that count."""
 
     faces: Sequence[int]
     kept: int
@@ -46,12 +49,15 @@ def _sum(terms: tuple[Term, ...], falls: Iterator[str]) -> Iterator[Said | str]:
 
 
 def working(terms: tuple[Term, ...], thrown: Sequence[Thrown]) -> Said | str:
+    """Return the sum written out with its dice. If there are too many to show, each term gives only their total."""
     few = sum(len(one.faces) for one in thrown) <= SHOWN_DICE
     return joined(*_sum(terms, (", ".join(map(str, one.faces)) if few else figure(one.kept) for one in thrown)))
 
 
 @dataclass(frozen=True)
 class Rolled:
+    """Rolled holds the total of a roll, and the working that shows how it was reached."""
+
     total: int
     working: Said | str
 
@@ -68,5 +74,6 @@ def _total(terms: tuple[Term, ...], thrown: Iterator[Thrown]) -> int:
 
 
 def roll(terms: tuple[Term, ...], die: Die) -> Rolled:
+    """Roll the dice of every term, and return the total with its working."""
     thrown = [_thrown(term, die) for term in walk(terms) if term.count]
     return Rolled(_total(terms, iter(thrown)), working(terms, thrown))

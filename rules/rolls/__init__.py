@@ -1,1 +1,1 @@
-"""What /roll takes: dice, target numbers, anything on a sheet, and contests."""
+"""This package reads what /roll takes: dice, target numbers, anything on a sheet, and contests."""

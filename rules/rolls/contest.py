@@ -1,4 +1,4 @@
-"""The other side of a Quick Contest or an opposed check."""
+"""This module works out what the other side rolls in a Quick Contest or an opposed check."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -15,16 +15,19 @@ from rules.rolls.rollables import BASES, Rollables, base_called
 from rules.text import match
 
 ORDINARY = 10
-"""Stands in for what an opponent's sheet lacks."""
+"""This level stands in for whatever an opponent's sheet lacks."""
 
 
 class Side(NamedTuple):
+    """A Side is what the opponent in a contest rolls."""
+
     request: Skill | Stat
     lacking: str = ""
-    """The skill that their sheet does not have."""
+    """This names the skill that was asked for, if their sheet does not have it."""
 
 
 def as_contender(request: Request) -> Skill | Stat:
+    """Return the caller's roll as a skill or a stat, and refuse one that cannot be used in a contest."""
     contender = request.as_stat() if isinstance(request, Dice) else request
     if contender is None or isinstance(contender, Reacting):
         raise Refusal("A contest needs a skill, a stat or a level on your side too, such as Stealth, 12 or 1d20+4.")
@@ -34,12 +37,12 @@ def as_contender(request: Request) -> Skill | Stat:
 
 
 def _like(own: Skill | Stat, label: str, parts: tuple[Part, ...], *, from_sheet: bool) -> Skill | Stat:
-    """The caller's system settles it, whoever the opponent is."""
+    """Return a roll of the same kind as the caller's, since their system settles it whoever the opponent is."""
     return type(own)(label=label, parts=parts, from_sheet=from_sheet)
 
 
 def at_level(own: Skill | Stat, typed: str) -> Side | None:
-    """None if it is a name, to be found on their sheet."""
+    """Return the opponent's side from a typed level, or None if the text is a name to be found on their sheet."""
     try:
         given = read(typed)
     except Unknown:
@@ -61,7 +64,7 @@ def at_level(own: Skill | Stat, typed: str) -> Side | None:
 
 
 def _as_read(text: str, sheet: Rollables) -> list[Skill | Stat]:
-    """All that it could be on their sheet, a saved roll included."""
+    """Return every skill or stat that the text could mean on the opponent's sheet, including a saved roll."""
     try:
         request = read(text, sheet)
     except Unclear as unclear:
@@ -73,6 +76,7 @@ def _as_read(text: str, sheet: Rollables) -> list[Skill | Stat]:
 
 
 def _figure(own: Skill | Stat, name: str, sheet: Rollables) -> Skill | Stat | None:
+    """Return what the opponent rolls for this name, or None if nothing on their sheet can stand for it."""
     stat, base, character = stat_called(name), base_called(name), sheet.character
     if stat and (isinstance(own, Stat) or character.only_arcanist):
         return sheet.modified(sheet.stat(stat))
@@ -90,6 +94,7 @@ def _figure(own: Skill | Stat, name: str, sheet: Rollables) -> Skill | Stat | No
 
 
 def _with_words(own: Skill | Stat, figure: Skill | Stat, words: str) -> Skill | Stat:
+    """Return the opponent's figure with the modifiers and labels that were typed after its name."""
     side = followed_by(_like(own, figure.label, figure.parts, from_sheet=True), words)
     if isinstance(side, Dice | Reacting) or getattr(side, "difficulty", None) is not None:
         raise Refusal("An opponent rolls against you, not against a difficulty. Leave it out of against.")
@@ -99,7 +104,10 @@ def _with_words(own: Skill | Stat, figure: Skill | Stat, words: str) -> Skill | 
 
 
 def on_sheet(own: Skill | Stat, typed: str, sheet: Rollables) -> Side:
-    """Whatever the sheet holds, this refuses alike and is labelled alike, so that it tells nothing of an NPC."""
+    """Return the opponent's side from a name to be found on their sheet.
+
+    The refusals and the label are the same whatever the sheet holds, so that they tell nothing of an NPC.
+    """
     typed = spelled(typed)
     name, words = split_name(typed)
     if not name:

@@ -1,4 +1,7 @@
-"""Typed text to a request. Every word is used or refused: none that looks like notation becomes a label."""
+"""This module reads typed text as a request.
+
+Every word is used or refused, and none that looks like notation becomes a label.
+"""
 
 import re
 from collections.abc import Callable
@@ -54,7 +57,7 @@ _NOTATION = pattern(
 
 
 IsSomeone = Callable[[str], bool]
-"""Whether a name is a character's."""
+"""This kind of function returns whether a name is a character's."""
 
 
 def _nobody(_: str) -> bool:
@@ -62,11 +65,14 @@ def _nobody(_: str) -> bool:
 
 
 class Unknown(Refusal):
-    """It may be a name, but it is not on the sheet, or there is no sheet."""
+    """This refuses text that may be a name, because it is not on the sheet or there is no sheet."""
 
 
 class Unclear(Refusal):
-    """A name fits several things. `choices` holds, for each, the whole roll as it could have been typed."""
+    """This refuses a name that fits several things.
+
+    For each of them, `choices` holds the whole roll as it could have been typed.
+    """
 
     def __init__(self, typed: str, choices: dict[str, str]) -> None:
         super().__init__(
@@ -85,11 +91,12 @@ def _stray(rest: str) -> Refusal:
 
 
 def _plain(words: str) -> bool:
+    """Return whether none of the words looks like notation."""
     return not any(_NOTATION.fullmatch(word) for word in words.split())
 
 
 def split_name(text: str) -> tuple[str, str]:
-    """What comes before any modifier, advantage or comment, and the rest."""
+    """Split the text into what comes before any modifier, advantage or comment, and the rest."""
     ends = (found.start() for one in (_SHIFT, _EDGE, _COMMENT) if (found := one.search(text)))
     end = min(ends, default=len(text))
     return text[:end], text[end:]
@@ -100,13 +107,15 @@ def _labelled(request: Request, words: str) -> Request:
 
 
 class _Reading:
+    """A _Reading works through the text of one roll from left to right. `nested` counts the saved rolls around it."""
+
     def __init__(self, text: str, sheet: Rollables | None, is_someone: IsSomeone = _nobody, nested: int = 0) -> None:
         self.text, self.sheet, self.is_someone, self.nested = text, sheet, is_someone, nested
         self.reader = Reader(text, sheet.term if sheet else None)
         self._only_arcanist = sheet is not None and sheet.character.only_arcanist
 
     def _named(self, text: str) -> tuple[str, list[str]]:
-        """The longest name that the text starts with, and all that it could mean."""
+        """Return the longest name that the text starts with, as it was typed, and all that it could mean."""
         if self.sheet:
             for typed in beginnings(text):
                 if names := self.sheet.called(typed):
@@ -114,6 +123,7 @@ class _Reading:
         return "", []
 
     def _unknown(self, typed: str) -> Refusal:
+        """Return the refusal for text that is not dice, a target number or a name on the sheet."""
         first = min(beginnings(typed), key=len, default="")
         attribute = base_called(first) or attribute_name(first)
         if not attribute and not (typed[:1].isalpha() and _plain(re.split("[+-]", split_name(typed)[0])[0])):
@@ -143,6 +153,7 @@ class _Reading:
         )
 
     def request(self) -> Request:
+        """Read the whole text, including any number of times that comes first."""
         reader = self.reader
         if self.sheet and self.sheet.exactly(reader.rest):
             return self._target()
@@ -159,6 +170,7 @@ class _Reading:
         return self.rest(self._first())
 
     def _first(self) -> Request:
+        """Read what is to be rolled, and leave the modifiers and labels that follow it."""
         reader = self.reader
         if check := self._check():
             return check
@@ -176,7 +188,10 @@ class _Reading:
         return replace(stat, label=used[0].name) if stat else dice
 
     def _check(self) -> Stat | None:
-        """Words, then a difficulty: 1d20 and any stat among the words, unless it could be a GURPS level."""
+        """Read words and then a difficulty as 1d20 plus any stat among the words.
+
+        Return None if the text has another form, or if the number could be a GURPS level.
+        """
         reader, sheet, start = self.reader, self.sheet, self.reader.rest
         found = _DIFFICULTY.match(start)
         if not found or not start[0].isalpha():
@@ -198,7 +213,7 @@ class _Reading:
         return replace(sheet.stat(stats[0]), label="") if sheet and stats else Stat(parts=())
 
     def _name_the_parry(self) -> None:
-        """Parry with Knife is the sheet's Knife Parry."""
+        """Rewrite text such as "Parry with Knife" as the sheet names it, "Knife Parry"."""
         start = self.reader.rest
         found = _PARRY_WITH.match(start)
         if not (found and self.sheet and self.sheet.parries):
@@ -218,7 +233,7 @@ class _Reading:
             )
 
     def _target(self) -> Request:
-        """A name on the sheet, or a number with perhaps a label before it."""
+        """Read a name on the sheet, a reaction roll, or a number with perhaps a label before it."""
         self._name_the_parry()
         reader, start = self.reader, self.reader.rest
         typed, names = self._named(start)
@@ -267,7 +282,10 @@ class _Reading:
 
     @staticmethod
     def _is_reaction(after: str) -> bool:
-        """Before a level, as in Reaction 12, the word is only a label."""
+        """Return whether Reaction, followed by this, is a reaction roll.
+
+        Before a level, as in Reaction 12, the word is only a label.
+        """
         return not after or any(follower.match(after) for follower in (_SHIFT, _COMMENT, _EDGE, _STORY))
 
     def _numbered(self) -> Skill:
@@ -277,13 +295,17 @@ class _Reading:
 
     @staticmethod
     def _is_label(words: str, name: str, after: str) -> bool:
+        """Return whether the words before a number are a label for that level."""
         if name and any(follower.match(after) for follower in (_VERSUS, _EDGE, _STORY)):
             return False
         return _plain(words[len(name) :]) and not _COMMENT.search(words[len(name) :])
 
     @staticmethod
     def _ends_a_name(after: str) -> bool:
-        """Guns (Rifle) is not Guns (Pistol) with a label, so most words cannot follow a name."""
+        """Return whether a name can end where this text begins.
+
+        Most words cannot follow a name, since Guns (Rifle) is not Guns (Pistol) with a label.
+        """
         based = _BASED_AFTER.match(after)
         followers = (_SHIFT, _COMMENT, _VERSUS, _EDGE, _STORY)
         return (
@@ -298,6 +320,7 @@ class _Reading:
         return self.sheet.rebased(request, base)
 
     def _saved(self, name: str, text: str) -> Request:
+        """Read the text that a saved roll or some damage stands for, and label it with its name."""
         if self.nested > 1 or (self.nested and self.sheet and name in self.sheet.character.saved_rolls):
             raise Refusal(
                 "A saved roll cannot use another, such as {name}.", "Write it out in `/character roll`.", name=name
@@ -313,6 +336,7 @@ class _Reading:
         return replace(request, label=label, from_sheet=True, tests=request.tests or request.label or name)
 
     def _versus(self, request: Request, *, under: bool, over: bool) -> Request:
+        """Read what follows vs, and return the request as a roll under that level or over that difficulty."""
         reader = self.reader
         if isinstance(request, Skill) and request.tests in ("IQ", "Will") and self._only_arcanist:
             request = Stat(label=request.label, parts=request.parts, from_sheet=request.from_sheet)
@@ -350,7 +374,10 @@ class _Reading:
         return replace(stat, difficulty=difficulty)
 
     def _is_versus(self, request: Request) -> bool:
-        """In "1d20+4 vs goblin" it is only a word. After 3d it must be a level, unless it names a character."""
+        """Return whether a vs comes next and gives a target.
+
+        In "1d20+4 vs goblin" it is only a word. After 3d it must give a level, unless it names a character.
+        """
         if not (versus := _VERSUS.match(self.reader.rest)):
             return False
         after = self.reader.rest[versus.end() :]
@@ -358,6 +385,7 @@ class _Reading:
         return not (worded and isinstance(request, Dice) and (not request.adds_to((3, 6, 3)) or self.is_someone(after)))
 
     def _words(self, request: Request) -> str:
+        """Take and return the plain words that come next, which are a label or the reason for a modifier."""
         reader, words = self.reader, []
         while not any(one.match(reader.rest) for one in (_SHIFT, _EDGE, _COMMENT)) and not self._is_versus(request):
             word = _WORD.match(reader.rest)
@@ -376,7 +404,7 @@ class _Reading:
         return " ".join(words).strip(", ")
 
     def rest(self, request: Request) -> Request:
-        """Modifiers with their reasons, advantage, a target and labels, in any order."""
+        """Apply the rest of the text: modifiers with their reasons, advantage, a target and labels, in any order."""
         reader = self.reader
         while before := reader.rest:
             if reader.take(_COMMENT):
@@ -399,7 +427,7 @@ class _Reading:
 
 
 def read(text: str, sheet: Rollables | None = None, is_someone: IsSomeone = _nobody) -> Request:
-    """A name on the sheet comes before dice."""
+    """Return the request that the text makes, or refuse it. A name on the sheet takes precedence over dice."""
     text = spelled(text)
     if not text:
         raise Refusal("There is nothing to roll. Try 3d, 1d20+4 or 12.")
@@ -413,7 +441,7 @@ def read(text: str, sheet: Rollables | None = None, is_someone: IsSomeone = _nob
 
 
 def followed_by(request: Request, words: str) -> Request:
-    """With the modifiers and labels that `split_name` left over."""
+    """Return the request with the modifiers and labels that `split_name` left over."""
     reading = _Reading(words, None)
     reading.reader.rest = words
     return reading.rest(request)
@@ -422,7 +450,7 @@ def followed_by(request: Request, words: str) -> Request:
 def check_saved(
     character: Character, name: str, what: str, gear: Callable[[str], Gear | None] = lambda _: None
 ) -> None:
-    """Refuses a roll that /roll would not take, or a name that already means something to it."""
+    """Refuse to save a roll that /roll would not take, or to use a name that already means something to /roll."""
     others = {other: text for other, text in character.saved_rolls.items() if fold(other) != fold(name)}
     sheet = Rollables(character.but(saved_rolls=others), gear)
     taken = sheet.exactly(name)

@@ -1,4 +1,4 @@
-"""The kinds of roll that can be asked for."""
+"""This module defines the kinds of roll that can be asked for."""
 
 from dataclasses import dataclass, field, replace
 from typing import Self
@@ -25,7 +25,7 @@ from rules.notation.rolling import Rolled
 
 MAX_TIMES = 20
 TYPED = word("typed")
-"""The name of a modifier that was given no reason."""
+"""This is the name of a modifier that was given no reason."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,9 +33,9 @@ class _Request:
     label: str = ""
     times: int = 1
     from_sheet: bool = False
-    """It uses a character's figures, which are secrets if they are an NPC's."""
+    """This is True if the roll uses a character's figures, which are secret if they are an NPC's."""
     tests: str = field(default="", compare=False)
-    """The skill or stat that an opponent would roll too, if it names one."""
+    """This is the skill or stat that an opponent would roll too, if the roll names one."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,21 +43,23 @@ class _Checked(_Request):
     parts: tuple[Part, ...]
 
     def plus(self, name: PartName, value: int) -> Self:
+        """Return the request with one more named modifier, unless its value is 0."""
         return replace(self, parts=(*self.parts, *named((name, value))))
 
 
 @dataclass(frozen=True, kw_only=True)
 class Skill(_Checked):
-    """3d at or under a level."""
+    """A Skill asks for a roll of 3d at or under a level."""
 
     defence: bool = False
     flux: bool = False
-    """Flux Points can be spent on it."""
+    """This is True if Flux Points can be spent on the roll."""
     psi: bool = False
     base: str = ""
-    """The attribute that it was moved to."""
+    """This is the attribute that the skill was moved to, if it was moved."""
 
     def roll(self, die: Die, secret: bool = False) -> Check:
+        """Roll 3d against the level. A hopeless roll is refused, unless it is secret or a defence."""
         if self.defence:
             return defence_check(die, self.parts)
         return check(die, self.parts) if secret else open_check(die, self.parts)
@@ -65,12 +67,13 @@ class Skill(_Checked):
 
 @dataclass(frozen=True, kw_only=True)
 class Stat(_Checked):
-    """1d20 and a stat."""
+    """A Stat asks for a roll of 1d20 plus a stat."""
 
     difficulty: int | None = None
     edge: int = 0
 
     def with_edge(self, edge: int) -> Self:
+        """Return the request with advantage if `edge` is 1, or disadvantage if it is -1. Refuse a second edge."""
         if self.edge:
             raise Refusal("That roll already has advantage or disadvantage. Give just one of adv and dis.")
         return replace(self, edge=edge)
@@ -81,7 +84,7 @@ class Stat(_Checked):
 
 @dataclass(frozen=True, kw_only=True)
 class Reacting(_Checked):
-    """3d and modifiers, for how someone takes to a character."""
+    """Reacting asks for 3d plus modifiers, to find how someone takes to a character."""
 
     def roll(self, die: Die, secret: bool = False) -> Throw:
         return throw(die, 3, *self.parts)
@@ -89,16 +92,22 @@ class Reacting(_Checked):
 
 @dataclass(frozen=True, kw_only=True)
 class Dice(_Request):
+    """Dice asks for the total of some dice, which may be damage."""
+
     damage: Damage
 
     def _with(self, terms: tuple[Term, ...]) -> Self:
         return replace(self, damage=replace(self.damage, terms=terms))
 
     def plus(self, name: PartName, value: int) -> Self:
+        """Return the request with a number added to its dice. The name is not shown."""
         return self._with((*self.damage.terms, *flat(value)))
 
     def with_edge(self, edge: int) -> Self:
-        """The d20, or else the first die, is rolled twice. People also write out both: 2d20 dis."""
+        """Return the request with its d20, or else its first die, rolled twice for advantage or disadvantage.
+
+        People also write out both dice, as in "2d20 dis", which means the same.
+        """
         terms = list(self.damage.terms)
         dice = [index for index, term in enumerate(terms) if term.count or term.inner]
         index = next((index for index in dice if terms[index].sides == 20), dice[0])
@@ -109,7 +118,10 @@ class Dice(_Request):
         return self._with(tuple(terms))
 
     def adds_to(self, *shapes: tuple[int, int, int]) -> tuple[Term, tuple[Part, ...]] | None:
-        """Its dice and its adds, if it is no more than that, and the dice are of one (count, sides, kept) given."""
+        """Return the dice and what is added to them, or None if the roll is any more than that.
+
+        The dice must have one of the shapes given, each of which is (count, sides, kept).
+        """
         terms = self.damage.terms
         dice, *more = [term for term in terms if term.count or term.inner]
         if more or self.damage.suffix or dice.times != 1 or (dice.count, dice.sides, dice.kept) not in shapes:
@@ -119,6 +131,7 @@ class Dice(_Request):
         return dice, named(*((term.name or TYPED, term.scale(term.flat)) for term in terms if term is not dice))
 
     def as_stat(self) -> Stat | None:
+        """Return the roll as a Stat if it is a d20 plus numbers, with or without an edge. Otherwise return None."""
         found = self.adds_to((1, 20, 1), (2, 20, 1), (2, 20, -1))
         if found is None:
             return None

@@ -1,4 +1,4 @@
-"""Everything on a character's sheet that can be rolled, and the ways that people name it."""
+"""This module finds everything on a character's sheet that can be rolled, by the ways that people name it."""
 
 import re
 from collections import defaultdict
@@ -25,7 +25,7 @@ from rules.text import fold, typed_words
 from rules.wording import phrase
 
 Figure = Skill | Stat | str
-"""Text is a saved roll or some damage, to be read in its turn."""
+"""A Figure is something to roll. One that is text is a saved roll or some damage, which has still to be read."""
 
 _Section = Mapping[str, Figure | int]
 """A section is one part of a sheet, by name. A number is a level, which becomes a Skill only when it is asked for."""
@@ -49,7 +49,7 @@ _OTHER_NAMES = {
     "Swing": ("sw",),
 }
 _IN_PLACE_OF = {"Force": ("ST",), "Dexterity": ("DX",), "Perception": SENSES}
-"""What a stat is rolled for, when the sheet lacks the GURPS figure."""
+"""This gives the GURPS figures that each stat is rolled for when the sheet lacks them."""
 _FOLLOWS = {**dict.fromkeys(SENSES, "Per"), "Fright Check": "Will"}
 _WORDED = {
     "Flux Awareness": "flux_awareness",
@@ -57,7 +57,7 @@ _WORDED = {
     "Reaction": "reaction",
     **{stat.title(): stat for stat in STATS},
 }
-"""The names that are the bot's own. Code knows them in English, whatever the language."""
+"""These names are the bot's own, with the key of each one's word. Code knows them in English in every language."""
 _TECH_LEVEL = re.compile(r"/ ?tl ?\d*\^?")
 # A dash before a digit is a minus sign, so it stays.
 _SEPARATOR = re.compile(r"[ _(),:'.]|-(?=[^\W\d])")
@@ -70,12 +70,16 @@ def _without_punctuation(folded: str) -> str:
 
 
 def shown(name: str) -> str:
+    """Return a name as it is shown: translated if it is one of the bot's own, and otherwise unchanged."""
     return str(word(_WORDED[name])) if name in _WORDED else name
 
 
 @lru_cache(maxsize=4096)
 def _in_other_languages(name: str) -> tuple[str, ...]:
-    """A weapon's Parry or damage may have that word on either side."""
+    """Return the folded ways to type a name in other languages.
+
+    For a weapon's Parry or damage, that word may be on either side of the weapon's name.
+    """
     weapon, _, part = name.rpartition(" ")
     words = (typed_words("attributes") | typed_words("rolls")).items()
     parts = [typed for typed, english in words if weapon and english == part and part in ("Parry", "damage")]
@@ -86,7 +90,7 @@ def _in_other_languages(name: str) -> tuple[str, ...]:
 
 
 def base_called(typed: str) -> str | None:
-    """The attribute that a skill could be based on."""
+    """Return the attribute that the text names, if it is one that a skill could be based on."""
     folded = fold(typed)
     return next(
         (base for base in BASES if folded in (fold(base), *_OTHER_NAMES[base], *_in_other_languages(base))), None
@@ -99,6 +103,7 @@ def _gurps_names(stat: str) -> list[str]:
 
 @lru_cache(maxsize=4096)
 def _key(name: str) -> str:
+    """Return the form in which exact names are compared."""
     return fold(respelled(name))
 
 
@@ -144,7 +149,10 @@ def _earliest(pairs: Iterable[tuple[str, T]]) -> dict[str, T]:
 
 
 def _dice_of(attack: Attack, character: Character) -> str:
-    """Words after the type become a comment. Flat damage has nothing to roll, and would read as a level."""
+    """Return an attack's damage as text to roll, with any words after the type made into a comment.
+
+    Flat damage gives no text, since it has nothing to roll and would be read as a level.
+    """
     if (damage := parse_weapon(attack.damage, character.thrust, character.swing)) is None:
         return attack.damage
     if not dice_in(damage.terms):
@@ -162,6 +170,8 @@ def _as_figure(name: str, listed: Figure | int) -> Figure:
 
 
 class Rollables:
+    """Rollables finds what one character can roll. `gear` looks a piece of their gear up by its key."""
+
     def __init__(self, character: Character, gear: Callable[[str], Gear | None] = lambda _: None) -> None:
         self.character, self._gear = character, gear
         self._found: dict[str, tuple[str, Figure] | None] = {}
@@ -177,6 +187,7 @@ class Rollables:
         return self._fighter.attacks
 
     def _modifiers(self, request: Skill | Stat) -> tuple[Part, ...]:
+        """Return what gear and conditions add to this roll."""
         fighter, character, name = self._fighter, self.character, request.tests
         if isinstance(request, Stat):
             bases, is_attack = [stat_called(name) or name], any(request.label == one.name for one in self._attacks)
@@ -201,17 +212,19 @@ class Rollables:
         return sums.roll(fighter.now(character.but(fighting=character.fighting.attacked()[0])), "attack", *bases)
 
     def modified(self, request: Checked) -> Checked:
-        """With what gear and conditions add."""
+        """Return the request with what gear and conditions add to it."""
         defends = isinstance(request, Skill) and request.defence
         if not (defends or self._fighter.gear or self.character.fighting.conditions):
             return request
         return replace(request, parts=(*request.parts, *self._modifiers(request)))
 
     def stat(self, stat: StatName, label: str = "") -> Stat:
+        """Return the roll of 1d20 plus this stat."""
         level = sums.on_sheet(self.character, stat)
         return Stat(label=label or str(word(stat)), parts=((word(stat), level),), from_sheet=True, tests=stat.title())
 
     def _flux(self) -> Iterator[tuple[str, Figure]]:
+        """Yield a fluxon's Flux Awareness and Flux Mastery, and their Flux-psi skills while they are channelling."""
         character = self.character
         if (fluxon := character.fluxon) is None:
             return
@@ -263,11 +276,14 @@ class Rollables:
 
     @property
     def parries(self) -> list[str]:
-        """The attacks that can parry."""
+        """Return the names of the attacks that can parry."""
         return [attack.name for attack in self._attacks if attack.parry is not None]
 
     def _indexed(self) -> Iterator[tuple[Mapping[str, str], _Section]]:
-        """Yield each section that holds anything, after its names by their keys. A whole pass is kept for reuse."""
+        """Yield an index of names by key for each section that holds anything, together with that section.
+
+        Once the whole sheet has been read, the pairs are kept for later searches.
+        """
         if self._all_indexed is not None:
             yield from self._all_indexed
             return
@@ -325,7 +341,7 @@ class Rollables:
         return next((list(index[unpunctuated]) for index in self._near if unpunctuated in index), [])
 
     def term(self, typed: str) -> Term | None:
-        """What a name stands for in a sum."""
+        """Return the term that a name stands for in a sum, or None unless it means one level, thrust or swing."""
         names = self.called(typed)
         if len(names) != 1:
             return None
@@ -335,7 +351,7 @@ class Rollables:
         return Term(1, total_of(figure.parts), name=names[0])
 
     def rebased(self, skill: Skill, base: str) -> Skill:
-        """The skill moves by the difference between the other attribute and its own."""
+        """Return the skill based on another attribute. It moves by the difference between that one and its own."""
         character, name = self.character, skill.label
         own = character.based_on.get(skill.tests, "IQ") if skill.flux else character.based_on.get(name)
         if own is None:

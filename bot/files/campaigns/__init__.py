@@ -1,1 +1,4 @@
-"""A whole campaign as JSON: gzipped when it would be too large to attach, and in numbered parts when even that is."""
+"""This package reads a whole campaign from JSON.
+
+The file is gzipped when it would be too large to attach, and comes in numbered parts when even that is too large.
+"""

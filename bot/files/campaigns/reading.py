@@ -1,4 +1,4 @@
-"""Campaign files into a draft, one record at a time, and the checks that the whole must pass."""
+"""This module reads campaign files into a draft one record at a time, and checks the campaign as a whole."""
 
 import codecs
 import re
@@ -34,7 +34,10 @@ class _Counters(Frozen):
 
 
 def unwrap(data: bytes) -> Part | None:
-    """All that can be told of one file without parsing it, so that one which is cut short is refused at once."""
+    """Check all that can be told of one file without parsing it, and return which part it is if it is one of several.
+
+    A file that is cut short is therefore refused at once.
+    """
     require_size(len(data))
     tail = b""
     for chunk in chunks(data):
@@ -55,31 +58,38 @@ def unwrap(data: bytes) -> Part | None:
 
 @dataclass
 class Survey:
-    """What the files hold."""
+    """A Survey sums up what a campaign's files hold."""
 
     name: str = ""
     actions: int = 0
     unpacked: int = 0
     erased: int = 0
-    """How many of their members were left out, having erased their data since."""
+    """This counts the members who were left out because they have erased their data since the export."""
     kinds: Counter[str] = field(default_factory=Counter)
 
     def count(self, model: type[Thing]) -> int:
+        """Return how many things of this model the files hold."""
         return self.kinds[kind_of(model)]
 
 
 class _Reader:
+    """A _Reader checks the records of a campaign's files and writes them into a draft."""
+
     def __init__(self, draft: Things, with_journal: bool) -> None:
         self.survey = Survey()
         self._draft, self._with_journal = draft, with_journal
         self._version = 0
 
     def _afresh(self) -> Things:
-        """Things keeps all that it has seen."""
+        """Return a new view of the draft, since a Things keeps all that it has seen in memory."""
         return Things(self._draft.db, self._draft.campaign)
 
     def _current(self, kind: str, doc: str) -> str:
-        """A file that was saved again with its fields sorted gives its version last."""
+        """Return a record's JSON in the shape of schema 3 or later.
+
+        A record is also reshaped while the version is unknown, since a file that was saved again with its fields sorted
+        gives its version last.
+        """
         try:
             return doc if self._version >= 3 else v3.reshaped_json(kind, doc)
         except (AttributeError, LookupError, TypeError):
@@ -109,6 +119,7 @@ class _Reader:
                 journal.append(self._draft, entry)
 
     def read(self, walker: Walker) -> Part | None:
+        """Read one file into the draft, and return which part it is if it is one of several."""
         seen, part = set(), None
         for name in walker.fields():
             seen.add(name)
@@ -135,13 +146,14 @@ class _Reader:
         return part
 
     def bring_up_to_date(self) -> None:
+        """Run the migrations that need the whole campaign, if the files are from an older schema."""
         if self._version < 3:
             v3.settle_hints(self._afresh())
         if self._version == 1:
             v2.from_schema_1(self._afresh())
 
     def check(self) -> None:
-        """What play takes for granted of a stored campaign."""
+        """Refuse a campaign that breaks what play takes for granted of a stored one."""
         if not self.survey.count(Campaign):
             raise not_whole()
         counters = self._draft.counters()
@@ -157,7 +169,10 @@ class _Reader:
 
 
 def read_into(draft: Things, files: Iterable[bytes], size: int, with_journal: bool = True) -> Survey:
-    """`size` is that of all the files. Without the journal, its entries are checked but not kept."""
+    """Read and check all of a campaign's files into the draft, and return what they hold.
+
+    `size` is that of all the files together. Without `with_journal`, the journal's entries are checked but not kept.
+    """
     reader, parts, done = _Reader(draft, with_journal), [], 0
 
     def measured(data: bytes) -> Iterator[bytes]:

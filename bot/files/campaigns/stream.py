@@ -1,4 +1,7 @@
-"""The campaign file: its format, and reading one too large to hold as chunks, then one JSON value at a time."""
+"""This module defines the campaign file's format, and reads one in chunks and then one JSON value at a time.
+
+A file can be too large to hold in memory once it is parsed.
+"""
 
 import codecs
 import gzip
@@ -17,12 +20,12 @@ from rules.language import tr
 
 FORMAT = "fluxbot-campaign"
 VERSION = 4
-"""The schema whose shapes its records have."""
+"""This is the schema whose shapes the file's records have."""
 
 MAX_PARTS = 100
 CHUNK = 256 * 1024
 LONGEST = 16 * CHUNK
-"""Characters in one thing or journal entry."""
+"""This is the most characters that one thing or journal entry may have."""
 MOST_VALUES = 200_000
 MOST_FIELDS = 100
 
@@ -31,7 +34,7 @@ _DECODER = json.JSONDecoder()
 
 
 class Part(Frozen):
-    """The last field of each file of a campaign that takes several."""
+    """A Part is the last field of each file of a campaign that takes several, and says which of them the file is."""
 
     export: Annotated[str, Field(pattern=r"^[0-9a-f]{16}$")]
     number: Annotated[int, Field(ge=1, le=MAX_PARTS)]
@@ -39,16 +42,21 @@ class Part(Frozen):
 
 
 def unfit(cause: str) -> Refusal:
+    """Return a refusal with this cause, already translated, and the advice to export the campaign again."""
     return Refusal.worded(cause, tr("Export it again with `/campaign export`, and import that file unchanged."))
 
 
 def not_whole() -> Refusal:
+    """Return the refusal for a file that is not a complete campaign export."""
     advice = tr("Export it again with `/campaign export`. A character sheet goes to `/character import`.")
     return Refusal.worded(tr("That is not a whole Fluxbot campaign file."), advice)
 
 
 def chunks(data: bytes, on_read: Callable[[int], None] = lambda _: None) -> Iterator[bytes]:
-    """Unpacked, if the file is gzipped. `on_read` hears how many of the file's own bytes have been used."""
+    """Yield the file in chunks, unpacked if it is gzipped.
+
+    `on_read` is told how many of the file's own bytes have been used.
+    """
     packed = io.BytesIO(data)
     file = gzip.GzipFile(fileobj=packed) if data.startswith(b"\x1f\x8b") else packed
     try:
@@ -64,14 +72,14 @@ def chunks(data: bytes, on_read: Callable[[int], None] = lambda _: None) -> Iter
 
 
 class Walker:
-    """Steps through objects and arrays, and leaves the parsing of what they hold to the json module."""
+    """A Walker steps through objects and arrays, and leaves the parsing of what they hold to the json module."""
 
     def __init__(self, data: Iterable[bytes]) -> None:
         self._texts = codecs.iterdecode(data, "utf-8-sig")
         self._text, self._at = "", 0
 
     def _read_on(self) -> bool:
-        """Doubles what is in view. False at the end of the file."""
+        """Read on until about twice as much text is in view. Return False at the end of the file."""
         text = self._text[self._at :]
         had = len(text)
         if had >= LONGEST or sum(map(text.count, ",[{")) > MOST_VALUES:
@@ -101,6 +109,7 @@ class Walker:
         return mark
 
     def _parse(self) -> tuple[Any, str]:
+        """Read the next value, and return it with its text."""
         self._peek()
         while True:
             try:
@@ -116,6 +125,7 @@ class Walker:
                 raise not_whole()
 
     def value(self) -> Any:
+        """Read the next value whole, and return it."""
         return self._parse()[0]
 
     def _members(self, opening: str, closing: str) -> Iterator[None]:
@@ -126,7 +136,7 @@ class Walker:
             mark = self._take(f",{closing}")
 
     def fields(self) -> Iterator[str]:
-        """The names in an object. The caller reads the value of each."""
+        """Yield the names in an object. The caller must read the value of each before it asks for the next."""
         seen: set[str] = set()
         for _ in self._members("{", "}"):
             name = self.value()
@@ -137,10 +147,11 @@ class Walker:
             yield name
 
     def items(self) -> Iterator[str]:
-        """The text of each value in an array."""
+        """Yield the text of each value in an array."""
         for _ in self._members("[", "]"):
             yield self._parse()[1]
 
     def finish(self) -> None:
+        """Refuse the file if anything but white space is left in it."""
         if self._peek():
             raise not_whole()

@@ -1,1 +1,1 @@
-"""Character sheets of every kind."""
+"""This package reads character sheets of every kind."""

@@ -1,4 +1,4 @@
-"""A character as the arcanotech game's app exports it."""
+"""This module reads a character as the arcanotech game's app exports it."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -36,10 +36,11 @@ _KNOWN: dict[str, tuple[str, ...] | None] = {
     "base_stats": ("health",),
     "equipment": ("weapons", "armor", "consumables"),
 }
-"""Each field, with those of its own fields that are read, unless all are."""
+"""This gives each known field, with those of its own fields that are read, or None if none need be reported."""
 
 
 def read_arcanotech(document: dict[Any, Any]) -> Sheet:
+    """Return the sheet that a parsed export gives, or refuse it with advice to correct the file."""
     try:
         return _sheet(document)
     except Refusal as refusal:
@@ -91,6 +92,7 @@ def _key(key: Any) -> str:
 
 
 def _unread(document: dict[Any, Any]) -> Iterator[str]:
+    """Yield the names of the fields that are not read, so that the player can be told of them."""
     for key, value in document.items():
         if key not in _KNOWN:
             if value:
@@ -100,7 +102,7 @@ def _unread(document: dict[Any, Any]) -> Iterator[str]:
 
 
 def _listed(listed: Any, field: str, most: int) -> list[tuple[str, dict[Any, Any]]]:
-    """Each name, with any fields that go with it."""
+    """Return each name in a list, with any fields that go with it."""
     listed = [listed] if isinstance(listed, str) else listed or []
     if not isinstance(listed, list) or len(listed) > most:
         raise Refusal("{field} must be a list of at most {most}.", field=field, most=most)
@@ -139,7 +141,7 @@ def _needed(document: dict[Any, Any], group: str, key: str) -> int:
 
 
 def _affinities(affinities: dict[Any, Any]) -> dict[str, int]:
-    """Schools and Types only: the weapon affinities beside them have nothing to do with the Flux."""
+    """Return the levels of Schools and Types only. The weapon affinities have nothing to do with the Flux."""
     listed = section(affinities, "schools") | section(affinities, "types")
     named = ((clipped(str(name), NAME_LENGTH), level) for name, level in listed.items())
     return {affinity_name(name): level for name, written in named if (level := whole(written, name))}

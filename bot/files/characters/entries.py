@@ -1,4 +1,7 @@
-"""How many entries a parsed sheet has. Checking one costs far more than parsing it, so they are counted in between."""
+"""This module counts the entries of a parsed sheet.
+
+Checking an entry costs far more than parsing it, so they are counted after the one and before the other.
+"""
 
 from typing import Any
 from xml.etree.ElementTree import Element
@@ -25,7 +28,7 @@ def _entries_in(names: list[Any]) -> int:
 
 
 def gcs_entries(document: dict[str, Any]) -> int:
-    """Only what is read counts, so a long journal costs nothing."""
+    """Count the entries of a GCS sheet. Only what is read counts, so a long journal costs nothing."""
     skills = {field: value for field, value in document.items() if field in _SKILL_LISTS}
     others = {field: value for field, value in document.items() if field not in _SKILL_LISTS}
     return _gcs_entries(skills, each=ENTRIES_PER_SKILL) + _gcs_entries(others, each=1)
@@ -50,14 +53,14 @@ def _gcs_entries(fields: dict[str, Any], *, each: int) -> int:
 
 
 def gca_entries(root: Element) -> int:
-    """Every row counts as a skill does, since its fields are looked up one at a time."""
+    """Count the entries of a GCA sheet. Every row counts as a skill does, since its fields are looked up one by one."""
     rows = [element for element in root.iter() if element.tag in _GCA_ROWS]
     names = [field.text for row in rows for field in row if field.tag in _GCA_NAMES]
     return (len(rows) + _entries_in(names)) * ENTRIES_PER_SKILL
 
 
 def arcanotech_entries(document: dict[Any, Any]) -> int:
-    """Every field counts, and every spell. The other lists are short or are not read."""
+    """Count every field and every spell of an arcanotech character. The other lists are short or are not read."""
     spells = document.get("spells")
     names = list(spells) if isinstance(spells, list) else []
     waiting = [document]
@@ -69,7 +72,7 @@ def arcanotech_entries(document: dict[Any, Any]) -> int:
 
 
 def export_entries(document: dict[str, Any]) -> int:
-    """Every field and every item of a list counts, since all are checked."""
+    """Count every field and every item of a list in Fluxbot's own export, since all are checked."""
     count = 0
     waiting: list[Any] = [document]
     while waiting:

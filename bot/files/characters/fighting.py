@@ -1,4 +1,4 @@
-"""What a GURPS sheet says for fights: its weapons, and its body."""
+"""This module reads what a GURPS sheet says for fights: its weapons and its body."""
 
 import re
 from collections import Counter
@@ -15,7 +15,7 @@ from rules.wording import Said
 
 
 class Shooting(NamedTuple):
-    """A ranged weapon's figures, as written."""
+    """Shooting holds a ranged weapon's figures as the sheet writes them."""
 
     accuracy: str = ""
     range: str = ""
@@ -25,7 +25,7 @@ class Shooting(NamedTuple):
 
 
 class WeaponRow(NamedTuple):
-    """One way of using a weapon. An unarmed one has only its usage."""
+    """A WeaponRow is one way of using a weapon. An unarmed attack has a `usage` but no `weapon`."""
 
     weapon: str
     usage: str
@@ -38,7 +38,7 @@ class WeaponRow(NamedTuple):
 
 
 def defence(written: str) -> int | None:
-    """From "12", "12U" or "No"."""
+    """Return the level in text such as "12" or "12U", or None for "No" or 0."""
     found = re.match(r"\s*([0-9]{1,3})(?![0-9])", written[:20])
     if not found:
         return None
@@ -46,6 +46,7 @@ def defence(written: str) -> int | None:
 
 
 def usable(strikes: Sequence[WeaponRow], notes: list[Said]) -> list[WeaponRow]:
+    """Return the distinct rows that can become attacks, and add remarks on what is left out or cannot be read."""
     absurd = [one.weapon or one.usage for one in strikes if (one.level or 0) > MAX_LEVEL]
     remark(notes, "attack_too_high", absurd, MAX_LEVEL)
     unlevelled = (one.weapon or one.usage for one in strikes if (one.level or 0) <= 0)
@@ -58,7 +59,10 @@ def usable(strikes: Sequence[WeaponRow], notes: list[Said]) -> list[WeaponRow]:
 
 
 def attacks_of(strikes: Sequence[WeaponRow]) -> list[Attack]:
-    """A weapon's name is enough, until it takes the usage, damage, level or a number to tell two apart."""
+    """Return an attack for each row, named after its weapon.
+
+    Where two would share a name, the usage, the damage, the level or a number is added to tell them apart.
+    """
     plain = [clipped(one.weapon or one.usage, 45) or "Attack" for one in strikes]
     marks: list[list[str]] = [[] for _ in strikes]
 
@@ -90,21 +94,24 @@ def attacks_of(strikes: Sequence[WeaponRow]) -> list[Attack]:
 
 
 class Part(NamedTuple):
-    """A hit location, under the sheet's name for it."""
+    """A Part is a hit location, under the sheet's name for it."""
 
     name: str
     dr: Dr | None = None
 
 
 def _first(written: str) -> int:
-    """Of 6+2 a scope gives the 2, and of -4/-5 or 1/5 the second is for another grip or load."""
+    """Return the first number written, without its sign.
+
+    In 6+2 a scope gives the 2, and in -4/-5 or 1/5 the second number is for another grip or load.
+    """
     if not (found := re.match(r"[+-]?([0-9]{1,3})(?![0-9.,])", written)):
         raise ValueError(written)
     return int(found[1])
 
 
 def _rate(written: str) -> int:
-    """The fastest of its settings. A shotgun's 2x9 is 18 pellets, each with the damage listed."""
+    """Return the fastest of a weapon's rates of fire. A shotgun's 2x9 is 18 pellets, each with the damage listed."""
     modes = re.findall(r"([0-9]+)(?: ?[x*] ?([0-9]+))?", written)
     rate = max(int(shots) * int(pellets or 1) for shots, pellets in modes)
     if not 0 < rate <= MAX_RATE:
@@ -113,7 +120,10 @@ def _rate(written: str) -> int:
 
 
 def _ranged_figures(one: WeaponRow) -> dict[str, Any]:
-    """None stands for what is unreadable. Words alone, such as Jet, say that there is no figure."""
+    """Return a ranged weapon's figures by name, with None for each that is unreadable.
+
+    Words alone, such as Jet, say that there is no figure, so that name is left out.
+    """
     readers: tuple[Callable[[str], Any], ...] = (_first, read_range, _rate, _first, lambda written: -_first(written))
     figures: dict[str, Any] = {}
     if not one.ranged:
@@ -128,7 +138,7 @@ def _ranged_figures(one: WeaponRow) -> dict[str, Any]:
 
 
 def locations_of(names: Sequence[str], notes: list[Said]) -> tuple[Location, ...]:
-    """Nothing for a body that has them all."""
+    """Return the hit locations that these names give, or none for a body that has them all."""
     known = [location_called(name) for name in names]
     remark(notes, "no_location", list(dict.fromkeys(name for name, one in zip(names, known, strict=True) if not one)))
     locations = tuple(dict.fromkeys(filter(None, known)))
@@ -136,7 +146,7 @@ def locations_of(names: Sequence[str], notes: list[Said]) -> tuple[Location, ...
 
 
 def armour_of(parts: Iterable[Part], notes: list[Said]) -> dict[Location, Dr]:
-    """Left and right are one location here, which takes the weaker side's DR."""
+    """Return the DR of each location. Left and right are one location here, which takes the weaker side's DR."""
     sides: dict[Location, list[Dr]] = {}
     for name, dr in parts:
         if dr and (location := location_called(name)):

@@ -1,4 +1,4 @@
-"""Our own character file."""
+"""This module writes and reads Fluxbot's own character file."""
 
 import json
 from collections.abc import Callable, Collection
@@ -33,7 +33,10 @@ def to_json(document: Any) -> bytes:
 
 
 def export_character(character: Character, gear: Callable[[str], Gear | None] = lambda _: None) -> dict[str, Any]:
-    """Fields are chosen by name, so that the Matrix's secret mood can never ride along."""
+    """Return a character as a document to export.
+
+    Fields are chosen by name, so that the Matrix's secret mood can never be included by accident.
+    """
     traits, fluxon, arcanist = character.traits.model_dump(), character.fluxon, character.arcanist
     return {
         "format": FORMAT,
@@ -57,7 +60,7 @@ def _section(document: dict[str, Any], name: str) -> dict[str, Any]:
 
 
 def _attributes(document: dict[str, Any]) -> dict[str, Any]:
-    """Basic Speed, thrust and swing have fields of their own."""
+    """Return the sheet's fields for the file's attributes. Basic Speed, thrust and swing have fields of their own."""
     if document.get("attributes") is None:
         return {}
     listed = _section(document, "attributes")
@@ -70,6 +73,7 @@ def _attributes(document: dict[str, Any]) -> dict[str, Any]:
 
 
 def sheet_from_export(document: dict[str, Any]) -> Sheet:
+    """Return the sheet that an exported document gives, with a remark on any field that is not read."""
     if str(document.get("version", VERSION)).removesuffix(".0") != str(VERSION):
         raise Refusal("This character was exported by a newer Fluxbot. Ask whoever hosts this one to upgrade it.")
     fluxon, arcanist = _section(document, "fluxon"), _section(document, "arcanist")

@@ -1,4 +1,4 @@
-"""GURPS Character Assistant 5's XML."""
+"""This module reads the XML of GURPS Character Assistant 5."""
 
 import re
 from collections.abc import Iterator
@@ -20,6 +20,7 @@ _TRAIT_LISTS = ("advantages", "perks", "disadvantages", "quirks", "features")
 
 
 def read_gca(root: Element) -> Sheet:
+    """Return the sheet of the first character in a GCA file."""
     characters = root.findall("character")
     if not characters:
         raise Refusal("This GCA file holds no character. Open the character in GCA 5, save it, and attach that file.")
@@ -67,7 +68,10 @@ def read_gca(root: Element) -> Sheet:
 
 
 def _listed(character: Element, kind: str) -> list[Element]:
-    """Exact paths only: modifiers and the rulebooks' own lists have names and levels too."""
+    """Return the character's traits of one kind.
+
+    The path is exact, since modifiers and the rulebooks' own lists have names and levels too.
+    """
     return character.findall(f"traits/{kind}/trait")
 
 
@@ -106,7 +110,7 @@ def _entry(trait: Element) -> Entry:
 
 
 def _trait(trait: Element) -> Entry:
-    """One that is not bought in levels is at 1."""
+    """Return the entry for a trait. GCA puts one that is not bought in levels at 1, so that level is not shown."""
     entry, modifiers = _entry(trait), trait.findall("modifiers/modifier")
     return entry._replace(
         in_full=f"{entry.name} {entry.level}" if (entry.level or 0) > 1 else entry.name,
@@ -115,12 +119,15 @@ def _trait(trait: Element) -> Entry:
 
 
 def _dr(written: str) -> Dr | None:
-    """Stars and footnotes are left off, as in 37/7[note]*."""
+    """Read a DR, ignoring stars and footnotes such as those in 37/7[note]*."""
     return read_dr(re.sub(r"\[[^][]*\]|[*†‡F]", "", written))
 
 
 def _parts(character: Element, remarks: list[Said]) -> list[Part]:
-    """What is worn is in the current loadout, whose figures include the body's own."""
+    """Return each hit location with its DR.
+
+    What is worn is in the current loadout, whose figures include the body's own.
+    """
     current = _text(character, "currentloadout")
     worn = [one for one in character.findall("loadouts/loadout") if current and _text(one, "name") == current]
     written = {
@@ -135,7 +142,10 @@ def _parts(character: Element, remarks: list[Said]) -> list[Part]:
 
 
 def _damage(character: Element, strength: float) -> tuple[str, str]:
-    """The sheet carries the table of thrust and swing, whose higher rows each cover several points of ST."""
+    """Return thrust and swing from the table that the sheet carries.
+
+    Its higher rows each cover several points of ST.
+    """
     table = {_text(row, "st"): row for row in character.findall("basicdamages/basicdamage")[:MAX_ENTRIES]}
     rows = {int(st): row for st, row in table.items() if re.fullmatch("[1-9][0-9]{0,5}", st)}
     if not rows or not min(rows) <= strength <= max(rows):
@@ -153,6 +163,7 @@ def _damage(character: Element, strength: float) -> tuple[str, str]:
 
 
 def _strikes(character: Element) -> Iterator[WeaponRow]:
+    """Yield a row for each way in which the character's equipment and traits can attack."""
     for kind in ("equipment", "advantages", "spells", "attributes", "skills", "perks", "disadvantages", "features"):
         for trait in _listed(character, kind):
             if _text(trait, "count") == "0":

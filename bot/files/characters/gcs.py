@@ -1,4 +1,7 @@
-"""GURPS Character Sheet's JSON, versions 2 to 5. Every figure is the one that GCS stored, never worked out again."""
+"""This module reads the JSON of GURPS Character Sheet, versions 2 to 5.
+
+Every figure is the one that GCS stored, and is never worked out again.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -25,13 +28,14 @@ _SCORES = {"IQ", "Will", "HP", *ATTRIBUTES} - {"Dodge", "Parry", "Block", "DR"}
 _MOST_HOUSE_ATTRIBUTES = 25
 """This leaves room on the character for the standard ones, and for some set with a command."""
 _LOADS = (1, 2, 3, 6)
-"""Each of these multiples of Basic Lift that the load is over takes the next Dodge."""
+"""These are multiples of Basic Lift. For each that the load exceeds, the next of the stored Dodges applies."""
 # GCS counts two pounds to the kilogram.
 _POUNDS = {"": 1, "lb": 1, "#": 1, "oz": 1 / 16, "tn": 2000, "t": 2000, "kg": 2, "g": 1 / 500}
 _WEIGHT = re.compile(r"((?:[1-9][0-9]{0,2}(?:,[0-9]{3})+|[0-9]+)(?:\.[0-9]+)?) ?(lb|#|oz|tn|t|kg|g|)s?")
 
 
 def too_old(xml: bool) -> Refusal:
+    """Return the refusal for a sheet from a GCS that stored no skill levels, with the way to upgrade it."""
     cause = (
         tr(
             "This sheet is from an older GCS, which did not store skill levels. To upgrade it, open and save it in "
@@ -48,6 +52,7 @@ def too_old(xml: bool) -> Refusal:
 
 
 def read_gcs(document: dict[str, Any]) -> Sheet:
+    """Return the sheet that a parsed GCS file gives."""
     version = str(document["version"]).removesuffix(".0")
     if version in ("0", "1"):
         raise too_old(xml=False)
@@ -102,7 +107,10 @@ def read_gcs(document: dict[str, Any]) -> Sheet:
 
 
 def _house_attributes(character: Document, remarks: list[Said]) -> dict[str, int]:
-    """Those that a GM has added, such as Sanity. Headings and figures that are only for reference are not."""
+    """Return the attributes that a GM has added, such as Sanity.
+
+    Headings, and figures that are only for reference, are left out.
+    """
     values = {one.attr_id: one.calc.value for one in character.attributes if not attribute_name(one.attr_id)}
     house: dict[str, int] = {}
     unread = []
@@ -120,7 +128,7 @@ def _house_attributes(character: Document, remarks: list[Said]) -> dict[str, int
 
 
 def _is_free(name: str) -> bool:
-    """Whether the rules give this name no meaning of their own."""
+    """Return whether the rules give this name no meaning of their own."""
     reserved = (*STATS, *RESISTANCES, "defence", *BODY_FIGURES)
     return bool(name) and not attribute_name(name) and not match(name, reserved)
 
@@ -131,7 +139,7 @@ def _pounds(weight: str) -> float | None:
 
 
 def _dodge(character: Document, scores: dict[str, int], weights: Sequence[str], remarks: list[Said]) -> dict[str, int]:
-    """At the load carried."""
+    """Return Dodge at the load carried, as a score by its name. The result is empty if the sheet stores no Dodge."""
     if not (dodges := character.calc.dodge):
         if "DX" in scores:
             remarks.append(phrase("remarks.no_dodge"))
@@ -155,7 +163,10 @@ def _damaged(part: str) -> Refusal:
 
 
 def _rows(rows: Any, odd: set[str], equipment: bool = False) -> Iterator[Row]:
-    """The rows in force. A container is only a heading, unless it is equipment, and what it holds goes off with it."""
+    """Yield the rows that are in force.
+
+    A container is only a heading, unless it is equipment. When one is disabled or not carried, so is all that it holds.
+    """
     waiting = list(reversed(_listed(rows)))
     for _ in range(MAX_ENTRIES):
         if not waiting:

@@ -1,4 +1,7 @@
-"""The little that is read of each part of a GCS file. GCS leaves out whatever is empty, zero or false."""
+"""This module models the little that is read of each part of a GCS file.
+
+GCS leaves out whatever is empty, zero or false.
+"""
 
 import re
 from collections.abc import Iterator
@@ -35,10 +38,11 @@ def floor(number: float | None) -> int | None:
 
 class _Part(Frozen, extra="ignore", allow_inf_nan=False, coerce_numbers_to_str=True):
     DISPENSABLE: ClassVar[frozenset[str]] = frozenset()
-    """Fields that a sheet is worth having without. GCS changes their shapes within one file version."""
+    """A sheet is worth having without these fields. GCS changes their shapes within one file version."""
 
     @classmethod
     def read(cls, fields: Any, left_out: set[str]) -> Self:
+        """Validate the fields. If only dispensable ones are at fault, do without them and add them to `left_out`."""
         try:
             return cls.model_validate(fields)
         except ValidationError as error:
@@ -55,6 +59,8 @@ class _Part(Frozen, extra="ignore", allow_inf_nan=False, coerce_numbers_to_str=T
 
 
 class Calc(_Part):
+    """Calc holds the figures that GCS worked out and stored for a part of the sheet."""
+
     value: float | None = None
     current: float | None = None
     level: float | None = None
@@ -99,7 +105,7 @@ class Modifier(_Part):
     children: tuple["Modifier", ...] = ()
 
     def in_force(self) -> Iterator[str]:
-        """A container is only a heading."""
+        """Yield the name of each enabled modifier in this one. A container is only a heading."""
         if self.disabled:
             return
         if not self.children:
@@ -109,7 +115,7 @@ class Modifier(_Part):
 
 
 class Default(_Part):
-    """What a technique is built on."""
+    """A Default names the skill that a technique is built on."""
 
     type: str = ""
     name: str = ""
@@ -118,13 +124,15 @@ class Default(_Part):
     @field_validator("name", "specialization", mode="before")
     @classmethod
     def _as_text(cls, written: Any) -> Any:
-        """Later releases of GCS write a comparison here: {"compare": "is", "qualifier": "Judo"}."""
+        """Return the name in a comparison. Later releases of GCS write {"compare": "is", "qualifier": "Judo"} here."""
         if isinstance(written, dict):
             return written.get("qualifier") or ""
         return written
 
 
 class Row(_Part):
+    """A Row is a skill, a spell, a trait, a piece of equipment, or a container of those."""
+
     DISPENSABLE = frozenset(
         (
             "description",
@@ -168,16 +176,18 @@ class Row(_Part):
 
     @property
     def carried(self) -> bool:
-        """Older containers have no quantity at all."""
+        """Return whether the item is equipped and there is any of it. Older containers have no quantity at all."""
         return self.equipped and (self.container if self.quantity is None else self.quantity > 0)
 
     def filled(self, text: str) -> str:
+        """Return the text with each @placeholder@ replaced by the row's value for it, cut to 200 characters."""
         if not (replacements := self.replacements):
             return text[:200]
         return re.sub("@([^@]+)@", lambda found: replacements.get(found[1], found[0])[:200], text[:200])[:200]
 
     @property
     def skill(self) -> Entry:
+        """Return the row read as a skill or a spell."""
         name, *details = map(self.filled, (self.name, self.specialization, self.optional_specialization))
         parent = specialised(self.filled(self.default.name), self.filled(self.default.specialization))
         tech_level = f"/TL{self.tech_level[:10]}" if self.tech_level else ""
@@ -191,6 +201,7 @@ class Row(_Part):
 
     @property
     def trait(self) -> Entry:
+        """Return the row read as a trait."""
         stored = (self.calc.current_level, self.levels, 0 if self.can_level else None)
         level = floor(next((level for level in stored if level is not None), None))
         name = self.filled(self.name)
@@ -205,6 +216,7 @@ class Row(_Part):
 
     @property
     def strikes(self) -> list[WeaponRow]:
+        """Return each way of using the row as a weapon, except those that the sheet hides."""
         name = self.filled(self.name or self.description) if self.weapons else ""
         return [
             WeaponRow(
@@ -229,7 +241,7 @@ class Location(_Part):
 
     @property
     def dr(self) -> Dr | None:
-        """Every other key adds to "all"."""
+        """Return the location's DR, if it stores any. The figure under every other key adds to the one under "all"."""
         if (stored := self.calc.dr) is None:
             return None
         adds = dict(stored) if isinstance(stored, dict) else {"all": stored}
@@ -250,6 +262,7 @@ class Body(_Part):
     locations: tuple[Location, ...] = ()
 
     def parts(self) -> Iterator[Part]:
+        """Yield every hit location, including those in sub-tables."""
         for location in self.locations:
             yield Part(location.id[:40], location.dr)
             if location.sub_table:
@@ -257,7 +270,7 @@ class Body(_Part):
 
 
 class Definition(_Part):
-    """What an attribute is called, and of what type it is."""
+    """A Definition says what an attribute is called, and of what type it is."""
 
     id: str = ""
     type: str = ""
@@ -284,7 +297,11 @@ class Document(_Part):
 
     @property
     def parts(self) -> list[Part]:
-        """With no torso, a first location under a name of its own, such as "hull", is the bulk of the body."""
+        """Return the hit locations.
+
+        If there is no torso, a first location under a name of its own, such as "hull", is the bulk of the body and
+        becomes the torso.
+        """
         parts = list((self.settings.body_type or self.settings.hit_locations).parts())
         known = [location_called(part.name) for part in parts]
         if parts and not known[0] and "torso" not in known:

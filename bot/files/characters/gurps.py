@@ -1,4 +1,4 @@
-"""What a GURPS sheet means to the bot, whichever program saved it."""
+"""This module works out what a GURPS sheet means to the bot, whichever program saved it."""
 
 import re
 from collections import defaultdict
@@ -40,13 +40,13 @@ _TRAITS = ("flux affinity", "flux resistance", "luck", "unluckiness", "charisma"
 
 
 class Entry(NamedTuple):
-    """A skill or a trait. A trait that is not bought in levels has none."""
+    """An Entry is a skill, a spell or a trait. A trait that is not bought in levels has no `level`."""
 
     name: str
     level: int | None
     based_on: str = ""
     in_full: str = ""
-    """With its tech level or parent skill, for when another has the same name. A trait's has its level."""
+    """This is the name with its tech level or parent skill, to tell it from a namesake. A trait's has its level."""
     parent: str = ""
     self_control: int | None = None
     modifiers: Sequence[str] = ()
@@ -54,6 +54,8 @@ class Entry(NamedTuple):
 
 
 class CombatFigures(NamedTuple):
+    """CombatFigures holds what a sheet says for fights: Basic Speed, damage, weapons, the body and current FP."""
+
     speed: float | None = None
     thrust: str = ""
     swing: str = ""
@@ -67,10 +69,11 @@ class _Levels(NamedTuple):
     levels: dict[str, int]
     based_on: dict[str, str]
     of_flux: dict[str, str]
-    """The few names that hold that word, with their folded forms. Folding every name again would be slow."""
+    """This maps the few names that hold "flux" to their folded forms. Folding every name again would be slow."""
 
 
 def specialised(name: str, *specialisations: str) -> str:
+    """Return a name with its specialisations in brackets, if it has any."""
     detail = ", ".join(filter(None, map(str.strip, specialisations)))
     return f"{name.strip()} ({detail})" if detail else name
 
@@ -87,7 +90,11 @@ def gurps_sheet(
     remarks: Iterable[Said],
     hp: int | None = None,
 ) -> Sheet:
-    """`scores` holds whichever whole-number figures the sheet has, by the names in rules.attributes or their own."""
+    """Build a Sheet from what was read in a GURPS file, adding remarks on whatever cannot be used.
+
+    `scores` holds whichever whole-number figures the sheet has, by the names in rules.characters.attributes or by their
+    own.
+    """
     if len(skills) + len(traits) + len(spells) > MAX_ENTRIES:
         raise Refusal(TOO_MANY, most=MAX_ENTRIES)
     notes = list(remarks)
@@ -159,6 +166,7 @@ def gurps_sheet(
 
 
 def _at_most(most: int, level: int, name: str, notes: list[Said]) -> int:
+    """Return the level, or return 0 and add a remark if it is over the limit."""
     if level <= most:
         return level
     remark(notes, "over", [name], most)
@@ -174,6 +182,7 @@ def _scores(scores: Mapping[str, int], notes: list[Said]) -> dict[str, int]:
 
 
 def _own_fields(combat: CombatFigures, notes: list[Said]) -> dict[str, Any]:
+    """Return Basic Speed, thrust and swing as fields of a Sheet, and add a remark on any that cannot be read."""
     speed = "" if combat.speed is None else f"{combat.speed:.2f}"
     written = {name: text for name, text in {SPEED: speed, THRUST: combat.thrust, SWING: combat.swing}.items() if text}
     fields = {}
@@ -186,12 +195,15 @@ def _own_fields(combat: CombatFigures, notes: list[Said]) -> dict[str, Any]:
 
 @lru_cache(MAX_ENTRIES)
 def _words(name: str) -> str:
-    """This is asked several times of each trait."""
+    """Return a name as folded words with no punctuation. It is cached, since each trait is looked at several times."""
     return " ".join(re.findall(r"[^\W_]+", fold(name[:SKILL_LENGTH])))
 
 
 def _levels(entries: Sequence[Entry], notes: list[Said]) -> _Levels:
-    """A name keeps its highest level. Namesakes that differ in tech level or parent skill are kept in full too."""
+    """Return the highest level of each name, with the attribute that it is based on.
+
+    Namesakes that differ in tech level or parent skill are also kept under their names in full.
+    """
     namesakes: defaultdict[str, list[Entry]] = defaultdict(list)
     for entry in entries:
         if name := clipped(entry.name.strip(), SKILL_LENGTH):
@@ -221,19 +233,26 @@ def _levels(entries: Sequence[Entry], notes: list[Said]) -> _Levels:
 
 
 def _take(levels: dict[str, int], of_flux: Mapping[str, str], skill: str) -> int | None:
-    """Awareness and Mastery leave the skill list, so that each figure lives in one place."""
+    """Remove Flux Awareness or Flux Mastery from the skills, and return its highest level.
+
+    They leave the skill list so that each figure lives in one place.
+    """
     pattern = rf"flux[- ]*{skill}( ?[(/].*)?|{skill}(, flux| \(flux\))"
     names = [name for name in levels if name in of_flux and re.fullmatch(pattern, of_flux[name])]
     return max(map(levels.pop, names), default=None)
 
 
 def _called(name: str, traits: Sequence[Entry]) -> list[Entry]:
+    """Return the traits whose names begin with these words."""
     opening = f"{fold(name)} "
     return [trait for trait in traits if f"{_words(trait.name)} ".startswith(opening)]
 
 
 def _tolerance(traits: Sequence[Entry], notes: list[Said]) -> Tolerance | None:
-    """The hardiest. Notes count only where they leave no doubt, since some explain every kind."""
+    """Return the hardiest Injury Tolerance among the traits.
+
+    A trait's notes count only where they leave no doubt, since some explain every kind.
+    """
     rows = _called(TOLERANCE, traits)
     if named := {kind for row in rows for words in (row.name, *row.modifiers) for kind in tolerances_in(words)}:
         return max(named, key=TOLERANCES.index)
@@ -250,6 +269,7 @@ def _trait_names(traits: Sequence[Entry], notes: list[Said]) -> tuple[str, ...]:
 
 
 def _trait_levels(traits: Sequence[Entry], notes: list[Said]) -> defaultdict[str, list[int]]:
+    """Return the levels found for each trait that the bot uses, and add remarks on those that only resemble one."""
     have: defaultdict[str, list[int]] = defaultdict(list)
     lookalikes, wills = [], []
     for trait in traits:

@@ -1,4 +1,7 @@
-"""A character file of any kind, or a zip of them. Content tells them apart, since .gcs alone covers two formats."""
+"""This module reads a character file of any kind, or a zip of them.
+
+The kinds are told apart by their content, since .gcs alone covers two formats.
+"""
 
 import codecs
 import re
@@ -42,7 +45,7 @@ ACCEPTED = later(
 )
 NOT_A_SHEET = later("This file is not a character sheet, or is only part of one.")
 MAX_ENTRIES = 100_000
-"""In all the sheets of an upload. A player's GURPS character has about 400."""
+"""This limits the entries in all the sheets of an upload. A player's GURPS character has about 400."""
 _TOO_MANY_ENTRIES = later(
     "This upload lists more than {most:,} skills, traits and other entries. Remove some, or zip fewer sheets at a time."
 )
@@ -58,6 +61,7 @@ _IS_SHEET = re.compile(rb'flux_system:|base_stats:|"fluxbot-character"|"attr_id"
 
 @contextmanager
 def correctable() -> Iterator[None]:
+    """Turn a failed validation within the block into a refusal that says what to correct."""
     try:
         yield
     except ValidationError as error:
@@ -79,6 +83,7 @@ def _values(data: bytes) -> int:
 
 
 def read_sheet(data: bytes) -> Sheet:
+    """Return the sheet in one character file of any kind, or refuse it."""
     return _sheet(data, Allowance(MAX_ENTRIES, _TOO_MANY_ENTRIES))
 
 
@@ -142,13 +147,18 @@ def _arcanotech(document: dict[Any, Any], allowance: Allowance) -> Sheet:
 
 
 class Folder(NamedTuple):
+    """A Folder holds the sheets that were read from a zip."""
+
     sheets: list[Sheet]
     others: int
-    """Files that might have been sheets, and are not."""
+    """This counts the files that might have been sheets, but are not."""
 
 
 def read_characters(data: bytes, *, many: bool = True) -> Sheet | Folder:
-    """Without `many`, a zip stands for its only sheet, and one that holds several is refused before any is read."""
+    """Return the sheet in a file, or the sheets in a zip.
+
+    Without `many`, a zip stands for its only sheet, and one that holds several is refused before any is read.
+    """
     require_size(len(data))
     if not is_zip(data):
         return read_sheet(data)
@@ -180,12 +190,16 @@ def read_characters(data: bytes, *, many: bool = True) -> Sheet | Folder:
 
 
 def _require_few_values(sheets: Sequence[bytes]) -> None:
-    """YAML is the slowest to parse, so all of a zip's YAML has only one file's share."""
+    """Refuse a zip whose sheets hold too many values.
+
+    YAML is the slowest to parse, so all of a zip's YAML has only one file's share.
+    """
     require_few(sum(yaml_values(data) for data in sheets if _syntax(data) == "yaml"))
     require_few(sum(map(_values, sheets)), most=MAX_ZIP_VALUES)
 
 
 def _grouped(files: Files) -> Iterator[list[PurePosixPath]]:
+    """Yield the files that make up each possible sheet. Only YAML can come in several layers."""
     paths = entries(files)
     yield from ([path] for path in paths if path.suffix.lower() not in YAML_SUFFIXES)
     yield from layers([path for path in paths if path.suffix.lower() in YAML_SUFFIXES], spoken())
@@ -206,7 +220,7 @@ def _read(files: Files, paths: Sequence[PurePosixPath], allowance: Allowance) ->
 
 
 def _told_apart(sheets: list[Sheet]) -> list[Sheet]:
-    """Otherwise the second of two namesakes would be taken for an update of the first."""
+    """Return the sheets with namesakes numbered. Otherwise the second would be taken for an update of the first."""
     taken, seen, distinct = {fold(sheet.name or "") for sheet in sheets}, set(), []
     for sheet in sheets:
         name = sheet.name or ""

@@ -1,4 +1,4 @@
-"""What a character file says. None means that the file does not say, so an import leaves that figure alone."""
+"""This module models what a character file says, whatever its format."""
 
 from typing import Annotated
 
@@ -58,10 +58,12 @@ class ArcanistSheet(Talents):
 
 
 class Sheet(Frozen):
+    """A Sheet is what a character file says. None means that it does not say, so an import leaves that figure alone."""
+
     source: Said
-    """The format, as a player would name it."""
+    """This is the file's format, as a player would name it."""
     exported: bool = False
-    """It is Fluxbot's own, and so no later version of a character builder's file."""
+    """This is True for Fluxbot's own export, which must not be taken for a later version of a builder's file."""
     name: Name | None = None
     iq: Skill | None = None
     will: Skill | None = None
@@ -91,9 +93,10 @@ class Sheet(Frozen):
     arcanist: ArcanistSheet | None = None
     awaited_spells: SpellNames = ()
     remarks: Annotated[tuple[Said, ...], Field(max_length=50, fail_fast=True)] = ()
-    """What the player should know about how the file was read."""
+    """These say what the player should know about how the file was read."""
 
     @property
     def fatigue(self) -> int:
+        """Return how many FP the character has lost, or 0 if the file does not say."""
         most = most_fp(self.attributes or {})
         return 0 if most is None or self.fp is None else max(0, min(most - self.fp, MAX_HP))

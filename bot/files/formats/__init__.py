@@ -1,1 +1,1 @@
-"""Bytes to plain values, whatever a file is about."""
+"""This package turns bytes into plain values, whatever a file is about."""

@@ -1,4 +1,4 @@
-"""The files in a zip that are worth reading."""
+"""This module unpacks the files in a zip that are worth reading."""
 
 import io
 import struct
@@ -25,6 +25,7 @@ def is_zip(data: bytes) -> bool:
 
 
 def open_zip(data: bytes) -> zipfile.ZipFile:
+    """Open a zip, but refuse one that holds too many files."""
     # zipfile reads the whole directory at once, so its entries are counted first.
     if data.count(_ENTRY) > MAX_FILES:
         raise Refusal(
@@ -46,6 +47,7 @@ def is_small_zip(data: bytes, most: int) -> bool:
 
 
 def require_readable(entry: zipfile.ZipInfo) -> None:
+    """Refuse a file in a zip that has a password or an unusual compression method."""
     if entry.flag_bits & 1:
         raise Refusal("This zip has a password. Zip the folder again without one.")
     # zipfile cannot bound what the other methods unpack.
@@ -54,6 +56,7 @@ def require_readable(entry: zipfile.ZipInfo) -> None:
 
 
 def unpack(data: bytes, suffixes: tuple[str, ...] = YAML_SUFFIXES, room: int = MAX_BYTES) -> dict[PurePosixPath, bytes]:
+    """Return the contents of each file with one of these suffixes, by path. Refuse more than `room` bytes in all."""
     try:
         with open_zip(data) as archive:
             files = {}

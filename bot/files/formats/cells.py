@@ -1,4 +1,4 @@
-"""The cells of a spreadsheet, whichever program saved it. Rows and columns are numbered from 1."""
+"""This module models the cells of a spreadsheet, whichever program saved it. Rows and columns count from 1."""
 
 import re
 from collections.abc import Iterator
@@ -29,12 +29,13 @@ _ERROR_TEXT = re.compile(
 
 class Cell(NamedTuple):
     text: str
-    """As the spreadsheet shows it, with no space at either end."""
+    """This is the text as the spreadsheet shows it, with no space at either end."""
     flaw: str = ""
-    """Why the text cannot stand for what was typed, as one of the messages above."""
+    """If the text cannot stand for what was typed, this is the message above that says why."""
 
     @property
     def why(self) -> str:
+        """Return the cell's flaw as a translated message."""
         return tr(self.flaw, text=clipped(self.text))
 
 
@@ -42,19 +43,21 @@ BLANK = Cell("")
 UNSAVED_FORMULA = Cell("=…", UNSAVED)
 
 Row = dict[int, Cell]
-"""By column. Blank cells are left out, so a far one costs no more than a near one."""
+"""A Row holds cells by column. Blank cells are left out, so a far one costs no more than a near one."""
 
 
 class Table(NamedTuple):
+    """A Table is a header and the rows under it, from a CSV or from one sheet of a workbook."""
+
     sheet: str
-    """Its name in a workbook. A CSV has none."""
+    """This is the sheet's name in a workbook. It is empty for a CSV."""
     header: Row
     rows: Iterator[tuple[int, Row]]
-    """Those under the header that hold anything, with their numbers."""
+    """These are the rows under the header that hold anything, each with its number."""
 
 
 def text_cell(text: str) -> Cell:
-    """An error that was saved or pasted as text is still an error."""
+    """Return the cell for some text. An error that was saved or pasted as text is still an error."""
     text = text.strip()
     return Cell(text, ERROR if _ERROR_TEXT.fullmatch(text) else "")
 
@@ -64,6 +67,7 @@ def boolean_cell(value: object) -> Cell:
 
 
 def column_name(column: int) -> str:
+    """Return a column's letters, such as AA for column 27."""
     letters = ""
     while column > 0:
         column, letter = divmod(column - 1, len(ascii_uppercase))
@@ -72,6 +76,7 @@ def column_name(column: int) -> str:
 
 
 def place_of_cell(sheet: str, row: int, column: int) -> str:
+    """Return the words that say where a cell is, for a message about it."""
     cell = f"{column_name(column)}{row}"
     if not sheet:
         return tr("Cell {cell}", cell=cell)

@@ -1,4 +1,4 @@
-"""The table in a CSV, whichever mark separates its cells."""
+"""This module reads the table in a CSV, whichever mark separates its cells."""
 
 import csv
 import io
@@ -19,6 +19,7 @@ DELIMITERS = ",;\t|"
 
 
 def csv_table(text: str, columns: Columns, faults: Faults) -> Table:
+    """Find the header in a CSV and return its table. Rows that are malformed are added to `faults` as they are read."""
     # Counted in the text, since the reader builds a whole row before anyone can measure it.
     if sum(map(text.count, DELIMITERS)) > MAX_CELLS:
         raise Refusal(
@@ -40,7 +41,7 @@ def _row(cells: list[str]) -> Row:
 
 
 def _find_header(text: str, columns: Columns) -> tuple[str, int]:
-    """The delimiter that shows the best header, and the number of that row."""
+    """Return the delimiter that shows the best header, and the number of that header's row."""
     headers: dict[str, Header] = {}
     for delimiter in DELIMITERS:
         top = []

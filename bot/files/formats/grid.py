@@ -1,4 +1,4 @@
-"""What the reader of each kind of workbook fills in, and the limits that the sheets of one workbook share."""
+"""This module defines the grid that each kind of workbook is read into, and the limits that its sheets share."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from rules.wording import colon
 
 MAX_VALUES = 1_000_000
 MAX_FILLED_CELLS = 200_000
-"""The largest codex has 80,000."""
+"""This leaves room for the largest codex, which has 80,000 cells."""
 
 _TOO_MANY_VALUES = later(
     "This workbook holds too many values, counting empty cells that have a format: the limit is {most:,}. "
@@ -26,6 +26,8 @@ _TOO_MUCH_TEXT = later("It takes the workbook past {most:,} bytes of text, which
 
 
 class Limits:
+    """Limits holds the allowances that all the sheets of one workbook share."""
+
     def __init__(self) -> None:
         self.values = Allowance(MAX_VALUES, _TOO_MANY_VALUES)
         self.cells = Allowance(MAX_FILLED_CELLS, _TOO_MANY_CELLS)
@@ -34,13 +36,13 @@ class Limits:
 
 
 class Grid:
-    """The filled cells of one sheet, down to `last_row`."""
+    """A Grid holds the filled cells of one sheet, down to `last_row`."""
 
     def __init__(self, sheet: str, limits: Limits, last_row: int) -> None:
         self._sheet, self._limits, self.last_row = sheet, limits, last_row
         self.rows: dict[int, Row] = {}
         self.has_more = False
-        """The sheet goes on below `last_row`."""
+        """This is True if the sheet goes on below `last_row`."""
 
     def fill(self, row: int, column: int, cell: Cell, *, height: int = 1, width: int = 1) -> None:
         """Put the same cell in a whole block, whose top left corner is given."""
@@ -54,7 +56,7 @@ class Grid:
                 cells[place] = cell
 
     def merge(self, row: int, column: int, *, height: int, width: int) -> None:
-        """Call this once the sheet is filled.
+        """Apply a merge to the block whose top left corner is given. Call this once the sheet is filled.
 
         A value merged down a column belongs to each of those rows. One merged across columns could belong to one
         or to all, so the cells that it covers there are flawed. A row that holds nothing else stays blank.
@@ -69,7 +71,7 @@ class Grid:
                 self.rows[number].update(dict.fromkeys(range(column + 1, column + width), covered))
 
     def _paid_for(self, row: int, column: int, cell: Cell, height: int, width: int) -> range:
-        """The rows of a block, once it is known to be within the limits."""
+        """Spend the cost of a block from the limits, and return the numbers of its rows down to `last_row`."""
         if min(row, column, height, width) < 1:
             raise ValueError("A block lies off the sheet.")
         rows = range(row, min(row + height, self.last_row + 1))
@@ -84,6 +86,8 @@ class Grid:
 
 
 class Worksheet(NamedTuple):
+    """A Worksheet is one sheet of a workbook, whose cells are read only when `read_into` is called."""
+
     name: str
     hidden: bool
     read_into: Callable[[Grid], None]

@@ -1,4 +1,4 @@
-"""Finding a table's header, and the place of each column in it."""
+"""This module finds a table's header, and the place of each column in it."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -25,6 +25,7 @@ _ALSO_CALLED = {
 
 
 def _heading(text: str) -> str:
+    """Return the column's name that a heading stands for, in any language or spelling that is accepted."""
     words = " ".join(re.findall(r"[^\W_]+", fold(text[:64]))).replace("minimum", "min")
     heading = words.replace(" ", "_")
     return typed_words("headings").get(words) or _ALSO_CALLED.get(heading, heading)
@@ -35,23 +36,29 @@ def _headings(row: Row) -> dict[int, str]:
 
 
 class Header(NamedTuple):
+    """A Header is a row that could be the table's header."""
+
     number: int
     named: set[str]
-    """The known columns that it has."""
+    """These are the known columns that the row names."""
 
 
 class Columns(NamedTuple):
-    """Those that one kind of table may have."""
+    """Columns lists the columns that one kind of table may have, and those that it must have."""
 
     known: Sequence[str]
     required: Sequence[str]
 
     def best_header(self, rows: Iterable[tuple[int, Row]]) -> Header | None:
-        """The first of the rows that name the most columns, if any names one."""
+        """Return the first of the rows that name the most columns, or None if no row names any."""
         headers = [Header(number, set(_headings(row).values()).intersection(self.known)) for number, row in rows]
         return max((one for one in headers if one.named), key=lambda one: len(one.named), default=None)
 
     def places(self, header: Row) -> dict[str, int]:
+        """Return the place of each known column in the header.
+
+        Refuse one that is repeated, misspelt or required but missing.
+        """
         if any(place > MAX_COLUMNS and cell.text for place, cell in header.items()):
             raise Refusal(
                 "This file has more than {max_columns} columns. Delete those that are not needed.",
@@ -84,6 +91,7 @@ class Columns(NamedTuple):
 
 
 def no_header(columns: Columns) -> Refusal:
+    """Return the refusal for a file in which no header was found."""
     return Refusal(
         "This file has no header row. It must be a CSV whose first row names the columns {names}.",
         names=", ".join(columns.required),

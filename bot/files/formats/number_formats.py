@@ -1,4 +1,4 @@
-"""A number as an Excel format such as 0% or 0 "sec" shows it, which is what a CSV would hold."""
+"""This module writes a number as an Excel format such as 0% or 0 "sec" shows it, which is what a CSV would hold."""
 
 import re
 from decimal import ROUND_HALF_UP, Decimal, localcontext
@@ -19,11 +19,11 @@ _MOST_DECIMALS = 30
 
 
 class _Section(NamedTuple):
-    """How numbers of one sign are shown."""
+    """A _Section is the part of a format that says how numbers of one sign are shown."""
 
     before: str = ""
     digits: str = ""
-    """Such as #,##0.00, or General. A section with none shows only its words."""
+    """This is a pattern such as #,##0.00, or General. A section with none shows only its words."""
     after: str = ""
     percent: bool = False
     for_text: bool = False
@@ -55,7 +55,7 @@ def _with_token(section: _Section, kind: str, text: str) -> _Section:
 
 
 def _written(number: float, digits: str) -> str:
-    """Thousands are never grouped, since 1,200 would then be refused as doubtful."""
+    """Write a number to a pattern of digits. Thousands are never grouped, since 1,200 would be refused as doubtful."""
     # A spreadsheet shows 15 figures at most, which hides the noise of binary arithmetic.
     general = f"{number:.15g}"
     if digits == "General":
@@ -72,16 +72,21 @@ def _written(number: float, digits: str) -> str:
 
 
 def shown_cell(number: float, shown: str) -> Cell:
-    """A format can hide a number altogether, and that must not pass for a blank."""
+    """Return the cell for a number that is shown as this text.
+
+    A format can hide a number altogether, and such a cell is flawed so that it does not pass for a blank.
+    """
     if number and not shown:
         return Cell(_written(number, "General"), ODD_FORMAT)
     return Cell(shown)
 
 
 class NumberFormat:
+    """A NumberFormat is a parsed Excel format code."""
+
     def __init__(self, code: str) -> None:
         self._sections = [_Section()]
-        """For numbers above zero, then below it, then zero itself."""
+        """The first section is for numbers above zero, the second for those below it, and the third for zero."""
         for token in _TOKEN.finditer(code or "General"):
             kind = token.lastgroup or ""
             if kind == "next":
@@ -92,7 +97,7 @@ class NumberFormat:
             self._sections.pop()
 
     def _section(self, number: float) -> tuple[str, _Section]:
-        """With the sign to put before it."""
+        """Return the sign to put before the number, and the section that shows it."""
         if number == 0 and len(self._sections) > 2:
             return "", self._sections[2]
         if number < 0 and len(self._sections) > 1:
@@ -100,6 +105,7 @@ class NumberFormat:
         return "-" if number < 0 else "", self._sections[0]
 
     def cell(self, number: float) -> Cell:
+        """Return the cell that shows this number. It is flawed if the format is a date's or cannot be read."""
         sign, section = self._section(number)
         flaw = self._sections[0].flaw or section.flaw
         if flaw:
@@ -122,4 +128,4 @@ BUILT_IN = {
     }.items()
     for number in numbers
 }
-"""The formats that a workbook gives only by number. Any other of those shows as General does."""
+"""A workbook gives these formats only by number. Any other built-in format is shown as General is."""

@@ -1,4 +1,7 @@
-"""An .ods workbook, which stores each cell's text as it is shown. Calamine and odfpy both build far more than that."""
+"""This module reads an .ods workbook, which stores each cell's text as it is shown.
+
+No library is used, since Calamine and odfpy both build far more than that.
+"""
 
 import re
 from collections.abc import Iterator
@@ -19,6 +22,7 @@ _GROUPED = re.compile(r"-?\d{1,3}(?:[\s.,']\d{3})+(?:[.,]0+)?")
 
 
 def ods_worksheets(archive: ZipFile, values: Allowance) -> list[Worksheet]:
+    """Return the sheets of an .ods workbook."""
     sheets, hidden_styles = [], set()
     with archive.open(CONTENT) as part:
         for element in stream_xml(part, ("automatic-styles", "spreadsheet"), values):
@@ -40,7 +44,7 @@ def _rows(group: Element) -> Iterator[Element]:
 
 
 def _read_sheet(table: Element, values: Allowance, grid: Grid) -> None:
-    """A run of equal rows or cells is stored once, with its length."""
+    """Fill the grid from a sheet. The file stores a run of equal rows or cells once, with its length."""
     row, merges = 1, []
     for line in _rows(table):
         column, height = 1, int(line.get("table:number-rows-repeated", 1))
@@ -92,7 +96,7 @@ def _cell(cell: Element, values: Allowance) -> Cell:
 
 
 def _number(number: float, kind: str, shown: str | None) -> Cell:
-    """A file that a script wrote may not say how a number is shown."""
+    """Return the cell for a number. `shown` is None if the file does not say how it is shown, as a script's may not."""
     if shown is None and kind == "percentage":
         return Cell(f"{GENERAL.cell(number * 100).text}%")
     # In a CSV 1,200 is doubtful, but here the number is known.

@@ -1,4 +1,4 @@
-"""JSON of any size, a record at a time, in as many files as it takes for each to be attached."""
+"""This module writes JSON of any size a record at a time, in as many files as it takes for each to be attached."""
 
 import gzip
 import json
@@ -10,19 +10,22 @@ from typing import Any
 from bot.files.formats.upload import MAX_BYTES
 
 MAX_UNPACKED = 256 * 1024 * 1024
-"""For each file."""
+"""This is the most bytes that each file may unpack to."""
 _SPARE = 512 * 1024
-"""Room for what zlib has yet to write, and for the end of the file."""
+"""This leaves room for what zlib has yet to write, and for the end of the file."""
 _GZIP = 31
 
 
 def opened(fields: Mapping[str, Any]) -> str:
-    """An object that more fields will follow."""
+    """Return the JSON of an object that is left open, so that more fields can follow."""
     return json.dumps(fields, ensure_ascii=False).removesuffix("}") + ","
 
 
 class Parts:
-    """Each file is a whole document: what is open when one fills is closed there, and opened again in the next."""
+    """Parts writes one export into a folder, as one file or several.
+
+    Each file is a whole document: what is open when one fills is closed there, and opened again in the next.
+    """
 
     def __init__(self, folder: Path, head: Mapping[str, Any]) -> None:
         self._folder, self._open = folder, [(opened(head), "")]
@@ -45,15 +48,18 @@ class Parts:
         file.write_bytes(self._packed + self._deflater.flush())
 
     def enter(self, opening: str, closing: str) -> None:
+        """Open an object or an array with this text, and remember the text that closes it."""
         self._write(self._gap + opening)
         self._open.append((opening, closing))
         self._gap = ""
 
     def leave(self) -> None:
+        """Close the object or array that was opened last."""
         self._write(self._open.pop()[1])
         self._gap = ","
 
     def add_list(self, name: str, records: Iterable[str]) -> None:
+        """Write a field that lists these JSON records, beginning a new file whenever one is full."""
         self.enter(f'\n"{name}": [', "]")
         for record in records:
             size = len(record.encode()) + _SPARE
@@ -65,7 +71,11 @@ class Parts:
         self.leave()
 
     def finish(self, stem: str, last_field: Callable[[int, int], str] = lambda *_: "") -> list[tuple[str, Path]]:
-        """The name of each file, and where it is. If there are several, each ends in a field that can number it."""
+        """End the export, and return the name and the path of each file.
+
+        If there are several, each ends in the field that `last_field` gives for its number and their count. A single
+        file is left unzipped if it fits.
+        """
         self._end_file()
         files, count = self._files, len(self._files)
         for number, file in enumerate(files, 1):

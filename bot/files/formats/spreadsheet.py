@@ -1,4 +1,4 @@
-"""A table's rows from a CSV or a workbook, and CSV that a spreadsheet can safely open."""
+"""This module reads a table's rows from a CSV or a workbook, and writes CSV that a spreadsheet can safely open."""
 
 import csv
 import io
@@ -21,6 +21,7 @@ _UNGUARDED, _GUARDED = re.compile(_CELL_START + _FORMULA), re.compile(f"{_CELL_S
 
 
 def write_rows(columns: Sequence[str], rows: Iterable[Iterable[str | int | None]]) -> bytes:
+    """Return a CSV of these rows, with an apostrophe before any text that a spreadsheet would run as a formula."""
     out = io.StringIO()
     writer = csv.writer(out)
     writer.writerow(columns)
@@ -30,7 +31,10 @@ def write_rows(columns: Sequence[str], rows: Iterable[Iterable[str | int | None]
 
 
 def read_rows(data: bytes, columns: Columns, limit: int, faults: Faults) -> Iterator[tuple[int, dict[str, str]]]:
-    """Each sound row, numbered as the spreadsheet numbers it, with a text for each of `columns` that the table has."""
+    """Yield each sound row's number in the spreadsheet, with its text for each of `columns` that the table has.
+
+    The faults of the other rows are added to `faults`.
+    """
     table = _table(data, columns, faults)
     places = columns.places(table.header)
     headings = {place: cell.text for place, cell in table.header.items() if cell.text}
@@ -65,7 +69,7 @@ def _table(data: bytes, columns: Columns, faults: Faults) -> Table:
 
 
 def _check_cells(sheet: str, number: int, row: Row, places: dict[str, int], faults: Faults) -> bool:
-    """Note each cell that is read and cannot be used. True if there is none."""
+    """Add a fault for each cell that is read and cannot be used. Return True if there is none."""
     sound = True
     for name, place in places.items():
         cell = row.get(place, BLANK)

@@ -1,4 +1,4 @@
-"""An attachment's bytes as text or JSON, the limits that every file shares, and all that is wrong with one."""
+"""This module reads an attachment as text or JSON, sets the limits of every file, and collects a file's faults."""
 
 import gzip
 import json
@@ -27,16 +27,20 @@ ZIP, GZIP, OLD_OFFICE = b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf\x11\xe0"
 
 
 def is_packed(data: bytes) -> bool:
-    """Whether the file is an archive or a workbook, which can hold far more than its size suggests."""
+    """Return whether the file is an archive or a workbook, which can hold far more than its size suggests."""
     return data.startswith((ZIP, GZIP, OLD_OFFICE))
 
 
 def too_deep() -> Refusal:
+    """Return the refusal for a file that is nested too deeply."""
     return Refusal("This file is nested more than {most} levels deep. Flatten it, or export it again.", most=MAX_DEPTH)
 
 
 def require_few(values: int, most: int = MAX_VALUES) -> None:
-    """They are counted in the text, since building them is what takes the time and the memory."""
+    """Refuse an upload that holds too many values.
+
+    They are counted in the text, since building them is what takes the time and the memory.
+    """
     if values > most:
         raise Refusal(
             "This upload holds too many values: the limit is {max_values:,}. Split it into smaller ones.",
@@ -45,6 +49,7 @@ def require_few(values: int, most: int = MAX_VALUES) -> None:
 
 
 def require_size(size: int) -> None:
+    """Refuse a file of more than `MAX_BYTES`."""
     if size > MAX_BYTES:
         raise Refusal(
             "This file is too large: the limit is {max_bytes} MB. Remove any pictures from it, or split it.",
@@ -53,7 +58,7 @@ def require_size(size: int) -> None:
 
 
 def packed(name: str, data: bytes) -> tuple[str, bytes]:
-    """A file to attach, gzipped if it would not fit otherwise."""
+    """Return the name and the bytes of a file to attach, gzipped if it would not fit otherwise."""
     if len(data) > MAX_BYTES:
         name, data = f"{name}.gz", gzip.compress(data, mtime=0)
     if len(data) > MAX_BYTES:
@@ -62,6 +67,7 @@ def packed(name: str, data: bytes) -> tuple[str, bytes]:
 
 
 def decode(data: bytes) -> str:
+    """Return a file as text. Refuse one that is too large, is not UTF-8 or is empty."""
     require_size(len(data))
     try:
         text = data.decode("utf-8-sig")
@@ -76,10 +82,12 @@ def decode(data: bytes) -> str:
 
 
 def json_values(data: bytes) -> int:
+    """Estimate how many values some JSON holds, without parsing it."""
     return data.count(b",") + data.count(b"[") + data.count(b"{")
 
 
 def load_json(text: str) -> Any:
+    """Parse JSON, and refuse it in a player's words if that fails."""
     try:
         return json.loads(text)
     except json.JSONDecodeError as error:
@@ -96,7 +104,7 @@ def load_json(text: str) -> Any:
 
 
 def clipped(text: str, length: int = 40) -> str:
-    """A piece of a file, short and plain enough to quote."""
+    """Return a piece of a file, made short and plain enough to quote."""
     return tidy(text if len(text) <= length else f"{text[: length - 1]}…")
 
 
@@ -109,10 +117,12 @@ def remark(notes: list[Said], why: str, names: Sequence[str], most: int | None =
 
 
 class Faults:
+    """Faults collects all that is wrong with one upload, so that a single refusal can list it."""
+
     def __init__(self) -> None:
         self._found: list[str] = []
         self.remarks: list[Said] = []
-        """What stops nothing, but should be said."""
+        """These remarks stop nothing, but the uploader should be told them."""
 
     def add(self, place: str, cause: str) -> None:
         self._found.append(f"{place}{colon()} {cause}")
@@ -130,6 +140,7 @@ class Faults:
             self.add(place, str(refusal))
 
     def refuse_if_any(self) -> None:
+        """Refuse the upload if it has any fault, listing the first few and counting the rest."""
         if not self._found:
             return
         shown = self._found[:SHOWN]

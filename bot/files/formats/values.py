@@ -1,4 +1,4 @@
-"""Whole numbers, times and yes or no as people write them in a file."""
+"""This module reads whole numbers, times, and yes or no, as people write them in a file."""
 
 import re
 
@@ -25,15 +25,18 @@ def _written(value: object) -> str:
 
 
 def is_blank(value: object) -> bool:
+    """Return whether the value is empty, or is a word or mark for nothing, such as "n/a" or "-"."""
     return _written(value) in _BLANK
 
 
 def seconds_in(unit: str) -> int | None:
+    """Return how many seconds a unit of time such as "mins" has, or None if the unit is unknown."""
     unit = unit.removesuffix(".")
     return _SECONDS.get(unit, _SECONDS.get(unit.removesuffix("s")))
 
 
 def yes_or_no(value: object, field: str) -> bool | None:
+    """Read yes or no, or return None for a blank. `field` names the value in a refusal."""
     if (text := _written(value)) in _BLANK:
         return None
     if text not in _YES | _NO:
@@ -42,7 +45,10 @@ def yes_or_no(value: object, field: str) -> bool | None:
 
 
 def whole(value: object, field: str) -> int | None:
-    """None for a blank. A spreadsheet's 4.00 is 4, but 4.000 is four thousand in half the world."""
+    """Read a whole number, or return None for a blank.
+
+    A spreadsheet's 4.00 is 4, but 4.000 is refused, since it is four thousand in half the world.
+    """
     text = _written(value)
     if text in _BLANK:
         return None
@@ -56,7 +62,11 @@ def whole(value: object, field: str) -> int | None:
 
 
 def turns(value: object, field: str) -> int | None:
-    """A bare number counts turns. A time goes to the nearest turn, halves up, and is never rounded to nothing."""
+    """Read a number of turns, or return None for a blank.
+
+    A bare number counts turns. A time goes to the nearest turn, with halves rounded up, and is never rounded to
+    nothing.
+    """
     text = _written(value)
     if text in _INSTANT:
         return 0

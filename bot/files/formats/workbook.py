@@ -1,4 +1,4 @@
-"""The one table in an .xlsx, .ods or .xls workbook."""
+"""This module finds and reads the one table in an .xlsx, .ods or .xls workbook."""
 
 from collections.abc import Iterable
 from itertools import islice
@@ -22,7 +22,7 @@ _MAIN_PARTS = (WORKBOOK, "xl/workbook.bin", CONTENT)
 
 
 def is_workbook(data: bytes) -> bool:
-    """A zip that only has a workbook among its files is not one."""
+    """Return whether the file is a workbook. A zip that only has a workbook among its files is not one."""
     if not data.startswith(ZIP):
         return data.startswith(OLD_OFFICE)
     try:
@@ -32,6 +32,7 @@ def is_workbook(data: bytes) -> bool:
 
 
 def workbook_table(data: bytes, columns: Columns, remarks: list[Said]) -> Table:
+    """Return the table from the one visible sheet whose header has these columns, and remark on any other in use."""
     limits = Limits()
     try:
         sheets = list(islice(_worksheets(data, limits), MAX_SHEETS + 1))
@@ -69,7 +70,10 @@ def _worksheets(data: bytes, limits: Limits) -> Iterable[Worksheet]:
 def _sheet_with_header(
     sheets: list[Worksheet], columns: Columns, limits: Limits, remarks: list[Said]
 ) -> tuple[Worksheet, int]:
-    """With the number of its header row. Only the top of each sheet is read, and nothing of a hidden one."""
+    """Return the sheet that holds the table, and the number of its header row.
+
+    Only the top of each sheet is read, and nothing of a hidden one.
+    """
     headers, in_use = [], []
     for sheet in sheets:
         if sheet.hidden:

@@ -1,4 +1,4 @@
-"""An .xls workbook, from Excel 97 to 2003."""
+"""This module reads an .xls workbook, from Excel 97 to 2003."""
 
 import io
 from collections.abc import Iterator
@@ -18,7 +18,10 @@ _VALUES_PER_ROW = 4
 
 @contextmanager
 def _as_value_error() -> Iterator[None]:
-    """On a damaged file xlrd fails with whatever its code runs into, assertions included."""
+    """Turn a failure within the block into a ValueError, unless memory ran out.
+
+    On a damaged file xlrd fails with whatever its code runs into, assertions included.
+    """
     try:
         yield
     except MemoryError:

@@ -1,4 +1,4 @@
-"""An .xlsx workbook.
+"""This module reads an .xlsx workbook.
 
 No library will do. Calamine gives a blank for an error and knows no formats. openpyxl shows either formulas or their
 values, and finds merged cells only by building every cell that they cover.
@@ -25,7 +25,7 @@ _ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
 
 
 def _position(address: str) -> tuple[int, int]:
-    """The row and the column of an address such as D5."""
+    """Return the row and the column of an address such as D5."""
     found = _ADDRESS.fullmatch(address)
     if found is None:
         raise ValueError("A cell has no proper address.")
@@ -36,12 +36,15 @@ def _position(address: str) -> tuple[int, int]:
 
 
 def _text_cell(text: str) -> Cell:
-    """Excel writes a character that XML would lose, such as a carriage return, as _x000D_."""
+    """Return the cell for some text, unescaped.
+
+    Excel writes a character that XML would lose, such as a carriage return, as _x000D_.
+    """
     return text_cell(_ESCAPE.sub(lambda found: chr(int(found[1], 16)), text))
 
 
 def _string(element: Element) -> Cell:
-    """A text in several styles comes in runs."""
+    """Return the cell for a string element. A text in several styles comes in runs, which are joined."""
     pieces = element.findall("t") + [piece for run in element.findall("r") for piece in run.findall("t")]
     return _text_cell("".join(piece.text or "" for piece in pieces))
 
@@ -109,6 +112,7 @@ class Xlsx:
                 grid.fill(row, column, self._cell(cell))
 
     def _is_unsaved(self, cell: Element) -> bool:
+        """Return whether the cell holds a formula whose value was never saved."""
         if cell.find("f") is None:
             return False
         value = cell.findtext("v")

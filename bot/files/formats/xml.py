@@ -1,4 +1,4 @@
-"""XML as elements whose tags have no prefix, and with no entities to expand.
+"""This module parses XML into elements whose tags have no prefix, and allows no entities to expand.
 
 Expat is called directly because ElementTree's parser copies a namespace's address into every tag, which lets a small
 file take gigabytes.
@@ -17,7 +17,7 @@ _FINAL = True
 """This tells Expat that no more text will follow. Its Parse takes no keyword arguments."""
 _BYTES_PER_VALUE = 64
 _MOST_NAMES = 10_000
-"""The parser keeps each name that it meets."""
+"""This limits the distinct names of tags and attributes, since the parser keeps each name that it meets."""
 
 
 class HasDoctype(ExpatError):
@@ -25,6 +25,7 @@ class HasDoctype(ExpatError):
 
 
 def xml_values(data: bytes) -> int:
+    """Estimate how many elements and attributes some XML holds, without parsing it."""
     return data.count(b"<") - data.count(b"</") + data.count(b"=")
 
 
@@ -43,6 +44,7 @@ def _parser(builder: TreeBuilder) -> XMLParserType:
 
 
 def load_xml(text: str) -> Element:
+    """Parse a character sheet's XML and return its root. Refuse it if it is damaged or has a DOCTYPE."""
     builder = TreeBuilder()
     try:
         _parser(builder).Parse(text, _FINAL)
@@ -61,13 +63,16 @@ def load_xml(text: str) -> Element:
 
 
 def _cost(chunk: bytes) -> int:
-    """An element takes twice the time of an attribute. Long text counts too, as many sheets could share one part."""
+    """Return how many values a chunk counts as.
+
+    An element takes twice the time of an attribute. Long text counts too, since many sheets could share one part.
+    """
     elements = chunk.count(b"<") - chunk.count(b"</")
     return max(2 * elements + chunk.count(b"="), len(chunk) // _BYTES_PER_VALUE)
 
 
 def stream_xml(file: IO[bytes], tags: Container[str], values: Allowance) -> Iterator[Element]:
-    """Each element with one of `tags`, once it is whole. A caller that stops early pays only for what was read."""
+    """Yield each element with one of `tags` once it is whole. A caller that stops early pays only for what was read."""
     builder, size = TreeBuilder(), _FIRST_CHUNK
     parser = _parser(builder)
     whole: list[Element] = []

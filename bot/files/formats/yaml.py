@@ -1,4 +1,4 @@
-"""YAML as plain sets of fields, lists and text."""
+"""This module reads YAML as plain sets of fields, lists and text."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -17,11 +17,15 @@ def _at(event: Any, fault: str, **values: Any) -> Refusal:
 
 
 def yaml_values(data: bytes) -> int:
+    """Estimate how many values some YAML holds, without parsing it."""
     return sum(data.count(mark) for mark in (b"\n", b",", b"[", b"{", b"- "))
 
 
 def load_yaml(text: str) -> Any:
-    """Built from the parser's events, so that only null is inferred: a spell called No stays a name, and 010 is ten."""
+    """Parse one YAML document, in which every scalar is text or None.
+
+    It is built from the parser's events, so that only null is inferred: a spell called No stays a name, and 010 is ten.
+    """
     # libyaml compares each %TAG with all those before it, and reports none until it has read them all.
     if "%TAG" in text:
         raise Refusal("This file declares a YAML tag (%TAG), which is not allowed. Remove that line.")
@@ -47,6 +51,7 @@ def load_yaml(text: str) -> Any:
 
 
 def _value(event: Any, events: Iterator[Any], depth: int) -> Any:
+    """Build the value that begins with this event. Refuse aliases, tags and repeated fields."""
     if isinstance(event, yaml.AliasEvent):
         raise _at(event, later("Line {line} uses a YAML alias (*), which is not allowed. Write the value out in full."))
     if event.tag:
@@ -76,6 +81,7 @@ def _value(event: Any, events: Iterator[Any], depth: int) -> Any:
 
 
 def section(fields: dict[Any, Any], name: str) -> dict[Any, Any]:
+    """Return the set of fields under this name, which is empty if it is missing. Refuse any other kind of value."""
     value = fields.get(name) or {}
     if not isinstance(value, dict):
         raise Refusal("{name} must be a set of fields, each indented on its own line.", name=name)

@@ -1,1 +1,1 @@
-"""The codex: a CSV, or the published game's files."""
+"""This package reads a codex from a table or from the published game's files."""

@@ -1,4 +1,4 @@
-"""A codex from whichever file a GM has, and back out as CSV."""
+"""This module reads a codex from whichever file a GM has, and writes one out as CSV."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping
@@ -26,7 +26,7 @@ REQUIRED = COLUMNS[:3]
 RARE_COLUMNS = ("required_school", "required_type")
 """An export has these only if some spell uses them."""
 MAX_EFFECTS_LENGTH = 1_000_000
-"""Of all a file's lines of effects, which are by far its slowest cells to read."""
+"""This limits the characters in all of a file's lines of effects, which are by far its slowest cells to read."""
 _TOO_MANY_EFFECTS = later("This file has more than {most:,} characters of effects. Split it into smaller ones.")
 
 
@@ -54,7 +54,7 @@ _READERS: dict[str, Callable[[str, str], Any]] = {
 
 
 def _field(column: str, cell: str) -> Any:
-    """A spell's field, as a cell or an option of /gm spell gives it. A blank is that field's default."""
+    """Return a spell's field from a cell or an option of /gm spell. A blank gives that field's default."""
     if column not in _READERS:
         return cell
     label = column.replace("_min", " minimum").replace("_", " ").capitalize()
@@ -65,6 +65,7 @@ def _field(column: str, cell: str) -> Any:
 
 
 def read_fields(cells: Mapping[str, str]) -> dict[str, Any]:
+    """Return a spell's fields from the text of its cells, which are given by column."""
     fields = {column: _field(column, cell) for column, cell in cells.items()}
     if "damage" in cells:
         fields |= prose.damage(cells["damage"])._asdict()
@@ -78,13 +79,17 @@ def _row(spell: Spell) -> dict[str, Any]:
 
 
 def write_codex(spells: Iterable[Spell]) -> bytes:
+    """Return the spells as a CSV that can be imported again."""
     rows = [_row(spell) for spell in spells]
     columns = (*COLUMNS, *(column for column in RARE_COLUMNS if any(row[column] for row in rows)))
     return write_rows(columns, ([row[column] for column in columns] for row in rows))
 
 
 def read_codex_file(data: bytes, filename: str, language: str | None = None) -> CodexFile:
-    """Every spell, under distinct names, or a refusal. A zip is read in `language`, or else in the campaign's."""
+    """Return every spell in the file under distinct names, with whatever else it holds, or refuse the file.
+
+    A zip is read in `language`, or else in the campaign's.
+    """
     require_size(len(data))
     name = filename.lower()
     if is_workbook(data):
@@ -97,6 +102,7 @@ def read_codex_file(data: bytes, filename: str, language: str | None = None) -> 
 
 
 def _read_csv(data: bytes) -> CodexFile:
+    """Read a codex from a table, which may be a CSV or a workbook."""
     faults = Faults()
     spells = []
     first_rows: dict[str, int] = {}

@@ -1,4 +1,4 @@
-"""One weapon, piece of equipment, item or feat of the published game."""
+"""This module reads one weapon, piece of equipment, item or feat of the published game."""
 
 import re
 from typing import Any
@@ -42,7 +42,7 @@ def is_feat(document: dict[Any, Any]) -> bool:
 
 
 def is_gear(document: Any) -> bool:
-    """Characters have stats too, and consumables a category."""
+    """Return whether the document is a weapon or equipment. Characters have stats too, and consumables a category."""
     return isinstance(document, dict) and document.keys() >= {"category", "stats"} and "base_stats" not in document
 
 
@@ -59,7 +59,7 @@ def _stat(written: str) -> Stat | None:
 
 
 def _bonus(stats: dict[Any, Any], name: str) -> int:
-    """The number may begin a sentence, as in "+2 au score de défense"."""
+    """Return a bonus among the stats, or 0. The number may begin a sentence, as in "+2 au score de défense"."""
     return whole(re.sub(r"(?<=\d) +[^\d ].*", "", _text(stats, name)), f"stats.{name}") or 0
 
 
@@ -75,7 +75,7 @@ def _resist(document: dict[Any, Any], stats: dict[Any, Any]) -> str:
 
 
 def _stat_bonuses(document: dict[Any, Any], stats: dict[Any, Any]) -> tuple[tuple[Clause, ...], dict[Any, Any]]:
-    """With the fields of `stats` and `bonuses` that are only text."""
+    """Return the bonuses to stats as clauses, with the fields of `stats` and `bonuses` that are only text."""
     unread, bonuses = {key: value for key, value in stats.items() if key not in _READ}, []
     for key, value in section(document, "bonuses").items():
         if stat := stat_called(clipped(str(key))):
@@ -89,6 +89,7 @@ def _stat_bonuses(document: dict[Any, Any], stats: dict[Any, Any]) -> tuple[tupl
 
 
 def _does(kind: Kind, document: dict[Any, Any], lookup: Lookup, folder: str, *own: Clause) -> dict[str, Any]:
+    """Return an entry's name, its effects with those from the bot's own table, and what is left to the GM."""
     name = _name(document)
     row = lookup.row(kind, name, document, (name, folder))
     return {"name": name, "effects": (*own, *(row.clauses if row else ())), "left": row.left if row else None}
@@ -110,6 +111,7 @@ def read_feat(document: dict[Any, Any], lookup: Lookup, folder: str) -> Gear:
 
 
 def read_gear(document: dict[Any, Any], lookup: Lookup, folder: str) -> Gear:
+    """Return a weapon or a piece of equipment. It has an attack if its stats give damage."""
     name = _name(document)
     stats = {str(key).lower(): value for key, value in section(document, "stats").items()}
     attack = None

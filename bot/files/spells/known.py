@@ -1,4 +1,7 @@
-"""The bot's own table of what the published game's entries do. Patterns over their prose would misread in silence."""
+"""This module looks up what the published game's entries do in the bot's own table.
+
+Patterns over their prose would misread it, and nobody would be told.
+"""
 
 import re
 import tomllib
@@ -21,6 +24,8 @@ _WRITTEN_FROM = ("effect", "effects", "duration", "special_effects", "special_pr
 
 
 class Row(Frozen):
+    """A Row says what one published entry does. It applies only while the entry's text still has these `numbers`."""
+
     name: str
     level: int = 0
     numbers: str
@@ -39,7 +44,7 @@ def _slug(name: str) -> str:
 
 @cache
 def table() -> dict[tuple[str, str, int], list[Row]]:
-    """Two series can share a name, and are told apart by their numbers."""
+    """Return the rows by kind, name and level. Two series can share a name, and are told apart by their numbers."""
     rows = defaultdict(list)
     for kind, listed in tomllib.loads((files("rules") / "data" / "published.toml").read_text(encoding="utf-8")).items():
         for row in map(Row.model_validate, listed):
@@ -56,19 +61,24 @@ def _texts(value: Any) -> Iterator[str]:
 
 
 def numbers_in(entry: dict[Any, Any]) -> str:
+    """Return the numbers, dice and resistances in the fields that a row is written from, joined by spaces."""
     texts = _texts([entry.get(field) for field in _WRITTEN_FROM])
     return " ".join(number for text in texts for number in _NUMBER.findall(text))
 
 
 class Lookup:
-    """One upload's use of the table, and the names that it had to take as text."""
+    """A Lookup finds the rows for one upload, and keeps the names of the entries that had to be taken as text."""
 
     def __init__(self) -> None:
         self.changed: list[str] = []
         self.unknown: list[str] = []
 
     def row(self, kind: Kind, called: str, entry: dict[Any, Any], names: Iterable[str], level: int = 0) -> Row | None:
-        """`names` are what the table may know it by: a translation keeps only its folder's."""
+        """Return the row for an entry. If there is none, return None and note the entry as changed or unknown.
+
+        `names` are those that the table may know it by, since a translation keeps only its folder's name. An entry that
+        says nothing of its effects is not noted as unknown.
+        """
         rows = [row for name in names for row in table().get((kind, _slug(name), level), ())]
         numbers = numbers_in(entry)
         if found := next((row for row in rows if row.numbers == numbers), None):

@@ -1,4 +1,7 @@
-"""What a spell or a weapon does, picked out of the way that people write it. What cannot be read stays text."""
+"""This module picks out what a spell or a weapon does from the way that people write it.
+
+What cannot be read stays as text.
+"""
 
 import re
 from collections.abc import Iterable
@@ -22,12 +25,17 @@ def _as_text(written: str) -> str:
 
 
 class Dealt(NamedTuple):
+    """Dealt holds damage as dice or as text, and whether it is dealt on every turn."""
+
     damage: str
     per_turn: bool = False
 
 
 def damage(written: str, in_prose: bool = False) -> Dealt:
-    """As "2d6+3" or "+2d6". Outside prose, only a word such as "fire" may be left behind."""
+    """Return the dice in some text, written as "2d6+3" or "+2d6", or else the text itself.
+
+    Unless it is `in_prose`, the dice are taken only if at most one other word, such as "fire", follows them.
+    """
     written = _as_text(written)
     text = fold(written)
     if not (found := _SUM.search(text)):
@@ -47,7 +55,7 @@ def damage(written: str, in_prose: bool = False) -> Dealt:
 
 
 def duration(written: str) -> str:
-    """Turns, as a number or dice."""
+    """Return a duration in turns, as a number or as dice, or else the text itself."""
     written = _as_text(written)
     text = re.sub(r" ?\(.*\)$", "", fold(written))
     if found := _SUM.match(text):
@@ -61,6 +69,7 @@ def duration(written: str) -> str:
 
 
 def plain(value: Any) -> str:
+    """Return a value from YAML as text, with its lists and fields written out."""
     if isinstance(value, dict):
         return ", ".join(f"{key}: {plain(inner)}".replace("_", " ") for key, inner in value.items())
     if isinstance(value, list):
@@ -69,7 +78,7 @@ def plain(value: Any) -> str:
 
 
 def described(lines: Iterable[str], facts: Iterable[tuple[Any, Any]] = ()) -> str:
-    """Some lines, and then a line for each of an entry's fields."""
+    """Return a description made of these lines, and then a line for each of an entry's fields that says anything."""
     texts = ((str(key).replace("_", " ").capitalize(), plain(value)) for key, value in facts)
     lines = [*lines, *(f"{key}: {text}" for key, text in texts if text not in ("", "aucune", "none"))]
     return shortened(tidy_prose("\n".join(dict.fromkeys(filter(None, lines)))[: 2 * PROSE_LENGTH]), PROSE_LENGTH)

@@ -1,4 +1,4 @@
-"""The published game's codex: the file of one entry, or a folder of them in either layout."""
+"""This module reads the published game's codex: the file of one entry, or a folder of them in either layout."""
 
 import re
 from collections import Counter, defaultdict
@@ -39,37 +39,39 @@ Files = Mapping[PurePosixPath, bytes]
 
 
 class CodexFile(Frozen):
-    """A spell's `model_fields_set` are the fields that the file gives."""
+    """A CodexFile holds all that an upload gives. A spell's `model_fields_set` are the fields that the file gives."""
 
     spells: Annotated[tuple[Spell, ...], Field(max_length=MAX_SPELLS)] = ()
     gear: Annotated[tuple[Gear, ...], Field(max_length=MAX_GEAR)] = ()
-    """Feats too."""
+    """This holds feats as well as gear."""
     items: Annotated[tuple[Item, ...], Field(max_length=MAX_ITEMS)] = ()
     fights: Annotated[tuple[FightPlan, ...], Field(max_length=MAX_PLANS)] = ()
     remarks: tuple[Said, ...] = ()
     published: bool = False
-    """It is in the game's own format, which gives each entry whole."""
+    """This is True if the file is in the game's own format, which gives each entry whole."""
     as_text: tuple[Spell, ...] = ()
-    """The spells that the bot has a row for, as they read without it."""
+    """These are the spells that the bot has a row for, as they read without that row."""
 
 
 def read_one(data: bytes, filename: str) -> CodexFile:
+    """Read the YAML file of a single entry."""
     path = PurePosixPath(filename)
     return _read({path: data}, [[path]])
 
 
 def read_all(files: Files, language: str) -> CodexFile:
+    """Read every entry among the files of a zip, in this language wherever an entry has it."""
     return _read(files, layers(_codex_files(files), language), language)
 
 
 def entries(files: Files) -> list[PurePosixPath]:
-    """All but the game's indexes and templates."""
+    """Return the paths in order, without the game's indexes and templates."""
     paths = sorted(files, key=lambda path: path.parts)
     return [path for path in paths if path.stem != "index" and not path.stem.endswith("_TEMPLATE")]
 
 
 def _codex_files(files: Files) -> list[PurePosixPath]:
-    """The whole game also holds characters and its web app."""
+    """Return the paths that may belong to the codex. The whole game also holds characters and its web app."""
     paths = entries(files)
     if not any(SPELL_FOLDERS.intersection(path.parts) for path in paths):
         return paths
@@ -82,7 +84,10 @@ def _codex_files(files: Files) -> list[PurePosixPath]:
 
 
 def layers(paths: list[PurePosixPath], language: str) -> Iterator[list[PurePosixPath]]:
-    """The files that make up each entry. A later one overrides an earlier."""
+    """Yield the files that make up each entry: one file, or a shared file and one language's.
+
+    A later file overrides an earlier one.
+    """
     folders: dict[PurePosixPath, dict[str, PurePosixPath]] = {}
     for path in paths:
         if path.stem.lower() in (SHARED, language, *LANGUAGES):
@@ -95,6 +100,7 @@ def layers(paths: list[PurePosixPath], language: str) -> Iterator[list[PurePosix
 
 
 def laid_over(documents: Iterable[Any]) -> dict[Any, Any]:
+    """Merge the documents into one, at every depth, with later values overriding earlier ones."""
     whole: dict[Any, Any] = {}
     for document in documents:
         for key, value in document.items() if isinstance(document, dict) else ():
@@ -104,11 +110,12 @@ def laid_over(documents: Iterable[Any]) -> dict[Any, Any]:
 
 
 def place_of(path: PurePosixPath) -> str:
+    """Return a file's folder and name, for a message about it."""
     return clipped("/".join(path.parts[-2:]), 80) or tr("The file")
 
 
 class _Reader:
-    """All that one upload holds."""
+    """A _Reader collects all that one upload holds."""
 
     def __init__(self, files: Files) -> None:
         self._files, self.faults, self.lookup = files, Faults(), Lookup()
@@ -121,7 +128,10 @@ class _Reader:
 
     @cached_property
     def _sheet_names(self) -> dict[str, tuple[str, ...]]:
-        """By each sheet's stem, its name after /character import, which numbers namesakes that come in one zip."""
+        """Return, by each sheet's stem, the names that it may have after /character import.
+
+        That command numbers namesakes that come in one zip, so a numbered name may come first.
+        """
         found: dict[str, tuple[str, ...]] = {}
         files, seen = self._files, Counter[str]()
         for paths in layers(entries(files), spoken()):
@@ -139,7 +149,7 @@ class _Reader:
         return found
 
     def take(self, entry: dict[Any, Any], paths: list[PurePosixPath]) -> bool:
-        """False if it is nothing that a codex holds."""
+        """Read one entry and keep it, or note its faults. Return False if it is nothing that a codex holds."""
         place, folder, levels = place_of(paths[-1]), paths[-1].parent.name, []
         with self.faults.at(place):
             if SPELL_FOLDERS.intersection(paths[0].parts) or is_series(entry):
@@ -193,6 +203,7 @@ class _Reader:
             self.rows[spell] = row
 
     def file(self) -> CodexFile:
+        """Return all that was read, with namesakes told apart and the bot's rows applied to the spells."""
         distinct = list(dict.fromkeys(self.spells))
         named = [(spell, self.rows.get(read)) for read, spell in zip(distinct, _told_apart(distinct), strict=True)]
         names = {ranked(row.name, row.level): spell.name for spell, row in named if row}
@@ -215,7 +226,10 @@ def _add(held: dict[str, Any], one: Gear | Item) -> None:
 
 
 def _with_row(spell: Spell, row: Row, names: Mapping[str, str]) -> Spell:
-    """A row inflicts a series and level, which a translation calls by one of `names`."""
+    """Return the spell with the fields and effects of its row.
+
+    A row inflicts a spell by its series and level, and `names` gives what this upload's translation calls each.
+    """
 
     def translated(clause: Clause) -> Clause:
         what = clause.what
@@ -254,6 +268,7 @@ def _is_sheet(files: Files, paths: list[PurePosixPath]) -> bool:
 
 
 def _passed_over(files: Files, unread: list[list[PurePosixPath]]) -> list[Said]:
+    """Return the remarks on the character sheets and the other files that were not read."""
     others = [paths[-1] for paths in unread if not _is_sheet(files, paths)]
     remarks = []
     if sheets := len(unread) - len(others):
@@ -263,7 +278,10 @@ def _passed_over(files: Files, unread: list[list[PurePosixPath]]) -> list[Said]:
 
 
 def _told_apart(spells: list[Spell]) -> list[Spell]:
-    """Two series can use one name. The first keeps it; a later one gains its School or, failing that, a number."""
+    """Return the spells under distinct names, since two series can use one name.
+
+    The first keeps it. A later one gains its School or, failing that, a number.
+    """
     firsts: dict[str, Spell] = {}
     keyed = [(spell, spell.key) for spell in spells]
     taken = {key for _, key in keyed}

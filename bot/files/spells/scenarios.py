@@ -1,4 +1,4 @@
-"""The encounters of the published game's scenarios, as prepared fights."""
+"""This module reads the encounters of the published game's scenarios as prepared fights."""
 
 from collections.abc import Callable
 from typing import Any
@@ -28,8 +28,13 @@ def _name(entry: dict[Any, Any]) -> str:
 
 
 class Scenarios:
+    """Scenarios collects the prepared fights from all the scenarios of one upload."""
+
     def __init__(self, names_of: Callable[[str], tuple[str, ...]]) -> None:
-        """`names_of` gives what the NPC in the file with that stem may be called, if the upload has it."""
+        """Start with no fights.
+
+        `names_of` gives what the NPC in the file with that stem may be called, if the upload has that file.
+        """
         self._names_of = names_of
         self.plans: dict[str, FightPlan] = {}
         self._unusable: list[str] = []
@@ -41,6 +46,7 @@ class Scenarios:
         return Enemies(called=_name(entry) or names[-1], count=1 if count is None else count, names=names)
 
     def _plan(self, encounter: dict[Any, Any]) -> FightPlan | None:
+        """Return the prepared fight for an encounter, or None if it is malformed or too large."""
         listed = encounter["enemies"]
         if not isinstance(listed, list) or len(listed) > MAX_COMBATANTS or not all(isinstance(e, dict) for e in listed):
             return None
@@ -54,7 +60,10 @@ class Scenarios:
         return plan if plan.size <= MAX_COMBATANTS else None
 
     def take(self, scenario: dict[Any, Any]) -> None:
-        """An odd encounter is left out and named, since it should not keep the game's spells from a GM."""
+        """Keep a fight for each of the scenario's encounters that has enemies.
+
+        An unusable encounter is left out and named, since it should not keep the game's spells from a GM.
+        """
         for encounter in scenario["encounters"]:
             if not isinstance(encounter, dict) or not encounter.get("enemies"):
                 self._peaceful += 1
@@ -69,6 +78,7 @@ class Scenarios:
                 self._keep(plan)
 
     def _keep(self, plan: FightPlan) -> None:
+        """Store the fight, with a number after its name if that is taken."""
         stem, number = plan.name[: NAME_LENGTH - len(f" ({MAX_PLANS})")], 1
         while plan.key in self.plans:
             number += 1
@@ -77,6 +87,7 @@ class Scenarios:
 
     @property
     def remarks(self) -> list[Said]:
+        """Return the remarks on the encounters that were left out."""
         remarks = []
         if self._peaceful:
             remarks.append(phrase("plans.peaceful", count=self._peaceful))

@@ -1,4 +1,4 @@
-"""One spell series of the published game, whose every level is a spell."""
+"""This module reads one spell series of the published game, whose every level is a spell."""
 
 import re
 from typing import Any
@@ -30,6 +30,7 @@ def is_series(document: Any) -> bool:
 
 
 def levels_of(series: dict[Any, Any]) -> list[Any]:
+    """Return the levels of a series. Refuse one that has no levels, no School or no Type."""
     levels = series.get("levels")
     if not levels or not isinstance(levels, list):
         raise Refusal("It has no list of levels, so it holds no spell. Check that the file is complete.")
@@ -42,12 +43,16 @@ def levels_of(series: dict[Any, Any]) -> list[Any]:
 
 
 def ranked(series: str, level: int) -> str:
-    """A sheet's series and level as one name: Blink, Blink II. The spell itself may be called otherwise."""
+    """Return a series and a level as one name, such as Blink or Blink II, which is how a sheet refers to a spell.
+
+    The spell itself may be called otherwise.
+    """
     numeral = _NUMERALS[level - 1] if 1 <= level <= len(_NUMERALS) else f" {level}"
     return clipped(clipped(series, NAME_LENGTH) + numeral, NAME_LENGTH)
 
 
 def spell_at(series: dict[Any, Any], level: Any) -> Spell:
+    """Return the spell that one level of a series describes."""
     if not isinstance(level, dict):
         raise Refusal("A level must be a set of fields, such as name and conditions.")
     conditions, affinities = section(level, "conditions"), section(section(level, "prerequisites"), "affinities")
@@ -93,7 +98,10 @@ def _effects(level: dict[Any, Any]) -> dict[str, Any]:
 
 
 def _short(value: Any) -> Any:
-    """Tidying a huge text is slow, and the series' own fields are tidied again for every level."""
+    """Cut a text to the length of prose, and return any other value unchanged.
+
+    Tidying a huge text is slow, and the series' own fields are tidied again for every level.
+    """
     return value[:PROSE_LENGTH] if isinstance(value, str) else value
 
 

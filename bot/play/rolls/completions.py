@@ -1,4 +1,4 @@
-"""What a character can roll, and what autocomplete offers of it."""
+"""This module lists what a character can roll, and chooses which of those names autocomplete offers."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -24,14 +24,17 @@ _SHIFTED = pattern(r"(?P<name>.*?)(?P<shift>\ ?[+-]\ ?[0-9].*)?")
 
 
 def rollables_of(scene: Scene, character: Character) -> Rollables:
+    """Return what the character can roll, with their gear looked up in this campaign."""
     return Rollables(character, partial(scene.things.peek, Gear))
 
 
 def rollable(character: Character) -> dict[str, tuple[Part, ...]]:
+    """Return the parts of each skill, attribute and stat on the sheet by name, without saved rolls or damage."""
     return {name: figure.parts for name, figure in Rollables(character).figures.items() if not isinstance(figure, str)}
 
 
 def hopeless(request: Request) -> bool:
+    """Return whether this is a skill roll whose level is too low to be tried. A defence can always be tried."""
     return isinstance(request, Skill) and not request.defence and total_of(request.parts) < LOWEST_SKILL
 
 
@@ -45,7 +48,10 @@ def _can_roll(text: str, sheet: Rollables | None) -> bool:
 
 
 def _completed(typed: str, names: Iterable[str], sheet: Rollables | None = None) -> list[str]:
-    """A modifier that was typed stays on. Enter picks the first, so that is what the text itself would roll."""
+    """Return the names that fit what was typed, each followed by any modifier that was typed.
+
+    Enter picks the first, so the first is what the text itself would roll.
+    """
     found = _SHIFTED.fullmatch(respelled(typed))
     wanted, shift = (fold(found["name"]), found["shift"] or "") if found else ("", "")
     meant = sheet.called(wanted) if sheet else (base_called(wanted), (stat_called(wanted) or "").title())
@@ -60,6 +66,7 @@ def _completed(typed: str, names: Iterable[str], sheet: Rollables | None = None)
 
 
 def offered(scene: Scene, typed: str, character: str | None) -> list[tuple[str, str]]:
+    """Return the choices for the `what` option of /roll, each as its shown text and its value."""
     one = roster.if_any(scene, character)
     sheet = rollables_of(scene, one) if one else None
     candidates = [*sheet.character.saved_rolls, *sheet.figures] if sheet else ["3d", "1d20"]
@@ -74,7 +81,7 @@ def offered(scene: Scene, typed: str, character: str | None) -> list[tuple[str, 
 
 
 def shared(scene: Scene, typed: str, _: str | None) -> list[tuple[str, str]]:
-    """What any of the first few players' characters can roll."""
+    """Return a GM's choices for a roll by the whole party: what any of the first few players' characters can roll."""
     scene.require_gm()
     listed = islice((one for one in scene.things.listed(Character) if one.owner), MOST)
     names = dict.fromkeys(name for one in listed for name in rollable(scene.things.need(Character, one.key)))
@@ -82,7 +89,10 @@ def shared(scene: Scene, typed: str, _: str | None) -> list[tuple[str, str]]:
 
 
 def opposing(scene: Scene, typed: str, opponent: str | None) -> list[tuple[str, str]]:
-    """Those who may not read the sheet get only what everyone has."""
+    """Return the choices for what an opponent rolls.
+
+    A caller who may not read the opponent's sheet is offered only the attributes and stats that everyone has.
+    """
     with suppress(Refusal):
         if opponent and (other := roster.named(scene, opponent)):
             own = rollable(other) if scene.controls(other.owner) else ()

@@ -1,4 +1,4 @@
-"""Making a roll, and telling it to those who may see it."""
+"""This module makes a roll, and tells it to those who may see it."""
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -25,7 +25,7 @@ from rules.wording import Named, Said, facts, phrase
 
 @dataclass(frozen=True)
 class Order:
-    """The options of /roll. None is one that was left out."""
+    """An Order holds the options of /roll. An option that is None was left out."""
 
     what: str
     modifier: int = 0
@@ -38,31 +38,36 @@ class Order:
 
 
 class Line(NamedTuple):
-    """A note, and what is left of it for someone who may not read the sheet behind it."""
+    """A Line holds a note, and what is left of it for someone who may not read the sheet behind it."""
 
     note: Note
     veiled: Note
     reader: int = 0
-    """The player who may."""
+    """This is the id of the player who may read that sheet, or 0 if no player may."""
 
 
 class Made(NamedTuple):
+    """Made holds what the cards need to know of a roll that has been made."""
+
     request: Request
     character: Character | None
     private: list[Note]
-    """What the caller is shown apart from the table."""
+    """These notes are shown to the caller apart from the table."""
     again: bool
+    """This is True if the roll can be repeated with Roll again."""
     unseen: bool
-    """It is private only because an NPC is active."""
+    """This is True if the roll is private only because an NPC is active."""
 
 
 def someone(scene: Scene, name: str) -> Character | None:
+    """Return the character whom the name means, or None if it cannot be resolved to one."""
     with suppress(Refusal):
         return roster.named(scene, name)
     return None
 
 
 def _request(scene: Scene, character: Character | None, order: Order) -> Request:
+    """Read the order's text as a request, and apply its times, points and modifier."""
     try:
         request = read(
             order.what, rollables_of(scene, character) if character else None, lambda name: bool(someone(scene, name))
@@ -90,7 +95,7 @@ def _request(scene: Scene, character: Character | None, order: Order) -> Request
 def _audience(
     scene: Scene, character: Character | None, order: Order, request: Request
 ) -> tuple[Character | None, str]:
-    """Whose roll it is, and who sees it."""
+    """Return whose roll it is, and who sees it: "table", "me" or "gm"."""
     if order.visibility and order.hidden is (order.visibility == "table"):
         raise Refusal("visibility and hidden disagree about whether the table sees this. Give just one of them.")
     if order.visibility in ("me", "gm") or order.hidden is not None:
@@ -110,6 +115,7 @@ def _audience(
 
 
 def rolled(scene: Scene, request: Request, by: Named | None, *, secret: bool, **values: Any) -> Note:
+    """Roll the request once and return its note, without telling anyone. A secret roll is made however hopeless."""
     outcome = request.roll(scene.die, secret)
     fields: dict[str, Any] = {"who": by.key, "name": by.name} if by else {}
     if isinstance(outcome, Rolled):
@@ -123,13 +129,14 @@ def rolled(scene: Scene, request: Request, by: Named | None, *, secret: bool, **
 
 
 def _veiled(note: Note, request: Request) -> Note:
-    """The table sees the damage that an NPC rolls, but not how it is made up."""
+    """Return what the table sees of an NPC's roll. It sees the damage that is rolled, but not how that is made up."""
     if isinstance(request, Dice) and not any(term.name and not term.inner for term in walk(request.damage.terms)):
         return note.but(values={"label": note.values["label"]})
     return note.veiled().but(veil="rolled") if note.roll and not getattr(note.roll, "verdict", "") else note.veiled()
 
 
 def _other_side(scene: Scene, own: Skill | Stat, order: Order) -> contest.Side:
+    """Return what the opponent rolls: a level that was typed, or a figure from their sheet."""
     # As for the roller, a name on the sheet comes before dice, but only for those who may know that it is there.
     listed = None
     if isinstance(order.opponent, Character) and scene.controls(order.opponent.owner):
@@ -156,6 +163,7 @@ def _other_side(scene: Scene, own: Skill | Stat, order: Order) -> contest.Side:
 
 
 def _outcome(first: Note, second: Note, names: tuple[Named, Named | Said | str], order: Said | None) -> Note:
+    """Return the note that says who won a contest between these two rolls, and by how much."""
     if isinstance(first.roll, Check) and isinstance(second.roll, Check):
         kind, by = "quick", quick_contest(first.roll, second.roll)
         if not by:
@@ -177,6 +185,7 @@ def _outcome(first: Note, second: Note, names: tuple[Named, Named | Said | str],
 
 
 def _contest(scene: Scene, order: Order, first: Line, side: contest.Side, again: Said | None) -> list[Line]:
+    """Roll for the opponent, and return the lines for the caller's roll, the opponent's roll and the outcome."""
     other = order.opponent if isinstance(order.opponent, Character) else None
     nobody, roller = phrase("rolls.opponent"), Named(key=first.note.who, name=first.note.name)
     called = roster.ref(other) if other else shortened(tidy(str(order.opponent or "")), 64) or nobody
@@ -204,7 +213,7 @@ def _contest(scene: Scene, order: Order, first: Line, side: contest.Side, again:
 
 
 def _tell(scene: Scene, lines: list[Line], visibility: str, owner: int) -> list[Note]:
-    """Returns what the caller is shown in private."""
+    """Tell the lines to those whom the visibility allows, and return the notes that the caller is shown in private."""
     whole = [line.note for line in lines]
     if visibility != "table" and owner != scene.caller.user:
         # What a GM rolls in secret for a player's character is kept from that player too.
@@ -233,6 +242,7 @@ def _tell(scene: Scene, lines: list[Line], visibility: str, owner: int) -> list[
 
 
 def make(scene: Scene, character: Character | None, order: Order) -> Made:
+    """Carry out an order for the character, or for the caller if there is none, and tell the result."""
     request = _request(scene, character, order)
     character, visibility = _audience(scene, character, order, request)
     if visibility == "gm":
@@ -273,6 +283,7 @@ def make(scene: Scene, character: Character | None, order: Order) -> Made:
 
 
 def _kept(order: Order, visibility: str) -> Said:
+    """Return the order as facts to store in a note, from which Roll again can repeat it."""
     return phrase(
         "rolls.order",
         what=order.what,
@@ -285,6 +296,7 @@ def _kept(order: Order, visibility: str) -> Said:
 
 
 def again(scene: Scene, interaction: int) -> Made:
+    """Repeat the roll that an earlier interaction made. Only the person who made it may do so."""
     entry = journal.made_by(scene.things, interaction)
     note = next((note for note in entry.story if "order" in note.values), None) if entry else None
     kept = note.values["order"] if note else None

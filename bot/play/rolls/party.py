@@ -1,4 +1,4 @@
-"""Every player's character, for a GM to look over or roll for in secret."""
+"""This module lets a GM list every player's character, or roll for all of them in secret."""
 
 from bot.play.core import roster
 from bot.play.core.scene import Scene, Told
@@ -16,14 +16,14 @@ MAX_ROLLED = 100
 
 
 def party(scene: Scene) -> list[str]:
-    """Their keys, in the order that they were made."""
+    """Return, for a GM only, the keys of the players' characters in the order that they were made."""
     scene.require_gm()
     keys = (one.key for one in scene.things.listed(Character) if one.owner)
     return sorted(keys, key=lambda key: (len(key), key))
 
 
 def roll_for_all(scene: Scene, what: str, modifier: int) -> list[Note]:
-    """Only the GMs learn that anything was rolled."""
+    """Make one roll for each player's character and return the notes. Only the GMs learn that anything was rolled."""
     keys = party(scene)
     if not 1 <= len(keys) <= MAX_ROLLED:
         raise Refusal(
