@@ -35,11 +35,15 @@ def next_step(scene: Scene, character: Character) -> str | None:
 def turn_step(scene: Scene, up: Character) -> list[Button]:
     """For their turn card. An NPC on the tracker takes it in the open, as it attacks."""
     shown = up.npc and not lookup.unseen(scene, up)
-    return [Button(tr(LABELS[verb]), press_for(up, verb, shown))] if (verb := next_step(scene, up)) else []
+    verb = next_step(scene, up)
+    if not verb:
+        return []
+    return [Button(tr(LABELS[verb]), press_for(up, verb, shown))]
 
 
 def power_fields(scene: Scene, character: Character) -> list[Field]:
-    if not (character.fluxon and (drawn := character.fluxon.channelling)):
+    drawn = character.fluxon.channelling if character.fluxon else None
+    if not drawn:
         return []
     known = powers.usable(scene, character)
     lines = [clip(f"{bold(name + colon())} {plain(str(powers.meaning(does)))}", 400) for name, does in known.items()]
@@ -72,14 +76,17 @@ def use_form(scene: Scene, character: Character) -> Form:
             name,
             name,
             shortened(tr("Skill {level}: {meaning}", level=character.skills[name], meaning=powers.meaning(does)), 100),
-            len(known) == 1,
+            chosen=len(known) == 1,
         )
         for name, does in known.items()
     )
+    if len(options) > A_MENU:
+        # A blank with no options is a box, in which the skill is typed.
+        options = ()
     return Form(
         tr("Use Power {power}", power=powers.require_power(character).power),
         (
-            Blank("skill", tr("Flux-psi skill"), required=True, length=100, options=options * (len(options) <= A_MENU)),
+            Blank("skill", tr("Flux-psi skill"), required=True, length=100, options=options),
             *_target_blanks(scene, character),
             Blank("effort", tr("Extra effort? (yes or no)"), placeholder=tr("no")),
             Blank("modifier", tr("Modifier, with its sign"), placeholder="0"),

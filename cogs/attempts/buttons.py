@@ -24,30 +24,37 @@ from rules.characters.character import Character
 from rules.language import tr
 from rules.text import LINE_LENGTH, NAME_LENGTH, PHRASE_LENGTH
 
+Guesses = tuple[Guess, Guess]
+"""For the next roll, and for an imprint after it."""
+
+_WHOLE = odds.ROLLS.index("manifestation")
+
 
 def _join_form(in_play: AttemptInPlay) -> Form:
     attempt, character = in_play.attempt, gathering.likely_joiner(in_play)
     member = attempt.member(character.key) if character else None
-    given, balance = member.given if member else 0, character.as_fluxon().spendable if character else None
-    label = tr("Pledge for reaction and imprint") + (
-        "" if balance is None else tr(" (0 to {given:,})", given=given + balance)
-    )
-    label = tr("Pledge in all, with the {given:,} already paid", given=given) if given else label
-    blanks = [Blank("pledge", label[:45], str(given + member.pledge if member else balance or ""), "0")]
+    given = member.given if member else 0
+    balance = character.as_fluxon().spendable if character else None
+    label = tr("Pledge for reaction and imprint")
+    if balance is not None:
+        label += tr(" (0 to {given:,})", given=given + balance)
+    if given:
+        label = tr("Pledge in all, with the {given:,} already paid", given=given)
+    pledge = str(given + member.pledge) if member else str(balance or "")
+    blanks = [Blank("pledge", label[:45], pledge, "0")]
     if attempt.step in BEFORE_CONTACT:
         for name, label, declared in (
-            ("find_points", tr("On your find, on top of the pledge"), member and member.find_points),
-            ("grip_points", tr("On your grip, on top of the pledge"), member and member.grip_points),
+            ("find_points", tr("On your find, on top of the pledge"), member.find_points if member else 0),
+            ("grip_points", tr("On your grip, on top of the pledge"), member.grip_points if member else 0),
         ):
             blanks.append(Blank(name, label, str(declared or ""), "0"))
     blanks.append(Blank("character", tr("Character, if not your active one"), length=NAME_LENGTH))
-    title = (
-        tr("Join")
-        if character is None
-        else tr("{character}'s pledge", character=character.name)
-        if member
-        else tr("Join as {character}", character=character.name)
-    )
+    if character is None:
+        title = tr("Join")
+    elif member:
+        title = tr("{character}'s pledge", character=character.name)
+    else:
+        title = tr("Join as {character}", character=character.name)
     return Form(title, tuple(blanks))
 
 
@@ -64,7 +71,8 @@ def _leave(in_play: AttemptInPlay, _: Pressed) -> None:
 
 def _order_form(_: AttemptInPlay) -> Form:
     hint = tr("Names or panel numbers, such as 4, 2, 3. Those left out come last.")
-    return Form(tr("Order of contact"), (Blank("order", tr("Who follows the leader"), "", hint, True, 4000),))
+    order = Blank("order", tr("Who follows the leader"), placeholder=hint, required=True, length=4000)
+    return Form(tr("Order of contact"), (order,))
 
 
 @step("reorder", form=_order_form)
@@ -74,7 +82,7 @@ def _reorder(in_play: AttemptInPlay, pressed: Pressed) -> None:
 
 def _drop_form(_: AttemptInPlay) -> Form:
     hint = tr("Names, panel numbers such as 2, 5-9, or a player's name for all of theirs")
-    return Form(tr("Drop members"), (Blank("name", tr("Who goes"), "", hint, True, 4000),))
+    return Form(tr("Drop members"), (Blank("name", tr("Who goes"), placeholder=hint, required=True, length=4000),))
 
 
 @step("drop", form=_drop_form)
@@ -210,16 +218,9 @@ def _bring(scene: Scene, pressed: Pressed) -> Answer:
     return Answer(update=notice(tr("The attempt is played in this channel now. Go on from its card below.")))
 
 
-Guesses = tuple[Guess, Guess]
-"""For the next roll, and for an imprint after it."""
-
-_WHOLE = odds.ROLLS.index("manifestation")
-
-
 def _packed(key: str, guesses: Guesses) -> str:
-    return "~".join([key, *("" if figure is None else str(figure) for guess in guesses for figure in guess)]).rstrip(
-        "~"
-    )
+    figures = ("" if figure is None else str(figure) for guess in guesses for figure in guess)
+    return "~".join([key, *figures]).rstrip("~")
 
 
 def _unpacked(pressed: Pressed) -> Guesses:
@@ -252,7 +253,8 @@ def card_for(scene: Scene, subject: Character | AttemptInPlay, roll: str | None,
         name, ahead = attempt.leader.name, attempt.step in BEFORE_CONTACT
     else:
         fluxon, verb, name = subject.as_fluxon(), "chances", subject.name
-        purse, ahead = fluxon.spendable, has_skill(fluxon, Kind.CONTROLLED, False) and not subject.attempt
+        purse = fluxon.spendable
+        ahead = has_skill(fluxon, Kind.CONTROLLED, group=False) and not subject.attempt
     again = Press(f"{verb}$", _packed(subject.key, guesses), odds.ROLLS.index(roll))
     whole = Press(f"{verb}+", subject.key, _WHOLE) if ahead and roll != "manifestation" else None
     return odds_card(name, outlooks, sum(guess.points for guess in guesses), again, purse, whole)
@@ -261,11 +263,9 @@ def card_for(scene: Scene, subject: Character | AttemptInPlay, roll: str | None,
 def _declare(verb: str, of_attempt: bool) -> None:
     def subject(scene: Scene, pressed: Pressed) -> Character | AttemptInPlay:
         key = key_of(pressed)
-        return (
-            AttemptInPlay.open(scene, key)
-            if of_attempt
-            else options.on_card(scene, replace(pressed, key=key), current=False)
-        )
+        if of_attempt:
+            return AttemptInPlay.open(scene, key)
+        return options.on_card(scene, replace(pressed, key=key), current=False)
 
     def form(scene: Scene, pressed: Pressed) -> Form:
         guesses = _unpacked(pressed)

@@ -35,14 +35,15 @@ def _open_card(scene: Scene, pressed: Pressed) -> Answer:
 
 
 def _penalties_form(in_play: AttemptInPlay) -> Form:
-    hint, second = (
-        tr("With its sign: -11, +2 or 0"),
-        tr("Ward roll") if in_play.attempt.request.ward else tr_in("roll", "Imprint"),
-    )
+    hint = tr("With its sign: -11, +2 or 0")
+    second = tr("Ward roll") if in_play.attempt.request.ward else tr_in("roll", "Imprint")
     reaction, imprint = (f"{value:+}" if value else "0" for value in gm_view(in_play).suggestion)
     return Form(
         tr("Secret modifiers"),
-        (Blank("reaction", tr("Reaction"), reaction, hint, True), Blank("imprint", second, imprint, hint, True)),
+        (
+            Blank("reaction", tr("Reaction"), reaction, hint, required=True),
+            Blank("imprint", second, imprint, hint, required=True),
+        ),
     )
 
 
@@ -54,7 +55,8 @@ def _set_penalties(in_play: AttemptInPlay, pressed: Pressed) -> None:
 @step("guide", form=lambda in_play: guide_form(in_play.attempt.secrets.factors or Factors()))
 def _guide(in_play: AttemptInPlay, pressed: Pressed) -> Answer:
     ruling.consult_guide(in_play, Factors(**{factor: choice for factor, choice in pressed.typed.items() if choice}))
-    advice = guidance(view := gm_view(in_play))
+    view = gm_view(in_play)
+    advice = guidance(view)
     chances, price = odds.true_odds(in_play, advice.penalties), odds.true_price(in_play, advice.penalties)
     card = guide_card(view, advice, chances, price)
     return Answer(update=card) if carried(pressed) else replace(live.stepped(in_play), private=[card])
@@ -130,14 +132,16 @@ def _choice(in_play: AttemptInPlay, pressed: Pressed, optional: bool = True) -> 
 
 def _declare_narration(verb: str, sustain: bool) -> None:
     def form(scene: Scene, pressed: Pressed) -> Form:
-        attempt = (in_play := checked(scene, pressed, MOVES[verb])).attempt
+        in_play = checked(scene, pressed, MOVES[verb])
+        attempt = in_play.attempt
         title = tr("Narrate: it is not dismissed") if attempt.failed_to_dismiss else tr("Narrate")
         return Form(title, (_text_blank(attempt.secrets.draft, attempt.hidden), *blanks(scene, ruling.offer(in_play))))
 
     @on(verb, form)
     def _(scene: Scene, pressed: Pressed) -> Answer:
         scene.require_gm()
-        if ruling.is_held_up(in_play := AttemptInPlay.open(scene, pressed.key)):
+        in_play = AttemptInPlay.open(scene, pressed.key)
+        if ruling.is_held_up(in_play):
             ruling.keep_narration(in_play, pressed.text("text"), _choice(in_play, pressed))
             return aside(narration_kept(in_play.attempt))
         in_play.allowing(MOVES[verb], pressed.step)

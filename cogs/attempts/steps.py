@@ -32,9 +32,10 @@ def checked(scene: Scene, pressed: Pressed, move: moves.Move) -> AttemptInPlay:
 def step(verb: str, form: Callable[[AttemptInPlay], Form] | None = None, like: str = "") -> Callable[[Move], Move]:
     """Both the click and the form's submit are checked, as the move `verb` or the one that it is `like`."""
     rule = MOVES[like or verb]
+    checked_form = (lambda scene, pressed: form(checked(scene, pressed, rule))) if form else None
 
     def declare(move: Move) -> Move:
-        @on(verb, form and (lambda scene, pressed: form(checked(scene, pressed, rule))))
+        @on(verb, checked_form)
         def _(scene: Scene, pressed: Pressed) -> Answer:
             in_play = checked(scene, pressed, rule)
             return move(in_play, pressed) or live.stepped(in_play)

@@ -41,7 +41,8 @@ def _ask(attempt: Attempt) -> Card:
 
 def _reveal_or_ask(scene: Scene, typed: str | None) -> Answer:
     in_play = reveal.to_reveal(scene, typed)
-    if (attempt := in_play.attempt).has_npcs or attempt.shows_a_ward:
+    attempt = in_play.attempt
+    if attempt.has_npcs or attempt.shows_a_ward:
         return aside(_ask(attempt))
     reveal.reveal(in_play)
     return told(scene)

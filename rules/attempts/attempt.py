@@ -93,7 +93,8 @@ class Request(Frozen):
         gone = {fold(one.name) for one in self.named if one.key in keys}
         target = ",".join(name.replace(name.strip(), SOMEONE) if fold(name) in gone else name for name in self._names)
         named = [one for one in self.named if one.key not in keys]
-        by_player, ward = [key for key in self.by_player if key not in keys], self.ward and self.ward.forgetting(keys)
+        by_player = [key for key in self.by_player if key not in keys]
+        ward = self.ward.forgetting(keys) if self.ward else None
         return self.but(target=target[:PHRASE_LENGTH], named=named, by_player=by_player, ward=ward)
 
 
@@ -233,7 +234,9 @@ class Attempt(Frozen):
     @property
     def public_key(self) -> str:
         """By which the table knows it, if it does."""
-        return self.key if not self.hidden else self.rumour.key if self.rumour else ""
+        if not self.hidden:
+            return self.key
+        return self.rumour.key if self.rumour else ""
 
     @property
     def table_card(self) -> tuple[str, str]:
@@ -370,7 +373,7 @@ class Manifestation(Frozen):
             return after.but(holder=challenger, wild=True)
         if total >= self.to_beat:
             return after.but(holder=challenger, to_beat=total)
-        return after.but(unseen_contests=self.unseen_contests + hidden)
+        return after.but(unseen_contests=self.unseen_contests + (1 if hidden else 0))
 
 
 def _needs(kind: Kind, group: bool) -> tuple[str, int, int]:

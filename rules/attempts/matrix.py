@@ -49,11 +49,16 @@ class Mood(Frozen):
         """Where it was not recorded, any attempt may have held a refusal."""
         if self.doubted_until is not None:
             return self.doubted_until
-        times = [*([self.last.at] if self.last else ()), *([self.seen.at] if self.seen.count else ())]
+        times = []
+        if self.last:
+            times.append(self.last.at)
+        if self.seen.count:
+            times.append(self.seen.at)
         return max(times) + house.bias_days * DAY if times else 0
 
     def doubting(self, refused: bool, now: int, house: HouseRules) -> Self:
-        return self.but(doubted_until=max(self.doubt_ends(house), now + house.bias_days * DAY if refused else 0))
+        new_bias_ends = now + house.bias_days * DAY if refused else 0
+        return self.but(doubted_until=max(self.doubt_ends(house), new_bias_ends))
 
     def bounds(self, now: int, house: HouseRules) -> tuple["Mood", "Mood"]:
         """The kindest and the harshest that it can be, for all that the player knows."""
@@ -84,7 +89,9 @@ def latest(moods: Iterable[Mood]) -> LastAttempt | None:
 
 def suggested_modifier(since: int) -> int:
     """For a reaction, from the game time since the last attempt."""
-    return -2 if since < 7 * DAY else 1 if since >= 30 * DAY else 0
+    if since < 7 * DAY:
+        return -2
+    return 1 if since >= 30 * DAY else 0
 
 
 @dataclass(frozen=True)
@@ -100,22 +107,25 @@ class Circle:
 
     def since(self, now: int) -> int | None:
         """Game time since the last attempt of any of them."""
-        return now - last.at if (last := latest(self.moods)) else None
+        last = latest(self.moods)
+        return now - last.at if last else None
 
     def reaction_parts(
         self, points: int, modifier: int, contests: int | None, house: HouseRules, source: PartName
     ) -> tuple[Part, ...]:
         """Every modifier but the ward. `contests` counts earlier contest reactions, and is None outside a contest."""
         last, size = latest(self.moods), len(self.fluxons)
+        if contests is None:
+            earlier_tries = word("refusals"), average(-mood.refusals.count for mood in self.moods)
+        else:
+            earlier_tries = word("contests"), contests * house.contest_penalty
         return named(
             (word("affinity"), self.affinity),
             (word("points"), points),
             (source, modifier),
             (word("bias"), average(0 if mood.biased_until is None else house.bias_penalty for mood in self.moods)),
             (word("last_failed"), -size if size > 1 and last and last.failed else 0),
-            (word("refusals"), average(-mood.refusals.count for mood in self.moods))
-            if contests is None
-            else (word("contests"), contests * house.contest_penalty),
+            earlier_tries,
         )
 
     def mastery_parts(self, *modifiers: Part) -> tuple[Part, ...]:
@@ -140,7 +150,9 @@ class Outcome(StrEnum):
     def of(cls, roll: Check) -> "Outcome":
         if roll.success:
             return cls.AS_ASKED
-        return cls.DISASTER if roll.critical else cls.FLAWED if roll.margin >= -2 else cls.OTHER
+        if roll.critical:
+            return cls.DISASTER
+        return cls.FLAWED if roll.margin >= -2 else cls.OTHER
 
     @property
     def rolled(self) -> bool:
@@ -157,7 +169,9 @@ def sense_parts(fluxon: Fluxon, iq: int, rating: int, points: int) -> tuple[Part
 
 def felt(modifier: int, exactly: bool) -> int:
     """The mildest that a sensed modifier can be: half of it, rounded up to a multiple of 5, and 0 for a few at most."""
-    return modifier if exactly else 0 if modifier > -5 else modifier // 10 * 5
+    if exactly:
+        return modifier
+    return 0 if modifier > -5 else modifier // 10 * 5
 
 
 def _as_felt(figure: int, exactly: bool) -> Said:

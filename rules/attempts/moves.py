@@ -7,6 +7,8 @@ from enum import StrEnum
 from rules.attempts.attempt import Attempt
 from rules.attempts.steps import BEFORE_ANSWER, BEFORE_IMPRINT, FINISHED, OPEN, Kind, Step
 
+_RULABLE = BEFORE_IMPRINT | {Step.IMPRINTING}
+
 
 class Role(StrEnum):
     """A GM may also make any move in a player's place."""
@@ -41,8 +43,6 @@ def _turn(role: Role, step: Step, when: Callable[[Attempt], object] = lambda _: 
 def _several(attempt: Attempt) -> bool:
     return len(attempt.members) > 1
 
-
-_RULABLE = BEFORE_IMPRINT | {Step.IMPRINTING}
 
 # Keyed by the verb in a button's id, in the order that the buttons are shown.
 MOVES = {

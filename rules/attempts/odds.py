@@ -48,7 +48,9 @@ def _grips(skills: Iterable[tuple[int, int]], out_of: int, rating: int) -> Grips
     kinds, fumbles = dict.fromkeys(Grip, 0), 0
     for skill, weight in skills:
         # An open roll below the lowest skill is never made, so it cannot be fumbled either.
-        for total, ways in WAYS.items() if skill >= LOWEST_SKILL else ():
+        if skill < LOWEST_SKILL:
+            continue
+        for total, ways in WAYS.items():
             if succeeds(skill, total):
                 margin = grip_margin(margin_of(skill, total), is_critical(skill, total), rating)
                 kinds[Grip.of(margin, rating)] += weight * ways

@@ -99,10 +99,8 @@ def of_grip(fluxon: Fluxon, iq: int, rating: int, carry: int | None, points: int
             chances=_grips(odds.grip(skill, rating)),
             roll="grip",
         )
-    find, remark = (
-        total_of(find_parts(fluxon, iq, rating, 0, *under)),
-        tr("Nothing is found here yet, so the find counts too."),
-    )
+    find = total_of(find_parts(fluxon, iq, rating, 0, *under))
+    remark = tr("Nothing is found here yet, so the find counts too.")
     prices = _chain_price(tr("Any grip"), find, skill - points)
     return Outlook(
         tr("Find, then grip"), _grips(odds.chain(find, skill, rating)), parts, prices, remark, "grip", chained=True
@@ -115,7 +113,8 @@ def _contact_skills(fluxon: Fluxon, iq: int, rating: int, restarts: int | None, 
 
 
 def of_contact(fluxon: Fluxon, iq: int, rating: int, guess: Guess, *under: Part) -> Outlook:
-    (find, grip), points = _contact_skills(fluxon, iq, rating, None, guess.part, *under), guess.points
+    find, grip = _contact_skills(fluxon, iq, rating, None, guess.part, *under)
+    points = guess.points
     share = odds.best_split(find, grip, points)
     chain = odds.chain(find + share, grip + points - share, rating)
     chances = [
@@ -124,11 +123,10 @@ def of_contact(fluxon: Fluxon, iq: int, rating: int, guess: Guess, *under: Part)
         (tr("Failure Table"), chain.failure_table),
     ]
     remark = tr("Find at {find}, then grip at {grip} plus the carry.", find=find + share, grip=grip + points - share)
-    remark += (
-        tr(" The best split puts {share:,} on the find and {points:,} on the grip.", share=share, points=points - share)
-        if points
-        else ""
-    )
+    if points:
+        remark += tr(
+            " The best split puts {share:,} on the find and {points:,} on the grip.", share=share, points=points - share
+        )
     return Outlook(tr("Contact"), chances, (), _chain_price(tr("Contact"), find, grip), remark, "contact", chained=True)
 
 
@@ -190,7 +188,8 @@ def together(situation: Situation) -> odds.Price:
     skill_after = cache(lambda answer: total_of(replace(situation, answer=answer).mastery_parts(0)))
     skills = {share: Counter[int]() for share in range(first, last + 1)}
     for (share, ways_to), (dice, ways) in product(skills.items(), odds.WAYS.items()):
-        if (total := dice + modifier + share) >= needed:
+        total = dice + modifier + share
+        if total >= needed:
             ways_to[skill_after(total)] += ways
 
     @cache

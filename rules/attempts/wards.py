@@ -17,6 +17,8 @@ MAX_WARD = 10_000
 MAX_WARDS = 1000
 MAX_SUBJECTS = 100
 
+Bearers = Annotated[tuple[Named, ...], Field(max_length=MAX_SUBJECTS)]
+
 _POSSESSIVE = re.compile(r"'s\b|(?<=s)'(?!\w)")
 _SMALL_WORDS = frozenset({"an", "and", "at", "for", "her", "his", "in", "its", "my", "of", "on", "the", "their", "to"})
 
@@ -42,7 +44,10 @@ def resolved(typed: str, aliases: Mapping[str, str]) -> str:
     if whole := aliases.get(fold(typed)):
         return whole
     owned = re.fullmatch(r"(.+?)['’]s? (.+)", typed.strip())
-    return f"{owner}'s {owned[2]}" if owned and (owner := aliases.get(fold(owned[1]))) else typed
+    if not owned:
+        return typed
+    owner = aliases.get(fold(owned[1]))
+    return f"{owner}'s {owned[2]}" if owner else typed
 
 
 def words_of(*texts: str) -> set[str]:
@@ -50,14 +55,11 @@ def words_of(*texts: str) -> set[str]:
     return {word for text in texts for word in re.findall(r"\w{2,}", fold(text))} - _SMALL_WORDS
 
 
-class Mark(NamedTuple):
+class TargetIdentity(NamedTuple):
     """What a manifestation is aimed at: folded words, and the keys of characters."""
 
     words: set[str]
     keys: set[str]
-
-
-Bearers = Annotated[tuple[Named, ...], Field(max_length=MAX_SUBJECTS)]
 
 
 class WardPlan(Frozen):
@@ -86,7 +88,8 @@ class WardPlan(Frozen):
 
     @property
     def said(self) -> Said:
-        subjects, hexes = listing(self.subjects, self.named), self.hexes if self.hexes != 1 else None
+        subjects = listing(self.subjects, self.named)
+        hexes = self.hexes if self.hexes != 1 else None
         return phrase("wards.plan", rating=self.rating, subjects=subjects, hexes=hexes, hex=self.hexes == 1)
 
     @property
@@ -113,12 +116,18 @@ def bearers(plan: WardPlan, named: Iterable[Named]) -> list[str]:
     waiting: dict[str, list[str]] = {}
     for one in named:
         waiting.setdefault(fold(one.name), []).append(one.key)
-    return [keys.pop(0) if (keys := waiting.get(fold(subject))) else "" for subject in plan.subjects]
+    found = []
+    for subject in plan.subjects:
+        keys = waiting.get(fold(subject))
+        found.append(keys.pop(0) if keys else "")
+    return found
 
 
 def with_npc(plan: WardPlan, npcs: tuple[Named, ...], npc: Named) -> tuple[Named, ...]:
     """`npcs`, and this one too if a subject that is nobody else has their name."""
-    return (*npcs, npc) if bearers(plan, (*plan.named, *npcs, npc)) != bearers(plan, (*plan.named, *npcs)) else npcs
+    known = (*plan.named, *npcs)
+    is_a_subject = bearers(plan, (*known, npc)) != bearers(plan, known)
+    return (*npcs, npc) if is_a_subject else npcs
 
 
 class Ward(Frozen):
@@ -142,10 +151,10 @@ class Ward(Frozen):
     def bearers(self) -> list[str]:
         return bearers(self.plan, (*self.npcs, *self._named))
 
-    def covers(self, mark: Mark) -> bool:
+    def covers(self, target: TargetIdentity) -> bool:
         """A character is covered whatever they are called, and a namesake is not."""
         pairs = zip(self.plan.subjects, self.bearers, strict=True)
-        return any(key in mark.keys if key else fold(subject) in mark.words for subject, key in pairs)
+        return any(key in target.keys if key else fold(subject) in target.words for subject, key in pairs)
 
     def only_on(self, places: Collection[int]) -> "Ward":
         """Keep the subjects at those places in the list. A name would not do, since namesakes share theirs."""

@@ -82,7 +82,8 @@ def end_turn(fluxon: Fluxon, drawn: Channelling, die: Die) -> tuple[Channelling 
     if drawn.left > 1:
         return drawn.but(left=drawn.left - 1), None
     roll = _renewal(fluxon, die)
-    return drawn.but(left=drawn.duration) if roll.success else None, roll
+    renewed = drawn.but(left=drawn.duration) if roll.success else None
+    return renewed, roll
 
 
 class Outlasted(NamedTuple):
@@ -110,7 +111,9 @@ def outlast(fluxon: Fluxon, drawn: Channelling, minutes: int, mending: HouseRule
 
 
 def quirks_left_by(will: Check) -> int:
-    return 0 if will.success else 2 if will.critical else 1
+    if will.success:
+        return 0
+    return 2 if will.critical else 1
 
 
 def release(fluxon: Fluxon, drawn: Channelling, will: int, now: int, die: Die) -> tuple[Fluxon, Check]:

@@ -17,6 +17,8 @@ MAX_PATIENTS = 200
 MAX_POINTS = 1_000_000
 MAX_AFFINITY = 10
 PLAYER_AFFINITY = 3
+UNPLACED = 0
+"""The site of a find or a hold that came by import. It belongs to wherever its fluxon next grips."""
 
 Skill = Annotated[int, Field(ge=0, le=1000)]
 Affinity = Annotated[int, Field(ge=0, le=MAX_AFFINITY)]
@@ -41,10 +43,6 @@ class Traits(Frozen):
             (tr("Weirdness Magnet"), self.weirdness_magnet),
         )
         return [f"{name} {level}" for name, level in levels if level] + [name for name, has in flags if has]
-
-
-UNPLACED = 0
-"""The site of a find or a hold that came by import. It belongs to wherever its fluxon next grips."""
 
 
 class Find(Frozen):
@@ -146,11 +144,10 @@ class Fluxon(Frozen):
         if not 0 <= points <= self.spendable:
             balance = counted(self.points, "Flux Point")
             cause = tr("The balance is {balance}, so {points:,} cannot be spent.", balance=balance, points=points)
-            instead = (
-                tr("Spend from 0 to {spendable:,}.", spendable=self.spendable)
-                if self.spendable
-                else tr("Roll without points.")
-            )
+            if self.spendable:
+                instead = tr("Spend from 0 to {spendable:,}.", spendable=self.spendable)
+            else:
+                instead = tr("Roll without points.")
             raise Refusal.worded(f"{cause} {instead}")
         return self.but(points=self.points - points) if points else self
 

@@ -22,7 +22,9 @@ class Grip(StrEnum):
 
     @classmethod
     def of(cls, margin: int, rating: int) -> "Grip":
-        return cls.PRECARIOUS if margin < rating else cls.SOLID if margin == rating else cls.SUPERB
+        if margin < rating:
+            return cls.PRECARIOUS
+        return cls.SOLID if margin == rating else cls.SUPERB
 
 
 def carry_of(margin: int) -> int:

@@ -46,12 +46,18 @@ _KEPT = (table.NARRATION, "attempts.short")
 
 def _buttons(view: GMView) -> list[Button]:
     attempt, moves = view.attempt, view.table.moves
-    labels = _LABELS | ({"reorder": later("Reorder")} if attempt.hidden else {})
+    labels = dict(_LABELS)
+    if attempt.hidden:
+        labels["reorder"] = later("Reorder")
     awaited = [verb for verb in moves if verb in labels and attempt.step in MOVES[verb].awaited_at]
-    primary = "sustain" if attempt.failed_to_dismiss and awaited else next(iter(awaited), "publish")
-    advised = attempt.secrets.advised and "penalties" in moves
-    primary = "" if advised else primary
-    buttons = [use_these(attempt.key, view.suggestion)] if advised else []
+    buttons = []
+    if attempt.secrets.advised and "penalties" in moves:
+        buttons.append(use_these(attempt.key, view.suggestion))
+        primary = ""
+    elif attempt.failed_to_dismiss and awaited:
+        primary = "sustain"
+    else:
+        primary = awaited[0] if awaited else "publish"
     buttons += [
         Button(tr(label), Press(verb, attempt.key, attempt.number), "primary" if verb == primary else "secondary")
         for verb, label in labels.items()
@@ -78,10 +84,14 @@ def _ward_fields(view: GMView) -> list[Field]:
         return []
     marked = ward_lines(sorted(view.applying, key=lambda ward: -ward.plan.rating), 400)
     name = tr("Wards: -{rating:,}", rating=strongest(view.applying)) if marked else tr("Wards")
-    fields = [Field(name, marked or (tr("None marked.") if view.wards else tr("None in force.")), True)]
+    if not marked:
+        marked = tr("None marked.") if view.wards else tr("None in force.")
+    fields = [Field(name, marked, inline=True)]
     if near := ward_lines(view.near, 300):
         fields.append(
-            Field(tr("Near matches, not marked"), stack(near, tr("*If one applies, pick it in the menu.*")), True)
+            Field(
+                tr("Near matches, not marked"), stack(near, tr("*If one applies, pick it in the menu.*")), inline=True
+            )
         )
     return fields
 
@@ -91,8 +101,9 @@ def _suggestion(view: GMView) -> Field:
         tr("No earlier attempt") if view.since is None else tr("Since the last attempt, {span}", span=span(view.since))
     )
     advice = tr("{since}: suggested reaction modifier **{suggested:+}**.", since=since, suggested=view.suggested)
-    standing = figures(view.standing, False)
-    return Field(tr("Suggested"), stack(advice, standing and tr("Already counted: {standing}", standing=standing)))
+    standing = figures(view.standing, skill_first=False)
+    already_counted = tr("Already counted: {standing}", standing=standing) if standing else ""
+    return Field(tr("Suggested"), stack(advice, already_counted))
 
 
 def _true_odds(view: GMView, odds: list[Outlook]) -> Field:
@@ -130,30 +141,27 @@ def _what_the_table_knows(view: GMView) -> list[Field]:
 def _guidance(view: GMView, odds: list[Outlook]) -> list[Field]:
     attempt, secrets, fields = view.attempt, view.attempt.secrets, []
     if attempt.kind is Kind.RANDOM:
-        fields += [Field(tr("Your modifier"), figure(secrets.imprint, "+,"), True)] if secrets.ruled else []
+        if secrets.ruled:
+            fields.append(Field(tr("Your modifier"), figure(secrets.imprint, "+,"), inline=True))
     elif secrets.ruled:
         second = tr("Ward roll") if attempt.kind is Kind.WARD else tr_in("roll", "Imprint")
-        fields.append(
-            Field(
-                tr("Your penalties"),
-                tr(
-                    "Reaction {reaction:+,} · {second} {imprint:+,}",
-                    reaction=secrets.reaction,
-                    second=second,
-                    imprint=secrets.imprint,
-                ),
-                True,
-            )
+        name = tr("Your penalties")
+        penalties = tr(
+            "Reaction {reaction:+,} · {second} {imprint:+,}",
+            reaction=secrets.reaction,
+            second=second,
+            imprint=secrets.imprint,
         )
+        fields.append(Field(name, penalties, inline=True))
     if secrets.advised and "penalties" in view.table.moves:
         reaction, imprint = view.suggestion
         suggested = tr("Reaction {reaction:+,} · Imprint {imprint:+,}", reaction=reaction, imprint=imprint)
-        fields.append(Field(tr("The guide suggests"), suggested, True))
+        fields.append(Field(tr("The guide suggests"), suggested, inline=True))
     fields += _ward_fields(view)
     if attempt.step in BEFORE_ANSWER:
         fields.append(_suggestion(view))
     if view.manifestation and not view.manifestation.wild:
-        fields.append(Field(tr("Total to beat in a contest"), figure(view.manifestation.to_beat), True))
+        fields.append(Field(tr("Total to beat in a contest"), figure(view.manifestation.to_beat), inline=True))
     if odds:
         fields.append(_true_odds(view, odds))
     if result := _result(attempt):

@@ -79,7 +79,8 @@ def _basis(best: Outlook, worst: Outlook) -> str:
 
 
 def _fields(outlook: Outlook, purse: int | None, brief: bool) -> list[Field]:
-    worst, shown = outlook.worst or outlook, 1 if brief and outlook.roll == "contact" else None
+    worst = outlook.worst or outlook
+    shown = 1 if brief and outlook.roll == "contact" else None
     lines = [
         f"{bar(min(one, other))} **{_percents(one, other)}** {plain(shortened(label, 30))}"
         for (label, one), (_, other) in zip(outlook.chances[:shown], worst.chances, strict=False)
@@ -96,7 +97,7 @@ def _fields(outlook: Outlook, purse: int | None, brief: bool) -> list[Field]:
     name, basis = outlook.title, _basis(outlook, worst)
     if basis and outlook.roll != "reaction" and not outlook.chained:
         name += tr(" at {span}", span=_span(total_of(worst.parts), total_of(outlook.parts)))
-    return columns(name, stack(basis and f"*{basis}*", plain(outlook.remark), *lines).splitlines(), 4800)
+    return columns(name, stack(f"*{basis}*" if basis else "", plain(outlook.remark), *lines).splitlines(), 4800)
 
 
 def priced(outlook: Outlook) -> Priced:
@@ -107,14 +108,16 @@ def odds_card(
     name: str, outlooks: list[Outlook], points: int, again: Press, purse: int | None = None, whole: Press | None = None
 ) -> Card:
     """`points` are all that it supposes spent, and `whole` leads to the odds of a whole manifestation."""
-    standing = (
-        ""
-        if purse is None
-        else tr_n("There is **{count:,} Flux Point** to spend.", "There are **{count:,} Flux Points** to spend.", purse)
-    )
-    short = (
-        tr(", which is **{points:,} too many**", points=points - purse) if purse is not None and points > purse else ""
-    )
+    standing, short = "", ""
+    if purse is not None:
+        standing = tr_n(
+            "There is **{count:,} Flux Point** to spend.", "There are **{count:,} Flux Points** to spend.", purse
+        )
+        if points > purse:
+            short = tr(", which is **{points:,} too many**", points=points - purse)
+    buttons = [Button(tr("Try other numbers"), again)]
+    if whole:
+        buttons.append(Button(tr("Whole manifestation"), whole))
     brief = outlooks[0].roll == "manifestation"
     return Card(
         title=tr("{name} · Odds", name=plain(name)),
@@ -123,10 +126,7 @@ def odds_card(
         ),
         fields=tuple(field for outlook in outlooks for field in _fields(outlook, purse, brief)),
         footer=tr("From what you know. A range covers what you do not."),
-        buttons=(
-            Button(tr("Try other numbers"), again),
-            *([Button(tr("Whole manifestation"), whole)] if whole else []),
-        ),
+        buttons=tuple(buttons),
         # Two panels fit a phone, and the last two rolls are the ones that take the points.
         chart=chart_of([priced(one) for one in outlooks if one.prices][-2:], purse),
     )
@@ -151,8 +151,8 @@ def _guess_blanks(prefix: str, roll: str, guess: Guess, takes_points: bool) -> l
 
 def odds_form(outlooks: Sequence[Outlook], guess: Guess, then: Guess) -> Form:
     if has_two_rolls(outlooks):
-        second = _guess_blanks("imprint_", outlooks[-1].title, then, True)
-        return Form(tr("Odds"), (*_guess_blanks("", tr("Reaction"), guess, True), *second))
+        second = _guess_blanks("imprint_", outlooks[-1].title, then, takes_points=True)
+        return Form(tr("Odds"), (*_guess_blanks("", tr("Reaction"), guess, takes_points=True), *second))
     rolls = {
         "find": tr_in("roll", "Find"),
         "grip": tr_in("roll", "Grip"),

@@ -21,6 +21,13 @@ _FACTORS = {
     "distance": later("Distance"),
     "knowledge": later("Knowledge"),
 }
+_EXAMPLES = (
+    later("Really complicated: **-3** or **-4** on the reaction"),
+    later("Animating corpses: **-9 / -15**"),
+    later("Pulverising a dam: **-5 / -50**"),
+    later("The greatest feats: three digits"),
+    later("A volcano on the plains: **-10,000** on both"),
+)
 
 
 def _choices() -> dict[str, dict[str, tuple[str, str]]]:
@@ -59,15 +66,6 @@ def _choices() -> dict[str, dict[str, tuple[str, str]]]:
     }
 
 
-_EXAMPLES = (
-    later("Really complicated: **-3** or **-4** on the reaction"),
-    later("Animating corpses: **-9 / -15**"),
-    later("Pulverising a dam: **-5 / -50**"),
-    later("The greatest feats: three digits"),
-    later("A volcano on the plains: **-10,000** on both"),
-)
-
-
 def guide_form(chosen: Factors) -> Form:
     def menu(factor: str, now: str) -> Blank:
         options = (Option(name, one, what, one == now) for one, (name, what) in _choices()[factor].items())
@@ -89,9 +87,9 @@ def _term(term: Term, factors: Factors) -> str:
     figures = _pair(term.reaction, term.imprint)
     if (choice := dict(factors).get(term.factor)) is None:
         return tr("Time since the last attempt: **{figures}**", figures=figures)
-    times = (
-        tr(" (imprint ×{times:g})", times=float(NATURE[choice])) if term.factor == "nature" and choice in NATURE else ""
-    )
+    times = ""
+    if term.factor == "nature" and choice in NATURE:
+        times = tr(" (imprint ×{times:g})", times=float(NATURE[choice]))
     factor, name = tr(_FACTORS[term.factor]), _choices()[term.factor][choice][0].lower()
     return tr("{factor}, {choice}{times}: **{figures}**", factor=factor, choice=name, times=times, figures=figures)
 
@@ -108,13 +106,15 @@ def _cost(roll: Priced, chance: str, purse: int) -> str:
         even=cost_of(low.even, high.even, purse),
         likely=cost_of(low.likely, high.likely, purse),
     )
-    return tr("{roll}: {label}", roll=roll.title + (chance and f" ({chance})"), label=costs)
+    title = f"{roll.title} ({chance})" if chance else roll.title
+    return tr("{roll}: {label}", roll=title, label=costs)
 
 
 def guide_card(view: GMView, advice: Advice, odds: Sequence[Outlook], together: Price | None) -> Card:
     key, (reaction, imprint), purse = view.attempt.key, advice.penalties, view.purse or 0
     rolls = [(priced(one), chance_of(one)) for one in odds]
-    rolls += [(Priced(tr("Together"), together, together), "")] if together else []
+    if together:
+        rolls.append((Priced(tr("Together"), together, together), ""))
     whose = tr("The pool") if view.attempt.group else plain(view.attempt.leader.name)
     costs = stack(*(_cost(roll, chance, purse) for roll, chance in rolls))
     return Card(

@@ -93,11 +93,9 @@ def awaited(view: TableView) -> str:
     if view.step in AWAITS_LEADER:
         return tr("⏳ Waiting for {leader} {task}.", leader=bold(view.leader.name), task=task)
     if view.step is Step.SUSTAINED:
-        return (
-            tr("It runs wild, in nobody's control.")
-            if view.wild
-            else tr("Held by {leader}.", leader=bold(view.leader.name))
-        )
+        if view.wild:
+            return tr("It runs wild, in nobody's control.")
+        return tr("Held by {leader}.", leader=bold(view.leader.name))
     if view.loss is Loss.TAKEN and view.holder and not view.wild:
         return tr("It can be contested in turn, with `/manifest kind: contest`.")
     return tr("Nobody is awaited.")
@@ -105,10 +103,17 @@ def awaited(view: TableView) -> str:
 
 def step_buttons(view: TableView) -> list[Button]:
     """The moves that carry the attempt forward."""
-    idle = {"join", "leave"} if view.step is not Step.GATHERING else set()
-    idle |= ({"contest"} if view.wild else set()) | (set() if view.can_sense else {"sense"})
-    labels = LABELS | ({"end": LABELS["unmake"]} if view.kind is Kind.RANDOM else {})
-    primary = _PRIMARY | (set() if "goon" in view.moves else {"restart"})
+    idle: set[str] = set()
+    if view.step is not Step.GATHERING:
+        idle |= {"join", "leave"}
+    if view.wild:
+        idle.add("contest")
+    if not view.can_sense:
+        idle.add("sense")
+    labels = dict(LABELS)
+    if view.kind is Kind.RANDOM:
+        labels["end"] = LABELS["unmake"]
+    primary = _PRIMARY if "goon" in view.moves else _PRIMARY | {"restart"}
     steps = [
         Button(tr(labels[verb]), Press(verb, view.key, view.number), "primary" if verb in primary else "secondary")
         for verb in view.moves
@@ -123,7 +128,8 @@ def step_buttons(view: TableView) -> list[Button]:
 
 def _group_buttons(view: TableView) -> list[Button]:
     labels = {"reorder": tr("Reorder"), "drop": tr("Drop")}
-    labels |= {} if view.step is Step.GATHERING else {"join": tr("Change pledge"), "leave": tr("Leave")}
+    if view.step is not Step.GATHERING:
+        labels |= {"join": tr("Change pledge"), "leave": tr("Leave")}
     offered = [Button(labels[verb], Press(verb, view.key)) for verb in view.moves if verb in labels]
     if view.group or view.private or len(view.log) > _shown(view) or _old_news(view):
         offered.append(Button(tr("Details"), Press("details", view.key)))
@@ -145,13 +151,12 @@ def group_fields(view: TableView, room: int) -> list[Field]:
     pool = counted(sum(seat.pledge or 0 for seat in counting), "Flux Point")
     if any(seat.pledge is None for seat in counting):
         pool += tr(", and what the NPCs give") if view.step in OPEN else tr(" of the players' pledges")
-    label = (
-        tr("Pool of those in contact")
-        if view.step is Step.FALTERED
-        else tr("Pool")
-        if view.step in OPEN
-        else tr("Pool left")
-    )
+    if view.step is Step.FALTERED:
+        label = tr("Pool of those in contact")
+    elif view.step in OPEN:
+        label = tr("Pool")
+    else:
+        label = tr("Pool left")
     return [
         *columns(tr("{members}, with pledges", members=counted(len(seats), "member")), seats, room),
         Field(label, pool),
@@ -170,14 +175,15 @@ def paid_fields(view: TableView) -> list[Field]:
 
 def contest_fields(view: TableView) -> list[Field]:
     """On a contest while it lasts, and on the card that began the manifestation once another has it."""
-    if not view.holder or (view.step is Step.OVER if view.kind is Kind.CONTEST else view.holds):
+    needless = view.step is Step.OVER if view.kind is Kind.CONTEST else view.holds
+    if not view.holder or needless:
         return []
     standing = tr("It runs wild.") if view.wild else tr("Held by {holder}.", holder=bold(view.holder))
     return [Field(tr("The manifestation"), stack(standing, quoted(shortened(view.contested, 200))))]
 
 
 def request_text(intent: str, target: str) -> str:
-    return stack(quoted(intent), target and f"🎯 {plain(target)}")
+    return stack(quoted(intent), f"🎯 {plain(target)}" if target else "")
 
 
 def _shown(view: TableView) -> int:
@@ -188,7 +194,8 @@ def _shown(view: TableView) -> int:
 def _in_order(view: TableView, notes: Sequence[Note], narration: str, room: int) -> str:
     """The narration is set off as a quotation, in its place among the notes, which get the room that it leaves."""
     place = next((index for index, note in enumerate(notes) if note.say == NARRATION), len(notes))
-    subject, narration = "" if view.group else view.leader.name, clip(quoted(narration), room - 600)
+    subject = "" if view.group else view.leader.name
+    narration = clip(quoted(narration), room - 600)
     room -= size(narration) + 4
     after = story(notes[place + 1 :], room // 2, subject, _shown(view))
     return stack(story(notes[:place], room - size(after), subject, _shown(view)), narration, after, gap="\n\n")
@@ -208,9 +215,9 @@ def body(view: TableView, opening: str, fields: list[Field]) -> str:
 def _opening(view: TableView) -> str:
     if view.kind is Kind.WARD:
         return tr("A ward is being raised.") if view.step in OPEN else ""
-    return (
-        tr("🔒 Only those taking part know what is asked.") if view.private else request_text(view.intent, view.target)
-    )
+    if view.private:
+        return tr("🔒 Only those taking part know what is asked.")
+    return request_text(view.intent, view.target)
 
 
 def _old_news(view: TableView) -> int:
@@ -253,7 +260,9 @@ def ping(view: TableView, link: str) -> Card:
         return _call(view, card)
     narration = view.narration if any(note.say == NARRATION for note in view.news) else ""
     kept = owner and any(note.say == KEPT for note in view.news)
-    called = view.beaten[:MOST_CALLED] or ((owner,) if kept else ())
+    called = view.beaten[:MOST_CALLED]
+    if kept and not called:
+        called = (owner,)
     calls = " ".join(map(mention, called))
     news = _in_order(view, view.news, narration, min(1400, 1550 - len(calls)))
     heading = stack(calls, f"**{title(view)}** · {stage(view)}. {card}", gap=" ")
@@ -263,7 +272,7 @@ def ping(view: TableView, link: str) -> Card:
     # It is left behind when the next one is posted, so it must not go on saying that someone is waited for.
     task = tr(_STEPS[view.step][1])
     ahead = tr("⚔️ A contest comes first.") if view.challengers else tr("Over to the GM {task}.", task=task)
-    return calling.but(content=stack(heading, news, task and ahead))
+    return calling.but(content=stack(heading, news, ahead if task else ""))
 
 
 def details(view: TableView, request: Request, page: int) -> Card:

@@ -73,6 +73,7 @@ def marking_card(view: GMView, page: int) -> Card:
     shown, key, marked = page_of(view.likely_first, page, MENU), view.attempt.key, {one.key for one in view.applying}
     lines = [f"{'✅' if ward.key in marked else '▫️'} {_line(ward)}" for ward in shown.items]
     press = Press("markwards", f"{key}~{seal(shown)}", shown.number)
+    options = ward_options(shown.items, view.applying)
     return Card(
         title=tr_n(
             "🔒 {number:,} of {count:,} ward marked",
@@ -83,8 +84,6 @@ def marking_card(view: GMView, page: int) -> Card:
         text=fitted(lines, TEXT) or tr("None in force."),
         footer=tr("Page {number} · The likeliest come first", number=shown.number + 1),
         colour=Colour.SECRET,
-        menu=Menu(press, tr("Wards that apply"), ward_options(shown.items, view.applying), many=True)
-        if lines
-        else None,
+        menu=Menu(press, tr("Wards that apply"), options, many=True) if lines else None,
         buttons=pager("wardpage", key, shown.number, shown.more),
     )

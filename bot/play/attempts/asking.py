@@ -53,7 +53,7 @@ def alone(in_play: AttemptInPlay, points: tuple[int, int]) -> None:
 def in_order(in_play: AttemptInPlay) -> None:
     """The first failure stops the run."""
     for character in in_play.characters:
-        if not has_skill(character.as_fluxon(), in_play.attempt.kind, True):
+        if not has_skill(character.as_fluxon(), in_play.attempt.kind, group=True):
             raise Refusal(
                 "{character} no longer has the skill for a group. They must leave, or be dropped.",
                 character=character.name,
@@ -100,7 +100,11 @@ def _react(in_play: AttemptInPlay, points: int) -> None:
 
 
 def ask(in_play: AttemptInPlay, points: int) -> None:
-    (contests.roll if in_play.attempt.kind is Kind.CONTEST else _react)(in_play, in_play.spend(points))
+    paid = in_play.spend(points)
+    if in_play.attempt.kind is Kind.CONTEST:
+        contests.roll(in_play, paid)
+    else:
+        _react(in_play, paid)
 
 
 def _roll(in_play: AttemptInPlay) -> None:
@@ -145,7 +149,8 @@ def interrupt(in_play: AttemptInPlay) -> None:
     """A lone fluxon's imprint has been rolled and remembered already, so the memory is put right too."""
     things, attempt = in_play.scene.things, in_play.attempt
     for one in filter(None, (things.get(Character, member.key) for member in attempt.members)):
-        if attempt.step is Step.ROLLED and (last := one.mood.last) and last.serial == attempt.secrets.serial:
+        last = one.mood.last
+        if attempt.step is Step.ROLLED and last and last.serial == attempt.secrets.serial:
             things.put(one.but(mood=one.mood.but(last=last.but(failed=True, secret=False))))
     in_play.change_secrets(failed=True, outcome=Outcome.INTERRUPTED, result="", disaster=False)
     in_play.announce(say("attempts.interrupted"))

@@ -19,7 +19,7 @@ from rules.text import fold, tidy
 UNSEEN = later("Someone unseen")
 
 
-class Held(NamedTuple):
+class KnownManifestation(NamedTuple):
     """A manifestation, in words that the caller may read."""
 
     key: str
@@ -59,10 +59,12 @@ def _known_intent(scene: Scene, origin: Attempt, holder: Attempt) -> str:
     lacks_history = scene.caller.lacks_history and not scene.sees_past(_place(scene, origin))
     if lacks_history or not _sees_tables_card(scene, origin):
         return ""
-    return intent_of(origin, scene.is_gm) or (intent_of(holder, False) if holder.hidden else "")
+    if intent := intent_of(origin, scene.is_gm):
+        return intent
+    return intent_of(holder, for_gm=False) if holder.hidden else ""
 
 
-def in_force(scene: Scene) -> list[Held]:
+def in_force(scene: Scene) -> list[KnownManifestation]:
     """Return the manifestations that the caller sees, where they began or where their holder now is."""
     found = []
     for manifestation in scene.things.all(Manifestation):
@@ -72,12 +74,22 @@ def in_force(scene: Scene) -> list[Held]:
         sees_origin, sees_holder = _sees_tables_card(scene, origin), _sees_tables_card(scene, holder)
         if not (sees_origin or (sees_holder and holder.public_key)):
             continue
-        if (key := origin.public_key or holder.public_key) or scene.is_gm:
-            name = holder.leader.name if sees_holder and (scene.is_gm or not holder.hidden) else tr(UNSEEN)
-            intent = _known_intent(scene, origin, holder)
-            card = origin if sees_origin and (holder.hidden or not sees_holder) else holder
-            own, wild = manifestation.key, manifestation.wild
-            found.append(Held(key or own, name, intent, _place(scene, card), card.key, wild, own, holder.public_key))
+        public_key = origin.public_key or holder.public_key
+        if not (public_key or scene.is_gm):
+            continue
+        name = holder.leader.name if sees_holder and (scene.is_gm or not holder.hidden) else tr(UNSEEN)
+        card = origin if sees_origin and (holder.hidden or not sees_holder) else holder
+        known = KnownManifestation(
+            key=public_key or manifestation.key,
+            holder=name,
+            intent=_known_intent(scene, origin, holder),
+            site=_place(scene, card),
+            shown_on=card.key,
+            wild=manifestation.wild,
+            stored_as=manifestation.key,
+            held_as=holder.public_key,
+        )
+        found.append(known)
     # In the order of keys that the table knows.
     return sorted(found, key=lambda one: (len(one.key), one.key))
 
@@ -106,15 +118,17 @@ def chosen(scene: Scene, typed: str | None, challenger: Character) -> Manifestat
         found = found or [one for one in held if fold(typed) in map(fold, (one.holder, one.intent, one.label))]
     else:
         found = [one for one in held if one.site == scene.site] or held
-    if not found:
+    if typed and not found:
         raise Refusal.worded(
             tr(
                 "There is no manifestation called {name} to contest. One can be contested from its accepted "
                 "reaction until it is over, unless it is random, spontaneous or wild.",
                 name=tidy(typed),
             )
-            if typed
-            else tr(
+        )
+    if not found:
+        raise Refusal.worded(
+            tr(
                 "There is no manifestation to contest. One can be contested from its accepted "
                 "reaction until it is over, unless it is random, spontaneous or wild."
             )
@@ -122,7 +136,8 @@ def chosen(scene: Scene, typed: str | None, challenger: Character) -> Manifestat
     if len(found) > 1:
         raise Refusal("Several manifestations fit. Pick one from the list as you type in against.")
     # The holder's card and the challenger's each tell of the other.
-    same, openly = scene.same_table(found[0].site), not challenger.npc or challenger.key in scene.shown
+    same = scene.same_table(found[0].site)
+    openly = not challenger.npc or challenger.key in scene.shown
     manifestation = scene.things.need(Manifestation, found[0].stored_as)
     # A hidden holder has no card to bring.
     if same is None and openly and not scene.things.need(Attempt, manifestation.holder).hidden:
@@ -196,7 +211,11 @@ def roll(in_play: AttemptInPlay, points: int) -> None:
     scene, attempt, leader = in_play.scene, in_play.attempt, in_play.characters[0]
     before = scene.things.need(Manifestation, attempt.manifestation)
     after = scene.things.put(before.contested(attempt.key, reply.roll.total, attempt.hidden))
-    loss = Loss.WILD if after.wild else Loss.TAKEN if reply.accepted else None
+    loss = None
+    if after.wild:
+        loss = Loss.WILD
+    elif reply.accepted:
+        loss = Loss.TAKEN
     in_play.roll_secretly(
         say("attempts.contest_reaction", result=loss or "lost", to_beat=before.to_beat), roll=reply.roll
     )

@@ -29,7 +29,7 @@ def _eligible(in_play: AttemptInPlay, character: Character) -> Character:
         return character
     in_play.expect(Step.GATHERING)
     starting.require_free(character)
-    starting.enrol(character, attempt.kind, True, 0, (0, 0))
+    starting.enrol(character, attempt.kind, group=True, pledge=0, points=(0, 0))
     if attempt.hidden and not character.npc:
         raise Refusal("The table cannot see this ritual, so only NPCs can join it. Start one with hidden: False.")
     if len(attempt.members) >= MAX_MEMBERS:
@@ -70,7 +70,7 @@ def _admit(in_play: AttemptInPlay, character: Character, pledge: int | None, poi
     fluxon, earlier = character.as_fluxon(), attempt.member(character.key)
     if any(points) and attempt.step not in BEFORE_CONTACT:
         raise Refusal("Contact is made, so there is no find or grip to spend on. Leave those boxes empty.")
-    member = starting.enrol(character, attempt.kind, True, 0, points)
+    member = starting.enrol(character, attempt.kind, group=True, pledge=0, points=points)
     if earlier:
         member = earlier.but(find_points=points[0], grip_points=points[1])
     ceiling = fluxon.spendable + member.given if pledge is None else pledge
@@ -92,7 +92,8 @@ def _admit(in_play: AttemptInPlay, character: Character, pledge: int | None, poi
 
 
 def _entries(typed: str) -> list[str]:
-    return [name for entry in re.split(r"[,;\n]", typed) if (name := tidy(entry))]
+    names = (tidy(entry) for entry in re.split(r"[,;\n]", typed))
+    return [name for name in names if name]
 
 
 def add_npcs(in_play: AttemptInPlay, names: str, pledge: int | None) -> None:
@@ -107,20 +108,16 @@ def add_npcs(in_play: AttemptInPlay, names: str, pledge: int | None) -> None:
                 "{player} is a player's character, not an NPC. Their player chooses a pledge with Join.",
                 player=player.name,
             )
-        _admit(
-            in_play,
-            _eligible(in_play, roster.take_part(in_play.scene, npcs[0], in_play.attempt.hidden)),
-            pledge,
-            (0, 0),
-        )
+        npc = roster.take_part(in_play.scene, npcs[0], in_play.attempt.hidden)
+        _admit(in_play, _eligible(in_play, npc), pledge, (0, 0))
 
 
 def _member(in_play: AttemptInPlay, typed: str) -> Member:
     """By name, or by their number on the panel."""
     members, wanted = in_play.attempt.members, fold(typed)
-    found = [member for member in members if fold(member.name) == wanted] or [
-        member for place, member in enumerate(members, 1) if str(place) == wanted
-    ]
+    found = [member for member in members if fold(member.name) == wanted]
+    if not found:
+        found = [member for place, member in enumerate(members, 1) if str(place) == wanted]
     if len(found) > 1:
         raise Refusal(
             "Several members are called {found}. Give their number on the panel instead.", found=found[0].name
@@ -141,7 +138,8 @@ def _members(in_play: AttemptInPlay, typed: str) -> list[Member]:
     names = {fold(member.name) for member in members}
     players = {owner: fold(roster.player_of(in_play.scene, owner)) for owner in {member.owner for member in members}}
     found: list[Member] = []
-    for entry in [typed] if fold(typed) in names else _entries(typed):
+    entries = [typed] if fold(typed) in names else _entries(typed)
+    for entry in entries:
         run = re.fullmatch(r"(\d{1,3}) ?- ?(\d{1,3})", fold(entry), re.ASCII)
         if fold(entry) in names or not (run or fold(entry) in players.values()):
             found.append(_member(in_play, entry))

@@ -76,7 +76,8 @@ class AttemptInPlay:
 
     def expect(self, steps: Step | Set[Step], number: int | None = None) -> "AttemptInPlay":
         attempt = self.attempt
-        if attempt.step not in ({steps} if isinstance(steps, Step) else steps) or number not in (None, attempt.number):
+        allowed = {steps} if isinstance(steps, Step) else steps
+        if attempt.step not in allowed or number not in (None, attempt.number):
             raise self._moved_on()
         return self
 
@@ -96,7 +97,8 @@ class AttemptInPlay:
             self.as_leader()
         elif move.role is Role.MEMBER and not self.own_members:
             raise Refusal("You have no character in this attempt. That button is for those taking part.")
-        if not move.open_in(self.expect(move.steps, number if move.exact else None).attempt):
+        self.expect(move.steps, number if move.exact else None)
+        if not move.open_in(self.attempt):
             raise self._moved_on()
         if move.yields:
             self.require_unchallenged()
@@ -133,7 +135,8 @@ class AttemptInPlay:
 
     @property
     def holds(self) -> bool:
-        return (manifestation := self.manifestation) is not None and manifestation.holder == self.key
+        manifestation = self.manifestation
+        return manifestation is not None and manifestation.holder == self.key
 
     @property
     def challengers(self) -> list[Attempt]:
@@ -149,7 +152,8 @@ class AttemptInPlay:
         if attempt.kind is Kind.WARD:
             return []
         if (marked := attempt.secrets.wards) is not None:
-            return [ward for key in marked if (ward := things.peek(Ward, key))]
+            found = (things.peek(Ward, key) for key in marked)
+            return [ward for ward in found if ward]
         return wards.on_target(self.scene, attempt.request)
 
     @property
@@ -249,7 +253,8 @@ class AttemptInPlay:
         note = say(saying, spent=paid or None, **values).but(who=leader.key, name=leader.name)
         # Less the players' shares, the total would be the NPCs'.
         public = note.but(values=say(saying, **values).values) if attempt.has_npcs else note
-        scene.told.append(told := Told(note, None if attempt.hidden else public))
+        told = Told(note, None if attempt.hidden else public)
+        scene.told.append(told)
         self.log(told)
         if paid < points:
             self.confide(None, say("attempts.short", paid=paid, asked=points))
@@ -324,7 +329,9 @@ class AttemptInPlay:
 
     def require_unchallenged(self) -> None:
         """To stop a player for a hidden challenger would give them away, so then only the GM's part waits."""
-        for rival in self.challengers if self.holds else ():
+        if not self.holds:
+            return
+        for rival in self.challengers:
             if rival.challenging and (self.scene.is_gm or not rival.hidden):
                 raise Refusal(
                     "{leader} is contesting this manifestation. Wait until that is rolled or cancelled.",

@@ -21,7 +21,8 @@ ROLLS = (None, "find", "grip", "contact", "reaction", "imprint", "manifestation"
 def true_odds(in_play: AttemptInPlay, penalties: tuple[int, int] | None = None) -> list[Outlook]:
     """For a GM: with every secret counted, and no more points than are already paid."""
     in_play.scene.require_gm()
-    if (attempt := in_play.attempt).step not in OPEN:
+    attempt = in_play.attempt
+    if attempt.step not in OPEN:
         return []
     situation = in_play.situation.ruled(*penalties) if penalties else in_play.situation
     if attempt.step in BEFORE_ANSWER:
@@ -42,7 +43,9 @@ def _contact(in_play: AttemptInPlay, guess: Guess) -> Outlook:
         return outlook.of_contact(one.as_fluxon(), one.iq, attempt.rating, guess, *under(in_play.scene, one))
     members = zip(attempt.members, characters, strict=True)
     run = [outlook.Runner(member, one.as_fluxon(), one.iq, under(in_play.scene, one)) for member, one in members]
-    return outlook.of_run(run, attempt.rating, attempt.restarts + (attempt.step is Step.FALTERED), guess.part)
+    # After a failure, the next run of contact is a restart.
+    restarts = attempt.restarts + 1 if attempt.step is Step.FALTERED else attempt.restarts
+    return outlook.of_run(run, attempt.rating, restarts, guess.part)
 
 
 def of_attempt(
@@ -58,7 +61,8 @@ def of_attempt(
     if roll == "contact" or (roll is None and attempt.step in BEFORE_CONTACT):
         return [_contact(in_play, guess)]
     situation, prize = in_play.situation, in_play.manifestation
-    hints = [hint for member in own if (hint := attempt.hint_of(member, situation.penalties))]
+    sensed = (attempt.hint_of(member, situation.penalties) for member in own)
+    hints = [hint for hint in sensed if hint]
     if attempt.refusals:
         # A mood with no record of its refusals may have had one in this attempt.
         moods = [one.doubting(one.doubted_until is None, scene.now, scene.house) for one in situation.circle.moods]

@@ -40,9 +40,10 @@ def to_reveal(scene: Scene, typed: str | None) -> AttemptInPlay:
     """The one named, or else the latest manifestation here that the table saw."""
     scene.require_gm()
     scene.discreet = bool(typed)
-    if typed and (key := typed if scene.things.peek(Attempt, typed) else picked(typed, _labelled(finished(scene)))):
-        return AttemptInPlay.open(scene, key)
     if typed:
+        key = typed if scene.things.peek(Attempt, typed) else picked(typed, _labelled(finished(scene)))
+        if key:
+            return AttemptInPlay.open(scene, key)
         found = [one for one in finished(scene) if fold(typed) in (fold(one.leader.name), fold(one.request.intent))]
     else:
         found = [one for one in finished(scene) if one.site == scene.site and not (one.hidden or one.kind is Kind.WARD)]

@@ -34,7 +34,8 @@ def consult_guide(in_play: AttemptInPlay, factors: Factors) -> None:
 def mark_wards(in_play: AttemptInPlay, keys: Sequence[str], among: Collection[str] | None = None) -> None:
     """`among` are those that the menu had room for. The rest stay as they are."""
     kept = [ward for ward in in_play.wards() if among is not None and ward.key not in (*among, *keys)]
-    chosen = [ward for key in keys if (ward := in_play.scene.things.get(Ward, key))]
+    found = (in_play.scene.things.get(Ward, key) for key in keys)
+    chosen = [ward for ward in found if ward]
     in_play.change_secrets(wards=tuple(ward.key for ward in (*kept, *chosen)))
     for ward in chosen:
         wards.confide(in_play.scene, say("wards.applies", plan=wards.as_called(in_play.scene, ward).plan.said), ward)
@@ -79,7 +80,9 @@ def offer(in_play: AttemptInPlay) -> Offer:
     scene, attempt, secrets = in_play.scene, in_play.attempt, in_play.attempt.secrets
     fluxons, aimed = [member.key for member in attempt.members], targets.aimed_at(scene, attempt.request)
     if attempt.kind is Kind.RANDOM:
-        picked = [*targets.in_the_way(scene, aimed, fluxons), *(fluxons if secrets.backfired else ())]
+        picked = targets.in_the_way(scene, aimed, fluxons)
+        if secrets.backfired:
+            picked = [*picked, *fluxons]
     else:
         picked = [one.key for one in aimed] if secrets.picks is None else list(secrets.picks)
     return targets.offer(scene, secrets.effects, picked, fluxons)
@@ -119,11 +122,16 @@ def publish(in_play: AttemptInPlay, text: str) -> None:
     in_play.scene.tell(None, say("attempts.rumour", words=rumour.text))
 
 
+def _runs_wild(scene: Scene, attempt: Attempt) -> bool:
+    manifestation = scene.things.peek(Manifestation, attempt.manifestation)
+    return manifestation is not None and manifestation.wild
+
+
 def sustained_by(scene: Scene, character: Character) -> list[Attempt]:
     """Those that obey them, in places that the caller sees, newest first."""
     live = reversed(scene.things.live(Attempt))
     led = (one for one in live if one.step is Step.SUSTAINED and one.leader.key == character.key)
-    obeyed = (one for one in led if not ((held := scene.things.peek(Manifestation, one.manifestation)) and held.wild))
+    obeyed = (one for one in led if not _runs_wild(scene, one))
     return [one for one in obeyed if scene.sees_card("attempt", one.key, one.site)]
 
 
@@ -140,7 +148,7 @@ def roll_disaster(in_play: AttemptInPlay) -> InboxItem:
     scene, attempt = in_play.scene, in_play.attempt
     present = (scene.things.peek(Character, member.key) for member in attempt.members)
     debt = average(one.fluxon.debt if one and one.fluxon else 0 for one in present)
-    item = inbox_items.roll_failure(scene, None, attempt.rating, debt, True, attempt.key)
+    item = inbox_items.roll_failure(scene, None, attempt.rating, debt, hidden=True, attempt=attempt.key)
     in_play.change_secrets(disaster=False)
     in_play.log(Told(item.note))
     return item

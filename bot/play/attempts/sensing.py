@@ -46,7 +46,8 @@ def _senser(in_play: AttemptInPlay) -> Member:
 def recalled(in_play: AttemptInPlay) -> str | None:
     """What the caller felt before, if they have no Sense to roll."""
     attempt, penalties, member = in_play.attempt, in_play.situation.penalties, _senser(in_play)
-    if attempt.may_sense(member, penalties) or not (hint := attempt.hint_of(member, penalties)):
+    hint = attempt.hint_of(member, penalties)
+    if attempt.may_sense(member, penalties) or not hint:
         return None
     return f"{hint.note(attempt.kind is Kind.WARD).text} {_spent(attempt, member, penalties)}"
 

@@ -56,13 +56,15 @@ def _open(
 ) -> AttemptInPlay:
     require_free(leader)
     scene.require_a_gm()
-    hidden, request = leader.npc and leader.key not in scene.shown, wards.aim(scene, request)
+    hidden = leader.npc and leader.key not in scene.shown
+    request = wards.aim(scene, request)
     scene.discreet |= request.private
     attempt = {"key": scene.things.new_key("h" if hidden else "a"), "site": scene.site, "rating": scene.rating, **more}
     attempt |= {"request": request, "author": leader.owner, "members": (member,)}
     in_play = AttemptInPlay(scene, Attempt(kind=kind, hidden=hidden, step=Step.GATHERING, **attempt))
     in_play.enlist(leader)
-    shown, opening = Request() if request.private else request, "group" if in_play.attempt.group else kind
+    shown = Request() if request.private else request
+    opening = "group" if in_play.attempt.group else kind
     scene.tell(
         leader, say("attempts.opened", opening=opening, intent=shown.intent, target=shown.targets), unseen=hidden
     )
@@ -73,7 +75,8 @@ def _open(
 def add_intent(in_play: AttemptInPlay, intent: str, target: str) -> None:
     scene, attempt, leader = in_play.scene, in_play.attempt, in_play.characters[0]
     request = attempt.request.but(intent=intent)
-    request = request if request.target else wards.aim(scene, request.but(target=target))
+    if not request.target:
+        request = wards.aim(scene, request.but(target=target))
     if not request.intent:
         raise Refusal("The GM needs something to rule on. Say what you want to happen.")
     in_play.change(request=request, author=leader.owner)
@@ -85,7 +88,7 @@ def add_intent(in_play: AttemptInPlay, intent: str, target: str) -> None:
 def require_contest(scene: Scene, challenger: Character, against: str) -> None:
     """All that would refuse a contest, for before its form is filled in."""
     require_free(challenger)
-    enrol(challenger, Kind.CONTEST, False, 0, (0, 0))
+    enrol(challenger, Kind.CONTEST, group=False, pledge=0, points=(0, 0))
     contests.chosen(scene, against, challenger)
     scene.require_a_gm()
 
@@ -105,13 +108,16 @@ def manifest(
     if kind == "random":
         if against or any(points):
             raise Refusal("A random manifestation uses your hold: leave out against, find_points and grip_points.")
-        in_play = _open(scene, leader, enrol(leader, Kind.RANDOM, False, 0, points), Kind.RANDOM, request)
+        member = enrol(leader, Kind.RANDOM, group=False, pledge=0, points=points)
+        in_play = _open(scene, leader, member, Kind.RANDOM, request)
         unleash(in_play)
         return in_play
     # A GM may pick a manifestation by its private intent.
     scene.discreet |= bool(against) and scene.is_gm
     what = Kind.CONTEST if against or kind == "contest" else Kind.CONTROLLED
-    ceiling = (leader.as_fluxon().spendable if pledge is None else pledge) if group else 0
+    ceiling = 0
+    if group:
+        ceiling = leader.as_fluxon().spendable if pledge is None else pledge
     member = enrol(leader, what, group, ceiling, points)
     contest: dict[str, object] = {}
     if what is Kind.CONTEST:
@@ -143,9 +149,8 @@ def ward(
     else:
         plan = wards.plan_for(scene, rating, wards.subjects_in(scene, subjects or "") or (maker.name,), maker)
     wards.require_room(scene)
-    in_play = _open(
-        scene, maker, enrol(maker, Kind.WARD, False, 0, points), Kind.WARD, Request(ward=plan, private=True)
-    )
+    member = enrol(maker, Kind.WARD, group=False, pledge=0, points=points)
+    in_play = _open(scene, maker, member, Kind.WARD, Request(ward=plan, private=True))
     unknown = wards.strangers(scene, plan, public=not maker.npc)
     in_play.whisper(maker, say("wards.planned", plan=plan.said, cost=-plan.cost, strangers=unknown))
     asking.alone(in_play, points)

@@ -79,7 +79,11 @@ def table_view(in_play: AttemptInPlay, whole: bool = False) -> TableView:
     challengers = tuple(rival.leader.name for rival in rivals if rival.challenging and (whole or not rival.hidden))
     wild = bool(manifestation and manifestation.wild)
     barred = {verb for verb, move in MOVES.items() if move.yields and challengers}
-    barred |= {"end"} if (wild or challengers) and not whole else set()
+    if (wild or challengers) and not whole:
+        barred.add("end")
+    holder_name = ""
+    if holder is not None:
+        holder_name = tr(UNSEEN) if holder.hidden and not whole else holder.leader.name
     tells_of_origin = attempt.kind is Kind.CONTEST and (whole or not attempt.apart)
     return TableView(
         key=attempt.key,
@@ -104,7 +108,7 @@ def table_view(in_play: AttemptInPlay, whole: bool = False) -> TableView:
         can_sense=attempt.can_sense,
         holds=holds,
         wild=wild,
-        holder="" if holder is None else tr(UNSEEN) if holder.hidden and not whole else holder.leader.name,
+        holder=holder_name,
         contested=intent_of(origin, whole) if origin and tells_of_origin else "",
         challengers=challengers,
         moves=tuple(verb for verb in open_moves(attempt, whole) if verb not in barred),
@@ -171,7 +175,8 @@ def _likely(in_play: AttemptInPlay, in_force: list[Ward]) -> list[Ward]:
 def gm_view(in_play: AttemptInPlay) -> GMView:
     scene, attempt = in_play.scene, in_play.attempt
     scene.require_gm()
-    table, is_open, asking = table_view(in_play, True), attempt.step in OPEN, attempt.step in BEFORE_ANSWER
+    table = table_view(in_play, whole=True)
+    is_open, asking = attempt.step in OPEN, attempt.step in BEFORE_ANSWER
     in_force = wards.in_force(scene) if "wards" in table.moves else []
     return GMView(
         table=table,

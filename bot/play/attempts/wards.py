@@ -9,7 +9,17 @@ from bot.play.core.scene import Scene, Told
 from bot.store.records import Player
 from rules.attempts.attempt import Attempt, Request
 from rules.attempts.steps import OPEN
-from rules.attempts.wards import MAX_WARDS, Mark, Ward, WardPlan, meant_by, names_in, resolved, strongest, with_npc
+from rules.attempts.wards import (
+    MAX_WARDS,
+    TargetIdentity,
+    Ward,
+    WardPlan,
+    meant_by,
+    names_in,
+    resolved,
+    strongest,
+    with_npc,
+)
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.notes import Note, say
@@ -31,8 +41,11 @@ def _players(scene: Scene, public: bool = False, within: str | None = None) -> d
 
     `within` is text that the names must occur in, which spares looking up everyone else's characters.
     """
-    text, found = None if within is None else fold(within), dict[str, set[Named]]()
-    for player in scene.things.all(Player) if text != "" else ():
+    text = None if within is None else fold(within)
+    if text == "":
+        return {}
+    found: dict[str, set[Named]] = {}
+    for player in scene.things.all(Player):
         present = scene.caller.name if player.key == str(scene.caller.user) else ""
         called = map(fold, (player.name, present, f"<@{player.key}>"))
         names = [name for name in called if name and (text is None or name in text)]
@@ -52,7 +65,8 @@ def aliases(scene: Scene) -> dict[str, str]:
 
 def _played_by(scene: Scene, player: Player) -> Named | None:
     """Their active character, or else their first. A GM's active one may be an NPC."""
-    if (active := scene.things.peek(Character, player.active)) and str(active.owner) == player.key:
+    active = scene.things.peek(Character, player.active)
+    if active and str(active.owner) == player.key:
         return roster.ref(active)
     theirs = (one for one in scene.things.listed(Character) if str(one.owner) == player.key)
     return next((Named(key=one.key, name=one.label) for one in theirs), None)
@@ -89,26 +103,27 @@ def _npc_called(scene: Scene, name: str) -> str:
     return next((one.key for one in scene.things.named(Character, name) if one.npc), "")
 
 
-def _mark(scene: Scene, words: Iterable[str], meant: Sequence[Character]) -> Mark:
+def _identity(scene: Scene, words: Iterable[str], meant: Sequence[Character]) -> TargetIdentity:
     """Return a mark on those characters and words. A ward holds an NPC by name, so that name stands for them alone."""
     other_words = {word for word in words if not _npc_called(scene, word)}
-    return Mark(other_words | {fold(one.name) for one in meant if one.npc}, {one.key for one in meant})
+    return TargetIdentity(other_words | {fold(one.name) for one in meant if one.npc}, {one.key for one in meant})
 
 
-def mark_of(scene: Scene, request: Request) -> Mark:
+def mark_of(scene: Scene, request: Request) -> TargetIdentity:
     """Return whom a target means. A bare name means its NPC too, or a player could borrow it to lift their ward."""
     by_player = {fold(one.name) for one in request.named if one.key in request.by_player}
     words, known = aimed_at(scene, request.target) - by_player, {fold(one.name) for one in request.named}
     others = [one for word in words for one in roster.called(scene, word) if word not in known or one.npc]
-    mark = _mark(scene, words, others)
-    return Mark(mark.words, mark.keys | {one.key for one in request.named})
+    target = _identity(scene, words, others)
+    return TargetIdentity(target.words, target.keys | {one.key for one in request.named})
 
 
 def on_target(scene: Scene, request: Request) -> list[Ward]:
-    if not (request.target and (wards := scene.things.all(Ward))):
+    wards = scene.things.all(Ward) if request.target else []
+    if not wards:
         return []
-    mark = mark_of(scene, request)
-    return [ward for ward in wards if ward.covers(mark)]
+    target = mark_of(scene, request)
+    return [ward for ward in wards if ward.covers(target)]
 
 
 def ratings_on(scene: Scene, characters: Iterable[Character]) -> dict[str, int]:
@@ -118,8 +133,8 @@ def ratings_on(scene: Scene, characters: Iterable[Character]) -> dict[str, int]:
 
     def rating(one: Character) -> int:
         aliases = (name for name, played in players.items() if played.key == one.key)
-        mark = _mark(scene, (fold(one.name), *aliases), [one])
-        return strongest(ward for ward in wards if ward.covers(mark))
+        target = _identity(scene, (fold(one.name), *aliases), [one])
+        return strongest(ward for ward in wards if ward.covers(target))
 
     return {one.key: rating(one) for one in characters}
 
@@ -146,9 +161,10 @@ def following(scene: Scene, character: Character, name: str) -> Iterator[None]:
         ward = ward.but(npcs=with_npc(ward.plan, ward.npcs, old)) if character.npc else ward
         own = ward.maker == character.key
         things.put(ward.calling({character.key: name}).but(maker_name=name) if own else ward)
-    for attempt in things.live(Attempt) if character.npc else ():
-        if plan := attempt.request.ward:
-            things.put(attempt.with_secrets(npcs=with_npc(plan, attempt.secrets.npcs, old)))
+    if character.npc:
+        for attempt in things.live(Attempt):
+            if plan := attempt.request.ward:
+                things.put(attempt.with_secrets(npcs=with_npc(plan, attempt.secrets.npcs, old)))
     yield
     for attempt in unmarked:
         if [ward.key for ward in on_target(scene, attempt.request)] != before[attempt.key]:
@@ -176,7 +192,8 @@ def _bearer(scene: Scene, typed: str, maker: Character | None, players: dict[str
 def plan_for(scene: Scene, rating: int, subjects: Iterable[str], maker: Character | None = None) -> WardPlan:
     players = _players(scene, public=maker is not None and not maker.npc)
     typed = WardPlan(rating=rating, subjects=tuple(subjects)).subjects
-    people = {(one.key, fold(one.name)): one for name in typed for one in [_bearer(scene, name, maker, players)]}
+    meant = (_bearer(scene, name, maker, players) for name in typed)
+    people = {(one.key, fold(one.name)): one for one in meant}
     return WardPlan(
         rating=rating,
         subjects=tuple(one.name for one in people.values()),
@@ -219,7 +236,8 @@ def _subjects(scene: Scene, typed: str) -> tuple[str, ...]:
     known = [subject for ward in in_force(scene) for subject in ward.plan.subjects]
     start = fold(typed.removesuffix("…")) if len(typed.encode("utf-16-le")) // 2 >= _OFFERED - 1 else None
     whole = (one for one in known if fold(one) == fold(typed) or (start and fold(one).startswith(start)))
-    return (name,) if (name := next(whole, None)) else subjects_in(scene, typed)
+    name = next(whole, None)
+    return (name,) if name else subjects_in(scene, typed)
 
 
 def _called(scene: Scene, subjects: Sequence[str]) -> set[str]:
@@ -250,7 +268,10 @@ def told_apart(scene: Scene, wards: Sequence[Ward]) -> list[Ward]:
     uses = Counter(fold(one.label) for one in characters.values())
 
     def labelled(name: str, key: str) -> str:
-        if uses[fold(name)] < 2 or (one := characters.get(key or _npc_called(scene, name))) is None:
+        if uses[fold(name)] < 2:
+            return name
+        one = characters.get(key or _npc_called(scene, name))
+        if one is None:
             return name
         return roster.label(scene, one.label, one.key, one.owner)
 
@@ -289,8 +310,8 @@ def made_by(scene: Scene, character: Character) -> list[Ward]:
 
 def granted_to(scene: Scene, character: Character) -> list[int]:
     """Their ratings. By key alone, or a player could look for wards by borrowing names."""
-    mark = Mark({fold(character.name)} if character.npc else set(), {character.key})
-    return [ward.plan.rating for ward in scene.things.all(Ward) if not ward.maker and ward.covers(mark)]
+    target = TargetIdentity({fold(character.name)} if character.npc else set(), {character.key})
+    return [ward.plan.rating for ward in scene.things.all(Ward) if not ward.maker and ward.covers(target)]
 
 
 def _lift(scene: Scene, key: str, places: Collection[int] | None = None) -> None:
@@ -303,7 +324,7 @@ def _lift(scene: Scene, key: str, places: Collection[int] | None = None) -> None
     left = ward.only_on(staying) if staying else None
     by_gm = maker is not None and maker.owner not in (0, scene.caller.user)
     lifted = ward.only_on(everywhere - staying)
-    note = say("wards.ended", plan=lifted.plan.said, left=left and left.plan.said, by_gm=by_gm)
+    note = say("wards.ended", plan=lifted.plan.said, left=left.plan.said if left else None, by_gm=by_gm)
     if left:
         scene.things.put(left)
     else:

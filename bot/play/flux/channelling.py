@@ -49,8 +49,9 @@ def release(scene: Scene, character: Character) -> Character:
 
 
 def end_turn(scene: Scene, character: Character) -> Character:
-    if character.fluxon is None or (drawn := character.fluxon.channelling) is None:
+    if character.fluxon is None or character.fluxon.channelling is None:
         return character
+    drawn = character.fluxon.channelling
     left, roll = channelling.end_turn(character.fluxon, drawn, scene.die)
     if roll:
         note = say("channelling.renewed", turns=drawn.duration, power=drawn.power) if left else say("channelling.spent")

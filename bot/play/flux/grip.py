@@ -36,7 +36,8 @@ def grip(scene: Scene, character: Character, points: int, modifier: int) -> Char
         before, scene.site, rating, points, modifier, scene.now, scene.die, *under(scene, character)
     )
     left = fluxon.points if points else None
-    if roll.success and (hold := fluxon.hold):
+    hold = fluxon.hold
+    if roll.success and hold:
         note = say(
             "flux.gripped", grip=rules.Grip.of(hold.margin, rating), margin=hold.margin, rating=rating, left=left
         )
