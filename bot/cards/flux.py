@@ -1,4 +1,4 @@
-"""A fluxon's next step, what their Power means, and the form that uses it."""
+"""This module draws a fluxon's next step, what their Power means, and the form that uses it."""
 
 from bot.cards.combat.forms import TARGET_MENUS, target_option
 from bot.cards.core.card import Blank, Button, Field, Form, Option
@@ -20,7 +20,7 @@ LABELS = {"find": later("Find"), "grip": later("Grip"), "channel": later("Channe
 
 
 def next_step(scene: Scene, character: Character) -> str | None:
-    """Its verb."""
+    """Return the verb of the button for a fluxon's next step here, or None if they have none."""
     if (fluxon := character.fluxon) is None:
         return None
     if fluxon.channelling:
@@ -33,7 +33,10 @@ def next_step(scene: Scene, character: Character) -> str | None:
 
 
 def turn_step(scene: Scene, up: Character) -> list[Button]:
-    """For their turn card. An NPC on the tracker takes it in the open, as it attacks."""
+    """Return the button, if any, for a combatant's next step with the Flux, to go on their turn card.
+
+    An NPC who is on the tracker takes that step in the open, as they do their attacks.
+    """
     shown = up.npc and not lookup.unseen(scene, up)
     verb = next_step(scene, up)
     if not verb:
@@ -42,6 +45,7 @@ def turn_step(scene: Scene, up: Character) -> list[Button]:
 
 
 def power_fields(scene: Scene, character: Character) -> list[Field]:
+    """Return a field that says what each Flux-psi skill does at the present Power, if the character is channelling."""
     drawn = character.fluxon.channelling if character.fluxon else None
     if not drawn:
         return []
@@ -64,6 +68,7 @@ def _target_blanks(scene: Scene, character: Character) -> list[Blank]:
 
 
 def use_form(scene: Scene, character: Character) -> Form:
+    """Return the form for using Power. Refuse a character who cannot act, or has no Flux-psi skill or no Power."""
     harm.require_able(character)
     if not (known := powers.usable(scene, character)):
         raise Refusal(

@@ -1,1 +1,1 @@
-"""/manifest, /ward and an attempt's buttons."""
+"""This package declares `/manifest`, `/ward`, `/gm wards`, `/gm reveal` and an attempt's buttons."""

@@ -1,4 +1,4 @@
-"""The players' buttons on an attempt's card, and those of an odds card."""
+"""This module handles the players' buttons on an attempt's card, and the buttons of an odds card."""
 
 from dataclasses import replace
 
@@ -25,7 +25,7 @@ from rules.language import tr
 from rules.text import LINE_LENGTH, NAME_LENGTH, PHRASE_LENGTH
 
 Guesses = tuple[Guess, Guess]
-"""For the next roll, and for an imprint after it."""
+"""The first guess is for the next roll, and the second is for an imprint after it."""
 
 _WHOLE = odds.ROLLS.index("manifestation")
 
@@ -219,11 +219,13 @@ def _bring(scene: Scene, pressed: Pressed) -> Answer:
 
 
 def _packed(key: str, guesses: Guesses) -> str:
+    """Return a key with the guesses' figures after it, for a button to carry."""
     figures = ("" if figure is None else str(figure) for guess in guesses for figure in guess)
     return "~".join([key, *figures]).rstrip("~")
 
 
 def _unpacked(pressed: Pressed) -> Guesses:
+    """Return the guesses that `_packed` put in a button."""
     points, modifier, more, second = (int(one) if one else None for one in [*carried(pressed), "", "", "", ""][:4])
     return Guess(points or 0, modifier), Guess(more or 0, second)
 
@@ -241,6 +243,7 @@ def _outlooks(scene: Scene, subject: Character | AttemptInPlay, roll: str | None
 
 
 def card_for(scene: Scene, subject: Character | AttemptInPlay, roll: str | None, guesses: Guesses) -> Card:
+    """Return the odds card for a character or an attempt. Refuse guesses that the roll has no use for."""
     if isinstance(subject, Character) and subject.attempt and roll not in ("find", "grip"):
         subject = AttemptInPlay.open(scene, subject.attempt)
     outlooks = _outlooks(scene, subject, roll, guesses)
@@ -261,6 +264,11 @@ def card_for(scene: Scene, subject: Character | AttemptInPlay, roll: str | None,
 
 
 def _declare(verb: str, of_attempt: bool) -> None:
+    """Register the odds buttons for an attempt, or else for a character.
+
+    `verb` opens the card, `verb$` asks for other numbers, and `verb+` shows a whole manifestation.
+    """
+
     def subject(scene: Scene, pressed: Pressed) -> Character | AttemptInPlay:
         key = key_of(pressed)
         if of_attempt:

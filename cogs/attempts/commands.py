@@ -1,4 +1,4 @@
-"""/manifest and /ward."""
+"""This module declares `/manifest` and `/ward`."""
 
 from typing import Literal
 

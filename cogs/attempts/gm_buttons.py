@@ -1,4 +1,4 @@
-"""The buttons on a GM's card for an attempt."""
+"""This module handles the buttons on a GM's card for an attempt."""
 
 from dataclasses import replace
 
@@ -131,6 +131,8 @@ def _choice(in_play: AttemptInPlay, pressed: Pressed, optional: bool = True) -> 
 
 
 def _declare_narration(verb: str, sustain: bool) -> None:
+    """Register a button that narrates, and that keeps the words as a draft if a contest has held them up."""
+
     def form(scene: Scene, pressed: Pressed) -> Form:
         in_play = checked(scene, pressed, MOVES[verb])
         attempt = in_play.attempt
@@ -177,7 +179,10 @@ def _make_known(in_play: AttemptInPlay, _: Pressed) -> None:
 
 @on("sensed")
 def _make_known_from_a_sense(scene: Scene, pressed: Pressed) -> Answer:
-    """The Sense's card stays, since its fluxon still awaits an answer."""
+    """Make a hidden attempt known, from the GM's card for a Sense that felt for others' workings.
+
+    That card stays, since its fluxon still awaits an answer.
+    """
     item = inbox_items.open_item(scene, key_of(pressed))
     (attempt,) = pressed.chosen or carried(pressed)
     ruling.make_known(AttemptInPlay.open(scene, attempt).allowing(MOVES["known"]))

@@ -1,4 +1,4 @@
-"""/gm wards and /gm reveal."""
+"""This module declares `/gm wards` and `/gm reveal`, and handles their buttons."""
 
 from zlib import crc32
 
@@ -23,14 +23,20 @@ from rules.language import tr
 
 
 def _tell_makers(scene: Scene) -> None:
-    """By DM, since even that a ward took is no business of the table's."""
+    """Send each other player what this action told them of their wards.
+
+    It goes by DM, since the table may not know even that a ward was raised successfully.
+    """
     for maker in {one.owner for one in scene.told} - {0, scene.caller.user}:
         card = card_of([one.note for one in scene.told if one.owner == maker], Colour.SECRET)
         scene.to_send.append(live.letter(scene, maker, card))
 
 
 def _seal(attempt: Attempt) -> int:
-    """Confirm carries this, since an attempt can be undone and played again with other rolls."""
+    """Return a checksum of what revealing the attempt would publish.
+
+    Confirm carries it, since an attempt can be undone and played again with other rolls.
+    """
     return crc32(to_json(reveal.notes_of(attempt)))
 
 
@@ -40,6 +46,7 @@ def _ask(attempt: Attempt) -> Card:
 
 
 def _reveal_or_ask(scene: Scene, typed: str | None) -> Answer:
+    """Reveal an attempt's secret rolls, or ask the GM first if they would give away an NPC or a ward."""
     in_play = reveal.to_reveal(scene, typed)
     attempt = in_play.attempt
     if attempt.has_npcs or attempt.shows_a_ward:
@@ -49,7 +56,7 @@ def _reveal_or_ask(scene: Scene, typed: str | None) -> Answer:
 
 
 class WardCommands:
-    """Part of /gm."""
+    """This class adds the `wards` and `reveal` commands to `/gm`."""
 
     @command(
         "wards",

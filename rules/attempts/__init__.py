@@ -1,1 +1,1 @@
-"""Manifestations, wards and contests."""
+"""This package holds the rules of attempts, which are manifestations, wards and contests."""

@@ -1,4 +1,4 @@
-"""One attempt machine. Manifestations, wards and contests take the same steps with different numbers."""
+"""This module defines an attempt. Manifestations, wards and contests take the same steps with different numbers."""
 
 from collections.abc import Container, Sequence
 from enum import StrEnum
@@ -25,10 +25,10 @@ from rules.wording import SOMEONE, Named, Said
 
 MAX_MEMBERS = 100
 MEMBERS_EACH = 10
-"""How many of one player's characters a group takes."""
+"""A group takes at most this many of one player's characters."""
 MAX_LAYINGS = 1000
 KEPT_NOTES = 300
-"""A card's log holds a full run of the largest group. The journal holds everything."""
+"""A card's log keeps this many notes, enough for a full run of the largest group. The journal keeps them all."""
 
 Points = Annotated[int, Field(ge=0, le=MAX_POINTS)]
 Modifier = Annotated[int, Field(ge=-MAX_MODIFIER, le=MAX_MODIFIER)]
@@ -37,50 +37,60 @@ Log = Annotated[tuple[Note, ...], Field(max_length=KEPT_NOTES)]
 
 
 class Member(Frozen):
+    """A Member is a character who takes part in an attempt, with what they have pledged and paid."""
+
     key: Key
     name: Name
     owner: int
-    """Zero for an NPC."""
+    """This is the user id of the character's player, or 0 for an NPC."""
     pledge: Points = 0
-    """What is left of it."""
+    """This counts the pledged Flux Points that have not been paid yet."""
     find_points: Points = 0
     grip_points: Points = 0
     in_contact: bool | None = None
+    """This says whether they made contact. It is None until they have tried, and again after a restart."""
     given: Count = 0
-    """Paid out of the pledge."""
+    """This counts the Flux Points that they have paid towards the attempt's shared rolls, out of any pledge."""
     extra: Count = 0
-    """Paid for their own finds, grips and Senses."""
+    """This counts the Flux Points that they have paid for their own finds, grips and Senses."""
     senses: Count = 0
-    """One more than the refusals that there had been when they last sensed."""
+    """This is 0 until they sense, and then one more than the attempt's count of refusals when they last did."""
 
     def pledged(self, fluxon: Fluxon) -> int:
+        """Return what is left of the pledge, as far as the fluxon's balance still covers it."""
         return min(self.pledge, fluxon.spendable)
 
     def contact_points(self, fluxon: Fluxon) -> tuple[int, int]:
-        """What they declared for the find and the grip, as far as the balance still covers it."""
+        """Return the points declared for the find and for the grip, as far as the balance still covers them."""
         on_find = min(self.find_points, fluxon.spendable)
         return on_find, min(self.grip_points, fluxon.spendable - on_find)
 
     def promising(self, ceiling: int, fluxon: Fluxon) -> "Member":
-        """A pledge is a ceiling for the whole attempt, so what they have given counts against a new one."""
+        """Return the member with a new pledge, which never exceeds their balance.
+
+        A pledge is a ceiling for the whole attempt, so what they have already given counts against a new one.
+        """
         return self.but(pledge=min(max(0, ceiling - self.given), fluxon.spendable))
 
 
 class Request(Frozen):
-    """What is being asked. Those taking part always know it; the table does unless it is private."""
+    """A Request is what an attempt asks of the Matrix.
+
+    Those taking part always know it, and the table does too unless it is private.
+    """
 
     intent: Line = ""
     target: Phrase = ""
     ward: WardPlan | None = None
     private: bool = False
     named: Annotated[tuple[Named, ...], Field(max_length=100)] = ()
-    """The players' characters that the target named when it was typed."""
+    """These are the players' characters that the target named when it was typed."""
     by_player: Annotated[tuple[Key, ...], Field(max_length=100)] = ()
-    """Those of them that it named by their player, so that no namesake can be meant."""
+    """These are the keys of those in `named` who were named by their player, so that no namesake can be meant."""
 
     @property
     def targets(self) -> tuple[str | Named, ...]:
-        """The target as a note's value."""
+        """Return the target in the form that a note stores, which names players' characters by key."""
         return listing(self._names, self.named)
 
     @property
@@ -89,7 +99,7 @@ class Request(Frozen):
         return [self.target] if whole else self.target.split(",")
 
     def forgetting(self, keys: Container[str]) -> Self:
-        """With those characters erased."""
+        """Return the request with the names of the characters with those keys erased."""
         gone = {fold(one.name) for one in self.named if one.key in keys}
         target = ",".join(name.replace(name.strip(), SOMEONE) if fold(name) in gone else name for name in self._names)
         named = [one for one in self.named if one.key not in keys]
@@ -99,65 +109,80 @@ class Request(Frozen):
 
 
 class Secrets(Frozen):
-    """For GMs only."""
+    """Secrets are the parts of an attempt that only GMs may know."""
 
     ruled: bool = False
+    """This is True once a GM has set the modifiers, `reaction` and `imprint`."""
     reaction: Modifier = 0
     imprint: Modifier = 0
     wards: Annotated[tuple[Key, ...], Field(max_length=MAX_WARDS)] | None = None
-    """The wards that a GM marked; until then, those on the target."""
+    """These are the keys of the wards that a GM marked. While it is None, the wards on the target apply."""
     total: int | None = None
-    """The latest reaction."""
+    """This is the total of the latest reaction roll, or None if there has been none."""
     rolls: int = 0
-    """Counts secret rolls: each new one is sent to the GMs."""
+    """This counts the secret rolls. Each new one is sent to the GMs."""
     failed: bool = False
     disaster: bool = False
+    """This is True while a critically failed imprint may still be rolled on the Failure Table."""
     outcome: Outcome | None = None
     result: Said | str = ""
-    """The Manifestation Table's row. An attempt stored with no `outcome` may have that here, in words."""
+    """This is the row of the Manifestation Table that was rolled.
+
+    An attempt stored with no `outcome` may have its outcome here instead, in words.
+    """
     serial: Count = 0
-    """By which its members' moods remember it."""
+    """This is the number by which its members' moods remember the attempt, as `LastAttempt.serial`."""
     sensings: Annotated[tuple[Sensing, ...], Field(max_length=MAX_MEMBERS)] = ()
     factors: Factors | None = None
-    """What a GM last chose in the guide."""
+    """These are the choices that a GM last made in the penalty guide."""
     advised: bool = False
-    """The guide has been used since the penalties were last set."""
+    """This is True if the penalty guide has been used since the penalties were last set."""
     revealed: bool = False
     npcs: Bearers = ()
-    """For the ward being raised, as `Ward.npcs`."""
+    """These are the renamed NPCs among the subjects of the ward being raised. They become its `Ward.npcs`."""
     draft: Prose = ""
-    """A narration that a contest held up."""
+    """This is a narration that could not be posted because a contest held it up."""
     effects: Effects = ()
-    """What a GM is offered to apply: the row's, their own latest, or those of the draft."""
+    """These are the effects that a GM is offered to apply.
+
+    They come from the Manifestation Table's row, from what the GM last applied, or from the draft.
+    """
     applied: bool = False
     picks: Annotated[tuple[Key, ...], Field(max_length=MAX_MEMBERS)] | None = None
-    """The targets of the draft."""
+    """These are the keys of the characters whom the GM picked as the targets of the draft."""
     backfired: bool = False
-    """Control failed critically, so it no longer spares the fluxon."""
+    """This is True if the control roll failed critically, so the manifestation no longer spares the fluxon."""
     sustains: Annotated[tuple[Key, ...], Field(max_length=MAX_LAYINGS)] = ()
-    """The sources of the conditions that end with its manifestation. They pass to whoever takes that over."""
+    """These are the sources of the conditions that end with the manifestation.
+
+    They pass to whoever takes the manifestation over.
+    """
     log: Log = ()
 
 
 class Rumour(Frozen):
-    """All that the table has been told of a hidden attempt."""
+    """A Rumour is all that the table has been told of a hidden attempt."""
 
     key: Key
-    """A public one, since the attempt's own counts the hidden attempts."""
+    """This is a public key, since the attempt's own key would show how many hidden attempts there have been."""
     text: Prose = ""
-    """What a GM said of it. It is empty while the table knows only that someone is working the Flux."""
+    """This is what a GM said of it. It is empty while the table knows only that someone is working the Flux."""
 
     def card_of(self, attempt: str) -> str:
-        """The key of its card, which no button carries."""
+        """Return the key of the rumour's card. It holds the hidden attempt's key, so no button carries it."""
         return f"{attempt}~{self.key}"
 
 
 class Loss(StrEnum):
+    """A Loss is the way in which a contest took a manifestation from its holder."""
+
     TAKEN = "taken"
     WILD = "wild"
 
 
 class Attempt(Frozen):
+    """An Attempt is a manifestation, ward or contest, from its opening to its end."""
+
     key: Key
     kind: Kind
     group: bool = False
@@ -166,15 +191,16 @@ class Attempt(Frozen):
     hidden: bool = False
     request: Request
     author: int = 0
-    """The player whose request it is, whoever leads now."""
+    """This is the user id of the player who wrote the request, whoever leads now."""
     members: Annotated[tuple[Member, ...], Field(min_length=1, max_length=MAX_MEMBERS)]
-    """In the order of contact, the leader first."""
+    """These are in the order in which they make contact, with the leader first."""
     step: Step
     number: int = 0
-    """Counts public steps, so that an old button can be told from a current one."""
+    """This counts public steps, so that an old button can be told from a current one."""
     manifestation: str = ""
+    """This is the key of the manifestation that the attempt began or contests, or is empty if there is none."""
     apart: bool = False
-    """It is a contest whose table may not read what the manifestation was asked to be."""
+    """This is True for a contest whose table may not read what the manifestation was asked to be."""
     restarts: int = 0
     refusals: int = 0
     imprint_points: Annotated[int, Field(ge=0)] = 0
@@ -182,10 +208,10 @@ class Attempt(Frozen):
     narration: Prose = ""
     rumour: Rumour | None = None
     loss: Loss | None = None
-    """How a contest ended its hold on the manifestation."""
+    """This says how a contest ended the attempt's hold on its manifestation, or is None if none has."""
     log: Log = ()
     news: Count = 0
-    """How many notes at the end of the log the latest action told."""
+    """This counts the notes at the end of the log that the latest action told."""
     secrets: Secrets = Secrets()
 
     @property
@@ -194,7 +220,10 @@ class Attempt(Frozen):
 
     @property
     def can_sense(self) -> bool:
-        """Whether someone has a Sense to roll or to recall. The table cannot tell from it that a ruling changed."""
+        """Return whether any member has a Sense to roll or a hint to recall at this step.
+
+        The answer does not depend on the penalties, so the table cannot tell from it that a ruling changed.
+        """
         anyone = self.secrets.sensings or any(one.senses <= self.refusals for one in self.members)
         return self.step in (Step.LISTENING, Step.ACCEPTED) and bool(anyone)
 
@@ -202,17 +231,20 @@ class Attempt(Frozen):
         return next((one for one in self.secrets.sensings if one.who == member.key), None)
 
     def hint_of(self, member: Member, penalties: tuple[int, int]) -> Hint | None:
+        """Return the hint that a member sensed, or None if they have none or the penalties have changed since."""
         sensing = self._sensing(member)
         return sensing.hint if sensing and sensing.penalties == penalties else None
 
     def hint_is_void(self, member: Member, penalties: tuple[int, int]) -> bool:
+        """Return whether a member sensed a hint under other penalties than these."""
         return self._sensing(member) is not None and self.hint_of(member, penalties) is None
 
     def may_sense(self, member: Member, penalties: tuple[int, int]) -> bool:
+        """Return whether a member may roll Sense: once, and again after each refusal or when their hint is void."""
         return member.senses <= self.refusals or self.hint_is_void(member, penalties)
 
     def sensed_by(self, member: Member, roll: Check, penalties: tuple[int, int]) -> "Attempt":
-        """A hint that still holds is never traded for a worse one."""
+        """Return the attempt after a member's Sense roll. A hint that still holds is never traded for a worse one."""
         held = self.hint_of(member, penalties)
         sensings = [one for one in self.secrets.sensings if one.who != member.key]
         if roll.success or held:
@@ -226,14 +258,17 @@ class Attempt(Frozen):
 
     @property
     def interruptible(self) -> bool:
-        """A group's imprint while it lasts, and a lone fluxon's until it is narrated."""
+        """Return whether a GM may interrupt the imprint.
+
+        A group's may be interrupted while it lasts, and a lone fluxon's until it is narrated.
+        """
         outcome = self.secrets.outcome
         rolled = outcome.rolled if outcome else bool(self.manifestation) and self.kind is not Kind.CONTEST
         return self.step is Step.IMPRINTING or (self.step is Step.ROLLED and not self.hours and rolled)
 
     @property
     def public_key(self) -> str:
-        """By which the table knows it, if it does."""
+        """Return the key by which the table knows the attempt, or an empty string if it does not know of it."""
         if not self.hidden:
             return self.key
         return self.rumour.key if self.rumour else ""
@@ -245,28 +280,35 @@ class Attempt(Frozen):
 
     @property
     def can_be_made_known(self) -> bool:
-        """Whether this is a hidden working that the table could contest, now or later, if it knew of it."""
+        """Return whether this is a hidden attempt that the table could contest, now or later, if it knew of it."""
         contestable = self.kind in (Kind.CONTROLLED, Kind.CONTEST) and self.step is not Step.OVER
         return contestable and self.hidden and self.rumour is None
 
     @property
     def told_words(self) -> str:
-        """What a GM has told the table that this hidden attempt did."""
+        """Return what a GM has told the table that this hidden attempt did, or an empty string."""
         return self.rumour.text if self.rumour else ""
 
     @property
     def secret_rolls(self) -> list[Note]:
-        """The rest of a GM's log holds NPCs' sheets and what was whispered."""
+        """Return the notes of the secret rolls.
+
+        The rest of the GMs' log is left out, since it holds NPCs' figures and what was whispered.
+        """
         return [note for note in self.secrets.log if note.roll and not note.who]
 
     @property
     def shows_a_ward(self) -> bool:
-        """Whether its secret rolls tell of one."""
+        """Return whether revealing the secret rolls would tell of a ward."""
         parts = (name for note in self.secret_rolls if note.roll for name, _ in note.roll.parts)
         return self.kind is Kind.WARD or WARD in parts
 
     def suggestion(self, since: int | None) -> tuple[int, int]:
-        """The penalties that a GM is offered: the guide's if it is newer than their own, or else the time's."""
+        """Return the reaction and imprint modifiers that a GM is offered.
+
+        They are the guide's if it was used since the GM last set their own, or else the GM's own. With neither, they go
+        by `since`, the game time since the last attempt.
+        """
         secrets, recency = self.secrets, 0 if since is None else suggested_modifier(since)
         if secrets.advised and secrets.factors:
             return advise(secrets.factors, recency).penalties
@@ -282,19 +324,20 @@ class Attempt(Frozen):
 
     @property
     def challenging(self) -> bool:
-        """In contact, with the contest still to roll: the holder waits."""
+        """Return whether this is a contest that is in contact and has yet to roll, which makes the holder wait."""
         to_roll = self.kind is Kind.CONTEST and self.step in (Step.FALTERED, Step.RULING, Step.LISTENING)
         return to_roll and bool(self.in_contact)
 
     @property
     def beaten(self) -> bool:
-        """It has come out of a contest with nothing, as the holder or as the challenger."""
+        """Return whether the attempt has come out of a contest with nothing, as the holder or as the challenger."""
         empty_handed = self.step is Step.OVER and not self.narration
         set_wild = self.step is Step.ROLLED and self.secrets.outcome is Outcome.WILD
         return self.loss is not None or (self.kind is Kind.CONTEST and (empty_handed or set_wild))
 
     @property
     def players(self) -> tuple[int, ...]:
+        """Return the user ids of the members' players, each once."""
         return tuple(dict.fromkeys(member.owner for member in self.members if member.owner))
 
     @property
@@ -303,28 +346,33 @@ class Attempt(Frozen):
 
     @property
     def hours(self) -> int:
-        """How long the imprint takes. A lone fluxon's is rolled at once."""
+        """Return how many game hours the imprint takes. A lone fluxon's takes none, and is rolled at once."""
         return len(self.members) if len(self.members) > 1 else 0
 
     def member(self, key: str) -> Member | None:
         return next((member for member in self.members if member.key == key), None)
 
     def with_member(self, changed: Member) -> "Attempt":
+        """Return the attempt with `changed` in place of the member who has the same key."""
         return self.but(members=tuple(changed if member.key == changed.key else member for member in self.members))
 
     def at(self, step: Step) -> "Attempt":
+        """Return the attempt moved on to that step, with a new step number."""
         return self.but(step=step, number=self.number + 1)
 
     def with_secrets(self, **changes: object) -> "Attempt":
         return self.but(secrets=self.secrets.but(**changes))
 
     def pool(self, fluxons: Sequence[Fluxon]) -> list[int]:
-        """What each member can give. A lone fluxon gives from their whole balance."""
+        """Return how many Flux Points each member can give. A lone fluxon gives from their whole balance."""
         pairs = zip(self.members, fluxons, strict=True)
         return [member.pledged(fluxon) if self.group else fluxon.spendable for member, fluxon in pairs]
 
     def paying(self, points: int, fluxons: Sequence[Fluxon]) -> tuple["Attempt", list[int]]:
-        """With each member's share. A spend beyond the pool takes all of it."""
+        """Return the attempt after it pays those points, and each member's share of them.
+
+        A spend beyond the pool takes all of the pool.
+        """
         pool = self.pool(fluxons)
         shares = split(min(points, sum(pool)), pool)
         members = [
@@ -336,6 +384,10 @@ class Attempt(Frozen):
     def situation(
         self, circle: Circle, house: HouseRules, ward: int, prize: "Manifestation | None" = None
     ) -> Situation:
+        """Return all that bears on the attempt's secret rolls.
+
+        `prize` is the manifestation that it holds or contests.
+        """
         secrets, plan = self.secrets, self.request.ward
         return Situation(
             circle,
@@ -350,24 +402,31 @@ class Attempt(Frozen):
         ).ruled(secrets.reaction, secrets.imprint)
 
     def mastery_parts(self, circle: Circle, points: int, secrets: Secrets, ward: int) -> tuple[Part, ...]:
-        """The imprint, the ward roll or the control roll, as it would be with those secrets."""
+        """Return the parts of the imprint, ward roll or control roll, as it would be with those secrets."""
         return self.but(secrets=secrets).situation(circle, HouseRules(), ward).mastery_parts(points)
 
 
 class Manifestation(Frozen):
-    """A manifestation from its accepted reaction until it is over. Its key is that of the attempt that began it."""
+    """A Manifestation is what an attempt has brought about, from its accepted reaction until it is over.
+
+    Its key is that of the attempt that began it.
+    """
 
     key: Key
     holder: Key
-    """The attempt whose members control it, or that set it loose."""
+    """This is the key of the attempt whose members control it, or of the contest that made it run wild."""
     to_beat: int
+    """A contest reaction must reach this total to take the manifestation over."""
     contests: int = 0
     unseen_contests: Count = 0
-    """Those of them that the table does not know of."""
+    """This counts those of its contests that the table does not know of."""
     wild: bool = False
 
     def contested(self, challenger: str, total: int, hidden: bool = False) -> "Manifestation":
-        """After a contest reaction. The challenger holds it if they won it, or if they set it wild."""
+        """Return the manifestation after a contest reaction with that total.
+
+        The challenger becomes its holder if they won it, or if they made it run wild.
+        """
         after = self.but(contests=self.contests + 1)
         if total <= RUNS_WILD:
             return after.but(holder=challenger, wild=True)
@@ -377,17 +436,20 @@ class Manifestation(Frozen):
 
 
 def _needs(kind: Kind, group: bool) -> tuple[str, int, int]:
+    """Return the name of that kind of attempt, and the Awareness and the Mastery that it needs."""
     if group:
         return tr("A group manifestation"), 22, 22
     return (tr("A ward"), 20, 20) if kind is Kind.WARD else (tr("A controlled manifestation"), 22, 20)
 
 
 def has_skill(fluxon: Fluxon, kind: Kind, group: bool) -> bool:
+    """Return whether a fluxon has the Awareness and the Mastery for that kind of attempt."""
     _, awareness, mastery = _needs(kind, group)
     return (fluxon.awareness or 0) >= awareness and (fluxon.mastery or 0) >= mastery
 
 
 def require_skill(name: str, fluxon: Fluxon, kind: Kind, group: bool) -> None:
+    """Refuse a fluxon who lacks the Awareness or the Mastery for that kind of attempt."""
     if not has_skill(fluxon, kind, group):
         what, awareness, mastery = _needs(kind, group)
         raise Refusal(

@@ -1,4 +1,7 @@
-"""Who may do what at which step of an attempt. The buttons, the checks and who is awaited all read this table."""
+"""This module says who may do what at which step of an attempt.
+
+The buttons, the checks and the choice of who is awaited all read its table, `MOVES`.
+"""
 
 from collections.abc import Callable, Set
 from dataclasses import dataclass
@@ -11,7 +14,7 @@ _RULABLE = BEFORE_IMPRINT | {Step.IMPRINTING}
 
 
 class Role(StrEnum):
-    """A GM may also make any move in a player's place."""
+    """A Role says who may make a move. A GM may also make any move in a player's place."""
 
     ANYONE = "anyone"
     MEMBER = "member"
@@ -21,22 +24,26 @@ class Role(StrEnum):
 
 @dataclass(frozen=True)
 class Move:
+    """A Move says who may press one of an attempt's buttons, and when."""
+
     role: Role
     steps: Set[Step]
     when: Callable[[Attempt], object] = lambda _: True
-    """Unless the move is a GM's, this reads nothing secret."""
+    """The move is open only if this returns a true value. Unless the move is a GM's, it reads nothing secret."""
     awaited_at: Set[Step] = frozenset()
-    """The steps that go no further until this move, or another like it, is made."""
+    """At these steps the attempt goes no further until this move, or another like it, is made."""
     exact: bool = False
-    """Only a card of the present step will do, so that a second press never rolls or spends again."""
+    """If this is True, only a card of the present step will do, so a second press never rolls or spends again."""
     yields: bool = False
-    """A holder's waits while a challenger is in contact."""
+    """If this is True, a manifestation's holder cannot make the move while a challenger is in contact."""
 
     def open_in(self, attempt: Attempt) -> bool:
+        """Return whether the move can be made in the attempt as it stands, whoever makes it."""
         return attempt.step in self.steps and bool(self.when(attempt))
 
 
 def _turn(role: Role, step: Step, when: Callable[[Attempt], object] = lambda _: True, yields: bool = False) -> Move:
+    """Return a move that is open at one step alone, and that the attempt waits for there."""
     return Move(role, {step}, when, awaited_at={step}, exact=True, yields=yields)
 
 
@@ -97,9 +104,13 @@ AWAITS_GM = frozenset(step for step, role in AWAITED.items() if role is Role.GM)
 
 
 def open_moves(attempt: Attempt, for_gm: bool) -> tuple[str, ...]:
-    """A GM's moves depend on secrets, so nobody else is told which are open."""
+    """Return the verbs of the moves that are open in the attempt.
+
+    A GM's moves depend on secrets, so they are included only with `for_gm`.
+    """
     return tuple(verb for verb, move in MOVES.items() if (for_gm or move.role is not Role.GM) and move.open_in(attempt))
 
 
 def is_kept_waiting(holder: Attempt, challenger: Attempt) -> bool:
+    """Return whether the challenger holds up the holder's next move. A hidden challenger holds up only a GM."""
     return not challenger.hidden or holder.step in AWAITS_GM or not holder.leader.owner

@@ -1,4 +1,4 @@
-"""Exact chances, as fractions. Skills here are effective ones, with every modifier counted."""
+"""This module works out exact chances, as fractions. Skills here are effective ones, with every modifier counted."""
 
 from bisect import bisect_left
 from collections import Counter
@@ -13,8 +13,10 @@ from rules.dice import LOWEST_SKILL, is_critical, margin_of, succeeds
 from rules.flux.grip import Grip, carry_of, grip_margin
 
 WAYS = Counter(map(sum, product(range(1, 7), repeat=3)))
+"""This counts the ways in which three dice can make each total."""
 THROWS = 216
 SUREST_SKILL = 16
+"""A higher skill than this succeeds no more often, since 17 and 18 always fail."""
 
 
 def _chance(happens: Callable[[int], bool]) -> Fraction:
@@ -23,28 +25,35 @@ def _chance(happens: Callable[[int], bool]) -> Fraction:
 
 @lru_cache(maxsize=1024)
 def success(skill: int) -> Fraction:
+    """Return the chance that a roll against that skill succeeds."""
     return _chance(lambda total: succeeds(skill, total))
 
 
 def fumble(skill: int) -> Fraction:
+    """Return the chance that a roll against that skill is a critical failure."""
     return _chance(lambda total: not succeeds(skill, total) and is_critical(skill, total))
 
 
 def reaching(needed: int, modifier: int) -> Fraction:
+    """Return the chance that three dice and the modifier total at least `needed`."""
     return _chance(lambda total: total + modifier >= needed)
 
 
 @dataclass(frozen=True)
 class Grips:
+    """Grips holds the chance of each kind of grip, and of a critical failure that goes to the Failure Table."""
+
     kinds: dict[Grip, Fraction]
     failure_table: Fraction
 
     @property
     def any(self) -> Fraction:
+        """Return the chance of getting a grip of any kind."""
         return sum(self.kinds.values(), Fraction())
 
 
 def _grips(skills: Iterable[tuple[int, int]], out_of: int, rating: int) -> Grips:
+    """Return the chances of a grip whose skill varies. Each skill comes with its weight, out of `out_of`."""
     kinds, fumbles = dict.fromkeys(Grip, 0), 0
     for skill, weight in skills:
         # An open roll below the lowest skill is never made, so it cannot be fumbled either.
@@ -61,12 +70,13 @@ def _grips(skills: Iterable[tuple[int, int]], out_of: int, rating: int) -> Grips
 
 
 def grip(skill: int, rating: int) -> Grips:
+    """Return the chances of one grip roll at a site with that Flux Rating."""
     return _grips([(skill, 1)], 1, rating)
 
 
 @lru_cache(maxsize=1024)
 def chain(find: int, grip_skill: int, rating: int) -> Grips:
-    """One find, then one grip with whatever it carries."""
+    """Return the chances of one find followed by one grip, which gets whatever the find carries."""
     skills: Counter[int] = Counter()
     for total, ways in WAYS.items():
         if succeeds(find, total):
@@ -75,7 +85,10 @@ def chain(find: int, grip_skill: int, rating: int) -> Grips:
 
 
 def best_split(find: int, grip_skill: int, points: int) -> int:
-    """How many of the points to put on the find. Past a sure find they do more on the grip."""
+    """Return how many of the points to put on the find for the best chance of a grip.
+
+    Once the find is as sure as it can be, further points do more on the grip.
+    """
     most = min(points, max(0, SUREST_SKILL - find))
     return max(
         range(max(0, most - SUREST_SKILL), most + 1),
@@ -84,24 +97,28 @@ def best_split(find: int, grip_skill: int, points: int) -> int:
 
 
 def in_order(chances: Iterable[Fraction]) -> list[Fraction]:
-    """For each member, the chance that the run of contact gets past them."""
+    """Return, for each member, the chance that they and everyone before them make contact."""
     return list(accumulate(chances, mul))
 
 
 @dataclass(frozen=True)
 class Price:
-    """The fewest points for each chance."""
+    """A Price gives the fewest Flux Points that buy a 50% chance (`even`), a 90% one (`likely`) and the best one."""
 
     even: int
     likely: int
     best: int
     best_chance: Fraction
     chance: Callable[[int], Fraction] = field(compare=False, repr=False)
-    """For any number of points."""
+    """This returns the chance for any number of points."""
 
 
 def price(chance: Callable[[int], Fraction]) -> Price:
-    """`chance` never falls as points rise, and tops out at a sure reaction or at two rolls that miss only on 17+."""
+    """Return the price of a roll, given its chance for any number of points.
+
+    `chance` must never fall as points rise. It must top out at a sure reaction, or no lower than two rolls that miss
+    only on 17 or more.
+    """
     enough = 1
     while chance(enough) < Fraction(9, 10):
         enough *= 2

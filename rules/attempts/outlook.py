@@ -1,4 +1,4 @@
-"""The chances of the rolls ahead, and what better ones would cost."""
+"""This module works out the chances of the rolls ahead, and what better chances would cost."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
@@ -21,7 +21,7 @@ from rules.language import tr, tr_in
 
 
 class Guess(NamedTuple):
-    """What a player would spend on one roll, and the modifier that they expect, if they have said."""
+    """A Guess is what a player would spend on one roll, and the modifier that they expect, if they have said."""
 
     points: int = 0
     modifier: int | None = None
@@ -36,26 +36,30 @@ NO_GUESS = Guess()
 
 @dataclass(frozen=True)
 class Outlook:
+    """An Outlook holds the chances and the prices of one roll, or of several rolls taken together."""
+
     title: str
     chances: list[tuple[str, Fraction]]
-    """The one that matters comes first."""
+    """Each chance comes with its label. The one that matters comes first."""
     parts: tuple[Part, ...] = ()
     prices: list[tuple[str, odds.Price]] = field(default_factory=list)
     remark: str = ""
     roll: Literal["find", "grip", "contact", "reaction", "imprint", "manifestation"] = "find"
     chained: bool = False
-    """It covers a find and a grip, and its prices are for the best split between them."""
+    """This is True if it covers a find and a grip. Its prices are then for the best split between them."""
     worst: "Outlook | None" = None
-    """If something is not known, this outlook is the best that it may be, and that one the worst."""
+    """If something is not known, this holds the worst case, and the outlook itself is the best case."""
     unsensed: tuple[Fraction, Fraction] | None = None
-    """What its chance may be, if it had to take the GM's modifier and the ward as 0."""
+    """If the GM's modifier and the ward had to be taken as 0, this is the range of the chance with them."""
 
     @property
     def chance(self) -> Fraction:
+        """Return the chance that matters, in the best case."""
         return self.chances[0][1]
 
     @property
     def least(self) -> Fraction:
+        """Return the chance that matters, in the worst case."""
         return (self.worst or self).chance
 
 
@@ -74,12 +78,14 @@ def _chain_price(label: str, find: int, grip: int) -> list[tuple[str, odds.Price
 
 
 def _check(title: str, label: str, parts: tuple[Part, ...], points: int) -> Outlook:
+    """Return the outlook of one success roll, whose `parts` already count the `points`."""
     skill = total_of(parts)
     price = odds.price(lambda spent: odds.success(skill - points + spent))
     return Outlook(title, [(label, odds.success(skill))], parts, [(label, price)])
 
 
 def of_find(fluxon: Fluxon, iq: int, rating: int, points: int, guess: Part, *under: Part) -> list[Outlook]:
+    """Return the outlook of a find and, if the fluxon has Mastery, that of the find followed by a grip."""
     parts = find_parts(fluxon, iq, rating, points, *under, guess)
     outlooks = [_check(tr_in("roll", "Find"), tr("Finding"), parts, points)]
     if fluxon.mastery is not None:
@@ -91,6 +97,7 @@ def of_find(fluxon: Fluxon, iq: int, rating: int, points: int, guess: Part, *und
 
 
 def of_grip(fluxon: Fluxon, iq: int, rating: int, carry: int | None, points: int, guess: Part, *under: Part) -> Outlook:
+    """Return the outlook of a grip. If `carry` is None there is nothing to grip yet, so a find is counted first."""
     parts = grip_parts(fluxon, carry or 0, points, *under, guess)
     skill = total_of(parts)
     if carry is not None:
@@ -113,6 +120,7 @@ def _contact_skills(fluxon: Fluxon, iq: int, rating: int, restarts: int | None, 
 
 
 def of_contact(fluxon: Fluxon, iq: int, rating: int, guess: Guess, *under: Part) -> Outlook:
+    """Return the outlook of a lone fluxon's contact, with the points split at their best between find and grip."""
     find, grip = _contact_skills(fluxon, iq, rating, None, guess.part, *under)
     points = guess.points
     share = odds.best_split(find, grip, points)
@@ -131,6 +139,8 @@ def of_contact(fluxon: Fluxon, iq: int, rating: int, guess: Guess, *under: Part)
 
 
 class Runner(NamedTuple):
+    """A Runner is one member in a group's run of contact. `under` is what gear and conditions add to their rolls."""
+
     member: Member
     fluxon: Fluxon
     iq: int
@@ -138,7 +148,7 @@ class Runner(NamedTuple):
 
 
 def of_run(run: Sequence[Runner], rating: int, restarts: int, guess: Part) -> Outlook:
-    """A group's contact."""
+    """Return the outlook of a group's contact, which its members make in order."""
     chances = []
     for member, fluxon, iq, under in run:
         find, grip = _contact_skills(fluxon, iq, rating, restarts, guess, *under)
@@ -151,6 +161,7 @@ def of_run(run: Sequence[Runner], rating: int, restarts: int, guess: Part) -> Ou
 
 
 def of_reaction(situation: Situation, points: int) -> Outlook:
+    """Return the outlook of a reaction roll, or of a contest reaction."""
     parts, contest = situation.reaction_parts(points), situation.kind is Kind.CONTEST
     modifier, needed = total_of(parts), situation.needed
     label = tr("Takes control") if contest else tr("Accepted")
@@ -164,6 +175,7 @@ def of_reaction(situation: Situation, points: int) -> Outlook:
 
 
 def of_imprint(situation: Situation, points: int) -> Outlook:
+    """Return the outlook of the imprint, the ward roll or the control roll."""
     title = {Kind.WARD: tr("Ward roll"), Kind.RANDOM: tr("Control")}.get(situation.kind, tr_in("roll", "Imprint"))
     outlook = replace(_check(title, tr("Success"), situation.mastery_parts(points), points), roll="imprint")
     outlook.chances.append((tr("Critical failure"), odds.fumble(total_of(outlook.parts))))
@@ -171,17 +183,24 @@ def of_imprint(situation: Situation, points: int) -> Outlook:
 
 
 def _between(best: Outlook, worst: Outlook) -> Outlook:
+    """Return the best case, with the worst attached if it differs."""
     return best if best == worst else replace(best, worst=worst)
 
 
 def imprint_ahead(situation: Situation, points: int) -> Outlook:
-    """For a GM, before the reaction that a ward roll gets a bonus from."""
+    """Return a GM's outlook of the imprint or the ward roll, while the reaction is still to come.
+
+    A ward roll gets a bonus from that reaction, so its outlook is a range.
+    """
     answers = Reaction.EXCELLENT, Reaction.NEUTRAL
     return _between(*(of_imprint(replace(situation, answer=answer), points) for answer in answers))
 
 
 def together(situation: Situation) -> odds.Price:
-    """Of passing the reaction at one ask and then the roll after it, with the points split at their best."""
+    """Return the price of passing the reaction at one ask and then the roll after it.
+
+    The points are split between the two rolls in the way that gives the best chance.
+    """
     modifier, needed = total_of(situation.reaction_parts(0)), situation.needed
     # Fewer points than the first of these leave the reaction hopeless, and more than the last add nothing to it.
     first, last = max(0, needed - 18 - modifier), max(0, max(needed, Reaction.EXCELLENT) - 3 - modifier)
@@ -207,7 +226,10 @@ def together(situation: Situation) -> odds.Price:
 def _guessed(
     outlook: Callable[[Situation, Part], Outlook], known: Bounds, guess: Guess, sensed: tuple[int, int] | None
 ) -> Outlook:
-    """A player's own guess comes before what they sensed."""
+    """Return a roll's outlook as a player can work it out, without knowing the GM's modifier.
+
+    The player's own guess is used if there is one, or else the range that they sensed, or else 0.
+    """
 
     def between(name: PartName, mildest: int, harshest: int) -> Outlook:
         return _between(outlook(known.best, (name, mildest)), outlook(known.worst, (name, harshest)))
@@ -221,6 +243,7 @@ def _guessed(
 
 
 def guessed_reaction(known: Bounds, guess: Guess, hint: Hint | None = None) -> Outlook:
+    """Return a player's outlook of the reaction, from what they know, guess or have sensed."""
     sensed = hint.bounds(hint.reaction) if hint else None
     outlook = _guessed(lambda one, part: of_reaction(replace(one, reaction=part), guess.points), known, guess, sensed)
     remark = tr("The total to beat is secret: 13 or more. Any contest that you did not see counts against you too.")
@@ -228,12 +251,13 @@ def guessed_reaction(known: Bounds, guess: Guess, hint: Hint | None = None) -> O
 
 
 def guessed_imprint(known: Bounds, guess: Guess, hint: Hint | None = None) -> Outlook:
+    """Return a player's outlook of the roll after the reaction, from what they know, guess or have sensed."""
     sensed = hint.bounds(hint.imprint) if hint else None
     return _guessed(lambda one, part: of_imprint(replace(one, imprint=part), guess.points), known, guess, sensed)
 
 
 def overall(stages: Sequence[Outlook]) -> list[Outlook]:
-    """The stages, headed by the chance of passing them all."""
+    """Return the stages, headed by an outlook of passing them all."""
 
     def whole(chances: Iterable[Fraction]) -> Outlook:
         return Outlook(

@@ -1,4 +1,4 @@
-"""The penalty guide, which suggests the GM's two modifiers from five choices."""
+"""This module is the penalty guide, which suggests the GM's two modifiers from five choices."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -27,6 +27,8 @@ KNOWLEDGE = {"well": 0, "roughly": -5, "barely": -15}
 
 
 class Factors(Frozen):
+    """Factors are the five choices by which a GM describes a request to the guide."""
+
     complexity: Literal["simple", "involved", "complicated", "intricate"] = "simple"
     scale: Literal["room", "house", "street", "village", "city", "region"] = "room"
     nature: Literal["likely", "possible", "unnatural", "contrary", "ridiculous"] = "possible"
@@ -35,7 +37,7 @@ class Factors(Frozen):
 
 
 class Term(NamedTuple):
-    """One line of the sum: what a factor adds to each modifier."""
+    """A Term is one line of the guide's sum, which says what a factor adds to each modifier."""
 
     factor: str
     reaction: int
@@ -44,16 +46,22 @@ class Term(NamedTuple):
 
 @dataclass(frozen=True)
 class Advice:
+    """Advice is the guide's answer, with the choices that it was given and the terms of its sum."""
+
     factors: Factors
     terms: tuple[Term, ...]
 
     @property
     def penalties(self) -> tuple[int, int]:
+        """Return the suggested reaction modifier and imprint modifier."""
         return sum(term.reaction for term in self.terms), sum(term.imprint for term in self.terms)
 
 
 def advise(factors: Factors, recency: int = 0) -> Advice:
-    """`recency` is the reaction modifier suggested by the time since the last attempt."""
+    """Return the guide's advice for those choices.
+
+    `recency` is the reaction modifier that the time since the last attempt suggests.
+    """
     if factors.nature == "ridiculous":
         return Advice(factors, (Term("nature", RIDICULOUS, RIDICULOUS),))
     complexity, scale = Term("complexity", *COMPLEXITY[factors.complexity]), Term("scale", *SCALE[factors.scale])
@@ -69,13 +77,19 @@ def advise(factors: Factors, recency: int = 0) -> Advice:
 
 
 class Ruling(NamedTuple):
+    """A Ruling is an intent with the penalties that it was given, and the guide's choices if the guide was used."""
+
     intent: str
     penalties: tuple[int, int]
     factors: Factors | None = None
 
 
 def closest(wanted: Ruling, earlier: Iterable[Ruling], most: int) -> list[Ruling]:
-    """Like words count most, since they show up a ruling that is out of line; then like choices and like figures."""
+    """Return up to `most` of the earlier rulings, with the one most like `wanted` first.
+
+    Similar words count most, since they show up a ruling that is out of line. Similar choices and similar figures count
+    for less.
+    """
 
     def likeness(one: Ruling) -> float:
         words = fuzz.token_set_ratio(wanted.intent, one.intent, processor=fold, score_cutoff=50) / 100

@@ -1,4 +1,4 @@
-"""The sums of an attempt's secret rolls. Real rolls and odds both take their modifiers from here."""
+"""This module sums an attempt's secret rolls. Real rolls and odds both take their modifiers from here."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -15,19 +15,21 @@ WARD = word("ward")
 
 @dataclass(frozen=True)
 class Reply:
-    """The Matrix's answer to an ask."""
+    """A Reply is the Matrix's answer when it is asked."""
 
     roll: Throw
     unwarded: int
+    """This is the reaction's total without the ward."""
     accepted: bool
     soured: bool
+    """This is True if the reaction left a bias against the members."""
     moods: Sequence[Mood]
-    """Each member's, afterwards."""
+    """These are the Matrix's moods towards each member after the reaction."""
 
 
 @dataclass(frozen=True)
 class Situation:
-    """All that bears on the reaction and on the Mastery roll after it, but for the points spent."""
+    """A Situation holds all that bears on the reaction and on the Mastery roll after it, except the points spent."""
 
     circle: Circle
     rating: int
@@ -36,16 +38,17 @@ class Situation:
     reaction: Part = (word("gm"), 0)
     imprint: Part = (word("gm"), 0)
     ward: int = 0
+    """This is the rating of the strongest ward that applies."""
     cost: int = 0
-    """Of the ward being raised."""
+    """This is the cost of the ward being raised, which comes off the ward roll."""
     answer: int = 0
-    """The total of the reaction that was accepted."""
+    """This is the total of the reaction that was accepted."""
     contests: int = 0
     to_beat: int = 0
 
     @property
     def needed(self) -> int:
-        """The lowest reaction that is accepted, or that takes control."""
+        """Return the lowest reaction total that is accepted, or that takes control in a contest."""
         if self.kind is Kind.CONTEST:
             return max(self.to_beat, RUNS_WILD + 1)
         return Reaction.NEUTRAL if self.kind is Kind.WARD else Reaction.GOOD
@@ -56,14 +59,18 @@ class Situation:
 
     @property
     def penalties(self) -> tuple[int, int]:
-        """What Sense feels: the GM's two modifiers, with the ward."""
+        """Return the penalties that Sense feels, which are the GM's two modifiers with the ward counted in."""
         return self.reaction[1] - self._reaction_ward, self.imprint[1] - self.ward
 
     def ruled(self, reaction: int, imprint: int) -> "Situation":
+        """Return the situation with those two modifiers as the GM's."""
         return replace(self, reaction=(word("gm"), reaction), imprint=(word("gm"), imprint))
 
     def bounds(self, now: int, unseen_contests: int = 0) -> "Bounds":
-        """What a player can work out. Both are built afresh, so that no secret is carried over by oversight."""
+        """Return the best and the worst that the situation can be, as far as a player can work out.
+
+        Both are built afresh, so that no secret is carried over by oversight.
+        """
         moods = zip(*(mood.bounds(now, self.house) for mood in self.circle.moods), strict=True)
         kind, harsh = (Circle(self.circle.fluxons, list(some)) for some in moods)
         known = Situation(kind, self.rating, self.house, self.kind, cost=self.cost)
@@ -75,12 +82,13 @@ class Situation:
         )
 
     def reaction_parts(self, points: int) -> tuple[Part, ...]:
+        """Return every modifier to the reaction, including the ward."""
         contests = self.contests if self.kind is Kind.CONTEST else None
         parts = self.circle.reaction_parts(points, self.reaction[1], contests, self.house, self.reaction[0])
         return *parts, *named((WARD, -self._reaction_ward))
 
     def mastery_parts(self, points: int) -> tuple[Part, ...]:
-        """The imprint, the ward roll or the control roll."""
+        """Return the skill and the modifiers of the imprint, the ward roll or the control roll."""
         site, affinity = (word("rating"), self.rating), (word("affinity"), self.circle.affinity)
         chosen = (word("points"), points), self.imprint
         if self.kind is Kind.WARD:
@@ -91,7 +99,10 @@ class Situation:
         return self.circle.mastery_parts(site, *chosen, (WARD, -self.ward))
 
     def ask(self, points: int, now: int, die: Die) -> Reply:
-        """The Matrix's mood goes by the total without the ward. A contest is neither a refusal nor an acceptance."""
+        """Roll the reaction, and return the Matrix's reply.
+
+        The Matrix's mood goes by the total without the ward. A contest counts as neither a refusal nor an acceptance.
+        """
         roll = throw(die, 3, *self.reaction_parts(points))
         unwarded = roll.total + self._reaction_ward
         moods = [mood.soured(unwarded, now, self.house) for mood in self.circle.moods]
@@ -104,7 +115,7 @@ class Situation:
 
 
 class Bounds(NamedTuple):
-    """The true footing lies between these."""
+    """Bounds are the best and the worst case for all that a player knows. The true situation lies between them."""
 
     best: Situation
     worst: Situation

@@ -1,4 +1,4 @@
-"""The kinds of attempt, and the steps that one goes through."""
+"""This module lists the kinds of attempt, and the steps that an attempt goes through."""
 
 from enum import StrEnum
 
@@ -11,6 +11,8 @@ class Kind(StrEnum):
 
 
 class Step(StrEnum):
+    """A Step is how far an attempt has got. docs/manifestations.md says who is awaited at each."""
+
     GATHERING = "gathering"
     FALTERED = "faltered"
     RULING = "ruling"

@@ -1,1 +1,1 @@
-"""Fluxons: finding, gripping and channelling the Flux, and Flux Points."""
+"""This package holds the rules for fluxons: finding, gripping and channelling the Flux, and Flux Points."""

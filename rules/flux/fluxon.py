@@ -1,4 +1,4 @@
-"""A fluxon's figures and where they stand."""
+"""This module defines a fluxon's figures, and what they have found, hold or are channelling."""
 
 from collections.abc import Container
 from enum import StrEnum
@@ -18,7 +18,7 @@ MAX_POINTS = 1_000_000
 MAX_AFFINITY = 10
 PLAYER_AFFINITY = 3
 UNPLACED = 0
-"""The site of a find or a hold that came by import. It belongs to wherever its fluxon next grips."""
+"""This is the site of a find or a hold that came by import. It belongs wherever its fluxon next grips."""
 
 Skill = Annotated[int, Field(ge=0, le=1000)]
 Affinity = Annotated[int, Field(ge=0, le=MAX_AFFINITY)]
@@ -26,7 +26,7 @@ Balance = Annotated[int, Field(ge=-MAX_POINTS, le=MAX_POINTS)]
 
 
 class Traits(Frozen):
-    """The advantages and disadvantages that bear on Flux Points."""
+    """Traits are the advantages and disadvantages that bear on Flux Points."""
 
     resistance: bool = False
     luck: Annotated[int, Field(ge=0, le=3)] = 0
@@ -36,6 +36,7 @@ class Traits(Frozen):
 
     @property
     def names(self) -> list[str]:
+        """Return the translated names of the traits that the character has, with their levels."""
         levels = ((tr("Luck"), self.luck), (tr("Charisma"), self.charisma))
         flags = (
             (tr("Flux Resistance"), self.resistance),
@@ -46,17 +47,21 @@ class Traits(Frozen):
 
 
 class Find(Frozen):
+    """A Find is the result of a successful find at a site. `carry` is the bonus that it gives to grips there."""
+
     site: int
     carry: int
 
 
 class Hold(Frozen):
+    """A Hold is the result of a successful grip at a site, with the margin of that grip."""
+
     site: int
     margin: int
 
 
 class Risk(StrEnum):
-    """When a critical failure while channelling goes to the Failure Table."""
+    """A Risk says when a critical failure while channelling goes to the Failure Table."""
 
     NEVER = "never"
     EFFORT = "effort"
@@ -72,6 +77,8 @@ class Risk(StrEnum):
 
 
 class Channelling(Frozen):
+    """A Channelling is the Power that a fluxon has drawn. `duration` and `left` are in turns."""
+
     power: int
     duration: Annotated[int, Field(ge=1)]
     left: int
@@ -79,11 +86,14 @@ class Channelling(Frozen):
     risk: Risk
     rating: Rating
     unseen: bool = False
+    """This is True if the table did not see the channelling begin."""
     healed: Annotated[tuple[Annotated[str, Field(max_length=24)], ...], Field(max_length=MAX_PATIENTS)] = ()
-    """The keys of its patients."""
+    """These are the keys of the characters whom it has healed, since nobody is healed twice by one channelling."""
 
 
 class Fluxon(Frozen):
+    """A Fluxon holds a character's Flux skills and Flux Points, and their present find, hold and channelling."""
+
     awareness: Skill | None = None
     mastery: Skill | None = None
     affinity: Affinity = 0
@@ -91,12 +101,14 @@ class Fluxon(Frozen):
     basic_points: Balance = 0
 
     recovering: Minutes = 0
+    """This counts the minutes towards the next recovered Flux Point, as sped up by Affinity."""
     find: Find | None = None
     hold: Hold | None = None
     failed_finds: Streak = Streak()
     failed_grips: Streak = Streak()
     channelling: Channelling | None = None
     shaken_until: Minutes | None = None
+    """Until this game time, the Will roll that ends a channelling has a penalty for an earlier failure."""
 
     @model_validator(mode="after")
     def _mastery_follows_awareness(self) -> Self:
@@ -118,13 +130,15 @@ class Fluxon(Frozen):
 
     @property
     def debt(self) -> int:
+        """Return the balance if it is negative, and otherwise 0."""
         return min(0, self.points)
 
     def bonuses(self, points: int) -> tuple[Part, ...]:
-        """What every Awareness and Mastery roll gets."""
+        """Return the modifiers of an Awareness or Mastery roll: Affinity, the points spent and a negative balance."""
         return named((word("affinity"), self.affinity), (word("points"), points), (word("debt"), self.debt))
 
     def awareness_part(self, iq: int) -> Part:
+        """Return Awareness as a part of a roll, or its default from IQ. Refuse a fluxon who has neither."""
         if self.awareness is not None:
             return word("awareness"), self.awareness
         if self.affinity:
@@ -134,6 +148,7 @@ class Fluxon(Frozen):
         )
 
     def mastery_part(self) -> Part:
+        """Return Mastery as a part of a roll. Refuse a fluxon who lacks it, since it has no default."""
         if self.mastery is None:
             raise Refusal(
                 "This character has no Flux Mastery, which has no default.", "Set it with `/character fluxon`."
@@ -141,6 +156,7 @@ class Fluxon(Frozen):
         return word("mastery"), self.mastery
 
     def spending(self, points: int) -> Self:
+        """Return the fluxon with those points spent. Refuse if the balance does not cover them."""
         if not 0 <= points <= self.spendable:
             balance = counted(self.points, "Flux Point")
             cause = tr("The balance is {balance}, so {points:,} cannot be spent.", balance=balance, points=points)
@@ -152,22 +168,26 @@ class Fluxon(Frozen):
         return self.but(points=self.points - points) if points else self
 
     def moved(self, sites: Container[int], to: int) -> Self:
-        """Move a find and a hold that are at any of those sites."""
+        """Return the fluxon with their find and their hold moved to `to`, if they are at any of those sites."""
         find = self.find.but(site=to) if self.find and self.find.site in sites else self.find
         hold = self.hold.but(site=to) if self.hold and self.hold.site in sites else self.hold
         return self.but(find=find, hold=hold)
 
     def found_at(self, site: int) -> Find | None:
+        """Return the fluxon's find if it can be used at that site, or else None."""
         return self.find if self.find and self.find.site in (site, UNPLACED) else None
 
     def held_at(self, site: int) -> Hold | None:
+        """Return the fluxon's hold if it can be used at that site, or else None."""
         return self.hold if self.hold and self.hold.site in (site, UNPLACED) else None
 
     def require_hold(self, site: int) -> Hold:
+        """Return the fluxon's hold at that site, and refuse if they have none there."""
         if hold := self.held_at(site):
             return hold
         where = tr("The hold belongs to another site.") if self.hold else tr("That needs a hold on the Flux.")
         raise Refusal.worded(where, tr("Use `/flux find` here, then `/flux grip`."))
 
     def let_go(self) -> Self:
+        """Return the fluxon with no find and no hold."""
         return self.but(find=None, hold=None)

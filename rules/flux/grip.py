@@ -1,6 +1,6 @@
-"""Finding and gripping the Flux, and the rolls for when it goes its own way.
+"""This module covers finding and gripping the Flux, and the rolls for when it goes its own way.
 
-`under` is what gear and conditions add to those rolls.
+Throughout, `under` is what gear and conditions add to a find or a grip.
 """
 
 from dataclasses import dataclass
@@ -16,6 +16,8 @@ CONTACT: Part = (word("contact"), -5)
 
 
 class Grip(StrEnum):
+    """A Grip grades a hold by how its margin compares with the Flux Rating."""
+
     PRECARIOUS = "precarious"
     SOLID = "solid"
     SUPERB = "superb"
@@ -28,10 +30,12 @@ class Grip(StrEnum):
 
 
 def carry_of(margin: int) -> int:
+    """Return the bonus that a find with that margin gives to grips."""
     return margin // 3
 
 
 def grip_margin(margin: int, critical: bool, rating: int) -> int:
+    """Return the margin that a successful grip counts as. A critical success is always superb."""
     return max(margin, rating + 1) if critical else margin
 
 
@@ -42,12 +46,17 @@ def _repeat(streak: Streak, restarts: int | None) -> Part:
 def find_parts(
     fluxon: Fluxon, iq: int, rating: int, points: int, *extra: Part, restarts: int | None = None
 ) -> tuple[Part, ...]:
-    """`restarts` is given for a member of a group. Once it has started over, that replaces their own penalty."""
+    """Return the skill and the modifiers of a find.
+
+    `restarts` is given for a member of a group. Once the group has started over, its penalty replaces the member's own
+    for repeated failures.
+    """
     modifiers = named((word("rating"), rating), *extra, _repeat(fluxon.failed_finds, restarts))
     return fluxon.awareness_part(iq), *modifiers, *fluxon.bonuses(points)
 
 
 def grip_parts(fluxon: Fluxon, carry: int, points: int, *extra: Part, restarts: int | None = None) -> tuple[Part, ...]:
+    """Return the skill and the modifiers of a grip. `restarts` works as it does in `find_parts`."""
     modifiers = named((word("carry"), carry), *extra, _repeat(fluxon.failed_grips, restarts))
     return fluxon.mastery_part(), *modifiers, *fluxon.bonuses(points)
 
@@ -59,6 +68,7 @@ def _after(streak: Streak, roll: Check, now: int) -> Streak:
 def find(
     fluxon: Fluxon, iq: int, site: int, rating: int, points: int, modifier: int, now: int, die: Die, *under: Part
 ) -> tuple[Fluxon, Check]:
+    """Spend the points and roll a find, and return the fluxon and the roll. The result replaces any earlier find."""
     fluxon = fluxon.spending(points)
     roll = open_check(die, find_parts(fluxon, iq, rating, points, *under, (word("modifier"), modifier)))
     found = Find(site=site, carry=carry_of(roll.margin)) if roll.success else None
@@ -66,7 +76,7 @@ def find(
 
 
 def carry_at(fluxon: Fluxon, site: int) -> int | None:
-    """The carry for a grip here, or None if there is nothing here to grip."""
+    """Return the carry for a grip at that site, or None if there is nothing there to grip."""
     if found := fluxon.found_at(site):
         return found.carry
     return 0 if fluxon.held_at(site) else None
@@ -75,6 +85,10 @@ def carry_at(fluxon: Fluxon, site: int) -> int | None:
 def grip(
     fluxon: Fluxon, site: int, rating: int, points: int, modifier: int, now: int, die: Die, *under: Part
 ) -> tuple[Fluxon, Check]:
+    """Spend the points and roll a grip, and return the fluxon and the roll.
+
+    If they already have a hold at the site, a success keeps the better margin and a failure drops the hold.
+    """
     fluxon.mastery_part()
     if (carry := carry_at(fluxon, site)) is None:
         where = tr("The last find belongs to another site.") if fluxon.find else tr("There is nothing to grip yet.")
@@ -91,7 +105,10 @@ def grip(
 
 @dataclass(frozen=True)
 class Contact:
-    """A roll is None when it was not reached, or was too hopeless to make."""
+    """A Contact holds the find and the grip of one try at contacting the Matrix.
+
+    A roll is None if it was not reached, or was too hopeless to make.
+    """
 
     find: Check | None
     grip: Check | None
@@ -111,7 +128,11 @@ def contact(
     die: Die,
     *under: Part,
 ) -> tuple[Fluxon, Contact]:
-    """`points` are declared for the find and the grip; the grip's are spent only if it is rolled."""
+    """Roll a find and then a grip to contact the Matrix, and return the fluxon and the rolls.
+
+    `points` are declared for the find and for the grip, and the grip's are spent only if it is rolled. `restarts` is
+    None for a lone fluxon.
+    """
     fluxon.spending(sum(points))
     alone = restarts is None
     parts = find_parts(fluxon, iq, rating, points[0], CONTACT, *under, restarts=restarts)
@@ -132,12 +153,15 @@ def contact(
 
 
 def failure_roll(rating: int, debt: int, die: Die) -> Throw:
+    """Roll on the Failure Table. `debt` is the fluxon's negative balance, which raises the total."""
     return throw(die, 3, (word("rating"), rating), (word("debt"), -debt))
 
 
 def manifestation_roll(rating: int, die: Die) -> Throw:
+    """Roll on the Manifestation Table."""
     return throw(die, 3 + rating)
 
 
 def spontaneous_target(rating: int, gifted_present: bool) -> int:
+    """Return the highest total of three dice on which a spontaneous manifestation happens."""
     return 3 + rating + (2 if gifted_present else 0)

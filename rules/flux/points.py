@@ -1,4 +1,4 @@
-"""Flux Points: the starting roll, recovery, and splitting a group's spend."""
+"""This module covers Flux Points: the starting roll, recovery, and splitting a group's spend."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,16 +10,19 @@ from rules.gm.house import HouseRules
 from rules.wording import Said, phrase
 
 GIFTED = 3
-"""The Affinity that brings free Luck, weirdness and spontaneous manifestations."""
+"""This level of Affinity brings free Luck, a roll for weirdness and likelier spontaneous manifestations."""
 
 
 @dataclass(frozen=True)
 class StartingPoints:
+    """StartingPoints records how a fluxon's basic Flux Points were rolled and adjusted."""
+
     roll: Throw
     steps: tuple[Said, ...]
-    """Each adjustment, with the running total after it."""
+    """These describe each adjustment, with the running total after it."""
     points: int
     weirdness: int | None
+    """This is the die rolled for Weirdness Magnet, or None if the Affinity is too low for one."""
 
     @property
     def weirdness_magnet(self) -> bool:
@@ -27,6 +30,7 @@ class StartingPoints:
 
 
 def starting_points(traits: Traits, affinity: int, boost: bool, die: Die) -> StartingPoints:
+    """Roll basic Flux Points and adjust them for traits and Affinity. `boost` raises a positive total by half."""
     roll = throw(die, 3, (word("base"), -3))
     points, steps = roll.total, []
     for applies, name, times, plus in (
@@ -52,10 +56,12 @@ def most_rolled() -> int:
 
 
 def with_free_luck(traits: Traits, affinity: int) -> Traits:
+    """Return the traits with at least one level of Luck, if the Affinity is high enough to bring it."""
     return traits.but(luck=max(traits.luck, 1)) if affinity >= GIFTED else traits
 
 
 def recover(fluxon: Fluxon, minutes: int, house: HouseRules) -> Fluxon:
+    """Return the fluxon with the Flux Points that they regain in those game minutes, up to their basic total."""
     # Affinity speeds the minutes up instead of dividing the period, so no fraction is ever lost.
     gained, rest = divmod(fluxon.recovering + minutes * 2**fluxon.affinity, house.recovery_hours * HOUR)
     if fluxon.points + gained >= fluxon.basic_points:
@@ -64,7 +70,10 @@ def recover(fluxon: Fluxon, minutes: int, house: HouseRules) -> Fluxon:
 
 
 def split(spend: int, pledges: Sequence[int]) -> list[int]:
-    """Shares as even as the pledges allow. Odd points fall on the most pledge left, then on the earliest."""
+    """Return each member's share of a spend, as evenly as the pledges allow.
+
+    Odd points fall on those with the most pledge left, and then on the earliest.
+    """
     if not 0 <= spend <= sum(pledges):
         raise ValueError("the pledges do not cover the spend")
     shares = [0] * len(pledges)

@@ -1,4 +1,4 @@
-"""Places and their Flux Rating."""
+"""This module covers the Flux Rating of a place."""
 
 from typing import Annotated
 
@@ -13,6 +13,7 @@ Rating = Annotated[int, Field(ge=0, le=MAX_RATING)]
 
 
 def random_rating(die: Die) -> int:
+    """Roll the Flux Rating of a random site."""
     first = die(6)
     if first < 6:
         return 2 if first <= 3 else 3
@@ -20,4 +21,5 @@ def random_rating(die: Die) -> int:
 
 
 def needs_a_reason(rating: int) -> bool:
+    """Return whether a Flux Rating is so unusual that the story should explain it."""
     return rating == 0 or rating >= 4

@@ -1,1 +1,1 @@
-"""An attempt's cards, for the table and for a GM."""
+"""This package draws an attempt's cards, for the table and for a GM."""

@@ -1,4 +1,7 @@
-"""What the picture of the odds shows. It is made from the same prices as the card's text, so it knows no more."""
+"""This module works out what the picture of the odds shows.
+
+The picture is made from the same prices as the card's text, so it gives away no more than the text does.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -9,19 +12,25 @@ from rules.dice import MAX_MODIFIER
 from rules.language import tr
 
 UNBOUNDED = MAX_MODIFIER // 2
-"""A figure past this, at one end of a range, stands for there being no limit."""
+"""A figure past this, at one end of a range, means that the range has no limit."""
 _NARROWEST, _STEPS, _CLIMB = 10, 40, 20
 
 
 class Priced(NamedTuple):
+    """A Priced is a roll with its price in the best case and in the worst."""
+
     title: str
     cheapest: Price
     dearest: Price
     unsensed: bool = False
-    """The GM's penalty was taken as 0, and could bring the chance down to nothing."""
+    """This is True if the GM's penalty was taken as 0. The true penalty could bring the chance down to nothing."""
 
 
 def chart_of(rolls: Sequence[Priced], purse: int | None) -> Chart | None:
+    """Return a chart of each roll's chance against the points spent, or None if there are no rolls.
+
+    `purse` is the balance to mark on it.
+    """
     if not rolls:
         return None
     # Where points change nothing, one flat line says so.
@@ -49,6 +58,7 @@ def chart_of(rolls: Sequence[Priced], purse: int | None) -> Chart | None:
 
 
 def _description(curves: Sequence[Curve], last: int) -> str:
+    """Return the chart's alt text."""
     rises = (
         tr(
             "{roll}: at best {first}% with none, and {best}% with {points:,}.",

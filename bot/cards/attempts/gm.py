@@ -1,4 +1,4 @@
-"""A GM's card for an attempt: everything, and the decisions that are theirs."""
+"""This module draws a GM's card for an attempt, which shows everything and offers the decisions that are theirs."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -119,7 +119,7 @@ def _true_odds(view: GMView, odds: list[Outlook]) -> Field:
 
 
 def _result(attempt: Attempt) -> str:
-    """What the log's last roll does not say already."""
+    """Return the words of an unfinished attempt's result, unless the last roll in the log says them already."""
     secrets = attempt.secrets
     result = secrets.outcome.text if secrets.outcome and not secrets.outcome.rolled else str(secrets.result)
     stays = tr("The dismissal failed, so it goes on after your narration. You can end it then.")
@@ -127,7 +127,7 @@ def _result(attempt: Attempt) -> str:
 
 
 def _what_the_table_knows(view: GMView) -> list[Field]:
-    """Say how much of a hidden attempt the table has been told, and how to tell it more."""
+    """Return a field that says how much of a hidden attempt the table has been told, and how to tell it more."""
     moves, attempt = view.table.moves, view.attempt
     ways = stack(
         tr("**Make it known** lets them contest it, with no name or intent.") if "known" in moves else "",
@@ -139,6 +139,7 @@ def _what_the_table_knows(view: GMView) -> list[Field]:
 
 
 def _guidance(view: GMView, odds: list[Outlook]) -> list[Field]:
+    """Return the fields that only a GM may read, such as the penalties, the wards, the true odds and the result."""
     attempt, secrets, fields = view.attempt, view.attempt.secrets, []
     if attempt.kind is Kind.RANDOM:
         if secrets.ruled:
@@ -174,7 +175,11 @@ def _guidance(view: GMView, odds: list[Outlook]) -> list[Field]:
 
 
 def _news(log: tuple[Note, ...]) -> tuple[Note, ...]:
-    """Once the secret rolls begin, they and what followed the last are all that a GM needs at a glance."""
+    """Return the notes of the log that a GM needs at a glance.
+
+    Once the secret rolls begin, those are the rolls from then on, whatever followed the last secret one, and the kinds
+    of note in `_KEPT`.
+    """
     rolls = [index for index, note in enumerate(log) if note.roll and not note.who]
     if not rolls:
         return log
@@ -186,6 +191,7 @@ def _news(log: tuple[Note, ...]) -> tuple[Note, ...]:
 
 
 def gm_card(view: GMView, odds: list[Outlook], link: str, notes: Sequence[Field] = ()) -> Card:
+    """Return a GM's card for an attempt. `link` leads to the scene, and `notes` are further fields to show."""
     attempt, request = view.attempt, view.attempt.request
     asked = plain(request.ward.text) + tr(" · cost {cost:,}", cost=request.ward.cost) if request.ward else ""
     unsaid = tr("*No intent yet. Its player can add one from the card.*") if "intent" in view.table.moves else ""
@@ -212,6 +218,7 @@ def gm_card(view: GMView, odds: list[Outlook], link: str, notes: Sequence[Field]
 
 
 def narration_kept(attempt: Attempt) -> Card:
+    """Return the card that tells a GM that a contest held up their narration, and that its words are kept."""
     ahead = (
         tr("A contest has taken it out of their hands. Your words are kept here, and in `/history`.")
         if attempt.loss
@@ -225,6 +232,7 @@ def narration_kept(attempt: Attempt) -> Card:
 
 
 def ask_to_name(names: Sequence[str], words: str, press: Press) -> Card:
+    """Return the card that asks a GM to confirm before posting words that name NPCs whom they have kept unseen."""
     whom = clip(", ".join(map(bold, names)), 300)
     return Card(
         title=tr("🔒 Post this, with the name in it?"),
@@ -240,6 +248,7 @@ def ask_to_name(names: Sequence[str], words: str, press: Press) -> Card:
 
 
 def ask_to_reveal(attempt: Attempt, notes: Sequence[Note]) -> Card:
+    """Return the card that shows a GM what revealing an attempt would give away, and asks them to confirm."""
     secrets = (
         (attempt.hidden, tr("the name of an NPC who acted unseen")),
         (attempt.has_npcs, tr("their figures") if attempt.hidden else tr("an NPC's figures")),

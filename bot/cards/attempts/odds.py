@@ -1,4 +1,4 @@
-"""Chances as small bars, and the form that asks for other numbers."""
+"""This module draws chances as small bars, and the form that asks for other numbers."""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -20,6 +20,7 @@ def _percents(low: Fraction, high: Fraction) -> str:
 
 
 def chance_of(outlook: Outlook) -> str:
+    """Return an outlook's main chance as a percentage, or as a range of percentages."""
     return _percents(outlook.least, outlook.chance)
 
 
@@ -42,7 +43,10 @@ def _points(fewest: int, most: int) -> str:
 
 
 def cost_of(fewest: int, most: int, purse: int | None = None, in_points: bool = False) -> str:
-    """With how far short the purse is, or may be."""
+    """Return a cost or a range of costs in bold, with how far short of it the purse is or may be.
+
+    With `in_points`, the word "points" follows the figures.
+    """
     cost = f"**{_points(fewest, most) if in_points else _span(fewest, most)}**"
     if purse is None or most <= purse:
         return cost
@@ -67,7 +71,7 @@ def _prices(price: Price, dearest: Price, chained: bool, purse: int | None) -> l
 
 
 def _basis(best: Outlook, worst: Outlook) -> str:
-    """Each figure that counts, or the range that it lies in."""
+    """Return a line that lists each figure that counts in a roll, or the range that the figure lies in."""
     highs, lows = dict(best.parts), dict(worst.parts)
     sure = figures([part for part in best.parts if part in worst.parts], best.roll != "reaction")
     unsure = (
@@ -101,13 +105,18 @@ def _fields(outlook: Outlook, purse: int | None, brief: bool) -> list[Field]:
 
 
 def priced(outlook: Outlook) -> Priced:
+    """Return an outlook's first price in its best and worst cases, ready for a chart."""
     return Priced(outlook.title, outlook.prices[0][1], (outlook.worst or outlook).prices[0][1], bool(outlook.unsensed))
 
 
 def odds_card(
     name: str, outlooks: list[Outlook], points: int, again: Press, purse: int | None = None, whole: Press | None = None
 ) -> Card:
-    """`points` are all that it supposes spent, and `whole` leads to the odds of a whole manifestation."""
+    """Return the card that shows those outlooks.
+
+    `points` are all that it supposes spent. `again` opens the form for other numbers, and `whole` leads to the odds of
+    a whole manifestation.
+    """
     standing, short = "", ""
     if purse is not None:
         standing = tr_n(
@@ -133,6 +142,7 @@ def odds_card(
 
 
 def has_two_rolls(outlooks: Sequence[Outlook]) -> bool:
+    """Return whether the outlooks cover both a reaction and the roll after it."""
     return {"reaction", "imprint"} <= {outlook.roll for outlook in outlooks}
 
 
@@ -150,6 +160,7 @@ def _guess_blanks(prefix: str, roll: str, guess: Guess, takes_points: bool) -> l
 
 
 def odds_form(outlooks: Sequence[Outlook], guess: Guess, then: Guess) -> Form:
+    """Return the form that asks for other points and modifiers, filled in with the present guesses."""
     if has_two_rolls(outlooks):
         second = _guess_blanks("imprint_", outlooks[-1].title, then, takes_points=True)
         return Form(tr("Odds"), (*_guess_blanks("", tr("Reaction"), guess, takes_points=True), *second))

@@ -1,4 +1,4 @@
-"""The penalty guide: its form, and the card that explains what it suggests."""
+"""This module draws the penalty guide's form, and the card that explains what the guide suggests."""
 
 from collections.abc import Sequence
 
@@ -31,6 +31,7 @@ _EXAMPLES = (
 
 
 def _choices() -> dict[str, dict[str, tuple[str, str]]]:
+    """Return the translated name and description of each choice, by factor."""
     return {
         "complexity": {
             "simple": (tr_in("guide", "Simple"), tr("One plain effect")),
@@ -67,6 +68,8 @@ def _choices() -> dict[str, dict[str, tuple[str, str]]]:
 
 
 def guide_form(chosen: Factors) -> Form:
+    """Return the guide's form, which has a menu for each factor with the present choice picked."""
+
     def menu(factor: str, now: str) -> Blank:
         options = (Option(name, one, what, one == now) for one, (name, what) in _choices()[factor].items())
         return Blank(factor, tr(_FACTORS[factor]), required=True, options=tuple(options))
@@ -75,7 +78,10 @@ def guide_form(chosen: Factors) -> Form:
 
 
 def use_these(key: str, penalties: tuple[int, int]) -> Button:
-    """It carries the figures, so that it sets those shown even if the guide has been used since."""
+    """Return the button that sets those penalties on the attempt with that key.
+
+    It carries the figures, so that it sets those shown even if the guide has been used since.
+    """
     return Button(tr("Use these"), Press("guided", "~".join((key, *map(str, penalties)))), "primary")
 
 
@@ -111,6 +117,7 @@ def _cost(roll: Priced, chance: str, purse: int) -> str:
 
 
 def guide_card(view: GMView, advice: Advice, odds: Sequence[Outlook], together: Price | None) -> Card:
+    """Return the card that shows the guide's penalties, their sum, and what passing the rolls would cost."""
     key, (reaction, imprint), purse = view.attempt.key, advice.penalties, view.purse or 0
     rolls = [(priced(one), chance_of(one)) for one in odds]
     if together:
@@ -134,6 +141,7 @@ def guide_card(view: GMView, advice: Advice, odds: Sequence[Outlook], together: 
 
 
 def comparison(earlier: Sequence[Ruling]) -> Card:
+    """Return the card that lists a GM's closest earlier rulings and the source's examples."""
     rulings = (f"{clip(plain(shortened(one.intent, 80)), 200)}: **{_pair(*one.penalties)}**" for one in earlier)
     return Card(
         title=tr("🔒 Penalties to compare (reaction / imprint)"),

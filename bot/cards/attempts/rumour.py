@@ -1,4 +1,4 @@
-"""The table's card for a hidden attempt that a GM has made known, or has told of."""
+"""This module draws the table's card for a hidden attempt that a GM has made known, or has told of."""
 
 from bot.cards.core.card import Button, Card, Colour, Press
 from bot.cards.core.markdown import quoted, stack
@@ -19,6 +19,7 @@ _STANDINGS = {
 
 
 def rumour_card(rumour: Rumour, standing: Standing) -> Card:
+    """Return the table's card for a rumour, with a Contest button while it can be contested."""
     # A GM's words about something that is finished need no more said.
     said_all = rumour.text and standing is Standing.OVER
     text = stack(quoted(rumour.text), "" if said_all else tr(_STANDINGS[standing]), gap="\n\n")

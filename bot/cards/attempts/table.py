@@ -1,4 +1,4 @@
-"""The table's card for an attempt, and the short message that calls whoever it awaits."""
+"""This module draws the table's card for an attempt, and the short message that calls whoever it awaits."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -47,6 +47,7 @@ _STEPS = {
     Step.SUSTAINED: (later("Sustained"), ""),
     Step.OVER: (later("Over"), ""),
 }
+"""This gives each step's name, and the task that is awaited at it."""
 _LOSSES = {Loss.TAKEN: later("Taken over"), Loss.WILD: later("Control is lost")}
 LABELS = {
     "join": later("Join"),
@@ -70,6 +71,7 @@ _PRIMARY = {"join", "begin", "goon", "retry", "ask", "imprint", "control"}
 
 
 def title(view: TableView) -> str:
+    """Return the title of an attempt's card, which gives the leader's name and the kind of attempt."""
     kind = {
         Kind.CONTROLLED: tr("Manifestation"),
         Kind.WARD: tr_in("kind of attempt", "Ward"),
@@ -81,10 +83,12 @@ def title(view: TableView) -> str:
 
 
 def stage(view: TableView) -> str:
+    """Return the name of the attempt's step, or of the way in which it lost its manifestation."""
     return tr(_LOSSES[view.loss] if view.loss else _STEPS[view.step][0])
 
 
 def awaited(view: TableView) -> str:
+    """Return a line that says whom the attempt is waiting for and why, or else how it stands."""
     task = tr(_STEPS[view.step][1])
     if view.challengers and view.step is not Step.OVER:
         return tr("⚔️ Waiting for the contest by {names}.", names=clip(", ".join(map(bold, view.challengers)), 400))
@@ -102,7 +106,7 @@ def awaited(view: TableView) -> str:
 
 
 def step_buttons(view: TableView) -> list[Button]:
-    """The moves that carry the attempt forward."""
+    """Return the buttons for the moves that carry the attempt forward, with Odds and Withdraw where they apply."""
     idle: set[str] = set()
     if view.step is not Step.GATHERING:
         idle |= {"join", "leave"}
@@ -143,6 +147,7 @@ def _seat(place: int, seat: Seat, length: int) -> str:
 
 
 def group_fields(view: TableView, room: int) -> list[Field]:
+    """Return the fields that list a group's members within `room` and give its pool. A lone fluxon has none."""
     if not view.group:
         return []
     length = 64 if len(view.seats) <= MEMBERS_A_PAGE else 16
@@ -164,7 +169,7 @@ def group_fields(view: TableView, room: int) -> list[Field]:
 
 
 def paid_fields(view: TableView) -> list[Field]:
-    """Once there is nothing more to pay."""
+    """Return a field that says what each member paid, once there is nothing more to pay."""
     if view.step in OPEN or not any(seat.paid for seat in view.seats):
         return []
     paid = [
@@ -174,7 +179,11 @@ def paid_fields(view: TableView) -> list[Field]:
 
 
 def contest_fields(view: TableView) -> list[Field]:
-    """On a contest while it lasts, and on the card that began the manifestation once another has it."""
+    """Return a field that says who holds the manifestation, if this card needs one.
+
+    It is shown on a contest while that lasts, and on the card that began the manifestation once another attempt holds
+    it.
+    """
     needless = view.step is Step.OVER if view.kind is Kind.CONTEST else view.holds
     if not view.holder or needless:
         return []
@@ -183,16 +192,23 @@ def contest_fields(view: TableView) -> list[Field]:
 
 
 def request_text(intent: str, target: str) -> str:
+    """Return the intent as a quotation, with the target on a line below it."""
     return stack(quoted(intent), f"🎯 {plain(target)}" if target else "")
 
 
 def _shown(view: TableView) -> int:
-    """Every contact roll while it is news; after that, just the latest."""
+    """Return how many notes the card shows at most.
+
+    A group's card shows more while its contact rolls are news, and just the latest few after that.
+    """
     return 10 if view.step in BEFORE_CONTACT or view.step is Step.RULING or not view.group else 6
 
 
 def _in_order(view: TableView, notes: Sequence[Note], narration: str, room: int) -> str:
-    """The narration is set off as a quotation, in its place among the notes, which get the room that it leaves."""
+    """Return the notes as text, with the narration set off as a quotation in its place among them.
+
+    The notes get the room that the narration leaves.
+    """
     place = next((index for index, note in enumerate(notes) if note.say == NARRATION), len(notes))
     subject = "" if view.group else view.leader.name
     narration = clip(quoted(narration), room - 600)
@@ -202,7 +218,7 @@ def _in_order(view: TableView, notes: Sequence[Note], narration: str, room: int)
 
 
 def body(view: TableView, opening: str, fields: list[Field]) -> str:
-    """The log gets whatever room the rest leaves."""
+    """Return a card's text, which is the opening and then the log. The log gets whatever room the rest leaves."""
     room = min(TEXT, EMBED - 400 - sum(size(field.name) + size(field.value) for field in fields))
 
     def draw(left: int) -> str:
@@ -221,11 +237,15 @@ def _opening(view: TableView) -> str:
 
 
 def _old_news(view: TableView) -> int:
-    """How many notes to leave to Details: once the Matrix is asked, how contact was made no longer matters."""
+    """Return how many notes at the start of the log to leave to Details.
+
+    Once the Matrix has been asked, how contact was made no longer matters.
+    """
     return next((place for place, note in enumerate(view.log) if note.say == "attempts.asks"), 0)
 
 
 def table_card(view: TableView) -> Card:
+    """Return the table's live card for an attempt."""
     fields = group_fields(view, 3000 if view.step in BEFORE_CONTACT else 1500)
     fields += [*paid_fields(view), *contest_fields(view), Field(stage(view), awaited(view))]
     return Card(
@@ -239,7 +259,11 @@ def table_card(view: TableView) -> Card:
 
 
 def _call(view: TableView, card: str) -> Card:
-    """The card has the story and the buttons. A contest that kept the player waiting is told, as that is why."""
+    """Return the short message that calls the leader's player to act.
+
+    `card` is a link to the attempt's card, which has the story and the buttons. A contest that kept the player waiting
+    is told here, since that is why they are called.
+    """
     owner, task = view.leader.owner, tr(_STEPS[view.step][1])
     heading = tr(
         "{mention} **{stage}**: over to {leader} {task}. {card}",
@@ -254,7 +278,10 @@ def _call(view: TableView, card: str) -> Card:
 
 
 def ping(view: TableView, link: str) -> Card:
-    """It calls the player who must act, or tells how the attempt ended, since its card may be far up by then."""
+    """Return the message that calls the player who must act, or else tells the attempt's latest news.
+
+    The news is repeated because the attempt's card may be far up the channel by then.
+    """
     owner, card = view.leader.owner, tr("[Open the card]({link})", link=link)
     if view.step in AWAITS_LEADER and owner and not view.challengers:
         return _call(view, card)
@@ -276,7 +303,7 @@ def ping(view: TableView, link: str) -> Card:
 
 
 def details(view: TableView, request: Request, page: int) -> Card:
-    """Whatever does not fit on the panel: the members, then the whole log."""
+    """Return one page of whatever does not fit on the attempt's card: the members, and then the whole log."""
     seats = [
         _seat(place, seat, 64) + (tr(" · paid {paid:,}", paid=seat.paid) if seat.paid else "")
         for place, seat in enumerate(view.seats if view.group else (), 1)

@@ -1,4 +1,4 @@
-"""Wards in lists and menus."""
+"""This module draws wards in lists and menus."""
 
 from collections.abc import Container, Sequence
 from zlib import crc32
@@ -18,6 +18,7 @@ MENU = 25
 
 
 def ward_options(wards: Sequence[Ward], chosen: Container[Ward] = ()) -> tuple[Option, ...]:
+    """Return a menu option for each of the first wards that fit in a menu, with those in `chosen` picked."""
     return tuple(
         Option(
             ward.plan.text, ward.key, tr("By {maker_name}", maker_name=ward.maker_name or tr("a GM")), ward in chosen
@@ -27,10 +28,12 @@ def ward_options(wards: Sequence[Ward], chosen: Container[Ward] = ()) -> tuple[O
 
 
 def ward_menu(wards: Sequence[Ward]) -> Menu | None:
+    """Return a menu that ends the ward that is picked, or None if there are no wards."""
     return Menu(Press("unward"), tr("End a ward"), ward_options(wards)) if wards else None
 
 
 def ward_lines(wards: Sequence[Ward], room: int) -> str:
+    """Return a line for each ward, as far as they fit in `room`."""
     return fitted([clip(plain(ward.plan.text), 200) for ward in wards], room)
 
 
@@ -43,7 +46,11 @@ def _line(ward: Ward) -> str:
 
 
 def wards_card(scene: Scene, wards: list[Ward], page: int = 0, marks: Sequence[str] = ()) -> Card:
-    """`marks` stand for the subjects that it is narrowed to. If they overflow a button, it pages on through all."""
+    """Return one page of a GM's list of wards.
+
+    `marks` stand for the subjects that the list is narrowed to. If they do not fit in a button, the other pages go
+    through all the wards.
+    """
     shown = page_of(wards, page, MENU)
     labelled = told_apart(scene, shown.items)
     return Card(
@@ -57,6 +64,7 @@ def wards_card(scene: Scene, wards: list[Ward], page: int = 0, marks: Sequence[s
 
 
 def own_wards_card(key: str, wards: list[Ward], page: int) -> Card:
+    """Return one page of the menu from which a character's player picks one of their wards to end."""
     shown = page_of(wards, page, MENU)
     text = tr("Which ward ends?") if wards else tr("You have no wards in force.")
     buttons = pager("mywards", key, shown.number, shown.more)
@@ -64,12 +72,15 @@ def own_wards_card(key: str, wards: list[Ward], page: int) -> Card:
 
 
 def seal(page: Page[Ward]) -> str:
-    """A menu carries this, so that it never unmarks a ward that it did not show."""
+    """Return a checksum of the wards on a page.
+
+    A menu carries it, so that it never unmarks a ward that it did not show.
+    """
     return str(crc32(" ".join(ward.key for ward in page.items).encode()))
 
 
 def marking_card(view: GMView, page: int) -> Card:
-    """Every ward in force, a menu's worth at a time."""
+    """Return one page of all the wards in force, with a menu in which a GM marks those that apply."""
     shown, key, marked = page_of(view.likely_first, page, MENU), view.attempt.key, {one.key for one in view.applying}
     lines = [f"{'✅' if ward.key in marked else '▫️'} {_line(ward)}" for ward in shown.items]
     press = Press("markwards", f"{key}~{seal(shown)}", shown.number)

@@ -1,1 +1,1 @@
-"""Manifestations, wards and contests, step by step."""
+"""This package plays manifestations, wards and contests, step by step."""

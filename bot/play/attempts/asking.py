@@ -1,4 +1,4 @@
-"""Dealing with the Matrix: making contact, asking, and the imprint."""
+"""This module plays an attempt's dealings with the Matrix: making contact, asking, and the imprint."""
 
 from bot.play.attempts import contests
 from bot.play.attempts.in_play import AttemptInPlay
@@ -18,6 +18,7 @@ from rules.notes import say
 
 
 def _reach(in_play: AttemptInPlay, member: Member, points: tuple[int, int]) -> bool:
+    """Roll and tell one member's find and grip, and return whether they made contact."""
     scene, attempt, character = in_play.scene, in_play.attempt, in_play.character(member)
     restarts = attempt.restarts if attempt.group else None
     fluxon, parts = character.as_fluxon(), under(scene, character)
@@ -40,10 +41,12 @@ def _reach(in_play: AttemptInPlay, member: Member, points: tuple[int, int]) -> b
 
 
 def _proceed(in_play: AttemptInPlay) -> None:
+    """Move an attempt that has made contact on to the GM's ruling, or past it if the GM has ruled already."""
     in_play.go(Step.LISTENING if in_play.attempt.secrets.ruled else Step.RULING)
 
 
 def alone(in_play: AttemptInPlay, points: tuple[int, int]) -> None:
+    """Roll a lone fluxon's contact, with those points on the find and on the grip."""
     if _reach(in_play, in_play.attempt.leader, points):
         _proceed(in_play)
     else:
@@ -51,7 +54,7 @@ def alone(in_play: AttemptInPlay, points: tuple[int, int]) -> None:
 
 
 def in_order(in_play: AttemptInPlay) -> None:
-    """The first failure stops the run."""
+    """Roll contact for each member of a group in order. The first failure stops the run."""
     for character in in_play.characters:
         if not has_skill(character.as_fluxon(), in_play.attempt.kind, group=True):
             raise Refusal(
@@ -68,6 +71,7 @@ def in_order(in_play: AttemptInPlay) -> None:
 
 
 def start_over(in_play: AttemptInPlay) -> None:
+    """Roll the whole group's contact again, at a further penalty."""
     attempt = in_play.attempt
     in_play.change(restarts=attempt.restarts + 1, members=tuple(one.but(in_contact=None) for one in attempt.members))
     in_play.tell(None, say("attempts.starts_over", penalty=-in_play.attempt.restarts))
@@ -75,12 +79,14 @@ def start_over(in_play: AttemptInPlay) -> None:
 
 
 def go_on(in_play: AttemptInPlay) -> None:
+    """Drop the members who are not in contact, and go on with the rest."""
     in_play.dismiss(*(member for member in in_play.attempt.members if not member.in_contact))
     in_play.tell(None, say("attempts.goes_on", count=len(in_play.attempt.members)))
     _proceed(in_play)
 
 
 def _react(in_play: AttemptInPlay, points: int) -> None:
+    """Roll the reaction outside a contest, with points already paid, and tell whether the Matrix accepts."""
     reply = in_play.ask(points)
     attempt, house, total = in_play.attempt, in_play.scene.house, reply.roll.total
     verdict = {"reaction": Reaction.of(total), "accepted": reply.accepted, "refused": not reply.accepted}
@@ -100,6 +106,7 @@ def _react(in_play: AttemptInPlay, points: int) -> None:
 
 
 def ask(in_play: AttemptInPlay, points: int) -> None:
+    """Spend the points and roll the Matrix's reaction, or in a contest the contest reaction."""
     paid = in_play.spend(points)
     if in_play.attempt.kind is Kind.CONTEST:
         contests.roll(in_play, paid)
@@ -108,6 +115,7 @@ def ask(in_play: AttemptInPlay, points: int) -> None:
 
 
 def _roll(in_play: AttemptInPlay) -> None:
+    """Roll the imprint or the ward roll in secret. A ward's attempt then ends, and any other awaits narration."""
     scene, attempt, leader = in_play.scene, in_play.attempt, in_play.characters[0]
     roll = check(scene.die, in_play.situation.mastery_parts(attempt.imprint_points))
     in_play.change_secrets(failed=not roll.success, outcome=Outcome.of(roll))
@@ -128,6 +136,7 @@ def _roll(in_play: AttemptInPlay) -> None:
 
 
 def imprint(in_play: AttemptInPlay, points: int, dismissing: bool = False) -> None:
+    """Pay for the imprint, and roll it at once unless it is a group's, which takes hours."""
     hours = in_play.attempt.hours
     paid = in_play.spend(points, "attempts.dismisses" if dismissing else "attempts.imprints", hours=hours or None)
     in_play.change(imprint_points=paid, dismissing=dismissing)
@@ -138,7 +147,10 @@ def imprint(in_play: AttemptInPlay, points: int, dismissing: bool = False) -> No
 
 
 def finish(in_play: AttemptInPlay) -> list[Told]:
-    """Returns what its hours did, which belongs on no attempt's card."""
+    """Roll a group's imprint, and move the clock on by the hours that it took.
+
+    Return what is told of those hours, which belongs on no attempt's card.
+    """
     clock.survey(in_play.scene)
     _roll(in_play)
     attempt = in_play.attempt
@@ -146,7 +158,10 @@ def finish(in_play: AttemptInPlay) -> list[Told]:
 
 
 def interrupt(in_play: AttemptInPlay) -> None:
-    """A lone fluxon's imprint has been rolled and remembered already, so the memory is put right too."""
+    """Make the imprint fail, and leave the GM to narrate that.
+
+    A lone fluxon's imprint has already been rolled and remembered, so the Matrix's memory is put right too.
+    """
     things, attempt = in_play.scene.things, in_play.attempt
     for one in filter(None, (things.get(Character, member.key) for member in attempt.members)):
         last = one.mood.last

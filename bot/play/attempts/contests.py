@@ -1,4 +1,4 @@
-"""Wresting a manifestation from its holder."""
+"""This module plays contests, in which a challenger tries to take a manifestation from its holder."""
 
 from enum import Enum, auto
 from typing import NamedTuple
@@ -20,19 +20,20 @@ UNSEEN = later("Someone unseen")
 
 
 class KnownManifestation(NamedTuple):
-    """A manifestation, in words that the caller may read."""
+    """A KnownManifestation describes a manifestation in force, in words that the caller may read."""
 
     key: str
+    """This is the key by which the table knows it. If there is none, a GM gets its own key."""
     holder: str
     intent: str
     site: int
     shown_on: str
-    """The attempt whose card tells of it."""
+    """This is the key of the attempt whose card tells of it."""
     wild: bool
     stored_as: str = ""
-    """Its own key, which is a secret if it began hidden."""
+    """This is the manifestation's own key, which is a secret if it began hidden."""
     held_as: str = ""
-    """The public key of the attempt that holds it."""
+    """This is the public key of the attempt that holds it."""
 
     @property
     def label(self) -> str:
@@ -40,13 +41,14 @@ class KnownManifestation(NamedTuple):
 
 
 def intent_of(attempt: Attempt, for_gm: bool) -> str:
+    """Return as much of an attempt's intent as a GM, or else the table, may read."""
     if attempt.hidden and not for_gm:
         return tidy(attempt.told_words)
     return attempt.request.intent if for_gm or not attempt.request.private else ""
 
 
 def _place(scene: Scene, attempt: Attempt) -> int:
-    """Return where the table's card is."""
+    """Return the channel that has the table's card for the attempt."""
     return scene.place_of(*attempt.table_card, scene.place_of("attempt", attempt.key, attempt.site))
 
 
@@ -95,14 +97,17 @@ def in_force(scene: Scene) -> list[KnownManifestation]:
 
 
 def contestable(scene: Scene, typed: str, _: str | None) -> Choices:
+    """Return the autocomplete choices of a manifestation to contest that match what has been typed."""
     return narrowed(typed, choices(scene))
 
 
 def choices(scene: Scene) -> list[tuple[str, str]]:
+    """Return a label and a key for each manifestation that the caller sees and that is not wild."""
     return offered((one.label, one.key) for one in in_force(scene) if not one.wild)
 
 
 def require_rival(scene: Scene, manifestation: Manifestation, character: Character) -> None:
+    """Refuse a character who is a member of the attempt that holds the manifestation."""
     if scene.things.need(Attempt, manifestation.holder).member(character.key):
         raise Refusal(
             "{character} already holds that manifestation, so cannot contest it. Choose another.",
@@ -111,6 +116,11 @@ def require_rival(scene: Scene, manifestation: Manifestation, character: Charact
 
 
 def chosen(scene: Scene, typed: str | None, challenger: Character) -> Manifestation:
+    """Return the manifestation that a challenger means, and refuse if they cannot contest it from here.
+
+    With nothing typed it is the only one here, or else the only one that the caller sees. For a hidden challenger, the
+    scene moves to the manifestation's channel if that has other readers.
+    """
     held = [one for one in in_force(scene) if not one.wild]
     if typed:
         key = picked(typed, choices(scene))
@@ -155,7 +165,7 @@ def chosen(scene: Scene, typed: str | None, challenger: Character) -> Manifestat
 
 
 def is_apart(scene: Scene, manifestation: Manifestation) -> bool:
-    """Whether the caller, or anyone who reads here, may not know what was said where the manifestation began."""
+    """Return whether the caller, or anyone who reads here, may not know what was said where a manifestation began."""
     origin = scene.things.peek(Attempt, manifestation.key)
     if origin is None:
         return False
@@ -164,7 +174,10 @@ def is_apart(scene: Scene, manifestation: Manifestation) -> bool:
 
 
 def on_card(scene: Scene, key: str) -> str:
-    """What a Contest button is for: the manifestation that an attempt holds, or that a rumour told of."""
+    """Return the key of the manifestation that a Contest button is for, and refuse if it cannot be contested now.
+
+    The button's `key` is that of an attempt that holds it, or of a rumour that told of it.
+    """
     for one in in_force(scene):
         if key in (one.key, one.held_as) and not one.wild:
             return one.key
@@ -172,7 +185,7 @@ def on_card(scene: Scene, key: str) -> str:
 
 
 class Standing(Enum):
-    """How a hidden attempt that the table knows of stands."""
+    """A Standing says what has become of a hidden attempt that the table knows of."""
 
     UNANSWERED = auto()
     """The Matrix has yet to accept it."""
@@ -206,7 +219,7 @@ def standing_of(scene: Scene, attempt: Attempt) -> Standing:
 
 
 def roll(in_play: AttemptInPlay, points: int) -> None:
-    """A contest reaction, and what it does to the manifestation and to everyone who wants it."""
+    """Roll a contest reaction, and apply its result to the manifestation, its holder and any other challengers."""
     reply = in_play.ask(points)
     scene, attempt, leader = in_play.scene, in_play.attempt, in_play.characters[0]
     before = scene.things.need(Manifestation, attempt.manifestation)

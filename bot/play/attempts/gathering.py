@@ -1,4 +1,4 @@
-"""Who is in a group, in what order, and what each has pledged."""
+"""This module changes who is in a group, in what order, and what each member has pledged."""
 
 import re
 
@@ -14,7 +14,7 @@ from rules.text import fold, suggestion, tidy
 
 
 def _joiner(in_play: AttemptInPlay, name: str | None) -> Character:
-    """Whom a Join is for. Once the gathering is over it can only be someone already in."""
+    """Return the character whom a Join is for. Once the gathering is over, it can only be someone already in."""
     scene, attempt = in_play.scene, in_play.attempt
     character = roster.actor(scene, name, attempt.hidden)
     if not name and not attempt.member(character.key) and attempt.step is not Step.GATHERING:
@@ -24,6 +24,7 @@ def _joiner(in_play: AttemptInPlay, name: str | None) -> Character:
 
 
 def _eligible(in_play: AttemptInPlay, character: Character) -> Character:
+    """Return the character if they are a member or may become one, and otherwise refuse."""
     scene, attempt = in_play.scene, in_play.attempt
     if attempt.member(character.key):
         return character
@@ -48,7 +49,10 @@ def _eligible(in_play: AttemptInPlay, character: Character) -> Character:
 
 
 def likely_joiner(in_play: AttemptInPlay) -> Character | None:
-    """None when the caller must name someone: their active character cannot join, but another might."""
+    """Return the character whom a Join with no name would be for.
+
+    Return None if the caller must name someone, because their active character cannot join but another might.
+    """
     try:
         return _joiner(in_play, None)
     except Refusal:
@@ -61,11 +65,15 @@ def likely_joiner(in_play: AttemptInPlay) -> Character | None:
 
 
 def join(in_play: AttemptInPlay, name: str | None, pledge: int | None, points: tuple[int, int]) -> None:
-    """Joining again changes a pledge. No pledge means the whole balance."""
+    """Add a character to the group, or change their pledge if they are in it already.
+
+    A pledge of None means their whole balance. `points` are declared for their own find and grip.
+    """
     _admit(in_play, _joiner(in_play, name), pledge, points)
 
 
 def _admit(in_play: AttemptInPlay, character: Character, pledge: int | None, points: tuple[int, int]) -> None:
+    """Store an eligible character as a member with that pledge and those contact points, and tell of it."""
     scene, attempt = in_play.scene, in_play.attempt
     fluxon, earlier = character.as_fluxon(), attempt.member(character.key)
     if any(points) and attempt.step not in BEFORE_CONTACT:
@@ -97,6 +105,7 @@ def _entries(typed: str) -> list[str]:
 
 
 def add_npcs(in_play: AttemptInPlay, names: str, pledge: int | None) -> None:
+    """Add each NPC in a typed list to the group, with that pledge or else their whole balance."""
     if not (entries := _entries(names)):
         raise Refusal("Name at least one NPC, with commas or new lines between names.")
     if len(entries) > MAX_MEMBERS:
@@ -113,7 +122,7 @@ def add_npcs(in_play: AttemptInPlay, names: str, pledge: int | None) -> None:
 
 
 def _member(in_play: AttemptInPlay, typed: str) -> Member:
-    """By name, or by their number on the panel."""
+    """Return the member with that name, or with that number on the panel. Refuse if there is not exactly one."""
     members, wanted = in_play.attempt.members, fold(typed)
     found = [member for member in members if fold(member.name) == wanted]
     if not found:
@@ -133,7 +142,10 @@ def _member(in_play: AttemptInPlay, typed: str) -> Member:
 
 
 def _members(in_play: AttemptInPlay, typed: str) -> list[Member]:
-    """A list of names, panel numbers, runs such as 3-12, and players' names for all of their characters."""
+    """Return the members that a typed list means, each once.
+
+    It may hold names, panel numbers, runs such as 3-12, and a player's name for all of their characters.
+    """
     members = in_play.attempt.members
     names = {fold(member.name) for member in members}
     players = {owner: fold(roster.player_of(in_play.scene, owner)) for owner in {member.owner for member in members}}
@@ -154,6 +166,7 @@ def _members(in_play: AttemptInPlay, typed: str) -> list[Member]:
 
 
 def _remove(in_play: AttemptInPlay, going: list[Member]) -> None:
+    """Take those members out of the group, or withdraw the attempt if nobody would be left."""
     before = in_play.attempt
     if len(going) == len(before.members):
         ruling.withdraw(in_play, say("attempts.deserted"))
@@ -164,6 +177,7 @@ def _remove(in_play: AttemptInPlay, going: list[Member]) -> None:
 
 
 def leave(in_play: AttemptInPlay) -> None:
+    """Take one of the caller's characters out of the group: the active one, if that is a member."""
     active = roster.active(in_play.scene)
     own = [
         one
@@ -177,6 +191,7 @@ def leave(in_play: AttemptInPlay) -> None:
 
 
 def drop(in_play: AttemptInPlay, typed: str) -> None:
+    """Take the members in a typed list out of the group."""
     going = _members(in_play, typed)
     in_play.tell(None, say("attempts.dropped", members=[roster.ref(in_play.character(member)) for member in going]))
     _remove(in_play, going)
@@ -187,12 +202,13 @@ def _put_first(in_play: AttemptInPlay, first: list[Member]) -> None:
 
 
 def reorder(in_play: AttemptInPlay, typed: str) -> None:
-    """Those listed follow the leader; the rest keep their order after them."""
+    """Put the members in a typed list straight after the leader. The rest keep their order after them."""
     _put_first(in_play, [in_play.attempt.leader, *_members(in_play, typed)])
     in_play.tell(None, say("attempts.reordered"))
 
 
 def hand_lead(in_play: AttemptInPlay, typed: str) -> None:
+    """Make the member with that name or panel number the leader."""
     member = _member(in_play, typed)
     _put_first(in_play, [member])
     in_play.tell(in_play.character(member), say("attempts.leads"))

@@ -1,4 +1,4 @@
-"""An attempt while an action works on it."""
+"""This module holds what every action on an attempt shares: checking moves, telling, paying and ending."""
 
 from collections.abc import Sequence, Set
 from typing import Any
@@ -39,15 +39,21 @@ def _end_of_rumour(scene: Scene, attempt: Attempt) -> Note | None:
 
 
 class AttemptInPlay:
+    """An AttemptInPlay is an attempt while one action works on it.
+
+    It keeps only the attempt's key, so every read sees the latest change.
+    """
+
     def __init__(self, scene: Scene, attempt: Attempt) -> None:
         self.scene, self.key = scene, attempt.key
         self.befallen: list[Told] = []
-        """What its effects have just done, which goes on a card of its own."""
+        """This holds what the attempt's effects have just done, which goes on a card of its own."""
         if scene.things.peek(Attempt, attempt.key) is None:
             scene.things.put(attempt)
 
     @classmethod
     def open(cls, scene: Scene, key: str) -> "AttemptInPlay":
+        """Load an attempt and move the scene to its channel. Refuse if it is gone or the caller may not see it."""
         attempt = scene.things.get(Attempt, key)
         if attempt is None or (attempt.hidden and not scene.is_gm):
             raise Refusal("That attempt no longer exists.", "See where things stand with `/flux status`.")
@@ -75,6 +81,7 @@ class AttemptInPlay:
         )
 
     def expect(self, steps: Step | Set[Step], number: int | None = None) -> "AttemptInPlay":
+        """Refuse unless the attempt is at one of those steps and, if `number` is given, has that step number."""
         attempt = self.attempt
         allowed = {steps} if isinstance(steps, Step) else steps
         if attempt.step not in allowed or number not in (None, attempt.number):
@@ -82,6 +89,7 @@ class AttemptInPlay:
         return self
 
     def as_leader(self) -> "AttemptInPlay":
+        """Refuse unless the caller is the leader's player or a GM."""
         leader = self.attempt.leader
         if not self.scene.controls(leader.owner):
             raise Refusal(
@@ -90,7 +98,7 @@ class AttemptInPlay:
         return self
 
     def allowing(self, move: Move, number: int | None = None) -> "AttemptInPlay":
-        """Check that the caller may make that move now. `number` is the step at which their card was drawn."""
+        """Refuse unless the caller may make that move now. `number` is the step at which their card was drawn."""
         if move.role is Role.GM:
             self.scene.require_gm()
         elif move.role is Role.LEADER:
@@ -106,7 +114,10 @@ class AttemptInPlay:
 
     @property
     def own_members(self) -> list[Member]:
-        """Those for whom the caller may act: their active character, then their others, then for a GM the rest."""
+        """Return the members for whom the caller may act.
+
+        Their active character comes first, then their others, and then for a GM the rest.
+        """
         scene, active = self.scene, roster.active(self.scene)
         members = [member for member in self.attempt.members if scene.controls(member.owner)]
         return sorted(members, key=lambda one: (not (active and one.key == active.key), one.owner != scene.caller.user))
@@ -120,12 +131,13 @@ class AttemptInPlay:
 
     @property
     def circle(self) -> Circle:
-        """Those in contact, or all who may yet be."""
+        """Return the circle of the members who are in contact, or of all the members if none is yet."""
         characters = [self.character(member) for member in self.attempt.in_contact or self.attempt.members]
         return Circle([one.as_fluxon() for one in characters], [one.mood for one in characters])
 
     @property
     def situation(self) -> Situation:
+        """Return all that bears on the attempt's secret rolls at present."""
         return self.attempt.situation(self.circle, self.scene.house, self.ward, self.manifestation)
 
     @property
@@ -135,19 +147,23 @@ class AttemptInPlay:
 
     @property
     def holds(self) -> bool:
+        """Return whether this attempt is the holder of its manifestation."""
         manifestation = self.manifestation
         return manifestation is not None and manifestation.holder == self.key
 
     @property
     def challengers(self) -> list[Attempt]:
-        """Every open contest for the same manifestation."""
+        """Return every other live attempt that has the same manifestation, such as the open contests for it."""
         if not (key := self.attempt.manifestation):
             return []
         self.scene.things.relied_on.add((Manifestation, key))
         return [one for one in self.scene.things.live(Attempt) if one.manifestation == key and one.key != self.key]
 
     def wards(self) -> list[Ward]:
-        """Those that apply. Raising a ward harms nobody, so none applies to that."""
+        """Return the wards that apply: those that a GM marked, or else those on the target.
+
+        Raising a ward harms nobody, so none applies to that.
+        """
         attempt, things = self.attempt, self.scene.things
         if attempt.kind is Kind.WARD:
             return []
@@ -158,31 +174,36 @@ class AttemptInPlay:
 
     @property
     def ward(self) -> int:
+        """Return the rating of the strongest ward that applies, and record for undo which wards that relied on."""
         names, marked = wards.aimed_at(self.scene, self.attempt.request.target), self.attempt.secrets.wards or ()
         self.scene.things.relied_on.update((Ward, mark) for mark in (*map(wards.ward_mark, names), *marked))
         return strongest(self.scene.things.need(Ward, ward.key) for ward in self.wards())
 
     def _with_news(self, attempt: Attempt) -> Attempt:
+        """Return the attempt with `news` counting the notes in its log that this action told."""
         fresh = {id(told.public) for told in self.scene.told} - {id(told.public) for told in self.befallen}
         return attempt.but(news=sum(id(note) in fresh for note in attempt.log))
 
     def log(self, told: Told) -> None:
+        """Add what was told to the GMs' log of the attempt, and its public part to the table's log."""
         attempt = self.attempt.with_secrets(log=(*self.attempt.secrets.log, told.note)[-KEPT_NOTES:])
         if told.public:
             attempt = self._with_news(attempt.but(log=(*attempt.log, told.public)[-KEPT_NOTES:]))
         self.scene.things.put(attempt)
 
     def tell(self, who: Character | None, note: Note, **more: Any) -> None:
+        """Tell the table a note on the attempt's card, or tell only the GMs if the attempt is hidden."""
         if self.attempt.hidden:
             self.confide(who, note, **more)
         else:
             self.log(self.scene.tell_on_card(self.key, who, note, **more))
 
     def announce(self, note: Note) -> None:
-        """Tell of the attempt as a whole, which belongs in each member's history."""
+        """Tell a note about the attempt as a whole, which belongs in each member's history."""
         self.tell(None, note, about=tuple(member.key for member in self.attempt.members))
 
     def narrate(self, text: str, choice: Choice, sustained: bool) -> None:
+        """Store and tell a GM's narration, and apply any effects that they chose. Refuse an empty narration."""
         self.change(narration=text)
         if not self.attempt.narration:
             raise Refusal("There is nothing to tell. Say what happens.")
@@ -195,6 +216,10 @@ class AttemptInPlay:
             self.befallen.insert(0, narration)
 
     def befall(self, choice: Choice, sustained: bool) -> None:
+        """Apply the effects that a GM chose to their targets.
+
+        With `sustained`, what they lay with no duration of its own ends with the manifestation.
+        """
         scene, attempt, source = self.scene, self.attempt, ""
         if sustained:
             # A player's sheet holds the source, so its number must count nothing that is hidden.
@@ -215,12 +240,15 @@ class AttemptInPlay:
         self.befallen += self.scene.told[before:]
 
     def whisper(self, who: Character, note: Note) -> None:
+        """Tell a character's player and the GMs a note, and keep it in the GMs' log."""
         self.log(self.scene.whisper(who, note))
 
     def confide(self, who: Character | None, note: Note, **more: Any) -> None:
+        """Tell the GMs alone a note, and keep it in their log."""
         self.log(self.scene.confide(who, note, **more))
 
     def roll_secretly(self, note: Note, **more: Any) -> None:
+        """Tell the GMs of a secret roll that has been made, and count it."""
         self.confide(None, note, **more)
         self.change_secrets(rolls=self.attempt.secrets.rolls + 1)
 
@@ -228,7 +256,10 @@ class AttemptInPlay:
         return self.attempt.pool([one.as_fluxon() for one in self.characters])
 
     def spendable(self) -> int | None:
-        """None when NPCs give to the pool and the caller may not know how much."""
+        """Return how many Flux Points the attempt can spend.
+
+        Return None if NPCs give to the pool and the caller may not know how much.
+        """
         return sum(self._pool()) if self.scene.is_gm or not self.attempt.has_npcs else None
 
     def spend(self, points: int, saying: str = "attempts.asks", **values: Any) -> int:
@@ -261,7 +292,7 @@ class AttemptInPlay:
         return paid
 
     def ask(self, points: int) -> Reply:
-        """Roll the reaction, with points already paid."""
+        """Roll the reaction with points that are already paid, store its total and the moods, and return it."""
         reply = self.situation.ask(points, self.scene.now, self.scene.die)
         for character, mood in zip(self.characters, reply.moods, strict=True):
             self.scene.things.put(character.but(mood=mood))
@@ -269,7 +300,7 @@ class AttemptInPlay:
         return reply
 
     def after_own_roll(self, character: Character, fluxon: Fluxon, **changes: Any) -> Character:
-        """Store a member who has rolled with points of their own, which come on top of their pledge."""
+        """Store and return a member who has rolled with points of their own, which come on top of their pledge."""
         if member := self.attempt.member(character.key):
             extra = member.extra + character.as_fluxon().points - fluxon.points
             member = member.but(extra=extra, pledge=member.pledged(fluxon), **changes)
@@ -277,9 +308,11 @@ class AttemptInPlay:
         return self.scene.things.put(character.but(fluxon=fluxon))
 
     def enlist(self, character: Character) -> None:
+        """Record on a character that they are in this attempt."""
         roster.acted(self.scene, character, attempt=self.key)
 
     def _free(self, members: Sequence[Member]) -> None:
+        """Free those members to join other attempts, and have the Matrix remember this one if it answered."""
         things, secrets, last = self.scene.things, self.attempt.secrets, None
         # The Matrix remembers only an attempt that it answered.
         if secrets.total is not None or secrets.failed:
@@ -290,12 +323,14 @@ class AttemptInPlay:
             things.put(one.but(attempt="", mood=one.mood.but(last=last) if last else one.mood))
 
     def dismiss(self, *members: Member) -> None:
+        """Take those members out of the attempt, with their hints."""
         self._free(members)
         keys, attempt = {member.key for member in members}, self.attempt
         attempt = attempt.with_secrets(sensings=[one for one in attempt.secrets.sensings if one.who not in keys])
         self.scene.things.put(attempt.but(members=[member for member in attempt.members if member.key not in keys]))
 
     def go(self, step: Step) -> None:
+        """Move the attempt to that step, and free its members if it stops being open."""
         if self.attempt.step in OPEN and step not in OPEN:
             self._free(self.attempt.members)
         self.scene.things.put(self._with_news(self.attempt.at(step)))
@@ -317,7 +352,10 @@ class AttemptInPlay:
             AttemptInPlay(self.scene, self.scene.things.need(Attempt, manifestation.holder)).outlast(attempt)
 
     def outlast(self, challenger: Attempt) -> None:
-        """Only those who were kept waiting are called again: a hidden challenger never holds a player up."""
+        """Tell this holder that a challenger's contest has ended without taking the manifestation.
+
+        Only those who were kept waiting are called again, and a hidden challenger never holds a player up.
+        """
         holder, rivals = self.attempt, (rival for rival in self.challengers if rival.challenging)
         note = say("attempts.kept", rival=Named(key=challenger.leader.key, name=challenger.leader.name))
         if challenger.hidden:
@@ -328,7 +366,10 @@ class AttemptInPlay:
             self.scene.nudged.add(holder.key)
 
     def require_unchallenged(self) -> None:
-        """To stop a player for a hidden challenger would give them away, so then only the GM's part waits."""
+        """Refuse if this attempt holds its manifestation and a challenger is in contact.
+
+        To stop a player for a hidden challenger would give the challenger away, so then only a GM is refused.
+        """
         if not self.holds:
             return
         for rival in self.challengers:
@@ -342,7 +383,10 @@ class AttemptInPlay:
 
 
 def bring(scene: Scene, key: str, lost: int) -> None:
-    """`lost` is where its card could not be posted. Like a fight's move, this is beyond undo."""
+    """Move an attempt and its card to the caller's channel.
+
+    `lost` is the channel where its card could not be posted. Like the move of a fight, this cannot be undone.
+    """
     here, things = scene.site, scene.things
     attempt = AttemptInPlay.open(scene, key).attempt
     kind, card = attempt.table_card

@@ -1,4 +1,7 @@
-"""The chances of a fluxon's next rolls. A player's are worked out from what that player knows, and nothing else."""
+"""This module finds the chances of a fluxon's next rolls.
+
+A player's chances are worked out from what that player knows, and from nothing else.
+"""
 
 from dataclasses import replace
 
@@ -16,10 +19,14 @@ from rules.characters.character import Character
 from rules.flux.grip import carry_at
 
 ROLLS = (None, "find", "grip", "contact", "reaction", "imprint", "manifestation")
+"""A button names one of these rolls by its index. None stands for whichever roll comes next."""
 
 
 def true_odds(in_play: AttemptInPlay, penalties: tuple[int, int] | None = None) -> list[Outlook]:
-    """For a GM: with every secret counted, and no more points than are already paid."""
+    """Return a GM's outlooks of the secret rolls ahead, with every secret counted.
+
+    They suppose no more points than are already paid. `penalties`, if given, stand in for those that are set.
+    """
     in_play.scene.require_gm()
     attempt = in_play.attempt
     if attempt.step not in OPEN:
@@ -31,7 +38,7 @@ def true_odds(in_play: AttemptInPlay, penalties: tuple[int, int] | None = None) 
 
 
 def true_price(in_play: AttemptInPlay, penalties: tuple[int, int]) -> Price | None:
-    """For a GM: of both rolls together, while both are ahead."""
+    """Return for a GM the price of passing both secret rolls, or None if they are no longer both ahead."""
     in_play.scene.require_gm()
     return outlook.together(in_play.situation.ruled(*penalties)) if in_play.attempt.step in BEFORE_ANSWER else None
 
@@ -51,7 +58,10 @@ def _contact(in_play: AttemptInPlay, guess: Guess) -> Outlook:
 def of_attempt(
     in_play: AttemptInPlay, roll: str | None, points: int, modifier: int | None, then: Guess = NO_GUESS
 ) -> list[Outlook]:
-    """`points` and `modifier` are for the next roll, and `then` for an imprint that follows a reaction."""
+    """Return the outlooks of an attempt's roll, or of those ahead, from what its players know.
+
+    `points` and `modifier` are for the next roll, and `then` is for an imprint that follows a reaction.
+    """
     scene, attempt, guess = in_play.scene, in_play.attempt, Guess(points, modifier)
     in_play.expect(OPEN)
     if not (own := in_play.own_members):
@@ -85,7 +95,10 @@ def of_attempt(
 def of_character(
     scene: Scene, character: Character, roll: str | None, points: int, modifier: int | None, then: Guess = NO_GUESS
 ) -> list[Outlook]:
-    """With no roll named, the one that comes next."""
+    """Return the outlooks of a character's roll, or of the one that comes next if no roll is named.
+
+    If they are in an attempt, any roll but a find or a grip is that attempt's.
+    """
     fluxon, iq, guess = character.as_fluxon(), character.iq, Guess(points, modifier)
     parts = under(scene, character)
     if character.attempt and roll not in ("find", "grip"):

@@ -1,4 +1,4 @@
-"""Publishing a finished attempt's secret rolls."""
+"""This module publishes a finished attempt's secret rolls."""
 
 from bot.play.attempts.in_play import AttemptInPlay
 from bot.play.core.completions import Choices, narrowed, offered, picked
@@ -15,6 +15,7 @@ REVEALABLE = 100
 
 
 def finished(scene: Scene) -> list[Attempt]:
+    """Return the finished attempts among the campaign's `REVEALABLE` most recent ones."""
     return [attempt for attempt in scene.things.recent(Attempt, REVEALABLE) if attempt.finished]
 
 
@@ -29,7 +30,10 @@ def _labelled(attempts: list[Attempt]) -> list[tuple[str, str]]:
 
 
 def revealable(scene: Scene, typed: str, _: str | None) -> Choices:
-    """Labelled before any is left out, so that a label sent twice means the same attempt."""
+    """Return a GM's autocomplete choices of an attempt whose secret rolls can be revealed.
+
+    All are labelled before any is left out, so that a label sent twice means the same attempt.
+    """
     scene.require_gm()
     attempts = finished(scene)
     labelled = zip(_labelled(attempts), attempts, strict=True)
@@ -37,7 +41,7 @@ def revealable(scene: Scene, typed: str, _: str | None) -> Choices:
 
 
 def to_reveal(scene: Scene, typed: str | None) -> AttemptInPlay:
-    """The one named, or else the latest manifestation here that the table saw."""
+    """Open the attempt that a GM named, or else the latest finished manifestation here that the table saw."""
     scene.require_gm()
     scene.discreet = bool(typed)
     if typed:
@@ -56,7 +60,7 @@ def to_reveal(scene: Scene, typed: str | None) -> AttemptInPlay:
 
 
 def notes_of(attempt: Attempt) -> list[Note]:
-    """All that would be published."""
+    """Return every note that revealing the attempt would publish. Refuse if it cannot be revealed."""
     if not attempt.finished:
         raise Refusal("That attempt is still going on. Its secret rolls can be revealed once it is over.")
     if attempt.secrets.revealed:
@@ -68,6 +72,7 @@ def notes_of(attempt: Attempt) -> list[Note]:
 
 
 def reveal(in_play: AttemptInPlay) -> None:
+    """Tell the table the attempt's secret rolls, and record that they have been revealed."""
     in_play.scene.told += [Told(note, note) for note in notes_of(in_play.attempt)]
     in_play.scene.fall_back_here()
     in_play.change_secrets(revealed=True)

@@ -1,4 +1,4 @@
-"""What a GM decides about an attempt."""
+"""This module plays what a GM decides about an attempt, and the ways in which an attempt is ended."""
 
 from collections.abc import Collection, Sequence
 
@@ -19,6 +19,7 @@ from rules.notes import Note, say
 
 
 def set_penalties(in_play: AttemptInPlay, reaction: int, imprint: int) -> None:
+    """Store the GM's two modifiers, and let an attempt that was waiting for them go on."""
     in_play.change_secrets(ruled=True, advised=False, reaction=reaction, imprint=imprint)
     in_play.scene.confide(None, say("attempts.penalties", reaction=reaction, imprint=imprint))
     if in_play.attempt.step is Step.RULING:
@@ -26,13 +27,17 @@ def set_penalties(in_play: AttemptInPlay, reaction: int, imprint: int) -> None:
 
 
 def consult_guide(in_play: AttemptInPlay, factors: Factors) -> None:
+    """Store a GM's choices in the penalty guide, and tell the GMs what it suggests."""
     in_play.change_secrets(factors=factors, advised=True)
     reaction, imprint = in_play.attempt.suggestion(in_play.circle.since(in_play.scene.now))
     in_play.scene.confide(None, say("attempts.guided", reaction=reaction, imprint=imprint))
 
 
 def mark_wards(in_play: AttemptInPlay, keys: Sequence[str], among: Collection[str] | None = None) -> None:
-    """`among` are those that the menu had room for. The rest stay as they are."""
+    """Mark the wards with those keys as the ones that apply to the attempt.
+
+    `among` holds the keys of the wards that the menu had room for, and the rest stay as they are.
+    """
     kept = [ward for ward in in_play.wards() if among is not None and ward.key not in (*among, *keys)]
     found = (in_play.scene.things.get(Ward, key) for key in keys)
     chosen = [ward for ward in found if ward]
@@ -44,12 +49,16 @@ def mark_wards(in_play: AttemptInPlay, keys: Sequence[str], among: Collection[st
 
 
 def rule_impossible(in_play: AttemptInPlay) -> None:
+    """End the attempt as a failure, because the GM has ruled that it is impossible."""
     in_play.change_secrets(failed=True)
     in_play.end(say("attempts.impossible"))
 
 
 def withdraw(in_play: AttemptInPlay, note: Note | None = None) -> None:
-    """Winning a contest and walking away must not dismiss the manifestation without a roll."""
+    """End the attempt at its members' wish, unless it has won a contest, when the GM must narrate what follows.
+
+    Winning a contest and walking away must not dismiss the manifestation without a roll.
+    """
     in_play.require_unchallenged()
     if in_play.attempt.kind is Kind.CONTEST and in_play.holds:
         in_play.announce(say("attempts.let_go"))
@@ -60,7 +69,10 @@ def withdraw(in_play: AttemptInPlay, note: Note | None = None) -> None:
 
 
 def cancel(in_play: AttemptInPlay) -> None:
-    """What a contest won was there before it, and stays."""
+    """End the attempt at a GM's wish.
+
+    If it has won a contest, the manifestation was there before it, and so is sustained instead.
+    """
     if in_play.attempt.kind is Kind.CONTEST and in_play.holds:
         in_play.announce(say("attempts.imprint_cancelled"))
         in_play.go(Step.SUSTAINED)
@@ -69,14 +81,18 @@ def cancel(in_play: AttemptInPlay) -> None:
 
 
 def is_held_up(in_play: AttemptInPlay) -> bool:
-    """A contest has come between a narration's form and its sending."""
+    """Return whether a contest has come between the opening of a narration's form and its sending."""
     attempt = in_play.attempt
     contested = attempt.step is Step.ROLLED and any(rival.challenging for rival in in_play.challengers)
     return contested or (attempt.loss is not None and not attempt.narration)
 
 
 def offer(in_play: AttemptInPlay) -> Offer:
-    """A ward has had its say in the rolls of a controlled manifestation, and spares its subject from a random one."""
+    """Return the effects and the targets that a GM is offered for a narration.
+
+    A ward has already counted in the rolls of a controlled manifestation, so its subject is picked as usual. A random
+    manifestation spares a ward's subject.
+    """
     scene, attempt, secrets = in_play.scene, in_play.attempt, in_play.attempt.secrets
     fluxons, aimed = [member.key for member in attempt.members], targets.aimed_at(scene, attempt.request)
     if attempt.kind is Kind.RANDOM:
@@ -89,12 +105,17 @@ def offer(in_play: AttemptInPlay) -> Offer:
 
 
 def keep_narration(in_play: AttemptInPlay, text: str, choice: Choice) -> None:
+    """Store as a draft a narration that a contest held up, with its effects and targets."""
     picks = [one.key for one in choice.bearers] or None
     in_play.change_secrets(draft=text, effects=choice.effects, picks=picks)
     in_play.scene.confide(None, say("attempts.narration_kept", words=in_play.attempt.secrets.draft))
 
 
 def narrate(in_play: AttemptInPlay, text: str, choice: Choice, sustain: bool) -> None:
+    """Tell a GM's narration and apply its effects, then sustain the manifestation or end it.
+
+    It is always sustained after a failed dismissal.
+    """
     goes_on = sustain or in_play.attempt.failed_to_dismiss
     in_play.change_secrets(draft="", effects=(), picks=None)
     in_play.narrate(text, choice, goes_on)
@@ -128,7 +149,10 @@ def _runs_wild(scene: Scene, attempt: Attempt) -> bool:
 
 
 def sustained_by(scene: Scene, character: Character) -> list[Attempt]:
-    """Those that obey them, in places that the caller sees, newest first."""
+    """Return the sustained attempts that a character leads, newest first.
+
+    Those that have run wild, or are in places that the caller does not see, are left out.
+    """
     live = reversed(scene.things.live(Attempt))
     led = (one for one in live if one.step is Step.SUSTAINED and one.leader.key == character.key)
     obeyed = (one for one in led if not _runs_wild(scene, one))
@@ -136,6 +160,7 @@ def sustained_by(scene: Scene, character: Character) -> list[Attempt]:
 
 
 def end_manifestation(in_play: AttemptInPlay) -> None:
+    """End a sustained manifestation. Only a GM may end one that has run wild or that is being openly contested."""
     manifestation = in_play.manifestation
     if manifestation and manifestation.wild and not in_play.scene.is_gm:
         raise Refusal("It has run wild, and obeys nobody. Only a GM can end it.")
@@ -145,6 +170,7 @@ def end_manifestation(in_play: AttemptInPlay) -> None:
 
 
 def roll_disaster(in_play: AttemptInPlay) -> InboxItem:
+    """Roll on the Failure Table for a critically failed imprint, and return the GMs' inbox item for the result."""
     scene, attempt = in_play.scene, in_play.attempt
     present = (scene.things.peek(Character, member.key) for member in attempt.members)
     debt = average(one.fluxon.debt if one and one.fluxon else 0 for one in present)

@@ -1,4 +1,4 @@
-"""Sensing the Matrix's resistance from inside an attempt, and other people's workings from outside one."""
+"""This module plays Sense, which feels the Matrix's resistance in an attempt, and others' workings outside one."""
 
 from bot.play.attempts.in_play import AttemptInPlay
 from bot.play.core import roster
@@ -16,13 +16,17 @@ from rules.notes import say
 
 
 def led_by(scene: Scene, character: Character) -> AttemptInPlay:
+    """Open the attempt that a character is in, whether or not they lead it. Refuse if they are in none."""
     if not character.attempt:
         raise Refusal("{character} is in no open attempt.", "Start one with `/manifest`.", character=character.name)
     return AttemptInPlay.open(scene, character.attempt)
 
 
 def _spent(attempt: Attempt, member: Member, penalties: tuple[int, int]) -> str:
-    """A new ruling voids only a hint, and only a Matrix that has yet to accept can refuse."""
+    """Return the words that say that a member's Sense is spent, and what would give them another.
+
+    A new ruling helps only if it voids a hint, and only a Matrix that has yet to accept can refuse.
+    """
     refusable, hinted = attempt.step is Step.LISTENING, attempt.hint_of(member, penalties)
     if refusable and hinted:
         return tr(
@@ -37,6 +41,7 @@ def _spent(attempt: Attempt, member: Member, penalties: tuple[int, int]) -> str:
 
 
 def _senser(in_play: AttemptInPlay) -> Member:
+    """Return the first of the caller's members who may still sense, or else the first of them."""
     penalties, own = in_play.situation.penalties, in_play.own_members
     # A GM spends a player's Sense only as a last resort, and then the leader's.
     own = [one for one in own if one.owner in (0, in_play.scene.caller.user)] or own[:1]
@@ -44,7 +49,7 @@ def _senser(in_play: AttemptInPlay) -> Member:
 
 
 def recalled(in_play: AttemptInPlay) -> str | None:
-    """What the caller felt before, if they have no Sense to roll."""
+    """Return the words of the caller's earlier hint, or None if they have no hint or have a Sense to roll."""
     attempt, penalties, member = in_play.attempt, in_play.situation.penalties, _senser(in_play)
     hint = attempt.hint_of(member, penalties)
     if attempt.may_sense(member, penalties) or not hint:
@@ -53,7 +58,7 @@ def recalled(in_play: AttemptInPlay) -> str | None:
 
 
 def sense(in_play: AttemptInPlay, points: int, member: Member | None = None) -> None:
-    """For that member, or else for the first of the caller's who still may."""
+    """Roll Sense in an attempt, for that member or else for the first of the caller's who still may."""
     scene, attempt = in_play.scene, in_play.attempt
     if not MOVES["sense"].open_in(attempt):
         raise Refusal("Sense works once the GM has ruled, and until the imprint.", offer="attempt", key=attempt.key)
@@ -71,12 +76,15 @@ def sense(in_play: AttemptInPlay, points: int, member: Member | None = None) -> 
 
 
 def workings(scene: Scene, site: int) -> list[Attempt]:
-    """What is under way or sustained there, hidden or not."""
+    """Return the attempts that are under way or sustained at a site, hidden or not."""
     return [one for one in scene.things.live(Attempt) if scene.home("attempt", one.key, one.site) == site]
 
 
 def feel_around(scene: Scene, character: Character, points: int) -> None:
-    """The roll is blind, and the GM is sent it whether or not there is anything to feel."""
+    """Roll Sense for other people's workings here, and leave the GMs a draft of the answer.
+
+    The roll is blind, and the GMs are sent it whether or not there is anything to feel.
+    """
     fluxon = character.as_fluxon().spending(points)
     parts = sense_parts(fluxon, character.iq, scene.rating, points)
     scene.require_a_gm()
@@ -90,6 +98,7 @@ def feel_around(scene: Scene, character: Character, points: int) -> None:
 
 
 def by_command(scene: Scene, character: Character, points: int, hidden: bool | None) -> None:
+    """Play `/flux sense`: roll Sense in the character's attempt, or feel for others' workings if they are in none."""
     if not character.attempt:
         feel_around(scene, character, points)
         return

@@ -1,4 +1,4 @@
-"""Opening an attempt of any kind, and the few steps of a random one."""
+"""This module opens an attempt of any kind, and plays the few steps of a random manifestation."""
 
 from bot.play.attempts import asking, contests, wards
 from bot.play.attempts.in_play import AttemptInPlay
@@ -16,6 +16,7 @@ from rules.notes import Note, say
 
 
 def require_free(character: Character) -> None:
+    """Refuse a character who is already in an open attempt."""
     if character.attempt:
         raise Refusal(
             "{character} is already in an attempt. Finish it or withdraw first.",
@@ -26,6 +27,10 @@ def require_free(character: Character) -> None:
 
 
 def enrol(character: Character, kind: Kind, group: bool, pledge: int, points: tuple[int, int]) -> Member:
+    """Return a character as a new member, without storing anything.
+
+    Refuse if they lack the skill for that kind of attempt, or the `points` declared for their find and grip.
+    """
     fluxon = character.as_fluxon()
     if kind is not Kind.RANDOM:
         require_skill(character.name, fluxon, kind, group)
@@ -41,7 +46,7 @@ def _asked(request: Request) -> Note:
 
 
 def share_request(in_play: AttemptInPlay, character: Character) -> None:
-    """Tell a member what is asked in private."""
+    """Tell a member's player what is asked, if the request is private."""
     request, author = in_play.attempt.request, in_play.attempt.author
     if request.private and (request.intent or request.target):
         if character.owner == author:
@@ -54,6 +59,7 @@ def share_request(in_play: AttemptInPlay, character: Character) -> None:
 def _open(
     scene: Scene, leader: Character, member: Member, kind: Kind, request: Request, **more: object
 ) -> AttemptInPlay:
+    """Store a new attempt with its leader as the only member, and tell of it."""
     require_free(leader)
     scene.require_a_gm()
     hidden = leader.npc and leader.key not in scene.shown
@@ -73,6 +79,7 @@ def _open(
 
 
 def add_intent(in_play: AttemptInPlay, intent: str, target: str) -> None:
+    """Give an intent to an attempt that was opened without one, and a target too if it has none."""
     scene, attempt, leader = in_play.scene, in_play.attempt, in_play.characters[0]
     request = attempt.request.but(intent=intent)
     if not request.target:
@@ -86,7 +93,7 @@ def add_intent(in_play: AttemptInPlay, intent: str, target: str) -> None:
 
 
 def require_contest(scene: Scene, challenger: Character, against: str) -> None:
-    """All that would refuse a contest, for before its form is filled in."""
+    """Make the checks that would refuse a contest, so that a refusal comes before its form is filled in."""
     require_free(challenger)
     enrol(challenger, Kind.CONTEST, group=False, pledge=0, points=(0, 0))
     contests.chosen(scene, against, challenger)
@@ -102,6 +109,10 @@ def manifest(
     points: tuple[int, int],
     pledge: int | None = None,
 ) -> AttemptInPlay:
+    """Open a controlled, group or random manifestation, or a contest, and return it.
+
+    A lone fluxon's contact, or a random manifestation's row, is rolled at once. A group first gathers.
+    """
     group = kind == "group"
     if pledge is not None and not group:
         raise Refusal("Only a group pledges points. Choose kind: group, or leave pledge out.")
@@ -140,6 +151,10 @@ def ward(
     hexes: int | None,
     points: tuple[int, int],
 ) -> AttemptInPlay:
+    """Open an attempt to ward people or one object, roll its contact, and return it.
+
+    With no subjects and no object, the maker wards themselves.
+    """
     if thing and subjects:
         raise Refusal("A ward covers either people or one object. Give subjects or object, not both.")
     if hexes and not thing:
@@ -158,6 +173,7 @@ def ward(
 
 
 def unleash(in_play: AttemptInPlay) -> None:
+    """Spend the fluxon's hold, and roll in secret on the Manifestation Table."""
     scene, character = in_play.scene, in_play.characters[0]
     fluxon = character.as_fluxon()
     fluxon.require_hold(scene.site)
@@ -170,13 +186,17 @@ def unleash(in_play: AttemptInPlay) -> None:
 
 
 def describe(in_play: AttemptInPlay, text: str, modifier: int, choice: Choice) -> None:
+    """Tell a GM's description of a random manifestation, apply its effects, and store the modifier to control it."""
     in_play.narrate(text, choice, sustained=True)
     in_play.change_secrets(ruled=True, imprint=modifier)
     in_play.go(Step.DESCRIBED)
 
 
 def take_control(in_play: AttemptInPlay, points: int) -> None:
-    """Under control it lasts until it is dismissed."""
+    """Spend the points and roll in secret to control a random manifestation.
+
+    Under control it lasts until it is dismissed. After a failure the attempt is over.
+    """
     paid = in_play.spend(points, "attempts.reaches")
     roll = check(in_play.scene.die, in_play.situation.mastery_parts(paid))
     in_play.roll_secretly(say("attempts.control_roll"), roll=roll)
@@ -186,6 +206,9 @@ def take_control(in_play: AttemptInPlay, points: int) -> None:
 
 
 def let_it_run(in_play: AttemptInPlay) -> None:
-    """It runs on out of the attempt, so what it laid stays until a GM lifts it."""
+    """End a random manifestation's attempt with no roll for control.
+
+    The manifestation runs on outside the attempt, so what it laid stays until a GM lifts it.
+    """
     in_play.tell(in_play.characters[0], say("attempts.left_to_run"))
     in_play.go(Step.OVER)

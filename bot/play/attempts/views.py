@@ -1,4 +1,7 @@
-"""An attempt as each audience may know it. A public card is drawn from a TableView, which has no room for a secret."""
+"""This module gives an attempt as each audience may know it.
+
+A public card is drawn from a TableView, which has no room for a secret.
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -21,17 +24,21 @@ RULINGS_COMPARED = 300
 
 @dataclass(frozen=True)
 class Seat:
+    """A Seat is one member of an attempt, as a card shows them."""
+
     name: str
     owner: int
     pledge: int | None
-    """None when it is an NPC's and so not the table's to know."""
+    """This is None if it is an NPC's pledge, which the table may not know."""
     in_contact: bool | None
     paid: int | None = None
-    """In all. It too is None for an NPC."""
+    """This counts all the Flux Points that they have paid in the attempt. It too is None for an NPC."""
 
 
 @dataclass(frozen=True)
 class TableView:
+    """A TableView holds what an attempt's card is drawn from. Unless it is made for a GM, all of it is public."""
+
     key: str
     kind: Kind
     group: bool
@@ -50,17 +57,17 @@ class TableView:
     holds: bool
     wild: bool
     holder: str
-    """Who has the manifestation now."""
+    """This is the name of whoever holds the manifestation now, or is empty if there is none."""
     contested: str
-    """In a contest, what the manifestation was asked to be."""
+    """In a contest, this is what the manifestation was asked to be."""
     challengers: tuple[str, ...]
     moves: tuple[str, ...] = ()
-    """Those that are open, by their verbs."""
+    """These are the verbs of the moves that are open."""
     news: tuple[Note, ...] = ()
-    """What the table was last told."""
+    """These are the notes that the table was last told."""
     loss: Loss | None = None
     beaten: tuple[int, ...] = ()
-    """The players who have come out of a contest with nothing."""
+    """These are the user ids of the players who have come out of a contest with nothing."""
     has_odds: bool = True
 
     @property
@@ -69,7 +76,10 @@ class TableView:
 
 
 def table_view(in_play: AttemptInPlay, whole: bool = False) -> TableView:
-    """`whole` is for a GM's own card: it adds NPC pledges, hidden rivals and the secret log."""
+    """Return the attempt as the table may know it.
+
+    `whole` is for a GM's own card, and adds a private request, NPCs' pledges, hidden rivals and the secret log.
+    """
     attempt, manifestation = in_play.attempt, in_play.manifestation
     request = Request() if attempt.request.private and not whole else attempt.request
     holder = in_play.scene.things.peek(Attempt, manifestation.holder) if manifestation else None
@@ -121,6 +131,8 @@ def table_view(in_play: AttemptInPlay, whole: bool = False) -> TableView:
 
 @dataclass(frozen=True)
 class GMView:
+    """A GMView holds what a GM's card for an attempt is drawn from, secrets included."""
+
     table: TableView
     attempt: Attempt
     campaign: str
@@ -128,32 +140,37 @@ class GMView:
     wards: list[Ward]
     applying: list[Ward]
     since: int | None
-    """Game time since the last attempt of anyone taking part."""
+    """This is the game time since the last attempt of anyone taking part."""
     standing: tuple[Part, ...]
-    """What the reaction gets before the GM adds anything."""
+    """These are the modifiers that the reaction gets before the GM adds anything."""
     likely: Sequence[Ward] = ()
-    """The wards whose subjects the request may mean, marked or not."""
+    """These are the wards whose subjects the request may mean, whether marked or not."""
     purse: int | None = None
+    """This is how many Flux Points the attempt can spend, or None once it is no longer open."""
 
     @property
     def suggested(self) -> int:
+        """Return the reaction modifier that the time since the last attempt suggests."""
         return 0 if self.since is None else suggested_modifier(self.since)
 
     @property
     def suggestion(self) -> tuple[int, int]:
+        """Return the reaction and imprint modifiers that the GM is offered."""
         return self.attempt.suggestion(self.since)
 
     @property
     def near(self) -> list[Ward]:
+        """Return the likely wards that do not apply at present."""
         return _each_once(self.applying, self.likely)[len(self.applying) :]
 
     @property
     def likely_first(self) -> list[Ward]:
-        """An order that marking does not change."""
+        """Return every ward, the likely ones first and then the newest. Marking does not change this order."""
         return _each_once(self.likely, reversed(self.wards))
 
     @property
     def marked_first(self) -> list[Ward]:
+        """Return every ward, with those that apply first and the rest as in `likely_first`."""
         return _each_once(self.applying, self.likely_first) if self.wards else []
 
 
@@ -162,6 +179,7 @@ def _each_once(*lists: Iterable[Ward]) -> list[Ward]:
 
 
 def _likely(in_play: AttemptInPlay, in_force: list[Ward]) -> list[Ward]:
+    """Return the wards that cover the request's target, or whose subjects resemble a word of the request."""
     request, players = in_play.attempt.request, wards.aliases(in_play.scene)
     names = wards.aimed_at(in_play.scene, request.target)
     words = words_of(request.intent, *names)
@@ -173,6 +191,7 @@ def _likely(in_play: AttemptInPlay, in_force: list[Ward]) -> list[Ward]:
 
 
 def gm_view(in_play: AttemptInPlay) -> GMView:
+    """Return the attempt as a GM may know it. Refuse a caller who is not a GM."""
     scene, attempt = in_play.scene, in_play.attempt
     scene.require_gm()
     table = table_view(in_play, whole=True)
@@ -193,10 +212,12 @@ def gm_view(in_play: AttemptInPlay) -> GMView:
 
 
 def guidance(view: GMView) -> Advice:
+    """Return the penalty guide's advice for the GM's last choices, or for the default choices."""
     return advise(view.attempt.secrets.factors or Factors(), view.suggested)
 
 
 def closest_rulings(in_play: AttemptInPlay) -> list[Ruling]:
+    """Return up to three of the campaign's recent rulings that are most like the guide's advice for this attempt."""
     attempt, advice = in_play.attempt, guidance(gm_view(in_play))
     others = (one for one in in_play.scene.things.recent(Attempt, RULINGS_COMPARED) if one.key != attempt.key)
     earlier = (
@@ -208,7 +229,7 @@ def closest_rulings(in_play: AttemptInPlay) -> list[Ruling]:
 
 
 def request_for(in_play: AttemptInPlay) -> Request:
-    """As much of what is asked as the caller may know."""
+    """Return as much of the attempt's request as the caller may know."""
     attempt, scene = in_play.attempt, in_play.scene
     taking_part = any(scene.controls(member.owner) for member in attempt.members)
     return attempt.request if taking_part or not attempt.request.private else Request(private=True)

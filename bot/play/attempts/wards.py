@@ -1,4 +1,4 @@
-"""Wards in force, and whom typed names mean."""
+"""This module lists, grants and ends wards, and works out whom typed names mean."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -27,19 +27,25 @@ from rules.text import PHRASE_LENGTH, fingerprint, fold, tidy
 from rules.wording import Named
 
 _OFFERED = 100
-"""Autocomplete cuts a longer name short."""
+"""Autocomplete cuts short any name that is longer than this."""
 _MARK = 6
+"""A button carries this many characters of a subject's fingerprint."""
 
 
 def ward_mark(subject: str) -> str:
-    """Stands for every ward on someone, so that undo can tell which rolls relied on there being none."""
+    """Return a key that stands for every ward on a subject.
+
+    With it, undo can tell which rolls relied on there being no such ward.
+    """
     return f"on{fingerprint(subject)}"
 
 
 def _players(scene: Scene, public: bool = False, within: str | None = None) -> dict[str, Named]:
-    """From a player's folded name, or a mention of them, to their character. A character's own name comes first.
+    """Return a map from a player's folded name, or a mention of them, to their character.
 
-    `within` is text that the names must occur in, which spares looking up everyone else's characters.
+    A name is left out if a character has it too, or if it could mean several players. With `public`, only characters
+    whom the caller knows of can take a name in that way. `within` is text that the names must occur in, which spares
+    looking up everyone else's characters.
     """
     text = None if within is None else fold(within)
     if text == "":
@@ -60,11 +66,12 @@ def _names(players: dict[str, Named]) -> dict[str, str]:
 
 
 def aliases(scene: Scene) -> dict[str, str]:
+    """Return a map from a player's folded name, or a mention of them, to their character's name."""
     return _names(_players(scene))
 
 
 def _played_by(scene: Scene, player: Player) -> Named | None:
-    """Their active character, or else their first. A GM's active one may be an NPC."""
+    """Return a player's active character, or else their first. A GM's active one may be an NPC, which is skipped."""
     active = scene.things.peek(Character, player.active)
     if active and str(active.owner) == player.key:
         return roster.ref(active)
@@ -77,7 +84,10 @@ def _taken(scene: Scene, name: str, public: bool) -> bool:
 
 
 def aim(scene: Scene, request: Request) -> Request:
-    """A player's name means the character whom they play now, whoever they play later."""
+    """Return the request with its target tied to the players' characters that it names.
+
+    A player's name means the character whom they play now, whoever they play later.
+    """
     players, typed = _players(scene, not scene.is_gm, request.target), meant_by(request.target, {})
     names = _names(players)
     target = ",".join(name.replace(name.strip(), resolved(name.strip(), names)) for name in request.target.split(","))
@@ -90,7 +100,7 @@ def aim(scene: Scene, request: Request) -> Request:
 
 
 def aimed_at(scene: Scene, target: str) -> set[str]:
-    """Every folded name under which a ward would cover that target."""
+    """Return every folded name under which a ward would cover that target."""
     if not (target and scene.things.count(Ward)):
         return meant_by(target, {})
     players = aliases(scene)
@@ -104,13 +114,19 @@ def _npc_called(scene: Scene, name: str) -> str:
 
 
 def _identity(scene: Scene, words: Iterable[str], meant: Sequence[Character]) -> TargetIdentity:
-    """Return a mark on those characters and words. A ward holds an NPC by name, so that name stands for them alone."""
+    """Return the identity of a target that means those words and characters.
+
+    A ward holds an NPC by name, so that name stands for the NPC alone.
+    """
     other_words = {word for word in words if not _npc_called(scene, word)}
     return TargetIdentity(other_words | {fold(one.name) for one in meant if one.npc}, {one.key for one in meant})
 
 
 def mark_of(scene: Scene, request: Request) -> TargetIdentity:
-    """Return whom a target means. A bare name means its NPC too, or a player could borrow it to lift their ward."""
+    """Return whom a request's target means.
+
+    A bare name means the NPC of that name too, or a player could borrow the name to lift the NPC's ward.
+    """
     by_player = {fold(one.name) for one in request.named if one.key in request.by_player}
     words, known = aimed_at(scene, request.target) - by_player, {fold(one.name) for one in request.named}
     others = [one for word in words for one in roster.called(scene, word) if word not in known or one.npc]
@@ -119,6 +135,7 @@ def mark_of(scene: Scene, request: Request) -> TargetIdentity:
 
 
 def on_target(scene: Scene, request: Request) -> list[Ward]:
+    """Return the wards that cover a request's target."""
     wards = scene.things.all(Ward) if request.target else []
     if not wards:
         return []
@@ -127,7 +144,7 @@ def on_target(scene: Scene, request: Request) -> list[Ward]:
 
 
 def ratings_on(scene: Scene, characters: Iterable[Character]) -> dict[str, int]:
-    """By key, the strongest ward on each of them, or 0."""
+    """Return a map from each character's key to the rating of the strongest ward on them, or 0."""
     wards = scene.things.all(Ward)
     players = _players(scene) if wards else {}
 
@@ -140,19 +157,25 @@ def ratings_on(scene: Scene, characters: Iterable[Character]) -> dict[str, int]:
 
 
 def as_called(scene: Scene, ward: Ward, npcs: bool = True) -> Ward:
-    """Under its subjects' present names. An NPC's new name is not for a player to read."""
+    """Return the ward with its subjects under their present names.
+
+    A player may not read an NPC's new name, so NPCs are renamed only with `npcs`.
+    """
     found = (scene.things.peek(Character, key) for key in ward.bearers if key)
     return ward.calling({one.key: one.name for one in found if one and (npcs or not one.npc)})
 
 
 def in_force(scene: Scene) -> list[Ward]:
-    """For GMs."""
+    """Return every ward under its subjects' present names, which only GMs may read."""
     return [as_called(scene, ward) for ward in scene.things.all(Ward)]
 
 
 @contextmanager
 def following(scene: Scene, character: Character, name: str) -> Iterator[None]:
-    """Around a rename, so that every ward stays on whom it covered, and on the attempts that it applied to."""
+    """Wrap the renaming of a character to `name`, so that every ward stays on whom it covered.
+
+    Each ward also stays on the open attempts that it applied to.
+    """
     things, old = scene.things, roster.ref(character)
     unmarked = [one for one in things.live(Attempt) if one.step in OPEN and one.secrets.wards is None]
     before = {one.key: [ward.key for ward in on_target(scene, one.request)] for one in unmarked}
@@ -172,12 +195,15 @@ def following(scene: Scene, character: Character, name: str) -> Iterator[None]:
 
 
 def subjects_in(scene: Scene, typed: str) -> tuple[str, ...]:
-    """One character's whole name, commas and all, or else a list."""
+    """Return the subjects that were typed: one character's whole name, commas and all, or else a list of names."""
     return (typed,) if any(roster.knows(scene, one) for one in roster.called(scene, typed)) else names_in(typed)
 
 
 def _bearer(scene: Scene, typed: str, maker: Character | None, players: dict[str, Named]) -> Named:
-    """The key is a player's character's, or empty. Namesakes must be told apart, or one could take the other's ward."""
+    """Return whom one typed subject means, with a key only if that is a player's character.
+
+    Namesakes must be told apart, or one could take the other's ward.
+    """
     if maker and fold(typed) in ("me", "self", "myself", fold(maker.name)):
         one = maker
     elif fold(typed) in players:
@@ -190,6 +216,7 @@ def _bearer(scene: Scene, typed: str, maker: Character | None, players: dict[str
 
 
 def plan_for(scene: Scene, rating: int, subjects: Iterable[str], maker: Character | None = None) -> WardPlan:
+    """Return the plan of a ward on those typed subjects, each tied to the player's character that it means."""
     players = _players(scene, public=maker is not None and not maker.npc)
     typed = WardPlan(rating=rating, subjects=tuple(subjects)).subjects
     meant = (_bearer(scene, name, maker, players) for name in typed)
@@ -203,13 +230,14 @@ def plan_for(scene: Scene, rating: int, subjects: Iterable[str], maker: Characte
 
 
 def strangers(scene: Scene, plan: WardPlan, public: bool = False) -> list[str]:
-    """The subjects that are no character, or with `public` none whom the table knows of."""
+    """Return the subjects that are not characters, or with `public` not characters whom the table knows of."""
     listed = roster.known(scene) if public and not scene.is_gm else scene.things.listed(Character, public=public)
     known = {fold(one.label) for one in listed}
     return [] if plan.hexes else [subject for subject in plan.subjects if fold(subject) not in known]
 
 
 def require_room(scene: Scene) -> None:
+    """Refuse if the campaign already has as many wards as it may."""
     if scene.things.count(Ward) >= MAX_WARDS:
         raise Refusal(
             "A campaign holds at most {max_wards:,} wards.", "End some with `/gm wards` first.", max_wards=MAX_WARDS
@@ -217,11 +245,15 @@ def require_room(scene: Scene) -> None:
 
 
 def confide(scene: Scene, note: Note, ward: Ward) -> None:
-    """The words are its maker's, even a deleted one's, and are erased with them."""
+    """Tell the GMs a note about a ward.
+
+    The note is filed under the ward's maker, even a deleted one, so that their words are erased with them.
+    """
     scene.told.append(Told(note.but(who=ward.maker)))
 
 
 def grant(scene: Scene, subject: str | None, rating: int) -> None:
+    """Store a ward that a GM grants, with no roll and no maker."""
     scene.require_gm()
     require_room(scene)
     if not subject:
@@ -232,7 +264,10 @@ def grant(scene: Scene, subject: str | None, rating: int) -> None:
 
 
 def _subjects(scene: Scene, typed: str) -> tuple[str, ...]:
-    """A GM may also give a subject that is warded already, as autocomplete offered it."""
+    """Return the subjects that a GM typed.
+
+    They may also give one that is warded already, as autocomplete offered it, which may be cut short.
+    """
     known = [subject for ward in in_force(scene) for subject in ward.plan.subjects]
     start = fold(typed.removesuffix("…")) if len(typed.encode("utf-16-le")) // 2 >= _OFFERED - 1 else None
     whole = (one for one in known if fold(one) == fold(typed) or (start and fold(one).startswith(start)))
@@ -241,17 +276,19 @@ def _subjects(scene: Scene, typed: str) -> tuple[str, ...]:
 
 
 def _called(scene: Scene, subjects: Sequence[str]) -> set[str]:
+    """Return every folded name that those typed subjects may stand for."""
     players = aliases(scene)
     labelled = {fold(one.name) for subject in subjects for one in roster.called(scene, subject)}
     return labelled | {fold(name) for subject in subjects for name in (subject, resolved(subject, players))}
 
 
 def marks_of(scene: Scene, typed: str) -> list[str]:
-    """Stand-ins for the subjects typed, short enough for a button to carry."""
+    """Return stand-ins for the typed subjects, which are short enough for a button to carry."""
     return sorted(fingerprint(name)[:_MARK] for name in _called(scene, _subjects(scene, typed)))
 
 
 def marked(scene: Scene, marks: Collection[str]) -> list[Ward]:
+    """Return for a GM the wards that have a subject with one of those stand-ins, which come from `marks_of`."""
     return [ward for ward in listed(scene) if any(fingerprint(one)[:_MARK] in marks for one in ward.plan.subjects)]
 
 
@@ -261,7 +298,7 @@ def _bearers(scene: Scene, ward: Ward) -> list[str]:
 
 
 def told_apart(scene: Scene, wards: Sequence[Ward]) -> list[Ward]:
-    """Return wards only for a GM to read, in which each subject who has a namesake says whose they are."""
+    """Return copies of the wards, for a GM alone to read, in which a subject with a namesake says whose they are."""
     if not wards:
         return []
     characters = {one.key: one for one in scene.things.listed(Character)}
@@ -283,7 +320,7 @@ def told_apart(scene: Scene, wards: Sequence[Ward]) -> list[Ward]:
 
 
 def _meant(scene: Scene, typed: Sequence[str], among: Iterable[Ward]) -> list[tuple[Ward, set[int]]]:
-    """Return each ward on whom a GM typed, with their places among its subjects. Their namesakes are left out."""
+    """Return each ward on someone whom a GM typed, with their places among its subjects. Namesakes are left out."""
     names, players = _called(scene, typed), _players(scene)
     meant = {one.key for name in typed for one in roster.called(scene, name)}
     meant |= {players[fold(name)].key for name in typed if fold(name) in players}
@@ -298,6 +335,7 @@ def _meant(scene: Scene, typed: Sequence[str], among: Iterable[Ward]) -> list[tu
 
 
 def listed(scene: Scene, subject: str | None = None) -> list[Ward]:
+    """Return for a GM every ward in force, or only those on the typed subjects."""
     scene.require_gm()
     if not subject:
         return in_force(scene)
@@ -305,11 +343,15 @@ def listed(scene: Scene, subject: str | None = None) -> list[Ward]:
 
 
 def made_by(scene: Scene, character: Character) -> list[Ward]:
+    """Return the wards that a character raised, under the names that their player may read."""
     return [as_called(scene, ward, character.npc) for ward in scene.things.all(Ward) if ward.maker == character.key]
 
 
 def granted_to(scene: Scene, character: Character) -> list[int]:
-    """Their ratings. By key alone, or a player could look for wards by borrowing names."""
+    """Return the ratings of the wards that GMs have granted to a character.
+
+    A player's character is matched by key alone, or a player could look for wards by borrowing names.
+    """
     target = TargetIdentity({fold(character.name)} if character.npc else set(), {character.key})
     return [ward.plan.rating for ward in scene.things.all(Ward) if not ward.maker and ward.covers(target)]
 
@@ -336,6 +378,7 @@ def _lift(scene: Scene, key: str, places: Collection[int] | None = None) -> None
 
 
 def end(scene: Scene, key: str) -> None:
+    """End the ward with that key. Refuse unless the caller is its maker's player or a GM."""
     ward = scene.things.get(Ward, key)
     maker = scene.things.peek(Character, ward.maker) if ward else None
     if ward is None or not scene.controls(maker.owner if maker else 0):
@@ -344,7 +387,10 @@ def end(scene: Scene, key: str) -> None:
 
 
 def end_on(scene: Scene, subject: str | None, rating: int | None) -> None:
-    """A ward that covers others too stays on them."""
+    """Lift, for a GM, the wards on the typed subjects, or only those of that rating.
+
+    A ward that covers others too stays on them.
+    """
     if not subject:
         raise Refusal("Say whose wards end.", "Give subject as well as end, or pick one from the menu of `/gm wards`.")
     scene.require_gm()

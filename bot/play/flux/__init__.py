@@ -1,1 +1,1 @@
-"""Finding, gripping and channelling the Flux."""
+"""This package plays finding, gripping and channelling the Flux."""

@@ -1,4 +1,4 @@
-"""Drawing Power, letting go, and the quirks that it leaves."""
+"""This module plays drawing Power and letting it go, and keeps the quirks that channelling leaves."""
 
 from bot.play.core import roster, sustaining
 from bot.play.core.scene import Scene
@@ -14,6 +14,7 @@ from rules.wording import Said, phrase
 
 
 def channel(scene: Scene, character: Character, extra: int) -> Character:
+    """Spend a character's hold to roll Power and duration with `extra` dice, then store and return the character."""
     fluxon = character.as_fluxon()
     drawn, power, duration = channelling.channel(fluxon, scene.site, scene.rating, extra, scene.die)
     seen = scene.tell(character, say("channelling.power"), roll=power).public
@@ -25,7 +26,11 @@ def channel(scene: Scene, character: Character, extra: int) -> Character:
 def stop(
     scene: Scene, character: Character, drawn: Channelling, why: Said | str, unseen: bool | None, lasted: int = 0
 ) -> Character:
-    """However channelling ends, it costs a Will roll. `lasted` is how far into a move of the clock it came."""
+    """End a channelling and what it sustained, then store and return the character.
+
+    However channelling ends, it costs a Will roll, and a failure asks the GMs to name a quirk. `lasted` is how many
+    minutes into a move of the clock the end came.
+    """
     fluxon, roll = channelling.release(character.as_fluxon(), drawn, character.will, scene.now + lasted, scene.die)
     told = scene.tell(
         character, say("channelling.will", why=why, mark=channelling.quirks_left_by(roll)), unseen=unseen, roll=roll
@@ -38,6 +43,7 @@ def stop(
 
 
 def release(scene: Scene, character: Character) -> Character:
+    """End a character's channelling, and let go of their find and hold. Refuse if they have none of these."""
     fluxon = character.as_fluxon()
     if fluxon.channelling:
         character = stop(scene, character, fluxon.channelling, phrase("channelling.released"), None)
@@ -49,6 +55,10 @@ def release(scene: Scene, character: Character) -> Character:
 
 
 def end_turn(scene: Scene, character: Character) -> Character:
+    """Pass one turn of a character's channelling, rolling to renew it if it runs out, and return the character.
+
+    The caller must store them.
+    """
     if character.fluxon is None or character.fluxon.channelling is None:
         return character
     drawn = character.fluxon.channelling
@@ -62,7 +72,10 @@ def end_turn(scene: Scene, character: Character) -> Character:
 
 
 def outlast(scene: Scene, character: Character, minutes: int, on_clock: bool) -> Character:
-    """Channelling goes on through its renewals. On the clock, the rest of the fluxon's time passes around its end."""
+    """Pass those minutes of a character's channelling, with its renewals, and return the character.
+
+    With `on_clock`, the rest of the fluxon's time passes too, before and after the channelling ends.
+    """
 
     def aged(one: Character, since: int, until: int) -> Character:
         return one.after(until - since, scene.now + until, scene.house) if on_clock else one
@@ -84,7 +97,7 @@ def outlast(scene: Scene, character: Character, minutes: int, on_clock: bool) ->
 
 
 def add(scene: Scene, character: Character, *quirks: str, answering: InboxItem | None = None) -> None:
-    """Naming a quirk also answers a failed Will roll that was waiting for one."""
+    """Give a character quirks, as a GM. That also answers a failed Will roll that was waiting for a quirk."""
     scene.require_gm()
     character = scene.things.put(character.but(quirks=(*character.quirks, *quirks)))
     scene.tell(character, say("gm.quirk", quirks=character.quirks[-len(quirks) :]))
@@ -94,6 +107,7 @@ def add(scene: Scene, character: Character, *quirks: str, answering: InboxItem |
 
 
 def remove(scene: Scene, character: Character, quirk: str) -> None:
+    """Take a quirk from a character, as a GM. Refuse if they have no such quirk."""
     scene.require_gm()
     # Autocomplete can send only the first hundred characters.
     name = match(quirk, character.quirks) or next(

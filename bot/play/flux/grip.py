@@ -1,4 +1,4 @@
-"""Finding and gripping the Flux."""
+"""This module plays finding and gripping the Flux."""
 
 from bot.play.combat import lookup
 from bot.play.core import roster
@@ -12,11 +12,12 @@ from rules.notes import say
 
 
 def under(scene: Scene, character: Character) -> tuple[Part, ...]:
-    """What gear and conditions add to a find or a grip."""
+    """Return the modifiers that a character's gear and conditions give to a find or a grip."""
     return sums.roll(lookup.fighter(scene, character), "IQ")
 
 
 def find(scene: Scene, character: Character, points: int, modifier: int) -> Character:
+    """Roll and tell a character's find here, then store and return the character."""
     before, parts = character.as_fluxon(), under(scene, character)
     fluxon, roll = rules.find(
         before, character.iq, scene.site, scene.rating, points, modifier, scene.now, scene.die, *parts
@@ -31,6 +32,10 @@ def find(scene: Scene, character: Character, points: int, modifier: int) -> Char
 
 
 def grip(scene: Scene, character: Character, points: int, modifier: int) -> Character:
+    """Roll and tell a character's grip here, then store and return the character.
+
+    A critical failure goes to the Failure Table.
+    """
     before, rating = character.as_fluxon(), scene.rating
     fluxon, roll = rules.grip(
         before, scene.site, rating, points, modifier, scene.now, scene.die, *under(scene, character)
