@@ -12,7 +12,7 @@ from bot.play.characters import reporting
 from bot.play.combat import moving
 from bot.play.core.scene import Scene
 from bot.play.gm import waits
-from bot.play.gm.inbox import Held, held_up, open_inbox
+from bot.play.gm.inbox import ListedWait, held_up, open_inbox
 from bot.play.gm.waits import Wait
 from bot.store.outbox import Pending
 from bot.store.records import InboxItem
@@ -30,14 +30,14 @@ _TASKS = {"attempt": later("next step"), "turn": later("turn"), "defence": later
 _WHOSE = {"attempt": later("{name}'s attempt"), "turn": later("{name}'s turn"), "defence": later("{name}'s defence")}
 
 
-def _held(scene: Scene, held: Held) -> str:
-    wait = held.wait
+def _wait_line(scene: Scene, listed: ListedWait) -> str:
+    wait = listed.wait
     link = live.link(scene, wait.site, wait.spot.kind, wait.spot.key)
     placed = scene.home(wait.spot.kind, wait.spot.key, wait.site)
     task = f"[{tr(_TASKS[wait.task])}]({link})" if placed else tr(_TASKS[wait.task])
-    who = stack(bold(held.character.name), held.player and f"({plain(held.player)})", gap=" ")
-    if held.since:
-        return tr("{who}: {task}, asked <t:{since}:R>", who=who, task=task, since=held.since)
+    who = stack(bold(listed.character.name), listed.player and f"({plain(listed.player)})", gap=" ")
+    if listed.since:
+        return tr("{who}: {task}, asked <t:{since}:R>", who=who, task=task, since=listed.since)
     return tr("{who}: {task}", who=who, task=task)
 
 
@@ -65,7 +65,7 @@ def _awaiting(scene: Scene, page: int) -> list[Card]:
     clear = (Button(tr("Put away all"), Press("shelve*", step=blind[-1].number)),) if blind else ()
     pages = pager("inbox", "", waiting.number, waiting.more)
     waits = (
-        stack(tr("⏳ **Waiting on**"), fitted([_held(scene, one) for one in held], TEXT - _FIGHTS - 400))
+        stack(tr("⏳ **Waiting on**"), fitted([_wait_line(scene, one) for one in held], TEXT - _FIGHTS - 400))
         if held
         else ""
     )

@@ -25,7 +25,7 @@ from rules.combat.encounter import Encounter
 PAGE = 5
 
 
-class Held(NamedTuple):
+class ListedWait(NamedTuple):
     """Something that waits on a player, or on a GM's move in a fight."""
 
     wait: waits.Wait
@@ -51,7 +51,7 @@ def open_inbox(scene: Scene, page: int = 0) -> Page[Attempt | InboxItem]:
     return shown
 
 
-def held_up(scene: Scene) -> list[Held]:
+def held_up(scene: Scene) -> list[ListedWait]:
     """The longest wait first."""
     scene.require_gm()
     things, held = scene.things, []
@@ -60,7 +60,7 @@ def held_up(scene: Scene) -> list[Held]:
             character, user = things.peek(Character, wait.character), waits.player_of(things, wait)
             # An attempt that awaits a GM has a card of its own.
             if character and (user or isinstance(thing, Encounter)):
-                held.append(Held(wait, character, roster.player_of(scene, user), waits.since(things, wait)))
+                held.append(ListedWait(wait, character, roster.player_of(scene, user), waits.since(things, wait)))
     return sorted(held, key=lambda one: one.since or 0)
 
 
