@@ -1,4 +1,4 @@
-"""Slash commands and buttons: read the options, call one action, choose its cards."""
+"""This package holds the slash commands and buttons. Each reads its options, calls one action and chooses its cards."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -39,6 +39,7 @@ COGS: tuple[type[Cog], ...] = (
 
 
 def commands_of(cogs: Iterable[Cog]) -> list[Command[Any, ..., Any] | Group]:
+    """Return the top-level commands and command groups of these cogs."""
     return [one for cog in cogs for one in ([cog.app_command] if cog.app_command else cog.get_app_commands())]
 
 

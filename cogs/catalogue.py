@@ -1,4 +1,7 @@
-"""Collects every message into each language's catalogue: `python -m cogs.catalogue [new language]`."""
+"""This module collects every message into each language's catalogue.
+
+Run it as `python -m cogs.catalogue [new language]`.
+"""
 
 import ast
 import re
@@ -18,13 +21,14 @@ from rules.wording import catalogue, names_in
 ROOT = Path(__file__).parents[1]
 LOCALES = ROOT / "rules" / "data" / "locales"
 REFUSALS = ("Refusal", "Trouble", "Unknown")
-"""The exceptions that are raised with a message of their own, which they translate."""
+"""These exceptions are raised with a message of their own, which they translate."""
 _FOR_HOSTS = ("bot/hosting/", "bot/cli.py")
 _COUNTED = re.compile(r":#([^{}]+)\}")
 _COMMAND = re.compile(r"`/[a-z]+(?: [a-z]+(?=[` ]))?")
 
 
 class Message(NamedTuple):
+    """A Message is one text to translate, or a singular and its plural, with its context and where it is found."""
     text: str | tuple[str, str]
     context: str | None
     where: str
@@ -35,7 +39,10 @@ def _texts(call: ast.Call) -> list[str | None]:
 
 
 def calls() -> Iterator[tuple[str, str, ast.Call]]:
-    """Every call of a function by its bare name, with its file."""
+    """Yield the file, the function's name and the syntax node of every call that is made by a bare name.
+
+    The files that speak only to whoever hosts the bot are left out.
+    """
     for path in sorted(file for package in ("bot", "cogs", "rules") for file in (ROOT / package).rglob("*.py")):
         if not (where := path.relative_to(ROOT).as_posix()).startswith(_FOR_HOSTS):
             nodes = (one for one in ast.walk(ast.parse(path.read_bytes())) if isinstance(one, ast.Call))
@@ -82,6 +89,7 @@ def _in_commands() -> Iterator[Message]:
 
 
 def source() -> Catalog:
+    """Return a catalogue of every English message in the code, the templates and the commands."""
     whole = Catalog(project="Fluxbot")
     in_code = (message for call in calls() for message in messages_in(*call))
     for one in (*in_code, *_in_templates(), *_in_commands()):
@@ -92,7 +100,7 @@ def source() -> Catalog:
 
 
 def placeholders(text: str, context: str | None) -> set[str]:
-    """What a translation must keep: its values, how each is written, and the commands that it names."""
+    """Return what a translation must keep: the text's values, how each is written, and the commands that it names."""
     commands = set(_COMMAND.findall(text))
     if context in catalogue().templates:
         return commands | set(re.findall(r"\{\w+(?::[#@?][^{}]*)?(?=[:}])", text)) | names_in(text)
@@ -100,11 +108,13 @@ def placeholders(text: str, context: str | None) -> set[str]:
 
 
 def read(language: str) -> Catalog:
+    """Read a language's catalogue from its file."""
     with (LOCALES / language / CATALOGUE).open("rb") as file:
         return pofile.read_po(file, locale=language.replace("-", "_"))
 
 
 def faults(translated: Catalog, wanted: Catalog) -> Iterator[str]:
+    """Yield a line for each translation that is missing, fuzzy or stale, or whose placeholders differ."""
     for english in wanted:
         if not english.id:
             continue
@@ -126,6 +136,7 @@ def faults(translated: Catalog, wanted: Catalog) -> Iterator[str]:
 
 
 def write(language: str, translated: Catalog) -> None:
+    """Write a language's catalogue to its file."""
     (LOCALES / language).mkdir(exist_ok=True)
     for one in translated:
         one.flags &= {"fuzzy"}
@@ -134,6 +145,7 @@ def write(language: str, translated: Catalog) -> None:
 
 
 def main() -> None:
+    """Update every language's catalogue, start any that the command line names, and print how much work is left."""
     wanted = source()
     for language in dict.fromkeys((*languages()[1:], *sys.argv[1:])):
         new = Catalog(locale=language.replace("-", "_"), project="Fluxbot", fuzzy=False, header_comment="")

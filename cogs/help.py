@@ -1,4 +1,4 @@
-"""/help."""
+"""This module declares the /help command and its buttons."""
 
 from discord import Interaction
 from discord.app_commands import Group
@@ -17,7 +17,7 @@ from rules.text import fold, match, suggestion, tidy
 
 
 def _commands() -> Commands:
-    """Read off the tree itself, so it cannot fall behind."""
+    """List the commands under their headings. They are read from the command tree, so the list cannot fall behind."""
     direct = [(one.name, tr_in("command", one.description)) for one in COMMANDS if not isinstance(one, Group)]
     groups = {
         f"/{group.name}": [(one.qualified_name, tr_in("command", one.description)) for one in group.commands]
@@ -29,6 +29,7 @@ def _commands() -> Commands:
 
 
 def _card(scene: Scene, typed: str, page: int = 0) -> Card:
+    """Draw the help for the topic or the command that was typed, or refuse if there is none."""
     commands, known = _commands(), topics()
     wanted = fold(typed).removeprefix("/")
     topic = match(wanted, known) or next((one for one in known if wanted in fold(one)), None)

@@ -1,4 +1,4 @@
-"""/history, /recap and /gm undo."""
+"""This module declares /history, /recap and /gm undo, and their buttons."""
 
 import re
 from functools import partial
@@ -31,6 +31,7 @@ from rules.language import tr
 
 
 def _page(scene: Scene, typed: str | None, ledger: bool, page: int = 0, way: str = AFTER, place: int = 0) -> Card:
+    """Draw the page of the history or the ledger that starts after `place` newer entries, or that ends there."""
     character = reading.subject(scene, typed) if typed else None
     if way == BEFORE:
         newer = reading.stretch(scene, character, ledger, max(0, place - PAGE))[0][:place]
@@ -41,6 +42,7 @@ def _page(scene: Scene, typed: str | None, ledger: bool, page: int = 0, way: str
 
 
 def _offer(scene: Scene, chosen: int | None, whose: Character | None = None, page: int = 0) -> Card:
+    """Draw the offer to undo the chosen action or, if none is chosen, the latest."""
     offered = undo.offered(scene, whose, page)
     card = partial(undo_card, offered.items, whose=whose.key if whose else "", page=offered.number, more=offered.more)
     if chosen is None and not offered.items:
@@ -61,6 +63,7 @@ def _offer(scene: Scene, chosen: int | None, whose: Character | None = None, pag
 
 
 async def _recap(call: Call, since: Since) -> None:
+    """Show the recap at once if it is short, and otherwise have a worker write it."""
     try:
         await call.show(partial(recap_answer, since=since, short=True))
     except Long:
@@ -86,7 +89,7 @@ class History(Cog):
 
 
 class UndoCommands:
-    """Part of /gm."""
+    """This class adds the undo command to /gm."""
 
     @command(
         "undo",
@@ -102,6 +105,7 @@ class UndoCommands:
 
 
 def _turned(scene: Scene, pressed: Pressed, ledger: bool) -> Answer:
+    """Turn to the page that a button names. Its key is a character's handle, and may add a direction and a position."""
     key, way, place = (*re.split(f"([{BEFORE}{AFTER}])", pressed.key), AFTER, str(max(0, pressed.step) * PAGE))[:3]
     return Answer(update=_page(scene, key, ledger, pressed.step, way, int(place)))
 

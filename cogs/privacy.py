@@ -1,4 +1,4 @@
-"""/privacy."""
+"""This module declares the /privacy commands and their buttons."""
 
 from functools import partial
 
@@ -39,6 +39,7 @@ class Privacy(GroupCog, name="privacy", description="Your data on this server"):
 
 
 def _news(there: Scene) -> Card | None:
+    """Draw what one table is told of an erasure, or return None if there is nothing to tell."""
     if encounter := erasure.turn_passed(there):
         return after_next(there, encounter).public
     return card_of(there.public) if there.public else None

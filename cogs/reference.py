@@ -1,4 +1,4 @@
-"""Writes docs/commands.md from the command tree: python -m cogs.reference"""
+"""This module writes docs/commands.md from the command tree. Run it as `python -m cogs.reference`."""
 
 from pathlib import Path
 from typing import Any
@@ -34,6 +34,7 @@ def _row(command: Command[Any, ..., Any]) -> str:
 
 
 def command_reference() -> str:
+    """Return the text of docs/commands.md."""
     sections = {"Direct commands": [one for one in COMMANDS if isinstance(one, Command)]}
     for group in COMMANDS:
         if isinstance(group, Group):

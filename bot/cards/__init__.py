@@ -1,1 +1,1 @@
-"""What people see, as plain data. Nothing here sends anything."""
+"""This package draws what people see, as plain data. Nothing here sends anything."""

@@ -1,4 +1,4 @@
-"""Campaigns and their house rules."""
+"""This module draws the cards about campaigns and their house rules."""
 
 from collections.abc import Sequence
 
@@ -23,6 +23,10 @@ from rules.text import counted
 
 
 def overview(scene: Scene, missing: list[str], obstacles: Sequence[str] = ()) -> Card:
+    """Draw the card of /campaign show.
+
+    `missing` names permissions that the bot lacks here, and `obstacles` are further warnings that are already worded.
+    """
     campaign, number = scene.campaign, scene.things.campaign
     places = [f"<#{channel}>" for channel in campaigns.channels(scene.things.db, number)]
     places += [tr("every channel not bound to another campaign")] if number == DEFAULT_CAMPAIGN else []
@@ -50,6 +54,7 @@ def overview(scene: Scene, missing: list[str], obstacles: Sequence[str] = ()) ->
 
 
 def gm_changed(scene: Scene, user: int, removed: bool) -> Card:
+    """Draw the announcement that someone has become a GM, or is no longer one."""
     change = (
         tr("{user} is no longer a GM of {campaign}.", user=mention(user), campaign=bold(scene.campaign.name))
         if removed
@@ -62,6 +67,7 @@ def gm_changed(scene: Scene, user: int, removed: bool) -> Card:
 
 
 def founded(campaign: Campaign, here: Arrival | bool | None) -> Card:
+    """Draw the announcement of a new campaign. `here` is truthy if the campaign took the caller's channel."""
     where = tr("It is played in this channel.") if here else tr("Give it a channel: run `/campaign bind` there.")
     return Card(
         content=tr("GMs: {gms}", gms=", ".join(map(mention, campaign.gms))),
@@ -70,10 +76,12 @@ def founded(campaign: Campaign, here: Arrival | bool | None) -> Card:
 
 
 def renamed(scene: Scene, old: str) -> Card:
+    """Draw the announcement that the campaign that was called `old` has a new name."""
     return Card(text=tr("{old} is now called {campaign}.", old=bold(old), campaign=bold(scene.campaign.name)))
 
 
 def bound(campaign: Campaign, channel: int) -> Card:
+    """Draw the announcement that a channel now belongs to a campaign."""
     return Card(text=tr("<#{channel}> now belongs to {campaign}.", channel=channel, campaign=bold(campaign.name)))
 
 
@@ -90,6 +98,7 @@ def ask_to_delete(scene: Scene, upload: int) -> Card:
 
 
 def exported(number: int, count: int) -> Card:
+    """Draw the notice that goes with part `number` of a campaign's export, which has `count` parts."""
     if count == 1:
         return notice(tr("This holds every secret. /campaign import reads it back, on any server."))
     advice = tr(
@@ -100,6 +109,7 @@ def exported(number: int, count: int) -> Card:
 
 
 def part_held(part: Part, missing: list[int], upload: int) -> Card:
+    """Draw the card that acknowledges one part of an export and asks for the parts that are missing."""
     return Card(
         title=tr("Part {number} of {of} received", number=part.number, of=part.of),
         text=tr_n(
@@ -124,7 +134,7 @@ def _site(site: Site) -> str:
 
 
 def arrived(arrival: Arrival) -> str:
-    """For a GM: what a campaign's first channel took over, and what it did not."""
+    """Tell a GM which site settings and fights a campaign's first channel took over, and which it did not."""
     left = fitted([f"<#{site.key}>: {_site(site)}" for site in arrival.left], FIELD)
     fights = counted(arrival.fights_left, "fight")
     return stack(
@@ -143,6 +153,7 @@ def arrived(arrival: Arrival) -> str:
 
 
 def imported(survey: Survey, campaign: Campaign, here: Arrival | None) -> Card:
+    """Draw the importer's private report on a campaign that has just been imported."""
     clash = tr(
         "{name_in_file} was taken, so it is called {campaign}. /campaign rename changes that.",
         name_in_file=survey.name,
@@ -160,6 +171,7 @@ def imported(survey: Survey, campaign: Campaign, here: Arrival | None) -> Card:
 
 
 def ask_to_import(survey: Survey, upload: int) -> Card:
+    """Draw the card that says what an uploaded campaign holds and asks whether to import it."""
     contents = (
         counted(survey.count(Character), "character"),
         counted(survey.count(Spell), "spell"),
@@ -176,6 +188,7 @@ def ask_to_import(survey: Survey, upload: int) -> Card:
 
 
 def ask_to_erase() -> Card:
+    """Draw the card that asks a member to confirm the erasure of all their data on this server."""
     return Card(
         title=tr("Erase everything about you on this server?"),
         text=tr(
@@ -188,6 +201,7 @@ def ask_to_erase() -> Card:
 
 
 def house_text(rules: HouseRules) -> str:
+    """Return the house rules in words, with a line for each."""
     sentences = [stated(rules, name) for name in HouseRules.model_fields if name != "volatility"]
     volatility = fitted(
         [f"{plain(shown_affinity(name))} {level}" for name, level in rules.volatility.items()], 400, ", "
@@ -199,6 +213,7 @@ def house_text(rules: HouseRules) -> str:
 
 
 def house_card(scene: Scene) -> Card:
+    """Draw the card that lists the campaign's house rules."""
     return Card(
         title=tr("{campaign} · House rules", campaign=plain(scene.campaign.name)),
         text=house_text(scene.house),

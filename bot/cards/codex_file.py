@@ -1,4 +1,4 @@
-"""What a file would add to the codex and change in it."""
+"""This module draws the preview of what an uploaded file would add to the codex and change in it."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -17,7 +17,7 @@ from rules.text import counted, shortened
 from rules.wording import Said, colon
 
 _SHORT = 400
-"""For a list of names, so that every list fits on one card."""
+"""This is the room for a list of names. It is small so that every list fits on one card."""
 _CALLED = {
     "school": later("School"),
     "type": later("Type"),
@@ -37,11 +37,12 @@ _ONLY_NAMED = {
 
 
 def _called(field: str) -> str:
-    """Any other goes by its option in /gm spell."""
+    """Return the name that is shown for a spell's field. One that has no label goes by its option in /gm spell."""
     return tr(_CALLED[field]) if field in _CALLED else field
 
 
 def _written(value: Any) -> str:
+    """Return the value of a spell's field as it is shown in a list of changes."""
     if isinstance(value, bool):
         return tr("yes") if value else tr("no")
     if isinstance(value, tuple):
@@ -50,6 +51,7 @@ def _written(value: Any) -> str:
 
 
 def _difference(edition: Edition[Any]) -> str:
+    """Return a line that says what the file changes in one spell."""
     pairs = zip(edition.old or edition.new, edition.new, strict=True)
     changed = {name: (was, now) for (name, was), (_, now) in pairs if was != now and name != RECORD}
     figures = [
@@ -64,6 +66,7 @@ def _difference(edition: Edition[Any]) -> str:
 
 
 def _kept(edition: Edition[Any]) -> str:
+    """Return a line that names the fields of one entry in which a GM's edits are kept."""
     return f"{bold(edition.new.name)}{colon()} {', '.join(_called(name) for name in edition.kept)}"
 
 
@@ -83,6 +86,7 @@ def _names(editions: Sequence[Edition[Gear] | Edition[Item]]) -> str:
 
 
 def import_plan(plan: Plan, upload: int, remarks: Sequence[Said] = ()) -> Card:
+    """Draw the card that lists what a codex file would add and change, and asks whether to import it."""
     added, changed = [one.new for one in plan.spells if one.old is None], [one for one in plan.spells if one.changed]
     gear, feats = ([one for one in news(plan.gear) if one.new.feat == feat] for feat in (False, True))
     items, kept = news(plan.items), plan.kept

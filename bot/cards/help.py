@@ -1,4 +1,4 @@
-"""The guided start, the rules reference and the command list."""
+"""This module draws the guided start, the rules reference and the command list."""
 
 from collections.abc import Mapping, Sequence
 
@@ -167,11 +167,11 @@ _NAVIGATION = (
 )
 _OTHER_NAMES = {"dice": "roll", "blind": "roll", "gcs": "sheets", "gca": "sheets", "enemies": "npcs", "feats": "items"}
 Commands = Mapping[str, Sequence[tuple[str, str]]]
-"""Under each heading, every command's name and description."""
+"""This gives the name and description of every command, under each heading."""
 
 
 def _typed() -> dict[str, str]:
-    """What people would type for each topic, with commas between."""
+    """Return the names that people would type for each topic in the campaign's language, separated by commas."""
     return {
         "start": tr_in("help topic", "start"),
         "players": tr_in("help topic", "players"),
@@ -189,7 +189,7 @@ def _typed() -> dict[str, str]:
 
 
 def topics() -> dict[str, str]:
-    """Each topic, by every name that it has: English ones work in any language."""
+    """Map every name that a help topic has to that topic. The English names work in any language."""
     keys = {key: key for key in (*_GUIDES, *_OTHER_NAMES, "rules", "commands")}
     own = {name: key for key, names in _typed().items() for name in names.split(", ")}
     sections = dict(zip(in_language(ENGLISH, reference), reference(), strict=True))
@@ -204,6 +204,7 @@ def _paged(topic: str, pages: Mapping[str, str], page: int, placeholder: str) ->
 
 
 def help_card(topic: str, page: int, commands: Commands, newcomer: bool) -> Card:
+    """Draw one page of a help topic. A `newcomer` is also offered a ready-made character on the opening topics."""
     topic = _OTHER_NAMES.get(topic, topic)
     if topic in reference():
         topic, page = "rules", list(reference()).index(topic)

@@ -1,4 +1,4 @@
-"""A member's own data."""
+"""This module draws the notice that goes with a member's own data."""
 
 from bot.cards.core.card import Card
 from bot.cards.core.notes import notice
@@ -6,6 +6,7 @@ from rules.language import tr
 
 
 def exported(number: int, count: int) -> Card:
+    """Draw the notice that goes with part `number` of a member's export, which has `count` parts."""
     what = tr("Your characters and your play, in every campaign on this server.")
     return (
         notice(what)

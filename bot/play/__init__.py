@@ -1,1 +1,1 @@
-"""One function for each thing that a person does. Each runs inside one transaction."""
+"""This package has one function for each thing that a person does. Each runs inside one transaction."""

@@ -1,1 +1,1 @@
-"""/campaign."""
+"""This package holds the /campaign commands."""

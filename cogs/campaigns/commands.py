@@ -1,4 +1,4 @@
-"""/campaign."""
+"""This module declares the /campaign commands and their buttons."""
 
 from functools import partial
 
@@ -38,6 +38,7 @@ async def _export(call: Call) -> None:
 
 async def _offer(call: Call, file: Attachment) -> None:
     # Alone from the start, so that an erasure that comes later finds the file held, and not on its way.
+    """Keep and check an uploaded campaign, and then ask for its missing parts or for confirmation."""
     async with heavily(call, tr("Checking the file"), manage.require_founder, file) as heavy, heavy.alone():
         part, data = await heavy.parse(file, unwrap)
         upload = call.caller.interaction
@@ -54,6 +55,7 @@ async def _offer(call: Call, file: Attachment) -> None:
 
 @on_heavy("campaign")
 async def _import(call: Call, upload: int) -> None:
+    """Import the campaign whose upload has been confirmed."""
     async with heavily(call, tr("Importing the campaign")) as heavy, heavy.alone(), heavy.scratch() as folder:
         draft, store = folder / "draft.db", call.services.store
 
@@ -71,7 +73,7 @@ async def _import(call: Call, upload: int) -> None:
 
 
 class FileCommands:
-    """Part of /campaign."""
+    """This class adds the export and import commands to /campaign."""
 
     @command("export", "Download the whole campaign, secrets included")
     async def export(self, it: Interaction) -> None:
@@ -86,7 +88,7 @@ Penalty = Range[int, -100, 100]
 
 
 class HouseCommands:
-    """Part of /campaign."""
+    """This class adds the command for house rules to /campaign."""
 
     @command(
         "rules",

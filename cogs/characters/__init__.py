@@ -1,1 +1,1 @@
-"""/character."""
+"""This package holds the /character commands."""

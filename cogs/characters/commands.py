@@ -1,4 +1,4 @@
-"""/character."""
+"""This module declares the /character commands and their buttons."""
 
 from functools import partial
 

@@ -1,4 +1,4 @@
-"""The parts of /character that set one figure at a time, and the form for a new fluxon."""
+"""This module declares the parts of /character that set one figure at a time, and the form for a fluxon's skills."""
 
 from collections.abc import Callable
 from typing import Literal
@@ -28,13 +28,14 @@ _LUCK = {"luck1": later("Luck"), "luck2": later("Extraordinary Luck"), "luck3": 
 
 
 def edited(scene: Scene, character: Character, *, whole: bool = False) -> Answer:
-    """Answer any command that changes a sheet."""
+    """Finish any command that changes a sheet: check the sheet's size, report the change, and answer with the sheet."""
     sizes.require_room(scene)
     reporting.report(scene)
     return sheet.changed(scene, character, whole)
 
 
 async def change(it: Interaction, name: str | None, changing: Callable[[Scene, Character], Character]) -> None:
+    """Run an action that applies `changing` to the named or active character, and answer with their sheet."""
     await act(it, lambda scene: edited(scene, changing(scene, actor(scene, name))))
 
 
@@ -80,7 +81,7 @@ def _become_fluxon(scene: Scene, pressed: Pressed) -> Answer:
 
 
 class FigureCommands:
-    """Part of /character."""
+    """This class adds the commands for skills, attributes, attacks, gear and saved rolls to /character."""
 
     @command(
         "skill",

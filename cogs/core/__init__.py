@@ -1,1 +1,1 @@
-"""What all commands and buttons share."""
+"""This package holds what all commands and buttons share."""

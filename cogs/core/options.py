@@ -1,4 +1,4 @@
-"""Declaring commands, and the options and form boxes that many of them share."""
+"""This module helps to declare commands, and defines the options and form boxes that many of them share."""
 
 import inspect
 import logging
@@ -44,7 +44,7 @@ Described = str | tuple[str, Completer]
 Callback = Callable[..., Coroutine[Any, Any, None]]
 
 COMMANDS: list[Command[Any, ..., None] | Group] = []
-"""The cogs' commands, for reading without a bot."""
+"""This lists the cogs' commands, so that they can be read without a running bot."""
 
 SHARED = {
     "character": "Who acts; your active character if left out",
@@ -57,6 +57,7 @@ SHARED = {
 
 
 def autocomplete(completer: Completer) -> Any:
+    """Turn a completer into Discord's autocomplete callback. A refusal or an error gives no suggestions."""
     async def complete(interaction: discord.Interaction, typed: str) -> list[Choice[str]]:
         caller, character = caller_of(interaction), interaction.namespace.character
         services = services_of(interaction)
@@ -84,7 +85,10 @@ def autocomplete(completer: Completer) -> Any:
 
 
 def command(called: str, does: str, /, **options: Described) -> Callable[[Callback], Command[Any, ..., None]]:
-    """For a cog's method. Each option is given as its description, or as that and its autocomplete."""
+    """Return a decorator that declares a cog's method as a slash command.
+
+    Each option is given as its description, or as a pair of its description and its completer.
+    """
 
     def declare(callback: Callback) -> Command[Any, ..., None]:
         shared: dict[str, Described] = {**SHARED}
@@ -103,11 +107,12 @@ def command(called: str, does: str, /, **options: Described) -> Callable[[Callba
 
 
 def places(interaction: discord.Interaction, channel: Place | None) -> tuple[int, ...]:
-    """A chosen channel, or else the present one, followed by its ancestors."""
+    """Return the id of the chosen channel, or else of the present one, followed by those of its ancestors."""
     return lineage((channel.resolve() or channel) if channel else interaction.channel)
 
 
 def contact_blanks() -> tuple[Blank, ...]:
+    """Return the form boxes for the Flux Points to spend on a find and on a grip."""
     return (
         Blank("find_points", tr("Flux Points on your find"), placeholder="0"),
         Blank("grip_points", tr("Flux Points on your grip"), placeholder="0"),
@@ -115,23 +120,26 @@ def contact_blanks() -> tuple[Blank, ...]:
 
 
 def points_blank(available: int) -> Blank:
+    """Return the form box for the Flux Points to spend on one roll."""
     return Blank("points", tr("Flux Points to spend (0 to {available:,})", available=available), placeholder="0")
 
 
 def points(pressed: Pressed, blank: str = "points") -> int:
+    """Read a number of Flux Points from a submitted form."""
     return pressed.number(blank, 0, MAX_POINTS)
 
 
 def contact_points(pressed: Pressed) -> tuple[int, int]:
+    """Read the Flux Points for the find and for the grip from a submitted form."""
     return points(pressed, "find_points"), points(pressed, "grip_points")
 
 
 def modifier(pressed: Pressed, blank: str = "modifier") -> int:
-    """The sign is required: a GM who types 11 may well mean -11."""
+    """Read a modifier from a submitted form. Its sign is required, since a GM who types 11 may well mean -11."""
     return pressed.number(blank, -MAX_MODIFIER, MAX_MODIFIER, signed=True)
 
 
 def on_card(scene: Scene, pressed: Pressed, current: bool = True) -> Character:
-    """With `current`, only if the card is their latest."""
+    """Return the character that a pressed button acts for. With `current`, refuse unless the card is their latest."""
     key = pressed.key.removesuffix(SHOWN)
     return roster.from_button(scene, key, pressed.step if current else None, hidden=key == pressed.key)

@@ -1,1 +1,1 @@
-"""/gm."""
+"""This package holds the /gm commands."""

@@ -1,4 +1,4 @@
-"""/gm: the inbox, the party, the scene, the clock and the characters."""
+"""This module declares the /gm commands and buttons for the inbox, the party, sites, the clock and characters."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -46,7 +46,7 @@ NOTE_LENGTH = 1000
 
 
 class InboxCommands:
-    """Part of /gm."""
+    """This class adds the inbox, party and note commands to /gm."""
 
     @command("inbox", "Everything that awaits a GM, and whom the game is waiting on")
     async def inbox(self, it: Interaction) -> None:
@@ -143,6 +143,7 @@ def _replace_form(scene: Scene, pressed: Pressed) -> Form:
 @on("post")
 @on("replace", _replace_form)
 def _post_or_ask(scene: Scene, pressed: Pressed) -> Answer:
+    """Post an inbox item, but ask the GM first if its words would give away an NPC's name."""
     item, text = inbox_items.open_item(scene, pressed.key), pressed.typed.get("text")
     names, words = unnamed.in_omen(scene, item, text)
     if names:
@@ -157,6 +158,7 @@ def _confirm_post(scene: Scene, pressed: Pressed) -> Answer:
 
 
 def _post(scene: Scene, item: InboxItem, text: str | None) -> Answer:
+    """Post an inbox item, send its whispers by DM, and offer any effects that have not been applied."""
     result = None if item.applied else results.of_item(scene, item)
     inbox_items.post(scene, item, text)
     for one in scene.told:
@@ -200,6 +202,7 @@ _WHOSE = ("Whose", completions.playable)
 
 
 async def _adjust(it: Interaction, name: str, change: Callable[[Scene, Character], None]) -> None:
+    """Run a GM's change to the named character, which does not count as standing in for their player."""
     def work(scene: Scene) -> Answer:
         scene.require_gm()
         change(scene, actor(scene, name))

@@ -1,1 +1,1 @@
-"""Sheets, lists and status."""
+"""This package draws character sheets, lists of characters and the status card."""

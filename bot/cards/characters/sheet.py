@@ -1,4 +1,4 @@
-"""Character sheets, over as many pages as they take, and lists of characters."""
+"""This module draws character sheets, over as many pages as they take, and lists of characters."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -50,17 +50,18 @@ _RANGED = {
 
 
 def _called(name: str) -> str:
-    """A house attribute stays as it was typed."""
+    """Return a figure's name in the campaign's language. The name of a house attribute stays as it was typed."""
     return term("sheets.figures", name) if name in ("Will", *ATTRIBUTES, *OWN_FIELDS, *STATS) else name
 
 
 def _pairs(figures: Mapping[str, object]) -> list[str]:
-    """A no-break space keeps each figure beside its name."""
+    """Return each figure in bold after its name. A no-break space keeps the two on one line."""
     shown = {name: figure(value, "g") if isinstance(value, float) else str(value) for name, value in figures.items()}
     return [f"{plain(name)}\u00a0{bold(value)}" for name, value in shown.items()]
 
 
 def _listed(title: str, items: Iterable[str], gap: str = DOT) -> list[Field]:
+    """Pack the items that are not empty into as many fields as they need, under one title."""
     chunks: list[str] = []
     for item in filter(None, items):
         if chunks and size(chunks[-1] + gap + item) <= FIELD:
@@ -73,6 +74,7 @@ def _listed(title: str, items: Iterable[str], gap: str = DOT) -> list[Field]:
 
 
 def attack_figures(attack: Attack) -> str:
+    """Return one line that gives an attack's roll, damage, ranged figures and Parry."""
     other = attack.defended_by if attack.defended_by != attack.stat else None
     rolled = _called(attack.stat) if attack.stat else tr("level\u00a0{level}", level=attack.level)
     return stack(
@@ -86,11 +88,13 @@ def attack_figures(attack: Attack) -> str:
 
 
 def protection_figures(levels: Mapping[str, int]) -> list[str]:
+    """Return a phrase for each resistance, and for the bonus to Defence, that is not zero."""
     resistances = [f"{name.upper()}\u00a0{levels[name]}" for name in RESISTANCES if levels[name]]
     return [*resistances, *([tr("Defence\u00a0{bonus:+}", bonus=levels["defence"])] if levels["defence"] else [])]
 
 
 def _next_step(character: Character, loadout: Loadout) -> str:
+    """Return advice on what an unfinished sheet needs next, or an empty string."""
     fluxon = character.fluxon
     if fluxon and fluxon.awareness is None and not fluxon.affinity:
         return tr("Finding the Flux takes Awareness. Set it with `/character fluxon`.")
@@ -156,7 +160,10 @@ def _items(character: Character, codex: ItemCodex) -> list[Field]:
 
 
 def _body(character: Character) -> list[str]:
-    """Locations with the same DR share a line."""
+    """Return the lines on a character's DR, Injury Tolerance and High Pain Threshold.
+
+    Locations with the same DR share a line.
+    """
     body, alike = character.body, defaultdict(list)
     for location in (body.locations or LOCATIONS) if body.dr or body.locations else ():
         alike[str(character.dr_at(location))].append(location)
@@ -232,7 +239,7 @@ def sheet(
     first: Sequence[Field] = (),
     codex: ItemCodex = lambda _: None,
 ) -> Card:
-    """`first` goes before the sheet's own fields."""
+    """Draw one page of a character's sheet, with `news` above it. The fields in `first` go before the sheet's own."""
     pages = _pages([*first, *_fields(character, loadout or character.loadout(lambda _: None), codex)])
     page = max(0, min(page, len(pages) - 1))
     scores: dict[str, object] = {} if character.only_arcanist else {**character.scores}
@@ -254,7 +261,10 @@ def sheet(
 
 
 def at_a_glance(card: Card, character: Character) -> Card:
-    """A long sheet would push the news of one small change off a phone's screen."""
+    """Replace the fields of a long sheet with a button that shows them.
+
+    A long sheet would push the news of one small change off a phone's screen.
+    """
     if sum(size(field.value) for field in card.fields) <= A_GLANCE:
         return card
     return card.but(fields=(), footer="", buttons=(Button(tr("Show sheet"), Press("sheet", character.key)),))
@@ -270,10 +280,12 @@ READY_MADE = (
 
 
 def ready_made_buttons() -> tuple[Button, ...]:
+    """Return the buttons that offer a ready-made character, in the campaign's language."""
     return tuple(button._replace(label=tr(button.label)) for button in READY_MADE)
 
 
 def shown(scene: Scene, character: Character, page: int = 0, news: str = "") -> Card:
+    """Draw one page of a sheet for the caller, with the codex's figures and, for a GM, their secret note."""
     return sheet(
         character,
         news,
@@ -285,7 +297,10 @@ def shown(scene: Scene, character: Character, page: int = 0, news: str = "") -> 
 
 
 def changed(scene: Scene, character: Character, whole: bool = False) -> Answer:
-    """Sheets are private. The table hears only of the roll for starting points, and of a change made in a fight."""
+    """Answer a change to a sheet with the news of it and the sheet, in full if `whole` is set.
+
+    Sheets are private. The table hears only of the roll for starting points, and of a change made in a fight.
+    """
     # The report for the GMs repeats what the other notes say.
     news = [lines(note, character.name) for note in scene.private if note.say != SHEET_CHANGED]
     card = shown(scene, character, 0, fitted(news, NEWS))
@@ -294,12 +309,13 @@ def changed(scene: Scene, character: Character, whole: bool = False) -> Answer:
 
 
 def npcs_imported(scene: Scene) -> Card:
-    """What concerns them all comes before any one's roll for points."""
+    """Draw the report on a zip of NPCs. What concerns them all comes before any one NPC's roll for points."""
     notes = sorted(scene.private, key=lambda note: bool(note.who))
     return Card(text=fitted([lines(note) for note in notes], TEXT, "\n\n"))
 
 
 def listing(scene: Scene, page: int) -> Card:
+    """Draw one page of the characters that the caller knows of, with their own first and the NPCs last."""
     everyone = roster.known(scene)
     everyone.sort(key=lambda one: (one.owner != scene.caller.user, not one.owner))
     active, part = roster.active(scene), page_of(everyone, page, A_PAGE)
@@ -317,7 +333,7 @@ def listing(scene: Scene, page: int) -> Card:
 
 
 def welcoming(scene: Scene, answer: Answer) -> Answer:
-    """Offer a ready-made character to someone who got by without one."""
+    """Add the offer of a ready-made character to an answer, if the caller has no character and is not a GM."""
     if roster.active(scene) or scene.is_gm or scene.things.count(Character, scene.caller.user):
         return answer
     if answer.public:

@@ -1,4 +1,4 @@
-"""Where was I?"""
+"""This module draws the status card, which tells a player how their character stands and what they can do next."""
 
 from bot.cards.attempts import table
 from bot.cards.attempts.wards import MENU, ward_lines
@@ -29,11 +29,13 @@ from rules.wording import term
 
 
 def _unseen_field(scene: Scene, what: str, place: int) -> Field:
+    """Return a field that says why the caller cannot follow an attempt or a fight in another place."""
     refusal = scene.why_unseen(place)
     return Field(what, stack(refusal.cause, refusal.advice, gap=" "))
 
 
 def _standing(scene: Scene, fluxon: Fluxon) -> str:
+    """Describe a fluxon's hold, find, channelling and penalties."""
     lines = []
     if hold := fluxon.held_at(scene.site):
         lines.append(
@@ -61,6 +63,7 @@ def _standing(scene: Scene, fluxon: Fluxon) -> str:
 
 
 def _casting(character: Character) -> str:
+    """Describe the spell that an arcanist is gathering, their Influx, and whatever they must wait for."""
     arcanist, lines = character.as_arcanist(), []
     if casting := arcanist.concentration:
         cost = casting.spell.cost
@@ -89,6 +92,7 @@ def _casting(character: Character) -> str:
 
 
 def _sensed(in_play: AttemptInPlay, character: Character) -> str:
+    """Return what the character last sensed of an open attempt's resistance, or say that it is out of date."""
     attempt = in_play.attempt
     if attempt.step not in OPEN or not (member := attempt.member(character.key)):
         return ""
@@ -103,6 +107,7 @@ def _sensed(in_play: AttemptInPlay, character: Character) -> str:
 
 
 def _attempts(scene: Scene, character: Character) -> tuple[list[Field], list[Button]]:
+    """Return fields for the character's attempts that are under way, and buttons for the first one's next steps."""
     fields: list[Field] = []
     buttons: list[Button] = []
     theirs = (one for one in scene.things.live(Attempt) if one.member(character.key))
@@ -126,7 +131,10 @@ def _sustained_name(attempt: Attempt) -> str:
 
 
 def _ending(character: Character, held: list[Attempt]) -> Button:
-    """One is ended at a press, since the card names it. Of several, the player is asked which."""
+    """Return the button that ends a sustained manifestation.
+
+    If there is only one, a press ends it, since the card names it. If there are several, the player is asked which.
+    """
     label = (
         later("Dismiss")
         if {one.kind for one in held} == {Kind.RANDOM} and not character.attempt
@@ -138,6 +146,7 @@ def _ending(character: Character, held: list[Attempt]) -> Button:
 
 
 def ending_card(key: str, held: list[Attempt], page: int) -> Card:
+    """Draw one page of the menu that asks which of a character's sustained manifestations is to end."""
     shown = page_of(held, page, MENU)
     options = tuple(
         Option(_sustained_name(one), f"{one.key}~{one.number}", shortened(tidy(one.narration), 90))
@@ -152,7 +161,10 @@ def ending_card(key: str, held: list[Attempt], page: int) -> Card:
 
 
 def _beside_attempt(scene: Scene, character: Character) -> list[Button]:
-    """A find or a grip can wait, but a channelling or a fight goes on through an attempt."""
+    """Return the next steps that are offered beside those of the character's attempt.
+
+    A find or a grip can wait, but a channelling or a fight goes on through an attempt.
+    """
     if character.as_fluxon().channelling:
         return all_steps(scene, character)
     idle = {button.press.verb for button in fluxon_steps(scene, character)}
@@ -177,6 +189,7 @@ def _fight(scene: Scene, character: Character) -> tuple[list[Field], list[Button
 
 
 def status(scene: Scene, character: Character) -> Card:
+    """Draw the card of /flux status for a character, with buttons for what they can do next."""
     fields = gauges(character)
     if fluxon := character.fluxon:
         fields.insert(

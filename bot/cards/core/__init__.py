@@ -1,1 +1,1 @@
-"""What every card is made of."""
+"""This package holds the parts that every card is made of."""

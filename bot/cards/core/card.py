@@ -1,4 +1,4 @@
-"""A message, a form and an answer, before Discord has anything to do with them."""
+"""This module defines messages, forms and answers as plain data that does not depend on Discord."""
 
 from dataclasses import dataclass, field
 from enum import IntEnum
@@ -21,7 +21,7 @@ class Colour(IntEnum):
 
 
 class Press(NamedTuple):
-    """What a button does, to which thing, and the step at which it was drawn."""
+    """A Press says what a button does, which thing it does that to, and at which step it was drawn."""
 
     verb: str
     key: str = ""
@@ -36,6 +36,7 @@ class Button(NamedTuple):
 
 
 class Option(NamedTuple):
+    """An Option is one choice in a menu."""
     label: str
     value: str
     description: str = ""
@@ -43,6 +44,7 @@ class Option(NamedTuple):
 
 
 class Menu(NamedTuple):
+    """A Menu is a drop-down list. If `many` is set, several of its options can be chosen."""
     press: Press
     placeholder: str
     options: tuple[Option, ...]
@@ -56,16 +58,17 @@ class Field(NamedTuple):
 
 
 class Curve(NamedTuple):
-    """A chance at each of its chart's points, which lies between two figures."""
+    """A Curve gives, for each of its chart's points, the lowest and the highest that a chance can be."""
 
     title: str
     lowest: tuple[float, ...]
     highest: tuple[float, ...]
     beneath: str = ""
-    """Why it may be lower still, if it may."""
+    """This says why the chance may be lower still. It is empty if the chance cannot be."""
 
 
 class Chart(NamedTuple):
+    """A Chart is the data for a picture of how chances change with the Flux Points that are spent."""
     points: tuple[int, ...]
     curves: tuple[Curve, ...]
     across: str
@@ -73,11 +76,14 @@ class Chart(NamedTuple):
     mark: int | None
     marked: str
     description: str
-    """Its alt text, for whoever cannot see it."""
+    """This is the picture's alt text, for whoever cannot see it."""
 
 
 class Card(Frozen):
-    """`content`, `title`, `text` and `fields` are markdown, with users' words already escaped. The rest is plain."""
+    """A Card is one message.
+
+    `content`, `title`, `text` and `fields` are markdown, with users' words already escaped. The rest is plain text.
+    """
 
     content: str = ""
     title: str = ""
@@ -89,15 +95,16 @@ class Card(Frozen):
     menu: Menu | None = None
     more_menus: tuple[Menu, ...] = ()
     mention: int = 0
-    """The person whom it may ping."""
+    """This is the id of the person whom the card may ping."""
     more_mentions: tuple[int, ...] = ()
     fleeting: Annotated[bool, pydantic.Field(exclude=True)] = False
-    """A live card that only calls someone. Once it no longer holds, it is deleted instead of changed."""
+    """This marks a live card that only calls someone. Once it is out of date, it is deleted instead of changed."""
     chart: Annotated[Chart | None, pydantic.Field(exclude=True)] = None
-    """Shown only in a private answer, and never stored."""
+    """This is shown only in a private answer, and is never stored."""
 
 
 class Blank(NamedTuple):
+    """A Blank is one thing to fill in on a form."""
     id: str
     label: str
     default: str = ""
@@ -105,7 +112,7 @@ class Blank(NamedTuple):
     required: bool = False
     length: int = 12
     options: tuple[Option, ...] = ()
-    """With these it is a menu rather than a box."""
+    """If there are any options, the blank is a menu rather than a text box."""
     many: bool = False
 
 
@@ -114,30 +121,37 @@ class Form:
     title: str
     blanks: tuple[Blank, ...]
     step: int | None = None
-    """What its submit carries in place of its button's step, to tell what has changed while it was open."""
+    """The form's submission carries this in place of its button's step, to detect changes made while it was open."""
 
 
 @dataclass(frozen=True)
 class Answer:
+    """An Answer is everything that a command or a press sends back: a card for the table and cards for the caller."""
     public: Card | None = None
     private: list[Card] = field(default_factory=list)
     update: Card | None = None
-    """Takes the place of the private card that was pressed. If there is none, it is sent privately."""
+    """This takes the place of the private card that was pressed. If none was pressed, it is sent privately."""
     live: tuple[str, str] | None = None
-    """The kind and key of a new live card, which may be the reply itself."""
+    """This is the kind and key of a new live card, which may be the reply itself."""
     file: tuple[str, bytes] | None = None
 
 
 def aside(card: Card, file: tuple[str, bytes] | None = None) -> Answer:
+    """Return an answer of one card, and perhaps a file, that only the caller sees."""
     return Answer(private=[card], file=file)
 
 
 def confirming(press: Press, danger: bool = True) -> tuple[Button, ...]:
+    """Return a Confirm button for that press, and a Cancel button."""
     cancel = Press("never", step=press.step)
     return Button(tr("Confirm"), press, "danger" if danger else "primary"), Button(tr("Cancel"), cancel)
 
 
 def pager(verb: str, key: str, page: int, more: bool, back: str = "", on: str = "") -> tuple[Button, ...]:
+    """Return the buttons for the previous and the next page, or none if there is only one page.
+
+    `back` and `on` replace their usual labels.
+    """
     if not page and not more:
         return ()
     return Button(back or tr("Previous"), Press(verb, key, page - 1), disabled=not page), Button(

@@ -1,4 +1,4 @@
-"""Cards that are kept current, drawn from what is stored at the moment they are sent."""
+"""This module draws the cards that are kept current, from what is stored at the moment when they are sent."""
 
 from collections.abc import Sequence
 
@@ -39,10 +39,12 @@ _GONE = {
 
 
 def gone(kind: str) -> Card:
+    """Draw the notice that replaces a live card of that kind once its subject no longer exists."""
     return notice(tr(_GONE[kind]))
 
 
 def link(scene: Scene, site: int, kind: str = "", key: str = "") -> str:
+    """Return the address of a live card's message, or of its channel if the card has not been posted."""
     posted = outbox.posted(scene.things.db, scene.things.campaign, kind, key)
     place = f"{posted.channel}/{posted.message}" if posted and posted.message else scene.home(kind, key, site) or site
     return f"https://discord.com/channels/{scene.caller.guild}/{place}"
@@ -69,6 +71,7 @@ def _with_workings(scene: Scene, item: InboxItem, card: Card) -> Card:
 
 
 def for_gm(scene: Scene, thing: Attempt | InboxItem) -> Card:
+    """Draw the GM's card for an attempt or an inbox item. Refuse a caller who is not a GM."""
     scene.require_gm()
     if isinstance(thing, InboxItem):
         place, note = link(scene, thing.site, "omen", thing.key), adjustments.note_on(scene, thing.who)
@@ -87,7 +90,10 @@ def for_gm(scene: Scene, thing: Attempt | InboxItem) -> Card:
 
 
 def for_caller(in_play: AttemptInPlay) -> Card:
-    """A private copy: the GM's card for a GM who is not playing in it, else the table's."""
+    """Draw the caller's private copy of an attempt's card.
+
+    A GM gets the GM's card, unless they play in the attempt and it awaits its leader. Anyone else gets the table's.
+    """
     scene, attempt = in_play.scene, in_play.attempt
     playing = any(member.owner == scene.caller.user for member in attempt.members)
     if scene.is_gm and (not playing or attempt.step not in AWAITS_LEADER):
@@ -96,12 +102,13 @@ def for_caller(in_play: AttemptInPlay) -> Card:
 
 
 def post(scene: Scene, card: Card, reply_to: int = 0) -> Pending:
+    """Return the outbox message that posts a card at the scene's table."""
     body = card.model_dump_json()
     return Pending(what="post", channel=scene.site, fallback=scene.fallback, body=body, reply_to=reply_to)
 
 
 def letter(scene: Scene, user: int, card: Card) -> Pending:
-    """A DM, which has to say which campaign it comes from."""
+    """Return the outbox message that sends a card by DM. Its footer says which campaign it comes from."""
     return Pending(what="letter", reader=user, body=card.but(footer=scene.campaign.name).model_dump_json())
 
 
@@ -113,7 +120,10 @@ def _rumour(scene: Scene, key: str) -> Card | None:
 
 
 def drawn(scene: Scene, pending: Pending) -> Card | None:
-    """None when the thing is gone. The scene's caller is the card's reader."""
+    """Draw the card for an outbox message, or return None if its subject is gone.
+
+    The scene's caller must be the card's reader.
+    """
     if pending.what in ("post", "letter"):
         return Card.model_validate_json(pending.body)
     if pending.kind == "rumour":
@@ -148,13 +158,14 @@ def drawn(scene: Scene, pending: Pending) -> Card | None:
 
 
 def _whispers(scene: Scene) -> list[Card]:
-    """The caller's own, or for a GM who acts for a player, that player's."""
+    """Draw this action's whispers to the caller or, for a GM who acts for a player, those to that player."""
     whispers = [told for told in scene.told if told.owner and scene.controls(told.owner)]
     notes = [told.note for told in whispers if told.owner == scene.caller.user] or [told.note for told in whispers]
     return [card_of(notes, Colour.SECRET)] if notes else []
 
 
 def opened(in_play: AttemptInPlay) -> Answer:
+    """Answer the opening of an attempt with its live card or, if an NPC leads it, with the GM's card alone."""
     scene, attempt = in_play.scene, in_play.attempt
     if not attempt.leader.owner:
         return Answer(private=[for_gm(scene, attempt)])
@@ -162,7 +173,11 @@ def opened(in_play: AttemptInPlay) -> Answer:
 
 
 def stepped(in_play: AttemptInPlay, besides: Sequence[Told] = ()) -> Answer:
-    """The live cards tell the table. This is what the one who pressed gets, and what belongs on no attempt's card."""
+    """Answer a step in an attempt.
+
+    The live cards tell the table about the step. The answer holds only what the person who pressed gets, and what
+    belongs on no attempt's card, such as the notes in `besides`.
+    """
     scene = in_play.scene
     seen, secret = [one.public for one in besides if one.public], [one.note for one in besides if not one.public]
     effects = befallen(scene, in_play.befallen)

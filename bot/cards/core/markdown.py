@@ -1,4 +1,4 @@
-"""Users' words made harmless, and text made to fit."""
+"""This module escapes users' words, and cuts text to fit Discord's limits."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -13,7 +13,7 @@ EMBED = 6000
 MESSAGE_BYTES = 9000
 """Discord has no stated limit in bytes, but answers 500 to a message of not much more than this."""
 BODY_BYTES = 8250
-"""What a title, a footer and a few buttons leave of that."""
+"""This is how much of `MESSAGE_BYTES` is left after a title, a footer and a few buttons."""
 PAGE_WEIGHT = BODY_BYTES * 2 // 3
 
 _MARKUP = re.compile(r"[\\*_~`|\[<]|^[ \t]*[#>+-](?!\d)", re.MULTILINE)
@@ -25,12 +25,15 @@ _AS_TYPED = re.compile(
 
 
 def plain(text: str) -> str:
-    """No markdown and no mention survives this."""
+    """Escape text so that no markdown and no mention in it takes effect."""
     return _MARKUP.sub(lambda found: f"{found[0][:-1]}\\{found[0][-1]}", text).replace("@", "@\u200b")
 
 
 def prose(text: str) -> str:
-    """An intent or a narration. What Discord made of its links, emoji and mentions stays; sending allows no ping."""
+    """Escape an intent or a narration, but keep its links, emoji, mentions and times as they were typed.
+
+    The mentions are harmless, because the message is sent with their pings forbidden.
+    """
     pieces = _AS_TYPED.split(text)
     # The dot keeps a piece from the middle of a line from being taken for the start of one.
     return "".join(
@@ -39,10 +42,12 @@ def prose(text: str) -> str:
 
 
 def bold(text: str) -> str:
+    """Escape text and make it bold."""
     return f"**{plain(text)}**"
 
 
 def quoted(text: str) -> str:
+    """Escape text as prose and make it a block quotation."""
     return "\n".join(f"> {line}" for line in prose(text).splitlines())
 
 
@@ -51,40 +56,49 @@ def mention(user: int) -> str:
 
 
 def size(text: str) -> int:
-    """In UTF-16 units, the strictest way that Discord might count."""
+    """Return the length of text in UTF-16 units, which is the strictest way that Discord might count it."""
     return len(text) if text.isascii() else len(text.encode("utf-16-le")) // 2
 
 
 def clip(text: str, room: int) -> str:
+    """Cut text to `room` UTF-16 units, ending it with an ellipsis if anything was cut."""
     if size(text) <= room:
         return text
     return text.encode("utf-16-le")[: 2 * max(0, room - 1)].decode("utf-16-le", "ignore").rstrip("\\") + "…"
 
 
 def utf8(*texts: str) -> int:
+    """Return how many bytes the texts take in all."""
     return sum(len(text.encode()) for text in texts)
 
 
 def weight(text: str) -> int:
-    """Size and bytes in one figure, for filling a page: texts that weigh `PAGE_WEIGHT` in all fit by both."""
+    """Return one figure that stands for both the size and the bytes of a text, for use in filling a page.
+
+    Texts that weigh `PAGE_WEIGHT` in all fit by both measures.
+    """
     return max(size(text), (2 * utf8(text) + 2) // 3)
 
 
 def clip_bytes(text: str, most: int) -> str:
+    """Cut text to `most` bytes, ending it with an ellipsis if anything was cut and there is room for one."""
     if utf8(text) <= most:
         return text
     return text.encode()[: most - 3].decode(errors="ignore").rstrip("\\") + "…" if most >= 3 else ""
 
 
 def within_bytes(draw: Callable[[int], str], room: int, most: int = BODY_BYTES) -> str:
-    """What `draw` makes of `room`, or of less where its letters take several bytes each."""
+    """Return the text that `draw` makes for `room`, giving it less room until the text fits in `most` bytes.
+
+    Less room is needed where letters take several bytes each.
+    """
     while utf8(text := draw(room)) > most and room > 0:
         room = min(room, size(text)) * 19 // 20
     return text
 
 
 def fitted(lines: Sequence[str], room: int, gap: str = "\n") -> str:
-    """As many whole lines as fit, and a count of the rest."""
+    """Join as many whole lines as fit in `room`, and add a count of the rest."""
     return within_bytes(lambda left: _first(lines, left, gap), room)
 
 
@@ -104,7 +118,7 @@ def _first(lines: Sequence[str], room: int, gap: str) -> str:
 
 
 def wrapped(text: str, room: int) -> list[str]:
-    """Its lines, with any that is too long broken at a space."""
+    """Split text into its lines, breaking any that is longer than `room`, at a space if possible."""
     lines = []
     for line in text.splitlines():
         while size(line) > room:
@@ -117,7 +131,7 @@ def wrapped(text: str, room: int) -> list[str]:
 
 
 def columns(name: str, lines: Sequence[str], room: int) -> list[Field]:
-    """A list that may need several fields."""
+    """Spread a list over as many fields as it needs, within `room` in all. Only the first field shows the name."""
     chunks: list[str] = []
     for line in fitted(lines, room).splitlines():
         if chunks and size(chunks[-1]) + size(line) < FIELD:
@@ -128,16 +142,18 @@ def columns(name: str, lines: Sequence[str], room: int) -> list[Field]:
 
 
 def stack(*blocks: str, gap: str = "\n") -> str:
+    """Join the blocks that are not empty."""
     return gap.join(filter(None, blocks))
 
 
 def bar(part: int | Fraction, whole: int = 1) -> str:
-    """Full only when it is all there, and empty only when there is none."""
+    """Draw a progress bar of ten cells. It is full only when `part` reaches `whole`, and empty only at zero or less."""
     filled = 10 if part >= whole else 0 if part <= 0 else min(9, max(1, round(10 * part / whole)))
     return "▰" * filled + "▱" * (10 - filled)
 
 
 def percent(chance: Fraction) -> str:
+    """Write a chance as a percentage, with one decimal place unless it is exactly 0 or 1."""
     if 0 < chance < Fraction(1, 2000):
         return tr("under 0.1%")
     return tr("{number}%", number=figure(float(chance) * 100, ".0f" if chance in (0, 1) else ".1f"))

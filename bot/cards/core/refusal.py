@@ -1,4 +1,4 @@
-"""A private error, with whatever helps next."""
+"""This module draws a refusal as a private error, with whatever will help the caller to go on."""
 
 from bot.cards.characters.sheet import ready_made_buttons
 from bot.cards.characters.status import status
@@ -15,9 +15,11 @@ from rules.combat.encounter import Encounter
 from rules.language import tr
 
 SHOWS_STATE = ("attempt", "status", "encounter")
+"""A refusal with one of these offers is shown above a card of how things stand now."""
 
 
 def refused(refusal: Refusal, present: Card | None = None) -> Answer:
+    """Answer with a refusal, either above the `present` card or on its own with any buttons that it offers."""
     text = stack("⚠️", plain(refusal.cause), refusal.advice, gap=" ")
     if present:
         return Answer(private=[present.but(content=text)])
@@ -30,7 +32,7 @@ def refused(refusal: Refusal, present: Card | None = None) -> Answer:
 
 
 def present_state(scene: Scene, refusal: Refusal) -> Card:
-    """How things stand, for someone who pressed a button from an earlier moment."""
+    """Draw how things stand now, for someone who pressed a button from an earlier moment."""
     if refusal.offer == "attempt":
         return live.for_caller(AttemptInPlay.open(scene, refusal.key))
     if refusal.offer == "encounter":

@@ -1,4 +1,4 @@
-"""A public card that did not reach its channel, shown to the one whose action owed it."""
+"""This module shows a public card that did not reach its channel to the person whose action produced it."""
 
 import re
 from typing import NamedTuple
@@ -28,12 +28,13 @@ _CAN_BE_BROUGHT = {
 
 
 class Undelivered(NamedTuple):
+    """An Undelivered is a public card that could not be sent, with its outbox message and what went wrong."""
     card: Card
     pending: Pending
     gone: bool
-    """The channel is, rather than shut to the bot."""
+    """This is true if the channel is gone, and false if it is only shut to the bot."""
     given_up: bool
-    """The courier will not try again."""
+    """This is true if the courier will not try again."""
 
     @property
     def _thing(self) -> str:
@@ -41,7 +42,10 @@ class Undelivered(NamedTuple):
         return re.split("[~.]", self.pending.key)[0]
 
     def may_be_read(self, scene: Scene) -> bool:
-        """Whether the caller may know what it says. Editing a sheet can owe a card to a place that they have left."""
+        """Return whether the caller may know what the card says.
+
+        Editing a sheet can produce a card for a place that the caller has left.
+        """
         pending = self.pending
         key = self._thing
         if pending.kind == "rumour":
@@ -55,11 +59,15 @@ class Undelivered(NamedTuple):
         return not pending.channel or scene.sees(pending.channel)
 
     def can_be_a_reply(self, channel: int) -> bool:
-        """Whether a reply in that channel can show it instead. The bot could not keep most live cards current."""
+        """Return whether a reply in that channel can show the card instead.
+
+        Most live cards cannot be shown that way, because the bot could not keep them current.
+        """
         stands_alone = self.pending.what == "post" or (self.pending.kind == "rumour" and not self.pending.check)
         return stands_alone and self.given_up and not self.gone and self.pending.channel == channel
 
     def for_caller(self, in_channel: bool) -> Card:
+        """Draw the caller's private copy of the card, with a line on what went wrong and what they can do."""
         card, pending = self.card.but(mention=0), self.pending
         if not self.gone:
             return card.but(content=tr(_REFUSED))

@@ -1,1 +1,1 @@
-"""A GM's inbox, party and sites, and reminders."""
+"""This package draws a GM's inbox, the party, sites and reminders."""

@@ -1,4 +1,4 @@
-"""What awaits someone: the pages of /gm inbox, and the one reminder that a long wait gets."""
+"""This module draws what awaits someone: the pages of /gm inbox, and the one reminder that a long wait gets."""
 
 from bot.cards.attempts.table import step_buttons
 from bot.cards.combat.turns import wait_buttons
@@ -24,13 +24,14 @@ from rules.language import later, tr
 from rules.text import counted
 
 _SHORT = 1500
-"""A list of waits this long can ride above the first card, and saves a message."""
+"""A list of waits up to this long can go above the first card, which saves a message."""
 _FIGHTS = 1000
 _TASKS = {"attempt": later("next step"), "turn": later("turn"), "defence": later("defence")}
 _WHOSE = {"attempt": later("{name}'s attempt"), "turn": later("{name}'s turn"), "defence": later("{name}'s defence")}
 
 
 def _wait_line(scene: Scene, listed: ListedWait) -> str:
+    """Return the line that says who is awaited, for what, and since when."""
     wait = listed.wait
     link = live.link(scene, wait.site, wait.spot.kind, wait.spot.key)
     placed = scene.home(wait.spot.kind, wait.spot.key, wait.site)
@@ -42,7 +43,10 @@ def _wait_line(scene: Scene, listed: ListedWait) -> str:
 
 
 def _fights(scene: Scene) -> str:
-    """The bot is not told of every channel that goes, so all that are not here are listed."""
+    """List the fights that are not in this channel.
+
+    All of them are listed, because the bot is not told of every channel that is deleted.
+    """
     lines = [
         f"{plain(one.label)} · " + (f"<#{one.channel}>" if one.channel else tr("**no channel**"))
         for one in moving.elsewhere(scene)
@@ -51,7 +55,7 @@ def _fights(scene: Scene) -> str:
 
 
 def inbox(scene: Scene, page: int = 0) -> Answer:
-    """What awaits a GM comes first, and then, on the first page, what players have changed."""
+    """Answer with one page of what awaits a GM. The first page ends with what players have changed on their sheets."""
     cards = _awaiting(scene, page)
     if not page and (changes := reporting.unread(scene)).page.total:
         cards.append(sheet_changes_card(changes))
@@ -59,6 +63,7 @@ def inbox(scene: Scene, page: int = 0) -> Answer:
 
 
 def _awaiting(scene: Scene, page: int) -> list[Card]:
+    """Draw the cards on one page of the inbox, with the list of waits and the buttons for paging."""
     waiting, held = open_inbox(scene, page), held_up(scene)
     blind = [item for item in scene.things.all(InboxItem) if item.kind == "blind"]
     cards = [live.for_gm(scene, thing) for thing in waiting.items]
@@ -100,7 +105,10 @@ def _buttons(scene: Scene, wait: Wait, for_gm: bool) -> tuple[Button, ...]:
 
 
 def reminder(scene: Scene, pending: Pending) -> Card | None:
-    """None once the wait is over. A GM's comes by DM, or in the channel if that failed and it is no secret."""
+    """Draw the reminder of a long wait, or return None if the wait is over or it must not be sent.
+
+    A GM's reminder comes by DM. If that fails, it comes in the channel, unless the wait is a secret.
+    """
     wait = waits.at(scene.things, Spot(pending.kind, pending.key, pending.body))
     if wait is None:
         return None

@@ -1,4 +1,4 @@
-"""A GM's card for a secret that waits outside any attempt."""
+"""This module draws a GM's card for a secret that waits outside any attempt."""
 
 from bot.cards.core.card import Button, Card, Colour, Field, Press
 from bot.cards.core.markdown import FIELD, clip, fitted, plain, stack
@@ -25,7 +25,10 @@ _DECISIONS = {
 def item_card(
     item: InboxItem, campaign: str, wards: list[Ward], link: str, result: Result | None, note: str = ""
 ) -> Card:
-    """`note` is the GM's own, on its character."""
+    """Draw an inbox item, with a button for each thing that a GM can do with it.
+
+    `note` is the GM's own secret note on the item's character.
+    """
     decisions = [
         Button(tr(label), Press(verb, item.key), "secondary" if index else "primary")
         for index, (label, verb) in enumerate(_DECISIONS[item.kind])

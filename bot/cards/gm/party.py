@@ -1,4 +1,4 @@
-"""A GM's view of the players' characters, their secret notes and a site."""
+"""This module draws a GM's view of the players' characters, of the secret notes on them, and of a site."""
 
 from collections.abc import Iterable, Sequence
 
@@ -26,7 +26,7 @@ _AT_A_GLANCE = ("Per", "Will", "HT", later("Dodge"), later("DR"))
 
 
 def note_fields(scene: Scene, characters: Iterable[Character]) -> list[Field]:
-    """Empty for anyone but a GM."""
+    """Return a field with the GMs' secret notes on these characters. The list is empty for anyone but a GM."""
     notes = [(one.name, text) for one in characters if (text := adjustments.note_on(scene, one.key))]
     if len(notes) == 1:
         return [Field(tr("🔒 Your note on {character}", character=plain(notes[0][0])), clip(plain(notes[0][1]), FIELD))]
@@ -35,6 +35,7 @@ def note_fields(scene: Scene, characters: Iterable[Character]) -> list[Field]:
 
 
 def note_card(scene: Scene, character: Character) -> Card:
+    """Draw the GMs' secret note on a character, with buttons to write, edit or remove it."""
     text = adjustments.note_on(scene, character.key)
     buttons = (Button(tr("Edit") if text else tr("Write"), Press("note", character.key), "primary"),)
     remove = Button(tr("Remove"), Press("unnote", character.key, adjustments.stamp_of(text)))
@@ -48,6 +49,7 @@ def note_card(scene: Scene, character: Character) -> Card:
 
 
 def _member(scene: Scene, character: Character) -> Field:
+    """Return the field that sums up one character's pools, levels and present doings."""
     pools = [tr("HP **{hp:,}/{max_hp:,}**", hp=character.hp, max_hp=character.max_hp)]
     conditions = conditions_text(((one.name, one.turns, one.control) for one in character.fighting.conditions), 80)
     doing = list(filter(None, (tr("**out**") * is_out(character), conditions)))
@@ -95,6 +97,7 @@ def _member(scene: Scene, character: Character) -> Field:
 
 
 def party_card(scene: Scene, number: int) -> Card:
+    """Draw page `number` of the GM's summary of the players' characters."""
     page = page_of(party(scene), number, PAGE)
     return Card(
         title=tr("🔒 The party"),
@@ -111,6 +114,7 @@ def party_card(scene: Scene, number: int) -> Card:
 
 
 def party_rolls(what: str, notes: Sequence[Note]) -> Answer:
+    """Answer with the party's secret rolls, on as many cards as they need."""
     rows = [f"{bold(note.name)}\n{brief(note, level=True)}" for note in notes]
     return Answer(
         private=[
@@ -130,6 +134,7 @@ def _rating(rating: int | None) -> str:
 
 
 def site_card(scene: Scene, site: Site) -> Card:
+    """Draw a site's Flux Rating and safety, and the ratings that it is due to go back to."""
     standing = (
         tr("<#{channel}>: Flux Rating {rating}, unsafe.", channel=site.key, rating=_rating(site.rating))
         if site.unsafe

@@ -1,4 +1,4 @@
-"""What players have changed on their own sheets: the inbox's card, and the file that holds a long change whole."""
+"""This module draws what players have changed on their own sheets, as the inbox's card or in full as a file."""
 
 from collections.abc import Iterable, Sequence
 
@@ -27,6 +27,7 @@ def long_changes_menu(notes: Iterable[tuple[int, Note]]) -> Menu | None:
 
 
 def whole_change(notes: Sequence[Note]) -> Answer:
+    """Answer with a file that lists every change in these notes. Refuse if there are no notes."""
     if not notes:
         raise Refusal("That change is no longer on record.", "See what is with `/history`.")
     changes = [(note.name, in_full(note)) for note in notes]
@@ -37,6 +38,7 @@ def whole_change(notes: Sequence[Note]) -> Answer:
 
 
 def sheet_changes_card(unread: Unread) -> Card:
+    """Draw one page of the players' changes that no GM has put away."""
     def draw(room: int) -> str:
         blocks = [
             stack(f"{bold(note.name)} · {plain(entry.head.name)} · <t:{entry.head.at}:R>", plain(note.text))

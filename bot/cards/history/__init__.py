@@ -1,1 +1,1 @@
-"""History, undo and the recap."""
+"""This package draws the history, undo and the recap."""

@@ -1,4 +1,4 @@
-"""History, the ledger, and undo."""
+"""This module draws the history, the ledger of Flux Points, and the offer to undo an action."""
 
 from collections.abc import Iterator, Sequence
 
@@ -22,7 +22,7 @@ from rules.notes import say
 from rules.text import shortened
 
 BEFORE, AFTER = "<", ">"
-"""In a page button's key, ahead of the place at which its page ends or starts."""
+"""In a page button's key, one of these comes before the position at which its page ends or starts."""
 _ROOM = 5700
 
 
@@ -31,6 +31,7 @@ def _posting(posting: Posting) -> str:
 
 
 def _entry(seen: Seen, who: str, ledger: bool) -> list[Field]:
+    """Draw one journal entry as fields. If `who` is a character's key, only their Flux Points are listed."""
     heading = f"{moment(seen.clock)} · {plain(seen.name)}" + (" · " + tr("↩️ undone") if seen.undone else "")
     postings, when = (
         fitted([_posting(one) for one in seen.ledger if who in ("", one.who)], 200, ", "),
@@ -47,7 +48,7 @@ def _entry(seen: Seen, who: str, ledger: bool) -> list[Field]:
 
 
 def fitting(entries: Sequence[Seen], ledger: bool) -> int:
-    """How many of them, from the first, one card holds whole."""
+    """Return how many of the entries, counted from the first, one card can hold whole."""
     room, places = PAGE_WEIGHT, 25
     for count, seen in enumerate(entries):
         fields = _entry(seen, "", ledger)
@@ -60,7 +61,11 @@ def fitting(entries: Sequence[Seen], ledger: bool) -> int:
 def history_card(
     entries: list[Seen], character: Character | None, ledger: bool, page: int, more: bool, skip: int | None = None
 ) -> Card:
-    """`skip` counts the newer entries, since a page with a long narration holds fewer."""
+    """Draw one page of the history or of the ledger.
+
+    `skip` counts the newer entries. It cannot be worked out from `page`, since a page with a long narration holds
+    fewer.
+    """
     verb, other = ("ledger", "history") if ledger else ("history", "ledger")
     who, key = (character.key, handle(character.key, character.name, character.owner)) if character else ("", "")
     skip, shown = page * PAGE if skip is None else skip, entries[: fitting(entries, ledger)]
@@ -85,6 +90,7 @@ def history_card(
 
 
 def _facts(character: Character) -> dict[str, object]:
+    """Return the facts about a character that the preview of an undo compares, by their translated names."""
     facts: dict[str, object] = {
         tr_in("fact", "name"): character.name,
         tr("HP"): character.hp,
@@ -133,12 +139,13 @@ def _site(site: Thing | None) -> dict[str, object]:
 
 
 def _moved(old: dict[str, object], new: dict[str, object]) -> str:
+    """List each fact that differs, with its old and its new value."""
     changed = (fact for fact in old | new if _shown(old.get(fact)) != _shown(new.get(fact)))
     return ", ".join(f"{fact} {_shown(old.get(fact))} → {_shown(new.get(fact))}" for fact in changed)
 
 
 def _change(now: Thing | None, then: Thing | None, thing: Thing) -> str:
-    """Empty where there is nothing particular to say."""
+    """Describe how an undo would change one thing. Return an empty string if there is nothing particular to say."""
     if isinstance(now, Clock):
         return tr(
             "The clock: {now} → {then}",
@@ -191,7 +198,10 @@ def undo_card(
     page: int = 0,
     more: bool = False,
 ) -> Card:
-    """`whose` is the key of the character whom the list is narrowed to."""
+    """Draw the menu of recent actions, with what undoing the chosen one would change, or else with `problem`.
+
+    `whose` is the key of the character to whom the list is narrowed.
+    """
     pages = pager("undo-page", whose, page, more, tr("Newer"), tr("Older"))
     options = tuple(
         Option(_gist(entry), str(number), f"{entry.head.name} · {moment(entry.head.clock)}", number == chosen)
@@ -218,6 +228,7 @@ def undo_card(
 
 
 def calling(card: Card, players: Sequence[int]) -> Card:
+    """Make the announcement of an undo ping the players whom it affects, up to 50 of them."""
     if not (called := players[:50]):
         return card
     content = tr("{names}, the GM took back something of yours.", names=" ".join(map(mention, called)))

@@ -1,4 +1,4 @@
-"""The story without the dice: on a card, or in a Markdown file when it is long."""
+"""This module draws the story without the dice, on a card or, when it is long, in a Markdown file."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -38,7 +38,10 @@ SPANS: dict[Since, tuple[str, str, str]] = {
         later("Nothing has happened so far. Look further back below."),
     ),
 }
-"""Each one's button, footer and empty card. Buttons hold their places in this."""
+"""This gives each span's button label, its footer, and its text when nothing has happened.
+
+A button holds its span's position here, so the order must not change.
+"""
 _MARKDOWN = re.compile(r"[\\*_~`|\[\]<>#&!$]|^[-+=]|(?<=\d)[.)](?= )|:(?=//)", re.MULTILINE)
 _SECRET = "🔒 "
 _NAMED = 6
@@ -68,6 +71,7 @@ def _intent(thread: Thread) -> str:
 
 
 def _title(thread: Thread, with_intent: bool = True) -> str:
+    """Name an attempt by its members and, if `with_intent` is set, by its intent or else its kind."""
     *others, last = thread.members[:_NAMED] or ("",)
     if more := len(thread.members[_NAMED:]):
         others, last = [*others, last], tr("{more} more", more=more)
@@ -88,6 +92,7 @@ def _heading(beat: Beat) -> str:
 
 
 def _waiting(one: Awaited, escape: Callable[[str], str]) -> str:
+    """Return a sentence that says who is awaited and for what."""
     who = f"**{escape(one.name)}**" if one.name else tr("The GM")
     about = _title(one.thread) if one.thread else ""
     if one.thread and one.thread.members == (one.name,):
@@ -97,6 +102,7 @@ def _waiting(one: Awaited, escape: Callable[[str], str]) -> str:
 
 def _on_card(beats: Sequence[Beat]) -> Iterator[str]:
     # Discord shows each reader their own time zone, so a date is given once an hour rather than once a day.
+    """Yield the story in Discord's markdown, in one block for each hour."""
     for _, together in groupby(beats, lambda beat: beat.at // 3600):
         first, *rest = together
         told = (
@@ -122,6 +128,7 @@ def _dated(day: date) -> str:
 
 
 def _in_file(campaign: str, beats: Sequence[Beat], awaited: Sequence[Awaited]) -> Iterator[str]:
+    """Yield the paragraphs of the recap's Markdown file."""
     yield f"# {_escaped(campaign)}"
     yield tr("Times are UTC.")
     for day, together in groupby(beats, lambda beat: datetime.fromtimestamp(beat.at, UTC).date()):
@@ -138,6 +145,10 @@ def _in_file(campaign: str, beats: Sequence[Beat], awaited: Sequence[Awaited]) -
 
 
 def recap_answer(scene: Scene, since: Since, short: bool = False) -> Answer:
+    """Answer with the recap, on a card if it fits and otherwise as a file.
+
+    With `short`, raise `Long` instead of reading more than may be read outside a worker.
+    """
     beats, (_, footer, nothing) = recap.beats(scene, since, short), SPANS[since]
     awaited = recap.awaited(scene)
     waiting = fitted([_waiting(one, plain) for one in awaited], 600) or tr("Nobody.")

@@ -1,1 +1,1 @@
-"""A server's campaigns."""
+"""This package manages a server's campaigns, their languages, and their exports and imports."""

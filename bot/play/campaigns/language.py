@@ -1,4 +1,4 @@
-"""A campaign's language: where it first comes from, and the starter spells and items that change with it."""
+"""This module sets a campaign's language, and translates the starter spells and items when it changes."""
 
 import sqlite3
 from collections import Counter
@@ -40,7 +40,10 @@ _FIELDS_WITH_NAMES = (
 
 
 def _swap(scene: Scene, starters: Callable[[str], Sequence[Starter]], language: str) -> dict[str, str]:
-    """Returns each new name, by the old. One that a GM changed stays, as does one whose new name is taken."""
+    """Replace the starter spells or items with those of `language`, and return each new name by the old one.
+
+    One that a GM has changed stays as it is, and so does one whose new name is taken.
+    """
     things, names = scene.things, {}
     for other in languages():
         for old, new in zip(starters(other), starters(language), strict=True):
@@ -52,6 +55,7 @@ def _swap(scene: Scene, starters: Callable[[str], Sequence[Starter]], language: 
 
 
 def _in_step(scene: Scene, character: Character, spells: Names, items: Names) -> Character:
+    """Return the character with the new names of the spells and items that were replaced."""
     if arcanist := character.arcanist:
         gathering = arcanist.concentration
         if gathering and gathering.spell.name in spells:
@@ -86,6 +90,7 @@ def _rename_in_effects(scene: Scene, names: Names) -> None:
 
 
 def switch(scene: Scene, language: str) -> None:
+    """Change the campaign's language, and rename its starter spells and items wherever they are named."""
     campaigns.settle_language(scene.things)
     scene.things.put(House(rules=scene.house.but(language=language)))
     spells, items = _swap(scene, starter_codex, language), _swap(scene, starter_items, language)
@@ -98,7 +103,10 @@ def switch(scene: Scene, language: str) -> None:
 
 
 def take_from_first_gm(scene: Scene) -> None:
-    """A server's first campaign is made before it has a GM, so its language waits for theirs."""
+    """Give the server's first campaign the caller's language, if it still awaits one and they are its first GM.
+
+    That campaign is made before it has a GM, so its language has to wait for theirs.
+    """
     campaign, language = scene.things.peek(Campaign, ONLY), scene.caller.language
     first = campaign is not None and campaign.gms[:1] == (scene.caller.user,)
     if first and campaigns.settle_language(scene.things) and language != scene.language:
@@ -110,7 +118,11 @@ def take_from_first_gm(scene: Scene) -> None:
 
 
 def before_acting(db: sqlite3.Connection, caller: Caller, campaign: int | None) -> None:
-    """An action of its own, so that undoing the GM's first move does not take the language back."""
+    """Settle the language of the server's first campaign before the caller's action, if it is theirs to settle.
+
+    This is recorded as an action of its own, so that undoing the GM's first move does not take the language back. Once
+    the language is settled, this costs one small query and reads no campaign.
+    """
     if campaigns.awaits_language(db):
         take_from_first_gm(scene := Scene(db, replace(caller, interaction=0), campaign))
         if scene.told:

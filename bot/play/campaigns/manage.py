@@ -1,4 +1,4 @@
-"""A server's campaigns, their GMs and their channels."""
+"""This module creates, renames and deletes a server's campaigns, and sets their GMs and their channels."""
 
 from collections import Counter
 from itertools import chain, count
@@ -24,15 +24,17 @@ from rules.text import NAME_LENGTH, fold, shortened, suggestion, tidy
 
 
 class Arrival(NamedTuple):
+    """An Arrival says what happened to a campaign's sites and fights when it was given its first channel."""
     carried: Site | None
-    """What this channel took over."""
+    """This is the site whose settings the channel took over, if it took any."""
     left: list[Site]
-    """Those that differ, so that there is no telling which this channel stands for."""
+    """These are the old sites if they differ, in which case there is no telling which the channel stands for."""
     fight_here: bool
     fights_left: int
 
 
 def _sites(things: Things, channel: int) -> tuple[Site | None, list[Site]]:
+    """Copy the campaign's sites to a channel that has none, if all are alike. Return the copy, or else the sites."""
     if things.peek(Site, str(channel)):
         return None, []
     sites = things.all(Site)
@@ -57,7 +59,10 @@ def _may_follow(things: Things, fight: Encounter) -> bool:
 
 
 def arrive(scene: Scene, things: Things, channel: int) -> Arrival:
-    """A channel holds one fight: the one that was played in it, or else the only one, unless that was private."""
+    """Bring a campaign's fights, holds and site settings to its first channel, and start its waits again.
+
+    A channel holds one fight. That is the one that was played in it, or else the only one, unless that was private.
+    """
     db, campaign = things.db, things.campaign
     fights = [one for one in things.all(Encounter) if outbox.is_homeless(db, campaign, "encounter", one.key)]
     # Any channel but the one that the command was given in may be a category, which holds no cards.
@@ -86,12 +91,16 @@ MAX_CAMPAIGNS = 25
 
 
 def _tell(scene: Scene, note: Note, user: int = 0, name: str = "") -> None:
-    """For the journal of the campaign where the command was given. Undo does not reach who runs what."""
+    """Record a note in the journal of the campaign where the command was given, and make the action permanent.
+
+    Undo never changes the campaigns themselves or who runs them.
+    """
     scene.undoable = False
     scene.tell(None, note.but(who=f"u{user or scene.caller.user}", name=name or scene.caller.name))
 
 
 def require_steward(scene: Scene, campaign: Campaign) -> None:
+    """Refuse a caller who is neither a GM of that campaign nor has Manage Server."""
     if not scene.caller.manager and scene.caller.user not in campaign.gms:
         raise Refusal(
             "Only a GM of {campaign}, or someone with Manage Server, can do that. Ask one of them.",
@@ -100,6 +109,7 @@ def require_steward(scene: Scene, campaign: Campaign) -> None:
 
 
 def set_gm(scene: Scene, user: int, name: str, remove: bool) -> None:
+    """Make someone a GM of the campaign or, with `remove`, take that role away."""
     campaign = scene.campaign
     require_steward(scene, campaign)
     if remove == (user not in campaign.gms):
@@ -117,10 +127,12 @@ def set_gm(scene: Scene, user: int, name: str, remove: bool) -> None:
 
 
 def everything(scene: Scene) -> dict[int, Campaign]:
+    """Return every campaign on the server, by its number."""
     return campaigns.everything(scene.things.db)
 
 
 def require_founder(scene: Scene) -> None:
+    """Refuse a new campaign if the server is full, or if the caller is no GM and lacks Manage Server."""
     existing = everything(scene).values()
     if not scene.caller.manager and not any(scene.caller.user in campaign.gms for campaign in existing):
         raise Refusal("Only a GM, or someone with Manage Server, can start a campaign. Ask one of them.")
@@ -133,7 +145,10 @@ def require_founder(scene: Scene) -> None:
 
 
 def _move_in(scene: Scene, number: int) -> bool:
-    """A new campaign takes this channel, unless that would hide a game already played in it."""
+    """Bind this channel to a new campaign, and return whether that was done.
+
+    It is not done if it would hide a game that is already played here, or if the caller has no say over the channel.
+    """
     things = scene.things
     settled = scene.site in campaigns.channels(things.db, things.campaign) and things.count(Character)
     free = (scene.caller.manager or scene.is_gm) and not settled and not journal.played_in(things, scene.site)
@@ -157,6 +172,7 @@ def _made_unique(name: str, taken: set[str]) -> str:
 
 
 def create(scene: Scene, name: str) -> tuple[Campaign, bool]:
+    """Start a campaign with the caller as its GM. Return it, and whether it took this channel."""
     require_founder(scene)
     campaign = Campaign(name=name, gms=(scene.caller.user,))
     _require_free(campaign.name, _names(scene))
@@ -165,7 +181,7 @@ def create(scene: Scene, name: str) -> tuple[Campaign, bool]:
 
 
 def rename(scene: Scene, name: str) -> str:
-    """Returns the name that it had."""
+    """Rename the campaign, and return the name that it had."""
     old = scene.campaign
     require_steward(scene, old)
     if (new := old.but(name=name)) == old:
@@ -177,7 +193,7 @@ def rename(scene: Scene, name: str) -> str:
 
 
 def _labels(scene: Scene) -> dict[int, str]:
-    """A campaign's name, and its number too if that name could mean another."""
+    """Return each campaign's label by its number. The label is its name, with its number if that is ambiguous."""
     names = {number: campaign.name for number, campaign in everything(scene).items()}
     uses = Counter(map(fold, names.values()))
     return {
@@ -187,10 +203,12 @@ def _labels(scene: Scene) -> dict[int, str]:
 
 
 def offered(scene: Scene, typed: str, _: str | None) -> list[tuple[str, str]]:
+    """Suggest the server's campaigns whose labels contain what was typed."""
     return [(label, f"#{number}") for number, label in _labels(scene).items() if fold(typed) in fold(label)]
 
 
 def _meant(scene: Scene, typed: str | None) -> int:
+    """Return the number of the campaign that was typed, or of the one that `bind` chooses when none was."""
     existing = everything(scene)
     if typed is None:
         waiting = (
@@ -212,7 +230,10 @@ def _meant(scene: Scene, typed: str | None) -> int:
 
 
 def bind(scene: Scene, channels: tuple[int, ...], typed: str | None) -> tuple[Campaign, Arrival | None]:
-    """With no campaign named: the caller's newest that has no channel yet, or else the one played here."""
+    """Give the first of `channels` to a campaign. Return the campaign and, if it had no channel, what arrived.
+
+    If no campaign is named, it is the caller's newest that has no channel yet, or else the one that is played here.
+    """
     existing, number = everything(scene), _meant(scene, typed)
     require_steward(scene, existing[number])
     require_steward(scene, existing[campaigns.covering(scene.things.db, channels)])
@@ -224,6 +245,7 @@ def bind(scene: Scene, channels: tuple[int, ...], typed: str | None) -> tuple[Ca
 
 
 def delete(scene: Scene) -> str:
+    """Delete the campaign for good, and return its name. The default campaign starts afresh with the same GMs."""
     campaign, db, number = scene.campaign, scene.things.db, scene.things.campaign
     require_steward(scene, campaign)
     campaigns.delete(db, number)
@@ -237,7 +259,10 @@ def delete(scene: Scene) -> str:
 
 
 def _give_way(scene: Scene, name: str, taken: set[str]) -> None:
-    """A server's first campaign is made unasked. If nobody has used it, it leaves its name to a real one."""
+    """Rename the server's first campaign if nobody has used it and an imported one has its name.
+
+    The first campaign is made without anyone asking, so a real one has the better claim.
+    """
     things = Things(scene.things.db, DEFAULT_CAMPAIGN)
     unused = Campaign(name=DEFAULT_NAME)
     if fold(name) == fold(DEFAULT_NAME) and things.peek(Campaign, ONLY) == unused and not things.count(Character):
@@ -245,7 +270,7 @@ def _give_way(scene: Scene, name: str, taken: set[str]) -> None:
 
 
 def settle_in(scene: Scene, things: Things) -> tuple[Campaign, Arrival | None]:
-    """Give a campaign just imported a name of its own, its importer as a GM, and this channel if it is free."""
+    """Give a newly imported campaign a name of its own, its importer as a GM, and this channel if it is free."""
     campaign, user = things.need(Campaign, ONLY), scene.caller.user
     _give_way(scene, campaign.name, _names(scene))
     name = _made_unique(campaign.name, _names(scene, but=things.campaign))

@@ -1,4 +1,4 @@
-"""Exporting and importing a campaign of any size. All but `stage` and `adopt` run in a worker."""
+"""This module exports and imports a campaign of any size. Everything but `stage` and `adopt` runs in a worker."""
 
 import secrets
 import shutil
@@ -27,7 +27,7 @@ T = TypeVar("T")
 
 
 def on_snapshot(file: Path, caller: Caller, campaign: int, work: Callable[[Scene], T]) -> T:
-    """Play goes on meanwhile, and `work` sees none of it."""
+    """Run `work` on a read-only snapshot of a server's file. Play goes on meanwhile, and `work` sees none of it."""
     with closing(sqlite3.connect(sqlite_uri(file, "mode=rw"), uri=True, isolation_level=None)) as db:
         db.executescript("PRAGMA query_only = ON; BEGIN")
         return work(Scene(db, caller, campaign))
@@ -35,11 +35,14 @@ def on_snapshot(file: Path, caller: Caller, campaign: int, work: Callable[[Scene
 
 KIND = "campaign"
 DISK_FACTOR = 5
-"""The draft, the log and the guild's file each hold the campaign for a moment, with its indexes."""
+"""An import needs this many times its unpacked size in free disk space.
+
+The draft, the log and the server's file each hold the campaign for a moment, with its indexes.
+"""
 
 
 def export(scene: Scene, folder: Path) -> list[tuple[str, Path]]:
-    """The name of each file to attach, and where it is in `folder`."""
+    """Write the whole campaign into `folder`, and return the name and the path of each file to attach."""
     scene.require_gm()
     things, mark = scene.things, secrets.token_hex(8)
 
@@ -58,7 +61,7 @@ def export(scene: Scene, folder: Path) -> list[tuple[str, Path]]:
 
 
 def stage(scene: Scene, data: bytes, part: Part | None) -> list[int]:
-    """Hold a file for Confirm. Returns the numbers of the parts that are still to come."""
+    """Keep an uploaded file until Confirm is pressed, and return the numbers of the parts that are still to come."""
     caller = scene.caller
     export, number, count = (part.export, part.number, part.of) if part else ("whole", 1, 1)
     whole = f"{export}/{count}"
@@ -74,7 +77,7 @@ def _read(scene: Scene, upload: int, draft: Things, *, with_journal: bool) -> Su
 
 
 def survey(scene: Scene, disk: Path) -> Survey:
-    """Check all that this interaction has staged."""
+    """Check the files that this interaction has staged, and return what they hold. Refuse if the disk lacks room."""
     with transfer.draft() as draft:
         found = _read(scene, scene.caller.interaction, draft, with_journal=False)
     if found.unpacked * DISK_FACTOR > shutil.disk_usage(disk).free:
@@ -97,7 +100,7 @@ def prepare(scene: Scene, upload: int, file: Path, directory: DataDirectory) -> 
 
 
 def adopt(scene: Scene, upload: int, file: Path) -> tuple[Campaign, manage.Arrival | None]:
-    """Always as a new campaign, so an import can overwrite nothing."""
+    """Copy a prepared draft into the server's file. It is always a new campaign, so an import overwrites nothing."""
     manage.require_founder(scene)
     db, user = scene.things.db, scene.caller.user
     # It may have been cancelled or replaced while the draft was written.

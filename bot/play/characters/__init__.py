@@ -1,1 +1,1 @@
-"""Characters: making them, setting their figures and importing their sheets."""
+"""This package makes characters, sets their figures and imports their sheets."""

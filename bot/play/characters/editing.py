@@ -1,4 +1,4 @@
-"""Setting a sheet's attributes, skills, attacks, gear and saved rolls by hand, and completing their names."""
+"""This module sets a sheet's attributes, skills, attacks, gear and saved rolls by hand, and completes their names."""
 
 from collections.abc import Iterable
 from functools import partial
@@ -40,10 +40,12 @@ _LACKS = {
 
 
 def loadout(scene: Scene, character: Character) -> Loadout:
+    """Return a character's attacks and protection, with their gear looked up in the campaign's codex."""
     return character.loadout(partial(scene.things.peek, Gear))
 
 
 def on_sheet(character: Character, name: str, names: Iterable[str], what: str) -> str:
+    """Return the one of `names` that `name` means, or refuse because the character has no such `what`."""
     if found := match(name, names := list(names)):
         return found
     hint = suggestion(name, names)
@@ -57,6 +59,7 @@ def _without(figures: dict[str, Any], name: str) -> dict[str, Any]:
 
 
 def _set_body(scene: Scene, character: Character, name: str, typed: str) -> Character:
+    """Set or remove a figure of the body, such as a location's DR."""
     figures, locations = character.with_body, character.body.locations
     if fold(typed) in _NONE:
         on_sheet(character, name, figures, "attribute")
@@ -68,7 +71,10 @@ def _set_body(scene: Scene, character: Character, name: str, typed: str) -> Char
 
 
 def set_attribute(scene: Scene, character: Character, name: str, typed: str) -> Character:
-    """A name that GURPS does not have is a house attribute, such as Sanity. "none" removes one."""
+    """Set a GURPS figure to what was typed, or remove it if that was "none".
+
+    A name that GURPS does not have makes a house attribute, such as Sanity.
+    """
     name = match(name, character.attributes) or attribute_name(name) or body_figure_name(name) or tidy(name)
     if name in BODY_FIGURES:
         return _set_body(scene, character, name, typed)
@@ -87,6 +93,7 @@ def set_attribute(scene: Scene, character: Character, name: str, typed: str) -> 
 
 
 def kind_of(character: Character, name: str) -> Kind | None:
+    """Return whether the sheet lists a name as a skill, a spell or a self-control roll. Return None if it does not."""
     return next((kind for kind, group in _LISTS.items() if match(name, getattr(character, group))), None)
 
 
@@ -97,7 +104,7 @@ def _has_imported_attack(character: Character) -> bool:
 def set_level(
     scene: Scene, character: Character, name: str, level: int, psi: bool | None, kind: Kind, based_on: str | None
 ) -> Character:
-    """Level 0 removes it."""
+    """Set the level of a skill, a GURPS spell or a self-control roll. Level 0 removes it."""
     if psi and kind != "skill":
         raise Refusal("Only a skill can be Flux-psi. Leave psi out.")
     if based_on and kind == "self-control":
@@ -122,7 +129,7 @@ def set_level(
 
 
 def _with_attacks(character: Character, attacks: Iterable[Attack], parry_changed: bool) -> Character:
-    """The sheet's Parry follows the best weapon's."""
+    """Return the character with these attacks. If a Parry changed, the sheet's Parry becomes the best weapon's."""
     character = character.but(attacks=tuple(attacks))
     if not parry_changed:
         return character
@@ -132,7 +139,10 @@ def _with_attacks(character: Character, attacks: Iterable[Attack], parry_changed
 
 
 def set_attack(scene: Scene, character: Character, name: str, fields: dict[str, Any]) -> Character:
-    """Changes only the given fields. With none, it takes up the codex's weapon of that name."""
+    """Add an attack, or change only the given fields of one.
+
+    With no fields, take up the codex's weapon of that name.
+    """
     old = next((one for one in loadout(scene, character).attacks if match(name, [one.name])), None)
     piece = scene.things.get(Gear, fingerprint(name))
     if not fields and not old and piece and piece.attack:
@@ -170,6 +180,7 @@ def set_attack(scene: Scene, character: Character, name: str, fields: dict[str, 
 
 
 def remove_attack(scene: Scene, character: Character, name: str) -> Character:
+    """Remove one of the character's own attacks, or else drop their weapon or armour of that name."""
     own = {one.name: one for one in character.attacks}
     if not (found := match(name, own)):
         on_sheet(character, name, (*own, *character.weapons, *character.armour), "attack")
@@ -183,6 +194,7 @@ def _gear_of(character: Character) -> tuple[str, ...]:
 
 
 def carry(scene: Scene, character: Character, name: str) -> Character:
+    """Give the character a weapon, armour or feat. A name that the codex lacks is listed with their armour."""
     piece = scene.things.get(Gear, fingerprint(name))
     if not piece and (item := scene.things.peek(Item, fingerprint(name))):
         raise Refusal(
@@ -200,6 +212,7 @@ def carry(scene: Scene, character: Character, name: str) -> Character:
 
 
 def drop(scene: Scene, character: Character, name: str) -> Character:
+    """Take a weapon, armour or feat off the character's sheet."""
     name = on_sheet(character, name, _gear_of(character), "gear")
     left = {
         group: [one for one in getattr(character, group) if one != name] for group in ("weapons", "armour", "feats")
@@ -208,7 +221,7 @@ def drop(scene: Scene, character: Character, name: str) -> Character:
 
 
 def save_roll(scene: Scene, character: Character, name: str, what: str | None) -> Character:
-    """With nothing to save, it removes that roll."""
+    """Save a roll under a name, or remove the roll of that name if `what` is None."""
     if what is None:
         name = on_sheet(character, name, character.saved_rolls, "roll")
         return tell_removed(scene, character.but(saved_rolls=_without(character.saved_rolls, name)), name)
@@ -220,6 +233,7 @@ def save_roll(scene: Scene, character: Character, name: str, what: str | None) -
 
 
 def attributes(scene: Scene, typed: str, name: str | None) -> Choices:
+    """Suggest the standard attributes, the character's own, and the figures of the body."""
     character = roster.if_any(scene, name)
     return among(
         typed, dict.fromkeys((*ATTRIBUTES, *OWN_FIELDS, *(character.attributes if character else ()), *BODY_FIGURES))
@@ -227,18 +241,22 @@ def attributes(scene: Scene, typed: str, name: str | None) -> Choices:
 
 
 def levels(scene: Scene, typed: str, name: str | None) -> Choices:
+    """Suggest the character's skills, GURPS spells and self-control rolls."""
     character = roster.actor(scene, name)
     return among(typed, character.skills | character.spells | character.self_control)
 
 
 def attacks(scene: Scene, typed: str, name: str | None) -> Choices:
+    """Suggest the character's attacks, including those that their gear gives."""
     return among(typed, (attack.name for attack in loadout(scene, roster.actor(scene, name)).attacks))
 
 
 def gear(scene: Scene, typed: str, name: str | None) -> Choices:
+    """Suggest the character's gear and feats, and those in the codex that the caller may know of."""
     character = roster.actor(scene, name)
     return among(typed, dict.fromkeys((*_gear_of(character), *known_to_caller(scene, Gear, typed))))
 
 
 def saved_rolls(scene: Scene, typed: str, name: str | None) -> Choices:
+    """Suggest the names of the character's saved rolls."""
     return among(typed, roster.actor(scene, name).saved_rolls)

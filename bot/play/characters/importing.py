@@ -1,4 +1,4 @@
-"""Bringing character files into a campaign, onto whoever came from the same file before, and telling what changed."""
+"""This module imports character files, updates whoever came from the same file before, and tells what changed."""
 
 from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
@@ -32,6 +32,7 @@ from rules.wording import Said, everyone_in, phrase
 
 
 class Imported(NamedTuple):
+    """An Imported is the outcome of importing one sheet. `old` is None if the character is new."""
     sheet: Sheet
     old: Character | None
     new: Character
@@ -42,6 +43,7 @@ class Imported(NamedTuple):
 
 
 def _found(sheet: Sheet, character: Character) -> Note:
+    """Return the note that sums up what was read from a sheet."""
     lists = {"skills": sheet.skills, "spells": sheet.spells, "attacks": sheet.attacks, "weapons": sheet.weapons}
     parts: list[Said | str] = [phrase("sheets.counts", **{name: len(one)}) for name, one in lists.items() if one]
     if fluxon := sheet.fluxon:
@@ -61,6 +63,7 @@ def _found(sheet: Sheet, character: Character) -> Note:
 
 
 def _differences(one: Imported, old: Character) -> list[Note]:
+    """Return the notes that list what an import changed, added, removed, kept and left off."""
     before, after = merging.figures(old), merging.figures(one.new)
     lists = {
         "changed": [
@@ -84,6 +87,7 @@ def _unknown(scene: Scene, character: Character) -> list[str]:
 
 
 def _lacks(scene: Scene, imported: Sequence[Imported]) -> list[Note]:
+    """Return the notes on whatever the sheets name that cannot be used yet, such as spells that the codex lacks."""
     lists = {
         "sheets.awaited": [name for one in imported for name in one.new.awaited_spells],
         "sheets.no_slot": [name for one in imported for name in one.no_slot],
@@ -95,12 +99,14 @@ def _lacks(scene: Scene, imported: Sequence[Imported]) -> list[Note]:
 
 
 def tell_one(scene: Scene, one: Imported) -> None:
+    """Tell a character's player and the GMs what the import of one sheet found and changed."""
     changes = _differences(one, one.old) if one.old else []
     for note in (_found(one.sheet, one.new), *changes, *_lacks(scene, [one])):
         scene.whisper(one.new, note)
 
 
 def tell_many(scene: Scene, imported: Sequence[Imported], others: int) -> None:
+    """Tell the GMs which NPCs a zip made and updated. `others` counts its files that were not sheets."""
     made, updated = ([roster.ref(one.new) for one in imported if bool(one.old) == old] for old in (False, True))
     notes = [say("sheets.folder", made=len(made) or None, updated=len(updated) or None, others=others or None)]
     notes += [
@@ -122,13 +128,13 @@ _LOOKED_BACK = 2000
 
 
 def _numbers(things: Things, character: Character) -> list[int]:
-    """Of their entries, newest first."""
+    """Return the numbers of a character's journal entries, newest first."""
     topics = (f"{kind}:{character.key}" for kind in ("own", "secret", "open"))
     return sorted({number for topic in topics for number in journal.numbers_under(things, topic)}, reverse=True)
 
 
 class Origins:
-    """One owner's characters, by the name in their file."""
+    """Origins finds one owner's characters by the name that they had in the file from which they were imported."""
 
     def __init__(self, scene: Scene, owner: int) -> None:
         self._things, self._owner = scene.things, owner
@@ -136,6 +142,7 @@ class Origins:
         self._entry = cache(lambda number: journal.entry(scene.things, number))
 
     def _name_in_file(self, character: Character) -> str:
+        """Return the name in the file that a character came from, or an empty string if there was none."""
         if last := character.last_import:
             return last.name if last.onto == character.key else ""
         numbers = _numbers(self._things, character)
@@ -154,6 +161,7 @@ class Origins:
         return found
 
     def of(self, name: str) -> list[Character]:
+        """Return the characters who were imported from a file with that name in it."""
         return self._by_name.get(fold(name), [])
 
 
@@ -166,7 +174,10 @@ def _names_set(note: Note) -> Iterator[str]:
 
 
 def set_since_import(scene: Scene, character: Character) -> set[str]:
-    """The folded names of what was set or removed. Empty if there has been no import."""
+    """Return the folded names of the figures that were set or removed by hand since the character's last import.
+
+    The set is empty if there has been no import.
+    """
     names: set[str] = set()
     entries = (journal.entry(scene.things, number) for number in _numbers(scene.things, character)[:_LOOKED_BACK])
     for entry in (entry for entry in entries if entry and not entry.undone):
@@ -182,12 +193,16 @@ def set_since_import(scene: Scene, character: Character) -> set[str]:
 
 
 def _origins(scene: Scene, npc: bool) -> dict[int, Origins]:
+    """Return the origins of each owner whose characters this import may update, in order. Owner 0 has the NPCs."""
     owners = [0] if npc else [scene.caller.user, 0] if scene.is_gm else [scene.caller.user]
     return {owner: Origins(scene, owner) for owner in owners}
 
 
 def _existing(scene: Scene, name: str, origins: dict[int, Origins], taken: Container[str] = ()) -> Character | None:
-    """Whoever has the name, or else whoever was last imported under it and goes by another."""
+    """Return the character who has that name, or else the one who was last imported under it and has been renamed.
+
+    A renamed character is passed over if their present name is in `taken`.
+    """
     namesakes = {one.owner: one for one in scene.things.named(Character, name)}
     if found := next((namesakes[owner] for owner in origins if owner in namesakes), None):
         return found
@@ -212,6 +227,7 @@ def _basics(sheet: Sheet, name: str) -> dict[str, object]:
 
 
 def _lay(scene: Scene, codex: Codex, sheet: Sheet, name: str, character: Character, new: bool) -> Imported:
+    """Merge a sheet into a character and store them, rolling a new fluxon's points and preparing any spells."""
     old = None if new else character
     if old:
         copies.keep(scene, old)
@@ -238,7 +254,7 @@ def _lay(scene: Scene, codex: Codex, sheet: Sheet, name: str, character: Charact
 
 
 def require_importer(scene: Scene, onto: str | None, *, npc: bool) -> Character | None:
-    """Check all that needs no file, and give the character that `onto` names."""
+    """Make every check of an import that needs no file, and return the character that `onto` names, if any."""
     if npc:
         scene.require_gm()
     if not onto:
@@ -252,7 +268,10 @@ def require_importer(scene: Scene, onto: str | None, *, npc: bool) -> Character 
 
 
 def import_sheet(scene: Scene, sheet: Sheet, filename: str, onto: str | None, *, npc: bool) -> Character:
-    """A namesake is updated, and keeps their points, wounds, quirks and whatever they are in the middle of."""
+    """Make a character from a sheet, or update the one that `onto` or the sheet names.
+
+    An updated character keeps their points, wounds, quirks and whatever they are in the middle of.
+    """
     name = sheet.name or tidy(PurePath(filename).stem)[:NAME_LENGTH] or "Unnamed"
     old = require_importer(scene, onto, npc=npc) or _existing(scene, name, _origins(scene, npc))
     character = roster.take_part(scene, old) if old else lifecycle.add(scene, npc, **_basics(sheet, name))
@@ -261,7 +280,7 @@ def import_sheet(scene: Scene, sheet: Sheet, filename: str, onto: str | None, *,
 
 
 def import_folder(scene: Scene, folder: Folder) -> None:
-    """Every sheet becomes an NPC, and nobody's active character changes."""
+    """Make or update an NPC from every sheet in a zip. Nobody's active character changes."""
     scene.require_gm()
     codex, imported = Codex(scene), []
     origins, names = _origins(scene, True), [sheet.name or "Unnamed" for sheet in folder.sheets]

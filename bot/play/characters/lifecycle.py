@@ -1,4 +1,4 @@
-"""Making, changing and removing characters."""
+"""This module makes, changes and removes characters."""
 
 import re
 from collections.abc import Mapping
@@ -35,7 +35,7 @@ def _require_free(scene: Scene, character: Character) -> None:
 
 
 def new(scene: Scene, npc: bool, **figures: object) -> Character:
-    """Not yet stored."""
+    """Return a new character without storing them. Refuse if their name is taken or their owner has too many."""
     if npc:
         scene.require_gm()
     owner, most = (0, MAX_NPCS) if npc else (scene.caller.user, MAX_CHARACTERS)
@@ -51,12 +51,14 @@ def new(scene: Scene, npc: bool, **figures: object) -> Character:
 
 
 def add(scene: Scene, npc: bool, **figures: object) -> Character:
+    """Store a new character, and make them the caller's active one."""
     roster.make_active(scene, character := new(scene, npc, **figures))
     scene.whisper(character, say("sheets.created"))
     return scene.things.put(character)
 
 
 def create(scene: Scene, name: str, iq: int, will: int | None, hp: int, npc: bool) -> Character:
+    """Make a character from the basic figures of /character create. Will is the same as IQ unless it is given."""
     return add(scene, npc, name=name, iq=iq, will=iq if will is None else will, hp=hp, max_hp=hp)
 
 
@@ -82,6 +84,7 @@ def set_fluxon(
     boost: bool,
     points: int | None,
 ) -> Character:
+    """Set a character's Flux skills and traits. The first time, this also rolls or sets their Flux Points."""
     fluxon = (character.fluxon or Fluxon()).but(**skills)
     character = character.but(traits=character.traits.but(**traits))
     if boost and points is not None:
@@ -105,6 +108,7 @@ def set_fluxon(
 
 
 def set_arcanist(scene: Scene, character: Character, reserve: int | None, figures: dict[str, int]) -> Character:
+    """Set an arcanist's figures, making the character an arcanist if need be. `reserve` is the new maximum."""
     arcanist = (character.arcanist or Arcanist()).but(**figures).fitted()
     arcanist = arcanist if reserve is None else arcanist.resized(reserve)
     return tell_set(scene, character.but(arcanist=arcanist), {"reserve": reserve, **figures})
@@ -119,7 +123,10 @@ def set_skill(
     kind: editing.Kind | None = None,
     based_on: str | None = None,
 ) -> Character:
-    """Level 0 removes a skill. A Flux skill or an attribute is set where it lives, never made a second time."""
+    """Set a skill's level, or remove the skill at level 0.
+
+    A Flux skill or an attribute is set in its own place on the sheet, and is never added again as an ordinary skill.
+    """
     listed = editing.kind_of(character, name)
     flux_skill = re.fullmatch("(?:flux[- ]?)?(awareness|mastery)", fold(name))
     if flux_skill and listed and character.fluxon and level:
@@ -140,6 +147,7 @@ def set_skill(
 
 
 def set_affinity(scene: Scene, character: Character, name: str, level: int) -> Character:
+    """Set an arcanist's affinity with a School or Type. Level 0 removes it."""
     arcanist, name = character.as_arcanist(), affinity_name(tidy(name))
     affinities = {known: have for known, have in {**arcanist.affinities, name: level}.items() if have}
     scene.whisper(character, say("sheets.affinity", name=name, level=level))
@@ -147,6 +155,7 @@ def set_affinity(scene: Scene, character: Character, name: str, level: int) -> C
 
 
 def _rename(scene: Scene, character: Character, name: str) -> None:
+    """Rename a character on their sheet, in the wards that name them and in their live attempts."""
     with wards.following(scene, character, name):
         scene.things.put(character.but(name=name))
     for attempt in scene.things.live(Attempt):
@@ -162,6 +171,7 @@ def edit(
     max_hp: int | None,
     fp: int | None = None,
 ) -> Character:
+    """Change a character's name, IQ, Will, HP or FP. HP above the maximum raises it, unless `max_hp` is given too."""
     if not figures and hp is None and max_hp is None and fp is None:
         raise Refusal("Nothing was given to change. Fill in at least one of name, iq, will, hp, max_hp and fp.")
     old, character = character, character.but(**figures)
@@ -182,12 +192,14 @@ def edit(
 
 
 def use(scene: Scene, character: Character) -> Character:
+    """Make a character the caller's active one."""
     roster.make_active(scene, character)
     scene.whisper(character, say("sheets.active"))
     return character
 
 
 def put_down(scene: Scene) -> None:
+    """Leave the caller with no active character. Refuse if they already have none."""
     if (character := roster.active(scene)) is None:
         raise Refusal("You have no active character to put down.", "Take one up with `/character use`.")
     roster.put_down(scene)
@@ -195,6 +207,7 @@ def put_down(scene: Scene) -> None:
 
 
 def require_deletable(character: Character) -> Character:
+    """Return the character, or refuse if they are in an open attempt or a fight."""
     if character.attempt:
         raise Refusal(
             "{character} is in an open attempt. Finish it or withdraw first.",
@@ -210,5 +223,6 @@ def require_deletable(character: Character) -> Character:
 
 
 def delete(scene: Scene, character: Character) -> None:
+    """Delete a character who is in no open attempt or fight."""
     scene.things.drop(require_deletable(character))
     scene.whisper(character, say("sheets.deleted"))

@@ -1,4 +1,7 @@
-"""A file's figures laid over a character's. The file wins where it has changed; what was set here stays otherwise."""
+"""This module merges a file's figures into a character's.
+
+The file wins wherever it has changed since the last import. Everywhere else, what was set in the bot stays.
+"""
 
 import json
 from collections.abc import Callable, Container, Mapping
@@ -21,16 +24,18 @@ _ARCANIST = ("influx", "recovery", *STATS, "defence", *RESISTANCES)
 
 
 class Merged(NamedTuple):
+    """A Merged is a character with a file's figures merged in, and a record of where the file was overruled."""
     character: Character
     fluxon: Fluxon | None
-    """Apart, since a new fluxon's points are still to be rolled."""
+    """This is kept apart from the character, since a new fluxon's points are still to be rolled."""
     kept: list[str]
-    """What was set by hand, and stands though the file lacks it or gives another figure."""
+    """These figures were set by hand, and stand although the file lacks them or gives another value."""
     left_off: list[str]
-    """What was removed by hand, and stays off."""
+    """These figures were removed by hand, and stay off the sheet."""
 
 
 class _Merger:
+    """A _Merger merges one group of figures at a time, and collects the digests and marks for the next import."""
     def __init__(self, character: Character, sheet: Sheet, edited: Container[str]) -> None:
         self._by_hand = None if character.by_hand is None else set(map(fold, character.by_hand))
         self._last, self._exported, self._edited = character.last_import, sheet.exported, edited
@@ -49,13 +54,20 @@ class _Merger:
         return fold(f"{group}:{name}") in (self._by_hand or ())
 
     def _as_it_was(self, group: str, name: str, value: object, before: set[str]) -> bool:
-        """After an import that was not whole, a figure can differ only because more of the file is now read."""
+        """Return whether a figure counts as unchanged since an import that read only part of the file.
+
+        After such an import, a figure can differ merely because more of the file is now read.
+        """
         if isinstance(value, Attack):
             return self._digest(name, value.but(**dict.fromkeys(RANGED_FIGURES))) in before
         return name in ("DR", "Dodge") and self._marked(group, name)
 
     def _overruled(self, group: str, new: Mapping[str, object]) -> list[str]:
-        """Where the file has not changed. With no record of it, wherever a hand is known to have been."""
+        """Return the names for which the character's value wins, and record the group's new digests.
+
+        These are the figures that have not changed in the file. If there is no record of the last file, they are the
+        figures that are known to have been edited by hand.
+        """
         digests = {name: self._digest(name, value) for name, value in new.items()}
         before = set(self.digests.get(group, "").split())
         self.digests[group] = " ".join(digests.values())
@@ -67,7 +79,7 @@ class _Merger:
         return [name for name in new if self._marked(group, name) or fold(name.replace("_", " ")) in self._edited]
 
     def over(self, group: str, old: Mapping[str, V], new: Mapping[str, V]) -> dict[str, V]:
-        """The file's figures, but for those that have been changed or removed here and not there."""
+        """Return the file's figures, except where one has been changed or removed in the bot and not in the file."""
         result, present = dict(new), {fold(name): value for name, value in old.items()}
         for name in self._overruled(group, new) if new else ():
             if fold(name) not in present:
@@ -80,17 +92,17 @@ class _Merger:
         return result
 
     def news(self, group: str, new: Mapping[str, V]) -> dict[str, V]:
-        """Only what the file did not say last time."""
+        """Return only the figures that the file did not give last time."""
         overruled = set(self._overruled(group, new)) if new else set()
         return {name: value for name, value in new.items() if name not in overruled}
 
     def fields(self, group: str, old: object, new: Mapping[str, Any]) -> dict[str, Any]:
-        """Of those that a file gives, the fields that it is to set."""
+        """Return the values to set for those of the fields of `old` that the file gives."""
         had = {name: value for name in new if (value := getattr(old, name, None)) not in (None, "")}
         return self.over(group, had, new)
 
     def __call__(self, group: str, old: Mapping[str, V], new: Mapping[str, V] | None) -> dict[str, V]:
-        """`new` is None when the file's format has no such list."""
+        """Merge one list, keeping what was added by hand. `new` is None if the file's format has no such list."""
         in_file = set(map(fold, new or ()))
         own = {
             name: value
@@ -106,6 +118,7 @@ class _Merger:
         return {**self.over(group, old, new), **own}
 
     def names(self, group: str, old: tuple[str, ...], new: tuple[str, ...] | None) -> tuple[str, ...]:
+        """Merge a list of names that have no values."""
         return tuple(self(group, dict.fromkeys(old), None if new is None else dict.fromkeys(new)))
 
 
@@ -114,7 +127,10 @@ def _had(traits: Traits) -> dict[str, Any]:
 
 
 def _own_attacks(sheet: Sheet, gear: Callable[[str], Gear | None]) -> dict[str, Attack] | None:
-    """An export spells out what its gear does. Where this codex agrees, the attack goes on following the codex."""
+    """Return the sheet's attacks by name, without those that its gear already gives in this codex.
+
+    An export spells out what its gear does. Where this codex agrees, the attack should go on following the codex.
+    """
     if sheet.attacks is None:
         return None
     pieces = (gear(fingerprint(name)) for name in (*(sheet.weapons or ()), *(sheet.armour or ())))
@@ -123,7 +139,10 @@ def _own_attacks(sheet: Sheet, gear: Callable[[str], Gear | None]) -> dict[str, 
 
 
 def _attacks(character: Character, new: dict[str, Attack] | None, merge: _Merger) -> tuple[Attack, ...]:
-    """One that was imported without its ranged figures gains them, even if it was changed by hand."""
+    """Merge the attacks.
+
+    One that was imported without its ranged figures gains them, even if it was changed by hand.
+    """
     old = {one.name: one for one in character.attacks}
     if new and not (character.last_import and character.last_import.whole):
         for name, one in old.items():
@@ -143,7 +162,11 @@ def _attributes_and_body(character: Character, sheet: Sheet, merge: _Merger) -> 
 def merged(
     character: Character, sheet: Sheet, called: str, gear: Callable[[str], Gear | None], edited: Container[str]
 ) -> Merged:
-    """`called` is the file's name for them. `edited` stands in for a `LastImport` that they lack."""
+    """Merge a sheet into a character, without storing anything.
+
+    `called` is the character's name in the file. `edited` names what was changed by hand, and is used only if the
+    character has no `LastImport`.
+    """
     merge = _Merger(character, sheet, edited)
     if health := merge.fields("health", character, given(max_hp=sheet.max_hp)):
         character = character.with_max_hp(health["max_hp"])
@@ -210,6 +233,7 @@ def _arcanist(character: Character, sheet: Sheet, merge: _Merger) -> Arcanist | 
 
 
 def _told(figure: int | str | Dr | Attack) -> Any:
+    """Return a figure as a list of changes shows it."""
     if isinstance(figure, Attack):
         # These go by their options in /character attack, which are the same in every language.
         options = {
@@ -225,7 +249,10 @@ def _told(figure: int | str | Dr | Attack) -> Any:
 
 
 def figures(character: Character) -> dict[tuple[str, str], Any]:
-    """All that an import can change, by list and name. None is for what is only there or not."""
+    """Return every figure that an import can change, by its list and its name.
+
+    The value is None for something that has no level, and is merely on the sheet or not.
+    """
     fluxon, arcanist = character.fluxon, character.arcanist
     lists: dict[str, Mapping[str, Any]] = {
         "basics": {"iq": character.iq, "will": character.will, "max_hp": character.max_hp},

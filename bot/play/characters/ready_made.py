@@ -1,4 +1,4 @@
-"""Characters that can be played at once."""
+"""This module makes characters that can be played at once."""
 
 from bot.play.characters import lifecycle
 from bot.play.core import roster
@@ -23,13 +23,17 @@ _PISTOL = Attack(name=later("Coil Pistol"), damage="1d8", stat="precision", defe
 
 
 def add_fluxon(scene: Scene, name: str, fluxon: Fluxon = _FLUXON, npc: bool = False) -> Character:
+    """Store a ready-made fluxon, and make them the caller's active character."""
     body = {"attributes": _BODY, "basic_speed": 5.75, "attacks": (_CANE.but(name=tr(_CANE.name)),)}
     psi = {tr(skill): 14 for skill in _PSI}
     return lifecycle.add(scene, npc, name=name, iq=13, will=13, fluxon=fluxon, skills=psi, psi=tuple(psi), **body)
 
 
 def starter_spells(scene: Scene, *english: str) -> list[Spell]:
-    """Those that the codex has. One that a GM changed may have kept its name in another language."""
+    """Return those of the starter spells with these English names that the codex has.
+
+    One that a GM changed may have kept its name in another language, so every language is tried.
+    """
     places = [[one.name for one in starter_codex()].index(name) for name in english]
     codices = [starter_codex(language) for language in (scene.language, *languages())]
     found = ([one for codex in codices for one in scene.things.named(Spell, codex[place].name)] for place in places)
@@ -37,6 +41,7 @@ def starter_spells(scene: Scene, *english: str) -> list[Spell]:
 
 
 def add_arcanist(scene: Scene, name: str) -> Character:
+    """Store a ready-made arcanist with starter spells and an item, and make them the caller's active character."""
     arcanist = Arcanist(precision=12)
     spells = starter_spells(scene, "Ember Dart", "Rime Lance", "Glimmer Shield", "Shoulder Check")
     open_to_all = (spell.name for spell in spells if arcanist.may_use(spell, scene.house.access))
@@ -54,7 +59,7 @@ def add_arcanist(scene: Scene, name: str) -> Character:
 
 
 def take(scene: Scene, system: str) -> Character:
-    """Make one, named after its player, and make its first roll."""
+    """Make a ready-made character who is named after the caller, and make their first roll."""
     if character := roster.active(scene):
         raise Refusal(
             "You already play {character}.",

@@ -1,4 +1,7 @@
-"""A player changes nothing on their sheet in silence. The GMs can read each change, and a fight's table is told."""
+"""This module reports every change that a player makes to their sheet.
+
+The GMs can read each change, and if the character is in a fight, its table is told as well.
+"""
 
 from typing import Any, NamedTuple
 
@@ -36,6 +39,7 @@ def _figures(character: Character) -> dict[tuple[str, str], Any]:
 
 
 def _differences(before: Character | None, after: Character) -> list[Said]:
+    """Return a phrase for each figure that differs, with those that count in a fight first."""
     old, new = _figures(before) if before else {}, _figures(after)
     changed = [place for place in new | old if place not in old or place not in new or old[place] != new[place]]
     changed.sort(key=lambda place: _FIRST.index(place[0]) if place[0] in _FIRST else len(_FIRST))
@@ -68,6 +72,7 @@ def in_full(note: Note) -> list[str]:
 
 
 def _tell_fight(scene: Scene, before: Character, after: Character) -> None:
+    """Tell the table of the character's fight, if they are in one, that their sheet has changed."""
     if (encounter := lookup.of(scene, after)) is None:
         return
     # A public reply would show the figures that were typed.
@@ -105,13 +110,13 @@ def report(scene: Scene, *, table_knows: bool = False) -> None:
 
 
 class Unread(NamedTuple):
-    """A page of the changes that no GM has put away."""
+    """An Unread is one page of the changes that no GM has put away."""
 
     page: Page[int]
-    """The numbers of their journal entries, the newest first."""
+    """This holds the numbers of the changes' journal entries, newest first."""
     changes: list[tuple[Entry, Note]]
     newest: int
-    """The number of the journal entry of the newest of them all."""
+    """This is the number of the journal entry of the newest unread change on any page."""
 
 
 def _unread_numbers(scene: Scene) -> list[int]:
@@ -121,6 +126,7 @@ def _unread_numbers(scene: Scene) -> list[int]:
 
 
 def unread(scene: Scene, page: int = 0) -> Unread:
+    """Return one page of the changes that no GM has put away. Refuse a caller who is not a GM."""
     numbers = _unread_numbers(scene)
     shown = page_of(numbers, page, PAGE)
     entries = filter(None, (journal.entry(scene.things, number) for number in shown.items))
@@ -129,7 +135,10 @@ def unread(scene: Scene, page: int = 0) -> Unread:
 
 
 def put_away(scene: Scene, newest: int) -> bool:
-    """Mark every change as read, unless one has come since the one numbered `newest`, which no GM has seen."""
+    """Mark every change as read, and return whether that was done.
+
+    It is not done if a change has come since the one numbered `newest`, because no GM has seen that change.
+    """
     waiting = _unread_numbers(scene)
     if not waiting:
         raise Refusal("That has already been dealt with.", "See what is left with `/gm inbox`.")

@@ -1,4 +1,7 @@
-"""How much one owner's sheets may hold in all. The clock reads them all at once, so their total bounds its time."""
+"""This module limits how much one owner's sheets may hold in all.
+
+Moving the clock reads every sheet at once, so their total size bounds how long that takes.
+"""
 
 from bot.play.core.scene import Scene
 from rules.base import Refusal
@@ -6,7 +9,7 @@ from rules.characters.character import Character
 from rules.language import tr
 
 MAX_PLAYER_KB, MAX_NPC_KB = 500, 8000
-"""An imported GURPS sheet takes about 6."""
+"""For comparison, an imported GURPS sheet takes about 6 KB."""
 
 
 def _length(character: object) -> int:
@@ -14,7 +17,7 @@ def _length(character: object) -> int:
 
 
 def require_room(scene: Scene) -> None:
-    """Refuse an action that has made sheets longer, if their owner's are now past the limit."""
+    """Refuse an action that has made a sheet longer, if its owner's sheets are now past the limit."""
     changed = [(before, after) for _, before, after in scene.things.changed() if isinstance(after, Character)]
     for owner in {after.owner for _, after in changed}:
         most = MAX_PLAYER_KB if owner else MAX_NPC_KB

@@ -1,1 +1,1 @@
-"""What every action uses."""
+"""This package holds what every action uses."""

@@ -1,4 +1,4 @@
-"""Holding an action to its budget, and saying what used it up."""
+"""This module holds an action to its budget, and says what used the budget up."""
 
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
@@ -13,13 +13,13 @@ from rules.language import later, tr
 
 
 class Cause(NamedTuple):
-    """Something that an action spends its budget on. Its words are translated only if they are needed."""
+    """A Cause is something that an action spends its budget on. Its words are translated only if they are needed."""
 
     words: str
     advice: str
     name: str = ""
     secret: bool = False
-    """Only a GM may be told of it."""
+    """If this is true, only a GM may be told of the cause."""
 
 
 VOLLEY = Cause(later("The volley has too many attacks."), later("Play some of those NPCs' turns one by one first."))
@@ -27,13 +27,17 @@ _ANYTHING = Cause(later("It changes too much at once."), later("Do it in smaller
 
 
 def on_turns_of(character: Character) -> AbstractContextManager[None]:
+    """Put what is spent inside the block down to one character's conditions."""
     words = later("The costliest part was the conditions of {name}.")
     advice = later("Pass less time at once, or have a GM lift some conditions with `/combat condition`.")
     return budget.spent_on(Cause(words, advice, character.name, secret=character.npc))
 
 
 def on_characters_of(scene: Scene, owner: int) -> AbstractContextManager[None]:
-    """Many small costs add up when the clock moves, so each is also put down to its character's player."""
+    """Put what is spent inside the block down to one player's characters, or to the NPCs if `owner` is 0.
+
+    Many small costs add up when the clock moves, so each is counted against its character's player too.
+    """
     advice = later(
         "Pass less time at once. If that is not enough, lift their conditions or remove some with `/character delete`."
     )
@@ -45,11 +49,13 @@ def on_characters_of(scene: Scene, owner: int) -> AbstractContextManager[None]:
 
 
 def on_copies_of(name: str) -> AbstractContextManager[None]:
+    """Put what is spent inside the block down to making copies of an NPC."""
     words, advice = later("The costliest part was the copies of {name}."), later("Add fewer at a time.")
     return budget.spent_on(Cause(words, advice, name, secret=True))
 
 
 def on_renaming() -> AbstractContextManager[None]:
+    """Put what is spent inside the block down to renaming the characters' starter spells and items."""
     words = later("The costliest part was the characters who have starter spells or items, whose names change too.")
     return budget.spent_on(
         Cause(words, later("First take those from some NPCs, or remove some with `/character delete`."))
@@ -57,6 +63,7 @@ def on_renaming() -> AbstractContextManager[None]:
 
 
 def on_strike(name: str, *, secret: bool) -> AbstractContextManager[None]:
+    """Put what is spent inside the block down to one attack, spell or other strike."""
     words, advice = later("The costliest part was {name}."), later("Use fewer dice, effects, shots or targets.")
     return budget.spent_on(Cause(words, advice, name, secret))
 
@@ -75,7 +82,7 @@ def _main_cause(scene: Scene, spent: budget.Budget) -> Cause:
 
 @contextmanager
 def budgeted(scene: Scene) -> Iterator[None]:
-    """Refuse the action that is played meanwhile if it goes over its budget."""
+    """Refuse the action that is played inside the block if it goes over its budget."""
     spent = budget.Budget()
     try:
         with budget.within(spent):

@@ -1,4 +1,4 @@
-"""Autocomplete: (label, value) pairs that tell the caller nothing they may not know."""
+"""This module makes autocomplete's suggestions, as (label, value) pairs that reveal nothing the caller may not know."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -22,12 +22,14 @@ Choices = list[tuple[str, str]]
 
 
 def narrowed(typed: str, choices: Iterable[tuple[str, str]]) -> Choices:
+    """Return up to 25 choices whose labels contain what was typed, with an exact match first."""
     wanted = fold(typed)
     found = [(name != wanted, choice) for choice in choices if wanted in (name := fold(choice[0]))]
     return [choice for _, choice in sorted(found, key=lambda one: one[0])[:MOST]]
 
 
 def among(typed: str, names: Iterable[str]) -> Choices:
+    """Suggest those of the names that contain what was typed."""
     return narrowed(typed, ((name, name) for name in names))
 
 
@@ -46,21 +48,23 @@ def _characters(scene: Scene, typed: str, own: bool) -> Choices:
 
 
 def playable(scene: Scene, typed: str, _: str | None) -> Choices:
+    """Suggest the characters that the caller may act as."""
     return _characters(scene, typed, own=True)
 
 
 def known(scene: Scene, typed: str, _: str | None) -> Choices:
+    """Suggest the characters that the caller knows of."""
     return _characters(scene, typed, own=False)
 
 
 def remembered(scene: Scene, typed: str, _: str | None) -> Choices:
-    """Those who can have a history: the deleted come last."""
+    """Suggest the characters who can have a history: those that the caller knows of, and then the deleted ones."""
     gone = dict.fromkeys(map(reading.label, reading.deleted(scene)))
     return [*known(scene, typed, None), *among(typed, gone)][:MOST]
 
 
 def after_comma(typed: str, complete: Callable[[str], Iterable[str]]) -> Choices:
-    """Completes the last name of a list."""
+    """Complete the last name of a comma-separated list, leaving out the names that are already in it."""
     done, comma, last = typed.rpartition(",")
     chosen = set(map(fold, done.split(",")))
     lists = (f"{done}{comma} {name}".strip() for name in complete(last) if fold(name) not in chosen)
@@ -72,10 +76,12 @@ def _names(scene: Scene, typed: str) -> list[str]:
 
 
 def subjects(scene: Scene, typed: str, _: str | None) -> Choices:
+    """Complete a comma-separated list of characters that the caller knows of."""
     return after_comma(typed, partial(_names, scene))
 
 
 def requirements(brief: str) -> Requirements:
+    """Read a spell's requirements from the summary that is stored with its label."""
     return Requirements(*from_json(brief))
 
 
@@ -92,12 +98,13 @@ def known_to_caller(scene: Scene, model: type[Item | Gear], typed: str = "") -> 
 
 
 def spells_to_edit(scene: Scene, typed: str, character: str | None) -> Choices:
+    """Suggest spells to a GM, and refuse anyone else."""
     scene.require_gm()
     return spells(scene, typed, character)
 
 
 def spells(scene: Scene, typed: str, character: str | None) -> Choices:
-    """Spells that can be cast now, then the other prepared ones, then those within reach, then the rest."""
+    """Suggest the spells that can be cast now, then other prepared ones, then those within reach, and then the rest."""
     caster = roster.if_any(scene, character)
     if caster is None or (arcanist := caster.arcanist) is None:
         return [(one.label, one.label) for one in scene.things.listed(Spell, typed, limit=MOST)]
@@ -112,26 +119,32 @@ def spells(scene: Scene, typed: str, character: str | None) -> Choices:
 
 
 def psi_skills(scene: Scene, typed: str, character: str | None) -> Choices:
+    """Suggest the character's Flux-psi skills."""
     return among(typed, roster.actor(scene, character).psi)
 
 
 def quirks(scene: Scene, typed: str, character: str | None) -> Choices:
+    """Suggest the character's quirks."""
     return among(typed, roster.actor(scene, character).quirks)
 
 
 def affinities(_: Scene, typed: str, __: str | None) -> Choices:
+    """Suggest the Types and Schools of magic."""
     return among(typed, map(shown_affinity, (*TYPES, *SCHOOLS)))
 
 
 def schools(_: Scene, typed: str, __: str | None) -> Choices:
+    """Suggest the Schools of magic."""
     return among(typed, map(shown_affinity, SCHOOLS))
 
 
 def types(_: Scene, typed: str, __: str | None) -> Choices:
+    """Suggest the Types of magic."""
     return among(typed, map(shown_affinity, TYPES))
 
 
 def warded(scene: Scene, typed: str, _: str | None) -> Choices:
+    """Suggest the subjects of wards that are not characters, and then the characters, with the warded ones first."""
     names = [subject for ward in wards.listed(scene) for subject in ward.plan.subjects]
     words = (name for name in names if not scene.things.named(Character, name))
     theirs = sorted(_names(scene, typed), key=lambda name: name not in names)
@@ -139,11 +152,11 @@ def warded(scene: Scene, typed: str, _: str | None) -> Choices:
 
 
 _ROOM = 92
-"""Of Discord's 100 UTF-16 units, with some left for a number."""
+"""A label may take this many of Discord's 100 UTF-16 units, which leaves some for a number."""
 
 
 def offered(choices: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
-    """Each label fits whole, and is numbered if an earlier one is the same."""
+    """Return the choices with each label shortened to fit, and numbered if an earlier one is the same."""
     seen, labelled = Counter[str](), []
     for label, key in choices:
         short = shortened(label, _ROOM)
@@ -155,4 +168,5 @@ def offered(choices: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
 
 
 def picked(typed: str, choices: Iterable[tuple[str, str]]) -> str | None:
+    """Return the key of the choice whose key or label was typed, or None."""
     return next((key for label, key in choices if fold(typed) in (key, fold(label))), None)

@@ -1,4 +1,4 @@
-"""Recording whether the places of an action are private, while Discord can still say so."""
+"""This module records whether the places of an action are private, while Discord can still say so."""
 
 from collections.abc import Callable
 

@@ -1,4 +1,4 @@
-"""One page of a list."""
+"""This module cuts one page out of a list."""
 
 from collections.abc import Sequence
 from typing import Generic, NamedTuple, TypeVar
@@ -7,6 +7,7 @@ T = TypeVar("T")
 
 
 class Page(NamedTuple, Generic[T]):
+    """A Page is part of a list. `number` counts from 0, `more` says if a page follows, and `total` counts all items."""
     items: Sequence[T]
     number: int
     more: bool
@@ -14,7 +15,7 @@ class Page(NamedTuple, Generic[T]):
 
 
 def page_of(items: Sequence[T], number: int, size: int) -> Page[T]:
-    """The nearest that exists, since the list may have shrunk after its button was drawn."""
+    """Return page `number`, or the nearest that exists, since the list may have shrunk after its button was drawn."""
     number = max(0, min(number, (len(items) - 1) // size))
     end = (number + 1) * size
     return Page(items[end - size : end], number, end < len(items), len(items))

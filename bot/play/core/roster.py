@@ -1,4 +1,4 @@
-"""Finding the character that someone means."""
+"""This module finds the character that someone means, and checks that they may know of them or act as them."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -15,10 +15,14 @@ from rules.text import fingerprint, fold, shortened, suggestion, tidy
 from rules.wording import Named
 
 NOBODY = "nobody"
-"""In place of an active character's key."""
+"""This is stored in place of an active character's key when a player has put their character down."""
 
 
 def active(scene: Scene) -> Character | None:
+    """Return the caller's active character, or None if they have none or have put theirs down.
+
+    If the one that they chose is gone or is no longer theirs to play, this is the first of their own by name.
+    """
     player = scene.things.peek(Player, str(scene.caller.user))
     if player and player.active == NOBODY:
         return None
@@ -30,30 +34,39 @@ def active(scene: Scene) -> Character | None:
 
 
 def make_active(scene: Scene, character: Character) -> None:
+    """Store a character as the caller's active one."""
     scene.things.put(Player(key=str(scene.caller.user), active=character.key, name=scene.caller.name))
 
 
 def put_down(scene: Scene) -> None:
+    """Store that the caller has chosen to have no active character."""
     scene.things.put(Player(key=str(scene.caller.user), active=NOBODY, name=scene.caller.name))
 
 
 def ref(character: Character) -> Named:
-    """A character as a note's value."""
+    """Return a reference to a character, for use as a value in a note."""
     return Named(key=character.key, name=character.name)
 
 
 def player_of(scene: Scene, owner: int) -> str:
+    """Return a player's stored display name, which may be empty, or "NPC" for owner 0."""
     player = scene.things.peek(Player, str(owner))
     return player.name if player else "" if owner else tr("NPC")
 
 
 def handle(key: str, name: str, owner: int) -> str:
-    """What tells a character from a namesake. An NPC's key is a count of the GM's NPCs, so players never get it."""
+    """Return the text that tells a character from a namesake.
+
+    An NPC's key reveals how many NPCs the GM has made, so its handle is made from its name instead.
+    """
     return f"#{key if owner else fingerprint(name)}"
 
 
 def label(scene: Scene, name: str, key: str, owner: int) -> str:
-    """A name with whose it is, for where there are namesakes. Players who share a name too are numbered."""
+    """Return a character's name followed by their player's, to tell namesakes apart.
+
+    If the players share a name too, the labels are numbered.
+    """
     player = player_of(scene, owner) or tr("a player")
     alike = [
         one.key for one in scene.things.named(Character, name) if fold(player_of(scene, one.owner)) == fold(player)
@@ -63,7 +76,7 @@ def label(scene: Scene, name: str, key: str, owner: int) -> str:
 
 
 def called(scene: Scene, name: str) -> list[Character]:
-    """Everyone with that name, label or handle, whoever may know of them."""
+    """Return every character with that name, label or handle, whether or not the caller may know of them."""
     found = scene.things.named(Character, name)
     if name.startswith("#") and not found:
         listed = (one for one in scene.things.listed(Character) if handle(one.key, one.label, one.owner) == name)
@@ -83,7 +96,7 @@ def _appearances(scene: Scene, key: str) -> Iterator[dict[int, int]]:
 
 
 def has_seen(scene: Scene, key: str) -> bool:
-    """Whether a character has appeared in a place that the caller sees."""
+    """Return whether a character has appeared in a place that the caller sees."""
     for places in _appearances(scene, key):
         scene.survey(places)
         if any(scene.sees_past(place, at) for place, at in places.items()):
@@ -92,18 +105,18 @@ def has_seen(scene: Scene, key: str) -> bool:
 
 
 def knows(scene: Scene, character: Character) -> bool:
-    """Whether the caller may know that they exist."""
+    """Return whether the caller may know that a character exists."""
     return scene.is_gm or not character.npc or (character.known and has_seen(scene, character.key))
 
 
 def table_knows(scene: Scene, character: Character) -> bool:
-    """Whether all who read what is told here may know that they exist."""
+    """Return whether everyone who reads what is told here may know that a character exists."""
     places = (place for some in _appearances(scene, character.key) for place in some)
     return not character.npc or (character.known and any(map(scene.table_sees, places)))
 
 
 def known(scene: Scene, typed: str = "", limit: int | None = None) -> list[Listed]:
-    """Those whom the caller knows of, and whose names contain what was typed."""
+    """List the characters that the caller knows of and whose names contain what was typed."""
     if scene.is_gm:
         return scene.things.listed(Character, typed, limit=limit or -1)
     found, unasked = [], set[int]()
@@ -119,7 +132,10 @@ def known(scene: Scene, typed: str = "", limit: int | None = None) -> list[Liste
 
 
 def named(scene: Scene, name: str) -> Character:
-    """Anyone the caller knows of. To a player, an NPC whom they have never seen is the same as nobody."""
+    """Return the character of that name whom the caller knows of, preferring their own, or refuse.
+
+    A player who names an NPC that they have never seen gets the same refusal as for a name that nobody has.
+    """
     found = [one for one in called(scene, name) if knows(scene, one)]
     found = [one for one in found if one.owner == scene.caller.user] or found
     if not found:
@@ -146,7 +162,10 @@ def require_one(scene: Scene, found: Sequence[Character]) -> None:
 
 
 def take_part(scene: Scene, character: Character, hidden: bool = True) -> Character:
-    """Check that the caller may act as this character."""
+    """Return the character, or refuse if the caller may not act as them.
+
+    This also notes on the scene whether an NPC acts in public, and whether a GM is standing in for a player.
+    """
     if not scene.controls(character.owner):
         raise Refusal(
             "{character} is not your character: only their player or a GM can act for them.",
@@ -163,7 +182,7 @@ def take_part(scene: Scene, character: Character, hidden: bool = True) -> Charac
 
 
 def actor(scene: Scene, name: str | None, hidden: bool = True) -> Character:
-    """The named character, or else the caller's active one."""
+    """Return the named character, or else the caller's active one. Refuse if there is none that they may act as."""
     if (character := named(scene, name) if name else active(scene)) is None:
         if own := scene.things.listed(Character, owner=scene.caller.user, limit=1):
             raise Refusal(
@@ -180,7 +199,7 @@ def actor(scene: Scene, name: str | None, hidden: bool = True) -> Character:
 
 
 def acting(scene: Scene, name: str | None, hidden: bool | None) -> Character:
-    """For a command's `character` and `hidden`, the second being None when it was left out."""
+    """Return who acts, given a command's `character` and `hidden` options. `hidden` is None if it was left out."""
     character = actor(scene, name, hidden is not False)
     if hidden and not character.npc:
         raise Refusal(
@@ -192,12 +211,15 @@ def acting(scene: Scene, name: str | None, hidden: bool | None) -> Character:
 
 
 def if_any(scene: Scene, name: str | None, hidden: bool = True) -> Character | None:
-    """For what can also be done with no character."""
+    """Return who acts, or None if nobody is named or active. This is for what can also be done with no character."""
     return actor(scene, name, hidden) if name or active(scene) else None
 
 
 def from_button(scene: Scene, key: str, number: int | None, hidden: bool = True) -> Character:
-    """The character on a card, if nothing has been rolled for them since it was drawn."""
+    """Return the character on a card, or refuse if they have acted since it was drawn.
+
+    If `number` is None, a card of any age is accepted.
+    """
     character = take_part(scene, scene.things.need(Character, key), hidden)
     if number is not None and character.number != number:
         raise Refusal("That button is from an earlier moment, so nothing was rolled or spent.", offer="status", key=key)

@@ -1,1 +1,1 @@
-"""What a GM sets, and what awaits them."""
+"""This package handles what a GM sets, and what awaits them."""

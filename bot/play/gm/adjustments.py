@@ -1,4 +1,4 @@
-"""A GM's adjustments to sites, characters and house rules, and their notes."""
+"""This module makes a GM's adjustments to sites, characters and house rules, and keeps their secret notes."""
 
 from typing import Any
 from zlib import crc32
@@ -27,7 +27,10 @@ def set_site(
     unsafe: bool | None,
     hours: int | None = None,
 ) -> Site:
-    """`channels` are the site and its ancestors."""
+    """Set a site's Flux Rating or its safety, and return the site. With `hours`, the rating lasts only that long.
+
+    `channels` holds the site's own channel and then its ancestors.
+    """
     scene.require_gm()
     channel = channels[0]
     if campaigns.covering(scene.things.db, channels) != scene.things.campaign:
@@ -49,6 +52,7 @@ def set_site(
 
 
 def set_points(scene: Scene, character: Character, change: int | None, basic: int | None) -> None:
+    """Add `change` to a fluxon's Flux Points, or set their basic total, or do both."""
     scene.require_gm()
     fluxon = character.as_fluxon()
     if change is None and basic is None:
@@ -65,6 +69,7 @@ def set_points(scene: Scene, character: Character, change: int | None, basic: in
 
 
 def _with_slots(scene: Scene, character: Character, extra: int, loan: SlotLoan, **values: Any) -> Note:
+    """Store an arcanist's extra slots and when they lapse, and return the note that tells of it."""
     before = character.as_arcanist()
     after = before.but(bonus_slots=extra).fitted()
     scene.things.put(character.but(arcanist=after))
@@ -75,6 +80,7 @@ def _with_slots(scene: Scene, character: Character, extra: int, loan: SlotLoan, 
 
 
 def set_slots(scene: Scene, character: Character, extra: int, days: int | None = None) -> None:
+    """Give an arcanist `extra` spell slots, for a number of game days or for good."""
     scene.require_gm()
     loan = scene.things.get(SlotLoan, character.key) or SlotLoan(key=character.key, lapses=())
     lapses = lasting(character.as_arcanist().bonus_slots, loan.lapses, scene.now + days * DAY if days else None)
@@ -96,12 +102,12 @@ def lapse(scene: Scene, unseen: bool) -> None:
 
 
 def note_on(scene: Scene, key: str) -> str:
-    """Nothing, for anyone but a GM."""
+    """Return the GMs' secret note on a character. It is empty for anyone but a GM."""
     return note.text if scene.is_gm and (note := scene.things.peek(GmNote, key)) else ""
 
 
 def add_note(scene: Scene, character: Character, text: str) -> None:
-    """On a line of its own, after what is there."""
+    """Add text to the secret note on a character, on a line of its own after what is there."""
     if not (text := tidy_prose(text)):
         raise Refusal("There is nothing to add. Give text, or leave it out to edit or remove the note.")
     if len(whole := f"{note_on(scene, character.key)}\n{text}".strip()) > PROSE_LENGTH:
@@ -133,7 +139,7 @@ def edit_note(scene: Scene, character: Character, text: str, stamp: int) -> None
 
 
 def set_note(scene: Scene, character: Character, text: str) -> None:
-    """With no text, the note is removed."""
+    """Replace the secret note on a character, or remove it if the text is empty."""
     scene.require_gm()
     if (note := GmNote(key=character.key, text=text)).text:
         scene.confide(character, say("gm.noted", text=scene.things.put(note).text))
@@ -147,6 +153,7 @@ def set_note(scene: Scene, character: Character, text: str) -> None:
 
 
 def stated(rules: HouseRules, name: str) -> Said:
+    """Return the phrase that states one house rule's value."""
     value = own_name(rules.language) if name == "language" else getattr(rules, name)
     if name == "remind_hours" and not value:
         return phrase("house.remind_hours", never=True)
@@ -154,6 +161,7 @@ def stated(rules: HouseRules, name: str) -> Said:
 
 
 def change(scene: Scene, changes: dict[str, Any]) -> None:
+    """Change some house rules, and tell the table."""
     scene.require_gm()
     rules = scene.things.put(House(rules=scene.house.but(**changes))).rules
     if "language" in changes:
@@ -162,6 +170,7 @@ def change(scene: Scene, changes: dict[str, Any]) -> None:
 
 
 def set_volatility(scene: Scene, name: str, level: int) -> None:
+    """Set the volatility of a School or Type, and tell the table. Level 0 removes it."""
     scene.require_gm()
     name = affinity_name(tidy(name))
     levels = {known: value for known, value in (scene.house.volatility | {name: level}).items() if value}

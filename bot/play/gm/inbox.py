@@ -1,4 +1,4 @@
-"""Everything that awaits a GM or a player, and reminding them of it once."""
+"""This module lists everything that awaits a GM or a player, and reminds them of it once."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -26,16 +26,22 @@ PAGE = 5
 
 
 class ListedWait(NamedTuple):
-    """Something that waits on a player, or on a GM's move in a fight."""
+    """A ListedWait is a wait for a player, or for a GM's move in a fight, with what the inbox shows about it."""
 
     wait: waits.Wait
     character: Character
     player: str
+    """This is the display name of the player who is awaited, or "NPC" if it is a GM."""
     since: int | None
+    """This is when the wait began, in real time, or None if that is not known."""
 
 
 def open_inbox(scene: Scene, page: int = 0) -> Page[Attempt | InboxItem]:
-    """Blind rolls come after the other secrets, so that a run of them buries nothing."""
+    """Return one page of the inbox: attempts that await a GM, then other secrets, then the other attempts.
+
+    Blind rolls come last among the secrets, so that a run of them buries nothing. The table's card for an attempt on
+    the page is restored if it has been lost.
+    """
     scene.require_gm()
     attempts = scene.things.live(Attempt)
     others = sorted((one for one in attempts if one.step not in AWAITS_GM), key=lambda one: one.step is Step.SUSTAINED)
@@ -52,7 +58,7 @@ def open_inbox(scene: Scene, page: int = 0) -> Page[Attempt | InboxItem]:
 
 
 def held_up(scene: Scene) -> list[ListedWait]:
-    """The longest wait first."""
+    """Return the waits that the inbox lists, with the longest first."""
     scene.require_gm()
     things, held = scene.things, []
     for thing in waits.under_way(things):
@@ -65,11 +71,12 @@ def held_up(scene: Scene) -> list[ListedWait]:
 
 
 def _patience(scene: Scene) -> int:
+    """Return how many seconds a wait lasts before its reminder. Zero means that there are no reminders."""
     return scene.house.remind_hours * 60 * 60
 
 
 def _scenes(db: sqlite3.Connection, guild: int) -> Iterator[tuple[Scene, int]]:
-    """Each campaign that has someone to remind, with when the first is due."""
+    """Yield a scene for each campaign that has someone to remind, with the time when its first reminder is due."""
     for campaign, since in oldest(db).items():
         scene = Scene(db, Caller(guild), campaign).aloud()
         if patience := _patience(scene):
@@ -77,11 +84,15 @@ def _scenes(db: sqlite3.Connection, guild: int) -> Iterator[tuple[Scene, int]]:
 
 
 def next_due(db: sqlite3.Connection, guild: int) -> int | None:
+    """Return the time when the server's next reminder is due, or None if it has none to come."""
     return min((due for _, due in _scenes(db, guild)), default=None)
 
 
 def _is_held_up(scene: Scene, wait: Wait) -> bool:
-    """By something else that the table can see. What it cannot see must make no difference."""
+    """Return whether an attempt is held up by a challenger that the table can see.
+
+    What the table cannot see must make no difference, or a reminder would give it away.
+    """
     return wait.task == "attempt" and bool(
         table_view(AttemptInPlay(scene, scene.things.need(Attempt, wait.spot.key))).challengers
     )
@@ -96,7 +107,7 @@ def _to_send(scene: Scene, wait: Wait, now: int) -> list[Pending]:
 
 
 def remind(db: sqlite3.Connection, guild: int, now: int) -> bool:
-    """True if any message is now owed."""
+    """Put a reminder in the outbox for each wait that has lasted long enough, and return whether there were any."""
     owed = False
     for scene, _ in _scenes(db, guild):
         campaign = scene.things.campaign

@@ -1,4 +1,4 @@
-"""Secrets that wait for a GM outside any attempt: table results, quirks to name, pulses and blind rolls."""
+"""This module handles secrets that await a GM outside any attempt, such as table results, quirks and blind rolls."""
 
 from typing import Any
 
@@ -21,14 +21,15 @@ from rules.wording import SOMEONE, Named
 _PROSE = TypeAdapter(Prose)
 
 SENT = ("blind", "sensing")
-"""The kinds that a member can send at will."""
+"""These are the kinds of item that a member can send at will."""
 MAX_WAITING = 200
 MAX_EACH = 20
 ANNOUNCED, LULL = 3, 600
-"""So many of a member's are announced by DM in so many seconds. The rest only wait."""
+"""At most `ANNOUNCED` of a member's items are announced by DM in `LULL` seconds. The rest only wait in the inbox."""
 
 
 def table(scene: Scene, name: TableName) -> Table:
+    """Return the campaign's own table of that name, or else the stock one."""
     return scene.things.get(Table, name) or stock_table(name)
 
 
@@ -37,7 +38,10 @@ def _sent(scene: Scene) -> list[InboxItem]:
 
 
 def require_room(scene: Scene) -> None:
-    """However full the inbox is, everyone has room for a few."""
+    """Refuse if the campaign has no GM, or if too many of the caller's items already wait in the inbox.
+
+    However full the inbox is, everyone has room for a few.
+    """
     scene.require_a_gm()
     sent = _sent(scene)
     own = sum(item.by == scene.caller.user for item in sent)
@@ -50,6 +54,7 @@ def require_room(scene: Scene) -> None:
 
 
 def leave(scene: Scene, kind: str, note: Note, hidden: bool, **more: Any) -> InboxItem:
+    """Store a new item in the GMs' inbox, and return it."""
     fields = {"key": scene.things.new_key("o"), "kind": kind, "site": scene.site, "who": note.who, **more}
     if kind in SENT:
         user, now = scene.caller.user, scene.caller.at
@@ -59,6 +64,7 @@ def leave(scene: Scene, kind: str, note: Note, hidden: bool, **more: Any) -> Inb
 
 
 def failure(scene: Scene, character: Character, rating: int, debt: int, unseen: bool = False) -> None:
+    """Roll on the failure table for the GM and, unless it is `unseen`, tell the table that the Flux lashes back."""
     seen = not unseen and scene.tell(character, say("omens.lashes_back")).public
     roll_failure(scene, character, rating, debt, not seen)
 
@@ -66,7 +72,7 @@ def failure(scene: Scene, character: Character, rating: int, debt: int, unseen: 
 def roll_failure(
     scene: Scene, character: Character | None, rating: int, debt: int, hidden: bool, attempt: str = ""
 ) -> InboxItem:
-    """The GM sees the result first."""
+    """Roll on the failure table, and leave the result in the inbox so that the GM sees it first."""
     roll = failure_roll(rating, debt, scene.die)
     result = table(scene, "failure").row(roll.total).said
     note = scene.confide(character, say("omens.failure", row=result), roll=roll).note
@@ -74,6 +80,10 @@ def roll_failure(
 
 
 def spontaneous(scene: Scene, gifted: bool | None) -> InboxItem | None:
+    """Check in secret for a spontaneous manifestation here, and return its inbox item if one happens.
+
+    If `gifted` is None, it is judged from the Affinity of the fluxons who last acted here.
+    """
     scene.require_gm()
     if gifted is None:
         present = (one.fluxon for one in scene.things.all(Character) if one.site == scene.site and one.fluxon)
@@ -91,6 +101,7 @@ def spontaneous(scene: Scene, gifted: bool | None) -> InboxItem | None:
 
 
 def open_item(scene: Scene, key: str) -> InboxItem:
+    """Return an inbox item, and move the scene to its channel. Refuse if it has already been dealt with."""
     scene.require_gm()
     if (item := scene.things.get(InboxItem, key)) is None:
         raise Refusal("That has already been dealt with.", "See what is left with `/gm inbox`.")
@@ -100,7 +111,7 @@ def open_item(scene: Scene, key: str) -> InboxItem:
 
 
 def _post_roll(scene: Scene, item: InboxItem, character: Character | None) -> None:
-    """Posting a roll publishes no NPC's figures, and names none whom the table has not met."""
+    """Tell the table a blind roll, without an NPC's figures or the name of an NPC whom the table has not met."""
     unmet = {item.who: Named(key="", name=SOMEONE)} if character and not roster.table_knows(scene, character) else {}
     for note, shown in zip(item.notes, item.posts or item.notes, strict=True):
         shown = shown.naming(unmet).but(who="") if unmet and shown.who == item.who else shown
@@ -108,7 +119,10 @@ def _post_roll(scene: Scene, item: InboxItem, character: Character | None) -> No
 
 
 def post(scene: Scene, item: InboxItem, text: str | None = None) -> None:
-    """Tell the table the result, or the GM's own words in its place. What was sensed is for the fluxon alone."""
+    """Tell the table an item's result, or the GM's own words in its place, and remove the item from the inbox.
+
+    The answer to a Sense is told to the fluxon alone.
+    """
     character = scene.things.peek(Character, item.who)
     if item.kind == "blind":
         _post_roll(scene, item, character)
@@ -125,12 +139,16 @@ def post(scene: Scene, item: InboxItem, text: str | None = None) -> None:
 
 
 def dismiss(scene: Scene, item: InboxItem) -> None:
+    """Remove an item from the inbox without telling the table."""
     scene.things.drop(item)
     scene.confide(None, say("omens.put_away", kind=item.kind))
 
 
 def dismiss_blind(scene: Scene, newest: int) -> None:
-    """Those that came after the button was drawn have not been seen, so they stay."""
+    """Remove the blind rolls up to the one numbered `newest`.
+
+    Those that came after the button was drawn have not been seen, so they stay.
+    """
     scene.require_gm()
     blind = [item for item in scene.things.all(InboxItem) if item.kind == "blind" and item.number <= newest]
     if not blind:

@@ -1,4 +1,4 @@
-"""Words that a GM posts with no name on them, and that may hold one all the same."""
+"""This module finds names in words that a GM is about to post anonymously, and keeps the words until they confirm."""
 
 import re
 from collections.abc import Iterable
@@ -12,15 +12,20 @@ from rules.characters.character import Character
 from rules.text import fold
 
 _LETTER = "[a-z]"
-"""Other scripts join names to their neighbours, so only these can show that a match is part of a longer word."""
+"""Only these letters show that a match is part of a longer word, since other scripts join names to their neighbours."""
 
 
 def _holds(folded: str, name: str) -> bool:
+    """Return whether folded text holds a name as a whole word, with or without an "s" after it."""
     return name in folded and bool(re.search(f"(?<!{_LETTER}){re.escape(name)}(?!(?!s\\b){_LETTER})", folded))
 
 
 def given_away(scene: Scene, text: str, actors: Iterable[Member | Character]) -> list[str]:
-    """Those who acted, if the text holds any word of their names, and any other unmet NPC whom it names in full."""
+    """Return the names that posting the text would give away.
+
+    One of the `actors` counts if the text holds any word of their name. Any other NPC counts if the table has not met
+    them and the text names them in full.
+    """
     folded, met = fold(text), {one.key for one in scene.things.listed(Character, public=True)}
     unmet = (one.label for one in scene.things.listed(Character, owner=0) if one.key not in met)
     named = [
@@ -32,7 +37,7 @@ def given_away(scene: Scene, text: str, actors: Iterable[Member | Character]) ->
 
 
 def in_omen(scene: Scene, item: InboxItem, text: str | None) -> tuple[list[str], str]:
-    """Whom posting it would name though it is posted as nobody's, and in what words."""
+    """Return the names that posting an NPC's inbox item anonymously would give away, and the words to be posted."""
     npc = scene.things.peek(Character, item.who)
     if npc is None or not npc.npc or item.kind == "sensing" or (item.kind == "blind" and npc.met):
         return [], ""
@@ -52,4 +57,5 @@ def hold(scene: Scene, key: str, text: str) -> int:
 
 
 def take(scene: Scene, key: str, number: int) -> str:
+    """Remove and return the words that were kept for that Confirm button."""
     return uploads.take(scene, _kind(scene, key), number).decode()

@@ -1,4 +1,7 @@
-"""Who is awaited. Read off the things themselves, so that no step, and no undo, needs a line of its own."""
+"""This module works out who is awaited.
+
+Waits are read from the attempts and fights themselves, so no step and no undo needs code of its own for them.
+"""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -17,15 +20,19 @@ from rules.combat.encounter import Encounter
 
 @dataclass(frozen=True)
 class Wait:
+    """A Wait is an attempt's step, a turn or a defence that cannot go on until someone acts."""
     spot: Spot
     task: Literal["attempt", "turn", "defence"]
     site: int
     character: str
-    """Whose attempt, turn or defence it is. Empty in a fight where nobody can act."""
+    """This is the key of the character whose attempt, turn or defence it is.
+
+    It is empty if nobody in a fight can act.
+    """
     hidden: bool = False
-    """The table must not learn of it."""
+    """If this is true, the table must not learn of the wait."""
     for_gm: bool = False
-    """A GM is awaited, whoever plays the character."""
+    """If this is true, a GM is awaited, whoever plays the character."""
     blow: int | None = None
 
 
@@ -42,6 +49,7 @@ def _in_fight(fight: Encounter) -> Iterator[Wait]:
 
 
 def waits_of(thing: Thing | None) -> Iterator[Wait]:
+    """Yield the waits of an attempt or a fight. Anything else has none."""
     if isinstance(thing, Attempt) and thing.step in AWAITS_GM | AWAITS_LEADER:
         spot = Spot(kind_of(Attempt), thing.key, f"{thing.step} {thing.number} {thing.leader.key}")
         yield Wait(spot, "attempt", thing.site, thing.leader.key, thing.hidden, thing.step in AWAITS_GM)
@@ -50,22 +58,24 @@ def waits_of(thing: Thing | None) -> Iterator[Wait]:
 
 
 def under_way(things: Things) -> list[Attempt | Encounter]:
+    """Return the campaign's live attempts and its fights."""
     return [*things.live(Attempt), *things.all(Encounter)]
 
 
 def everything(things: Things) -> list[Wait]:
+    """Return every wait in the campaign."""
     return [wait for thing in under_way(things) for wait in waits_of(thing)]
 
 
 def time_afresh(things: Things, moved: Iterable[Thing], now: int) -> None:
-    """In a new channel, whoever is awaited has their full time and their reminder again."""
+    """Restart the waits of things that have moved channel, so whoever is awaited has their full time and reminder."""
     for thing in moved:
         for wait in waits_of(thing):
             waits.begin(things.db, things.campaign, wait.spot, now)
 
 
 def keep_time(scene: Scene) -> None:
-    """At the end of an action: note which waits it began and which it ended."""
+    """Record, at the end of an action, which waits it began and which it ended."""
     db, campaign = scene.things.db, scene.things.campaign
     for _, before, after in scene.things.changed():
         was, now = {wait.spot for wait in waits_of(before)}, {wait.spot for wait in waits_of(after)}
@@ -76,16 +86,19 @@ def keep_time(scene: Scene) -> None:
 
 
 def at(things: Things, spot: Spot) -> Wait | None:
-    """None once it has moved on."""
+    """Return the wait that a stored record refers to, or None once its attempt or fight has moved on."""
     return next((wait for wait in waits_of(things.peek(MODELS[spot.kind], spot.key)) if wait.spot == spot), None)
 
 
 def player_of(things: Things, wait: Wait) -> int:
-    """Zero when it is the GMs who are awaited."""
+    """Return the id of the player who is awaited, or 0 if it is the GMs who are."""
     character = things.peek(Character, wait.character)
     return 0 if character is None or wait.for_gm or wait.hidden else character.owner
 
 
 def since(things: Things, wait: Wait) -> int | None:
-    """In real time. None if it began before waits were timed, or its campaign has had no channel since an import."""
+    """Return when a wait began, in real time.
+
+    This is None if it began before waits were timed, or if its campaign has had no channel since it was imported.
+    """
     return waits.since(things.db, things.campaign, wait.spot)

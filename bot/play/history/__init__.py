@@ -1,1 +1,1 @@
-"""Looking back, and taking back."""
+"""This package reads the journal for the history and the recap, and takes actions back."""

@@ -1,4 +1,4 @@
-"""The journal, as much of it as the caller may read."""
+"""This module reads as much of the journal as the caller may know."""
 
 from collections import deque
 from collections.abc import Iterator, Sequence
@@ -20,12 +20,13 @@ from rules.text import fold
 
 PAGE = 8
 REMEMBERED = 200
-"""How many deleted characters can still be asked for by name."""
+"""This many deleted characters can still be asked for by name."""
 _OF_THE_SHEET = ("sheets.", "gm.", "clock.mended", "undo.restored")
 
 
 @dataclass(frozen=True)
 class Seen:
+    """A Seen is the part of one journal entry that a reader may know."""
     actor: int
     name: str
     clock: int
@@ -40,7 +41,7 @@ def _seen(entry: Entry, notes: tuple[Note, ...], ledger: tuple[Posting, ...]) ->
 
 
 def _in_order(entry: Entry, whispers: list[Note]) -> tuple[Note, ...]:
-    """The public notes, with the whispers among them where they happened."""
+    """Return an entry's public notes, with the whispers put among them in the order in which they happened."""
     if not (whispers and entry.public):
         return (*entry.public, *whispers)
     public, own, merged = deque(entry.public), deque(whispers), []
@@ -56,7 +57,10 @@ def _in_order(entry: Entry, whispers: list[Note]) -> tuple[Note, ...]:
 
 
 def as_player(entry: Entry, user: int, there: bool = True) -> Seen:
-    """Of a place that they cannot see (not `there`), they learn only what became of their own sheets."""
+    """Return the part of an entry that a player may read.
+
+    If they cannot see its place, `there` is false, and they learn only what became of their own sheets.
+    """
     whispers = [whisper.note for whisper in entry.private.whispers if whisper.owner == user]
     ledger = tuple(posting for posting in entry.private.ledger if posting.owner == user)
     if there:
@@ -65,6 +69,7 @@ def as_player(entry: Entry, user: int, there: bool = True) -> Seen:
 
 
 class Reader:
+    """A Reader goes through the journal for the caller, and leaves out what they may not know."""
     def __init__(self, scene: Scene) -> None:
         self._scene, self._gm = scene, scene.is_gm
 
@@ -86,7 +91,10 @@ class Reader:
             self._scene.survey(spot.site for spot in ahead)
 
     def entries(self, topics: Sequence[str], after: int = 0, start: int = 0) -> Iterator[Entry]:
-        """Newest first, back to entry `after` or the time `start`, without those that hold nothing for the reader."""
+        """Yield the entries under these topics, newest first, back to entry `after` or to the time `start`.
+
+        An entry is left out if the reader cannot see its place and it whispers nothing to them.
+        """
         scene = self._scene
         for batch in journal.spots(scene.things, topics, scene.caller.user, after):
             recent = list(takewhile(lambda spot: spot.at >= start, batch))
@@ -99,6 +107,7 @@ class Reader:
                 return
 
     def learns(self, entry: Entry, about: Character | None) -> bool:
+        """Return whether an entry tells the reader anything that belongs in the history that they asked for."""
         share = self._share(entry)
         if about is None:
             return bool(share.notes or share.ledger)
@@ -108,14 +117,16 @@ class Reader:
         )
 
     def notes(self, entry: Entry) -> tuple[Note, ...]:
+        """Return the notes of an entry that the reader may know."""
         return self._share(entry).notes
 
     def renamed(self, note: Note) -> Note:
-        """Players' characters go by their present names. An NPC's new name could be a secret."""
+        """Return a note with the present names of players' characters. An NPC's new name could be a secret."""
         present = (self._scene.things.peek(Character, key) for key in note.concerns)
         return note.naming({one.key: roster.ref(one) for one in present if one and not one.npc})
 
     def seen(self, entry: Entry) -> Seen:
+        """Return the part of an entry that the reader may know, with the present names of players' characters."""
         share = self._share(entry)
         return replace(share, notes=tuple(map(self.renamed, share.notes)))
 
@@ -140,7 +151,7 @@ def survey_server(scene: Scene) -> None:
 
 
 def deleted(scene: Scene) -> list[Character]:
-    """Those whom the caller knew of, as little more than names."""
+    """Return the deleted characters that the caller knew of. Each has only its key, its owner and its name."""
     things, found = scene.things, {}
     for entry in journal.newest(things, ["deleted"], 0, REMEMBERED):
         owner = next((whisper.owner for whisper in entry.private.whispers), 0)
@@ -152,11 +163,12 @@ def deleted(scene: Scene) -> list[Character]:
 
 
 def label(character: Character) -> str:
+    """Return the name under which a deleted character is suggested."""
     return tr("{name} (deleted)", name=character.name)
 
 
 def subject(scene: Scene, typed: str) -> Character:
-    """Whose history is asked for, whether or not they still exist."""
+    """Return the character whose history is asked for, whether or not they still exist."""
     try:
         return roster.named(scene, typed)
     except Refusal:
@@ -167,6 +179,7 @@ def subject(scene: Scene, typed: str) -> Character:
 
 
 def _topics(scene: Scene, character: Character | None, ledger: bool) -> list[str] | None:
+    """Return the journal's topics under which the caller's history is filed, or None for every entry."""
     user = scene.caller.user
     if character is None:
         if scene.is_gm:
@@ -179,7 +192,7 @@ def _topics(scene: Scene, character: Character | None, ledger: bool) -> list[str
 
 
 def stretch(scene: Scene, character: Character | None, ledger: bool, skip: int) -> tuple[list[Seen], bool]:
-    """Newest first. Also says whether there are older entries."""
+    """Return one page of entries, newest first and after skipping `skip`, and whether there are older ones."""
     reader, topics = Reader(scene), _topics(scene, character, ledger)
     if scene.is_gm:
         entries = journal.newest(scene.things, topics, skip, PAGE + 1)

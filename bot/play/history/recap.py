@@ -1,4 +1,4 @@
-"""The story so far, as much of it as the caller may read, each line under its manifestation."""
+"""This module gathers as much of the story so far as the caller may read, and ties each line to its attempt."""
 
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
@@ -20,7 +20,7 @@ _OF_AN_ATTEMPT = ("attempts.", "wards.", "common.written")
 
 
 class Thread(NamedTuple):
-    """An attempt, in words that the reader may know."""
+    """A Thread describes an attempt in words that the reader may know."""
 
     members: tuple[str, ...]
     intent: str = ""
@@ -36,6 +36,7 @@ def _fits(attempt: Attempt, note: Note) -> bool:
 
 
 class Threads:
+    """Threads finds the attempt that each line of the story belongs to, and describes it for the caller."""
     def __init__(self, scene: Scene) -> None:
         self._scene, self._attempt = scene, cache(partial(_outline, scene))
 
@@ -47,7 +48,10 @@ class Threads:
         return attempt.request.intent if taking_part or not attempt.request.private else ""
 
     def _names(self, keys: Sequence[str], otherwise: dict[str, str]) -> tuple[str, ...]:
-        """Players' characters go by their present names. An NPC's new name could be a secret."""
+        """Return the present names of players' characters, and take any other name from `otherwise`.
+
+        An NPC's new name could be a secret.
+        """
         present = ((key, self._scene.things.peek(Character, key)) for key in keys)
         return tuple(filter(None, (one.name if one and not one.npc else otherwise.get(key) for key, one in present)))
 
@@ -59,6 +63,7 @@ class Threads:
         return Thread(self._names(list(names), names), intent, attempt.kind)
 
     def of(self, entry: Entry, note: Note) -> Thread | None:
+        """Describe the attempt that a note belongs to, or return None if there is none that the reader may know of."""
         if not note.say.startswith(_OF_AN_ATTEMPT):
             return None
         attempts = [one for one in map(self._attempt, entry.head.attempts) if one]
@@ -71,7 +76,7 @@ class Threads:
 
 Since = Literal["me", "day", "week", "all"]
 SHORT = 100
-"""More actions than this are heavy work, and never fit on a card."""
+"""A recap of more actions than this is heavy work, and never fits on a card."""
 MOST = 50_000
 
 _SECONDS = {"day": 24 * 3600, "week": 7 * 24 * 3600}
@@ -79,26 +84,28 @@ _ECHOES = {"attempts.taken": "attempts.contests", "attempts.runs_wild": "attempt
 
 
 class Long(Exception):
-    """More has happened than may be read outside a worker."""
+    """This is raised when more has happened than may be read outside a worker."""
 
 
 class Beat(NamedTuple):
+    """A Beat is one line of the story, with the real time at which it happened."""
     at: int
     note: Note
     secret: bool
-    """The table does not know it."""
+    """This is true if the table does not know it."""
     thread: Thread | None = None
 
 
 class Awaited(NamedTuple):
+    """An Awaited says who is awaited, and for what."""
     name: str
-    """Empty for the GM."""
+    """This is the character's name. It is empty if the GM is awaited."""
     task: Step | Literal["turn", "defence"]
     thread: Thread | None = None
 
 
 def _entries(scene: Scene, since: Since) -> Iterator[Entry]:
-    """Newest first."""
+    """Return the story's entries in that span that the caller may read and that are not undone, newest first."""
     user = scene.caller.user
     topics = ["story", "story:gm" if scene.is_gm else f"story:user:{user}"]
     after = max(journal.numbers_by(scene.things, user, 1), default=0) if since == "me" else 0
@@ -108,7 +115,7 @@ def _entries(scene: Scene, since: Since) -> Iterator[Entry]:
 
 
 def _once(notes: list[Note], for_gm: bool) -> list[Note]:
-    """Without what only repeats, for another card or another member, something that the reader has read."""
+    """Return the notes without those that only repeat, for another card or member, what the reader has read."""
     said = {note.say for note in notes}
     return [
         note for note in notes if _ECHOES.get(note.say) not in said and not (for_gm and note.say == "attempts.shared")
@@ -116,6 +123,7 @@ def _once(notes: list[Note], for_gm: bool) -> list[Note]:
 
 
 def beats(scene: Scene, since: Since, short: bool = False) -> list[Beat]:
+    """Return the story in that span, oldest first. With `short`, raise `Long` if it has more than `SHORT` actions."""
     reader, threads, for_gm = Reader(scene), Threads(scene), scene.is_gm
     found: list[Beat] = []
     for count, entry in enumerate(tracked(islice(_entries(scene, since), MOST), MOST)):
@@ -134,12 +142,13 @@ def beats(scene: Scene, since: Since, short: bool = False) -> list[Beat]:
 
 
 def _held_up(scene: Scene, attempt: Attempt) -> bool:
-    """By a contest that the caller knows of, whose own wait is the one that counts."""
+    """Return whether an attempt is held up by a contest that the caller knows of, whose own wait counts instead."""
     rivals = (one for one in scene.things.live(Attempt) if one.manifestation == attempt.manifestation)
     return not attempt.challenging and any(one.challenging and (scene.is_gm or not one.hidden) for one in rivals)
 
 
 def awaited(scene: Scene) -> list[Awaited]:
+    """Return who is awaited in each attempt and fight that the caller may know of."""
     things, threads, found = scene.things, Threads(scene), []
     for wait in waits.everything(things):
         attempt = things.peek(Attempt, wait.spot.key) if wait.task == "attempt" else None

@@ -1,4 +1,4 @@
-"""Taking actions back, with the later ones that depend on them."""
+"""This module takes actions back, together with the later ones that depend on them."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -25,7 +25,10 @@ from rules.text import fold
 
 
 def _also_alters(scene: Scene, change: Change) -> Iterator[str]:
-    """What others went by, though this change did not write it: the wards on someone, a manifestation's rivals."""
+    """Yield the addresses of what a change affects without writing it, and which later actions may have relied on.
+
+    Examples are the wards on someone and a manifestation's rivals.
+    """
     if change.kind == "ward" and (plan := (change.before or change.after or {}).get("plan")):
         yield from (f"ward:{ward_mark(subject)}" for subject in plan["subjects"])
         keyed = (*plan.get("named", ()), *(change.before or change.after or {}).get("npcs", ()))
@@ -41,6 +44,7 @@ def _also_alters(scene: Scene, change: Change) -> Iterator[str]:
 
 
 def _would_feel_time(scene: Scene, change: Change) -> bool:
+    """Return whether a move of the clock could have affected a thing as it was before this change."""
     if change.kind != "character":
         return change.kind == "slot_loan" or (change.kind == "site" and bool((change.before or {}).get("lapses")))
     now = scene.things.peek(Character, change.key)
@@ -55,7 +59,7 @@ def _is_gone(scene: Scene, address: str) -> bool:
 
 
 def _only_altered(scene: Scene, chain: list[int], addresses: set[str]) -> bool:
-    """Whether these are all characters, and undoing the chain would neither make nor remove one of them."""
+    """Return whether the addresses are all of characters that undoing the chain would neither make nor remove."""
     whole = {
         address
         for number in chain
@@ -67,9 +71,11 @@ def _only_altered(scene: Scene, chain: list[int], addresses: set[str]) -> bool:
 
 
 def traced(scene: Scene, number: int) -> tuple[list[int], set[str]]:
-    """A later action depends on the chain if it used what the chain wrote, or removed what the chain needs.
+    """Return the chain of entries that undoing entry `number` takes back, oldest first, and some characters.
 
-    Also returns the characters whom something permanent has touched since, such as a turn that an erasure passed on.
+    A later action joins the chain if it used what the chain wrote, or removed what the chain needs. The characters are
+    given by address, and are those whom something permanent has touched since, such as a turn that an erasure passed
+    on.
     """
     chain: list[int] = []
     wrote: set[str] = set()
@@ -106,12 +112,13 @@ OFFERED = 25
 
 @dataclass(frozen=True)
 class Plan:
+    """A Plan is what one undo would take back and change."""
     entries: dict[int, Entry]
-    """The chosen action, then the later ones that depend on it."""
+    """This holds the chosen action and then the later ones that depend on it, by their numbers."""
     changes: list[tuple[Thing | None, Thing | None]]
-    """Each thing as it is now, and as it would be."""
+    """This pairs each thing as it is now with the thing as it would be."""
     continuations: dict[int, list[Entry]]
-    """What each of those actions told in other places than its own."""
+    """This holds the entries for what each of those actions told in places other than its own."""
 
     def whole(self, number: int) -> list[Entry]:
         """Return one action's entry in every place."""
@@ -119,16 +126,17 @@ class Plan:
 
     @property
     def everywhere(self) -> list[Entry]:
+        """Return the entries of all the actions, in every place."""
         return [entry for number in self.entries for entry in self.whole(number)]
 
     @property
     def seal(self) -> int:
-        """Confirm carries this, so that it never takes back more than was shown."""
+        """Return a checksum of the actions. Confirm carries it, so that it never takes back more than was shown."""
         return crc32(repr(list(self.entries)).encode())
 
 
 def offered(scene: Scene, character: Character | None, page: int) -> Page[tuple[int, Entry]]:
-    """All that is in reach, or only what names or changed one character."""
+    """Return one page of the actions that can still be undone, or of only those that name or changed one character."""
     scene.require_gm()
     actions = journal.undoable(scene.things, REACH, REACH)
     if character and actions:
@@ -146,7 +154,7 @@ _PLAY = ("character:", "encounter:", "attempt:")
 
 
 def fixed_since(scene: Scene, number: int, character: Character | None) -> bool:
-    """Whether play after that entry has been made permanent by an erasure, so that it is not the latest action."""
+    """Return whether an erasure has made later play permanent, so that this entry is not the latest action."""
     for later, touched, can_undo in journal.touched_since(scene.things, number):
         if can_undo or not any(address.startswith(_PLAY) for address in touched.wrote):
             continue
@@ -172,6 +180,7 @@ def _require_own_channels(scene: Scene, states: dict[tuple[str, str], Thing | No
 
 
 def plan(scene: Scene, number: int) -> Plan:
+    """Work out what undoing entry `number` would change, without changing anything."""
     scene.require_gm()
     things, (chain, settled) = scene.things, traced(scene, number)
     states: dict[tuple[str, str], Thing | None] = {}
@@ -192,6 +201,7 @@ def plan(scene: Scene, number: int) -> Plan:
 
 
 def undo(scene: Scene, planned: Plan) -> None:
+    """Carry out a plan: restore the things, mark the entries as undone, and announce it."""
     for now, then in planned.changes:
         if then:
             scene.things.put(then)
@@ -207,6 +217,7 @@ def undo(scene: Scene, planned: Plan) -> None:
 
 
 def _blows(change: Change) -> tuple[set[int], set[int]]:
+    """Return the numbers of the blows that awaited a defence before and after a change to a fight."""
     before, after = ({one["number"] for one in (side or {}).get("blows", ())} for side in (change.before, change.after))
     return before, after
 
@@ -216,20 +227,24 @@ def _encounters(scene: Scene, number: int) -> list[Change]:
 
 
 def _struck(scene: Scene, number: int) -> set[int]:
+    """Return the numbers of the blows that an action struck."""
     return {blow for before, after in map(_blows, _encounters(scene, number)) for blow in after - before}
 
 
 def _answered(scene: Scene, number: int) -> set[int]:
-    """Next and leaving settle blows too, but they are actions of their own."""
+    """Return the numbers of the blows that an action answered, if it was a defence.
+
+    Passing the turn and leaving a fight settle blows too, but they are actions of their own.
+    """
     defended = journal.whole(scene.things, number).entry.head.action.startswith("defend")
     alone = _encounters(scene, number) if defended else []
     return {blow for before, after in map(_blows, alone) for blow in before - after}
 
 
 def whole_attack(scene: Scene, actions: Sequence[int]) -> int:
-    """The first of `actions`, which run from the newest, or if it is a defence, the attack that it answered.
+    """Return the newest of `actions`, which comes first, or the attack that it answered if it is a defence.
 
-    It stays the defence if the attack would take anything but its own defences with it.
+    The defence itself is returned if undoing the attack would take back anything but that attack's own defences.
     """
     newest, *earlier = actions
     for number in earlier if (answered := _answered(scene, newest)) else ():

@@ -1,4 +1,7 @@
-"""Telling what an undo took back and what it restored, to each only as much as they knew."""
+"""This module tells what an undo took back and what it restored.
+
+Each audience learns only as much as it knew before.
+"""
 
 from collections.abc import Sequence
 from itertools import accumulate
@@ -20,7 +23,10 @@ LISTED = 8
 
 
 def headline(notes: Sequence[Note]) -> Note:
-    """What an action is known by: its first note, unless that is only a remark ahead of its roll."""
+    """Return the note that an action is known by.
+
+    That is its first, unless the first is only a remark before its roll.
+    """
     first = notes[0]
     if first.label or first.is_story or first.roll:
         return first
@@ -28,14 +34,17 @@ def headline(notes: Sequence[Note]) -> Note:
 
 
 def _quoted(note: Note) -> Note:
-    """By its label where it has one, so that it does not read as news. It is erased with whoever it was by."""
+    """Return a note that quotes an undone one, by its label if it has one so that it does not read as news.
+
+    The quotation belongs to the same character as the original, so it is erased with them.
+    """
     shown = names_in(*template(note.say)[:2])
     what = Said(say=note.say, values={name: value for name, value in note.values.items() if name in shown})
     return say("undo.action", name=note.name and Named(key=note.who, name=note.name), what=what).but(who=note.who)
 
 
 def _open_facts(character: Character) -> dict[str, object]:
-    """What the table can follow of a player's character from their rolls."""
+    """Return the facts about a player's character that the table can follow from their rolls."""
     facts: dict[str, object] = {"hp": character.hp}
     facts["conditions"] = [one.called for one in character.fighting.conditions] or None
     facts["quirks"] = list(character.quirks) or None
@@ -53,6 +62,7 @@ def _open_facts(character: Character) -> dict[str, object]:
 
 
 def _restored(now: Thing | None, then: Thing | None) -> Note | None:
+    """Return the note that says how a character stands after an undo, or None if no open fact changes."""
     if not (isinstance(now, Character) and isinstance(then, Character)):
         return say("undo.back" if then else "undo.gone")
     before = _open_facts(now)
@@ -65,6 +75,7 @@ def _restored(now: Thing | None, then: Thing | None) -> Note | None:
 
 
 def rules_restored(now: Thing | None, then: Thing | None) -> Note | None:
+    """Return the note that lists the house rules that an undo puts back, or None if there are none."""
     old, new = (one.rules if isinstance(one, House) else HouseRules() for one in (now, then))
     names = [name for name in HouseRules.model_fields if name != "volatility"]
     rules = [stated(new, name) for name in names if getattr(old, name) != getattr(new, name)]
@@ -77,7 +88,7 @@ def rules_restored(now: Thing | None, then: Thing | None) -> Note | None:
 
 
 def _standing(scene: Scene, now: Thing | None, then: Thing | None) -> tuple[Note | None, bool]:
-    """How something other than a character will stand, and whether the table may know that."""
+    """Return a note on how something other than a character will stand, and whether the table may know that."""
     if isinstance(now, Clock):
         return say("undo.clock", at=then.minutes if isinstance(then, Clock) else 0), True
     if isinstance(now or then, House):
@@ -108,7 +119,10 @@ def _undone(some: Sequence[Entry], entries: Sequence[Entry]) -> Note:
 
 
 def announce(scene: Scene, entries: list[Entry], changes: Sequence[tuple[Thing | None, Thing | None]]) -> None:
-    """If nobody but the GMs knew of an action, nobody else learns of this. Nor does a table that could not see it."""
+    """Tell which actions were undone and what was restored.
+
+    If only the GMs knew of an action, nobody else learns that it was undone. Nor does a table that could not see it.
+    """
     known = [entry for entry in entries if entry.public or entry.private.whispers]
     seen = [entry for entry in known if scene.table_sees(entry.head.site)]
     if seen:
@@ -130,7 +144,7 @@ def announce(scene: Scene, entries: list[Entry], changes: Sequence[tuple[Thing |
 
 
 def elsewhere(scene: Scene, entries: Sequence[Entry]) -> dict[int, list[Note]]:
-    """What to tell in each place that the announcement had to leave out."""
+    """Return the notes to tell in each place whose actions the announcement had to leave out."""
     apart: dict[int, list[Entry]] = {}
     for entry in entries:
         if entry.public and not entry.head.left_behind and not scene.table_sees(entry.head.site):
@@ -139,7 +153,7 @@ def elsewhere(scene: Scene, entries: Sequence[Entry]) -> dict[int, list[Note]]:
 
 
 def affected(scene: Scene) -> list[int]:
-    """The players whose characters that announcement is about."""
+    """Return the players, other than the caller, whose characters the announcement of an undo is about."""
     named = (scene.things.peek(Character, key) for note in scene.public for key in note.concerns)
     owners = {one.owner for one in named if one} | {told.owner for told in scene.told}
     return sorted(owners - {0, scene.caller.user})

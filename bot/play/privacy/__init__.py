@@ -1,1 +1,1 @@
-"""One person's data: handing it over, and erasing it."""
+"""This package hands one person's data over to them, and erases it."""

@@ -1,4 +1,4 @@
-"""Erasing one person from a server for good: from its campaigns, its waiting uploads and its old copies."""
+"""This module erases one person for good from a server's campaigns, its waiting uploads and its old copies."""
 
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -33,10 +33,11 @@ from rules.notes import say
 from rules.wording import SOMEONE
 
 ERASING = "privacy erase"
-"""The action under which the journal has what an erasure did to everyone else."""
+"""The journal records what an erasure did to everyone else under this action's name."""
 
 
 def _from_things(scene: Scene, erased: Erasure) -> None:
+    """End the attempts in which only this person takes part, and remove them from every stored thing."""
     things = scene.things
     for attempt in things.live(Attempt):
         # Ending one attempt can end others, so each is read afresh.
@@ -53,7 +54,10 @@ def _from_things(scene: Scene, erased: Erasure) -> None:
 
 @contextmanager
 def _under_the_same_wards(scene: Scene) -> Iterator[None]:
-    """Wards find their targets by name, and names are about to go or to become alike."""
+    """Keep each live attempt under the wards that applied to it before the block.
+
+    Wards find their targets by name, and an erasure removes names or makes them alike.
+    """
 
     def applying(attempt: Attempt) -> tuple[str, ...]:
         return tuple(ward.key for ward in AttemptInPlay(scene, attempt).wards())
@@ -72,7 +76,10 @@ def _fights(addresses: Iterable[str]) -> set[str]:
 
 
 def _harm_alone(changes: list[Change]) -> list[Change] | None:
-    """Of an action in a fight that cannot be turned back: the harm that it did can still be, if it did any."""
+    """Return the part of an action that can still be undone when its fight cannot be turned back.
+
+    That is the harm that it did. Return None if it did none, or if it changed who is in the fight.
+    """
     fight = [change for change in changes if change.kind == kind_of(Encounter)]
     mustered = any(not change.after or "combatants" in change.after for change in fight)
     harmed = any(change.before and change.after and "hp" in change.after for change in changes)
@@ -80,7 +87,7 @@ def _harm_alone(changes: list[Change]) -> list[Change] | None:
 
 
 def _from_journal(scene: Scene, erased: Erasure) -> set[int]:
-    """Returns the interactions whose entries changed."""
+    """Rewrite the journal without this person, and return the interactions whose entries changed."""
     things, interactions = scene.things, set()
     # Their characters apart, what an action used must still exist if it is to be undone.
     own = {*erased.keys, str(erased.user)}
@@ -88,7 +95,7 @@ def _from_journal(scene: Scene, erased: Erasure) -> set[int]:
     naming = set(entries_of(scene, erased))
     numbers = sorted({*naming, *journal.in_reach(things)}, reverse=True)
     fixed: set[str] = set()
-    """Fights that something later, and now permanent, has changed."""
+    """These are the fights that a later action has changed, where that action is now permanent."""
     for number in tracked(numbers, len(numbers)):
         old = journal.whole(things, number)
         entry, touched = erased.entry(old.entry) if number in naming else old.entry, erased.touched(old.touched)
@@ -113,6 +120,7 @@ def _from_journal(scene: Scene, erased: Erasure) -> set[int]:
 
 
 def _from_campaign(scene: Scene) -> Erasure:
+    """Erase the caller from one campaign's things, its journal and the outbox, and return the erasure."""
     things, erased = scene.things, erasure_of(scene)
     with _under_the_same_wards(scene):
         _from_things(scene, erased)
@@ -133,7 +141,10 @@ def _from_campaign(scene: Scene) -> Erasure:
 
 
 def _table_of(scene: Scene) -> int:
-    """A channel where the campaign is played now, or 0. An imported history names another campaign's channels."""
+    """Return a channel where the campaign is played now, or 0.
+
+    The journal alone cannot say, because an imported history names another campaign's channels.
+    """
     things = scene.things
     played = ((entry.head.site, entry.head.parent) for entry in journal.newest(things, ["table"], 0, 25))
     bound = ((channel,) for channel in campaigns.channels(things.db, things.campaign))
@@ -142,11 +153,15 @@ def _table_of(scene: Scene) -> int:
 
 
 def _step_out(there: Scene) -> list[Scene]:
-    """What their going does to the others is ordinary play: it is recorded and told, with no name."""
+    """Take the caller's characters out of fights and channellings, and announce it if the caller is a GM.
+
+    What this does to the others is ordinary play, so it is recorded and told, though with no name. Return the scenes
+    that have a table to tell.
+    """
     things, scenes = there.things, []
 
     def anonymous(site: int) -> Scene:
-        """It is played at that table, wherever they are and whatever they can see."""
+        """Return a nameless scene at that table, wherever the caller is and whatever they can see."""
         nobody = replace(there.caller, user=0, name=SOMEONE, interaction=0, channels=(site,))
         scenes.append(Scene(things.db, nobody, things.campaign, there.die))
         scenes[-1].undoable = False
@@ -179,7 +194,10 @@ def _step_out(there: Scene) -> list[Scene]:
 
 
 def erase(scene: Scene) -> list[Scene]:
-    """Returns what each table is to be told, which may name the erased no more than the journal does."""
+    """Erase the caller from every campaign, and return scenes that hold what each table is to be told.
+
+    Those scenes name the erased person no more than the journal now does.
+    """
     scenes = [told for there in each_campaign(scene) for told in _step_out(there)]
     erased = {there.things.campaign: _from_campaign(there) for there in each_campaign(scene)}
     staging.discard(scene.things.db, scene.caller.user)
@@ -195,7 +213,7 @@ def erase(scene: Scene) -> list[Scene]:
 def erase_again(things: Things, guild: int, erasures: Mapping[int, int]) -> int:
     """Repeat erasures in one campaign from an old file, and return how many of those members it held.
 
-    `erasures` gives the time of each member's.
+    `erasures` gives the time of each member's erasure.
     """
     held = 0
     for user, at in erasures.items():
@@ -208,7 +226,7 @@ def erase_again(things: Things, guild: int, erasures: Mapping[int, int]) -> int:
 
 
 def turn_passed(scene: Scene) -> Encounter | None:
-    """The fight in which their going put somebody else up."""
+    """Return the fight in which an erasure passed the turn to somebody else, or None."""
     for _, before, after in scene.things.changed():
         if isinstance(before, Encounter) and isinstance(after, Encounter) and before.current != after.current:
             return scene.things.need(Encounter, after.key) if after.combatants else None
@@ -216,8 +234,9 @@ def turn_passed(scene: Scene) -> Encounter | None:
 
 
 class Leftovers(NamedTuple):
+    """Leftovers are other people's waiting uploads, and old copies of the server's file, that hold a person's data."""
     uploads: Sequence[tuple[int, int]] = ()
-    """Whose each is, and the number of its Confirm."""
+    """Each pair is the id of the uploader and the number of the upload's Confirm button."""
     copies: Sequence[Path] = ()
 
 
@@ -232,7 +251,10 @@ def _value_holds(value: object, user: int) -> bool:
 
 
 def _copy_holds(copy: Path, user: int) -> bool:
-    """By its rows, whatever its schema. One that cannot be read may hold anybody."""
+    """Return whether any row in a copy of the server's file holds the user's id, whatever its schema.
+
+    A copy that cannot be read may hold anybody, so it counts.
+    """
     try:
         with closing(sqlite3.connect(copy)) as db:
             tables = db.execute("SELECT name FROM sqlite_schema WHERE type = 'table'").fetchall()
@@ -243,10 +265,12 @@ def _copy_holds(copy: Path, user: int) -> bool:
 
 
 def others_wait(scene: Scene) -> bool:
+    """Return whether anyone but the caller has an upload or a refused form waiting."""
     return bool(staging.of_others(scene.things.db, scene.caller.user))
 
 
 def find(scene: Scene, copies: Iterable[Path]) -> Leftovers:
+    """Return the other people's uploads, and those of the `copies`, that hold the caller's id."""
     db, user = scene.things.db, scene.caller.user
     held = staging.of_others(db, user)
     uploads = {(whose, number) for whose, name, number in held if _file_holds(staging.piece(db, whose, name), user)}
@@ -254,5 +278,6 @@ def find(scene: Scene, copies: Iterable[Path]) -> Leftovers:
 
 
 def discard_uploads(scene: Scene, found: Leftovers) -> None:
+    """Discard the waiting uploads that were found to hold the caller's id."""
     for whose, number in found.uploads:
         staging.discard(scene.things.db, whose, number)

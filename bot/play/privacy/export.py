@@ -1,4 +1,4 @@
-"""Finding where one person is in a server, and handing all of it over."""
+"""This module finds everything that a server holds about one person, and hands it over."""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -25,13 +25,17 @@ from rules.notes import Note
 
 
 def erasure_of(scene: Scene) -> Erasure:
+    """Return the Erasure that identifies the caller and their past and present characters. Nothing is erased."""
     things, user = scene.things, scene.caller.user
     present = (one.key for one in things.listed(Character, owner=user))
     return Erasure(user, frozenset({f"u{user}", *present, *journal.characters_of(things, user)}))
 
 
 def entries_of(scene: Scene, erased: Erasure) -> list[int]:
-    """Every entry that is by them, for them or names them, oldest first. Only indexes are read."""
+    """Return the number of every entry that is by a person, is for them or names them, oldest first.
+
+    Only indexes are read.
+    """
     found = (number for topic in erased.topics for number in journal.numbers_under(scene.things, topic))
     return sorted({*found, *journal.numbers_by(scene.things, erased.user)})
 
@@ -40,17 +44,19 @@ _KEYS: dict[str, Any] = {"named": True, "ward": {"named"}}
 
 
 def each_campaign(scene: Scene) -> Iterator[Scene]:
+    """Yield a scene for the same caller in each of the server's campaigns."""
     for number in campaigns.everything(scene.things.db):
         yield Scene(scene.things.db, scene.caller, number, scene.die)
 
 
 def _note(note: Note) -> dict[str, Any]:
-    """In words, since its values may hold an NPC's key, which counts the GM's NPCs."""
+    """Return a note in words. Its values are left out, since an NPC's key among them would count the GM's NPCs."""
     figures = note.model_dump(mode="json", include={"name", "roll", "result", "progress"}, exclude_defaults=True)
     return {name: words for name in ("label", "text", "detail") if (words := getattr(note, name))} | figures
 
 
 def _action(scene: Scene, entry: Entry, erased: Erasure) -> dict[str, Any] | None:
+    """Return the person's share of one journal entry, or None if they have no share in it."""
     head, user = entry.head, erased.user
     # A place first played in since Discord was asked counts as unseen.
     there = head.site in scene.caller.places and scene.sees_past(head.site, head.at)
@@ -71,6 +77,7 @@ def _action(scene: Scene, entry: Entry, erased: Erasure) -> dict[str, Any] | Non
 
 
 def _requests(scene: Scene) -> Iterator[dict[str, Any]]:
+    """Yield what the caller asked for in each attempt that they wrote."""
     user = scene.caller.user
     for doc in transfer.documents(scene.things, kind_of(Attempt)):
         if str(user) in doc and (attempt := Attempt.model_validate_json(doc)).author == user:
@@ -78,6 +85,7 @@ def _requests(scene: Scene) -> Iterator[dict[str, Any]]:
 
 
 def _write_share(scene: Scene, parts: Parts) -> None:
+    """Write the caller's share of one campaign, unless they have had no part in it."""
     things, user, erased = scene.things, scene.caller.user, erasure_of(scene)
     characters, numbers = things.owned(Character, user), entries_of(scene, erased)
     entries = filter(None, (journal.entry(things, number) for number in tracked(numbers, len(numbers))))
@@ -99,7 +107,10 @@ def _write_share(scene: Scene, parts: Parts) -> None:
 
 
 def export(scene: Scene, folder: Path) -> list[tuple[str, Path]]:
-    """What the caller may read, even if they are a GM: the campaign's secrets are not their personal data."""
+    """Write the caller's data into `folder`, and return the name and the path of each file to attach.
+
+    Even a GM gets only what a player may read, because the campaign's secrets are not their personal data.
+    """
     user = scene.caller.user
     forms = [json.loads(draft)["typed"] for draft in staging.all_of(scene.things.db, user)]
     parts = Parts(folder, {"format": "fluxbot-privacy", "user": str(user), "refused_forms": forms})
