@@ -29,6 +29,7 @@ _COMMAND = re.compile(r"`/[a-z]+(?: [a-z]+(?=[` ]))?")
 
 class Message(NamedTuple):
     """A Message is one text to translate, or a singular and its plural, with its context and where it is found."""
+
     text: str | tuple[str, str]
     context: str | None
     where: str
@@ -44,7 +45,8 @@ def calls() -> Iterator[tuple[str, str, ast.Call]]:
     The files that speak only to whoever hosts the bot are left out.
     """
     for path in sorted(file for package in ("bot", "cogs", "rules") for file in (ROOT / package).rglob("*.py")):
-        if not (where := path.relative_to(ROOT).as_posix()).startswith(_FOR_HOSTS):
+        where = path.relative_to(ROOT).as_posix()
+        if not where.startswith(_FOR_HOSTS):
             nodes = (one for one in ast.walk(ast.parse(path.read_bytes())) if isinstance(one, ast.Call))
             for call in sorted(nodes, key=lambda one: (one.lineno, one.col_offset)):
                 if isinstance(call.func, ast.Name):
@@ -81,8 +83,9 @@ def _in_templates() -> Iterator[Message]:
 
 def _in_commands() -> Iterator[Message]:
     for top in COMMANDS:
+        where = f"/{top.name}"
         for one in (top, *(top.commands if isinstance(top, Group) else ())):
-            yield Message(one.description, "command", where := f"/{top.name}")
+            yield Message(one.description, "command", where)
             for option in one.parameters if isinstance(one, Command) else ():
                 yield Message(option.description, "option", where)
                 yield from (Message(choice.name, "choice", where) for choice in option.choices)
@@ -120,14 +123,18 @@ def faults(translated: Catalog, wanted: Catalog) -> Iterator[str]:
             continue
         forms = [english.id] if isinstance(english.id, str) else list(english.id)
         found = translated.get(forms[0], english.context)
-        texts = [] if found is None else [found.string] if isinstance(found.string, str) else list(found.string or ())
-        if found is None or not texts or not all(texts):
+        if found is None:
+            yield f"missing: {forms[0]}"
+            continue
+        texts = [found.string] if isinstance(found.string, str) else list(found.string or ())
+        if not texts or not all(texts):
             yield f"missing: {forms[0]}"
         elif found.fuzzy:
             yield f"fuzzy: {forms[0]}"
         else:
+            needed = placeholders(forms[-1], english.context)
             # A plural's form for one may say the number in words.
-            needed, spare = placeholders(forms[-1], english.context), {"count:,", "count:"} if forms[1:] else set()
+            spare = {"count:,", "count:"} if forms[1:] else set()
             if any(not needed - spare <= placeholders(text, english.context) <= needed | spare for text in texts):
                 yield f"placeholders differ: {forms[0]}"
     for one in translated:

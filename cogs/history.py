@@ -110,8 +110,8 @@ def _turned(scene: Scene, pressed: Pressed, ledger: bool) -> Answer:
     return Answer(update=_page(scene, key, ledger, pressed.step, way, int(place)))
 
 
-on("history", writes=False)(lambda scene, pressed: _turned(scene, pressed, False))
-on("ledger", writes=False)(lambda scene, pressed: _turned(scene, pressed, True))
+on("history", writes=False)(lambda scene, pressed: _turned(scene, pressed, ledger=False))
+on("ledger", writes=False)(lambda scene, pressed: _turned(scene, pressed, ledger=True))
 
 
 @on("sheetchange", writes=False)
@@ -148,9 +148,8 @@ def _confirm(scene: Scene, pressed: Pressed) -> Answer:
         news[scene.site] = calling(card_of(scene.public), affected(scene))
     reply = news.pop(here, None) if scene.site == here else None
     scene.to_send += [live.post(scene, card).but(channel=site) for site, card in news.items()]
-    return Answer(
-        public=reply,
-        update=card_of([told.note for told in scene.told]).but(title=tr("Undone"))
-        if scene.told
-        else notice(tr("Undone.")),
-    )
+    if scene.told:
+        update = card_of([told.note for told in scene.told]).but(title=tr("Undone"))
+    else:
+        update = notice(tr("Undone."))
+    return Answer(public=reply, update=update)

@@ -29,16 +29,15 @@ def overview(scene: Scene, missing: list[str], obstacles: Sequence[str] = ()) ->
     """
     campaign, number = scene.campaign, scene.things.campaign
     places = [f"<#{channel}>" for channel in campaigns.channels(scene.things.db, number)]
-    places += [tr("every channel not bound to another campaign")] if number == DEFAULT_CAMPAIGN else []
+    if number == DEFAULT_CAMPAIGN:
+        places.append(tr("every channel not bound to another campaign"))
     gms = ", ".join(map(mention, campaign.gms)) or tr("None yet. Someone with Manage Server can use `/campaign gm`.")
-    lacking = (
-        [tr("I am missing **{names}**. Grant them in this channel's settings.", names=", ".join(missing))]
-        if missing
-        else []
-    )
+    lacking = []
+    if missing:
+        lacking.append(tr("I am missing **{names}**. Grant them in this channel's settings.", names=", ".join(missing)))
     permissions = stack(*(f"⚠️ {one}" for one in (*lacking, *obstacles)))
     fields = [
-        Field(tr("Clock"), moment(scene.now), True),
+        Field(tr("Clock"), moment(scene.now), inline=True),
         Field(tr("Played in"), fitted(places, FIELD, ", ") or tr("No channel yet: use `/campaign bind`.")),
         Field(tr("House rules"), house_text(scene.house)),
         Field(tr("Permissions here"), permissions or tr("✅ I have all that I need.")),
@@ -135,21 +134,21 @@ def _site(site: Site) -> str:
 
 def arrived(arrival: Arrival) -> str:
     """Tell a GM which site settings and fights a campaign's first channel took over, and which it did not."""
-    left = fitted([f"<#{site.key}>: {_site(site)}" for site in arrival.left], FIELD)
-    fights = counted(arrival.fights_left, "fight")
-    return stack(
-        tr("The channel takes over from the old one: **{site}**. `/gm site` changes that.", site=_site(arrival.carried))
-        if arrival.carried
-        else "",
-        left
-        and tr(
-            "The old channels differ, so **set the Flux Rating here** with `/gm site`. They had:\n{left}", left=left
-        ),
-        tr("A fight is under way, and goes on there: `/combat show` posts its tracker.") if arrival.fight_here else "",
-        tr("**{fights}** with no channel: run `/combat move` where each should go on.", fights=fights)
-        if arrival.fights_left
-        else "",
-    )
+    lines = []
+    if arrival.carried:
+        site = _site(arrival.carried)
+        lines.append(tr("The channel takes over from the old one: **{site}**. `/gm site` changes that.", site=site))
+    if arrival.left:
+        left = fitted([f"<#{site.key}>: {_site(site)}" for site in arrival.left], FIELD)
+        lines.append(
+            tr("The old channels differ, so **set the Flux Rating here** with `/gm site`. They had:\n{left}", left=left)
+        )
+    if arrival.fight_here:
+        lines.append(tr("A fight is under way, and goes on there: `/combat show` posts its tracker."))
+    if arrival.fights_left:
+        fights = counted(arrival.fights_left, "fight")
+        lines.append(tr("**{fights}** with no channel: run `/combat move` where each should go on.", fights=fights))
+    return stack(*lines)
 
 
 def imported(survey: Survey, campaign: Campaign, here: Arrival | None) -> Card:
@@ -165,7 +164,13 @@ def imported(survey: Survey, campaign: Campaign, here: Arrival | None) -> Card:
         "{count:,} members have erased their data here since, and are left out.",
         survey.erased,
     )
-    remarks = "" if campaign.name == survey.name else clash, erased if survey.erased else "", "" if here else unplaced
+    remarks = []
+    if campaign.name != survey.name:
+        remarks.append(clash)
+    if survey.erased:
+        remarks.append(erased)
+    if not here:
+        remarks.append(unplaced)
     card = notice(stack(tr("Imported."), *remarks))
     return card.but(text=stack(card.text, arrived(here) if here else ""))
 

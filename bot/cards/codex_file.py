@@ -59,10 +59,11 @@ def _difference(edition: Edition[Any]) -> str:
         for name, (was, now) in changed.items()
         if name not in _ONLY_NAMED
     ]
-    figures += [tr("description")] * ("description" in changed)
-    return (
-        f"{bold(edition.new.name)}{colon()} {plain(', '.join(figures or (tr(_ONLY_NAMED[name]) for name in changed)))}"
-    )
+    if "description" in changed:
+        figures.append(tr("description"))
+    if not figures:
+        figures = [tr(_ONLY_NAMED[name]) for name in changed]
+    return f"{bold(edition.new.name)}{colon()} {plain(', '.join(figures))}"
 
 
 def _kept(edition: Edition[Any]) -> str:
@@ -82,7 +83,8 @@ def _gear(edition: Edition[Gear]) -> str:
 
 
 def _names(editions: Sequence[Edition[Gear] | Edition[Item]]) -> str:
-    return fitted([plain(one.new.name) + tr(" (changed)") * one.changed for one in editions], _SHORT, ", ")
+    names = [plain(one.new.name) + (tr(" (changed)") if one.changed else "") for one in editions]
+    return fitted(names, _SHORT, ", ")
 
 
 def import_plan(plan: Plan, upload: int, remarks: Sequence[Said] = ()) -> Card:
@@ -90,9 +92,8 @@ def import_plan(plan: Plan, upload: int, remarks: Sequence[Said] = ()) -> Card:
     added, changed = [one.new for one in plan.spells if one.old is None], [one for one in plan.spells if one.changed]
     gear, feats = ([one for one in news(plan.gear) if one.new.feat == feat] for feat in (False, True))
     items, kept = news(plan.items), plan.kept
-    fights = [
-        plain(new.name) + tr(" (replaced)") * bool(old) for old, new in sorted(plan.fights, key=lambda one: not one[0])
-    ]
+    fights = [plain(new.name) + tr(" (replaced)") for old, new in plan.fights if old]
+    fights += [plain(new.name) for old, new in plan.fights if not old]
     spells = {
         tr("Adds {number:,}", number=len(added)): fitted([plain(spell.name) for spell in added], FIELD - _SHORT, ", "),
         tr("Changes {number:,}", number=len(changed)): fitted(list(map(_difference, changed)), FIELD),
@@ -112,17 +113,16 @@ def import_plan(plan: Plan, upload: int, remarks: Sequence[Said] = ()) -> Card:
         tr("Unchanged: {spells}.", spells=alike) if kept else tr("Already as in the file: {spells}.", spells=alike)
     )
     kinds = {tr("these spells"): plan.spells, tr("this gear"): gear, tr("these items"): items, tr("these feats"): feats}
-    named = [name for name, some in kinds.items() if some] + [tr("these fights")] * bool(fights)
+    named = [name for name, some in kinds.items() if some]
+    if fights:
+        named.append(tr("these fights"))
+    title = tr("Import {things}?", things=tr(" and ").join(named)) if 0 < len(named) < 3 else tr("Import this codex?")
+    summary = stack(unchanged if same else "", tr("Nothing is removed."), gap=" ")
     return Card(
-        title=tr("Import {things}?", things=tr(" and ").join(named))
-        if 0 < len(named) < 3
-        else tr("Import this codex?"),
-        text=stack(
-            f"{unchanged} " * bool(same) + tr("Nothing is removed."),
-            *(plain(str(one)) for one in remarks),
-        ),
+        title=title,
+        text=stack(summary, *(plain(str(one)) for one in remarks)),
         fields=tuple(fields),
         colour=Colour.ARCANE,
-        footer=tr("To take the file's version of a spell, remove it with /gm spell and upload again.") * bool(kept),
+        footer=tr("To take the file's version of a spell, remove it with /gm spell and upload again.") if kept else "",
         buttons=confirming(Press("codex", plan.seal, upload), danger=False),
     )

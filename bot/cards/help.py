@@ -218,4 +218,5 @@ def help_card(topic: str, page: int, commands: Commands, newcomer: bool) -> Card
     else:
         card = Card(title=tr(_GUIDES[topic][0]), text=tr(_GUIDES[topic][1]))
     elsewhere = (Button(tr(label), Press("help", key)) for label, key in _NAVIGATION if key != topic)
-    return card.but(buttons=(*(ready_made_buttons() if newcomer and topic in ("start", "players") else ()), *elsewhere))
+    ready_made = ready_made_buttons() if newcomer and topic in ("start", "players") else ()
+    return card.but(buttons=(*ready_made, *elsewhere))

@@ -30,6 +30,8 @@ from rules.data import own_name
 from rules.gm.house import MAX_HOURS, Access, Defences
 from rules.language import languages, tr
 
+Penalty = Range[int, -100, 100]
+
 
 async def _export(call: Call) -> None:
     async with heavily(call, tr("Exporting the campaign"), Scene.require_gm) as heavy:
@@ -42,7 +44,8 @@ async def _offer(call: Call, file: Attachment) -> None:
     async with heavily(call, tr("Checking the file"), manage.require_founder, file) as heavy, heavy.alone():
         part, data = await heavy.parse(file, unwrap)
         upload = call.caller.interaction
-        if (missing := await heavy.store(lambda scene: moving.stage(scene, data, part))) and part:
+        missing = await heavy.store(lambda scene: moving.stage(scene, data, part))
+        if missing and part:
             await call.send(aside(campaigns.part_held(part, missing, upload)))
             return
         try:
@@ -82,9 +85,6 @@ class FileCommands:
     @command("import", "Add an exported campaign to this server", file="The file from /campaign export")
     async def import_file(self, it: Interaction, file: Attachment) -> None:
         await run(it, lambda call: _offer(call, file))
-
-
-Penalty = Range[int, -100, 100]
 
 
 class HouseCommands:

@@ -173,7 +173,10 @@ class Characters(FigureCommands, ItemCarrying, GroupCog, name="character", descr
             lifecycle.put_down(scene)
             return aside(card_of(scene.private))
 
-        await (act(it, put_down) if none else change(it, character, lifecycle.use))
+        if none:
+            await act(it, put_down)
+        else:
+            await change(it, character, lifecycle.use)
 
     @command("delete", "Delete a character, after asking")
     async def delete(self, it: Interaction, character: Who = None) -> None:
@@ -231,7 +234,7 @@ def _delete(scene: Scene, pressed: Pressed) -> Answer:
 def _ready_made(scene: Scene, pressed: Pressed) -> Answer:
     character = ready_made.take(scene, pressed.key)
     sizes.require_room(scene)
-    first_roll = (after_flux if character.fluxon else after_spell)(scene, character)
+    first_roll = after_flux(scene, character) if character.fluxon else after_spell(scene, character)
     sheet = shown(scene, character, news=tr("Yours to keep. Rename them with `/character edit`."))
     reporting.report(scene)
     return Answer(first_roll.public, [sheet])

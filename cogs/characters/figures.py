@@ -168,7 +168,8 @@ class FigureCommands:
         remove="Put it down",
     )
     async def gear(self, it: Interaction, name: Name, remove: bool = False, character: Who = None) -> None:
-        await change(it, character, lambda scene, one: (editing.drop if remove else editing.carry)(scene, one, name))
+        action = editing.drop if remove else editing.carry
+        await change(it, character, lambda scene, one: action(scene, one, name))
 
     @command(
         "roll",

@@ -58,6 +58,7 @@ SHARED = {
 
 def autocomplete(completer: Completer) -> Any:
     """Turn a completer into Discord's autocomplete callback. A refusal or an error gives no suggestions."""
+
     async def complete(interaction: discord.Interaction, typed: str) -> list[Choice[str]]:
         caller, character = caller_of(interaction), interaction.namespace.character
         services = services_of(interaction)

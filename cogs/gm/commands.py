@@ -43,6 +43,10 @@ from rules.language import tr
 from rules.text import PHRASE_LENGTH, PROSE_LENGTH
 
 NOTE_LENGTH = 1000
+Balance = Range[int, -MAX_POINTS, MAX_POINTS]
+Time = Range[int, 0, 100_000]
+Span = Range[int, 1, 100_000]
+_WHOSE = ("Whose", completions.playable)
 
 
 class InboxCommands:
@@ -65,9 +69,10 @@ class InboxCommands:
                 raise Refusal("A modifier needs something to roll. Give roll too, such as Per.")
             return aside(card)
 
-        await (
-            act(it, lambda scene: party_rolls(roll, roll_for_all(scene, roll, modifier))) if roll else look(it, show)
-        )
+        if roll:
+            await act(it, lambda scene: party_rolls(roll, roll_for_all(scene, roll, modifier)))
+        else:
+            await look(it, show)
 
     @command(
         "note",
@@ -83,7 +88,10 @@ class InboxCommands:
                 adjustments.add_note(scene, one, text)
             return aside(note_card(scene, one))
 
-        await (look if text is None else act)(it, work)
+        if text is None:
+            await look(it, work)
+        else:
+            await act(it, work)
 
 
 @on("party", writes=False)
@@ -106,7 +114,8 @@ def _note_form(scene: Scene, pressed: Pressed) -> Form:
 @on("note", _note_form)
 @on("unnote")
 def _write_note(scene: Scene, pressed: Pressed) -> Answer:
-    adjustments.edit_note(scene, one := _noted(scene, pressed), pressed.text("text"), pressed.step)
+    one = _noted(scene, pressed)
+    adjustments.edit_note(scene, one, pressed.text("text"), pressed.step)
     return Answer(update=note_card(scene, one))
 
 
@@ -181,10 +190,10 @@ def _put_away_all(scene: Scene, pressed: Pressed) -> Answer:
 
 def _quirk_form(scene: Scene, pressed: Pressed) -> Form:
     item = inbox_items.open_item(scene, pressed.key)
-    second = (
-        (Blank("second", tr("A second, unless that one is troublesome"), length=PHRASE_LENGTH),) if item.severe else ()
-    )
-    return Form(item.note.name, (Blank("text", tr("The quirk"), required=True, length=PHRASE_LENGTH), *second))
+    blanks = [Blank("text", tr("The quirk"), required=True, length=PHRASE_LENGTH)]
+    if item.severe:
+        blanks.append(Blank("second", tr("A second, unless that one is troublesome"), length=PHRASE_LENGTH))
+    return Form(item.note.name, tuple(blanks))
 
 
 @on("quirk", _quirk_form)
@@ -195,14 +204,9 @@ def _name_quirk(scene: Scene, pressed: Pressed) -> Answer:
     return _dealt_with(scene)
 
 
-Balance = Range[int, -MAX_POINTS, MAX_POINTS]
-Time = Range[int, 0, 100_000]
-Span = Range[int, 1, 100_000]
-_WHOSE = ("Whose", completions.playable)
-
-
 async def _adjust(it: Interaction, name: str, change: Callable[[Scene, Character], None]) -> None:
     """Run a GM's change to the named character, which does not count as standing in for their player."""
+
     def work(scene: Scene) -> Answer:
         scene.require_gm()
         change(scene, actor(scene, name))
@@ -261,7 +265,8 @@ class GameMaster(
         self, it: Interaction, minutes: Time = 0, hours: Time = 0, days: Time = 0, rest: bool = False
     ) -> None:
         def work(scene: Scene) -> Answer:
-            (resting.pass_time_resting if rest else clock.pass_time)(scene, minutes + hours * HOUR + days * DAY)
+            pass_time = resting.pass_time_resting if rest else clock.pass_time
+            pass_time(scene, minutes + hours * HOUR + days * DAY)
             return told(scene)
 
         await act(it, work)
@@ -298,9 +303,8 @@ class GameMaster(
         remove="Remove it instead",
     )
     async def quirk(self, it: Interaction, character: Typed, quirk: Typed, remove: bool = False) -> None:
-        await _adjust(
-            it, character, lambda scene, one: (channelling.remove if remove else channelling.add)(scene, one, quirk)
-        )
+        action = channelling.remove if remove else channelling.add
+        await _adjust(it, character, lambda scene, one: action(scene, one, quirk))
 
     @command(
         "volatility",
@@ -323,7 +327,9 @@ class GameMaster(
     async def spontaneous(self, it: Interaction, affinity: bool | None = None) -> None:
         def work(scene: Scene) -> Answer:
             item = inbox_items.spontaneous(scene, affinity)
-            check = card_of(scene.private[:1], Colour.SECRET)
-            return Answer(private=[check, *([live.for_gm(scene, item)] if item else [])])
+            cards = [card_of(scene.private[:1], Colour.SECRET)]
+            if item:
+                cards.append(live.for_gm(scene, item))
+            return Answer(private=cards)
 
         await act(it, work)

@@ -35,6 +35,12 @@ NEWS = 2000
 A_GLANCE = 700
 DOT = " · "
 A_LINE = 300
+A_PAGE = 25
+
+READY_MADE = (
+    Button(later("Play a fluxon"), Press("ready", "fluxon"), "primary"),
+    Button(later("Play an arcanist"), Press("ready", "arcanist"), "primary"),
+)
 
 ItemCodex = Callable[[str], Item | None]
 
@@ -89,8 +95,10 @@ def attack_figures(attack: Attack) -> str:
 
 def protection_figures(levels: Mapping[str, int]) -> list[str]:
     """Return a phrase for each resistance, and for the bonus to Defence, that is not zero."""
-    resistances = [f"{name.upper()}\u00a0{levels[name]}" for name in RESISTANCES if levels[name]]
-    return [*resistances, *([tr("Defence\u00a0{bonus:+}", bonus=levels["defence"])] if levels["defence"] else [])]
+    figures = [f"{name.upper()}\u00a0{levels[name]}" for name in RESISTANCES if levels[name]]
+    if levels["defence"]:
+        figures.append(tr("Defence\u00a0{bonus:+}", bonus=levels["defence"]))
+    return figures
 
 
 def _next_step(character: Character, loadout: Loadout) -> str:
@@ -149,7 +157,12 @@ def _explained(name: str, words: str) -> str:
 def _gear(title: str, names: Sequence[str], loadout: Loadout) -> list[Field]:
     words = {piece.key: gear_in_words(piece) for piece in loadout.gear}
     does = {name: words.get(fingerprint(name), "") for name in names}
-    listed = (_explained(name, does[name]) + tr(" (no figures)") * (name in loadout.unknown) for name in names)
+    listed = []
+    for name in names:
+        line = _explained(name, does[name])
+        if name in loadout.unknown:
+            line += tr(" (no figures)")
+        listed.append(line)
     return _listed(title, listed, "\n" if any(does.values()) else DOT)
 
 
@@ -165,22 +178,18 @@ def _body(character: Character) -> list[str]:
     Locations with the same DR share a line.
     """
     body, alike = character.body, defaultdict(list)
-    for location in (body.locations or LOCATIONS) if body.dr or body.locations else ():
-        alike[str(character.dr_at(location))].append(location)
-    return [
-        *(
-            tr(
-                "DR\u00a0{dr}: {locations}",
-                dr=bold(dr),
-                locations=", ".join(term("sheets.locations", part) for part in sorted(parts, key=LOCATIONS.index)),
-            )
-            for dr, parts in alike.items()
-        ),
-        f"{term('sheets.figures', TOLERANCE)}{colon()} {bold(term('sheets.tolerances', body.tolerance))}"
-        if body.tolerance
-        else "",
-        term("sheets.figures", HIGH_PAIN_THRESHOLD) if body.high_pain_threshold else "",
-    ]
+    if body.dr or body.locations:
+        for location in body.locations or LOCATIONS:
+            alike[str(character.dr_at(location))].append(location)
+    rows = []
+    for dr, parts in alike.items():
+        locations = ", ".join(term("sheets.locations", part) for part in sorted(parts, key=LOCATIONS.index))
+        rows.append(tr("DR\u00a0{dr}: {locations}", dr=bold(dr), locations=locations))
+    if body.tolerance:
+        rows.append(f"{term('sheets.figures', TOLERANCE)}{colon()} {bold(term('sheets.tolerances', body.tolerance))}")
+    if body.high_pain_threshold:
+        rows.append(term("sheets.figures", HIGH_PAIN_THRESHOLD))
+    return rows
 
 
 def _fields(character: Character, loadout: Loadout, codex: ItemCodex) -> list[Field]:
@@ -223,7 +232,8 @@ def _pages(fields: Sequence[Field]) -> list[list[Field]]:
     pages: list[list[Field]] = [[]]
     room = PAGE
     for field in fields:
-        if (needed := weight(field.name) + weight(field.value)) > room and pages[-1]:
+        needed = weight(field.name) + weight(field.value)
+        if needed > room and pages[-1]:
             pages.append([])
             room = PAGE
         pages[-1].append(field)
@@ -268,15 +278,6 @@ def at_a_glance(card: Card, character: Character) -> Card:
     if sum(size(field.value) for field in card.fields) <= A_GLANCE:
         return card
     return card.but(fields=(), footer="", buttons=(Button(tr("Show sheet"), Press("sheet", character.key)),))
-
-
-A_PAGE = 25
-
-
-READY_MADE = (
-    Button(later("Play a fluxon"), Press("ready", "fluxon"), "primary"),
-    Button(later("Play an arcanist"), Press("ready", "arcanist"), "primary"),
-)
 
 
 def ready_made_buttons() -> tuple[Button, ...]:

@@ -83,7 +83,8 @@ def _casting(character: Character) -> str:
                 wait,
             )
         )
-    lines += [tr("Intelligence is at -1 this turn.")] if arcanist.dazed else []
+    if arcanist.dazed:
+        lines.append(tr("Intelligence is at -1 this turn."))
     lines += [
         tr("{name} is ready in {turns}.", name=plain(name), turns=counted(arcanist.cooling(name), "turn"))
         for name in arcanist.ready_on
@@ -100,9 +101,10 @@ def _sensed(in_play: AttemptInPlay, character: Character) -> str:
     if hint := attempt.hint_of(member, penalties):
         return plain(hint.note(attempt.kind is Kind.WARD).text)
     if attempt.hint_is_void(member, penalties):
-        return (
-            tr("The resistance has changed since you sensed it.") + tr(" You may **Sense** again.") * attempt.can_sense
-        )
+        text = tr("The resistance has changed since you sensed it.")
+        if attempt.can_sense:
+            text += tr(" You may **Sense** again.")
+        return text
     return ""
 
 
@@ -114,7 +116,8 @@ def _attempts(scene: Scene, character: Character) -> tuple[list[Field], list[But
     if unseen := next((one for one in theirs if not scene.sees_card("attempt", one.key, one.site)), None):
         fields.append(_unseen_field(scene, tr("Attempt"), scene.home("attempt", unseen.key, unseen.site)))
     for index, attempt in enumerate(attempts_of(scene, character)):
-        view = table_view(in_play := AttemptInPlay(scene, attempt), whole=attempt.hidden)
+        in_play = AttemptInPlay(scene, attempt)
+        view = table_view(in_play, whole=attempt.hidden)
         if not index and attempt.step is not Step.SUSTAINED:
             leading = scene.controls(attempt.leader.owner)
             buttons = table.step_buttons(view)
@@ -192,14 +195,8 @@ def status(scene: Scene, character: Character) -> Card:
     """Draw the card of /flux status for a character, with buttons for what they can do next."""
     fields = gauges(character)
     if fluxon := character.fluxon:
-        fields.insert(
-            0,
-            Field(
-                tr("Flux Points"),
-                tr("**{points:,}** of {basic_points:,}", points=fluxon.points, basic_points=fluxon.basic_points),
-                True,
-            ),
-        )
+        points = tr("**{points:,}** of {basic_points:,}", points=fluxon.points, basic_points=fluxon.basic_points)
+        fields.insert(0, Field(tr("Flux Points"), points, inline=True))
         fields.append(Field(tr("The Flux"), _standing(scene, fluxon)))
         fields += power_fields(scene, character)
     if character.arcanist:
@@ -228,18 +225,8 @@ def status(scene: Scene, character: Character) -> Card:
             Button(tr("End ward"), Press("unward", mine[0].key) if len(mine) == 1 else Press("mywards", character.key))
         )
     if ratings := wards.granted_to(scene, character):
-        fields.append(
-            Field(
-                tr("Granted by a GM"),
-                fitted(
-                    [
-                        tr("Ward {rating} on {character}", rating=one, character=plain(character.name))
-                        for one in ratings
-                    ],
-                    300,
-                ),
-            )
-        )
+        granted = [tr("Ward {rating} on {character}", rating=one, character=plain(character.name)) for one in ratings]
+        fields.append(Field(tr("Granted by a GM"), fitted(granted, 300)))
     fields += note_fields(scene, [character])
     place = stack(tr("Flux Rating **{rating}**", rating=scene.rating), tr("unsafe") if scene.unsafe else "", gap=" · ")
     return Card(

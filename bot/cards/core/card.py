@@ -37,6 +37,7 @@ class Button(NamedTuple):
 
 class Option(NamedTuple):
     """An Option is one choice in a menu."""
+
     label: str
     value: str
     description: str = ""
@@ -45,6 +46,7 @@ class Option(NamedTuple):
 
 class Menu(NamedTuple):
     """A Menu is a drop-down list. If `many` is set, several of its options can be chosen."""
+
     press: Press
     placeholder: str
     options: tuple[Option, ...]
@@ -69,6 +71,7 @@ class Curve(NamedTuple):
 
 class Chart(NamedTuple):
     """A Chart is the data for a picture of how chances change with the Flux Points that are spent."""
+
     points: tuple[int, ...]
     curves: tuple[Curve, ...]
     across: str
@@ -105,6 +108,7 @@ class Card(Frozen):
 
 class Blank(NamedTuple):
     """A Blank is one thing to fill in on a form."""
+
     id: str
     label: str
     default: str = ""
@@ -127,6 +131,7 @@ class Form:
 @dataclass(frozen=True)
 class Answer:
     """An Answer is everything that a command or a press sends back: a card for the table and cards for the caller."""
+
     public: Card | None = None
     private: list[Card] = field(default_factory=list)
     update: Card | None = None
@@ -154,6 +159,6 @@ def pager(verb: str, key: str, page: int, more: bool, back: str = "", on: str = 
     """
     if not page and not more:
         return ()
-    return Button(back or tr("Previous"), Press(verb, key, page - 1), disabled=not page), Button(
-        on or tr("Next page"), Press(verb, key, page + 1), disabled=not more
-    )
+    previous = Button(back or tr("Previous"), Press(verb, key, page - 1), disabled=not page)
+    following = Button(on or tr("Next page"), Press(verb, key, page + 1), disabled=not more)
+    return previous, following

@@ -57,7 +57,8 @@ def _with_workings(scene: Scene, item: InboxItem, card: Card) -> Card:
     for attempt in workings:
         view, request = table_view(AttemptInPlay(scene, attempt), whole=True), attempt.request
         asked = plain(shortened(request.ward.text if request.ward else request.intent, 80))
-        line = f"{'🔒 ' * attempt.hidden}**{table.title(view)}** · {table.stage(view)}"
+        lock = "🔒 " if attempt.hidden else ""
+        line = f"{lock}**{table.title(view)}** · {table.stage(view)}"
         lines.append(tr("{label}: {text}", label=line, text=asked) if asked else line)
     card = card.but(fields=(*card.fields, Field(tr("Under way there now"), fitted(lines, FIELD) or tr("Nothing."))))
     unknown = [attempt for attempt in workings if attempt.can_be_made_known]
@@ -129,7 +130,8 @@ def drawn(scene: Scene, pending: Pending) -> Card | None:
     if pending.kind == "rumour":
         return _rumour(scene, pending.key)
     if pending.kind == prompts.KIND:
-        return prompt_card(scene, *found) if (found := prompts.stored(scene, pending.key)) else None
+        found = prompts.stored(scene, pending.key)
+        return prompt_card(scene, *found) if found else None
     if pending.kind == "encounter":
         encounter = scene.things.peek(Encounter, pending.key)
         return live_card(scene, encounter, pending.reader) if encounter else None
@@ -150,11 +152,9 @@ def drawn(scene: Scene, pending: Pending) -> Card | None:
     if pending.reader or isinstance(thing, InboxItem):
         return for_gm(scene, thing)
     view = table_view(AttemptInPlay(scene, thing))
-    return (
-        table.ping(view, link(scene, thing.site, "attempt", thing.key))
-        if pending.what == "ping"
-        else table.table_card(view)
-    )
+    if pending.what == "ping":
+        return table.ping(view, link(scene, thing.site, "attempt", thing.key))
+    return table.table_card(view)
 
 
 def _whispers(scene: Scene) -> list[Card]:

@@ -34,11 +34,12 @@ def prose(text: str) -> str:
 
     The mentions are harmless, because the message is sent with their pings forbidden.
     """
-    pieces = _AS_TYPED.split(text)
-    # The dot keeps a piece from the middle of a line from being taken for the start of one.
-    return "".join(
-        piece if index % 2 else plain(f".{piece}")[1:] if index else plain(piece) for index, piece in enumerate(pieces)
-    )
+    first, *rest = _AS_TYPED.split(text)
+    pieces = [plain(first)]
+    for as_typed, following in zip(rest[::2], rest[1::2], strict=True):
+        # The dot keeps a piece from the middle of a line from being taken for the start of one.
+        pieces += [as_typed, plain(f".{following}")[1:]]
+    return "".join(pieces)
 
 
 def bold(text: str) -> str:
@@ -84,7 +85,9 @@ def clip_bytes(text: str, most: int) -> str:
     """Cut text to `most` bytes, ending it with an ellipsis if anything was cut and there is room for one."""
     if utf8(text) <= most:
         return text
-    return text.encode()[: most - 3].decode(errors="ignore").rstrip("\\") + "…" if most >= 3 else ""
+    if most < 3:
+        return ""
+    return text.encode()[: most - 3].decode(errors="ignore").rstrip("\\") + "…"
 
 
 def within_bytes(draw: Callable[[int], str], room: int, most: int = BODY_BYTES) -> str:
@@ -92,8 +95,10 @@ def within_bytes(draw: Callable[[int], str], room: int, most: int = BODY_BYTES) 
 
     Less room is needed where letters take several bytes each.
     """
-    while utf8(text := draw(room)) > most and room > 0:
+    text = draw(room)
+    while utf8(text) > most and room > 0:
         room = min(room, size(text)) * 19 // 20
+        text = draw(room)
     return text
 
 
@@ -103,7 +108,8 @@ def fitted(lines: Sequence[str], room: int, gap: str = "\n") -> str:
 
 
 def _first(lines: Sequence[str], room: int, gap: str) -> str:
-    if size(whole := gap.join(lines)) <= room:
+    whole = gap.join(lines)
+    if size(whole) <= room:
         return whole
     kept: list[str] = []
     room -= 24
@@ -112,9 +118,9 @@ def _first(lines: Sequence[str], room: int, gap: str) -> str:
             break
         kept.append(clip(line, room))
         room -= size(line) + len(gap)
-    return gap.join(
-        [*kept, tr("…and {number:,} more", number=len(lines) - len(kept))] if len(kept) < len(lines) else kept
-    )
+    if len(kept) < len(lines):
+        kept.append(tr("…and {number:,} more", number=len(lines) - len(kept)))
+    return gap.join(kept)
 
 
 def wrapped(text: str, room: int) -> list[str]:
@@ -148,7 +154,12 @@ def stack(*blocks: str, gap: str = "\n") -> str:
 
 def bar(part: int | Fraction, whole: int = 1) -> str:
     """Draw a progress bar of ten cells. It is full only when `part` reaches `whole`, and empty only at zero or less."""
-    filled = 10 if part >= whole else 0 if part <= 0 else min(9, max(1, round(10 * part / whole)))
+    if part >= whole:
+        filled = 10
+    elif part <= 0:
+        filled = 0
+    else:
+        filled = min(9, max(1, round(10 * part / whole)))
     return "▰" * filled + "▱" * (10 - filled)
 
 

@@ -9,4 +9,5 @@ SHOWN = "+"
 
 def press_for(character: Character, verb: str, shown: bool) -> Press:
     """Return a press that acts for a character until they next act. With `shown`, an NPC acts in public."""
-    return Press(verb, character.key + SHOWN * shown, character.number)
+    key = character.key + SHOWN if shown else character.key
+    return Press(verb, key, character.number)

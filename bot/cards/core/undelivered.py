@@ -29,6 +29,7 @@ _CAN_BE_BROUGHT = {
 
 class Undelivered(NamedTuple):
     """An Undelivered is a public card that could not be sent, with its outbox message and what went wrong."""
+
     card: Card
     pending: Pending
     gone: bool

@@ -57,8 +57,10 @@ def _fights(scene: Scene) -> str:
 def inbox(scene: Scene, page: int = 0) -> Answer:
     """Answer with one page of what awaits a GM. The first page ends with what players have changed on their sheets."""
     cards = _awaiting(scene, page)
-    if not page and (changes := reporting.unread(scene)).page.total:
-        cards.append(sheet_changes_card(changes))
+    if not page:
+        changes = reporting.unread(scene)
+        if changes.page.total:
+            cards.append(sheet_changes_card(changes))
     return Answer(private=cards)
 
 
@@ -69,11 +71,10 @@ def _awaiting(scene: Scene, page: int) -> list[Card]:
     cards = [live.for_gm(scene, thing) for thing in waiting.items]
     clear = (Button(tr("Put away all"), Press("shelve*", step=blind[-1].number)),) if blind else ()
     pages = pager("inbox", "", waiting.number, waiting.more)
-    waits = (
-        stack(tr("⏳ **Waiting on**"), fitted([_wait_line(scene, one) for one in held], TEXT - _FIGHTS - 400))
-        if held
-        else ""
-    )
+    waits = ""
+    if held:
+        lines = [_wait_line(scene, one) for one in held]
+        waits = stack(tr("⏳ **Waiting on**"), fitted(lines, TEXT - _FIGHTS - 400))
     waits = stack(waits, _fights(scene), gap="\n\n")
     if cards and not pages and size(waits) <= _SHORT:
         cards[0] = cards[0].but(content=stack(waits, cards[0].content))

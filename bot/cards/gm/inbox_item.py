@@ -33,7 +33,8 @@ def item_card(
         Button(tr(label), Press(verb, item.key), "secondary" if index else "primary")
         for index, (label, verb) in enumerate(_DECISIONS[item.kind])
     ]
-    decisions += [apply_button(result)] if result else []
+    if result:
+        decisions.append(apply_button(result))
     listed = fitted([plain(ward.plan.text) for ward in wards], FIELD) or tr("None.")
     fields = (
         effects_field(result.effects if result else (), item.applied),

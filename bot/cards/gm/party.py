@@ -52,7 +52,11 @@ def _member(scene: Scene, character: Character) -> Field:
     """Return the field that sums up one character's pools, levels and present doings."""
     pools = [tr("HP **{hp:,}/{max_hp:,}**", hp=character.hp, max_hp=character.max_hp)]
     conditions = conditions_text(((one.name, one.turns, one.control) for one in character.fighting.conditions), 80)
-    doing = list(filter(None, (tr("**out**") * is_out(character), conditions)))
+    doing = []
+    if is_out(character):
+        doing.append(tr("**out**"))
+    if conditions:
+        doing.append(conditions)
     levels = [f"{tr(name)} {character.scores[name]}" for name in _AT_A_GLANCE if name in character.scores]
     if fluxon := character.fluxon:
         pools.append(
@@ -64,9 +68,12 @@ def _member(scene: Scene, character: Character) -> Field:
             (tr("Affinity"), fluxon.affinity),
         )
         levels += [f"{name} {level}" for name, level in skills if level]
-        doing += [tr("channelling Power {power}", power=fluxon.channelling.power)] if fluxon.channelling else []
-        doing += [tr("holding the Flux")] if fluxon.hold else []
-        doing += [tr("the Matrix is biased")] if character.mood.biased_until is not None else []
+        if fluxon.channelling:
+            doing.append(tr("channelling Power {power}", power=fluxon.channelling.power))
+        if fluxon.hold:
+            doing.append(tr("holding the Flux"))
+        if character.mood.biased_until is not None:
+            doing.append(tr("the Matrix is biased"))
     if arcanist := character.arcanist:
         pools.append(
             tr(
@@ -79,15 +86,14 @@ def _member(scene: Scene, character: Character) -> Field:
             f"{tr('Intelligence')} {character.stat('intelligence')}",
             f"{tr('Perception')} {character.stat('perception')}",
         ]
-        doing += (
-            [tr("casting {spell}", spell=plain(arcanist.concentration.spell.name))] if arcanist.concentration else []
-        )
-    doing += [
-        words
-        for words, key in ((tr("in an attempt"), character.attempt), (tr("in a fight"), character.encounter))
-        if key
-    ]
-    doing += [counted(len(character.quirks), "quirk")] if character.quirks else []
+        if arcanist.concentration:
+            doing.append(tr("casting {spell}", spell=plain(arcanist.concentration.spell.name)))
+    if character.attempt:
+        doing.append(tr("in an attempt"))
+    if character.encounter:
+        doing.append(tr("in a fight"))
+    if character.quirks:
+        doing.append(counted(len(character.quirks), "quirk"))
     note = stack(*adjustments.note_on(scene, character.key).splitlines(), gap=" · ")
     rows = (" · ".join(one.replace(" ", "\u00a0") for one in row) for row in (pools, levels))
     return Field(

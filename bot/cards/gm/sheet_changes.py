@@ -39,6 +39,7 @@ def whole_change(notes: Sequence[Note]) -> Answer:
 
 def sheet_changes_card(unread: Unread) -> Card:
     """Draw one page of the players' changes that no GM has put away."""
+
     def draw(room: int) -> str:
         blocks = [
             stack(f"{bold(note.name)} · {plain(entry.head.name)} · <t:{entry.head.at}:R>", plain(note.text))

@@ -33,10 +33,8 @@ def _posting(posting: Posting) -> str:
 def _entry(seen: Seen, who: str, ledger: bool) -> list[Field]:
     """Draw one journal entry as fields. If `who` is a character's key, only their Flux Points are listed."""
     heading = f"{moment(seen.clock)} · {plain(seen.name)}" + (" · " + tr("↩️ undone") if seen.undone else "")
-    postings, when = (
-        fitted([_posting(one) for one in seen.ledger if who in ("", one.who)], 200, ", "),
-        f"<t:{seen.at}:f>",
-    )
+    postings = fitted([_posting(one) for one in seen.ledger if who in ("", one.who)], 200, ", ")
+    when = f"<t:{seen.at}:f>"
     if ledger:
         return [Field(heading, stack(postings, plain(shortened(seen.notes[0].gist, 80)) if seen.notes else "", when))]
     # Dice can be cut short, but not what somebody wrote.
@@ -68,7 +66,9 @@ def history_card(
     """
     verb, other = ("ledger", "history") if ledger else ("history", "ledger")
     who, key = (character.key, handle(character.key, character.name, character.owner)) if character else ("", "")
-    skip, shown = page * PAGE if skip is None else skip, entries[: fitting(entries, ledger)]
+    if skip is None:
+        skip = page * PAGE
+    shown = entries[: fitting(entries, ledger)]
     newer = Button(tr("Newer"), Press(verb, f"{key}{BEFORE}{skip}", page - 1), disabled=not skip)
     older = Button(
         tr("Older"), Press(verb, f"{key}{AFTER}{skip + len(shown)}", page + 1), disabled=not more and shown == entries
@@ -98,6 +98,7 @@ def _facts(character: Character) -> dict[str, object]:
     }
     facts |= {"IQ": character.iq, "Will": character.will, tr("maximum HP"): character.max_hp, **character.skills}
     facts[tr("conditions")] = tr(" and ").join(one.name for one in character.fighting.conditions) or None
+    none = tr_in("fact", "none")
     if fluxon := character.fluxon:
         facts |= {
             tr("Awareness"): fluxon.awareness,
@@ -106,24 +107,19 @@ def _facts(character: Character) -> dict[str, object]:
             tr("Flux Points"): fluxon.points,
             tr_in("fact", "basic points"): fluxon.basic_points,
             tr_in("fact", "repeat penalties"): fluxon.failed_finds.count + fluxon.failed_grips.count or None,
-            tr_in("fact", "find"): tr("carry +{carry}", carry=fluxon.find.carry)
-            if fluxon.find
-            else tr_in("fact", "none"),
-            tr_in("fact", "hold"): tr("margin {margin}", margin=fluxon.hold.margin)
-            if fluxon.hold
-            else tr_in("fact", "none"),
-            tr("Power"): fluxon.channelling.power if fluxon.channelling else tr_in("fact", "none"),
-            tr_in("fact", "bias"): tr_in("fact", "none") if character.mood.biased_until is None else tr("in force"),
+            tr_in("fact", "find"): tr("carry +{carry}", carry=fluxon.find.carry) if fluxon.find else none,
+            tr_in("fact", "hold"): tr("margin {margin}", margin=fluxon.hold.margin) if fluxon.hold else none,
+            tr("Power"): fluxon.channelling.power if fluxon.channelling else none,
+            tr_in("fact", "bias"): none if character.mood.biased_until is None else tr("in force"),
         }
     if arcanist := character.arcanist:
         casting = arcanist.concentration
+        gathered = f"{casting.spell.name} {casting.gathered}/{casting.spell.cost}" if casting else none
         facts |= {
             tr("Flux Reserve"): arcanist.reserve,
             tr_in("fact", "prepared spells"): len(arcanist.prepared),
             tr_in("fact", "slots"): arcanist.slots,
-            tr_in("fact", "concentration"): f"{casting.spell.name} {casting.gathered}/{casting.spell.cost}"
-            if casting
-            else tr_in("fact", "none"),
+            tr_in("fact", "concentration"): gathered,
         }
     return facts
 
@@ -153,11 +149,14 @@ def _change(now: Thing | None, then: Thing | None, thing: Thing) -> str:
             then=moment(then.minutes if isinstance(then, Clock) else 0),
         )
     if isinstance(thing, Site):
-        return (moved := _moved(_site(now), _site(then))) and tr("The site: {moved}", moved=moved)
+        moved = _moved(_site(now), _site(then))
+        return tr("The site: {moved}", moved=moved) if moved else ""
     if isinstance(thing, House):
-        return note.text if (note := rules_restored(now, then)) else ""
+        note = rules_restored(now, then)
+        return note.text if note else ""
     if isinstance(now, Character) and isinstance(then, Character):
-        return (moved := _moved(_facts(now), _facts(then))) and tr("{name}: {changes}", name=now.name, changes=moved)
+        moved = _moved(_facts(now), _facts(then))
+        return tr("{name}: {changes}", name=now.name, changes=moved) if moved else ""
     if isinstance(now, Attempt) and isinstance(then, Attempt) and now.step != then.step:
         return say("undo.attempt", leader=then.leader.name, step=then.step).text
     if now and then:

@@ -105,13 +105,13 @@ def _on_card(beats: Sequence[Beat]) -> Iterator[str]:
     """Yield the story in Discord's markdown, in one block for each hour."""
     for _, together in groupby(beats, lambda beat: beat.at // 3600):
         first, *rest = together
-        told = (
-            _SECRET * beat.secret
-            + stack(heading and bold(tr("{heading}:", heading=heading)), prose(beat.note.text), gap=" ")
-            for beat in (first, *rest)
-            for heading in [_heading(beat)]
-        )
-        yield stack(f"<t:{first.at}:f>", *told)
+        lines = [f"<t:{first.at}:f>"]
+        for beat in (first, *rest):
+            heading = _heading(beat)
+            label = bold(tr("{heading}:", heading=heading)) if heading else ""
+            lock = _SECRET if beat.secret else ""
+            lines.append(lock + stack(label, prose(beat.note.text), gap=" "))
+        yield stack(*lines)
 
 
 def _escaped(text: str) -> str:
@@ -135,10 +135,10 @@ def _in_file(campaign: str, beats: Sequence[Beat], awaited: Sequence[Awaited]) -
         yield f"## {_dated(day)}"
         for beat in together:
             heading = _heading(beat)
-            opening = f"{datetime.fromtimestamp(beat.at, UTC):%H:%M} {_SECRET * beat.secret}"
-            yield opening + stack(
-                heading and f"**{tr('{heading}:', heading=_escaped(heading))}**", _escaped(beat.note.text), gap=" "
-            )
+            label = f"**{tr('{heading}:', heading=_escaped(heading))}**" if heading else ""
+            lock = _SECRET if beat.secret else ""
+            opening = f"{datetime.fromtimestamp(beat.at, UTC):%H:%M} {lock}"
+            yield opening + stack(label, _escaped(beat.note.text), gap=" ")
     if awaited:
         yield tr("## Waiting for")
         yield from (_waiting(one, _escaped) for one in awaited)
@@ -149,7 +149,8 @@ def recap_answer(scene: Scene, since: Since, short: bool = False) -> Answer:
 
     With `short`, raise `Long` instead of reading more than may be read outside a worker.
     """
-    beats, (_, footer, nothing) = recap.beats(scene, since, short), SPANS[since]
+    beats = recap.beats(scene, since, short)
+    _, footer, nothing = SPANS[since]
     awaited = recap.awaited(scene)
     waiting = fitted([_waiting(one, plain) for one in awaited], 600) or tr("Nobody.")
     room = BODY_BYTES - utf8(waiting)
@@ -167,8 +168,10 @@ def recap_answer(scene: Scene, since: Since, short: bool = False) -> Answer:
     )
     if not beats:
         return aside(card.but(text=tr(nothing), footer=""))
-    if len(beats) <= recap.SHORT and size(text := stack(*_on_card(beats), gap="\n\n")) <= TEXT and utf8(text) <= room:
-        return aside(card.but(text=text))
+    if len(beats) <= recap.SHORT:
+        text = stack(*_on_card(beats), gap="\n\n")
+        if size(text) <= TEXT and utf8(text) <= room:
+            return aside(card.but(text=text))
     file = packed("recap.md", ("\n\n".join(_in_file(scene.campaign.name, beats, awaited)) + "\n").encode())
     latest = stack(*_on_card(beats[-3:]), gap="\n\n")
     ending = (

@@ -124,6 +124,7 @@ def before_acting(db: sqlite3.Connection, caller: Caller, campaign: int | None) 
     the language is settled, this costs one small query and reads no campaign.
     """
     if campaigns.awaits_language(db):
-        take_from_first_gm(scene := Scene(db, replace(caller, interaction=0), campaign))
+        scene = Scene(db, replace(caller, interaction=0), campaign)
+        take_from_first_gm(scene)
         if scene.told:
             record(scene, "campaign rules")

@@ -22,9 +22,12 @@ from rules.language import tr
 from rules.notes import Note, say
 from rules.text import NAME_LENGTH, fold, shortened, suggestion, tidy
 
+MAX_CAMPAIGNS = 25
+
 
 class Arrival(NamedTuple):
     """An Arrival says what happened to a campaign's sites and fights when it was given its first channel."""
+
     carried: Site | None
     """This is the site whose settings the channel took over, if it took any."""
     left: list[Site]
@@ -69,7 +72,7 @@ def arrive(scene: Scene, things: Things, channel: int) -> Arrival:
     holds_cards = channel == scene.site
     own = [one for one in fights if one.site == channel]
     follows = holds_cards and len(fights) == 1 and _may_follow(things, fights[0])
-    placed = own[:1] or (fights if follows else [])
+    placed = fights if follows else own[:1]
     attempts = [one for one in things.all(Attempt) if outbox.is_homeless(db, campaign, "attempt", one.key)]
     if holds_cards:
         outbox.house_homeless(db, campaign, channel)
@@ -85,9 +88,6 @@ def arrive(scene: Scene, things: Things, channel: int) -> Arrival:
     waits.time_afresh(things, waits.under_way(things), scene.caller.at)
     scene.began_waits_elsewhere = True
     return Arrival(*_sites(things, channel), bool(placed), len(fights) - len(placed))
-
-
-MAX_CAMPAIGNS = 25
 
 
 def _tell(scene: Scene, note: Note, user: int = 0, name: str = "") -> None:
@@ -112,16 +112,18 @@ def set_gm(scene: Scene, user: int, name: str, remove: bool) -> None:
     """Make someone a GM of the campaign or, with `remove`, take that role away."""
     campaign = scene.campaign
     require_steward(scene, campaign)
-    if remove == (user not in campaign.gms):
+    if remove and user not in campaign.gms:
         raise Refusal.worded(
-            tr("{name} is not a GM of {campaign}.", name=name, campaign=campaign.name)
-            if remove
-            else tr("{name} is already a GM of {campaign}.", name=name, campaign=campaign.name),
-            tr("See `/campaign show`."),
+            tr("{name} is not a GM of {campaign}.", name=name, campaign=campaign.name), tr("See `/campaign show`.")
+        )
+    if not remove and user in campaign.gms:
+        raise Refusal.worded(
+            tr("{name} is already a GM of {campaign}.", name=name, campaign=campaign.name), tr("See `/campaign show`.")
         )
     if not remove and len(campaign.gms) >= MAX_GMS:
         raise Refusal("A campaign has at most {max_gms} GMs. Remove one first.", max_gms=MAX_GMS)
-    scene.things.put(campaign.but(gms=(*(gm for gm in campaign.gms if gm != user), *(() if remove else (user,)))))
+    others = tuple(gm for gm in campaign.gms if gm != user)
+    scene.things.put(campaign.but(gms=others if remove else (*others, user)))
     _tell(scene, say("campaigns.not_gm" if remove else "campaigns.gm", campaign=campaign.name), user, name)
     take_from_first_gm(scene)
 
@@ -184,7 +186,8 @@ def rename(scene: Scene, name: str) -> str:
     """Rename the campaign, and return the name that it had."""
     old = scene.campaign
     require_steward(scene, old)
-    if (new := old.but(name=name)) == old:
+    new = old.but(name=name)
+    if new == old:
         raise Refusal("This campaign is already called {old}. Choose another name.", old=old.name)
     _require_free(new.name, _names(scene, but=scene.things.campaign))
     scene.things.put(new)

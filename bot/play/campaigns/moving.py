@@ -26,19 +26,19 @@ from rules.base import Refusal
 T = TypeVar("T")
 
 
-def on_snapshot(file: Path, caller: Caller, campaign: int, work: Callable[[Scene], T]) -> T:
-    """Run `work` on a read-only snapshot of a server's file. Play goes on meanwhile, and `work` sees none of it."""
-    with closing(sqlite3.connect(sqlite_uri(file, "mode=rw"), uri=True, isolation_level=None)) as db:
-        db.executescript("PRAGMA query_only = ON; BEGIN")
-        return work(Scene(db, caller, campaign))
-
-
 KIND = "campaign"
 DISK_FACTOR = 5
 """An import needs this many times its unpacked size in free disk space.
 
 The draft, the log and the server's file each hold the campaign for a moment, with its indexes.
 """
+
+
+def on_snapshot(file: Path, caller: Caller, campaign: int, work: Callable[[Scene], T]) -> T:
+    """Run `work` on a read-only snapshot of a server's file. Play goes on meanwhile, and `work` sees none of it."""
+    with closing(sqlite3.connect(sqlite_uri(file, "mode=rw"), uri=True, isolation_level=None)) as db:
+        db.executescript("PRAGMA query_only = ON; BEGIN")
+        return work(Scene(db, caller, campaign))
 
 
 def export(scene: Scene, folder: Path) -> list[tuple[str, Path]]:

@@ -46,7 +46,8 @@ def loadout(scene: Scene, character: Character) -> Loadout:
 
 def on_sheet(character: Character, name: str, names: Iterable[str], what: str) -> str:
     """Return the one of `names` that `name` means, or refuse because the character has no such `what`."""
-    if found := match(name, names := list(names)):
+    names = list(names)
+    if found := match(name, names):
         return found
     hint = suggestion(name, names)
     raise Refusal.worded(
@@ -109,17 +110,20 @@ def set_level(
         raise Refusal("Only a skill can be Flux-psi. Leave psi out.")
     if based_on and kind == "self-control":
         raise Refusal("A self-control roll is based on no attribute. Leave based_on out.")
-    levels, others = getattr(character, group := _LISTS[kind]), character.psi
+    group = _LISTS[kind]
+    levels, others = getattr(character, group), character.psi
     if not level:
         name = on_sheet(character, name, levels, kind)
         changes = {group: _without(levels, name), "based_on": _without(character.based_on, name)}
         return tell_removed(scene, character.but(**changes, psi=tuple(one for one in others if one != name)), name)
     name = match(name, levels) or tidy(name)
     if kind == "skill":
-        psi = name in others or looks_like_flux_psi(name) if psi is None else psi
+        if psi is None:
+            psi = name in others or looks_like_flux_psi(name)
         if psi and not can_be_copied(name):
             raise Refusal("The Flux cannot copy Telepathy or ESP. Choose another power, such as Flux-Telekinesis.")
-        character = character.but(psi=(*(one for one in others if one != name), *((name,) if psi else ())))
+        rest = tuple(one for one in others if one != name)
+        character = character.but(psi=(*rest, name) if psi else rest)
     if based_on:
         character = character.but(based_on={**character.based_on, name: based_on})
     # A sheet does not say which skill an attack uses.
@@ -134,7 +138,9 @@ def _with_attacks(character: Character, attacks: Iterable[Attack], parry_changed
     if not parry_changed:
         return character
     best = max((attack.parry or 0 for attack in character.attacks), default=0)
-    attributes = _without(character.attributes, "Parry") | ({"Parry": best} if best else {})
+    attributes = _without(character.attributes, "Parry")
+    if best:
+        attributes["Parry"] = best
     return character.but(attributes=attributes).marking("attributes", "Parry")
 
 
@@ -151,7 +157,8 @@ def set_attack(scene: Scene, character: Character, name: str, fields: dict[str, 
         return character
     if "level" in fields and "stat" in fields:
         raise Refusal("Give level for a GURPS attack or stat for an arcanotech one, not both.")
-    if not (model := old or (piece and piece.attack)) and not fields.keys() & {"level", "stat"}:
+    model = old or (piece and piece.attack)
+    if not model and not fields.keys() & {"level", "stat"}:
         raise Refusal("A new attack needs its level, for GURPS, or its stat, for arcanotech. Give its damage too.")
     kept: dict[str, Any] = dict(model) if model else {"name": name}
     # Giving the other system's figure moves the attack to that system.
@@ -163,11 +170,12 @@ def set_attack(scene: Scene, character: Character, name: str, fields: dict[str, 
         kept |= dict.fromkeys(RANGED_FIGURES)
     if fold(fields.get("range", "")) in _NONE:
         fields = fields | {"range": None}
-    if any(fields.get(name) is not None for name in RANGED_FIGURES) or (
-        not model and fields.get("stat") == "precision"
-    ):
+    has_ranged_figure = any(fields.get(name) is not None for name in RANGED_FIGURES)
+    if has_ranged_figure or (not model and fields.get("stat") == "precision"):
         kept["ranged"] = True
-    new = Attack(**kept | fields | ({"parry": None} if fields.get("parry") == 0 else {}))
+    if fields.get("parry") == 0:
+        fields = fields | {"parry": None}
+    new = Attack(**kept | fields)
     # Dice past the limits are refused now, rather than passed over in a fight.
     damage.parse_damage(new.damage)
     attacks = {fold(one.name): one for one in (*character.attacks, new)}
@@ -201,7 +209,12 @@ def carry(scene: Scene, character: Character, name: str) -> Character:
             "{item} is an item, which is counted and used up.", "Take it with `/character item`.", item=item.name
         )
     name = piece.name if piece else tidy(name)
-    group = "feats" if piece and piece.feat else "weapons" if piece and piece.attack else "armour"
+    if piece and piece.feat:
+        group = "feats"
+    elif piece and piece.attack:
+        group = "weapons"
+    else:
+        group = "armour"
     if not match(name, _gear_of(character)):
         character = character.but(**{group: (*getattr(character, group), name)}).marking(group, name)
     scene.whisper(

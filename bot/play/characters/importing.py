@@ -30,9 +30,13 @@ from rules.notes import Note, say
 from rules.text import NAME_LENGTH, fingerprint, fold, tidy
 from rules.wording import Said, everyone_in, phrase
 
+_IMPORT = "character import"
+_LOOKED_BACK = 2000
+
 
 class Imported(NamedTuple):
     """An Imported is the outcome of importing one sheet. `old` is None if the character is new."""
+
     sheet: Sheet
     old: Character | None
     new: Character
@@ -123,10 +127,6 @@ def tell_many(scene: Scene, imported: Sequence[Imported], others: int) -> None:
         scene.confide(None, note)
 
 
-_IMPORT = "character import"
-_LOOKED_BACK = 2000
-
-
 def _numbers(things: Things, character: Character) -> list[int]:
     """Return the numbers of a character's journal entries, newest first."""
     topics = (f"{kind}:{character.key}" for kind in ("own", "secret", "open"))
@@ -194,7 +194,12 @@ def set_since_import(scene: Scene, character: Character) -> set[str]:
 
 def _origins(scene: Scene, npc: bool) -> dict[int, Origins]:
     """Return the origins of each owner whose characters this import may update, in order. Owner 0 has the NPCs."""
-    owners = [0] if npc else [scene.caller.user, 0] if scene.is_gm else [scene.caller.user]
+    if npc:
+        owners = [0]
+    elif scene.is_gm:
+        owners = [scene.caller.user, 0]
+    else:
+        owners = [scene.caller.user]
     return {owner: Origins(scene, owner) for owner in owners}
 
 
@@ -235,7 +240,7 @@ def _lay(scene: Scene, codex: Codex, sheet: Sheet, name: str, character: Charact
     character, fluxon, kept, left_off = merging.merged(character, sheet, name, partial(scene.things.peek, Gear), edited)
     if fluxon and sheet.fluxon and not character.fluxon:
         basic = sheet.fluxon.points if sheet.fluxon.basic_points is None else sheet.fluxon.basic_points
-        character = lifecycle.awaken(scene, character, fluxon, False, basic)
+        character = lifecycle.awaken(scene, character, fluxon, boost=False, points=basic)
         fluxon = character.as_fluxon().but(**given(points=sheet.fluxon.points))
     if fluxon:
         character = character.but(fluxon=fluxon, traits=with_free_luck(character.traits, fluxon.affinity))
@@ -275,7 +280,8 @@ def import_sheet(scene: Scene, sheet: Sheet, filename: str, onto: str | None, *,
     name = sheet.name or tidy(PurePath(filename).stem)[:NAME_LENGTH] or "Unnamed"
     old = require_importer(scene, onto, npc=npc) or _existing(scene, name, _origins(scene, npc))
     character = roster.take_part(scene, old) if old else lifecycle.add(scene, npc, **_basics(sheet, name))
-    tell_one(scene, imported := _lay(scene, Codex(scene), sheet, name, character, old is None))
+    imported = _lay(scene, Codex(scene), sheet, name, character, new=old is None)
+    tell_one(scene, imported)
     return imported.new
 
 
@@ -283,13 +289,13 @@ def import_folder(scene: Scene, folder: Folder) -> None:
     """Make or update an NPC from every sheet in a zip. Nobody's active character changes."""
     scene.require_gm()
     codex, imported = Codex(scene), []
-    origins, names = _origins(scene, True), [sheet.name or "Unnamed" for sheet in folder.sheets]
+    origins, names = _origins(scene, npc=True), [sheet.name or "Unnamed" for sheet in folder.sheets]
     taken = set(map(fold, names))
     for sheet, name in zip(folder.sheets, names, strict=True):
         old = _existing(scene, name, origins, taken)
         try:
-            character = old or lifecycle.new(scene, True, **_basics(sheet, name))
-            imported.append(_lay(scene, codex, sheet, name, character, old is None))
+            character = old or lifecycle.new(scene, npc=True, **_basics(sheet, name))
+            imported.append(_lay(scene, codex, sheet, name, character, new=old is None))
         except ValidationError as error:
             raise Refusal(
                 "Nothing was imported, because of {name}. {explain}", name=name, explain=explain(error)

@@ -52,7 +52,8 @@ def new(scene: Scene, npc: bool, **figures: object) -> Character:
 
 def add(scene: Scene, npc: bool, **figures: object) -> Character:
     """Store a new character, and make them the caller's active one."""
-    roster.make_active(scene, character := new(scene, npc, **figures))
+    character = new(scene, npc, **figures)
+    roster.make_active(scene, character)
     scene.whisper(character, say("sheets.created"))
     return scene.things.put(character)
 
@@ -141,7 +142,7 @@ def set_skill(
         return editing.set_attribute(scene, character, name, str(level or "none"))
     fluxon, skill = character.as_fluxon(), flux_skill[1]
     if level:
-        return set_fluxon(scene, character, {skill: level}, {}, False, None)
+        return set_fluxon(scene, character, {skill: level}, {}, boost=False, points=None)
     editing.on_sheet(character, skill, [skill] if getattr(fluxon, skill) is not None else [], "skill")
     return tell_removed(scene, character.but(fluxon=fluxon.but(**{skill: None})), skill)
 

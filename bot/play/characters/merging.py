@@ -25,6 +25,7 @@ _ARCANIST = ("influx", "recovery", *STATS, "defence", *RESISTANCES)
 
 class Merged(NamedTuple):
     """A Merged is a character with a file's figures merged in, and a record of where the file was overruled."""
+
     character: Character
     fluxon: Fluxon | None
     """This is kept apart from the character, since a new fluxon's points are still to be rolled."""
@@ -36,6 +37,7 @@ class Merged(NamedTuple):
 
 class _Merger:
     """A _Merger merges one group of figures at a time, and collects the digests and marks for the next import."""
+
     def __init__(self, character: Character, sheet: Sheet, edited: Container[str]) -> None:
         self._by_hand = None if character.by_hand is None else set(map(fold, character.by_hand))
         self._last, self._exported, self._edited = character.last_import, sheet.exported, edited
@@ -72,9 +74,9 @@ class _Merger:
         before = set(self.digests.get(group, "").split())
         self.digests[group] = " ".join(digests.values())
         if self._last:
-            early = (
-                [] if self._last.whole else [name for name in new if self._as_it_was(group, name, new[name], before)]
-            )
+            early = []
+            if not self._last.whole:
+                early = [name for name in new if self._as_it_was(group, name, new[name], before)]
             return [name for name, digest in digests.items() if digest in before or name in early]
         return [name for name in new if self._marked(group, name) or fold(name.replace("_", " ")) in self._edited]
 
@@ -184,6 +186,9 @@ def merged(
     rolls = character.saved_rolls | merge.over("saved_rolls", character.saved_rolls, sheet.saved_rolls)
     saved = {fold(name): (name, what) for name, what in rolls.items()}
     traits = merge("traits", _had(character.traits), _had(sheet.traits) if sheet.traits else None)
+    if character.traits.weirdness_magnet:
+        # The dice gave it, not the file.
+        traits["weirdness_magnet"] = True
     changes = {
         **merge.fields("basics", character, basics),
         **_attributes_and_body(character, sheet, merge),
@@ -199,8 +204,7 @@ def merged(
         "feats": merge.names("feats", character.feats, sheet.feats),
         "items": merge("items", character.items, sheet.items),
         "saved_rolls": dict(saved.values()),
-        # The dice gave it, not the file.
-        "traits": Traits(**traits | ({"weirdness_magnet": True} if character.traits.weirdness_magnet else {})),
+        "traits": Traits(**traits),
         "arcanist": _arcanist(character, sheet, merge),
     }
     fluxon = _fluxon(character, sheet, merge)
@@ -243,7 +247,10 @@ def _told(figure: int | str | Dr | Attack) -> Any:
             "resist": figure.resist,
         }
         named = [f"{option} {value}" for option, value in options.items() if value not in (None, "")]
-        details = (figure.damage or "-", *(["ranged"] if figure.ranged else []), *named)
+        details = [figure.damage or "-"]
+        if figure.ranged:
+            details.append("ranged")
+        details += named
         return f"{figure.level or figure.stat} ({', '.join(details)})"
     return str(figure) if isinstance(figure, Dr) else figure
 

@@ -50,7 +50,7 @@ def add_arcanist(scene: Scene, name: str) -> Character:
         scene.things.put(item)
     return lifecycle.add(
         scene,
-        False,
+        npc=False,
         name=name,
         items={item.name: 1},
         arcanist=arcanist.but(prepared=tuple(open_to_all)),

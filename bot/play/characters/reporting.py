@@ -100,7 +100,10 @@ def report(scene: Scene, *, table_knows: bool = False) -> None:
         before = was if isinstance(was, Character) else None
         if before and after is None:
             scene.confide(before, say(SHEET_CHANGED, deleted=True))
-        if not isinstance(after, Character) or not (differences := _differences(before, after)):
+        if not isinstance(after, Character):
+            continue
+        differences = _differences(before, after)
+        if not differences:
             continue
         listed = some("figures", differences, MOST_LISTED)
         scene.whisper(after, say(SHEET_CHANGED, new=before is None, unlisted=_unlisted(differences), **listed))

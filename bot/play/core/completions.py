@@ -18,6 +18,8 @@ from rules.spells.spell import SCHOOLS, TYPES, Requirements, Spell, shown_affini
 from rules.text import fold, shortened
 
 MOST, LONGEST = 25, 100
+_ROOM = 92
+"""A label may take this many of Discord's 100 UTF-16 units, which leaves some for a number."""
 Choices = list[tuple[str, str]]
 
 
@@ -106,7 +108,8 @@ def spells_to_edit(scene: Scene, typed: str, character: str | None) -> Choices:
 def spells(scene: Scene, typed: str, character: str | None) -> Choices:
     """Suggest the spells that can be cast now, then other prepared ones, then those within reach, and then the rest."""
     caster = roster.if_any(scene, character)
-    if caster is None or (arcanist := caster.arcanist) is None:
+    arcanist = caster.arcanist if caster else None
+    if arcanist is None:
         return [(one.label, one.label) for one in scene.things.listed(Spell, typed, limit=MOST)]
     access = scene.house.access
     slots = [spell for name, _ in among(typed, arcanist.prepared) for spell in scene.things.named(Spell, name)]
@@ -151,10 +154,6 @@ def warded(scene: Scene, typed: str, _: str | None) -> Choices:
     return among(typed, dict.fromkeys((*words, *theirs)))
 
 
-_ROOM = 92
-"""A label may take this many of Discord's 100 UTF-16 units, which leaves some for a number."""
-
-
 def offered(choices: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
     """Return the choices with each label shortened to fit, and numbered if an earlier one is the same."""
     seen, labelled = Counter[str](), []
@@ -163,7 +162,8 @@ def offered(choices: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
         while len(short.encode("utf-16-le")) > 2 * _ROOM:
             short = shortened(short, len(short) - 1)
         seen[fold(short)] += 1
-        labelled.append((short if (count := seen[fold(short)]) == 1 else f"{short} ({count})", key))
+        count = seen[fold(short)]
+        labelled.append((short if count == 1 else f"{short} ({count})", key))
     return labelled
 
 

@@ -8,6 +8,7 @@ T = TypeVar("T")
 
 class Page(NamedTuple, Generic[T]):
     """A Page is part of a list. `number` counts from 0, `more` says if a page follows, and `total` counts all items."""
+
     items: Sequence[T]
     number: int
     more: bool

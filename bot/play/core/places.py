@@ -16,6 +16,7 @@ def gate_of_its_own(place: int) -> Gate:
 
 class Place(NamedTuple):
     """A Place is what Discord has said about who can read one channel or thread."""
+
     visible: bool | None
     """This says whether the caller can read it.
 

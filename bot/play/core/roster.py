@@ -51,7 +51,9 @@ def ref(character: Character) -> Named:
 def player_of(scene: Scene, owner: int) -> str:
     """Return a player's stored display name, which may be empty, or "NPC" for owner 0."""
     player = scene.things.peek(Player, str(owner))
-    return player.name if player else "" if owner else tr("NPC")
+    if player:
+        return player.name
+    return "" if owner else tr("NPC")
 
 
 def handle(key: str, name: str, owner: int) -> str:
@@ -72,7 +74,8 @@ def label(scene: Scene, name: str, key: str, owner: int) -> str:
         one.key for one in scene.things.named(Character, name) if fold(player_of(scene, one.owner)) == fold(player)
     ]
     place = sorted(alike, key=lambda one: (len(one), one)).index(key) + 1 if key in alike and owner else 1
-    return f"{name} ({shortened(player, 28)}{f', {place}' if place > 1 else ''})"
+    number = f", {place}" if place > 1 else ""
+    return f"{name} ({shortened(player, 28)}{number})"
 
 
 def called(scene: Scene, name: str) -> list[Character]:
@@ -122,7 +125,8 @@ def known(scene: Scene, typed: str = "", limit: int | None = None) -> list[Liste
     found, unasked = [], set[int]()
     for one in scene.things.listed(Character, typed, public=True):
         try:
-            found += [one] if one.owner or has_seen(scene, one.key) else []
+            if one.owner or has_seen(scene, one.key):
+                found.append(one)
         except Unasked as more:
             unasked |= more.places
         if len(found) == limit:
@@ -183,7 +187,8 @@ def take_part(scene: Scene, character: Character, hidden: bool = True) -> Charac
 
 def actor(scene: Scene, name: str | None, hidden: bool = True) -> Character:
     """Return the named character, or else the caller's active one. Refuse if there is none that they may act as."""
-    if (character := named(scene, name) if name else active(scene)) is None:
+    character = named(scene, name) if name else active(scene)
+    if character is None:
         if own := scene.things.listed(Character, owner=scene.caller.user, limit=1):
             raise Refusal(
                 "You have put your character down, so nobody acts. Give character, such as {own}.",

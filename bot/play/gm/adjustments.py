@@ -73,7 +73,10 @@ def _with_slots(scene: Scene, character: Character, extra: int, loan: SlotLoan, 
     before = character.as_arcanist()
     after = before.but(bonus_slots=extra).fitted()
     scene.things.put(character.but(arcanist=after))
-    (scene.things.put if loan.lapses else scene.things.drop)(loan)
+    if loan.lapses:
+        scene.things.put(loan)
+    else:
+        scene.things.drop(loan)
     dropped = tuple(name for name in before.prepared if name not in after.prepared)
     until = loan.lapses[-1].at if loan.lapses else None
     return say("gm.slots", slots=after.slots, extra=extra, until=until, dropped=dropped, **values)
@@ -98,19 +101,26 @@ def lapse(scene: Scene, unseen: bool) -> None:
         extra, lapses = lapsed(None, loan.lapses, scene.now)
         if extra is not None and (character := scene.things.get(Character, loan.key)) and character.arcanist:
             note = _with_slots(scene, character, extra, loan.but(lapses=lapses), lapsed=True)
-            (scene.whisper if unseen else scene.tell)(character, note)
+            if unseen:
+                scene.whisper(character, note)
+            else:
+                scene.tell(character, note)
 
 
 def note_on(scene: Scene, key: str) -> str:
     """Return the GMs' secret note on a character. It is empty for anyone but a GM."""
-    return note.text if scene.is_gm and (note := scene.things.peek(GmNote, key)) else ""
+    if not scene.is_gm:
+        return ""
+    note = scene.things.peek(GmNote, key)
+    return note.text if note else ""
 
 
 def add_note(scene: Scene, character: Character, text: str) -> None:
     """Add text to the secret note on a character, on a line of its own after what is there."""
     if not (text := tidy_prose(text)):
         raise Refusal("There is nothing to add. Give text, or leave it out to edit or remove the note.")
-    if len(whole := f"{note_on(scene, character.key)}\n{text}".strip()) > PROSE_LENGTH:
+    whole = f"{note_on(scene, character.key)}\n{text}".strip()
+    if len(whole) > PROSE_LENGTH:
         raise Refusal(
             "The note on {character} would pass {prose_length:,} characters.",
             "Run `/gm note` with no text, and press Edit to shorten it.",
@@ -141,7 +151,8 @@ def edit_note(scene: Scene, character: Character, text: str, stamp: int) -> None
 def set_note(scene: Scene, character: Character, text: str) -> None:
     """Replace the secret note on a character, or remove it if the text is empty."""
     scene.require_gm()
-    if (note := GmNote(key=character.key, text=text)).text:
+    note = GmNote(key=character.key, text=text)
+    if note.text:
         scene.confide(character, say("gm.noted", text=scene.things.put(note).text))
     elif scene.things.get(GmNote, character.key):
         scene.things.drop(note)

@@ -66,7 +66,7 @@ def leave(scene: Scene, kind: str, note: Note, hidden: bool, **more: Any) -> Inb
 def failure(scene: Scene, character: Character, rating: int, debt: int, unseen: bool = False) -> None:
     """Roll on the failure table for the GM and, unless it is `unseen`, tell the table that the Flux lashes back."""
     seen = not unseen and scene.tell(character, say("omens.lashes_back")).public
-    roll_failure(scene, character, rating, debt, not seen)
+    roll_failure(scene, character, rating, debt, hidden=not seen)
 
 
 def roll_failure(
@@ -97,7 +97,7 @@ def spontaneous(scene: Scene, gifted: bool | None) -> InboxItem | None:
     roll = manifestation_roll(scene.rating, scene.die)
     result = table(scene, "manifestation").row(roll.total).said
     note = scene.confide(None, say("omens.manifestation", row=result), roll=roll).note
-    return leave(scene, "spontaneous", note, True, result=result)
+    return leave(scene, "spontaneous", note, hidden=True, result=result)
 
 
 def open_item(scene: Scene, key: str) -> InboxItem:

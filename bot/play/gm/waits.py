@@ -21,6 +21,7 @@ from rules.combat.encounter import Encounter
 @dataclass(frozen=True)
 class Wait:
     """A Wait is an attempt's step, a turn or a defence that cannot go on until someone acts."""
+
     spot: Spot
     task: Literal["attempt", "turn", "defence"]
     site: int

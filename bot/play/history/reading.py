@@ -27,6 +27,7 @@ _OF_THE_SHEET = ("sheets.", "gm.", "clock.mended", "undo.restored")
 @dataclass(frozen=True)
 class Seen:
     """A Seen is the part of one journal entry that a reader may know."""
+
     actor: int
     name: str
     clock: int
@@ -70,6 +71,7 @@ def as_player(entry: Entry, user: int, there: bool = True) -> Seen:
 
 class Reader:
     """A Reader goes through the journal for the caller, and leaves out what they may not know."""
+
     def __init__(self, scene: Scene) -> None:
         self._scene, self._gm = scene, scene.is_gm
 
@@ -111,10 +113,11 @@ class Reader:
         share = self._share(entry)
         if about is None:
             return bool(share.notes or share.ledger)
-        return any(about.key in note.concerns for note in share.notes) or (
-            any(about.key == posting.who for posting in share.ledger)
-            or (bool(entry.public) and self._scene.sees_past(entry.head.site, entry.head.at))
-        )
+        if any(about.key in note.concerns for note in share.notes):
+            return True
+        if any(about.key == posting.who for posting in share.ledger):
+            return True
+        return bool(entry.public) and self._scene.sees_past(entry.head.site, entry.head.at)
 
     def notes(self, entry: Entry) -> tuple[Note, ...]:
         """Return the notes of an entry that the reader may know."""
@@ -188,7 +191,12 @@ def _topics(scene: Scene, character: Character | None, ledger: bool) -> list[str
     key, own = character.key, scene.controls(character.owner)
     if ledger:
         return [f"ledger:{key}" if own else "nothing"]
-    return [f"open:{key}", *([f"own:{key}"] if own else []), *([f"secret:{key}"] if scene.is_gm else [])]
+    topics = [f"open:{key}"]
+    if own:
+        topics.append(f"own:{key}")
+    if scene.is_gm:
+        topics.append(f"secret:{key}")
+    return topics
 
 
 def stretch(scene: Scene, character: Character | None, ledger: bool, skip: int) -> tuple[list[Seen], bool]:

@@ -16,6 +16,13 @@ from rules.attempts.steps import Kind, Step
 from rules.characters.character import Character
 from rules.notes import Note
 
+Since = Literal["me", "day", "week", "all"]
+SHORT = 100
+"""A recap of more actions than this is heavy work, and never fits on a card."""
+MOST = 50_000
+
+_SECONDS = {"day": 24 * 3600, "week": 7 * 24 * 3600}
+_ECHOES = {"attempts.taken": "attempts.contests", "attempts.runs_wild": "attempts.contests"}
 _OF_AN_ATTEMPT = ("attempts.", "wards.", "common.written")
 
 
@@ -37,6 +44,7 @@ def _fits(attempt: Attempt, note: Note) -> bool:
 
 class Threads:
     """Threads finds the attempt that each line of the story belongs to, and describes it for the caller."""
+
     def __init__(self, scene: Scene) -> None:
         self._scene, self._attempt = scene, cache(partial(_outline, scene))
 
@@ -71,16 +79,8 @@ class Threads:
         attempt = next((one for one in attempts if _fits(one, note)), attempts[0] if attempts else None)
         if attempt and (self._scene.is_gm or not attempt.hidden):
             return self.named(attempt, entry.head.at)
-        return Thread(names) if (names := self._names(note.about, {})) else None
-
-
-Since = Literal["me", "day", "week", "all"]
-SHORT = 100
-"""A recap of more actions than this is heavy work, and never fits on a card."""
-MOST = 50_000
-
-_SECONDS = {"day": 24 * 3600, "week": 7 * 24 * 3600}
-_ECHOES = {"attempts.taken": "attempts.contests", "attempts.runs_wild": "attempts.contests"}
+        names = self._names(note.about, {})
+        return Thread(names) if names else None
 
 
 class Long(Exception):
@@ -89,6 +89,7 @@ class Long(Exception):
 
 class Beat(NamedTuple):
     """A Beat is one line of the story, with the real time at which it happened."""
+
     at: int
     note: Note
     secret: bool
@@ -98,6 +99,7 @@ class Beat(NamedTuple):
 
 class Awaited(NamedTuple):
     """An Awaited says who is awaited, and for what."""
+
     name: str
     """This is the character's name. It is empty if the GM is awaited."""
     task: Step | Literal["turn", "defence"]

@@ -23,6 +23,9 @@ from rules.characters.character import Character
 from rules.combat.encounter import Encounter
 from rules.text import fold
 
+OFFERED = 25
+_PLAY = ("character:", "encounter:", "attempt:")
+
 
 def _also_alters(scene: Scene, change: Change) -> Iterator[str]:
     """Yield the addresses of what a change affects without writing it, and which later actions may have relied on.
@@ -107,12 +110,10 @@ def traced(scene: Scene, number: int) -> tuple[list[int], set[str]]:
     return chain, settled
 
 
-OFFERED = 25
-
-
 @dataclass(frozen=True)
 class Plan:
     """A Plan is what one undo would take back and change."""
+
     entries: dict[int, Entry]
     """This holds the chosen action and then the later ones that depend on it, by their numbers."""
     changes: list[tuple[Thing | None, Thing | None]]
@@ -150,9 +151,6 @@ def offered(scene: Scene, character: Character | None, page: int) -> Page[tuple[
     return page_of(actions, page, OFFERED)
 
 
-_PLAY = ("character:", "encounter:", "attempt:")
-
-
 def fixed_since(scene: Scene, number: int, character: Character | None) -> bool:
     """Return whether an erasure has made later play permanent, so that this entry is not the latest action."""
     for later, touched, can_undo in journal.touched_since(scene.things, number):
@@ -182,7 +180,8 @@ def _require_own_channels(scene: Scene, states: dict[tuple[str, str], Thing | No
 def plan(scene: Scene, number: int) -> Plan:
     """Work out what undoing entry `number` would change, without changing anything."""
     scene.require_gm()
-    things, (chain, settled) = scene.things, traced(scene, number)
+    things = scene.things
+    chain, settled = traced(scene, number)
     states: dict[tuple[str, str], Thing | None] = {}
     for later in reversed(chain):
         for change in journal.changes(things, later):
@@ -247,9 +246,14 @@ def whole_attack(scene: Scene, actions: Sequence[int]) -> int:
     The defence itself is returned if undoing the attack would take back anything but that attack's own defences.
     """
     newest, *earlier = actions
-    for number in earlier if (answered := _answered(scene, newest)) else ():
-        if answered <= (struck := _struck(scene, number)):
+    answered = _answered(scene, newest)
+    if not answered:
+        return newest
+    for number in earlier:
+        struck = _struck(scene, number)
+        if answered <= struck:
             with suppress(Refusal):
-                if all(_answered(scene, later) & struck for later in traced(scene, number)[0][1:]):
+                chain, _ = traced(scene, number)
+                if all(_answered(scene, later) & struck for later in chain[1:]):
                     return number
     return newest

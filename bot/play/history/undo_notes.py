@@ -55,9 +55,11 @@ def _open_facts(character: Character) -> dict[str, object]:
         facts["power"] = fluxon.channelling and fluxon.channelling.power
     if arcanist := character.arcanist:
         facts["reserve"] = arcanist.reserve
-        facts["concentration"] = (casting := arcanist.concentration) and phrase(
-            "undo.gathered", spell=casting.spell.name, gathered=casting.gathered, cost=casting.spell.cost
-        )
+        facts["concentration"] = None
+        if casting := arcanist.concentration:
+            facts["concentration"] = phrase(
+                "undo.gathered", spell=casting.spell.name, gathered=casting.gathered, cost=casting.spell.cost
+            )
     return facts
 
 
@@ -137,10 +139,17 @@ def announce(scene: Scene, entries: list[Entry], changes: Sequence[tuple[Thing |
     whole = bool(seen) and len(seen) == len(known)
     for now, then in changes:
         back, public = _standing(scene, now, then)
+        thing = then or now
         if back:
-            (scene.tell if public and whole and any(entry.public for entry in seen) else scene.confide)(None, back)
-        elif isinstance(one := then or now, Character) and (news := _restored(now, then)):
-            (scene.tell if whole and not one.npc else scene.whisper)(one, news)
+            if public and whole and any(entry.public for entry in seen):
+                scene.tell(None, back)
+            else:
+                scene.confide(None, back)
+        elif isinstance(thing, Character) and (news := _restored(now, then)):
+            if whole and not thing.npc:
+                scene.tell(thing, news)
+            else:
+                scene.whisper(thing, news)
 
 
 def elsewhere(scene: Scene, entries: Sequence[Entry]) -> dict[int, list[Note]]:

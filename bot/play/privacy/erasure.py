@@ -98,11 +98,13 @@ def _from_journal(scene: Scene, erased: Erasure) -> set[int]:
     """These are the fights that a later action has changed, where that action is now permanent."""
     for number in tracked(numbers, len(numbers)):
         old = journal.whole(things, number)
-        entry, touched = erased.entry(old.entry) if number in naming else old.entry, erased.touched(old.touched)
+        entry = erased.entry(old.entry) if number in naming else old.entry
+        touched = erased.touched(old.touched)
         changes = old.changes if old.changes is None else erased.changes(old.changes)
         fights = _fights((*touched.wrote, *touched.read))
         if old.changes is not None and fights and (changes is None or not fixed.isdisjoint(touched.wrote)):
-            changes = (harm := _harm_alone(old.changes)) and erased.changes(harm)
+            harm = _harm_alone(old.changes)
+            changes = erased.changes(harm) if harm else harm
             if not entry.undone:
                 fixed |= _fights(touched.wrote)
             if changes is not None:
@@ -114,7 +116,8 @@ def _from_journal(scene: Scene, erased: Erasure) -> set[int]:
             changes = None
         if (entry, touched, changes) != old[:3]:
             journal.rewrite(things, number, old.entry, entry, touched, changes)
-            interactions |= {old.interaction} if entry != old.entry else set()
+            if entry != old.entry:
+                interactions.add(old.interaction)
     journal.drop_topics(things, erased.topics)
     return interactions
 
@@ -235,6 +238,7 @@ def turn_passed(scene: Scene) -> Encounter | None:
 
 class Leftovers(NamedTuple):
     """Leftovers are other people's waiting uploads, and old copies of the server's file, that hold a person's data."""
+
     uploads: Sequence[tuple[int, int]] = ()
     """Each pair is the id of the uploader and the number of the upload's Confirm button."""
     copies: Sequence[Path] = ()
@@ -242,8 +246,12 @@ class Leftovers(NamedTuple):
 
 def _file_holds(data: bytes, user: int) -> bool:
     mark, seen = str(user).encode(), b""
-    # With the end of the chunk before, since the id may lie across two.
-    return any(mark in (seen := seen[-len(mark) :] + chunk) for chunk in chunks(data))
+    for chunk in chunks(data):
+        # The end of the chunk before is kept, since the id may lie across two.
+        seen = seen[-len(mark) :] + chunk
+        if mark in seen:
+            return True
+    return False
 
 
 def _value_holds(value: object, user: int) -> bool:

@@ -23,6 +23,8 @@ from rules.attempts.attempt import Attempt
 from rules.characters.character import Character
 from rules.notes import Note
 
+_KEYS: dict[str, Any] = {"named": True, "ward": {"named"}}
+
 
 def erasure_of(scene: Scene) -> Erasure:
     """Return the Erasure that identifies the caller and their past and present characters. Nothing is erased."""
@@ -38,9 +40,6 @@ def entries_of(scene: Scene, erased: Erasure) -> list[int]:
     """
     found = (number for topic in erased.topics for number in journal.numbers_under(scene.things, topic))
     return sorted({*found, *journal.numbers_by(scene.things, erased.user)})
-
-
-_KEYS: dict[str, Any] = {"named": True, "ward": {"named"}}
 
 
 def each_campaign(scene: Scene) -> Iterator[Scene]:
