@@ -4,13 +4,12 @@ import json
 
 import pytest
 
-from bot.store.migrations.v3 import reshaped_json
-from rules.data import starter_codex
+from bot.store.migrations.v3 import frozen_data, reshaped_json
 from rules.spells.spell import Spell
 from tests.support.released import Release
 from tests.support.table import open_table
 
-STARTERS = {one.name: one for one in starter_codex()}
+STARTERS = {name: Spell(**doc) for name, doc in frozen_data().starter_spells.items()}
 
 
 def released(schema):
@@ -24,7 +23,7 @@ def upgraded(doc):
 
 @pytest.mark.parametrize("schema", [1, 2])
 @pytest.mark.parametrize("load", [Release.from_file, Release.from_export])
-async def test_all_are_as_in_a_new_campaign(tmp_path, schema, load):
+async def test_all_gain_their_effects(tmp_path, schema, load):
     async with open_table(tmp_path / "data", gm=False) as t:
         await load(Release(schema), t)
         spells = await t.things(Spell, 1 if load is Release.from_file else 2)
@@ -32,7 +31,7 @@ async def test_all_are_as_in_a_new_campaign(tmp_path, schema, load):
 
 
 @pytest.mark.parametrize("schema", [1, 2])
-def test_one_that_is_being_gathered_is_too(schema):
+def test_one_that_is_being_gathered_does_too(schema):
     character = {"arcanist": {"concentration": {"spell": released(schema)["Knit Flesh"]}}}
     after = json.loads(reshaped_json("character", json.dumps(character)))
     assert Spell(**after["arcanist"]["concentration"]["spell"]) == STARTERS["Knit Flesh"]

@@ -1,25 +1,24 @@
-"""What schema 1 lacked. This runs on things that `v3` has already reshaped."""
+"""Add what schema 1 lacked. This runs on things that `v3` has already reshaped."""
 
 import json
 import re
 import sqlite3
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from hashlib import blake2s
 from typing import Any
 
-from bot.store import campaigns
-from bot.store.journal import journal
-from bot.store.things import Things
-from rules.attempts.attempt import Attempt
-from rules.attempts.wards import Ward, WardPlan, names_in
-from rules.text import PHRASE_LENGTH, fingerprint, fold
+from bot.store.migrations.rows import Doc, StoredCampaign, as_json, campaigns_in, load, save
+from rules.text import fingerprint, fold
 
 _FINGERPRINT = re.compile(r"[0-9a-f]{16}")
+_LONGEST_NAME = 200
+_UNDO_REACH = 500
+"""Since schema 2, only this many of a campaign's newest entries keep their changes."""
 
 
 def _first_fold(name: str) -> str:
-    """Schema 1 dropped every combining mark, so that がき was かき."""
+    """Fold a name as schema 1 did. It dropped every combining mark, so that がき was かき."""
     return "".join(letter for letter in fold(name) if not unicodedata.combining(letter))
 
 
@@ -28,15 +27,25 @@ def _first_fingerprint(name: str) -> str:
 
 
 def _names(value: Any) -> Iterator[str]:
-    if isinstance(value, dict | list):
-        for inner in value.values() if isinstance(value, dict) else value:
+    """Yield every text in a JSON value that could be a name which now folds differently."""
+    if isinstance(value, dict):
+        value = list(value.values())
+    if isinstance(value, list):
+        for inner in value:
             yield from _names(inner)
-    elif isinstance(value, str) and len(value) <= PHRASE_LENGTH and not value.isascii():
+    elif isinstance(value, str) and len(value) <= _LONGEST_NAME and not value.isascii():
         yield from (value, *value.split(","))
 
 
-def _refold(things: Things) -> None:
-    db, campaign = things.db, things.campaign
+def _forget_old_changes(stored: StoredCampaign) -> None:
+    beyond = "SELECT id FROM journal WHERE campaign = ? ORDER BY id DESC LIMIT -1 OFFSET ?"
+    query = f"UPDATE journal SET changes = NULL WHERE id IN ({beyond}) AND changes IS NOT NULL"
+    stored.db.execute(query, (stored.campaign, _UNDO_REACH))
+
+
+def _refold(stored: StoredCampaign) -> None:
+    """Fold every name again, in the things and in what undo keeps, and record each fingerprint that changes."""
+    db, campaign = stored.db, stored.campaign
     rows = db.execute("SELECT rowid, kind, label FROM things WHERE campaign = ?", (campaign,)).fetchall()
     for row, kind, label in rows:
         if not label.isascii():
@@ -56,55 +65,65 @@ def _refold(things: Things) -> None:
         prints.setdefault(_first_fingerprint(name), fingerprint(name))
         folds.setdefault(_first_fold(name), fold(name))
     moved = [(campaign, old, new) for old, new in prints.items() if old != new]
+    if not moved:
+        return
     db.executemany("INSERT INTO fingerprints VALUES (?, ?, ?)", moved)
 
     def address(old: str) -> str:
         kind, named, name = old.partition("~")
-        return (
-            f"{kind}~{folds.get(name, name)}" if named else _FINGERPRINT.sub(lambda at: prints.get(at[0], at[0]), old)
-        )
+        if named:
+            return f"{kind}~{folds.get(name, name)}"
+        return _FINGERPRINT.sub(lambda found: prints.get(found[0], found[0]), old)
 
-    for number, touched, changes in reachable if moved else ():
+    update = "UPDATE journal SET touched = ?, changes = ? WHERE id = ?"
+    for number, touched, changes in reachable:
         touched = {way: list(map(address, addresses)) for way, addresses in json.loads(touched).items()}
         changes = [change | {"key": prints.get(change["key"], change["key"])} for change in json.loads(changes)]
-        values = (json.dumps(one, ensure_ascii=False, separators=(",", ":")) for one in (touched, changes))
-        db.execute("UPDATE journal SET touched = ?, changes = ? WHERE id = ?", (*values, number))
+        db.execute(update, (as_json(touched), as_json(changes), number))
 
 
-def _key_the_subjects(things: Things) -> None:
-    """Schema 1 kept a ward's subjects and an attempt's target only as typed."""
-
-    def keyed(plan: WardPlan) -> WardPlan:
-        return plan.but(named=things.players_called(plan.subjects))
-
-    for ward in things.all(Ward):
-        things.put(ward.but(plan=keyed(ward.plan)))
-    for attempt in things.live(Attempt):
-        asked = attempt.request
-        asked = asked.but(
-            named=things.players_called((asked.target, *names_in(asked.target))), ward=asked.ward and keyed(asked.ward)
-        )
-        things.put(attempt.but(request=asked))
+def _players_called(stored: StoredCampaign, typed: Iterable[str]) -> list[Doc]:
+    """Return the key and the name of each player's character who is the only one to have one of these names."""
+    query = "SELECT key, label FROM things WHERE campaign = ? AND kind = 'character' AND name = ? AND owner"
+    found: dict[str, str] = {}
+    for name in typed:
+        bearers = stored.db.execute(query, (stored.campaign, fold(name))).fetchall()
+        if len(bearers) == 1:
+            found.update(bearers)
+    return [{"key": key, "name": name} for key, name in found.items()]
 
 
-def from_schema_1(things: Things) -> None:
-    """What a migrated file and an imported version 1 export both need."""
-    _key_the_subjects(things)
+def from_schema_1(stored: StoredCampaign) -> None:
+    """Store the keys of the characters that wards and open attempts name, which schema 1 kept only as typed text.
+
+    A migrated file and an imported version 1 export both need this.
+    """
+    for ward in load(stored, "ward"):
+        ward["plan"]["named"] = _players_called(stored, ward["plan"]["subjects"])
+        save(stored, "ward", ward)
+    for attempt in load(stored, "attempt", only_live=True):
+        request = attempt["request"]
+        target = request.get("target", "")
+        request["named"] = _players_called(stored, (target, *target.split(",")))
+        if plan := request.get("ward"):
+            plan["named"] = _players_called(stored, plan["subjects"])
+        save(stored, "attempt", attempt)
 
 
 def upgrade(db: sqlite3.Connection) -> None:
-    for number in campaigns.everything(db):
-        things = Things(db, number)
-        journal.forget_changes(things, -1)
-        _refold(things)
-        from_schema_1(things)
+    """Bring every campaign in a file of schema 1 up to date."""
+    for stored in campaigns_in(db):
+        _forget_old_changes(stored)
+        _refold(stored)
+        from_schema_1(stored)
 
 
-def current_key(things: Things, key: str) -> str:
-    """A button's key, with any fingerprint from schema 1 replaced by the one that its name has now."""
+def current_key(stored: StoredCampaign, key: str) -> str:
+    """Return a button's key, with any fingerprint from schema 1 replaced by the one that its name has now."""
 
     def current(found: re.Match[str]) -> str:
         query = "SELECT new FROM fingerprints WHERE campaign = ? AND old = ?"
-        return str(next(iter(things.db.execute(query, (things.campaign, found[0]))), (found[0],))[0])
+        row = stored.db.execute(query, (stored.campaign, found[0])).fetchone()
+        return str(row[0]) if row else found[0]
 
     return _FINGERPRINT.sub(current, key)
