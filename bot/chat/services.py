@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, cast
-from weakref import WeakValueDictionary
 
 import discord
 
@@ -16,6 +15,7 @@ from bot.chat.jobs.reminders import Reminders
 from bot.chat.jobs.repeating import RepeatingJob
 from bot.chat.mentions import Mentions
 from bot.chat.sight import Threads
+from bot.store.locks import KeyedLock
 from bot.store.store import Store
 from rules.dice import Die
 
@@ -37,11 +37,8 @@ class Services:
         """Each GM who has been told that their guild lacks the bot user, with the guild."""
         self.languages: dict[int, str] = {}
         """The one last spoken on each server, for what is said before its file is read."""
-        self._places: WeakValueDictionary[tuple[int, int], asyncio.Lock] = WeakValueDictionary()
+        self.member_turns = KeyedLock[tuple[int, int]]()
         self._calls: set[asyncio.Task[Any] | None] = set()
-
-    def place_in_queue(self, guild: int, user: int) -> asyncio.Lock:
-        return self._places.setdefault((guild, user), asyncio.Lock())
 
     @contextmanager
     def busy(self) -> Iterator[None]:

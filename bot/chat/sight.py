@@ -6,7 +6,6 @@ from dataclasses import replace
 from enum import Enum, auto
 from time import monotonic
 from typing import NamedTuple, TypeVar
-from weakref import WeakValueDictionary
 
 import discord
 
@@ -14,6 +13,7 @@ from bot.chat.delivery.courier import UNKNOWN_CHANNEL
 from bot.chat.interactions.reply import UNREACHABLE
 from bot.play.core.places import Gate, Place, Unasked, gate_of_its_own
 from bot.play.core.scene import Caller
+from bot.store.locks import KeyedLock
 from rules.base import Refusal
 
 T = TypeVar("T")
@@ -100,11 +100,11 @@ class Threads:
     def __init__(self, bot: discord.Client) -> None:
         self._bot = bot
         self._kept: dict[int, tuple[float, _Thread | _Missing | None]] = {}
-        self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+        self._turns = KeyedLock[int]()
 
     async def _request(self, guild: int, request: Callable[[], Awaitable[T]]) -> T:
         """Make a server's requests one at a time, so that no server can use up the bot's share."""
-        async with self._turns.setdefault(guild, asyncio.Lock()):
+        async with self._turns.of(guild):
             # Shielded: cancelled during a global rate limit, discord.py would never let another request through.
             return await asyncio.shield(request())
 

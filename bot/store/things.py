@@ -1,6 +1,8 @@
 """One campaign's things, read and written inside a transaction that remembers what it changed."""
 
 import sqlite3
+import threading
+from collections import OrderedDict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple, TypeVar, cast
@@ -17,36 +19,12 @@ from rules.text import ALREADY_TIDY, fold
 from rules.wording import Named
 
 T = TypeVar("T", bound=Thing)
+Address = tuple[type[Thing], str]
 
 REMEMBERED = 128
 LONGEST = 8192
 _MOST_STEPS = 500
 """Storing a long thing takes more of an action's budget, but never so much that it could not be changed at all."""
-
-# Shared by every connection's thread. Equal text means an equal, frozen thing, so nothing here can be out of date.
-_recent: dict[tuple[type[Thing], str], Thing] = {}
-
-
-def _remember(thing: T, doc: str) -> T:
-    if len(_recent) >= REMEMBERED:
-        _recent.clear()
-    if len(doc) <= LONGEST:
-        _recent[type(thing), doc] = thing
-    return thing
-
-
-def read(model: type[T], doc: str) -> T:
-    """Build a thing from the JSON that `write` gave."""
-    known = cast("T | None", _recent.get((model, doc)))
-    return known or _remember(model.model_validate_json(doc, context=ALREADY_TIDY), doc)
-
-
-def write(thing: Thing) -> str:
-    _remember(thing, doc := thing.model_dump_json())
-    return doc
-
-
-Address = tuple[type[Thing], str]
 
 _NO_LONGER = {
     "character": later("That character no longer exists."),
@@ -62,6 +40,54 @@ _NO_LONGER = {
     "": later("That no longer exists."),
 }
 _IN_ORDER = "ORDER BY length(key), key"
+
+
+class _RecentThings:
+    """This cache holds the things that were most recently read or written, by their JSON.
+
+    Every connection's thread shares it. Equal text means an equal, frozen thing, so nothing in it can be out of date.
+    """
+
+    def __init__(self) -> None:
+        self._things: OrderedDict[tuple[type[Thing], str], Any] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def get(self, model: type[T], doc: str) -> T | None:
+        with self._lock:
+            thing: T | None = self._things.get((model, doc))
+            if thing is not None:
+                self._things.move_to_end((model, doc))
+        return thing
+
+    def add(self, thing: Thing, doc: str) -> None:
+        """Keep a thing unless it is long. If the cache is full, drop the one that was least recently used."""
+        if len(doc) > LONGEST:
+            return
+        key = type(thing), doc
+        with self._lock:
+            self._things[key] = thing
+            self._things.move_to_end(key)
+            if len(self._things) > REMEMBERED:
+                self._things.popitem(last=False)
+
+
+_recent = _RecentThings()
+
+
+def read(model: type[T], doc: str) -> T:
+    """Build a thing from the JSON that `write` gave."""
+    thing = _recent.get(model, doc)
+    if thing is None:
+        thing = model.model_validate_json(doc, context=ALREADY_TIDY)
+        _recent.add(thing, doc)
+    return thing
+
+
+def write(thing: Thing) -> str:
+    """Return a thing's JSON, and remember the thing so that reading it back costs little."""
+    doc = thing.model_dump_json()
+    _recent.add(thing, doc)
+    return doc
 
 
 class Listed(NamedTuple):

@@ -92,7 +92,7 @@ async def test_a_flood_from_one_server_keeps_another_waiting_for_one_picture(mon
 
 async def test_with_too_long_a_queue_the_figures_come_alone(t, ada, monkeypatch):
     monkeypatch.setattr(easel, "PATIENCE_SECONDS", 0)
-    async with t.bot.services.easel._place:
+    async with t.bot.services.easel._drawing:
         (card,) = replies(await t.ok(t.ann, "flux odds"))
     assert "Finding" in text(card) and not card.attachments and not card.embeds[0].image.url
 

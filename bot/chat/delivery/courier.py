@@ -7,7 +7,6 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from hashlib import blake2s
 from typing import Any
-from weakref import WeakValueDictionary
 
 import discord
 
@@ -20,6 +19,7 @@ from bot.chat.jobs.repeating import RepeatingJob
 from bot.chat.mentions import Mentions
 from bot.chat.render import Address, message
 from bot.store.errors import Damaged, TooNew, Trouble
+from bot.store.locks import KeyedLock
 from bot.store.outbox import Pending, Posted
 from bot.store.store import Store
 
@@ -134,7 +134,7 @@ def _is_final(error: Exception) -> bool:
 class Courier:
     def __init__(self, bot: discord.Client, store: Store, mentions: Mentions) -> None:
         self._bot, self._store, self._mentions = bot, store, mentions
-        self._rounds: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+        self._rounds = KeyedLock[int]()
         self._answering: set[int] = set()
         self._undelivered: dict[int, list[Undelivered]] = {}
         self._under_way: dict[asyncio.Task[Any], set[tuple[int, Hashable]]] = {}
@@ -216,7 +216,7 @@ class Courier:
         """Returns the public cards of that user's interaction which did not reach their channel."""
         undelivered = self._undelivered[interaction] = []
         try:
-            async with self._rounds.setdefault(guild, asyncio.Lock()):
+            async with self._rounds.of(guild):
                 self.owing.add(guild)
                 await self._round(guild, {user})
         except (Damaged, TooNew):

@@ -328,7 +328,7 @@ class Call:
 
     async def _commit(self, work: Work) -> _Played | None:
         """A member has one place in their server's queue, so a run of their actions keeps nobody else waiting long."""
-        async with self.services.place_in_queue(self.caller.guild, self.caller.user):
+        async with self.services.member_turns.of((self.caller.guild, self.caller.user)):
             return await self.services.store.write(self.caller.guild, lambda db: self._play(db, work))
 
     async def write(self, work: Work) -> None:

@@ -59,11 +59,11 @@ class Deadline:
             raise Late from None
 
     @asynccontextmanager
-    async def queueing(self, place: AbstractAsyncContextManager[object]) -> AsyncIterator[None]:
+    async def queueing(self, lock: AbstractAsyncContextManager[object]) -> AsyncIterator[None]:
         """Hold a lock or a semaphore, unless time runs out in the wait for it."""
         async with AsyncExitStack() as held:
             async with self.kept():
-                await held.enter_async_context(place)
+                await held.enter_async_context(lock)
             yield
 
 

@@ -3,10 +3,10 @@
 import asyncio
 import logging
 from contextlib import AsyncExitStack
-from weakref import WeakValueDictionary
 
 from bot.cards.core.card import Chart
 from bot.logs import trace
+from bot.store.locks import KeyedLock
 
 log = logging.getLogger(__name__)
 
@@ -22,16 +22,16 @@ def _draw(chart: Chart) -> bytes:
 class Easel:
     def __init__(self) -> None:
         # matplotlib is not safe on two threads at once.
-        self._place = asyncio.Lock()
-        self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+        self._drawing = asyncio.Lock()
+        self._turns = KeyedLock[int]()
 
     async def draw(self, guild: int, chart: Chart) -> bytes | None:
         """Return None if the queue is too long or the drawing fails. The card has its figures in text anyway."""
         async with AsyncExitStack() as held:
             try:
                 async with asyncio.timeout(PATIENCE_SECONDS):
-                    await held.enter_async_context(self._turns.setdefault(guild, asyncio.Lock()))
-                    await held.enter_async_context(self._place)
+                    await held.enter_async_context(self._turns.of(guild))
+                    await held.enter_async_context(self._drawing)
             except TimeoutError:
                 return None
             try:

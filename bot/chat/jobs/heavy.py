@@ -96,7 +96,7 @@ class Heavy:
     async def parse(self, file: discord.Attachment, read: Callable[[bytes], T]) -> tuple[T, bytes]:
         """What `read` makes of a file, and its bytes."""
         pool, deadline = self._pool, self._deadline
-        turn = pool.uploads.turn(self.call.caller.guild)
+        turn = pool.uploads.turns.of(self.call.caller.guild)
         async with deadline.queueing(turn), deadline.queueing(pool.room_for(file.size)):
             async with deadline.kept():
                 try:
@@ -107,7 +107,7 @@ class Heavy:
 
     def alone(self) -> AbstractAsyncContextManager[None]:
         """Hold this round `read` and `write`: a server has one long job at a time."""
-        return self._deadline.queueing(self._pool.jobs.turn(self.call.caller.guild))
+        return self._deadline.queueing(self._pool.jobs.turns.of(self.call.caller.guild))
 
     async def read(self, work: Callable[[Scene], T]) -> T:
         """In a worker, on a snapshot. `work` must pickle, and come from a module that does not import discord.py."""

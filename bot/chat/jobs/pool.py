@@ -5,7 +5,6 @@ from collections.abc import Callable
 from functools import partial
 from math import inf
 from typing import TypeVar
-from weakref import WeakValueDictionary
 
 from bot.chat.interactions.limiter import Limiter
 from bot.chat.interactions.reply import Deadline, Late
@@ -13,6 +12,7 @@ from bot.files.formats.archive import is_small_zip
 from bot.files.formats.upload import is_packed
 from bot.progress import Listener
 from bot.store.errors import Trouble
+from bot.store.locks import KeyedLock
 from bot.worker import Stopped, Worker
 from rules.base import Refusal
 from rules.language import in_language, later, noun, spoken
@@ -33,13 +33,10 @@ class Lane:
 
     def __init__(self, limiter: Limiter, workers: int, seconds: float, too_much: str) -> None:
         self.limiter, self._seconds, self._too_much = limiter, seconds, too_much
-        self._places = asyncio.Semaphore(workers)
-        self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+        self._free_workers = asyncio.Semaphore(workers)
+        self.turns = KeyedLock[int]()
         self._working: set[Worker] = set()
         self._closed = False
-
-    def turn(self, guild: int) -> asyncio.Lock:
-        return self._turns.setdefault(guild, asyncio.Lock())
 
     def _run(self, job: Callable[[], T], listener: Listener, seconds: float) -> T:
         self._working.add(worker := Worker.hire())
@@ -51,7 +48,7 @@ class Lane:
             self._working.discard(worker)
 
     async def run(self, job: Callable[[], T], listener: Listener, deadline: Deadline) -> T:
-        async with deadline.queueing(self._places):
+        async with deadline.queueing(self._free_workers):
             listener(0)
             try:
                 return await asyncio.to_thread(self._run, job, listener, min(self._seconds, deadline.left))

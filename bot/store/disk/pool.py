@@ -6,11 +6,11 @@ from collections import OrderedDict
 from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
-from weakref import WeakValueDictionary
 
 import aiosqlite
 
 from bot.store.errors import Trouble
+from bot.store.locks import KeyedLock
 from rules.language import in_language, spoken
 
 T = TypeVar("T")
@@ -44,17 +44,14 @@ class Pool:
         self._size, self._connect, self._on_close = size, connect, on_close
         self._idle: OrderedDict[int, Connection] = OrderedDict()
         self._busy = 0
-        self._places = asyncio.Semaphore(size)
-        self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+        self._free_connections = asyncio.Semaphore(size)
+        self._turns = KeyedLock[int]()
         self._closing: dict[int, asyncio.Task[None]] = {}
         self._closed = False
 
-    def _turn(self, guild: int) -> asyncio.Lock:
-        return self._turns.setdefault(guild, asyncio.Lock())
-
     async def run(self, guild: int, work: Work[T]) -> T:
-        # The guild's turn comes first, so one slow guild queues on its own and holds a single place.
-        async with self._turn(guild), self._places:
+        # The guild's turn comes first, so one slow guild queues on its own and takes a single connection.
+        async with self._turns.of(guild), self._free_connections:
             if self._closed:
                 raise Trouble("The bot is restarting, so nothing was changed. Try again in a minute.")
             self._busy += 1
@@ -89,10 +86,10 @@ class Pool:
             await asyncio.shield(closing)
 
     async def release(self, guild: int) -> None:
-        async with self._turn(guild):
+        async with self._turns.of(guild):
             await self._shut(guild)
 
     async def close(self) -> None:
         self._closed = True
-        for guild in {*self._turns, *self._idle, *self._closing}:
+        for guild in {*self._turns.keys_in_use(), *self._idle, *self._closing}:
             await self.release(guild)
