@@ -37,18 +37,18 @@ async def _is_shut_out(request: Awaitable[object]) -> bool | None:
 
 class Departures:
     def __init__(self, bot: discord.Client, store: Store) -> None:
-        self._bot, self._store, self._left = bot, store, store.directory.left
+        self._bot, self._store, self._departed = bot, store, store.directory.departed
         self._botless = Marks(store.directory.path / "botless")
         """Guilds that have used the app without its bot user. Discord lists them nowhere, nor says when they go."""
-        self.sweeps = RepeatingJob(self._sweep, SWEEP_SECONDS, self._left.guilds)
+        self.sweeps = RepeatingJob(self._sweep, SWEEP_SECONDS, self._departed.guilds)
 
     def left(self, guild: int) -> None:
         if self._store.directory.file(guild).exists():
-            self._left.stamp(guild, discord.utils.utcnow().timestamp())
+            self._departed.stamp(guild, discord.utils.utcnow().timestamp())
             self.sweeps.wake()
 
     def returned(self, guild: int) -> None:
-        self._left.discard(guild)
+        self._departed.discard(guild)
         self._botless.discard(guild)
 
     def heard_from(self, guild: int) -> None:
@@ -60,7 +60,7 @@ class Departures:
     async def take_stock(self) -> None:
         """Catch removals that happened while the bot was down. Discord lists a guild even during its outage."""
         present = {guild.id for guild in self._bot.guilds}
-        for guild in present.intersection(self._left.guilds()):
+        for guild in present.intersection(self._departed.guilds()):
             self.returned(guild)
         # No guilds at all is likelier a wrong token than a removal from every one.
         for guild in set(self._store.directory.guilds()) - present if present else ():
@@ -77,7 +77,7 @@ class Departures:
             # A guild's commands can be listed for as long as the app is installed there.
             gone = await _is_shut_out(http.get_guild_commands(self._bot.application_id or 0, guild))
             if gone is False:
-                self._left.discard(guild)
+                self._departed.discard(guild)
                 self.left(guild)
         return bool(gone)
 
@@ -89,7 +89,7 @@ class Departures:
 
     async def _sweep(self) -> None:
         since = discord.utils.utcnow().timestamp() - KEPT_SECONDS
-        for guild in self._left.stamped_before(since):
+        for guild in self._departed.stamped_before(since):
             if (
                 not self._bot.get_guild(guild)
                 and await self._is_gone(guild)

@@ -110,7 +110,7 @@ def _file(directory: DataDirectory, guild: int, running: bool) -> Finding | None
     try:
         with snapshot(file, at_rest=not running) as db:
             version = require_sound(db)
-            astray = unbalanced(db) if version == newest else 0
+            out_of_balance = unbalanced(db) if version == newest else 0
     except Unsound as fault:
         afresh = f"With no backup, start afresh: move away {file.name}* and {directory.known.path.name}/{guild}."
         return Finding("FAULT", f"{file.name} {fault}.", f"{restore}\n{afresh}")
@@ -121,8 +121,8 @@ def _file(directory: DataDirectory, guild: int, running: bool) -> Finding | None
         return Finding("FAULT", cause, "Upgrade Fluxbot.")
     if version < newest:
         return Finding("note", f"{file.name} has schema {version}. It will be copied and migrated when next used.")
-    if astray:
-        cause = f"In {file.name}, the Flux Point ledger does not add up for {counted(astray, 'character')}."
+    if out_of_balance:
+        cause = f"In {file.name}, the Flux Point ledger does not add up for {counted(out_of_balance, 'character')}."
         return Finding("FAULT", cause, f"The file was edited by hand, or this is a bug to report.\n{restore}")
     return None
 

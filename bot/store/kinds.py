@@ -85,7 +85,7 @@ class StoredKind(NamedTuple):
     """Why an import must refuse one."""
     whose: Callable[[Any], str] = lambda thing: ""
     """The key of the character, or u and the id of the user, with whom it is erased."""
-    left: Callable[[Any, int], Any] = lambda thing, user: thing
+    without_user: Callable[[Any, int], Any] = lambda thing, user: thing
     """What it becomes when a user who had a part in it is erased, which may be None."""
     attached: bool = False
     """It has a character's key, and is dropped with them."""
@@ -95,7 +95,7 @@ def _character(character: Character) -> Listing:
     return Listing(character.name, character.owner, character.met, character.feels_time)
 
 
-def _attempt_left(attempt: Attempt, user: int) -> Attempt | None:
+def _attempt_without_user(attempt: Attempt, user: int) -> Attempt | None:
     if not (others := [member for member in attempt.members if member.owner != user]):
         return None
     if attempt.author == user:
@@ -109,7 +109,7 @@ KINDS: dict[type[Thing], StoredKind] = {
         "campaign",
         lambda campaign: Listing(campaign.name),
         most=1,
-        left=lambda campaign, user: campaign.but(gms=[gm for gm in campaign.gms if gm != user]),
+        without_user=lambda campaign, user: campaign.but(gms=[gm for gm in campaign.gms if gm != user]),
     ),
     Clock: StoredKind("clock", called=lambda _: tr("The clock")),
     House: StoredKind("house", called=lambda _: tr("The house rules")),
@@ -120,7 +120,7 @@ KINDS: dict[type[Thing], StoredKind] = {
         "omen",
         called=lambda _: tr("A secret in the inbox"),
         whose=attrgetter("who"),
-        left=lambda item, user: None if item.by == user else item,
+        without_user=lambda item, user: None if item.by == user else item,
         numbered=True,
         carded=True,
     ),
@@ -146,7 +146,7 @@ KINDS: dict[type[Thing], StoredKind] = {
         carded=True,
         needed=True,
         fault=attempt,
-        left=_attempt_left,
+        without_user=_attempt_without_user,
     ),
     Manifestation: StoredKind(
         "manifestation", called=lambda _: tr("The manifestation"), needed=True, fault=manifestation
@@ -164,7 +164,7 @@ KINDS: dict[type[Thing], StoredKind] = {
         carded=True,
         needed=True,
         fault=encounter,
-        left=lambda encounter, user: encounter.but(starter=0) if encounter.starter == user else encounter,
+        without_user=lambda encounter, user: encounter.but(starter=0) if encounter.starter == user else encounter,
     ),
 }
 MODELS = {stored.kind: model for model, stored in KINDS.items()}

@@ -2,7 +2,9 @@
 
 import sqlite3
 from collections.abc import Callable
-from typing import Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
+
+from pydantic import Field
 
 from rules.base import Frozen
 
@@ -38,7 +40,7 @@ class Pending(Frozen):
     """Where a card goes if its own channel no longer exists."""
     aloud: bool = False
     """A GM's reminder that goes to the channel, since their DMs are closed."""
-    astray: bool = False
+    player_unreachable: Annotated[bool, Field(alias="astray")] = False
     """A GM's reminder of a player who could not be called, since the channel is gone or out of reach."""
     reply_to: int = 0
     """The interaction whose reply may have shown it already."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bot.store.disk.directory import Marks
 
 
-class Spot(NamedTuple):
+class WaitKey(NamedTuple):
     """One wait of one thing. `stage` tells it from that thing's others."""
 
     kind: str
@@ -18,26 +18,26 @@ class Spot(NamedTuple):
 _ONE = "campaign = ? AND kind = ? AND key = ? AND stage = ?"
 
 
-def begin(db: sqlite3.Connection, campaign: int, spot: Spot, now: int) -> None:
-    db.execute("INSERT OR REPLACE INTO waits VALUES (?, ?, ?, ?, ?, 0)", (campaign, *spot, now))
+def begin(db: sqlite3.Connection, campaign: int, wait: WaitKey, now: int) -> None:
+    db.execute("INSERT OR REPLACE INTO waits VALUES (?, ?, ?, ?, ?, 0)", (campaign, *wait, now))
 
 
-def end(db: sqlite3.Connection, campaign: int, spot: Spot) -> None:
-    db.execute(f"DELETE FROM waits WHERE {_ONE}", (campaign, *spot))
+def end(db: sqlite3.Connection, campaign: int, wait: WaitKey) -> None:
+    db.execute(f"DELETE FROM waits WHERE {_ONE}", (campaign, *wait))
 
 
-def strike(db: sqlite3.Connection, campaign: int, spot: Spot) -> None:
-    db.execute(f"UPDATE waits SET reminded = 1 WHERE {_ONE}", (campaign, *spot))
+def strike(db: sqlite3.Connection, campaign: int, wait: WaitKey) -> None:
+    db.execute(f"UPDATE waits SET reminded = 1 WHERE {_ONE}", (campaign, *wait))
 
 
-def since(db: sqlite3.Connection, campaign: int, spot: Spot) -> int | None:
-    row = db.execute(f"SELECT since FROM waits WHERE {_ONE}", (campaign, *spot)).fetchone()
+def since(db: sqlite3.Connection, campaign: int, wait: WaitKey) -> int | None:
+    row = db.execute(f"SELECT since FROM waits WHERE {_ONE}", (campaign, *wait)).fetchone()
     return int(row[0]) if row else None
 
 
-def unreminded(db: sqlite3.Connection, campaign: int, begun_by: int) -> list[Spot]:
+def unreminded(db: sqlite3.Connection, campaign: int, begun_by: int) -> list[WaitKey]:
     query = "SELECT kind, key, stage FROM waits WHERE campaign = ? AND NOT reminded AND since <= ? ORDER BY since"
-    return list(map(Spot._make, db.execute(query, (campaign, begun_by))))
+    return list(map(WaitKey._make, db.execute(query, (campaign, begun_by))))
 
 
 def oldest(db: sqlite3.Connection) -> dict[int, int]:

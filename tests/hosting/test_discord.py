@@ -90,8 +90,8 @@ async def test_a_server_with_the_app_but_no_bot_user_is_deleted_only_once_it_rem
     server.guilds[2:] = []
     long_ago = time.time() - KEPT_SECONDS - 60
     for one in (resting, played, removed):
-        directory.left.add(one.id)
-        os.utime(directory.left.path / str(one.id), (long_ago, long_ago))
+        directory.departed.add(one.id)
+        os.utime(directory.departed.path / str(one.id), (long_ago, long_ago))
     # As after an upgrade: only its journal shows that it is played on.
     (host.data / "botless" / str(played.id)).unlink()
 

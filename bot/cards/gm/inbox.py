@@ -16,7 +16,7 @@ from bot.play.gm.inbox import ListedWait, held_up, open_inbox
 from bot.play.gm.waits import Wait
 from bot.store.outbox import Pending
 from bot.store.records import InboxItem
-from bot.store.waits import Spot
+from bot.store.waits import WaitKey
 from rules.attempts.attempt import Attempt
 from rules.characters.character import Character
 from rules.combat.encounter import Encounter
@@ -110,7 +110,7 @@ def reminder(scene: Scene, pending: Pending) -> Card | None:
 
     A GM's reminder comes by DM. If that fails, it comes in the channel, unless the wait is a secret.
     """
-    wait = waits.at(scene.things, Spot(pending.kind, pending.key, pending.body))
+    wait = waits.at(scene.things, WaitKey(pending.kind, pending.key, pending.body))
     if wait is None:
         return None
     since = waits.since(scene.things, wait)
@@ -121,7 +121,7 @@ def reminder(scene: Scene, pending: Pending) -> Card | None:
     link = live.link(scene, wait.site, pending.kind, pending.key)
     character = scene.things.peek(Character, wait.character)
     what = tr(_WHOSE[wait.task], name=bold(character.name)) if character else tr("The fight")
-    if pending.astray:
+    if pending.player_unreachable:
         cure = "`/gm inbox`" if wait.task == "attempt" else "`/combat move`"
         return Card(
             content=tr(

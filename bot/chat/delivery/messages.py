@@ -159,7 +159,9 @@ def give_up(db: sqlite3.Connection, bundle: Bundle, reader_left: bool = False) -
     campaign = Things(db, bundle.campaign).peek(Campaign, ONLY)
     if campaign and pending.what == "reminder" and not pending.reader:
         for gm in campaign.gms:
-            outbox.owe(db, bundle.campaign, bundle.rows[-1].interaction, pending.but(reader=gm, astray=True))
+            outbox.owe(
+                db, bundle.campaign, bundle.rows[-1].interaction, pending.but(reader=gm, player_unreachable=True)
+            )
         return True
     if not pending.awaited or campaign is None or (reader_left and len(campaign.gms) > 1):
         return False

@@ -159,7 +159,7 @@ class Call:
         if self._admitted and self.interaction.command and not isinstance(refusal, Trouble):
             with suppress(Refusal):
                 answer = await self.read(partial(self.welcomed, answer=answer))
-        await self._thaw()
+        await self._update_pressed_card()
         await self.send(answer)
 
     def welcomed(self, scene: Scene, answer: Answer) -> Answer:
@@ -207,7 +207,7 @@ class Call:
 
     async def show(self, work: Work) -> None:
         answer = await self.read(lambda scene: self.welcomed(scene, work(scene)))
-        await self._thaw()
+        await self._update_pressed_card()
         await self.send(answer)
 
     @property
@@ -226,7 +226,7 @@ class Call:
             await self.services.store.write_unsynced(self.caller.guild, partial(source.shows, card=card))
         return True
 
-    async def _thaw(self) -> None:
+    async def _update_pressed_card(self) -> None:
         """Where the courier cannot go, any press is a chance to bring a card up to date."""
         if self._admitted and self._may_be_frozen:
             with suppress(Refusal):

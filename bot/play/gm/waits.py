@@ -11,7 +11,7 @@ from bot.play.core.scene import Scene
 from bot.store import waits
 from bot.store.kinds import MODELS, Thing, kind_of
 from bot.store.things import Things
-from bot.store.waits import Spot
+from bot.store.waits import WaitKey
 from rules.attempts.attempt import Attempt
 from rules.attempts.moves import AWAITS_GM, AWAITS_LEADER
 from rules.characters.character import Character
@@ -22,7 +22,7 @@ from rules.combat.encounter import Encounter
 class Wait:
     """A Wait is an attempt's step, a turn or a defence that cannot go on until someone acts."""
 
-    spot: Spot
+    spot: WaitKey
     task: Literal["attempt", "turn", "defence"]
     site: int
     character: str
@@ -38,8 +38,8 @@ class Wait:
 
 
 def _in_fight(fight: Encounter) -> Iterator[Wait]:
-    def spot(stage: str) -> Spot:
-        return Spot(kind_of(Encounter), fight.key, stage)
+    def spot(stage: str) -> WaitKey:
+        return WaitKey(kind_of(Encounter), fight.key, stage)
 
     for blow in fight.blows:
         yield Wait(spot(f"defence {blow.number}"), "defence", fight.site, blow.target, blow=blow.number)
@@ -52,7 +52,7 @@ def _in_fight(fight: Encounter) -> Iterator[Wait]:
 def waits_of(thing: Thing | None) -> Iterator[Wait]:
     """Yield the waits of an attempt or a fight. Anything else has none."""
     if isinstance(thing, Attempt) and thing.step in AWAITS_GM | AWAITS_LEADER:
-        spot = Spot(kind_of(Attempt), thing.key, f"{thing.step} {thing.number} {thing.leader.key}")
+        spot = WaitKey(kind_of(Attempt), thing.key, f"{thing.step} {thing.number} {thing.leader.key}")
         yield Wait(spot, "attempt", thing.site, thing.leader.key, thing.hidden, thing.step in AWAITS_GM)
     elif isinstance(thing, Encounter):
         yield from _in_fight(thing)
@@ -86,7 +86,7 @@ def keep_time(scene: Scene) -> None:
             waits.begin(db, campaign, spot, scene.caller.at)
 
 
-def at(things: Things, spot: Spot) -> Wait | None:
+def at(things: Things, spot: WaitKey) -> Wait | None:
     """Return the wait that a stored record refers to, or None once its attempt or fight has moved on."""
     return next((wait for wait in waits_of(things.peek(MODELS[spot.kind], spot.key)) if wait.spot == spot), None)
 

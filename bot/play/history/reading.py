@@ -81,7 +81,7 @@ class Reader:
             return _seen(entry, entry.story, entry.private.ledger)
         return as_player(entry, scene.caller.user, scene.sees_past(entry.head.site, entry.head.at))
 
-    def _survey_ahead(self, spots: Sequence[journal.Spot], index: int) -> None:
+    def _survey_ahead(self, spots: Sequence[journal.EntrySummary], index: int) -> None:
         """Ask about the place of that entry, if it is unknown, and about those of the next few.
 
         A private thread takes a request, so none is asked about long before it is needed. But each question starts the

@@ -114,7 +114,7 @@ class DataDirectory:
         for file in sorted(self.path.glob(f"{guild}.db*"), reverse=True):
             file.unlink()
         self.owing.discard(guild)
-        self.left.discard(guild)
+        self.departed.discard(guild)
         for mark in self._erased.glob(f"{guild}-*"):
             mark.unlink()
 
@@ -151,7 +151,7 @@ class DataDirectory:
         return Marks(self.path / "owing")
 
     @property
-    def left(self) -> Marks:
+    def departed(self) -> Marks:
         """Guilds that removed the bot, each stamped with when."""
         return Marks(self.path / "left")
 

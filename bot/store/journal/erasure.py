@@ -58,7 +58,7 @@ class Erasure:
         return (
             None
             if stored.whose(thing) in self.keys
-            else cast("Thing | None", self._within(stored.left(thing, self.user)))
+            else cast("Thing | None", self._within(stored.without_user(thing, self.user)))
         )
 
     def entry(self, entry: Entry) -> Entry:

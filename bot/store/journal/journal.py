@@ -148,7 +148,7 @@ def newest(things: Things, topics: Sequence[str] | None, skip: int, limit: int) 
     return [found for _, found in _entries(things, clause, 0, limit, skip, *(topics or ()))]
 
 
-class Spot(NamedTuple):
+class EntrySummary(NamedTuple):
     """As much of an entry as tells whether it is worth reading."""
 
     number: int
@@ -158,14 +158,14 @@ class Spot(NamedTuple):
     """It may hold something for that user alone."""
 
 
-def spots(things: Things, topics: Sequence[str], user: int = 0, after: int = 0) -> Iterator[list[Spot]]:
+def spots(things: Things, topics: Sequence[str], user: int = 0, after: int = 0) -> Iterator[list[EntrySummary]]:
     """Every entry under any of the topics, newest first, in growing batches and only as far as it is wanted."""
     numbers = things.db.execute(f"{_under(topics, 3)} ORDER BY 1 DESC", (things.campaign, after, *topics))
     query = f"""SELECT id, {_SITE}, json_extract(head, '$.at'), instr(private, ?) > 0 FROM journal
         WHERE id IN (SELECT value FROM json_each(?)) ORDER BY id DESC"""
     size = 1
     while batch := [number for (number,) in numbers.fetchmany(size)]:
-        yield list(map(Spot._make, things.db.execute(query, (str(user), str(batch)))))
+        yield list(map(EntrySummary._make, things.db.execute(query, (str(user), str(batch)))))
         size = min(size * 16, 4096)
 
 
