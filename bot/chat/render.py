@@ -76,7 +76,7 @@ def _view(card: Card, address: Address, sizes: tuple[int, int]) -> tuple[discord
         words += [label, custom_id]
     # Stopped, it is not kept by discord.py: every click is routed by its id alone.
     view.stop()
-    return view, utf8(*words)
+    return view, utf8("".join(words))
 
 
 def _said(card: Card) -> int:
@@ -87,7 +87,7 @@ def _controls(card: Card, address: Address) -> tuple[discord.ui.View, int]:
     """With the bytes that they leave."""
     for sizes in _OPTION_SIZES:
         view, spent = _view(card, address, sizes)
-        if spent <= max(_CONTROL_BYTES, MESSAGE_BYTES - _said(card)):
+        if spent <= _CONTROL_BYTES or spent <= MESSAGE_BYTES - _said(card):
             break
     return view, MESSAGE_BYTES - spent
 
@@ -101,7 +101,7 @@ def _embed(card: Card, spare: int) -> discord.Embed:
     """`spare` is in bytes."""
     title, footer = clip(card.title, 256), clip(card.footer, 200)
     embed = discord.Embed(title=title or None, colour=card.colour)
-    room, spare = EMBED - size(title) - size(footer), spare - utf8(title, footer)
+    room, spare = EMBED - size(title + footer), spare - utf8(title + footer)
     # Fields hold the state, so they are served first, short of leaving the text no room at all.
     kept, kept_bytes = min(size(card.text), 500), utf8(card.text[:500])
     for field in card.fields[:25]:

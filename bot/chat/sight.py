@@ -28,6 +28,9 @@ Discord tells of one thread at a time, and the bot has 50 requests a second for 
 """
 _KEPT_SECONDS = 600
 _MOST_KEPT = 50_000
+_TO_READ = ("view_channel", "read_message_history")
+_TO_READ_VOICE = (*_TO_READ, "connect")
+_AS_PERMISSIONS = {names: discord.Permissions(**dict.fromkeys(names, True)) for names in (_TO_READ, _TO_READ_VOICE)}
 
 
 class _Thread(NamedTuple):
@@ -45,13 +48,12 @@ class _Thread(NamedTuple):
 def _needed_to_read(channel: discord.abc.GuildChannel) -> tuple[str, ...]:
     """Return the permissions that a member needs to read what was said in a channel."""
     if isinstance(channel, discord.VoiceChannel | discord.StageChannel):
-        return "view_channel", "read_message_history", "connect"
-    return "view_channel", "read_message_history"
+        return _TO_READ_VOICE
+    return _TO_READ
 
 
 def _can_read(channel: discord.abc.GuildChannel, who: discord.Member | discord.Role) -> bool:
-    allowed = channel.permissions_for(who)
-    return all(getattr(allowed, permission) for permission in _needed_to_read(channel))
+    return channel.permissions_for(who) >= _AS_PERMISSIONS[_needed_to_read(channel)]
 
 
 def _gates(channel: discord.abc.GuildChannel) -> frozenset[Gate]:

@@ -1,6 +1,7 @@
 """Uploads that wait for Confirm, and refused forms. They are stored, so their buttons outlive a restart."""
 
 import sqlite3
+import threading
 
 from rules.base import Refusal
 from rules.language import later
@@ -12,11 +13,29 @@ _GONE = later(
     "of a member who has since erased theirs. Run the command again if you need to."
 )
 _PIECES = "user = ?1 AND (kind = ?2 OR kind GLOB ?2 || ' *')"
+_KIND = "form"
+
+
+class _Thread(threading.local):
+    has_staged = True
+    """This starts as True, since a file may hold uploads from before its connection was opened."""
+
+
+_this_thread = _Thread()
+"""Each connection has a thread of its own, so what is kept here is about one guild's file."""
 
 
 def next_expiry(db: sqlite3.Connection) -> int | None:
     (oldest,) = db.execute("SELECT min(at) FROM staged").fetchone()
     return None if oldest is None else int(oldest) + KEPT_SECONDS
+
+
+def new_expiry(db: sqlite3.Connection) -> int | None:
+    """Return `next_expiry` if this connection has staged anything since it last asked, or else None with no query."""
+    if not _this_thread.has_staged:
+        return None
+    _this_thread.has_staged = False
+    return next_expiry(db)
 
 
 def expire(db: sqlite3.Connection, now: int) -> None:
@@ -26,6 +45,7 @@ def expire(db: sqlite3.Connection, now: int) -> None:
 def stage(db: sqlite3.Connection, user: int, kind: str, interaction: int, now: int, data: bytes) -> None:
     expire(db, now)
     db.execute("INSERT OR REPLACE INTO staged VALUES (?, ?, ?, ?, ?)", (user, kind, interaction, now, data))
+    _this_thread.has_staged = True
 
 
 def take(db: sqlite3.Connection, user: int, kind: str, interaction: int, now: int) -> bytes:
@@ -75,9 +95,6 @@ def sizes(db: sqlite3.Connection, user: int, kind: str, interaction: int, now: i
 
 def piece(db: sqlite3.Connection, user: int, name: str) -> bytes:
     return bytes(db.execute("SELECT data FROM staged WHERE user = ? AND kind = ?", (user, name)).fetchone()[0])
-
-
-_KIND = "form"
 
 
 def keep(db: sqlite3.Connection, user: int, interaction: int, now: int, data: bytes) -> None:

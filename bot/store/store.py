@@ -75,7 +75,7 @@ class Store:
         # Should this fail, the mark stays, which costs one needless look at the next start.
         with suppress(sqlite3.Error, OSError):
             if self._delivered.get(guild) and guild not in self._damaged:
-                self._lightly(guild, db, lambda _: None)
+                self._writing_unsynced(guild, db, lambda _: None)
             if outbox.is_empty(db):
                 self.directory.owing.discard(guild)
 
@@ -109,9 +109,13 @@ class Store:
         del delivered[: len(rows)]
         return result
 
-    def _lightly(self, guild: int, db: sqlite3.Connection, work: Work[T]) -> T:
+    def _writing_unsynced(
+        self, guild: int, db: sqlite3.Connection, work: Work[T], first: Work[None] | None = None
+    ) -> T:
         db.execute("PRAGMA synchronous = NORMAL")
         try:
+            if first:
+                self._writing(guild, db, first)
             return self._writing(guild, db, work)
         finally:
             db.execute("PRAGMA synchronous = FULL")
@@ -120,9 +124,9 @@ class Store:
         """One transaction, on disk before this returns. Any exception rolls it back."""
         return await self._run(self._writers, guild, lambda db: self._writing(guild, db, work))
 
-    async def write_unsynced(self, guild: int, work: Work[T]) -> T:
+    async def write_unsynced(self, guild: int, work: Work[T], *, first: Work[None] | None = None) -> T:
         """Skips the wait for the disk. For the outbox, where a power cut can only repeat a message."""
-        return await self._run(self._writers, guild, lambda db: self._lightly(guild, db, work))
+        return await self._run(self._writers, guild, lambda db: self._writing_unsynced(guild, db, work, first))
 
     async def read(self, guild: int, work: Work[T]) -> T:
         def reading(db: sqlite3.Connection) -> T:

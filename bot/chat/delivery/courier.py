@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Coroutine, Hashable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from functools import partial
 from hashlib import blake2s
 from typing import Any
@@ -18,11 +19,17 @@ from bot.chat.interactions.reply import UNREACHABLE
 from bot.chat.jobs.repeating import RepeatingJob
 from bot.chat.mentions import Mentions
 from bot.chat.render import Address, message
+from bot.store.disk.pool import Work
 from bot.store.errors import Damaged, TooNew, Trouble
 from bot.store.locks import KeyedLock
 from bot.store.outbox import Pending, Posted
 from bot.store.store import Store
 
+log = logging.getLogger(__name__)
+
+RETRY_SECONDS = 30
+PATIENCE_SECONDS = 2
+SLOW_DOWN = (30046, 40003)
 UNKNOWN_CHANNEL = 10003
 UNKNOWN_MESSAGE = 10008
 THREAD_ARCHIVED = 50083
@@ -115,20 +122,22 @@ class Sender:
             await (self._message(old).delete() if messages.is_fleeting(old) else self._message(old).edit(view=None))
 
 
-log = logging.getLogger(__name__)
-
-RETRY_SECONDS = 30
-PATIENCE_SECONDS = 2
-"""How long one request may hold up a guild's other messages."""
-SLOW_DOWN = (30046, 40003)
-"""Too many edits of old messages, and DMs opened too fast. Neither need come as a 429."""
-
-
 def _is_final(error: Exception) -> bool:
     """Asking again would be refused again, and enough refused requests get the bot's address banned."""
     if isinstance(error, discord.HTTPException):
         return error.status < 500 and error.status != 429 and error.code not in SLOW_DOWN
     return isinstance(error, NotOurs)
+
+
+@dataclass
+class _Sending:
+    """A _Sending is one message on its way to Discord, which its round waits for only briefly."""
+
+    bundle: Bundle
+    ready: Drawn
+    round_waits: bool = True
+    settle: Work[None] | None = None
+    """This clears the message's rows. It is left here for the round if the message arrived while that waited."""
 
 
 class Courier:
@@ -161,54 +170,73 @@ class Courier:
     def _held(self, guild: int) -> set[Hashable]:
         return {what for holds in self._under_way.values() for where, what in holds if where == guild}
 
-    async def _briefly(self, guild: int, job: Coroutine[Any, Any, Any], *holds: Hashable) -> bool:
-        """discord.py sleeps through a rate limit, for minutes if need be. Such a request is left to finish alone."""
-        task = self._start(job, *((guild, what) for what in holds if what is not None))
-        await asyncio.wait([task], timeout=PATIENCE_SECONDS)
+    async def _send_briefly(self, guild: int, sending: _Sending, sender: Sender) -> bool:
+        """Send a message, waiting only `PATIENCE_SECONDS` for it. Return True if that left something new to send.
+
+        discord.py sleeps through a rate limit, for minutes if need be. Such a request is left to finish alone.
+        """
+        holds = [(guild, what) for what in (sending.bundle.about, sending.ready.queue) if what is not None]
+        task = self._start(self._send(guild, sending, sender), *holds)
+        try:
+            await asyncio.wait([task], timeout=PATIENCE_SECONDS)
+        finally:
+            sending.round_waits = False
         if task.done():
             return not task.cancelled() and bool(task.result())
         self._start(self._follow(guild, task))
         return False
 
     async def _follow(self, guild: int, slow: asyncio.Task[Any]) -> None:
+        """Wait for a slow request to end, and then deliver what it held back."""
         with suppress(Trouble):
             await slow
         await self.deliver(guild)
 
-    async def _hand_over(self, guild: int, bundle: Bundle, ready: Drawn, sender: Sender) -> bool:
-        """True if it left something new to send."""
+    async def _note_failure(self, guild: int, bundle: Bundle, ready: Drawn, error: Exception) -> bool:
+        """Give up or postpone a message that was not delivered. Return True if that left something new to send."""
+        pending, final = ready.pending, _is_final(error)
+        log.info("Guild %d: a %s was not delivered (%s)", guild, pending.what, getattr(error, "code", "no answer"))
+        if not pending.reader and pending.what != "ping":
+            gone = isinstance(error, discord.NotFound | NotOurs)
+            for waiting in {one.interaction for one in bundle.rows} & self._undelivered.keys():
+                self._undelivered[waiting].append(Undelivered(ready.card, pending, gone, final))
+        if final:
+            left = isinstance(error, discord.NotFound)
+            return await self._store.write_unsynced(guild, partial(give_up, bundle=bundle, reader_left=left))
+        return await self._store.write_unsynced(guild, partial(postpone, bundle=bundle, now=now()))
+
+    async def _send(self, guild: int, sending: _Sending, sender: Sender) -> bool:
+        """Send one message, and see to its rows. Return True if that left something new to send."""
+        bundle, ready = sending.bundle, sending.ready
         row = bundle.rows[-1]
         # Discord drops a repeated nonce, which covers a send that arrived though its answer did not.
         nonce = blake2s(repr((guild, row.id, row.interaction, row.pending)).encode(), digest_size=12).hexdigest()
         try:
             posted = await sender.deliver(ready, nonce)
         except (*UNREACHABLE, NotOurs) as error:
-            log.info(
-                "Guild %d: a %s was not delivered (%s)", guild, row.pending.what, getattr(error, "code", "no answer")
-            )
-            if not ready.pending.reader and ready.pending.what != "ping":
-                gone = isinstance(error, discord.NotFound | NotOurs)
-                for waiting in {one.interaction for one in bundle.rows} & self._undelivered.keys():
-                    self._undelivered[waiting].append(Undelivered(ready.card, ready.pending, gone, _is_final(error)))
-            if _is_final(error):
-                left = isinstance(error, discord.NotFound)
-                return await self._store.write_unsynced(guild, partial(give_up, bundle=bundle, reader_left=left))
-            return await self._store.write_unsynced(guild, partial(postpone, bundle=bundle, now=now()))
-        await self._store.write_unsynced(guild, lambda db: messages.settle(db, bundle, posted))
+            return await self._note_failure(guild, bundle, ready, error)
+        settle = partial(messages.settle, bundle=bundle, posted=posted)
+        if sending.round_waits:
+            sending.settle = settle
+        else:
+            await self._store.write_unsynced(guild, settle)
         old = ready.posted
         if ready.pending.fresh and not row.pending.by_dm and old and not messages.is_bare(old):
             self._start(sender.retire(old))
         return False
 
     async def _round(self, guild: int, members: set[int]) -> None:
-        work = Round(guild, self._answering)
+        """Send all that is due, in order. One job on the guild's thread settles each message and draws the next."""
+        work, settle = Round(guild, self._answering), None
         while True:
             work.held |= self._held(guild)
-            if (due := await self._store.write_unsynced(guild, partial(work.advance, now=now()))) is None:
+            due = await self._store.write_unsynced(guild, partial(work.advance, now=now()), first=settle)
+            if due is None:
                 break
-            bundle, ready = due
-            sender = Sender(self._bot, Address(guild, bundle.campaign), members, self._mentions)
-            work.again |= await self._briefly(guild, self._hand_over(guild, *due, sender), bundle.about, ready.queue)
+            sending = _Sending(*due)
+            sender = Sender(self._bot, Address(guild, sending.bundle.campaign), members, self._mentions)
+            work.again |= await self._send_briefly(guild, sending, sender)
+            settle = sending.settle
         if work.emptied:
             self.owing.discard(guild)
 

@@ -201,7 +201,7 @@ class Call:
                 await self.reply.in_place(answer.update, self.address)
             for card in answer.private:
                 await self.reply.privately(card, self.address, answer.file)
-            await self.reply.finish(notice(tr("Done. The result is in the channel.")), self.address)
+            await self.reply.finish(lambda: notice(tr("Done. The result is in the channel.")), self.address)
         except UNREACHABLE as error:
             log.info("Guild %d: a reply was not delivered (%s)", self.caller.guild, getattr(error, "code", "no answer"))
 

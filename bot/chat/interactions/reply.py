@@ -2,7 +2,7 @@
 
 import asyncio
 import io
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, suppress
 from typing import Any
 
@@ -219,10 +219,10 @@ class Reply:
         else:
             await self.on_pressed(card, address)
 
-    async def finish(self, receipt: Card, address: Address) -> None:
+    async def finish(self, receipt: Callable[[], Card], address: Address) -> None:
         """Leave nothing hanging. A click needs no words, since its card changes."""
         first = await self.is_first()
         if first and self._interaction.message is not None:
             await self._interaction.response.defer()
         elif first or self._placeholder:
-            await self.privately(receipt, address)
+            await self.privately(receipt(), address)

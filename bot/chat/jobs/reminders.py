@@ -44,7 +44,7 @@ class Reminders:
         self._store.before_commit = partial(self._note_staged, wake)
 
     def _note_staged(self, wake: Callable[[], object], guild: int, db: sqlite3.Connection) -> None:
-        if self._bring_forward(guild, staging.next_expiry(db)):
+        if self._bring_forward(guild, staging.new_expiry(db)):
             wake()
 
     def note(self, guild: int, db: sqlite3.Connection) -> bool:
@@ -73,6 +73,7 @@ class Reminders:
         owed = remind(db, guild, now)
         self._forget(guild)
         self.note(guild, db)
+        self._bring_forward(guild, staging.next_expiry(db))
         return owed
 
     def _forget(self, guild: int) -> None:
