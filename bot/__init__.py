@@ -1,1 +1,1 @@
-"""Fluxbot: everything between a slash command and the rules."""
+"""This package holds everything in Fluxbot between a slash command and the rules."""

@@ -1,4 +1,4 @@
-"""The bot."""
+"""This module builds the bot, and connects Discord's events to its services."""
 
 import logging
 
@@ -29,13 +29,15 @@ discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
 
 class _Tree(app_commands.CommandTree[discord.Client]):
     async def on_error(self, interaction: discord.Interaction, error: app_commands.AppCommandError, /) -> None:
-        """Commands answer for their own errors. This is reached when Discord sent options that do not fit one."""
+        """Refuse a command for which Discord sent options that do not fit. Commands answer for their own errors."""
         log.warning("A command did not fit: %s", trace(error))
         if interaction.type is discord.InteractionType.application_command:
             await refuse(interaction, Refusal("That command has changed, or an option did not fit. Type it again."))
 
 
 class Fluxbot(commands.AutoShardedBot):
+    """Fluxbot is the Discord client, with its commands and the services that they share."""
+
     def __init__(self, settings: Settings, die: Die) -> None:
         super().__init__(
             command_prefix=(),
@@ -58,6 +60,7 @@ class Fluxbot(commands.AutoShardedBot):
             self.tree.add_command(command)
 
     async def setup_hook(self) -> None:
+        """Add the cogs, sync the commands, and load what was owed or due when the bot last stopped."""
         for cog in self._cogs:
             await self.add_cog(cog, override=True)
         self.services.mentions.learn(await sync_commands(self.tree, self.services.store.directory))
@@ -66,6 +69,7 @@ class Fluxbot(commands.AutoShardedBot):
         log.info("Invite the bot with %s", invite_link(self.application_id or 0))
 
     async def connect(self, *, reconnect: bool = True) -> None:
+        """Choose the number of shards, wait if the day's logins are running out, and connect."""
         self._has_connected = True
         # Left to ask for itself, discord.py would also take Discord's gateway address over FLUX_GATEWAY_URL.
         advised, _, limit = await self.http.get_bot_gateway()
@@ -101,5 +105,5 @@ class Fluxbot(commands.AutoShardedBot):
 
 
 def create_bot(settings: Settings, die: Die | None = None) -> Fluxbot:
-    """The bot, not yet connected. Every game die comes from `die`, which is given the number of sides."""
+    """Return the bot, not yet connected. Every game die comes from `die`, which is given the number of sides."""
     return Fluxbot(settings, die or fair_die)

@@ -1,4 +1,4 @@
-"""The fluxbot command."""
+"""This module is the `fluxbot` command."""
 
 import argparse
 import asyncio
@@ -61,8 +61,10 @@ def _demo(port: int | None, browser: bool, language: str) -> None:
 
 
 def main() -> None:
+    """Run the subcommand that was asked for, or the bot itself. A refusal is printed, and the exit status is 1."""
     arguments = _parser().parse_args()
-    if arguments.command != "doctor" and (fault := sqlite_fault()):
+    fault = sqlite_fault()
+    if fault and arguments.command != "doctor":
         sys.exit("\n".join(fault))
     try:
         match arguments.command:

@@ -1,4 +1,4 @@
-"""The same bot in a browser, on a simulated Discord, with a table ready to play."""
+"""Run the same bot in a browser, on a simulated Discord, with a table ready to play."""
 
 import asyncio
 import logging
@@ -75,16 +75,19 @@ def _fluxon(awareness: int, affinity: int, points: int) -> Fluxon:
 
 
 def _add_enemies(gm: Scene) -> None:
-    """One for each system."""
+    """Add one NPC enemy for each of the two systems."""
     hook = Attack(name=tr("Boat Hook"), damage="1d imp", level=12)
     body = {"HT": 10, "Dodge": 8, "DR": 1}
-    lifecycle.add(gm, True, name=tr("River Raider"), hp=8, max_hp=8, attributes=body, basic_speed=5.25, attacks=(hook,))
+    lifecycle.add(
+        gm, npc=True, name=tr("River Raider"), hp=8, max_hp=8, attributes=body, basic_speed=5.25, attacks=(hook,)
+    )
     prod = Attack(name=tr("Arc Prod"), damage="1d6", stat="dexterity", resist="RRAD")
     core = Arcanist(reserve=8, max_reserve=8, influx=4, rmec=2, prepared=_spells(gm, "Static Nettle"))
-    lifecycle.add(gm, True, name=tr("Sentry Drone"), hp=12, max_hp=12, arcanist=core, attacks=(prod,))
+    lifecycle.add(gm, npc=True, name=tr("Sentry Drone"), hp=12, max_hp=12, arcanist=core, attacks=(prod,))
 
 
 def _lay_table(db: sqlite3.Connection, guild: int, channel: int, users: dict[int, str], language: str) -> None:
+    """Set up the demo's campaign, with its GM, its site, its NPCs and a character for each player."""
     gm, ann, ben, cleo = (Scene(db, Caller(guild, user, name, (channel,))) for user, name in users.items())
     switch(gm, language)
     gm.things.put(Campaign(name=tr("The Orichalcum Dam"), gms=(gm.caller.user,)))
@@ -98,18 +101,23 @@ def _lay_table(db: sqlite3.Connection, guild: int, channel: int, users: dict[int
 
 
 async def _show_dms(it: discord.Interaction) -> None:
-    """The preview shows one channel, and only one preview can be open. So DMs are copied into that channel."""
+    """Copy the caller's newest DMs into the channel.
+
+    The preview shows one channel, and only one preview can be open.
+    """
     sent = [one async for one in (await it.user.create_dm()).history(limit=SHOWN_DMS)]
     await it.response.send_message(
         tr("📬 **Your DMs**") if sent else tr("📭 The bot has sent you no DM yet."), ephemeral=True
     )
     for one in reversed(sent):
-        (view := discord.ui.View.from_message(one)).stop()
+        view = discord.ui.View.from_message(one)
+        view.stop()
         files = [await attachment.to_file() for attachment in one.attachments]
         await it.followup.send(one.content, embeds=one.embeds, view=view, files=files, ephemeral=True)
 
 
 def _dms(language: str) -> app_commands.Command[Any, ..., None]:
+    """Return the `/dms` command, which only the demo has."""
     description = in_language(language, lambda: tr("Demo only: see the newest DMs that the bot has sent you"))
 
     @app_commands.command(description=description)
@@ -121,6 +129,7 @@ def _dms(language: str) -> app_commands.Command[Any, ..., None]:
 
 
 async def _host(folder: Path, port: int | None, browser: bool, language: str) -> None:
+    """Run the bot and its preview on a simulated server, until the preview is closed or the process is told to stop."""
     bot = create_bot(Settings(_env_file=None, data_dir=folder, actions_per_minute=0, shards=1))
     bot.tree.add_command(_dms(language))
     try:
@@ -151,6 +160,7 @@ async def _host(folder: Path, port: int | None, browser: bool, language: str) ->
 
 
 async def play(port: int | None, browser: bool, language: str) -> None:
+    """Run the demo in a temporary data directory."""
     start_logging(logging.ERROR)
     # The simulator gives out the same ids on every run, so old data would be mistaken for this run's.
     with TemporaryDirectory(prefix="fluxbot-demo-") as folder:

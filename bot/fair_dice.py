@@ -1,4 +1,4 @@
-"""The dice that the bot rolls when no test scripts them."""
+"""This module rolls the bot's dice when no test scripts them."""
 
 import secrets
 

@@ -1,4 +1,4 @@
-"""Logs that hold no token, no secret and nobody's words."""
+"""Write logs that hold no token, no secret and nobody's words."""
 
 import logging
 import traceback
@@ -6,7 +6,7 @@ from typing import Any
 
 
 def trace(error: BaseException) -> str:
-    """An error's type and where it arose. Its message could quote anything, so that is left out."""
+    """Return an error's type and where it arose. Its message could quote anything, so that is left out."""
     return f"{type(error).__name__}\n{''.join(traceback.format_tb(error.__traceback__)).rstrip()}"
 
 
@@ -16,7 +16,7 @@ class _Formatter(logging.Formatter):
 
 
 def start_logging(level: int = logging.INFO) -> None:
-    """Never go below INFO: at DEBUG, discord.py and aiosqlite log whole payloads."""
+    """Send logs to standard error. Never go below INFO: at DEBUG, discord.py and aiosqlite log whole payloads."""
     handler = logging.StreamHandler()
     handler.setFormatter(_Formatter("%(asctime)s %(levelname)s %(name)s: %(message)s"))
     logging.basicConfig(level=level, handlers=[handler])

@@ -1,4 +1,4 @@
-"""Settings, from the environment or a .env file."""
+"""Read the settings from the environment or a .env file."""
 
 from pathlib import Path
 from typing import Annotated
@@ -21,9 +21,9 @@ class Settings(BaseSettings):
     discord_token: SecretStr | None = Field(default=None, validation_alias="DISCORD_TOKEN")
     data_dir: Annotated[Path, AfterValidator(Path.expanduser)] = Path("data")
     actions_per_minute: int = Field(default=120, ge=0)
-    """For each user. Zero means no limit."""
+    """This is the limit for each user. Zero means no limit."""
     shards: int | None = Field(default=None, ge=1)
-    """None takes Discord's recommendation."""
+    """If this is None, the bot takes Discord's recommendation."""
     api_url: str | None = Field(default=None, pattern=r"^https?://\S+$")
     gateway_url: str | None = Field(default=None, pattern=r"^wss?://\S+$")
-    """These two point the bot at a proxy instead of Discord's own addresses."""
+    """This and `api_url` point the bot at a proxy instead of Discord's own addresses."""

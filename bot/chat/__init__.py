@@ -1,1 +1,1 @@
-"""Talking to Discord: turning cards into messages, answering in time, and delivering what is owed."""
+"""This package talks to Discord: it turns cards into messages, answers in time, and delivers what is owed."""

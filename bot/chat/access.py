@@ -1,4 +1,4 @@
-"""Who is asking, from where, and what the bot may do there."""
+"""Work out who is asking, from where, and what the bot may do there."""
 
 import asyncio
 
@@ -12,15 +12,30 @@ from rules.base import Refusal
 from rules.language import later, nearest, tr
 from rules.text import tidy
 
+ASKING_SECONDS = 1
+_FROZEN = later("A card here changes only when it is pressed, and I cannot call anyone.")
+_PERMISSION_NAMES = (
+    later("View Channel"),
+    later("Send Messages"),
+    later("Send Messages in Threads"),
+    later("Embed Links"),
+    later("Attach Files"),
+    later("Read Message History"),
+    later("Manage Threads"),
+    later("Connect"),
+)
+"""These are the permissions that `_missing` can name. They are listed so that the catalogue collects them."""
+
 
 def lineage(channel: object) -> tuple[int, ...]:
-    """A channel's id, then its parent's and its category's."""
+    """Return a channel's id, then its parent's and its category's."""
     parent = getattr(channel, "parent_id", None)
     above = getattr(channel, "parent", None) if parent else channel
     return tuple(filter(None, (getattr(channel, "id", None), parent, getattr(above, "category_id", None))))
 
 
 def caller_of(interaction: discord.Interaction, guild: int | None = None) -> Caller:
+    """Return who sent an interaction and from where. `guild` is given for a button, which may be pressed in a DM."""
     return Caller(
         guild=guild or interaction.guild_id or 0,
         user=interaction.user.id,
@@ -38,7 +53,10 @@ def caller_of(interaction: discord.Interaction, guild: int | None = None) -> Cal
 
 
 async def require_member(interaction: discord.Interaction, caller: Caller) -> None:
-    """A DM outlives its reader's place on the server. It is asked over REST, so any shard can answer."""
+    """Refuse an interaction that comes from another server, or from a DM whose reader has left this one.
+
+    A DM outlives its reader's place on the server. Discord is asked over REST, so any shard can answer.
+    """
     if not caller.guild or interaction.guild_id not in (None, caller.guild):
         raise Refusal("That works only in the server where the game is played. Try it in a channel there.")
     if interaction.guild_id is None:
@@ -50,27 +68,13 @@ async def require_member(interaction: discord.Interaction, caller: Caller) -> No
             raise Refusal("Discord did not answer me, so nothing was changed. Press it again.") from None
 
 
-ASKING_SECONDS = 1
-_FROZEN = later("A card here changes only when it is pressed, and I cannot call anyone.")
-_PERMISSION_NAMES = (
-    later("View Channel"),
-    later("Send Messages"),
-    later("Send Messages in Threads"),
-    later("Embed Links"),
-    later("Attach Files"),
-    later("Read Message History"),
-    later("Manage Threads"),
-    later("Connect"),
-)
-"""What `_missing` can name, for the catalogue."""
-
-
 def lacks_bot_user(interaction: discord.Interaction) -> bool:
-    """An app can be installed for its commands alone."""
+    """Return whether the bot is not a member of this server. An app can be installed for its commands alone."""
     return interaction.guild_id is not None and interaction.client.get_guild(interaction.guild_id) is None
 
 
 def no_bot_user(interaction: discord.Interaction) -> str:
+    """Return the words that explain a missing bot user, with a link that adds it."""
     return tr(
         "My commands were added to this server without my bot user, so I cannot keep cards "
         "current, call players or DM a GM. Someone with Manage Server can [add "
@@ -80,6 +84,7 @@ def no_bot_user(interaction: discord.Interaction) -> str:
 
 
 def _missing(interaction: discord.Interaction) -> list[str]:
+    """Return the English names of the permissions that the bot needs in this channel and lacks."""
     channel, needed = interaction.channel, discord.Permissions(PERMISSIONS.value)
     if isinstance(channel, discord.Thread):
         needed.update(send_messages=False, manage_threads=channel.locked)
@@ -95,12 +100,15 @@ def _in_private_thread(interaction: discord.Interaction) -> bool:
 
 
 def in_doubt(interaction: discord.Interaction) -> bool:
-    """Whether the channel may be shut to the bot, as far as can be told without asking."""
+    """Return whether the channel may be shut to the bot, as far as can be told without asking Discord."""
     return lacks_bot_user(interaction) or _in_private_thread(interaction) or bool(_missing(interaction))
 
 
 async def _ask(interaction: discord.Interaction) -> list[str]:
-    """A private thread has its parent's permissions whether or not the bot is in it, so only Discord can say."""
+    """Ask Discord whether the bot can see this channel, and return the obstacle if it cannot.
+
+    A private thread has its parent's permissions whether or not the bot is in it, so only Discord can say.
+    """
     try:
         # Shielded: cancelled during a global rate limit, discord.py would never let another request through.
         asking = asyncio.shield(interaction.client.fetch_channel(interaction.channel_id or 0))
@@ -120,13 +128,14 @@ async def _ask(interaction: discord.Interaction) -> list[str]:
 
 
 async def obstacles(interaction: discord.Interaction) -> list[str]:
-    """Each as markdown, with its remedy."""
+    """Return each thing that keeps the bot from using this channel, as markdown with its remedy."""
     if lacks_bot_user(interaction):
         return [no_bot_user(interaction)]
     missing = _missing(interaction)
-    found = (
-        [tr("I am missing **{names}**. Grant them in this channel's settings.", names=", ".join(map(tr, missing)))]
-        if missing
-        else []
-    )
-    return found if "View Channel" in missing else found + await _ask(interaction)
+    found = []
+    if missing:
+        names = ", ".join(map(tr, missing))
+        found.append(tr("I am missing **{names}**. Grant them in this channel's settings.", names=names))
+    if "View Channel" not in missing:
+        found += await _ask(interaction)
+    return found

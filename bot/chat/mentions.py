@@ -1,4 +1,4 @@
-"""Commands named in the bot's own words, made clickable."""
+"""Make the commands that are named in the bot's own words clickable."""
 
 import re
 from collections.abc import Mapping
@@ -15,16 +15,21 @@ class Mentions:
         self.learn({})
 
     def learn(self, ids: Mapping[str, int]) -> None:
-        """By the whole name, such as `flux find`."""
+        """Take the id of each command, by its whole name, such as `flux find`."""
         self._ids = ids
         names = "|".join(map(re.escape, ids)) or "(?!)"
         self._quoted = re.compile(rf"(?<![^\s(*])`/({names})(?: ([^`\n]+))?`")
 
     def _unquoted(self, found: re.Match[str]) -> str:
-        return f"</{found[1]}:{self._ids[found[1]]}>" + (f" `{found[2]}`" if found[2] else "")
+        name, options = found.groups()
+        mention = f"</{name}:{self._ids[name]}>"
+        return f"{mention} `{options}`" if options else mention
 
     def linked(self, card: Card) -> Card:
-        """Those in backticks, which users' text never has unescaped. What would not then fit stays as it is."""
+        """Return a card with each command that is in backticks made clickable.
+
+        Users' text never has an unescaped backtick. What would not then fit stays as it is.
+        """
         parts = (card.content, card.text, *(field.value for field in card.fields))
         if not any("`/" in part for part in parts):
             return card

@@ -1,4 +1,4 @@
-"""A chart as a PNG. Importing this takes about a second, so only `jobs/easel.py` does, on its own thread."""
+"""Draw a chart as a PNG. Importing this takes about a second, so only `jobs/easel.py` does, on its own thread."""
 
 import io
 
@@ -11,7 +11,7 @@ from bot.cards.core.card import Chart, Curve
 # It brings its own ground, since it cannot know the reader's theme.
 GROUND, INK, GRID, LINE, MARK = "#23252b", "#f2f3f5", "#4a4d57", "#b9a2ff", "#f1c40f"
 WIDTH, PANEL, MARGIN, DPI = 4.0, 1.35, 0.75, 200
-"""Inches. At a phone's 300 pixels a point of type is about one pixel."""
+"""The three lengths are in inches. At a phone's 300 pixels a point of type is about one pixel."""
 TYPE = 12
 
 
@@ -48,5 +48,6 @@ def png(chart: Chart) -> bytes:
         figure.set_figheight(figure.get_figheight() + 0.25 * len(keys))
         look = {"frameon": False, "labelcolor": INK, "fontsize": TYPE - 1, "borderpad": 0, "labelspacing": 0.2}
         figure.legend(keys.values(), keys, loc="outside lower center", **look)
-    figure.savefig(file := io.BytesIO(), format="png")
+    file = io.BytesIO()
+    figure.savefig(file, format="png")
     return file.getvalue()

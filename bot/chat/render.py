@@ -1,4 +1,4 @@
-"""Cards and forms as Discord objects, cut to Discord's limits."""
+"""Turn cards and forms into Discord objects, cut to Discord's limits."""
 
 from collections.abc import Sequence
 from math import ceil
@@ -10,13 +10,13 @@ from bot.cards.core.card import Blank, Card, Form, Option, Press
 from bot.cards.core.markdown import EMBED, FIELD, MESSAGE_BYTES, TEXT, clip, clip_bytes, size, utf8
 
 _OPTION_SIZES = ((100, 100), (100, 40), (64, 20), (40, 0), (20, 0), (10, 0))
-"""For a label and its description. A heavy menu loses words, and never an option."""
+"""These are the lengths to try for a label and its description. A heavy menu loses words, and never an option."""
 _CONTROL_BYTES = 3500
-"""What menus and buttons may take even from a card that needs it all."""
+"""Menus and buttons may take this many bytes even from a card that needs them all."""
 
 
 class Address(NamedTuple):
-    """A button names its guild and campaign, since a click in a DM says nothing of either."""
+    """An Address is the guild and campaign that a button names, since a click in a DM says nothing of either."""
 
     guild: int
     campaign: int
@@ -26,6 +26,7 @@ class Address(NamedTuple):
 
 
 def read_custom_id(custom_id: str) -> tuple[Address, Press] | None:
+    """Return the address and the press in an id, or None if the id is not one of the bot's."""
     try:
         # A form's id has one more part, which only sets it apart from the last.
         mark, guild, campaign, verb, key, step, *_ = custom_id.split(":")
@@ -57,7 +58,7 @@ def _select(
 
 
 def _view(card: Card, address: Address, sizes: tuple[int, int]) -> tuple[discord.ui.View, int]:
-    """With its size in bytes."""
+    """Return a card's menus and buttons, and their size in bytes."""
     view, words = discord.ui.View(timeout=None), []
     menus = [menu for menu in (card.menu, *card.more_menus) if menu]
     for menu in menus:
@@ -80,11 +81,12 @@ def _view(card: Card, address: Address, sizes: tuple[int, int]) -> tuple[discord
 
 
 def _said(card: Card) -> int:
+    """Return the size of a card's words in bytes."""
     return utf8(card.content, card.title, card.text, card.footer, *(one.name + one.value for one in card.fields))
 
 
 def _controls(card: Card, address: Address) -> tuple[discord.ui.View, int]:
-    """With the bytes that they leave."""
+    """Return a card's menus and buttons, shortened to fit, and how many bytes they leave for the rest."""
     for sizes in _OPTION_SIZES:
         view, spent = _view(card, address, sizes)
         if spent <= _CONTROL_BYTES or spent <= MESSAGE_BYTES - _said(card):
@@ -93,12 +95,12 @@ def _controls(card: Card, address: Address) -> tuple[discord.ui.View, int]:
 
 
 def is_light(card: Card) -> bool:
-    """Whether it can be sent to any server with no words cut for their bytes."""
+    """Return whether a card can be sent to any server with no words cut for their bytes."""
     return _said(card) <= _controls(card, Address(2**64, 9999))[1]
 
 
 def _embed(card: Card, spare: int) -> discord.Embed:
-    """`spare` is in bytes."""
+    """Return a card's embed, cut to Discord's limits and to `spare` bytes."""
     title, footer = clip(card.title, 256), clip(card.footer, 200)
     embed = discord.Embed(title=title or None, colour=card.colour)
     room, spare = EMBED - size(title + footer), spare - utf8(title + footer)
@@ -116,7 +118,7 @@ def _embed(card: Card, spare: int) -> discord.Embed:
 
 
 def message(card: Card, address: Address) -> dict[str, Any]:
-    """Arguments for sending or editing."""
+    """Return the arguments for sending a card, or for editing a message to show it."""
     view, spare = _controls(card, address)
     framed = card.title or card.text or card.fields
     content = clip_bytes(clip(card.content, 2000), spare // 2 if framed else spare)

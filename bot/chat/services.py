@@ -1,4 +1,4 @@
-"""What every interaction needs from the bot."""
+"""This module holds what every interaction needs from the bot."""
 
 import asyncio
 from collections.abc import Iterator
@@ -34,14 +34,16 @@ class Services:
         self.pool = WorkerPool(limited=per_minute > 0)
         self.easel = Easel()
         self.warned: set[tuple[int, int]] = set()
-        """Each GM who has been told that their guild lacks the bot user, with the guild."""
+        """This holds the guild and the user of each GM who has been told that their guild lacks the bot user."""
         self.languages: dict[int, str] = {}
-        """The one last spoken on each server, for what is said before its file is read."""
+        """This holds the language last spoken on each server, for what is said before its file is read."""
         self.member_turns = KeyedLock[tuple[int, int]]()
+        """This is keyed by guild and user, so that a member has one action at a time in their server's queue."""
         self._calls: set[asyncio.Task[Any] | None] = set()
 
     @contextmanager
     def busy(self) -> Iterator[None]:
+        """Count the current task as an interaction under way, which `close` waits for."""
         task = asyncio.current_task()
         self._calls.add(task)
         try:

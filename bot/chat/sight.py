@@ -1,4 +1,4 @@
-"""Asking Discord which places a member can read. Channels are in discord.py's cache; some threads take a request."""
+"""Ask Discord which places a member can read. Channels are in discord.py's cache; some threads take a request."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -28,7 +28,7 @@ Discord tells of one thread at a time, and the bot has 50 requests a second for 
 """
 _KEPT_SECONDS = 600
 _MOST_KEPT = 50_000
-_TO_READ = ("view_channel", "read_message_history")
+_TO_READ: tuple[str, ...] = ("view_channel", "read_message_history")
 _TO_READ_VOICE = (*_TO_READ, "connect")
 _AS_PERMISSIONS = {names: discord.Permissions(**dict.fromkeys(names, True)) for names in (_TO_READ, _TO_READ_VOICE)}
 
@@ -90,14 +90,17 @@ def _in_channel(channel: discord.abc.GuildChannel | None, member: discord.Member
 
 
 class _Missing(Enum):
-    """Why Discord tells nothing of a thread."""
+    """This says why Discord tells nothing of a thread."""
 
     GONE = auto()
     FORBIDDEN = auto()
 
 
 class Threads:
-    """What only a request can tell about threads. Who is in one is never remembered, since Discord sends no change."""
+    """Threads finds out what only a request can tell about threads.
+
+    Who is in one is never remembered, since Discord sends no change.
+    """
 
     def __init__(self, bot: discord.Client) -> None:
         self._bot = bot
@@ -130,6 +133,7 @@ class Threads:
         return thread
 
     async def has_member(self, guild: int, thread: int, user: int) -> bool | _Missing:
+        """Return whether a user is in a thread, or why Discord will not say."""
         try:
             await self._request(guild, lambda: self._bot.http.get_thread_member(thread, user))
         except discord.NotFound as error:
@@ -140,7 +144,7 @@ class Threads:
 
 
 class Sight:
-    """One interaction's caller, with all that has been found out for them so far."""
+    """A Sight holds one interaction's caller, with all that has been found out for them so far."""
 
     def __init__(self, interaction: discord.Interaction, caller: Caller, threads: Threads) -> None:
         self._interaction, self.caller, self._threads = interaction, caller, threads
@@ -170,6 +174,7 @@ class Sight:
         return await self._threads.find(guild, place)
 
     async def _place(self, member: discord.Member, place: int, unasked: Unasked) -> Place:
+        """Work out whether a member can read one channel or thread, and which gates its readers must pass."""
         if channel := member.guild.get_channel(place):
             return _in_channel(channel, member, place)
         thread = await self._thread(member.guild, place, unasked)
@@ -190,6 +195,7 @@ class Sight:
         return found._replace(gates=found.gates | {gate_of_its_own(place)})
 
     async def _gather(self, unasked: Unasked, found: dict[int, Place]) -> None:
+        """Put what Discord tells of each place in `found`, which keeps what was learnt if this is cut short."""
         user, guild = self._interaction.user, self._interaction.client.get_guild(self.caller.guild)
         if guild is None:
             found.update({place: Place.shut_to_the_bot(place) for place in unasked.places})
@@ -200,7 +206,10 @@ class Sight:
             found[place] = await self._place(member, place, unasked) if place else Place.unknown(place)
 
     async def _ask(self, unasked: Unasked, hurried: bool) -> None:
-        """In a hurry, a place that Discord is slow to tell of is taken to be out of sight."""
+        """Ask about those places, and add the answers to the caller.
+
+        In a hurry, a place that Discord is slow to tell of is taken to be out of sight.
+        """
         found = {place: Place.out_of_sight(place) for place in unasked.places}
         try:
             await asyncio.wait_for(self._gather(unasked, found), HURRIED_SECONDS if hurried else PATIENT_SECONDS)

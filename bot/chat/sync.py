@@ -1,4 +1,4 @@
-"""Starting up: pacing the day's logins, and telling Discord about the commands when they have changed."""
+"""At start-up, pace the day's logins and tell Discord about the commands if they have changed."""
 
 import asyncio
 import json
@@ -14,6 +14,9 @@ from bot.chat.translator import Translator
 from bot.store.disk.directory import DataDirectory, create_private, private_directory
 from rules.language import CATALOGUE, languages, locales
 
+if TYPE_CHECKING:
+    from discord.types.gateway import SessionStartLimit
+
 log = logging.getLogger(__name__)
 
 Tree = app_commands.CommandTree[discord.Client]
@@ -26,6 +29,8 @@ PERMISSIONS = discord.Permissions(
     attach_files=True,
     read_message_history=True,
 )
+RESERVE = 50
+"""This many logins are left for a running bot, which logs in again whenever it cannot resume."""
 
 
 def invite_link(application: int) -> str:
@@ -33,6 +38,7 @@ def invite_link(application: int) -> str:
 
 
 async def _synced(tree: Tree, directory: DataDirectory) -> list[app_commands.AppCommand]:
+    """Return the commands as Discord has them, first sending them if they or their translations have changed."""
     commands = [command.to_dict(tree) for command in tree.get_commands()]
     # Translating the tree is slow, so the catalogues stand for it.
     catalogues = b"".join((locales() / one / CATALOGUE).read_bytes() for one in languages()[1:])
@@ -52,22 +58,20 @@ async def _synced(tree: Tree, directory: DataDirectory) -> list[app_commands.App
 
 
 async def sync_commands(tree: Tree, directory: DataDirectory) -> dict[str, int]:
-    """Returns the id of each command that can be run, by its whole name. A group's commands share its id."""
+    """Sync the commands, and return the id of each that can be run, by its whole name.
+
+    A group's commands share its id.
+    """
     ids = {command.name: command.id for command in await _synced(tree, directory)}
     names = (one.qualified_name for one in tree.walk_commands() if isinstance(one, app_commands.Command))
     return {name: ids[name.split()[0]] for name in names}
 
 
-if TYPE_CHECKING:
-    from discord.types.gateway import SessionStartLimit
-
-
-RESERVE = 50
-"""Left for a running bot, which logs in again whenever it cannot resume."""
-
-
 def pause(limit: "SessionStartLimit", shards: int) -> float:
-    """Seconds to wait. Once half are gone, the rest are spread over the time until Discord renews them."""
+    """Return how many seconds to wait before logging in.
+
+    Once half of the day's logins are gone, the rest are spread over the time until Discord renews them.
+    """
     if limit["remaining"] - shards >= limit["total"] / 2:
         return 0
     starts = max(0, limit["remaining"] - RESERVE) // shards
@@ -75,6 +79,7 @@ def pause(limit: "SessionStartLimit", shards: int) -> float:
 
 
 async def pace(limit: "SessionStartLimit", shards: int) -> None:
+    """Wait before logging in if the day's logins are running out, and log a warning."""
     if seconds := pause(limit, shards):
         log.warning(
             "Only %d of today's %d logins are left, so waiting %d s to connect. Find out why the bot keeps restarting.",

@@ -1,4 +1,4 @@
-"""Commands' descriptions and choices in each member's own language. Their names are never translated."""
+"""Show commands' descriptions and choices in each member's own language. Their names are never translated."""
 
 import discord
 from discord import app_commands
@@ -18,6 +18,7 @@ class Translator(app_commands.Translator):
     async def translate(
         self, string: app_commands.locale_str, locale: discord.Locale, context: app_commands.TranslationContextTypes
     ) -> str | None:
-        if (language := nearest(locale.value)) == ENGLISH or context.location not in CONTEXTS:
+        language = nearest(locale.value)
+        if language == ENGLISH or context.location not in CONTEXTS:
             return None
         return translations(language).pgettext(CONTEXTS[context.location], string.message)

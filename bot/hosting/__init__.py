@@ -1,1 +1,1 @@
-"""Running the bot, and looking after its data."""
+"""This package runs the bot, and looks after its data."""

@@ -1,4 +1,7 @@
-"""fluxbot backup and fluxbot restore. They take the servers' files one by one, so that a bad one stops no other."""
+"""Run `fluxbot backup` and `fluxbot restore`.
+
+They take the servers' files one by one, so that a bad one stops no other.
+"""
 
 import sqlite3
 from collections.abc import Callable
@@ -19,9 +22,14 @@ from bot.store.journal import journal
 from rules.base import Refusal
 from rules.text import counted
 
+SET_ASIDE = "replaced-"
+
 
 def erase_again(file: Path, data: DataDirectory, guild: int) -> None:
-    """A file that was played in after an erasure has had it already, and may hold what they have done since."""
+    """Repeat in a restored file each erasure that was made since it was last played in.
+
+    A file that was played in after an erasure has had it already, and may hold what that member has done since.
+    """
     with closing(opening.connect(file)) as db:
         if not (erased := data.erased_since(guild, journal.last_played(db))):
             return
@@ -37,7 +45,10 @@ def erase_again(file: Path, data: DataDirectory, guild: int) -> None:
 
 
 def each_file(source: DataDirectory, guilds: list[int], work: Callable[[int], None], done: str) -> int:
-    """Prints a line for each, such as "[1/2] 11.db copied". Returns how many were done."""
+    """Do the work for each guild, and return for how many it succeeded.
+
+    It prints a line for each, such as "[1/2] 11.db copied".
+    """
     count = 0
     for place, guild in enumerate(guilds, 1):
         try:
@@ -53,6 +64,7 @@ def each_file(source: DataDirectory, guilds: list[int], work: Callable[[int], No
 
 
 def _prepare(data: DataDirectory, target: DataDirectory) -> None:
+    """Create the backup's folder, and refuse one that is a bot's data directory."""
     try:
         private_directory(target.path)
         if target.path.samefile(data.path) or target.lock.exists():
@@ -66,7 +78,10 @@ def _counters(db: sqlite3.Connection) -> dict[tuple[int, str], int]:
 
 
 def _has_gone_back(db: sqlite3.Connection, earlier: Path) -> bool:
-    """No play, erasure or deletion lowers a counter, so a file with a lower one was emptied or replaced."""
+    """Return whether any counter in a file is lower than in its earlier backup.
+
+    No play, erasure or deletion lowers a counter, so such a file was emptied or replaced.
+    """
     now = _counters(db)
     # A copy that is absent or damaged is not worth keeping.
     with suppress(Unsound), snapshot(earlier, at_rest=True) as copy:
@@ -75,6 +90,7 @@ def _has_gone_back(db: sqlite3.Connection, earlier: Path) -> bool:
 
 
 def _copy(file: Path, target: Path) -> None:
+    """Back up one file, unless it is unsound or has lost data that its earlier backup holds."""
     # One snapshot, so that what is copied is what was checked.
     with snapshot(file) as db:
         require_sound(db)
@@ -87,6 +103,7 @@ def _copy(file: Path, target: Path) -> None:
 
 
 def backup(data: DataDirectory, target: DataDirectory) -> None:
+    """Copy every server's file to the target folder. This is safe while the bot runs."""
     if not (guilds := data.expected()):
         raise Refusal.worded(
             f"There are no server files in {data.path.absolute()} to back up.\n"
@@ -102,10 +119,8 @@ def backup(data: DataDirectory, target: DataDirectory) -> None:
         )
 
 
-SET_ASIDE = "replaced-"
-
-
 def _restore(source: Path, data: DataDirectory, guild: int, aside: Path) -> None:
+    """Put one backed-up file in place, and move the file that it replaces to `aside`."""
     file = data.file(guild)
     arriving = file.with_name(f"{file.name}.restoring")
     with snapshot(source, at_rest=True) as db:
@@ -125,6 +140,7 @@ def _restore(source: Path, data: DataDirectory, guild: int, aside: Path) -> None
 
 
 def _chosen(source: DataDirectory, data: DataDirectory, only: int | None) -> list[int]:
+    """Return the guilds to restore, or refuse a folder that has none or is the data directory itself."""
     if not (guilds := [guild for guild in source.guilds() if only in (None, guild)]):
         missing = "no server files" if only is None else f"no {source.file(only).name}"
         raise Refusal.worded(f"{source.path} holds {missing}.\nGive a folder that fluxbot backup wrote.")
@@ -134,6 +150,7 @@ def _chosen(source: DataDirectory, data: DataDirectory, only: int | None) -> lis
 
 
 def restore(source: DataDirectory, data: DataDirectory, only: int | None = None) -> None:
+    """Put back the files of a backup, or only one guild's, and keep those that they replace."""
     guilds = _chosen(source, data, only)
     with holding(data, "Stop it before you restore."):
         aside = data.path / f"{SET_ASIDE}{datetime.now(UTC):%Y%m%d-%H%M%S-%f}"

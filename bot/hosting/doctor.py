@@ -1,4 +1,7 @@
-"""fluxbot doctor: what is wrong with this installation, and what to do about it. It needs no network."""
+"""Run `fluxbot doctor`, which says what is wrong with this installation and what to do about it.
+
+It needs no network.
+"""
 
 import os
 import shutil
@@ -31,6 +34,7 @@ class Finding(NamedTuple):
 
 
 def _is_shared(path: Path) -> bool:
+    """Return whether any user but its owner has a permission on that path."""
     return os.name == "posix" and bool(path.stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO))
 
 
@@ -60,6 +64,7 @@ def _space(path: Path) -> Finding:
 
 
 def _modes(path: Path) -> Iterator[Finding]:
+    """Yield a finding if other users can list the data directory, and one if they can open its files."""
     repair = f"Run: chmod -R go= {quote(str(path))}"
     if _is_shared(path):
         yield Finding("note", f"Other users of this machine can list {path}.", repair)
@@ -101,6 +106,7 @@ def _read_only(file: Path) -> Iterator[Path]:
 
 
 def _file(directory: DataDirectory, guild: int, running: bool) -> Finding | None:
+    """Check one guild's file, and return None if there is nothing to report."""
     file, newest = directory.file(guild), len(schema.migrations())
     restore = f"Stop the bot and run: fluxbot restore DIR --server {guild}"
     if locked := list(_read_only(file)):
@@ -148,6 +154,7 @@ def _findings(settings: Settings) -> Iterator[Finding]:
 
 
 def doctor(settings: Settings) -> None:
+    """Print every finding, and refuse if any of them is a fault."""
     faults = 0
     for finding in _findings(settings):
         faults += finding.level == "FAULT"

@@ -1,4 +1,4 @@
-"""Looking at a guild's file from outside the bot, without changing it."""
+"""Examine a guild's file from outside the bot, without changing it."""
 
 import sqlite3
 from collections import Counter
@@ -20,7 +20,7 @@ LOCK_WAIT_SECONDS = 5
 
 
 class Unsound(Exception):
-    """What is wrong with a file, in words that follow its name. They never quote its contents."""
+    """This says what is wrong with a file, in words that follow its name. They never quote its contents."""
 
 
 class Unreadable(Exception):
@@ -28,6 +28,7 @@ class Unreadable(Exception):
 
 
 def _options(file: Path, at_rest: bool) -> str:
+    """Return the options with which SQLite can open that file and leave it as it was."""
     log, index = side_files(file)
     if log.exists():
         # A connection that may write would fold a crashed bot's log into the file as it closed.
@@ -38,7 +39,10 @@ def _options(file: Path, at_rest: bool) -> str:
 
 @contextmanager
 def snapshot(file: Path, at_rest: bool = False) -> Iterator[sqlite3.Connection]:
-    """One moment's view of a file. If `at_rest` promises that nothing writes to it, not even its index is touched."""
+    """Open a view of a file as it is at one moment.
+
+    If `at_rest` promises that nothing writes to it, not even its index is touched.
+    """
     try:
         # Checked here, since SQLite deletes the log of an empty file, and that log may be all that is left.
         if not file.exists():
@@ -65,7 +69,10 @@ def _campaigns(db: sqlite3.Connection) -> list[Things]:
 
 
 def require_sound(db: sqlite3.Connection) -> int:
-    """Returns the schema version, which may be older or newer than this release's."""
+    """Raise `Unsound` unless a file is intact, and return its schema version.
+
+    That may be older or newer than this release's.
+    """
     if db.execute("PRAGMA integrity_check(1)").fetchall() != [("ok",)]:
         raise Unsound("fails SQLite's integrity check")
     if not db.execute("SELECT count(*) FROM sqlite_schema").fetchone()[0]:
@@ -83,7 +90,7 @@ def require_sound(db: sqlite3.Connection) -> int:
 
 
 def unbalanced(db: sqlite3.Connection) -> int:
-    """How many characters have a Flux Point balance that is not the sum of their ledger."""
+    """Return how many characters have a Flux Point balance that is not the sum of their ledger."""
     count = 0
     for things in _campaigns(db):
         sums: Counter[str] = Counter()

@@ -1,4 +1,4 @@
-"""Connecting to Discord and staying there."""
+"""Connect to Discord and stay connected."""
 
 import asyncio
 import gc
@@ -39,11 +39,13 @@ _CLOSE_CODES = {
 
 
 def _take_over(directory: DataDirectory) -> None:
+    """Delete the scratch files of an earlier run, and mark every guild that has a file as known."""
     shutil.rmtree(directory.scratch, ignore_errors=True)
     directory.known.add(*set(directory.guilds()).difference(directory.known.guilds()))
 
 
 async def _run(settings: Settings, token: str) -> None:
+    """Run the bot until it fails or the process is told to stop, and then close it."""
     bot = create_bot(settings)
     # All that is loaded by now lives as long as the process. Walking it at each collection slows large actions.
     gc.freeze()
@@ -63,6 +65,10 @@ async def _run(settings: Settings, token: str) -> None:
 
 
 def serve(settings: Settings) -> None:
+    """Run the bot on its data directory.
+
+    If it cannot start or stay connected, refuse with the cause and the next step.
+    """
     if not (token := token_of(settings)):
         raise Refusal.worded(
             f"No token: copy .env.example to .env and set DISCORD_TOKEN to a bot's from {PORTAL}\n{_DEMO}"

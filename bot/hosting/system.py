@@ -1,4 +1,4 @@
-"""What the bot needs of the machine and of its host: a token, a data directory of its own, and a clean stop."""
+"""This module sees to what the bot needs of its host: a token, a data directory of its own, and a clean stop."""
 
 import asyncio
 import re
@@ -16,12 +16,13 @@ from bot.store.disk.directory import DataDirectory, private_directory
 from bot.store.disk.opening import OLDEST_SQLITE
 from rules.base import Refusal
 
+PORTAL = "https://discord.com/developers/applications"
 DESCRIPTORS = 4096
-"""Several times what the open files, the workers and the sockets take together."""
+"""This is several times what the open files, the workers and the sockets take together."""
 
 
 def raise_descriptor_limit() -> None:
-    """macOS starts a process with 256, which some 80 open servers would use up."""
+    """Raise the limit on open files. macOS starts a process with 256, which some 80 open servers would use up."""
     if sys.platform != "win32":
         import resource
 
@@ -32,7 +33,7 @@ def raise_descriptor_limit() -> None:
 
 
 def sqlite_fault() -> tuple[str, str] | None:
-    """The cause and the next step, if this Python's SQLite will not do."""
+    """Return the cause and the next step if this Python's SQLite is too old, or else None."""
     if sqlite3.sqlite_version_info >= OLDEST_SQLITE:
         return None
     found, needed = (".".join(map(str, version)) for version in (sqlite3.sqlite_version_info, OLDEST_SQLITE))
@@ -43,13 +44,11 @@ def sqlite_fault() -> tuple[str, str] | None:
 
 
 def on_stop(stop: Callable[[], object]) -> None:
+    """Call `stop` when the process gets SIGINT or SIGTERM."""
     # Windows has no such handlers; there Ctrl+C cancels the main task, which closes everything too.
     with suppress(NotImplementedError):
         for number in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(number, stop)
-
-
-PORTAL = "https://discord.com/developers/applications"
 
 
 def token_of(settings: Settings) -> str:
@@ -57,7 +56,7 @@ def token_of(settings: Settings) -> str:
 
 
 def application_of(token: str) -> int | None:
-    """A bot token has three parts, of which the first is the application's id. None for anything else."""
+    """Return the application's id, which is the first of a bot token's three parts, or None for any other text."""
     if not (parts := re.fullmatch(r"([\w-]+)=*\.[\w-]+\.[\w-]+", token, re.ASCII)):
         return None
     try:
@@ -72,7 +71,10 @@ def _lock(directory: DataDirectory) -> FileLock:
 
 @contextmanager
 def holding(directory: DataDirectory, next_step: str) -> Iterator[None]:
-    """The system releases the lock when the process ends, however it ends."""
+    """Lock the data directory for this process, or refuse if another has it.
+
+    The system releases the lock when the process ends, however it ends.
+    """
     lock = _lock(directory)
     try:
         private_directory(directory.path)
@@ -90,6 +92,7 @@ def holding(directory: DataDirectory, next_step: str) -> Iterator[None]:
 
 
 def is_held(directory: DataDirectory) -> bool:
+    """Return whether a running process has locked the data directory."""
     # Trying the lock would create it.
     if not directory.lock.exists():
         return False

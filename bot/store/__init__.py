@@ -1,1 +1,1 @@
-"""One SQLite file per guild: its things, its journal and the messages it owes."""
+"""This package keeps one SQLite file for each guild, with its things, its journal and the messages that it owes."""

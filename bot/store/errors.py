@@ -1,4 +1,4 @@
-"""When a guild's file cannot be used."""
+"""These refusals say why a guild's file cannot be used."""
 
 import errno
 import sqlite3
@@ -50,7 +50,7 @@ class TooNew(Trouble):
 
 
 def trouble_from(error: sqlite3.Error | OSError) -> Trouble | None:
-    """None for an error that is a bug rather than the file's fault."""
+    """Return the refusal that explains a failure of the file or the disk, or None for an error that is a bug."""
     if isinstance(error, OSError):
         code = _AS_SQLITE.get(error.errno, sqlite3.SQLITE_IOERR)
     else:
@@ -74,6 +74,7 @@ def trouble_from(error: sqlite3.Error | OSError) -> Trouble | None:
 
 @contextmanager
 def as_trouble() -> Iterator[None]:
+    """Raise any failure of the file or the disk inside this block as a `Trouble`."""
     try:
         yield
     except (sqlite3.Error, OSError) as error:

@@ -1,4 +1,4 @@
-"""Each kind of stored thing: the columns by which it is looked up, and what play takes for granted of it."""
+"""This module lists each kind of stored thing, with how it is looked up and what play takes for granted of it."""
 
 import json
 from collections.abc import Callable
@@ -23,32 +23,43 @@ Find = Callable[[type[Any], str], Any]
 
 
 def character(one: Character, find: Find) -> str | None:
-    if one.attempt and not ((found := find(Attempt, one.attempt)) and found.step in OPEN and found.member(one.key)):
-        return tr("puts {name} in an attempt that does not list them", name=one.name)
-    if one.encounter and not ((fight := find(Encounter, one.encounter)) and fight.combatant(one.key)):
-        return tr("puts {name} in an encounter that does not list them", name=one.name)
+    """Return why an import must refuse this character, or None."""
+    if one.attempt:
+        found = find(Attempt, one.attempt)
+        if not (found and found.step in OPEN and found.member(one.key)):
+            return tr("puts {name} in an attempt that does not list them", name=one.name)
+    if one.encounter:
+        fight = find(Encounter, one.encounter)
+        if not (fight and fight.combatant(one.key)):
+            return tr("puts {name} in an encounter that does not list them", name=one.name)
     return None
 
 
 def attempt(one: Attempt, find: Find) -> str | None:
-    if one.step in OPEN and not all((found := find(Character, member.key)) and found.fluxon for member in one.members):
+    """Return why an import must refuse this attempt, or None."""
+    characters = (find(Character, member.key) for member in one.members)
+    if one.step in OPEN and not all(found and found.fluxon for found in characters):
         return tr("has an open attempt with a missing member")
     return None
 
 
 def encounter(one: Encounter, find: Find) -> str | None:
-    present = {key for key in one.keys if (found := find(Character, key)) and found.encounter == one.key}
-    if len(present) != len(one.keys) or not present >= {one.current, *(blow.target for blow in one.blows)} - {""}:
+    """Return why an import must refuse this encounter, or None."""
+    characters = (find(Character, key) for key in one.keys)
+    present = {found.key for found in characters if found and found.encounter == one.key}
+    needed = {one.current, *(blow.target for blow in one.blows)} - {""}
+    if len(present) != len(one.keys) or not present >= needed:
         return tr("has an encounter with a missing combatant")
     return None
 
 
 def manifestation(one: Manifestation, find: Find) -> str | None:
+    """Return why an import must refuse this manifestation, or None."""
     return None if find(Attempt, one.holder) else tr("has a manifestation that nobody holds")
 
 
 class Thing(Protocol):
-    """Any model that has a shelf below."""
+    """A Thing is any model that has an entry in `KINDS`."""
 
     @property
     def key(self) -> str: ...
@@ -62,6 +73,8 @@ class Thing(Protocol):
 
 
 class Listing(NamedTuple):
+    """A Listing holds the columns by which a thing is found without reading its document."""
+
     label: str = ""
     owner: int = 0
     public: bool = False
@@ -70,10 +83,12 @@ class Listing(NamedTuple):
 
 
 class StoredKind(NamedTuple):
+    """A StoredKind tells the store, undo, import and erasure how to treat one kind of thing."""
+
     kind: str
     listing: Callable[[Any], Listing] = lambda _: Listing()
     called: Callable[[Any], str] | None = None
-    """What undo calls one, if not by its label."""
+    """This returns what undo calls one, if that is not its label."""
     numbered: bool = False
     """Its keys come from a counter, which an import checks."""
     carded: bool = False
@@ -81,12 +96,13 @@ class StoredKind(NamedTuple):
     needed: bool = False
     """An action that used one cannot be undone while it is gone."""
     most: int | None = None
+    """An import refuses a campaign that has more of them than this."""
     fault: Callable[[Any, Find], str | None] = lambda thing, find: None
-    """Why an import must refuse one."""
+    """This returns why an import must refuse one, or None."""
     whose: Callable[[Any], str] = lambda thing: ""
-    """The key of the character, or u and the id of the user, with whom it is erased."""
+    """This returns the key of the character, or u and the id of the user, with whom one is erased."""
     without_user: Callable[[Any, int], Any] = lambda thing, user: thing
-    """What it becomes when a user who had a part in it is erased, which may be None."""
+    """This returns what one becomes when a user who had a part in it is erased, which may be None."""
     attached: bool = False
     """It has a character's key, and is dropped with them."""
 
@@ -96,6 +112,7 @@ def _character(character: Character) -> Listing:
 
 
 def _attempt_without_user(attempt: Attempt, user: int) -> Attempt | None:
+    """Return an attempt without that user's members or request, or None if it had no other members."""
     if not (others := [member for member in attempt.members if member.owner != user]):
         return None
     if attempt.author == user:
@@ -171,9 +188,11 @@ MODELS = {stored.kind: model for model, stored in KINDS.items()}
 
 
 def kind_of(model: type[Thing]) -> str:
+    """Return the name under which a model's things are stored."""
     return KINDS[model].kind
 
 
 def name_of(thing: Thing) -> str:
+    """Return what undo calls a thing."""
     stored = KINDS[type(thing)]
     return stored.called(thing) if stored.called else stored.listing(thing).label

@@ -1,4 +1,4 @@
-"""What a campaign keeps besides the models of the rules."""
+"""These models hold what a campaign keeps besides the models of the rules."""
 
 from collections.abc import Mapping
 from typing import Annotated, Literal, Self
@@ -16,9 +16,9 @@ from rules.wording import Named, Said
 DEFAULT_CAMPAIGN = 1
 MAX_GMS = 10
 ONLY = "only"
-"""The key of anything that a campaign has just one of."""
+"""This is the key of anything that a campaign has just one of."""
 STILL_OPEN = 10**11
-"""A time later than any action's, in seconds since 1970."""
+"""This is a time later than any action's, in seconds since 1970."""
 
 
 class Campaign(Frozen):
@@ -28,61 +28,71 @@ class Campaign(Frozen):
 
 
 class Clock(Frozen):
+    """The Clock holds a campaign's game time."""
+
     key: Literal["only"] = "only"
     minutes: Minutes = 0
 
 
 class House(Frozen):
+    """The House holds a campaign's house rules."""
+
     key: Literal["only"] = "only"
     rules: HouseRules = Field(default_factory=HouseRules)
 
 
 class Site(Frozen):
-    """Keyed by channel. None leaves the choice to the channel's parent."""
+    """A Site holds a channel's Flux Rating and whether it is unsafe.
+
+    It is keyed by channel. None leaves the choice to the channel's parent.
+    """
 
     key: Key
     rating: Rating | None = None
     unsafe: bool | None = None
     lapses: Lapses = ()
-    """Of the rating."""
+    """These say when the rating changes back."""
 
 
 class Openness(Frozen):
-    """Whether every member could read a channel or a thread, which Discord cannot say once it is gone.
+    """This records whether every member could read a channel or a thread, which Discord cannot say once it is gone.
 
     It is keyed by that place. One that was last played in before schema 4 has none.
     """
 
     key: Key
     open_until: Annotated[int, Field(ge=0, le=STILL_OPEN)]
-    """The last second before an action found that it had been made private, or 0 if it always was."""
+    """This is the last second before an action found that it had been made private, or 0 if it always was."""
 
 
 class SlotLoan(Frozen):
-    """When a character's extra spell slots change back. Keyed by character."""
+    """A SlotLoan says when a character's extra spell slots change back. It is keyed by character."""
 
     key: Key
     lapses: Lapses
 
 
 class GmNote(Frozen):
-    """Keyed by character, and kept apart from them so that nothing a player can get at holds it."""
+    """A GmNote is what the GMs have written about a character, by whom it is keyed.
+
+    It is kept apart from the character, so that nothing that a player can get at holds it.
+    """
 
     key: Key
     text: Prose
 
 
 class Player(Frozen):
-    """Keyed by user."""
+    """A Player holds a member's active character. It is keyed by user."""
 
     key: Key
     active: Key
     name: str = ""
-    """As it was when they last chose a character."""
+    """This is their name as it was when they last chose a character."""
 
 
 class InboxItem(Frozen):
-    """A secret that waits for a GM outside any attempt. It is dropped once they have dealt with it."""
+    """An InboxItem is a secret that waits for a GM outside any attempt. It is dropped once they have dealt with it."""
 
     key: Key
     kind: Literal["failure", "spontaneous", "quirk", "pulse", "blind", "spell", "sensing"]
@@ -91,22 +101,22 @@ class InboxItem(Frozen):
     hidden: bool = False
     note: Note
     more: Annotated[tuple[Note, ...], Field(max_length=40)] = ()
-    """The rest of a blind roll that was several."""
+    """These are the other rolls of a blind roll that was several."""
     posts: Annotated[tuple[Note, ...], Field(max_length=41)] = ()
-    """A blind roll's notes as the table may see them, where that is less."""
+    """These are a blind roll's notes as the table may see them, where that is less than the whole."""
     result: Said | Annotated[str, Field(max_length=8000)] = ""
-    """A table's own row."""
+    """This is the row that was rolled on a table, in that table's own words."""
     draft: Said | None = None
-    """What the GM might answer."""
+    """This is what the GM might answer."""
     attempt: str = ""
-    """The one whose disaster it is."""
+    """This is the key of the attempt whose disaster it is."""
     applied: bool = False
     """A GM has applied its row's effects."""
     severe: bool = False
     by: int = 0
-    """The member whose share of the inbox it takes up."""
+    """This is the member whose share of the inbox it takes up."""
     at: int = 0
-    """When they sent it, in seconds since 1970."""
+    """This is when they sent it, in seconds since 1970."""
     quiet: bool = False
     """It came in a run of them, so no DM announces it."""
 
@@ -116,7 +126,7 @@ class InboxItem(Frozen):
 
     @property
     def words(self) -> str:
-        """What is posted unless the GM replaces it."""
+        """Return what is posted unless the GM replaces it."""
         return str(self.draft or self.result)
 
     @property
@@ -124,5 +134,6 @@ class InboxItem(Frozen):
         return int(self.key[1:])
 
     def naming(self, names: Mapping[str, Named]) -> Self:
+        """Return this item with these names for those keys in all its notes."""
         more, posts = ([note.naming(names) for note in notes] for notes in (self.more, self.posts))
         return self.but(note=self.note.naming(names), more=more, posts=posts)

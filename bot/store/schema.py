@@ -1,4 +1,4 @@
-"""Creating a guild's file, and bringing an older one up to date."""
+"""Create a guild's tables, and bring an older file up to date."""
 
 import sqlite3
 from functools import cache
@@ -16,12 +16,13 @@ DEFAULT_NAME = "Main campaign"
 
 @cache
 def migrations() -> tuple[str, ...]:
+    """Return the SQL of each migration, in order. Their count is the present schema version."""
     scripts = sorted(files("bot.store").joinpath("migrations").iterdir(), key=lambda script: script.name)
     return tuple(script.read_text(encoding="utf-8") for script in scripts if script.name.endswith(".sql"))
 
 
 def version_of(db: sqlite3.Connection) -> int:
-    """Only reads, and refuses any file that this release must not write to."""
+    """Return a file's schema version, or refuse a file that this release must not write to. It only reads."""
     version = int(db.execute("PRAGMA user_version").fetchone()[0])
     ours = db.execute("PRAGMA application_id").fetchone()[0] == APPLICATION_ID
     if not ours and db.execute("SELECT count(*) FROM sqlite_schema").fetchone()[0]:
@@ -32,7 +33,7 @@ def version_of(db: sqlite3.Connection) -> int:
 
 
 def migrate(db: sqlite3.Connection, directory: DataDirectory, guild: int) -> None:
-    """All pending migrations run in one transaction, after the file is copied aside."""
+    """Run all of a file's pending migrations in one transaction, after copying the file aside."""
     version, scripts = version_of(db), migrations()
     db.execute("PRAGMA journal_mode = WAL")
     if version == len(scripts):

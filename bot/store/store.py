@@ -1,4 +1,4 @@
-"""The way in to every guild's file."""
+"""This module is the way in to every guild's file."""
 
 import logging
 import sqlite3
@@ -24,6 +24,8 @@ CHECKED_BYTES = 8 * 1024 * 1024
 
 
 class Store:
+    """The Store runs reads and writes on each guild's file, which it creates, checks and migrates as needed."""
+
     def __init__(self, path: Path) -> None:
         self.directory = DataDirectory(path)
         self._writers = Pool(WRITERS, self._connect_writer, self._close_writer)
@@ -31,15 +33,16 @@ class Store:
         self._readers = Pool(READERS, self._connect_reader)
         self._preparing: dict[int, threading.Lock] = {}
         self._prepared: dict[int, str] = {}
-        """The file of each guild that has been checked and migrated."""
+        """This holds the path of each guild's file that has been checked and migrated."""
         self._damaged: set[int] = set()
         self._delivered: dict[int, list[tuple[int, int]]] = {}
         self.unscrubbed: set[int] = set()
-        """Guilds whose log a long read, such as a backup, kept from being emptied."""
+        """These are the guilds whose log a long read, such as a backup, kept from being emptied."""
         self.before_commit: Callable[[int, sqlite3.Connection], None] = lambda guild, db: None
-        """Sees the end of every write, on the guild's writing thread."""
+        """This is called at the end of every write, on the guild's writing thread."""
 
     def _connect(self, guild: int) -> sqlite3.Connection:
+        """Open a guild's file. The first time, check it and bring it up to date."""
         with self._preparing.setdefault(guild, threading.Lock()):
             opening.make_ready(self.directory, guild)
             file = self.directory.file(guild)
@@ -72,6 +75,7 @@ class Store:
         return self._connect(guild)
 
     def _close_writer(self, guild: int, db: sqlite3.Connection) -> None:
+        """Clear the rows that were delivered, and take the guild's `owing` mark away if its outbox is empty."""
         # Should this fail, the mark stays, which costs one needless look at the next start.
         with suppress(sqlite3.Error, OSError):
             if self._delivered.get(guild) and guild not in self._damaged:
@@ -80,6 +84,10 @@ class Store:
                 self.directory.owing.discard(guild)
 
     async def _run(self, pool: Pool, guild: int, work: Work[T]) -> T:
+        """Do a job on one of a pool's connections.
+
+        A guild whose file is found to be damaged is refused from then on.
+        """
         if guild in self._damaged:
             raise Damaged
         try:
@@ -96,6 +104,7 @@ class Store:
         self._delivered.setdefault(guild, []).append((row, interaction))
 
     def _writing(self, guild: int, db: sqlite3.Connection, work: Work[T]) -> T:
+        """Do the work in one transaction, which also clears the rows that were left by `settle_later`."""
         # The event loop only appends to this list, and only this thread takes from it.
         delivered = self._delivered.get(guild, [])
         rows = delivered.copy()
@@ -121,14 +130,20 @@ class Store:
             db.execute("PRAGMA synchronous = FULL")
 
     async def write(self, guild: int, work: Work[T]) -> T:
-        """One transaction, on disk before this returns. Any exception rolls it back."""
+        """Do the work in one transaction, which is on disk before this returns. Any exception rolls it back."""
         return await self._run(self._writers, guild, lambda db: self._writing(guild, db, work))
 
     async def write_unsynced(self, guild: int, work: Work[T], *, first: Work[None] | None = None) -> T:
-        """Skips the wait for the disk. For the outbox, where a power cut can only repeat a message."""
+        """Do the work in one transaction, without waiting for the disk.
+
+        This is for the outbox, where a power cut can only repeat a message. `first` is done in the same job, but is
+        committed on its own beforehand, so it stands even if the work fails.
+        """
         return await self._run(self._writers, guild, lambda db: self._writing_unsynced(guild, db, work, first))
 
     async def read(self, guild: int, work: Work[T]) -> T:
+        """Do work that only reads, on one moment's view of the file. It never waits behind a write."""
+
         def reading(db: sqlite3.Connection) -> T:
             db.execute("BEGIN")
             with db:
@@ -137,12 +152,12 @@ class Store:
         return await self._run(self._readers, guild, reading)
 
     async def maintain(self, guild: int, work: Work[None]) -> None:
-        """Outside any transaction, for upkeep whose failure loses nothing."""
+        """Do upkeep outside any transaction. Its failure must lose nothing, since a `Trouble` is ignored."""
         with suppress(Trouble):
             await self._run(self._writers, guild, work)
 
     def copies(self, guild: int) -> list[Path]:
-        """Of the guild's file, from before each of its migrations."""
+        """Return the copies of a guild's file that were made before each of its migrations."""
         named = (self.directory.before_migration(guild, version) for version in range(len(schema.migrations())))
         return [copy.absolute() for copy in named if copy.exists()]
 
@@ -155,7 +170,7 @@ class Store:
         await self._run(self._writers, guild, work)
 
     async def scrub(self, guild: int) -> None:
-        """After an erasure: empty the write-ahead log, which still holds the old pages."""
+        """Empty the write-ahead log, which still holds the old pages after an erasure."""
 
         def work(db: sqlite3.Connection) -> None:
             if opening.empty_log(db):
@@ -165,11 +180,13 @@ class Store:
         await self.maintain(guild, work)
 
     async def scrub_again(self) -> None:
+        """Try again to empty each log that could not be emptied before."""
         self.unscrubbed -= self._damaged
         for guild in list(self.unscrubbed):
             await self.scrub(guild)
 
     async def delete(self, guild: int) -> None:
+        """Close and delete a guild's file, and forget all about it."""
         await self._readers.release(guild)
         await self._writers.release(guild)
         self.directory.delete(guild)

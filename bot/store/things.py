@@ -1,4 +1,4 @@
-"""One campaign's things, read and written inside a transaction that remembers what it changed."""
+"""Read and write one campaign's things, inside a transaction that remembers what it changed."""
 
 import sqlite3
 import threading
@@ -22,7 +22,9 @@ T = TypeVar("T", bound=Thing)
 Address = tuple[type[Thing], str]
 
 REMEMBERED = 128
+"""This many parsed things are cached, for all guilds together."""
 LONGEST = 8192
+"""A thing whose JSON has more characters than this is not cached."""
 _MOST_STEPS = 500
 """Storing a long thing takes more of an action's budget, but never so much that it could not be changed at all."""
 
@@ -91,6 +93,8 @@ def write(thing: Thing) -> str:
 
 
 class Listed(NamedTuple):
+    """A Listed is what can be told of a thing without reading its document."""
+
     key: str
     label: str
     owner: int
@@ -98,6 +102,8 @@ class Listed(NamedTuple):
 
 
 class Things:
+    """Things gives one transaction its view of a campaign, and keeps each thing as it was before it changed."""
+
     def __init__(self, db: sqlite3.Connection, campaign: int) -> None:
         self.db = db
         self.campaign = campaign
@@ -107,6 +113,7 @@ class Things:
         self._unwritten: set[Address] | None = None
 
     def _parse(self, model: type[T], key: str, doc: str | None) -> T | None:
+        """Return a thing as this transaction knows it, parsing `doc` only if it has not been seen yet."""
         if (model, key) not in self._now:
             try:
                 self._now[model, key] = None if doc is None else read(model, doc)
@@ -115,7 +122,7 @@ class Things:
         return cast("T | None", self._now[model, key])
 
     def peek(self, model: type[T], key: str) -> T | None:
-        """Read without making this action depend on it, should an earlier change to it be undone."""
+        """Read a thing without making this action depend on it, should an earlier change to it be undone."""
         if (model, key) in self._now:
             return cast("T | None", self._now[model, key])
         row = self.db.execute(
@@ -124,17 +131,22 @@ class Things:
         return self._parse(model, key, row and row[0])
 
     def outline(self, model: type[T], key: str, *without: str) -> T | None:
-        """`peek`, less some long fields and not kept in memory, for reading thousands."""
+        """Read a thing as `peek` does, but without some long fields.
+
+        It is not kept in memory, so thousands can be read.
+        """
         paths = [f"$.{name}" for name in without]
         query = f"SELECT json_remove(doc{', ?' * len(paths)}) FROM things WHERE campaign = ? AND kind = ? AND key = ?"
         row = self.db.execute(query, (*paths, self.campaign, kind_of(model), key)).fetchone()
         return model.model_validate_json(row[0]) if row else None
 
     def get(self, model: type[T], key: str) -> T | None:
+        """Read a thing, and record for undo that this action depends on it."""
         self.relied_on.add((model, key))
         return self.peek(model, key)
 
     def need(self, model: type[T], key: str) -> T:
+        """Read a thing as `get` does, or refuse if it no longer exists."""
         if (thing := self.get(model, key)) is None:
             raise Refusal(_NO_LONGER.get(kind_of(model), _NO_LONGER[""]), "See where things stand with `/flux status`.")
         return thing
@@ -157,6 +169,7 @@ class Things:
                 yield thing
 
     def live(self, model: type[T]) -> list[T]:
+        """Return the things of that kind whose listing marks them as live, such as attempts that are not over."""
         return self._where(model, f"AND live {_IN_ORDER}")
 
     def sites_of_live(self, model: type[Thing]) -> set[int]:
@@ -167,10 +180,14 @@ class Things:
         return self._where(model, "AND owner = ? ORDER BY name", owner)
 
     def named(self, model: type[T], name: str) -> list[T]:
+        """Return the things of that kind that have this name, however it is typed."""
         return self._where(model, "AND name = ?", fold(name))
 
     def players_called(self, typed: Iterable[str]) -> tuple[Named, ...]:
-        """The players' characters that these names are, to keep beside them so that an erasure finds them by key."""
+        """Return the player's character that each name means, where there is exactly one.
+
+        These are kept beside the typed names, so that an erasure finds them by key.
+        """
         found = ([one for one in self.named(Character, name) if not one.npc] for name in typed)
         return tuple(dict.fromkeys(Named(key=ones[0].key, name=ones[0].name) for ones in found if len(ones) == 1))
 
@@ -191,7 +208,8 @@ class Things:
         query = f"SELECT key, {found} FROM things WHERE campaign = ? AND kind = ? {_IN_ORDER}"
         paths = [f"$.{field}" for field in fields]
         for key, text in self.db.execute(query, (*paths, self.campaign, kind_of(model))).fetchall():
-            if any(map(fold(text).__contains__, folded)) and (thing := self.peek(model, key)):
+            thing = self.peek(model, key) if any(map(fold(text).__contains__, folded)) else None
+            if thing:
                 yield thing
 
     def containing(self, model: type[T], text: str) -> list[T]:
@@ -199,22 +217,26 @@ class Things:
         return self._where(model, f"AND instr(doc, ?) {_IN_ORDER}", text)
 
     def holding(self, marks: Sequence[str]) -> list[Thing]:
-        """Of every kind, those whose JSON contains any of these."""
+        """Return the things of every kind whose JSON contains any of these texts."""
         # Python searches text several times as fast as SQLite's instr.
         rows = self.db.execute("SELECT kind, key, doc FROM things WHERE campaign = ?", (self.campaign,))
         found = [(kind, key, doc) for kind, key, doc in rows if any(map(doc.__contains__, marks))]
         return [thing for kind, key, doc in found if (thing := self._parse(MODELS[kind], key, doc))]
 
     def recent(self, model: type[T], limit: int) -> list[T]:
-        """Newest first, by when each was made or last changed its listing."""
+        """Return the newest things of that kind, by when each was made or last changed its listing."""
         newest = "SELECT rowid FROM things WHERE campaign = ?1 AND kind = ?2 ORDER BY rowid DESC LIMIT ?3"
         return self._where(model, f"AND rowid IN ({newest}) ORDER BY rowid DESC", limit)
 
     def listed(
         self, model: type[Thing], typed: str = "", *, owner: int | None = None, public: bool = False, limit: int = -1
     ) -> list[Listed]:
-        """Labels that contain what was typed, an exact match first, without reading any document."""
-        clauses = ("" if owner is None else "AND owner = :owner ") + ("AND public " if public else "")
+        """Return the things whose label contains what was typed, an exact match first, without reading any document."""
+        clauses = ""
+        if owner is not None:
+            clauses += "AND owner = :owner "
+        if public:
+            clauses += "AND public "
         order = "name != :typed, name" if typed else "name"
         rows = self.db.execute(
             "SELECT key, label, owner, brief FROM things WHERE campaign = :campaign AND kind = :kind "
@@ -239,6 +261,7 @@ class Things:
         self._now[address] = before if before is not old and before == new else new
 
     def put(self, thing: T) -> T:
+        """Store a thing and return it. Nothing is written if it is unchanged."""
         model = type(thing)
         stored, old = KINDS[model], self.peek(model, thing.key)
         if old == thing:
@@ -255,6 +278,7 @@ class Things:
         return thing
 
     def _write(self, thing: Thing, new_listing: Listing | None = None, *, first: bool = False) -> None:
+        """Write a thing's document, and its listing if that is new, and charge the action's budget for it."""
         stored, doc = KINDS[type(thing)], write(thing)
         # The first change to a thing also pays for reading it, and for its part of the journal.
         extra_kilobytes = max(0, len(doc) // 1000 - 1)
@@ -291,16 +315,24 @@ class Things:
         )
 
     def changed(self) -> Iterator[tuple[Address, Thing | None, Thing | None]]:
+        """Yield the address of each thing that has changed, with what it was and what it is.
+
+        None means that it did not exist, or no longer does.
+        """
         for address, before in self._before.items():
             if before is not self._now[address]:
                 yield address, before, self._now[address]
 
     def count_up(self, name: str) -> int:
+        """Add one to a counter of this campaign, and return its new value."""
         query = "INSERT INTO counters VALUES (?, ?, 1) ON CONFLICT DO UPDATE SET value = value + 1 RETURNING value"
         return int(self.db.execute(query, (self.campaign, name)).fetchall()[0][0])
 
     def new_key(self, prefix: str) -> str:
-        """Secret things have prefixes of their own, so that a gap in the public numbers gives nothing away."""
+        """Return a key with that prefix that has never been used.
+
+        Secret things have prefixes of their own, so that a gap in the public numbers gives nothing away.
+        """
         return f"{prefix}{self.count_up(prefix)}"
 
     def counters(self) -> dict[str, int]:

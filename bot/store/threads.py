@@ -1,4 +1,4 @@
-"""The private threads that have been played in. A thread's channel and privacy never change, so they are kept."""
+"""Remember the private threads that have been played in. A thread's channel and privacy never change."""
 
 import json
 import sqlite3

@@ -1,4 +1,4 @@
-"""Whole campaigns in and out of a guild's file, with little of either in memory."""
+"""Move whole campaigns in and out of a guild's file, with little of either in memory."""
 
 import json
 import sqlite3
@@ -16,14 +16,14 @@ from bot.store.things import Things
 from rules.attempts.attempt import Rumour
 
 DRAFTED = DEFAULT_CAMPAIGN + 1
-"""The number of the campaign in a draft."""
+"""This is the number of the campaign in a draft."""
 
 _COPIED = {"things": None, "counters": None, "journal": "id", "topics": "entry"}
-"""Each table that an import fills, and its column that numbers journal entries."""
+"""This names each table that an import fills, with its column that numbers journal entries."""
 
 
 def documents(things: Things, kind: str) -> Iterator[str]:
-    """As stored, in the order of `Things.all`."""
+    """Yield the JSON of each thing of that kind as it is stored, in the order of `Things.all`."""
     # Only the row numbers are sorted, or SQLite would copy every document to do it.
     rows = "SELECT rowid FROM things WHERE campaign = ? AND kind = ? ORDER BY length(key), key"
     for row in things.db.execute(rows, (things.campaign, kind)):
@@ -48,7 +48,10 @@ def documents_for_export(things: Things, kind: str) -> Iterator[str]:
 
 @contextmanager
 def draft(file: Path | None = None) -> Iterator[Things]:
-    """An empty campaign in a file of its own, to be checked there. With no name, the file goes when it is closed."""
+    """Open an empty campaign in a file of its own, where an import can be checked.
+
+    If no file is named, a temporary one is used, which is deleted when it is closed.
+    """
     with closing(sqlite3.connect(file or "", isolation_level=None)) as db:
         db.execute("PRAGMA synchronous = OFF")
         schema.migrate(db, DataDirectory(Path()), 0)
@@ -60,7 +63,10 @@ def draft(file: Path | None = None) -> Iterator[Things]:
 
 
 def adopt(db: sqlite3.Connection, file: Path) -> int:
-    """Copy a draft in as a new campaign, within the open transaction. SQLite does it without the interpreter."""
+    """Copy a draft in as a new campaign, within the open transaction, and return its number.
+
+    SQLite does the copying without the interpreter.
+    """
     db.execute("ATTACH ? AS draft", (str(file),))
     (shift,) = db.execute("SELECT ifnull(max(id), 0) FROM main.journal").fetchone()
     values = {"number": campaigns.new_id(db), "shift": shift, "drafted": DRAFTED}
@@ -72,14 +78,17 @@ def adopt(db: sqlite3.Connection, file: Path) -> int:
 
 
 def let_go(db: sqlite3.Connection) -> None:
-    """After `adopt`, outside any transaction: close the draft, and give back the disk that the log took."""
+    """Close the draft that `adopt` attached, and give back the disk that the log took.
+
+    Call this outside any transaction.
+    """
     if db.execute("SELECT 1 FROM pragma_database_list WHERE name = 'draft'").fetchall():
         db.execute("DETACH draft")
     empty_log(db)
 
 
 def rehome_cards(things: Things) -> None:
-    """The old channels belong to another server or campaign. So its cards start with none."""
+    """Give each of an imported campaign's cards no channel, since its old ones are another server's or campaign's."""
     things.db.executemany(
         "INSERT INTO cards (campaign, kind, key, reader, channel, message, digest) "
         "SELECT campaign, kind, key, ?, 0, 0, '' FROM things WHERE campaign = ? AND kind = ?",

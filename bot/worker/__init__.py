@@ -1,4 +1,4 @@
-"""Processes for heavy work, which on a thread would hold the interpreter that every server shares.
+"""Run heavy work in processes, since on a thread it would hold the interpreter that every server shares.
 
 multiprocessing's pools are not used: their workers import the main program, and discord.py with it, outlive a bot
 that is killed, and cannot be stopped one at a time.
@@ -44,7 +44,7 @@ def _later(seconds: float, action: Callable[[], None]) -> threading.Timer:
 
 
 class Worker:
-    """One process, which does one job at a time."""
+    """A Worker is one process, which does one job at a time."""
 
     _idle: dict["Worker", threading.Timer] = {}
 
@@ -63,7 +63,7 @@ class Worker:
 
     @classmethod
     def hire(cls) -> "Worker":
-        """One that is idle, or else a new one."""
+        """Return a worker that is idle, or else start a new one."""
         with suppress(KeyError):
             while True:
                 worker, retirement = cls._idle.popitem()
@@ -74,6 +74,7 @@ class Worker:
         return cls()
 
     def _retire(self) -> None:
+        """End this worker, unless it has been hired again."""
         if self._idle.pop(self, None):
             self._end()
 
@@ -85,6 +86,7 @@ class Worker:
             self.stop()
 
     def _ask(self, job: bytes, listener: Listener) -> tuple[str, Any]:
+        """Send a job, pass its progress to the listener, and return its outcome."""
         send(self._jobs, job)
         while True:
             kind, value = pickle.load(self._answers)
@@ -93,7 +95,7 @@ class Worker:
             listener(value)
 
     def run(self, job: Callable[[], T], seconds: float, listener: Listener) -> T:
-        """Blocks until the job is done. The job and its result must pickle."""
+        """Run a job for at most that many seconds, and block until it is done. The job and its result must pickle."""
         deadline = _later(seconds, self.stop)
         try:
             kind, value = self._ask(pickle.dumps(job), listener)

@@ -1,4 +1,4 @@
-"""The worker's side: take a job from standard input, and answer on standard output."""
+"""This is the worker process, which takes each job from standard input and answers on standard output."""
 
 import os
 import pickle
@@ -16,7 +16,7 @@ from bot.worker import send
 from rules.base import Refusal, explain
 
 MAX_MEMORY = 400 * 1024 * 1024
-"""A last resort, far above what any reader should need."""
+"""This limit is a last resort, far above what any reader should need."""
 
 
 def _limit_memory() -> None:
@@ -28,7 +28,10 @@ def _limit_memory() -> None:
 
 
 def _listen(jobs: SimpleQueue[bytes]) -> None:
-    """The pipe closes when the bot ends, however it ends, and this process then goes too."""
+    """Queue each job that arrives.
+
+    The pipe closes when the bot ends, however it ends, and this process then ends too.
+    """
     try:
         while True:
             jobs.put(pickle.load(sys.stdin.buffer))
@@ -37,6 +40,7 @@ def _listen(jobs: SimpleQueue[bytes]) -> None:
 
 
 def _outcome(jobs: SimpleQueue[bytes]) -> tuple[str, object]:
+    """Wait for a job and run it. Return "done" and its result, "refused" and a refusal, or "failed" and a trace."""
     try:
         with as_trouble():
             return "done", pickle.loads(jobs.get())()

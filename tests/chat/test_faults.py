@@ -7,8 +7,11 @@ from contextlib import closing
 import discord
 import pytest
 
+from bot.cards.core.card import Card
+from bot.chat.delivery import messages
 from bot.chat.interactions.reply import Reply
 from bot.store import outbox, store
+from bot.store.errors import Trouble
 from tests.hosting.audit import Audit
 from tests.support.table import labels, replies, text
 
@@ -112,6 +115,26 @@ async def test_an_owed_dm_is_not_sent_to_someone_who_is_no_longer_a_gm(t):
     await t.contact(t.ann)
     await t.ok(t.admin, "campaign gm", user=t.gm, remove=True)
     assert not t.dms() and await t.owes_nothing()
+
+
+async def test_a_delivered_message_is_not_owed_again_when_drawing_the_next_fails(t, monkeypatch):
+    draw = messages.draw
+
+    def failing_for_gms(db, guild, bundle):
+        if bundle.pending.reader:
+            raise Trouble("The disk failed.")
+        return draw(db, guild, bundle)
+
+    def owe_two(db):
+        post = outbox.Pending(what="post", channel=t.channel.id, body=Card(text="Only once").model_dump_json())
+        for pending in (post, post.but(what="letter", reader=t.gm.id)):
+            outbox.owe(db, 1, 1, pending)
+
+    monkeypatch.setattr(messages, "draw", failing_for_gms)
+    await t.bot.services.store.write(t.guild.id, owe_two)
+    await t.bot.services.courier.deliver(t.guild.id)
+    assert text(t.public()[-1]) == "Only once"
+    assert [row.pending.what for row in await t.read(outbox.owed)] == ["letter"]
 
 
 async def test_a_full_disk_changes_nothing(t):

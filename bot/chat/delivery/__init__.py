@@ -1,1 +1,1 @@
-"""Sending what the outbox holds."""
+"""This package sends what the outbox holds."""

@@ -1,4 +1,4 @@
-"""Delivering what the outbox owes: after each commit, after a failure, and after a restart."""
+"""Deliver what the outbox owes: after each commit, after a failure, and after a restart."""
 
 import asyncio
 import logging
@@ -29,7 +29,9 @@ log = logging.getLogger(__name__)
 
 RETRY_SECONDS = 30
 PATIENCE_SECONDS = 2
+"""One request may hold up a guild's other messages for this long."""
 SLOW_DOWN = (30046, 40003)
+"""These codes mean too many edits of old messages, and DMs opened too fast. Neither need come as a 429."""
 UNKNOWN_CHANNEL = 10003
 UNKNOWN_MESSAGE = 10008
 THREAD_ARCHIVED = 50083
@@ -40,12 +42,15 @@ class NotOurs(Exception):
 
 
 class Sender:
+    """A Sender makes the requests that post or edit one campaign's messages."""
+
     def __init__(self, bot: discord.Client, address: Address, members: set[int], mentions: Mentions) -> None:
-        """`members` were on the server a moment ago. Any more who are found there are added."""
+        """Take `members` to have been on the server a moment ago. Any more who are found there are added to them."""
         self._bot, self._address, self._mentions = bot, address, mentions
         self._members = members
 
     async def _require_ours(self, channel: int) -> None:
+        """Raise `NotOurs` unless that channel is on this server."""
         # Archived threads are not cached.
         found = channel and (self._bot.get_channel(channel) or await self._bot.fetch_channel(channel))
         if getattr(getattr(found, "guild", None), "id", None) != self._address.guild:
@@ -58,7 +63,10 @@ class Sender:
         return self._bot.get_partial_messageable(posted.channel).get_partial_message(posted.message)
 
     async def _edit(self, ready: Drawn, posted: Posted) -> Posted | None:
-        """None if the message is gone, or cannot be edited until something new is posted beside it."""
+        """Bring a message up to date, or only check that it exists if it is unchanged.
+
+        Return None if it is gone, or cannot be edited until something new is posted beside it.
+        """
         try:
             if posted.digest == digest(ready.card):
                 await self._message(posted).fetch()
@@ -71,7 +79,10 @@ class Sender:
         return posted._replace(digest=digest(ready.card))
 
     async def _reply(self, pending: Pending) -> Posted | None:
-        """A reply can arrive though the bot never hears so, and shown twice it would read as a second roll."""
+        """Look in the channel for the reply that may have shown this card already.
+
+        A reply can arrive though the bot never hears so, and shown twice it would read as a second roll.
+        """
         channel = self._bot.get_partial_messageable(pending.channel)
         with suppress(discord.Forbidden, discord.NotFound):
             async for sent in channel.history(after=discord.Object(pending.reply_to), limit=100):
@@ -80,6 +91,7 @@ class Sender:
         return None
 
     async def _destination(self, ready: Drawn) -> int:
+        """Return the channel for a new message: its reader's DMs, its own channel, or else its fallback."""
         pending = ready.pending
         if pending.by_dm:
             if ready.posted:
@@ -95,6 +107,10 @@ class Sender:
         return pending.channel
 
     async def deliver(self, ready: Drawn, nonce: str) -> Posted | None:
+        """Edit, delete or post a card's message, and return where it is.
+
+        Return None if it has no message to edit and is not worth a new one.
+        """
         pending, old = ready.pending, ready.posted
         if pending.by_dm and pending.reader not in self._members:
             # A GM who has left the server is sent no more secrets.
@@ -108,8 +124,10 @@ class Sender:
             with suppress(discord.NotFound):
                 await self._message(old).delete()
             return Posted(old.channel, 0, "")
-        if old and not pending.fresh and (edited := await self._edit(ready, old)):
-            return edited
+        if old and not pending.fresh:
+            edited = await self._edit(ready, old)
+            if edited:
+                return edited
         if not ready.may_post:
             return None
         channel = self._bot.get_partial_messageable(await self._destination(ready))
@@ -119,11 +137,14 @@ class Sender:
     async def retire(self, old: Posted) -> None:
         """Take the buttons off a message that a newer one has replaced, or delete one that only called someone."""
         with suppress(*UNREACHABLE):
-            await (self._message(old).delete() if messages.is_fleeting(old) else self._message(old).edit(view=None))
+            if messages.is_fleeting(old):
+                await self._message(old).delete()
+            else:
+                await self._message(old).edit(view=None)
 
 
 def _is_final(error: Exception) -> bool:
-    """Asking again would be refused again, and enough refused requests get the bot's address banned."""
+    """Return whether asking again would be refused again. Enough refused requests get the bot's address banned."""
     if isinstance(error, discord.HTTPException):
         return error.status < 500 and error.status != 429 and error.code not in SLOW_DOWN
     return isinstance(error, NotOurs)
@@ -141,15 +162,17 @@ class _Sending:
 
 
 class Courier:
+    """The Courier sends what each guild owes, in one round at a time for each guild."""
+
     def __init__(self, bot: discord.Client, store: Store, mentions: Mentions) -> None:
         self._bot, self._store, self._mentions = bot, store, mentions
         self._rounds = KeyedLock[int]()
         self._answering: set[int] = set()
         self._undelivered: dict[int, list[Undelivered]] = {}
         self._under_way: dict[asyncio.Task[Any], set[tuple[int, Hashable]]] = {}
-        """Each request, with the guild's message and queue that must wait for it."""
+        """This holds each request that is under way, with the guild's message and queue that must wait for it."""
         self.owing: set[int] = set()
-        """Guilds with something left to try again."""
+        """These are the guilds that have something left to try again."""
         self.retries = RepeatingJob(self.catch_up, RETRY_SECONDS, lambda: self.owing)
 
     @contextmanager
@@ -162,12 +185,14 @@ class Courier:
             self._answering.discard(interaction)
 
     def _start(self, job: Coroutine[Any, Any, Any], *holds: tuple[int, Hashable]) -> asyncio.Task[Any]:
+        """Run a job in the background. Until it ends, it holds back those messages and queues."""
         task = asyncio.create_task(job)
         self._under_way[task] = set(holds)
         task.add_done_callback(self._under_way.pop)
         return task
 
     def _held(self, guild: int) -> set[Hashable]:
+        """Return a guild's messages and queues that must wait for a request that is under way."""
         return {what for holds in self._under_way.values() for where, what in holds if where == guild}
 
     async def _send_briefly(self, guild: int, sending: _Sending, sender: Sender) -> bool:
@@ -241,7 +266,10 @@ class Courier:
             self.owing.discard(guild)
 
     async def deliver(self, guild: int, interaction: int = 0, user: int = 0) -> list[Undelivered]:
-        """Returns the public cards of that user's interaction which did not reach their channel."""
+        """Send what a guild owes.
+
+        Return the public cards of that user's interaction which did not reach their channel.
+        """
         undelivered = self._undelivered[interaction] = []
         try:
             async with self._rounds.of(guild):
@@ -257,6 +285,7 @@ class Courier:
         return undelivered
 
     async def catch_up(self) -> None:
+        """Deliver for every guild that may still owe something."""
         for guild in list(self.owing):
             await self.deliver(guild)
 
@@ -268,4 +297,5 @@ class Courier:
 
 
 def now() -> float:
+    """Return the time in seconds since 1970."""
     return discord.utils.utcnow().timestamp()

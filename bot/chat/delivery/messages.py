@@ -1,4 +1,4 @@
-"""One pass over the outbox, which turns its rows into messages that are ready to go."""
+"""Make one pass over the outbox, turning its rows into messages that are ready to go."""
 
 import logging
 import sqlite3
@@ -20,24 +20,34 @@ from bot.store.records import ONLY, Campaign
 from bot.store.things import Things
 from rules.base import Refusal
 
+log = logging.getLogger(__name__)
+
 _BARE, _FLEETING = ".", "!"
 
 
 def digest(card: Card) -> str:
-    mark = _FLEETING if card.fleeting else "" if card.buttons or card.menu or card.more_menus else _BARE
+    """Return a hash of what a card shows, with a mark at its end if it is fleeting or has nothing to press."""
+    if card.fleeting:
+        mark = _FLEETING
+    elif card.buttons or card.menu or card.more_menus:
+        mark = ""
+    else:
+        mark = _BARE
     return blake2s(card.model_dump_json().encode(), digest_size=12).hexdigest() + mark
 
 
 def is_bare(posted: Posted) -> bool:
-    """Whether it is known to have nothing to press."""
+    """Return whether a message is known to have nothing to press."""
     return posted.digest.endswith(_BARE)
 
 
 def is_fleeting(posted: Posted) -> bool:
+    """Return whether a message only calls someone, and so is deleted instead of changed."""
     return posted.digest.endswith(_FLEETING)
 
 
 def _about(row: Owed) -> Hashable:
+    """Return a key that is the same for all the rows about one message."""
     pending = row.pending
     if pending.what in ("post", "letter", "reminder"):
         return row.id, row.interaction
@@ -46,7 +56,7 @@ def _about(row: Owed) -> Hashable:
 
 @dataclass(frozen=True)
 class Bundle:
-    """Rows about one message, which a single send settles."""
+    """A Bundle holds the rows about one message, which a single send settles."""
 
     rows: list[Owed]
 
@@ -60,6 +70,7 @@ class Bundle:
 
     @property
     def pending(self) -> Pending:
+        """Return what its newest row owes, together with whatever the earlier rows asked for."""
         to_send = [row.pending for row in self.rows]
         last = to_send[-1]
         return last.but(
@@ -72,13 +83,16 @@ class Bundle:
 
     @property
     def card_key(self) -> tuple[str, str, int]:
-        """Under what its message is remembered."""
+        """Return the kind, the key and the reader under which its message is remembered."""
         pending = self.rows[0].pending
         return "ping" if pending.what == "ping" else pending.kind, pending.key, pending.reader
 
 
 def bundles(db: sqlite3.Connection, now: float, answering: Container[int]) -> list[Bundle]:
-    """What is due. A card is left alone while a reply that may itself become that card is on its way."""
+    """Return the bundles that are due.
+
+    A card is left alone while a reply that may itself become that card is on its way.
+    """
     grouped: dict[object, list[Owed]] = {}
     for row in outbox.owed(db):
         grouped.setdefault(_about(row), []).append(row)
@@ -91,22 +105,24 @@ def bundles(db: sqlite3.Connection, now: float, answering: Container[int]) -> li
 
 @dataclass(frozen=True)
 class Drawn:
+    """A Drawn is a card that is ready to go, with the message that already shows it if there is one."""
+
     pending: Pending
     card: Card
     posted: Posted | None
     may_post: bool
-    """Whether it is worth a new message, if there is no old one to edit."""
+    """This says whether it is worth a new message, if there is no old one to edit."""
 
     @property
     def queue(self) -> int | None:
-        """The DM or channel in which it must keep its place. An edit has none."""
+        """Return the DM or channel in which it must keep its place, or None for an edit."""
         if self.posted and not self.pending.fresh:
             return None
         return self.pending.reader if self.pending.by_dm else self.pending.channel
 
 
 def draw(db: sqlite3.Connection, guild: int, bundle: Bundle) -> Drawn | None:
-    """Drawn from the present state, for its reader. None if there is nothing to send."""
+    """Draw a bundle's card for its reader from the present state. Return None if there is nothing to send."""
     pending = bundle.pending
     scene = Scene(db, Caller(guild, pending.reader), bundle.campaign).aloud()
     if pending.kind:
@@ -114,14 +130,17 @@ def draw(db: sqlite3.Connection, guild: int, bundle: Bundle) -> Drawn | None:
     if pending.reader and pending.what != "letter" and not scene.is_gm:
         return None
     posted = outbox.posted(db, bundle.campaign, *bundle.card_key) if pending.is_live else None
-    posted = posted if posted and posted.message else None
-    may_post = pending.fresh or not (pending.what == "ping" or (pending.what == "card" and pending.reader))
+    if posted and not posted.message:
+        posted = None
+    sent_only_as_news = pending.what == "ping" or (pending.what == "card" and pending.reader)
     # A prompt is sent once. If it is gone, the tracker's Defend brings it back.
-    may_post &= not (posted and pending.kind == prompts.KIND)
+    sent_already = posted and pending.kind == prompts.KIND
+    may_post = (pending.fresh or not sent_only_as_news) and not sent_already
     if not posted and not may_post:
         return None
-    if (card := (reminder if pending.what == "reminder" else live.drawn)(scene, pending)) is None:
-        return Drawn(pending.but(fresh=False), live.gone(pending.kind), posted, False) if posted else None
+    card = reminder(scene, pending) if pending.what == "reminder" else live.drawn(scene, pending)
+    if card is None:
+        return Drawn(pending.but(fresh=False), live.gone(pending.kind), posted, may_post=False) if posted else None
     # An unchanged card is never touched: even "(edited)" would tell the table that the GM did something.
     if posted and posted.digest == digest(card) and not (pending.fresh or pending.check):
         return None
@@ -129,12 +148,16 @@ def draw(db: sqlite3.Connection, guild: int, bundle: Bundle) -> Drawn | None:
 
 
 def _moved_meanwhile(db: sqlite3.Connection, bundle: Bundle, posted: Posted) -> bool:
-    """An edit can wait out a rate limit for minutes, and must not take a fight back to the channel that it left."""
+    """Return whether a fight has moved to another channel since its card was drawn.
+
+    An edit can wait out a rate limit for minutes, and must not take a fight back to the channel that it left.
+    """
     now = outbox.posted(db, bundle.campaign, *bundle.card_key) if bundle.pending.kind == "encounter" else None
     return now is not None and now.channel != posted.channel
 
 
 def settle(db: sqlite3.Connection, bundle: Bundle, posted: Posted | None = None) -> None:
+    """Delete a bundle's rows, and remember its message if that is a live card."""
     for row in bundle.rows:
         outbox.settle(db, row.id, row.interaction)
     if posted and bundle.rows[0].pending.is_live and not _moved_meanwhile(db, bundle, posted):
@@ -142,18 +165,18 @@ def settle(db: sqlite3.Connection, bundle: Bundle, posted: Posted | None = None)
 
 
 def wrap(db: sqlite3.Connection, guild: int, bundle: Bundle) -> Drawn | None:
-    """If there is nothing to send, it is settled here."""
+    """Draw a bundle's card, or settle the bundle and return None if there is nothing to send."""
     ready = draw(db, guild, bundle)
     if ready is None:
         settle(db, bundle)
     return ready
 
 
-log = logging.getLogger(__name__)
-
-
 def give_up(db: sqlite3.Connection, bundle: Bundle, reader_left: bool = False) -> bool:
-    """True if the table is now owed a notice that the GM could not be reached, or the GMs one that a player was not."""
+    """Drop a message that cannot be delivered, and return True if another is now owed in its place.
+
+    The table may be owed a notice that the GM could not be reached, or the GMs one that a player was not.
+    """
     settle(db, bundle)
     pending = bundle.pending
     campaign = Things(db, bundle.campaign).peek(Campaign, ONLY)
@@ -171,30 +194,42 @@ def give_up(db: sqlite3.Connection, bundle: Bundle, reader_left: bool = False) -
 
 
 def postpone(db: sqlite3.Connection, bundle: Bundle, now: float) -> bool:
+    """Put off a bundle's rows, or give it up if they have had all their tries.
+
+    Return True if that owes a new message.
+    """
     hopeful = [outbox.postpone(db, row, now) for row in bundle.rows]
     return not any(hopeful) and give_up(db, bundle)
 
 
 class Round:
+    """A Round is one pass over a guild's outbox, in which each message is tried once."""
+
     def __init__(self, guild: int, answering: Container[int]) -> None:
         self._guild, self._answering = guild, answering
         self._listed: deque[Bundle] = deque()
         self._tried: set[Hashable] = set()
         self.held: set[Hashable] = set()
-        """Messages and queues that a slow request has had since the round began. Its end starts another round."""
+        """These are the messages and queues that a slow request has held since the round began.
+
+        The end of that request starts another round.
+        """
         self.again = True
         """The outbox may hold something that has not been listed."""
         self.emptied = False
 
     def _list(self, db: sqlite3.Connection, now: float) -> None:
+        """Queue the bundles that are due and have not been tried in this round."""
         self.again = False
         for bundle in bundles(db, now, self._answering):
             last = bundle.rows[-1]
-            if (row := (last.id, last.interaction, last.pending)) not in self._tried:
+            row = last.id, last.interaction, last.pending
+            if row not in self._tried:
                 self._tried.add(row)
                 self._listed.append(bundle)
 
     def _wrap(self, db: sqlite3.Connection, bundle: Bundle) -> Drawn | None:
+        """Draw a bundle's card as `wrap` does, but give it up if drawing fails for any reason but the file's."""
         try:
             return wrap(db, self._guild, bundle)
         except Exception as error:
@@ -207,11 +242,16 @@ class Round:
             return None
 
     def advance(self, db: sqlite3.Connection, now: float) -> tuple[Bundle, Drawn] | None:
-        """The next thing to send, drawn at this moment. Whatever needs no request is settled on the way."""
+        """Return the next thing to send, drawn at this moment, or None at the end of the round.
+
+        Whatever needs no request is settled on the way.
+        """
         while self._listed or self.again:
             if not self._listed:
                 self._list(db, now)
-            elif (bundle := self._listed.popleft()).about not in self.held:
+                continue
+            bundle = self._listed.popleft()
+            if bundle.about not in self.held:
                 ready = self._wrap(db, bundle)
                 if ready and ready.queue not in self.held:
                     return bundle, ready

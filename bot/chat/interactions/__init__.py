@@ -1,1 +1,1 @@
-"""Answering commands, buttons and forms."""
+"""This package answers commands, buttons and forms."""

@@ -1,4 +1,4 @@
-"""One interaction, from start to last message. The action is committed before anything is sent."""
+"""Handle one interaction, from its start to its last message. The action is committed before anything is sent."""
 
 import logging
 import sqlite3
@@ -39,38 +39,6 @@ from bot.store.records import House
 from rules.base import Refusal, explain
 from rules.language import ENGLISH, later, speak, spoken, tr
 
-
-@dataclass(frozen=True)
-class PressedCard:
-    bundle: Bundle
-    posted: Posted
-    card: Card | None
-    """What it should show now, if that is something else."""
-
-    def shows(self, db: sqlite3.Connection, card: Card) -> None:
-        """Note it, so that the courier need not make the same edit."""
-        card_key = self.bundle.campaign, *self.bundle.card_key
-        if (now := outbox.posted(db, *card_key)) and now.message == self.posted.message:
-            # After two edits at once there is no telling which came last, so it is left to be drawn again.
-            outbox.remember(db, *card_key, now._replace(digest=digest(card) if now == self.posted else ""))
-
-
-def _pressed_card(scene: Scene, message: int, to_send: Iterable[Pending]) -> PressedCard | None:
-    """Whichever of those cards is that message."""
-    db, campaign = scene.things.db, scene.things.campaign
-    for pending in to_send:
-        bundle = Bundle([Owed(0, campaign, 0, 0, 0, pending)])
-        if pending.is_live and (posted := outbox.posted(db, campaign, *bundle.card_key)) and posted.message == message:
-            ready = None if pending.fresh else draw(db, scene.caller.guild, bundle)
-            return PressedCard(bundle, posted, ready.card if ready and digest(ready.card) != posted.digest else None)
-    return None
-
-
-def _frozen_card(scene: Scene, message: int) -> PressedCard | None:
-    """In a channel that the bot cannot reach, it may have missed earlier changes."""
-    return _pressed_card(scene, message, outbox.shown_by(scene.things.db, scene.things.campaign, message))
-
-
 log = logging.getLogger(__name__)
 
 T = TypeVar("T")
@@ -80,12 +48,101 @@ _BUG = later("Check where things stand with `/flux status`, and tell whoever hos
 
 
 @dataclass(frozen=True)
+class PressedCard:
+    """A PressedCard is the live card whose button or menu was used."""
+
+    bundle: Bundle
+    posted: Posted
+    card: Card | None
+    """This is what it should show now, or None if it needs no edit."""
+
+    def shows(self, db: sqlite3.Connection, card: Card) -> None:
+        """Record that the message now shows that card, so that the courier need not make the same edit."""
+        card_key = self.bundle.campaign, *self.bundle.card_key
+        now = outbox.posted(db, *card_key)
+        if now and now.message == self.posted.message:
+            # After two edits at once there is no telling which came last, so it is left to be drawn again.
+            outbox.remember(db, *card_key, now._replace(digest=digest(card) if now == self.posted else ""))
+
+
+def _pressed_card(scene: Scene, message: int, to_send: Iterable[Pending]) -> PressedCard | None:
+    """Return whichever of those live cards is that message, or None."""
+    db, campaign = scene.things.db, scene.things.campaign
+    for pending in to_send:
+        bundle = Bundle([Owed(0, campaign, 0, 0, 0, pending)])
+        posted = outbox.posted(db, campaign, *bundle.card_key) if pending.is_live else None
+        if posted and posted.message == message:
+            ready = None if pending.fresh else draw(db, scene.caller.guild, bundle)
+            changed = ready.card if ready and digest(ready.card) != posted.digest else None
+            return PressedCard(bundle, posted, changed)
+    return None
+
+
+def _frozen_card(scene: Scene, message: int) -> PressedCard | None:
+    """Return the table's live card that is this message, or None.
+
+    In a channel that the bot cannot reach, it may have missed earlier changes.
+    """
+    return _pressed_card(scene, message, outbox.shown_by(scene.things.db, scene.things.campaign, message))
+
+
+def _owe_letters_and_news(scene: Scene) -> None:
+    """Add the DMs that tell other GMs of urgent notes, and the posts that tell fights elsewhere of this action."""
+    if urgent := [one.note for one in scene.told if one.urgent]:
+        gms = (gm for gm in scene.campaign.gms if gm != scene.caller.user)
+        scene.to_send += [live.letter(scene, gm, card_of(urgent, Colour.SECRET)) for gm in gms]
+    for channel, notes in news_for_fights(scene).items():
+        scene.to_send.append(live.post(scene, card_of(notes, Colour.ARCANE)).but(channel=channel, fallback=0))
+
+
+def _public_reply(scene: Scene, answer: Answer) -> Card | None:
+    """Return the public card that may be sent as the interaction's own reply, if there is one."""
+    caller = scene.caller
+    at_the_table = caller.channels[:1] == (scene.site,)
+    if scene.discreet or not at_the_table or (answer.update and caller.aside):
+        return None
+    if answer.live:
+        kind, key = answer.live
+        return live.drawn(scene, Pending(what="card", kind=kind, key=key))
+    return answer.public
+
+
+def _fill_outbox(scene: Scene, answer: Answer, *, replying: bool) -> int | None:
+    """Store every message that an action owes, and return the row of its public card if it has one.
+
+    If `replying`, the card that will be the reply is marked, so that the courier looks for it before sending it again.
+    """
+    db, campaign, interaction = scene.things.db, scene.things.campaign, scene.caller.interaction
+    reply_to = interaction if replying else 0
+    post = None
+    if answer.public:
+        post = outbox.owe(db, campaign, interaction, live.post(scene, answer.public, 0 if answer.live else reply_to))
+    for pending in scene.to_send:
+        if pending.what == "card" and pending.reader == TABLE and (pending.kind, pending.key) == answer.live:
+            pending = pending.but(reply_to=reply_to)
+        outbox.owe(db, campaign, interaction, pending)
+    return post
+
+
+def _may_hasten_a_reminder(scene: Scene) -> bool:
+    """Return whether an action may have begun a wait, or changed the house rule that says how long waits last."""
+    # Whatever begins a wait also changes a live card.
+    if scene.to_send or scene.erasing or scene.began_waits_elsewhere:
+        return True
+    return any(model is House for (model, _), _, _ in scene.things.changed())
+
+
+@dataclass(frozen=True)
 class _Played:
+    """A _Played holds what is needed to answer an action once it is committed."""
+
     answer: Answer
     opening: Card | None
-    """The public card that may be the reply itself."""
+    """This is the public card that may be the reply itself."""
     post: int | None
+    """This is the outbox row of the answer's public card."""
     owes: bool
+    """The courier has more to do than to post that card."""
     erased: bool
     pressed: PressedCard | None
     alarm: bool
@@ -93,6 +150,8 @@ class _Played:
 
 
 class Call:
+    """A Call is one interaction being handled: who sent it, the work that it runs, and its reply."""
+
     def __init__(self, interaction: discord.Interaction, action: str, address: Address | None = None) -> None:
         self.interaction, self._action, self.services = interaction, action, services_of(interaction)
         self._campaign = address.campaign if address else None
@@ -101,10 +160,10 @@ class Call:
         )
         self.reply = Reply(interaction, self.services.mentions, self.services.easel)
         self.offers: tuple[Button, ...] = ()
-        """Further buttons for a refusal."""
+        """These are further buttons to show with a refusal."""
         self._admitted = False
         self._thrown: list[tuple[int, int]] = []
-        """The dice of a play that stopped to ask about a place. They stand when it is played again."""
+        """These are the dice of a play that stopped to ask about a place. They stand when it is played again."""
         self._source = interaction.message.id if interaction.message else 0
         self._language = self.services.languages.get(self.caller.guild, ENGLISH)
         speak(self._language)
@@ -118,7 +177,10 @@ class Call:
         return Address(self.caller.guild, self._campaign or 0)
 
     async def run(self, job: Callable[[], Awaitable[None]]) -> None:
-        """Whatever goes wrong in the job, the caller is told privately."""
+        """Run a job once the caller has passed the rate limit and is known to be a member.
+
+        Whatever goes wrong in the job, the caller is told privately.
+        """
         with self.services.busy():
             try:
                 self.services.limiter.admit(self.caller.user, discord.utils.utcnow().timestamp())
@@ -137,7 +199,10 @@ class Call:
                 await self.refuse(Refusal("Something went wrong on my side.", _BUG))
 
     async def _tell_what_is_missing(self) -> None:
-        """Without its bot user the bot can reach a GM in no other way."""
+        """Warn a GM once, after a command, that the server lacks the bot user.
+
+        Without its bot user the bot can reach a GM in no other way.
+        """
         who = self.caller.guild, self.caller.user
         if not self.interaction.command or who in self.services.warned or not access.lacks_bot_user(self.interaction):
             return
@@ -150,6 +215,7 @@ class Call:
             await self.send(aside(Card(text=access.no_bot_user(self.interaction), colour=Colour.SECRET)))
 
     async def refuse(self, refusal: Refusal) -> None:
+        """Show the caller a refusal in private, with the buttons or the present state that go with it."""
         present = None
         if refusal.offer in SHOWS_STATE:
             with suppress(Refusal):
@@ -163,25 +229,33 @@ class Call:
         await self.send(answer)
 
     def welcomed(self, scene: Scene, answer: Answer) -> Answer:
-        """Any command offers a newcomer a character, unless it makes, moves or removes what one would belong to."""
+        """Return a command's answer, with the offer of a character if the caller is a newcomer.
+
+        There is no offer if the command makes, moves or removes what that character would belong to.
+        """
         asking = any(button.press.verb == "never" for card in answer.private for button in card.buttons)
         moving = answer.public and self._action in ("campaign create", "campaign bind")
-        return answer if asking or moving or not self.interaction.command else welcoming(scene, answer)
+        if asking or moving or not self.interaction.command:
+            return answer
+        return welcoming(scene, answer)
 
     def _die(self, earlier: Iterator[tuple[int, int]], sides: int) -> int:
+        """Return the next die of an earlier play of this action, if it has those sides, or else roll a new one."""
         was, face = next(earlier, (0, 0))
         if was != sides:
-            self._thrown.append((sides, face := self.services.die(sides)))
+            face = self.services.die(sides)
+            self._thrown.append((sides, face))
         return face
 
     def _scene(self, db: sqlite3.Connection) -> Scene:
+        """Start a scene for the caller, and note its campaign and its language."""
         scene = Scene(db, self.caller, self._campaign, partial(self._die, iter(self._thrown[:]))).aloud()
         self._campaign, self._language = scene.things.campaign, spoken()
         return scene
 
     @contextmanager
     def _learning_language(self) -> Iterator[None]:
-        """The campaign's language is found on the file's thread, and is wanted in this task too."""
+        """Speak the campaign's language in this task after the block, which finds it on the file's thread."""
         try:
             yield
         finally:
@@ -189,13 +263,13 @@ class Call:
             self.services.languages[self.caller.guild] = self._language
 
     async def read(self, work: Callable[[Scene], T], hurried: bool = False) -> T:
-        """Never waits behind a write."""
+        """Run work that only reads, and return its result. It never waits behind a write."""
         job = partial(self.services.store.read, self.caller.guild, lambda db: work(self._scene(db)))
         with self._learning_language():
             return await self.sight.through(job, hurried)
 
     async def send(self, answer: Answer) -> None:
-        """The private part of an answer. If Discord will not take it, there is nobody left to tell."""
+        """Send the private part of an answer. If Discord will not take it, there is nobody left to tell."""
         try:
             if answer.update:
                 await self.reply.in_place(answer.update, self.address)
@@ -206,16 +280,18 @@ class Call:
             log.info("Guild %d: a reply was not delivered (%s)", self.caller.guild, getattr(error, "code", "no answer"))
 
     async def show(self, work: Work) -> None:
+        """Run work that only reads, and send its answer in private."""
         answer = await self.read(lambda scene: self.welcomed(scene, work(scene)))
         await self._update_pressed_card()
         await self.send(answer)
 
     @property
     def _may_be_frozen(self) -> bool:
+        """Return whether a public message was pressed in a channel where the courier may be unable to edit it."""
         return bool(self._source) and not self.caller.aside and access.in_doubt(self.interaction)
 
     async def _redraw(self, source: PressedCard, card: Card) -> bool:
-        """Answer a press by changing its card. False if that is left to the courier."""
+        """Answer a press by changing its card. Return False if that is left to the courier."""
         if not await self.reply.is_first():
             return False
         try:
@@ -227,13 +303,15 @@ class Call:
         return True
 
     async def _update_pressed_card(self) -> None:
-        """Where the courier cannot go, any press is a chance to bring a card up to date."""
+        """Bring the pressed card up to date if the courier may be unable to, since any press is a chance to edit it."""
         if self._admitted and self._may_be_frozen:
             with suppress(Refusal):
-                if (source := await self.read(partial(_frozen_card, message=self._source))) and source.card:
+                source = await self.read(partial(_frozen_card, message=self._source))
+                if source and source.card:
                     await self._redraw(source, source.card)
 
     async def ask(self, work: Callable[[Scene], Form], press: Press) -> None:
+        """Open the form that the work returns. Its submit is routed as that press."""
         self.reply.forbid_deferring()
         form = await self.read(work, hurried=True)
         if form.step is not None:
@@ -246,57 +324,52 @@ class Call:
             else:
                 await self.send(refused(Refusal("That took too long to open. Press it again.")))
 
+    def _card_of_press(self, scene: Scene) -> PressedCard | None:
+        """Return the live card that was pressed, if this action owes it an update or it may have missed one."""
+        if not self._source:
+            return None
+        pressed = _pressed_card(scene, self._source, scene.to_send)
+        if pressed is None and self._may_be_frozen:
+            return _frozen_card(scene, self._source)
+        return pressed
+
     def _play(self, db: sqlite3.Connection, work: Work) -> _Played | None:
+        """Carry out one action: do its work, write it in the journal, and store the messages that it owes.
+
+        This runs on the guild's thread, inside the action's one transaction, and sends nothing. It returns what the
+        reply needs, or None if the journal shows that this interaction has already been played.
+        """
         if journal.has(db, self.caller.interaction):
             return None
         before_acting(db, self.caller, self._campaign)
         scene = self._scene(db)
         with budgeted(scene):
             answer = work(scene)
+        # The work may have changed the campaign's language.
         self._language = scene.aloud().language
+
         record(scene, self._action)
         openness.remember(scene, self.sight.is_private)
-        if urgent := [one.note for one in scene.told if one.urgent]:
-            gms = (gm for gm in scene.campaign.gms if gm != scene.caller.user)
-            scene.to_send += [live.letter(scene, gm, card_of(urgent, Colour.SECRET)) for gm in gms]
-        for channel, notes in news_for_fights(scene).items():
-            scene.to_send.append(live.post(scene, card_of(notes, Colour.ARCANE)).but(channel=channel, fallback=0))
+
+        _owe_letters_and_news(scene)
         answer = self.welcomed(scene, answer)
-        kind, key = answer.live or ("", "")
-        opening = None
-        if (
-            not scene.discreet
-            and self.caller.channels[:1] == (scene.site,)
-            and not (answer.update and self.caller.aside)
-        ):
-            opening = live.drawn(scene, Pending(what="card", kind=kind, key=key)) if answer.live else answer.public
-        to_send, reply_to = scene.to_send, self.caller.interaction if opening else 0
-        if answer.live:
-            shown = ("card", kind, key, TABLE)
-            to_send = [d.but(reply_to=reply_to) if (d.what, d.kind, d.key, d.reader) == shown else d for d in to_send]
-        posts = [live.post(scene, answer.public, 0 if answer.live else reply_to)] if answer.public else []
-        rows = [
-            outbox.owe(db, scene.things.campaign, self.caller.interaction, pending) for pending in (*posts, *to_send)
-        ]
-        source = _pressed_card(scene, self._source, to_send) if self._source else None
-        if source is None and self._may_be_frozen:
-            source = _frozen_card(scene, self._source)
+        opening = _public_reply(scene, answer)
+        post = _fill_outbox(scene, answer, replying=opening is not None)
+
+        pressed = self._card_of_press(scene)
+        alarm = _may_hasten_a_reminder(scene) and self.services.reminders.note(self.caller.guild, db)
         owes = bool(scene.to_send) or scene.erasing
-        # Whatever begins a wait also changes a live card.
-        timed = (
-            owes or scene.began_waits_elsewhere or any(model is House for (model, _), _, _ in scene.things.changed())
-        )
-        alarm = timed and self.services.reminders.note(self.caller.guild, db)
-        return _Played(answer, opening, rows[0] if posts else None, owes, scene.erasing, source, alarm)
+        return _Played(answer, opening, post, owes=owes, erased=scene.erasing, pressed=pressed, alarm=alarm)
 
     async def _open_with(self, played: _Played, card: Card) -> bool:
-        """Reply in public, and note that the courier need not. False if the outbox still owes the card."""
+        """Reply in public, and record that the courier need not. Return False if the outbox still owes the card."""
         try:
             sent = await self.reply.publicly(card, self.address)
         except UNREACHABLE:
             return False
         store, guild = self.services.store, self.caller.guild
-        if (thing := played.answer.live) and sent:
+        thing = played.answer.live
+        if thing and sent:
             where = Posted(self.caller.channels[0], sent, digest(card))
             with suppress(Trouble):
                 await store.write_unsynced(
@@ -311,14 +384,13 @@ class Call:
         return True
 
     async def _answer(self, played: _Played) -> bool:
-        """True if the public card has been shown."""
+        """Send the reply to a committed action, and return True if its public card has been shown."""
         answer, source, redrawn = played.answer, played.pressed, False
+        has_more_to_say = played.opening or answer.update or answer.private
         if source and self.caller.aside and answer.update:
             if await self._redraw(source, answer.update):
                 answer = replace(answer, update=None)
-        elif (
-            source and source.card and (self._may_be_frozen or not (played.opening or answer.update or answer.private))
-        ):
+        elif source and source.card and (self._may_be_frozen or not has_more_to_say):
             # Otherwise the response is better spent on the new message, which Discord then shows as a reply.
             redrawn = await self._redraw(source, source.card)
         opening = played.opening if redrawn or await self.reply.is_first() else None
@@ -327,11 +399,15 @@ class Call:
         return shown
 
     async def _commit(self, work: Work) -> _Played | None:
-        """A member has one place in their server's queue, so a run of their actions keeps nobody else waiting long."""
+        """Play an action in its transaction.
+
+        A member has only one action at a time in their server's queue, so a run of them keeps nobody else waiting long.
+        """
         async with self.services.member_turns.of((self.caller.guild, self.caller.user)):
             return await self.services.store.write(self.caller.guild, lambda db: self._play(db, work))
 
     async def write(self, work: Work) -> None:
+        """Commit an action, reply to it, and then have the courier deliver whatever else it owes."""
         services, guild = self.services, self.caller.guild
         with services.courier.answering(self.caller.interaction):
             with self._learning_language():
@@ -353,7 +429,10 @@ class Call:
                     await self._show_instead(one)
 
     async def _show_instead(self, lost: Undelivered) -> None:
-        """A reply needs no access to its channel, so it can reach a table that the courier cannot."""
+        """Show a card that the courier could not deliver, as a public reply if it can be one and otherwise in private.
+
+        A reply needs no access to its channel, so it can reach a table that the courier cannot.
+        """
         if self.caller.channels and lost.can_be_a_reply(self.caller.channels[0]):
             with suppress(*UNREACHABLE):
                 await self.reply.publicly(lost.card, self.address)

@@ -1,4 +1,4 @@
-"""What a slash command can do: act, look or take a file."""
+"""These functions are what a slash command can do: act, look or take a file."""
 
 from collections.abc import Awaitable, Callable
 from typing import Any, TypeVar
@@ -24,21 +24,26 @@ def call_of(interaction: discord.Interaction) -> Call:
 
 
 async def run(interaction: discord.Interaction, job: Callable[[Call], Awaitable[None]]) -> None:
+    """Run a job as a command's `Call`, so that the caller is told of any failure."""
     call = call_of(interaction)
     await call.run(lambda: job(call))
 
 
 async def act(interaction: discord.Interaction, work: Work) -> None:
+    """Commit the work as one action, and answer with the cards that it returns."""
     await run(interaction, lambda call: call.write(work))
 
 
 async def look(interaction: discord.Interaction, work: Work) -> None:
-    """For a private answer that changes nothing."""
+    """Answer in private with the result of work that changes nothing."""
     await run(interaction, lambda call: call.show(work))
 
 
 async def survey(call: Call) -> None:
-    """Find out which places the caller sees, before a worker reads the journal for them. It cannot ask Discord."""
+    """Find out which places the caller sees, before a worker reads the journal for them.
+
+    A worker cannot ask Discord.
+    """
     await call.read(survey_server)
 
 
@@ -49,7 +54,10 @@ async def upload(
     work: Callable[[Scene, T], Answer],
     allowed: Callable[[Scene], object],
 ) -> None:
-    """`allowed` is checked before the download. `read` runs in a worker, so give a function or a partial of one."""
+    """Download a file, parse it with `read`, and commit `work` on its contents as one action.
+
+    `allowed` is checked before the download. `read` runs in a worker, so give a function or a partial of one.
+    """
 
     async def job(call: Call) -> None:
         async with heavily(call, tr("Reading the file"), allowed, file) as heavy_work:
@@ -60,7 +68,10 @@ async def upload(
 
 
 def on_heavy(verb: str) -> Callable[[Confirmed], Confirmed]:
-    """`on`, for a Confirm that starts heavy work. It is given the number that the button carries."""
+    """Register the handler of a Confirm that starts heavy work, as `on` does for other buttons.
+
+    The handler is given the number that the button carries.
+    """
 
     def register(confirmed: Confirmed) -> Confirmed:
         async def errand(call: Call) -> None:

@@ -1,4 +1,4 @@
-"""Answering one interaction in time: first within three seconds, and last before its token runs out."""
+"""Answer one interaction in time: first within three seconds, and last before its token runs out."""
 
 import asyncio
 import io
@@ -17,11 +17,17 @@ from bot.chat.render import Address, message
 from rules.base import Refusal
 from rules.language import tr
 
+DEFER_AFTER = 1.5
+PICTURE = "odds.png"
+UNREACHABLE = (discord.HTTPException, aiohttp.ClientError, OSError)
+"""Any call to Discord can raise these."""
 MINUTES = 12
-"""Discord takes no answer after 15, and a file needs time to go up."""
+"""An interaction has this long to finish. Discord takes no answer after 15, and a file needs time to go up."""
 
 
 class Late(Refusal):
+    """This refusal says that the work was stopped because its interaction ran out of time."""
+
     def __init__(self) -> None:
         super().__init__(
             tr(
@@ -33,6 +39,8 @@ class Late(Refusal):
 
 
 class Deadline:
+    """A Deadline is the time by which an interaction must be answered."""
+
     def __init__(self) -> None:
         # Not the interaction's own timestamp, which would trust this machine's clock to agree with Discord's.
         self._now = asyncio.get_running_loop().time
@@ -40,6 +48,7 @@ class Deadline:
 
     @property
     def left(self) -> float:
+        """Return how many seconds remain."""
         return self._at - self._now()
 
     @property
@@ -49,7 +58,10 @@ class Deadline:
 
     @asynccontextmanager
     async def kept(self) -> AsyncIterator[None]:
-        """Round a wait that is safe to cancel, which a write is not."""
+        """Cancel the block and raise `Late` if time runs out.
+
+        Use it only round a wait that is safe to cancel, which a write is not.
+        """
         if self.missed:
             raise Late
         try:
@@ -67,14 +79,8 @@ class Deadline:
             yield
 
 
-DEFER_AFTER = 1.5
-PICTURE = "odds.png"
-UNREACHABLE = (discord.HTTPException, aiohttp.ClientError, OSError)
-"""What any call to Discord can raise."""
-
-
 def is_aside(interaction: discord.Interaction) -> bool:
-    """Whether it came from a message that only its sender can see."""
+    """Return whether an interaction came from a message that only its sender can see."""
     source = interaction.message
     return source is not None and (interaction.guild_id is None or source.flags.ephemeral)
 
@@ -84,7 +90,10 @@ def _files(file: tuple[str, bytes] | None) -> list[discord.File]:
 
 
 class Reply:
-    """Defers by itself when the answer is late: privately, since the answer keeps a defer's visibility."""
+    """A Reply sends the answer to one interaction, and defers by itself when that is late.
+
+    It defers privately, since the answer keeps a defer's visibility.
+    """
 
     def __init__(self, interaction: discord.Interaction, mentions: Mentions, easel: Easel) -> None:
         self._interaction, self._mentions, self._easel = interaction, mentions, easel
@@ -100,7 +109,10 @@ class Reply:
         return message(self._mentions.linked(card), address)
 
     async def _picture(self, card: Card, address: Address) -> discord.File | None:
-        if card.chart is None or (drawn := await self._easel.draw(address.guild, card.chart)) is None:
+        if card.chart is None:
+            return None
+        drawn = await self._easel.draw(address.guild, card.chart)
+        if drawn is None:
             return None
         return discord.File(io.BytesIO(drawn), filename=PICTURE, description=card.chart.description)
 
@@ -116,12 +128,16 @@ class Reply:
         self._timer.cancel()
 
     async def is_first(self) -> bool:
-        """Whether the interaction's one response is still unused. Asked by whatever answers, so progress ends here."""
+        """Return whether the interaction's one response is still unused.
+
+        Whatever answers asks this first, so no progress is shown after it.
+        """
         async with self._progress:
             self._answered = True
             return await self._is_unused()
 
     async def _is_unused(self) -> bool:
+        """Stop the timer, wait for any defer that is under way, and return whether there is still no response."""
         self._timer.cancel()
         if self._deferring:
             await self._deferring
@@ -159,14 +175,17 @@ class Reply:
         await it.response.edit_message(**parts)
 
     async def publicly(self, card: Card, address: Address) -> int | None:
-        """The new message's id. It must not follow a defer, which would make it private."""
+        """Send a card for all to see, and return its message's id.
+
+        It must not follow a defer, which would make it private.
+        """
         if self._interaction.response.is_done():
             return (await self._interaction.followup.send(**self._message(card, address), wait=True)).id
         sent = await self._interaction.response.send_message(**self._message(card, address))
         return sent.message_id
 
     async def _respond(self, card: Card, address: Address, file: tuple[str, bytes] | None = None) -> None:
-        """If Discord will not take a card's picture, the card goes without it."""
+        """Send a card in private, with its picture. If Discord will not take the picture, the card goes without it."""
         if picture := await self._picture(card, address):
             parts = self._message(card, address)
             parts["embeds"][0].set_image(url=f"attachment://{PICTURE}")
@@ -175,6 +194,7 @@ class Reply:
         return await self._send(self._message(card, address), _files(file))
 
     async def _send(self, parts: dict[str, Any], files: list[discord.File]) -> None:
+        """Send a private message as the response, in place of the placeholder, or else as a follow-up."""
         if await self.is_first():
             await self._interaction.response.send_message(**parts, files=files, ephemeral=True)
         elif self._placeholder:
@@ -193,7 +213,10 @@ class Reply:
             self._placeholder = False
 
     async def privately(self, card: Card, address: Address, file: tuple[str, bytes] | None = None) -> None:
-        """Past the deadline it goes by DM: its sender has long looked away, and Discord soon takes no answer."""
+        """Send a card that only the caller sees.
+
+        Past the deadline it goes by DM: they have long looked away, and Discord soon takes no answer.
+        """
         if file or card.chart:
             # An upload can outlast the three seconds.
             await self.hold()
@@ -209,6 +232,7 @@ class Reply:
         return await self._by_dm(card, address, file)
 
     async def in_place(self, card: Card, address: Address) -> None:
+        """Put a card in place of the private one that was pressed, or else send it in private."""
         if not (is_aside(self._interaction) and await self.is_first()):
             await self.privately(card, address)
         elif card.chart:
@@ -220,7 +244,10 @@ class Reply:
             await self.on_pressed(card, address)
 
     async def finish(self, receipt: Callable[[], Card], address: Address) -> None:
-        """Leave nothing hanging. A click needs no words, since its card changes."""
+        """Acknowledge an interaction that has had no answer, with a private receipt if it needs one.
+
+        A click needs no words, since its card changes.
+        """
         first = await self.is_first()
         if first and self._interaction.message is not None:
             await self._interaction.response.defer()

@@ -1,1 +1,1 @@
-"""Work that takes long, or comes round again."""
+"""This package runs work that takes long, or that comes round again."""

@@ -1,4 +1,4 @@
-"""Drawing pictures off the event loop, one at a time, with servers taking turns."""
+"""Draw pictures off the event loop, one at a time, with servers taking turns."""
 
 import asyncio
 import logging
@@ -26,7 +26,10 @@ class Easel:
         self._turns = KeyedLock[int]()
 
     async def draw(self, guild: int, chart: Chart) -> bytes | None:
-        """Return None if the queue is too long or the drawing fails. The card has its figures in text anyway."""
+        """Return a chart as a PNG, or None if the queue is too long or the drawing fails.
+
+        The card has its figures in text anyway.
+        """
         async with AsyncExitStack() as held:
             try:
                 async with asyncio.timeout(PATIENCE_SECONDS):

@@ -1,4 +1,4 @@
-"""Work that may take long. It has a rate limit of its own, is acknowledged first, and says how far it is."""
+"""Run work that may take long. It has a rate limit of its own, is acknowledged first, and says how far it has got."""
 
 import asyncio
 import shutil
@@ -30,7 +30,7 @@ NEWS_SECONDS = 2
 
 
 class _News:
-    """Keeps the caller's placeholder current, with an edit every few seconds at most."""
+    """This keeps the caller's placeholder current, with an edit every few seconds at most."""
 
     def __init__(self, call: Call, doing: str) -> None:
         self._call, self.doing = call, doing
@@ -39,7 +39,7 @@ class _News:
         self._last, self._over = perf_counter(), False
 
     def hear(self, percent: int) -> None:
-        """From any thread."""
+        """Note a new percentage. This may be called from any thread."""
         self._percent = percent
         # The timer below is not enough in the demo, whose clock stands still while the bot is busy.
         if perf_counter() - self._last >= NEWS_SECONDS:
@@ -54,11 +54,14 @@ class _News:
                 return
             self._last = perf_counter()
             self._stirred.clear()
-            if (card := under_way(self.doing, self._percent)) != shown:
-                await self._call.reply.meanwhile(shown := card, self._call.address)
+            card = under_way(self.doing, self._percent)
+            if card != shown:
+                shown = card
+                await self._call.reply.meanwhile(card, self._call.address)
 
     @asynccontextmanager
     async def posted(self) -> AsyncIterator[None]:
+        """Acknowledge the interaction, and show its progress for as long as the block runs."""
         call = self._call
         if call.interaction.message:
             # Takes the place of Confirm, so that it is not pressed twice.
@@ -74,6 +77,8 @@ class _News:
 
 
 class Heavy:
+    """A Heavy offers the steps of one long job, each of which reports its progress to the caller."""
+
     def __init__(self, call: Call, news: _News) -> None:
         self.call, self._news, self._hear, self._pool = call, news, news.hear, call.services.pool
         self._deadline = call.reply.deadline
@@ -85,7 +90,7 @@ class Heavy:
 
     @asynccontextmanager
     async def scratch(self) -> AsyncIterator[Path]:
-        """A folder for this job alone, on the data directory's disk."""
+        """Make a folder for this job alone, on the data directory's disk, and delete it afterwards."""
         with as_trouble():
             folder = self.call.services.store.directory.new_scratch()
         try:
@@ -94,7 +99,7 @@ class Heavy:
             await asyncio.to_thread(shutil.rmtree, folder, ignore_errors=True)
 
     async def parse(self, file: discord.Attachment, read: Callable[[bytes], T]) -> tuple[T, bytes]:
-        """What `read` makes of a file, and its bytes."""
+        """Download a file, and return what `read` makes of it in a worker, along with its bytes."""
         pool, deadline = self._pool, self._deadline
         turn = pool.uploads.turns.of(self.call.caller.guild)
         async with deadline.queueing(turn), deadline.queueing(pool.room_for(file.size)):
@@ -106,23 +111,26 @@ class Heavy:
             return await pool.lane_for(data).run(partial(read, data), self._hear, deadline), data
 
     def alone(self) -> AbstractAsyncContextManager[None]:
-        """Hold this round `read` and `write`: a server has one long job at a time."""
+        """Return the server's turn for long jobs, of which it has one at a time. Hold this round `read` and `write`."""
         return self._deadline.queueing(self._pool.jobs.turns.of(self.call.caller.guild))
 
     async def read(self, work: Callable[[Scene], T]) -> T:
-        """In a worker, on a snapshot. `work` must pickle, and come from a module that does not import discord.py."""
+        """Run work in a worker, on a snapshot of the server's file.
+
+        `work` must pickle, and come from a module that does not import discord.py.
+        """
         call = self.call
         file = call.services.store.directory.file(call.caller.guild).absolute()
         job: Callable[[], T] = partial(on_snapshot, file, call.caller, call.address.campaign, work)
         return await self._pool.jobs.run(job, self._hear, self._deadline)
 
     async def store(self, work: Callable[[Scene], T]) -> T:
-        """A write that is no action of the game, such as holding a file for Confirm."""
+        """Make a write that is no action of the game, such as holding a file for Confirm."""
         call = self.call
         return await call.services.store.write(call.caller.guild, lambda db: work(Scene(db, call.caller).aloud()))
 
     async def write(self, work: Work) -> None:
-        """An ordinary action, on the server's own thread."""
+        """Commit an ordinary action on the server's own thread, with no budget."""
 
         def heard(scene: Scene) -> Answer:
             # Heavy work has limits of its own, on its size and on how often it is asked for.
@@ -138,13 +146,17 @@ class Heavy:
 async def heavily(
     call: Call, doing: str, allowed: Callable[[Scene], object] | None = None, file: discord.Attachment | None = None
 ) -> AsyncIterator[Heavy]:
-    """`allowed` and the file's size are checked first, so that a refusal costs nothing."""
+    """Start heavy work, and show its progress while the block runs.
+
+    `allowed` and the file's size are checked first, so that a refusal costs nothing.
+    """
     pool = call.services.pool
     # This also opens the server's file, which a worker could neither create nor migrate.
     await call.read(allowed or (lambda _: None))
     if file:
         require_size(file.size)
-    (pool.uploads if file else pool.jobs).limiter.admit(call.caller.user, discord.utils.utcnow().timestamp())
+    lane = pool.uploads if file else pool.jobs
+    lane.limiter.admit(call.caller.user, discord.utils.utcnow().timestamp())
     news = _News(call, doing)
     async with news.posted():
         yield Heavy(call, news)
@@ -152,11 +164,14 @@ async def heavily(
 
 class Write(Protocol):
     def __call__(self, scene: Scene, folder: Path) -> list[tuple[str, Path]]:
-        """The name of each file to attach, and where it is in `folder`."""
+        """Write the files in `folder`, and return the name under which to attach each, with its path."""
 
 
 async def hand_over(heavy: Heavy, write: Write, card: Callable[[int, int], Card], command: str) -> None:
-    """`card` is given a file's number, and how many there are."""
+    """Write files in a worker, and send each to the caller in private.
+
+    `card` is given a file's number, and how many there are.
+    """
     call = heavy.call
     async with heavy.scratch() as folder:
         async with heavy.alone():

@@ -1,4 +1,4 @@
-"""Sharing out the workers, so that one member's or one server's heavy work cannot keep the rest waiting."""
+"""Share out the workers, so that one member's or one server's heavy work cannot keep the rest waiting."""
 
 import asyncio
 from collections.abc import Callable
@@ -21,15 +21,18 @@ T = TypeVar("T")
 
 UPLOADS_PER_MINUTE, JOBS_PER_MINUTE = 20, 5
 SMALL_FILE = 2 * 1024 * 1024
-"""In bytes. A sheet from GCA 5, the bulkiest format, is about half of this."""
+"""This is in bytes. A sheet from GCA 5, the bulkiest format, is about half of it."""
 HELD_SMALL_FILES, HELD_LARGE_FILES = 16, 2
-"""How many downloads may wait in memory for a worker."""
+"""These limit how many small and large downloads may wait in memory for a worker."""
 
 _RESTARTING = later("The bot is restarting, so nothing was changed. Try again in a minute.")
 
 
 class Lane:
-    """Work of one sort. Each server has one place in the queue, so servers take turns."""
+    """A Lane runs work of one sort on a few workers.
+
+    Each server has one job at a time in its queue, so servers take turns.
+    """
 
     def __init__(self, limiter: Limiter, workers: int, seconds: float, too_much: str) -> None:
         self.limiter, self._seconds, self._too_much = limiter, seconds, too_much
@@ -39,7 +42,8 @@ class Lane:
         self._closed = False
 
     def _run(self, job: Callable[[], T], listener: Listener, seconds: float) -> T:
-        self._working.add(worker := Worker.hire())
+        worker = Worker.hire()
+        self._working.add(worker)
         try:
             if self._closed:
                 worker.stop()
@@ -48,6 +52,7 @@ class Lane:
             self._working.discard(worker)
 
     async def run(self, job: Callable[[], T], listener: Listener, deadline: Deadline) -> T:
+        """Wait for a free worker and run a job in it. Refuse if it runs out of time or memory."""
         async with deadline.queueing(self._free_workers):
             listener(0)
             try:
@@ -55,7 +60,9 @@ class Lane:
             except Stopped:
                 if self._closed:
                     raise Trouble(_RESTARTING) from None
-                raise (Late() if deadline.missed else Refusal(self._too_much)) from None
+                if deadline.missed:
+                    raise Late from None
+                raise Refusal(self._too_much) from None
 
     def close(self) -> None:
         self._closed = True
@@ -69,14 +76,16 @@ def _upload_lane(limiter: Limiter, workers: int) -> Lane:
 
 
 class WorkerPool:
+    """The WorkerPool has a lane for large uploads, one for small uploads, and one for other long jobs."""
+
     def __init__(self, limited: bool) -> None:
         # A large file can take most of a worker's memory, so they are read one at a time.
-        self.uploads = _upload_lane(Limiter(UPLOADS_PER_MINUTE * limited, noun("upload")), workers=1)
+        self.uploads = _upload_lane(Limiter(UPLOADS_PER_MINUTE if limited else 0, noun("upload")), workers=1)
         # A server has one upload read at a time, so two servers always leave a worker for the rest.
         self._quick_uploads = _upload_lane(self.uploads.limiter, workers=3)
         # Long jobs stream, and have until their interaction's deadline.
         self.jobs = Lane(
-            Limiter(JOBS_PER_MINUTE * limited, noun("heavy command")),
+            Limiter(JOBS_PER_MINUTE if limited else 0, noun("heavy command")),
             workers=2,
             seconds=inf,
             too_much=later("That took too much memory, so nothing was changed. Tell whoever hosts the bot."),
@@ -85,11 +94,17 @@ class WorkerPool:
         self._large_files = asyncio.Semaphore(HELD_LARGE_FILES)
 
     def room_for(self, size: int) -> asyncio.Semaphore:
-        """Hold this from a file's download until it has been read. Large files cannot crowd out small ones."""
+        """Return the semaphore to hold from a file's download until it has been read.
+
+        Large files have their own, so they cannot crowd out small ones.
+        """
         return self._small_files if size <= SMALL_FILE else self._large_files
 
     def lane_for(self, data: bytes) -> Lane:
-        """Small files have workers of their own. A packed file is small only if it is known to unpack to little."""
+        """Return the lane that reads a file.
+
+        Small files have workers of their own. A packed file is small only if it is known to unpack to little.
+        """
         if len(data) > SMALL_FILE or (is_packed(data) and not is_small_zip(data, SMALL_FILE)):
             return self.uploads
         return self._quick_uploads

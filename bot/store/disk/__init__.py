@@ -1,1 +1,1 @@
-"""The data directory, and the files in it."""
+"""This package looks after the data directory, and opens the files in it."""

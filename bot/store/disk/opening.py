@@ -1,4 +1,4 @@
-"""Opening a guild's file, without ever mistaking a lost one for a new one."""
+"""Open a guild's file, without ever mistaking a lost one for a new one."""
 
 import os
 import sqlite3
@@ -11,13 +11,14 @@ from bot.store.disk.directory import DataDirectory, create_private, private_dire
 from bot.store.errors import Damaged, ReadOnly
 
 OLDEST_SQLITE = (3, 35)
-"""For RETURNING."""
+"""This is the first version that has RETURNING."""
 
 # On macOS only fullfsync reaches the disk itself. Elsewhere it does nothing.
 _SETTINGS = "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA secure_delete = ON; PRAGMA cache_size = -128"
 
 
 def connect(file: Path, wait_seconds: float = 0) -> sqlite3.Connection:
+    """Open a file so that each commit waits for the disk and what is deleted is overwritten."""
     db = sqlite3.connect(file, timeout=wait_seconds, isolation_level=None)
     try:
         db.executescript(_SETTINGS)
@@ -28,12 +29,18 @@ def connect(file: Path, wait_seconds: float = 0) -> sqlite3.Connection:
 
 
 def is_writable(file: Path) -> bool:
-    """A file marked read-only is left alone even by root, who could write to it."""
+    """Return whether this user may read and write a file.
+
+    A file marked read-only is left alone even by root, who could write to it.
+    """
     return bool(file.stat().st_mode & stat.S_IWUSR) and os.access(file, os.R_OK | os.W_OK)
 
 
 def require_present(file: str) -> None:
-    """SQLite would take an empty file for a new one, and would go on writing to a deleted one."""
+    """Raise `Damaged` if a file is missing or empty.
+
+    SQLite would take an empty file for a new one, and would go on writing to a deleted one.
+    """
     # Every action comes here, and pathlib would cost more than the call itself.
     with suppress(FileNotFoundError):
         if os.stat(file).st_size:  # noqa: PTH116
@@ -42,7 +49,7 @@ def require_present(file: str) -> None:
 
 
 def _create(directory: DataDirectory, guild: int) -> None:
-    """It appears whole or not at all, so an empty file is always one that lost its contents."""
+    """Create a guild's file. It appears whole or not at all, so an empty file is always one that lost its contents."""
     file = directory.file(guild)
     new = file.with_name(f"{file.name}.new")
     for left_over in (new, *side_files(new)):
@@ -72,6 +79,9 @@ def make_ready(directory: DataDirectory, guild: int) -> None:
 
 
 def empty_log(db: sqlite3.Connection) -> bool:
-    """Outside any transaction. False if a long read, such as a backup, is in the way."""
+    """Empty the write-ahead log, or return False if a long read, such as a backup, is in the way.
+
+    Call this outside any transaction.
+    """
     ((busy, _, _),) = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
     return not busy

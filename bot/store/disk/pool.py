@@ -1,4 +1,4 @@
-"""Connections, and a bounded pool of them."""
+"""This module gives each connection a thread, and limits how many are open."""
 
 import asyncio
 import sqlite3
@@ -18,6 +18,8 @@ Work = Callable[[sqlite3.Connection], T]
 
 
 class Connection(aiosqlite.Connection):
+    """A Connection is one open file, with the thread on which all its work is done."""
+
     async def open(self) -> None:
         try:
             await self
@@ -27,13 +29,19 @@ class Connection(aiosqlite.Connection):
             raise
 
     async def run(self, work: Work[T]) -> T:
-        """Do a whole job on the connection's thread: one hop, and no await at which it could be cut in half."""
+        """Do a whole job on the connection's thread.
+
+        That takes one hop, and leaves no await at which the job could be cut in half.
+        """
         result: T = await self._execute(in_language, spoken(), partial(work, self._conn))  # type: ignore[no-untyped-call]
         return result
 
 
 class Pool:
-    """At most `size` connections, one per guild, each doing one job at a time. The least recently used is closed."""
+    """A Pool holds at most `size` connections, one for each guild, each doing one job at a time.
+
+    When it is full, the one that was least recently used is closed.
+    """
 
     def __init__(
         self,
@@ -50,6 +58,7 @@ class Pool:
         self._closed = False
 
     async def run(self, guild: int, work: Work[T]) -> T:
+        """Do a job on a guild's connection, after that guild's earlier jobs."""
         # The guild's turn comes first, so one slow guild queues on its own and takes a single connection.
         async with self._turns.of(guild), self._free_connections:
             if self._closed:
@@ -65,6 +74,7 @@ class Pool:
                 self._busy -= 1
 
     async def _open(self, guild: int) -> Connection:
+        """Open a guild's connection, first closing the longest idle one if the pool is full."""
         await self._shut(guild)
         if self._idle and len(self._idle) + self._busy > self._size:
             await self._shut(next(iter(self._idle)))
@@ -73,6 +83,8 @@ class Pool:
         return connection
 
     async def _shut(self, guild: int) -> None:
+        """Close a guild's idle connection, and wait for that. The closing goes on even if the caller is cancelled."""
+
         async def close(connection: Connection) -> None:
             try:
                 await connection.run(lambda db: self._on_close(guild, db))
@@ -86,10 +98,12 @@ class Pool:
             await asyncio.shield(closing)
 
     async def release(self, guild: int) -> None:
+        """Close a guild's connection once its earlier jobs are done."""
         async with self._turns.of(guild):
             await self._shut(guild)
 
     async def close(self) -> None:
+        """Refuse any further job, and close every connection."""
         self._closed = True
         for guild in {*self._turns.keys_in_use(), *self._idle, *self._closing}:
             await self.release(guild)

@@ -1,1 +1,1 @@
-"""The journal: every action, for history, undo and export."""
+"""The journal records every action, for history, undo and export."""

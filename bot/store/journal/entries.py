@@ -1,4 +1,4 @@
-"""A journal entry. Its parts are kept apart by who may read them."""
+"""These models make up a journal entry. Its parts are kept apart by who may read them."""
 
 import json
 from collections import Counter
@@ -24,17 +24,19 @@ Notes = Annotated[tuple[Note, ...], Field(max_length=MAX_NOTES, fail_fast=True)]
 
 
 class Head(Frozen):
+    """A Head says who took an action, what it was, and where and when they took it."""
+
     actor: int
     name: str = ""
     action: str
     site: int
     parent: int = 0
-    """The channel or category above it."""
+    """This is the channel or category above its site."""
     at: Annotated[int, Field(ge=0, le=10**11)]
-    """Seconds since 1970."""
+    """This is in seconds since 1970."""
     clock: Minutes
     attempts: Annotated[tuple[Key, ...], Field(max_length=MAX_NOTES, exclude_if=not_)] = ()
-    """Those that it changed or moved."""
+    """These are the keys of the attempts that the action changed or moved."""
     from_outside: Annotated[bool, Field(exclude_if=not_)] = False
     """It does not show that its actor could read its site: they were elsewhere, or lacked Read Message History."""
     left_behind: Annotated[bool, Field(exclude_if=not_)] = False
@@ -44,12 +46,14 @@ class Head(Frozen):
 
 
 class Whisper(Frozen):
+    """A Whisper is a note that only one member and the GMs may read."""
+
     owner: int
     note: Note
 
 
 class Posting(Frozen):
-    """A line of the Flux Point ledger."""
+    """A Posting is one line of the Flux Point ledger."""
 
     who: str
     name: str
@@ -59,22 +63,25 @@ class Posting(Frozen):
 
 
 class Private(Frozen):
-    """Each item is for its owner and the GMs."""
+    """Each item in this part of an entry is for its owner and the GMs."""
 
     whispers: Annotated[tuple[Whisper, ...], Field(max_length=MAX_NOTES, fail_fast=True)] = ()
     ledger: Annotated[tuple[Posting, ...], Field(max_length=MAX_NOTES, fail_fast=True)] = ()
 
 
 class Secret(Frozen):
+    """This part of an entry is for the GMs alone."""
+
     story: Notes = ()
-    """The whole of what happened, in order. Empty when the table saw it all."""
+    """This is the whole of what happened, in order. It is empty when the table saw it all."""
     dice: Annotated[tuple[tuple[int, int], ...], Field(max_length=MAX_NOTES, fail_fast=True)] = ()
-    """Sides and face of every die rolled, unless they are in `bulk`."""
+    """This holds the sides and the face of every die that was rolled, unless they are in `bulk`."""
     bulk: Annotated[tuple[tuple[int, int, int], ...], Field(max_length=MAX_NOTES, exclude_if=not_)] = ()
-    """Sides, count and sum, when there were more dice than a card would ever show."""
+    """This holds the sides, count and sum of each size of die, when there were more than a card would ever show."""
 
     @classmethod
     def of(cls, story: Sequence[Note], dice: Sequence[tuple[int, int]]) -> "Secret":
+        """Build the secret part of an entry, with only the sums of the dice if there are too many to list."""
         if len(dice) <= LISTED_DICE:
             return cls(story=story, dice=dice)
         counts, sums = Counter(sides for sides, _ in dice), Counter[int]()
@@ -84,6 +91,8 @@ class Secret(Frozen):
 
 
 class Entry(Frozen):
+    """An Entry is the journal's record of one action in one place."""
+
     head: Head
     public: Notes = ()
     private: Private = Private()
@@ -92,11 +101,17 @@ class Entry(Frozen):
 
     @property
     def story(self) -> tuple[Note, ...]:
+        """Return the whole of what happened, as a GM may read it."""
         return self.secret.story or self.public
 
     def topics(self) -> set[str]:
-        """Open topics are anyone's, own topics their owner's, and secret topics a GM's."""
-        topics = {"table", *(f"open:{key}" for note in self.public for key in note.concerns)} if self.public else set()
+        """Return the topics under which this entry is indexed.
+
+        Open topics are anyone's, own topics their owner's, and secret topics a GM's.
+        """
+        topics = {f"open:{key}" for note in self.public for key in note.concerns}
+        if self.public:
+            topics.add("table")
         owned = [(whisper.owner, whisper.note.who) for whisper in self.private.whispers]
         owned += [(posting.owner, posting.who) for posting in self.private.ledger]
         for owner, who in owned:
@@ -115,7 +130,10 @@ class Entry(Frozen):
 
 
 class Touched(Frozen):
-    """Addresses such as "character:c1". A name in use counts too, as "character~tamara"."""
+    """This lists what an action wrote and read, as addresses such as "character:c1".
+
+    A name in use counts too, as "character~tamara".
+    """
 
     wrote: tuple[str, ...] = ()
     read: tuple[str, ...] = ()
@@ -126,7 +144,7 @@ class Touched(Frozen):
 
 
 class Change(Frozen):
-    """Only the fields that differ. None means that the thing did not exist."""
+    """A Change holds the fields of one thing that an action changed. None means that the thing did not exist."""
 
     kind: str
     key: str
@@ -134,6 +152,7 @@ class Change(Frozen):
     after: dict[str, Any] | None
 
     def _onto(self, thing: Thing | None, fields: dict[str, Any] | None) -> Thing | None:
+        """Return the thing with those fields laid over its own, or None if `fields` is None."""
         if fields is None:
             return None
         # A long chain of actions changes one sheet again and again, and a sheet can be long.
@@ -143,13 +162,17 @@ class Change(Frozen):
         return MODELS[self.kind].model_validate_json(json.dumps(kept | fields))
 
     def stands_in(self, thing: Thing | None) -> bool:
+        """Return whether the thing is still as this change left it."""
         # Compared as models, since a change may be older than some of their fields.
-        return (thing and self._onto(thing, self.after)) == thing and (thing is None) == (self.after is None)
+        if thing is None or self.after is None:
+            return thing is None and self.after is None
+        return self._onto(thing, self.after) == thing
 
     def where_it_stands(self, thing: Thing | None) -> "Change":
-        """Without the fields that have changed again since."""
+        """Return this change without the fields that have changed again since."""
         same = {name: now for name, now in (self.after or {}).items() if self.but(after={name: now}).stands_in(thing)}
         return self.but(before={name: (self.before or {})[name] for name in same}, after=same)
 
     def taken_back(self, thing: Thing | None) -> Thing | None:
+        """Return the thing as it is once this change is undone, or None if the change created it."""
         return self._onto(thing, self.before)

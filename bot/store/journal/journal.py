@@ -1,4 +1,4 @@
-"""The journal: every action, for history, undo and export."""
+"""Write and read the journal, which records every action for history, undo and export."""
 
 import json
 import sqlite3
@@ -16,10 +16,10 @@ from rules.notes import Note
 from rules.text import fold
 
 REACH = 500
-"""How many of a campaign's entries keep their changes, and so can be undone."""
+"""This many of a campaign's newest entries keep their changes, and so can be undone."""
 TIDIED_EVERY = 64
 _UNTIDIED = 4 * TIDIED_EVERY
-"""How many more can be waiting to lose theirs."""
+"""This many more entries can be waiting to lose their changes."""
 
 _NOTES = TypeAdapter(tuple[Note, ...])
 _CHANGES = TypeAdapter(list[Change])
@@ -31,6 +31,7 @@ _TELLS = "(public != '[]' OR json_array_length(secret, '$.story') OR json_array_
 
 
 def has(db: sqlite3.Connection, interaction: int) -> bool:
+    """Return whether that interaction has already been recorded."""
     return db.execute("SELECT 1 FROM journal WHERE interaction = ?", (interaction,)).fetchone() is not None
 
 
@@ -39,15 +40,22 @@ def _balance(character: Thing | None) -> int:
 
 
 def ledger_of(things: Things) -> tuple[Posting, ...]:
-    """Read off the state itself, so that no action can move points without a posting."""
-    return tuple(
-        Posting(who=one.key, name=one.name, owner=one.owner, change=change, balance=_balance(after))
-        for _, before, after in things.changed()
-        if isinstance(one := after or before, Character) and (change := _balance(after) - _balance(before))
-    )
+    """Return a posting for each character whose Flux Points an action changed.
+
+    They are read off the state itself, so that no action can move points without a posting.
+    """
+    postings = []
+    for _, before, after in things.changed():
+        one, change = after or before, _balance(after) - _balance(before)
+        if change and isinstance(one, Character):
+            postings.append(
+                Posting(who=one.key, name=one.name, owner=one.owner, change=change, balance=_balance(after))
+            )
+    return tuple(postings)
 
 
 def _difference(things: Things) -> tuple[Touched, list[Change]]:
+    """Return the addresses that an action wrote and read, and its change to each thing."""
     wrote, changes = [], []
     for (model, key), before, after in things.changed():
         stored, fields = KINDS[model], None
@@ -79,17 +87,20 @@ def _index(things: Things, number: int, topics: Iterable[str]) -> None:
 
 
 def _insert(things: Things, entry: Entry, interaction: int | None, touched: Touched, changes: str | None) -> None:
+    """Store and index an entry. Now and then, also drop the changes that have left undo's reach."""
     cursor = things.db.execute(
         "INSERT INTO journal VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         (things.campaign, interaction, entry.undone, *_parts(entry), touched.model_dump_json(), changes),
     )
-    _index(things, number := cursor.lastrowid or 0, entry.topics())
+    number = cursor.lastrowid or 0
+    _index(things, number, entry.topics())
     if number % TIDIED_EVERY == 0 and (interaction or changes):
         for campaign in campaigns.everything(things.db):
             forget_changes(Things(things.db, campaign), _UNTIDIED)
 
 
 def record(things: Things, entry: Entry, interaction: int | None, undoable: bool) -> None:
+    """Add an action's entry with what it touched, and with its changes if it is `undoable`."""
     touched, changes = _difference(things)
     saved = _CHANGES.dump_json(changes).decode() if undoable else None
     _insert(things, entry, interaction, touched, saved)
@@ -101,7 +112,10 @@ def append(things: Things, entry: Entry, interaction: int | None = None) -> None
 
 
 def forget_changes(things: Things, limit: int) -> None:
-    """Of the entries that have left undo's reach. An erasure then has only the latest to look through."""
+    """Drop the changes of up to `limit` entries that have left undo's reach.
+
+    An erasure then has only the latest to look through.
+    """
     beyond = "SELECT id FROM journal WHERE campaign = ? ORDER BY id DESC LIMIT ? OFFSET ?"
     query = f"UPDATE journal SET changes = NULL WHERE id IN ({beyond}) AND changes IS NOT NULL"
     things.db.execute(query, (things.campaign, limit, REACH))
@@ -114,11 +128,12 @@ def _entries(things: Things, clause: str, *values: Any) -> Iterator[tuple[int, E
 
 
 def everything(things: Things) -> Iterator[tuple[int, Entry]]:
+    """Yield each of a campaign's entries with its number, oldest first."""
     return _entries(things, "ORDER BY id")
 
 
 def documents(things: Things) -> Iterator[str]:
-    """Each entry as JSON, oldest first, without the cost of parsing it."""
+    """Yield each entry as JSON, oldest first, without the cost of parsing it."""
     query = f"SELECT {_ENTRY} FROM journal WHERE campaign = ? ORDER BY id"
     return (doc for _, doc in things.db.execute(query, (things.campaign,)))
 
@@ -132,16 +147,24 @@ def entry(things: Things, number: int) -> Entry | None:
 
 
 def _under(topics: Sequence[str], first: int) -> str:
+    """Return SQL that selects the numbers of the entries under any of the topics.
+
+    Its parameters are the campaign (1), the number after which to start (2), and the topics (from `first` on).
+    """
     select = "SELECT entry FROM topics WHERE campaign = ?1 AND topic = ?{} AND entry > ?2"
     return " UNION ".join(select.format(index) for index in range(first, first + len(topics)))
 
 
 def made_by(things: Things, interaction: int) -> Entry | None:
+    """Return the entry of that interaction, if it has one."""
     return next((found for _, found in _entries(things, "AND interaction = ?", interaction)), None)
 
 
 def newest(things: Things, topics: Sequence[str] | None, skip: int, limit: int) -> list[Entry]:
-    """A page of the entries under any of the topics, or of all that have something to tell."""
+    """Return a page of the entries under any of the topics, newest first.
+
+    If `topics` is None, it is a page of all that have something to tell.
+    """
     every = f"SELECT id FROM journal WHERE campaign = ?1 AND id > ?2 AND {_TELLS}"
     chosen = every if topics is None else _under(topics, 5)
     clause = f"AND id IN ({chosen} ORDER BY 1 DESC LIMIT ?3 OFFSET ?4) ORDER BY id DESC"
@@ -149,17 +172,20 @@ def newest(things: Things, topics: Sequence[str] | None, skip: int, limit: int) 
 
 
 class EntrySummary(NamedTuple):
-    """As much of an entry as tells whether it is worth reading."""
+    """An EntrySummary holds as much of an entry as tells whether it is worth reading."""
 
     number: int
     site: int
     at: int
     whispers: bool
-    """It may hold something for that user alone."""
+    """The entry may hold something for the given user alone."""
 
 
 def spots(things: Things, topics: Sequence[str], user: int = 0, after: int = 0) -> Iterator[list[EntrySummary]]:
-    """Every entry under any of the topics, newest first, in growing batches and only as far as it is wanted."""
+    """Yield a summary of every entry under any of the topics, newest first.
+
+    They come in growing batches, and are read only as far as they are wanted.
+    """
     numbers = things.db.execute(f"{_under(topics, 3)} ORDER BY 1 DESC", (things.campaign, after, *topics))
     query = f"""SELECT id, {_SITE}, json_extract(head, '$.at'), instr(private, ?) > 0 FROM journal
         WHERE id IN (SELECT value FROM json_each(?)) ORDER BY id DESC"""
@@ -170,13 +196,13 @@ def spots(things: Things, topics: Sequence[str], user: int = 0, after: int = 0) 
 
 
 class Visit(NamedTuple):
-    """A member's last action in one place."""
+    """A Visit is a member's last action in one place."""
 
     number: int
-    """Of its entry."""
+    """This is the number of its entry."""
     at: int
     parent: int
-    """The channel of that thread, or the category of that channel."""
+    """This is the channel of that thread, or the category of that channel."""
 
 
 def visits_of(things: Things, user: int) -> dict[int, Visit]:
@@ -206,7 +232,10 @@ def played_outside(things: Things, place: int) -> bool:
 
 
 def all_places(db: sqlite3.Connection) -> set[int]:
-    """Of every campaign, with those where a card now is. It reads the whole journal, so it is for heavy work."""
+    """Return every place in which any campaign has been played or now has a card.
+
+    It reads the whole journal, so it is for heavy work.
+    """
     query = f"SELECT {_SITE} FROM journal UNION SELECT channel FROM cards WHERE NOT reader"
     return {site for (site,) in db.execute(query)}
 
@@ -233,19 +262,22 @@ def drop_topics(things: Things, topics: Sequence[str]) -> None:
 
 
 def numbers_by(things: Things, user: int, limit: int = -1) -> list[int]:
-    """One member's own actions, newest first."""
+    """Return the numbers of one member's own actions, newest first."""
     query = "SELECT id FROM journal WHERE campaign = ? AND json_extract(head, '$.actor') = ? ORDER BY id DESC LIMIT ?"
     return [number for (number,) in things.db.execute(query, (things.campaign, user, limit))]
 
 
 def undoable(things: Things, within: int, limit: int) -> list[tuple[int, Entry]]:
-    """The newest actions that can still be taken back, among the last `within` entries."""
+    """Return the newest actions that can still be taken back, among the last `within` entries."""
     recent = "SELECT id FROM journal WHERE campaign = ?1 ORDER BY id DESC LIMIT ?2"
     return list(_entries(things, f"AND id IN ({recent}) AND {_AN_ACTION} ORDER BY id DESC LIMIT ?3", within, limit))
 
 
 def touched_since(things: Things, number: int) -> Iterator[tuple[int, Touched, bool]]:
-    """From one entry on, what each that still stands touched, and whether it can be undone."""
+    """Yield the entries from that number on that have not been undone.
+
+    Each comes as its number, what it touched, and whether it can be undone.
+    """
     rows = things.db.execute(
         "SELECT id, touched, changes IS NOT NULL FROM journal "
         "WHERE campaign = ? AND id >= ? AND NOT undone ORDER BY id",
@@ -256,6 +288,7 @@ def touched_since(things: Things, number: int) -> Iterator[tuple[int, Touched, b
 
 
 def changes(things: Things, number: int) -> list[Change]:
+    """Return the changes of an entry that can still be undone."""
     return _CHANGES.validate_json(
         things.db.execute("SELECT changes FROM journal WHERE id = ?", (number,)).fetchone()[0]
     )
@@ -264,17 +297,21 @@ def changes(things: Things, number: int) -> list[Change]:
 def continuations(things: Things, number: int) -> list[Entry]:
     """Return what an action told in other places than its own. They are written straight after it."""
     found: list[Entry] = []
-    while (following := entry(things, number + 1 + len(found))) and following.head.continues:
+    while True:
+        following = entry(things, number + 1 + len(found))
+        if following is None or not following.head.continues:
+            return found
         found.append(following)
-    return found
 
 
 def mark_undone(things: Things, number: int) -> None:
+    """Mark an action's entry as undone, along with what it told in other places."""
     last = number + len(continuations(things, number))
     things.db.execute("UPDATE journal SET undone = 1 WHERE id BETWEEN ? AND ?", (number, last))
 
 
 def played_in(things: Things, channel: int) -> bool:
+    """Return whether an action in that channel, or directly under it, has read or changed a character."""
     query = """SELECT 1 FROM journal WHERE campaign = ?
         AND ? IN (json_extract(head, '$.site'), json_extract(head, '$.parent'))
         AND instr(touched, '"character:') LIMIT 1"""
@@ -282,6 +319,8 @@ def played_in(things: Things, channel: int) -> bool:
 
 
 class Whole(NamedTuple):
+    """A Whole is an entry with all else that its row holds."""
+
     entry: Entry
     touched: Touched
     changes: list[Change] | None
@@ -289,6 +328,7 @@ class Whole(NamedTuple):
 
 
 def whole(things: Things, number: int) -> Whole:
+    """Return an entry with what it touched, its changes and its interaction."""
     query = f"SELECT {_ENTRY}, touched, changes, ifnull(interaction, 0) FROM journal WHERE id = ?"
     _, doc, touched, saved, interaction = things.db.execute(query, (number,)).fetchone()
     saved = None if saved is None else _CHANGES.validate_json(saved)
@@ -296,12 +336,16 @@ def whole(things: Things, number: int) -> Whole:
 
 
 def in_reach(things: Things) -> list[int]:
+    """Return the numbers of all the entries that may still hold their changes, newest first."""
     query = "SELECT id FROM journal WHERE campaign = ? ORDER BY id DESC LIMIT ?"
     return [number for (number,) in things.db.execute(query, (things.campaign, REACH + _UNTIDIED))]
 
 
 def characters_of(things: Things, user: int) -> set[str]:
-    """Every character who was ever theirs, since making one is whispered to its player."""
+    """Return the key of every character who was ever that user's.
+
+    The journal knows them all, since making one is whispered to its player.
+    """
     query = """SELECT DISTINCT json_extract(whisper.value, '$.note.who') FROM topics
         CROSS JOIN journal ON journal.id = entry CROSS JOIN json_each(private, '$.whispers') AS whisper
         WHERE topics.campaign = ? AND topic = ? AND json_extract(whisper.value, '$.owner') = ?"""
@@ -311,7 +355,7 @@ def characters_of(things: Things, user: int) -> set[str]:
 def rewrite(
     things: Things, number: int, old: Entry, new: Entry, touched: Touched, changes: list[Change] | None = None
 ) -> None:
-    """Replace an entry. With no changes it is beyond undo."""
+    """Replace an entry, and index it again. If no changes are given, it can no longer be undone."""
     saved = None if changes is None else _CHANGES.dump_json(changes).decode()
     things.db.execute(
         "UPDATE journal SET head = ?, public = ?, private = ?, secret = ?, touched = ?, changes = ? WHERE id = ?",
