@@ -101,7 +101,7 @@ class Heavy:
     async def parse(self, file: discord.Attachment, read: Callable[[bytes], T]) -> tuple[T, bytes]:
         """Download a file, and return what `read` makes of it in a worker, along with its bytes."""
         pool, deadline = self._pool, self._deadline
-        turn = pool.uploads.turns.of(self.call.caller.guild)
+        turn = pool.uploads.turn(self.call.caller.guild)
         async with deadline.queueing(turn), deadline.queueing(pool.room_for(file.size)):
             async with deadline.kept():
                 try:
@@ -112,7 +112,7 @@ class Heavy:
 
     def alone(self) -> AbstractAsyncContextManager[None]:
         """Return the server's turn for long jobs, of which it has one at a time. Hold this round `read` and `write`."""
-        return self._deadline.queueing(self._pool.jobs.turns.of(self.call.caller.guild))
+        return self._deadline.queueing(self._pool.jobs.turn(self.call.caller.guild))
 
     async def read(self, work: Callable[[Scene], T]) -> T:
         """Run work in a worker, on a snapshot of the server's file.

@@ -37,9 +37,13 @@ class Lane:
     def __init__(self, limiter: Limiter, workers: int, seconds: float, too_much: str) -> None:
         self.limiter, self._seconds, self._too_much = limiter, seconds, too_much
         self._free_workers = asyncio.Semaphore(workers)
-        self.turns = KeyedLock[int]()
+        self._turns = KeyedLock[int]()
         self._working: set[Worker] = set()
         self._closed = False
+
+    def turn(self, guild: int) -> asyncio.Lock:
+        """Return the lock that a server holds while it has a job in this lane."""
+        return self._turns.of(guild)
 
     def _run(self, job: Callable[[], T], listener: Listener, seconds: float) -> T:
         worker = Worker.hire()
