@@ -61,7 +61,7 @@ def under(line: str, conditions: int = 1) -> Fighting:
 def fight(scene: Scene, characters: list[Character]) -> None:
     key = joining.start(scene).key
     for character in characters:
-        joining.join(scene, scene.things.need(Encounter, key), roster.take_part(scene, character, False), 1)
+        joining.join(scene, scene.things.need(Encounter, key), roster.take_part(scene, character, hidden=False), 1)
     turns.advance(scene, scene.things.need(Encounter, key), None)
 
 
@@ -103,7 +103,7 @@ def _crowd(count: int, owner: Callable[[int], int], **figures: Any) -> Callable[
 
 def _group(scene: Scene) -> None:
     leader, *others = [add(scene, f"Monk {number}", fluxon=FLUXON) for number in range(MAX_MEMBERS)]
-    in_play = starting.manifest(scene, roster.take_part(scene, leader, False), "group", Request(), None, (0, 0))
+    in_play = starting.manifest(scene, roster.take_part(scene, leader, hidden=False), "group", Request(), None, (0, 0))
     gathering.add_npcs(in_play, ",".join(one.name for one in others), None)
 
 

@@ -34,8 +34,8 @@ async def effort(store: Store, guild: int, action: Awaitable[object]) -> Effort:
         return {line for line in lines if line.startswith("SCAN ") and line.split()[1] in _GROWING}
 
     for run in (store.read, store.write):
-        await run(guild, lambda db: watch(db, True))
+        await run(guild, lambda db: watch(db, on=True))
     await action
     for run in (store.read, store.write):
-        await run(guild, lambda db: watch(db, False))
+        await run(guild, lambda db: watch(db, on=False))
     return Effort(steps, await store.write(guild, scans))

@@ -72,7 +72,12 @@ class Seeder:
         """Both a fluxon and an arcanist. The GM's are NPCs."""
         skills = {"awareness": 26, "mastery": 24}
         self.act(player, "character create", lambda s: lifecycle.create(s, name, 12, 12, 10, player == self.gm))
-        self.as_(player, name, "character fluxon", lambda s, c: lifecycle.set_fluxon(s, c, skills, {}, False, 30))
+        self.as_(
+            player,
+            name,
+            "character fluxon",
+            lambda s, c: lifecycle.set_fluxon(s, c, skills, {}, boost=False, points=30),
+        )
         self.as_(player, name, "character arcanist", lambda s, c: lifecycle.set_arcanist(s, c, 20, {}))
         self.as_(player, name, "spell prepare", lambda s, c: casting.prepare(s, c, SPELL))
         self.cast.append((player, name))
@@ -97,7 +102,7 @@ class Seeder:
             self.gm,
             "narrate",
             Step.ROLLED,
-            lambda in_play: ruling.narrate(in_play, "The water stands still.", Choice(), False),
+            lambda in_play: ruling.narrate(in_play, "The water stands still.", Choice(), sustain=False),
         )
         for stuck in (Step.FALTERED, Step.LISTENING):
             step(player, "withdraw", stuck, lambda in_play: in_play.end())
@@ -131,7 +136,7 @@ def seeding(folder: Path, gm: Caller, players: Sequence[Caller] = ()) -> Iterato
         db.executescript("PRAGMA cache_size = -65536; BEGIN")
         with db:
             seeder = Seeder(db, gm)
-            seeder.act(gm, "campaign gm", lambda scene: manage.set_gm(scene, gm.user, gm.name, False))
+            seeder.act(gm, "campaign gm", lambda scene: manage.set_gm(scene, gm.user, gm.name, remove=False))
             seeder.act(gm, "codex import", lambda scene: importing.carry_out(scene, CodexFile(spells=[SPELL])))
             for player, name in zip(players, NAMES, strict=False):
                 seeder.add_character(player, name)

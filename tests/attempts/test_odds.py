@@ -200,7 +200,9 @@ class History:
             return
         attempt = pick.choice(attempts)
         verbs = [
-            verb for verb in table_view(AttemptInPlay(game.scene(GM), attempt), True).moves if verb not in self.SKIPPED
+            verb
+            for verb in table_view(AttemptInPlay(game.scene(GM), attempt), whole=True).moves
+            if verb not in self.SKIPPED
         ]
         verb = pick.choices(verbs, [self.WEIGHTS.get(verb, 2) for verb in verbs])[0]
         if verb not in ("ask", "imprint", "finish"):

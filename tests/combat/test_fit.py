@@ -40,7 +40,7 @@ def test_fifty_combatants_with_ten_conditions_each(filler):
         "attacks": [Attack(name=name, damage=filler * 200, level=1000) for name in names(MAX_ATTACKS, 100)],
         "fighting": Fighting(conditions=[condition(name, turns=MAX_DURATION) for name in names(MAX_CONDITIONS)]),
     }
-    crowd = [lifecycle.add(scene, True, name=name, **figures) for name in names(MAX_COMBATANTS)]
+    crowd = [lifecycle.add(scene, npc=True, name=name, **figures) for name in names(MAX_COMBATANTS)]
     scene.shown.update(one.key for one in crowd)
     joining.start(scene)
     for one in crowd:

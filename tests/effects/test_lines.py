@@ -107,7 +107,7 @@ def test_no_run_of_effects_loops_or_passes_a_maximum(seed):
         codex = {one["name"]: Spell(school="Fire", type="Weapon", **one) for one in fields}
         caster, *targets = (Fighter(cast[key]) for key in random.sample("abc", 3))
         strike = armed(of_spell(caster, random.choice([*codex.values()])), caster)
-        cast |= Run(strike, caster, dict(enumerate([*targets, None])), house, die, codex.get, True).after
+        cast |= Run(strike, caster, dict(enumerate([*targets, None])), house, die, codex.get, doubled=True).after
         key = random.choice("abc")
         cast[key] = turn.end(Fighter(turn.begin(Fighter(cast[key]), house, die)[0]), die)[0]
         for one in cast.values():

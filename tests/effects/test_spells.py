@@ -89,7 +89,8 @@ async def test_steady_aim_leaves_the_turn_for_its_shot(t):
 
 def test_the_help_has_an_example_of_every_effect_that_reads():
     examples = re.findall(
-        r"`((?:[a-z]+ |[+-]\d|\d+% \w|control|silence|sure|dispel)[^`]*)`", help_card("effects", 0, {}, False).text
+        r"`((?:[a-z]+ |[+-]\d|\d+% \w|control|silence|sure|dispel)[^`]*)`",
+        help_card("effects", 0, {}, newcomer=False).text,
     )
     lines = [read(one, power=True) for one in examples if not one.startswith(("for ", "save "))]
     assert {type(clause.what) for line in lines for clause in line} == set(get_args(Effect))

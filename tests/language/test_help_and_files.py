@@ -23,7 +23,7 @@ def test_a_topic_answers_to_both_its_names(french, english):
 
 def test_an_english_section_name_opens_the_french_section():
     with speaking("fr"):
-        assert help_card(topics()["Effects in detail"], 0, {}, False).title == "Les effets en détail"
+        assert help_card(topics()["Effects in detail"], 0, {}, newcomer=False).title == "Les effets en détail"
 
 
 @pytest.mark.parametrize(("language", "name"), [("en", "Wolf"), ("fr", "Loup")])

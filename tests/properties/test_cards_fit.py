@@ -88,7 +88,7 @@ def test_the_largest_group_and_encounter(scene, names):
     gathering.add_npcs(in_play, ",".join(one.name for one in crowd[1:]), None)
     fits(odds_card(crowd[0].name, odds.of_attempt(in_play, None, 0, 0), 0, Press("odds$")))
     asking.in_order(in_play)
-    in_play.narrate(names(1, 2000)[0], Choice(), False)
+    in_play.narrate(names(1, 2000)[0], Choice(), sustained=False)
     fight = joining.start(scene)
     for one in crowd[:50]:
         joining.join(scene, lookup.here(scene), scene.things.need(Character, one.key), -10_000)
@@ -102,6 +102,12 @@ def test_the_largest_group_and_encounter(scene, names):
         tracker_card(tracker(scene, lookup.on_card(scene, fight.key), whole=True)),
         sheet.listing(scene, 0),
         told(scene).public,
-        history.history_card(reading.stretch(scene, None, False, 0)[0][:1] * reading.PAGE, None, False, 0, True),
+        history.history_card(
+            reading.stretch(scene, None, ledger=False, skip=0)[0][:1] * reading.PAGE,
+            None,
+            ledger=False,
+            page=0,
+            more=True,
+        ),
     ):
         fits(card)

@@ -37,4 +37,4 @@ def refused(*words):
 
 def sensed(modifier, exact):
     """What a Sense says of one modifier."""
-    return str(Sensing(who="c1", penalties=(modifier, 0), exact=exact).hint.note(False).values["reaction"])
+    return str(Sensing(who="c1", penalties=(modifier, 0), exact=exact).hint.note(warding=False).values["reaction"])

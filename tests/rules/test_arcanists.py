@@ -36,7 +36,11 @@ def test_a_spell_gathers_at_influx_and_fires_at_the_start_of_the_turn_that_compl
         caster, more = next_turn(caster)
         events += more
     five, ten, twelve = (Concentration(spell=lance, gathered=gathered) for gathered in (5, 10, 12))
-    assert events == [Gathered(five, True), Gathered(ten, True), Fired(twelve)] and reserves == [17, 14, 14]
+    assert events == [
+        Gathered(five, influx_spent=True),
+        Gathered(ten, influx_spent=True),
+        Fired(twelve),
+    ] and reserves == [17, 14, 14]
     assert caster.turn == 4
     assert [MAGE.casting_time(spell(cost)) for cost in (0, 5, 6, 12)] == [1, 1, 2, 3]
 
@@ -89,9 +93,11 @@ def test_casting_something_else_interrupts_and_its_refund_counts_toward_the_cost
 )
 def test_the_five_overloads(faces, hp, overload, then, reserve, left):
     after, hp, (first, *rest) = cast(MAGE, spell(8), 3, showing(*faces.values(), sides=faces), hp)
-    assert first == Overloaded(True, *overload) and [type(event) for event in rest] == [then] * bool(then)
+    effect, amount = overload
+    assert first == Overloaded(pushed=True, effect=effect, amount=amount)
+    assert [type(event) for event in rest] == [then] * bool(then)
     assert (after.reserve, hp, after.concentration) == (reserve, left, None)
-    assert (after.wits, next_turn(after)[0].wits) == (10 - (overload[0] is Effect.DAZED), 10)
+    assert (after.wits, next_turn(after)[0].wits) == (10 - (effect is Effect.DAZED), 10)
 
 
 @pytest.mark.parametrize(("hp", "then"), [(2, Broken), (1, Gathered)])
@@ -136,9 +142,9 @@ def test_a_heavy_spell_unsettles_its_caster(kind, volatility, safe_after):
     caster, (fired,) = casting.begin_turn(cast(MAGE, heavy, house=house)[0], house)
     unsafe = [caster.after(turns).would_overload(heavy) for turns in range(7)]
     assert isinstance(fired, Fired) and unsafe == [turns < safe_after for turns in range(7)]
-    assert not caster.would_overload(spell(5)) and cast(caster.after(1), heavy, die=showing(5, sides=(5,)))[2][
-        0
-    ] == Overloaded(False, Effect.PULSE)
+    assert not caster.would_overload(spell(5))
+    _, _, events = cast(caster.after(1), heavy, die=showing(5, sides=(5,)))
+    assert events[0] == Overloaded(pushed=False, effect=Effect.PULSE)
     assert cast(MAGE, spell(5))[0].stable_on == 0
 
 

@@ -118,8 +118,8 @@ RULED = Secrets(ruled=True)
     ],
 )
 def test_the_moves_open_at_each_step(one, players, gms):
-    assert open_moves(one, False) == tuple(players.split())
-    assert open_moves(one, True) == (*players.split(), *gms.split())
+    assert open_moves(one, for_gm=False) == tuple(players.split())
+    assert open_moves(one, for_gm=True) == (*players.split(), *gms.split())
 
 
 def test_who_moves_and_who_is_awaited():
@@ -253,10 +253,15 @@ def test_an_imprints_outcome(total, outcome):
 )
 def test_what_a_sense_feels(modifier, bound, worst, words):
     hint = Sensing(who="c1", penalties=(modifier, -40), exact=False).hint
-    assert (hint.reaction, hint.imprint, hint.bounds(bound)[1], sensed(modifier, False)) == (bound, -20, worst, words)
-    assert felt(modifier, True) == hint.but(exact=True).bounds(modifier)[0] == modifier
-    assert (sensed(modifier, True), sensed(0, True)) == (f"exactly {modifier:+,}", "exactly 0")
-    assert hint.note(True).text == f"Against the reaction: {words}. Against the ward roll: at least 20."
+    assert (hint.reaction, hint.imprint, hint.bounds(bound)[1], sensed(modifier, exact=False)) == (
+        bound,
+        -20,
+        worst,
+        words,
+    )
+    assert felt(modifier, exactly=True) == hint.but(exact=True).bounds(modifier)[0] == modifier
+    assert (sensed(modifier, exact=True), sensed(0, exact=True)) == (f"exactly {modifier:+,}", "exactly 0")
+    assert hint.note(warding=True).text == f"Against the reaction: {words}. Against the ward roll: at least 20."
 
 
 def test_each_member_senses_once_and_again_after_a_refusal_or_a_new_ruling():

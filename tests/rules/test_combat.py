@@ -254,9 +254,11 @@ def test_attack_rolls():
     assert engine.roll_attack(attacker, RIFLE, -2, dice) == StatCheck(
         dice=(7,), parts=((word("precision"), 14), (word("modifier"), -2))
     )
-    assert engine.roll_attack(attacker, SWORD, 0, dice, True) == Check(dice=(1, 2, 3), parts=((word("skill"), 14),))
+    assert engine.roll_attack(attacker, SWORD, 0, dice, chosen=True) == Check(
+        dice=(1, 2, 3), parts=((word("skill"), 14),)
+    )
     with pytest.raises(Refusal):
-        engine.roll_attack(attacker, SWORD, -12, dice, True)
+        engine.roll_attack(attacker, SWORD, -12, dice, chosen=True)
     assert engine.roll_attack(attacker, SWORD.but(level=0), 0, dice).skill == 0 and dice.sides == [20, *[6] * 6]
     rolls = (StatCheck(dice=(20,)), StatCheck(dice=(19,)), Check(dice=(1, 1, 1), parts=((word("skill"), 9),)), None)
     assert [engine.doubles(Strike(name="Hex"), roll) for roll in rolls] == [True, False, False, False]
@@ -265,11 +267,11 @@ def test_attack_rolls():
 @pytest.mark.parametrize(
     ("face", "bonus", "defended_by", "met", "at_text"),
     [
-        (2, 14, "dexterity", Met(True, (16, ())), True),
-        (2, 13, "dexterity", Met(False, (16, ())), True),
-        (2, 13, None, Met(True, (15, ())), True),
-        (1, 99, "dexterity", Met(False, (16, ())), False),
-        (20, -9, "dexterity", Met(True, (16, ())), True),
+        (2, 14, "dexterity", Met(hit=True, defence=(16, ())), True),
+        (2, 13, "dexterity", Met(hit=False, defence=(16, ())), True),
+        (2, 13, None, Met(hit=True, defence=(15, ())), True),
+        (1, 99, "dexterity", Met(hit=False, defence=(16, ())), False),
+        (20, -9, "dexterity", Met(hit=True, defence=(16, ())), True),
     ],
 )
 def test_meeting_an_arcanotech_attack(face, bonus, defended_by, met, at_text):
@@ -277,8 +279,8 @@ def test_meeting_an_arcanotech_attack(face, bonus, defended_by, met, at_text):
         of_weapon(Fighter(someone()), RIFLE.but(defended_by=defended_by)),
         StatCheck(dice=(face,), parts=(("", bonus),)),
     )
-    assert engine.meet(strike, roll, Fighter(someone(arcanist=Arcanist(dexterity=13))), True, Dice()) == met
-    assert engine.meet(strike, roll, None, True, Dice()) == Met(at_text)
+    assert engine.meet(strike, roll, Fighter(someone(arcanist=Arcanist(dexterity=13))), ask=True, die=Dice()) == met
+    assert engine.meet(strike, roll, None, ask=True, die=Dice()) == Met(at_text)
 
 
 @pytest.mark.parametrize(
@@ -306,7 +308,7 @@ def test_meeting_a_gurps_attack(attack, owner, levels, ask, ranged, faces, hit):
 
 def test_a_spell_with_no_attack_always_takes_hold():
     strike = Strike(name="Hex")
-    assert engine.meet(strike, None, Fighter(someone()), True, Dice()) == Met(True)
+    assert engine.meet(strike, None, Fighter(someone()), ask=True, die=Dice()) == Met(hit=True)
     assert (strike.ranged, strike.is_gurps, strike.area, strike.weapon, strike.as_written) == (
         False,
         False,
@@ -536,7 +538,7 @@ def test_a_push_keeps_the_targets_and_the_modifier(again, allowed):
     begun = Concentration(spell=spell(cost=12), targets=("Bo",), modifier=2)
     push = (Arcanist(concentration=begun), 10, Concentration(spell=begun.spell, **again), 1, HOUSE, Dice(5))
     if allowed:
-        assert casting.cast(*push)[2][-1] == Gathered(begun.but(gathered=6), True)
+        assert casting.cast(*push)[2][-1] == Gathered(begun.but(gathered=6), influx_spent=True)
     else:
         with pytest.raises(Refusal, match="keeps the targets"):
             casting.cast(*push)

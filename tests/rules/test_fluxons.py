@@ -72,7 +72,7 @@ def test_basic_points(total, traits, affinity, boost, steps):
 
 @pytest.mark.parametrize(("face", "magnet"), [(1, True), (4, True), (5, False)])
 def test_affinity_three_rolls_for_weirdness_after_the_points(face, magnet):
-    made = points.starting_points(Traits(), 3, False, showing(2, 2, 2, face))
+    made = points.starting_points(Traits(), 3, boost=False, die=showing(2, 2, 2, face))
     assert (*map(str, made.steps), made.weirdness_magnet) == ("Affinity ×8 → 24", magnet)
 
 

@@ -164,7 +164,7 @@ def test_what_comes_of_an_imprint_and_of_a_control_roll(total, imprint, control)
     ],
 )
 def test_what_sense_tells(modifier, blurred, exact):
-    assert (sensed(modifier, False), sensed(modifier, True)) == (blurred, exact)
+    assert (sensed(modifier, exact=False), sensed(modifier, exact=True)) == (blurred, exact)
 
 
 def test_sense_is_awareness_with_the_rating():

@@ -14,7 +14,9 @@ def test_the_catalogue_is_every_file_of_words():
 
 def test_a_turn_is_an_awaited_move_at_one_step():
     step, leader = steps.Step.LISTENING, moves.Role.LEADER
-    assert moves._turn(leader, step, len, True) == moves.Move(leader, {step}, len, {step}, exact=True, yields=True)
+    assert moves._turn(leader, step, len, yields=True) == moves.Move(
+        leader, {step}, len, {step}, exact=True, yields=True
+    )
     assert not moves._turn(leader, step).yields and moves._turn(leader, step).when(None)
 
 

@@ -46,7 +46,7 @@ def test_a_find_and_the_grip_after_it():
             [("Any grip", best_price(13, 9))],
             "",
             "grip",
-            True,
+            chained=True,
         ),
     ]
     assert [one.chance for one in outlook.of_find(NOVICE, 16, 2, 0, GUESS)] == [odds.success(8)]
@@ -63,7 +63,7 @@ def test_a_grip_with_a_find_and_without():
         [("Any grip", best_price(14, 8))],
         "Nothing is found here yet, so the find counts too.",
         "grip",
-        True,
+        chained=True,
     )
 
 
@@ -76,7 +76,7 @@ def test_contact_alone_and_in_order():
         [("Contact", best_price(8, 3))],
         "Find at 10, then grip at 9 plus the carry. The best split puts 2 on the find and 6 on the grip.",
         "contact",
-        True,
+        chained=True,
     )
     run = [(Member(key=name, name=name, owner=1, find_points=2, grip_points=6), ADEPT, 10, ()) for name in "ab"]
     each = odds.chain(9, 8, 0).any
@@ -96,8 +96,8 @@ def test_a_sense_hint_gives_the_mildest_and_the_worst_case():
     reaction = outlook.guessed_reaction(FOOTING.bounds(0), Guess(), hint.but(reaction=-5, exact=True))
     assert (reaction.title, reaction.chances) == ("Reaction", [("Accepted", Fraction(1, 216))])
     assert outlook.guessed_imprint(FOOTING.bounds(0), Guess()).chance == odds.success(11)
-    assert hint.note(False).values.keys() == {"reaction", "imprint"}
-    assert all(f"exactly {n}" in Hint(reaction=-1, imprint=-2, exact=True).note(True).gist for n in (-1, -2))
+    assert hint.note(warding=False).values.keys() == {"reaction", "imprint"}
+    assert all(f"exactly {n}" in Hint(reaction=-1, imprint=-2, exact=True).note(warding=True).gist for n in (-1, -2))
 
 
 def test_a_players_odds_of_a_contest_a_ward_and_the_whole():

@@ -368,10 +368,10 @@ def test_an_opponents_level():
 
 
 def test_a_request_is_rolled_as_it_was_read():
-    def rolled(typed, die, *secret):
-        return read(typed, Rollables(WHOLE)).roll(die, *secret)
+    def rolled(typed, die, **options):
+        return read(typed, Rollables(WHOLE)).roll(die, **options)
 
-    assert rolled("Dodge 2", totalling(4)).success and not rolled("2", totalling(4), True).success
+    assert rolled("Dodge 2", totalling(4)).success and not rolled("2", totalling(4), secret=True).success
     with refused("nothing succeeds"):
         rolled("2", showing())
     check = rolled("1d20 dis vs 5", showing(9, 4, sides=(20, 20)))

@@ -121,7 +121,9 @@ async def test_every_spell_is_cast_and_either_acts_or_says_what_is_the_gms(duel,
         card = text(await t.ok(t.ann, "spell show", spell=spell.name))
         for words in (shown, card):
             assert ("the GM" in words) == bool(spell.left), words
-            assert not spell.left or str(left_in_words(spell.left, True)).partition(": ")[2].rstrip(".") in words
+            assert (
+                not spell.left or str(left_in_words(spell.left, described=True)).partition(": ")[2].rstrip(".") in words
+            )
         await put(t, *fresh)
 
 

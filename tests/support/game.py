@@ -82,7 +82,7 @@ class Game:
 
     def scene(self, user):
         self.interactions += 1
-        caller = Caller(1, user, self.words(32), (7,), True, self.interactions)
+        caller = Caller(1, user, self.words(32), (7,), manager=True, interaction=self.interactions)
         return Scene(self.db, caller, die=lambda sides: self.random.randint(1, sides))
 
     def state(self):
@@ -136,7 +136,11 @@ class Game:
                 lambda: then(by_hand.change_hp(scene, one.name, -1)),
                 lambda: Answer(private=[status(scene, one), sheet.sheet(one), sheet.listing(scene, 0)]),
                 lambda: Answer(
-                    private=[history.history_card(reading.stretch(scene, None, False, 0)[0], None, False, 0, True)]
+                    private=[
+                        history.history_card(
+                            reading.stretch(scene, None, ledger=False, skip=0)[0], None, ledger=False, page=0, more=True
+                        )
+                    ]
                 ),
             ]
         )()
@@ -151,7 +155,9 @@ class Game:
                 drawn = channelling.channel(scene, grip.grip(scene, grip.find(scene, one, 0, 0), 0, 0), 0)
                 return next_steps.after_flux(scene, drawn)
             skill = pick(one.psi)
-            powers.use(scene, one, skill, powers.aimed(scene, one, skill, pick(["", someone])), False, 0)
+            powers.use(
+                scene, one, skill, powers.aimed(scene, one, skill, pick(["", someone])), effort=False, modifier=0
+            )
             return next_steps.after_power(scene, scene.things.need(Character, one.key))
 
         return pick(
