@@ -1,9 +1,11 @@
 import gc
+import re
 
 import pytest
 from simcord.http import router
 
 from bot.chat import sync
+from bot.chat.jobs import easel
 from bot.store import things
 from tests.support import discord_spec
 from tests.support.table import open_table
@@ -36,6 +38,23 @@ def _commands_are_synced_in_english(request, monkeypatch):
     """Translating them takes longer than most tests do."""
     if "translated_commands" not in request.keywords:
         monkeypatch.setattr(sync, "Translator", lambda: None)
+
+
+def _as_data(chart):
+    """Return the chart's data, with long runs of digits split so that no secrecy test masks a figure as an id."""
+    return re.sub(r"\d{8}(?=\d)", r"\g<0>_", repr(chart)).encode()
+
+
+@pytest.fixture
+def real_pictures():
+    """Ask for this fixture to have the easel draw real pictures."""
+
+
+@pytest.fixture(autouse=True)
+def _pictures_are_their_charts_data(request, monkeypatch):
+    """Attach a chart's data in place of its picture, since drawing takes longer than most tests do."""
+    if "real_pictures" not in request.fixturenames:
+        monkeypatch.setattr(easel, "_draw", _as_data)
 
 
 @pytest.fixture(autouse=True)

@@ -16,6 +16,8 @@ from rules.attempts import odds
 from tests.attempts.test_guide import guided
 from tests.support.table import replies, text
 
+pytestmark = pytest.mark.usefixtures("real_pictures")
+
 
 def roll(skill, worst=None):
     prices = [odds.price(lambda spent, at=at: odds.success(at + spent)) for at in (skill, worst or skill)]
@@ -33,7 +35,9 @@ def charts(monkeypatch):
 async def image(message):
     (file,) = message.attachments
     assert message.embeds[0].image.url.endswith("odds.png")
-    return await file.read()
+    data = await file.read()
+    assert data.startswith(b"\x89PNG")
+    return data
 
 
 def test_the_band_lies_between_the_best_and_the_worst_that_is_known():
