@@ -10,8 +10,8 @@ from bot.store.disk.directory import create_private, private_directory
 
 
 class Release:
-    def __init__(self, schema):
-        self.folder = Path(__file__).parents[1] / "migrations" / f"schema{schema}"
+    def __init__(self, schema, game=""):
+        self.folder = Path(__file__).parents[1] / "migrations" / f"schema{schema}" / game
         self.ids = json.loads((self.folder / "ids.json").read_text(encoding="utf-8"))
 
     def here(self, t, stored):

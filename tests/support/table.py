@@ -218,10 +218,14 @@ class Table:
             assert word in text(result), text(result)
         return result
 
-    async def send(self, member, custom_id, typed=None):
-        """A click, or with `typed` a form, whose id comes from a message that this run never drew."""
-        message = await self.bot.get_partial_messageable(self.channel.id).send("An old card")
-        return (await self._together([(member, message, custom_id, typed)]))[0]
+    async def old_card(self, where=None):
+        """Post a message that stands in for one that this run never drew."""
+        return await self.bot.get_partial_messageable((where or self.channel).id).send("An old card")
+
+    async def send(self, member, custom_id, typed=None, chosen=(), on=None):
+        """Click an id from a message that this run never drew. `typed` makes it a form, and `chosen` a menu."""
+        message = on or await self.old_card()
+        return (await self._together([(member, message, custom_id, typed)], chosen))[0]
 
     async def at_once(self, *presses):
         """Deliver (member, message, label, typed) presses together, before the bot has handled any."""
@@ -230,10 +234,12 @@ class Table:
             for member, message, label, typed in presses
         )
 
-    async def _together(self, presses):
+    async def _together(self, presses, chosen=()):
         backend, results = self.env.backend, []
         for member, message, custom_id, typed in presses:
             data = {"custom_id": custom_id, "component_type": 2}
+            if chosen:
+                data = {"custom_id": custom_id, "component_type": 3, "values": list(chosen)}
             if typed is not None:
                 typed = [{"type": 4, "custom_id": name, "value": str(value)} for name, value in typed.items()]
                 data = {"custom_id": custom_id, "components": [{"type": 1, "components": [box]} for box in typed]}
