@@ -12,7 +12,20 @@ from benchmarks.machine import machine
 from benchmarks.report import verdicts
 
 # guilds comes last, since the disk is busy for a while after its files are deleted.
-NAMES = ("find", "campaign", "spells", "clock", "costly", "burst", "traffic", "bad_files", "heavy", "servers", "guilds")
+NAMES = (
+    "find",
+    "fight",
+    "campaign",
+    "spells",
+    "clock",
+    "costly",
+    "burst",
+    "traffic",
+    "bad_files",
+    "heavy",
+    "servers",
+    "guilds",
+)
 
 
 def main() -> int:

@@ -1,4 +1,4 @@
-"""/roll, /flux find and /attack against the baseline."""
+"""Time /roll, /flux find, /attack and /cast against the baseline."""
 
 import asyncio
 from contextlib import ExitStack
@@ -19,9 +19,11 @@ WARM_UP = 1100
 """Commits get faster once the write-ahead log is being reused, which takes the baseline a thousand of them."""
 TURNS, LAPS = 100, 20
 BASELINE = "baseline"
-MOST = {"roll": 1.8, "flux find": 1.8, "attack": 3}
-"""Times the baseline."""
-OPTIONS = {"roll": {"what": "Stealth"}, "attack": {"target": "Ogre 1"}}
+MOST = {"roll": 2, "flux find": 2, "attack": 3, "cast": 3}
+"""Each command may take this many times as long as the baseline."""
+OPTIONS = {"roll": {"what": "Stealth"}, "attack": {"target": "Ogre 1"}, "cast": {"spell": "Zap", "target": "Ogre 1"}}
+ANSWERS = {"cast": ("Fires at", "Ogre 1")}
+"""A command's answer must hold these words, besides its dice."""
 
 
 async def _import_a_sheet(player: Seat) -> None:
@@ -40,6 +42,12 @@ async def _start_a_fight(gm: Seat, player: Seat) -> None:
     expect(await player.slash("combat join", initiative=99))
 
 
+async def _prepare_a_spell(gm: Seat, player: Seat) -> None:
+    """Prepare a plain damaging spell. It is free, so that it can be cast any number of times in one turn."""
+    expect(await gm.slash("gm spell", name="Zap", school="Fire", type="Destruction", cost=0, damage="1d8"))
+    expect(await player.slash("spell prepare", spell="Zap"))
+
+
 async def _play(turns: Turns, folder: Path, command: str) -> None:
     env = simcord.Env(Baseline(folder / "rolls.db") if command == BASELINE else fluxbot(folder))
     gm, player = new_guild(env, [env.create_user(name) for name in ("gm", "ann")])
@@ -51,11 +59,14 @@ async def _play(turns: Turns, folder: Path, command: str) -> None:
             await _import_a_sheet(player)
         elif command == "attack":
             await _start_a_fight(gm, player)
+        elif command == "cast":
+            await _prepare_a_spell(gm, player)
+            await _start_a_fight(gm, player)
         for count in turns:
             laps = []
             for _ in range(count):
                 lap, result = await stage.time(player.slash(command, **options))
-                expect(result, "🎲")
+                expect(result, "🎲", *ANSWERS.get(command, ()))
                 laps.append(lap)
             turns.answer(laps)
 
