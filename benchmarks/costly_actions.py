@@ -10,10 +10,10 @@ from bot.play.core import roster
 from bot.play.core.scene import Scene
 from rules.attempts.attempt import MAX_MEMBERS, Request
 from rules.characters.character import MAX_HP, MAX_SKILLS, MAX_TRAITS, Character
-from rules.characters.gear import MAX_ATTACKS, Attack
-from rules.combat.conditions import MAX_CONDITIONS, Condition, ConditionPart, Fighting
 from rules.combat.encounter import MAX_COMBATANTS, Encounter
 from rules.effects.clauses import Control
+from rules.effects.conditions import MAX_CONDITIONS, Condition, ConditionPart, Fighting
+from rules.effects.gear import MAX_ATTACKS, Attack
 from rules.effects.line import read
 from rules.flux.fluxon import Channelling, Fluxon, Risk
 from rules.spells.arcanist import MAX_TARGETS, Arcanist

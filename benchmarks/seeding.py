@@ -12,22 +12,22 @@ from typing import TypeVar
 from bot.files.spells.published import CodexFile
 from bot.play.attempts import asking, ruling, starting
 from bot.play.attempts.in_play import AttemptInPlay
+from bot.play.attempts.targets import Choice
 from bot.play.campaigns import manage
 from bot.play.characters import lifecycle
 from bot.play.combat import turns
+from bot.play.commit import record
 from bot.play.core import roster
-from bot.play.core.commit import record
 from bot.play.core.scene import Caller, Scene
 from bot.play.flux import grip
 from bot.play.gm import clock
-from bot.play.gm.targets import Choice
-from bot.play.spells import casting, importing
+from bot.play.spells import casting, importing, slots
 from bot.store import schema
 from bot.store.disk.directory import DataDirectory, private_directory
 from rules.attempts.attempt import Request
 from rules.attempts.steps import Step
 from rules.characters.character import Character
-from rules.gm.clock import HOUR
+from rules.clock import HOUR
 from rules.spells.spell import Spell
 
 T = TypeVar("T")
@@ -79,7 +79,7 @@ class Seeder:
             lambda s, c: lifecycle.set_fluxon(s, c, skills, {}, boost=False, points=30),
         )
         self.as_(player, name, "character arcanist", lambda s, c: lifecycle.set_arcanist(s, c, 20, {}))
-        self.as_(player, name, "spell prepare", lambda s, c: casting.prepare(s, c, SPELL))
+        self.as_(player, name, "spell prepare", lambda s, c: slots.prepare(s, c, SPELL))
         self.cast.append((player, name))
 
     def manifest(self, player: Caller, name: str) -> None:

@@ -22,7 +22,7 @@ from bot.play.characters import lifecycle, ready_made
 from bot.play.core.scene import Caller, Scene
 from bot.settings import Settings
 from bot.store.records import DEFAULT_CAMPAIGN, Campaign, Site
-from rules.characters.gear import Attack
+from rules.effects.gear import Attack
 from rules.flux.fluxon import Fluxon
 from rules.language import in_language, speaking, tr
 from rules.spells.arcanist import Arcanist

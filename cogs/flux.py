@@ -6,24 +6,26 @@ from discord import Interaction
 from discord.app_commands import Range
 from discord.ext.commands import GroupCog
 
+from bot.cards import live
 from bot.cards.attempts.wards import own_wards_card
 from bot.cards.characters.status import status
-from bot.cards.combat.forms import TARGET_MENUS
-from bot.cards.core import live
 from bot.cards.core.card import Answer, Blank, Form, aside
-from bot.cards.core.next_steps import after_flux, after_power
 from bot.cards.core.notes import told
+from bot.cards.fighters import TARGET_MENUS
 from bot.cards.flux import use_form
+from bot.cards.next_steps import after_flux, after_power
 from bot.chat.interactions.commands import act, look
 from bot.chat.interactions.router import Pressed, on
 from bot.play.attempts import sensing, starting, wards
+from bot.play.attempts.restoring import restore_cards_of
 from bot.play.combat import completions as targeting
-from bot.play.combat import lookup, targets, turns
+from bot.play.combat import targets, turns
 from bot.play.core import completions
-from bot.play.core.commit import restore_cards_of
 from bot.play.core.roster import acting, actor
 from bot.play.core.scene import Scene
-from bot.play.flux import channelling, grip, powers
+from bot.play.effects import powers
+from bot.play.fighters import lookup
+from bot.play.flux import channelling, grip
 from cogs.attempts import buttons
 from cogs.combat.commands import turn_on_card
 from cogs.core import options

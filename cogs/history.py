@@ -6,7 +6,7 @@ from functools import partial
 from discord import Interaction
 from discord.ext.commands import Cog
 
-from bot.cards.core import live
+from bot.cards import live
 from bot.cards.core.card import Answer, Card, aside
 from bot.cards.core.notes import card_of, notice
 from bot.cards.gm.sheet_changes import whole_change
@@ -16,7 +16,6 @@ from bot.chat.interactions.call import Call
 from bot.chat.interactions.commands import look, on_heavy, run, survey
 from bot.chat.interactions.router import Pressed, on
 from bot.chat.jobs.heavy import heavily
-from bot.play.core import completions
 from bot.play.core.scene import Scene
 from bot.play.history import reading, undo
 from bot.play.history.reading import PAGE
@@ -77,7 +76,7 @@ class History(Cog):
     @command(
         "history",
         "What has happened, as much as you may know",
-        character=("Only this character's", completions.remembered),
+        character=("Only this character's", reading.remembered),
         ledger="Only Flux Points, with the balance after each",
     )
     async def show(self, it: Interaction, character: Who = None, ledger: bool = False) -> None:
@@ -94,7 +93,7 @@ class UndoCommands:
     @command(
         "undo",
         "Take back a recent action, after showing what will change",
-        character=("Only actions that touched this character", completions.remembered),
+        character=("Only actions that touched this character", reading.remembered),
     )
     async def take_back(self, it: Interaction, character: Who = None) -> None:
         def work(scene: Scene) -> Answer:

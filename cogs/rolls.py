@@ -9,8 +9,8 @@ from discord.ext.commands import Cog
 
 from bot.cards import rolls
 from bot.cards.core.card import Answer, Press, aside
-from bot.cards.core.next_steps import fluxon_steps
 from bot.cards.core.notes import notice
+from bot.cards.next_steps import fluxon_steps
 from bot.chat.interactions.commands import act
 from bot.chat.interactions.router import Pressed, on
 from bot.play.core import completions, roster

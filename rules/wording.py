@@ -23,7 +23,7 @@ from typing import Annotated, Any, NamedTuple
 from pydantic import Field, FiniteFloat
 
 from rules.base import Frozen
-from rules.gm.clock import moment, span
+from rules.clock import moment, span
 from rules.language import figure, later, spoken, tr, tr_in, translations
 from rules.text import counted
 

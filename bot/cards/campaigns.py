@@ -14,7 +14,7 @@ from bot.play.gm.adjustments import stated
 from bot.store import campaigns
 from bot.store.records import DEFAULT_CAMPAIGN, Campaign, Site
 from rules.characters.character import Character
-from rules.gm.clock import moment
+from rules.clock import moment
 from rules.gm.house import HouseRules
 from rules.language import tr, tr_in, tr_n
 from rules.notes import say

@@ -8,8 +8,7 @@ from bot.cards.core.card import Card, Colour, Field, Press, confirming
 from bot.cards.core.markdown import FIELD, bold, fitted, plain, stack
 from bot.cards.effects import clauses_in_words
 from bot.play.spells.importing import Plan, news
-from rules.characters.gear import Gear
-from rules.effects.items import Item
+from rules.effects.gear import Gear, Item
 from rules.language import later, tr
 from rules.spells.editions import RECORD, Edition
 from rules.spells.spell import shown_affinity

@@ -4,10 +4,9 @@ from collections.abc import Iterable
 
 from bot.cards.core.card import Field
 from bot.cards.core.markdown import FIELD, clip, fitted, plain, stack
-from rules.characters.gear import Gear
 from rules.combat.strike import of_item
 from rules.effects.clauses import Bonus, Clause, LeftToGm
-from rules.effects.items import Item
+from rules.effects.gear import Gear, Item
 from rules.effects.line import written
 from rules.effects.words import in_words, left_in_words
 from rules.language import tr

@@ -1,13 +1,12 @@
 """This module draws a fluxon's next step, what their Power means, and the form that uses it."""
 
-from bot.cards.combat.forms import TARGET_MENUS, target_option
-from bot.cards.core.card import Blank, Button, Field, Form, Option
+from bot.cards.core.card import A_MENU, Blank, Button, Field, Form, Option, press_for
 from bot.cards.core.markdown import FIELD, bold, clip, fitted, plain
-from bot.cards.core.presses import press_for
-from bot.cards.spells import A_MENU
-from bot.play.combat import completions, lookup
+from bot.cards.fighters import TARGET_MENUS, target_option
+from bot.play.combat import completions
 from bot.play.core.scene import Scene
-from bot.play.flux import powers
+from bot.play.effects import powers
+from bot.play.fighters import lookup
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.combat import harm

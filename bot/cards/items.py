@@ -2,17 +2,16 @@
 
 from itertools import islice
 
-from bot.cards.combat.forms import target_menus, target_option
-from bot.cards.core.card import Blank, Card, Colour, Form, Option
+from bot.cards.core.card import A_MENU, Blank, Card, Colour, Form, Option
 from bot.cards.core.markdown import plain, stack
 from bot.cards.effects import doing_fields, item_does, item_in_words, line_fields
-from bot.cards.spells import A_MENU
+from bot.cards.fighters import target_menus, target_option
 from bot.play.combat import completions
 from bot.play.core.scene import Scene
 from bot.play.effects import items
 from rules.characters.character import Character
 from rules.combat import harm
-from rules.effects.items import Item
+from rules.effects.gear import Item
 from rules.effects.words import left_in_words
 from rules.language import tr
 from rules.text import fingerprint, shortened

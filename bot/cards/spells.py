@@ -1,12 +1,12 @@
 """The codex, and what a file would add to it and change."""
 
-from bot.cards.core.card import Button, Card, Colour, Field, Menu, Option, Press, pager
+from bot.cards.core.card import A_MENU, Button, Card, Colour, Field, Menu, Option, Press, pager
 from bot.cards.core.markdown import bold, plain, stack
 from bot.cards.effects import clauses_in_words, doing_fields, for_a_turn, line_fields
 from bot.play.core.completions import requirements
 from bot.play.core.pages import page_of
 from bot.play.core.scene import Scene
-from bot.play.spells.casting import needs_a_swap
+from bot.play.spells.slots import needs_a_swap
 from bot.store.things import Listed
 from rules.characters.character import Character
 from rules.combat.strike import unread
@@ -18,7 +18,6 @@ from rules.text import counted, fingerprint, match, shortened
 from rules.wording import phrase
 
 A_PAGE = 15
-A_MENU = 25
 
 
 def price(spell: Spell) -> str:

@@ -10,11 +10,10 @@ from rules.attempts.attempt import Attempt, Manifestation, Request
 from rules.attempts.steps import OPEN, Step
 from rules.attempts.wards import Ward
 from rules.characters.character import Character
-from rules.characters.gear import Gear
 from rules.combat.encounter import Encounter
 from rules.combat.plans import MAX_PLANS, FightPlan
-from rules.effects.items import MAX_ITEMS, Item
-from rules.flux.powers import MAX_POWERS, Power
+from rules.effects.gear import MAX_ITEMS, Gear, Item
+from rules.effects.powers import MAX_POWERS, Power
 from rules.gm.tables import Table
 from rules.language import tr
 from rules.spells.spell import MAX_SPELLS, Spell

@@ -6,8 +6,8 @@ from typing import Annotated, Literal, Self
 from pydantic import Field
 
 from rules.base import Frozen
+from rules.clock import Lapses, Minutes
 from rules.flux.sites import Rating
-from rules.gm.clock import Lapses, Minutes
 from rules.gm.house import HouseRules
 from rules.notes import Note
 from rules.text import Key, Name, Prose

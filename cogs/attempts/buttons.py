@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
+from bot.cards import live
 from bot.cards.attempts.odds import has_two_rolls, odds_card, odds_form
 from bot.cards.attempts.table import details
 from bot.cards.characters.status import ending_card
-from bot.cards.core import live
 from bot.cards.core.card import Answer, Blank, Card, Form, Press, aside
 from bot.cards.core.notes import notice
 from bot.chat.interactions.router import ROUTES, Pressed, on

@@ -6,7 +6,7 @@ from discord import Interaction
 from discord.app_commands import Range
 from discord.ext.commands import Cog
 
-from bot.cards.core import live
+from bot.cards import live
 from bot.cards.core.card import Answer
 from bot.chat.interactions.commands import act
 from bot.play.attempts import starting

@@ -2,24 +2,25 @@
 
 from dataclasses import replace
 
+from bot.cards import live
+from bot.cards.attempts.effects import blanks
 from bot.cards.attempts.gm import ask_to_name, narration_kept
 from bot.cards.attempts.penalty_guide import comparison, guide_card, guide_form
 from bot.cards.attempts.wards import MENU, marking_card, seal
-from bot.cards.core import live
 from bot.cards.core.card import Answer, Blank, Card, Form, Press, aside
 from bot.cards.core.notes import notice
-from bot.cards.gm.effects import blanks
 from bot.chat.interactions.router import Pressed, on
 from bot.play.attempts import asking, gathering, odds, ruling, starting
 from bot.play.attempts.in_play import AttemptInPlay
+from bot.play.attempts.targets import Choice
 from bot.play.attempts.views import closest_rulings, gm_view, guidance
+from bot.play.core import inbox_items
 from bot.play.core.pages import page_of
 from bot.play.core.scene import Scene
-from bot.play.gm import inbox_items, unnamed
-from bot.play.gm.targets import Choice
+from bot.play.gm import unnamed
+from cogs.attempts.results import chosen
 from cogs.attempts.steps import carried, checked, key_of, step
 from cogs.core import options
-from cogs.effects.results import chosen
 from rules.attempts.moves import MOVES
 from rules.attempts.penalty_guide import Factors
 from rules.attempts.steps import Step

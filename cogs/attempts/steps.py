@@ -5,7 +5,7 @@ Who may press it, and when, is in rules/attempts/moves.py.
 
 from collections.abc import Callable
 
-from bot.cards.core import live
+from bot.cards import live
 from bot.cards.core.card import Answer, Form
 from bot.chat.interactions.router import Pressed, on
 from bot.play.attempts.in_play import AttemptInPlay

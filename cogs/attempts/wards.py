@@ -6,15 +6,14 @@ from discord import Interaction
 from discord.app_commands import Range
 from pydantic_core import to_json
 
+from bot.cards import live
 from bot.cards.attempts.gm import ask_to_reveal
 from bot.cards.attempts.wards import wards_card
-from bot.cards.core import live
 from bot.cards.core.card import Answer, Card, Colour, Press, aside, confirming
 from bot.cards.core.notes import card_of, notice, told
 from bot.chat.interactions.commands import act
 from bot.chat.interactions.router import Pressed, on
 from bot.play.attempts import reveal, wards
-from bot.play.core import completions
 from bot.play.core.scene import Scene
 from cogs.core.options import Typed, command
 from rules.attempts.attempt import Attempt
@@ -61,7 +60,7 @@ class WardCommands:
     @command(
         "wards",
         "List, grant or end wards",
-        subject=("Who or what is warded; several with commas between", completions.warded),
+        subject=("Who or what is warded; several with commas between", wards.warded),
         rating="Grant a ward of this rating",
         end="Lift the wards on the subject instead; anyone else under them keeps them",
     )

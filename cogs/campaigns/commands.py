@@ -18,10 +18,9 @@ from bot.chat.interactions.reply import UNREACHABLE
 from bot.chat.interactions.router import ERRANDS, Pressed, on
 from bot.chat.jobs.heavy import hand_over, heavily
 from bot.files.campaigns.reading import unwrap
-from bot.play.campaigns import manage, moving
+from bot.play.campaigns import house, manage, moving
 from bot.play.core import uploads
 from bot.play.core.scene import Scene
-from bot.play.gm import adjustments
 from bot.store import transfer
 from bot.store.disk.directory import DataDirectory
 from cogs.core.options import Name, Place, Typed, command, places
@@ -123,7 +122,7 @@ class HouseCommands:
 
         def work(scene: Scene) -> Answer:
             if changes:
-                adjustments.change(scene, changes)
+                house.change(scene, changes)
             return Answer(told(scene).public, [house_card(scene)])
 
         await act(it, work)

@@ -8,24 +8,23 @@ from discord.ext.commands import GroupCog
 
 from bot.cards.characters.sheet import ask_to_delete, listing, npcs_imported, shown
 from bot.cards.core.card import Answer, Press, aside
-from bot.cards.core.next_steps import after_flux, after_spell
 from bot.cards.core.notes import card_of, notice, told
+from bot.cards.next_steps import after_flux, after_spell
 from bot.chat.interactions.commands import act, look, upload
 from bot.chat.interactions.router import Pressed, on, open_form
 from bot.files.characters.fluxbot import export_character, to_json
 from bot.files.characters.reading import Folder, read_characters
 from bot.files.characters.sheet import Sheet
-from bot.play.characters import importing, lifecycle, ready_made, reporting, sizes
-from bot.play.core import completions
-from bot.play.core.commit import settle
+from bot.play.characters import importing, lifecycle, ready_made, reporting
+from bot.play.commit import settle
+from bot.play.core import completions, sizes
 from bot.play.core.roster import actor
 from bot.play.core.scene import Scene
-from cogs.characters.figures import FigureCommands, change, edited
+from cogs.characters.figures import FigureCommands, ItemCarrying, change, edited
 from cogs.core.options import Level, Name, Who, command, on_card
-from cogs.effects.items import ItemCarrying
 from rules.base import Refusal, given
 from rules.characters.character import MAX_HP
-from rules.characters.gear import Gear
+from rules.effects.gear import Gear
 from rules.flux.fluxon import MAX_AFFINITY, MAX_POINTS
 from rules.language import tr
 

@@ -10,14 +10,16 @@ from bot.cards.characters import sheet
 from bot.cards.core.card import Answer, Blank, Form, Option
 from bot.chat.interactions.commands import act
 from bot.chat.interactions.router import Pressed, on
-from bot.play.characters import editing, lifecycle, reporting, sizes
+from bot.play.characters import editing, lifecycle, reporting
+from bot.play.core import sizes
 from bot.play.core.roster import actor
 from bot.play.core.scene import Scene
+from bot.play.effects import items
 from cogs.core.options import Level, Name, Typed, Who, command, on_card
 from rules.base import Refusal, given
-from rules.characters.character import Character
-from rules.characters.gear import MAX_LEVEL, MAX_RATE
-from rules.characters.stats import Stat
+from rules.characters.character import MAX_COUNT, Character
+from rules.effects.gear import MAX_LEVEL, MAX_RATE
+from rules.figures.stats import Stat
 from rules.flux.fluxon import MAX_AFFINITY, Fluxon
 from rules.language import later, tr
 
@@ -179,3 +181,18 @@ class FigureCommands:
     )
     async def roll(self, it: Interaction, name: Name, what: Typed | None = None, character: Who = None) -> None:
         await change(it, character, lambda scene, one: editing.save_roll(scene, one, name, what))
+
+
+class ItemCarrying:
+    """Part of /character."""
+
+    @command(
+        "item",
+        "Set how many of an item are carried",
+        name=("The item", items.to_carry),
+        count="How many in all (default: 1); 0 removes it",
+    )
+    async def item(
+        self, it: Interaction, name: Name, count: Range[int, 0, MAX_COUNT] = 1, character: Who = None
+    ) -> None:
+        await change(it, character, lambda scene, one: items.set_count(scene, one, name, count))

@@ -3,16 +3,18 @@
 from discord import Interaction
 from discord.app_commands import Range
 
+from bot.cards import fighters
 from bot.cards.combat import forms
 from bot.cards.combat.prompts import NO_DEFENCE, RETREAT, asking, read_defence
 from bot.cards.combat.turns import after_attack, after_defence, after_next
 from bot.cards.core.card import Answer, Card, Colour, Form, aside
-from bot.cards.core.next_steps import after_spell
+from bot.cards.next_steps import after_spell
 from bot.chat.interactions.commands import act
 from bot.chat.interactions.router import Pressed, on
-from bot.play.combat import attacks, completions, lookup, prompts, strikes, targets, turns
+from bot.play.combat import attacks, completions, prompts, strikes, targets, turns
 from bot.play.core.completions import playable
 from bot.play.core.scene import Scene
+from bot.play.fighters import lookup
 from bot.play.spells import casting
 from cogs.combat.commands import turn_on_card
 from cogs.combat.tactics import stance_in, tactics_in
@@ -75,7 +77,7 @@ def who_is_up(scene: Scene, pressed: Pressed) -> Character:
 
 
 def aims_in(scene: Scene, attacker: Character, pressed: Pressed) -> tuple[Target, ...]:
-    return targets.picked(scene, attacker, [one for menu in forms.TARGET_MENUS for one in pressed.picked(menu)])
+    return targets.picked(scene, attacker, [one for menu in fighters.TARGET_MENUS for one in pressed.picked(menu)])
 
 
 def _attack_form(scene: Scene, pressed: Pressed) -> Form:

@@ -14,30 +14,19 @@ from bot.cards.core.notes import told
 from bot.chat.interactions.commands import act
 from bot.chat.interactions.router import Pressed, on
 from bot.play.characters import reporting
-from bot.play.combat import (
-    attacks,
-    by_hand,
-    completions,
-    copies,
-    joining,
-    lookup,
-    moving,
-    plans,
-    targets,
-    turns,
-    volley,
-)
-from bot.play.combat.tracker import tracker
+from bot.play.combat import attacks, by_hand, completions, joining, moving, plans, targets, turns, volley
 from bot.play.core.completions import playable
 from bot.play.core.roster import acting, actor
 from bot.play.core.scene import Scene
+from bot.play.fighters import copies, lookup
+from bot.play.fighters.tracker import tracker
 from cogs.combat.plans import PlanCommands, start_prepared
 from cogs.core.options import Described, EffectLine, Hidden, Name, Typed, Who, command
 from rules.base import Refusal
 from rules.characters.character import MAX_HP
-from rules.combat.conditions import MAX_DURATION
 from rules.combat.encounter import MAX_COMBATANTS, MAX_INITIATIVE, Encounter
 from rules.combat.tactics import Stance
+from rules.effects.conditions import MAX_DURATION
 from rules.language import tr
 
 Amount = Range[int, 1, MAX_HP]

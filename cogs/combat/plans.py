@@ -2,7 +2,7 @@
 
 from discord import Interaction
 
-from bot.cards.combat.plans import plan_card
+from bot.cards.combat.tracker import plan_card
 from bot.cards.core.card import Answer, aside
 from bot.cards.core.notes import story, told
 from bot.chat.interactions.commands import act

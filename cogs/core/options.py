@@ -10,9 +10,8 @@ import discord
 from discord import app_commands
 from discord.app_commands import AppCommandChannel, AppCommandThread, Choice, Command, Group, Range
 
-from bot.cards.core.card import Blank
+from bot.cards.core.card import SHOWN, Blank
 from bot.cards.core.markdown import clip
-from bot.cards.core.presses import SHOWN
 from bot.chat.access import caller_of, lineage
 from bot.chat.interactions.router import Pressed
 from bot.chat.services import services_of

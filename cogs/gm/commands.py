@@ -7,38 +7,38 @@ from discord import Interaction
 from discord.app_commands import Range
 from discord.ext.commands import GroupCog
 
+from bot.cards import live
+from bot.cards.attempts.effects import unapplied
 from bot.cards.attempts.gm import ask_to_name
-from bot.cards.core import live
 from bot.cards.core.card import Answer, Blank, Colour, Form, Press, aside
 from bot.cards.core.notes import card_of, notice, told
-from bot.cards.gm.effects import unapplied
 from bot.cards.gm.inbox import inbox
 from bot.cards.gm.party import note_card, party_card, party_rolls, site_card
 from bot.cards.gm.sheet_changes import sheet_changes_card
 from bot.cards.rolls import rolls_card
 from bot.chat.interactions.commands import act, look
 from bot.chat.interactions.router import Pressed, on
+from bot.play.attempts import results
+from bot.play.campaigns import house
 from bot.play.characters import reporting
-from bot.play.core import completions, roster
+from bot.play.core import completions, inbox_items, roster
 from bot.play.core.roster import actor
 from bot.play.core.scene import Scene
 from bot.play.flux import channelling
-from bot.play.gm import adjustments, clock, inbox_items, resting, results, unnamed
+from bot.play.gm import adjustments, clock, resting, unnamed
 from bot.play.rolls.completions import shared
 from bot.play.rolls.party import roll_for_all
 from bot.store.records import InboxItem
 from cogs.attempts.wards import WardCommands
 from cogs.core.options import Modifier, Name, Place, Typed, command, places
-from cogs.effects.apply import ApplyCommands
-from cogs.effects.items import ItemWriting
-from cogs.effects.powers import PowerCommands
+from cogs.effects.gm import ApplyCommands, ItemWriting, PowerCommands
 from cogs.history import UndoCommands
 from cogs.spells.codex import CodexCommands
 from rules.base import Refusal
 from rules.characters.character import Character
+from rules.clock import DAY, HOUR
 from rules.flux.fluxon import MAX_POINTS
 from rules.flux.sites import MAX_RATING
-from rules.gm.clock import DAY, HOUR
 from rules.language import tr
 from rules.text import PHRASE_LENGTH, PROSE_LENGTH
 
@@ -314,7 +314,7 @@ class GameMaster(
     )
     async def volatility(self, it: Interaction, name: Name, level: Range[int, 0, 100]) -> None:
         def work(scene: Scene) -> Answer:
-            adjustments.set_volatility(scene, name, level)
+            house.set_volatility(scene, name, level)
             return told(scene)
 
         await act(it, work)

@@ -6,16 +6,18 @@ from discord.ext.commands import Cog, GroupCog
 
 from bot.cards import spells
 from bot.cards.core.card import Answer, Button, Colour, Press, aside
-from bot.cards.core.next_steps import after_spell, after_turn
 from bot.cards.core.notes import told
+from bot.cards.next_steps import after_spell, after_turn
 from bot.chat.interactions.commands import act, look
 from bot.chat.interactions.router import Pressed, on
-from bot.play.combat import copies, turns
-from bot.play.combat.completions import aims, preparable, ready_spells, removable
+from bot.play.combat import attacks, turns
+from bot.play.combat.completions import aims
 from bot.play.core import completions, roster
 from bot.play.core.roster import actor
 from bot.play.core.scene import Scene
-from bot.play.spells import casting, codex
+from bot.play.fighters import copies
+from bot.play.spells import casting, codex, resting, slots
+from bot.play.spells.slots import preparable, ready_spells, removable
 from cogs.combat.attack import ENDS, AttackCommands
 from cogs.core.options import Hidden, Modifier, Typed, Who, command, on_card
 from rules.base import Refusal
@@ -29,9 +31,9 @@ def _caster(scene: Scene, name: str | None, hidden: bool | None) -> Character:
 
 
 def _prepare(scene: Scene, caster: Character, spell: Spell) -> Answer:
-    if casting.needs_a_swap(scene, caster, spell):
+    if slots.needs_a_swap(scene, caster, spell):
         return aside(spells.slots_full(scene, spell, caster))
-    caster = casting.prepare(scene, caster, spell)
+    caster = slots.prepare(scene, caster, spell)
     return told(
         scene, caster, [Button(tr("Cast"), Press("cast", f"{caster.key}.{spell.key}", caster.number), "primary")]
     )
@@ -59,7 +61,7 @@ class Casting(AttackCommands, Cog):
         end: bool = False,
     ) -> None:
         def work(scene: Scene) -> Answer:
-            caster = casting.seen_as(scene, casting.who_casts(scene, character, hidden), hidden)
+            caster = casting.seen_as(scene, attacks.who_casts(scene, character, hidden), hidden)
             with turns.action(scene, caster, end) as caster:
                 casting.cast(scene, caster, spell, target or "", push, modifier)
             return after_spell(scene, scene.things.need(Character, caster.key))
@@ -95,7 +97,7 @@ class Spells(GroupCog, name="spell", description="The codex, your slots and your
 
     @command("unprepare", "Free a slot", spell=("Which prepared spell", removable))
     async def unprepare(self, it: Interaction, spell: Typed, character: Who = None) -> None:
-        await act(it, lambda scene: told(scene, casting.unprepare(scene, actor(scene, character), spell)))
+        await act(it, lambda scene: told(scene, slots.unprepare(scene, actor(scene, character), spell)))
 
     @command("interrupt", "Break your concentration", cause="What broke it")
     async def interrupt(
@@ -117,10 +119,10 @@ class Spells(GroupCog, name="spell", description="The codex, your slots and your
     ) -> None:
         def work(scene: Scene) -> Answer:
             if not party:
-                return after_spell(scene, casting.rest(scene, _caster(scene, character, hidden), crystal))
+                return after_spell(scene, resting.rest(scene, _caster(scene, character, hidden), crystal))
             if character or hidden is not None:
                 raise Refusal("A party rests together, in the open. Leave character and hidden out.")
-            casting.rest_party(scene, crystal)
+            resting.rest_party(scene, crystal)
             return told(scene, colour=Colour.ARCANE)
 
         await act(it, work)
@@ -138,7 +140,7 @@ def _interrupt(scene: Scene, pressed: Pressed) -> Answer:
 
 @on("rest")
 def _rest(scene: Scene, pressed: Pressed) -> Answer:
-    return after_spell(scene, casting.rest(scene, on_card(scene, pressed), False))
+    return after_spell(scene, resting.rest(scene, on_card(scene, pressed), False))
 
 
 @on("prepare")
@@ -157,7 +159,7 @@ def _cast_offered(scene: Scene, pressed: Pressed) -> Answer:
 @on("swap")
 def _swap(scene: Scene, pressed: Pressed) -> Answer:
     key, spell = pressed.key.split(".")
-    caster = casting.make_room(scene, roster.from_button(scene, key, None), "".join(pressed.chosen))
+    caster = slots.make_room(scene, roster.from_button(scene, key, None), "".join(pressed.chosen))
     return _prepare(scene, caster, scene.things.need(Spell, spell))
 
 

@@ -15,9 +15,8 @@ from bot.chat.interactions.router import Pressed, on
 from bot.files.spells.codex import read_codex_file, read_fields, write_codex
 from bot.files.spells.published import CodexFile
 from bot.files.tables import TableFile, read_table_file, write_table
-from bot.play.core import completions, uploads
+from bot.play.core import completions, inbox_items, uploads
 from bot.play.core.scene import Scene
-from bot.play.gm import inbox_items
 from bot.play.spells import codex, importing
 from cogs.core.options import EffectLine, Level, Name, Typed, command
 from rules.base import Refusal, given

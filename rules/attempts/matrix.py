@@ -6,9 +6,9 @@ from enum import StrEnum
 from typing import Self
 
 from rules.base import Frozen
+from rules.clock import DAY, Minutes, Streak
 from rules.dice import MAX_MODIFIER, Check, Part, PartName, Reaction, named, word
 from rules.flux.fluxon import Fluxon
-from rules.gm.clock import DAY, Minutes, Streak
 from rules.gm.house import HouseRules
 from rules.notes import Note, say
 from rules.text import Key

@@ -8,11 +8,11 @@ from pydantic import Field, model_validator
 from rules import budget
 from rules.attempts.matrix import Mood
 from rules.base import Frozen, Refusal
-from rules.characters.attributes import OWN_FIELDS, SENSES, most_fp
-from rules.characters.body import Body, Dr, Figures, Location, as_figures
-from rules.characters.gear import MAX_ATTACKS, MAX_CARRIED, MAX_FEATS, Attack, Gear, Loadout
-from rules.characters.stats import Stat
-from rules.combat.conditions import Fighting
+from rules.effects.conditions import Fighting
+from rules.effects.gear import MAX_ATTACKS, MAX_CARRIED, MAX_FEATS, Attack, Gear, Loadout
+from rules.figures.attributes import OWN_FIELDS, SENSES, most_fp
+from rules.figures.body import Body, Dr, Figures, Location, as_figures
+from rules.figures.stats import Stat
 from rules.flux.fluxon import Fluxon, Skill, Traits
 from rules.flux.points import recover
 from rules.gm.house import HouseRules
@@ -53,6 +53,9 @@ MAX_KINDS = 50
 MAX_COUNT = 999
 MAX_MARKS = 2000
 """This limits the entries in `by_hand`. It is more than a sheet can hold at once."""
+
+CRYSTALS = ("Flux Crystal", "Cristal de Flux")
+"""These are the names of the item that shortens a rest, in each language."""
 
 STAND_INS: dict[str, str] = {"force": "ST", "dexterity": "DX", "intelligence": "IQ", "perception": "Per"}
 """This gives the GURPS attribute that stands in for an arcanotech stat that a character lacks."""
@@ -250,6 +253,27 @@ class Character(Frozen):
             gear=tuple(pieces),
             unknown=tuple(name for name, piece in carried.items() if not piece and not match(name, own)),
         )
+
+    def with_item_count(self, name: str, count: int) -> Self:
+        """Return a copy who carries that many of an item. Refuse one kind of item too many."""
+        items = {**self.items, match(name, self.items) or name: count}
+        items = {one: many for one, many in items.items() if many}
+        if len(items) > MAX_KINDS:
+            raise Refusal(
+                "{character} has {max_kinds} kinds of item, which is the most. Set one's count to 0 first.",
+                character=self.name,
+                max_kinds=MAX_KINDS,
+            )
+        return self.but(items=items)
+
+    def with_item_spent(self, name: str) -> Self:
+        """Return a copy who carries one fewer of an item."""
+        return self.with_item_count(name, self.items[name] - 1)
+
+    @property
+    def crystal(self) -> str | None:
+        """Return the name under which they carry a Flux Crystal, or None if they have none."""
+        return next(filter(None, (match(name, self.items) for name in CRYSTALS)), None)
 
     def as_fluxon(self) -> Fluxon:
         """Return their figures as a fluxon, or refuse if they are not one."""

@@ -7,9 +7,9 @@ from itertools import product
 
 from rules import budget
 from rules.characters.character import Character
-from rules.characters.gear import Attack
 from rules.combat.wounds import WOUNDING
 from rules.dice import succeeds
+from rules.effects.gear import Attack
 from rules.notation.damage import parse_weapon
 from rules.notation.parsing import Term, dice_in
 

@@ -7,11 +7,11 @@ from pydantic import Field
 
 from rules.base import Frozen
 from rules.characters.character import Character
+from rules.combat import sums
 from rules.combat.prompts import DefencePrompt
 from rules.combat.strike import Strike
+from rules.combat.sums import Fighter
 from rules.dice import Die, Throw, throw, total_of, word
-from rules.effects import sums
-from rules.effects.sums import Fighter
 from rules.text import Key, Phrase
 
 MAX_COMBATANTS = 50

@@ -1,16 +1,15 @@
-"""The attack roll, and how each target meets it. What lands is for `rules/effects/running.py`."""
+"""The attack roll, and how each target meets it. What lands is for `rules/combat/running.py`."""
 
 from typing import NamedTuple
 
-from rules.characters.gear import Attack
-from rules.combat import gurps, tactics
+from rules.combat import gurps, sums, tactics
 from rules.combat.gurps import Defence, Defended
 from rules.combat.strike import Strike
+from rules.combat.sums import Fighter, Sum
 from rules.combat.tactics import PLAIN, Tactics
 from rules.dice import Check, Die, StatCheck, check, named, open_check, stat_check, word
-from rules.effects import sums
 from rules.effects.clauses import Critical, Sure
-from rules.effects.sums import Fighter, Sum
+from rules.effects.gear import Attack
 
 AttackRoll = Check | StatCheck
 

@@ -3,13 +3,12 @@
 from typing import NamedTuple
 
 from rules.base import Refusal
-from rules.characters.attributes import ACTIVE_DEFENCES
 from rules.characters.character import Character
-from rules.combat import harm
+from rules.combat import harm, sums
 from rules.combat.strike import Strike
+from rules.combat.sums import Fighter
 from rules.dice import Check, Die, Part, defence_check, named, total_of, word
-from rules.effects import sums
-from rules.effects.sums import Fighter
+from rules.figures.attributes import ACTIVE_DEFENCES
 from rules.language import later, tr
 from rules.wording import Said, phrase
 

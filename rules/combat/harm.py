@@ -9,11 +9,11 @@ from fractions import Fraction
 from typing import Literal, NamedTuple
 
 from rules.base import Refusal
-from rules.characters.body import Location
 from rules.characters.character import Character
-from rules.combat.conditions import Change, Condition
 from rules.dice import Check, Part
 from rules.effects.clauses import Silence
+from rules.effects.conditions import Change, Condition
+from rules.figures.body import Location
 from rules.spells import casting
 from rules.spells.casting import Cause
 from rules.spells.spell import Spell

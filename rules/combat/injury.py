@@ -5,16 +5,15 @@ from fractions import Fraction
 from typing import Literal
 
 from rules import budget
-from rules.characters.body import Location
 from rules.characters.character import Character
-from rules.combat import harm, wounds
-from rules.combat.conditions import Condition, ConditionPart
+from rules.combat import harm, sums, wounds
 from rules.combat.harm import Event, Outcome, Withstood, Wound, Wounded
+from rules.combat.sums import Fighter
 from rules.dice import Check, Die, Part, check, named
-from rules.effects import sums
 from rules.effects.amounts import kind_of
 from rules.effects.clauses import Control
-from rules.effects.sums import Fighter
+from rules.effects.conditions import Condition, ConditionPart
+from rules.figures.body import Location
 from rules.gm.house import HouseRules
 from rules.wording import phrase
 

@@ -6,13 +6,12 @@ from typing import Annotated
 from pydantic import Field
 
 from rules.base import Frozen
-from rules.characters.gear import Attack
+from rules.combat import sums
+from rules.combat.sums import Fighter
 from rules.combat.tactics import MAX_SHOTS, PLAIN, Tactics, is_halved
-from rules.effects import sums
 from rules.effects.amounts import amount_in, dice_of
 from rules.effects.clauses import Bonus, Clause, Control, Dispel, Edge, Hurt, Mark, Targets
-from rules.effects.items import Item
-from rules.effects.sums import Fighter
+from rules.effects.gear import Attack, Item
 from rules.notation.damage import Damage, parse_weapon
 from rules.notation.parsing import dice_in
 from rules.spells.spell import Spell

@@ -7,13 +7,13 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from rules.base import Frozen, Refusal
-from rules.characters.attributes import ACTIVE_DEFENCES
-from rules.characters.body import Location
-from rules.characters.gear import Attack
-from rules.combat.conditions import Condition, ConditionPart, State
+from rules.combat.sums import Fighter
 from rules.combat.wounds import LOCATIONS, POINTED
 from rules.dice import Check, Part, named, total_of
-from rules.effects.sums import Fighter
+from rules.effects.conditions import Condition, ConditionPart, State
+from rules.effects.gear import Attack
+from rules.figures.attributes import ACTIVE_DEFENCES
+from rules.figures.body import Location
 from rules.notation.damage import Damage
 from rules.notation.parsing import dice_in
 from rules.text import counted

@@ -7,11 +7,11 @@ from typing import NamedTuple
 from rules import budget
 from rules.characters.character import Character
 from rules.combat import harm, injury
-from rules.combat.conditions import Condition
 from rules.combat.harm import Wound, Wounded
+from rules.combat.sums import Fighter
 from rules.dice import Check, Die
 from rules.effects.amounts import rolled
-from rules.effects.sums import Fighter
+from rules.effects.conditions import Condition
 from rules.gm.house import HouseRules
 from rules.spells import casting
 from rules.spells.casting import Cause

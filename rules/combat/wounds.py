@@ -3,15 +3,15 @@
 from fractions import Fraction
 from typing import NamedTuple
 
-from rules.characters import body
-from rules.characters.body import Location, Tolerance
 from rules.characters.character import Character
-from rules.characters.stats import resistances_in
+from rules.combat import sums
 from rules.combat.harm import Wound
+from rules.combat.sums import Fighter
 from rules.dice import Die, Part, throw
-from rules.effects import sums
 from rules.effects.amounts import kind_of
-from rules.effects.sums import Fighter
+from rules.figures import body
+from rules.figures.body import Location, Tolerance
+from rules.figures.stats import resistances_in
 from rules.gm.house import HouseRules
 from rules.notation.damage import DAMAGE_TYPES, Damage
 from rules.wording import joined

@@ -7,9 +7,8 @@ import tomllib
 from functools import cache
 from typing import Any
 
-from rules.effects.items import Item
-from rules.effects.line import read
-from rules.effects.renaming import renamed
+from rules.effects.gear import Item
+from rules.effects.line import read, renamed
 from rules.gm.tables import Row, Table, TableName
 from rules.language import ENGLISH, data_text, locales, spoken
 from rules.spells.spell import Spell

@@ -8,9 +8,9 @@ from typing import Annotated
 from pydantic import AfterValidator, Field
 
 from rules.base import Refusal
-from rules.characters.attributes import ACTIVE_DEFENCES, SENSES, attribute_name
-from rules.characters.stats import RESISTANCES, resistances_in, stat_called
 from rules.dice import Die
+from rules.figures.attributes import ACTIVE_DEFENCES, SENSES, attribute_name
+from rules.figures.stats import RESISTANCES, resistances_in, stat_called
 from rules.language import tr
 from rules.notation.damage import Damage, parse_damage
 from rules.notation.parsing import Reader, Term, flat

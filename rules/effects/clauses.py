@@ -5,8 +5,8 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 from pydantic import Field, model_validator
 
 from rules.base import Frozen
-from rules.characters.stats import STATS, Stat
 from rules.effects.amounts import AMOUNT, ROLLED_ATTRIBUTES, Against, Amount, Figure
+from rules.figures.stats import STATS, Stat
 from rules.language import tr
 from rules.text import Name
 from rules.wording import drawn

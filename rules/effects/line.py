@@ -1,19 +1,19 @@
 """This module reads a line of effects into clauses, and writes clauses back as they would be typed."""
 
 import re
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Mapping
 from typing import Any, NamedTuple, get_args
 
 from pydantic import ValidationError
 
 from rules.base import Refusal, explain
-from rules.characters.attributes import attribute_name
-from rules.characters.stats import stat_called
 from rules.effects.amounts import AMOUNT, MAX_POWER, POWER
-from rules.effects.clauses import MAX_CLAUSES, Clause, Effect, Save
+from rules.effects.clauses import MAX_CLAUSES, Clause, Effect, Effects, Inflict, Mark, Save
+from rules.figures.attributes import attribute_name
+from rules.figures.stats import stat_called
 from rules.language import tr
 from rules.notation.parsing import respelled
-from rules.text import LINE_LENGTH, fold, shortened, suggestion, tidy, typed_words
+from rules.text import LINE_LENGTH, fold, match, shortened, suggestion, tidy, typed_words
 
 _KINDS: dict[str, type[Effect]] = {kind.model_fields["do"].default: kind for kind in get_args(Effect)}
 _VERBS = [verb for verb in _KINDS if verb != "bonus"]
@@ -169,3 +169,19 @@ def at_power(effects: Iterable[Clause], power: int) -> tuple[Clause, ...]:
             turns = turns.replace(POWER, number)
         filled.append(clause.but(what=what, turns=turns))
     return tuple(filled)
+
+
+def new_name(name: str, names: Mapping[str, str]) -> str:
+    return names.get(match(name, names) or "", name)
+
+
+def _renamed(clause: Clause, names: Mapping[str, str]) -> Clause:
+    if isinstance(what := clause.what, Mark):
+        return clause.but(what=what.but(name=new_name(what.name, names)))
+    if isinstance(what, Inflict):
+        return clause.but(what=what.but(spell=new_name(what.spell, names)))
+    return clause
+
+
+def renamed(effects: Effects, names: Mapping[str, str]) -> Effects:
+    return tuple(_renamed(clause, names) for clause in effects)

@@ -1,7 +1,7 @@
 """This module describes effects and conditions in plain words."""
 
-from rules.combat.conditions import Condition, ConditionPart
 from rules.effects.clauses import Clause, Effect, LeftToGm
+from rules.effects.conditions import Condition, ConditionPart
 from rules.wording import Said, phrase
 
 

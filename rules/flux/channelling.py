@@ -4,11 +4,11 @@ import re
 from typing import NamedTuple
 
 from rules.base import Refusal
+from rules.clock import DAY, TURNS_A_MINUTE
 from rules.dice import Check, Die, Part, Throw, check, named, open_check, throw, word
 from rules.flux.fluxon import Channelling, Fluxon, Risk
 from rules.flux.grip import Grip
 from rules.flux.points import recover
-from rules.gm.clock import DAY, TURNS_A_MINUTE
 from rules.gm.house import HouseRules
 from rules.text import fold, typed_words
 

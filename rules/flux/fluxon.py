@@ -7,9 +7,9 @@ from typing import Annotated, Self
 from pydantic import Field, model_validator
 
 from rules.base import Frozen, Refusal
+from rules.clock import Minutes, Streak
 from rules.dice import Part, named, word
 from rules.flux.sites import Rating
-from rules.gm.clock import Minutes, Streak
 from rules.language import tr
 from rules.text import counted
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from rules.base import Refusal
+from rules.clock import Streak
 from rules.dice import LOWEST_SKILL, Check, Die, Part, Throw, named, open_check, throw, total_of, word
 from rules.flux.fluxon import UNPLACED, Find, Fluxon, Hold
-from rules.gm.clock import Streak
 from rules.language import tr
 
 CONTACT: Part = (word("contact"), -5)

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from rules.clock import HOUR
 from rules.dice import Die, Throw, throw, word
 from rules.flux.fluxon import PLAYER_AFFINITY, Fluxon, Traits
-from rules.gm.clock import HOUR
 from rules.gm.house import HouseRules
 from rules.wording import Said, phrase
 

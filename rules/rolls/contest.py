@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from rules.base import Refusal
-from rules.characters.attributes import ATTRIBUTES, attribute_name
-from rules.characters.stats import stat_called
 from rules.dice import Part, total_of, word
+from rules.figures.attributes import ATTRIBUTES, attribute_name
+from rules.figures.stats import stat_called
 from rules.notation.parsing import beginnings, spelled
 from rules.rolls.parsing import Unclear, Unknown, followed_by, read, split_name
 from rules.rolls.request import Dice, Reacting, Request, Skill, Stat

@@ -8,11 +8,11 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from rules.base import Refusal
-from rules.characters.attributes import attribute_name
 from rules.characters.character import Character
-from rules.characters.gear import Gear
-from rules.characters.stats import stat_called
 from rules.dice import word
+from rules.effects.gear import Gear
+from rules.figures.attributes import attribute_name
+from rules.figures.stats import stat_called
 from rules.language import tr
 from rules.notation.damage import read_damage
 from rules.notation.parsing import Reader, beginnings, bounded, dice_in, pattern, spelled, walk

@@ -8,14 +8,14 @@ from functools import cached_property, lru_cache
 from typing import TypeVar
 
 from rules.base import Refusal
-from rules.characters.attributes import SENSES
 from rules.characters.character import Character
-from rules.characters.gear import Attack, Gear
-from rules.characters.stats import STATS, spellings, stat_called
-from rules.characters.stats import Stat as StatName
+from rules.combat import sums
+from rules.combat.sums import Fighter
 from rules.dice import Part, named, total_of, word
-from rules.effects import sums
-from rules.effects.sums import Fighter
+from rules.effects.gear import Attack, Gear
+from rules.figures.attributes import SENSES
+from rules.figures.stats import STATS, spellings, stat_called
+from rules.figures.stats import Stat as StatName
 from rules.flux.channelling import power_parts
 from rules.language import tr
 from rules.notation.damage import by_strength, parse_weapon

@@ -6,8 +6,8 @@ from typing import Annotated, Self
 from pydantic import Field, model_validator
 
 from rules.base import Frozen, Refusal
-from rules.characters.stats import Bonus, Protection
-from rules.gm.clock import TURNS_A_MINUTE
+from rules.clock import TURNS_A_MINUTE
+from rules.figures.stats import Bonus, Protection
 from rules.gm.house import Access
 from rules.language import tr
 from rules.spells.spell import MAX_FLUX, MAX_SPELLS, Flux, Level, Spell, shown_affinity

@@ -8,9 +8,8 @@ from typing import Generic, NamedTuple, TypeVar
 
 from pydantic_core import to_json
 
-from rules.characters.gear import Gear
 from rules.effects.clauses import Clause, Hurt
-from rules.effects.items import Item
+from rules.effects.gear import Gear, Item
 from rules.spells.spell import Spell
 
 Entry = TypeVar("Entry", Spell, Gear, Item)

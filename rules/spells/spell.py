@@ -7,9 +7,9 @@ from typing import Annotated, Any, Literal, NamedTuple
 from pydantic import AfterValidator, Field
 
 from rules.base import Frozen
-from rules.characters.stats import Resist
 from rules.effects.amounts import amount_in
 from rules.effects.clauses import Effects, LeftToGm
+from rules.figures.stats import Resist
 from rules.gm.house import Access
 from rules.language import tr
 from rules.text import Name, Phrase, Prose, fingerprint, fold

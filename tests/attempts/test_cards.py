@@ -2,8 +2,8 @@
 
 import pytest
 
+from bot.cards import live
 from bot.cards.characters.status import status
-from bot.cards.core import live
 from bot.play.attempts.in_play import AttemptInPlay
 from bot.play.core.scene import Caller, Scene
 from rules.attempts.attempt import Manifestation

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from bot.files.characters.reading import read_sheet
-from rules.characters.body import Body, Dr
 from rules.characters.character import Character
+from rules.figures.body import Body, Dr
 from tests.support.arena import begin, gurps, hp, stored
 from tests.support.files import SAMPLES, gcs, item, needs_samples, remarks, skill, trait, weapon
 from tests.support.sheet import give

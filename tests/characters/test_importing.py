@@ -3,7 +3,7 @@ import json
 import pytest
 
 from rules.characters.character import Character
-from rules.characters.gear import Gear
+from rules.effects.gear import Gear
 from rules.spells.spell import Spell
 from tests.support.files import GEAR, SAMPLES, SCOUT, SERIES, WARRIOR, gcs, needs_samples, skill, whole_export, zipped
 from tests.support.table import labels, text

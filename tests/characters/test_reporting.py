@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from bot.play.characters import sizes
+from bot.play.core import sizes
 from bot.play.core.scene import Caller, Scene
 from bot.play.history.reading import sheet_changes_at
 from tests.support.arena import begin, gurps, newest, undo, write_spell

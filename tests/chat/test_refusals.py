@@ -15,13 +15,15 @@ CALLS = [
     for file in (ROOT / top).rglob("*.py")
     if file.parent.name != "hosting"
     for node in ast.walk(ast.parse(file.read_text(encoding="utf-8")))
-    if isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("Refusal", "Unknown") and node.args
+    if isinstance(node, ast.Call) and ast.unparse(node.func) in ("Refusal", "Refusal.worded", "Unknown") and node.args
 ]
 
 
 def is_own_words(advice):
-    """A literal `tr` message with no values, or advice that is only passed on."""
+    """A literal message with no values, or advice that is only passed on."""
     match advice:
+        case ast.Constant(value=str(words)):
+            return "{" not in words
         case ast.Call(func=ast.Name(id="tr"), args=[ast.Constant() | ast.Name()], keywords=[]):
             return True
         case ast.IfExp(body=one, orelse=other):

@@ -9,13 +9,15 @@ from bot.cards.core.markdown import TEXT, size
 from bot.cards.core.notes import told
 from bot.chat import render
 from bot.play.characters import lifecycle
-from bot.play.combat import joining, lookup, targets, turns
-from bot.play.combat.tracker import tracker
+from bot.play.combat import joining, targets, turns
+from bot.play.core import roster
+from bot.play.fighters import lookup
+from bot.play.fighters.tracker import tracker
 from bot.play.spells import casting
 from rules.characters.character import MAX_HP, Character
-from rules.characters.gear import MAX_ATTACKS, Attack
-from rules.combat.conditions import MAX_CONDITIONS, MAX_DURATION, Fighting
 from rules.combat.encounter import MAX_COMBATANTS
+from rules.effects.conditions import MAX_CONDITIONS, MAX_DURATION, Fighting
+from rules.effects.gear import MAX_ATTACKS, Attack
 from rules.spells.arcanist import MAX_TARGETS, Arcanist
 from rules.spells.spell import Spell
 from tests.support.effects import condition
@@ -48,7 +50,7 @@ def test_fifty_combatants_with_ten_conditions_each(filler):
     scene.told.clear()
     turns.advance(scene, lookup.here(scene), None)
     first = scene.things.need(Character, crowd[0].key)
-    aims = targets.picked(scene, first, [targets.handle(one) for one in crowd[-MAX_TARGETS:]])
+    aims = targets.picked(scene, first, [roster.handle_of(one) for one in crowd[-MAX_TARGETS:]])
     struck = after_attack(scene, casting.cast_at(scene, first, spells[0], aims, 0, 1000))
     up = [turn_card(scene, lookup.here(scene), whole, scene.private) for whole in (False, True)]
     trackers = [tracker_card(tracker(scene, lookup.here(scene), whole)) for whole in (False, True)]

@@ -3,7 +3,7 @@
 import pytest
 
 from rules.combat import gurps
-from rules.combat.conditions import Condition, Fighting
+from rules.effects.conditions import Condition, Fighting
 from rules.language import speaking
 
 

@@ -4,9 +4,9 @@ import pytest
 
 from rules.characters.character import Character
 from rules.combat import turn
-from rules.combat.conditions import Condition, Fighting
 from rules.combat.harm import is_out
-from rules.effects.sums import Fighter
+from rules.combat.sums import Fighter
+from rules.effects.conditions import Condition, Fighting
 from rules.flux.fluxon import Channelling, Fluxon, Risk
 from rules.gm.house import HouseRules
 from tests.support.arena import arcanotech, begin, gurps, hp, stored, undo

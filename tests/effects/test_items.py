@@ -6,8 +6,7 @@ import pytest
 
 from bot.store.records import DEFAULT_CAMPAIGN
 from bot.store.things import Things
-from rules.characters.gear import Attack, Gear
-from rules.effects.items import Item
+from rules.effects.gear import Attack, Gear, Item
 from rules.effects.line import read
 from tests.support.arena import arcanotech, begin, choices, fill, hp, offered, stored, turn_card, undo, up
 from tests.support.table import labels, text

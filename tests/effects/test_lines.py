@@ -10,12 +10,12 @@ from bot.cards.core.notes import lines
 from rules.base import Refusal
 from rules.characters.character import MAX_HP, Character
 from rules.combat import turn
-from rules.combat.conditions import MAX_CONDITIONS
+from rules.combat.running import Run
 from rules.combat.strike import armed, of_spell
+from rules.combat.sums import Fighter
 from rules.effects.clauses import MAX_CLAUSES
+from rules.effects.conditions import MAX_CONDITIONS
 from rules.effects.line import at_power, read, written
-from rules.effects.running import Run
-from rules.effects.sums import Fighter
 from rules.effects.words import condition_in_words, in_words
 from rules.gm.house import HouseRules
 from rules.notes import say

@@ -7,7 +7,7 @@ import pytest
 from bot.files.spells import known
 from bot.files.spells.codex import read_codex_file
 from rules.effects.clauses import Left
-from rules.effects.items import Item
+from rules.effects.gear import Item
 from rules.effects.line import written
 from rules.spells.spell import Spell
 from rules.wording import catalogue

@@ -4,8 +4,8 @@ import pytest
 
 from bot.files.spells import prose
 from bot.files.spells.codex import read_codex_file, write_codex
-from rules.characters.gear import Attack
-from rules.characters.stats import Protection
+from rules.effects.gear import Attack
+from rules.figures.stats import Protection
 from tests.support.files import GEAR, SAMPLES, SERIES, needs_samples, refusal, remarks, spells_in, zipped
 
 

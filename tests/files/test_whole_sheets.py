@@ -5,7 +5,7 @@ import json
 import pytest
 
 from bot.files.characters.reading import read_characters, read_sheet
-from rules.characters.gear import Attack
+from rules.effects.gear import Attack
 from tests.support.files import (
     GCA,
     GEAR,

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from rules.flux.powers import Power
+from rules.effects.powers import Power
 from tests.support.arena import begin, choices, fill, gurps, hp, newest, stored, undo, up
 from tests.support.table import labels, text
 

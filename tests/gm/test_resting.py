@@ -3,8 +3,8 @@
 import pytest
 
 from rules.characters.character import Character
-from rules.characters.resting import MAX_ROLLS, Calm, rested
-from rules.gm.clock import DAY
+from rules.clock import DAY
+from rules.combat.resting import MAX_ROLLS, Calm, rested
 from tests.support.arena import arcanotech, begin, gurps, hp, stored, undo
 from tests.support.sheet import give
 from tests.support.table import text

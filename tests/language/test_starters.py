@@ -8,9 +8,9 @@ from bot.play.characters.ready_made import add_arcanist
 from bot.play.core.scene import Caller, Scene
 from bot.store.records import House
 from rules.characters.character import Character
-from rules.combat.conditions import Condition
 from rules.data import starter_codex, starter_items, stock_table
-from rules.effects.items import Item
+from rules.effects.conditions import Condition
+from rules.effects.gear import Item
 from rules.effects.line import written
 from rules.language import languages, speaking
 from rules.spells.spell import Spell

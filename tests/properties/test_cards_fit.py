@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.cards import spells
+from bot.cards import live, spells
 from bot.cards.attempts import table
 from bot.cards.attempts.odds import odds_card
 from bot.cards.attempts.table import details
@@ -11,20 +11,20 @@ from bot.cards.characters import sheet
 from bot.cards.characters.status import status
 from bot.cards.codex_file import import_plan
 from bot.cards.combat.tracker import tracker_card
-from bot.cards.core import live
 from bot.cards.core.card import Press
 from bot.cards.core.notes import told
 from bot.cards.history import history
 from bot.files.spells.published import CodexFile
 from bot.play.attempts import asking, gathering, odds, starting, wards
+from bot.play.attempts.targets import Choice
 from bot.play.attempts.views import table_view
 from bot.play.characters import ready_made
-from bot.play.combat import joining, lookup
-from bot.play.combat.tracker import tracker
+from bot.play.combat import joining
+from bot.play.commit import record
 from bot.play.core import roster
-from bot.play.core.commit import record
+from bot.play.fighters import lookup
+from bot.play.fighters.tracker import tracker
 from bot.play.gm import clock
-from bot.play.gm.targets import Choice
 from bot.play.history import reading
 from bot.play.spells import importing
 from rules.attempts.attempt import Request

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.cards.core import live
+from bot.cards import live
 from bot.cards.core.card import Answer
 from bot.cards.core.notes import told
 from bot.cards.history import history

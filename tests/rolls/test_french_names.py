@@ -1,9 +1,9 @@
 import pytest
 
 from rules.characters.character import Character
+from rules.effects.powers import does
 from rules.flux.channelling import can_be_copied
 from rules.flux.fluxon import Fluxon
-from rules.flux.powers import does
 from rules.language import speaking
 from rules.rolls.parsing import read
 from rules.rolls.request import Reacting

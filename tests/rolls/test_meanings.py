@@ -3,8 +3,8 @@
 import pytest
 
 from rules.characters.character import Character
-from rules.characters.gear import Attack
 from rules.dice import total_of
+from rules.effects.gear import Attack
 from rules.rolls import contest
 from rules.rolls.parsing import Unclear, read
 from rules.rolls.request import Skill, Stat

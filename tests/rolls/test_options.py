@@ -5,10 +5,10 @@ import re
 
 import pytest
 
-from bot.play.gm.inbox_items import ANNOUNCED, MAX_EACH
+from bot.play.core.inbox_items import ANNOUNCED, MAX_EACH
 from bot.store.records import InboxItem
 from rules.characters.character import Character
-from rules.characters.gear import Attack
+from rules.effects.gear import Attack
 from tests.support.sheet import ada, give
 from tests.support.table import labels, open_table, parts, replies, text
 
@@ -215,7 +215,7 @@ async def test_one_member_can_neither_flood_the_gm_nor_fill_the_inbox(tmp_path):
 
 
 async def test_a_full_inbox_still_has_room_for_someone_else(t, monkeypatch):
-    monkeypatch.setattr("bot.play.gm.inbox_items.MAX_WAITING", 4)
+    monkeypatch.setattr("bot.play.core.inbox_items.MAX_WAITING", 4)
     t.dice.totals(*[10] * 5)
     for member in (*[t.ann] * 4, t.ben):
         await t.ok(member, "roll", what="3d", visibility="gm")

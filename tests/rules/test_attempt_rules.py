@@ -14,9 +14,9 @@ from rules.attempts.penalty_guide import Factors, Ruling
 from rules.attempts.situation import Situation
 from rules.attempts.steps import Kind, Step
 from rules.attempts.wards import Ward, WardPlan, meant_by, resolved, words_of
+from rules.clock import DAY, HOUR, Streak
 from rules.dice import Check, Throw, word
 from rules.flux.fluxon import Fluxon
-from rules.gm.clock import DAY, HOUR, Streak
 from rules.gm.house import HouseRules
 from rules.notes import say
 from rules.wording import Named

@@ -6,20 +6,19 @@ import pytest
 
 from rules.base import Refusal
 from rules.characters.character import Character
-from rules.characters.gear import Attack
-from rules.combat import engine, gurps, harm, turn, wounds
-from rules.combat.conditions import Condition, Fighting
+from rules.combat import engine, gurps, harm, sums, turn, wounds
 from rules.combat.encounter import Blow, Combatant, Encounter, initiative_of, speed_among
 from rules.combat.engine import Met
 from rules.combat.harm import Laid, NoRoom, WentOut, Wound
+from rules.combat.running import Run
 from rules.combat.strike import Strike, of_spell, of_weapon, unread
+from rules.combat.sums import Fighter
 from rules.data import starter_codex
 from rules.dice import Check, StatCheck, word
-from rules.effects import sums
 from rules.effects.amounts import dice_of
+from rules.effects.conditions import Condition, Fighting
+from rules.effects.gear import Attack
 from rules.effects.line import read
-from rules.effects.running import Run
-from rules.effects.sums import Fighter
 from rules.gm.house import HouseRules
 from rules.spells import casting
 from rules.spells.arcanist import Arcanist, Concentration

@@ -2,6 +2,8 @@
 
 import pytest
 
+from rules import clock
+from rules.clock import DAY, HOUR, Lapse, Streak
 from rules.dice import (
     Reaction,
     StatCheck,
@@ -15,8 +17,6 @@ from rules.dice import (
     word,
 )
 from rules.flux import sites
-from rules.gm import clock
-from rules.gm.clock import DAY, HOUR, Lapse, Streak
 from tests.rules.helpers import refused, showing, totalling
 
 # For each skill, the totals from 3 to 18: Critical success, success, failure, and X for a critical failure.

@@ -5,11 +5,11 @@ from pydantic import ValidationError
 
 from rules.attempts.matrix import Mood
 from rules.characters.character import Character
+from rules.clock import DAY, HOUR, Streak
 from rules.dice import word
 from rules.flux import channelling, grip, points
 from rules.flux.fluxon import Channelling, Find, Fluxon, Hold, Risk, Traits
 from rules.flux.grip import Grip
-from rules.gm.clock import DAY, HOUR, Streak
 from rules.gm.house import HouseRules
 from tests.rules.helpers import refused, showing, totalling
 

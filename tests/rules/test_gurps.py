@@ -5,15 +5,14 @@ from fractions import Fraction as F
 import pytest
 
 from rules.characters.character import Character
-from rules.characters.gear import Attack
-from rules.combat import gurps, harm, injury, tactics, turn, wounds
-from rules.combat.conditions import MAX_CONDITIONS, Condition, Fighting
+from rules.combat import gurps, harm, injury, sums, tactics, turn, wounds
 from rules.combat.gurps import Defence
 from rules.combat.strike import Strike
+from rules.combat.sums import Fighter
 from rules.combat.tactics import Tactics
 from rules.dice import check, defence_check, total_of
-from rules.effects import sums
-from rules.effects.sums import Fighter
+from rules.effects.conditions import MAX_CONDITIONS, Condition, Fighting
+from rules.effects.gear import Attack
 from rules.gm.house import HouseRules
 from rules.notation.damage import parse_weapon
 from tests.rules.helpers import refused, totalling

@@ -9,9 +9,9 @@ from rules.attempts.matrix import Circle, LastAttempt, Mood
 from rules.attempts.situation import Situation
 from rules.attempts.steps import Kind, Step
 from rules.attempts.wards import Ward, WardPlan
+from rules.clock import DAY, Streak
 from rules.dice import check, word
 from rules.flux.fluxon import Fluxon
-from rules.gm.clock import DAY, Streak
 from rules.gm.house import HouseRules
 from rules.notes import say
 from tests.rules.helpers import refused, sensed, totalling

@@ -3,7 +3,7 @@
 import pytest
 
 from rules.effects.line import read, written
-from rules.flux.powers import Power, PowerUse, does
+from rules.effects.powers import Power, PowerUse, does
 
 
 @pytest.mark.parametrize(

@@ -11,10 +11,10 @@ from rules.attempts.matrix import Mood
 from rules.attempts.wards import names_in
 from rules.base import Refusal
 from rules.characters.character import Character
+from rules.clock import Streak
 from rules.data import stock_table
 from rules.flux.fluxon import Fluxon
 from rules.flux.points import split
-from rules.gm.clock import Streak
 from rules.gm.house import HouseRules
 from rules.notation import parsing, rolling
 from rules.notation.parsing import MAX_DICE

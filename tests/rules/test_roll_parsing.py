@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rules.base import Refusal
-from rules.characters.gear import Attack
 from rules.dice import total_of, word
+from rules.effects.gear import Attack
 from rules.flux.fluxon import Channelling, Fluxon, Risk
 from rules.notation import parsing, rolling
 from rules.notation.damage import parse_damage

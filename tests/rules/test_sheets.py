@@ -4,12 +4,12 @@ import pytest
 from pydantic import ValidationError
 
 from rules.base import Refusal
-from rules.characters.attributes import attribute_name, attribute_value
 from rules.characters.character import Character
-from rules.characters.gear import Attack, Gear
-from rules.characters.stats import STATS, Protection, resistances_in
-from rules.combat.conditions import Fighting
-from rules.effects import sums
+from rules.combat import sums
+from rules.effects.conditions import Fighting
+from rules.effects.gear import Attack, Gear
+from rules.figures.attributes import attribute_name, attribute_value
+from rules.figures.stats import STATS, Protection, resistances_in
 from rules.gm.tables import Row, Table
 from rules.spells.arcanist import Arcanist
 from rules.spells.spell import Spell

@@ -4,9 +4,9 @@ from fractions import Fraction
 
 from rules.characters.character import Character
 from rules.combat import turn, wounds
-from rules.combat.conditions import Fighting
 from rules.combat.encounter import Combatant, Encounter
-from rules.effects.sums import Fighter
+from rules.combat.sums import Fighter
+from rules.effects.conditions import Fighting
 from rules.gm.house import HouseRules
 from rules.spells.arcanist import Arcanist
 from tests.rules.helpers import showing

@@ -9,9 +9,9 @@ from bot.files.spells.codex import read_codex_file
 from bot.store.records import DEFAULT_CAMPAIGN
 from bot.store.things import Things
 from rules.characters.character import Character
+from rules.combat import sums
+from rules.combat.sums import Fighter
 from rules.dice import total_of
-from rules.effects import sums
-from rules.effects.sums import Fighter
 from rules.effects.words import left_in_words
 from rules.spells.spell import Spell
 from tests.support.arena import arcanotech, begin, hp, stored, undo, up

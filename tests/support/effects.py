@@ -1,10 +1,10 @@
 """Conditions and fighters for tests of the rules."""
 
-from rules.characters.gear import Gear
-from rules.characters.stats import Protection
-from rules.combat.conditions import Condition, ConditionPart
+from rules.combat.sums import Fighter
+from rules.effects.conditions import Condition, ConditionPart
+from rules.effects.gear import Gear
 from rules.effects.line import read
-from rules.effects.sums import Fighter
+from rules.figures.stats import Protection
 
 
 def condition(name, line="", turns=None, **more):

@@ -12,7 +12,7 @@ from bot.files.spells.codex import read_codex_file
 from bot.files.tables import read_table_file
 from rules.base import Refusal
 from rules.characters.character import Character
-from rules.characters.gear import Attack
+from rules.effects.gear import Attack
 from rules.flux.fluxon import Fluxon
 from rules.gm.tables import Table
 from rules.spells.arcanist import Arcanist

@@ -7,10 +7,10 @@ from collections import Counter
 from pydantic import ValidationError
 
 import cogs  # noqa: F401
+from bot.cards import live, next_steps
 from bot.cards.characters import sheet
 from bot.cards.characters.status import status
 from bot.cards.combat.turns import after_effects
-from bot.cards.core import live, next_steps
 from bot.cards.core.card import Answer
 from bot.cards.core.markdown import size
 from bot.cards.core.notes import told
@@ -20,10 +20,11 @@ from bot.chat.interactions.router import ROUTES, Pressed
 from bot.play.attempts import starting, wards
 from bot.play.characters import ready_made
 from bot.play.combat import by_hand, joining
-from bot.play.core.commit import record
+from bot.play.commit import record
 from bot.play.core.roster import actor
 from bot.play.core.scene import Caller, Scene
-from bot.play.flux import channelling, grip, powers
+from bot.play.effects import powers
+from bot.play.flux import channelling, grip
 from bot.play.gm import adjustments, clock
 from bot.play.history import reading
 from bot.play.spells import casting

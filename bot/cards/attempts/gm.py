@@ -4,20 +4,20 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.cards.attempts import table
+from bot.cards.attempts.effects import effects_field
 from bot.cards.attempts.odds import chance_of, cost_of
 from bot.cards.attempts.penalty_guide import use_these
 from bot.cards.attempts.wards import MENU, ward_lines, ward_options
 from bot.cards.core.card import Button, Card, Colour, Field, Menu, Press, confirming
 from bot.cards.core.markdown import FIELD, bar, bold, clip, plain, quoted, stack
 from bot.cards.core.notes import figures, story
-from bot.cards.gm.effects import effects_field
 from bot.play.attempts.views import GMView
 from rules.attempts.attempt import Attempt
 from rules.attempts.moves import MOVES
 from rules.attempts.outlook import Outlook
 from rules.attempts.steps import BEFORE_ANSWER, Kind
 from rules.attempts.wards import strongest
-from rules.gm.clock import span
+from rules.clock import span
 from rules.language import figure, later, tr, tr_in
 from rules.notes import Note
 

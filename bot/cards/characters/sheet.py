@@ -5,25 +5,23 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
-from bot.cards.combat.conditions import condition_fields
 from bot.cards.core.card import Answer, Button, Card, Colour, Field, Press, confirming, pager
 from bot.cards.core.markdown import FIELD, TEXT, bold, clip, fitted, plain, size, stack, weight
 from bot.cards.core.notes import card_of, lines, notice
 from bot.cards.effects import gear_in_words, item_in_words
-from bot.cards.gm.party import note_fields
-from bot.play.characters.editing import loadout
+from bot.cards.fighters import condition_fields, note_fields
 from bot.play.core import roster
 from bot.play.core.pages import page_of
+from bot.play.core.roster import loadout
 from bot.play.core.scene import Scene
 from bot.store.journal.entries import SHEET_CHANGED
-from rules.characters.attributes import ATTRIBUTES, OWN_FIELDS, SENSES, SPEED, SWING, THRUST
-from rules.characters.body import HIGH_PAIN_THRESHOLD, LOCATIONS, TOLERANCE
 from rules.characters.character import Character
-from rules.characters.gear import Attack, Loadout
-from rules.characters.stats import RESISTANCES, STATS
-from rules.effects import sums
-from rules.effects.items import Item
-from rules.effects.sums import Fighter
+from rules.combat import sums
+from rules.combat.sums import Fighter
+from rules.effects.gear import Attack, Item, Loadout
+from rules.figures.attributes import ATTRIBUTES, OWN_FIELDS, SENSES, SPEED, SWING, THRUST
+from rules.figures.body import HIGH_PAIN_THRESHOLD, LOCATIONS, TOLERANCE
+from rules.figures.stats import RESISTANCES, STATS
 from rules.language import figure, later, tr, tr_in
 from rules.spells.spell import shown_affinity
 from rules.text import counted, fingerprint

@@ -2,27 +2,26 @@
 
 from bot.cards.attempts import table
 from bot.cards.attempts.wards import MENU, ward_lines
-from bot.cards.combat.conditions import condition_fields
 from bot.cards.combat.prompts import defence_buttons
 from bot.cards.core.card import Button, Card, Colour, Field, Menu, Option, Press, pager
-from bot.cards.core.live import link
 from bot.cards.core.markdown import FIELD, bar, fitted, plain, stack
-from bot.cards.core.next_steps import all_steps, fluxon_steps, gauges
+from bot.cards.fighters import condition_fields, note_fields
 from bot.cards.flux import power_fields
-from bot.cards.gm.party import note_fields
+from bot.cards.live import link
+from bot.cards.next_steps import all_steps, fluxon_steps, gauges
 from bot.play.attempts import contests, ruling, wards
 from bot.play.attempts.in_play import AttemptInPlay
+from bot.play.attempts.restoring import attempts_of
 from bot.play.attempts.views import table_view
-from bot.play.combat import lookup
-from bot.play.core.commit import attempts_of
 from bot.play.core.pages import page_of
 from bot.play.core.scene import Scene
+from bot.play.fighters import lookup
 from rules.attempts.attempt import Attempt
 from rules.attempts.steps import OPEN, Kind, Step
 from rules.characters.character import Character
+from rules.clock import moment, span
 from rules.flux.fluxon import Fluxon
 from rules.flux.grip import Grip
-from rules.gm.clock import moment, span
 from rules.language import later, tr, tr_n
 from rules.text import counted, shortened, tidy
 from rules.wording import term

@@ -1,11 +1,12 @@
 """The menu and the buttons that a turn is played with."""
 
-from bot.cards.combat.forms import target_option
-from bot.cards.core.card import Button, Menu, Press
+from bot.cards.core.card import A_MENU, Button, Menu, Press
+from bot.cards.fighters import target_option
 from bot.cards.flux import turn_step
-from bot.cards.spells import A_MENU
-from bot.play.combat import attacks, completions, lookup
+from bot.play.combat import attacks, completions
 from bot.play.core.scene import Scene
+from bot.play.fighters import lookup
+from bot.play.spells import slots
 from rules.characters.character import Character
 from rules.combat import harm, tactics
 from rules.combat.encounter import Encounter
@@ -30,7 +31,7 @@ def _own_buttons(scene: Scene, encounter: Encounter, up: Character, secret: bool
 
     veiled = up.npc and not secret
     buttons = [button(tr("Attack"), "attack")] if veiled or completions.can_attack(scene, up) else []
-    buttons += [button(tr("Cast"), "spellmenu")] if veiled or completions.can_cast(scene, up) else []
+    buttons += [button(tr("Cast"), "spellmenu")] if veiled or slots.can_cast(scene, up) else []
     buttons += [button(tr("Flux"), "npcflux")] if veiled else turn_step(scene, up)
     if veiled or (up.items and harm.can_act(up)):
         buttons.append(button(tr("Use"), "item"))

@@ -3,55 +3,32 @@
 from itertools import islice
 from typing import get_args
 
-from bot.cards.core.card import Blank, Form, Option
+from bot.cards.core.card import A_MENU, Blank, Form, Option
 from bot.cards.core.markdown import stack
-from bot.cards.spells import A_MENU, effect, price
-from bot.play.combat import attacks, completions, lookup, targets, volley
+from bot.cards.fighters import target_menus, target_option
+from bot.cards.spells import effect, price
+from bot.play.combat import attacks, completions, volley
 from bot.play.core.scene import Scene
+from bot.play.fighters import lookup
+from bot.play.spells import slots
 from rules.base import Refusal
 from rules.characters.character import Character
-from rules.characters.gear import Attack
 from rules.combat import gurps, tactics
 from rules.combat.encounter import Blow, Encounter
-from rules.combat.harm import health, is_out
+from rules.combat.harm import is_out
 from rules.combat.wounds import LOCATIONS
 from rules.dice import word
+from rules.effects.gear import Attack
 from rules.language import tr, tr_in
 from rules.spells.spell import Spell
 from rules.text import counted, fingerprint, shortened
 from rules.wording import term
 
-TARGET_MENUS = ("target", "more_targets")
 TACTICS_MENUS = ("manoeuvre", "location")
 
 
 def _modifier() -> Blank:
     return Blank("modifier", tr("Modifier, with its sign"), placeholder=tr("-2 for range or cover"))
-
-
-def target_option(name: str, one: Character) -> Option:
-    """Draw a target as a menu's option. It shows the HP of a player's character, but only how hurt an NPC looks."""
-    if one.npc:
-        state = term("combat.looks", health(one)).capitalize()
-    else:
-        state = tr("HP {hp:,}/{max_hp:,}", hp=one.hp, max_hp=one.max_hp)
-    return Option(name, targets.handle(one), state)
-
-
-def target_menus(options: list[Option], many: bool) -> list[Blank]:
-    """Spread the targets over as many as two menus. With `many`, any number of them may be picked."""
-    first, rest = options[:A_MENU], options[A_MENU : 2 * A_MENU]
-    # One choice needs no choosing, but a spell may be meant for nobody.
-    if len(first) == 1 and not many:
-        first = [first[0]._replace(chosen=True)]
-    first_label = tr("Targets") if many else tr("Target")
-    second_label = tr("More targets") if many else tr("Or one of these")
-    menus = zip(TARGET_MENUS, (first_label, second_label), (first, rest), strict=True)
-    return [
-        Blank(name, label, required=not (many or rest), options=tuple(some), many=many)
-        for name, label, some in menus
-        if some
-    ]
 
 
 def _attack(one: Attack, chosen: bool) -> Option:
@@ -159,7 +136,7 @@ def volley_form(scene: Scene, encounter: Encounter) -> Form:
 
 def _spell(caster: Character, spell: Spell) -> Option:
     arcanist = caster.as_arcanist()
-    warnings, turns = completions.warnings(arcanist, spell), arcanist.casting_time(spell)
+    warnings, turns = slots.warnings(arcanist, spell), arcanist.casting_time(spell)
     warning = f"⚠ {', '.join(warnings)}" if warnings else ""
     time = counted(turns, "turn") if turns > 1 else ""
     return Option(spell.name, spell.key, stack(warning, price(spell), time, effect(spell), gap=" · "))
@@ -168,7 +145,7 @@ def _spell(caster: Character, spell: Spell) -> Option:
 def cast_form(scene: Scene, caster: Character) -> Form:
     """Draw the form for casting a spell, or for pushing the one that is being gathered. Refuse if there is neither."""
     arcanist = caster.as_arcanist()
-    options = [_spell(caster, spell) for spell in islice(completions.castable(scene, caster), A_MENU - 1)]
+    options = [_spell(caster, spell) for spell in islice(slots.castable(scene, caster), A_MENU - 1)]
     casting = arcanist.concentration
     if casting and arcanist.push_left:
         progress = tr(

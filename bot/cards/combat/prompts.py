@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from bot.cards.core.card import Button, Card, Field, Press
 from bot.cards.core.markdown import FIELD, bold, fitted, mention, plain
-from bot.play.combat import lookup
 from bot.play.core.scene import Scene
+from bot.play.fighters import lookup
 from rules.characters.character import Character
 from rules.combat import gurps
 from rules.combat.encounter import Blow, Encounter

@@ -1,13 +1,14 @@
-"""The initiative tracker."""
+"""This module draws who is in a fight: the tracker of an encounter, and the enemies of a prepared fight."""
 
 from functools import partial
 
-from bot.cards.combat.conditions import conditions_text
 from bot.cards.combat.controls import turn_press
 from bot.cards.core.card import Button, Card, Colour, Field, Press
-from bot.cards.core.markdown import TEXT, bar, bold, clip, fitted, plain, size, stack, within_bytes
-from bot.play.combat.tracker import Line, Tracker
+from bot.cards.core.markdown import FIELD, TEXT, bar, bold, clip, fitted, plain, prose, size, stack, within_bytes
+from bot.cards.fighters import conditions_text
+from bot.play.fighters.tracker import Line, Tracker
 from rules.combat.harm import Health
+from rules.combat.plans import Enemies, FightPlan
 from rules.language import figure, later, tr
 from rules.text import counted, shortened
 from rules.wording import term
@@ -81,4 +82,22 @@ def tracker_card(tracker: Tracker) -> Card:
             *defend,
             *([ending_button(tracker.key, tracker.public_step)] if tracker.won else ()),
         ),
+    )
+
+
+def _enemies_line(enemies: Enemies) -> str:
+    hp = tr("{hp:,} HP", hp=enemies.hp) if enemies.hp else ""
+    hidden = tr("hidden") if enemies.hidden else ""
+    return stack(f"{enemies.count} × {plain(enemies.called)}", hp, hidden, gap=" · ")
+
+
+def plan_card(plan: FightPlan, news: str = "") -> Card:
+    """Draw a prepared fight's enemies and tactics for a GM, with any `news` above them."""
+    tactics = stack(tr("**Tactics**"), prose(plan.tactics)) if plan.tactics else ""
+    return Card(
+        title=f"🔒 {plain(plan.name)}",
+        text=stack(news, tactics, gap="\n\n"),
+        fields=(Field(tr("Enemies"), fitted(list(map(_enemies_line, plan.enemies)), FIELD)),),
+        footer=tr("GMs only"),
+        colour=Colour.SECRET,
     )

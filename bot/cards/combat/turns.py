@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.cards.combat.conditions import conditions_text
 from bot.cards.combat.controls import end_button, target_menu, turn_buttons
 from bot.cards.combat.prompts import asking, defence_buttons, defence_field
 from bot.cards.combat.story import TURN, fight_story, initiative_line, without
@@ -11,11 +10,12 @@ from bot.cards.combat.tracker import WON, casting_text, ending_button, tracker_c
 from bot.cards.core.card import Answer, Button, Card, Colour, Field
 from bot.cards.core.markdown import bar, bold, fitted, mention, plain, stack
 from bot.cards.core.notes import lines, told
-from bot.cards.gm.party import note_fields
-from bot.play.combat import lookup, prompts, turns
-from bot.play.combat.outside import FROM_OUTSIDE
-from bot.play.combat.tracker import Line, tracker
+from bot.cards.fighters import conditions_text, note_fields
+from bot.play.combat import prompts, turns
 from bot.play.core.scene import Scene
+from bot.play.fighters import lookup
+from bot.play.fighters.outside import FROM_OUTSIDE
+from bot.play.fighters.tracker import Line, tracker
 from rules.characters.character import Character
 from rules.combat import harm
 from rules.combat.encounter import Blow, Encounter

@@ -7,6 +7,7 @@ from typing import Annotated, Literal, NamedTuple
 import pydantic
 
 from rules.base import Frozen
+from rules.characters.character import Character
 from rules.language import tr
 
 
@@ -162,3 +163,16 @@ def pager(verb: str, key: str, page: int, more: bool, back: str = "", on: str = 
     previous = Button(back or tr("Previous"), Press(verb, key, page - 1), disabled=not page)
     following = Button(on or tr("Next page"), Press(verb, key, page + 1), disabled=not more)
     return previous, following
+
+
+A_MENU = 25
+
+
+SHOWN = "+"
+"""This follows an NPC's key on a button, and means that the NPC goes on acting in public."""
+
+
+def press_for(character: Character, verb: str, shown: bool) -> Press:
+    """Return a press that acts for a character until they next act. With `shown`, an NPC acts in public."""
+    key = character.key + SHOWN if shown else character.key
+    return Press(verb, key, character.number)

@@ -1,8 +1,8 @@
 """This module draws what awaits someone: the pages of /gm inbox, and the one reminder that a long wait gets."""
 
+from bot.cards import live
 from bot.cards.attempts.table import step_buttons
 from bot.cards.combat.turns import wait_buttons
-from bot.cards.core import live
 from bot.cards.core.card import Answer, Button, Card, Colour, Press, pager
 from bot.cards.core.markdown import TEXT, bold, fitted, mention, plain, size, stack
 from bot.cards.gm.sheet_changes import sheet_changes_card
@@ -10,10 +10,10 @@ from bot.play.attempts.in_play import AttemptInPlay
 from bot.play.attempts.views import table_view
 from bot.play.characters import reporting
 from bot.play.combat import moving
+from bot.play.core import waits
 from bot.play.core.scene import Scene
-from bot.play.gm import waits
-from bot.play.gm.inbox import ListedWait, held_up, open_inbox
-from bot.play.gm.waits import Wait
+from bot.play.core.waits import Wait
+from bot.play.inbox import ListedWait, held_up, open_inbox
 from bot.store.outbox import Pending
 from bot.store.records import InboxItem
 from bot.store.waits import WaitKey

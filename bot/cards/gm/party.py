@@ -1,21 +1,21 @@
 """This module draws a GM's view of the players' characters, of the secret notes on them, and of a site."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-from bot.cards.combat.conditions import conditions_text
 from bot.cards.core.card import Answer, Button, Card, Colour, Field, Press, pager
-from bot.cards.core.markdown import FIELD, TEXT, bold, clip, fitted, plain, stack
+from bot.cards.core.markdown import TEXT, bold, clip, fitted, plain, stack
 from bot.cards.core.notes import story
+from bot.cards.fighters import conditions_text
 from bot.cards.rolls import brief
 from bot.play.core import roster
 from bot.play.core.pages import page_of
+from bot.play.core.roster import party
 from bot.play.core.scene import Scene
 from bot.play.gm import adjustments
-from bot.play.rolls.party import party
 from bot.store.records import Site
 from rules.characters.character import Character
+from rules.clock import moment
 from rules.combat.harm import is_out
-from rules.gm.clock import moment
 from rules.language import later, tr
 from rules.notes import Note
 from rules.text import counted
@@ -23,15 +23,6 @@ from rules.text import counted
 PAGE = 10
 ROLLS_A_CARD = 25
 _AT_A_GLANCE = ("Per", "Will", "HT", later("Dodge"), later("DR"))
-
-
-def note_fields(scene: Scene, characters: Iterable[Character]) -> list[Field]:
-    """Return a field with the GMs' secret notes on these characters. The list is empty for anyone but a GM."""
-    notes = [(one.name, text) for one in characters if (text := adjustments.note_on(scene, one.key))]
-    if len(notes) == 1:
-        return [Field(tr("🔒 Your note on {character}", character=plain(notes[0][0])), clip(plain(notes[0][1]), FIELD))]
-    listed = [clip(f"{bold(name)}: {plain(text)}", max(120, FIELD // len(notes) - 10)) for name, text in notes]
-    return [Field(tr("🔒 Your notes"), fitted(listed, FIELD))] if notes else []
 
 
 def note_card(scene: Scene, character: Character) -> Card:

@@ -16,7 +16,7 @@ from bot.store.kinds import Thing, name_of
 from bot.store.records import Clock, House, Site
 from rules.attempts.attempt import Attempt
 from rules.characters.character import Character
-from rules.gm.clock import moment
+from rules.clock import moment
 from rules.language import figure, tr, tr_in
 from rules.notes import say
 from rules.text import shortened

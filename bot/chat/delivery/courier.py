@@ -12,7 +12,7 @@ from typing import Any
 import discord
 
 from bot.cards.core.card import Card
-from bot.cards.core.undelivered import Undelivered
+from bot.cards.undelivered import Undelivered
 from bot.chat.delivery import messages
 from bot.chat.delivery.messages import Bundle, Drawn, Round, digest, give_up, postpone
 from bot.chat.interactions.reply import UNREACHABLE

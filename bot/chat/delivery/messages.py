@@ -7,7 +7,7 @@ from collections.abc import Container, Hashable
 from dataclasses import dataclass
 from hashlib import blake2s
 
-from bot.cards.core import live
+from bot.cards import live
 from bot.cards.core.card import Card
 from bot.cards.gm.inbox import reminder
 from bot.logs import trace

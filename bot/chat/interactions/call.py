@@ -11,12 +11,12 @@ from typing import TypeVar
 import discord
 from pydantic import ValidationError
 
+from bot.cards import live
 from bot.cards.characters.sheet import welcoming
-from bot.cards.core import live
 from bot.cards.core.card import Answer, Button, Card, Colour, Form, Press, aside
 from bot.cards.core.notes import card_of, notice
-from bot.cards.core.refusal import SHOWS_STATE, present_state, refused
-from bot.cards.core.undelivered import Undelivered
+from bot.cards.refusal import SHOWS_STATE, present_state, refused
+from bot.cards.undelivered import Undelivered
 from bot.chat import access, render
 from bot.chat.access import caller_of, require_member
 from bot.chat.delivery.messages import Bundle, digest, draw
@@ -26,11 +26,11 @@ from bot.chat.services import services_of
 from bot.chat.sight import Sight
 from bot.logs import trace
 from bot.play.campaigns.language import before_acting
-from bot.play.combat.outside import news_for_fights
+from bot.play.commit import record
 from bot.play.core import openness
 from bot.play.core.budgeting import budgeted
-from bot.play.core.commit import record
 from bot.play.core.scene import Caller, Scene
+from bot.play.fighters.outside import news_for_fights
 from bot.store import outbox
 from bot.store.errors import Trouble
 from bot.store.journal import journal

@@ -13,7 +13,7 @@ from math import inf
 
 from bot.chat.delivery.courier import Courier, now
 from bot.logs import trace
-from bot.play.gm.inbox import next_due, remind
+from bot.play.inbox import next_due, remind
 from bot.store import staging
 from bot.store.errors import Damaged, TooNew, Trouble
 from bot.store.store import Store

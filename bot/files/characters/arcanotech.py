@@ -12,8 +12,8 @@ from bot.files.formats.yaml import section
 from bot.files.spells.series import ranked
 from rules.base import Refusal, given
 from rules.characters.character import MAX_KINDS
-from rules.characters.gear import MAX_CARRIED, MAX_FEATS
-from rules.characters.stats import RESISTANCES
+from rules.effects.gear import MAX_CARRIED, MAX_FEATS
+from rules.figures.stats import RESISTANCES
 from rules.language import tr
 from rules.spells.spell import affinity_name
 from rules.text import NAME_LENGTH, fold, match

@@ -7,8 +7,8 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from bot.files.formats.upload import clipped, remark
-from rules.characters.body import LOCATIONS, Dr, Location, location_called
-from rules.characters.gear import MAX_ATTACKS, MAX_LEVEL, MAX_RATE, Attack, read_range
+from rules.effects.gear import MAX_ATTACKS, MAX_LEVEL, MAX_RATE, Attack, read_range
+from rules.figures.body import LOCATIONS, Dr, Location, location_called
 from rules.notation.parsing import respelled
 from rules.text import PHRASE_LENGTH, fold
 from rules.wording import Said

@@ -9,9 +9,9 @@ from pydantic import ValidationError
 from bot.files.characters.sheet import ArcanistSheet, FluxonSheet, Sheet
 from bot.files.formats.upload import remark
 from rules.base import Refusal, explain
-from rules.characters.attributes import OWN_FIELDS, attribute_name, attribute_value
 from rules.characters.character import Character
-from rules.characters.gear import Gear
+from rules.effects.gear import Gear
+from rules.figures.attributes import OWN_FIELDS, attribute_name, attribute_value
 from rules.flux.fluxon import Traits
 from rules.language import later, tr
 from rules.wording import Said, phrase

@@ -9,8 +9,8 @@ from bot.files.characters.gurps import MAX_ENTRIES, CombatFigures, Entry, gurps_
 from bot.files.characters.sheet import Sheet
 from bot.files.formats.upload import clipped, remark
 from rules.base import Refusal, given
-from rules.characters.attributes import SENSES, SPEED, attribute_name
-from rules.characters.body import Dr, location_called, read_dr
+from rules.figures.attributes import SENSES, SPEED, attribute_name
+from rules.figures.body import Dr, location_called, read_dr
 from rules.text import tidy
 from rules.wording import Said, phrase
 

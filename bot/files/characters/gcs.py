@@ -15,9 +15,9 @@ from bot.files.characters.gurps import MAX_ENTRIES, TOO_MANY, CombatFigures, gur
 from bot.files.characters.sheet import Sheet
 from bot.files.formats.upload import clipped, remark
 from rules.base import Refusal
-from rules.characters.attributes import ATTRIBUTES, SPEED, attribute_name
-from rules.characters.body import BODY_FIGURES
-from rules.characters.stats import RESISTANCES, STATS
+from rules.figures.attributes import ATTRIBUTES, SPEED, attribute_name
+from rules.figures.body import BODY_FIGURES
+from rules.figures.stats import RESISTANCES, STATS
 from rules.language import tr
 from rules.text import NAME_LENGTH, fold, match
 from rules.wording import Said, phrase

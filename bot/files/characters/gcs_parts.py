@@ -13,7 +13,7 @@ from bot.files.characters.fighting import Part, Shooting, WeaponRow, defence
 from bot.files.characters.gurps import Entry, specialised
 from bot.files.formats.upload import clipped
 from rules.base import Frozen
-from rules.characters.body import MAX_DR, PIERCING, Dr, location_called
+from rules.figures.body import MAX_DR, PIERCING, Dr, location_called
 from rules.text import fold
 
 _DR_KEYS = {

@@ -11,8 +11,10 @@ from bot.files.characters.fighting import WeaponRow, attacks_of, usable
 from bot.files.characters.sheet import FluxonSheet, Sheet
 from bot.files.formats.upload import clipped, remark
 from rules.base import Refusal, given
-from rules.characters.attributes import ATTRIBUTES, OWN_FIELDS, SPEED, SWING, THRUST, attribute_name, attribute_value
-from rules.characters.body import (
+from rules.characters.character import MAX_HP, MAX_SKILLS, MAX_TRAITS
+from rules.effects.gear import MAX_LEVEL
+from rules.figures.attributes import ATTRIBUTES, OWN_FIELDS, SPEED, SWING, THRUST, attribute_name, attribute_value
+from rules.figures.body import (
     HIGH_PAIN_THRESHOLD,
     TOLERANCE,
     TOLERANCES,
@@ -22,8 +24,6 @@ from rules.characters.body import (
     Tolerance,
     tolerances_in,
 )
-from rules.characters.character import MAX_HP, MAX_SKILLS, MAX_TRAITS
-from rules.characters.gear import MAX_LEVEL
 from rules.flux.channelling import can_be_copied, looks_like_flux_psi
 from rules.flux.fluxon import Traits
 from rules.language import later
@@ -92,7 +92,7 @@ def gurps_sheet(
 ) -> Sheet:
     """Build a Sheet from what was read in a GURPS file, adding remarks on whatever cannot be used.
 
-    `scores` holds whichever whole-number figures the sheet has, by the names in rules.characters.attributes or by their
+    `scores` holds whichever whole-number figures the sheet has, by the names in rules.figures.attributes or by their
     own.
     """
     if len(skills) + len(traits) + len(spells) > MAX_ENTRIES:

@@ -5,8 +5,6 @@ from typing import Annotated
 from pydantic import AfterValidator, Field
 
 from rules.base import Frozen
-from rules.characters.attributes import attribute_name, most_fp
-from rules.characters.body import Body
 from rules.characters.character import (
     MAX_HP,
     MAX_SKILLS,
@@ -24,8 +22,10 @@ from rules.characters.character import (
     SpellNames,
     TraitNames,
 )
-from rules.characters.gear import MAX_FEATS
-from rules.characters.stats import Bonus
+from rules.effects.gear import MAX_FEATS
+from rules.figures.attributes import attribute_name, most_fp
+from rules.figures.body import Body
+from rules.figures.stats import Bonus
 from rules.flux.fluxon import Affinity, Balance, Skill, Traits
 from rules.spells.arcanist import Talents
 from rules.spells.spell import Flux

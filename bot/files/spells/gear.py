@@ -9,11 +9,10 @@ from bot.files.formats.yaml import section
 from bot.files.spells import prose
 from bot.files.spells.known import Kind, Lookup
 from rules.base import Refusal
-from rules.characters.gear import Attack, Gear
-from rules.characters.stats import RESISTANCES, Protection, Stat, resistances_in, stat_called
 from rules.effects import line
 from rules.effects.clauses import Clause
-from rules.effects.items import Item
+from rules.effects.gear import Attack, Gear, Item
+from rules.figures.stats import RESISTANCES, Protection, Stat, resistances_in, stat_called
 from rules.text import NAME_LENGTH, PHRASE_LENGTH, PROSE_LENGTH, fold
 
 _STATS: dict[str, Stat] = {

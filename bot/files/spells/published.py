@@ -18,10 +18,9 @@ from bot.files.spells.known import Lookup, Row
 from bot.files.spells.scenarios import Scenarios, is_scenario
 from bot.files.spells.series import is_series, levels_of, ranked, spell_at
 from rules.base import Frozen, Refusal
-from rules.characters.gear import MAX_GEAR, Gear
 from rules.combat.plans import MAX_PLANS, FightPlan
 from rules.effects.clauses import Clause, Inflict
-from rules.effects.items import MAX_ITEMS, Item
+from rules.effects.gear import MAX_GEAR, MAX_ITEMS, Gear, Item
 from rules.language import later, spoken, tr
 from rules.spells.spell import MAX_SPELLS, Spell
 from rules.text import NAME_LENGTH, fold

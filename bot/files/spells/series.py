@@ -8,7 +8,7 @@ from bot.files.formats.values import is_blank, turns, whole, yes_or_no
 from bot.files.formats.yaml import section
 from bot.files.spells import prose
 from rules.base import Refusal, given
-from rules.characters.stats import resistances_in
+from rules.figures.stats import resistances_in
 from rules.language import tr
 from rules.spells.spell import Spell, affinity_name
 from rules.text import NAME_LENGTH, PHRASE_LENGTH, PROSE_LENGTH, fold

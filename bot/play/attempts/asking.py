@@ -2,18 +2,19 @@
 
 from bot.play.attempts import contests
 from bot.play.attempts.in_play import AttemptInPlay
+from bot.play.core import inbox_items
 from bot.play.core.scene import Told
 from bot.play.flux.grip import under
-from bot.play.gm import clock, inbox_items
+from bot.play.gm import clock
 from rules.attempts.attempt import Manifestation, Member, has_skill
 from rules.attempts.matrix import Outcome
 from rules.attempts.steps import Kind, Step
 from rules.attempts.wards import Ward
 from rules.base import Refusal
 from rules.characters.character import Character
+from rules.clock import HOUR
 from rules.dice import Reaction, check
 from rules.flux.grip import carry_of, contact
-from rules.gm.clock import HOUR
 from rules.notes import say
 
 

@@ -3,11 +3,11 @@
 from collections.abc import Sequence, Set
 from typing import Any
 
-from bot.play.attempts import wards
-from bot.play.core import roster, sustaining
+from bot.play.attempts import targets, wards
+from bot.play.attempts.targets import Choice
+from bot.play.core import roster, waits
 from bot.play.core.scene import Scene, Told
-from bot.play.gm import targets, waits
-from bot.play.gm.targets import Choice
+from bot.play.fighters import sustaining
 from bot.store import outbox
 from bot.store.outbox import Pending
 from rules.attempts.attempt import KEPT_NOTES, Attempt, Manifestation, Member

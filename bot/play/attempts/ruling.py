@@ -2,11 +2,11 @@
 
 from collections.abc import Collection, Sequence
 
-from bot.play.attempts import wards
+from bot.play.attempts import targets, wards
 from bot.play.attempts.in_play import AttemptInPlay
+from bot.play.attempts.targets import Choice, Offer
+from bot.play.core import inbox_items
 from bot.play.core.scene import Scene, Told
-from bot.play.gm import inbox_items, targets
-from bot.play.gm.targets import Choice, Offer
 from bot.store.records import InboxItem
 from rules.attempts.attempt import Attempt, Manifestation, Rumour
 from rules.attempts.matrix import Outcome, average

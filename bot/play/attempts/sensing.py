@@ -1,9 +1,8 @@
 """This module plays Sense, which feels the Matrix's resistance in an attempt, and others' workings outside one."""
 
 from bot.play.attempts.in_play import AttemptInPlay
-from bot.play.core import roster
+from bot.play.core import inbox_items, roster
 from bot.play.core.scene import Scene
-from bot.play.gm import inbox_items
 from rules.attempts.attempt import Attempt, Member
 from rules.attempts.matrix import sense_parts, workings_felt
 from rules.attempts.moves import MOVES

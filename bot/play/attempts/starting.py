@@ -2,9 +2,9 @@
 
 from bot.play.attempts import asking, contests, wards
 from bot.play.attempts.in_play import AttemptInPlay
+from bot.play.attempts.targets import Choice
+from bot.play.core import inbox_items
 from bot.play.core.scene import Scene
-from bot.play.gm import inbox_items
-from bot.play.gm.targets import Choice
 from rules.attempts.attempt import Attempt, Member, Request, require_skill
 from rules.attempts.steps import Kind, Step
 from rules.attempts.wards import WardPlan

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from bot.play.core import roster
+from bot.play.core.completions import Choices, among, known_names
 from bot.play.core.scene import Scene, Told
 from bot.store.records import Player
 from rules.attempts.attempt import Attempt, Request
@@ -409,3 +410,11 @@ def end_on(scene: Scene, subject: str | None, rating: int | None) -> None:
         roster.require_one(scene, [one for one in roster.called(scene, name) if one.key in warded])
     for ward, places in meant:
         _lift(scene, ward.key, places)
+
+
+def warded(scene: Scene, typed: str, _: str | None) -> Choices:
+    """Suggest the subjects of wards that are not characters, and then the characters, with the warded ones first."""
+    names = [subject for ward in listed(scene) for subject in ward.plan.subjects]
+    words = (name for name in names if not scene.things.named(Character, name))
+    theirs = sorted(known_names(scene, typed), key=lambda name: name not in names)
+    return among(typed, dict.fromkeys((*words, *theirs)))

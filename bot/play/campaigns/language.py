@@ -6,18 +6,17 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
+from bot.play.commit import record
 from bot.play.core import budgeting
-from bot.play.core.commit import record
 from bot.play.core.scene import Caller, Scene
 from bot.store import campaigns
 from bot.store.records import ONLY, Campaign, House
 from rules import budget
 from rules.characters.character import MAX_COUNT, Character
-from rules.characters.gear import Gear
 from rules.data import own_name, starter_codex, starter_items
-from rules.effects.items import Item
-from rules.effects.renaming import new_name, renamed
-from rules.flux.powers import Power
+from rules.effects.gear import Gear, Item
+from rules.effects.line import new_name, renamed
+from rules.effects.powers import Power
 from rules.gm.tables import Table
 from rules.language import languages
 from rules.notes import say

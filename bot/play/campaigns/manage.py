@@ -5,9 +5,8 @@ from itertools import chain, count
 from typing import NamedTuple
 
 from bot.play.campaigns.language import take_from_first_gm
-from bot.play.core import openness
+from bot.play.core import openness, waits
 from bot.play.core.scene import Scene
-from bot.play.gm import waits
 from bot.store import campaigns, outbox, transfer
 from bot.store.journal import journal
 from bot.store.records import DEFAULT_CAMPAIGN, MAX_GMS, ONLY, STILL_OPEN, Campaign, Openness, Site

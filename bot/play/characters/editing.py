@@ -4,19 +4,19 @@ from collections.abc import Iterable
 from functools import partial
 from typing import Any, Literal
 
-from bot.play.characters.telling import tell_removed, tell_set
 from bot.play.core import roster
 from bot.play.core.completions import Choices, among, known_to_caller
+from bot.play.core.figures import tell_removed, tell_set
+from bot.play.core.roster import loadout
 from bot.play.core.scene import Scene
 from rules.base import Refusal
-from rules.characters.attributes import ATTRIBUTES, OWN_FIELDS, attribute_name, attribute_value
-from rules.characters.body import BODY_FIGURES, Dr, body_figure, body_figure_name, from_figures
 from rules.characters.character import Character
-from rules.characters.gear import RANGED_FIGURES, Attack, Gear, Loadout
-from rules.characters.stats import RESISTANCES, STATS
 from rules.combat.strike import of_weapon
-from rules.effects.items import Item
-from rules.effects.sums import Fighter
+from rules.combat.sums import Fighter
+from rules.effects.gear import RANGED_FIGURES, Attack, Gear, Item
+from rules.figures.attributes import ATTRIBUTES, OWN_FIELDS, attribute_name, attribute_value
+from rules.figures.body import BODY_FIGURES, Dr, body_figure, body_figure_name, from_figures
+from rules.figures.stats import RESISTANCES, STATS
 from rules.flux.channelling import can_be_copied, looks_like_flux_psi
 from rules.language import later, tr
 from rules.notation import damage
@@ -37,11 +37,6 @@ _LACKS = {
     "gear": later("{character} has no gear or feat called {name}."),
     "roll": later("{character} has no saved roll called {name}."),
 }
-
-
-def loadout(scene: Scene, character: Character) -> Loadout:
-    """Return a character's attacks and protection, with their gear looked up in the campaign's codex."""
-    return character.loadout(partial(scene.things.peek, Gear))
 
 
 def on_sheet(character: Character, name: str, names: Iterable[str], what: str) -> str:

@@ -11,19 +11,18 @@ from pydantic import ValidationError
 from bot.files.characters.reading import Folder
 from bot.files.characters.sheet import Sheet
 from bot.play.characters import lifecycle, merging
-from bot.play.characters.editing import loadout
-from bot.play.characters.telling import figure, some
-from bot.play.combat import copies
 from bot.play.core import roster
+from bot.play.core.figures import figure, some
+from bot.play.core.roster import loadout
 from bot.play.core.scene import Scene
+from bot.play.fighters import copies
 from bot.play.spells.codex import Codex, Filled
 from bot.play.spells.importing import unarmed
 from bot.store.journal import journal
 from bot.store.things import Things
 from rules.base import Refusal, explain, given
 from rules.characters.character import Character
-from rules.characters.gear import Gear
-from rules.effects.items import Item
+from rules.effects.gear import Gear, Item
 from rules.flux.points import with_free_luck
 from rules.language import tr
 from rules.notes import Note, say

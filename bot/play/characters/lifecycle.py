@@ -5,14 +5,15 @@ from collections.abc import Mapping
 
 from bot.play.attempts import wards
 from bot.play.characters import editing
-from bot.play.characters.telling import tell_removed, tell_set
 from bot.play.core import roster
+from bot.play.core.figures import tell_removed, tell_set
 from bot.play.core.scene import Scene
+from bot.play.core.sizes import MAX_NPCS
 from rules.attempts.attempt import Attempt
 from rules.base import Refusal
-from rules.characters.attributes import ATTRIBUTES, SPEED, attribute_name
 from rules.characters.character import Character
 from rules.combat.harm import healed
+from rules.figures.attributes import ATTRIBUTES, SPEED, attribute_name
 from rules.flux.fluxon import PLAYER_AFFINITY, Fluxon
 from rules.flux.points import starting_points, with_free_luck
 from rules.notes import say
@@ -21,7 +22,6 @@ from rules.spells.spell import affinity_name
 from rules.text import counted, fold, tidy
 
 MAX_CHARACTERS = 50
-MAX_NPCS = 1000
 
 
 def _require_free(scene: Scene, character: Character) -> None:

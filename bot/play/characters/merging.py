@@ -10,11 +10,11 @@ from typing import Any, NamedTuple, TypeVar
 
 from bot.files.characters.sheet import Sheet
 from rules.base import given
-from rules.characters.attributes import OWN_FIELDS
-from rules.characters.body import Body, Dr, as_figures, from_figures
 from rules.characters.character import Character, LastImport
-from rules.characters.gear import RANGED_FIGURES, Attack, Gear
-from rules.characters.stats import RESISTANCES, STATS
+from rules.effects.gear import RANGED_FIGURES, Attack, Gear
+from rules.figures.attributes import OWN_FIELDS
+from rules.figures.body import Body, Dr, as_figures, from_figures
+from rules.figures.stats import RESISTANCES, STATS
 from rules.flux.fluxon import Fluxon, Traits
 from rules.spells.arcanist import Arcanist
 from rules.text import fingerprint, fold

@@ -7,9 +7,8 @@ from bot.play.flux import grip
 from bot.play.spells import casting
 from rules.base import Refusal
 from rules.characters.character import Character
-from rules.characters.gear import Attack
 from rules.data import starter_codex, starter_items
-from rules.effects.items import MAX_ITEMS, Item
+from rules.effects.gear import MAX_ITEMS, Attack, Item
 from rules.flux.fluxon import Fluxon
 from rules.language import languages, later, tr
 from rules.spells.arcanist import Arcanist

@@ -6,10 +6,10 @@ The GMs can read each change, and if the character is in a fight, its table is t
 from typing import Any, NamedTuple
 
 from bot.play.characters import merging
-from bot.play.characters.telling import figure, some
-from bot.play.combat import lookup
+from bot.play.core.figures import figure, some
 from bot.play.core.pages import Page, page_of
 from bot.play.core.scene import Scene
+from bot.play.fighters import lookup
 from bot.store.journal import journal
 from bot.store.journal.entries import SHEET_CHANGED, SHEET_CHANGES_READ, Entry
 from rules.base import Refusal

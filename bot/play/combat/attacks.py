@@ -1,18 +1,18 @@
 """Attacking with a weapon, and the manoeuvres that take the place of that."""
 
-from bot.play.characters import editing
-from bot.play.combat import copies, lookup, strikes, targets, telling, turns
+from bot.play.combat import strikes, targets, turns
 from bot.play.core import roster
 from bot.play.core.scene import Scene
+from bot.play.fighters import copies, lookup, telling
 from rules import text
 from rules.base import Refusal
 from rules.characters.character import Character
-from rules.characters.gear import Attack
 from rules.combat import engine, harm, tactics
 from rules.combat.choosing import best_first
 from rules.combat.encounter import Encounter
 from rules.combat.strike import of_weapon
 from rules.combat.tactics import PLAIN, Stance, Tactics
+from rules.effects.gear import Attack
 from rules.language import tr
 from rules.spells.arcanist import Target
 from rules.spells.casting import Cause
@@ -29,7 +29,7 @@ def attacker(scene: Scene, name: str | None, hidden: bool | None) -> Character:
 def ready(scene: Scene, character: Character, how: Tactics = PLAIN) -> list[Attack]:
     """Of those that suit the choices or an aim, the last one used comes first, and then the best."""
     harm.require_able(character)
-    loadout = editing.loadout(scene, character)
+    loadout = roster.loadout(scene, character)
     if not loadout.attacks:
         lacking = [name for name in character.weapons if name in loadout.unknown]
         if lacking:
@@ -149,3 +149,9 @@ def get_up(scene: Scene, character: Character) -> Character:
     if (prone := character.fighting.state("prone")) is None:
         raise Refusal("{character} is on their feet already. Attack, or end the turn.", character=character.name)
     return strikes.play_out(scene, *harm.lifted(character, prone))
+
+
+def who_casts(scene: Scene, name: str | None, hidden: bool | None) -> Character:
+    """A GM casts as the NPC whose turn it is, unless they are playing a player's character."""
+    stands_in = not name and lookup.npc_up(scene) and ((active := roster.active(scene)) is None or active.npc)
+    return attacker(scene, None, hidden) if stands_in else copies.acting(scene, name, hidden)

@@ -2,18 +2,19 @@
 
 from collections.abc import Sequence
 
-from bot.play.combat import copies, lookup, strikes, telling
+from bot.play.combat import strikes
 from bot.play.core import roster
 from bot.play.core.scene import Scene
+from bot.play.fighters import copies, lookup, telling
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.combat import harm, injury
-from rules.combat.conditions import MAX_CONDITIONS, Condition, ConditionPart
 from rules.combat.harm import Wound
+from rules.combat.running import UNNAMED
 from rules.combat.strike import applied
 from rules.effects.clauses import Clause, Control, Drain, Inflict, Mark, Targets
+from rules.effects.conditions import MAX_CONDITIONS, Condition, ConditionPart
 from rules.effects.line import read
-from rules.effects.running import UNNAMED
 from rules.notes import say
 from rules.spells.arcanist import MAX_TARGETS
 from rules.spells.spell import Spell

@@ -1,23 +1,18 @@
 """Autocomplete and menus for fights and spells. They offer only what their command takes."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from functools import partial
-from itertools import islice
 
-from bot.play.combat import attacks, lookup, moving, targets
+from bot.play.combat import attacks, moving, targets
 from bot.play.core import completions, roster
-from bot.play.core.completions import LONGEST, MOST, Choices, after_comma, among, narrowed, requirements
+from bot.play.core.completions import MOST, Choices, after_comma, among, narrowed
 from bot.play.core.scene import Scene
-from bot.play.spells import casting
+from bot.play.fighters import lookup
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.combat import harm
-from rules.language import tr
-from rules.spells.arcanist import Arcanist
-from rules.spells.casting import require_castable
-from rules.spells.spell import Spell
-from rules.text import fingerprint, fold, match, shortened
+from rules.text import fold
 
 
 def labelled(scene: Scene, characters: Collection[Character]) -> dict[str, Character]:
@@ -52,7 +47,7 @@ def _out_of_fights(scene: Scene, typed: str) -> list[str]:
 def aims(scene: Scene, typed: str, character: str | None) -> Choices:
     """Completes the last name of a list."""
     try:
-        caster = casting.who_casts(scene, character, None)
+        caster = attacks.who_casts(scene, character, None)
     except Refusal:
         caster = None
     if caster is None or not caster.encounter:
@@ -65,62 +60,8 @@ def weapons(scene: Scene, typed: str, character: str | None) -> Choices:
     return among(typed, (one.name for one in attacks.ready(scene, attacks.attacker(scene, character, None))))
 
 
-def castable(scene: Scene, caster: Character, typed: str = "") -> Iterator[Spell]:
-    """What can be begun at this moment."""
-    harm.require_able(caster)
-    arcanist, house = caster.as_arcanist(), scene.house
-    for name in arcanist.swappable:
-        if fold(typed) in fold(name) and (spell := scene.things.peek(Spell, fingerprint(name))):
-            try:
-                require_castable(arcanist, spell, house)
-            except Refusal:
-                continue
-            yield spell
-
-
 def can_attack(scene: Scene, character: Character) -> bool:
     return harm.can_act(character) and bool(lookup.fighter(scene, character).attacks)
-
-
-def can_cast(scene: Scene, character: Character) -> bool:
-    """Whether they could begin a spell now, or hurry the one under way."""
-    if (arcanist := character.arcanist) is None or not harm.can_act(character):
-        return False
-    return bool(arcanist.concentration and arcanist.push_left) or any(castable(scene, character))
-
-
-def warnings(arcanist: Arcanist, spell: Spell) -> list[str]:
-    found = (
-        [tr("drops {spell}", spell=shortened(arcanist.concentration.spell.name, 24))] if arcanist.concentration else []
-    )
-    found += [tr("no Influx left this turn")] if spell.cost and not arcanist.influx_left else []
-    return found + ([tr("overloads")] if arcanist.would_overload(spell) else [])
-
-
-def ready_spells(scene: Scene, typed: str, character: str | None) -> Choices:
-    caster = casting.who_casts(scene, character, None)
-
-    def label(spell: Spell) -> str:
-        found = warnings(caster.as_arcanist(), spell)
-        return shortened(f"{spell.name}{casting.WARNING}{', '.join(found)}", LONGEST) if found else spell.name
-
-    return [(label(spell), spell.name) for spell in islice(castable(scene, caster, typed), MOST)]
-
-
-def preparable(scene: Scene, typed: str, character: str | None) -> Choices:
-    caster = roster.actor(scene, character)
-    casting.require_safety(scene, caster)
-    arcanist, access = caster.as_arcanist(), scene.house.access
-    listed = scene.things.listed(Spell, typed)
-    names = (one.label for one in listed if requirements(one.brief).met_by(arcanist.affinities, access))
-    spells = (scene.things.need(Spell, fingerprint(name)) for name in names if not match(name, arcanist.prepared))
-    return among("", (spell.name for spell in spells if spell.player_castable))
-
-
-def removable(scene: Scene, typed: str, character: str | None) -> Choices:
-    caster = roster.actor(scene, character)
-    casting.require_safety(scene, caster)
-    return among(typed, caster.as_arcanist().swappable)
 
 
 def _here_first(scene: Scene, typed: str, keys: Collection[str], others: Choices) -> Choices:

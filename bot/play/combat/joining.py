@@ -4,11 +4,11 @@ from collections.abc import Container, Iterator
 from itertools import count as counting
 from typing import NamedTuple
 
-from bot.play.characters import sizes
-from bot.play.characters.lifecycle import MAX_NPCS
-from bot.play.combat import copies, lookup, outside, strikes, telling, turns
-from bot.play.core import budgeting, roster
+from bot.play.combat import strikes, turns
+from bot.play.core import budgeting, roster, sizes
 from bot.play.core.scene import Scene
+from bot.play.core.sizes import MAX_NPCS
+from bot.play.fighters import copies, lookup, outside, telling
 from bot.store.outbox import Pending
 from rules.base import Refusal, given
 from rules.characters.character import Character

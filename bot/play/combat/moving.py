@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from bot.play.combat import lookup
+from bot.play.core import waits
 from bot.play.core.scene import Scene
-from bot.play.gm import waits
+from bot.play.fighters import lookup
 from bot.store import outbox
 from bot.store.outbox import Pending
 from rules.base import Refusal

@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
-from bot.play.characters.telling import some
-from bot.play.combat import copies, joining, lookup
+from bot.play.combat import joining
 from bot.play.core import roster
 from bot.play.core.completions import Choices, among
+from bot.play.core.figures import some
 from bot.play.core.scene import Scene
+from bot.play.fighters import copies, lookup
 from rules.attempts.matrix import Mood
 from rules.base import Refusal
 from rules.characters.character import Character

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from bot.play.combat import lookup
 from bot.play.core.scene import Scene
+from bot.play.fighters import lookup
 from bot.store.outbox import Pending
 from rules.base import Refusal
 from rules.combat.encounter import Blow, Encounter

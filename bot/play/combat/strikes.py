@@ -4,10 +4,11 @@ from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from bot.play.combat import lookup, targets, telling
+from bot.play.combat import targets
 from bot.play.core import budgeting, roster
 from bot.play.core.scene import Scene, Told
-from bot.play.spells.telling import in_sight
+from bot.play.fighters import lookup, telling
+from bot.play.fighters.spell_telling import in_sight
 from rules import budget
 from rules.base import Refusal
 from rules.characters.character import Character
@@ -15,10 +16,10 @@ from rules.combat import engine, gurps, harm, turn
 from rules.combat.encounter import Blow, Encounter
 from rules.combat.engine import AttackRoll, Met
 from rules.combat.gurps import Defence
+from rules.combat.running import Run, Shown
 from rules.combat.strike import Strike, armed, of_spell
+from rules.combat.sums import Fighter
 from rules.effects.amounts import rolled
-from rules.effects.running import Run, Shown
-from rules.effects.sums import Fighter
 from rules.notes import Note, say
 from rules.spells.arcanist import Concentration, Target
 from rules.spells.casting import Fired

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 
 from rapidfuzz.distance.Levenshtein import distance
 
-from bot.play.combat import copies, lookup
 from bot.play.core import roster
 from bot.play.core.scene import Scene
+from bot.play.fighters import copies, lookup
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.combat import harm
@@ -154,13 +154,9 @@ def typed(scene: Scene, attacker: Character, text: str, friendly: bool = False) 
     return _limited([_aim(scene, attacker, name, friendly) for name in _names(scene, attacker, text, friendly)])
 
 
-def handle(character: Character) -> str:
-    return roster.handle(character.key, character.name, character.owner)
-
-
 def picked(scene: Scene, attacker: Character, handles: Sequence[str]) -> tuple[Target, ...]:
     """From a menu."""
-    reach = {handle(other): other for other in visible_to(scene, attacker).values()}
+    reach = {roster.handle_of(other): other for other in visible_to(scene, attacker).values()}
     if not reach.keys() >= set(handles):
         raise Refusal("One of those targets is no longer on the tracker. Press the button again to see who is.")
     return _limited([roster.ref(reach[chosen]) for chosen in handles])

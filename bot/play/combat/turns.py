@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from bot.play.combat import lookup, strikes, telling
+from bot.play.combat import strikes
 from bot.play.core import budgeting, roster
 from bot.play.core.scene import Scene, Told
+from bot.play.fighters import lookup, telling
 from bot.play.flux import channelling
 from bot.store.outbox import Pending
 from rules.base import Refusal
 from rules.characters.character import Character
-from rules.combat import harm, turn
+from rules.clock import TURNS_A_MINUTE
+from rules.combat import harm, sums, turn
 from rules.combat.encounter import Encounter
-from rules.effects import sums
-from rules.gm.clock import TURNS_A_MINUTE
 from rules.notes import say
 
 MAX_TURNS = 100

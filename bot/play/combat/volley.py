@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from bot.play.combat import attacks, lookup, targets, turns
+from bot.play.combat import attacks, targets, turns
 from bot.play.core import budgeting, roster
 from bot.play.core.scene import Scene
+from bot.play.fighters import lookup
 from rules import budget
 from rules.base import Refusal
 from rules.characters.character import Character

@@ -7,13 +7,10 @@ from itertools import islice
 
 from pydantic_core import from_json
 
-from bot.play.attempts import wards
 from bot.play.core import roster
 from bot.play.core.scene import Scene
-from bot.play.history import reading
 from rules.characters.character import Character
-from rules.characters.gear import Gear
-from rules.effects.items import Item
+from rules.effects.gear import Gear, Item
 from rules.spells.spell import SCHOOLS, TYPES, Requirements, Spell, shown_affinity
 from rules.text import fold, shortened
 
@@ -59,12 +56,6 @@ def known(scene: Scene, typed: str, _: str | None) -> Choices:
     return _characters(scene, typed, own=False)
 
 
-def remembered(scene: Scene, typed: str, _: str | None) -> Choices:
-    """Suggest the characters who can have a history: those that the caller knows of, and then the deleted ones."""
-    gone = dict.fromkeys(map(reading.label, reading.deleted(scene)))
-    return [*known(scene, typed, None), *among(typed, gone)][:MOST]
-
-
 def after_comma(typed: str, complete: Callable[[str], Iterable[str]]) -> Choices:
     """Complete the last name of a comma-separated list, leaving out the names that are already in it."""
     done, comma, last = typed.rpartition(",")
@@ -73,13 +64,13 @@ def after_comma(typed: str, complete: Callable[[str], Iterable[str]]) -> Choices
     return [(names, names) for names in lists if len(names) <= LONGEST]
 
 
-def _names(scene: Scene, typed: str) -> list[str]:
+def known_names(scene: Scene, typed: str) -> list[str]:
     return [label for label, _ in known(scene, typed, None)]
 
 
 def subjects(scene: Scene, typed: str, _: str | None) -> Choices:
     """Complete a comma-separated list of characters that the caller knows of."""
-    return after_comma(typed, partial(_names, scene))
+    return after_comma(typed, partial(known_names, scene))
 
 
 def requirements(brief: str) -> Requirements:
@@ -144,14 +135,6 @@ def schools(_: Scene, typed: str, __: str | None) -> Choices:
 def types(_: Scene, typed: str, __: str | None) -> Choices:
     """Suggest the Types of magic."""
     return among(typed, map(shown_affinity, TYPES))
-
-
-def warded(scene: Scene, typed: str, _: str | None) -> Choices:
-    """Suggest the subjects of wards that are not characters, and then the characters, with the warded ones first."""
-    names = [subject for ward in wards.listed(scene) for subject in ward.plan.subjects]
-    words = (name for name in names if not scene.things.named(Character, name))
-    theirs = sorted(_names(scene, typed), key=lambda name: name not in names)
-    return among(typed, dict.fromkeys((*words, *theirs)))
 
 
 def offered(choices: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:

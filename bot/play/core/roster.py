@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from bot.play.core.places import Unasked
 from bot.play.core.scene import Scene
@@ -10,6 +11,7 @@ from bot.store.records import Player
 from bot.store.things import Listed
 from rules.base import Refusal
 from rules.characters.character import Character
+from rules.effects.gear import Gear, Loadout
 from rules.language import tr
 from rules.text import fingerprint, fold, shortened, suggestion, tidy
 from rules.wording import Named
@@ -62,6 +64,11 @@ def handle(key: str, name: str, owner: int) -> str:
     An NPC's key reveals how many NPCs the GM has made, so its handle is made from its name instead.
     """
     return f"#{key if owner else fingerprint(name)}"
+
+
+def handle_of(character: Character) -> str:
+    """Return a character's handle, which is the value of their option in a menu."""
+    return handle(character.key, character.name, character.owner)
 
 
 def label(scene: Scene, name: str, key: str, owner: int) -> str:
@@ -234,3 +241,15 @@ def from_button(scene: Scene, key: str, number: int | None, hidden: bool = True)
 def acted(scene: Scene, character: Character, **changes: object) -> Character:
     """Store a character who has just done something here, which outdates their earlier buttons."""
     return scene.things.put(character.but(number=character.number + 1, site=scene.site, **changes))
+
+
+def loadout(scene: Scene, character: Character) -> Loadout:
+    """Return a character's attacks and protection, with their gear looked up in the campaign's codex."""
+    return character.loadout(partial(scene.things.peek, Gear))
+
+
+def party(scene: Scene) -> list[str]:
+    """Return, for a GM only, the keys of the players' characters in the order that they were made."""
+    scene.require_gm()
+    keys = (one.key for one in scene.things.listed(Character) if one.owner)
+    return sorted(keys, key=lambda key: (len(key), key))

@@ -4,20 +4,21 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from bot.play.characters.editing import on_sheet
-from bot.play.characters.telling import tell_removed
-from bot.play.combat import completions, copies, lookup, strikes, targets, telling, turns
+from bot.play.combat import attacks, completions, strikes, targets, turns
 from bot.play.core import roster
 from bot.play.core.completions import Choices, among, known_to_caller
+from bot.play.core.figures import tell_removed
 from bot.play.core.scene import Scene
-from bot.play.spells import casting, codex
-from bot.play.spells.telling import in_sight
+from bot.play.fighters import copies, lookup, telling
+from bot.play.fighters.spell_telling import in_sight
+from bot.play.spells import codex
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.combat import harm
 from rules.combat.strike import Strike, of_item
-from rules.effects import carrying, line
+from rules.effects import line
 from rules.effects.amounts import amount_in
-from rules.effects.items import MAX_ITEMS, Item
+from rules.effects.gear import MAX_ITEMS, Item
 from rules.effects.words import left_in_words
 from rules.language import tr
 from rules.notes import say
@@ -84,17 +85,17 @@ def remove(scene: Scene, name: str) -> None:
 def set_count(scene: Scene, character: Character, name: str, count: int) -> Character:
     if not count:
         name = on_sheet(character, name, character.items, "item")
-        return tell_removed(scene, carrying.with_count(character, name, 0), name)
+        return tell_removed(scene, character.with_item_count(name, 0), name)
     item = scene.things.peek(Item, fingerprint(name))
     name = match(name, character.items) or (item.name if item else tidy(name))
-    character = carrying.with_count(character, name, count).marking("items", name)
+    character = character.with_item_count(name, count).marking("items", name)
     hint = None if item else nearest(name, known_to_caller(scene, Item))
     scene.whisper(character, say("items.carried", name=name, count=count, unknown=not item, nearest=hint))
     return scene.things.put(character)
 
 
 def who_uses(scene: Scene, name: str | None, hidden: bool | None) -> Character:
-    return lookup.taking_part(scene, casting.who_casts(scene, name, hidden), hidden)
+    return lookup.taking_part(scene, attacks.who_casts(scene, name, hidden), hidden)
 
 
 def require_some(character: Character) -> None:
@@ -130,7 +131,7 @@ def _aimless(scene: Scene, user: Character, item: Item) -> Refusal:
 
 
 def _spend(scene: Scene, user: Character, item: Item, aims: Sequence[Target], unseen: bool) -> Character:
-    user = roster.acted(scene, carrying.less_one(user, item.name))
+    user = roster.acted(scene, user.with_item_spent(item.name))
     named = in_sight(scene, user, aims) if user.npc and not unseen else aims
     scene.tell(user, say("items.used", item=item.name, targets=named, count=user.items.get(item.name, 0)))
     idle = not (item.effects or item.damage)

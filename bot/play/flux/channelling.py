@@ -1,8 +1,8 @@
 """This module plays drawing Power and letting it go, and keeps the quirks that channelling leaves."""
 
-from bot.play.core import roster, sustaining
+from bot.play.core import inbox_items, roster
 from bot.play.core.scene import Scene
-from bot.play.gm import inbox_items
+from bot.play.fighters import sustaining
 from bot.store.records import InboxItem
 from rules.base import Refusal
 from rules.characters.character import Character

@@ -1,12 +1,11 @@
 """This module plays finding and gripping the Flux."""
 
-from bot.play.combat import lookup
-from bot.play.core import roster
+from bot.play.core import inbox_items, roster
 from bot.play.core.scene import Scene
-from bot.play.gm import inbox_items
+from bot.play.fighters import lookup
 from rules.characters.character import Character
+from rules.combat import sums
 from rules.dice import Part
-from rules.effects import sums
 from rules.flux import grip as rules
 from rules.notes import say
 

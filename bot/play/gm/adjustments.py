@@ -3,19 +3,17 @@
 from typing import Any
 from zlib import crc32
 
-from bot.play.campaigns.language import switch
 from bot.play.core.scene import Scene
 from bot.store import campaigns
-from bot.store.records import GmNote, House, Site, SlotLoan
+from bot.store.records import GmNote, Site, SlotLoan
 from rules.base import Refusal, given
 from rules.characters.character import Character
+from rules.clock import DAY, HOUR, lapsed, lasting
 from rules.data import own_name
 from rules.flux.sites import needs_a_reason, random_rating
-from rules.gm.clock import DAY, HOUR, lapsed, lasting
 from rules.gm.house import HouseRules
 from rules.notes import Note, say
-from rules.spells.spell import affinity_name
-from rules.text import PROSE_LENGTH, counted, tidy, tidy_prose
+from rules.text import PROSE_LENGTH, counted, tidy_prose
 from rules.wording import Said, phrase
 
 
@@ -169,21 +167,3 @@ def stated(rules: HouseRules, name: str) -> Said:
     if name == "remind_hours" and not value:
         return phrase("house.remind_hours", never=True)
     return phrase(f"house.{name}", value=int(value) if isinstance(value, bool) else value)
-
-
-def change(scene: Scene, changes: dict[str, Any]) -> None:
-    """Change some house rules, and tell the table."""
-    scene.require_gm()
-    rules = scene.things.put(House(rules=scene.house.but(**changes))).rules
-    if "language" in changes:
-        switch(scene, rules.language)
-    scene.tell(None, say("house.changed", rules=[stated(rules, name) for name in changes]))
-
-
-def set_volatility(scene: Scene, name: str, level: int) -> None:
-    """Set the volatility of a School or Type, and tell the table. Level 0 removes it."""
-    scene.require_gm()
-    name = affinity_name(tidy(name))
-    levels = {known: value for known, value in (scene.house.volatility | {name: level}).items() if value}
-    scene.things.put(House(rules=scene.house.but(volatility=levels)))
-    scene.tell(None, say("house.volatility", name=name, level=level))

@@ -10,7 +10,7 @@ from bot.play.gm import adjustments
 from bot.store.records import Clock
 from rules.base import Refusal
 from rules.characters.character import Character
-from rules.gm.clock import moment
+from rules.clock import moment
 from rules.notes import say
 
 

@@ -1,14 +1,14 @@
 """The party rests while the clock moves."""
 
-from bot.play.combat import lookup, turns
+from bot.play.combat import turns
+from bot.play.core.roster import party
 from bot.play.core.scene import Scene
+from bot.play.fighters import lookup, spell_telling
 from bot.play.gm import clock
-from bot.play.rolls.party import party
-from bot.play.spells import telling
 from rules.base import Refusal
 from rules.characters.character import Character
-from rules.characters.resting import MAX_ROLLS, Calm, calm_minutes, is_disturbed, rested
 from rules.combat import harm
+from rules.combat.resting import MAX_ROLLS, Calm, calm_minutes, is_disturbed, rested
 from rules.notes import say
 from rules.spells import casting
 from rules.spells.arcanist import MEDITATION_MINUTES
@@ -18,7 +18,7 @@ def _meditated(scene: Scene, character: Character, minutes: int) -> Character:
     if character.arcanist is None or minutes < MEDITATION_MINUTES or harm.is_out(character):
         return character
     arcanist, events = casting.interrupt(character.arcanist, casting.Cause.RESTING)
-    telling.tell(scene, character, events)
+    spell_telling.tell(scene, character, events)
     return character.but(arcanist=arcanist.rested(crystal=False))
 
 

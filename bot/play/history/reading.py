@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import chain, islice, takewhile
 
 from bot.play.core import roster
+from bot.play.core.completions import MOST, Choices, among, known
 from bot.play.core.places import Unasked
 from bot.play.core.scene import Scene
 from bot.store import campaigns, threads
@@ -208,3 +209,9 @@ def stretch(scene: Scene, character: Character | None, ledger: bool, skip: int) 
         readable = (entry for entry in reader.entries(topics or ()) if reader.learns(entry, character))
         entries = list(islice(readable, skip, skip + PAGE + 1))
     return list(map(reader.seen, entries[:PAGE])), len(entries) > PAGE
+
+
+def remembered(scene: Scene, typed: str, _: str | None) -> Choices:
+    """Suggest the characters who can have a history: those that the caller knows of, and then the deleted ones."""
+    gone = dict.fromkeys(map(label, deleted(scene)))
+    return [*known(scene, typed, None), *among(typed, gone)][:MOST]

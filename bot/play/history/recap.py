@@ -5,8 +5,8 @@ from functools import cache, partial
 from itertools import islice
 from typing import Literal, NamedTuple
 
+from bot.play.core import waits
 from bot.play.core.scene import Scene
-from bot.play.gm import waits
 from bot.play.history.reading import Reader
 from bot.progress import tracked
 from bot.store.journal import journal

@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from zlib import crc32
 
 from bot.play.attempts.wards import ward_mark
-from bot.play.combat import lookup
 from bot.play.core.pages import Page, page_of
 from bot.play.core.scene import Scene
+from bot.play.fighters import lookup
 from bot.play.history.undo_notes import announce
-from bot.play.privacy.erasure import ERASING
 from bot.store.journal import journal
 from bot.store.journal.entries import Change, Entry
 from bot.store.journal.journal import REACH
@@ -257,3 +256,7 @@ def whole_attack(scene: Scene, actions: Sequence[int]) -> int:
                 if all(_answered(scene, later) & struck for later in chain[1:]):
                     return number
     return newest
+
+
+ERASING = "privacy erase"
+"""The journal records what an erasure did to everyone else under this action's name."""

@@ -11,10 +11,12 @@ from typing import NamedTuple
 from bot.fair_dice import fair_die
 from bot.files.campaigns.stream import chunks
 from bot.play.attempts.in_play import AttemptInPlay
-from bot.play.combat import joining, lookup
-from bot.play.core.commit import record, to_send_after
+from bot.play.combat import joining
+from bot.play.commit import record, to_send_after
 from bot.play.core.scene import Caller, Scene, Told
-from bot.play.gm.waits import keep_time
+from bot.play.core.waits import keep_time
+from bot.play.fighters import lookup
+from bot.play.history.undo import ERASING
 from bot.play.privacy.export import each_campaign, entries_of, erasure_of
 from bot.progress import tracked
 from bot.store import campaigns, outbox, staging
@@ -27,13 +29,10 @@ from rules.attempts.attempt import Attempt
 from rules.attempts.steps import Step
 from rules.attempts.wards import Ward
 from rules.characters.character import Character
-from rules.combat.conditions import Fighting
 from rules.combat.encounter import Encounter
+from rules.effects.conditions import Fighting
 from rules.notes import say
 from rules.wording import SOMEONE
-
-ERASING = "privacy erase"
-"""The journal records what an erasure did to everyone else under this action's name."""
 
 
 def _from_things(scene: Scene, erased: Erasure) -> None:

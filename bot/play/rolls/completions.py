@@ -10,9 +10,9 @@ from bot.play.core.completions import LONGEST, MOST
 from bot.play.core.scene import Scene
 from rules.base import Refusal
 from rules.characters.character import Character
-from rules.characters.gear import Gear
-from rules.characters.stats import STATS, stat_called
 from rules.dice import LOWEST_SKILL, Part, total_of
+from rules.effects.gear import Gear
+from rules.figures.stats import STATS, stat_called
 from rules.flux.channelling import can_be_copied
 from rules.notation.parsing import pattern, respelled
 from rules.rolls.parsing import read

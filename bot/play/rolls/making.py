@@ -4,9 +4,8 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from bot.play.core import roster
+from bot.play.core import inbox_items, roster
 from bot.play.core.scene import Scene, Told
-from bot.play.gm import inbox_items
 from bot.play.rolls.completions import rollables_of
 from bot.store.journal import journal
 from rules.base import Refusal

@@ -1,6 +1,7 @@
 """This module lets a GM list every player's character, or roll for all of them in secret."""
 
 from bot.play.core import roster
+from bot.play.core.roster import party
 from bot.play.core.scene import Scene, Told
 from bot.play.rolls.completions import rollables_of
 from bot.play.rolls.making import rolled
@@ -13,13 +14,6 @@ from rules.rolls.parsing import Unclear, Unknown, read
 from rules.rolls.request import Dice
 
 MAX_ROLLED = 100
-
-
-def party(scene: Scene) -> list[str]:
-    """Return, for a GM only, the keys of the players' characters in the order that they were made."""
-    scene.require_gm()
-    keys = (one.key for one in scene.things.listed(Character) if one.owner)
-    return sorted(keys, key=lambda key: (len(key), key))
 
 
 def roll_for_all(scene: Scene, what: str, modifier: int) -> list[Note]:

@@ -5,14 +5,13 @@ from collections.abc import Container, Iterable, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple, get_args
 
-from bot.play.characters.telling import some
+from bot.play.core import inbox_items
+from bot.play.core.figures import some
 from bot.play.core.scene import Scene
-from bot.play.gm import inbox_items
 from rules.base import Frozen, Refusal
 from rules.characters.character import Character
-from rules.characters.gear import MAX_GEAR, Gear
 from rules.effects.clauses import Clause, Inflict
-from rules.effects.items import MAX_ITEMS, Item
+from rules.effects.gear import MAX_GEAR, MAX_ITEMS, Gear, Item
 from rules.gm.tables import Table, TableName
 from rules.language import later, tr
 from rules.notes import say

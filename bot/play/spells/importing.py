@@ -8,18 +8,18 @@ from zlib import crc32
 from pydantic_core import to_json
 
 from bot.files.spells.published import CodexFile
-from bot.play.characters.telling import some
-from bot.play.combat import lookup, plans
+from bot.play.combat import plans
 from bot.play.core import roster
+from bot.play.core.figures import some
 from bot.play.core.scene import Scene
+from bot.play.fighters import lookup
 from bot.play.spells import codex
 from rules.characters.character import Character
-from rules.characters.gear import Gear
 from rules.combat.plans import FightPlan
 from rules.combat.strike import of_spell
+from rules.combat.sums import Fighter
 from rules.effects.clauses import Hurt
-from rules.effects.items import Item
-from rules.effects.sums import Fighter
+from rules.effects.gear import Gear, Item
 from rules.notes import Note, say
 from rules.spells.editions import Edition, Entry, came_from, laid_over
 from rules.spells.spell import Spell

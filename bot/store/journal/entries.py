@@ -11,7 +11,7 @@ from pydantic import Field
 from bot.store.kinds import MODELS, Thing
 from rules.base import Frozen
 from rules.characters.character import Character
-from rules.gm.clock import Minutes
+from rules.clock import Minutes
 from rules.notes import Note
 from rules.text import Key
 

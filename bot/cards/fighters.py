@@ -1,0 +1,98 @@
+"""This module draws a character's conditions as text."""
+
+from collections.abc import Iterable
+
+from bot.cards.core.card import A_MENU, Blank, Field, Option
+from bot.cards.core.markdown import FIELD, bold, clip, fitted, plain, stack
+from bot.play.core import roster
+from bot.play.core.scene import Scene
+from bot.play.gm import adjustments
+from rules.characters.character import Character
+from rules.combat.harm import health, is_out
+from rules.effects.conditions import Condition
+from rules.effects.words import condition_in_words
+from rules.language import tr, tr_in
+from rules.text import counted, shortened
+from rules.wording import colon, term
+
+
+def _labelled(name: str, turns: int | None, control: bool) -> str:
+    """Write a condition's name, followed in brackets by whether it controls and how many turns it has left."""
+    facts = []
+    if control:
+        facts.append(tr_in("condition", "control"))
+    if turns:
+        facts.append(counted(turns, "turn"))
+    label = plain(shortened(name, 40))
+    if facts:
+        return f"{label} ({', '.join(facts)})"
+    return label
+
+
+def conditions_text(conditions: Iterable[tuple[str, int | None, bool]], room: int) -> str:
+    """List as many conditions as fit in `room`. Each is given as its name, its turns and whether it controls."""
+    return fitted([_labelled(*condition) for condition in conditions], room, ", ")
+
+
+def _explained(condition: Condition, room: int) -> str:
+    """Write a condition's name, its stacks and what it does, cut to fit in `room`."""
+    name = conditions_text([(condition.name, condition.turns, condition.control)], room)
+    does = "; ".join(map(str, condition_in_words(condition))) or tr("what it does is for the GM to apply")
+    stacks = f"×{condition.count}" if condition.count > 1 else ""
+    heading = stack(name, stacks, gap=" ")
+    return clip(f"{heading}{colon()} {plain(does)}", room)
+
+
+def condition_fields(character: Character) -> list[Field]:
+    """Draw the field that explains a character's conditions, for someone who may read their sheet.
+
+    The list is empty if there is nothing to say.
+    """
+    conditions = character.fighting.conditions
+    # Each has an equal share of the room, so that all are named.
+    held = stack(*(_explained(one, (FIELD - 100) // len(conditions)) for one in conditions))
+    state = ""
+    if is_out(character):
+        state = tr("**Out** until healed above 0 HP.")
+    elif character.hp <= 0:
+        state = tr("Rolls HT as each turn starts, to stay up.")
+    if text := stack(state, held):
+        return [Field(tr("Conditions"), text)]
+    return []
+
+
+def note_fields(scene: Scene, characters: Iterable[Character]) -> list[Field]:
+    """Return a field with the GMs' secret notes on these characters. The list is empty for anyone but a GM."""
+    notes = [(one.name, text) for one in characters if (text := adjustments.note_on(scene, one.key))]
+    if len(notes) == 1:
+        return [Field(tr("🔒 Your note on {character}", character=plain(notes[0][0])), clip(plain(notes[0][1]), FIELD))]
+    listed = [clip(f"{bold(name)}: {plain(text)}", max(120, FIELD // len(notes) - 10)) for name, text in notes]
+    return [Field(tr("🔒 Your notes"), fitted(listed, FIELD))] if notes else []
+
+
+TARGET_MENUS = ("target", "more_targets")
+
+
+def target_option(name: str, one: Character) -> Option:
+    """Draw a target as a menu's option. It shows the HP of a player's character, but only how hurt an NPC looks."""
+    if one.npc:
+        state = term("combat.looks", health(one)).capitalize()
+    else:
+        state = tr("HP {hp:,}/{max_hp:,}", hp=one.hp, max_hp=one.max_hp)
+    return Option(name, roster.handle_of(one), state)
+
+
+def target_menus(options: list[Option], many: bool) -> list[Blank]:
+    """Spread the targets over as many as two menus. With `many`, any number of them may be picked."""
+    first, rest = options[:A_MENU], options[A_MENU : 2 * A_MENU]
+    # One choice needs no choosing, but a spell may be meant for nobody.
+    if len(first) == 1 and not many:
+        first = [first[0]._replace(chosen=True)]
+    first_label = tr("Targets") if many else tr("Target")
+    second_label = tr("More targets") if many else tr("Or one of these")
+    menus = zip(TARGET_MENUS, (first_label, second_label), (first, rest), strict=True)
+    return [
+        Blank(name, label, required=not (many or rest), options=tuple(some), many=many)
+        for name, label, some in menus
+        if some
+    ]

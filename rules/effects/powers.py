@@ -1,0 +1,113 @@
+"""What Power does: the four stock Powers, and a campaign's own."""
+
+import re
+from collections.abc import Callable, Iterable
+from typing import NamedTuple, Self
+
+from pydantic import model_validator
+
+from rules.base import Frozen
+from rules.combat.strike import Strike, is_hostile
+from rules.effects.amounts import MAX_AMOUNT, MAX_POWER
+from rules.effects.clauses import Bonus, Clause, Effects, Heal, Targets
+from rules.effects.gear import Attack
+from rules.effects.line import at_power
+from rules.text import SkillName, fingerprint, fold, typed_words
+
+MAX_POWERS = 200
+MAX_BLAST = 512
+
+_ONE_TARGET = Clause(what=Targets(amount="1"))
+
+
+def _bare(skill: str) -> str:
+    return re.sub("^flux[- ]", "", fold(skill))
+
+
+def key_of(skill: str) -> str:
+    return fingerprint(_bare(skill))
+
+
+class Power(Frozen):
+    """A GM's line for a Flux-psi skill."""
+
+    skill: SkillName
+    effects: Effects = ()
+
+    @model_validator(mode="after")
+    def _reads_at_every_power(self) -> Self:
+        for power in range(1, MAX_POWER + 1):
+            at_power(self.effects, power)
+        return self
+
+    @property
+    def key(self) -> str:
+        return key_of(self.skill)
+
+    def covers(self, skill: str) -> bool:
+        return _bare(skill) == _bare(self.skill) or fold(skill).endswith(fold(self.skill))
+
+
+class PowerUse(NamedTuple):
+    """What a success with a skill does at some Power. With nothing here, it is the roll alone."""
+
+    effects: tuple[Clause, ...] = ()
+    dice: int = 0
+    """Of a blast."""
+    pounds: float = 0
+    own: bool = False
+    """It works on the fluxon alone."""
+
+    def attacks(self, on_npc: bool = False) -> bool:
+        return bool(self.dice) or is_hostile(self.effects, on_npc)
+
+    @property
+    def heals(self) -> bool:
+        """Its targets are patients."""
+        return not self.attacks() and any(isinstance(one.what, Heal) for one in self.effects)
+
+    def strike(self, skill: str, level: int, source: str, on_npc: bool) -> Strike | None:
+        if not (self.effects or self.dice):
+            return None
+        attack = Attack(name=skill, level=level, damage=f"{self.dice}d cr" if self.dice else "", ranged=True)
+        aimed = attack if self.attacks(on_npc) else None
+        return Strike(name=skill, attack=aimed, effects=self.effects, until_lifted=True, source=source)
+
+
+def _telekinesis(power: int) -> PowerUse:
+    pounds = 1000 * 2.0 ** (power - 17)
+    return PowerUse(pounds=int(pounds) if pounds.is_integer() else float(f"{pounds:.3g}"))
+
+
+def _shield(power: int) -> PowerUse:
+    return PowerUse((Clause(what=Bonus.of(min(MAX_AMOUNT, 2 ** (power // 2)), "resist")),), own=True)
+
+
+def _healing(power: int) -> PowerUse:
+    return PowerUse((Clause(what=Heal(amount=str(power))), _ONE_TARGET))
+
+
+def _blast(power: int) -> PowerUse:
+    return PowerUse((_ONE_TARGET,), dice=min(MAX_BLAST, 2 ** max(0, power // 2 - 1)))
+
+
+_STOCK: dict[str, Callable[[int], PowerUse]] = {
+    "telekinesis": _telekinesis,
+    "shield": _shield,
+    "metashield": _shield,
+    "autohealing": lambda power: _healing(power)._replace(own=True),
+    "exohealing": _healing,
+    "healing": _healing,
+    "blast": _blast,
+}
+
+
+def does(skill: str, power: int, own: Iterable[Power] = ()) -> PowerUse:
+    """The longest ending of the skill's name wins, and of two alike the campaign's own."""
+    power = max(1, min(MAX_POWER, power))
+    stock = _STOCK | {typed: _STOCK[english] for typed, english in typed_words("powers").items() if english in _STOCK}
+    ending = max((one for one in stock if fold(skill).endswith(one)), key=len, default="")
+    written = max((one for one in own if one.covers(skill)), key=lambda one: len(_bare(one.skill)), default=None)
+    if written and len(_bare(written.skill)) >= len(ending):
+        return PowerUse(at_power(written.effects, power))
+    return stock[ending](power) if ending else PowerUse()
