@@ -62,7 +62,7 @@ def fight(scene: Scene, characters: list[Character]) -> None:
     key = joining.start(scene).key
     for character in characters:
         joining.join(scene, scene.things.need(Encounter, key), roster.take_part(scene, character, hidden=False), 1)
-    turns.advance(scene, scene.things.need(Encounter, key), None)
+    turns.advance(scene, scene.things.need(Encounter, key))
 
 
 def _gunner(damage: str) -> Callable[[Scene], None]:

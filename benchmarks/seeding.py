@@ -112,7 +112,7 @@ class Seeder:
         found = self.as_(player, name, "flux find", lambda s, c: grip.find(s, c, min(1, c.as_fluxon().spendable), 0))
         if found.as_fluxon().find:
             self.as_(player, name, "flux grip", lambda s, c: grip.grip(s, c, 0, 0))
-        self.as_(player, name, "cast", lambda s, c: casting.cast(s, c, SPELL.name, "", 0))
+        self.as_(player, name, "cast", lambda s, c: casting.cast(s, c, SPELL))
         self.as_(player, name, "turn", lambda s, c: turns.take(s, c, 1))
 
     def play_until(self, entries: int) -> None:

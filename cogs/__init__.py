@@ -10,6 +10,7 @@ from cogs.attempts import buttons, gm_buttons  # noqa: F401  (they hold only but
 from cogs.attempts.commands import Manifestations
 from cogs.campaigns.commands import Campaigns
 from cogs.characters.commands import Characters
+from cogs.combat.attack import Attacks
 from cogs.combat.commands import Combat
 from cogs.core.options import COMMANDS
 from cogs.effects.items import Items
@@ -22,6 +23,7 @@ from cogs.rolls import Rolls
 from cogs.spells.cast import Casting, Spells
 
 COGS: tuple[type[Cog], ...] = (
+    Attacks,
     Campaigns,
     Casting,
     Spells,

@@ -1,4 +1,4 @@
-"""/flux, and the buttons on its cards."""
+"""This module declares /flux, and the buttons on its cards."""
 
 from typing import Literal
 
@@ -11,7 +11,6 @@ from bot.cards.attempts.wards import own_wards_card
 from bot.cards.characters.status import status
 from bot.cards.core.card import Answer, Blank, Form, aside
 from bot.cards.core.notes import told
-from bot.cards.fighters import TARGET_MENUS
 from bot.cards.flux import use_form
 from bot.cards.next_steps import after_flux, after_power
 from bot.chat.interactions.commands import act, look
@@ -19,7 +18,7 @@ from bot.chat.interactions.router import Pressed, on
 from bot.play.attempts import sensing, starting, wards
 from bot.play.attempts.restoring import restore_cards_of
 from bot.play.combat import completions as targeting
-from bot.play.combat import targets, turns
+from bot.play.combat.targets import TypedTargets
 from bot.play.core import completions
 from bot.play.core.roster import acting, actor
 from bot.play.core.scene import Scene
@@ -27,13 +26,14 @@ from bot.play.effects import powers
 from bot.play.fighters import lookup
 from bot.play.flux import channelling, grip
 from cogs.attempts import buttons
+from cogs.combat.attack import targets_in
 from cogs.combat.commands import turn_on_card
 from cogs.core import options
 from cogs.core.options import Hidden, Modifier, Points, Typed, Who, command, on_card
 from rules.attempts.attempt import Request
 from rules.attempts.outlook import Guess
 from rules.base import Refusal
-from rules.characters.character import Character
+from rules.combat.actions import TurnEnd
 from rules.flux.sites import MAX_RATING
 from rules.language import tr
 from rules.text import fold, typed_words
@@ -82,9 +82,8 @@ class Flux(GroupCog, name="flux", description="Find, grip and channel the Flux")
         target: Typed | None = None,
     ) -> None:
         def work(scene: Scene) -> Answer:
-            fluxon = acting(scene, character, hidden)
-            powers.use(scene, fluxon, skill, powers.aimed(scene, fluxon, skill, target or ""), effort, modifier)
-            return after_power(scene, scene.things.need(Character, fluxon.key))
+            fluxon, wanted = acting(scene, character, hidden), TypedTargets(target or "")
+            return after_power(scene, powers.use(scene, fluxon, skill, wanted, effort=effort, modifier=modifier))
 
         await act(it, work)
 
@@ -162,19 +161,29 @@ def _use_form(scene: Scene, pressed: Pressed) -> Form:
     return use_form(scene, on_card(scene, pressed))
 
 
+def _extra_effort(pressed: Pressed) -> bool:
+    typed = fold(pressed.text("effort"))
+    answer = typed_words("answers").get(typed, typed)
+    if answer not in ("", "n", "no", "y", "yes"):
+        raise Refusal("Extra effort is yes or no. Correct it.")
+    return answer.startswith("y")
+
+
 @on("use", _use_form)
 def _use(scene: Scene, pressed: Pressed) -> Answer:
-    character, skill, effort = on_card(scene, pressed), pressed.text("skill"), fold(pressed.text("effort"))
-    effort = typed_words("answers").get(effort, effort)
-    if effort not in ("", "n", "no", "y", "yes"):
-        raise Refusal("Extra effort is yes or no. Correct it.")
-    picks = [one for menu in TARGET_MENUS for one in pressed.picked(menu)]
-    aims = targets.picked(scene, character, picks) or powers.aimed(scene, character, skill, pressed.text("aim"))
-    powers.require_target(scene, character, skill, aims)
-    is_up = (encounter := lookup.of(scene, character)) is not None and encounter.current == character.key
-    with turns.action(scene, character, None if is_up else False) as character:
-        powers.use(scene, character, skill, aims, effort.startswith("y"), options.modifier(pressed))
-    return after_power(scene, scene.things.need(Character, character.key))
+    fluxon, picked = on_card(scene, pressed), targets_in(pressed)
+    encounter = lookup.of(scene, fluxon)
+    is_up = encounter is not None and encounter.current == fluxon.key
+    fluxon = powers.use(
+        scene,
+        fluxon,
+        pressed.text("skill"),
+        picked if picked.handles else TypedTargets(pressed.text("aim")),
+        effort=_extra_effort(pressed),
+        modifier=options.modifier(pressed),
+        ending=TurnEnd.WHEN_SPENT if is_up else TurnEnd.NO,
+    )
+    return after_power(scene, fluxon)
 
 
 @on("npcflux", writes=False)

@@ -7,7 +7,7 @@ from discord.ext.commands import GroupCog
 
 from bot.cards import live
 from bot.cards.campaigns import ask_to_erase
-from bot.cards.combat.turns import after_next
+from bot.cards.combat.answers import after_next
 from bot.cards.core.card import Answer, Card, aside
 from bot.cards.core.notes import card_of, notice
 from bot.cards.privacy import exported

@@ -15,6 +15,7 @@ from bot.chat.interactions.commands import act
 from bot.chat.interactions.router import Pressed, on
 from bot.play.core import completions, roster
 from bot.play.core.completions import LONGEST, MOST
+from bot.play.core.keys import RollKey
 from bot.play.core.scene import Scene
 from bot.play.rolls.completions import offered, opposing
 from bot.play.rolls.making import Made, Order, again, make
@@ -42,7 +43,13 @@ def _roll(scene: Scene, character: Character | None, order: Order) -> Answer:
         fits = len(unclear.choices) <= MOST and all(len(text) <= LONGEST for text in unclear.choices.values())
         if character is None or not fits or order.against or order.opponent:
             raise
-        key = f"{character.key}.{order.visibility or ''}.{_HIDDEN[order.hidden]}.{order.times}.{order.points}"
+        key = RollKey(
+            character=character.key,
+            visibility=order.visibility or "",
+            hidden=_HIDDEN[order.hidden],
+            times=order.times,
+            points=order.points,
+        ).packed
         return aside(rolls.choice_card(unclear, Press("which", key, order.modifier)))
 
 
@@ -88,8 +95,8 @@ def _again(scene: Scene, pressed: Pressed) -> Answer:
 @on("which")
 def _which(scene: Scene, pressed: Pressed) -> Answer:
     """Make the roll that was chosen from the menu, with the options that the menu's id carries."""
-    key, visibility, flag, times, points = pressed.key.split(".")
-    hidden = next(value for value, written in _HIDDEN.items() if written == flag)
-    character = roster.from_button(scene, key, None, hidden is not False)
-    order = Order("".join(pressed.chosen), pressed.step, visibility or None, hidden, int(times), int(points))
+    key = RollKey.read(pressed.key)
+    hidden = next(value for value, written in _HIDDEN.items() if written == key.hidden)
+    character = roster.from_button(scene, key.character, None, hidden=hidden is not False)
+    order = Order("".join(pressed.chosen), pressed.step, key.visibility or None, hidden, key.times, key.points)
     return replace(_roll(scene, character, order), update=notice(tr("Rolled {what}.", what=order.what)))

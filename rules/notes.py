@@ -15,6 +15,8 @@ from rules.dice import Check, StatCheck, Throw
 from rules.text import fold
 from rules.wording import (
     Named,
+    Role,
+    Value,
     Values,
     colon,
     drawn,
@@ -71,7 +73,11 @@ class Note(Frozen):
     @property
     def text(self) -> str:
         """Return the words that tell the outcome. In a veiled note, what is left of the roll comes first."""
-        text = drawn(template(self.say).text, self.values)
+        return self.text_with(self.values)
+
+    def text_with(self, values: Mapping[str, Value]) -> str:
+        """Return the words that would tell the outcome, if the note had these values."""
+        text = drawn(template(self.say).text, values)
         return text if self.veil in ("", "quiet") else f"{term('common.verdicts', self.veil)}. {text}".strip()
 
     @property
@@ -83,6 +89,11 @@ class Note(Frozen):
     def is_story(self) -> bool:
         """Return whether the note belongs in a recap."""
         return source(self.say).story
+
+    @property
+    def role(self) -> Role:
+        """Return the note's part in the story of a fight."""
+        return source(self.say).role
 
     def veiled(self) -> "Note":
         """Return the note without its figures, keeping the verdict and the values that its label and text show."""

@@ -38,6 +38,8 @@ _UNTYPED = re.compile(
     "|(?<=\u0627)[\u064b-\u0655]+|[\u064b-\u0652\u0670]"  # Arabic vowels, and hamza on alef
 )
 _SYMBOLS = re.compile(r"(?<![^\w\s\x00-\xff])[^\w\s\x00-\xff]{31,}")
+_AROUND_WORDS = re.compile(r"[,:;()]")
+_MOST_PARTS_OF_A_NAME = NAME_LENGTH // 2
 _SUBTITLE = re.compile(r" - |[:,]| \(")
 
 
@@ -84,6 +86,33 @@ def match(typed: str, names: Iterable[str]) -> str | None:
     """Return the first of the names that is the same as the typed one once both are folded, or None."""
     wanted = fold(typed)
     return next((name for name in names if fold(name) == wanted), None)
+
+
+def by_fingerprint(key: str, names: Iterable[str]) -> str | None:
+    """Return the name that a menu's pick stands for, or None if it is no longer among these."""
+    return next((name for name in names if fingerprint(name) == key), None)
+
+
+def split_names(text: str, is_name: Callable[[str], bool]) -> list[str]:
+    """Split a list of names at its commas. A name may hold commas, so the longest run of parts that is one wins."""
+    parts = text.split(",")
+    names = []
+    while parts:
+        lengths = range(min(len(parts), _MOST_PARTS_OF_A_NAME), 1, -1)
+        length = next((length for length in lengths if is_name(tidy(",".join(parts[:length])))), 1)
+        names.append(tidy(",".join(parts[:length])))
+        parts = parts[length:]
+    return [name for name in names if name]
+
+
+def has_words(name: str, typed: str) -> bool:
+    """Return whether the typed text is one whole word of a name, or several in a row."""
+    words = _words(typed)
+    return bool(words) and f" {words} " in f" {_words(name)} "
+
+
+def _words(text: str) -> str:
+    return " ".join(_AROUND_WORDS.sub(" ", fold(text)).split())
 
 
 def nearest(typed: str, names: Iterable[str]) -> str | None:

@@ -62,6 +62,36 @@ Values = Annotated[dict[str, Value], Field(max_length=32)]
 Said.model_rebuild()
 
 
+class Role(Enum):
+    """A Role is a note's part in the story of a fight, which decides where a card puts it."""
+
+    OTHER = ""
+    TURN = "turn"
+    """It begins a turn. The card's heading says that already."""
+    OPENING = "opening"
+    """It begins a new paragraph, as when an item is used."""
+    ATTACK = "attack"
+    """It begins a weapon's attack, and is folded into that attack's outcomes."""
+    FIRING = "firing"
+    """It begins what a spell does."""
+    WORKING = "working"
+    """It is a roll or a choice that belongs only in the small line of working."""
+    DICE = "dice"
+    """It is a roll of damage or of another amount, which belongs in the working too."""
+    HIT = "hit"
+    MISS = "miss"
+    AWAITED = "awaited"
+    """It keeps the place of an outcome that awaits a defence."""
+    GAIN = "gain"
+    """Its figures are its outcome, as with a healing."""
+    ASIDE = "aside"
+    """It is a paragraph of its own, in small print."""
+    INITIATIVE = "initiative"
+    """It gives the initiative of someone who joins."""
+    STANDING = "standing"
+    """It says how a combatant stands after what happened outside the fight."""
+
+
 class Template(NamedTuple):
     """A Template holds the three texts from which a note is drawn."""
 
@@ -70,11 +100,19 @@ class Template(NamedTuple):
     detail: str = ""
     story: bool = False
     """This is True if the note belongs in a recap."""
+    role: Role = Role.OTHER
 
 
 class Catalogue(NamedTuple):
     templates: dict[str, Template]
     terms: dict[str, dict[str, str]]
+
+
+def _read_template(entry: str | dict[str, Any]) -> Template:
+    if isinstance(entry, str):
+        return Template(text=entry)
+    role = Role(entry.pop("role", ""))
+    return Template(**entry, role=role)
 
 
 @cache
@@ -85,7 +123,7 @@ def catalogue() -> Catalogue:
         subject, entries = file.name.removesuffix(".toml"), tomllib.loads(file.read_text(encoding="utf-8"))
         whole.terms.update({f"{subject}.{name}": terms for name, terms in entries.pop("terms", {}).items()})
         for name, parts in entries.items():
-            whole.templates[f"{subject}.{name}"] = Template(text=parts) if isinstance(parts, str) else Template(**parts)
+            whole.templates[f"{subject}.{name}"] = _read_template(parts)
     return whole
 
 
@@ -97,9 +135,14 @@ def source(name: str) -> Template:
 @lru_cache(maxsize=4096)
 def _translated(name: str, language: str) -> Template:
     name = name if name in catalogue().templates else "common.unknown"
-    *texts, story = source(name)
-    label, text, detail = (translations(language).pgettext(name, str(one)) if one else "" for one in texts)
-    return Template(label, text, detail, bool(story))
+    english = source(name)
+
+    def translated(words: str) -> str:
+        return translations(language).pgettext(name, words) if words else ""
+
+    return english._replace(
+        label=translated(english.label), text=translated(english.text), detail=translated(english.detail)
+    )
 
 
 def template(name: str) -> Template:

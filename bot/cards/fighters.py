@@ -1,9 +1,9 @@
-"""This module draws a character's conditions as text."""
+"""This module draws how a character stands: their gauges, their conditions, the GMs' notes, and as a target."""
 
 from collections.abc import Iterable
 
 from bot.cards.core.card import A_MENU, Blank, Field, Option
-from bot.cards.core.markdown import FIELD, bold, clip, fitted, plain, stack
+from bot.cards.core.markdown import FIELD, bar, bold, clip, fitted, plain, stack
 from bot.play.core import roster
 from bot.play.core.scene import Scene
 from bot.play.gm import adjustments
@@ -14,6 +14,22 @@ from rules.effects.words import condition_in_words
 from rules.language import tr, tr_in
 from rules.text import counted, shortened
 from rules.wording import colon, term
+
+TARGET_MENUS = ("target", "more_targets")
+
+
+def hp_text(hp: int, max_hp: int, *, with_bar: bool = False) -> str:
+    if with_bar:
+        return tr("HP {bar} {hp:,}/{max_hp:,}", bar=bar(hp, max_hp), hp=hp, max_hp=max_hp)
+    return tr("HP {hp:,}/{max_hp:,}", hp=hp, max_hp=max_hp)
+
+
+def reserve_text(reserve: int, max_reserve: int) -> str:
+    return tr("Reserve {reserve:,}/{max_reserve:,}", reserve=reserve, max_reserve=max_reserve)
+
+
+def power_text(power: int, turns_left: int) -> str:
+    return tr("Power {power} ({turns} left)", power=power, turns=counted(turns_left, "turn"))
 
 
 def _labelled(name: str, turns: int | None, control: bool) -> str:
@@ -70,19 +86,16 @@ def note_fields(scene: Scene, characters: Iterable[Character]) -> list[Field]:
     return [Field(tr("🔒 Your notes"), fitted(listed, FIELD))] if notes else []
 
 
-TARGET_MENUS = ("target", "more_targets")
-
-
 def target_option(name: str, one: Character) -> Option:
     """Draw a target as a menu's option. It shows the HP of a player's character, but only how hurt an NPC looks."""
     if one.npc:
         state = term("combat.looks", health(one)).capitalize()
     else:
-        state = tr("HP {hp:,}/{max_hp:,}", hp=one.hp, max_hp=one.max_hp)
+        state = hp_text(one.hp, one.max_hp)
     return Option(name, roster.handle_of(one), state)
 
 
-def target_menus(options: list[Option], many: bool) -> list[Blank]:
+def target_menus(options: list[Option], *, many: bool) -> list[Blank]:
     """Spread the targets over as many as two menus. With `many`, any number of them may be picked."""
     first, rest = options[:A_MENU], options[A_MENU : 2 * A_MENU]
     # One choice needs no choosing, but a spell may be meant for nobody.

@@ -2,7 +2,7 @@
 
 from bot.cards.core.card import A_MENU, Blank, Button, Field, Form, Option, press_for
 from bot.cards.core.markdown import FIELD, bold, clip, fitted, plain
-from bot.cards.fighters import TARGET_MENUS, target_option
+from bot.cards.fighters import target_menus, target_option
 from bot.play.combat import completions
 from bot.play.core.scene import Scene
 from bot.play.effects import powers
@@ -36,7 +36,7 @@ def turn_step(scene: Scene, up: Character) -> list[Button]:
 
     An NPC who is on the tracker takes that step in the open, as they do their attacks.
     """
-    shown = up.npc and not lookup.unseen(scene, up)
+    shown = up.npc and not lookup.is_hidden(scene, up)
     verb = next_step(scene, up)
     if not verb:
         return []
@@ -58,12 +58,7 @@ def _target_blanks(scene: Scene, character: Character) -> list[Blank]:
     if not character.encounter:
         return [Blank("aim", tr("Target, if it has one"), placeholder=tr("A name, or anything else"), length=200)]
     reach = [target_option(name, one) for name, one in completions.in_reach(scene, character).items()]
-    menus = zip(TARGET_MENUS, (tr("Target, if it has one"), tr("More targets")), (0, A_MENU), strict=True)
-    return [
-        Blank(name, label, options=tuple(reach[first : first + A_MENU]), many=True)
-        for name, label, first in menus
-        if reach[first:]
-    ]
+    return target_menus(reach, many=True)
 
 
 def use_form(scene: Scene, character: Character) -> Form:

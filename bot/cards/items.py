@@ -1,4 +1,4 @@
-"""An item's card, and the form behind a turn card's Use."""
+"""This module draws an item's card, and the form that a turn card's Use opens."""
 
 from itertools import islice
 
@@ -18,6 +18,7 @@ from rules.text import fingerprint, shortened
 
 
 def item_card(item: Item) -> Card:
+    """Draw an item in the codex, for a GM."""
     left = left_in_words(item.left, bool(item.description))
     return Card(
         title=plain(item.name),
@@ -33,6 +34,7 @@ def item_card(item: Item) -> Card:
 
 
 def use_form(scene: Scene, user: Character) -> Form:
+    """Draw the form for choosing an item and its targets. Refuse a character who cannot use any."""
     harm.require_able(user)
     items.require_some(user)
     options = tuple(
@@ -43,4 +45,4 @@ def use_form(scene: Scene, user: Character) -> Form:
     reach = [target_option(name, one) for name, one in completions.in_reach(scene, user).items()]
     label = tr("Item") if len(user.items) <= A_MENU else tr("Item (/use has the rest)")
     item = Blank("item", label, required=True, options=options)
-    return Form(tr("{user} uses an item", user=shortened(user.name, 30)), (item, *target_menus(reach, True)))
+    return Form(tr("{user} uses an item", user=shortened(user.name, 30)), (item, *target_menus(reach, many=True)))

@@ -38,5 +38,5 @@ def present_state(scene: Scene, refusal: Refusal) -> Card:
     if refusal.offer == "encounter":
         encounter = scene.things.need(Encounter, refusal.key)
         scene.go_to("encounter", encounter.key, encounter.site)
-        return tracker_card(tracker(scene, encounter, scene.is_gm))
+        return tracker_card(tracker(scene, encounter, scene.callers_view))
     return status(scene, roster.from_button(scene, refusal.key, None))

@@ -1,16 +1,18 @@
-"""The codex, and what a file would add to it and change."""
+"""This module draws a spell, and the list of the codex's spells."""
 
 from bot.cards.core.card import A_MENU, Button, Card, Colour, Field, Menu, Option, Press, pager
 from bot.cards.core.markdown import bold, plain, stack
-from bot.cards.effects import clauses_in_words, doing_fields, for_a_turn, line_fields
+from bot.cards.effects import as_they_last, clauses_in_words, doing_fields, line_fields
 from bot.play.core.completions import requirements
+from bot.play.core.keys import SpellKey
 from bot.play.core.pages import page_of
 from bot.play.core.scene import Scene
 from bot.play.spells.slots import needs_a_swap
 from bot.store.things import Listed
 from rules.characters.character import Character
-from rules.combat.strike import unread
-from rules.effects.amounts import dice_of
+from rules.combat.sources import CompiledSpell, compile_spell
+from rules.combat.strike import Strike
+from rules.effects.amounts import kind_of
 from rules.effects.words import left_in_words
 from rules.language import tr
 from rules.spells.spell import Spell, shown_affinity
@@ -21,6 +23,7 @@ A_PAGE = 15
 
 
 def price(spell: Spell) -> str:
+    """Write a spell's cost and its cooldown."""
     cooldown = tr("cooldown {cooldown:,}", cooldown=spell.cooldown) if spell.cooldown else ""
     return stack(tr("{cost:,} Flux", cost=spell.cost) if spell.cost or not cooldown else "", cooldown, gap=", ")
 
@@ -30,63 +33,83 @@ def _kind(spell: Spell) -> str:
     return tr("{school} {type}", school=school, type=shown_affinity(spell.type))
 
 
-def _damage(dice: str, per_turn: bool) -> str:
-    if dice.startswith("+"):
-        return (
-            tr("{dice} damage a turn with a weapon", dice=dice)
-            if per_turn
-            else tr("{dice} damage with a weapon", dice=dice)
+def _damage(compiled: CompiledSpell) -> str:
+    """Describe the damage that a spell deals at once, with what that meets."""
+    facts = []
+    if compiled.adds_to_weapon:
+        facts.append(
+            tr("+{dice} damage with a weapon", dice=compiled.damage)
+            if compiled.damage
+            else tr("an attack with a weapon")
         )
-    return tr("{dice} damage a turn", dice=dice) if per_turn else tr("{dice} damage", dice=dice)
+    elif compiled.damage:
+        facts.append(tr("{dice} damage", dice=compiled.damage))
+    if compiled.damage and compiled.damage_against:
+        facts.append(_against(compiled.damage_against))
+    if compiled.area:
+        facts.append(tr("area {area}", area=compiled.area))
+        is_said_already = compiled.damage and compiled.area_against == compiled.damage_against
+        if compiled.area_against and not is_said_already:
+            facts.append(_against(compiled.area_against))
+    return ", ".join(facts)
+
+
+def _against(against: str) -> str:
+    if kind_of(against):
+        return tr("{type} against DR", type=against)
+    return tr("against {resist}", resist=against)
+
+
+def _duration(duration: str) -> str:
+    if not duration:
+        return ""
+    turns = counted(int(duration), "turn") if duration.isdecimal() else tr("{duration} turns", duration=duration)
+    return tr("lasts {turns}", turns=turns)
 
 
 def _does(spell: Spell) -> list[str]:
-    """What the bot does when it fires, as plain text."""
-    damage, area, duration = (text if dice_of(text) else "" for text in (spell.damage, spell.area, spell.duration))
-    turns = (
-        counted(int(duration), "turn")
-        if duration.isdecimal()
-        else duration and tr("{duration} turns", duration=duration)
-    )
-    strike = stack(
-        damage and _damage(damage, spell.per_turn),
-        area and tr("area {area}", area=area),
-        spell.resist and tr("against {resist}", resist=spell.resist),
-        spell.condition and (tr("controls") if spell.condition == "control" else tr("hinders")),
-        gap=", ",
-    )
-    lasts = tr("lasts {turns}", turns=turns) if turns else ""
-    does = [one for one in (strike, *clauses_in_words(spell.effects if turns else for_a_turn(spell.effects))) if one]
-    return [stack(*does, lasts, gap=", ")] if len(does) <= 1 else [*does, lasts]
+    """Describe what the bot does when a spell fires, as lines of plain text."""
+    compiled = compile_spell(spell)
+    strike = Strike(name=spell.name, duration=compiled.duration, effects=compiled.effects)
+    does = [one for one in (_damage(compiled), *clauses_in_words(as_they_last(strike, compiled.effects))) if one]
+    lasts = _duration(compiled.duration)
+    if len(does) <= 1:
+        return [stack(*does, lasts, gap=", ")]
+    return [*does, lasts]
 
 
 def effect(spell: Spell) -> str:
+    """Describe in one line what the bot does when a spell fires."""
     return stack(*_does(spell), gap=tr("; "))
 
 
 def _swaps(caster: Character, spell: Spell) -> Menu | None:
+    """Return the menu of prepared spells that this one could take the place of."""
     options = tuple(Option(name, fingerprint(name)) for name in caster.as_arcanist().swappable[:A_MENU])
-    return Menu(Press("swap", f"{caster.key}.{spell.key}"), tr("Swap it in for…"), options) if options else None
+    return (
+        Menu(Press("swap", SpellKey(caster=caster.key, spell=spell.key).packed), tr("Swap it in for…"), options)
+        if options
+        else None
+    )
 
 
 def spell_card(scene: Scene, spell: Spell, caster: Character | None = None) -> Card:
+    """Draw a spell. With a `caster`, it also says how long it takes them, and offers to prepare it."""
     access, buttons, menu = scene.house.access, [], None
     needs = spell.requirements.text(access) if spell.player_castable else tr("Only other spells inflict it")
-    fields = [Field(tr("Cost"), price(spell), True), Field(tr("Needs"), plain(needs), True)]
+    fields = [Field(tr("Cost"), price(spell), inline=True), Field(tr("Needs"), plain(needs), inline=True)]
     if caster and (arcanist := caster.arcanist):
-        turns = arcanist.casting_time(spell)
-        fields.append(
-            Field(
-                tr("Casting time"),
-                tr("{turns:,} turns, heavy", turns=turns) if arcanist.is_heavy(spell) else tr("At once"),
-                True,
-            )
-        )
+        time = tr("At once")
+        if arcanist.is_heavy(spell):
+            time = tr("{turns:,} turns, heavy", turns=arcanist.casting_time(spell))
+        fields.append(Field(tr("Casting time"), time, inline=True))
         if needs_a_swap(scene, caster, spell):
             menu = _swaps(caster, spell)
         elif not match(spell.name, arcanist.prepared) and arcanist.may_use(spell, access):
-            buttons.append(Button(tr("Prepare"), Press("prepare", f"{caster.key}.{spell.key}"), "primary"))
-    words = unread(spell)
+            buttons.append(
+                Button(tr("Prepare"), Press("prepare", SpellKey(caster=caster.key, spell=spell.key).packed), "primary")
+            )
+    words = compile_spell(spell).unread
     left = (
         left_in_words(spell.left, bool(spell.description)),
         phrase("effects.unread", figures=words) if words else None,
@@ -104,12 +127,14 @@ def spell_card(scene: Scene, spell: Spell, caster: Character | None = None) -> C
 
 
 def slots_full(scene: Scene, spell: Spell, caster: Character) -> Card:
+    """Draw a spell that cannot be prepared until another is swapped out."""
     slots = counted(caster.as_arcanist().slots, "slot")
     full = tr("⚠️ All {slots} are full. Choose below what to swap out, or use `/spell unprepare`.", slots=slots)
     return spell_card(scene, spell, caster).but(content=full)
 
 
 def listing(scene: Scene, caster: Character | None, page: int) -> Card:
+    """Draw one page of the codex: the caster's prepared spells, then those that they may use, and then the rest."""
     arcanist, access = caster.arcanist if caster else None, scene.house.access
     slots = {spell.key for name in (arcanist.prepared if arcanist else ()) for spell in scene.things.named(Spell, name)}
 

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from bot.cards.core.card import Button, Card, Press
+from bot.play.core.keys import NumberedKey
 from bot.play.core.scene import Scene
 from bot.store.outbox import Pending
 from rules.attempts.attempt import Attempt
@@ -78,5 +79,5 @@ class Undelivered(NamedTuple):
             return card.but(
                 content=tr("⚠️ {gone} Run `/gm inbox` in the channel where it should go on.", gone=tr(_GONE))
             )
-        bring = Button(tr("Bring it here"), Press("bring", f"{self._thing}~{pending.channel}"))
+        bring = Button(tr("Bring it here"), Press("bring", NumberedKey(key=self._thing, number=pending.channel).packed))
         return card.but(content=tr(_CAN_BE_BROUGHT[pending.kind]), buttons=(bring, *card.buttons))

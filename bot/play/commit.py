@@ -1,4 +1,4 @@
-"""The end of every action: tidy what follows from it, then write its journal entry and the messages it owes."""
+"""This module ends every action. It tidies what follows from it, and writes its journal entry and its messages."""
 
 from collections.abc import Iterator
 from itertools import product
@@ -6,8 +6,8 @@ from itertools import product
 from bot.play.combat import prompts
 from bot.play.core.scene import Scene, Told
 from bot.play.core.waits import keep_time
-from bot.play.fighters import sustaining
-from bot.play.fighters.tracker import shows_change
+from bot.play.fighters import lookup, sustaining
+from bot.play.fighters.tracker import may_show_change, shows_change
 from bot.store import outbox
 from bot.store.journal import journal
 from bot.store.journal.entries import Entry, Head, Posting, Private, Secret, Whisper
@@ -21,7 +21,8 @@ from rules.characters.character import Character
 from rules.combat.encounter import Encounter
 
 
-def _to_gms(scene: Scene, kind: str, key: str, site: int, fresh: bool, awaited: bool) -> Iterator[Pending]:
+def _to_gms(scene: Scene, kind: str, key: str, site: int, *, fresh: bool, awaited: bool) -> Iterator[Pending]:
+    """Yield each GM's own card of an attempt or an inbox item. If it is `fresh`, it is a new message."""
     for gm in scene.campaign.gms:
         # A GM who is looking at their own card has the news in front of them.
         news = fresh and not (gm == scene.caller.user and scene.caller.aside)
@@ -29,7 +30,7 @@ def _to_gms(scene: Scene, kind: str, key: str, site: int, fresh: bool, awaited: 
 
 
 def _is_news(before: Attempt, after: Attempt) -> bool:
-    """Whether a hidden attempt has just become contestable, or the GM has just told the table what it did."""
+    """Return whether a hidden attempt has just become contestable, or the GM has just told the table what it did."""
     accepted = after.step is Step.ACCEPTED and before.step is not Step.ACCEPTED
     return accepted or after.told_words != before.told_words
 
@@ -49,6 +50,7 @@ def _for_rumour(scene: Scene, before: Attempt, after: Attempt) -> Iterator[Pendi
 
 
 def _for_attempt(scene: Scene, before: Attempt | None, after: Attempt) -> Iterator[Pending]:
+    """Yield the cards and pings that a change to an attempt owes to the table and to the GMs."""
     moved = before is None or before.step != after.step or after.key in scene.nudged
     awaits_gm = moved and after.step in AWAITS_GM
     if not after.hidden:
@@ -57,8 +59,10 @@ def _for_attempt(scene: Scene, before: Attempt | None, after: Attempt) -> Iterat
         called = after.step in AWAITS_LEADER and (moved or (before is not None and before.leader.owner != leader))
         # The card may be far up the channel by the time a GM ends it.
         ended = moved and after.finished
-        concerned = after.players if moved and after.beaten else (leader,) if called or ended else ()
-        fresh = bool({*concerned} - {0, scene.caller.user})
+        concerned = {leader} if called or ended else set()
+        if moved and after.beaten:
+            concerned = set(after.players)
+        fresh = bool(concerned - {0, scene.caller.user})
         yield Pending(what="ping", kind="attempt", key=after.key, channel=after.site, number=after.number, fresh=fresh)
     elif before:
         yield from _for_rumour(scene, before, after)
@@ -66,9 +70,8 @@ def _for_attempt(scene: Scene, before: Attempt | None, after: Attempt) -> Iterat
     rolled = after.secrets.rolls > (before.secrets.rolls if before else 0)
     rolled &= after.hidden or after.step not in AWAITS_LEADER
     asked = before is not None and bool(after.request.intent) and not before.request.intent
-    yield from _to_gms(
-        scene, "attempt", after.key, after.site, awaits_gm or rolled or asked, awaits_gm and not after.hidden
-    )
+    is_news = awaits_gm or rolled or asked
+    yield from _to_gms(scene, "attempt", after.key, after.site, fresh=is_news, awaited=awaits_gm and not after.hidden)
 
 
 def _holder_of(scene: Scene, attempt: Attempt) -> Attempt | None:
@@ -76,7 +79,24 @@ def _holder_of(scene: Scene, attempt: Attempt) -> Attempt | None:
     return scene.things.peek(Attempt, manifestation.holder) if manifestation else None
 
 
+def _tracker_of(encounter: Encounter) -> Pending:
+    return Pending(what="card", kind="encounter", key=encounter.key, channel=encounter.site)
+
+
+def _for_encounter(scene: Scene, encounter: Encounter, before: object, after: object) -> Iterator[Pending]:
+    if after is None or not isinstance(before, Encounter) or may_show_change(before, encounter):
+        yield _tracker_of(encounter)
+    yield from prompts.to_redraw(scene, encounter, before, after)
+
+
+def _for_combatant(scene: Scene, character: Character, before: object) -> Iterator[Pending]:
+    encounter = lookup.of(scene, character)
+    if encounter and (not isinstance(before, Character) or shows_change(encounter, before, character)):
+        yield _tracker_of(encounter)
+
+
 def to_send_after(scene: Scene) -> list[Pending]:
+    """Return the live cards and pings that this action's changes have made out of date."""
     to_send: list[Pending] = []
     attempts: dict[str, tuple[Attempt | None, Attempt]] = {}
     for (_, key), before, after in list(scene.things.changed()):
@@ -90,20 +110,19 @@ def to_send_after(scene: Scene) -> list[Pending]:
         elif isinstance(thing, Manifestation) and (origin := scene.things.peek(Attempt, key)):
             attempts.setdefault(key, (origin, origin))
         elif isinstance(thing, InboxItem):
-            to_send += _to_gms(scene, "omen", key, thing.site, before is None and not thing.quiet, not thing.hidden)
+            is_news = before is None and not thing.quiet
+            to_send += _to_gms(scene, "omen", key, thing.site, fresh=is_news, awaited=not thing.hidden)
         elif isinstance(thing, Encounter):
-            to_send.append(Pending(what="card", kind="encounter", key=key, channel=thing.site))
-            to_send += prompts.to_redraw(scene, thing, before, after)
-        elif isinstance(thing, Character) and thing.encounter:
-            fight = scene.things.peek(Encounter, thing.encounter)
-            if fight and (not isinstance(before, Character) or shows_change(fight, before, thing)):
-                to_send.append(Pending(what="card", kind="encounter", key=fight.key, channel=fight.site))
+            to_send += _for_encounter(scene, thing, before, after)
+        elif isinstance(thing, Character):
+            to_send += _for_combatant(scene, thing, before)
     for was, attempt in attempts.values():
         to_send += _for_attempt(scene, was, attempt)
     return list(dict.fromkeys(to_send))
 
 
 def _shrink_pledges(scene: Scene) -> None:
+    """Lower any pledge that its maker can no longer pay."""
     for _, _, character in list(scene.things.changed()):
         if isinstance(character, Character) and character.fluxon and character.attempt:
             attempt = scene.things.peek(Attempt, character.attempt)
@@ -112,6 +131,7 @@ def _shrink_pledges(scene: Scene) -> None:
 
 
 def _drop_attachments(scene: Scene) -> None:
+    """Delete what belonged to the characters that this action deleted."""
     gone = [before.key for _, before, after in scene.things.changed() if isinstance(before, Character) and not after]
     for key, (model, stored) in product(gone, KINDS.items()):
         if stored.attached and (attachment := scene.things.peek(model, key)):
@@ -119,6 +139,7 @@ def _drop_attachments(scene: Scene) -> None:
 
 
 def _introduce_npcs(scene: Scene) -> None:
+    """Mark as known every NPC whom this action named to the table."""
     for key in {note.who for note in scene.public if note.who}:
         if (character := scene.things.peek(Character, key)) and not character.met:
             scene.things.put(character.but(known=True))
@@ -179,7 +200,10 @@ def entries_of(scene: Scene, action: str) -> list[Entry]:
 
 
 def settle(scene: Scene) -> None:
-    """Call before drawing any card, so that it shows the state that is stored."""
+    """Make the changes that follow from this action's own.
+
+    Call it before drawing a card, which shows what is stored.
+    """
     _shrink_pledges(scene)
     _drop_attachments(scene)
     sustaining.lapse(scene)
@@ -189,6 +213,7 @@ def settle(scene: Scene) -> None:
 
 
 def record(scene: Scene, action: str) -> None:
+    """Write an action into the journal, and list the messages that it owes."""
     settle(scene)
     keep_time(scene)
     scene.to_send += to_send_after(scene)

@@ -12,7 +12,7 @@ from rules.attempts.wards import Ward
 from rules.characters.character import Character
 from rules.combat.encounter import Encounter
 from rules.combat.plans import MAX_PLANS, FightPlan
-from rules.effects.gear import MAX_ITEMS, Gear, Item
+from rules.effects.gear import MAX_GEAR, MAX_ITEMS, Gear, Item
 from rules.effects.powers import MAX_POWERS, Power
 from rules.gm.tables import Table
 from rules.language import tr
@@ -151,7 +151,7 @@ KINDS: dict[type[Thing], StoredKind] = {
     Spell: StoredKind(
         "spell", lambda spell: Listing(spell.name, brief=json.dumps(spell.requirements)), needed=True, most=MAX_SPELLS
     ),
-    Gear: StoredKind("gear", lambda gear: Listing(gear.name)),
+    Gear: StoredKind("gear", lambda gear: Listing(gear.name), most=MAX_GEAR),
     Item: StoredKind("item", lambda item: Listing(item.name), most=MAX_ITEMS),
     Power: StoredKind("power", lambda power: Listing(power.skill), most=MAX_POWERS),
     Attempt: StoredKind(

@@ -110,7 +110,8 @@ class Things:
         self.relied_on: set[Address] = set()
         self._now: dict[Address, Thing | None] = {}
         self._before: dict[Address, Thing | None] = {}
-        self._unwritten: set[Address] | None = None
+        self._unwritten: dict[Address, bool] | None = None
+        """These await their writing, each with whether this is its first change. None means that writes do not wait."""
 
     def _parse(self, model: type[T], key: str, doc: str | None) -> T | None:
         """Return a thing as this transaction knows it, parsing `doc` only if it has not been seen yet."""
@@ -130,11 +131,18 @@ class Things:
         ).fetchone()
         return self._parse(model, key, row and row[0])
 
+    def peek_all(self, model: type[T], keys: Sequence[str]) -> dict[str, T]:
+        """Read several things as `peek` does, with one query at most. Return those that exist, in that order."""
+        if unread := [key for key in keys if (model, key) not in self._now]:
+            self._where(model, f"AND key IN ({', '.join('?' * len(unread))})", *unread)
+        return {key: cast("T", thing) for key in keys if (thing := self._now.setdefault((model, key), None))}
+
     def outline(self, model: type[T], key: str, *without: str) -> T | None:
         """Read a thing as `peek` does, but without some long fields.
 
         It is not kept in memory, so thousands can be read.
         """
+        self._catch_up()
         paths = [f"$.{name}" for name in without]
         query = f"SELECT json_remove(doc{', ?' * len(paths)}) FROM things WHERE campaign = ? AND kind = ? AND key = ?"
         row = self.db.execute(query, (*paths, self.campaign, kind_of(model), key)).fetchone()
@@ -173,6 +181,7 @@ class Things:
         return self._where(model, f"AND live {_IN_ORDER}")
 
     def sites_of_live(self, model: type[Thing]) -> set[int]:
+        self._catch_up()
         query = "SELECT json_extract(doc, '$.site') FROM things WHERE campaign = ? AND kind = ? AND live"
         return {site for (site,) in self.db.execute(query, (self.campaign, kind_of(model)))}
 
@@ -193,6 +202,7 @@ class Things:
 
     def carried_by_players(self) -> list[str]:
         """Return the name of each item and piece of gear that any player's character has, and build no model."""
+        self._catch_up()
         # Items are a mapping from their names, and the others are lists of names.
         query = """SELECT DISTINCT iif(typeof(one.key) = 'text', one.key, one.value) FROM things,
             json_each(json_extract(doc, '$.items', '$.weapons', '$.armour', '$.feats')) AS field,
@@ -202,6 +212,7 @@ class Things:
 
     def mentioning(self, model: type[T], names: Iterable[str], *fields: str) -> Iterator[T]:
         """Yield those that may have one of the names, in any spelling, in one of those fields, and build no other."""
+        self._catch_up()
         folded = [fold(name) for name in names]
         # Given several paths, json_extract reads a document once and returns an array of what it found.
         found = f"json_extract(doc, '$.key'{', ?' * len(fields)})"
@@ -214,10 +225,12 @@ class Things:
 
     def containing(self, model: type[T], text: str) -> list[T]:
         """Return those whose JSON contains that text, and build no other."""
+        self._catch_up()
         return self._where(model, f"AND instr(doc, ?) {_IN_ORDER}", text)
 
     def holding(self, marks: Sequence[str]) -> list[Thing]:
         """Return the things of every kind whose JSON contains any of these texts."""
+        self._catch_up()
         # Python searches text several times as fast as SQLite's instr.
         rows = self.db.execute("SELECT kind, key, doc FROM things WHERE campaign = ?", (self.campaign,))
         found = [(kind, key, doc) for kind, key, doc in rows if any(map(doc.__contains__, marks))]
@@ -252,6 +265,7 @@ class Things:
 
     def length_of(self, model: type[Thing], owner: int) -> int:
         """Return how many bytes of JSON one owner's things take."""
+        self._catch_up()
         query = "SELECT total(length(CAST(doc AS BLOB))) FROM things WHERE campaign = ? AND kind = ? AND owner = ?"
         return int(self.db.execute(query, (self.campaign, kind_of(model), owner)).fetchone()[0])
 
@@ -274,7 +288,7 @@ class Things:
         elif self._unwritten is None:
             self._write(thing, first=first)
         else:
-            self._unwritten.add((model, thing.key))
+            self._unwritten.setdefault((model, thing.key), first)
         return thing
 
     def _write(self, thing: Thing, new_listing: Listing | None = None, *, first: bool = False) -> None:
@@ -293,18 +307,23 @@ class Things:
 
     @contextmanager
     def writing_once(self) -> Iterator[None]:
-        """Store each thing once, at the end, however often it changes meanwhile.
-
-        Until then a query that looks inside the documents would read what was stored before.
-        """
-        self._unwritten = unwritten = set[Address]()
+        """Store each thing once, at the end of the outermost such block, however often it changes meanwhile."""
+        if self._unwritten is not None:
+            yield
+            return
+        self._unwritten = {}
         try:
             yield
+            self._catch_up()
         finally:
             self._unwritten = None
-        for address in unwritten:
+
+    def _catch_up(self) -> None:
+        """Write what `writing_once` is holding back. Every query that looks inside the documents does this first."""
+        while self._unwritten:
+            address, first = self._unwritten.popitem()
             if thing := self._now[address]:
-                self._write(thing)
+                self._write(thing, first=first)
 
     def drop(self, thing: Thing) -> None:
         model = type(thing)

@@ -12,6 +12,7 @@ from bot.chat.interactions.router import ROUTES, Pressed, on
 from bot.play.attempts import asking, contests, gathering, in_play, odds, ruling, sensing, starting
 from bot.play.attempts.in_play import AttemptInPlay
 from bot.play.attempts.views import request_for, table_view
+from bot.play.core.keys import NumberedKey
 from bot.play.core.roster import actor
 from bot.play.core.scene import Scene
 from cogs.attempts.steps import carried, key_of, step
@@ -184,8 +185,8 @@ on("endings", writes=False)(lambda scene, pressed: Answer(update=_endings(scene,
 
 @on("endone")
 def _end_chosen(scene: Scene, pressed: Pressed) -> Answer:
-    key, _, number = pressed.chosen[0].partition("~")
-    return ROUTES["end"].action(scene, Pressed(key, int(number)))
+    chosen = NumberedKey.read(pressed.chosen[0])
+    return ROUTES["end"].action(scene, Pressed(chosen.key, chosen.number))
 
 
 def _contest_form(scene: Scene, pressed: Pressed) -> Form:
@@ -213,8 +214,8 @@ on("detailpage", writes=False)(lambda scene, pressed: Answer(update=_details(sce
 
 @on("bring")
 def _bring(scene: Scene, pressed: Pressed) -> Answer:
-    key, _, lost = pressed.key.partition("~")
-    in_play.bring(scene, key, int(lost) if lost.isdecimal() else 0)
+    attempt = NumberedKey.read(pressed.key)
+    in_play.bring(scene, attempt.key, attempt.number)
     return Answer(update=notice(tr("The attempt is played in this channel now. Go on from its card below.")))
 
 

@@ -1,4 +1,4 @@
-"""Apply, on a table's result."""
+"""This module declares the Apply button of a table's result."""
 
 from dataclasses import replace
 
@@ -15,18 +15,21 @@ from rules.language import tr
 
 
 def chosen(scene: Scene, offer: Offer, pressed: Pressed, optional: bool = False) -> Choice:
+    """Read the effects and the targets that a GM gave on a form."""
     return targets.choose(scene, offer, pressed.text("effects"), pressed.picked("targets"), optional)
 
 
 def _form(scene: Scene, pressed: Pressed) -> Form:
     return Form(
-        tr("Apply"), blanks(scene, results.offer(scene, results.on_button(scene, pressed.key, pressed.step)), True)
+        tr("Apply"),
+        blanks(scene, results.offer(scene, results.on_button(scene, pressed.key, pressed.step)), required=True),
     )
 
 
 @on("result", _form)
 def _apply(scene: Scene, pressed: Pressed) -> Answer:
-    offer = results.offer(scene, result := results.on_button(scene, pressed.key, pressed.step))
+    result = results.on_button(scene, pressed.key, pressed.step)
+    offer = results.offer(scene, result)
     results.apply(scene, result, offer, chosen(scene, offer, pressed))
     item = scene.things.peek(InboxItem, result.item)
     return replace(befallen(scene, scene.told), update=live.for_gm(scene, item) if item else notice(tr("Applied.")))

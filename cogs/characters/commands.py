@@ -20,7 +20,7 @@ from bot.play.commit import settle
 from bot.play.core import completions, sizes
 from bot.play.core.roster import actor
 from bot.play.core.scene import Scene
-from cogs.characters.figures import FigureCommands, ItemCarrying, change, edited
+from cogs.characters.figures import FigureCommands, change, edited
 from cogs.core.options import Level, Name, Who, command, on_card
 from rules.base import Refusal, given
 from rules.characters.character import MAX_HP
@@ -33,7 +33,7 @@ MaxHP = Range[int, 1, MAX_HP]
 _BASICS = {"name": "Their name", "iq": "IQ", "will": "Will", "hp": "Hit points"}
 
 
-class Characters(FigureCommands, ItemCarrying, GroupCog, name="character", description="Make and manage characters"):
+class Characters(FigureCommands, GroupCog, name="character", description="Make and manage characters"):
     @command(
         "create",
         "Make a character, who becomes your active one",

@@ -182,10 +182,6 @@ class FigureCommands:
     async def roll(self, it: Interaction, name: Name, what: Typed | None = None, character: Who = None) -> None:
         await change(it, character, lambda scene, one: editing.save_roll(scene, one, name, what))
 
-
-class ItemCarrying:
-    """Part of /character."""
-
     @command(
         "item",
         "Set how many of an item are carried",

@@ -1,1 +1,1 @@
-"""/combat and /attack."""
+"""This package declares /combat and /attack."""

@@ -1,4 +1,4 @@
-"""/combat, and the tracker's buttons."""
+"""This module declares /combat, and the tracker's buttons."""
 
 from dataclasses import replace
 
@@ -6,16 +6,18 @@ from discord import Interaction, User
 from discord.app_commands import Range
 from discord.ext.commands import GroupCog
 
+from bot.cards.combat.answers import after_joining, after_move, after_next, with_offer_to_end
 from bot.cards.combat.forms import volley_form
 from bot.cards.combat.tracker import tracker_card
-from bot.cards.combat.turns import after_joining, after_move, after_next, with_offer_to_end
 from bot.cards.core.card import Answer, Card, Colour, Form, aside
 from bot.cards.core.notes import told
 from bot.chat.interactions.commands import act
 from bot.chat.interactions.router import Pressed, on
 from bot.play.characters import reporting
-from bot.play.combat import attacks, by_hand, completions, joining, moving, plans, targets, turns, volley
+from bot.play.combat import attacks, by_hand, completions, joining, manoeuvres, moving, plans, turns, volley
+from bot.play.combat.targets import PickedTargets, TypedTargets
 from bot.play.core.completions import playable
+from bot.play.core.keys import TurnKey
 from bot.play.core.roster import acting, actor
 from bot.play.core.scene import Scene
 from bot.play.fighters import copies, lookup
@@ -42,10 +44,10 @@ def _told(scene: Scene) -> Answer:
 
 
 def turn_on_card(scene: Scene, pressed: Pressed) -> Encounter:
-    """The encounter on a tracker or a turn card, if that turn is still going."""
-    key, _, gm_step = pressed.key.partition(".")
-    encounter = lookup.on_card(scene, key)
-    lookup.require_current(encounter, pressed.step, int(gm_step) if gm_step else None)
+    """Return the encounter on a tracker or a turn card, or refuse if that turn has ended."""
+    key = TurnKey.read(pressed.key)
+    encounter = lookup.on_card(scene, key.encounter)
+    lookup.require_current(encounter, pressed.step, key.gm_step)
     return encounter
 
 
@@ -159,7 +161,7 @@ class Combat(PlanCommands, GroupCog, name="combat", description="Run an encounte
             encounter = lookup.here(scene)
             # A public reply would show that the GM had a turn to pass.
             scene.discreet |= encounter.unseen_turn
-            return after_next(scene, turns.advance(scene, encounter, None))
+            return after_next(scene, turns.advance(scene, encounter))
 
         await act(it, work)
 
@@ -170,9 +172,7 @@ class Combat(PlanCommands, GroupCog, name="combat", description="Run an encounte
     )
     async def all_attack(self, it: Interaction, targets: Typed | None = None) -> None:
         def work(scene: Scene) -> Answer:
-            encounter = lookup.here(scene)
-            aims = volley.typed(scene, volley.leader(scene, encounter), targets or "")
-            return after_next(scene, volley.play_all(scene, encounter, aims))
+            return after_next(scene, volley.play_all(scene, lookup.here(scene), TypedTargets(targets or "")))
 
         await act(it, work)
 
@@ -185,8 +185,8 @@ class Combat(PlanCommands, GroupCog, name="combat", description="Run an encounte
     async def manoeuvre(self, it: Interaction, name: Stance, character: Who = None) -> None:
         def work(scene: Scene) -> Answer:
             actor = attacks.attacker(scene, character, None)
-            scene.discreet |= lookup.unseen(scene, actor)
-            return after_next(scene, attacks.manoeuvre(scene, actor, name))
+            scene.discreet |= lookup.is_hidden(scene, actor)
+            return after_next(scene, manoeuvres.take_stance(scene, actor, name))
 
         await act(it, work)
 
@@ -222,7 +222,7 @@ class Combat(PlanCommands, GroupCog, name="combat", description="Run an encounte
             if not remove:
                 # A public reply would show what was typed.
                 scene.discreet |= bool(effects)
-                by_hand.lay(scene, target, name, turns, control, effects or "")
+                by_hand.lay(scene, target, name, turns, control=control, line=effects or "")
             elif turns or control or effects:
                 raise Refusal("A condition that is being removed takes no turns, control or effects. Leave those out.")
             else:
@@ -239,7 +239,7 @@ class Combat(PlanCommands, GroupCog, name="combat", description="Run an encounte
     async def show(self, it: Interaction, post: bool = False) -> None:
         def work(scene: Scene) -> Answer:
             encounter = joining.show(scene, post)
-            return aside(tracker_card(tracker(scene, encounter, whole=scene.is_gm)))
+            return aside(tracker_card(tracker(scene, encounter, scene.callers_view)))
 
         await act(it, work)
 
@@ -256,7 +256,7 @@ class Combat(PlanCommands, GroupCog, name="combat", description="Run an encounte
             if fight.channel not in (0, scene.site):
                 signpost = Card(text=tr("The encounter has moved to <#{site}>.", site=scene.site), colour=Colour.ARCANE)
                 moving.leave_word(scene, fight.channel, signpost.model_dump_json())
-            return after_move(scene, fight.encounter, fight.channel != scene.site)
+            return after_move(scene, fight.encounter, new_here=fight.channel != scene.site)
 
         await act(it, work)
 
@@ -271,14 +271,16 @@ class Combat(PlanCommands, GroupCog, name="combat", description="Run an encounte
 
 @on("next")
 def _next(scene: Scene, pressed: Pressed) -> Answer:
-    return after_next(scene, turns.advance(scene, turn_on_card(scene, pressed), None))
+    return after_next(scene, turns.advance(scene, turn_on_card(scene, pressed)))
 
 
 @on("enter")
 def _join(scene: Scene, pressed: Pressed) -> Answer:
     encounter = lookup.on_card(scene, pressed.key)
-    joining.join(scene, encounter, character := actor(scene, None), None)
-    return after_joining(scene, encounter, quiet=not (character.npc or scene.caller.aside))
+    character = actor(scene, None)
+    joining.join(scene, encounter, character, None)
+    # The tracker that was pressed shows a player's initiative already.
+    return after_joining(scene, encounter, with_initiative=character.npc or scene.caller.aside)
 
 
 @on("won")
@@ -294,6 +296,4 @@ def _volley_form(scene: Scene, pressed: Pressed) -> Form:
 @on("volley", form=_volley_form)
 def _volley(scene: Scene, pressed: Pressed) -> Answer:
     encounter = turn_on_card(scene, pressed)
-    npc = volley.leader(scene, encounter)
-    aims = volley.in_order(encounter, targets.picked(scene, npc, pressed.picked("targets")))
-    return after_next(scene, volley.play_all(scene, encounter, aims))
+    return after_next(scene, volley.play_all(scene, encounter, PickedTargets(pressed.picked("targets"))))

@@ -1,4 +1,4 @@
-"""/combat save, and starting from what it kept."""
+"""This module declares /combat save, and starts the fights that it keeps."""
 
 from discord import Interaction
 
@@ -13,13 +13,15 @@ from rules.language import tr
 
 
 def start_prepared(scene: Scene, name: str) -> Answer:
-    encounter = plans.start(scene, plan := plans.named(scene, name))
+    """Begin the prepared fight of that name, and show its plan to the GM."""
+    plan = plans.named(scene, name)
+    encounter = plans.start(scene, plan)
     card = plan_card(plan, tr("They are in the fight. Players press **Join**, and **Next** begins it."))
     return Answer(live=("encounter", encounter.key), private=[card])
 
 
 class PlanCommands:
-    """Part of /combat."""
+    """These commands are part of /combat."""
 
     @command(
         "save",

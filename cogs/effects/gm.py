@@ -1,9 +1,9 @@
-"""/gm apply."""
+"""This module declares the parts of /gm that take a line of effects: apply, power and item."""
 
 from discord import Interaction
 from discord.app_commands import Range
 
-from bot.cards.combat.turns import after_effects
+from bot.cards.combat.answers import after_effects
 from bot.cards.core.card import Answer, aside
 from bot.cards.core.notes import told
 from bot.cards.items import item_card
@@ -16,8 +16,8 @@ from rules.base import Refusal, given
 from rules.text import PROSE_LENGTH, tidy
 
 
-class ApplyCommands:
-    """Part of /gm."""
+class EffectCommands:
+    """These commands are part of /gm."""
 
     @command(
         "apply",
@@ -35,10 +35,6 @@ class ApplyCommands:
 
         await act(it, work)
 
-
-class PowerCommands:
-    """Part of /gm."""
-
     @command(
         "power",
         "Say what a Flux-psi skill does in this campaign",
@@ -51,10 +47,6 @@ class PowerCommands:
             return told(scene)
 
         await act(it, work)
-
-
-class ItemWriting:
-    """Part of /gm."""
 
     @command(
         "item",

@@ -1,18 +1,20 @@
-"""/gm item, /character item, /use and a turn card's Use."""
+"""This module declares /use, and the Use button of a turn card."""
 
 from discord import Interaction
 from discord.ext.commands import Cog
 
-from bot.cards.combat.turns import after_attack
+from bot.cards.combat.answers import after_action
 from bot.cards.core.card import Answer, Form
 from bot.cards.items import use_form
 from bot.chat.interactions.commands import act
 from bot.chat.interactions.router import Pressed, on
 from bot.play.combat.completions import aims
+from bot.play.combat.targets import TypedTargets
 from bot.play.core.scene import Scene
 from bot.play.effects import items
-from cogs.combat.attack import aims_in, who_is_up
+from cogs.combat.attack import targets_in, who_is_up
 from cogs.core.options import Hidden, Typed, Who, command
+from rules.combat.actions import TurnEnd
 
 
 class Items(Cog):
@@ -27,7 +29,9 @@ class Items(Cog):
         self, it: Interaction, item: Typed, target: Typed | None = None, character: Who = None, hidden: Hidden = None
     ) -> None:
         def work(scene: Scene) -> Answer:
-            return after_attack(scene, items.use(scene, items.who_uses(scene, character, hidden), item, target or ""))
+            user = items.who_uses(scene, character, hidden)
+            user = items.use(scene, user, items.carried(scene, user, item), TypedTargets(target or ""))
+            return after_action(scene, user)
 
         await act(it, work)
 
@@ -40,4 +44,4 @@ def _use_form(scene: Scene, pressed: Pressed) -> Form:
 def _use(scene: Scene, pressed: Pressed) -> Answer:
     user = who_is_up(scene, pressed)
     item = items.on_menu(scene, user, pressed.text("item"))
-    return after_attack(scene, items.use_on(scene, user, item, aims_in(scene, user, pressed), None))
+    return after_action(scene, items.use(scene, user, item, targets_in(pressed), TurnEnd.WHEN_SPENT))

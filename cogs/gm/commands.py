@@ -31,7 +31,7 @@ from bot.play.rolls.party import roll_for_all
 from bot.store.records import InboxItem
 from cogs.attempts.wards import WardCommands
 from cogs.core.options import Modifier, Name, Place, Typed, command, places
-from cogs.effects.gm import ApplyCommands, ItemWriting, PowerCommands
+from cogs.effects.gm import EffectCommands
 from cogs.history import UndoCommands
 from cogs.spells.codex import CodexCommands
 from rules.base import Refusal
@@ -219,10 +219,8 @@ async def _adjust(it: Interaction, name: str, change: Callable[[Scene, Character
 class GameMaster(
     InboxCommands,
     UndoCommands,
-    ApplyCommands,
-    PowerCommands,
+    EffectCommands,
     CodexCommands,
-    ItemWriting,
     WardCommands,
     GroupCog,
     name="gm",

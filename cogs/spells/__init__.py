@@ -1,1 +1,1 @@
-"""/cast, /spell and the codex."""
+"""This package declares /cast, /turn, /spell and the GM's commands for the codex."""

@@ -1,29 +1,34 @@
-"""/cast, /turn and /spell."""
+"""This module declares /cast, /turn and /spell, and their buttons."""
 
 from discord import Interaction
 from discord.app_commands import Range
 from discord.ext.commands import Cog, GroupCog
 
 from bot.cards import spells
-from bot.cards.core.card import Answer, Button, Colour, Press, aside
+from bot.cards.combat.forms import cast_form
+from bot.cards.core.card import Answer, Button, Colour, Form, Press, aside
 from bot.cards.core.notes import told
 from bot.cards.next_steps import after_spell, after_turn
 from bot.chat.interactions.commands import act, look
 from bot.chat.interactions.router import Pressed, on
 from bot.play.combat import attacks, turns
 from bot.play.combat.completions import aims
+from bot.play.combat.targets import TypedTargets
 from bot.play.core import completions, roster
+from bot.play.core.keys import SpellKey
 from bot.play.core.roster import actor
 from bot.play.core.scene import Scene
 from bot.play.fighters import copies
 from bot.play.spells import casting, codex, resting, slots
 from bot.play.spells.slots import preparable, ready_spells, removable
-from cogs.combat.attack import ENDS, AttackCommands
+from cogs.combat.attack import ENDS, targets_in, who_is_up
+from cogs.core import options
 from cogs.core.options import Hidden, Modifier, Typed, Who, command, on_card
 from rules.base import Refusal
 from rules.characters.character import Character
+from rules.combat.actions import TurnEnd
 from rules.language import tr
-from rules.spells.spell import Spell
+from rules.spells.spell import MAX_FLUX, Spell
 
 
 def _caster(scene: Scene, name: str | None, hidden: bool | None) -> Character:
@@ -35,11 +40,17 @@ def _prepare(scene: Scene, caster: Character, spell: Spell) -> Answer:
         return aside(spells.slots_full(scene, spell, caster))
     caster = slots.prepare(scene, caster, spell)
     return told(
-        scene, caster, [Button(tr("Cast"), Press("cast", f"{caster.key}.{spell.key}", caster.number), "primary")]
+        scene,
+        caster,
+        [
+            Button(
+                tr("Cast"), Press("cast", SpellKey(caster=caster.key, spell=spell.key).packed, caster.number), "primary"
+            )
+        ],
     )
 
 
-class Casting(AttackCommands, Cog):
+class Casting(Cog):
     @command(
         "cast",
         "Cast a prepared spell",
@@ -54,7 +65,7 @@ class Casting(AttackCommands, Cog):
         it: Interaction,
         spell: Typed,
         target: Typed | None = None,
-        push: Range[int, 0, 10_000] = 0,
+        push: Range[int, 0, MAX_FLUX] = 0,
         character: Who = None,
         hidden: Hidden = None,
         modifier: Modifier = 0,
@@ -62,9 +73,8 @@ class Casting(AttackCommands, Cog):
     ) -> None:
         def work(scene: Scene) -> Answer:
             caster = casting.seen_as(scene, attacks.who_casts(scene, character, hidden), hidden)
-            with turns.action(scene, caster, end) as caster:
-                casting.cast(scene, caster, spell, target or "", push, modifier)
-            return after_spell(scene, scene.things.need(Character, caster.key))
+            chosen, wanted = casting.named(scene, caster, spell), TypedTargets(target or "")
+            return after_spell(scene, casting.cast(scene, caster, chosen, wanted, push, modifier, TurnEnd.of(end=end)))
 
         await act(it, work)
 
@@ -119,10 +129,10 @@ class Spells(GroupCog, name="spell", description="The codex, your slots and your
     ) -> None:
         def work(scene: Scene) -> Answer:
             if not party:
-                return after_spell(scene, resting.rest(scene, _caster(scene, character, hidden), crystal))
+                return after_spell(scene, resting.rest(scene, _caster(scene, character, hidden), crystal=crystal))
             if character or hidden is not None:
                 raise Refusal("A party rests together, in the open. Leave character and hidden out.")
-            resting.rest_party(scene, crystal)
+            resting.rest_party(scene, crystal=crystal)
             return told(scene, colour=Colour.ARCANE)
 
         await act(it, work)
@@ -140,27 +150,40 @@ def _interrupt(scene: Scene, pressed: Pressed) -> Answer:
 
 @on("rest")
 def _rest(scene: Scene, pressed: Pressed) -> Answer:
-    return after_spell(scene, resting.rest(scene, on_card(scene, pressed), False))
+    return after_spell(scene, resting.rest(scene, on_card(scene, pressed)))
+
+
+def _cast_form(scene: Scene, pressed: Pressed) -> Form:
+    return cast_form(scene, who_is_up(scene, pressed))
+
+
+@on("spellmenu", form=_cast_form)
+def _cast_on_turn(scene: Scene, pressed: Pressed) -> Answer:
+    caster = who_is_up(scene, pressed)
+    spell = casting.on_menu(scene, caster, pressed.text("spell"))
+    push, modifier = pressed.number("push", 0, MAX_FLUX), options.modifier(pressed)
+    caster = casting.cast(scene, caster, spell, targets_in(pressed), push, modifier, TurnEnd.WHEN_SPENT)
+    return after_spell(scene, caster)
 
 
 @on("prepare")
 def _prepare_offered(scene: Scene, pressed: Pressed) -> Answer:
-    caster, spell = pressed.key.split(".")
-    return _prepare(scene, roster.from_button(scene, caster, None), scene.things.need(Spell, spell))
+    key = SpellKey.read(pressed.key)
+    return _prepare(scene, roster.from_button(scene, key.caster, None), scene.things.need(Spell, key.spell))
 
 
 @on("cast")
 def _cast_offered(scene: Scene, pressed: Pressed) -> Answer:
-    key, spell = pressed.key.split(".")
-    caster = roster.from_button(scene, key, pressed.step)
-    return after_spell(scene, casting.cast(scene, caster, scene.things.need(Spell, spell).name, "", 0))
+    key = SpellKey.read(pressed.key)
+    caster = roster.from_button(scene, key.caster, pressed.step)
+    return after_spell(scene, casting.cast(scene, caster, scene.things.need(Spell, key.spell)))
 
 
 @on("swap")
 def _swap(scene: Scene, pressed: Pressed) -> Answer:
-    key, spell = pressed.key.split(".")
-    caster = slots.make_room(scene, roster.from_button(scene, key, None), "".join(pressed.chosen))
-    return _prepare(scene, caster, scene.things.need(Spell, spell))
+    key = SpellKey.read(pressed.key)
+    caster = slots.make_room(scene, roster.from_button(scene, key.caster, None), "".join(pressed.chosen))
+    return _prepare(scene, caster, scene.things.need(Spell, key.spell))
 
 
 @on("spell", writes=False)

@@ -44,7 +44,7 @@ def _import_codex(scene: Scene, pressed: Pressed) -> Answer:
 
 
 class CodexCommands:
-    """Part of /gm."""
+    """These commands are part of /gm."""
 
     @command(
         "spell",

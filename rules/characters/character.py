@@ -1,6 +1,6 @@
 """This module defines a character, who may use either system or both."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
@@ -59,6 +59,8 @@ CRYSTALS = ("Flux Crystal", "Cristal de Flux")
 
 STAND_INS: dict[str, str] = {"force": "ST", "dexterity": "DX", "intelligence": "IQ", "perception": "Per"}
 """This gives the GURPS attribute that stands in for an arcanotech stat that a character lacks."""
+SAVE_STAND_INS: dict[str, str] = {**STAND_INS, "constitution": "HT"}
+"""In a save, Constitution and HT stand in for each other too."""
 
 HitPoints = Annotated[int, Field(ge=-MAX_HP, le=MAX_HP)]
 MaxHitPoints = Annotated[int, Field(ge=0, le=MAX_HP)]
@@ -219,13 +221,13 @@ class Character(Frozen):
         marks = dict.fromkeys((*self.by_hand, *(f"{group}:{name}" for name in names)))
         return self.but(by_hand=tuple(marks)[-MAX_MARKS:])
 
-    def stat(self, stat: Stat) -> int:
+    def stat(self, stat: Stat, stand_ins: Mapping[str, str] = STAND_INS) -> int:
         """Return an arcanotech stat, or else the GURPS attribute that stands in for it, or else 10."""
         own: int | None = getattr(self.arcanist, stat, None)
         if own is not None:
             return own
-        if stat in STAND_INS:
-            return self.scores.get(STAND_INS[stat], 10)
+        if stat in stand_ins:
+            return self.scores.get(stand_ins[stat], 10)
         return 10
 
     def dr_at(self, location: Location) -> Dr:

@@ -1,4 +1,4 @@
-"""Initiative order, and the attacks that await a defence."""
+"""An Encounter stores the order of a fight's turns, and the attacks that await a defence."""
 
 from collections.abc import Iterable
 from typing import Annotated, Self
@@ -16,7 +16,7 @@ from rules.text import Key, Phrase
 
 MAX_COMBATANTS = 50
 MAX_EACH = 10
-"""One member's share of them."""
+"""One member can have this many of the combatants."""
 MAX_BLOWS = 50
 MAX_AWAITED_HITS, MAX_AWAITED_DICE = 100, 5000
 MAX_INITIATIVE = 10_000
@@ -31,28 +31,29 @@ class Combatant(Frozen):
     key: Key
     initiative: Initiative
     boost: int = 0
-    """How much of it they owe to conditions, which can end."""
+    """They owe this much of their initiative to conditions, which can end."""
     hidden: bool = False
     extra: bool = False
-    """Made for this encounter, and gone with it unless it is kept."""
+    """They were made for this encounter, and go with it unless they are kept."""
     made_as: Phrase = ""
-    """The name that a copy was given."""
+    """This is the name that a copy was given."""
     original: Annotated[str, Field(max_length=64)] = ""
-    """The key of the NPC that a copy was made from, if any."""
+    """This is the key of the NPC that a copy was made from, if there is one."""
     keep: bool | None = None
-    """Whether a copy is kept. None leaves it to what the GM has done with it."""
+    """This says whether a copy is kept. None leaves that to what the GM has done with it."""
 
 
 class Blow(Frozen):
-    """A GURPS attack that will hit, unless its target defends."""
+    """A Blow is a GURPS attack that will hit, unless its target defends."""
 
     number: int
     target: Key
     strike: Strike
     target_index: int = Field(default=0, alias="place")
-    """The target's place among those named."""
+    """This is the target's index among those that were named."""
     attacker: str = ""
     unseen: bool = False
+    """The attacker is an NPC whom the table knows only as Someone."""
 
 
 class Encounter(Frozen):
@@ -64,27 +65,27 @@ class Encounter(Frozen):
     # Players are refused by the count that they can see, so hidden NPCs may come on top.
     combatants: Annotated[tuple[Combatant, ...], Field(max_length=2 * MAX_COMBATANTS)] = ()
     current: str = ""
-    """Whose turn it is; empty until the first turn begins."""
+    """This is the key of whoever is up. It is empty until the first turn begins."""
     round: int = 0
     public_step: int = Field(default=0, alias="number")
-    """Counts the turns that the table sees, so that two presses of one Next advance once."""
+    """This counts the turns that the table sees, so that two presses of one Next advance once."""
     gm_step: int = Field(default=0, alias="beat")
-    """Counts hidden turns too, so only a GM's buttons carry it."""
+    """This counts hidden turns too, so only a GM's buttons carry it."""
     had: Annotated[tuple[Key, ...], Field(max_length=_REMEMBERED)] = ()
-    """Who has had their turn this round, even if they have left since."""
+    """These have had their turn in this round, even if they have left since."""
     early: bool = False
     """The first turn was begun by acting, and others may still be joining."""
     stalled: bool = False
     """A whole round passed with nobody able to act."""
     blows: Annotated[tuple[Blow, ...], Field(max_length=MAX_BLOWS)] = ()
     prompts: Annotated[tuple[DefencePrompt, ...], Field(max_length=MAX_BLOWS + 2, alias="volleys")] = ()
-    """The prompts of those blows, and the latest that have been answered."""
+    """These are the prompts of those blows, and the latest that have been answered."""
     used: int = 0
-    """The attacks and spells that whoever is up has made in this turn."""
+    """This counts the attacks and spells that whoever is up has made in this turn."""
     ending: bool = False
     """The turn ends once no defence is awaited."""
     leavers: Annotated[tuple[tuple[Key, Initiative], ...], Field(max_length=_REMEMBERED, alias="left")] = ()
-    """The initiative of those who have left, which they keep if they rejoin."""
+    """These have left the fight. Each keeps this initiative if they rejoin."""
 
     def combatant(self, key: str) -> Combatant | None:
         return next((combatant for combatant in self.combatants if combatant.key == key), None)
@@ -95,27 +96,46 @@ class Encounter(Frozen):
 
     @property
     def in_view(self) -> list[str]:
+        """Return the keys of the combatants who are on the table's tracker."""
         return [combatant.key for combatant in self.combatants if not combatant.hidden]
 
     @property
     def unseen_turn(self) -> bool:
+        """Return whether a hidden NPC is up."""
         return bool(self.current) and self.current not in self.in_view
 
     @property
+    def up_or_first(self) -> str:
+        """Return the key of whoever is up or, before the first round, of whoever will be first. It may be empty."""
+        if self.round:
+            return self.current
+        return self.combatants[0].key if self.combatants else ""
+
+    @property
     def round_in_view(self) -> int:
-        """It turns over with the first turn that the table sees, or it would mark off one hidden NPC from the next."""
-        behind = self.unseen_turn and set(self.had).isdisjoint(self.in_view)
-        return max(1, self.round - 1) if behind else self.round
+        """Return the round as the table knows it.
+
+        It turns over with the first turn that the table sees, or it would mark off one hidden NPC from the next.
+        """
+        if self.unseen_turn and set(self.had).isdisjoint(self.in_view):
+            return max(1, self.round - 1)
+        return self.round
 
     @property
     def following(self) -> list[str]:
-        """Those in view, in the order in which their turns will come."""
+        """Return the keys of those in view, in the order in which their turns will come."""
         return sorted(self.in_view, key=lambda key: key in self.had)
 
+    def turns_to_come(self) -> list[str]:
+        """Return whose turns follow that of `up_or_first`: the rest of this round, and then all of the next."""
+        had = self.had if self.round else self.keys[:1]
+        return [*(key for key in self.keys if key not in had), *self.keys]
+
     def can_await(self, strike: Strike, targets: int) -> bool:
-        """Whether a strike may wait for its defences. All that wait must fit one action's budget when they land."""
+        """Return whether a strike may wait for its defences. All that wait must fit one action's budget to land."""
         strikes = [*(blow.strike for blow in self.blows), *[strike] * targets]
-        hits, dice = sum(one.hits for one in strikes), sum(one.hits * one.dice_a_hit for one in strikes)
+        hits = sum(one.hits for one in strikes)
+        dice = sum(one.hits * one.dice_a_hit for one in strikes)
         return len(strikes) <= MAX_BLOWS and hits <= MAX_AWAITED_HITS and dice <= MAX_AWAITED_DICE
 
     def prompt_of(self, blow: int) -> DefencePrompt | None:
@@ -125,26 +145,27 @@ class Encounter(Frozen):
         return [blow for blow in self.blows if prompt.has(blow.number)]
 
     def goes_on_from(self, prompt: DefencePrompt) -> bool:
-        """Whether the turn is now played on from that prompt."""
-        return bool(self.current) and not self.blows and prompt == self.prompts[-1] and prompt.turn == self.public_step
+        """Return whether the turn is now played on from that prompt, all of its blows having been answered."""
+        is_latest = prompt == self.prompts[-1] and prompt.turn == self.public_step
+        return bool(self.current) and not self.blows and is_latest
 
     def _ordered(self, combatants: Iterable[Combatant]) -> Self:
         # The sort is stable, which leaves ties in order of joining.
         return self.but(combatants=tuple(sorted(combatants, key=lambda one: -one.initiative)))
 
     def joined_by(self, newcomer: Combatant) -> Self:
-        """Someone whose place has been passed waits for the next round."""
+        """Add a combatant. One whose place in the order has been passed waits for the next round."""
         after = self._ordered((*self.combatants, newcomer))
         if self.current and not self.early and after.keys.index(newcomer.key) < after.keys.index(self.current):
             return after.but(had=(*after.had, newcomer.key)[-_REMEMBERED:])
         return after
 
     def with_combatant(self, changed: Combatant) -> Self:
-        """A move neither gives nor costs anyone a turn this round."""
+        """Replace a combatant. A new initiative neither gives nor costs anyone a turn in this round."""
         return self._ordered(changed if one.key == changed.key else one for one in self.combatants)
 
     def boosted(self, character: Character) -> Self:
-        """Their place follows their conditions' modifiers to initiative."""
+        """Move a combatant in the order, if their conditions' modifiers to initiative have changed."""
         was, boost = self.combatant(character.key), boost_of(character)
         if was is None or was.boost == boost:
             return self
@@ -152,13 +173,16 @@ class Encounter(Frozen):
         return self.with_combatant(was.but(initiative=moved, boost=boost))
 
     def advanced(self) -> Self:
-        had = self.had
-        waiting = [key for key in self.keys if key not in had] if had else []
-        current = (waiting or self.keys)[0]
+        """Give the turn to the first in the order who has had none, and begin a new round if everyone has."""
+        waiting = [key for key in self.keys if key not in self.had]
+        if self.had and waiting:
+            had, round_number = (*self.had, waiting[0])[-_REMEMBERED:], self.round
+        else:
+            had, round_number = (self.keys[0],), self.round + 1
         return self.but(
-            current=current,
-            had=(*had, current)[-_REMEMBERED:] if waiting else (current,),
-            round=self.round + (not waiting),
+            current=had[-1],
+            had=had,
+            round=round_number,
             public_step=self.public_step + 1,
             early=False,
             stalled=False,
@@ -167,15 +191,18 @@ class Encounter(Frozen):
         )
 
     def one_step_from(self, before: "Encounter") -> Self:
-        """However many were skipped, it is one step. To the table, a run of hidden turns is a single turn."""
-        seen = not (before.unseen_turn and self.unseen_turn)
-        return self.but(public_step=before.public_step + seen, gm_step=before.gm_step + 1)
+        """Count all the turns since `before` as one step. To the table, a run of hidden turns is a single turn."""
+        stays_hidden = before.unseen_turn and self.unseen_turn
+        public_step = before.public_step if stays_hidden else before.public_step + 1
+        return self.but(public_step=public_step, gm_step=before.gm_step + 1)
 
     def remembering(self, leaver: Combatant) -> Self:
-        return self.but(leavers=tuple({**dict(self.leavers), leaver.key: leaver.initiative}.items())[-_REMEMBERED:])
+        """Keep a leaver's initiative, in case they rejoin."""
+        leavers = {**dict(self.leavers), leaver.key: leaver.initiative}
+        return self.but(leavers=tuple(leavers.items())[-_REMEMBERED:])
 
     def dropping(self, key: str) -> Self:
-        """If it was their turn, it is now nobody's."""
+        """Take a combatant out, with the blows that await them. If it was their turn, it is now nobody's."""
         blows = (blow.but(attacker="") if blow.attacker == key else blow for blow in self.blows)
         return self.but(
             combatants=tuple(combatant for combatant in self.combatants if combatant.key != key),
@@ -185,10 +212,12 @@ class Encounter(Frozen):
 
 
 def boost_of(character: Character) -> int:
+    """Return what a character's conditions add to their initiative."""
     return max(-MAX_BOOST, min(MAX_BOOST, total_of(sums.modifiers(Fighter(character), "initiative"))))
 
 
 def initiative_of(fighter: Fighter, die: Die) -> float | Throw:
+    """Return the Basic Speed of someone who has one and is no arcanist, or else roll 1d20 + Dexterity."""
     character = fighter.character
     if character.basic_speed is not None and character.arcanist is None:
         return character.basic_speed + total_of(sums.modifiers(fighter, "initiative"))
@@ -197,5 +226,5 @@ def initiative_of(fighter: Fighter, die: Die) -> float | Throw:
 
 
 def speed_among(present: Iterable[Character]) -> int | None:
-    """The Basic Speed of an NPC made on the spot, which rolls if nobody there has one."""
+    """Return the Basic Speed of an NPC that is made on the spot. It has none, and rolls, if nobody there has one."""
     return ORDINARY_SPEED if any(one.basic_speed is not None for one in present) else None

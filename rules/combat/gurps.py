@@ -12,7 +12,6 @@ from rules.figures.attributes import ACTIVE_DEFENCES
 from rules.language import later, tr
 from rules.wording import Said, phrase
 
-DEFENCES = ACTIVE_DEFENCES
 EACH_PARRY = -4
 """This is the penalty on a Parry for each one that was already made since the defender's latest turn began."""
 

@@ -1,4 +1,4 @@
-"""This module works out the HP and FP that a time of rest gives back."""
+"""This module works out the HP, FP and Flux that a time of rest gives back."""
 
 from math import ceil
 from typing import NamedTuple
@@ -11,6 +11,8 @@ from rules.combat.sums import Fighter
 from rules.dice import Die, succeeds
 from rules.effects.amounts import rolled
 from rules.gm.house import HouseRules
+from rules.spells.arcanist import MEDITATION_MINUTES
+from rules.spells.casting import Cause
 
 MINUTES_AN_FP = 10
 ORDINARY_HT = 10
@@ -82,3 +84,17 @@ def rested(character: Character, calm: Calm, die: Die) -> Rested:
         character = harm.healed(character, mended)
     fatigue = max(0, character.fatigue - calm.for_fp // MINUTES_AN_FP)
     return Rested(character.but(fatigue=fatigue), rolls, cut_short=mended < lost and rolls < days)
+
+
+def can_meditate(character: Character, minutes: int) -> bool:
+    """Return whether a rest of that length, with no Flux Crystal, refills their Reserve."""
+    return character.arcanist is not None and minutes >= MEDITATION_MINUTES and not harm.is_out(character)
+
+
+def meditated(character: Character, *, crystal: bool) -> harm.Outcome:
+    """Refill an arcanist's Reserve, which breaks any spell that they are gathering. With `crystal`, they spend one."""
+    character, broken = harm.interrupted(character, Cause.RESTING)
+    character = character.but(arcanist=character.as_arcanist().rested(crystal=crystal))
+    if crystal and character.crystal:
+        character = character.with_item_spent(character.crystal)
+    return character, broken

@@ -1,26 +1,27 @@
-"""Running a strike's effects on those whom it reaches. Every die is rolled first, in order, and then it all happens."""
+"""Run a strike's effects on those whom it has hit. Every die is rolled first, in order, and then it all happens."""
 
 import itertools
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from rules import budget
 from rules.characters.character import Character
 from rules.combat import harm, injury, sums, tactics, wounds
 from rules.combat.harm import Event, Outcome
-from rules.combat.strike import Strike, inflicted
+from rules.combat.sources import UNNAMED, inflicted
+from rules.combat.strike import DEFAULT_TURNS, Strike
 from rules.combat.sums import Fighter
-from rules.dice import Check, Die, StatCheck, check, stat_check, word
+from rules.dice import Check, Die, StatCheck, check, stat_check
 from rules.effects import clauses as kinds
 from rules.effects.amounts import MAX_AMOUNT, dice_of, kind_of, rolled, terms_of
 from rules.effects.clauses import Clause, Save
 from rules.effects.conditions import MAX_DURATION, Condition, ConditionPart
 from rules.figures.body import Location
 from rules.gm.house import HouseRules
-from rules.language import later, tr
+from rules.language import tr
 from rules.notation.damage import Damage
 from rules.notation.parsing import Term, dice_in
 from rules.notation.rolling import Rolled, roll
@@ -28,32 +29,38 @@ from rules.spells.spell import Spell
 from rules.text import fold
 from rules.wording import joined, phrase
 
-UNNAMED = later("Effect")
-"""What a GM applies with no name."""
-
 _SHOTS_SHOWN = 12
 
-Codex = Callable[[str], Spell | None]
 Reached = Sequence[Fighter | None]
-"""None is a target that is no combatant: its dice are rolled for the table, and nothing is applied."""
+"""None stands for a target that is no combatant. Its dice are rolled for the table, and nothing is applied."""
+Hits = Mapping[int, Fighter | None]
+"""These are the targets that were hit, each under its index among all that were named."""
+Purpose = Literal["damage", "area", "duration", "heal", "flux", "fatigue", "amount", "targets"]
 
 
-class Shown(NamedTuple):
-    """Dice, under the name of what they are for."""
+@dataclass(frozen=True)
+class Setting:
+    """This is all that a strike needs from outside the fight."""
 
-    which: str
+    house: HouseRules
+    die: Die
+    spell_called: Callable[[str], Spell | None] = lambda _: None
+    """This looks a spell up in the codex, for `inflict`."""
+    lays_unseen: bool = False
+    """The conditions that the strike lays on NPCs are kept from the table."""
+
+
+class DiceRolled(NamedTuple):
+    """These are dice to show, with what they were for and whom they fell on."""
+
+    purpose: Purpose
     rolled: Rolled
     on: Reached
     doubled: bool = False
 
 
-class Hit(NamedTuple):
-    dice: Rolled
-    location: Location = "torso"
-
-
 class Tested(NamedTuple):
-    """One target's chance or save against one clause."""
+    """This is one target's chance or save against one clause."""
 
     character: Character
     clause: Clause
@@ -61,252 +68,341 @@ class Tested(NamedTuple):
     escaped: bool
 
 
-def roll_save(fighter: Fighter, save: Save, die: Die) -> Check | StatCheck:
-    character, parts = fighter.character, sums.roll(fighter, "saves", save.of)
-    if stat := save.stat:
-        return stat_check(die, ((word(stat), sums.on_sheet(character, stat)), *parts), save.number)
-    typed = ((word("modifier"), save.number),) if save.number else ()
-    return check(die, ((save.of, character.scores.get(save.of, 10)), *typed, *parts))
-
-
 @dataclass
-class Run:
-    strike: Strike
-    caster: Fighter | None
-    hits: Mapping[int, Fighter | None]
-    """By place among the targets named."""
-    house: HouseRules
-    die: Die
-    codex: Codex = lambda _: None
-    doubled: bool = False
-    quiet: bool = False
-    """What it lays on an NPC is kept from the table."""
+class Landed:
+    """This is what came of a strike's effects. `after` and `events` hold only those whom it changed, by key."""
 
-    shown: list[Shown] = field(default_factory=list)
-    tested: list[Tested] = field(default_factory=list)
-    unknown: list[str] = field(default_factory=list)
-    """Spells to inflict that the codex lacks."""
+    dice: list[DiceRolled] = field(default_factory=list)
+    tests: list[Tested] = field(default_factory=list)
+    unknown_spells: list[str] = field(default_factory=list)
+    """The strike was to inflict these, and the codex lacks them."""
     after: dict[str, Character] = field(default_factory=dict)
     events: dict[str, list[Event]] = field(default_factory=lambda: defaultdict(list))
 
-    def __post_init__(self) -> None:
-        self._steps: list[Callable[[], None]] = []
-        self._last_steps: list[Callable[[], None]] = []
-        self._laying: dict[tuple[str, str], tuple[Fighter, Condition]] = {}
-        self._bonuses: list[Rolled] = []
-        self._halved: set[str] = set()
-        self._taken: dict[str, int] = defaultdict(int)
-        self._ignored = 0
 
-        self._roll_own_damage()
-        self._roll_clauses(self.strike, self.hits)
-        for step in (*self._steps, *self._last_steps):
-            step()
-        for bearer, condition in self._laying.values():
-            self._lay(bearer, condition)
-
-    # Rolling
-
-    def _roll_own_damage(self) -> None:
-        strike = self.strike
-        direct = [one for place, one in self.hits.items() if not (place and strike.area)]
-        in_area = [one for place, one in self.hits.items() if place and strike.area]
-        dice = [one for one in (strike.weapon, dice_of(strike.damage)) if one]
-        terms = tuple(term for one in dice for term in one.terms)
-        first = [self._roll_hit(terms) for _ in range(strike.hits)] if dice and direct else []
-        if first or in_area or (self.hits and any(map(_strikes, strike.effects))):
-            self._bonuses = [self._roll_bonus(name, bonus) for name, bonus in strike.bonuses]
-        if first:
-            self._strike("damage", first, strike.against, direct, strike.halved)
-        if in_area:
-            self._strike("area", [Hit(roll(_terms(strike.area), self.die))], strike.against, in_area)
-
-    def _roll_hit(self, terms: tuple[Term, ...]) -> Hit:
-        how = self.strike.tactics
-        location = wounds.random_location(self.die) if how.location == "random" else how.location or "torso"
-        dice = roll(terms, self.die)
-        if how.manoeuvre == "strong":
-            bonus = tactics.strong_bonus(dice_in(terms))
-            dice = Rolled(dice.total + bonus, phrase("gurps.strong", working=dice.working, bonus=bonus))
-        return Hit(dice, location)
-
-    def _roll_bonus(self, name: str, bonus: kinds.Bonus) -> Rolled:
-        amount = rolled(bonus.amount, self.die)
-        return Rolled(int(f"{bonus.sign}{amount.total}"), joined(f" {bonus.sign} {name} ", amount.working))
-
-    def _damage(self, dice: Rolled, kind: Damage | None, halved: bool) -> Rolled:
-        """The first roll of a strike takes the attacker's bonuses."""
-        parts, self._bonuses = [dice, *self._bonuses], []
-        total, working = sum(one.total for one in parts), joined(*(one.working for one in parts))
-        total //= 2 if halved else 1
-        if kind and kind.minimum is not None and total < kind.minimum:
-            total, working = kind.minimum, phrase("common.at_least", working=working, least=kind.minimum)
-        return Rolled(max(0, total) * (2 if self.doubled else 1), working)
-
-    def _strike(self, which: str, hits: Sequence[Hit], against: str | None, on: Reached, halved: bool = False) -> None:
-        """Damage that is part of the strike."""
-        kind = kind_of(against or "")
-        hits = [Hit(self._damage(dice, kind, halved), location) for dice, location in hits]
-        totals, working = [one.dice.total for one in hits], hits[0].dice.working
-        if len(hits) > 1:
-            working = phrase("gurps.burst", each=totals[:_SHOTS_SHOWN], more=len(totals[_SHOTS_SHOWN:]) or None)
-        working = joined(working, f" {kind.suffix}") if kind else working
-        working = phrase("gurps.halved", working=working) if halved else working
-        self.shown.append(Shown(which, Rolled(sum(totals), working), on, self.doubled))
-        if against is not None:
-            self._steps += [partial(self._struck, one, hits, against) for one in on if one]
-
-    def _reach(self, clause: Clause, hits: Mapping[int, Fighter | None]) -> Reached:
-        if clause.on == "self" and not isinstance(clause.what, kinds.Drain):
-            return [self.caster] if self.caster else []
-        return [one for place, one in hits.items() if not place or clause.on != "first"]
-
-    def _escapes(self, one: Fighter, clause: Clause) -> bool:
-        escaped = False
-        if clause.chance:
-            escaped = (face := self.die(100)) > clause.chance
-            self.tested.append(Tested(one.character, clause, face, escaped))
-        if clause.save and not escaped:
-            escaped = bool((save := roll_save(one, clause.save, self.die)).success)
-            self.tested.append(Tested(one.character, clause, save, escaped))
-            if isinstance(clause.what, kinds.Half) and escaped:
-                self._halved.add(one.character.key)
-        return escaped
-
-    def _amount(self, which: str, amount: str, on: Reached) -> int:
-        result = rolled(amount, self.die)
-        if not amount.isdecimal():
-            self.shown.append(Shown(which, result, on))
-        return result.total
-
-    def _roll_clauses(self, strike: Strike, hits: Mapping[int, Fighter | None], count: int = 1) -> None:
-        reached = [(clause, on) for clause in strike.effects if (on := self._reach(clause, hits))]
-        lasting = [one for clause, on in reached if _takes_duration(strike, clause) for one in on]
-        turns = None if strike.until_lifted else 1
-        if lasting and strike.duration:
-            turns = max(1, self._amount("duration", strike.duration, lasting))
-        for clause, on in reached:
-            if not (on := [one for one in on if one is None or not self._escapes(one, clause)]):
-                continue
-            if strike.lays(clause):
-                self._roll_part(strike, clause, on, turns, count)
-            else:
-                self._roll_deed(clause, on)
-
-    def _roll_part(self, strike: Strike, clause: Clause, on: Reached, turns: int | None, count: int) -> None:
-        """Damage keeps its dice for each time that it is dealt. Any other amount is rolled once, now."""
-        what: kinds.Effect = clause.what
-        is_damage = isinstance(what, kinds.Hurt | kinds.Stacks) or getattr(what, "to", "") == "damage"
-        if (amount := getattr(what, "amount", None)) and not is_damage:
-            what = what.but(amount=str(self._amount("amount", amount, on)))
-        if clause.turns or clause.next:
-            turns = self._amount("duration", clause.turns, on) if clause.turns else None
-        part = ConditionPart(
-            what=None if isinstance(what, kinds.Mark) else what,
-            turns=turns and min(MAX_DURATION, turns),
-            until="attack" if clause.next else "",
-        )
-        for bearer in filter(None, on):
-            budget.spend(steps=1)
-            name = what.name if isinstance(what, kinds.Mark) else _name_on(bearer.character, strike)
-            address, unseen = (bearer.character.key, fold(name)), self.quiet and bearer.character.npc
-            parts = (*self._laying[address][1].parts, part) if address in self._laying else (part,)
-            laid = Condition.laid_by(name, parts, count=count, spell=strike.spell, unseen=unseen, source=strike.source)
-            self._laying[address] = bearer, laid.but(by_player=self._by_player(bearer))
-
-    def _by_player(self, bearer: Fighter) -> str:
-        if self.caster is None or self.caster.character.npc:
-            return ""
-        return "harm" if self.strike.attack and bearer.character.key != self.caster.character.key else "help"
-
-    def _roll_deed(self, clause: Clause, on: Reached) -> None:
-        def each(deed: Callable[..., Outcome], *figures: object) -> None:
-            self._steps.extend(partial(self._do, one, deed, *figures) for one in on if one)
-
-        match clause.what:
-            case kinds.Hurt(amount=amount, against=against) if _strikes(clause):
-                self._strike("damage", [Hit(roll(terms_of(amount), self.die))], against, on)
-            case kinds.Hurt(amount=amount, against=against):
-                damage = self._amount("damage", amount, on)
-                self._steps += [partial(self._wound, one, damage, against) for one in on if one]
-            case kinds.Heal(amount=amount):
-                each(harm.mended, self._amount("heal", amount, on))
-            case kinds.Refill(amount=amount):
-                each(harm.refilled, self._amount("flux", amount, on))
-            case kinds.Fatigue(amount=amount):
-                each(harm.tired, self._amount("fatigue", amount, on))
-            case kinds.Dispel(all=every):
-                each(harm.dispelled, every)
-            case kinds.Drain(percent=percent):
-                self._last_steps.append(partial(self._drain, percent, on))
-            case kinds.Ignore(amount=amount):
-                self._ignored += self._amount("amount", amount, on) if amount else MAX_AMOUNT
-            case kinds.Inflict(spell=name, count=count):
-                if spell := self.codex(name):
-                    self._roll_clauses(inflicted(spell), dict(enumerate(on)), count or 1)
-                else:
-                    self.unknown.append(name)
-
-    # Happening
-
-    def _now(self, one: Fighter) -> Fighter:
-        return one.now(self.after.get(one.character.key, one.character))
-
-    def _do(self, one: Fighter, deed: Callable[..., Outcome], *figures: object) -> None:
-        self.after[key := one.character.key], events = deed(self._now(one).character, *figures)
-        self.events[key] += events
-
-    def _wound(self, one: Fighter, damage: int, against: str, ignored: int = 0, location: Location = "torso") -> None:
-        after, events = injury.suffered(self._now(one), damage, against, self.house, self.die, ignored, location)
-        self.after[after.key] = after
-        self.events[after.key] += events
-
-    def _struck(self, one: Fighter, hits: Sequence[Hit], against: str) -> None:
-        key, before = one.character.key, self._now(one).character.hp
-        start = len(events := self.events[key])
-        for dice, location in hits:
-            self._wound(one, dice.total // 2 if key in self._halved else dice.total, against, self._ignored, location)
-        if len(hits) > 1:
-            events[start:] = injury.as_one(events[start:], self.after[key])
-        self._taken[key] += before - self.after[key].hp
-
-    def _drain(self, percent: int, on: Reached) -> None:
-        if self.caster and any(on):
-            self._do(
-                self.caster, harm.mended, sum(self._taken[one.character.key] for one in on if one) * percent // 100
-            )
-
-    def _lay(self, bearer: Fighter, condition: Condition) -> None:
-        character, stacks = self._now(bearer).character, condition.stacks
-        if stacks is None or character.fighting.withstanding(condition, npc=character.npc):
-            self._do(bearer, harm.laid, condition.but(count=1))
-            return
-        held = character.fighting.condition(condition.name)
-        count = condition.count + (held.count if held and held.stacks else 0)
-        if count >= stacks.at:
-            count -= stacks.at
-            self._wound(bearer, self._amount("damage", stacks.amount, [bearer]), stacks.against)
-        if count:
-            self._do(bearer, harm.laid, condition.but(count=min(kinds.MAX_STACKS, count)))
-        elif held:
-            self._do(bearer, harm.lifted, held)
+class _Hit(NamedTuple):
+    dice: Rolled
+    location: Location = "torso"
 
 
-def _name_on(bearer: Character, strike: Strike) -> str:
-    """Each bearer's are numbered apart, so that a number tells nothing of anyone hidden."""
+def run(strike: Strike, caster: Fighter | None, hits: Hits, setting: Setting, *, doubled: bool = False) -> Landed:
+    """Roll a strike's damage and clauses, apply them to those who were hit and to its caster, and return what came."""
+    running = _Running(strike, caster, setting, doubled)
+    running.roll_own_damage(hits)
+    running.roll_clauses(strike, hits)
+    running.apply()
+    return running.landed
+
+
+def roll_save(fighter: Fighter, save: Save, die: Die) -> Check | StatCheck:
+    """Roll a save, which is a check for a stat and a success roll for a GURPS attribute."""
+    parts = sums.save(fighter, save)
+    if save.stat:
+        return stat_check(die, parts, save.number)
+    return check(die, parts)
+
+
+def _is_strike_damage(clause: Clause) -> bool:
+    """Return whether a clause is damage that counts as part of the strike, for doubling, bonuses and the like."""
+    return isinstance(clause.what, kinds.Hurt) and not clause.what.per_turn and clause.on != "self"
+
+
+def _keeps_its_dice(effect: kinds.Effect) -> bool:
+    """Return whether a lasting effect is damage, which is rolled afresh each time that it is dealt."""
+    if isinstance(effect, kinds.Bonus):
+        return effect.to == "damage"
+    return isinstance(effect, kinds.Hurt | kinds.Stacks)
+
+
+def _condition_name(strike: Strike, effect: kinds.Effect, bearer: Character) -> str:
+    """Return the name of the condition that an effect becomes a part of."""
+    if isinstance(effect, kinds.Mark):
+        return effect.name
     if not (strike.until_lifted and strike.name == UNNAMED):
         return strike.name
+    # Each bearer's are numbered apart, so that a number tells nothing of anyone hidden.
     names = (f"{tr(UNNAMED)} {number}" for number in itertools.count(1))
     return next(name for name in names if not bearer.fighting.condition(name))
 
 
-def _terms(dice: str) -> tuple[Term, ...]:
-    return found.terms if (found := dice_of(dice)) else ()
+@dataclass
+class _Running:
+    """This holds one strike's dice while they are rolled, and what they will do once they all are."""
 
+    strike: Strike
+    caster: Fighter | None
+    setting: Setting
+    doubled: bool
 
-def _strikes(clause: Clause) -> bool:
-    return isinstance(clause.what, kinds.Hurt) and not clause.what.per_turn and clause.on != "self"
+    landed: Landed = field(default_factory=Landed)
+    _steps: list[Callable[[], None]] = field(default_factory=list)
+    _drains: list[Callable[[], None]] = field(default_factory=list)
+    _conditions: dict[tuple[str, str], tuple[Fighter, Condition]] = field(default_factory=dict)
+    """These are to be laid, under their bearer's key and their folded name."""
+    _bonuses: list[Rolled] = field(default_factory=list)
+    _saved_for_half: set[str] = field(default_factory=set)
+    _hp_taken: dict[str, int] = field(default_factory=lambda: defaultdict(int))
+    _armour_ignored: int = 0
 
+    # Rolling damage
 
-def _takes_duration(strike: Strike, clause: Clause) -> bool:
-    return strike.lays(clause) and not (clause.turns or clause.next)
+    def roll_own_damage(self, hits: Hits) -> None:
+        """Roll the weapon's dice with `damage`, then the attacker's bonuses, and then `area`."""
+        strike = self.strike
+        direct = [one for index, one in hits.items() if not strike.is_in_area(index)]
+        in_area = [one for index, one in hits.items() if strike.is_in_area(index)]
+        dice = [one for one in (strike.weapon_damage, dice_of(strike.damage)) if one]
+
+        shots = []
+        if dice and direct:
+            terms = tuple(term for one in dice for term in one.terms)
+            shots = [self._roll_shot(terms) for _ in range(strike.hits)]
+        clauses_hurt = bool(hits) and any(map(_is_strike_damage, strike.effects))
+        if shots or in_area or clauses_hurt:
+            self._bonuses = [self._roll_bonus(name, bonus) for name, bonus in strike.bonuses]
+        if shots:
+            self._deal("damage", shots, strike.against, direct, halved=strike.is_halved_by_range)
+        if in_area:
+            blast = _Hit(roll(terms_of(strike.area), self.setting.die))
+            self._deal("area", [blast], strike.area_against or strike.against, in_area)
+
+    def _roll_shot(self, terms: tuple[Term, ...]) -> _Hit:
+        how, die = self.strike.tactics, self.setting.die
+        location = how.aimed_at or "torso"
+        if how.location == "random":
+            location = wounds.random_location(die)
+        dice = roll(terms, die)
+        if how.manoeuvre == "strong":
+            bonus = tactics.strong_bonus(dice_in(terms))
+            dice = Rolled(dice.total + bonus, phrase("gurps.strong", working=dice.working, bonus=bonus))
+        return _Hit(dice, location)
+
+    def _roll_bonus(self, name: str, bonus: kinds.Bonus) -> Rolled:
+        amount = rolled(bonus.amount, self.setting.die)
+        total = -amount.total if bonus.sign == "-" else amount.total
+        return Rolled(total, joined(f" {bonus.sign} {name} ", amount.working))
+
+    def _total_damage(self, dice: Rolled, kind: Damage | None, *, halved: bool) -> Rolled:
+        """Return what one roll of damage comes to. Only the first roll of a strike takes the attacker's bonuses."""
+        parts = [dice, *self._bonuses]
+        self._bonuses = []
+        if len(parts) == 1 and not (kind or halved or self.doubled) and dice.total >= 0:
+            return dice
+        total = sum(one.total for one in parts)
+        working = joined(*(one.working for one in parts))
+        if halved:
+            total //= 2
+        if kind and kind.minimum is not None and total < kind.minimum:
+            total = kind.minimum
+            working = phrase("common.at_least", working=working, least=kind.minimum)
+        if self.doubled:
+            total *= 2
+        return Rolled(max(0, total), working)
+
+    def _deal(
+        self, purpose: Purpose, hits: Sequence[_Hit], against: str | None, on: Reached, *, halved: bool = False
+    ) -> None:
+        """Show damage that is part of the strike, and plan its wounds unless it is of a kind that is only shown."""
+        kind = kind_of(against or "")
+        hits = [_Hit(self._total_damage(dice, kind, halved=halved), location) for dice, location in hits]
+        totals = [one.dice.total for one in hits]
+        working = hits[0].dice.working
+        if len(hits) > 1:
+            working = phrase("gurps.burst", each=totals[:_SHOTS_SHOWN], more=len(totals[_SHOTS_SHOWN:]) or None)
+        if kind:
+            working = joined(working, f" {kind.suffix}")
+        if halved:
+            working = phrase("gurps.halved", working=working)
+        shows_total = len(hits) == 1 and hits[0].dice.shows_total
+        self.landed.dice.append(DiceRolled(purpose, Rolled(sum(totals), working, shows_total), on, self.doubled))
+        if against is not None:
+            self._steps += [partial(self._take_hits, one, hits, against) for one in on if one]
+
+    # Rolling clauses
+
+    def roll_clauses(self, strike: Strike, hits: Hits, stacks: int = 1) -> None:
+        """Roll the duration and then each clause, of this strike or of a spell that it inflicts."""
+        reached = [(clause, self._reached_by(clause, hits)) for clause in strike.effects]
+        turns = self._roll_duration(strike, reached)
+        for clause, on in reached:
+            caught = [one for one in on if one is None or not self._escapes(one, clause)]
+            if not caught:
+                continue
+            if strike.lays(clause):
+                part = self._roll_part(clause, caught, turns)
+                for bearer in filter(None, caught):
+                    self._add_part(strike, clause, part, bearer, stacks)
+            else:
+                self._roll_instant(clause, caught)
+
+    def _reached_by(self, clause: Clause, hits: Hits) -> Reached:
+        if clause.on == "self" and not isinstance(clause.what, kinds.Drain):
+            return [self.caster] if self.caster else []
+        return [one for index, one in hits.items() if index == 0 or clause.on != "first"]
+
+    def _roll_duration(self, strike: Strike, reached: Sequence[tuple[Clause, Reached]]) -> int | None:
+        """Return the turns of the clauses that give none of their own, or None if those last until they are lifted."""
+        bearers = [one for clause, on in reached if strike.takes_duration(clause) for one in on]
+        if bearers and strike.duration:
+            return max(1, self._roll_amount("duration", strike.duration, bearers))
+        return None if strike.until_lifted else DEFAULT_TURNS
+
+    def _escapes(self, target: Fighter, clause: Clause) -> bool:
+        """Roll a clause's chance and then its save for one target, and return whether it passes them by."""
+        character, die = target.character, self.setting.die
+        if clause.chance:
+            face = die(100)
+            self.landed.tests.append(Tested(character, clause, face, escaped=face > clause.chance))
+            if face > clause.chance:
+                return True
+        if not clause.save:
+            return False
+        save = roll_save(target, clause.save, die)
+        saved = bool(save.success)
+        self.landed.tests.append(Tested(character, clause, save, escaped=saved))
+        if saved and isinstance(clause.what, kinds.Half):
+            self._saved_for_half.add(character.key)
+        return saved
+
+    def _roll_amount(self, purpose: Purpose, amount: str, on: Reached) -> int:
+        result = rolled(amount, self.setting.die)
+        if not amount.isdecimal():
+            self.landed.dice.append(DiceRolled(purpose, result, on))
+        return result.total
+
+    def _roll_part(self, clause: Clause, on: Reached, turns: int | None) -> ConditionPart:
+        """Roll a lasting clause's amount and then its turns, once for all of its bearers."""
+        effect: kinds.Effect = clause.what
+        amount = getattr(effect, "amount", None)
+        if amount and not _keeps_its_dice(effect):
+            effect = effect.but(amount=str(self._roll_amount("amount", amount, on)))
+        if clause.turns:
+            turns = self._roll_amount("duration", clause.turns, on)
+        elif clause.next:
+            turns = None
+        return ConditionPart(
+            what=None if isinstance(effect, kinds.Mark) else effect,
+            turns=None if turns is None else min(MAX_DURATION, turns),
+            until=clause.until,
+        )
+
+    def _add_part(self, strike: Strike, clause: Clause, part: ConditionPart, bearer: Fighter, stacks: int) -> None:
+        """Add a part to the condition of that name that this strike will lay on the bearer."""
+        budget.spend(steps=1)
+        character = bearer.character
+        name = _condition_name(strike, clause.what, character)
+        address = character.key, fold(name)
+        parts: tuple[ConditionPart, ...] = (part,)
+        if address in self._conditions:
+            _, begun = self._conditions[address]
+            parts = (*begun.parts, part)
+        condition = Condition.laid_by(
+            name,
+            parts,
+            count=stacks,
+            spell=strike.spell,
+            unseen=self.setting.lays_unseen and character.npc,
+            source=strike.source,
+            by_player=self._by_player(character),
+        )
+        self._conditions[address] = bearer, condition
+
+    def _by_player(self, bearer: Character) -> str:
+        """Return whether a player lays this as help or as harm, or a blank if it is no player's doing."""
+        if self.caster is None or self.caster.character.npc:
+            return ""
+        if self.strike.is_hostile and bearer.key != self.caster.character.key:
+            return "harm"
+        return "help"
+
+    def _roll_instant(self, clause: Clause, on: Reached) -> None:
+        """Roll a clause that happens at once, and plan what it does."""
+
+        def plan(deed: Callable[[Character], Outcome]) -> None:
+            self._steps += [partial(self._do, one, deed) for one in on if one]
+
+        match clause.what:
+            case kinds.Hurt(amount=amount, against=against) if _is_strike_damage(clause):
+                self._deal("damage", [_Hit(roll(terms_of(amount), self.setting.die))], against, on)
+            case kinds.Hurt(amount=amount, against=against):
+                damage = self._roll_amount("damage", amount, on)
+                self._steps += [partial(self._wound, one, damage, against) for one in on if one]
+            case kinds.Heal(amount=amount):
+                plan(partial(harm.mended, amount=self._roll_amount("heal", amount, on)))
+            case kinds.Refill(amount=amount):
+                plan(partial(harm.refilled, amount=self._roll_amount("flux", amount, on)))
+            case kinds.Fatigue(amount=amount):
+                plan(partial(harm.tired, amount=self._roll_amount("fatigue", amount, on)))
+            case kinds.Dispel(all=every):
+                plan(partial(harm.dispelled, every=every))
+            case kinds.Drain(percent=percent):
+                self._drains.append(partial(self._drain, percent, on))
+            case kinds.Ignore(amount=amount):
+                self._armour_ignored += self._roll_amount("amount", amount, on) if amount else MAX_AMOUNT
+            case kinds.Inflict(spell=name, count=count):
+                if spell := self.setting.spell_called(name):
+                    self.roll_clauses(inflicted(spell), dict(enumerate(on)), count or 1)
+                else:
+                    self.landed.unknown_spells.append(name)
+
+    # Applying
+
+    def apply(self) -> None:
+        """Do what was planned: what happens at once, then the drains, and then the conditions."""
+        for step in (*self._steps, *self._drains):
+            step()
+        for bearer, condition in self._conditions.values():
+            self._lay(bearer, condition)
+
+    def _current(self, fighter: Fighter) -> Character:
+        return self.landed.after.get(fighter.character.key, fighter.character)
+
+    def _record(self, outcome: Outcome) -> None:
+        after, events = outcome
+        self.landed.after[after.key] = after
+        self.landed.events[after.key] += events
+
+    def _do(self, target: Fighter, deed: Callable[[Character], Outcome]) -> None:
+        self._record(deed(self._current(target)))
+
+    def _wound(
+        self, target: Fighter, damage: int, against: str, ignored: int = 0, location: Location = "torso"
+    ) -> None:
+        house, die = self.setting.house, self.setting.die
+        self._record(injury.suffered(target.now(self._current(target)), damage, against, house, die, ignored, location))
+
+    def _take_hits(self, target: Fighter, hits: Sequence[_Hit], against: str) -> None:
+        key, hp_before = target.character.key, self._current(target).hp
+        events = self.landed.events[key]
+        first_event = len(events)
+        for dice, location in hits:
+            damage = dice.total // 2 if key in self._saved_for_half else dice.total
+            self._wound(target, damage, against, self._armour_ignored, location)
+        after = self._current(target)
+        if len(hits) > 1:
+            events[first_event:] = injury.as_one(events[first_event:], after)
+        # There is no life to drain below 0 HP.
+        self._hp_taken[key] += max(0, hp_before) - max(0, after.hp)
+
+    def _drain(self, percent: int, on: Reached) -> None:
+        if self.caster and any(on):
+            taken = sum(self._hp_taken[one.character.key] for one in on if one)
+            self._do(self.caster, partial(harm.mended, amount=taken * percent // 100))
+
+    def _lay(self, bearer: Fighter, condition: Condition) -> None:
+        """Lay a condition. One that stacks counts up, and deals its damage when it reaches its mark."""
+        character, stacks = self._current(bearer), condition.stacks
+        if stacks is None or character.fighting.withstanding(condition, npc=character.npc):
+            self._record(harm.laid(character, condition.but(count=1)))
+            return
+        held = character.fighting.condition(condition.name)
+        count = condition.count
+        if held and held.stacks:
+            count += held.count
+        if count >= stacks.at:
+            count -= stacks.at
+            self._wound(bearer, self._roll_amount("damage", stacks.amount, [bearer]), stacks.against)
+        if count:
+            self._record(harm.laid(self._current(bearer), condition.but(count=min(kinds.MAX_STACKS, count))))
+        elif held:
+            self._record(harm.lifted(self._current(bearer), held))

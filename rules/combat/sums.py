@@ -4,16 +4,17 @@ The parts come from the sheet, and from gear, feats and conditions.
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from rules import budget
-from rules.characters.character import STAND_INS, Character
+from rules.characters.character import SAVE_STAND_INS, STAND_INS, Character
 from rules.dice import Part, PartName, named, total_of, word
-from rules.effects.clauses import Bonus, Effect
+from rules.effects.clauses import Bonus, Effect, Save
 from rules.effects.conditions import State
 from rules.effects.gear import Attack, Gear
-from rules.figures.stats import RESISTANCES, Protection, Resistance, Stat
+from rules.figures.attributes import SENSES
+from rules.figures.stats import RESISTANCES, STATS, Protection, Resistance, Stat
 from rules.gm.house import HouseRules
 from rules.wording import phrase
 
@@ -91,11 +92,11 @@ def _on_top(base: int, parts: tuple[Part, ...]) -> Sum:
     return Sum(base + total_of(parts), parts)
 
 
-def on_sheet(character: Character, stat: Stat) -> int:
+def on_sheet(character: Character, stat: Stat, stand_ins: Mapping[str, str] = STAND_INS) -> int:
     """Return a stat before gear and conditions change it. A dazed arcanist's Intelligence is one lower."""
     if character.arcanist and stat == "intelligence":
         return character.arcanist.wits
-    return character.stat(stat)
+    return character.stat(stat, stand_ins)
 
 
 def roll(fighter: Fighter, *bases: str) -> tuple[Part, ...]:
@@ -103,6 +104,35 @@ def roll(fighter: Fighter, *bases: str) -> tuple[Part, ...]:
     if _WITS.isdisjoint(bases):
         return modifiers(fighter, "rolls", *bases)
     return modifiers(fighter, "rolls", *bases, "wits")
+
+
+def _stat_in_place_of(character: Character, attribute: str) -> Stat | None:
+    """Return the stat that an arcanist saves with because they lack that GURPS attribute, or None."""
+    arcanist = character.arcanist
+    if arcanist is None or attribute in character.attributes:
+        return None
+    if attribute in SENSES:
+        return _stat_in_place_of(character, "Per")
+    # Every sheet has an IQ, which means something only to someone who plays GURPS too.
+    if attribute == "IQ" and (character.gurps_figures or character.fluxon):
+        return None
+    stand_ins = (stat for stat in STATS if SAVE_STAND_INS.get(stat) == attribute)
+    return next((stat for stat in stand_ins if getattr(arcanist, stat) is not None), None)
+
+
+def save(fighter: Fighter, against: Save) -> tuple[Part, ...]:
+    """Return the parts of a save: the stat or the attribute, or whichever stands in for it, and then its modifiers."""
+    character = fighter.character
+    base: Part
+    if against.stat:
+        base = word(against.stat), on_sheet(character, against.stat, SAVE_STAND_INS)
+    elif stat := _stat_in_place_of(character, against.of):
+        base = word(stat), on_sheet(character, stat)
+    else:
+        base = against.of, character.scores.get(against.of, 10)
+    own = () if against.stat else named((word("modifier"), against.number))
+    alike = ("constitution", "HT") if against.of in ("constitution", "HT") else (against.of,)
+    return base, *own, *roll(fighter, "saves", *alike)
 
 
 def attack(fighter: Fighter, weapon: Attack) -> tuple[Part, ...]:

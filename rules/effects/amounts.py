@@ -66,7 +66,7 @@ def terms_of(amount: str) -> tuple[Term, ...]:
 def rolled(amount: str, die: Die) -> Rolled:
     """Roll an amount, and keep its total between 0 and MAX_AMOUNT."""
     result = roll(terms_of(amount), die)
-    return Rolled(max(0, min(MAX_AMOUNT, result.total)), result.working)
+    return Rolled(max(0, min(MAX_AMOUNT, result.total)), result.working, result.shows_total)
 
 
 def _amount(typed: str) -> str:

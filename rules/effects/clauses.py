@@ -1,5 +1,7 @@
 """This module defines effects as data. Each kind has a pattern that reads it and a template that writes it back."""
 
+from collections.abc import Iterable
+from operator import not_
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
@@ -279,6 +281,8 @@ class Clause(Frozen):
     """This says whom it falls on: the strike's maker, only the first target, or each target if it is blank."""
     next: bool = False
     """This is true if it lasts until its bearer's next attack roll."""
+    weapon: bool = Field(default=False, exclude_if=not_)
+    """With `next`, it counts only for an attack with a weapon, and no other attack uses it up."""
     turns: Amount | None = None
     save: Save | None = None
 
@@ -299,6 +303,13 @@ class Clause(Frozen):
         return isinstance(self.what, Edge) and not (self.next or self.turns or self.on == "self")
 
     @property
+    def until(self) -> Literal["", "attack", "weapon"]:
+        """Return which of its bearer's attacks ends it, or a blank if none does."""
+        if not self.next:
+            return ""
+        return "weapon" if self.weapon else "attack"
+
+    @property
     def is_plain(self) -> bool:
         """Return whether it has no chance, save or duration, and is not kept to the first target."""
         return not (self.chance or self.on == "first" or self.next or self.turns or self.save)
@@ -311,7 +322,7 @@ class Clause(Frozen):
             words.append(self.on)
         words.append(str(self.what))
         if self.next:
-            words.append("next")
+            words.append("next weapon" if self.weapon else "next")
         if self.turns:
             words.append(f"for {self.turns}")
         if self.save:
@@ -320,6 +331,13 @@ class Clause(Frozen):
 
 
 Effects = Annotated[tuple[Clause, ...], Field(max_length=MAX_CLAUSES, fail_fast=True)]
+
+
+def is_hostile(effects: Iterable[Clause], *, on_npc: bool = False) -> bool:
+    """Return whether any of the clauses is bad for a target. A dispel is, if it falls on an NPC."""
+    on_targets = [one.what for one in effects if one.on != "self"]
+    return any(what.hostile or (on_npc and isinstance(what, Dispel)) for what in on_targets)
+
 
 Left = Literal[
     "movement", "terrain", "summoning", "information", "illusion", "senses", "objects", "mind", "conditions", "figures",

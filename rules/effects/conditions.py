@@ -44,8 +44,8 @@ class ConditionPart(Frozen):
 
     With None the part lasts until it is lifted, and with 0 it ends with the turn under way.
     """
-    until: Literal["", "attack", "turn"] = ""
-    """If this is set, the part also ends with its bearer's next attack roll, or as their next turn begins."""
+    until: Literal["", "attack", "weapon", "turn"] = ""
+    """This also ends the part: its bearer's next attack, their next with a weapon, or the start of their next turn."""
 
     @model_validator(mode="after")
     def _can_be_held(self) -> Self:
@@ -341,6 +341,10 @@ class Fighting(Frozen):
         ready = self if self.spent == _UNSPENT else self.but(spent=_UNSPENT)
         return ready.changed(lambda _, part: _at_later_turn(part, 0), fresh=False)
 
+    def having_used(self, weapon: str) -> Self:
+        """Return this with that weapon as the last one used, which makes it the default."""
+        return self if self.last_attack == weapon else self.but(last_attack=weapon)
+
     def at_peace(self) -> Self:
         """Return a copy for a character who is out of their encounter, with no passing states and no spent defences."""
         return self.without(*map(self.state, PASSING)).but(spent=_UNSPENT)
@@ -358,9 +362,15 @@ class Fighting(Frozen):
         """End the parts that lasted only for the turn under way, which was someone else's."""
         return self.changed(lambda _, part: part.after(0))
 
-    def attacked(self) -> Change:
-        """End the parts that lasted until the character's next attack roll."""
-        return self._ending(lambda _, part: part.until == "attack")
+    def attacked(self, *, with_weapon: bool) -> Change:
+        """End the parts that lasted until the character's next attack roll of that kind."""
+        ends = ("attack", "weapon") if with_weapon else ("attack",)
+        return self._ending(lambda _, part: part.until in ends)
+
+    def without_weapon_parts(self) -> "Fighting":
+        """Return this without the parts that wait for a weapon attack, or this very object if it has none."""
+        fighting, _ = self._ending(lambda _, part: part.until == "weapon")
+        return fighting
 
     def unsustained(self, source: str) -> Change:
         """End the parts that this source was sustaining, which are those with no count of turns."""

@@ -1,4 +1,4 @@
-"""This module defines attacks in both systems, and the arcanotech weapons and armour that a codex describes."""
+"""This module defines attacks in both systems, and the weapons, armour, feats and items that a codex describes."""
 
 import re
 from functools import cache
@@ -17,6 +17,7 @@ MAX_ATTACKS = 50
 MAX_CARRIED = 25
 MAX_FEATS = 50
 MAX_GEAR = 1000
+MAX_ITEMS = 1000
 MAX_LEVEL = 1000
 MAX_RATE = 1000
 RANGED_FIGURES = ("accuracy", "range", "rate", "recoil", "bulk")
@@ -160,11 +161,8 @@ class Loadout(NamedTuple):
     """These are the names of the things that they carry for which there are no figures."""
 
 
-MAX_ITEMS = 1000
-
-
 class Item(Frozen):
-    """Characters carry it by name."""
+    """An Item is counted, and is spent when it is used. Characters carry it by name."""
 
     name: Name
     effects: Effects = ()
@@ -173,7 +171,7 @@ class Item(Frozen):
     description: Prose = ""
     left: LeftToGm = None
     imported: Prose = ""
-    """As a spell's."""
+    """This holds a digest of each field as the last upload gave it."""
 
     @property
     def key(self) -> str:

@@ -1,4 +1,4 @@
-"""This module reads a line of effects into clauses, and writes clauses back as they would be typed."""
+"""This module reads a line of effects into clauses, writes them back, and fills in their Power and their names."""
 
 import re
 from collections.abc import Container, Iterable, Mapping
@@ -22,7 +22,7 @@ _BEGINNING = re.compile(r"(?i)(?:(?P<chance>[0-9]+) ?% ?)?(?:(?P<on>self|first) 
 _ENDINGS = {
     "save": re.compile(r"(?i) save ((?!.* save ).+)$"),
     "turns": re.compile(rf"(?i) for ({AMOUNT})(?: turns?)?$"),
-    "next": re.compile(r"(?i) (next)$"),
+    "next": re.compile(r"(?i) (next(?: weapon)?)$"),
 }
 _SAVE = re.compile(r"(?i)(?P<of>\D+?)(?: (?:dc |vs )?(?P<difficulty>[0-9]+)| ?(?P<sign>[+-]) ?(?P<by>[0-9]+))?")
 
@@ -109,7 +109,8 @@ def _clause(typed: str) -> Clause:
         rest = ending.before
         ending = _find_ending(rest, skipping=given)
     save = _save(given.pop("save")) if "save" in given else None
-    return Clause(what=_effect(rest), save=save, next=bool(given.pop("next", "")), **given)
+    until = given.pop("next", "").lower()
+    return Clause(what=_effect(rest), save=save, next=bool(until), weapon=until == "next weapon", **given)
 
 
 def _uses_power(clause: Clause) -> bool:
@@ -172,6 +173,7 @@ def at_power(effects: Iterable[Clause], power: int) -> tuple[Clause, ...]:
 
 
 def new_name(name: str, names: Mapping[str, str]) -> str:
+    """Return what `names` renames that name to, or else the name itself."""
     return names.get(match(name, names) or "", name)
 
 
@@ -184,4 +186,5 @@ def _renamed(clause: Clause, names: Mapping[str, str]) -> Clause:
 
 
 def renamed(effects: Effects, names: Mapping[str, str]) -> Effects:
+    """Return the clauses with the new names of the spells and conditions that they mention."""
     return tuple(_renamed(clause, names) for clause in effects)

@@ -1,4 +1,4 @@
-"""What Power does: the four stock Powers, and a campaign's own."""
+"""This module says what Power does, by the stock table or by a campaign's own lines."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -7,10 +7,8 @@ from typing import NamedTuple, Self
 from pydantic import model_validator
 
 from rules.base import Frozen
-from rules.combat.strike import Strike, is_hostile
 from rules.effects.amounts import MAX_AMOUNT, MAX_POWER
-from rules.effects.clauses import Bonus, Clause, Effects, Heal, Targets
-from rules.effects.gear import Attack
+from rules.effects.clauses import Bonus, Clause, Effects, Heal, Targets, is_hostile
 from rules.effects.line import at_power
 from rules.text import SkillName, fingerprint, fold, typed_words
 
@@ -25,11 +23,12 @@ def _bare(skill: str) -> str:
 
 
 def key_of(skill: str) -> str:
+    """Return the key of a skill's Power, which is the same with or without Flux- before its name."""
     return fingerprint(_bare(skill))
 
 
 class Power(Frozen):
-    """A GM's line for a Flux-psi skill."""
+    """A Power is a GM's line of effects for a Flux-psi skill."""
 
     skill: SkillName
     effects: Effects = ()
@@ -45,33 +44,29 @@ class Power(Frozen):
         return key_of(self.skill)
 
     def covers(self, skill: str) -> bool:
+        """Return whether this line is for that skill, or for the ending of its name."""
         return _bare(skill) == _bare(self.skill) or fold(skill).endswith(fold(self.skill))
 
 
 class PowerUse(NamedTuple):
-    """What a success with a skill does at some Power. With nothing here, it is the roll alone."""
+    """A PowerUse is what a success with a skill does at some Power. If it is empty, the skill is the roll alone."""
 
     effects: tuple[Clause, ...] = ()
     dice: int = 0
-    """Of a blast."""
+    """A blast deals this many dice."""
     pounds: float = 0
+    """Telekinesis moves this much."""
     own: bool = False
     """It works on the fluxon alone."""
 
-    def attacks(self, on_npc: bool = False) -> bool:
-        return bool(self.dice) or is_hostile(self.effects, on_npc)
+    def attacks(self, *, on_npc: bool = False) -> bool:
+        """Return whether its skill roll is an attack."""
+        return bool(self.dice) or is_hostile(self.effects, on_npc=on_npc)
 
     @property
     def heals(self) -> bool:
-        """Its targets are patients."""
+        """Return whether its targets are patients, each of whom is healed only once in a channelling."""
         return not self.attacks() and any(isinstance(one.what, Heal) for one in self.effects)
-
-    def strike(self, skill: str, level: int, source: str, on_npc: bool) -> Strike | None:
-        if not (self.effects or self.dice):
-            return None
-        attack = Attack(name=skill, level=level, damage=f"{self.dice}d cr" if self.dice else "", ranged=True)
-        aimed = attack if self.attacks(on_npc) else None
-        return Strike(name=skill, attack=aimed, effects=self.effects, until_lifted=True, source=source)
 
 
 def _telekinesis(power: int) -> PowerUse:
@@ -103,7 +98,10 @@ _STOCK: dict[str, Callable[[int], PowerUse]] = {
 
 
 def does(skill: str, power: int, own: Iterable[Power] = ()) -> PowerUse:
-    """The longest ending of the skill's name wins, and of two alike the campaign's own."""
+    """Return what a skill does at that Power.
+
+    The line for the longest ending of its name wins. Of two alike, the campaign's `own` wins over the stock table.
+    """
     power = max(1, min(MAX_POWER, power))
     stock = _STOCK | {typed: _STOCK[english] for typed, english in typed_words("powers").items() if english in _STOCK}
     ending = max((one for one in stock if fold(skill).endswith(one)), key=len, default="")

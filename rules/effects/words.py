@@ -35,7 +35,8 @@ def in_words(clause: Clause) -> Said:
         what=effect_in_words(clause.what),
         chance=clause.chance,
         on=clause.on,
-        next=clause.next,
+        next=clause.until == "attack",
+        next_weapon=clause.until == "weapon",
         this_turn=clause.turns == "0",
         turns=turns or None,
         dice=dice,
@@ -50,6 +51,7 @@ def _part_in_words(effect: Effect, part: ConditionPart, condition: Condition) ->
         "effects.clause",
         what=effect_in_words(effect),
         next=part.until == "attack",
+        next_weapon=part.until == "weapon",
         this_turn=part.turns == 0,
         turns=turns or None,
     )

@@ -1,16 +1,18 @@
 """This module covers channelling, which draws the Flux inward to copy psionics, and what that leaves behind."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from rules.base import Refusal
 from rules.clock import DAY, TURNS_A_MINUTE
 from rules.dice import Check, Die, Part, Throw, check, named, open_check, throw, word
-from rules.flux.fluxon import Channelling, Fluxon, Risk
+from rules.flux.fluxon import MAX_PATIENTS, Channelling, Fluxon, Risk
 from rules.flux.grip import Grip
 from rules.flux.points import recover
 from rules.gm.house import HouseRules
 from rules.text import fold, typed_words
+from rules.wording import Named
 
 SHAKEN_DAYS = 30
 SHAKEN_PENALTY = -2
@@ -80,6 +82,23 @@ def use(drawn: Channelling, skill: Part, effort: bool, modifier: int, die: Die, 
     """Roll a Flux-psi skill, and return the roll and whether it goes to the Failure Table."""
     roll = open_check(die, (*power_parts(drawn, skill), *under, *named((word("modifier"), modifier))))
     return roll, lashes_back(drawn, roll, effort)
+
+
+def require_new_patients(drawn: Channelling, patients: Sequence[Named]) -> None:
+    """Refuse to heal anyone twice in one channelling, or more patients than it can keep count of."""
+    for patient in patients:
+        if patient.key in drawn.healed:
+            raise Refusal(
+                "{again} has been healed once in this channelling, which is the most.",
+                "Choose another patient, or `/flux release` and channel afresh.",
+                again=patient.name,
+            )
+    if len(drawn.healed) + len(patients) > MAX_PATIENTS:
+        raise Refusal(
+            "One channelling heals at most {max_patients}.",
+            "Use `/flux release`, and channel afresh.",
+            max_patients=MAX_PATIENTS,
+        )
 
 
 def _renewal(fluxon: Fluxon, die: Die) -> Check:

@@ -60,6 +60,8 @@ class Rolled:
 
     total: int
     working: Said | str
+    shows_total: bool = False
+    """The working is a single number or a single die, so the total need not be written after it."""
 
 
 def _thrown(term: Term, die: Die) -> Thrown:
@@ -76,4 +78,6 @@ def _total(terms: tuple[Term, ...], thrown: Iterator[Thrown]) -> int:
 def roll(terms: tuple[Term, ...], die: Die) -> Rolled:
     """Roll the dice of every term, and return the total with its working."""
     thrown = [_thrown(term, die) for term in walk(terms) if term.count]
-    return Rolled(_total(terms, iter(thrown)), working(terms, thrown))
+    is_single = len(terms) == 1 and terms[0].count <= 1 and not terms[0].inner
+    shows_total = is_single and (terms[0].times, terms[0].over) == (1, 1)
+    return Rolled(_total(terms, iter(thrown)), working(terms, thrown), shows_total)

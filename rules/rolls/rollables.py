@@ -13,7 +13,7 @@ from rules.combat import sums
 from rules.combat.sums import Fighter
 from rules.dice import Part, named, total_of, word
 from rules.effects.gear import Attack, Gear
-from rules.figures.attributes import SENSES
+from rules.figures.attributes import ACTIVE_DEFENCES, SENSES
 from rules.figures.stats import STATS, spellings, stat_called
 from rules.figures.stats import Stat as StatName
 from rules.flux.channelling import power_parts
@@ -33,7 +33,6 @@ _Section = Mapping[str, Figure | int]
 Checked = TypeVar("Checked", bound=Skill | Stat)
 T = TypeVar("T")
 
-DEFENCES = ("Dodge", "Parry", "Block")
 BASES = ("ST", "DX", "IQ", "HT", "Per", "Will")
 _OTHER_NAMES = {
     "ST": ("strength", "str"),
@@ -166,7 +165,7 @@ def _skill(name: str, level: int, *, defence: bool = False) -> Skill:
 
 
 def _as_figure(name: str, listed: Figure | int) -> Figure:
-    return _skill(name, listed, defence=name in DEFENCES) if isinstance(listed, int) else listed
+    return _skill(name, listed, defence=name in ACTIVE_DEFENCES) if isinstance(listed, int) else listed
 
 
 class Rollables:
@@ -192,7 +191,7 @@ class Rollables:
         if isinstance(request, Stat):
             bases, is_attack = [stat_called(name) or name], any(request.label == one.name for one in self._attacks)
         elif request.defence:
-            return sums.on_defence(fighter, name if name in DEFENCES else "Parry")
+            return sums.on_defence(fighter, name if name in ACTIVE_DEFENCES else "Parry")
         else:
             is_attack = any(name == one.name for one in self._attacks)
             if request.flux or request.psi:
@@ -209,7 +208,8 @@ class Rollables:
         if not is_attack:
             return sums.roll(fighter, *bases)
         # What waits for the next attack is kept for one that resolves.
-        return sums.roll(fighter.now(character.but(fighting=character.fighting.attacked()[0])), "attack", *bases)
+        fighting, _ = character.fighting.attacked(with_weapon=True)
+        return sums.roll(fighter.now(character.but(fighting=fighting)), "attack", *bases)
 
     def modified(self, request: Checked) -> Checked:
         """Return the request with what gear and conditions add to it."""

@@ -147,6 +147,15 @@ class Arcanist(Talents):
         """Return whether the spell is heavy, and they have not yet stabilised after their last heavy spell."""
         return self.is_heavy(spell) and self.turn < self.stable_on
 
+    def with_slot_for_npc(self, in_use: int) -> Self:
+        """Return this with one more slot if all are full.
+
+        Slots are a player's choice, and an NPC has what it is given.
+        """
+        if in_use < self.slots or self.bonus_slots >= MAX_BONUS_SLOTS:
+            return self
+        return self.but(bonus_slots=self.bonus_slots + 1)
+
     def casting_time(self, spell: Spell) -> int:
         """Return how many turns the spell takes to gather, from the start of a turn and with no push."""
         return max(1, -(-spell.cost // self.influx))

@@ -53,7 +53,7 @@ async def test_next_counts_down_channelling(t):
         await t.ok(t.ben, command, **options)
     for _ in range(3):
         await t.ok(t.gm, "combat next")
-    assert "Power 10 (3 left)" in text(t.tracker())
+    assert "Power 10 (3 turns left)" in text(t.tracker())
 
 
 async def test_what_an_encounter_forbids_until_it_ends(t):

@@ -2,15 +2,17 @@
 
 import pytest
 
+from bot.cards.combat.answers import after_action
 from bot.cards.combat.forms import attack_form, cast_form
 from bot.cards.combat.tracker import tracker_card
-from bot.cards.combat.turns import after_attack, turn_card
+from bot.cards.combat.turns import turn_card
 from bot.cards.core.markdown import TEXT, size
 from bot.cards.core.notes import told
 from bot.chat import render
 from bot.play.characters import lifecycle
 from bot.play.combat import joining, targets, turns
 from bot.play.core import roster
+from bot.play.core.scene import Audience
 from bot.play.fighters import lookup
 from bot.play.fighters.tracker import tracker
 from bot.play.spells import casting
@@ -48,12 +50,12 @@ def test_fifty_combatants_with_ten_conditions_each(filler):
     for one in crowd:
         joining.join(scene, lookup.here(scene), one, -9999.125)
     scene.told.clear()
-    turns.advance(scene, lookup.here(scene), None)
+    turns.advance(scene, lookup.here(scene))
     first = scene.things.need(Character, crowd[0].key)
-    aims = targets.picked(scene, first, [roster.handle_of(one) for one in crowd[-MAX_TARGETS:]])
-    struck = after_attack(scene, casting.cast_at(scene, first, spells[0], aims, 0, 1000))
-    up = [turn_card(scene, lookup.here(scene), whole, scene.private) for whole in (False, True)]
-    trackers = [tracker_card(tracker(scene, lookup.here(scene), whole)) for whole in (False, True)]
+    aims = targets.PickedTargets([roster.handle_of(one) for one in crowd[-MAX_TARGETS:]])
+    struck = after_action(scene, casting.cast(scene, first, spells[0], aims, 0, 1000))
+    up = [turn_card(scene, lookup.here(scene), audience, scene.private) for audience in Audience]
+    trackers = [tracker_card(tracker(scene, lookup.here(scene), audience)) for audience in Audience]
     for card in trackers:
         assert size(card.text) <= TEXT and all(f"{number:03}" in card.text for number in range(MAX_COMBATANTS))
     for form in (attack_form(scene, first), cast_form(scene, first)):

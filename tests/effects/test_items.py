@@ -54,6 +54,7 @@ async def test_a_salve_heals_a_friend_and_one_undo_takes_it_all_back(t):
 
 async def test_only_a_hostile_item_needs_a_target_and_breaks_concentration(t):
     await stocked(t, "Rime Lance")
+    await t.ok(t.ann, "combat damage", target="Ada", amount=5)
     await begin(t, t.ann, {"name": "Orc", "hp": 20})
     await t.ok(t.ann, "cast", spell="Rime Lance", target="Orc")
     t.dice.exactly(1)
@@ -112,6 +113,7 @@ async def test_the_ready_made_arcanist_has_an_item_that_works(t):
 
 async def test_from_a_turn_card_only_a_hostile_item_ends_the_turn(t):
     await stocked(t)
+    await t.ok(t.ann, "combat damage", target="Ada", amount=5)
     await begin(t, t.ann, {"name": "Orc", "hp": 20})
     form = await t.ann.click(turn_card(t), label="Use")
     assert choices(form, "item")["Salve ×2"]["description"] == "heals 1d6 HP"

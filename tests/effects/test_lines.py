@@ -10,9 +10,11 @@ from bot.cards.core.notes import lines
 from rules.base import Refusal
 from rules.characters.character import MAX_HP, Character
 from rules.combat import turn
-from rules.combat.running import Run
-from rules.combat.strike import armed, of_spell
+from rules.combat.attack_roll import armed
+from rules.combat.running import Setting, run
+from rules.combat.sources import of_spell
 from rules.combat.sums import Fighter
+from rules.dice import StatCheck
 from rules.effects.clauses import MAX_CLAUSES
 from rules.effects.conditions import MAX_CONDITIONS
 from rules.effects.line import at_power, read, written
@@ -106,8 +108,10 @@ def test_no_run_of_effects_loops_or_passes_a_maximum(seed):
         fields = ({"name": f"Spell {n}", "duration": "2", "effects": read(any_line(random))} for n in range(14))
         codex = {one["name"]: Spell(school="Fire", type="Weapon", **one) for one in fields}
         caster, *targets = (Fighter(cast[key]) for key in random.sample("abc", 3))
-        strike = armed(of_spell(caster, random.choice([*codex.values()])), caster)
-        cast |= Run(strike, caster, dict(enumerate([*targets, None])), house, die, codex.get, doubled=True).after
+        strike = armed(of_spell(caster, random.choice([*codex.values()])), caster, StatCheck(dice=(10,)))
+        cast |= run(
+            strike, caster, dict(enumerate([*targets, None])), Setting(house, die, codex.get), doubled=True
+        ).after
         key = random.choice("abc")
         cast[key] = turn.end(Fighter(turn.begin(Fighter(cast[key]), house, die)[0]), die)[0]
         for one in cast.values():

@@ -62,7 +62,8 @@ async def test_tamara_shields(t, tamara):
 
 async def test_tamara_heals(t, tamara):
     await gurps(t, t.ben, "Finn", hp=12)
-    await use(t, "Flux-Exohealing", 11, target="Finn")
+    await t.refused(t.do(t.ann, "flux use", skill="Flux-Exohealing", target="Finn"), "change nothing for Finn")
+    await use(t, "Flux-Exohealing", 11, target='"Finn"')
     await t.ok(t.gm, "combat damage", target="Finn", amount=16)
     await use(t, "Flux-Exohealing", 17, target="Finn")
     assert await hp(t, "Finn") == [-4]
@@ -73,6 +74,7 @@ async def test_tamara_heals(t, tamara):
     t.dice.totals(10)
     await t.ok(t.ann, "flux release")
     await draw(t, t.ann)
+    await t.ok(t.gm, "combat damage", target="Finn", amount=1)
     await use(t, "Flux-Exohealing", 11, target="Finn")
 
 
@@ -191,6 +193,7 @@ async def test_an_npcs_power_gives_the_table_no_figure(t, hidden):
         await t.ok(t.gm, "combat join", character="Warden", initiative=9)
         await t.ok(t.ann, "combat join", initiative=5)
         await t.ok(t.gm, "combat next")
+        await t.ok(t.gm, "combat damage", target="Warden", amount=1)
         for skill in ("Metashield", "Telekinesis", "Exohealing"):
             await use(t, skill, 10, member=t.gm, hidden=hidden)
         t.dice.totals(10)

@@ -22,6 +22,7 @@ from bot.play.characters import ready_made
 from bot.play.combat import joining
 from bot.play.commit import record
 from bot.play.core import roster
+from bot.play.core.scene import Audience
 from bot.play.fighters import lookup
 from bot.play.fighters.tracker import tracker
 from bot.play.gm import clock
@@ -99,7 +100,7 @@ def test_the_largest_group_and_encounter(scene, names):
         table.table_card(whole),
         live.for_gm(scene, in_play.attempt),
         *(details(whole, request, page) for page in range(8)),
-        tracker_card(tracker(scene, lookup.on_card(scene, fight.key), whole=True)),
+        tracker_card(tracker(scene, lookup.on_card(scene, fight.key), Audience.GMS)),
         sheet.listing(scene, 0),
         told(scene).public,
         history.history_card(

@@ -239,7 +239,8 @@ async def bystander(t, secret, look):
         await t.ok(t.gm, "combat damage", target=name, amount=secret["ward"])
     t.channel = lobby
     for name in ("Cyprian", "Warden"):
-        await t.ok(t.ann, "cast", spell="Mend", target=name)
+        await t.refused(t.do(t.ann, "cast", spell="Mend", target=name), "would reach nobody")
+        await t.ok(t.ann, "cast", spell="Mend", target=f'"{name}"')
 
 
 async def watch(folder, scene, secret):

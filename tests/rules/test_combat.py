@@ -6,12 +6,13 @@ import pytest
 
 from rules.base import Refusal
 from rules.characters.character import Character
-from rules.combat import engine, gurps, harm, sums, turn, wounds
+from rules.combat import attack_roll, gurps, harm, sums, turn, wounds
+from rules.combat.attack_roll import Meeting, Verdict
 from rules.combat.encounter import Blow, Combatant, Encounter, initiative_of, speed_among
-from rules.combat.engine import Met
 from rules.combat.harm import Laid, NoRoom, WentOut, Wound
-from rules.combat.running import Run
-from rules.combat.strike import Strike, of_spell, of_weapon, unread
+from rules.combat.running import Setting, run
+from rules.combat.sources import compile_spell, of_spell, of_weapon
+from rules.combat.strike import Strike
 from rules.combat.sums import Fighter
 from rules.data import starter_codex
 from rules.dice import Check, StatCheck, word
@@ -250,27 +251,27 @@ def test_active_defences(levels, ranged, held, offered, best):
 
 def test_attack_rolls():
     attacker, dice = Fighter(someone(arcanist=Arcanist(precision=14))), Dice(7, 1, 2, 3, 1, 1, 1)
-    assert engine.roll_attack(attacker, RIFLE, -2, dice) == StatCheck(
+    rifle, sword = of_weapon(attacker, RIFLE), of_weapon(attacker, SWORD)
+    assert attack_roll.roll_attack(attacker, rifle, -2, dice) == StatCheck(
         dice=(7,), parts=((word("precision"), 14), (word("modifier"), -2))
     )
-    assert engine.roll_attack(attacker, SWORD, 0, dice, chosen=True) == Check(
-        dice=(1, 2, 3), parts=((word("skill"), 14),)
-    )
+    assert attack_roll.roll_attack(attacker, sword, 0, dice) == Check(dice=(1, 2, 3), parts=((word("skill"), 14),))
     with pytest.raises(Refusal):
-        engine.roll_attack(attacker, SWORD, -12, dice, chosen=True)
-    assert engine.roll_attack(attacker, SWORD.but(level=0), 0, dice).skill == 0 and dice.sides == [20, *[6] * 6]
+        attack_roll.roll_attack(attacker, sword, -12, dice)
+    assert attack_roll.roll_attack(attacker, sword.but(spell=True), -14, dice).skill == 0
+    assert dice.sides == [20, *[6] * 6]
     rolls = (StatCheck(dice=(20,)), StatCheck(dice=(19,)), Check(dice=(1, 1, 1), parts=((word("skill"), 9),)), None)
-    assert [engine.doubles(Strike(name="Hex"), roll) for roll in rolls] == [True, False, False, False]
+    assert [attack_roll.doubles(Strike(name="Hex"), roll) for roll in rolls] == [True, False, False, False]
 
 
 @pytest.mark.parametrize(
     ("face", "bonus", "defended_by", "met", "at_text"),
     [
-        (2, 14, "dexterity", Met(hit=True, defence=(16, ())), True),
-        (2, 13, "dexterity", Met(hit=False, defence=(16, ())), True),
-        (2, 13, None, Met(hit=True, defence=(15, ())), True),
-        (1, 99, "dexterity", Met(hit=False, defence=(16, ())), False),
-        (20, -9, "dexterity", Met(hit=True, defence=(16, ())), True),
+        (2, 14, "dexterity", Meeting(Verdict.HIT, defence=(16, ())), True),
+        (2, 13, "dexterity", Meeting(Verdict.MISSED, defence=(16, ())), True),
+        (2, 13, None, Meeting(Verdict.HIT, defence=(15, ())), True),
+        (1, 99, "dexterity", Meeting(Verdict.MISSED, defence=(16, ())), False),
+        (20, -9, "dexterity", Meeting(Verdict.HIT, defence=(16, ())), True),
     ],
 )
 def test_meeting_an_arcanotech_attack(face, bonus, defended_by, met, at_text):
@@ -278,20 +279,24 @@ def test_meeting_an_arcanotech_attack(face, bonus, defended_by, met, at_text):
         of_weapon(Fighter(someone()), RIFLE.but(defended_by=defended_by)),
         StatCheck(dice=(face,), parts=(("", bonus),)),
     )
-    assert engine.meet(strike, roll, Fighter(someone(arcanist=Arcanist(dexterity=13))), ask=True, die=Dice()) == met
-    assert engine.meet(strike, roll, None, ask=True, die=Dice()) == Met(at_text)
+    assert (
+        attack_roll.meet(strike, roll, Fighter(someone(arcanist=Arcanist(dexterity=13))), Dice(), may_wait=True) == met
+    )
+    assert attack_roll.meet(strike, roll, None, Dice(), may_wait=True) == Meeting(
+        Verdict.HIT if at_text else Verdict.MISSED
+    )
 
 
 @pytest.mark.parametrize(
     ("attack", "owner", "levels", "ask", "ranged", "faces", "hit"),
     [
-        ((5, 5, 5), 1, {"Dodge": 8}, True, False, (), False),
-        ((1, 1, 2), 1, {"Dodge": 8}, True, False, (), True),
-        ((4, 4, 4), 1, {"Dodge": 8}, True, False, (), None),
-        ((4, 4, 4), 1, {"Parry": 8}, True, True, (), True),
-        ((4, 4, 4), 1, {"Dodge": 8}, False, False, (3, 3, 2), False),
-        ((4, 4, 4), 0, {"Parry": 8}, True, False, (3, 3, 3), True),
-        ((4, 4, 4), 0, {"Dodge": 1}, True, False, (1, 1, 2), False),
+        ((5, 5, 5), 1, {"Dodge": 8}, True, False, (), "MISSED"),
+        ((1, 1, 2), 1, {"Dodge": 8}, True, False, (), "HIT"),
+        ((4, 4, 4), 1, {"Dodge": 8}, True, False, (), "AWAITED"),
+        ((4, 4, 4), 1, {"Parry": 8}, True, True, (), "HIT"),
+        ((4, 4, 4), 1, {"Dodge": 8}, False, False, (3, 3, 2), "DEFENDED"),
+        ((4, 4, 4), 0, {"Parry": 8}, True, False, (3, 3, 3), "HIT"),
+        ((4, 4, 4), 0, {"Dodge": 1}, True, False, (1, 1, 2), "DEFENDED"),
     ],
 )
 def test_meeting_a_gurps_attack(attack, owner, levels, ask, ranged, faces, hit):
@@ -299,16 +304,16 @@ def test_meeting_a_gurps_attack(attack, owner, levels, ask, ranged, faces, hit):
         of_weapon(Fighter(someone()), SWORD.but(ranged=ranged)),
         Check(dice=attack, parts=((word("skill"), 14),)),
     )
-    met = engine.meet(strike, roll, Fighter(someone(owner=owner, attributes=levels)), ask, Dice(*faces))
+    met = attack_roll.meet(strike, roll, Fighter(someone(owner=owner, attributes=levels)), Dice(*faces), may_wait=ask)
     parts = tuple((gurps.called(name), level) for name, level in levels.items())
     defended = (*levels, Check(dice=faces, parts=parts, defence=True)) if faces else None
-    assert (met.hit, met.defended and met.defended[:2]) == (hit, defended)
+    assert (met.verdict.name, met.defended and met.defended[:2]) == (hit, defended)
 
 
 def test_a_spell_with_no_attack_always_takes_hold():
     strike = Strike(name="Hex")
-    assert engine.meet(strike, None, Fighter(someone()), ask=True, die=Dice()) == Met(hit=True)
-    assert (strike.ranged, strike.is_gurps, strike.area, strike.weapon, strike.as_written) == (
+    assert attack_roll.meet(strike, None, Fighter(someone()), Dice(), may_wait=True) == Meeting(Verdict.HIT)
+    assert (strike.ranged, strike.is_gurps, strike.area, strike.weapon_damage, strike.unread_damage) == (
         False,
         False,
         "",
@@ -328,7 +333,7 @@ def carrying(*weapons):
     ("fields", "weapons", "strike", "line", "shown"),
     [
         ({}, [], None, "", ()),
-        ({"damage": "2d6", "resist": "RRAD"}, [SWORD], {"attack": HEX.but(resist="RRAD"), "damage": "2d6"}, "", ()),
+        ({"damage": "2d6", "resist": "RRAD"}, [SWORD], {"attack": HEX, "damage": "2d6", "against": "RRAD"}, "", ()),
         ({"damage": "4", "area": "1d4"}, [], {"attack": HEX, "damage": "4", "area": "1d4"}, "", ()),
         ({"area": "1d4"}, [], {"attack": HEX, "damage": "1d4", "area": "1d4"}, "", ()),
         (
@@ -340,8 +345,11 @@ def carrying(*weapons):
         ),
         ({"damage": "x", "per_turn": True, "area": "1"}, [], {"attack": HEX, "damage": "1", "area": "1"}, "", ("x",)),
         ({"damage": "+2d6"}, [RIFLE, SWORD], {"attack": RIFLE, "damage": "2d6"}, "", ()),
-        ({"damage": "+2", "resist": "RINT"}, [RIFLE], {"attack": RIFLE.but(resist="RINT"), "damage": "2"}, "", ()),
-        ({"damage": "+2", "resist": "RINT"}, [SWORD], {"attack": SWORD, "damage": "2"}, "", ()),
+        ({"damage": "+2", "resist": "RINT"}, [RIFLE], {"attack": RIFLE, "damage": "2", "against": "RINT"}, "", ()),
+        ({"damage": "+2", "resist": "RINT"}, [SWORD], {"attack": SWORD, "damage": "2", "against": "cut"}, "", ()),
+        ({"damage": "3d cr"}, [], {"attack": HEX, "damage": "3d", "against": "cr"}, "", ()),
+        ({"damage": "1d tox", "per_turn": True}, [], {"attack": HEX}, "hurt 1d tox per turn", ()),
+        ({"damage": "+1d burn"}, [RIFLE], {"attack": RIFLE}, "hurt 1d burn", ()),
         ({"damage": "+2d6", "condition": "hinder"}, [], None, "", ()),
         ({"condition": "control", "duration": "ages"}, [], {"attack": HEX}, "control", ("ages",)),
         ({"duration": "1d4"}, [], {"duration": "1d4"}, "mark Hex", ()),
@@ -350,9 +358,16 @@ def carrying(*weapons):
     ],
 )
 def test_what_a_spell_does(fields, weapons, strike, line, shown):
-    expected = strike and Strike(name="Hex", spell=True, effects=read(line), **strike)
-    assert of_spell(carrying(*weapons), spell(**fields)) == expected
-    assert unread(spell(**fields)) == shown
+    built = of_spell(carrying(*weapons), spell(**fields))
+    assert compile_spell(spell(**fields)).unread == shown
+    if strike is None:
+        assert built is None
+        return
+    expected = {"attack": None, "damage": "", "area": "", "duration": "", "against": "RMEC", **strike}
+    if not built.damage:
+        del expected["against"]
+    assert {name: getattr(built, name) for name in expected} == expected
+    assert (built.name, built.spell, built.effects) == ("Hex", True, read(line))
 
 
 @pytest.mark.parametrize(
@@ -368,9 +383,11 @@ def test_what_a_spell_does(fields, weapons, strike, line, shown):
 )
 def test_a_gurps_weapon_lands(damage, faces, rolled, lost):
     strike = of_weapon(Fighter(someone(thrust="1d-1", swing="2d")), SWORD.but(damage=damage))
-    run = Run(strike, None, {0: Fighter(target := someone(attributes={"DR": 4}))}, HOUSE, Dice(*faces))
-    assert (run.after.get("c1", target).hp, strike.as_written) == (10 - lost, "" if rolled else damage)
-    assert [(one.rolled.total, str(one.rolled.working))[: len(rolled)] for one in run.shown] == [rolled] * bool(rolled)
+    landed = run(strike, None, {0: Fighter(target := someone(attributes={"DR": 4}))}, Setting(HOUSE, Dice(*faces)))
+    assert (landed.after.get("c1", target).hp, strike.unread_damage) == (10 - lost, "" if rolled else damage)
+    assert [(one.rolled.total, str(one.rolled.working))[: len(rolled)] for one in landed.dice] == [rolled] * bool(
+        rolled
+    )
 
 
 @pytest.mark.parametrize(
@@ -416,9 +433,9 @@ def test_a_gurps_weapon_lands(damage, faces, rolled, lost):
 def test_a_spell_lands(fields, places, doubled, faces, sides, rolls, outcomes):
     strike, dice = of_spell(carrying(RIFLE), spell(**fields)), Dice(*faces)
     hits = {place: armoured(someone(hp=30, key=f"c{place}"), rmec=1) for place in places}
-    run = Run(strike, None, hits, HOUSE, dice, doubled=doubled)
-    after = [run.after[f"c{place}"] for place in places]
-    assert (dice.sides, {one.which: one.rolled.total for one in run.shown}) == (sides, rolls)
+    landed = run(strike, None, hits, Setting(HOUSE, dice), doubled=doubled)
+    after = [landed.after[f"c{place}"] for place in places]
+    assert (dice.sides, {one.purpose: one.rolled.total for one in landed.dice}) == (sides, rolls)
     assert [(30 - one.hp, next((held.turns for held in one.fighting.conditions), None)) for one in after] == outcomes
 
 
@@ -426,7 +443,7 @@ def test_a_spell_lands(fields, places, doubled, faces, sides, rolls, outcomes):
 def test_the_condition_that_a_spell_lays(quiet):
     strike = of_spell(carrying(), spell(damage="1d6", per_turn=True, area="20", resist="RRAD", condition="control"))
     hits = {0: Fighter(someone()), 1: None, 2: Fighter(someone(owner=0, key="n1"))}
-    events = Run(strike, None, hits, HOUSE, Dice(), quiet=quiet).events
+    events = run(strike, None, hits, Setting(HOUSE, Dice(), lays_unseen=quiet)).events
     assert events["c1"] == [Laid(condition("Hex", "hurt 1d6 RRAD per turn; control", 1, spell=True))]
     assert events["n1"][0].wound == Wound(20, "RRAD", 0, 20, Fraction(1))
     assert events["n1"][1:] == [WentOut(), Laid(condition("Hex", "control", 1, spell=True, unseen=quiet))]
@@ -434,12 +451,12 @@ def test_the_condition_that_a_spell_lays(quiet):
 
 def test_extra_damage_is_not_applied_through_a_weapon_that_is_only_shown():
     strike = of_spell(carrying(SWORD.but(damage="Blinds")), spell(damage="+1d6"))
-    run = Run(strike, None, {0: Fighter(someone())}, HOUSE, Dice(4))
-    assert (run.shown[0].rolled.total, run.after) == (4, {})
+    landed = run(strike, None, {0: Fighter(someone())}, Setting(HOUSE, Dice(4)))
+    assert (landed.dice[0].rolled.total, landed.after) == (4, {})
 
 
 def test_every_starter_figure_can_be_rolled():
-    assert not any(map(unread, starter_codex())) and dice_of("") is None
+    assert not any(compile_spell(one).unread for one in starter_codex()) and dice_of("") is None
 
 
 @pytest.mark.parametrize(

@@ -58,7 +58,7 @@ async def test_the_list_opens_a_spell_and_full_slots_offer_a_swap(t):
 
     await write_spell(t, "Ash", damage="1d4 per turn", resist="RRAD", duration="1d4")
     opened = await pick((await t.ok(t.ann, "spell list")).response, "Ash")
-    assert "1d4 damage a turn, against RRAD, lasts 1d4 turns" in text(opened)
+    assert "1d4 RRAD damage each turn, lasts 1d4 turns" in text(opened)
     await t.step(t.ann, opened, "Prepare")
     full = await t.refused(t.do(t.ann, "spell prepare", spell="Knit Flesh"), "4 slots are full")
     assert labels(await pick(full.response, "Muffle")) == ["Cast"]

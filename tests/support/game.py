@@ -10,7 +10,7 @@ import cogs  # noqa: F401
 from bot.cards import live, next_steps
 from bot.cards.characters import sheet
 from bot.cards.characters.status import status
-from bot.cards.combat.turns import after_effects
+from bot.cards.combat.answers import after_effects
 from bot.cards.core.card import Answer
 from bot.cards.core.markdown import size
 from bot.cards.core.notes import told
@@ -20,6 +20,7 @@ from bot.chat.interactions.router import ROUTES, Pressed
 from bot.play.attempts import starting, wards
 from bot.play.characters import ready_made
 from bot.play.combat import by_hand, joining
+from bot.play.combat.targets import TypedTargets
 from bot.play.commit import record
 from bot.play.core.roster import actor
 from bot.play.core.scene import Caller, Scene
@@ -58,6 +59,10 @@ def fits(card):
         assert sum(size(text or "") for text in texts) <= 6000 and size(embed.description or "") <= 4096
         assert len(embed.fields) == len(card.fields)
         assert all(0 < size(one.value) <= 1024 and 0 < size(one.name) <= 256 for one in embed.fields)
+
+
+def cast(scene, caster, name, target, push):
+    return casting.cast(scene, caster, casting.named(scene, caster, name), TypedTargets(target), push)
 
 
 class Game:
@@ -125,9 +130,7 @@ class Game:
                 *[lambda: live.opened(starting.manifest(scene, one, kind, request, against, points))] * 5,
                 lambda: live.opened(starting.ward(scene, one, 1, "Duke", None, None, points)),
                 lambda: next_steps.after_flux(scene, grip.find(scene, one, pick([0, 3]), 0)),
-                lambda: next_steps.after_spell(
-                    scene, casting.cast(scene, one, "Rime Lance", request.target, pick([0, 4]))
-                ),
+                lambda: next_steps.after_spell(scene, cast(scene, one, "Rime Lance", request.target, pick([0, 4]))),
                 lambda: then(clock.pass_time(scene, pick([5, 60, 9999]))),
                 lambda: then(
                     adjustments.set_points(scene, pick(scene.things.all(Character)), pick([-15, 9, 30]), None)
@@ -156,14 +159,11 @@ class Game:
                 drawn = channelling.channel(scene, grip.grip(scene, grip.find(scene, one, 0, 0), 0, 0), 0)
                 return next_steps.after_flux(scene, drawn)
             skill = pick(one.psi)
-            powers.use(
-                scene, one, skill, powers.aimed(scene, one, skill, pick(["", someone])), effort=False, modifier=0
-            )
-            return next_steps.after_power(scene, scene.things.need(Character, one.key))
+            return next_steps.after_power(scene, powers.use(scene, one, skill, TypedTargets(pick(["", someone]))))
 
         return pick(
             [
-                lambda: next_steps.after_spell(scene, casting.cast(scene, one, pick(SPELLS), someone, 0)),
+                lambda: next_steps.after_spell(scene, cast(scene, one, pick(SPELLS), someone, 0)),
                 use_power,
                 use_power,
                 lambda: powers.write(scene, "Flux-Telekinesis", pick([None, "-Power attack", *LINES])) or told(scene),

@@ -1,10 +1,11 @@
-"""The fields in which a GM gives effects and targets, and the cards that say what came of them."""
+"""This module draws the fields in which a GM gives effects and targets, and the cards that say what came of them."""
 
 from collections.abc import Sequence
 
 from bot.cards.core.card import Answer, Blank, Button, Card, Colour, Field, Option, Press
 from bot.cards.core.markdown import FIELD, TEXT, clip, clip_bytes, plain, quoted, size, stack
 from bot.cards.core.notes import story
+from bot.cards.fighters import hp_text
 from bot.play.attempts.results import Result
 from bot.play.attempts.targets import Candidate, Offer
 from bot.play.core import roster
@@ -26,13 +27,14 @@ def _option(scene: Scene, one: Candidate) -> Option:
     marks = (
         tr("🛡️ Warded at {ward:,}", ward=one.ward) if one.ward else "",
         tr("The fluxon") if one.fluxon else "",
-        tr("HP {hp:,}/{max_hp:,}", hp=character.hp, max_hp=character.max_hp),
+        hp_text(character.hp, character.max_hp),
         roster.player_of(scene, character.owner),
     )
     return Option(character.name, roster.handle_of(character), " · ".join(filter(None, marks)), one.picked)
 
 
 def blanks(scene: Scene, offer: Offer, required: bool = False) -> tuple[Blank, ...]:
+    """Return a form's fields for a line of effects and for whom it falls on."""
     options = tuple(_option(scene, one) for one in offer.candidates[:MAX_TARGETS])
     label = tr("On whom (/gm apply reaches the rest)") if len(offer.candidates) > len(options) else tr("On whom")
     hint = tr("Such as hurt 3d cr; mark Prone save DX. See /help effects")
@@ -48,6 +50,7 @@ def blanks(scene: Scene, offer: Offer, required: bool = False) -> tuple[Blank, .
 
 
 def effects_field(effects: Effects, applied: bool = False) -> Field:
+    """Describe a result's effects, and say whether they have been applied."""
     words = "; ".join(str(in_words(one)) for one in effects)
     return Field(tr("Effects, applied") if applied else tr("Effects to apply"), clip(plain(words), FIELD))
 
@@ -57,6 +60,7 @@ def apply_button(result: Result) -> Button:
 
 
 def unapplied(result: Result) -> Card:
+    """Draw the reminder that a posted result has not been put on anyone."""
     return Card(
         title=tr("🔒 Posted, but nobody has felt it yet"),
         text=tr("**Apply** puts its effects on whomever you pick."),
@@ -73,7 +77,7 @@ def _card(title: str, notes: Sequence[Note], colour: Colour) -> Card:
 
 
 def befallen(scene: Scene, told: Sequence[Told]) -> Answer:
-    """A GM gets the whole of it if the table does not, or if they are away in their DMs."""
+    """Answer with what the Flux did. A GM gets all of it if the table does not, or if they are in their DMs."""
     seen = [one.public for one in told if one.public]
     whole = [one.note for one in told if one.note.say != _NARRATION]
     unread = not scene.caller.channels or any(one.note is not one.public for one in told)

@@ -73,7 +73,7 @@ def _prices(price: Price, dearest: Price, chained: bool, purse: int | None) -> l
 def _basis(best: Outlook, worst: Outlook) -> str:
     """Return a line that lists each figure that counts in a roll, or the range that the figure lies in."""
     highs, lows = dict(best.parts), dict(worst.parts)
-    sure = figures([part for part in best.parts if part in worst.parts], best.roll != "reaction")
+    sure = figures([part for part in best.parts if part in worst.parts], skill_first=best.roll != "reaction")
     unsure = (
         f"{name} {_span(lows.get(name, 0), highs.get(name, 0), '+,')}".replace("+0", "0").replace(" ", "\u00a0")
         for name in highs | lows

@@ -19,7 +19,7 @@ from rules.characters.character import Character
 from rules.combat import sums
 from rules.combat.sums import Fighter
 from rules.effects.gear import Attack, Item, Loadout
-from rules.figures.attributes import ATTRIBUTES, OWN_FIELDS, SENSES, SPEED, SWING, THRUST
+from rules.figures.attributes import ACTIVE_DEFENCES, ATTRIBUTES, OWN_FIELDS, SENSES, SPEED, SWING, THRUST
 from rules.figures.body import HIGH_PAIN_THRESHOLD, LOCATIONS, TOLERANCE
 from rules.figures.stats import RESISTANCES, STATS
 from rules.language import figure, later, tr, tr_in
@@ -43,7 +43,7 @@ READY_MADE = (
 ItemCodex = Callable[[str], Item | None]
 
 _HEADLINE = (("ST", "DX", "IQ", "HT"), ("Will", "Per", "FP"))
-_FIGHTING = (("Dodge", "Parry", "Block", "DR"), (SPEED, "Basic Move"), (THRUST, SWING))
+_FIGHTING = ((*ACTIVE_DEFENCES, "DR"), (SPEED, "Basic Move"), (THRUST, SWING))
 _RANGED = {
     "accuracy": later("Acc\u00a0{figure}"),
     "range": later("range\u00a0{figure}"),

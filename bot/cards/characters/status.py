@@ -4,7 +4,7 @@ from bot.cards.attempts import table
 from bot.cards.attempts.wards import MENU, ward_lines
 from bot.cards.combat.prompts import defence_buttons
 from bot.cards.core.card import Button, Card, Colour, Field, Menu, Option, Press, pager
-from bot.cards.core.markdown import FIELD, bar, fitted, plain, stack
+from bot.cards.core.markdown import FIELD, fitted, gauge, plain, stack
 from bot.cards.fighters import condition_fields, note_fields
 from bot.cards.flux import power_fields
 from bot.cards.live import link
@@ -13,6 +13,7 @@ from bot.play.attempts import contests, ruling, wards
 from bot.play.attempts.in_play import AttemptInPlay
 from bot.play.attempts.restoring import attempts_of
 from bot.play.attempts.views import table_view
+from bot.play.core.keys import NumberedKey
 from bot.play.core.pages import page_of
 from bot.play.core.scene import Scene
 from bot.play.fighters import lookup
@@ -66,7 +67,7 @@ def _casting(character: Character) -> str:
     arcanist, lines = character.as_arcanist(), []
     if casting := arcanist.concentration:
         cost = casting.spell.cost
-        lines.append(f"{plain(casting.spell.name)} {bar(casting.gathered, cost)} **{casting.gathered}/{cost}**")
+        lines.append(f"{plain(casting.spell.name)} {gauge(casting.gathered, cost, strong=True)}")
     lines.append(
         tr(
             "Influx left this turn: {influx_left} of {influx}.",
@@ -151,7 +152,9 @@ def ending_card(key: str, held: list[Attempt], page: int) -> Card:
     """Draw one page of the menu that asks which of a character's sustained manifestations is to end."""
     shown = page_of(held, page, MENU)
     options = tuple(
-        Option(_sustained_name(one), f"{one.key}~{one.number}", shortened(tidy(one.narration), 90))
+        Option(
+            _sustained_name(one), NumberedKey(key=one.key, number=one.number).packed, shortened(tidy(one.narration), 90)
+        )
         for one in shown.items
     )
     return Card(

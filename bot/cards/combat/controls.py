@@ -1,10 +1,11 @@
-"""The menu and the buttons that a turn is played with."""
+"""This module draws the menu and the buttons that a turn is played with."""
 
 from bot.cards.core.card import A_MENU, Button, Menu, Press
 from bot.cards.fighters import target_option
 from bot.cards.flux import turn_step
 from bot.play.combat import attacks, completions
-from bot.play.core.scene import Scene
+from bot.play.core.keys import TurnKey
+from bot.play.core.scene import Audience, Scene
 from bot.play.fighters import lookup
 from bot.play.spells import slots
 from rules.characters.character import Character
@@ -14,61 +15,77 @@ from rules.language import tr
 from rules.text import shortened
 
 
-def turn_press(verb: str, key: str, number: int, gm_step: int | None = None) -> Press:
-    """`gm_step` counts hidden turns, so it goes only on a GM's own card."""
-    return Press(verb, key if gm_step is None else f"{key}.{gm_step}", number)
+def turn_press(verb: str, key: str, public_step: int, gm_step: int | None = None) -> Press:
+    """Return a press that holds for one turn. `gm_step` counts hidden turns, so it goes only on a GM's own card."""
+    return Press(verb, TurnKey(encounter=key, gm_step=gm_step).packed, public_step)
 
 
-def press_in(encounter: Encounter, verb: str, secret: bool = False) -> Press:
-    return turn_press(verb, encounter.key, encounter.public_step, encounter.gm_step if secret else None)
+def _press_in(encounter: Encounter, verb: str, audience: Audience) -> Press:
+    gm_step = encounter.gm_step if audience is Audience.GMS else None
+    return turn_press(verb, encounter.key, encounter.public_step, gm_step)
 
 
-def _own_buttons(scene: Scene, encounter: Encounter, up: Character, secret: bool) -> list[Button]:
-    """What the character who is up can do. An NPC's public ones are always the same, since that is a secret."""
+def _action_buttons(scene: Scene, encounter: Encounter, up: Character, audience: Audience) -> list[Button]:
+    """Return a button for each thing that the character who is up can do."""
+    turn = _press_in(encounter, "", audience)
 
     def button(label: str, verb: str) -> Button:
-        return Button(label, press_in(encounter, verb, secret))
+        return Button(label, turn._replace(verb=verb))
 
-    veiled = up.npc and not secret
-    buttons = [button(tr("Attack"), "attack")] if veiled or completions.can_attack(scene, up) else []
-    buttons += [button(tr("Cast"), "spellmenu")] if veiled or slots.can_cast(scene, up) else []
-    buttons += [button(tr("Flux"), "npcflux")] if veiled else turn_step(scene, up)
-    if veiled or (up.items and harm.can_act(up)):
+    # What an NPC can do is a secret, so the table always sees all of its buttons.
+    is_secret = up.npc and audience is Audience.TABLE
+    buttons = []
+    if is_secret or completions.can_attack(scene, up):
+        buttons.append(button(tr("Attack"), "attack"))
+    if is_secret or slots.can_cast(scene, up):
+        buttons.append(button(tr("Cast"), "spellmenu"))
+    if is_secret:
+        buttons.append(button(tr("Flux"), "npcflux"))
+    else:
+        buttons += turn_step(scene, up)
+    if is_secret or (up.items and harm.can_act(up)):
         buttons.append(button(tr("Use"), "item"))
+
     if not encounter.used:
-        only_cover = not up.npc and tactics.stances(lookup.fighter(scene, up)) == ["cover"]
-        buttons.append(button(tr("Take cover"), "cover") if only_cover else button(tr("Manoeuvre"), "manoeuvre"))
-    if (prone := up.fighting.state("prone")) and not prone.unseen:
+        if not up.npc and tactics.stances(lookup.fighter(scene, up)) == ["cover"]:
+            buttons.append(button(tr("Take cover"), "cover"))
+        else:
+            buttons.append(button(tr("Manoeuvre"), "manoeuvre"))
+    prone = up.fighting.state("prone")
+    if prone and not prone.unseen:
         buttons.append(button(tr("Get up"), "getup"))
     if up.npc:
-        return [*buttons, button(tr("All attack"), "volley")]
+        buttons.append(button(tr("All attack"), "volley"))
     return buttons
 
 
-def end_button(encounter: Encounter, secret: bool = False) -> Button:
-    return Button(
-        tr("Carry on") if encounter.stalled else tr("End turn"), press_in(encounter, "next", secret), "primary"
-    )
+def end_button(encounter: Encounter, audience: Audience = Audience.TABLE) -> Button:
+    """Return the button that ends the turn, or that carries on with a fight in which nobody could act."""
+    label = tr("Carry on") if encounter.stalled else tr("End turn")
+    return Button(label, _press_in(encounter, "next", audience), "primary")
 
 
-def turn_buttons(scene: Scene, encounter: Encounter, secret: bool = False) -> tuple[Button, ...]:
-    """End turn is the last."""
+def turn_buttons(scene: Scene, encounter: Encounter, audience: Audience = Audience.TABLE) -> tuple[Button, ...]:
+    """Return all of a turn's buttons, of which End turn is the last."""
     up = scene.things.peek(Character, encounter.current)
-    return *(_own_buttons(scene, encounter, up, secret) if up else ()), end_button(encounter, secret)
+    own = _action_buttons(scene, encounter, up, audience) if up else []
+    return *own, end_button(encounter, audience)
 
 
-def target_menu(scene: Scene, encounter: Encounter, secret: bool = False) -> Menu | None:
-    """A plain attack on one of the other side who is in sight, or on anyone if there is no other side."""
-    if (up := scene.things.peek(Character, encounter.current)) is None or not harm.can_act(up):
+def target_menu(scene: Scene, encounter: Encounter, audience: Audience = Audience.TABLE) -> Menu | None:
+    """Return the menu that makes a plain attack in one pick, or None if whoever is up cannot make one."""
+    up = scene.things.peek(Character, encounter.current)
+    if up is None or not harm.can_act(up):
         return None
-    if not (up.npc or lookup.fighter(scene, up).attacks):
+    if not up.npc and not completions.can_attack(scene, up):
         return None
-    seen = [one for key, one in lookup.present(scene, encounter).items() if key in encounter.in_view and key != up.key]
-    foes = [one for one in seen if one.npc != up.npc] or seen
-    options = [
-        target_option(name, one) for name, one in completions.labelled(scene, foes).items() if not harm.is_out(one)
-    ]
-    asks = (
-        tr("Attack…") if up.npc else tr("Attack with {ready}…", ready=shortened(attacks.ready(scene, up)[0].name, 40))
-    )
-    return Menu(press_in(encounter, "strike", secret), asks, tuple(options[:A_MENU])) if options else None
+    targets = completions.labelled(scene, lookup.fight(scene, encounter).plain_targets(up))
+    standing = [(name, one) for name, one in targets.items() if not harm.is_out(one)]
+    if not standing:
+        return None
+    if up.npc:
+        placeholder = tr("Attack…")
+    else:
+        placeholder = tr("Attack with {ready}…", ready=shortened(attacks.ready(scene, up)[0].name, 40))
+    options = tuple(target_option(name, one) for name, one in standing[:A_MENU])
+    return Menu(_press_in(encounter, "strike", audience), placeholder, options)

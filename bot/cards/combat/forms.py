@@ -16,6 +16,7 @@ from rules.characters.character import Character
 from rules.combat import gurps, tactics
 from rules.combat.encounter import Blow, Encounter
 from rules.combat.harm import is_out
+from rules.combat.volley import attackers
 from rules.combat.wounds import LOCATIONS
 from rules.dice import word
 from rules.effects.gear import Attack
@@ -117,7 +118,7 @@ def attack_form(scene: Scene, attacker: Character) -> Form:
 def volley_form(scene: Scene, encounter: Encounter) -> Form:
     """Draw the form for choosing whom a run of NPCs attacks. The players' characters are picked to begin with."""
     npc = volley.leader(scene, encounter)
-    run = {one.key for one in volley.run_from(scene, encounter, npc)}
+    run = {one.key for one in attackers(lookup.fight(scene, encounter), npc)}
     options = [
         target_option(name, one)._replace(chosen=not one.npc)
         for name, one in completions.in_reach(scene, npc).items()

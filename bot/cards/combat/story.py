@@ -1,203 +1,225 @@
-"""What an attack, a spell or a turn came to: each outcome first, and its working in one line below."""
+"""This module draws what an attack, a spell or a turn came to: each outcome first, and its working in one line below.
+
+Each note's `Role` says where it goes.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 
-from bot.cards.core.markdown import TEXT, bar, bold, clip, plain, prose, size, stack, within_bytes
-from bot.cards.core.notes import figures, verdict
-from rules.combat.prompts import THREATENED
-from rules.dice import Check, Throw
-from rules.language import figure, tr, tr_in
+from bot.cards.core.markdown import TEXT, bold, gauge, plain, prose, size, stack, that_fit, within_bytes
+from bot.cards.core.notes import roll_in_a_line, verdict
+from rules.dice import Throw
+from rules.language import figure, tr
 from rules.notes import Note
-from rules.wording import Said, Value, colon, drawn, shown_name, template
+from rules.wording import Role, Said, Value, colon, drawn, shown_name, template
 
-TURN = "combat.turn"
-_ATTACKS = ("combat.attack", "combat.attacks")
-_FIRES = "casting.fires"
-_RECOVERS = "pace.recovers"
+_OPENINGS = (Role.TURN, Role.OPENING, Role.ATTACK, Role.FIRING)
+_OUTCOMES = (Role.HIT, Role.MISS, Role.AWAITED)
+_ONLY_WORKING = (Role.WORKING, Role.DICE)
+
 _PRICE = ("cost", "cooldown")
-_FOR_THE_GM = ("description", "unread", "left")
-_OPENS = (*_ATTACKS, _FIRES, "combat.out_of_turn", TURN)
-_WORKING = ("combat.spell_attack", "combat.defence", "combat.damage", "combat.undefended")
-_OUTCOMES = ("combat.hit", "combat.missed", "combat.defended", "combat.wide", THREATENED)
+"""These values of a spell's firing go in the working. The others say what is left to the GM, and go in the outcome."""
 _LOSS = ("lost", "hp", "max_hp", "shock", "reeling")
-_GAINS = ("combat.healed", "combat.refilled", "combat.tired")
-"""Their detail is their outcome."""
-
-
-def _wound(note: Note) -> Said | None:
-    return wound if isinstance(wound := note.values.get("wound"), Said) and not note.veil else None
+"""These values of a wound go in the outcome. The others are its sum, and go in the working."""
+_STEPS_OF_A_SUM = ("by", "burst", "parts", "ignored", "factor", "absorbed", "most")
+"""A wound with none of these values was not worked out at all: the damage is simply what was lost."""
+_ROOM_FOR_A_COUNT = 48
 
 
 def without(values: Mapping[str, Value], *names: str) -> dict[str, Value]:
+    """Return a note's values without those that have these names."""
     return {name: value for name, value in values.items() if name not in names}
+
+
+def _wound(note: Note) -> Said | None:
+    """Return the wound that a note works out, if it has one and its reader may see it."""
+    wound = note.values.get("wound")
+    return wound if isinstance(wound, Said) and not note.veil else None
+
+
+def _dice_text(dice: Note) -> str:
+    """Write a roll of damage or of another amount, with its total unless the working shows that already."""
+    total, working = figure(dice.result or 0), dice.detail
+    if not working:
+        return f"{dice.label} {total}"
+    if "shows_total" in dice.values:
+        return f"{dice.label} {working}"
+    return f"{dice.label} {working} = {total}"
 
 
 @dataclass
 class _Beat:
-    """One attack or spell, or what came between two."""
+    """A Beat is one paragraph of the story: an attack, a spell, or whatever came between two."""
 
     notes: list[Note] = field(default_factory=list)
 
-    @cached_property
-    def attacker(self) -> str:
-        return shown_name(self.notes[0].name) if self.notes[0].say in _ATTACKS else ""
+    @property
+    def first(self) -> Note:
+        return self.notes[0]
+
+    def _is_outcome_of_attack(self, note: Note) -> bool:
+        return self.first.role is Role.ATTACK and note.role in _OUTCOMES and note.who != self.first.who
 
     @cached_property
-    def met(self) -> bool:
-        """Whether it has a target's outcome, which then names the attacker too."""
-        return any(note.say in _OUTCOMES and note.who != self.notes[0].who for note in self.notes)
+    def _has_outcome_of_attack(self) -> bool:
+        """Return whether a target's outcome names the attacker, so that the attack needs no line of its own."""
+        return any(map(self._is_outcome_of_attack, self.notes))
 
     @cached_property
-    def hit(self) -> tuple[Note, Note] | tuple[None, None]:
-        """Its roll of damage and its hit, if it has one of each, which are then told as one."""
-        rolls = [one for one in self.notes if one.say == "combat.damage" and one.values["roll"] in ("damage", "area")]
-        hits = [one for one in self.notes if one.say == "combat.hit"]
-        if len(rolls) != 1 or len(hits) != 1:
-            return None, None
-        wound = _wound(hits[0])
-        return (None, None) if wound and wound.values["damage"] != rolls[0].result else (rolls[0], hits[0])
+    def _only_hit(self) -> Note | None:
+        hits = [note for note in self.notes if note.role is Role.HIT]
+        return hits[0] if len(hits) == 1 else None
+
+    @cached_property
+    def _damage_of_only_hit(self) -> Note | None:
+        """Return the roll of damage that is told together with the beat's only hit, if the strike marked one."""
+        if self._only_hit is None:
+            return None
+        return next((note for note in self.notes if note.role is Role.DICE and "of_hit" in note.values), None)
+
+    def _damage_of(self, note: Note) -> Note | None:
+        return self._damage_of_only_hit if note is self._only_hit else None
+
+    @cached_property
+    def outcomes(self) -> str:
+        """Return a line for each outcome."""
+        lines = []
+        for note in self.notes:
+            is_folded_in = note.role is Role.ATTACK and self._has_outcome_of_attack
+            if note.role not in _ONLY_WORKING and not is_folded_in:
+                lines.append(self._outcome(note))
+        return stack(*lines)
+
+    def _outcome(self, note: Note) -> str:
+        if self._is_outcome_of_attack(note):
+            heading = f"{shown_name(self.first.name)} → {shown_name(note.name)}"
+            text = note.text_with(without(note.values, "attacker"))
+        else:
+            heading = stack(shown_name(note.name), note.label, gap=" · ")
+            text = note.text
+        escaped = prose(text) if note.is_story else plain(text)
+        said = stack(escaped, plain(self._main_figure(note)), gap=" ")
+        if heading:
+            heading = bold(heading + (colon() if said else "."))
+        line = stack(heading, said, gap=" ")
+        if note.role is Role.FIRING:
+            left_to_gm = drawn(template(note.say).detail, without(note.values, *_PRICE))
+            return stack(line, plain(left_to_gm))
+        return line
+
+    def _main_figure(self, note: Note) -> str:
+        """Return the one figure that belongs beside a note's outcome."""
+        if wound := _wound(note):
+            return drawn(template("pace.loss").text, wound.values)
+        if damage := self._damage_of(note):
+            return tr("{result:,} damage.", result=damage.result)
+        if note.progress:
+            return gauge(*note.progress)
+        if note.roll and not note.text and note.role is not Role.ATTACK:
+            return figure(note.roll.total) if isinstance(note.roll, Throw) else f"{verdict(note.roll)}."
+        if note.result is not None:
+            return f"🎲 {figure(note.result)}"
+        return note.detail if note.role is Role.GAIN else ""
+
+    @cached_property
+    def working(self) -> str:
+        """Return the one line of all the beat's rolls and sums."""
+        return stack(*(piece for note in self.notes for piece in self._working_of(note)), gap=" · ")
+
+    def _working_of(self, note: Note) -> Iterator[str]:
+        if note.role is Role.DICE:
+            if not self._is_told_with_its_hit(note):
+                yield plain(_dice_text(note))
+        elif note.role is Role.WORKING and note.roll is None:
+            yield plain(note.text.removesuffix("."))
+        else:
+            yield self._roll(note)
+            yield plain(" ".join(self._detail(note).splitlines()).removesuffix("."))
+
+    def _is_told_with_its_hit(self, dice: Note) -> bool:
+        """Return whether the hit's sum shows these dice, or its outcome shows all that the reader may know of them."""
+        if self._only_hit is None or dice is not self._damage_of_only_hit:
+            return False
+        return _wound(self._only_hit) is not None or not dice.detail
+
+    def _roll(self, note: Note) -> str:
+        """Write a note's roll, with its name and its verdict unless a line of outcome gives those."""
+        if note.roll is None:
+            return ""
+        if note.role is Role.ATTACK:
+            weapon = plain(str(note.values["attack"])) if self._has_outcome_of_attack else ""
+            return stack(weapon, roll_in_a_line(note.roll), gap=f"{colon()} ")
+        if note.role is Role.WORKING:
+            return f"{plain(note.label)}{colon()} {roll_in_a_line(note.roll)}"
+        return roll_in_a_line(note.roll, with_verdict=bool(note.text))
+
+    def _detail(self, note: Note) -> str:
+        """Write a note's detail, without the figures that its outcome gives."""
+        if note.veil or note.role is Role.GAIN:
+            return ""
+        words = template(note.say).detail
+        if note.role is Role.FIRING:
+            return drawn(words, {name: note.values[name] for name in _PRICE if name in note.values})
+        wound = _wound(note)
+        if wound is None:
+            return note.detail
+        values = without(wound.values, *_LOSS)
+        if damage := self._damage_of(note):
+            values["damage"] = _dice_text(damage)
+        elif values.keys().isdisjoint(_STEPS_OF_A_SUM):
+            return drawn(words, without(note.values, "wound"))
+        return drawn(words, {**note.values, "wound": drawn(template(wound.say).text, values)})
+
+    def drawn(self, *, with_working: bool) -> str:
+        """Return the beat as markdown. One that has no outcome keeps its working in any case."""
+        if self.first.role is Role.ASIDE:
+            return f"*{plain(self.first.gist)}*"
+        if self.outcomes and not with_working:
+            return self.outcomes
+        return stack(self.outcomes, f"*{self.working}*" if self.working else "")
 
 
 def _beats(notes: Sequence[Note]) -> list[_Beat]:
     beats = [_Beat()]
     for note in notes:
-        if note.say in _OPENS:
+        if note.role in _OPENINGS:
             beats.append(_Beat())
-        if note.say == _RECOVERS:
+        if note.role is Role.ASIDE:
             beats += [_Beat([note]), _Beat()]
-        elif note.say != TURN:
+        elif note.role is not Role.TURN:
             beats[-1].notes.append(note)
     return [beat for beat in beats if beat.notes]
 
 
-def _dice(note: Note, judged: bool = True) -> str:
-    if (roll := note.roll) is None:
-        return ""
-    dice = f"🎲\u00a0{' '.join(map(str, roll.dice))} → {figure(roll.total)}"
-    # A bare level is the figure that it is rolled against.
-    bare = isinstance(roll, Check) and len(roll.parts) == 1
-    parts = "" if bare or not roll.parts else f"({figures(roll.parts, isinstance(roll, Check))})"
-    if isinstance(roll, Throw) or roll.success is None:
-        return stack(dice, parts, gap=" ")
-    against = roll.skill if isinstance(roll, Check) else roll.difficulty
-    return stack(
-        f"{verdict(roll)}," * judged,
-        dice,
-        "" if against is None else tr("vs {against:,}", against=against),
-        parts,
-        gap=" ",
-    )
+def _in_full(beats: Sequence[_Beat]) -> str:
+    blocks = []
+    for beat in beats:
+        gap = "" if beat.first.role is Role.ASIDE else "\n"
+        blocks.append(gap + beat.drawn(with_working=True))
+    return stack(*blocks).lstrip("\n")
 
 
-def _amount(note: Note) -> str:
-    """Its total is left out where one die shows it."""
-    total, working = figure(note.result or 0), note.detail
-    if working in ("", total):
-        return f"{note.label} {total}"
-    return f"{note.label} {working}" + ("" if working.endswith(f"({total})") else f" = {total}")
-
-
-def _detail(note: Note, beat: _Beat) -> str:
-    """Without what is in its outcome."""
-    words, (damage, hit) = template(note.say).detail, beat.hit
-    if note.veil or note.say in _GAINS:
-        return ""
-    if note.say == _FIRES:
-        return drawn(words, without(note.values, *_FOR_THE_GM))
-    if (wound := _wound(note)) is None:
-        return note.detail
-    rolled = {"damage": _amount(damage)} if damage and note is hit else {}
-    sums = drawn(template(wound.say).text, {**without(wound.values, *_LOSS), **rolled})
-    bare = sums.replace(tr_in("thousands", ","), "").isdecimal()
-    return drawn(words, without(note.values, "wound") if bare else {**note.values, "wound": sums})
-
-
-def _roll(note: Note, beat: _Beat) -> str:
-    """With its name and verdict, unless a line of its own gives them."""
-    if note.say == "combat.attack":
-        return stack(plain(str(note.values["attack"])) * beat.met, _dice(note), gap=f"{colon()} ")
-    if note.say in _WORKING:
-        return f"{plain(note.label)}{colon()} {_dice(note)}"
-    return _dice(note, judged=bool(note.text))
-
-
-def _working(beat: _Beat) -> Iterator[str]:
-    damage, hit = beat.hit
-    for note in beat.notes:
-        if note.say == "combat.damage":
-            told = note is damage and hit and (_wound(hit) or not note.detail)
-            yield "" if told else plain(_amount(note))
-        elif note.say == "combat.undefended":
-            yield plain(note.text.removesuffix("."))
-        else:
-            yield _roll(note, beat) if note.roll else ""
-            yield plain(" ".join(_detail(note, beat).splitlines()).removesuffix("."))
-
-
-def _figure(note: Note, beat: _Beat) -> str:
-    """The one figure that belongs beside the outcome."""
-    damage, hit = beat.hit
-    if wound := _wound(note):
-        return drawn(template("pace.loss").text, wound.values)
-    if damage and note is hit:
-        return tr("{result:,} damage.", result=damage.result)
-    if note.progress:
-        return f"{bar(*note.progress)} {figure(note.progress[0])}/{figure(note.progress[1])}"
-    if note.roll and not note.text:
-        return figure(note.roll.total) if isinstance(note.roll, Throw) else f"{verdict(note.roll)}."
-    return f"🎲 {figure(note.result)}" if note.result is not None else note.detail if note.say in _GAINS else ""
-
-
-def _outcome(note: Note, beat: _Beat) -> str:
-    heading, text = stack(shown_name(note.name), note.label, gap=" · "), note.text
-    if beat.attacker and note.say in _OUTCOMES and note.who != beat.notes[0].who:
-        heading, text = (
-            f"{beat.attacker} → {shown_name(note.name)}",
-            note.but(values=without(note.values, "attacker")).text,
-        )
-    said = stack((prose if note.is_story else plain)(text), plain(_figure(note, beat)), gap=" ")
-    line = stack(heading and bold(f"{heading}{colon() if said else '.'}"), said, gap=" ")
-    left = drawn(template(_FIRES).detail, without(note.values, *_PRICE)) if note.say == _FIRES else ""
-    return stack(line, plain(left))
-
-
-def _block(beat: _Beat, worked: bool) -> str:
-    if (first := beat.notes[0]).say == _RECOVERS:
-        return f"*{plain(first.gist)}*"
-    lines = [
-        _outcome(note.but(roll=None) if note.say in _ATTACKS else note, beat)
-        for note in beat.notes
-        if note.say not in _WORKING and not (beat.met and note.say in _ATTACKS)
-    ]
-    working = stack(*_working(beat), gap=" · ") if worked or not lines else ""
-    return stack(*lines, working and f"*{working}*")
-
-
-def _fitted(beats: list[_Beat], room: int) -> str:
-    """The working goes first, and then the oldest outcomes."""
-    for worked in (True, False):
-        apart = (worked and beat.notes[0].say != _RECOVERS for beat in beats)
-        blocks = ("\n" * gap + _block(beat, worked) for gap, beat in zip(apart, beats, strict=True))
-        if size(whole := stack(*blocks).lstrip("\n")) <= room:
-            return whole
-    lines, kept = whole.splitlines(), list[str]()
-    room -= 48
-    for line in reversed(lines):
-        if kept and size(line) > room:
-            break
-        kept.insert(0, clip(line, room))
-        room -= size(line) + 1
-    return stack(
-        tr("*{number:,} earlier lines are in `/history`*", number=len(lines) - len(kept)) * (len(kept) < len(lines)),
-        *kept,
-    )
+def _fitted(beats: Sequence[_Beat], room: int) -> str:
+    """Fit the story into `room`, by leaving out the working and then the oldest outcomes."""
+    text = _in_full(beats)
+    if size(text) > room:
+        text = stack(*(beat.drawn(with_working=False) for beat in beats))
+    if size(text) <= room:
+        return text
+    lines = text.splitlines()
+    kept = that_fit(reversed(lines), room - _ROOM_FOR_A_COUNT)
+    left_out = len(lines) - len(kept)
+    count = tr("*{number:,} earlier lines are in `/history`*", number=left_out) if left_out else ""
+    return stack(count, *reversed(kept))
 
 
 def initiative_line(note: Note) -> str:
-    return f"{bold(f'{shown_name(note.name)}{colon()}')} {stack(_dice(note), plain(note.detail), gap=' ')}"
+    """Write how someone who joins came by their initiative."""
+    roll = roll_in_a_line(note.roll) if note.roll else ""
+    return stack(bold(shown_name(note.name) + colon()), roll, plain(note.detail), gap=" ")
 
 
 def fight_story(notes: Sequence[Note], room: int = TEXT) -> str:
+    """Draw the notes of a fight as markdown that fits in `room`."""
     return within_bytes(partial(_fitted, _beats(notes)), room, 2 * room)

@@ -4,8 +4,8 @@ from functools import partial
 
 from bot.cards.combat.controls import turn_press
 from bot.cards.core.card import Button, Card, Colour, Field, Press
-from bot.cards.core.markdown import FIELD, TEXT, bar, bold, clip, fitted, plain, prose, size, stack, within_bytes
-from bot.cards.fighters import conditions_text
+from bot.cards.core.markdown import FIELD, TEXT, bold, clip, fitted, gauge, plain, prose, size, stack, within_bytes
+from bot.cards.fighters import conditions_text, hp_text, power_text, reserve_text
 from bot.play.fighters.tracker import Line, Tracker
 from rules.combat.harm import Health
 from rules.combat.plans import Enemies, FightPlan
@@ -15,41 +15,59 @@ from rules.wording import term
 
 WON = later("🏁 Every enemy in sight is out.")
 _CURRENT = 900
-"""Room kept for the line of whoever is up."""
+"""This much room is kept for the line of whoever is up."""
 
 
 def casting_text(line: Line) -> str:
+    """Write the spell that a combatant is gathering, with its progress if the reader may know that."""
     if line.progress:
-        return f"{plain(line.spell)} {bar(*line.progress)} {line.progress[0]}/{line.progress[1]}"
+        return f"{plain(line.spell)} {gauge(*line.progress)}"
     # With no bar beside it, a spell's name would read as a condition.
     return tr("Concentrating on {spell}", spell=plain(line.spell)) if line.spell else ""
 
 
-def _line(line: Line, roomy: bool) -> str:
-    name, out = shortened(line.name, 64 if roomy else 16), line.health is Health.OUT
-    heading = f"▶️ {bold(name)}" if line.current else f"{'💀' if out else '▫️'} {plain(name)}"
-    facts = [f"`{figure(line.initiative, 'g')}`"] if line.initiative is not None else []
-    facts += [tr("HP {hp}/{max_hp}", hp=line.hp[0], max_hp=line.hp[1])] if line.hp else []
-    facts += [term("combat.looks", line.health)] if out or not line.hp else []
-    facts += [tr("hidden")] if line.hidden else []
-    facts += [counted(len(line.conditions), "condition")] if line.conditions and not roomy else []
-    facts += (
-        [tr("Reserve {reserve}/{max_reserve}", reserve=line.reserve[0], max_reserve=line.reserve[1])]
-        if line.reserve
-        else []
-    )
-    facts += [tr("Power {power} ({turns} left)", power=line.power[0], turns=line.power[1])] if line.power else []
-    below = (casting_text(line), conditions_text(line.conditions, 450)) if roomy else ()
-    return stack(" · ".join([heading, *facts]), *(f"↳ {one}" for one in below if one))
+def _heading(line: Line, name: str) -> str:
+    if line.current:
+        return f"▶️ {bold(name)}"
+    if line.health is Health.OUT:
+        return f"💀 {plain(name)}"
+    return f"▫️ {plain(name)}"
+
+
+def _line(line: Line, *, roomy: bool) -> str:
+    """Write a combatant's row. Unless it is `roomy`, their name is cut and their conditions are only counted."""
+    facts = [_heading(line, shortened(line.name, 64 if roomy else 16))]
+    if line.initiative is not None:
+        facts.append(f"`{figure(line.initiative, 'g')}`")
+    if line.hp:
+        facts.append(hp_text(*line.hp))
+    if line.health is Health.OUT or not line.hp:
+        facts.append(term("combat.looks", line.health))
+    if line.hidden:
+        facts.append(tr("hidden"))
+    if line.conditions and not roomy:
+        facts.append(counted(len(line.conditions), "condition"))
+    if line.reserve:
+        facts.append(reserve_text(*line.reserve))
+    if line.power:
+        facts.append(power_text(*line.power))
+    row = " · ".join(facts)
+    if not roomy:
+        return row
+    below = casting_text(line), conditions_text(line.conditions, 450)
+    return stack(row, *(f"↳ {one}" for one in below if one))
 
 
 def _lines(lines: tuple[Line, ...], room: int) -> str:
-    """Everyone keeps a line, however little fits on it."""
-    if size(whole := stack(*(_line(line, True) for line in lines))) <= room:
-        return whole
-    current = _CURRENT * room // TEXT
-    share = (room - current) // len(lines) - 1
-    return stack(*(clip(_line(line, line.current), current if line.current else share) for line in lines))
+    """Write every row within `room`. Everyone keeps a line, however little fits on it."""
+    in_full = stack(*(_line(line, roomy=True) for line in lines))
+    if size(in_full) <= room:
+        return in_full
+    for_current = _CURRENT * room // TEXT
+    for_others = (room - for_current) // len(lines) - 1
+    return stack(
+        *(clip(_line(line, roomy=line.current), for_current if line.current else for_others) for line in lines)
+    )
 
 
 def _awaited(tracker: Tracker) -> str:
@@ -70,18 +88,21 @@ def ending_button(key: str, number: int) -> Button:
 
 
 def tracker_card(tracker: Tracker) -> Card:
-    defend = (Button(tr("Defend"), Press("blow", tracker.key)),) if tracker.defending else ()
+    """Draw the order of a fight, and who is awaited."""
+    buttons = [
+        Button(tr("Next"), turn_press("next", tracker.key, tracker.public_step, tracker.gm_step), "primary"),
+        Button(tr("Join"), Press("enter", tracker.key)),
+    ]
+    if tracker.defending:
+        buttons.append(Button(tr("Defend"), Press("blow", tracker.key)))
+    if tracker.won:
+        buttons.append(ending_button(tracker.key, tracker.public_step))
     return Card(
         title=tr("⚔️ Encounter · Round {round:,}", round=tracker.round) if tracker.round else tr("⚔️ Encounter"),
         text=within_bytes(partial(_lines, tracker.lines), TEXT) or tr("Nobody has joined yet."),
-        fields=(Field(tr("Turn"), stack(tr(WON) * tracker.won, _awaited(tracker))),),
+        fields=(Field(tr("Turn"), stack(tr(WON) if tracker.won else "", _awaited(tracker))),),
         colour=Colour.ARCANE,
-        buttons=(
-            Button(tr("Next"), turn_press("next", tracker.key, tracker.public_step, tracker.gm_step), "primary"),
-            Button(tr("Join"), Press("enter", tracker.key)),
-            *defend,
-            *([ending_button(tracker.key, tracker.public_step)] if tracker.won else ()),
-        ),
+        buttons=tuple(buttons),
     )
 
 

@@ -1,7 +1,7 @@
 """This module escapes users' words, and cuts text to fit Discord's limits."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 
 from bot.cards.core.card import Field
@@ -107,17 +107,22 @@ def fitted(lines: Sequence[str], room: int, gap: str = "\n") -> str:
     return within_bytes(lambda left: _first(lines, left, gap), room)
 
 
+def that_fit(blocks: Iterable[str], room: int, gap_size: int = 1) -> list[str]:
+    """Return the first blocks that fit in `room`. The very first is always kept, and is cut if it must be."""
+    kept: list[str] = []
+    for block in blocks:
+        if kept and size(block) > room:
+            break
+        kept.append(clip(block, room))
+        room -= size(block) + gap_size
+    return kept
+
+
 def _first(lines: Sequence[str], room: int, gap: str) -> str:
     whole = gap.join(lines)
     if size(whole) <= room:
         return whole
-    kept: list[str] = []
-    room -= 24
-    for line in lines:
-        if kept and size(line) > room:
-            break
-        kept.append(clip(line, room))
-        room -= size(line) + len(gap)
+    kept = that_fit(lines, room - 24, len(gap))
     if len(kept) < len(lines):
         kept.append(tr("…and {number:,} more", number=len(lines) - len(kept)))
     return gap.join(kept)
@@ -161,6 +166,12 @@ def bar(part: int | Fraction, whole: int = 1) -> str:
     else:
         filled = min(9, max(1, round(10 * part / whole)))
     return "▰" * filled + "▱" * (10 - filled)
+
+
+def gauge(part: int, whole: int, *, strong: bool = False) -> str:
+    """Draw a bar with its figures after it. With `strong`, the figures are bold."""
+    figures = f"{figure(part)}/{figure(whole)}"
+    return f"{bar(part, whole)} **{figures}**" if strong else f"{bar(part, whole)} {figures}"
 
 
 def percent(chance: Fraction) -> str:

@@ -15,7 +15,7 @@ from bot.files.characters.gurps import MAX_ENTRIES, TOO_MANY, CombatFigures, gur
 from bot.files.characters.sheet import Sheet
 from bot.files.formats.upload import clipped, remark
 from rules.base import Refusal
-from rules.figures.attributes import ATTRIBUTES, SPEED, attribute_name
+from rules.figures.attributes import ACTIVE_DEFENCES, ATTRIBUTES, SPEED, attribute_name
 from rules.figures.body import BODY_FIGURES
 from rules.figures.stats import RESISTANCES, STATS
 from rules.language import tr
@@ -24,7 +24,7 @@ from rules.wording import Said, phrase
 
 NEWEST = 5
 # A custom attribute with the name of a defence is a bonus to it.
-_SCORES = {"IQ", "Will", "HP", *ATTRIBUTES} - {"Dodge", "Parry", "Block", "DR"}
+_SCORES = {"IQ", "Will", "HP", *ATTRIBUTES} - {*ACTIVE_DEFENCES, "DR"}
 _MOST_HOUSE_ATTRIBUTES = 25
 """This leaves room on the character for the standard ones, and for some set with a command."""
 _LOADS = (1, 2, 3, 6)

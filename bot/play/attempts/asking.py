@@ -3,7 +3,7 @@
 from bot.play.attempts import contests
 from bot.play.attempts.in_play import AttemptInPlay
 from bot.play.core import inbox_items
-from bot.play.core.scene import Told
+from bot.play.core.scene import Audience, Told
 from bot.play.flux.grip import under
 from bot.play.gm import clock
 from rules.attempts.attempt import Manifestation, Member, has_skill
@@ -155,7 +155,8 @@ def finish(in_play: AttemptInPlay) -> list[Told]:
     clock.survey(in_play.scene)
     _roll(in_play)
     attempt = in_play.attempt
-    return clock.advance(in_play.scene, attempt.hours * HOUR, attempt.hidden, {one.key for one in attempt.members})
+    audience = Audience.of(hidden=attempt.hidden)
+    return clock.advance(in_play.scene, attempt.hours * HOUR, audience, {one.key for one in attempt.members})
 
 
 def interrupt(in_play: AttemptInPlay) -> None:

@@ -5,6 +5,7 @@ import re
 from bot.play.attempts import contests, ruling, starting
 from bot.play.attempts.in_play import AttemptInPlay
 from bot.play.core import roster
+from bot.play.core.scene import Audience
 from rules.attempts.attempt import MAX_MEMBERS, MEMBERS_EACH, Member
 from rules.attempts.steps import BEFORE_CONTACT, Step
 from rules.base import Refusal
@@ -90,7 +91,7 @@ def _admit(in_play: AttemptInPlay, character: Character, pledge: int | None, poi
         in_play.change(members=(*attempt.members, member))
         in_play.enlist(character)
         note = say("attempts.joins", pledge=member.pledge)
-    scene.tell(character, note, unseen=attempt.hidden)
+    scene.tell(character, note, Audience.of(hidden=attempt.hidden))
     if character.owner and not earlier:
         starting.share_request(in_play, character)
     if ceiling > member.given + member.pledge:

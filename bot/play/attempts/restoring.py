@@ -6,6 +6,7 @@ from rules.attempts.attempt import Attempt
 from rules.characters.character import Character
 
 RESTORED = 5
+"""At most this many of one character's attempts are listed."""
 
 
 def restore_card(scene: Scene, kind: str, key: str, site: int) -> None:
@@ -14,13 +15,14 @@ def restore_card(scene: Scene, kind: str, key: str, site: int) -> None:
 
 
 def attempts_of(scene: Scene, character: Character) -> list[Attempt]:
-    """The open one first, then a few of those that go on."""
+    """Return a character's open attempt, and then a few of their manifestations that go on."""
     theirs = (one for one in scene.things.live(Attempt) if one.member(character.key))
     seen = (one for one in theirs if scene.sees_card("attempt", one.key, one.site))
     return sorted(seen, key=lambda one: one.key != character.attempt)[:RESTORED]
 
 
 def restore_cards_of(scene: Scene, character: Character) -> Character:
+    """Post again any of a character's public attempts whose card is gone, and return the character."""
     for attempt in attempts_of(scene, character):
         if not attempt.hidden:
             restore_card(scene, "attempt", attempt.key, attempt.site)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from bot.play.attempts import targets
 from bot.play.attempts.targets import Choice, Offer
 from bot.play.core import inbox_items
+from bot.play.core.keys import ResultKey
 from bot.play.core.scene import Scene
 from bot.store.records import InboxItem
 from rules.attempts.attempt import Attempt
@@ -29,7 +30,7 @@ class Result(NamedTuple):
     @property
     def packed(self) -> str:
         """Return the key for this result's button. The total goes in the button's step."""
-        return f"{self.item}~{self.failure:d}~{self.whose}~{self.site}"
+        return ResultKey(item=self.item, failure=self.failure, whose=self.whose, site=self.site).packed
 
     @property
     def table(self) -> TableName:
@@ -49,8 +50,8 @@ def of_item(scene: Scene, item: InboxItem) -> Result | None:
 def on_button(scene: Scene, packed: str, total: int) -> Result:
     """Return the result that a button holds, with its row's present effects, and move the scene to its channel."""
     scene.require_gm()
-    key, failure, whose, site = packed.split("~")
-    result = Result(key, failure == "1", whose, int(site), total)
+    key = ResultKey.read(packed)
+    result = Result(key.item, key.failure, key.whose, key.site, total)
     scene.site = result.site
     scene.fall_back_here()
     return result._replace(effects=inbox_items.table(scene, result.table).row(total).effects)

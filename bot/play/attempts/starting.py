@@ -4,7 +4,7 @@ from bot.play.attempts import asking, contests, wards
 from bot.play.attempts.in_play import AttemptInPlay
 from bot.play.attempts.targets import Choice
 from bot.play.core import inbox_items
-from bot.play.core.scene import Scene
+from bot.play.core.scene import Audience, Scene
 from rules.attempts.attempt import Attempt, Member, Request, require_skill
 from rules.attempts.steps import Kind, Step
 from rules.attempts.wards import WardPlan
@@ -72,7 +72,9 @@ def _open(
     shown = Request() if request.private else request
     opening = "group" if in_play.attempt.group else kind
     scene.tell(
-        leader, say("attempts.opened", opening=opening, intent=shown.intent, target=shown.targets), unseen=hidden
+        leader,
+        say("attempts.opened", opening=opening, intent=shown.intent, target=shown.targets),
+        Audience.of(hidden=hidden),
     )
     share_request(in_play, leader)
     return in_play
@@ -87,7 +89,9 @@ def add_intent(in_play: AttemptInPlay, intent: str, target: str) -> None:
     if not request.intent:
         raise Refusal("The GM needs something to rule on. Say what you want to happen.")
     in_play.change(request=request, author=leader.owner)
-    scene.tell(leader, say("attempts.intent_added") if request.private else _asked(request), unseen=attempt.hidden)
+    scene.tell(
+        leader, say("attempts.intent_added") if request.private else _asked(request), Audience.of(hidden=attempt.hidden)
+    )
     for character in {one.owner: one for one in reversed(in_play.characters)}.values():
         share_request(in_play, character)
 

@@ -1,4 +1,4 @@
-"""Whom a manifestation or a table's result may fall on, and putting its effects on them."""
+"""This module lists whom a manifestation or a table's result may fall on, and puts its effects on them."""
 
 from collections.abc import Collection, Container, Iterable, Sequence
 from typing import NamedTuple
@@ -11,8 +11,7 @@ from bot.play.fighters import copies, lookup
 from rules.attempts.attempt import Request
 from rules.base import Refusal
 from rules.characters.character import Character
-from rules.combat.running import UNNAMED
-from rules.combat.strike import applied
+from rules.combat import sources
 from rules.effects.clauses import Effects
 from rules.effects.line import read
 from rules.language import tr
@@ -24,34 +23,34 @@ class Candidate(NamedTuple):
     character: Character
     picked: bool
     ward: int
-    """The strongest on them."""
+    """This is the rating of the strongest ward on them."""
     fluxon: bool
-    """It is their doing."""
+    """The result is their own doing."""
 
 
 class Offer(NamedTuple):
-    """What a form opens with. The likeliest come first."""
+    """An Offer is what a form opens with: effects, and candidates with the likeliest first."""
 
     effects: Effects
     candidates: list[Candidate]
 
 
 class Choice(NamedTuple):
-    """What a GM made of an offer."""
+    """A Choice is what a GM made of an offer."""
 
     effects: Effects = ()
     bearers: Sequence[Character] = ()
 
 
 def present(scene: Scene) -> list[Character]:
-    """The combatants, or else whoever last acted here."""
+    """Return the combatants here or, with no fight, whoever last acted here."""
     encounter = lookup.at_site(scene)
     fighting = list(lookup.present(scene, encounter).values()) if encounter else []
     return fighting or [one for one in scene.things.all(Character) if one.site == scene.site]
 
 
 def aimed_at(scene: Scene, request: Request) -> list[Character]:
-    """A name that copies in the fight here were made from means those copies."""
+    """Return whom a request names. A name that copies in the fight here were made from means those copies."""
     mark = wards.mark_of(scene, request)
     made = [one for one in present(scene) if one.encounter and fold(copies.made_from(scene, one)) in mark.words]
     models = {fold(copies.made_from(scene, one)) for one in made}
@@ -60,6 +59,7 @@ def aimed_at(scene: Scene, request: Request) -> list[Character]:
 
 
 def offer(scene: Scene, effects: Effects, picked: Sequence[str], fluxons: Collection[str]) -> Offer:
+    """List everyone as a candidate: those who are picked, then those who are present, the fluxons and the rest."""
     everyone = {one.key: one for one in scene.things.all(Character)}
     rest = sorted(everyone.values(), key=lambda one: (one.npc, not one.met, fold(one.name)))
     order = dict.fromkeys((*picked, *(one.key for one in present(scene)), *fluxons, *(one.key for one in rest)))
@@ -71,13 +71,13 @@ def offer(scene: Scene, effects: Effects, picked: Sequence[str], fluxons: Collec
 
 
 def in_the_way(scene: Scene, first: Iterable[Character] = (), spared: Container[str] = ()) -> list[str]:
-    """Whom the Manifestation Table suggests."""
+    """Return the keys of those whom the Manifestation Table would catch, which a ward prevents."""
     caught = [one for one in (*first, *present(scene)) if one.key not in spared]
     return [key for key, ward in wards.ratings_on(scene, caught).items() if not ward]
 
 
 def choose(scene: Scene, offered: Offer, line: str, picks: Collection[str], optional: bool = False) -> Choice:
-    """Discord sends a menu's picks in any order, so they are put back in the menu's."""
+    """Read a GM's form. Discord sends a menu's picks in any order, so they are put back in the menu's."""
     effects = read(line.replace("\n", ";"))
     # A row may well catch nobody, and its effects then wait on the GM's card.
     if optional and (not effects or (effects == offered.effects and not picks)):
@@ -98,11 +98,11 @@ def choose(scene: Scene, offered: Offer, line: str, picks: Collection[str], opti
 
 
 def show_known(scene: Scene, bearers: Iterable[Character], unseen: Container[str]) -> None:
-    """The table sees what befalls an NPC whom it has met. In a fight, the tracker decides that."""
+    """Let the table see what befalls the NPCs whom it has met. In a fight, the tracker decides that instead."""
     npcs = (one for one in bearers if one.npc and not one.encounter and one.key not in unseen)
     scene.shown.update(one.key for one in npcs if roster.table_knows(scene, one))
 
 
 def put_on(scene: Scene, choice: Choice, source: str = "") -> None:
-    """It is told where it happens, even of someone who is fighting in another channel."""
-    strikes.apply(scene, applied(UNNAMED, choice.effects, source), choice.bearers)
+    """Apply a GM's choice. It is told where it happens, even of someone who is fighting in another channel."""
+    strikes.apply(scene, sources.of_gm(sources.UNNAMED, choice.effects, source), choice.bearers)

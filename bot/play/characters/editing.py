@@ -11,7 +11,7 @@ from bot.play.core.roster import loadout
 from bot.play.core.scene import Scene
 from rules.base import Refusal
 from rules.characters.character import Character
-from rules.combat.strike import of_weapon
+from rules.combat.sources import of_weapon
 from rules.combat.sums import Fighter
 from rules.effects.gear import RANGED_FIGURES, Attack, Gear, Item
 from rules.figures.attributes import ATTRIBUTES, OWN_FIELDS, attribute_name, attribute_value
@@ -175,7 +175,7 @@ def set_attack(scene: Scene, character: Character, name: str, fields: dict[str, 
     damage.parse_damage(new.damage)
     attacks = {fold(one.name): one for one in (*character.attacks, new)}
     character = _with_attacks(character, attacks.values(), new.parry != (old and old.parry))
-    shown = bool(of_weapon(Fighter(character), new).as_written)
+    shown = bool(of_weapon(Fighter(character), new).unread_damage)
     scene.whisper(
         character, say("sheets.attack", name=new.name, **{"gurps" if new.stat is None else "arcanotech": shown})
     )

@@ -72,4 +72,4 @@ def take(scene: Scene, system: str) -> Character:
         return grip.find(scene, add_fluxon(scene, name), 0, 0)
     character = add_arcanist(scene, name)
     prepared = character.as_arcanist().prepared
-    return casting.cast(scene, character, prepared[0], "", 0) if prepared else character
+    return casting.cast(scene, character, casting.named(scene, character, prepared[0])) if prepared else character

@@ -1,58 +1,79 @@
-"""Attacking with a weapon, and the manoeuvres that take the place of that."""
+"""This module chooses who attacks and with which weapon, and makes that weapon a source of strikes."""
 
-from bot.play.combat import strikes, targets, turns
+from dataclasses import dataclass
+
+from bot.play.combat.performing import Source, perform
+from bot.play.combat.strikes import Deed
+from bot.play.combat.targets import Wanted
 from bot.play.core import roster
-from bot.play.core.scene import Scene
-from bot.play.fighters import copies, lookup, telling
+from bot.play.core.scene import Audience, Scene
+from bot.play.fighters import copies, lookup, storing
 from rules import text
 from rules.base import Refusal
 from rules.characters.character import Character
-from rules.combat import engine, harm, tactics
+from rules.combat import harm, sources, tactics
+from rules.combat.actions import SourceKind, TurnEnd
 from rules.combat.choosing import best_first
-from rules.combat.encounter import Encounter
-from rules.combat.strike import of_weapon
-from rules.combat.tactics import PLAIN, Stance, Tactics
+from rules.combat.resolving import StrikeResult
+from rules.combat.strike import Strike
+from rules.combat.sums import Fighter
+from rules.combat.tactics import PLAIN, Tactics
 from rules.effects.gear import Attack
-from rules.language import tr
-from rules.spells.arcanist import Target
-from rules.spells.casting import Cause
-from rules.text import fingerprint, match, suggestion, tidy
+from rules.text import by_fingerprint, match, suggestion, tidy
 
 
 def attacker(scene: Scene, name: str | None, hidden: bool | None) -> Character:
-    """Unless `hidden` says otherwise, an NPC on the public tracker acts in public."""
-    return lookup.taking_part(
-        scene, (None if name else lookup.npc_up(scene)) or copies.acting(scene, name, hidden), hidden
-    )
+    """Return who attacks: the one named, or for a GM the NPC that is up, or else the caller's active character."""
+    npc_up = None if name else lookup.npc_up(scene)
+    return lookup.taking_part(scene, npc_up or copies.acting(scene, name, hidden), hidden=hidden)
+
+
+def who_casts(scene: Scene, name: str | None, hidden: bool | None) -> Character:
+    """Return who casts or uses an item.
+
+    A GM acts as the NPC that is up, unless they are playing a player's character.
+    """
+    if not name and lookup.npc_up(scene):
+        active = roster.active(scene)
+        if active is None or active.npc:
+            return attacker(scene, None, hidden)
+    return copies.acting(scene, name, hidden)
 
 
 def ready(scene: Scene, character: Character, how: Tactics = PLAIN) -> list[Attack]:
-    """Of those that suit the choices or an aim, the last one used comes first, and then the best."""
+    """Return a character's attacks with the default first, or refuse if they cannot attack.
+
+    Those that suit the tactics, or an aim that has been taken, come first. Among them the last one used leads, and then
+    the most damaging.
+    """
     harm.require_able(character)
     loadout = roster.loadout(scene, character)
     if not loadout.attacks:
-        lacking = [name for name in character.weapons if name in loadout.unknown]
-        if lacking:
-            raise Refusal(
-                "{character} has no attacks, since the codex has no figures for {lacking}.",
-                "A GM can add them with `/gm codex`. Or give them one with `/character attack`.",
-                character=character.name,
-                lacking=lacking[0],
-            )
-        raise Refusal(
-            "{character} has no attacks.", "Give them one with `/character attack`.", character=character.name
-        )
-    last, aiming = [character.fighting.last_attack], character.fighting.state("aiming") is not None
+        raise _why_unarmed(character, [name for name in character.weapons if name in loadout.unknown])
+    last_used = [character.fighting.last_attack]
+    is_aiming = character.fighting.state("aiming") is not None
     return sorted(
         best_first(character, loadout.attacks),
-        key=lambda one: (not tactics.suits(one, how, aiming), not match(one.name, last)),
+        key=lambda one: (not tactics.suits(one, how, is_aiming), not match(one.name, last_used)),
     )
 
 
-def _chosen(scene: Scene, character: Character, using: str, how: Tactics) -> Attack:
-    """Of one weapon's several uses, as of all attacks, the last one used is the default, or else the best."""
+def _why_unarmed(character: Character, unknown_weapons: list[str]) -> Refusal:
+    if unknown_weapons:
+        return Refusal(
+            "{character} has no attacks, since the codex has no figures for {lacking}.",
+            "A GM can add them with `/gm codex`. Or give them one with `/character attack`.",
+            character=character.name,
+            lacking=unknown_weapons[0],
+        )
+    return Refusal("{character} has no attacks.", "Give them one with `/character attack`.", character=character.name)
+
+
+def _weapon_called(scene: Scene, character: Character, using: str, how: Tactics) -> Attack:
+    """Return the attack that `using` names, or the default if it is blank. A weapon's name means its likeliest use."""
     attacks = {one.name: one for one in ready(scene, character, how)}
-    if not (meant := text.called(using, attacks) if using else list(attacks)):
+    meant = text.called(using, attacks) if using else list(attacks)
+    if not meant:
         raise Refusal(
             "{character} has no attack called {using}.{hint}",
             "Pick one from the list as you type, or add it with `/character attack`.",
@@ -64,94 +85,56 @@ def _chosen(scene: Scene, character: Character, using: str, how: Tactics) -> Att
 
 
 def on_menu(scene: Scene, character: Character, key: str) -> str:
-    if (name := next((one.name for one in ready(scene, character) if fingerprint(one.name) == key), None)) is None:
+    """Return the name of the attack that was picked from a menu."""
+    name = by_fingerprint(key, (one.name for one in ready(scene, character)))
+    if name is None:
         raise Refusal(
             "{character} no longer has that attack. Press Attack again to see what they have.", character=character.name
         )
     return name
 
 
-def attack_at(
-    scene: Scene, character: Character, aims: tuple[Target, ...], using: str, modifier: int, how: Tactics = PLAIN
-) -> Character:
-    if len(aims) > 1:
-        raise Refusal("An attack has one target. Choose one, then attack again for the next.")
-    chosen = _chosen(scene, character, using, how)
-    character = turns.about_to_act(scene, character, at_table=True)
-    fighter = lookup.fighter(scene, character)
-    strike = of_weapon(fighter, chosen, how)
-    tactics.require_possible(chosen, strike.weapon, how)
-    roll = engine.roll_attack(fighter, chosen, modifier, scene.die, chosen=True, how=how)
-    # An attack is a major action.
-    character, broken = harm.interrupted(character, Cause.ATTACKING)
-    telling.events(scene, character, [*broken])
-    character = roster.acted(scene, character, fighting=character.fighting.but(last_attack=chosen.name))
-    unseen = character.npc and character.key not in scene.shown
-    strikes.Striking(scene, strike, character, unseen).at(character, aims, roll)
-    character = scene.things.need(Character, character.key)
-    if how.manoeuvre and character.encounter:
-        left = tactics.left_by(how.manoeuvre, fighter).but(unseen=unseen and not lookup.unseen(scene, character))
-        character = strikes.play_out(scene, *harm.laid(character, left))
-    return character
+@dataclass(frozen=True)
+class WeaponAttack(Source):
+    """An attack with a weapon costs nothing but the action, and whatever its manoeuvre leaves its maker open to."""
+
+    kind = SourceKind.WEAPON
+
+    weapon: Attack
+    how: Tactics
+
+    def strike(self, actor: Fighter, *, on_npc: bool) -> Strike:
+        return sources.of_weapon(actor, self.weapon, self.how)
+
+    def require_usable(self, scene: Scene, actor: Character, deed: Deed) -> None:
+        assert deed.strike
+        if len(deed.targets) > 1:
+            raise Refusal("An attack has one target. Choose one, then attack again for the next.")
+        tactics.require_possible(self.weapon, deed.strike.weapon_damage, self.how)
+
+    def pay(self, scene: Scene, actor: Character, deed: Deed) -> Deed:
+        roster.acted(scene, actor, fighting=actor.fighting.having_used(self.weapon.name))
+        return deed
+
+    def conclude(self, scene: Scene, deed: Deed, result: StrikeResult | None) -> None:
+        actor = scene.things.need(Character, deed.actor_key)
+        if self.how.manoeuvre is None or not actor.encounter:
+            return
+        state = tactics.left_by(self.how.manoeuvre, lookup.fighter(scene, actor))
+        # On the tracker, the state would show who the attacker called Someone was.
+        is_secret = deed.audience is Audience.GMS and not lookup.is_hidden(scene, actor)
+        storing.store_and_tell(scene, *harm.laid(actor, state.but(unseen=is_secret)))
 
 
 def attack(
-    scene: Scene, character: Character, target: str, using: str, modifier: int, how: Tactics = PLAIN
+    scene: Scene,
+    character: Character,
+    wanted: Wanted,
+    using: str = "",
+    modifier: int = 0,
+    how: Tactics = PLAIN,
+    ending: TurnEnd = TurnEnd.NO,
 ) -> Character:
-    aims = targets.typed(scene, character, target)
-    if len(aims) > 1 and not any(targets.found(scene, character, aim) for aim in aims):
-        # Words with a comma in them, rather than a list.
-        aims = (tidy(target),)
-    return attack_at(scene, character, aims, using, modifier, how)
-
-
-def free_to_manoeuvre(scene: Scene, character: Character) -> Encounter:
-    if not character.encounter:
-        raise Refusal(
-            "{character} is in no encounter, and a manoeuvre takes a turn.",
-            "Use `/combat join`.",
-            character=character.name,
-        )
-    encounter = lookup.on_card(scene, character.encounter)
-    if encounter.current != character.key:
-        raise Refusal(
-            "A manoeuvre takes {character}'s own turn. Wait for that.",
-            character=character.name,
-            offer="encounter",
-            key=encounter.key,
-        )
-    if encounter.used:
-        raise Refusal(
-            "{character} has acted in this turn, and a manoeuvre takes all of one. End the turn.",
-            character=character.name,
-        )
-    return encounter
-
-
-def manoeuvre(scene: Scene, character: Character, stance: Stance) -> Encounter:
-    """It is the turn's action, and ends it."""
-    harm.require_able(character)
-    encounter = free_to_manoeuvre(scene, character := turns.begin_if_first(scene, character))
-    if stance not in tactics.stances(fighter := lookup.fighter(scene, character)):
-        raise Refusal.worded(
-            tr("{name} has no GURPS ranged attack to aim. Take cover instead, or end the turn.", name=character.name)
-            if stance == "aim"
-            else tr(
-                "{name} has no Dodge, Parry or Block to improve. Take cover instead, or end the turn.",
-                name=character.name,
-            )
-        )
-    strikes.play_out(scene, *harm.laid(roster.acted(scene, character), tactics.left_by(stance, fighter)))
-    return turns.advance(scene, scene.things.need(Encounter, encounter.key), None)
-
-
-def get_up(scene: Scene, character: Character) -> Character:
-    if (prone := character.fighting.state("prone")) is None:
-        raise Refusal("{character} is on their feet already. Attack, or end the turn.", character=character.name)
-    return strikes.play_out(scene, *harm.lifted(character, prone))
-
-
-def who_casts(scene: Scene, name: str | None, hidden: bool | None) -> Character:
-    """A GM casts as the NPC whose turn it is, unless they are playing a player's character."""
-    stands_in = not name and lookup.npc_up(scene) and ((active := roster.active(scene)) is None or active.npc)
-    return attacker(scene, None, hidden) if stands_in else copies.acting(scene, name, hidden)
+    """Make one attack with the weapon that `using` names, or with the default one, and return the attacker."""
+    source = WeaponAttack(_weapon_called(scene, character, using, how), how)
+    return perform(scene, character, source, wanted, modifier, ending)

@@ -1,4 +1,4 @@
-"""Autocomplete and menus for fights and spells. They offer only what their command takes."""
+"""This module lists the choices for a fight's autocomplete and menus. Each offers only what its command takes."""
 
 from collections import Counter
 from collections.abc import Collection
@@ -12,28 +12,28 @@ from bot.play.fighters import lookup
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.combat import harm
+from rules.combat.fight import likeliest_first
 from rules.text import fold
 
 
 def labelled(scene: Scene, characters: Collection[Character]) -> dict[str, Character]:
+    """Return the characters by name, with their player's name added wherever two of them share one."""
     namesakes = Counter(fold(one.name) for one in characters)
-    return {
-        roster.label(scene, one.name, one.key, one.owner) if namesakes[fold(one.name)] > 1 else one.name: one
-        for one in characters
-    }
+
+    def label(one: Character) -> str:
+        return roster.label(scene, one.name, one.key, one.owner) if namesakes[fold(one.name)] > 1 else one.name
+
+    return {label(one): one for one in characters}
 
 
 def in_reach(scene: Scene, attacker: Character) -> dict[str, Character]:
-    """Likely targets first: the other side, then their own, then whoever is out, then themselves."""
+    """Return the attacker and the fellow combatants whom their player can see, by label and likeliest first."""
     lookup.require_sight(scene, attacker)
-    reach = labelled(scene, targets.visible_to(scene, attacker).values())
-    order = sorted(
-        reach.items(), key=lambda pair: (pair[1].key == attacker.key, harm.is_out(pair[1]), pair[1].npc == attacker.npc)
-    )
-    return dict(order)
+    return labelled(scene, likeliest_first(attacker, targets.Reach(scene, attacker).visible))
 
 
 def opponents(scene: Scene, typed: str, character: str | None) -> Choices:
+    """Suggest whom to attack."""
     attacker = attacks.attacker(scene, character, None)
     return among(typed, (name for name, one in in_reach(scene, attacker).items() if one.key != attacker.key))
 
@@ -45,7 +45,7 @@ def _out_of_fights(scene: Scene, typed: str) -> list[str]:
 
 
 def aims(scene: Scene, typed: str, character: str | None) -> Choices:
-    """Completes the last name of a list."""
+    """Complete the last name in a list of targets."""
     try:
         caster = attacks.who_casts(scene, character, None)
     except Refusal:
@@ -57,14 +57,17 @@ def aims(scene: Scene, typed: str, character: str | None) -> Choices:
 
 
 def weapons(scene: Scene, typed: str, character: str | None) -> Choices:
+    """Suggest the attacker's attacks, with the default first."""
     return among(typed, (one.name for one in attacks.ready(scene, attacks.attacker(scene, character, None))))
 
 
 def can_attack(scene: Scene, character: Character) -> bool:
+    """Return whether a character has an attack, and is able to make it."""
     return harm.can_act(character) and bool(lookup.fighter(scene, character).attacks)
 
 
 def _here_first(scene: Scene, typed: str, keys: Collection[str], others: Choices) -> Choices:
+    """Suggest the characters with these keys, and then the other choices."""
     near = [one for key in keys if (one := scene.things.peek(Character, key))]
     names = [_label(scene, one) for one in near]
     found = among(typed, names)
@@ -72,17 +75,19 @@ def _here_first(scene: Scene, typed: str, keys: Collection[str], others: Choices
 
 
 def _label(scene: Scene, one: Character) -> str:
-    """For a command that looks among all whom the caller knows of, not only the combatants."""
+    """Return a label that tells a character from every namesake whom the caller knows of, in a fight or not."""
     known = [other for other in scene.things.named(Character, one.name) if roster.knows(scene, other)]
     return roster.label(scene, one.name, one.key, one.owner) if len(known) > 1 else one.name
 
 
 def by_hand(scene: Scene, typed: str, _: str | None) -> Choices:
+    """Suggest whose HP or conditions the caller may change by hand."""
     encounter = lookup.at_site(scene)
     return _here_first(scene, typed, encounter.keys if encounter and scene.is_gm else (), _own(scene, typed))
 
 
 def bearers(scene: Scene, typed: str, _: str | None) -> Choices:
+    """Complete the last name in a list of those whom a GM applies a line to."""
     scene.require_gm()
     return after_comma(typed, lambda last: (label for label, _ in by_hand(scene, last.strip(), None)))
 
@@ -93,16 +98,18 @@ def _own(scene: Scene, typed: str) -> Choices:
 
 
 def encounters(scene: Scene, typed: str, _: str | None) -> Choices:
+    """Suggest the fights that a GM could bring here."""
     return narrowed(typed, ((one.label, one.encounter.key) for one in moving.elsewhere(scene)))
 
 
 def combatants(scene: Scene, typed: str, _: str | None) -> Choices:
+    """Suggest the combatants here to a GM."""
     scene.require_gm()
     return _here_first(scene, typed, lookup.here(scene).keys, [])
 
 
 def conditions(scene: Scene, typed: str, _: str | None) -> Choices:
-    """Those in play that the caller could lay or lift."""
+    """Suggest the conditions in play that the caller could lay or lift."""
     encounter = lookup.at_site(scene)
     near = [*(lookup.present(scene, encounter).values() if encounter else ()), roster.active(scene)]
     held = (held for one in near if one and scene.controls(one.owner) for held in one.fighting.conditions)
@@ -110,6 +117,7 @@ def conditions(scene: Scene, typed: str, _: str | None) -> Choices:
 
 
 def enemies(scene: Scene, typed: str, _: str | None) -> Choices:
+    """Suggest to a GM the NPCs that copies can be made from."""
     scene.require_gm()
     copies = {one.key for one in lookup.here(scene).combatants if one.extra}
     return among("", (one.label for one in scene.things.listed(Character, typed, owner=0) if one.key not in copies))

@@ -4,9 +4,9 @@ from collections.abc import Container, Iterator
 from itertools import count as counting
 from typing import NamedTuple
 
-from bot.play.combat import strikes, turns
+from bot.play.combat import defending, turns
 from bot.play.core import budgeting, roster, sizes
-from bot.play.core.scene import Scene
+from bot.play.core.scene import Audience, Scene
 from bot.play.core.sizes import MAX_NPCS
 from bot.play.fighters import copies, lookup, outside, telling
 from bot.store.outbox import Pending
@@ -175,12 +175,12 @@ def _send_away(scene: Scene, encounter: Encounter, leaving: list[Combatant], hid
     Return the encounter if this passed the turn on, and otherwise None.
     """
     keys = [one.key for one in leaving]
-    encounter = strikes.settle(scene, encounter, keys)
+    encounter = defending.settle(scene, encounter, keys)
     for combatant in leaving:
         character = scene.things.need(Character, combatant.key)
         encounter = encounter.remembering(combatant)
         unseen = combatant.hidden if hidden is None else hidden
-        scene.tell(character, say("combat.leaves"), unseen=unseen)
+        scene.tell(character, say("combat.leaves"), Audience.of(hidden=unseen))
         if encounter.current == character.key:
             character = turns.end(scene, character)
         roster.acted(scene, character)
@@ -308,9 +308,11 @@ def edit(
         character = _give_lowest_number(scene, character)
     if after.hidden != before.hidden:
         note = say("combat.concealed") if after.hidden else say("combat.revealed")
-        scene.tell(character, note, unseen=False)
+        scene.tell(character, note, Audience.TABLE)
     if after.initiative != before.initiative:
-        scene.tell(character, say("combat.moved", given=after.initiative), unseen=before.hidden or after.hidden)
+        scene.tell(
+            character, say("combat.moved", given=after.initiative), Audience.of(hidden=before.hidden or after.hidden)
+        )
     if after.keep != before.keep:
         note = say("combat.to_keep") if after.keep else say("combat.to_drop")
         scene.confide(character, note)
@@ -350,7 +352,7 @@ def _tell_if_still_casting(scene: Scene, combatant: Combatant) -> None:
     if casting := character.arcanist.concentration:
         note = say("casting.still", spell=casting.spell.name)
         progress = casting.gathered, casting.spell.cost
-        scene.tell(character, note, unseen=casting.unseen or combatant.hidden, progress=progress)
+        scene.tell(character, note, Audience.of(hidden=casting.unseen or combatant.hidden), progress=progress)
 
 
 def end(scene: Scene, encounter: Encounter) -> None:

@@ -1,7 +1,13 @@
-"""Who can be hit. To a player, a hidden NPC's name is text like any other."""
+"""This module chooses a strike's targets, which is a step of its own, and finds them again when the strike lands.
+
+To a player, a hidden NPC's name is text like any other.
+"""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 from rapidfuzz.distance.Levenshtein import distance
 
@@ -10,34 +16,40 @@ from bot.play.core.scene import Scene
 from bot.play.fighters import copies, lookup
 from rules.base import Refusal
 from rules.characters.character import Character
-from rules.combat import harm
+from rules.combat.fight import can_see, likeliest_first
 from rules.spells.arcanist import MAX_TARGETS, Target
-from rules.text import fold, tidy
+from rules.text import fold, split_names, tidy
 
 NEAR = 2
 """Text within this many edits of a name is taken for a slip."""
-_QUOTED = re.compile(r'["“«] ?(\S.*?)["”»]')
+_QUOTED = re.compile(r'["“«] ?(\S.*?) ?["”»]')
 
 
-def visible_to(scene: Scene, attacker: Character) -> dict[str, Character]:
-    """Themselves, and the fellow combatants whom their player can see."""
-    if (encounter := lookup.of(scene, attacker)) is None:
-        return {attacker.key: attacker}
-    seen = encounter.keys if attacker.npc else encounter.in_view
-    return {key: one for key, one in lookup.present(scene, encounter).items() if key in seen}
+class TypedTargets(NamedTuple):
+    """These are targets as someone typed them, with commas between."""
+
+    text: str
 
 
-def _can_be_given(scene: Scene, giver: Character, other: Character) -> bool:
-    """Whether someone who is in no encounter can give them what is not hostile. Only a GM reaches into a fight."""
-    if other.encounter and not scene.is_gm:
-        return False
-    return giver.npc or (other.met and roster.knows(scene, other))
+class PickedTargets(NamedTuple):
+    """These are the handles of targets that were picked from a menu."""
+
+    handles: Sequence[str]
 
 
-def _reaches(scene: Scene, attacker: Character, other: Character, friendly: bool) -> bool:
-    if friendly and not attacker.encounter:
-        return _can_be_given(scene, attacker, other)
-    return other.key in visible_to(scene, attacker)
+class GivenTargets(NamedTuple):
+    """These are targets that the bot has chosen already, as a volley does."""
+
+    targets: Sequence[Target]
+
+
+Wanted = TypedTargets | PickedTargets | GivenTargets
+
+
+class Chosen(NamedTuple):
+    targets: tuple[Target, ...]
+    insisted: bool = False
+    """A name was in quotes, so the act goes ahead even if it seems to be in vain."""
 
 
 def seen_fighting(scene: Scene, name: str) -> Character | None:
@@ -49,96 +61,8 @@ def seen_fighting(scene: Scene, name: str) -> Character | None:
     return None
 
 
-def _require_not_fighting(scene: Scene, name: str) -> None:
-    """Refuse help for a combatant whom the caller can see fighting. Any other's name is text, like a made-up one."""
-    if other := seen_fighting(scene, name):
-        raise Refusal(
-            "{name} is in a fight, and only those in it can reach them. Nothing was spent.",
-            "Join it with `/combat join` in its channel, or ask a GM.",
-            name=other.name,
-        )
-
-
-def _called(scene: Scene, attacker: Character, name: str, friendly: bool) -> list[Character]:
-    meant = [one for one in roster.called(scene, name) if _reaches(scene, attacker, one, friendly)]
-    return [one for one in meant if one.key != attacker.key] or meant
-
-
-def found(scene: Scene, attacker: Character, aim: Target, friendly: bool = False) -> Character | None:
-    """Whom an aim means at this moment, which may be turns after it was taken."""
-    if isinstance(aim, str):
-        meant = _called(scene, attacker, aim, friendly)
-        return scene.things.need(Character, meant[0].key) if len(meant) == 1 else None
-    other = scene.things.peek(Character, aim.key)
-    return scene.things.need(Character, aim.key) if other and _reaches(scene, attacker, other, friendly) else None
-
-
-def _require_no_slip(scene: Scene, attacker: Character, name: str, friendly: bool) -> None:
-    def is_near(other: str) -> bool:
-        return bool(other) and (fold(other).startswith(fold(name)) or distance(fold(name), fold(other)) <= NEAR)
-
-    if attacker.encounter:
-        reach = visible_to(scene, attacker).values()
-        near = [one for one in reach if is_near(one.name) or is_near(copies.made_from(scene, one))]
-    else:
-        listed = (one.key for one in scene.things.listed(Character) if friendly and is_near(one.label))
-        near = [
-            one for key in listed if (one := scene.things.peek(Character, key)) and _can_be_given(scene, attacker, one)
-        ]
-    if near:
-        raise Refusal(
-            "Did you mean {either}? Nothing was rolled or spent. Pick from the list as you type, or "
-            'write "{name}" in quotes if it is something else.',
-            either=copies.either(one.name for one in near),
-            name=name,
-        )
-
-
-def _aim(scene: Scene, attacker: Character, name: str, friendly: bool) -> Target:
-    if len(meant := _called(scene, attacker, name, friendly)) > 1:
-        raise Refusal("Several characters are called {meant}. Pick one from the list as you type.", meant=meant[0].name)
-    others = (one for one in visible_to(scene, attacker).values() if one.key != attacker.key)
-    if target := meant[0] if meant else copies.standing(scene, name, others):
-        return roster.ref(target)
-    if quoted := _QUOTED.fullmatch(name):
-        name = tidy(quoted[1])
-    else:
-        if friendly and not attacker.encounter:
-            _require_not_fighting(scene, name)
-        _require_no_slip(scene, attacker, name, friendly)
-    return next(iter(scene.things.players_called([name])), name)
-
-
-def require_some(scene: Scene, caster: Character, spell: str) -> None:
-    """For an attack spell with no target, where there is someone to aim it at."""
-    if others := [one for one in visible_to(scene, caster).values() if one.key != caster.key]:
-        likely = sorted(others, key=lambda one: (harm.is_out(one), one.npc == caster.npc))
-        raise Refusal(
-            "{spell} needs a target: {either}? Nothing was spent.",
-            "Cast it again with one, or give `/cast` any other words as its target.",
-            spell=spell,
-            either=copies.either(one.name for one in likely),
-        )
-
-
-def _names(scene: Scene, attacker: Character, text: str, friendly: bool) -> Iterator[str]:
-    """A name may hold commas of its own, so the longest run of parts that is a combatant's wins."""
-    parts = text.split(",")
-    names = [other.name for other in visible_to(scene, attacker).values()]
-    if friendly and not attacker.encounter:
-        names += [other.label for other in scene.things.listed(Character, ",")]
-    # A namesake's label may hold one more.
-    commas = 1 + max(name.count(",") for name in names)
-    while parts:
-        runs = range(min(len(parts), commas + 1), 1, -1)
-        size = next((size for size in runs if _called(scene, attacker, ",".join(parts[:size]).strip(), friendly)), 1)
-        if name := tidy(",".join(parts[:size])):
-            yield name
-        parts = parts[size:]
-
-
-def _limited(aims: Sequence[Target]) -> tuple[Target, ...]:
-    distinct = {fold(aim) if isinstance(aim, str) else aim: aim for aim in aims}
+def _without_repeats(targets: Iterable[Target]) -> tuple[Target, ...]:
+    distinct = {fold(target) if isinstance(target, str) else target: target for target in targets}
     if len(distinct) > MAX_TARGETS:
         raise Refusal(
             "That is {number} targets, and a spell takes at most {max_targets}. Name fewer.",
@@ -148,15 +72,155 @@ def _limited(aims: Sequence[Target]) -> tuple[Target, ...]:
     return tuple(distinct.values())
 
 
-def typed(scene: Scene, attacker: Character, text: str, friendly: bool = False) -> tuple[Target, ...]:
-    """A name that could be a slip, or could mean several, is refused here, before anything is spent."""
-    lookup.require_sight(scene, attacker)
-    return _limited([_aim(scene, attacker, name, friendly) for name in _names(scene, attacker, text, friendly)])
+@dataclass(frozen=True)
+class Reach:
+    """A Reach knows whom one character can act on.
+
+    In a fight, those are the combatants whom their player can see. Outside one, a hostile act reaches nobody else, and
+    a `helpful` one reaches anyone whom the player knows of and who is not fighting.
+    """
+
+    scene: Scene
+    actor: Character
+    helpful: bool = False
+
+    @property
+    def _is_help_outside_a_fight(self) -> bool:
+        return self.helpful and not self.actor.encounter
+
+    @cached_property
+    def visible(self) -> list[Character]:
+        """Return the actor, and the fellow combatants whom their player can see, in order of initiative."""
+        encounter = lookup.of(self.scene, self.actor)
+        if encounter is None:
+            return [self.actor]
+        return lookup.fight(self.scene, encounter).visible_to(self.actor)
+
+    @property
+    def others(self) -> list[Character]:
+        """Return the fellow combatants whom the actor's player can see, with the likeliest targets first."""
+        return likeliest_first(self.actor, (one for one in self.visible if one.key != self.actor.key))
+
+    def includes(self, other: Character) -> bool:
+        """Return whether the actor can act on that character."""
+        if encounter := lookup.of(self.scene, self.actor):
+            return can_see(encounter, self.actor, other.key)
+        if not self.helpful:
+            return other.key == self.actor.key
+        # Only a GM reaches into a fight from outside.
+        if other.encounter and not self.scene.is_gm:
+            return False
+        return self.actor.npc or (other.met and roster.knows(self.scene, other))
+
+    def find(self, target: Target) -> Character | None:
+        """Return whom a target means at this moment, which may be turns after it was chosen."""
+        if isinstance(target, str):
+            meant = self._called(target)
+            other = meant[0] if len(meant) == 1 else None
+        else:
+            other = self.scene.things.peek(Character, target.key)
+        if other is None or not self.includes(other):
+            return None
+        return self.scene.things.need(Character, other.key)
+
+    def choose(self, wanted: Wanted, *, only_one: bool = False) -> Chosen:
+        """Turn what was asked for into targets. A name that may be a slip, or may mean several, is refused.
+
+        With `only_one`, words that hold a comma and name nobody are one piece of text rather than a list.
+        """
+        match wanted:
+            case GivenTargets(targets):
+                return Chosen(tuple(targets))
+            case PickedTargets(handles):
+                return Chosen(self._picked(handles))
+            case TypedTargets(text):
+                return self._typed(text, only_one=only_one)
+
+    def _picked(self, handles: Sequence[str]) -> tuple[Target, ...]:
+        by_handle = {roster.handle_of(other): other for other in self.visible}
+        if not by_handle.keys() >= set(handles):
+            raise Refusal("One of those targets is no longer on the tracker. Press the button again to see who is.")
+        return _without_repeats(roster.ref(by_handle[handle]) for handle in handles)
+
+    def _typed(self, text: str, *, only_one: bool) -> Chosen:
+        lookup.require_sight(self.scene, self.actor)
+        names = split_names(text, lambda name: bool(self._called(name)) or _is_one_quotation(name))
+        targets = _without_repeats(map(self._target_called, names))
+        if only_one and len(targets) > 1 and all(isinstance(target, str) for target in targets):
+            targets = (tidy(text),)
+        return Chosen(targets, insisted=any(map(_QUOTED.fullmatch, names)))
+
+    def _called(self, name: str) -> list[Character]:
+        """Return those within reach who have exactly that name. The actor counts only if nobody else has it."""
+        meant = [one for one in roster.called(self.scene, name) if self.includes(one)]
+        return [one for one in meant if one.key != self.actor.key] or meant
+
+    def _target_called(self, name: str) -> Target:
+        if character := self._character_called(name):
+            return roster.ref(character)
+        if quoted := _QUOTED.fullmatch(name):
+            name = tidy(quoted[1])
+        else:
+            self._require_not_fighting_elsewhere(name)
+            self._require_no_slip(name)
+        # A player's character is kept by key even when out of reach, so that an erasure finds the mention.
+        return next(iter(self.scene.things.players_called([name])), name)
+
+    def _character_called(self, name: str) -> Character | None:
+        """Return whom a name means: its bearer, or else a copy, or else whoever it is short for."""
+        meant = self._called(name)
+        if len(meant) > 1:
+            raise Refusal(
+                "Several characters are called {meant}. Pick one from the list as you type.", meant=meant[0].name
+            )
+        if meant:
+            return meant[0]
+        others = [one for one in self.visible if one.key != self.actor.key]
+        if copy := copies.standing(self.scene, name, others):
+            return copy
+        if self._is_help_outside_a_fight:
+            return copies.short_for(self.scene, name, self._within_reach(roster.maybe_short_for(self.scene, name)))
+        return copies.short_for(self.scene, name, self.visible if self.helpful else others)
+
+    def _within_reach(self, keys: Iterable[str]) -> list[Character]:
+        characters = (self.scene.things.peek(Character, key) for key in keys)
+        return [one for one in characters if one and self.includes(one)]
+
+    def _require_not_fighting_elsewhere(self, name: str) -> None:
+        """Refuse help for a combatant whom the caller can see fighting.
+
+        Any other's name is text, like a made-up one.
+        """
+        if not self._is_help_outside_a_fight:
+            return
+        if other := seen_fighting(self.scene, name):
+            raise Refusal(
+                "{name} is in a fight, and only those in it can reach them. Nothing was spent.",
+                "Join it with `/combat join` in its channel, or ask a GM.",
+                name=other.name,
+            )
+
+    def _require_no_slip(self, name: str) -> None:
+        typed = fold(name)
+
+        def is_near(other: str) -> bool:
+            return bool(other) and (fold(other).startswith(typed) or distance(typed, fold(other)) <= NEAR)
+
+        near = []
+        if self.actor.encounter:
+            near = [one for one in self.visible if is_near(one.name) or is_near(copies.made_from(self.scene, one))]
+        elif self.helpful:
+            near = self._within_reach(one.key for one in self.scene.things.listed(Character) if is_near(one.label))
+        if near:
+            raise Refusal(
+                "Did you mean {either}? Nothing was rolled or spent. Pick from the list as you type, or "
+                'write "{name}" in quotes if it is something else.',
+                either=copies.either(one.name for one in near),
+                name=name,
+            )
 
 
-def picked(scene: Scene, attacker: Character, handles: Sequence[str]) -> tuple[Target, ...]:
-    """From a menu."""
-    reach = {roster.handle_of(other): other for other in visible_to(scene, attacker).values()}
-    if not reach.keys() >= set(handles):
-        raise Refusal("One of those targets is no longer on the tracker. Press the button again to see who is.")
-    return _limited([roster.ref(reach[chosen]) for chosen in handles])
+def _is_one_quotation(text: str) -> bool:
+    """Return whether some text, which may hold commas, is all inside one pair of quotes."""
+    quoted = _QUOTED.fullmatch(text)
+    return quoted is not None and not re.search('["“”«»]', quoted[1])

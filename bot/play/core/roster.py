@@ -13,7 +13,7 @@ from rules.base import Refusal
 from rules.characters.character import Character
 from rules.effects.gear import Gear, Loadout
 from rules.language import tr
-from rules.text import fingerprint, fold, shortened, suggestion, tidy
+from rules.text import fingerprint, fold, has_words, shortened, suggestion, tidy
 from rules.wording import Named
 
 NOBODY = "nobody"
@@ -98,6 +98,21 @@ def called(scene: Scene, name: str) -> list[Character]:
         if fold(name) == fold(label(scene, one.name, one.key, one.owner))
         or (one.owner and fold(name) == fold(f"{one.name} (#{one.key})"))
     ]
+
+
+def is_short_for(scene: Scene, typed: str, name: str, owner: int) -> bool:
+    """Return whether some text is a whole word of a character's name, or is the name or the mention of their player."""
+    if has_words(name, typed):
+        return True
+    if not owner:
+        return False
+    player = fold(player_of(scene, owner))
+    return typed == f"<@{owner}>" or (bool(player) and fold(typed) in (player, f"@{player}"))
+
+
+def maybe_short_for(scene: Scene, typed: str) -> list[str]:
+    """Return the key of every character that some text may be short for, whether or not the caller knows of them."""
+    return [one.key for one in scene.things.listed(Character) if is_short_for(scene, typed, one.label, one.owner)]
 
 
 def _appearances(scene: Scene, key: str) -> Iterator[dict[int, int]]:

@@ -1,8 +1,9 @@
-"""One action: who is acting, where, what they can see, and what each audience is told."""
+"""A Scene is one action. It knows who is acting and where, what they can see, and what each audience is told."""
 
 import sqlite3
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from enum import Enum, auto
 from functools import cached_property
 from typing import Any, Self
 
@@ -23,16 +24,31 @@ from rules.notes import Note
 
 _UNCHANGED = House()
 _LATEST_PLACES = 2
-"""Few, because each may be a thread that takes a request."""
+"""Only this many places are asked about, because each may be a thread that takes a request."""
+
+
+class Audience(Enum):
+    """An Audience says who hears of what an NPC does, or whom a card is drawn for."""
+
+    TABLE = auto()
+    """Everyone in the channel hears, without an NPC's figures."""
+    GMS = auto()
+
+    @classmethod
+    def of(cls, *, hidden: bool) -> "Audience":
+        """Return who hears of something that is, or is not, hidden."""
+        return cls.GMS if hidden else cls.TABLE
 
 
 @dataclass(frozen=True)
 class Caller:
+    """A Caller is who acts, and where."""
+
     guild: int
     user: int = 0
     name: str = ""
     channels: tuple[int, ...] = ()
-    """The channel, then its parent and its category. Empty in a DM."""
+    """This holds the channel, then its parent and its category. It is empty in a DM."""
     manager: bool = False
     interaction: int = 0
     at: int = 0
@@ -44,9 +60,9 @@ class Caller:
     lacks_history: bool = False
     """They lack Read Message History here, so Discord shows them only what is said while they watch."""
     places: Mapping[int, Place] = field(default_factory=dict)
-    """Those that Discord has been asked about."""
+    """These are the places that Discord has been asked about."""
     language: str = ENGLISH
-    """Their own, or English if the bot does not speak it."""
+    """This is their own language, or English if the bot does not speak that."""
 
 
 @dataclass(frozen=True)
@@ -59,7 +75,10 @@ class Told:
     urgent: bool = False
     """A GM who is not the caller gets it by DM."""
     attempt: str = ""
-    """The key of the attempt on whose card it is told. A rival's card can be in another place than the action."""
+    """This is the key of the attempt on whose card it is told.
+
+    A rival's card can be in another place than the action.
+    """
 
 
 def _no_dice(_: int) -> int:
@@ -67,22 +86,24 @@ def _no_dice(_: int) -> int:
 
 
 class Scene:
+    """A Scene collects what one action changes and tells, until it is committed."""
+
     def __init__(self, db: sqlite3.Connection, caller: Caller, campaign: int | None = None, die: Die = _no_dice):
         self.things = Things(db, campaigns.covering(db, caller.channels) if campaign is None else campaign)
         self.caller = caller
         self.site = caller.channels[0] if caller.channels else 0
-        """Where the table is told. An attempt or an omen moves it to its own channel."""
+        """This is where the table is told. An attempt or an omen moves it to its own channel."""
         self.fallback = 0
-        """Where it is told if that channel is gone."""
+        """The table is told here if that channel is gone."""
         self.left_behind = 0
-        """Where an imported attempt or fight was played, if it has no channel yet. Its history stays there."""
+        """An imported attempt or fight with no channel yet was played here, and its history stays here."""
         self.told: list[Told] = []
         self.dice: list[tuple[int, int]] = []
         self.to_send: list[Pending] = []
         self.shown: set[str] = set()
-        """NPCs who act in public. Any other stays unseen."""
+        """These NPCs act in public. Any other stays unseen."""
         self.nudged: set[str] = set()
-        """Attempts that are news though their step has not changed. Whoever is awaited is called again."""
+        """These attempts are news though their step has not changed. Whoever is awaited is called again."""
         self.discreet = False
         """The command's own options are secret, so its reply must not be public."""
         self.standing_in = False
@@ -97,6 +118,7 @@ class Scene:
         self._posted: dict[tuple[int, str, str], outbox.Posted | None] = {}
 
     def die(self, sides: int) -> int:
+        """Roll one die, and keep it for the journal."""
         budget.spend(dice=1)
         face = self._die(sides)
         self.dice.append((sides, face))
@@ -122,6 +144,7 @@ class Scene:
             )
 
     def require_a_gm(self) -> None:
+        """Refuse if the campaign has no GM at all."""
         if not self.campaign.gms:
             raise Refusal(
                 "That needs a GM, and this campaign has none yet.",
@@ -130,10 +153,12 @@ class Scene:
             )
 
     def controls(self, owner: int) -> bool:
+        """Return whether the caller may act for that player's characters."""
         return self.is_gm or owner == self.caller.user
 
     @property
     def now(self) -> int:
+        """Return the game time, in minutes."""
         return clock.minutes if (clock := self.things.get(Clock, ONLY)) else 0
 
     @property
@@ -145,7 +170,7 @@ class Scene:
         return (self.things.peek(House, ONLY) or _UNCHANGED).rules.language
 
     def aloud(self) -> Self:
-        """Whatever this thread says from now on is in the campaign's language."""
+        """Make this thread speak the campaign's language from now on."""
         speak(self.language)
         return self
 
@@ -162,7 +187,10 @@ class Scene:
         return next((site.unsafe for site in self._sites if site.unsafe is not None), False)
 
     def home(self, kind: str, key: str, site: int) -> int:
-        """Where something is played now: its card moves when its channel is deleted or its campaign is imported."""
+        """Return where something is played now.
+
+        Its card moves when its channel is deleted or its campaign is imported.
+        """
         if (stored := (self.things.campaign, kind, key)) not in self._posted:
             self._posted[stored] = outbox.posted(self.things.db, *stored)
         posted = self._posted[stored]
@@ -198,7 +226,7 @@ class Scene:
         return openness.open_until if openness and self.caller.places[place].is_gone else 0
 
     def sees(self, place: int, attempt: str = "") -> bool:
-        """Whether the caller may know what is going on there, or how that one attempt stands.
+        """Return whether the caller may know what is going on there, or how that one attempt stands.
 
         They may have been removed from a private place before it went. So it is seen only if it has told no news since
         their last action there.
@@ -224,7 +252,10 @@ class Scene:
         return self._news[place]
 
     def sees_past(self, place: int, at: int | None = None) -> bool:
-        """Whether the caller may know what happened there earlier, or at that time. One can play without that."""
+        """Return whether the caller may know what happened there earlier, or at that time.
+
+        One can play without that.
+        """
         if self.is_gm:
             return True
         if place in self.caller.channels[:1]:
@@ -235,7 +266,7 @@ class Scene:
         return self.acted_in(place) and at <= max(self._visits[place].at, self._open_until(place))
 
     def is_gone(self, place: int) -> bool:
-        """Whether a place is known to be gone. In a DM, where asking takes a request, nothing new is asked."""
+        """Return whether a place is known to be gone. In a DM, where asking takes a request, nothing new is asked."""
         if not place:
             return True
         if self.caller.channels and place != self.caller.channels[0]:
@@ -264,7 +295,7 @@ class Scene:
         return [place for place in latest if self.caller.places[place].shut]
 
     def table_sees(self, place: int) -> bool:
-        """Whether all who read what is told here can see that place too. 0 is no place, and hides nothing."""
+        """Return whether all who read what is told here can see that place too. 0 is no place, and hides nothing."""
         if place in (0, self.site):
             return True
         self.compare_with([place])
@@ -272,7 +303,7 @@ class Scene:
         return there.gates <= here.gates
 
     def same_table(self, place: int) -> bool | None:
-        """Whether the same people read there as here. None if Discord cannot say."""
+        """Return whether the same people read there as here, or None if Discord cannot say."""
         if place == self.site:
             return True
         if not place:
@@ -282,7 +313,7 @@ class Scene:
         return None if there.visible is None else there.gates == here.gates
 
     def fall_back_here(self) -> None:
-        """For what a GM chooses to publish, which must not be stranded in a channel that is gone."""
+        """Let what a GM publishes be told in the caller's channel, if its own is gone."""
         self.fallback = self.caller.channels[0] if self.caller.channels else 0
 
     def place_of(self, kind: str, key: str, site: int) -> int:
@@ -290,7 +321,7 @@ class Scene:
         return self.home(kind, key, site) or site
 
     def sees_card(self, kind: str, key: str, site: int) -> bool:
-        """Whether the caller may read the live card of an attempt or a fight."""
+        """Return whether the caller may read the live card of an attempt or a fight."""
         return self.sees(self.place_of(kind, key, site), key if kind == "attempt" else "")
 
     def go_to(self, kind: str, key: str, site: int) -> None:
@@ -306,17 +337,30 @@ class Scene:
         self.told.append(told)
         return told
 
-    def tell(self, who: Character | None, note: Note, unseen: bool | None = None, **more: Any) -> Told:
-        """Tell the table what `say` made. Of an NPC it learns the outcome without the figures, or nothing."""
+    @property
+    def callers_view(self) -> Audience:
+        """Return the audience to draw a private card for, which is the GMs if the caller is one."""
+        return Audience.GMS if self.is_gm else Audience.TABLE
+
+    def audience_of(self, character: Character) -> Audience:
+        """Return who sees a character act. Only the GMs see an NPC, unless it has been shown."""
+        return Audience.of(hidden=character.npc and character.key not in self.shown)
+
+    def tell(self, who: Character | None, note: Note, of_npc: Audience | None = None, **more: Any) -> Told:
+        """Tell the table a note that `say` made.
+
+        The table hears all of a note about a player's character. Of an NPC it hears the outcome without the figures,
+        or nothing if `of_npc` is the GMs. By default that is whoever sees the NPC act.
+        """
         note = _note(who, note, more)
         if who is None or not who.npc:
             return self._add(Told(note, note))
-        hidden = who.key not in self.shown if unseen is None else unseen
-        return self._add(Told(note, None if hidden else note.veiled()))
+        audience = of_npc or self.audience_of(who)
+        return self._add(Told(note, note.veiled() if audience is Audience.TABLE else None))
 
     def tell_on_card(self, attempt: str, who: Character | None, note: Note, **more: Any) -> Told:
         """Tell the table that has an open attempt's card, wherever that is."""
-        self.told[-1] = replace(self.tell(who, note, unseen=False, **more), attempt=attempt)
+        self.told[-1] = replace(self.tell(who, note, Audience.TABLE, **more), attempt=attempt)
         return self.told[-1]
 
     def whisper(self, who: Character, note: Note, **more: Any) -> Told:
@@ -333,16 +377,17 @@ class Scene:
 
     @property
     def public(self) -> list[Note]:
+        """Return what the table has been told."""
         return [told.public for told in self.told if told.public]
+
+    def is_private(self, told: Told) -> bool:
+        """Return whether the caller may read more of something than the table may."""
+        return told.note is not told.public and (told.owner == self.caller.user or self.is_gm)
 
     @property
     def private(self) -> list[Note]:
-        """What the caller may read and the table may not."""
-        return [
-            told.note
-            for told in self.told
-            if told.note is not told.public and (told.owner == self.caller.user or self.is_gm)
-        ]
+        """Return what the caller may read and the table may not."""
+        return [told.note for told in self.told if self.is_private(told)]
 
 
 def _note(who: Character | None, note: Note, more: dict[str, Any]) -> Note:

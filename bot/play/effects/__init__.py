@@ -1,1 +1,1 @@
-"""Items: writing, carrying and using them."""
+"""This package writes and uses items and Powers."""

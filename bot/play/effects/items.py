@@ -1,36 +1,41 @@
-"""Items: writing one in the codex, carrying some and using one."""
+"""This module writes an item in the codex, counts how many are carried, and makes one a source of strikes."""
 
-from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from bot.play.characters.editing import on_sheet
-from bot.play.combat import attacks, completions, strikes, targets, turns
-from bot.play.core import roster
+from bot.play.combat import attacks
+from bot.play.combat.performing import Source, perform
+from bot.play.combat.strikes import Deed
+from bot.play.combat.targets import Wanted
+from bot.play.core import entries, roster
 from bot.play.core.completions import Choices, among, known_to_caller
 from bot.play.core.figures import tell_removed
 from bot.play.core.scene import Scene
-from bot.play.fighters import copies, lookup, telling
-from bot.play.fighters.spell_telling import in_sight
-from bot.play.spells import codex
+from bot.play.fighters import lookup
+from bot.play.fighters.spell_telling import to_announce
 from rules.base import Refusal
 from rules.characters.character import Character
-from rules.combat import harm
-from rules.combat.strike import Strike, of_item
+from rules.combat import sources
+from rules.combat.actions import SourceKind, TurnEnd
+from rules.combat.strike import Strike
+from rules.combat.sums import Fighter
 from rules.effects import line
 from rules.effects.amounts import amount_in
-from rules.effects.gear import MAX_ITEMS, Item
+from rules.effects.gear import Item
 from rules.effects.words import left_in_words
-from rules.language import tr
+from rules.language import later
 from rules.notes import say
-from rules.spells.arcanist import Target
-from rules.spells.casting import Cause
-from rules.text import fingerprint, fold, match, nearest, suggestion, tidy
+from rules.text import by_fingerprint, fingerprint, fold, match, nearest, suggestion, tidy
 
 
-def _damage(typed: str) -> str | None:
+def _read_damage(typed: str) -> str | None:
+    """Return an item's damage as it is stored. Refuse anything but bare dice or a number that is not negative."""
     if not typed:
         return None
-    if (amount := amount_in(typed))[:1] in ("", "-") or amount.replace(" ", "") != fold(typed).replace(" ", ""):
+    amount = amount_in(typed)
+    is_all_of_it = amount.replace(" ", "") == fold(typed).replace(" ", "")
+    if not is_all_of_it or amount.startswith("-"):
         raise Refusal(
             'An item\'s damage is dice or a number that is not negative, such as 2d6+3, and "{typed}" is not.',
             "Anything more goes in effects, as in hurt 3d cr or hurt 1d4 per turn: see `/help effects`.",
@@ -39,50 +44,52 @@ def _damage(typed: str) -> str | None:
     return amount
 
 
-_READERS: dict[str, Callable[[str], Any]] = {"effects": line.read, "damage": _damage}
+def _read_fields(typed: dict[str, str]) -> dict[str, Any]:
+    """Return an item's fields from what a GM typed. The word "none" clears a field."""
+    fields: dict[str, Any] = {field: "" if fold(text) == "none" else text for field, text in typed.items()}
+    if "effects" in fields:
+        fields["effects"] = line.read(fields["effects"])
+    if "damage" in fields:
+        fields["damage"] = _read_damage(fields["damage"])
+    return fields
 
 
 def _in_codex(scene: Scene, name: str, advice: str) -> Item:
-    if (item := scene.things.get(Item, fingerprint(name))) is None:
-        raise Refusal.worded(
-            tr(
-                "The codex has no item called {name}.{hint}",
-                name=tidy(name),
-                hint=suggestion(name, known_to_caller(scene, Item)),
-            ),
-            advice,
-        )
+    item = scene.things.get(Item, fingerprint(name))
+    if item is None:
+        hint = suggestion(name, known_to_caller(scene, Item))
+        raise Refusal("The codex has no item called {name}.{hint}", advice, name=tidy(name), hint=hint)
     return item
 
 
 def write(scene: Scene, name: str, typed: dict[str, str]) -> Item:
-    """Add an item, or change the given fields of one. "none" clears a field."""
+    """Let a GM add an item, or change the given fields of one, and return it."""
     scene.require_gm()
-    old = scene.things.get(Item, fingerprint(name))
     if not typed:
-        return _in_codex(scene, name, tr("To add it, give its effects, damage or description too."))
-    fields: dict[str, Any] = {field: "" if fold(text) == "none" else text for field, text in typed.items()}
-    fields |= {field: read(fields[field]) for field, read in _READERS.items() if field in fields}
-    codex.require_inflictable(scene, fields.get("effects", ()))
-    if not old and scene.things.count(Item) >= MAX_ITEMS:
-        raise Refusal(
-            "A codex holds at most {max_items:,} items.", "Remove one with `/gm item` first.", max_items=MAX_ITEMS
-        )
+        return _in_codex(scene, name, later("To add it, give its effects, damage or description too."))
+    old = scene.things.get(Item, fingerprint(name))
+    fields = _read_fields(typed)
     new = (old or Item(name=name)).but(**fields)
     if "resist" in fields and new.resist and not new.damage:
         raise Refusal("Resist is what an item's damage meets, and this has none. Give damage too, or leave resist out.")
-    scene.confide(None, say("items.written", **{"changed" if old else "added": new.name}))
-    return scene.things.put(new if new == old else new.but(left=None))
+    if new != old:
+        # Nobody has compared its description with what it does now.
+        new = new.but(left=None)
+    entries.write(scene, new, fields.get("effects", ()))
+    scene.confide(None, say("items.written", changed=new.name) if old else say("items.written", added=new.name))
+    return new
 
 
 def remove(scene: Scene, name: str) -> None:
+    """Let a GM remove an item from the codex. Whoever carries one keeps it."""
     scene.require_gm()
-    gone = _in_codex(scene, name, tr("Pick one from the list."))
+    gone = _in_codex(scene, name, later("Pick one from the list."))
     scene.things.drop(gone)
     scene.confide(None, say("items.removed", name=gone.name))
 
 
 def set_count(scene: Scene, character: Character, name: str, count: int) -> Character:
+    """Set how many of an item a character carries, and return the character. A count of 0 removes it."""
     if not count:
         name = on_sheet(character, name, character.items, "item")
         return tell_removed(scene, character.with_item_count(name, 0), name)
@@ -95,10 +102,12 @@ def set_count(scene: Scene, character: Character, name: str, count: int) -> Char
 
 
 def who_uses(scene: Scene, name: str | None, hidden: bool | None) -> Character:
-    return lookup.taking_part(scene, attacks.who_casts(scene, name, hidden), hidden)
+    """Return who uses an item. Unless `hidden` says otherwise, an NPC on the tracker does so in public."""
+    return lookup.taking_part(scene, attacks.who_casts(scene, name, hidden), hidden=hidden)
 
 
 def require_some(character: Character) -> None:
+    """Refuse a character who carries no items."""
     if not character.items:
         raise Refusal(
             "{character} carries no items.", "Give them one with `/character item`.", character=character.name
@@ -106,84 +115,73 @@ def require_some(character: Character) -> None:
 
 
 def carried(scene: Scene, character: Character, typed: str) -> Item:
-    """One that the codex lacks is only a name."""
+    """Return the carried item that was typed. One that the codex lacks has only its name."""
     require_some(character)
     name = on_sheet(character, typed, character.items, "item")
-    return (scene.things.get(Item, fingerprint(name)) or Item(name=name)).but(name=name)
+    item = scene.things.get(Item, fingerprint(name))
+    return item.but(name=name) if item else Item(name=name)
 
 
 def on_menu(scene: Scene, character: Character, key: str) -> Item:
-    if (name := next((one for one in character.items if fingerprint(one) == key), None)) is None:
+    """Return the carried item that was picked from a menu."""
+    name = by_fingerprint(key, character.items)
+    if name is None:
         raise Refusal(
             "{character} no longer has that item. Press Use again to see what they have.", character=character.name
         )
     return carried(scene, character, name)
 
 
-def _aimless(scene: Scene, user: Character, item: Item) -> Refusal:
-    others = [name for name, one in completions.in_reach(scene, user).items() if one.key != user.key]
-    return Refusal.worded(
-        tr("{item} needs a target: {names}? Nothing was spent.", item=item.name, names=copies.either(others))
-        if others
-        else tr("{item} needs a target. Nothing was spent.", item=item.name),
-        tr("Use it again with one."),
-    )
+@dataclass(frozen=True)
+class ItemInUse(Source):
+    """An item is paid for by using one up."""
+
+    kind = SourceKind.ITEM
+
+    item: Item
+
+    def strike(self, actor: Fighter, *, on_npc: bool) -> Strike | None:
+        return sources.of_item(self.item, actor.character, on_npc=on_npc)
+
+    def pay(self, scene: Scene, actor: Character, deed: Deed) -> Deed:
+        item = self.item
+        actor = roster.acted(scene, actor.with_item_spent(item.name))
+        targets = to_announce(scene, actor, deed.targets, deed.audience)
+        scene.tell(actor, say("items.used", item=item.name, targets=targets, count=actor.items.get(item.name, 0)))
+        self._tell_what_is_left(scene, actor, is_applied=deed.strike is not None)
+        return deed
+
+    def _tell_what_is_left(self, scene: Scene, user: Character, *, is_applied: bool) -> None:
+        """Tell what the GM must apply. The table does not hear it of an NPC's item."""
+        description = self.item.description
+        if not is_applied:
+            note = say("items.left", description=description, all=True)
+        elif left := left_in_words(self.item.left, described=bool(description)):
+            note = say("items.left", description=description, left=left)
+        else:
+            return
+        if user.npc:
+            scene.confide(None, note)
+        else:
+            scene.tell(None, note)
 
 
-def _spend(scene: Scene, user: Character, item: Item, aims: Sequence[Target], unseen: bool) -> Character:
-    user = roster.acted(scene, user.with_item_spent(item.name))
-    named = in_sight(scene, user, aims) if user.npc and not unseen else aims
-    scene.tell(user, say("items.used", item=item.name, targets=named, count=user.items.get(item.name, 0)))
-    idle = not (item.effects or item.damage)
-    if (left := None if idle else left_in_words(item.left, bool(item.description))) or idle:
-        note = say("items.left", description=item.description, left=left, all=idle)
-        (scene.confide if user.npc else scene.tell)(None, note)
-    return user
-
-
-def _attack_with(scene: Scene, user: Character, item: Item, strike: Strike, aims: Sequence[Target]) -> None:
-    user, broken = harm.interrupted(turns.about_to_act(scene, user, at_table=True), Cause.ATTACKING)
-    telling.events(scene, user, [*broken])
-    _resolve(scene, user, item, strike, aims)
-
-
-def _resolve(scene: Scene, user: Character, item: Item, strike: Strike, aims: Sequence[Target]) -> None:
-    unseen = user.npc and user.key not in scene.shown
-    user = _spend(scene, user, item, aims, unseen)
-    if strike.attack or strike.effects:
-        strikes.resolve(scene, user, strike, aims, 0, unseen)
-
-
-def use_on(scene: Scene, user: Character, item: Item, aims: Sequence[Target], ends: bool | None) -> Character:
-    """`ends` is as for an attack, and counts only if this is one."""
-    harm.require_able(user)
-    strike = of_item(item, strikes.aims_at_npc(scene, user, aims))
-    strikes.require_few_enough(strike, aims)
-    if strike.is_friendly:
-        if user.encounter:
-            lookup.on_card(scene, user.encounter)
-        _resolve(scene, user, item, strike, aims)
-    elif aims:
-        with turns.action(scene, user, ends) as user:
-            _attack_with(scene, user, item, strike, aims)
-    else:
-        raise _aimless(scene, user, item)
-    return scene.things.need(Character, user.key)
-
-
-def use(scene: Scene, user: Character, name: str, target: str) -> Character:
-    item = carried(scene, user, name)
-    return use_on(scene, user, item, targets.typed(scene, user, target, of_item(item).is_friendly), False)
+def use(scene: Scene, user: Character, item: Item, wanted: Wanted, ending: TurnEnd = TurnEnd.NO) -> Character:
+    """Use up one of an item, and return its user. `ending` counts only if the item is hostile."""
+    return perform(scene, user, ItemInUse(item), wanted, ending=ending)
 
 
 def in_codex(scene: Scene, typed: str, _: str | None) -> Choices:
+    """Suggest the codex's items to a GM."""
     scene.require_gm()
     return among("", known_to_caller(scene, Item, typed))
 
 
 def to_carry(scene: Scene, typed: str, name: str | None) -> Choices:
+    """Suggest the items that a character carries, and then the others that the caller knows of."""
     return among(typed, dict.fromkeys((*roster.actor(scene, name).items, *known_to_caller(scene, Item, typed))))
 
 
 def to_use(scene: Scene, typed: str, name: str | None) -> Choices:
+    """Suggest the items that a character carries."""
     return among(typed, who_uses(scene, name, None).items)

@@ -1,36 +1,42 @@
-"""Using a Power, from the skill roll to the hit points, and a GM's own lines for them."""
+"""This module makes a Power a source of strikes, and lets a GM write a campaign's own Powers."""
 
-from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
 
-from bot.play.combat import by_hand, strikes, targets, turns
-from bot.play.core import completions, inbox_items, roster
+from bot.play.combat.performing import Source, perform
+from bot.play.combat.strikes import Deed
+from bot.play.combat.targets import Reach, Wanted
+from bot.play.core import completions, entries, inbox_items, roster
 from bot.play.core.scene import Scene
-from bot.play.fighters import lookup, sustaining, telling
-from bot.play.fighters.spell_telling import in_sight
+from bot.play.fighters import lookup, sustaining
+from bot.play.fighters.spell_telling import to_announce
 from rules.base import Refusal
 from rules.characters.character import Character
-from rules.combat import harm, sums
+from rules.combat import sources, sums
+from rules.combat.actions import SourceKind, TurnEnd
+from rules.combat.resolving import StrikeResult
 from rules.combat.strike import Strike
+from rules.combat.sums import Fighter
 from rules.dice import Check
 from rules.effects import powers
 from rules.effects.clauses import Targets
 from rules.effects.line import read, written
-from rules.effects.powers import MAX_POWERS, Power, PowerUse
+from rules.effects.powers import Power, PowerUse
 from rules.effects.words import in_words
 from rules.flux import channelling
-from rules.flux.fluxon import MAX_PATIENTS, Channelling
+from rules.flux.fluxon import Channelling
 from rules.notes import say
-from rules.spells.arcanist import Target
-from rules.spells.casting import Cause
 from rules.text import match, suggestion, tidy
 from rules.wording import Said, phrase
 
-_EXAMPLE = 12
-"""The Power at which a GM is shown their line."""
+_EXAMPLE_POWER = 12
+"""A GM who writes a line is shown what it does at this Power."""
 
 
 def require_power(character: Character) -> Channelling:
-    if (drawn := character.as_fluxon().channelling) is None:
+    """Return what a fluxon is channelling, or refuse if that is nothing."""
+    drawn = character.as_fluxon().channelling
+    if drawn is None:
         raise Refusal(
             "{character} has no Power to use.",
             "Take a hold, then draw some with `/flux channel`.",
@@ -40,147 +46,154 @@ def require_power(character: Character) -> Channelling:
 
 
 def usable(scene: Scene, character: Character) -> dict[str, PowerUse]:
-    """Each of their Flux-psi skills, at the Power that they are channelling."""
+    """Return what each of a fluxon's Flux-psi skills does at the Power that they are channelling."""
     power, own = require_power(character).power, scene.things.all(Power)
     skills = (name for name in character.psi if name in character.skills and channelling.can_be_copied(name))
     return {name: powers.does(name, power, own) for name in skills}
 
 
-def meaning(does: PowerUse) -> Said:
-    effects = [in_words(one) for one in does.effects if not (isinstance(one.what, Targets) and one.what.amount == "1")]
-    if not (effects or does.dice or does.pounds):
+def meaning(use: PowerUse) -> Said:
+    """Describe in plain words what a success with a skill does."""
+    effects = [in_words(one) for one in use.effects if one.what != Targets(amount="1")]
+    if not (effects or use.dice or use.pounds):
         return phrase("powers.roll_alone")
-    lasts = any(one.what.lasts and not (one.turns or one.next or one.is_edge) for one in does.effects)
-    facts = {"pounds": does.pounds or None, "dice": does.dice or None, "attack": does.attacks() and not does.dice}
-    return phrase("powers.does", effects=effects, own=does.own, lasts=lasts, once=does.heals, **facts)
+    return phrase(
+        "powers.does",
+        effects=effects,
+        pounds=use.pounds or None,
+        dice=use.dice or None,
+        attack=use.attacks() and not use.dice,
+        own=use.own,
+        lasts=any(one.what.lasts and not (one.turns or one.next or one.is_edge) for one in use.effects),
+        once=use.heals,
+    )
 
 
-def _chosen(scene: Scene, character: Character, skill: str) -> tuple[str, PowerUse]:
+@dataclass
+class PowerInUse(Source):
+    """A Power is paid for with its skill roll, which is also its attack roll and may bring on a backlash."""
+
+    kind = SourceKind.POWER
+
+    skill: str
+    use: PowerUse
+    drawn: Channelling
+    effort: bool
+    _backlash: bool = field(default=False, init=False)
+
+    def strike(self, actor: Fighter, *, on_npc: bool) -> Strike | None:
+        fluxon = actor.character
+        level, sustained_by = fluxon.skills[self.skill], sustaining.source_of(fluxon)
+        return sources.of_power(self.use, self.skill, level, sustained_by, on_npc=on_npc)
+
+    def require_usable(self, scene: Scene, actor: Character, deed: Deed) -> None:
+        bearers = list(map(Reach(scene, actor, helpful=True).find, deed.targets)) or [actor]
+        if self.use.own and any(one is None or one.key != actor.key for one in bearers):
+            raise Refusal(
+                "{name} works on {character} alone. Leave the target out.", name=self.skill, character=actor.name
+            )
+        if self.use.heals:
+            channelling.require_new_patients(self.drawn, [roster.ref(one) for one in bearers if one])
+
+    def _roll(self, scene: Scene, modifier: int, figures: tuple[str, ...], fluxon: Fighter) -> Check:
+        """Roll the skill, under the modifiers on its attribute and on those other figures."""
+        character = fluxon.character
+        skill = self.skill, character.skills[self.skill]
+        parts = sums.roll(fluxon, character.based_on.get(self.skill, "IQ"), *figures)
+        roll, self._backlash = channelling.use(self.drawn, skill, self.effort, modifier, scene.die, *parts)
+        return roll
+
+    def pay(self, scene: Scene, actor: Character, deed: Deed) -> Deed | None:
+        actor = roster.acted(scene, actor)
+        targets = to_announce(scene, actor, deed.targets, deed.audience)
+        used = partial(
+            say, "channelling.used", skill=self.skill, targets=targets, effort=self.effort, power=self.drawn.power
+        )
+        if deed.strike and deed.strike.is_hostile:
+            scene.tell(actor, used())
+            return replace(deed, own_roll=partial(self._roll, scene, deed.modifier, ("attack",)))
+        roll = self._roll(scene, deed.modifier, (), lookup.fighter(scene, actor))
+        if not roll.success:
+            scene.tell(actor, used(), roll=roll)
+            return None
+        scene.tell(actor, used(pounds=self.use.pounds or None), roll=roll)
+        return deed
+
+    def conclude(self, scene: Scene, deed: Deed, result: StrikeResult | None) -> None:
+        actor = scene.things.need(Character, deed.actor_key)
+        fluxon = actor.as_fluxon()
+        # Someone who gained nothing has not had their healing.
+        healed = result.healed if result and self.use.heals else []
+        if healed:
+            drawn = self.drawn.but(healed=(*self.drawn.healed, *healed))
+            scene.things.put(actor.but(fluxon=fluxon.but(channelling=drawn)))
+        if self._backlash:
+            inbox_items.failure(scene, actor, self.drawn.rating, fluxon.debt)
+
+
+def use(
+    scene: Scene,
+    fluxon: Character,
+    skill: str,
+    wanted: Wanted,
+    *,
+    effort: bool = False,
+    modifier: int = 0,
+    ending: TurnEnd = TurnEnd.NO,
+) -> Character:
+    """Roll one of a fluxon's Flux-psi skills and apply what it does, and return the fluxon."""
     channelling.require_copied(skill)
-    known = usable(scene, character)
-    if (name := match(skill, known) or match(f"Flux-{skill}", known)) is None:
+    known = usable(scene, fluxon)
+    name = match(skill, known) or match(f"Flux-{skill}", known)
+    if name is None:
         raise Refusal(
             "{character} has no Flux-psi skill called {skill}, and they have no default.{hint}",
             "Add it with `/character skill` and psi set.",
-            character=character.name,
+            character=fluxon.name,
             skill=tidy(skill),
             hint=suggestion(skill, known),
         )
-    return name, known[name]
+    source = PowerInUse(name, known[name], require_power(fluxon), effort)
+    return perform(scene, fluxon, source, wanted, modifier, ending)
 
 
-def aimed(scene: Scene, character: Character, skill: str, target: str) -> tuple[Target, ...]:
-    return targets.typed(scene, character, target, friendly=not _chosen(scene, character, skill)[1].attacks())
-
-
-def require_target(scene: Scene, character: Character, skill: str, aims: Sequence[Target]) -> None:
-    """For a form that lists whom to pick."""
-    name, does = _chosen(scene, character, skill)
-    if does.attacks() and not aims and len(targets.visible_to(scene, character)) > 1:
-        raise Refusal("{name} needs a target, so nothing was rolled. Pick one.", name=name)
-
-
-def _bearers(scene: Scene, character: Character, aims: Sequence[Target]) -> list[Character | None]:
-    return [targets.found(scene, character, aim, friendly=True) for aim in aims] or [character]
-
-
-def _require_fit(scene: Scene, character: Character, name: str, does: PowerUse, aims: Sequence[Target]) -> None:
-    bearers = _bearers(scene, character, aims)
-    if does.own and any(one is None or one.key != character.key for one in bearers):
-        raise Refusal("{name} works on {character} alone. Leave the target out.", name=name, character=character.name)
-    healed = require_power(character).healed
-    if does.heals and (again := next((one for one in bearers if one and one.key in healed), None)):
+def _back_to_stock(scene: Scene, skill: str) -> None:
+    own = scene.things.get(Power, powers.key_of(skill))
+    if own is None:
         raise Refusal(
-            "{again} has been healed once in this channelling, which is the most.",
-            "Choose another patient, or `/flux release` and channel afresh.",
-            again=again.name,
+            "{skill} has no line of this campaign's own to take away.{hint}",
+            "To write one, give effects, such as heal Power*2: see `/help effects`.",
+            skill=tidy(skill),
+            hint=suggestion(skill, (one.skill for one in scene.things.all(Power))),
         )
-    if does.heals and len(healed) + len(bearers) > MAX_PATIENTS:
-        raise Refusal(
-            "One channelling heals at most {max_patients}.",
-            "Use `/flux release`, and channel afresh.",
-            max_patients=MAX_PATIENTS,
-        )
-
-
-def _attack(scene: Scene, character: Character, strike: Strike, aims: Sequence[Target], roll: Check) -> None:
-    character, broken = harm.interrupted(character, Cause.ATTACKING)
-    telling.events(scene, scene.things.put(character), [*broken])
-    unseen = character.npc and character.key not in scene.shown
-    striking = strikes.Striking(scene, strike if roll.success else strike.on_others(), character, unseen)
-    striking.at(character, strikes.within_limit(striking, character, aims), roll, spell=True)
-
-
-def _give(scene: Scene, character: Character, strike: Strike, aims: Sequence[Target], heals: bool) -> None:
-    patients = [one for one in _bearers(scene, character, aims) if one and heals]
-    strikes.resolve(scene, character, strike, aims, 0, character.key not in scene.shown)
-    # Someone who gained nothing has not had their healing.
-    if healed := [one.key for one in patients if scene.things.need(Character, one.key).hp > one.hp]:
-        drawn = require_power(character := scene.things.need(Character, character.key))
-        fluxon = character.as_fluxon().but(channelling=drawn.but(healed=(*drawn.healed, *healed)))
-        scene.things.put(character.but(fluxon=fluxon))
-
-
-def use(scene: Scene, character: Character, skill: str, aims: Sequence[Target], effort: bool, modifier: int) -> None:
-    name, does = _chosen(scene, character, skill)
-    _require_fit(scene, character, name, does, aims)
-    level, on_npc = character.skills[name], strikes.aims_at_npc(scene, character, aims)
-    if strike := does.strike(name, level, sustaining.source_of(character), on_npc):
-        strikes.require_few_enough(strike, aims)
-    at_table = strike is not None and any(targets.found(scene, character, aim) for aim in aims)
-    character = roster.acted(scene, turns.about_to_act(scene, character, at_table))
-    drawn, attacks = require_power(character), does.attacks(on_npc)
-    parts = sums.roll(lookup.fighter(scene, character), character.based_on.get(name, "IQ"), *["attack"] * attacks)
-    roll, backlash = channelling.use(drawn, (name, level), effort, modifier, scene.die, *parts)
-
-    named = in_sight(scene, character, aims) if character.key in scene.shown else aims
-    pounds = does.pounds if roll.success and does.pounds else None
-    note = say("channelling.used", skill=name, targets=named, effort=effort, power=drawn.power, pounds=pounds)
-    scene.tell(character, note, roll=None if attacks else roll)
-    if strike and attacks:
-        _attack(scene, character, strike, aims, roll)
-    elif strike and roll.success:
-        _give(scene, character, strike, aims, does.heals)
-    if backlash:
-        inbox_items.failure(scene, character, drawn.rating, character.as_fluxon().debt)
-
-
-def _holders(scene: Scene, power: Power) -> list[Character]:
-    return [one for one in scene.things.all(Character) if any(map(power.covers, one.psi))]
+    scene.things.drop(own)
+    scene.confide(None, say("powers.stock", skill=own.skill, was=written(own.effects)))
 
 
 def write(scene: Scene, skill: str, line: str | None) -> None:
-    """With no line, the skill goes back to the stock table."""
+    """Let a GM say what a Flux-psi skill does. With no line, the skill goes back to the stock table."""
     scene.require_gm()
     scene.discreet = True
     channelling.require_copied(skill)
-    old = scene.things.get(Power, powers.key_of(skill))
     if line is None:
-        if old is None:
-            hint = suggestion(skill, (one.skill for one in scene.things.all(Power)))
-            raise Refusal(
-                "{skill} has no line of this campaign's own to take away.{hint}",
-                "To write one, give effects, such as heal Power*2: see `/help effects`.",
-                skill=tidy(skill),
-                hint=hint,
-            )
-        scene.things.drop(old)
-        scene.confide(None, say("powers.stock", skill=old.skill, was=written(old.effects)))
+        _back_to_stock(scene, skill)
         return
     power = Power(skill=skill, effects=read(line, power=True))
-    by_hand.require_applicable(scene, [one for one in power.effects if not isinstance(one.what, Targets)], True)
-    if old is None and scene.things.count(Power) >= MAX_POWERS:
-        raise Refusal(
-            "The limit is {max_powers} Powers.", "Free one with `/gm power` and no effects.", max_powers=MAX_POWERS
-        )
-    scene.things.put(power)
-    example = meaning(powers.does(power.skill, _EXAMPLE, [power]))
-    facts = {"line": written(power.effects) or None, "unheld": not _holders(scene, power)}
-    scene.confide(None, say("powers.written", skill=power.skill, power=_EXAMPLE, does=example, **facts))
+    entries.write(scene, power, power.effects)
+    is_held = any(power.covers(name) for one in scene.things.all(Character) for name in one.psi)
+    note = say(
+        "powers.written",
+        skill=power.skill,
+        line=written(power.effects),
+        power=_EXAMPLE_POWER,
+        does=meaning(powers.does(power.skill, _EXAMPLE_POWER, [power])),
+        unheld=not is_held,
+    )
+    scene.confide(None, note)
 
 
 def skills(scene: Scene, typed: str, _: str | None) -> completions.Choices:
-    """For a GM: those with a line already, then everyone's."""
+    """Suggest to a GM the skills that have a line already, and then everyone's Flux-psi skills."""
     scene.require_gm()
     held = (name for one in scene.things.all(Character) for name in one.psi)
     return completions.among(typed, dict.fromkeys((*(one.skill for one in scene.things.all(Power)), *held)))

@@ -1,7 +1,7 @@
-"""This module finds the copy that an NPC's name means in a fight, and says which copies outlive their encounter."""
+"""This module finds the combatant that a short name means, and says which copies outlive their encounter."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from bot.play.core import roster
 from bot.play.core.scene import Scene
@@ -72,12 +72,25 @@ def standing(scene: Scene, name: str, among: Iterable[Character]) -> Character |
         base = made_from(scene, one)
         if base and fold(base) == wanted:
             made.append(one)
-    meant = [one for one in made if not harm.is_out(one)] or made
+    return _only([one for one in made if not harm.is_out(one)] or made)
+
+
+def short_for(scene: Scene, name: str, among: Iterable[Character]) -> Character | None:
+    """Return whom a player's name or a whole word of a name means, or None. Refuse if it could mean several.
+
+    The full name of a player's character means nobody else, even if that character is not among these.
+    """
+    if scene.things.players_called([name]):
+        return None
+    return _only([one for one in among if roster.is_short_for(scene, name, one.name, one.owner)])
+
+
+def _only(meant: Sequence[Character]) -> Character | None:
     if len(meant) > 1:
         raise Refusal(
             "Which one: {either}? Nothing was done. Give its name in full.", either=either(one.name for one in meant)
         )
-    return next(iter(meant), None)
+    return meant[0] if meant else None
 
 
 def either(names: Iterable[str]) -> str:
@@ -93,18 +106,22 @@ def either(names: Iterable[str]) -> str:
 def meant(scene: Scene, name: str) -> str:
     """Return the name to look up for the one that the caller typed.
 
-    For a GM, a copy in the encounter here comes before the NPC that it was made from, so the copy's handle is returned.
+    For a GM, a copy in the encounter here comes before the NPC that it was made from, and a name that nobody has may be
+    short for a combatant's. That combatant's handle is then returned.
     """
     if not scene.is_gm:
         return name
     encounter = lookup.at_site(scene)
     if encounter is None:
         return name
-    if any(one.encounter == encounter.key for one in roster.called(scene, name)):
+    bearers = roster.called(scene, name)
+    if any(one.encounter == encounter.key for one in bearers):
         return name
-    if copy := standing(scene, name, lookup.present(scene, encounter).values()):
-        return roster.handle_of(copy)
-    return name
+    present = lookup.present(scene, encounter).values()
+    combatant = standing(scene, name, present)
+    if combatant is None and not bearers:
+        combatant = short_for(scene, name, present)
+    return roster.handle_of(combatant) if combatant else name
 
 
 def acting(scene: Scene, name: str | None, hidden: bool | None) -> Character:

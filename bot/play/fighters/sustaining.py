@@ -1,7 +1,7 @@
-"""Conditions that last only while a manifestation or a channelling does."""
+"""This module lifts the conditions that last only while a manifestation or a channelling does."""
 
-from bot.play.combat import strikes
 from bot.play.core.scene import Scene
+from bot.play.fighters.storing import store_and_tell
 from rules.characters.character import Character
 from rules.combat import harm
 
@@ -9,19 +9,19 @@ _CHANNELLED = "channelling:"
 
 
 def source_of(fluxon: Character) -> str:
-    """Of whatever their Powers lay."""
+    """Return the source that is written on every condition that this fluxon's Powers lay."""
     return _CHANNELLED + fluxon.key
 
 
 def end(scene: Scene, source: str) -> None:
-    """Lift from everyone what it sustains."""
+    """Lift from everyone the conditions that this source sustains."""
     for one in scene.things.containing(Character, f'"source":"{source}"'):
         if any(held.source == source for held in one.fighting.conditions):
-            strikes.play_out(scene, *harm.changed(one, one.fighting.unsustained(source)))
+            store_and_tell(scene, *harm.changed(one, one.fighting.unsustained(source)))
 
 
 def lapse(scene: Scene) -> None:
-    """Nothing outlasts its channelling, whatever this action did to the fluxon."""
+    """Lift whatever has outlasted its channelling, however this action ended that."""
     sources = set()
     for _, before, after in scene.things.changed():
         if isinstance(before, Character) and before.fluxon and before.fluxon.channelling:

@@ -1,54 +1,65 @@
-"""Telling what befalls a fighter. Of an NPC the table gets the outcome and its state of health, never the sum."""
+"""This module tells what befalls a fighter. Of an NPC, the table hears the outcome and never the sum."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
 
-from bot.play.core.scene import Scene, Told
+from bot.play.core.scene import Audience, Scene
 from bot.play.fighters import lookup, spell_telling
 from rules.characters.character import Character
 from rules.combat import harm, turn
 from rules.combat.harm import Health, Wound
-from rules.combat.running import Tested
-from rules.combat.sums import Sum
 from rules.dice import Part
 from rules.effects.conditions import MAX_CONDITIONS, PASSING, Condition
-from rules.effects.words import condition_in_words, effect_in_words
+from rules.effects.words import condition_in_words
 from rules.notes import Note, say
 from rules.wording import Said, phrase
 
 
-def tell(scene: Scene, character: Character, note: Note, secret: bool = False) -> None:
-    scene.tell(character, note, unseen=secret or lookup.unseen(scene, character))
+def tell(scene: Scene, character: Character, note: Note, of_npc: Audience = Audience.TABLE) -> None:
+    """Tell a note about a fighter. Of a hidden NPC only the GMs hear, whatever `of_npc` says."""
+    scene.tell(character, note, Audience.GMS if lookup.is_hidden(scene, character) else of_npc)
 
 
-def state(character: Character, events: Iterable[turn.Event] = ()) -> Health | None:
-    """A player's HP is shown instead, and going out has a note of its own."""
-    return harm.health(character) if character.npc and harm.WentOut() not in events else None
+def health_to_tell(character: Character, events: Iterable[turn.Event] = ()) -> Health | None:
+    """Return how hurt an NPC looks. A player's HP is shown instead, and going out has a note of its own."""
+    if character.npc and harm.WentOut() not in events:
+        return harm.health(character)
+    return None
 
 
 def parts(modifiers: Iterable[Part]) -> tuple[Said, ...]:
+    """Return the phrase for each modifier in a sum."""
     return tuple(phrase("combat.part", name=name, value=value) for name, value in modifiers)
 
 
-def defence(met: Sum | None) -> dict[str, Any]:
-    return {"defence": met.total, "parts": parts(met.modifiers)} if met else {}
+def working(wound: Wound, after: Character) -> Said:
+    """Return the phrase that works out a wound, from the damage to the HP that are left."""
+    through = wound.damage - wound.stopped
+    is_scaled = wound.factor != 1 and through > 0
+    is_up = not harm.is_out(after)
+    shock = after.fighting.state("shock") if wound.lost and wound.locations and is_up else None
+    return phrase(
+        "combat.wound",
+        damage=wound.damage,
+        by=wound.by,
+        stopped=wound.stopped,
+        burst=wound.hits > 1,
+        parts=parts(wound.modifiers),
+        ignored=wound.ignored or None,
+        through=through if is_scaled else None,
+        factor=str(wound.factor) if is_scaled else None,
+        absorbed=wound.absorbed or None,
+        most=wound.most,
+        lost=wound.lost,
+        hp=after.hp,
+        max_hp=after.max_hp,
+        shock=shock.times if shock else None,
+        reeling=is_up and after.hp <= 0,
+    )
 
 
-def tested(scene: Scene, test: Tested, quiet: bool) -> None:
-    what, roll = effect_in_words(test.clause.what), test.roll
-    if isinstance(roll, int):
-        note = say("combat.chance", what=what, chance=test.clause.chance, face=roll, outcome=int(test.escaped))
-    else:
-        note = say("combat.save", what=what, outcome=int(test.escaped)).but(roll=roll)
-    if (one := test.character).npc:
-        # A natural 1 or 20, or a critical, would be more than the outcome.
-        note = note.but(who=one.key, name=one.name)
-        public = (
-            note.veiled() if isinstance(roll, int) else note.veiled().but(veil="success" if test.escaped else "failure")
-        )
-        scene.told.append(Told(note, None if quiet or lookup.unseen(scene, one) else public))
-    else:
-        tell(scene, one, note)
+def audience_of(condition: Condition) -> Audience:
+    """Return who hears of this condition if an NPC bears it."""
+    return Audience.of(hidden=condition.unseen)
 
 
 def _gained(event: harm.Gained) -> Note:
@@ -56,9 +67,8 @@ def _gained(event: harm.Gained) -> Note:
     if amount is None:
         return say("combat.lacks", what=event.what)
     if event.what == "hp":
-        return say(
-            "combat.healed", back=event.back, change=amount, hp=after.hp, max_hp=after.max_hp, health=state(after)
-        )
+        health = health_to_tell(after)
+        return say("combat.healed", back=event.back, change=amount, hp=after.hp, max_hp=after.max_hp, health=health)
     if event.what == "fp" and not amount:
         return say("combat.not_tired", fp=after.fp, max_fp=after.max_fp)
     if event.what == "fp":
@@ -67,68 +77,75 @@ def _gained(event: harm.Gained) -> Note:
     return say("combat.refilled", change=amount, reserve=arcanist.reserve, max_reserve=arcanist.max_reserve)
 
 
-def _laid(one: Condition) -> Note:
-    if one.key:
-        aimed, turns = one.count if one.count > 1 else None, None if one.key in PASSING else one.turns or None
-        return say("gurps.laid", state=one.key, turns=turns, aimed=aimed)
-    count = one.count if one.stacks else None
-    facts = {"turns": one.turns or None, "control": one.control, "burns": bool(one.hurts), "count": count}
-    return say("combat.laid", condition=one.name, does=condition_in_words(one), **facts)
+def _laid(condition: Condition) -> Note:
+    turns = condition.turns or None
+    if condition.key:
+        turns_aimed = condition.count if condition.count > 1 else None
+        return say("gurps.laid", state=condition.key, turns=condition.key not in PASSING and turns, aimed=turns_aimed)
+    return say(
+        "combat.laid",
+        condition=condition.name,
+        does=condition_in_words(condition),
+        turns=turns,
+        control=condition.control,
+        burns=bool(condition.hurts),
+        count=condition.count if condition.stacks else None,
+    )
 
 
-def working(wound: Wound, after: Character) -> Said:
-    through = wound.damage - wound.stopped
-    scaled = {"through": through, "factor": str(wound.factor)} if wound.factor != 1 and through > 0 else {}
-    figures = {"damage": wound.damage, "by": wound.by, "stopped": wound.stopped, "lost": wound.lost}
-    aside: dict[str, Any] = {
-        "parts": parts(wound.modifiers),
-        "ignored": wound.ignored or None,
-        "absorbed": wound.absorbed or None,
-    }
-    shock = after.fighting.state("shock") if wound.lost and wound.locations else None
-    aside |= {"most": wound.most, "burst": wound.hits > 1, "shock": shock and not harm.is_out(after) and shock.times}
-    reeling = after.hp <= 0 and not harm.is_out(after)
-    return phrase("combat.wound", reeling=reeling, hp=after.hp, max_hp=after.max_hp, **figures, **scaled, **aside)
+def _suffered(event: turn.Suffered) -> Note:
+    health = None if harm.is_out(event.after) else health_to_tell(event.after)
+    return say(
+        "combat.suffers",
+        condition=event.condition.name,
+        health=health,
+        damage=event.wound.damage,
+        wound=working(event.wound, event.after),
+        turns=event.turns,
+    )
 
 
-def lifted(scene: Scene, character: Character, conditions: Iterable[Condition], secret: bool = False) -> None:
+def lifted(scene: Scene, character: Character, conditions: Iterable[Condition]) -> None:
+    """Tell that these conditions have ended. Nobody is told the end of a passing state."""
     for condition in conditions:
         if condition.key not in PASSING:
-            tell(scene, character, say("combat.lifted", conditions=condition.called), secret or condition.unseen)
+            tell(scene, character, say("combat.lifted", conditions=condition.called), audience_of(condition))
 
 
-def events(scene: Scene, character: Character, happened: Sequence[turn.Event], quiet: bool = False) -> None:
-    """With `quiet`, what is done to an NPC is kept from the table."""
-    quiet &= character.npc
+def events(
+    scene: Scene, character: Character, happened: Sequence[turn.Event], of_npc: Audience = Audience.TABLE
+) -> None:
+    """Tell each event. `of_npc` says who hears of the wounds, healing and conditions that an NPC is given."""
     for event in happened:
         match event:
             case harm.WentOut():
                 tell(scene, character, say("combat.out"))
-            case harm.Laid(one):
-                tell(scene, character, _laid(one), one.unseen or quiet)
+            case harm.Laid(condition):
+                tell(scene, character, _laid(condition), Audience.GMS if condition.unseen else of_npc)
             case harm.Wounded(wound, after):
-                note = say("combat.wounded", health=state(after, happened), wound=working(wound, after))
-                tell(scene, character, note, quiet)
+                note = say("combat.wounded", health=health_to_tell(after, happened), wound=working(wound, after))
+                tell(scene, character, note, of_npc)
+            case harm.Gained("hp"):
+                tell(scene, character, _gained(event), of_npc)
             case harm.Gained():
                 # An NPC's Reserve and FP are figures like any other, down to whether it has them.
-                tell(scene, character, _gained(event), quiet or (character.npc and event.what != "hp"))
+                tell(scene, character, _gained(event), Audience.GMS)
             case harm.NothingToDispel():
-                tell(scene, character, say("combat.nothing_to_dispel"), quiet or character.npc)
-            case harm.NoRoom(one):
-                tell(scene, character, say("combat.no_room", condition=one.name, most=MAX_CONDITIONS), one.unseen)
-            case harm.NotReplaced(one):
-                tell(scene, character, say("combat.not_replaced", condition=one.name), one.unseen)
-            case turn.Suffered(one, wound, after, turns):
-                health = None if harm.is_out(after) else state(after)
-                sums = {"damage": wound.damage, "wound": working(wound, after), "turns": turns}
-                tell(scene, character, say("combat.suffers", condition=one.name, health=health, **sums), one.unseen)
+                tell(scene, character, say("combat.nothing_to_dispel"), Audience.GMS)
+            case harm.NoRoom(condition):
+                note = say("combat.no_room", condition=condition.name, most=MAX_CONDITIONS)
+                tell(scene, character, note, audience_of(condition))
+            case harm.NotReplaced(condition):
+                tell(scene, character, say("combat.not_replaced", condition=condition.name), audience_of(condition))
+            case turn.Suffered(condition):
+                tell(scene, character, _suffered(event), audience_of(condition))
             case turn.Endured(roll):
-                tell(scene, character, say("combat.endures", up=roll.success).but(roll=roll), secret=True)
-            case turn.Controlled(one):
-                passes = "gurps.passes" if one.key else "combat.controlled"
-                tell(scene, character, say(passes, condition=one.called), one.unseen)
+                tell(scene, character, say("combat.endures", up=roll.success).but(roll=roll), Audience.GMS)
+            case turn.Controlled(condition):
+                template = "gurps.passes" if condition.key else "combat.controlled"
+                tell(scene, character, say(template, condition=condition.called), audience_of(condition))
             case harm.Withstood(against, roll):
-                scene.tell(character, say("gurps.withstands", against=against), unseen=True, roll=roll)
+                tell(scene, character, say("gurps.withstands", against=against).but(roll=roll), Audience.GMS)
             case harm.Died():
                 scene.alert(character, say("gurps.dead"))
             case harm.AimSpoiled():

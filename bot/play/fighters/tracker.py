@@ -1,16 +1,19 @@
-"""An encounter as the table may know it."""
+"""This module makes the view of an encounter that its tracker is drawn from. The table's view holds no secret."""
 
 from dataclasses import dataclass
 
-from bot.play.core.scene import Scene
+from bot.play.core.scene import Audience, Scene
 from bot.play.fighters import lookup
 from rules.characters.character import Character
 from rules.combat.encounter import Combatant, Encounter
-from rules.combat.harm import Health, health, is_out
+from rules.combat.fight import are_all_enemies_out
+from rules.combat.harm import Health, health
 
 
 @dataclass(frozen=True)
 class Line:
+    """A Line is one combatant's row. A figure is None if they lack it, or if the reader may not know it."""
+
     name: str
     owner: int
     current: bool
@@ -21,9 +24,10 @@ class Line:
     reserve: tuple[int, int] | None = None
     progress: tuple[int, int] | None = None
     power: tuple[int, int] | None = None
+    """This is the Power that they are channelling, and its turns left."""
     health: Health = Health.UNHURT
     conditions: tuple[tuple[str, int | None, bool], ...] = ()
-    """Each one's name, the turns left, and whether it controls."""
+    """This gives each condition's name, its turns left, and whether it controls."""
 
 
 @dataclass(frozen=True)
@@ -33,60 +37,68 @@ class Tracker:
     public_step: int
     lines: tuple[Line, ...]
     gm_step: int | None = None
-    """Only for a GM."""
+    """Only a GM's view has this."""
     defending: tuple[str, ...] = ()
     stalled: bool = False
     won: bool = False
-    """There are NPCs in these lines, and all of them are out."""
+    """There are enemies in these lines, and all of them are out."""
 
 
-def _line(combatant: Combatant, character: Character, current: bool, whole: bool) -> Line:
-    arcanist, drawn = character.arcanist, character.fluxon and character.fluxon.channelling
+def line_of(combatant: Combatant, character: Character, audience: Audience, *, current: bool = False) -> Line:
+    """Return a combatant's row as that audience may know it."""
+    for_gm = audience is Audience.GMS
+    arcanist = character.arcanist
     casting = arcanist.concentration if arcanist else None
-    conditions = tuple(
-        (one.name, one.turns, one.control) for one in character.fighting.conditions if whole or not one.unseen
-    )
-    if character.npc and not whole:
+    drawn = character.fluxon.channelling if character.fluxon else None
+    known = (one for one in character.fighting.conditions if for_gm or not one.unseen)
+    conditions = tuple((one.name, one.turns, one.control) for one in known)
+    if character.npc and not for_gm:
         spell = casting.spell.name if casting and not casting.unseen else ""
         return Line(character.name, 0, current, spell, health=health(character), conditions=conditions)
     return Line(
-        character.name,
-        character.owner,
-        current,
-        casting.spell.name if casting else "",
-        combatant.hidden,
-        combatant.initiative,
-        (character.hp, character.max_hp),
-        (arcanist.reserve, arcanist.max_reserve) if arcanist and arcanist.max_reserve else None,
-        (casting.gathered, casting.spell.cost) if casting else None,
-        (drawn.power, drawn.left) if drawn else None,
-        health(character),
-        conditions,
+        name=character.name,
+        owner=character.owner,
+        current=current,
+        spell=casting.spell.name if casting else "",
+        hidden=combatant.hidden,
+        initiative=combatant.initiative,
+        hp=(character.hp, character.max_hp),
+        reserve=(arcanist.reserve, arcanist.max_reserve) if arcanist and arcanist.max_reserve else None,
+        progress=(casting.gathered, casting.spell.cost) if casting else None,
+        power=(drawn.power, drawn.left) if drawn else None,
+        health=health(character),
+        conditions=conditions,
     )
 
 
 def shows_change(encounter: Encounter, before: Character, after: Character) -> bool:
-    """Whether the table's tracker needs drawing again for this combatant."""
-    seen = encounter.combatant(after.key)
-    return bool(seen and not seen.hidden and _line(seen, before, False, False) != _line(seen, after, False, False))
+    """Return whether the table's tracker shows this change to a combatant."""
+    combatant = encounter.combatant(after.key)
+    if combatant is None or combatant.hidden:
+        return False
+    return line_of(combatant, before, Audience.TABLE) != line_of(combatant, after, Audience.TABLE)
 
 
-def tracker(scene: Scene, encounter: Encounter, whole: bool = False) -> Tracker:
-    """`whole` is for a GM: it adds hidden NPCs, and every NPC's figures."""
+_NOT_ON_TRACKER = {"used", "ending", "prompts"}
+
+
+def may_show_change(before: Encounter, after: Encounter) -> bool:
+    """Return whether a tracker could show this change to an encounter. Counting an action does not show."""
+    return any(value != getattr(before, name) for name, value in after if name not in _NOT_ON_TRACKER)
+
+
+def tracker(scene: Scene, encounter: Encounter, audience: Audience = Audience.TABLE) -> Tracker:
+    """Return an encounter as that audience may know it. GMs also get the hidden NPCs, and every NPC's figures."""
+    for_gm = audience is Audience.GMS
     present = lookup.present(scene, encounter)
-    lines = (
-        _line(one, present[one.key], one.key == encounter.current, whole)
-        for one in encounter.combatants
-        if whole or not one.hidden
-    )
-    enemies = [present[one.key] for one in encounter.combatants if present[one.key].npc and (whole or not one.hidden)]
+    shown = [one for one in encounter.combatants if for_gm or not one.hidden]
     return Tracker(
-        encounter.key,
-        encounter.round if whole else encounter.round_in_view,
-        encounter.public_step,
-        tuple(lines),
-        encounter.gm_step if whole else None,
-        tuple(dict.fromkeys(present[blow.target].name for blow in encounter.blows)),
-        encounter.stalled,
-        bool(enemies) and all(map(is_out, enemies)),
+        key=encounter.key,
+        round=encounter.round if for_gm else encounter.round_in_view,
+        public_step=encounter.public_step,
+        lines=tuple(line_of(one, present[one.key], audience, current=one.key == encounter.current) for one in shown),
+        gm_step=encounter.gm_step if for_gm else None,
+        defending=tuple(dict.fromkeys(present[blow.target].name for blow in encounter.blows)),
+        stalled=encounter.stalled,
+        won=are_all_enemies_out(present[one.key] for one in shown),
     )

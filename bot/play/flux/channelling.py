@@ -1,7 +1,7 @@
 """This module plays drawing Power and letting it go, and keeps the quirks that channelling leaves."""
 
 from bot.play.core import inbox_items, roster
-from bot.play.core.scene import Scene
+from bot.play.core.scene import Audience, Scene
 from bot.play.fighters import sustaining
 from bot.store.records import InboxItem
 from rules.base import Refusal
@@ -13,18 +13,22 @@ from rules.text import fold, match, suggestion
 from rules.wording import Said, phrase
 
 
+def _audience_of(drawn: Channelling) -> Audience:
+    return Audience.of(hidden=drawn.unseen)
+
+
 def channel(scene: Scene, character: Character, extra: int) -> Character:
     """Spend a character's hold to roll Power and duration with `extra` dice, then store and return the character."""
     fluxon = character.as_fluxon()
     drawn, power, duration = channelling.channel(fluxon, scene.site, scene.rating, extra, scene.die)
     seen = scene.tell(character, say("channelling.power"), roll=power).public
     figures = {"power": drawn.power, "turns": drawn.duration, "penalty": drawn.penalty or None, "risk": drawn.risk}
-    scene.tell(character, say("channelling.duration", steady=not drawn.penalty, **figures), unseen=True, roll=duration)
+    scene.tell(character, say("channelling.duration", steady=not drawn.penalty, **figures), Audience.GMS, roll=duration)
     return roster.acted(scene, character, fluxon=fluxon.let_go().but(channelling=drawn.but(unseen=not seen)))
 
 
 def stop(
-    scene: Scene, character: Character, drawn: Channelling, why: Said | str, unseen: bool | None, lasted: int = 0
+    scene: Scene, character: Character, drawn: Channelling, why: Said | str, of_npc: Audience | None, lasted: int = 0
 ) -> Character:
     """End a channelling and what it sustained, then store and return the character.
 
@@ -33,7 +37,7 @@ def stop(
     """
     fluxon, roll = channelling.release(character.as_fluxon(), drawn, character.will, scene.now + lasted, scene.die)
     told = scene.tell(
-        character, say("channelling.will", why=why, mark=channelling.quirks_left_by(roll)), unseen=unseen, roll=roll
+        character, say("channelling.will", why=why, mark=channelling.quirks_left_by(roll)), of_npc, roll=roll
     )
     if not roll.success:
         inbox_items.leave(scene, "quirk", told.note, told.public is None, severe=roll.fumble)
@@ -65,9 +69,9 @@ def end_turn(scene: Scene, character: Character) -> Character:
     left, roll = channelling.end_turn(character.fluxon, drawn, scene.die)
     if roll:
         note = say("channelling.renewed", turns=drawn.duration, power=drawn.power) if left else say("channelling.spent")
-        scene.tell(character, note, unseen=drawn.unseen, roll=roll)
+        scene.tell(character, note, _audience_of(drawn), roll=roll)
     if left is None:
-        return stop(scene, character, drawn, phrase("channelling.ended"), drawn.unseen)
+        return stop(scene, character, drawn, phrase("channelling.ended"), _audience_of(drawn))
     return character.but(fluxon=character.fluxon.but(channelling=left))
 
 
@@ -87,12 +91,12 @@ def outlast(scene: Scene, character: Character, minutes: int, on_clock: bool) ->
     left, lasted, roll = channelling.outlast(fluxon, drawn, minutes, scene.house if on_clock else None, scene.die)
     character = aged(character.but(fluxon=fluxon.but(channelling=left)), 0, lasted)
     if roll:
-        scene.tell(character, say("channelling.last_renewal"), unseen=drawn.unseen, roll=roll)
+        scene.tell(character, say("channelling.last_renewal"), _audience_of(drawn), roll=roll)
     if left:
         scene.tell(character, say("channelling.outlasted", power=left.power, turns=left.left))
     else:
         why = phrase("channelling.ran_out", minutes=lasted or None)
-        character = stop(scene, character, drawn, why, drawn.unseen, lasted if on_clock else 0)
+        character = stop(scene, character, drawn, why, _audience_of(drawn), lasted if on_clock else 0)
     return aged(character, lasted, minutes)
 
 

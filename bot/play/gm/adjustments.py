@@ -3,7 +3,7 @@
 from typing import Any
 from zlib import crc32
 
-from bot.play.core.scene import Scene
+from bot.play.core.scene import Audience, Scene
 from bot.store import campaigns
 from bot.store.records import GmNote, Site, SlotLoan
 from rules.base import Refusal, given
@@ -88,7 +88,7 @@ def set_slots(scene: Scene, character: Character, extra: int, days: int | None =
     scene.tell(character, _with_slots(scene, character, extra, loan.but(lapses=lapses)))
 
 
-def lapse(scene: Scene, unseen: bool) -> None:
+def lapse(scene: Scene, audience: Audience) -> None:
     """Put back every rating and number of slots whose time is up."""
     for site in scene.things.all(Site):
         rating, lapses = lapsed(site.rating, site.lapses, scene.now)
@@ -99,7 +99,7 @@ def lapse(scene: Scene, unseen: bool) -> None:
         extra, lapses = lapsed(None, loan.lapses, scene.now)
         if extra is not None and (character := scene.things.get(Character, loan.key)) and character.arcanist:
             note = _with_slots(scene, character, extra, loan.but(lapses=lapses), lapsed=True)
-            if unseen:
+            if audience is Audience.GMS:
                 scene.whisper(character, note)
             else:
                 scene.tell(character, note)

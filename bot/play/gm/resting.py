@@ -1,51 +1,48 @@
-"""The party rests while the clock moves."""
+"""This module lets the party rest while the clock moves."""
 
 from bot.play.combat import turns
 from bot.play.core.roster import party
 from bot.play.core.scene import Scene
-from bot.play.fighters import lookup, spell_telling
+from bot.play.fighters import lookup, telling
 from bot.play.gm import clock
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.combat import harm
-from rules.combat.resting import MAX_ROLLS, Calm, calm_minutes, is_disturbed, rested
+from rules.combat.resting import MAX_ROLLS, Calm, calm_minutes, can_meditate, is_disturbed, meditated, rested
 from rules.notes import say
-from rules.spells import casting
-from rules.spells.arcanist import MEDITATION_MINUTES
 
 
-def _meditated(scene: Scene, character: Character, minutes: int) -> Character:
-    if character.arcanist is None or minutes < MEDITATION_MINUTES or harm.is_out(character):
-        return character
-    arcanist, events = casting.interrupt(character.arcanist, casting.Cause.RESTING)
-    spell_telling.tell(scene, character, events)
-    return character.but(arcanist=arcanist.rested(crystal=False))
+def _reserve(character: Character) -> int:
+    return character.arcanist.reserve if character.arcanist else 0
 
 
 def _rest(scene: Scene, before: Character, minutes: int, calm: Calm) -> None:
+    """Give one character back what that much rest does, and tell it unless nothing came of it."""
     after, rolls, cut_short = rested(before, calm, scene.die)
     disturbed = is_disturbed(after, calm, minutes)
-    after = _meditated(scene, after, minutes)
-    if after != before:
-        scene.things.put(after)
-    hp, fp = after.hp - before.hp, before.fatigue - after.fatigue
-    flux = after.arcanist.reserve - before.arcanist.reserve if after.arcanist and before.arcanist else 0
-    if rolls or fp or flux or disturbed:
-        figures = {
-            **(
-                {"healed": hp, "hp": after.hp, "max_hp": after.max_hp, "rolls": rolls}
-                if hp
-                else {"in_vain": rolls or None}
-            ),
-            **({"refreshed": fp, "fp": after.fp, "max_fp": after.max_fp} if fp else {}),
-            **({"reserve": after.arcanist.reserve} if flux and after.arcanist else {}),
-        }
-        out = harm.is_out(after)
-        states = {"out": out, "up": harm.is_out(before) and not out, "most": MAX_ROLLS if cut_short else None}
-        scene.tell(after, say("clock.rested", disturbed=disturbed, **figures, **states))
+    if can_meditate(after, minutes):
+        after, broken = meditated(after, crystal=False)
+        telling.events(scene, after, broken)
+    scene.things.put(after)
+
+    gains: dict[str, int | None] = {}
+    if after.hp != before.hp:
+        gains |= {"healed": after.hp - before.hp, "hp": after.hp, "max_hp": after.max_hp, "rolls": rolls}
+    elif rolls:
+        gains["in_vain"] = rolls
+    if after.fatigue != before.fatigue:
+        gains |= {"refreshed": before.fatigue - after.fatigue, "fp": after.fp, "max_fp": after.max_fp}
+    if _reserve(after) != _reserve(before):
+        gains["reserve"] = _reserve(after)
+    if gains or disturbed:
+        is_out = harm.is_out(after)
+        got_up = harm.is_out(before) and not is_out
+        most = MAX_ROLLS if cut_short else None
+        scene.tell(after, say("clock.rested", disturbed=disturbed, out=is_out, up=got_up, most=most, **gains))
 
 
 def pass_time_resting(scene: Scene, minutes: int) -> None:
+    """Move the clock, and let every player's character who is in no fight rest meanwhile."""
     everyone = [one for key in party(scene) if (one := scene.things.peek(Character, key))]
     if all(one.encounter for one in everyone):
         raise Refusal(

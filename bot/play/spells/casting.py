@@ -1,98 +1,141 @@
-"""Casting, preparing and resting."""
+"""This module makes a spell a source of strikes, and interrupts one that is being gathered."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 
-from bot.play.combat import strikes, targets, turns
+from bot.play.combat import strikes
+from bot.play.combat.performing import Source, perform
+from bot.play.combat.strikes import Deed
+from bot.play.combat.targets import TypedTargets, Wanted
 from bot.play.core import roster
+from bot.play.core.keys import SpellKey
 from bot.play.core.scene import Scene
-from bot.play.fighters import lookup, spell_telling
+from bot.play.fighters import lookup, spell_telling, storing
 from bot.play.spells import codex
 from bot.play.spells.slots import WARNING
 from rules.base import Refusal
 from rules.characters.character import Character
-from rules.combat import harm, injury
-from rules.combat.strike import of_spell
-from rules.language import tr
+from rules.combat import harm, injury, sources
+from rules.combat.actions import SourceKind, TurnEnd
+from rules.combat.strike import Strike
+from rules.combat.sums import Fighter
 from rules.notes import say
 from rules.spells import casting as rules
-from rules.spells.arcanist import Concentration, Target
+from rules.spells.arcanist import Concentration
 from rules.spells.spell import Spell
-from rules.text import fingerprint, match, shortened, tidy
+from rules.text import PHRASE_LENGTH, fingerprint, match, shortened, tidy
 
 
 def seen_as(scene: Scene, character: Character, hidden: bool | None) -> Character:
-    """`hidden`, if it is given, holds for the spell that an NPC is gathering too."""
-    if hidden is None or not character.npc or not (arcanist := character.arcanist) or not arcanist.concentration:
+    """Make a command's `hidden`, if it was given, hold for the spell that an NPC is gathering too."""
+    arcanist = character.arcanist
+    if hidden is None or not character.npc or arcanist is None or arcanist.concentration is None:
         return character
     casting = arcanist.concentration.but(unseen=hidden)
     return scene.things.put(character.but(arcanist=arcanist.but(concentration=casting)))
 
 
 def on_menu(scene: Scene, character: Character, key: str) -> Spell:
+    """Return the spell that was picked from a menu. One that is being gathered need not be in the codex still."""
     under_way = character.as_arcanist().concentration
-    return under_way.spell if under_way and under_way.spell.key == key else scene.things.need(Spell, key)
+    if under_way and under_way.spell.key == key:
+        return under_way.spell
+    return scene.things.need(Spell, key)
 
 
-def _spell(scene: Scene, character: Character, typed: str) -> Spell:
+def named(scene: Scene, character: Character, typed: str) -> Spell:
+    """Return the spell that was typed. Some clients send autocomplete's label, so its warning is taken off."""
     name = typed if scene.things.peek(Spell, fingerprint(typed)) else typed.rsplit(WARNING, 1)[0]
     under_way = character.as_arcanist().concentration
-    return under_way.spell if under_way and match(name, [under_way.spell.name]) else codex.spell(scene, name)
+    if under_way and match(name, [under_way.spell.name]):
+        return under_way.spell
+    return codex.spell(scene, name)
 
 
-def cast(scene: Scene, character: Character, name: str, target: str, push: int, modifier: int = 0) -> Character:
-    spell = _spell(scene, character, name)
-    strike = of_spell(lookup.fighter(scene, character), spell)
-    aims = targets.typed(scene, character, target, strike is not None and strike.is_friendly)
-    return cast_at(scene, character, spell, aims, push, modifier)
+@dataclass(frozen=True)
+class SpellCast(Source):
+    """A spell is paid for in Flux. If that takes several turns, its strike waits until it has all been gathered."""
 
+    kind = SourceKind.SPELL
 
-@contextmanager
-def _naming(caster: Character, spell: Spell) -> Iterator[None]:
-    """A refusal's Prepare button needs to know for whom."""
-    try:
-        yield
-    except Refusal as refusal:
-        raise Refusal.worded(
-            refusal.cause, refusal.advice, offer=refusal.offer, key=f"{caster.key}.{spell.key}"
-        ) from None
+    spell: Spell
+    push: int
 
+    def _is_under_way(self, caster: Character) -> bool:
+        under_way = caster.as_arcanist().concentration
+        return under_way is not None and under_way.spell.key == self.spell.key
 
-def cast_at(
-    scene: Scene, character: Character, spell: Spell, aims: tuple[Target, ...], push: int, modifier: int
-) -> Character:
-    strike = of_spell(lookup.fighter(scene, character), spell, strikes.aims_at_npc(scene, character, aims))
-    harm.require_voice(character, spell)
-    if strike:
-        strikes.require_few_enough(strike, aims)
-    if modifier and not (strike and strike.attack and aims):
-        raise Refusal.worded(
-            tr("A modifier is for the attack roll, and {spell} has no target. Leave modifier out.", spell=spell.name)
-            if strike and strike.attack
-            else tr(
+    def strike(self, actor: Fighter, *, on_npc: bool) -> Strike | None:
+        # Hurrying a spell aims nothing new, since it keeps the targets that it was begun with.
+        if self._is_under_way(actor.character):
+            return None
+        return sources.of_spell(actor, self.spell, on_npc=on_npc)
+
+    def takes_effect_at_once(self, actor: Character) -> bool:
+        return self.spell.cost <= actor.as_arcanist().influx_left + self.push
+
+    def require_usable(self, scene: Scene, actor: Character, deed: Deed) -> None:
+        harm.require_voice(actor, self.spell)
+        if self._is_under_way(actor):
+            return
+        if deed.modifier:
+            self._require_attack_roll(deed)
+        with self._offering_to_prepare(actor):
+            rules.require_castable(actor.as_arcanist(), self.spell, scene.house)
+
+    def _require_attack_roll(self, deed: Deed) -> None:
+        if deed.strike is None or not deed.strike.is_hostile:
+            raise Refusal(
                 "A modifier is for the attack roll, and {spell} makes no attack roll. Leave modifier out.",
-                spell=spell.name,
+                spell=self.spell.name,
             )
-        )
-    under_way = character.as_arcanist().concentration
-    if strike and strike.attack and not aims and not (under_way and under_way.spell.key == spell.key):
-        # There is no use in asking for a target if it cannot be cast.
-        harm.require_able(character)
-        with _naming(character, spell):
-            rules.require_castable(character.as_arcanist(), spell, scene.house)
-        targets.require_some(scene, character, spell.name)
-    character = turns.about_to_act(scene, character, any(targets.found(scene, character, aim) for aim in aims))
-    casting = Concentration(spell=spell, modifier=modifier, unseen=character.key not in scene.shown).but(targets=aims)
-    with _naming(character, spell):
-        arcanist, hp, events = rules.cast(character.as_arcanist(), character.hp, casting, push, scene.house, scene.die)
-    if push and not any(isinstance(event, rules.Overloaded) and event.pushed for event in events):
-        scene.whisper(character, say("casting.unpushed"))
-    after, overload = harm.hurt(character.but(arcanist=arcanist), character.hp - hp)
-    after, checks = injury.death_checks(lookup.fighter(scene, character), after, scene.die)
-    return roster.acted(scene, strikes.play_out(scene, after, [*events, *overload, *checks]))
+        if not deed.targets:
+            raise Refusal(
+                "A modifier is for the attack roll, and {spell} has no target. Leave modifier out.",
+                spell=self.spell.name,
+            )
+
+    @contextmanager
+    def _offering_to_prepare(self, caster: Character) -> Iterator[None]:
+        """Tell a refusal's Prepare button which spell it is for, and whose."""
+        try:
+            yield
+        except Refusal as refusal:
+            refusal.key = SpellKey(caster=caster.key, spell=self.spell.key).packed
+            raise
+
+    def pay(self, scene: Scene, actor: Character, deed: Deed) -> Deed | None:
+        unseen = actor.key not in scene.shown
+        casting = Concentration(spell=self.spell, modifier=deed.modifier, unseen=unseen, targets=deed.targets)
+        arcanist, hp, events = rules.cast(actor.as_arcanist(), actor.hp, casting, self.push, scene.house, scene.die)
+        if self.push and not any(isinstance(event, rules.Overloaded) and event.pushed for event in events):
+            scene.whisper(actor, say("casting.unpushed"))
+        after, overload = harm.hurt(actor.but(arcanist=arcanist), actor.hp - hp)
+        after, death_checks = injury.death_checks(lookup.fighter(scene, actor), after, scene.die)
+        after = storing.store_and_tell(scene, roster.acted(scene, after), [*events, *overload, *death_checks])
+
+        fired = next((event for event in events if isinstance(event, rules.Fired)), None)
+        if fired is None:
+            return None
+        return deed if deed.strike else strikes.deed_of_gathered(scene, after, fired.casting)
+
+
+def cast(
+    scene: Scene,
+    caster: Character,
+    spell: Spell,
+    wanted: Wanted = TypedTargets(""),  # noqa: B008  (it cannot be changed)
+    push: int = 0,
+    modifier: int = 0,
+    ending: TurnEnd = TurnEnd.NO,
+) -> Character:
+    """Begin a spell, or hurry the one that is being gathered, and return the caster."""
+    return perform(scene, caster, SpellCast(spell, push), wanted, modifier, ending)
 
 
 def interrupt(scene: Scene, character: Character, cause: str) -> Character:
+    """Break a character's concentration by their own choice, for the reason that they typed, and return them."""
     arcanist, events = rules.interrupt(character.as_arcanist())
     if not events:
         raise Refusal(
@@ -100,5 +143,5 @@ def interrupt(scene: Scene, character: Character, cause: str) -> Character:
             "Start with `/cast`.",
             character=character.name,
         )
-    spell_telling.tell(scene, character, events, shortened(tidy(cause), 200))
+    spell_telling.tell(scene, character, events, shortened(tidy(cause), PHRASE_LENGTH))
     return roster.acted(scene, character, arcanist=arcanist)

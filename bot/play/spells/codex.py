@@ -1,33 +1,35 @@
-"""A campaign's spells, gear and tables, and the slots that wait for them."""
+"""This module looks after a campaign's spells and tables, and fills the slots that wait for a spell."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, NamedTuple, get_args
 
-from bot.play.core import inbox_items
+from bot.play.core import entries, inbox_items
 from bot.play.core.figures import some
 from bot.play.core.scene import Scene
-from rules.base import Frozen, Refusal
+from rules.base import Refusal
 from rules.characters.character import Character
-from rules.effects.clauses import Clause, Inflict
-from rules.effects.gear import MAX_GEAR, MAX_ITEMS, Gear, Item
+from rules.effects.gear import Gear
 from rules.gm.tables import Table, TableName
-from rules.language import later, tr
+from rules.language import later
 from rules.notes import say
-from rules.spells.arcanist import MAX_BONUS_SLOTS
-from rules.spells.spell import MAX_SPELLS, Spell, without_zeros
+from rules.spells.spell import Spell, without_zeros
 from rules.text import fingerprint, fold, match, suggestion, tidy, title_of
 from rules.wording import Said, phrase, term
 
 
 class Filled(NamedTuple):
+    """This is an arcanist whose slots have been filled, with the names of the spells that were left out."""
+
     character: Character
     no_slot: list[str]
     not_castable: list[str]
 
 
 class Codex:
+    """A Codex finds spells by the names that people and sheets give them."""
+
     def __init__(self, scene: Scene) -> None:
         self._things = scene.things
 
@@ -43,32 +45,35 @@ class Codex:
         return {fold(one.ranked): one for one in reversed(self._things.all(Spell))}
 
     def spell(self, name: str) -> Spell | None:
-        """A subtitle may be left off, if that leaves no doubt."""
+        """Return the spell of that name, or None. A subtitle may be left off, if that leaves no doubt."""
         if found := self._things.get(Spell, fingerprint(name)):
             return found
         keys = self._by_title.get(fold(name), [])
         return self._things.get(Spell, keys[0]) if len(keys) == 1 else None
 
     def fill(self, character: Character, names: Sequence[str]) -> Filled:
+        """Prepare the spells that a sheet names. Those that the codex lacks are awaited."""
         arcanist = character.as_arcanist()
-        prepared, awaited, not_castable = list(arcanist.prepared), [], []
-        no_slot: list[str] = []
+        prepared, awaited, no_slot, not_castable = list(arcanist.prepared), [], [], []
         for name in dict.fromkeys(names):
-            if (spell := self.spell(name) or self._by_rank.get(fold(name))) is None:
+            spell = self.spell(name) or self._by_rank.get(fold(name))
+            if spell is None:
                 awaited.append(name)
             elif not spell.player_castable:
                 not_castable.append(spell.name)
             elif not match(spell.name, prepared):
-                if character.npc and len(prepared) == arcanist.slots and arcanist.bonus_slots < MAX_BONUS_SLOTS:
-                    # Slots are a player's choice to make. An enemy has whatever its sheet gives it.
-                    arcanist = arcanist.but(bonus_slots=arcanist.bonus_slots + 1)
-                (prepared if len(prepared) < arcanist.slots else no_slot).append(spell.name)
+                if character.npc:
+                    arcanist = arcanist.with_slot_for_npc(len(prepared))
+                if len(prepared) < arcanist.slots:
+                    prepared.append(spell.name)
+                else:
+                    no_slot.append(spell.name)
         character = character.but(arcanist=arcanist.but(prepared=prepared), awaited_spells=awaited)
         return Filled(character, no_slot, not_castable)
 
 
 def deliver(scene: Scene) -> None:
-    """Once the codex has grown."""
+    """Prepare the awaited spells that the codex has just gained."""
     codex = Codex(scene)
     for character in scene.things.all(Character):
         if character.awaited_spells and character.arcanist:
@@ -88,58 +93,30 @@ def _unknown(scene: Scene, name: str) -> Refusal:
 
 
 def spell(scene: Scene, name: str) -> Spell:
-    if (found := Codex(scene).spell(name)) is None:
+    """Return the spell of that name, or refuse."""
+    found = Codex(scene).spell(name)
+    if found is None:
         raise _unknown(scene, name)
     return found
 
 
-_LIMITS: dict[type[Frozen], tuple[int, str]] = {
-    Spell: (MAX_SPELLS, later("That would make {total:,} spells, and a codex holds {most:,}.")),
-    Gear: (MAX_GEAR, later("That would make {total:,} pieces of gear, and a codex holds {most:,}.")),
-    Item: (MAX_ITEMS, later("That would make {total:,} items, and a codex holds {most:,}.")),
-}
-
-
-def require_room(scene: Scene, model: type[Spell | Gear | Item], more: int) -> None:
-    most, cause = _LIMITS[model]
-    if (total := scene.things.count(model) + more) > most:
-        raise Refusal.worded(
-            tr(cause, total=total, most=most),
-            tr("Remove some with `/gm item` first.") if model is Item else tr("Remove some with `/gm spell` first."),
-        )
-
-
-def store(scene: Scene, spells: Sequence[Spell], added: bool) -> None:
-    for one in spells:
-        scene.things.put(one)
+def after_changing(scene: Scene, spells: Sequence[Spell], *, added: bool) -> None:
+    """Bring the arcanists' slots into line with spells that have just been stored."""
     _free_slots(scene, [one.name for one in spells if not one.player_castable])
     if added:
         deliver(scene)
 
 
 def _free_slots(scene: Scene, names: Sequence[str]) -> None:
+    """Take those spells out of everyone's slots."""
     gone = set(map(fold, names))
-    for character in scene.things.all(Character) if gone else ():
-        if (arcanist := character.arcanist) and gone.intersection(map(fold, arcanist.prepared)):
-            left = [one for one in arcanist.prepared if fold(one) not in gone]
-            scene.things.put(character.but(arcanist=arcanist.but(prepared=left)))
-
-
-def not_inflictable(scene: Scene, effects: Iterable[Clause], coming: Container[str]) -> list[str]:
-    """The spells that these inflict and the codex lacks. `coming` has the keys of those that it is about to gain."""
-    names = (one.what.spell for one in effects if isinstance(one.what, Inflict))
-    return [name for name in names if (key := fingerprint(name)) not in coming and not scene.things.peek(Spell, key)]
-
-
-def require_inflictable(scene: Scene, effects: Iterable[Clause], coming: Container[str] = ()) -> None:
-    if lacking := not_inflictable(scene, effects, coming):
-        hint = suggestion(lacking[0], (one.label for one in scene.things.listed(Spell)))
-        raise Refusal(
-            "The codex has no spell called {lacking} to inflict.{hint}",
-            "Add that one first with `/gm spell`, or write mark in place of inflict to lay only the name.",
-            lacking=lacking[0],
-            hint=hint,
-        )
+    if not gone:
+        return
+    for character in scene.things.all(Character):
+        arcanist = character.arcanist
+        if arcanist and gone.intersection(map(fold, arcanist.prepared)):
+            kept = [one for one in arcanist.prepared if fold(one) not in gone]
+            scene.things.put(character.but(arcanist=arcanist.but(prepared=kept)))
 
 
 _FIGURES = {
@@ -152,7 +129,7 @@ _FIGURES = {
 
 
 def _require_good_figures(new: Spell, old: Spell | None) -> None:
-    """One that it had already is no reason to refuse another change."""
+    """Refuse a figure that is not dice. One that the spell had already is no reason to refuse another change."""
     for name, text in new.bad_figures.items():
         if text != getattr(old, name, ""):
             raise Refusal(
@@ -170,21 +147,22 @@ def write(scene: Scene, name: str, fields: dict[str, Any]) -> Spell:
             return old
         new = old.edited(fields)
     elif {"school", "type"} <= fields.keys():
-        require_room(scene, Spell, 1)
         new = Spell(name=name, **without_zeros(fields))
     else:
         raise Refusal("The codex has no spell called {name}. To add it, give its school and type too.", name=tidy(name))
     _require_good_figures(new, old)
-    require_inflictable(scene, fields.get("effects", ()), [new.key])
-    scene.confide(None, say("codex.spell", **{"changed" if old else "added": new.name}))
-    store(scene, [new], added=not old)
+    entries.write(scene, new, fields.get("effects", ()))
+    scene.confide(None, say("codex.spell", changed=new.name) if old else say("codex.spell", added=new.name))
+    after_changing(scene, [new], added=not old)
     return new
 
 
 def remove(scene: Scene, name: str) -> None:
+    """Let a GM remove a spell or a piece of gear from the codex."""
     scene.require_gm()
     key = fingerprint(name)
-    if (gone := scene.things.get(Spell, key) or scene.things.get(Gear, key)) is None:
+    gone = scene.things.get(Spell, key) or scene.things.get(Gear, key)
+    if gone is None:
         raise _unknown(scene, name)
     scene.things.drop(gone)
     _free_slots(scene, [gone.name] if isinstance(gone, Spell) else [])
@@ -192,6 +170,7 @@ def remove(scene: Scene, name: str) -> None:
 
 
 def replace_table(scene: Scene, table: Table, remarks: Sequence[Said] = ()) -> None:
+    """Let a GM replace one of the campaign's tables, and tell them which totals have changed."""
     scene.require_gm()
     old = inbox_items.table(scene, table.key)
     other = next(inbox_items.table(scene, name) for name in get_args(TableName) if name != table.key)

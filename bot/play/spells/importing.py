@@ -9,14 +9,14 @@ from pydantic_core import to_json
 
 from bot.files.spells.published import CodexFile
 from bot.play.combat import plans
-from bot.play.core import roster
+from bot.play.core import entries, roster
 from bot.play.core.figures import some
 from bot.play.core.scene import Scene
 from bot.play.fighters import lookup
 from bot.play.spells import codex
 from rules.characters.character import Character
 from rules.combat.plans import FightPlan
-from rules.combat.strike import of_spell
+from rules.combat.sources import of_spell
 from rules.combat.sums import Fighter
 from rules.effects.clauses import Hurt
 from rules.effects.gear import Gear, Item
@@ -90,7 +90,7 @@ def plan(scene: Scene, read: CodexFile) -> Plan:
     )
     plans.require_room(scene, read.fights)
     for model, editions in ((Spell, planned.spells), (Gear, planned.gear), (Item, planned.items)):
-        codex.require_room(scene, model, sum(one.old is None for one in editions))
+        entries.require_room(scene, model, sum(one.old is None for one in editions))
     return planned
 
 
@@ -101,7 +101,7 @@ def doubts(scene: Scene, planned: Plan) -> list[Said]:
     lists = {
         "codex.bad_figures": [(one, text) for one in spells for text in one.bad_figures.values()],
         "codex.not_inflictable": [
-            (one, name) for one in spells for name in codex.not_inflictable(scene, one.effects, coming)
+            (one, name) for one in spells for name in entries.not_inflictable(scene, one.effects, coming)
         ],
     }
     return [
@@ -132,7 +132,9 @@ def carry_out(scene: Scene, read: CodexFile) -> None:
         if one.old != one.new:
             scene.things.put(one.new)
     spells = [one.new for one in planned.spells if one.old != one.new]
-    codex.store(scene, spells, added=bool(spells))
+    for spell in spells:
+        scene.things.put(spell)
+    codex.after_changing(scene, spells, added=bool(spells))
     if read.published:
         for note in unarmed(scene, scene.things.owned(Character, 0)):
             scene.confide(None, note)

@@ -18,9 +18,12 @@ from rules.spells.casting import require_castable
 from rules.spells.spell import Spell
 from rules.text import fingerprint, fold, match, shortened, suggestion, tidy
 
+WARNING = " ⚠ "
+"""In an autocomplete label, this stands between a spell's name and what casting it now would do."""
+
 
 def castable(scene: Scene, caster: Character, typed: str = "") -> Iterator[Spell]:
-    """What can be begun at this moment."""
+    """Yield the spells that the caster can begin at this moment, of those whose names contain what was typed."""
     harm.require_able(caster)
     arcanist, house = caster.as_arcanist(), scene.house
     for name in arcanist.swappable:
@@ -33,21 +36,27 @@ def castable(scene: Scene, caster: Character, typed: str = "") -> Iterator[Spell
 
 
 def can_cast(scene: Scene, character: Character) -> bool:
-    """Whether they could begin a spell now, or hurry the one under way."""
-    if (arcanist := character.arcanist) is None or not harm.can_act(character):
+    """Return whether a character could begin a spell now, or hurry the one under way."""
+    arcanist = character.arcanist
+    if arcanist is None or not harm.can_act(character):
         return False
     return bool(arcanist.concentration and arcanist.push_left) or any(castable(scene, character))
 
 
 def warnings(arcanist: Arcanist, spell: Spell) -> list[str]:
-    found = (
-        [tr("drops {spell}", spell=shortened(arcanist.concentration.spell.name, 24))] if arcanist.concentration else []
-    )
-    found += [tr("no Influx left this turn")] if spell.cost and not arcanist.influx_left else []
-    return found + ([tr("overloads")] if arcanist.would_overload(spell) else [])
+    """Return what an arcanist should know before beginning that spell now."""
+    found = []
+    if arcanist.concentration:
+        found.append(tr("drops {spell}", spell=shortened(arcanist.concentration.spell.name, 24)))
+    if spell.cost and not arcanist.influx_left:
+        found.append(tr("no Influx left this turn"))
+    if arcanist.would_overload(spell):
+        found.append(tr("overloads"))
+    return found
 
 
 def ready_spells(scene: Scene, typed: str, character: str | None) -> Choices:
+    """Suggest the spells that can be cast now, each with its warnings."""
     caster = attacks.who_casts(scene, character, None)
 
     def label(spell: Spell) -> str:
@@ -58,6 +67,7 @@ def ready_spells(scene: Scene, typed: str, character: str | None) -> Choices:
 
 
 def preparable(scene: Scene, typed: str, character: str | None) -> Choices:
+    """Suggest the spells that an arcanist may use and has not prepared."""
     caster = roster.actor(scene, character)
     require_safety(scene, caster)
     arcanist, access = caster.as_arcanist(), scene.house.access
@@ -68,52 +78,51 @@ def preparable(scene: Scene, typed: str, character: str | None) -> Choices:
 
 
 def removable(scene: Scene, typed: str, character: str | None) -> Choices:
+    """Suggest the spells that can be unprepared."""
     caster = roster.actor(scene, character)
     require_safety(scene, caster)
     return among(typed, caster.as_arcanist().swappable)
 
 
-WARNING = " ⚠ "
-"""In an autocomplete label, between a spell's name and what casting it now would do."""
-
-
-def _require_peace(character: Character, cause: str) -> None:
-    if character.encounter:
-        raise Refusal.worded(cause, tr("Wait until it ends, or use `/combat leave`."))
-
-
 def require_safety(scene: Scene, character: Character) -> None:
-    _require_peace(character, tr("There is no swapping spells in an encounter."))
+    """Refuse to swap spells in a fight, or in a place that the GM has marked unsafe."""
+    if character.encounter:
+        raise Refusal("There is no swapping spells in an encounter.", "Wait until it ends, or use `/combat leave`.")
     if scene.unsafe:
         raise Refusal("The GM has marked this place unsafe, so spells cannot be swapped here. Find somewhere safe.")
 
 
 def _slotted(scene: Scene, character: Character, what: str, spell: str) -> Character:
+    """Store an arcanist whose slots have changed, and tell their player how many are in use."""
     arcanist = character.as_arcanist()
     scene.whisper(character, say(what, spell=spell, used=len(arcanist.prepared), slots=arcanist.slots))
     return scene.things.put(character)
 
 
 def needs_a_swap(scene: Scene, character: Character, spell: Spell) -> bool:
-    """Whether only the want of a slot keeps it from being prepared."""
+    """Return whether only the want of a slot keeps a spell from being prepared."""
     arcanist = character.as_arcanist()
     full = len(arcanist.prepared) >= arcanist.slots and not match(spell.name, arcanist.prepared)
     return full and arcanist.may_use(spell, scene.house.access) and not (character.encounter or scene.unsafe)
 
 
 def prepare(scene: Scene, character: Character, spell: Spell) -> Character:
+    """Put a spell in one of an arcanist's slots, and return the arcanist."""
     require_safety(scene, character)
     arcanist = character.as_arcanist().preparing(spell, scene.house.access)
     return _slotted(scene, character.but(arcanist=arcanist), "casting.prepared", spell.name)
 
 
 def unprepare(scene: Scene, character: Character, typed: str) -> Character:
+    """Take the spell that was typed out of its slot, and return the arcanist."""
     arcanist = character.as_arcanist()
-    if len(meant := text.called(typed, arcanist.prepared)) != 1:
+    meant = text.called(typed, arcanist.prepared)
+    if len(meant) != 1:
         hint = suggestion(typed, arcanist.prepared)
         raise Refusal("{typed} is not prepared.{hint}", "See what is with `/spell list`.", typed=tidy(typed), hint=hint)
     require_safety(scene, character)
-    if (name := meant[0]) not in arcanist.swappable:
+    name = meant[0]
+    if name not in arcanist.swappable:
         raise Refusal("{name} is being gathered.", "Let it fire, or end it with `/spell interrupt`.", name=name)
     # Undoing this needs the spell to be in the codex still.
     scene.things.relied_on.add((Spell, fingerprint(name)))
@@ -122,6 +131,7 @@ def unprepare(scene: Scene, character: Character, typed: str) -> Character:
 
 def make_room(scene: Scene, character: Character, key: str) -> Character:
     """Unprepare the spell that was chosen from a menu."""
-    if (name := next((one for one in character.as_arcanist().prepared if fingerprint(one) == key), None)) is None:
+    name = text.by_fingerprint(key, character.as_arcanist().prepared)
+    if name is None:
         raise Refusal("That spell is no longer prepared.", "See what is with `/spell list`.")
     return unprepare(scene, character, name)

@@ -1,0 +1,147 @@
+"""This module is the one way into a fight. A weapon, a spell, an item and a Power all go through `perform`."""
+
+from abc import ABC, abstractmethod
+from typing import ClassVar
+
+from bot.play.combat import strikes, turns
+from bot.play.combat.strikes import Deed
+from bot.play.combat.targets import Chosen, Reach, Wanted
+from bot.play.core.scene import Scene
+from bot.play.fighters import copies, lookup, storing
+from rules.base import Refusal
+from rules.characters.character import Character
+from rules.combat import actions, harm
+from rules.combat.actions import SourceKind, TurnEnd
+from rules.combat.resolving import StrikeResult
+from rules.combat.strike import Strike
+from rules.combat.sums import Fighter
+from rules.spells.casting import Cause
+from rules.text import counted
+
+
+class Source(ABC):
+    """A Source is what a character strikes with. It builds its strike and pays for it, and `perform` does the rest."""
+
+    kind: ClassVar[SourceKind]
+
+    @abstractmethod
+    def strike(self, actor: Fighter, *, on_npc: bool) -> Strike | None:
+        """Build the strike, or return None if there is nothing to apply. `on_npc` makes a dispel hostile."""
+
+    @abstractmethod
+    def pay(self, scene: Scene, actor: Character, deed: Deed) -> Deed | None:
+        """Spend what it costs, store the actor and announce it. Return the deed to resolve now, if there is one."""
+
+    def require_usable(self, scene: Scene, actor: Character, deed: Deed) -> None:  # noqa: B027  (most need no check)
+        """Refuse the deed for any reason that only this kind of source has."""
+
+    def takes_effect_at_once(self, actor: Character) -> bool:
+        """Return whether it lands in this action, so that it can be known beforehand to change nothing."""
+        return True
+
+    def conclude(self, scene: Scene, deed: Deed, result: StrikeResult | None) -> None:  # noqa: B027  (as above)
+        """Do whatever follows once the strike has landed, or has failed to come."""
+
+
+def perform(
+    scene: Scene, actor: Character, source: Source, wanted: Wanted, modifier: int = 0, ending: TurnEnd = TurnEnd.NO
+) -> Character:
+    """Let a character use a weapon, a spell, an item or a Power, and return them as they then are."""
+    harm.require_able(actor)
+    strike, chosen = _aim(scene, actor, source, wanted)
+    hostile = strike is not None and strike.is_hostile
+    deed = Deed(source.kind, actor.key, strike, chosen.targets, modifier, scene.audience_of(actor))
+    if not source.kind.takes_an_action(hostile=hostile):
+        ending = TurnEnd.NO
+
+    with scene.things.writing_once():
+        _go_to_fight(scene, actor, deed, hostile=hostile)
+        if source.kind.takes_an_action(hostile=hostile):
+            actor = turns.take_action(scene, actor, ending)
+        _require_legal(scene, actor, source, deed, insisted=chosen.insisted)
+        if source.kind.breaks_concentration(hostile=hostile):
+            actor = storing.store_and_tell(scene, *harm.interrupted(actor, Cause.ATTACKING))
+        paid_for = source.pay(scene, actor, deed)
+        result = strikes.resolve(scene, paid_for) if paid_for else None
+        source.conclude(scene, deed, result)
+        turns.after_action(scene, actor.key, ending)
+    return scene.things.need(Character, actor.key)
+
+
+def _aim(scene: Scene, actor: Character, source: Source, wanted: Wanted) -> tuple[Strike | None, Chosen]:
+    """Build the strike and choose its targets. Each depends on the other, since a dispel is hostile only to an NPC."""
+    fighter = lookup.fighter(scene, actor)
+    strike = source.strike(fighter, on_npc=False)
+    helpful = strike is not None and not strike.is_hostile
+    only_one = strike is not None and strike.takes_one_target
+    chosen = Reach(scene, actor, helpful).choose(wanted, only_one=only_one)
+    if strike and strike.is_hostile_only_to_npcs and strikes.is_aimed_at_npc(scene, actor, chosen.targets):
+        strike = source.strike(fighter, on_npc=True)
+    return strike, chosen
+
+
+def _go_to_fight(scene: Scene, actor: Character, deed: Deed, *, hostile: bool) -> None:
+    """Tell a deed in its fight's channel, wherever it was typed, if it is hostile or names a combatant."""
+    if actor.encounter and (hostile or any(map(Reach(scene, actor).find, deed.targets))):
+        lookup.on_card(scene, actor.encounter)
+
+
+def _require_legal(scene: Scene, actor: Character, source: Source, deed: Deed, *, insisted: bool) -> None:
+    """Refuse a deed that cannot be done, or that would be spent in vain."""
+    source.require_usable(scene, actor, deed)
+    strike = deed.strike
+    if strike is None:
+        return
+    _require_few_enough(strike, len(deed.targets))
+    if strike.is_hostile:
+        if not deed.targets:
+            _require_no_target_needed(scene, actor, source.kind, strike)
+    elif not insisted:
+        _require_worthwhile(scene, actor, source, deed, strike)
+
+
+def _require_few_enough(strike: Strike, count: int) -> None:
+    """Refuse more targets than a strike's fixed limit. A limit in dice is rolled only as it lands."""
+    most = strike.most_targets
+    if most and most.isdecimal() and count > int(most):
+        raise Refusal(
+            "{strike} takes at most {targets}. Nothing was spent: name fewer.",
+            strike=strike.name,
+            targets=counted(int(most), "target"),
+        )
+
+
+def _require_no_target_needed(scene: Scene, actor: Character, kind: SourceKind, strike: Strike) -> None:
+    others = Reach(scene, actor).others
+    if not kind.must_name_a_target(anyone_in_sight=bool(others)):
+        return
+    if others:
+        raise Refusal(
+            "{name} needs a target: {either}? Nothing was spent.",
+            "Try again with one. For anything else, type any other words as its target.",
+            name=strike.name,
+            either=copies.either(one.name for one in others),
+        )
+    raise Refusal("{name} needs a target. Nothing was spent.", "Try again with one.", name=strike.name)
+
+
+def _require_worthwhile(scene: Scene, actor: Character, source: Source, deed: Deed, strike: Strike) -> None:
+    """Refuse help that would reach nobody, or that would leave everyone as they are."""
+    found = list(map(Reach(scene, actor, helpful=True).find, deed.targets)) or [actor]
+    if not any(found):
+        if actions.is_only_for_targets(strike):
+            first = deed.targets[0]
+            raise Refusal(
+                '{name} would reach nobody, since "{target}" is no character within reach. Nothing was spent.',
+                "Pick a target from the list as you type. To go ahead for the GM to apply, type the target in quotes.",
+                name=strike.name,
+                target=first if isinstance(first, str) else first.name,
+            )
+        return
+    if source.takes_effect_at_once(actor) and actions.changes_nothing(strike, actor, found, knows_figures=scene.is_gm):
+        raise Refusal(
+            "{name} would change nothing for {targets}, so nothing was spent.",
+            "Choose another target. To go ahead anyway, type their name in quotes as the target.",
+            name=strike.name,
+            targets=", ".join(one.name for one in found if one),
+        )

@@ -1,0 +1,140 @@
+"""Say what each source of strikes costs its user, and when a turn is used up."""
+
+from collections.abc import Sequence
+from enum import Enum, auto
+
+from rules.characters.character import Character
+from rules.combat import harm, sums
+from rules.combat.encounter import Encounter
+from rules.combat.strike import Strike
+from rules.combat.sums import Fighter
+from rules.effects.clauses import Clause, Dispel, Heal, Mark, Refill, Targets
+
+
+class SourceKind(Enum):
+    """These are the things that a character strikes with. Each way in which they differ is a method here."""
+
+    WEAPON = auto()
+    SPELL = auto()
+    ITEM = auto()
+    POWER = auto()
+
+    def takes_an_action(self, *, hostile: bool) -> bool:
+        """Return whether using it counts against the turn. Only an item that is not hostile is free."""
+        return hostile or self is not SourceKind.ITEM
+
+    def breaks_concentration(self, *, hostile: bool) -> bool:
+        """Return whether using it interrupts a spell. Casting is left out, since it may be hurrying that very spell."""
+        return hostile and self is not SourceKind.SPELL
+
+    def must_name_a_target(self, *, anyone_in_sight: bool) -> bool:
+        """Return whether a hostile use is refused if it names no target.
+
+        A weapon costs nothing, so it may be rolled for the table alone. An item is never thrown away.
+        """
+        if self is SourceKind.WEAPON:
+            return False
+        return anyone_in_sight or self is SourceKind.ITEM
+
+    @property
+    def rolls_with_no_target(self) -> bool:
+        """Return whether a hostile use that names no target still makes its roll."""
+        return self is not SourceKind.SPELL
+
+
+class TurnEnd(Enum):
+    """This says whether an action also ends its taker's turn."""
+
+    NO = auto()
+    NOW = auto()
+    WHEN_SPENT = auto()
+    """The turn ends unless they have actions left, as it does when it is played from its card."""
+
+    @classmethod
+    def of(cls, *, end: bool) -> "TurnEnd":
+        """Read a command's `end` option."""
+        return cls.NOW if end else cls.NO
+
+
+def actions_left(encounter: Encounter, up: Fighter) -> int:
+    """Return how many attacks or spells the combatant who is up may still make in this turn."""
+    return max(0, sums.actions(up) - encounter.used)
+
+
+def can_act_again(encounter: Encounter, up: Fighter) -> bool:
+    return harm.can_act(up.character) and actions_left(encounter, up) > 0
+
+
+def is_out_of_turn(encounter: Encounter, actor: Character) -> bool:
+    """Return whether turns have begun and it is someone else's."""
+    return encounter.round > 0 and encounter.current != actor.key
+
+
+def with_action_spent(encounter: Encounter, actor: Character) -> Encounter:
+    """Count an action, if it is taken in the actor's own turn."""
+    if encounter.current != actor.key:
+        return encounter
+    return encounter.but(used=encounter.used + 1)
+
+
+def begins_first_turn(encounter: Encounter, actor: Character) -> bool:
+    """Return whether acting before anyone has pressed Next counts as the first turn of the fight.
+
+    It does for the top of the order, once a second combatant is in sight.
+    """
+    if encounter.round or encounter.keys[0] != actor.key:
+        return False
+    has_company = any(key != actor.key for key in encounter.in_view)
+    # A turn that might put them out is not begun for them, since a refusal would take its dice back.
+    return has_company and actor.hp > 0
+
+
+def _gifts(strike: Strike) -> list[Clause]:
+    return [one for one in strike.effects if not isinstance(one.what, Targets)]
+
+
+def is_only_for_targets(strike: Strike) -> bool:
+    """Return whether a strike that is not hostile does nothing at all unless a target is there to take it.
+
+    A bare name does not count as a gift, since a spell that only lasts is often cast on a place or a thing.
+    """
+    gifts = [one for one in _gifts(strike) if not isinstance(one.what, Mark)]
+    return bool(gifts) and all(one.on != "self" for one in gifts)
+
+
+def _is_wasted(strike: Strike, clause: Clause, giver: Character, taker: Character, *, knows_figures: bool) -> bool:
+    """Return whether a clause is known to leave its taker as they are."""
+    is_secret = taker.npc and not knows_figures
+    if isinstance(clause.what, Heal):
+        # The tracker shows everyone which combatants are unhurt.
+        return taker.hp >= taker.max_hp and not (is_secret and not taker.encounter)
+    if is_secret:
+        return False
+    if isinstance(clause.what, Refill):
+        if strike.spell and taker.key == giver.key:
+            # The spell's own cost makes room for it.
+            return False
+        return taker.arcanist is None or taker.arcanist.reserve >= taker.arcanist.max_reserve
+    if isinstance(clause.what, Dispel):
+        return not any(one.spell for one in taker.fighting.conditions)
+    return False
+
+
+def changes_nothing(
+    strike: Strike, giver: Character, targets: Sequence[Character | None], *, knows_figures: bool
+) -> bool:
+    """Return whether a strike that is not hostile would leave everyone as they are, like a potion at full HP.
+
+    Unless the caller `knows_figures`, as a GM does, the answer never depends on an NPC's secrets.
+    """
+    gifts = []
+    for clause in _gifts(strike):
+        takers: Sequence[Character | None] = targets
+        if clause.on == "self":
+            takers = [giver]
+        elif clause.on == "first":
+            takers = targets[:1]
+        gifts += [(clause, taker) for taker in takers if taker]
+    return bool(gifts) and all(
+        _is_wasted(strike, clause, giver, taker, knows_figures=knows_figures) for clause, taker in gifts
+    )

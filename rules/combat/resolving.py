@@ -1,0 +1,215 @@
+"""Resolve a strike on plain values, from its attack roll to a typed result for each of its targets."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from rules import budget
+from rules.characters.character import Character
+from rules.combat import attack_roll, harm
+from rules.combat.attack_roll import AttackRoll, Meeting, Verdict
+from rules.combat.encounter import Blow, Encounter
+from rules.combat.gurps import Defence
+from rules.combat.running import DiceRolled, Setting, Tested, run
+from rules.combat.strike import Strike
+from rules.combat.sums import Fighter
+from rules.dice import Die
+from rules.effects.amounts import rolled
+from rules.effects.conditions import Condition
+
+_STEPS_A_TARGET = 25
+"""Finding, rolling against and telling of one target takes this much of an action's budget."""
+
+
+@dataclass(frozen=True)
+class TargetResult:
+    """This is what a strike did to one of its targets."""
+
+    index: int
+    """This is the target's index among those that were named."""
+    character: Character | None
+    """This is the target once all of the strike has landed, or None for a name that is no combatant's."""
+    meeting: Meeting
+    events: tuple[harm.Event, ...] = ()
+
+    @property
+    def is_hit(self) -> bool:
+        return self.meeting.verdict is Verdict.HIT
+
+    @property
+    def first_wound(self) -> harm.Wounded | None:
+        return next((one for one in self.events if isinstance(one, harm.Wounded)), None)
+
+
+@dataclass(frozen=True)
+class StrikeResult:
+    """This is all that came of one strike. The notes for its card and for the journal are made from it."""
+
+    strike: Strike
+    """This is the strike as it was made, with its burst's hits and the attacker's bonuses."""
+    roll: AttackRoll | None
+    targets: tuple[TargetResult, ...]
+    attacker: Character | None
+    """This is the attacker once all of the strike has landed. A GM's line has none."""
+    on_attacker: tuple[harm.Event, ...]
+    """This is what befell an attacker who was not hit themselves. One who was hit has it among their own events."""
+    dice: tuple[DiceRolled, ...]
+    tests: tuple[Tested, ...]
+    unknown_spells: tuple[str, ...]
+    used_up: tuple[Condition, ...] = ()
+    """These conditions of the attacker's ended with the roll, and the strike did not lay them again."""
+
+    @property
+    def characters(self) -> list[Character]:
+        """Return everyone who took part, once each, as they now stand."""
+        everyone = (self.attacker, *(target.character for target in self.targets))
+        return list({one.key: one for one in everyone if one}.values())
+
+    @property
+    def healed(self) -> list[str]:
+        """Return the key of each target who gained HP."""
+
+        def gained_hp(event: harm.Event) -> bool:
+            return isinstance(event, harm.Gained) and event.what == "hp" and bool(event.amount)
+
+        return [one.character.key for one in self.targets if one.character and any(map(gained_hp, one.events))]
+
+    @property
+    def direct_hits(self) -> list[TargetResult]:
+        """Return the targets that took the weapon's own damage, rather than the area's."""
+        return [one for one in self.targets if one.is_hit and not self.strike.is_in_area(one.index)]
+
+    @property
+    def damage_of_only_hit(self) -> DiceRolled | None:
+        """Return the strike's only roll of damage, if an attack dealt all of it to one character and to no other."""
+        rolls = [one for one in self.dice if one.purpose in ("damage", "area")]
+        hit = [one for one in self.targets if one.is_hit and one.character]
+        if not (self.strike.is_hostile and len(rolls) == 1 and len(hit) == 1):
+            return None
+        (dice,), (target,) = rolls, hit
+        assert target.character
+        if not any(one and one.character.key == target.character.key for one in dice.on):
+            return None
+        wounded = target.first_wound
+        if wounded and wounded.wound.damage != dice.rolled.total:
+            return None
+        return dice
+
+
+class TargetLimit(NamedTuple):
+    most: int
+    dice: DiceRolled | None
+
+
+def roll_target_limit(strike: Strike, die: Die) -> TargetLimit | None:
+    """Return how many targets the strike takes as it goes off, or None if it has no limit of its own."""
+    limit = strike.most_targets
+    if limit is None:
+        return None
+    if limit.isdecimal():
+        return TargetLimit(max(1, int(limit)), None)
+    result = rolled(limit, die)
+    return TargetLimit(max(1, result.total), DiceRolled("targets", result, ()))
+
+
+def resolve_attack(
+    strike: Strike,
+    attacker: Fighter,
+    targets: Sequence[Fighter | None],
+    roll: AttackRoll,
+    setting: Setting,
+    encounter: Encounter | None,
+) -> StrikeResult:
+    """Resolve a hostile strike whose roll has been made. Players' defences can be awaited only in an encounter."""
+    strike = attack_roll.armed(strike, attack_roll.attacking_with(attacker, strike), roll)
+    attacker, used_up = _after_attacking(attacker, strike)
+    targets = [attacker if one and one.character.key == attacker.character.key else one for one in targets]
+
+    asks_players = strike.is_gurps and setting.house.defences == "ask"
+    may_wait = asks_players and encounter is not None and encounter.can_await(strike, len(targets))
+    meetings = {
+        index: _Met(target, attack_roll.meet(strike, roll, target, setting.die, may_wait=may_wait))
+        for index, target in enumerate(targets)
+    }
+    result = _land(strike, attacker, meetings, roll, setting)
+    if not used_up:
+        return result
+    assert result.attacker
+    fighting = result.attacker.fighting
+    return replace(result, used_up=tuple(one for one in used_up if not fighting.condition(one.name)))
+
+
+def resolve_unrolled(
+    strike: Strike, maker: Fighter | None, targets: Sequence[Fighter | None], setting: Setting
+) -> StrikeResult:
+    """Resolve a strike that takes hold with no attack roll. With no targets, only its `self` clauses land."""
+    meetings = {index: _Met(target, Meeting(Verdict.HIT)) for index, target in enumerate(targets)}
+    return _land(strike, maker, meetings, None, setting)
+
+
+def resolve_blow(
+    blow: Blow, attacker: Fighter | None, target: Fighter, defence: Defence | None, setting: Setting
+) -> StrikeResult:
+    """Resolve an attack that has been waiting for its target's defence. Its attacker may have left meanwhile."""
+    meeting = attack_roll.meet_with_defence(target, defence, blow.strike, setting.die)
+    return _land(blow.strike, attacker, {blow.target_index: _Met(target, meeting)}, None, setting)
+
+
+class _Met(NamedTuple):
+    target: Fighter | None
+    meeting: Meeting
+
+
+def _after_attacking(attacker: Fighter, strike: Strike) -> tuple[Fighter, tuple[Condition, ...]]:
+    """Return the attacker without what lasted only until this attack roll, and the conditions that ended with it."""
+    character = attacker.character
+    fighting, ended = character.fighting.attacked(with_weapon=strike.with_weapon)
+    if fighting is character.fighting:
+        return attacker, ()
+    return attacker.now(character.but(fighting=fighting)), ended
+
+
+def _land(
+    strike: Strike, attacker: Fighter | None, meetings: Mapping[int, _Met], roll: AttackRoll | None, setting: Setting
+) -> StrikeResult:
+    """Run the strike's effects on those whom it hit, and sort what happened by target."""
+    budget.spend(steps=_STEPS_A_TARGET * len(meetings))
+    # An active defence changes its maker, who may also be the attacker.
+    defenders = [met.meeting.defended.after for met in meetings.values() if met.meeting.defended]
+    changed = {one.key: one for one in defenders}
+
+    def current(fighter: Fighter | None) -> Fighter | None:
+        if fighter is None or fighter.character.key not in changed:
+            return fighter
+        return fighter.now(changed[fighter.character.key])
+
+    hits = {index: current(met.target) for index, met in meetings.items() if met.meeting.verdict is Verdict.HIT}
+    doubled = attack_roll.doubles(strike, roll)
+    landed = run(_less_avoided_shots(strike, meetings), current(attacker), hits, setting, doubled=doubled)
+    changed |= landed.after
+
+    def at_the_end(fighter: Fighter | None) -> Character | None:
+        return changed.get(fighter.character.key, fighter.character) if fighter else None
+
+    untold = dict(landed.events)
+    results = []
+    for index, (target, meeting) in meetings.items():
+        events = untold.pop(target.character.key, []) if target and index in hits else []
+        results.append(TargetResult(index, at_the_end(target), meeting, tuple(events)))
+    return StrikeResult(
+        strike=strike,
+        roll=roll,
+        targets=tuple(results),
+        attacker=at_the_end(attacker),
+        on_attacker=tuple(untold.get(attacker.character.key, ())) if attacker else (),
+        dice=tuple(landed.dice),
+        tests=tuple(landed.tests),
+        unknown_spells=tuple(landed.unknown_spells),
+    )
+
+
+def _less_avoided_shots(strike: Strike, meetings: Mapping[int, _Met]) -> Strike:
+    """Return the strike without the shots that a defence kept off. A burst has only one target."""
+    avoided = max((met.meeting.avoided for met in meetings.values()), default=0)
+    hits = max(1, strike.hits - avoided)
+    return strike if hits == strike.hits else strike.but(hits=hits)
