@@ -54,14 +54,14 @@ def overview(scene: Scene, missing: list[str], obstacles: Sequence[str] = ()) ->
 
 def gm_changed(scene: Scene, user: int, removed: bool) -> Card:
     """Draw the announcement that someone has become a GM, or is no longer one."""
-    change = (
-        tr("{user} is no longer a GM of {campaign}.", user=mention(user), campaign=bold(scene.campaign.name))
-        if removed
-        else tr("{user} is now a GM of {campaign}.", user=mention(user), campaign=bold(scene.campaign.name))
-    )
-    advice = (
-        "" if removed else tr("Secret cards come by DM, and are always in `/gm inbox`. `/help gms` shows the rest.")
-    )
+    if removed:
+        change = tr("{user} is no longer a GM of {campaign}.", user=mention(user), campaign=bold(scene.campaign.name))
+    else:
+        change = tr("{user} is now a GM of {campaign}.", user=mention(user), campaign=bold(scene.campaign.name))
+    if removed:
+        advice = ""
+    else:
+        advice = tr("Secret cards come by DM, and are always in `/gm inbox`. `/help gms` shows the rest.")
     return Card(content=change, text=stack(tr("Changed by {caller}.", caller=bold(scene.caller.name)), advice))
 
 

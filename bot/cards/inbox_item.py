@@ -42,6 +42,9 @@ def item_card(
         Field(tr("Drafted answer"), plain(item.words) if item.kind == "sensing" else ""),
         Field(tr("🔒 Your note"), clip(plain(note), FIELD)),
     )
+    footer = tr("GMs only")
+    if item.kind in SENT:
+        footer = tr("GMs only. When many come at once, the rest wait in /gm inbox")
     return Card(
         title=f"🔒 {term('omens.titles', item.kind)}",
         text=stack(
@@ -50,9 +53,7 @@ def item_card(
             gap="\n\n",
         ),
         fields=tuple(field for field in fields if field.value),
-        footer=tr("GMs only. When many come at once, the rest wait in /gm inbox")
-        if item.kind in SENT
-        else tr("GMs only"),
+        footer=footer,
         colour=Colour.SECRET,
         buttons=(*decisions, Button(tr("Put away"), Press("shelve", item.key))),
     )

@@ -135,11 +135,11 @@ def drawn(scene: Scene, pending: Pending) -> Card | None:
     if pending.kind == "encounter":
         encounter = scene.things.peek(Encounter, pending.key)
         return live_card(scene, encounter, pending.reader) if encounter else None
-    thing = (
-        scene.things.peek(Attempt, pending.key)
-        if pending.kind == "attempt"
-        else scene.things.peek(InboxItem, pending.key)
-    )
+    thing: Attempt | InboxItem | None
+    if pending.kind == "attempt":
+        thing = scene.things.peek(Attempt, pending.key)
+    else:
+        thing = scene.things.peek(InboxItem, pending.key)
     if thing is None:
         return None
     if pending.what == "notice":

@@ -20,6 +20,9 @@ from rules.text import counted, fingerprint, match, shortened
 from rules.wording import phrase
 
 A_PAGE = 15
+_PREPARED, _OPEN, _LOCKED = "✅", "▫️", "🔒"
+_MARKS = (_PREPARED, _OPEN, _LOCKED)
+"""The codex lists its spells in this order."""
 
 
 def price(spell: Spell) -> str:
@@ -36,12 +39,10 @@ def _kind(spell: Spell) -> str:
 def _damage(compiled: CompiledSpell) -> str:
     """Describe the damage that a spell deals at once, with what that meets."""
     facts = []
-    if compiled.adds_to_weapon:
-        facts.append(
-            tr("+{dice} damage with a weapon", dice=compiled.damage)
-            if compiled.damage
-            else tr("an attack with a weapon")
-        )
+    if compiled.adds_to_weapon and compiled.damage:
+        facts.append(tr("+{dice} damage with a weapon", dice=compiled.damage))
+    elif compiled.adds_to_weapon:
+        facts.append(tr("an attack with a weapon"))
     elif compiled.damage:
         facts.append(tr("{dice} damage", dice=compiled.damage))
     if compiled.damage and compiled.damage_against:
@@ -86,11 +87,9 @@ def effect(spell: Spell) -> str:
 def _swaps(caster: Character, spell: Spell) -> Menu | None:
     """Return the menu of prepared spells that this one could take the place of."""
     options = tuple(Option(name, fingerprint(name)) for name in caster.as_arcanist().swappable[:A_MENU])
-    return (
-        Menu(Press("swap", SpellKey(caster=caster.key, spell=spell.key).packed), tr("Swap it in for…"), options)
-        if options
-        else None
-    )
+    if not options:
+        return None
+    return Menu(Press("swap", SpellKey(caster=caster.key, spell=spell.key).packed), tr("Swap it in for…"), options)
 
 
 def spell_card(scene: Scene, spell: Spell, caster: Character | None = None) -> Card:
@@ -135,41 +134,37 @@ def slots_full(scene: Scene, spell: Spell, caster: Character) -> Card:
 
 def listing(scene: Scene, caster: Character | None, page: int) -> Card:
     """Draw one page of the codex: the caster's prepared spells, then those that they may use, and then the rest."""
-    arcanist, access = caster.arcanist if caster else None, scene.house.access
-    slots = {spell.key for name in (arcanist.prepared if arcanist else ()) for spell in scene.things.named(Spell, name)}
+    arcanist, caster_key = (caster.arcanist, caster.key) if caster else (None, "")
+    access = scene.house.access
+    prepared = arcanist.prepared if arcanist else ()
+    in_slots = {spell.key for name in prepared for spell in scene.things.named(Spell, name)}
 
-    def rank(one: Listed) -> int:
-        if one.key in slots:
-            return 0
-        return 1 if not arcanist or requirements(one.brief).met_by(arcanist.affinities, access) else 2
+    def mark(one: Listed) -> str:
+        if one.key in in_slots:
+            return _PREPARED
+        if arcanist is None or requirements(one.brief).met_by(arcanist.affinities, access):
+            return _OPEN
+        return _LOCKED
 
-    shown = page_of(sorted(scene.things.listed(Spell), key=rank), page, A_PAGE)
-    spells = [scene.things.need(Spell, one.key) for one in shown.items]
-    marks = [
-        ("✅", "▫️", "🔒")[rank(one) if spell.player_castable else 2]
-        for one, spell in zip(shown.items, spells, strict=True)
-    ]
-    lines = [
-        f"{mark} {bold(spell.name)} · {_kind(spell)} · {price(spell)}"
-        for mark, spell in zip(marks, spells, strict=True)
-    ]
-    options = tuple(Option(spell.name, spell.key, effect(spell)) for spell in spells)
-    used = (
-        tr(
-            "✅ prepared, {number} of {slots} · 🔒 needs more affinity",
-            number=len(arcanist.prepared),
-            slots=arcanist.slots,
+    shown = page_of(sorted(scene.things.listed(Spell), key=lambda one: _MARKS.index(mark(one))), page, A_PAGE)
+    lines, options = [], []
+    for one in shown.items:
+        spell = scene.things.need(Spell, one.key)
+        its_mark = mark(one) if spell.player_castable else _LOCKED
+        lines.append(f"{its_mark} {bold(spell.name)} · {_kind(spell)} · {price(spell)}")
+        options.append(Option(spell.name, spell.key, effect(spell)))
+    footer = tr("page {number}", number=shown.number + 1)
+    if arcanist:
+        key = tr(
+            "✅ prepared, {number} of {slots} · 🔒 needs more affinity", number=len(prepared), slots=arcanist.slots
         )
-        if arcanist
-        else ""
-    )
+        footer = f"{key} · {footer}"
+    menu = Menu(Press("spell", caster_key), tr("Open or prepare a spell"), tuple(options))
     return Card(
         title=tr("Codex · {spells}", spells=counted(shown.total, "spell")),
         text=stack(*lines) or tr("The codex is empty. A GM can add to it with `/gm spell` or `/gm codex`."),
-        footer=stack(used, tr("page {number}", number=shown.number + 1), gap=" · "),
+        footer=footer,
         colour=Colour.ARCANE,
-        buttons=pager("spells", caster.key if caster else "", shown.number, shown.more),
-        menu=Menu(Press("spell", caster.key if caster else ""), tr("Open or prepare a spell"), options)
-        if options
-        else None,
+        buttons=pager("spells", caster_key, shown.number, shown.more),
+        menu=menu if options else None,
     )

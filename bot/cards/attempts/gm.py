@@ -97,9 +97,10 @@ def _ward_fields(view: GMView) -> list[Field]:
 
 
 def _suggestion(view: GMView) -> Field:
-    since = (
-        tr("No earlier attempt") if view.since is None else tr("Since the last attempt, {span}", span=span(view.since))
-    )
+    if view.since is None:
+        since = tr("No earlier attempt")
+    else:
+        since = tr("Since the last attempt, {span}", span=span(view.since))
     advice = tr("{since}: suggested reaction modifier **{suggested:+}**.", since=since, suggested=view.suggested)
     standing = figures(view.standing, skill_first=False)
     already_counted = tr("Already counted: {standing}", standing=standing) if standing else ""
@@ -120,10 +121,12 @@ def _true_odds(view: GMView, odds: list[Outlook]) -> Field:
 
 def _result(attempt: Attempt) -> str:
     """Return the words of an unfinished attempt's result, unless the last roll in the log says them already."""
+    if attempt.finished:
+        return ""
     secrets = attempt.secrets
     result = secrets.outcome.text if secrets.outcome and not secrets.outcome.rolled else str(secrets.result)
     stays = tr("The dismissal failed, so it goes on after your narration. You can end it then.")
-    return "" if attempt.finished else stack(plain(result), stays if attempt.failed_to_dismiss else "")
+    return stack(plain(result), stays if attempt.failed_to_dismiss else "")
 
 
 def _what_the_table_knows(view: GMView) -> list[Field]:
@@ -219,11 +222,10 @@ def gm_card(view: GMView, odds: list[Outlook], link: str, notes: Sequence[Field]
 
 def narration_kept(attempt: Attempt) -> Card:
     """Return the card that tells a GM that a contest held up their narration, and that its words are kept."""
-    ahead = (
-        tr("A contest has taken it out of their hands. Your words are kept here, and in `/history`.")
-        if attempt.loss
-        else tr("A contest comes first. Once it is rolled or cancelled, **Narrate** opens with your words.")
-    )
+    if attempt.loss:
+        ahead = tr("A contest has taken it out of their hands. Your words are kept here, and in `/history`.")
+    else:
+        ahead = tr("A contest comes first. Once it is rolled or cancelled, **Narrate** opens with your words.")
     return Card(
         title=tr("🔒 Not posted yet") if not attempt.loss else tr("🔒 Not posted"),
         text=stack(ahead, clip(quoted(attempt.secrets.draft), 3800), gap="\n\n"),

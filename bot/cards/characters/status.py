@@ -138,11 +138,10 @@ def _ending(character: Character, held: list[Attempt]) -> Button:
 
     If there is only one, a press ends it, since the card names it. If there are several, the player is asked which.
     """
-    label = (
-        later("Dismiss")
-        if {one.kind for one in held} == {Kind.RANDOM} and not character.attempt
-        else table.LABELS["end"]
-    )
+    if {one.kind for one in held} == {Kind.RANDOM} and not character.attempt:
+        label = later("Dismiss")
+    else:
+        label = table.LABELS["end"]
     return Button(
         tr(label), Press("end", held[0].key, held[0].number) if len(held) == 1 else Press("ending", character.key)
     )
@@ -208,9 +207,10 @@ def status(scene: Scene, character: Character) -> Card:
     fields += fight
     attempts, steps = _attempts(scene, character)
     fields += attempts
-    buttons = (
-        [*steps, *_beside_attempt(scene, character)] if character.attempt else [*all_steps(scene, character), *steps]
-    )
+    if character.attempt:
+        buttons = [*steps, *_beside_attempt(scene, character)]
+    else:
+        buttons = [*all_steps(scene, character), *steps]
     if sustained := ruling.sustained_by(scene, character):
         fields.append(Field(tr("You sustain"), fitted([plain(_sustained_name(one)) for one in sustained], 400)))
         buttons.append(_ending(character, sustained))

@@ -96,15 +96,12 @@ def _member(scene: Scene, character: Character) -> Field:
 def party_card(scene: Scene, number: int) -> Card:
     """Draw page `number` of the GM's summary of the players' characters."""
     page = page_of(party(scene), number, PAGE)
+    footer = tr("{characters}. The roll option tests them all in secret.", characters=counted(page.total, "character"))
     return Card(
         title=tr("🔒 The party"),
         text="" if page.total else tr("No player has a character yet. They can take one with `/help`."),
         fields=tuple(_member(scene, one) for key in page.items if (one := scene.things.peek(Character, key))),
-        footer=tr(
-            "{characters}. The roll option tests them all in secret.", characters=counted(page.total, "character")
-        )
-        if page.total
-        else "",
+        footer=footer if page.total else "",
         colour=Colour.SECRET,
         buttons=pager("party", "", page.number, page.more),
     )
@@ -132,11 +129,10 @@ def _rating(rating: int | None) -> str:
 
 def site_card(scene: Scene, site: Site) -> Card:
     """Draw a site's Flux Rating and safety, and the ratings that it is due to go back to."""
-    standing = (
-        tr("<#{channel}>: Flux Rating {rating}, unsafe.", channel=site.key, rating=_rating(site.rating))
-        if site.unsafe
-        else tr("<#{channel}>: Flux Rating {rating}.", channel=site.key, rating=_rating(site.rating))
-    )
+    if site.unsafe:
+        standing = tr("<#{channel}>: Flux Rating {rating}, unsafe.", channel=site.key, rating=_rating(site.rating))
+    else:
+        standing = tr("<#{channel}>: Flux Rating {rating}.", channel=site.key, rating=_rating(site.rating))
     to_come = (
         tr("⏳ From {moment}: {rating}.", moment=moment(lapse.at), rating=_rating(lapse.back_to))
         for lapse in reversed(site.lapses)

@@ -174,14 +174,14 @@ def recap_answer(scene: Scene, since: Since, short: bool = False) -> Answer:
             return aside(card.but(text=text))
     file = packed("recap.md", ("\n\n".join(_in_file(scene.campaign.name, beats, awaited)) + "\n").encode())
     latest = stack(*_on_card(beats[-3:]), gap="\n\n")
-    ending = (
-        tr("It ends:\n\n{latest}", latest=latest) if size(latest) < TEXT - 200 and utf8(latest) < room - 200 else ""
-    )
-    tells = (
-        tr_n("The file tells all {count:,} event.", "The file tells all {count:,} events.", len(beats))
-        if len(beats) < recap.MOST
-        else tr("The file tells the last {count:,} events.", count=len(beats))
-    )
+    if size(latest) < TEXT - 200 and utf8(latest) < room - 200:
+        ending = tr("It ends:\n\n{latest}", latest=latest)
+    else:
+        ending = ""
+    if len(beats) < recap.MOST:
+        tells = tr_n("The file tells all {count:,} event.", "The file tells all {count:,} events.", len(beats))
+    else:
+        tells = tr("The file tells the last {count:,} events.", count=len(beats))
     return aside(
         card.but(text=stack(tells, ending, gap=" ")),
         file,

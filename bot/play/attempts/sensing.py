@@ -103,9 +103,7 @@ def by_command(scene: Scene, character: Character, points: int, hidden: bool | N
         return
     in_play = led_by(scene, character)
     if hidden not in (None, in_play.attempt.hidden):
-        raise Refusal.worded(
-            tr("This attempt began hidden from the table, and a Sense in it is too. Leave hidden out.")
-            if in_play.attempt.hidden
-            else tr("This attempt began seen by the table, and a Sense in it is too. Leave hidden out.")
-        )
+        if in_play.attempt.hidden:
+            raise Refusal("This attempt began hidden from the table, and a Sense in it is too. Leave hidden out.")
+        raise Refusal("This attempt began seen by the table, and a Sense in it is too. Leave hidden out.")
     sense(in_play, points, in_play.attempt.member(character.key))

@@ -14,7 +14,6 @@ from rules.characters.character import Character
 from rules.combat import sources
 from rules.effects.clauses import Effects
 from rules.effects.line import read
-from rules.language import tr
 from rules.spells.arcanist import MAX_TARGETS
 from rules.text import fold
 
@@ -86,11 +85,11 @@ def choose(scene: Scene, offered: Offer, line: str, picks: Collection[str], opti
         raise Refusal("There is nothing to apply.", "Give effects, such as hurt 3d cr: see `/help effects`.")
     by_hand.require_applicable(scene, effects)
     if not 1 <= len(picks) <= MAX_TARGETS:
-        raise Refusal.worded(
-            tr("Those effects fall on nobody. Pick 1 to {most} targets, or leave effects empty.", most=MAX_TARGETS)
-            if optional
-            else tr("Those effects fall on nobody. Pick 1 to {most} targets.", most=MAX_TARGETS)
-        )
+        if optional:
+            raise Refusal(
+                "Those effects fall on nobody. Pick 1 to {most} targets, or leave effects empty.", most=MAX_TARGETS
+            )
+        raise Refusal("Those effects fall on nobody. Pick 1 to {most} targets.", most=MAX_TARGETS)
     if not all(roster.called(scene, pick) for pick in picks):
         raise Refusal("One of those targets has been renamed or removed since the form opened. Pick them again.")
     keys = {roster.named(scene, pick).key for pick in picks}

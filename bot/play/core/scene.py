@@ -159,7 +159,8 @@ class Scene:
     @property
     def now(self) -> int:
         """Return the game time, in minutes."""
-        return clock.minutes if (clock := self.things.get(Clock, ONLY)) else 0
+        clock = self.things.get(Clock, ONLY)
+        return clock.minutes if clock else 0
 
     @property
     def house(self) -> HouseRules:
