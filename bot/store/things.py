@@ -278,7 +278,7 @@ class Things:
         """Store a thing and return it. Nothing is written if it is unchanged."""
         model = type(thing)
         stored, old = KINDS[model], self.peek(model, thing.key)
-        if old == thing:
+        if old is thing or old == thing:
             return thing
         first = (model, thing.key) not in self._before
         self._change((model, thing.key), old, thing)

@@ -40,6 +40,7 @@ def dice_of(text: str, thrust: str = "", swing: str = "") -> Damage | None:
     return None
 
 
+@lru_cache(maxsize=256)
 def amount_in(text: str) -> str:
     """Return the dice or the number in some damage, without its type. Return a blank if `dice_of` cannot read it."""
     if not dice_of(text):

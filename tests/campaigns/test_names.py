@@ -78,4 +78,4 @@ async def test_each_change_is_in_the_journal_and_beyond_undo(t):
         "gm · Imports the campaign East (2).",
         "gm · Deletes a campaign.",
     ]
-    assert await t.read(lambda db: journal.undoable(Things(db, 1), 100, 100)) == []
+    assert await t.read(lambda db: journal.undoable(Things(db, 1))) == []

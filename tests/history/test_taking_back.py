@@ -60,7 +60,7 @@ async def test_an_action_out_of_reach_keeps_its_words_but_not_its_changes(t, mon
     for level in range(1, 4):
         await t.ok(t.gm, "gm time", hours=level)
     await t.refused(t.press(t.gm, offer, "Confirm"), "too old")
-    assert len(await t.read(lambda db: journal.undoable(Things(db, 1), 100, 100))) == 3
+    assert len(await t.read(lambda db: journal.undoable(Things(db, 1)))) == 3
     assert "Created" in await whole_history(t, t.ann)
 
 

@@ -59,8 +59,8 @@ async def test_a_fixture_opens_whole(store, version):
         (attempt,) = things.live(Attempt)
         assert (attempt.step, attempt.request.intent) == (Step.ROLLED, "A storm over the harbour")
         assert [(row.pending.what, row.pending.key) for row in outbox.owed(db)] == [("card", attempt.key)]
-        undoable = journal.undoable(things, 100, 100)
-        assert len(undoable) > 10 and all(journal.changes(things, number) for number, _ in undoable)
+        undoable = journal.undoable(things)
+        assert len(undoable) > 10 and all(journal.changes(things, number) for number in undoable)
 
     await store.read(33, look)
 

@@ -83,11 +83,11 @@ def _awaiting(scene: Scene, page: int) -> list[Card]:
             cards[last] = cards[last].but(buttons=(*cards[last].buttons, *clear))
         return cards
     total = counted(waiting.total, "card")
-    page = tr(
+    place = tr(
         "Page {number}, of {total} in all. Those that await you come first.", number=waiting.number + 1, total=total
     )
     text = stack(
-        page if pages else "",
+        place if pages else "",
         tr("{rolls} to post or put away.", rolls=counted(len(blind), "blind roll")) if blind else "",
         waits,
         gap="\n\n",

@@ -1,6 +1,6 @@
 """This module takes actions back, together with the later ones that depend on them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from zlib import crc32
@@ -12,7 +12,6 @@ from bot.play.fighters import lookup
 from bot.play.history.undo_notes import announce
 from bot.store.journal import journal
 from bot.store.journal.entries import Change, Entry
-from bot.store.journal.journal import REACH
 from bot.store.kinds import KINDS, MODELS, Thing, kind_of
 from bot.store.records import ONLY
 from rules.attempts.attempt import Attempt
@@ -138,16 +137,28 @@ class Plan:
 def offered(scene: Scene, character: Character | None, page: int) -> Page[tuple[int, Entry]]:
     """Return one page of the actions that can still be undone, or of only those that name or changed one character."""
     scene.require_gm()
-    actions = journal.undoable(scene.things, REACH, REACH)
-    if character and actions:
-        since = journal.touched_since(scene.things, actions[-1][0])
-        changed = {number for number, touched, _ in since if f"character:{character.key}" in touched.wrote}
-        actions = [
-            (number, entry)
-            for number, entry in actions
-            if number in changed or any(character.key in note.concerns for note in entry.story)
-        ]
-    return page_of(actions, page, OFFERED)
+    numbers = journal.undoable(scene.things)
+    if character and numbers:
+        numbers = _concerning(scene, numbers, character)
+    # The entry of a volley is long, so only those on the page are read.
+    shown = page_of(numbers, page, OFFERED)
+    return Page(list(_with_entries(scene, shown.items)), shown.number, shown.more, shown.total)
+
+
+def _with_entries(scene: Scene, numbers: Iterable[int]) -> Iterator[tuple[int, Entry]]:
+    for number in numbers:
+        if entry := journal.entry(scene.things, number):
+            yield number, entry
+
+
+def _concerning(scene: Scene, numbers: list[int], character: Character) -> list[int]:
+    """Return those of the actions, which are given newest first, that changed a character or that name them."""
+    since = journal.touched_since(scene.things, numbers[-1])
+    wanted = {number for number, touched, _ in since if f"character:{character.key}" in touched.wrote}
+    for number, entry in _with_entries(scene, [number for number in numbers if number not in wanted]):
+        if any(character.key in note.concerns for note in entry.story):
+            wanted.add(number)
+    return [number for number in numbers if number in wanted]
 
 
 def fixed_since(scene: Scene, number: int, character: Character | None) -> bool:

@@ -267,10 +267,11 @@ def numbers_by(things: Things, user: int, limit: int = -1) -> list[int]:
     return [number for (number,) in things.db.execute(query, (things.campaign, user, limit))]
 
 
-def undoable(things: Things, within: int, limit: int) -> list[tuple[int, Entry]]:
-    """Return the newest actions that can still be taken back, among the last `within` entries."""
-    recent = "SELECT id FROM journal WHERE campaign = ?1 ORDER BY id DESC LIMIT ?2"
-    return list(_entries(things, f"AND id IN ({recent}) AND {_AN_ACTION} ORDER BY id DESC LIMIT ?3", within, limit))
+def undoable(things: Things) -> list[int]:
+    """Return the numbers of the actions that can still be taken back, newest first. No entry is read."""
+    recent = "SELECT id FROM journal WHERE campaign = ? ORDER BY id DESC LIMIT ?"
+    query = f"SELECT id FROM journal WHERE id IN ({recent}) AND {_AN_ACTION} ORDER BY id DESC"
+    return [number for (number,) in things.db.execute(query, (things.campaign, REACH))]
 
 
 def touched_since(things: Things, number: int) -> Iterator[tuple[int, Touched, bool]]:
