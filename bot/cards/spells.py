@@ -36,6 +36,17 @@ def _kind(spell: Spell) -> str:
     return tr("{school} {type}", school=school, type=shown_affinity(spell.type))
 
 
+def _with_type(dice: str, against: str) -> str:
+    return f"{dice} {against}" if kind_of(against) else dice
+
+
+def _resistance(against: str) -> str:
+    """Name the resistance that damage meets. A GURPS type is written beside the dice instead."""
+    if not against or kind_of(against):
+        return ""
+    return tr("against {resist}", resist=against)
+
+
 def _damage(compiled: CompiledSpell) -> str:
     """Describe the damage that a spell deals at once, with what that meets."""
     facts = []
@@ -44,21 +55,14 @@ def _damage(compiled: CompiledSpell) -> str:
     elif compiled.adds_to_weapon:
         facts.append(tr("an attack with a weapon"))
     elif compiled.damage:
-        facts.append(tr("{dice} damage", dice=compiled.damage))
-    if compiled.damage and compiled.damage_against:
-        facts.append(_against(compiled.damage_against))
+        facts.append(tr("{dice} damage", dice=_with_type(compiled.damage, compiled.damage_against)))
+    if compiled.damage:
+        facts.append(_resistance(compiled.damage_against))
     if compiled.area:
-        facts.append(tr("area {area}", area=compiled.area))
-        is_said_already = compiled.damage and compiled.area_against == compiled.damage_against
-        if compiled.area_against and not is_said_already:
-            facts.append(_against(compiled.area_against))
-    return ", ".join(facts)
-
-
-def _against(against: str) -> str:
-    if kind_of(against):
-        return tr("{type} against DR", type=against)
-    return tr("against {resist}", resist=against)
+        facts.append(tr("area {area}", area=_with_type(compiled.area, compiled.area_against)))
+        facts.append(_resistance(compiled.area_against))
+    # A resistance that both meet is named once.
+    return stack(*dict.fromkeys(facts), gap=", ")
 
 
 def _duration(duration: str) -> str:

@@ -102,7 +102,7 @@ async def test_the_same_line_does_the_same_through_every_source(tmp_path, seed):
 
 async def test_a_spells_gurps_damage_meets_dr(t):
     await write_spell(t, "Maul", damage="3d cr")
-    assert "3d damage, cr against DR" in text(await t.ok(t.ann, "spell show", spell="Maul"))
+    assert "3d cr damage" in text(await t.ok(t.ann, "spell show", spell="Maul"))
     await arcanotech(t, t.ann, "Ada", "Maul")
     await gurps(t, t.ben, "Bo", DR=5)
     await begin(t, t.ann, t.ben)
