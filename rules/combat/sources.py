@@ -72,7 +72,9 @@ def _condition_clauses(spell: Spell) -> list[Clause]:
     """Return the clause that stands for a spell's `condition`, or for a `duration` that is all that it has."""
     if spell.condition == "control":
         return [Clause(what=Control())]
-    only_lasts = dice_of(spell.duration) and not (spell.damage or spell.area or spell.effects)
+    # A limit on targets does nothing to them, so it leaves the duration with nothing else to time.
+    has_effects = any(not isinstance(one.what, Targets) for one in spell.effects)
+    only_lasts = dice_of(spell.duration) and not (spell.damage or spell.area or has_effects)
     if spell.condition or only_lasts:
         return [Clause(what=Mark(name=spell.name))]
     return []

@@ -17,6 +17,8 @@ Entry = TypeVar("Entry", Spell, Gear, Item)
 RECORD = "imported"
 _WITH = {"per_turn": "damage"}
 """Each of these fields counts as one figure together with the field that it maps to."""
+_FROM_TABLE = ("effects", "left")
+"""A spell or an item takes these fields from the bot's own table. Some of a piece of gear's effects are the file's."""
 
 
 class Edition(NamedTuple, Generic[Entry]):
@@ -64,6 +66,16 @@ def _deals_damage(clause: Clause) -> bool:
     return isinstance(clause.what, Hurt) or getattr(clause.what, "to", "") == "damage"
 
 
+def _file_changed(entry: Entry, figure: str, last_upload: dict[str, str], this_upload: dict[str, str]) -> bool:
+    """Return whether the file gives a figure otherwise than it did at the last upload."""
+    if this_upload.get(figure) == last_upload.get(figure):
+        return False
+    if figure in _FROM_TABLE and not isinstance(entry, Gear):
+        # The description holds the text that a row is written from. If that is the same, only the bot's table changed.
+        return this_upload.get("description") != last_upload.get("description")
+    return True
+
+
 def laid_over(old: Entry | None, new: Entry, text: Entry | None = None) -> Edition[Entry]:
     """Lay a file's entry over the codex's, keeping each edit of a GM's to a figure that the file has not changed.
 
@@ -86,8 +98,7 @@ def laid_over(old: Entry | None, new: Entry, text: Entry | None = None) -> Editi
     edited = []
     for figure in dict.fromkeys(figure_of.values()):
         gm_changed_it = in_codex.get(figure) != last_upload.get(figure)
-        file_changed_it = this_upload.get(figure) != last_upload.get(figure)
-        if gm_changed_it and not file_changed_it:
+        if gm_changed_it and not _file_changed(new, figure, last_upload, this_upload):
             edited.append(figure)
 
     edits = {name: getattr(old, name) for name, figure in figure_of.items() if figure in edited}

@@ -57,7 +57,7 @@ def test_a_translation_is_known_by_its_folder_and_inflicts_by_its_own_names():
         "notes/plans.yaml": "a: b",
     }
     read = read_codex_file(zipped(files), "a.zip")
-    assert written(read.spells[0].effects) == "inflict 4 Numb"
+    assert written(read.spells[0].effects) == "inflict 4 Numb; targets 1"
     assert remarks(read) == ("Not read, being nothing that a codex holds: notes/plans.yaml.",)
 
 
@@ -68,6 +68,14 @@ async def test_an_edit_stands_until_the_file_changes_that_figure(t):
     assert "cost 2 → 6" in await upload(t, MEND % (6, 30))
     spell = await mend(t)
     assert (spell.cost, spell.cooldown, spell.effects, spell.left) == (6, 3, (), None)
+
+
+async def test_edited_effects_stand_until_the_files_text_changes(t):
+    await upload(t, MEND % (4, 25))
+    await t.ok(t.gm, "gm spell", name="Mend", effects="self heal 2d6")
+    assert "Mend: effects" in await upload(t, MEND % (6, 25))
+    await upload(t, MEND % (6, 30))
+    assert (await mend(t)).effects == ()
 
 
 async def test_a_mere_namesake_is_replaced_as_the_preview_shows(t):

@@ -5,6 +5,7 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+from bot.store.migrations import v4
 from tests.support.arena import gurps, hp
 from tests.support.table import text
 
@@ -53,12 +54,15 @@ def holds(now, was):
     return now == was
 
 
-async def test_an_export_of_version_3_comes_back_as_it_was(t):
+async def test_an_export_of_version_3_comes_back_with_only_its_starter_spells_changed(t):
     data = (Path(__file__).parent / "schema3" / "campaign.json").read_bytes()
     await t.step(t.gm, (await t.ok(t.gm, "campaign import", file=("campaign.json", data))).response, "Confirm")
     old, new = json.loads(data), json.loads(await t.download(await t.ok(t.gm, "campaign export")))
     assert (old["version"], new["version"]) == (3, 4)
     assert new["journal"] == old["journal"] and new["counters"] == old["counters"]
+    for spell in old["things"]["spell"]:
+        if starter := v4.frozen_data().starter_spells.get(spell["name"]):
+            spell["effects"] = starter.effects
     for kind in old["things"].keys() - {"campaign"}:
         for was, now in zip(old["things"][kind], new["things"][kind], strict=True):
             assert holds(now, was), kind

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from bot.store.migrations.v3 import frozen_data, reshaped_json
+from rules.data import starter_codex
 from rules.spells.spell import Spell
 from tests.support.released import Release
 from tests.support.table import open_table
@@ -27,7 +28,7 @@ async def test_all_gain_their_effects(tmp_path, schema, load):
     async with open_table(tmp_path / "data", gm=False) as t:
         await load(Release(schema), t)
         spells = await t.things(Spell, 1 if load is Release.from_file else 2)
-        assert {one.name: one for one in spells if one.name in STARTERS} == STARTERS
+        assert {one for one in spells if one.name in STARTERS} == set(starter_codex())
 
 
 @pytest.mark.parametrize("schema", [1, 2])

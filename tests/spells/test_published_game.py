@@ -10,8 +10,10 @@ from bot.store.records import DEFAULT_CAMPAIGN
 from bot.store.things import Things
 from rules.characters.character import Character
 from rules.combat import sums
+from rules.combat.sources import compile_spell, of_item
 from rules.combat.sums import Fighter
 from rules.dice import total_of
+from rules.effects.clauses import Targets
 from rules.effects.words import left_in_words
 from rules.spells.spell import Spell
 from tests.support.arena import arcanotech, begin, hp, stored, undo, up
@@ -25,7 +27,7 @@ GAME = SAMPLES / "game"
 FIGURES = {"barrier", "chain", "chosen_stat", "conditions", "dice", "resistance", "targets", "zone", "bystanders"}
 LOSE_A_FIGURE = {
     *("Annulation arcanotechnique majeure", "Brouillage", "Camouflage", "Cartouche de shrapnel augmentée (2)"),
-    *("Charge statique", "Distorsion gravitationnelle majeure", "Éclaire II", "Éclaire III"),
+    *("Charge statique", "Éclaire II", "Éclaire III"),
     *("Éclaire IV - Tempête divine", "Lame de foudre II", "Lame de foudre III", "Lame de lumière absolue"),
     *("Lame de lumière absolue II", "Mur de racines", "Mur de racines renforcé", "Overclock"),
     *("Partage de connaissance", "Plombs à haute vélocité (2)", "Surcharge plasma"),
@@ -219,6 +221,79 @@ async def test_these_change_the_next_attack(duel, spell, dice, lost):
     t.dice.exactly(*dice)
     await t.ok(t.ann, "attack", target="Bo")
     assert await hp(t, "Bo") == [500 - lost] and not (await stored(t, "Ada")).fighting.conditions
+
+
+async def test_a_ghost_blade_waits_for_a_weapon(duel):
+    t, bo = duel, await stored(duel, "Bo")
+    await put(t, bo.but(arcanist=bo.arcanist.but(rmec=0)))
+    await cast(t, "Lame fantôme", target=None)
+    await cast(t, "Boule de feu", 1)
+    assert await hp(t, "Bo") == [500]
+    assert [one.name for one in (await stored(t, "Ada")).fighting.conditions] == ["Lame fantôme"]
+    t.dice.exactly(1, 7)
+    await t.ok(t.ann, "attack", target="Bo")
+    assert await hp(t, "Bo") == [493] and not (await stored(t, "Ada")).fighting.conditions
+
+
+def test_every_boon_to_the_next_attack_waits_for_a_weapon():
+    assert {clause.until for one in codex().spells for clause in one.effects if clause.next} == {"weapon"}
+
+
+async def test_a_head_shot_is_made_with_the_rifle_and_not_the_staff(t):
+    await upload(t)
+    await t.arcanist(t.ann, "Ada", precision=10)
+    await arcanotech(t, t.ben, "Bo", hp=500)
+    for name in ("Bâton", "Fusil de sniper"):
+        await t.ok(t.ann, "character gear", name=name)
+    await begin(t, t.ann, t.ben)
+    t.dice.exactly(1)
+    await t.ok(t.ann, "attack", target="Bo", using="Fusil de sniper")
+    shown = await cast(t, "Tir à la tête", 15, 1, 1, 1, 1)
+    assert "Precision" in shown and await hp(t, "Bo") == [500 - 2 * (2 + 2 + 4)]
+
+
+async def test_one_first_aid_kit_does_not_heal_three(duel):
+    t = duel
+    await t.ok(t.gm, "combat add", name="Orc", hp=30, initiative=1)
+    await t.ok(t.ann, "character item", name="Kit de soins", count=1)
+    await t.ok(t.gm, "gm apply", effects="hurt 20", targets="Ada, Bo, Orc 1")
+    await t.refused(t.do(t.ann, "use", item="Kit de soins", target="Ada, Bo, Orc 1"), "at most 1 target")
+
+
+async def test_a_grenade_reaches_several(duel):
+    t = duel
+    await t.ok(t.gm, "combat add", name="Orc", hp=30, initiative=1, count=2)
+    await t.ok(t.ann, "character item", name="Grenade", count=1)
+    t.dice.exactly(15, 9)
+    await t.ok(t.ann, "use", item="Grenade", target="Orc 1, Orc 2")
+    assert await hp(t, "Orc 1", "Orc 2") == [21, 21]
+
+
+def test_only_the_items_with_an_area_take_several_targets():
+    several = {one.name for one in codex().items if not of_item(one).takes_one_target}
+    assert several == {one.name for one in codex().items if "Area:" in one.description}
+    assert several == {"Bombe IEM", "Flash", "Grenade"}
+
+
+def test_only_the_spells_with_an_area_act_on_any_number_of_targets():
+    def is_unlimited(spell):
+        compiled = compile_spell(spell)
+        acts_on_targets = compiled.attacks or any(one.on != "self" for one in compiled.effects)
+        return acts_on_targets and not any(isinstance(one.what, Targets) for one in compiled.effects)
+
+    assert {one.name for one in codex().spells if is_unlimited(one) and not one.area} == {
+        *("Spores hallucinogènes", "Spores hallucinogènes majeures", "Marée", "Marée destructrice", "Mur de racines"),
+        *("Mur de racines renforcé", "Cartouche de shrapnel augmentée", "Fendre", "Tir de barrage", "Tornade"),
+        *("Tornade destructrice", "Colonne de flamme", "Onde de choc", "Onde de choc devastatrice", "Vent cinglant"),
+        *("Salve dévastatrice", "Salve dévastatrice II"),
+    }
+
+
+def test_no_spell_acts_by_its_limit_alone():
+    for spell in codex().spells:
+        compiled = compile_spell(spell)
+        only_limits = compiled.effects and all(isinstance(one.what, Targets) for one in compiled.effects)
+        assert compiled.attacks or not only_limits, spell.name
 
 
 async def test_a_backlash_follows_its_boon(duel):

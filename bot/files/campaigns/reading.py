@@ -16,7 +16,7 @@ from bot.store import transfer
 from bot.store.journal import journal
 from bot.store.journal.entries import Entry
 from bot.store.kinds import KINDS, MODELS, Thing, kind_of
-from bot.store.migrations import v2, v3
+from bot.store.migrations import v2, v3, v4
 from bot.store.records import Campaign
 from bot.store.things import Things
 from rules.base import Frozen, Refusal, explain
@@ -85,15 +85,19 @@ class _Reader:
         return Things(self._draft.db, self._draft.campaign)
 
     def _current(self, kind: str, doc: str) -> str:
-        """Return a record's JSON in the shape of schema 3 or later.
+        """Return a record's JSON in today's shape.
 
         A record is also reshaped while the version is unknown, since a file that was saved again with its fields sorted
         gives its version last.
         """
         try:
-            return doc if self._version >= 3 else v3.reshaped_json(kind, doc)
+            if self._version < 3:
+                doc = v3.reshaped_json(kind, doc)
+            if self._version < 4:
+                doc = v4.reshaped_json(kind, doc)
         except (AttributeError, LookupError, TypeError):
             raise unfit(tr("That campaign file has been changed.")) from None
+        return doc
 
     def _things(self, walker: Walker) -> None:
         for kind in walker.fields():

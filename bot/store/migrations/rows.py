@@ -2,9 +2,12 @@
 
 import json
 import sqlite3
+from collections.abc import Callable
 from typing import Any, NamedTuple, Protocol
 
 Doc = dict[str, Any]
+Rewound = dict[tuple[int, str, str], Doc | None]
+"""This holds things as they were before the changes seen so far, by their campaign, kind and key."""
 
 
 class StoredCampaign(Protocol):
@@ -42,3 +45,23 @@ def save(stored: StoredCampaign, kind: str, doc: Doc) -> None:
     """Replace a thing's document. The columns by which it is looked up stay as they are."""
     query = "UPDATE things SET doc = ? WHERE campaign = ? AND kind = ? AND key = ?"
     stored.db.execute(query, (as_json(doc), stored.campaign, kind, doc["key"]))
+
+
+def reshaped_change(
+    db: sqlite3.Connection, campaign: int, change: Doc, things: Rewound, reshaped_json: Callable[[str, str], str]
+) -> Doc:
+    """Return one of undo's changes with both of its sides reshaped. Give the changes from the newest to the oldest.
+
+    A change holds only some fields, so each side is made whole from `things`, which this winds back.
+    """
+    address = campaign, change["kind"], change["key"]
+    if address not in things:
+        row = db.execute("SELECT doc FROM things WHERE (campaign, kind, key) = (?, ?, ?)", address).fetchone()
+        things[address] = row and json.loads(row[0])
+    after = change["after"] and (things[address] or {}) | change["after"]
+    things[address] = before = change["before"] and (after or {}) | change["before"]
+    old, new = (side and json.loads(reshaped_json(change["kind"], as_json(side))) for side in (before, after))
+    if old and new:
+        differ = [name for name in new if name in old and old[name] != new[name]]
+        old, new = ({name: side[name] for name in differ} for side in (old, new))
+    return change | {"before": old, "after": new}

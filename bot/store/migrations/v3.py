@@ -7,12 +7,12 @@ Nor does `v3.json`, which holds what this needs of the templates and the starter
 import json
 import re
 import sqlite3
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
-from bot.store.migrations.rows import Doc, StoredCampaign, as_json, campaigns_in, load, save
+from bot.store.migrations.rows import Doc, Rewound, StoredCampaign, as_json, campaigns_in, load, reshaped_change, save
 from rules.effects.amounts import amount_in
 from rules.text import fold
 
@@ -241,27 +241,6 @@ def reshaped_json(kind: str, doc: str) -> str:
     return as_json(fields)
 
 
-def _changes(
-    db: sqlite3.Connection, changes: list[Doc], campaign: int, things: dict[object, Doc | None]
-) -> Iterable[Doc]:
-    """Yield an entry's changes in today's shape. The entries must be given from the newest to the oldest.
-
-    A change holds only some fields, so each side is made whole from `things`, which this winds back.
-    """
-    for change in changes:
-        address = campaign, change["kind"], change["key"]
-        if address not in things:
-            row = db.execute("SELECT doc FROM things WHERE (campaign, kind, key) = (?, ?, ?)", address).fetchone()
-            things[address] = row and json.loads(row[0])
-        after = change["after"] and (things[address] or {}) | change["after"]
-        things[address] = before = change["before"] and (after or {}) | change["before"]
-        old, new = (side and json.loads(reshaped_json(change["kind"], as_json(side))) for side in (before, after))
-        if old and new:
-            differ = [name for name in new if name in old and old[name] != new[name]]
-            old, new = ({name: side[name] for name in differ} for side in (old, new))
-        yield change | {"before": old, "after": new}
-
-
 def _meant_by(target: str) -> set[str]:
     """Return the folded names in an attempt's target. "Ann's lungs" names Ann too."""
     names = {fold(name) for name in (target, *target.split(","))}
@@ -304,14 +283,16 @@ def settle_hints(stored: StoredCampaign) -> None:
 
 def upgrade(db: sqlite3.Connection) -> None:
     """Reshape the journal and the things in a file of schema 1 or 2."""
-    things: dict[object, Doc | None] = {}
+    things: Rewound = {}
     query = "SELECT id, campaign, head, public, private, secret, changes FROM journal WHERE id = ?"
     for row in db.execute("SELECT id FROM journal ORDER BY id DESC").fetchall():
         number, campaign, *parts, changes = db.execute(query, row).fetchone()
         entry = dict(zip(("head", "public", "private", "secret"), map(json.loads, parts), strict=True))
         _entry(entry)
         if changes:
-            changes = as_json([*_changes(db, json.loads(changes), campaign, things)])
+            changes = as_json(
+                [reshaped_change(db, campaign, one, things, reshaped_json) for one in json.loads(changes)]
+            )
         update = "UPDATE journal SET head = ?, public = ?, private = ?, secret = ?, changes = ? WHERE id = ?"
         db.execute(update, (*map(as_json, entry.values()), changes, number))
         for part, topic in ((entry["public"], "story"), (entry["secret"].get("story", ()), "story:gm")):
