@@ -30,7 +30,8 @@ from rules.wording import term
 def _offer(scene: Scene, read: CodexFile) -> Card:
     plan = importing.plan(scene, read)
     held = uploads.hold(scene, "codex", read.model_dump_json(exclude_unset=True).encode())
-    return import_plan(plan, held, (*read.remarks, *importing.doubts(scene, plan)))
+    ignored_resists = codex.ignored_resists([one.new for one in importing.news(plan.spells)])
+    return import_plan(plan, held, (*read.remarks, *importing.doubts(scene, plan), *ignored_resists))
 
 
 @on("codex")

@@ -22,6 +22,9 @@ from tests.support.files import GEAR, SAMPLES, SERIES, needs_samples, refusal, r
         "1d6/turn": "1d6 per turn",
         "2d8 feu, puis 1d4 par tour": "2d8",
         "Inflige 3d6 - 1": "3d6-1",
+        "2d6 corrosion": "2d6",
+        "1d4 fatigue par tour": "1d4 per turn",
+        "1d6 cut across the arm": "1d6",
         "aucun": "",
         **{text: text for text in ("1d6 + INT", "2d6 x 3", "-1d4", "Double", "12", "4d6kh3")},
     }.items(),
@@ -30,7 +33,20 @@ def test_dice_in_prose(written, dice):
     assert as_cell(prose.damage(written, in_prose=True)) == dice
 
 
-@pytest.mark.parametrize(("typed", "kept"), [("2d6 + 3 fire", "2d6+3"), ("1d6 per level", "1d6 per level")])
+@pytest.mark.parametrize(
+    ("typed", "kept"),
+    {
+        "2d6 + 3 fire": "2d6+3",
+        "1d6 fire per turn": "1d6 per turn",
+        "3D6 + 2 CR": "3d6+2 cr",
+        "3d (2) imp": "3d(2) imp",
+        "2d6 crushing": "2d6 cr",
+        "1d6 pi- par tour": "1d6 pi- per turn",
+        "1d6 burn/turn": "1d6 burn per turn",
+        "1d per turn": "1d per turn",
+        **{text: text for text in ("1d6 per level", "2d6 fire + 1d4 burn", "1d6 tox damage per turn", "3d6 cr ex")},
+    }.items(),
+)
 def test_a_cell_is_dice_only_if_nothing_that_matters_is_left_over(typed, kept):
     assert as_cell(prose.damage(typed)) == kept
 

@@ -43,7 +43,7 @@ _READERS: dict[str, Callable[[str, str], Any]] = {
     # A stray full stop would otherwise invent a new School.
     **dict.fromkeys(("school", "type", *RARE_COLUMNS), lambda cell, _: cell.rstrip(".")),
     **dict.fromkeys(("cost", "school_min", "type_min", "combined_min"), whole),
-    "area": lambda cell, _: prose.damage(cell).damage,
+    "area": lambda cell, _: prose.area(cell),
     "cooldown": turns,
     "resist": lambda cell, _: "" if is_blank(cell) else cell,
     "condition": _condition,

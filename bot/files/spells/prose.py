@@ -10,13 +10,17 @@ from typing import Any, NamedTuple
 from bot.files.formats.upload import clipped
 from bot.files.formats.values import TURN_SECONDS, is_blank, seconds_in, turns
 from rules.base import Refusal
+from rules.effects.amounts import amount_in, dice_of
+from rules.notation.damage import DAMAGE_TYPES
 from rules.text import PHRASE_LENGTH, PROSE_LENGTH, fold, shortened, tidy_prose
 
 _DICE = r"\d{0,4}d\d{1,5}"
 _WORD = r"[a-z']+"
 # A word may name each part, as in "2d6 feu + 1d4 électricité". A dash after a word is punctuation.
 _SUM = re.compile(rf"(?<![\w.,])(?:\d+ ?\+ ?)?{_DICE}(?:(?: {_WORD} ?\+ ?{_DICE}| ?[+-] ?(?:{_DICE}|\d+))\b)*\b")
-_EACH_TURN = re.compile(rf"(?: {_WORD}){{0,3}}? ?(?:(?:a chaque|par|per|each|every) |/ ?)(?:tour|turn|round)\b")
+_PER_TURN = r" ?(?:(?:a chaque|par|per|each|every) |/ ?)(?:tour|turn|round)\b"
+_EACH_TURN = re.compile(rf"(?: {_WORD}){{0,3}}?{_PER_TURN}")
+_ENDS_PER_TURN = re.compile(rf"{_PER_TURN}$")
 _UNFINISHED = re.compile(r" ?[+*x×/] ?\d| ?[+*×]|[.,]\d")
 
 
@@ -31,13 +35,38 @@ class Dealt(NamedTuple):
     per_turn: bool = False
 
 
+def _in_notation(text: str) -> Dealt | None:
+    """Return damage that is wholly dice notation with a GURPS type or "per turn", as in "3d(2) imp", or else None."""
+    figure = _ENDS_PER_TURN.sub("", text)
+    per_turn = figure != text
+    read = dice_of(figure)
+    if read is None or not (read.type or per_turn):
+        return None
+    dice = re.sub(r" ?([+-]) ?", r"\1", amount_in(figure))
+    if figure.startswith("+"):
+        dice = f"+{dice}"
+    gap = "" if read.suffix.startswith("(") else " "
+    return Dealt(f"{dice}{gap}{read.suffix}".rstrip(), per_turn=per_turn)
+
+
+def _names_a_gurps_type(text: str) -> bool:
+    return any(word in DAMAGE_TYPES for word in re.findall(_WORD, text))
+
+
 def damage(written: str, in_prose: bool = False) -> Dealt:
     """Return the dice in some text, written as "2d6+3" or "+2d6", or else the text itself.
 
-    Unless it is `in_prose`, the dice are taken only if at most one other word, such as "fire", follows them.
+    Unless it is `in_prose`, the dice are taken only if at most one other word, such as "fire", follows them. That
+    word is dropped, unless it is a GURPS type. No word is a type in prose, where "cor" or "fatigue" is only French.
     """
     written = _as_text(written)
     text = fold(written)
+    if not in_prose:
+        if dealt := _in_notation(text):
+            return dealt
+        if _names_a_gurps_type(text):
+            # Taking the dice alone would make them meet a resistance in place of DR, and nobody would be told.
+            return Dealt(written)
     if not (found := _SUM.search(text)):
         return Dealt(written)
     before, after = text[: found.start()].strip(), text[found.end() :]
@@ -52,6 +81,12 @@ def damage(written: str, in_prose: bool = False) -> Dealt:
     if before.endswith("+"):
         dice = f"+{dice}"
     return Dealt(dice, per_turn=bool(each_turn))
+
+
+def area(written: str) -> str:
+    """Return the damage in a cell for an area, or else the text itself. An area's damage is never dealt each turn."""
+    dealt = damage(written)
+    return _as_text(written) if dealt.per_turn else dealt.damage
 
 
 def duration(written: str) -> str:
