@@ -229,6 +229,7 @@ async def test_a_gm_acts_as_the_npc_that_is_up(t):
 
 
 async def test_over_25_targets_take_a_second_menu(t):
+    await t.ok(t.gm, "gm spell", name="Ember Dart", effects="none")
     await arcanotech(t, t.ann, "Ada", "Ember Dart")
     await begin(t, t.ann, {"name": "Rat", "count": 49})
     form = await t.ann.click(turn_card(t), label="Attack")

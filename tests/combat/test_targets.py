@@ -50,6 +50,7 @@ async def test_an_attack_spell_asks_for_a_target_but_a_push_keeps_the_one_it_has
 
 
 async def test_out_of_an_encounter_only_what_is_not_hostile_is_given(t):
+    await t.ok(t.gm, "gm spell", name="Glimmer Shield", effects="shield 4")
     await arcanotech(t, t.ann, "Ada", "Glimmer Shield", "Ember Dart", influx=20)
     await arcanotech(t, t.ben, "Smith, John")
     for name in ("Guide", "Lurker"):

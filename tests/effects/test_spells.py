@@ -23,7 +23,8 @@ async def test_effects_are_set_said_in_words_and_cleared(t):
 
 
 async def test_only_a_change_to_words_or_doings_forgets_what_is_left(t):
-    assert "Left to the GM" not in text(await t.ok(t.gm, "gm spell", name="Glimmer Shield", cost=1, effects="shield 4"))
+    same = await t.ok(t.gm, "gm spell", name="Glimmer Shield", cost=1, effects="self shield 4")
+    assert "Left to the GM" not in text(same)
     assert "Whatever else" in text(await t.ok(t.gm, "gm spell", name="Glimmer Shield", description="It also flies."))
 
 
@@ -50,7 +51,7 @@ async def test_the_codex_comes_back_from_its_csv(t):
     await teach(t, data, "codex.csv")
     assert await t.things(Spell) == before
     plan, _ = await teach(t, b"name,school,type,effects\nKnit Flesh,Biometabolic,Enhancement,", "codex.csv")
-    assert "effects heals 1d6 HP → none" in plan and (await spell(t, "Knit Flesh")).left is None
+    assert "effects heals 1d6 HP; most targets: 1 → none" in plan and (await spell(t, "Knit Flesh")).left is None
 
 
 def test_every_starter_spell_says_what_is_left():
