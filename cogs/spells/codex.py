@@ -1,4 +1,4 @@
-"""/gm spell, /gm codex and /gm table."""
+"""This module declares /gm spell, /gm codex and /gm table."""
 
 from functools import partial
 from typing import Literal, get_args
@@ -30,8 +30,7 @@ from rules.wording import term
 def _offer(scene: Scene, read: CodexFile) -> Card:
     plan = importing.plan(scene, read)
     held = uploads.hold(scene, "codex", read.model_dump_json(exclude_unset=True).encode())
-    ignored_resists = codex.ignored_resists([one.new for one in importing.news(plan.spells)])
-    return import_plan(plan, held, (*read.remarks, *importing.doubts(scene, plan), *ignored_resists))
+    return import_plan(plan, held, (*read.remarks, *importing.doubts(scene, plan)))
 
 
 @on("codex")

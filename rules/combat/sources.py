@@ -23,6 +23,11 @@ THROWING_DEFAULT = -3
 _ONE_TARGET = Clause(what=Targets(amount="1"))
 
 
+def _do_anything(effects: Iterable[Clause]) -> bool:
+    """Return whether any of the clauses does more than limit the targets."""
+    return any(not isinstance(one.what, Targets) for one in effects)
+
+
 def of_weapon(attacker: Fighter, attack: Attack, tactics: Tactics = PLAIN) -> Strike:
     """Build the strike of one of the attacker's attacks, with the clauses of the weapon that gives it."""
     clauses = next((piece.on_attack for piece in attacker.gear if piece.attack == attack), ())
@@ -59,7 +64,7 @@ class CompiledSpell(NamedTuple):
         """Return whether the bot does anything when this caster fires it, rather than only showing its description."""
         if self.adds_to_weapon:
             return bool(caster.attacks)
-        return self.attacks or bool(self.effects)
+        return self.attacks or _do_anything(self.effects)
 
 
 def _gurps_type(figure: str) -> str:
@@ -72,9 +77,7 @@ def _condition_clauses(spell: Spell) -> list[Clause]:
     """Return the clause that stands for a spell's `condition`, or for a `duration` that is all that it has."""
     if spell.condition == "control":
         return [Clause(what=Control())]
-    # A limit on targets does nothing to them, so it leaves the duration with nothing else to time.
-    has_effects = any(not isinstance(one.what, Targets) for one in spell.effects)
-    only_lasts = dice_of(spell.duration) and not (spell.damage or spell.area or has_effects)
+    only_lasts = dice_of(spell.duration) and not (spell.damage or spell.area or _do_anything(spell.effects))
     if spell.condition or only_lasts:
         return [Clause(what=Mark(name=spell.name))]
     return []
@@ -112,6 +115,18 @@ def compile_spell(spell: Spell, weapon_against: str = "") -> CompiledSpell:
         attacks=attacks,
         unread=tuple(text for text in (spell.damage, spell.area, spell.duration) if text and not dice_of(text)),
     )
+
+
+def is_resist_ignored(spell: Spell) -> bool:
+    """Return whether a spell names a resistance that nothing meets, because its damage has a GURPS type."""
+    if not spell.resist or spell.damage.startswith("+"):
+        # The dice of the weapon that it adds to still meet the resistance.
+        return False
+    figures = [dice for dice in map(dice_of, (spell.damage, spell.area)) if dice]
+    if figures:
+        return all(one.type for one in figures)
+    hurts = [one.what for one in spell.effects if isinstance(one.what, Hurt)]
+    return bool(hurts) and all(kind_of(one.against) for one in hurts)
 
 
 def weapon_for(caster: Fighter, spell: Spell) -> Attack:
@@ -191,7 +206,7 @@ def of_item(item: Item, user: Character | None = None, *, on_npc: bool = False) 
 
     It takes one target, unless its line says otherwise.
     """
-    if not (item.damage or item.effects):
+    if not (item.damage or _do_anything(item.effects)):
         return None
     if not (item.damage or is_hostile(item.effects, on_npc=on_npc)):
         attack = None

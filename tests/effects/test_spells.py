@@ -23,7 +23,7 @@ async def test_effects_are_set_said_in_words_and_cleared(t):
 
 
 async def test_only_a_change_to_words_or_doings_forgets_what_is_left(t):
-    same = await t.ok(t.gm, "gm spell", name="Glimmer Shield", cost=1, effects="self shield 4")
+    same = await t.ok(t.gm, "gm spell", name="Glimmer Shield", cost=1, effects="shield 4; targets 1")
     assert "Left to the GM" not in text(same)
     assert "Whatever else" in text(await t.ok(t.gm, "gm spell", name="Glimmer Shield", description="It also flies."))
 
@@ -93,7 +93,7 @@ def test_the_help_has_an_example_of_every_effect_that_reads():
         r"`((?:[a-z]+ |[+-]\d|\d+% \w|control|silence|sure|dispel)[^`]*)`",
         help_card("effects", 0, {}, newcomer=False).text,
     )
-    lines = [read(one, power=True) for one in examples if not one.startswith(("for ", "save "))]
+    lines = [read(one, power=True) for one in examples if not one.startswith(("for ", "next ", "save "))]
     assert {type(clause.what) for line in lines for clause in line} == set(get_args(Effect))
 
 

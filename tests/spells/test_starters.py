@@ -31,10 +31,10 @@ async def test_a_spell_that_only_lasts_is_still_laid_when_it_has_a_limit(t):
     assert (await conditions(t, "Ada"), await conditions(t, "Bo")) == ([("Borrowed Face", 100)], [("Halo", 3)])
 
 
-async def test_a_shield_at_ones_own_arm_is_not_given_away(t):
+async def test_a_shield_goes_to_its_one_target(t):
     await fight(t, "Glimmer Shield")
     await t.ok(t.ann, "cast", spell="Glimmer Shield", target="Bo")
-    assert (await conditions(t, "Ada"), await conditions(t, "Bo")) == ([("Glimmer Shield", 3)], [])
+    assert (await conditions(t, "Ada"), await conditions(t, "Bo")) == ([], [("Glimmer Shield", 3)])
 
 
 async def test_steady_aim_helps_a_shot_and_not_a_spell(t):

@@ -10,14 +10,13 @@ from bot.play.core.figures import some
 from bot.play.core.scene import Scene
 from rules.base import Refusal
 from rules.characters.character import Character
-from rules.effects.amounts import dice_of, kind_of
-from rules.effects.clauses import Hurt
+from rules.combat.sources import is_resist_ignored
 from rules.effects.gear import Gear
 from rules.gm.tables import Table, TableName
-from rules.language import later, tr
+from rules.language import later
 from rules.notes import say
 from rules.spells.spell import Spell, without_zeros
-from rules.text import PHRASE_LENGTH, fingerprint, fold, match, shortened, suggestion, tidy, title_of
+from rules.text import fingerprint, fold, match, suggestion, tidy, title_of
 from rules.wording import Said, phrase, term
 
 
@@ -141,41 +140,17 @@ def _require_good_figures(new: Spell, old: Spell | None) -> None:
             )
 
 
-def _resist_is_ignored(spell: Spell) -> bool:
-    """Return whether a spell names a resistance that nothing meets, because its damage has a GURPS type."""
-    if not spell.resist or spell.damage.startswith("+"):
-        # The dice of the weapon that it adds to still meet the resistance.
-        return False
-    figures = [dice for dice in map(dice_of, (spell.damage, spell.area)) if dice]
-    if figures:
-        return all(one.type for one in figures)
-    hurts = [one.what for one in spell.effects if isinstance(one.what, Hurt)]
-    return bool(hurts) and all(kind_of(one.against) for one in hurts)
-
-
 def _require_resist_to_count(new: Spell, old: Spell | None, fields: dict[str, Any]) -> None:
     """Refuse a resistance that would be ignored. One that was ignored already is no reason to refuse another change."""
-    if old and _resist_is_ignored(old) and "resist" not in fields:
+    if old and is_resist_ignored(old) and "resist" not in fields:
         return
-    if _resist_is_ignored(new):
+    if is_resist_ignored(new):
         raise Refusal(
             "All of {spell}'s damage has a GURPS type, so it meets DR, and {resist} would count for nothing.",
             "Set resist to none, or take the type off the damage.",
             spell=new.name,
             resist=new.resist,
         )
-
-
-def ignored_resists(spells: Sequence[Spell]) -> list[Said]:
-    """Return a warning that names those of a file's spells whose resistance would be ignored, if there are any."""
-    names = [f"{one.name} ({one.resist})" for one in spells if _resist_is_ignored(one)]
-    if not names:
-        return []
-    listed = shortened(", ".join(names), PHRASE_LENGTH)
-    warning = tr(
-        "These deal only damage of a GURPS type, which meets DR, so resist is ignored: {spells}.", spells=listed
-    )
-    return [phrase("common.joined", pieces=[warning])]
 
 
 def write(scene: Scene, name: str, fields: dict[str, Any]) -> Spell:

@@ -16,7 +16,7 @@ from bot.play.fighters import lookup
 from bot.play.spells import codex
 from rules.characters.character import Character
 from rules.combat.plans import FightPlan
-from rules.combat.sources import of_spell
+from rules.combat.sources import is_resist_ignored, of_spell
 from rules.combat.sums import Fighter
 from rules.effects.clauses import Hurt
 from rules.effects.gear import Gear, Item
@@ -100,6 +100,7 @@ def doubts(scene: Scene, planned: Plan) -> list[Said]:
     coming = {one.key for one in spells}
     lists = {
         "codex.bad_figures": [(one, text) for one in spells for text in one.bad_figures.values()],
+        "codex.ignored_resists": [(one, one.resist) for one in spells if is_resist_ignored(one)],
         "codex.not_inflictable": [
             (one, name) for one in spells for name in entries.not_inflictable(scene, one.effects, coming)
         ],
