@@ -38,6 +38,7 @@ _UNTYPED = re.compile(
     "|(?<=\u0627)[\u064b-\u0655]+|[\u064b-\u0652\u0670]"  # Arabic vowels, and hamza on alef
 )
 _SYMBOLS = re.compile(r"(?<![^\w\s\x00-\xff])[^\w\s\x00-\xff]{31,}")
+_MINOR_WORDS = ("the", "a", "an", "of")
 _AROUND_WORDS = re.compile(r"[,:;()]")
 _MOST_PARTS_OF_A_NAME = NAME_LENGTH // 2
 _SUBTITLE = re.compile(r" - |[:,]| \(")
@@ -106,9 +107,15 @@ def split_names(text: str, is_name: Callable[[str], bool]) -> list[str]:
 
 
 def has_words(name: str, typed: str) -> bool:
-    """Return whether the typed text is one whole word of a name, or several in a row."""
+    """Return whether the typed text is one whole word of a name, or several in a row.
+
+    Text that begins with a word such as "the" does not count, since "the gate" is not the Keeper of the Gate.
+    """
     words = _words(typed)
-    return bool(words) and f" {words} " in f" {_words(name)} "
+    first_word = words.partition(" ")[0]
+    if not words or first_word in _MINOR_WORDS or first_word in typed_words("minor"):
+        return False
+    return f" {words} " in f" {_words(name)} "
 
 
 def _words(text: str) -> str:

@@ -10,8 +10,7 @@ from bot.play.core.scene import Scene
 from bot.play.spells.slots import needs_a_swap
 from bot.store.things import Listed
 from rules.characters.character import Character
-from rules.combat.sources import CompiledSpell, compile_spell
-from rules.combat.strike import Strike
+from rules.combat.sources import CompiledSpell, compile_spell, of_compiled
 from rules.effects.amounts import kind_of
 from rules.effects.words import left_in_words
 from rules.language import tr
@@ -50,10 +49,15 @@ def _resistance(against: str) -> str:
 def _damage(compiled: CompiledSpell) -> str:
     """Describe the damage that a spell deals at once, with what that meets."""
     facts = []
+    # With no damage of its own, the first target takes the area's, which need not be said twice.
+    is_only_area = compiled.damage == compiled.area and compiled.area_against in ("", compiled.damage_against)
     if compiled.adds_to_weapon and compiled.damage:
         facts.append(tr("+{dice} damage with a weapon", dice=compiled.damage))
     elif compiled.adds_to_weapon:
         facts.append(tr("an attack with a weapon"))
+    elif compiled.damage and is_only_area:
+        area = tr("area {area}", area=_with_type(compiled.area, compiled.damage_against))
+        return stack(area, _resistance(compiled.damage_against), gap=", ")
     elif compiled.damage:
         facts.append(tr("{dice} damage", dice=_with_type(compiled.damage, compiled.damage_against)))
     if compiled.damage:
@@ -75,7 +79,7 @@ def _duration(duration: str) -> str:
 def _does(spell: Spell) -> list[str]:
     """Describe what the bot does when a spell fires, as lines of plain text."""
     compiled = compile_spell(spell)
-    strike = Strike(name=spell.name, duration=compiled.duration, effects=compiled.effects)
+    strike = of_compiled(spell.name, compiled)
     does = [one for one in (_damage(compiled), *clauses_in_words(as_they_last(strike, compiled.effects))) if one]
     lasts = _duration(compiled.duration)
     if len(does) <= 1:

@@ -1,5 +1,6 @@
 """Read and write one campaign's things, inside a transaction that remembers what it changed."""
 
+import json
 import sqlite3
 import threading
 from collections import OrderedDict
@@ -133,9 +134,11 @@ class Things:
 
     def peek_all(self, model: type[T], keys: Sequence[str]) -> dict[str, T]:
         """Read several things as `peek` does, with one query at most. Return those that exist, in that order."""
-        if unread := [key for key in keys if (model, key) not in self._now]:
-            self._where(model, f"AND key IN ({', '.join('?' * len(unread))})", *unread)
-        return {key: cast("T", thing) for key in keys if (thing := self._now.setdefault((model, key), None))}
+        unread = [key for key in keys if (model, key) not in self._now]
+        if unread:
+            self._where(model, "AND key IN (SELECT value FROM json_each(?))", json.dumps(unread))
+        found = {key: self._now.get((model, key)) for key in keys}
+        return {key: cast("T", thing) for key, thing in found.items() if thing}
 
     def outline(self, model: type[T], key: str, *without: str) -> T | None:
         """Read a thing as `peek` does, but without some long fields.

@@ -1,4 +1,4 @@
-"""Say what each source of strikes costs its user, and when a turn is used up."""
+"""This module says how each kind of source uses up a turn, and when help would be in vain."""
 
 from collections.abc import Sequence
 from enum import Enum, auto
@@ -12,16 +12,26 @@ from rules.effects.clauses import Clause, Dispel, Heal, Mark, Refill, Targets
 
 
 class SourceKind(Enum):
-    """These are the things that a character strikes with. Each way in which they differ is a method here."""
+    """These are the things that a character strikes with. Its methods say how `perform` treats each."""
 
     WEAPON = auto()
     SPELL = auto()
     ITEM = auto()
     POWER = auto()
 
-    def takes_an_action(self, *, hostile: bool) -> bool:
-        """Return whether using it counts against the turn. Only an item that is not hostile is free."""
-        return hostile or self is not SourceKind.ITEM
+    @property
+    def is_free_unless_hostile(self) -> bool:
+        """Return whether using it takes no action, so long as it is no attack."""
+        return self is SourceKind.ITEM
+
+    @property
+    def announces_itself(self) -> bool:
+        """Return whether paying for it tells who uses it on whom. A weapon's attack roll says that instead."""
+        return self is not SourceKind.WEAPON
+
+    def is_told_at_fight(self, *, hostile: bool) -> bool:
+        """Return whether it is told in its user's fight even when it is typed elsewhere and names no combatant."""
+        return hostile or self is SourceKind.ITEM
 
     def breaks_concentration(self, *, hostile: bool) -> bool:
         """Return whether using it interrupts a spell. Casting is left out, since it may be hurrying that very spell."""
@@ -96,7 +106,7 @@ def _gifts(strike: Strike) -> list[Clause]:
 def is_only_for_targets(strike: Strike) -> bool:
     """Return whether a strike that is not hostile does nothing at all unless a target is there to take it.
 
-    A bare name does not count as a gift, since a spell that only lasts is often cast on a place or a thing.
+    A spell that lays only its own name does not count, since it is often cast on a place or a thing.
     """
     gifts = [one for one in _gifts(strike) if not isinstance(one.what, Mark)]
     return bool(gifts) and all(one.on != "self" for one in gifts)

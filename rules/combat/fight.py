@@ -25,10 +25,9 @@ def are_all_enemies_out(characters: Iterable[Character]) -> bool:
     return bool(enemies) and all(map(harm.is_out, enemies))
 
 
-def can_see(encounter: Encounter, viewer: Character, key: str) -> bool:
-    """Return whether the viewer's player may know of that combatant. Only an NPC sees those who are hidden."""
-    combatant = encounter.combatant(key)
-    return combatant is not None and (viewer.npc or not combatant.hidden)
+def keys_known_to(encounter: Encounter, viewer: Character) -> list[str]:
+    """Return the combatants whom the viewer's player may know of. Only an NPC sees those who are hidden."""
+    return encounter.keys if viewer.npc else encounter.in_view
 
 
 def likeliest_first(attacker: Character, characters: Iterable[Character]) -> list[Character]:
@@ -44,7 +43,7 @@ class Fight:
 
     def visible_to(self, viewer: Character) -> list[Character]:
         """Return the combatants whom the viewer's player may know of, the viewer among them."""
-        return list(self.characters.values()) if viewer.npc else self.in_view
+        return [self.characters[key] for key in keys_known_to(self.encounter, viewer)]
 
     @property
     def in_view(self) -> list[Character]:

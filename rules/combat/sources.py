@@ -8,7 +8,7 @@ from rules.combat.strike import DEFAULT_RESISTANCE, Strike
 from rules.combat.sums import Fighter
 from rules.combat.tactics import PLAIN, Tactics
 from rules.effects.amounts import amount_in, dice_of, kind_of
-from rules.effects.clauses import Clause, Control, Hurt, Mark, Targets, is_hostile
+from rules.effects.clauses import ONE_TARGET, Clause, Control, Hurt, Mark, Targets, dispels_others, is_hostile
 from rules.effects.gear import Attack, Item
 from rules.effects.powers import PowerUse
 from rules.language import later
@@ -19,8 +19,6 @@ UNNAMED = later("Effect")
 """This is the name of what a GM applies without naming it."""
 THROWING_DEFAULT = -3
 """Someone who lacks the Throwing skill throws at DX with this penalty."""
-
-_ONE_TARGET = Clause(what=Targets(amount="1"))
 
 
 def _do_anything(effects: Iterable[Clause]) -> bool:
@@ -163,11 +161,16 @@ def of_spell(caster: Fighter, spell: Spell, *, on_npc: bool = False) -> Strike |
         return None
     if compiled.adds_to_weapon:
         return _with_weapon(caster, spell)
+    return of_compiled(spell.name, compiled, on_npc=on_npc)
+
+
+def of_compiled(name: str, compiled: CompiledSpell, *, on_npc: bool = False) -> Strike:
+    """Build the strike of a compiled spell with no caster, and so with no weapon. Its card describes this."""
     attack = None
-    if compiled.attacks or is_hostile(spell.effects, on_npc=on_npc):
-        attack = Attack(name=spell.name, stat="intelligence", ranged=True)
+    if compiled.attacks or (on_npc and dispels_others(compiled.effects)):
+        attack = Attack(name=name, stat="intelligence", ranged=True)
     return Strike(
-        name=spell.name,
+        name=name,
         attack=attack,
         damage=compiled.damage,
         damage_against=compiled.damage_against,
@@ -216,7 +219,7 @@ def of_item(item: Item, user: Character | None = None, *, on_npc: bool = False) 
         attack = Attack(name=item.name, stat="precision", defended_by="dexterity", ranged=True)
     effects = item.effects
     if not any(isinstance(one.what, Targets) for one in effects):
-        effects = (*effects, _ONE_TARGET)
+        effects = (*effects, ONE_TARGET)
     against = item.resist or DEFAULT_RESISTANCE
     return Strike(name=item.name, attack=attack, damage=item.damage or "", damage_against=against, effects=effects)
 

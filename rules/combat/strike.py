@@ -7,7 +7,7 @@ from pydantic import Field
 from rules.base import Frozen
 from rules.combat.tactics import MAX_SHOTS, PLAIN, Tactics, is_halved
 from rules.effects.amounts import dice_of
-from rules.effects.clauses import Bonus, Clause, Drain, Edge, Hurt, Targets, is_hostile
+from rules.effects.clauses import Bonus, Clause, Drain, Edge, Hurt, Targets, dispels_others
 from rules.effects.gear import Attack
 from rules.notation.damage import Damage, parse_weapon
 from rules.notation.parsing import dice_in
@@ -113,7 +113,7 @@ class Strike(Frozen):
     @property
     def is_hostile_only_to_npcs(self) -> bool:
         """Return whether it is help to a player's character and an attack on an NPC, as a dispel is."""
-        return not self.is_hostile and is_hostile(self.effects, on_npc=True)
+        return not self.is_hostile and dispels_others(self.effects)
 
     def is_in_area(self, target_index: int) -> bool:
         """Return whether that target takes the area's damage in place of the direct hit."""

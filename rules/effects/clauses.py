@@ -1,6 +1,6 @@
 """This module defines effects as data. Each kind has a pattern that reads it and a template that writes it back."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from operator import not_
 from typing import Annotated, Any, ClassVar, Literal, Self
 
@@ -333,10 +333,18 @@ class Clause(Frozen):
 Effects = Annotated[tuple[Clause, ...], Field(max_length=MAX_CLAUSES, fail_fast=True)]
 
 
-def is_hostile(effects: Iterable[Clause], *, on_npc: bool = False) -> bool:
+ONE_TARGET = Clause(what=Targets(amount="1"))
+
+
+def dispels_others(effects: Iterable[Clause]) -> bool:
+    """Return whether any of the clauses is a dispel on a target. That is help to a player, and an attack on an NPC."""
+    return any(isinstance(one.what, Dispel) and one.on != "self" for one in effects)
+
+
+def is_hostile(effects: Sequence[Clause], *, on_npc: bool = False) -> bool:
     """Return whether any of the clauses is bad for a target. A dispel is, if it falls on an NPC."""
-    on_targets = [one.what for one in effects if one.on != "self"]
-    return any(what.hostile or (on_npc and isinstance(what, Dispel)) for what in on_targets)
+    harms = any(one.what.hostile and one.on != "self" for one in effects)
+    return harms or (on_npc and dispels_others(effects))
 
 
 Left = Literal[

@@ -8,14 +8,12 @@ from pydantic import model_validator
 
 from rules.base import Frozen
 from rules.effects.amounts import MAX_AMOUNT, MAX_POWER
-from rules.effects.clauses import Bonus, Clause, Effects, Heal, Targets, is_hostile
+from rules.effects.clauses import ONE_TARGET, Bonus, Clause, Effects, Heal, is_hostile
 from rules.effects.line import at_power
 from rules.text import SkillName, fingerprint, fold, typed_words
 
 MAX_POWERS = 200
 MAX_BLAST = 512
-
-_ONE_TARGET = Clause(what=Targets(amount="1"))
 
 
 def _bare(skill: str) -> str:
@@ -79,11 +77,11 @@ def _shield(power: int) -> PowerUse:
 
 
 def _healing(power: int) -> PowerUse:
-    return PowerUse((Clause(what=Heal(amount=str(power))), _ONE_TARGET))
+    return PowerUse((Clause(what=Heal(amount=str(power))), ONE_TARGET))
 
 
 def _blast(power: int) -> PowerUse:
-    return PowerUse((_ONE_TARGET,), dice=min(MAX_BLAST, 2 ** max(0, power // 2 - 1)))
+    return PowerUse((ONE_TARGET,), dice=min(MAX_BLAST, 2 ** max(0, power // 2 - 1)))
 
 
 _STOCK: dict[str, Callable[[int], PowerUse]] = {

@@ -266,3 +266,58 @@ async def test_a_large_reserve_is_written_the_french_way(t):
     await t.arcanist(t.ann, "Ada", reserve=5000)
     await t.ok(t.gm, "campaign rules", language="fr")
     assert "5 000/5 000" in " ".join(text(await t.ok(t.ann, "turn")).split())
+
+
+@pytest.mark.parametrize(
+    ("fields", "words"),
+    [
+        ({"damage": "2d6", "effects": "ignore 5"}, "• 2d6 damage, against RMEC\n• ignores 5 resistance or DR\n"),
+        ({"damage": "+1", "effects": "sure"}, "• +1 damage with a weapon\n• cannot miss\n"),
+        ({"effects": "sure"}, "• cannot miss, for 1 turn\n"),
+        ({"area": "2d6", "resist": "RRAD"}, "• area 2d6, against RRAD\n"),
+        ({"damage": "1d6", "area": "1d cr"}, "• 1d6 damage, against RMEC, area 1d cr\n"),
+    ],
+)
+async def test_a_spells_card_describes_the_strike_that_it_compiles_to(t, fields, words):
+    await write_spell(t, "Hex", **fields)
+    assert f"When it fires\n{words}" in text(await t.ok(t.ann, "spell show", spell="Hex")) + "\n"
+
+
+async def test_a_short_name_that_may_mean_another_asks_and_an_article_means_nobody(t, party):
+    await begin(t, t.ben, t.ann, {"name": "Annika"}, {"name": "Foe", "called": "Keeper of the Gate"})
+    await t.refused(t.do(t.ben, "attack", target="Ann"), "Alminiyax of the Vale or Annika 1")
+    for target in ("the gate", '"Gate"'):
+        t.dice.exactly(15, 4)
+        assert "nothing is applied" in text(await t.ok(t.ben, "attack", target=target))
+
+
+async def test_a_short_name_in_quotes_insists_on_helping_its_bearer(t, party):
+    await t.ok(t.gm, "combat heal", target="Alminiyax of the Vale", amount=10)
+    assert "Alminiyax of the Vale · Healing" in text(await t.ok(t.ben, "use", item="Potion", target='"Ann"'))
+
+
+async def test_a_name_in_quotes_is_the_same_target_as_the_name(t, party):
+    await t.ok(t.ben, "cast", spell="Mend", target='Alminiyax of the Vale, "Alminiyax of the Vale", Ann')
+    assert await hp(t, "Alminiyax of the Vale") == [13]
+
+
+async def test_a_short_name_of_someone_fighting_is_refused_as_their_name_is(t, party):
+    await begin(t, t.ann)
+    await t.refused(t.do(t.ben, "use", item="Potion", target="Ann"), "Alminiyax of the Vale is in a fight")
+
+
+async def test_an_item_used_from_another_channel_is_told_at_the_fight(t, party):
+    await t.ok(t.ben, "character item", name="Rope")
+    await begin(t, t.ben, t.ann)
+    await t.ok(t.ben, "use", item="Rope", where=t.guild.create_text_channel("lobby"))
+    assert "Rope: Used" in text(newest(t))
+
+
+async def test_a_spell_that_fires_as_the_first_turn_begins_is_checked_when_it_is_cast_again(t, party):
+    await write_spell(t, "Slow Mend", cost=9, effects="heal 3; targets 1")
+    await t.ok(t.ben, "spell prepare", spell="Slow Mend")
+    await t.ok(t.ben, "cast", spell="Slow Mend", target="Ann")
+    await t.ok(t.gm, "combat start")
+    for member, initiative in ((t.ben, 9), (t.ann, 1)):
+        await t.ok(member, "combat join", initiative=initiative)
+    await t.refused(t.do(t.ben, "cast", spell="Slow Mend", target="Ann, Bo"), "at most 1 target")

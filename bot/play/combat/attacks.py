@@ -49,7 +49,7 @@ def ready(scene: Scene, character: Character, how: Tactics = PLAIN) -> list[Atta
     harm.require_able(character)
     loadout = roster.loadout(scene, character)
     if not loadout.attacks:
-        raise _why_unarmed(character, [name for name in character.weapons if name in loadout.unknown])
+        raise why_unarmed(scene, character)
     last_used = [character.fighting.last_attack]
     is_aiming = character.fighting.state("aiming") is not None
     return sorted(
@@ -58,7 +58,10 @@ def ready(scene: Scene, character: Character, how: Tactics = PLAIN) -> list[Atta
     )
 
 
-def _why_unarmed(character: Character, unknown_weapons: list[str]) -> Refusal:
+def why_unarmed(scene: Scene, character: Character) -> Refusal:
+    """Return the refusal that says why a character has no attack."""
+    unknown = roster.loadout(scene, character).unknown
+    unknown_weapons = [name for name in character.weapons if name in unknown]
     if unknown_weapons:
         return Refusal(
             "{character} has no attacks, since the codex has no figures for {lacking}.",

@@ -53,7 +53,7 @@ def change_hp(scene: Scene, name: str, change: int) -> None:
 
 
 def require_applicable(scene: Scene, effects: Sequence[Clause]) -> None:
-    """Refuse a line that cannot be applied by nobody, on targets who are chosen already."""
+    """Refuse a GM's line if it needs a caster, limits its targets, or inflicts a spell that the codex lacks."""
     for clause in effects:
         if clause.on == "self" or isinstance(clause.what, Targets | Drain):
             raise Refusal(

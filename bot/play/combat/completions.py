@@ -41,7 +41,11 @@ def opponents(scene: Scene, typed: str, character: str | None) -> Choices:
 def _out_of_fights(scene: Scene, typed: str) -> list[str]:
     """Return the names that the caller knows of, less those that would be refused as being in a fight."""
     names = [label for label, _ in completions.known(scene, typed, None)]
-    return names if scene.is_gm else [name for name in names if not targets.seen_fighting(scene, name)]
+    if scene.is_gm:
+        return names
+    return [
+        name for name in names if not any(targets.is_seen_fighting(scene, one) for one in roster.called(scene, name))
+    ]
 
 
 def aims(scene: Scene, typed: str, character: str | None) -> Choices:

@@ -22,14 +22,13 @@ def _answer(scene: Scene, encounter: Encounter, blow: Blow, defence: Defence | N
     if defence is None:
         telling.tell(scene, target, say("combat.undefended"))
     attacker = scene.things.peek(Character, blow.attacker)
-    notes = StrikeNotes(scene, blow.strike, attacker, Audience.of(hidden=blow.unseen))
+    audience = Audience.of(hidden=blow.unseen)
     striker = lookup.fighter(scene, attacker) if attacker else None
+    setting = strikes.setting_for(scene, blow.strike, audience)
     with budgeting.on_strike(blow.strike.name, secret=attacker is None or attacker.npc):
-        result = resolving.resolve_blow(
-            blow, striker, lookup.fighter(scene, target), defence, strikes.setting_for(notes)
-        )
-    strikes.store(scene, result, notes.audience)
-    notes.tell_result(result)
+        result = resolving.resolve_blow(blow, striker, lookup.fighter(scene, target), defence, setting)
+    strikes.store(scene, result, audience)
+    StrikeNotes(scene, blow.strike, attacker, audience).tell_result(result)
 
 
 def awaited(scene: Scene, encounter: Encounter, number: int) -> tuple[Blow, Character]:

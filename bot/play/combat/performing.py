@@ -47,24 +47,28 @@ def perform(
     scene: Scene, actor: Character, source: Source, wanted: Wanted, modifier: int = 0, ending: TurnEnd = TurnEnd.NO
 ) -> Character:
     """Let a character use a weapon, a spell, an item or a Power, and return them as they then are."""
+    kind = source.kind
     harm.require_able(actor)
-    strike, chosen = _aim(scene, actor, source, wanted)
-    hostile = strike is not None and strike.is_hostile
-    deed = Deed(source.kind, actor.key, strike, chosen.targets, modifier, scene.audience_of(actor))
-    if not source.kind.takes_an_action(hostile=hostile):
-        ending = TurnEnd.NO
-
     with scene.things.writing_once():
-        _go_to_fight(scene, actor, deed, hostile=hostile)
-        if source.kind.takes_an_action(hostile=hostile):
+        if not kind.is_free_unless_hostile:
+            # This comes before the strike is built, since a spell that was being gathered may fire as the turn begins.
+            actor = turns.begin_if_first(scene, actor)
+        strike, chosen = _aim(scene, actor, source, wanted)
+        deed = Deed(kind, actor.key, strike, chosen.targets, modifier, scene.audience_of(actor))
+        takes_an_action = deed.is_hostile or not kind.is_free_unless_hostile
+
+        _go_to_fight(scene, actor, deed)
+        if takes_an_action:
             actor = turns.take_action(scene, actor, ending)
         _require_legal(scene, actor, source, deed, insisted=chosen.insisted)
-        if source.kind.breaks_concentration(hostile=hostile):
+        if kind.breaks_concentration(hostile=deed.is_hostile):
             actor = storing.store_and_tell(scene, *harm.interrupted(actor, Cause.ATTACKING))
+
         paid_for = source.pay(scene, actor, deed)
         result = strikes.resolve(scene, paid_for) if paid_for else None
         source.conclude(scene, deed, result)
-        turns.after_action(scene, actor.key, ending)
+        if takes_an_action:
+            turns.after_action(scene, actor.key, ending)
     return scene.things.need(Character, actor.key)
 
 
@@ -80,9 +84,11 @@ def _aim(scene: Scene, actor: Character, source: Source, wanted: Wanted) -> tupl
     return strike, chosen
 
 
-def _go_to_fight(scene: Scene, actor: Character, deed: Deed, *, hostile: bool) -> None:
-    """Tell a deed in its fight's channel, wherever it was typed, if it is hostile or names a combatant."""
-    if actor.encounter and (hostile or any(map(Reach(scene, actor).find, deed.targets))):
+def _go_to_fight(scene: Scene, actor: Character, deed: Deed) -> None:
+    """Tell a deed in its fight's channel, wherever it was typed. Only a spell or a Power for oneself stays put."""
+    if not actor.encounter:
+        return
+    if deed.kind.is_told_at_fight(hostile=deed.is_hostile) or any(map(Reach(scene, actor).find, deed.targets)):
         lookup.on_card(scene, actor.encounter)
 
 
@@ -95,7 +101,7 @@ def _require_legal(scene: Scene, actor: Character, source: Source, deed: Deed, *
     _require_few_enough(strike, len(deed.targets))
     if strike.is_hostile:
         if not deed.targets:
-            _require_no_target_needed(scene, actor, source.kind, strike)
+            _ask_for_a_target(scene, actor, source.kind, strike)
     elif not insisted:
         _require_worthwhile(scene, actor, source, deed, strike)
 
@@ -111,7 +117,8 @@ def _require_few_enough(strike: Strike, count: int) -> None:
         )
 
 
-def _require_no_target_needed(scene: Scene, actor: Character, kind: SourceKind, strike: Strike) -> None:
+def _ask_for_a_target(scene: Scene, actor: Character, kind: SourceKind, strike: Strike) -> None:
+    """Refuse a hostile strike that names no target, unless its kind may be rolled at nobody."""
     others = Reach(scene, actor).others
     if not kind.must_name_a_target(anyone_in_sight=bool(others)):
         return
@@ -141,7 +148,7 @@ def _require_worthwhile(scene: Scene, actor: Character, source: Source, deed: De
     if source.takes_effect_at_once(actor) and actions.changes_nothing(strike, actor, found, knows_figures=scene.is_gm):
         raise Refusal(
             "{name} would change nothing for {targets}, so nothing was spent.",
-            "Choose another target. To go ahead anyway, type their name in quotes as the target.",
+            "Choose another target. To go ahead anyway, type the command with their name in quotes as its target.",
             name=strike.name,
             targets=", ".join(one.name for one in found if one),
         )

@@ -23,6 +23,14 @@ _TOTALS_FOR_THE_TABLE = ("damage", "area", "duration")
 """Of an NPC's dice, the table hears only the totals of these."""
 
 
+def audience_of_effects(strike: Strike, audience: Audience) -> Audience:
+    """Return who hears what a strike does to an NPC.
+
+    With no attack for the table to see, it is as secret as its maker.
+    """
+    return Audience.TABLE if strike.is_hostile else audience
+
+
 def _defence_values(defence: Sum | None) -> dict[str, Any]:
     if defence is None:
         return {}
@@ -40,9 +48,8 @@ class StrikeNotes:
     """This says who sees the attacker act. If only the GMs do, the table knows the attacker as Someone."""
 
     @property
-    def audience_of_effects(self) -> Audience:
-        """Return who hears what the strike does to an NPC. With no attack for the table to see, it stays secret."""
-        return Audience.TABLE if self.strike.is_hostile else self.audience
+    def _audience_of_effects(self) -> Audience:
+        return audience_of_effects(self.strike, self.audience)
 
     @property
     def _is_by_player(self) -> bool:
@@ -123,10 +130,10 @@ class StrikeNotes:
         target, what, outcome = test.character, effect_in_words(test.clause.what), int(test.escaped)
         if isinstance(test.roll, int):
             note = say("combat.chance", what=what, chance=test.clause.chance, face=test.roll, outcome=outcome)
-            telling.tell(self.scene, target, note, self.audience_of_effects)
+            telling.tell(self.scene, target, note, self._audience_of_effects)
             return
         note = say("combat.save", what=what, outcome=outcome).but(roll=test.roll)
-        if not target.npc or self.audience_of_effects is Audience.GMS or lookup.is_hidden(self.scene, target):
+        if not target.npc or self._audience_of_effects is Audience.GMS or lookup.is_hidden(self.scene, target):
             telling.tell(self.scene, target, note, Audience.GMS)
             return
         # A natural 1 or 20, or a critical, would be more than the outcome.
@@ -148,7 +155,7 @@ class StrikeNotes:
     def _dice_for_table(self, dice: DiceRolled, result: StrikeResult | None) -> Note | None:
         if self._is_by_player or result is None:
             return None
-        if dice.purpose not in _TOTALS_FOR_THE_TABLE or self.audience_of_effects is Audience.GMS:
+        if dice.purpose not in _TOTALS_FOR_THE_TABLE or self._audience_of_effects is Audience.GMS:
             return None
         if not self._sees_dice(dice):
             return None
@@ -190,7 +197,7 @@ class StrikeNotes:
         if self.strike.is_hostile:
             telling.tell(self.scene, character, self._hit_note(target))
             events = tuple(one for one in events if one is not target.first_wound)
-        telling.events(self.scene, character, events, self.audience_of_effects)
+        telling.events(self.scene, character, events, self._audience_of_effects)
 
     def _hit_note(self, target: TargetResult) -> Note:
         meeting, wounded, tactics = target.meeting, target.first_wound, self.strike.tactics

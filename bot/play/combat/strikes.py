@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from bot.play.combat.strike_notes import StrikeNotes
+from bot.play.combat.strike_notes import StrikeNotes, audience_of_effects
 from bot.play.combat.targets import Reach
 from bot.play.core import budgeting, roster
 from bot.play.core.scene import Audience, Scene
@@ -30,7 +30,7 @@ class Deed:
     kind: SourceKind
     actor_key: str
     strike: Strike | None
-    """This is None if the source does nothing that the bot applies."""
+    """This is None if there is nothing new to apply, as for a spell that is only described or is being hurried."""
     targets: tuple[Target, ...]
     modifier: int
     audience: Audience
@@ -38,15 +38,18 @@ class Deed:
     own_roll: Callable[[Fighter], AttackRoll] | None = None
     """A source that makes its attack roll in its own way gives that here, as a Power does."""
 
+    @property
+    def is_hostile(self) -> bool:
+        return self.strike is not None and self.strike.is_hostile
 
-def setting_for(notes: StrikeNotes) -> Setting:
-    """Return what the rules need from the campaign to resolve the strike that those notes will tell."""
-    scene = notes.scene
+
+def setting_for(scene: Scene, strike: Strike, audience: Audience) -> Setting:
+    """Return what the rules need from the campaign to resolve a strike. `audience` says who sees its maker act."""
     return Setting(
         house=scene.house,
         die=scene.die,
         spell_called=lambda name: scene.things.get(Spell, fingerprint(name)),
-        lays_unseen=notes.audience_of_effects is Audience.GMS,
+        lays_unseen=audience_of_effects(strike, audience) is Audience.GMS,
     )
 
 
@@ -61,28 +64,29 @@ def resolve(scene: Scene, deed: Deed) -> StrikeResult | None:
     strike = deed.strike
     if strike is None:
         return None
-    actor = scene.things.need(Character, deed.actor_key)
-    notes = StrikeNotes(scene, strike, actor, deed.audience)
-    named = _within_limit(notes, actor, deed.targets)
+    actor = lookup.fighter(scene, scene.things.need(Character, deed.actor_key))
+    named = _within_limit(scene, deed, strike, actor.character)
     if not named and not strike.is_hostile:
-        named = (roster.ref(actor),)
-    found = _find_targets(scene, actor, strike, named)
+        named = (roster.ref(actor.character),)
+    found = _find_targets(scene, actor.character, strike, named)
+    setting = setting_for(scene, strike, deed.audience)
 
-    with budgeting.on_strike(strike.name, secret=actor.npc):
+    with budgeting.on_strike(strike.name, secret=actor.character.npc):
         if not strike.is_hostile:
-            result = resolving.resolve_unrolled(strike, lookup.fighter(scene, actor), found, setting_for(notes))
+            result = resolving.resolve_unrolled(strike, actor, found, setting)
         elif deed.kind.rolls_with_no_target or any(map(_is_someone, named)):
-            result = _attack(scene, deed, notes, actor, found or [None])
+            roll = _roll_attack(scene, deed, strike, actor)
+            encounter = lookup.of(scene, actor.character)
+            result = resolving.resolve_attack(strike, actor, found or [None], roll, setting, encounter)
         else:
             if not named:
-                scene.tell(actor, say("casting.aimless"), Audience.GMS)
-            result = resolving.resolve_unrolled(strike, lookup.fighter(scene, actor), [], setting_for(notes))
+                scene.tell(actor.character, say("casting.aimless"), Audience.GMS)
+            result = resolving.resolve_unrolled(strike, actor, [], setting)
 
     store(scene, result, deed.audience)
-    # The strike that was made has its burst's hits, which the notes tell.
-    notes = StrikeNotes(scene, result.strike, actor, deed.audience)
+    notes = StrikeNotes(scene, result.strike, actor.character, deed.audience)
     if result.roll:
-        notes.tell_attack(named, result, announced=deed.kind is not SourceKind.WEAPON)
+        notes.tell_attack(named, result, announced=deed.kind.announces_itself)
     notes.tell_result(result, named)
     return result
 
@@ -92,16 +96,16 @@ def _is_someone(target: Target) -> bool:
     return isinstance(target, str) or bool(target.key)
 
 
-def _within_limit(notes: StrikeNotes, actor: Character, targets: tuple[Target, ...]) -> tuple[Target, ...]:
+def _within_limit(scene: Scene, deed: Deed, strike: Strike, actor: Character) -> tuple[Target, ...]:
     """Return as many of the targets as the strike takes, rolling for that if need be, and tell who is left out."""
-    limit = resolving.roll_target_limit(notes.strike, notes.scene.die) if targets else None
+    limit = resolving.roll_target_limit(strike, scene.die) if deed.targets else None
     if limit is None:
-        return targets
+        return deed.targets
     if limit.dice:
-        notes.tell_dice(limit.dice)
-    if spared := targets[limit.most :]:
-        notes.scene.tell(actor, say("combat.too_many", most=limit.most, targets=spared), Audience.GMS)
-    return targets[: limit.most]
+        StrikeNotes(scene, strike, actor, deed.audience).tell_dice(limit.dice)
+    if spared := deed.targets[limit.most :]:
+        scene.tell(actor, say("combat.too_many", most=limit.most, targets=spared), Audience.GMS)
+    return deed.targets[: limit.most]
 
 
 def _find_targets(scene: Scene, actor: Character, strike: Strike, named: Sequence[Target]) -> list[Fighter | None]:
@@ -113,16 +117,11 @@ def _find_targets(scene: Scene, actor: Character, strike: Strike, named: Sequenc
     return [lookup.fighter(scene, one) if one else None for one in found]
 
 
-def _attack(
-    scene: Scene, deed: Deed, notes: StrikeNotes, actor: Character, targets: Sequence[Fighter | None]
-) -> StrikeResult:
-    strike, attacker = notes.strike, lookup.fighter(scene, actor)
-    rolling = attack_roll.attacking_with(attacker, strike)
+def _roll_attack(scene: Scene, deed: Deed, strike: Strike, attacker: Fighter) -> AttackRoll:
+    attacker = attack_roll.attacking_with(attacker, strike)
     if deed.own_roll:
-        roll = deed.own_roll(rolling)
-    else:
-        roll = attack_roll.roll_attack(rolling, strike, deed.modifier, scene.die)
-    return resolving.resolve_attack(strike, attacker, targets, roll, setting_for(notes), lookup.of(scene, actor))
+        return deed.own_roll(attacker)
+    return attack_roll.roll_attack(attacker, strike, deed.modifier, scene.die)
 
 
 def store(scene: Scene, result: StrikeResult, audience: Audience) -> None:
@@ -156,9 +155,8 @@ def deed_of_gathered(scene: Scene, caster: Character, casting: Concentration) ->
 
 def apply(scene: Scene, strike: Strike, bearers: Sequence[Character]) -> None:
     """Resolve a GM's strike, which nobody makes and which needs no roll, on characters who are chosen already."""
-    notes = StrikeNotes(scene, strike, None, Audience.TABLE)
     fighters = [lookup.fighter(scene, scene.things.need(Character, one.key)) for one in bearers]
     with budgeting.on_strike(strike.name, secret=True):
-        result = resolving.resolve_unrolled(strike, None, fighters, setting_for(notes))
+        result = resolving.resolve_unrolled(strike, None, fighters, setting_for(scene, strike, Audience.TABLE))
     store(scene, result, Audience.TABLE)
-    notes.tell_result(result)
+    StrikeNotes(scene, strike, None, Audience.TABLE).tell_result(result)

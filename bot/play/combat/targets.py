@@ -16,7 +16,7 @@ from bot.play.core.scene import Scene
 from bot.play.fighters import copies, lookup
 from rules.base import Refusal
 from rules.characters.character import Character
-from rules.combat.fight import can_see, likeliest_first
+from rules.combat.fight import keys_known_to, likeliest_first
 from rules.spells.arcanist import MAX_TARGETS, Target
 from rules.text import fold, split_names, tidy
 
@@ -52,13 +52,10 @@ class Chosen(NamedTuple):
     """A name was in quotes, so the act goes ahead even if it seems to be in vain."""
 
 
-def seen_fighting(scene: Scene, name: str) -> Character | None:
-    """Return the combatant of that name, if the caller can see them on a tracker."""
-    for other in roster.called(scene, name):
-        encounter = lookup.of(scene, other)
-        if encounter and other.key in encounter.in_view and lookup.is_in_sight(scene, encounter):
-            return other
-    return None
+def is_seen_fighting(scene: Scene, character: Character) -> bool:
+    """Return whether the caller can see a character on a tracker."""
+    encounter = lookup.of(scene, character)
+    return encounter is not None and character.key in encounter.in_view and lookup.is_in_sight(scene, encounter)
 
 
 def _without_repeats(targets: Iterable[Target]) -> tuple[Target, ...]:
@@ -104,7 +101,7 @@ class Reach:
     def includes(self, other: Character) -> bool:
         """Return whether the actor can act on that character."""
         if encounter := lookup.of(self.scene, self.actor):
-            return can_see(encounter, self.actor, other.key)
+            return other.key in keys_known_to(encounter, self.actor)
         if not self.helpful:
             return other.key == self.actor.key
         # Only a GM reaches into a fight from outside.
@@ -156,49 +153,59 @@ class Reach:
         return [one for one in meant if one.key != self.actor.key] or meant
 
     def _target_called(self, name: str) -> Target:
-        if character := self._character_called(name):
+        if character := self._bearer_of(name) or self._meant_by(name):
             return roster.ref(character)
-        if quoted := _QUOTED.fullmatch(name):
-            name = tidy(quoted[1])
-        else:
+        quoted = _QUOTED.fullmatch(name)
+        if quoted is None:
             self._require_not_fighting_elsewhere(name)
             self._require_no_slip(name)
-        # A player's character is kept by key even when out of reach, so that an erasure finds the mention.
+            return self._as_text(name)
+        name = tidy(quoted[1])
+        character = self._bearer_of(name)
+        # Quotes insist on help, whoever is meant. They keep an attack from anyone whose name only resembles them.
+        if character is None and self.helpful:
+            character = self._meant_by(name)
+        return roster.ref(character) if character else self._as_text(name)
+
+    def _as_text(self, name: str) -> Target:
+        """Return a name that means nobody within reach. A player's character is kept by key, for an erasure to find."""
         return next(iter(self.scene.things.players_called([name])), name)
 
-    def _character_called(self, name: str) -> Character | None:
-        """Return whom a name means: its bearer, or else a copy, or else whoever it is short for."""
-        meant = self._called(name)
-        if len(meant) > 1:
+    def _bearer_of(self, name: str) -> Character | None:
+        """Return whoever has exactly that name. Refuse if several have."""
+        bearers = self._called(name)
+        if len(bearers) > 1:
             raise Refusal(
-                "Several characters are called {meant}. Pick one from the list as you type.", meant=meant[0].name
+                "Several characters are called {meant}. Pick one from the list as you type.", meant=bearers[0].name
             )
-        if meant:
-            return meant[0]
+        return bearers[0] if bearers else None
+
+    def _meant_by(self, name: str) -> Character | None:
+        """Return the copy that was made from that name, or else whoever it is short for."""
+        if self._is_help_outside_a_fight:
+            return copies.short_for(self.scene, name, self._within_reach(roster.maybe_short_for(self.scene, name)))
         others = [one for one in self.visible if one.key != self.actor.key]
         if copy := copies.standing(self.scene, name, others):
             return copy
-        if self._is_help_outside_a_fight:
-            return copies.short_for(self.scene, name, self._within_reach(roster.maybe_short_for(self.scene, name)))
         return copies.short_for(self.scene, name, self.visible if self.helpful else others)
 
     def _within_reach(self, keys: Iterable[str]) -> list[Character]:
-        characters = (self.scene.things.peek(Character, key) for key in keys)
-        return [one for one in characters if one and self.includes(one)]
+        return list(filter(self.includes, self.scene.things.peek_all(Character, list(keys)).values()))
 
     def _require_not_fighting_elsewhere(self, name: str) -> None:
-        """Refuse help for a combatant whom the caller can see fighting.
-
-        Any other's name is text, like a made-up one.
-        """
+        """Refuse help for a combatant whom the caller can see fighting. Any other's name is mere text."""
         if not self._is_help_outside_a_fight:
             return
-        if other := seen_fighting(self.scene, name):
-            raise Refusal(
-                "{name} is in a fight, and only those in it can reach them. Nothing was spent.",
-                "Join it with `/combat join` in its channel, or ask a GM.",
-                name=other.name,
-            )
+        scene = self.scene
+        alike = scene.things.peek_all(Character, roster.maybe_short_for(scene, name)).values()
+        meant = [one for one in alike if roster.is_short_for(scene, name, one.name, one.owner)]
+        for other in (*roster.called(scene, name), *meant):
+            if is_seen_fighting(scene, other):
+                raise Refusal(
+                    "{name} is in a fight, and only those in it can reach them. Nothing was spent.",
+                    "Join it with `/combat join` in its channel, or ask a GM.",
+                    name=other.name,
+                )
 
     def _require_no_slip(self, name: str) -> None:
         typed = fold(name)

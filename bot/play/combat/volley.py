@@ -70,8 +70,7 @@ def play_all(scene: Scene, encounter: Encounter, wanted: Wanted) -> Encounter:
         raise Refusal("None of those is still in the fight. Nothing was rolled: name someone who is.")
     attackers = volley.attackers(fight, first)
     if not any(lookup.fighter(scene, one).attacks for one in attackers):
-        # This refuses, and says why the first of them has no attack.
-        attacks.ready(scene, first)
+        raise attacks.why_unarmed(scene, first)
 
     with scene.things.writing_once():
         with budget.spent_on(budgeting.VOLLEY):

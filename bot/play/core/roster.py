@@ -111,8 +111,12 @@ def is_short_for(scene: Scene, typed: str, name: str, owner: int) -> bool:
 
 
 def maybe_short_for(scene: Scene, typed: str) -> list[str]:
-    """Return the key of every character that some text may be short for, whether or not the caller knows of them."""
-    return [one.key for one in scene.things.listed(Character) if is_short_for(scene, typed, one.label, one.owner)]
+    """Return the key of everyone whose name some text begins or is short for, whether or not the caller knows them."""
+    return [
+        one.key
+        for one in scene.things.listed(Character)
+        if fold(one.label).startswith(fold(typed)) or is_short_for(scene, typed, one.label, one.owner)
+    ]
 
 
 def _appearances(scene: Scene, key: str) -> Iterator[dict[int, int]]:

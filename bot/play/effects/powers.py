@@ -19,7 +19,7 @@ from rules.combat.strike import Strike
 from rules.combat.sums import Fighter
 from rules.dice import Check
 from rules.effects import powers
-from rules.effects.clauses import Targets
+from rules.effects.clauses import ONE_TARGET
 from rules.effects.line import read, written
 from rules.effects.powers import Power, PowerUse
 from rules.effects.words import in_words
@@ -54,7 +54,7 @@ def usable(scene: Scene, character: Character) -> dict[str, PowerUse]:
 
 def meaning(use: PowerUse) -> Said:
     """Describe in plain words what a success with a skill does."""
-    effects = [in_words(one) for one in use.effects if one.what != Targets(amount="1")]
+    effects = [in_words(one) for one in use.effects if one != ONE_TARGET]
     if not (effects or use.dice or use.pounds):
         return phrase("powers.roll_alone")
     return phrase(

@@ -1,7 +1,7 @@
 """This module finds the combatant that a short name means, and says which copies outlive their encounter."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from bot.play.core import roster
 from bot.play.core.scene import Scene
@@ -75,14 +75,18 @@ def standing(scene: Scene, name: str, among: Iterable[Character]) -> Character |
     return _only([one for one in made if not harm.is_out(one)] or made)
 
 
-def short_for(scene: Scene, name: str, among: Iterable[Character]) -> Character | None:
+def short_for(scene: Scene, name: str, among: Collection[Character]) -> Character | None:
     """Return whom a player's name or a whole word of a name means, or None. Refuse if it could mean several.
 
     The full name of a player's character means nobody else, even if that character is not among these.
     """
     if scene.things.players_called([name]):
         return None
-    return _only([one for one in among if roster.is_short_for(scene, name, one.name, one.owner)])
+    meant = [one for one in among if roster.is_short_for(scene, name, one.name, one.owner)]
+    if meant:
+        # Ben may be a player, and just as well the beginning of Benedict.
+        meant += [one for one in among if fold(one.name).startswith(fold(name)) and one not in meant]
+    return _only(meant)
 
 
 def _only(meant: Sequence[Character]) -> Character | None:

@@ -10,7 +10,7 @@ from rules.combat import harm
 from rules.combat.resting import meditated
 from rules.notes import say
 from rules.spells.arcanist import rest_minutes
-from rules.spells.casting import Cause
+from rules.spells.casting import Cause, interrupt
 
 
 def _require_able_to_rest(character: Character, *, crystal: bool) -> None:
@@ -20,7 +20,6 @@ def _require_able_to_rest(character: Character, *, crystal: bool) -> None:
         raise Refusal(
             "{character} is out, and cannot rest.", "`/combat heal` can lift them above 0 HP.", character=character.name
         )
-    character.as_arcanist()
     if crystal and character.crystal is None:
         raise Refusal(
             "{character} carries no Flux Crystal.",
@@ -31,10 +30,10 @@ def _require_able_to_rest(character: Character, *, crystal: bool) -> None:
 
 def rest(scene: Scene, character: Character, *, crystal: bool = False) -> Character:
     """Let an arcanist meditate, and return them. Their conditions run meanwhile, and may put them out first."""
+    arcanist, broken = interrupt(character.as_arcanist(), Cause.RESTING)
     _require_able_to_rest(character, crystal=crystal)
-    character, broken = harm.interrupted(character, Cause.RESTING)
     telling.events(scene, character, broken)
-    before = turns.off_the_clock(scene, character, rest_minutes(crystal))
+    before = turns.off_the_clock(scene, character.but(arcanist=arcanist), rest_minutes(crystal))
     if harm.is_out(before):
         scene.tell(before, say("casting.out_of_rest"))
         return roster.acted(scene, before)
