@@ -10,6 +10,7 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, StringConstraints, ValidationInfo
 from rapidfuzz import process
+from rapidfuzz.distance.Levenshtein import distance
 
 from rules.language import counted_forms, languages, locales, tr, tr_n
 
@@ -38,6 +39,7 @@ _UNTYPED = re.compile(
     "|(?<=\u0627)[\u064b-\u0655]+|[\u064b-\u0652\u0670]"  # Arabic vowels, and hamza on alef
 )
 _SYMBOLS = re.compile(r"(?<![^\w\s\x00-\xff])[^\w\s\x00-\xff]{31,}")
+_MOST_EDITS, _LONG_WORD, _SHORTEST_PART = 2, 5, 3
 _MINOR_WORDS = ("the", "a", "an", "of")
 _AROUND_WORDS = re.compile(r"[,:;()]")
 _MOST_PARTS_OF_A_NAME = NAME_LENGTH // 2
@@ -116,6 +118,19 @@ def has_words(name: str, typed: str) -> bool:
     if not words or first_word in _MINOR_WORDS or first_word in typed_words("minor"):
         return False
     return f" {words} " in f" {_words(name)} "
+
+
+def resembles(name: str, typed: str) -> bool:
+    """Return whether the typed text may be a slip for a name: a part of it, or a misspelling of it or of one word."""
+    name, typed = fold(name), fold(typed)
+    if not name:
+        return False
+    if name.startswith(typed) or distance(typed, name) <= _MOST_EDITS:
+        return True
+    # Any two short words are within a few edits of each other.
+    long_words = [word for word in _words(name).split() if len(word) >= _LONG_WORD]
+    is_misspelt_word = len(typed) >= _LONG_WORD and any(distance(typed, word) <= _MOST_EDITS for word in long_words)
+    return is_misspelt_word or (len(typed) >= _SHORTEST_PART and typed in name)
 
 
 def _words(text: str) -> str:

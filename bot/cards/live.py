@@ -17,6 +17,7 @@ from bot.play.attempts import contests, odds, results, sensing, wards
 from bot.play.attempts.in_play import AttemptInPlay
 from bot.play.attempts.views import gm_view, table_view
 from bot.play.combat import prompts
+from bot.play.core.keys import packed_list, read_list
 from bot.play.core.scene import Scene, Told
 from bot.play.gm import adjustments
 from bot.store import outbox
@@ -63,7 +64,7 @@ def _with_workings(scene: Scene, item: InboxItem, card: Card) -> Card:
     card = card.but(fields=(*card.fields, Field(tr("Under way there now"), fitted(lines, FIELD) or tr("Nothing."))))
     unknown = [attempt for attempt in workings if attempt.can_be_made_known]
     if len(unknown) == 1:
-        button = Button(tr("Make it known"), Press("sensed", f"{item.key}~{unknown[0].key}"))
+        button = Button(tr("Make it known"), Press("sensed", packed_list(item.key, unknown[0].key)))
         return card.but(buttons=(*card.buttons[:-1], button, card.buttons[-1]))
     if unknown:
         options = tuple(Option(one.leader.name, one.key, shortened(one.request.intent, 90)) for one in unknown[:MENU])
@@ -114,7 +115,7 @@ def letter(scene: Scene, user: int, card: Card) -> Pending:
 
 
 def _rumour(scene: Scene, key: str) -> Card | None:
-    attempt = scene.things.peek(Attempt, key.partition("~")[0])
+    attempt = scene.things.peek(Attempt, read_list(key)[0])
     if attempt is None or attempt.rumour is None or attempt.rumour.card_of(attempt.key) != key:
         return None
     return rumour_card(attempt.rumour, contests.standing_of(scene, attempt))

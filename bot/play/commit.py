@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import product
 
 from bot.play.combat import prompts
+from bot.play.core import roster
 from bot.play.core.scene import Scene, Told
 from bot.play.core.waits import keep_time
 from bot.play.fighters import lookup, sustaining
@@ -210,6 +211,8 @@ def settle(scene: Scene) -> None:
     if not scene.undoing:
         _introduce_npcs(scene)
         prompts.open_new(scene)
+        if scene.told:
+            roster.follow_new_name(scene)
 
 
 def record(scene: Scene, action: str) -> None:

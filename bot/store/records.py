@@ -88,7 +88,7 @@ class Player(Frozen):
     key: Key
     active: Key
     name: str = ""
-    """This is their name as it was when they last chose a character."""
+    """This is their name as it was when they last acted."""
 
 
 class InboxItem(Frozen):

@@ -12,7 +12,7 @@ from bot.chat.interactions.router import ROUTES, Pressed, on
 from bot.play.attempts import asking, contests, gathering, in_play, odds, ruling, sensing, starting
 from bot.play.attempts.in_play import AttemptInPlay
 from bot.play.attempts.views import request_for, table_view
-from bot.play.core.keys import NumberedKey
+from bot.play.core.keys import NumberedKey, packed_list
 from bot.play.core.roster import actor
 from bot.play.core.scene import Scene
 from cogs.attempts.steps import carried, key_of, step
@@ -222,7 +222,7 @@ def _bring(scene: Scene, pressed: Pressed) -> Answer:
 def _packed(key: str, guesses: Guesses) -> str:
     """Return a key with the guesses' figures after it, for a button to carry."""
     figures = ("" if figure is None else str(figure) for guess in guesses for figure in guess)
-    return "~".join([key, *figures]).rstrip("~")
+    return packed_list(key, *figures).rstrip("~")
 
 
 def _unpacked(pressed: Pressed) -> Guesses:

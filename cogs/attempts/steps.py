@@ -9,6 +9,7 @@ from bot.cards import live
 from bot.cards.core.card import Answer, Form
 from bot.chat.interactions.router import Pressed, on
 from bot.play.attempts.in_play import AttemptInPlay
+from bot.play.core.keys import read_list
 from bot.play.core.scene import Scene
 from rules.attempts import moves
 from rules.attempts.moves import MOVES, Role
@@ -19,12 +20,12 @@ Move = Callable[[AttemptInPlay, Pressed], Answer | None]
 
 def carried(pressed: Pressed) -> list[str]:
     """Return the values that a button carries after the key of its attempt, character or inbox item."""
-    return pressed.key.split("~")[1:]
+    return read_list(pressed.key)[1:]
 
 
 def key_of(pressed: Pressed) -> str:
     """Return the key that a button carries, without the values after it."""
-    return pressed.key.partition("~")[0]
+    return read_list(pressed.key)[0]
 
 
 def checked(scene: Scene, pressed: Pressed, move: moves.Move) -> AttemptInPlay:

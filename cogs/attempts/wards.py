@@ -14,6 +14,7 @@ from bot.cards.core.notes import card_of, notice, told
 from bot.chat.interactions.commands import act
 from bot.chat.interactions.router import Pressed, on
 from bot.play.attempts import reveal, wards
+from bot.play.core.keys import read_list
 from bot.play.core.scene import Scene
 from cogs.core.options import Typed, command
 from rules.attempts.attempt import Attempt
@@ -96,7 +97,7 @@ class WardCommands:
 
 @on("wardlist", writes=False)
 def _ward_page(scene: Scene, pressed: Pressed) -> Answer:
-    marks = pressed.key.split("~") if pressed.key else []
+    marks = read_list(pressed.key) if pressed.key else []
     return Answer(
         update=wards_card(scene, wards.marked(scene, marks) if marks else wards.listed(scene), pressed.step, marks)
     )

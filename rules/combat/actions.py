@@ -112,6 +112,12 @@ def is_only_for_targets(strike: Strike) -> bool:
     return bool(gifts) and all(one.on != "self" for one in gifts)
 
 
+def is_only_for_maker(strike: Strike) -> bool:
+    """Return whether all that a strike does falls on its maker, whoever its targets are."""
+    gifts = _gifts(strike)
+    return bool(gifts) and all(one.on == "self" for one in gifts)
+
+
 def _is_wasted(strike: Strike, clause: Clause, giver: Character, taker: Character, *, knows_figures: bool) -> bool:
     """Return whether a clause is known to leave its taker as they are."""
     is_secret = taker.npc and not knows_figures
@@ -130,10 +136,10 @@ def _is_wasted(strike: Strike, clause: Clause, giver: Character, taker: Characte
     return False
 
 
-def changes_nothing(
+def wasted_on(
     strike: Strike, giver: Character, targets: Sequence[Character | None], *, knows_figures: bool
-) -> bool:
-    """Return whether a strike that is not hostile would leave everyone as they are, like a potion at full HP.
+) -> list[Character]:
+    """Return whom a helpful strike falls on if it would leave them all as they are, or nobody if it may do some good.
 
     Unless the caller `knows_figures`, as a GM does, the answer never depends on an NPC's secrets.
     """
@@ -145,6 +151,6 @@ def changes_nothing(
         elif clause.on == "first":
             takers = targets[:1]
         gifts += [(clause, taker) for taker in takers if taker]
-    return bool(gifts) and all(
-        _is_wasted(strike, clause, giver, taker, knows_figures=knows_figures) for clause, taker in gifts
-    )
+    if not all(_is_wasted(strike, clause, giver, taker, knows_figures=knows_figures) for clause, taker in gifts):
+        return []
+    return list({taker.key: taker for _, taker in gifts}.values())

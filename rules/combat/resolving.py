@@ -106,8 +106,8 @@ def roll_target_limit(strike: Strike, die: Die) -> TargetLimit | None:
     limit = strike.most_targets
     if limit is None:
         return None
-    if limit.isdecimal():
-        return TargetLimit(max(1, int(limit)), None)
+    if strike.fixed_target_limit:
+        return TargetLimit(strike.fixed_target_limit, None)
     result = rolled(limit, die)
     return TargetLimit(max(1, result.total), DiceRolled("targets", result, ()))
 

@@ -106,9 +106,15 @@ class Strike(Frozen):
         return next((one.what.amount for one in self.effects if isinstance(one.what, Targets)), None)
 
     @property
+    def fixed_target_limit(self) -> int | None:
+        """Return its limit on targets, which is at least 1, or None if it has none or must roll for it."""
+        most = self.most_targets
+        return max(1, int(most)) if most and most.isdecimal() else None
+
+    @property
     def takes_one_target(self) -> bool:
         """Return whether it can never have several targets. A spell that adds to a weapon can."""
-        return self.most_targets == "1" or (self.with_weapon and not self.spell)
+        return self.fixed_target_limit == 1 or (self.with_weapon and not self.spell)
 
     @property
     def is_hostile_only_to_npcs(self) -> bool:

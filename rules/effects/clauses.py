@@ -291,6 +291,9 @@ class Clause(Frozen):
         what = self.what
         if (self.next or self.turns) and not what.lasts:
             raise ValueError(tr("{do} happens at once, so it takes neither for nor next", do=what.do))
+        changes_an_attack = isinstance(what, Edge) or (isinstance(what, Bonus) and what.to in ("attack", "damage"))
+        if self.weapon and not changes_an_attack:
+            raise ValueError(tr("next weapon is only for a modifier to attack or damage, ignore, critical or sure"))
         if isinstance(what, Half) and not self.save:
             raise ValueError(tr("half needs a save, as in {example}", example=what.EXAMPLE))
         if (isinstance(what, Targets) or self.is_edge) and (self.chance or self.save or self.on):

@@ -156,6 +156,10 @@ class Arcanist(Talents):
             return self
         return self.but(bonus_slots=self.bonus_slots + 1)
 
+    def is_gathering(self, spell: Spell) -> bool:
+        """Return whether this is the spell that they are concentrating on."""
+        return self.concentration is not None and self.concentration.spell.key == spell.key
+
     def casting_time(self, spell: Spell) -> int:
         """Return how many turns the spell takes to gather, from the start of a turn and with no push."""
         return max(1, -(-spell.cost // self.influx))

@@ -168,7 +168,7 @@ async def test_a_word_of_one_visible_name_is_that_name(t, party):
 async def test_the_name_of_an_absent_character_is_not_taken_for_another(t, party):
     await arcanotech(t, t.cat, "Vale")
     await begin(t, t.ben, t.ann)
-    await t.refused(t.do(t.ben, "use", item="Potion", target="Vale"), "would reach nobody")
+    await t.refused(t.do(t.ben, "use", item="Potion", target="Vale"), "Did you mean Alminiyax of the Vale?")
 
 
 @pytest.mark.parametrize(("command", "options"), HEALINGS)
@@ -283,10 +283,11 @@ async def test_a_spells_card_describes_the_strike_that_it_compiles_to(t, fields,
     assert f"When it fires\n{words}" in text(await t.ok(t.ann, "spell show", spell="Hex")) + "\n"
 
 
-async def test_a_short_name_that_may_mean_another_asks_and_an_article_means_nobody(t, party):
+async def test_a_short_name_that_may_mean_something_else_asks(t, party):
     await begin(t, t.ben, t.ann, {"name": "Annika"}, {"name": "Foe", "called": "Keeper of the Gate"})
     await t.refused(t.do(t.ben, "attack", target="Ann"), "Alminiyax of the Vale or Annika 1")
-    for target in ("the gate", '"Gate"'):
+    await t.refused(t.do(t.ben, "attack", target="the gate"), "Did you mean Keeper of the Gate?")
+    for target in ('"the gate"', '"Gate"'):
         t.dice.exactly(15, 4)
         assert "nothing is applied" in text(await t.ok(t.ben, "attack", target=target))
 
@@ -321,3 +322,61 @@ async def test_a_spell_that_fires_as_the_first_turn_begins_is_checked_when_it_is
     for member, initiative in ((t.ben, 9), (t.ann, 1)):
         await t.ok(member, "combat join", initiative=initiative)
     await t.refused(t.do(t.ben, "cast", spell="Slow Mend", target="Ann, Bo"), "at most 1 target")
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [("Vale", "Alminiyax of the Vale"), *((typed, "Capitaine Vex'kral") for typed in ("Vex'kal", "Vex'k", "Capitane"))],
+)
+async def test_a_slip_in_a_word_or_a_word_of_a_friends_name_asks_before_an_attack(t, party, typed, meant):
+    await begin(t, t.ben, t.ann, {"name": "Foe", "called": "Capitaine Vex'kral"})
+    await t.refused(t.do(t.ben, "attack", target=typed), f"Did you mean {meant}?")
+
+
+async def test_a_word_means_the_copy_that_is_still_standing(t, party):
+    await begin(t, t.ben, {"name": "Giant Rat", "count": 2})
+    await t.ok(t.gm, "combat damage", target="Giant Rat 1", amount=10)
+    t.dice.exactly(15, 4)
+    await t.ok(t.ben, "attack", target="Rat")
+    assert await hp(t, "Giant Rat 2") == [6]
+
+
+async def test_a_players_new_name_counts_once_they_have_acted(t, party):
+    t.env.backend.edit_member(t.guild.id, t.ann.id, {"nick": "Annabelle"})
+    t.dice.totals(10)
+    await t.ok(t.ann, "roll", what="3d")
+    await t.ok(t.ben, "use", item="Potion", target="Annabelle")
+    assert await hp(t, "Alminiyax of the Vale") == [13]
+
+
+async def test_what_falls_only_on_its_caster_is_not_spent_on_a_friend(t, party):
+    await t.ok(t.gm, "gm spell", name="Mend", effects="self heal 3")
+    await t.refused(t.do(t.ben, "cast", spell="Mend", target="Ann"), "Mend works on Bo alone")
+    await t.refused(t.do(t.ben, "cast", spell="Mend", target="Zebedee"), "would change nothing for Bo")
+
+
+async def test_help_for_a_known_npc_who_is_fighting_in_secret_is_not_refused(t, party):
+    await gurps(t, t.gm, "Baron Vex", npc=True)
+    t.dice.totals(10)
+    await t.ok(t.gm, "roll", what="IQ", character="Baron Vex", hidden=False)
+    await t.ok(t.gm, "combat start")
+    await t.ok(t.gm, "combat join", character="Baron Vex", hidden=True, initiative=1)
+    for name in ("Baron Vex", "Baron"):
+        await t.ok(t.ben, "use", item="Potion", target=name)
+    assert (await stored(t, "Bo")).items == {"Potion": 1}
+
+
+async def test_a_push_that_the_first_turn_makes_needless_casts_nothing_more(t, party):
+    await write_spell(t, "Slow Mend", cost=9, effects="heal 3")
+    await t.ok(t.ben, "spell prepare", spell="Slow Mend")
+    await t.ok(t.ben, "cast", spell="Slow Mend", target="Ann")
+    await t.ok(t.gm, "combat start")
+    for member, initiative in ((t.ben, 9), (t.ann, 1)):
+        await t.ok(member, "combat join", initiative=initiative)
+    assert "nothing was pushed" in text(await t.ok(t.ben, "cast", spell="Slow Mend", push=4))
+    assert await hp(t, "Alminiyax of the Vale") == [13] and await t.reserve(t.ben) == 11
+
+
+@pytest.mark.parametrize("line", ["control next weapon", "+4 defence next weapon"])
+async def test_only_what_changes_an_attack_can_wait_for_a_weapon(t, line):
+    await t.refused(t.do(t.gm, "gm item", name="Oil", effects=line), "weapon is only for")

@@ -48,16 +48,23 @@ async def test_in_a_fight_that_they_cannot_see_a_name_is_like_any_other_text(t, 
     await fight_in(t, backroom(t, t.ann))
     posted = len(t.public())
     for command, options in HELP:
-        named = text(await t.refused(t.do(t.cat, command, target=target, where=lobby, **options), "reach nobody"))
-        made_up = text(await t.refused(t.do(t.cat, command, target="Zebedee", where=lobby, **options), "reach nobody"))
-        assert named == made_up.replace("Zebedee", target)
-        assert "nothing is applied" in text(await t.ok(t.cat, command, target=f'"{target}"', where=lobby, **options))
+        named = text(await t.ok(t.cat, command, target=f'"{target}"', where=lobby, **options))
+        made_up = text(await t.ok(t.cat, command, target='"Zebedee"', where=lobby, **options))
+        assert named.partition("left")[0][:-3] == made_up.replace("Zebedee", target).partition("left")[0][:-3]
     assert await hp(t, "Boss", "Ada") == [7, 3] and len(t.public()) == posted
 
 
-async def test_so_is_a_hidden_combatants(t, lobby):
+async def test_help_for_a_player_in_a_fight_that_they_cannot_see_is_refused_as_for_a_made_up_name(t, lobby):
+    await fight_in(t, backroom(t, t.ann))
+    for command, options in HELP:
+        named = text(await t.refused(t.do(t.cat, command, target="Ada", where=lobby, **options), "reach nobody"))
+        made_up = text(await t.refused(t.do(t.cat, command, target="Zebedee", where=lobby, **options)))
+        assert named == made_up.replace("Zebedee", "Ada")
+
+
+async def test_a_hidden_combatants_name_is_like_any_other_text(t, lobby):
     await fight_in(t, lobby, hidden=True)
-    assert "fight" not in text(await t.refused(t.do(t.cat, "cast", spell="Mend", target="Boss"), "reach nobody"))
+    assert "fight" not in text(await t.ok(t.cat, "cast", spell="Mend", target="Boss"))
     assert await hp(t, "Boss") == [7]
 
 

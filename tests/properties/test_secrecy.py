@@ -238,9 +238,9 @@ async def bystander(t, secret, look):
     for name in ("Cyprian", "Warden"):
         await t.ok(t.gm, "combat damage", target=name, amount=secret["ward"])
     t.channel = lobby
-    for name in ("Cyprian", "Warden"):
-        await t.refused(t.do(t.ann, "cast", spell="Mend", target=name), "would reach nobody")
-        await t.ok(t.ann, "cast", spell="Mend", target=f'"{name}"')
+    await t.refused(t.do(t.ann, "cast", spell="Mend", target="Cyprian"), "would reach nobody")
+    for target in ('"Cyprian"', "Warden"):
+        await t.ok(t.ann, "cast", spell="Mend", target=target)
 
 
 async def watch(folder, scene, secret):

@@ -116,7 +116,7 @@ async def test_every_spell_is_cast_and_either_acts_or_says_what_is_the_gms(duel,
         await until_up(t, "Ada")
         await put(t, *fresh)
         await hand(t, spell)
-        shown = text(await t.ok(t.ann, "cast", spell=spell.name, target="Bo"))
+        shown = text(await t.ok(t.ann, "cast", spell=spell.name, target='"Bo"'))
         acted = fighting_state([await stored(t, "Ada"), await stored(t, "Bo")]) != fighting_state(fresh)
         has_figures = any((spell.damage, spell.area, spell.condition, spell.duration, spell.effects))
         assert acted == has_figures and (acted or spell.left), spell.name

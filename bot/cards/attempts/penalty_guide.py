@@ -8,6 +8,7 @@ from bot.cards.attempts.odds import chance_of, cost_of, priced
 from bot.cards.core.card import Blank, Button, Card, Colour, Field, Form, Option, Press
 from bot.cards.core.markdown import clip, plain, stack
 from bot.play.attempts.views import GMView
+from bot.play.core.keys import packed_list
 from rules.attempts.odds import Price
 from rules.attempts.outlook import Outlook
 from rules.attempts.penalty_guide import NATURE, Advice, Factors, Ruling, Term
@@ -82,7 +83,7 @@ def use_these(key: str, penalties: tuple[int, int]) -> Button:
 
     It carries the figures, so that it sets those shown even if the guide has been used since.
     """
-    return Button(tr("Use these"), Press("guided", "~".join((key, *map(str, penalties)))), "primary")
+    return Button(tr("Use these"), Press("guided", packed_list(key, *penalties)), "primary")
 
 
 def _pair(reaction: int, imprint: int) -> str:

@@ -8,6 +8,7 @@ from bot.cards.core.markdown import TEXT, clip, fitted, plain, stack
 from bot.cards.core.notes import story
 from bot.play.attempts.views import GMView
 from bot.play.attempts.wards import told_apart
+from bot.play.core.keys import packed_list
 from bot.play.core.pages import Page, page_of
 from bot.play.core.scene import Scene
 from rules.attempts.wards import Ward
@@ -59,7 +60,7 @@ def wards_card(scene: Scene, wards: list[Ward], page: int = 0, marks: Sequence[s
         footer=tr("Grant one with subject and rating. End those on a subject with end."),
         colour=Colour.SECRET,
         menu=ward_menu(labelled),
-        buttons=pager("wardlist", "~".join(marks) if len(marks) <= 7 else "", shown.number, shown.more),
+        buttons=pager("wardlist", packed_list(*marks) if len(marks) <= 7 else "", shown.number, shown.more),
     )
 
 
@@ -83,7 +84,7 @@ def marking_card(view: GMView, page: int) -> Card:
     """Return one page of all the wards in force, with a menu in which a GM marks those that apply."""
     shown, key, marked = page_of(view.likely_first, page, MENU), view.attempt.key, {one.key for one in view.applying}
     lines = [f"{'✅' if ward.key in marked else '▫️'} {_line(ward)}" for ward in shown.items]
-    press = Press("markwards", f"{key}~{seal(shown)}", shown.number)
+    press = Press("markwards", packed_list(key, seal(shown)), shown.number)
     options = ward_options(shown.items, view.applying)
     return Card(
         title=tr_n(

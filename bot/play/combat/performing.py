@@ -12,6 +12,7 @@ from rules.base import Refusal
 from rules.characters.character import Character
 from rules.combat import actions, harm
 from rules.combat.actions import SourceKind, TurnEnd
+from rules.combat.fight import is_foe
 from rules.combat.resolving import StrikeResult
 from rules.combat.strike import Strike
 from rules.combat.sums import Fighter
@@ -108,12 +109,12 @@ def _require_legal(scene: Scene, actor: Character, source: Source, deed: Deed, *
 
 def _require_few_enough(strike: Strike, count: int) -> None:
     """Refuse more targets than a strike's fixed limit. A limit in dice is rolled only as it lands."""
-    most = strike.most_targets
-    if most and most.isdecimal() and count > int(most):
+    most = strike.fixed_target_limit
+    if most and count > most:
         raise Refusal(
             "{strike} takes at most {targets}. Nothing was spent: name fewer.",
             strike=strike.name,
-            targets=counted(int(most), "target"),
+            targets=counted(most, "target"),
         )
 
 
@@ -125,7 +126,7 @@ def _ask_for_a_target(scene: Scene, actor: Character, kind: SourceKind, strike: 
     if others:
         raise Refusal(
             "{name} needs a target: {either}? Nothing was spent.",
-            "Try again with one. For anything else, type any other words as its target.",
+            "Try again with one. For anything else, type the command with any other words as its target.",
             name=strike.name,
             either=copies.either(one.name for one in others),
         )
@@ -133,22 +134,31 @@ def _ask_for_a_target(scene: Scene, actor: Character, kind: SourceKind, strike: 
 
 
 def _require_worthwhile(scene: Scene, actor: Character, source: Source, deed: Deed, strike: Strike) -> None:
-    """Refuse help that would reach nobody, or that would leave everyone as they are."""
-    found = list(map(Reach(scene, actor, helpful=True).find, deed.targets)) or [actor]
-    if not any(found):
-        if actions.is_only_for_targets(strike):
-            first = deed.targets[0]
-            raise Refusal(
-                '{name} would reach nobody, since "{target}" is no character within reach. Nothing was spent.',
-                "Pick a target from the list as you type. To go ahead for the GM to apply, type the target in quotes.",
-                name=strike.name,
-                target=first if isinstance(first, str) else first.name,
-            )
-        return
-    if source.takes_effect_at_once(actor) and actions.changes_nothing(strike, actor, found, knows_figures=scene.is_gm):
+    """Refuse help that would reach nobody, would miss the friend whom it is for, or would change nothing."""
+    reach = Reach(scene, actor, helpful=True)
+    found = list(map(reach.find, deed.targets)) or [actor]
+    # A refusal costs nothing, so it must not be a way to learn that an NPC has joined a fight in secret.
+    if actions.is_only_for_targets(strike) and not any(found) and not any(map(reach.is_away_in_secret, deed.targets)):
+        first = deed.targets[0]
+        raise Refusal(
+            '{name} would reach nobody, since "{target}" is no character within reach. Nothing was spent.',
+            "Pick a target from the list as you type. To go ahead for the GM to apply, type the target in quotes.",
+            name=strike.name,
+            target=first if isinstance(first, str) else first.name,
+        )
+    names_a_friend = any(one and one.key != actor.key and not is_foe(actor, one) for one in found)
+    if names_a_friend and actions.is_only_for_maker(strike):
+        raise Refusal(
+            "{name} works on {character} alone. Leave the target out.",
+            "To go ahead anyway, type the command with their name in quotes as its target.",
+            name=strike.name,
+            character=actor.name,
+        )
+    unchanged = actions.wasted_on(strike, actor, found, knows_figures=scene.is_gm)
+    if unchanged and source.takes_effect_at_once(actor):
         raise Refusal(
             "{name} would change nothing for {targets}, so nothing was spent.",
-            "Choose another target. To go ahead anyway, type the command with their name in quotes as its target.",
+            "To go ahead anyway, type the command with their name in quotes as its target.",
             name=strike.name,
-            targets=", ".join(one.name for one in found if one),
+            targets=", ".join(one.name for one in unchanged),
         )

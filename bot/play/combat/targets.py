@@ -9,19 +9,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from rapidfuzz.distance.Levenshtein import distance
-
 from bot.play.core import roster
 from bot.play.core.scene import Scene
 from bot.play.fighters import copies, lookup
 from rules.base import Refusal
 from rules.characters.character import Character
-from rules.combat.fight import keys_known_to, likeliest_first
+from rules.combat.fight import is_foe, keys_known_to, likeliest_first
 from rules.spells.arcanist import MAX_TARGETS, Target
-from rules.text import fold, split_names, tidy
+from rules.text import fold, resembles, split_names, tidy
 
-NEAR = 2
-"""Text within this many edits of a name is taken for a slip."""
 _QUOTED = re.compile(r'["“«] ?(\S.*?) ?["”»]')
 
 
@@ -187,31 +183,50 @@ class Reach:
         others = [one for one in self.visible if one.key != self.actor.key]
         if copy := copies.standing(self.scene, name, others):
             return copy
-        return copies.short_for(self.scene, name, self.visible if self.helpful else others)
+        if self.helpful:
+            return copies.short_for(self.scene, name, self.visible)
+        meant = copies.short_for(self.scene, name, others)
+        # "Goblin" must not wound a friend called Goblin Slayer, so that is taken for a slip.
+        if meant and (is_foe(self.actor, meant) or roster.is_players_name(self.scene, name, meant.owner)):
+            return meant
+        return None
 
     def _within_reach(self, keys: Iterable[str]) -> list[Character]:
         return list(filter(self.includes, self.scene.things.peek_all(Character, list(keys)).values()))
 
     def _require_not_fighting_elsewhere(self, name: str) -> None:
         """Refuse help for a combatant whom the caller can see fighting. Any other's name is mere text."""
-        if not self._is_help_outside_a_fight:
-            return
-        scene = self.scene
-        alike = scene.things.peek_all(Character, roster.maybe_short_for(scene, name)).values()
-        meant = [one for one in alike if roster.is_short_for(scene, name, one.name, one.owner)]
-        for other in (*roster.called(scene, name), *meant):
-            if is_seen_fighting(scene, other):
+        for other in self._known_by(name):
+            if is_seen_fighting(self.scene, other):
                 raise Refusal(
                     "{name} is in a fight, and only those in it can reach them. Nothing was spent.",
                     "Join it with `/combat join` in its channel, or ask a GM.",
                     name=other.name,
                 )
 
-    def _require_no_slip(self, name: str) -> None:
-        typed = fold(name)
+    def is_away_in_secret(self, target: Target) -> bool:
+        """Return whether a target is an NPC whom the caller knows of, and who is in a fight that they cannot see."""
+        if not isinstance(target, str):
+            return False
+        meant = self._known_by(target)
+        return any(one.npc and one.encounter and not is_seen_fighting(self.scene, one) for one in meant)
 
+    def _known_by(self, name: str) -> list[Character]:
+        """Return those whom a name means and the caller knows of, in reach or not, if this is help outside a fight."""
+        if not self._is_help_outside_a_fight:
+            return []
+        scene = self.scene
+        alike = scene.things.peek_all(Character, roster.maybe_short_for(scene, name)).values()
+        meant = [one for one in alike if roster.is_short_for(scene, name, one.name, one.owner)]
+        return [
+            one
+            for one in (*roster.called(scene, name), *meant)
+            if is_seen_fighting(scene, one) or roster.knows(scene, one)
+        ]
+
+    def _require_no_slip(self, name: str) -> None:
         def is_near(other: str) -> bool:
-            return bool(other) and (fold(other).startswith(typed) or distance(typed, fold(other)) <= NEAR)
+            return resembles(other, name)
 
         near = []
         if self.actor.encounter:

@@ -83,3 +83,13 @@ class NumberedKey(PackedKey):
 
     key: str
     number: int = 0
+
+
+def packed_list(*values: object) -> str:
+    """Return the key of a button that carries any number of values."""
+    return "~".join(map(str, values))
+
+
+def read_list(key: str) -> list[str]:
+    """Read the text that `packed_list` gave."""
+    return key.split("~")

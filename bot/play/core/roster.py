@@ -45,6 +45,13 @@ def put_down(scene: Scene) -> None:
     scene.things.put(Player(key=str(scene.caller.user), active=NOBODY, name=scene.caller.name))
 
 
+def follow_new_name(scene: Scene) -> None:
+    """Store the caller's display name if it has changed, since others may type it as a target."""
+    player = scene.things.peek(Player, str(scene.caller.user))
+    if player and scene.caller.name and player.name != scene.caller.name:
+        scene.things.put(player.but(name=scene.caller.name))
+
+
 def ref(character: Character) -> Named:
     """Return a reference to a character, for use as a value in a note."""
     return Named(key=character.key, name=character.name)
@@ -100,14 +107,17 @@ def called(scene: Scene, name: str) -> list[Character]:
     ]
 
 
-def is_short_for(scene: Scene, typed: str, name: str, owner: int) -> bool:
-    """Return whether some text is a whole word of a character's name, or is the name or the mention of their player."""
-    if has_words(name, typed):
-        return True
+def is_players_name(scene: Scene, typed: str, owner: int) -> bool:
+    """Return whether some text is the name of that player, or a mention of them."""
     if not owner:
         return False
     player = fold(player_of(scene, owner))
     return typed == f"<@{owner}>" or (bool(player) and fold(typed) in (player, f"@{player}"))
+
+
+def is_short_for(scene: Scene, typed: str, name: str, owner: int) -> bool:
+    """Return whether some text is a whole word of a character's name, or is their player's name."""
+    return has_words(name, typed) or is_players_name(scene, typed, owner)
 
 
 def maybe_short_for(scene: Scene, typed: str) -> list[str]:

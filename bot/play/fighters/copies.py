@@ -86,7 +86,7 @@ def short_for(scene: Scene, name: str, among: Collection[Character]) -> Characte
     if meant:
         # Ben may be a player, and just as well the beginning of Benedict.
         meant += [one for one in among if fold(one.name).startswith(fold(name)) and one not in meant]
-    return _only(meant)
+    return _only([one for one in meant if not (one.npc and harm.is_out(one))] or meant)
 
 
 def _only(meant: Sequence[Character]) -> Character | None:

@@ -61,10 +61,11 @@ class SpellCast(Source):
 
     spell: Spell
     push: int
+    hurrying: bool
+    """The caster was gathering this spell when the command came, and pushes to finish it sooner."""
 
     def _is_under_way(self, caster: Character) -> bool:
-        under_way = caster.as_arcanist().concentration
-        return under_way is not None and under_way.spell.key == self.spell.key
+        return self.hurrying or caster.as_arcanist().is_gathering(self.spell)
 
     def strike(self, actor: Fighter, *, on_npc: bool) -> Strike | None:
         # Hurrying a spell aims nothing new, since it keeps the targets that it was begun with.
@@ -106,6 +107,10 @@ class SpellCast(Source):
             raise
 
     def pay(self, scene: Scene, actor: Character, deed: Deed) -> Deed | None:
+        if self.hurrying and not actor.as_arcanist().is_gathering(self.spell):
+            # This command began the fight's first turn, whose Influx was enough to fire the spell.
+            scene.whisper(actor, say("casting.unpushed"))
+            return None
         unseen = actor.key not in scene.shown
         casting = Concentration(spell=self.spell, modifier=deed.modifier, unseen=unseen, targets=deed.targets)
         arcanist, hp, events = rules.cast(actor.as_arcanist(), actor.hp, casting, self.push, scene.house, scene.die)
@@ -131,7 +136,8 @@ def cast(
     ending: TurnEnd = TurnEnd.NO,
 ) -> Character:
     """Begin a spell, or hurry the one that is being gathered, and return the caster."""
-    return perform(scene, caster, SpellCast(spell, push), wanted, modifier, ending)
+    hurrying = push > 0 and caster.as_arcanist().is_gathering(spell)
+    return perform(scene, caster, SpellCast(spell, push, hurrying), wanted, modifier, ending)
 
 
 def interrupt(scene: Scene, character: Character, cause: str) -> Character:
