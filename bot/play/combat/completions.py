@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Collection
 from functools import partial
 
-from bot.play.combat import attacks, moving, targets
+from bot.play.combat import attacks, moving
+from bot.play.combat.reach import Reach, is_seen_fighting
 from bot.play.core import completions, roster
 from bot.play.core.completions import MOST, Choices, after_comma, among, narrowed
 from bot.play.core.scene import Scene
@@ -29,7 +30,7 @@ def labelled(scene: Scene, characters: Collection[Character]) -> dict[str, Chara
 def in_reach(scene: Scene, attacker: Character) -> dict[str, Character]:
     """Return the attacker and the fellow combatants whom their player can see, by label and likeliest first."""
     lookup.require_sight(scene, attacker)
-    return labelled(scene, likeliest_first(attacker, targets.Reach(scene, attacker).visible))
+    return labelled(scene, likeliest_first(attacker, Reach(scene, attacker).visible))
 
 
 def opponents(scene: Scene, typed: str, character: str | None) -> Choices:
@@ -43,9 +44,7 @@ def _out_of_fights(scene: Scene, typed: str) -> list[str]:
     names = [label for label, _ in completions.known(scene, typed, None)]
     if scene.is_gm:
         return names
-    return [
-        name for name in names if not any(targets.is_seen_fighting(scene, one) for one in roster.called(scene, name))
-    ]
+    return [name for name in names if not any(is_seen_fighting(scene, one) for one in roster.called(scene, name))]
 
 
 def aims(scene: Scene, typed: str, character: str | None) -> Choices:

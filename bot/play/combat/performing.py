@@ -4,8 +4,9 @@ from abc import ABC, abstractmethod
 from typing import ClassVar
 
 from bot.play.combat import strikes, turns
+from bot.play.combat.reach import Reach
 from bot.play.combat.strikes import Deed
-from bot.play.combat.targets import Chosen, Reach, Wanted
+from bot.play.combat.targets import Chosen, Wanted, choose
 from bot.play.core.scene import Scene
 from bot.play.fighters import copies, lookup, storing
 from rules.base import Refusal
@@ -79,7 +80,7 @@ def _aim(scene: Scene, actor: Character, source: Source, wanted: Wanted) -> tupl
     strike = source.strike(fighter, on_npc=False)
     helpful = strike is not None and not strike.is_hostile
     only_one = strike is not None and strike.takes_one_target
-    chosen = Reach(scene, actor, helpful).choose(wanted, only_one=only_one)
+    chosen = choose(Reach(scene, actor, helpful=helpful), wanted, only_one=only_one)
     if strike and strike.is_hostile_only_to_npcs and strikes.is_aimed_at_npc(scene, actor, chosen.targets):
         strike = source.strike(fighter, on_npc=True)
     return strike, chosen

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from bot.play.combat.reach import Reach
 from bot.play.combat.strike_notes import StrikeNotes, audience_of_effects
-from bot.play.combat.targets import Reach
 from bot.play.core import budgeting, roster
 from bot.play.core.scene import Audience, Scene
 from bot.play.fighters import lookup, spell_telling, storing

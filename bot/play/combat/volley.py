@@ -1,7 +1,8 @@
 """This module plays a volley, which is a run of NPCs' turns at once."""
 
 from bot.play.combat import attacks, turns
-from bot.play.combat.targets import GivenTargets, PickedTargets, Reach, Wanted
+from bot.play.combat.reach import Reach
+from bot.play.combat.targets import GivenTargets, PickedTargets, Wanted, choose
 from bot.play.core import budgeting, roster
 from bot.play.core.scene import Scene
 from bot.play.fighters import lookup
@@ -31,7 +32,7 @@ def _target_keys(scene: Scene, fight: Fight, npc: Character, wanted: Wanted) -> 
     """Return whom the volley attacks, in turn. Refuse a name that is no combatant's."""
     reach = Reach(scene, npc)
     keys = []
-    for target in reach.choose(wanted).targets:
+    for target in choose(reach, wanted).targets:
         character = reach.find(target)
         if character is None:
             raise Refusal(

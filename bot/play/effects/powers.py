@@ -4,8 +4,9 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from bot.play.combat.performing import Source, perform
+from bot.play.combat.reach import Reach
 from bot.play.combat.strikes import Deed
-from bot.play.combat.targets import Reach, Wanted
+from bot.play.combat.targets import Wanted
 from bot.play.core import completions, entries, inbox_items, roster
 from bot.play.core.scene import Scene
 from bot.play.fighters import lookup, sustaining
