@@ -93,6 +93,14 @@ def write(thing: Thing) -> str:
     return doc
 
 
+def _charge(length: int, *, is_first_change: bool) -> None:
+    """Spend from the action's budget for changing a thing whose document is that long."""
+    extra_kilobytes = max(0, length // 1000 - 1)
+    # The first change to a thing also pays for reading it, and for its part of the journal.
+    extra_steps = 4 * extra_kilobytes if is_first_change else extra_kilobytes // 5
+    budget.spend(steps=1 + min(_MOST_STEPS, extra_steps))
+
+
 class Listed(NamedTuple):
     """A Listed is what can be told of a thing without reading its document."""
 
@@ -111,12 +119,15 @@ class Things:
         self.relied_on: set[Address] = set()
         self._now: dict[Address, Thing | None] = {}
         self._before: dict[Address, Thing | None] = {}
-        self._unwritten: dict[Address, bool] | None = None
-        """These await their writing, each with whether this is its first change. None means that writes do not wait."""
+        self._lengths: dict[Address, int] = {}
+        """This gives the length of each document as it was read."""
+        self._unwritten: set[Address] | None = None
+        """These await their writing. None means that writes do not wait."""
 
     def _parse(self, model: type[T], key: str, doc: str | None) -> T | None:
         """Return a thing as this transaction knows it, parsing `doc` only if it has not been seen yet."""
         if (model, key) not in self._now:
+            self._lengths[model, key] = len(doc or "")
             try:
                 self._now[model, key] = None if doc is None else read(model, doc)
             except ValidationError:
@@ -167,7 +178,7 @@ class Things:
             f"SELECT key, doc FROM things WHERE campaign = ? AND kind = ? {clause}",
             (self.campaign, kind_of(model), *values),
         )
-        return [thing for key, doc in rows.fetchall() if (thing := self._parse(model, key, doc))]
+        return [thing for key, doc in rows if (thing := self._parse(model, key, doc))]
 
     def all(self, model: type[T]) -> list[T]:
         return self._where(model, _IN_ORDER)
@@ -283,23 +294,24 @@ class Things:
         stored, old = KINDS[model], self.peek(model, thing.key)
         if old is thing or old == thing:
             return thing
-        first = (model, thing.key) not in self._before
-        self._change((model, thing.key), old, thing)
+        address = model, thing.key
+        is_first_change = address not in self._before
+        self._change(address, old, thing)
         listing = stored.listing(thing)
         if old is None or stored.listing(old) != listing:
-            self._write(thing, listing, first=first)
+            length = self._write(thing, listing)
         elif self._unwritten is None:
-            self._write(thing, first=first)
+            length = self._write(thing)
         else:
-            self._unwritten.setdefault((model, thing.key), first)
+            self._unwritten.add(address)
+            # It is charged for now, so that an action that is too costly stops early.
+            length = self._lengths.get(address, 0)
+        _charge(length, is_first_change=is_first_change)
         return thing
 
-    def _write(self, thing: Thing, new_listing: Listing | None = None, *, first: bool = False) -> None:
-        """Write a thing's document, and its listing if that is new, and charge the action's budget for it."""
+    def _write(self, thing: Thing, new_listing: Listing | None = None) -> int:
+        """Write a thing's document, and its listing if that is new. Return the length of the document."""
         stored, doc = KINDS[type(thing)], write(thing)
-        # The first change to a thing also pays for reading it, and for its part of the journal.
-        extra_kilobytes = max(0, len(doc) // 1000 - 1)
-        budget.spend(steps=1 + min(_MOST_STEPS, 4 * extra_kilobytes if first else extra_kilobytes // 5))
         address = self.campaign, stored.kind, thing.key
         if new_listing:
             values = (*address, fold(new_listing.label), *new_listing, doc)
@@ -307,6 +319,7 @@ class Things:
         else:
             # Naming only the document spares the indexes a rewrite.
             self.db.execute("UPDATE things SET doc = ? WHERE campaign = ? AND kind = ? AND key = ?", (doc, *address))
+        return len(doc)
 
     @contextmanager
     def writing_once(self) -> Iterator[None]:
@@ -314,7 +327,7 @@ class Things:
         if self._unwritten is not None:
             yield
             return
-        self._unwritten = {}
+        self._unwritten = set()
         try:
             yield
             self._catch_up()
@@ -324,9 +337,8 @@ class Things:
     def _catch_up(self) -> None:
         """Write what `writing_once` is holding back. Every query that looks inside the documents does this first."""
         while self._unwritten:
-            address, first = self._unwritten.popitem()
-            if thing := self._now[address]:
-                self._write(thing, first=first)
+            if thing := self._now[self._unwritten.pop()]:
+                self._write(thing)
 
     def drop(self, thing: Thing) -> None:
         model = type(thing)
