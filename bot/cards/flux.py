@@ -58,7 +58,8 @@ def _target_blanks(scene: Scene, character: Character) -> list[Blank]:
     if not character.encounter:
         return [Blank("aim", tr("Target, if it has one"), placeholder=tr("A name, or anything else"), length=200)]
     reach = [target_option(name, one) for name, one in completions.in_reach(scene, character).items()]
-    return target_menus(reach, many=True)
+    first, *more = target_menus(reach, many=True)
+    return [first._replace(label=tr("Target, if it has one")), *more]
 
 
 def use_form(scene: Scene, character: Character) -> Form:

@@ -211,8 +211,6 @@ def settle(scene: Scene) -> None:
     if not scene.undoing:
         _introduce_npcs(scene)
         prompts.open_new(scene)
-        if scene.told:
-            roster.follow_new_name(scene)
 
 
 def record(scene: Scene, action: str) -> None:
@@ -229,3 +227,5 @@ def record(scene: Scene, action: str) -> None:
         journal.record(scene.things, entry, scene.caller.interaction or None, scene.undoable)
     for continuation in continuations:
         journal.append(scene.things, continuation)
+    # This comes after the entry, since it is no part of the action and undo must not take it back.
+    roster.follow_new_name(scene)

@@ -345,6 +345,7 @@ async def test_a_players_new_name_counts_once_they_have_acted(t, party):
     t.env.backend.edit_member(t.guild.id, t.ann.id, {"nick": "Annabelle"})
     t.dice.totals(10)
     await t.ok(t.ann, "roll", what="3d")
+    await undo(t)
     await t.ok(t.ben, "use", item="Potion", target="Annabelle")
     assert await hp(t, "Alminiyax of the Vale") == [13]
 
@@ -361,6 +362,7 @@ async def test_help_for_a_known_npc_who_is_fighting_in_secret_is_not_refused(t, 
     await t.ok(t.gm, "roll", what="IQ", character="Baron Vex", hidden=False)
     await t.ok(t.gm, "combat start")
     await t.ok(t.gm, "combat join", character="Baron Vex", hidden=True, initiative=1)
+    await t.refused(t.do(t.ben, "use", item="Potion", target="Baron Vx"), "Did you mean Baron Vex?")
     for name in ("Baron Vex", "Baron"):
         await t.ok(t.ben, "use", item="Potion", target=name)
     assert (await stored(t, "Bo")).items == {"Potion": 1}
@@ -380,3 +382,12 @@ async def test_a_push_that_the_first_turn_makes_needless_casts_nothing_more(t, p
 @pytest.mark.parametrize("line", ["control next weapon", "+4 defence next weapon"])
 async def test_only_what_changes_an_attack_can_wait_for_a_weapon(t, line):
     await t.refused(t.do(t.gm, "gm item", name="Oil", effects=line), "weapon is only for")
+
+
+async def test_someone_who_is_out_is_not_passed_over_for_a_healing_or_for_a_longer_name(t, party):
+    called = ("Guard Tom", "Guard Rob", "Rat King", "Ratcatcher Joe")
+    await begin(t, t.ben, *({"name": "Foe", "called": name} for name in called))
+    for name in ("Guard Tom", "Rat King"):
+        await t.ok(t.gm, "combat damage", target=name, amount=10)
+    await t.refused(t.do(t.ben, "use", item="Potion", target="Guard"), "Guard Tom or Guard Rob")
+    await t.refused(t.do(t.ben, "attack", target="Rat"), "Rat King or Ratcatcher Joe")

@@ -68,6 +68,8 @@ def cast(scene, caster, name, target, push):
 class Game:
     def __init__(self, seed, effects=True):
         self.effects = effects
+        self.names = {}
+        """Each member keeps one display name, since undo does not take a new one back."""
         self.random = random.Random(seed)
         self.db = sqlite3.connect(":memory:", isolation_level=None)
         schema.migrate(self.db, None, 1)
@@ -88,7 +90,9 @@ class Game:
 
     def scene(self, user):
         self.interactions += 1
-        caller = Caller(1, user, self.words(32), (7,), manager=True, interaction=self.interactions)
+        caller = Caller(
+            1, user, self.names.setdefault(user, self.words(32)), (7,), manager=True, interaction=self.interactions
+        )
         return Scene(self.db, caller, die=lambda sides: self.random.randint(1, sides))
 
     def state(self):

@@ -56,11 +56,17 @@ class Reach:
         # Only a GM reaches into a fight from outside.
         if other.encounter and not self.scene.is_gm:
             return False
+        return self._is_known(other)
+
+    def _is_known(self, other: Character) -> bool:
         return self.actor.npc or (other.met and roster.knows(self.scene, other))
 
-    def among(self, keys: Iterable[str]) -> list[Character]:
-        """Return the characters with those keys who are within reach."""
-        return list(filter(self.includes, self.scene.things.peek_all(Character, list(keys)).values()))
+    def known_among(self, keys: Iterable[str]) -> list[Character]:
+        """Return the characters with those keys whom the actor's player knows of.
+
+        Those who are fighting count too, or a question about a name would show who has joined a fight in secret.
+        """
+        return list(filter(self._is_known, self.scene.things.peek_all(Character, list(keys)).values()))
 
     def called(self, name: str) -> list[Character]:
         """Return those within reach who have exactly that name. The actor counts only if nobody else has it."""

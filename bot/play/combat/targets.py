@@ -127,13 +127,15 @@ class _NameReader:
     def _meant_by(self, name: str) -> Character | None:
         """Return the copy that was made from that name, or else whoever it is short for."""
         if self.reach.is_help_outside_a_fight:
-            return copies.short_for(self.scene, name, self.reach.among(roster.maybe_short_for(self.scene, name)))
+            known = self.reach.known_among(roster.maybe_short_for(self.scene, name))
+            meant = copies.short_for(self.scene, name, known)
+            return meant if meant and self.reach.includes(meant) else None
         others = [one for one in self.reach.visible if one.key != self.reach.actor.key]
         if copy := copies.standing(self.scene, name, others):
             return copy
         if self.reach.helpful:
             return copies.short_for(self.scene, name, self.reach.visible)
-        meant = copies.short_for(self.scene, name, others)
+        meant = copies.short_for(self.scene, name, others, prefer_standing=True)
         # "Goblin" must not wound a friend called Goblin Slayer, so that is taken for a slip.
         if meant and (is_foe(self.reach.actor, meant) or roster.is_players_name(self.scene, name, meant.owner)):
             return meant
@@ -158,8 +160,8 @@ class _NameReader:
             near = [
                 one for one in self.reach.visible if is_near(one.name) or is_near(copies.made_from(self.scene, one))
             ]
-        elif self.reach.helpful:
-            near = self.reach.among(one.key for one in self.scene.things.listed(Character) if is_near(one.label))
+        elif self.reach.helpful and not self.reach.known_as(name):
+            near = self.reach.known_among(one.key for one in self.scene.things.listed(Character) if is_near(one.label))
         if near:
             raise Refusal(
                 "Did you mean {either}? Nothing was rolled or spent. Pick from the list as you type, or "

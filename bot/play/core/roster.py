@@ -47,6 +47,9 @@ def put_down(scene: Scene) -> None:
 
 def follow_new_name(scene: Scene) -> None:
     """Store the caller's display name if it has changed, since others may type it as a target."""
+    # In a DM, Discord gives their account's name rather than their nickname on the server.
+    if not scene.caller.channels:
+        return
     player = scene.things.peek(Player, str(scene.caller.user))
     if player and scene.caller.name and player.name != scene.caller.name:
         scene.things.put(player.but(name=scene.caller.name))

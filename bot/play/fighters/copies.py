@@ -75,7 +75,9 @@ def standing(scene: Scene, name: str, among: Iterable[Character]) -> Character |
     return _only([one for one in made if not harm.is_out(one)] or made)
 
 
-def short_for(scene: Scene, name: str, among: Collection[Character]) -> Character | None:
+def short_for(
+    scene: Scene, name: str, among: Collection[Character], *, prefer_standing: bool = False
+) -> Character | None:
     """Return whom a player's name or a whole word of a name means, or None. Refuse if it could mean several.
 
     The full name of a player's character means nobody else, even if that character is not among these.
@@ -83,10 +85,13 @@ def short_for(scene: Scene, name: str, among: Collection[Character]) -> Characte
     if scene.things.players_called([name]):
         return None
     meant = [one for one in among if roster.is_short_for(scene, name, one.name, one.owner)]
-    if meant:
-        # Ben may be a player, and just as well the beginning of Benedict.
-        meant += [one for one in among if fold(one.name).startswith(fold(name)) and one not in meant]
-    return _only([one for one in meant if not (one.npc and harm.is_out(one))] or meant)
+    if not meant:
+        return None
+    # Ben may be a player, and just as well the beginning of Benedict.
+    rivals = [one for one in among if fold(one.name).startswith(fold(name)) and one not in meant]
+    if prefer_standing:
+        meant = [one for one in meant if not harm.is_out(one)] or meant
+    return _only([*meant, *rivals])
 
 
 def _only(meant: Sequence[Character]) -> Character | None:

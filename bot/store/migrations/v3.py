@@ -1,6 +1,6 @@
 """Reshape the JSON of schemas 1 and 2: things, journal entries and undo's changes, in a file or an export.
 
-What is in today's shape already stays as it is. The English here is what those releases stored, and never changes.
+What is in schema 3's shape stays as it is. The English here is what those releases stored, and never changes.
 Nor does `v3.json`, which holds what this needs of the templates and the starter codex.
 """
 
@@ -233,7 +233,7 @@ _RESHAPE: dict[str, Callable[[Doc], None]] = {
 
 
 def reshaped_json(kind: str, doc: str) -> str:
-    """Return the JSON of one thing, or of a journal entry if `kind` is `ENTRY`, in today's shape."""
+    """Return the JSON of one thing, or of a journal entry if `kind` is `ENTRY`, in the shape of schema 3."""
     if kind not in _RESHAPE:
         return doc
     fields = json.loads(doc)
