@@ -12,6 +12,7 @@ from bot.cards.flux import LABELS, next_step, power_fields
 from bot.play.core.scene import Audience, Scene
 from bot.play.fighters import lookup
 from rules.characters.character import Character
+from rules.combat.encounter import Encounter
 from rules.language import tr
 from rules.text import counted
 
@@ -21,22 +22,26 @@ def _button(scene: Scene, character: Character, label: str, verb: str, *, primar
     return Button(label, press, "primary" if primary else "secondary")
 
 
-def fight_steps(scene: Scene, character: Character) -> list[Button]:
-    """Return the buttons of a character's turn, if it is theirs and the caller can see their fight."""
+def _fight_on_their_turn(scene: Scene, character: Character) -> Encounter | None:
+    """Return a character's encounter, if it is their turn there and the caller can see it."""
     encounter = lookup.of(scene, character)
     if encounter is None or encounter.current != character.key or not lookup.is_in_sight(scene, encounter):
-        return []
-    return [*turn_buttons(scene, encounter, Audience.GMS if character.npc else Audience.TABLE)]
+        return None
+    return encounter
+
+
+def fight_steps(scene: Scene, character: Character) -> list[Button]:
+    """Return the buttons of a character's turn, if it is theirs and the caller can see their fight."""
+    encounter = _fight_on_their_turn(scene, character)
+    return [*turn_buttons(scene, encounter, Audience.of(hidden=character.npc))] if encounter else []
 
 
 def end_turn(scene: Scene, character: Character) -> list[Button]:
     """Return the End turn button, unless the character is in a fight and it is not their turn."""
-    encounter = lookup.of(scene, character)
-    if encounter is None:
+    if not character.encounter:
         return [_button(scene, character, tr("End turn"), "turn", primary=True)]
-    if encounter.current != character.key or not lookup.is_in_sight(scene, encounter):
-        return []
-    return [end_button(encounter, Audience.GMS if character.npc else Audience.TABLE)]
+    encounter = _fight_on_their_turn(scene, character)
+    return [end_button(encounter, Audience.of(hidden=character.npc))] if encounter else []
 
 
 def fluxon_steps(scene: Scene, character: Character) -> list[Button]:
@@ -97,8 +102,8 @@ def after_power(scene: Scene, character: Character) -> Answer:
     steps = fluxon_steps(scene, character)
     if not character.encounter:
         return told(scene, character, steps)
-    if end_turn(scene, character):
-        # It is their turn, and what is left of that says whether there is an action for another use.
+    if _fight_on_their_turn(scene, character):
+        # What is left of the turn says whether there is an action for another use.
         steps = [button for button in steps if button.press.verb != "use"]
     return after_action(scene, character, steps, colour=Colour.FLUX)
 

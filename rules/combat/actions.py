@@ -8,7 +8,7 @@ from rules.combat import harm, sums
 from rules.combat.encounter import Encounter
 from rules.combat.strike import Strike
 from rules.combat.sums import Fighter
-from rules.effects.clauses import Clause, Dispel, Heal, Mark, Refill, Targets
+from rules.effects.clauses import Clause, Dispel, Heal, Mark, Refill, without_target_limit
 
 
 class SourceKind(Enum):
@@ -99,22 +99,18 @@ def begins_first_turn(encounter: Encounter, actor: Character) -> bool:
     return has_company and actor.hp > 0
 
 
-def _gifts(strike: Strike) -> list[Clause]:
-    return [one for one in strike.effects if not isinstance(one.what, Targets)]
-
-
 def is_only_for_targets(strike: Strike) -> bool:
     """Return whether a strike that is not hostile does nothing at all unless a target is there to take it.
 
     A spell that lays only its own name does not count, since it is often cast on a place or a thing.
     """
-    gifts = [one for one in _gifts(strike) if not isinstance(one.what, Mark)]
+    gifts = [one for one in without_target_limit(strike.effects) if not isinstance(one.what, Mark)]
     return bool(gifts) and all(one.on != "self" for one in gifts)
 
 
 def is_only_for_maker(strike: Strike) -> bool:
     """Return whether all that a strike does falls on its maker, whoever its targets are."""
-    gifts = _gifts(strike)
+    gifts = without_target_limit(strike.effects)
     return bool(gifts) and all(one.on == "self" for one in gifts)
 
 
@@ -144,7 +140,7 @@ def wasted_on(
     Unless the caller `knows_figures`, as a GM does, the answer never depends on an NPC's secrets.
     """
     gifts = []
-    for clause in _gifts(strike):
+    for clause in without_target_limit(strike.effects):
         takers: Sequence[Character | None] = targets
         if clause.on == "self":
             takers = [giver]

@@ -1,6 +1,7 @@
 """Build the Strike of each source: a weapon, a spell, an item, a Power or a line of the GM's."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from rules.characters.character import Character
@@ -8,7 +9,17 @@ from rules.combat.strike import DEFAULT_RESISTANCE, Strike
 from rules.combat.sums import Fighter
 from rules.combat.tactics import PLAIN, Tactics
 from rules.effects.amounts import amount_in, dice_of, kind_of
-from rules.effects.clauses import ONE_TARGET, Clause, Control, Hurt, Mark, Targets, dispels_others, is_hostile
+from rules.effects.clauses import (
+    ONE_TARGET,
+    Clause,
+    Control,
+    Hurt,
+    Mark,
+    Targets,
+    dispels_others,
+    is_hostile,
+    without_target_limit,
+)
 from rules.effects.gear import Attack, Item
 from rules.effects.powers import PowerUse
 from rules.language import later
@@ -19,11 +30,6 @@ UNNAMED = later("Effect")
 """This is the name of what a GM applies without naming it."""
 THROWING_DEFAULT = -3
 """Someone who lacks the Throwing skill throws at DX with this penalty."""
-
-
-def _do_anything(effects: Iterable[Clause]) -> bool:
-    """Return whether any of the clauses does more than limit the targets."""
-    return any(not isinstance(one.what, Targets) for one in effects)
 
 
 def of_weapon(attacker: Fighter, attack: Attack, tactics: Tactics = PLAIN) -> Strike:
@@ -62,7 +68,7 @@ class CompiledSpell(NamedTuple):
         """Return whether the bot does anything when this caster fires it, rather than only showing its description."""
         if self.adds_to_weapon:
             return bool(caster.attacks)
-        return self.attacks or _do_anything(self.effects)
+        return self.attacks or bool(without_target_limit(self.effects))
 
 
 def _gurps_type(figure: str) -> str:
@@ -75,12 +81,14 @@ def _condition_clauses(spell: Spell) -> list[Clause]:
     """Return the clause that stands for a spell's `condition`, or for a `duration` that is all that it has."""
     if spell.condition == "control":
         return [Clause(what=Control())]
-    only_lasts = dice_of(spell.duration) and not (spell.damage or spell.area or _do_anything(spell.effects))
+    only_lasts = dice_of(spell.duration) and not (spell.damage or spell.area or without_target_limit(spell.effects))
     if spell.condition or only_lasts:
         return [Clause(what=Mark(name=spell.name))]
     return []
 
 
+# One cast asks for this to build its strike and again to tell it, and a weapon's spell a third time.
+@lru_cache(maxsize=128)
 def compile_spell(spell: Spell, weapon_against: str = "") -> CompiledSpell:
     """Read a spell's fields once. `weapon_against` is the resistance of the weapon that it adds to, if there is one."""
     dice, area = amount_in(spell.damage), amount_in(spell.area)
@@ -209,7 +217,7 @@ def of_item(item: Item, user: Character | None = None, *, on_npc: bool = False) 
 
     It takes one target, unless its line says otherwise.
     """
-    if not (item.damage or _do_anything(item.effects)):
+    if not (item.damage or without_target_limit(item.effects)):
         return None
     if not (item.damage or is_hostile(item.effects, on_npc=on_npc)):
         attack = None

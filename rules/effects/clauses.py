@@ -339,6 +339,11 @@ Effects = Annotated[tuple[Clause, ...], Field(max_length=MAX_CLAUSES, fail_fast=
 ONE_TARGET = Clause(what=Targets(amount="1"))
 
 
+def without_target_limit(effects: Iterable[Clause]) -> list[Clause]:
+    """Return the clauses that do something to someone, which a limit on targets does not."""
+    return [one for one in effects if not isinstance(one.what, Targets)]
+
+
 def dispels_others(effects: Iterable[Clause]) -> bool:
     """Return whether any of the clauses is a dispel on a target. That is help to a player, and an attack on an NPC."""
     return any(isinstance(one.what, Dispel) and one.on != "self" for one in effects)

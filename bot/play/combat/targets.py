@@ -68,17 +68,20 @@ def choose(reach: Reach, wanted: Wanted, *, only_one: bool = False) -> Chosen:
         case GivenTargets(targets):
             return Chosen(tuple(targets))
         case PickedTargets(handles):
-            return Chosen(_NameReader(reach.scene, reach).picked(handles))
+            return Chosen(_NameReader(reach).picked(handles))
         case TypedTargets(text):
-            return _NameReader(reach.scene, reach).typed(text, only_one=only_one)
+            return _NameReader(reach).typed(text, only_one=only_one)
 
 
 @dataclass(frozen=True)
 class _NameReader:
     """This works out whom each name means, among those who are within reach."""
 
-    scene: Scene
     reach: Reach
+
+    @property
+    def scene(self) -> Scene:
+        return self.reach.scene
 
     def picked(self, handles: Sequence[str]) -> tuple[Target, ...]:
         """Return the targets that a menu's picks stand for."""
@@ -101,8 +104,10 @@ class _NameReader:
             return roster.ref(character)
         quoted = _QUOTED.fullmatch(name)
         if quoted is None:
-            self._require_not_fighting_elsewhere(name)
-            self._require_no_slip(name)
+            if out_of_reach := self.reach.known_as(name):
+                self._require_not_seen_fighting(out_of_reach)
+            else:
+                self._require_no_slip(name)
             return self._as_text(name)
         name = tidy(quoted[1])
         character = self._bearer_of(name)
@@ -141,9 +146,9 @@ class _NameReader:
             return meant
         return None
 
-    def _require_not_fighting_elsewhere(self, name: str) -> None:
+    def _require_not_seen_fighting(self, meant: Iterable[Character]) -> None:
         """Refuse help for a combatant whom the caller can see fighting. Any other's name is mere text."""
-        for other in self.reach.known_as(name):
+        for other in meant:
             if is_seen_fighting(self.scene, other):
                 raise Refusal(
                     "{name} is in a fight, and only those in it can reach them. Nothing was spent.",
@@ -160,7 +165,7 @@ class _NameReader:
             near = [
                 one for one in self.reach.visible if is_near(one.name) or is_near(copies.made_from(self.scene, one))
             ]
-        elif self.reach.helpful and not self.reach.known_as(name):
+        elif self.reach.helpful:
             near = self.reach.known_among(one.key for one in self.scene.things.listed(Character) if is_near(one.label))
         if near:
             raise Refusal(

@@ -1,7 +1,5 @@
 """This module makes a spell a source of strikes, and interrupts one that is being gathered."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 
 from bot.play.combat import strikes
@@ -82,8 +80,12 @@ class SpellCast(Source):
             return
         if deed.modifier:
             self._require_attack_roll(deed)
-        with self._offering_to_prepare(actor):
+        try:
             rules.require_castable(actor.as_arcanist(), self.spell, scene.house)
+        except Refusal as refusal:
+            # A refusal's Prepare button must know which spell it is for, and whose.
+            refusal.key = SpellKey(caster=actor.key, spell=self.spell.key).packed
+            raise
 
     def _require_attack_roll(self, deed: Deed) -> None:
         if deed.strike is None or not deed.strike.is_hostile:
@@ -96,15 +98,6 @@ class SpellCast(Source):
                 "A modifier is for the attack roll, and {spell} has no target. Leave modifier out.",
                 spell=self.spell.name,
             )
-
-    @contextmanager
-    def _offering_to_prepare(self, caster: Character) -> Iterator[None]:
-        """Tell a refusal's Prepare button which spell it is for, and whose."""
-        try:
-            yield
-        except Refusal as refusal:
-            refusal.key = SpellKey(caster=caster.key, spell=self.spell.key).packed
-            raise
 
     def pay(self, scene: Scene, actor: Character, deed: Deed) -> Deed | None:
         if self.hurrying and not actor.as_arcanist().is_gathering(self.spell):

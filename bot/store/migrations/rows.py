@@ -47,6 +47,15 @@ def save(stored: StoredCampaign, kind: str, doc: Doc) -> None:
     stored.db.execute(query, (as_json(doc), stored.campaign, kind, doc["key"]))
 
 
+def reshaped(doc: str, reshape: Callable[[Doc], None] | None) -> str:
+    """Return some JSON once `reshape` has changed it in place. With no `reshape`, it is not even read."""
+    if reshape is None:
+        return doc
+    fields = json.loads(doc)
+    reshape(fields)
+    return as_json(fields)
+
+
 def reshaped_change(
     db: sqlite3.Connection, campaign: int, change: Doc, things: Rewound, reshaped_json: Callable[[str, str], str]
 ) -> Doc:

@@ -12,7 +12,17 @@ from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
-from bot.store.migrations.rows import Doc, Rewound, StoredCampaign, as_json, campaigns_in, load, reshaped_change, save
+from bot.store.migrations.rows import (
+    Doc,
+    Rewound,
+    StoredCampaign,
+    as_json,
+    campaigns_in,
+    load,
+    reshaped,
+    reshaped_change,
+    save,
+)
 from rules.effects.amounts import amount_in
 from rules.text import fold
 
@@ -234,11 +244,7 @@ _RESHAPE: dict[str, Callable[[Doc], None]] = {
 
 def reshaped_json(kind: str, doc: str) -> str:
     """Return the JSON of one thing, or of a journal entry if `kind` is `ENTRY`, in the shape of schema 3."""
-    if kind not in _RESHAPE:
-        return doc
-    fields = json.loads(doc)
-    _RESHAPE[kind](fields)
-    return as_json(fields)
+    return reshaped(doc, _RESHAPE.get(kind))
 
 
 def _meant_by(target: str) -> set[str]:

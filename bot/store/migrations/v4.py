@@ -11,7 +11,7 @@ from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
-from bot.store.migrations.rows import Doc, Rewound, as_json, reshaped_change
+from bot.store.migrations.rows import Doc, Rewound, as_json, reshaped, reshaped_change
 
 
 class StarterSpell(NamedTuple):
@@ -73,11 +73,7 @@ _RESHAPE: dict[str, Callable[[Doc], None]] = {"spell": _spell, "item": _item}
 
 def reshaped_json(kind: str, doc: str) -> str:
     """Return the JSON of one thing as schema 4 stores it. What is in that shape already stays as it is."""
-    if kind not in _RESHAPE:
-        return doc
-    fields = json.loads(doc)
-    _RESHAPE[kind](fields)
-    return as_json(fields)
+    return reshaped(doc, _RESHAPE.get(kind))
 
 
 def _upgrade_changes(db: sqlite3.Connection) -> None:
