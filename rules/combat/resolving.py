@@ -16,6 +16,7 @@ from rules.combat.sums import Fighter
 from rules.dice import Die
 from rules.effects.amounts import rolled
 from rules.effects.conditions import Condition
+from rules.notation.rolling import Rolled
 
 _STEPS_A_TARGET = 25
 """Finding, rolling against and telling of one target takes this much of an action's budget."""
@@ -56,6 +57,8 @@ class StrikeResult:
     dice: tuple[DiceRolled, ...]
     tests: tuple[Tested, ...]
     unknown_spells: tuple[str, ...]
+    amounts: Mapping[str, Rolled]
+    """These rolls hold for the targets whose defences are still awaited too."""
     used_up: tuple[Condition, ...] = ()
     """These conditions of the attacker's ended with the roll, and the strike did not lay them again."""
 
@@ -152,6 +155,7 @@ def resolve_blow(
 ) -> StrikeResult:
     """Resolve an attack that has been waiting for its target's defence. Its attacker may have left meanwhile."""
     meeting = attack_roll.meet_with_defence(target, defence, blow.strike, setting.die)
+    setting = replace(setting, rolled_before=blow.amounts)
     return _land(blow.strike, attacker, {blow.target_index: _Met(target, meeting)}, None, setting)
 
 
@@ -205,6 +209,7 @@ def _land(
         dice=tuple(landed.dice),
         tests=tuple(landed.tests),
         unknown_spells=tuple(landed.unknown_spells),
+        amounts=landed.amounts,
     )
 
 

@@ -1,7 +1,7 @@
 """Run a strike's effects on those whom it has hit. Every die is rolled first, in order, and then it all happens."""
 
 import itertools
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -26,7 +26,7 @@ from rules.notation.damage import Damage
 from rules.notation.parsing import Term, dice_in
 from rules.notation.rolling import Rolled, roll
 from rules.spells.spell import Spell
-from rules.text import fold
+from rules.text import fingerprint, fold
 from rules.wording import joined, phrase
 
 _SHOTS_SHOWN = 12
@@ -48,6 +48,8 @@ class Setting:
     """This looks a spell up in the codex, for `inflict`."""
     lays_unseen: bool = False
     """The conditions that the strike lays on NPCs are kept from the table."""
+    rolled_before: Mapping[str, Rolled] = field(default_factory=dict)
+    """These amounts were rolled when the same strike landed on others, and are not rolled again."""
 
 
 class DiceRolled(NamedTuple):
@@ -76,6 +78,8 @@ class Landed:
     tests: list[Tested] = field(default_factory=list)
     unknown_spells: list[str] = field(default_factory=list)
     """The strike was to inflict these, and the codex lacks them."""
+    amounts: dict[str, Rolled] = field(default_factory=dict)
+    """These hold for all of its targets, so they are kept for any whose defence is still awaited."""
     after: dict[str, Character] = field(default_factory=dict)
     events: dict[str, list[Event]] = field(default_factory=lambda: defaultdict(list))
 
@@ -143,6 +147,16 @@ class _Running:
     _saved_for_half: set[str] = field(default_factory=set)
     _hp_taken: dict[str, int] = field(default_factory=lambda: defaultdict(int))
     _armour_ignored: int = 0
+    _times_rolled: Counter[str] = field(default_factory=Counter)
+
+    def _once(self, what: object, make: Callable[[Die], Rolled]) -> Rolled:
+        """Roll an amount that all the targets share, unless it was rolled when the strike landed on others."""
+        name = str(what)
+        self._times_rolled[name] += 1
+        label = fingerprint(f"{name} {self._times_rolled[name]}")
+        amount = self.setting.rolled_before.get(label) or make(self.setting.die)
+        self.landed.amounts[label] = amount
+        return amount
 
     # Rolling damage
 
@@ -163,7 +177,7 @@ class _Running:
         if shots:
             self._deal("damage", shots, strike.against, direct, halved=strike.is_halved_by_range)
         if in_area:
-            blast = _Hit(roll(terms_of(strike.area), self.setting.die))
+            blast = _Hit(self._once("area", partial(roll, terms_of(strike.area))))
             self._deal("area", [blast], strike.area_against or strike.against, in_area)
 
     def _roll_shot(self, terms: tuple[Term, ...]) -> _Hit:
@@ -171,14 +185,14 @@ class _Running:
         location = how.aimed_at or "torso"
         if how.location == "random":
             location = wounds.random_location(die)
-        dice = roll(terms, die)
+        dice = self._once("damage", partial(roll, terms))
         if how.manoeuvre == "strong":
             bonus = tactics.strong_bonus(dice_in(terms))
             dice = Rolled(dice.total + bonus, phrase("gurps.strong", working=dice.working, bonus=bonus))
         return _Hit(dice, location)
 
     def _roll_bonus(self, name: str, bonus: kinds.Bonus) -> Rolled:
-        amount = rolled(bonus.amount, self.setting.die)
+        amount = self._once("bonus", partial(rolled, bonus.amount))
         total = -amount.total if bonus.sign == "-" else amount.total
         return Rolled(total, joined(f" {bonus.sign} {name} ", amount.working))
 
@@ -244,7 +258,7 @@ class _Running:
         """Return the turns of the clauses that give none of their own, or None if those last until they are lifted."""
         bearers = [one for clause, on in reached if strike.takes_duration(clause) for one in on]
         if bearers and strike.duration:
-            return max(1, self._roll_amount("duration", strike.duration, bearers))
+            return max(1, self._roll_amount("duration", strike.duration, bearers, f"duration of {strike.name}"))
         return None if strike.until_lifted else DEFAULT_TURNS
 
     def _escapes(self, target: Fighter, clause: Clause) -> bool:
@@ -264,8 +278,12 @@ class _Running:
             self._saved_for_half.add(character.key)
         return saved
 
-    def _roll_amount(self, purpose: Purpose, amount: str, on: Reached) -> int:
-        result = rolled(amount, self.setting.die)
+    def _roll_amount(self, purpose: Purpose, amount: str, on: Reached, shared_as: Clause | str | None) -> int:
+        """Roll an amount and show its dice. Unless `shared_as` is None, it is the same for targets that land later."""
+        if shared_as is None or amount.isdecimal():
+            result = rolled(amount, self.setting.die)
+        else:
+            result = self._once(shared_as, partial(rolled, amount))
         if not amount.isdecimal():
             self.landed.dice.append(DiceRolled(purpose, result, on))
         return result.total
@@ -275,9 +293,9 @@ class _Running:
         effect: kinds.Effect = clause.what
         amount = getattr(effect, "amount", None)
         if amount and not _keeps_its_dice(effect):
-            effect = effect.but(amount=str(self._roll_amount("amount", amount, on)))
+            effect = effect.but(amount=str(self._roll_amount("amount", amount, on, clause)))
         if clause.turns:
-            turns = self._roll_amount("duration", clause.turns, on)
+            turns = self._roll_amount("duration", clause.turns, on, clause)
         elif clause.next:
             turns = None
         return ConditionPart(
@@ -323,22 +341,22 @@ class _Running:
 
         match clause.what:
             case kinds.Hurt(amount=amount, against=against) if _is_strike_damage(clause):
-                self._deal("damage", [_Hit(roll(terms_of(amount), self.setting.die))], against, on)
+                self._deal("damage", [_Hit(self._once(clause, partial(roll, terms_of(amount))))], against, on)
             case kinds.Hurt(amount=amount, against=against):
-                damage = self._roll_amount("damage", amount, on)
+                damage = self._roll_amount("damage", amount, on, clause)
                 self._steps += [partial(self._wound, one, damage, against) for one in on if one]
             case kinds.Heal(amount=amount):
-                plan(partial(harm.mended, amount=self._roll_amount("heal", amount, on)))
+                plan(partial(harm.mended, amount=self._roll_amount("heal", amount, on, clause)))
             case kinds.Refill(amount=amount):
-                plan(partial(harm.refilled, amount=self._roll_amount("flux", amount, on)))
+                plan(partial(harm.refilled, amount=self._roll_amount("flux", amount, on, clause)))
             case kinds.Fatigue(amount=amount):
-                plan(partial(harm.tired, amount=self._roll_amount("fatigue", amount, on)))
+                plan(partial(harm.tired, amount=self._roll_amount("fatigue", amount, on, clause)))
             case kinds.Dispel(all=every):
                 plan(partial(harm.dispelled, every=every))
             case kinds.Drain(percent=percent):
                 self._drains.append(partial(self._drain, percent, on))
             case kinds.Ignore(amount=amount):
-                self._armour_ignored += self._roll_amount("amount", amount, on) if amount else MAX_AMOUNT
+                self._armour_ignored += self._roll_amount("amount", amount, on, clause) if amount else MAX_AMOUNT
             case kinds.Inflict(spell=name, count=count):
                 if spell := self.setting.spell_called(name):
                     self.roll_clauses(inflicted(spell), dict(enumerate(on)), count or 1)
@@ -401,7 +419,7 @@ class _Running:
             count += held.count
         if count >= stacks.at:
             count -= stacks.at
-            self._wound(bearer, self._roll_amount("damage", stacks.amount, [bearer]), stacks.against)
+            self._wound(bearer, self._roll_amount("damage", stacks.amount, [bearer], None), stacks.against)
         if count:
             self._record(harm.laid(self._current(bearer), condition.but(count=min(kinds.MAX_STACKS, count))))
         elif held:

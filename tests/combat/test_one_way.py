@@ -6,6 +6,7 @@ import pytest
 
 from bot.store.records import DEFAULT_CAMPAIGN
 from bot.store.things import Things
+from rules.combat.encounter import Encounter
 from rules.effects.gear import Attack, Gear
 from rules.effects.line import read
 from tests.support.arena import arcanotech, begin, gurps, hp, newest, stored, undo, write_spell
@@ -391,3 +392,31 @@ async def test_someone_who_is_out_is_not_passed_over_for_a_healing_or_for_a_long
         await t.ok(t.gm, "combat damage", target=name, amount=10)
     await t.refused(t.do(t.ben, "use", item="Potion", target="Guard"), "Guard Tom or Guard Rob")
     await t.refused(t.do(t.ben, "attack", target="Rat"), "Rat King or Ratcatcher Joe")
+
+
+@pytest.mark.parametrize("answered_by", ["presses", "Next"])
+@pytest.mark.parametrize("targets", ["Orc, Bo, Cy", "Bo, Cy"])
+async def test_an_amount_is_rolled_once_for_targets_whose_defences_come_later(t, targets, answered_by):
+    await t.ok(t.gm, "gm item", name="Bomb", effects="hurt 2d cr; -1d4 attack for 1d6; targets 3")
+    await gurps(t, t.ann, "Ada", DX=15)
+    await t.ok(t.ann, "character item", name="Bomb")
+    for member, name in ((t.ben, "Bo"), (t.cat, "Cy")):
+        await gurps(t, member, name, Dodge=5)
+    await begin(t, t.ann, t.ben, t.cat, {"name": "Orc", "hp": 20})
+    amounts, failed_dodge = (3, 4, 2, 5), (4, 4, 4)
+    t.dice.exactly(3, 3, 3, *(amounts if "Orc" in targets else ()))
+    await t.ok(t.ann, "use", item="Bomb", target=targets)
+    (encounter,) = await t.things(Encounter)
+    assert Encounter.model_validate_json(encounter.model_dump_json()) == encounter
+    t.dice.exactly(*failed_dodge, *(() if "Orc" in targets else amounts), *failed_dodge)
+    if answered_by == "Next":
+        await t.restart()
+        await t.ok(t.gm, "combat next")
+    else:
+        await t.step(t.cat, newest(t), "Dodge")
+        await t.restart()
+        await t.step(t.ben, newest(t), "Dodge")
+    for name in ("Bo", "Cy"):
+        struck = await stored(t, name)
+        (part,) = struck.fighting.condition("Bomb").parts
+        assert (struck.hp, str(part.what), part.turns) == (13, "-2 attack", 5)

@@ -28,6 +28,7 @@ def _answer(scene: Scene, encounter: Encounter, blow: Blow, defence: Defence | N
     with budgeting.on_strike(blow.strike.name, secret=attacker is None or attacker.npc):
         result = resolving.resolve_blow(blow, striker, lookup.fighter(scene, target), defence, setting)
     strikes.store(scene, result, audience)
+    scene.things.put(scene.things.need(Encounter, encounter.key).sharing(blow, result.amounts))
     StrikeNotes(scene, blow.strike, attacker, audience).tell_result(result)
 
 
@@ -52,7 +53,9 @@ def defend(scene: Scene, encounter: Encounter, number: int, defence: Defence | N
 
 def settle(scene: Scene, encounter: Encounter, target_keys: Container[str]) -> Encounter:
     """Meet every blow that awaits these targets with its target's best defence, and return the encounter."""
-    for blow in [blow for blow in encounter.blows if blow.target in target_keys]:
+    for number in [blow.number for blow in encounter.blows if blow.target in target_keys]:
+        # Landing one blow may have given this one its amounts.
+        blow = next(one for one in encounter.blows if one.number == number)
         target = lookup.fighter(scene, scene.things.need(Character, blow.target))
         _answer(scene, encounter, blow, gurps.best_defence(target, blow.strike))
         encounter = scene.things.need(Encounter, encounter.key)

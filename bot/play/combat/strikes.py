@@ -128,19 +128,26 @@ def store(scene: Scene, result: StrikeResult, audience: Audience) -> None:
     """Store everyone who took part in a strike, and a blow for each target whose defence it awaits."""
     for character in result.characters:
         storing.store(scene, character)
+    has_several_targets = len(result.targets) > 1
+    first_number = 0
     for target in result.targets:
-        if target.character and target.meeting.verdict is Verdict.AWAITED:
-            blow = Blow(
-                # Undo does not wind a counter back, so an old prompt never answers a new attack.
-                number=scene.things.count_up("blow"),
-                target=target.character.key,
-                strike=result.strike.on_others(),
-                target_index=target.index,
-                attacker=result.attacker.key if result.attacker else "",
-                unseen=audience is Audience.GMS,
-            )
-            encounter = scene.things.need(Encounter, target.character.encounter)
-            scene.things.put(encounter.but(blows=(*encounter.blows, blow)))
+        if target.character is None or target.meeting.verdict is not Verdict.AWAITED:
+            continue
+        # Undo does not wind a counter back, so an old prompt never answers a new attack.
+        number = scene.things.count_up("blow")
+        first_number = first_number or number
+        blow = Blow(
+            number=number,
+            target=target.character.key,
+            strike=result.strike.on_others(),
+            target_index=target.index,
+            attacker=result.attacker.key if result.attacker else "",
+            unseen=audience is Audience.GMS,
+            first_of_strike=first_number if has_several_targets else 0,
+            amounts=dict(result.amounts) if has_several_targets else {},
+        )
+        encounter = scene.things.need(Encounter, target.character.encounter)
+        scene.things.put(encounter.but(blows=(*encounter.blows, blow)))
 
 
 def deed_of_gathered(scene: Scene, caster: Character, casting: Concentration) -> Deed:
