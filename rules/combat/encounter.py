@@ -1,6 +1,6 @@
 """An Encounter stores the order of a fight's turns, and the attacks that await a defence."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from operator import not_
 from typing import Annotated, Self
 
@@ -10,10 +10,10 @@ from rules.base import Frozen
 from rules.characters.character import Character
 from rules.combat import sums
 from rules.combat.prompts import DefencePrompt
+from rules.combat.shared_rolls import NOTHING_ROLLED, SharedRolls
 from rules.combat.strike import Strike
 from rules.combat.sums import Fighter
 from rules.dice import Die, Throw, throw, total_of, word
-from rules.notation.rolling import Rolled
 from rules.text import Key, Phrase
 
 MAX_COMBATANTS = 50
@@ -25,7 +25,6 @@ MAX_INITIATIVE = 10_000
 MAX_BOOST = 1000
 ORDINARY_SPEED = 5
 _REMEMBERED = 500
-_MOST_AMOUNTS = 5000
 
 Initiative = Annotated[int | float, Field(ge=-MAX_INITIATIVE, le=MAX_INITIATIVE)]
 
@@ -59,8 +58,8 @@ class Blow(Frozen):
     """The attacker is an NPC whom the table knows only as Someone."""
     first_of_strike: int = Field(default=0, exclude_if=not_)
     """This is the number of the first blow of a strike with several targets, and 0 for a strike with one."""
-    amounts: Annotated[dict[Key, Rolled], Field(max_length=_MOST_AMOUNTS)] = Field(default={}, exclude_if=not_)
-    """These were rolled when the strike landed on its other targets, and hold for this one too."""
+    shared: SharedRolls = Field(default=NOTHING_ROLLED, exclude_if=NOTHING_ROLLED.__eq__)
+    """This was rolled when the strike landed on its other targets, and holds for this one too."""
 
 
 class Encounter(Frozen):
@@ -145,14 +144,14 @@ class Encounter(Frozen):
         dice = sum(one.hits * one.dice_a_hit for one in strikes)
         return len(strikes) <= MAX_BLOWS and hits <= MAX_AWAITED_HITS and dice <= MAX_AWAITED_DICE
 
-    def sharing(self, landed: Blow, amounts: Mapping[str, Rolled]) -> Self:
-        """Give the amounts that one blow has rolled to the other blows of the same strike."""
+    def sharing(self, landed: Blow, shared: SharedRolls) -> Self:
+        """Give what has been rolled for one blow to the other blows of the same strike."""
         if not landed.first_of_strike:
             return self
         blows = []
         for blow in self.blows:
             is_same_strike = blow.first_of_strike == landed.first_of_strike
-            blows.append(blow.but(amounts={**blow.amounts, **amounts}) if is_same_strike else blow)
+            blows.append(blow.but(shared=shared) if is_same_strike else blow)
         return self.but(blows=tuple(blows))
 
     def prompt_of(self, blow: int) -> DefencePrompt | None:

@@ -11,12 +11,12 @@ from rules.combat.attack_roll import AttackRoll, Meeting, Verdict
 from rules.combat.encounter import Blow, Encounter
 from rules.combat.gurps import Defence
 from rules.combat.running import DiceRolled, Setting, Tested, run
+from rules.combat.shared_rolls import SharedRolls
 from rules.combat.strike import Strike
 from rules.combat.sums import Fighter
 from rules.dice import Die
 from rules.effects.amounts import rolled
 from rules.effects.conditions import Condition
-from rules.notation.rolling import Rolled
 
 _STEPS_A_TARGET = 25
 """Finding, rolling against and telling of one target takes this much of an action's budget."""
@@ -57,8 +57,8 @@ class StrikeResult:
     dice: tuple[DiceRolled, ...]
     tests: tuple[Tested, ...]
     unknown_spells: tuple[str, ...]
-    amounts: Mapping[str, Rolled]
-    """These rolls hold for the targets whose defences are still awaited too."""
+    shared: SharedRolls
+    """This is all that the strike has rolled so far, for the targets whose defences are still awaited."""
     used_up: tuple[Condition, ...] = ()
     """These conditions of the attacker's ended with the roll, and the strike did not lay them again."""
 
@@ -134,7 +134,7 @@ def resolve_attack(
         index: _Met(target, attack_roll.meet(strike, roll, target, setting.die, may_wait=may_wait))
         for index, target in enumerate(targets)
     }
-    result = _land(strike, attacker, meetings, roll, setting)
+    result = _land(strike, attacker, meetings, roll, setting, others_may_wait=may_wait and len(targets) > 1)
     if not used_up:
         return result
     assert result.attacker
@@ -155,8 +155,9 @@ def resolve_blow(
 ) -> StrikeResult:
     """Resolve an attack that has been waiting for its target's defence. Its attacker may have left meanwhile."""
     meeting = attack_roll.meet_with_defence(target, defence, blow.strike, setting.die)
-    setting = replace(setting, rolled_before=blow.amounts)
-    return _land(blow.strike, attacker, {blow.target_index: _Met(target, meeting)}, None, setting)
+    setting = replace(setting, rolled_before=blow.shared)
+    meetings = {blow.target_index: _Met(target, meeting)}
+    return _land(blow.strike, attacker, meetings, None, setting, others_may_wait=bool(blow.first_of_strike))
 
 
 class _Met(NamedTuple):
@@ -174,7 +175,13 @@ def _after_attacking(attacker: Fighter, strike: Strike) -> tuple[Fighter, tuple[
 
 
 def _land(
-    strike: Strike, attacker: Fighter | None, meetings: Mapping[int, _Met], roll: AttackRoll | None, setting: Setting
+    strike: Strike,
+    attacker: Fighter | None,
+    meetings: Mapping[int, _Met],
+    roll: AttackRoll | None,
+    setting: Setting,
+    *,
+    others_may_wait: bool = False,
 ) -> StrikeResult:
     """Run the strike's effects on those whom it hit, and sort what happened by target."""
     budget.spend(steps=_STEPS_A_TARGET * len(meetings))
@@ -195,6 +202,9 @@ def _land(
     def at_the_end(fighter: Fighter | None) -> Character | None:
         return changed.get(fighter.character.key, fighter.character) if fighter else None
 
+    shared = setting.rolled_before
+    if others_may_wait:
+        shared = shared.with_rolls(landed.amounts, landed.bonuses_joined)
     untold = dict(landed.events)
     results = []
     for index, (target, meeting) in meetings.items():
@@ -209,7 +219,7 @@ def _land(
         dice=tuple(landed.dice),
         tests=tuple(landed.tests),
         unknown_spells=tuple(landed.unknown_spells),
-        amounts=landed.amounts,
+        shared=shared,
     )
 
 

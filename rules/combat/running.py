@@ -1,7 +1,7 @@
 """Run a strike's effects on those whom it has hit. Every die is rolled first, in order, and then it all happens."""
 
 import itertools
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -11,6 +11,7 @@ from rules import budget
 from rules.characters.character import Character
 from rules.combat import harm, injury, sums, tactics, wounds
 from rules.combat.harm import Event, Outcome
+from rules.combat.shared_rolls import NOTHING_ROLLED, SharedRolls
 from rules.combat.sources import UNNAMED, inflicted
 from rules.combat.strike import DEFAULT_TURNS, Strike
 from rules.combat.sums import Fighter
@@ -26,7 +27,7 @@ from rules.notation.damage import Damage
 from rules.notation.parsing import Term, dice_in
 from rules.notation.rolling import Rolled, roll
 from rules.spells.spell import Spell
-from rules.text import fingerprint, fold
+from rules.text import fold
 from rules.wording import joined, phrase
 
 _SHOTS_SHOWN = 12
@@ -48,8 +49,8 @@ class Setting:
     """This looks a spell up in the codex, for `inflict`."""
     lays_unseen: bool = False
     """The conditions that the strike lays on NPCs are kept from the table."""
-    rolled_before: Mapping[str, Rolled] = field(default_factory=dict)
-    """These amounts were rolled when the same strike landed on others, and are not rolled again."""
+    rolled_before: SharedRolls = NOTHING_ROLLED
+    """This was rolled when the same strike landed on others, and is not rolled again."""
 
 
 class DiceRolled(NamedTuple):
@@ -79,19 +80,22 @@ class Landed:
     unknown_spells: list[str] = field(default_factory=list)
     """The strike was to inflict these, and the codex lacks them."""
     amounts: dict[str, Rolled] = field(default_factory=dict)
-    """These hold for all of its targets, so they are kept for any whose defence is still awaited."""
+    """These were newly rolled. They hold for all of the strike's targets, even those whose defence is still awaited."""
+    bonuses_joined: str = ""
+    """This is the label of the roll of damage that took the attacker's bonuses."""
     after: dict[str, Character] = field(default_factory=dict)
     events: dict[str, list[Event]] = field(default_factory=lambda: defaultdict(list))
 
 
 class _Hit(NamedTuple):
+    label: str
     dice: Rolled
     location: Location = "torso"
 
 
 def run(strike: Strike, caster: Fighter | None, hits: Hits, setting: Setting, *, doubled: bool = False) -> Landed:
     """Roll a strike's damage and clauses, apply them to those who were hit and to its caster, and return what came."""
-    running = _Running(strike, caster, setting, doubled)
+    running = _Running(strike, caster, setting, doubled, Landed(bonuses_joined=setting.rolled_before.bonuses_joined))
     running.roll_own_damage(hits)
     running.roll_clauses(strike, hits)
     running.apply()
@@ -137,8 +141,8 @@ class _Running:
     caster: Fighter | None
     setting: Setting
     doubled: bool
+    landed: Landed
 
-    landed: Landed = field(default_factory=Landed)
     _steps: list[Callable[[], None]] = field(default_factory=list)
     _drains: list[Callable[[], None]] = field(default_factory=list)
     _conditions: dict[tuple[str, str], tuple[Fighter, Condition]] = field(default_factory=dict)
@@ -147,16 +151,13 @@ class _Running:
     _saved_for_half: set[str] = field(default_factory=set)
     _hp_taken: dict[str, int] = field(default_factory=lambda: defaultdict(int))
     _armour_ignored: int = 0
-    _times_rolled: Counter[str] = field(default_factory=Counter)
 
-    def _once(self, what: object, make: Callable[[Die], Rolled]) -> Rolled:
+    def _once(self, label: str, make: Callable[[Die], Rolled]) -> Rolled:
         """Roll an amount that all the targets share, unless it was rolled when the strike landed on others."""
-        name = str(what)
-        self._times_rolled[name] += 1
-        label = fingerprint(f"{name} {self._times_rolled[name]}")
-        amount = self.setting.rolled_before.get(label) or make(self.setting.die)
-        self.landed.amounts[label] = amount
-        return amount
+        if before := self.setting.rolled_before.amounts.get(label):
+            return before.rolled
+        self.landed.amounts[label] = make(self.setting.die)
+        return self.landed.amounts[label]
 
     # Rolling damage
 
@@ -170,36 +171,37 @@ class _Running:
         shots = []
         if dice and direct:
             terms = tuple(term for one in dice for term in one.terms)
-            shots = [self._roll_shot(terms) for _ in range(strike.hits)]
+            shots = [self._roll_shot(f"shot {number}", terms) for number in range(strike.hits)]
         clauses_hurt = bool(hits) and any(map(_is_strike_damage, strike.effects))
         if shots or in_area or clauses_hurt:
-            self._bonuses = [self._roll_bonus(name, bonus) for name, bonus in strike.bonuses]
+            self._bonuses = [self._roll_bonus(f"bonus {number}", *one) for number, one in enumerate(strike.bonuses)]
         if shots:
             self._deal("damage", shots, strike.against, direct, halved=strike.is_halved_by_range)
         if in_area:
-            blast = _Hit(self._once("area", partial(roll, terms_of(strike.area))))
+            blast = _Hit("area", self._once("area", partial(roll, terms_of(strike.area))))
             self._deal("area", [blast], strike.area_against or strike.against, in_area)
 
-    def _roll_shot(self, terms: tuple[Term, ...]) -> _Hit:
+    def _roll_shot(self, label: str, terms: tuple[Term, ...]) -> _Hit:
         how, die = self.strike.tactics, self.setting.die
         location = how.aimed_at or "torso"
         if how.location == "random":
             location = wounds.random_location(die)
-        dice = self._once("damage", partial(roll, terms))
+        dice = self._once(label, partial(roll, terms))
         if how.manoeuvre == "strong":
             bonus = tactics.strong_bonus(dice_in(terms))
             dice = Rolled(dice.total + bonus, phrase("gurps.strong", working=dice.working, bonus=bonus))
-        return _Hit(dice, location)
+        return _Hit(label, dice, location)
 
-    def _roll_bonus(self, name: str, bonus: kinds.Bonus) -> Rolled:
-        amount = self._once("bonus", partial(rolled, bonus.amount))
+    def _roll_bonus(self, label: str, name: str, bonus: kinds.Bonus) -> Rolled:
+        amount = self._once(label, partial(rolled, bonus.amount))
         total = -amount.total if bonus.sign == "-" else amount.total
         return Rolled(total, joined(f" {bonus.sign} {name} ", amount.working))
 
-    def _total_damage(self, dice: Rolled, kind: Damage | None, *, halved: bool) -> Rolled:
+    def _total_damage(self, hit: _Hit, kind: Damage | None, *, halved: bool) -> Rolled:
         """Return what one roll of damage comes to. Only the first roll of a strike takes the attacker's bonuses."""
-        parts = [dice, *self._bonuses]
-        self._bonuses = []
+        dice = hit.dice
+        self.landed.bonuses_joined = self.landed.bonuses_joined or hit.label
+        parts = [dice, *self._bonuses] if hit.label == self.landed.bonuses_joined else [dice]
         if len(parts) == 1 and not (kind or halved or self.doubled) and dice.total >= 0:
             return dice
         total = sum(one.total for one in parts)
@@ -218,7 +220,7 @@ class _Running:
     ) -> None:
         """Show damage that is part of the strike, and plan its wounds unless it is of a kind that is only shown."""
         kind = kind_of(against or "")
-        hits = [_Hit(self._total_damage(dice, kind, halved=halved), location) for dice, location in hits]
+        hits = [hit._replace(dice=self._total_damage(hit, kind, halved=halved)) for hit in hits]
         totals = [one.dice.total for one in hits]
         working = hits[0].dice.working
         if len(hits) > 1:
@@ -234,31 +236,35 @@ class _Running:
 
     # Rolling clauses
 
-    def roll_clauses(self, strike: Strike, hits: Hits, stacks: int = 1) -> None:
-        """Roll the duration and then each clause, of this strike or of a spell that it inflicts."""
+    def roll_clauses(self, strike: Strike, hits: Hits, stacks: int = 1, within: str = "clause") -> None:
+        """Roll the duration and then each clause, of this strike or of a spell that the clause `within` inflicts."""
         reached = [(clause, self._reached_by(clause, hits)) for clause in strike.effects]
-        turns = self._roll_duration(strike, reached)
+        turns = self._roll_duration(f"{within} duration", strike, reached)
+        # A blow keeps no `self` clauses, so those are numbered apart and the others keep their labels in it.
+        numbers = {"self": itertools.count(), "": itertools.count()}
         for clause, on in reached:
+            whose = "self" if clause.on == "self" else ""
+            label = f"{within} {whose}{next(numbers[whose])}"
             caught = [one for one in on if one is None or not self._escapes(one, clause)]
             if not caught:
                 continue
             if strike.lays(clause):
-                part = self._roll_part(clause, caught, turns)
+                part = self._roll_part(label, clause, caught, turns)
                 for bearer in filter(None, caught):
                     self._add_part(strike, clause, part, bearer, stacks)
             else:
-                self._roll_instant(clause, caught)
+                self._roll_instant(label, clause, caught)
 
     def _reached_by(self, clause: Clause, hits: Hits) -> Reached:
         if clause.on == "self" and not isinstance(clause.what, kinds.Drain):
             return [self.caster] if self.caster else []
         return [one for index, one in hits.items() if index == 0 or clause.on != "first"]
 
-    def _roll_duration(self, strike: Strike, reached: Sequence[tuple[Clause, Reached]]) -> int | None:
+    def _roll_duration(self, label: str, strike: Strike, reached: Sequence[tuple[Clause, Reached]]) -> int | None:
         """Return the turns of the clauses that give none of their own, or None if those last until they are lifted."""
         bearers = [one for clause, on in reached if strike.takes_duration(clause) for one in on]
         if bearers and strike.duration:
-            return max(1, self._roll_amount("duration", strike.duration, bearers, f"duration of {strike.name}"))
+            return max(1, self._roll_amount("duration", strike.duration, bearers, label))
         return None if strike.until_lifted else DEFAULT_TURNS
 
     def _escapes(self, target: Fighter, clause: Clause) -> bool:
@@ -278,24 +284,23 @@ class _Running:
             self._saved_for_half.add(character.key)
         return saved
 
-    def _roll_amount(self, purpose: Purpose, amount: str, on: Reached, shared_as: Clause | str | None) -> int:
-        """Roll an amount and show its dice. Unless `shared_as` is None, it is the same for targets that land later."""
-        if shared_as is None or amount.isdecimal():
-            result = rolled(amount, self.setting.die)
-        else:
-            result = self._once(shared_as, partial(rolled, amount))
-        if not amount.isdecimal():
-            self.landed.dice.append(DiceRolled(purpose, result, on))
-        return result.total
+    def _roll_amount(self, purpose: Purpose, amount: str, on: Reached, label: str | None) -> int:
+        """Roll an amount and show its dice. If it has a label, it is the same for targets on whom it lands later."""
+        if amount.isdecimal():
+            return rolled(amount, self.setting.die).total
+        result = self._once(label, partial(rolled, amount)) if label else rolled(amount, self.setting.die)
+        self.landed.dice.append(DiceRolled(purpose, result, on))
+        # One that was stored may have come from an edited campaign file.
+        return max(0, min(MAX_AMOUNT, result.total))
 
-    def _roll_part(self, clause: Clause, on: Reached, turns: int | None) -> ConditionPart:
+    def _roll_part(self, label: str, clause: Clause, on: Reached, turns: int | None) -> ConditionPart:
         """Roll a lasting clause's amount and then its turns, once for all of its bearers."""
         effect: kinds.Effect = clause.what
         amount = getattr(effect, "amount", None)
         if amount and not _keeps_its_dice(effect):
-            effect = effect.but(amount=str(self._roll_amount("amount", amount, on, clause)))
+            effect = effect.but(amount=str(self._roll_amount("amount", amount, on, label)))
         if clause.turns:
-            turns = self._roll_amount("duration", clause.turns, on, clause)
+            turns = self._roll_amount("duration", clause.turns, on, f"{label} turns")
         elif clause.next:
             turns = None
         return ConditionPart(
@@ -333,7 +338,7 @@ class _Running:
             return "harm"
         return "help"
 
-    def _roll_instant(self, clause: Clause, on: Reached) -> None:
+    def _roll_instant(self, label: str, clause: Clause, on: Reached) -> None:
         """Roll a clause that happens at once, and plan what it does."""
 
         def plan(deed: Callable[[Character], Outcome]) -> None:
@@ -341,25 +346,25 @@ class _Running:
 
         match clause.what:
             case kinds.Hurt(amount=amount, against=against) if _is_strike_damage(clause):
-                self._deal("damage", [_Hit(self._once(clause, partial(roll, terms_of(amount))))], against, on)
+                self._deal("damage", [_Hit(label, self._once(label, partial(roll, terms_of(amount))))], against, on)
             case kinds.Hurt(amount=amount, against=against):
-                damage = self._roll_amount("damage", amount, on, clause)
+                damage = self._roll_amount("damage", amount, on, label)
                 self._steps += [partial(self._wound, one, damage, against) for one in on if one]
             case kinds.Heal(amount=amount):
-                plan(partial(harm.mended, amount=self._roll_amount("heal", amount, on, clause)))
+                plan(partial(harm.mended, amount=self._roll_amount("heal", amount, on, label)))
             case kinds.Refill(amount=amount):
-                plan(partial(harm.refilled, amount=self._roll_amount("flux", amount, on, clause)))
+                plan(partial(harm.refilled, amount=self._roll_amount("flux", amount, on, label)))
             case kinds.Fatigue(amount=amount):
-                plan(partial(harm.tired, amount=self._roll_amount("fatigue", amount, on, clause)))
+                plan(partial(harm.tired, amount=self._roll_amount("fatigue", amount, on, label)))
             case kinds.Dispel(all=every):
                 plan(partial(harm.dispelled, every=every))
             case kinds.Drain(percent=percent):
                 self._drains.append(partial(self._drain, percent, on))
             case kinds.Ignore(amount=amount):
-                self._armour_ignored += self._roll_amount("amount", amount, on, clause) if amount else MAX_AMOUNT
+                self._armour_ignored += self._roll_amount("amount", amount, on, label) if amount else MAX_AMOUNT
             case kinds.Inflict(spell=name, count=count):
                 if spell := self.setting.spell_called(name):
-                    self.roll_clauses(inflicted(spell), dict(enumerate(on)), count or 1)
+                    self.roll_clauses(inflicted(spell), dict(enumerate(on)), count or 1, within=label)
                 else:
                     self.landed.unknown_spells.append(name)
 
@@ -393,7 +398,7 @@ class _Running:
         key, hp_before = target.character.key, self._current(target).hp
         events = self.landed.events[key]
         first_event = len(events)
-        for dice, location in hits:
+        for _, dice, location in hits:
             damage = dice.total // 2 if key in self._saved_for_half else dice.total
             self._wound(target, damage, against, self._armour_ignored, location)
         after = self._current(target)

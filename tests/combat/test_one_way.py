@@ -420,3 +420,33 @@ async def test_an_amount_is_rolled_once_for_targets_whose_defences_come_later(t,
         struck = await stored(t, name)
         (part,) = struck.fighting.condition("Bomb").parts
         assert (struck.hp, str(part.what), part.turns) == (13, "-2 attack", 5)
+
+
+@pytest.mark.parametrize("defences", ["ask", "best"])
+@pytest.mark.parametrize(
+    ("line", "amounts", "lost", "penalty"),
+    [
+        ("first hurt 1d cr; hurt 2d cr", (2, 2, 2), 4, None),
+        ("self +1d4 RRAD; first hurt 1 cr; first inflict Wilt; -1d6 attack for 2", (3, 6, 1), 0, "-1 attack"),
+    ],
+)
+async def test_a_later_defence_changes_neither_which_roll_has_the_bonus_nor_which_is_whose(
+    t, defences, line, amounts, lost, penalty
+):
+    await t.ok(t.gm, "campaign rules", defences=defences)
+    await write_spell(t, "Wilt", effects="-1d6 attack for 2")
+    await t.ok(t.gm, "gm item", name="Bomb", effects=f"{line}; targets 2")
+    await gurps(t, t.ann, "Ada", DX=15)
+    await t.ok(t.ann, "character item", name="Bomb")
+    await t.ok(t.gm, "gm apply", effects="+10 damage", targets="Ada", name="Oil")
+    await gurps(t, t.ben, "Bo", Dodge=5)
+    await begin(t, t.ann, t.ben, {"name": "Orc", "hp": 40})
+    failed_dodge = (4, 4, 4)
+    t.dice.exactly(3, 3, 3, *((*amounts, *failed_dodge) if defences == "ask" else (*failed_dodge, *amounts)))
+    await t.ok(t.ann, "use", item="Bomb", target="Orc, Bo")
+    if defences == "ask":
+        await t.step(t.ben, newest(t), "Dodge")
+    bo = await stored(t, "Bo")
+    laid = bo.fighting.condition("Bomb")
+    assert (20 - bo.hp, laid and str(laid.parts[0].what)) == (lost, penalty)
+    assert await hp(t, "Orc 1") == [24 if lost else 29]

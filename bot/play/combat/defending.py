@@ -28,7 +28,7 @@ def _answer(scene: Scene, encounter: Encounter, blow: Blow, defence: Defence | N
     with budgeting.on_strike(blow.strike.name, secret=attacker is None or attacker.npc):
         result = resolving.resolve_blow(blow, striker, lookup.fighter(scene, target), defence, setting)
     strikes.store(scene, result, audience)
-    scene.things.put(scene.things.need(Encounter, encounter.key).sharing(blow, result.amounts))
+    scene.things.put(scene.things.need(Encounter, encounter.key).sharing(blow, result.shared))
     StrikeNotes(scene, blow.strike, attacker, audience).tell_result(result)
 
 

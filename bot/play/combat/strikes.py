@@ -144,7 +144,7 @@ def store(scene: Scene, result: StrikeResult, audience: Audience) -> None:
             attacker=result.attacker.key if result.attacker else "",
             unseen=audience is Audience.GMS,
             first_of_strike=first_number if has_several_targets else 0,
-            amounts=dict(result.amounts) if has_several_targets else {},
+            shared=result.shared,
         )
         encounter = scene.things.need(Encounter, target.character.encounter)
         scene.things.put(encounter.but(blows=(*encounter.blows, blow)))
