@@ -1,6 +1,6 @@
 """Resolve a strike on plain values, from its attack roll to a typed result for each of its targets."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -70,12 +70,19 @@ class StrikeResult:
 
     @property
     def healed(self) -> list[str]:
-        """Return the key of each target who gained HP."""
+        """Return the key of each target who gained HP. An NPC counts even if it had none to gain, which is secret."""
 
-        def gained_hp(event: harm.Event) -> bool:
-            return isinstance(event, harm.Gained) and event.what == "hp" and bool(event.amount)
+        def is_healing(event: harm.Event) -> bool:
+            return isinstance(event, harm.Gained) and event.what == "hp" and (bool(event.amount) or event.after.npc)
 
-        return [one.character.key for one in self.targets if one.character and any(map(gained_hp, one.events))]
+        return [one.character.key for one in self.targets if one.character and any(map(is_healing, one.events))]
+
+    def without(self, keys: Collection[str]) -> "StrikeResult":
+        """Return the result as if it had never reached the targets with those keys. Its dice stay."""
+        if not keys:
+            return self
+        targets = tuple(one for one in self.targets if one.character is None or one.character.key not in keys)
+        return replace(self, targets=targets, tests=tuple(one for one in self.tests if one.character.key not in keys))
 
     @property
     def direct_hits(self) -> list[TargetResult]:

@@ -5,11 +5,15 @@ import pytest
 from tests.support.arena import arcanotech, begin, hp, newest, stored, write_spell
 from tests.support.journal import whole_history
 from tests.support.rooms import backroom
-from tests.support.table import text
+from tests.support.table import open_table, text
 
 
 @pytest.fixture
 async def lobby(t):
+    return await set_up_lobby(t)
+
+
+async def set_up_lobby(t):
     """Cy is in no fight, and has met the Boss."""
     await write_spell(t, "Mend", cost=0, effects="heal 7")
     await write_spell(t, "Purge", cost=0, effects="dispel")
@@ -23,10 +27,10 @@ async def lobby(t):
     return t.channel
 
 
-async def fight_in(t, channel, hidden=False):
+async def fight_in(t, channel):
     t.channel = channel
     await begin(t, t.ann)
-    await t.ok(t.gm, "combat join", character="Boss", initiative=1, hidden=hidden)
+    await t.ok(t.gm, "combat join", character="Boss", initiative=1, hidden=False)
     await t.ok(t.gm, "combat damage", target="Boss", amount=30)
     await t.ok(t.gm, "combat damage", target="Ada", amount=27)
 
@@ -43,15 +47,54 @@ async def test_a_bystander_is_refused_and_spends_nothing(t, lobby, command, opti
     assert [one["name"] for one in await t.cat.autocomplete(lobby, command, "target", "")] == ["Cy"]
 
 
-@pytest.mark.parametrize("target", ["Boss", "Ada"])
-async def test_in_a_fight_that_they_cannot_see_a_name_is_like_any_other_text(t, lobby, target):
+async def test_in_a_fight_that_they_cannot_see_a_players_name_is_like_any_other_text(t, lobby):
     await fight_in(t, backroom(t, t.ann))
     posted = len(t.public())
     for command, options in HELP:
-        named = text(await t.ok(t.cat, command, target=f'"{target}"', where=lobby, **options))
+        named = text(await t.ok(t.cat, command, target='"Ada"', where=lobby, **options))
         made_up = text(await t.ok(t.cat, command, target='"Zebedee"', where=lobby, **options))
-        assert named.partition("left")[0][:-3] == made_up.replace("Zebedee", target).partition("left")[0][:-3]
-    assert await hp(t, "Boss", "Ada") == [7, 3] and len(t.public()) == posted
+        assert named.partition("left")[0][:-3] == made_up.replace("Zebedee", "Ada").partition("left")[0][:-3]
+    assert await hp(t, "Ada") == [3] and len(t.public()) == posted
+
+
+async def help_the_boss(folder, secret):
+    """Return all that Cy sees of helping the Boss in every way, the Boss's HP, and the GM's last DM."""
+    async with open_table(folder) as t:
+        lobby = await set_up_lobby(t)
+        await write_spell(t, "Boon", cost=0, effects="heal 1d6; 50% +1d4 defence for 1d4 save Constitution 15")
+        await t.ok(t.cat, "spell prepare", spell="Boon")
+        await t.ok(t.gm, "combat start")
+        if secret != "unhurt":
+            await t.ok(t.gm, "combat damage", target="Boss", amount=30)
+        if secret == "fighting elsewhere":
+            await t.ok(t.gm, "combat start", where=(room := backroom(t, t.ann)))
+            await t.ok(t.gm, "combat join", character="Boss", initiative=1, hidden=False, where=room)
+        if secret == "hidden here":
+            await t.ok(t.gm, "combat join", character="Boss", initiative=1, hidden=True)
+        seen = []
+        for command, options in HELP:
+            t.dice.exactly(*([19] if options.get("spell") == "Purge" else []))
+            seen.append(text(await t.ok(t.cat, command, target="Boss", where=lobby, **options)))
+        t.dice.exactly(3, 20, 1, 2, 2)
+        seen.append(text(await t.ok(t.cat, "cast", spell="Boon", target="Boss")))
+        seen += [await whole_history(t, t.cat), await t.cat.autocomplete(lobby, "use", "target", "")]
+        return seen, (await hp(t, "Boss"))[0], text(t.dm())
+
+
+@pytest.mark.parametrize(
+    ("secret", "hp_after", "told"),
+    [
+        ("unhurt", 37, "HP 37/37"),
+        ("fighting elsewhere", 7, "Nothing is applied"),
+        ("hidden here", 7, "Nothing is applied"),
+    ],
+)
+async def test_help_for_an_npc_looks_the_same_wherever_it_is_and_the_gm_is_told(tmp_path, secret, hp_after, told):
+    usual, usual_hp, usual_dm = await help_the_boss(tmp_path / "usual", "hurt")
+    assert usual_hp == 24 and "Boon, from Cy" in usual_dm and "HP 24/37" in usual_dm
+    assert "The GM is told what comes of it" in usual[0]
+    seen, boss_hp, dm = await help_the_boss(tmp_path / "other", secret)
+    assert seen == usual and boss_hp == hp_after and told in dm
 
 
 async def test_help_for_a_player_in_a_fight_that_they_cannot_see_is_refused_as_for_a_made_up_name(t, lobby):
@@ -60,12 +103,6 @@ async def test_help_for_a_player_in_a_fight_that_they_cannot_see_is_refused_as_f
         named = text(await t.refused(t.do(t.cat, command, target="Ada", where=lobby, **options), "reach nobody"))
         made_up = text(await t.refused(t.do(t.cat, command, target="Zebedee", where=lobby, **options)))
         assert named == made_up.replace("Zebedee", "Ada")
-
-
-async def test_a_hidden_combatants_name_is_like_any_other_text(t, lobby):
-    await fight_in(t, lobby, hidden=True)
-    assert "fight" not in text(await t.ok(t.cat, "cast", spell="Mend", target="Boss"))
-    assert await hp(t, "Boss") == [7]
 
 
 async def test_a_slow_spell_does_not_follow_its_target_into_a_fight(t, lobby):

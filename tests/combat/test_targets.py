@@ -59,7 +59,7 @@ async def test_out_of_an_encounter_only_what_is_not_hostile_is_given(t):
     await t.ok(t.gm, "roll", what="IQ", character="Guide", hidden=False)
     await t.refused(t.do(t.ann, "cast", spell="Glimmer Shield", target="Guid"), "Did you mean Guide?")
     shown = text(await t.ok(t.ann, "cast", spell="Glimmer Shield", target="smith, john, Guide, Lurker, Lurkes"))
-    assert shown.count("Takes hold") == 2 and "Lurker, Lurkes" in shown
+    assert shown.count("Takes hold") == 1 and "Guide: The GM is told" in shown and "Lurker, Lurkes" in shown
     given = [bool((await stored(t, name)).fighting.conditions) for name in ("Smith, John", "Guide", "Lurker", "Ada")]
     assert given == [True, True, False, False]
     t.dice.exactly(19, 4)

@@ -138,8 +138,7 @@ def _require_worthwhile(scene: Scene, actor: Character, source: Source, deed: De
     """Refuse help that would reach nobody, would miss the friend whom it is for, or would change nothing."""
     reach = Reach(scene, actor, helpful=True)
     found = list(map(reach.find, deed.targets)) or [actor]
-    # A refusal costs nothing, so it must not be a way to learn that an NPC has joined a fight in secret.
-    if actions.is_only_for_targets(strike) and not any(found) and not any(map(reach.is_away_in_secret, deed.targets)):
+    if actions.is_only_for_targets(strike) and not any(found):
         first = deed.targets[0]
         raise Refusal(
             '{name} would reach nobody, since "{target}" is no character within reach. Nothing was spent.',

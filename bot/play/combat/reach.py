@@ -23,7 +23,8 @@ class Reach:
     """A Reach knows whom one character can act on.
 
     In a fight, those are the combatants whom their player can see. Outside one, a hostile act reaches nobody else, and
-    a `helpful` one reaches anyone whom the player knows of and who is not fighting.
+    a `helpful` one reaches anyone whom the player knows of and who is not fighting. An NPC who is fighting in secret
+    counts as within reach, so that no refusal gives it away. `npc_help.py` keeps the help from landing on it.
     """
 
     scene: Scene
@@ -54,7 +55,7 @@ class Reach:
         if not self.helpful:
             return other.key == self.actor.key
         # Only a GM reaches into a fight from outside.
-        if other.encounter and not self.scene.is_gm:
+        if other.encounter and not self.scene.is_gm and (not other.npc or is_seen_fighting(self.scene, other)):
             return False
         return self._is_known(other)
 
@@ -96,10 +97,3 @@ class Reach:
             for one in (*roster.called(scene, name), *meant)
             if is_seen_fighting(scene, one) or roster.knows(scene, one)
         ]
-
-    def is_away_in_secret(self, target: Target) -> bool:
-        """Return whether a target is an NPC whom the caller knows of, and who is in a fight that they cannot see."""
-        if not isinstance(target, str):
-            return False
-        meant = self.known_as(target)
-        return any(one.npc and one.encounter and not is_seen_fighting(self.scene, one) for one in meant)

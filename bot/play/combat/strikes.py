@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from bot.play.combat import npc_help
 from bot.play.combat.reach import Reach
 from bot.play.combat.strike_notes import StrikeNotes, audience_of_effects
 from bot.play.core import budgeting, roster
@@ -83,11 +84,15 @@ def resolve(scene: Scene, deed: Deed) -> StrikeResult | None:
                 scene.tell(actor.character, say("casting.aimless"), Audience.GMS)
             result = resolving.resolve_unrolled(strike, actor, [], setting)
 
-    store(scene, result, deed.audience)
+    helped = npc_help.npcs_helped(scene, result)
+    landed = result.without({npc.key for npc in helped if npc.encounter})
+    store(scene, landed, deed.audience)
     notes = StrikeNotes(scene, result.strike, actor.character, deed.audience)
     if result.roll:
         notes.tell_attack(named, result, announced=deed.kind.announces_itself)
-    notes.tell_result(result, named)
+    notes.tell_result(landed, named)
+    for npc in helped:
+        npc_help.tell(scene, result, npc)
     return result
 
 
@@ -111,8 +116,8 @@ def _within_limit(scene: Scene, deed: Deed, strike: Strike, actor: Character) ->
 def _find_targets(scene: Scene, actor: Character, strike: Strike, named: Sequence[Target]) -> list[Fighter | None]:
     """Return the fighter that each target means now, or None for one that means nobody within reach."""
     found = list(map(Reach(scene, actor, helpful=not strike.is_hostile).find, named))
-    if not (actor.npc or actor.encounter):
-        # The player named them, and must hear that it took hold.
+    if scene.is_gm and not (actor.npc or actor.encounter):
+        # The GM named them for a player, who must hear that it took hold.
         scene.shown.update(one.key for one in found if one and one.npc)
     return [lookup.fighter(scene, one) if one else None for one in found]
 
