@@ -70,10 +70,16 @@ class StrikeResult:
 
     @property
     def healed(self) -> list[str]:
-        """Return the key of each target who gained HP. An NPC counts even if it had none to gain, which is secret."""
+        """Return the key of each target who gained HP.
+
+        Outside a fight an NPC counts even if it had none to gain, since no tracker shows whether it was hurt.
+        """
+        is_outside_a_fight = not (self.attacker and self.attacker.encounter)
 
         def is_healing(event: harm.Event) -> bool:
-            return isinstance(event, harm.Gained) and event.what == "hp" and (bool(event.amount) or event.after.npc)
+            if not isinstance(event, harm.Gained) or event.what != "hp":
+                return False
+            return bool(event.amount) or (event.after.npc and is_outside_a_fight)
 
         return [one.character.key for one in self.targets if one.character and any(map(is_healing, one.events))]
 
@@ -211,7 +217,7 @@ def _land(
 
     shared = setting.rolled_before
     if others_may_wait:
-        shared = shared.with_rolls(landed.amounts, landed.bonuses_joined)
+        shared = shared.with_rolls(landed.amounts)
     untold = dict(landed.events)
     results = []
     for index, (target, meeting) in meetings.items():

@@ -81,8 +81,6 @@ class Landed:
     """The strike was to inflict these, and the codex lacks them."""
     amounts: dict[str, Rolled] = field(default_factory=dict)
     """These were newly rolled. They hold for all of the strike's targets, even those whose defence is still awaited."""
-    bonuses_joined: str = ""
-    """This is the label of the roll of damage that took the attacker's bonuses."""
     after: dict[str, Character] = field(default_factory=dict)
     events: dict[str, list[Event]] = field(default_factory=lambda: defaultdict(list))
 
@@ -95,7 +93,7 @@ class _Hit(NamedTuple):
 
 def run(strike: Strike, caster: Fighter | None, hits: Hits, setting: Setting, *, doubled: bool = False) -> Landed:
     """Roll a strike's damage and clauses, apply them to those who were hit and to its caster, and return what came."""
-    running = _Running(strike, caster, setting, doubled, Landed(bonuses_joined=setting.rolled_before.bonuses_joined))
+    running = _Running(strike, caster, setting, doubled, Landed(), _fixed_roll_for_bonuses(strike))
     running.roll_own_damage(hits)
     running.roll_clauses(strike, hits)
     running.apply()
@@ -113,6 +111,23 @@ def roll_save(fighter: Fighter, save: Save, die: Die) -> Check | StatCheck:
 def _is_strike_damage(clause: Clause) -> bool:
     """Return whether a clause is damage that counts as part of the strike, for doubling, bonuses and the like."""
     return isinstance(clause.what, kinds.Hurt) and not clause.what.per_turn and clause.on != "self"
+
+
+def _fixed_roll_for_bonuses(strike: Strike) -> str:
+    """Return the label of the roll that takes a GURPS attacker's bonuses, or a blank for any other strike.
+
+    It is settled before any is made, since the targets may defend in any order.
+    """
+    if not (strike.is_gurps and strike.bonuses):
+        return ""
+    if strike.weapon_damage or dice_of(strike.damage):
+        return "shot 0"
+    on_others = enumerate(one for one in strike.effects if one.on != "self")
+    hurts = [(bool(one.chance or one.save), number) for number, one in on_others if _is_strike_damage(one)]
+    if not hurts:
+        return ""
+    _, first_of_the_surest = min(hurts)
+    return f"clause {first_of_the_surest}"
 
 
 def _keeps_its_dice(effect: kinds.Effect) -> bool:
@@ -142,6 +157,8 @@ class _Running:
     setting: Setting
     doubled: bool
     landed: Landed
+    roll_with_bonuses: str
+    """This labels the one roll of damage that takes the attacker's bonuses. If it is blank, the first made does."""
 
     _steps: list[Callable[[], None]] = field(default_factory=list)
     _drains: list[Callable[[], None]] = field(default_factory=list)
@@ -200,8 +217,8 @@ class _Running:
     def _total_damage(self, hit: _Hit, kind: Damage | None, *, halved: bool) -> Rolled:
         """Return what one roll of damage comes to. Only the first roll of a strike takes the attacker's bonuses."""
         dice = hit.dice
-        self.landed.bonuses_joined = self.landed.bonuses_joined or hit.label
-        parts = [dice, *self._bonuses] if hit.label == self.landed.bonuses_joined else [dice]
+        self.roll_with_bonuses = self.roll_with_bonuses or hit.label
+        parts = [dice, *self._bonuses] if hit.label == self.roll_with_bonuses else [dice]
         if len(parts) == 1 and not (kind or halved or self.doubled) and dice.total >= 0:
             return dice
         total = sum(one.total for one in parts)

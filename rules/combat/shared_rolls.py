@@ -28,13 +28,11 @@ class SharedAmount(Frozen):
 
 class SharedRolls(Frozen):
     amounts: Annotated[dict[Label, SharedAmount], Field(max_length=_MOST_AMOUNTS)] = {}
-    bonuses_joined: Label = ""
-    """This is the roll of damage that took the attacker's bonuses, which no other roll gets."""
 
-    def with_rolls(self, amounts: dict[str, Rolled], bonuses_joined: str) -> "SharedRolls":
+    def with_rolls(self, amounts: dict[str, Rolled]) -> "SharedRolls":
         """Return these together with what one more landing has rolled."""
         added = {label: SharedAmount(**vars(amount)) for label, amount in amounts.items()}
-        return SharedRolls(amounts=self.amounts | added, bonuses_joined=bonuses_joined)
+        return SharedRolls(amounts=self.amounts | added)
 
 
 NOTHING_ROLLED = SharedRolls()

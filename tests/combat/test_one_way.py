@@ -450,3 +450,19 @@ async def test_a_later_defence_changes_neither_which_roll_has_the_bonus_nor_whic
     laid = bo.fighting.condition("Bomb")
     assert (20 - bo.hp, laid and str(laid.parts[0].what)) == (lost, penalty)
     assert await hp(t, "Orc 1") == [24 if lost else 29]
+
+
+@pytest.mark.parametrize("defences", ["ask", "best"])
+async def test_the_bonus_stays_with_a_first_target_who_defends_last(t, defences):
+    await t.ok(t.gm, "campaign rules", defences=defences)
+    await t.ok(t.gm, "gm item", name="Bomb", effects="first hurt 1d cr; hurt 2d cr; targets 2")
+    await gurps(t, t.ann, "Ada", DX=15)
+    await t.ok(t.ann, "character item", name="Bomb")
+    await t.ok(t.gm, "gm apply", effects="+10 damage", targets="Ada", name="Oil")
+    await gurps(t, t.ben, "Bo", Dodge=5)
+    await begin(t, t.ann, t.ben, {"name": "Orc", "hp": 40})
+    t.dice.exactly(*[3] * 9)
+    await t.ok(t.ann, "use", item="Bomb", target="Bo, Orc")
+    if defences == "ask":
+        await t.step(t.ben, newest(t), "Dodge")
+    assert await hp(t, "Bo", "Orc 1") == [20 - 13 - 6, 40 - 6]

@@ -105,6 +105,20 @@ async def test_help_for_a_player_in_a_fight_that_they_cannot_see_is_refused_as_f
         assert named == made_up.replace("Zebedee", "Ada")
 
 
+@pytest.mark.parametrize(("fighting", "hp_after"), [(False, 14), (True, 7)])
+async def test_a_gm_who_passes_the_casters_turn_does_not_aim_the_spell(t, lobby, fighting, hp_after):
+    await write_spell(t, "Slow Mend", cost=9, effects="heal 7")
+    await t.ok(t.cat, "spell prepare", spell="Slow Mend")
+    await t.ok(t.gm, "combat damage", target="Boss", amount=30)
+    if fighting:
+        await t.ok(t.gm, "combat start")
+        await t.ok(t.gm, "combat join", character="Boss", initiative=1, hidden=True)
+    await t.ok(t.cat, "cast", spell="Slow Mend", target="Boss")
+    await t.ok(t.gm, "turn", character="Cy")
+    assert "The GM is told" in text(newest(t)) and "healed" not in text(newest(t))
+    assert await hp(t, "Boss") == [hp_after]
+
+
 async def test_a_slow_spell_does_not_follow_its_target_into_a_fight(t, lobby):
     await write_spell(t, "Slow Mend", cost=9, effects="heal 7")
     await t.ok(t.cat, "spell prepare", spell="Slow Mend")

@@ -5,29 +5,36 @@ either way, the table is never told what came of it, and the GMs are told at onc
 """
 
 from bot.play.core import roster
-from bot.play.core.scene import Scene, Told
+from bot.play.core.scene import Audience, Scene
 from rules.characters.character import Character
 from rules.combat import harm
 from rules.combat.resolving import StrikeResult
+from rules.effects.clauses import without_target_limit
+from rules.effects.line import written
 from rules.notes import say
 
 
-def npcs_helped(scene: Scene, result: StrikeResult) -> list[Character]:
-    """Return the NPCs that a player has helped from outside any fight, as they would be if the help landed."""
-    if scene.is_gm or result.attacker is None or result.attacker.npc or result.attacker.encounter:
-        return []
-    return [one for one in result.characters if one.npc]
+def is_from_outside(actor: Character) -> bool:
+    """Return whether the actor is a player's character who is in no fight."""
+    return not (actor.npc or actor.encounter)
 
 
-def tell(scene: Scene, result: StrikeResult, npc: Character) -> None:
-    """Tell the table that the GMs know the outcome, and tell the GMs what it is."""
+def withheld_from(result: StrikeResult) -> set[str]:
+    """Return the keys of the NPCs on whom such help must not land, since they are fighting."""
+    return {one.key for one in result.characters if one.npc and one.encounter}
+
+
+def tell(scene: Scene, result: StrikeResult) -> None:
+    """Tell the table that the GMs know the outcome for each NPC, and tell the GMs what it is."""
     assert result.attacker
-    for_table = say("combat.gm_is_told").but(who=npc.key, name=npc.name)
-    scene.told.append(Told(for_table, for_table))
     given = {"giver": roster.ref(result.attacker), "strike": result.strike.name}
-    if npc.encounter:
-        scene.alert(npc, say("combat.help_withheld", **given))
-        return
-    conditions = [one.called for one in npc.fighting.conditions]
-    standing = {"health": harm.health(npc), "conditions": conditions, "hp": npc.hp, "max_hp": npc.max_hp}
-    scene.alert(npc, say("combat.help_given", **given, **standing))
+    withheld = withheld_from(result)
+    for npc in (one for one in result.characters if one.npc):
+        scene.tell(npc, say("combat.gm_is_told"), Audience.TABLE)
+        if npc.key in withheld:
+            effects = written(one for one in without_target_limit(result.strike.effects) if one.on != "self")
+            scene.alert(npc, say("combat.help_withheld", effects=effects, **given))
+            continue
+        conditions = [one.called for one in npc.fighting.conditions]
+        standing = {"health": harm.health(npc), "conditions": conditions, "hp": npc.hp, "max_hp": npc.max_hp}
+        scene.alert(npc, say("combat.help_given", **given, **standing))

@@ -56,7 +56,7 @@ def perform(
             # This comes before the strike is built, since a spell that was being gathered may fire as the turn begins.
             actor = turns.begin_if_first(scene, actor)
         strike, chosen = _aim(scene, actor, source, wanted)
-        deed = Deed(kind, actor.key, strike, chosen.targets, modifier, scene.audience_of(actor))
+        deed = Deed(kind, actor.key, strike, chosen.targets, modifier, scene.audience_of(actor), scene.is_gm)
         takes_an_action = deed.is_hostile or not kind.is_free_unless_hostile
 
         _go_to_fight(scene, actor, deed)

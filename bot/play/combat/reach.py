@@ -55,8 +55,9 @@ class Reach:
         if not self.helpful:
             return other.key == self.actor.key
         # Only a GM reaches into a fight from outside.
-        if other.encounter and not self.scene.is_gm and (not other.npc or is_seen_fighting(self.scene, other)):
-            return False
+        if other.encounter and not self.scene.is_gm:
+            is_npc_fighting_in_secret = other.npc and not is_seen_fighting(self.scene, other)
+            return is_npc_fighting_in_secret and self._is_known(other)
         return self._is_known(other)
 
     def _is_known(self, other: Character) -> bool:

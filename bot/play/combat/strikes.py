@@ -36,6 +36,8 @@ class Deed:
     modifier: int
     audience: Audience
     """This says who sees the actor act."""
+    aimed_by_gm: bool = False
+    """A GM named its targets in this very action. That is never so of a spell that fires on a later turn."""
     own_roll: Callable[[Fighter], AttackRoll] | None = None
     """A source that makes its attack roll in its own way gives that here, as a Power does."""
 
@@ -61,7 +63,10 @@ def is_aimed_at_npc(scene: Scene, actor: Character, targets: Sequence[Target]) -
 
 
 def resolve(scene: Scene, deed: Deed) -> StrikeResult | None:
-    """Roll a deed's strike, apply it and tell it. Return what came of it, or None if it has no strike."""
+    """Roll a deed's strike, apply it and tell it. Return its result, or None if it has no strike.
+
+    The result includes help that was withheld from an NPC, so that nothing that follows can give the NPC away.
+    """
     strike = deed.strike
     if strike is None:
         return None
@@ -70,6 +75,9 @@ def resolve(scene: Scene, deed: Deed) -> StrikeResult | None:
     if not named and not strike.is_hostile:
         named = (roster.ref(actor.character),)
     found = _find_targets(scene, actor.character, strike, named)
+    if deed.aimed_by_gm and npc_help.is_from_outside(actor.character):
+        # A GM named these NPCs in the open, so the table hears what becomes of them.
+        scene.shown.update(one.character.key for one in found if one and one.character.npc)
     setting = setting_for(scene, strike, deed.audience)
 
     with budgeting.on_strike(strike.name, secret=actor.character.npc):
@@ -84,15 +92,15 @@ def resolve(scene: Scene, deed: Deed) -> StrikeResult | None:
                 scene.tell(actor.character, say("casting.aimless"), Audience.GMS)
             result = resolving.resolve_unrolled(strike, actor, [], setting)
 
-    helped = npc_help.npcs_helped(scene, result)
-    landed = result.without({npc.key for npc in helped if npc.encounter})
-    store(scene, landed, deed.audience)
+    is_for_gms_alone = npc_help.is_from_outside(actor.character) and not deed.aimed_by_gm
+    applied = result.without(npc_help.withheld_from(result)) if is_for_gms_alone else result
+    store(scene, applied, deed.audience)
     notes = StrikeNotes(scene, result.strike, actor.character, deed.audience)
     if result.roll:
         notes.tell_attack(named, result, announced=deed.kind.announces_itself)
-    notes.tell_result(landed, named)
-    for npc in helped:
-        npc_help.tell(scene, result, npc)
+    notes.tell_result(applied, named)
+    if is_for_gms_alone:
+        npc_help.tell(scene, result)
     return result
 
 
@@ -116,9 +124,6 @@ def _within_limit(scene: Scene, deed: Deed, strike: Strike, actor: Character) ->
 def _find_targets(scene: Scene, actor: Character, strike: Strike, named: Sequence[Target]) -> list[Fighter | None]:
     """Return the fighter that each target means now, or None for one that means nobody within reach."""
     found = list(map(Reach(scene, actor, helpful=not strike.is_hostile).find, named))
-    if scene.is_gm and not (actor.npc or actor.encounter):
-        # The GM named them for a player, who must hear that it took hold.
-        scene.shown.update(one.key for one in found if one and one.npc)
     return [lookup.fighter(scene, one) if one else None for one in found]
 
 

@@ -123,7 +123,6 @@ class PowerInUse(Source):
     def conclude(self, scene: Scene, deed: Deed, result: StrikeResult | None) -> None:
         actor = scene.things.need(Character, deed.actor_key)
         fluxon = actor.as_fluxon()
-        # Someone who gained nothing has not had their healing.
         healed = result.healed if result and self.use.heals else []
         if healed:
             drawn = self.drawn.but(healed=(*self.drawn.healed, *healed))
