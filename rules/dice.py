@@ -39,6 +39,11 @@ def total_of(parts: tuple[Part, ...]) -> int:
     return sum(map(itemgetter(1), parts))
 
 
+def capped(parts: tuple[Part, ...], most: int, name: PartName) -> tuple[Part, ...]:
+    """Return the parts with one more, of that name, if it takes one to bring their total down to `most`."""
+    return parts + named((name, min(0, most - total_of(parts))))
+
+
 def succeeds(skill: int, total: int) -> bool:
     """Return whether a total on 3d succeeds. 17 and 18 always fail, and 3 and 4 succeed at any skill of 3 or more."""
     return skill >= LOWEST_SKILL and total <= 16 and total <= max(skill, 4)

@@ -18,7 +18,7 @@ from bot.play.effects import items
 from cogs.core.options import Level, Name, Typed, Who, command, on_card
 from rules.base import Refusal, given
 from rules.characters.character import MAX_COUNT, Character
-from rules.effects.gear import MAX_LEVEL, MAX_RATE
+from rules.effects.gear import MAX_LEVEL, MAX_MAGAZINE, MAX_RATE, MAX_RELOAD
 from rules.figures.stats import Stat
 from rules.flux.fluxon import MAX_AFFINITY, Fluxon
 from rules.language import later, tr
@@ -132,6 +132,9 @@ class FigureCommands:
         rate="GURPS: the most shots in one attack",
         recoil="GURPS: the margin that each further hit of a burst takes",
         bulk="GURPS: the penalty for shooting on the move, such as -4",
+        magazine="How many shots it holds; 0 if they are not counted",
+        reload="How many turns it takes to reload (1)",
+        fencing="GURPS: its Parry is a fencer's, as a rapier's is",
     )
     async def attack(
         self,
@@ -151,9 +154,12 @@ class FigureCommands:
         rate: Range[int, 1, MAX_RATE] | None = None,
         recoil: Level | None = None,
         bulk: Range[int, -MAX_LEVEL, MAX_LEVEL] | None = None,
+        magazine: Range[int, 0, MAX_MAGAZINE] | None = None,
+        reload: Range[int, 1, MAX_RELOAD] | None = None,
+        fencing: bool | None = None,
     ) -> None:
         fields = given(damage=damage, level=level, stat=stat, defended_by=defended_by)
-        fields |= given(resist=resist, ranged=ranged, parry=parry)
+        fields |= given(resist=resist, ranged=ranged, parry=parry, fencing=fencing, magazine=magazine, reload=reload)
         fields |= given(accuracy=accuracy, range=range, rate=rate, recoil=recoil, bulk=bulk and -abs(bulk))
 
         def work(scene: Scene, one: Character) -> Character:

@@ -1,6 +1,7 @@
 """This module defines a character, who may use either system or both."""
 
 from collections.abc import Callable, Mapping
+from operator import not_
 from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
@@ -10,7 +11,7 @@ from rules.attempts.matrix import Mood
 from rules.base import Frozen, Refusal
 from rules.effects.conditions import Fighting
 from rules.effects.gear import MAX_ATTACKS, MAX_CARRIED, MAX_FEATS, Attack, Gear, Loadout
-from rules.figures.attributes import OWN_FIELDS, SENSES, most_fp
+from rules.figures.attributes import ACTIVE_DEFENCES, OWN_FIELDS, SENSES, dodge_at, most_fp
 from rules.figures.body import Body, Dr, Figures, Location, as_figures
 from rules.figures.stats import Stat
 from rules.flux.fluxon import Fluxon, Skill, Traits
@@ -36,6 +37,8 @@ class LastImport(Frozen):
 
     Every action loads the character, so the figures themselves are not kept twice.
     """
+    with_shots: bool = Field(default=False, exclude_if=not_)
+    """This is true if the file was read with its magazines and fencing weapons, and with a Dodge that was whole."""
     whole: bool = False
     """This is true if the file was read with the load, the armour worn and the ranged figures.
 
@@ -44,6 +47,7 @@ class LastImport(Frozen):
 
 
 MAX_HP = 100_000
+ORDINARY_SPEED = 5
 MAX_SKILLS = 500
 MAX_TRAITS = 300
 MAX_SAVED_ROLLS = 50
@@ -196,7 +200,17 @@ class Character(Frozen):
         if self.only_arcanist:
             return {}
         senses = dict.fromkeys(("Per", *SENSES), self.attributes.get("Per", self.iq)) | {"Fright Check": self.will}
-        return {name: level for name, level in senses.items() if name not in self.attributes}
+        return {name: level for name, level in (senses | self.defences).items() if name not in self.attributes}
+
+    @property
+    def defences(self) -> dict[str, int]:
+        """Return the GURPS active defences that they have. A Dodge that is not given follows from Basic Speed."""
+        given = {name: self.attributes[name] for name in ACTIVE_DEFENCES if name in self.attributes}
+        # An NPC that is made on the spot is lent a speed only to give it a place in the order.
+        is_made_on_the_spot = self.npc and self.basic_speed == ORDINARY_SPEED and not self.attributes
+        if self.basic_speed is None or is_made_on_the_spot:
+            return given
+        return {"Dodge": dodge_at(self.basic_speed)} | given
 
     @property
     def scores(self) -> dict[str, int]:

@@ -118,6 +118,8 @@ def _is_wasted(strike: Strike, clause: Clause, giver: Character, taker: Characte
     """Return whether a clause is known to leave its taker as they are."""
     is_secret = taker.npc and not knows_figures
     if isinstance(clause.what, Heal):
+        if harm.is_dead(taker) and not (is_secret or giver.npc):
+            return True
         # The tracker shows everyone which of their fellow combatants are unhurt.
         is_on_tracker = bool(giver.encounter) and taker.encounter == giver.encounter
         return taker.hp >= taker.max_hp and (is_on_tracker or not is_secret)

@@ -7,7 +7,7 @@ from rules.combat import gurps, sums, tactics
 from rules.combat.gurps import Defence, Defended
 from rules.combat.strike import Strike
 from rules.combat.sums import Fighter, Sum
-from rules.dice import Check, Die, StatCheck, check, named, open_check, stat_check, word
+from rules.dice import Check, Die, Part, StatCheck, check, named, open_check, stat_check, word
 from rules.effects.clauses import Bonus, Clause, Critical, Edge, Sure
 
 NATURAL_CRITICAL = 20
@@ -51,17 +51,26 @@ def attacking_with(attacker: Fighter, strike: Strike) -> Fighter:
     return attacker.now(attacker.character.but(fighting=for_others))
 
 
-def roll_attack(attacker: Fighter, strike: Strike, modifier: int, die: Die) -> AttackRoll:
-    """Make a hostile strike's attack roll.
-
-    A hopeless GURPS roll is refused. A spell makes it and fails instead, since it may be firing as a turn begins.
-    """
+def parts_of(attacker: Fighter, strike: Strike, modifier: int, target: Fighter | None) -> tuple[Part, ...]:
+    """Return the parts of a hostile strike's attack roll. `target` is its only target, if it has just one."""
     attack = strike.attack
     assert attack
     parts = (*sums.attack(attacker, attack), *named((word("modifier"), modifier)))
     if attack.stat:
+        return parts
+    if target:
+        parts += sums.against_target(attacker.character, attack, target.character)
+    return tactics.modified(attacker, attack, strike.tactics, parts)
+
+
+def roll_attack(attacker: Fighter, strike: Strike, modifier: int, target: Fighter | None, die: Die) -> AttackRoll:
+    """Make a hostile strike's attack roll.
+
+    A hopeless GURPS roll is refused. A spell makes it and fails instead, since it may be firing as a turn begins.
+    """
+    parts = parts_of(attacker, strike, modifier, target)
+    if not strike.is_gurps:
         return stat_check(die, parts)
-    parts = tactics.modified(attacker, attack, strike.tactics, parts)
     return check(die, parts) if strike.spell else open_check(die, parts)
 
 

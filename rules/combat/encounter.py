@@ -7,7 +7,7 @@ from typing import Annotated, Self
 from pydantic import Field
 
 from rules.base import Frozen
-from rules.characters.character import Character
+from rules.characters.character import ORDINARY_SPEED, Character
 from rules.combat import sums
 from rules.combat.prompts import DefencePrompt
 from rules.combat.shared_rolls import NOTHING_ROLLED, SharedRolls
@@ -23,7 +23,6 @@ MAX_BLOWS = 50
 MAX_AWAITED_HITS, MAX_AWAITED_DICE = 100, 5000
 MAX_INITIATIVE = 10_000
 MAX_BOOST = 1000
-ORDINARY_SPEED = 5
 _REMEMBERED = 500
 
 Initiative = Annotated[int | float, Field(ge=-MAX_INITIATIVE, le=MAX_INITIATIVE)]

@@ -5,15 +5,17 @@ from typing import NamedTuple
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.combat import harm, sums
+from rules.combat.parrying import ways_to_parry
 from rules.combat.strike import Strike
 from rules.combat.sums import Fighter
 from rules.dice import Check, Die, Part, defence_check, named, total_of, word
 from rules.figures.attributes import ACTIVE_DEFENCES
+from rules.figures.body import PIERCING
 from rules.language import later, tr
 from rules.wording import Said, phrase
 
-EACH_PARRY = -4
-"""This is the penalty on a Parry for each one that was already made since the defender's latest turn began."""
+_UNBLOCKABLE = (*PIERCING, "burn")
+"""A ranged attack with damage of these types is a bullet or a beam, which is too fast to block."""
 
 
 class Defence(NamedTuple):
@@ -46,7 +48,7 @@ def _why_barred(character: Character, name: str, strike: Strike) -> str:
         return later("{name} is out or controlled, and cannot defend now.")
     if fighting.state("all_out"):
         return later("{name} made an All-Out Attack, and has no defence until their next turn.")
-    if name not in character.attributes or name not in ACTIVE_DEFENCES:
+    if name not in character.defences:
         return later("{name} has no such defence.")
     if name == "Parry" and strike.ranged:
         return later("{name} cannot parry a ranged attack.")
@@ -54,6 +56,8 @@ def _why_barred(character: Character, name: str, strike: Strike) -> str:
         return later("{name} cannot parry after Move and Attack.")
     if name == "Block" and strike.tactics.shots > 1:
         return later("{name} cannot block a burst.")
+    if name == "Block" and strike.ranged and not strike.damage_types.isdisjoint(_UNBLOCKABLE):
+        return later("{name} cannot block a bullet or a beam.")
     if name == "Block" and fighting.spent.block:
         return later("{name} has blocked once since their last turn.")
     return ""
@@ -80,21 +84,32 @@ def require_open(character: Character, defence: Defence, strike: Strike) -> None
         )
 
 
+def _level_and_situation(target: Fighter, defence: Defence) -> tuple[int, int, int]:
+    """Return a defence's level, its penalty for earlier parries and its bonus for a retreat.
+
+    A Parry is made with whichever weapon comes out best.
+    """
+    character = target.character
+    if defence.name != "Parry":
+        for_retreat = 3 if defence.name == "Dodge" else 1
+        return character.defences[defence.name], 0, for_retreat if defence.retreat else 0
+    each = (
+        (parry.level, parry.for_earlier_parries(character), parry.for_retreat if defence.retreat else 0)
+        for parry in ways_to_parry(target)
+    )
+    return max(each, key=sum)
+
+
 def parts(target: Fighter, defence: Defence, strike: Strike) -> tuple[Part, ...]:
     """Return the parts of a defence roll: the level on the sheet, and then each modifier."""
-    name, character = defence.name, target.character
-    level = called(name), character.attributes[name]
-    for_parries = EACH_PARRY * character.fighting.spent.parries if name == "Parry" else 0
-    for_retreat = 0
-    if defence.retreat:
-        for_retreat = 3 if name == "Dodge" else 1
+    level, for_parries, for_retreat = _level_and_situation(target, defence)
     situation = named(
         (phrase("gurps.parried"), for_parries),
         (phrase("gurps.retreat"), for_retreat),
         (phrase("gurps.deceptive"), -strike.tactics.deceptive),
         (word("modifier"), defence.modifier),
     )
-    return (level, *sums.on_defence(target, name, strike.ranged), *situation)
+    return (called(defence.name), level), *sums.on_defence(target, defence.name, strike.ranged), *situation
 
 
 def defences(target: Fighter, strike: Strike) -> dict[str, int]:

@@ -118,9 +118,9 @@ class Lifted:
 
 @dataclass(frozen=True)
 class Withstood:
-    """A character rolled HT to withstand something. The roll may have succeeded or failed."""
+    """A character rolled HT or Will to withstand something. The roll may have succeeded or failed."""
 
-    against: Literal["death", "major_wound", "head_wound", "stun"]
+    against: Literal["death", "major_wound", "head_wound", "stun", "lost_aim"]
     roll: Check
 
 
@@ -131,11 +131,18 @@ class Died:
 
 @dataclass(frozen=True)
 class AimSpoiled:
-    """A character lost their aim by making an active defence."""
+    """A character lost their aim by making an active defence, or else by a wound."""
+
+    by_wound: bool = False
+
+
+@dataclass(frozen=True)
+class BeyondHealing:
+    """Healing did nothing, because the character is dead by the rules and it was not a GM's."""
 
 
 Event = (casting.Event | Wounded | Gained | NothingToDispel | WentOut | Laid | NoRoom | Lifted) | (
-    NotReplaced | Withstood | Died | AimSpoiled
+    NotReplaced | Withstood | Died | AimSpoiled | BeyondHealing
 )
 Outcome = tuple[Character, list[Event]]
 """An Outcome is the character as they are afterwards, with the events that happened to them in order."""
@@ -156,6 +163,11 @@ def is_out(character: Character) -> bool:
         return False
     down = character.fighting.fallen or character.fighting.state("unconscious") is not None
     return down or "HT" not in character.attributes or depth(character) >= DEAD_AT
+
+
+def is_dead(character: Character) -> bool:
+    """Return whether the character is dead by the rules. A GM who raises their HP on the sheet has undone that."""
+    return character.fighting.dead and character.hp <= 0
 
 
 def can_act(character: Character) -> bool:
@@ -270,8 +282,13 @@ def healed(character: Character, amount: int) -> Character:
     return _risen(character.with_hp(amount))
 
 
-def mended(character: Character, amount: int) -> Outcome:
-    """Heal the character, and report how many HP they gained and whether that brought them back into the fight."""
+def mended(character: Character, amount: int, *, by_gm: bool) -> Outcome:
+    """Heal the character, and report how many HP they gained and whether that brought them back into the fight.
+
+    Only a GM's healing does anything for the dead.
+    """
+    if is_dead(character) and not by_gm:
+        return character, [BeyondHealing()]
     after = healed(character, amount)
     back = is_out(character) and not is_out(after) and not after.fighting.state("unconscious")
     return after, [Gained("hp", after.hp - character.hp, after, back)]

@@ -74,7 +74,7 @@ def death_checks(before: Fighter, character: Character, die: Die) -> Outcome:
     if "HT" not in character.attributes or character.fighting.dead:
         return character, events
     for _ in range(harm.depth(before.character), harm.depth(character)):
-        roll = roll_ht(before.now(character), die)
+        roll = roll_ht(before.now(character), die, (phrase("gurps.hard_to_kill"), character.body.hard_to_kill))
         events.append(Withstood("death", roll))
         if not roll.success:
             character, death = harm.died(character)
@@ -125,15 +125,16 @@ def suffered(
     budget.spend(steps=2)
     wound = wounds.wound(target, damage, against, house, ignored, aimed)
     if is_fatigue(against):
-        return harm.tired(target.character, wound.lost)
+        return tired(target, wound.lost, die)
     character, events = harm.wounded(target.character, wound)
     location = wound.locations[0] if wound.locations else None
     character, aftermath = _aftermath(target, character, location, die)
+    character, aim = keeping_aim(target, character, die)
     for index, event in enumerate(events):
         if isinstance(event, Wounded):
             # The wound is told with the character as its aftermath left them.
             events[index] = Wounded(event.wound, character)
-    return character, events + aftermath
+    return character, events + aftermath + aim
 
 
 def _aftermath(target: Fighter, character: Character, location: Location | None, die: Die) -> Outcome:
@@ -144,7 +145,7 @@ def _aftermath(target: Fighter, character: Character, location: Location | None,
     """
     lost = target.character.hp - character.hp
     events: list[Event] = []
-    crippled = location is not None and lost == wounds.crippling(character.max_hp, location)
+    crippled = location is not None and wounds.cripples(lost, character.max_hp, location)
     if crippled:
         character, laid = _under(character, Condition(key=f"crippled_{location}"))
         events += laid
@@ -156,10 +157,38 @@ def _aftermath(target: Fighter, character: Character, location: Location | None,
     major = crippled or 2 * lost > character.max_hp
     if points and character.encounter:
         character = _shocked(character, points)
-    if major or (points and wounds.LOCATIONS[location].tender):
-        character, fall = _knockdown(target.now(character), location, major, die)
+    wounded_as = character.body.wounded_as(location)
+    if major or (points and wounds.LOCATIONS[wounded_as].tender):
+        character, fall = _knockdown(target.now(character), wounded_as, major, die)
         events += fall
     return character, events
+
+
+def keeping_aim(before: Fighter, character: Character, die: Die) -> Outcome:
+    """Roll Will for someone who has been wounded since `before` while aiming, and end their aim unless it succeeds."""
+    aim = character.fighting.state("aiming")
+    if aim is None or character.hp >= before.character.hp:
+        return character, []
+    events: list[Event] = []
+    if harm.can_act(character):
+        roll = check(die, (("Will", character.will), *sums.modifiers(before.now(character), "Will")))
+        events.append(Withstood("lost_aim", roll))
+        if roll.success:
+            return character, events
+    return character.but(fighting=character.fighting.without(aim)), [*events, harm.AimSpoiled(by_wound=True)]
+
+
+def tired(target: Fighter, amount: int, die: Die) -> Outcome:
+    """Take FP from the target. Each one that is lost below 0 takes 1 HP too."""
+    fp_before = target.character.fp
+    character, events = harm.tired(target.character, amount)
+    below_zero = 0 if fp_before is None else amount - max(0, fp_before)
+    if below_zero <= 0:
+        return character, events
+    character, consequences = harm.hurt(character, below_zero)
+    character, checks = death_checks(target, character, die)
+    wound = Wound(damage=below_zero, by="", stopped=0, lost=below_zero)
+    return character, [*events, Wounded(wound, character), *consequences, *checks]
 
 
 def recovering(fighter: Fighter, die: Die) -> Outcome:
@@ -195,21 +224,23 @@ def _total(each: Sequence[Wound]) -> Wound:
 
 
 def as_one(events: Sequence[Event], after: Character) -> list[Event]:
-    """Merge the events of a burst's hits, so that they are told as one wound or one loss of FP.
+    """Merge the events of a burst's hits, so that they are told as one wound and one loss of FP.
 
     Of the target's rolls to keep their feet, only the worst is kept.
     """
     fp_changes = [one.amount for one in events if isinstance(one, harm.Gained)]
     if None in fp_changes:
         return [harm.Gained("fp", None, after)]
+    sums_up: list[Event] = []
     if fp_changes:
-        return [harm.Gained("fp", sum(amount or 0 for amount in fp_changes), after)]
+        sums_up.append(harm.Gained("fp", sum(amount or 0 for amount in fp_changes), after))
+    if each := [one.wound for one in events if isinstance(one, Wounded)]:
+        sums_up.append(Wounded(_total(each), after))
 
-    each = [one.wound for one in events if isinstance(one, Wounded)]
-    rest = [one for one in events if not isinstance(one, Wounded)]
-    rolls = [one for one in rest if isinstance(one, Withstood) and one.against != "death"]
+    rest = [one for one in events if not isinstance(one, Wounded | harm.Gained)]
+    rolls = [one for one in rest if isinstance(one, Withstood) and one.against in ("major_wound", "head_wound")]
     worst = min(rolls, key=lambda one: one.roll.margin, default=None)
     rest = [one for one in rest if one is worst or one not in rolls]
     if after.fighting.state("unconscious"):
         rest = [one for one in rest if one != harm.Laid(_STUNNED)]
-    return [Wounded(_total(each), after), *rest]
+    return [*sums_up, *rest]

@@ -48,7 +48,8 @@ def calm_minutes(before: Character, after: Fighter, minutes: int, house: HouseRu
         tires = injury.is_fatigue(hurt.against)
         if tires and took_fp:
             for_fp = min(for_fp, left)
-        elif took_hp and not tires:
+        # Below 0 FP, what tires them takes HP too.
+        if took_hp and (not tires or (now.fp or 0) < 0):
             for_hp = min(for_hp, left)
     return Calm(for_hp, for_fp)
 
@@ -71,14 +72,19 @@ class Rested(NamedTuple):
 
 
 def rested(character: Character, calm: Calm, die: Die) -> Rested:
-    """Give back FP and HP, even to someone who is out. Each day's HT roll heals 1 HP if it succeeds."""
+    """Give back FP and HP, even to someone who is out, though not to the dead.
+
+    Each day's HT roll heals 1 HP for each full 10 of their maximum, and at least 1, if it succeeds.
+    """
+    if harm.is_dead(character):
+        return Rested(character, rolls=0, cut_short=False)
     health = character.attributes.get("HT", ORDINARY_HT)
     days = calm.for_hp // DAY
     lost = character.max_hp - character.hp
     mended = rolls = 0
     while mended < lost and rolls < min(days, MAX_ROLLS):
         if succeeds(health, die(6) + die(6) + die(6)):
-            mended += 1
+            mended += max(1, character.max_hp // 10)
         rolls += 1
     if mended:
         character = harm.healed(character, mended)

@@ -368,11 +368,13 @@ class _Running:
                 damage = self._roll_amount("damage", amount, on, label)
                 self._steps += [partial(self._wound, one, damage, against) for one in on if one]
             case kinds.Heal(amount=amount):
-                plan(partial(harm.mended, amount=self._roll_amount("heal", amount, on, label)))
+                by_gm = self.caster is None or self.caster.character.npc
+                plan(partial(harm.mended, amount=self._roll_amount("heal", amount, on, label), by_gm=by_gm))
             case kinds.Refill(amount=amount):
                 plan(partial(harm.refilled, amount=self._roll_amount("flux", amount, on, label)))
             case kinds.Fatigue(amount=amount):
-                plan(partial(harm.tired, amount=self._roll_amount("fatigue", amount, on, label)))
+                lost = self._roll_amount("fatigue", amount, on, label)
+                self._steps += [partial(self._tire, one, lost) for one in on if one]
             case kinds.Dispel(all=every):
                 plan(partial(harm.dispelled, every=every))
             case kinds.Drain(percent=percent):
@@ -405,6 +407,9 @@ class _Running:
     def _do(self, target: Fighter, deed: Callable[[Character], Outcome]) -> None:
         self._record(deed(self._current(target)))
 
+    def _tire(self, target: Fighter, amount: int) -> None:
+        self._record(injury.tired(target.now(self._current(target)), amount, self.setting.die))
+
     def _wound(
         self, target: Fighter, damage: int, against: str, ignored: int = 0, location: Location = "torso"
     ) -> None:
@@ -427,7 +432,7 @@ class _Running:
     def _drain(self, percent: int, on: Reached) -> None:
         if self.caster and any(on):
             taken = sum(self._hp_taken[one.character.key] for one in on if one)
-            self._do(self.caster, partial(harm.mended, amount=taken * percent // 100))
+            self._do(self.caster, partial(harm.mended, amount=taken * percent // 100, by_gm=False))
 
     def _lay(self, bearer: Fighter, condition: Condition) -> None:
         """Lay a condition. One that stacks counts up, and deals its damage when it reaches its mark."""

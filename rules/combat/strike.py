@@ -6,7 +6,7 @@ from pydantic import Field
 
 from rules.base import Frozen
 from rules.combat.tactics import MAX_SHOTS, PLAIN, Tactics, is_halved
-from rules.effects.amounts import dice_of
+from rules.effects.amounts import dice_of, kind_of
 from rules.effects.clauses import Bonus, Clause, Drain, Edge, Hurt, Targets, dispels_others
 from rules.effects.gear import Attack
 from rules.notation.damage import Damage, parse_weapon
@@ -99,6 +99,13 @@ class Strike(Frozen):
         if self.attack and self.attack.resist:
             return self.attack.resist
         return DEFAULT_RESISTANCE
+
+    @property
+    def damage_types(self) -> set[str]:
+        """Return the GURPS types of the damage that it deals to its targets at once."""
+        hurts = (one.what for one in self.effects if one.on != "self" and not one.what.lasts)
+        met = (self.against or "", *(one.against for one in hurts if isinstance(one, Hurt)))
+        return {kind.type for kind in map(kind_of, met) if kind}
 
     @property
     def most_targets(self) -> str | None:

@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from rules import budget
 from rules.characters.character import SAVE_STAND_INS, STAND_INS, Character
-from rules.dice import Part, PartName, named, total_of, word
+from rules.dice import Part, PartName, capped, named, total_of, word
 from rules.effects.clauses import Bonus, Effect, Save
 from rules.effects.conditions import State
 from rules.effects.gear import Attack, Gear
-from rules.figures.attributes import SENSES
+from rules.figures.attributes import FRIGHT_CHECK, SENSES, is_under_a_third
 from rules.figures.stats import RESISTANCES, STATS, Protection, Resistance, Stat
 from rules.gm.house import HouseRules
 from rules.wording import phrase
@@ -34,6 +34,9 @@ STATE_MODIFIERS: dict[State, dict[str, int]] = {
 """
 MAX_ACTIONS = 10
 """However many modifiers add up, a turn has no more attacks and spells than this."""
+MOST_AGAINST_FRIGHT = 13
+MOST_FOR_SIZE = 4
+"""A larger target adds at most this much to an attack in melee."""
 _SOURCES_A_STEP = 5
 _WITS = {"attack", "DX", "IQ", "dexterity", "intelligence"}
 
@@ -132,7 +135,22 @@ def save(fighter: Fighter, against: Save) -> tuple[Part, ...]:
         base = against.of, character.scores.get(against.of, 10)
     own = () if against.stat else named((word("modifier"), against.number))
     alike = ("constitution", "HT") if against.of in ("constitution", "HT") else (against.of,)
-    return base, *own, *roll(fighter, "saves", *alike)
+    parts = base, *own, *roll(fighter, "saves", *alike)
+    return of_fright_check(parts) if against.of == FRIGHT_CHECK else parts
+
+
+def of_fright_check(parts: tuple[Part, ...]) -> tuple[Part, ...]:
+    """Return the parts of a Fright Check, which is never made at more than 13."""
+    return capped(parts, MOST_AGAINST_FRIGHT, phrase("gurps.at_most", most=MOST_AGAINST_FRIGHT))
+
+
+def against_target(attacker: Character, weapon: Attack, target: Character) -> tuple[Part, ...]:
+    """Return what a target's size and posture add to a GURPS attack on them."""
+    if not weapon.ranged:
+        return named((phrase("gurps.size"), min(MOST_FOR_SIZE, target.body.size - attacker.body.size)))
+    # The roll is shown to the table, so a Prone that the table does not know of cannot count.
+    is_prone = any(one.is_named_as("prone") and not one.unseen for one in target.fighting.conditions)
+    return named((phrase("gurps.size"), target.body.size), (phrase("gurps.target_prone"), -2 if is_prone else 0))
 
 
 def attack(fighter: Fighter, weapon: Attack) -> tuple[Part, ...]:
@@ -170,10 +188,10 @@ def defence(fighter: Fighter, stat: Stat, ranged: bool = False) -> Sum:
 
 def _halvings_of_dodge(character: Character) -> tuple[Part, ...]:
     """Return the penalties that halve Dodge under a third of HP, and halve it again under a third of FP."""
-    level = character.attributes.get("Dodge", 0)
+    level = character.defences.get("Dodge", 0)
     penalties = []
     for gauge, now, most in (("low_hp", character.hp, character.max_hp), ("low_fp", character.fp, character.max_fp)):
-        if now is not None and most and 3 * now < most:
+        if is_under_a_third(now, most):
             penalties.append((phrase(f"gurps.{gauge}"), -(level // 2)))
             level -= level // 2
     return named(*penalties)

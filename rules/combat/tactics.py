@@ -9,7 +9,7 @@ from pydantic import Field
 from rules.base import Frozen, Refusal
 from rules.combat.sums import Fighter
 from rules.combat.wounds import LOCATIONS, POINTED
-from rules.dice import Check, Part, named, total_of
+from rules.dice import Check, Part, capped, named, total_of
 from rules.effects.conditions import Condition, ConditionPart, State
 from rules.effects.gear import Attack
 from rules.figures.attributes import ACTIVE_DEFENCES
@@ -190,8 +190,7 @@ def modified(attacker: Fighter, attack: Attack, tactics: Tactics, parts: tuple[P
         (phrase("gurps.deceptive"), -2 * tactics.deceptive),
     )
     if tactics.manoeuvre == "move" and not attack.ranged:
-        excess = max(0, total_of(parts) - MOST_ON_THE_MOVE)
-        parts += named((phrase("gurps.capped", most=MOST_ON_THE_MOVE), -excess))
+        parts = capped(parts, MOST_ON_THE_MOVE, phrase("gurps.capped", most=MOST_ON_THE_MOVE))
     if tactics.deceptive and total_of(parts) < LEAST_DECEPTIVE_SKILL:
         raise Refusal(
             "That would leave a skill of {skill}, and a deceptive attack needs "

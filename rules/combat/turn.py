@@ -84,7 +84,9 @@ def _suffer(fighter: Fighter, house: HouseRules, die: Die, harmless: Harmless) -
                 else:
                     events.append(event)
     if character.hp <= 0 and not harm.is_out(character):
-        roll = injury.roll_ht(fighter.now(character), die, (phrase("gurps.below"), -harm.depth(character)))
+        below = phrase("gurps.below"), -harm.depth(character)
+        hardy = phrase("gurps.hard_to_subdue"), character.body.hard_to_subdue
+        roll = injury.roll_ht(fighter.now(character), die, below, hardy)
         events.append(Endured(roll))
         if not roll.success:
             character, fall = harm.fallen(character)

@@ -27,6 +27,7 @@ WOUNDING: Factors = {
     **dict.fromkeys(("imp", "pi++"), Fraction(2)),
 }
 _BRAIN: Factors = {kind: Fraction(4) for kind in DAMAGE_TYPES if kind not in ("tox", "fat")}
+_VITALS: Factors = {**dict.fromkeys(POINTED, Fraction(3)), "burn": Fraction(2)}
 _LIMB: Factors = dict.fromkeys(("imp", "pi+", "pi++"), Fraction(1))
 _UNLIVING: Factors = {kind: Fraction(1, by) for kind, by in zip(POINTED, (1, 5, 3, 2, 1), strict=True)}
 _HOMOGENOUS: Factors = {kind: Fraction(1, by) for kind, by in zip(POINTED, (2, 10, 5, 3, 2), strict=True)}
@@ -50,7 +51,7 @@ class LocationRules(NamedTuple):
 
 LOCATIONS: dict[Location, LocationRules] = {
     "torso": LocationRules(0, (9, 10)),
-    "vitals": LocationRules(-3, (), dict.fromkeys(POINTED, Fraction(3)), -5, tender=True),
+    "vitals": LocationRules(-3, (), _VITALS, -5, tender=True),
     "skull": LocationRules(-7, (3, 4), _BRAIN, -10, tender=True),
     "eye": LocationRules(-9, (), _BRAIN, -10, tender=True),
     "face": LocationRules(-5, (5,), {"cor": Fraction(3, 2)}, -5, tender=True),
@@ -86,6 +87,13 @@ def crippling(max_hp: int, location: Location) -> int | None:
     return max_hp // limb + 1
 
 
+def cripples(lost: int, max_hp: int, location: Location) -> bool:
+    """Return whether losing that many HP at once cripples a limb, or blinds an eye."""
+    if location == "eye":
+        return 10 * lost > max_hp
+    return lost == crippling(max_hp, location)
+
+
 def _most_lost(character: Character, kind: str, location: Location) -> int | None:
     """Return the most HP that one hit can take from a limb or a diffuse body, or None if there is no limit."""
     to_cripple = crippling(character.max_hp, location)
@@ -102,7 +110,7 @@ def _against_dr(target: Fighter, damage: int, kind: Damage, ignored: int, aimed:
     character = target.character
     location = character.body.struck(aimed)
     dr = sums.dr(target, character.dr(location, kind.type))
-    times = factor(kind.type, location, character.body.tolerance)
+    times = factor(kind.type, character.body.wounded_as(location), character.body.tolerance)
     whole = dr.total // kind.divisor
     if not whole and kind.divisor < 1:
         # Against a fractional armour divisor, even no DR stops one point.

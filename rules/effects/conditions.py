@@ -20,7 +20,8 @@ MAX_DURATION = 100_000
 _PARTS_A_STEP = 20
 
 Passing = Literal["all_out", "moving", "aiming", "defending", "cover", "shock"]
-Lasting = Literal["stunned", "prone", "unconscious", "crippled_arm", "crippled_leg", "crippled_hand", "crippled_foot"]
+Crippled = Literal["crippled_arm", "crippled_leg", "crippled_hand", "crippled_foot", "crippled_eye"]
+Lasting = Literal["stunned", "prone", "unconscious", Crippled]
 State = Passing | Lasting
 """A State is a condition that the rules lay by themselves."""
 PASSING: tuple[Passing, ...] = get_args(Passing)

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from operator import not_
 from typing import Annotated, NamedTuple, Self
 
 from pydantic import BeforeValidator, Field, model_validator
@@ -20,6 +21,9 @@ MAX_GEAR = 1000
 MAX_ITEMS = 1000
 MAX_LEVEL = 1000
 MAX_RATE = 1000
+MAX_MAGAZINE = 100_000
+MAX_RELOAD = 1000
+NO_MAGAZINE = {"magazine": None, "reload": None, "one_by_one": False, "loaded_as": ""}
 RANGED_FIGURES = ("accuracy", "range", "rate", "recoil", "bulk")
 
 _bonus = cache(Bonus.of)
@@ -65,6 +69,16 @@ class Attack(Frozen):
     rate: Annotated[int, Field(ge=1, le=MAX_RATE)] | None = None
     recoil: Level | None = None
     bulk: Annotated[int, Field(ge=-MAX_LEVEL, le=0)] | None = None
+    fencing: bool = Field(default=False, exclude_if=not_)
+    """Its Parry is a fencer's, which is better in a retreat and against several attacks."""
+    magazine: Annotated[int, Field(ge=1, le=MAX_MAGAZINE)] | None = Field(default=None, exclude_if=not_)
+    """This is how many shots it holds. With None, they are not counted."""
+    reload: Annotated[int, Field(ge=1, le=MAX_RELOAD)] | None = Field(default=None, exclude_if=not_)
+    """This is how many turns it takes to fill an empty magazine. With None, it takes one."""
+    one_by_one: bool = Field(default=False, exclude_if=not_)
+    """Its shots are loaded singly, so a magazine that is partly full takes less time to fill."""
+    loaded_as: Phrase = Field(default="", exclude_if=not_)
+    """This names the weapon whose magazine it shares with other attacks, if it does."""
 
     @model_validator(mode="after")
     def _of_one_system(self) -> Self:
@@ -72,8 +86,10 @@ class Attack(Frozen):
             raise ValueError(tr("an attack needs either a level, for GURPS, or a stat, for arcanotech"))
         if self.stat is None and (self.defended_by or self.resist):
             raise ValueError(tr("only an arcanotech attack has a defending stat or a resistance: leave them out"))
-        if self.stat and self.parry is not None:
+        if self.stat and (self.parry is not None or self.fencing):
             raise ValueError(tr("only a GURPS attack has a Parry: leave it out"))
+        if self.reload and not self.magazine:
+            raise ValueError(tr("only an attack with a magazine is reloaded: give magazine too"))
         figures = self.ranged_figures
         if figures and (self.stat or not self.ranged):
             raise ValueError(

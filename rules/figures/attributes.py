@@ -10,6 +10,7 @@ from rules.notation import parsing
 from rules.text import fold, shortened, tidy, typed_words
 
 SPEED, THRUST, SWING = "Basic Speed", "thrust", "swing"
+FRIGHT_CHECK = "Fright Check"
 SENSES = ("Vision", "Hearing", "Taste & Smell", "Touch")
 ACTIVE_DEFENCES = ("Dodge", "Parry", "Block")
 ATTRIBUTES = ("ST", "DX", "HT", "Per", "FP", "Basic Move", *ACTIVE_DEFENCES, "DR", *SENSES, "Fright Check")
@@ -77,3 +78,13 @@ def attribute_value(name: str, typed: str) -> Any:
 def most_fp(attributes: Mapping[str, int]) -> int | None:
     """Return the maximum FP, which is HT unless FP is given, or None if neither is."""
     return attributes.get("FP", attributes.get("HT"))
+
+
+def dodge_at(basic_speed: float) -> int:
+    """Return the Dodge that a Basic Speed gives, before any load or trait."""
+    return int(basic_speed) + 3
+
+
+def is_under_a_third(now: int | None, most: int | None) -> bool:
+    """Return whether HP or FP are so low that they halve Dodge. Someone who has no such gauge is never so low."""
+    return now is not None and bool(most) and 3 * now < (most or 0)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from operator import not_
 from typing import Annotated, Literal, Self, get_args
 
 from pydantic import Field, model_validator
@@ -10,7 +11,8 @@ from rules.base import Frozen, Refusal
 from rules.figures.attributes import words_of
 from rules.language import tr
 from rules.notation.damage import DAMAGE_TYPES
-from rules.text import Name, fold, shortened, suggestion, tidy
+from rules.notation.parsing import respelled
+from rules.text import Name, fold, shortened, suggestion, tidy, typed_words
 
 Location = Literal["torso", "vitals", "skull", "eye", "face", "neck", "groin", "arm", "leg", "hand", "foot"]
 Tolerance = Literal["unliving", "homogenous", "diffuse"]
@@ -25,9 +27,20 @@ PIERCING = ("pi-", "pi", "pi+", "pi++")
 SPLIT = ("cut", *PIERCING)
 """These are the damage types that meet the first figure of a split DR, such as 12/5."""
 
-DR, TOLERANCE, HIGH_PAIN_THRESHOLD = "DR", "Injury Tolerance", "High Pain Threshold"
+DR, TOLERANCE, SIZE = "DR", "Injury Tolerance", "SM"
+YES_OR_NO_TRAITS = {
+    "High Pain Threshold": "high_pain_threshold",
+    "No Vitals": "no_vitals",
+    "No Brain": "no_brain",
+    "Weapon Master": "weapon_master",
+}
+"""This gives the field of `Body` for each trait that a character either has or lacks."""
+LEVELLED_TRAITS = {SIZE: "size", "Hard to Kill": "hard_to_kill", "Hard to Subdue": "hard_to_subdue"}
+"""This gives the field of `Body` for each trait that is a number."""
+TRAIT_FIELDS = YES_OR_NO_TRAITS | LEVELLED_TRAITS
+MAX_TRAIT_LEVEL = 100
 DR_NAMES: dict[Location, str] = {location: DR if location == "torso" else f"{DR} {location}" for location in LOCATIONS}
-BODY_FIGURES = (TOLERANCE, HIGH_PAIN_THRESHOLD, *DR_NAMES.values())
+BODY_FIGURES = (TOLERANCE, *TRAIT_FIELDS, *DR_NAMES.values())
 
 _ALSO_CALLED: dict[str, Location] = {
     **{name: location for location in LOCATIONS for name in (location, f"{location}s")},
@@ -35,6 +48,11 @@ _ALSO_CALLED: dict[str, Location] = {
     "vital": "vitals",
     "brain": "skull",
     "chest": "torso",
+}
+_TRAIT_NAMES = {fold(name): name for name in (TOLERANCE, *TRAIT_FIELDS)} | {
+    "size": SIZE,
+    "size modifier": SIZE,
+    "trained by a master": "Weapon Master",
 }
 _YES_OR_NO = {"yes": True, "true": True, "1": True, "no": False, "false": False, "0": False}
 _LAYER = re.compile(r" ?([0-9]{1,6})(?:\.00?)?(?: ?/ ?([0-9]{1,6}))? ?")
@@ -92,7 +110,7 @@ class Dr(Frozen):
 
 
 class Body(Frozen):
-    """A Body holds a character's hit locations, their DR, and the traits that bear on injury."""
+    """A Body holds a character's hit locations, their DR, and the traits that count in a fight."""
 
     locations: Annotated[tuple[Location, ...], Field(max_length=len(LOCATIONS), fail_fast=True)] = ()
     """These are in the sheet's order. A body that lists no locations has them all."""
@@ -102,6 +120,14 @@ class Body(Frozen):
     """This gives the torso's DR for each damage type where it differs from the attribute DR."""
     tolerance: Tolerance | None = None
     high_pain_threshold: bool = False
+    no_vitals: bool = Field(default=False, exclude_if=not_)
+    no_brain: bool = Field(default=False, exclude_if=not_)
+    weapon_master: bool = Field(default=False, exclude_if=not_)
+    """Trained By A Master counts as this too."""
+    size: Annotated[int, Field(ge=-MAX_DR, le=MAX_DR, exclude_if=not_)] = 0
+    """This is the Size Modifier."""
+    hard_to_kill: Annotated[Figure, Field(exclude_if=not_)] = 0
+    hard_to_subdue: Annotated[Figure, Field(exclude_if=not_)] = 0
 
     @model_validator(mode="after")
     def _one_torso(self) -> Self:
@@ -120,6 +146,20 @@ class Body(Frozen):
         if "torso" in there:
             return "torso"
         return there[0]
+
+    def wounded_as(self, location: Location) -> Location:
+        """Return the location whose rules a wound there follows. With no organ there, that is the torso."""
+        lacks_organs = self.tolerance in ("homogenous", "diffuse")
+        if location in ("vitals", "groin") and (self.no_vitals or lacks_organs):
+            return "torso"
+        if location in ("skull", "eye", "face") and (self.no_brain or lacks_organs):
+            return "torso"
+        return location
+
+    @property
+    def traits(self) -> dict[str, int]:
+        """Return the traits that this body has, by name, apart from Injury Tolerance."""
+        return {name: getattr(self, field) for name, field in TRAIT_FIELDS.items() if getattr(self, field)}
 
     def dr_at(self, location: Location, torso: int) -> Dr:
         """Return the DR at a location, given the attribute DR as `torso`.
@@ -148,9 +188,7 @@ def as_figures(attributes: Mapping[str, int], body: Body) -> Figures:
             figures[name] = body.dr[location].figure
     if body.tolerance:
         figures[TOLERANCE] = body.tolerance.title()
-    if body.high_pain_threshold:
-        figures[HIGH_PAIN_THRESHOLD] = True
-    return figures
+    return figures | body.traits
 
 
 def from_figures(figures: Figures, locations: tuple[Location, ...]) -> dict[str, object]:
@@ -180,7 +218,8 @@ def from_figures(figures: Figures, locations: tuple[Location, ...]) -> dict[str,
         dr=armour,
         torso_against=torso.against,
         tolerance=tolerance,
-        high_pain_threshold=bool(attributes.pop(HIGH_PAIN_THRESHOLD, None)),
+        **{field: bool(attributes.pop(name, False)) for name, field in YES_OR_NO_TRAITS.items()},
+        **{field: attributes.pop(name, 0) for name, field in LEVELLED_TRAITS.items()},
     )
     return {"attributes": attributes, "body": body}
 
@@ -226,18 +265,32 @@ def body_figure_name(typed: str) -> str | None:
             hint=suggestion(part, LOCATIONS),
             names=", ".join(LOCATIONS),
         )
-    return next((name for name in (TOLERANCE, HIGH_PAIN_THRESHOLD) if fold(name) == words), None)
+    return _TRAIT_NAMES.get(words)
+
+
+def _trait_level(name: str, typed: str) -> int | None:
+    """Read a levelled trait, or return None if it is unreadable or out of range. Only a size can be negative."""
+    text = respelled(fold(typed))
+    least = -MAX_TRAIT_LEVEL if name == SIZE else 0
+    if re.fullmatch("[+-]?[0-9]{1,3}", text) and least <= int(text) <= MAX_TRAIT_LEVEL:
+        return int(text)
+    return None
 
 
 def body_figure(name: str, typed: str) -> int | str | Dr:
-    """Read a typed value for a DR, for Injury Tolerance or for High Pain Threshold, or refuse it."""
+    """Read a typed value for a DR or for a trait, or refuse it."""
     if name == TOLERANCE:
         kinds = tolerances_in(typed)
         if kinds and len(words_of(typed).split()) == 1:
             return kinds[0].title()
         wanted = tr("Unliving, Homogenous, Diffuse or none")
-    elif name == HIGH_PAIN_THRESHOLD:
-        answer = _YES_OR_NO.get(fold(typed))
+    elif name in LEVELLED_TRAITS:
+        level = _trait_level(name, typed)
+        if level is not None:
+            return level
+        wanted = tr("a whole number up to {most}", most=MAX_TRAIT_LEVEL)
+    elif name in YES_OR_NO_TRAITS:
+        answer = _YES_OR_NO.get(typed_words("answers").get(fold(typed), fold(typed)))
         if answer is not None:
             return answer
         wanted = tr("yes or no")

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 from rules.base import Refusal
+from rules.combat import sums
 from rules.dice import (
     Check,
     Die,
@@ -19,6 +20,7 @@ from rules.dice import (
     throw,
     word,
 )
+from rules.figures.attributes import FRIGHT_CHECK
 from rules.notation.damage import Damage
 from rules.notation.parsing import Term, flat
 from rules.notation.rolling import Rolled
@@ -62,7 +64,16 @@ class Skill(_Checked):
         """Roll 3d against the level. A hopeless roll is refused, unless it is secret or a defence."""
         if self.defence:
             return defence_check(die, self.parts)
+        if self.tests == FRIGHT_CHECK:
+            # Nobody chooses to make one, so it is rolled however hopeless.
+            return check(die, sums.of_fright_check(self.parts))
         return check(die, self.parts) if secret else open_check(die, self.parts)
+
+    def fright(self, roll: Check, die: Die) -> Throw | None:
+        """Roll 3d plus the margin of a failed Fright Check, for the GM to look up. Any other roll gives None."""
+        if self.tests != FRIGHT_CHECK or roll.success:
+            return None
+        return throw(die, 3, (word("modifier"), -roll.margin))
 
 
 @dataclass(frozen=True, kw_only=True)

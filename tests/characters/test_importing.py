@@ -185,7 +185,7 @@ async def test_the_sheet_pages_through_every_skill(t):
 # Dodge, Parry, DR, Basic Speed, swing, and the numbers of attacks and spells.
 GURPS = {
     "gca5-rampage-npc.gca5": (11, 11, 7, 6, "4d-1", 9, 0),
-    "v2-andrew-seong.gcs": (None, 10, 0, 5.75, None, 6, 0),
+    "v2-andrew-seong.gcs": (9, 10, 0, 5.75, None, 6, 0),
     "v2-jarl-valthjofr.gcs": (8, 8, 0, 5.5, "2d-1", 11, 0),
     "v4-bexley-gracen.gcs": (8, 9, 0, 6, "1d", 6, 0),
     "v4-c31r07.gcs": (12, 11, 53, 8, "5d+1", 5, 0),

@@ -128,11 +128,11 @@ async def test_the_clock_deals_damage_per_turn_that_has_no_end(t):
     assert await hp(t, "Ada") == [0]
 
 
-async def test_endless_fatigue_is_one_line_and_stops_as_far_below_0_as_the_maximum_is_above(t):
-    await gurps(t, t.ann, "Ada", HT=12)
-    await t.ok(t.gm, "gm apply", effects="hurt 1 fat per turn", targets="Ada")
+async def test_long_fatigue_is_one_line_and_stops_as_far_below_0_as_the_maximum_is_above(t):
+    await gurps(t, t.ann, "Ada", hp=100, HT=12)
+    await t.ok(t.gm, "gm apply", effects="hurt 1 fat per turn for 40", targets="Ada")
     assert text(await t.ok(t.gm, "gm time", hours=8)).count("FP") == 1
-    assert (await stored(t, "Ada")).fp == -12
+    assert (await stored(t, "Ada")).fp == -12 and await hp(t, "Ada") == [72]
     assert "FP" not in text(await t.ok(t.gm, "gm time", hours=8))
     await t.ok(t.gm, "gm apply", effects="fatigue 2", targets="Ada")
     assert "No FP lost, still -12/12" in text(t.public()[-1])

@@ -242,9 +242,10 @@ def test_a_sheet_with_too_many_spells_keeps_the_best():
     assert (len(sheet.spells), remarks(sheet)) == (500, ("Left out, as a sheet holds 500 spells: Spark.",))
 
 
-def test_a_sheet_that_stores_no_dodge_says_so():
+def test_a_sheet_that_stores_no_dodge_gets_one_from_basic_speed():
     early = json.dumps(json.loads(WARRIOR) | {"calc": None}).encode()
-    assert "The file stores no Dodge: set it with /character attribute." in remarks(read_sheet(early))
+    assert read_sheet(early).attributes["Dodge"] == 9
+    assert "The file stores no Dodge, so it is 9" in remarks(read_sheet(early))[0]
 
 
 def test_a_zip_holds_200_monsters_of_ordinary_size_but_a_single_file_is_counted_in_full():

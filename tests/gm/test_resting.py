@@ -16,15 +16,15 @@ async def rest(t, **time):
 
 async def test_fp_comes_back_by_the_ten_minutes_and_hp_by_the_day(t):
     await gurps(t, t.ann, "Ada", HT=12)
-    await t.ok(t.ann, "character edit", hp=17, fp=2)
+    await t.ok(t.ann, "character edit", max_hp=19, hp=16, fp=2)
     await t.ok(t.gm, "gm time", days=1)
     assert "Nobody regains anything" in await rest(t, minutes=9)
     assert "+3 FP, to 5/12" in await rest(t, minutes=39)
     t.dice.totals(12, 13, 5)
-    assert "+2 HP in 3 days, to 19/20. +7 FP, to 12/12" in await rest(t, days=3, hours=23)
+    assert "+2 HP in 3 days, to 18/19. +7 FP, to 12/12" in await rest(t, days=3, hours=23)
     await undo(t)
     ada = await stored(t, "Ada")
-    assert (ada.hp, ada.fp) == (17, 5)
+    assert (ada.hp, ada.fp) == (16, 5)
 
 
 async def test_someone_who_is_out_heals_and_only_then_meditates(t):
@@ -35,7 +35,7 @@ async def test_someone_who_is_out_heals_and_only_then_meditates(t):
     assert await t.reserve(t.ann) == 1
     t.dice.totals(10)
     assert "No longer out" in await rest(t, days=1)
-    assert (await hp(t, "Ada"), await t.reserve(t.ann)) == ([1], 20)
+    assert (await hp(t, "Ada"), await t.reserve(t.ann)) == ([2], 20)
 
 
 async def test_npcs_and_those_in_an_encounter_do_not_rest(t):
@@ -64,15 +64,13 @@ def test_a_very_long_rest_rolls_only_while_it_helps_and_within_a_limit():
 @pytest.mark.parametrize(
     ("effects", "hours", "rolls", "hp_and_fp", "disturbed"),
     [
-        ("hurt 1 fat per turn", 24, 1, (18, -12), True),
-        ("hurt 1 fat per turn for 4800", 8, 0, (17, -12), True),
-        ("hurt 1 fat per turn for 4700", 8, 0, (17, -11), True),
-        ("hurt 1 fat per turn for 5", 8, 0, (17, 12), False),
+        ("hurt 1 fat per turn for 2", 24, 1, (19, 12), False),
+        ("hurt 1 fat per turn for 5", 24, 0, (14, 12), True),
+        ("hurt 1 fat per turn for 5", 1, 0, (14, 2), True),
         ("hurt 1 RRAD per turn for 2", 24, 0, (15, 12), True),
-        ("hurt 1 RRAD per turn for 2", 25, 1, (16, 12), False),
-        ("hurt 1 fat per turn; +5 DR for 1", 8, 0, (17, -12), True),
-        ("hurt 1 RRAD per turn for 5; shield 100", 24, 1, (18, 12), False),
-        ("hurt 0 RRAD per turn", 24, 1, (18, 12), False),
+        ("hurt 1 RRAD per turn for 2", 25, 1, (17, 12), False),
+        ("hurt 1 RRAD per turn for 5; shield 100", 24, 1, (19, 12), False),
+        ("hurt 0 RRAD per turn", 24, 1, (19, 12), False),
     ],
 )
 async def test_only_the_time_after_a_conditions_damage_counts(t, effects, hours, rolls, hp_and_fp, disturbed):
@@ -90,4 +88,4 @@ async def test_damage_that_armour_always_stops_disturbs_no_rest(t):
     await t.ok(t.ann, "character edit", hp=17)
     await t.ok(t.gm, "gm apply", effects="hurt 5 cr per turn", targets="Ada")
     t.dice.totals(5, 5)
-    assert "+2 HP in 2 days" in await rest(t, days=2)
+    assert "+3 HP in 2 days" in await rest(t, days=2)

@@ -252,13 +252,13 @@ def test_active_defences(levels, ranged, held, offered, best):
 def test_attack_rolls():
     attacker, dice = Fighter(someone(arcanist=Arcanist(precision=14))), Dice(7, 1, 2, 3, 1, 1, 1)
     rifle, sword = of_weapon(attacker, RIFLE), of_weapon(attacker, SWORD)
-    assert attack_roll.roll_attack(attacker, rifle, -2, dice) == StatCheck(
+    assert attack_roll.roll_attack(attacker, rifle, -2, None, dice) == StatCheck(
         dice=(7,), parts=((word("precision"), 14), (word("modifier"), -2))
     )
-    assert attack_roll.roll_attack(attacker, sword, 0, dice) == Check(dice=(1, 2, 3), parts=((word("skill"), 14),))
+    assert attack_roll.roll_attack(attacker, sword, 0, None, dice) == Check(dice=(1, 2, 3), parts=((word("skill"), 14),))
     with pytest.raises(Refusal):
-        attack_roll.roll_attack(attacker, sword, -12, dice)
-    assert attack_roll.roll_attack(attacker, sword.but(spell=True), -14, dice).skill == 0
+        attack_roll.roll_attack(attacker, sword, -12, None, dice)
+    assert attack_roll.roll_attack(attacker, sword.but(spell=True), -14, None, dice).skill == 0
     assert dice.sides == [20, *[6] * 6]
     rolls = (StatCheck(dice=(20,)), StatCheck(dice=(19,)), Check(dice=(1, 1, 1), parts=((word("skill"), 9),)), None)
     assert [attack_roll.doubles(Strike(name="Hex"), roll) for roll in rolls] == [True, False, False, False]

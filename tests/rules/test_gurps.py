@@ -114,7 +114,7 @@ def test_what_an_attack_cannot_do(attack, how, words):
     ("location", "to_hit", "major", "factors"),
     [
         ("torso", 0, 0, {}),
-        ("vitals", -3, -5, {"imp": 3, "pi-": 3, "pi": 3, "pi+": 3, "pi++": 3}),
+        ("vitals", -3, -5, {"imp": 3, "pi-": 3, "pi": 3, "pi+": 3, "pi++": 3, "burn": 2}),
         ("skull", -7, -10, dict.fromkeys(("cr", "cut", "imp", "pi-", "pi", "pi+", "pi++", "burn", "cor"), 4)),
         ("eye", -9, -10, dict.fromkeys(("cr", "cut", "imp", "pi-", "pi", "pi+", "pi++", "burn", "cor"), 4)),
         ("face", -5, -5, {"cor": 1.5}),
@@ -309,11 +309,11 @@ def test_dodge_is_halved(hp, fatigue, dodge):
     ("state", "melee", "shot", "retreats"),
     [
         ("all_out", {}, {}, True),
-        ("moving", {"Dodge": 8, "Block": 9}, {"Dodge": 8, "Block": 9}, False),
-        ("defending", {"Dodge": 10, "Parry": 12, "Block": 11}, {"Dodge": 10, "Block": 11}, True),
-        ("cover", {"Dodge": 8, "Parry": 10, "Block": 9}, {"Dodge": 10, "Block": 11}, True),
-        ("stunned", {"Dodge": 4, "Parry": 6, "Block": 5}, {"Dodge": 4, "Block": 5}, False),
-        ("prone", {"Dodge": 5, "Parry": 7, "Block": 6}, {"Dodge": 5, "Block": 6}, True),
+        ("moving", {"Dodge": 8, "Block": 9}, {"Dodge": 8}, False),
+        ("defending", {"Dodge": 10, "Parry": 12, "Block": 11}, {"Dodge": 10}, True),
+        ("cover", {"Dodge": 8, "Parry": 10, "Block": 9}, {"Dodge": 10}, True),
+        ("stunned", {"Dodge": 4, "Parry": 6, "Block": 5}, {"Dodge": 4}, False),
+        ("prone", {"Dodge": 5, "Parry": 7, "Block": 6}, {"Dodge": 5}, True),
     ],
 )
 def test_defences_under_a_state(state, melee, shot, retreats):

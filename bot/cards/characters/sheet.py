@@ -20,7 +20,7 @@ from rules.combat import sums
 from rules.combat.sums import Fighter
 from rules.effects.gear import Attack, Item, Loadout
 from rules.figures.attributes import ACTIVE_DEFENCES, ATTRIBUTES, OWN_FIELDS, SENSES, SPEED, SWING, THRUST
-from rules.figures.body import HIGH_PAIN_THRESHOLD, LOCATIONS, TOLERANCE
+from rules.figures.body import LEVELLED_TRAITS, LOCATIONS, TOLERANCE
 from rules.figures.stats import RESISTANCES, STATS
 from rules.language import figure, later, tr, tr_in
 from rules.spells.spell import shown_affinity
@@ -87,6 +87,9 @@ def attack_figures(attack: Attack) -> str:
         tr("ranged") if attack.ranged and not attack.range else "",
         *(tr(_RANGED[name], figure=str(value)) for name, value in attack.ranged_figures.items()),
         tr("Parry\u00a0{parry}", parry=attack.parry) if attack.parry else "",
+        tr("fencing") if attack.fencing else "",
+        counted(attack.magazine, "shot") if attack.magazine else "",
+        tr("{turns} to reload", turns=counted(attack.reload, "turn")) if attack.reload else "",
         gap=", ",
     )
 
@@ -171,7 +174,7 @@ def _items(character: Character, codex: ItemCodex) -> list[Field]:
 
 
 def _body(character: Character) -> list[str]:
-    """Return the lines on a character's DR, Injury Tolerance and High Pain Threshold.
+    """Return the lines on a character's DR, and on the traits that count in a fight.
 
     Locations with the same DR share a line.
     """
@@ -185,13 +188,14 @@ def _body(character: Character) -> list[str]:
         rows.append(tr("DR\u00a0{dr}: {locations}", dr=bold(dr), locations=locations))
     if body.tolerance:
         rows.append(f"{term('sheets.figures', TOLERANCE)}{colon()} {bold(term('sheets.tolerances', body.tolerance))}")
-    if body.high_pain_threshold:
-        rows.append(term("sheets.figures", HIGH_PAIN_THRESHOLD))
+    for name, level in body.traits.items():
+        called = term("sheets.figures", name)
+        rows += _pairs({called: level}) if name in LEVELLED_TRAITS else [called]
     return rows
 
 
 def _fields(character: Character, loadout: Loadout, codex: ItemCodex) -> list[Field]:
-    figures: dict[str, object] = {**character.gurps_figures}
+    figures: dict[str, object] = {**character.gurps_figures, **character.defences}
     if character.body.torso_against:
         figures["DR"] = character.dr_at("torso")
     placed = {name for row in (*_HEADLINE, *_FIGHTING, SENSES) for name in row}

@@ -85,7 +85,9 @@ def defence_form(scene: Scene, target: Character, blow: Blow) -> Form:
         Option(f"{gurps.called(name)} {level}", name, chosen=name == best) for name, level in levels.items()
     )
     retreat = Blank(
-        "retreat", tr("Retreat"), options=(Option(tr("Retreat"), "yes", tr("+3 to Dodge, or +1 to Parry or Block")),)
+        "retreat",
+        tr("Retreat"),
+        options=(Option(tr("Retreat"), "yes", tr("+3 to Dodge and to a fencing or martial Parry, or else +1")),),
     )
     title = tr("{target} defends", target=shortened(target.name, 36))
     blanks = [Blank("defence", tr_in("active", "Defence"), required=True, options=options)]

@@ -7,11 +7,15 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from bot.files.formats.upload import clipped, remark
-from rules.effects.gear import MAX_ATTACKS, MAX_LEVEL, MAX_RATE, Attack, read_range
+from rules.effects.gear import MAX_ATTACKS, MAX_LEVEL, MAX_MAGAZINE, MAX_RATE, MAX_RELOAD, Attack, read_range
 from rules.figures.body import LOCATIONS, Dr, Location, location_called
 from rules.notation.parsing import respelled
 from rules.text import PHRASE_LENGTH, fold
 from rules.wording import Said
+
+_SHOTS = re.compile(
+    r"(?P<held>[0-9]{1,6})(?:\+(?P<chambered>[0-9]{1,2}))?(?:\((?P<turns>[0-9]{1,4})(?P<singly>i)?\)|\([a-z.]*\))?"
+)
 
 
 class Shooting(NamedTuple):
@@ -35,6 +39,8 @@ class WeaponRow(NamedTuple):
     parry: int | None = None
     block: int | None = None
     shooting: Shooting = Shooting()
+    shots: str = ""
+    fencing: bool = False
 
 
 def defence(written: str) -> int | None:
@@ -43,6 +49,11 @@ def defence(written: str) -> int | None:
     if not found:
         return None
     return int(found[1]) or None
+
+
+def is_fencing(*parries: str) -> bool:
+    """Return whether a Parry such as "11F" is a fencing weapon's, in any of the forms in which a sheet gives it."""
+    return any(re.fullmatch(r"[+-]?[0-9]+ ?U?FU?", written[:20].strip(), re.IGNORECASE) for written in parries)
 
 
 def usable(strikes: Sequence[WeaponRow], notes: list[Said]) -> list[WeaponRow]:
@@ -55,6 +66,8 @@ def usable(strikes: Sequence[WeaponRow], notes: list[Said]) -> list[WeaponRow]:
     remark(notes, "too_many_attacks", [one.weapon or one.usage for one in kept[MAX_ATTACKS:]], MAX_ATTACKS)
     odd = (one.weapon or one.usage for one in kept[:MAX_ATTACKS] if None in _ranged_figures(one).values())
     remark(notes, "ranged_unreadable", list(dict.fromkeys(odd)))
+    uncounted = (one.weapon or one.usage for one in kept[:MAX_ATTACKS] if _magazine(one) is None)
+    remark(notes, "shots_unreadable", list(dict.fromkeys(uncounted)))
     return kept[:MAX_ATTACKS]
 
 
@@ -87,7 +100,9 @@ def attacks_of(strikes: Sequence[WeaponRow]) -> list[Attack]:
             level=one.level,
             ranged=one.ranged,
             parry=None if one.ranged else one.parry,
+            fencing=one.fencing and not one.ranged,
             **_ranged_figures(one),
+            **_loading(one, strikes),
         )
         for name, one in zip(names(), strikes, strict=True)
     ]
@@ -135,6 +150,37 @@ def _ranged_figures(one: WeaponRow) -> dict[str, Any]:
             with suppress(ValueError):
                 figures[name] = read(written)
     return figures
+
+
+def _magazine(one: WeaponRow) -> dict[str, Any] | None:
+    """Return the fields for shots such as 30(2), 30+1(3) or 6(3i), or None if they are unreadable.
+
+    A thrown weapon's T gives no fields, and nor do words alone.
+    """
+    written = fold(one.shots[:40]).replace(" ", "").replace(",", "")
+    if not one.ranged or not re.match("[1-9]", written):
+        return {}
+    found = _SHOTS.fullmatch(written)
+    if not found:
+        return None
+    rounds, turns = int(found["held"]) + int(found["chambered"] or 0), int(found["turns"] or 0)
+    if found["singly"]:
+        turns *= rounds
+    # A shotgun's rate of fire is counted in pellets, so its magazine must be too.
+    pellets = re.search(r"[0-9] ?[x*] ?([1-9][0-9]{0,2})", respelled(one.shooting.rate[:60]).lower())
+    magazine = rounds * int(pellets[1]) if pellets else rounds
+    if magazine > MAX_MAGAZINE or turns > MAX_RELOAD:
+        return None
+    return {"magazine": magazine, "reload": turns or None, "one_by_one": bool(found["singly"])}
+
+
+def _loading(one: WeaponRow, strikes: Sequence[WeaponRow]) -> dict[str, Any]:
+    """Return an attack's fields for ammunition. The settings of one weapon, such as stun and kill, share its shots."""
+    magazine = _magazine(one)
+    if not magazine:
+        return {}
+    settings = {other.usage for other in strikes if other.weapon == one.weapon and _magazine(other) == magazine}
+    return magazine | {"loaded_as": clipped(one.weapon, 45) if len(settings) > 1 else ""}
 
 
 def locations_of(names: Sequence[str], notes: list[Said]) -> tuple[Location, ...]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
-from bot.files.characters.fighting import Part, Shooting, WeaponRow, armour_of, defence, locations_of
+from bot.files.characters.fighting import Part, Shooting, WeaponRow, armour_of, defence, is_fencing, locations_of
 from bot.files.characters.gurps import MAX_ENTRIES, CombatFigures, Entry, gurps_sheet, specialised
 from bot.files.characters.sheet import Sheet
 from bot.files.formats.upload import clipped, remark
@@ -62,7 +62,13 @@ def read_gca(root: Element) -> Sheet:
         remarks=remarks,
         spells=[_entry(trait) for trait in _listed(character, "spells")],
         combat=CombatFigures(
-            speed=score(SPEED), thrust=thrust, swing=swing, strikes=strikes, locations=locations, armour=armour
+            speed=score(SPEED),
+            thrust=thrust,
+            swing=swing,
+            strikes=strikes,
+            locations=locations,
+            armour=armour,
+            size=int(score("Size Modifier") or 0),
         ),
     )
 
@@ -188,6 +194,8 @@ def _strikes(character: Element) -> Iterator[WeaponRow]:
                     parry=defence(_text(mode, "charparryscore")),
                     block=defence(_text(mode, "charblockscore")),
                     shooting=_shooting(mode),
+                    shots=_text(mode, "charshots"),
+                    fencing=is_fencing(_text(mode, "charparryscore"), _text(mode, "charparry")),
                 )
 
 

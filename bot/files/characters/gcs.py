@@ -1,6 +1,6 @@
 """This module reads the JSON of GURPS Character Sheet, versions 2 to 5.
 
-Every figure is the one that GCS stored, and is never worked out again.
+Every figure is the one that GCS stored. Only a Dodge that is missing or halved is worked out again.
 """
 
 import re
@@ -15,11 +15,11 @@ from bot.files.characters.gurps import MAX_ENTRIES, TOO_MANY, CombatFigures, gur
 from bot.files.characters.sheet import Sheet
 from bot.files.formats.upload import clipped, remark
 from rules.base import Refusal
-from rules.figures.attributes import ACTIVE_DEFENCES, ATTRIBUTES, SPEED, attribute_name
+from rules.figures.attributes import ACTIVE_DEFENCES, ATTRIBUTES, SPEED, attribute_name, dodge_at, is_under_a_third
 from rules.figures.body import BODY_FIGURES
 from rules.figures.stats import RESISTANCES, STATS
 from rules.language import tr
-from rules.text import NAME_LENGTH, fold, match
+from rules.text import NAME_LENGTH, fold, match, title_of
 from rules.wording import Said, phrase
 
 NEWEST = 5
@@ -27,6 +27,8 @@ NEWEST = 5
 _SCORES = {"IQ", "Will", "HP", *ATTRIBUTES} - {*ACTIVE_DEFENCES, "DR"}
 _MOST_HOUSE_ATTRIBUTES = 25
 """This leaves room on the character for the standard ones, and for some set with a command."""
+_DODGE_TRAITS = ("combat reflexes", "enhanced dodge")
+"""Each of these adds 1 to Dodge."""
 _LOADS = (1, 2, 3, 6)
 """These are multiples of Basic Lift. For each that the load exceeds, the next of the stored Dodges applies."""
 # GCS counts two pounds to the kilogram.
@@ -85,13 +87,18 @@ def read_gcs(document: dict[str, Any]) -> Sheet:
     strikes = [strike for row in (*equipment, *traits, *skills, *spells) for strike in row.strikes]
     locations, armour = locations_of([part.name for part in parts], remarks), armour_of(parts, remarks)
     fp = floor(stored["FP"].current) if "FP" in stored else None
+    hp = floor(stored["HP"].current) if "HP" in stored else None
+    is_reeling = is_under_a_third(hp, scores.get("HP")) or is_under_a_third(fp, scores.get("FP"))
+    dodges = _whole_dodges(character, speed, traits, remarks, halved=is_reeling)
+    if not dodges and "DX" in scores:
+        remarks.append(phrase("remarks.no_dodge"))
     return gurps_sheet(
         phrase("remarks.gcs", version=version),
         name=character.profile.name,
-        scores=scores | _house_attributes(character, remarks) | _dodge(character, scores, weights, remarks),
+        scores=scores | _house_attributes(character, remarks) | _dodge(character, dodges, weights, remarks),
         skills=[row.skill for row in skills],
         traits=[row.trait for row in traits],
-        hp=floor(stored["HP"].current) if "HP" in stored else None,
+        hp=hp,
         remarks=remarks,
         spells=[row.skill for row in spells],
         combat=CombatFigures(
@@ -102,6 +109,7 @@ def read_gcs(document: dict[str, Any]) -> Sheet:
             locations=locations,
             armour=armour,
             fp=fp,
+            size=int(character.profile.size),
         ),
     )
 
@@ -138,12 +146,30 @@ def _pounds(weight: str) -> float | None:
     return float(found[1].replace(",", "")) * _POUNDS[found[2]] if found else None
 
 
-def _dodge(character: Document, scores: dict[str, int], weights: Sequence[str], remarks: list[Said]) -> dict[str, int]:
-    """Return Dodge at the load carried, as a score by its name. The result is empty if the sheet stores no Dodge."""
-    if not (dodges := character.calc.dodge):
-        if "DX" in scores:
-            remarks.append(phrase("remarks.no_dodge"))
-        return {}
+def _whole_dodges(
+    character: Document, speed: float | None, traits: Sequence[Row], remarks: list[Said], *, halved: bool
+) -> Sequence[float]:
+    """Return the Dodge at each load, as it is when the character is unhurt.
+
+    Older files store none, and GCS stores them `halved` under a third of HP or FP. Then they follow from Basic Speed.
+    """
+    stored = character.calc.dodge
+    if speed is None or (stored and not halved):
+        return stored
+    bonus = character.calc.dodge_bonus
+    if bonus is None:
+        bonus = sum(title_of(row.name) in _DODGE_TRAITS for row in traits)
+    unloaded = dodge_at(speed) + int(bonus)
+    if not stored:
+        remarks.append(phrase("remarks.dodge_from_speed", dodge=unloaded))
+        return (unloaded,)
+    return [max(dodge, unloaded - load) for load, dodge in enumerate(stored)]
+
+
+def _dodge(character: Document, dodges: Sequence[float], weights: Sequence[str], remarks: list[Said]) -> dict[str, int]:
+    """Return Dodge at the load carried, as a score by its name. The result is empty if there are no `dodges`."""
+    if len(dodges) < 2:
+        return {"Dodge": int(dodges[0])} if dodges else {}
     lift, pounds = _pounds(character.calc.basic_lift), list(map(_pounds, weights))
     if pounds and (lift is None or None in pounds):
         remarks.append(phrase("remarks.no_load"))

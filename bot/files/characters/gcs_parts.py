@@ -7,9 +7,9 @@ import re
 from collections.abc import Iterator
 from typing import Any, ClassVar, Self
 
-from pydantic import ValidationError, field_validator, model_validator
+from pydantic import Field, ValidationError, field_validator, model_validator
 
-from bot.files.characters.fighting import Part, Shooting, WeaponRow, defence
+from bot.files.characters.fighting import Part, Shooting, WeaponRow, defence, is_fencing
 from bot.files.characters.gurps import Entry, specialised
 from bot.files.formats.upload import clipped
 from rules.base import Frozen
@@ -26,6 +26,7 @@ _DR_KEYS = {
     "large piercing": ("pi+",),
     "huge piercing": ("pi++",),
     "burning": ("burn",),
+    "fire": ("burn",),
     "corrosion": ("cor",),
     "toxic": ("tox",),
     "fatigue": ("fat",),
@@ -70,7 +71,13 @@ class Calc(_Part):
     block: str = ""
     thrust: str = ""
     swing: str = ""
+    accuracy: str = ""
     range: str = ""
+    rate_of_fire: str = ""
+    recoil: str = ""
+    bulk: str = ""
+    shots: str = ""
+    dodge_bonus: float | None = None
     basic_lift: str = ""
     extended_weight: str = ""
     dodge: tuple[float, ...] = ()
@@ -92,11 +99,15 @@ class Weapon(_Part):
     rate_of_fire: str = ""
     recoil: str = ""
     bulk: str = ""
+    shots: str = ""
+    parry: str = ""
     calc: Calc = Calc()
 
     @property
     def shooting(self) -> Shooting:
-        return Shooting(self.accuracy, self.calc.range or self.range, self.rate_of_fire, self.recoil, self.bulk)
+        """Return the ranged figures. `calc` has those that a scope or a trait has changed."""
+        fields = ("accuracy", "range", "rate_of_fire", "recoil", "bulk")
+        return Shooting(*(getattr(self.calc, field) or getattr(self, field) for field in fields))
 
 
 class Modifier(_Part):
@@ -228,6 +239,8 @@ class Row(_Part):
                 parry=defence(weapon.calc.parry),
                 block=defence(weapon.calc.block),
                 shooting=weapon.shooting,
+                shots=weapon.calc.shots or weapon.shots,
+                fencing=is_fencing(weapon.calc.parry, weapon.parry),
             )
             for weapon in self.weapons
             if not weapon.hide
@@ -285,6 +298,7 @@ class Settings(_Part):
 
 class Profile(_Part):
     name: str = ""
+    size: float = Field(default=0, alias="SM")
 
 
 class Document(_Part):

@@ -15,7 +15,7 @@ from rules.characters.character import MAX_HP, MAX_SKILLS, MAX_TRAITS
 from rules.effects.gear import MAX_LEVEL
 from rules.figures.attributes import ATTRIBUTES, OWN_FIELDS, SPEED, SWING, THRUST, attribute_name, attribute_value
 from rules.figures.body import (
-    HIGH_PAIN_THRESHOLD,
+    MAX_TRAIT_LEVEL,
     TOLERANCE,
     TOLERANCES,
     Body,
@@ -27,7 +27,7 @@ from rules.figures.body import (
 from rules.flux.channelling import can_be_copied, looks_like_flux_psi
 from rules.flux.fluxon import Traits
 from rules.language import later
-from rules.text import NAME_LENGTH, fold
+from rules.text import NAME_LENGTH, fold, title_of
 from rules.wording import Said
 
 MAX_ENTRIES = 5000
@@ -35,8 +35,18 @@ SKILL_LENGTH = 100
 TOO_MANY = later("This sheet has more than {most:,} skills and traits. Remove some and import it again.")
 
 _LUCK = {"extraordinary luck": 2, "luck extraordinary": 2, "ridiculous luck": 3, "luck ridiculous": 3}
+_PARTS_OF_TOLERANCE = (*TOLERANCES, "homogeneous", "no vitals", "no brain")
 _NUMERALS = {"i": 1, "ii": 2, "iii": 3}
-_TRAITS = ("flux affinity", "flux resistance", "luck", "unluckiness", "charisma", "weirdness magnet")
+_TRAITS = (
+    "flux affinity",
+    "flux resistance",
+    "luck",
+    "unluckiness",
+    "charisma",
+    "weirdness magnet",
+    "hard to kill",
+    "hard to subdue",
+)
 
 
 class Entry(NamedTuple):
@@ -63,6 +73,7 @@ class CombatFigures(NamedTuple):
     locations: tuple[Location, ...] = ()
     armour: Mapping[Location, Dr] = {}
     fp: int | None = None
+    size: int = 0
 
 
 class _Levels(NamedTuple):
@@ -143,7 +154,13 @@ def gurps_sheet(
             dr={location: dr for location, dr in combat.armour.items() if location != "torso"},
             torso_against=torso.against if torso else {},
             tolerance=_tolerance(traits, notes),
-            high_pain_threshold=bool(_called(HIGH_PAIN_THRESHOLD, traits)),
+            size=max(-MAX_TRAIT_LEVEL, min(MAX_TRAIT_LEVEL, combat.size)),
+            hard_to_kill=_at_most(MAX_TRAIT_LEVEL, sum(have["hard to kill"]), "Hard to Kill", notes),
+            hard_to_subdue=_at_most(MAX_TRAIT_LEVEL, sum(have["hard to subdue"]), "Hard to Subdue", notes),
+            high_pain_threshold=bool(_called("High Pain Threshold", traits)),
+            weapon_master=bool(_called("Weapon Master", traits) or _called("Trained By A Master", traits)),
+            no_vitals=_lacks("vitals", traits),
+            no_brain=_lacks("brain", traits),
         ),
         trait_names=_trait_names(traits, notes),
         **_own_fields(combat, notes),
@@ -248,14 +265,27 @@ def _called(name: str, traits: Sequence[Entry]) -> list[Entry]:
     return [trait for trait in traits if f"{_words(trait.name)} ".startswith(opening)]
 
 
+def _tolerances_named(traits: Sequence[Entry]) -> list[str]:
+    """Return the words that may name a part of Injury Tolerance.
+
+    They are that trait's name and modifiers, and the name of any trait that is only such a part, as Homogenous can be.
+    """
+    in_trait = [words for row in _called(TOLERANCE, traits) for words in (row.name, *row.modifiers)]
+    return in_trait + [one.name for one in traits if title_of(one.name[:SKILL_LENGTH]) in _PARTS_OF_TOLERANCE]
+
+
+def _lacks(organ: str, traits: Sequence[Entry]) -> bool:
+    return any(f"no {organ}" in _words(words) for words in _tolerances_named(traits))
+
+
 def _tolerance(traits: Sequence[Entry], notes: list[Said]) -> Tolerance | None:
     """Return the hardiest Injury Tolerance among the traits.
 
     A trait's notes count only where they leave no doubt, since some explain every kind.
     """
-    rows = _called(TOLERANCE, traits)
-    if named := {kind for row in rows for words in (row.name, *row.modifiers) for kind in tolerances_in(words)}:
+    if named := {kind for words in _tolerances_named(traits) for kind in tolerances_in(words)}:
         return max(named, key=TOLERANCES.index)
+    rows = _called(TOLERANCE, traits)
     noted = sorted({kind for row in rows for kind in tolerances_in(row.notes)})
     remark(notes, "tolerance_noted" if len(noted) == 1 else "tolerance_unclear", [kind.title() for kind in noted])
     return noted[0] if len(noted) == 1 else None

@@ -13,7 +13,7 @@ from rules.base import Refusal
 from rules.characters.character import Character
 from rules.combat.sources import of_weapon
 from rules.combat.sums import Fighter
-from rules.effects.gear import RANGED_FIGURES, Attack, Gear, Item
+from rules.effects.gear import NO_MAGAZINE, RANGED_FIGURES, Attack, Gear, Item
 from rules.figures.attributes import ATTRIBUTES, OWN_FIELDS, attribute_name, attribute_value
 from rules.figures.body import BODY_FIGURES, Dr, body_figure, body_figure_name, from_figures
 from rules.figures.stats import RESISTANCES, STATS
@@ -72,8 +72,11 @@ def set_attribute(scene: Scene, character: Character, name: str, typed: str) -> 
     A name that GURPS does not have makes a house attribute, such as Sanity.
     """
     name = match(name, character.attributes) or attribute_name(name) or body_figure_name(name) or tidy(name)
-    if name in BODY_FIGURES:
-        return _set_body(scene, character, name, typed)
+    if figure_of_body := match(name, BODY_FIGURES):
+        if name != figure_of_body:
+            # It was a house attribute before the rules knew that name.
+            character = character.but(attributes=_without(character.attributes, name))
+        return _set_body(scene, character, figure_of_body, typed)
     if name == "HP":
         raise Refusal("HP is no attribute here.", "Set it with `/character edit`, which has hp and max_hp.")
     if fold(name) in (*STATS, *RESISTANCES, "defence") and name not in character.attributes:
@@ -160,7 +163,7 @@ def set_attack(scene: Scene, character: Character, name: str, fields: dict[str, 
     if "level" in fields:
         kept |= {"stat": None, "defended_by": None, "resist": ""}
     elif "stat" in fields:
-        kept |= {"level": None, "parry": None}
+        kept |= {"level": None, "parry": None, "fencing": False}
     if "stat" in fields or fields.get("ranged") is False:
         kept |= dict.fromkeys(RANGED_FIGURES)
     if fold(fields.get("range", "")) in _NONE:
@@ -170,6 +173,11 @@ def set_attack(scene: Scene, character: Character, name: str, fields: dict[str, 
         kept["ranged"] = True
     if fields.get("parry") == 0:
         fields = fields | {"parry": None}
+    if "reload" in fields:
+        kept["one_by_one"] = False
+    if fields.get("magazine") == 0:
+        kept |= NO_MAGAZINE
+        fields = fields | {"magazine": None}
     new = Attack(**kept | fields)
     # Dice past the limits are refused now, rather than passed over in a fight.
     damage.parse_damage(new.damage)

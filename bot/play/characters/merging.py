@@ -11,9 +11,9 @@ from typing import Any, NamedTuple, TypeVar
 from bot.files.characters.sheet import Sheet
 from rules.base import given
 from rules.characters.character import Character, LastImport
-from rules.effects.gear import RANGED_FIGURES, Attack, Gear
+from rules.effects.gear import NO_MAGAZINE, RANGED_FIGURES, Attack, Gear
 from rules.figures.attributes import OWN_FIELDS
-from rules.figures.body import Body, Dr, as_figures, from_figures
+from rules.figures.body import TOLERANCE, Body, Dr, as_figures, from_figures
 from rules.figures.stats import RESISTANCES, STATS
 from rules.flux.fluxon import Fluxon, Traits
 from rules.spells.arcanist import Arcanist
@@ -33,6 +33,16 @@ class Merged(NamedTuple):
     """These figures were set by hand, and stand although the file lacks them or gives another value."""
     left_off: list[str]
     """These figures were removed by hand, and stay off the sheet."""
+
+
+def _unread_by(last: LastImport | None) -> dict[str, object]:
+    """Return the fields of an attack that an earlier import did not read, each with the value that it then had."""
+    unread: dict[str, object] = {}
+    if not (last and last.with_shots):
+        unread |= {**NO_MAGAZINE, "fencing": False}
+    if not (last and last.whole):
+        unread |= dict.fromkeys(RANGED_FIGURES)
+    return unread
 
 
 class _Merger:
@@ -60,9 +70,13 @@ class _Merger:
 
         After such an import, a figure can differ merely because more of the file is now read.
         """
+        unread = _unread_by(self._last)
+        if not unread:
+            return False
         if isinstance(value, Attack):
-            return self._digest(name, value.but(**dict.fromkeys(RANGED_FIGURES))) in before
-        return name in ("DR", "Dodge") and self._marked(group, name)
+            return self._digest(name, value.but(**unread)) in before
+        was_misread = name in ("Dodge", TOLERANCE) or (name == "DR" and "range" in unread)
+        return was_misread and self._marked(group, name)
 
     def _overruled(self, group: str, new: Mapping[str, object]) -> list[str]:
         """Return the names for which the character's value wins, and record the group's new digests.
@@ -74,10 +88,7 @@ class _Merger:
         before = set(self.digests.get(group, "").split())
         self.digests[group] = " ".join(digests.values())
         if self._last:
-            early = []
-            if not self._last.whole:
-                early = [name for name in new if self._as_it_was(group, name, new[name], before)]
-            return [name for name, digest in digests.items() if digest in before or name in early]
+            return [name for name in new if digests[name] in before or self._as_it_was(group, name, new[name], before)]
         return [name for name in new if self._marked(group, name) or fold(name.replace("_", " ")) in self._edited]
 
     def over(self, group: str, old: Mapping[str, V], new: Mapping[str, V]) -> dict[str, V]:
@@ -143,13 +154,15 @@ def _own_attacks(sheet: Sheet, gear: Callable[[str], Gear | None]) -> dict[str, 
 def _attacks(character: Character, new: dict[str, Attack] | None, merge: _Merger) -> tuple[Attack, ...]:
     """Merge the attacks.
 
-    One that was imported without its ranged figures gains them, even if it was changed by hand.
+    One that was imported without some of its figures gains them, even if it was changed by hand.
     """
     old = {one.name: one for one in character.attacks}
-    if new and not (character.last_import and character.last_import.whole):
-        for name, one in old.items():
-            if name in new and one.ranged and not one.stat:
-                old[name] = one.but(**new[name].ranged_figures | one.ranged_figures)
+    unread = _unread_by(character.last_import)
+    for name, in_file in (new or {}).items():
+        one = old.get(name)
+        if one and not one.stat and one.ranged == in_file.ranged:
+            lacking = [field for field, blank in unread.items() if getattr(one, field) == blank]
+            old[name] = one.but(**{field: getattr(in_file, field) for field in lacking})
     return tuple(merge("attacks", old, new).values())
 
 
@@ -208,7 +221,7 @@ def merged(
         "arcanist": _arcanist(character, sheet, merge),
     }
     fluxon = _fluxon(character, sheet, merge)
-    last = LastImport(onto=character.key, name=called, digests=merge.digests, whole=True)
+    last = LastImport(onto=character.key, name=called, digests=merge.digests, whole=True, with_shots=True)
     return Merged(character.but(**changes, by_hand=merge.marks, last_import=last), fluxon, merge.kept, merge.left_off)
 
 
@@ -243,6 +256,9 @@ def _told(figure: int | str | Dr | Attack) -> Any:
         options = {
             "parry": figure.parry,
             **figure.ranged_figures,
+            "fencing": figure.fencing or None,
+            "magazine": figure.magazine,
+            "reload": figure.reload,
             "defended_by": figure.defended_by,
             "resist": figure.resist,
         }

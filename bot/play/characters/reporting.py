@@ -14,6 +14,7 @@ from bot.store.journal import journal
 from bot.store.journal.entries import SHEET_CHANGED, SHEET_CHANGES_READ, Entry
 from rules.base import Refusal
 from rules.characters.character import Character
+from rules.combat import harm
 from rules.flux.points import most_rolled
 from rules.notes import Note, say
 from rules.wording import LONGEST_VALUE, Said, phrase
@@ -93,7 +94,10 @@ def _alert_to_many_points(scene: Scene, before: Character | None, after: Charact
 
 
 def report(scene: Scene, *, table_knows: bool = False) -> None:
-    """Record what this action changed on a player's sheet. With `table_knows`, its own card has said so."""
+    """Record what this action changed on a player's sheet. With `table_knows`, its own card has said so.
+
+    Every way of changing a sheet ends here, so this is also where a player is kept from raising the dead.
+    """
     if scene.is_gm:
         return
     for _, was, after in list(scene.things.changed()):
@@ -102,6 +106,8 @@ def report(scene: Scene, *, table_knows: bool = False) -> None:
             scene.confide(before, say(SHEET_CHANGED, deleted=True))
         if not isinstance(after, Character):
             continue
+        if before and harm.is_dead(before) and after.hp > before.hp:
+            raise Refusal("{name} is past healing, and only a GM can raise their HP. Ask one.", name=before.name)
         differences = _differences(before, after)
         if not differences:
             continue

@@ -35,7 +35,7 @@ def change_hp(scene: Scene, name: str, change: int) -> None:
     """Heal a character, or deal them damage that meets no armour. Their shields still absorb it."""
     before = _target(scene, name)
     if change >= 0:
-        storing.store_and_tell(scene, *harm.mended(before, change))
+        storing.store_and_tell(scene, *harm.mended(before, change, by_gm=scene.is_gm))
         return
     after, (wounded, *events) = harm.wounded(before, Wound(damage=-change, by="", stopped=0, lost=-change))
     assert isinstance(wounded, harm.Wounded)
@@ -48,8 +48,10 @@ def change_hp(scene: Scene, name: str, change: int) -> None:
         max_hp=after.max_hp,
     )
     telling.tell(scene, after, note)
-    after, death_checks = injury.death_checks(lookup.fighter(scene, before), after, scene.die)
-    storing.store_and_tell(scene, after, [*events, *death_checks])
+    unhurt = lookup.fighter(scene, before)
+    after, death_checks = injury.death_checks(unhurt, after, scene.die)
+    after, aim = injury.keeping_aim(unhurt, after, scene.die)
+    storing.store_and_tell(scene, after, [*events, *death_checks, *aim])
 
 
 def require_applicable(scene: Scene, effects: Sequence[Clause]) -> None:

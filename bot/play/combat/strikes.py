@@ -38,8 +38,11 @@ class Deed:
     """This says who sees the actor act."""
     aimed_by_gm: bool = False
     """A GM named its targets in this very action. That is never so of a spell that fires on a later turn."""
-    own_roll: Callable[[Fighter], AttackRoll] | None = None
-    """A source that makes its attack roll in its own way gives that here, as a Power does."""
+    own_roll: Callable[[Fighter, Fighter | None], AttackRoll] | None = None
+    """A source that makes its attack roll in its own way gives that here, as a Power does.
+
+    It is given the attacker, and their target if they have just one.
+    """
 
     @property
     def is_hostile(self) -> bool:
@@ -84,7 +87,7 @@ def resolve(scene: Scene, deed: Deed) -> StrikeResult | None:
         if not strike.is_hostile:
             result = resolving.resolve_unrolled(strike, actor, found, setting)
         elif deed.kind.rolls_with_no_target or any(map(_is_someone, named)):
-            roll = _roll_attack(scene, deed, strike, actor)
+            roll = _roll_attack(scene, deed, strike, actor, found)
             encounter = lookup.of(scene, actor.character)
             result = resolving.resolve_attack(strike, actor, found or [None], roll, setting, encounter)
         else:
@@ -127,11 +130,14 @@ def _find_targets(scene: Scene, actor: Character, strike: Strike, named: Sequenc
     return [lookup.fighter(scene, one) if one else None for one in found]
 
 
-def _roll_attack(scene: Scene, deed: Deed, strike: Strike, attacker: Fighter) -> AttackRoll:
+def _roll_attack(
+    scene: Scene, deed: Deed, strike: Strike, attacker: Fighter, targets: Sequence[Fighter | None]
+) -> AttackRoll:
     attacker = attack_roll.attacking_with(attacker, strike)
+    only_target = targets[0] if len(targets) == 1 else None
     if deed.own_roll:
-        return deed.own_roll(attacker)
-    return attack_roll.roll_attack(attacker, strike, deed.modifier, scene.die)
+        return deed.own_roll(attacker, only_target)
+    return attack_roll.roll_attack(attacker, strike, deed.modifier, only_target, scene.die)
 
 
 def store(scene: Scene, result: StrikeResult, audience: Audience) -> None:

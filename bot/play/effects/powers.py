@@ -96,12 +96,15 @@ class PowerInUse(Source):
         if self.use.heals:
             channelling.require_new_patients(self.drawn, [roster.ref(one) for one in bearers if one])
 
-    def _roll(self, scene: Scene, modifier: int, figures: tuple[str, ...], fluxon: Fighter) -> Check:
-        """Roll the skill, under the modifiers on its attribute and on those other figures."""
+    def _roll(self, scene: Scene, deed: Deed, fluxon: Fighter, target: Fighter | None = None) -> Check:
+        """Roll the skill under the modifiers on its attribute, and under those on an attack if it is one."""
         character = fluxon.character
-        skill = self.skill, character.skills[self.skill]
-        parts = sums.roll(fluxon, character.based_on.get(self.skill, "IQ"), *figures)
-        roll, self._backlash = channelling.use(self.drawn, skill, self.effort, modifier, scene.die, *parts)
+        skill, base = (self.skill, character.skills[self.skill]), character.based_on.get(self.skill, "IQ")
+        attack = deed.strike.attack if deed.strike else None
+        parts = sums.roll(fluxon, base, "attack") if attack else sums.roll(fluxon, base)
+        if attack and target:
+            parts += sums.against_target(character, attack, target.character)
+        roll, self._backlash = channelling.use(self.drawn, skill, self.effort, deed.modifier, scene.die, *parts)
         return roll
 
     def pay(self, scene: Scene, actor: Character, deed: Deed) -> Deed | None:
@@ -112,8 +115,8 @@ class PowerInUse(Source):
         )
         if deed.strike and deed.strike.is_hostile:
             scene.tell(actor, used())
-            return replace(deed, own_roll=partial(self._roll, scene, deed.modifier, ("attack",)))
-        roll = self._roll(scene, deed.modifier, (), lookup.fighter(scene, actor))
+            return replace(deed, own_roll=partial(self._roll, scene, deed))
+        roll = self._roll(scene, deed, lookup.fighter(scene, actor))
         if not roll.success:
             scene.tell(actor, used(), roll=roll)
             return None

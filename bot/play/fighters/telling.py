@@ -148,8 +148,10 @@ def events(
                 tell(scene, character, say("gurps.withstands", against=against).but(roll=roll), Audience.GMS)
             case harm.Died():
                 scene.alert(character, say("gurps.dead"))
-            case harm.AimSpoiled():
-                tell(scene, character, say("gurps.aim_spoiled"))
+            case harm.AimSpoiled(by_wound):
+                tell(scene, character, say("gurps.aim_shaken") if by_wound else say("gurps.aim_spoiled"))
+            case harm.BeyondHealing():
+                tell(scene, character, say("gurps.beyond_healing"), of_npc)
             case harm.Lifted(conditions):
                 lifted(scene, character, conditions)
             case _:

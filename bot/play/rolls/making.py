@@ -122,6 +122,8 @@ def rolled(scene: Scene, request: Request, by: Named | None, *, secret: bool, **
     else:
         fields["roll"] = outcome
     values["label"] = request.label or phrase("rolls.plain")
+    if isinstance(request, Skill) and isinstance(outcome, Check) and (fright := request.fright(outcome, scene.die)):
+        values["fright"] = phrase("rolls.fright", dice=sum(fright.dice), margin=-outcome.margin, total=fright.total)
     if isinstance(outcome, Throw):
         values |= {"label": phrase("rolls.reaction", label=request.label), "band": Reaction.of(outcome.total)}
     return Note(say="rolls.rolled", values=facts("rolls.rolled", values), **fields)
