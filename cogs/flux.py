@@ -17,7 +17,6 @@ from bot.chat.interactions.commands import act, look
 from bot.chat.interactions.router import Pressed, on
 from bot.play.attempts import sensing, starting, wards
 from bot.play.attempts.restoring import restore_cards_of
-from bot.play.combat import completions as targeting
 from bot.play.combat.targets import TypedTargets
 from bot.play.core import completions
 from bot.play.core.roster import acting, actor
@@ -69,7 +68,7 @@ class Flux(GroupCog, name="flux", description="Find, grip and channel the Flux")
         "Use your Power: roll a Flux-psi skill, and apply what it does",
         skill=("Which Flux-psi skill", completions.psi_skills),
         effort="Use extra effort",
-        target=("Who or what it is used on; a shield or a healing is your own if left out", targeting.aims),
+        target=("Who or what it is used on; a shield or a healing is your own if left out", powers.targets),
     )
     async def use(
         self,

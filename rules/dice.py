@@ -20,6 +20,10 @@ Part = tuple[PartName, int]
 LOWEST_SKILL = 3
 MAX_MODIFIER = 1_000_000
 
+TwoDice = Literal["advantage", "disadvantage"]
+EDGES: dict[TwoDice | None, int] = {"advantage": 1, "disadvantage": -1, None: 0}
+"""This gives the `edge` of a 1d20 check for each choice of a command's `dice` option."""
+
 Faces = Annotated[tuple[int, ...], Field(max_length=100)]
 Parts = Annotated[tuple[Part, ...], Field(max_length=120)]
 

@@ -9,6 +9,7 @@ from bot.play.core.scene import Scene
 from bot.play.gm import adjustments
 from rules.characters.character import Character
 from rules.combat.harm import health, is_out
+from rules.combat.sides import unusual_side
 from rules.effects.conditions import Condition
 from rules.effects.words import condition_in_words
 from rules.language import tr, tr_in
@@ -92,6 +93,8 @@ def target_option(name: str, one: Character) -> Option:
         state = term("combat.looks", health(one)).capitalize()
     else:
         state = hp_text(one.hp, one.max_hp)
+    if side := unusual_side(one):
+        state += f" · {term('combat.stands_as', side)}"
     return Option(name, roster.handle_of(one), state)
 
 

@@ -57,7 +57,8 @@ def power_fields(scene: Scene, character: Character) -> list[Field]:
 def _target_blanks(scene: Scene, character: Character) -> list[Blank]:
     if not character.encounter:
         return [Blank("aim", tr("Target, if it has one"), placeholder=tr("A name, or anything else"), length=200)]
-    reach = [target_option(name, one) for name, one in completions.in_reach(scene, character).items()]
+    helping = not any(use.attacks() for use in powers.usable(scene, character).values())
+    reach = [target_option(name, one) for name, one in completions.in_reach(scene, character, helping=helping).items()]
     first, *more = target_menus(reach, many=True)
     return [first._replace(label=tr("Target, if it has one")), *more]
 

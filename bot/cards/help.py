@@ -77,7 +77,8 @@ _GUIDES = {
             "retreat or a modifier.\n"
             "**4. By hand.** `/combat damage`, `/combat heal` and `/combat condition`, on your own "
             "characters. A GM can use them on anyone.\n"
-            "**5. No weapon yet?** `/character attack` adds one, and an imported sheet brings its own."
+            "**5. Shots.** A weapon with a magazine runs dry, and the turn card offers **Reload**.\n"
+            "**6. No weapon yet?** `/character attack` adds one, and an imported sheet brings its own."
         ),
     ),
     "effects": (
@@ -98,12 +99,15 @@ _GUIDES = {
             "- A bonus or penalty: `+2 attack`, or likewise `damage` `defence` `resist` `RMEC` `DR` `rolls` `saves` "
             "`initiative` `actions` `Perception` `DX`\n"
             "- Lose turns, lose spells, or bear a name: `control` `silence` `mark Prone`\n"
+            "- Hold in place, or win over: `root` `charm`\n"
+            "- Roll 1d20 twice: `advantage` `disadvantage`\n"
             "- Lay another spell, or lift one: `inflict Ink Veil` `dispel` `dispel all`\n"
             "- A better strike: `ignore 10` `ignore all` `critical 19` `sure` `drain 50%`\n"
             "- Limit it: `targets 2` `half save Dexterity 18`\n"
             "- Build up: `stacks 5 hurt 2d20 RRAD`\n\n"
             "**2. Before it, if you like**\n"
-            "`25%` only sometimes\n`self` on the caster\n`first` on the first target\n\n"
+            "`25%` only sometimes\n`self` on the caster\n`first` on the first target\n"
+            "`allies` on their whole side\n\n"
             "**3. After it, if you like**\n"
             "`for 3` turns\n`next` until their next attack\n`next weapon` the same, with a weapon\n"
             "`save Constitution 20` or `save HT-2` avoids it\n\n"

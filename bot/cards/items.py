@@ -42,7 +42,8 @@ def use_form(scene: Scene, user: Character) -> Form:
         for name, count in islice(user.items.items(), A_MENU)
         for key in [fingerprint(name)]
     )
-    reach = [target_option(name, one) for name, one in completions.in_reach(scene, user).items()]
+    helping = not any(items.is_hostile(scene, name) for name in user.items)
+    reach = [target_option(name, one) for name, one in completions.in_reach(scene, user, helping=helping).items()]
     label = tr("Item") if len(user.items) <= A_MENU else tr("Item (/use has the rest)")
     item = Blank("item", label, required=True, options=options)
     return Form(tr("{user} uses an item", user=shortened(user.name, 30)), (item, *target_menus(reach, many=True)))

@@ -100,6 +100,7 @@ class HouseCommands:
         defences="Under a GURPS attack, ask a player for a defence, or use their best at once (ask)",
         stat_resistance="Add a quarter of Force, Constitution or Intelligence to resistances (no)",
         remind_hours="Real hours before whoever is awaited is reminded; 0 for never (24)",
+        ammunition="Count shots in a fight, for attacks that have a magazine (yes)",
         language="Of everything that the bot says in this campaign",
     )
     @choices(language=[Choice(name=own_name(one), value=one) for one in languages()])
@@ -115,9 +116,10 @@ class HouseCommands:
         stat_resistance: bool | None = None,
         remind_hours: Range[int, 0, MAX_HOURS] | None = None,
         language: str | None = None,
+        ammunition: bool | None = None,
     ) -> None:
         changes = given(recovery_hours=recovery_hours, bias_penalty=bias_penalty, bias_days=bias_days)
-        changes |= given(contest_penalty=contest_penalty, access=access, defences=defences)
+        changes |= given(contest_penalty=contest_penalty, access=access, defences=defences, ammunition=ammunition)
         changes |= given(stat_resistance=stat_resistance, remind_hours=remind_hours, language=language)
 
         def work(scene: Scene) -> Answer:

@@ -15,6 +15,7 @@ from bot.play.core import sizes
 from bot.play.core.roster import actor
 from bot.play.core.scene import Scene
 from bot.play.effects import items
+from bot.play.fighters import copies
 from cogs.core.options import Level, Name, Typed, Who, command, on_card
 from rules.base import Refusal, given
 from rules.characters.character import MAX_COUNT, Character
@@ -38,7 +39,14 @@ def edited(scene: Scene, character: Character, *, whole: bool = False) -> Answer
 
 async def change(it: Interaction, name: str | None, changing: Callable[[Scene, Character], Character]) -> None:
     """Run an action that applies `changing` to the named or active character, and answer with their sheet."""
-    await act(it, lambda scene: edited(scene, changing(scene, actor(scene, name))))
+
+    def work(scene: Scene) -> Answer:
+        before = actor(scene, name)
+        after = changing(scene, before)
+        copies.share_weapons(scene, before, after)
+        return edited(scene, after)
+
+    await act(it, work)
 
 
 def _fluxon_form(scene: Scene, pressed: Pressed) -> Form:

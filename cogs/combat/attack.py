@@ -29,8 +29,10 @@ from rules.combat.actions import TurnEnd
 from rules.combat.encounter import Encounter
 from rules.combat.gurps import Defence
 from rules.combat.tactics import MAX_DECEPTIVE, MAX_RANGE, MAX_SHOTS, HitLocation, Manoeuvre, Tactics
+from rules.dice import EDGES, TwoDice
 
 ENDS = "Also end the turn, once any defence is in (default: no)"
+TWO_DICE = "Arcanotech: roll 1d20 twice, and keep the better or the worse"
 
 
 class Attacks(Cog):
@@ -47,6 +49,7 @@ class Attacks(Cog):
         location="GURPS: where to hit (default: torso)",
         range="GURPS: yards to the target",
         shots="GURPS: how many, up to the rate of fire (1)",
+        dice=TWO_DICE,
     )
     async def attack(
         self,
@@ -62,13 +65,15 @@ class Attacks(Cog):
         location: HitLocation | None = None,
         range: Range[int, 0, MAX_RANGE] | None = None,  # noqa: A002  (the option's name)
         shots: Range[int, 1, MAX_SHOTS] = 1,
+        dice: TwoDice | None = None,
     ) -> None:
         how = Tactics(manoeuvre=manoeuvre, deceptive=deceptive, location=location, range=range, shots=shots)
 
         def work(scene: Scene) -> Answer:
             attacker = attacks.attacker(scene, character, hidden)
             wanted, ending = TypedTargets(target or ""), TurnEnd.of(end=end)
-            return after_action(scene, attacks.attack(scene, attacker, wanted, using or "", modifier, how, ending))
+            attacker = attacks.attack(scene, attacker, wanted, using or "", modifier, how, ending, dice)
+            return after_action(scene, attacker)
 
         await act(it, work)
 
@@ -92,7 +97,8 @@ def _attack(scene: Scene, pressed: Pressed) -> Answer:
     attacker = who_is_up(scene, pressed)
     using = attacks.on_menu(scene, attacker, pressed.text("using"))
     modifier, how = tactics_in(pressed)
-    attacker = attacks.attack(scene, attacker, targets_in(pressed), using, modifier, how, TurnEnd.WHEN_SPENT)
+    dice = next((one for one in EDGES if one == pressed.text("dice")), None)
+    attacker = attacks.attack(scene, attacker, targets_in(pressed), using, modifier, how, TurnEnd.WHEN_SPENT, dice)
     return after_action(scene, attacker)
 
 
@@ -118,6 +124,16 @@ def _manoeuvre(scene: Scene, pressed: Pressed) -> Answer:
 @on("cover")
 def _take_cover(scene: Scene, pressed: Pressed) -> Answer:
     return after_next(scene, manoeuvres.take_stance(scene, who_is_up(scene, pressed), "cover"))
+
+
+@on("guard")
+def _go_on_guard(scene: Scene, pressed: Pressed) -> Answer:
+    return after_next(scene, manoeuvres.take_stance(scene, who_is_up(scene, pressed), "defend"))
+
+
+@on("reload")
+def _reload(scene: Scene, pressed: Pressed) -> Answer:
+    return after_next(scene, manoeuvres.take_stance(scene, who_is_up(scene, pressed), "reload"))
 
 
 @on("getup")

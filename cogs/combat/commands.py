@@ -1,6 +1,7 @@
 """This module declares /combat, and the tracker's buttons."""
 
 from dataclasses import replace
+from typing import Literal
 
 from discord import Interaction, User
 from discord.app_commands import Range
@@ -8,13 +9,26 @@ from discord.ext.commands import GroupCog
 
 from bot.cards.combat.answers import after_joining, after_move, after_next, with_offer_to_end
 from bot.cards.combat.forms import volley_form
+from bot.cards.combat.plans import ambush_card
 from bot.cards.combat.tracker import tracker_card
 from bot.cards.core.card import Answer, Card, Colour, Form, aside
 from bot.cards.core.notes import told
 from bot.chat.interactions.commands import act
 from bot.chat.interactions.router import Pressed, on
 from bot.play.characters import reporting
-from bot.play.combat import attacks, by_hand, completions, joining, manoeuvres, moving, plans, turns, volley
+from bot.play.combat import (
+    adding,
+    attacks,
+    by_hand,
+    changing,
+    completions,
+    joining,
+    manoeuvres,
+    moving,
+    plans,
+    turns,
+    volley,
+)
 from bot.play.combat.targets import PickedTargets, TypedTargets
 from bot.play.core.completions import playable
 from bot.play.core.keys import TurnKey
@@ -28,6 +42,7 @@ from rules.base import Refusal
 from rules.characters.character import MAX_HP
 from rules.combat.encounter import MAX_COMBATANTS, MAX_INITIATIVE, Encounter
 from rules.combat.tactics import Stance
+from rules.effects.clauses import Side
 from rules.effects.conditions import MAX_DURATION
 from rules.language import tr
 
@@ -68,21 +83,45 @@ class Combat(PlanCommands, GroupCog, name="combat", description="Run an encounte
         "start",
         "Begin an encounter, with a live tracker",
         encounter=("GM: a prepared fight, whose enemies join at once", plans.names),
+        ambush="GM: the side that acts first in round 1, at +1 on each one's first attack",
+        hidden="GM: the prepared fight's enemies come in hidden (default: no)",
     )
-    async def start(self, it: Interaction, encounter: Name | None = None) -> None:
+    async def start(
+        self,
+        it: Interaction,
+        encounter: Name | None = None,
+        ambush: Literal["party", "enemy"] | None = None,
+        hidden: bool = False,
+    ) -> None:
         def work(scene: Scene) -> Answer:
             if encounter is not None:
-                return start_prepared(scene, encounter)
-            return Answer(live=("encounter", joining.start(scene).key))
+                return start_prepared(scene, encounter, ambush, hidden=hidden)
+            if hidden:
+                raise Refusal(
+                    "Only a prepared fight's enemies can come in hidden. Give encounter too, or leave hidden out.",
+                    "`/combat add` has hidden for any others.",
+                )
+            key = joining.start(scene, ambush).key
+            return Answer(live=("encounter", key), private=[ambush_card(ambush)] if ambush else [])
 
         await act(it, work)
 
-    @command("join", "Join the encounter", initiative="If left out, Basic Speed, or else 1d20 + Dexterity")
+    @command(
+        "join",
+        "Join the encounter",
+        initiative="If left out, Basic Speed, or else 1d20 + Dexterity",
+        side="GM: whom they fight for (default: the party, or the enemy for an NPC)",
+    )
     async def join(
-        self, it: Interaction, initiative: Initiative | None = None, character: Who = None, hidden: Hidden = None
+        self,
+        it: Interaction,
+        initiative: Initiative | None = None,
+        character: Who = None,
+        hidden: Hidden = None,
+        side: Side | None = None,
     ) -> None:
         def work(scene: Scene) -> Answer:
-            joining.join(scene, lookup.here(scene), acting(scene, character, hidden), initiative)
+            joining.join(scene, lookup.here(scene), acting(scene, character, hidden), initiative, side=side)
             return after_joining(scene, lookup.here(scene))
 
         await act(it, work)
@@ -96,6 +135,7 @@ class Combat(PlanCommands, GroupCog, name="combat", description="Run an encounte
         initiative="For all of them; each finds its own if left out",
         hidden="Keep them off the public tracker (default: no)",
         called="The copies' name, in place of the NPC's",
+        side="Whom they fight for (default: enemy)",
     )
     async def add(
         self,
@@ -106,20 +146,22 @@ class Combat(PlanCommands, GroupCog, name="combat", description="Run an encounte
         initiative: Initiative | None = None,
         hidden: bool = False,
         called: Name | None = None,
+        side: Side | None = None,
     ) -> None:
         def work(scene: Scene) -> Answer:
-            joining.add(scene, lookup.here(scene), name, count, hp, initiative, hidden, called)
+            adding.add(scene, lookup.here(scene), name, count, hp, initiative, hidden, called, side)
             return after_joining(scene, lookup.here(scene))
 
         await act(it, work)
 
     @command(
         "edit",
-        "GM: move, hide, reveal or keep a combatant",
+        "GM: move, hide, reveal or keep a combatant, or change their side",
         target=("Which combatant", completions.combatants),
         initiative="Their new initiative",
         hidden="Take an NPC off the public tracker, or put it on",
         keep="Whether a copy outlives the encounter (default: if you rename, note or import over it)",
+        side="Whom they fight for",
     )
     async def edit(
         self,
@@ -128,9 +170,10 @@ class Combat(PlanCommands, GroupCog, name="combat", description="Run an encounte
         initiative: Initiative | None = None,
         hidden: Hidden = None,
         keep: bool | None = None,
+        side: Side | None = None,
     ) -> None:
         def work(scene: Scene) -> Answer:
-            joining.edit(scene, lookup.here(scene), target, initiative, hidden, keep)
+            changing.edit(scene, lookup.here(scene), target, initiative, hidden, keep, side)
             return _told(scene)
 
         await act(it, work)
@@ -168,7 +211,7 @@ class Combat(PlanCommands, GroupCog, name="combat", description="Run an encounte
     @command(
         "volley",
         "GM: each NPC from the one that is up to the next player attacks, and their turns end",
-        targets=("Taken in turn; several, with commas. Every player if left out", completions.aims),
+        targets=("Taken in turn; several, with commas. Their foes if left out", completions.aims),
     )
     async def all_attack(self, it: Interaction, targets: Typed | None = None) -> None:
         def work(scene: Scene) -> Answer:
@@ -178,15 +221,16 @@ class Combat(PlanCommands, GroupCog, name="combat", description="Run an encounte
 
     @command(
         "manoeuvre",
-        "Aim, defend or take cover, which is your whole turn",
-        name="aim adds Accuracy to your next shot; defend is +2 to defences; cover is against ranged attacks",
+        "Aim, defend, take cover or reload, which is your whole turn",
+        name="aim adds Accuracy to your next shot; defend helps avoid any attack; cover is against ranged ones",
         character=("Who acts; your active character if left out, or for a GM the NPC that is up", playable),
+        using=("Which weapon to reload; an empty one, or else the last used, if left out", completions.weapons),
     )
-    async def manoeuvre(self, it: Interaction, name: Stance, character: Who = None) -> None:
+    async def manoeuvre(self, it: Interaction, name: Stance, character: Who = None, using: Typed | None = None) -> None:
         def work(scene: Scene) -> Answer:
             actor = attacks.attacker(scene, character, None)
             scene.discreet |= lookup.is_hidden(scene, actor)
-            return after_next(scene, manoeuvres.take_stance(scene, actor, name))
+            return after_next(scene, manoeuvres.take_stance(scene, actor, name, using or ""))
 
         await act(it, work)
 

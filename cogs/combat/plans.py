@@ -1,23 +1,33 @@
-"""This module declares /combat save, and starts the fights that it keeps."""
+"""This module declares /combat save, starts the fights that it keeps, and brings in their reinforcements."""
 
 from discord import Interaction
 
-from bot.cards.combat.tracker import plan_card
+from bot.cards.combat.answers import after_reinforcing
+from bot.cards.combat.plans import plan_card, start_card
 from bot.cards.core.card import Answer, aside
 from bot.cards.core.notes import story, told
 from bot.chat.interactions.commands import act
-from bot.play.combat import plans
+from bot.chat.interactions.router import Pressed, on
+from bot.play.combat import plans, waves
 from bot.play.core.scene import Scene
+from bot.play.fighters import lookup
 from cogs.core.options import Name, command
+from rules.effects.clauses import Side
 from rules.language import tr
 
 
-def start_prepared(scene: Scene, name: str) -> Answer:
+def start_prepared(scene: Scene, name: str, ambush: Side | None, *, hidden: bool) -> Answer:
     """Begin the prepared fight of that name, and show its plan to the GM."""
     plan = plans.named(scene, name)
-    encounter = plans.start(scene, plan)
-    card = plan_card(plan, tr("They are in the fight. Players press **Join**, and **Next** begins it."))
-    return Answer(live=("encounter", encounter.key), private=[card])
+    unarmed = waves.unarmed(scene, plan)
+    encounter = waves.start(scene, plan, ambush, hidden=hidden)
+    return Answer(live=("encounter", encounter.key), private=[start_card(scene, plan, encounter, unarmed)])
+
+
+@on("reinforce")
+def _reinforce(scene: Scene, pressed: Pressed) -> Answer:
+    scene.require_gm()
+    return after_reinforcing(scene, waves.reinforce(scene, lookup.on_card(scene, pressed.key), pressed.step))
 
 
 class PlanCommands:

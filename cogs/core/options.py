@@ -3,6 +3,7 @@
 import inspect
 import logging
 from collections.abc import Callable, Coroutine
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -59,7 +60,8 @@ def autocomplete(completer: Completer) -> Any:
     """Turn a completer into Discord's autocomplete callback. A refusal or an error gives no suggestions."""
 
     async def complete(interaction: discord.Interaction, typed: str) -> list[Choice[str]]:
-        caller, character = caller_of(interaction), interaction.namespace.character
+        caller = replace(caller_of(interaction), filled_in=dict(iter(interaction.namespace)))
+        character = interaction.namespace.character
         services = services_of(interaction)
         sight = Sight(interaction, caller, services.threads)
         job = partial(

@@ -8,7 +8,6 @@ from bot.cards.core.card import Answer, Form
 from bot.cards.items import use_form
 from bot.chat.interactions.commands import act
 from bot.chat.interactions.router import Pressed, on
-from bot.play.combat.completions import aims
 from bot.play.combat.targets import TypedTargets
 from bot.play.core.scene import Scene
 from bot.play.effects import items
@@ -22,7 +21,7 @@ class Items(Cog):
         "use",
         "Use up one of your items",
         item=("Which item", items.to_use),
-        target=("On whom; yourself if left out. Several, with commas", aims),
+        target=("On whom; yourself if left out. Several, with commas", items.targets),
         hidden="For an NPC: keep it from the table (default: only if it is off the public tracker)",
     )
     async def use(

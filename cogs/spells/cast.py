@@ -12,7 +12,7 @@ from bot.cards.next_steps import after_spell, after_turn
 from bot.chat.interactions.commands import act, look
 from bot.chat.interactions.router import Pressed, on
 from bot.play.combat import attacks, turns
-from bot.play.combat.completions import aims
+from bot.play.combat.completions import casters_weapons
 from bot.play.combat.targets import TypedTargets
 from bot.play.core import completions, roster
 from bot.play.core.keys import SpellKey
@@ -21,12 +21,13 @@ from bot.play.core.scene import Scene
 from bot.play.fighters import copies
 from bot.play.spells import casting, codex, resting, slots
 from bot.play.spells.slots import preparable, ready_spells, removable
-from cogs.combat.attack import ENDS, targets_in, who_is_up
+from cogs.combat.attack import ENDS, TWO_DICE, targets_in, who_is_up
 from cogs.core import options
 from cogs.core.options import Hidden, Modifier, Typed, Who, command, on_card
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.combat.actions import TurnEnd
+from rules.dice import TwoDice
 from rules.language import tr
 from rules.spells.spell import MAX_FLUX, Spell
 
@@ -55,10 +56,12 @@ class Casting(Cog):
         "cast",
         "Cast a prepared spell",
         spell=("Which spell", ready_spells),
-        target=("Who or what it is aimed at; several, with commas", aims),
+        target=("Who or what it is aimed at; several, with commas", casting.targets),
         modifier="A bonus or penalty to its attack roll",
         push="Flux past your Influx this turn, which causes an overload",
         end=ENDS,
+        dice=TWO_DICE,
+        using=("The weapon of a technique; the last one used if left out", casters_weapons),
     )
     async def cast(
         self,
@@ -70,11 +73,14 @@ class Casting(Cog):
         hidden: Hidden = None,
         modifier: Modifier = 0,
         end: bool = False,
+        dice: TwoDice | None = None,
+        using: Typed | None = None,
     ) -> None:
         def work(scene: Scene) -> Answer:
             caster = casting.seen_as(scene, attacks.who_casts(scene, character, hidden), hidden)
             chosen, wanted = casting.named(scene, caster, spell), TypedTargets(target or "")
-            return after_spell(scene, casting.cast(scene, caster, chosen, wanted, push, modifier, TurnEnd.of(end=end)))
+            caster = casting.cast(scene, caster, chosen, wanted, push, modifier, TurnEnd.of(end=end), using or "", dice)
+            return after_spell(scene, caster)
 
         await act(it, work)
 

@@ -80,6 +80,11 @@ def is_out_of_turn(encounter: Encounter, actor: Character) -> bool:
     return encounter.round > 0 and encounter.current != actor.key
 
 
+def is_extra(encounter: Encounter, actor: Fighter) -> bool:
+    """Return whether one more action would be more than the actor's own turn has."""
+    return encounter.current == actor.character.key and not actions_left(encounter, actor)
+
+
 def with_action_spent(encounter: Encounter, actor: Character) -> Encounter:
     """Count an action, if it is taken in the actor's own turn."""
     if encounter.current != actor.key:
@@ -105,7 +110,7 @@ def is_only_for_targets(strike: Strike) -> bool:
     A spell that lays only its own name does not count, since it is often cast on a place or a thing.
     """
     gifts = [one for one in without_target_limit(strike.effects) if not isinstance(one.what, Mark)]
-    return bool(gifts) and all(one.on != "self" for one in gifts)
+    return bool(gifts) and all(one.is_on_targets for one in gifts)
 
 
 def is_only_for_maker(strike: Strike) -> bool:
@@ -145,7 +150,7 @@ def wasted_on(
     gifts = []
     for clause in without_target_limit(strike.effects):
         takers: Sequence[Character | None] = targets
-        if clause.on == "self":
+        if not clause.is_on_targets:
             takers = [giver]
         elif clause.on == "first":
             takers = targets[:1]

@@ -1,14 +1,16 @@
 """Make the attack roll, and find how each target meets it."""
 
+from collections.abc import Iterable
 from enum import Enum, auto
 from typing import NamedTuple
 
-from rules.combat import gurps, sums, tactics
+from rules.combat import gurps, harm, sums, tactics
 from rules.combat.gurps import Defence, Defended
 from rules.combat.strike import Strike
 from rules.combat.sums import Fighter, Sum
-from rules.dice import Check, Die, Part, StatCheck, check, named, open_check, stat_check, word
+from rules.dice import EDGES, Check, Die, Part, StatCheck, check, named, open_check, stat_check, word
 from rules.effects.clauses import Bonus, Clause, Critical, Edge, Sure
+from rules.text import fingerprint
 
 NATURAL_CRITICAL = 20
 
@@ -30,7 +32,7 @@ class Meeting(NamedTuple):
     defence: Sum | None = None
     """This is the Defence that an arcanotech attack was compared with."""
     defended: Defended | None = None
-    """This is the active defence that was rolled against a GURPS attack."""
+    """This is the active defence that was rolled, in either system."""
     sure: bool = False
     avoided: int = 0
     """This counts the hits of a burst that the active defence kept off."""
@@ -40,15 +42,20 @@ def _hit_if(success: bool | None) -> Verdict:
     return Verdict.HIT if success else Verdict.MISSED
 
 
-def attacking_with(attacker: Fighter, strike: Strike) -> Fighter:
+def aimed_at(targets: Iterable[Fighter | None]) -> set[str]:
+    """Return the fingerprints of the targets' names, by which a condition knows whom it is meant against."""
+    return {fingerprint(one.character.name) for one in targets if one}
+
+
+def attacking_with(attacker: Fighter, strike: Strike, targets: Iterable[Fighter | None]) -> Fighter:
     """Return the attacker under only those conditions that count for this strike. It is not for storing."""
-    if strike.with_weapon:
-        return attacker
     fighting = attacker.character.fighting
-    for_others = fighting.without_weapon_parts()
-    if for_others is fighting:
+    if not fighting.conditions:
         return attacker
-    return attacker.now(attacker.character.but(fighting=for_others))
+    counting = fighting.for_attack(with_weapon=strike.with_weapon, at=aimed_at(targets))
+    if counting is fighting:
+        return attacker
+    return attacker.now(attacker.character.but(fighting=counting))
 
 
 def parts_of(attacker: Fighter, strike: Strike, modifier: int, target: Fighter | None) -> tuple[Part, ...]:
@@ -70,7 +77,7 @@ def roll_attack(attacker: Fighter, strike: Strike, modifier: int, target: Fighte
     """
     parts = parts_of(attacker, strike, modifier, target)
     if not strike.is_gurps:
-        return stat_check(die, parts)
+        return stat_check(die, parts, edge=sums.edge(attacker, EDGES[strike.dice], attacking=True))
     return check(die, parts) if strike.spell else open_check(die, parts)
 
 
@@ -103,9 +110,23 @@ def meet_with_defence(target: Fighter, defence: Defence | None, strike: Strike, 
     if defence is None:
         return Meeting(Verdict.HIT)
     defended = gurps.defend(target, defence, strike, die)
+    assert isinstance(defended.roll, Check)
     avoided = gurps.avoided(defended.roll, strike.hits)
     verdict = Verdict.HIT if avoided < strike.hits else Verdict.DEFENDED
     return Meeting(verdict, defended=defended, avoided=avoided)
+
+
+def _meet_arcanotech(roll: StatCheck, target: Fighter, defence: Sum, strike: Strike, die: Die) -> Meeting:
+    """Compare the roll with the target's Defence. If it would hit someone who is defending, they oppose it at once."""
+    character = target.character
+    if not roll.but(difficulty=defence.total).success:
+        return Meeting(Verdict.MISSED, defence)
+    if roll.natural == NATURAL_CRITICAL or not (character.fighting.state("defending") and harm.can_act(character)):
+        return Meeting(Verdict.HIT, defence)
+    stat, parts = sums.evasion(target, ranged=strike.ranged)
+    opposed = stat_check(die, parts, difficulty=roll.total, edge=sums.edge(target))
+    defended = Defended("Parry" if stat == "force" else "Dodge", opposed, character, [])
+    return Meeting(Verdict.DEFENDED if opposed.success else Verdict.HIT, defence, defended)
 
 
 def meet(strike: Strike, roll: AttackRoll | None, target: Fighter | None, die: Die, *, may_wait: bool) -> Meeting:
@@ -118,8 +139,8 @@ def meet(strike: Strike, roll: AttackRoll | None, target: Fighter | None, die: D
         # What is no combatant counts as hit unless the roll failed outright, so that the table gets its dice.
         return Meeting(_hit_if(roll.success is not False))
     if stat := strike.attack.defended_by or strike.attack.stat:
-        defence = sums.defence(target, stat, ranged=strike.ranged)
-        return Meeting(_hit_if(roll.but(difficulty=defence.total).success), defence)
+        assert isinstance(roll, StatCheck)
+        return _meet_arcanotech(roll, target, sums.defence(target, stat, ranged=strike.ranged), strike, die)
     if not roll.success or roll.critical:
         return Meeting(_hit_if(roll.success))
     best = gurps.best_defence(target, strike)

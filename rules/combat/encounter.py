@@ -9,11 +9,13 @@ from pydantic import Field
 from rules.base import Frozen
 from rules.characters.character import ORDINARY_SPEED, Character
 from rules.combat import sums
+from rules.combat.plans import MAX_GROUPS, Enemies
 from rules.combat.prompts import DefencePrompt
 from rules.combat.shared_rolls import NOTHING_ROLLED, SharedRolls
 from rules.combat.strike import Strike
 from rules.combat.sums import Fighter
-from rules.dice import Die, Throw, throw, total_of, word
+from rules.dice import Die, Part, Throw, throw, total_of, word
+from rules.effects.clauses import Side
 from rules.text import Key, Phrase
 
 MAX_COMBATANTS = 50
@@ -42,6 +44,8 @@ class Combatant(Frozen):
     """This is the key of the NPC that a copy was made from, if there is one."""
     keep: bool | None = None
     """This says whether a copy is kept. None leaves that to what the GM has done with it."""
+    ambusher: bool = Field(default=False, exclude_if=not_)
+    """They act before the others in round 1."""
 
 
 class Blow(Frozen):
@@ -91,6 +95,12 @@ class Encounter(Frozen):
     """The turn ends once no defence is awaited."""
     leavers: Annotated[tuple[tuple[Key, Initiative], ...], Field(max_length=_REMEMBERED, alias="left")] = ()
     """These have left the fight. Each keeps this initiative if they rejoin."""
+    ambush: Side | None = Field(default=None, exclude_if=not_)
+    """This side strikes first. It is None again from round 2."""
+    waiting: Annotated[tuple[Enemies, ...], Field(max_length=MAX_GROUPS, exclude_if=not_)] = ()
+    """These enemies of a prepared fight have yet to be brought in."""
+    plan_initiative: Initiative | None = Field(default=None, exclude_if=lambda rolled: rolled is None)
+    """This is the one roll that a prepared fight's enemies share, once it has been made."""
 
     def combatant(self, key: str) -> Combatant | None:
         return next((combatant for combatant in self.combatants if combatant.key == key), None)
@@ -129,12 +139,30 @@ class Encounter(Frozen):
     @property
     def following(self) -> list[str]:
         """Return the keys of those in view, in the order in which their turns will come."""
-        return sorted(self.in_view, key=lambda key: key in self.had)
+        if not self.round:
+            return self.in_view
+        in_view = set(self.in_view)
+        return [key for key in dict.fromkeys(self.turns_to_come()) if key in in_view]
 
     def turns_to_come(self) -> list[str]:
         """Return whose turns follow that of `up_or_first`: the rest of this round, and then all of the next."""
         had = self.had if self.round else self.keys[:1]
-        return [*(key for key in self.keys if key not in had), *self.keys]
+        return [*(key for key in self.keys if key not in had), *self._without_ambush().keys]
+
+    @property
+    def awaits_ambush(self) -> bool:
+        """Return whether those who join the ambushing side are still in time to strike first."""
+        return self.ambush is not None and (not self.round or self.early)
+
+    @property
+    def waiting_count(self) -> int:
+        return sum(group.count for group in self.waiting)
+
+    def _without_ambush(self) -> Self:
+        """Return the encounter in the order of its later rounds."""
+        if self.ambush is None:
+            return self
+        return self._ordered(one.but(ambusher=False) for one in self.combatants).but(ambush=None)
 
     def can_await(self, strike: Strike, targets: int) -> bool:
         """Return whether a strike may wait for its defences. All that wait must fit one action's budget to land."""
@@ -166,7 +194,7 @@ class Encounter(Frozen):
 
     def _ordered(self, combatants: Iterable[Combatant]) -> Self:
         # The sort is stable, which leaves ties in order of joining.
-        return self.but(combatants=tuple(sorted(combatants, key=lambda one: -one.initiative)))
+        return self.but(combatants=tuple(sorted(combatants, key=lambda one: (not one.ambusher, -one.initiative))))
 
     def joined_by(self, newcomer: Combatant) -> Self:
         """Add a combatant. One whose place in the order has been passed waits for the next round."""
@@ -189,12 +217,13 @@ class Encounter(Frozen):
 
     def advanced(self) -> Self:
         """Give the turn to the first in the order who has had none, and begin a new round if everyone has."""
-        waiting = [key for key in self.keys if key not in self.had]
-        if self.had and waiting:
-            had, round_number = (*self.had, waiting[0])[-_REMEMBERED:], self.round
+        after, yet_to_act = self, [key for key in self.keys if key not in self.had]
+        if self.had and yet_to_act:
+            had, round_number = (*self.had, yet_to_act[0])[-_REMEMBERED:], self.round
         else:
-            had, round_number = (self.keys[0],), self.round + 1
-        return self.but(
+            after = self._without_ambush() if self.round else self
+            had, round_number = (after.keys[0],), self.round + 1
+        return after.but(
             current=had[-1],
             had=had,
             round=round_number,
@@ -231,13 +260,25 @@ def boost_of(character: Character) -> int:
     return max(-MAX_BOOST, min(MAX_BOOST, total_of(sums.modifiers(Fighter(character), "initiative"))))
 
 
+def rolls_initiative(character: Character) -> bool:
+    """Return whether they roll for initiative, as everyone does but someone with a Basic Speed who is no arcanist."""
+    return character.basic_speed is None or character.arcanist is not None
+
+
+def _initiative_parts(fighter: Fighter) -> tuple[Part, ...]:
+    return (word("dexterity"), fighter.character.dexterity), *sums.modifiers(fighter, "dexterity", "initiative")
+
+
 def initiative_of(fighter: Fighter, die: Die) -> float | Throw:
-    """Return the Basic Speed of someone who has one and is no arcanist, or else roll 1d20 + Dexterity."""
-    character = fighter.character
-    if character.basic_speed is not None and character.arcanist is None:
-        return character.basic_speed + total_of(sums.modifiers(fighter, "initiative"))
-    parts = (word("dexterity"), character.dexterity), *sums.modifiers(fighter, "dexterity", "initiative")
-    return throw(die, 1, *parts, sides=20)
+    """Return their Basic Speed, or else roll 1d20 + Dexterity."""
+    if rolls_initiative(fighter.character):
+        return shared_initiative([fighter], die)
+    return (fighter.character.basic_speed or 0) + total_of(sums.modifiers(fighter, "initiative"))
+
+
+def shared_initiative(fighters: Iterable[Fighter], die: Die) -> Throw:
+    """Roll one initiative for them all, at the best of their Dexterities."""
+    return throw(die, 1, *max(map(_initiative_parts, fighters), key=total_of), sides=20)
 
 
 def speed_among(present: Iterable[Character]) -> int | None:

@@ -1,4 +1,4 @@
-"""A Fight is an encounter with its characters loaded. It says who is whose foe, and whose turn comes next."""
+"""A Fight is an encounter with its characters loaded. It says whom to offer as a target, and whose turn comes next."""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
@@ -7,22 +7,10 @@ from typing import NamedTuple
 from rules.characters.character import Character
 from rules.combat import harm
 from rules.combat.encounter import Encounter
+from rules.combat.sides import is_foe, is_friend
 
-
-def is_foe(one: Character, other: Character) -> bool:
-    """Return whether two characters are on opposite sides. The NPCs are one side, and the players' are the other."""
-    return one.npc != other.npc
-
-
-def is_enemy(character: Character) -> bool:
-    """Return whether a character is a foe of the party."""
-    return character.npc
-
-
-def are_all_enemies_out(characters: Iterable[Character]) -> bool:
-    """Return whether there are enemies among these, and none of them is still in the fight."""
-    enemies = [one for one in characters if is_enemy(one)]
-    return bool(enemies) and all(map(harm.is_out, enemies))
+_MOST_BUSY_TURNS = 20
+"""While everyone is reloading or unable, one action passes at most about this many turns of reloading."""
 
 
 def keys_known_to(encounter: Encounter, viewer: Character) -> list[str]:
@@ -30,9 +18,14 @@ def keys_known_to(encounter: Encounter, viewer: Character) -> list[str]:
     return encounter.keys if viewer.npc else encounter.in_view
 
 
-def likeliest_first(attacker: Character, characters: Iterable[Character]) -> list[Character]:
-    """Put targets in order: foes, then friends, then whoever is out, and then the attacker."""
-    return sorted(characters, key=lambda one: (one.key == attacker.key, harm.is_out(one), not is_foe(attacker, one)))
+def likeliest_first(actor: Character, characters: Iterable[Character], *, helping: bool = False) -> list[Character]:
+    """Put targets in order.
+
+    For harm that is foes, then the others, then whoever is out, and then the actor. For help, friends come first.
+    """
+    if helping:
+        return sorted(characters, key=lambda one: (not is_friend(actor, one), one.key == actor.key))
+    return sorted(characters, key=lambda one: (one.key == actor.key, harm.is_out(one), not is_foe(actor, one)))
 
 
 @dataclass(frozen=True)
@@ -69,14 +62,20 @@ class TurnBegun(NamedTuple):
     encounter: Encounter
     able: bool
     """Whoever is up can act. If they cannot, their turn has ended already."""
+    busy: bool = False
+    """They spent the turn reloading, so the fight is going somewhere though they could not act."""
 
 
 def passed_to_next_able(encounter: Encounter, begin_turn: Callable[[Encounter], TurnBegun]) -> Encounter:
     """Begin turns in order until one falls to someone who can act. If a whole round has nobody, the fight stalls."""
     unable: set[str] = set()
+    busy_turns = 0
     while not unable.issuperset(encounter.keys):
-        encounter, able = begin_turn(encounter.advanced())
+        encounter, able, busy = begin_turn(encounter.advanced())
         if able:
             return encounter
         unable.add(encounter.current)
+        if busy and busy_turns < _MOST_BUSY_TURNS:
+            busy_turns += 1
+            unable.clear()
     return encounter.but(current="", stalled=bool(unable))

@@ -8,7 +8,7 @@ from rules.combat import harm, sums
 from rules.combat.parrying import ways_to_parry
 from rules.combat.strike import Strike
 from rules.combat.sums import Fighter
-from rules.dice import Check, Die, Part, defence_check, named, total_of, word
+from rules.dice import Check, Die, Part, StatCheck, defence_check, named, total_of, word
 from rules.figures.attributes import ACTIVE_DEFENCES
 from rules.figures.body import PIERCING
 from rules.language import later, tr
@@ -30,7 +30,7 @@ class Defended(NamedTuple):
     """A Defended is an active defence that has been rolled, with the defender as it left them."""
 
     name: str
-    roll: Check
+    roll: Check | StatCheck
     after: Character
     events: list[harm.Event]
 
@@ -66,10 +66,11 @@ def _why_barred(character: Character, name: str, strike: Strike) -> str:
 def can_retreat(character: Character, strike: Strike) -> bool:
     """Return whether the character may retreat from this strike.
 
-    A retreat is for melee, once between turns, and not while stunned or after Move and Attack.
+    A retreat is for melee, once between turns, and not while stunned or rooted, or after Move and Attack.
     """
     fighting = character.fighting
-    return not (strike.ranged or fighting.spent.retreat or fighting.state("moving") or fighting.state("stunned"))
+    is_held = fighting.state("moving") or fighting.state("stunned") or fighting.rooted
+    return not (strike.ranged or fighting.spent.retreat or is_held)
 
 
 def require_open(character: Character, defence: Defence, strike: Strike) -> None:
@@ -79,7 +80,7 @@ def require_open(character: Character, defence: Defence, strike: Strike) -> None
     if defence.retreat and not can_retreat(character, strike):
         raise Refusal(
             "{character} cannot retreat now. That is for melee, once between turns, and not while "
-            "stunned or after Move and Attack. Defend without it.",
+            "stunned or rooted, or after Move and Attack. Defend without it.",
             character=character.name,
         )
 

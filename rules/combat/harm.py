@@ -137,12 +137,36 @@ class AimSpoiled:
 
 
 @dataclass(frozen=True)
+class ShotsLeft:
+    """An attack left that many shots in a weapon's magazine."""
+
+    weapon: str
+    left: int
+    magazine: int
+
+
+@dataclass(frozen=True)
+class Recharging:
+    """An attack left a weapon unusable for that many of its bearer's turns."""
+
+    weapon: str
+    turns: int
+
+
+@dataclass(frozen=True)
+class Reloaded:
+    """A weapon's magazine is full again."""
+
+    weapon: str
+
+
+@dataclass(frozen=True)
 class BeyondHealing:
     """Healing did nothing, because the character is dead by the rules and it was not a GM's."""
 
 
 Event = (casting.Event | Wounded | Gained | NothingToDispel | WentOut | Laid | NoRoom | Lifted) | (
-    NotReplaced | Withstood | Died | AimSpoiled | BeyondHealing
+    NotReplaced | Withstood | Died | AimSpoiled | BeyondHealing | ShotsLeft | Recharging | Reloaded
 )
 Outcome = tuple[Character, list[Event]]
 """An Outcome is the character as they are afterwards, with the events that happened to them in order."""
@@ -171,12 +195,12 @@ def is_dead(character: Character) -> bool:
 
 
 def can_act(character: Character) -> bool:
-    """Return whether the character is neither out nor controlled."""
-    return not is_out(character) and character.fighting.control is None
+    """Return whether the character is neither out, controlled nor reloading."""
+    return not (is_out(character) or character.fighting.control or character.fighting.state("reloading"))
 
 
 def require_able(character: Character) -> None:
-    """Refuse an attack or a spell by a character who is out, stunned or controlled."""
+    """Refuse an attack or a spell by a character who is out, stunned, controlled or reloading."""
     if is_out(character):
         raise Refusal(
             "{character} is out, and cannot attack or cast.",
@@ -187,6 +211,12 @@ def require_able(character: Character) -> None:
         raise Refusal(
             "{character} is stunned, and cannot attack or cast. An HT roll as each of their turns ends lifts it.",
             "Outside an encounter, `/turn` passes one. A GM can remove it with `/combat condition`.",
+            character=character.name,
+        )
+    if character.fighting.state("reloading"):
+        raise Refusal(
+            "{character} is reloading, and cannot attack or cast until that is done.",
+            "To give it up, remove Reloading with `/combat condition`.",
             character=character.name,
         )
     if control := character.fighting.control:

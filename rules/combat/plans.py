@@ -1,22 +1,28 @@
 """This module holds a prepared fight, which says who the enemies are and how the GM means to play them."""
 
-from typing import Annotated
+from collections.abc import Iterable, Sequence
+from operator import not_
+from typing import Annotated, NamedTuple
 
 from pydantic import Field
 
 from rules.base import Frozen
 from rules.characters.character import MAX_HP, Character
-from rules.combat.encounter import MAX_COMBATANTS
+from rules.effects.clauses import Side
 from rules.text import Name, Prose, fingerprint
 
 MAX_PLANS = 200
+MAX_GROUPS = 100
+MAX_IN_PLAN = 500
+MOST_AT_THE_START = 40
+"""A plan brings in at most this many as its fight starts, which leaves room for the players."""
 
 
 class Enemies(Frozen):
     """This is one line of a prepared fight, which stands for one or more enemies who are alike."""
 
     called: Name
-    count: Annotated[int, Field(ge=1, le=MAX_COMBATANTS)] = 1
+    count: Annotated[int, Field(ge=1, le=MAX_IN_PLAN)] = 1
     npc: Annotated[str, Field(max_length=64)] = ""
     """This is the key of the NPC that they are made from, which outlasts a rename."""
     names: Annotated[tuple[Name, ...], Field(max_length=3)] = ()
@@ -28,14 +34,18 @@ class Enemies(Frozen):
     hp: Annotated[int, Field(ge=1, le=MAX_HP)] | None = None
     """This is each copy's maximum HP, or None to keep the NPC's own."""
     hidden: bool = False
+    side: Side | None = Field(default=None, exclude_if=not_)
+    """This is None for those who are on the enemy's side."""
 
 
 class FightPlan(Frozen):
     """A FightPlan is a fight that a GM has saved or imported, to be started later."""
 
     name: Name
-    enemies: Annotated[tuple[Enemies, ...], Field(min_length=1, max_length=2 * MAX_COMBATANTS)]
+    enemies: Annotated[tuple[Enemies, ...], Field(min_length=1, max_length=MAX_GROUPS)]
     tactics: Prose = ""
+    special_rules: Prose = Field(default="", exclude_if=not_)
+    rewards: Prose = Field(default="", exclude_if=not_)
 
     @property
     def key(self) -> str:
@@ -45,3 +55,37 @@ class FightPlan(Frozen):
     def size(self) -> int:
         """Return how many enemies there are in all."""
         return sum(one.count for one in self.enemies)
+
+
+class Wave(NamedTuple):
+    """A Wave parts some of a plan's enemies into those who come in now and those who wait."""
+
+    coming: list[Enemies]
+    waiting: list[Enemies]
+
+
+def as_many_as_fit(groups: Iterable[Enemies], room: int) -> Wave:
+    """Bring in the groups in order until the room is used up, parting one if need be."""
+    wave = Wave([], [])
+    for group in groups:
+        coming = max(0, min(group.count, room))
+        room -= coming
+        if coming:
+            wave.coming.append(group.but(count=coming))
+        if coming < group.count:
+            wave.waiting.append(group.but(count=group.count - coming))
+    return wave
+
+
+def first_wave(groups: Sequence[Enemies]) -> Wave:
+    """Bring in each group that fits whole as a fight starts. Only a first group that is too large is parted."""
+    if groups[0].count > MOST_AT_THE_START:
+        return as_many_as_fit(groups, MOST_AT_THE_START)
+    wave, room = Wave([], []), MOST_AT_THE_START
+    for group in groups:
+        if group.count <= room:
+            room -= group.count
+            wave.coming.append(group)
+        else:
+            wave.waiting.append(group)
+    return wave

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rules import budget
 from rules.characters.character import Character
-from rules.combat import attack_roll, harm
+from rules.combat import attack_roll, harm, weapons
 from rules.combat.attack_roll import AttackRoll, Meeting, Verdict
 from rules.combat.encounter import Blow, Encounter
 from rules.combat.gurps import Defence
@@ -59,13 +59,17 @@ class StrikeResult:
     unknown_spells: tuple[str, ...]
     shared: SharedRolls
     """This is all that the strike has rolled so far, for the targets whose defences are still awaited."""
+    on_allies: tuple[harm.Outcome, ...] = ()
+    """This is what befell those on the attacker's side whom the strike did not hit."""
+    of_weapon: tuple[harm.Event, ...] = ()
+    """This is what the attack took from its weapon."""
     used_up: tuple[Condition, ...] = ()
     """These conditions of the attacker's ended with the roll, and the strike did not lay them again."""
 
     @property
     def characters(self) -> list[Character]:
         """Return everyone who took part, once each, as they now stand."""
-        everyone = (self.attacker, *(target.character for target in self.targets))
+        everyone = (self.attacker, *(one.character for one in self.targets), *(one for one, _ in self.on_allies))
         return list({one.key: one for one in everyone if one}.values())
 
     @property
@@ -137,8 +141,10 @@ def resolve_attack(
     encounter: Encounter | None,
 ) -> StrikeResult:
     """Resolve a hostile strike whose roll has been made. Players' defences can be awaited only in an encounter."""
-    strike = attack_roll.armed(strike, attack_roll.attacking_with(attacker, strike), roll)
-    attacker, used_up = _after_attacking(attacker, strike)
+    strike = attack_roll.armed(strike, attack_roll.attacking_with(attacker, strike, targets), roll)
+    attacker, used_up = _after_attacking(attacker, strike, targets)
+    after, of_weapon = weapons.after_firing(attacker.character, strike, setting.house)
+    attacker = attacker.now(after)
     targets = [attacker if one and one.character.key == attacker.character.key else one for one in targets]
 
     asks_players = strike.is_gurps and setting.house.defences == "ask"
@@ -148,11 +154,12 @@ def resolve_attack(
         for index, target in enumerate(targets)
     }
     result = _land(strike, attacker, meetings, roll, setting, others_may_wait=may_wait and len(targets) > 1)
-    if not used_up:
+    if not (used_up or of_weapon):
         return result
     assert result.attacker
     fighting = result.attacker.fighting
-    return replace(result, used_up=tuple(one for one in used_up if not fighting.condition(one.name)))
+    used_up = tuple(one for one in used_up if not fighting.condition(one.name))
+    return replace(result, used_up=used_up, of_weapon=tuple(of_weapon))
 
 
 def resolve_unrolled(
@@ -178,10 +185,14 @@ class _Met(NamedTuple):
     meeting: Meeting
 
 
-def _after_attacking(attacker: Fighter, strike: Strike) -> tuple[Fighter, tuple[Condition, ...]]:
+def _after_attacking(
+    attacker: Fighter, strike: Strike, targets: Sequence[Fighter | None]
+) -> tuple[Fighter, tuple[Condition, ...]]:
     """Return the attacker without what lasted only until this attack roll, and the conditions that ended with it."""
     character = attacker.character
-    fighting, ended = character.fighting.attacked(with_weapon=strike.with_weapon)
+    if not character.fighting.conditions:
+        return attacker, ()
+    fighting, ended = character.fighting.attacked(with_weapon=strike.with_weapon, at=attack_roll.aimed_at(targets))
     if fighting is character.fighting:
         return attacker, ()
     return attacker.now(character.but(fighting=fighting)), ended
@@ -223,12 +234,14 @@ def _land(
     for index, (target, meeting) in meetings.items():
         events = untold.pop(target.character.key, []) if target and index in hits else []
         results.append(TargetResult(index, at_the_end(target), meeting, tuple(events)))
+    on_attacker = untold.pop(attacker.character.key, []) if attacker else []
     return StrikeResult(
         strike=strike,
         roll=roll,
         targets=tuple(results),
         attacker=at_the_end(attacker),
-        on_attacker=tuple(untold.get(attacker.character.key, ())) if attacker else (),
+        on_attacker=tuple(on_attacker),
+        on_allies=tuple((changed[key], events) for key, events in untold.items()),
         dice=tuple(landed.dice),
         tests=tuple(landed.tests),
         unknown_spells=tuple(landed.unknown_spells),

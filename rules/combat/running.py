@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from rules import budget
 from rules.characters.character import Character
-from rules.combat import harm, injury, sums, tactics, wounds
+from rules.combat import harm, injury, sides, sums, tactics, wounds
 from rules.combat.harm import Event, Outcome
 from rules.combat.shared_rolls import NOTHING_ROLLED, SharedRolls
 from rules.combat.sources import UNNAMED, inflicted
@@ -27,7 +27,7 @@ from rules.notation.damage import Damage
 from rules.notation.parsing import Term, dice_in
 from rules.notation.rolling import Rolled, roll
 from rules.spells.spell import Spell
-from rules.text import fold
+from rules.text import fingerprint, fold
 from rules.wording import joined, phrase
 
 _SHOTS_SHOWN = 12
@@ -47,6 +47,8 @@ class Setting:
     die: Die
     spell_called: Callable[[str], Spell | None] = lambda _: None
     """This looks a spell up in the codex, for `inflict`."""
+    allies: Callable[[], Sequence[Fighter]] = tuple
+    """This returns those on the maker's side who are still in the fight, apart from the maker."""
     lays_unseen: bool = False
     """The conditions that the strike lays on NPCs are kept from the table."""
     rolled_before: SharedRolls = NOTHING_ROLLED
@@ -104,13 +106,13 @@ def roll_save(fighter: Fighter, save: Save, die: Die) -> Check | StatCheck:
     """Roll a save, which is a check for a stat and a success roll for a GURPS attribute."""
     parts = sums.save(fighter, save)
     if save.stat:
-        return stat_check(die, parts, save.number)
+        return stat_check(die, parts, save.number, sums.edge(fighter))
     return check(die, parts)
 
 
 def _is_strike_damage(clause: Clause) -> bool:
     """Return whether a clause is damage that counts as part of the strike, for doubling, bonuses and the like."""
-    return isinstance(clause.what, kinds.Hurt) and not clause.what.per_turn and clause.on != "self"
+    return isinstance(clause.what, kinds.Hurt) and not clause.what.per_turn and clause.is_on_targets
 
 
 def _fixed_roll_for_bonuses(strike: Strike) -> str:
@@ -122,7 +124,7 @@ def _fixed_roll_for_bonuses(strike: Strike) -> str:
         return ""
     if strike.weapon_damage or dice_of(strike.damage):
         return "shot 0"
-    on_others = enumerate(one for one in strike.effects if one.on != "self")
+    on_others = enumerate(one for one in strike.effects if one.is_on_targets)
     hurts = [(bool(one.chance or one.save), number) for number, one in on_others if _is_strike_damage(one)]
     if not hurts:
         return ""
@@ -260,19 +262,30 @@ class _Running:
         # A blow keeps no `self` clauses, so those are numbered apart and the others keep their labels in it.
         numbers = {"self": itertools.count(), "": itertools.count()}
         for clause, on in reached:
-            whose = "self" if clause.on == "self" else ""
+            whose = "" if clause.is_on_targets else "self"
             label = f"{within} {whose}{next(numbers[whose])}"
             caught = [one for one in on if one is None or not self._escapes(one, clause)]
             if not caught:
                 continue
             if strike.lays(clause):
                 part = self._roll_part(label, clause, caught, turns)
+                if clause.on == "allies" and clause.next:
+                    part = part.but(versus=self._foe_meant(hits))
                 for bearer in filter(None, caught):
                     self._add_part(strike, clause, part, bearer, stacks)
             else:
                 self._roll_instant(label, clause, caught)
 
+    def _foe_meant(self, hits: Hits) -> str:
+        """Return the fingerprint of the first target's name, or a blank if that is no combatant or is a friend."""
+        target = hits.get(0)
+        if target is None or self.caster is None or sides.is_friend(self.caster.character, target.character):
+            return ""
+        return fingerprint(target.character.name)
+
     def _reached_by(self, clause: Clause, hits: Hits) -> Reached:
+        if clause.on == "allies":
+            return [self.caster, *self.setting.allies()] if self.caster else []
         if clause.on == "self" and not isinstance(clause.what, kinds.Drain):
             return [self.caster] if self.caster else []
         return [one for index, one in hits.items() if index == 0 or clause.on != "first"]
@@ -332,6 +345,9 @@ class _Running:
         character = bearer.character
         name = _condition_name(strike, clause.what, character)
         address = character.key, fold(name)
+        if isinstance(part.what, kinds.Charm):
+            side = sides.won_over_to(character, self.caster.character if self.caster else None)
+            part = part.but(what=part.what.but(side=side))
         parts: tuple[ConditionPart, ...] = (part,)
         if address in self._conditions:
             _, begun = self._conditions[address]
@@ -343,15 +359,15 @@ class _Running:
             spell=strike.spell,
             unseen=self.setting.lays_unseen and character.npc,
             source=strike.source,
-            by_player=self._by_player(character),
+            by_player=self._by_player(clause, character),
         )
         self._conditions[address] = bearer, condition
 
-    def _by_player(self, bearer: Character) -> str:
+    def _by_player(self, clause: Clause, bearer: Character) -> str:
         """Return whether a player lays this as help or as harm, or a blank if it is no player's doing."""
         if self.caster is None or self.caster.character.npc:
             return ""
-        if self.strike.is_hostile and bearer.key != self.caster.character.key:
+        if self.strike.is_hostile and clause.is_on_targets and bearer.key != self.caster.character.key:
             return "harm"
         return "help"
 

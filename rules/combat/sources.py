@@ -8,6 +8,7 @@ from rules.characters.character import Character
 from rules.combat.strike import DEFAULT_RESISTANCE, Strike
 from rules.combat.sums import Fighter
 from rules.combat.tactics import PLAIN, Tactics
+from rules.dice import TwoDice
 from rules.effects.amounts import amount_in, dice_of, kind_of
 from rules.effects.clauses import (
     ONE_TARGET,
@@ -20,7 +21,7 @@ from rules.effects.clauses import (
     is_hostile,
     without_target_limit,
 )
-from rules.effects.gear import Attack, Item
+from rules.effects.gear import Attack, Gear, Item
 from rules.effects.powers import PowerUse
 from rules.language import later
 from rules.spells.spell import Spell
@@ -32,17 +33,23 @@ THROWING_DEFAULT = -3
 """Someone who lacks the Throwing skill throws at DX with this penalty."""
 
 
-def of_weapon(attacker: Fighter, attack: Attack, tactics: Tactics = PLAIN) -> Strike:
+def gear_behind(attacker: Fighter, attack: Attack) -> Gear | None:
+    """Return the codex's weapon that gives an attack, or None if the attack is the sheet's own."""
+    return next((piece for piece in attacker.gear if piece.attack == attack), None)
+
+
+def of_weapon(attacker: Fighter, attack: Attack, tactics: Tactics = PLAIN, dice: TwoDice | None = None) -> Strike:
     """Build the strike of one of the attacker's attacks, with the clauses of the weapon that gives it."""
-    clauses = next((piece.on_attack for piece in attacker.gear if piece.attack == attack), ())
+    piece = gear_behind(attacker, attack)
     return Strike(
         name=attack.name,
         attack=attack,
         with_weapon=True,
         thrust=attacker.character.thrust,
         swing=attacker.character.swing,
-        effects=clauses,
+        effects=piece.on_attack if piece else (),
         tactics=tactics,
+        dice=dice,
     )
 
 
@@ -135,18 +142,23 @@ def is_resist_ignored(spell: Spell) -> bool:
     return bool(hurts) and all(kind_of(one.against) for one in hurts)
 
 
-def weapon_for(caster: Fighter, spell: Spell) -> Attack:
-    """Return the weapon that a spell adds to: the last used, or else the first. Ballistic spells prefer ranged ones."""
+def weapon_for(caster: Fighter, spell: Spell, using: str = "") -> Attack:
+    """Return the weapon that a spell adds to: the one named, or else the last used, or else the first.
+
+    Unless one is named, a Ballistic spell prefers a ranged one.
+    """
     weapons = caster.attacks
+    if named := next((one for one in weapons if one.name == using), None):
+        return named
     if spell.school == "Ballistic":
         weapons = tuple(one for one in weapons if one.ranged) or weapons
     last_used = [caster.character.fighting.last_attack]
     return next((one for one in weapons if match(one.name, last_used)), weapons[0])
 
 
-def _with_weapon(caster: Fighter, spell: Spell) -> Strike:
+def _with_weapon(caster: Fighter, spell: Spell, using: str) -> Strike:
     """Build the strike of a spell that is an attack with a weapon, for more damage."""
-    weapon = weapon_for(caster, spell)
+    weapon = weapon_for(caster, spell, using)
     compiled = compile_spell(spell, weapon.resist)
     strike = of_weapon(caster, weapon)
     return strike.but(
@@ -162,14 +174,18 @@ def _with_weapon(caster: Fighter, spell: Spell) -> Strike:
     )
 
 
-def of_spell(caster: Fighter, spell: Spell, *, on_npc: bool = False) -> Strike | None:
+def of_spell(
+    caster: Fighter, spell: Spell, using: str = "", dice: TwoDice | None = None, *, on_npc: bool = False
+) -> Strike | None:
     """Build a spell's strike, or return None if it is only described. `on_npc` makes a dispel hostile."""
     compiled = compile_spell(spell)
     if not compiled.is_applied_by(caster):
         return None
     if compiled.adds_to_weapon:
-        return _with_weapon(caster, spell)
-    return of_compiled(spell.name, compiled, on_npc=on_npc)
+        strike = _with_weapon(caster, spell, using)
+    else:
+        strike = of_compiled(spell.name, compiled, on_npc=on_npc)
+    return strike.but(dice=dice) if dice else strike
 
 
 def of_compiled(name: str, compiled: CompiledSpell, *, on_npc: bool = False) -> Strike:
@@ -193,14 +209,14 @@ def of_compiled(name: str, compiled: CompiledSpell, *, on_npc: bool = False) -> 
 def inflicted(spell: Spell) -> Strike:
     """Build the strike that lays only the conditions that a spell would lay on its target."""
     compiled = compile_spell(spell)
-    lasting = (one for one in compiled.effects if one.what.lasts and one.on != "self" and not one.is_edge)
+    lasting = (one for one in compiled.effects if one.what.lasts and one.is_on_targets and not one.is_edge)
     effects = tuple(one.but(on="") for one in lasting)
     return Strike(name=spell.name, duration=compiled.duration, effects=effects, spell=True)
 
 
 def is_thrown_in_gurps(item: Item) -> bool:
     """Return whether an item deals damage of a GURPS type to its target, which makes it a GURPS attack."""
-    on_targets = (one.what for one in item.effects if one.on != "self")
+    on_targets = (one.what for one in item.effects if one.is_on_targets)
     return any(isinstance(what, Hurt) and kind_of(what.against) for what in on_targets)
 
 

@@ -1,11 +1,13 @@
 """A Strike holds what one attack, spell, item, Power or line of the GM's does. `sources.py` builds each of them."""
 
+from operator import not_
 from typing import Annotated
 
 from pydantic import Field
 
 from rules.base import Frozen
 from rules.combat.tactics import MAX_SHOTS, PLAIN, Tactics, is_halved
+from rules.dice import TwoDice
 from rules.effects.amounts import dice_of, kind_of
 from rules.effects.clauses import Bonus, Clause, Drain, Edge, Hurt, Targets, dispels_others
 from rules.effects.gear import Attack
@@ -49,6 +51,8 @@ class Strike(Frozen):
     source: Phrase = ""
     """This names the channelling or the manifestation that sustains those conditions."""
     tactics: Tactics = PLAIN
+    dice: TwoDice | None = Field(default=None, exclude_if=not_)
+    """This is the advantage or disadvantage that was asked for."""
     hits: Annotated[int, Field(ge=1, le=MAX_SHOTS)] = 1
     """This counts the shots of a burst that are on target."""
 
@@ -103,7 +107,7 @@ class Strike(Frozen):
     @property
     def damage_types(self) -> set[str]:
         """Return the GURPS types of the damage that it deals to its targets at once."""
-        hurts = (one.what for one in self.effects if one.on != "self" and not one.what.lasts)
+        hurts = (one.what for one in self.effects if one.is_on_targets and not one.what.lasts)
         met = (self.against or "", *(one.against for one in hurts if isinstance(one, Hurt)))
         return {kind.type for kind in map(kind_of, met) if kind}
 
@@ -151,4 +155,4 @@ class Strike(Frozen):
 
     def on_others(self) -> "Strike":
         """Return the strike without the clauses that fall on its maker. A drain stays, since it waits for the wound."""
-        return self.but(effects=tuple(one for one in self.effects if one.on != "self" or isinstance(one.what, Drain)))
+        return self.but(effects=tuple(one for one in self.effects if one.is_on_targets or isinstance(one.what, Drain)))

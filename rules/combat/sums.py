@@ -10,7 +10,7 @@ from typing import NamedTuple
 from rules import budget
 from rules.characters.character import SAVE_STAND_INS, STAND_INS, Character
 from rules.dice import Part, PartName, capped, named, total_of, word
-from rules.effects.clauses import Bonus, Effect, Save
+from rules.effects.clauses import Advantage, Bonus, Disadvantage, Effect, Save
 from rules.effects.conditions import State
 from rules.effects.gear import Attack, Gear
 from rules.figures.attributes import FRIGHT_CHECK, SENSES, is_under_a_third
@@ -23,6 +23,7 @@ _ALIKE = {**STAND_INS, **{attribute: stat for stat, attribute in STAND_INS.items
 STATE_MODIFIERS: dict[State, dict[str, int]] = {
     "defending": {"active": 2},
     "cover": {"ranged": 2, "rmec": 1, "rrad": 1},
+    "ambushing": {"attack": 1},
     "shock": {"wits": -1},
     "stunned": {"active": -4},
     "prone": {"melee": -4, "active": -3},
@@ -89,6 +90,17 @@ def modifiers(fighter: Fighter, *figures: str) -> tuple[Part, ...]:
             modifier = sum(table.get(figure, 0) for figure in set(figures))
             by_source[condition.called] += modifier * condition.times
     return named(*by_source.items())
+
+
+def edge(fighter: Fighter, asked: int = 0, *, attacking: bool = False) -> int:
+    """Return 1 if a roll of 1d20 has advantage, -1 if it has disadvantage, and 0 if it has neither or both.
+
+    `asked` is the edge that was typed. What waits for the next attack counts only when `attacking`.
+    """
+    parts = (part for one in fighter.character.fighting.conditions for part in one.parts)
+    kinds = {type(part.what) for part in parts if attacking or not part.until}
+    kinds.update(type(effect) for piece in fighter.gear for effect in piece.held)
+    return int(asked > 0 or Advantage in kinds) - int(asked < 0 or Disadvantage in kinds)
 
 
 def _on_top(base: int, parts: tuple[Part, ...]) -> Sum:
@@ -184,6 +196,16 @@ def defence(fighter: Fighter, stat: Stat, ranged: bool = False) -> Sum:
         by_source[name] += (level + value) // 2 - level // 2
         level += value
     return _on_top(base, named(*by_source.items()))
+
+
+def evasion(fighter: Fighter, *, ranged: bool) -> tuple[Stat, tuple[Part, ...]]:
+    """Return the stat with which someone who is defending opposes an arcanotech attack, and the parts of that roll.
+
+    It is Dexterity or, in melee, Force if that is higher.
+    """
+    stats: tuple[Stat, ...] = ("dexterity",) if ranged else ("dexterity", "force")
+    each = {stat: ((word(stat), on_sheet(fighter.character, stat)), *modifiers(fighter, stat)) for stat in stats}
+    return max(each.items(), key=lambda pair: total_of(pair[1]))
 
 
 def _halvings_of_dodge(character: Character) -> tuple[Part, ...]:

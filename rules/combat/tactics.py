@@ -12,7 +12,6 @@ from rules.combat.wounds import LOCATIONS, POINTED
 from rules.dice import Check, Part, capped, named, total_of
 from rules.effects.conditions import Condition, ConditionPart, State
 from rules.effects.gear import Attack
-from rules.figures.attributes import ACTIVE_DEFENCES
 from rules.figures.body import Location
 from rules.notation.damage import Damage
 from rules.notation.parsing import dice_in
@@ -28,7 +27,7 @@ LEAST_DECEPTIVE_SKILL = 10
 MOST_ON_THE_MOVE = 9
 
 Manoeuvre = Literal["all-out", "strong", "move"]
-Stance = Literal["aim", "defend", "cover"]
+Stance = Literal["aim", "defend", "cover", "reload"]
 """A Stance is a turn's action that is taken in place of an attack."""
 HitLocation = Literal[Location, "random"]
 
@@ -63,6 +62,8 @@ class Tactics(Frozen):
 
 
 PLAIN = Tactics()
+AMBUSHING = Condition(key="ambushing", parts=(ConditionPart(turns=1, until="attack"),), fresh=True)
+"""An ambusher is in this state until their first attack, or the end of their first turn."""
 
 
 def range_penalty(yards: int) -> int:
@@ -211,8 +212,6 @@ def left_by(choice: Manoeuvre | Stance, fighter: Fighter) -> Condition:
 
 
 def stances(fighter: Fighter) -> list[Stance]:
-    """Return the stances that would do something for this fighter."""
+    """Return the stances that would do something for this fighter, apart from reloading."""
     aims = any(one.ranged and not one.stat for one in fighter.attacks)
-    defends = any(name in fighter.character.attributes for name in ACTIVE_DEFENCES)
-    possible: dict[Stance, bool] = {"aim": aims, "defend": defends, "cover": True}
-    return [stance for stance, can in possible.items() if can]
+    return ["aim", "defend", "cover"] if aims else ["defend", "cover"]

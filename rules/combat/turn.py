@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rules import budget
 from rules.characters.character import Character
-from rules.combat import harm, injury
+from rules.combat import harm, injury, weapons
 from rules.combat.harm import Wound, Wounded
 from rules.combat.sums import Fighter
 from rules.dice import Check, Die
@@ -41,7 +41,7 @@ class Endured:
 
 @dataclass(frozen=True)
 class Controlled:
-    """A character's turn began while this condition controlled them."""
+    """A character's turn began under this condition, which makes it pass."""
 
     condition: Condition
 
@@ -72,6 +72,8 @@ def _suffer(fighter: Fighter, house: HouseRules, die: Die, harmless: Harmless) -
         for hurt in condition.hurts:
             budget.spend(dice=1)
             damage = rolled(hurt.amount, die).total
+            if hurt.once:
+                character = character.but(fighting=character.fighting.having_rolled(hurt, damage))
             happened = harmless.get((hurt.against, damage))
             if happened is None:
                 after, happened = injury.suffered(fighter.now(character), damage, hurt.against, house, die)
@@ -111,6 +113,8 @@ def begin(fighter: Fighter, house: HouseRules, die: Die) -> tuple[Character, lis
     if control and not harm.is_out(character):
         character, broken = harm.interrupted(character, Cause.CONTROL)
         events += [Controlled(control), *broken]
+    elif (reloading := character.fighting.state("reloading")) and not harm.is_out(character):
+        events.append(Controlled(reloading))
     if character.arcanist:
         arcanist, gathered = casting.begin_turn(character.arcanist, house)
         character = character.but(arcanist=arcanist)
@@ -124,7 +128,8 @@ def end(fighter: Fighter, die: Die) -> tuple[Character, list[Event]]:
     if character.arcanist and not harm.is_out(character):
         character = character.but(arcanist=casting.end_turn(character.arcanist))
     character, over = harm.changed(character, character.fighting.turn_ended())
-    return character, [*recovery, *over]
+    character, reloaded = weapons.finish_reloading(fighter.character, character)
+    return character, [*recovery, *over, *reloaded]
 
 
 def _recurring_kind(event: Event) -> str:

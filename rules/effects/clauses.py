@@ -15,9 +15,12 @@ from rules.wording import drawn
 
 MAX_CLAUSES = 10
 MAX_STACKS = 100
+MAX_RECHARGE = 100
+
+Side = Literal["party", "enemy", "neutral"]
 
 _AMOUNT = f"(?P<amount>{AMOUNT})"
-_DAMAGE = rf"{_AMOUNT}(?: ?(?P<against>(?<= )(?!per turn$).+?|\(.+?))?"
+_DAMAGE = rf"{_AMOUNT}(?: ?(?P<against>(?<= )(?!per turn(?: once)?$).+?|\(.+?))?"
 
 
 class _Effect(Frozen):
@@ -69,12 +72,15 @@ class Edge(_Lasting):
 class Hurt(_Hostile):
     """This deals damage, either at once or as each of its bearer's turns starts."""
 
-    READ, EXAMPLE = rf"hurt {_DAMAGE}(?P<per_turn> per turn)?", "hurt 2d6 RRAD, hurt 3d cr or hurt 1d4 per turn"
-    WRITE = "hurt {amount}[ {against}][ per turn{per_turn:?}]"
+    READ = rf"hurt {_DAMAGE}(?:(?P<per_turn> per turn)(?P<once> once)?)?"
+    EXAMPLE = "hurt 2d6 RRAD, hurt 3d cr or hurt 1d4 per turn"
+    WRITE = "hurt {amount}[ {against}][ per turn{per_turn:?}][ once{once:?}]"
     do: Literal["hurt"] = "hurt"
     amount: Amount
     against: Against = ""
     per_turn: bool = False
+    once: bool = Field(default=False, exclude_if=not_)
+    """Its first roll is kept for every later turn."""
 
     @property
     def lasts(self) -> bool:
@@ -162,6 +168,44 @@ class Silence(_Hostile, _Lasting):
     do: Literal["silence"] = "silence"
 
 
+class Advantage(_Lasting):
+    """This makes its bearer roll each 1d20 attack and check twice, and keep the better."""
+
+    READ = WRITE = EXAMPLE = "advantage"
+    do: Literal["advantage"] = "advantage"
+
+
+class Disadvantage(_Hostile, _Lasting):
+    """This makes its bearer roll each 1d20 attack and check twice, and keep the worse."""
+
+    READ = WRITE = EXAMPLE = "disadvantage"
+    do: Literal["disadvantage"] = "disadvantage"
+
+
+class Root(_Hostile, _Lasting):
+    """This keeps its bearer from moving and from retreating."""
+
+    READ = WRITE = EXAMPLE = "root"
+    do: Literal["root"] = "root"
+
+
+class Charm(_Hostile, _Lasting):
+    """This puts its bearer on the side of whoever laid it."""
+
+    READ = WRITE = EXAMPLE = "charm"
+    do: Literal["charm"] = "charm"
+    side: Side | None = Field(default=None, exclude_if=not_)
+    """This is filled in as it is laid."""
+
+
+class Recharge(_Effect):
+    """After an attack, this keeps its weapon from being used for that many of its bearer's turns."""
+
+    READ, WRITE, EXAMPLE = "recharge (?P<turns>[0-9]+)", "recharge {turns}", "recharge 2"
+    do: Literal["recharge"] = "recharge"
+    turns: Annotated[int, Field(ge=1, le=MAX_RECHARGE)]
+
+
 class Mark(_Hostile, _Lasting):
     """This lays a condition that is only a name."""
 
@@ -242,7 +286,7 @@ class Half(_Effect):
 
 Effect = (
     Hurt | Heal | Refill | Fatigue | Drain | Shield | Bonus | Control | Silence | Mark | Inflict | Stacks | Dispel
-) | (Ignore | Critical | Sure | Targets | Half)
+) | (Ignore | Critical | Sure | Targets | Half | Advantage | Disadvantage | Root | Charm | Recharge)
 AnyEffect = Annotated[Effect, Field(discriminator="do")]
 
 
@@ -277,8 +321,8 @@ class Clause(Frozen):
 
     what: AnyEffect
     chance: Annotated[int, Field(ge=1, le=100)] | None = None
-    on: Literal["", "self", "first"] = ""
-    """This says whom it falls on: the strike's maker, only the first target, or each target if it is blank."""
+    on: Literal["", "self", "first", "allies"] = ""
+    """This says whom it falls on: the maker, the first target, the maker's whole side, or else each target."""
     next: bool = False
     """This is true if it lasts until its bearer's next attack roll."""
     weapon: bool = Field(default=False, exclude_if=not_)
@@ -291,19 +335,26 @@ class Clause(Frozen):
         what = self.what
         if (self.next or self.turns) and not what.lasts:
             raise ValueError(tr("{do} happens at once, so it takes neither for nor next", do=what.do))
-        changes_an_attack = isinstance(what, Edge) or (isinstance(what, Bonus) and what.to in ("attack", "damage"))
-        if self.weapon and not changes_an_attack:
+        changes_a_figure = isinstance(what, Bonus) and what.to in ("attack", "damage")
+        if self.weapon and not (changes_a_figure or isinstance(what, Edge | Advantage | Disadvantage)):
             raise ValueError(tr("next weapon is only for a modifier to attack or damage, ignore, critical or sure"))
+        if self.on == "allies" and (what.hostile or not what.lasts):
+            raise ValueError(tr("allies is only for a benefit that lasts, as in allies advantage next"))
         if isinstance(what, Half) and not self.save:
             raise ValueError(tr("half needs a save, as in {example}", example=what.EXAMPLE))
-        if (isinstance(what, Targets) or self.is_edge) and (self.chance or self.save or self.on):
+        if (isinstance(what, Targets | Recharge) or self.is_edge) and (self.chance or self.save or self.on):
             raise ValueError(tr("{do} is about the whole strike, so it takes no chance, save or first", do=what.do))
         return self
 
     @property
     def is_edge(self) -> bool:
         """Return whether it changes the strike that it is in, and is laid on nobody."""
-        return isinstance(self.what, Edge) and not (self.next or self.turns or self.on == "self")
+        return isinstance(self.what, Edge) and not (self.next or self.turns or not self.is_on_targets)
+
+    @property
+    def is_on_targets(self) -> bool:
+        """Return whether it falls on the strike's targets, rather than on its maker or their side."""
+        return self.on in ("", "first")
 
     @property
     def until(self) -> Literal["", "attack", "weapon"]:
@@ -314,8 +365,8 @@ class Clause(Frozen):
 
     @property
     def is_plain(self) -> bool:
-        """Return whether it has no chance, save or duration, and is not kept to the first target."""
-        return not (self.chance or self.on == "first" or self.next or self.turns or self.save)
+        """Return whether it has no chance, save or duration, and is for neither the first target nor allies."""
+        return not (self.chance or self.on in ("first", "allies") or self.next or self.turns or self.save)
 
     def __str__(self) -> str:
         words = []
@@ -346,12 +397,12 @@ def without_target_limit(effects: Iterable[Clause]) -> list[Clause]:
 
 def dispels_others(effects: Iterable[Clause]) -> bool:
     """Return whether any of the clauses is a dispel on a target. That is help to a player, and an attack on an NPC."""
-    return any(isinstance(one.what, Dispel) and one.on != "self" for one in effects)
+    return any(isinstance(one.what, Dispel) and one.is_on_targets for one in effects)
 
 
 def is_hostile(effects: Sequence[Clause], *, on_npc: bool = False) -> bool:
     """Return whether any of the clauses is bad for a target. A dispel is, if it falls on an NPC."""
-    harms = any(one.what.hostile and one.on != "self" for one in effects)
+    harms = any(one.what.hostile and one.is_on_targets for one in effects)
     return harms or (on_npc and dispels_others(effects))
 
 
@@ -360,7 +411,7 @@ Left = Literal[
     "activated", "allies", "armour", "attack_kind", "barrier", "blocking", "bystanders", "carrying", "chain",
     "chosen_stat", "costs", "cover", "devices", "dice", "dodging", "ending", "guarding", "immunity", "knockdown",
     "off_hand", "pools", "recovery", "reloading", "renewing", "rerolls", "resistance", "stealth", "strikes",
-    "surprise", "targets", "tasks", "zone",
+    "same_attack", "surprise", "targets", "tasks", "zone",
 ]  # fmt: skip
 LeftToGm = Annotated[tuple[Left, ...], Field(max_length=10)] | None
 """This lists what a description promises beyond its data. It is None where nobody has compared the two."""

@@ -1,6 +1,6 @@
 """This module holds a character's conditions and the rest of their state in a fight, and counts their turns off."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from functools import cache
 from operator import not_
 from typing import Annotated, Any, Literal, NamedTuple, Self, get_args
@@ -9,7 +9,7 @@ from pydantic import Field, model_validator
 
 from rules import budget
 from rules.base import Frozen
-from rules.effects.clauses import MAX_STACKS, AnyEffect, Control, Hurt, Shield, Silence, Stacks
+from rules.effects.clauses import MAX_STACKS, AnyEffect, Control, Hurt, Root, Shield, Side, Silence, Stacks
 from rules.language import in_language, languages
 from rules.text import NAME_LENGTH, Name, Phrase, match, shortened
 from rules.wording import Said, phrase, term
@@ -18,8 +18,9 @@ MAX_CONDITIONS = 10
 MAX_PARTS = 25
 MAX_DURATION = 100_000
 _PARTS_A_STEP = 20
+_MOST_WEAPONS = 200
 
-Passing = Literal["all_out", "moving", "aiming", "defending", "cover", "shock"]
+Passing = Literal["all_out", "moving", "aiming", "defending", "cover", "shock", "ambushing", "reloading"]
 Crippled = Literal["crippled_arm", "crippled_leg", "crippled_hand", "crippled_foot", "crippled_eye"]
 Lasting = Literal["stunned", "prone", "unconscious", Crippled]
 State = Passing | Lasting
@@ -47,6 +48,8 @@ class ConditionPart(Frozen):
     """
     until: Literal["", "attack", "weapon", "turn"] = ""
     """This also ends the part: its bearer's next attack, their next with a weapon, or the start of their next turn."""
+    versus: Phrase = Field(default="", exclude_if=not_)
+    """If this is set, the part counts only for an attack on the character whose name has this fingerprint."""
 
     @model_validator(mode="after")
     def _can_be_held(self) -> Self:
@@ -54,6 +57,10 @@ class ConditionPart(Frozen):
         if self.what and (not self.what.lasts or unrolled_shield):
             raise ValueError(f"a condition cannot hold {self.what}")
         return self
+
+    def counts_for(self, *, with_weapon: bool, at: Container[str]) -> bool:
+        """Return whether it counts for an attack of that kind, on the targets whose names have those fingerprints."""
+        return (with_weapon or self.until != "weapon") and (not self.versus or self.versus in at)
 
     def after(self, turns: int) -> Self | None:
         """Return this part with that many turns counted off, or None if it has run out."""
@@ -156,8 +163,8 @@ class Condition(Frozen):
 
     @property
     def player_lifts(self) -> bool:
-        """Return whether its bearer's player may lift it: they may if they laid it, or if it is a harmless Prone."""
-        if self.own:
+        """Return whether its bearer's player may lift it: one that they laid, a reloading, or a harmless Prone."""
+        if self.own or self.key == "reloading":
             return True
         return not self.control and not self.hurts and self.is_named_as("prone")
 
@@ -198,6 +205,7 @@ class Spent(Frozen):
 
 
 _UNSPENT = Spent()
+_ByWeapon = Annotated[dict[Phrase, Annotated[int, Field(ge=0)]], Field(max_length=_MOST_WEAPONS)]
 
 
 def _at_later_turn(part: ConditionPart, turns: int) -> ConditionPart | None:
@@ -208,7 +216,7 @@ def _at_later_turn(part: ConditionPart, turns: int) -> ConditionPart | None:
 
 
 class Fighting(Frozen):
-    """This holds a character's conditions, whether they are down, and the defences that they have spent."""
+    """This holds a character's conditions, whether they are down, their side, and what they have spent."""
 
     conditions: Annotated[tuple[Condition, ...], Field(max_length=MAX_CONDITIONS + len(STATES))] = ()
     """These are in the order in which they were laid, so the newest comes last."""
@@ -218,6 +226,14 @@ class Fighting(Frozen):
     """This is true if they are dead by the rules. It is for the GM to declare the death."""
     last_attack: Phrase = ""
     spent: Spent = Field(default=_UNSPENT, exclude_if=_UNSPENT.__eq__)
+    side: Side | None = Field(default=None, exclude_if=not_)
+    """A GM put them on this side. With None, a player's character is in the party and an NPC is an enemy."""
+    shots_left: _ByWeapon = Field(default={}, exclude_if=not_)
+    """This counts what is in each magazine that is not full."""
+    recharging: _ByWeapon = Field(default={}, exclude_if=not_)
+    """This gives, for each weapon that is recharging, how many of their turns must begin before it is ready."""
+    reloading: Phrase = Field(default="", exclude_if=not_)
+    """This names the magazine that is filled once their state of reloading has run its turns."""
 
     def state(self, key: State) -> Condition | None:
         """Return the condition that is that state, or None if they are not in it."""
@@ -240,6 +256,11 @@ class Fighting(Frozen):
     def silence(self) -> Condition | None:
         """Return the oldest condition that silences them, if there is one."""
         return next((one for one in self.conditions if one.has(Silence)), None)
+
+    @property
+    def rooted(self) -> Condition | None:
+        """Return the oldest condition that keeps them from moving, if there is one."""
+        return next((one for one in self.conditions if one.has(Root)), None)
 
     @property
     def timed(self) -> bool:
@@ -340,6 +361,8 @@ class Fighting(Frozen):
     def turn_begun(self) -> Change:
         """Give back the spent defences as the character's turn begins, and end the parts that lasted until then."""
         ready = self if self.spent == _UNSPENT else self.but(spent=_UNSPENT)
+        if self.recharging:
+            ready = ready.but(recharging={name: turns - 1 for name, turns in self.recharging.items() if turns > 1})
         return ready.changed(lambda _, part: _at_later_turn(part, 0), fresh=False)
 
     def having_used(self, weapon: str) -> Self:
@@ -348,7 +371,11 @@ class Fighting(Frozen):
 
     def at_peace(self) -> Self:
         """Return a copy for a character who is out of their encounter, with no passing states and no spent defences."""
-        return self.without(*map(self.state, PASSING)).but(spent=_UNSPENT)
+        return self.without(*map(self.state, PASSING)).but(spent=_UNSPENT, reloading="")
+
+    def between_fights(self) -> Self:
+        """Return a copy with no side and with every weapon ready. One who only steps out of a fight keeps those."""
+        return self.but(side=None, shots_left={}, recharging={})
 
     def turn_ended(self) -> Change:
         """Count the turn that has just ended off each condition, except those that were laid during it."""
@@ -363,14 +390,24 @@ class Fighting(Frozen):
         """End the parts that lasted only for the turn under way, which was someone else's."""
         return self.changed(lambda _, part: part.after(0))
 
-    def attacked(self, *, with_weapon: bool) -> Change:
-        """End the parts that lasted until the character's next attack roll of that kind."""
-        ends = ("attack", "weapon") if with_weapon else ("attack",)
-        return self._ending(lambda _, part: part.until in ends)
+    def attacked(self, *, with_weapon: bool, at: Container[str] = ()) -> Change:
+        """End the parts that lasted until the character's next attack roll, if they count for this one."""
+        return self._ending(
+            lambda _, part: part.until in ("attack", "weapon") and part.counts_for(with_weapon=with_weapon, at=at)
+        )
 
-    def without_weapon_parts(self) -> "Fighting":
-        """Return this without the parts that wait for a weapon attack, or this very object if it has none."""
-        fighting, _ = self._ending(lambda _, part: part.until == "weapon")
+    def for_attack(self, *, with_weapon: bool, at: Container[str]) -> "Fighting":
+        """Return this without the parts that wait for another attack, or this very object if it has none."""
+        fighting, _ = self._ending(lambda _, part: not part.counts_for(with_weapon=with_weapon, at=at))
+        return fighting
+
+    def having_rolled(self, hurt: Hurt, damage: int) -> "Fighting":
+        """Return this with that damage in place of the dice of an effect that is rolled only once."""
+
+        def fixed(_: Condition, part: ConditionPart) -> ConditionPart:
+            return part.but(what=hurt.but(amount=str(damage), once=False)) if part.what is hurt else part
+
+        fighting, _ = self.changed(fixed)
         return fighting
 
     def unsustained(self, source: str) -> Change:

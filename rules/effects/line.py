@@ -8,7 +8,7 @@ from pydantic import ValidationError
 
 from rules.base import Refusal, explain
 from rules.effects.amounts import AMOUNT, MAX_POWER, POWER
-from rules.effects.clauses import MAX_CLAUSES, Clause, Effect, Effects, Inflict, Mark, Save
+from rules.effects.clauses import MAX_CLAUSES, Clause, Effect, Effects, Inflict, Mark, Recharge, Save
 from rules.figures.attributes import attribute_name
 from rules.figures.stats import stat_called
 from rules.language import tr
@@ -17,8 +17,8 @@ from rules.text import LINE_LENGTH, fold, match, shortened, suggestion, tidy, ty
 
 _KINDS: dict[str, type[Effect]] = {kind.model_fields["do"].default: kind for kind in get_args(Effect)}
 _VERBS = [verb for verb in _KINDS if verb != "bonus"]
-_FLAGS = ("per_turn", "all")
-_BEGINNING = re.compile(r"(?i)(?:(?P<chance>[0-9]+) ?% ?)?(?:(?P<on>self|first) )?")
+_FLAGS = ("per_turn", "once", "all")
+_BEGINNING = re.compile(r"(?i)(?:(?P<chance>[0-9]+) ?% ?)?(?:(?P<on>self|first|allies) )?")
 _ENDINGS = {
     "save": re.compile(r"(?i) save ((?!.* save ).+)$"),
     "turns": re.compile(rf"(?i) for ({AMOUNT})(?: turns?)?$"),
@@ -119,10 +119,11 @@ def _uses_power(clause: Clause) -> bool:
     return POWER in (amount or "") or POWER in (clause.turns or "")
 
 
-def read(line: str, power: bool = False) -> tuple[Clause, ...]:
+def read(line: str, power: bool = False, *, weapon: bool = False) -> tuple[Clause, ...]:
     """Read a line of effects into clauses, or refuse it with the reason.
 
-    With `power`, an amount may hold the word Power. The line "none" means no effects.
+    With `power`, an amount may hold the word Power. Only the line of a `weapon` may recharge.
+    The line "none" means no effects.
     """
     if len(line) > LINE_LENGTH:
         raise Refusal("A line of effects has at most {line_length} characters. Shorten it.", line_length=LINE_LENGTH)
@@ -141,6 +142,8 @@ def read(line: str, power: bool = False) -> tuple[Clause, ...]:
             clause = _clause(_in_english(piece))
             if not power and _uses_power(clause):
                 raise ValueError(tr("Only a Flux-psi skill has a Power: give a number or dice."))
+            if not weapon and isinstance(clause.what, Recharge):
+                raise ValueError(tr("Only a weapon recharges. Give a spell a cooldown instead."))
         except ValueError as fault:
             why = explain(fault) if isinstance(fault, ValidationError) else fault
             raise Refusal(

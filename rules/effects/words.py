@@ -52,6 +52,7 @@ def _part_in_words(effect: Effect, part: ConditionPart, condition: Condition) ->
         what=effect_in_words(effect),
         next=part.until == "attack",
         next_weapon=part.until == "weapon",
+        versus=bool(part.versus),
         this_turn=part.turns == 0,
         turns=turns or None,
     )

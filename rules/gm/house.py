@@ -31,6 +31,7 @@ class HouseRules(Frozen):
     access: Access = "any"
     defences: Defences = "ask"
     stat_resistance: bool = False
+    ammunition: bool = True
     remind_hours: Annotated[int, Field(ge=0, le=MAX_HOURS)] = 24
     """Someone who is awaited is reminded after this many hours of real time. Zero means never."""
     volatility: Annotated[dict[Name, Annotated[int, Field(ge=0, le=100)]], Field(max_length=200)] = {

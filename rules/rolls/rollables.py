@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from rules.base import Refusal
 from rules.characters.character import Character
@@ -216,7 +216,10 @@ class Rollables:
         defends = isinstance(request, Skill) and request.defence
         if not (defends or self._fighter.gear or self.character.fighting.conditions):
             return request
-        return replace(request, parts=(*request.parts, *self._modifiers(request)))
+        request = replace(request, parts=(*request.parts, *self._modifiers(request)))
+        if isinstance(request, Stat):
+            return cast(Checked, replace(request, edge=sums.edge(self._fighter, request.edge)))
+        return request
 
     def stat(self, stat: StatName, label: str = "") -> Stat:
         """Return the roll of 1d20 plus this stat."""

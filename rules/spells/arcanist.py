@@ -1,12 +1,14 @@
 """This module holds an arcanist's figures, their prepared spells and the state of their casting."""
 
 from collections.abc import Container
+from operator import not_
 from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
 from rules.base import Frozen, Refusal
 from rules.clock import TURNS_A_MINUTE
+from rules.dice import TwoDice
 from rules.figures.stats import Bonus, Protection
 from rules.gm.house import Access
 from rules.language import tr
@@ -40,6 +42,9 @@ class Concentration(Frozen):
     gathered: Flux = 0
     unseen: bool = False
     modifier: int = 0
+    dice: TwoDice | None = Field(default=None, exclude_if=not_)
+    using: Phrase = Field(default="", exclude_if=not_)
+    """This names the weapon that was chosen for a spell that adds to one."""
     targets: Annotated[tuple[Target, ...], Field(max_length=MAX_TARGETS)] = ()
 
     @property

@@ -198,7 +198,7 @@ async def test_a_volley_passes_over_those_who_cannot_attack_and_wraps_round(t):
     done = await fill(t.gm, form, targets=["Bo", "Ada"])
     assert await hp(t, "Ada", "Bo") == [0, 15] and up(t) == "Bo" and len(t.public()) == before + 1
     assert "Someone → Bo" in text(newest(t)) and "Drone 4" not in text(newest(t)) and "Round 2 · Bo" in text(newest(t))
-    assert "Rat 1: Has no weapon" in text(done) and "no weapon" not in text(newest(t))
+    assert "Rat 1: No attack: no weapon" in text(done) and "no weapon" not in text(newest(t))
 
 
 async def test_a_volley_stops_when_its_targets_are_out(t):

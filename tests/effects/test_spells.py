@@ -5,7 +5,7 @@ from typing import get_args
 
 from bot.cards.help import help_card
 from rules.data import starter_codex
-from rules.effects.clauses import Effect
+from rules.effects.clauses import Effect, Recharge
 from rules.effects.line import read
 from rules.spells.spell import Spell
 from tests.characters.test_importing import teach
@@ -90,11 +90,11 @@ async def test_steady_aim_leaves_the_turn_for_its_shot(t):
 
 def test_the_help_has_an_example_of_every_effect_that_reads():
     examples = re.findall(
-        r"`((?:[a-z]+ |[+-]\d|\d+% \w|control|silence|sure|dispel)[^`]*)`",
+        r"`((?:[a-z]+ |[+-]\d|\d+% \w|control|silence|sure|dispel|root|charm|\w*advantage)[^`]*)`",
         help_card("effects", 0, {}, newcomer=False).text,
     )
     lines = [read(one, power=True) for one in examples if not one.startswith(("for ", "next ", "save "))]
-    assert {type(clause.what) for line in lines for clause in line} == set(get_args(Effect))
+    assert {type(clause.what) for line in lines for clause in line} == set(get_args(Effect)) - {Recharge}
 
 
 async def test_a_cast_shows_a_description_only_if_it_may_promise_more(t):

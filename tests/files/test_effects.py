@@ -131,7 +131,7 @@ def test_the_published_spells_and_gear():
     read = read_codex_file(zipped(files), "codex.zip")
     spells = {spell.name: does(spell) for spell in read.spells}
     assert spells["Boule de feu II"] == ("2d8+4", "1d8", "RRAD", "", "", True)
-    assert spells["Brûlure II"] == ("1d4+3 per turn", "", "RRAD", "", "3", False)
+    assert spells["Brûlure II"] == ("", "", "RRAD", "", "3", False)
     assert spells["Fendre"] == ("+2d6+4", "", "RMEC", "", "", True)
     assert spells["Lame de lumière absolue"] == ("6d10+20+4d8", "", "RMEC + RRAD", "", "", True)
     assert spells["Zap"] == ("", "", "RINT", "control", "1", True)

@@ -255,7 +255,9 @@ def test_attack_rolls():
     assert attack_roll.roll_attack(attacker, rifle, -2, None, dice) == StatCheck(
         dice=(7,), parts=((word("precision"), 14), (word("modifier"), -2))
     )
-    assert attack_roll.roll_attack(attacker, sword, 0, None, dice) == Check(dice=(1, 2, 3), parts=((word("skill"), 14),))
+    assert attack_roll.roll_attack(attacker, sword, 0, None, dice) == Check(
+        dice=(1, 2, 3), parts=((word("skill"), 14),)
+    )
     with pytest.raises(Refusal):
         attack_roll.roll_attack(attacker, sword, -12, None, dice)
     assert attack_roll.roll_attack(attacker, sword.but(spell=True), -14, None, dice).skill == 0

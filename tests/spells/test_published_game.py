@@ -190,7 +190,7 @@ async def test_these_hurt_each_turn(duel, spell, dice, holds):
     t, bo = duel, await stored(duel, "Bo")
     await put(t, bo.but(arcanist=bo.arcanist.but(rmec=0)))
     await cast(t, spell, 15, *dice)
-    assert bool((await stored(t, "Bo")).fighting.control) == holds
+    assert bool((await stored(t, "Bo")).fighting.rooted) == holds
     t.dice.exactly(3, 4)
     while t.dice.waiting:
         await t.ok(t.gm, "combat next")
@@ -236,7 +236,8 @@ async def test_a_ghost_blade_waits_for_a_weapon(duel):
 
 
 def test_every_boon_to_the_next_attack_waits_for_a_weapon():
-    assert {clause.until for one in codex().spells for clause in one.effects if clause.next} == {"weapon"}
+    own = (clause for one in codex().spells for clause in one.effects if clause.on == "self")
+    assert {clause.until for clause in own if clause.next} == {"weapon"}
 
 
 async def test_a_head_shot_is_made_with_the_rifle_and_not_the_staff(t):

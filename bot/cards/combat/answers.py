@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from bot.cards.combat.prompts import asking
 from bot.cards.combat.story import fight_story, initiative_line
+from bot.cards.combat.tracker import tracker_card
 from bot.cards.combat.turns import (
     STORY_ROOM,
     calling_card,
@@ -16,11 +17,12 @@ from bot.cards.combat.turns import (
 )
 from bot.cards.core.card import Answer, Button, Card, Colour, Field
 from bot.cards.core.markdown import bold, fitted, stack
-from bot.cards.core.notes import colour_of, lines, told
+from bot.cards.core.notes import colour_of, lines, story, told
 from bot.cards.fighters import note_fields
 from bot.play.combat import prompts
 from bot.play.core.scene import Audience, Scene
 from bot.play.fighters import lookup
+from bot.play.fighters.tracker import tracker
 from rules.characters.character import Character
 from rules.combat import harm
 from rules.combat.encounter import Encounter
@@ -174,6 +176,15 @@ def after_joining(scene: Scene, encounter: Encounter, *, with_initiative: bool =
     """Answer someone's joining. The tracker shows who is there, so only an arrival in mid-fight is announced."""
     public = _arrivals_card(scene) if encounter.round else None
     return Answer(public, [_initiative_card(scene)] if with_initiative else [])
+
+
+def after_reinforcing(scene: Scene, encounter: Encounter) -> Answer:
+    """Announce a plan's reinforcements in mid-fight, and show the GM their tracker with whoever still waits."""
+    public = _arrivals_card(scene) if encounter.round else None
+    if public:
+        cleared = story([note for note in scene.public if not note.name])
+        public = public.but(text=stack(cleared, public.text))
+    return Answer(public, [tracker_card(tracker(scene, encounter, Audience.GMS))])
 
 
 def after_move(scene: Scene, encounter: Encounter, *, new_here: bool) -> Answer:

@@ -3,13 +3,13 @@
 from bot.cards.core.card import A_MENU, Button, Menu, Press
 from bot.cards.fighters import target_option
 from bot.cards.flux import turn_step
-from bot.play.combat import attacks, completions
+from bot.play.combat import attacks, completions, manoeuvres
 from bot.play.core.keys import TurnKey
 from bot.play.core.scene import Audience, Scene
 from bot.play.fighters import lookup
 from bot.play.spells import slots
 from rules.characters.character import Character
-from rules.combat import harm, tactics
+from rules.combat import harm, tactics, weapons
 from rules.combat.encounter import Encounter
 from rules.language import tr
 from rules.text import shortened
@@ -23,6 +23,11 @@ def turn_press(verb: str, key: str, public_step: int, gm_step: int | None = None
 def _press_in(encounter: Encounter, verb: str, audience: Audience) -> Press:
     gm_step = encounter.gm_step if audience is Audience.GMS else None
     return turn_press(verb, encounter.key, encounter.public_step, gm_step)
+
+
+def _has_only_cover_and_defence(scene: Scene, character: Character) -> bool:
+    """Return whether they have nothing of GURPS to choose from, so that two buttons are quicker than a form."""
+    return not character.defences and "aim" not in tactics.stances(lookup.fighter(scene, character))
 
 
 def _action_buttons(scene: Scene, encounter: Encounter, up: Character, audience: Audience) -> list[Button]:
@@ -47,8 +52,10 @@ def _action_buttons(scene: Scene, encounter: Encounter, up: Character, audience:
         buttons.append(button(tr("Use"), "item"))
 
     if not encounter.used:
-        if not up.npc and tactics.stances(lookup.fighter(scene, up)) == ["cover"]:
-            buttons.append(button(tr("Take cover"), "cover"))
+        if not is_secret and "reload" in manoeuvres.open_to(scene, up):
+            buttons.append(button(tr("Reload"), "reload"))
+        if not up.npc and _has_only_cover_and_defence(scene, up):
+            buttons += [button(tr("Take cover"), "cover"), button(tr("Defend"), "guard")]
         else:
             buttons.append(button(tr("Manoeuvre"), "manoeuvre"))
     prone = up.fighting.state("prone")
@@ -86,6 +93,9 @@ def target_menu(scene: Scene, encounter: Encounter, audience: Audience = Audienc
     if up.npc:
         placeholder = tr("Attack…")
     else:
-        placeholder = tr("Attack with {ready}…", ready=shortened(attacks.ready(scene, up)[0].name, 40))
+        weapon = attacks.ready(scene, up)[0]
+        if not weapons.is_ready(up, weapon, scene.house):
+            return None
+        placeholder = tr("Attack with {ready}…", ready=shortened(weapon.name, 40))
     options = tuple(target_option(name, one) for name, one in standing[:A_MENU])
     return Menu(_press_in(encounter, "strike", audience), placeholder, options)

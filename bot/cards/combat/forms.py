@@ -7,7 +7,7 @@ from bot.cards.core.card import A_MENU, Blank, Form, Option
 from bot.cards.core.markdown import stack
 from bot.cards.fighters import target_menus, target_option
 from bot.cards.spells import effect, price
-from bot.play.combat import attacks, completions, volley
+from bot.play.combat import attacks, completions, manoeuvres, volley
 from bot.play.core.scene import Scene
 from bot.play.fighters import lookup
 from bot.play.spells import slots
@@ -16,7 +16,10 @@ from rules.characters.character import Character
 from rules.combat import gurps, tactics
 from rules.combat.encounter import Blow, Encounter
 from rules.combat.harm import is_out
-from rules.combat.volley import attackers
+from rules.combat.sides import side_of
+from rules.combat.sources import compile_spell
+from rules.combat.volley import attackers, default_targets
+from rules.combat.weapons import is_ready
 from rules.combat.wounds import LOCATIONS
 from rules.dice import word
 from rules.effects.gear import Attack
@@ -38,8 +41,13 @@ def _attack(one: Attack, chosen: bool) -> Option:
     return Option(one.name, fingerprint(one.name), stack(roll, one.damage, ranged, gap=" · "), chosen)
 
 
-def _manoeuvre(name: str, chosen: bool = False) -> Option:
-    return Option(term("gurps.manoeuvres", name), name, term("gurps.choices", name), chosen)
+def _manoeuvre(name: str) -> Option:
+    return Option(term("gurps.manoeuvres", name), name, term("gurps.choices", name))
+
+
+def _two_dice() -> Blank:
+    options = Option(tr("Advantage"), "advantage"), Option(tr("Disadvantage"), "disadvantage")
+    return Blank("dice", tr("Roll 1d20 twice"), options=options)
 
 
 def _location(name: tactics.HitLocation) -> Option:
@@ -69,8 +77,8 @@ def _tactics_blanks(one_menu: bool) -> list[Blank]:
 
 def manoeuvre_form(scene: Scene, character: Character) -> Form:
     """Draw the form for choosing a stance in place of an attack."""
-    stances = tactics.stances(lookup.fighter(scene, character))
-    options = tuple(_manoeuvre(name, chosen=len(stances) == 1) for name in stances)
+    stances = manoeuvres.open_to(scene, character)
+    options = tuple(map(_manoeuvre, stances))
     blank = Blank("name", tr("In place of an attack. It ends the turn"), required=True, options=options)
     return Form(tr("{character} manoeuvres", character=shortened(character.name, 33)), (blank,))
 
@@ -102,7 +110,14 @@ def attack_form(scene: Scene, attacker: Character) -> Form:
 
     It also offers tactics if any of the attacker's attacks is a GURPS one.
     """
-    weapons = {fingerprint(one.name): one for one in attacks.ready(scene, attacker)}
+    ready = [one for one in attacks.ready(scene, attacker) if is_ready(attacker, one, scene.house)]
+    if not ready:
+        raise Refusal(
+            "{attacker} has no weapon that is loaded and ready.",
+            "Reload with `/combat manoeuvre`, or end the turn.",
+            attacker=attacker.name,
+        )
+    weapons = {fingerprint(one.name): one for one in ready}
     options = tuple(_attack(one, chosen=place == 0) for place, one in enumerate(islice(weapons.values(), A_MENU)))
     others = [
         target_option(name, one)
@@ -113,19 +128,23 @@ def attack_form(scene: Scene, attacker: Character) -> Form:
     using = Blank("using", label, required=True, options=options)
     menus = target_menus(others, many=False)
     only_arcanotech = all(one.stat for one in weapons.values())
-    rest = [_modifier()] if only_arcanotech else _tactics_blanks(one_menu=len(menus) > 1)
+    rest = [_modifier(), _two_dice()] if only_arcanotech else _tactics_blanks(one_menu=len(menus) > 1)
     return Form(tr("{attacker} attacks", attacker=shortened(attacker.name, 36)), (*menus, using, *rest))
 
 
 def volley_form(scene: Scene, encounter: Encounter) -> Form:
-    """Draw the form for choosing whom a run of NPCs attacks. The players' characters are picked to begin with."""
+    """Draw the form for choosing whom a run of NPCs attacks. Their foes in view are picked to begin with."""
     npc = volley.leader(scene, encounter)
-    run = {one.key for one in attackers(lookup.fight(scene, encounter), npc)}
-    options = [
-        target_option(name, one)._replace(chosen=not one.npc)
-        for name, one in completions.in_reach(scene, npc).items()
-        if one.key not in run and not is_out(one)
-    ]
+    fight = lookup.fight(scene, encounter)
+    run = attackers(fight, npc)
+    one_of_each_side = {side_of(one): one for one in run}.values()
+    foes = {foe.key for one in one_of_each_side for foe in default_targets(fight, one)}
+    only_attacking = {one.key for one in run} - foes
+    reach = completions.in_reach(scene, npc).items()
+    offered = {name: one for name, one in reach if one.key not in only_attacking and not is_out(one)}
+    # Only so many fit, and the players' characters are the likeliest to be wanted.
+    in_order = sorted(offered.items(), key=lambda pair: (pair[1].key not in foes, pair[1].npc))
+    options = [target_option(name, one)._replace(chosen=one.key in foes) for name, one in in_order]
     if not options:
         raise Refusal("Nobody is left for them to attack.", "End the turn, or the fight with `/combat end`.")
     blank = Blank("targets", tr("Targets, taken in turn"), options=tuple(options[:A_MENU]), many=True)
@@ -148,7 +167,8 @@ def _spell(caster: Character, spell: Spell) -> Option:
 def cast_form(scene: Scene, caster: Character) -> Form:
     """Draw the form for casting a spell, or for pushing the one that is being gathered. Refuse if there is neither."""
     arcanist = caster.as_arcanist()
-    options = [_spell(caster, spell) for spell in islice(slots.castable(scene, caster), A_MENU - 1)]
+    spells = list(islice(slots.castable(scene, caster), A_MENU - 1))
+    options = [_spell(caster, spell) for spell in spells]
     casting = arcanist.concentration
     if casting and arcanist.push_left:
         progress = tr(
@@ -167,7 +187,8 @@ def cast_form(scene: Scene, caster: Character) -> Form:
         influx = tr("{influx_left} Influx left", influx_left=arcanist.influx_left)
     else:
         influx = tr("this turn's Influx is used up")
-    reach = [target_option(name, one) for name, one in completions.in_reach(scene, caster).items()]
+    helping = not any(compile_spell(spell).attacks for spell in spells)
+    reach = [target_option(name, one) for name, one in completions.in_reach(scene, caster, helping=helping).items()]
     return Form(
         tr("{caster} casts", caster=shortened(caster.name, 38)),
         (

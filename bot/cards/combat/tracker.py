@@ -1,19 +1,19 @@
-"""This module draws who is in a fight: the tracker of an encounter, and the enemies of a prepared fight."""
+"""This module draws the tracker of an encounter."""
 
 from functools import partial
 
 from bot.cards.combat.controls import turn_press
 from bot.cards.core.card import Button, Card, Colour, Field, Press
-from bot.cards.core.markdown import FIELD, TEXT, bold, clip, fitted, gauge, plain, prose, size, stack, within_bytes
+from bot.cards.core.markdown import TEXT, bold, clip, fitted, gauge, plain, size, stack, within_bytes
 from bot.cards.fighters import conditions_text, hp_text, power_text, reserve_text
 from bot.play.fighters.tracker import Line, Tracker
 from rules.combat.harm import Health
-from rules.combat.plans import Enemies, FightPlan
 from rules.language import figure, later, tr
 from rules.text import counted, shortened
-from rules.wording import term
+from rules.wording import colon, term
 
 WON = later("🏁 Every enemy in sight is out.")
+_WEAPONS_ROOM = 200
 _CURRENT = 900
 """This much room is kept for the line of whoever is up."""
 
@@ -24,6 +24,18 @@ def casting_text(line: Line) -> str:
         return f"{plain(line.spell)} {gauge(*line.progress)}"
     # With no bar beside it, a spell's name would read as a condition.
     return tr("Concentrating on {spell}", spell=plain(line.spell)) if line.spell else ""
+
+
+def weapons_text(line: Line) -> str:
+    """Write what is left in each weapon that is not full, and which weapons are recharging."""
+    loads = [f"{plain(shortened(name, 30))}{colon()} {counted(left, 'shot')}" for name, left in line.shots_left]
+    waits = [tr("{weapon}: recharging", weapon=plain(shortened(name, 30))) for name in line.recharging]
+    return fitted([*loads, *waits], _WEAPONS_ROOM, ", ")
+
+
+def reinforce_button(key: str, waiting: int) -> Button:
+    """Return the button for a GM's own card that brings in those who wait. It holds only while that many do."""
+    return Button(tr("Reinforce"), Press("reinforce", key, waiting))
 
 
 def _heading(line: Line, name: str) -> str:
@@ -37,6 +49,8 @@ def _heading(line: Line, name: str) -> str:
 def _line(line: Line, *, roomy: bool) -> str:
     """Write a combatant's row. Unless it is `roomy`, their name is cut and their conditions are only counted."""
     facts = [_heading(line, shortened(line.name, 64 if roomy else 16))]
+    if line.side:
+        facts.append(term("combat.stands_as", line.side))
     if line.initiative is not None:
         facts.append(f"`{figure(line.initiative, 'g')}`")
     if line.hp:
@@ -54,7 +68,7 @@ def _line(line: Line, *, roomy: bool) -> str:
     row = " · ".join(facts)
     if not roomy:
         return row
-    below = casting_text(line), conditions_text(line.conditions, 450)
+    below = casting_text(line), weapons_text(line), conditions_text(line.conditions, 450)
     return stack(row, *(f"↳ {one}" for one in below if one))
 
 
@@ -95,30 +109,16 @@ def tracker_card(tracker: Tracker) -> Card:
     ]
     if tracker.defending:
         buttons.append(Button(tr("Defend"), Press("blow", tracker.key)))
+    waiting = ""
+    if tracker.waiting:
+        buttons.append(reinforce_button(tracker.key, tracker.waiting))
+        waiting = tr("Enemies still to come: {number}.", number=tracker.waiting)
     if tracker.won:
         buttons.append(ending_button(tracker.key, tracker.public_step))
     return Card(
         title=tr("⚔️ Encounter · Round {round:,}", round=tracker.round) if tracker.round else tr("⚔️ Encounter"),
         text=within_bytes(partial(_lines, tracker.lines), TEXT) or tr("Nobody has joined yet."),
-        fields=(Field(tr("Turn"), stack(tr(WON) if tracker.won else "", _awaited(tracker))),),
+        fields=(Field(tr("Turn"), stack(tr(WON) if tracker.won else "", waiting, _awaited(tracker))),),
         colour=Colour.ARCANE,
         buttons=tuple(buttons),
-    )
-
-
-def _enemies_line(enemies: Enemies) -> str:
-    hp = tr("{hp:,} HP", hp=enemies.hp) if enemies.hp else ""
-    hidden = tr("hidden") if enemies.hidden else ""
-    return stack(f"{enemies.count} × {plain(enemies.called)}", hp, hidden, gap=" · ")
-
-
-def plan_card(plan: FightPlan, news: str = "") -> Card:
-    """Draw a prepared fight's enemies and tactics for a GM, with any `news` above them."""
-    tactics = stack(tr("**Tactics**"), prose(plan.tactics)) if plan.tactics else ""
-    return Card(
-        title=f"🔒 {plain(plan.name)}",
-        text=stack(news, tactics, gap="\n\n"),
-        fields=(Field(tr("Enemies"), fitted(list(map(_enemies_line, plan.enemies)), FIELD)),),
-        footer=tr("GMs only"),
-        colour=Colour.SECRET,
     )

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot.cards.combat.controls import end_button, target_menu, turn_buttons
 from bot.cards.combat.prompts import defence_buttons, defence_field
 from bot.cards.combat.story import fight_story, without
-from bot.cards.combat.tracker import WON, casting_text, ending_button, tracker_card
+from bot.cards.combat.tracker import WON, casting_text, ending_button, tracker_card, weapons_text
 from bot.cards.core.card import Button, Card, Colour, Field
 from bot.cards.core.markdown import mention, plain, stack
 from bot.cards.core.notes import played_by
@@ -17,8 +17,8 @@ from bot.play.fighters.tracker import Line, line_of, tracker
 from rules.characters.character import Character
 from rules.combat import actions
 from rules.combat.encounter import Blow, Encounter
-from rules.combat.fight import are_all_enemies_out
 from rules.combat.prompts import DefencePrompt
+from rules.combat.sides import are_all_enemies_out
 from rules.language import tr
 from rules.notes import Note
 from rules.wording import term
@@ -44,7 +44,10 @@ def _standing(line: Line) -> str:
         figures.append(reserve_text(*line.reserve))
     if line.power:
         figures.append(power_text(*line.power))
-    return stack(" · ".join(figures), casting_text(line), conditions_text(line.conditions, _CONDITIONS_ROOM))
+    if line.side:
+        figures.append(term("combat.stands_as", line.side))
+    conditions = conditions_text(line.conditions, _CONDITIONS_ROOM)
+    return stack(" · ".join(figures), casting_text(line), weapons_text(line), conditions)
 
 
 def _who_is_up(scene: Scene, encounter: Encounter, audience: Audience) -> Field:

@@ -67,11 +67,18 @@ def _words_of(roll: Check | StatCheck | Throw) -> _RollWords:
     return _RollWords(faces, total, parts, verdict(roll), roll.skill if isinstance(roll, Check) else roll.difficulty)
 
 
+def _kept(roll: Check | StatCheck | Throw) -> str:
+    """Say which die counts, for a roll with advantage or disadvantage."""
+    if isinstance(roll, StatCheck) and len(roll.dice) > 1:
+        return tr(", keeping {natural}", natural=roll.natural)
+    return ""
+
+
 def roll_in_a_line(roll: Check | StatCheck | Throw, *, with_verdict: bool = True) -> str:
     """Write a roll for a fight's line of working."""
     words = _words_of(roll)
     pieces = [f"{words.verdict},"] if words.verdict and with_verdict else []
-    pieces.append(f"🎲\u00a0{words.faces} → {words.total}")
+    pieces.append(f"🎲\u00a0{words.faces}{_kept(roll)} → {words.total}")
     if words.against is not None:
         pieces.append(tr("vs {against:,}", against=words.against))
     # A bare level is the figure that it is rolled against, which has just been given.
@@ -84,8 +91,7 @@ def roll_in_a_line(roll: Check | StatCheck | Throw, *, with_verdict: bool = True
 def _roll_lines(roll: Check | StatCheck | Throw, heading: str) -> str:
     """Write a roll under its heading, in lines so short that none wraps on a phone."""
     words = _words_of(roll)
-    kept = tr(", keeping {natural}", natural=roll.natural) if isinstance(roll, StatCheck) and len(roll.dice) > 1 else ""
-    dice = f"🎲 {words.faces}{kept} → **{words.total}**"
+    dice = f"🎲 {words.faces}{_kept(roll)} → **{words.total}**"
     parts = f"*{words.parts}*" if words.parts else ""
     if isinstance(roll, Throw) or not words.verdict:
         gap = "\n" if len(heading) > _BESIDE_DICE else " "

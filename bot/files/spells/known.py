@@ -35,7 +35,7 @@ class Row(Frozen):
 
     @property
     def clauses(self) -> tuple[Clause, ...]:
-        return line.read(self.effects)
+        return line.read(self.effects, weapon=True)
 
 
 def _slug(name: str) -> str:

@@ -7,11 +7,13 @@ from pydantic import ValidationError
 
 from bot.files.formats.upload import clipped
 from bot.files.formats.values import whole
+from bot.files.spells import prose
 from rules.base import Refusal
-from rules.combat.encounter import MAX_COMBATANTS
-from rules.combat.plans import MAX_PLANS, Enemies, FightPlan
+from rules.combat.plans import MAX_GROUPS, MAX_IN_PLAN, MAX_PLANS, Enemies, FightPlan
 from rules.text import NAME_LENGTH, PROSE_LENGTH, shortened
 from rules.wording import Said, phrase
+
+_SPECIAL_RULES = ("special_mechanic", "alternative", "success_conditions", "challenges", "failure_consequence")
 
 
 def is_scenario(entry: dict[Any, Any]) -> bool:
@@ -21,6 +23,18 @@ def is_scenario(entry: dict[Any, Any]) -> bool:
 def _text(entry: dict[Any, Any], field: str) -> str:
     value = entry.get(field)
     return value[: 2 * PROSE_LENGTH].strip() if isinstance(value, str) else ""
+
+
+def _lines(entry: dict[Any, Any], field: str) -> str:
+    """Return a field that is either text or a list, with a line for each item."""
+    value = entry.get(field)
+    if isinstance(value, list):
+        return "\n".join(f"• {prose.plain(item)[:PROSE_LENGTH]}" for item in value[:MAX_GROUPS] if item)
+    return prose.plain(value)[: 2 * PROSE_LENGTH].strip()
+
+
+def _prose(*paragraphs: str) -> str:
+    return shortened("\n\n".join(filter(None, paragraphs)), PROSE_LENGTH)
 
 
 def _name(entry: dict[Any, Any]) -> str:
@@ -48,16 +62,20 @@ class Scenarios:
     def _plan(self, encounter: dict[Any, Any]) -> FightPlan | None:
         """Return the prepared fight for an encounter, or None if it is malformed or too large."""
         listed = encounter["enemies"]
-        if not isinstance(listed, list) or len(listed) > MAX_COMBATANTS or not all(isinstance(e, dict) for e in listed):
+        if not isinstance(listed, list) or len(listed) > MAX_GROUPS or not all(isinstance(e, dict) for e in listed):
             return None
         notes = (f"{_name(one)}: {note}" for one in listed if (note := _text(one, "notes")))
-        tactics = "\n\n".join(filter(None, (_text(encounter, "tactics"), _text(encounter, "special_mechanic"), *notes)))
         try:
-            enemies = list(map(self._enemies, listed))
-            plan = FightPlan(name=_name(encounter), enemies=enemies, tactics=shortened(tactics, PROSE_LENGTH))
+            plan = FightPlan(
+                name=_name(encounter),
+                enemies=list(map(self._enemies, listed)),
+                tactics=_prose(_text(encounter, "tactics"), *notes),
+                special_rules=_prose(*(_lines(encounter, field) for field in _SPECIAL_RULES)),
+                rewards=_prose(_lines(encounter, "rewards")),
+            )
         except (Refusal, ValidationError):
             return None
-        return plan if plan.size <= MAX_COMBATANTS else None
+        return plan if plan.size <= MAX_IN_PLAN else None
 
     def take(self, scenario: dict[Any, Any]) -> None:
         """Keep a fight for each of the scenario's encounters that has enemies.

@@ -11,14 +11,16 @@ from bot.play.fighters import copies, lookup, storing
 from rules import text
 from rules.base import Refusal
 from rules.characters.character import Character
-from rules.combat import harm, sources, tactics
+from rules.combat import harm, sources, tactics, weapons
 from rules.combat.actions import SourceKind, TurnEnd
 from rules.combat.choosing import best_first
 from rules.combat.resolving import StrikeResult
 from rules.combat.strike import Strike
 from rules.combat.sums import Fighter
 from rules.combat.tactics import PLAIN, Tactics
+from rules.dice import TwoDice
 from rules.effects.gear import Attack
+from rules.notes import say
 from rules.text import by_fingerprint, match, suggestion, tidy
 
 
@@ -72,7 +74,7 @@ def why_unarmed(scene: Scene, character: Character) -> Refusal:
     return Refusal("{character} has no attacks.", "Give them one with `/character attack`.", character=character.name)
 
 
-def _weapon_called(scene: Scene, character: Character, using: str, how: Tactics) -> Attack:
+def weapon_called(scene: Scene, character: Character, using: str, how: Tactics = PLAIN) -> Attack:
     """Return the attack that `using` names, or the default if it is blank. A weapon's name means its likeliest use."""
     attacks = {one.name: one for one in ready(scene, character, how)}
     meant = text.called(using, attacks) if using else list(attacks)
@@ -99,24 +101,42 @@ def on_menu(scene: Scene, character: Character, key: str) -> str:
 
 @dataclass(frozen=True)
 class WeaponAttack(Source):
-    """An attack with a weapon costs nothing but the action, and whatever its manoeuvre leaves its maker open to."""
+    """An attack with a weapon costs the action, its shots, and whatever its manoeuvre leaves its maker open to."""
 
     kind = SourceKind.WEAPON
 
     weapon: Attack
     how: Tactics
+    dice: TwoDice | None = None
+    shots_left: int | None = None
+    """This is None if the weapon's shots are not counted."""
+    is_stopgap: bool = False
+    """It stands in for a weapon that is recharging, which stays the default."""
+
+    @property
+    def _is_cut_short(self) -> bool:
+        return bool(self.shots_left) and (self.shots_left or 0) < self.how.shots
 
     def strike(self, actor: Fighter, *, on_npc: bool) -> Strike:
-        return sources.of_weapon(actor, self.weapon, self.how)
+        how = self.how.but(shots=self.shots_left) if self._is_cut_short else self.how
+        return sources.of_weapon(actor, self.weapon, how, self.dice)
 
     def require_usable(self, scene: Scene, actor: Character, deed: Deed) -> None:
         assert deed.strike
         if len(deed.targets) > 1:
             raise Refusal("An attack has one target. Choose one, then attack again for the next.")
         tactics.require_possible(self.weapon, deed.strike.weapon_damage, self.how)
+        if self.how.manoeuvre == "move" and (rooted := actor.fighting.rooted):
+            raise Refusal(
+                "{rooted} keeps {character} from moving. Leave manoeuvre out.", rooted=rooted.name, character=actor.name
+            )
 
     def pay(self, scene: Scene, actor: Character, deed: Deed) -> Deed:
-        roster.acted(scene, actor, fighting=actor.fighting.having_used(self.weapon.name))
+        fighting = actor.fighting if self.is_stopgap else actor.fighting.having_used(self.weapon.name)
+        roster.acted(scene, actor, fighting=fighting)
+        if self._is_cut_short:
+            note = say("weapons.cut_short", weapon=self.weapon.name, shots=self.shots_left)
+            scene.tell(actor, note, Audience.GMS)
         return deed
 
     def conclude(self, scene: Scene, deed: Deed, result: StrikeResult | None) -> None:
@@ -137,7 +157,9 @@ def attack(
     modifier: int = 0,
     how: Tactics = PLAIN,
     ending: TurnEnd = TurnEnd.NO,
+    dice: TwoDice | None = None,
 ) -> Character:
     """Make one attack with the weapon that `using` names, or with the default one, and return the attacker."""
-    source = WeaponAttack(_weapon_called(scene, character, using, how), how)
+    weapon = weapon_called(scene, character, using, how)
+    source = WeaponAttack(weapon, how, dice, weapons.shots_left(character, weapon, scene.house))
     return perform(scene, character, source, wanted, modifier, ending)

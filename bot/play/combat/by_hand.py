@@ -57,7 +57,7 @@ def change_hp(scene: Scene, name: str, change: int) -> None:
 def require_applicable(scene: Scene, effects: Sequence[Clause]) -> None:
     """Refuse a GM's line if it needs a caster, limits its targets, or inflicts a spell that the codex lacks."""
     for clause in effects:
-        if clause.on == "self" or isinstance(clause.what, Targets | Drain):
+        if not clause.is_on_targets or isinstance(clause.what, Targets | Drain):
             raise Refusal(
                 '"{clause}" is for a spell or an item, and here nobody casts. Leave it out, or reword it.',
                 clause=clause,

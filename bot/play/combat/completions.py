@@ -1,7 +1,7 @@
 """This module lists the choices for a fight's autocomplete and menus. Each offers only what its command takes."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from functools import partial
 
 from bot.play.combat import attacks, moving
@@ -14,6 +14,7 @@ from rules.base import Refusal
 from rules.characters.character import Character
 from rules.combat import harm
 from rules.combat.fight import likeliest_first
+from rules.combat.weapons import is_ready
 from rules.text import fold
 
 
@@ -27,10 +28,10 @@ def labelled(scene: Scene, characters: Collection[Character]) -> dict[str, Chara
     return {label(one): one for one in characters}
 
 
-def in_reach(scene: Scene, attacker: Character) -> dict[str, Character]:
+def in_reach(scene: Scene, attacker: Character, *, helping: bool = False) -> dict[str, Character]:
     """Return the attacker and the fellow combatants whom their player can see, by label and likeliest first."""
     lookup.require_sight(scene, attacker)
-    return labelled(scene, likeliest_first(attacker, Reach(scene, attacker).visible))
+    return labelled(scene, likeliest_first(attacker, Reach(scene, attacker).visible, helping=helping))
 
 
 def opponents(scene: Scene, typed: str, character: str | None) -> Choices:
@@ -47,15 +48,17 @@ def _out_of_fights(scene: Scene, typed: str) -> list[str]:
     return [name for name in names if not any(is_seen_fighting(scene, one) for one in roster.called(scene, name))]
 
 
-def aims(scene: Scene, typed: str, character: str | None) -> Choices:
-    """Complete the last name in a list of targets."""
+def aims(
+    scene: Scene, typed: str, character: str | None, is_help: Callable[[Character], bool] = lambda _: False
+) -> Choices:
+    """Complete the last name in a list of targets. Friends come first if what the actor is about to do `is_help`."""
     try:
         caster = attacks.who_casts(scene, character, None)
     except Refusal:
         caster = None
     if caster is None or not caster.encounter:
         return completions.after_comma(typed, partial(_out_of_fights, scene))
-    reach = in_reach(scene, caster)
+    reach = in_reach(scene, caster, helping=is_help(caster))
     return completions.after_comma(typed, lambda last: (name for name, _ in among(last, reach)))
 
 
@@ -64,9 +67,15 @@ def weapons(scene: Scene, typed: str, character: str | None) -> Choices:
     return among(typed, (one.name for one in attacks.ready(scene, attacks.attacker(scene, character, None))))
 
 
+def casters_weapons(scene: Scene, typed: str, character: str | None) -> Choices:
+    """Suggest the attacks of whoever casts, with the default first."""
+    return among(typed, (one.name for one in attacks.ready(scene, attacks.who_casts(scene, character, None))))
+
+
 def can_attack(scene: Scene, character: Character) -> bool:
-    """Return whether a character has an attack, and is able to make it."""
-    return harm.can_act(character) and bool(lookup.fighter(scene, character).attacks)
+    """Return whether a character has an attack that is ready, and is able to make it."""
+    ready = (is_ready(character, one, scene.house) for one in lookup.fighter(scene, character).attacks)
+    return harm.can_act(character) and any(ready)
 
 
 def _here_first(scene: Scene, typed: str, keys: Collection[str], others: Choices) -> Choices:

@@ -1,16 +1,13 @@
 """This module begins and ends an encounter, and changes who is in it."""
 
-from collections.abc import Container, Iterator
-from itertools import count as counting
 from typing import NamedTuple
 
 from bot.play.combat import defending, turns
-from bot.play.core import budgeting, roster, sizes
+from bot.play.core import roster
 from bot.play.core.scene import Audience, Scene
-from bot.play.core.sizes import MAX_NPCS
 from bot.play.fighters import copies, lookup, outside, telling
 from bot.store.outbox import Pending
-from rules.base import Refusal, given
+from rules.base import Refusal
 from rules.characters.character import Character
 from rules.combat import harm
 from rules.combat.encounter import (
@@ -21,11 +18,12 @@ from rules.combat.encounter import (
     Encounter,
     boost_of,
     initiative_of,
-    speed_among,
 )
+from rules.combat.sides import own_side
+from rules.combat.tactics import AMBUSHING
 from rules.dice import Throw
+from rules.effects.clauses import Side
 from rules.notes import Note, say
-from rules.text import fold, tidy
 
 
 class _Arrival(NamedTuple):
@@ -36,8 +34,12 @@ class _Arrival(NamedTuple):
     rejoins: bool = False
 
 
-def start(scene: Scene) -> Encounter:
+def start(scene: Scene, ambush: Side | None = None) -> Encounter:
     """Begin an empty encounter in this channel. Refuse if the channel already has one."""
+    if ambush:
+        scene.require_gm()
+        # A public reply would show that an ambush was typed.
+        scene.discreet = True
     if encounter := lookup.at_site(scene):
         raise Refusal(
             "This channel already has an encounter.",
@@ -47,7 +49,9 @@ def start(scene: Scene) -> Encounter:
         )
     scene.tell(None, say("combat.begins"))
     key = scene.things.new_key("e")
-    return scene.things.put(Encounter(key=key, site=scene.site, starter=scene.caller.user, by_gm=scene.is_gm))
+    return scene.things.put(
+        Encounter(key=key, site=scene.site, starter=scene.caller.user, by_gm=scene.is_gm, ambush=ambush)
+    )
 
 
 def show(scene: Scene, afresh: bool) -> Encounter:
@@ -80,7 +84,7 @@ def require_room(scene: Scene, encounter: Encounter, more: int) -> None:
         )
 
 
-def _tidy(initiative: float) -> float:
+def tidy_initiative(initiative: float) -> float:
     """Return an initiative as a whole number if it is one, and otherwise rounded to three decimals."""
     if initiative == int(initiative):
         return int(initiative)
@@ -97,19 +101,32 @@ def _arrival(scene: Scene, encounter: Encounter, character: Character, given: fl
     if earlier is not None:
         return _Arrival(earlier, say("combat.rejoins", given=earlier), rejoins=True)
     if given is not None:
-        initiative = _tidy(given)
+        initiative = tidy_initiative(given)
         return _Arrival(initiative, say("combat.joins", given=initiative))
     found = initiative_of(lookup.fighter(scene, character), scene.die)
     if isinstance(found, Throw):
-        return _Arrival(_tidy(found.total), say("combat.joins").but(roll=found))
-    speed = _tidy(found)
+        return _Arrival(tidy_initiative(found.total), say("combat.joins").but(roll=found))
+    speed = tidy_initiative(found)
     return _Arrival(speed, say("combat.joins", speed=speed))
 
 
+def in_ambush(character: Character, *, ambusher: bool) -> Character:
+    """Return the character with or without the bonus that an ambush gives to their first attack."""
+    fighting = character.fighting
+    if ambusher:
+        return character.but(fighting=fighting.under(AMBUSHING))
+    return character.but(fighting=fighting.without(fighting.state("ambushing")))
+
+
 def join(
-    scene: Scene, encounter: Encounter, character: Character, given: float | None, copy_of: str | None = None
+    scene: Scene,
+    encounter: Encounter,
+    character: Character,
+    given: float | None,
+    copy_of: str | None = None,
+    side: Side | None = None,
 ) -> None:
-    """Put a character into the encounter, at the initiative `given` if there is one.
+    """Put a character into the encounter, at the initiative `given` if there is one. Only a GM gives a side.
 
     For a copy, `copy_of` is the key of its original. That key finds nobody if the copy was made on the spot.
     """
@@ -123,20 +140,32 @@ def join(
         )
     require_room(scene, encounter, 1)
     arrival = _arrival(scene, encounter, character, given)
+    fighting = character.fighting if arrival.rejoins else character.fighting.between_fights()
+    if side:
+        scene.require_gm()
+        fighting = fighting.but(side=side)
+    character = character.but(encounter=encounter.key, fighting=fighting)
+    ambusher = (
+        encounter.awaits_ambush and own_side(character) == encounter.ambush and character.key not in encounter.had
+    )
+    if ambusher:
+        character = in_ambush(character, ambusher=True)
     hidden = scene.tell(character, arrival.note).public is None
     as_copy = {}
     if copy_of is not None:
         as_copy = {"extra": True, "made_as": character.name, "original": copy_of}
     initiative = max(-MAX_INITIATIVE, min(MAX_INITIATIVE, arrival.initiative))
-    combatant = Combatant(key=character.key, initiative=initiative, boost=boost_of(character), hidden=hidden, **as_copy)
+    combatant = Combatant(
+        key=character.key, initiative=initiative, boost=boost_of(character), hidden=hidden, ambusher=ambusher, **as_copy
+    )
     scene.things.put(encounter.joined_by(combatant))
-    roster.acted(scene, character, encounter=encounter.key)
+    roster.acted(scene, character)
     if arrival.rejoins and not character.npc:
         # They may have rested, or changed their sheet, where this table could not see.
         scene.tell(character, outside.standing(character))
 
 
-def _release(scene: Scene, combatant: Combatant) -> None:
+def _release(scene: Scene, combatant: Combatant, *, fight_is_over: bool = False) -> None:
     """Free a combatant's character from the encounter, or delete it if it is a copy that is not to be kept."""
     character = scene.things.need(Character, combatant.key)
     # No player's action deletes an NPC.
@@ -145,7 +174,8 @@ def _release(scene: Scene, combatant: Combatant) -> None:
         return
     if combatant.extra:
         scene.confide(character, say("combat.kept"))
-    scene.things.put(character.but(encounter="", fighting=character.fighting.at_peace()))
+    fighting = character.fighting.at_peace()
+    scene.things.put(character.but(encounter="", fighting=fighting.between_fights() if fight_is_over else fighting))
 
 
 def _without(scene: Scene, encounter: Encounter, keys: list[str]) -> Encounter:
@@ -193,6 +223,15 @@ def _send_away(scene: Scene, encounter: Encounter, leaving: list[Combatant], hid
     return None
 
 
+def clear_away(scene: Scene, encounter: Encounter, fallen: list[Combatant]) -> Encounter:
+    """Take out copies that are out and are not up, with one note for them all, and return the encounter."""
+    if seen := sum(not one.hidden for one in fallen):
+        scene.tell(None, say("plans.cleared", count=seen))
+    for combatant in fallen:
+        _release(scene, combatant)
+    return _without(scene, encounter, [one.key for one in fallen])
+
+
 def leave(scene: Scene, character: Character, hidden: bool | None = None) -> Encounter | None:
     """Take a character out of their encounter, and return the encounter if this passed the turn on.
 
@@ -213,111 +252,6 @@ def clear(scene: Scene, encounter: Encounter, player: int) -> Encounter | None:
     if not theirs:
         raise Refusal("That member has no character in this encounter.", "See who is in it with `/combat show`.")
     return _send_away(scene, encounter, theirs, None)
-
-
-def combatant_called(scene: Scene, encounter: Encounter, name: str) -> tuple[Combatant, Character]:
-    """Return the combatant of that name with their character. Refuse if they are not in this encounter."""
-    name = copies.meant(scene, name)
-    found = [one for one in roster.called(scene, name) if one.encounter == encounter.key]
-    character = found[0] if len(found) == 1 else roster.named(scene, name)
-    combatant = encounter.combatant(character.key)
-    if combatant is None:
-        raise Refusal(
-            "{character} is not in this encounter.",
-            "Bring them in with `/combat join` or `/combat add`.",
-            character=character.name,
-        )
-    return combatant, scene.things.need(Character, character.key)
-
-
-def _out_of_sight(character: Character) -> Character:
-    """Return the character with any spell or channelling that they began in public now going on unseen."""
-    arcanist, fluxon = character.arcanist, character.fluxon
-    if arcanist and arcanist.concentration:
-        arcanist = arcanist.but(concentration=arcanist.concentration.but(unseen=True))
-    if fluxon and fluxon.channelling:
-        fluxon = fluxon.but(channelling=fluxon.channelling.but(unseen=True))
-    return character.but(arcanist=arcanist, fluxon=fluxon)
-
-
-def _renumber(scene: Scene, character: Character, name: str) -> Character:
-    """Give a copy another number. One that the GM has not renamed still counts as not renamed."""
-    encounter = scene.things.need(Encounter, character.encounter)
-    combatant = encounter.combatant(character.key)
-    if combatant and copies.is_as_made(combatant, character):
-        scene.things.put(encounter.with_combatant(combatant.but(made_as=name)))
-    renamed = scene.things.put(character.but(name=name))
-    scene.confide(renamed, say("combat.renumbered", was=character.name))
-    return renamed
-
-
-def _hidden_copies(scene: Scene, encounter: Encounter) -> dict[str, Character]:
-    """Return the encounter's hidden copies by their folded names."""
-    present = lookup.present(scene, encounter)
-    return {fold(present[one.key].name): present[one.key] for one in encounter.combatants if one.extra and one.hidden}
-
-
-def _give_lowest_number(scene: Scene, revealed: Character) -> Character:
-    """Give a copy that is being revealed the lowest number that the table has not seen.
-
-    A copy that the table first sees as Goblin 4 would give three others away, so it trades numbers with them.
-    """
-    stem = copies.unnumbered(revealed.name)
-    if revealed.known or stem == revealed.name:
-        return revealed
-    hidden = _hidden_copies(scene, scene.things.need(Encounter, revealed.encounter))
-    hidden = {name: one for name, one in hidden.items() if not one.known}
-    taken = {fold(one.label) for one in scene.things.listed(Character, owner=0) if one.key != revealed.key}
-    lowest = next(_numbered(stem, taken - hidden.keys()))
-    if fold(lowest) == fold(revealed.name):
-        return revealed
-    if other := hidden.get(fold(lowest)):
-        _renumber(scene, other, revealed.name)
-    return _renumber(scene, revealed, lowest)
-
-
-def edit(
-    scene: Scene, encounter: Encounter, name: str, initiative: float | None, hidden: bool | None, keep: bool | None
-) -> None:
-    """Let a GM change a combatant's initiative, whether they are hidden, or whether a copy is kept.
-
-    Whatever is None is left as it is.
-    """
-    scene.require_gm()
-    before, character = combatant_called(scene, encounter, name)
-    if hidden and not character.npc:
-        raise Refusal(
-            "Only an NPC can be hidden, and {character} is a player's character. Leave hidden out.",
-            character=character.name,
-        )
-    if keep is not None and not before.extra:
-        raise Refusal(
-            "{character} is no copy, and outlives the encounter anyway. Leave keep out.", character=character.name
-        )
-    if initiative is not None:
-        initiative = _tidy(initiative)
-    after = before.but(**given(initiative=initiative, hidden=hidden, keep=keep))
-    if after == before:
-        raise Refusal(
-            "That changes nothing about {character}. Give a new initiative, or change hidden or keep.",
-            character=character.name,
-        )
-    scene.discreet |= character.npc
-    scene.things.put(encounter.with_combatant(after))
-    if before.hidden and not after.hidden and after.extra and copies.is_as_made(after, character):
-        character = _give_lowest_number(scene, character)
-    if after.hidden != before.hidden:
-        note = say("combat.concealed") if after.hidden else say("combat.revealed")
-        scene.tell(character, note, Audience.TABLE)
-    if after.initiative != before.initiative:
-        scene.tell(
-            character, say("combat.moved", given=after.initiative), Audience.of(hidden=before.hidden or after.hidden)
-        )
-    if after.keep != before.keep:
-        note = say("combat.to_keep") if after.keep else say("combat.to_drop")
-        scene.confide(character, note)
-    if after.hidden:
-        scene.things.put(_out_of_sight(character))
 
 
 def _sum_up(scene: Scene, character: Character) -> None:
@@ -366,89 +300,6 @@ def end(scene: Scene, encounter: Encounter) -> None:
     for key in dict.fromkeys(blow.target for blow in encounter.blows):
         scene.tell(present[key], say("combat.lapsed"))
     for combatant in encounter.combatants:
-        _release(scene, combatant)
+        _release(scene, combatant, fight_is_over=True)
         _tell_if_still_casting(scene, combatant)
     scene.things.drop(encounter)
-
-
-def _model(scene: Scene, encounter: Encounter, name: str, hp: int | None) -> Character:
-    """Return the character to make copies from: the NPC of that name, or else a plain one made on the spot.
-
-    Refuse the name of a player's character.
-    """
-    namesakes = roster.called(scene, name)
-    if original := next((one for one in namesakes if one.npc), None):
-        return copies.fresh(original, hp)
-    if namesakes:
-        raise Refusal(
-            "{name} is a player's character.",
-            "Bring them in with `/combat join`, or name an NPC.",
-            name=namesakes[0].name,
-        )
-    speed = speed_among(lookup.present(scene, encounter).values())
-    plain = Character(key=copies.UNSTORED, owner=0, name=tidy(name), basic_speed=speed)
-    if hp:
-        plain = plain.with_max_hp(hp)
-    scene.confide(None, say("combat.plain", name=plain.name, hp=plain.hp))
-    return plain
-
-
-def _numbered(name: str, taken: Container[str]) -> Iterator[str]:
-    """Yield the name with each number from 1 up, skipping the names whose folded form is in `taken`."""
-    names = (f"{copies.stem(name)} {number}" for number in counting(1))
-    return (one for one in names if fold(one) not in taken)
-
-
-def add(
-    scene: Scene,
-    encounter: Encounter,
-    name: str,
-    count: int,
-    hp: int | None,
-    initiative: float | None,
-    hidden: bool,
-    called: str | None = None,
-) -> None:
-    """Let a GM add copies of the NPC of that name, or plain enemies if there is no such NPC."""
-    scene.require_gm()
-    add_copies(scene, encounter, _model(scene, encounter, name, hp), count, initiative, hidden, called)
-
-
-def add_copies(
-    scene: Scene,
-    encounter: Encounter,
-    model: Character,
-    count: int,
-    initiative: float | None,
-    hidden: bool,
-    called: str | None,
-) -> None:
-    """Make numbered copies of `model`, and put them into the encounter.
-
-    A single copy that is `called` by a name that nobody else has goes without a number.
-    """
-    require_room(scene, encounter, count)
-    if scene.things.count(Character, 0) + count > MAX_NPCS:
-        raise Refusal(
-            "The limit is {max_npcs:,} NPCs, and copies count.",
-            "Free some with `/character delete`.",
-            max_npcs=MAX_NPCS,
-        )
-    scene.discreet = True
-    if called is not None:
-        model = model.but(name=called)
-    # A gap in the numbers would give hidden copies away, so they yield theirs to those that are seen.
-    lurking = _hidden_copies(scene, encounter)
-    taken = {fold(one.label) for one in scene.things.listed(Character, owner=0)}
-    unavailable = taken if hidden else taken - lurking.keys()
-    free = _numbered(model.name, unavailable)
-    alone = called is not None and count == 1 and not roster.called(scene, model.name)
-    names = [model.name] if alone else [next(free) for _ in range(count)]
-    spare = _numbered(model.name, taken | set(map(fold, names)))
-    for new in names:
-        if lurker := lurking.get(fold(new)):
-            _renumber(scene, lurker, next(spare))
-        with budgeting.on_copies_of(model.name):
-            copy = roster.take_part(scene, model.but(key=scene.things.new_key("n"), name=new), hidden)
-            join(scene, scene.things.need(Encounter, encounter.key), copy, initiative, copy_of=model.key)
-    sizes.require_room(scene)

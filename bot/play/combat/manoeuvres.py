@@ -1,14 +1,17 @@
 """This module plays the manoeuvres that take the place of an attack, and getting up."""
 
-from bot.play.combat import turns
+from bot.play.combat import attacks, turns
 from bot.play.core import roster
-from bot.play.core.scene import Scene
+from bot.play.core.scene import Audience, Scene
 from bot.play.fighters import lookup, storing
 from rules.base import Refusal
 from rules.characters.character import Character
-from rules.combat import harm, tactics
+from rules.combat import harm, tactics, weapons
 from rules.combat.encounter import Encounter
+from rules.combat.sums import Fighter
 from rules.combat.tactics import Stance
+from rules.effects.gear import Attack
+from rules.notes import say
 
 
 def require_free(scene: Scene, character: Character) -> Encounter:
@@ -35,25 +38,53 @@ def require_free(scene: Scene, character: Character) -> Encounter:
     return encounter
 
 
-def _why_not(character: Character, stance: Stance) -> Refusal:
-    if stance == "aim":
-        return Refusal(
-            "{name} has no GURPS ranged attack to aim. Take cover instead, or end the turn.", name=character.name
-        )
-    return Refusal(
-        "{name} has no Dodge, Parry or Block to improve. Take cover instead, or end the turn.", name=character.name
-    )
+def open_to(scene: Scene, character: Character) -> list[Stance]:
+    """Return the manoeuvres that would do something for a character now."""
+    fighter = lookup.fighter(scene, character)
+    stances = tactics.stances(fighter)
+    return [*stances, "reload"] if weapons.reloadable(fighter, scene.house) else stances
 
 
-def take_stance(scene: Scene, character: Character, stance: Stance) -> Encounter:
-    """Aim, defend or take cover. That is the whole turn, so return the encounter with the next turn begun."""
+def reload(scene: Scene, character: Character, weapon: Attack) -> None:
+    """Set a character reloading that weapon, beginning with the turn under way."""
+    turns_taken = weapons.turns_to_reload(character, weapon, scene.house)
+    character = roster.acted(scene, weapons.begin_reloading(character, weapon, turns_taken))
+    note = say("weapons.reloading", weapon=weapons.magazine_of(weapon), turns=turns_taken if turns_taken > 1 else None)
+    scene.tell(character, note, Audience.GMS)
+
+
+def _to_reload(scene: Scene, fighter: Fighter, using: str) -> Attack:
+    """Return the weapon that `using` names, or else the likeliest one to reload. Refuse one that is full."""
+    character = fighter.character
+    if not scene.house.ammunition:
+        raise Refusal("Shots are not counted here, so nothing needs reloading.", "See `/campaign rules`.")
+    spent = weapons.reloadable(fighter, scene.house)
+    if using:
+        weapon = attacks.weapon_called(scene, character, using)
+        if weapon not in spent:
+            raise Refusal("{weapon} needs no reloading. Attack, or end the turn.", weapon=weapon.name)
+        return weapon
+    if not spent:
+        raise Refusal("{name} has nothing to reload. Attack, or end the turn.", name=character.name)
+    return spent[0]
+
+
+def take_stance(scene: Scene, character: Character, stance: Stance, using: str = "") -> Encounter:
+    """Aim, defend, take cover or reload. That is the whole turn, so return the encounter with the next turn begun."""
+    if using and stance != "reload":
+        raise Refusal("Only reloading is done to one weapon. Leave using out.")
     harm.require_able(character)
     character = turns.begin_if_first(scene, character)
     encounter = require_free(scene, character)
     fighter = lookup.fighter(scene, character)
-    if stance not in tactics.stances(fighter):
-        raise _why_not(character, stance)
-    storing.store_and_tell(scene, *harm.laid(roster.acted(scene, character), tactics.left_by(stance, fighter)))
+    if stance == "reload":
+        reload(scene, character, _to_reload(scene, fighter, using))
+    elif stance in tactics.stances(fighter):
+        storing.store_and_tell(scene, *harm.laid(roster.acted(scene, character), tactics.left_by(stance, fighter)))
+    else:
+        raise Refusal(
+            "{name} has no GURPS ranged attack to aim. Take cover instead, or end the turn.", name=character.name
+        )
     return turns.advance(scene, scene.things.need(Encounter, encounter.key))
 
 

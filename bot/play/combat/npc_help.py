@@ -32,7 +32,7 @@ def tell(scene: Scene, result: StrikeResult) -> None:
     for npc in (one for one in result.characters if one.npc):
         scene.tell(npc, say("combat.gm_is_told"), Audience.TABLE)
         if npc.key in withheld:
-            effects = written(one for one in without_target_limit(result.strike.effects) if one.on != "self")
+            effects = written(one for one in without_target_limit(result.strike.effects) if one.is_on_targets)
             scene.alert(npc, say("combat.help_withheld", effects=effects, **given))
             continue
         conditions = [one.called for one in npc.fighting.conditions]

@@ -11,10 +11,10 @@ from bot.play.core.scene import Scene
 from bot.play.fighters import copies, lookup, storing
 from rules.base import Refusal
 from rules.characters.character import Character
-from rules.combat import actions, harm
+from rules.combat import actions, harm, weapons
 from rules.combat.actions import SourceKind, TurnEnd
-from rules.combat.fight import is_foe
 from rules.combat.resolving import StrikeResult
+from rules.combat.sides import is_friend
 from rules.combat.strike import Strike
 from rules.combat.sums import Fighter
 from rules.spells.casting import Cause
@@ -41,6 +41,11 @@ class Source(ABC):
         """Return whether it lands in this action, so that it can be known beforehand to change nothing."""
         return True
 
+    @property
+    def is_new_action(self) -> bool:
+        """Return whether it is an action of its own, and not more of one that has been counted already."""
+        return True
+
     def conclude(self, scene: Scene, deed: Deed, result: StrikeResult | None) -> None:  # noqa: B027  (as above)
         """Do whatever follows once the strike has landed, or has failed to come."""
 
@@ -61,7 +66,7 @@ def perform(
 
         _go_to_fight(scene, actor, deed)
         if takes_an_action:
-            actor = turns.take_action(scene, actor, ending)
+            actor = turns.take_action(scene, actor, ending, is_new=source.is_new_action)
         _require_legal(scene, actor, source, deed, insisted=chosen.insisted)
         if kind.breaks_concentration(hostile=deed.is_hostile):
             actor = storing.store_and_tell(scene, *harm.interrupted(actor, Cause.ATTACKING))
@@ -101,6 +106,10 @@ def _require_legal(scene: Scene, actor: Character, source: Source, deed: Deed, *
     if strike is None:
         return
     _require_few_enough(strike, len(deed.targets))
+    if strike.attack and strike.with_weapon:
+        weapons.require_ready(actor, strike.attack, scene.house)
+    if strike.dice and strike.is_gurps:
+        raise Refusal("Advantage and disadvantage are for 1d20, and this is a GURPS attack. Give a modifier instead.")
     if strike.is_hostile:
         if not deed.targets:
             _ask_for_a_target(scene, actor, source.kind, strike)
@@ -146,7 +155,7 @@ def _require_worthwhile(scene: Scene, actor: Character, source: Source, deed: De
             name=strike.name,
             target=first if isinstance(first, str) else first.name,
         )
-    names_a_friend = any(one and one.key != actor.key and not is_foe(actor, one) for one in found)
+    names_a_friend = any(one and one.key != actor.key and is_friend(actor, one) for one in found)
     if names_a_friend and actions.is_only_for_maker(strike):
         raise Refusal(
             "{name} works on {character} alone. Leave the target out.",

@@ -1,9 +1,8 @@
-"""This module saves an encounter's enemies as a prepared fight, and starts an encounter from one."""
+"""This module keeps prepared fights, and finds the NPCs that their enemies are made from."""
 
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
-from bot.play.combat import joining
 from bot.play.core import roster
 from bot.play.core.completions import Choices, among
 from bot.play.core.figures import some
@@ -12,8 +11,9 @@ from bot.play.fighters import copies, lookup
 from rules.attempts.matrix import Mood
 from rules.base import Refusal
 from rules.characters.character import Character
-from rules.combat.encounter import Combatant, Encounter
+from rules.combat.encounter import Combatant
 from rules.combat.plans import MAX_PLANS, Enemies, FightPlan
+from rules.combat.sides import own_side
 from rules.notes import say
 from rules.text import fingerprint, suggestion, tidy
 
@@ -55,10 +55,11 @@ def _as_planned(scene: Scene, combatant: Combatant, character: Character) -> Ene
 
     It is an NPC in person, a copy of an NPC, or else a copy with no original, whose sheet the plan keeps.
     """
+    side = None if own_side(character) == "enemy" else own_side(character)
     if not combatant.extra:
         itself = Enemies(called=character.name, npc=character.key, names=(character.name,), copied=False)
-        return itself.but(hidden=combatant.hidden)
-    one = Enemies(called=copies.unnumbered(character.name), hidden=combatant.hidden)
+        return itself.but(hidden=combatant.hidden, side=side)
+    one = Enemies(called=copies.unnumbered(character.name), hidden=combatant.hidden, side=side)
     if original := scene.things.peek(Character, combatant.original):
         hp = None if character.max_hp == original.max_hp else character.max_hp
         return one.but(npc=original.key, names=(original.name,), hp=hp)
@@ -68,7 +69,7 @@ def _as_planned(scene: Scene, combatant: Combatant, character: Character) -> Ene
 def save(scene: Scene, name: str) -> FightPlan:
     """Save the NPCs of the encounter here as a prepared fight.
 
-    One of the same name is replaced, but its tactics stay.
+    Those who have yet to come in are kept too. One of the same name is replaced, but what it tells the GM stays.
     """
     scene.require_gm()
     encounter = lookup.here(scene)
@@ -77,9 +78,9 @@ def save(scene: Scene, name: str) -> FightPlan:
     if not each:
         raise Refusal("This encounter has no enemies to keep.", "Bring some in with `/combat add` first.")
     enemies = [one.but(count=len(list(alike))) for one, alike in groupby(sorted(each, key=each.index))]
+    enemies = [*enemies, *encounter.waiting]
     old = scene.things.get(FightPlan, fingerprint(name))
-    tactics = old.tactics if old else ""
-    plan = FightPlan(name=name, enemies=enemies, tactics=tactics)
+    plan = old.but(name=name, enemies=enemies) if old else FightPlan(name=name, enemies=enemies)
     require_room(scene, [plan])
     scene.confide(None, say("plans.saved", name=plan.name, replaced=bool(old)))
     return scene.things.put(plan)
@@ -92,7 +93,7 @@ def remove(scene: Scene, name: str) -> None:
     scene.confide(None, say("plans.removed", name=plan.name))
 
 
-def _model(scene: Scene, enemies: Enemies) -> Character | None:
+def model_of(scene: Scene, enemies: Enemies) -> Character | None:
     """Return the sheet or the NPC that these enemies are made from, or None if the campaign lacks it."""
     if enemies.sheet:
         return enemies.sheet
@@ -102,14 +103,9 @@ def _model(scene: Scene, enemies: Enemies) -> Character | None:
     return next((one for one in candidates if one and one.npc), None)
 
 
-def missing(scene: Scene, plans: Sequence[FightPlan]) -> list[str]:
-    """Return the names of the NPCs that these plans need and the campaign lacks."""
-    lacking = []
-    for plan in plans:
-        for enemies in plan.enemies:
-            if not _model(scene, enemies):
-                name = enemies.names[-1] if enemies.names else enemies.called
-                lacking.append(name)
+def missing(scene: Scene, groups: Iterable[Enemies]) -> list[str]:
+    """Return the names of the NPCs that these enemies are made from and the campaign lacks."""
+    lacking = (group.names[-1] if group.names else group.called for group in groups if not model_of(scene, group))
     return list(dict.fromkeys(lacking))
 
 
@@ -118,31 +114,5 @@ def take(scene: Scene, plans: Sequence[FightPlan]) -> None:
     for plan in plans:
         scene.things.put(plan)
     scene.confide(None, say("plans.imported", count=len(plans)))
-    if lacking := missing(scene, plans):
+    if lacking := missing(scene, (group for plan in plans for group in plan.enemies)):
         scene.confide(None, say("plans.missing", **some("names", lacking)))
-
-
-def start(scene: Scene, plan: FightPlan) -> Encounter:
-    """Begin an encounter here with a plan's enemies in it. Refuse if the campaign lacks an NPC that it needs."""
-    scene.require_gm()
-    if lacking := missing(scene, [plan]):
-        raise Refusal(
-            "{plan} needs NPCs that this campaign does not have: {names}.",
-            "Bring them in with `/character import` or `/character create`, under those names.",
-            plan=plan.name,
-            names=", ".join(lacking[:10]),
-        )
-    key = joining.start(scene).key
-    scene.discreet = True
-    # All are found first, so that none is taken for a copy that has just been given its name.
-    models = [_model(scene, enemies) for enemies in plan.enemies]
-    for enemies, model in zip(plan.enemies, models, strict=True):
-        if model is None:
-            continue
-        encounter = scene.things.need(Encounter, key)
-        if enemies.copied:
-            model = copies.fresh(model, enemies.hp)
-            joining.add_copies(scene, encounter, model, enemies.count, None, enemies.hidden, enemies.called)
-        else:
-            joining.join(scene, encounter, roster.take_part(scene, model, enemies.hidden), None)
-    return scene.things.need(Encounter, key)

@@ -9,12 +9,13 @@ from bot.play.core.scene import Audience, Scene, Told
 from bot.play.fighters import lookup, telling
 from bot.play.fighters.spell_telling import in_sight
 from rules.characters.character import Character
+from rules.combat import sources
 from rules.combat.attack_roll import Verdict
 from rules.combat.resolving import StrikeResult, TargetResult
 from rules.combat.running import DiceRolled, Tested
 from rules.combat.strike import Strike
-from rules.combat.sums import Sum
-from rules.effects.words import effect_in_words
+from rules.combat.sums import Fighter, Sum
+from rules.effects.words import effect_in_words, left_in_words
 from rules.notes import Note, say
 from rules.spells.arcanist import Target
 from rules.wording import SOMEONE
@@ -99,9 +100,22 @@ class StrikeNotes:
             self._tell_outcome(target)
         if result.attacker:
             telling.events(self.scene, result.attacker, result.on_attacker, self.audience)
+        for ally, events in result.on_allies:
+            telling.events(self.scene, ally, events, self.audience)
         self._tell_unfound(result, named)
         if result.attacker:
+            telling.events(self.scene, result.attacker, result.of_weapon)
             telling.lifted(self.scene, result.attacker, result.used_up)
+
+    def tell_weapons_text(self, attacker: Fighter) -> None:
+        """Quote a weapon whose text promises more than the bot applies. A volley quotes each weapon once."""
+        piece = sources.gear_behind(attacker, self.strike.attack) if self.strike.attack else None
+        if piece is None or not piece.description or piece.left == ():
+            return
+        left = left_in_words(piece.left, described=True)
+        note = say("combat.weapons_text", weapon=piece.name, left=left, words=piece.description)
+        if all(one.note != note for one in self.scene.told):
+            self.scene.told.append(Told(note, note if self._is_by_player else None))
 
     # The working
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from bot.play.combat import npc_help
 from bot.play.combat.reach import Reach
@@ -10,12 +11,13 @@ from bot.play.core import budgeting, roster
 from bot.play.core.scene import Audience, Scene
 from bot.play.fighters import lookup, spell_telling, storing
 from rules.characters.character import Character
-from rules.combat import attack_roll, resolving, sources
+from rules.combat import attack_roll, harm, resolving, sources
 from rules.combat.actions import SourceKind
 from rules.combat.attack_roll import AttackRoll, Verdict
 from rules.combat.encounter import Blow, Encounter
 from rules.combat.resolving import StrikeResult
 from rules.combat.running import Setting
+from rules.combat.sides import is_friend
 from rules.combat.strike import Strike
 from rules.combat.sums import Fighter
 from rules.notes import say
@@ -49,12 +51,21 @@ class Deed:
         return self.strike is not None and self.strike.is_hostile
 
 
-def setting_for(scene: Scene, strike: Strike, audience: Audience) -> Setting:
+def _allies(scene: Scene, maker: Character | None) -> list[Fighter]:
+    """Return the others on the maker's side whom they can see, and who are still in the fight."""
+    if maker is None:
+        return []
+    friends = (one for one in Reach(scene, maker).others if is_friend(maker, one) and not harm.is_out(one))
+    return [lookup.fighter(scene, scene.things.need(Character, one.key)) for one in friends]
+
+
+def setting_for(scene: Scene, strike: Strike, audience: Audience, maker: Character | None = None) -> Setting:
     """Return what the rules need from the campaign to resolve a strike. `audience` says who sees its maker act."""
     return Setting(
         house=scene.house,
         die=scene.die,
         spell_called=lambda name: scene.things.get(Spell, fingerprint(name)),
+        allies=partial(_allies, scene, maker),
         lays_unseen=audience_of_effects(strike, audience) is Audience.GMS,
     )
 
@@ -81,7 +92,7 @@ def resolve(scene: Scene, deed: Deed) -> StrikeResult | None:
     if deed.aimed_by_gm and npc_help.is_from_outside(actor.character):
         # A GM named these NPCs in the open, so the table hears what becomes of them.
         scene.shown.update(one.character.key for one in found if one and one.character.npc)
-    setting = setting_for(scene, strike, deed.audience)
+    setting = setting_for(scene, strike, deed.audience, actor.character)
 
     with budgeting.on_strike(strike.name, secret=actor.character.npc):
         if not strike.is_hostile:
@@ -102,6 +113,8 @@ def resolve(scene: Scene, deed: Deed) -> StrikeResult | None:
     if result.roll:
         notes.tell_attack(named, result, announced=deed.kind.announces_itself)
     notes.tell_result(applied, named)
+    if result.roll and strike.with_weapon:
+        notes.tell_weapons_text(actor)
     if is_for_gms_alone:
         npc_help.tell(scene, result)
     return result
@@ -133,7 +146,7 @@ def _find_targets(scene: Scene, actor: Character, strike: Strike, named: Sequenc
 def _roll_attack(
     scene: Scene, deed: Deed, strike: Strike, attacker: Fighter, targets: Sequence[Fighter | None]
 ) -> AttackRoll:
-    attacker = attack_roll.attacking_with(attacker, strike)
+    attacker = attack_roll.attacking_with(attacker, strike, targets)
     only_target = targets[0] if len(targets) == 1 else None
     if deed.own_roll:
         return deed.own_roll(attacker, only_target)
@@ -169,7 +182,8 @@ def store(scene: Scene, result: StrikeResult, audience: Audience) -> None:
 def deed_of_gathered(scene: Scene, caster: Character, casting: Concentration) -> Deed:
     """Return the deed of a spell that has all its Flux, against the targets that it was begun with."""
     fighter, spell = lookup.fighter(scene, caster), casting.spell
-    strike = sources.of_spell(fighter, spell, on_npc=is_aimed_at_npc(scene, caster, casting.targets))
+    on_npc = is_aimed_at_npc(scene, caster, casting.targets)
+    strike = sources.of_spell(fighter, spell, casting.using, casting.dice, on_npc=on_npc)
     if strike is None and sources.compile_spell(spell).adds_to_weapon:
         scene.tell(caster, say("casting.weaponless"), Audience.GMS)
     audience = spell_telling.audience_of(casting) if caster.npc else Audience.TABLE

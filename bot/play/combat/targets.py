@@ -14,7 +14,7 @@ from bot.play.core.scene import Scene
 from bot.play.fighters import copies, lookup
 from rules.base import Refusal
 from rules.characters.character import Character
-from rules.combat.fight import is_foe
+from rules.combat.sides import is_foe
 from rules.spells.arcanist import MAX_TARGETS, Target
 from rules.text import fold, resembles, split_names, tidy
 

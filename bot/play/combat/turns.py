@@ -106,16 +106,17 @@ def _begin_turn_of_whoever_is_up(scene: Scene, encounter: Encounter) -> TurnBegu
     """Store an encounter whose turn has just moved on, and begin that turn. If its taker cannot act, end it too."""
     scene.things.put(encounter)
     character = scene.things.need(Character, encounter.current)
+    able = busy = False
     if harm.is_out(character):
         begin(scene, character)
-        able = False
     else:
         telling.tell(scene, character, say("combat.turn", round=encounter.round))
         character = roster.acted(scene, begin(scene, character))
         able = harm.can_act(character)
+        busy = character.fighting.state("reloading") is not None
         if not able:
             end(scene, character)
-    return TurnBegun(scene.things.need(Encounter, encounter.key), able)
+    return TurnBegun(scene.things.need(Encounter, encounter.key), able, busy)
 
 
 def _end_turn_of_whoever_is_up(scene: Scene, encounter: Encounter) -> Encounter:
@@ -141,7 +142,7 @@ def skip_to(scene: Scene, encounter_key: str, character_key: str) -> bool:
     encounter = scene.things.need(Encounter, encounter_key)
     while encounter.current != character_key:
         encounter = _end_turn_of_whoever_is_up(scene, encounter)
-        encounter, able = _begin_turn_of_whoever_is_up(scene, encounter.advanced())
+        encounter, able, _ = _begin_turn_of_whoever_is_up(scene, encounter.advanced())
         if not able:
             has_come = encounter.current == character_key
             # That turn has ended already, so nobody is up.
@@ -220,8 +221,8 @@ def begin_if_first(scene: Scene, character: Character) -> Character:
     return scene.things.need(Character, character.key)
 
 
-def take_action(scene: Scene, actor: Character, ending: TurnEnd) -> Character:
-    """Count an action against the actor's turn, or tell that it is out of turn, and return the actor."""
+def take_action(scene: Scene, actor: Character, ending: TurnEnd, *, is_new: bool) -> Character:
+    """Count an action against the actor's turn, tell if it is out of turn or extra, and return the actor."""
     actor = begin_if_first(scene, actor)
     harm.require_able(actor)
     encounter = lookup.of(scene, actor)
@@ -231,6 +232,9 @@ def take_action(scene: Scene, actor: Character, ending: TurnEnd) -> Character:
         _require_turn_to_end(scene, lookup.on_card(scene, encounter.key), actor)
     if actions.is_out_of_turn(encounter, actor):
         scene.tell(actor, say("combat.out_of_turn"))
+    elif is_new and encounter.used and actions.is_extra(encounter, lookup.fighter(scene, actor)):
+        # How many actions an NPC has is one of its figures.
+        scene.tell(actor, say("combat.extra_action"), Audience.GMS)
     scene.things.put(actions.with_action_spent(encounter, actor))
     return actor
 

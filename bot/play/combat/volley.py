@@ -1,21 +1,28 @@
 """This module plays a volley, which is a run of NPCs' turns at once."""
 
-from bot.play.combat import attacks, turns
+from collections import defaultdict
+from collections.abc import Sequence
+
+from bot.play.combat import attacks, manoeuvres, turns
+from bot.play.combat.performing import perform
 from bot.play.combat.reach import Reach
 from bot.play.combat.targets import GivenTargets, PickedTargets, Wanted, choose
 from bot.play.core import budgeting, roster
+from bot.play.core.figures import some
 from bot.play.core.scene import Scene
 from bot.play.fighters import lookup
 from rules import budget
 from rules.base import Refusal
 from rules.characters.character import Character
-from rules.combat import actions, volley
+from rules.combat import actions, harm, volley, weapons
 from rules.combat.encounter import Encounter
 from rules.combat.fight import Fight
+from rules.combat.sides import side_of
+from rules.combat.tactics import PLAIN
 from rules.combat.volley import Idle, TargetQueue
+from rules.effects.clauses import Side
 from rules.notes import say
-
-_WHY_IDLE = {Idle.CONCENTRATING: "pace.keeps_casting", Idle.UNARMED: "pace.unarmed"}
+from rules.wording import Named
 
 
 def leader(scene: Scene, encounter: Encounter) -> Character:
@@ -28,8 +35,8 @@ def leader(scene: Scene, encounter: Encounter) -> Character:
     return lookup.taking_part(scene, npc)
 
 
-def _target_keys(scene: Scene, fight: Fight, npc: Character, wanted: Wanted) -> list[str]:
-    """Return whom the volley attacks, in turn. Refuse a name that is no combatant's."""
+def _named_targets(scene: Scene, fight: Fight, npc: Character, wanted: Wanted) -> list[Character]:
+    """Return whom the GM named, in the order in which they are taken. Refuse a name that is no combatant's."""
     reach = Reach(scene, npc)
     keys = []
     for target in choose(reach, wanted).targets:
@@ -40,43 +47,99 @@ def _target_keys(scene: Scene, fight: Fight, npc: Character, wanted: Wanted) -> 
                 name=target if isinstance(target, str) else target.name,
             )
         keys.append(character.key)
-    if not keys:
-        return [one.key for one in volley.default_targets(fight, npc)]
     if isinstance(wanted, PickedTargets):
-        return volley.in_tracker_order(fight.encounter, keys)
-    return keys
+        keys = volley.in_tracker_order(fight.encounter, keys)
+    return [fight.characters[key] for key in keys]
 
 
-def _attack_with_every_action(scene: Scene, npc: Character, queue: TargetQueue) -> None:
-    if idle := volley.why_idle(lookup.fighter(scene, npc)):
-        scene.confide(npc, say(_WHY_IDLE[idle]))
-        return
-    while actions.can_act_again(scene.things.need(Encounter, npc.encounter), lookup.fighter(scene, npc)):
-        target = queue.take_for(npc)
+class _Volley:
+    """This plays one volley. Each side in it has its own queue of targets."""
+
+    def __init__(self, scene: Scene, fight: Fight, run: Sequence[Character], named: Sequence[Character]) -> None:
+        self._scene, self._fight, self._run, self._named = scene, fight, run, named
+        self._queues: dict[Side, TargetQueue] = {}
+        self._idle: dict[Idle, list[Named]] = defaultdict(list)
+
+    def _current(self, key: str) -> Character:
+        return self._scene.things.need(Character, key)
+
+    def _encounter(self) -> Encounter:
+        return self._scene.things.need(Encounter, self._fight.encounter.key)
+
+    def _queue_of(self, npc: Character) -> TargetQueue:
+        side = side_of(npc)
+        if side not in self._queues:
+            targets = volley.named_for(npc, self._named, self._run) or volley.default_targets(self._fight, npc)
+            self._queues[side] = TargetQueue((one.key for one in targets), self._current)
+        return self._queues[side]
+
+    @property
+    def has_targets(self) -> bool:
+        """Return whether any side in the volley has a target who is still in the fight."""
+        one_of_each_side = {side_of(one): one for one in self._run}.values()
+        return any(self._queue_of(one).has_anyone for one in one_of_each_side)
+
+    def play(self) -> None:
+        """Play each NPC's turn, and tell the GM which made no attack. It stops early once every target is out."""
+        played: set[str] = set()
+        npc: Character | None = self._run[0]
+        while npc and self.has_targets:
+            played.add(npc.key)
+            if turns.skip_to(self._scene, self._fight.encounter.key, npc.key):
+                npc = lookup.taking_part(self._scene, self._current(npc.key))
+                if why := self._take_turn(npc):
+                    self._idle[why].append(roster.ref(npc))
+            # This is asked afresh, since the player who was to come next may have just been put out.
+            npc = next(volley.following(lookup.fight(self._scene, self._encounter()), played), None)
+        for why, idle in self._idle.items():
+            self._scene.confide(None, say("pace.idle", why=why.value, **some("names", idle)))
+
+    def _take_turn(self, npc: Character) -> Idle | None:
+        """Spend every action of an NPC's turn. Return why it did nothing, if it had an action and could not use it."""
+        if idle := volley.why_idle(lookup.fighter(self._scene, npc)):
+            return idle
+        used_before = self._encounter().used
+        while actions.can_act_again(self._encounter(), lookup.fighter(self._scene, npc)):
+            if idle := self._act(npc):
+                return idle if self._encounter().used == used_before else None
+            npc = self._current(npc.key)
+        return None
+
+    def _act(self, npc: Character) -> Idle | None:
+        """Make one attack, or begin to reload an empty weapon. Return why not, if neither can be done."""
+        scene = self._scene
+        usual, *others = attacks.ready(scene, npc)
+        if weapons.is_empty(npc, usual, scene.house) and not self._encounter().used:
+            manoeuvres.reload(scene, npc, usual)
+            return None
+        weapon = next((one for one in (usual, *others) if weapons.is_ready(npc, one, scene.house)), None)
+        if weapon is None:
+            return Idle.RECHARGING
+        queue = self._queue_of(npc)
+        target = queue.next_for(npc)
         if target is None:
-            return
-        npc = attacks.attack(scene, npc, GivenTargets([roster.ref(target)]))
+            return Idle.NO_FOE
+        if volley.is_hopeless(lookup.fighter(scene, npc), weapon, lookup.fighter(scene, target)):
+            return Idle.HOPELESS
+        queue.send_back(target)
+        source = attacks.WeaponAttack(weapon, PLAIN, is_stopgap=weapon is not usual)
+        perform(scene, npc, source, GivenTargets([roster.ref(target)]))
+        return None
 
 
 def play_all(scene: Scene, encounter: Encounter, wanted: Wanted) -> Encounter:
-    """Let each NPC in the run attack and end its turn. The volley stops early once all of its targets are out."""
-
-    def current(key: str) -> Character:
-        return scene.things.need(Character, key)
-
+    """Let each NPC in the run attack and end its turn, and return the encounter."""
     first = leader(scene, encounter)
     fight = lookup.fight(scene, encounter)
-    queue = TargetQueue(_target_keys(scene, fight, first, wanted), current)
-    if not queue.has_anyone:
+    named = _named_targets(scene, fight, first, wanted)
+    if named and all(map(harm.is_out, named)):
         raise Refusal("None of those is still in the fight. Nothing was rolled: name someone who is.")
-    attackers = volley.attackers(fight, first)
-    if not any(lookup.fighter(scene, one).attacks for one in attackers):
-        raise attacks.why_unarmed(scene, first)
+    playing = _Volley(scene, fight, volley.attackers(fight, first), named)
+    if not playing.has_targets:
+        raise Refusal("They have no foe in sight who is still in the fight. Name their targets, or end the turn.")
 
     with scene.things.writing_once():
         with budget.spent_on(budgeting.VOLLEY):
-            for npc in attackers:
-                if queue.has_anyone and turns.skip_to(scene, encounter.key, npc.key):
-                    _attack_with_every_action(scene, lookup.taking_part(scene, current(npc.key)), queue)
+            playing.play()
         after = scene.things.need(Encounter, encounter.key)
         return turns.finish(scene, after.but(public_step=encounter.public_step + 1, gm_step=encounter.gm_step + 1))

@@ -63,6 +63,8 @@ class Caller:
     """These are the places that Discord has been asked about."""
     language: str = ENGLISH
     """This is their own language, or English if the bot does not speak that."""
+    filled_in: Mapping[str, object] = field(default_factory=dict)
+    """While they are typing one of a command's options, this holds the others."""
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from typing import Any
 
 from bot.play.characters.editing import on_sheet
 from bot.play.combat import attacks
+from bot.play.combat.completions import aims
 from bot.play.combat.performing import Source, perform
 from bot.play.combat.strikes import Deed
 from bot.play.combat.targets import Wanted
@@ -185,3 +186,16 @@ def to_carry(scene: Scene, typed: str, name: str | None) -> Choices:
 def to_use(scene: Scene, typed: str, name: str | None) -> Choices:
     """Suggest the items that a character carries."""
     return among(typed, who_uses(scene, name, None).items)
+
+
+def is_hostile(scene: Scene, name: str) -> bool:
+    """Return whether using the item of that name is an attack."""
+    item = scene.things.peek(Item, fingerprint(name))
+    strike = sources.of_item(item) if item else None
+    return strike is not None and strike.is_hostile
+
+
+def targets(scene: Scene, typed: str, character: str | None) -> Choices:
+    """Complete the last name in a list of targets, with friends first if the carried item that was chosen is help."""
+    name = str(scene.caller.filled_in.get("item", ""))
+    return aims(scene, typed, character, lambda user: bool(match(name, user.items)) and not is_hostile(scene, name))

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 from functools import partial
 
+from bot.play.combat.completions import aims
 from bot.play.combat.performing import Source, perform
 from bot.play.combat.reach import Reach
 from bot.play.combat.strikes import Deed
@@ -200,3 +201,14 @@ def skills(scene: Scene, typed: str, _: str | None) -> completions.Choices:
     scene.require_gm()
     held = (name for one in scene.things.all(Character) for name in one.psi)
     return completions.among(typed, dict.fromkeys((*(one.skill for one in scene.things.all(Power)), *held)))
+
+
+def targets(scene: Scene, typed: str, character: str | None) -> completions.Choices:
+    """Complete the last name in a list of targets, with friends first if the skill that was chosen is no attack."""
+
+    def is_help(fluxon: Character) -> bool:
+        known = usable(scene, fluxon) if fluxon.fluxon and fluxon.fluxon.channelling else {}
+        name = match(str(scene.caller.filled_in.get("skill", "")), known)
+        return name is not None and not known[name].attacks()
+
+    return aims(scene, typed, character, is_help)

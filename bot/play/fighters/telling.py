@@ -8,6 +8,7 @@ from rules.characters.character import Character
 from rules.combat import harm, turn
 from rules.combat.harm import Health, Wound
 from rules.dice import Part
+from rules.effects.clauses import Charm
 from rules.effects.conditions import MAX_CONDITIONS, PASSING, Condition
 from rules.effects.words import condition_in_words
 from rules.notes import Note, say
@@ -90,6 +91,7 @@ def _laid(condition: Condition) -> Note:
         control=condition.control,
         burns=bool(condition.hurts),
         count=condition.count if condition.stacks else None,
+        side=next((part.what.side for part in condition.parts if isinstance(part.what, Charm)), None),
     )
 
 
@@ -152,6 +154,13 @@ def events(
                 tell(scene, character, say("gurps.aim_shaken") if by_wound else say("gurps.aim_spoiled"))
             case harm.BeyondHealing():
                 tell(scene, character, say("gurps.beyond_healing"), of_npc)
+            case harm.ShotsLeft(weapon, left, magazine):
+                note = say("weapons.left", weapon=weapon, left=left, magazine=magazine, empty=not left)
+                tell(scene, character, note, Audience.GMS)
+            case harm.Recharging(weapon, turns):
+                tell(scene, character, say("weapons.recharging", weapon=weapon, turns=turns), Audience.GMS)
+            case harm.Reloaded(weapon):
+                tell(scene, character, say("weapons.reloaded", weapon=weapon), Audience.GMS)
             case harm.Lifted(conditions):
                 lifted(scene, character, conditions)
             case _:

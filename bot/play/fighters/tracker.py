@@ -6,8 +6,9 @@ from bot.play.core.scene import Audience, Scene
 from bot.play.fighters import lookup
 from rules.characters.character import Character
 from rules.combat.encounter import Combatant, Encounter
-from rules.combat.fight import are_all_enemies_out
 from rules.combat.harm import Health, health
+from rules.combat.sides import are_all_enemies_out, unusual_side
+from rules.effects.clauses import Side
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,10 @@ class Line:
     health: Health = Health.UNHURT
     conditions: tuple[tuple[str, int | None, bool], ...] = ()
     """This gives each condition's name, its turns left, and whether it controls."""
+    side: Side | None = None
+    """This is set only for someone who is not on their usual side."""
+    shots_left: tuple[tuple[str, int], ...] = ()
+    recharging: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -42,6 +47,8 @@ class Tracker:
     stalled: bool = False
     won: bool = False
     """There are enemies in these lines, and all of them are out."""
+    waiting: int = 0
+    """This counts the enemies who have yet to be brought in. Only a GM's view has it."""
 
 
 def line_of(combatant: Combatant, character: Character, audience: Audience, *, current: bool = False) -> Line:
@@ -52,9 +59,10 @@ def line_of(combatant: Combatant, character: Character, audience: Audience, *, c
     drawn = character.fluxon.channelling if character.fluxon else None
     known = (one for one in character.fighting.conditions if for_gm or not one.unseen)
     conditions = tuple((one.name, one.turns, one.control) for one in known)
+    side = unusual_side(character)
     if character.npc and not for_gm:
         spell = casting.spell.name if casting and not casting.unseen else ""
-        return Line(character.name, 0, current, spell, health=health(character), conditions=conditions)
+        return Line(character.name, 0, current, spell, health=health(character), conditions=conditions, side=side)
     return Line(
         name=character.name,
         owner=character.owner,
@@ -68,6 +76,9 @@ def line_of(combatant: Combatant, character: Character, audience: Audience, *, c
         power=(drawn.power, drawn.left) if drawn else None,
         health=health(character),
         conditions=conditions,
+        side=side,
+        shots_left=tuple(character.fighting.shots_left.items()),
+        recharging=tuple(character.fighting.recharging),
     )
 
 
@@ -101,4 +112,5 @@ def tracker(scene: Scene, encounter: Encounter, audience: Audience = Audience.TA
         defending=tuple(dict.fromkeys(present[blow.target].name for blow in encounter.blows)),
         stalled=encounter.stalled,
         won=are_all_enemies_out(present[one.key] for one in shown),
+        waiting=encounter.waiting_count if for_gm else 0,
     )

@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 
-from bot.play.combat import strikes
+from bot.play.combat import attacks, strikes
+from bot.play.combat.completions import aims
 from bot.play.combat.performing import Source, perform
 from bot.play.combat.strikes import Deed
 from bot.play.combat.targets import TypedTargets, Wanted
 from bot.play.core import roster
+from bot.play.core.completions import Choices
 from bot.play.core.keys import SpellKey
 from bot.play.core.scene import Scene
 from bot.play.fighters import lookup, spell_telling, storing
@@ -18,6 +20,7 @@ from rules.combat import harm, injury, sources
 from rules.combat.actions import SourceKind, TurnEnd
 from rules.combat.strike import Strike
 from rules.combat.sums import Fighter
+from rules.dice import TwoDice
 from rules.notes import say
 from rules.spells import casting as rules
 from rules.spells.arcanist import Concentration
@@ -61,6 +64,12 @@ class SpellCast(Source):
     push: int
     hurrying: bool
     """The caster was gathering this spell when the command came, and pushes to finish it sooner."""
+    using: str = ""
+    dice: TwoDice | None = None
+
+    @property
+    def is_new_action(self) -> bool:
+        return not self.hurrying
 
     def _is_under_way(self, caster: Character) -> bool:
         return self.hurrying or caster.as_arcanist().is_gathering(self.spell)
@@ -69,7 +78,7 @@ class SpellCast(Source):
         # Hurrying a spell aims nothing new, since it keeps the targets that it was begun with.
         if self._is_under_way(actor.character):
             return None
-        return sources.of_spell(actor, self.spell, on_npc=on_npc)
+        return sources.of_spell(actor, self.spell, self.using, self.dice, on_npc=on_npc)
 
     def takes_effect_at_once(self, actor: Character) -> bool:
         return self.spell.cost <= actor.as_arcanist().influx_left + self.push
@@ -77,9 +86,15 @@ class SpellCast(Source):
     def require_usable(self, scene: Scene, actor: Character, deed: Deed) -> None:
         harm.require_voice(actor, self.spell)
         if self._is_under_way(actor):
+            if self.using or self.dice:
+                raise Refusal(
+                    "{spell} keeps the choices that it was begun with. Leave using and dice out.", spell=self.spell.name
+                )
             return
         if deed.modifier:
             self._require_attack_roll(deed)
+        if self.dice and not (deed.is_hostile and deed.targets):
+            raise Refusal("{spell} makes no attack roll here. Leave dice out.", spell=self.spell.name)
         try:
             rules.require_castable(actor.as_arcanist(), self.spell, scene.house)
         except Refusal as refusal:
@@ -105,7 +120,14 @@ class SpellCast(Source):
             scene.whisper(actor, say("casting.unpushed"))
             return None
         unseen = actor.key not in scene.shown
-        casting = Concentration(spell=self.spell, modifier=deed.modifier, unseen=unseen, targets=deed.targets)
+        casting = Concentration(
+            spell=self.spell,
+            modifier=deed.modifier,
+            dice=self.dice,
+            using=self.using,
+            unseen=unseen,
+            targets=deed.targets,
+        )
         arcanist, hp, events = rules.cast(actor.as_arcanist(), actor.hp, casting, self.push, scene.house, scene.die)
         if self.push and not any(isinstance(event, rules.Overloaded) and event.pushed for event in events):
             scene.whisper(actor, say("casting.unpushed"))
@@ -127,10 +149,16 @@ def cast(
     push: int = 0,
     modifier: int = 0,
     ending: TurnEnd = TurnEnd.NO,
+    using: str = "",
+    dice: TwoDice | None = None,
 ) -> Character:
     """Begin a spell, or hurry the one that is being gathered, and return the caster."""
     hurrying = push > 0 and caster.as_arcanist().is_gathering(spell)
-    return perform(scene, caster, SpellCast(spell, push, hurrying), wanted, modifier, ending)
+    if using:
+        if not sources.compile_spell(spell).adds_to_weapon:
+            raise Refusal("{spell} is not made with a weapon. Leave using out.", spell=spell.name)
+        using = attacks.weapon_called(scene, caster, using).name
+    return perform(scene, caster, SpellCast(spell, push, hurrying, using, dice), wanted, modifier, ending)
 
 
 def interrupt(scene: Scene, character: Character, cause: str) -> Character:
@@ -144,3 +172,10 @@ def interrupt(scene: Scene, character: Character, cause: str) -> Character:
         )
     spell_telling.tell(scene, character, events, shortened(tidy(cause), PHRASE_LENGTH))
     return roster.acted(scene, character, arcanist=arcanist)
+
+
+def targets(scene: Scene, typed: str, character: str | None) -> Choices:
+    """Complete the last name in a list of targets, with friends first if the spell that was chosen is no attack."""
+    name = str(scene.caller.filled_in.get("spell", "")).rsplit(WARNING, 1)[0]
+    spell = scene.things.peek(Spell, fingerprint(name))
+    return aims(scene, typed, character, lambda _: spell is not None and not sources.compile_spell(spell).attacks)
