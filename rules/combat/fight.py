@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rules.characters.character import Character
 from rules.combat import harm
 from rules.combat.encounter import Encounter
-from rules.combat.sides import is_foe, is_friend
+from rules.combat.sides import is_foe, is_friend, side_of
 
 _MOST_BUSY_TURNS = 20
 """While everyone is reloading or unable, one action passes at most about this many turns of reloading."""
@@ -44,8 +44,13 @@ class Fight:
         return [self.characters[key] for key in self.encounter.in_view]
 
     def plain_targets(self, attacker: Character) -> list[Character]:
-        """Return whom a turn card offers to attack: the foes in view, or everyone else if there are none."""
+        """Return whom a turn card offers to attack: the foes in view, or everyone else if there are none.
+
+        A hidden NPC is offered the party whatever its side, since the table sees the menu.
+        """
         others = [one for one in self.in_view if one.key != attacker.key]
+        if attacker.key not in self.encounter.in_view:
+            return [one for one in others if side_of(one) == "party"] or others
         return [one for one in others if is_foe(attacker, one)] or others
 
     @property

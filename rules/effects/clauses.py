@@ -195,7 +195,11 @@ class Charm(_Hostile, _Lasting):
     READ = WRITE = EXAMPLE = "charm"
     do: Literal["charm"] = "charm"
     side: Side | None = Field(default=None, exclude_if=not_)
-    """This is filled in as it is laid."""
+    """This is filled in as it is laid, and is no part of a line."""
+
+    @property
+    def figures(self) -> dict[str, Any]:
+        return {}
 
 
 class Recharge(_Effect):

@@ -7,8 +7,9 @@ import pytest
 from rules.characters.character import Character
 from rules.combat.encounter import Encounter
 from rules.combat.plans import FightPlan
+from tests.support.arena import choices, fill, gurps, hp, stored, turn_card, undo, up
 from tests.support.files import SAMPLES, zipped
-from tests.support.table import open_table, replies, text
+from tests.support.table import labels, open_table, replies, text
 
 SHEET = """name: {}
 base_stats: {{health: {}}}
@@ -141,15 +142,109 @@ async def test_a_scenario_alone_finds_its_npcs_by_their_files_names(t, any_dice)
 
 @pytest.mark.slow
 @pytest.mark.skipif(not (SAMPLES / "game").is_dir(), reason="needs the published game")
-async def test_every_published_encounter_starts(tmp_path):
+async def test_every_published_encounter_takes_five_players_and_plays_a_round_in_one_form(tmp_path):
     root = SAMPLES / "game"
-    game = zipped({str(path.relative_to(root)): path.read_bytes() for path in root.rglob("*.yaml")})
-    async with open_table(tmp_path, dice=lambda sides: 1) as t:
+    files = {str(path.relative_to(root)): path.read_bytes() for path in root.rglob("*.yaml")}
+    game = zipped(files | {f"scenarios/{path.name}": path.read_bytes() for path in (SAMPLES / "waves").glob("*.yaml")})
+    async with open_table(tmp_path, dice=lambda sides: sides // 2) as t:
         await upload(t, "gm codex", "game.zip", game)
         await upload(t, "character import", "game.zip", game, npc=True)
+        players = [t.member(f"player{number}") for number in range(5)]
+        for number, player in enumerate(players):
+            await t.ok(player, "character create", name=f"Hero {number}", hp=1000)
         plans = await t.things(FightPlan)
-        assert len(plans) == 8
+        assert len(plans) == 11
         for plan in plans:
             await t.ok(t.gm, "combat start", encounter=plan.name)
-            assert len(await fighters(t)) == plan.size
+            for player in players:
+                await t.ok(player, "combat join", initiative=1)
+            await t.ok(t.gm, "combat next")
+            form = await t.gm.click(turn_card(t), label="All attack")
+            ticked = [name for name, one in choices(form, "targets").items() if one.get("default")]
+            assert len(ticked) == 5 and "⚠️" not in text(await fill(t.gm, form, targets=ticked))
+            (fight,) = await t.things(Encounter)
+            assert up(t) == "Hero 0" and len(fight.had) == plan.size - fight.waiting_count + 1
             await t.ok(t.gm, "combat end")
+
+
+def horde(*counts, **more):
+    groups = [{"name": f"Wave {'ABC'[n]}", "count": count, "entity_base": "zombie"} for n, count in enumerate(counts)]
+    return scenario({"name": "Horde", "enemies": groups, **more})
+
+
+@pytest.fixture
+async def zombies(t):
+    await t.ok(t.ann, "character create", name="Ada", hp=1000)
+    await t.ok(t.gm, "character create", name="Zombie", npc=True)
+
+
+async def test_a_plans_enemies_share_one_roll_at_their_best_dexterity(t):
+    await t.ok(t.gm, "combat start")
+    for name, dexterity in (("Slow", 8), ("Quick", 15)):
+        await t.arcanist(t.gm, name, npc=True, dexterity=dexterity)
+        await t.ok(t.gm, "combat add", name=name, count=2, initiative=1)
+    await gurps(t, t.gm, "Knight", npc=True, Basic_Speed=6)
+    await t.ok(t.gm, "combat add", name="Knight")
+    await t.ok(t.gm, "combat save", name="Gate")
+    await t.ok(t.gm, "combat end")
+    t.dice.exactly(7)
+    await t.ok(t.gm, "combat start", encounter="Gate")
+    (fight,) = await t.things(Encounter)
+    assert [one.initiative for one in fight.combatants] == [22, 22, 22, 22, 6]
+
+
+@pytest.mark.parametrize(("counts", "at_first"), [((20, 30), 20), ((20, 30, 20), 40), ((60,), 40), ((40,), 40)])
+async def test_a_group_that_does_not_fit_waits(t, zombies, counts, at_first):
+    await upload(t, "gm codex", "horde.yaml", horde(*counts))
+    t.dice.exactly(7)
+    started = await t.ok(t.gm, "combat start", encounter="Horde")
+    assert len(await fighters(t)) == at_first
+    assert any("Reinforce" in labels(one) for one in replies(started)) == (sum(counts) > at_first)
+    assert "Reinforce" not in labels(t.tracker()) and "to come" not in text(await t.ok(t.ann, "combat show"))
+
+
+async def test_reinforcements_come_as_there_is_room(t, zombies):
+    await upload(t, "gm codex", "horde.yaml", horde(20, 35))
+    t.dice.exactly(7)
+    await t.ok(t.gm, "combat start", encounter="Horde")
+    await t.restart()
+    shown = (await t.ok(t.gm, "combat show")).response
+    again = replies(await t.step(t.gm, shown, "Reinforce"))[-1]
+    assert len(await fighters(t)) == 49 and "still to come: 6" in text(again)
+    await t.refused(t.press(t.gm, shown, "Reinforce"), "brought in already")
+    await t.ok(t.ann, "combat join", initiative=99)
+    await t.ok(t.gm, "combat next")
+    await t.refused(t.press(t.gm, again, "Reinforce"), "no room")
+    await t.ok(t.gm, "gm apply", effects="hurt 10", targets=", ".join(f"Wave A {n}" for n in range(1, 9)))
+    await t.step(t.gm, again, "Reinforce")
+    assert "to make room: 6" in text(t.public()[-1]) and "Wave B 35 enter" in text(t.public()[-1])
+    (fight,) = await t.things(Encounter)
+    assert len(fight.combatants) == 50 and {one.initiative for one in fight.combatants} == {17, 99}
+    await undo(t)
+    assert "still to come: 6" in text(await t.ok(t.gm, "combat show"))
+
+
+async def test_saving_a_fight_keeps_those_who_wait(t, zombies):
+    await upload(t, "gm codex", "horde.yaml", horde(20, 30, rewards=["A map"]))
+    t.dice.exactly(7)
+    await t.ok(t.gm, "combat start", encounter="Horde")
+    assert "A map" in text(await t.ok(t.gm, "combat save", name="Horde"))
+    assert [plan.size for plan in await t.things(FightPlan)] == [50]
+
+
+async def test_the_start_card_and_an_attack_that_reaches_the_copies(t, zombies):
+    extras = {"rewards": ["A map", "300 cr"], "special_mechanic": "They rise again.", "alternative": "Run."}
+    await upload(t, "gm codex", "horde.yaml", horde(3, **extras))
+    t.dice.exactly(7)
+    card = text(await t.ok(t.gm, "combat start", encounter="Horde"))
+    assert all(words in card for words in ("• 300 cr", "They rise again.", "Run.", "Cannot attack\nZombie"))
+    assert "300 cr" not in "".join(map(text, t.public()))
+    await t.ok(t.ann, "combat join", initiative=1)
+    await t.ok(t.gm, "character attack", character="Wave A 1", name="Spit", damage="2", stat="force")
+    given = await t.ok(t.gm, "character attack", character="Zombie", name="Bite", damage="1", stat="force")
+    assert "changed too: 3" in text(given)
+    t.dice.exactly(15, 15, 15)
+    await t.ok(t.gm, "combat volley")
+    assert await hp(t, "Ada") == [996]
+    await t.ok(t.gm, "character attack", character="Zombie", name="Bite", remove=True)
+    assert [len((await stored(t, f"Wave A {n}")).attacks) for n in (1, 2)] == [1, 0]

@@ -123,6 +123,24 @@ async def a_volley(t, watcher, more):
     await watcher.answer(await t.step(t.ann, newest(t), "No defence"))
 
 
+async def sides_and_shots(t, watcher, more):
+    """An ally's figures and ammunition differ, as do the side of someone hidden and whether it lies in ambush."""
+    await gurps(t, t.ann, "Ada")
+    await t.ok(t.gm, "character create", name="Scout", hp=10 + more, npc=True)
+    await t.ok(t.gm, "character attack", name="Gun", damage="1 pi", level=12 + more, magazine=5 + more, reload=1 + more)
+    await t.ok(t.gm, "combat start", **({"ambush": "enemy"} if more else {}))
+    await t.ok(t.gm, "combat add", name="Spy", hidden=True, initiative=99, side="enemy" if more else "neutral")
+    await t.ok(t.gm, "combat add", name="Scout", initiative=9, side="party")
+    await t.ok(t.gm, "combat add", name="Post", initiative=5, side="neutral")
+    await t.ok(t.ann, "combat join", initiative=1)
+    await t.ok(t.gm, "combat next")
+    await watcher.look()
+    await t.ok(t.gm, "combat edit", target="Post 1", side="enemy")
+    await t.ok(t.gm, "combat edit", target="Spy 1", side="party" if more else "enemy")
+    t.dice.totals(10)
+    await t.ok(t.gm, "combat volley")
+
+
 async def watch(folder, scene, more):
     async with open_table(folder) as t:
         watcher = Watcher(t)
@@ -134,7 +152,9 @@ async def watch(folder, scene, more):
         return watcher.seen, secrets
 
 
-@pytest.mark.parametrize("scene", [gurps_figures, arcanotech_figures, a_hidden_name, how_many_hide, a_volley])
+@pytest.mark.parametrize(
+    "scene", [gurps_figures, arcanotech_figures, a_hidden_name, how_many_hide, a_volley, sides_and_shots]
+)
 async def test_players_see_the_same_fight_whatever_the_secrets(tmp_path, scene):
     (seen, secrets), (other_seen, other_secrets) = [await watch(tmp_path / str(more), scene, more) for more in (0, 2)]
     assert secrets != other_secrets

@@ -15,9 +15,9 @@ from rules.effects.line import written
 from rules.spells.editions import laid_over
 from rules.spells.spell import Spell
 from tests.files.test_editions import upload
-from tests.spells.test_published_game import put
 from tests.support.arena import undo
 from tests.support.released import Release
+from tests.support.sheet import put
 from tests.support.table import open_table
 
 RELEASED = {name: Spell(**one.released) for name, one in v4.frozen_data().starter_spells.items()}

@@ -6,8 +6,6 @@ import pytest
 
 from bot.files.spells import known
 from bot.files.spells.codex import read_codex_file
-from bot.store.records import DEFAULT_CAMPAIGN
-from bot.store.things import Things
 from rules.characters.character import Character
 from rules.combat import sums
 from rules.combat.sources import compile_spell, of_item
@@ -18,6 +16,7 @@ from rules.effects.words import left_in_words
 from rules.spells.spell import Spell
 from tests.support.arena import arcanotech, begin, hp, stored, undo, up
 from tests.support.files import SAMPLES, needs_samples, zipped
+from tests.support.sheet import put
 from tests.support.table import Dice, text
 
 pytestmark = needs_samples
@@ -48,14 +47,6 @@ async def upload(t):
     offer = await t.ok(t.gm, "gm codex", file=("game.zip", game()))
     preview = text(offer)
     return preview, text(await t.step(t.gm, offer.response, "Confirm"))
-
-
-async def put(t, *things):
-    def work(db):
-        for thing in things:
-            Things(db, DEFAULT_CAMPAIGN).put(thing)
-
-    await t.bot.services.store.write_unsynced(t.guild.id, work)
 
 
 async def hand(t, spell):
@@ -368,3 +359,58 @@ async def test_enemies_of_a_released_import_gain_the_spells_that_they_lost(t):
     assert set((await stored(t, boss.name)).arcanist.prepared) == set(boss.arcanist.prepared)
     await t.ok(t.gm, "character import", file=("game.zip", game()), npc=True)
     assert (await stored(t, "Opale")).arcanist.prepared == opal.arcanist.prepared
+
+
+async def test_a_burn_is_rolled_once(duel):
+    t = duel
+    await t.ok(t.gm, "gm apply", effects="inflict Brûlure II", targets="Bo")
+    t.dice.exactly(2)
+    for _ in range(8):
+        await t.ok(t.gm, "combat next")
+    assert await hp(t, "Bo") == [500 - 3 * (2 + 3 - 1)]
+
+
+async def test_corruption_takes_its_target_over_and_does_not_stun(duel):
+    t = duel
+    await t.ok(t.gm, "combat add", name="Orc", initiative=1)
+    await cast(t, "Corruption du Flux", 15, target="Orc")
+    assert "Orc 1 · ally" in text(t.tracker()) and not (await stored(t, "Orc 1")).fighting.control
+
+
+async def test_a_crushing_grip_roots(duel):
+    await cast(duel, "Poigne de force destructrice", 15)
+    fighting = (await stored(duel, "Bo")).fighting
+    assert fighting.rooted and not fighting.control
+
+
+async def test_a_multiple_attack_gives_two(duel):
+    t = duel
+    await cast(t, "Attaque multiple", target=None)
+    t.dice.exactly(1, 1, 1)
+    marked = ["extra action" in text(await t.ok(t.ann, "attack", target="Bo")) for _ in range(3)]
+    assert marked == [False, False, True]
+
+
+async def test_a_tactical_analysis_gives_the_party_advantage(duel):
+    t = duel
+    await t.ok(t.gm, "combat add", name="Orc", initiative=1)
+    await cast(t, "Analyse tactique", target="Orc")
+    t.dice.exactly(1, 15, 4)
+    assert "keeping 15" in text(await t.ok(t.ben, "attack", target="Orc"))
+
+
+async def test_the_plasma_cannon_recharges(duel):
+    t = duel
+    await t.ok(t.ann, "character gear", name="Canon à plasma")
+    t.dice.exactly(1)
+    assert "Recharges for 2 turns" in text(await t.ok(t.ann, "attack", target="Bo", using="Canon à plasma"))
+    await t.refused(t.do(t.ann, "attack", target="Bo", using="Canon à plasma"), "is recharging")
+
+
+@pytest.mark.parametrize(
+    ("weapon", "words"), [("Fusil de sniper", "X2 au jet de précision"), ("Fusil à pompe surchargé", "divisé par 2")]
+)
+async def test_a_weapons_own_rules_are_quoted(duel, weapon, words):
+    await duel.ok(duel.ann, "character gear", name=weapon)
+    duel.dice.exactly(1)
+    assert words in text(await duel.ok(duel.ann, "attack", target="Bo", using=weapon))

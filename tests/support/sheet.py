@@ -42,3 +42,11 @@ async def give(t, name, **figures):
 async def ada(t):
     await t.ok(t.ann, "character create", name="Ada")
     await give(t, "Ada", **FIGURES)
+
+
+async def put(t, *things):
+    def work(db):
+        for thing in things:
+            Things(db, DEFAULT_CAMPAIGN).put(thing)
+
+    await t.bot.services.store.write_unsynced(t.guild.id, work)

@@ -59,7 +59,7 @@ def _action_buttons(scene: Scene, encounter: Encounter, up: Character, audience:
         else:
             buttons.append(button(tr("Manoeuvre"), "manoeuvre"))
     prone = up.fighting.state("prone")
-    if prone and not prone.unseen:
+    if prone and not (prone.unseen or (is_secret and encounter.unseen_turn)):
         buttons.append(button(tr("Get up"), "getup"))
     if up.npc:
         buttons.append(button(tr("All attack"), "volley"))

@@ -1,0 +1,230 @@
+"""Ammunition, reloading and recharging."""
+
+import pytest
+
+from bot.files.characters.reading import read_sheet
+from rules.effects.gear import Attack, Gear
+from rules.effects.line import read
+from tests.support.arena import arcanotech, begin, gurps, hp, newest, stored, turn_card, undo, up, write_spell
+from tests.support.files import gcs, item, remarks, weapon
+from tests.support.sheet import give, put
+from tests.support.table import labels, text
+
+MISS = 16
+
+
+async def revolver(t, member, **more):
+    figures = {"damage": "2 pi", "level": 12, "rate": 3, "magazine": 6, "reload": 3} | more
+    await t.ok(member, "character attack", name="Revolver", **figures)
+
+
+@pytest.fixture
+async def armed(t):
+    await t.ok(t.ann, "character create", name="Ada")
+    await revolver(t, t.ann)
+    await begin(t, t.ann, {"name": "Post", "hp": 100})
+
+
+async def fire(t, shots=1, total=MISS, **options):
+    t.dice.totals(total)
+    return text(await t.ok(t.ann, "attack", target="Post", shots=shots, **options))
+
+
+async def round_again(t):
+    await t.ok(t.gm, "combat next")
+    while up(t) != "Ada":
+        await t.ok(t.gm, "combat next")
+
+
+async def test_a_revolver(t, armed):
+    assert "Shots left: 3 of 6" in await fire(t, 3)
+    assert "Shots left: 1 of 6" in await fire(t, 2)
+    last = await fire(t, 3, total=7)
+    assert "Fires only 1 shot" in last and "must be reloaded" in last and await hp(t, "Post 1") == [98]
+    await t.refused(t.do(t.ann, "attack", target="Post"), "Revolver is empty")
+    await round_again(t)
+    assert "Revolver: 0 shots" in text(newest(t)) and "Attack" not in labels(newest(t))
+    await t.step(t.ann, newest(t), "Reload")
+    assert "takes 3 turns" in text(newest(t))
+    await t.refused(t.do(t.ann, "attack", target="Post"), "is reloading")
+    for _ in range(2):
+        assert up(t) == "Post 1" and (await stored(t, "Ada")).fighting.shots_left
+        await t.ok(t.gm, "combat next")
+    assert "Is full again" in text(newest(t))
+    await t.ok(t.gm, "combat next")
+    assert up(t) == "Ada" and "Shots left: 3 of 6" in await fire(t, 3)
+
+
+async def test_a_full_weapon_is_not_reloaded(t, armed):
+    assert "Reload" not in labels(turn_card(t))
+    await t.refused(t.do(t.ann, "combat manoeuvre", name="reload"), "nothing to reload")
+    await t.refused(t.do(t.ann, "combat manoeuvre", name="reload", using="Revolver"), "needs no reloading")
+    await t.refused(t.do(t.ann, "combat manoeuvre", name="aim", using="Revolver"), "Leave using out")
+
+
+async def test_only_the_end_of_the_fight_refills_it(t, armed):
+    await fire(t, 3)
+    await t.ok(t.ann, "combat leave")
+    assert "Shots left" not in await fire(t, 3)
+    await t.ok(t.ann, "combat join")
+    assert "2 of 6" in await fire(t)
+    await t.ok(t.gm, "combat end")
+    await begin(t, t.ann, {"name": "Post"})
+    assert "5 of 6" in await fire(t)
+
+
+async def test_undo_and_a_restart_keep_the_count(t, armed):
+    await fire(t, 2)
+    await fire(t, 3)
+    await undo(t)
+    await t.restart()
+    assert "3 of 6" in await fire(t)
+
+
+async def test_giving_up_a_reload_fills_nothing(t, armed):
+    await fire(t, 3)
+    await round_again(t)
+    await t.ok(t.ann, "combat manoeuvre", name="reload")
+    await t.ok(t.ann, "combat condition", target="Ada", name="Reloading", remove=True)
+    await round_again(t)
+    await round_again(t)
+    assert "2 of 6" in await fire(t)
+
+
+async def test_the_house_rule_stops_the_count(t, armed):
+    await t.ok(t.gm, "campaign rules", ammunition=False)
+    for _ in range(3):
+        assert "Shots left" not in await fire(t, 3)
+    await round_again(t)
+    await t.refused(t.do(t.ann, "combat manoeuvre", name="reload"), "not counted")
+
+
+async def test_two_who_reload_at_once_need_no_gm(t):
+    for member, name in ((t.ann, "Ada"), (t.ben, "Bo")):
+        await t.ok(member, "character create", name=name)
+        await revolver(t, member, magazine=1, reload=4)
+    await begin(t, t.ann, t.ben)
+    for member, target in ((t.ann, "Bo"), (t.ben, "Ada")):
+        t.dice.totals(MISS)
+        await t.ok(member, "attack", target=target, end=True)
+    for member in (t.ann, t.ben):
+        await t.ok(member, "combat manoeuvre", name="reload")
+    assert "Round 6 · Ada" in text(newest(t))
+
+
+async def test_an_npc_in_a_volley_reloads_by_itself(t):
+    await gurps(t, t.ann, "Ada")
+    await t.ok(t.gm, "character create", name="Gunman", npc=True)
+    await revolver(t, t.gm, magazine=1, reload=1)
+    await begin(t, {"name": "Gunman"}, t.ann)
+    told = []
+    for fires in (True, False, True):
+        t.dice.totals(*[MISS] * fires)
+        told.append(text(await t.ok(t.gm, "combat volley")))
+        await t.ok(t.ann, "combat next")
+    assert "Begins to reload" in told[1] and "Shots left: 0 of 1" in told[2]
+    assert not any(word in text(one) for one in t.public() for word in ("eload", "Shots", "Revolver"))
+
+
+async def test_a_technique_takes_a_shot_from_the_weapon_that_is_named(t):
+    await write_spell(t, "Trick", cost=0, damage="+1")
+    await arcanotech(t, t.ann, "Ada", "Trick", "Ember Dart")
+    await t.ok(t.ann, "character attack", name="Dart Gun", damage="2", stat="precision", magazine=1)
+    await begin(t, t.ann, {"name": "Post", "hp": 100})
+    t.dice.exactly(15)
+    assert "0 of 1" in text(await t.ok(t.ann, "cast", spell="Trick", target="Post", using="dart gun"))
+    assert await hp(t, "Post 1") == [97]
+    await t.refused(t.do(t.ann, "cast", spell="Trick", target="Post", using="Dart Gun"), "is empty")
+    await t.refused(t.do(t.ann, "cast", spell="Trick", target="Post", using="Spoon"), "no attack called")
+    await t.refused(t.do(t.ann, "cast", spell="Ember Dart", target="Post", using="Rifle"), "Leave using out")
+
+
+CANNON = Gear(
+    name="Cannon",
+    attack=Attack(name="Cannon", damage="5", stat="precision", ranged=True),
+    effects=read("recharge 2", weapon=True),
+)
+
+
+async def test_a_weapon_recharges_and_a_volley_uses_another_meanwhile(t):
+    await put(t, CANNON)
+    await arcanotech(t, t.ann, "Ada", hp=100)
+    await arcanotech(t, t.gm, "Boss", npc=True, damage="1")
+    await give(t, "Boss", weapons=("Cannon",))
+    await begin(t, {"name": "Boss"}, t.ann)
+    lost = []
+    for _ in range(5):
+        t.dice.exactly(15)
+        await t.ok(t.gm, "combat volley")
+        lost.append(100 - (await hp(t, "Ada"))[0] - sum(lost))
+        await t.ok(t.ann, "combat next")
+    assert lost == [5, 1, 1, 5, 1]
+    await t.refused(t.do(t.gm, "attack", target="Ada", using="Cannon"), "recharging, and is ready in 1 turn")
+
+
+async def test_only_a_weapon_recharges(t):
+    await t.refused(t.do(t.gm, "gm item", name="Wand", effects="recharge 2"), "Only a weapon recharges")
+
+
+async def test_a_reload_time_needs_a_magazine_and_0_removes_both(t):
+    await gurps(t, t.ann, "Ada")
+    await t.refused(t.do(t.ann, "character attack", name="Sword", reload=2), "give magazine too")
+    await revolver(t, t.ann)
+    assert "6 shots, 3 turns to reload" in text(await t.ok(t.ann, "character show"))
+    await t.ok(t.ann, "character attack", name="Revolver", magazine=0)
+    assert "reload" not in text(await t.ok(t.ann, "character show"))
+
+
+def gun(shots, usage="", rate="1"):
+    return weapon(usage, 12, "2 pi", "W1") | {"shots": shots, "rate_of_fire": rate}
+
+
+@pytest.mark.parametrize(
+    ("shots", "rate", "loading"),
+    [
+        ("30(2)", "3", (30, 2)),
+        ("30+1 (3)", "3", (31, 3)),
+        ("6(3i)", "3", (6, 18)),
+        ("2(3i)", "2x9", (18, 6)),
+        ("1,000(5)", "20", (1000, 5)),
+        ("10", "1", (10, None)),
+        ("T", "1", (None, None)),
+        ("T(1)", "1", (None, None)),
+        ("n/a", "1", (None, None)),
+    ],
+)
+def test_a_sheets_shots(shots, rate, loading):
+    sheet = read_sheet(gcs(equipment=[item("Gun", gun(shots, rate=rate))]))
+    assert (sheet.attacks[0].magazine, sheet.attacks[0].reload) == loading
+    assert not any("Shots" in one for one in remarks(sheet))
+
+
+@pytest.mark.parametrize("shots", ["3x20s(2)", "5(2000)", "999999(1)"])
+def test_shots_that_cannot_be_read_are_named(shots):
+    sheet = read_sheet(gcs(equipment=[item("Gun", gun(shots))]))
+    assert sheet.attacks[0].magazine is None and any("Shots are unreadable" in one for one in remarks(sheet))
+
+
+async def test_a_weapons_settings_share_a_magazine_and_single_rounds_load_quicker(t):
+    pistol = item("Phaser", gun("6(3i)", "Stun"), gun("6(3i)", "Kill"))
+    attributes = [{"attr_id": "hp", "calc": {"value": 10}}]
+    sheet = gcs(profile={"name": "Ada"}, attributes=attributes, equipment=[pistol])
+    await t.ok(t.ann, "character import", file=("ada.gcs", sheet))
+    await begin(t, t.ann, {"name": "Post"})
+    await fire(t, using="Phaser (Stun)")
+    assert "Phaser: Shots left: 4 of 6" in await fire(t, using="Phaser (Kill)")
+    await round_again(t)
+    assert "takes 6 turns" in text(await t.ok(t.ann, "combat manoeuvre", name="reload"))
+
+
+async def test_an_earlier_import_gains_its_shots_and_keeps_what_was_set_by_hand(t):
+    def sheet(shots):
+        return "ada.gcs", gcs(profile={"name": "Ada"}, equipment=[item("Gun", gun(shots))])
+
+    await t.ok(t.ann, "character import", file=sheet(""))
+    await give(t, "Ada", last_import=(await stored(t, "Ada")).last_import.but(with_shots=False))
+    await t.ok(t.ann, "character attack", name="Gun", level=15)
+    offer = await t.ok(t.ann, "character import", file=sheet("6(3)"))
+    if "Confirm" in labels(offer.response):
+        await t.step(t.ann, offer.response, "Confirm")
+    assert [(one.level, one.magazine) for one in (await stored(t, "Ada")).attacks] == [(15, 6)]
