@@ -1,6 +1,7 @@
 """This module declares the parts of /character that set one figure at a time, and the form for a fluxon's skills."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Literal
 
 from discord import Interaction
@@ -15,7 +16,7 @@ from bot.play.core import sizes
 from bot.play.core.roster import actor
 from bot.play.core.scene import Scene
 from bot.play.effects import items
-from bot.play.fighters import copies
+from bot.play.fighters import arming
 from cogs.core.options import Level, Name, Typed, Who, command, on_card
 from rules.base import Refusal, given
 from rules.characters.character import MAX_COUNT, Character
@@ -39,14 +40,7 @@ def edited(scene: Scene, character: Character, *, whole: bool = False) -> Answer
 
 async def change(it: Interaction, name: str | None, changing: Callable[[Scene, Character], Character]) -> None:
     """Run an action that applies `changing` to the named or active character, and answer with their sheet."""
-
-    def work(scene: Scene) -> Answer:
-        before = actor(scene, name)
-        after = changing(scene, before)
-        copies.share_weapons(scene, before, after)
-        return edited(scene, after)
-
-    await act(it, work)
+    await act(it, lambda scene: edited(scene, changing(scene, actor(scene, name))))
 
 
 def _fluxon_form(scene: Scene, pressed: Pressed) -> Form:
@@ -175,7 +169,7 @@ class FigureCommands:
                 raise Refusal("To remove an attack, give only its name and remove. To change it, leave remove out.")
             return editing.remove_attack(scene, one, name) if remove else editing.set_attack(scene, one, name, fields)
 
-        await change(it, character, work)
+        await act(it, lambda scene: edited(scene, arming.arm(scene, character, work)))
 
     @command(
         "gear",
@@ -185,7 +179,7 @@ class FigureCommands:
     )
     async def gear(self, it: Interaction, name: Name, remove: bool = False, character: Who = None) -> None:
         action = editing.drop if remove else editing.carry
-        await change(it, character, lambda scene, one: action(scene, one, name))
+        await act(it, lambda scene: edited(scene, arming.arm(scene, character, partial(action, name=name))))
 
     @command(
         "roll",

@@ -224,7 +224,7 @@ class Combat(PlanCommands, GroupCog, name="combat", description="Run an encounte
         "Aim, defend, take cover or reload, which is your whole turn",
         name="aim adds Accuracy to your next shot; defend helps avoid any attack; cover is against ranged ones",
         character=("Who acts; your active character if left out, or for a GM the NPC that is up", playable),
-        using=("Which weapon to reload; an empty one, or else the last used, if left out", completions.weapons),
+        using=("Which weapon to reload; an empty one, or else the last used, if left out", completions.spent_weapons),
     )
     async def manoeuvre(self, it: Interaction, name: Stance, character: Who = None, using: Typed | None = None) -> None:
         def work(scene: Scene) -> Answer:

@@ -23,6 +23,8 @@ BESIDE = {
     "gm quirk": {"character": "Ada", "quirk": "Hums", "remove": True},
     "gm quirk character": {"remove": False},
     "gm points": {"change": 1},
+    "gm apply": {"effects": "+1 attack"},
+    "combat manoeuvre": {"name": "reload"},
     "gm spell school": {"name": "Ember Dart"},
     "gm spell type": {"name": "Ember Dart"},
     "gm wards": {"rating": 1},

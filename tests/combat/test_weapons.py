@@ -5,7 +5,7 @@ import pytest
 from bot.files.characters.reading import read_sheet
 from rules.effects.gear import Attack, Gear
 from rules.effects.line import read
-from tests.support.arena import arcanotech, begin, gurps, hp, newest, stored, turn_card, undo, up, write_spell
+from tests.support.arena import arcanotech, begin, gurps, hp, newest, offered, stored, turn_card, undo, up, write_spell
 from tests.support.files import gcs, item, remarks, weapon
 from tests.support.sheet import give, put
 from tests.support.table import labels, text
@@ -228,3 +228,25 @@ async def test_an_earlier_import_gains_its_shots_and_keeps_what_was_set_by_hand(
     if "Confirm" in labels(offer.response):
         await t.step(t.ann, offer.response, "Confirm")
     assert [(one.level, one.magazine) for one in (await stored(t, "Ada")).attacks] == [(15, 6)]
+
+
+async def test_a_count_that_has_stopped_is_not_shown(t, armed):
+    await fire(t, 3)
+    await t.ok(t.gm, "campaign rules", ammunition=False)
+    await round_again(t)
+    assert "3 shots" not in text(t.tracker()) + text(newest(t))
+
+
+async def test_only_a_weapon_that_can_be_reloaded_is_offered(t, armed):
+    assert not await offered(t, t.ann, "combat manoeuvre", "using")
+    await fire(t)
+    assert [one["name"] for one in await offered(t, t.ann, "combat manoeuvre", "using")] == ["Revolver"]
+
+
+async def test_enemies_made_on_the_spot_are_armed_by_the_name_that_they_share(t):
+    await begin(t, {"name": "Goblin", "count": 3}, {"name": "Orc"})
+    await t.refused(t.do(t.ann, "character attack", character="Goblin", name="Spear", level=12), "no character called")
+    given = await t.ok(t.gm, "character attack", character="goblin", name="Spear", level=12, damage="1d imp")
+    await t.ok(t.gm, "character attack", character="Goblin 1", name="Horn", level=9, damage="1d cr")
+    held = [len((await stored(t, name)).attacks) for name in ("Goblin 1", "Goblin 2", "Goblin 3", "Orc 1")]
+    assert held == [2, 1, 1, 0] and "changed too: 2" in text(given)

@@ -223,10 +223,12 @@ async def made_known(t, secret, look):
 async def bystander(t, secret, look):
     """A player in no fight tries to help those in one that they cannot see, who are hurt otherwise each time."""
     await write_spell(t, "Mend", cost=0, effects="heal 5; dispel")
+    await write_spell(t, "Salve", cost=0, effects="heal 5")
     await write_spell(t, "Hex", cost=0, effects=f"self mark Hex {secret['row']}")
     await t.ok(t.gm, "gm item", name=f"Bomb {secret['row']}", effects="hurt 9")
     await t.ok(t.ann, "character arcanist")
-    await t.ok(t.ann, "spell prepare", spell="Mend")
+    for spell in ("Mend", "Salve"):
+        await t.ok(t.ann, "spell prepare", spell=spell)
     await t.arcanist(t.cat, "Cyprian", "Hex")
     t.dice.totals(10)
     await t.ok(t.gm, "roll", what="IQ", character="Warden", hidden=False)
@@ -239,8 +241,11 @@ async def bystander(t, secret, look):
         await t.ok(t.gm, "combat damage", target=name, amount=secret["ward"])
     t.channel = lobby
     await t.refused(t.do(t.ann, "cast", spell="Mend", target="Cyprian"), "would reach nobody")
-    for target in ('"Cyprian"', "Warden"):
-        await t.ok(t.ann, "cast", spell="Mend", target=target)
+    await t.ok(t.ann, "cast", spell="Mend", target='"Cyprian"')
+    # A dispel on an NPC is an attack, so it is rolled.
+    t.dice.exactly(15)
+    for spell in ("Mend", "Salve"):
+        await t.ok(t.ann, "cast", spell=spell, target="Warden")
 
 
 async def watch(folder, scene, secret):

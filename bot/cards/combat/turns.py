@@ -59,7 +59,7 @@ def _who_is_up(scene: Scene, encounter: Encounter, audience: Audience) -> Field:
         return Field(heading, tr("Nobody can act.") if encounter.stalled else tr("The GM is up."))
     fight = lookup.fight(scene, encounter)
     up = fight.characters[combatant.key]
-    standing = _standing(line_of(combatant, up, audience))
+    standing = _standing(line_of(combatant, up, audience, with_shots=scene.house.ammunition))
     if combatant.hidden:
         return Field(f"{heading} · " + tr("{name} (hidden)", name=plain(up.name)), standing)
     following = fight.next_in_view

@@ -14,7 +14,7 @@ from rules.base import Refusal
 from rules.characters.character import Character
 from rules.combat import harm
 from rules.combat.fight import likeliest_first
-from rules.combat.weapons import is_ready
+from rules.combat.weapons import is_ready, reloadable
 from rules.text import fold
 
 
@@ -70,6 +70,12 @@ def weapons(scene: Scene, typed: str, character: str | None) -> Choices:
 def casters_weapons(scene: Scene, typed: str, character: str | None) -> Choices:
     """Suggest the attacks of whoever casts, with the default first."""
     return among(typed, (one.name for one in attacks.ready(scene, attacks.who_casts(scene, character, None))))
+
+
+def spent_weapons(scene: Scene, typed: str, character: str | None) -> Choices:
+    """Suggest the weapons that can be reloaded, with the likeliest first."""
+    fighter = lookup.fighter(scene, attacks.attacker(scene, character, None))
+    return among(typed, (one.name for one in reloadable(fighter, scene.house)))
 
 
 def can_attack(scene: Scene, character: Character) -> bool:

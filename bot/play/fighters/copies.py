@@ -1,24 +1,19 @@
 """This module finds the combatant that a short name means, and says which copies outlive their encounter."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Sequence
-from operator import attrgetter
-from typing import TypeVar
+from collections.abc import Collection, Iterable, Sequence
 
 from bot.play.core import roster
 from bot.play.core.scene import Scene
 from bot.play.fighters import lookup
 from bot.store.records import GmNote
-from rules.base import Refusal, given
+from rules.base import Refusal
 from rules.characters.character import Character
 from rules.combat import harm
 from rules.combat.encounter import Combatant, Encounter
 from rules.effects.conditions import Fighting
 from rules.language import tr
-from rules.notes import say
 from rules.text import NAME_LENGTH, fold
-
-T = TypeVar("T")
 
 UNSTORED = "n"
 """This is the key of a character that copies are made from, but that is no NPC of the campaign."""
@@ -66,17 +61,18 @@ def made_from(scene: Scene, character: Character) -> str:
     return ""
 
 
+def all_called(scene: Scene, name: str, among: Iterable[Character]) -> list[Character]:
+    """Return those of these characters who are numbered copies of that name."""
+    wanted = fold(stem(name))
+    return [one for one in among if (base := made_from(scene, one)) and fold(base) == wanted]
+
+
 def standing(scene: Scene, name: str, among: Iterable[Character]) -> Character | None:
     """Return the copy that this name means, or None if no copy was made from it.
 
     Copies that are still in the fight come before those that are out. Refuse if the name could mean several.
     """
-    wanted = fold(stem(name))
-    made = []
-    for one in among:
-        base = made_from(scene, one)
-        if base and fold(base) == wanted:
-            made.append(one)
+    made = all_called(scene, name, among)
     return _only([one for one in made if not harm.is_out(one)] or made)
 
 
@@ -172,28 +168,3 @@ def is_kept(scene: Scene, combatant: Combatant, character: Character) -> bool:
     if combatant.keep is not None:
         return combatant.keep
     return not is_as_made(combatant, character) or scene.things.get(GmNote, character.key) is not None
-
-
-def _changed_alike(held: Sequence[T], before: Sequence[T], after: Sequence[T], name_of: Callable[[T], str]) -> list[T]:
-    """Return what a copy holds, with whatever its original gained, changed or lost between those two lists."""
-    touched = {fold(name_of(one)) for one in (*before, *after) if (one in before) != (one in after)}
-    return [one for one in held if fold(name_of(one)) not in touched] + [one for one in after if one not in before]
-
-
-def share_weapons(scene: Scene, before: Character, after: Character) -> None:
-    """Give the copies of an NPC that are in fights the change that was just made to its attacks and weapons."""
-    if not after.npc or (before.attacks, before.weapons) == (after.attacks, after.weapons):
-        return
-    combatants = (one for encounter in scene.things.all(Encounter) for one in encounter.combatants)
-    keys = [one.key for one in combatants if one.original == after.key]
-    for key in keys:
-        copy = scene.things.need(Character, key)
-        attributes = copy.attributes
-        if before.attributes.get("Parry") != after.attributes.get("Parry"):
-            others = {name: level for name, level in attributes.items() if name != "Parry"}
-            attributes = others | given(Parry=after.attributes.get("Parry"))
-        attacks = _changed_alike(copy.attacks, before.attacks, after.attacks, attrgetter("name"))
-        weapons = _changed_alike(copy.weapons, before.weapons, after.weapons, str)
-        scene.things.put(copy.but(attacks=attacks, weapons=weapons, attributes=attributes))
-    if keys:
-        scene.whisper(after, say("combat.shared_with_copies", count=len(keys)))

@@ -51,7 +51,9 @@ class Tracker:
     """This counts the enemies who have yet to be brought in. Only a GM's view has it."""
 
 
-def line_of(combatant: Combatant, character: Character, audience: Audience, *, current: bool = False) -> Line:
+def line_of(
+    combatant: Combatant, character: Character, audience: Audience, *, current: bool = False, with_shots: bool = True
+) -> Line:
     """Return a combatant's row as that audience may know it."""
     for_gm = audience is Audience.GMS
     arcanist = character.arcanist
@@ -77,7 +79,7 @@ def line_of(combatant: Combatant, character: Character, audience: Audience, *, c
         health=health(character),
         conditions=conditions,
         side=side,
-        shots_left=tuple(character.fighting.shots_left.items()),
+        shots_left=tuple(character.fighting.shots_left.items()) if with_shots else (),
         recharging=tuple(character.fighting.recharging),
     )
 
@@ -107,7 +109,12 @@ def tracker(scene: Scene, encounter: Encounter, audience: Audience = Audience.TA
         key=encounter.key,
         round=encounter.round if for_gm else encounter.round_in_view,
         public_step=encounter.public_step,
-        lines=tuple(line_of(one, present[one.key], audience, current=one.key == encounter.current) for one in shown),
+        lines=tuple(
+            line_of(
+                one, present[one.key], audience, current=one.key == encounter.current, with_shots=scene.house.ammunition
+            )
+            for one in shown
+        ),
         gm_step=encounter.gm_step if for_gm else None,
         defending=tuple(dict.fromkeys(present[blow.target].name for blow in encounter.blows)),
         stalled=encounter.stalled,
