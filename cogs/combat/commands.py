@@ -149,7 +149,7 @@ class Combat(PlanCommands, GroupCog, name="combat", description="Run an encounte
         side: Side | None = None,
     ) -> None:
         def work(scene: Scene) -> Answer:
-            adding.add(scene, lookup.here(scene), name, count, hp, initiative, hidden, called, side)
+            adding.add(scene, lookup.here(scene), name, count, hp, initiative, hidden=hidden, called=called, side=side)
             return after_joining(scene, lookup.here(scene))
 
         await act(it, work)

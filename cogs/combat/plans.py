@@ -27,7 +27,8 @@ def start_prepared(scene: Scene, name: str, ambush: Side | None, *, hidden: bool
 @on("reinforce")
 def _reinforce(scene: Scene, pressed: Pressed) -> Answer:
     scene.require_gm()
-    return after_reinforcing(scene, waves.reinforce(scene, lookup.on_card(scene, pressed.key), pressed.step))
+    waited = pressed.step
+    return after_reinforcing(scene, waves.reinforce(scene, lookup.on_card(scene, pressed.key), waited), waited)
 
 
 class PlanCommands:

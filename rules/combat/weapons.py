@@ -44,7 +44,8 @@ def require_ready(bearer: Character, weapon: Attack, house: HouseRules) -> None:
     if is_empty(bearer, weapon, house):
         raise Refusal(
             "{weapon} is empty, so nothing was rolled or spent.",
-            "Reload with `/combat manoeuvre`, or choose another attack with using.",
+            "Choose another attack with using. "
+            "Reloading, with `/combat manoeuvre`, needs a turn that you have not used.",
             weapon=weapon.name,
         )
     if is_recharging(bearer, weapon):

@@ -341,7 +341,12 @@ class Clause(Frozen):
             raise ValueError(tr("{do} happens at once, so it takes neither for nor next", do=what.do))
         changes_a_figure = isinstance(what, Bonus) and what.to in ("attack", "damage")
         if self.weapon and not (changes_a_figure or isinstance(what, Edge | Advantage | Disadvantage)):
-            raise ValueError(tr("next weapon is only for a modifier to attack or damage, ignore, critical or sure"))
+            raise ValueError(
+                tr(
+                    "next weapon is only for a modifier to attack or damage, "
+                    "advantage, disadvantage, ignore, critical or sure"
+                )
+            )
         if self.on == "allies" and (what.hostile or not what.lasts):
             raise ValueError(tr("allies is only for a benefit that lasts, as in allies advantage next"))
         if isinstance(what, Half) and not self.save:

@@ -210,7 +210,7 @@ async def test_reinforcements_come_as_there_is_room(t, zombies):
     await t.restart()
     shown = (await t.ok(t.gm, "combat show")).response
     again = replies(await t.step(t.gm, shown, "Reinforce"))[-1]
-    assert len(await fighters(t)) == 49 and "still to come: 6" in text(again)
+    assert len(await fighters(t)) == 49 and "brought in: 29.\nEnemies still to come: 6" in text(again)
     await t.refused(t.press(t.gm, shown, "Reinforce"), "brought in already")
     await t.ok(t.ann, "combat join", initiative=99)
     await t.ok(t.gm, "combat next")
@@ -230,6 +230,16 @@ async def test_saving_a_fight_keeps_those_who_wait(t, zombies):
     await t.ok(t.gm, "combat start", encounter="Horde")
     assert "A map" in text(await t.ok(t.gm, "combat save", name="Horde"))
     assert [plan.size for plan in await t.things(FightPlan)] == [50]
+
+
+@pytest.mark.parametrize("groups", [[5] * 100, [1] * 100, [500]])
+async def test_a_fight_that_has_outgrown_a_plan_is_not_saved(t, zombies, groups):
+    enemies = [{"name": f"Pack {n} z", "count": count, "entity_base": "zombie"} for n, count in enumerate(groups)]
+    await upload(t, "gm codex", "horde.yaml", scenario({"name": "Horde", "enemies": enemies}))
+    t.dice.exactly(7)
+    await t.ok(t.gm, "combat start", encounter="Horde")
+    await t.ok(t.gm, "combat add", name="Rat", initiative=1)
+    await t.refused(t.do(t.gm, "combat save", name="More"), "at most 500 NPCs in 100 groups")
 
 
 async def test_the_start_card_and_an_attack_that_reaches_the_copies(t, zombies):

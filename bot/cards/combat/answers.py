@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from bot.cards.combat.plans import reinforced_card
 from bot.cards.combat.prompts import asking
 from bot.cards.combat.story import fight_story, initiative_line
-from bot.cards.combat.tracker import tracker_card
 from bot.cards.combat.turns import (
     STORY_ROOM,
     calling_card,
@@ -22,7 +22,6 @@ from bot.cards.fighters import note_fields
 from bot.play.combat import prompts
 from bot.play.core.scene import Audience, Scene
 from bot.play.fighters import lookup
-from bot.play.fighters.tracker import tracker
 from rules.characters.character import Character
 from rules.combat import harm
 from rules.combat.encounter import Encounter
@@ -178,13 +177,13 @@ def after_joining(scene: Scene, encounter: Encounter, *, with_initiative: bool =
     return Answer(public, [_initiative_card(scene)] if with_initiative else [])
 
 
-def after_reinforcing(scene: Scene, encounter: Encounter) -> Answer:
-    """Announce a plan's reinforcements in mid-fight, and show the GM their tracker with whoever still waits."""
+def after_reinforcing(scene: Scene, encounter: Encounter, waited: int) -> Answer:
+    """Announce a plan's reinforcements in mid-fight, and tell the GM how many came of those who `waited`."""
     public = _arrivals_card(scene) if encounter.round else None
     if public:
         cleared = story([note for note in scene.public if not note.name])
         public = public.but(text=stack(cleared, public.text))
-    return Answer(public, [tracker_card(tracker(scene, encounter, Audience.GMS))])
+    return Answer(public, [reinforced_card(encounter, waited - encounter.waiting_count)])
 
 
 def after_move(scene: Scene, encounter: Encounter, *, new_here: bool) -> Answer:

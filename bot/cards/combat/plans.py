@@ -82,3 +82,18 @@ def start_card(scene: Scene, plan: FightPlan, encounter: Encounter, unarmed: Seq
         return plan_card(plan, news, fields)
     card = plan_card(plan, news, [_enemies_field(tr("Waiting for Reinforce"), encounter.waiting), *fields])
     return card.but(buttons=(reinforce_button(encounter.key, encounter.waiting_count),))
+
+
+def reinforced_card(encounter: Encounter, arrived: int) -> Card:
+    """Tell a GM how many reinforcements came in, and offer the rest."""
+    news = tr("Reinforcements brought in: {number}.", number=arrived)
+    if not encounter.waiting:
+        return Card(
+            text=stack(news, tr("Nobody else is waiting. `/combat show` has their figures.")), colour=Colour.SECRET
+        )
+    waiting = tr("Enemies still to come: {number}.", number=encounter.waiting_count)
+    return Card(
+        text=stack(news, waiting, tr("Press **Reinforce** again once some enemies are out.")),
+        buttons=(reinforce_button(encounter.key, encounter.waiting_count),),
+        colour=Colour.SECRET,
+    )

@@ -8,10 +8,7 @@ from bot.play.core.sizes import MAX_NPCS
 from bot.play.fighters import copies, lookup
 from rules.base import Refusal
 from rules.characters.character import Character
-from rules.combat.encounter import (
-    Encounter,
-    speed_among,
-)
+from rules.combat.encounter import Encounter, speed_among
 from rules.effects.clauses import Side
 from rules.notes import say
 from rules.text import fold, tidy
@@ -46,13 +43,15 @@ def add(
     count: int,
     hp: int | None,
     initiative: float | None,
+    *,
     hidden: bool,
     called: str | None = None,
     side: Side | None = None,
 ) -> None:
     """Let a GM add copies of the NPC of that name, or plain enemies if there is no such NPC."""
     scene.require_gm()
-    add_copies(scene, encounter, _model(scene, encounter, name, hp), count, initiative, hidden, called, side)
+    model = _model(scene, encounter, name, hp)
+    add_copies(scene, encounter, model, count, initiative, hidden=hidden, called=called, side=side)
 
 
 def add_copies(
@@ -61,6 +60,7 @@ def add_copies(
     model: Character,
     count: int,
     initiative: float | None,
+    *,
     hidden: bool,
     called: str | None,
     side: Side | None,

@@ -7,10 +7,7 @@ from bot.play.core.scene import Audience, Scene
 from bot.play.fighters import copies, telling
 from rules.base import Refusal, given
 from rules.characters.character import Character
-from rules.combat.encounter import (
-    Combatant,
-    Encounter,
-)
+from rules.combat.encounter import Combatant, Encounter
 from rules.combat.sides import own_side
 from rules.effects.clauses import Side
 from rules.notes import say

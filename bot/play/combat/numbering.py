@@ -6,9 +6,7 @@ from itertools import count as counting
 from bot.play.core.scene import Scene
 from bot.play.fighters import copies, lookup
 from rules.characters.character import Character
-from rules.combat.encounter import (
-    Encounter,
-)
+from rules.combat.encounter import Encounter
 from rules.notes import say
 from rules.text import fold
 

@@ -12,7 +12,7 @@ from rules.attempts.matrix import Mood
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.combat.encounter import Combatant
-from rules.combat.plans import MAX_PLANS, Enemies, FightPlan
+from rules.combat.plans import MAX_GROUPS, MAX_IN_PLAN, MAX_PLANS, Enemies, FightPlan
 from rules.combat.sides import own_side
 from rules.notes import say
 from rules.text import fingerprint, suggestion, tidy
@@ -79,6 +79,13 @@ def save(scene: Scene, name: str) -> FightPlan:
         raise Refusal("This encounter has no enemies to keep.", "Bring some in with `/combat add` first.")
     enemies = [one.but(count=len(list(alike))) for one, alike in groupby(sorted(each, key=each.index))]
     enemies = [*enemies, *encounter.waiting]
+    if len(enemies) > MAX_GROUPS or sum(one.count for one in enemies) > MAX_IN_PLAN:
+        raise Refusal(
+            "A prepared fight holds at most {npcs} NPCs in {groups} groups, counting those who have yet to come in.",
+            "Take some out with `/combat leave` first.",
+            npcs=MAX_IN_PLAN,
+            groups=MAX_GROUPS,
+        )
     old = scene.things.get(FightPlan, fingerprint(name))
     plan = old.but(name=name, enemies=enemies) if old else FightPlan(name=name, enemies=enemies)
     require_room(scene, [plan])

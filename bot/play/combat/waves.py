@@ -65,14 +65,14 @@ def _bring_in(scene: Scene, encounter: Encounter, wave: Wave) -> Encounter:
     encounter = scene.things.put(_with_shared_initiative(scene, encounter, groups).but(waiting=wave.waiting))
     for enemies, model in groups:
         initiative = encounter.plan_initiative if rolls_initiative(model) else None
+        hidden, side = enemies.hidden, enemies.side
         if enemies.copied:
+            called = enemies.called
             adding.add_copies(
-                scene, encounter, model, enemies.count, initiative, enemies.hidden, enemies.called, enemies.side
+                scene, encounter, model, enemies.count, initiative, hidden=hidden, called=called, side=side
             )
         else:
-            joining.join(
-                scene, encounter, roster.take_part(scene, model, enemies.hidden), initiative, side=enemies.side
-            )
+            joining.join(scene, encounter, roster.take_part(scene, model, hidden), initiative, side=side)
         encounter = scene.things.need(Encounter, encounter.key)
     return encounter
 
