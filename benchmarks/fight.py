@@ -1,4 +1,4 @@
-"""Time Next, a volley and undo, in a small fight and in the largest."""
+"""Time Next, a volley, undo and the start of a prepared fight, in a small fight and in the largest."""
 
 import json
 from collections import defaultdict
@@ -9,6 +9,7 @@ import simcord
 
 from benchmarks.report import Report, ms
 from benchmarks.stage import Failed, Lap, Seat, Stage, expect, fluxbot, medians, new_guild, running, words
+from rules.combat.plans import MOST_AT_THE_START
 
 SIZES = (8, 50)
 """These count the combatants. All but the players' four are orcs, who act last and make up the volley."""
@@ -50,6 +51,18 @@ class Fight:
         await self._volley(number, before)
         await self._undo("a volley", before)
         await self._volley(number, before)
+
+    async def replay_as_prepared(self) -> None:
+        """Save the fight as a plan, and start it again and again, with Reinforce if some orcs have to wait."""
+        gm = self.gm
+        expect(await gm.slash("combat save", name="Orcs"))
+        for _ in range(ROUNDS):
+            expect(await gm.slash("combat end"))
+            starting = gm.slash("combat start", encounter="Orcs")
+            started = await self._time("`/combat start` of a prepared fight", starting, f"{self.orcs} × Orc")
+            if (waiting := self.orcs - MOST_AT_THE_START) > 0:
+                pressing = gm.member.click(started.response, label="Reinforce")
+                await self._time("Reinforce", pressing, f"brought in: {waiting}.")
 
     async def _time(
         self, name: str, action: Awaitable[simcord.InteractionResult], *wanted: str
@@ -93,6 +106,7 @@ async def _play(folder: Path, size: int) -> dict[str, list[Lap]]:
         await fight.start()
         for number in range(1, ROUNDS + 1):
             await fight.play_round(number)
+        await fight.replay_as_prepared()
     return fight.laps
 
 
