@@ -20,6 +20,7 @@ from bot.play.fighters import arming
 from cogs.core.options import Level, Name, Typed, Who, command, on_card
 from rules.base import Refusal, given
 from rules.characters.character import MAX_COUNT, Character
+from rules.effects.clauses import MAX_RECHARGE
 from rules.effects.gear import MAX_LEVEL, MAX_MAGAZINE, MAX_RATE, MAX_RELOAD
 from rules.figures.stats import Stat
 from rules.flux.fluxon import MAX_AFFINITY, Fluxon
@@ -137,6 +138,7 @@ class FigureCommands:
         magazine="How many shots it holds; 0 if they are not counted",
         reload="How many turns it takes to reload (1)",
         fencing="GURPS: its Parry is a fencer's, as a rapier's is",
+        recharge="How many turns it is unusable after an attack; 0 for none",
     )
     async def attack(
         self,
@@ -159,8 +161,9 @@ class FigureCommands:
         magazine: Range[int, 0, MAX_MAGAZINE] | None = None,
         reload: Range[int, 1, MAX_RELOAD] | None = None,
         fencing: bool | None = None,
+        recharge: Range[int, 0, MAX_RECHARGE] | None = None,
     ) -> None:
-        fields = given(damage=damage, level=level, stat=stat, defended_by=defended_by)
+        fields = given(damage=damage, level=level, stat=stat, defended_by=defended_by, recharge=recharge)
         fields |= given(resist=resist, ranged=ranged, parry=parry, fencing=fencing, magazine=magazine, reload=reload)
         fields |= given(accuracy=accuracy, range=range, rate=rate, recoil=recoil, bulk=bulk and -abs(bulk))
 

@@ -9,7 +9,7 @@ from discord.ext.commands import GroupCog
 
 from bot.cards.combat.answers import after_joining, after_move, after_next, with_offer_to_end
 from bot.cards.combat.forms import volley_form
-from bot.cards.combat.plans import ambush_card
+from bot.cards.combat.plans import begun_card, still_to_come_card
 from bot.cards.combat.tracker import tracker_card
 from bot.cards.core.card import Answer, Card, Colour, Form, aside
 from bot.cards.core.notes import told
@@ -102,7 +102,7 @@ class Combat(PlanCommands, GroupCog, name="combat", description="Run an encounte
                     "`/combat add` has hidden for any others.",
                 )
             key = joining.start(scene, ambush).key
-            return Answer(live=("encounter", key), private=[ambush_card(ambush)] if ambush else [])
+            return Answer(live=("encounter", key), private=[begun_card(ambush)] if scene.is_gm else [])
 
         await act(it, work)
 
@@ -329,7 +329,10 @@ def _join(scene: Scene, pressed: Pressed) -> Answer:
 
 @on("won")
 def _end(scene: Scene, pressed: Pressed) -> Answer:
-    joining.end(scene, turn_on_card(scene, pressed))
+    encounter = turn_on_card(scene, pressed)
+    if encounter.waiting and scene.is_gm:
+        return aside(still_to_come_card(encounter))
+    joining.end(scene, encounter)
     return told(scene, colour=Colour.ARCANE)
 
 

@@ -37,7 +37,7 @@ class LastImport(Frozen):
 
     Every action loads the character, so the figures themselves are not kept twice.
     """
-    with_shots: bool = Field(default=False, exclude_if=not_)
+    with_fight_figures: bool = Field(default=False, exclude_if=not_)
     """This is true if the file was read with its magazines and fencing weapons, and with a Dodge that was whole."""
     whole: bool = False
     """This is true if the file was read with the load, the armour worn and the ranged figures.
@@ -47,7 +47,6 @@ class LastImport(Frozen):
 
 
 MAX_HP = 100_000
-ORDINARY_SPEED = 5
 MAX_SKILLS = 500
 MAX_TRAITS = 300
 MAX_SAVED_ROLLS = 50
@@ -96,6 +95,8 @@ class Character(Frozen):
     """This counts the FP that are spent."""
     attributes: Attributes = {}
     basic_speed: Speed | None = None
+    lent_speed: Speed | None = Field(default=None, exclude_if=not_)
+    """This gives an NPC that was made on the spot a place in the order. Unlike a Basic Speed, it gives no Dodge."""
     thrust: Phrase = ""
     swing: Phrase = ""
     body: Body = Body()
@@ -167,6 +168,10 @@ class Character(Frozen):
         return self.known or not self.npc
 
     @property
+    def speed_for_initiative(self) -> float | None:
+        return self.lent_speed if self.basic_speed is None else self.basic_speed
+
+    @property
     def dexterity(self) -> int:
         return self.stat("dexterity")
 
@@ -206,9 +211,7 @@ class Character(Frozen):
     def defences(self) -> dict[str, int]:
         """Return the GURPS active defences that they have. A Dodge that is not given follows from Basic Speed."""
         given = {name: self.attributes[name] for name in ACTIVE_DEFENCES if name in self.attributes}
-        # An NPC that is made on the spot is lent a speed only to give it a place in the order.
-        is_made_on_the_spot = self.npc and self.basic_speed == ORDINARY_SPEED and not self.attributes
-        if self.basic_speed is None or is_made_on_the_spot:
+        if self.basic_speed is None:
             return given
         return {"Dodge": dodge_at(self.basic_speed)} | given
 
@@ -226,7 +229,7 @@ class Character(Frozen):
     @property
     def with_body(self) -> Figures:
         """Return their `attributes`, together with the DR of each location and the traits that bear on injury."""
-        return as_figures(self.attributes, self.body)
+        return as_figures(self.attributes, self.body, self.attributes)
 
     def marking(self, group: str, *names: str) -> Self:
         """Return a copy in which these entries of a group are noted as set by hand."""

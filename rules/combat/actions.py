@@ -110,7 +110,7 @@ def is_only_for_targets(strike: Strike) -> bool:
     A spell that lays only its own name does not count, since it is often cast on a place or a thing.
     """
     gifts = [one for one in without_target_limit(strike.effects) if not isinstance(one.what, Mark)]
-    return bool(gifts) and all(one.is_on_targets for one in gifts)
+    return bool(gifts) and all(one.is_on_targets or strike.is_against_target(one) for one in gifts)
 
 
 def is_only_for_maker(strike: Strike) -> bool:

@@ -125,7 +125,8 @@ def _meet_arcanotech(roll: StatCheck, target: Fighter, defence: Sum, strike: Str
         return Meeting(Verdict.HIT, defence)
     stat, parts = sums.evasion(target, ranged=strike.ranged)
     opposed = stat_check(die, parts, difficulty=roll.total, edge=sums.edge(target))
-    defended = Defended("Parry" if stat == "force" else "Dodge", opposed, character, [])
+    # The table sees a player's defence, and the total that it opposed would give an NPC's stat away.
+    defended = Defended("Parry" if stat == "force" else "Dodge", opposed.but(difficulty=None), character, [])
     return Meeting(Verdict.DEFENDED if opposed.success else Verdict.HIT, defence, defended)
 
 

@@ -7,7 +7,7 @@ from typing import Annotated, Self
 from pydantic import Field
 
 from rules.base import Frozen
-from rules.characters.character import ORDINARY_SPEED, Character
+from rules.characters.character import Character
 from rules.combat import sums
 from rules.combat.plans import MAX_GROUPS, Enemies
 from rules.combat.prompts import DefencePrompt
@@ -25,6 +25,7 @@ MAX_BLOWS = 50
 MAX_AWAITED_HITS, MAX_AWAITED_DICE = 100, 5000
 MAX_INITIATIVE = 10_000
 MAX_BOOST = 1000
+ORDINARY_SPEED = 5
 _REMEMBERED = 500
 
 Initiative = Annotated[int | float, Field(ge=-MAX_INITIATIVE, le=MAX_INITIATIVE)]
@@ -262,7 +263,7 @@ def boost_of(character: Character) -> int:
 
 def rolls_initiative(character: Character) -> bool:
     """Return whether they roll for initiative, as everyone does but someone with a Basic Speed who is no arcanist."""
-    return character.basic_speed is None or character.arcanist is not None
+    return character.speed_for_initiative is None or character.arcanist is not None
 
 
 def _initiative_parts(fighter: Fighter) -> tuple[Part, ...]:
@@ -273,7 +274,7 @@ def initiative_of(fighter: Fighter, die: Die) -> float | Throw:
     """Return their Basic Speed, or else roll 1d20 + Dexterity."""
     if rolls_initiative(fighter.character):
         return shared_initiative([fighter], die)
-    return (fighter.character.basic_speed or 0) + total_of(sums.modifiers(fighter, "initiative"))
+    return (fighter.character.speed_for_initiative or 0) + total_of(sums.modifiers(fighter, "initiative"))
 
 
 def shared_initiative(fighters: Iterable[Fighter], die: Die) -> Throw:
@@ -282,5 +283,5 @@ def shared_initiative(fighters: Iterable[Fighter], die: Die) -> Throw:
 
 
 def speed_among(present: Iterable[Character]) -> int | None:
-    """Return the Basic Speed of an NPC that is made on the spot. It has none, and rolls, if nobody there has one."""
-    return ORDINARY_SPEED if any(one.basic_speed is not None for one in present) else None
+    """Return the speed that an NPC made on the spot is lent. It has none, and rolls, if nobody there has one."""
+    return ORDINARY_SPEED if any(one.speed_for_initiative is not None for one in present) else None

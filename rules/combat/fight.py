@@ -43,13 +43,13 @@ class Fight:
         """Return the combatants who are on the table's tracker."""
         return [self.characters[key] for key in self.encounter.in_view]
 
-    def plain_targets(self, attacker: Character) -> list[Character]:
+    def plain_targets(self, attacker: Character, *, for_gm: bool) -> list[Character]:
         """Return whom a turn card offers to attack: the foes in view, or everyone else if there are none.
 
-        A hidden NPC is offered the party whatever its side, since the table sees the menu.
+        On the table's card, a hidden NPC is offered the party whatever its side.
         """
         others = [one for one in self.in_view if one.key != attacker.key]
-        if attacker.key not in self.encounter.in_view:
+        if not for_gm and attacker.key not in self.encounter.in_view:
             return [one for one in others if side_of(one) == "party"] or others
         return [one for one in others if is_foe(attacker, one)] or others
 

@@ -64,12 +64,19 @@ class Wave(NamedTuple):
     waiting: list[Enemies]
 
 
-def as_many_as_fit(groups: Iterable[Enemies], room: int) -> Wave:
-    """Bring in the groups in order until the room is used up, parting one if need be."""
+def as_many_as_fit(groups: Iterable[Enemies], room: int, fallen_in_view: int = 0) -> Wave:
+    """Bring in the groups in order until the room is used up, parting one if need be.
+
+    Those who come in view first take the places of the fallen. Hidden ones do not, since the table would see bodies go
+    and nobody come.
+    """
     wave = Wave([], [])
     for group in groups:
-        coming = max(0, min(group.count, room))
-        room -= coming
+        places_of_fallen = 0 if group.hidden else fallen_in_view
+        coming = max(0, min(group.count, room + places_of_fallen))
+        replacing = min(coming, places_of_fallen)
+        fallen_in_view -= replacing
+        room -= coming - replacing
         if coming:
             wave.coming.append(group.but(count=coming))
         if coming < group.count:

@@ -257,7 +257,7 @@ class _Running:
 
     def roll_clauses(self, strike: Strike, hits: Hits, stacks: int = 1, within: str = "clause") -> None:
         """Roll the duration and then each clause, of this strike or of a spell that the clause `within` inflicts."""
-        reached = [(clause, self._reached_by(clause, hits)) for clause in strike.effects]
+        reached = [(clause, self._reached_by(strike, clause, hits)) for clause in strike.effects]
         turns = self._roll_duration(f"{within} duration", strike, reached)
         # A blow keeps no `self` clauses, so those are numbered apart and the others keep their labels in it.
         numbers = {"self": itertools.count(), "": itertools.count()}
@@ -269,21 +269,16 @@ class _Running:
                 continue
             if strike.lays(clause):
                 part = self._roll_part(label, clause, caught, turns)
-                if clause.on == "allies" and clause.next:
-                    part = part.but(versus=self._foe_meant(hits))
+                if strike.is_against_target(clause) and (target := hits.get(0)):
+                    part = part.but(versus=fingerprint(target.character.name))
                 for bearer in filter(None, caught):
                     self._add_part(strike, clause, part, bearer, stacks)
             else:
                 self._roll_instant(label, clause, caught)
 
-    def _foe_meant(self, hits: Hits) -> str:
-        """Return the fingerprint of the first target's name, or a blank if that is no combatant or is a friend."""
-        target = hits.get(0)
-        if target is None or self.caster is None or sides.is_friend(self.caster.character, target.character):
-            return ""
-        return fingerprint(target.character.name)
-
-    def _reached_by(self, clause: Clause, hits: Hits) -> Reached:
+    def _reached_by(self, strike: Strike, clause: Clause, hits: Hits) -> Reached:
+        if strike.is_against_target(clause) and hits.get(0) is None:
+            return []
         if clause.on == "allies":
             return [self.caster, *self.setting.allies()] if self.caster else []
         if clause.on == "self" and not isinstance(clause.what, kinds.Drain):

@@ -116,6 +116,14 @@ class Strike(Frozen):
         """Return the number or the dice that limit its targets, or None if it has no limit of its own."""
         return next((one.what.amount for one in self.effects if isinstance(one.what, Targets)), None)
 
+    def is_against_target(self, clause: Clause) -> bool:
+        """Return whether a clause helps allies only in their next attack on this strike's first target."""
+        return clause.on == "allies" and clause.next and self.most_targets is not None
+
+    @property
+    def needs_a_target(self) -> bool:
+        return self.is_hostile or any(map(self.is_against_target, self.effects))
+
     @property
     def fixed_target_limit(self) -> int | None:
         """Return its limit on targets, which is at least 1, or None if it has none or must roll for it."""

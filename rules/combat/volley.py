@@ -7,7 +7,7 @@ from rules.characters.character import Character
 from rules.combat import attack_roll, harm, sources
 from rules.combat.encounter import Encounter
 from rules.combat.fight import Fight
-from rules.combat.sides import is_foe, is_friend
+from rules.combat.sides import is_foe, side_of
 from rules.combat.sums import Fighter
 from rules.dice import LOWEST_SKILL, total_of
 from rules.effects.gear import Attack
@@ -56,21 +56,13 @@ def attackers(fight: Fight, leader: Character) -> list[Character]:
     return list({one.key: one for one in (leader, *following(fight, [leader.key]))}.values())
 
 
-def default_targets(fight: Fight, npc: Character) -> list[Character]:
-    """Return whom an NPC attacks when it is given no names. A hidden foe is left out, or the attack would show it."""
-    return [one for one in fight.in_view if is_foe(npc, one)]
+def _one_of_each_side(characters: Iterable[Character]) -> Iterable[Character]:
+    return {side_of(one): one for one in characters}.values()
 
 
-def named_for(npc: Character, named: Sequence[Character], run: Sequence[Character]) -> list[Character]:
-    """Return which of the named targets are for this NPC, given the whole run with its leader first.
-
-    A target is for those whose foe it is. One that is the foe of none of them is for the leader's side.
-    """
-
-    def is_for_leader(target: Character) -> bool:
-        return not any(is_foe(one, target) for one in run)
-
-    return [one for one in named if is_foe(npc, one) or (is_friend(npc, run[0]) and is_for_leader(one))]
+def foes_of(fight: Fight, run: Sequence[Character]) -> set[str]:
+    """Return the keys of everyone in view who is the foe of some NPC in the run."""
+    return {one.key for npc in _one_of_each_side(run) for one in fight.in_view if is_foe(npc, one)}
 
 
 def in_tracker_order(encounter: Encounter, keys: Iterable[str]) -> list[str]:
@@ -79,24 +71,42 @@ def in_tracker_order(encounter: Encounter, keys: Iterable[str]) -> list[str]:
 
 
 class TargetQueue:
-    """A volley takes its targets in turn, and passes over those who have gone out meanwhile."""
+    """A volley takes its targets in turn, and passes over those who have gone out meanwhile.
 
-    def __init__(self, keys: Iterable[str], current: Callable[[str], Character]) -> None:
-        self._keys = list(keys)
+    A named target is for the NPCs whose foe it is, and one that is the foe of none of them is for the leader's side. An
+    NPC with no name meant for it takes its foes in view, since an attack on a hidden one would show it. Sides are
+    looked at for each attack, because a charm can end in mid-volley.
+    """
+
+    def __init__(
+        self, fight: Fight, run: Sequence[Character], named: Sequence[Character], current: Callable[[str], Character]
+    ) -> None:
+        """`run` has the leader first, and `current` returns a character as they now stand."""
+        each_side = _one_of_each_side(run)
         self._current = current
+        self._one_of_each_side = [one.key for one in each_side]
+        self._leaders_side = side_of(run[0])
+        self._for_leaders_side = {one.key for one in named if not any(is_foe(npc, one) for npc in each_side)}
+        self._named = [one.key for one in named]
+        self._in_view = fight.encounter.in_view
 
-    def _standing(self) -> Iterable[Character]:
-        return (one for one in map(self._current, self._keys) if not harm.is_out(one))
+    def _standing_for(self, npc: Character) -> Iterator[Character]:
+        """Yield the targets of an NPC's side that are still in the fight, the next one first."""
+        also = self._for_leaders_side if side_of(npc) == self._leaders_side else ()
+        named = [one for one in map(self._current, self._named) if is_foe(npc, one) or one.key in also]
+        foes_in_view = (one for one in map(self._current, self._in_view) if is_foe(npc, one))
+        return (one for one in named or foes_in_view if not harm.is_out(one))
 
     @property
     def has_anyone(self) -> bool:
-        return any(self._standing())
+        """Return whether any side in the volley has a target who is still in the fight."""
+        return any(any(self._standing_for(self._current(key))) for key in self._one_of_each_side)
 
     def next_for(self, attacker: Character) -> Character | None:
         """Return the next target who is not the attacker."""
-        return next((one for one in self._standing() if one.key != attacker.key), None)
+        return next((one for one in self._standing_for(attacker) if one.key != attacker.key), None)
 
     def send_back(self, target: Character) -> None:
         """Put a target who has been attacked at the back of the queue."""
-        self._keys.remove(target.key)
-        self._keys.append(target.key)
+        for keys in (self._named, self._in_view):
+            keys.sort(key=lambda key: key == target.key)

@@ -27,6 +27,12 @@ def shots_left(bearer: Character, weapon: Attack, house: HouseRules) -> int | No
     return min(weapon.magazine, bearer.fighting.shots_left.get(magazine_of(weapon), weapon.magazine))
 
 
+def longest_burst(bearer: Character, weapon: Attack, house: HouseRules) -> int | None:
+    """Return the most that a weapon has left to fire, counting a shotgun's pellets, or None if that is not counted."""
+    left = shots_left(bearer, weapon, house)
+    return None if left is None else left * (weapon.pellets or 1)
+
+
 def is_empty(bearer: Character, weapon: Attack, house: HouseRules) -> bool:
     return shots_left(bearer, weapon, house) == 0
 
@@ -65,10 +71,12 @@ def after_firing(bearer: Character, strike: Strike, house: HouseRules) -> Outcom
         return bearer, events
     fighting = bearer.fighting
     if weapon.magazine and (before := shots_left(bearer, weapon, house)) is not None:
-        name, left = magazine_of(weapon), max(0, before - strike.tactics.shots)
+        spent = ceil(strike.tactics.shots / (weapon.pellets or 1))
+        name, left = magazine_of(weapon), max(0, before - spent)
         fighting = fighting.but(shots_left={**fighting.shots_left, name: left})
         events.append(harm.ShotsLeft(name, left, weapon.magazine))
-    if turns := max((one.what.turns for one in strike.effects if isinstance(one.what, Recharge)), default=0):
+    from_codex = (one.what.turns for one in strike.effects if isinstance(one.what, Recharge))
+    if turns := weapon.recharge or max(from_codex, default=0):
         fighting = fighting.but(recharging={**fighting.recharging, weapon.name: turns + 1})
         events.append(harm.Recharging(weapon.name, turns))
     if not events:

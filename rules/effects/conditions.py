@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Container, Iterable
 from functools import cache
+from itertools import islice
 from operator import not_
 from typing import Annotated, Any, Literal, NamedTuple, Self, get_args
 
@@ -9,9 +10,9 @@ from pydantic import Field, model_validator
 
 from rules import budget
 from rules.base import Frozen
-from rules.effects.clauses import MAX_STACKS, AnyEffect, Control, Hurt, Root, Shield, Side, Silence, Stacks
+from rules.effects.clauses import MAX_STACKS, AnyEffect, Charm, Control, Hurt, Root, Shield, Side, Silence, Stacks
 from rules.language import in_language, languages
-from rules.text import NAME_LENGTH, Name, Phrase, match, shortened
+from rules.text import NAME_LENGTH, Key, Name, Phrase, match, shortened
 from rules.wording import Said, phrase, term
 
 MAX_CONDITIONS = 10
@@ -19,6 +20,7 @@ MAX_PARTS = 25
 MAX_DURATION = 100_000
 _PARTS_A_STEP = 20
 _MOST_WEAPONS = 200
+_MOST_FIGHTS_LEFT = 10
 
 Passing = Literal["all_out", "moving", "aiming", "defending", "cover", "shock", "ambushing", "reloading"]
 Crippled = Literal["crippled_arm", "crippled_leg", "crippled_hand", "crippled_foot", "crippled_eye"]
@@ -208,6 +210,14 @@ _UNSPENT = Spent()
 _ByWeapon = Annotated[dict[Phrase, Annotated[int, Field(ge=0)]], Field(max_length=_MOST_WEAPONS)]
 
 
+class LeftWith(Frozen):
+    """This is the side and the state of the weapons that someone left a fight with, and has again if they rejoin it."""
+
+    side: Side | None = None
+    shots_left: _ByWeapon = {}
+    recharging: _ByWeapon = {}
+
+
 def _at_later_turn(part: ConditionPart, turns: int) -> ConditionPart | None:
     """Return what is left of a part as its bearer begins a turn, with that many turns counted off."""
     if part.until == "turn":
@@ -234,6 +244,8 @@ class Fighting(Frozen):
     """This gives, for each weapon that is recharging, how many of their turns must begin before it is ready."""
     reloading: Phrase = Field(default="", exclude_if=not_)
     """This names the magazine that is filled once their state of reloading has run its turns."""
+    left_with: Annotated[dict[Key, LeftWith], Field(max_length=_MOST_FIGHTS_LEFT, exclude_if=not_)] = {}
+    """This goes by the key of each fight that they have stepped out of, so that no other fight refills a weapon."""
 
     def state(self, key: State) -> Condition | None:
         """Return the condition that is that state, or None if they are not in it."""
@@ -261,6 +273,11 @@ class Fighting(Frozen):
     def rooted(self) -> Condition | None:
         """Return the oldest condition that keeps them from moving, if there is one."""
         return next((one for one in self.conditions if one.has(Root)), None)
+
+    @property
+    def charm(self) -> Condition | None:
+        """Return the newest condition that puts them on another's side, if there is one."""
+        return next((one for one in reversed(self.conditions) if one.has(Charm)), None)
 
     @property
     def timed(self) -> bool:
@@ -370,12 +387,28 @@ class Fighting(Frozen):
         return self if self.last_attack == weapon else self.but(last_attack=weapon)
 
     def at_peace(self) -> Self:
-        """Return a copy for a character who is out of their encounter, with no passing states and no spent defences."""
-        return self.without(*map(self.state, PASSING)).but(spent=_UNSPENT, reloading="")
+        """Return a copy for a character who is out of their encounter.
 
-    def between_fights(self) -> Self:
-        """Return a copy with no side and with every weapon ready. One who only steps out of a fight keeps those."""
-        return self.but(side=None, shots_left={}, recharging={})
+        They have no passing states, no spent defences and no side, and every weapon is ready.
+        """
+        calm = self.without(*map(self.state, PASSING))
+        return calm.but(spent=_UNSPENT, reloading="", **dict(LeftWith()))
+
+    def stepping_out(self, encounter: str, going_on: Container[str]) -> Self:
+        """Return a copy at peace that remembers how it left that fight, and those others that are `going_on`."""
+        fights = {key: one for key, one in self.left_with.items() if key in going_on}
+        now = LeftWith(side=self.side, shots_left=self.shots_left, recharging=self.recharging)
+        if now != LeftWith():
+            fights[encounter] = now
+        return self.at_peace().but(left_with=dict(islice(fights.items(), _MOST_FIGHTS_LEFT)))
+
+    def joining(self, encounter: str, *, rejoins: bool) -> Self:
+        """Return a copy for someone who enters a fight, as they left it if they are rejoining."""
+        if encounter not in self.left_with:
+            return self
+        others = dict(self.left_with)
+        before = others.pop(encounter)
+        return self.but(left_with=others, **dict(before if rejoins else LeftWith()))
 
     def turn_ended(self) -> Change:
         """Count the turn that has just ended off each condition, except those that were laid during it."""

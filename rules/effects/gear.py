@@ -9,7 +9,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from rules.base import Frozen
 from rules.effects.amounts import FIGURES, Amount
-from rules.effects.clauses import Advantage, Bonus, Clause, Edge, Effect, Effects, LeftToGm
+from rules.effects.clauses import MAX_RECHARGE, Advantage, Bonus, Clause, Edge, Effect, Effects, LeftToGm
 from rules.figures.stats import Protection, Resist, Stat
 from rules.language import tr
 from rules.text import Name, Phrase, Prose, SkillName, fingerprint, fold
@@ -23,7 +23,7 @@ MAX_LEVEL = 1000
 MAX_RATE = 1000
 MAX_MAGAZINE = 100_000
 MAX_RELOAD = 1000
-NO_MAGAZINE = {"magazine": None, "reload": None, "one_by_one": False, "loaded_as": ""}
+NO_MAGAZINE = {"magazine": None, "reload": None, "one_by_one": False, "pellets": None, "loaded_as": ""}
 RANGED_FIGURES = ("accuracy", "range", "rate", "recoil", "bulk")
 
 _bonus = cache(Bonus.of)
@@ -77,6 +77,10 @@ class Attack(Frozen):
     """This is how many turns it takes to fill an empty magazine. With None, it takes one."""
     one_by_one: bool = Field(default=False, exclude_if=not_)
     """Its shots are loaded singly, so a magazine that is partly full takes less time to fill."""
+    pellets: Annotated[int, Field(ge=1, le=MAX_RATE)] | None = Field(default=None, exclude_if=not_)
+    """Each shell in a shotgun's magazine holds this many of the shots that its rate of fire counts."""
+    recharge: Annotated[int, Field(ge=1, le=MAX_RECHARGE)] | None = Field(default=None, exclude_if=not_)
+    """After an attack, it is unusable for this many of its bearer's turns."""
     loaded_as: Phrase = Field(default="", exclude_if=not_)
     """This names the weapon whose magazine it shares with other attacks, if it does."""
 

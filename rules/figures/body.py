@@ -1,7 +1,7 @@
 """This module describes a GURPS body: where it can be hit, the DR there, and how it bears injury."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from operator import not_
 from typing import Annotated, Literal, Self, get_args
 
@@ -178,8 +178,13 @@ Figures = dict[str, int | str | Dr]
 """Figures hold a character's attributes and body in one mapping, by the names that /character attribute takes."""
 
 
-def as_figures(attributes: Mapping[str, int], body: Body) -> Figures:
-    """Merge a character's attributes and body into one mapping."""
+def _trait_key(name: str, taken: Container[str]) -> str:
+    """Return a trait's name among the figures. A house attribute, such as SM for sanity, keeps a name that it has."""
+    return f"{name} (GURPS)" if name in taken else name
+
+
+def as_figures(attributes: Mapping[str, int], body: Body, taken: Container[str]) -> Figures:
+    """Merge a character's attributes and body into one mapping. The names in `taken` are those of attributes."""
     figures: Figures = {**attributes}
     if body.torso_against:
         figures[DR] = body.dr_at("torso", attributes.get(DR, 0))
@@ -188,10 +193,10 @@ def as_figures(attributes: Mapping[str, int], body: Body) -> Figures:
             figures[name] = body.dr[location].figure
     if body.tolerance:
         figures[TOLERANCE] = body.tolerance.title()
-    return figures | body.traits
+    return figures | {_trait_key(name, taken): level for name, level in body.traits.items()}
 
 
-def from_figures(figures: Figures, locations: tuple[Location, ...]) -> dict[str, object]:
+def from_figures(figures: Figures, locations: tuple[Location, ...], taken: Container[str]) -> dict[str, object]:
     """Split figures back into a character's `attributes` and `body`, and return those two fields by name.
 
     Any location that has a DR can be hit, so it is added to a list of locations that lacks it.
@@ -218,8 +223,8 @@ def from_figures(figures: Figures, locations: tuple[Location, ...]) -> dict[str,
         dr=armour,
         torso_against=torso.against,
         tolerance=tolerance,
-        **{field: bool(attributes.pop(name, False)) for name, field in YES_OR_NO_TRAITS.items()},
-        **{field: attributes.pop(name, 0) for name, field in LEVELLED_TRAITS.items()},
+        **{field: bool(attributes.pop(_trait_key(name, taken), False)) for name, field in YES_OR_NO_TRAITS.items()},
+        **{field: attributes.pop(_trait_key(name, taken), 0) for name, field in LEVELLED_TRAITS.items()},
     )
     return {"attributes": attributes, "body": body}
 

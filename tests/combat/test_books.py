@@ -4,6 +4,7 @@ import pytest
 
 from tests.support.arena import begin, choices, fill, gurps, hp, newest, stored
 from tests.support.files import SAMPLES, gcs, item, needs_samples, trait, weapon
+from tests.support.sheet import give
 from tests.support.table import labels, text
 
 
@@ -250,7 +251,7 @@ async def test_only_a_gm_brings_back_the_dead(t):
     await gurps(t, t.ben, "Bo", hp=10, HT=10)
     t.dice.totals(17)
     await t.ok(t.gm, "combat damage", target="Bo", amount=20)
-    await t.refused(t.do(t.ann, "use", item="Potion", target="Bo"), "would change nothing")
+    await t.refused(t.do(t.ann, "use", item="Potion", target="Bo"), "past such help")
     assert "past healing" in text(await t.ok(t.ann, "use", item="Potion", target='"Bo"'))
     assert "past healing" in text(await t.ok(t.ben, "combat heal", target="Bo", amount=50))
     await t.refused(t.do(t.ben, "character edit", hp=10), "only a GM")
@@ -274,3 +275,30 @@ async def test_traits_are_shown_and_outlast_an_export(t):
     await t.ok(t.ben, "character edit", name="Old Bo")
     await t.ok(t.cat, "character import", file=("bo.json", exported))
     assert (await stored(t, "Bo")).body == body and body.weapon_master
+
+
+async def test_a_dodge_follows_a_basic_speed_and_not_a_speed_that_was_lent(t):
+    await gurps(t, t.ann, "Ada", Basic_Speed=6)
+    await gurps(t, t.gm, "Guard", npc=True, Basic_Speed=5)
+    await t.ok(t.gm, "combat start")
+    await t.ok(t.ann, "combat join")
+    assert "5" in text(await t.ok(t.gm, "combat add", name="Rat"))
+    await t.ok(t.gm, "character attribute", character="Rat 1", name="DR", value="2")
+    assert [(await stored(t, name)).defences for name in ("Guard", "Rat 1")] == [{"Dodge": 8}, {}]
+
+
+async def test_a_house_attribute_with_a_traits_name_stays_one_until_it_is_set(t):
+    house = {"SM": 14, "Weapon Master": 3}
+    await gurps(t, t.ann, "Ada")
+    await give(t, "Ada", attributes=house)
+    await t.ok(t.ann, "character attribute", name="DR", value="2")
+    exported = await t.download(await t.ok(t.ann, "character export"))
+    await t.ok(t.ann, "character edit", name="Old")
+    await t.ok(t.ben, "character import", file=("ada.json", exported))
+    for name in ("Old", "Ada"):
+        one = await stored(t, name)
+        assert one.attributes == house | {"DR": 2} and not one.body.traits
+    await t.ok(t.ann, "character attribute", name="Weapon Master", value="none")
+    await t.ok(t.ann, "character attribute", name="SM", value="1")
+    old = await stored(t, "Old")
+    assert (old.attributes, old.body.traits) == ({"DR": 2}, {"SM": 1})

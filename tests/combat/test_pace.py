@@ -76,7 +76,7 @@ async def test_four_rounds_of_three_against_four(party, counted):
         for place, (name, member) in enumerate(party.items()):
             channel.look()
             assert up(t) == name and turn_card(t).id == newest(t).id
-            t.dice.exactly(3, 3, 4, 2)
+            t.dice.exactly(3, 3, 4, 4, 4, 4, 2)
             await strike(member, newest(t), f"Orc {place + 1}")
         channel.look()
         t.dice.totals(HIT, HIT, HIT, HIT)

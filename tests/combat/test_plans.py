@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from bot.play.fighters import copies
 from rules.characters.character import Character
 from rules.combat.encounter import Encounter
 from rules.combat.plans import FightPlan
@@ -155,14 +156,19 @@ async def test_every_published_encounter_takes_five_players_and_plays_a_round_in
         plans = await t.things(FightPlan)
         assert len(plans) == 11
         for plan in plans:
-            await t.ok(t.gm, "combat start", encounter=plan.name)
+            started = text(await t.ok(t.gm, "combat start", encounter=plan.name))
             for player in players:
                 await t.ok(player, "combat join", initiative=1)
             await t.ok(t.gm, "combat next")
             form = await t.gm.click(turn_card(t), label="All attack")
             ticked = [name for name, one in choices(form, "targets").items() if one.get("default")]
-            assert len(ticked) == 5 and "⚠️" not in text(await fill(t.gm, form, targets=ticked))
+            played = text(await fill(t.gm, form, targets=ticked))
+            assert len(ticked) == 5 and "⚠️" not in played
             (fight,) = await t.things(Encounter)
+            enemies = [one for one in await t.things(Character) if one.npc and one.encounter]
+            idle = [one for one in enemies if not one.fighting.last_attack]
+            assert bool(idle) == ("Cannot attack" in started) == ("No attack" in played)
+            assert all(copies.unnumbered(one.name) in started.partition("Cannot attack")[2] for one in idle)
             assert up(t) == "Hero 0" and len(fight.had) == plan.size - fight.waiting_count + 1
             await t.ok(t.gm, "combat end")
 
@@ -217,11 +223,45 @@ async def test_reinforcements_come_as_there_is_room(t, zombies):
     await t.refused(t.press(t.gm, again, "Reinforce"), "no room")
     await t.ok(t.gm, "gm apply", effects="hurt 10", targets=", ".join(f"Wave A {n}" for n in range(1, 9)))
     await t.step(t.gm, again, "Reinforce")
-    assert "to make room: 6" in text(t.public()[-1]) and "Wave B 35 enter" in text(t.public()[-1])
+    assert "off the tracker: 6" in text(t.public()[-1]) and "Wave B 35 enter" in text(t.public()[-1])
     (fight,) = await t.things(Encounter)
     assert len(fight.combatants) == 50 and {one.initiative for one in fight.combatants} == {17, 99}
     await undo(t)
     assert "still to come: 6" in text(await t.ok(t.gm, "combat show"))
+
+
+async def first_wave_falls(t, **options):
+    """Every enemy in the table's sight is out, and 35 wait."""
+    await upload(t, "gm codex", "horde.yaml", horde(20, 35))
+    t.dice.exactly(7)
+    await t.ok(t.gm, "combat start", encounter="Horde", **options)
+    await t.ok(t.ann, "combat join", initiative=99)
+    await t.ok(t.gm, "combat next")
+    for number in (1, 2, 3) if options else ():
+        await t.ok(t.gm, "combat edit", target=f"Wave A {number}", hidden=False)
+    fallen = range(1, 4 if options else 21)
+    await t.ok(t.gm, "gm apply", effects="hurt 10", targets=", ".join(f"Wave A {n}" for n in fallen))
+
+
+async def test_hidden_reinforcements_change_nothing_that_the_table_sees(t, zombies):
+    async def seen():
+        return [*map(text, t.public()), text(await t.ok(t.ann, "history"))]
+
+    await first_wave_falls(t, hidden=True)
+    before = await seen()
+    assert "brought in: 29" in text(await t.step(t.gm, (await t.ok(t.gm, "combat show")).response, "Reinforce"))
+    assert await seen() == before
+
+
+async def test_ending_a_won_fight_offers_those_who_wait(t, zombies):
+    await first_wave_falls(t)
+    offer = await t.step(t.gm, t.tracker(), "End encounter")
+    assert replies(offer)[-1].ephemeral and "still to come: 35" in text(offer)
+    await t.step(t.gm, replies(offer)[-1], "Reinforce")
+    assert len(await fighters(t)) == 36
+    await undo(t)
+    assert "never brought in: 35" in text(await t.ok(t.gm, "combat end"))
+    assert "35" not in text(t.public()[-1])
 
 
 async def test_saving_a_fight_keeps_those_who_wait(t, zombies):
@@ -247,7 +287,10 @@ async def test_the_start_card_and_an_attack_that_reaches_the_copies(t, zombies):
     await upload(t, "gm codex", "horde.yaml", horde(3, **extras))
     t.dice.exactly(7)
     card = text(await t.ok(t.gm, "combat start", encounter="Horde"))
-    assert all(words in card for words in ("• 300 cr", "They rise again.", "Run.", "Cannot attack\nZombie"))
+    assert all(
+        words in card
+        for words in ("• 300 cr", "They rise again.", "Run.", "Cannot attack\nWave A, from the NPC Zombie")
+    )
     assert "300 cr" not in "".join(map(text, t.public()))
     await t.ok(t.ann, "combat join", initiative=1)
     await t.ok(t.gm, "character attack", character="Wave A 1", name="Spit", damage="2", stat="force")

@@ -141,6 +141,20 @@ async def sides_and_shots(t, watcher, more):
     await t.ok(t.gm, "combat volley")
 
 
+async def a_guard_and_a_reload(t, watcher, more):
+    """The attack that a player opposes differs, and so does how long its maker then takes to reload."""
+    await arcanotech(t, t.ann, "Ada", dexterity=14)
+    await arcanotech(t, t.gm, "Orc", npc=True, precision=12 + more)
+    await t.ok(t.gm, "character attack", name="Bow", damage="1", stat="precision", magazine=1, reload=2 + more)
+    await begin(t, t.ann, {"name": "Orc"})
+    await t.step(t.ann, turn_card(t), "Defend")
+    t.dice.exactly(12, 3)
+    await t.ok(t.gm, "attack", target="Ada", using="Bow", end=True)
+    assert "Dodge" in text(newest(t))
+    await t.ok(t.ann, "combat next")
+    await t.ok(t.gm, "combat manoeuvre", name="reload", character="Orc 1")
+
+
 async def watch(folder, scene, more):
     async with open_table(folder) as t:
         watcher = Watcher(t)
@@ -153,7 +167,8 @@ async def watch(folder, scene, more):
 
 
 @pytest.mark.parametrize(
-    "scene", [gurps_figures, arcanotech_figures, a_hidden_name, how_many_hide, a_volley, sides_and_shots]
+    "scene",
+    [gurps_figures, arcanotech_figures, a_hidden_name, how_many_hide, a_volley, sides_and_shots, a_guard_and_a_reload],
 )
 async def test_players_see_the_same_fight_whatever_the_secrets(tmp_path, scene):
     (seen, secrets), (other_seen, other_secrets) = [await watch(tmp_path / str(more), scene, more) for more in (0, 2)]
@@ -209,3 +224,9 @@ async def test_a_revealed_copys_number_gives_no_other_away(t):
     assert await hp(t, "Goblin 2", "Goblin 3", "Goblin 4") == [6, 10, 10]
     await t.ok(t.gm, "combat end")
     assert not await t.things(Character)
+
+
+@pytest.mark.parametrize("ambush", [{}, {"ambush": "enemy"}])
+async def test_the_table_cannot_see_what_a_gm_typed_to_start_a_fight(t, ambush):
+    started = await t.ok(t.gm, "combat start", **ambush)
+    assert all(one.ephemeral for one in replies(started)) and "/combat add" in text(started)

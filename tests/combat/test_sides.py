@@ -19,7 +19,7 @@ from tests.support.arena import (
     up,
     write_spell,
 )
-from tests.support.table import labels, menu, text
+from tests.support.table import labels, menu, parts, text
 
 HIT = 15
 
@@ -269,10 +269,14 @@ async def test_damage_that_is_rolled_once_keeps_its_first_roll(t):
 
 
 async def test_a_benefit_for_allies_waits_for_each_ones_attack_on_the_target(t):
-    await write_spell(t, "Scan", cost=0, effects="allies advantage next for 3")
+    await write_spell(t, "Scan", cost=0, effects="allies advantage next for 3; targets 1")
     await arcanotech(t, t.ann, "Ada", "Scan", damage="1")
     await arcanotech(t, t.ben, "Bo", damage="1")
     await begin(t, t.ann, t.ben, {"name": "Orc", "count": 2})
+    await t.refused(t.do(t.ann, "cast", spell="Scan"), "needs a target")
+    await t.refused(t.do(t.ann, "cast", spell="Scan", target="the moon"), "would reach nobody")
+    assert "nothing is applied" in text(await t.ok(t.ann, "cast", spell="Scan", target='"the moon"'))
+    assert not (await stored(t, "Bo")).fighting.conditions
     await t.ok(t.ann, "cast", spell="Scan", target="Orc 1")
     assert not (await stored(t, "Orc 1")).fighting.conditions
     for member, target, dice in ((t.ben, 2, (1,)), (t.ben, 1, (1, HIT)), (t.ben, 1, (1,)), (t.ann, 1, (1, HIT))):
@@ -280,3 +284,44 @@ async def test_a_benefit_for_allies_waits_for_each_ones_attack_on_the_target(t):
         await t.ok(member, "attack", target=f"Orc {target}")
     assert await hp(t, "Orc 1", "Orc 2") == [8, 10]
     await t.refused(t.do(t.gm, "gm item", name="Gas", effects="allies hurt 3"), "only for a benefit")
+
+
+@pytest.fixture
+async def charmed(t):
+    await write_spell(t, "Beguile", cost=0, effects="charm for 1")
+    await arcanotech(t, t.ann, "Ada", "Beguile")
+    await arcanotech(t, t.gm, "Orc", npc=True, damage="1")
+    await begin(t, t.ann, {"name": "Orc", "count": 3})
+    t.dice.exactly(HIT)
+    await t.ok(t.ann, "cast", spell="Beguile", target="Orc 1", end=True)
+
+
+@pytest.mark.parametrize("by_form", [False, True])
+async def test_a_charm_that_ends_in_a_volley_spares_its_bearer(t, charmed, by_form):
+    t.dice.exactly(HIT, HIT, HIT)
+    if by_form:
+        form = await t.gm.click(turn_card(t), label="All attack")
+        await fill(t.gm, form, targets=[name for name, one in choices(form, "targets").items() if one.get("default")])
+    else:
+        await t.ok(t.gm, "combat volley")
+    assert await hp(t, "Ada", "Orc 1", "Orc 2", "Orc 3") == [18, 20, 19, 20]
+
+
+@pytest.mark.parametrize("side", ["enemy", "neutral"])
+async def test_the_side_of_someone_charmed_is_not_edited(t, charmed, side):
+    await t.refused(t.do(t.gm, "combat edit", target="Orc 1", side=side), "Beguile decides whom Orc 1 fights for")
+
+
+async def test_the_gms_menu_for_a_hidden_ally_has_its_foes(t):
+    await arcanotech(t, t.gm, "Spy", npc=True)
+    await arcanotech(t, t.ann, "Ada")
+    await begin(t, t.ann, {"name": "Spy", "hidden": True, "side": "party"}, {"name": "Orc"})
+    await t.ok(t.ann, "combat next")
+    on_gms, on_tables = (str(parts(card)) for card in (t.dm(), turn_card(t)))
+    assert "Orc 1" in on_gms and "Ada" not in on_gms and "Ada" in on_tables and "Orc 1" not in on_tables
+
+
+async def test_the_table_is_told_that_an_npc_is_rooted(t):
+    await begin(t, {"name": "Orc"})
+    await t.ok(t.gm, "gm apply", effects="root for 2", targets="Orc 1")
+    assert "keeps them from moving" in text(newest(t))

@@ -185,7 +185,7 @@ def gun(shots, usage="", rate="1"):
         ("30(2)", "3", (30, 2)),
         ("30+1 (3)", "3", (31, 3)),
         ("6(3i)", "3", (6, 18)),
-        ("2(3i)", "2x9", (18, 6)),
+        ("2(3i)", "2x9", (2, 6)),
         ("1,000(5)", "20", (1000, 5)),
         ("10", "1", (10, None)),
         ("T", "1", (None, None)),
@@ -222,7 +222,7 @@ async def test_an_earlier_import_gains_its_shots_and_keeps_what_was_set_by_hand(
         return "ada.gcs", gcs(profile={"name": "Ada"}, equipment=[item("Gun", gun(shots))])
 
     await t.ok(t.ann, "character import", file=sheet(""))
-    await give(t, "Ada", last_import=(await stored(t, "Ada")).last_import.but(with_shots=False))
+    await give(t, "Ada", last_import=(await stored(t, "Ada")).last_import.but(with_fight_figures=False))
     await t.ok(t.ann, "character attack", name="Gun", level=15)
     offer = await t.ok(t.ann, "character import", file=sheet("6(3)"))
     if "Confirm" in labels(offer.response):
@@ -250,3 +250,70 @@ async def test_enemies_made_on_the_spot_are_armed_by_the_name_that_they_share(t)
     await t.ok(t.gm, "character attack", character="Goblin 1", name="Horn", level=9, damage="1d cr")
     held = [len((await stored(t, name)).attacks) for name in ("Goblin 1", "Goblin 2", "Goblin 3", "Orc 1")]
     assert held == [2, 1, 1, 0] and "changed too: 2" in text(given)
+
+
+async def test_a_fight_of_ones_own_refills_nothing_for_the_fight_that_was_left(t, armed):
+    await fire(t, 3)
+    await t.ok(t.ann, "combat leave")
+    elsewhere = t.guild.create_text_channel("elsewhere")
+    for command in ("combat start", "combat join", "combat end"):
+        await t.ok(t.ann, command, where=elsewhere, **({"initiative": 1} if "join" in command else {}))
+    await t.restart()
+    await t.ok(t.ann, "combat join")
+    assert "Shots left: 2 of 6" in await fire(t)
+    await t.ok(t.gm, "combat end")
+    fighting = (await stored(t, "Ada")).fighting
+    assert not fighting.shots_left and not fighting.left_with
+
+
+async def import_gun(t, gun, **more):
+    hit_points = [{"attr_id": "hp", "calc": {"value": 10}}]
+    sheet = gcs(profile={"name": "Ada"}, attributes=hit_points, equipment=[item("Gun", gun)], **more)
+    offer = await t.ok(t.ann, "character import", file=("ada.gcs", sheet))
+    if "Confirm" in labels(offer.response):
+        await t.step(t.ann, offer.response, "Confirm")
+
+
+async def test_a_shotgun_spends_whole_shells(t):
+    await import_gun(t, weapon("", 12, "1d pi", "W1") | {"shots": "3(3i)", "rate_of_fire": "2x9"})
+    await begin(t, t.ann, {"name": "Post"})
+    assert "Shots left: 2 of 3" in await fire(t)
+    assert "Shots left: 1 of 3" in await fire(t, 9)
+    assert "Fires only 9 shots" in await fire(t, 18, total=17)
+    await t.refused(t.do(t.ann, "attack", target="Post"), "Gun is empty")
+
+
+async def test_edits_outlast_an_import_that_reads_accuracy_and_fire_dr_anew(t):
+    def body(**more):
+        return {"body_type": {"locations": [{"id": "torso", "calc": {"dr": {"all": 1, **more}}}]}}
+
+    await import_gun(t, weapon("", 12, "2d pi", "W1") | {"accuracy": "4"}, settings=body())
+    await give(t, "Ada", last_import=(await stored(t, "Ada")).last_import.but(with_fight_figures=False))
+    await t.ok(t.ann, "character attack", name="Gun", level=15)
+    await t.ok(t.ann, "character attribute", name="DR", value="7")
+    await import_gun(t, weapon("", 12, "2d pi", "W1", accuracy="6") | {"accuracy": "4"}, settings=body(fire=3))
+    ada = await stored(t, "Ada")
+    assert (ada.attacks[0].level, ada.attributes["DR"]) == (15, 7)
+
+
+async def test_an_attack_can_be_given_a_recharge(t, armed):
+    await t.ok(t.ann, "character attack", name="Revolver", recharge=1)
+    assert "1 turn to recharge" in text(await t.ok(t.ann, "character show"))
+    assert "Recharges for 1 turn" in await fire(t)
+    await round_again(t)
+    await t.refused(t.do(t.ann, "attack", target="Post"), "is recharging")
+    await t.ok(t.ann, "character attack", name="Revolver", recharge=0)
+    await round_again(t)
+    assert "Recharges" not in await fire(t)
+
+
+async def test_arming_a_group_again_reaches_its_newcomers(t):
+    spear = {"character": "Goblin", "name": "Spear"}
+    await begin(t, {"name": "Goblin", "count": 2})
+    await t.ok(t.gm, "character attack", level=12, damage="1d imp", **spear)
+    await t.ok(t.gm, "combat add", name="Goblin", count=2, initiative=1)
+    assert text(await t.ok(t.gm, "character attack", level=12, damage="1d imp", **spear)).count("Set the attack") == 1
+    assert [len((await stored(t, f"Goblin {n}")).attacks) for n in (1, 2, 3, 4)] == [1, 1, 1, 1]
+    await t.ok(t.gm, "character attack", character="Goblin 1", name="Spear", remove=True)
+    await t.ok(t.gm, "character attack", remove=True, **spear)
+    await t.refused(t.do(t.gm, "character attack", remove=True, **spear), "has no attack called Spear")

@@ -12,7 +12,9 @@ from rules.combat.sources import compile_spell, of_item
 from rules.combat.sums import Fighter
 from rules.dice import total_of
 from rules.effects.clauses import Targets
+from rules.effects.gear import Gear
 from rules.effects.words import left_in_words
+from rules.spells.editions import laid_over
 from rules.spells.spell import Spell
 from tests.support.arena import arcanotech, begin, hp, stored, undo, up
 from tests.support.files import SAMPLES, needs_samples, zipped
@@ -413,4 +415,18 @@ async def test_the_plasma_cannon_recharges(duel):
 async def test_a_weapons_own_rules_are_quoted(duel, weapon, words):
     await duel.ok(duel.ann, "character gear", name=weapon)
     duel.dice.exactly(1)
-    assert words in text(await duel.ok(duel.ann, "attack", target="Bo", using=weapon))
+    shown = text(await duel.ok(duel.ann, "attack", target="Bo", using=weapon))
+    assert words in shown and "Special" not in shown
+
+
+async def test_a_campaign_gains_new_readings_by_uploading_again(t, monkeypatch):
+    async def effects():
+        return {one.name: one.effects for kind in (Spell, Gear) for one in await t.things(kind)}
+
+    with monkeypatch.context() as earlier:
+        earlier.setattr(known, "table", dict)
+        old = read_codex_file(game(), "game.zip")
+    await put(t, *(laid_over(None, one).new for one in (*(spell.over(None) for spell in old.spells), *old.gear)))
+    assert not any([(await effects())[name] for name in ("Analyse tactique", "Canon à plasma")])
+    await upload(t)
+    assert {one.name: one.effects for one in (*codex().spells, *codex().gear)}.items() <= (await effects()).items()

@@ -90,6 +90,7 @@ def attack_figures(attack: Attack) -> str:
         tr("fencing") if attack.fencing else "",
         counted(attack.magazine, "shot") if attack.magazine else "",
         tr("{turns} to reload", turns=counted(attack.reload, "turn")) if attack.reload else "",
+        tr("{turns} to recharge", turns=counted(attack.recharge, "turn")) if attack.recharge else "",
         gap=", ",
     )
 

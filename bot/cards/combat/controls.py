@@ -86,7 +86,8 @@ def target_menu(scene: Scene, encounter: Encounter, audience: Audience = Audienc
         return None
     if not up.npc and not completions.can_attack(scene, up):
         return None
-    targets = completions.labelled(scene, lookup.fight(scene, encounter).plain_targets(up))
+    offered = lookup.fight(scene, encounter).plain_targets(up, for_gm=audience is Audience.GMS)
+    targets = completions.labelled(scene, offered)
     standing = [(name, one) for name, one in targets.items() if not harm.is_out(one)]
     if not standing:
         return None

@@ -16,9 +16,8 @@ from rules.characters.character import Character
 from rules.combat import gurps, tactics
 from rules.combat.encounter import Blow, Encounter
 from rules.combat.harm import is_out
-from rules.combat.sides import side_of
 from rules.combat.sources import compile_spell
-from rules.combat.volley import attackers, default_targets
+from rules.combat.volley import attackers, foes_of
 from rules.combat.weapons import is_ready
 from rules.combat.wounds import LOCATIONS
 from rules.dice import word
@@ -137,8 +136,7 @@ def volley_form(scene: Scene, encounter: Encounter) -> Form:
     npc = volley.leader(scene, encounter)
     fight = lookup.fight(scene, encounter)
     run = attackers(fight, npc)
-    one_of_each_side = {side_of(one): one for one in run}.values()
-    foes = {foe.key for one in one_of_each_side for foe in default_targets(fight, one)}
+    foes = foes_of(fight, run)
     only_attacking = {one.key for one in run} - foes
     reach = completions.in_reach(scene, npc).items()
     offered = {name: one for name, one in reach if one.key not in only_attacking and not is_out(one)}

@@ -6,6 +6,7 @@ from bot.cards.combat.tracker import reinforce_button
 from bot.cards.core.card import Card, Colour, Field
 from bot.cards.core.markdown import bold, clip, fitted, plain, prose, stack
 from bot.cards.core.notes import story
+from bot.play.combat.waves import Group
 from bot.play.core.scene import Scene
 from rules.characters.character import Character
 from rules.combat.encounter import Encounter
@@ -55,21 +56,26 @@ def _ambush_text(side: Side | None) -> str:
     )
 
 
-def ambush_card(side: Side) -> Card:
-    """Tell a GM alone that the fight that they have begun is an ambush."""
-    return Card(text=stack(_ambush_text(side), tr("Bring NPCs in with `/combat add`.")), colour=Colour.SECRET)
+def begun_card(ambush: Side | None) -> Card:
+    """Tell a GM alone what to do with the empty fight that they have begun, and whether it is an ambush."""
+    return Card(text=stack(_ambush_text(ambush), tr("Bring NPCs in with `/combat add`.")), colour=Colour.SECRET)
 
 
-def _unarmed_field(npcs: Sequence[Character]) -> Field:
-    names = []
-    for npc in npcs:
-        has_spells = npc.arcanist is not None and bool(npc.arcanist.prepared)
-        names.append(tr("{name} (spells only)", name=plain(npc.name)) if has_spells else plain(npc.name))
+def _unarmed_line(enemies: Enemies, npc: Character) -> str:
+    has_spells = npc.arcanist is not None and bool(npc.arcanist.prepared)
+    name = tr("{name} (spells only)", name=plain(npc.name)) if has_spells else plain(npc.name)
+    if enemies.called == npc.name:
+        return name
+    return tr("{enemies}, from the NPC {name}", enemies=plain(enemies.called), name=name)
+
+
+def _unarmed_field(unarmed: Sequence[Group]) -> Field:
+    names = list(dict.fromkeys(_unarmed_line(*group) for group in unarmed))
     advice = tr("Give that NPC an attack with `/character attack`, and its copies here get it too.")
-    return Field(tr("Cannot attack"), stack(fitted(names, _LIST_ROOM // 2, ", "), advice))
+    return Field(tr("Cannot attack"), stack(fitted(names, _LIST_ROOM - len(advice)), advice))
 
 
-def start_card(scene: Scene, plan: FightPlan, encounter: Encounter, unarmed: Sequence[Character]) -> Card:
+def start_card(scene: Scene, plan: FightPlan, encounter: Encounter, unarmed: Sequence[Group]) -> Card:
     """Draw the GM's card for a prepared fight that has just begun, with who cannot attack and who has yet to come."""
     rolled = story([note for note in scene.private if note.roll])
     news = stack(
@@ -84,16 +90,21 @@ def start_card(scene: Scene, plan: FightPlan, encounter: Encounter, unarmed: Seq
     return card.but(buttons=(reinforce_button(encounter.key, encounter.waiting_count),))
 
 
+def _waiting_card(encounter: Encounter, news: str, advice: str) -> Card:
+    waiting = tr("Enemies still to come: {number}.", number=encounter.waiting_count)
+    button = reinforce_button(encounter.key, encounter.waiting_count)
+    return Card(text=stack(news, waiting, advice), buttons=(button,), colour=Colour.SECRET)
+
+
 def reinforced_card(encounter: Encounter, arrived: int) -> Card:
     """Tell a GM how many reinforcements came in, and offer the rest."""
     news = tr("Reinforcements brought in: {number}.", number=arrived)
-    if not encounter.waiting:
-        return Card(
-            text=stack(news, tr("Nobody else is waiting. `/combat show` has their figures.")), colour=Colour.SECRET
-        )
-    waiting = tr("Enemies still to come: {number}.", number=encounter.waiting_count)
-    return Card(
-        text=stack(news, waiting, tr("Press **Reinforce** again once some enemies are out.")),
-        buttons=(reinforce_button(encounter.key, encounter.waiting_count),),
-        colour=Colour.SECRET,
-    )
+    if encounter.waiting:
+        return _waiting_card(encounter, news, tr("Press **Reinforce** again once some enemies are out."))
+    return Card(text=stack(news, tr("Nobody else is waiting. `/combat show` has their figures.")), colour=Colour.SECRET)
+
+
+def still_to_come_card(encounter: Encounter) -> Card:
+    """Answer a GM who pressed End encounter while some of a plan's enemies have yet to come in."""
+    advice = tr("Press **Reinforce** to bring them in, or use `/combat end` to end it without them.")
+    return _waiting_card(encounter, tr("The fight goes on."), advice)

@@ -166,12 +166,11 @@ def _magazine(one: WeaponRow) -> dict[str, Any] | None:
     rounds, turns = int(found["held"]) + int(found["chambered"] or 0), int(found["turns"] or 0)
     if found["singly"]:
         turns *= rounds
-    # A shotgun's rate of fire is counted in pellets, so its magazine must be too.
-    pellets = re.search(r"[0-9] ?[x*] ?([1-9][0-9]{0,2})", respelled(one.shooting.rate[:60]).lower())
-    magazine = rounds * int(pellets[1]) if pellets else rounds
-    if magazine > MAX_MAGAZINE or turns > MAX_RELOAD:
+    if rounds > MAX_MAGAZINE or turns > MAX_RELOAD:
         return None
-    return {"magazine": magazine, "reload": turns or None, "one_by_one": bool(found["singly"])}
+    in_a_shell = re.search(r"[0-9] ?[x*] ?([1-9][0-9]{0,2})", respelled(one.shooting.rate[:60]).lower())
+    pellets = int(in_a_shell[1]) if in_a_shell else None
+    return {"magazine": rounds, "reload": turns or None, "one_by_one": bool(found["singly"]), "pellets": pellets}
 
 
 def _loading(one: WeaponRow, strikes: Sequence[WeaponRow]) -> dict[str, Any]:

@@ -105,7 +105,7 @@ class Weapon(_Part):
 
     @property
     def shooting(self) -> Shooting:
-        """Return the ranged figures. `calc` has those that a scope or a trait has changed."""
+        """Return the ranged figures. `calc` has them as the weapon's modifiers and its owner's traits change them."""
         fields = ("accuracy", "range", "rate_of_fire", "recoil", "bulk")
         return Shooting(*(getattr(self.calc, field) or getattr(self, field) for field in fields))
 

@@ -29,6 +29,7 @@ _BRACKETED = re.compile(rf"\(({'|'.join(_STATS)})\b")
 _MODIFIER = re.compile(rf"([+-]\d{{1,3}}) ({'|'.join(_STATS)})")
 _DAMAGE_TYPE = re.compile(r"(?:degats de type|damage type:?) (\w+)")
 _READ = {"damage", "attack_type", "defense_type", "resistance", "defense_bonus", *RESISTANCES}
+_SPECIAL = ("special", "special_effects", "special_properties")
 _UNREAD = ("special_effects", "special_properties", "base_stat_bonuses", "flux_bonuses", "affinity_bonuses")
 
 
@@ -109,6 +110,13 @@ def read_feat(document: dict[Any, Any], lookup: Lookup, folder: str) -> Gear:
     )
 
 
+def _description(facts: list[tuple[Any, Any]]) -> str:
+    """Describe gear by its unread fields. Its special rules go without their fields' names, which are in English."""
+    rules = [prose.plain(value) for key, value in facts if key in _SPECIAL]
+    others = [(key, value) for key, value in facts if key not in _SPECIAL]
+    return prose.described([one for one in rules if one not in prose.NOTHING], others)
+
+
 def read_gear(document: dict[Any, Any], lookup: Lookup, folder: str) -> Gear:
     """Return a weapon or a piece of equipment. It has an attack if its stats give damage."""
     name = _name(document)
@@ -131,5 +139,5 @@ def read_gear(document: dict[Any, Any], lookup: Lookup, folder: str) -> Gear:
         **_does("gear", document, lookup, folder, *bonuses),
         attack=attack,
         protection=Protection(defence=_bonus(stats, "defense_bonus"), **resistances),
-        description=prose.described((), [*unread.items(), *((key, document.get(key)) for key in _UNREAD)]),
+        description=_description([*unread.items(), *((key, document.get(key)) for key in _UNREAD)]),
     )

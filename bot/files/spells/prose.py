@@ -22,6 +22,8 @@ _PER_TURN = r" ?(?:(?:a chaque|par|per|each|every) |/ ?)(?:tour|turn|round)\b"
 _EACH_TURN = re.compile(rf"(?: {_WORD}){{0,3}}?{_PER_TURN}")
 _ENDS_PER_TURN = re.compile(rf"{_PER_TURN}$")
 _UNFINISHED = re.compile(r" ?[+*x×/] ?\d| ?[+*×]|[.,]\d")
+NOTHING = ("", "aucune", "none")
+"""A field with one of these values says nothing."""
 
 
 def _as_text(written: str) -> str:
@@ -115,5 +117,5 @@ def plain(value: Any) -> str:
 def described(lines: Iterable[str], facts: Iterable[tuple[Any, Any]] = ()) -> str:
     """Return a description made of these lines, and then a line for each of an entry's fields that says anything."""
     texts = ((str(key).replace("_", " ").capitalize(), plain(value)) for key, value in facts)
-    lines = [*lines, *(f"{key}: {text}" for key, text in texts if text not in ("", "aucune", "none"))]
+    lines = [*lines, *(f"{key}: {text}" for key, text in texts if text not in NOTHING)]
     return shortened(tidy_prose("\n".join(dict.fromkeys(filter(None, lines)))[: 2 * PROSE_LENGTH]), PROSE_LENGTH)

@@ -56,12 +56,12 @@ def _without(figures: dict[str, Any], name: str) -> dict[str, Any]:
 
 def _set_body(scene: Scene, character: Character, name: str, typed: str) -> Character:
     """Set or remove a figure of the body, such as a location's DR."""
-    figures, locations = character.with_body, character.body.locations
+    figures, locations, taken = character.with_body, character.body.locations, character.attributes
     if fold(typed) in _NONE:
         on_sheet(character, name, figures, "attribute")
-        return tell_removed(scene, character.but(**from_figures(_without(figures, name), locations)), name)
+        return tell_removed(scene, character.but(**from_figures(_without(figures, name), locations, taken)), name)
     value = body_figure(name, typed)
-    character = character.but(**from_figures({**figures, name: value}, locations)).marking("attributes", name)
+    character = character.but(**from_figures({**figures, name: value}, locations, taken)).marking("attributes", name)
     apart = name == "DR" and any(location != "eye" for location in character.body.dr)
     return tell_set(scene, character, {name: str(value) if isinstance(value, Dr) else value}, torso_only=apart)
 
@@ -72,9 +72,11 @@ def set_attribute(scene: Scene, character: Character, name: str, typed: str) -> 
     A name that GURPS does not have makes a house attribute, such as Sanity.
     """
     name = match(name, character.attributes) or attribute_name(name) or body_figure_name(name) or tidy(name)
-    if figure_of_body := match(name, BODY_FIGURES):
-        if name != figure_of_body:
-            # It was a house attribute before the rules knew that name.
+    figure_of_body = match(name, BODY_FIGURES)
+    is_house_attribute = name in character.attributes and name != "DR"
+    if figure_of_body and not (is_house_attribute and fold(typed) in _NONE):
+        if is_house_attribute:
+            # It was one before the rules knew that name.
             character = character.but(attributes=_without(character.attributes, name))
         return _set_body(scene, character, figure_of_body, typed)
     if name == "HP":
@@ -171,8 +173,7 @@ def set_attack(scene: Scene, character: Character, name: str, fields: dict[str, 
     has_ranged_figure = any(fields.get(name) is not None for name in RANGED_FIGURES)
     if has_ranged_figure or (not model and fields.get("stat") == "precision"):
         kept["ranged"] = True
-    if fields.get("parry") == 0:
-        fields = fields | {"parry": None}
+    fields = fields | {name: None for name in ("parry", "recharge") if fields.get(name) == 0}
     if "reload" in fields:
         kept["one_by_one"] = False
     if fields.get("magazine") == 0:

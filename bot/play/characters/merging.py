@@ -38,7 +38,7 @@ class Merged(NamedTuple):
 def _unread_by(last: LastImport | None) -> dict[str, object]:
     """Return the fields of an attack that an earlier import did not read, each with the value that it then had."""
     unread: dict[str, object] = {}
-    if not (last and last.with_shots):
+    if not (last and last.with_fight_figures):
         unread |= {**NO_MAGAZINE, "fencing": False}
     if not (last and last.whole):
         unread |= dict.fromkeys(RANGED_FIGURES)
@@ -65,18 +65,22 @@ class _Merger:
     def _marked(self, group: str, name: str) -> bool:
         return fold(f"{group}:{name}") in (self._by_hand or ())
 
-    def _as_it_was(self, group: str, name: str, value: object, before: set[str]) -> bool:
-        """Return whether a figure counts as unchanged since an import that read only part of the file.
+    def _may_be_unchanged(self, group: str, name: str, value: object, before: set[str]) -> bool:
+        """Return whether a figure may differ from the last import's only because more of the file is now read.
 
-        After such an import, a figure can differ merely because more of the file is now read.
+        Where that cannot be told, a figure that was set by hand counts as unchanged, so that the edit is not lost.
         """
         unread = _unread_by(self._last)
         if not unread:
             return False
         if isinstance(value, Attack):
-            return self._digest(name, value.but(**unread)) in before
-        was_misread = name in ("Dodge", TOLERANCE) or (name == "DR" and "range" in unread)
-        return was_misread and self._marked(group, name)
+            is_same = self._digest(name, value.but(**unread)) in before
+            # Imports that read ranged figures at first took a weapon's own, without what a trait adds to them.
+            was_misread = value.ranged and "range" not in unread
+        else:
+            is_same = False
+            was_misread = name in ("Dodge", TOLERANCE) or isinstance(value, Dr) or (name == "DR" and "range" in unread)
+        return is_same or (was_misread and self._marked(group, name))
 
     def _overruled(self, group: str, new: Mapping[str, object]) -> list[str]:
         """Return the names for which the character's value wins, and record the group's new digests.
@@ -88,7 +92,11 @@ class _Merger:
         before = set(self.digests.get(group, "").split())
         self.digests[group] = " ".join(digests.values())
         if self._last:
-            return [name for name in new if digests[name] in before or self._as_it_was(group, name, new[name], before)]
+            return [
+                name
+                for name in new
+                if digests[name] in before or self._may_be_unchanged(group, name, new[name], before)
+            ]
         return [name for name in new if self._marked(group, name) or fold(name.replace("_", " ")) in self._edited]
 
     def over(self, group: str, old: Mapping[str, V], new: Mapping[str, V]) -> dict[str, V]:
@@ -167,11 +175,13 @@ def _attacks(character: Character, new: dict[str, Attack] | None, merge: _Merger
 
 
 def _attributes_and_body(character: Character, sheet: Sheet, merge: _Merger) -> dict[str, object]:
+    attributes = character.attributes if sheet.attributes is None else sheet.attributes
+    house = {*character.attributes, *attributes}
+    old = as_figures(character.attributes, character.body, house)
     if sheet.attributes is None and sheet.body is None:
-        return from_figures(merge("attributes", character.with_body, None), character.body.locations)
+        return from_figures(merge("attributes", old, None), character.body.locations, house)
     body = sheet.body or Body()
-    new = as_figures(character.attributes if sheet.attributes is None else sheet.attributes, body)
-    return from_figures(merge("attributes", character.with_body, new), body.locations)
+    return from_figures(merge("attributes", old, as_figures(attributes, body, house)), body.locations, house)
 
 
 def merged(
@@ -221,7 +231,7 @@ def merged(
         "arcanist": _arcanist(character, sheet, merge),
     }
     fluxon = _fluxon(character, sheet, merge)
-    last = LastImport(onto=character.key, name=called, digests=merge.digests, whole=True, with_shots=True)
+    last = LastImport(onto=character.key, name=called, digests=merge.digests, whole=True, with_fight_figures=True)
     return Merged(character.but(**changes, by_hand=merge.marks, last_import=last), fluxon, merge.kept, merge.left_off)
 
 
@@ -259,6 +269,7 @@ def _told(figure: int | str | Dr | Attack) -> Any:
             "fencing": figure.fencing or None,
             "magazine": figure.magazine,
             "reload": figure.reload,
+            "recharge": figure.recharge,
             "defended_by": figure.defended_by,
             "resist": figure.resist,
         }

@@ -29,7 +29,7 @@ def _model(scene: Scene, encounter: Encounter, name: str, hp: int | None) -> Cha
             name=namesakes[0].name,
         )
     speed = speed_among(lookup.present(scene, encounter).values())
-    plain = Character(key=copies.UNSTORED, owner=0, name=tidy(name), basic_speed=speed)
+    plain = Character(key=copies.UNSTORED, owner=0, name=tidy(name), lent_speed=speed)
     if hp:
         plain = plain.with_max_hp(hp)
     scene.confide(None, say("combat.plain", name=plain.name, hp=plain.hp))

@@ -108,17 +108,17 @@ class WeaponAttack(Source):
     weapon: Attack
     how: Tactics
     dice: TwoDice | None = None
-    shots_left: int | None = None
+    longest_burst: int | None = None
     """This is None if the weapon's shots are not counted."""
-    is_stopgap: bool = False
-    """It stands in for a weapon that is recharging, which stays the default."""
+    keeps_default: bool = False
+    """With this, the weapon does not become the default, since it only stands in for one that is recharging."""
 
     @property
     def _is_cut_short(self) -> bool:
-        return bool(self.shots_left) and (self.shots_left or 0) < self.how.shots
+        return bool(self.longest_burst) and (self.longest_burst or 0) < self.how.shots
 
     def strike(self, actor: Fighter, *, on_npc: bool) -> Strike:
-        how = self.how.but(shots=self.shots_left) if self._is_cut_short else self.how
+        how = self.how.but(shots=self.longest_burst) if self._is_cut_short else self.how
         return sources.of_weapon(actor, self.weapon, how, self.dice)
 
     def require_usable(self, scene: Scene, actor: Character, deed: Deed) -> None:
@@ -132,10 +132,10 @@ class WeaponAttack(Source):
             )
 
     def pay(self, scene: Scene, actor: Character, deed: Deed) -> Deed:
-        fighting = actor.fighting if self.is_stopgap else actor.fighting.having_used(self.weapon.name)
+        fighting = actor.fighting if self.keeps_default else actor.fighting.having_used(self.weapon.name)
         roster.acted(scene, actor, fighting=fighting)
         if self._is_cut_short:
-            note = say("weapons.cut_short", weapon=self.weapon.name, shots=self.shots_left)
+            note = say("weapons.cut_short", weapon=self.weapon.name, shots=self.longest_burst)
             scene.tell(actor, note, Audience.GMS)
         return deed
 
@@ -161,5 +161,5 @@ def attack(
 ) -> Character:
     """Make one attack with the weapon that `using` names, or with the default one, and return the attacker."""
     weapon = weapon_called(scene, character, using, how)
-    source = WeaponAttack(weapon, how, dice, weapons.shots_left(character, weapon, scene.house))
+    source = WeaponAttack(weapon, how, dice, weapons.longest_burst(character, weapon, scene.house))
     return perform(scene, character, source, wanted, modifier, ending)

@@ -75,6 +75,13 @@ def edit(
         raise Refusal(
             "{character} is no copy, and outlives the encounter anyway. Leave keep out.", character=character.name
         )
+    if side and (charm := character.fighting.charm):
+        raise Refusal(
+            "{charm} decides whom {character} fights for, so nothing was changed.",
+            "Lift it with `/combat condition` first, or wait until it ends.",
+            charm=charm.name,
+            character=character.name,
+        )
     if initiative is not None:
         initiative = tidy_initiative(initiative)
     after = before.but(**given(initiative=initiative, hidden=hidden, keep=keep))

@@ -38,8 +38,8 @@ def start(scene: Scene, ambush: Side | None = None) -> Encounter:
     """Begin an empty encounter in this channel. Refuse if the channel already has one."""
     if ambush:
         scene.require_gm()
-        # A public reply would show that an ambush was typed.
-        scene.discreet = True
+    # A public reply would show that an ambush was typed, and so would the lack of one if only an ambush had none.
+    scene.discreet = scene.is_gm
     if encounter := lookup.at_site(scene):
         raise Refusal(
             "This channel already has an encounter.",
@@ -140,7 +140,7 @@ def join(
         )
     require_room(scene, encounter, 1)
     arrival = _arrival(scene, encounter, character, given)
-    fighting = character.fighting if arrival.rejoins else character.fighting.between_fights()
+    fighting = character.fighting.joining(encounter.key, rejoins=arrival.rejoins)
     if side:
         scene.require_gm()
         fighting = fighting.but(side=side)
@@ -174,8 +174,12 @@ def _release(scene: Scene, combatant: Combatant, *, fight_is_over: bool = False)
         return
     if combatant.extra:
         scene.confide(character, say("combat.kept"))
-    fighting = character.fighting.at_peace()
-    scene.things.put(character.but(encounter="", fighting=fighting.between_fights() if fight_is_over else fighting))
+    if fight_is_over:
+        fighting = character.fighting.at_peace()
+    else:
+        going_on = [key for key in character.fighting.left_with if scene.things.peek(Encounter, key)]
+        fighting = character.fighting.stepping_out(character.encounter, going_on)
+    scene.things.put(character.but(encounter="", fighting=fighting))
 
 
 def _without(scene: Scene, encounter: Encounter, keys: list[str]) -> Encounter:
@@ -294,6 +298,8 @@ def end(scene: Scene, encounter: Encounter) -> None:
     if not scene.is_gm:
         _require_own_fight(scene, encounter)
     scene.tell(None, say("combat.over", rounds=encounter.round_in_view or None))
+    if encounter.waiting:
+        scene.confide(None, say("plans.never_came", count=encounter.waiting_count))
     present = lookup.present(scene, encounter)
     for character in present.values():
         _sum_up(scene, character)

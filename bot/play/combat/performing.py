@@ -110,10 +110,9 @@ def _require_legal(scene: Scene, actor: Character, source: Source, deed: Deed, *
         weapons.require_ready(actor, strike.attack, scene.house)
     if strike.dice and strike.is_gurps:
         raise Refusal("Advantage and disadvantage are for 1d20, and this is a GURPS attack. Give a modifier instead.")
-    if strike.is_hostile:
-        if not deed.targets:
-            _ask_for_a_target(scene, actor, source.kind, strike)
-    elif not insisted:
+    if strike.needs_a_target and not deed.targets:
+        _ask_for_a_target(scene, actor, source.kind, strike)
+    if not (strike.is_hostile or insisted):
         _require_worthwhile(scene, actor, source, deed, strike)
 
 
@@ -129,7 +128,7 @@ def _require_few_enough(strike: Strike, count: int) -> None:
 
 
 def _ask_for_a_target(scene: Scene, actor: Character, kind: SourceKind, strike: Strike) -> None:
-    """Refuse a hostile strike that names no target, unless its kind may be rolled at nobody."""
+    """Refuse a strike that needs a target and names none, unless its kind may be rolled at nobody."""
     others = Reach(scene, actor).others
     if not kind.must_name_a_target(anyone_in_sight=bool(others)):
         return
@@ -165,6 +164,8 @@ def _require_worthwhile(scene: Scene, actor: Character, source: Source, deed: De
         )
     unchanged = actions.wasted_on(strike, actor, found, knows_figures=scene.is_gm)
     if unchanged and source.takes_effect_at_once(actor):
+        if dead := next((one for one in unchanged if harm.is_dead(one) and not one.npc), None):
+            raise Refusal("{name} is past such help, so nothing was spent. Ask a GM.", name=dead.name)
         raise Refusal(
             "{name} would change nothing for {targets}, so nothing was spent.",
             "To go ahead anyway, type the command with their name in quotes as its target.",

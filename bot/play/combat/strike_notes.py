@@ -113,7 +113,7 @@ class StrikeNotes:
         if piece is None or not piece.description or piece.left == ():
             return
         left = left_in_words(piece.left, described=True)
-        note = say("combat.weapons_text", weapon=piece.name, left=left, words=piece.description)
+        note = say("combat.weapons_text", weapon=piece.name, left=left, words="; ".join(piece.description.splitlines()))
         if all(one.note != note for one in self.scene.told):
             self.scene.told.append(Told(note, note if self._is_by_player else None))
 

@@ -17,10 +17,8 @@ from rules.characters.character import Character
 from rules.combat import actions, harm, volley, weapons
 from rules.combat.encounter import Encounter
 from rules.combat.fight import Fight
-from rules.combat.sides import side_of
 from rules.combat.tactics import PLAIN
 from rules.combat.volley import Idle, TargetQueue
-from rules.effects.clauses import Side
 from rules.notes import say
 from rules.wording import Named
 
@@ -53,11 +51,11 @@ def _named_targets(scene: Scene, fight: Fight, npc: Character, wanted: Wanted) -
 
 
 class _Volley:
-    """This plays one volley. Each side in it has its own queue of targets."""
+    """This plays one volley."""
 
     def __init__(self, scene: Scene, fight: Fight, run: Sequence[Character], named: Sequence[Character]) -> None:
-        self._scene, self._fight, self._run, self._named = scene, fight, run, named
-        self._queues: dict[Side, TargetQueue] = {}
+        self._scene, self._fight, self._run = scene, fight, run
+        self.targets = TargetQueue(fight, run, named, self._current)
         self._idle: dict[Idle, list[Named]] = defaultdict(list)
 
     def _current(self, key: str) -> Character:
@@ -66,24 +64,11 @@ class _Volley:
     def _encounter(self) -> Encounter:
         return self._scene.things.need(Encounter, self._fight.encounter.key)
 
-    def _queue_of(self, npc: Character) -> TargetQueue:
-        side = side_of(npc)
-        if side not in self._queues:
-            targets = volley.named_for(npc, self._named, self._run) or volley.default_targets(self._fight, npc)
-            self._queues[side] = TargetQueue((one.key for one in targets), self._current)
-        return self._queues[side]
-
-    @property
-    def has_targets(self) -> bool:
-        """Return whether any side in the volley has a target who is still in the fight."""
-        one_of_each_side = {side_of(one): one for one in self._run}.values()
-        return any(self._queue_of(one).has_anyone for one in one_of_each_side)
-
     def play(self) -> None:
         """Play each NPC's turn, and tell the GM which made no attack. It stops early once every target is out."""
         played: set[str] = set()
         npc: Character | None = self._run[0]
-        while npc and self.has_targets:
+        while npc and self.targets.has_anyone:
             played.add(npc.key)
             if turns.skip_to(self._scene, self._fight.encounter.key, npc.key):
                 npc = lookup.taking_part(self._scene, self._current(npc.key))
@@ -115,14 +100,13 @@ class _Volley:
         weapon = next((one for one in (usual, *others) if weapons.is_ready(npc, one, scene.house)), None)
         if weapon is None:
             return Idle.RECHARGING
-        queue = self._queue_of(npc)
-        target = queue.next_for(npc)
+        target = self.targets.next_for(npc)
         if target is None:
             return Idle.NO_FOE
         if volley.is_hopeless(lookup.fighter(scene, npc), weapon, lookup.fighter(scene, target)):
             return Idle.HOPELESS
-        queue.send_back(target)
-        source = attacks.WeaponAttack(weapon, PLAIN, is_stopgap=weapon is not usual)
+        self.targets.send_back(target)
+        source = attacks.WeaponAttack(weapon, PLAIN, keeps_default=weapon is not usual)
         perform(scene, npc, source, GivenTargets([roster.ref(target)]))
         return None
 
@@ -135,7 +119,7 @@ def play_all(scene: Scene, encounter: Encounter, wanted: Wanted) -> Encounter:
     if named and all(map(harm.is_out, named)):
         raise Refusal("None of those is still in the fight. Nothing was rolled: name someone who is.")
     playing = _Volley(scene, fight, volley.attackers(fight, first), named)
-    if not playing.has_targets:
+    if not playing.targets.has_anyone:
         raise Refusal("They have no foe in sight who is still in the fight. Name their targets, or end the turn.")
 
     with scene.things.writing_once():

@@ -24,13 +24,15 @@ from rules.effects.clauses import Side
 from rules.notes import say
 
 
-class _Group(NamedTuple):
+class Group(NamedTuple):
+    """A Group is one line of a plan, with the character that it has been found to mean."""
+
     enemies: Enemies
     model: Character
     """This is the NPC who joins in person, or else what each copy starts as."""
 
 
-def _groups(scene: Scene, lines: Sequence[Enemies]) -> list[_Group]:
+def _groups(scene: Scene, lines: Sequence[Enemies]) -> list[Group]:
     """Return each line of a plan with its model. Refuse if the campaign lacks an NPC that one is made from."""
     groups = []
     for enemies in lines:
@@ -41,11 +43,11 @@ def _groups(scene: Scene, lines: Sequence[Enemies]) -> list[_Group]:
                 "Bring them in with `/character import` or `/character create`, under those names.",
                 names=", ".join(plans.missing(scene, lines)[:10]),
             )
-        groups.append(_Group(enemies, copies.fresh(model, enemies.hp) if enemies.copied else model))
+        groups.append(Group(enemies, copies.fresh(model, enemies.hp) if enemies.copied else model))
     return groups
 
 
-def _with_shared_initiative(scene: Scene, encounter: Encounter, groups: Sequence[_Group]) -> Encounter:
+def _with_shared_initiative(scene: Scene, encounter: Encounter, groups: Sequence[Group]) -> Encounter:
     """Make the one initiative roll that a plan's enemies share, if it has not been made and any of them rolls."""
     rolling = [one for one in groups if rolls_initiative(one.model)]
     if encounter.plan_initiative is not None or not rolling:
@@ -86,10 +88,9 @@ def start(scene: Scene, plan: FightPlan, ambush: Side | None, *, hidden: bool) -
     return _bring_in(scene, joining.start(scene, ambush), first_wave(lines))
 
 
-def unarmed(scene: Scene, plan: FightPlan) -> list[Character]:
-    """Return the NPCs that a plan's enemies are made from, and that have no attack."""
-    models = filter(None, (plans.model_of(scene, one) for one in plan.enemies))
-    return list({one.name: one for one in models if not lookup.fighter(scene, one).attacks}.values())
+def unarmed(scene: Scene, plan: FightPlan) -> list[Group]:
+    """Return those of a plan's enemies who have no attack."""
+    return [group for group in _groups(scene, plan.enemies) if not lookup.fighter(scene, group.model).attacks]
 
 
 def _room(scene: Scene, encounter: Encounter) -> int:
@@ -111,18 +112,19 @@ def _fallen_copies(scene: Scene, encounter: Encounter) -> list[Combatant]:
 
 
 def reinforce(scene: Scene, encounter: Encounter, waiting_on_card: int) -> Encounter:
-    """Bring in as many waiting enemies as fit. If they do not all fit, copies that are out leave to make room."""
+    """Bring in as many waiting enemies as fit, each in the place of a copy that is out if there is one."""
     scene.require_gm()
     if not encounter.waiting or waiting_on_card != encounter.waiting_count:
         raise Refusal("Those have been brought in already.", "See who still waits with `/combat show`.")
-    shortfall = max(0, encounter.waiting_count - _room(scene, encounter))
-    if leaving := _fallen_copies(scene, encounter)[:shortfall]:
-        encounter = joining.clear_away(scene, encounter, leaving)
-    wave = as_many_as_fit(encounter.waiting, _room(scene, encounter))
+    fallen = _fallen_copies(scene, encounter)
+    hidden, in_view = [one for one in fallen if one.hidden], [one for one in fallen if not one.hidden]
+    wave = as_many_as_fit(encounter.waiting, _room(scene, encounter) + len(hidden), fallen_in_view=len(in_view))
     if not wave.coming:
         raise Refusal(
-            "There is no room for more: an encounter holds {most}, with places kept for the players.",
+            "There is no room for more: an encounter holds {most}, with places kept for the players. A hidden enemy "
+            "never takes the place of a fallen one that the table sees.",
             "Wait until some enemies are out, or make room with `/combat leave`.",
             most=MAX_COMBATANTS,
         )
-    return _bring_in(scene, encounter, wave)
+    replaced = in_view[: sum(group.count for group in wave.coming if not group.hidden)]
+    return _bring_in(scene, joining.clear_away(scene, encounter, [*hidden, *replaced]), wave)

@@ -7,13 +7,14 @@ from typing import TypeVar
 from bot.play.core import roster
 from bot.play.core.scene import Scene
 from bot.play.fighters import copies, lookup
-from rules.base import given
+from rules.base import Refusal, given
 from rules.characters.character import Character
 from rules.combat.encounter import Encounter
 from rules.notes import say
 from rules.text import fold
 
 T = TypeVar("T")
+Changing = Callable[[Scene, Character], Character]
 
 
 def _changed_alike(held: Sequence[T], before: Sequence[T], after: Sequence[T], name_of: Callable[[T], str]) -> list[T]:
@@ -48,19 +49,39 @@ def _keys_of_group(scene: Scene, name: str | None) -> list[str]:
     return [one.key for one in copies.all_called(scene, name, lookup.present(scene, encounter).values())]
 
 
-def arm(scene: Scene, name: str | None, changing: Callable[[Scene, Character], Character]) -> Character:
+def _arm_group(scene: Scene, keys: Sequence[str], changing: Changing) -> Character:
+    """Make a change to each of these copies that it fits, and tell it once. Refuse it if it fits none of them."""
+    changed: list[Character] = []
+    refusals = []
+    for key in keys:
+        told_so_far = len(scene.told)
+        try:
+            changed.append(changing(scene, roster.take_part(scene, scene.things.need(Character, key))))
+        except Refusal as refusal:
+            refusals.append(refusal)
+        if len(changed) > 1:
+            del scene.told[told_so_far:]
+    if not changed:
+        raise refusals[0]
+    if len(changed) > 1:
+        scene.whisper(changed[0], say("combat.shared_with_copies", count=len(changed) - 1))
+    return changed[0]
+
+
+def arm(scene: Scene, name: str | None, changing: Changing) -> Character:
     """Change the attacks or weapons of the named or active character, and of any copies of them, and return them.
 
     Enemies that were made on the spot have no original, so the name that they share stands for them all.
     """
-    group = _keys_of_group(scene, name)
-    before = roster.take_part(scene, scene.things.need(Character, group[0])) if group else roster.actor(scene, name)
+    if group := _keys_of_group(scene, name):
+        return _arm_group(scene, group, changing)
+    before = roster.actor(scene, name)
     after = changing(scene, before)
     if not after.npc or (before.attacks, before.weapons) == (after.attacks, after.weapons):
         return after
-    others = group[1:] if group else _keys_of_copies(scene, after)
-    for key in others:
+    keys = _keys_of_copies(scene, after)
+    for key in keys:
         scene.things.put(_armed_alike(scene.things.need(Character, key), before, after))
-    if others:
-        scene.whisper(after, say("combat.shared_with_copies", count=len(others)))
+    if keys:
+        scene.whisper(after, say("combat.shared_with_copies", count=len(keys)))
     return after
