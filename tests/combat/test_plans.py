@@ -223,7 +223,7 @@ async def test_reinforcements_come_as_there_is_room(t, zombies):
     await t.refused(t.press(t.gm, again, "Reinforce"), "no room")
     await t.ok(t.gm, "gm apply", effects="hurt 10", targets=", ".join(f"Wave A {n}" for n in range(1, 9)))
     await t.step(t.gm, again, "Reinforce")
-    assert "off the tracker: 6" in text(t.public()[-1]) and "Wave B 35 enter" in text(t.public()[-1])
+    assert "off the tracker: 6" in text(t.public()[-1]) and "6 × Wave B enter" in text(t.public()[-1])
     (fight,) = await t.things(Encounter)
     assert len(fight.combatants) == 50 and {one.initiative for one in fight.combatants} == {17, 99}
     await undo(t)

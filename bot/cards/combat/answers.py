@@ -1,5 +1,6 @@
 """This module chooses the cards that answer an action in a fight, so that the newest one offers the next step."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -21,7 +22,7 @@ from bot.cards.core.notes import colour_of, lines, story, told
 from bot.cards.fighters import note_fields
 from bot.play.combat import prompts
 from bot.play.core.scene import Audience, Scene
-from bot.play.fighters import lookup
+from bot.play.fighters import copies, lookup
 from rules.characters.character import Character
 from rules.combat import harm
 from rules.combat.encounter import Encounter
@@ -30,6 +31,7 @@ from rules.notes import Note
 from rules.wording import Role
 
 _ROOM_BESIDE_INITIATIVE = 1000
+_MOST_COPIES_NAMED = 4
 
 
 def _has_new_turn(scene: Scene, encounter: Encounter) -> bool:
@@ -153,13 +155,23 @@ def after_defence(scene: Scene, encounter: Encounter, outcome: Sequence[Note], *
     return answer
 
 
+def _counted_if_many(names: Sequence[str]) -> list[str]:
+    """Return the names in bold, with a crowd of copies given as one count."""
+    sizes = Counter(map(copies.unnumbered, names))
+    shown = []
+    for name in names:
+        shared = copies.unnumbered(name)
+        shown.append(f"{sizes[shared]} × {bold(shared)}" if sizes[shared] > _MOST_COPIES_NAMED else bold(name))
+    return list(dict.fromkeys(shown))
+
+
 def _arrivals_card(scene: Scene) -> Card | None:
     """Announce who has entered the fight, and how those who rejoin it now stand."""
     standings = [note for note in scene.public if note.role is Role.STANDING]
-    names = [bold(note.name) for note in scene.public if note.name and note.role is not Role.STANDING]
+    names = [note.name for note in scene.public if note.name and note.role is not Role.STANDING]
     if not names:
         return None
-    listed = fitted(names, STORY_ROOM, ", ")
+    listed = fitted(_counted_if_many(names), STORY_ROOM, ", ")
     text = tr_n("{names} enters the fight.", "{names} enter the fight.", len(names), names=listed)
     return Card(text=stack(text, *map(lines, standings)), colour=Colour.ARCANE)
 
