@@ -68,6 +68,14 @@ class Undelivered(NamedTuple):
         stands_alone = self.pending.what == "post" or (self.pending.kind == "rumour" and not self.pending.check)
         return stands_alone and self.given_up and not self.gone and self.pending.channel == channel
 
+    def is_new_tracker(self, live: tuple[str, str] | None) -> bool:
+        """Return whether this is the tracker that an action posts as its `live` card, in a channel shut to the bot.
+
+        A reply shows it instead, since nobody could join the fight without it.
+        """
+        is_tracker = self.pending.kind == "encounter" and (self.pending.kind, self.pending.key) == live
+        return is_tracker and self.given_up and not self.gone
+
     def for_caller(self, in_channel: bool) -> Card:
         """Draw the caller's private copy of the card, with a line on what went wrong and what they can do."""
         card, pending = self.card.but(mention=0), self.pending

@@ -172,7 +172,7 @@ class FigureCommands:
                 raise Refusal("To remove an attack, give only its name and remove. To change it, leave remove out.")
             return editing.remove_attack(scene, one, name) if remove else editing.set_attack(scene, one, name, fields)
 
-        await act(it, lambda scene: edited(scene, arming.arm(scene, character, work)))
+        await act(it, lambda scene: edited(scene, arming.arm(scene, character, name, work)))
 
     @command(
         "gear",
@@ -182,7 +182,7 @@ class FigureCommands:
     )
     async def gear(self, it: Interaction, name: Name, remove: bool = False, character: Who = None) -> None:
         action = editing.drop if remove else editing.carry
-        await act(it, lambda scene: edited(scene, arming.arm(scene, character, partial(action, name=name))))
+        await act(it, lambda scene: edited(scene, arming.arm(scene, character, name, partial(action, name=name))))
 
     @command(
         "roll",

@@ -229,7 +229,7 @@ class Character(Frozen):
     @property
     def with_body(self) -> Figures:
         """Return their `attributes`, together with the DR of each location and the traits that bear on injury."""
-        return as_figures(self.attributes, self.body, self.attributes)
+        return as_figures(self.attributes, self.body, house=self.attributes)
 
     def marking(self, group: str, *names: str) -> Self:
         """Return a copy in which these entries of a group are noted as set by hand."""

@@ -19,6 +19,7 @@ from rules.effects.clauses import (
     Targets,
     dispels_others,
     is_hostile,
+    singles_out_a_foe,
     without_target_limit,
 )
 from rules.effects.gear import Attack, Gear, Item
@@ -70,6 +71,11 @@ class CompiledSpell(NamedTuple):
     """It makes an attack roll, whoever its targets are."""
     unread: tuple[str, ...]
     """These figures are neither dice nor numbers, so they are for the GM to apply."""
+
+    @property
+    def is_for_friends(self) -> bool:
+        """Return whether its targets are likelier to be friends than foes."""
+        return not (self.attacks or singles_out_a_foe(self.effects))
 
     def is_applied_by(self, caster: Fighter) -> bool:
         """Return whether the bot does anything when this caster fires it, rather than only showing its description."""

@@ -9,7 +9,7 @@ from rules.base import Frozen
 from rules.combat.tactics import MAX_SHOTS, PLAIN, Tactics, is_halved
 from rules.dice import TwoDice
 from rules.effects.amounts import dice_of, kind_of
-from rules.effects.clauses import Bonus, Clause, Drain, Edge, Hurt, Targets, dispels_others
+from rules.effects.clauses import Bonus, Clause, Drain, Edge, Hurt, Targets, dispels_others, singles_out_a_foe
 from rules.effects.gear import Attack
 from rules.notation.damage import Damage, parse_weapon
 from rules.notation.parsing import dice_in
@@ -118,11 +118,7 @@ class Strike(Frozen):
 
     def is_against_target(self, clause: Clause) -> bool:
         """Return whether a clause helps allies only in their next attack on this strike's first target."""
-        return clause.on == "allies" and clause.next and self.most_targets is not None
-
-    @property
-    def needs_a_target(self) -> bool:
-        return self.is_hostile or any(map(self.is_against_target, self.effects))
+        return clause.on == "allies" and clause.next and singles_out_a_foe(self.effects)
 
     @property
     def fixed_target_limit(self) -> int | None:

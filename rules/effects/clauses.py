@@ -404,6 +404,14 @@ def without_target_limit(effects: Iterable[Clause]) -> list[Clause]:
     return [one for one in effects if not isinstance(one.what, Targets)]
 
 
+def singles_out_a_foe(effects: Sequence[Clause]) -> bool:
+    """Return whether a line takes a target only to say whom its `allies ... next` clauses count against."""
+    if not any(one.on == "allies" and one.next for one in effects):
+        return False
+    on_targets = [one for one in effects if one.is_on_targets]
+    return bool(on_targets) and not without_target_limit(on_targets)
+
+
 def dispels_others(effects: Iterable[Clause]) -> bool:
     """Return whether any of the clauses is a dispel on a target. That is help to a player, and an attack on an NPC."""
     return any(isinstance(one.what, Dispel) and one.is_on_targets for one in effects)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Container, Iterable
 from functools import cache
-from itertools import islice
 from operator import not_
 from typing import Annotated, Any, Literal, NamedTuple, Self, get_args
 
@@ -394,13 +393,17 @@ class Fighting(Frozen):
         calm = self.without(*map(self.state, PASSING))
         return calm.but(spent=_UNSPENT, reloading="", **dict(LeftWith()))
 
-    def stepping_out(self, encounter: str, going_on: Container[str]) -> Self:
-        """Return a copy at peace that remembers how it left that fight, and those others that are `going_on`."""
-        fights = {key: one for key, one in self.left_with.items() if key in going_on}
-        now = LeftWith(side=self.side, shots_left=self.shots_left, recharging=self.recharging)
-        if now != LeftWith():
-            fights[encounter] = now
-        return self.at_peace().but(left_with=dict(islice(fights.items(), _MOST_FIGHTS_LEFT)))
+    def stepping_out(self, encounter: str, going_on: Iterable[str]) -> Self:
+        """Return a copy at peace that remembers how it left that fight, and any other that is `going_on`.
+
+        If there are too many, those that come first in `going_on` are remembered.
+        """
+        fights = {
+            **self.left_with,
+            encounter: LeftWith(side=self.side, shots_left=self.shots_left, recharging=self.recharging),
+        }
+        worth_keeping = [key for key in going_on if fights[key] != LeftWith()]
+        return self.at_peace().but(left_with={key: fights[key] for key in worth_keeping[:_MOST_FIGHTS_LEFT]})
 
     def joining(self, encounter: str, *, rejoins: bool) -> Self:
         """Return a copy for someone who enters a fight, as they left it if they are rejoining."""

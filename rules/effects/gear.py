@@ -23,7 +23,7 @@ MAX_LEVEL = 1000
 MAX_RATE = 1000
 MAX_MAGAZINE = 100_000
 MAX_RELOAD = 1000
-NO_MAGAZINE = {"magazine": None, "reload": None, "one_by_one": False, "pellets": None, "loaded_as": ""}
+NO_MAGAZINE = {"magazine": None, "reload": None, "one_by_one": False, "loaded_as": ""}
 RANGED_FIGURES = ("accuracy", "range", "rate", "recoil", "bulk")
 
 _bonus = cache(Bonus.of)
@@ -79,8 +79,10 @@ class Attack(Frozen):
     """Its shots are loaded singly, so a magazine that is partly full takes less time to fill."""
     pellets: Annotated[int, Field(ge=1, le=MAX_RATE)] | None = Field(default=None, exclude_if=not_)
     """Each shell in a shotgun's magazine holds this many of the shots that its rate of fire counts."""
-    recharge: Annotated[int, Field(ge=1, le=MAX_RECHARGE)] | None = Field(default=None, exclude_if=not_)
-    """After an attack, it is unusable for this many of its bearer's turns."""
+    recharge: Annotated[int, Field(ge=0, le=MAX_RECHARGE)] | None = Field(
+        default=None, exclude_if=lambda turns: turns is None
+    )
+    """After an attack, it is unusable for this many of its bearer's turns. With None, the codex says."""
     loaded_as: Phrase = Field(default="", exclude_if=not_)
     """This names the weapon whose magazine it shares with other attacks, if it does."""
 

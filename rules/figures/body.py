@@ -1,7 +1,7 @@
 """This module describes a GURPS body: where it can be hit, the DR there, and how it bears injury."""
 
 import re
-from collections.abc import Container, Mapping
+from collections.abc import Collection, Mapping
 from operator import not_
 from typing import Annotated, Literal, Self, get_args
 
@@ -12,7 +12,7 @@ from rules.figures.attributes import words_of
 from rules.language import tr
 from rules.notation.damage import DAMAGE_TYPES
 from rules.notation.parsing import respelled
-from rules.text import Name, fold, shortened, suggestion, tidy, typed_words
+from rules.text import Name, fold, match, shortened, suggestion, tidy, typed_words
 
 Location = Literal["torso", "vitals", "skull", "eye", "face", "neck", "groin", "arm", "leg", "hand", "foot"]
 Tolerance = Literal["unliving", "homogenous", "diffuse"]
@@ -178,13 +178,13 @@ Figures = dict[str, int | str | Dr]
 """Figures hold a character's attributes and body in one mapping, by the names that /character attribute takes."""
 
 
-def _trait_key(name: str, taken: Container[str]) -> str:
+def _trait_key(name: str, house: Collection[str]) -> str:
     """Return a trait's name among the figures. A house attribute, such as SM for sanity, keeps a name that it has."""
-    return f"{name} (GURPS)" if name in taken else name
+    return f"{name} (GURPS)" if match(name, house) else name
 
 
-def as_figures(attributes: Mapping[str, int], body: Body, taken: Container[str]) -> Figures:
-    """Merge a character's attributes and body into one mapping. The names in `taken` are those of attributes."""
+def as_figures(attributes: Mapping[str, int], body: Body, house: Collection[str]) -> Figures:
+    """Merge a character's attributes and body into one mapping. `house` has the names that attributes use."""
     figures: Figures = {**attributes}
     if body.torso_against:
         figures[DR] = body.dr_at("torso", attributes.get(DR, 0))
@@ -193,10 +193,10 @@ def as_figures(attributes: Mapping[str, int], body: Body, taken: Container[str])
             figures[name] = body.dr[location].figure
     if body.tolerance:
         figures[TOLERANCE] = body.tolerance.title()
-    return figures | {_trait_key(name, taken): level for name, level in body.traits.items()}
+    return figures | {_trait_key(name, house): level for name, level in body.traits.items()}
 
 
-def from_figures(figures: Figures, locations: tuple[Location, ...], taken: Container[str]) -> dict[str, object]:
+def from_figures(figures: Figures, locations: tuple[Location, ...], house: Collection[str]) -> dict[str, object]:
     """Split figures back into a character's `attributes` and `body`, and return those two fields by name.
 
     Any location that has a DR can be hit, so it is added to a list of locations that lacks it.
@@ -223,8 +223,8 @@ def from_figures(figures: Figures, locations: tuple[Location, ...], taken: Conta
         dr=armour,
         torso_against=torso.against,
         tolerance=tolerance,
-        **{field: bool(attributes.pop(_trait_key(name, taken), False)) for name, field in YES_OR_NO_TRAITS.items()},
-        **{field: attributes.pop(_trait_key(name, taken), 0) for name, field in LEVELLED_TRAITS.items()},
+        **{field: bool(attributes.pop(_trait_key(name, house), False)) for name, field in YES_OR_NO_TRAITS.items()},
+        **{field: attributes.pop(_trait_key(name, house), 0) for name, field in LEVELLED_TRAITS.items()},
     )
     return {"attributes": attributes, "body": body}
 

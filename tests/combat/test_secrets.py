@@ -7,6 +7,7 @@ import pytest
 
 from rules.characters.character import Character
 from tests.support.arena import arcanotech, begin, gurps, hp, newest, offered, turn_card, write_spell
+from tests.support.rooms import shut_out
 from tests.support.table import labels, open_table, parts, replies, text
 
 LOOKS = ("combat show", "flux status", "history", "character list", "character show", "privacy export", "recap")
@@ -230,3 +231,14 @@ async def test_a_revealed_copys_number_gives_no_other_away(t):
 async def test_the_table_cannot_see_what_a_gm_typed_to_start_a_fight(t, ambush):
     started = await t.ok(t.gm, "combat start", **ambush)
     assert all(one.ephemeral for one in replies(started)) and "/combat add" in text(started)
+
+
+@pytest.mark.parametrize("ambush", [{}, {"ambush": "enemy"}])
+async def test_a_table_that_the_bot_cannot_view_gets_the_tracker(t, ambush):
+    await arcanotech(t, t.ann, "Ada")
+    await shut_out(t, t.channel, t.bot.user)
+    await t.ok(t.gm, "combat start", **ambush)
+    (tracker,) = t.public()[-1:]
+    t.dice.exactly(7)
+    await t.step(t.ann, tracker, "Join")
+    assert "Ada" in text(t.tracker()) and "mbush" not in text(t.tracker())

@@ -41,7 +41,7 @@ async def test_a_volley_takes_each_npcs_own_foes(t, mixed):
     t.dice.exactly(HIT, HIT)
     told = text(await t.ok(t.gm, "combat volley"))
     assert await hp(t, *EVERYONE) == [19, 19, 20, 20] and up(t) == "Ada"
-    assert "Clerk: No attack: no foe" in told
+    assert "Clerk: No attack: no target" in told
 
 
 async def test_a_name_is_not_for_an_ally_of_theirs(t, mixed):
@@ -273,7 +273,9 @@ async def test_a_benefit_for_allies_waits_for_each_ones_attack_on_the_target(t):
     await arcanotech(t, t.ann, "Ada", "Scan", damage="1")
     await arcanotech(t, t.ben, "Bo", damage="1")
     await begin(t, t.ann, t.ben, {"name": "Orc", "count": 2})
-    await t.refused(t.do(t.ann, "cast", spell="Scan"), "needs a target")
+    assert (await offered(t, t.ann, "cast", "target", spell="Scan"))[0]["name"] == "Orc 1"
+    for target in ({}, {"target": "Bo"}):
+        await t.refused(t.do(t.ann, "cast", spell="Scan", **target), "helps against one foe")
     await t.refused(t.do(t.ann, "cast", spell="Scan", target="the moon"), "would reach nobody")
     assert "nothing is applied" in text(await t.ok(t.ann, "cast", spell="Scan", target='"the moon"'))
     assert not (await stored(t, "Bo")).fighting.conditions
@@ -325,3 +327,13 @@ async def test_the_table_is_told_that_an_npc_is_rooted(t):
     await begin(t, {"name": "Orc"})
     await t.ok(t.gm, "gm apply", effects="root for 2", targets="Orc 1")
     assert "keeps them from moving" in text(newest(t))
+
+
+async def test_a_benefit_for_allies_counts_against_anyone_if_the_target_is_for_something_else(t):
+    await write_spell(t, "Rally", cost=0, effects="shield 2; allies +2 attack next for 3; targets 1")
+    await arcanotech(t, t.ann, "Ada", "Rally")
+    await arcanotech(t, t.ben, "Bo")
+    await begin(t, t.ann, t.ben, {"name": "Orc"})
+    await t.ok(t.ann, "cast", spell="Rally", target="Bo")
+    t.dice.exactly(1)
+    assert "Rally +2" in text(await t.ok(t.ben, "attack", target="Orc 1")).replace("\u00a0", " ")

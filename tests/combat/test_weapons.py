@@ -266,9 +266,9 @@ async def test_a_fight_of_ones_own_refills_nothing_for_the_fight_that_was_left(t
     assert not fighting.shots_left and not fighting.left_with
 
 
-async def import_gun(t, gun, **more):
+async def import_gun(t, gun, size=0, **more):
     hit_points = [{"attr_id": "hp", "calc": {"value": 10}}]
-    sheet = gcs(profile={"name": "Ada"}, attributes=hit_points, equipment=[item("Gun", gun)], **more)
+    sheet = gcs(profile={"name": "Ada", "SM": size}, attributes=hit_points, equipment=[item("Gun", gun)], **more)
     offer = await t.ok(t.ann, "character import", file=("ada.gcs", sheet))
     if "Confirm" in labels(offer.response):
         await t.step(t.ann, offer.response, "Confirm")
@@ -293,7 +293,7 @@ async def test_edits_outlast_an_import_that_reads_accuracy_and_fire_dr_anew(t):
     await t.ok(t.ann, "character attribute", name="DR", value="7")
     await import_gun(t, weapon("", 12, "2d pi", "W1", accuracy="6") | {"accuracy": "4"}, settings=body(fire=3))
     ada = await stored(t, "Ada")
-    assert (ada.attacks[0].level, ada.attributes["DR"]) == (15, 7)
+    assert (ada.attacks[0].level, ada.attacks[0].accuracy, ada.attributes["DR"]) == (15, 6, 7)
 
 
 async def test_an_attack_can_be_given_a_recharge(t, armed):
@@ -313,7 +313,36 @@ async def test_arming_a_group_again_reaches_its_newcomers(t):
     await t.ok(t.gm, "character attack", level=12, damage="1d imp", **spear)
     await t.ok(t.gm, "combat add", name="Goblin", count=2, initiative=1)
     assert text(await t.ok(t.gm, "character attack", level=12, damage="1d imp", **spear)).count("Set the attack") == 1
-    assert [len((await stored(t, f"Goblin {n}")).attacks) for n in (1, 2, 3, 4)] == [1, 1, 1, 1]
+    await t.ok(t.gm, "combat add", name="Goblin", initiative=1)
+    assert "changed too: 4" in text(await t.ok(t.gm, "character attack", level=14, **spear))
+    assert "changed too" not in text(await t.ok(t.gm, "character attack", **spear))
+    spears = [(await stored(t, f"Goblin {n}")).attacks for n in range(1, 6)]
+    assert [(one.level, one.damage) for (one,) in spears] == [(14, "1d imp")] * 5
     await t.ok(t.gm, "character attack", character="Goblin 1", name="Spear", remove=True)
     await t.ok(t.gm, "character attack", remove=True, **spear)
     await t.refused(t.do(t.gm, "character attack", remove=True, **spear), "has no attack called Spear")
+
+
+@pytest.mark.parametrize(("edit", "level", "levels"), [({"remove": True}, 12, []), ({"recoil": 2}, 16, [16])])
+async def test_the_first_import_that_reads_modifiers_tells_what_the_file_changed(t, edit, level, levels):
+    await import_gun(t, weapon("", 12, "2d pi", "W1") | {"accuracy": "4"})
+    await give(t, "Ada", last_import=(await stored(t, "Ada")).last_import.but(with_fight_figures=False))
+    await t.ok(t.ann, "character attack", name="Gun", **edit)
+    await import_gun(t, weapon("", level, "2d pi", "W1", accuracy="6") | {"accuracy": "4"})
+    assert [one.level for one in (await stored(t, "Ada")).attacks] == levels
+
+
+async def test_a_files_size_leaves_a_house_attribute_of_that_name(t):
+    await t.ok(t.ann, "character create", name="Ada")
+    await give(t, "Ada", attributes={"sm": 14})
+    await import_gun(t, weapon("", 12, "2d pi", "W1"), size=1)
+    ada = await stored(t, "Ada")
+    assert (ada.attributes["sm"], ada.body.size) == (14, 1)
+
+
+async def test_a_shotgun_that_is_given_another_rate_fires_slugs(t):
+    await import_gun(t, weapon("", 12, "1d pi", "W1") | {"shots": "5(3i)", "rate_of_fire": "2x9"})
+    assert "9 pellets" in text(await t.ok(t.ann, "character show"))
+    await t.ok(t.ann, "character attack", name="Gun", rate=3)
+    await begin(t, t.ann, {"name": "Post"})
+    assert "Shots left: 2 of 5" in await fire(t, 3)

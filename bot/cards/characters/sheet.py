@@ -89,6 +89,7 @@ def attack_figures(attack: Attack) -> str:
         tr("Parry\u00a0{parry}", parry=attack.parry) if attack.parry else "",
         tr("fencing") if attack.fencing else "",
         counted(attack.magazine, "shot") if attack.magazine else "",
+        tr("{pellets} pellets a shell", pellets=attack.pellets) if attack.pellets else "",
         tr("{turns} to reload", turns=counted(attack.reload, "turn")) if attack.reload else "",
         tr("{turns} to recharge", turns=counted(attack.recharge, "turn")) if attack.recharge else "",
         gap=", ",

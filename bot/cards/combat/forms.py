@@ -185,7 +185,7 @@ def cast_form(scene: Scene, caster: Character) -> Form:
         influx = tr("{influx_left} Influx left", influx_left=arcanist.influx_left)
     else:
         influx = tr("this turn's Influx is used up")
-    helping = not any(compile_spell(spell).attacks for spell in spells)
+    helping = all(compile_spell(spell).is_for_friends for spell in spells)
     reach = [target_option(name, one) for name, one in completions.in_reach(scene, caster, helping=helping).items()]
     return Form(
         tr("{caster} casts", caster=shortened(caster.name, 38)),

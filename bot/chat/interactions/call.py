@@ -426,13 +426,15 @@ class Call:
             lost = await services.courier.deliver(guild, self.caller.interaction, self.caller.user)
             for one in lost:
                 if await self.read(one.may_be_read):
-                    await self._show_instead(one)
+                    await self._show_instead(one, played)
 
-    async def _show_instead(self, lost: Undelivered) -> None:
+    async def _show_instead(self, lost: Undelivered, played: _Played) -> None:
         """Show a card that the courier could not deliver, as a public reply if it can be one and otherwise in private.
 
         A reply needs no access to its channel, so it can reach a table that the courier cannot.
         """
+        if lost.is_new_tracker(played.answer.live) and await self._open_with(played, lost.card):
+            return
         if self.caller.channels and lost.can_be_a_reply(self.caller.channels[0]):
             with suppress(*UNREACHABLE):
                 await self.reply.publicly(lost.card, self.address)

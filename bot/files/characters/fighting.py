@@ -41,6 +41,8 @@ class WeaponRow(NamedTuple):
     shooting: Shooting = Shooting()
     shots: str = ""
     fencing: bool = False
+    own_shooting: Shooting | None = None
+    """These are the weapon's figures before any modifier, if the sheet gives them too."""
 
 
 def defence(written: str) -> int | None:
@@ -106,6 +108,11 @@ def attacks_of(strikes: Sequence[WeaponRow]) -> list[Attack]:
         )
         for name, one in zip(names(), strikes, strict=True)
     ]
+
+
+def unmodified_attacks(strikes: Sequence[WeaponRow]) -> list[Attack]:
+    """Return the attacks with each weapon's own ranged figures."""
+    return attacks_of([one._replace(shooting=one.own_shooting or one.shooting) for one in strikes])
 
 
 class Part(NamedTuple):

@@ -109,6 +109,11 @@ class Weapon(_Part):
         fields = ("accuracy", "range", "rate_of_fire", "recoil", "bulk")
         return Shooting(*(getattr(self.calc, field) or getattr(self, field) for field in fields))
 
+    @property
+    def own_shooting(self) -> Shooting:
+        """Return the ranged figures as they are before any modifier, apart from a range that goes by ST."""
+        return Shooting(self.accuracy, self.calc.range or self.range, self.rate_of_fire, self.recoil, self.bulk)
+
 
 class Modifier(_Part):
     name: str = ""
@@ -239,6 +244,7 @@ class Row(_Part):
                 parry=defence(weapon.calc.parry),
                 block=defence(weapon.calc.block),
                 shooting=weapon.shooting,
+                own_shooting=weapon.own_shooting,
                 shots=weapon.calc.shots or weapon.shots,
                 fencing=is_fencing(weapon.calc.parry, weapon.parry),
             )

@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from bot.files.characters.fighting import WeaponRow, attacks_of, usable
+from bot.files.characters.fighting import WeaponRow, attacks_of, unmodified_attacks, usable
 from bot.files.characters.sheet import FluxonSheet, Sheet
 from bot.files.formats.upload import clipped, remark
 from rules.base import Refusal, given
@@ -169,6 +169,7 @@ def gurps_sheet(
         spells=magic.levels,
         self_control=controls,
         attacks=attacks_of(strikes),
+        unmodified_attacks=unmodified_attacks(strikes),
         psi=tuple(skill for skill in psi if skill in copied),
         traits=Traits(
             resistance=bool(have["flux resistance"]),

@@ -81,6 +81,8 @@ class Sheet(Frozen):
     spells: Skills | None = None
     self_control: Skills | None = None
     attacks: Attacks | None = None
+    unmodified_attacks: Attacks = ()
+    """These have each weapon's own ranged figures, which is how a character from schema 3 has them."""
     weapons: Carried | None = None
     armour: Carried | None = None
     feats: Annotated[tuple[Name, ...], Field(max_length=MAX_FEATS, fail_fast=True)] | None = None

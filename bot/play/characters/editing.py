@@ -56,12 +56,12 @@ def _without(figures: dict[str, Any], name: str) -> dict[str, Any]:
 
 def _set_body(scene: Scene, character: Character, name: str, typed: str) -> Character:
     """Set or remove a figure of the body, such as a location's DR."""
-    figures, locations, taken = character.with_body, character.body.locations, character.attributes
+    figures, locations, house = character.with_body, character.body.locations, character.attributes
     if fold(typed) in _NONE:
         on_sheet(character, name, figures, "attribute")
-        return tell_removed(scene, character.but(**from_figures(_without(figures, name), locations, taken)), name)
+        return tell_removed(scene, character.but(**from_figures(_without(figures, name), locations, house)), name)
     value = body_figure(name, typed)
-    character = character.but(**from_figures({**figures, name: value}, locations, taken)).marking("attributes", name)
+    character = character.but(**from_figures({**figures, name: value}, locations, house)).marking("attributes", name)
     apart = name == "DR" and any(location != "eye" for location in character.body.dr)
     return tell_set(scene, character, {name: str(value) if isinstance(value, Dr) else value}, torso_only=apart)
 
@@ -173,7 +173,10 @@ def set_attack(scene: Scene, character: Character, name: str, fields: dict[str, 
     has_ranged_figure = any(fields.get(name) is not None for name in RANGED_FIGURES)
     if has_ranged_figure or (not model and fields.get("stat") == "precision"):
         kept["ranged"] = True
-    fields = fields | {name: None for name in ("parry", "recharge") if fields.get(name) == 0}
+    if fields.get("parry") == 0:
+        fields = fields | {"parry": None}
+    if "rate" in fields:
+        kept["pellets"] = None
     if "reload" in fields:
         kept["one_by_one"] = False
     if fields.get("magazine") == 0:

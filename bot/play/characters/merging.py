@@ -39,7 +39,7 @@ def _unread_by(last: LastImport | None) -> dict[str, object]:
     """Return the fields of an attack that an earlier import did not read, each with the value that it then had."""
     unread: dict[str, object] = {}
     if not (last and last.with_fight_figures):
-        unread |= {**NO_MAGAZINE, "fencing": False}
+        unread |= {**NO_MAGAZINE, "pellets": None, "fencing": False}
     if not (last and last.whole):
         unread |= dict.fromkeys(RANGED_FIGURES)
     return unread
@@ -52,6 +52,7 @@ class _Merger:
         self._by_hand = None if character.by_hand is None else set(map(fold, character.by_hand))
         self._last, self._exported, self._edited = character.last_import, sheet.exported, edited
         self.digests = dict(self._last.digests) if self._last else {}
+        self._unmodified = {one.name: one for one in sheet.unmodified_attacks}
         self.marks: list[str] = []
         self.kept: list[str] = []
         self.left_off: list[str] = []
@@ -65,22 +66,23 @@ class _Merger:
     def _marked(self, group: str, name: str) -> bool:
         return fold(f"{group}:{name}") in (self._by_hand or ())
 
+    def as_read_before(self, attack: Attack) -> Attack:
+        """Return one of the file's attacks as the last import would have read it."""
+        if not (unread := _unread_by(self._last)):
+            return attack
+        return self._unmodified.get(attack.name, attack).but(**unread)
+
     def _may_be_unchanged(self, group: str, name: str, value: object, before: set[str]) -> bool:
         """Return whether a figure may differ from the last import's only because more of the file is now read.
 
         Where that cannot be told, a figure that was set by hand counts as unchanged, so that the edit is not lost.
         """
-        unread = _unread_by(self._last)
-        if not unread:
+        if self._last is None or not _unread_by(self._last):
             return False
         if isinstance(value, Attack):
-            is_same = self._digest(name, value.but(**unread)) in before
-            # Imports that read ranged figures at first took a weapon's own, without what a trait adds to them.
-            was_misread = value.ranged and "range" not in unread
-        else:
-            is_same = False
-            was_misread = name in ("Dodge", TOLERANCE) or isinstance(value, Dr) or (name == "DR" and "range" in unread)
-        return is_same or (was_misread and self._marked(group, name))
+            return self._digest(name, self.as_read_before(value)) in before
+        was_misread = name in ("Dodge", TOLERANCE) or isinstance(value, Dr) or (name == "DR" and not self._last.whole)
+        return was_misread and self._marked(group, name)
 
     def _overruled(self, group: str, new: Mapping[str, object]) -> list[str]:
         """Return the names for which the character's value wins, and record the group's new digests.
@@ -162,21 +164,21 @@ def _own_attacks(sheet: Sheet, gear: Callable[[str], Gear | None]) -> dict[str, 
 def _attacks(character: Character, new: dict[str, Attack] | None, merge: _Merger) -> tuple[Attack, ...]:
     """Merge the attacks.
 
-    One that was imported without some of its figures gains them, even if it was changed by hand.
+    One that was imported without some of its figures, or their modifiers, gains them even if it was changed by hand.
     """
     old = {one.name: one for one in character.attacks}
-    unread = _unread_by(character.last_import)
     for name, in_file in (new or {}).items():
         one = old.get(name)
         if one and not one.stat and one.ranged == in_file.ranged:
-            lacking = [field for field, blank in unread.items() if getattr(one, field) == blank]
-            old[name] = one.but(**{field: getattr(in_file, field) for field in lacking})
+            read_before = dict(merge.as_read_before(in_file))
+            as_imported = [field for field, value in one if value == read_before[field]]
+            old[name] = one.but(**{field: getattr(in_file, field) for field in as_imported})
     return tuple(merge("attacks", old, new).values())
 
 
 def _attributes_and_body(character: Character, sheet: Sheet, merge: _Merger) -> dict[str, object]:
     attributes = character.attributes if sheet.attributes is None else sheet.attributes
-    house = {*character.attributes, *attributes}
+    house = [*character.attributes, *attributes]
     old = as_figures(character.attributes, character.body, house)
     if sheet.attributes is None and sheet.body is None:
         return from_figures(merge("attributes", old, None), character.body.locations, house)

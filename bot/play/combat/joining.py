@@ -38,7 +38,7 @@ def start(scene: Scene, ambush: Side | None = None) -> Encounter:
     """Begin an empty encounter in this channel. Refuse if the channel already has one."""
     if ambush:
         scene.require_gm()
-    # A public reply would show that an ambush was typed, and so would the lack of one if only an ambush had none.
+    # A public reply shows what was typed. Every GM gets a private one, so that an ambush does not stand out.
     scene.discreet = scene.is_gm
     if encounter := lookup.at_site(scene):
         raise Refusal(
@@ -107,6 +107,8 @@ def _arrival(scene: Scene, encounter: Encounter, character: Character, given: fl
     if isinstance(found, Throw):
         return _Arrival(tidy_initiative(found.total), say("combat.joins").but(roll=found))
     speed = tidy_initiative(found)
+    if character.basic_speed is None:
+        return _Arrival(speed, say("combat.joins", given=speed))
     return _Arrival(speed, say("combat.joins", speed=speed))
 
 
@@ -177,9 +179,11 @@ def _release(scene: Scene, combatant: Combatant, *, fight_is_over: bool = False)
     if fight_is_over:
         fighting = character.fighting.at_peace()
     else:
-        going_on = [key for key in character.fighting.left_with if scene.things.peek(Encounter, key)]
-        fighting = character.fighting.stepping_out(character.encounter, going_on)
-    scene.things.put(character.but(encounter="", fighting=fighting))
+        fights = (scene.things.peek(Encounter, key) for key in (character.encounter, *character.fighting.left_with))
+        # A player can open any number of fights, and those must not crowd a GM's out.
+        going_on = sorted(filter(None, fights), key=lambda one: not one.by_gm)
+        fighting = character.fighting.stepping_out(character.encounter, [one.key for one in going_on])
+    scene.things.put(character.but(encounter="", fighting=fighting, lent_speed=None))
 
 
 def _without(scene: Scene, encounter: Encounter, keys: list[str]) -> Encounter:

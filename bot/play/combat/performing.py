@@ -17,6 +17,7 @@ from rules.combat.resolving import StrikeResult
 from rules.combat.sides import is_friend
 from rules.combat.strike import Strike
 from rules.combat.sums import Fighter
+from rules.effects.clauses import singles_out_a_foe
 from rules.spells.casting import Cause
 from rules.text import counted
 
@@ -110,9 +111,10 @@ def _require_legal(scene: Scene, actor: Character, source: Source, deed: Deed, *
         weapons.require_ready(actor, strike.attack, scene.house)
     if strike.dice and strike.is_gurps:
         raise Refusal("Advantage and disadvantage are for 1d20, and this is a GURPS attack. Give a modifier instead.")
-    if strike.needs_a_target and not deed.targets:
-        _ask_for_a_target(scene, actor, source.kind, strike)
-    if not (strike.is_hostile or insisted):
+    if strike.is_hostile:
+        if not deed.targets:
+            _ask_for_a_target(scene, actor, source.kind, strike)
+    elif not insisted:
         _require_worthwhile(scene, actor, source, deed, strike)
 
 
@@ -128,7 +130,7 @@ def _require_few_enough(strike: Strike, count: int) -> None:
 
 
 def _ask_for_a_target(scene: Scene, actor: Character, kind: SourceKind, strike: Strike) -> None:
-    """Refuse a strike that needs a target and names none, unless its kind may be rolled at nobody."""
+    """Refuse a hostile strike that names no target, unless its kind may be rolled at nobody."""
     others = Reach(scene, actor).others
     if not kind.must_name_a_target(anyone_in_sight=bool(others)):
         return
@@ -154,6 +156,8 @@ def _require_worthwhile(scene: Scene, actor: Character, source: Source, deed: De
             name=strike.name,
             target=first if isinstance(first, str) else first.name,
         )
+    if singles_out_a_foe(strike.effects) and found[0] and is_friend(actor, found[0]):
+        raise Refusal("{name} helps against one foe. Nothing was spent: give that foe as its target.", name=strike.name)
     names_a_friend = any(one and one.key != actor.key and is_friend(actor, one) for one in found)
     if names_a_friend and actions.is_only_for_maker(strike):
         raise Refusal(

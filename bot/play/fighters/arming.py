@@ -1,87 +1,74 @@
 """This module passes a change to an NPC's attacks and weapons on to its copies in fights."""
 
-from collections.abc import Callable, Sequence
-from operator import attrgetter
-from typing import TypeVar
+from collections.abc import Callable
+from typing import Any
 
 from bot.play.core import roster
 from bot.play.core.scene import Scene
 from bot.play.fighters import copies, lookup
-from rules.base import Refusal, given
+from rules.base import given
 from rules.characters.character import Character
 from rules.combat.encounter import Encounter
 from rules.notes import say
 from rules.text import fold
 
-T = TypeVar("T")
-Changing = Callable[[Scene, Character], Character]
+_LISTS = ("attacks", "weapons", "armour", "feats")
 
 
-def _changed_alike(held: Sequence[T], before: Sequence[T], after: Sequence[T], name_of: Callable[[T], str]) -> list[T]:
-    """Return what a copy holds, with whatever its original gained, changed or lost between those two lists."""
-    touched = {fold(name_of(one)) for one in (*before, *after) if (one in before) != (one in after)}
-    return [one for one in held if fold(name_of(one)) not in touched] + [one for one in after if one not in before]
+def _held_as(character: Character, kind: str, name: str) -> list[Any]:
+    """Return what one of a character's lists has under that name. Attacks have names, and gear is only a name."""
+    return [one for one in getattr(character, kind) if fold(getattr(one, "name", one)) == fold(name)]
 
 
-def _armed_alike(copy: Character, before: Character, after: Character) -> Character:
-    """Return a copy with the change that was made to the attacks, weapons and Parry of its original."""
-    attributes = copy.attributes
-    if before.attributes.get("Parry") != after.attributes.get("Parry"):
-        others = {name: level for name, level in attributes.items() if name != "Parry"}
-        attributes = others | given(Parry=after.attributes.get("Parry"))
-    return copy.but(
-        attacks=_changed_alike(copy.attacks, before.attacks, after.attacks, attrgetter("name")),
-        weapons=_changed_alike(copy.weapons, before.weapons, after.weapons, str),
-        attributes=attributes,
-    )
+def _holds(character: Character, name: str) -> bool:
+    return any(_held_as(character, kind, name) for kind in _LISTS)
 
 
-def _keys_of_copies(scene: Scene, npc: Character) -> list[str]:
+def _armed_like(copy: Character, model: Character, name: str) -> Character:
+    """Return a copy that has the attack or the gear of that name just as the model has it, or lacks it as that does."""
+    armed = copy
+    for kind in _LISTS:
+        had, gets = _held_as(copy, kind, name), _held_as(model, kind, name)
+        if had != gets:
+            armed = armed.but(**{kind: [*(one for one in getattr(copy, kind) if one not in had), *gets]})
+    if _parries(armed) == _parries(copy):
+        return armed
+    others = {attribute: level for attribute, level in copy.attributes.items() if attribute != "Parry"}
+    return armed.but(attributes=others | given(Parry=model.attributes.get("Parry")))
+
+
+def _parries(character: Character) -> set[int]:
+    return {one.parry for one in character.attacks if one.parry}
+
+
+def _copies_of(scene: Scene, npc: Character) -> list[Character]:
     combatants = (one for encounter in scene.things.all(Encounter) for one in encounter.combatants)
-    return [one.key for one in combatants if one.original == npc.key]
+    return [scene.things.need(Character, one.key) for one in combatants if one.original == npc.key]
 
 
-def _keys_of_group(scene: Scene, name: str | None) -> list[str]:
+def _group_called(scene: Scene, name: str | None) -> list[Character]:
     """Return the copies in the fight here that share a name which a GM typed, if no character has that very name."""
     encounter = lookup.at_site(scene)
     if not (name and scene.is_gm and encounter) or roster.called(scene, name):
         return []
-    return [one.key for one in copies.all_called(scene, name, lookup.present(scene, encounter).values())]
+    return list(copies.all_called(scene, name, lookup.present(scene, encounter).values()))
 
 
-def _arm_group(scene: Scene, keys: Sequence[str], changing: Changing) -> Character:
-    """Make a change to each of these copies that it fits, and tell it once. Refuse it if it fits none of them."""
-    changed: list[Character] = []
-    refusals = []
-    for key in keys:
-        told_so_far = len(scene.told)
-        try:
-            changed.append(changing(scene, roster.take_part(scene, scene.things.need(Character, key))))
-        except Refusal as refusal:
-            refusals.append(refusal)
-        if len(changed) > 1:
-            del scene.told[told_so_far:]
-    if not changed:
-        raise refusals[0]
-    if len(changed) > 1:
-        scene.whisper(changed[0], say("combat.shared_with_copies", count=len(changed) - 1))
-    return changed[0]
+def arm(scene: Scene, who: str | None, weapon: str, changing: Callable[[Scene, Character], Character]) -> Character:
+    """Change one attack or piece of gear of the named or active character, and of any copies, and return the former.
 
-
-def arm(scene: Scene, name: str | None, changing: Changing) -> Character:
-    """Change the attacks or weapons of the named or active character, and of any copies of them, and return them.
-
-    Enemies that were made on the spot have no original, so the name that they share stands for them all.
+    Enemies that were made on the spot have no original, so the name that they share stands for them all. The change
+    is then made to one who has the weapon already, if any has, so that a level alone does not lose its damage.
     """
-    if group := _keys_of_group(scene, name):
-        return _arm_group(scene, group, changing)
-    before = roster.actor(scene, name)
-    after = changing(scene, before)
-    if not after.npc or (before.attacks, before.weapons) == (after.attacks, after.weapons):
-        return after
-    keys = _keys_of_copies(scene, after)
-    for key in keys:
-        scene.things.put(_armed_alike(scene.things.need(Character, key), before, after))
-    if keys:
-        scene.whisper(after, say("combat.shared_with_copies", count=len(keys)))
-    return after
+    if group := _group_called(scene, who):
+        model = changing(scene, roster.take_part(scene, next((one for one in group if _holds(one, weapon)), group[0])))
+        others = [one for one in group if one.key != model.key]
+    else:
+        model = changing(scene, roster.actor(scene, who))
+        others = _copies_of(scene, model) if model.npc else []
+    changed = [armed for one in others if (armed := _armed_like(one, model, weapon)) != one]
+    for copy in changed:
+        scene.things.put(copy)
+    if changed:
+        scene.whisper(model, say("combat.shared_with_copies", count=len(changed)))
+    return model

@@ -178,4 +178,4 @@ def targets(scene: Scene, typed: str, character: str | None) -> Choices:
     """Complete the last name in a list of targets, with friends first if the spell that was chosen is no attack."""
     name = str(scene.caller.filled_in.get("spell", "")).rsplit(WARNING, 1)[0]
     spell = scene.things.peek(Spell, fingerprint(name))
-    return aims(scene, typed, character, lambda _: spell is not None and not sources.compile_spell(spell).attacks)
+    return aims(scene, typed, character, lambda _: spell is not None and sources.compile_spell(spell).is_for_friends)
