@@ -248,7 +248,9 @@ def of_item(item: Item, user: Character | None = None, *, on_npc: bool = False) 
     else:
         attack = Attack(name=item.name, stat="precision", defended_by="dexterity", ranged=True)
     effects = item.effects
-    if not any(isinstance(one.what, Targets) for one in effects):
+    # Given a limit, a line that helps allies and nobody else would count against one foe only.
+    is_for_any_foe = not attack and singles_out_a_foe((*effects, ONE_TARGET))
+    if not (is_for_any_foe or any(isinstance(one.what, Targets) for one in effects)):
         effects = (*effects, ONE_TARGET)
     against = item.resist or DEFAULT_RESISTANCE
     return Strike(name=item.name, attack=attack, damage=item.damage or "", damage_against=against, effects=effects)

@@ -106,9 +106,12 @@ def begin(fighter: Fighter, house: HouseRules, die: Die) -> tuple[Character, lis
     if harm.is_out(character):
         character, broken = harm.interrupted(character, Cause.OUT)
         return character, [*broken]
+    character, overdue = harm.changed(character, character.fighting.unended_turn_counted())
     character, over = harm.changed(character, character.fighting.turn_begun())
     character, suffered = _suffer(fighter.now(character), house, die, {})
-    events = [*over, *suffered]
+    if suffered:
+        character = character.but(fighting=character.fighting.having_suffered())
+    events = [*overdue, *over, *suffered]
     control = character.fighting.control
     if control and not harm.is_out(character):
         character, broken = harm.interrupted(character, Cause.CONTROL)
@@ -200,8 +203,8 @@ def passed(fighter: Fighter, turns: int, house: HouseRules, die: Die) -> tuple[C
 
     The turns are played one by one while there are dice to roll, and the rest are counted off together.
     """
-    character = fighter.character
-    events: list[Event] = []
+    character, overdue = harm.changed(fighter.character, fighter.character.fighting.unended_turn_counted())
+    events: list[Event] = [*overdue]
     gone, most = 0, min(turns, MAX_SUFFERED)
     while gone < most:
         stretch = min(most - gone, character.fighting.turns_unchanged)

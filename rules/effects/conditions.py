@@ -90,6 +90,8 @@ class Condition(Frozen):
     """This names what sustains those of its parts that have no end of their own."""
     fresh: bool = False
     """This is true if it was laid since its bearer's latest turn began, so that this turn is not counted off."""
+    has_hurt: bool = Field(default=False, exclude_if=not_)
+    """This is true if it dealt its damage as its bearer's latest turn began, and that turn is yet to be counted off."""
     unseen: bool = False
     """This is true if it is kept from the table, as when an NPC laid it on an NPC out of the table's sight."""
     own: bool = False
@@ -420,7 +422,15 @@ class Fighting(Frozen):
             turns = 0 if condition.fresh else 1
             return part.after(turns)
 
-        return self.changed(count_off, fresh=False)
+        return self.changed(count_off, fresh=False, has_hurt=False)
+
+    def having_suffered(self) -> Self:
+        """Return this with a note that its conditions have dealt their damage for the turn that has just begun."""
+        return self.but(conditions=tuple(one.but(has_hurt=bool(one.hurts)) for one in self.conditions))
+
+    def unended_turn_counted(self) -> Change:
+        """Count off a turn whose damage was dealt but which never ended, as when a fight stops in the middle of it."""
+        return self.changed(lambda condition, part: part.after(1) if condition.has_hurt else part, has_hurt=False)
 
     def other_turn_ended(self) -> Change:
         """End the parts that lasted only for the turn under way, which was someone else's."""

@@ -337,3 +337,13 @@ async def test_a_benefit_for_allies_counts_against_anyone_if_the_target_is_for_s
     await t.ok(t.ann, "cast", spell="Rally", target="Bo")
     t.dice.exactly(1)
     assert "Rally +2" in text(await t.ok(t.ben, "attack", target="Orc 1")).replace("\u00a0", " ")
+
+
+async def test_an_item_for_allies_needs_no_foe_unless_its_line_has_targets(t):
+    await t.ok(t.gm, "gm item", name="Banner", effects="allies +2 attack next")
+    await arcanotech(t, t.ann, "Ada")
+    await t.ok(t.ann, "character item", name="Banner", count=1)
+    await begin(t, t.ann, {"name": "Orc"})
+    await t.ok(t.ann, "use", item="Banner")
+    t.dice.exactly(1)
+    assert "Banner +2" in text(await t.ok(t.ann, "attack", target="Orc 1")).replace("\u00a0", " ")

@@ -236,3 +236,18 @@ async def test_the_end_says_who_still_concentrates_and_the_party_rests_at_once(t
     await t.refused(t.do(t.gm, "spell rest", party=True, character="Ada"), "Leave character")
     await t.ok(t.gm, "spell rest", party=True)
     assert await t.reserve(t.ann) == 20
+
+
+@pytest.mark.parametrize("then", ["the clock", "another fight"])
+async def test_a_turn_that_never_ended_deals_its_damage_once(t, then):
+    await arcanotech(t, t.ann, "Ada")
+    await t.ok(t.gm, "gm apply", effects="hurt 1 per turn for 3", targets="Ada")
+    await t.ok(t.ann, "turn")
+    assert await hp(t, "Ada") == [19]
+    if then == "another fight":
+        await begin(t, t.ann, {"name": "Post"})
+        for _ in range(8):
+            await t.ok(t.gm, "combat next")
+    else:
+        await t.ok(t.gm, "gm time", minutes=1)
+    assert await hp(t, "Ada") == [17]

@@ -174,9 +174,14 @@ def test_the_start_of_a_turn(conditions, hp, tough, faces, left, events):
 def test_what_the_start_of_a_turn_reports():
     one, burning = someone(BURN, HELD, hp=0, attributes={"HT": 11}), BURN.but(fresh=False)
     after, events = turn.begin(Fighter(one), HOUSE, Dice(1, 1, 2, 3))
-    assert after == someone(burning, HELD, hp=0, attributes={"HT": 11})
+    assert after == someone(burning.but(has_hurt=True), HELD, hp=0, attributes={"HT": 11})
     roll = Check(dice=(1, 2, 3), parts=(("HT", 11),))
-    assert events == [turn.Suffered(burning, Wound(0, "RRAD", 0, 0), after), turn.Endured(roll), turn.Controlled(HELD)]
+    wounded = someone(burning, HELD, hp=0, attributes={"HT": 11})
+    assert events == [
+        turn.Suffered(burning, Wound(0, "RRAD", 0, 0), wounded),
+        turn.Endured(roll),
+        turn.Controlled(HELD),
+    ]
 
 
 @pytest.mark.parametrize(
