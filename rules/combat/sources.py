@@ -35,8 +35,8 @@ THROWING_DEFAULT = -3
 
 
 def gear_behind(attacker: Fighter, attack: Attack) -> Gear | None:
-    """Return the codex's weapon that gives an attack, or None if the attack is the sheet's own."""
-    return next((piece for piece in attacker.gear if piece.attack == attack), None)
+    """Return the codex's weapon that is carried under an attack's name, even if the sheet has changed its figures."""
+    return next((piece for piece in attacker.gear if piece.attack and match(piece.name, [attack.name])), None)
 
 
 def of_weapon(attacker: Fighter, attack: Attack, tactics: Tactics = PLAIN, dice: TwoDice | None = None) -> Strike:

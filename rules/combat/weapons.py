@@ -75,8 +75,10 @@ def after_firing(bearer: Character, strike: Strike, house: HouseRules) -> Outcom
         name, left = magazine_of(weapon), max(0, before - spent)
         fighting = fighting.but(shots_left={**fighting.shots_left, name: left})
         events.append(harm.ShotsLeft(name, left, weapon.magazine))
-    from_codex = (one.what.turns for one in strike.effects if isinstance(one.what, Recharge))
-    if turns := weapon.recharge or max(from_codex, default=0):
+    turns = weapon.recharge
+    if turns is None:
+        turns = max((one.what.turns for one in strike.effects if isinstance(one.what, Recharge)), default=0)
+    if turns:
         fighting = fighting.but(recharging={**fighting.recharging, weapon.name: turns + 1})
         events.append(harm.Recharging(weapon.name, turns))
     if not events:

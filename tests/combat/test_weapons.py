@@ -346,3 +346,55 @@ async def test_a_shotgun_that_is_given_another_rate_fires_slugs(t):
     await t.ok(t.ann, "character attack", name="Gun", rate=3)
     await begin(t, t.ann, {"name": "Post"})
     assert "Shots left: 2 of 5" in await fire(t, 3)
+
+
+async def test_arming_a_group_leaves_what_each_has_of_its_own(t):
+    async def goblins():
+        everyone = [await stored(t, f"Goblin {n}") for n in (1, 2)]
+        return [
+            ({attack.name: attack.level for attack in one.attacks}, one.attributes.get("Parry")) for one in everyone
+        ]
+
+    await begin(t, {"name": "Goblin", "count": 2})
+    await t.ok(t.gm, "character attack", character="Goblin 2", name="Sword", level=18, damage="1d cut", parry=12)
+    await t.ok(t.gm, "character attack", character="Goblin", name="Knife", level=10, damage="1d imp", parry=7)
+    await t.ok(t.gm, "character attack", character="Goblin 1", name="Knife", level=16)
+    await t.ok(t.gm, "character attack", character="Goblin", name="Knife", damage="2d imp")
+    assert await goblins() == [({"Knife": 16}, 7), ({"Sword": 18, "Knife": 10}, 12)]
+    await t.ok(t.gm, "character attack", character="Goblin", name="Knife", remove=True)
+    assert await goblins() == [({}, None), ({"Sword": 18}, 12)]
+
+
+@pytest.fixture
+async def plasma(t):
+    attack = Attack(name="Plasma", damage="1", stat="precision")
+    await put(t, Gear(name="Plasma", attack=attack, effects=read("recharge 2", weapon=True)))
+
+
+async def test_gear_for_an_npc_leaves_a_copys_own_attack_of_that_name(t, plasma):
+    await arcanotech(t, t.gm, "Orc", npc=True)
+    await begin(t, {"name": "Orc"})
+    await t.ok(t.gm, "character attack", character="Orc 1", name="Plasma", damage="3d12")
+    for remove in (False, True):
+        await t.ok(t.gm, "character gear", character="Orc", name="Plasma", remove=remove)
+        orc = await stored(t, "Orc 1")
+        assert orc.attacks[-1].damage == "3d12" and bool(orc.weapons) != remove
+
+
+@pytest.mark.parametrize(("edit", "recharges"), [({"damage": "6"}, True), ({"recharge": 0}, False)])
+async def test_a_codex_weapon_that_is_edited_keeps_its_effects(t, plasma, edit, recharges):
+    await arcanotech(t, t.ann, "Ada")
+    await t.ok(t.ann, "character gear", name="Plasma")
+    await t.ok(t.ann, "character attack", name="Plasma", **edit)
+    await begin(t, t.ann, {"name": "Post"})
+    t.dice.exactly(1)
+    assert ("Recharges for 2" in text(await t.ok(t.ann, "attack", target="Post", using="Plasma"))) == recharges
+
+
+async def test_a_shotgun_that_was_changed_to_slugs_gains_no_pellets_from_an_import(t):
+    shotgun = weapon("", 12, "1d pi", "W1") | {"rate_of_fire": "2x9"}
+    await import_gun(t, shotgun)
+    await give(t, "Ada", last_import=(await stored(t, "Ada")).last_import.but(with_fight_figures=False))
+    await t.ok(t.ann, "character attack", name="Gun", rate=2)
+    await import_gun(t, shotgun | {"shots": "5(3i)"})
+    assert [(one.rate, one.magazine, one.pellets) for one in (await stored(t, "Ada")).attacks] == [(2, 5, None)]

@@ -92,6 +92,7 @@ def attack_figures(attack: Attack) -> str:
         tr("{pellets} pellets a shell", pellets=attack.pellets) if attack.pellets else "",
         tr("{turns} to reload", turns=counted(attack.reload, "turn")) if attack.reload else "",
         tr("{turns} to recharge", turns=counted(attack.recharge, "turn")) if attack.recharge else "",
+        tr("no recharge") if attack.recharge == 0 else "",
         gap=", ",
     )
 

@@ -175,7 +175,7 @@ def set_attack(scene: Scene, character: Character, name: str, fields: dict[str, 
         kept["ranged"] = True
     if fields.get("parry") == 0:
         fields = fields | {"parry": None}
-    if "rate" in fields:
+    if "rate" in fields and fields["rate"] != kept.get("rate"):
         kept["pellets"] = None
     if "reload" in fields:
         kept["one_by_one"] = False

@@ -172,6 +172,9 @@ def _attacks(character: Character, new: dict[str, Attack] | None, merge: _Merger
         if one and not one.stat and one.ranged == in_file.ranged:
             read_before = dict(merge.as_read_before(in_file))
             as_imported = [field for field, value in one if value == read_before[field]]
+            if "rate" not in as_imported:
+                # A shotgun that was given another rate fires no pellets.
+                as_imported = [field for field in as_imported if field != "pellets"]
             old[name] = one.but(**{field: getattr(in_file, field) for field in as_imported})
     return tuple(merge("attacks", old, new).values())
 

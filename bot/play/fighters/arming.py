@@ -1,17 +1,19 @@
 """This module passes a change to an NPC's attacks and weapons on to its copies in fights."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from bot.play.core import roster
 from bot.play.core.scene import Scene
 from bot.play.fighters import copies, lookup
-from rules.base import given
+from rules.base import Refusal
 from rules.characters.character import Character
 from rules.combat.encounter import Encounter
 from rules.notes import say
 from rules.text import fold
 
+Changing = Callable[[Scene, Character], Character]
 _LISTS = ("attacks", "weapons", "armour", "feats")
 
 
@@ -24,21 +26,30 @@ def _holds(character: Character, name: str) -> bool:
     return any(_held_as(character, kind, name) for kind in _LISTS)
 
 
-def _armed_like(copy: Character, model: Character, name: str) -> Character:
-    """Return a copy that has the attack or the gear of that name just as the model has it, or lacks it as that does."""
+def _given_as_model_has_it(copy: Character, model: Character, name: str) -> Character:
+    """Return a copy who lacked the attack or the gear of that name with the model's, and with its Parry if better."""
+    armed = copy.but(**{kind: [*getattr(copy, kind), *_held_as(model, kind, name)] for kind in _LISTS})
+    parry = max((one.parry or 0 for one in _held_as(model, "attacks", name)), default=0)
+    if parry > copy.attributes.get("Parry", 0):
+        return armed.but(attributes={**copy.attributes, "Parry": parry})
+    return armed
+
+
+def _pass_on(scene: Scene, copy: Character, model: Character, name: str, changing: Changing) -> bool:
+    """Make the model's change to a copy too, without a note, and return whether that changed anything.
+
+    A copy who has the weapon keeps whatever of its own the change does not touch.
+    """
     armed = copy
-    for kind in _LISTS:
-        had, gets = _held_as(copy, kind, name), _held_as(model, kind, name)
-        if had != gets:
-            armed = armed.but(**{kind: [*(one for one in getattr(copy, kind) if one not in had), *gets]})
-    if _parries(armed) == _parries(copy):
-        return armed
-    others = {attribute: level for attribute, level in copy.attributes.items() if attribute != "Parry"}
-    return armed.but(attributes=others | given(Parry=model.attributes.get("Parry")))
-
-
-def _parries(character: Character) -> set[int]:
-    return {one.parry for one in character.attacks if one.parry}
+    if _holds(copy, name):
+        told_so_far = len(scene.told)
+        # Putting gear down is refused to a copy who has only an attack of that name, which it keeps.
+        with suppress(Refusal):
+            armed = changing(scene, copy)
+        del scene.told[told_so_far:]
+    elif _holds(model, name):
+        armed = scene.things.put(_given_as_model_has_it(copy, model, name))
+    return any(getattr(armed, kind) != getattr(copy, kind) for kind in _LISTS)
 
 
 def _copies_of(scene: Scene, npc: Character) -> list[Character]:
@@ -54,7 +65,7 @@ def _group_called(scene: Scene, name: str | None) -> list[Character]:
     return list(copies.all_called(scene, name, lookup.present(scene, encounter).values()))
 
 
-def arm(scene: Scene, who: str | None, weapon: str, changing: Callable[[Scene, Character], Character]) -> Character:
+def arm(scene: Scene, who: str | None, weapon: str, changing: Changing) -> Character:
     """Change one attack or piece of gear of the named or active character, and of any copies, and return the former.
 
     Enemies that were made on the spot have no original, so the name that they share stands for them all. The change
@@ -66,9 +77,6 @@ def arm(scene: Scene, who: str | None, weapon: str, changing: Callable[[Scene, C
     else:
         model = changing(scene, roster.actor(scene, who))
         others = _copies_of(scene, model) if model.npc else []
-    changed = [armed for one in others if (armed := _armed_like(one, model, weapon)) != one]
-    for copy in changed:
-        scene.things.put(copy)
-    if changed:
-        scene.whisper(model, say("combat.shared_with_copies", count=len(changed)))
+    if changed := sum(_pass_on(scene, one, model, weapon, changing) for one in others):
+        scene.whisper(model, say("combat.shared_with_copies", count=changed))
     return model
