@@ -1,24 +1,24 @@
-"""This module handles the buttons on a GM's card for an attempt."""
+"""This module handles the buttons on a GM's card for an attempt, and the Apply button of a table's result."""
 
 from dataclasses import replace
 
 from bot.cards import live
-from bot.cards.attempts.effects import blanks
+from bot.cards.attempts.effects import befallen, blanks
 from bot.cards.attempts.gm import ask_to_name, narration_kept
 from bot.cards.attempts.penalty_guide import comparison, guide_card, guide_form
 from bot.cards.attempts.wards import MENU, marking_card, seal
 from bot.cards.core.card import Answer, Blank, Card, Form, Press, aside
 from bot.cards.core.notes import notice
 from bot.chat.interactions.router import Pressed, on
-from bot.play.attempts import asking, gathering, odds, ruling, starting
+from bot.play.attempts import asking, gathering, odds, results, ruling, starting, targets
 from bot.play.attempts.in_play import AttemptInPlay
-from bot.play.attempts.targets import Choice
+from bot.play.attempts.targets import Choice, Offer
 from bot.play.attempts.views import closest_rulings, gm_view, guidance
 from bot.play.core import inbox_items
 from bot.play.core.pages import page_of
 from bot.play.core.scene import Scene
 from bot.play.gm import unnamed
-from cogs.attempts.results import chosen
+from bot.store.records import InboxItem
 from cogs.attempts.steps import carried, checked, key_of, step
 from cogs.core import options
 from rules.attempts.moves import MOVES
@@ -127,8 +127,13 @@ def _text_blank(default: str = "", hidden: bool = False) -> Blank:
     return Blank("text", label, default, hint, required=True, length=PROSE_LENGTH)
 
 
+def _chosen(scene: Scene, offer: Offer, pressed: Pressed, *, optional: bool = False) -> Choice:
+    """Read the effects and the targets that a GM gave on a form."""
+    return targets.choose(scene, offer, pressed.text("effects"), pressed.picked("targets"), optional)
+
+
 def _choice(in_play: AttemptInPlay, pressed: Pressed, optional: bool = True) -> Choice:
-    return chosen(in_play.scene, ruling.offer(in_play), pressed, optional)
+    return _chosen(in_play.scene, ruling.offer(in_play), pressed, optional=optional)
 
 
 def _declare_narration(verb: str, sustain: bool) -> None:
@@ -233,3 +238,19 @@ def _lead_form(_: AttemptInPlay) -> Form:
 @step("lead", form=_lead_form)
 def _hand_lead(in_play: AttemptInPlay, pressed: Pressed) -> None:
     gathering.hand_lead(in_play, pressed.text("name"))
+
+
+def _result_form(scene: Scene, pressed: Pressed) -> Form:
+    return Form(
+        tr("Apply"),
+        blanks(scene, results.offer(scene, results.on_button(scene, pressed.key, pressed.step)), required=True),
+    )
+
+
+@on("result", _result_form)
+def _apply_result(scene: Scene, pressed: Pressed) -> Answer:
+    result = results.on_button(scene, pressed.key, pressed.step)
+    offer = results.offer(scene, result)
+    results.apply(scene, result, offer, _chosen(scene, offer, pressed))
+    item = scene.things.peek(InboxItem, result.item)
+    return replace(befallen(scene, scene.told), update=live.for_gm(scene, item) if item else notice(tr("Applied.")))

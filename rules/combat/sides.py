@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from rules.characters.character import Character
 from rules.combat import harm
-from rules.effects.clauses import Charm, Side
+from rules.effects.clauses import Side
 
 _OPPOSITE: dict[Side, Side] = {"party": "enemy", "enemy": "party"}
 
@@ -22,10 +22,9 @@ def own_side(character: Character) -> Side:
 
 def side_of(character: Character) -> Side:
     """Return the side that a character fights for now. Of several charms, the newest counts."""
-    for condition in reversed(character.fighting.conditions):
-        for part in condition.parts:
-            if isinstance(part.what, Charm) and part.what.side:
-                return part.what.side
+    charm = character.fighting.charm
+    if charm and charm.charmed_to:
+        return charm.charmed_to
     return own_side(character)
 
 

@@ -148,6 +148,12 @@ class Condition(Frozen):
         return self.has(Control)
 
     @property
+    def charmed_to(self) -> Side | None:
+        """Return the side that it puts its bearer on, or None if it is no charm."""
+        sides = (part.what.side for part in self.parts if isinstance(part.what, Charm))
+        return next(filter(None, sides), None)
+
+    @property
     def hurts(self) -> list[Hurt]:
         """Return the damage that it deals as each of its bearer's turns starts."""
         return [part.what for part in self.parts if isinstance(part.what, Hurt)]
@@ -278,7 +284,7 @@ class Fighting(Frozen):
     @property
     def charm(self) -> Condition | None:
         """Return the newest condition that puts them on another's side, if there is one."""
-        return next((one for one in reversed(self.conditions) if one.has(Charm)), None)
+        return next((one for one in reversed(self.conditions) if one.charmed_to), None)
 
     @property
     def timed(self) -> bool:

@@ -244,13 +244,17 @@ async def test_root_bars_moving_and_retreating_and_nothing_else(t):
     assert "Dodge" in labels(newest(t)) and "Dodge and retreat" not in labels(newest(t))
 
 
-async def test_a_charmed_enemy_fights_for_the_caster_while_it_lasts(t):
+async def charm_one_of(t, orcs):
     await write_spell(t, "Beguile", cost=0, effects="charm for 1")
     await arcanotech(t, t.ann, "Ada", "Beguile")
     await arcanotech(t, t.gm, "Orc", npc=True, damage="1")
-    await begin(t, t.ann, {"name": "Orc", "count": 2})
+    await begin(t, t.ann, {"name": "Orc", "count": orcs})
     t.dice.exactly(HIT)
-    assert "on the party's side" in text(await t.ok(t.ann, "cast", spell="Beguile", target="Orc 1", end=True))
+    return text(await t.ok(t.ann, "cast", spell="Beguile", target="Orc 1", end=True))
+
+
+async def test_a_charmed_enemy_fights_for_the_caster_while_it_lasts(t):
+    assert "on the party's side" in await charm_one_of(t, orcs=2)
     assert "Orc 1 · ally" in text(t.tracker())
     t.dice.exactly(HIT, HIT)
     await t.ok(t.gm, "combat volley")
@@ -290,12 +294,7 @@ async def test_a_benefit_for_allies_waits_for_each_ones_attack_on_the_target(t):
 
 @pytest.fixture
 async def charmed(t):
-    await write_spell(t, "Beguile", cost=0, effects="charm for 1")
-    await arcanotech(t, t.ann, "Ada", "Beguile")
-    await arcanotech(t, t.gm, "Orc", npc=True, damage="1")
-    await begin(t, t.ann, {"name": "Orc", "count": 3})
-    t.dice.exactly(HIT)
-    await t.ok(t.ann, "cast", spell="Beguile", target="Orc 1", end=True)
+    await charm_one_of(t, orcs=3)
 
 
 @pytest.mark.parametrize("by_form", [False, True])

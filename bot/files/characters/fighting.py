@@ -111,7 +111,9 @@ def attacks_of(strikes: Sequence[WeaponRow]) -> list[Attack]:
 
 
 def unmodified_attacks(strikes: Sequence[WeaponRow]) -> list[Attack]:
-    """Return the attacks with each weapon's own ranged figures."""
+    """Return the attacks with each weapon's own ranged figures, or none if no weapon's figures are modified."""
+    if all(one.own_shooting in (None, one.shooting) for one in strikes):
+        return []
     return attacks_of([one._replace(shooting=one.own_shooting or one.shooting) for one in strikes])
 
 

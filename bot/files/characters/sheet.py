@@ -82,7 +82,7 @@ class Sheet(Frozen):
     self_control: Skills | None = None
     attacks: Attacks | None = None
     unmodified_attacks: Attacks = ()
-    """These have each weapon's own ranged figures, which is how a character from schema 3 has them."""
+    """These have each weapon's own ranged figures, as a character from schema 3 does. It is empty if none differ."""
     weapons: Carried | None = None
     armour: Carried | None = None
     feats: Annotated[tuple[Name, ...], Field(max_length=MAX_FEATS, fail_fast=True)] | None = None

@@ -67,10 +67,8 @@ class _Merger:
         return fold(f"{group}:{name}") in (self._by_hand or ())
 
     def as_read_before(self, attack: Attack) -> Attack:
-        """Return one of the file's attacks as the last import would have read it."""
-        if not (unread := _unread_by(self._last)):
-            return attack
-        return self._unmodified.get(attack.name, attack).but(**unread)
+        """Return one of the file's attacks as the last import, which read only part of the file, would have."""
+        return self._unmodified.get(attack.name, attack).but(**_unread_by(self._last))
 
     def _may_be_unchanged(self, group: str, name: str, value: object, before: set[str]) -> bool:
         """Return whether a figure may differ from the last import's only because more of the file is now read.
@@ -167,7 +165,8 @@ def _attacks(character: Character, new: dict[str, Attack] | None, merge: _Merger
     One that was imported without some of its figures, or their modifiers, gains them even if it was changed by hand.
     """
     old = {one.name: one for one in character.attacks}
-    for name, in_file in (new or {}).items():
+    read_in_part = new if new and _unread_by(character.last_import) else {}
+    for name, in_file in read_in_part.items():
         one = old.get(name)
         if one and not one.stat and one.ranged == in_file.ranged:
             read_before = dict(merge.as_read_before(in_file))

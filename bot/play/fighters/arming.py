@@ -62,7 +62,7 @@ def _group_called(scene: Scene, name: str | None) -> list[Character]:
     encounter = lookup.at_site(scene)
     if not (name and scene.is_gm and encounter) or roster.called(scene, name):
         return []
-    return list(copies.all_called(scene, name, lookup.present(scene, encounter).values()))
+    return copies.all_called(scene, name, lookup.present(scene, encounter).values())
 
 
 def arm(scene: Scene, who: str | None, weapon: str, changing: Changing) -> Character:

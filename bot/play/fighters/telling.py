@@ -8,7 +8,7 @@ from rules.characters.character import Character
 from rules.combat import harm, turn
 from rules.combat.harm import Health, Wound
 from rules.dice import Part
-from rules.effects.clauses import Charm, Root
+from rules.effects.clauses import Root
 from rules.effects.conditions import MAX_CONDITIONS, PASSING, Condition
 from rules.effects.words import condition_in_words
 from rules.notes import Note, say
@@ -92,7 +92,7 @@ def _laid(condition: Condition) -> Note:
         roots=condition.has(Root),
         burns=bool(condition.hurts),
         count=condition.count if condition.stacks else None,
-        side=next((part.what.side for part in condition.parts if isinstance(part.what, Charm)), None),
+        side=condition.charmed_to,
     )
 
 
