@@ -172,7 +172,8 @@ class FigureCommands:
                 raise Refusal("To remove an attack, give only its name and remove. To change it, leave remove out.")
             return editing.remove_attack(scene, one, name) if remove else editing.set_attack(scene, one, name, fields)
 
-        await act(it, lambda scene: edited(scene, arming.arm(scene, character, name, work)))
+        kind = arming.Change.REMOVE_ATTACK if remove else arming.Change.SET_ATTACK
+        await act(it, lambda scene: edited(scene, arming.arm(scene, character, name, kind, work)))
 
     @command(
         "gear",
@@ -181,8 +182,8 @@ class FigureCommands:
         remove="Put it down",
     )
     async def gear(self, it: Interaction, name: Name, remove: bool = False, character: Who = None) -> None:
-        action = editing.drop if remove else editing.carry
-        await act(it, lambda scene: edited(scene, arming.arm(scene, character, name, partial(action, name=name))))
+        work = partial(editing.drop if remove else editing.carry, name=name)
+        await act(it, lambda scene: edited(scene, arming.arm(scene, character, name, arming.Change.GEAR, work)))
 
     @command(
         "roll",

@@ -1,6 +1,6 @@
 """This module defines a character, who may use either system or both."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from operator import not_
 from typing import Annotated, Any, Self
 
@@ -272,6 +272,17 @@ class Character(Frozen):
             gear=tuple(pieces),
             unknown=tuple(name for name, piece in carried.items() if not piece and not match(name, own)),
         )
+
+    def with_attacks(self, attacks: Iterable[Attack]) -> Self:
+        """Return a copy with these attacks. If any one's Parry changes, the sheet's Parry becomes the best weapon's."""
+        armed = self.but(attacks=tuple(attacks))
+        before, after = ({one.name: one.parry for one in who.attacks if one.parry is not None} for who in (self, armed))
+        if before == after:
+            return armed
+        attributes = {name: level for name, level in self.attributes.items() if name != "Parry"}
+        if best := max(after.values(), default=0):
+            attributes["Parry"] = best
+        return armed.but(attributes=attributes).marking("attributes", "Parry")
 
     def with_item_count(self, name: str, count: int) -> Self:
         """Return a copy who carries that many of an item. Refuse one kind of item too many."""

@@ -398,3 +398,45 @@ async def test_a_shotgun_that_was_changed_to_slugs_gains_no_pellets_from_an_impo
     await t.ok(t.ann, "character attack", name="Gun", rate=2)
     await import_gun(t, shotgun | {"shots": "5(3i)"})
     assert [(one.rate, one.magazine, one.pellets) for one in (await stored(t, "Ada")).attacks] == [(2, 5, None)]
+
+
+@pytest.mark.parametrize(("edited", "still_carried"), [("Orc", True), ("Orc 1", False)])
+async def test_removing_an_attack_means_for_the_copies_what_it_means_for_their_npc(t, plasma, edited, still_carried):
+    await t.ok(t.gm, "character create", name="Orc", npc=True)
+    await t.ok(t.gm, "character gear", name="Plasma")
+    if edited == "Orc 1":
+        await begin(t, {"name": "Orc", "count": 2})
+    await t.ok(t.gm, "character attack", character=edited, name="Plasma", damage="9")
+    if edited == "Orc":
+        await begin(t, {"name": "Orc", "count": 2})
+        await t.ok(t.gm, "character attack", character="Orc 2", name="Plasma", remove=True)
+    await t.ok(t.gm, "character attack", character="Orc", name="Plasma", remove=True)
+    for name in ("Orc", "Orc 1", "Orc 2"):
+        orc = await stored(t, name)
+        assert (orc.attacks, bool(orc.weapons)) == ((), still_carried)
+
+
+async def test_a_copys_parry_follows_a_new_weapon_as_its_npcs_does(t):
+    await gurps(t, t.gm, "Orc", npc=True, Parry=12)
+    await begin(t, {"name": "Orc"})
+    await t.ok(t.gm, "character attack", character="Orc", name="Knife", level=10, damage="1d imp", parry=7)
+    assert [(await stored(t, name)).attributes["Parry"] for name in ("Orc", "Orc 1")] == [7, 7]
+
+
+async def test_a_copy_with_only_the_name_of_a_weapon_gets_the_whole_attack(t):
+    await t.ok(t.gm, "character create", name="Orc", npc=True)
+    await begin(t, {"name": "Orc"})
+    await t.ok(t.gm, "character attack", character="Orc", name="Sword", level=12, damage="2d cut")
+    await t.ok(t.gm, "character attack", character="Orc 1", name="Sword", remove=True)
+    await t.ok(t.gm, "character gear", character="Orc 1", name="Sword")
+    await t.ok(t.gm, "character attack", character="Orc", name="Sword", level=15)
+    assert [(one.level, one.damage) for one in (await stored(t, "Orc 1")).attacks] == [(15, "2d cut")]
+
+
+async def test_a_copy_whose_attack_is_of_the_other_system_does_not_block_an_edit(t):
+    await arcanotech(t, t.gm, "Orc", npc=True)
+    await begin(t, {"name": "Orc", "count": 2})
+    await t.ok(t.gm, "character attack", character="Orc 1", name="Rifle", level=12)
+    edit = await t.ok(t.gm, "character attack", character="Orc", name="Rifle", defended_by="force")
+    assert "changed too: 1" in text(edit)
+    assert [(await stored(t, f"Orc {n}")).attacks[0].defended_by for n in (1, 2)] == [None, "force"]

@@ -132,18 +132,6 @@ def set_level(
     return tell_set(scene, character, {name: level}, own_level=apart)
 
 
-def _with_attacks(character: Character, attacks: Iterable[Attack], parry_changed: bool) -> Character:
-    """Return the character with these attacks. If a Parry changed, the sheet's Parry becomes the best weapon's."""
-    character = character.but(attacks=tuple(attacks))
-    if not parry_changed:
-        return character
-    best = max((attack.parry or 0 for attack in character.attacks), default=0)
-    attributes = _without(character.attributes, "Parry")
-    if best:
-        attributes["Parry"] = best
-    return character.but(attributes=attributes).marking("attributes", "Parry")
-
-
 def set_attack(scene: Scene, character: Character, name: str, fields: dict[str, Any]) -> Character:
     """Add an attack, or change only the given fields of one.
 
@@ -186,7 +174,7 @@ def set_attack(scene: Scene, character: Character, name: str, fields: dict[str, 
     # Dice past the limits are refused now, rather than passed over in a fight.
     damage.parse_damage(new.damage)
     attacks = {fold(one.name): one for one in (*character.attacks, new)}
-    character = _with_attacks(character, attacks.values(), new.parry != (old and old.parry))
+    character = character.with_attacks(attacks.values())
     shown = bool(of_weapon(Fighter(character), new).unread_damage)
     scene.whisper(
         character, say("sheets.attack", name=new.name, **{"gurps" if new.stat is None else "arcanotech": shown})
@@ -200,8 +188,8 @@ def remove_attack(scene: Scene, character: Character, name: str) -> Character:
     if not (found := match(name, own)):
         on_sheet(character, name, (*own, *character.weapons, *character.armour), "attack")
         return drop(scene, character, name)
-    gone = own.pop(found)
-    return tell_removed(scene, _with_attacks(character, own.values(), gone.parry is not None), found)
+    del own[found]
+    return tell_removed(scene, character.with_attacks(own.values()), found)
 
 
 def _gear_of(character: Character) -> tuple[str, ...]:

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
+from enum import Enum, auto
+
+from pydantic import ValidationError
 
 from bot.play.core import roster
 from bot.play.core.scene import Scene
@@ -11,45 +13,74 @@ from rules.base import Refusal
 from rules.characters.character import Character
 from rules.combat.encounter import Encounter
 from rules.notes import say
-from rules.text import fold
+from rules.text import match
 
 Changing = Callable[[Scene, Character], Character]
-_LISTS = ("attacks", "weapons", "armour", "feats")
+_GEAR = ("weapons", "armour", "feats")
 
 
-def _held_as(character: Character, kind: str, name: str) -> list[Any]:
-    """Return what one of a character's lists has under that name. Attacks have names, and gear is only a name."""
-    return [one for one in getattr(character, kind) if fold(getattr(one, "name", one)) == fold(name)]
+class Change(Enum):
+    """This is what a command does to the attack or the gear that it names."""
+
+    SET_ATTACK = auto()
+    REMOVE_ATTACK = auto()
+    GEAR = auto()
+    """It takes a piece of gear or puts it down, and leaves any attack on the sheet alone."""
 
 
-def _holds(character: Character, name: str) -> bool:
-    return any(_held_as(character, kind, name) for kind in _LISTS)
+def _has_attack(scene: Scene, character: Character, name: str) -> bool:
+    return match(name, (one.name for one in roster.loadout(scene, character).attacks)) is not None
 
 
-def _given_as_model_has_it(copy: Character, model: Character, name: str) -> Character:
-    """Return a copy who lacked the attack or the gear of that name with the model's, and with its Parry if better."""
-    armed = copy.but(**{kind: [*getattr(copy, kind), *_held_as(model, kind, name)] for kind in _LISTS})
-    parry = max((one.parry or 0 for one in _held_as(model, "attacks", name)), default=0)
-    if parry > copy.attributes.get("Parry", 0):
-        return armed.but(attributes={**copy.attributes, "Parry": parry})
-    return armed
+def _carries(character: Character, name: str) -> bool:
+    return any(match(name, getattr(character, kind)) for kind in _GEAR)
 
 
-def _pass_on(scene: Scene, copy: Character, model: Character, name: str, changing: Changing) -> bool:
-    """Make the model's change to a copy too, without a note, and return whether that changed anything.
+def _is_concerned(scene: Scene, character: Character, name: str, change: Change) -> bool:
+    """Return whether a character already has what the change is about."""
+    if change is not Change.SET_ATTACK and _carries(character, name):
+        return True
+    return change is not Change.GEAR and _has_attack(scene, character, name)
 
-    A copy who has the weapon keeps whatever of its own the change does not touch.
-    """
-    armed = copy
-    if _holds(copy, name):
-        told_so_far = len(scene.told)
-        # Putting gear down is refused to a copy who has only an attack of that name, which it keeps.
-        with suppress(Refusal):
-            armed = changing(scene, copy)
-        del scene.told[told_so_far:]
-    elif _holds(model, name):
-        armed = scene.things.put(_given_as_model_has_it(copy, model, name))
-    return any(getattr(armed, kind) != getattr(copy, kind) for kind in _LISTS)
+
+def _carrying_as(copy: Character, model: Character, name: str) -> Character:
+    """Return a copy who carries the gear of that name if the model does, and does not if the model does not."""
+    if _carries(copy, name) == _carries(model, name):
+        return copy
+    lists = {}
+    for kind in _GEAR:
+        others = [one for one in getattr(copy, kind) if not match(name, [one])]
+        lists[kind] = others + [one for one in getattr(model, kind) if match(name, [one])]
+    return copy.but(**lists)
+
+
+def _attacking_as(copy: Character, model: Character, name: str) -> Character:
+    """Return a copy whose sheet has the attack of that name as the model's has it, or lacks it as that does."""
+    others = [one for one in copy.attacks if not match(name, [one.name])]
+    return copy.with_attacks(others + [one for one in model.attacks if match(name, [one.name])])
+
+
+def _edited_quietly(scene: Scene, copy: Character, changing: Changing) -> Character:
+    """Make an edit to a copy's attack with no note. One that does not suit it, as of the other system, is left out."""
+    told_so_far = len(scene.told)
+    with suppress(Refusal, ValidationError):
+        copy = changing(scene, copy)
+    del scene.told[told_so_far:]
+    return copy
+
+
+def _passed_on(
+    scene: Scene, copy: Character, model: Character, name: str, change: Change, changing: Changing
+) -> Character:
+    """Return a copy with the model's change. An edit to an attack that it has leaves its other figures as they are."""
+    if change is Change.GEAR:
+        return _carrying_as(copy, model, name)
+    is_concerned = _is_concerned(scene, copy, name, change)
+    if change is Change.SET_ATTACK and is_concerned:
+        return _edited_quietly(scene, copy, changing)
+    if change is Change.REMOVE_ATTACK and not is_concerned:
+        return copy
+    return _attacking_as(_carrying_as(copy, model, name), model, name)
 
 
 def _copies_of(scene: Scene, npc: Character) -> list[Character]:
@@ -65,18 +96,25 @@ def _group_called(scene: Scene, name: str | None) -> list[Character]:
     return copies.all_called(scene, name, lookup.present(scene, encounter).values())
 
 
-def arm(scene: Scene, who: str | None, weapon: str, changing: Changing) -> Character:
+def arm(scene: Scene, who: str | None, weapon: str, change: Change, changing: Changing) -> Character:
     """Change one attack or piece of gear of the named or active character, and of any copies, and return the former.
 
     Enemies that were made on the spot have no original, so the name that they share stands for them all. The change
     is then made to one who has the weapon already, if any has, so that a level alone does not lose its damage.
     """
     if group := _group_called(scene, who):
-        model = changing(scene, roster.take_part(scene, next((one for one in group if _holds(one, weapon)), group[0])))
+        first = next((one for one in group if _is_concerned(scene, one, weapon, change)), group[0])
+        model = changing(scene, roster.take_part(scene, first))
         others = [one for one in group if one.key != model.key]
     else:
         model = changing(scene, roster.actor(scene, who))
         others = _copies_of(scene, model) if model.npc else []
-    if changed := sum(_pass_on(scene, one, model, weapon, changing) for one in others):
+    changed = 0
+    for copy in others:
+        armed = _passed_on(scene, copy, model, weapon, change, changing)
+        if any(getattr(armed, kind) != getattr(copy, kind) for kind in ("attacks", *_GEAR)):
+            scene.things.put(armed)
+            changed += 1
+    if changed:
         scene.whisper(model, say("combat.shared_with_copies", count=changed))
     return model
