@@ -8,7 +8,7 @@ from rules.combat import harm, sums
 from rules.combat.encounter import Encounter
 from rules.combat.strike import Strike
 from rules.combat.sums import Fighter
-from rules.effects.clauses import Clause, Dispel, Heal, Mark, Refill, without_target_limit
+from rules.effects.clauses import Clause, Dispel, Heal, Mark, Refill, without_aiming
 
 
 class SourceKind(Enum):
@@ -109,13 +109,13 @@ def is_only_for_targets(strike: Strike) -> bool:
 
     A spell that lays only its own name does not count, since it is often cast on a place or a thing.
     """
-    gifts = [one for one in without_target_limit(strike.effects) if not isinstance(one.what, Mark)]
+    gifts = [one for one in without_aiming(strike.effects) if not isinstance(one.what, Mark)]
     return bool(gifts) and all(one.is_on_targets or strike.is_against_target(one) for one in gifts)
 
 
 def is_only_for_maker(strike: Strike) -> bool:
     """Return whether all that a strike does falls on its maker, whoever its targets are."""
-    gifts = without_target_limit(strike.effects)
+    gifts = without_aiming(strike.effects)
     return bool(gifts) and all(one.on == "self" for one in gifts)
 
 
@@ -148,7 +148,7 @@ def wasted_on(
     Unless the caller `knows_figures`, as a GM does, the answer never depends on an NPC's secrets.
     """
     gifts = []
-    for clause in without_target_limit(strike.effects):
+    for clause in without_aiming(strike.effects):
         takers: Sequence[Character | None] = targets
         if not clause.is_on_targets:
             takers = [giver]

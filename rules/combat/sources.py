@@ -20,7 +20,7 @@ from rules.effects.clauses import (
     dispels_others,
     is_hostile,
     singles_out_a_foe,
-    without_target_limit,
+    without_aiming,
 )
 from rules.effects.gear import Attack, Gear, Item
 from rules.effects.powers import PowerUse
@@ -81,7 +81,7 @@ class CompiledSpell(NamedTuple):
         """Return whether the bot does anything when this caster fires it, rather than only showing its description."""
         if self.adds_to_weapon:
             return bool(caster.attacks)
-        return self.attacks or bool(without_target_limit(self.effects))
+        return self.attacks or bool(without_aiming(self.effects))
 
 
 def _gurps_type(figure: str) -> str:
@@ -94,7 +94,7 @@ def _condition_clauses(spell: Spell) -> list[Clause]:
     """Return the clause that stands for a spell's `condition`, or for a `duration` that is all that it has."""
     if spell.condition == "control":
         return [Clause(what=Control())]
-    only_lasts = dice_of(spell.duration) and not (spell.damage or spell.area or without_target_limit(spell.effects))
+    only_lasts = dice_of(spell.duration) and not (spell.damage or spell.area or without_aiming(spell.effects))
     if spell.condition or only_lasts:
         return [Clause(what=Mark(name=spell.name))]
     return []
@@ -239,7 +239,7 @@ def of_item(item: Item, user: Character | None = None, *, on_npc: bool = False) 
 
     It takes one target, unless its line says otherwise.
     """
-    if not (item.damage or without_target_limit(item.effects)):
+    if not (item.damage or without_aiming(item.effects)):
         return None
     if not (item.damage or is_hostile(item.effects, on_npc=on_npc)):
         attack = None

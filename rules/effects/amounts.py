@@ -20,13 +20,27 @@ from rules.text import fold, typed_words
 MAX_AMOUNT = 1_000_000
 MAX_POWER = 40
 POWER = "power"
+SPEED = "speed"
 
-FIGURES = ("attack", "damage", "defence", "resist", *RESISTANCES, "dr", "rolls", "saves", "initiative", "actions")
+FIGURES = (
+    "attack",
+    "damage",
+    "defence",
+    "resist",
+    *RESISTANCES,
+    "dr",
+    "rolls",
+    "saves",
+    "initiative",
+    "actions",
+    SPEED,
+)
 ROLLED_ATTRIBUTES = ("ST", "DX", "IQ", "HT", "Will", "Per", *SENSES, "Fright Check")
 _ALSO_CALLED = {"defense": "defence", "resistance": "resist"}
 
 _ATOM = rf"\(*(?:(?:{POWER} ?|[0-9]*)d[0-9%]*(?:k[hl][0-9]*)?|{POWER}|[0-9.]+)\)*"
 AMOUNT = rf"{_ATOM}(?: ?[-+*/x] ?{_ATOM})*"
+DISTANCE = rf"(?:{_ATOM}|{SPEED})(?: ?[-+*/x] ?(?:{_ATOM}|{SPEED}))*"
 _FLAT = re.compile(r"\+? ?([0-9]{1,6})")
 
 
@@ -83,6 +97,17 @@ def _amount(typed: str) -> str:
 
 Amount = Annotated[str, Field(max_length=200), AfterValidator(_amount)]
 """An Amount is a number or dice. When it is rolled, it comes to no less than 0 and no more than MAX_AMOUNT."""
+
+
+def _distance(typed: str) -> str:
+    """Check a typed distance, and return it in the form in which it is stored."""
+    distance = typed.lower().replace(" ", "")
+    terms_of(distance.replace(SPEED, "1"))
+    return distance
+
+
+Distance = Annotated[str, Field(max_length=200), AfterValidator(_distance)]
+"""A Distance is an amount of metres, in which the word speed stands for the speed of whoever goes."""
 
 
 def _against(typed: str) -> str:

@@ -7,7 +7,7 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 from pydantic import Field, model_validator
 
 from rules.base import Frozen
-from rules.effects.amounts import AMOUNT, ROLLED_ATTRIBUTES, Against, Amount, Figure
+from rules.effects.amounts import AMOUNT, DISTANCE, ROLLED_ATTRIBUTES, Against, Amount, Distance, Figure
 from rules.figures.stats import STATS, Stat
 from rules.language import tr
 from rules.text import Name
@@ -16,11 +16,15 @@ from rules.wording import drawn
 MAX_CLAUSES = 10
 MAX_STACKS = 100
 MAX_RECHARGE = 100
+MAX_METRES = 10_000
 
 Side = Literal["party", "enemy", "neutral"]
 
 _AMOUNT = f"(?P<amount>{AMOUNT})"
 _DAMAGE = rf"{_AMOUNT}(?: ?(?P<against>(?<= )(?!per turn(?: once)?$).+?|\(.+?))?"
+_METRES = "(?P<metres>[0-9]+)(?: ?m)?"
+
+Metres = Annotated[int, Field(ge=1, le=MAX_METRES)]
 
 
 class _Effect(Frozen):
@@ -288,9 +292,94 @@ class Half(_Effect):
     do: Literal["half"] = "half"
 
 
+class Spatial(_Effect):
+    """A Spatial effect is applied only on a map."""
+
+
+class Range(Spatial):
+    """This limits how far away a strike's target or cell may be."""
+
+    READ, WRITE, EXAMPLE = f"range {_METRES}", "range {metres}", "range 15"
+    do: Literal["range"] = "range"
+    metres: Metres
+
+
+class Area(Spatial):
+    """An Area finds a strike's targets by where they stand."""
+
+    metres: Metres
+    foes: bool = Field(default=False, exclude_if=not_)
+    """It takes only the foes of the strike's maker."""
+
+
+class Burst(Area):
+    """This takes everyone near the target or the cell or, in a `self` clause, everyone else near the maker."""
+
+    READ, WRITE = f"burst {_METRES}(?P<foes> foes)?", "burst {metres}[ foes{foes:?}]"
+    EXAMPLE = "burst 3 or self burst 4 foes"
+    do: Literal["burst"] = "burst"
+
+
+class Cone(Area):
+    """This takes everyone near the maker who is within 30 degrees of the aim."""
+
+    READ, WRITE, EXAMPLE = f"cone {_METRES}(?P<foes> foes)?", "cone {metres}[ foes{foes:?}]", "cone 8 or cone 8 foes"
+    do: Literal["cone"] = "cone"
+
+
+class Line(Area):
+    """This takes everyone on the line from the maker through the aim."""
+
+    READ, WRITE, EXAMPLE = f"line {_METRES}(?P<foes> foes)?", "line {metres}[ foes{foes:?}]", "line 25 or line 25 foes"
+    do: Literal["line"] = "line"
+
+
+class Push(Spatial, _Hostile):
+    """This moves its target straight away from the maker, or from a burst's centre."""
+
+    READ, WRITE, EXAMPLE = f"push {_AMOUNT}(?: ?m)?", "push {amount}", "push 3"
+    do: Literal["push"] = "push"
+    amount: Amount
+
+
+class Travel(Spatial):
+    """A Travel effect takes the strike's maker somewhere, whoever its targets are."""
+
+    amount: Distance
+
+
+class Move(Travel):
+    """This gives the maker more metres to walk in this turn."""
+
+    READ, WRITE, EXAMPLE = f"move (?P<amount>{DISTANCE})(?: ?m)?", "move {amount}", "move 10 or move 1d8+speed"
+    do: Literal["move"] = "move"
+
+
+class Teleport(Travel):
+    """This takes the maker to a free cell that they can see."""
+
+    READ, WRITE = f"teleport (?P<amount>{DISTANCE})(?: ?m)?", "teleport {amount}"
+    EXAMPLE = "teleport 10 or teleport 1d4+speed"
+    do: Literal["teleport"] = "teleport"
+
+
+class Pace(Spatial, _Lasting):
+    """This multiplies its bearer's speed."""
+
+    READ, WRITE, EXAMPLE = "speed (?P<percent>[0-9]+) ?%", "speed {percent}%", "speed 50% or speed 200%"
+    do: Literal["speed"] = "speed"
+    percent: Annotated[int, Field(ge=1, le=1000)]
+
+    @property
+    def hostile(self) -> bool:
+        return self.percent < 100
+
+
 Effect = (
-    Hurt | Heal | Refill | Fatigue | Drain | Shield | Bonus | Control | Silence | Mark | Inflict | Stacks | Dispel
-) | (Ignore | Critical | Sure | Targets | Half | Advantage | Disadvantage | Root | Charm | Recharge)
+    (Hurt | Heal | Refill | Fatigue | Drain | Shield | Bonus | Control | Silence | Mark | Inflict | Stacks | Dispel)
+    | (Ignore | Critical | Sure | Targets | Half | Advantage | Disadvantage | Root | Charm | Recharge)
+    | (Range | Burst | Cone | Line | Push | Move | Teleport | Pace)
+)
 AnyEffect = Annotated[Effect, Field(discriminator="do")]
 
 
@@ -349,9 +438,13 @@ class Clause(Frozen):
             )
         if self.on == "allies" and (what.hostile or not what.lasts):
             raise ValueError(tr("allies is only for a benefit that lasts, as in allies advantage next"))
+        if isinstance(what, Push) and self.on == "self":
+            raise ValueError(tr("push is for a target. To go somewhere oneself, write move or teleport"))
         if isinstance(what, Half) and not self.save:
             raise ValueError(tr("half needs a save, as in {example}", example=what.EXAMPLE))
-        if (isinstance(what, Targets | Recharge) or self.is_edge) and (self.chance or self.save or self.on):
+        is_own = self.on == "self" and isinstance(what, Burst | Travel)
+        is_whole = isinstance(what, Targets | Recharge | Range | Area | Travel) or self.is_edge
+        if is_whole and (self.chance or self.save or (self.on and not is_own)):
             raise ValueError(tr("{do} is about the whole strike, so it takes no chance, save or first", do=what.do))
         return self
 
@@ -363,7 +456,7 @@ class Clause(Frozen):
     @property
     def is_on_targets(self) -> bool:
         """Return whether it falls on the strike's targets, rather than on its maker or their side."""
-        return self.on in ("", "first")
+        return self.on in ("", "first") and not isinstance(self.what, Travel)
 
     @property
     def until(self) -> Literal["", "attack", "weapon"]:
@@ -399,9 +492,19 @@ Effects = Annotated[tuple[Clause, ...], Field(max_length=MAX_CLAUSES, fail_fast=
 ONE_TARGET = Clause(what=Targets(amount="1"))
 
 
-def without_target_limit(effects: Iterable[Clause]) -> list[Clause]:
-    """Return the clauses that do something to someone, which a limit on targets does not."""
-    return [one for one in effects if not isinstance(one.what, Targets)]
+def without_aiming(effects: Iterable[Clause]) -> list[Clause]:
+    """Return the clauses that do something to someone, which a limit on targets, a range and an area do not."""
+    return [one for one in effects if not isinstance(one.what, Targets | Range | Area)]
+
+
+def as_played(effects: tuple[Clause, ...], *, on_map: bool) -> tuple[Clause, ...]:
+    """Return the clauses that the bot applies, which leaves out those that need a map if there is none."""
+    return effects if on_map else tuple(one for one in effects if not isinstance(one.what, Spatial))
+
+
+def movement_in(effects: Iterable[Clause]) -> list[Clause]:
+    """Return the clauses that move someone or change how fast they go. With no map, they are the GM's to apply."""
+    return [one for one in effects if isinstance(one.what, Push | Travel | Pace)]
 
 
 def singles_out_a_foe(effects: Sequence[Clause]) -> bool:
@@ -409,7 +512,7 @@ def singles_out_a_foe(effects: Sequence[Clause]) -> bool:
     if not any(one.on == "allies" and one.next for one in effects):
         return False
     on_targets = [one for one in effects if one.is_on_targets]
-    return bool(on_targets) and not without_target_limit(on_targets)
+    return bool(on_targets) and not without_aiming(on_targets)
 
 
 def dispels_others(effects: Iterable[Clause]) -> bool:

@@ -1,14 +1,26 @@
 """This module reads a line of effects into clauses, writes them back, and fills in their Power and their names."""
 
 import re
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, get_args
 
 from pydantic import ValidationError
 
 from rules.base import Refusal, explain
 from rules.effects.amounts import AMOUNT, MAX_POWER, POWER
-from rules.effects.clauses import MAX_CLAUSES, Clause, Effect, Effects, Inflict, Mark, Recharge, Save
+from rules.effects.clauses import (
+    MAX_CLAUSES,
+    Area,
+    Clause,
+    Effect,
+    Effects,
+    Inflict,
+    Mark,
+    Range,
+    Recharge,
+    Save,
+    Teleport,
+)
 from rules.figures.attributes import attribute_name
 from rules.figures.stats import stat_called
 from rules.language import tr
@@ -17,7 +29,7 @@ from rules.text import LINE_LENGTH, fold, match, shortened, suggestion, tidy, ty
 
 _KINDS: dict[str, type[Effect]] = {kind.model_fields["do"].default: kind for kind in get_args(Effect)}
 _VERBS = [verb for verb in _KINDS if verb != "bonus"]
-_FLAGS = ("per_turn", "once", "all")
+_FLAGS = ("per_turn", "once", "all", "foes")
 _BEGINNING = re.compile(r"(?i)(?:(?P<chance>[0-9]+) ?% ?)?(?:(?P<on>self|first|allies) )?")
 _ENDINGS = {
     "save": re.compile(r"(?i) save ((?!.* save ).+)$"),
@@ -77,13 +89,18 @@ def _find_ending(text: str, skipping: Container[str] = ()) -> _Ending | None:
     return None
 
 
+def _word_in_english(typed: str) -> str:
+    """Translate a word, or each term of a sum such as 1d4+vitesse."""
+    return "+".join(typed_words("effects").get(fold(term), term) for term in typed.split("+"))
+
+
 def _in_english(typed: str) -> str:
     """Put the words of a clause into English, whichever language they were typed in.
 
     The name of a condition or a spell is left alone. After such a name, only a whole ending is translated.
     """
     words = typed.split(" ")
-    english = [typed_words("effects").get(fold(word), word) for word in words]
+    english = [_word_in_english(word) for word in words]
     verb_at = next((at for at, word in enumerate(english) if word.lower() in ("mark", "inflict")), None)
     if verb_at is None:
         return " ".join(english)
@@ -153,7 +170,16 @@ def read(line: str, power: bool = False, *, weapon: bool = False) -> tuple[Claus
                 why=why,
             ) from None
         clauses.append(clause)
+    _require_one_of_each(clauses)
     return tuple(clauses)
+
+
+def _require_one_of_each(clauses: Sequence[Clause]) -> None:
+    """Refuse a line that gives two ranges, two areas or two teleports, since only one could count."""
+    for kind in (Range, Area, Teleport):
+        alike = [one for one in clauses if isinstance(one.what, kind)]
+        if len(alike) > 1:
+            raise Refusal('A line cannot have both "{one}" and "{other}". Leave one out.', one=alike[0], other=alike[1])
 
 
 def written(effects: Iterable[Clause]) -> str:

@@ -1,6 +1,6 @@
 """This module describes effects and conditions in plain words."""
 
-from rules.effects.clauses import Clause, Effect, LeftToGm
+from rules.effects.clauses import Burst, Clause, Effect, LeftToGm
 from rules.effects.conditions import Condition, ConditionPart
 from rules.wording import Said, phrase
 
@@ -25,6 +25,8 @@ def _save_in_words(clause: Clause) -> Said | None:
 
 def in_words(clause: Clause) -> Said:
     """Describe a clause: its effect, with its chance, whom it falls on, how long it lasts and its save."""
+    if clause.on == "self" and isinstance(clause.what, Burst):
+        return phrase("effects.own_burst", **clause.what.figures)
     turns, dice = None, None
     if clause.turns is not None and clause.turns.isdecimal():
         turns = int(clause.turns)

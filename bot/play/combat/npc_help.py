@@ -9,7 +9,7 @@ from bot.play.core.scene import Audience, Scene
 from rules.characters.character import Character
 from rules.combat import harm
 from rules.combat.resolving import StrikeResult
-from rules.effects.clauses import without_target_limit
+from rules.effects.clauses import without_aiming
 from rules.effects.line import written
 from rules.notes import say
 
@@ -32,7 +32,7 @@ def tell(scene: Scene, result: StrikeResult) -> None:
     for npc in (one for one in result.characters if one.npc):
         scene.tell(npc, say("combat.gm_is_told"), Audience.TABLE)
         if npc.key in withheld:
-            effects = written(one for one in without_target_limit(result.strike.effects) if one.is_on_targets)
+            effects = written(one for one in without_aiming(result.strike.effects) if one.is_on_targets)
             scene.alert(npc, say("combat.help_withheld", effects=effects, **given))
             continue
         conditions = [one.called for one in npc.fighting.conditions]

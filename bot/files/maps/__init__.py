@@ -1,0 +1,1 @@
+"""This package reads an uploaded battle map, which is a picture or a Universal VTT file."""

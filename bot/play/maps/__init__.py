@@ -1,0 +1,1 @@
+"""This package sets up a fight's map, and works its doors."""
