@@ -16,6 +16,8 @@ from rules.effects.gear import MAX_GEAR, MAX_ITEMS, Gear, Item
 from rules.effects.powers import MAX_POWERS, Power
 from rules.gm.tables import Table
 from rules.language import tr
+from rules.maps.battle_map import BattleMap
+from rules.maps.board import Layout
 from rules.spells.spell import MAX_SPELLS, Spell
 
 Find = Callable[[type[Any], str], Any]
@@ -49,7 +51,21 @@ def encounter(one: Encounter, find: Find) -> str | None:
     needed = {one.current, *(blow.target for blow in one.blows)} - {""}
     if len(present) != len(one.keys) or not present >= needed:
         return tr("has an encounter with a missing combatant")
+    if one.board and not one.board.cells.keys() >= present:
+        return tr("has a combatant who is not on their fight's map")
+    return _layout(one.board.layout, find) if one.board else None
+
+
+def _layout(one: Layout, find: Find) -> str | None:
+    found = find(BattleMap, one.map_key)
+    if not found or (found.width, found.height, len(found.doors)) != (one.width, one.height, len(one.doors)):
+        return tr("has a fight whose map is missing")
     return None
+
+
+def plan(one: FightPlan, find: Find) -> str | None:
+    """Return why an import must refuse this prepared fight, or None."""
+    return _layout(one.layout, find) if one.layout else None
 
 
 def manifestation(one: Manifestation, find: Find) -> str | None:
@@ -169,8 +185,9 @@ KINDS: dict[type[Thing], StoredKind] = {
     ),
     Ward: StoredKind("ward", called=lambda ward: ward.plan.text, numbered=True, whose=attrgetter("maker")),
     FightPlan: StoredKind(
-        "plan", lambda plan: Listing(plan.name), called=lambda _: tr("A prepared fight"), most=MAX_PLANS
+        "plan", lambda plan: Listing(plan.name), called=lambda _: tr("A prepared fight"), most=MAX_PLANS, fault=plan
     ),
+    BattleMap: StoredKind("map", called=lambda _: tr("The map"), needed=True),
     Encounter: StoredKind(
         "encounter",
         # Its channel is its name: only one thing at a time can have it.

@@ -16,6 +16,7 @@ from rules.combat.strike import Strike
 from rules.combat.sums import Fighter
 from rules.dice import Die, Part, Throw, throw, total_of, word
 from rules.effects.clauses import Side
+from rules.maps.board import Board
 from rules.text import Key, Phrase
 
 MAX_COMBATANTS = 50
@@ -47,6 +48,8 @@ class Combatant(Frozen):
     """This says whether a copy is kept. None leaves that to what the GM has done with it."""
     ambusher: bool = Field(default=False, exclude_if=not_)
     """They act before the others in round 1."""
+    until_seen: bool = Field(default=False, exclude_if=not_)
+    """They are hidden only because the party has yet to see their cell."""
 
 
 class Blow(Frozen):
@@ -102,6 +105,7 @@ class Encounter(Frozen):
     """These enemies of a prepared fight have yet to be brought in."""
     plan_initiative: Initiative | None = Field(default=None, exclude_if=lambda rolled: rolled is None)
     """This is the one roll that a prepared fight's enemies share, once it has been made."""
+    board: Board | None = Field(default=None, exclude_if=not_)
 
     def combatant(self, key: str) -> Combatant | None:
         return next((combatant for combatant in self.combatants if combatant.key == key), None)
@@ -233,6 +237,7 @@ class Encounter(Frozen):
             stalled=False,
             used=0,
             ending=False,
+            board=self.board and self.board.for_next_turn(new_round=round_number != self.round),
         )
 
     def one_step_from(self, before: "Encounter") -> Self:

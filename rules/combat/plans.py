@@ -9,6 +9,8 @@ from pydantic import Field
 from rules.base import Frozen
 from rules.characters.character import MAX_HP, Character
 from rules.effects.clauses import Side
+from rules.maps.board import Layout
+from rules.maps.cells import Cell
 from rules.text import Name, Prose, fingerprint
 
 MAX_PLANS = 200
@@ -36,6 +38,8 @@ class Enemies(Frozen):
     hidden: bool = False
     side: Side | None = Field(default=None, exclude_if=not_)
     """This is None for those who are on the enemy's side."""
+    cells: Annotated[tuple[Cell, ...], Field(max_length=MAX_IN_PLAN, exclude_if=not_)] = ()
+    """These are their places on the plan's map, in order. Any who have none are placed like newcomers."""
 
 
 class FightPlan(Frozen):
@@ -46,6 +50,7 @@ class FightPlan(Frozen):
     tactics: Prose = ""
     special_rules: Prose = Field(default="", exclude_if=not_)
     rewards: Prose = Field(default="", exclude_if=not_)
+    layout: Layout | None = Field(default=None, exclude_if=not_)
 
     @property
     def key(self) -> str:
@@ -78,9 +83,9 @@ def as_many_as_fit(groups: Iterable[Enemies], room: int, fallen_in_view: int = 0
         fallen_in_view -= replacing
         room -= coming - replacing
         if coming:
-            wave.coming.append(group.but(count=coming))
+            wave.coming.append(group.but(count=coming, cells=group.cells[:coming]))
         if coming < group.count:
-            wave.waiting.append(group.but(count=group.count - coming))
+            wave.waiting.append(group.but(count=group.count - coming, cells=group.cells[coming:]))
     return wave
 
 

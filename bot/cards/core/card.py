@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass, field
 from enum import IntEnum
+from operator import not_
 from typing import Annotated, Literal, NamedTuple
 
 import pydantic
 
+from bot.cards.core.map_view import MapView
 from rules.base import Frozen
 from rules.characters.character import Character
 from rules.language import tr
@@ -105,6 +107,7 @@ class Card(Frozen):
     """This marks a live card that only calls someone. Once it is out of date, it is deleted instead of changed."""
     chart: Annotated[Chart | None, pydantic.Field(exclude=True)] = None
     """This is shown only in a private answer, and is never stored."""
+    battle_map: Annotated[MapView | None, pydantic.Field(exclude_if=not_)] = None
 
 
 class Blank(NamedTuple):

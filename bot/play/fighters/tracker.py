@@ -92,7 +92,7 @@ def shows_change(encounter: Encounter, before: Character, after: Character) -> b
     return line_of(combatant, before, Audience.TABLE) != line_of(combatant, after, Audience.TABLE)
 
 
-_NOT_ON_TRACKER = {"used", "ending", "prompts"}
+_NOT_ON_TRACKER = {"used", "ending", "prompts", "board"}
 
 
 def may_show_change(before: Encounter, after: Encounter) -> bool:

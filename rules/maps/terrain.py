@@ -1,0 +1,103 @@
+"""A Terrain answers what a map's walls decide: where one can stand, step and see."""
+
+import threading
+from collections.abc import Callable, Collection, Hashable
+
+from cachetools import LRUCache, cached
+
+from rules.maps.battle_map import BattleMap
+from rules.maps.board import DIAGONAL, STRAIGHT, Layout
+from rules.maps.cells import Cell, block
+
+CACHED_TERRAIN = 120_000
+"""The terrains that are kept for all servers together have this many cells and pieces of wall, of 600 bytes at most."""
+CACHED_SIGHT = 400_000
+"""The views that are kept for all servers together have this many cells, of about 50 bytes."""
+LEAST_WEIGHT = 50
+"""Each entry of a cache counts for this many cells more than it holds."""
+_HALF_THE_DIRECTIONS = ((1, 0), (0, 1), (1, 1), (-1, 1))
+"""A step in any other direction is one of these, taken backward."""
+
+
+def _all_that_blocks(layout: Layout) -> Hashable:
+    return layout.map_key, layout.solid, tuple(state == "open" for state in layout.doors)
+
+
+class Terrain:
+    def __init__(self, battle_map: BattleMap, layout: Layout) -> None:
+        from rules.maps.walls import Walls
+
+        self.doors = [door.line for door in battle_map.doors]
+        states = list(zip(self.doors, layout.doors, strict=True))
+        shut = [line for line, state in states if state != "open"]
+        open_doors = [line for line, state in states if state == "open"]
+        self._walls = Walls(battle_map.walls, shut, open_doors, layout.solid)
+        self.identity = object()
+        """This stands for the terrain in other caches, which must not keep the terrain itself alive."""
+
+        cells = [cell for cell in block(Cell(0, 0), layout.last_cell) if cell not in layout.solid]
+        self.floor = [cell for cell, walled in zip(cells, self._walls.block_centres(cells), strict=True) if not walled]
+        """These are the cells on which one can stand, row by row."""
+        self._steps: dict[Cell, dict[Cell, int]] = {cell: {} for cell in self.floor}
+        self._find_steps()
+
+    def _find_steps(self) -> None:
+        on_floor: dict[tuple[int, int], Cell] = {cell: cell for cell in self.floor}
+        for across, down in _HALF_THE_DIRECTIONS:
+            starts = [cell for cell in self.floor if (cell.x + across, cell.y + down) in on_floor]
+            ends = [on_floor[cell.x + across, cell.y + down] for cell in starts]
+            cost = DIAGONAL if across and down else STRAIGHT
+            for start, end, blocked in zip(starts, ends, self._walls.block_lines(starts, ends), strict=True):
+                if not blocked:
+                    self._steps[start][end] = self._steps[end][start] = cost
+
+    @property
+    def weight(self) -> int:
+        return LEAST_WEIGHT + len(self.floor) + len(self._walls)
+
+    def is_floor(self, cell: Cell) -> bool:
+        """Return whether one can stand on a cell: it is on the map and not solid, and no wall crosses its centre."""
+        return cell in self._steps
+
+    def steps_from(self, cell: Cell) -> dict[Cell, int]:
+        """Return the cells that are adjacent to one, each with the cost of the step to it."""
+        return self._steps.get(cell, {})
+
+    def is_clear(self, one: Cell, other: Cell) -> bool:
+        """Return whether the line between two cells' centres is not blocked."""
+        if one == other:
+            return True
+        return self.is_floor(one) and self.is_floor(other) and not self._walls.block_lines([one], [other])[0]
+
+    @cached(
+        LRUCache(CACHED_SIGHT, getsizeof=lambda cells: LEAST_WEIGHT + len(cells)),
+        key=lambda self, viewer: (self.identity, viewer),
+        lock=threading.Lock(),
+    )
+    def seen_from(self, viewer: Cell) -> frozenset[Cell]:
+        """Return every cell whose line from the viewer's is not blocked, and the viewer's own."""
+        if not self.is_floor(viewer):
+            return frozenset([viewer])
+        return frozenset(self._walls.seen_from(viewer, self.floor))
+
+    def distances_to_doors(self, cell: Cell) -> list[float]:
+        """Return how far each door is from a cell's centre, in cells."""
+        from rules.maps.walls import distances_to
+
+        return distances_to(cell.centre, self.doors)
+
+    def doors_in(self, cells: Collection[Cell]) -> set[int]:
+        """Return the index of each door that lies in or along any of the cells."""
+        from rules.maps.walls import touching
+
+        return touching(self.doors, list(cells)) if self.doors else set()
+
+
+@cached(
+    LRUCache(CACHED_TERRAIN, getsizeof=lambda terrain: terrain.weight),
+    key=lambda layout, load: _all_that_blocks(layout),
+    lock=threading.Lock(),
+)
+def terrain_of(layout: Layout, load: Callable[[], BattleMap]) -> Terrain:
+    """Return a layout's terrain. `load` returns its stored map, and is called only if the terrain is not cached."""
+    return Terrain(load(), layout)
