@@ -50,6 +50,8 @@ class Worker:
 
     def __init__(self) -> None:
         environment = {name: value for name, value in os.environ.items() if name.upper() != "DISCORD_TOKEN"}
+        # As numpy is imported, its OpenBLAS reserves memory for each core, and that counts against the worker's limit.
+        environment["OPENBLAS_NUM_THREADS"] = "1"
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", __name__],
             stdin=subprocess.PIPE,

@@ -4,7 +4,6 @@ import os
 import pickle
 import sys
 import threading
-from contextlib import suppress
 from queue import SimpleQueue
 
 from pydantic import ValidationError
@@ -13,18 +12,8 @@ from bot.logs import trace
 from bot.progress import heard_by
 from bot.store.errors import Trouble, as_trouble
 from bot.worker import send
+from bot.worker.memory import limit_memory
 from rules.base import Refusal, explain
-
-MAX_MEMORY = 400 * 1024 * 1024
-"""This limit is a last resort, far above what any reader should need."""
-
-
-def _limit_memory() -> None:
-    # Windows has no such limit, and macOS may refuse it.
-    with suppress(ImportError, ValueError, OSError):
-        import resource
-
-        resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY, MAX_MEMORY))
 
 
 def _listen(jobs: SimpleQueue[bytes]) -> None:
@@ -59,7 +48,7 @@ def _outcome(jobs: SimpleQueue[bytes]) -> tuple[str, object]:
 def main() -> None:
     answers, sys.stdout = sys.stdout.buffer, sys.stderr
     jobs: SimpleQueue[bytes] = SimpleQueue()
-    _limit_memory()
+    limit_memory()
     threading.Thread(target=_listen, args=(jobs,), daemon=True).start()
     try:
         while True:
