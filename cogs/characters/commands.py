@@ -96,6 +96,7 @@ class Characters(FigureCommands, GroupCog, name="character", description="Make a
         rmec="Own resistance to impact (0)",
         rrad="Own resistance to heat, cold, light and lightning (0)",
         rint="Own resistance to internal harm (0)",
+        speed="Metres walked in a turn (3, or Basic Move if they have one)",
     )
     async def arcanist(
         self,
@@ -115,10 +116,11 @@ class Characters(FigureCommands, GroupCog, name="character", description="Make a
         rmec: Bonus | None = None,
         rrad: Bonus | None = None,
         rint: Bonus | None = None,
+        speed: Level | None = None,
     ) -> None:
         figures = given(influx=influx, recovery=recovery, intelligence=intelligence, dexterity=dexterity)
         figures |= given(force=force, constitution=constitution, perception=perception, precision=precision)
-        figures |= given(charisma=charisma, defence=defence, rmec=rmec, rrad=rrad, rint=rint)
+        figures |= given(charisma=charisma, defence=defence, rmec=rmec, rrad=rrad, rint=rint, speed=speed)
         await change(it, character, lambda scene, one: lifecycle.set_arcanist(scene, one, reserve, figures))
 
     @command(

@@ -208,9 +208,8 @@ def evasion(fighter: Fighter, *, ranged: bool) -> tuple[Stat, tuple[Part, ...]]:
     return max(each.items(), key=lambda pair: total_of(pair[1]))
 
 
-def _halvings_of_dodge(character: Character) -> tuple[Part, ...]:
-    """Return the penalties that halve Dodge under a third of HP, and halve it again under a third of FP."""
-    level = character.defences.get("Dodge", 0)
+def halvings(character: Character, level: int) -> tuple[Part, ...]:
+    """Return the penalties that halve a Dodge or a Basic Move under a third of HP, and again under a third of FP."""
     penalties = []
     for gauge, now, most in (("low_hp", character.hp, character.max_hp), ("low_fp", character.fp, character.max_fp)):
         if is_under_a_third(now, most):
@@ -224,8 +223,9 @@ def on_defence(fighter: Fighter, name: str, ranged: bool = False) -> tuple[Part,
     figures = ["defence", "active", name]
     if ranged:
         figures.append("ranged")
-    halvings = _halvings_of_dodge(fighter.character) if name == "Dodge" else ()
-    return *halvings, *modifiers(fighter, *figures)
+    character = fighter.character
+    halved = halvings(character, character.defences.get(name, 0)) if name == "Dodge" else ()
+    return *halved, *modifiers(fighter, *figures)
 
 
 def resistance(fighter: Fighter, which: Resistance, house: HouseRules) -> Sum:

@@ -10,10 +10,11 @@ from rules.notation import parsing
 from rules.text import fold, shortened, tidy, typed_words
 
 SPEED, THRUST, SWING = "Basic Speed", "thrust", "swing"
+BASIC_MOVE = "Basic Move"
 FRIGHT_CHECK = "Fright Check"
 SENSES = ("Vision", "Hearing", "Taste & Smell", "Touch")
 ACTIVE_DEFENCES = ("Dodge", "Parry", "Block")
-ATTRIBUTES = ("ST", "DX", "HT", "Per", "FP", "Basic Move", *ACTIVE_DEFENCES, "DR", *SENSES, "Fright Check")
+ATTRIBUTES = ("ST", "DX", "HT", "Per", "FP", BASIC_MOVE, *ACTIVE_DEFENCES, "DR", *SENSES, "Fright Check")
 """These are the whole numbers that go in a character's `attributes`."""
 OWN_FIELDS = {SPEED: "basic_speed", THRUST: "thrust", SWING: "swing"}
 """The figures that are not whole numbers each have a field of their own on the character, which this names."""
@@ -26,7 +27,7 @@ _ALSO_CALLED = {
     "fatigue": "FP",
     "fatigue points": "FP",
     "hit points": "HP",
-    "move": "Basic Move",
+    "move": BASIC_MOVE,
     "speed": SPEED,
     "damage resistance": "DR",
     "taste": "Taste & Smell",
@@ -85,6 +86,14 @@ def dodge_at(basic_speed: float) -> int:
     return int(basic_speed) + 3
 
 
+def move_at(basic_move: int, encumbrance: int) -> int:
+    """Return the Move at a level of encumbrance, which is 0 for none.
+
+    Each level takes a fifth of Basic Move, but no load takes the last yard.
+    """
+    return max(min(1, basic_move), basic_move * (5 - encumbrance) // 5)
+
+
 def is_under_a_third(now: int | None, most: int | None) -> bool:
-    """Return whether HP or FP are so low that they halve Dodge. Someone who has no such gauge is never so low."""
+    """Return whether HP or FP are so low that they halve Dodge and Move. Without such a gauge, they never are."""
     return now is not None and bool(most) and 3 * now < (most or 0)

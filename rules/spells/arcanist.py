@@ -75,6 +75,8 @@ class Talents(Frozen):
     perception: Level | None = None
     precision: Level | None = None
     charisma: Level | None = None
+    speed: Level | None = Field(default=None, exclude_if=lambda metres: metres is None)
+    """This is how many metres they walk in a turn. It is None until it is given, and 0 for what cannot move."""
     affinities: Annotated[dict[Name, Level], Field(max_length=100)] = {}
     bonus_slots: Annotated[int, Field(ge=0, le=MAX_BONUS_SLOTS)] = 0
 

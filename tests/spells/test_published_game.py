@@ -310,7 +310,7 @@ async def test_the_enemies_get_all_that_their_sheets_give(t, codex_first):
     }
     assert "Guerrier" in boss.feats and any(one.items.get("Kit de soins") == 2 for one in await t.things(Character))
     assert "Colosse du Flux" in last.partition("No attack but spells")[2] and "No attack:" in last
-    assert "base_stats.speed" in made.replace("\\", "")
+    assert boss.arcanist.speed == 5 and "base_stats.speed" not in made.replace("\\", "")
     assert "Cristal de mana" in made or not codex_first
     await arcanotech(t, t.ben, "Bo")
     await begin(t, {"name": "Colosse du Flux"}, t.ben)

@@ -17,9 +17,10 @@ from bot.play.core.scene import Scene
 from bot.store.journal.entries import SHEET_CHANGED
 from rules.characters.character import Character
 from rules.combat import sums
+from rules.combat.speed import DEFAULT_SPEED, speed_of
 from rules.combat.sums import Fighter
 from rules.effects.gear import Attack, Item, Loadout
-from rules.figures.attributes import ACTIVE_DEFENCES, ATTRIBUTES, OWN_FIELDS, SENSES, SPEED, SWING, THRUST
+from rules.figures.attributes import ACTIVE_DEFENCES, ATTRIBUTES, BASIC_MOVE, OWN_FIELDS, SENSES, SPEED, SWING, THRUST
 from rules.figures.body import LEVELLED_TRAITS, LOCATIONS, TOLERANCE
 from rules.figures.stats import RESISTANCES, STATS
 from rules.language import figure, later, tr, tr_in
@@ -43,7 +44,7 @@ READY_MADE = (
 ItemCodex = Callable[[str], Item | None]
 
 _HEADLINE = (("ST", "DX", "IQ", "HT"), ("Will", "Per", "FP"))
-_FIGHTING = ((*ACTIVE_DEFENCES, "DR"), (SPEED, "Basic Move"), (THRUST, SWING))
+_FIGHTING = ((*ACTIVE_DEFENCES, "DR"), (SPEED, BASIC_MOVE), (THRUST, SWING))
 _RANGED = {
     "accuracy": later("Acc\u00a0{figure}"),
     "range": later("range\u00a0{figure}"),
@@ -197,18 +198,27 @@ def _body(character: Character) -> list[str]:
     return rows
 
 
+def _speed(fighter: Fighter) -> str:
+    """Return the line on speed as it is now. It is empty where it would only repeat Basic Move or the default."""
+    character, speed = fighter.character, speed_of(fighter)
+    if not character.arcanist and speed == character.attributes.get(BASIC_MOVE, DEFAULT_SPEED):
+        return ""
+    return tr("Speed\u00a0**{speed}**\u00a0m a turn", speed=speed)
+
+
 def _fields(character: Character, loadout: Loadout, codex: ItemCodex) -> list[Field]:
     figures: dict[str, object] = {**character.gurps_figures, **character.defences}
     if character.body.torso_against:
         figures["DR"] = character.dr_at("torso")
     placed = {name for row in (*_HEADLINE, *_FIGHTING, SENSES) for name in row}
-    protection = DOT.join(protection_figures(sums.protection(Fighter(character, loadout.gear))))
+    fighter = Fighter(character, loadout.gear)
+    protection = DOT.join(protection_figures(sums.protection(fighter)))
     psi = {name: level for name, level in character.skills.items() if name in character.psi}
     return [
         *_listed(tr_in("sheet", "Next"), [_next_step(character, loadout)]),
         *condition_fields(character),
         *_flux(character),
-        *_listed(tr("In a fight"), [*(_row(figures, names) for names in _FIGHTING), protection], "\n"),
+        *_listed(tr("In a fight"), [*(_row(figures, names) for names in _FIGHTING), protection, _speed(fighter)], "\n"),
         *_listed(tr("Attacks"), (f"{bold(one.name)}{colon()} {attack_figures(one)}" for one in loadout.attacks), "\n"),
         *_listed(tr("Body"), _body(character), "\n"),
         *_gear(tr("Gear"), (*character.weapons, *character.armour), loadout),

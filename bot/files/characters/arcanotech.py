@@ -33,7 +33,7 @@ _KNOWN: dict[str, tuple[str, ...] | None] = {
     # They hold nothing to play by.
     **dict.fromkeys(("type", "faction", "alignement", "image", "description")),
     "flux_system": ("reserve", "per_turn", "recovery"),
-    "base_stats": ("health",),
+    "base_stats": ("health", "speed"),
     "equipment": ("weapons", "armor", "consumables"),
 }
 """This gives each known field, with those of its own fields that are read, or None if none need be reported."""
@@ -79,6 +79,7 @@ def _sheet(document: dict[Any, Any]) -> Sheet:
             influx=influx or 1,
             recovery=recovery,
             intelligence=_needed(document, "stats", "intelligence"),
+            speed=_figure(document, "base_stats", "speed"),
             **given(**stats),
             affinities=_affinities(section(document, "affinities")),
             prepared=_prepared(document.get("spells") or []),

@@ -14,6 +14,7 @@ from rules.effects.gear import Gear
 from rules.figures.attributes import OWN_FIELDS, attribute_name, attribute_value
 from rules.flux.fluxon import Traits
 from rules.language import later, tr
+from rules.spells.arcanist import Arcanist
 from rules.wording import Said, phrase
 
 FORMAT = "fluxbot-character"
@@ -48,8 +49,13 @@ def export_character(character: Character, gear: Callable[[str], Gear | None] = 
         "attacks": [attack.model_dump(exclude_none=True) for attack in character.loadout(gear).attacks],
         "traits": traits,
         "fluxon": fluxon.model_dump(include=set(FluxonSheet.model_fields)) | traits if fluxon else None,
-        "arcanist": arcanist.model_dump(mode="json", include=set(ArcanistSheet.model_fields)) if arcanist else None,
+        "arcanist": _exported_arcanist(arcanist) if arcanist else None,
     }
+
+
+def _exported_arcanist(arcanist: Arcanist) -> dict[str, Any]:
+    """Return an arcanist's section. A speed that was never given is written as null, as a stat is."""
+    return arcanist.model_dump(mode="json", include=set(ArcanistSheet.model_fields)) | {"speed": arcanist.speed}
 
 
 def _section(document: dict[str, Any], name: str) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from bot.files.characters.fighting import Part, Shooting, WeaponRow, armour_of, defence, is_fencing, locations_of
-from bot.files.characters.gurps import MAX_ENTRIES, CombatFigures, Entry, gurps_sheet, specialised
+from bot.files.characters.gurps import MAX_ENTRIES, CombatFigures, Entry, gurps_sheet, loaded_move, specialised
 from bot.files.characters.sheet import Sheet
 from bot.files.formats.upload import clipped, remark
 from rules.base import Refusal, given
@@ -41,9 +41,11 @@ def read_gca(root: Element) -> Sheet:
     remarks = []
     if len(characters) > 1:
         remarks.append(phrase("remarks.first_only", count=len(characters)))
-    if "Dodge" in scores and (penalty := abs(int(score("Encumbrance Penalty") or 0))):
-        unloaded, scores["Dodge"] = scores["Dodge"], max(1, scores["Dodge"] - penalty)
+    encumbrance = abs(int(score("Encumbrance Penalty") or 0))
+    if "Dodge" in scores and encumbrance:
+        unloaded, scores["Dodge"] = scores["Dodge"], max(1, scores["Dodge"] - encumbrance)
         remarks.append(phrase("remarks.encumbered", dodge=scores["Dodge"], unloaded=unloaded))
+    scores |= loaded_move(scores, encumbrance, remarks)
     strikes, block = list(_strikes(character)), defence(_text(character, "basicdefense/blockscore"))
     if _text(character, "basicdefense/blockusing") == "DX":
         remark(remarks, "no_shield", list(dict.fromkeys(one.weapon or one.usage for one in strikes if one.block)))

@@ -1,6 +1,6 @@
 """This module reads the JSON of GURPS Character Sheet, versions 2 to 5.
 
-Every figure is the one that GCS stored. Only a Dodge that is missing or halved is worked out again.
+Every figure is the one that GCS stored. Only Move, and a Dodge that is missing or halved, are worked out again.
 """
 
 import re
@@ -11,7 +11,7 @@ from pydantic import ValidationError
 
 from bot.files.characters.fighting import armour_of, locations_of
 from bot.files.characters.gcs_parts import Document, Row, floor
-from bot.files.characters.gurps import MAX_ENTRIES, TOO_MANY, CombatFigures, gurps_sheet
+from bot.files.characters.gurps import MAX_ENTRIES, TOO_MANY, CombatFigures, gurps_sheet, loaded_move
 from bot.files.characters.sheet import Sheet
 from bot.files.formats.upload import clipped, remark
 from rules.base import Refusal
@@ -30,7 +30,7 @@ _MOST_HOUSE_ATTRIBUTES = 25
 _DODGE_TRAITS = ("combat reflexes", "enhanced dodge")
 """Each of these adds 1 to Dodge."""
 _LOADS = (1, 2, 3, 6)
-"""These are multiples of Basic Lift. For each that the load exceeds, the next of the stored Dodges applies."""
+"""These are multiples of Basic Lift. For each that the load exceeds, encumbrance is one level higher."""
 # GCS counts two pounds to the kilogram.
 _POUNDS = {"": 1, "lb": 1, "#": 1, "oz": 1 / 16, "tn": 2000, "t": 2000, "kg": 2, "g": 1 / 500}
 _WEIGHT = re.compile(r"((?:[1-9][0-9]{0,2}(?:,[0-9]{3})+|[0-9]+)(?:\.[0-9]+)?) ?(lb|#|oz|tn|t|kg|g|)s?")
@@ -92,10 +92,13 @@ def read_gcs(document: dict[str, Any]) -> Sheet:
     dodges = _whole_dodges(character, speed, traits, remarks, halved=is_reeling)
     if not dodges and "DX" in scores:
         remarks.append(phrase("remarks.no_dodge"))
+    house = _house_attributes(character, remarks)
+    # A file that stores no Dodge for each load has no weights to go by either.
+    encumbrance = _encumbrance(character, weights, remarks) if len(dodges) > 1 else 0
     return gurps_sheet(
         phrase("remarks.gcs", version=version),
         name=character.profile.name,
-        scores=scores | _house_attributes(character, remarks) | _dodge(character, dodges, weights, remarks),
+        scores=scores | house | _dodge(dodges, encumbrance, remarks) | loaded_move(scores, encumbrance, remarks),
         skills=[row.skill for row in skills],
         traits=[row.trait for row in traits],
         hp=hp,
@@ -166,16 +169,20 @@ def _whole_dodges(
     return [max(dodge, unloaded - load) for load, dodge in enumerate(stored)]
 
 
-def _dodge(character: Document, dodges: Sequence[float], weights: Sequence[str], remarks: list[Said]) -> dict[str, int]:
-    """Return Dodge at the load carried, as a score by its name. The result is empty if there are no `dodges`."""
-    if len(dodges) < 2:
-        return {"Dodge": int(dodges[0])} if dodges else {}
+def _encumbrance(character: Document, weights: Sequence[str], remarks: list[Said]) -> int:
+    """Return the level of encumbrance at the load carried. It is 0, with a remark, if a weight is missing."""
     lift, pounds = _pounds(character.calc.basic_lift), list(map(_pounds, weights))
     if pounds and (lift is None or None in pounds):
         remarks.append(phrase("remarks.no_load"))
-        return {"Dodge": int(dodges[0])}
+        return 0
     load = round(sum(filter(None, pounds)), 4)
-    encumbrance = sum(load > times * (lift or 0) for times in _LOADS)
+    return sum(load > times * (lift or 0) for times in _LOADS)
+
+
+def _dodge(dodges: Sequence[float], encumbrance: int, remarks: list[Said]) -> dict[str, int]:
+    """Return Dodge at the load carried, as a score by its name. The result is empty if there are no `dodges`."""
+    if not dodges:
+        return {}
     dodge = int(dodges[min(encumbrance, len(dodges) - 1)])
     if dodge != int(dodges[0]):
         remarks.append(phrase("remarks.encumbered", dodge=dodge, unloaded=int(dodges[0])))

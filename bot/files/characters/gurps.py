@@ -13,7 +13,17 @@ from bot.files.formats.upload import clipped, remark
 from rules.base import Refusal, given
 from rules.characters.character import MAX_HP, MAX_SKILLS, MAX_TRAITS
 from rules.effects.gear import MAX_LEVEL
-from rules.figures.attributes import ATTRIBUTES, OWN_FIELDS, SPEED, SWING, THRUST, attribute_name, attribute_value
+from rules.figures.attributes import (
+    ATTRIBUTES,
+    BASIC_MOVE,
+    OWN_FIELDS,
+    SPEED,
+    SWING,
+    THRUST,
+    attribute_name,
+    attribute_value,
+    move_at,
+)
 from rules.figures.body import (
     MAX_TRAIT_LEVEL,
     TOLERANCE,
@@ -28,7 +38,7 @@ from rules.flux.channelling import can_be_copied, looks_like_flux_psi
 from rules.flux.fluxon import Traits
 from rules.language import later
 from rules.text import NAME_LENGTH, fold, title_of
-from rules.wording import Said
+from rules.wording import Said, phrase
 
 MAX_ENTRIES = 5000
 SKILL_LENGTH = 100
@@ -87,6 +97,19 @@ def specialised(name: str, *specialisations: str) -> str:
     """Return a name with its specialisations in brackets, if it has any."""
     detail = ", ".join(filter(None, map(str.strip, specialisations)))
     return f"{name.strip()} ({detail})" if detail else name
+
+
+def loaded_move(scores: Mapping[str, int], encumbrance: int, remarks: list[Said]) -> dict[str, int]:
+    """Return Basic Move at that level of encumbrance, as a score by its name, and add a remark that it is lower.
+
+    The result is empty if the load does not lower it.
+    """
+    unloaded = scores.get(BASIC_MOVE, 0)
+    move = move_at(unloaded, encumbrance)
+    if move >= unloaded:
+        return {}
+    remarks.append(phrase("remarks.slowed", move=move, unloaded=unloaded))
+    return {BASIC_MOVE: move}
 
 
 def gurps_sheet(

@@ -112,6 +112,9 @@ def set_arcanist(scene: Scene, character: Character, reserve: int | None, figure
     """Set an arcanist's figures, making the character an arcanist if need be. `reserve` is the new maximum."""
     arcanist = (character.arcanist or Arcanist()).but(**figures).fitted()
     arcanist = arcanist if reserve is None else arcanist.resized(reserve)
+    if "speed" in figures:
+        # An import from before speed was read left no digest that would show this to be an edit.
+        character = character.marking("arcanist", "speed")
     return tell_set(scene, character.but(arcanist=arcanist), {"reserve": reserve, **figures})
 
 

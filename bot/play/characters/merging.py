@@ -12,7 +12,7 @@ from bot.files.characters.sheet import Sheet
 from rules.base import given
 from rules.characters.character import Character, LastImport
 from rules.effects.gear import NO_MAGAZINE, RANGED_FIGURES, Attack, Gear
-from rules.figures.attributes import OWN_FIELDS
+from rules.figures.attributes import BASIC_MOVE, OWN_FIELDS
 from rules.figures.body import TOLERANCE, Body, Dr, as_figures, from_figures
 from rules.figures.stats import RESISTANCES, STATS
 from rules.flux.fluxon import Fluxon, Traits
@@ -20,7 +20,8 @@ from rules.spells.arcanist import Arcanist
 from rules.text import fingerprint, fold
 
 V = TypeVar("V")
-_ARCANIST = ("influx", "recovery", *STATS, "defence", *RESISTANCES)
+_ARCANIST = ("influx", "recovery", *STATS, "speed", "defence", *RESISTANCES)
+_SPEEDS = (("arcanist", "speed"), ("attributes", BASIC_MOVE))
 
 
 class Merged(NamedTuple):
@@ -75,6 +76,8 @@ class _Merger:
 
         Where that cannot be told, a figure that was set by hand counts as unchanged, so that the edit is not lost.
         """
+        if self._last and not self._last.with_speed and (group, name) in _SPEEDS:
+            return self._marked(group, name)
         if self._last is None or not _unread_by(self._last):
             return False
         if isinstance(value, Attack):
@@ -235,7 +238,9 @@ def merged(
         "arcanist": _arcanist(character, sheet, merge),
     }
     fluxon = _fluxon(character, sheet, merge)
-    last = LastImport(onto=character.key, name=called, digests=merge.digests, whole=True, with_fight_figures=True)
+    last = LastImport(
+        onto=character.key, name=called, digests=merge.digests, whole=True, with_fight_figures=True, with_speed=True
+    )
     return Merged(character.but(**changes, by_hand=merge.marks, last_import=last), fluxon, merge.kept, merge.left_off)
 
 
