@@ -51,10 +51,11 @@ def real_pictures():
 
 
 @pytest.fixture(autouse=True)
-def _pictures_are_their_charts_data(request, monkeypatch):
-    """Attach a chart's data in place of its picture, since drawing takes longer than most tests do."""
+def _pictures_are_their_data(request, monkeypatch):
+    """Attach a chart's data or a map's view in place of its picture, since drawing takes longer than most tests do."""
     if "real_pictures" not in request.fixturenames:
-        monkeypatch.setattr(easel, "_draw", _as_data)
+        monkeypatch.setattr(easel, "_draw_chart", _as_data)
+        monkeypatch.setattr(easel, "_draw_map", lambda view, ground: view.model_dump_json().encode())
 
 
 @pytest.fixture(autouse=True)

@@ -26,13 +26,13 @@ class Services:
     def __init__(self, bot: discord.Client, store: Store, die: Die, per_minute: int) -> None:
         self.store, self.die = store, die
         self.mentions = Mentions()
-        self.courier = Courier(bot, store, self.mentions)
+        self.easel = Easel(store)
+        self.courier = Courier(bot, store, self.mentions, self.easel)
         self.reminders = Reminders(store, self.courier)
         self.scrubs = RepeatingJob(store.scrub_again, RETRY_SECONDS, lambda: store.unscrubbed)
         self.threads = Threads(bot)
         self.limiter = Limiter(per_minute)
         self.pool = WorkerPool(limited=per_minute > 0)
-        self.easel = Easel()
         self.warned: set[tuple[int, int]] = set()
         """This holds the guild and the user of each GM who has been told that their guild lacks the bot user."""
         self.languages: dict[int, str] = {}
@@ -58,6 +58,7 @@ class Services:
             await asyncio.wait(calls, timeout=GRACE_SECONDS)
         await self.reminders.close()
         await self.courier.close()
+        await self.easel.close()
         self.scrubs.end()
         await self.store.close()
 

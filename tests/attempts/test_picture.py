@@ -12,6 +12,7 @@ from PIL import Image
 from bot.cards.attempts.chart import Priced, chart_of
 from bot.chat import picture
 from bot.chat.jobs import easel
+from bot.chat.render import Address
 from rules.attempts import odds
 from tests.attempts.test_guide import guided
 from tests.support.table import replies, text
@@ -84,10 +85,10 @@ async def test_the_guide_draws_both_rolls_together_and_its_picture_leaves_with_i
 
 
 async def test_a_flood_from_one_server_keeps_another_waiting_for_one_picture(monkeypatch):
-    order, gate, one = [], threading.Event(), easel.Easel()
+    order, gate, one = [], threading.Event(), easel.Easel(store=None)
     monkeypatch.setattr(easel, "PATIENCE_SECONDS", 60)
     monkeypatch.setattr(picture, "png", lambda chart: gate.wait(60) and order.append(chart))
-    asked = asyncio.gather(*(one.draw(guild, guild) for guild in (1, 1, 1, 1, 2)))
+    asked = asyncio.gather(*(one.draw(Address(guild, 1), guild) for guild in (1, 1, 1, 1, 2)))
     await asyncio.sleep(0)
     gate.set()
     await asked
@@ -96,7 +97,7 @@ async def test_a_flood_from_one_server_keeps_another_waiting_for_one_picture(mon
 
 async def test_with_too_long_a_queue_the_figures_come_alone(t, ada, monkeypatch):
     monkeypatch.setattr(easel, "PATIENCE_SECONDS", 0)
-    async with t.bot.services.easel._drawing:
+    async with t.bot.services.easel._charts.places:
         (card,) = replies(await t.ok(t.ann, "flux odds"))
     assert "Finding" in text(card) and not card.attachments and not card.embeds[0].image.url
 

@@ -1,1 +1,1 @@
-"""This package sends what the outbox holds."""
+"""This package sends what the outbox holds, and attaches the picture of any card that has one."""

@@ -15,7 +15,9 @@ from bot.cards.core.card import Card
 from bot.cards.undelivered import Undelivered
 from bot.chat.delivery import messages
 from bot.chat.delivery.messages import Bundle, Drawn, Round, digest, give_up, postpone
+from bot.chat.delivery.pictures import Picture, has_picture, may_attach, picture_of, send_with
 from bot.chat.interactions.reply import UNREACHABLE
+from bot.chat.jobs.easel import Easel
 from bot.chat.jobs.repeating import RepeatingJob
 from bot.chat.mentions import Mentions
 from bot.chat.render import Address, message
@@ -44,10 +46,12 @@ class NotOurs(Exception):
 class Sender:
     """A Sender makes the requests that post or edit one campaign's messages."""
 
-    def __init__(self, bot: discord.Client, address: Address, members: set[int], mentions: Mentions) -> None:
+    def __init__(
+        self, bot: discord.Client, address: Address, members: set[int], mentions: Mentions, easel: Easel
+    ) -> None:
         """Take `members` to have been on the server a moment ago. Any more who are found there are added to them."""
         self._bot, self._address, self._mentions = bot, address, mentions
-        self._members = members
+        self._members, self._easel = members, easel
 
     async def _require_ours(self, channel: int) -> None:
         """Raise `NotOurs` unless that channel is on this server."""
@@ -58,6 +62,11 @@ class Sender:
 
     def _parts(self, card: Card) -> dict[str, Any]:
         return message(self._mentions.linked(card), self._address)
+
+    async def _picture(self, card: Card, channel: int) -> Picture | None:
+        if has_picture(card) and may_attach(self._bot, channel):
+            return await picture_of(card, self._address, self._easel)
+        return None
 
     def _message(self, posted: Posted) -> discord.PartialMessage:
         return self._bot.get_partial_messageable(posted.channel).get_partial_message(posted.message)
@@ -71,7 +80,11 @@ class Sender:
             if posted.digest == digest(ready.card):
                 await self._message(posted).fetch()
             else:
-                await self._message(posted).edit(**self._parts(ready.card.but(mention=0)))
+                await send_with(
+                    await self._picture(ready.card, posted.channel),
+                    self._parts(ready.card.but(mention=0)),
+                    lambda parts, files: self._message(posted).edit(**parts, attachments=files),
+                )
         except discord.HTTPException as error:
             if error.code not in (UNKNOWN_CHANNEL, UNKNOWN_MESSAGE, THREAD_ARCHIVED):
                 raise
@@ -131,7 +144,11 @@ class Sender:
         if not ready.may_post:
             return None
         channel = self._bot.get_partial_messageable(await self._destination(ready))
-        sent = await channel.send(**self._parts(ready.card), nonce=nonce)
+        sent = await send_with(
+            await self._picture(ready.card, channel.id),
+            self._parts(ready.card),
+            lambda parts, files: channel.send(**parts, files=files, nonce=nonce),
+        )
         return Posted(channel.id, sent.id, digest(ready.card))
 
     async def retire(self, old: Posted) -> None:
@@ -164,8 +181,8 @@ class _Sending:
 class Courier:
     """The Courier sends what each guild owes, in one round at a time for each guild."""
 
-    def __init__(self, bot: discord.Client, store: Store, mentions: Mentions) -> None:
-        self._bot, self._store, self._mentions = bot, store, mentions
+    def __init__(self, bot: discord.Client, store: Store, mentions: Mentions, easel: Easel) -> None:
+        self._bot, self._store, self._mentions, self._easel = bot, store, mentions, easel
         self._rounds = KeyedLock[int]()
         self._answering: set[int] = set()
         self._undelivered: dict[int, list[Undelivered]] = {}
@@ -259,7 +276,7 @@ class Courier:
             if due is None:
                 break
             sending = _Sending(*due)
-            sender = Sender(self._bot, Address(guild, sending.bundle.campaign), members, self._mentions)
+            sender = Sender(self._bot, Address(guild, sending.bundle.campaign), members, self._mentions, self._easel)
             work.again |= await self._send_briefly(guild, sending, sender)
             settle = sending.settle
         if work.emptied:

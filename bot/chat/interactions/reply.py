@@ -4,13 +4,13 @@ import asyncio
 import io
 from collections.abc import AsyncIterator, Callable
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, suppress
-from typing import Any
 
 import aiohttp
 import discord
 
 from bot.cards.core.card import Card
 from bot.cards.core.notes import overdue, sent_by_dm
+from bot.chat.delivery.pictures import Parts, Picture, has_picture, picture_of, send_with
 from bot.chat.jobs.easel import Easel
 from bot.chat.mentions import Mentions
 from bot.chat.render import Address, message
@@ -18,7 +18,8 @@ from rules.base import Refusal
 from rules.language import tr
 
 DEFER_AFTER = 1.5
-PICTURE = "odds.png"
+DRAWN_WITHIN = 1.8
+"""A public reply cannot defer, so it goes without a picture that is not drawn this long after its interaction came."""
 UNREACHABLE = (discord.HTTPException, aiohttp.ClientError, OSError)
 """Any call to Discord can raise these."""
 MINUTES = 12
@@ -99,22 +100,19 @@ class Reply:
         self._interaction, self._mentions, self._easel = interaction, mentions, easel
         self._deferring: asyncio.Task[None] | None = None
         self._timer = asyncio.get_running_loop().call_later(DEFER_AFTER, self._start_deferring)
+        self._came_at = asyncio.get_running_loop().time()
         self.deadline = Deadline()
         self._placeholder = False
         """The response is a defer or a progress card, whose place the answer will take."""
         self._answered = False
         self._progress = asyncio.Lock()
 
-    def _message(self, card: Card, address: Address) -> dict[str, Any]:
+    def _message(self, card: Card, address: Address) -> Parts:
         return message(self._mentions.linked(card), address)
 
-    async def _picture(self, card: Card, address: Address) -> discord.File | None:
-        if card.chart is None:
-            return None
-        drawn = await self._easel.draw(address.guild, card.chart)
-        if drawn is None:
-            return None
-        return discord.File(io.BytesIO(drawn), filename=PICTURE, description=card.chart.description)
+    async def _picture(self, card: Card, address: Address, seconds: float | None = None) -> Picture | None:
+        picture = await picture_of(card, address, self._easel, seconds)
+        return picture if picture and len(picture.data) <= self._interaction.filesize_limit else None
 
     def _start_deferring(self) -> None:
         self._deferring = asyncio.create_task(self._defer())
@@ -156,44 +154,64 @@ class Reply:
                 with suppress(*UNREACHABLE):
                     await self._show_progress(self._message(card, address))
 
-    async def _show_progress(self, parts: dict[str, Any]) -> None:
+    async def _show_progress(self, parts: Parts) -> None:
         if await self._is_unused():
             if is_aside(self._interaction):
-                await self._interaction.response.edit_message(**parts)
+                await self._edit_pressed(parts)
                 self._placeholder = True
                 return
             await self._defer()
         if self._placeholder:
             await self._interaction.edit_original_response(**parts)
 
-    async def on_pressed(self, card: Card, address: Address) -> None:
-        """Change the message that was pressed, which needs no access to its channel. Only a first response can."""
-        it, parts = self._interaction, self._message(card.but(mention=0), address)
+    async def _edit_pressed(self, parts: Parts) -> None:
+        """Respond by changing the message that was pressed into one that has no picture."""
+        it = self._interaction
         if it.message and any(embed.image.url for embed in it.message.embeds):
             # Its picture would stay behind as a loose file.
             parts["attachments"] = []
         await it.response.edit_message(**parts)
+
+    async def on_pressed(self, card: Card, address: Address) -> None:
+        """Change the message that was pressed, which needs no access to its channel. Only a first response can."""
+        it, parts = self._interaction, self._message(card.but(mention=0), address)
+        if not has_picture(card):
+            await self._edit_pressed(parts)
+            return
+        # This defer makes the pressed message the response, so the drawing and the upload can take their time.
+        await it.response.defer()
+        await send_with(
+            await self._picture(card, address),
+            parts,
+            lambda parts, files: it.edit_original_response(**parts, attachments=files),
+        )
 
     async def publicly(self, card: Card, address: Address) -> int | None:
         """Send a card for all to see, and return its message's id.
 
         It must not follow a defer, which would make it private.
         """
+        seconds = None
+        if not self._interaction.response.is_done():
+            self.forbid_deferring()
+            seconds = self._came_at + DRAWN_WITHIN - asyncio.get_running_loop().time()
+        picture = await self._picture(card, address, seconds)
+        return await send_with(picture, self._message(card, address), self._send_publicly)
+
+    async def _send_publicly(self, parts: Parts, files: list[discord.File]) -> int | None:
         if self._interaction.response.is_done():
-            return (await self._interaction.followup.send(**self._message(card, address), wait=True)).id
-        sent = await self._interaction.response.send_message(**self._message(card, address))
-        return sent.message_id
+            return (await self._interaction.followup.send(**parts, files=files, wait=True)).id
+        return (await self._interaction.response.send_message(**parts, files=files)).message_id
 
     async def _respond(self, card: Card, address: Address, file: tuple[str, bytes] | None = None) -> None:
-        """Send a card in private, with its picture. If Discord will not take the picture, the card goes without it."""
-        if picture := await self._picture(card, address):
-            parts = self._message(card, address)
-            parts["embeds"][0].set_image(url=f"attachment://{PICTURE}")
-            with suppress(discord.HTTPException):
-                return await self._send(parts, [picture, *_files(file)])
-        return await self._send(self._message(card, address), _files(file))
+        """Send a card in private, with its picture and that file."""
+        await send_with(
+            await self._picture(card, address),
+            self._message(card, address),
+            lambda parts, files: self._send(parts, [*files, *_files(file)]),
+        )
 
-    async def _send(self, parts: dict[str, Any], files: list[discord.File]) -> None:
+    async def _send(self, parts: Parts, files: list[discord.File]) -> None:
         """Send a private message as the response, in place of the placeholder, or else as a follow-up."""
         if await self.is_first():
             await self._interaction.response.send_message(**parts, files=files, ephemeral=True)
@@ -206,7 +224,11 @@ class Reply:
     async def _by_dm(self, card: Card, address: Address, file: tuple[str, bytes] | None) -> None:
         it = self._interaction
         card = overdue(card, it.command.qualified_name if it.command else "", it.channel_id if it.guild_id else None)
-        await it.user.send(**self._message(card, address), files=_files(file))
+        await send_with(
+            await self._picture(card, address),
+            self._message(card, address),
+            lambda parts, files: it.user.send(**parts, files=[*files, *_files(file)]),
+        )
         if self._placeholder:
             with suppress(*UNREACHABLE):
                 await self._respond(sent_by_dm(), address)
@@ -217,7 +239,7 @@ class Reply:
 
         Past the deadline it goes by DM: they have long looked away, and Discord soon takes no answer.
         """
-        if file or card.chart:
+        if file or has_picture(card):
             # An upload can outlast the three seconds.
             await self.hold()
         if self.deadline.missed:
@@ -233,15 +255,10 @@ class Reply:
 
     async def in_place(self, card: Card, address: Address) -> None:
         """Put a card in place of the private one that was pressed, or else send it in private."""
-        if not (is_aside(self._interaction) and await self.is_first()):
-            await self.privately(card, address)
-        elif card.chart:
-            # This defer makes the pressed message the response, so the drawing and the upload can take their time.
-            await self._interaction.response.defer()
-            self._placeholder = True
-            await self._respond(card, address)
-        else:
+        if is_aside(self._interaction) and await self.is_first():
             await self.on_pressed(card, address)
+        else:
+            await self.privately(card, address)
 
     async def finish(self, receipt: Callable[[], Card], address: Address) -> None:
         """Acknowledge an interaction that has had no answer, with a private receipt if it needs one.
