@@ -52,6 +52,8 @@ class Worker:
         environment = {name: value for name, value in os.environ.items() if name.upper() != "DISCORD_TOKEN"}
         # As numpy is imported, its OpenBLAS reserves memory for each core, and that counts against the worker's limit.
         environment["OPENBLAS_NUM_THREADS"] = "1"
+        # Unless this is fixed, glibc may keep the memory of a picture that was freed, and the next job would lack it.
+        environment["MALLOC_MMAP_THRESHOLD_"] = str(4 * 1024 * 1024)
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", __name__],
             stdin=subprocess.PIPE,

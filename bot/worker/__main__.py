@@ -48,10 +48,11 @@ def _outcome(jobs: SimpleQueue[bytes]) -> tuple[str, object]:
 def main() -> None:
     answers, sys.stdout = sys.stdout.buffer, sys.stderr
     jobs: SimpleQueue[bytes] = SimpleQueue()
-    limit_memory()
     threading.Thread(target=_listen, args=(jobs,), daemon=True).start()
     try:
         while True:
+            # The last job may have raised the limit.
+            limit_memory()
             with heard_by(lambda percent: send(answers, ("reached", percent))):
                 send(answers, _outcome(jobs))
     except BrokenPipeError:

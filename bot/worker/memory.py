@@ -1,7 +1,6 @@
-"""This module limits a worker's memory, and lets a job that is known to need more have it for a while."""
+"""This module limits a worker's memory, and lets a job that is known to need more have it."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 
 MAX_MEMORY = 400 * 1024 * 1024
 """This limit is a last resort, far above what any reader of text should need."""
@@ -27,14 +26,7 @@ def limit_memory() -> None:
     _set_limit(MAX_MEMORY)
 
 
-@contextmanager
-def room_for_a_picture() -> Iterator[None]:
-    """Raise a worker's limit to `MAX_PICTURE_MEMORY` for the block. Any other process is left without a limit."""
-    if not _limited:
-        yield
-        return
-    _set_limit(MAX_PICTURE_MEMORY)
-    try:
-        yield
-    finally:
-        _set_limit(MAX_MEMORY)
+def make_room_for_a_picture() -> None:
+    """Raise a worker's limit to `MAX_PICTURE_MEMORY` until its job is answered. Any other process has no limit."""
+    if _limited:
+        _set_limit(MAX_PICTURE_MEMORY)

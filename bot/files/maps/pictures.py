@@ -4,7 +4,7 @@ import struct
 import warnings
 from io import BytesIO
 
-from PIL import Image, ImageOps
+from PIL import ExifTags, Image
 
 from bot.files.maps.scaling import stored_picture
 from bot.files.maps.signatures import picture_format, webp_pixels
@@ -16,6 +16,17 @@ from rules.maps.cells import MAX_SIDE
 MAX_PIXELS = 50_000_000
 SLIVER = 0.05
 """A side that is within this much of a whole number of cells counts as that number."""
+
+# ImageOps.exif_transpose also rewrites the other tags, and fails on a good photo if one of them has the wrong type.
+_TURNS = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
 
 
 def read_picture(data: bytes, width: int | None, height: int | None, remarks: list[str]) -> BattleMap:
@@ -70,12 +81,13 @@ def decoded(data: bytes) -> Image.Image:
             # The further frames of a phone's JPEG are previews and depth maps.
             if kind != "JPEG" and getattr(picture, "is_animated", False):
                 raise Refusal("This picture is animated. Save one frame of it as a still picture, and attach that.")
-            ImageOps.exif_transpose(picture, in_place=True)
+            picture.load()
+            turn = _TURNS.get(picture.getexif().get(ExifTags.Base.Orientation, 1))
     except Image.DecompressionBombError:
         raise _too_many_pixels() from None
     except (OSError, SyntaxError, ValueError, EOFError, struct.error):
         raise damaged_picture() from None
-    return picture
+    return picture if turn is None else picture.transpose(turn)
 
 
 def damaged_picture() -> Refusal:

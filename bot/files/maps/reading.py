@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bot.files.formats.upload import json_values, load_json, require_few
 from bot.files.maps.signatures import picture_format
-from bot.worker.memory import room_for_a_picture
+from bot.worker.memory import make_room_for_a_picture
 from rules.base import Refusal
 from rules.maps.battle_map import BattleMap
 
@@ -34,12 +34,12 @@ def read_map(data: bytes, width: int | None = None, height: int | None = None) -
     from bot.files.maps.uvtt import read_uvtt
 
     require_size(len(data))
+    make_room_for_a_picture()
     remarks: list[str] = []
-    with room_for_a_picture():
-        if picture_format(data):
-            battle_map = read_picture(data, width, height, remarks)
-        else:
-            battle_map = read_uvtt(_uvtt_fields(data), width, height, remarks)
+    if picture_format(data):
+        battle_map = read_picture(data, width, height, remarks)
+    else:
+        battle_map = read_uvtt(_uvtt_fields(data), width, height, remarks)
     return MapFile(battle_map, tuple(remarks))
 
 

@@ -54,9 +54,9 @@ def _scaled(picture: Image.Image, covers: tuple[float, float], cells: tuple[int,
     columns = _strips(picture.width, covers[0], cells[0], cell_pixels)
     for row in _strips(picture.height, covers[1], cells[1], cell_pixels):
         for column in columns:
-            cell = _in_rgb(picture.crop((column.source_start, row.source_start, column.source_end, row.source_end)))
+            cell = _in_colour(picture.crop((column.source_start, row.source_start, column.source_end, row.source_end)))
             cell = cell.resize((column.stored_length, row.stored_length), Image.Resampling.BICUBIC, reducing_gap=2)
-            scaled.paste(cell, (column.stored_start, row.stored_start))
+            scaled.paste(_opaque(cell), (column.stored_start, row.stored_start))
     return scaled
 
 
@@ -72,11 +72,13 @@ def _strips(source_pixels: int, covers: float, cells: int, cell_pixels: int) -> 
     return strips
 
 
-def _in_rgb(picture: Image.Image) -> Image.Image:
+def _in_colour(picture: Image.Image) -> Image.Image:
+    """Return the picture as RGB, or as RGBA if it has any transparency."""
     if picture.mode == "I;16":
         # Pillow's own conversion clips 16-bit greys, so that nearly all come out white.
         return picture.point(lambda grey: grey / 257).convert("RGB")
-    if picture.has_transparency_data:
-        ground = Image.new("RGBA", picture.size, BEHIND_TRANSPARENCY)
-        return Image.alpha_composite(ground, picture.convert("RGBA")).convert("RGB")
-    return picture.convert("RGB")
+    return picture.convert("RGBA" if picture.has_transparency_data else "RGB")
+
+
+def _opaque(picture: Image.Image) -> Image.Image:
+    return Image.alpha_composite(Image.new("RGBA", picture.size, BEHIND_TRANSPARENCY), picture.convert("RGBA"))
