@@ -55,8 +55,9 @@ def lettered_edges(crop: Crop) -> tuple[Image.Image, Image.Image]:
 
     pen = ImageDraw.Draw(above)
     widest = max(face.getlength(column_name(x)) for x in crop.columns)
-    # The widest letters are rare, so they may come close to their neighbours.
-    for x in crop.columns[:: math.ceil(widest * 0.9 / crop.cell_pixels)]:
+    # The widest letters are rare, so they may touch their neighbours if that gives every column its label.
+    every = 1 if widest * 0.9 <= crop.cell_pixels else math.ceil(widest * 1.1 / crop.cell_pixels)
+    for x in crop.columns[::every]:
         left, _, right, _ = crop.box(Cell(x, crop.rows.start))
         pen.rectangle((left + 1, 0, right - 1, above.height), LABELLED_EDGE)
         half = face.getlength(column_name(x)) / 2

@@ -13,11 +13,13 @@ from rules.maps.cells import Cell, Point
 Rgb = tuple[int, int, int]
 
 DARK, WHITE = (23, 21, 26), (255, 255, 255)
-UNKNOWN, REMEMBERED, UNSEEN_BY_THE_PARTY = (0, 0, 0), (0, 0, 12, 140), (0, 0, 12, 70)
+UNKNOWN, REMEMBERED, UNSEEN_BY_THE_PARTY = (0, 0, 0), (0, 0, 12, 125), (0, 0, 12, 70)
 STONE, STONE_EDGE = (74, 76, 86), (150, 152, 162)
 DOOR, LOCKED_DOOR = (232, 150, 46), (214, 58, 58)
 WALKABLE, AREA = (70, 225, 160), (255, 96, 24)
 MOST_STEPS_DRAWN = 300
+ARROW_TIP, ARROW_NECK = 0.36, 0.76
+"""The head of an arrow lies between these distances from the centre of its last cell, clear of a token's label."""
 
 
 def _towards(start: Point, end: Point, distance: float, aside: float = 0) -> Point:
@@ -110,18 +112,16 @@ def draw_tint(pen: ImageDraw, crop: Crop, cells: frozenset[Cell], colour: Rgb, o
     _draw_outline(pen, crop, cells, 0.07, colour)
 
 
+def _steps(way: tuple[Cell, ...]) -> list[tuple[Point, Point]]:
+    return [(start.centre, end.centre) for start, end in pairwise(way[-MOST_STEPS_DRAWN:]) if start != end]
+
+
 def draw_way(pen: ImageDraw, crop: Crop, way: tuple[Cell, ...]) -> None:
-    """Draw an arrow through the cells of a move. It is dotted where it skips any, as a teleport does."""
-    points = [cell.centre for cell in way[-MOST_STEPS_DRAWN:]]
-    steps = [(start, end) for start, end in pairwise(points) if start != end]
-    if not steps:
-        return
-    # The head stops short of the last cell's centre, where the mover's token would cover it.
-    before, last = steps[-1]
-    tip, neck = _towards(last, before, 0.4), _towards(last, before, 0.8)
+    """Draw the shaft of an arrow through the cells of a move. It is dotted where it skips any, as a teleport does."""
+    steps = _steps(way)
     lines, dots = [], []
     for start, end in steps:
-        stop = neck if (start, end) == steps[-1] else end
+        stop = _towards(end, start, ARROW_NECK) if (start, end) == steps[-1] else end
         if math.dist(start, end) < 2:
             lines.append((crop.pixel_at(start), crop.pixel_at(stop)))
         else:
@@ -132,7 +132,14 @@ def draw_way(pen: ImageDraw, crop: Crop, way: tuple[Cell, ...]) -> None:
             pen.circle(line[0], crop.pixels(thickness) / 2 - 0.5, colour)
     for dot in dots:
         _draw_dot(pen, crop, dot, 0.08, WHITE)
-    _draw_dot(pen, crop, points[0], 0.14, WHITE)
-    head = [crop.pixel_at(point) for point in (tip, _towards(neck, tip, 0, 0.27), _towards(neck, tip, 0, -0.27))]
-    pen.polygon(head, WHITE)
-    pen.line([*head, *head[:2]], DARK, crop.pixels(0.04), joint="curve")
+    if steps:
+        _draw_dot(pen, crop, steps[0][0], 0.14, WHITE)
+
+
+def draw_arrowhead(pen: ImageDraw, crop: Crop, way: tuple[Cell, ...]) -> None:
+    if steps := _steps(way):
+        before, last = steps[-1]
+        corners = ((ARROW_TIP, 0), (ARROW_NECK, 0.27), (ARROW_NECK, -0.27))
+        head = [crop.pixel_at(_towards(last, before, *corner)) for corner in corners]
+        pen.polygon(head, WHITE)
+        pen.line([*head, *head[:2]], DARK, crop.pixels(0.04), joint="curve")

@@ -26,6 +26,7 @@ def painted(view: MapView, ground: Ground) -> Image.Image:
     marks.draw_tint(pen, crop, view.last_area, marks.AREA, 95)
     marks.draw_way(pen, crop, view.last_way)
     draw_tokens(floor, crop, view.tokens)
+    marks.draw_arrowhead(pen, crop, view.last_way)
 
     left, top = scenery.beside.width, scenery.above.height
     picture = Image.new("RGB", (left + floor.width, top + floor.height), EDGE)

@@ -39,8 +39,10 @@ def _pictured_floor(picture: Image.Image, stored: int, crop: Crop) -> Image.Imag
     columns, rows, side = crop.columns, crop.rows, crop.cell_pixels
     if side <= stored:
         shown = columns.start * stored, rows.start * stored, columns.stop * stored, rows.stop * stored
-        return picture.resize(crop.size, Image.Resampling.BOX, shown)
-    # BOX would enlarge it in blocks. A smooth filter reads its neighbours, so it is given one cell at a time.
+        # BOX takes longer than all the rest of a drawing, and shows its worth only when it has pixels to average.
+        method = Image.Resampling.BOX if stored >= 2 * side else Image.Resampling.NEAREST
+        return picture.resize(crop.size, method, shown)
+    # Those would enlarge it in blocks. A smooth filter reads its neighbours, so it is given one cell at a time.
     floor = Image.new("RGB", crop.size)
     for cell in crop.cells():
         tile = picture.crop((cell.x * stored, cell.y * stored, (cell.x + 1) * stored, (cell.y + 1) * stored))

@@ -1,7 +1,7 @@
 """Draw the tokens of those who fight. Whatever a colour says of one, its shape says too."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from PIL import Image, ImageDraw
 
@@ -105,9 +105,15 @@ def _drawn(token: Token, cell_pixels: int) -> Image.Image:
     return sprite.picture.reduce(SMOOTHING)
 
 
-def draw_tokens(floor: Image.Image, crop: Crop, tokens: Iterable[Token]) -> None:
-    """Draw those who are out first, since someone may stand on them, and whoever is up last."""
-    for token in sorted(tokens, key=lambda token: (token.health != "out", token.is_up)):
-        if crop.has(token.cell):
-            sprite, (x, y) = _drawn(token, crop.cell_pixels), crop.pixel_at(token.cell.centre)
-            floor.paste(sprite, (x - sprite.width // 2, y - sprite.height // 2), sprite)
+def draw_tokens(floor: Image.Image, crop: Crop, tokens: Sequence[Token]) -> None:
+    """Draw those who are out first, and then whoever is up, whose ring and pointer must cover no neighbour."""
+    stood_on = {token.cell for token in tokens if token.health != "out"}
+    for token in sorted(tokens, key=lambda token: (token.health != "out", not token.is_up)):
+        if not crop.has(token.cell):
+            continue
+        centre, cell_pixels = token.cell.centre, crop.cell_pixels
+        if token.health == "out" and token.cell in stood_on:
+            # At full size, its cross would seem to belong to whoever stands on it.
+            centre, cell_pixels = (token.cell.x + 0.92, token.cell.y + 0.08), cell_pixels // 2
+        sprite, (x, y) = _drawn(token, cell_pixels), crop.pixel_at(centre)
+        floor.paste(sprite, (x - sprite.width // 2, y - sprite.height // 2), sprite)

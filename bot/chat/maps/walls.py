@@ -13,9 +13,9 @@ from bot.chat.maps.crop import Crop
 from rules.maps.battle_map import Segment
 from rules.maps.cells import MAX_SIDE, Cell
 
-TOUCHING = 0.05
-"""A line touches a cell if it comes within this many cells of it."""
-STROKES = (((23, 21, 26), 0.16), ((233, 226, 208), 0.07))
+TOUCHING = 0.035
+"""A line touches a cell if it comes this near both across and down, which is within 0.05 even at a corner."""
+STROKES = (((23, 21, 26), 0.2), ((233, 226, 208), 0.09))
 """A wall is a pale line on a wider dark one, which shows on any picture. The widths are in cells."""
 
 Pieces = NDArray[np.float64]
