@@ -7,7 +7,7 @@ from importlib.resources import files
 from bot.store import campaigns
 from bot.store.disk.directory import DataDirectory, copy_database
 from bot.store.errors import Damaged, TooNew
-from bot.store.migrations import v2, v3, v4
+from bot.store.migrations import v2, v3, v4, v5
 from bot.store.records import Campaign
 
 APPLICATION_ID = int.from_bytes(b"Flux")
@@ -54,3 +54,5 @@ def migrate(db: sqlite3.Connection, directory: DataDirectory, guild: int) -> Non
             v2.upgrade(db)
         if 0 < version < 4:
             v4.upgrade(db)
+        if 0 < version < 5:
+            v5.upgrade(db)

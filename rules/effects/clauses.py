@@ -531,7 +531,7 @@ Left = Literal[
     "activated", "allies", "armour", "attack_kind", "barrier", "blocking", "bystanders", "carrying", "chain",
     "chosen_stat", "costs", "cover", "devices", "dice", "dodging", "ending", "guarding", "immunity", "knockdown",
     "off_hand", "pools", "recovery", "reloading", "renewing", "rerolls", "resistance", "stealth", "strikes",
-    "same_attack", "surprise", "targets", "tasks", "zone",
+    "same_attack", "surprise", "targets", "tasks", "zone", "free_moves", "jumping", "obstacles", "run_up",
 ]  # fmt: skip
 LeftToGm = Annotated[tuple[Left, ...], Field(max_length=10)] | None
 """This lists what a description promises beyond its data. It is None where nobody has compared the two."""

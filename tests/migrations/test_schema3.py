@@ -5,7 +5,7 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-from bot.store.migrations import v4
+from bot.store.migrations import v4, v5
 from tests.support.arena import gurps, hp
 from tests.support.table import text
 
@@ -58,11 +58,13 @@ async def test_an_export_of_version_3_comes_back_with_only_its_starter_spells_ch
     data = (Path(__file__).parent / "schema3" / "campaign.json").read_bytes()
     await t.step(t.gm, (await t.ok(t.gm, "campaign import", file=("campaign.json", data))).response, "Confirm")
     old, new = json.loads(data), json.loads(await t.download(await t.ok(t.gm, "campaign export")))
-    assert (old["version"], new["version"]) == (3, 4)
+    assert (old["version"], new["version"]) == (3, 5)
     assert new["journal"] == old["journal"] and new["counters"] == old["counters"]
     for spell in old["things"]["spell"]:
         if starter := v4.frozen_data().starter_spells.get(spell["name"]):
             spell["effects"] = starter.effects
+        if starter := v5.frozen_data()["spell"].get(spell["name"]):
+            spell |= starter.changes
     for kind in old["things"].keys() - {"campaign"}:
         for was, now in zip(old["things"][kind], new["things"][kind], strict=True):
             assert holds(now, was), kind

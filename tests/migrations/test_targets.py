@@ -40,9 +40,17 @@ SCHEMA_3_LINES = {
 
 
 def as_imported_by_schema_3(file):
-    """Return the one entry in a file as an upload stored it, with the rows that the table had then."""
+    return as_imported_with(SCHEMA_3_LINES, file)
+
+
+def as_imported_by_schema_4(item):
+    return as_imported_with({name: f"{line}; targets 25" for name, line in SCHEMA_3_LINES.items()}, item)
+
+
+def as_imported_with(lines, file):
+    """Return the one entry in a file as an upload stored it, when the table's rows had these lines."""
     table = {
-        address: [row.but(effects=SCHEMA_3_LINES.get(row.name, row.effects)) for row in rows]
+        address: [row.but(effects=lines.get(row.name, row.effects)) for row in rows]
         for address, rows in known.table().items()
     }
     with pytest.MonkeyPatch.context() as patch:
@@ -93,7 +101,7 @@ async def test_they_change_in_either_language_and_can_still_be_swapped(t, langua
 
 
 @pytest.mark.parametrize("version_last", [False, True])
-@pytest.mark.parametrize("version", [3, 4])
+@pytest.mark.parametrize("version", [3, 5])
 async def test_an_export_is_upgraded_if_it_is_old(t, version, version_last):
     dart, grenade = RELEASED["Dard de braise"], as_imported_by_schema_3(GRENADE)
     edited = RELEASED["Knit Flesh"].but(cost=1)
@@ -102,7 +110,7 @@ async def test_an_export_is_upgraded_if_it_is_old(t, version, version_last):
     file = ("campaign.json", json.dumps(export, sort_keys=version_last).encode())
     await t.step(t.gm, (await t.ok(t.gm, "campaign import", file=file)).response, "Confirm")
     if version == 3 or version_last:
-        dart, grenade = TODAY[dart.name], as_imported(GRENADE)
+        dart, grenade = TODAY[dart.name], as_imported_by_schema_4(GRENADE)
     assert [await called(t, type(one), one.name, 2) for one in (dart, edited, grenade)] == [dart, edited, grenade]
 
 
@@ -131,12 +139,14 @@ async def test_undo_goes_back_through_edits_that_cancel_and_past_one_that_was_un
 
 
 @pytest.mark.parametrize("file", [GRENADE, ITEM % ("Flash", "Dazzles"), ITEM % ("Bombe IEM", "10 m for 20 s")])
-async def test_an_item_with_an_area_becomes_what_an_upload_would_make_it(t, file):
+async def test_an_item_with_an_area_reaches_several_and_gains_its_burst_from_an_upload(t, file):
     old = as_imported_by_schema_3(file)
     await put(t, old)
     await migrate(t)
     new = await called(t, Item, old.name)
-    assert new == as_imported(file) and written(new.effects) == f"{SCHEMA_3_LINES[old.name]}; targets 25"
+    assert new == as_imported_by_schema_4(file) and written(new.effects) == f"{SCHEMA_3_LINES[old.name]}; targets 25"
+    await upload(t, file)
+    assert await called(t, Item, old.name) == as_imported(file) != new
 
 
 async def test_an_item_with_other_edits_gains_its_area_and_keeps_them(t):
@@ -155,7 +165,7 @@ async def test_an_items_edited_effects_outlast_the_migration_and_the_next_upload
     assert written((await called(t, Item, "Grenade")).effects) == "hurt 2d12"
     await undo(t)
     await undo(t)
-    assert await called(t, Item, "Grenade") == as_imported(GRENADE)
+    assert await called(t, Item, "Grenade") == as_imported_by_schema_4(GRENADE)
 
 
 async def test_a_gms_own_item_of_the_same_name_and_line_is_left_alone(t):

@@ -11,7 +11,7 @@ from rules.combat import sums
 from rules.combat.sources import compile_spell, of_item
 from rules.combat.sums import Fighter
 from rules.dice import total_of
-from rules.effects.clauses import Targets
+from rules.effects.clauses import Targets, as_played, movement_in
 from rules.effects.gear import Gear
 from rules.effects.words import left_in_words
 from rules.spells.editions import laid_over
@@ -111,11 +111,12 @@ async def test_every_spell_is_cast_and_either_acts_or_says_what_is_the_gms(duel,
         await hand(t, spell)
         shown = text(await t.ok(t.ann, "cast", spell=spell.name, target='"Bo"'))
         acted = fighting_state([await stored(t, "Ada"), await stored(t, "Bo")]) != fighting_state(fresh)
-        has_figures = any((spell.damage, spell.area, spell.condition, spell.duration, spell.effects))
-        assert acted == has_figures and (acted or spell.left), spell.name
+        effects, moves = as_played(spell.effects, on_map=False), movement_in(spell.effects)
+        has_figures = any((spell.damage, spell.area, spell.condition, spell.duration, effects))
+        assert acted == has_figures and (acted or spell.left or moves), spell.name
         card = text(await t.ok(t.ann, "spell show", spell=spell.name))
-        for words in (shown, card):
-            assert ("the GM" in words) == bool(spell.left), words
+        for words, is_left in ((shown, spell.left or moves), (card, spell.left)):
+            assert ("the GM" in words) == bool(is_left), words
             assert (
                 not spell.left or str(left_in_words(spell.left, described=True)).partition(": ")[2].rstrip(".") in words
             )
@@ -271,7 +272,7 @@ def test_only_the_items_with_an_area_take_several_targets():
 
 def test_only_the_spells_with_an_area_act_on_any_number_of_targets():
     def is_unlimited(spell):
-        compiled = compile_spell(spell)
+        compiled = compile_spell(spell.but(effects=as_played(spell.effects, on_map=False)))
         acts_on_targets = compiled.attacks or any(one.on != "self" for one in compiled.effects)
         return acts_on_targets and not any(isinstance(one.what, Targets) for one in compiled.effects)
 

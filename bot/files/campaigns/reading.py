@@ -16,7 +16,7 @@ from bot.store import transfer
 from bot.store.journal import journal
 from bot.store.journal.entries import Entry
 from bot.store.kinds import KINDS, MODELS, Thing, kind_of
-from bot.store.migrations import v2, v3, v4
+from bot.store.migrations import v2, v3, v4, v5
 from bot.store.records import Campaign
 from bot.store.things import Things
 from rules.base import Frozen, Refusal, explain
@@ -95,6 +95,8 @@ class _Reader:
                 doc = v3.reshaped_json(kind, doc)
             if self._version < 4:
                 doc = v4.reshaped_json(kind, doc)
+            if self._version < 5:
+                doc = v5.reshaped_json(kind, doc)
         except (AttributeError, LookupError, TypeError):
             raise unfit(tr("That campaign file has been changed.")) from None
         return doc

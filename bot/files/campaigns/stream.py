@@ -19,7 +19,7 @@ from rules.base import Frozen, Refusal
 from rules.language import tr
 
 FORMAT = "fluxbot-campaign"
-VERSION = 4
+VERSION = 5
 """This is the schema whose shapes the file's records have."""
 
 MAX_PARTS = 100

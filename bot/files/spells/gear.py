@@ -10,6 +10,7 @@ from bot.files.spells import prose
 from bot.files.spells.known import Kind, Lookup
 from rules.base import Refusal
 from rules.effects import line
+from rules.effects.amounts import SPEED
 from rules.effects.clauses import Clause
 from rules.effects.gear import Attack, Gear, Item
 from rules.figures.stats import RESISTANCES, Protection, Stat, resistances_in, stat_called
@@ -27,6 +28,7 @@ _STATS: dict[str, Stat] = {
 }
 _BRACKETED = re.compile(rf"\(({'|'.join(_STATS)})\b")
 _MODIFIER = re.compile(rf"([+-]\d{{1,3}}) ({'|'.join(_STATS)})")
+_SPEED_MODIFIER = re.compile(r"(?P<value>[+-]\d{1,3}) (?:vitesse|speed)(?P<remark> \(.*\))?")
 _DAMAGE_TYPE = re.compile(r"(?:degats de type|damage type:?) (\w+)")
 _READ = {"damage", "attack_type", "defense_type", "resistance", "defense_bonus", *RESISTANCES}
 _SPECIAL = ("special", "special_effects", "special_properties")
@@ -75,16 +77,24 @@ def _resist(document: dict[Any, Any], stats: dict[Any, Any]) -> str:
 
 
 def _stat_bonuses(document: dict[Any, Any], stats: dict[Any, Any]) -> tuple[tuple[Clause, ...], dict[Any, Any]]:
-    """Return the bonuses to stats as clauses, with the fields of `stats` and `bonuses` that are only text."""
-    unread, bonuses = {key: value for key, value in stats.items() if key not in _READ}, []
+    """Return the bonuses to stats and speed as clauses, with the fields of `stats` and `bonuses` that are only text."""
+    unread = {key: value for key, value in stats.items() if key not in _READ}
+    bonuses: list[tuple[int | None, str]] = []
     for key, value in section(document, "bonuses").items():
         if stat := stat_called(clipped(str(key))):
             bonuses.append((whole(value, f"bonuses.{stat}"), stat))
         else:
             unread[key] = value
-    if found := _MODIFIER.fullmatch(fold(prose.plain(stats.get("stat_modifier"))[:PHRASE_LENGTH])):
-        bonuses.append((int(found[1]), _STATS[found[2]]))
-        del unread["stat_modifier"]
+    for field in ("stat_modifier", "speed_bonus"):
+        written = fold(prose.plain(stats.get(field))[:PHRASE_LENGTH])
+        if found := _MODIFIER.fullmatch(written):
+            bonuses.append((int(found[1]), _STATS[found[2]]))
+            del unread[field]
+        elif found := _SPEED_MODIFIER.fullmatch(written):
+            bonuses.append((int(found["value"]), SPEED))
+            # Words in brackets are not understood, so the description keeps them.
+            if not found["remark"]:
+                del unread[field]
     return line.read("; ".join(f"{value:+} {stat}" for value, stat in bonuses if value)), unread
 
 

@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any, NamedTuple, Protocol
 
 Doc = dict[str, Any]
@@ -74,3 +74,28 @@ def reshaped_change(
         differ = [name for name in new if name in old and old[name] != new[name]]
         old, new = ({name: side[name] for name in differ} for side in (old, new))
     return change | {"before": old, "after": new}
+
+
+def reshape_kinds(db: sqlite3.Connection, kinds: Collection[str], reshaped_json: Callable[[str, str], str]) -> None:
+    """Reshape every thing of these kinds in a file, and undo's changes to them.
+
+    Taking back a GM's edit then gives the upgraded thing.
+    """
+    # The changes come first, since they are wound back from the things as they were stored.
+    things: Rewound = {}
+    # An undone entry may still hold its changes, but the things no longer show them.
+    query = "SELECT id FROM journal WHERE changes IS NOT NULL AND NOT undone ORDER BY id DESC"
+    for (number,) in db.execute(query).fetchall():
+        campaign, stored = db.execute("SELECT campaign, changes FROM journal WHERE id = ?", (number,)).fetchone()
+        old = json.loads(stored)
+        new = [
+            reshaped_change(db, campaign, change, things, reshaped_json) if change["kind"] in kinds else change
+            for change in old
+        ]
+        if new != old:
+            db.execute("UPDATE journal SET changes = ? WHERE id = ?", (as_json(new), number))
+    for kind in kinds:
+        for (row,) in db.execute("SELECT rowid FROM things WHERE kind = ?", (kind,)).fetchall():
+            (doc,) = db.execute("SELECT doc FROM things WHERE rowid = ?", (row,)).fetchone()
+            if (new_doc := reshaped_json(kind, doc)) != doc:
+                db.execute("UPDATE things SET doc = ? WHERE rowid = ?", (new_doc, row))

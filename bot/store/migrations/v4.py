@@ -11,7 +11,7 @@ from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
-from bot.store.migrations.rows import Doc, Rewound, as_json, reshaped, reshaped_change
+from bot.store.migrations.rows import Doc, reshape_kinds, reshaped
 
 
 class StarterSpell(NamedTuple):
@@ -76,25 +76,6 @@ def reshaped_json(kind: str, doc: str) -> str:
     return reshaped(doc, _RESHAPE.get(kind))
 
 
-def _upgrade_changes(db: sqlite3.Connection) -> None:
-    """Reshape undo's changes to spells and items, so that taking back a GM's edit gives the upgraded entry."""
-    things: Rewound = {}
-    # An undone entry may still hold its changes, but the things no longer show them.
-    query = "SELECT id FROM journal WHERE changes IS NOT NULL AND NOT undone ORDER BY id DESC"
-    for (number,) in db.execute(query).fetchall():
-        campaign, stored = db.execute("SELECT campaign, changes FROM journal WHERE id = ?", (number,)).fetchone()
-        old = json.loads(stored)
-        new = [
-            reshaped_change(db, campaign, change, things, reshaped_json) if change["kind"] in _RESHAPE else change
-            for change in old
-        ]
-        if new != old:
-            db.execute("UPDATE journal SET changes = ? WHERE id = ?", (as_json(new), number))
-
-
 def upgrade(db: sqlite3.Connection) -> None:
     """Upgrade the spells and items in a file of schema 3 or earlier."""
-    # The changes come first, since they are wound back from the things as they were stored.
-    _upgrade_changes(db)
-    db.create_function("reshaped_for_4", 2, reshaped_json)
-    db.execute("UPDATE things SET doc = reshaped_for_4(kind, doc) WHERE kind IN ('spell', 'item')")
+    reshape_kinds(db, _RESHAPE, reshaped_json)

@@ -1,0 +1,2 @@
+-- No table changes. A file may now hold maps and the clauses that need one, which an older release cannot read.
+-- `v5.py` gives those clauses to the starter spells and items.
