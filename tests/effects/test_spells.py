@@ -51,7 +51,8 @@ async def test_the_codex_comes_back_from_its_csv(t):
     await teach(t, data, "codex.csv")
     assert await t.things(Spell) == before
     plan, _ = await teach(t, b"name,school,type,effects\nKnit Flesh,Biometabolic,Enhancement,", "codex.csv")
-    assert "effects heals 1d6 HP; most targets: 1; range 1 m → none" in plan and (await spell(t, "Knit Flesh")).left is None
+    assert "effects heals 1d6 HP; most targets: 1; range 1 m → none" in plan
+    assert (await spell(t, "Knit Flesh")).left is None
 
 
 def test_every_starter_spell_says_what_is_left():
