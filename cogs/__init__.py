@@ -18,6 +18,7 @@ from cogs.flux import Flux
 from cogs.gm.commands import GameMaster
 from cogs.help import Guide
 from cogs.history import History
+from cogs.maps import Maps, Moving
 from cogs.privacy import Privacy
 from cogs.rolls import Rolls
 from cogs.spells.cast import Casting, Spells
@@ -35,6 +36,8 @@ COGS: tuple[type[Cog], ...] = (
     History,
     Items,
     Manifestations,
+    Maps,
+    Moving,
     Privacy,
     Rolls,
 )

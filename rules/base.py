@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from rules import budget
 from rules.language import ENGLISH, later, spoken, tr
 
-Offer = Literal["character", "gm", "attempt", "prepare", "status", "encounter"]
+Offer = Literal["character", "gm", "attempt", "prepare", "status", "encounter", "close_in"]
 
 _PHRASES = {
     "greater_than_equal": later("{field} must be at least {ge:,}"),

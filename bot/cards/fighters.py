@@ -1,15 +1,19 @@
 """This module draws how a character stands: their gauges, their conditions, the GMs' notes, and as a target."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from bot.cards.core.card import A_MENU, Blank, Field, Option
 from bot.cards.core.markdown import FIELD, bar, bold, clip, fitted, plain, stack
 from bot.play.core import roster
-from bot.play.core.scene import Scene
+from bot.play.core.scene import Audience, Scene
+from bot.play.fighters import fields, lookup
 from bot.play.gm import adjustments
 from rules.characters.character import Character
+from rules.combat import aiming
 from rules.combat.harm import health, is_out
 from rules.combat.sides import unusual_side
+from rules.combat.strike import Strike
+from rules.combat.walking import Walker
 from rules.effects.conditions import Condition
 from rules.effects.words import condition_in_words
 from rules.language import tr, tr_in
@@ -17,6 +21,7 @@ from rules.text import counted, shortened
 from rules.wording import colon, term
 
 TARGET_MENUS = ("target", "more_targets")
+TYPED_TARGET = "cell"
 
 
 def hp_text(hp: int, max_hp: int, *, with_bar: bool = False) -> str:
@@ -87,7 +92,7 @@ def note_fields(scene: Scene, characters: Iterable[Character]) -> list[Field]:
     return [Field(tr("🔒 Your notes"), fitted(listed, FIELD))] if notes else []
 
 
-def target_option(name: str, one: Character) -> Option:
+def _target_option(name: str, one: Character, whereabouts: str) -> Option:
     """Draw a target as a menu's option. It shows the HP of a player's character, but only how hurt an NPC looks."""
     if one.npc:
         state = term("combat.looks", health(one)).capitalize()
@@ -95,7 +100,42 @@ def target_option(name: str, one: Character) -> Option:
         state = hp_text(one.hp, one.max_hp)
     if side := unusual_side(one):
         state += f" · {term('combat.stands_as', side)}"
-    return Option(name, roster.handle_of(one), state)
+    return Option(name, roster.handle_of(one), stack(whereabouts, state, gap=" · "))
+
+
+def _whereabouts(walker: Walker, other: Character, audience: Audience, strike: Strike | None) -> str:
+    """Say where a target is and how far off, and whether it can be reached with the strike if one is known."""
+    field, actor = walker.field, walker.character
+    if audience is Audience.TABLE and not field.is_seen(other):
+        return tr("Out of sight")
+    cell = field.cell_of(other)
+    if other.key == actor.key or (audience is Audience.TABLE and not field.is_seen(actor)):
+        return cell.name
+    place = tr("{cell}, {metres} m", cell=cell.name, metres=field.distance(actor, other))
+    if strike and aiming.approach(walker, strike, cell) is None:
+        return tr("{place}, out of reach", place=place)
+    if not (strike or field.terrain.is_clear(walker.cell, cell)):
+        return tr("{place}, no clear line", place=place)
+    return place
+
+
+def target_options(
+    scene: Scene, actor: Character, targets: Mapping[str, Character], audience: Audience, strike: Strike | None = None
+) -> list[Option]:
+    """Draw targets, which are given by label, as a menu's options. On a map, each says where it is."""
+    if not lookup.is_on_map(scene, actor):
+        return [_target_option(name, one, "") for name, one in targets.items()]
+    walker = fields.walker(scene, actor)
+    return [_target_option(name, one, _whereabouts(walker, one, audience, strike)) for name, one in targets.items()]
+
+
+def aim_blanks(scene: Scene, actor: Character, targets: Mapping[str, Character]) -> list[Blank]:
+    """Draw a form's fields for any number of targets. On a map, a box for a cell takes the second menu's place."""
+    menus = target_menus(target_options(scene, actor, targets, scene.callers_view), many=True)
+    if not lookup.is_on_map(scene, actor):
+        return menus
+    cell = Blank(TYPED_TARGET, tr("Or a cell or a name"), placeholder=tr("C3, for an area or a teleport"), length=200)
+    return [*menus[:1], cell]
 
 
 def target_menus(options: list[Option], *, many: bool) -> list[Blank]:

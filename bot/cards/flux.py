@@ -2,7 +2,7 @@
 
 from bot.cards.core.card import A_MENU, Blank, Button, Field, Form, Option, press_for
 from bot.cards.core.markdown import FIELD, bold, clip, fitted, plain
-from bot.cards.fighters import target_menus, target_option
+from bot.cards.fighters import aim_blanks
 from bot.play.combat import completions
 from bot.play.core.scene import Scene
 from bot.play.effects import powers
@@ -58,8 +58,7 @@ def _target_blanks(scene: Scene, character: Character) -> list[Blank]:
     if not character.encounter:
         return [Blank("aim", tr("Target, if it has one"), placeholder=tr("A name, or anything else"), length=200)]
     helping = not any(use.attacks() for use in powers.usable(scene, character).values())
-    reach = [target_option(name, one) for name, one in completions.in_reach(scene, character, helping=helping).items()]
-    first, *more = target_menus(reach, many=True)
+    first, *more = aim_blanks(scene, character, completions.in_reach(scene, character, helping=helping))
     return [first._replace(label=tr("Target, if it has one")), *more]
 
 

@@ -5,7 +5,7 @@ from itertools import islice
 from bot.cards.core.card import A_MENU, Blank, Card, Colour, Form, Option
 from bot.cards.core.markdown import plain, stack
 from bot.cards.effects import doing_fields, item_does, item_in_words, line_fields
-from bot.cards.fighters import target_menus, target_option
+from bot.cards.fighters import aim_blanks
 from bot.play.combat import completions
 from bot.play.core.scene import Scene
 from bot.play.effects import items
@@ -43,7 +43,7 @@ def use_form(scene: Scene, user: Character) -> Form:
         for key in [fingerprint(name)]
     )
     helping = not any(items.is_hostile(scene, name) for name in user.items)
-    reach = [target_option(name, one) for name, one in completions.in_reach(scene, user, helping=helping).items()]
+    targets = aim_blanks(scene, user, completions.in_reach(scene, user, helping=helping))
     label = tr("Item") if len(user.items) <= A_MENU else tr("Item (/use has the rest)")
     item = Blank("item", label, required=True, options=options)
-    return Form(tr("{user} uses an item", user=shortened(user.name, 30)), (item, *target_menus(reach, many=True)))
+    return Form(tr("{user} uses an item", user=shortened(user.name, 30)), (item, *targets))

@@ -4,7 +4,7 @@ from bot.cards import live
 from bot.cards.characters.sheet import ready_made_buttons
 from bot.cards.characters.status import status
 from bot.cards.combat.tracker import tracker_card
-from bot.cards.core.card import Answer, Button, Card, Colour, Press
+from bot.cards.core.card import Answer, Button, Card, Colour, Press, confirming
 from bot.cards.core.markdown import plain, stack
 from bot.play.attempts.in_play import AttemptInPlay
 from bot.play.core import roster
@@ -27,8 +27,15 @@ def refused(refusal: Refusal, present: Card | None = None) -> Answer:
         "character": ready_made_buttons(),
         "gm": (Button(tr("How to set up"), Press("help", "gms")),),
         "prepare": (Button(tr("Prepare"), Press("prepare", refusal.key), "primary"),),
+        "close_in": (Button(tr("Close in"), Press("closein", refusal.key), "primary"),),
     }
     return Answer(private=[Card(text=text, colour=Colour.BAD, buttons=offers.get(refusal.offer, ()))])
+
+
+def asking_first(question: Refusal, confirm: Press) -> Card:
+    """Draw the warning that a player must confirm before their action is played."""
+    text = stack("⚠️", plain(question.cause), tr("Go ahead?"), gap=" ")
+    return Card(text=text, colour=Colour.GOLD, buttons=confirming(confirm))
 
 
 def present_state(scene: Scene, refusal: Refusal) -> Card:

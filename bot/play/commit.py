@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from itertools import product
 
-from bot.play.combat import prompts
+from bot.play.combat import placing, prompts
 from bot.play.core import roster
 from bot.play.core.scene import Scene, Told
 from bot.play.core.waits import keep_time
 from bot.play.fighters import lookup, sustaining
 from bot.play.fighters.tracker import may_show_change, shows_change
+from bot.play.maps import storing
 from bot.store import outbox
 from bot.store.journal import journal
 from bot.store.journal.entries import Entry, Head, Posting, Private, Secret, Whisper
@@ -20,6 +21,7 @@ from rules.attempts.moves import AWAITS_GM, AWAITS_LEADER
 from rules.attempts.steps import Step
 from rules.characters.character import Character
 from rules.combat.encounter import Encounter
+from rules.combat.harm import is_out
 
 
 def _to_gms(scene: Scene, kind: str, key: str, site: int, *, fresh: bool, awaited: bool) -> Iterator[Pending]:
@@ -139,6 +141,13 @@ def _drop_attachments(scene: Scene) -> None:
             scene.things.drop(attachment)
 
 
+def _make_room_for_the_risen(scene: Scene) -> None:
+    """Part those who share a cell on a map, now that one of them is no longer out."""
+    for _, before, after in list(scene.things.changed()):
+        if isinstance(before, Character) and isinstance(after, Character) and is_out(before) and not is_out(after):
+            placing.look_around(scene, after.encounter)
+
+
 def _introduce_npcs(scene: Scene) -> None:
     """Mark as known every NPC whom this action named to the table."""
     for key in {note.who for note in scene.public if note.who}:
@@ -209,6 +218,8 @@ def settle(scene: Scene) -> None:
     _drop_attachments(scene)
     sustaining.lapse(scene)
     if not scene.undoing:
+        _make_room_for_the_risen(scene)
+        storing.drop_unused(scene)
         _introduce_npcs(scene)
         prompts.open_new(scene)
 

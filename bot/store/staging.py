@@ -51,6 +51,15 @@ def stage(db: sqlite3.Connection, user: int, kind: str, interaction: int, now: i
     _this_thread.has_staged = True
 
 
+def peek(db: sqlite3.Connection, user: int, kind: str, interaction: int) -> bytes:
+    """Return what waits for this Confirm and leave it there, or refuse if it is gone."""
+    query = "SELECT data FROM staged WHERE user = ? AND kind = ? AND interaction = ?"
+    row = db.execute(query, (user, kind, interaction)).fetchone()
+    if row is None:
+        raise Refusal(_GONE)
+    return bytes(row[0])
+
+
 def take(db: sqlite3.Connection, user: int, kind: str, interaction: int, now: int) -> bytes:
     """Remove and return what waits for this Confirm, or refuse if it is gone."""
     expire(db, now)

@@ -10,7 +10,7 @@ from bot.cards.combat import forms
 from bot.cards.combat.answers import after_action, after_defence, after_next
 from bot.cards.combat.prompts import NO_DEFENCE, RETREAT, asking, blows_on_button
 from bot.cards.core.card import Answer, Card, Colour, Form, aside
-from bot.cards.fighters import TARGET_MENUS
+from bot.cards.fighters import TARGET_MENUS, TYPED_TARGET
 from bot.chat.interactions.commands import act
 from bot.chat.interactions.router import Pressed, on
 from bot.play.combat import attacks, completions, defending, manoeuvres, prompts, turns
@@ -85,7 +85,9 @@ def who_is_up(scene: Scene, pressed: Pressed) -> Character:
 
 def targets_in(pressed: Pressed) -> PickedTargets:
     """Return the targets that were picked from a form's menus."""
-    return PickedTargets([handle for menu in TARGET_MENUS for handle in pressed.picked(menu)])
+    return PickedTargets(
+        [handle for menu in TARGET_MENUS for handle in pressed.picked(menu)], pressed.text(TYPED_TARGET)
+    )
 
 
 def _attack_form(scene: Scene, pressed: Pressed) -> Form:

@@ -25,6 +25,7 @@ from bot.play.combat import (
     joining,
     manoeuvres,
     moving,
+    placing,
     plans,
     turns,
     volley,
@@ -111,6 +112,7 @@ class Combat(PlanCommands, GroupCog, name="combat", description="Run an encounte
         "Join the encounter",
         initiative="If left out, Basic Speed, or else 1d20 + Dexterity",
         side="GM: whom they fight for (default: the party, or the enemy for an NPC)",
+        at="On a map: the cell, such as C3 (default: round the map's start)",
     )
     async def join(
         self,
@@ -119,9 +121,12 @@ class Combat(PlanCommands, GroupCog, name="combat", description="Run an encounte
         character: Who = None,
         hidden: Hidden = None,
         side: Side | None = None,
+        at: Typed | None = None,
     ) -> None:
         def work(scene: Scene) -> Answer:
-            joining.join(scene, lookup.here(scene), acting(scene, character, hidden), initiative, side=side)
+            encounter, joiner = lookup.here(scene), acting(scene, character, hidden)
+            spot = joining.spot_for(scene, encounter, joiner, side, placing.cell_given(scene, encounter, at))
+            joining.join(scene, encounter, joiner, initiative, side=side, spot=spot)
             return after_joining(scene, lookup.here(scene))
 
         await act(it, work)
@@ -136,6 +141,7 @@ class Combat(PlanCommands, GroupCog, name="combat", description="Run an encounte
         hidden="Keep them off the public tracker (default: no)",
         called="The copies' name, in place of the NPC's",
         side="Whom they fight for (default: enemy)",
+        at="On a map: the cell, such as C3. Copies fill the free cells round it",
     )
     async def add(
         self,
@@ -147,9 +153,12 @@ class Combat(PlanCommands, GroupCog, name="combat", description="Run an encounte
         hidden: bool = False,
         called: Name | None = None,
         side: Side | None = None,
+        at: Typed | None = None,
     ) -> None:
         def work(scene: Scene) -> Answer:
-            adding.add(scene, lookup.here(scene), name, count, hp, initiative, hidden=hidden, called=called, side=side)
+            adding.add(
+                scene, lookup.here(scene), name, count, hp, initiative, hidden=hidden, called=called, side=side, at=at
+            )
             return after_joining(scene, lookup.here(scene))
 
         await act(it, work)

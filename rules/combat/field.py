@@ -69,15 +69,19 @@ class Field:
         return [one for one in self.fight.in_view if self.cell_of(one) in self.in_sight]
 
     def is_seen(self, character: Character) -> bool:
-        return any(one.key == character.key for one in self.seen)
+        return character.key in self._keys_in_view and self.cell_of(character) in self.in_sight
+
+    @cached_property
+    def _keys_in_view(self) -> set[str]:
+        return set(self.encounter.in_view)
 
     def reckoned_with_by(self, character: Character) -> list[Character]:
         """Return the others who can stand in a character's way, or threaten them.
 
-        Nothing that the table is shown may depend on where an unseen NPC is. So a player's character reckons only with
-        those who are seen, and only a hidden NPC reckons with others that are hidden.
+        Nothing that the table is shown may depend on where an unseen NPC is. So whoever is seen reckons only with those
+        who are seen, and only a hidden NPC reckons with others that are hidden.
         """
-        if not character.npc:
+        if self.is_seen(character):
             others = self.seen
         elif character.key in self.encounter.in_view:
             others = self.fight.in_view
@@ -142,6 +146,12 @@ class Field:
     def known_doors(self) -> set[int]:
         """Return the index of each door that the party has seen."""
         return self.terrain.doors_in(self.known)
+
+    def cell_by_door(self, door: int) -> Cell:
+        """Return the cell by which a door is named, which is the one that its middle is in."""
+        line, last = self.terrain.doors[door], self.layout.last_cell
+        x, y = (line.x1 + line.x2) / 2, (line.y1 + line.y2) / 2
+        return Cell(max(0, min(last.x, int(x))), max(0, min(last.y, int(y))))
 
     def doors_at_hand(self, character: Character) -> list[int]:
         """Return the index of each door that a character can work from where they stand, with the nearest first."""

@@ -165,8 +165,14 @@ class BeyondHealing:
     """Healing did nothing, because the character is dead by the rules and it was not a GM's."""
 
 
+class Pushed(NamedTuple):
+    """They are to be pushed this far, once all of the strike has landed."""
+
+    metres: int
+
+
 Event = (casting.Event | Wounded | Gained | NothingToDispel | WentOut | Laid | NoRoom | Lifted) | (
-    NotReplaced | Withstood | Died | AimSpoiled | BeyondHealing | ShotsLeft | Recharging | Reloaded
+    NotReplaced | Withstood | Died | AimSpoiled | BeyondHealing | ShotsLeft | Recharging | Reloaded | Pushed
 )
 Outcome = tuple[Character, list[Event]]
 """An Outcome is the character as they are afterwards, with the events that happened to them in order."""

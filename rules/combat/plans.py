@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from operator import not_
-from typing import Annotated, NamedTuple
+from typing import Annotated, NamedTuple, Self
 
 from pydantic import Field
 
@@ -60,6 +60,11 @@ class FightPlan(Frozen):
     def size(self) -> int:
         """Return how many enemies there are in all."""
         return sum(one.count for one in self.enemies)
+
+    def on_map_of(self, old: "FightPlan") -> Self:
+        """Return the plan on the map of the one that it replaces. Enemies of the same name keep their cells."""
+        cells = {one.called: one.cells for one in old.enemies}
+        return self.but(layout=old.layout, enemies=[one.but(cells=cells.get(one.called, ())) for one in self.enemies])
 
 
 class Wave(NamedTuple):

@@ -16,6 +16,7 @@ from rules.combat.strike import Strike
 from rules.combat.sums import Fighter
 from rules.dice import Die
 from rules.effects.amounts import rolled
+from rules.effects.clauses import Drain
 from rules.effects.conditions import Condition
 
 _STEPS_A_TARGET = 25
@@ -139,8 +140,12 @@ def resolve_attack(
     roll: AttackRoll,
     setting: Setting,
     encounter: Encounter | None,
+    first_index: int = 0,
 ) -> StrikeResult:
-    """Resolve a hostile strike whose roll has been made. Players' defences can be awaited only in an encounter."""
+    """Resolve a hostile strike whose roll has been made. Players' defences can be awaited only in an encounter.
+
+    `first_index` is 1 if none of the targets takes the direct hit, as when an area falls on a cell.
+    """
     strike = attack_roll.armed(strike, attack_roll.attacking_with(attacker, strike, targets), roll)
     attacker, used_up = _after_attacking(attacker, strike, targets)
     after, of_weapon = weapons.after_firing(attacker.character, strike, setting.house)
@@ -151,7 +156,7 @@ def resolve_attack(
     may_wait = asks_players and encounter is not None and encounter.can_await(strike, len(targets))
     meetings = {
         index: _Met(target, attack_roll.meet(strike, roll, target, setting.die, may_wait=may_wait))
-        for index, target in enumerate(targets)
+        for index, target in enumerate(targets, first_index)
     }
     result = _land(strike, attacker, meetings, roll, setting, others_may_wait=may_wait and len(targets) > 1)
     if not (used_up or of_weapon):
@@ -163,11 +168,28 @@ def resolve_attack(
 
 
 def resolve_unrolled(
-    strike: Strike, maker: Fighter | None, targets: Sequence[Fighter | None], setting: Setting
+    strike: Strike, maker: Fighter | None, targets: Sequence[Fighter | None], setting: Setting, first_index: int = 0
 ) -> StrikeResult:
     """Resolve a strike that takes hold with no attack roll. With no targets, only its `self` clauses land."""
-    meetings = {index: _Met(target, Meeting(Verdict.HIT)) for index, target in enumerate(targets)}
+    meetings = {index: _Met(target, Meeting(Verdict.HIT)) for index, target in enumerate(targets, first_index)}
     return _land(strike, maker, meetings, None, setting)
+
+
+def resolve_on_unseen(
+    seen: StrikeResult, maker: Fighter | None, targets: Sequence[Fighter], setting: Setting
+) -> StrikeResult:
+    """Land an area on the hidden NPCs that it catches, with the rolls that were made for those who are `seen`.
+
+    It is a landing of its own, so that the table's has the same dice and outcome whether or not any is there.
+    """
+    # What a drain gave the maker would show that someone was there.
+    on_targets = (one for one in seen.strike.effects if one.is_on_targets and not isinstance(one.what, Drain))
+    strike = seen.strike.but(effects=tuple(on_targets))
+    meetings = {
+        index: _Met(target, attack_roll.meet(strike, seen.roll, target, setting.die, may_wait=False))
+        for index, target in enumerate(targets, 1)
+    }
+    return _land(strike, maker, meetings, seen.roll, replace(setting, rolled_before=seen.shared))
 
 
 def resolve_blow(
@@ -227,7 +249,7 @@ def _land(
         return changed.get(fighter.character.key, fighter.character) if fighter else None
 
     shared = setting.rolled_before
-    if others_may_wait:
+    if others_may_wait or strike.shape:
         shared = shared.with_rolls(landed.amounts)
     untold = dict(landed.events)
     results = []

@@ -386,6 +386,9 @@ class _Running:
             case kinds.Fatigue(amount=amount):
                 lost = self._roll_amount("fatigue", amount, on, label)
                 self._steps += [partial(self._tire, one, lost) for one in on if one]
+            case kinds.Push(amount=amount):
+                pushed = harm.Pushed(self._roll_amount("amount", amount, on, label))
+                plan(lambda character: (character, [pushed]))
             case kinds.Dispel(all=every):
                 plan(partial(harm.dispelled, every=every))
             case kinds.Drain(percent=percent):
@@ -394,7 +397,8 @@ class _Running:
                 self._armour_ignored += self._roll_amount("amount", amount, on, label) if amount else MAX_AMOUNT
             case kinds.Inflict(spell=name, count=count):
                 if spell := self.setting.spell_called(name):
-                    self.roll_clauses(inflicted(spell), dict(enumerate(on)), count or 1, within=label)
+                    strike = inflicted(spell, on_map=any(one.on_map for one in on if one))
+                    self.roll_clauses(strike, dict(enumerate(on)), count or 1, within=label)
                 else:
                     self.landed.unknown_spells.append(name)
 

@@ -12,11 +12,13 @@ from rules.dice import TwoDice
 from rules.effects.amounts import amount_in, dice_of, kind_of
 from rules.effects.clauses import (
     ONE_TARGET,
+    Area,
     Clause,
     Control,
     Hurt,
     Mark,
     Targets,
+    as_played,
     dispels_others,
     is_hostile,
     singles_out_a_foe,
@@ -48,7 +50,7 @@ def of_weapon(attacker: Fighter, attack: Attack, tactics: Tactics = PLAIN, dice:
         with_weapon=True,
         thrust=attacker.character.thrust,
         swing=attacker.character.swing,
-        effects=piece.on_attack if piece else (),
+        effects=as_played(piece.on_attack, on_map=attacker.on_map) if piece else (),
         tactics=tactics,
         dice=dice,
     )
@@ -94,7 +96,8 @@ def _condition_clauses(spell: Spell) -> list[Clause]:
     """Return the clause that stands for a spell's `condition`, or for a `duration` that is all that it has."""
     if spell.condition == "control":
         return [Clause(what=Control())]
-    only_lasts = dice_of(spell.duration) and not (spell.damage or spell.area or without_aiming(spell.effects))
+    does_more = spell.damage or spell.area or without_aiming(as_played(spell.effects, on_map=False))
+    only_lasts = dice_of(spell.duration) and not does_more
     if spell.condition or only_lasts:
         return [Clause(what=Mark(name=spell.name))]
     return []
@@ -102,11 +105,12 @@ def _condition_clauses(spell: Spell) -> list[Clause]:
 
 # One cast asks for this to build its strike and again to tell it, and a weapon's spell a third time.
 @lru_cache(maxsize=128)
-def compile_spell(spell: Spell, weapon_against: str = "") -> CompiledSpell:
+def compile_spell(spell: Spell, weapon_against: str = "", *, on_map: bool = True) -> CompiledSpell:
     """Read a spell's fields once. `weapon_against` is the resistance of the weapon that it adds to, if there is one."""
+    line = as_played(spell.effects, on_map=on_map)
     dice, area = amount_in(spell.damage), amount_in(spell.area)
     adds_to_weapon = bool(dice) and spell.damage.startswith("+")
-    attacks = bool(dice or area or spell.condition) or is_hostile(spell.effects)
+    attacks = bool(dice or area or spell.condition) or is_hostile(line)
     own_type = _gurps_type(spell.damage)
     against = own_type or spell.resist or weapon_against or DEFAULT_RESISTANCE
     area_against = _gurps_type(spell.area) or spell.resist or own_type
@@ -130,7 +134,7 @@ def compile_spell(spell: Spell, weapon_against: str = "") -> CompiledSpell:
         area=area,
         area_against=area_against,
         duration=amount_in(spell.duration),
-        effects=(*clauses, *_condition_clauses(spell), *spell.effects),
+        effects=(*clauses, *_condition_clauses(spell), *line),
         attacks=attacks,
         unread=tuple(text for text in (spell.damage, spell.area, spell.duration) if text and not dice_of(text)),
     )
@@ -165,7 +169,7 @@ def weapon_for(caster: Fighter, spell: Spell, using: str = "") -> Attack:
 def _with_weapon(caster: Fighter, spell: Spell, using: str) -> Strike:
     """Build the strike of a spell that is an attack with a weapon, for more damage."""
     weapon = weapon_for(caster, spell, using)
-    compiled = compile_spell(spell, weapon.resist)
+    compiled = compile_spell(spell, weapon.resist, on_map=caster.on_map)
     strike = of_weapon(caster, weapon)
     return strike.but(
         name=spell.name,
@@ -184,7 +188,7 @@ def of_spell(
     caster: Fighter, spell: Spell, using: str = "", dice: TwoDice | None = None, *, on_npc: bool = False
 ) -> Strike | None:
     """Build a spell's strike, or return None if it is only described. `on_npc` makes a dispel hostile."""
-    compiled = compile_spell(spell)
+    compiled = compile_spell(spell, on_map=caster.on_map)
     if not compiled.is_applied_by(caster):
         return None
     if compiled.adds_to_weapon:
@@ -212,9 +216,9 @@ def of_compiled(name: str, compiled: CompiledSpell, *, on_npc: bool = False) -> 
     )
 
 
-def inflicted(spell: Spell) -> Strike:
+def inflicted(spell: Spell, *, on_map: bool) -> Strike:
     """Build the strike that lays only the conditions that a spell would lay on its target."""
-    compiled = compile_spell(spell)
+    compiled = compile_spell(spell, on_map=on_map)
     lasting = (one for one in compiled.effects if one.what.lasts and one.is_on_targets and not one.is_edge)
     effects = tuple(one.but(on="") for one in lasting)
     return Strike(name=spell.name, duration=compiled.duration, effects=effects, spell=True)
@@ -234,23 +238,23 @@ def throwing_level(thrower: Character) -> int:
     return max(0, max(levels, default=dexterity + THROWING_DEFAULT))
 
 
-def of_item(item: Item, user: Character | None = None, *, on_npc: bool = False) -> Strike | None:
+def of_item(item: Item, user: Fighter | None = None, *, on_npc: bool = False) -> Strike | None:
     """Build an item's strike, or return None if it is only described. A card describes it with no user.
 
     It takes one target, unless its line says otherwise.
     """
-    if not (item.damage or without_aiming(item.effects)):
+    effects = as_played(item.effects, on_map=user is None or user.on_map)
+    if not (item.damage or without_aiming(effects)):
         return None
-    if not (item.damage or is_hostile(item.effects, on_npc=on_npc)):
+    if not (item.damage or is_hostile(effects, on_npc=on_npc)):
         attack = None
     elif is_thrown_in_gurps(item):
-        attack = Attack(name=item.name, level=throwing_level(user) if user else 0, ranged=True)
+        attack = Attack(name=item.name, level=throwing_level(user.character) if user else 0, ranged=True)
     else:
         attack = Attack(name=item.name, stat="precision", defended_by="dexterity", ranged=True)
-    effects = item.effects
     # Given a limit, a line that helps allies and nobody else would count against one foe only.
     is_for_any_foe = not attack and singles_out_a_foe((*effects, ONE_TARGET))
-    if not (is_for_any_foe or any(isinstance(one.what, Targets) for one in effects)):
+    if not (is_for_any_foe or any(isinstance(one.what, Targets | Area) for one in item.effects)):
         effects = (*effects, ONE_TARGET)
     against = item.resist or DEFAULT_RESISTANCE
     return Strike(name=item.name, attack=attack, damage=item.damage or "", damage_against=against, effects=effects)

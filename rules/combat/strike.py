@@ -9,8 +9,21 @@ from rules.base import Frozen
 from rules.combat.tactics import MAX_SHOTS, PLAIN, Tactics, is_halved
 from rules.dice import TwoDice
 from rules.effects.amounts import dice_of, kind_of
-from rules.effects.clauses import Bonus, Clause, Drain, Edge, Hurt, Targets, dispels_others, singles_out_a_foe
+from rules.effects.clauses import (
+    Area,
+    Bonus,
+    Clause,
+    Drain,
+    Edge,
+    Hurt,
+    Range,
+    Targets,
+    Teleport,
+    dispels_others,
+    singles_out_a_foe,
+)
 from rules.effects.gear import Attack
+from rules.maps.cells import Cell
 from rules.notation.damage import Damage, parse_weapon
 from rules.notation.parsing import dice_in
 from rules.text import Phrase, SkillName
@@ -55,6 +68,8 @@ class Strike(Frozen):
     """This is the advantage or disadvantage that was asked for."""
     hits: Annotated[int, Field(ge=1, le=MAX_SHOTS)] = 1
     """This counts the shots of a burst that are on target."""
+    centre: Cell | None = Field(default=None, exclude_if=not_)
+    """This is the cell on which its `burst` fell, from which it pushes."""
 
     @property
     def is_hostile(self) -> bool:
@@ -115,6 +130,30 @@ class Strike(Frozen):
     def most_targets(self) -> str | None:
         """Return the number or the dice that limit its targets, or None if it has no limit of its own."""
         return next((one.what.amount for one in self.effects if isinstance(one.what, Targets)), None)
+
+    @property
+    def range(self) -> int | None:
+        """Return the metres of its `range` clause. A spell's own counts before that of its weapon."""
+        return next((one.what.metres for one in reversed(self.effects) if isinstance(one.what, Range)), None)
+
+    @property
+    def shape(self) -> Area | None:
+        """Return the area in which it finds its targets, if it has one."""
+        return next((one.what for one in reversed(self.effects) if isinstance(one.what, Area)), None)
+
+    @property
+    def is_round_maker(self) -> bool:
+        """Return whether its area is a burst round its maker, which needs no aim."""
+        return any(one.on == "self" and one.what is self.shape for one in self.effects if isinstance(one.what, Area))
+
+    @property
+    def teleport(self) -> Teleport | None:
+        return next((one.what for one in self.effects if isinstance(one.what, Teleport)), None)
+
+    @property
+    def takes_a_cell(self) -> bool:
+        """Return whether a cell can be its target."""
+        return self.teleport is not None or (self.shape is not None and not self.is_round_maker)
 
     def is_against_target(self, clause: Clause) -> bool:
         """Return whether a clause helps allies only in their next attack on this strike's first target."""

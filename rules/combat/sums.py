@@ -48,6 +48,8 @@ class Fighter(NamedTuple):
     character: Character
     gear: tuple[Gear, ...] = ()
     attacks: tuple[Attack, ...] = ()
+    on_map: bool = False
+    """They are in a fight that has a map."""
 
     def now(self, character: Character) -> "Fighter":
         """Return a fighter with the same gear and attacks, and the character as they are now."""

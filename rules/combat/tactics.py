@@ -176,16 +176,23 @@ def _for_aim(attacker: Fighter, attack: Attack) -> int:
     return (attack.accuracy or 0) + aim.count - 1
 
 
+def for_moving_and_range(attack: Attack, tactics: Tactics) -> tuple[Part, ...]:
+    """Return the parts of a roll that a map decides. A Power's roll takes these, and no other choice."""
+    return named(
+        (phrase("gurps.manoeuvre", manoeuvre=tactics.manoeuvre), _for_manoeuvre(attack, tactics.manoeuvre)),
+        (phrase("gurps.yards", yards=tactics.range), range_penalty(tactics.range or 0)),
+    )
+
+
 def modified(attacker: Fighter, attack: Attack, tactics: Tactics, parts: tuple[Part, ...]) -> tuple[Part, ...]:
     """Return the parts of a GURPS attack roll with what these choices add.
 
     Refuse a deceptive attack that would leave too low a skill.
     """
     location = tactics.aimed_at or "torso"
+    parts += named((phrase("gurps.aim"), _for_aim(attacker, attack)))
+    parts += for_moving_and_range(attack, tactics)
     parts += named(
-        (phrase("gurps.manoeuvre", manoeuvre=tactics.manoeuvre), _for_manoeuvre(attack, tactics.manoeuvre)),
-        (phrase("gurps.aim"), _for_aim(attacker, attack)),
-        (phrase("gurps.yards", yards=tactics.range), range_penalty(tactics.range or 0)),
         (phrase("gurps.shots", shots=tactics.shots), rapid_fire(tactics.shots)),
         (phrase("gurps.location", location=location), LOCATIONS[location].to_hit),
         (phrase("gurps.deceptive"), -2 * tactics.deceptive),

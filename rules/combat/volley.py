@@ -4,13 +4,15 @@ from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from enum import Enum
 
 from rules.characters.character import Character
-from rules.combat import attack_roll, harm, sources
+from rules.combat import aiming, attack_roll, harm
 from rules.combat.encounter import Encounter
 from rules.combat.fight import Fight
 from rules.combat.sides import is_foe, side_of
+from rules.combat.strike import Strike
 from rules.combat.sums import Fighter
+from rules.combat.walking import Walker
 from rules.dice import LOWEST_SKILL, total_of
-from rules.effects.gear import Attack
+from rules.maps.ways import Way, costs_to
 
 
 class Idle(Enum):
@@ -21,6 +23,8 @@ class Idle(Enum):
     RECHARGING = "recharging"
     HOPELESS = "hopeless"
     NO_FOE = "no_foe"
+    NO_WAY = "no_way"
+    CLOSING = "closing"
 
 
 def why_idle(npc: Fighter) -> Idle | None:
@@ -31,13 +35,44 @@ def why_idle(npc: Fighter) -> Idle | None:
     return None if npc.attacks else Idle.UNARMED
 
 
-def is_hopeless(npc: Fighter, weapon: Attack, target: Fighter) -> bool:
-    """Return whether a plain attack would be at a GURPS skill so low that it cannot be tried."""
-    if weapon.stat:
+def is_hopeless(npc: Fighter, strike: Strike, target: Fighter) -> bool:
+    """Return whether an attack would be at a GURPS skill so low that it cannot be tried."""
+    if not strike.is_gurps:
         return False
-    strike = sources.of_weapon(npc, weapon)
     parts = attack_roll.parts_of(attack_roll.attacking_with(npc, strike, [target]), strike, 0, target)
     return total_of(parts) < LOWEST_SKILL
+
+
+def first_in_reach(walker: Walker, strike: Strike, targets: Iterable[Fighter]) -> Character | None:
+    """Return the first of the targets that an NPC can attack in this turn. One that needs no walk comes first."""
+    after_a_walk = None
+    for target in targets:
+        cell = walker.field.cell_of(target.character)
+        way = aiming.approach(walker, strike, cell)
+        if way is None or is_hopeless(walker.fighter, aiming.as_made(walker, strike, way, cell), target):
+            continue
+        if len(way) == 1:
+            return target.character
+        after_a_walk = after_a_walk or target.character
+    return after_a_walk
+
+
+def way_to_close_in(walker: Walker, strike: Strike, targets: Sequence[Character]) -> Way:
+    """Return an NPC's way toward the nearest of the targets. With a ranged attack, it stops once it has a shot.
+
+    One that has no way to any of them stays where it is.
+    """
+    field = walker.field
+    costs = {cell: costs_to(field.terrain, cell, None).get(walker.cell) for cell in map(field.cell_of, targets)}
+    goal = min((cell for cell, cost in costs.items() if cost), key=lambda cell: costs[cell] or 0, default=None)
+    if goal is None:
+        return (walker.cell,)
+    way = walker.way_toward(goal)
+    if not aiming.reaches(field, strike, walker.cell, goal):
+        for steps, cell in enumerate(way):
+            if cell not in walker.taken and aiming.reaches(field, strike, cell, goal):
+                return way[: steps + 1]
+    return way
 
 
 def following(fight: Fight, played: Container[str]) -> Iterator[Character]:
@@ -102,9 +137,9 @@ class TargetQueue:
         """Return whether any side in the volley has a target who is still in the fight."""
         return any(any(self._standing_for(self._current(key))) for key in self._one_of_each_side)
 
-    def next_for(self, attacker: Character) -> Character | None:
-        """Return the next target who is not the attacker."""
-        return next((one for one in self._standing_for(attacker) if one.key != attacker.key), None)
+    def left_for(self, attacker: Character) -> Iterator[Character]:
+        """Yield the targets other than the attacker, the next one first."""
+        return (one for one in self._standing_for(attacker) if one.key != attacker.key)
 
     def send_back(self, target: Character) -> None:
         """Put a target who has been attacked at the back of the queue."""

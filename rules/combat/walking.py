@@ -27,8 +27,8 @@ _STEPS_IN_SPEED = 10
 class Parting(NamedTuple):
     """A Parting is the moment in a walk at which the walker steps away from an adjacent foe."""
 
-    index: int
-    """This is the index in the way of the cell that they are leaving."""
+    steps: int
+    """They have taken this many steps of the way when it comes."""
     foe: Character
 
 

@@ -54,7 +54,8 @@ class _Effect(Frozen):
         return {name: value for name, value in self if name != "do" and value}
 
     def __str__(self) -> str:
-        return drawn(self.WRITE, self.figures)
+        # A number is given as text, since a template would write 2000 as 2,000 and no line could read that.
+        return drawn(self.WRITE, {name: str(value) for name, value in self.figures.items()})
 
 
 class _Hostile(_Effect):
@@ -304,6 +305,13 @@ class Range(Spatial):
     metres: Metres
 
 
+class Indirect(Spatial):
+    """This lets a strike reach a target to which there is no clear line."""
+
+    READ = WRITE = EXAMPLE = "indirect"
+    do: Literal["indirect"] = "indirect"
+
+
 class Area(Spatial):
     """An Area finds a strike's targets by where they stand."""
 
@@ -378,7 +386,7 @@ class Pace(Spatial, _Lasting):
 Effect = (
     (Hurt | Heal | Refill | Fatigue | Drain | Shield | Bonus | Control | Silence | Mark | Inflict | Stacks | Dispel)
     | (Ignore | Critical | Sure | Targets | Half | Advantage | Disadvantage | Root | Charm | Recharge)
-    | (Range | Burst | Cone | Line | Push | Move | Teleport | Pace)
+    | (Range | Indirect | Burst | Cone | Line | Push | Move | Teleport | Pace)
 )
 AnyEffect = Annotated[Effect, Field(discriminator="do")]
 
@@ -443,7 +451,7 @@ class Clause(Frozen):
         if isinstance(what, Half) and not self.save:
             raise ValueError(tr("half needs a save, as in {example}", example=what.EXAMPLE))
         is_own = self.on == "self" and isinstance(what, Burst | Travel)
-        is_whole = isinstance(what, Targets | Recharge | Range | Area | Travel) or self.is_edge
+        is_whole = isinstance(what, Targets | Recharge | Range | Indirect | Area | Travel) or self.is_edge
         if is_whole and (self.chance or self.save or (self.on and not is_own)):
             raise ValueError(tr("{do} is about the whole strike, so it takes no chance, save or first", do=what.do))
         return self
@@ -494,7 +502,7 @@ ONE_TARGET = Clause(what=Targets(amount="1"))
 
 def without_aiming(effects: Iterable[Clause]) -> list[Clause]:
     """Return the clauses that do something to someone, which a limit on targets, a range and an area do not."""
-    return [one for one in effects if not isinstance(one.what, Targets | Range | Area)]
+    return [one for one in effects if not isinstance(one.what, Targets | Range | Indirect | Area)]
 
 
 def as_played(effects: tuple[Clause, ...], *, on_map: bool) -> tuple[Clause, ...]:

@@ -9,7 +9,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from rules.base import Frozen
 from rules.effects.amounts import FIGURES, Amount
-from rules.effects.clauses import MAX_RECHARGE, Advantage, Bonus, Clause, Edge, Effect, Effects, LeftToGm
+from rules.effects.clauses import MAX_RECHARGE, Advantage, Bonus, Clause, Edge, Effect, Effects, LeftToGm, Pace
 from rules.figures.stats import Protection, Resist, Stat
 from rules.language import tr
 from rules.text import Name, Phrase, Prose, SkillName, fingerprint, fold
@@ -156,7 +156,7 @@ class Gear(Frozen):
         """Return whether the clause is in force for as long as the gear is carried, and not only when it strikes."""
         what = clause.what
         fixed = isinstance(what, Bonus) and (what.value is not None or what.to == "damage")
-        return clause.is_plain and (fixed or (isinstance(what, Edge | Advantage) and not self.attack))
+        return clause.is_plain and (fixed or (isinstance(what, Edge | Advantage | Pace) and not self.attack))
 
     @property
     def held(self) -> tuple[Effect, ...]:

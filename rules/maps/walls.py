@@ -28,7 +28,7 @@ def _lines(ends: Sequence[Segment] | Floats) -> NDArray[np.object_]:
 
 
 def _centres(cells: Sequence[Cell]) -> Floats:
-    return np.asarray(cells, dtype=float).reshape(-1, 2) + 0.5
+    return np.asarray([cell.centre for cell in cells], dtype=float).reshape(-1, 2)
 
 
 def _outline(solid: frozenset[Cell]) -> Iterator[Segment]:
@@ -56,7 +56,8 @@ def _in_pieces(lines: NDArray[np.object_]) -> Floats:
     """Return the two ends of each short straight piece of the lines."""
     parts = shapely.get_parts(shapely.segmentize(lines, _LONGEST_PIECE))
     points, part = shapely.get_coordinates(parts, return_index=True)
-    return np.stack([points[:-1], points[1:]], axis=1)[part[:-1] == part[1:]]
+    ends: Floats = np.stack([points[:-1], points[1:]], axis=1)[part[:-1] == part[1:]]
+    return ends
 
 
 def _shadows(ends: Floats) -> tuple[Floats, Floats]:

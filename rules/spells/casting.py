@@ -34,6 +34,7 @@ class Cause(StrEnum):
     CASTING = "casting"
     ATTACKING = "attacking"
     RESTING = "resting"
+    MOVING = "moving"
 
 
 @dataclass(frozen=True)

@@ -11,21 +11,24 @@ from bot.cards.combat.turns import (
     STORY_ROOM,
     calling_card,
     offering_end,
+    showing_map,
     story_card,
     table_story,
     turn_card,
     with_rest_of_turn,
 )
 from bot.cards.core.card import Answer, Button, Card, Colour, Field
-from bot.cards.core.markdown import bold, fitted, stack
+from bot.cards.core.markdown import bold, clip, fitted, plain, stack
 from bot.cards.core.notes import colour_of, lines, story, told
 from bot.cards.fighters import note_fields
+from bot.cards.maps.words import map_card
 from bot.play.combat import prompts
 from bot.play.core.scene import Audience, Scene
 from bot.play.fighters import copies, lookup
 from rules.characters.character import Character
 from rules.combat import harm
 from rules.combat.encounter import Encounter
+from rules.combat.field import Field as MapField
 from rules.language import tr, tr_n
 from rules.notes import Note
 from rules.wording import Role
@@ -102,7 +105,30 @@ def after_action(
     answer = told(scene, actor, buttons, fields, colour, draw=_action_card)
     if encounter and encounter.current == actor.key and not encounter.blows:
         answer = _with_rest_of_turn(scene, answer, encounter, actor)
-    return with_offer_to_end(scene, answer, encounter)
+    return with_offer_to_end(scene, _with_changed_map(scene, answer, encounter, actor), encounter)
+
+
+def _with_changed_map(scene: Scene, answer: Answer, encounter: Encounter | None, centre: Character | None) -> Answer:
+    """Put the map on the table's card if that tells of a change to it, and else on a GM's own if there was any."""
+    if encounter is None or encounter.board is None:
+        return answer
+    before = lookup.as_found(scene, encounter)
+    is_told = any(note.say.startswith("maps.") for note in scene.public)
+    if answer.public and (is_told or (before.board and before.board.last_area is not encounter.board.last_area)):
+        return replace(answer, public=showing_map(scene, answer.public, encounter, Audience.TABLE, centre))
+    if answer.private and scene.is_gm and before.board != encounter.board:
+        first, *others = answer.private
+        return replace(answer, private=[showing_map(scene, first, encounter, Audience.GMS, centre), *others])
+    return answer
+
+
+def after_map_change(scene: Scene, encounter: Encounter) -> Answer:
+    """Answer a change to a map that is nobody's action, with the controls of the turn that is under way."""
+    answer = told(scene, colour=Colour.ARCANE, draw=_action_card)
+    up = scene.things.peek(Character, encounter.current)
+    if answer.public and up and not encounter.blows:
+        answer = replace(answer, public=with_rest_of_turn(scene, answer.public, encounter))
+    return _with_changed_map(scene, answer, encounter, up)
 
 
 def _with_rest_of_turn(scene: Scene, answer: Answer, encounter: Encounter, actor: Character) -> Answer:
@@ -134,7 +160,8 @@ def with_offer_to_end(scene: Scene, answer: Answer, encounter: Encounter | None)
 
 def after_effects(scene: Scene) -> Answer:
     """Answer a GM's line of effects, which belongs to nobody's turn."""
-    return with_offer_to_end(scene, told(scene, colour=Colour.ARCANE, draw=_action_card), lookup.at_site(scene))
+    answer, encounter = told(scene, colour=Colour.ARCANE, draw=_action_card), lookup.at_site(scene)
+    return with_offer_to_end(scene, _with_changed_map(scene, answer, encounter, None), encounter)
 
 
 def after_defence(scene: Scene, encounter: Encounter, outcome: Sequence[Note], *, on_prompt: bool) -> Answer:
@@ -207,3 +234,21 @@ def after_move(scene: Scene, encounter: Encounter, *, new_here: bool) -> Answer:
     else:
         card = calling_card(scene, encounter, scene.public)
     return Answer(public=card, live=("encounter", encounter.key) if new_here else None)
+
+
+def after_setting_map(scene: Scene, field: MapField, remarks: Sequence[str] = ()) -> Answer:
+    """Show a GM the map that they have set up or changed, and the table what it sees of that."""
+    encounter = field.encounter
+    is_new_fight = any(before is None for (model, _), before, _ in scene.things.changed() if model is Encounter)
+    next_step = (
+        "" if encounter.round else tr("`/map wall` makes cells solid, and `/combat add` with at places enemies.")
+    )
+    news = stack(story(scene.private), *map(plain, remarks), next_step)
+    own = [map_card(scene, field, Audience.GMS, clip(news, _ROOM_BESIDE_INITIATIVE))]
+    if is_new_fight:
+        return Answer(live=("encounter", encounter.key), private=own)
+    if not scene.public:
+        return Answer(private=own)
+    if encounter.current and not encounter.blows:
+        return Answer(turn_card(scene, encounter, Audience.TABLE, scene.public), own)
+    return Answer(showing_map(scene, table_story(scene, scene.public), encounter, Audience.TABLE, None), own)

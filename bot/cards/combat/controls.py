@@ -1,16 +1,19 @@
 """This module draws the menu and the buttons that a turn is played with."""
 
 from bot.cards.core.card import A_MENU, Button, Menu, Press
-from bot.cards.fighters import target_option
+from bot.cards.fighters import target_options
 from bot.cards.flux import turn_step
 from bot.play.combat import attacks, completions, manoeuvres
-from bot.play.core.keys import TurnKey
+from bot.play.core.keys import CloseInKey, TurnKey
 from bot.play.core.scene import Audience, Scene
-from bot.play.fighters import lookup
+from bot.play.fighters import fields, lookup
 from bot.play.spells import slots
 from rules.characters.character import Character
-from rules.combat import harm, tactics, weapons
+from rules.combat import aiming, harm, sources, tactics, weapons
+from rules.combat.actions import actions_left
 from rules.combat.encounter import Encounter
+from rules.combat.strike import Strike
+from rules.combat.walking import Walker
 from rules.language import tr
 from rules.text import shortened
 
@@ -30,6 +33,38 @@ def _has_only_cover_and_defence(scene: Scene, character: Character) -> bool:
     return not character.defences and "aim" not in tactics.stances(lookup.fighter(scene, character))
 
 
+def _plain_strike(scene: Scene, character: Character) -> Strike:
+    """Return the strike that picking a target from the turn card makes."""
+    return sources.of_weapon(lookup.fighter(scene, character), attacks.ready(scene, character)[0])
+
+
+def _close_in_button(scene: Scene, walker: Walker) -> list[Button]:
+    """Return the button that closes in on a player's nearest foe, if their plain attack can reach no foe now."""
+    field, up = walker.field, walker.character
+    if not (walker.foes and completions.can_attack(scene, up) and actions_left(field.encounter, walker.fighter)):
+        return []
+    strike = _plain_strike(scene, up)
+    if any(aiming.approach(walker, strike, field.cell_of(foe)) for foe in walker.foes):
+        return []
+    nearest = min(walker.foes, key=lambda foe: field.distance(up, foe))
+    key = CloseInKey(encounter=field.encounter.key, step=field.encounter.public_step, walker=up.key, target=nearest.key)
+    return [Button(tr("Close in"), Press("closein", key.packed))]
+
+
+def _map_buttons(scene: Scene, encounter: Encounter, up: Character, audience: Audience) -> list[Button]:
+    """Return the buttons that a map adds. The table's never depend on an NPC's speed, or on where an unseen one is."""
+    walker = fields.walker(scene, up)
+    can_walk = len(walker.destinations) > 1
+    buttons = []
+    if up.npc or can_walk:
+        buttons.append(Button(tr("Move"), _press_in(encounter, "walk", audience)))
+    if can_walk and not up.npc:
+        buttons += _close_in_button(scene, walker)
+    if (audience is Audience.GMS or walker.field.is_seen(up)) and walker.field.doors_at_hand(up):
+        buttons.append(Button(tr("Door"), _press_in(encounter, "door", audience)))
+    return buttons
+
+
 def _action_buttons(scene: Scene, encounter: Encounter, up: Character, audience: Audience) -> list[Button]:
     """Return a button for each thing that the character who is up can do."""
     turn = _press_in(encounter, "", audience)
@@ -39,7 +74,7 @@ def _action_buttons(scene: Scene, encounter: Encounter, up: Character, audience:
 
     # What an NPC can do is a secret, so the table always sees all of its buttons.
     is_secret = up.npc and audience is Audience.TABLE
-    buttons = []
+    buttons = _map_buttons(scene, encounter, up, audience) if encounter.board else []
     if is_secret or completions.can_attack(scene, up):
         buttons.append(button(tr("Attack"), "attack"))
     if is_secret or slots.can_cast(scene, up):
@@ -72,6 +107,13 @@ def end_button(encounter: Encounter, audience: Audience = Audience.TABLE) -> But
     return Button(label, _press_in(encounter, "next", audience), "primary")
 
 
+def closing_buttons(scene: Scene, encounter: Encounter, audience: Audience) -> tuple[Button, ...]:
+    """Return the buttons of a turn whose actions are spent: End turn and, on a map, what is left to do there."""
+    up = scene.things.need(Character, encounter.current)
+    on_map = _map_buttons(scene, encounter, up, audience) if encounter.board else []
+    return end_button(encounter, audience), *on_map
+
+
 def turn_buttons(scene: Scene, encounter: Encounter, audience: Audience = Audience.TABLE) -> tuple[Button, ...]:
     """Return all of a turn's buttons, of which End turn is the last."""
     up = scene.things.peek(Character, encounter.current)
@@ -91,6 +133,7 @@ def target_menu(scene: Scene, encounter: Encounter, audience: Audience = Audienc
     standing = [(name, one) for name, one in targets.items() if not harm.is_out(one)]
     if not standing:
         return None
+    strike = None
     if up.npc:
         placeholder = tr("Attack…")
     else:
@@ -98,5 +141,6 @@ def target_menu(scene: Scene, encounter: Encounter, audience: Audience = Audienc
         if not weapons.is_ready(up, weapon, scene.house):
             return None
         placeholder = tr("Attack with {ready}…", ready=shortened(weapon.name, 40))
-    options = tuple(target_option(name, one) for name, one in standing[:A_MENU])
-    return Menu(_press_in(encounter, "strike", audience), placeholder, options)
+        strike = _plain_strike(scene, up) if encounter.board else None
+    options = target_options(scene, up, dict(standing[:A_MENU]), audience, strike)
+    return Menu(_press_in(encounter, "strike", audience), placeholder, tuple(options))

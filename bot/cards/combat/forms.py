@@ -5,18 +5,18 @@ from typing import get_args
 
 from bot.cards.core.card import A_MENU, Blank, Form, Option
 from bot.cards.core.markdown import stack
-from bot.cards.fighters import target_menus, target_option
+from bot.cards.fighters import TARGET_MENUS, TYPED_TARGET, aim_blanks, target_menus, target_options
 from bot.cards.spells import effect, price
-from bot.play.combat import attacks, completions, manoeuvres, volley
+from bot.play.combat import attacks, completions, defending, manoeuvres, volley
 from bot.play.core.scene import Scene
-from bot.play.fighters import lookup
+from bot.play.fighters import fields, lookup
 from bot.play.spells import slots
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.combat import gurps, tactics
 from rules.combat.encounter import Blow, Encounter
 from rules.combat.harm import is_out
-from rules.combat.sources import compile_spell
+from rules.combat.sources import compile_spell, of_weapon
 from rules.combat.volley import attackers, foes_of
 from rules.combat.weapons import is_ready
 from rules.combat.wounds import LOCATIONS
@@ -98,7 +98,7 @@ def defence_form(scene: Scene, target: Character, blow: Blow) -> Form:
     )
     title = tr("{target} defends", target=shortened(target.name, 36))
     blanks = [Blank("defence", tr_in("active", "Defence"), required=True, options=options)]
-    if gurps.can_retreat(target, blow.strike):
+    if defending.can_retreat(scene, blow):
         blanks.append(retreat)
     blanks.append(_modifier()._replace(placeholder=tr("-2 from the side")))
     return Form(title, tuple(blanks))
@@ -118,11 +118,9 @@ def attack_form(scene: Scene, attacker: Character) -> Form:
         )
     weapons = {fingerprint(one.name): one for one in ready}
     options = tuple(_attack(one, chosen=place == 0) for place, one in enumerate(islice(weapons.values(), A_MENU)))
-    others = [
-        target_option(name, one)
-        for name, one in completions.in_reach(scene, attacker).items()
-        if one.key != attacker.key
-    ]
+    targets = {name: one for name, one in completions.in_reach(scene, attacker).items() if one.key != attacker.key}
+    usual = of_weapon(lookup.fighter(scene, attacker), ready[0])
+    others = target_options(scene, attacker, targets, scene.callers_view, usual)
     label = tr("With") if len(weapons) <= A_MENU else tr("With (/attack has the rest)")
     using = Blank("using", label, required=True, options=options)
     menus = target_menus(others, many=False)
@@ -142,7 +140,8 @@ def volley_form(scene: Scene, encounter: Encounter) -> Form:
     offered = {name: one for name, one in reach if one.key not in only_attacking and not is_out(one)}
     # Only so many fit, and the players' characters are the likeliest to be wanted.
     in_order = sorted(offered.items(), key=lambda pair: (pair[1].key not in foes, pair[1].npc))
-    options = [target_option(name, one)._replace(chosen=one.key in foes) for name, one in in_order]
+    drawn = target_options(scene, npc, dict(in_order), scene.callers_view)
+    options = [option._replace(chosen=one.key in foes) for option, (_, one) in zip(drawn, in_order, strict=True)]
     if not options:
         raise Refusal("Nobody is left for them to attack.", "End the turn, or the fight with `/combat end`.")
     blank = Blank("targets", tr("Targets, taken in turn"), options=tuple(options[:A_MENU]), many=True)
@@ -186,13 +185,26 @@ def cast_form(scene: Scene, caster: Character) -> Form:
     else:
         influx = tr("this turn's Influx is used up")
     helping = all(compile_spell(spell).is_for_friends for spell in spells)
-    reach = [target_option(name, one) for name, one in completions.in_reach(scene, caster, helping=helping).items()]
     return Form(
         tr("{caster} casts", caster=shortened(caster.name, 38)),
         (
             Blank("spell", tr("Spell ({influx})", influx=influx), required=True, options=tuple(options)),
-            *target_menus(reach, many=True),
+            *aim_blanks(scene, caster, completions.in_reach(scene, caster, helping=helping)),
             Blank("push", tr("Push past Influx, which overloads"), placeholder="0"),
             _modifier(),
         ),
     )
+
+
+def move_form(scene: Scene, character: Character) -> Form:
+    """Draw the form for a cell to go to, or a combatant to go toward."""
+    walker = fields.walker(scene, character)
+    label = tr("To a cell: {left} m left, from {cell}", left=walker.metres_left, cell=walker.cell.name)
+    blanks = [Blank(TYPED_TARGET, label, placeholder="C3", length=200)]
+    others = completions.in_reach(scene, character).items()
+    shown = {
+        name: one for name, one in others if one.key != character.key and (scene.is_gm or walker.field.is_seen(one))
+    }
+    if options := target_options(scene, character, shown, scene.callers_view)[:A_MENU]:
+        blanks.append(Blank(TARGET_MENUS[0], tr("Or toward"), options=tuple(options)))
+    return Form(tr("{character} moves", character=shortened(character.name, 33)), tuple(blanks))

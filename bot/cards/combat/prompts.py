@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from bot.cards.core.card import Button, Card, Field, Press
 from bot.cards.core.markdown import FIELD, bold, fitted, mention, plain
+from bot.play.combat import defending
 from bot.play.core.keys import DefenceKey
 from bot.play.core.scene import Scene
 from bot.play.fighters import lookup
@@ -40,7 +41,7 @@ def _choices(scene: Scene, blow: Blow) -> list[_Choice]:
     if not levels:
         return []
     choices = [_Choice(str(gurps.called(name)), "defend", name) for name in levels]
-    if "Dodge" in levels and gurps.can_retreat(scene.things.need(Character, blow.target), blow.strike):
+    if "Dodge" in levels and defending.can_retreat(scene, blow):
         choices.append(_Choice(tr("Dodge and retreat"), "defend", RETREAT))
     return [*choices, _Choice(tr("Other…"), "defendhow", "other")]
 

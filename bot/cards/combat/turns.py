@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.cards.combat.controls import end_button, target_menu, turn_buttons
+from bot.cards.combat.controls import closing_buttons, target_menu, turn_buttons
 from bot.cards.combat.prompts import defence_buttons, defence_field
 from bot.cards.combat.story import fight_story, without
 from bot.cards.combat.tracker import WON, casting_text, ending_button, tracker_card, weapons_text
@@ -10,9 +10,10 @@ from bot.cards.core.card import Button, Card, Colour, Field
 from bot.cards.core.markdown import mention, plain, stack
 from bot.cards.core.notes import played_by
 from bot.cards.fighters import conditions_text, hp_text, note_fields, power_text, reserve_text
+from bot.cards.maps.words import with_map
 from bot.play.combat import prompts
 from bot.play.core.scene import Audience, Scene
-from bot.play.fighters import lookup
+from bot.play.fighters import fields, lookup
 from bot.play.fighters.tracker import Line, line_of, tracker
 from rules.characters.character import Character
 from rules.combat import actions
@@ -75,6 +76,12 @@ def offering_end(scene: Scene, card: Card, encounter: Encounter) -> Card:
     return card.but(text=stack(card.text, f"**{tr(WON)}**", gap="\n\n"), buttons=(*card.buttons, button))
 
 
+def showing_map(scene: Scene, card: Card, encounter: Encounter, audience: Audience, centre: Character | None) -> Card:
+    """Add the fight's map to a card, if it has one."""
+    field = fields.of(scene, encounter)
+    return with_map(scene, card, field, audience, centre) if field else card
+
+
 def turn_card(scene: Scene, encounter: Encounter, audience: Audience, notes: Sequence[Note] = ()) -> Card:
     """Draw what has just happened, who is up, and the controls of their turn."""
     for_gm = audience is Audience.GMS
@@ -87,6 +94,8 @@ def turn_card(scene: Scene, encounter: Encounter, audience: Audience, notes: Seq
         card = card.but(fields=(who, *gm_notes), menu=menu, buttons=buttons)
     else:
         card = card.but(title=who.name, text=who.value, fields=tuple(gm_notes), menu=menu, buttons=buttons)
+    if for_gm or not encounter.unseen_turn:
+        card = showing_map(scene, card, encounter, audience, up)
     return card if for_gm else offering_end(scene, card, encounter)
 
 
@@ -108,7 +117,7 @@ def with_rest_of_turn(scene: Scene, card: Card, encounter: Encounter, audience: 
     others = tuple(button for button in card.buttons if button.press.verb != "next")
     is_secret = encounter.unseen_turn and audience is Audience.TABLE
     if is_secret or not actions.actions_left(encounter, up):
-        return card.but(buttons=(end_button(encounter, audience), *others))
+        return card.but(buttons=(*closing_buttons(scene, encounter, audience), *others))
     buttons = dict.fromkeys((*turn_buttons(scene, encounter, audience), *others))
     return card.but(menu=target_menu(scene, encounter, audience), buttons=tuple(buttons))
 

@@ -15,11 +15,12 @@ from bot.cards import live
 from bot.cards.characters.sheet import welcoming
 from bot.cards.core.card import Answer, Button, Card, Colour, Form, Press, aside
 from bot.cards.core.notes import card_of, notice
-from bot.cards.refusal import SHOWS_STATE, present_state, refused
+from bot.cards.refusal import SHOWS_STATE, asking_first, present_state, refused
 from bot.cards.undelivered import Undelivered
 from bot.chat import access, render
 from bot.chat.access import caller_of, require_member
 from bot.chat.delivery.messages import Bundle, digest, draw
+from bot.chat.interactions import asked
 from bot.chat.interactions.reply import UNREACHABLE, Reply
 from bot.chat.render import Address
 from bot.chat.services import services_of
@@ -29,6 +30,7 @@ from bot.play.campaigns.language import before_acting
 from bot.play.commit import record
 from bot.play.core import openness
 from bot.play.core.budgeting import budgeted
+from bot.play.core.questions import Question
 from bot.play.core.scene import Caller, Scene
 from bot.play.fighters.outside import news_for_fights
 from bot.store import outbox
@@ -153,7 +155,7 @@ class Call:
     """A Call is one interaction being handled: who sent it, the work that it runs, and its reply."""
 
     def __init__(self, interaction: discord.Interaction, action: str, address: Address | None = None) -> None:
-        self.interaction, self._action, self.services = interaction, action, services_of(interaction)
+        self.interaction, self.action, self.services = interaction, action, services_of(interaction)
         self._campaign = address.campaign if address else None
         self.sight = Sight(
             interaction, caller_of(interaction, address.guild if address else None), self.services.threads
@@ -161,6 +163,8 @@ class Call:
         self.reply = Reply(interaction, self.services.mentions, self.services.easel)
         self.offers: tuple[Button, ...] = ()
         """These are further buttons to show with a refusal."""
+        self.confirming: asked.Request | None = None
+        """This is the earlier command or press that this one confirms."""
         self._admitted = False
         self._thrown: list[tuple[int, int]] = []
         """These are the dice of a play that stopped to ask about a place. They stand when it is played again."""
@@ -188,6 +192,8 @@ class Call:
                 self._admitted = True
                 await job()
                 await self._tell_what_is_missing()
+            except Question as question:
+                await self._ask_first(question)
             except Refusal as refusal:
                 await self.refuse(refusal)
             except ValidationError as error:
@@ -195,8 +201,20 @@ class Call:
                     Refusal("{explain} Nothing was changed: correct it and try again.", explain=explain(error))
                 )
             except Exception as error:
-                log.error("Guild %d: %s failed: %s", self.caller.guild, self._action, trace(error))
+                log.error("Guild %d: %s failed: %s", self.caller.guild, self.action, trace(error))
                 await self.refuse(Refusal("Something went wrong on my side.", _BUG))
+
+    async def _ask_first(self, question: Question) -> None:
+        """Store what was asked for, and show the warning whose Confirm plays it again."""
+        request = self.confirming or asked.request_in(self.interaction)
+        try:
+            await self.services.store.write_unsynced(
+                self.caller.guild, partial(asked.keep, caller=self.caller, request=request)
+            )
+        except Trouble as trouble:
+            await self.refuse(trouble)
+        else:
+            await self.send(aside(asking_first(question, Press(asked.VERB, question.key, self.caller.interaction))))
 
     async def _tell_what_is_missing(self) -> None:
         """Warn a GM once, after a command, that the server lacks the bot user.
@@ -209,7 +227,7 @@ class Call:
         if self.interaction.response.type in (None, discord.InteractionResponseType.modal):
             return
         with suppress(Refusal):
-            if self._action == "campaign show" or not await self.read(lambda scene: scene.is_gm):
+            if self.action == "campaign show" or not await self.read(lambda scene: scene.is_gm):
                 return
             self.services.warned.add(who)
             await self.send(aside(Card(text=access.no_bot_user(self.interaction), colour=Colour.SECRET)))
@@ -234,7 +252,7 @@ class Call:
         There is no offer if the command makes, moves or removes what that character would belong to.
         """
         asking = any(button.press.verb == "never" for card in answer.private for button in card.buttons)
-        moving = answer.public and self._action in ("campaign create", "campaign bind")
+        moving = answer.public and self.action in ("campaign create", "campaign bind")
         if asking or moving or not self.interaction.command:
             return answer
         return welcoming(scene, answer)
@@ -348,7 +366,7 @@ class Call:
         # The work may have changed the campaign's language.
         self._language = scene.aloud().language
 
-        record(scene, self._action)
+        record(scene, self.action)
         openness.remember(scene, self.sight.is_private)
 
         _owe_letters_and_news(scene)

@@ -7,9 +7,11 @@ import discord
 
 from bot.cards.core.card import Answer
 from bot.chat.interactions.call import Call, Work
+from bot.chat.interactions.confirming import PLAYED_AGAIN
 from bot.chat.interactions.router import ERRANDS
 from bot.chat.jobs.heavy import heavily
 from bot.chat.render import read_custom_id
+from bot.files.formats import upload as uploads
 from bot.play.core.scene import Scene
 from bot.play.history.reading import survey_server
 from rules.base import Refusal
@@ -31,7 +33,10 @@ async def run(interaction: discord.Interaction, job: Callable[[Call], Awaitable[
 
 async def act(interaction: discord.Interaction, work: Work) -> None:
     """Commit the work as one action, and answer with the cards that it returns."""
-    await run(interaction, lambda call: call.write(work))
+    if play_again := interaction.extras.get(PLAYED_AGAIN):
+        await play_again(work)
+    else:
+        await run(interaction, lambda call: call.write(work))
 
 
 async def look(interaction: discord.Interaction, work: Work) -> None:
@@ -53,6 +58,7 @@ async def upload(
     read: Callable[[bytes], T],
     work: Callable[[Scene, T], Answer],
     allowed: Callable[[Scene], object],
+    require_size: Callable[[int], None] = uploads.require_size,
 ) -> None:
     """Download a file, parse it with `read`, and commit `work` on its contents as one action.
 
@@ -60,7 +66,7 @@ async def upload(
     """
 
     async def job(call: Call) -> None:
-        async with heavily(call, tr("Reading the file"), allowed, file) as heavy_work:
+        async with heavily(call, tr("Reading the file"), allowed, file, require_size) as heavy_work:
             contents, _ = await heavy_work.parse(file, read)
             await heavy_work.write(lambda scene: work(scene, contents))
 

@@ -10,7 +10,7 @@ import discord
 from pydantic import ValidationError
 
 from bot.cards.core.card import Answer, Blank, Button, Form, Press
-from bot.chat.interactions.call import Call
+from bot.chat.interactions.call import Call, Work
 from bot.chat.render import read_custom_id
 from bot.play.core.scene import Scene
 from bot.store import staging
@@ -193,15 +193,22 @@ async def _reopen(call: Call, submitted: int) -> None:
     await call.ask(lambda scene: draft.filling(_form(scene, draft.press)), draft.press)
 
 
+def pressed_in(data: dict[str, Any], press: Press) -> Pressed:
+    """Return what came with a press, from its interaction's data."""
+    return Pressed(press.key, press.step, tuple(data.get("values", ())), dict(_boxes(data.get("components", []))))
+
+
+def work_of(press: Press, pressed: Pressed) -> Work:
+    """Return the action of a press."""
+    action = _way(press.verb).action
+    return lambda scene: action(scene, replace(pressed, key=current_key(scene.things, pressed.key)))
+
+
 async def _carry_out(call: Call, press: Press, pressed: Pressed) -> None:
     """Run a press's action. If a form is refused, keep what was typed in it."""
-    way = _way(press.verb)
-
-    def work(scene: Scene) -> Answer:
-        return way.action(scene, replace(pressed, key=current_key(scene.things, pressed.key)))
-
+    work = work_of(press, pressed)
     try:
-        if way.writes:
+        if _way(press.verb).writes:
             await call.write(work)
         else:
             await call.show(work)
@@ -218,7 +225,7 @@ async def route(interaction: discord.Interaction) -> None:
         return
     address, press = found
     call = Call(interaction, press.verb, address)
-    pressed = Pressed(press.key, press.step, tuple(data.get("values", ())), dict(_boxes(data.get("components", []))))
+    pressed = pressed_in(data, press)
 
     async def job() -> None:
         if errand := ERRANDS.get(press.verb):

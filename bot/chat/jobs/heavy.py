@@ -144,7 +144,11 @@ class Heavy:
 
 @asynccontextmanager
 async def heavily(
-    call: Call, doing: str, allowed: Callable[[Scene], object] | None = None, file: discord.Attachment | None = None
+    call: Call,
+    doing: str,
+    allowed: Callable[[Scene], object] | None = None,
+    file: discord.Attachment | None = None,
+    require_size: Callable[[int], None] = require_size,
 ) -> AsyncIterator[Heavy]:
     """Start heavy work, and show its progress while the block runs.
 

@@ -7,14 +7,13 @@ from bot.play.combat.strikes import Deed
 from bot.play.combat.targets import Wanted
 from bot.play.core import roster
 from bot.play.core.scene import Audience, Scene
-from bot.play.fighters import copies, lookup, storing
+from bot.play.fighters import copies, lookup
 from rules import text
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.combat import harm, sources, tactics, weapons
 from rules.combat.actions import SourceKind, TurnEnd
 from rules.combat.choosing import best_first
-from rules.combat.resolving import StrikeResult
 from rules.combat.strike import Strike
 from rules.combat.sums import Fighter
 from rules.combat.tactics import PLAIN, Tactics
@@ -138,15 +137,6 @@ class WeaponAttack(Source):
             note = say("weapons.cut_short", weapon=self.weapon.name, shots=self.longest_burst)
             scene.tell(actor, note, Audience.GMS)
         return deed
-
-    def conclude(self, scene: Scene, deed: Deed, result: StrikeResult | None) -> None:
-        actor = scene.things.need(Character, deed.actor_key)
-        if self.how.manoeuvre is None or not actor.encounter:
-            return
-        state = tactics.left_by(self.how.manoeuvre, lookup.fighter(scene, actor))
-        # On the tracker, the state would show who the attacker called Someone was.
-        is_secret = deed.audience is Audience.GMS and not lookup.is_hidden(scene, actor)
-        storing.store_and_tell(scene, *harm.laid(actor, state.but(unseen=is_secret)))
 
 
 def attack(

@@ -1,7 +1,7 @@
 """This module lets a GM move, hide, reveal or keep a combatant, or put them on another side."""
 
 from bot.play.combat.joining import in_ambush, tidy_initiative
-from bot.play.combat.numbering import give_lowest_number
+from bot.play.combat.placing import reveal
 from bot.play.core import roster
 from bot.play.core.scene import Audience, Scene
 from bot.play.fighters import copies, telling
@@ -85,6 +85,8 @@ def edit(
     if initiative is not None:
         initiative = tidy_initiative(initiative)
     after = before.but(**given(initiative=initiative, hidden=hidden, keep=keep))
+    if hidden is not None:
+        after = after.but(until_seen=False)
     new_side = side if side != own_side(character) else None
     if after == before and not new_side:
         raise Refusal(
@@ -93,11 +95,12 @@ def edit(
         )
     scene.discreet |= character.npc
     scene.things.put(encounter.with_combatant(after))
-    if before.hidden and not after.hidden and after.extra and copies.is_as_made(after, character):
-        character = give_lowest_number(scene, character)
-    if after.hidden != before.hidden:
-        note = say("combat.concealed") if after.hidden else say("combat.revealed")
-        scene.tell(character, note, Audience.TABLE)
+    if before.hidden and not after.hidden:
+        character = reveal(scene, before, character)
+    elif after.hidden and not before.hidden:
+        scene.tell(character, say("combat.concealed"), Audience.TABLE)
+    elif before.until_seen != after.until_seen:
+        scene.confide(character, say("maps.stays_hidden"))
     if after.initiative != before.initiative:
         scene.tell(
             character, say("combat.moved", given=after.initiative), Audience.of(hidden=before.hidden or after.hidden)

@@ -2,17 +2,20 @@
 
 from collections.abc import Container
 
-from bot.play.combat import strikes
+from bot.play.combat import landing, placing, strikes, walking
 from bot.play.combat.strike_notes import StrikeNotes
 from bot.play.core import budgeting, roster
+from bot.play.core.questions import ask_first
 from bot.play.core.scene import Audience, Scene
-from bot.play.fighters import lookup, telling
+from bot.play.fighters import fields, lookup, storing, telling
 from rules.base import Refusal
 from rules.characters.character import Character
-from rules.combat import gurps, resolving
+from rules.combat import gurps, harm, resolving
 from rules.combat.encounter import Blow, Encounter
 from rules.combat.gurps import Defence
+from rules.maps.cells import Cell
 from rules.notes import say
+from rules.spells.casting import Cause
 
 
 def _answer(scene: Scene, encounter: Encounter, blow: Blow, defence: Defence | None) -> None:
@@ -30,6 +33,31 @@ def _answer(scene: Scene, encounter: Encounter, blow: Blow, defence: Defence | N
     strikes.store(scene, result, audience)
     scene.things.put(scene.things.need(Encounter, encounter.key).sharing(blow, result.shared))
     StrikeNotes(scene, blow.strike, attacker, audience).tell_result(result)
+    landing.push(scene, result)
+
+
+def _cell_of_retreat(scene: Scene, blow: Blow, target: Character) -> Cell | None:
+    attacker = None if blow.unseen else scene.things.peek(Character, blow.attacker)
+    return fields.walker(scene, target).retreat_from(attacker)
+
+
+def can_retreat(scene: Scene, blow: Blow) -> bool:
+    """Return whether a blow's target may retreat from it. On a map, that takes a free cell."""
+    target = scene.things.need(Character, blow.target)
+    if not gurps.can_retreat(target, blow.strike):
+        return False
+    return not lookup.is_on_map(scene, target) or _cell_of_retreat(scene, blow, target) is not None
+
+
+def _step_back(scene: Scene, blow: Blow, target: Character) -> None:
+    """Make the step of a retreat on a map. It draws no attack, but it does break a spell."""
+    cell = _cell_of_retreat(scene, blow, target)
+    if cell is None:
+        raise Refusal("{character} has no free cell to retreat to. Defend without it.", character=target.name)
+    ask_first(scene, walking.spell_at_stake(target))
+    placing.go(scene, target, (fields.walker(scene, target).cell, cell), "retreats")
+    placing.look_around(scene, target.encounter)
+    storing.store_and_tell(scene, *harm.interrupted(target, Cause.MOVING))
 
 
 def awaited(scene: Scene, encounter: Encounter, number: int) -> tuple[Blow, Character]:
@@ -48,7 +76,9 @@ def defend(scene: Scene, encounter: Encounter, number: int, defence: Defence | N
     if defence:
         gurps.require_open(target, defence, blow.strike)
     with scene.things.writing_once():
-        _answer(scene, encounter, blow, defence)
+        if defence and defence.retreat and encounter.board:
+            _step_back(scene, blow, target)
+        _answer(scene, scene.things.need(Encounter, encounter.key), blow, defence)
 
 
 def settle(scene: Scene, encounter: Encounter, target_keys: Container[str]) -> Encounter:

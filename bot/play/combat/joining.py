@@ -2,10 +2,11 @@
 
 from typing import NamedTuple
 
-from bot.play.combat import defending, turns
+from bot.play.combat import defending, placing, turns
+from bot.play.combat.placing import Spot
 from bot.play.core import roster
 from bot.play.core.scene import Audience, Scene
-from bot.play.fighters import copies, lookup, outside, telling
+from bot.play.fighters import copies, fields, lookup, outside, telling
 from bot.store.outbox import Pending
 from rules.base import Refusal
 from rules.characters.character import Character
@@ -19,10 +20,11 @@ from rules.combat.encounter import (
     boost_of,
     initiative_of,
 )
-from rules.combat.sides import own_side
+from rules.combat.sides import own_side, usual_side
 from rules.combat.tactics import AMBUSHING
 from rules.dice import Throw
 from rules.effects.clauses import Side
+from rules.maps.cells import Cell
 from rules.notes import Note, say
 
 
@@ -120,6 +122,22 @@ def in_ambush(character: Character, *, ambusher: bool) -> Character:
     return character.but(fighting=fighting.without(fighting.state("ambushing")))
 
 
+def spot_for(
+    scene: Scene, encounter: Encounter, character: Character, side: Side | None, at: Cell | None
+) -> Spot | None:
+    """Return where a character enters the encounter's map. One who rejoins it comes back where they left."""
+    if encounter.board is None or character.encounter:
+        return None
+    left_at = encounter.board.cells.get(character.key)
+    if at and left_at and encounter.round and not scene.is_gm:
+        raise Refusal(
+            "{character} rejoins where they left, at {cell}. Leave at out.", character=character.name, cell=left_at.name
+        )
+    hidden = scene.audience_of(character) is Audience.GMS
+    side = side or usual_side(character)
+    return placing.spots_for(scene, encounter, character, side, [at or left_at], hidden=hidden)[0]
+
+
 def join(
     scene: Scene,
     encounter: Encounter,
@@ -127,10 +145,12 @@ def join(
     given: float | None,
     copy_of: str | None = None,
     side: Side | None = None,
+    spot: Spot | None = None,
 ) -> None:
     """Put a character into the encounter, at the initiative `given` if there is one. Only a GM gives a side.
 
     For a copy, `copy_of` is the key of its original. That key finds nobody if the copy was made on the spot.
+    On a map, they are placed by the rules unless a `spot` is given.
     """
     if character.encounter:
         raise Refusal(
@@ -141,6 +161,7 @@ def join(
             key=character.encounter,
         )
     require_room(scene, encounter, 1)
+    spot = spot or spot_for(scene, encounter, character, side, None)
     arrival = _arrival(scene, encounter, character, given)
     fighting = character.fighting.joining(encounter.key, rejoins=arrival.rejoins)
     if side:
@@ -152,16 +173,27 @@ def join(
     )
     if ambusher:
         character = in_ambush(character, ambusher=True)
+    until_seen = spot is not None and spot.unseen
+    if until_seen:
+        scene.shown.discard(character.key)
     hidden = scene.tell(character, arrival.note).public is None
     as_copy = {}
     if copy_of is not None:
         as_copy = {"extra": True, "made_as": character.name, "original": copy_of}
     initiative = max(-MAX_INITIATIVE, min(MAX_INITIATIVE, arrival.initiative))
     combatant = Combatant(
-        key=character.key, initiative=initiative, boost=boost_of(character), hidden=hidden, ambusher=ambusher, **as_copy
+        key=character.key,
+        initiative=initiative,
+        boost=boost_of(character),
+        hidden=hidden,
+        ambusher=ambusher,
+        until_seen=until_seen,
+        **as_copy,
     )
-    scene.things.put(encounter.joined_by(combatant))
+    scene.things.put(placing.with_newcomer(encounter.joined_by(combatant), character.key, spot))
     roster.acted(scene, character)
+    if spot and copy_of is None:
+        placing.look_around(scene, encounter.key)
     if arrival.rejoins and not character.npc:
         # They may have rested, or changed their sheet, where this table could not see.
         scene.tell(character, outside.standing(character))
@@ -189,6 +221,9 @@ def _release(scene: Scene, combatant: Combatant, *, fight_is_over: bool = False)
 def _without(scene: Scene, encounter: Encounter, keys: list[str]) -> Encounter:
     """Drop those combatants and store the encounter. If one of them was up, the turn passes on."""
     after = encounter
+    if field := fields.of(scene, encounter):
+        # What only a leaver could see stays drawn.
+        after = placing.put_board(scene, field, field.board).encounter
     for key in keys:
         after = after.dropping(key)
     if encounter.current in keys:

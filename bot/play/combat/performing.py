@@ -1,23 +1,26 @@
 """This module is the one way into a fight. A weapon, a spell, an item and a Power all go through `perform`."""
 
 from abc import ABC, abstractmethod
+from dataclasses import replace
 from typing import ClassVar
 
-from bot.play.combat import strikes, turns
+from bot.play.combat import closing, placing, strikes, turns, walking
+from bot.play.combat.closing import Course
 from bot.play.combat.reach import Reach
 from bot.play.combat.strikes import Deed
 from bot.play.combat.targets import Chosen, Wanted, choose
-from bot.play.core.scene import Scene
-from bot.play.fighters import copies, lookup, storing
+from bot.play.core.questions import ask_first
+from bot.play.core.scene import Audience, Scene
+from bot.play.fighters import copies, fields, lookup, storing
 from rules.base import Refusal
 from rules.characters.character import Character
-from rules.combat import actions, harm, weapons
+from rules.combat import actions, harm, tactics, weapons
 from rules.combat.actions import SourceKind, TurnEnd
 from rules.combat.resolving import StrikeResult
 from rules.combat.sides import is_friend
 from rules.combat.strike import Strike
 from rules.combat.sums import Fighter
-from rules.effects.clauses import singles_out_a_foe
+from rules.effects.clauses import Move, singles_out_a_foe
 from rules.spells.casting import Cause
 from rules.text import counted
 
@@ -68,16 +71,55 @@ def perform(
         _go_to_fight(scene, actor, deed)
         if takes_an_action:
             actor = turns.take_action(scene, actor, ending, is_new=source.is_new_action)
+        course = None
+        if strike and lookup.is_on_map(scene, actor):
+            course = closing.plan(scene, actor, strike, deed.targets, at_once=source.takes_effect_at_once(actor))
+            deed = replace(deed, strike=course.strike, targets=course.targets)
         _require_legal(scene, actor, source, deed, insisted=chosen.insisted)
-        if kind.breaks_concentration(hostile=deed.is_hostile):
-            actor = storing.store_and_tell(scene, *harm.interrupted(actor, Cause.ATTACKING))
 
-        paid_for = source.pay(scene, actor, deed)
-        result = strikes.resolve(scene, paid_for) if paid_for else None
-        source.conclude(scene, deed, result)
+        if course is None:
+            _carry_out(scene, actor, source, deed)
+        elif _arrives(scene, actor, course):
+            # An NPC that has walked into sight strikes in the open.
+            actor = scene.things.need(Character, actor.key)
+            _carry_out(scene, actor, source, replace(deed, audience=scene.audience_of(actor)))
         if takes_an_action:
-            turns.after_action(scene, actor.key, ending)
+            turns.after_action(scene, actor.key, TurnEnd.NO if _leaves_a_walk(deed, ending) else ending)
     return scene.things.need(Character, actor.key)
+
+
+def _arrives(scene: Scene, actor: Character, course: Course) -> bool:
+    """Walk the actor to where they strike from, once any warning has been confirmed. Return whether they get there."""
+    ask_first(scene, course.warnings)
+    if len(course.way) > 1 and not walking.walk(scene, fields.walker(scene, actor), course.way):
+        return False
+    walker = fields.walker(scene, actor)
+    if course.strike.is_gurps and walker.is_up:
+        placing.change_board(scene, actor.encounter, stride=walker.stride_after_attack(course.strike.tactics.manoeuvre))
+    return True
+
+
+def _leaves_a_walk(deed: Deed, ending: TurnEnd) -> bool:
+    """Return whether a deed gave metres to walk, which a turn that ended by itself would throw away."""
+    effects = deed.strike.effects if deed.strike and ending is TurnEnd.WHEN_SPENT else ()
+    return any(isinstance(one.what, Move) for one in effects)
+
+
+def _carry_out(scene: Scene, actor: Character, source: Source, deed: Deed) -> None:
+    """Pay for a legal deed, resolve it, and leave its maker in the state that its manoeuvre brings."""
+    if source.kind.breaks_concentration(hostile=deed.is_hostile):
+        actor = storing.store_and_tell(scene, *harm.interrupted(actor, Cause.ATTACKING))
+    paid_for = source.pay(scene, actor, deed)
+    result = strikes.resolve(scene, paid_for) if paid_for else None
+    source.conclude(scene, deed, result)
+
+    manoeuvre = deed.strike.tactics.manoeuvre if deed.strike else None
+    if manoeuvre and actor.encounter:
+        actor = scene.things.need(Character, actor.key)
+        state = tactics.left_by(manoeuvre, lookup.fighter(scene, actor))
+        # On the tracker, the state would show who the attacker called Someone was.
+        is_secret = deed.audience is Audience.GMS and not lookup.is_hidden(scene, actor)
+        storing.store_and_tell(scene, *harm.laid(actor, state.but(unseen=is_secret)))
 
 
 def _aim(scene: Scene, actor: Character, source: Source, wanted: Wanted) -> tuple[Strike | None, Chosen]:
@@ -111,6 +153,9 @@ def _require_legal(scene: Scene, actor: Character, source: Source, deed: Deed, *
         weapons.require_ready(actor, strike.attack, scene.house)
     if strike.dice and strike.is_gurps:
         raise Refusal("Advantage and disadvantage are for 1d20, and this is a GURPS attack. Give a modifier instead.")
+    if strike.shape or strike.teleport:
+        # Whom it reaches depends on who is there, seen or not, so it is never known to be in vain.
+        return
     if strike.is_hostile:
         if not deed.targets:
             _ask_for_a_target(scene, actor, source.kind, strike)

@@ -14,6 +14,7 @@ from rules.characters.character import Character
 from rules.combat.encounter import Combatant
 from rules.combat.plans import MAX_GROUPS, MAX_IN_PLAN, MAX_PLANS, Enemies, FightPlan
 from rules.combat.sides import own_side
+from rules.maps.battle_map import BattleMap
 from rules.notes import say
 from rules.text import fingerprint, suggestion, tidy
 
@@ -56,10 +57,12 @@ def _as_planned(scene: Scene, combatant: Combatant, character: Character) -> Ene
     It is an NPC in person, a copy of an NPC, or else a copy with no original, whose sheet the plan keeps.
     """
     side = None if own_side(character) == "enemy" else own_side(character)
+    # One that is hidden only by where it stands will be so again.
+    hidden = combatant.hidden and not combatant.until_seen
     if not combatant.extra:
         itself = Enemies(called=character.name, npc=character.key, names=(character.name,), copied=False)
-        return itself.but(hidden=combatant.hidden, side=side)
-    one = Enemies(called=copies.unnumbered(character.name), hidden=combatant.hidden, side=side)
+        return itself.but(hidden=hidden, side=side)
+    one = Enemies(called=copies.unnumbered(character.name), hidden=hidden, side=side)
     if original := scene.things.peek(Character, combatant.original):
         hp = None if character.max_hp == original.max_hp else character.max_hp
         return one.but(npc=original.key, names=(original.name,), hp=hp)
@@ -74,10 +77,15 @@ def save(scene: Scene, name: str) -> FightPlan:
     scene.require_gm()
     encounter = lookup.here(scene)
     present = lookup.present(scene, encounter)
-    each = [_as_planned(scene, one, present[one.key]) for one in encounter.combatants if present[one.key].npc]
-    if not each:
+    npcs = [one for one in encounter.combatants if present[one.key].npc]
+    if not npcs:
         raise Refusal("This encounter has no enemies to keep.", "Bring some in with `/combat add` first.")
-    enemies = [one.but(count=len(list(alike))) for one, alike in groupby(sorted(each, key=each.index))]
+    each = [_as_planned(scene, one, present[one.key]) for one in npcs]
+    board = encounter.board
+    enemies = []
+    for line, _ in groupby(sorted(each, key=each.index)):
+        keys = [one.key for one, planned in zip(npcs, each, strict=True) if planned == line]
+        enemies.append(line.but(count=len(keys), cells=[board.cells[key] for key in keys] if board else ()))
     enemies = [*enemies, *encounter.waiting]
     if len(enemies) > MAX_GROUPS or sum(one.count for one in enemies) > MAX_IN_PLAN:
         raise Refusal(
@@ -88,8 +96,13 @@ def save(scene: Scene, name: str) -> FightPlan:
         )
     old = scene.things.get(FightPlan, fingerprint(name))
     plan = old.but(name=name, enemies=enemies) if old else FightPlan(name=name, enemies=enemies)
+    plan = plan.but(layout=board.layout if board else None)
     require_room(scene, [plan])
     scene.confide(None, say("plans.saved", name=plan.name, replaced=bool(old)))
+    if board:
+        # This ties the plan to its map, so that undo never takes the map from under it.
+        scene.things.need(BattleMap, board.layout.map_key)
+        scene.confide(None, say("maps.saved"))
     return scene.things.put(plan)
 
 
@@ -119,7 +132,8 @@ def missing(scene: Scene, groups: Iterable[Enemies]) -> list[str]:
 def take(scene: Scene, plans: Sequence[FightPlan]) -> None:
     """Store the plans that a file gave, and tell the GM of any NPCs that they need and the campaign lacks."""
     for plan in plans:
-        scene.things.put(plan)
+        old = scene.things.peek(FightPlan, plan.key)
+        scene.things.put(plan.on_map_of(old) if old and old.layout else plan)
     scene.confide(None, say("plans.imported", count=len(plans)))
     if lacking := missing(scene, (group for plan in plans for group in plan.enemies)):
         scene.confide(None, say("plans.missing", **some("names", lacking)))

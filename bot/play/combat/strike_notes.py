@@ -110,6 +110,8 @@ class StrikeNotes:
     def tell_weapons_text(self, attacker: Fighter) -> None:
         """Quote a weapon whose text promises more than the bot applies. A volley quotes each weapon once."""
         piece = sources.gear_behind(attacker, self.strike.attack) if self.strike.attack else None
+        if piece:
+            telling.movement_left(self.scene, attacker.character, piece.on_attack)
         if piece is None or not piece.description or piece.left == ():
             return
         left = left_in_words(piece.left, described=True)
@@ -234,7 +236,8 @@ class StrikeNotes:
         unfound = [one for one in result.targets if one.character is None]
         if not unfound:
             return
-        names = tuple(named[one.index] for one in unfound) if named else ()
+        first_index = result.targets[0].index
+        names = tuple(named[one.index - first_index] for one in unfound) if named else ()
         if self.attacker and self.attacker.npc:
             names = in_sight(self.scene, self.attacker, names, Audience.TABLE)
         note = say("combat.unapplied", targets=names, aimless=not names) if unfound[0].is_hit else say("combat.wide")

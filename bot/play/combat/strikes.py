@@ -4,12 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from bot.play.combat import npc_help
+from bot.play.combat import landing, npc_help
+from bot.play.combat.landing import Landing
 from bot.play.combat.reach import Reach
 from bot.play.combat.strike_notes import StrikeNotes, audience_of_effects
 from bot.play.core import budgeting, roster
-from bot.play.core.scene import Audience, Scene
-from bot.play.fighters import lookup, spell_telling, storing
+from bot.play.core.scene import Audience, Scene, Told
+from bot.play.fighters import fields, lookup, spell_telling, storing
 from rules.characters.character import Character
 from rules.combat import attack_roll, harm, resolving, sources
 from rules.combat.actions import SourceKind
@@ -85,8 +86,9 @@ def resolve(scene: Scene, deed: Deed) -> StrikeResult | None:
     if strike is None:
         return None
     actor = lookup.fighter(scene, scene.things.need(Character, deed.actor_key))
-    named = _within_limit(scene, deed, strike, actor.character)
-    if not named and not strike.is_hostile:
+    falls = _landing(scene, deed, strike, actor)
+    strike, named = falls.strike, falls.targets
+    if not (named or strike.is_hostile or falls.is_by_map):
         named = (roster.ref(actor.character),)
     found = _find_targets(scene, actor.character, strike, named)
     if deed.aimed_by_gm and npc_help.is_from_outside(actor.character):
@@ -96,13 +98,14 @@ def resolve(scene: Scene, deed: Deed) -> StrikeResult | None:
 
     with budgeting.on_strike(strike.name, secret=actor.character.npc):
         if not strike.is_hostile:
-            result = resolving.resolve_unrolled(strike, actor, found, setting)
-        elif deed.kind.rolls_with_no_target or any(map(_is_someone, named)):
+            result = resolving.resolve_unrolled(strike, actor, found, setting, falls.first_index)
+        elif deed.kind.rolls_with_no_target or any(map(_is_someone, named)) or falls.is_area:
             roll = _roll_attack(scene, deed, strike, actor, found)
             encounter = lookup.of(scene, actor.character)
-            result = resolving.resolve_attack(strike, actor, found or [None], roll, setting, encounter)
+            targets = found if found or falls.is_by_map else [None]
+            result = resolving.resolve_attack(strike, actor, targets, roll, setting, encounter, falls.first_index)
         else:
-            if not named:
+            if not (named or falls.is_by_map):
                 scene.tell(actor.character, say("casting.aimless"), Audience.GMS)
             result = resolving.resolve_unrolled(strike, actor, [], setting)
 
@@ -117,7 +120,46 @@ def resolve(scene: Scene, deed: Deed) -> StrikeResult | None:
         notes.tell_weapons_text(actor)
     if is_for_gms_alone:
         npc_help.tell(scene, result)
+    if actor.on_map:
+        _after_landing(scene, falls, result, setting, deed.audience)
     return result
+
+
+def _landing(scene: Scene, deed: Deed, strike: Strike, actor: Fighter) -> Landing:
+    """Return whom a deed falls on. On a map its maker first goes where it takes them, and then its area is found."""
+    character = actor.character
+    most = _most_targets(scene, deed, strike, character)
+    if most and (spared := deed.targets[most:]):
+        scene.tell(character, say("combat.too_many", most=most, targets=spared), Audience.GMS)
+    named = deed.targets[:most]
+    field = fields.under(scene, character) if actor.on_map else None
+    if field is None:
+        return Landing(strike, named)
+    aim = landing.cell_aimed_at(field, Reach(scene, character), named[0]) if named else None
+    landing.travel(scene, character, strike, aim)
+    return landing.find(scene, character, strike, named, most, deed.audience)
+
+
+def _after_landing(scene: Scene, falls: Landing, result: StrikeResult, setting: Setting, audience: Audience) -> None:
+    """Push whoever a strike on a map pushes, and land it on the hidden NPCs in its area, of which only the GMs hear."""
+    maker = result.attacker
+    if falls.is_area and not falls.targets:
+        note = say("maps.catches_nobody")
+        scene.told.append(Told(note, note if maker and audience is Audience.TABLE else None))
+    landing.push(scene, result)
+    if not falls.unseen:
+        return
+    start = len(scene.told)
+    scene.confide(None, say("maps.catches_unseen", strike=result.strike.name))
+    striker = lookup.fighter(scene, scene.things.need(Character, maker.key)) if maker else None
+    unseen = [lookup.fighter(scene, scene.things.need(Character, one.key)) for one in falls.unseen]
+    on_unseen = resolving.resolve_on_unseen(result, striker, unseen, setting)
+    store(scene, on_unseen, Audience.GMS)
+    StrikeNotes(scene, result.strike, maker, Audience.GMS).tell_result(on_unseen)
+    # A GM who acts for a player is answered with only the notes that are addressed to them.
+    reader = scene.caller.user if scene.is_gm and maker and not maker.npc else 0
+    scene.told[start:] = [Told(one.note, owner=reader, urgent=True) for one in scene.told[start:]]
+    landing.push(scene, on_unseen)
 
 
 def _is_someone(target: Target) -> bool:
@@ -125,16 +167,12 @@ def _is_someone(target: Target) -> bool:
     return isinstance(target, str) or bool(target.key)
 
 
-def _within_limit(scene: Scene, deed: Deed, strike: Strike, actor: Character) -> tuple[Target, ...]:
-    """Return as many of the targets as the strike takes, rolling for that if need be, and tell who is left out."""
-    limit = resolving.roll_target_limit(strike, scene.die) if deed.targets else None
-    if limit is None:
-        return deed.targets
-    if limit.dice:
+def _most_targets(scene: Scene, deed: Deed, strike: Strike, actor: Character) -> int | None:
+    """Return how many targets the strike takes, rolling for that if need be, or None if it has no limit."""
+    limit = resolving.roll_target_limit(strike, scene.die) if deed.targets or strike.shape else None
+    if limit and limit.dice:
         StrikeNotes(scene, strike, actor, deed.audience).tell_dice(limit.dice)
-    if spared := deed.targets[limit.most :]:
-        scene.tell(actor, say("combat.too_many", most=limit.most, targets=spared), Audience.GMS)
-    return deed.targets[: limit.most]
+    return limit.most if limit else None
 
 
 def _find_targets(scene: Scene, actor: Character, strike: Strike, named: Sequence[Target]) -> list[Fighter | None]:
@@ -147,7 +185,7 @@ def _roll_attack(
     scene: Scene, deed: Deed, strike: Strike, attacker: Fighter, targets: Sequence[Fighter | None]
 ) -> AttackRoll:
     attacker = attack_roll.attacking_with(attacker, strike, targets)
-    only_target = targets[0] if len(targets) == 1 else None
+    only_target = targets[0] if len(targets) == 1 and not strike.shape else None
     if deed.own_roll:
         return deed.own_roll(attacker, only_target)
     return attack_roll.roll_attack(attacker, strike, deed.modifier, only_target, scene.die)
@@ -192,8 +230,17 @@ def deed_of_gathered(scene: Scene, caster: Character, casting: Concentration) ->
 
 def apply(scene: Scene, strike: Strike, bearers: Sequence[Character]) -> None:
     """Resolve a GM's strike, which nobody makes and which needs no roll, on characters who are chosen already."""
-    fighters = [lookup.fighter(scene, scene.things.need(Character, one.key)) for one in bearers]
+    apply_to(scene, Landing(strike, tuple(map(roster.ref, bearers))))
+
+
+def apply_to(scene: Scene, falls: Landing) -> None:
+    """Resolve a GM's strike on those whom it falls on."""
+    strike = falls.strike
+    keys = (one.key for one in falls.targets if not isinstance(one, str))
+    fighters = [lookup.fighter(scene, scene.things.need(Character, key)) for key in keys]
+    setting = setting_for(scene, strike, Audience.TABLE)
     with budgeting.on_strike(strike.name, secret=True):
-        result = resolving.resolve_unrolled(strike, None, fighters, setting_for(scene, strike, Audience.TABLE))
+        result = resolving.resolve_unrolled(strike, None, fighters, setting, falls.first_index)
     store(scene, result, Audience.TABLE)
     StrikeNotes(scene, strike, None, Audience.TABLE).tell_result(result)
+    _after_landing(scene, falls, result, setting, Audience.TABLE)

@@ -15,6 +15,7 @@ from bot.play.fighters import copies, lookup
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.combat.sides import is_foe
+from rules.maps.cells import cell_called
 from rules.spells.arcanist import MAX_TARGETS, Target
 from rules.text import fold, resembles, split_names, tidy
 
@@ -31,6 +32,8 @@ class PickedTargets(NamedTuple):
     """These are the handles of targets that were picked from a menu."""
 
     handles: Sequence[str]
+    typed: str = ""
+    """This was typed beside the menu, as a cell is."""
 
 
 class GivenTargets(NamedTuple):
@@ -67,8 +70,10 @@ def choose(reach: Reach, wanted: Wanted, *, only_one: bool = False) -> Chosen:
     match wanted:
         case GivenTargets(targets):
             return Chosen(tuple(targets))
-        case PickedTargets(handles):
-            return Chosen(_NameReader(reach).picked(handles))
+        case PickedTargets(handles, text):
+            picked = _NameReader(reach).picked(handles)
+            typed = _NameReader(reach).typed(text, only_one=only_one).targets if text else ()
+            return Chosen(_without_repeats((*picked, *typed)))
         case TypedTargets(text):
             return _NameReader(reach).typed(text, only_one=only_one)
 
@@ -102,6 +107,8 @@ class _NameReader:
     def _target_called(self, name: str) -> Target:
         if character := self._bearer_of(name) or self._meant_by(name):
             return roster.ref(character)
+        if cell_called(name) and lookup.is_on_map(self.scene, self.reach.actor):
+            return name
         quoted = _QUOTED.fullmatch(name)
         if quoted is None:
             if out_of_reach := self.reach.known_as(name):

@@ -3,22 +3,23 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from bot.play.combat import attacks, manoeuvres, turns
+from bot.play.combat import attacks, manoeuvres, turns, walking
 from bot.play.combat.performing import perform
 from bot.play.combat.reach import Reach
 from bot.play.combat.targets import GivenTargets, PickedTargets, Wanted, choose
 from bot.play.core import budgeting, roster
 from bot.play.core.figures import some
 from bot.play.core.scene import Scene
-from bot.play.fighters import lookup
+from bot.play.fighters import fields, lookup
 from rules import budget
 from rules.base import Refusal
 from rules.characters.character import Character
-from rules.combat import actions, harm, volley, weapons
+from rules.combat import actions, harm, sources, volley, weapons
 from rules.combat.encounter import Encounter
 from rules.combat.fight import Fight
 from rules.combat.tactics import PLAIN
 from rules.combat.volley import Idle, TargetQueue
+from rules.effects.gear import Attack
 from rules.notes import say
 from rules.wording import Named
 
@@ -97,18 +98,47 @@ class _Volley:
         if weapons.is_empty(npc, usual, scene.house) and not self._encounter().used:
             manoeuvres.reload(scene, npc, usual)
             return None
-        weapon = next((one for one in (usual, *others) if weapons.is_ready(npc, one, scene.house)), None)
-        if weapon is None:
+        ready = [one for one in (usual, *others) if weapons.is_ready(npc, one, scene.house)]
+        if not ready:
             return Idle.RECHARGING
-        target = self.targets.next_for(npc)
+        target = next(self.targets.left_for(npc), None)
         if target is None:
             return Idle.NO_FOE
-        if volley.is_hopeless(lookup.fighter(scene, npc), weapon, lookup.fighter(scene, target)):
+        fighter = lookup.fighter(scene, npc)
+        if fighter.on_map:
+            return self._act_on_map(npc, ready, usual)
+        if volley.is_hopeless(fighter, sources.of_weapon(fighter, ready[0]), lookup.fighter(scene, target)):
             return Idle.HOPELESS
+        self._attack(npc, target, ready[0], usual)
+        return None
+
+    def _attack(self, npc: Character, target: Character, weapon: Attack, usual: Attack) -> None:
         self.targets.send_back(target)
         source = attacks.WeaponAttack(weapon, PLAIN, keeps_default=weapon is not usual)
-        perform(scene, npc, source, GivenTargets([roster.ref(target)]))
-        return None
+        perform(self._scene, npc, source, GivenTargets([roster.ref(target)]))
+
+    def _attack_in_reach(self, npc: Character, ready: Sequence[Attack], usual: Attack) -> bool:
+        """Attack the next target that any of the weapons can reach in this turn, and return whether there was one."""
+        walker = fields.walker(self._scene, npc)
+        targets = [lookup.fighter(self._scene, one) for one in self.targets.left_for(npc)]
+        for weapon in ready:
+            if target := volley.first_in_reach(walker, sources.of_weapon(walker.fighter, weapon), targets):
+                self._attack(walker.character, target, weapon, usual)
+                return True
+        return False
+
+    def _act_on_map(self, npc: Character, ready: Sequence[Attack], usual: Attack) -> Idle | None:
+        """Attack a target in reach, or else close in and attack if that brings one within reach."""
+        if self._attack_in_reach(npc, ready, usual):
+            return None
+        walker = fields.walker(self._scene, npc)
+        strike = sources.of_weapon(walker.fighter, ready[0])
+        way = volley.way_to_close_in(walker, strike, list(self.targets.left_for(npc)))
+        if len(way) == 1:
+            return Idle.NO_WAY
+        if walking.walk(self._scene, walker, way) and self._attack_in_reach(npc, ready, usual):
+            return None
+        return Idle.CLOSING
 
 
 def play_all(scene: Scene, encounter: Encounter, wanted: Wanted) -> Encounter:

@@ -21,6 +21,8 @@ from rules.combat.encounter import (
 from rules.combat.plans import MOST_AT_THE_START, Enemies, FightPlan, Wave, as_many_as_fit, first_wave
 from rules.combat.sides import own_side
 from rules.effects.clauses import Side
+from rules.maps.battle_map import BattleMap
+from rules.maps.board import Board
 from rules.notes import say
 
 
@@ -68,13 +70,14 @@ def _bring_in(scene: Scene, encounter: Encounter, wave: Wave) -> Encounter:
     for enemies, model in groups:
         initiative = encounter.plan_initiative if rolls_initiative(model) else None
         hidden, side = enemies.hidden, enemies.side
+        cells = [*enemies.cells, *[None] * enemies.count][: enemies.count]
         if enemies.copied:
             called = enemies.called
-            adding.add_copies(
-                scene, encounter, model, enemies.count, initiative, hidden=hidden, called=called, side=side
-            )
+            adding.add_copies(scene, encounter, model, cells, initiative, hidden=hidden, called=called, side=side)
         else:
-            joining.join(scene, encounter, roster.take_part(scene, model, hidden), initiative, side=side)
+            npc = roster.take_part(scene, model, hidden)
+            spot = joining.spot_for(scene, encounter, npc, side, cells[0])
+            joining.join(scene, encounter, npc, initiative, side=side, spot=spot)
         encounter = scene.things.need(Encounter, encounter.key)
     return encounter
 
@@ -85,7 +88,12 @@ def start(scene: Scene, plan: FightPlan, ambush: Side | None, *, hidden: bool) -
     lines = [one.but(hidden=True) if hidden and not one.side else one for one in plan.enemies]
     # Those who wait are tied to their NPC now, before any copy can have taken its name.
     lines = [line if line.sheet else line.but(npc=model.key) for line, model in _groups(scene, lines)]
-    return _bring_in(scene, joining.start(scene, ambush), first_wave(lines))
+    encounter = joining.start(scene, ambush)
+    if plan.layout:
+        # This ties the start to its map, so that undo never takes the map from under the fight.
+        scene.things.need(BattleMap, plan.layout.map_key)
+        encounter = encounter.but(board=Board(layout=plan.layout))
+    return _bring_in(scene, encounter, first_wave(lines))
 
 
 def unarmed(scene: Scene, plan: FightPlan) -> list[Group]:

@@ -32,6 +32,15 @@ class TurnKey(PackedKey):
     """This counts hidden turns, so it goes only on a GM's own card."""
 
 
+class CloseInKey(PackedKey):
+    """A CloseInKey says who closes in on whom, and in which turn."""
+
+    encounter: str
+    step: int
+    walker: str
+    target: str
+
+
 class PromptKey(PackedKey):
     """A PromptKey names a defence prompt by the first of its blows."""
 

@@ -65,6 +65,8 @@ class Caller:
     """This is their own language, or English if the bot does not speak that."""
     filled_in: Mapping[str, object] = field(default_factory=dict)
     """While they are typing one of a command's options, this holds the others."""
+    agreed_to: str = ""
+    """This is the key of the Question under which they have just pressed Confirm."""
 
 
 @dataclass(frozen=True)

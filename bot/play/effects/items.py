@@ -13,7 +13,7 @@ from bot.play.core import entries, roster
 from bot.play.core.completions import Choices, among, known_to_caller
 from bot.play.core.figures import tell_removed
 from bot.play.core.scene import Scene
-from bot.play.fighters import lookup
+from bot.play.fighters import lookup, telling
 from bot.play.fighters.spell_telling import to_announce
 from rules.base import Refusal
 from rules.characters.character import Character
@@ -142,7 +142,7 @@ class ItemInUse(Source):
     item: Item
 
     def strike(self, actor: Fighter, *, on_npc: bool) -> Strike | None:
-        return sources.of_item(self.item, actor.character, on_npc=on_npc)
+        return sources.of_item(self.item, actor, on_npc=on_npc)
 
     def pay(self, scene: Scene, actor: Character, deed: Deed) -> Deed:
         item = self.item
@@ -150,6 +150,7 @@ class ItemInUse(Source):
         targets = to_announce(scene, actor, deed.targets, deed.audience)
         scene.tell(actor, say("items.used", item=item.name, targets=targets, count=actor.items.get(item.name, 0)))
         self._tell_what_is_left(scene, actor, is_applied=deed.strike is not None)
+        telling.movement_left(scene, actor, item.effects)
         return deed
 
     def _tell_what_is_left(self, scene: Scene, user: Character, *, is_applied: bool) -> None:

@@ -10,18 +10,18 @@ from bot.play.combat.strikes import Deed
 from bot.play.combat.targets import Wanted
 from bot.play.core import completions, entries, inbox_items, roster
 from bot.play.core.scene import Scene
-from bot.play.fighters import lookup, sustaining
+from bot.play.fighters import lookup, sustaining, telling
 from bot.play.fighters.spell_telling import to_announce
 from rules.base import Refusal
 from rules.characters.character import Character
-from rules.combat import sources, sums
+from rules.combat import sources, sums, tactics
 from rules.combat.actions import SourceKind, TurnEnd
 from rules.combat.resolving import StrikeResult
 from rules.combat.strike import Strike
 from rules.combat.sums import Fighter
 from rules.dice import Check
 from rules.effects import powers
-from rules.effects.clauses import ONE_TARGET
+from rules.effects.clauses import ONE_TARGET, as_played
 from rules.effects.line import read, written
 from rules.effects.powers import Power, PowerUse
 from rules.effects.words import in_words
@@ -86,7 +86,8 @@ class PowerInUse(Source):
     def strike(self, actor: Fighter, *, on_npc: bool) -> Strike | None:
         fluxon = actor.character
         level, sustained_by = fluxon.skills[self.skill], sustaining.source_of(fluxon)
-        return sources.of_power(self.use, self.skill, level, sustained_by, on_npc=on_npc)
+        use = self.use._replace(effects=as_played(self.use.effects, on_map=actor.on_map))
+        return sources.of_power(use, self.skill, level, sustained_by, on_npc=on_npc)
 
     def require_usable(self, scene: Scene, actor: Character, deed: Deed) -> None:
         bearers = list(map(Reach(scene, actor, helpful=True).find, deed.targets)) or [actor]
@@ -105,6 +106,8 @@ class PowerInUse(Source):
         parts = sums.roll(fluxon, base, "attack") if attack else sums.roll(fluxon, base)
         if attack and target:
             parts += sums.against_target(character, attack, target.character)
+        if attack and deed.strike:
+            parts += tactics.for_moving_and_range(attack, deed.strike.tactics)
         roll, self._backlash = channelling.use(self.drawn, skill, self.effort, deed.modifier, scene.die, *parts)
         return roll
 
@@ -131,6 +134,7 @@ class PowerInUse(Source):
         if healed:
             drawn = self.drawn.but(healed=(*self.drawn.healed, *healed))
             scene.things.put(actor.but(fluxon=fluxon.but(channelling=drawn)))
+        telling.movement_left(scene, actor, self.use.effects)
         if self._backlash:
             inbox_items.failure(scene, actor, self.drawn.rating, fluxon.debt)
 

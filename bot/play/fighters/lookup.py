@@ -64,6 +64,12 @@ def of(scene: Scene, character: Character) -> Encounter | None:
     return scene.things.peek(Encounter, character.encounter) if character.encounter else None
 
 
+def is_on_map(scene: Scene, character: Character) -> bool:
+    """Return whether a character is in a fight that has a map."""
+    encounter = of(scene, character)
+    return encounter is not None and encounter.board is not None
+
+
 def require_sight(scene: Scene, character: Character) -> None:
     """Refuse if the caller cannot see this character's fight. Call it before naming their fellow combatants."""
     encounter = of(scene, character)
@@ -96,7 +102,7 @@ def owner(scene: Scene, key: str) -> int:
 def fighter(scene: Scene, character: Character) -> Fighter:
     """Return a character with their gear looked up in the codex."""
     carried = roster.loadout(scene, character)
-    return Fighter(character, carried.gear, carried.attacks)
+    return Fighter(character, carried.gear, carried.attacks, is_on_map(scene, character))
 
 
 def is_hidden(scene: Scene, character: Character) -> bool:

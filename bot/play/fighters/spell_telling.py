@@ -4,10 +4,12 @@ from collections.abc import Iterable
 
 from bot.play.core import inbox_items
 from bot.play.core.scene import Audience, Scene, Told
-from bot.play.fighters import lookup
+from bot.play.fighters import fields, lookup
 from rules.characters.character import Character
 from rules.combat.sources import compile_spell
-from rules.effects.words import left_in_words
+from rules.effects.clauses import movement_in
+from rules.effects.words import in_words, left_in_words
+from rules.maps.cells import cell_called
 from rules.notes import Note, say
 from rules.spells.arcanist import Concentration, Target
 from rules.spells.casting import Broken, Cause, Effect, Event, Fired, Gathered, Overloaded
@@ -21,6 +23,8 @@ def in_sight(scene: Scene, npc: Character, targets: Iterable[Target], audience: 
         seen.add(npc.key)
 
     def is_secret(target: Target) -> bool:
+        if isinstance(target, str) and (cell := cell_called(target)) and (field := fields.of(scene, encounter)):
+            return cell not in field.in_sight
         if isinstance(target, str):
             # A name is left as text when its bearer is out of reach.
             return any(not one.met for one in scene.things.named(Character, target))
@@ -65,10 +69,12 @@ def _gathered(scene: Scene, caster: Character, casting: Concentration, *, influx
 
 def _fired(scene: Scene, caster: Character, casting: Concentration) -> None:
     spell = casting.spell
-    compiled = compile_spell(spell)
+    fighter = lookup.fighter(scene, caster)
+    compiled = compile_spell(spell, on_map=fighter.on_map)
+    movement = () if fighter.on_map else map(in_words, movement_in(spell.effects))
     # Where the bot applies the spell, its outcome says what it does, unless the description may promise more.
     may_promise_more = bool(compiled.unread) or spell.left is None
-    is_described = may_promise_more or not compiled.is_applied_by(lookup.fighter(scene, caster))
+    is_described = may_promise_more or not compiled.is_applied_by(fighter)
     note = say(
         "casting.fires",
         spell=spell.name,
@@ -76,7 +82,7 @@ def _fired(scene: Scene, caster: Character, casting: Concentration) -> None:
         cost=spell.cost or None,
         cooldown=spell.cooldown or None,
         description=spell.description if is_described else "",
-        unread=compiled.unread,
+        unread=(*compiled.unread, *movement),
         left=left_in_words(spell.left, described=bool(spell.description)),
     )
     told = _tell_of_spell(scene, caster, casting, note)

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 
-from bot.play.core.scene import Audience, Scene
+from bot.play.core.scene import Audience, Scene, Told
 from bot.play.fighters import lookup, spell_telling
 from rules.characters.character import Character
 from rules.combat import harm, turn
 from rules.combat.harm import Health, Wound
 from rules.dice import Part
-from rules.effects.clauses import Root
+from rules.effects.clauses import Clause, Root, movement_in
 from rules.effects.conditions import MAX_CONDITIONS, PASSING, Condition
-from rules.effects.words import condition_in_words
+from rules.effects.words import condition_in_words, in_words
 from rules.notes import Note, say
 from rules.wording import Said, phrase
 
@@ -18,6 +18,14 @@ from rules.wording import Said, phrase
 def tell(scene: Scene, character: Character, note: Note, of_npc: Audience = Audience.TABLE) -> None:
     """Tell a note about a fighter. Of a hidden NPC only the GMs hear, whatever `of_npc` says."""
     scene.tell(character, note, Audience.GMS if lookup.is_hidden(scene, character) else of_npc)
+
+
+def movement_left(scene: Scene, maker: Character, effects: Iterable[Clause]) -> None:
+    """Tell the clauses that would have moved someone, if their maker is on no map and the GM must apply them."""
+    movement = movement_in(effects)
+    if movement and not lookup.is_on_map(scene, maker):
+        note = say("maps.left_to_gm", clauses=tuple(map(in_words, movement)))
+        scene.told.append(Told(note, None if maker.npc else note))
 
 
 def health_to_tell(character: Character, events: Iterable[turn.Event] = ()) -> Health | None:
@@ -164,5 +172,8 @@ def events(
                 tell(scene, character, say("weapons.reloaded", weapon=weapon), Audience.GMS)
             case harm.Lifted(conditions):
                 lifted(scene, character, conditions)
+            case harm.Pushed():
+                # Where they end is known, and told, only once the map has been asked.
+                pass
             case _:
                 spell_telling.tell(scene, character, [event])

@@ -1,0 +1,159 @@
+"""This module asks the map whom a strike falls on as it goes off, and moves those whom it pushes or teleports."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from bot.play.combat import placing
+from bot.play.combat.reach import Reach
+from bot.play.core import roster
+from bot.play.core.scene import Audience, Scene
+from bot.play.fighters import fields, storing, telling
+from rules.characters.character import Character
+from rules.combat import aiming, harm
+from rules.combat.field import Field
+from rules.combat.resolving import StrikeResult
+from rules.combat.strike import Strike
+from rules.combat.walking import Walker
+from rules.effects.amounts import rolled
+from rules.effects.clauses import Burst, Move, Travel
+from rules.maps.cells import Cell, cell_called
+from rules.notes import say
+from rules.spells.arcanist import Target
+from rules.spells.casting import Cause
+
+
+class Landing(NamedTuple):
+    """A Landing says whom a strike falls on."""
+
+    strike: Strike
+    targets: tuple[Target, ...]
+    first_index: int = 0
+    """This is 1 if none of the targets takes the direct hit."""
+    unseen: tuple[Character, ...] = ()
+    """These hidden NPCs are in its area too."""
+    is_by_map: bool = False
+    """The map chose the targets, so having none does not mean that none was named."""
+    is_area: bool = False
+
+
+def cell_aimed_at(field: Field, reach: Reach, target: Target) -> Cell | None:
+    """Return the cell of a target, which is a combatant or a cell's name, or None for any other text."""
+    if character := reach.find(target):
+        return field.cell_of(character)
+    cell = cell_called(target) if isinstance(target, str) else None
+    return cell if cell and field.layout.has(cell) else None
+
+
+def in_area(
+    scene: Scene,
+    field: Field,
+    maker: Character | None,
+    strike: Strike,
+    aim: Cell,
+    named: Character | None,
+    most: int | None,
+) -> Landing:
+    """Return whom an area catches, up to `most` of them, and mark on the map as much of it as the table sees."""
+    origin = field.cell_of(maker) if maker else aim
+    cells = aiming.cells_covered(field, strike, origin, aim)
+    others = (one for one in field.everyone if named is None or one.key != named.key)
+    caught = aiming.caught(field, strike, maker, cells, aim, others)
+    in_view = set(field.encounter.in_view)
+    seen = [*([named] if named else []), *(one for one in caught if one.key in in_view)][:most]
+    unseen = [one for one in caught if one.key not in in_view][: None if most is None else most - len(seen)]
+    if (maker is None or field.is_seen(maker)) and cells & field.in_sight:
+        placing.change_board(scene, field.encounter.key, last_way=(), last_area=cells & field.in_sight)
+    if isinstance(strike.shape, Burst) and not strike.is_round_maker:
+        strike = strike.but(centre=aim)
+    return Landing(strike, tuple(map(roster.ref, seen)), 0 if named else 1, tuple(unseen), is_by_map=True, is_area=True)
+
+
+def _is_reached(field: Field, maker: Character, strike: Strike, cell: Cell, *, is_someone: bool) -> bool:
+    if not is_someone and aiming.is_only_a_direction(strike):
+        return True
+    return aiming.reaches(field, strike, field.cell_of(maker), cell)
+
+
+def find(
+    scene: Scene, maker: Character, strike: Strike, named: Sequence[Target], most: int | None, audience: Audience
+) -> Landing:
+    """Return whom a strike falls on from where everyone stands now. A target that is out of its reach is missed."""
+    field = fields.need(scene, maker.encounter)
+    reach = Reach(scene, maker)
+    if strike.teleport:
+        named = [one for one in named if reach.find(one) or not cell_aimed_at(field, reach, one)]
+    missed = []
+    for target in named:
+        cell, character = cell_aimed_at(field, reach, target), reach.find(target)
+        if cell and not _is_reached(field, maker, strike, cell, is_someone=character is not None):
+            missed.append(target)
+            if character:
+                telling.tell(scene, character, say("maps.out_of_reach"), audience)
+            else:
+                scene.tell(maker, say("maps.falls_short", cell=cell.name), Audience.GMS)
+    reached = tuple(one for one in named if one not in missed)
+
+    aim = cell_aimed_at(field, reach, reached[0]) if reached else None
+    if strike.shape and (aim or not named or strike.is_round_maker):
+        first = reach.find(reached[0]) if reached else None
+        return in_area(scene, field, maker, strike, aim or field.cell_of(maker), first, most)
+    return Landing(strike, reached, int(bool(missed) and missed[0] == named[0]), is_by_map=bool(missed))
+
+
+def _metres_of(scene: Scene, travel: Travel, walker: Walker) -> int:
+    """Roll how far a move or a teleport goes, and tell the dice if it has any."""
+    metres = rolled(aiming.in_figures(travel, walker), scene.die)
+    if not travel.amount.isdecimal():
+        scene.tell(walker.character, say("maps.distance", working=metres.working, metres=metres.total), Audience.GMS)
+    return metres.total
+
+
+def travel(scene: Scene, character: Character, strike: Strike, aim: Cell | None) -> None:
+    """Give a character the strike's further metres to walk, and take them where it teleports."""
+    for clause in strike.effects:
+        if not isinstance(clause.what, Travel):
+            continue
+        walker = fields.walker(scene, character)
+        if character.fighting.rooted or (isinstance(clause.what, Move) and not walker.is_up):
+            scene.tell(character, say("maps.cannot_go"), Audience.GMS)
+        elif isinstance(clause.what, Move):
+            metres = _metres_of(scene, clause.what, walker)
+            placing.change_board(
+                scene, character.encounter, stride=walker.stride.but(extra=walker.stride.extra + metres)
+            )
+            scene.tell(character, say("maps.more_to_walk", metres=metres), Audience.GMS)
+        elif aim:
+            end = aiming.end_of_teleport(walker, aim, _metres_of(scene, clause.what, walker))
+            metres = walker.field.layout.distance(walker.cell, end)
+            placing.go(scene, walker.character, (walker.cell, end), "teleports", metres)
+            placing.look_around(scene, character.encounter)
+
+
+def push(scene: Scene, result: StrikeResult) -> None:
+    """Move those whom a strike that has landed pushes. The farthest go first, and so are not in the others' way."""
+    pushes = [
+        (target.character, event.metres)
+        for target in result.targets
+        for event in target.events
+        if target.character and isinstance(event, harm.Pushed)
+    ]
+    field = fields.under(scene, pushes[0][0]) if pushes else None
+    if field is None:
+        return
+    makers_cell = field.board.cells.get(result.attacker.key) if result.attacker else None
+    centre = result.strike.centre or makers_cell
+    if centre is None:
+        return
+    cells = field.board.cells
+    for character, metres in sorted(pushes, key=lambda pair: -math.dist(cells[pair[0].key], centre)):
+        walker = fields.walker(scene, character)
+        # Whoever is at a burst's very centre has no other way to go than away from its maker.
+        away_from = makers_cell if walker.cell == centre and makers_cell else centre
+        way = aiming.way_of_push(walker.field, character, metres, away_from)
+        if len(way) > 1:
+            placing.go(scene, walker.character, way, "pushed", field.layout.distance(way[0], way[-1]))
+        else:
+            scene.tell(character, say("maps.not_moved"), Audience.of(hidden=not walker.field.is_seen(character)))
+        storing.store_and_tell(scene, *harm.interrupted(walker.character, Cause.MOVING))
+    placing.look_around(scene, field.encounter.key)
