@@ -22,12 +22,29 @@ from bot.play.characters import lifecycle, ready_made
 from bot.play.core.scene import Caller, Scene
 from bot.settings import Settings
 from bot.store.records import DEFAULT_CAMPAIGN, Campaign, Site
+from rules.combat.plans import Enemies, FightPlan
 from rules.effects.gear import Attack
 from rules.flux.fluxon import Fluxon
 from rules.language import in_language, speaking, tr
+from rules.maps.battle_map import BattleMap
+from rules.maps.board import Layout
+from rules.maps.cells import Cell
 from rules.spells.arcanist import Arcanist
 
 SHOWN_DMS = 2
+_PUMP_HOUSE = """
+##############
+#.......#....#
+#..#....#..d.#
+#......r.....#
+#s......#....#
+#....#..####.#
+#....#.r#....#
+#.......#.r..#
+#..#....#....#
+##############
+"""
+"""This is the demo's map. It shows solid cells, the party's start, the raiders and the drone."""
 
 
 def _welcome() -> Card:
@@ -61,6 +78,7 @@ def _welcome() -> Card:
                     "**Next** begins. Each turn's card offers what that character can do."
                 ),
             ),
+            Field(tr("A fight on a map"), tr("As the GM, `/combat start` and pick the encounter The Pump House.")),
         ),
         buttons=(Button(tr("Guide"), Press("help", "start")),),
     )
@@ -86,6 +104,24 @@ def _add_enemies(gm: Scene) -> None:
     lifecycle.add(gm, npc=True, name=tr("Sentry Drone"), hp=12, max_hp=12, arcanist=core, attacks=(prod,))
 
 
+def _prepare_fight(gm: Scene) -> None:
+    """Save a fight on a walled map, in which some of the enemies wait out of sight."""
+    rows = _PUMP_HOUSE.split()
+
+    def marked(mark: str) -> list[Cell]:
+        return [Cell(x, y) for y, row in enumerate(rows) for x, shown in enumerate(row) if shown == mark]
+
+    def enemies(name: str, mark: str) -> Enemies:
+        return Enemies(called=name, names=(name,), count=len(marked(mark)), cells=marked(mark))
+
+    grid = gm.things.put(BattleMap(width=len(rows[0]), height=len(rows)))
+    layout = Layout(
+        map_key=grid.key, width=grid.width, height=grid.height, start=marked("s")[0], solid=frozenset(marked("#"))
+    )
+    groups = enemies(tr("River Raider"), "r"), enemies(tr("Sentry Drone"), "d")
+    gm.things.put(FightPlan(name=tr("The Pump House"), enemies=groups, layout=layout))
+
+
 def _lay_table(db: sqlite3.Connection, guild: int, channel: int, users: dict[int, str], language: str) -> None:
     """Set up the demo's campaign, with its GM, its site, its NPCs and a character for each player."""
     gm, ann, ben, cleo = (Scene(db, Caller(guild, user, name, (channel,))) for user, name in users.items())
@@ -93,6 +129,7 @@ def _lay_table(db: sqlite3.Connection, guild: int, channel: int, users: dict[int
     gm.things.put(Campaign(name=tr("The Orichalcum Dam"), gms=(gm.caller.user,)))
     gm.things.put(Site(key=str(channel), rating=3))
     _add_enemies(gm)
+    _prepare_fight(gm)
     ready_made.add_fluxon(gm, tr("Hollow Warden"), _fluxon(27, 2, 30), npc=True)
     ready_made.add_fluxon(ann, "Alminiyax", _fluxon(26, 1, 23))
     ready_made.add_arcanist(ben, "Corvin")

@@ -13,6 +13,7 @@ from bot.cards.core.notes import told
 from bot.cards.maps.words import map_card
 from bot.chat.interactions.commands import act, look, upload
 from bot.chat.interactions.router import Pressed, on
+from bot.chat.jobs.heavy import FileKind
 from bot.files.maps.reading import MapFile, read_map, require_size
 from bot.play.combat import attacks, completions
 from bot.play.combat.targets import TypedTargets
@@ -30,6 +31,7 @@ from rules.maps.board import MAX_SCALE, MIN_SCALE, DoorState
 from rules.maps.cells import MAX_SIDE
 
 CellCount = Range[int, 1, MAX_SIDE]
+_MAP_FILE = FileKind(require_size, holds_a_picture=True)
 
 
 class Maps(GroupCog, name="map", description="Give this channel's fight a map, and see it"):
@@ -74,7 +76,7 @@ class Maps(GroupCog, name="map", description="Give this channel's fight a map, a
         if file is None:
             await act(it, without_file)
         else:
-            await upload(it, file, partial(read_map, width=width, height=height), from_file, allowed, require_size)
+            await upload(it, file, partial(read_map, width=width, height=height), from_file, allowed, _MAP_FILE)
 
     @command("show", "See the map, and where everyone is. A GM sees everything")
     async def show(self, it: Interaction) -> None:

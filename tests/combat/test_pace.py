@@ -2,6 +2,7 @@
 
 import pytest
 
+from rules.characters.character import Character
 from rules.combat.encounter import Encounter
 from tests.support.arena import (
     arcanotech,
@@ -17,6 +18,7 @@ from tests.support.arena import (
     up,
     write_spell,
 )
+from tests.support.maps import offered_on
 from tests.support.table import labels, menu, parts, replies, text
 
 MISS, HIT = 15, 10
@@ -93,6 +95,34 @@ async def test_four_rounds_of_three_against_four(party, counted):
     # One for each turn, and one for each volley that a player must answer.
     assert [channel.pings(member) for member in (t.gm, t.ann, t.ben, t.cat)] == [4, 5 + 4, 4 + 4, 4 + 4]
     assert not any("Dodge" in labels(one) for one in t.public()) and not t.dms()
+
+
+async def test_four_rounds_on_a_map_from_8_metres_apart(party, counted):
+    t = counted
+    t.pressers.clear()
+    await t.ok(t.gm, "map set", start="C7")
+    for row, member in enumerate(party.values(), 6):
+        await t.ok(member, "combat join", at=f"C{row}")
+    await t.ok(t.gm, "combat add", name="Orc", count=4, at="K7")
+    await t.step(t.gm, t.tracker(), "Next")
+    for round_number in range(1, 5):
+        for name, member in party.items():
+            assert up(t) == name and newest(t).attachments
+            in_reach = [one for one, where in offered_on(newest(t)).items() if "out of reach" not in where]
+            assert bool(in_reach) == (round_number > 1)
+            if in_reach:
+                t.dice.totals(MISS)
+                assert "⚠️" not in text(await strike(member, newest(t), in_reach[0]))
+            else:
+                await t.step(member, newest(t), "Close in")
+        t.dice.totals(*[8] * 8)
+        await t.step(t.gm, newest(t), "All attack")
+        assert len((await t.things(Encounter))[0].blows) == 4
+        while blows := (await t.things(Encounter))[0].blows:
+            target = next(one for one in await t.things(Character) if one.key == blows[0].target)
+            await t.step(party[target.name], newest(t), "Dodge")
+    await t.ok(t.gm, "combat end")
+    assert len(t.pressers) == 43
 
 
 @pytest.fixture

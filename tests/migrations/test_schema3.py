@@ -56,6 +56,9 @@ def holds(now, was):
 
 async def test_an_export_of_version_3_comes_back_with_only_its_starter_spells_changed(t):
     data = (Path(__file__).parent / "schema3" / "campaign.json").read_bytes()
+    # An import moves what awaits a GM to its own channel, so the export is made out to be from that one.
+    played_in = json.loads(data)["things"]["site"][0]["key"]
+    data = data.replace(played_in.encode(), b"%d" % t.channel.id)
     await t.step(t.gm, (await t.ok(t.gm, "campaign import", file=("campaign.json", data))).response, "Confirm")
     old, new = json.loads(data), json.loads(await t.download(await t.ok(t.gm, "campaign export")))
     assert (old["version"], new["version"]) == (3, 5)

@@ -9,9 +9,8 @@ from bot.cards.core.card import Answer
 from bot.chat.interactions.call import Call, Work
 from bot.chat.interactions.confirming import PLAYED_AGAIN
 from bot.chat.interactions.router import ERRANDS
-from bot.chat.jobs.heavy import heavily
+from bot.chat.jobs.heavy import ORDINARY, FileKind, heavily
 from bot.chat.render import read_custom_id
-from bot.files.formats import upload as uploads
 from bot.play.core.scene import Scene
 from bot.play.history.reading import survey_server
 from rules.base import Refusal
@@ -58,7 +57,7 @@ async def upload(
     read: Callable[[bytes], T],
     work: Callable[[Scene, T], Answer],
     allowed: Callable[[Scene], object],
-    require_size: Callable[[int], None] = uploads.require_size,
+    kind: FileKind = ORDINARY,
 ) -> None:
     """Download a file, parse it with `read`, and commit `work` on its contents as one action.
 
@@ -66,8 +65,8 @@ async def upload(
     """
 
     async def job(call: Call) -> None:
-        async with heavily(call, tr("Reading the file"), allowed, file, require_size) as heavy_work:
-            contents, _ = await heavy_work.parse(file, read)
+        async with heavily(call, tr("Reading the file"), allowed, file, kind) as heavy_work:
+            contents, _ = await heavy_work.parse(file, read, kind)
             await heavy_work.write(lambda scene: work(scene, contents))
 
     await run(interaction, job)

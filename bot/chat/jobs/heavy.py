@@ -7,7 +7,7 @@ from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppres
 from functools import partial
 from pathlib import Path
 from time import perf_counter
-from typing import Protocol, TypeVar
+from typing import NamedTuple, Protocol, TypeVar
 
 import discord
 
@@ -27,6 +27,17 @@ from rules.language import tr
 T = TypeVar("T")
 
 NEWS_SECONDS = 2
+
+
+class FileKind(NamedTuple):
+    """A FileKind says how one sort of upload is limited."""
+
+    require_size: Callable[[int], None] = require_size
+    holds_a_picture: bool = False
+    """However small it is, it may take a worker much memory."""
+
+
+ORDINARY = FileKind()
 
 
 class _News:
@@ -98,7 +109,9 @@ class Heavy:
         finally:
             await asyncio.to_thread(shutil.rmtree, folder, ignore_errors=True)
 
-    async def parse(self, file: discord.Attachment, read: Callable[[bytes], T]) -> tuple[T, bytes]:
+    async def parse(
+        self, file: discord.Attachment, read: Callable[[bytes], T], kind: FileKind = ORDINARY
+    ) -> tuple[T, bytes]:
         """Download a file, and return what `read` makes of it in a worker, along with its bytes."""
         pool, deadline = self._pool, self._deadline
         turn = pool.uploads.turn(self.call.caller.guild)
@@ -108,7 +121,8 @@ class Heavy:
                     data = await file.read()
                 except UNREACHABLE:
                     raise Refusal("I could not download that file from Discord. Attach it again.") from None
-            return await pool.lane_for(data).run(partial(read, data), self._hear, deadline), data
+            lane = pool.uploads if kind.holds_a_picture else pool.lane_for(data)
+            return await lane.run(partial(read, data), self._hear, deadline), data
 
     def alone(self) -> AbstractAsyncContextManager[None]:
         """Return the server's turn for long jobs, of which it has one at a time. Hold this round `read` and `write`."""
@@ -148,7 +162,7 @@ async def heavily(
     doing: str,
     allowed: Callable[[Scene], object] | None = None,
     file: discord.Attachment | None = None,
-    require_size: Callable[[int], None] = require_size,
+    kind: FileKind = ORDINARY,
 ) -> AsyncIterator[Heavy]:
     """Start heavy work, and show its progress while the block runs.
 
@@ -158,7 +172,7 @@ async def heavily(
     # This also opens the server's file, which a worker could neither create nor migrate.
     await call.read(allowed or (lambda _: None))
     if file:
-        require_size(file.size)
+        kind.require_size(file.size)
     lane = pool.uploads if file else pool.jobs
     lane.limiter.admit(call.caller.user, discord.utils.utcnow().timestamp())
     news = _News(call, doing)
