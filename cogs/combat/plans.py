@@ -4,12 +4,13 @@ from discord import Interaction
 
 from bot.cards.combat.answers import after_reinforcing
 from bot.cards.combat.plans import plan_card, start_card
+from bot.cards.combat.turns import showing_map
 from bot.cards.core.card import Answer, aside
 from bot.cards.core.notes import story, told
 from bot.chat.interactions.commands import act
 from bot.chat.interactions.router import Pressed, on
 from bot.play.combat import plans, waves
-from bot.play.core.scene import Scene
+from bot.play.core.scene import Audience, Scene
 from bot.play.fighters import lookup
 from cogs.core.options import Name, command
 from rules.effects.clauses import Side
@@ -21,7 +22,8 @@ def start_prepared(scene: Scene, name: str, ambush: Side | None, *, hidden: bool
     plan = plans.named(scene, name)
     unarmed = waves.unarmed(scene, plan)
     encounter = waves.start(scene, plan, ambush, hidden=hidden)
-    return Answer(live=("encounter", encounter.key), private=[start_card(scene, plan, encounter, unarmed)])
+    card = showing_map(scene, start_card(scene, plan, encounter, unarmed), encounter, Audience.GMS, None)
+    return Answer(live=("encounter", encounter.key), private=[card])
 
 
 @on("reinforce")

@@ -53,7 +53,7 @@ async def play(folder, other):
             {"name": "Orc", "called": "Wisp", "hidden": True, "at": "H6" if other else "D3"},
             file=dungeon(other),
             start="A3",
-            walls="K2" if other else "P6",
+            walls="K2, I4" if other else "P6",
         )
         await t.ok(t.gm, "move", character="Gone", to="N6" if other else "I1")
         await t.ok(t.gm, "move", character="Gone", to="P1" if other else "J3")

@@ -150,7 +150,7 @@ async def test_the_picture_is_cropped_to_the_action_and_its_facts_are_in_words(t
     assert {(one.label, one.health, one.is_up) for one in view.tokens} == {
         ("Ad", "unhurt", True),
         ("r1", "hurt", False),
-        ("1", "unhurt", False),
+        ("b1", "unhurt", False),
     }
     assert all(
         one in view.description for one in ("Ada AY50", "Rat 1 BC52 (hurt)", "Bat 1 A1", "walk 4 m", "AX50 to AY50")

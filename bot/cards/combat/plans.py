@@ -80,6 +80,7 @@ def start_card(scene: Scene, plan: FightPlan, encounter: Encounter, unarmed: Seq
     rolled = story([note for note in scene.private if note.roll])
     news = stack(
         tr("They are in the fight. Players press **Join**, and **Next** begins it."),
+        tr("On the map, each stays hidden until a player's character sees it.") if encounter.board else "",
         _ambush_text(encounter.ambush),
         rolled,
     )

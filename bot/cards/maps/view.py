@@ -8,14 +8,14 @@ from typing import Literal
 
 from bot.cards.core.map_view import DoorView, MapView, Token
 from bot.play.core.scene import Audience, Scene
-from bot.play.fighters import lookup
+from bot.play.fighters import fields, lookup
 from rules.characters.character import Character
 from rules.combat.field import Field
 from rules.combat.harm import Health, health
 from rules.combat.sides import side_of
 from rules.combat.walking import Walker
-from rules.maps.board import DoorState
-from rules.maps.cells import Cell, block
+from rules.maps.board import STRAIGHT, DoorState
+from rules.maps.cells import Cell
 
 SMALLEST_CROP, LARGEST_CROP = (10, 8), (20, 20)
 """These are in cells across and down. Past the largest, a token's letters cannot be read on a phone."""
@@ -32,7 +32,7 @@ def shown_to(field: Field, audience: Audience) -> list[Character]:
     return field.everyone if audience is Audience.GMS else field.seen
 
 
-def _labels_for(name: str) -> Iterator[str]:
+def _labels_for(name: str, *, by_number_alone: bool) -> Iterator[str]:
     """Yield the labels that a name could have, the plainest first: a copy's number, or else initials."""
     words = _DRAWN_LETTERS.findall(name)
     numbered = _NUMBERED.fullmatch(name)
@@ -40,7 +40,8 @@ def _labels_for(name: str) -> Iterator[str]:
         yield from map(str, count(1))
     initial = words[0][0].upper()[0]
     if numbered:
-        yield numbered[2]
+        if by_number_alone:
+            yield numbered[2]
         # In lower case, it is not taken for a cell.
         yield initial.lower()[0] + numbered[2]
     elif len(words) > 1:
@@ -55,8 +56,10 @@ def labels(field: Field) -> dict[str, str]:
     labelled: dict[str, str] = {}
     for group in (field.fight.in_view, field.everyone):
         unlabelled = sorted((one for one in group if one.key not in labelled), key=lambda one: (one.npc, one.name))
+        kinds_of_copy = {numbered[1] for one in group if (numbered := _NUMBERED.fullmatch(one.name))}
         for character in unlabelled:
-            labelled[character.key] = next(one for one in _labels_for(character.name) if one not in labelled.values())
+            choices = _labels_for(character.name, by_number_alone=len(kinds_of_copy) == 1)
+            labelled[character.key] = next(one for one in choices if one not in labelled.values())
     return labelled
 
 
@@ -99,14 +102,17 @@ def _round_the_action(centre: Cell, groups: Sequence[Iterable[Cell]]) -> Box:
     return box
 
 
-def _solid_shown(field: Field, audience: Audience) -> frozenset[Cell]:
-    """Return the solid cells that an audience sees. The table sees those that border a cell that it knows."""
-    if audience is Audience.GMS:
-        return field.layout.solid
+def _solid_shown(scene: Scene, field: Field, audience: Audience) -> frozenset[Cell]:
+    """Return the solid cells that an audience sees. The table sees those that face a cell that it knows."""
+    solid = field.layout.solid
+    if audience is Audience.GMS or not solid:
+        return solid
+    # On the map as it would be with no solid cell, a step to one is open unless a wall or a door hides it.
+    bare = fields.terrain(scene, field.layout.but(solid=frozenset()))
     return frozenset(
         cell
-        for cell in field.layout.solid
-        if not field.known.isdisjoint(block(Cell(cell.x - 1, cell.y - 1), Cell(cell.x + 1, cell.y + 1)))
+        for cell in solid
+        if any(cost == STRAIGHT and beside in field.known for beside, cost in bare.steps_from(cell).items())
     )
 
 
@@ -125,7 +131,7 @@ def _looks(character: Character) -> Literal["unhurt", "hurt", "out"]:
 
 
 def view_of(
-    field: Field, audience: Audience, walker: Walker | None, description: str, *, centre: Character | None
+    scene: Scene, field: Field, audience: Audience, walker: Walker | None, description: str, *, centre: Character | None
 ) -> MapView:
     """Return a map as that audience may know it: cropped round one of its tokens, or with None all that it knows."""
     for_gm, shown, labelled = audience is Audience.GMS, shown_to(field, audience), labels(field)
@@ -153,7 +159,7 @@ def view_of(
         bottom_right=bottom_right,
         known=None if for_gm else field.known,
         in_sight=field.in_sight,
-        solid=_solid_shown(field, audience),
+        solid=_solid_shown(scene, field, audience),
         doors=tuple(DoorView(field.terrain.doors[door], state) for door, state in doors_shown(field, audience).items()),
         tokens=tuple(tokens),
         walkable=walkable,

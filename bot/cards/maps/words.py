@@ -64,6 +64,12 @@ def _alt_text(field: Field, audience: Audience, walker: Walker | None) -> str:
     return clip(stack(tr("Battle map."), _walk_left(walker), _last_seen(field), ", ".join(tokens), gap=" "), _ALT_TEXT)
 
 
+def _place(field: Field, character: Character) -> str:
+    """Write a name and its cell. On a phone, a line never breaks between a copy's name, its number and its cell."""
+    *first, last = plain(shortened(character.name, _LONGEST_NAME)).rsplit(" ", 1)
+    return "\N{NO-BREAK SPACE}".join((*first, last, bold(field.cell_of(character).name)))
+
+
 def with_map(scene: Scene, card: Card, field: Field, audience: Audience, centre: Character | None) -> Card:
     """Add to a card the map round one combatant, and a line that says where everyone is, with the nearest first.
 
@@ -74,12 +80,9 @@ def with_map(scene: Scene, card: Card, field: Field, audience: Audience, centre:
         return card
     middle = next((one for one in shown if centre and one.key == centre.key), shown[0])
     walker = view.walker_shown(scene, field, audience)
-    places = [
-        f"{plain(shortened(one.name, _LONGEST_NAME))}\N{NO-BREAK SPACE}{bold(field.cell_of(one).name)}"
-        for one in sorted(shown, key=lambda one: field.distance(middle, one))
-    ]
+    places = [_place(field, one) for one in sorted(shown, key=lambda one: field.distance(middle, one))]
     words = stack(plain(_walk_left(walker)), fitted(places, _ROOM_ON_A_TURN_CARD, " · "))
-    picture = view.view_of(field, audience, walker, _alt_text(field, audience, walker), centre=middle)
+    picture = view.view_of(scene, field, audience, walker, _alt_text(field, audience, walker), centre=middle)
     return card.but(fields=(*card.fields, CardField(tr("🗺️ Map"), words)), battle_map=picture)
 
 
@@ -108,5 +111,5 @@ def map_card(scene: Scene, field: Field, audience: Audience, news: str = "") -> 
         text=stack(heading, fitted(tokens, TEXT - len(heading) - 2) or tr("Nobody is on it yet."), gap="\n\n"),
         fields=(CardField(tr("Doors"), fitted(doors, FIELD, " · ")),) if doors else (),
         colour=Colour.SECRET if audience is Audience.GMS else Colour.ARCANE,
-        battle_map=view.view_of(field, audience, walker, _alt_text(field, audience, walker), centre=None),
+        battle_map=view.view_of(scene, field, audience, walker, _alt_text(field, audience, walker), centre=None),
     )
