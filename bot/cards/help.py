@@ -78,7 +78,24 @@ _GUIDES = {
             "**4. By hand.** `/combat damage`, `/combat heal` and `/combat condition`, on your own "
             "characters. A GM can use them on anyone.\n"
             "**5. Shots.** A weapon with a magazine runs dry, and the turn card offers **Reload**.\n"
-            "**6. No weapon yet?** `/character attack` adds one, and an imported sheet brings its own."
+            "**6. No weapon yet?** `/character attack` adds one, and an imported sheet brings its own.\n"
+            "**7. On a grid.** With a map I also measure, walk and find who is in an area: see **Maps**."
+        ),
+    ),
+    "maps": (
+        later("Maps"),
+        later(
+            "**1. Set one.** A GM's `/map set` gives the fight a blank grid, a picture, or a Universal VTT file with "
+            "its walls and doors. `/map wall` makes cells solid, and `/combat add` with `at` places enemies.\n"
+            "**2. Look.** The turn card shows the map, and `/map show` all that you know of it. The top left cell is "
+            "A1. The table sees only what the party can see.\n"
+            "**3. Move.** Press **Move**, or give `/move` a cell or a name. Stepping away from a foe can draw an "
+            "attack or break your spell, so I ask first.\n"
+            "**4. Attack.** Pick a target, and for melee I walk you there. If they are too far, **Close in** walks "
+            "toward them and ends your turn.\n"
+            "**5. Areas.** Give `/cast` or `/use` one target or cell, and I find who else is caught.\n"
+            "**6. Doors.** **Door** or `/map door` opens or shuts one beside you.\n\n"
+            "`/help effects` shows how to write a range or an area, and **Rules** has the details."
         ),
     ),
     "effects": (
@@ -104,7 +121,10 @@ _GUIDES = {
             "- Lay another spell, or lift one: `inflict Ink Veil` `dispel` `dispel all`\n"
             "- A better strike: `ignore 10` `ignore all` `critical 19` `sure` `drain 50%`\n"
             "- Limit it: `targets 2` `half save Dexterity 18`\n"
-            "- Build up: `stacks 5 hurt 2d20 RRAD`\n\n"
+            "- Build up: `stacks 5 hurt 2d20 RRAD`\n"
+            "- Reach on a map, in metres: `range 15`, or past walls `range 15; indirect`\n"
+            "- An area on a map: `burst 3` `self burst 4` `cone 8` `line 25` `burst 3 foes`\n"
+            "- Movement on a map: `push 3` `move 10` `teleport 1d4+speed` `speed 50%` `+2 speed`\n\n"
             "**2. Before it, if you like**\n"
             "`25%` only sometimes\n`self` on the caster\n`first` on the first target\n"
             "`allies` on their whole side\n\n"
@@ -112,8 +132,8 @@ _GUIDES = {
             "`for 3` turns\n`next` until their next attack\n`next weapon` the same, with a weapon\n"
             "`save Constitution 20` or `save HT-2` avoids it\n\n"
             "All together: `25% first control for 1 save Constitution 20`\n\n"
-            "What harms needs a target and an attack roll, unless a GM applies it. Movement and the like stay yours to "
-            "rule on. **Rules** has the details, under Effects in detail."
+            "What harms needs a target and an attack roll, unless a GM applies it. With no map, you name every "
+            "target and rule on movement. **Rules** has the details, under Effects in detail."
         ),
     ),
     "items": (
@@ -183,6 +203,7 @@ def _typed() -> dict[str, str]:
         "gms": tr_in("help topic", "gms"),
         "roll": tr_in("help topic", "roll"),
         "fighting": tr_in("help topic", "fighting"),
+        "maps": tr_in("help topic", "maps"),
         "effects": tr_in("help topic", "effects"),
         "items": tr_in("help topic", "items"),
         "sheets": tr_in("help topic", "sheets"),
@@ -224,4 +245,5 @@ def help_card(topic: str, page: int, commands: Commands, newcomer: bool) -> Card
         card = Card(title=tr(_GUIDES[topic][0]), text=tr(_GUIDES[topic][1]))
     elsewhere = (Button(tr(label), Press("help", key)) for label, key in _NAVIGATION if key != topic)
     ready_made = ready_made_buttons() if newcomer and topic in ("start", "players") else ()
-    return card.but(buttons=(*ready_made, *elsewhere))
+    further = (Button(tr("Maps"), Press("help", "maps")),) if topic == "fighting" else ()
+    return card.but(buttons=(*ready_made, *further, *elsewhere))
