@@ -34,7 +34,7 @@ def range_of(strike: Strike) -> float:
     if own := _own_range(strike):
         return own
     if is_melee(strike):
-        return 0
+        return (strike.attack and strike.attack.reach) or 0
     if strike.attack and strike.attack.max_range and strike.tactics.range is None:
         return strike.attack.max_range
     return math.inf

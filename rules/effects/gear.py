@@ -21,6 +21,7 @@ MAX_GEAR = 1000
 MAX_ITEMS = 1000
 MAX_LEVEL = 1000
 MAX_RATE = 1000
+MAX_REACH = 100
 MAX_MAGAZINE = 100_000
 MAX_RELOAD = 1000
 NO_MAGAZINE = {"magazine": None, "reload": None, "one_by_one": False, "loaded_as": ""}
@@ -71,6 +72,8 @@ class Attack(Frozen):
     bulk: Annotated[int, Field(ge=-MAX_LEVEL, le=0)] | None = None
     fencing: bool = Field(default=False, exclude_if=not_)
     """Its Parry is a fencer's, which is better in a retreat and against several attacks."""
+    reach: Annotated[int, Field(ge=2, le=MAX_REACH)] | None = Field(default=None, exclude_if=not_)
+    """This is the farthest that a melee attack strikes, in yards. With None, it strikes only what is adjacent."""
     magazine: Annotated[int, Field(ge=1, le=MAX_MAGAZINE)] | None = Field(default=None, exclude_if=not_)
     """This is how many shots it holds. With None, they are not counted."""
     reload: Annotated[int, Field(ge=1, le=MAX_RELOAD)] | None = Field(default=None, exclude_if=not_)
@@ -94,6 +97,8 @@ class Attack(Frozen):
             raise ValueError(tr("only an arcanotech attack has a defending stat or a resistance: leave them out"))
         if self.stat and (self.parry is not None or self.fencing):
             raise ValueError(tr("only a GURPS attack has a Parry: leave it out"))
+        if self.reach and self.ranged:
+            raise ValueError(tr("only a melee attack has a reach, and this one is ranged: leave reach out"))
         if self.reload and not self.magazine:
             raise ValueError(tr("only an attack with a magazine is reloaded: give magazine too"))
         figures = self.ranged_figures
