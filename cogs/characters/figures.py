@@ -21,7 +21,7 @@ from cogs.core.options import Level, Name, Typed, Who, command, on_card
 from rules.base import Refusal, given
 from rules.characters.character import MAX_COUNT, Character
 from rules.effects.clauses import MAX_RECHARGE
-from rules.effects.gear import MAX_LEVEL, MAX_MAGAZINE, MAX_RATE, MAX_RELOAD
+from rules.effects.gear import MAX_LEVEL, MAX_MAGAZINE, MAX_RATE, MAX_REACH, MAX_RELOAD
 from rules.figures.stats import Stat
 from rules.flux.fluxon import MAX_AFFINITY, Fluxon
 from rules.language import later, tr
@@ -139,6 +139,7 @@ class FigureCommands:
         reload="How many turns it takes to reload (1)",
         fencing="GURPS: its Parry is a fencer's, as a rapier's is",
         recharge="How many turns it is unusable after an attack; 0 for none",
+        reach="Melee: the most yards at which it strikes on a map (1)",
     )
     async def attack(
         self,
@@ -162,8 +163,9 @@ class FigureCommands:
         reload: Range[int, 1, MAX_RELOAD] | None = None,
         fencing: bool | None = None,
         recharge: Range[int, 0, MAX_RECHARGE] | None = None,
+        reach: Range[int, 1, MAX_REACH] | None = None,
     ) -> None:
-        fields = given(damage=damage, level=level, stat=stat, defended_by=defended_by, recharge=recharge)
+        fields = given(damage=damage, level=level, stat=stat, defended_by=defended_by, recharge=recharge, reach=reach)
         fields |= given(resist=resist, ranged=ranged, parry=parry, fencing=fencing, magazine=magazine, reload=reload)
         fields |= given(accuracy=accuracy, range=range, rate=rate, recoil=recoil, bulk=bulk and -abs(bulk))
 

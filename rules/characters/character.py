@@ -41,6 +41,8 @@ class LastImport(Frozen):
     """This is true if the file was read with its magazines and fencing weapons, and with a Dodge that was whole."""
     with_speed: bool = Field(default=False, exclude_if=not_)
     """This is true if the file was read with an arcanist's speed, and with Basic Move at the load carried."""
+    with_reach: bool = Field(default=False, exclude_if=not_)
+    """This is true if the file was read with the reach of its melee attacks."""
     whole: bool = False
     """This is true if the file was read with the load, the armour worn and the ranged figures.
 

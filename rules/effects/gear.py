@@ -5,7 +5,7 @@ from functools import cache
 from operator import not_
 from typing import Annotated, NamedTuple, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from rules.base import Frozen
 from rules.effects.amounts import FIGURES, Amount
@@ -48,6 +48,14 @@ def read_range(written: object) -> str:
 Range = Annotated[str, BeforeValidator(read_range)]
 
 
+def _over_one_yard(yards: int | None) -> int | None:
+    """Return a reach as an attack holds it. One yard is not stored, since every melee attack strikes that far."""
+    return yards if yards and yards > 1 else None
+
+
+Reach = Annotated[Annotated[int, Field(ge=0, le=MAX_REACH)] | None, AfterValidator(_over_one_yard)]
+
+
 class Attack(Frozen):
     """An Attack is one way of attacking. A GURPS attack has a `level`, and an arcanotech one has a `stat`."""
 
@@ -72,7 +80,7 @@ class Attack(Frozen):
     bulk: Annotated[int, Field(ge=-MAX_LEVEL, le=0)] | None = None
     fencing: bool = Field(default=False, exclude_if=not_)
     """Its Parry is a fencer's, which is better in a retreat and against several attacks."""
-    reach: Annotated[int, Field(ge=2, le=MAX_REACH)] | None = Field(default=None, exclude_if=not_)
+    reach: Reach = Field(default=None, exclude_if=not_)
     """This is the farthest that a melee attack strikes, in yards. With None, it strikes only what is adjacent."""
     magazine: Annotated[int, Field(ge=1, le=MAX_MAGAZINE)] | None = Field(default=None, exclude_if=not_)
     """This is how many shots it holds. With None, they are not counted."""

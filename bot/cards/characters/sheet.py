@@ -79,7 +79,7 @@ def _listed(title: str, items: Iterable[str], gap: str = DOT) -> list[Field]:
 
 
 def attack_figures(attack: Attack) -> str:
-    """Return one line that gives an attack's roll, damage, ranged figures and Parry."""
+    """Return one line that gives an attack's roll, damage, ranged figures, reach and Parry."""
     other = attack.defended_by if attack.defended_by != attack.stat else None
     rolled = _called(attack.stat) if attack.stat else tr("level\u00a0{level}", level=attack.level)
     return stack(
@@ -87,6 +87,7 @@ def attack_figures(attack: Attack) -> str:
         plain(stack(attack.damage, attack.resist, gap=" ")),
         tr("ranged") if attack.ranged and not attack.range else "",
         *(tr(_RANGED[name], figure=str(value)) for name, value in attack.ranged_figures.items()),
+        tr("Reach\u00a0{yards}", yards=attack.reach) if attack.reach else "",
         tr("Parry\u00a0{parry}", parry=attack.parry) if attack.parry else "",
         tr("fencing") if attack.fencing else "",
         counted(attack.magazine, "shot") if attack.magazine else "",

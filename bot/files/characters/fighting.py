@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from bot.files.formats.upload import clipped, remark
-from rules.effects.gear import MAX_ATTACKS, MAX_LEVEL, MAX_MAGAZINE, MAX_RATE, MAX_RELOAD, Attack, read_range
+from rules.effects.gear import MAX_ATTACKS, MAX_LEVEL, MAX_MAGAZINE, MAX_RATE, MAX_REACH, MAX_RELOAD, Attack, read_range
 from rules.figures.body import LOCATIONS, Dr, Location, location_called
 from rules.notation.parsing import respelled
 from rules.text import PHRASE_LENGTH, fold
@@ -16,6 +16,7 @@ from rules.wording import Said
 _SHOTS = re.compile(
     r"(?P<held>[0-9]{1,6})(?:\+(?P<chambered>[0-9]{1,2}))?(?:\((?P<turns>[0-9]{1,4})(?P<singly>i)?\)|\([a-z.]*\))?"
 )
+_REACH = re.compile(r"(?:c|[0-9]{1,3}(?:\.[0-9]{1,4})?)(?:[-,/](?:c|[0-9]{1,3}(?:\.[0-9]{1,4})?))*(?:yds?|yards?)?")
 
 
 class Shooting(NamedTuple):
@@ -41,6 +42,7 @@ class WeaponRow(NamedTuple):
     shooting: Shooting = Shooting()
     shots: str = ""
     fencing: bool = False
+    reach: str = ""
     own_shooting: Shooting | None = None
     """These are the weapon's figures before any modifier, if the sheet gives them too."""
 
@@ -64,13 +66,23 @@ def usable(strikes: Sequence[WeaponRow], notes: list[Said]) -> list[WeaponRow]:
     remark(notes, "attack_too_high", absurd, MAX_LEVEL)
     unlevelled = (one.weapon or one.usage for one in strikes if (one.level or 0) <= 0)
     remark(notes, "attack_no_level", list(dict.fromkeys(unlevelled)))
-    kept = list(dict.fromkeys(one for one in strikes if 0 < (one.level or 0) <= MAX_LEVEL))
+    kept = _distinct(one for one in strikes if 0 < (one.level or 0) <= MAX_LEVEL)
     remark(notes, "too_many_attacks", [one.weapon or one.usage for one in kept[MAX_ATTACKS:]], MAX_ATTACKS)
     odd = (one.weapon or one.usage for one in kept[:MAX_ATTACKS] if None in _ranged_figures(one).values())
     remark(notes, "ranged_unreadable", list(dict.fromkeys(odd)))
     uncounted = (one.weapon or one.usage for one in kept[:MAX_ATTACKS] if _magazine(one) is None)
     remark(notes, "shots_unreadable", list(dict.fromkeys(uncounted)))
+    unmeasured = (one.weapon or one.usage for one in kept[:MAX_ATTACKS] if _reach(one) is None)
+    remark(notes, "reach_unreadable", list(dict.fromkeys(unmeasured)))
     return kept[:MAX_ATTACKS]
+
+
+def _distinct(strikes: Iterable[WeaponRow]) -> list[WeaponRow]:
+    """Return the rows without repeats. Those that differ only in reach are one attack, which has the farthest."""
+    alike: dict[WeaponRow, list[WeaponRow]] = {}
+    for one in strikes:
+        alike.setdefault(one._replace(reach=""), []).append(one)
+    return [max(rows, key=lambda one: _reach(one) or 0) for rows in alike.values()]
 
 
 def attacks_of(strikes: Sequence[WeaponRow]) -> list[Attack]:
@@ -103,6 +115,7 @@ def attacks_of(strikes: Sequence[WeaponRow]) -> list[Attack]:
             ranged=one.ranged,
             parry=None if one.ranged else one.parry,
             fencing=one.fencing and not one.ranged,
+            reach=_reach(one),
             **_ranged_figures(one),
             **_loading(one, strikes),
         )
@@ -159,6 +172,20 @@ def _ranged_figures(one: WeaponRow) -> dict[str, Any]:
             with suppress(ValueError):
                 figures[name] = read(written)
     return figures
+
+
+def _reach(one: WeaponRow) -> int | None:
+    """Return the farthest whole yards of a reach such as C,1 or 1-2 or 2,3*, or None if it is unreadable.
+
+    Close combat is 0, and so are words alone and a ranged weapon's reach. The star, for a change of grip, is ignored.
+    """
+    written = respelled(one.reach[:40].replace("*", "")).lower().replace(" ", "")
+    if one.ranged or not re.search("[1-9]", written):
+        return 0
+    if not _REACH.fullmatch(written):
+        return None
+    farthest = max(int(float(yards)) for yards in re.findall("[0-9.]+", written))
+    return farthest if farthest <= MAX_REACH else None
 
 
 def _magazine(one: WeaponRow) -> dict[str, Any] | None:

@@ -198,6 +198,7 @@ def _strikes(character: Element) -> Iterator[WeaponRow]:
                     shooting=_shooting(mode),
                     shots=_text(mode, "charshots"),
                     fencing=is_fencing(_text(mode, "charparryscore"), _text(mode, "charparry")),
+                    reach=_text(mode, "charreach") or _text(mode, "reach"),
                 )
 
 

@@ -77,6 +77,7 @@ class Calc(_Part):
     recoil: str = ""
     bulk: str = ""
     shots: str = ""
+    reach: str = ""
     dodge_bonus: float | None = None
     basic_lift: str = ""
     extended_weight: str = ""
@@ -101,6 +102,7 @@ class Weapon(_Part):
     bulk: str = ""
     shots: str = ""
     parry: str = ""
+    reach: str = ""
     calc: Calc = Calc()
 
     @property
@@ -247,6 +249,7 @@ class Row(_Part):
                 own_shooting=weapon.own_shooting,
                 shots=weapon.calc.shots or weapon.shots,
                 fencing=is_fencing(weapon.calc.parry, weapon.parry),
+                reach=weapon.calc.reach or weapon.reach,
             )
             for weapon in self.weapons
             if not weapon.hide

@@ -159,8 +159,15 @@ def set_attack(scene: Scene, character: Character, name: str, fields: dict[str, 
     if fold(fields.get("range", "")) in _NONE:
         fields = fields | {"range": None}
     has_ranged_figure = any(fields.get(name) is not None for name in RANGED_FIGURES)
-    if has_ranged_figure or (not model and fields.get("stat") == "precision"):
+    if has_ranged_figure or (not model and fields.get("stat") == "precision" and "reach" not in fields):
         kept["ranged"] = True
+    if fields.get("ranged", kept.get("ranged")):
+        if "reach" in fields:
+            raise Refusal(
+                "Only a melee attack has a reach, and {name} is ranged. Leave reach out, or set ranged to False.",
+                name=kept["name"],
+            )
+        kept["reach"] = None
     if fields.get("parry") == 0:
         fields = fields | {"parry": None}
     if "rate" in fields and fields["rate"] != kept.get("rate"):

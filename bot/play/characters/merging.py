@@ -36,9 +36,16 @@ class Merged(NamedTuple):
     """These figures were removed by hand, and stay off the sheet."""
 
 
+def _is_early(last: LastImport | None) -> bool:
+    """Return whether an import is one of those that passed over a weapon's modifiers, and misread Dodge and DR."""
+    return not (last and last.with_fight_figures and last.whole)
+
+
 def _unread_by(last: LastImport | None) -> dict[str, object]:
     """Return the fields of an attack that an earlier import did not read, each with the value that it then had."""
     unread: dict[str, object] = {}
+    if not (last and last.with_reach):
+        unread["reach"] = None
     if not (last and last.with_fight_figures):
         unread |= {**NO_MAGAZINE, "pellets": None, "fencing": False}
     if not (last and last.whole):
@@ -53,7 +60,7 @@ class _Merger:
         self._by_hand = None if character.by_hand is None else set(map(fold, character.by_hand))
         self._last, self._exported, self._edited = character.last_import, sheet.exported, edited
         self.digests = dict(self._last.digests) if self._last else {}
-        self._unmodified = {one.name: one for one in sheet.unmodified_attacks}
+        self._unmodified = {one.name: one for one in sheet.unmodified_attacks} if _is_early(self._last) else {}
         self.marks: list[str] = []
         self.kept: list[str] = []
         self.left_off: list[str] = []
@@ -83,7 +90,7 @@ class _Merger:
         if isinstance(value, Attack):
             return self._digest(name, self.as_read_before(value)) in before
         was_misread = name in ("Dodge", TOLERANCE) or isinstance(value, Dr) or (name == "DR" and not self._last.whole)
-        return was_misread and self._marked(group, name)
+        return _is_early(self._last) and was_misread and self._marked(group, name)
 
     def _overruled(self, group: str, new: Mapping[str, object]) -> list[str]:
         """Return the names for which the character's value wins, and record the group's new digests.
@@ -171,7 +178,7 @@ def _attacks(character: Character, new: dict[str, Attack] | None, merge: _Merger
     read_in_part = new if new and _unread_by(character.last_import) else {}
     for name, in_file in read_in_part.items():
         one = old.get(name)
-        if one and not one.stat and one.ranged == in_file.ranged:
+        if one and bool(one.stat) == bool(in_file.stat) and one.ranged == in_file.ranged:
             read_before = dict(merge.as_read_before(in_file))
             as_imported = [field for field, value in one if value == read_before[field]]
             if "rate" not in as_imported:
@@ -239,7 +246,13 @@ def merged(
     }
     fluxon = _fluxon(character, sheet, merge)
     last = LastImport(
-        onto=character.key, name=called, digests=merge.digests, whole=True, with_fight_figures=True, with_speed=True
+        onto=character.key,
+        name=called,
+        digests=merge.digests,
+        whole=True,
+        with_fight_figures=True,
+        with_speed=True,
+        with_reach=True,
     )
     return Merged(character.but(**changes, by_hand=merge.marks, last_import=last), fluxon, merge.kept, merge.left_off)
 
@@ -276,6 +289,7 @@ def _told(figure: int | str | Dr | Attack) -> Any:
             "parry": figure.parry,
             **figure.ranged_figures,
             "fencing": figure.fencing or None,
+            "reach": figure.reach,
             "magazine": figure.magazine,
             "reload": figure.reload,
             "recharge": figure.recharge,
