@@ -23,6 +23,7 @@ NAMES = (
     "traffic",
     "bad_files",
     "heavy",
+    "maps",
     "servers",
     "guilds",
 )

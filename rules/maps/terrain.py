@@ -10,9 +10,9 @@ from rules.maps.board import DIAGONAL, STRAIGHT, Layout
 from rules.maps.cells import Cell, block
 
 CACHED_TERRAIN = 120_000
-"""The terrains that are kept for all servers together have this many cells and pieces of wall, of 600 bytes at most."""
+"""The terrains that are kept for all servers together have this many cells and pieces of wall, of about 400 bytes."""
 CACHED_SIGHT = 400_000
-"""The views that are kept for all servers together have this many cells, of about 50 bytes."""
+"""The views that are kept for all servers together have this many cells, which take 30 to 110 bytes each."""
 LEAST_WEIGHT = 50
 """Each entry of a cache counts for this many cells more than it holds."""
 _HALF_THE_DIRECTIONS = ((1, 0), (0, 1), (1, 1), (-1, 1))
@@ -53,7 +53,12 @@ class Terrain:
 
     @property
     def weight(self) -> int:
-        return LEAST_WEIGHT + len(self.floor) + len(self._walls)
+        """Return what the terrain counts for in the cache, which is half of that cache at most.
+
+        One action can need two terrains, and any that did not fit would be built again at every call. A terrain can be
+        twice as large as this only if its open doors cut its walls tens of thousands of times.
+        """
+        return min(LEAST_WEIGHT + len(self.floor) + len(self._walls), CACHED_TERRAIN // 2)
 
     def is_floor(self, cell: Cell) -> bool:
         """Return whether one can stand on a cell: it is on the map and not solid, and no wall crosses its centre."""

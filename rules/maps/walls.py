@@ -3,7 +3,8 @@
 It imports shapely and numpy, which take a tenth of a second, so `terrain.py` imports it only when a map is in play.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 
 import numpy as np
 import shapely
@@ -23,12 +24,18 @@ _PIECES_AT_ONCE = 64
 Floats = NDArray[np.float64]
 
 
+def _numbers(rows: Iterable[Iterable[float]]) -> Floats:
+    # Given named tuples, np.asarray takes several times as long.
+    return np.fromiter(chain.from_iterable(rows), dtype=float)
+
+
 def _lines(ends: Sequence[Segment] | Floats) -> NDArray[np.object_]:
-    return np.asarray(shapely.linestrings(np.asarray(ends, dtype=float).reshape(-1, 2, 2)), dtype=object)
+    numbers = ends if isinstance(ends, np.ndarray) else _numbers(ends)
+    return np.asarray(shapely.linestrings(numbers.reshape(-1, 2, 2)), dtype=object)
 
 
 def _centres(cells: Sequence[Cell]) -> Floats:
-    return np.asarray([cell.centre for cell in cells], dtype=float).reshape(-1, 2)
+    return _numbers(cells).reshape(-1, 2) + 0.5
 
 
 def _outline(solid: frozenset[Cell]) -> Iterator[Segment]:
@@ -46,9 +53,13 @@ def _outline(solid: frozenset[Cell]) -> Iterator[Segment]:
 def _with_doorways(walls: Sequence[Segment], open_doors: Sequence[Segment]) -> NDArray[np.object_]:
     """Return the walls as lines, without the parts that the open doors clear."""
     lines = _lines(walls)
-    doorways = shapely.buffer(_lines(open_doors), DOORWAY)
-    for doorway, wall in shapely.STRtree(lines).query(doorways, "intersects").T:
-        lines[wall] = shapely.difference(lines[wall], doorways[doorway])
+    tree = shapely.STRtree(lines)
+    for doorway in shapely.buffer(_lines(open_doors), DOORWAY):
+        shapely.prepare(doorway)
+        near = tree.query(doorway)
+        # Cutting is slow, so a wall is passed over if earlier doors have left nothing of it here.
+        cut = near[shapely.intersects(doorway, lines[near])]
+        lines[cut] = shapely.difference(lines[cut], doorway)
     return lines
 
 

@@ -12,7 +12,7 @@ from rules.maps.cells import Cell
 from rules.maps.terrain import LEAST_WEIGHT, Terrain
 
 CACHED_COSTS = 200_000
-"""The costs that are kept for all servers together are those of this many cells, at about 70 bytes each."""
+"""The costs that are kept for all servers together are those of this many cells, at 30 to 90 bytes each."""
 
 Way = tuple[Cell, ...]
 """A Way lists the cells of a walk, beginning with the one that it leaves."""
