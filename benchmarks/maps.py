@@ -28,6 +28,7 @@ from bot.chat.maps.scenery import scenery_of
 from bot.files.formats.upload import load_json
 from bot.files.maps.uvtt import read_uvtt
 from bot.play.combat import joining, placing, turns
+from bot.play.combat.entering import Spot
 from bot.play.core import roster
 from bot.play.core.scene import Caller, Scene
 from bot.play.fighters import fields
@@ -42,6 +43,7 @@ from rules.maps.board import STRAIGHT, Board, Layout
 from rules.maps.cells import Cell
 from rules.maps.terrain import Terrain, terrain_of
 from rules.maps.ways import cells_round, ways_from
+from tests.hosting.guild import buttons
 
 T = TypeVar("T")
 
@@ -147,7 +149,7 @@ def _seed(scene: Scene, shape: Shape, npcs: int) -> None:
         is_npc = number >= PLAYERS
         name, owner = (f"Orc {number}", 0) if is_npc else (f"Hero {number}", PLAYER + number)
         character = add(scene, name, owner, attacks=[CLUB], **TOUGH | {"attributes": {"Dodge": 8}})
-        spot = placing.Spot(cell, unseen=is_npc and cell not in in_sight)
+        spot = Spot(cell, unseen=is_npc and cell not in in_sight)
         character = roster.take_part(scene, character, hidden=spot.unseen)
         joining.join(scene, scene.things.need(Encounter, key), character, 100 - number, spot=spot)
     turns.advance(scene, scene.things.need(Encounter, key))
@@ -190,7 +192,7 @@ class Game:
         return terrain_of(layout, lambda: self._stored(lambda things: things.need(BattleMap, layout.map_key)))
 
     async def _time(self, what: str, who: int, command: str, *, pictures: int = 1, **options: object) -> None:
-        """Send a command, and wait for that many pictures of the map."""
+        """Send a command, confirm it if it asks, and wait for that many pictures of the map."""
         server, payload = self.watch.server, self.guild.command(who, command, **options)
         earlier, laps = len(server.requests), []
 
@@ -200,6 +202,9 @@ class Game:
         async def work() -> None:
             sent = await server.deliver(payload)
             try:
+                if command == "map set":
+                    await server.until(lambda: "Replace" in sent.text or "⚠️" in sent.text)
+                    await server.deliver(self.guild.click(who, sent.message, buttons(sent.message)["Confirm"]))
                 await server.until(lambda: len(drawn()) >= pictures or "⚠️" in sent.text)
             except TimeoutError:
                 raise Failed(f"{what} lacks a picture: {sent.text}") from None
@@ -231,7 +236,7 @@ class Game:
                 await self.guild.ok(long_game.GM, "combat next")
                 continue
             await self._time(what, up.owner, "move", to=goal.name)
-            if self.board.cells[up.key] != goal or not terrain.seen_from(here) <= self.board.remembered:
+            if self.board.cells[up.key] != goal or not terrain.seen_from(here) <= self.board.remembered.cells:
                 raise Failed(f"{up.name} did not go to {goal.name}, or forgot what they saw")
             steps -= 1
 

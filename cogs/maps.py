@@ -1,5 +1,7 @@
 """This module declares /map and /move, and the buttons that a map adds to a turn."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from discord import Attachment, Interaction
@@ -8,8 +10,9 @@ from discord.ext.commands import Cog, GroupCog
 
 from bot.cards.combat.answers import after_action, after_map_change, after_next, after_setting_map
 from bot.cards.combat.forms import move_form
-from bot.cards.core.card import Answer, Colour, Form, aside
-from bot.cards.core.notes import told
+from bot.cards.core.card import Answer, Colour, Form, Press, aside
+from bot.cards.core.notes import notice, told
+from bot.cards.maps.replacing import replacing_card
 from bot.cards.maps.words import map_card
 from bot.chat.interactions.commands import act, look, upload
 from bot.chat.interactions.router import Pressed, on
@@ -22,16 +25,42 @@ from bot.play.core.keys import CloseInKey
 from bot.play.core.scene import Scene
 from bot.play.fighters import fields, lookup
 from bot.play.maps import doors, going, setting
+from bot.play.maps.setting import NewMap
 from cogs.combat.attack import targets_in, who_is_up
 from cogs.core.options import EffectLine, Typed, Who, command
 from rules.base import Refusal, given
 from rules.combat.encounter import Encounter
+from rules.combat.field import Field
+from rules.language import tr
 from rules.maps.battle_map import BattleMap
 from rules.maps.board import MAX_SCALE, MIN_SCALE, DoorState
 from rules.maps.cells import MAX_SIDE
 
 CellCount = Range[int, 1, MAX_SIDE]
 _MAP_FILE = FileKind(require_size, holds_a_picture=True)
+
+
+def _ask(scene: Scene, field: Field, new: NewMap, remarks: Sequence[str] = ()) -> Answer:
+    return aside(replacing_card(field, new, remarks, Press("newmap", step=setting.hold(scene, field, new))))
+
+
+def _set_or_ask(scene: Scene, new: NewMap, remarks: Sequence[str] = ()) -> Answer:
+    """Give the fight here its first map at once, or ask before replacing the one that it has."""
+    if field := fields.of(scene, lookup.at_site(scene)):
+        return _ask(scene, field, new, remarks)
+    return after_setting_map(scene, setting.give(scene, new), remarks)
+
+
+@on("newmap")
+def _replace_map(scene: Scene, pressed: Pressed) -> Answer:
+    new = setting.held(scene, pressed.step)
+    if new.battle_map:
+        answer = after_setting_map(scene, setting.give(scene, new))
+    else:
+        setting.remove(scene)
+        answer = told(scene, colour=Colour.ARCANE)
+    own = next(iter(answer.private), notice(tr("Done. The result is in the channel.")))
+    return replace(answer, update=own, private=[])
 
 
 class Maps(GroupCog, name="map", description="Give this channel's fight a map, and see it"):
@@ -61,17 +90,22 @@ class Maps(GroupCog, name="map", description="Give this channel's fight a map, a
                 raise Refusal("To take the map away, give only remove. To change it, leave remove out.")
 
         def from_file(scene: Scene, read: MapFile) -> Answer:
-            return after_setting_map(scene, setting.give(scene, read.battle_map, scale, start), read.remarks)
+            return _set_or_ask(scene, NewMap(battle_map=read.battle_map, scale=scale, start=start), read.remarks)
 
         def without_file(scene: Scene) -> Answer:
             allowed(scene)
             if remove:
-                setting.remove(scene)
-                return told(scene, colour=Colour.ARCANE)
+                return _ask(scene, fields.need(scene, lookup.here(scene).key), NewMap())
             encounter = lookup.at_site(scene)
             if encounter and encounter.board and not (width or height):
                 return after_setting_map(scene, setting.adjust(scene, scale, start))
-            return from_file(scene, MapFile(BattleMap(**given(width=width, height=height)), ()))
+            size = (
+                {"width": encounter.board.layout.width, "height": encounter.board.layout.height}
+                if encounter and encounter.board
+                else {}
+            )
+            grid = BattleMap(**size | given(width=width, height=height))
+            return _set_or_ask(scene, NewMap(battle_map=grid, scale=scale, start=start))
 
         if file is None:
             await act(it, without_file)

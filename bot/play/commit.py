@@ -142,7 +142,7 @@ def _drop_attachments(scene: Scene) -> None:
 
 
 def _make_room_for_the_risen(scene: Scene) -> None:
-    """Part those who share a cell on a map, now that one of them is no longer out."""
+    """Part those who share a cell on a map, if a rest or a change to a sheet has put one of them back up."""
     for _, before, after in list(scene.things.changed()):
         if isinstance(before, Character) and isinstance(after, Character) and is_out(before) and not is_out(after):
             placing.look_around(scene, after.encounter)

@@ -120,6 +120,8 @@ class StoredKind(NamedTuple):
     """This returns what one becomes when a user who had a part in it is erased, which may be None."""
     attached: bool = False
     """It has a character's key, and is dropped with them."""
+    undone: bool = True
+    """Undo takes back its coming and going. If not, it must be kept for as long as undo could need it."""
 
 
 def _character(character: Character) -> Listing:
@@ -187,7 +189,7 @@ KINDS: dict[type[Thing], StoredKind] = {
     FightPlan: StoredKind(
         "plan", lambda plan: Listing(plan.name), called=lambda _: tr("A prepared fight"), most=MAX_PLANS, fault=plan
     ),
-    BattleMap: StoredKind("map", called=lambda _: tr("The map"), needed=True),
+    BattleMap: StoredKind("map", undone=False),
     Encounter: StoredKind(
         "encounter",
         # Its channel is its name: only one thing at a time can have it.

@@ -14,6 +14,8 @@ _GONE = later(
 )
 _PIECES = "user = ?1 AND (kind = ?2 OR kind GLOB ?2 || ' *')"
 _KIND = "form"
+QUESTION = "question"
+"""This is the kind of a command or a press whose caller has been asked to confirm it."""
 
 
 class _Thread(threading.local):
@@ -127,6 +129,6 @@ def kept(db: sqlite3.Connection, user: int, interaction: int) -> bytes | None:
     return next((bytes(data) for (data,) in db.execute(query, (user, _KIND, interaction))), None)
 
 
-def all_of(db: sqlite3.Connection, user: int) -> list[bytes]:
-    """Return the data of every refused form that is stored for a user."""
-    return [data for (data,) in db.execute("SELECT data FROM staged WHERE user = ? AND kind = ?", (user, _KIND))]
+def all_of(db: sqlite3.Connection, user: int, kind: str = _KIND) -> list[bytes]:
+    """Return the data of every refused form, or of everything of another kind, that is stored for a user."""
+    return [data for (data,) in db.execute("SELECT data FROM staged WHERE user = ? AND kind = ?", (user, kind))]

@@ -22,6 +22,12 @@ _COPIED = {"things": None, "counters": None, "journal": "id", "topics": "entry"}
 """This names each table that an import fills, with its column that numbers journal entries."""
 
 
+def document(things: Things, kind: str, key: str) -> str:
+    """Return the JSON of one thing as it is stored."""
+    query = "SELECT doc FROM things WHERE campaign = ? AND kind = ? AND key = ?"
+    return str(things.db.execute(query, (things.campaign, kind, key)).fetchone()[0])
+
+
 def documents(things: Things, kind: str) -> Iterator[str]:
     """Yield the JSON of each thing of that kind as it is stored, in the order of `Things.all`."""
     # Only the row numbers are sorted, or SQLite would copy every document to do it.

@@ -7,7 +7,7 @@ from discord import Interaction, User
 from discord.app_commands import Range
 from discord.ext.commands import GroupCog
 
-from bot.cards.combat.answers import after_joining, after_move, after_next, with_offer_to_end
+from bot.cards.combat.answers import after_joining, after_move, after_next, with_changed_map, with_offer_to_end
 from bot.cards.combat.forms import volley_form
 from bot.cards.combat.plans import begun_card, still_to_come_card
 from bot.cards.combat.tracker import tracker_card
@@ -22,10 +22,10 @@ from bot.play.combat import (
     by_hand,
     changing,
     completions,
+    entering,
     joining,
     manoeuvres,
     moving,
-    placing,
     plans,
     turns,
     volley,
@@ -56,7 +56,8 @@ _HIT: dict[str, Described] = {
 
 
 def _told(scene: Scene) -> Answer:
-    return with_offer_to_end(scene, told(scene, colour=Colour.ARCANE), lookup.at_site(scene))
+    answer, encounter = told(scene, colour=Colour.ARCANE), lookup.at_site(scene)
+    return with_offer_to_end(scene, with_changed_map(scene, answer, encounter, None), encounter)
 
 
 def turn_on_card(scene: Scene, pressed: Pressed) -> Encounter:
@@ -125,7 +126,7 @@ class Combat(PlanCommands, GroupCog, name="combat", description="Run an encounte
     ) -> None:
         def work(scene: Scene) -> Answer:
             encounter, joiner = lookup.here(scene), acting(scene, character, hidden)
-            spot = joining.spot_for(scene, encounter, joiner, side, placing.cell_given(scene, encounter, at))
+            spot = entering.spot_for(scene, encounter, joiner, side, entering.cell_given(scene, encounter, at))
             joining.join(scene, encounter, joiner, initiative, side=side, spot=spot)
             return after_joining(scene, lookup.here(scene))
 
@@ -333,7 +334,9 @@ def _join(scene: Scene, pressed: Pressed) -> Answer:
     character = actor(scene, None)
     joining.join(scene, encounter, character, None)
     # The tracker that was pressed shows a player's initiative already.
-    return after_joining(scene, encounter, with_initiative=character.npc or scene.caller.aside)
+    return after_joining(
+        scene, scene.things.need(Encounter, encounter.key), with_initiative=character.npc or scene.caller.aside
+    )
 
 
 @on("won")

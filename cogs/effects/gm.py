@@ -8,7 +8,7 @@ from bot.cards.core.card import Answer, aside
 from bot.cards.core.notes import told
 from bot.cards.items import item_card
 from bot.chat.interactions.commands import act
-from bot.play.combat import by_hand, completions
+from bot.play.combat import applying, completions
 from bot.play.core.scene import Scene
 from bot.play.effects import items, powers
 from cogs.core.options import EffectLine, Name, Typed, command
@@ -30,7 +30,7 @@ class EffectCommands:
         def work(scene: Scene) -> Answer:
             # A public reply would show what was typed.
             scene.discreet = True
-            by_hand.apply(scene, effects, targets, tidy(name or ""))
+            applying.apply(scene, effects, targets, tidy(name or ""))
             return after_effects(scene)
 
         await act(it, work)

@@ -1,9 +1,10 @@
 """This module says what a strike reaches on a map, whom its area catches, and where it pushes and teleports."""
 
 import math
-from collections.abc import Iterable
+from typing import NamedTuple
 
 from rules.characters.character import Character
+from rules.combat import harm
 from rules.combat.field import Field
 from rules.combat.sides import is_foe
 from rules.combat.strike import Strike
@@ -35,7 +36,7 @@ def range_of(strike: Strike) -> float:
         return own
     if is_melee(strike):
         return (strike.attack and strike.attack.reach) or 0
-    if strike.attack and strike.attack.max_range and strike.tactics.range is None:
+    if strike.attack and strike.attack.max_range:
         return strike.attack.max_range
     return math.inf
 
@@ -63,14 +64,19 @@ def approach(walker: Walker, strike: Strike, cell: Cell) -> Way | None:
     return walker.way_to_nearest(lambda origin: reaches(walker.field, strike, origin, cell))
 
 
+def at_range(field: Field, strike: Strike, origin: Cell, aim: Cell | None) -> Strike:
+    """Return a ranged GURPS strike with the range that the map gives, unless one was typed."""
+    if aim is None or not (strike.is_gurps and strike.ranged) or strike.tactics.range is not None:
+        return strike
+    return strike.but(tactics=strike.tactics.but(range=field.layout.distance(origin, aim)))
+
+
 def as_made(walker: Walker, strike: Strike, way: Way, aim: Cell | None) -> Strike:
-    """Return a GURPS strike with the manoeuvre that this turn's walk makes it, and the range that the map gives."""
+    """Return a GURPS strike with the manoeuvre that this turn's walk makes it, and with its range."""
     if not strike.is_gurps:
         return strike
     tactics = strike.tactics.but(manoeuvre=walker.manoeuvre_after(way, strike.tactics.manoeuvre))
-    if aim and strike.ranged and tactics.range is None:
-        tactics = tactics.but(range=walker.field.layout.distance(way[-1], aim))
-    return strike.but(tactics=tactics)
+    return at_range(walker.field, strike.but(tactics=tactics), way[-1], aim)
 
 
 # Areas
@@ -90,17 +96,36 @@ def cells_covered(field: Field, strike: Strike, origin: Cell, aim: Cell) -> froz
     return frozenset(one for one in field.terrain.seen_from(origin) if covers(layout, origin, aim, shape.metres, one))
 
 
-def caught(
-    field: Field, strike: Strike, maker: Character | None, cells: frozenset[Cell], aim: Cell, among: Iterable[Character]
-) -> list[Character]:
-    """Return those whom an area over those cells takes, with the nearest to its aim first."""
+class Catch(NamedTuple):
+    """A Catch holds those whom an area takes, with its named target and then the nearest to its aim first."""
+
+    seen: list[Character]
+    unseen: list[Character]
+    """The table does not see these, so they count against no limit before those whom it does."""
+
+
+def catch(
+    field: Field,
+    strike: Strike,
+    maker: Character | None,
+    cells: frozenset[Cell],
+    aim: Cell,
+    named: Character | None,
+    most: int | None,
+) -> Catch:
+    """Return whom an area over those cells takes. If it takes only `most`, it passes over those who are out."""
     assert strike.shape
-    inside = [one for one in among if field.cell_of(one) in cells]
+    inside = [one for one in field.everyone if field.cell_of(one) in cells and not (named and one.key == named.key)]
     if maker and strike.is_round_maker:
         inside = [one for one in inside if one.key != maker.key]
     if maker and strike.shape.foes:
         inside = [one for one in inside if is_foe(maker, one)]
-    return sorted(inside, key=lambda one: math.dist(field.cell_of(one), aim))
+    if most is not None:
+        inside = [one for one in inside if not harm.is_out(one)]
+    inside.sort(key=lambda one: math.dist(field.cell_of(one), aim))
+    seen = [*([named] if named else []), *filter(field.is_seen, inside)][:most]
+    unseen = [one for one in inside if not field.is_seen(one)]
+    return Catch(seen, unseen if most is None else unseen[: most - len(seen)])
 
 
 # Pushes and teleports

@@ -12,13 +12,10 @@ from rules.combat import harm
 from rules.combat.encounter import Encounter
 from rules.combat.fight import Fight
 from rules.effects.clauses import Side
-from rules.maps.board import Board, Layout
+from rules.maps.board import Board, Layout, Memory
 from rules.maps.cells import Cell
 from rules.maps.terrain import Terrain
 from rules.maps.ways import cells_round
-
-DOOR_REACH = 1 + 1e-9
-"""A character works a door that is at most this many cells from their centre."""
 
 
 @dataclass(frozen=True)
@@ -61,7 +58,18 @@ class Field:
     @cached_property
     def known(self) -> frozenset[Cell]:
         """Return the cells that the party sees or has seen."""
-        return self.in_sight | self.board.remembered
+        return self.in_sight | self.board.remembered.cells
+
+    def sees_door(self, door: int) -> bool:
+        return not self.in_sight.isdisjoint(self.terrain.cells_by_door[door])
+
+    @cached_property
+    def memory(self) -> Memory:
+        """Return all that the party knows of the map, with what it sees now in place of what it saw before."""
+        remembered = self.board.remembered
+        solid = (remembered.solid - self.in_sight).union(one for one, by in self.terrain.faces if by in self.in_sight)
+        doors = {door: state == "open" for door, state in enumerate(self.layout.doors) if self.sees_door(door)}
+        return Memory(cells=self.known, solid=solid, doors_open=remembered.doors_open | doors)
 
     @cached_property
     def seen(self) -> list[Character]:
@@ -118,15 +126,23 @@ class Field:
         in_sight = (cell for cell in cells_round(self.terrain, centre) if cell in self.in_sight and cell not in taken)
         return chain(in_sight, (one for one in self.free_cells_round(centre, taken) if one not in self.in_sight))
 
+    def fallen_underfoot(self) -> list[Character]:
+        """Return those who are out, and on whose cell someone stands."""
+        taken = self.cells_taken_by(self.everyone)
+        return [one for one in self.everyone if harm.is_out(one) and self.cell_of(one) in taken]
+
     def room_made(self) -> dict[str, Cell]:
-        """Return a new cell, by key, for each who must make room because another stands on theirs.
+        """Return a new cell, by key, for each who must make room because another, or a door, is on theirs.
 
         Those whom the table does not see give way to those whom it sees.
         """
         standing = [one for one in self.everyone if not harm.is_out(one)]
+        shut_in = (one for one in self.everyone if not self.terrain.is_floor(self.cell_of(one)))
+        moved = {
+            one.key: next(self.free_cells_round(self.cell_of(one), self.cells_taken_by(standing))) for one in shut_in
+        }
         if len(self.cells_taken_by(standing)) == len(standing):
-            return {}
-        moved: dict[str, Cell] = {}
+            return moved
         taken: set[Cell] = set()
         for group in (self.seen, self.fight.in_view, self.everyone):
             settling = [one for one in standing if one in group]
@@ -142,24 +158,19 @@ class Field:
 
     # Doors
 
-    @cached_property
-    def known_doors(self) -> set[int]:
-        """Return the index of each door that the party has seen."""
-        return self.terrain.doors_in(self.known)
+    def cell_by_door(self, door: int, among: Container[Cell] | None = None) -> Cell:
+        """Return the cell by which a door is named: the nearest from which it is worked, of those given if any is."""
+        line = self.terrain.doors[door]
+        middle = (line.x1 + line.x2) / 2, (line.y1 + line.y2) / 2
 
-    def cell_by_door(self, door: int) -> Cell:
-        """Return the cell by which a door is named, which is the one that its middle is in."""
-        line, last = self.terrain.doors[door], self.layout.last_cell
-        x, y = (line.x1 + line.x2) / 2, (line.y1 + line.y2) / 2
-        return Cell(max(0, min(last.x, int(x))), max(0, min(last.y, int(y))))
+        def fitness(cell: Cell) -> tuple[bool, float, Cell]:
+            return among is not None and cell not in among, math.dist(cell.centre, middle), cell
+
+        last = self.layout.last_cell
+        under_middle = Cell(max(0, min(last.x, int(middle[0]))), max(0, min(last.y, int(middle[1]))))
+        return min(self.terrain.cells_by_door[door], key=fitness, default=under_middle)
 
     def doors_at_hand(self, character: Character) -> list[int]:
-        """Return the index of each door that a character can work from where they stand, with the nearest first."""
-        if not self.terrain.doors:
-            return []
+        """Return the index of each door that a character can work from where they stand."""
         cell = self.cell_of(character)
-        distances = self.terrain.distances_to_doors(cell)
-        near = [index for index, distance in enumerate(distances) if distance <= DOOR_REACH]
-        if near and not character.npc:
-            near = [index for index in near if index in self.known_doors]
-        return sorted(near, key=distances.__getitem__)
+        return [door for door, cells in enumerate(self.terrain.cells_by_door) if cell in cells]

@@ -178,7 +178,7 @@ def resolve_unrolled(
 def resolve_on_unseen(
     seen: StrikeResult, maker: Fighter | None, targets: Sequence[Fighter], setting: Setting
 ) -> StrikeResult:
-    """Land an area on the hidden NPCs that it catches, with the rolls that were made for those who are `seen`.
+    """Land an area on the unseen NPCs that it catches, with the rolls that were made for those who are `seen`.
 
     It is a landing of its own, so that the table's has the same dice and outcome whether or not any is there.
     """

@@ -19,8 +19,6 @@ from rules.maps.board import DIAGONAL, STANDING_STILL, Stride
 from rules.maps.cells import Cell
 from rules.maps.ways import Way, Ways, costs_to, ways_from
 
-PARTING_BONUS = 1
-"""An attack on someone who steps away is made at this bonus."""
 _STEPS_IN_SPEED = 10
 
 
@@ -202,6 +200,10 @@ class Walker:
                 most=most,
             )
         return "move"
+
+    @property
+    def has_gone_past_a_step(self) -> bool:
+        return self.manoeuvre_after((self.cell,), None) == "move"
 
     def stride_after_attack(self, manoeuvre: Manoeuvre | None) -> Stride:
         """Return their stride once a GURPS attack has been made, since its manoeuvre holds for the whole turn."""

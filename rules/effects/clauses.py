@@ -451,6 +451,8 @@ class Clause(Frozen):
         if isinstance(what, Half) and not self.save:
             raise ValueError(tr("half needs a save, as in {example}", example=what.EXAMPLE))
         is_own = self.on == "self" and isinstance(what, Burst | Travel)
+        if self.on == "self" and isinstance(what, Cone | Line | Range):
+            raise ValueError(tr("{do} always starts at the caster, so leave self out", do=what.do))
         is_whole = isinstance(what, Targets | Recharge | Range | Indirect | Area | Travel) or self.is_edge
         if is_whole and (self.chance or self.save or (self.on and not is_own)):
             raise ValueError(tr("{do} is about the whole strike, so it takes no chance, save or first", do=what.do))

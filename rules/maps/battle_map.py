@@ -9,15 +9,21 @@ from pydantic import Field, model_validator
 
 from rules.base import Frozen
 from rules.language import tr
-from rules.maps.cells import MAX_SIDE
+from rules.maps.cells import MAX_SIDE, Cell
 
 BLANK_WIDTH, BLANK_HEIGHT = 20, 14
 MAX_WALLS = 20_000
 MAX_DOORS = 500
 MAX_WALL_LENGTH = 40_000
 """Walls and doors are at most this many cells long in all, which is about twice every line of the largest grid."""
+MAX_DOOR_LENGTH = 2_000
+"""Doors are at most this many cells long in all, since each that is open must be cut out of every wall it crosses."""
 MAX_PICTURE_BYTES = 1_500_000
 """This keeps a stored map within what one record of a campaign file may hold."""
+
+JPEG_BLOCK = 8
+MAX_CELL_PIXELS = 64
+"""A stored picture has at most this many pixels across a cell, in whole blocks so that no cell bleeds into the next."""
 
 CellCount = Annotated[int, Field(ge=1, le=MAX_SIDE)]
 Coordinate = Annotated[float, Field(ge=-1, le=MAX_SIDE + 1, allow_inf_nan=False)]
@@ -54,7 +60,18 @@ class BattleMap(Frozen):
     def _walls_are_short_enough(self) -> Self:
         if sum(line.length for line in (*self.walls, *(door.line for door in self.doors))) > MAX_WALL_LENGTH:
             raise ValueError(tr("a map's walls can be at most {most:,} cells long in all", most=MAX_WALL_LENGTH))
+        if sum(door.line.length for door in self.doors) > MAX_DOOR_LENGTH:
+            raise ValueError(tr("a map's doors can be at most {most:,} cells long in all", most=MAX_DOOR_LENGTH))
         return self
+
+    @property
+    def usual_start(self) -> Cell:
+        """Return where the party begins unless a GM says: in the middle of a walled map, or else at its left edge."""
+        return Cell(self.width // 2 if self.walls else 0, self.height // 2)
+
+    @property
+    def is_blank(self) -> bool:
+        return not (self.walls or self.doors or self.picture)
 
     @cached_property
     def key(self) -> str:

@@ -1,6 +1,7 @@
 """A Board is a map in play: its solid cells and doors, where everyone stands, and what the party has seen."""
 
 import math
+from functools import lru_cache
 from operator import not_
 from typing import Annotated, Literal, Self
 
@@ -9,7 +10,7 @@ from pydantic import Field, model_validator
 from rules.base import Frozen, Refusal
 from rules.language import tr
 from rules.maps.battle_map import MAX_DOORS, CellCount
-from rules.maps.cells import MAX_SIDE, Cell, Cells, metres_between
+from rules.maps.cells import MAX_SIDE, Cell, Cells, block, metres_between
 from rules.text import Key
 
 MIN_SCALE, MAX_SCALE = 0.1, 100.0
@@ -20,6 +21,12 @@ STRAIGHT, DIAGONAL = 2, 3
 _ROUNDING = 1e-9
 
 DoorState = Literal["open", "shut", "locked"]
+
+
+# A layout is checked again whenever its fight changes.
+@lru_cache(maxsize=4)
+def _cells_up_to(last: Cell) -> frozenset[Cell]:
+    return frozenset(block(Cell(0, 0), last))
 
 
 class Layout(Frozen):
@@ -38,7 +45,7 @@ class Layout(Frozen):
 
     @model_validator(mode="after")
     def _cells_are_on_it(self) -> Self:
-        if not all(map(self.has, (self.start, *self.solid))):
+        if not self.has(self.start) or (self.solid and not self.solid <= _cells_up_to(self.last_cell)):
             raise ValueError(tr("a cell is off its map"))
         return self
 
@@ -85,12 +92,24 @@ class Stride(Frozen):
 STANDING_STILL = Stride()
 
 
+class Memory(Frozen):
+    """A Memory is what the party knows of a map. It holds each thing as it was when they last saw it."""
+
+    cells: Cells = frozenset()
+    solid: Cells = frozenset()
+    doors_open: Annotated[dict[Annotated[int, Field(ge=0)], bool], Field(max_length=MAX_DOORS)] = {}
+    """This says, by the index of each door that they have seen, whether it was open."""
+
+
+NOTHING_SEEN = Memory()
+
+
 class Board(Frozen):
     layout: Layout
     cells: Annotated[dict[Key, Cell], Field(max_length=MOST_REMEMBERED)] = {}
     """This says where each combatant is, and where those who have left were, since they rejoin there."""
-    remembered: Cells = Field(default=frozenset(), exclude_if=not_)
-    """The party has seen these cells in play. What it sees at this moment may not be among them yet."""
+    remembered: Memory = Field(default=NOTHING_SEEN, exclude_if=NOTHING_SEEN.__eq__)
+    """The party has seen this in play. What it sees at this moment may not be in it yet."""
     stride: Stride = Field(default=STANDING_STILL, exclude_if=STANDING_STILL.__eq__)
     have_struck: Annotated[tuple[Key, ...], Field(max_length=MOST_REMEMBERED, exclude_if=not_)] = ()
     """These have attacked someone who stepped away from them in this round."""
@@ -100,7 +119,8 @@ class Board(Frozen):
 
     @model_validator(mode="after")
     def _everyone_is_on_it(self) -> Self:
-        if not all(map(self.layout.has, self.cells.values())):
+        has_its_doors = all(door < len(self.layout.doors) for door in self.remembered.doors_open)
+        if not (has_its_doors and all(map(self.layout.has, self.cells.values()))):
             raise ValueError(tr("a cell is off its map"))
         return self
 

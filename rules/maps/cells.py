@@ -58,7 +58,9 @@ def require_cell(typed: str) -> Cell:
     """Read a name such as C3, or refuse any other text."""
     cell = cell_called(typed)
     if cell is None:
-        raise Refusal("{typed} is no cell. Give its column and its row, such as C3.", typed=shortened(typed, 40))
+        raise Refusal(
+            "{typed} is no cell. Give its column and its row, such as C3.", typed=shortened(typed.strip(), 40)
+        )
     return cell
 
 

@@ -1,7 +1,8 @@
 """A Terrain answers what a map's walls decide: where one can stand, step and see."""
 
 import threading
-from collections.abc import Callable, Collection, Hashable
+from collections.abc import Callable, Hashable
+from functools import cached_property
 
 from cachetools import LRUCache, cached
 
@@ -15,6 +16,7 @@ CACHED_SIGHT = 400_000
 """The views that are kept for all servers together have this many cells, which take 30 to 110 bytes each."""
 LEAST_WEIGHT = 50
 """Each entry of a cache counts for this many cells more than it holds."""
+_SIDES = ((1, 0), (0, 1), (-1, 0), (0, -1))
 _HALF_THE_DIRECTIONS = ((1, 0), (0, 1), (1, 1), (-1, 1))
 """A step in any other direction is one of these, taken backward."""
 
@@ -32,6 +34,7 @@ class Terrain:
         shut = [line for line, state in states if state != "open"]
         open_doors = [line for line, state in states if state == "open"]
         self._walls = Walls(battle_map.walls, shut, open_doors, layout.solid)
+        self._solid = layout.solid
         self.identity = object()
         """This stands for the terrain in other caches, which must not keep the terrain itself alive."""
 
@@ -55,7 +58,7 @@ class Terrain:
     def weight(self) -> int:
         """Return what the terrain counts for in the cache, which is half of that cache at most.
 
-        One action can need two terrains, and any that did not fit would be built again at every call. A terrain can be
+        Opening a door needs two terrains, and any that did not fit would be built again at every call. A terrain can be
         twice as large as this only if its open doors cut its walls tens of thousands of times.
         """
         return min(LEAST_WEIGHT + len(self.floor) + len(self._walls), CACHED_TERRAIN // 2)
@@ -91,11 +94,18 @@ class Terrain:
 
         return distances_to(cell.centre, self.doors)
 
-    def doors_in(self, cells: Collection[Cell]) -> set[int]:
-        """Return the index of each door that lies in or along any of the cells."""
-        from rules.maps.walls import touching
+    @cached_property
+    def cells_by_door(self) -> list[frozenset[Cell]]:
+        """Return, for each door, the cells from which it is seen and worked."""
+        return list(map(frozenset, self._walls.cells_by(self.doors, self.floor))) if self.doors else []
 
-        return touching(self.doors, list(cells)) if self.doors else set()
+    @cached_property
+    def faces(self) -> list[tuple[Cell, Cell]]:
+        """Pair each solid cell with each cell of the floor from which one of its sides is seen."""
+        beside = ((cell, Cell(cell.x + x, cell.y + y)) for cell in self._solid for x, y in _SIDES)
+        pairs = [(solid, floor) for solid, floor in beside if self.is_floor(floor)]
+        hidden = self._walls.hide_faces([floor for _, floor in pairs], [solid for solid, _ in pairs])
+        return [pair for index, pair in enumerate(pairs) if index not in hidden]
 
 
 @cached(

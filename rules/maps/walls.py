@@ -17,6 +17,8 @@ CLEARANCE = 0.05 + 1e-9
 """A line is blocked if it comes this near to a wall. The last digit keeps rounding from deciding an exact tie."""
 DOORWAY = 0.25
 """An open door clears the walls that are this near to it."""
+DOOR_REACH = 1 + 1e-9
+"""A door is seen and worked from the cells whose centres are this near to it."""
 _LONGEST_PIECE = 2
 """Walls are cut into pieces of at most this length, since a short piece can block only a few lines."""
 _PIECES_AT_ONCE = 64
@@ -88,7 +90,9 @@ class Walls:
     def __init__(
         self, walls: Sequence[Segment], shut: Sequence[Segment], open_doors: Sequence[Segment], solid: frozenset[Cell]
     ) -> None:
-        self._ends = _in_pieces(np.concatenate([_with_doorways(walls, open_doors), _lines([*shut, *_outline(solid)])]))
+        outline = list(_outline(solid))
+        self._ends = _in_pieces(np.concatenate([_with_doorways(walls, open_doors), _lines([*shut, *outline])]))
+        self._first_of_outline = len(self._ends) - len(outline)
         self._pieces = _lines(self._ends)
         self._tree = shapely.STRtree(self._pieces)
 
@@ -107,6 +111,28 @@ class Walls:
     def block_lines(self, starts: Sequence[Cell], ends: Sequence[Cell]) -> list[bool]:
         """Return, for each pair of different cells, whether the line between their centres is blocked."""
         return self._touched(_lines(np.hstack([_centres(starts), _centres(ends)])))
+
+    def hide_faces(self, cells: Sequence[Cell], solid: Sequence[Cell]) -> set[int]:
+        """Return the index of each cell from which a wall or a door hides the solid cell that it borders."""
+        centres = _centres(cells)
+        to_faces = _lines(np.hstack([centres, (centres + _centres(solid)) / 2]))
+        line, piece = self._tree.query(to_faces, "dwithin", CLEARANCE)
+        return set(line[piece < self._first_of_outline].tolist())
+
+    def cells_by(self, doors: Sequence[Segment], cells: Sequence[Cell]) -> list[list[Cell]]:
+        """Return, for each door, those of the cells that are within reach of it with no wall between."""
+        centres, lines = _centres(cells), _lines(doors)
+        door, cell = shapely.STRtree(np.asarray(shapely.points(centres))).query(lines, "dwithin", DOOR_REACH)
+        toward = _numbers(doors).reshape(-1, 2, 2).mean(axis=1)[door] - centres[cell]
+        length = np.linalg.norm(toward, axis=1, keepdims=True)
+        # The line stops short of the door's middle, since the wall that the door is in may run on behind it.
+        ends = centres[cell] + toward * (1 - DOORWAY / np.maximum(length, 1.01 * DOORWAY))
+        is_clear = np.ones(len(door), dtype=bool)
+        is_clear[self._tree.query(_lines(np.hstack([centres[cell], ends])), "intersects")[0]] = False
+        found: list[list[Cell]] = [[] for _ in doors]
+        for index, by in zip(door[is_clear].tolist(), cell[is_clear].tolist(), strict=True):
+            found[index].append(cells[by])
+        return found
 
     def seen_from(self, viewer: Cell, cells: Sequence[Cell]) -> list[Cell]:
         """Return those of the cells whose line from the viewer is not blocked. No wall may run through the viewer.
@@ -148,10 +174,3 @@ def _pointing_at(bearings: Floats, first: Floats, last: Floats) -> tuple[NDArray
 def distances_to(point: Point, lines: Sequence[Segment]) -> list[float]:
     """Return how far each line is from a point, in cells."""
     return list(shapely.distance(shapely.Point(point), _lines(lines)).tolist())
-
-
-def touching(lines: Sequence[Segment], cells: Sequence[Cell]) -> set[int]:
-    """Return the index of each line that runs through or along the square of any of the cells."""
-    corners = _centres(cells) - 0.5
-    squares = shapely.box(corners[:, 0], corners[:, 1], corners[:, 0] + 1, corners[:, 1] + 1)
-    return set(shapely.STRtree(_lines(lines)).query(squares, "dwithin", CLEARANCE)[1].tolist())

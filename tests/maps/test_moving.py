@@ -72,6 +72,7 @@ async def test_a_way_passes_friends_and_the_fallen_but_not_foes(t, ada):
     await t.ok(t.gm, "combat damage", target="Grub", amount=20)
     await t.ok(t.ann, "move", to="D1")
     await t.ok(t.gm, "combat heal", target="Grub", amount=5)
+    assert "Makes room" in text(newest(t))
     assert await cells(t, "Ada", "Grub") == ["D1", "C1"]
 
 
@@ -116,7 +117,7 @@ async def test_a_bad_cell_is_refused(t, ada, typed, words):
 async def test_a_gm_puts_anyone_anywhere_and_the_npc_that_is_up_walks_if_it_can(t, caster):
     await on_map(t, orc("B1"), (t.ben, "A1"))
     await t.ok(t.gm, "move", to="A2", character="Bo")
-    await t.ok(t.gm, "move", to="T14")
+    assert "put there at no cost" in text(await t.ok(t.gm, "move", to="T14"))
     assert "Is now at T14" in text(newest(t)) and await hp(t, "Grub") == [20]
     await t.ok(t.gm, "move", to="R14")
     assert "Walks to R14." in text(newest(t)) and (await fight(t)).board.stride.cost == 4
@@ -192,3 +193,32 @@ async def test_one_who_leaves_rejoins_on_the_same_cell(t, ada):
     await t.refused(t.do(t.ann, "combat join", at="J1"), "where they left, at C5")
     await t.ok(t.ann, "combat join")
     assert await cells(t, "Ada") == ["C5"]
+
+
+async def test_undoing_a_fall_takes_back_the_step_onto_the_fallens_cell(t, ada):
+    await on_map(t, (t.ann, "A1"), orc("C1"))
+    await t.ok(t.gm, "combat damage", target="Grub", amount=20)
+    await t.ok(t.ann, "move", to="C1")
+    await t.step(t.gm, (await t.ok(t.gm, "gm undo", character="Grub")).response, "Confirm")
+    assert await cells(t, "Ada", "Grub") == ["A1", "C1"]
+
+
+async def test_a_typed_range_is_shown_beside_the_maps_and_does_not_lengthen_a_weapon(t, ada):
+    await t.ok(t.ann, "character attack", name="Gun", damage="1d pi", level=14, range="5/8")
+    await on_map(t, (t.ann, "A1"), orc("M1"), orc("A8", called="Nib"))
+    await t.refused(t.do(t.ann, "attack", target="Grub", using="Gun", range=0), "reaches 8 m")
+    await t.refused(t.do(t.ann, "attack", target="Grub", using="Sword"), "A ranged attack can")
+    t.dice.totals(MISS)
+    assert "typed as 0; the map has 7 m" in text(await t.ok(t.ann, "attack", target="Nib", using="Gun", range=0))
+
+
+async def test_aiming_allows_only_a_step(t, ada):
+    await t.ok(t.ann, "character attack", name="Gun", damage="1d pi", level=14, ranged=True)
+    await on_map(t, (t.ann, "A1"), orc("M1"))
+    await t.ok(t.ann, "move", to="C1")
+    await t.refused(t.do(t.ann, "combat manoeuvre", name="aim"), "only a step")
+
+
+async def test_an_npc_in_sight_cannot_walk_up_and_strike_as_someone(t, ada):
+    await on_map(t, orc("D1"), (t.ann, "A1"))
+    await t.refused(t.do(t.gm, "attack", target="Ada", hidden=True), "would see Grub walk")

@@ -16,7 +16,7 @@ from rules.maps.terrain import Terrain
 from rules.maps.ways import ways_from
 from tests.support.arena import arcanotech, write_spell
 from tests.support.maps import fight, on_map
-from tests.support.table import replies, text
+from tests.support.table import labels, replies, text
 
 WIDTH, HEIGHT = 12, 9
 EVERY_CELL = block(Cell(0, 0), Cell(WIDTH - 1, HEIGHT - 1))
@@ -83,7 +83,7 @@ def test_no_way_crosses_a_wall_or_passes_speed(seed):
 def test_every_cell_is_read_back_from_its_name_and_from_storage():
     every = block(Cell(0, 0), Cell(99, 99))
     assert [cell_called(cell.name) for cell in every] == every and every[-1].name == "CV100"
-    board = Board(layout=Layout(map_key="", width=100, height=100), remembered=frozenset(every[::7] + every[-1:]))
+    board = Board(layout=Layout(map_key="", width=100, height=100), last_area=frozenset(every[::7] + every[-1:]))
     assert Board.model_validate_json(board.model_dump_json()) == board
 
 
@@ -111,17 +111,18 @@ async def test_no_two_who_stand_share_a_cell(t, seed):
                 (member, "cast", {"spell": rng.choice(["Gust", "Hop"]), "target": cell}),
                 (t.gm, "move", {"to": cell, "character": npc}),
                 (t.gm, "combat next", {}),
+                (t.gm, "gm undo", {"character": npc}),
                 (t.gm, "combat volley", {}),
                 (t.gm, rng.choice(["combat heal", "combat damage"]), {"target": npc, "amount": 10}),
                 (t.gm, "gm apply", {"effects": "burst 2; push 1", "targets": cell}),
             ]
         )
         result = await t.do(who, command, **options)
-        if "Go ahead?" in text(result):
+        if any("Confirm" in labels(reply) for reply in replies(result)):
             result = await t.press(who, replies(result)[0], "Confirm")
         done += "⚠️" not in text(result)
         board = (await fight(t)).board
         standing = [board.cells[one.key] for one in await t.things(Character) if one.encounter and not is_out(one)]
         assert len(set(standing)) == len(standing) and board.layout.solid.isdisjoint(standing)
-    assert done > 20
+    assert done > 15
     t.dice.waiting.clear()

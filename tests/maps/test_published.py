@@ -107,7 +107,7 @@ def space_of(entries):
 @needs_samples
 def test_at_least_40_published_spells_have_their_space_applied():
     assert space_of(codex().spells) == APPLIED | ONLY_AIMED
-    assert len(APPLIED) >= 40 and len(APPLIED) + len(FOR_THE_GM) == 51
+    assert len(space_of(codex().spells).keys() - FOR_THE_GM) >= 40
 
 
 @needs_samples

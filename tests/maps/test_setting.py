@@ -5,7 +5,6 @@ import json
 import pytest
 
 from bot.play.maps import storing
-from rules.combat.plans import FightPlan
 from rules.maps.battle_map import BattleMap
 from tests.support.arena import gurps, newest, undo
 from tests.support.map_files import picture, uvtt
@@ -42,8 +41,8 @@ async def test_a_fight_under_way_gets_a_map_and_loses_it_again(t):
     await t.ok(t.gm, "map set", file=("cave.png", picture(300, 200)), width=6)
     assert "Move" in labels(newest(t)) and len((await view_on(newest(t))).tokens) == 2
     await t.refused(t.do(t.gm, "map set", remove=True, width=3), "only remove")
-    await t.ok(t.gm, "map set", remove=True)
-    assert (await fight(t)).board is None and not await t.things(BattleMap)
+    await confirmed(t, remove=True)
+    assert (await fight(t)).board is None
     await undo(t)
     assert await cells(t, "Ada", "Rat 1") == ["A3", "F1"] and len(await t.things(BattleMap)) == 1
 
@@ -113,9 +112,10 @@ async def test_a_prepared_fight_keeps_its_map_and_cells_until_it_is_removed(t):
     assert "Bat 1" in text(t.tracker()) and "Rat" not in text(t.tracker())
     await t.ok(t.gm, "combat end")
     await t.ok(t.gm, "combat save", name="Cellar", remove=True)
-    assert not await t.things(BattleMap)
+    assert json.loads(await t.download(await t.ok(t.gm, "campaign export")))["things"]["map"] == []
     await undo(t)
-    assert len(await t.things(BattleMap)) == len(await t.things(FightPlan)) == 1
+    await t.ok(t.gm, "combat start", encounter="Cellar")
+    assert len((await shown(t, t.gm)).doors) == 1
 
 
 async def test_a_map_moves_with_its_fight_and_is_in_an_export(t):
@@ -135,10 +135,74 @@ async def test_a_map_moves_with_its_fight_and_is_in_an_export(t):
     )
 
 
-async def test_a_campaigns_maps_have_a_total(t, monkeypatch):
-    monkeypatch.setattr(storing, "MAX_MAPS_MB", 0.0005)
-    await t.ok(t.gm, "map set")
-    await t.refused(t.do(t.gm, "map set", file=FILE), "in all")
+async def confirmed(t, **options):
+    async with t.unchanged():
+        question = replies(await t.ok(t.gm, "map set", **options))[0]
+    return await t.step(t.gm, question, "Confirm")
+
+
+async def test_maps_kept_only_for_undo_make_room_within_a_campaigns_total(t, monkeypatch):
+    await t.ok(t.gm, "map set", file=FILE)
+    stored = len((await t.things(BattleMap))[0].model_dump_json())
+    monkeypatch.setattr(storing, "MAX_MAPS_MB", 2.5 * stored / 1e6)
+    for colour in ("red", "blue"):
+        await confirmed(t, file=("other.png", picture(256, 96, colour)), width=8)
+    assert len(await t.things(BattleMap)) == 2
+    assert not await t.read(
+        lambda db: db.execute("SELECT 1 FROM journal WHERE length(changes) > ?", [stored]).fetchall()
+    )
+    await undo(t)
+    assert (await fight(t)).board.layout.map_key in {one.key for one in await t.things(BattleMap)}
+    monkeypatch.setattr(storing, "MAX_MAPS_MB", stored / 2e6)
+    await t.refused(t.press(t.gm, replies(await t.ok(t.gm, "map set", file=FILE))[0], "Confirm"), "in all")
+
+
+async def test_a_map_that_undo_can_no_longer_bring_back_is_deleted(t):
+    await t.ok(t.gm, "map set", width=5)
+    await t.ok(t.gm, "combat end")
+    await t.bot.services.store.write(t.guild.id, lambda db: db.execute("UPDATE journal SET changes = NULL").rowcount)
+    await t.ok(t.gm, "map set", width=6)
+    await t.ok(t.gm, "combat end")
+    assert [one.width for one in await t.things(BattleMap)] == [6]
+
+
+async def test_a_new_map_keeps_the_scale_and_what_carries_over_and_reveals_nobody(t):
+    await on_map(t, (t.ann, "A2"), {"name": "Rat", "at": "F2"}, file=FILE, scale=2, walls="H1")
+    await t.refused(t.do(t.gm, "map set", width=8, start="H1"), "solid")
+    assert "stay hidden: 1" in text(await confirmed(t, file=("art.png", picture(256, 96)), width=8))
+    layout = (await fight(t)).board.layout
+    assert (layout.scale, len(layout.solid), await cells(t, "Ada", "Rat 1")) == (2, 1, ["A2", "F2"])
+    await confirmed(t, width=30)
+    assert (await fight(t)).board.layout.last_cell.name == "AD3" and await cells(t, "Ada") == ["A2"]
+    assert "Rat" not in "".join(map(text, t.public()))
+
+
+async def test_a_door_behind_a_wall_is_neither_seen_nor_worked(t):
+    await on_map(t, (t.ann, "D2"), file=("t.uvtt", uvtt(8, 5, [[(4, 0), (4, 5)]], [((4, 2), (5, 2), True)])))
+    assert "Door" not in labels(newest(t)) and not (await shown(t, t.ann)).doors
+    await t.refused(t.do(t.ann, "map door"), "within 1 cell")
+
+
+async def test_a_door_does_not_shut_on_someone_seen_and_a_hidden_npc_makes_room(t):
+    walls, door = [[(2.5, 0), (2.5, 1)], [(2.5, 2), (2.5, 3)]], ((2.5, 1), (2.5, 2), False)
+    await on_map(
+        t, (t.ann, "C2"), {"name": "Imp", "at": "E2", "hidden": True}, file=("d.uvtt", uvtt(6, 3, walls, [door]))
+    )
+    await t.refused(t.do(t.ann, "map door"), "Ada is in that doorway")
+    await t.ok(t.ann, "move", to="B2")
+    await t.ok(t.gm, "move", to="C2", character="Imp 1")
+    await t.ok(t.ann, "map door")
+    assert await cells(t, "Imp 1") != ["C2"]
+
+
+async def test_what_changes_out_of_sight_is_shown_as_it_was_last_seen(t):
+    await on_map(t, (t.ann, "D2"), file=FILE)
+    await t.ok(t.ann, "move", to="A2")
+    await t.ok(t.gm, "map wall", cells="B1-B3")
+    before = await shown(t, t.ann)
+    await t.ok(t.gm, "map door", at="D2", state="open")
+    await t.ok(t.gm, "map wall", cells="C1")
+    assert await shown(t, t.ann) == before and [door.state for door in before.doors] == ["shut"]
 
 
 async def test_the_picture_is_cropped_to_the_action_and_its_facts_are_in_words(t):

@@ -154,3 +154,66 @@ async def test_with_no_map_an_area_takes_those_named_and_movement_is_the_gms(t, 
     assert "For the GM to apply: pushes 3 m; 50% of speed" in text(result) and not newest(t).attachments
     await t.refused(t.do(t.ann, "move", to="B2"), "no map")
     await t.refused(t.do(t.gm, "combat add", name="Rat", at="B2"), "no map")
+
+
+async def test_a_limited_area_passes_over_the_fallen(t, knowing):
+    await knowing("burst 5 foes; targets 2; hurt 3")
+    await on_map(t, (t.ann, "A1"), rat("Aimed", "H1"), rat("Down", "I1"), rat("Live", "J1"))
+    await t.ok(t.gm, "combat damage", target="Down", amount=10)
+    t.dice.exactly(15)
+    await cast(t, "Aimed")
+    assert await hp(t, "Aimed", "Down", "Live") == [7, 0, 7]
+
+
+async def test_an_area_tells_only_the_gm_of_an_npc_that_has_gone_round_a_corner(t, knowing):
+    await knowing("burst 3; hurt 3")
+    await on_map(t, (t.ann, "A1"), rat("Gone", "C3"), walls="E2-E9")
+    await t.ok(t.gm, "move", character="Gone", to="G3")
+    t.dice.exactly(15)
+    said = text(await cast(t, "G1"))
+    assert "Gone" not in said and "Nobody in sight" in said and await hp(t, "Gone") == [7] and "Gone" in text(t.dm())
+
+
+async def test_a_copy_that_is_pushed_into_sight_keeps_the_number_that_it_is_revealed_with(t):
+    await arcanotech(t, t.ann, "Ada")
+    await on_map(
+        t, (t.ann, "A1"), {"name": "Rat", "at": "T14"}, {"name": "Rat", "at": "G2"}, walls="A2-F2, S13-T13, S14"
+    )
+    await t.ok(t.gm, "gm apply", effects="burst 1; push 1", targets="G3")
+    assert await cells(t, "Rat 1", "Rat 2") == ["G1", "T14"] and "Rat 2" not in text(t.tracker())
+
+
+async def test_a_teleport_typed_elsewhere_is_told_at_the_fight(t, knowing):
+    await knowing("teleport 9")
+    await on_map(t, (t.ann, "A1"))
+    await t.refused(cast(t, "A1"), "there already")
+    await cast(t, "G1", where=t.guild.create_text_channel("aside"))
+    assert "Teleports to G1" in text(newest(t))
+
+
+async def test_confirm_holds_only_for_the_character_and_the_turn_that_it_asked_about(t, knowing):
+    await knowing("burst 2; hurt 3")
+    await on_map(t, (t.ann, "A1"), rat("Rat", "B1"))
+    question = replies(await cast(t, "Rat"))[0]
+    await t.ok(t.gm, "combat next")
+    await t.refused(t.press(t.ann, question, "Confirm"), "has changed since I asked")
+    await t.ok(t.gm, "combat end")
+    await t.refused(t.press(t.ann, question, "Confirm"), "has changed since I asked")
+
+
+async def test_a_slow_spell_with_a_bow_takes_its_range_as_it_fires(t):
+    await write_spell(t, "Spell", cost=7, damage="+1")
+    await t.arcanist(t.ann, "Ada", "Spell")
+    await t.ok(t.ann, "character attack", name="Bow", damage="1d imp", level=14, ranged=True)
+    await on_map(t, (t.ann, "A1"), rat("Rat", "T1"))
+    await cast(t, "Rat", end=True)
+    t.dice.totals(9)
+    await t.ok(t.gm, "combat next")
+    assert "19 yards" in text(newest(t)) and "Missed" in text(newest(t))
+
+
+async def test_with_no_map_a_gms_area_falls_on_those_named(t):
+    await arcanotech(t, t.ann, "Ada")
+    said = text(await t.ok(t.gm, "gm apply", effects="burst 2; hurt 3; push 2", targets="Ada"))
+    assert await hp(t, "Ada") == [17] and "For the GM to apply: pushes 2 m" in said
+    await t.refused(t.do(t.gm, "gm apply", effects="push 2", targets="Ada"), "needs a map")

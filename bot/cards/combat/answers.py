@@ -105,18 +105,16 @@ def after_action(
     answer = told(scene, actor, buttons, fields, colour, draw=_action_card)
     if encounter and encounter.current == actor.key and not encounter.blows:
         answer = _with_rest_of_turn(scene, answer, encounter, actor)
-    return with_offer_to_end(scene, _with_changed_map(scene, answer, encounter, actor), encounter)
+    return with_offer_to_end(scene, with_changed_map(scene, answer, encounter, actor), encounter)
 
 
-def _with_changed_map(scene: Scene, answer: Answer, encounter: Encounter | None, centre: Character | None) -> Answer:
-    """Put the map on the table's card if that tells of a change to it, and else on a GM's own if there was any."""
+def with_changed_map(scene: Scene, answer: Answer, encounter: Encounter | None, centre: Character | None) -> Answer:
+    """Put the map on the table's card if the table saw it change, and else on a GM's own if it changed at all."""
     if encounter is None or encounter.board is None:
         return answer
-    before = lookup.as_found(scene, encounter)
-    is_told = any(note.say.startswith("maps.") for note in scene.public)
-    if answer.public and (is_told or (before.board and before.board.last_area is not encounter.board.last_area)):
+    if answer.public and scene.table_saw_map_change:
         return replace(answer, public=showing_map(scene, answer.public, encounter, Audience.TABLE, centre))
-    if answer.private and scene.is_gm and before.board != encounter.board:
+    if answer.private and scene.is_gm and lookup.as_found(scene, encounter).board != encounter.board:
         first, *others = answer.private
         return replace(answer, private=[showing_map(scene, first, encounter, Audience.GMS, centre), *others])
     return answer
@@ -128,7 +126,7 @@ def after_map_change(scene: Scene, encounter: Encounter) -> Answer:
     up = scene.things.peek(Character, encounter.current)
     if answer.public and up and not encounter.blows:
         answer = replace(answer, public=with_rest_of_turn(scene, answer.public, encounter))
-    return _with_changed_map(scene, answer, encounter, up)
+    return with_changed_map(scene, answer, encounter, up)
 
 
 def _with_rest_of_turn(scene: Scene, answer: Answer, encounter: Encounter, actor: Character) -> Answer:
@@ -161,7 +159,7 @@ def with_offer_to_end(scene: Scene, answer: Answer, encounter: Encounter | None)
 def after_effects(scene: Scene) -> Answer:
     """Answer a GM's line of effects, which belongs to nobody's turn."""
     answer, encounter = told(scene, colour=Colour.ARCANE, draw=_action_card), lookup.at_site(scene)
-    return with_offer_to_end(scene, _with_changed_map(scene, answer, encounter, None), encounter)
+    return with_offer_to_end(scene, with_changed_map(scene, answer, encounter, None), encounter)
 
 
 def after_defence(scene: Scene, encounter: Encounter, outcome: Sequence[Note], *, on_prompt: bool) -> Answer:
@@ -213,7 +211,10 @@ def _initiative_card(scene: Scene) -> Card:
 def after_joining(scene: Scene, encounter: Encounter, *, with_initiative: bool = True) -> Answer:
     """Answer someone's joining. The tracker shows who is there, so only an arrival in mid-fight is announced."""
     public = _arrivals_card(scene) if encounter.round else None
-    return Answer(public, [_initiative_card(scene)] if with_initiative else [])
+    private = [_initiative_card(scene)] if with_initiative else []
+    if private and encounter.board:
+        private = [showing_map(scene, private[0], encounter, scene.callers_view, None)]
+    return Answer(public and showing_map(scene, public, encounter, Audience.TABLE, None), private)
 
 
 def after_reinforcing(scene: Scene, encounter: Encounter, waited: int) -> Answer:
@@ -221,7 +222,7 @@ def after_reinforcing(scene: Scene, encounter: Encounter, waited: int) -> Answer
     public = _arrivals_card(scene) if encounter.round else None
     if public:
         cleared = story([note for note in scene.public if not note.name])
-        public = public.but(text=stack(cleared, public.text))
+        public = showing_map(scene, public.but(text=stack(cleared, public.text)), encounter, Audience.TABLE, None)
     return Answer(public, [reinforced_card(encounter, waited - encounter.waiting_count)])
 
 

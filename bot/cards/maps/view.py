@@ -8,13 +8,13 @@ from typing import Literal
 
 from bot.cards.core.map_view import DoorView, MapView, Token
 from bot.play.core.scene import Audience, Scene
-from bot.play.fighters import fields, lookup
+from bot.play.fighters import lookup
 from rules.characters.character import Character
 from rules.combat.field import Field
 from rules.combat.harm import Health, health
 from rules.combat.sides import side_of
 from rules.combat.walking import Walker
-from rules.maps.board import STRAIGHT, DoorState
+from rules.maps.board import DoorState
 from rules.maps.cells import Cell
 
 SMALLEST_CROP, LARGEST_CROP = (10, 8), (20, 20)
@@ -102,25 +102,11 @@ def _round_the_action(centre: Cell, groups: Sequence[Iterable[Cell]]) -> Box:
     return box
 
 
-def _solid_shown(scene: Scene, field: Field, audience: Audience) -> frozenset[Cell]:
-    """Return the solid cells that an audience sees. The table sees those that face a cell that it knows."""
-    solid = field.layout.solid
-    if audience is Audience.GMS or not solid:
-        return solid
-    # On the map as it would be with no solid cell, a step to one is open unless a wall or a door hides it.
-    bare = fields.terrain(scene, field.layout.but(solid=frozenset()))
-    return frozenset(
-        cell
-        for cell in solid
-        if any(cost == STRAIGHT and beside in field.known for beside, cost in bare.steps_from(cell).items())
-    )
-
-
 def doors_shown(field: Field, audience: Audience) -> dict[int, DoorState]:
     """Return the state of each door that an audience sees, by its index. To the table, a locked door is only shut."""
     if audience is Audience.GMS:
         return dict(enumerate(field.layout.doors))
-    return {door: "open" if field.layout.doors[door] == "open" else "shut" for door in sorted(field.known_doors)}
+    return {door: "open" if is_open else "shut" for door, is_open in sorted(field.memory.doors_open.items())}
 
 
 def _looks(character: Character) -> Literal["unhurt", "hurt", "out"]:
@@ -131,7 +117,7 @@ def _looks(character: Character) -> Literal["unhurt", "hurt", "out"]:
 
 
 def view_of(
-    scene: Scene, field: Field, audience: Audience, walker: Walker | None, description: str, *, centre: Character | None
+    field: Field, audience: Audience, walker: Walker | None, description: str, *, centre: Character | None
 ) -> MapView:
     """Return a map as that audience may know it: cropped round one of its tokens, or with None all that it knows."""
     for_gm, shown, labelled = audience is Audience.GMS, shown_to(field, audience), labels(field)
@@ -159,7 +145,7 @@ def view_of(
         bottom_right=bottom_right,
         known=None if for_gm else field.known,
         in_sight=field.in_sight,
-        solid=_solid_shown(scene, field, audience),
+        solid=field.layout.solid if for_gm else field.memory.solid,
         doors=tuple(DoorView(field.terrain.doors[door], state) for door, state in doors_shown(field, audience).items()),
         tokens=tuple(tokens),
         walkable=walkable,

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from bot.cards.core.card import Card, Colour
 from bot.cards.core.card import Field as CardField
-from bot.cards.core.markdown import FIELD, TEXT, bold, clip, fitted, plain, stack
+from bot.cards.core.markdown import FIELD, TEXT, bold, fitted, plain, stack
 from bot.cards.maps import view
 from bot.play.core.scene import Audience, Scene
 from rules.characters.character import Character
@@ -16,7 +16,6 @@ from rules.language import figure, tr
 from rules.text import shortened
 from rules.wording import term
 
-_ALT_TEXT = 1024
 _ROOM_ON_A_TURN_CARD = 400
 _LONGEST_NAME = 32
 
@@ -61,13 +60,14 @@ def _alt_text(field: Field, audience: Audience, walker: Walker | None) -> str:
         )
         for one in view.shown_to(field, audience)
     )
-    return clip(stack(tr("Battle map."), _walk_left(walker), _last_seen(field), ", ".join(tokens), gap=" "), _ALT_TEXT)
+    return stack(tr("Battle map."), _walk_left(walker), _last_seen(field), ", ".join(tokens), gap=" ")
 
 
 def _place(field: Field, character: Character) -> str:
     """Write a name and its cell. On a phone, a line never breaks between a copy's name, its number and its cell."""
     *first, last = plain(shortened(character.name, _LONGEST_NAME)).rsplit(" ", 1)
-    return "\N{NO-BREAK SPACE}".join((*first, last, bold(field.cell_of(character).name)))
+    place = "\N{NO-BREAK SPACE}".join((*first, last, bold(field.cell_of(character).name)))
+    return place if character.key in field.encounter.in_view else tr("{name} (hidden)", name=place)
 
 
 def with_map(scene: Scene, card: Card, field: Field, audience: Audience, centre: Character | None) -> Card:
@@ -82,7 +82,7 @@ def with_map(scene: Scene, card: Card, field: Field, audience: Audience, centre:
     walker = view.walker_shown(scene, field, audience)
     places = [_place(field, one) for one in sorted(shown, key=lambda one: field.distance(middle, one))]
     words = stack(plain(_walk_left(walker)), fitted(places, _ROOM_ON_A_TURN_CARD, " · "))
-    picture = view.view_of(scene, field, audience, walker, _alt_text(field, audience, walker), centre=middle)
+    picture = view.view_of(field, audience, walker, _alt_text(field, audience, walker), centre=middle)
     return card.but(fields=(*card.fields, CardField(tr("🗺️ Map"), words)), battle_map=picture)
 
 
@@ -102,7 +102,7 @@ def map_card(scene: Scene, field: Field, audience: Audience, news: str = "") -> 
     )
     tokens = [_token_line(field, one, labels[one.key]) for one in view.shown_to(field, audience)]
     doors = [
-        f"{field.cell_by_door(door).name} {term('maps.states', state)}"
+        f"{field.cell_by_door(door, field.known).name} {term('maps.states', state)}"
         for door, state in view.doors_shown(field, audience).items()
     ]
     heading = stack(news, size, plain(_walk_left(walker)), _last_seen(field))
@@ -111,5 +111,5 @@ def map_card(scene: Scene, field: Field, audience: Audience, news: str = "") -> 
         text=stack(heading, fitted(tokens, TEXT - len(heading) - 2) or tr("Nobody is on it yet."), gap="\n\n"),
         fields=(CardField(tr("Doors"), fitted(doors, FIELD, " · ")),) if doors else (),
         colour=Colour.SECRET if audience is Audience.GMS else Colour.ARCANE,
-        battle_map=view.view_of(scene, field, audience, walker, _alt_text(field, audience, walker), centre=None),
+        battle_map=view.view_of(field, audience, walker, _alt_text(field, audience, walker), centre=None),
     )

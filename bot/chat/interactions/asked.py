@@ -10,7 +10,6 @@ from bot.store import staging
 from rules.base import Frozen
 
 VERB = "goahead"
-KIND = "question"
 
 
 class Request(Frozen):
@@ -28,4 +27,4 @@ def request_in(interaction: discord.Interaction) -> Request:
 
 def keep(db: sqlite3.Connection, caller: Caller, request: Request) -> None:
     """Store a request in place of the caller's earlier one."""
-    staging.stage(db, caller.user, KIND, caller.interaction, caller.at, request.model_dump_json().encode())
+    staging.stage(db, caller.user, staging.QUESTION, caller.interaction, caller.at, request.model_dump_json().encode())

@@ -1,6 +1,8 @@
 """Play a command or a press again, once its caller has pressed Confirm under the Question that it raised.
 
 It is played from the start on the game as it now is, so it asks again if what it would cost has changed meanwhile.
+A command is played again by calling it with its stored options, so one that can ask must take only text, numbers
+and flags. Its `act` then hands its work to the Confirm's own Call.
 """
 
 from dataclasses import replace
@@ -33,12 +35,14 @@ def _press_in(data: dict[str, Any]) -> Press:
 async def _play_again(call: Call) -> None:
     interaction = call.interaction
     confirm = _press_in(dict(interaction.data or {}))
-    kept = await call.read(lambda scene: staging.peek(scene.things.db, scene.caller.user, asked.KIND, confirm.step))
+    kept = await call.read(
+        lambda scene: staging.peek(scene.things.db, scene.caller.user, staging.QUESTION, confirm.step)
+    )
     request = call.confirming = asked.Request.model_validate_json(kept)
 
     async def play(work: Work) -> None:
         def confirmed(scene: Scene) -> Answer:
-            uploads.take(scene, asked.KIND, confirm.step)
+            uploads.take(scene, staging.QUESTION, confirm.step)
             scene.caller = replace(scene.caller, agreed_to=confirm.key)
             answer = work(scene)
             return replace(answer, update=answer.update or notice(tr("Done. The result is in the channel.")))

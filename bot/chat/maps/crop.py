@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple, Self
 
 from bot.cards.core.map_view import MapView
+from rules.maps.battle_map import MAX_CELL_PIXELS
 from rules.maps.cells import Cell, Point
 
-MOST_CELL_PIXELS = 64
 MOST_PIXELS_ACROSS = 2000
 """The cells take at most this many pixels in either direction. The lettered edges add a little."""
 
@@ -31,7 +31,7 @@ class Crop(NamedTuple):
     def cell_pixels(self) -> int:
         """Return how many pixels a cell is across."""
         fitting = MOST_PIXELS_ACROSS // max(len(self.columns), len(self.rows))
-        return min(MOST_CELL_PIXELS, fitting - fitting % 4)
+        return min(MAX_CELL_PIXELS, fitting - fitting % 4)
 
     @property
     def size(self) -> tuple[int, int]:

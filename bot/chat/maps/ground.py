@@ -7,10 +7,9 @@ from dataclasses import dataclass
 
 from PIL import Image, JpegImagePlugin
 
-from bot.chat.maps.crop import MOST_CELL_PIXELS
 from bot.chat.maps.walls import Pieces, pieces_of
 from bot.logs import trace
-from rules.maps.battle_map import BattleMap
+from rules.maps.battle_map import JPEG_BLOCK, MAX_CELL_PIXELS, BattleMap
 
 log = logging.getLogger(__name__)
 
@@ -45,7 +44,7 @@ def _decoded(battle_map: BattleMap) -> Image.Image:
     file = JpegImagePlugin.JpegImageFile(io.BytesIO(base64.b64decode(battle_map.picture)))
     cell_pixels = file.width // battle_map.width
     covers_the_cells = file.size == (battle_map.width * cell_pixels, battle_map.height * cell_pixels)
-    if not covers_the_cells or cell_pixels % 8 or cell_pixels > MOST_CELL_PIXELS:
+    if not covers_the_cells or cell_pixels % JPEG_BLOCK or cell_pixels > MAX_CELL_PIXELS:
         raise ValueError("the picture is not the size of its map")
     if file.info.get("progressive"):
         # One with thousands of scans takes minutes to decode, and the bot never stores this kind.

@@ -8,13 +8,13 @@ from pathlib import Path
 from PIL import Image, ImageDraw, ImageFont
 
 from bot.chat.maps.crop import Crop
+from rules.maps.battle_map import JPEG_BLOCK
 from rules.maps.cells import Cell, column_name
 
 EDGE, LABELLED_EDGE, INK = "#1b1c20", "#34363e", "#f2f3f5"
 PHONE_PIXELS = 340
 """A phone shows a picture at about this width."""
 TYPE_ON_A_PHONE, LEAST_TYPE_ON_A_PHONE = 13, 8
-JPEG_BLOCK = 8
 
 
 @lru_cache(maxsize=32)

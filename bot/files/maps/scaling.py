@@ -11,11 +11,9 @@ from typing import NamedTuple
 
 from PIL import Image
 
-from rules.maps.battle_map import MAX_PICTURE_BYTES
+from rules.maps.battle_map import JPEG_BLOCK, MAX_CELL_PIXELS, MAX_PICTURE_BYTES
 
-JPEG_BLOCK = 8
 JPEG_QUALITY = 80
-MAX_CELL_PIXELS = 64
 MAX_STORED_PIXELS = 7_000_000
 
 BEHIND_TRANSPARENCY = (255, 255, 255)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Container, Iterable, Sequence
 from typing import NamedTuple
 
 from bot.play.attempts import wards
-from bot.play.combat import by_hand, strikes
+from bot.play.combat import applying, strikes
 from bot.play.core import roster
 from bot.play.core.scene import Scene
 from bot.play.fighters import copies, lookup
@@ -83,7 +83,7 @@ def choose(scene: Scene, offered: Offer, line: str, picks: Collection[str], opti
         return Choice()
     if not effects:
         raise Refusal("There is nothing to apply.", "Give effects, such as hurt 3d cr: see `/help effects`.")
-    by_hand.require_applicable(scene, effects)
+    applying.require_applicable(scene, effects)
     if not 1 <= len(picks) <= MAX_TARGETS:
         if optional:
             raise Refusal(

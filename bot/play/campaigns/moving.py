@@ -13,6 +13,7 @@ from bot.files.campaigns.stream import FORMAT, MAX_PARTS, VERSION, Part
 from bot.files.formats.parts import Parts
 from bot.play.campaigns import manage
 from bot.play.core.scene import Caller, Scene
+from bot.play.maps import storing
 from bot.play.privacy import erasure
 from bot.progress import tracked
 from bot.store import staging, transfer
@@ -22,6 +23,7 @@ from bot.store.kinds import MODELS
 from bot.store.records import Campaign
 from bot.store.things import Things
 from rules.base import Refusal
+from rules.maps.battle_map import BattleMap
 
 T = TypeVar("T")
 
@@ -53,8 +55,12 @@ def export(scene: Scene, folder: Path) -> list[tuple[str, Path]]:
 
     parts = Parts(folder, {"format": FORMAT, "version": VERSION, "counters": things.counters()})
     parts.enter('"things": {', "}")
-    for kind in MODELS:
-        parts.add_list(kind, transfer.documents_for_export(things, kind))
+    for kind, model in MODELS.items():
+        if model is BattleMap:
+            # The others are kept only for undo, which an import does not bring.
+            parts.add_list(kind, (transfer.document(things, kind, key) for key in sorted(storing.in_use(things))))
+        else:
+            parts.add_list(kind, transfer.documents_for_export(things, kind))
     parts.leave()
     parts.add_list("journal", tracked(journal.documents(things), journal.count(things)))
     return parts.finish("campaign", numbered)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import islice
 
-from bot.play.combat import placing
+from bot.play.combat import entering, placing
 from bot.play.combat.joining import join, require_room
 from bot.play.combat.numbering import hidden_copies, numbered, renumber
 from bot.play.core import budgeting, roster, sizes
@@ -56,7 +56,7 @@ def add(
 ) -> None:
     """Let a GM add copies of the NPC of that name, or plain enemies if there is no such NPC."""
     scene.require_gm()
-    cells = [placing.cell_given(scene, encounter, at)] * count
+    cells = [entering.cell_given(scene, encounter, at)] * count
     model = _model(scene, encounter, name, hp)
     add_copies(scene, encounter, model, cells, initiative, hidden=hidden, called=called, side=side)
 
@@ -87,7 +87,7 @@ def add_copies(
     scene.discreet = True
     if called is not None:
         model = model.but(name=called)
-    spots = placing.spots_for(scene, encounter, model, side or "enemy", cells, hidden=hidden)
+    spots = entering.spots_for(scene, encounter, model, side or "enemy", cells, hidden=hidden)
     alone = called is not None and count == 1 and not roster.called(scene, model.name)
     for unseen in (False, True):
         some = [spot for spot in spots if bool(spot and spot.unseen) == unseen]

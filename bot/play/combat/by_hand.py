@@ -1,33 +1,23 @@
 """This module changes hit points and conditions that are set rather than rolled, and applies a GM's lines."""
 
-from collections.abc import Sequence
-
-from bot.play.combat import changing, landing, placing, strikes
-from bot.play.core import entries, roster
+from bot.play.combat import placing, strikes
+from bot.play.combat.applying import require_applicable
+from bot.play.core import roster
 from bot.play.core.scene import Scene
-from bot.play.fighters import copies, fields, lookup, storing, telling
+from bot.play.fighters import copies, lookup, storing, telling
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.combat import harm, injury, sources
 from rules.combat.harm import Wound
-from rules.combat.strike import Strike
 from rules.effects.clauses import (
-    Burst,
     Clause,
     Control,
-    Drain,
     Mark,
-    Push,
-    Spatial,
-    Targets,
-    Travel,
 )
 from rules.effects.conditions import MAX_CONDITIONS, Condition, ConditionPart
 from rules.effects.line import read
-from rules.maps.cells import cell_called
 from rules.notes import say
-from rules.spells.arcanist import MAX_TARGETS
-from rules.text import split_names, suggestion, tidy
+from rules.text import suggestion, tidy
 
 
 def _target(scene: Scene, name: str) -> Character:
@@ -48,6 +38,7 @@ def change_hp(scene: Scene, name: str, change: int) -> None:
     before = _target(scene, name)
     if change >= 0:
         storing.store_and_tell(scene, *harm.mended(before, change, by_gm=scene.is_gm))
+        placing.look_around(scene, before.encounter)
         return
     after, (wounded, *events) = harm.wounded(before, Wound(damage=-change, by="", stopped=0, lost=-change))
     assert isinstance(wounded, harm.Wounded)
@@ -64,92 +55,6 @@ def change_hp(scene: Scene, name: str, change: int) -> None:
     after, death_checks = injury.death_checks(unhurt, after, scene.die)
     after, aim = injury.keeping_aim(unhurt, after, scene.die)
     storing.store_and_tell(scene, after, [*events, *death_checks, *aim])
-
-
-def require_applicable(scene: Scene, effects: Sequence[Clause]) -> None:
-    """Refuse a GM's line if it needs a caster, limits its targets, or inflicts a spell that the codex lacks."""
-    for clause in effects:
-        needs_a_place = isinstance(clause.what, Spatial) and not clause.what.lasts
-        if needs_a_place or not clause.is_on_targets or isinstance(clause.what, Targets | Drain):
-            raise Refusal(
-                '"{clause}" is for a spell or an item, and here nobody casts. Leave it out, or reword it.',
-                clause=clause,
-            )
-    entries.require_inflictable(scene, effects)
-
-
-def _named_bearers(scene: Scene, typed: str) -> list[Character]:
-    """Return the characters whom a GM named, with commas between them."""
-    names = split_names(typed, lambda name: bool(roster.called(scene, name)))
-    named = (roster.named(scene, copies.meant(scene, name)) for name in names)
-    bearers = {one.key: one for one in named}
-    if not 1 <= len(bearers) <= MAX_TARGETS:
-        raise Refusal("Name 1 to {max_targets} targets, with commas between them.", max_targets=MAX_TARGETS)
-    return [roster.take_part(scene, one) for one in bearers.values()]
-
-
-def apply(scene: Scene, line: str, typed_targets: str, name: str) -> None:
-    """Let a GM apply a line of effects with no roll. `name` is what its condition is called, and may be blank."""
-    scene.require_gm()
-    effects = read(line)
-    if not effects:
-        raise Refusal("There is nothing to apply.", "Give effects, such as hurt 3d cr: see `/help effects`.")
-    if any(isinstance(one.what, Burst | Travel) for one in effects):
-        _apply_on_map(scene, effects, typed_targets, name)
-        return
-    bearers = _named_bearers(scene, typed_targets)
-    require_applicable(scene, effects)
-    fights = {one.encounter for one in bearers if one.encounter}
-    if len(fights) > 1:
-        raise Refusal("Those are in different encounters. Apply it to one encounter at a time.")
-    for key in fights:
-        lookup.on_card(scene, key)
-
-    strike = sources.of_gm(name or sources.UNNAMED, effects)
-    _tell_name(scene, strike, name, bearers)
-    strikes.apply(scene, strike, bearers)
-
-
-def _tell_name(scene: Scene, strike: Strike, name: str, bearers: Sequence[Character]) -> None:
-    """Tell the name that a GM gave to a line, if no condition will bear it."""
-    if not name or any(map(strike.lays, strike.effects)):
-        return
-    if all(lookup.is_hidden(scene, one) for one in bearers):
-        scene.confide(None, say("combat.applied", name=name))
-    else:
-        scene.tell(None, say("combat.applied", name=name))
-
-
-def _apply_on_map(scene: Scene, effects: Sequence[Clause], typed: str, name: str) -> None:
-    """Apply a line that bursts on a combatant or a cell, or that moves a combatant, who may be followed by a cell."""
-    field = fields.need(scene, lookup.here(scene).key)
-    strike = sources.of_gm(name or sources.UNNAMED, effects)
-    placed = Burst | Push if strike.shape else Travel
-    require_applicable(scene, [one for one in effects if one.on == "self" or not isinstance(one.what, placed)])
-    if strike.shape and strike.shape.foes:
-        raise Refusal("Nobody casts here, so nobody has foes. Leave foes out.")
-
-    names = split_names(typed, lambda name: bool(roster.called(scene, name)))
-    cells = [cell for one in names if not roster.called(scene, one) and (cell := cell_called(one))]
-    others = [one for one in names if roster.called(scene, one) or not cell_called(one)]
-    bearers = [changing.combatant_called(scene, field.encounter, one)[1] for one in others]
-    aim = next((placing.require_floor(scene, field, cell) for cell in cells), None)
-
-    if strike.shape:
-        if len(names) != 1:
-            raise Refusal("A burst falls on one combatant or one cell, and finds the rest. Give one.")
-        named = next(iter(bearers), None)
-        falls = landing.in_area(scene, field, None, strike, aim or field.cell_of(bearers[0]), named, None)
-        _tell_name(
-            scene, strike, name, [field.fight.characters[one.key] for one in falls.targets if not isinstance(one, str)]
-        )
-        strikes.apply_to(scene, falls)
-        return
-    if len(bearers) != 1 or len(cells) != bool(strike.teleport):
-        raise Refusal("Give the one combatant who goes and, for a teleport, then the cell: Goblin, C3.")
-    _tell_name(scene, strike, name, bearers)
-    landing.travel(scene, bearers[0], strike, aim)
-    strikes.apply(scene, strike, bearers)
 
 
 def _lay_with_effects(scene: Scene, bearer: Character, condition: Condition, line: str) -> None:

@@ -9,7 +9,7 @@ from bot.play.combat.landing import cell_aimed_at
 from bot.play.combat.reach import Reach
 from bot.play.core import roster
 from bot.play.core.keys import CloseInKey
-from bot.play.core.scene import Scene
+from bot.play.core.scene import Audience, Scene
 from bot.play.fighters import fields
 from rules.base import Refusal
 from rules.characters.character import Character
@@ -23,6 +23,7 @@ from rules.effects.clauses import Burst, Move, Teleport
 from rules.language import tr
 from rules.maps.cells import Cell, cell_called
 from rules.maps.ways import Way
+from rules.notes import say
 from rules.spells.arcanist import Target
 
 
@@ -42,6 +43,21 @@ def require_seen(scene: Scene, field: Field, character: Character) -> None:
         raise Refusal(
             "{name} is out of sight, so nothing was done.", "See who is in sight with `/map show`.", name=character.name
         )
+
+
+def require_unrooted(character: Character) -> None:
+    if rooted := character.fighting.rooted:
+        raise Refusal(
+            "{rooted} keeps {character} from moving. Nothing was spent.", rooted=rooted.name, character=character.name
+        )
+
+
+def require_free_cell(walker: Walker, cell: Cell) -> None:
+    """Refuse to go to a cell on which the walker, or someone whom they reckon with, stands."""
+    if cell == walker.cell:
+        raise Refusal("{name} is there already. Give another cell or name.", name=walker.character.name)
+    if cell in walker.taken:
+        raise Refusal("Someone stands at {cell}. Nothing was spent: give a free cell.", cell=cell.name)
 
 
 def _out_of_reach(scene: Scene, walker: Walker, strike: Strike, cell: Cell, target: Character | None) -> Refusal:
@@ -66,6 +82,8 @@ def _out_of_reach(scene: Scene, walker: Walker, strike: Strike, cell: Cell, targ
         )
     else:
         cause = tr("{target} is {metres} m away, with no clear line to it.", **values)
+    if aiming.is_melee(strike) and strike.with_weapon and any(one.ranged for one in walker.fighter.attacks):
+        cause += " " + tr("A ranged attack can be chosen under Attack.")
     if target and walker.is_up and len(walker.destinations) > 1:
         key = CloseInKey(
             encounter=field.encounter.key,
@@ -114,8 +132,8 @@ def _require_teleport(walker: Walker, teleport: Teleport, name: str, aim: Cell, 
             character=walker.character.name,
             cell=aim.name,
         )
-    if not is_someone and aim in walker.taken:
-        raise Refusal("Someone stands at {cell}. Nothing was spent: give a free cell.", cell=aim.name)
+    if aim == walker.cell or not is_someone:
+        require_free_cell(walker, aim)
     if not is_someone and (metres := field.layout.distance(walker.cell, aim)) > most:
         raise Refusal(
             "{cell} is {metres} m away, and {name} goes at most {most} m. Nothing was spent: give a nearer cell.",
@@ -129,12 +147,8 @@ def _require_teleport(walker: Walker, teleport: Teleport, name: str, aim: Cell, 
 def _require_free_to_go(walker: Walker, strike: Strike, *, at_once: bool) -> None:
     """Refuse a strike that would take its maker somewhere at a moment when they cannot go."""
     moves = any(isinstance(one.what, Move) for one in strike.effects)
-    if (moves or strike.teleport) and (rooted := walker.character.fighting.rooted):
-        raise Refusal(
-            "{rooted} keeps {character} from moving. Nothing was spent.",
-            rooted=rooted.name,
-            character=walker.character.name,
-        )
+    if moves or strike.teleport:
+        require_unrooted(walker.character)
     if moves and at_once and not walker.is_up:
         raise Refusal("{name} adds to a turn's walk. Nothing was spent: use it on your own turn.", name=strike.name)
 
@@ -166,13 +180,13 @@ def _friends_caught(walker: Walker, strike: Strike, origin: Cell, aim: Cell, nam
         return []
     after_walk = replace(field, board=field.board.with_cell(maker.key, origin))
     cells = aiming.cells_covered(field, strike, origin, aim)
-    caught = aiming.caught(after_walk, strike, maker, cells, aim, field.seen)[: strike.fixed_target_limit]
+    caught = aiming.catch(after_walk, strike, maker, cells, aim, named, strike.fixed_target_limit).seen
     friends = [one.name for one in caught if is_friend(maker, one) and (named is None or one.key != named.key)]
     return [tr("{name} would also catch {friends}.", name=strike.name, friends=", ".join(friends))] if friends else []
 
 
 def plan(scene: Scene, actor: Character, strike: Strike, named: Sequence[Target], *, at_once: bool) -> Course:
-    """Work out how a strike is made on the actor's map, or refuse it. Nothing is changed."""
+    """Work out how a strike is made on the actor's map, or refuse it. Nobody moves yet."""
     walker, reach = fields.walker(scene, actor), Reach(scene, actor)
     field = walker.field
     targets = tuple(dict.fromkeys(_as_on_map(field, reach, strike, one) for one in named))
@@ -190,6 +204,11 @@ def plan(scene: Scene, actor: Character, strike: Strike, named: Sequence[Target]
     else:
         way = _way_to(scene, walker, reach, strike, targets)
         origin = way[-1]
+    typed_range = strike.tactics.range
+    if aim and strike.ranged and typed_range not in (None, metres := field.layout.distance(origin, aim)):
+        scene.tell(actor, say("maps.typed_range", typed=str(typed_range), metres=metres), Audience.GMS)
+    if len(way) > 1 and field.is_seen(actor) and scene.audience_of(actor) is Audience.GMS:
+        raise Refusal("The table would see {name} walk up, and so know who strikes. Leave hidden out.", name=actor.name)
     strike = aiming.as_made(walker, strike, way, aim)
     if actor.npc:
         return Course(strike, targets, way, [])

@@ -33,7 +33,7 @@ def _answer(scene: Scene, encounter: Encounter, blow: Blow, defence: Defence | N
     strikes.store(scene, result, audience)
     scene.things.put(scene.things.need(Encounter, encounter.key).sharing(blow, result.shared))
     StrikeNotes(scene, blow.strike, attacker, audience).tell_result(result)
-    landing.push(scene, result)
+    landing.after_strike(scene, result)
 
 
 def _cell_of_retreat(scene: Scene, blow: Blow, target: Character) -> Cell | None:
@@ -54,7 +54,7 @@ def _step_back(scene: Scene, blow: Blow, target: Character) -> None:
     cell = _cell_of_retreat(scene, blow, target)
     if cell is None:
         raise Refusal("{character} has no free cell to retreat to. Defend without it.", character=target.name)
-    ask_first(scene, walking.spell_at_stake(target))
+    ask_first(scene, target, walking.spell_at_stake(target))
     placing.go(scene, target, (fields.walker(scene, target).cell, cell), "retreats")
     placing.look_around(scene, target.encounter)
     storing.store_and_tell(scene, *harm.interrupted(target, Cause.MOVING))

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from bot.play.combat import defending, placing, turns
-from bot.play.combat.placing import Spot
+from bot.play.combat import defending, entering, placing, turns
+from bot.play.combat.entering import Spot
 from bot.play.core import roster
 from bot.play.core.scene import Audience, Scene
 from bot.play.fighters import copies, fields, lookup, outside, telling
@@ -20,11 +20,10 @@ from rules.combat.encounter import (
     boost_of,
     initiative_of,
 )
-from rules.combat.sides import own_side, usual_side
+from rules.combat.sides import own_side
 from rules.combat.tactics import AMBUSHING
 from rules.dice import Throw
 from rules.effects.clauses import Side
-from rules.maps.cells import Cell
 from rules.notes import Note, say
 
 
@@ -122,22 +121,6 @@ def in_ambush(character: Character, *, ambusher: bool) -> Character:
     return character.but(fighting=fighting.without(fighting.state("ambushing")))
 
 
-def spot_for(
-    scene: Scene, encounter: Encounter, character: Character, side: Side | None, at: Cell | None
-) -> Spot | None:
-    """Return where a character enters the encounter's map. One who rejoins it comes back where they left."""
-    if encounter.board is None or character.encounter:
-        return None
-    left_at = encounter.board.cells.get(character.key)
-    if at and left_at and encounter.round and not scene.is_gm:
-        raise Refusal(
-            "{character} rejoins where they left, at {cell}. Leave at out.", character=character.name, cell=left_at.name
-        )
-    hidden = scene.audience_of(character) is Audience.GMS
-    side = side or usual_side(character)
-    return placing.spots_for(scene, encounter, character, side, [at or left_at], hidden=hidden)[0]
-
-
 def join(
     scene: Scene,
     encounter: Encounter,
@@ -161,7 +144,7 @@ def join(
             key=character.encounter,
         )
     require_room(scene, encounter, 1)
-    spot = spot or spot_for(scene, encounter, character, side, None)
+    spot = spot or entering.spot_for(scene, encounter, character, side, None)
     arrival = _arrival(scene, encounter, character, given)
     fighting = character.fighting.joining(encounter.key, rejoins=arrival.rejoins)
     if side:
@@ -190,7 +173,7 @@ def join(
         until_seen=until_seen,
         **as_copy,
     )
-    scene.things.put(placing.with_newcomer(encounter.joined_by(combatant), character.key, spot))
+    scene.things.put(entering.with_newcomer(encounter.joined_by(combatant), character.key, spot))
     roster.acted(scene, character)
     if spot and copy_of is None:
         placing.look_around(scene, encounter.key)

@@ -31,7 +31,7 @@ class Landing(NamedTuple):
     first_index: int = 0
     """This is 1 if none of the targets takes the direct hit."""
     unseen: tuple[Character, ...] = ()
-    """These hidden NPCs are in its area too."""
+    """These NPCs are in its area too, and the table does not see them."""
     is_by_map: bool = False
     """The map chose the targets, so having none does not mean that none was named."""
     is_area: bool = False
@@ -57,12 +57,9 @@ def in_area(
     """Return whom an area catches, up to `most` of them, and mark on the map as much of it as the table sees."""
     origin = field.cell_of(maker) if maker else aim
     cells = aiming.cells_covered(field, strike, origin, aim)
-    others = (one for one in field.everyone if named is None or one.key != named.key)
-    caught = aiming.caught(field, strike, maker, cells, aim, others)
-    in_view = set(field.encounter.in_view)
-    seen = [*([named] if named else []), *(one for one in caught if one.key in in_view)][:most]
-    unseen = [one for one in caught if one.key not in in_view][: None if most is None else most - len(seen)]
+    seen, unseen = aiming.catch(field, strike, maker, cells, aim, named, most)
     if (maker is None or field.is_seen(maker)) and cells & field.in_sight:
+        scene.table_saw_map_change = True
         placing.change_board(scene, field.encounter.key, last_way=(), last_area=cells & field.in_sight)
     if isinstance(strike.shape, Burst) and not strike.is_round_maker:
         strike = strike.but(centre=aim)
@@ -95,6 +92,8 @@ def find(
     reached = tuple(one for one in named if one not in missed)
 
     aim = cell_aimed_at(field, reach, reached[0]) if reached else None
+    # A spell that took several turns has no range yet.
+    strike = aiming.at_range(field, strike, field.cell_of(maker), aim)
     if strike.shape and (aim or not named or strike.is_round_maker):
         first = reach.find(reached[0]) if reached else None
         return in_area(scene, field, maker, strike, aim or field.cell_of(maker), first, most)
@@ -122,6 +121,7 @@ def travel(scene: Scene, character: Character, strike: Strike, aim: Cell | None)
             placing.change_board(
                 scene, character.encounter, stride=walker.stride.but(extra=walker.stride.extra + metres)
             )
+            scene.table_saw_map_change |= not character.npc
             scene.tell(character, say("maps.more_to_walk", metres=metres), Audience.GMS)
         elif aim:
             end = aiming.end_of_teleport(walker, aim, _metres_of(scene, clause.what, walker))
@@ -130,13 +130,13 @@ def travel(scene: Scene, character: Character, strike: Strike, aim: Cell | None)
             placing.look_around(scene, character.encounter)
 
 
-def push(scene: Scene, result: StrikeResult) -> None:
-    """Move those whom a strike that has landed pushes. The farthest go first, and so are not in the others' way."""
+def _push(scene: Scene, result: StrikeResult) -> None:
+    """Move those whom a strike pushes. The farthest go first, and so are not in the others' way."""
     pushes = [
         (target.character, event.metres)
         for target in result.targets
         for event in target.events
-        if target.character and isinstance(event, harm.Pushed)
+        if target.character and isinstance(event, harm.Pushed) and event.metres
     ]
     field = fields.under(scene, pushes[0][0]) if pushes else None
     if field is None:
@@ -155,5 +155,11 @@ def push(scene: Scene, result: StrikeResult) -> None:
             placing.go(scene, walker.character, way, "pushed", field.layout.distance(way[0], way[-1]))
         else:
             scene.tell(character, say("maps.not_moved"), Audience.of(hidden=not walker.field.is_seen(character)))
-        storing.store_and_tell(scene, *harm.interrupted(walker.character, Cause.MOVING))
-    placing.look_around(scene, field.encounter.key)
+        storing.store_and_tell(scene, *harm.interrupted(scene.things.need(Character, character.key), Cause.MOVING))
+
+
+def after_strike(scene: Scene, result: StrikeResult) -> None:
+    """Move those whom a strike that has landed pushes, and those who must make room for one whom it has raised."""
+    _push(scene, result)
+    for key in {one.encounter for one in result.characters}:
+        placing.look_around(scene, key)

@@ -3,7 +3,7 @@
 from bot.play.combat import attacks, turns
 from bot.play.core import roster
 from bot.play.core.scene import Audience, Scene
-from bot.play.fighters import lookup, storing
+from bot.play.fighters import fields, lookup, storing
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.combat import harm, tactics, weapons
@@ -77,6 +77,10 @@ def take_stance(scene: Scene, character: Character, stance: Stance, using: str =
     character = turns.begin_if_first(scene, character)
     encounter = require_free(scene, character)
     fighter = lookup.fighter(scene, character)
+    if stance == "aim" and fighter.on_map and fields.walker(scene, character).has_gone_past_a_step:
+        raise Refusal(
+            "Aiming allows only a step, and {name} has walked farther. Attack, or end the turn.", name=character.name
+        )
     if stance == "reload":
         reload(scene, character, _to_reload(scene, fighter, using))
     elif stance in tactics.stances(fighter):

@@ -20,7 +20,7 @@ from rules.combat.resolving import StrikeResult
 from rules.combat.sides import is_friend
 from rules.combat.strike import Strike
 from rules.combat.sums import Fighter
-from rules.effects.clauses import Move, singles_out_a_foe
+from rules.effects.clauses import Area, Move, Travel, singles_out_a_foe
 from rules.spells.casting import Cause
 from rules.text import counted
 
@@ -76,6 +76,7 @@ def perform(
             course = closing.plan(scene, actor, strike, deed.targets, at_once=source.takes_effect_at_once(actor))
             deed = replace(deed, strike=course.strike, targets=course.targets)
         _require_legal(scene, actor, source, deed, insisted=chosen.insisted)
+        ask_first(scene, actor, course.warnings if course else ())
 
         if course is None:
             _carry_out(scene, actor, source, deed)
@@ -89,8 +90,7 @@ def perform(
 
 
 def _arrives(scene: Scene, actor: Character, course: Course) -> bool:
-    """Walk the actor to where they strike from, once any warning has been confirmed. Return whether they get there."""
-    ask_first(scene, course.warnings)
+    """Walk the actor to where they strike from, and return whether they get there."""
     if len(course.way) > 1 and not walking.walk(scene, fields.walker(scene, actor), course.way):
         return False
     walker = fields.walker(scene, actor)
@@ -138,7 +138,12 @@ def _go_to_fight(scene: Scene, actor: Character, deed: Deed) -> None:
     """Tell a deed in its fight's channel, wherever it was typed. Only a spell or a Power for oneself stays put."""
     if not actor.encounter:
         return
-    if deed.kind.is_told_at_fight(hostile=deed.is_hostile) or any(map(Reach(scene, actor).find, deed.targets)):
+    changes_map = deed.strike is not None and any(isinstance(one.what, Area | Travel) for one in deed.strike.effects)
+    if (
+        changes_map
+        or deed.kind.is_told_at_fight(hostile=deed.is_hostile)
+        or any(map(Reach(scene, actor).find, deed.targets))
+    ):
         lookup.on_card(scene, actor.encounter)
 
 

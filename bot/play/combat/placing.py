@@ -1,8 +1,6 @@
 """This module puts combatants on cells, tells the table what it sees of that, and reveals whoever comes into sight."""
 
-from collections.abc import Sequence
-from itertools import groupby, islice
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from bot.play.combat.numbering import give_lowest_number
 from bot.play.core.scene import Audience, Scene
@@ -11,21 +9,12 @@ from rules.base import Refusal
 from rules.characters.character import Character
 from rules.combat.encounter import Combatant, Encounter
 from rules.combat.field import Field
-from rules.effects.clauses import Side
-from rules.maps.board import MOST_REMEMBERED, Board
-from rules.maps.cells import Cell, require_cell
+from rules.maps.board import Board
+from rules.maps.cells import Cell
 from rules.maps.ways import Way
 from rules.notes import say
 
 Going = Literal["walks", "pushed", "teleports", "retreats", "put"]
-
-
-class Spot(NamedTuple):
-    """A Spot is where a newcomer enters a map."""
-
-    cell: Cell
-    unseen: bool = False
-    """They are an NPC whom the party cannot see there, so they are hidden until it does."""
 
 
 def put_board(scene: Scene, field: Field, board: Board) -> Field:
@@ -33,9 +22,9 @@ def put_board(scene: Scene, field: Field, board: Board) -> Field:
 
     What it saw until now is remembered, unless a GM is still setting the scene.
     """
-    is_setting_up = scene.is_gm and not (field.encounter.round or board.remembered)
+    is_setting_up = scene.is_gm and not (field.encounter.round or board.remembered.cells)
     if field.has_party and not is_setting_up:
-        board = board.but(remembered=board.remembered | field.in_sight)
+        board = board.but(remembered=field.memory)
     return fields.need(scene, scene.things.put(field.encounter.but(board=board)).key)
 
 
@@ -51,6 +40,7 @@ def reveal(scene: Scene, before: Combatant, character: Character) -> Character:
     if before.extra and copies.is_as_made(before, character):
         character = give_lowest_number(scene, character)
     scene.tell(character, say("combat.revealed"), Audience.TABLE)
+    scene.table_saw_map_change = True
     return character
 
 
@@ -60,6 +50,7 @@ def _make_room(scene: Scene, field: Field) -> None:
         for key, cell in moved.items():
             character = field.fight.characters[key]
             is_seen = before.is_seen(character) and field.is_seen(character)
+            scene.table_saw_map_change |= is_seen
             scene.tell(character, say("maps.makes_room", cell=cell.name), Audience.of(hidden=not is_seen))
 
 
@@ -76,6 +67,9 @@ def _reveal_whoever_is_seen(scene: Scene, encounter_key: str) -> None:
 def look_around(scene: Scene, encounter_key: str) -> None:
     """Move whoever must make room on a map, and then reveal the NPCs that the party now sees for the first time."""
     if field := fields.of(scene, scene.things.peek(Encounter, encounter_key)):
+        for fallen in field.fallen_underfoot():
+            # Undoing their fall must take back this step onto their cell too.
+            scene.things.need(Character, fallen.key)
         _make_room(scene, field)
         _reveal_whoever_is_seen(scene, encounter_key)
 
@@ -91,15 +85,17 @@ def go(scene: Scene, character: Character, way: Way, how: Going, metres: int | N
         # One that walks into sight must be revealed before the table can hear where it went.
         _reveal_whoever_is_seen(scene, character.encounter)
         field, character = fields.need(scene, character.encounter), scene.things.need(Character, character.key)
-    end = field.cell_of(character).name
+    # A walk begins a paragraph of the story, and any other move belongs to the strike that caused it.
+    template = "maps.walks" if how == "walks" else "maps.goes"
+    note = say(template, how=how, cell=field.cell_of(character).name, metres=None if character.npc else metres)
     if field.is_seen(character):
-        # A walk begins a paragraph of the story, and any other move belongs to the strike that caused it.
-        template = "maps.walks" if how == "walks" else "maps.goes"
-        note = say(template, how=how, cell=end, metres=None if character.npc else metres)
         scene.tell(character, note, Audience.TABLE)
     else:
-        scene.tell(character, say("maps.goes_unseen", cell=end), Audience.of(hidden=not before.is_seen(character)))
+        scene.confide(character, note)
+        if before.is_seen(character):
+            scene.tell(character, say("maps.goes_unseen"), Audience.TABLE)
     if field.is_seen(character) or before.is_seen(character):
+        scene.table_saw_map_change = True
         seen_of_way = tuple(cell for cell in way if cell in field.in_sight) if character.npc else way
         change_board(scene, character.encounter, last_way=() if how == "put" else seen_of_way, last_area=frozenset())
 
@@ -107,50 +103,8 @@ def go(scene: Scene, character: Character, way: Way, how: Going, metres: int | N
 def require_floor(scene: Scene, field: Field, cell: Cell) -> Cell:
     """Return a cell on which one can stand. To a player, every cell under the fog is refused alike."""
     field.layout.require_on_map(cell)
-    if not scene.is_gm and cell not in field.known:
+    if not (scene.is_gm or (cell in field.known and field.terrain.is_floor(cell))):
         raise Refusal("The party has seen no floor at {cell}.", "Pick a cell from `/map show`.", cell=cell.name)
     if not field.terrain.is_floor(cell):
         raise Refusal("{cell} is solid, or a wall runs through it.", "Pick a cell from `/map show`.", cell=cell.name)
     return cell
-
-
-def cell_given(scene: Scene, encounter: Encounter, typed: str | None) -> Cell | None:
-    """Return the cell of a command's `at`, if it was given. Refuse one on which nobody could join."""
-    if typed is None:
-        return None
-    return require_floor(scene, fields.need(scene, encounter.key), require_cell(typed))
-
-
-def spots_for(
-    scene: Scene, encounter: Encounter, newcomer: Character, side: Side, wanted: Sequence[Cell | None], *, hidden: bool
-) -> list[Spot | None]:
-    """Return a free spot at or round each of the `wanted` cells, for newcomers who are alike.
-
-    For None, the rules choose. With no map, every spot is None.
-    """
-    field = fields.of(scene, encounter)
-    if field is None:
-        return [None] * len(wanted)
-    taken = field.cells_taken_by(field.everyone if hidden else field.seen)
-    if newcomer.npc:
-        taken |= field.cells_taken_by(field.everyone) - field.in_sight
-    spots: list[Spot | None] = []
-    for centre, alike in groupby(wanted):
-        free = field.free_cells_round(centre, taken) if centre else field.cells_for_newcomers(side, taken)
-        # Nobody can be said to see a cell that a GM chose until a player is there.
-        in_sight = field.in_sight if field.has_party or centre is None else frozenset()
-        for cell in islice(free, len(list(alike))):
-            taken.add(cell)
-            spots.append(Spot(cell, unseen=newcomer.npc and not hidden and cell not in in_sight))
-    return spots
-
-
-def with_newcomer(encounter: Encounter, key: str, spot: Spot | None) -> Encounter:
-    """Return the encounter with a newcomer on their spot. The oldest leavers' cells are forgotten if need be."""
-    if encounter.board is None or spot is None:
-        return encounter
-    cells = {**encounter.board.cells, key: spot.cell}
-    leavers = [one for one in cells if one not in encounter.keys]
-    for leaver in leavers[: max(0, len(cells) - MOST_REMEMBERED)]:
-        del cells[leaver]
-    return encounter.but(board=encounter.board.but(cells=cells))

@@ -1,7 +1,6 @@
 """This module keeps prepared fights, and finds the NPCs that their enemies are made from."""
 
 from collections.abc import Iterable, Sequence
-from itertools import groupby
 
 from bot.play.core import roster
 from bot.play.core.completions import Choices, among
@@ -14,7 +13,6 @@ from rules.characters.character import Character
 from rules.combat.encounter import Combatant
 from rules.combat.plans import MAX_GROUPS, MAX_IN_PLAN, MAX_PLANS, Enemies, FightPlan
 from rules.combat.sides import own_side
-from rules.maps.battle_map import BattleMap
 from rules.notes import say
 from rules.text import fingerprint, suggestion, tidy
 
@@ -80,11 +78,15 @@ def save(scene: Scene, name: str) -> FightPlan:
     npcs = [one for one in encounter.combatants if present[one.key].npc]
     if not npcs:
         raise Refusal("This encounter has no enemies to keep.", "Bring some in with `/combat add` first.")
-    each = [_as_planned(scene, one, present[one.key]) for one in npcs]
-    board = encounter.board
-    enemies = []
-    for line, _ in groupby(sorted(each, key=each.index)):
-        keys = [one.key for one, planned in zip(npcs, each, strict=True) if planned == line]
+    board, enemies = encounter.board, []
+    alike: list[tuple[Enemies, list[str]]] = []
+    for combatant in npcs:
+        line = _as_planned(scene, combatant, present[combatant.key])
+        if keys := next((keys for other, keys in alike if other == line), None):
+            keys.append(combatant.key)
+        else:
+            alike.append((line, [combatant.key]))
+    for line, keys in alike:
         enemies.append(line.but(count=len(keys), cells=[board.cells[key] for key in keys] if board else ()))
     enemies = [*enemies, *encounter.waiting]
     if len(enemies) > MAX_GROUPS or sum(one.count for one in enemies) > MAX_IN_PLAN:
@@ -100,8 +102,6 @@ def save(scene: Scene, name: str) -> FightPlan:
     require_room(scene, [plan])
     scene.confide(None, say("plans.saved", name=plan.name, replaced=bool(old)))
     if board:
-        # This ties the plan to its map, so that undo never takes the map from under it.
-        scene.things.need(BattleMap, board.layout.map_key)
         scene.confide(None, say("maps.saved"))
     return scene.things.put(plan)
 

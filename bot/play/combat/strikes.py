@@ -88,6 +88,9 @@ def resolve(scene: Scene, deed: Deed) -> StrikeResult | None:
     actor = lookup.fighter(scene, scene.things.need(Character, deed.actor_key))
     falls = _landing(scene, deed, strike, actor)
     strike, named = falls.strike, falls.targets
+    if strike.teleport:
+        # A copy that has come into sight may have a new number.
+        actor = actor.now(scene.things.need(Character, deed.actor_key))
     if not (named or strike.is_hostile or falls.is_by_map):
         named = (roster.ref(actor.character),)
     found = _find_targets(scene, actor.character, strike, named)
@@ -141,12 +144,12 @@ def _landing(scene: Scene, deed: Deed, strike: Strike, actor: Fighter) -> Landin
 
 
 def _after_landing(scene: Scene, falls: Landing, result: StrikeResult, setting: Setting, audience: Audience) -> None:
-    """Push whoever a strike on a map pushes, and land it on the hidden NPCs in its area, of which only the GMs hear."""
+    """Push whoever a strike on a map pushes, and land it on the unseen NPCs in its area, of which only the GMs hear."""
     maker = result.attacker
     if falls.is_area and not falls.targets:
         note = say("maps.catches_nobody")
         scene.told.append(Told(note, note if maker and audience is Audience.TABLE else None))
-    landing.push(scene, result)
+    landing.after_strike(scene, result)
     if not falls.unseen:
         return
     start = len(scene.told)
@@ -159,7 +162,7 @@ def _after_landing(scene: Scene, falls: Landing, result: StrikeResult, setting: 
     # A GM who acts for a player is answered with only the notes that are addressed to them.
     reader = scene.caller.user if scene.is_gm and maker and not maker.npc else 0
     scene.told[start:] = [Told(one.note, owner=reader, urgent=True) for one in scene.told[start:]]
-    landing.push(scene, on_unseen)
+    landing.after_strike(scene, on_unseen)
 
 
 def _is_someone(target: Target) -> bool:

@@ -1,6 +1,6 @@
 """This module walks a combatant along a way, with the attacks that it draws and the spell that it breaks."""
 
-from typing import NamedTuple
+from functools import partial
 
 from bot.play.combat import placing, strikes
 from bot.play.combat.strikes import Deed
@@ -8,10 +8,10 @@ from bot.play.core import roster
 from bot.play.core.scene import Audience, Scene
 from bot.play.fighters import fields, lookup, storing
 from rules.characters.character import Character
-from rules.combat import harm, sources, weapons
+from rules.combat import harm, sources
 from rules.combat.actions import SourceKind
-from rules.combat.choosing import best_first
-from rules.combat.walking import PARTING_BONUS, Parting, Walker
+from rules.combat.parting import PARTING_BONUS, Hazard, hazards_on
+from rules.combat.walking import Walker
 from rules.effects.gear import Attack
 from rules.language import tr
 from rules.maps.ways import Way
@@ -19,34 +19,8 @@ from rules.notes import say
 from rules.spells.casting import Cause
 
 
-class _Hazard(NamedTuple):
-    """A _Hazard is a step away from a foe, with the attack that it draws if it draws one."""
-
-    parting: Parting
-    weapon: Attack | None
-
-
-def _weapon_of(scene: Scene, foe: Character) -> Attack | None:
-    """Return the arcanotech melee attack with which a foe strikes at whoever steps away, if they can."""
-    attacks = best_first(foe, lookup.fighter(scene, foe).attacks) if harm.can_act(foe) else ()
-    return next(
-        (one for one in attacks if one.stat and not one.ranged and weapons.is_ready(foe, one, scene.house)), None
-    )
-
-
-def _hazards(scene: Scene, walker: Walker, way: Way) -> list[_Hazard]:
-    """Return the steps of a way that cost the walker something, in order."""
-    arcanist = walker.character.arcanist
-    is_gathering = bool(arcanist and arcanist.concentration)
-    have_struck = set(walker.field.board.have_struck)
-    hazards = []
-    for parting in walker.partings(way):
-        weapon = None if parting.foe.key in have_struck else _weapon_of(scene, parting.foe)
-        if weapon or is_gathering:
-            hazards.append(_Hazard(parting, weapon))
-        have_struck.add(parting.foe.key)
-        is_gathering = False
-    return hazards
+def _hazards(scene: Scene, walker: Walker, way: Way) -> list[Hazard]:
+    return hazards_on(walker, way, partial(lookup.fighter, scene), scene.house)
 
 
 def warnings(scene: Scene, walker: Walker, way: Way) -> list[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from bot.play.combat import adding, joining, plans
+from bot.play.combat import adding, entering, joining, plans
 from bot.play.core import roster
 from bot.play.core.scene import Scene
 from bot.play.fighters import copies, lookup
@@ -21,7 +21,6 @@ from rules.combat.encounter import (
 from rules.combat.plans import MOST_AT_THE_START, Enemies, FightPlan, Wave, as_many_as_fit, first_wave
 from rules.combat.sides import own_side
 from rules.effects.clauses import Side
-from rules.maps.battle_map import BattleMap
 from rules.maps.board import Board
 from rules.notes import say
 
@@ -76,7 +75,7 @@ def _bring_in(scene: Scene, encounter: Encounter, wave: Wave) -> Encounter:
             adding.add_copies(scene, encounter, model, cells, initiative, hidden=hidden, called=called, side=side)
         else:
             npc = roster.take_part(scene, model, hidden)
-            spot = joining.spot_for(scene, encounter, npc, side, cells[0])
+            spot = entering.spot_for(scene, encounter, npc, side, cells[0])
             joining.join(scene, encounter, npc, initiative, side=side, spot=spot)
         encounter = scene.things.need(Encounter, encounter.key)
     return encounter
@@ -90,8 +89,6 @@ def start(scene: Scene, plan: FightPlan, ambush: Side | None, *, hidden: bool) -
     lines = [line if line.sheet else line.but(npc=model.key) for line, model in _groups(scene, lines)]
     encounter = joining.start(scene, ambush)
     if plan.layout:
-        # This ties the start to its map, so that undo never takes the map from under the fight.
-        scene.things.need(BattleMap, plan.layout.map_key)
         encounter = encounter.but(board=Board(layout=plan.layout))
     return _bring_in(scene, encounter, first_wave(lines))
 

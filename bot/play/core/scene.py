@@ -110,6 +110,8 @@ class Scene:
         """These attempts are news though their step has not changed. Whoever is awaited is called again."""
         self.discreet = False
         """The command's own options are secret, so its reply must not be public."""
+        self.table_saw_map_change = False
+        """The table has seen something change on a map, so its card shows that map."""
         self.standing_in = False
         self.undoable = True
         self.undoing = False

@@ -10,6 +10,7 @@ from bot.play.maps import going
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.combat import harm
+from rules.combat.actions import is_out_of_turn
 from rules.combat.encounter import Encounter
 from rules.combat.field import Field
 from rules.maps.board import DoorState
@@ -26,7 +27,7 @@ def _set(scene: Scene, field: Field, door: int, state: DoorState | None, by: Cha
     """Put a door in that state, or with None open it if it is not open and else shut it."""
     was = field.layout.doors[door]
     state = state or ("shut" if was == "open" else "open")
-    cell = field.cell_by_door(door).name
+    cell = field.cell_by_door(door, field.known).name
     if state == was:
         raise Refusal(
             "The door by {cell} is {state} already. Leave it, or give another state.",
@@ -36,9 +37,15 @@ def _set(scene: Scene, field: Field, door: int, state: DoorState | None, by: Cha
     states = list(field.layout.doors)
     states[door] = state
     after = placing.put_board(scene, field, field.board.but(layout=field.layout.but(doors=states)))
+    in_doorway = (one for one in field.everyone if not after.terrain.is_floor(field.cell_of(one)))
+    if blocker := next((one for one in in_doorway if scene.is_gm or field.is_seen(one)), None):
+        raise Refusal(
+            "{name} is in that doorway, so the door cannot shut. It can once they have moved.", name=blocker.name
+        )
 
     note = say("maps.door", cell=cell, state=state)
-    is_seen = "open" in (was, state) and door in field.terrain.doors_in(field.in_sight | after.in_sight)
+    is_seen = "open" in (was, state) and (field.sees_door(door) or after.sees_door(door))
+    scene.table_saw_map_change |= is_seen
     if by and not by.npc:
         scene.tell(by, note)
     else:
@@ -67,13 +74,17 @@ def work(scene: Scene, character: Character, near: Cell | None, state: DoorState
     if not harm.can_act(character):
         raise Refusal("{character} cannot act now, and so cannot work a door. Ask a GM.", character=character.name)
     at_hand = field.doors_at_hand(character)
-    door = _nearest(field, near, sorted(field.known_doors)) if near else next(iter(at_hand), None)
+    door = (
+        _nearest(field, near, field.memory.doors_open) if near else _nearest(field, field.cell_of(character), at_hand)
+    )
     if door is None or door not in at_hand:
         raise Refusal(
             "No such door is within 1 cell of {character}.", "Go to it with `/move` first.", character=character.name
         )
     if field.layout.doors[door] == "locked":
         raise Refusal("That door is locked.", "A GM can unlock it with `/map door`.")
+    if is_out_of_turn(field.encounter, character):
+        scene.tell(character, say("combat.out_of_turn"))
     _set(scene, field, door, state, character)
 
 

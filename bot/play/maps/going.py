@@ -15,6 +15,7 @@ from rules.combat.encounter import Encounter
 from rules.combat.walking import Walker
 from rules.maps.cells import Cell, cell_called
 from rules.maps.ways import Way
+from rules.notes import say
 from rules.text import shortened
 
 
@@ -34,7 +35,7 @@ def on_map(scene: Scene, character: Character) -> Walker:
 
 def _toward(scene: Scene, walker: Walker, other: Character) -> _Goal:
     if other.key == walker.character.key:
-        raise Refusal("{name} is there already. Give another cell or name.", name=other.name)
+        closing.require_free_cell(walker, walker.cell)
     closing.require_seen(scene, walker.field, other)
     return _Goal(walker.field.cell_of(other), other)
 
@@ -55,20 +56,13 @@ def _goal(scene: Scene, walker: Walker, wanted: Wanted) -> _Goal:
             "{typed} is neither a cell nor anyone on the map. Give a cell, such as C3, or a name from the list.",
             typed=shortened(typed, 40),
         )
-    if cell == walker.cell:
-        raise Refusal("{name} is there already. Give another cell or name.", name=walker.character.name)
-    placing.require_floor(scene, walker.field, cell)
-    if cell in walker.taken:
-        raise Refusal("Someone stands at {cell}. Nothing was spent: give a free cell.", cell=cell.name)
+    closing.require_free_cell(walker, placing.require_floor(scene, walker.field, cell))
     return _Goal(cell)
 
 
 def _require_may_walk(walker: Walker) -> None:
     character, encounter = walker.character, walker.field.encounter
-    if rooted := character.fighting.rooted:
-        raise Refusal(
-            "{rooted} keeps {character} from moving. Nothing was spent.", rooted=rooted.name, character=character.name
-        )
+    closing.require_unrooted(character)
     if not harm.can_act(character):
         raise Refusal("{character} cannot act now, and so cannot move. A GM can move them.", character=character.name)
     if not walker.can_move:
@@ -119,7 +113,7 @@ def _way_to(walker: Walker, goal: _Goal) -> Way:
 def _walk(scene: Scene, walker: Walker, goal: _Goal) -> None:
     way = _way_to(walker, goal)
     if not walker.character.npc:
-        ask_first(scene, walking.warnings(scene, walker, way))
+        ask_first(scene, walker.character, walking.warnings(scene, walker, way))
     walking.walk(scene, walker, way)
 
 
@@ -132,6 +126,8 @@ def _put(scene: Scene, walker: Walker, goal: _Goal) -> None:
     is_unseen = not (field.has_party and cell in field.in_sight)
     if character.npc and is_unseen and not (field.encounter.round or combatant.hidden):
         scene.things.put(field.encounter.with_combatant(combatant.but(hidden=True, until_seen=True)))
+    if character.npc and walker.is_up:
+        scene.confide(character, say("maps.not_walked"))
     placing.go(scene, character, (walker.cell, cell), "put")
     placing.look_around(scene, character.encounter)
 

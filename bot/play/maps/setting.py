@@ -1,21 +1,25 @@
 """This module lets a GM give a fight a map, change its scale, start and solid cells, and take it away."""
 
 import re
+from collections.abc import Collection
 
 from bot.play.combat import joining, placing
+from bot.play.core import uploads
 from bot.play.core.scene import Scene
 from bot.play.fighters import fields, lookup
 from bot.play.maps import storing
-from rules.base import Refusal, given
+from rules.base import Frozen, Refusal, given
 from rules.combat.encounter import Encounter
 from rules.combat.field import Field
 from rules.combat.sides import own_side
 from rules.maps.battle_map import BattleMap
 from rules.maps.board import Board, Layout
 from rules.maps.cells import Cell, block, require_cell
-from rules.maps.terrain import Terrain
+from rules.maps.terrain import Terrain, terrain_of
 from rules.maps.ways import cells_round
 from rules.notes import say
+
+_HELD = "map"
 
 
 def _nearest_floor(terrain: Terrain, cell: Cell) -> Cell:
@@ -25,17 +29,9 @@ def _nearest_floor(terrain: Terrain, cell: Cell) -> Cell:
     return found
 
 
-def _usual_start(battle_map: BattleMap) -> Cell:
-    """Return where the party begins unless a GM says: by the first door, amid any walls, or else at the left edge."""
-    if battle_map.doors:
-        line = battle_map.doors[0].line
-        return Cell(max(0, int(line.x1)), max(0, int(line.y1)))
-    return Cell(battle_map.width // 2 if battle_map.walls else 0, battle_map.height // 2)
-
-
-def _with_start(scene: Scene, layout: Layout, typed: str) -> Layout:
+def _with_start(terrain: Terrain, layout: Layout, typed: str) -> Layout:
     start = layout.require_on_map(require_cell(typed))
-    if not fields.terrain(scene, layout).is_floor(start):
+    if not terrain.is_floor(start):
         raise Refusal("{cell} is solid, or a wall runs through it. Give another start.", cell=start.name)
     return layout.but(start=start)
 
@@ -51,41 +47,85 @@ def _place_afresh(scene: Scene, encounter: Encounter, layout: Layout, staying: d
             field = Field(lookup.fight(scene, placed), Board(layout=layout, cells=cells), terrain)
             others = field.fight.in_view if character.key in in_view else field.everyone
             cells[character.key] = next(field.cells_for_newcomers(own_side(character), field.cells_taken_by(others)))
-    # A new cell that the bot chose must not reveal an NPC that the GM had put out of sight.
-    combatants = [one if one.key in staying else one.but(until_seen=False) for one in encounter.combatants]
-    scene.things.put(encounter.but(combatants=combatants, board=Board(layout=layout, cells=cells)))
-    placing.look_around(scene, encounter.key)
+    scene.things.put(encounter.but(board=Board(layout=layout, cells=cells)))
 
 
-def give(scene: Scene, battle_map: BattleMap, scale: float | None, start: str | None) -> Field:
-    """Put the fight here on a map, and return it. If there is no fight here, one is begun.
+def _keep_hidden(scene: Scene, encounter: Encounter, keys: Collection[str]) -> Encounter:
+    """Make NPCs that were hidden only until seen stay hidden wherever they are, and return the encounter."""
+    if keys:
+        scene.confide(None, say("maps.still_hidden", count=len(keys)))
+    combatants = [one.but(until_seen=False) if one.key in keys else one for one in encounter.combatants]
+    return scene.things.put(encounter.but(combatants=combatants))
 
-    On a map of the same size as its last, whoever still has floor under them keeps their cell.
-    """
+
+class NewMap(Frozen):
+    """A NewMap is what /map set was given. With no `battle_map`, the fight's map is to be taken away."""
+
+    battle_map: BattleMap | None = None
+    scale: float | None = None
+    start: str | None = None
+    encounter: str = ""
+    """While it waits for Confirm, this is the key of the fight whose map it replaces."""
+
+
+def carries_over(old: Layout, battle_map: BattleMap) -> bool:
+    """Return whether cells mean the same on a new map, as they do on one of the same size or on a blank grid."""
+    return battle_map.is_blank or (old.width, old.height) == (battle_map.width, battle_map.height)
+
+
+def _layout_of(battle_map: BattleMap, new: NewMap, old: Layout | None) -> Layout:
+    """Return how a map is first laid out. It keeps the old one's scale, and its solid cells if they carry over."""
+    doors = ["open" if door.open else "shut" for door in battle_map.doors]
+    layout = Layout(map_key=battle_map.key, width=battle_map.width, height=battle_map.height, doors=doors)
+    layout, start = layout.but(scale=new.scale or (old.scale if old else 1)), battle_map.usual_start
+    if old and carries_over(old, battle_map):
+        layout = layout.but(solid=frozenset(filter(layout.has, old.solid)))
+        start = old.start
+    terrain = terrain_of(layout, lambda: battle_map)
+    return _with_start(terrain, layout, new.start) if new.start else layout.but(start=_nearest_floor(terrain, start))
+
+
+def give(scene: Scene, new: NewMap) -> Field:
+    """Put the fight here on a map, and return it. If there is no fight here, one is begun."""
     scene.require_gm()
     scene.discreet = True
+    assert new.battle_map
     encounter = lookup.here(scene) if lookup.at_site(scene) else joining.start(scene)
-    # The same map may be stored already, and undoing its first upload must not take it from this fight.
-    battle_map = scene.things.get(BattleMap, battle_map.key) or scene.things.put(battle_map)
-    doors = ["open" if door.open else "shut" for door in battle_map.doors]
-    layout = Layout(
-        map_key=battle_map.key, width=battle_map.width, height=battle_map.height, doors=doors, **given(scale=scale)
-    )
-    terrain = fields.terrain(scene, layout)
-    if start is None:
-        layout = layout.but(start=_nearest_floor(terrain, _usual_start(battle_map)))
-    else:
-        layout = _with_start(scene, layout, start)
+    battle_map, old = scene.things.put(new.battle_map), encounter.board
+    layout = _layout_of(battle_map, new, old.layout if old else None)
 
-    old, staying = encounter.board, {}
-    if old and old.layout.last_cell == layout.last_cell and start is None:
-        staying = {key: old.cells[key] for key in encounter.keys if terrain.is_floor(old.cells[key])}
-        if terrain.is_floor(old.layout.start):
-            layout = layout.but(start=old.layout.start)
-    scene.tell(None, say("maps.set"))
+    staying = {}
+    if old and carries_over(old.layout, battle_map):
+        terrain, present = fields.terrain(scene, layout), lookup.present(scene, encounter)
+        keys = (key for key, one in present.items() if one.npc or not new.start)
+        staying = {key: old.cells[key] for key in keys if terrain.is_floor(old.cells[key])}
+    scene.tell(None, say("maps.replaced" if old else "maps.set"))
     _place_afresh(scene, encounter, layout, staying)
-    storing.require_room(scene)
+    # A change of map must not show the table an NPC that the GM had put out of its sight.
+    field = fields.need(scene, encounter.key)
+    exposed = {one.key for one in field.found_out()}
+    exposed |= {one.key for one in encounter.combatants if one.until_seen and one.key not in staying}
+    _keep_hidden(scene, field.encounter, exposed)
+    placing.look_around(scene, encounter.key)
+    storing.make_room(scene)
     return fields.need(scene, encounter.key)
+
+
+def hold(scene: Scene, field: Field, new: NewMap) -> int:
+    """Keep what would replace or remove a fight's map until Confirm is pressed, and return its buttons' number."""
+    scene.require_gm()
+    if new.battle_map:
+        # A start that would be refused is refused now, and not after Confirm.
+        _layout_of(new.battle_map, new, field.layout)
+    return uploads.hold(scene, _HELD, new.but(encounter=field.encounter.key).model_dump_json().encode())
+
+
+def held(scene: Scene, number: int) -> NewMap:
+    """Return what waits for that Confirm. Refuse if its fight is no longer the one here."""
+    new = NewMap.model_validate_json(uploads.take(scene, _HELD, number))
+    if lookup.here(scene).key != new.encounter:
+        raise Refusal("That was for a fight that is no longer here, so nothing was changed.", "Run `/map set` again.")
+    return new
 
 
 def adjust(scene: Scene, scale: float | None, start: str | None) -> Field:
@@ -95,7 +135,7 @@ def adjust(scene: Scene, scale: float | None, start: str | None) -> Field:
     field = fields.need(scene, lookup.here(scene).key)
     layout = field.layout.but(**given(scale=scale))
     if start is not None:
-        layout = _with_start(scene, layout, start)
+        layout = _with_start(field.terrain, layout, start)
     if layout == field.layout:
         raise Refusal(
             "This fight has a map already, and that changes nothing about it.",
@@ -107,6 +147,7 @@ def adjust(scene: Scene, scale: float | None, start: str | None) -> Field:
     else:
         npcs = {one.key: field.cell_of(one) for one in field.everyone if one.npc}
         _place_afresh(scene, field.encounter, layout, npcs)
+        placing.look_around(scene, field.encounter.key)
     return fields.need(scene, field.encounter.key)
 
 
@@ -116,16 +157,17 @@ def remove(scene: Scene) -> None:
     scene.discreet = True
     encounter = fields.need(scene, lookup.here(scene).key).encounter
     scene.tell(None, say("maps.removed"))
-    if unseen := sum(one.until_seen for one in encounter.combatants):
-        scene.confide(None, say("maps.still_hidden", count=unseen))
-    scene.things.put(encounter.but(board=None, combatants=[one.but(until_seen=False) for one in encounter.combatants]))
+    unseen = [one.key for one in encounter.combatants if one.until_seen]
+    scene.things.put(_keep_hidden(scene, encounter, unseen).but(board=None))
 
 
 def _cells_typed(layout: Layout, typed: str) -> frozenset[Cell]:
     """Read cells and blocks of cells with commas between them, such as C3, E3-G9."""
     cells: set[Cell] = set()
     for piece in filter(str.strip, re.split("[,;]", typed)):
-        corners = [layout.require_on_map(require_cell(one)) for one in re.split("[-–:]", piece, maxsplit=1)]
+        corners = [
+            layout.require_on_map(require_cell(one)) for one in re.split(r"(?<=\S) *[-–:] *(?=\S)", piece, maxsplit=1)
+        ]
         cells.update(block(corners[0], corners[-1]))
     if not cells:
         raise Refusal("Give a cell such as C3, a block such as C3-E9, or several with commas between them.")

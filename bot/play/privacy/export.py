@@ -112,7 +112,9 @@ def export(scene: Scene, folder: Path) -> list[tuple[str, Path]]:
     """
     user = scene.caller.user
     forms = [json.loads(draft)["typed"] for draft in staging.all_of(scene.things.db, user)]
-    parts = Parts(folder, {"format": "fluxbot-privacy", "user": str(user), "refused_forms": forms})
+    requests = list(map(json.loads, staging.all_of(scene.things.db, user, staging.QUESTION)))
+    asked = {"awaiting_confirm": requests} if requests else {}
+    parts = Parts(folder, {"format": "fluxbot-privacy", "user": str(user), "refused_forms": forms, **asked})
     parts.enter('"campaigns": [', "]")
     for there in each_campaign(scene):
         _write_share(there, parts)

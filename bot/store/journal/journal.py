@@ -59,6 +59,8 @@ def _difference(things: Things) -> tuple[Touched, list[Change]]:
     wrote, changes = [], []
     for (model, key), before, after in things.changed():
         stored, fields = KINDS[model], None
+        if not stored.undone:
+            continue
         if before and after:
             now = after.__dict__
             fields = {name for name, was in before.__dict__.items() if was is not now[name] and was != now[name]}
@@ -119,6 +121,18 @@ def forget_changes(things: Things, limit: int) -> None:
     beyond = "SELECT id FROM journal WHERE campaign = ? ORDER BY id DESC LIMIT ? OFFSET ?"
     query = f"UPDATE journal SET changes = NULL WHERE id IN ({beyond}) AND changes IS NOT NULL"
     things.db.execute(query, (things.campaign, limit, REACH))
+
+
+def changes_holding(things: Things, text: str) -> Iterator[tuple[int, str]]:
+    """Yield the number and the changes, as JSON, of each entry that can be undone and whose changes hold that text."""
+    newest = "SELECT id, changes, undone FROM journal WHERE campaign = ? ORDER BY id DESC LIMIT ?"
+    query = f"SELECT id, changes FROM ({newest}) WHERE NOT undone AND instr(changes, ?)"
+    yield from things.db.execute(query, (things.campaign, REACH + _UNTIDIED, text))
+
+
+def make_permanent(things: Things, numbers: Iterable[int]) -> None:
+    """Drop the changes of those entries, so that they can no longer be undone."""
+    things.db.executemany("UPDATE journal SET changes = NULL WHERE id = ?", [(number,) for number in numbers])
 
 
 def _entries(things: Things, clause: str, *values: Any) -> Iterator[tuple[int, Entry]]:
