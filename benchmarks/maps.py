@@ -135,7 +135,7 @@ def _time_drawing(report: Report, name: str, shape: Shape) -> None:
 
 def _seed(scene: Scene, shape: Shape, npcs: int) -> None:
     """Begin a fight in which the players stand round the start, and every NPC has a way to them and is out of reach."""
-    field = setting.give(scene, _read(shape), None, None)
+    field = setting.give(scene, setting.NewMap(battle_map=_read(shape)))
     key, layout = field.encounter.key, field.layout.but(solid=shape.solid)
     placing.change_board(scene, key, layout=layout)
     terrain = fields.terrain(scene, layout)
