@@ -149,7 +149,12 @@ class Moving(Cog):
     )
     async def move(self, it: Interaction, to: Typed, character: Who = None) -> None:
         def work(scene: Scene) -> Answer:
-            return after_action(scene, going.move(scene, attacks.attacker(scene, character, None), TypedTargets(to)))
+            mover = attacks.attacker(scene, character, None)
+            before = lookup.of(scene, mover)
+            mover = going.move(scene, mover, TypedTargets(to))
+            if before and before.current not in ("", mover.key):
+                return after_map_change(scene, scene.things.need(Encounter, before.key))
+            return after_action(scene, mover)
 
         await act(it, work)
 

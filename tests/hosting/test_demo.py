@@ -45,3 +45,16 @@ def test_the_welcome_leads_to_a_fight_and_names_no_npc():
         assert re.search(r"Corvin → Sentry Drone 1: \S+ (Hit|Missed)", table.text())
         table.press("End turn")
         assert "Round 1 · Sentry Drone 1" in table.text()
+
+
+@pytest.mark.skipif(CHROMIUM is None, reason="Chromium is not installed")
+def test_the_prepared_fight_is_played_on_its_walled_map():
+    with demo() as table:
+        table.be("GM")
+        table.command("combat start", encounter="The Pump House")
+        table.be("Ben")
+        table.command("combat join", initiative=99)
+        table.press("Next")
+        table.press("Move", "E4")
+        assert "Walks to E4" in table.text() and "River Raider 1 H4" in table.text() and "Drone" not in table.text()
+        assert table.page.locator("#channel-timeline img[alt^='Battle map.']").count() >= 2

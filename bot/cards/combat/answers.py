@@ -241,9 +241,7 @@ def after_setting_map(scene: Scene, field: MapField, remarks: Sequence[str] = ()
     """Show a GM the map that they have set up or changed, and the table what it sees of that."""
     encounter = field.encounter
     is_new_fight = any(before is None for (model, _), before, _ in scene.things.changed() if model is Encounter)
-    next_step = (
-        "" if encounter.round else tr("`/map wall` makes cells solid, and `/combat add` with at places enemies.")
-    )
+    next_step = "" if encounter.round else tr("Next, `/map wall` makes cells solid, and `/combat add` places enemies.")
     news = stack(story(scene.private), *map(plain, remarks), next_step)
     own = [map_card(scene, field, Audience.GMS, clip(news, _ROOM_BESIDE_INITIATIVE))]
     if is_new_fight:
