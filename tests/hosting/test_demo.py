@@ -57,4 +57,4 @@ def test_the_prepared_fight_is_played_on_its_walled_map():
         table.press("Next")
         table.press("Move", "E4")
         assert "Walks to E4" in table.text() and "River Raider 1 H4" in table.text() and "Drone" not in table.text()
-        assert table.page.locator("#channel-timeline img[alt^='Battle map.']").count() >= 2
+        assert table.page.locator("#channel-timeline img.embed-image").count() >= 2
