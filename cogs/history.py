@@ -7,6 +7,7 @@ from discord import Interaction
 from discord.ext.commands import Cog
 
 from bot.cards import live
+from bot.cards.combat.answers import with_map_after_undo
 from bot.cards.core.card import Answer, Card, aside
 from bot.cards.core.notes import card_of, notice
 from bot.cards.gm.sheet_changes import whole_change
@@ -50,7 +51,7 @@ def _offer(scene: Scene, chosen: int | None, whose: Character | None = None, pag
         return card(0, None, tr("There is nothing to take back."))
     if chosen is None and not page and undo.fixed_since(scene, offered.items[0][0], whose):
         fixed = tr(
-            "The latest action involved a member who has erased their data, so it can no longer be undone. "
+            "The latest action can no longer be undone, since a member in it has erased their data or its map is gone. "
             "To take back an earlier one, pick it from the menu."
         )
         return card(0, None, fixed)
@@ -144,7 +145,7 @@ def _confirm(scene: Scene, pressed: Pressed) -> Answer:
     undo.undo(scene, plan)
     news = {site: card_of(notes) for site, notes in elsewhere(scene, plan.everywhere).items()}
     if scene.public:
-        news[scene.site] = calling(card_of(scene.public), affected(scene))
+        news[scene.site] = with_map_after_undo(scene, calling(card_of(scene.public), affected(scene)))
     reply = news.pop(here, None) if scene.site == here else None
     scene.to_send += [live.post(scene, card).but(channel=site) for site, card in news.items()]
     if scene.told:

@@ -8,10 +8,10 @@ from discord import Attachment, Interaction
 from discord.app_commands import Range
 from discord.ext.commands import Cog, GroupCog
 
-from bot.cards.combat.answers import after_action, after_map_change, after_next, after_setting_map
+from bot.cards.combat.answers import after_action, after_map_change, after_next, after_removing_map, after_setting_map
 from bot.cards.combat.forms import move_form
-from bot.cards.core.card import Answer, Colour, Form, Press, aside
-from bot.cards.core.notes import notice, told
+from bot.cards.core.card import Answer, Form, Press, aside
+from bot.cards.core.notes import notice
 from bot.cards.maps.replacing import replacing_card
 from bot.cards.maps.words import map_card
 from bot.chat.interactions.commands import act, look, upload
@@ -41,7 +41,7 @@ _MAP_FILE = FileKind(require_size, holds_a_picture=True)
 
 
 def _ask(scene: Scene, field: Field, new: NewMap, remarks: Sequence[str] = ()) -> Answer:
-    return aside(replacing_card(field, new, remarks, Press("newmap", step=setting.hold(scene, field, new))))
+    return aside(replacing_card(scene, field, new, remarks, Press("newmap", step=setting.hold(scene, field, new))))
 
 
 def _set_or_ask(scene: Scene, new: NewMap, remarks: Sequence[str] = ()) -> Answer:
@@ -57,8 +57,7 @@ def _replace_map(scene: Scene, pressed: Pressed) -> Answer:
     if new.battle_map:
         answer = after_setting_map(scene, setting.give(scene, new))
     else:
-        setting.remove(scene)
-        answer = told(scene, colour=Colour.ARCANE)
+        answer = after_removing_map(scene, setting.remove(scene))
     own = next(iter(answer.private), notice(tr("Done. The result is in the channel.")))
     return replace(answer, update=own, private=[])
 
@@ -114,9 +113,7 @@ class Maps(GroupCog, name="map", description="Give this channel's fight a map, a
 
     @command("show", "See the map, and where everyone is. A GM sees everything")
     async def show(self, it: Interaction) -> None:
-        await look(
-            it, lambda scene: aside(map_card(scene, fields.need(scene, lookup.here(scene).key), scene.callers_view))
-        )
+        await look(it, lambda scene: aside(map_card(scene, fields.of_caller(scene), scene.callers_view)))
 
     @command(
         "wall",

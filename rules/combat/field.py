@@ -1,7 +1,7 @@
 """A Field is a fight on its map. It says where everyone stands, what the party sees, and where newcomers go."""
 
 import math
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
@@ -15,14 +15,19 @@ from rules.effects.clauses import Side
 from rules.maps.board import Board, Layout, Memory
 from rules.maps.cells import Cell
 from rules.maps.terrain import Terrain
-from rules.maps.ways import cells_round
+from rules.maps.ways import cells_joined_to, cells_round
 
 
 @dataclass(frozen=True)
 class Field:
     fight: Fight
     board: Board
-    terrain: Terrain
+    terrain_of: Callable[[Layout], Terrain]
+    """This returns the terrain of its map under any layout, which may be the one that the party remembers."""
+
+    @cached_property
+    def terrain(self) -> Terrain:
+        return self.terrain_of(self.layout)
 
     @property
     def encounter(self) -> Encounter:
@@ -51,9 +56,13 @@ class Field:
 
     @cached_property
     def in_sight(self) -> frozenset[Cell]:
-        """Return the cells that the party sees now. Until a player has joined, they are those seen from the start."""
-        eyes = [self.cell_of(one) for one in self.everyone if not one.npc] or [self.layout.start]
-        return frozenset().union(*map(self.terrain.seen_from, eyes))
+        """Return the cells that the party sees now."""
+        return frozenset().union(*(self.terrain.seen_from(self.cell_of(one)) for one in self.everyone if not one.npc))
+
+    @property
+    def in_sight_on_arrival(self) -> frozenset[Cell]:
+        """Return the cells that the party sees now or, until a player has joined, will see from the start."""
+        return self.in_sight if self.has_party else self.terrain.seen_from(self.layout.start)
 
     @cached_property
     def known(self) -> frozenset[Cell]:
@@ -70,6 +79,15 @@ class Field:
         solid = (remembered.solid - self.in_sight).union(one for one, by in self.terrain.faces if by in self.in_sight)
         doors = {door: state == "open" for door, state in enumerate(self.layout.doors) if self.sees_door(door)}
         return Memory(cells=self.known, solid=solid, doors_open=remembered.doors_open | doors)
+
+    @cached_property
+    def remembered_terrain(self) -> Terrain:
+        """Return the terrain as the party believes it to be, so that its ways tell nothing of a change out of sight."""
+        layout, memory = self.layout, self.memory
+        doors = list(layout.doors)
+        for door, was_open in memory.doors_open.items():
+            doors[door] = "open" if was_open else "shut"
+        return self.terrain_of(layout.but(doors=doors, solid=(layout.solid - memory.cells) | memory.solid))
 
     @cached_property
     def seen(self) -> list[Character]:
@@ -100,8 +118,6 @@ class Field:
     def found_out(self) -> list[Character]:
         """Return the NPCs that were hidden only until they were seen, and whose cell the party now sees."""
         unseen = [self.fight.characters[one.key] for one in self.encounter.combatants if one.until_seen]
-        if not (unseen and self.has_party):
-            return []
         return [one for one in unseen if self.cell_of(one) in self.in_sight]
 
     # Free cells
@@ -121,10 +137,24 @@ class Field:
         The party gathers round the start, and the others round the seen cell that is farthest from it.
         """
         centre = start = self.layout.start
+        in_sight = self.in_sight_on_arrival
         if side != "party":
-            centre = max(self.in_sight, key=lambda cell: (math.dist(cell, start), cell))
-        in_sight = (cell for cell in cells_round(self.terrain, centre) if cell in self.in_sight and cell not in taken)
-        return chain(in_sight, (one for one in self.free_cells_round(centre, taken) if one not in self.in_sight))
+            centre = max(in_sight, key=lambda cell: (math.dist(cell, start), cell))
+        seen_first = (cell for cell in cells_round(self.terrain, centre) if cell in in_sight and cell not in taken)
+        return chain(seen_first, (one for one in self.free_cells_round(centre, taken) if one not in in_sight))
+
+    def cells_for_npcs_at(self, centre: Cell, taken: Container[Cell]) -> Iterator[Cell]:
+        """Yield the free cells for NPCs that a GM puts at a cell, and refuse if more are needed than are there.
+
+        They never spill through a wall, nor into sight from a cell that is out of it, since that would give them away.
+        """
+        centre = next(cells_round(self.terrain, centre))
+        for cell in cells_joined_to(self.terrain, centre):
+            if cell not in taken and (centre in self.in_sight or cell not in self.in_sight):
+                yield cell
+        raise Refusal(
+            "There is no room for that many round {cell}, so nobody was added. Add fewer there.", cell=centre.name
+        )
 
     def fallen_underfoot(self) -> list[Character]:
         """Return those who are out, and on whose cell someone stands."""

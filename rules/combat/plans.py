@@ -62,9 +62,12 @@ class FightPlan(Frozen):
         return sum(one.count for one in self.enemies)
 
     def on_map_of(self, old: "FightPlan") -> Self:
-        """Return the plan on the map of the one that it replaces. Enemies of the same name keep their cells."""
-        cells = {one.called: one.cells for one in old.enemies}
-        return self.but(layout=old.layout, enemies=[one.but(cells=cells.get(one.called, ())) for one in self.enemies])
+        """Return the plan on the map of the one that it replaces. Lines of the same name keep their cells, in order."""
+        unmatched, enemies = list(old.enemies), []
+        for line in self.enemies:
+            index = next((index for index, one in enumerate(unmatched) if one.called == line.called), None)
+            enemies.append(line.but(cells=() if index is None else unmatched.pop(index).cells))
+        return self.but(layout=old.layout, enemies=enemies)
 
 
 class Wave(NamedTuple):

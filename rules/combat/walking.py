@@ -17,6 +17,7 @@ from rules.combat.sums import Fighter
 from rules.combat.tactics import Manoeuvre
 from rules.maps.board import DIAGONAL, STANDING_STILL, Stride
 from rules.maps.cells import Cell
+from rules.maps.terrain import Terrain
 from rules.maps.ways import Way, Ways, costs_to, ways_from
 
 _STEPS_IN_SPEED = 10
@@ -81,7 +82,7 @@ class Walker:
         return max(0, self.allowance - self.field.layout.metres_of(self.stride.cost)) if self.may_walk else 0
 
     def cost_of(self, way: Way) -> int:
-        return sum(self.field.terrain.steps_from(one)[onward] for one, onward in pairwise(way))
+        return sum(self._terrain.steps_from(one)[onward] for one, onward in pairwise(way))
 
     def metres_of(self, way: Way) -> int:
         """Return what a way adds to the metres of this turn, which are rounded down only as a whole."""
@@ -128,13 +129,18 @@ class Walker:
     # Ways
 
     @property
+    def _terrain(self) -> Terrain:
+        """Return the terrain over which they plan a way. A player's character goes by what the party remembers."""
+        return self.field.terrain if self.character.npc else self.field.remembered_terrain
+
+    @property
     def _open_cells(self) -> frozenset[Cell] | None:
         """Return the cells that their ways keep to, or None for an NPC, which knows the whole map."""
         return None if self.character.npc else self.field.known
 
     def _ways(self, most: float, *, first_step_is_free: bool = False) -> Ways:
         return ways_from(
-            self.field.terrain,
+            self._terrain,
             self.cell,
             barred=self.field.cells_taken_by(self.foes),
             within=self._open_cells,
@@ -170,7 +176,7 @@ class Walker:
         """Return the way that ends as near to someone's cell as this turn allows or, `freely`, as any way does."""
         ways = self.all_ways if freely else self.ways_this_turn
         beside = self.field.terrain.steps_from(goal)
-        still_to_go = costs_to(self.field.terrain, goal, self._open_cells)
+        still_to_go = costs_to(self._terrain, goal, self._open_cells)
 
         def nearness(cell: Cell) -> tuple[float, float]:
             if cell in beside:
@@ -178,6 +184,16 @@ class Walker:
             return still_to_go.get(cell, math.inf), math.dist(cell, goal)
 
         return ways.to(min((cell for cell in ways.costs if cell == self.cell or cell not in self.taken), key=nearness))
+
+    def open_part_of(self, way: Way) -> Way:
+        """Return as much of a way as can really be walked, since a door or a cell may have changed out of sight."""
+        steps = enumerate(pairwise(way), 1)
+        length = next((count for count, (one, onward) in steps if onward not in self.field.terrain.steps_from(one)), 0)
+        if not length:
+            return way
+        while length > 1 and way[length - 1] in self.taken:
+            length -= 1
+        return way[:length]
 
     # GURPS
 

@@ -86,14 +86,22 @@ def costs_to(terrain: Terrain, goal: Cell, within: Container[Cell] | None) -> di
     return ways_from(terrain, goal, within=within).costs
 
 
-def cells_round(terrain: Terrain, centre: Cell) -> Iterator[Cell]:
-    """Yield every cell of the floor: first those that the fewest steps lead to from the centre, and then the rest."""
+def cells_joined_to(terrain: Terrain, centre: Cell) -> Iterator[Cell]:
+    """Yield each cell of the floor that steps lead to from the centre, with those that take the fewest first."""
     ring, found = [centre], {centre}
     while ring:
         yield from filter(terrain.is_floor, ring)
         beyond = {onward for cell in ring for onward in terrain.steps_from(cell)} - found
         found |= beyond
         ring = sorted(beyond, key=lambda cell: (math.dist(cell, centre), cell))
+
+
+def cells_round(terrain: Terrain, centre: Cell) -> Iterator[Cell]:
+    """Yield every cell of the floor: first those that are joined to the centre, and then the nearest of the rest."""
+    found = set()
+    for cell in cells_joined_to(terrain, centre):
+        found.add(cell)
+        yield cell
     yield from sorted((cell for cell in terrain.floor if cell not in found), key=lambda cell: math.dist(cell, centre))
 
 

@@ -368,6 +368,7 @@ REFUSED = {
     "20,001 wall segments": lambda: uvtt(100, 100, _short_lines(MAX_WALLS + 1)),
     "501 doors": lambda: uvtt(100, 100, doors=[(*line, True) for line in _short_lines(MAX_DOORS + 1)]),
     "40,000 cells long": lambda: uvtt(100, 100, [[(0, n / 10), (100, n / 10)] for n in range(401)]),
+    "2,000 cells long": lambda: uvtt(100, 100, doors=[((0, n), (100, n), True) for n in range(1, 22)]),
     "too many values": lambda: uvtt(4, 3, lights=[0] * 400_000),
     "levels deep": lambda: b'{"resolution":' + b"[" * 100_000,
     "not valid JSON": lambda: uvtt(4, 3)[:-5],

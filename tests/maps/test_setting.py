@@ -123,7 +123,8 @@ async def test_a_map_moves_with_its_fight_and_is_in_an_export(t):
     there = t.guild.create_text_channel("there")
     await t.ok(t.gm, "combat move", where=there)
     assert any(one.attachments for one in t.public(there))
-    await t.refused(t.do(t.ann, "map show"), "no encounter")
+    await t.refused(t.do(t.ben, "map show"), "no encounter")
+    assert "Ada A2" in text(await t.ok(t.ann, "map show"))
     data = await t.download(await t.ok(t.gm, "campaign export"))
     await t.step(t.gm, replies(await t.ok(t.gm, "campaign import", file=("campaign.json", data)))[0], "Confirm")
     assert (await t.state(2))["map"] == await t.things(BattleMap) != []
@@ -153,6 +154,8 @@ async def test_maps_kept_only_for_undo_make_room_within_a_campaigns_total(t, mon
     )
     await undo(t)
     assert (await fight(t)).board.layout.map_key in {one.key for one in await t.things(BattleMap)}
+    # The first map has made room, so undo stops short of it.
+    assert "its map" in text(await t.ok(t.gm, "gm undo"))
     monkeypatch.setattr(storing, "MAX_MAPS_MB", stored / 2e6)
     await t.refused(t.press(t.gm, replies(await t.ok(t.gm, "map set", file=FILE))[0], "Confirm"), "in all")
 

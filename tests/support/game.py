@@ -19,7 +19,7 @@ from bot.chat import render
 from bot.chat.interactions.router import ROUTES, Pressed
 from bot.play.attempts import starting, wards
 from bot.play.characters import ready_made
-from bot.play.combat import by_hand, joining
+from bot.play.combat import applying, by_hand, joining
 from bot.play.combat.targets import TypedTargets
 from bot.play.commit import record
 from bot.play.core.roster import actor
@@ -171,7 +171,7 @@ class Game:
                 use_power,
                 use_power,
                 lambda: powers.write(scene, "Flux-Telekinesis", pick([None, "-Power attack", *LINES])) or told(scene),
-                lambda: by_hand.apply(scene, pick(LINES), someone, pick(["", self.words(64)])) or after_effects(scene),
+                lambda: applying.apply(scene, pick(LINES), someone, pick(["", self.words(64)])) or after_effects(scene),
             ]
         )()
 

@@ -29,6 +29,7 @@ from rules.characters.character import Character
 from rules.combat import harm
 from rules.combat.encounter import Encounter
 from rules.combat.field import Field as MapField
+from rules.combat.speed import speed_of
 from rules.language import tr, tr_n
 from rules.notes import Note
 from rules.wording import Role
@@ -108,11 +109,19 @@ def after_action(
     return with_offer_to_end(scene, with_changed_map(scene, answer, encounter, actor), encounter)
 
 
+def _has_speed_changed(scene: Scene, encounter: Encounter) -> bool:
+    """Return whether this action changed the speed of a player's character who is up, and so where they can walk."""
+    for _, before, after in list(scene.things.changed()):
+        if isinstance(before, Character) and isinstance(after, Character) and after.key == encounter.current:
+            return not after.npc and speed_of(lookup.fighter(scene, before)) != speed_of(lookup.fighter(scene, after))
+    return False
+
+
 def with_changed_map(scene: Scene, answer: Answer, encounter: Encounter | None, centre: Character | None) -> Answer:
     """Put the map on the table's card if the table saw it change, and else on a GM's own if it changed at all."""
     if encounter is None or encounter.board is None:
         return answer
-    if answer.public and scene.table_saw_map_change:
+    if answer.public and (scene.table_saw_map_change or _has_speed_changed(scene, encounter)):
         return replace(answer, public=showing_map(scene, answer.public, encounter, Audience.TABLE, centre))
     if answer.private and scene.is_gm and lookup.as_found(scene, encounter).board != encounter.board:
         first, *others = answer.private
@@ -246,8 +255,24 @@ def after_setting_map(scene: Scene, field: MapField, remarks: Sequence[str] = ()
     own = [map_card(scene, field, Audience.GMS, clip(news, _ROOM_BESIDE_INITIATIVE))]
     if is_new_fight:
         return Answer(live=("encounter", encounter.key), private=own)
-    if not scene.public:
-        return Answer(private=own)
+    return Answer(_news_of_map(scene, encounter) if scene.public else None, own)
+
+
+def _news_of_map(scene: Scene, encounter: Encounter) -> Card:
+    """Tell the table of a GM's change to its map, on a new card for the turn that is under way."""
     if encounter.current and not encounter.blows:
-        return Answer(turn_card(scene, encounter, Audience.TABLE, scene.public), own)
-    return Answer(showing_map(scene, table_story(scene, scene.public), encounter, Audience.TABLE, None), own)
+        return turn_card(scene, encounter, Audience.TABLE, scene.public)
+    return showing_map(scene, table_story(scene, scene.public), encounter, Audience.TABLE, None)
+
+
+def after_removing_map(scene: Scene, encounter: Encounter) -> Answer:
+    """Tell the table that its fight goes on without a map, and the GM of any NPCs that stay hidden."""
+    return replace(told(scene, colour=Colour.ARCANE), public=_news_of_map(scene, encounter))
+
+
+def with_map_after_undo(scene: Scene, card: Card) -> Card:
+    """Add to the table's card the map as an undo leaves it, since the pictures above may no longer be true."""
+    encounter = lookup.at_site(scene)
+    if encounter is None or encounter.board is None:
+        return card
+    return showing_map(scene, card, encounter, Audience.TABLE, scene.things.peek(Character, encounter.current))

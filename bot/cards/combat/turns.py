@@ -138,8 +138,12 @@ def prompt_card(scene: Scene, encounter: Encounter, prompt: DefencePrompt) -> Ca
     notes = [note for one in prompt.passages if not one.blow or one.blow in awaited for note in one.notes]
     card = Card(text=fight_story(notes, STORY_ROOM) or tr("The attack is settled."), colour=Colour.ARCANE)
     blows = prompts.offered(scene, encounter, prompt)
+    if not blows and not encounter.goes_on_from(prompt):
+        return card
+    centre = scene.things.peek(Character, blows[0].target if blows else encounter.current)
+    card = showing_map(scene, card, encounter, Audience.TABLE, centre)
     if not blows:
-        return with_rest_of_turn(scene, card, encounter) if encounter.goes_on_from(prompt) else card
+        return with_rest_of_turn(scene, card, encounter)
 
     called = [lookup.owner(scene, blow.target) for blow in blows]
     content = tr("{names}, you are attacked.", names=", ".join(map(mention, called)))
@@ -151,7 +155,7 @@ def prompt_card(scene: Scene, encounter: Encounter, prompt: DefencePrompt) -> Ca
         content=content,
         mention=called[0],
         more_mentions=tuple(called[1:]),
-        fields=(defence_field(scene, encounter, blows),),
+        fields=(defence_field(scene, encounter, blows), *card.fields),
         buttons=defence_buttons(scene, encounter, *blows, prompt=prompt),
     )
 

@@ -1,30 +1,41 @@
 """This module draws the question that comes before a fight's map is replaced or taken away."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from bot.cards.core.card import Card, Colour, Press, confirming
 from bot.cards.core.markdown import plain, stack
+from bot.play.core.scene import Scene
 from bot.play.maps.setting import NewMap, carries_over
 from rules.combat.field import Field
 from rules.language import tr
+from rules.maps.battle_map import BattleMap
 
 
-def replacing_card(field: Field, new: NewMap, remarks: Sequence[str], confirm: Press) -> Card:
-    """Say what a change of map keeps and what it loses."""
-    battle_map = new.battle_map
-    if battle_map is None:
-        asked = tr("Take this fight's map away?"), tr("Its solid cells, its fog and everyone's cells go with it.")
+def _question(battle_map: BattleMap) -> str:
+    size = {"width": battle_map.width, "height": battle_map.height}
+    if battle_map.is_blank:
+        return tr("Replace this fight's map with a blank grid of {width} by {height}?", **size)
+    return tr("Replace this fight's map with one of {width} by {height}?", **size)
+
+
+def _outcome(scene: Scene, field: Field, battle_map: BattleMap, start: str | None) -> Iterator[str]:
+    if battle_map.is_blank and not scene.things.need(BattleMap, field.layout.map_key).is_blank:
+        yield tr("Its picture, walls and doors go. To give a picture another size, attach it again.")
+    if not carries_over(field.layout, battle_map):
+        yield tr("Solid cells go, everyone is placed afresh, and the fog closes again.")
+    elif start:
+        yield tr("Solid cells and NPCs stay, the party goes to the new start, and the fog closes again.")
     else:
-        size = tr(
-            "Replace this fight's map with one of {width} by {height}?",
-            width=battle_map.width,
-            height=battle_map.height,
-        )
-        if carries_over(field.layout, battle_map):
-            asked = size, tr("Solid cells stay, and so does whoever still has floor under them. The fog closes again.")
-        else:
-            asked = size, tr("Solid cells go, everyone is placed afresh, and the fog closes again.")
-    question, outcome = asked
+        yield tr("Solid cells stay, and so does whoever still has floor under them. The fog closes again.")
+
+
+def replacing_card(scene: Scene, field: Field, new: NewMap, remarks: Sequence[str], confirm: Press) -> Card:
+    """Say what a change of map keeps and what it loses."""
+    if new.battle_map:
+        question, outcome = _question(new.battle_map), stack(*_outcome(scene, field, new.battle_map, new.start))
+    else:
+        question = tr("Take this fight's map away?")
+        outcome = tr("Its solid cells, its fog and everyone's cells go with it.")
     return Card(
         title=question, text=stack(outcome, *map(plain, remarks)), colour=Colour.SECRET, buttons=confirming(confirm)
     )

@@ -93,6 +93,9 @@ def _token_line(field: Field, character: Character, label: str) -> str:
 
 def map_card(scene: Scene, field: Field, audience: Audience, news: str = "") -> Card:
     """Draw all of a map that an audience knows, with each token's name and cell. `news` is markdown that goes first."""
+    if audience is Audience.TABLE and not field.known:
+        advice = tr("The party has seen none of it yet. Join the fight with `/combat join` to look around.")
+        return Card(title=tr("🗺️ Map"), text=advice, colour=Colour.ARCANE)
     layout, walker, labels = field.layout, view.walker_shown(scene, field, audience), view.labels(field)
     size = tr(
         "A1 to {last}, at {scale} m a cell. The party starts at {start}.",

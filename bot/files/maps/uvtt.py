@@ -12,7 +12,7 @@ from bot.files.maps.pictures import SLIVER, damaged_picture, decoded
 from bot.files.maps.scaling import stored_picture
 from rules.base import Refusal
 from rules.language import tr, tr_n
-from rules.maps.battle_map import MAX_DOORS, MAX_WALL_LENGTH, MAX_WALLS, BattleMap, Door, Segment
+from rules.maps.battle_map import MAX_DOOR_LENGTH, MAX_DOORS, MAX_WALL_LENGTH, MAX_WALLS, BattleMap, Door, Segment
 from rules.maps.cells import MAX_SIDE
 
 FARTHEST = 1e9
@@ -160,6 +160,11 @@ def _require_within_limits(walls: tuple[Segment, ...], doors: tuple[Door, ...]) 
         raise Refusal(
             "This map's walls are more than {most:,} cells long in all. Remove some, or export a smaller part of it.",
             most=MAX_WALL_LENGTH,
+        )
+    if sum(door.line.length for door in doors) > MAX_DOOR_LENGTH:
+        raise Refusal(
+            "This map's doors are more than {most:,} cells long in all. Remove some, or export a smaller part of it.",
+            most=MAX_DOOR_LENGTH,
         )
 
 

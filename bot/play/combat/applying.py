@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from bot.play.combat import changing, landing, placing, strikes
+from bot.play.combat import changing, closing, landing, placing, strikes
 from bot.play.core import entries, roster
 from bot.play.core.scene import Scene
 from bot.play.fighters import copies, fields, lookup
@@ -45,14 +45,26 @@ def require_applicable(scene: Scene, effects: Sequence[Clause]) -> None:
     entries.require_inflictable(scene, effects)
 
 
+def _names_in(scene: Scene, typed: str) -> Sequence[str]:
+    return split_names(typed, lambda name: bool(roster.called(scene, name)))
+
+
 def _named_bearers(scene: Scene, typed: str) -> list[Character]:
     """Return the characters whom a GM named, with commas between them."""
-    names = split_names(typed, lambda name: bool(roster.called(scene, name)))
-    named = (roster.named(scene, copies.meant(scene, name)) for name in names)
+    named = (roster.named(scene, copies.meant(scene, name)) for name in _names_in(scene, typed))
     bearers = {one.key: one for one in named}
     if not 1 <= len(bearers) <= MAX_TARGETS:
         raise Refusal("Name 1 to {max_targets} targets, with commas between them.", max_targets=MAX_TARGETS)
     return [roster.take_part(scene, one) for one in bearers.values()]
+
+
+def _field_meant(scene: Scene, typed: str) -> Field | None:
+    """Return the map here or else the one that a named target is on, in whose channel the rest is then told."""
+    if field := fields.of(scene, lookup.at_site(scene)):
+        return field
+    named = (one for name in _names_in(scene, typed) for one in roster.called(scene, name))
+    on_map = next((one for one in named if lookup.is_on_map(scene, one)), None)
+    return fields.of(scene, lookup.on_card(scene, on_map.encounter)) if on_map else None
 
 
 def apply(scene: Scene, line: str, typed_targets: str, name: str) -> None:
@@ -61,8 +73,7 @@ def apply(scene: Scene, line: str, typed_targets: str, name: str) -> None:
     effects = read(line)
     if not effects:
         raise Refusal("There is nothing to apply.", "Give effects, such as hurt 3d cr: see `/help effects`.")
-    field = fields.of(scene, lookup.at_site(scene))
-    if field and any(isinstance(one.what, Burst | Travel) for one in effects):
+    if any(isinstance(one.what, Burst | Travel) for one in effects) and (field := _field_meant(scene, typed_targets)):
         strike, aims = sources.of_gm(name or sources.UNNAMED, effects), _aims(scene, field, typed_targets)
         if strike.shape:
             _burst(scene, field, strike, aims, name)
@@ -109,7 +120,7 @@ class _Aims(NamedTuple):
 
 def _aims(scene: Scene, field: Field, typed: str) -> _Aims:
     aims = _Aims([], [])
-    for name in split_names(typed, lambda name: bool(roster.called(scene, name))):
+    for name in _names_in(scene, typed):
         if (cell := cell_called(name)) and not roster.called(scene, name):
             aims.cells.append(placing.require_floor(scene, field, cell))
         else:
@@ -139,6 +150,9 @@ def _send(scene: Scene, strike: Strike, aims: _Aims, name: str) -> None:
     require_applicable(scene, [one for one in strike.effects if one.on == "self" or not isinstance(one.what, Travel)])
     if len(aims.bearers) != 1 or len(aims.cells) != bool(strike.teleport):
         raise Refusal("Give the one combatant who goes and, for a teleport, then the cell: Goblin, C3.")
+    if strike.teleport:
+        walker = fields.walker(scene, aims.bearers[0])
+        closing.require_teleport(walker, strike.teleport, name or str(strike.teleport), aims.cells[0], is_someone=False)
     _tell_name(scene, strike, name, aims.bearers)
     landing.travel(scene, aims.bearers[0], strike, next(iter(aims.cells), None))
     strikes.apply(scene, strike, aims.bearers)

@@ -1,4 +1,4 @@
-"""This module changes hit points and conditions that are set rather than rolled, and applies a GM's lines."""
+"""This module changes hit points and conditions that are set rather than rolled."""
 
 from bot.play.combat import placing, strikes
 from bot.play.combat.applying import require_applicable

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from bot.play.combat import walking
+from bot.play.combat import placing, walking
 from bot.play.combat.landing import cell_aimed_at
 from bot.play.combat.reach import Reach
+from bot.play.combat.targets import Chosen
 from bot.play.core import roster
 from bot.play.core.keys import CloseInKey
 from bot.play.core.scene import Audience, Scene
@@ -96,7 +97,7 @@ def _out_of_reach(scene: Scene, walker: Walker, strike: Strike, cell: Cell, targ
     return Refusal.worded(cause, tr("Nothing was spent. Pick another target, or see `/map show`."))
 
 
-def _as_on_map(field: Field, reach: Reach, strike: Strike, target: Target) -> Target:
+def _as_on_map(field: Field, reach: Reach, strike: Strike, target: Target, *, insisted: bool) -> Target:
     """Return a target with a cell in its stored form. If the strike takes no cell, that means whoever is there."""
     cell = cell_called(target) if isinstance(target, str) and not reach.find(target) else None
     if cell is None:
@@ -105,6 +106,12 @@ def _as_on_map(field: Field, reach: Reach, strike: Strike, target: Target) -> Ta
         return field.layout.require_on_map(cell).name
     others = field.reckoned_with_by(reach.actor)
     there = [one for one in likeliest_first(reach.actor, others) if field.cell_of(one) == cell]
+    if not there and strike.is_hostile and not insisted:
+        raise Refusal(
+            'Nobody in sight is at {cell}, so nothing was spent. Pick a target from the list, or write "{cell}" in '
+            "quotes to aim at the place itself.",
+            cell=cell.name,
+        )
     return roster.ref(there[0]) if there else target
 
 
@@ -123,7 +130,7 @@ def _require_one_aim(strike: Strike, targets: Sequence[Target], aim: Cell | None
         )
 
 
-def _require_teleport(walker: Walker, teleport: Teleport, name: str, aim: Cell, *, is_someone: bool) -> None:
+def require_teleport(walker: Walker, teleport: Teleport, name: str, aim: Cell, *, is_someone: bool) -> None:
     """Refuse a teleport to a cell that cannot be seen or is taken, or is farther than any roll would take them."""
     field, most = walker.field, aiming.longest(teleport, walker)
     if aim not in field.terrain.seen_from(walker.cell):
@@ -165,9 +172,10 @@ def _way_to(scene: Scene, walker: Walker, reach: Reach, strike: Strike, targets:
             raise Refusal("{name} needs a direction. Nothing was spent: aim at another cell.", name=strike.name)
         if character is None and aiming.is_only_a_direction(strike):
             continue
-        if way is None:
-            # A way of a player's must not tell whether there is floor under the fog.
-            way = aiming.approach(walker, strike, cell) if character or scene.is_gm or cell in field.known else None
+        if character is None and not scene.is_gm:
+            # A player's strike must not tell whether there is floor under the fog.
+            placing.require_floor(scene, field, cell)
+        way = way or aiming.approach(walker, strike, cell)
         if way is None or not aiming.reaches(field, strike, way[-1], cell):
             raise _out_of_reach(scene, walker, strike, cell, character)
     return way or (walker.cell,)
@@ -185,11 +193,13 @@ def _friends_caught(walker: Walker, strike: Strike, origin: Cell, aim: Cell, nam
     return [tr("{name} would also catch {friends}.", name=strike.name, friends=", ".join(friends))] if friends else []
 
 
-def plan(scene: Scene, actor: Character, strike: Strike, named: Sequence[Target], *, at_once: bool) -> Course:
+def plan(scene: Scene, actor: Character, strike: Strike, chosen: Chosen, *, at_once: bool) -> Course:
     """Work out how a strike is made on the actor's map, or refuse it. Nobody moves yet."""
     walker, reach = fields.walker(scene, actor), Reach(scene, actor)
     field = walker.field
-    targets = tuple(dict.fromkeys(_as_on_map(field, reach, strike, one) for one in named))
+    targets = tuple(
+        dict.fromkeys(_as_on_map(field, reach, strike, one, insisted=chosen.insisted) for one in chosen.targets)
+    )
     for character in filter(None, map(reach.find, targets)):
         require_seen(scene, field, character)
     aim = cell_aimed_at(field, reach, targets[0]) if targets else None
@@ -198,7 +208,7 @@ def plan(scene: Scene, actor: Character, strike: Strike, named: Sequence[Target]
     _require_free_to_go(walker, strike, at_once=at_once)
 
     if strike.teleport and aim:
-        _require_teleport(walker, strike.teleport, strike.name, aim, is_someone=first is not None)
+        require_teleport(walker, strike.teleport, strike.name, aim, is_someone=first is not None)
         way: Way = (walker.cell,)
         origin = aiming.end_of_teleport(walker, aim, aiming.longest(strike.teleport, walker))
     else:

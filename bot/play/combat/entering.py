@@ -28,7 +28,8 @@ def cell_given(scene: Scene, encounter: Encounter, typed: str | None) -> Cell | 
     """Return the cell of a command's `at`, if it was given. Refuse one on which nobody could join."""
     if typed is None:
         return None
-    return require_floor(scene, fields.need(scene, encounter.key), require_cell(typed))
+    field, cell = fields.need(scene, encounter.key), require_cell(typed)
+    return cell if cell in field.in_sight_on_arrival else require_floor(scene, field, cell)
 
 
 def spots_for(
@@ -41,17 +42,21 @@ def spots_for(
     field = fields.of(scene, encounter)
     if field is None:
         return [None] * len(wanted)
-    taken = field.cells_taken_by(field.everyone if hidden else field.seen)
+    in_sight = field.in_sight_on_arrival
+    taken = field.cells_taken_by(field.everyone) if hidden else field.cells_taken_by(field.fight.in_view) & in_sight
     if newcomer.npc:
         taken |= field.cells_taken_by(field.everyone) - field.in_sight
     spots: list[Spot | None] = []
     for centre, alike in groupby(wanted):
-        free = field.free_cells_round(centre, taken) if centre else field.cells_for_newcomers(side, taken)
+        if centre is None:
+            free = field.cells_for_newcomers(side, taken)
+        else:
+            free = field.cells_for_npcs_at(centre, taken) if newcomer.npc else field.free_cells_round(centre, taken)
         # Nobody can be said to see a cell that a GM chose until a player is there.
-        in_sight = field.in_sight if field.has_party or centre is None else frozenset()
+        seen = field.in_sight if centre else in_sight
         for cell in islice(free, len(list(alike))):
             taken.add(cell)
-            spots.append(Spot(cell, unseen=newcomer.npc and not hidden and cell not in in_sight))
+            spots.append(Spot(cell, unseen=newcomer.npc and not hidden and cell not in seen))
     return spots
 
 

@@ -1,13 +1,13 @@
 """This module asks the map whom a strike falls on as it goes off, and moves those whom it pushes or teleports."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import NamedTuple
 
 from bot.play.combat import placing
 from bot.play.combat.reach import Reach
 from bot.play.core import roster
-from bot.play.core.scene import Audience, Scene
+from bot.play.core.scene import Audience, Scene, Told
 from bot.play.fighters import fields, storing, telling
 from rules.characters.character import Character
 from rules.combat import aiming, harm
@@ -58,7 +58,8 @@ def in_area(
     origin = field.cell_of(maker) if maker else aim
     cells = aiming.cells_covered(field, strike, origin, aim)
     seen, unseen = aiming.catch(field, strike, maker, cells, aim, named, most)
-    if (maker is None or field.is_seen(maker)) and cells & field.in_sight:
+    # An area's outline would show where its maker or its named target is.
+    if all(field.is_seen(one) for one in (maker, named) if one) and cells & field.in_sight:
         scene.table_saw_map_change = True
         placing.change_board(scene, field.encounter.key, last_way=(), last_area=cells & field.in_sight)
     if isinstance(strike.shape, Burst) and not strike.is_round_maker:
@@ -72,10 +73,22 @@ def _is_reached(field: Field, maker: Character, strike: Strike, cell: Cell, *, i
     return aiming.reaches(field, strike, field.cell_of(maker), cell)
 
 
+def lost_from_sight(scene: Scene, maker: Character, named: Sequence[Target]) -> list[Target]:
+    """Return the targets of a player's strike that the party no longer sees, which it misses wherever they are."""
+    field, reach = fields.need(scene, maker.encounter), Reach(scene, maker)
+    return [one for one in named if not maker.npc and (found := reach.find(one)) and not field.is_seen(found)]
+
+
 def find(
-    scene: Scene, maker: Character, strike: Strike, named: Sequence[Target], most: int | None, audience: Audience
+    scene: Scene,
+    maker: Character,
+    strike: Strike,
+    named: Sequence[Target],
+    lost: Container[Target],
+    most: int | None,
+    audience: Audience,
 ) -> Landing:
-    """Return whom a strike falls on from where everyone stands now. A target that is out of its reach is missed."""
+    """Return whom a strike falls on from where everyone stands now. It misses those `lost` or out of reach."""
     field = fields.need(scene, maker.encounter)
     reach = Reach(scene, maker)
     if strike.teleport:
@@ -83,7 +96,7 @@ def find(
     missed = []
     for target in named:
         cell, character = cell_aimed_at(field, reach, target), reach.find(target)
-        if cell and not _is_reached(field, maker, strike, cell, is_someone=character is not None):
+        if cell and (target in lost or not _is_reached(field, maker, strike, cell, is_someone=character is not None)):
             missed.append(target)
             if character:
                 telling.tell(scene, character, say("maps.out_of_reach"), audience)
@@ -124,10 +137,21 @@ def travel(scene: Scene, character: Character, strike: Strike, aim: Cell | None)
             scene.table_saw_map_change |= not character.npc
             scene.tell(character, say("maps.more_to_walk", metres=metres), Audience.GMS)
         elif aim:
-            end = aiming.end_of_teleport(walker, aim, _metres_of(scene, clause.what, walker))
-            metres = walker.field.layout.distance(walker.cell, end)
-            placing.go(scene, walker.character, (walker.cell, end), "teleports", metres)
-            placing.look_around(scene, character.encounter)
+            _teleport(scene, walker, aiming.end_of_teleport(walker, aim, _metres_of(scene, clause.what, walker)))
+
+
+def _teleport(scene: Scene, walker: Walker, end: Cell) -> None:
+    character, field = walker.character, walker.field
+    if end == walker.cell:
+        scene.tell(character, say("maps.no_nearer"), Audience.of(hidden=not field.is_seen(character)))
+    else:
+        placing.go(scene, character, (walker.cell, end), "teleports", field.layout.distance(walker.cell, end))
+        placing.look_around(scene, character.encounter)
+
+
+def keep_from_table(scene: Scene, start: int, reader: int = 0) -> None:
+    """Leave to the GMs alone all that has been told from that index on, since it befell NPCs out of sight."""
+    scene.told[start:] = [Told(one.note, owner=reader, urgent=True) for one in scene.told[start:]]
 
 
 def _push(scene: Scene, result: StrikeResult) -> None:
@@ -155,7 +179,10 @@ def _push(scene: Scene, result: StrikeResult) -> None:
             placing.go(scene, walker.character, way, "pushed", field.layout.distance(way[0], way[-1]))
         else:
             scene.tell(character, say("maps.not_moved"), Audience.of(hidden=not walker.field.is_seen(character)))
+        start = len(scene.told)
         storing.store_and_tell(scene, *harm.interrupted(scene.things.need(Character, character.key), Cause.MOVING))
+        if not (walker.field.is_seen(character) or fields.walker(scene, character).field.is_seen(character)):
+            keep_from_table(scene, start)
 
 
 def after_strike(scene: Scene, result: StrikeResult) -> None:

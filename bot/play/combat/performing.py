@@ -73,7 +73,7 @@ def perform(
             actor = turns.take_action(scene, actor, ending, is_new=source.is_new_action)
         course = None
         if strike and lookup.is_on_map(scene, actor):
-            course = closing.plan(scene, actor, strike, deed.targets, at_once=source.takes_effect_at_once(actor))
+            course = closing.plan(scene, actor, strike, chosen, at_once=source.takes_effect_at_once(actor))
             deed = replace(deed, strike=course.strike, targets=course.targets)
         _require_legal(scene, actor, source, deed, insisted=chosen.insisted)
         ask_first(scene, actor, course.warnings if course else ())

@@ -23,7 +23,7 @@ def put_board(scene: Scene, field: Field, board: Board) -> Field:
     What it saw until now is remembered, unless a GM is still setting the scene.
     """
     is_setting_up = scene.is_gm and not (field.encounter.round or board.remembered.cells)
-    if field.has_party and not is_setting_up:
+    if not is_setting_up:
         board = board.but(remembered=field.memory)
     return fields.need(scene, scene.things.put(field.encounter.but(board=board)).key)
 
@@ -103,8 +103,8 @@ def go(scene: Scene, character: Character, way: Way, how: Going, metres: int | N
 def require_floor(scene: Scene, field: Field, cell: Cell) -> Cell:
     """Return a cell on which one can stand. To a player, every cell under the fog is refused alike."""
     field.layout.require_on_map(cell)
-    if not (scene.is_gm or (cell in field.known and field.terrain.is_floor(cell))):
-        raise Refusal("The party has seen no floor at {cell}.", "Pick a cell from `/map show`.", cell=cell.name)
-    if not field.terrain.is_floor(cell):
+    if scene.is_gm and not field.terrain.is_floor(cell):
         raise Refusal("{cell} is solid, or a wall runs through it.", "Pick a cell from `/map show`.", cell=cell.name)
+    if not scene.is_gm and not (cell in field.known and field.remembered_terrain.is_floor(cell)):
+        raise Refusal("The party has seen no floor at {cell}.", "Pick a cell from `/map show`.", cell=cell.name)
     return cell

@@ -133,7 +133,7 @@ def take(scene: Scene, plans: Sequence[FightPlan]) -> None:
     """Store the plans that a file gave, and tell the GM of any NPCs that they need and the campaign lacks."""
     for plan in plans:
         old = scene.things.peek(FightPlan, plan.key)
-        scene.things.put(plan.on_map_of(old) if old and old.layout else plan)
+        scene.things.put(plan.on_map_of(old) if old else plan)
     scene.confide(None, say("plans.imported", count=len(plans)))
     if lacking := missing(scene, (group for plan in plans for group in plan.enemies)):
         scene.confide(None, say("plans.missing", **some("names", lacking)))

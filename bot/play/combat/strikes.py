@@ -138,9 +138,10 @@ def _landing(scene: Scene, deed: Deed, strike: Strike, actor: Fighter) -> Landin
     field = fields.under(scene, character) if actor.on_map else None
     if field is None:
         return Landing(strike, named)
-    aim = landing.cell_aimed_at(field, Reach(scene, character), named[0]) if named else None
+    lost = [] if deed.aimed_by_gm else landing.lost_from_sight(scene, character, named)
+    aim = landing.cell_aimed_at(field, Reach(scene, character), named[0]) if named and named[0] not in lost else None
     landing.travel(scene, character, strike, aim)
-    return landing.find(scene, character, strike, named, most, deed.audience)
+    return landing.find(scene, character, strike, named, lost, most, deed.audience)
 
 
 def _after_landing(scene: Scene, falls: Landing, result: StrikeResult, setting: Setting, audience: Audience) -> None:
@@ -161,7 +162,7 @@ def _after_landing(scene: Scene, falls: Landing, result: StrikeResult, setting: 
     StrikeNotes(scene, result.strike, maker, Audience.GMS).tell_result(on_unseen)
     # A GM who acts for a player is answered with only the notes that are addressed to them.
     reader = scene.caller.user if scene.is_gm and maker and not maker.npc else 0
-    scene.told[start:] = [Told(one.note, owner=reader, urgent=True) for one in scene.told[start:]]
+    landing.keep_from_table(scene, start, reader)
     landing.after_strike(scene, on_unseen)
 
 

@@ -61,9 +61,9 @@ def _step_along(scene: Scene, character: Character, way: Way) -> None:
     placing.go(scene, walker.character, way, "walks", walker.metres_of(way))
 
 
-def walk(scene: Scene, walker: Walker, way: Way) -> bool:
-    """Walk a combatant along a way, and return whether they arrive. An attack on the way may stop them."""
-    character, taken = walker.character, 0
+def walk(scene: Scene, walker: Walker, planned: Way) -> bool:
+    """Walk a combatant along a way, and return whether they arrive. An attack or an obstacle may stop them."""
+    character, way, taken = walker.character, walker.open_part_of(planned), 0
     for (steps, foe), weapon in _hazards(scene, walker, way):
         _step_along(scene, character, way[taken : steps + 1])
         taken = steps
@@ -75,6 +75,8 @@ def walk(scene: Scene, walker: Walker, way: Way) -> bool:
             break
     else:
         _step_along(scene, character, way[taken:])
+        if way != planned:
+            scene.tell(character, say("maps.blocked"))
     placing.look_around(scene, character.encounter)
     after = fields.walker(scene, character)
-    return after.cell == way[-1] and harm.can_act(after.character)
+    return after.cell == planned[-1] and harm.can_act(after.character)

@@ -1,5 +1,8 @@
 """This module loads a fight together with its map."""
 
+from functools import partial
+
+from bot.play.core import roster
 from bot.play.core.scene import Scene
 from bot.play.fighters import lookup
 from rules.base import Refusal
@@ -20,7 +23,7 @@ def of(scene: Scene, encounter: Encounter | None) -> Field | None:
     """Return an encounter on its map, or None if it has no map."""
     if encounter is None or encounter.board is None:
         return None
-    return Field(lookup.fight(scene, encounter), encounter.board, terrain(scene, encounter.board.layout))
+    return Field(lookup.fight(scene, encounter), encounter.board, partial(terrain, scene))
 
 
 def under(scene: Scene, character: Character) -> Field | None:
@@ -34,6 +37,15 @@ def need(scene: Scene, encounter_key: str) -> Field:
     if field is None:
         raise Refusal("This fight has no map.", "A GM can give it one with `/map set`.")
     return field
+
+
+def of_caller(scene: Scene) -> Field:
+    """Return the field of the fight here or, if there is none, of the one that the caller's character is in."""
+    character = None if lookup.at_site(scene) else roster.active(scene)
+    if character is None or not character.encounter:
+        return need(scene, lookup.here(scene).key)
+    lookup.require_sight(scene, character)
+    return need(scene, character.encounter)
 
 
 def walker(scene: Scene, character: Character) -> Walker:

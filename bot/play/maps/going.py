@@ -112,19 +112,19 @@ def _way_to(walker: Walker, goal: _Goal) -> Way:
 
 def _walk(scene: Scene, walker: Walker, goal: _Goal) -> None:
     way = _way_to(walker, goal)
-    if not walker.character.npc:
-        ask_first(scene, walker.character, walking.warnings(scene, walker, way))
+    ask_first(scene, walker.character, [] if walker.character.npc else walking.warnings(scene, walker, way))
     walking.walk(scene, walker, way)
 
 
 def _put(scene: Scene, walker: Walker, goal: _Goal) -> None:
     """Put a combatant where a GM says, at no cost. Before round 1, an NPC put out of sight is hidden until seen."""
     field, character = walker.field, walker.character
+    # It has nothing to warn of, but a Confirm that was meant for an earlier walk must not come to this.
+    ask_first(scene, character, [])
     cell = next(field.free_cells_round(goal.cell, {goal.cell, *walker.taken})) if goal.character else goal.cell
     combatant = field.encounter.combatant(character.key)
     assert combatant
-    is_unseen = not (field.has_party and cell in field.in_sight)
-    if character.npc and is_unseen and not (field.encounter.round or combatant.hidden):
+    if character.npc and cell not in field.in_sight and not (field.encounter.round or combatant.hidden):
         scene.things.put(field.encounter.with_combatant(combatant.but(hidden=True, until_seen=True)))
     if character.npc and walker.is_up:
         scene.confide(character, say("maps.not_walked"))

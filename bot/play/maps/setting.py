@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Collection
+from functools import partial
 
 from bot.play.combat import joining, placing
 from bot.play.core import uploads
-from bot.play.core.scene import Scene
+from bot.play.core.scene import Scene, Told
 from bot.play.fighters import fields, lookup
 from bot.play.maps import storing
 from rules.base import Frozen, Refusal, given
@@ -36,18 +37,20 @@ def _with_start(terrain: Terrain, layout: Layout, typed: str) -> Layout:
     return layout.but(start=start)
 
 
-def _place_afresh(scene: Scene, encounter: Encounter, layout: Layout, staying: dict[str, Cell]) -> None:
-    """Put a fight on a layout, with some on the cells given and the others placed like newcomers, players first."""
-    present = lookup.present(scene, encounter)
-    terrain, cells = fields.terrain(scene, layout), dict(staying)
-    in_view = set(encounter.in_view)
-    for character in sorted(present.values(), key=lambda one: (one.npc, one.key not in in_view)):
+def _cells_afresh(scene: Scene, encounter: Encounter, layout: Layout, staying: dict[str, Cell]) -> dict[str, Cell]:
+    """Return everyone's cell on a layout. Those who are not `staying` are placed like newcomers, with players first."""
+    cells, in_view = dict(staying), set(encounter.in_view)
+    for character in sorted(
+        lookup.present(scene, encounter).values(), key=lambda one: (one.npc, one.key not in in_view)
+    ):
         if character.key not in cells:
             placed = encounter.but(combatants=[one for one in encounter.combatants if one.key in cells])
-            field = Field(lookup.fight(scene, placed), Board(layout=layout, cells=cells), terrain)
+            field = Field(
+                lookup.fight(scene, placed), Board(layout=layout, cells=cells), partial(fields.terrain, scene)
+            )
             others = field.fight.in_view if character.key in in_view else field.everyone
             cells[character.key] = next(field.cells_for_newcomers(own_side(character), field.cells_taken_by(others)))
-    scene.things.put(encounter.but(board=Board(layout=layout, cells=cells)))
+    return cells
 
 
 def _keep_hidden(scene: Scene, encounter: Encounter, keys: Collection[str]) -> Encounter:
@@ -73,14 +76,18 @@ def carries_over(old: Layout, battle_map: BattleMap) -> bool:
     return battle_map.is_blank or (old.width, old.height) == (battle_map.width, battle_map.height)
 
 
-def _layout_of(battle_map: BattleMap, new: NewMap, old: Layout | None) -> Layout:
-    """Return how a map is first laid out. It keeps the old one's scale, and its solid cells if they carry over."""
-    doors = ["open" if door.open else "shut" for door in battle_map.doors]
+def _layout_of(battle_map: BattleMap, new: NewMap, old: Field | None) -> Layout:
+    """Return how a map is first laid out.
+
+    It keeps the old one's scale and the state of any door that both have, and its solid cells if they carry over.
+    """
+    states = dict(zip(old.terrain.doors, old.layout.doors, strict=True)) if old else {}
+    doors = [states.get(door.line, "open" if door.open else "shut") for door in battle_map.doors]
     layout = Layout(map_key=battle_map.key, width=battle_map.width, height=battle_map.height, doors=doors)
-    layout, start = layout.but(scale=new.scale or (old.scale if old else 1)), battle_map.usual_start
-    if old and carries_over(old, battle_map):
-        layout = layout.but(solid=frozenset(filter(layout.has, old.solid)))
-        start = old.start
+    layout, start = layout.but(scale=new.scale or (old.layout.scale if old else 1)), battle_map.usual_start
+    if old and carries_over(old.layout, battle_map):
+        layout = layout.but(solid=frozenset(filter(layout.has, old.layout.solid)))
+        start = old.layout.start
     terrain = terrain_of(layout, lambda: battle_map)
     return _with_start(terrain, layout, new.start) if new.start else layout.but(start=_nearest_floor(terrain, start))
 
@@ -91,16 +98,19 @@ def give(scene: Scene, new: NewMap) -> Field:
     scene.discreet = True
     assert new.battle_map
     encounter = lookup.here(scene) if lookup.at_site(scene) else joining.start(scene)
-    battle_map, old = scene.things.put(new.battle_map), encounter.board
-    layout = _layout_of(battle_map, new, old.layout if old else None)
+    battle_map, old = scene.things.put(new.battle_map), fields.of(scene, encounter)
+    layout = _layout_of(battle_map, new, old)
 
     staying = {}
     if old and carries_over(old.layout, battle_map):
-        terrain, present = fields.terrain(scene, layout), lookup.present(scene, encounter)
-        keys = (key for key, one in present.items() if one.npc or not new.start)
-        staying = {key: old.cells[key] for key in keys if terrain.is_floor(old.cells[key])}
+        terrain = fields.terrain(scene, layout)
+        cells = {one.key: old.cell_of(one) for one in old.everyone if one.npc or not new.start}
+        staying = {key: cell for key, cell in cells.items() if terrain.is_floor(cell)}
     scene.tell(None, say("maps.replaced" if old else "maps.set"))
-    _place_afresh(scene, encounter, layout, staying)
+    board = Board(layout=layout, cells=_cells_afresh(scene, encounter, layout, staying))
+    if old:
+        board = board.but(stride=old.board.stride, have_struck=old.board.have_struck)
+    scene.things.put(encounter.but(board=board))
     # A change of map must not show the table an NPC that the GM had put out of its sight.
     field = fields.need(scene, encounter.key)
     exposed = {one.key for one in field.found_out()}
@@ -116,7 +126,7 @@ def hold(scene: Scene, field: Field, new: NewMap) -> int:
     scene.require_gm()
     if new.battle_map:
         # A start that would be refused is refused now, and not after Confirm.
-        _layout_of(new.battle_map, new, field.layout)
+        _layout_of(new.battle_map, new, field)
     return uploads.hold(scene, _HELD, new.but(encounter=field.encounter.key).model_dump_json().encode())
 
 
@@ -141,24 +151,27 @@ def adjust(scene: Scene, scale: float | None, start: str | None) -> Field:
             "This fight has a map already, and that changes nothing about it.",
             "Give a file, or a width and a height, to replace it. `/map show` shows it.",
         )
-    scene.confide(None, say("maps.adjusted"))
+    is_felt_by_table = field.encounter.round and layout.scale != field.layout.scale
+    note = say("maps.adjusted")
+    scene.told.append(Told(note, note if is_felt_by_table else None))
     if layout.start == field.layout.start or field.encounter.round:
         placing.change_board(scene, field.encounter.key, layout=layout)
     else:
         npcs = {one.key: field.cell_of(one) for one in field.everyone if one.npc}
-        _place_afresh(scene, field.encounter, layout, npcs)
+        cells = _cells_afresh(scene, field.encounter, layout, npcs)
+        placing.put_board(scene, field, field.board.but(layout=layout, cells=cells, last_way=()))
         placing.look_around(scene, field.encounter.key)
     return fields.need(scene, field.encounter.key)
 
 
-def remove(scene: Scene) -> None:
-    """Take the map from the fight here. An NPC that the party has yet to see stays hidden."""
+def remove(scene: Scene) -> Encounter:
+    """Take the map from the fight here, and return the fight. An NPC that the party has yet to see stays hidden."""
     scene.require_gm()
     scene.discreet = True
     encounter = fields.need(scene, lookup.here(scene).key).encounter
     scene.tell(None, say("maps.removed"))
     unseen = [one.key for one in encounter.combatants if one.until_seen]
-    scene.things.put(_keep_hidden(scene, encounter, unseen).but(board=None))
+    return scene.things.put(_keep_hidden(scene, encounter, unseen).but(board=None))
 
 
 def _cells_typed(layout: Layout, typed: str) -> frozenset[Cell]:
@@ -195,7 +208,9 @@ def wall(scene: Scene, typed: str, *, remove: bool) -> Field:
         )
     layout = layout.but(solid=layout.solid ^ changed)
     layout = layout.but(start=_nearest_floor(fields.terrain(scene, layout), layout.start))
-    placing.put_board(scene, field, field.board.but(layout=layout))
-    scene.confide(None, say("maps.cleared" if remove else "maps.walled", count=len(changed)))
+    after = placing.put_board(scene, field, field.board.but(layout=layout))
+    is_seen = field.encounter.round and (after.in_sight, after.memory) != (field.in_sight, field.memory)
+    note = say("maps.cleared" if remove else "maps.walled", count=len(changed))
+    scene.told.append(Told(note, say("maps.adjusted") if is_seen else None))
     placing.look_around(scene, field.encounter.key)
     return fields.need(scene, field.encounter.key)

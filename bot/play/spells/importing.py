@@ -75,7 +75,7 @@ def _spell(scene: Scene, new: Spell, published: bool, text: Spell | None) -> Edi
 
 def _changed_fights(scene: Scene, fights: Sequence[FightPlan]) -> list[tuple[FightPlan | None, FightPlan]]:
     pairs = [(scene.things.peek(FightPlan, new.key), new) for new in fights]
-    return [(old, new) for old, new in pairs if old != new]
+    return [(old, new) for old, new in pairs if old is None or old != new.on_map_of(old)]
 
 
 def plan(scene: Scene, read: CodexFile) -> Plan:

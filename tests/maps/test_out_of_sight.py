@@ -1,0 +1,107 @@
+"""What the party does not see changes nothing that the table is shown."""
+
+import pytest
+
+from tests.support.arena import arcanotech, gurps, newest, stored, write_spell
+from tests.support.map_files import picture, uvtt
+from tests.support.maps import cells, on_map, shown
+from tests.support.table import text
+
+ROOMS = ("rooms.uvtt", uvtt(8, 3, [[(4, 0), (4, 1)], [(4, 2), (4, 3)]], [((4, 1), (4, 2), True)], picture(256, 96)))
+
+
+def rat(name, at, **more):
+    return {"name": name, "called": name, "at": at, **more}
+
+
+async def test_a_door_shut_out_of_sight_is_found_only_by_walking_to_it(t):
+    await gurps(t, t.ann, "Ada", Basic_Move=12)
+    walls = [[(4, 0), (4, 1)], [(4, 2), (4, 5)], [(1, 3), (4, 3)]]
+    await on_map(t, (t.ann, "D2"), file=("d.uvtt", uvtt(8, 5, walls, [((4, 1), (4, 2), False)])))
+    for cell in ("A3", "A5", "B5"):
+        await t.ok(t.ann, "move", to=cell)
+    await t.ok(t.gm, "combat next")
+    before = await shown(t, t.ann)
+    await t.ok(t.gm, "map door", at="D2", state="shut")
+    assert await shown(t, t.ann) == before
+    assert "way blocked" in text(await t.ok(t.ann, "move", to="E2"))
+    assert await cells(t, "Ada") == ["D3"] and [one.state for one in (await shown(t, t.ann)).doors] == ["shut"]
+
+
+async def test_a_cell_made_solid_out_of_sight_is_found_only_by_walking_to_it(t):
+    await gurps(t, t.ann, "Ada", Basic_Move=12)
+    await on_map(t, (t.ann, "A1"), width=6, height=4, walls="B2-F2, F1")
+    await t.ok(t.ann, "move", to="A3")
+    await t.ok(t.ann, "move", to="C3")
+    before, posted = await shown(t, t.ann), len(t.public())
+    assert "F1" in {cell.name for cell in before.solid}
+    await t.ok(t.gm, "map wall", cells="D1")
+    assert (await shown(t, t.ann), len(t.public())) == (before, posted)
+    assert "way blocked" in text(await t.ok(t.ann, "move", to="D1"))
+    assert await cells(t, "Ada") == ["C1"]
+
+
+async def test_a_burst_on_a_hidden_npc_leaves_no_mark(t):
+    await gurps(t, t.ann, "Ada")
+    await on_map(t, (t.ann, "A1"), rat("Imp", "K7", hidden=True))
+    before = await shown(t, t.ann)
+    await t.ok(t.gm, "gm apply", effects="burst 1; +1 attack", targets="Imp")
+    assert await shown(t, t.ann) == before
+
+
+async def test_a_push_that_breaks_a_spell_out_of_sight_is_not_told(t):
+    await write_spell(t, "Gust", cost=1, effects="burst 3; push 1")
+    await write_spell(t, "Long", cost=18)
+    await arcanotech(t, t.ann, "Ada", "Gust")
+    await arcanotech(t, t.gm, "Orc", "Long", npc=True)
+    await on_map(t, {"name": "Orc", "called": "Gone", "at": "C3"}, (t.ann, "A1"), walls="E2-E9")
+    await t.ok(t.gm, "cast", spell="Long", end=True)
+    await t.ok(t.gm, "move", character="Gone", to="G3")
+    t.dice.exactly(15)
+    await t.ok(t.ann, "cast", spell="Gust", target="G1")
+    assert (await stored(t, "Gone")).arcanist.concentration is None and "Gone" not in text(newest(t))
+
+
+@pytest.mark.parametrize("hiding_place", ["I4", "T4"])
+@pytest.mark.parametrize(
+    "spell", [{"effects": "teleport 30"}, {"damage": "3", "effects": "burst 3; indirect; range 12"}]
+)
+async def test_a_slow_spell_misses_a_target_that_has_gone_out_of_sight_wherever_it_is(t, spell, hiding_place):
+    await write_spell(t, "Slow", cost=8, **spell)
+    await arcanotech(t, t.ann, "Ada", "Slow", influx=4)
+    await on_map(t, (t.ann, "A1"), rat("Grunt", "F2"), walls="H3-H14, I3-T3")
+    await t.ok(t.ann, "cast", spell="Slow", target="Grunt", end=True)
+    await t.ok(t.gm, "move", character="Grunt", to=hiding_place)
+    await t.ok(t.gm, "combat next")
+    assert "out of sight, and is missed" in text(newest(t))
+    assert await cells(t, "Ada") == ["A1"] and (await stored(t, "Grunt")).hp == 10
+
+
+async def test_the_table_sees_only_what_a_character_has_seen(t):
+    await t.ok(t.gm, "map set", file=ROOMS)
+    nothing = await t.ok(t.ann, "map show")
+    assert "seen none of it" in text(nothing) and not nothing.response.attachments
+    await gurps(t, t.ann, "Ada")
+    await t.ok(t.gm, "combat join", character="Ada", initiative=5, at="A2")
+    await t.ok(t.gm, "combat add", name="Rat", initiative=1, at="B2")
+    await t.ok(t.gm, "combat next")
+    known = (await shown(t, t.ann)).known
+    await t.ok(t.ann, "combat leave")
+    assert (await shown(t, t.ann)).known == known
+
+
+async def test_the_first_player_joins_at_any_cell_that_is_seen_from_the_start(t):
+    await gurps(t, t.ann, "Ada")
+    await t.ok(t.gm, "map set", file=ROOMS, start="A1")
+    await t.refused(t.do(t.ann, "combat join", initiative=5, at="G2"), "seen no floor")
+    await t.ok(t.ann, "combat join", initiative=5, at="C3")
+    assert await cells(t, "Ada") == ["C3"]
+
+
+@pytest.mark.parametrize("walls", ["E1-E3, F3-G3, H1-H3", "E1-E3, F3, H1-H3"])
+async def test_an_ambush_never_spills_through_a_wall_or_into_sight(t, walls):
+    await gurps(t, t.ann, "Ada")
+    await on_map(t, (t.ann, "A5"), width=8, height=5, walls=walls)
+    await t.refused(t.do(t.gm, "combat add", name="Orc", count=9, at="F1", initiative=1), "no room", "F1")
+    await t.ok(t.gm, "combat add", name="Orc", count=4, at="F1", initiative=1)
+    assert "Orc" not in "".join(map(text, t.public()))
