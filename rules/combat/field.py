@@ -143,18 +143,14 @@ class Field:
         seen_first = (cell for cell in cells_round(self.terrain, centre) if cell in in_sight and cell not in taken)
         return chain(seen_first, (one for one in self.free_cells_round(centre, taken) if one not in in_sight))
 
-    def cells_for_npcs_at(self, centre: Cell, taken: Container[Cell]) -> Iterator[Cell]:
-        """Yield the free cells for NPCs that a GM puts at a cell, and refuse if more are needed than are there.
+    def cells_for_group_at(self, centre: Cell, taken: Container[Cell]) -> Iterator[Cell]:
+        """Yield the free cells for NPCs that a GM puts at one cell, with the nearest first.
 
         They never spill through a wall, nor into sight from a cell that is out of it, since that would give them away.
         """
-        centre = next(cells_round(self.terrain, centre))
-        for cell in cells_joined_to(self.terrain, centre):
-            if cell not in taken and (centre in self.in_sight or cell not in self.in_sight):
-                yield cell
-        raise Refusal(
-            "There is no room for that many round {cell}, so nobody was added. Add fewer there.", cell=centre.name
-        )
+        in_sight = self.in_sight_on_arrival
+        joined = cells_joined_to(self.terrain, centre, barred=() if centre in in_sight else in_sight)
+        return (cell for cell in joined if cell not in taken)
 
     def fallen_underfoot(self) -> list[Character]:
         """Return those who are out, and on whose cell someone stands."""

@@ -86,12 +86,12 @@ def costs_to(terrain: Terrain, goal: Cell, within: Container[Cell] | None) -> di
     return ways_from(terrain, goal, within=within).costs
 
 
-def cells_joined_to(terrain: Terrain, centre: Cell) -> Iterator[Cell]:
-    """Yield each cell of the floor that steps lead to from the centre, with those that take the fewest first."""
+def cells_joined_to(terrain: Terrain, centre: Cell, barred: Container[Cell] = ()) -> Iterator[Cell]:
+    """Yield each cell that steps lead to from the centre, keeping off the `barred` cells, with the nearest first."""
     ring, found = [centre], {centre}
     while ring:
         yield from filter(terrain.is_floor, ring)
-        beyond = {onward for cell in ring for onward in terrain.steps_from(cell)} - found
+        beyond = {onward for cell in ring for onward in terrain.steps_from(cell) if onward not in barred} - found
         found |= beyond
         ring = sorted(beyond, key=lambda cell: (math.dist(cell, centre), cell))
 

@@ -31,8 +31,11 @@ async def test_new_art_keeps_the_doors_and_the_turns_walk(t):
 async def test_the_question_names_a_lost_picture_and_a_new_start(t):
     await gurps(t, t.ann, "Ada")
     await on_map(t, (t.ann, "A2"), file=rooms("red"))
+    assert "walls and doors go" in text(await question(t, file=("art.png", picture(256, 96)), width=8))
     asked = await question(t, width=25, start="M2")
-    assert all(words in text(asked) for words in ("a blank grid", "picture, walls and doors go", "to the new start"))
+    assert all(
+        words in text(asked) for words in ("a blank grid", "picture goes", "walls and doors go", "to the new start")
+    )
     await t.step(t.gm, asked, "Confirm")
     assert await cells(t, "Ada") == ["M2"] and "picture" not in text(await question(t, width=26))
 
@@ -100,6 +103,17 @@ async def test_a_gm_applies_a_burst_from_another_channel_and_no_teleport_through
     await t.ok(t.gm, "gm apply", effects="burst 1; hurt 1", targets="Rat", where=t.guild.create_text_channel("gm"))
     assert await hp(t, "Rat") == [9]
     await t.refused(t.do(t.gm, "gm apply", effects="teleport 9", targets="Ada, G2"), "sees no floor at G2")
+
+
+async def test_a_gms_burst_on_a_copy_here_spares_its_original_on_a_map_elsewhere(t):
+    await t.ok(t.gm, "character create", name="Orc", hp=20, npc=True)
+    await t.ok(t.gm, "map set")
+    await t.ok(t.gm, "combat join", character="Orc", initiative=3, at="B1")
+    there = t.guild.create_text_channel("there")
+    await t.ok(t.gm, "combat start", where=there)
+    await t.ok(t.gm, "combat add", name="Orc", initiative=3, where=there)
+    await t.ok(t.gm, "gm apply", effects="burst 1; hurt 3", targets="Orc", where=there)
+    assert await hp(t, "Orc", "Orc 1") == [20, 17]
 
 
 async def test_an_empty_or_unseen_cell_spends_nothing(t):

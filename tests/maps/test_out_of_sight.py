@@ -5,6 +5,7 @@ import pytest
 from tests.support.arena import arcanotech, gurps, newest, stored, write_spell
 from tests.support.map_files import picture, uvtt
 from tests.support.maps import cells, on_map, shown
+from tests.support.rooms import backroom
 from tests.support.table import text
 
 ROOMS = ("rooms.uvtt", uvtt(8, 3, [[(4, 0), (4, 1)], [(4, 2), (4, 3)]], [((4, 1), (4, 2), True)], picture(256, 96)))
@@ -98,10 +99,48 @@ async def test_the_first_player_joins_at_any_cell_that_is_seen_from_the_start(t)
     assert await cells(t, "Ada") == ["C3"]
 
 
+@pytest.mark.parametrize("has_joined", [True, False])
 @pytest.mark.parametrize("walls", ["E1-E3, F3-G3, H1-H3", "E1-E3, F3, H1-H3"])
-async def test_an_ambush_never_spills_through_a_wall_or_into_sight(t, walls):
+async def test_an_ambush_never_spills_through_a_wall_or_into_sight(t, walls, has_joined):
     await gurps(t, t.ann, "Ada")
-    await on_map(t, (t.ann, "A5"), width=8, height=5, walls=walls)
-    await t.refused(t.do(t.gm, "combat add", name="Orc", count=9, at="F1", initiative=1), "no room", "F1")
+    await on_map(t, *[(t.ann, "A5")] * has_joined, width=8, height=5, walls=walls, start="A5", begun=False)
+    await t.refused(t.do(t.gm, "combat add", name="Orc", count=9, at="F1", initiative=1), "Round F1 there is room")
     await t.ok(t.gm, "combat add", name="Orc", count=4, at="F1", initiative=1)
+    await t.ok(t.gm, "combat add", name="Orc", count=9, at="F1", initiative=1, hidden=True)
+    if not has_joined:
+        await t.ok(t.ann, "combat join", initiative=5)
     assert "Orc" not in "".join(map(text, t.public()))
+
+
+async def test_a_copy_does_not_cross_the_open_to_another_hiding_place(t):
+    await gurps(t, t.ann, "Ada")
+    await on_map(t, (t.ann, "J7"), walls="S7, B7")
+    await t.refused(t.do(t.gm, "combat add", name="Orc", count=2, at="T7", initiative=1), "room for 1")
+
+
+async def test_a_blocked_walk_to_a_target_says_that_the_action_is_lost(t):
+    await gurps(t, t.ann, "Ada", Basic_Move=20)
+    await gurps(t, t.ben, "Bo")
+    await on_map(t, (t.ann, "A1"), (t.ben, "G4"), rat("Rat", "H3"), width=8, height=4, walls="B2-F2, F3-F4")
+    for cell in ("A3", "C3"):
+        await t.ok(t.ann, "move", to=cell)
+    await t.ok(t.gm, "map wall", cells="D1")
+    assert "loses the action" in text(await t.ok(t.ann, "attack", target="Rat"))
+
+
+async def test_a_prompt_that_is_left_behind_shows_no_map_of_the_private_room(t):
+    await gurps(t, t.ann, "Ada", Dodge=9)
+    await gurps(t, t.ben, "Bo", Dodge=9)
+    await gurps(t, t.gm, "Orc", npc=True)
+    orcs = [{"name": "Orc", "called": called, "at": at} for called, at in (("Grub", "D3"), ("Gob", "D7"))]
+    await on_map(t, *orcs, (t.ann, "C3"), (t.ben, "C7"))
+    t.dice.exactly(2, 2, 3, 2, 2, 3)
+    await t.ok(t.gm, "combat volley")
+    prompt, room = newest(t), backroom(t, t.ann, t.ben)
+    await t.ok(t.gm, "combat move", where=room)
+    await t.ok(t.gm, "combat add", name="Lurker", at="K9", initiative=1, where=room)
+    t.dice.exactly(2, 2, 3)
+    await t.press(t.ann, prompt, "Dodge")
+    assert "Lurker" not in "".join(map(text, t.public()))
+    assert not next(one for one in t.public() if one.id == prompt.id).attachments
+    assert t.public(room)[-1].attachments

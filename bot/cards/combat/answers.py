@@ -27,7 +27,7 @@ from bot.play.core.scene import Audience, Scene
 from bot.play.fighters import copies, lookup
 from rules.characters.character import Character
 from rules.combat import harm
-from rules.combat.encounter import Encounter
+from rules.combat.encounter import Blow, Encounter
 from rules.combat.field import Field as MapField
 from rules.combat.speed import speed_of
 from rules.language import tr, tr_n
@@ -171,6 +171,11 @@ def after_effects(scene: Scene) -> Answer:
     return with_offer_to_end(scene, with_changed_map(scene, answer, encounter, None), encounter)
 
 
+def _asking_on_map(scene: Scene, card: Card, encounter: Encounter, blow: Blow) -> Card:
+    target = scene.things.peek(Character, blow.target)
+    return showing_map(scene, asking(scene, card, encounter, blow), encounter, Audience.TABLE, target)
+
+
 def after_defence(scene: Scene, encounter: Encounter, outcome: Sequence[Note], *, on_prompt: bool) -> Answer:
     """Answer a defence, whose `outcome` is the first of the public notes.
 
@@ -183,7 +188,7 @@ def after_defence(scene: Scene, encounter: Encounter, outcome: Sequence[Note], *
         return answer
     for blow in encounter.blows:
         if not prompts.is_shown(scene, encounter, blow.number):
-            return replace(answer, public=asking(scene, answer.public, encounter, blow))
+            return replace(answer, public=_asking_on_map(scene, answer.public, encounter, blow))
     if encounter.current and not encounter.blows:
         return replace(answer, public=with_rest_of_turn(scene, answer.public, encounter))
     return answer
@@ -240,7 +245,7 @@ def after_move(scene: Scene, encounter: Encounter, *, new_here: bool) -> Answer:
     if not encounter.round:
         card = table_story(scene, scene.public)
     elif encounter.blows:
-        card = asking(scene, table_story(scene, scene.public), encounter, encounter.blows[0])
+        card = _asking_on_map(scene, table_story(scene, scene.public), encounter, encounter.blows[0])
     else:
         card = calling_card(scene, encounter, scene.public)
     return Answer(public=card, live=("encounter", encounter.key) if new_here else None)
@@ -260,7 +265,7 @@ def after_setting_map(scene: Scene, field: MapField, remarks: Sequence[str] = ()
 
 def _news_of_map(scene: Scene, encounter: Encounter) -> Card:
     """Tell the table of a GM's change to its map, on a new card for the turn that is under way."""
-    if encounter.current and not encounter.blows:
+    if encounter.current and not (encounter.blows or encounter.unseen_turn):
         return turn_card(scene, encounter, Audience.TABLE, scene.public)
     return showing_map(scene, table_story(scene, scene.public), encounter, Audience.TABLE, None)
 

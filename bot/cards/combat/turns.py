@@ -138,10 +138,14 @@ def prompt_card(scene: Scene, encounter: Encounter, prompt: DefencePrompt) -> Ca
     notes = [note for one in prompt.passages if not one.blow or one.blow in awaited for note in one.notes]
     card = Card(text=fight_story(notes, STORY_ROOM) or tr("The attack is settled."), colour=Colour.ARCANE)
     blows = prompts.offered(scene, encounter, prompt)
-    if not blows and not encounter.goes_on_from(prompt):
+    # A prompt stays behind when its fight moves, and that channel must learn no more of the fight.
+    home = lookup.home(scene, encounter)
+    is_at_fight = scene.home(prompts.KIND, prompts.key_of(encounter, prompt.first), home) == home
+    if not blows and not (is_at_fight and encounter.goes_on_from(prompt)):
         return card
-    centre = scene.things.peek(Character, blows[0].target if blows else encounter.current)
-    card = showing_map(scene, card, encounter, Audience.TABLE, centre)
+    if is_at_fight:
+        centre = scene.things.peek(Character, blows[0].target if blows else encounter.current)
+        card = showing_map(scene, card, encounter, Audience.TABLE, centre)
     if not blows:
         return with_rest_of_turn(scene, card, encounter)
 

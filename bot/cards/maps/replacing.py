@@ -19,8 +19,11 @@ def _question(battle_map: BattleMap) -> str:
 
 
 def _outcome(scene: Scene, field: Field, battle_map: BattleMap, start: str | None) -> Iterator[str]:
-    if battle_map.is_blank and not scene.things.need(BattleMap, field.layout.map_key).is_blank:
-        yield tr("Its picture, walls and doors go. To give a picture another size, attach it again.")
+    old = scene.things.need(BattleMap, field.layout.map_key)
+    if old.picture and not battle_map.picture:
+        yield tr("Its picture goes. To give a picture another size, attach it again.")
+    if (old.walls or old.doors) and not (battle_map.walls or battle_map.doors):
+        yield tr("Its walls and doors go.")
     if not carries_over(field.layout, battle_map):
         yield tr("Solid cells go, everyone is placed afresh, and the fog closes again.")
     elif start:

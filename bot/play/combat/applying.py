@@ -62,7 +62,7 @@ def _field_meant(scene: Scene, typed: str) -> Field | None:
     """Return the map here or else the one that a named target is on, in whose channel the rest is then told."""
     if field := fields.of(scene, lookup.at_site(scene)):
         return field
-    named = (one for name in _names_in(scene, typed) for one in roster.called(scene, name))
+    named = (one for name in _names_in(scene, typed) for one in roster.called(scene, copies.meant(scene, name)))
     on_map = next((one for one in named if lookup.is_on_map(scene, one)), None)
     return fields.of(scene, lookup.on_card(scene, on_map.encounter)) if on_map else None
 

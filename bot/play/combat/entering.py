@@ -10,6 +10,7 @@ from bot.play.fighters import fields
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.combat.encounter import Encounter
+from rules.combat.field import Field
 from rules.combat.sides import usual_side
 from rules.effects.clauses import Side
 from rules.maps.board import MOST_REMEMBERED
@@ -32,6 +33,34 @@ def cell_given(scene: Scene, encounter: Encounter, typed: str | None) -> Cell | 
     return cell if cell in field.in_sight_on_arrival else require_floor(scene, field, cell)
 
 
+def _cells_taken(field: Field, *, for_npc: bool, hidden: bool) -> set[Cell]:
+    """Return the cells that a newcomer cannot have. Where the table sees one appear depends on no unseen NPC."""
+    taken = field.cells_taken_by(field.everyone)
+    if hidden:
+        return taken
+    seen_taken = field.cells_taken_by(field.fight.in_view) & field.in_sight_on_arrival
+    return seen_taken | (taken - field.in_sight) if for_npc else seen_taken
+
+
+def cells_for_copies(
+    scene: Scene, encounter: Encounter, typed: str | None, count: int, *, hidden: bool
+) -> Sequence[Cell | None]:
+    """Return the cell wanted for each of the copies that a GM adds `at` one. Refuse if there is no room for all."""
+    centre = cell_given(scene, encounter, typed)
+    if centre is None or hidden:
+        return [centre] * count
+    field = fields.need(scene, encounter.key)
+    cells = list(islice(field.cells_for_group_at(centre, _cells_taken(field, for_npc=True, hidden=False)), count))
+    if len(cells) < count:
+        raise Refusal(
+            "Round {cell} there is room for {room}, short of passing a wall or coming into sight. Nobody was added: "
+            "add fewer there, or add them hidden.",
+            cell=centre.name,
+            room=len(cells),
+        )
+    return cells
+
+
 def spots_for(
     scene: Scene, encounter: Encounter, newcomer: Character, side: Side, wanted: Sequence[Cell | None], *, hidden: bool
 ) -> list[Spot | None]:
@@ -42,21 +71,15 @@ def spots_for(
     field = fields.of(scene, encounter)
     if field is None:
         return [None] * len(wanted)
-    in_sight = field.in_sight_on_arrival
-    taken = field.cells_taken_by(field.everyone) if hidden else field.cells_taken_by(field.fight.in_view) & in_sight
-    if newcomer.npc:
-        taken |= field.cells_taken_by(field.everyone) - field.in_sight
+    taken = _cells_taken(field, for_npc=newcomer.npc, hidden=hidden)
     spots: list[Spot | None] = []
     for centre, alike in groupby(wanted):
-        if centre is None:
-            free = field.cells_for_newcomers(side, taken)
-        else:
-            free = field.cells_for_npcs_at(centre, taken) if newcomer.npc else field.free_cells_round(centre, taken)
+        free = field.free_cells_round(centre, taken) if centre else field.cells_for_newcomers(side, taken)
         # Nobody can be said to see a cell that a GM chose until a player is there.
-        seen = field.in_sight if centre else in_sight
+        in_sight = field.in_sight if centre else field.in_sight_on_arrival
         for cell in islice(free, len(list(alike))):
             taken.add(cell)
-            spots.append(Spot(cell, unseen=newcomer.npc and not hidden and cell not in seen))
+            spots.append(Spot(cell, unseen=newcomer.npc and not hidden and cell not in in_sight))
     return spots
 
 

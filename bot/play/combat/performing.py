@@ -21,6 +21,7 @@ from rules.combat.sides import is_friend
 from rules.combat.strike import Strike
 from rules.combat.sums import Fighter
 from rules.effects.clauses import Area, Move, Travel, singles_out_a_foe
+from rules.notes import say
 from rules.spells.casting import Cause
 from rules.text import counted
 
@@ -92,6 +93,7 @@ def perform(
 def _arrives(scene: Scene, actor: Character, course: Course) -> bool:
     """Walk the actor to where they strike from, and return whether they get there."""
     if len(course.way) > 1 and not walking.walk(scene, fields.walker(scene, actor), course.way):
+        scene.tell(actor, say("maps.no_strike"))
         return False
     walker = fields.walker(scene, actor)
     if course.strike.is_gurps and walker.is_up:
