@@ -256,7 +256,9 @@ class Game:
     async def build_wall(self) -> None:
         board = self.board
         cell = next(Cell(x, 0) for x in range(9) if Cell(x, 0) not in {*board.layout.solid, *board.cells.values()})
-        await self._time("`/map wall`", long_game.GM, "map wall", cells=cell.name)
+        # The table gets a picture too, if the party sees the cell.
+        is_seen = any(cell in self._terrain().seen_from(board.cells[key]) for key in self.fight.keys[:PLAYERS])
+        await self._time("`/map wall`", long_game.GM, "map wall", pictures=1 + is_seen, cells=cell.name)
         if cell not in self.board.layout.solid:
             raise Failed(f"{cell.name} is not solid")
 
