@@ -9,7 +9,10 @@ import pytest
 from bot.store import schema
 from bot.store.disk.directory import DataDirectory, side_files
 from bot.store.store import Store
+from rules.maps.battle_map import BattleMap
 from tests.hosting.care import contents, crash, dump
+from tests.support.map_files import picture
+from tests.support.maps import on_map, shown
 from tests.support.table import text
 
 pytestmark = pytest.mark.slow
@@ -38,6 +41,18 @@ async def test_a_lost_file_is_damaged_keeps_its_backup_and_is_restored(t, fluxbo
     assert fluxbot("restore", "saved")[0]
     await t.restart()
     assert await t.points(t.ann) == 30
+
+
+async def test_a_fights_map_comes_back_from_a_backup(t, fluxbot):
+    await t.fluxon(t.ann, "Ada")
+    await on_map(t, (t.ann, "C2"), file=("cave.png", picture(256, 96)), width=8, walls="E1-E2")
+    maps, view = await t.things(BattleMap), await shown(t, t.ann)
+    await t.bot.close()
+    assert fluxbot("backup", "saved")[0]
+    file_of(t).unlink()
+    assert fluxbot("restore", "saved")[0]
+    await t.restart()
+    assert maps[0].picture and await t.things(BattleMap) == maps and await shown(t, t.ann) == view
 
 
 @pytest.mark.parametrize("loss", LOSSES)
