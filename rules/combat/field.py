@@ -50,10 +50,6 @@ class Field:
 
     # What the party sees
 
-    @property
-    def has_party(self) -> bool:
-        return any(not one.npc for one in self.everyone)
-
     @cached_property
     def in_sight(self) -> frozenset[Cell]:
         """Return the cells that the party sees now."""
@@ -62,7 +58,8 @@ class Field:
     @property
     def in_sight_on_arrival(self) -> frozenset[Cell]:
         """Return the cells that the party sees now or, until a player has joined, will see from the start."""
-        return self.in_sight if self.has_party else self.terrain.seen_from(self.layout.start)
+        # Whoever is on a map sees at least their own cell.
+        return self.in_sight or self.terrain.seen_from(self.layout.start)
 
     @cached_property
     def known(self) -> frozenset[Cell]:

@@ -187,13 +187,15 @@ class Walker:
 
     def open_part_of(self, way: Way) -> Way:
         """Return as much of a way as can really be walked, since a door or a cell may have changed out of sight."""
-        steps = enumerate(pairwise(way), 1)
-        length = next((count for count, (one, onward) in steps if onward not in self.field.terrain.steps_from(one)), 0)
-        if not length:
-            return way
-        while length > 1 and way[length - 1] in self.taken:
-            length -= 1
-        return way[:length]
+        walked = [way[0]]
+        for cell in way[1:]:
+            if cell not in self.field.terrain.steps_from(walked[-1]):
+                # They may pass through a friend's cell, but cannot stop on it.
+                while len(walked) > 1 and walked[-1] in self.taken:
+                    walked.pop()
+                break
+            walked.append(cell)
+        return tuple(walked)
 
     # GURPS
 

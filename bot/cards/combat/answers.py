@@ -16,6 +16,7 @@ from bot.cards.combat.turns import (
     table_story,
     turn_card,
     with_rest_of_turn,
+    with_tables_map,
 )
 from bot.cards.core.card import Answer, Button, Card, Colour, Field
 from bot.cards.core.markdown import bold, clip, fitted, plain, stack
@@ -172,8 +173,7 @@ def after_effects(scene: Scene) -> Answer:
 
 
 def _asking_on_map(scene: Scene, card: Card, encounter: Encounter, blow: Blow) -> Card:
-    target = scene.things.peek(Character, blow.target)
-    return showing_map(scene, asking(scene, card, encounter, blow), encounter, Audience.TABLE, target)
+    return with_tables_map(scene, asking(scene, card, encounter, blow), encounter, blow.target)
 
 
 def after_defence(scene: Scene, encounter: Encounter, outcome: Sequence[Note], *, on_prompt: bool) -> Answer:
@@ -278,6 +278,4 @@ def after_removing_map(scene: Scene, encounter: Encounter) -> Answer:
 def with_map_after_undo(scene: Scene, card: Card) -> Card:
     """Add to the table's card the map as an undo leaves it, since the pictures above may no longer be true."""
     encounter = lookup.at_site(scene)
-    if encounter is None or encounter.board is None:
-        return card
-    return showing_map(scene, card, encounter, Audience.TABLE, scene.things.peek(Character, encounter.current))
+    return with_tables_map(scene, card, encounter, encounter.current) if encounter else card

@@ -82,6 +82,11 @@ def showing_map(scene: Scene, card: Card, encounter: Encounter, audience: Audien
     return with_map(scene, card, field, audience, centre) if field else card
 
 
+def with_tables_map(scene: Scene, card: Card, encounter: Encounter, centre_key: str) -> Card:
+    """Add to a card the table's view of the fight's map, if it has one, round the combatant with that key."""
+    return showing_map(scene, card, encounter, Audience.TABLE, scene.things.peek(Character, centre_key))
+
+
 def turn_card(scene: Scene, encounter: Encounter, audience: Audience, notes: Sequence[Note] = ()) -> Card:
     """Draw what has just happened, who is up, and the controls of their turn."""
     for_gm = audience is Audience.GMS
@@ -131,6 +136,12 @@ def _awaited_member(scene: Scene, encounter: Encounter) -> int:
     return next(iter(scene.campaign.gms), 0)
 
 
+def _is_at_fight(scene: Scene, encounter: Encounter, prompt: DefencePrompt) -> bool:
+    """Return whether a prompt is in its fight's channel. One that a fight has left behind must show no more of it."""
+    home = lookup.home(scene, encounter)
+    return scene.home(prompts.KIND, prompts.key_of(encounter, prompt.first), home) == home
+
+
 def prompt_card(scene: Scene, encounter: Encounter, prompt: DefencePrompt) -> Card:
     """Draw a defence prompt. It is changed in place as each defence comes, and pings only when it is first sent."""
     awaited = {blow.number for blow in encounter.awaited_in(prompt)}
@@ -138,16 +149,11 @@ def prompt_card(scene: Scene, encounter: Encounter, prompt: DefencePrompt) -> Ca
     notes = [note for one in prompt.passages if not one.blow or one.blow in awaited for note in one.notes]
     card = Card(text=fight_story(notes, STORY_ROOM) or tr("The attack is settled."), colour=Colour.ARCANE)
     blows = prompts.offered(scene, encounter, prompt)
-    # A prompt stays behind when its fight moves, and that channel must learn no more of the fight.
-    home = lookup.home(scene, encounter)
-    is_at_fight = scene.home(prompts.KIND, prompts.key_of(encounter, prompt.first), home) == home
-    if not blows and not (is_at_fight and encounter.goes_on_from(prompt)):
-        return card
-    if is_at_fight:
-        centre = scene.things.peek(Character, blows[0].target if blows else encounter.current)
-        card = showing_map(scene, card, encounter, Audience.TABLE, centre)
+    is_at_fight = _is_at_fight(scene, encounter, prompt)
     if not blows:
-        return with_rest_of_turn(scene, card, encounter)
+        if is_at_fight and encounter.goes_on_from(prompt):
+            return with_rest_of_turn(scene, with_tables_map(scene, card, encounter, encounter.current), encounter)
+        return card
 
     called = [lookup.owner(scene, blow.target) for blow in blows]
     content = tr("{names}, you are attacked.", names=", ".join(map(mention, called)))
@@ -155,13 +161,14 @@ def prompt_card(scene: Scene, encounter: Encounter, prompt: DefencePrompt) -> Ca
     if prompt.opens_turn and up and up not in called:
         called.append(up)
         content += " " + tr("{mention}, you are up.", mention=mention(up))
-    return card.but(
+    card = card.but(
         content=content,
         mention=called[0],
         more_mentions=tuple(called[1:]),
-        fields=(defence_field(scene, encounter, blows), *card.fields),
+        fields=(defence_field(scene, encounter, blows),),
         buttons=defence_buttons(scene, encounter, *blows, prompt=prompt),
     )
+    return with_tables_map(scene, card, encounter, blows[0].target) if is_at_fight else card
 
 
 def calling_card(scene: Scene, encounter: Encounter, notes: Sequence[Note]) -> Card:

@@ -181,7 +181,7 @@ def _push(scene: Scene, result: StrikeResult) -> None:
             scene.tell(character, say("maps.not_moved"), Audience.of(hidden=not walker.field.is_seen(character)))
         start = len(scene.told)
         storing.store_and_tell(scene, *harm.interrupted(scene.things.need(Character, character.key), Cause.MOVING))
-        if not (walker.field.is_seen(character) or fields.walker(scene, character).field.is_seen(character)):
+        if not (walker.field.is_seen(character) or fields.need(scene, character.encounter).is_seen(character)):
             keep_from_table(scene, start)
 
 

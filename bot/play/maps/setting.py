@@ -40,14 +40,11 @@ def _with_start(terrain: Terrain, layout: Layout, typed: str) -> Layout:
 def _cells_afresh(scene: Scene, encounter: Encounter, layout: Layout, staying: dict[str, Cell]) -> dict[str, Cell]:
     """Return everyone's cell on a layout. Those who are not `staying` are placed like newcomers, with players first."""
     cells, in_view = dict(staying), set(encounter.in_view)
-    for character in sorted(
-        lookup.present(scene, encounter).values(), key=lambda one: (one.npc, one.key not in in_view)
-    ):
+    present, terrain_for = lookup.present(scene, encounter).values(), partial(fields.terrain, scene)
+    for character in sorted(present, key=lambda one: (one.npc, one.key not in in_view)):
         if character.key not in cells:
             placed = encounter.but(combatants=[one for one in encounter.combatants if one.key in cells])
-            field = Field(
-                lookup.fight(scene, placed), Board(layout=layout, cells=cells), partial(fields.terrain, scene)
-            )
+            field = Field(lookup.fight(scene, placed), Board(layout=layout, cells=cells), terrain_for)
             others = field.fight.in_view if character.key in in_view else field.everyone
             cells[character.key] = next(field.cells_for_newcomers(own_side(character), field.cells_taken_by(others)))
     return cells
