@@ -140,13 +140,14 @@ class Field:
         seen_first = (cell for cell in cells_round(self.terrain, centre) if cell in in_sight and cell not in taken)
         return chain(seen_first, (one for one in self.free_cells_round(centre, taken) if one not in in_sight))
 
-    def cells_for_group_at(self, centre: Cell, taken: Container[Cell]) -> Iterator[Cell]:
+    def cells_for_group_at(self, centre: Cell, taken: Container[Cell], *, hidden: bool) -> Iterator[Cell]:
         """Yield the free cells for NPCs that a GM puts at one cell, with the nearest first.
 
-        They never spill through a wall, nor into sight from a cell that is out of it, since that would give them away.
+        They never spill through a wall. Unless they are `hidden` anyway, they never spill into sight from a cell that
+        is out of it, since that would give them away.
         """
         in_sight = self.in_sight_on_arrival
-        joined = cells_joined_to(self.terrain, centre, barred=() if centre in in_sight else in_sight)
+        joined = cells_joined_to(self.terrain, centre, barred=() if hidden or centre in in_sight else in_sight)
         return (cell for cell in joined if cell not in taken)
 
     def fallen_underfoot(self) -> list[Character]:

@@ -116,13 +116,57 @@ async def test_a_gms_burst_on_a_copy_here_spares_its_original_on_a_map_elsewhere
     assert await hp(t, "Orc", "Orc 1") == [20, 17]
 
 
+async def test_a_gms_burst_follows_its_target_and_prefers_a_namesake_here(t):
+    await gurps(t, t.ann, "Ada")
+    await on_map(t, (t.ann, "A1"), RAT)
+    there = t.guild.create_text_channel("there")
+    await t.ok(t.gm, "map set", where=there)
+    await t.ok(t.gm, "gm apply", effects="burst 1; hurt 1", targets="Rat", where=there)
+    assert await hp(t, "Rat") == [9]
+    await gurps(t, t.ben, "Ada")
+    mapless = t.guild.create_text_channel("mapless")
+    await t.ok(t.gm, "combat start", where=mapless)
+    await t.ok(t.ben, "combat join", initiative=3, where=mapless)
+    await t.refused(t.do(t.gm, "gm apply", effects="burst 1; hurt 3", targets="Ada", where=mapless), "Several")
+
+
+async def test_one_who_left_rejoins_on_their_cell_under_new_art(t):
+    await gurps(t, t.ann, "Ada")
+    await on_map(t, (t.ann, "D2"), RAT | {"at": "B2"}, file=rooms("red", shut=True))
+    await t.ok(t.ann, "combat leave")
+    await t.step(t.gm, await question(t, file=rooms("blue", shut=True)), "Confirm")
+    await t.ok(t.ann, "combat join")
+    assert await cells(t, "Ada") == ["D2"]
+    await t.ok(t.ann, "combat leave")
+    await t.step(t.gm, await question(t, file=rooms("red", shut=True), start="A1"), "Confirm")
+    await t.ok(t.ann, "combat join")
+    assert await cells(t, "Ada") == ["A1"]
+
+
+async def test_the_question_names_a_spell_that_would_lose_its_place(t):
+    await write_spell(t, "Slow", cost=8, damage="3", effects="burst 2")
+    await arcanotech(t, t.ann, "Ada", "Slow", influx=4)
+    await on_map(t, (t.ann, "A1"), RAT)
+    await t.ok(t.ann, "cast", spell="Slow", target="E5")
+    asked = [text(await question(t, **options)) for options in ({"remove": True}, {"width": 4}, {"width": 30})]
+    assert ["Ada is gathering Slow" in one for one in asked] == [True, True, False]
+
+
+async def test_a_wall_in_a_hidden_npcs_turn_keeps_the_turns_buttons(t):
+    await gurps(t, t.ann, "Ada")
+    await on_map(t, RAT | {"hidden": True}, (t.ann, "A1"))
+    buttons = labels(newest(t))
+    await t.ok(t.gm, "map wall", cells="C3")
+    assert "is changed" in text(newest(t)) and newest(t).attachments and labels(newest(t)) == buttons != []
+
+
 async def test_an_empty_or_unseen_cell_spends_nothing(t):
     await write_spell(t, "Zap", cost=1, damage="3")
     await write_spell(t, "Lob", cost=1, damage="3", effects="burst 1; indirect")
     await write_spell(t, "Hop", cost=1, effects="teleport 5")
     await arcanotech(t, t.ann, "Ada", "Zap", "Lob", "Hop")
     await on_map(t, (t.ann, "A2"), RAT | {"at": "B2"}, file=rooms("red", shut=True))
-    await t.refused(t.do(t.ann, "cast", spell="Zap", target="C2"), "Nobody in sight is at C2")
+    await t.refused(t.do(t.ann, "cast", spell="Zap", target="C2"), "No target in sight is at C2")
     await t.refused(t.do(t.ann, "cast", spell="Lob", target="G2"), "seen no floor at G2")
     t.dice.exactly(15)
     await t.ok(t.ann, "cast", spell="Zap", target='"C2"')

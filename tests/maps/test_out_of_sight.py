@@ -2,11 +2,12 @@
 
 import pytest
 
+from rules.combat.encounter import Encounter
 from tests.support.arena import arcanotech, gurps, newest, stored, write_spell
 from tests.support.map_files import picture, uvtt
 from tests.support.maps import cells, on_map, shown
 from tests.support.rooms import backroom
-from tests.support.table import text
+from tests.support.table import labels, replies, text
 
 ROOMS = ("rooms.uvtt", uvtt(8, 3, [[(4, 0), (4, 1)], [(4, 2), (4, 3)]], [((4, 1), (4, 2), True)], picture(256, 96)))
 
@@ -104,9 +105,14 @@ async def test_the_first_player_joins_at_any_cell_that_is_seen_from_the_start(t)
 async def test_an_ambush_never_spills_through_a_wall_or_into_sight(t, walls, has_joined):
     await gurps(t, t.ann, "Ada")
     await on_map(t, *[(t.ann, "A5")] * has_joined, width=8, height=5, walls=walls, start="A5", begun=False)
-    await t.refused(t.do(t.gm, "combat add", name="Orc", count=9, at="F1", initiative=1), "Round F1 there is room")
+    await t.refused(t.do(t.gm, "combat add", name="Orc", count=9, at="F1", initiative=1), "not enough room near F1")
     await t.ok(t.gm, "combat add", name="Orc", count=4, at="F1", initiative=1)
-    await t.ok(t.gm, "combat add", name="Orc", count=9, at="F1", initiative=1, hidden=True)
+    await t.ok(t.gm, "character create", name="Orc Chief", npc=True)
+    if "G3" in walls:
+        await t.refused(t.do(t.gm, "combat add", name="Orc", at="F1", initiative=1, hidden=True), "not enough room")
+        await t.refused(t.do(t.gm, "combat join", character="Orc Chief", at="F1", hidden=False), "not enough room")
+    else:
+        await t.ok(t.gm, "combat add", name="Orc", count=9, at="F1", initiative=1, hidden=True)
     if not has_joined:
         await t.ok(t.ann, "combat join", initiative=5)
     assert "Orc" not in "".join(map(text, t.public()))
@@ -115,7 +121,7 @@ async def test_an_ambush_never_spills_through_a_wall_or_into_sight(t, walls, has
 async def test_a_copy_does_not_cross_the_open_to_another_hiding_place(t):
     await gurps(t, t.ann, "Ada")
     await on_map(t, (t.ann, "J7"), walls="S7, B7")
-    await t.refused(t.do(t.gm, "combat add", name="Orc", count=2, at="T7", initiative=1), "room for 1")
+    await t.refused(t.do(t.gm, "combat add", name="Orc", count=2, at="T7", initiative=1), "not enough room near T7")
 
 
 async def test_a_blocked_walk_to_a_target_says_that_the_action_is_lost(t):
@@ -126,6 +132,73 @@ async def test_a_blocked_walk_to_a_target_says_that_the_action_is_lost(t):
         await t.ok(t.ann, "move", to=cell)
     await t.ok(t.gm, "map wall", cells="D1")
     assert "loses the action" in text(await t.ok(t.ann, "attack", target="Rat"))
+
+
+async def test_a_blocked_walk_to_help_a_friend_loses_no_action(t):
+    await t.ok(t.gm, "gm item", name="Salve", effects="heal 3; range 1")
+    await gurps(t, t.ann, "Ada", Basic_Move=20)
+    await gurps(t, t.ben, "Bo")
+    await t.ok(t.ann, "character item", name="Salve")
+    await on_map(t, (t.ann, "A1"), (t.ben, "H3"), width=8, height=4, walls="B2-F2, F3-F4")
+    await t.ok(t.gm, "combat damage", target="Bo", amount=5)
+    for cell in ("A3", "C3"):
+        await t.ok(t.ann, "move", to=cell)
+    await t.ok(t.gm, "map wall", cells="D1")
+    said = text(await t.ok(t.ann, "use", item="Salve", target="Bo"))
+    assert "way blocked" in said and "action" not in said
+
+
+async def test_a_start_under_the_fog_is_not_named_to_the_table(t):
+    await gurps(t, t.ann, "Ada")
+    await on_map(t, (t.ann, "A2"), file=ROOMS, start="H3")
+    assert "H3." not in text(await t.ok(t.ann, "map show")) and "at H3." in text(await t.ok(t.gm, "map show"))
+
+
+async def start_with_gobs_waiting_in_a_closet(t):
+    await gurps(t, t.ann, "Ada")
+    await gurps(t, t.ben, "Bo", Basic_Speed=6)
+    await on_map(t, (t.ben, "A1"), start="A1", walls="K1-K3, L3-M3, N1-N3, A8-T8", begun=False)
+    await t.ok(t.gm, "combat add", name="Orc", count=40, at="P12", initiative=2)
+    await t.ok(t.gm, "combat add", name="Gob", count=4, at="L1", initiative=1)
+    await t.ok(t.gm, "combat save", name="Den")
+    there = t.guild.create_text_channel("there")
+    started = await t.ok(t.gm, "combat start", encounter="Den", where=there)
+    await t.ok(t.ann, "combat join", initiative=9, where=there)
+    await t.ok(t.gm, "combat next", where=there)
+    return there, next(one for one in replies(started) if "Reinforce" in labels(one))
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        [("move", {"character": "Orc 41", "to": "L1"}), ("move", {"character": "Orc 42", "to": "L2"})],
+        [("map wall", {"cells": "M2"})],
+        [("map wall", {"cells": "L1-M2"})],
+        [("map set", {"width": 10})],
+        [("map set", {"remove": True})],
+        [("map set", {"remove": True}), ("map set", {})],
+    ],
+)
+async def test_reinforcements_stay_an_ambush_whatever_becomes_of_their_cells(t, changes):
+    there, card = await start_with_gobs_waiting_in_a_closet(t)
+    for command, options in changes:
+        reply = replies(await t.ok(t.gm, command, where=there, **options))[0]
+        if "Confirm" in labels(reply):
+            await t.step(t.gm, reply, "Confirm")
+    reply = replies(await t.press(t.gm, card, "Reinforce"))[0]
+    assert "brought in: 4" in text(reply) and bool(reply.attachments) != ("remove" in changes[-1][1])
+    assert "Gob" not in "".join(map(text, t.public(there)))
+
+
+async def test_a_prepared_fight_starts_even_if_two_were_saved_on_one_cell_of_a_closet(t):
+    await gurps(t, t.ann, "Ada", Basic_Speed=6)
+    await on_map(t, (t.ann, "E5"), walls="B1, A2-B2", start="E5", begun=False)
+    await t.ok(t.gm, "combat add", name="Rat", at="A1", initiative=1)
+    await t.ok(t.gm, "combat damage", target="Rat 1", amount=10)
+    await t.ok(t.gm, "combat add", name="Rat", at="A1", initiative=1)
+    await t.ok(t.gm, "combat save", name="Den")
+    await t.ok(t.gm, "combat start", encounter="Den", where=t.guild.create_text_channel("there"))
+    assert sorted(len(one.combatants) for one in await t.things(Encounter)) == [2, 3]
 
 
 async def test_a_prompt_that_is_left_behind_shows_no_map_of_the_private_room(t):

@@ -237,7 +237,8 @@ def after_reinforcing(scene: Scene, encounter: Encounter, waited: int) -> Answer
     if public:
         cleared = story([note for note in scene.public if not note.name])
         public = showing_map(scene, public.but(text=stack(cleared, public.text)), encounter, Audience.TABLE, None)
-    return Answer(public, [reinforced_card(encounter, waited - encounter.waiting_count)])
+    own = reinforced_card(encounter, waited - encounter.waiting_count)
+    return Answer(public, [showing_map(scene, own, encounter, Audience.GMS, None)])
 
 
 def after_move(scene: Scene, encounter: Encounter, *, new_here: bool) -> Answer:
@@ -265,9 +266,11 @@ def after_setting_map(scene: Scene, field: MapField, remarks: Sequence[str] = ()
 
 def _news_of_map(scene: Scene, encounter: Encounter) -> Card:
     """Tell the table of a GM's change to its map, on a new card for the turn that is under way."""
-    if encounter.current and not (encounter.blows or encounter.unseen_turn):
-        return turn_card(scene, encounter, Audience.TABLE, scene.public)
-    return showing_map(scene, table_story(scene, scene.public), encounter, Audience.TABLE, None)
+    if not encounter.current or encounter.blows:
+        return showing_map(scene, table_story(scene, scene.public), encounter, Audience.TABLE, None)
+    card = turn_card(scene, encounter, Audience.TABLE, scene.public)
+    # The card of a hidden NPC's turn comes with no map of its own.
+    return card if card.battle_map else showing_map(scene, card, encounter, Audience.TABLE, None)
 
 
 def after_removing_map(scene: Scene, encounter: Encounter) -> Answer:

@@ -97,12 +97,9 @@ def map_card(scene: Scene, field: Field, audience: Audience, news: str = "") -> 
         advice = tr("The party has seen none of it yet. Join the fight with `/combat join` to look around.")
         return Card(title=tr("🗺️ Map"), text=advice, colour=Colour.ARCANE)
     layout, walker, labels = field.layout, view.walker_shown(scene, field, audience), view.labels(field)
-    size = tr(
-        "A1 to {last}, at {scale} m a cell. The party starts at {start}.",
-        last=layout.last_cell.name,
-        scale=figure(layout.scale, "g"),
-        start=layout.start.name,
-    )
+    size = tr("A1 to {last}, at {scale} m a cell.", last=layout.last_cell.name, scale=figure(layout.scale, "g"))
+    if audience is Audience.GMS or layout.start in field.known:
+        size += " " + tr("The party starts at {start}.", start=layout.start.name)
     tokens = [_token_line(field, one, labels[one.key]) for one in view.shown_to(field, audience)]
     doors = [
         f"{field.cell_by_door(door, field.known).name} {term('maps.states', state)}"

@@ -56,7 +56,7 @@ def add(
 ) -> None:
     """Let a GM add copies of the NPC of that name, or plain enemies if there is no such NPC."""
     scene.require_gm()
-    cells = entering.cells_for_copies(scene, encounter, at, count, hidden=hidden)
+    cells = [entering.cell_given(scene, encounter, at)] * count
     model = _model(scene, encounter, name, hp)
     add_copies(scene, encounter, model, cells, initiative, hidden=hidden, called=called, side=side)
 

@@ -59,12 +59,15 @@ def _named_bearers(scene: Scene, typed: str) -> list[Character]:
 
 
 def _field_meant(scene: Scene, typed: str) -> Field | None:
-    """Return the map here or else the one that a named target is on, in whose channel the rest is then told."""
-    if field := fields.of(scene, lookup.at_site(scene)):
-        return field
-    named = (one for name in _names_in(scene, typed) for one in roster.called(scene, copies.meant(scene, name)))
-    on_map = next((one for one in named if lookup.is_on_map(scene, one)), None)
-    return fields.of(scene, lookup.on_card(scene, on_map.encounter)) if on_map else None
+    """Return the map that a named target is on, in whose channel the rest is then told, or else the map here."""
+    here = lookup.at_site(scene)
+    for name in (copies.meant(scene, one) for one in _names_in(scene, typed)):
+        called = roster.called(scene, name)
+        if called and not (here and any(one.encounter == here.key for one in called)):
+            bearer = roster.named(scene, name)
+            if lookup.is_on_map(scene, bearer):
+                return fields.of(scene, lookup.on_card(scene, bearer.encounter))
+    return fields.of(scene, here)
 
 
 def apply(scene: Scene, line: str, typed_targets: str, name: str) -> None:

@@ -108,7 +108,7 @@ def _as_on_map(field: Field, reach: Reach, strike: Strike, target: Target, *, in
     there = [one for one in likeliest_first(reach.actor, others) if field.cell_of(one) == cell]
     if not there and strike.is_hostile and not insisted:
         raise Refusal(
-            'Nobody in sight is at {cell}, so nothing was spent. Pick a target from the list, or write "{cell}" in '
+            'No target in sight is at {cell}, so nothing was spent. Pick one from the list, or write "{cell}" in '
             "quotes to aim at the place itself.",
             cell=cell.name,
         )

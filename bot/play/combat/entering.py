@@ -1,6 +1,6 @@
 """This module finds the cells on which newcomers enter a fight's map."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby, islice
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from rules.base import Refusal
 from rules.characters.character import Character
 from rules.combat.encounter import Encounter
 from rules.combat.field import Field
+from rules.combat.plans import Enemies
 from rules.combat.sides import usual_side
 from rules.effects.clauses import Side
 from rules.maps.board import MOST_REMEMBERED
@@ -42,23 +43,31 @@ def _cells_taken(field: Field, *, for_npc: bool, hidden: bool) -> set[Cell]:
     return seen_taken | (taken - field.in_sight) if for_npc else seen_taken
 
 
-def cells_for_copies(
-    scene: Scene, encounter: Encounter, typed: str | None, count: int, *, hidden: bool
-) -> Sequence[Cell | None]:
-    """Return the cell wanted for each of the copies that a GM adds `at` one. Refuse if there is no room for all."""
-    centre = cell_given(scene, encounter, typed)
-    if centre is None or hidden:
-        return [centre] * count
-    field = fields.need(scene, encounter.key)
-    cells = list(islice(field.cells_for_group_at(centre, _cells_taken(field, for_npc=True, hidden=False)), count))
-    if len(cells) < count:
-        raise Refusal(
-            "Round {cell} there is room for {room}, short of passing a wall or coming into sight. Nobody was added: "
-            "add fewer there, or add them hidden.",
-            cell=centre.name,
-            room=len(cells),
-        )
-    return cells
+def _cells_for_npcs(field: Field, centre: Cell, taken: set[Cell], *, hidden: bool) -> Iterator[Cell]:
+    """Yield the cells for NPCs that are wanted at one, and refuse if more are needed than it has room for."""
+    yield from field.cells_for_group_at(centre, taken, hidden=hidden)
+    raise Refusal(
+        "There is not enough room near {cell}, short of passing a wall or coming into sight, so nobody was added.",
+        "Add fewer, or give another cell.",
+        cell=centre.name,
+    )
+
+
+def on_free_cells(scene: Scene, encounter: Encounter, enemies: Enemies) -> Enemies:
+    """Return a prepared fight's enemies with the nearest free cell in place of any that is now taken or solid.
+
+    If that would bring one of them from out of sight into it, they all come in hidden.
+    """
+    field = fields.of(scene, encounter) if enemies.cells else None
+    if field is None:
+        return enemies
+    taken, cells = _cells_taken(field, for_npc=True, hidden=enemies.hidden), []
+    for saved in enemies.cells:
+        cells.append(next(field.free_cells_round(saved, taken)))
+        taken.add(cells[-1])
+    moves = zip(enemies.cells, cells, strict=True)
+    is_given_away = any(saved not in field.in_sight and cell in field.in_sight for saved, cell in moves)
+    return enemies.but(cells=cells, hidden=enemies.hidden or is_given_away)
 
 
 def spots_for(
@@ -74,7 +83,12 @@ def spots_for(
     taken = _cells_taken(field, for_npc=newcomer.npc, hidden=hidden)
     spots: list[Spot | None] = []
     for centre, alike in groupby(wanted):
-        free = field.free_cells_round(centre, taken) if centre else field.cells_for_newcomers(side, taken)
+        if centre is None:
+            free = field.cells_for_newcomers(side, taken)
+        elif newcomer.npc:
+            free = _cells_for_npcs(field, centre, taken, hidden=hidden)
+        else:
+            free = field.free_cells_round(centre, taken)
         # Nobody can be said to see a cell that a GM chose until a player is there.
         in_sight = field.in_sight if centre else field.in_sight_on_arrival
         for cell in islice(free, len(list(alike))):

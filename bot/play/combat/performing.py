@@ -85,6 +85,8 @@ def perform(
             # An NPC that has walked into sight strikes in the open.
             actor = scene.things.need(Character, actor.key)
             _carry_out(scene, actor, source, replace(deed, audience=scene.audience_of(actor)))
+        elif takes_an_action:
+            scene.tell(actor, say("maps.no_strike"))
         if takes_an_action:
             turns.after_action(scene, actor.key, TurnEnd.NO if _leaves_a_walk(deed, ending) else ending)
     return scene.things.need(Character, actor.key)
@@ -93,7 +95,6 @@ def perform(
 def _arrives(scene: Scene, actor: Character, course: Course) -> bool:
     """Walk the actor to where they strike from, and return whether they get there."""
     if len(course.way) > 1 and not walking.walk(scene, fields.walker(scene, actor), course.way):
-        scene.tell(actor, say("maps.no_strike"))
         return False
     walker = fields.walker(scene, actor)
     if course.strike.is_gurps and walker.is_up:

@@ -68,8 +68,9 @@ def _bring_in(scene: Scene, encounter: Encounter, wave: Wave) -> Encounter:
     encounter = scene.things.put(_with_shared_initiative(scene, encounter, groups).but(waiting=wave.waiting))
     for enemies, model in groups:
         initiative = encounter.plan_initiative if rolls_initiative(model) else None
-        hidden, side = enemies.hidden, enemies.side
-        cells = [*enemies.cells, *[None] * enemies.count][: enemies.count]
+        placed = entering.on_free_cells(scene, encounter, enemies)
+        hidden, side = placed.hidden, enemies.side
+        cells = [*placed.cells, *[None] * enemies.count][: enemies.count]
         if enemies.copied:
             called = enemies.called
             adding.add_copies(scene, encounter, model, cells, initiative, hidden=hidden, called=called, side=side)

@@ -1,7 +1,7 @@
 """This module lets a GM give a fight a map, change its scale, start and solid cells, and take it away."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Set
 from functools import partial
 
 from bot.play.combat import joining, placing
@@ -12,6 +12,7 @@ from bot.play.maps import storing
 from rules.base import Frozen, Refusal, given
 from rules.combat.encounter import Encounter
 from rules.combat.field import Field
+from rules.combat.plans import Enemies
 from rules.combat.sides import own_side
 from rules.maps.battle_map import BattleMap
 from rules.maps.board import Board, Layout
@@ -89,6 +90,18 @@ def _layout_of(battle_map: BattleMap, new: NewMap, old: Field | None) -> Layout:
     return _with_start(terrain, layout, new.start) if new.start else layout.but(start=_nearest_floor(terrain, start))
 
 
+def _waiting_on(old: Field, floor: Set[Cell]) -> list[Enemies]:
+    """Return a fight's reinforcements once only that floor is left of its map.
+
+    A group that loses any cell loses them all, and will come in hidden if it was to come in out of sight.
+    """
+    waiting = []
+    for group in old.encounter.waiting:
+        is_ambush = group.hidden or not old.in_sight.issuperset(group.cells)
+        waiting.append(group if floor >= set(group.cells) else group.but(cells=(), hidden=is_ambush))
+    return waiting
+
+
 def give(scene: Scene, new: NewMap) -> Field:
     """Put the fight here on a map, and return it. If there is no fight here, one is begun."""
     scene.require_gm()
@@ -98,15 +111,18 @@ def give(scene: Scene, new: NewMap) -> Field:
     battle_map, old = scene.things.put(new.battle_map), fields.of(scene, encounter)
     layout = _layout_of(battle_map, new, old)
 
+    is_carried_over = old is not None and carries_over(old.layout, battle_map)
+    # Whoever is on one of these cells, has left from one or waits to come in on one, keeps it.
+    floor = set(fields.terrain(scene, layout).floor if is_carried_over else ())
     staying = {}
-    if old and carries_over(old.layout, battle_map):
-        terrain = fields.terrain(scene, layout)
-        cells = {one.key: old.cell_of(one) for one in old.everyone if one.npc or not new.start}
-        staying = {key: cell for key, cell in cells.items() if terrain.is_floor(cell)}
+    if old:
+        cells = {one.key: old.cell_of(one) for one in old.everyone if one.npc} if new.start else old.board.cells
+        staying = {key: cell for key, cell in cells.items() if cell in floor}
     scene.tell(None, say("maps.replaced" if old else "maps.set"))
     board = Board(layout=layout, cells=_cells_afresh(scene, encounter, layout, staying))
     if old:
         board = board.but(stride=old.board.stride, have_struck=old.board.have_struck)
+        encounter = encounter.but(waiting=_waiting_on(old, floor))
     scene.things.put(encounter.but(board=board))
     # A change of map must not show the table an NPC that the GM had put out of its sight.
     field = fields.need(scene, encounter.key)
@@ -165,7 +181,8 @@ def remove(scene: Scene) -> Encounter:
     """Take the map from the fight here, and return the fight. An NPC that the party has yet to see stays hidden."""
     scene.require_gm()
     scene.discreet = True
-    encounter = fields.need(scene, lookup.here(scene).key).encounter
+    field = fields.need(scene, lookup.here(scene).key)
+    encounter = field.encounter.but(waiting=_waiting_on(field, frozenset()))
     scene.tell(None, say("maps.removed"))
     unseen = [one.key for one in encounter.combatants if one.until_seen]
     return scene.things.put(_keep_hidden(scene, encounter, unseen).but(board=None))
