@@ -1,6 +1,6 @@
 """This module holds a prepared fight, which says who the enemies are and how the GM means to play them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from operator import not_
 from typing import Annotated, NamedTuple, Self
 
@@ -77,15 +77,17 @@ class Wave(NamedTuple):
     waiting: list[Enemies]
 
 
-def as_many_as_fit(groups: Iterable[Enemies], room: int, fallen_in_view: int = 0) -> Wave:
+def as_many_as_fit(
+    groups: Iterable[Enemies], room: int, fallen_in_view: int = 0, in_view: Container[Enemies] = ()
+) -> Wave:
     """Bring in the groups in order until the room is used up, parting one if need be.
 
-    Those who come in view first take the places of the fallen. Hidden ones do not, since the table would see bodies go
+    Those who come `in_view` first take the places of the fallen. The others do not, since the table would see bodies go
     and nobody come.
     """
     wave = Wave([], [])
     for group in groups:
-        places_of_fallen = 0 if group.hidden else fallen_in_view
+        places_of_fallen = fallen_in_view if group in in_view else 0
         coming = max(0, min(group.count, room + places_of_fallen))
         replacing = min(coming, places_of_fallen)
         fallen_in_view -= replacing

@@ -35,6 +35,7 @@ class Cause(StrEnum):
     ATTACKING = "attacking"
     RESTING = "resting"
     MOVING = "moving"
+    MAP = "map"
 
 
 @dataclass(frozen=True)
@@ -110,12 +111,12 @@ def _fire_if_covered(caster: Arcanist, casting: Concentration, house: HouseRules
 def interrupt(caster: Arcanist, cause: Cause = Cause.CHOICE) -> tuple[Arcanist, list[Event]]:
     """Break the spell that is being gathered, if there is one.
 
-    Half its Flux, rounded down, is lost, and the rest goes back to the Reserve.
+    Half its Flux, rounded down, is lost, and the rest goes back to the Reserve. A GM's change of map costs nothing.
     """
     casting = caster.concentration
     if casting is None:
         return caster, []
-    lost = casting.gathered // 2
+    lost = 0 if cause is Cause.MAP else casting.gathered // 2
     after = caster.with_flux(casting.gathered - lost).but(concentration=None)
     return after, [Broken(casting, lost, after.reserve - caster.reserve, cause)]
 

@@ -1,8 +1,10 @@
 """The newest card follows each change to a map, and a change loses nothing that it does not name."""
 
+import pytest
+
 from rules.combat.plans import Enemies, FightPlan
 from rules.maps.cells import Cell
-from tests.support.arena import arcanotech, gurps, hp, newest, undo, write_spell
+from tests.support.arena import arcanotech, gurps, hp, newest, stored, undo, write_spell
 from tests.support.map_files import picture, uvtt
 from tests.support.maps import cells, fight, on_map, shown, view_on
 from tests.support.table import labels, replies, text
@@ -150,6 +152,49 @@ async def test_the_question_names_a_spell_that_would_lose_its_place(t):
     await t.ok(t.ann, "cast", spell="Slow", target="E5")
     asked = [text(await question(t, **options)) for options in ({"remove": True}, {"width": 4}, {"width": 30})]
     assert ["Ada is gathering Slow" in one for one in asked] == [True, True, False]
+
+
+@pytest.mark.parametrize("change", [{"remove": True}, {"width": 4}])
+async def test_a_spell_that_loses_its_place_gives_all_its_flux_back_and_a_hidden_casters_is_not_told(t, change):
+    await write_spell(t, "Slow", cost=18, damage="3", effects="burst 1")
+    await arcanotech(t, t.ann, "Ada", "Slow", influx=4)
+    await arcanotech(t, t.gm, "Orc", "Slow", npc=True)
+    await on_map(t, {"name": "Orc", "called": "Lich", "at": "C2", "hidden": True}, (t.ann, "A1"))
+    await t.ok(t.gm, "cast", spell="Slow", target="H9", end=True)
+    await t.ok(t.ann, "cast", spell="Slow", target="E5")
+    await t.step(t.gm, await question(t, **change), "Confirm")
+    casters = [(await stored(t, name)).arcanist for name in ("Ada", "Lich")]
+    assert [(one.concentration, one.reserve) for one in casters] == [(None, 20)] * 2
+    assert "gets 4 back" in text(newest(t)) and "Lich" not in "".join(map(text, t.public()))
+    await undo(t)
+    assert (await stored(t, "Ada")).arcanist.concentration.gathered == 4
+
+
+@pytest.mark.parametrize(
+    ("change", "stops"),
+    [
+        ({"file": ("art.png", picture(256, 96)), "width": 30}, True),
+        ({"width": 8, "start": "A3"}, True),
+        ({"width": 9}, False),
+        ({"remove": True}, False),
+    ],
+)
+async def test_a_spell_at_someone_stops_only_if_a_new_map_moves_people(t, change, stops):
+    await write_spell(t, "Slow", cost=18, damage="3", effects="range 6")
+    await arcanotech(t, t.ann, "Ada", "Slow", influx=4)
+    await on_map(t, (t.ann, "A1"), RAT, width=8, height=3)
+    await t.ok(t.ann, "cast", spell="Slow", target="Rat")
+    await t.step(t.gm, await question(t, **change), "Confirm")
+    assert ((await stored(t, "Ada")).arcanist.concentration is None) == stops
+
+
+async def test_a_spell_stops_if_a_new_wall_runs_through_its_cell(t):
+    await write_spell(t, "Slow", cost=18, damage="3", effects="burst 1")
+    await arcanotech(t, t.ann, "Ada", "Slow", influx=4)
+    await on_map(t, (t.ann, "A1"), width=8, height=3)
+    await t.ok(t.ann, "cast", spell="Slow", target="F3")
+    await t.step(t.gm, await question(t, file=("wall.uvtt", uvtt(8, 3, [[(5.5, 2), (5.5, 3)]]))), "Confirm")
+    assert (await stored(t, "Ada")).arcanist.reserve == 20
 
 
 async def test_a_wall_in_a_hidden_npcs_turn_keeps_the_turns_buttons(t):

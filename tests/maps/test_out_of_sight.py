@@ -190,6 +190,15 @@ async def test_reinforcements_stay_an_ambush_whatever_becomes_of_their_cells(t, 
     assert "Gob" not in "".join(map(text, t.public(there)))
 
 
+async def test_no_body_leaves_the_tracker_for_reinforcements_that_come_in_out_of_sight(t):
+    there, card = await start_with_gobs_waiting_in_a_closet(t)
+    await t.ok(t.gm, "combat add", name="Rat", called="Rat", at="C2", initiative=1, where=there)
+    await t.ok(t.gm, "combat damage", target="Rat", amount=10, where=there)
+    before = list(map(text, t.public(there)))
+    assert "brought in: 4" in text(await t.press(t.gm, card, "Reinforce"))
+    assert list(map(text, t.public(there))) == before
+
+
 async def test_a_prepared_fight_starts_even_if_two_were_saved_on_one_cell_of_a_closet(t):
     await gurps(t, t.ann, "Ada", Basic_Speed=6)
     await on_map(t, (t.ann, "E5"), walls="B1, A2-B2", start="E5", begun=False)
@@ -197,8 +206,12 @@ async def test_a_prepared_fight_starts_even_if_two_were_saved_on_one_cell_of_a_c
     await t.ok(t.gm, "combat damage", target="Rat 1", amount=10)
     await t.ok(t.gm, "combat add", name="Rat", at="A1", initiative=1)
     await t.ok(t.gm, "combat save", name="Den")
-    await t.ok(t.gm, "combat start", encounter="Den", where=t.guild.create_text_channel("there"))
+    there = t.guild.create_text_channel("there")
+    await t.ok(t.gm, "combat start", encounter="Den", where=there)
     assert sorted(len(one.combatants) for one in await t.things(Encounter)) == [2, 3]
+    await gurps(t, t.ben, "Bo")
+    await t.ok(t.ben, "combat join", initiative=5, where=there)
+    assert "Rat" not in "".join(map(text, t.public(there)))
 
 
 async def test_a_prompt_that_is_left_behind_shows_no_map_of_the_private_room(t):

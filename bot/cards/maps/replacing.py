@@ -5,12 +5,10 @@ from collections.abc import Iterator, Sequence
 from bot.cards.core.card import Card, Colour, Press, confirming
 from bot.cards.core.markdown import FIELD, fitted, plain, stack
 from bot.play.core.scene import Scene
-from bot.play.maps.setting import NewMap, carries_over
+from bot.play.maps.setting import NewMap, carries_over, spells_that_need_map
 from rules.combat.field import Field
-from rules.effects.clauses import Area
 from rules.language import tr
 from rules.maps.battle_map import BattleMap
-from rules.maps.cells import cell_called
 
 
 def _question(battle_map: BattleMap) -> str:
@@ -34,22 +32,15 @@ def _outcome(scene: Scene, field: Field, battle_map: BattleMap, start: str | Non
         yield tr("Solid cells stay, and so does whoever still has floor under them. The fog closes again.")
 
 
-def _spells_at_stake(field: Field, new: BattleMap | None) -> Iterator[str]:
-    """Yield a warning for each spell that is being gathered, and that needs this map to find whom it falls on."""
-    for caster in field.everyone:
-        if casting := caster.arcanist and caster.arcanist.concentration:
-            cells = [cell for one in casting.targets if isinstance(one, str) and (cell := cell_called(one))]
-            if new is None:
-                is_at_stake = bool(cells) or any(isinstance(one.what, Area) for one in casting.spell.effects)
-            else:
-                is_kept = carries_over(field.layout, new) and all(x < new.width and y < new.height for x, y in cells)
-                is_at_stake = bool(cells) and not is_kept
-            if is_at_stake:
-                yield tr(
-                    "{name} is gathering {spell}, which would lose its place on the map. Let it fire first to keep it.",
-                    name=plain(caster.name),
-                    spell=plain(casting.spell.name),
-                )
+def _spells_at_stake(field: Field, new: NewMap) -> list[str]:
+    return [
+        tr(
+            "{name} is gathering {spell}, which needs this map. It would stop, and give all its Flux back.",
+            name=plain(caster.name),
+            spell=plain(spell.name),
+        )
+        for caster, spell in spells_that_need_map(field, new)
+    ]
 
 
 def replacing_card(scene: Scene, field: Field, new: NewMap, remarks: Sequence[str], confirm: Press) -> Card:
@@ -59,5 +50,5 @@ def replacing_card(scene: Scene, field: Field, new: NewMap, remarks: Sequence[st
     else:
         question = tr("Take this fight's map away?")
         outcome = tr("Its solid cells, its fog and everyone's cells go with it.")
-    text = stack(outcome, fitted(list(_spells_at_stake(field, new.battle_map)), FIELD), *map(plain, remarks))
+    text = stack(outcome, fitted(_spells_at_stake(field, new), FIELD), *map(plain, remarks))
     return Card(title=question, text=text, colour=Colour.SECRET, buttons=confirming(confirm))

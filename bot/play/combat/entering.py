@@ -65,9 +65,15 @@ def on_free_cells(scene: Scene, encounter: Encounter, enemies: Enemies) -> Enemi
     for saved in enemies.cells:
         cells.append(next(field.free_cells_round(saved, taken)))
         taken.add(cells[-1])
-    moves = zip(enemies.cells, cells, strict=True)
-    is_given_away = any(saved not in field.in_sight and cell in field.in_sight for saved, cell in moves)
+    moves, in_sight = zip(enemies.cells, cells, strict=True), field.in_sight_on_arrival
+    is_given_away = any(saved not in in_sight and cell in in_sight for saved, cell in moves)
     return enemies.but(cells=cells, hidden=enemies.hidden or is_given_away)
+
+
+def comes_in_view(scene: Scene, encounter: Encounter, enemies: Enemies) -> bool:
+    """Return whether the table would see all of a prepared fight's enemies come in."""
+    placed, field = on_free_cells(scene, encounter, enemies), fields.of(scene, encounter)
+    return not placed.hidden and (field is None or field.in_sight.issuperset(placed.cells))
 
 
 def spots_for(

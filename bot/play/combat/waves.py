@@ -1,6 +1,7 @@
 """This module starts an encounter from a prepared fight, and brings in the enemies who had to wait."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 from bot.play.combat import adding, entering, joining, plans
@@ -124,7 +125,9 @@ def reinforce(scene: Scene, encounter: Encounter, waiting_on_card: int) -> Encou
         raise Refusal("Those have been brought in already.", "See who still waits with `/combat show`.")
     fallen = _fallen_copies(scene, encounter)
     hidden, in_view = [one for one in fallen if one.hidden], [one for one in fallen if not one.hidden]
-    wave = as_many_as_fit(encounter.waiting, _room(scene, encounter) + len(hidden), fallen_in_view=len(in_view))
+    is_seen = partial(entering.comes_in_view, scene, encounter)
+    seen_coming = list(filter(is_seen, encounter.waiting))
+    wave = as_many_as_fit(encounter.waiting, _room(scene, encounter) + len(hidden), len(in_view), seen_coming)
     if not wave.coming:
         raise Refusal(
             "There is no room for more: an encounter holds {most}, with places kept for the players. A hidden enemy "
@@ -132,5 +135,5 @@ def reinforce(scene: Scene, encounter: Encounter, waiting_on_card: int) -> Encou
             "Wait until some enemies are out, or make room with `/combat leave`.",
             most=MAX_COMBATANTS,
         )
-    replaced = in_view[: sum(group.count for group in wave.coming if not group.hidden)]
+    replaced = in_view[: sum(group.count for group in wave.coming if is_seen(group))]
     return _bring_in(scene, joining.clear_away(scene, encounter, [*hidden, *replaced]), wave)

@@ -1,25 +1,31 @@
 """This module lets a GM give a fight a map, change its scale, start and solid cells, and take it away."""
 
 import re
-from collections.abc import Collection, Set
+from collections.abc import Collection, Iterator, Set
 from functools import partial
 
 from bot.play.combat import joining, placing
 from bot.play.core import uploads
 from bot.play.core.scene import Scene, Told
 from bot.play.fighters import fields, lookup
+from bot.play.fighters.storing import store_and_tell
 from bot.play.maps import storing
 from rules.base import Frozen, Refusal, given
+from rules.characters.character import Character
+from rules.combat import harm
 from rules.combat.encounter import Encounter
 from rules.combat.field import Field
 from rules.combat.plans import Enemies
 from rules.combat.sides import own_side
+from rules.effects.clauses import Area
 from rules.maps.battle_map import BattleMap
 from rules.maps.board import Board, Layout
-from rules.maps.cells import Cell, block, require_cell
+from rules.maps.cells import Cell, block, cell_called, require_cell
 from rules.maps.terrain import Terrain, terrain_of
 from rules.maps.ways import cells_round
 from rules.notes import say
+from rules.spells.casting import Cause
+from rules.spells.spell import Spell
 
 _HELD = "map"
 
@@ -90,6 +96,37 @@ def _layout_of(battle_map: BattleMap, new: NewMap, old: Field | None) -> Layout:
     return _with_start(terrain, layout, new.start) if new.start else layout.but(start=_nearest_floor(terrain, start))
 
 
+def _floor_kept(old: Field, new: NewMap) -> set[Cell]:
+    """Return the cells that mean the same after a change of map, and on which one can still stand."""
+    battle_map = new.battle_map
+    if battle_map is None or not carries_over(old.layout, battle_map):
+        return set()
+    return set(terrain_of(_layout_of(battle_map, new, old), lambda: battle_map).floor)
+
+
+def spells_that_need_map(old: Field, new: NewMap) -> Iterator[tuple[Character, Spell]]:
+    """Yield each caster and spell being gathered that a change of map would send astray.
+
+    That is one whose cell is gone, or whose area or target depends on where those who are moved stood.
+    """
+    floor = _floor_kept(old, new)
+    moves_someone = bool(new.start) or not floor.issuperset(map(old.cell_of, old.seen))
+    for caster in old.everyone:
+        if casting := caster.arcanist and caster.arcanist.concentration:
+            cells = [cell for one in casting.targets if isinstance(one, str) and (cell := cell_called(one))]
+            has_area = any(isinstance(one.what, Area) for one in casting.spell.effects)
+            # With no map, a named target is always in reach.
+            must_reach = new.battle_map is not None and bool(casting.targets)
+            is_moved = moves_someone or old.cell_of(caster) not in floor
+            if not floor.issuperset(cells) or (is_moved and (has_area or must_reach)):
+                yield caster, casting.spell
+
+
+def _give_spells_back(scene: Scene, old: Field, new: NewMap) -> None:
+    for caster, _ in spells_that_need_map(old, new):
+        store_and_tell(scene, *harm.interrupted(scene.things.need(Character, caster.key), Cause.MAP))
+
+
 def _waiting_on(old: Field, floor: Set[Cell]) -> list[Enemies]:
     """Return a fight's reinforcements once only that floor is left of its map.
 
@@ -111,9 +148,7 @@ def give(scene: Scene, new: NewMap) -> Field:
     battle_map, old = scene.things.put(new.battle_map), fields.of(scene, encounter)
     layout = _layout_of(battle_map, new, old)
 
-    is_carried_over = old is not None and carries_over(old.layout, battle_map)
-    # Whoever is on one of these cells, has left from one or waits to come in on one, keeps it.
-    floor = set(fields.terrain(scene, layout).floor if is_carried_over else ())
+    floor = _floor_kept(old, new) if old else set()
     staying = {}
     if old:
         cells = {one.key: old.cell_of(one) for one in old.everyone if one.npc} if new.start else old.board.cells
@@ -121,6 +156,7 @@ def give(scene: Scene, new: NewMap) -> Field:
     scene.tell(None, say("maps.replaced" if old else "maps.set"))
     board = Board(layout=layout, cells=_cells_afresh(scene, encounter, layout, staying))
     if old:
+        _give_spells_back(scene, old, new)
         board = board.but(stride=old.board.stride, have_struck=old.board.have_struck)
         encounter = encounter.but(waiting=_waiting_on(old, floor))
     scene.things.put(encounter.but(board=board))
@@ -184,6 +220,7 @@ def remove(scene: Scene) -> Encounter:
     field = fields.need(scene, lookup.here(scene).key)
     encounter = field.encounter.but(waiting=_waiting_on(field, frozenset()))
     scene.tell(None, say("maps.removed"))
+    _give_spells_back(scene, field, NewMap())
     unseen = [one.key for one in encounter.combatants if one.until_seen]
     return scene.things.put(_keep_hidden(scene, encounter, unseen).but(board=None))
 
