@@ -6,7 +6,7 @@ import pytest
 
 from bot.play.maps import storing
 from rules.maps.battle_map import BattleMap
-from tests.support.arena import gurps, newest, undo
+from tests.support.arena import begin, gurps, newest, undo
 from tests.support.map_files import picture, uvtt
 from tests.support.maps import cells, fight, on_map, shown, view_on
 from tests.support.table import labels, replies, text
@@ -223,3 +223,12 @@ async def test_the_picture_is_cropped_to_the_action_and_its_facts_are_in_words(t
         one in view.description for one in ("Ada AY50", "Rat 1 BC52 (hurt)", "Bat 1 A1", "walk 4 m", "AX50 to AY50")
     )
     assert "BC52" in text(newest(t))
+
+
+async def test_undo_takes_a_first_map_off_a_fight_that_was_under_way(t):
+    await gurps(t, t.ann, "Ada")
+    await begin(t, t.ann)
+    before = await t.state()
+    await t.ok(t.gm, "map set")
+    await undo(t)
+    assert (await t.state())["encounter"] == before["encounter"]

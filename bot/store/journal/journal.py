@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter
+from pydantic_core import to_jsonable_python
 
 from bot.store import campaigns
 from bot.store.journal.entries import Change, Entry, Posting, Touched
@@ -54,6 +55,18 @@ def ledger_of(things: Things) -> tuple[Posting, ...]:
     return tuple(postings)
 
 
+def _dumped(thing: Thing, fields: set[str] | None) -> dict[str, Any]:
+    """Return those fields of a thing as JSON values, or all of it.
+
+    A stored document leaves some fields out while they are empty. Undo must have them, to empty them again.
+    """
+    dumped = thing.model_dump(mode="json", include=fields)
+    if fields is None or len(dumped) == len(fields):
+        return dumped
+    left_out = (name for name in fields if not thing.model_dump(include={name}))
+    return dumped | {name: to_jsonable_python(getattr(thing, name)) for name in left_out}
+
+
 def _difference(things: Things) -> tuple[Touched, list[Change]]:
     """Return the addresses that an action wrote and read, and its change to each thing."""
     wrote, changes = [], []
@@ -64,7 +77,7 @@ def _difference(things: Things) -> tuple[Touched, list[Change]]:
         if before and after:
             now = after.__dict__
             fields = {name for name, was in before.__dict__.items() if was is not now[name] and was != now[name]}
-        old, new = (thing.model_dump(mode="json", include=fields) if thing else None for thing in (before, after))
+        old, new = (_dumped(thing, fields) if thing else None for thing in (before, after))
         changes.append(Change(kind=stored.kind, key=key, before=old, after=new))
         wrote.append(f"{stored.kind}:{key}")
         if fields is None or "name" in fields:
