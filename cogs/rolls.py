@@ -17,13 +17,13 @@ from bot.play.core import completions, roster
 from bot.play.core.completions import LONGEST, MOST
 from bot.play.core.keys import RollKey
 from bot.play.core.scene import Scene
-from bot.play.rolls.completions import offered, opposing
+from bot.play.rolls.completions import offered, opposing, rollable_instead
 from bot.play.rolls.making import Made, Order, again, make
 from cogs.core.options import Hidden, Modifier, Points, Typed, Who, autocomplete, command
 from rules.characters.character import Character
 from rules.language import tr
 from rules.notation.parsing import MAX_LENGTH
-from rules.rolls.parsing import Unclear
+from rules.rolls.parsing import Unclear, Unknown
 from rules.rolls.request import MAX_TIMES, Skill
 
 _HIDDEN = {None: "", True: "y", False: "n"}
@@ -35,13 +35,15 @@ def _answer(scene: Scene, made: Made) -> Answer:
 
 
 def _roll(scene: Scene, character: Character | None, order: Order) -> Answer:
-    """Make the roll. If its name fits several things, answer with a menu of them where one can carry the order."""
+    """Make the roll. If its name is unclear or not on the sheet, answer with a menu where one can carry the order."""
     try:
         return _answer(scene, make(scene, character, order))
-    except Unclear as unclear:
+    except (Unclear, Unknown) as refusal:
+        if character is None or order.against or order.opponent or (order.points and isinstance(refusal, Unknown)):
+            raise
+        choices = {one.text: one for one in rollable_instead(scene, character, refusal, order.modifier)}
         # A menu has only its id and its values in which to carry the roll.
-        fits = len(unclear.choices) <= MOST and all(len(text) <= LONGEST for text in unclear.choices.values())
-        if character is None or not fits or order.against or order.opponent:
+        if not 0 < len(choices) <= MOST or any(len(text) > LONGEST for text in choices):
             raise
         key = RollKey(
             character=character.key,
@@ -50,7 +52,7 @@ def _roll(scene: Scene, character: Character | None, order: Order) -> Answer:
             times=order.times,
             points=order.points,
         ).packed
-        return aside(rolls.choice_card(unclear, Press("which", key, order.modifier)))
+        return aside(rolls.choice_card(refusal, choices, Press("which", key, order.modifier)))
 
 
 class Rolls(Cog):

@@ -1,22 +1,26 @@
 """This module draws the cards of /roll: one roll, several, a contest, or a choice between names."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from bot.cards.core.card import Answer, Button, Card, Colour, Menu, Option, Press
 from bot.cards.core.markdown import TEXT, bold, clip, fitted, plain, stack
-from bot.cards.core.notes import card_of, figures, lines, mark, story, verdict
+from bot.cards.core.notes import card_of, figures, lines, mark, roll_in_a_line, story, verdict
 from bot.play.core.scene import Scene
 from bot.play.rolls.making import Made
-from rules.dice import Check, StatCheck, Throw
+from rules.base import Refusal
+from rules.dice import Check, StatCheck, Throw, total_of
 from rules.language import figure, tr
 from rules.notes import Note
+from rules.rolls.defaults import Choice
 from rules.rolls.parsing import Unclear
+from rules.rolls.request import Skill, Stat
+from rules.wording import colon
 
 _ENDS = {"rolls.won": Colour.GOOD, "rolls.lost": Colour.BAD, "rolls.tied": Colour.QUIET}
 
 
-def brief(note: Note, level: bool = False) -> str:
-    """Return a roll on one line. `level` adds the skill that it was rolled against."""
+def brief(note: Note) -> str:
+    """Return a roll on one line, without what it was rolled against."""
     roll = note.roll
     if isinstance(roll, Throw):
         return f"🎲 {' '.join(map(str, roll.dice))} → **{figure(roll.total)}** · {plain(note.text)}"
@@ -25,10 +29,18 @@ def brief(note: Note, level: bool = False) -> str:
             return plain(note.text)
         working = clip(plain(str(note.values.get("working", ""))), 150)
         return stack(f"🎲 **{figure(note.result)}**", working, gap=" · ")
-    against = tr(" vs {skill:,}", skill=roll.skill) if level and isinstance(roll, Check) else ""
-    return stack(
-        f"{mark(roll)} {' '.join(map(str, roll.dice))} → **{figure(roll.total)}**{against}", verdict(roll), gap=" · "
-    )
+    return stack(f"{mark(roll)} {' '.join(map(str, roll.dice))} → **{figure(roll.total)}**", verdict(roll), gap=" · ")
+
+
+def among_others(name: str, note: Note, *, with_working: bool = True) -> str:
+    """Return one character's roll for a list of several: the outcome and, below it, the dice and the working."""
+    roll = note.roll
+    if not isinstance(roll, Check | StatCheck):
+        return f"{bold(name + colon())} {brief(note)}"
+    outcome = figure(roll.total) if roll.success is None else verdict(roll)
+    dice = "3d" if isinstance(roll, Check) else "1d20"
+    working = f"*{dice} {roll_in_a_line(roll, with_verdict=False, with_level=True)}*" if with_working else ""
+    return stack(f"{mark(roll)} {bold(name + colon())} {outcome}", working, plain(note.detail))
 
 
 def _several(notes: Sequence[Note]) -> str:
@@ -107,9 +119,28 @@ def answer(scene: Scene, made: Made, steps: Sequence[Button] = ()) -> Answer:
     return Answer(public=public, private=private)
 
 
-def choice_card(unclear: Unclear, press: Press) -> Card:
-    """Return a card with a menu of the things that an unclear name could mean."""
-    options = tuple(Option(name, text) for name, text in unclear.choices.items())
+def _option(choice: Choice, value: str) -> Option:
+    request = choice.request
+    if isinstance(request, Skill):
+        return Option(choice.label, value, tr("3d, at or under {level:,}", level=total_of(request.parts)))
+    return Option(choice.label, value, f"1d20{total_of(request.parts):+}" if isinstance(request, Stat) else "")
+
+
+def choice_card(refusal: Refusal, choices: Mapping[str, Choice], press: Press) -> Card:
+    """Return a card with a menu of what could be rolled for a name that is unclear, or that the sheet lacks.
+
+    `choices` has each by the value of its option.
+    """
+    options = tuple(_option(choice, value) for value, choice in choices.items())
+    if isinstance(refusal, Unclear):
+        menu = Menu(press, tr("Roll…"), options)
+        return Card(title=tr("Which one?"), text=plain(str(refusal)), colour=Colour.QUIET, menu=menu)
+    hint = ""
+    if any(isinstance(choice.request, Skill) for choice in choices.values()):
+        hint = tr("An easy skill usually defaults at -4, an average one at -5 and a hard one at -6.")
     return Card(
-        title=tr("Which one?"), text=plain(str(unclear)), colour=Colour.QUIET, menu=Menu(press, tr("Roll…"), options)
+        text=stack("⚠️", plain(refusal.cause), refusal.advice, gap=" "),
+        footer=hint,
+        colour=Colour.QUIET,
+        menu=Menu(press, tr("Roll it by default…"), options),
     )

@@ -198,16 +198,17 @@ class Character(Frozen):
 
     @property
     def only_arcanist(self) -> bool:
-        """Return whether they are an arcanist with no GURPS figure but the IQ and Will that everyone has."""
-        if self.arcanist is None or self.fluxon or self.skills or self.spells or self.self_control:
-            return False
-        return not self.gurps_figures and all(attack.stat for attack in self.attacks)
+        """Return whether they are an arcanist who does not play GURPS too, being no fluxon and having no ST, DX or HT.
+
+        Their skills and house attributes are then bonuses on 1d20, and not levels to roll 3d under.
+        """
+        return self.arcanist is not None and not self.fluxon and self.attributes.keys().isdisjoint(("ST", "DX", "HT"))
 
     @property
     def defaults(self) -> dict[str, int]:
         """Return the GURPS figures that are not given, and follow from those that are."""
         if self.only_arcanist:
-            return {}
+            return {name: level for name, level in self.defences.items() if name not in self.attributes}
         senses = dict.fromkeys(("Per", *SENSES), self.attributes.get("Per", self.iq)) | {"Fright Check": self.will}
         return {name: level for name, level in (senses | self.defences).items() if name not in self.attributes}
 

@@ -84,7 +84,7 @@ def modifiers(fighter: Fighter, *figures: str) -> tuple[Part, ...]:
     wanted = {*figures, *(_ALIKE.get(figure) for figure in figures)}
     by_source = Counter[PartName]()
     for name, effect, count in in_force(fighter):
-        if isinstance(effect, Bonus) and effect.to in wanted:
+        if isinstance(effect, Bonus) and effect.figure in wanted:
             by_source[name] += (effect.value or 0) * count
     for condition in conditions:
         if condition.key in STATE_MODIFIERS:
@@ -131,7 +131,7 @@ def _stat_in_place_of(character: Character, attribute: str) -> Stat | None:
     if attribute in SENSES:
         return _stat_in_place_of(character, "Per")
     # Every sheet has an IQ, which means something only to someone who plays GURPS too.
-    if attribute == "IQ" and (character.gurps_figures or character.fluxon):
+    if attribute == "IQ" and not character.only_arcanist:
         return None
     stand_ins = (stat for stat in STATS if SAVE_STAND_INS.get(stat) == attribute)
     return next((stat for stat in stand_ins if getattr(arcanist, stat) is not None), None)

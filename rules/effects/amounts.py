@@ -21,6 +21,7 @@ MAX_AMOUNT = 1_000_000
 MAX_POWER = 40
 POWER = "power"
 SPEED = "speed"
+SKILL = "skill"
 
 FIGURES = (
     "attack",
@@ -34,6 +35,7 @@ FIGURES = (
     "initiative",
     "actions",
     SPEED,
+    SKILL,
 )
 ROLLED_ATTRIBUTES = ("ST", "DX", "IQ", "HT", "Will", "Per", *SENSES, "Fright Check")
 _ALSO_CALLED = {"defense": "defence", "resistance": "resist"}

@@ -7,10 +7,11 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 from pydantic import Field, model_validator
 
 from rules.base import Frozen
-from rules.effects.amounts import AMOUNT, DISTANCE, ROLLED_ATTRIBUTES, Against, Amount, Distance, Figure
+from rules.effects.amounts import AMOUNT, DISTANCE, ROLLED_ATTRIBUTES, SKILL, Against, Amount, Distance, Figure
+from rules.figures.skills import skill_figure
 from rules.figures.stats import STATS, Stat
 from rules.language import tr
-from rules.text import Name
+from rules.text import Name, SkillName
 from rules.wording import drawn
 
 MAX_CLAUSES = 10
@@ -133,13 +134,27 @@ class Shield(_Lasting):
 
 
 class Bonus(_Lasting):
-    """This is a modifier, up or down, on a figure, a stat or an attribute."""
+    """This is a modifier, up or down, on a figure, a stat, an attribute or a skill."""
 
-    READ, WRITE, EXAMPLE = f"(?P<sign>[+-]) ?{_AMOUNT} (?P<to>.+)", "{sign}{amount} {to}", "+2 attack or -1 rolls"
+    READ = f"(?P<sign>[+-]) ?{_AMOUNT} (?P<to>{SKILL}(?= )|.+)(?: (?P<skill>.+))?"
+    WRITE, EXAMPLE = "{sign}{amount} {to}[ {skill}]", "+2 attack or -1 rolls"
     do: Literal["bonus"] = "bonus"
     sign: Literal["+", "-"] = "+"
     amount: Amount
     to: Figure
+    skill: SkillName | None = Field(default=None, exclude_if=not_)
+    """This names the skill, if it is on one."""
+
+    @model_validator(mode="after")
+    def _names_its_skill(self) -> Self:
+        if (self.to == SKILL) != bool(self.skill):
+            raise ValueError(tr("a modifier on a skill names it, as in +4 skill Stealth"))
+        return self
+
+    @property
+    def figure(self) -> str:
+        """Return what it is on, in the form that sums ask for."""
+        return skill_figure(self.skill) if self.skill else self.to
 
     @classmethod
     def of(cls, value: int, to: str) -> Self:
@@ -541,7 +556,7 @@ Left = Literal[
     "activated", "allies", "armour", "attack_kind", "barrier", "blocking", "bystanders", "carrying", "chain",
     "chosen_stat", "costs", "cover", "devices", "dice", "dodging", "ending", "guarding", "immunity", "knockdown",
     "off_hand", "pools", "recovery", "reloading", "renewing", "rerolls", "resistance", "stealth", "strikes",
-    "same_attack", "surprise", "targets", "tasks", "zone", "free_moves", "jumping", "obstacles", "run_up",
+    "same_attack", "surprise", "targets", "tasks", "zone", "free_moves", "jumping", "obstacles", "run_up", "prices",
 ]  # fmt: skip
 LeftToGm = Annotated[tuple[Left, ...], Field(max_length=10)] | None
 """This lists what a description promises beyond its data. It is None where nobody has compared the two."""

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, get_args
 from pydantic import ValidationError
 
 from rules.base import Refusal, explain
-from rules.effects.amounts import AMOUNT, MAX_POWER, POWER
+from rules.effects.amounts import AMOUNT, MAX_POWER, POWER, SKILL
 from rules.effects.clauses import (
     MAX_CLAUSES,
     Area,
@@ -97,11 +97,11 @@ def _word_in_english(typed: str) -> str:
 def _in_english(typed: str) -> str:
     """Put the words of a clause into English, whichever language they were typed in.
 
-    The name of a condition or a spell is left alone. After such a name, only a whole ending is translated.
+    The name of a condition, a spell or a skill is left alone. After such a name, only a whole ending is translated.
     """
     words = typed.split(" ")
     english = [_word_in_english(word) for word in words]
-    verb_at = next((at for at, word in enumerate(english) if word.lower() in ("mark", "inflict")), None)
+    verb_at = next((at for at, word in enumerate(english) if word.lower() in ("mark", "inflict", SKILL)), None)
     if verb_at is None:
         return " ".join(english)
     rest = " ".join(english)

@@ -86,6 +86,8 @@ def _figure(own: Skill | Stat, name: str, sheet: Rollables) -> Skill | Stat | No
         return max(found, key=lambda one: total_of(one.parts))
     if stat:
         return sheet.modified(sheet.stat(stat))
+    if isinstance(own, Stat) and name == own.tests and character.only_arcanist:
+        return sheet.modified(sheet.check(None, name))
     if attribute := base or match(attribute_name(name) or "", ATTRIBUTES):
         return Skill(parts=((attribute, ORDINARY),))
     # In "Per alert" the rest is a label. A longer first word may begin a skill, such as Force Sword.

@@ -16,6 +16,7 @@ from rules.figures.stats import stat_called
 from rules.language import tr
 from rules.notation.damage import read_damage
 from rules.notation.parsing import Reader, beginnings, bounded, dice_in, pattern, spelled, walk
+from rules.rolls import checks
 from rules.rolls.request import MAX_TIMES, TYPED, Dice, Reacting, Request, Skill, Stat
 from rules.rolls.rollables import Rollables, base_called
 from rules.text import fold, shortened, suggestion
@@ -26,7 +27,10 @@ _TIMES = pattern(
 _COMMENT = pattern(r"\ ?\#\ ?|\ !\ ?(?=[^\W\d_])")
 _AGAINST, _DC = r"(?:vs\.?|v\.?|versus|against|contre)", r"(?:dc|dd|difficult[yeé])"
 _VERSUS = pattern(rf"\ ?(?: (?:{_AGAINST}|{_DC})(?=[\ 0-9]) | (?P<under><=|≤) | (?P<over>>=|≥) ) (?:\ ?{_DC})? \ ?")
-_DIFFICULTY = pattern(rf"(?P<label>[^\#]*?) (?: (?P<d20>\b{_DC}|>=|≥) | \b{_AGAINST} ) \ ?[0-9]")
+DIFFICULTY = pattern(rf"\ (?:{_AGAINST}(?:\ {_DC})?|{_DC}) \ ?[0-9]+ (?:\ ?[+-]\ ?[0-9]+)*")
+_UP_TO_DIFFICULTY = pattern(rf"(?P<label>[^\#]*?) (?: (?P<d20>\b{_DC}|>=|≥) | \b{_AGAINST} ) \ ?[0-9]")
+_BARE_DIFFICULTY = pattern(r"(?<=[^\W\d]|\)) \ (?=[0-9]{1,7}(?:$|[\ +-]))")
+_DIFFICULTY_BEGINS = pattern(rf"\ (?:{_AGAINST}|{_DC})(?=[\ 0-9]) | \ ?(?:>=|≥)")
 _LEVEL = pattern(r"(?P<level>[0-9]{1,7})(?=$|[\ +-])")
 _SHIFT = pattern(r",?\ ?(?P<sign>[+-])\ ?(?P<size>[0-9]{1,7})(?=$|[\ +,-])")
 _EDGE_WORD = r"(?:(?P<better>adv|ad?vantage)|dis|disadv|d[ieé]sad?vantage)"
@@ -47,7 +51,7 @@ _BASED_AFTER = pattern(
     | (?P<by>\ (?:with|using|(?:based\ )?on))? \ (?P<base>\w+) (?: [\ -]based\b | $ | (?(by)(?=\ ?[+\#-])|(?!)) )"""
 )
 _LABEL_FIRST = pattern(rf"(?P<label>.*?[^\ :+-]) (?::\ ?|\ {_AGAINST}\ ?|\ ) (?=[0-9]{{1,7}}(?:$|[\ +-]))")
-_STORY = pattern(r"\ (?:to|for|at|on|in|into|past|through|with|while|from|over|under|around|across|up|down)\ ")
+STORY = pattern(r"\ (?:to|for|at|on|in|into|past|through|with|while|from|over|under|around|across|up|down)\ ")
 _NOTATION = pattern(
     r"""[(\[]? (?: [-+*/]?\d(?!\d*(?:st|nd|rd|th)\b).* | [-+*/!^%].* | .*[<>=≤≥+*½¼¾²³±➕✖➗].* | .*-\d.* | .*\dd\d.*
     | d[\d%].* | [dxv] | (?:k[hl]?|d[hlf]|r[roa]?|e|x|t|f|b|w|s|c[sf]|mi|ma|min|max|vs?|dc)\d.* | k[hl]? | d[hlf]
@@ -66,6 +70,11 @@ def _nobody(_: str) -> bool:
 
 class Unknown(Refusal):
     """This refuses text that may be a name, because it is not on the sheet or there is no sheet."""
+
+    skill = ""
+    """If the text could be a skill that the sheet lacks, this holds it from that name on."""
+    before = ""
+    """This holds what was typed before that name."""
 
 
 class Unclear(Refusal):
@@ -100,6 +109,12 @@ def split_name(text: str) -> tuple[str, str]:
     ends = (found.start() for one in (_SHIFT, _EDGE, _COMMENT) if (found := one.search(text)))
     end = min(ends, default=len(text))
     return text[:end], text[end:]
+
+
+def _subject(text: str) -> str:
+    """Return the words that name a check, which end where anything else that a roll can hold begins."""
+    ends = (found.start() for one in (_BARE_DIFFICULTY, _DIFFICULTY_BEGINS, STORY) if (found := one.search(text)))
+    return split_name(text[: min(ends, default=len(text))])[0]
 
 
 def _labelled(request: Request, words: str) -> Request:
@@ -142,15 +157,18 @@ class _Reading:
         )
         if attribute and not self.sheet.called(first):
             return Unknown.worded(missing, tr("Set it with `/character attribute`, or type its figure in its place."))
-        base = "DX" if "DX" in character.scores else "IQ"
-        return Unknown(
-            "{missing}{hint} To roll a default, put an attribute and a penalty first, as in {base}-5 {typed}.",
-            "Or add the skill with `/character skill`.",
-            missing=missing,
-            hint=suggestion(typed, self.sheet.figures),
-            base=base,
-            typed=typed,
-        )
+        hint = suggestion(typed, self.sheet.figures)
+        if character.only_arcanist:
+            cause = tr("For a check, give a stat or a difficulty, as in {typed} vs 15.", typed=typed)
+        else:
+            cause = tr(
+                "To roll a default, put an attribute and a penalty first, as in {base}-5 {typed}.",
+                base="DX" if "DX" in character.scores else "IQ",
+                typed=typed,
+            )
+        refusal = Unknown.worded(f"{missing}{hint} {cause}", tr("Or add the skill with `/character skill`."))
+        refusal.skill, refusal.before = typed, self.text.removesuffix(typed)
+        return refusal
 
     def request(self) -> Request:
         """Read the whole text, including any number of times that comes first."""
@@ -172,7 +190,7 @@ class _Reading:
     def _first(self) -> Request:
         """Read what is to be rolled, and leave the modifiers and labels that follow it."""
         reader = self.reader
-        if check := self._check():
+        if check := self._stat_and_skill() or self._check():
             return check
         versus = reader.take(_VERSUS)
         if versus and versus["over"]:
@@ -187,30 +205,53 @@ class _Reading:
         stat = dice.as_stat() if used else None
         return replace(stat, label=used[0].name) if stat else dice
 
+    def _stat_and_skill(self) -> Stat | None:
+        """Read a check such as "Charisme + Persuasion" or "Charisme (Persuasion) 15", or return None if it is none."""
+        start = self.reader.rest
+        if "+" not in start and "(" not in start:
+            return None
+        words = _subject(start)
+        if not _plain(re.sub("[+()]", " ", words)) or (self.sheet and self.sheet.called(words)):
+            return None
+        naming = checks.stat_and_skill(words, self.sheet.character if self.sheet else None)
+        if naming is None:
+            return None
+        if self.sheet is None:
+            raise self._unknown(naming.skill)
+        versus = " vs" if _BARE_DIFFICULTY.match(start, len(words)) else ""
+        self.reader.rest = versus + start[len(words) :]
+        return self.sheet.check(*naming)
+
     def _check(self) -> Stat | None:
-        """Read words and then a difficulty as 1d20 plus any stat among the words.
+        """Read words and then a difficulty as 1d20, plus any stat among the words and any skill that they begin with.
 
         Return None if the text has another form, or if the number could be a GURPS level.
         """
         reader, sheet, start = self.reader, self.sheet, self.reader.rest
-        found = _DIFFICULTY.match(start)
+        found = _UP_TO_DIFFICULTY.match(start)
         if not found or not start[0].isalpha():
             return None
         terms, reader.rest = reader.terms(), start
         typed, names = self._named(start)
         if dice_in(terms) or (names and self._ends_a_name(start[len(typed) :])):
             return None
-        words = re.findall(r"\w{4,}", split_name(found["label"])[0]) if sheet and sheet.character.arcanist else []
+        arcanist = sheet if sheet and sheet.character.arcanist else None
+        words = re.findall(r"\w{4,}", split_name(found["label"])[0]) if arcanist else []
         stats = list(dict.fromkeys(filter(None, map(stat_called, words))))
-        if len(stats) > 1:
-            raise Refusal(
-                "That names {names}, and a check adds one stat. Say which.",
-                names=tr(" and ").join(str(word(stat)) for stat in stats),
-            )
+        checks.require_one_stat(stats)
         if not stats and (names or not (found["d20"] or self._only_arcanist)):
             return None
         reader.rest = " " + _JOINED_SHIFT.sub(r"\1 ", start)
-        return replace(sheet.stat(stats[0]), label="") if sheet and stats else Stat(parts=())
+        if arcanist is None:
+            return Stat(parts=())
+        subject = checks.bare(_subject(reader.rest.lstrip()))
+        skill = " ".join(one for one in subject.split() if not stat_called(one))
+        stat = stats[0] if stats else None
+        if arcanist.skill_called(skill):
+            return replace(arcanist.check(stat, skill), label="")
+        base = arcanist.stat(stat) if stat else Stat(parts=(), from_sheet=True)
+        # A condition can be on a skill that the sheet lacks.
+        return replace(base, label="", adds=(skill,))
 
     def _name_the_parry(self) -> None:
         """Rewrite text such as "Parry with Knife" as the sheet names it, "Knife Parry"."""
@@ -286,7 +327,7 @@ class _Reading:
 
         Before a level, as in Reaction 12, the word is only a label.
         """
-        return not after or any(follower.match(after) for follower in (_SHIFT, _COMMENT, _EDGE, _STORY))
+        return not after or any(follower.match(after) for follower in (_SHIFT, _COMMENT, _EDGE, STORY))
 
     def _numbered(self) -> Skill:
         level = self.reader.take(_LEVEL)
@@ -296,7 +337,7 @@ class _Reading:
     @staticmethod
     def _is_label(words: str, name: str, after: str) -> bool:
         """Return whether the words before a number are a label for that level."""
-        if name and any(follower.match(after) for follower in (_VERSUS, _EDGE, _STORY)):
+        if name and any(follower.match(after) for follower in (_VERSUS, _EDGE, STORY)):
             return False
         return _plain(words[len(name) :]) and not _COMMENT.search(words[len(name) :])
 
@@ -307,7 +348,7 @@ class _Reading:
         Most words cannot follow a name, since Guns (Rifle) is not Guns (Pistol) with a label.
         """
         based = _BASED_AFTER.match(after)
-        followers = (_SHIFT, _COMMENT, _VERSUS, _EDGE, _STORY)
+        followers = (_SHIFT, _COMMENT, _VERSUS, _EDGE, STORY)
         return (
             not after
             or any(follower.match(after) for follower in followers)
@@ -338,8 +379,8 @@ class _Reading:
     def _versus(self, request: Request, *, under: bool, over: bool) -> Request:
         """Read what follows vs, and return the request as a roll under that level or over that difficulty."""
         reader = self.reader
-        if isinstance(request, Skill) and request.tests in ("IQ", "Will") and self._only_arcanist:
-            request = Stat(label=request.label, parts=request.parts, from_sheet=request.from_sheet)
+        if isinstance(request, Skill) and request.from_sheet and self._only_arcanist:
+            request = Stat(label=request.label, parts=request.parts, from_sheet=True, tests=request.tests)
         if isinstance(request, Reacting):
             raise Refusal("A reaction roll has no target: its total gives the reaction. Type it as in reaction+2.")
         if isinstance(request, Skill):

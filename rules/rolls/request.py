@@ -82,6 +82,8 @@ class Stat(_Checked):
 
     difficulty: int | None = None
     edge: int = 0
+    adds: tuple[str, ...] = field(default=(), compare=False)
+    """These name the stat and the skill that it adds, where `tests` does not. Modifiers on them count."""
 
     def with_edge(self, edge: int) -> Self:
         """Return the request with advantage if `edge` is 1, or disadvantage if it is -1. Refuse a second edge."""
@@ -148,8 +150,16 @@ class Dice(_Request):
             return None
         dice, parts = found
         edge = dice.kept if dice.count == 2 else 0
-        tests = next((term.name for term in self.damage.terms if term.name), self.tests)
-        return Stat(parts=parts, edge=edge, label=self.label, times=self.times, from_sheet=self.from_sheet, tests=tests)
+        adds = tuple(term.name for term in self.damage.terms if term.name)
+        return Stat(
+            parts=parts,
+            edge=edge,
+            label=self.label,
+            times=self.times,
+            from_sheet=self.from_sheet,
+            tests=adds[0] if adds else self.tests,
+            adds=adds,
+        )
 
     def roll(self, die: Die, secret: bool = False) -> Rolled:
         return self.damage.roll(die)

@@ -12,8 +12,10 @@ from rules.characters.character import Character
 from rules.combat import sums
 from rules.combat.sums import Fighter
 from rules.dice import Part, named, total_of, word
+from rules.effects.clauses import Bonus
 from rules.effects.gear import Attack, Gear
-from rules.figures.attributes import ACTIVE_DEFENCES, SENSES
+from rules.figures.attributes import ACTIVE_DEFENCES, ATTRIBUTES, SENSES
+from rules.figures.skills import skill_figure, translations_of
 from rules.figures.stats import STATS, spellings, stat_called
 from rules.figures.stats import Stat as StatName
 from rules.flux.channelling import power_parts
@@ -84,6 +86,7 @@ def _in_other_languages(name: str) -> tuple[str, ...]:
     parts = [typed for typed, english in words if weapon and english == part and part in ("Parry", "damage")]
     return (
         *(typed for typed, english in words if english == name),
+        *translations_of(name),
         *(fold(both) for typed in parts for both in (f"{weapon} {typed}", f"{typed} {weapon}")),
     )
 
@@ -164,10 +167,6 @@ def _skill(name: str, level: int, *, defence: bool = False) -> Skill:
     return Skill(label=name, parts=((name, level),), defence=defence, from_sheet=True, tests=name)
 
 
-def _as_figure(name: str, listed: Figure | int) -> Figure:
-    return _skill(name, listed, defence=name in ACTIVE_DEFENCES) if isinstance(listed, int) else listed
-
-
 class Rollables:
     """Rollables finds what one character can roll. `gear` looks a piece of their gear up by its key."""
 
@@ -189,7 +188,9 @@ class Rollables:
         """Return what gear and conditions add to this roll."""
         fighter, character, name = self._fighter, self.character, request.tests
         if isinstance(request, Stat):
-            bases, is_attack = [stat_called(name) or name], any(request.label == one.name for one in self._attacks)
+            bases = [stat_called(one) or one for one in (name, *request.adds)]
+            bases += [skill_figure(one) for one in (name, *request.adds)]
+            is_attack = any(request.label == one.name for one in self._attacks)
         elif request.defence:
             return sums.on_defence(fighter, name if name in ACTIVE_DEFENCES else "Parry")
         else:
@@ -201,7 +202,12 @@ class Rollables:
             else:
                 usual = _FOLLOWS.get(name, name)
             melee = any(name == one.name and not one.ranged for one in self._attacks)
-            bases = [name, request.base or character.based_on.get(name, usual), "melee" if melee else ""]
+            bases = [
+                name,
+                skill_figure(name),
+                request.base or character.based_on.get(name, usual),
+                "melee" if melee else "",
+            ]
             if name in (*character.skills, *character.spells) and not (request.base or name in character.based_on):
                 # Nearly every skill rests on DX or IQ, so shock counts unless the sheet says otherwise.
                 bases.append("wits")
@@ -225,6 +231,44 @@ class Rollables:
         """Return the roll of 1d20 plus this stat."""
         level = sums.on_sheet(self.character, stat)
         return Stat(label=label or str(word(stat)), parts=((word(stat), level),), from_sheet=True, tests=stat.title())
+
+    def skill_called(self, typed: str) -> str | None:
+        """Return the skill or house attribute that the text names, on the sheet or in what gear gives, or None."""
+        names = [name for name in self.called(typed) if name in self._bonuses]
+        if len(names) > 1:
+            raise Refusal("{typed} could be {names}. Say which.", typed=typed, names=tr(" or ").join(names[:10]))
+        return names[0] if names else None
+
+    def check(self, stat: StatName | None, skill: str) -> Stat:
+        """Return the roll of 1d20 plus a stat, if one is given, and a skill. A skill that the sheet lacks adds 0."""
+        base = self.stat(stat) if stat else Stat(parts=())
+        name = self.skill_called(skill) or skill
+        label = f"{base.label} + {name}" if stat else name
+        parts = (*base.parts, (name, self._bonuses.get(name, 0)))
+        return Stat(label=label, parts=parts, from_sheet=True, tests=label, adds=(base.tests, name))
+
+    @cached_property
+    def _trained(self) -> dict[str, int]:
+        """Return, each at level 0, the skills that an arcanist has only from feats and gear."""
+        if not self.character.arcanist:
+            return {}
+        own = set(map(skill_figure, self.character.skills))
+        bonuses = (one for piece in self._fighter.gear for one in piece.held if isinstance(one, Bonus))
+        return {one.skill: 0 for one in bonuses if one.skill and one.figure not in own}
+
+    @cached_property
+    def _bonuses(self) -> dict[str, int]:
+        """Return, by name, all that a check can add to a stat."""
+        house = {name: level for name, level in self.character.attributes.items() if name not in ATTRIBUTES}
+        return self._trained | house | self.character.skills
+
+    def _as_figure(self, name: str, listed: Figure | int) -> Figure:
+        """Return what is rolled for an entry. A bare level is rolled on 3d, unless it is only a bonus to a check."""
+        if not isinstance(listed, int):
+            return listed
+        if (self.character.only_arcanist and name in self._bonuses) or (not listed and name in self._trained):
+            return Stat(label=name, parts=((name, listed),), from_sheet=True, tests=name)
+        return _skill(name, listed, defence=name in ACTIVE_DEFENCES)
 
     def _flux(self) -> Iterator[tuple[str, Figure]]:
         """Yield a fluxon's Flux Awareness and Flux Mastery, and their Flux-psi skills while they are channelling."""
@@ -276,6 +320,7 @@ class Rollables:
         yield _earliest(self._weapons())
         yield character.saved_rolls
         yield defaults
+        yield self._trained
 
     @property
     def parries(self) -> list[str]:
@@ -303,7 +348,7 @@ class Rollables:
             self._found[key] = None
             for names, section in self._indexed():
                 if name := names.get(key):
-                    self._found[key] = name, _as_figure(name, section[name])
+                    self._found[key] = name, self._as_figure(name, section[name])
                     break
         return self._found[key]
 

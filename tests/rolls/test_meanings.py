@@ -51,7 +51,7 @@ def test_an_arcanists_check(typed, bonus, difficulty, edge):
 
 
 def test_3d_is_for_gurps_figures_or_for_asking():
-    both = LYS.but(skills={"Stealth": 12})
+    both = LYS.but(attributes={"DX": 12})
     assert read("Climbing vs 12", Rollables(both)) == read("3d Climbing vs 12", Rollables(LYS)) == read("Climbing 12")
     assert read("Charisme vs 25", Rollables(both)).difficulty == 25
     assert read("Climbing DC 15") == Stat(label="Climbing", parts=(), difficulty=15)

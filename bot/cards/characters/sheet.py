@@ -268,7 +268,7 @@ def sheet(
     """Draw one page of a character's sheet, with `news` above it. The fields in `first` go before the sheet's own."""
     pages = _pages([*first, *_fields(character, loadout or character.loadout(lambda _: None), codex)])
     page = max(0, min(page, len(pages) - 1))
-    scores: dict[str, object] = {} if character.only_arcanist else {**character.scores}
+    scores: dict[str, object] = {**(character.attributes if character.only_arcanist else character.scores)}
     if character.fatigue and character.fp is not None:
         scores["FP"] = f"{character.fp}/{character.max_fp}"
     physical, mental = (_row(scores, names) for names in _HEADLINE)

@@ -74,8 +74,8 @@ def _kept(roll: Check | StatCheck | Throw) -> str:
     return ""
 
 
-def roll_in_a_line(roll: Check | StatCheck | Throw, *, with_verdict: bool = True) -> str:
-    """Write a roll for a fight's line of working."""
+def roll_in_a_line(roll: Check | StatCheck | Throw, *, with_verdict: bool = True, with_level: bool = False) -> str:
+    """Write a roll for a line of working. `with_level` names a level even if nothing is added to it."""
     words = _words_of(roll)
     pieces = [f"{words.verdict},"] if words.verdict and with_verdict else []
     pieces.append(f"🎲\u00a0{words.faces}{_kept(roll)} → {words.total}")
@@ -83,7 +83,7 @@ def roll_in_a_line(roll: Check | StatCheck | Throw, *, with_verdict: bool = True
         pieces.append(tr("vs {against:,}", against=words.against))
     # A bare level is the figure that it is rolled against, which has just been given.
     is_bare_level = isinstance(roll, Check) and len(roll.parts) == 1
-    if words.parts and not is_bare_level:
+    if words.parts and (with_level or not is_bare_level):
         pieces.append(f"({words.parts})")
     return " ".join(pieces)
 

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from bot.cards.core.card import Answer, Button, Card, Colour, Field, Press, pager
-from bot.cards.core.markdown import TEXT, bold, clip, fitted, plain, stack
+from bot.cards.core.markdown import TEXT, clip, fitted, plain, stack
 from bot.cards.core.notes import story
 from bot.cards.fighters import conditions_text
-from bot.cards.rolls import brief
+from bot.cards.rolls import among_others
 from bot.play.core import roster
 from bot.play.core.pages import page_of
 from bot.play.core.roster import party
@@ -21,7 +21,8 @@ from rules.notes import Note
 from rules.text import counted
 
 PAGE = 10
-ROLLS_A_CARD = 25
+ROLLS_A_CARD = 10
+_A_ROLL = 400
 _AT_A_GLANCE = ("Per", "Will", "HT", later("Dodge"), later("DR"))
 
 
@@ -109,7 +110,7 @@ def party_card(scene: Scene, number: int) -> Card:
 
 def party_rolls(what: str, notes: Sequence[Note]) -> Answer:
     """Answer with the party's secret rolls, on as many cards as they need."""
-    rows = [f"{bold(note.name)}\n{brief(note, level=True)}" for note in notes]
+    rows = [clip(among_others(note.name, note), _A_ROLL) for note in notes]
     return Answer(
         private=[
             Card(

@@ -10,11 +10,12 @@ from bot.play.core.completions import LONGEST, MOST
 from bot.play.core.scene import Scene
 from rules.base import Refusal
 from rules.characters.character import Character
-from rules.dice import LOWEST_SKILL, Part, total_of
+from rules.dice import LOWEST_SKILL, Part, total_of, word
 from rules.effects.gear import Gear
 from rules.figures.stats import STATS, stat_called
 from rules.flux.channelling import can_be_copied
 from rules.notation.parsing import pattern, respelled
+from rules.rolls import defaults
 from rules.rolls.parsing import read
 from rules.rolls.request import Request, Skill
 from rules.rolls.rollables import BASES, Rollables, base_called, shown
@@ -36,6 +37,13 @@ def rollable(character: Character) -> dict[str, tuple[Part, ...]]:
 def hopeless(request: Request) -> bool:
     """Return whether this is a skill roll whose level is too low to be tried. A defence can always be tried."""
     return isinstance(request, Skill) and not request.defence and total_of(request.parts) < LOWEST_SKILL
+
+
+def rollable_instead(scene: Scene, character: Character, refusal: Refusal, modifier: int) -> list[defaults.Choice]:
+    """Return what could be rolled in place of a name that /roll refused, with a modifier, unless it is hopeless."""
+    choices = defaults.choices(refusal, rollables_of(scene, character))
+    modified = (one._replace(request=one.request.plus(word("modifier"), modifier)) for one in choices)
+    return [one for one in modified if not hopeless(one.request)]
 
 
 def _can_roll(text: str, sheet: Rollables | None) -> bool:

@@ -10,6 +10,7 @@ from rules.characters.character import Character
 from rules.dice import word
 from rules.notation.parsing import MAX_DICE, dice_in
 from rules.notes import Note, say
+from rules.rolls import defaults
 from rules.rolls.parsing import Unclear, Unknown, read
 from rules.rolls.request import Dice
 
@@ -27,9 +28,11 @@ def roll_for_all(scene: Scene, what: str, modifier: int) -> list[Note]:
             number=len(keys),
         )
     notes, refusals = [], []
-    for character in (scene.things.need(Character, key) for key in keys):
+    sheets = [rollables_of(scene, scene.things.need(Character, key)) for key in keys]
+    for sheet, text in zip(sheets, defaults.meant_for_each(sheets, what), strict=True):
+        character = sheet.character
         try:
-            request = read(what, rollables_of(scene, character)).plus(word("modifier"), modifier)
+            request = read(text, sheet).plus(word("modifier"), modifier)
         except Refusal as refusal:
             refusals.append(refusal)
             choices = tuple(refusal.choices)[:5] if isinstance(refusal, Unclear) else ()
