@@ -49,7 +49,8 @@ def _fill(seeder: Seeder, player: Seat) -> list[Spell]:
     seeder.as_(caller, name, "spell unprepare", lambda s, c: slots.unprepare(s, c, SPELL.name))
     for old in seeder.act(seeder.gm, "codex", lambda scene: scene.things.all(Spell)):
         seeder.act(seeder.gm, "gm spell", lambda scene, old=old: codex.remove(scene, old.name))
-    seeder.act(seeder.gm, "codex import", lambda scene: importing.carry_out(scene, CodexFile(spells=spells)))
+    read = CodexFile(spells=spells)
+    seeder.act(seeder.gm, "codex import", lambda scene: importing.carry_out(scene, read, importing.plan(scene, read)))
     seeder.as_(caller, name, "character affinity", lambda s, c: lifecycle.set_affinity(s, c, "Fire", 1))
     for spell in (TOO_DEAR, CASTABLE):
         seeder.as_(caller, name, "spell prepare", lambda s, c, spell=spell: slots.prepare(s, c, spell))

@@ -9,6 +9,7 @@ from discord.ext.commands import Cog
 from cogs.attempts import buttons, gm_buttons  # noqa: F401  (they hold only buttons, which are routed by id)
 from cogs.attempts.commands import Manifestations
 from cogs.campaigns.commands import Campaigns
+from cogs.characters import ready_made  # noqa: F401  (likewise)
 from cogs.characters.commands import Characters
 from cogs.combat.attack import Attacks
 from cogs.combat.commands import Combat
@@ -18,6 +19,7 @@ from cogs.flux import Flux
 from cogs.gm.commands import GameMaster
 from cogs.help import Guide
 from cogs.history import History
+from cogs.holdings import Giving
 from cogs.maps import Maps, Moving
 from cogs.privacy import Privacy
 from cogs.rolls import Rolls
@@ -32,6 +34,7 @@ COGS: tuple[type[Cog], ...] = (
     GameMaster,
     Combat,
     Flux,
+    Giving,
     Guide,
     History,
     Items,

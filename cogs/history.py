@@ -21,7 +21,7 @@ from bot.play.core.scene import Scene
 from bot.play.history import reading, undo
 from bot.play.history.reading import PAGE
 from bot.play.history.recap import Long, Since
-from bot.play.history.undo import whole_attack
+from bot.play.history.undo import with_what_it_answered
 from bot.play.history.undo_notes import affected, elsewhere
 from cogs.core.options import Who, command
 from rules import budget
@@ -55,7 +55,7 @@ def _offer(scene: Scene, chosen: int | None, whose: Character | None = None, pag
             "To take back an earlier one, pick it from the menu."
         )
         return card(0, None, fixed)
-    number = whole_attack(scene, [number for number, _ in offered.items]) if chosen is None else chosen
+    number = with_what_it_answered(scene, [number for number, _ in offered.items]) if chosen is None else chosen
     try:
         return card(number, undo.plan(scene, number))
     except Refusal as refusal:

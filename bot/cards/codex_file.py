@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from bot.cards.characters.sheet import attack_figures, protection_figures
-from bot.cards.core.card import Card, Colour, Field, Press, confirming
+from bot.cards.core.card import Button, Card, Colour, Field, Press, confirming
 from bot.cards.core.markdown import FIELD, bold, fitted, plain, stack
 from bot.cards.effects import clauses_in_words
 from bot.play.spells.importing import Plan, news
 from rules.effects.gear import Gear, Item
 from rules.language import later, tr
 from rules.spells.editions import RECORD, Edition
-from rules.spells.spell import shown_affinity
+from rules.spells.spell import Spell, shown_affinity
 from rules.text import counted, shortened
 from rules.wording import Said, colon
 
@@ -86,6 +86,12 @@ def _names(editions: Sequence[Edition[Gear] | Edition[Item]]) -> str:
     return fitted(names, _SHORT, ", ")
 
 
+def _starters(spells: Sequence[Spell]) -> Field:
+    why = tr("Nobody has changed or prepared these. They stay unless you press **Confirm, and drop starters**.")
+    names = fitted([plain(spell.name) for spell in spells], 200, ", ")
+    return Field(tr("Starter spells, {number:,} untouched", number=len(spells)), stack(names, why))
+
+
 def import_plan(plan: Plan, upload: int, remarks: Sequence[Said] = ()) -> Card:
     """Draw the card that lists what a codex file would add and change, and asks whether to import it."""
     added, changed = [one.new for one in plan.spells if one.old is None], [one for one in plan.spells if one.changed]
@@ -93,6 +99,7 @@ def import_plan(plan: Plan, upload: int, remarks: Sequence[Said] = ()) -> Card:
     items, kept = news(plan.items), plan.kept
     fights = [plain(new.name) + tr(" (replaced)") for old, new in plan.fights if old]
     fights += [plain(new.name) for old, new in plan.fights if not old]
+    classes = [plain(new.name) + (tr(" (changed)") if old else "") for old, new in plan.classes]
     spells = {
         tr("Adds {number:,}", number=len(added)): fitted([plain(spell.name) for spell in added], FIELD - _SHORT, ", "),
         tr("Changes {number:,}", number=len(changed)): fitted(list(map(_difference, changed)), FIELD),
@@ -101,6 +108,7 @@ def import_plan(plan: Plan, upload: int, remarks: Sequence[Said] = ()) -> Card:
         tr("Gear, {number:,} new or changed", number=len(gear)): fitted(list(map(_gear, gear)), FIELD),
         tr("Items, {number:,} new or changed", number=len(items)): _names(items),
         tr("Feats, {number:,} new or changed", number=len(feats)): _names(feats),
+        tr("Classes, {number:,} new or changed", number=len(classes)): fitted(classes, _SHORT, ", "),
         tr("Prepared fights, {number:,} new or replaced", number=len(plan.fights)): fitted(fights, _SHORT, ", "),
         tr("Keeps your edits to {number:,}", number=len(kept)): fitted(list(map(_kept, kept)), _SHORT),
     }
@@ -113,15 +121,21 @@ def import_plan(plan: Plan, upload: int, remarks: Sequence[Said] = ()) -> Card:
     )
     kinds = {tr("these spells"): plan.spells, tr("this gear"): gear, tr("these items"): items, tr("these feats"): feats}
     named = [name for name, some in kinds.items() if some]
+    if classes:
+        named.append(tr("these classes"))
     if fights:
         named.append(tr("these fights"))
     title = tr("Import {things}?", things=tr(" and ").join(named)) if 0 < len(named) < 3 else tr("Import this codex?")
     summary = stack(unchanged if same else "", tr("Nothing is removed."), gap=" ")
+    confirm, cancel = confirming(Press("codex", plan.seal(), upload), danger=False)
+    drop = [Button(tr("Confirm, and drop starters"), Press("codexdrop", plan.seal(dropping=True), upload))]
+    if plan.starters:
+        fields.append(_starters(plan.starters))
     return Card(
         title=title,
         text=stack(summary, *(plain(str(one)) for one in remarks)),
         fields=tuple(fields),
         colour=Colour.ARCANE,
         footer=tr("To take the file's version of a spell, remove it with /gm spell and upload again.") if kept else "",
-        buttons=confirming(Press("codex", plan.seal, upload), danger=False),
+        buttons=(confirm, *(drop if plan.starters else ()), cancel),
     )

@@ -43,7 +43,8 @@ _GUIDES = {
             "everyone or rolls for them in secret, `/gm note` keeps a secret, and `/recap` tells the story so far.\n"
             "**5. Let time pass.** `/gm time` recovers Flux Points and ends penalties.\n"
             "**6. NPCs and slips.** `/character create npc: True` acts unseen until you say `hidden: False`. "
-            "`/gm undo` takes an action back."
+            "`/gm undo` takes an action back.\n"
+            "**7. Between fights.** `/gm ask` has everyone roll on one card, and `/gm award` pays them."
         ),
     ),
     "roll": (
@@ -53,6 +54,7 @@ _GUIDES = {
             "**Dice**\n`3d` `1d20+4 adv` `4d6kh3` `(2d6+3)*2` `d%`\n"
             "**Damage**\n`2d+1 cut` `sw+1 cut` `2d+8(2) imp`\n"
             "**Your sheet**\n`Stealth` `Dodge-2` `Per-based Stealth`\n`Stealth -2 darkness` `Intelligence vs 25`\n"
+            "**An arcanist's check**\n`Charisma + Persuasion vs 15` `Stealth vs 15`\n"
             "**Not on your sheet**\n`12` `Climbing 12` `DX-5 Climbing`\n"
             "**With a label**\n`2d6 fall` `2d6 # room 3`\n\n"
             "**Several at once:** `6 3d6`, or `times`.\n"
@@ -76,7 +78,7 @@ _GUIDES = {
             "**Other…** for a "
             "retreat or a modifier.\n"
             "**4. By hand.** `/combat damage`, `/combat heal` and `/combat condition`, on your own "
-            "characters. A GM can use them on anyone.\n"
+            "characters. You can heal another player's too, and a GM can use them on anyone.\n"
             "**5. Shots.** A weapon with a magazine runs dry, and the turn card offers **Reload**.\n"
             "**6. No weapon yet?** `/character attack` adds one, and an imported sheet brings its own.\n"
             "**7. On a grid.** With a map I also measure, walk and find who is in an area: see **Maps**."
@@ -114,7 +116,7 @@ _GUIDES = {
             "- HP, Flux and FP: `heal 1d6` `flux 2d4` `fatigue 2`\n"
             "- Soak up damage: `shield 4`\n"
             "- A bonus or penalty: `+2 attack`, or likewise `damage` `defence` `resist` `RMEC` `DR` `rolls` `saves` "
-            "`initiative` `actions` `Perception` `DX`\n"
+            "`initiative` `actions` `Perception` `DX` `skill Stealth`\n"
             "- Lose turns, lose spells, or bear a name: `control` `silence` `mark Prone`\n"
             "- Hold in place, or win over: `root` `charm`\n"
             "- Roll 1d20 twice: `advantage` `disadvantage`\n"
@@ -146,6 +148,18 @@ _GUIDES = {
             "turn and your concentration.\n"
             "**Feats and gear** come from `/gm codex`. Take one with `/character gear`, and its modifiers count by "
             "themselves."
+        ),
+    ),
+    "table": (
+        later("Between fights"),
+        later(
+            "**Ask for a roll.** A GM's `/gm ask` posts one card, and each player presses **Roll**. It takes what "
+            "`/roll` does, and `Climbing or DX-5` gives a default. Its `failure` can be a trap: `hurt 2d cr`.\n"
+            "**Keep count.** `/character counter` keeps credits, character points or charges on your sheet.\n"
+            "**Pay.** A GM's `/gm award` adds to a counter or an item for everyone.\n"
+            "**Share.** `/give` hands an item, or some of a counter, to another character.\n"
+            "**Pick a class.** Once a GM has given the arcanotech game's zip to `/gm codex`, **Play an arcanist** "
+            "offers its classes."
         ),
     ),
     "sheets": (
@@ -190,7 +204,16 @@ _NAVIGATION = (
     (later("Commands"), "commands"),
     (later("Privacy"), "privacy"),
 )
-_OTHER_NAMES = {"dice": "roll", "blind": "roll", "gcs": "sheets", "gca": "sheets", "enemies": "npcs", "feats": "items"}
+_LEADS_TO = {"fighting": ("maps",), "players": ("table",), "gms": ("table",)}
+_OTHER_NAMES = {
+    "dice": "roll",
+    "blind": "roll",
+    "gcs": "sheets",
+    "gca": "sheets",
+    "enemies": "npcs",
+    "feats": "items",
+    **dict.fromkeys(("ask", "counters", "give", "classes"), "table"),
+}
 Commands = Mapping[str, Sequence[tuple[str, str]]]
 """This gives the name and description of every command, under each heading."""
 
@@ -206,6 +229,7 @@ def _typed() -> dict[str, str]:
         "maps": tr_in("help topic", "maps"),
         "effects": tr_in("help topic", "effects"),
         "items": tr_in("help topic", "items"),
+        "table": tr_in("help topic", "table"),
         "sheets": tr_in("help topic", "sheets"),
         "npcs": tr_in("help topic", "npcs"),
         "privacy": tr_in("help topic", "privacy"),
@@ -245,5 +269,5 @@ def help_card(topic: str, page: int, commands: Commands, newcomer: bool) -> Card
         card = Card(title=tr(_GUIDES[topic][0]), text=tr(_GUIDES[topic][1]))
     elsewhere = (Button(tr(label), Press("help", key)) for label, key in _NAVIGATION if key != topic)
     ready_made = ready_made_buttons() if newcomer and topic in ("start", "players") else ()
-    further = (Button(tr("Maps"), Press("help", "maps")),) if topic == "fighting" else ()
+    further = [Button(tr(_GUIDES[key][0]), Press("help", key)) for key in _LEADS_TO.get(topic, ())]
     return card.but(buttons=(*ready_made, *further, *elsewhere))

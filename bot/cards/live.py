@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from bot.cards import asks
 from bot.cards.attempts import table
 from bot.cards.attempts.effects import befallen
 from bot.cards.attempts.gm import gm_card
@@ -13,6 +14,7 @@ from bot.cards.core.markdown import FIELD, fitted, mention, plain
 from bot.cards.core.notes import card_of, notice
 from bot.cards.fighters import note_fields
 from bot.cards.inbox_item import item_card
+from bot.play.asks import answering, views
 from bot.play.attempts import contests, odds, results, sensing, wards
 from bot.play.attempts.in_play import AttemptInPlay
 from bot.play.attempts.views import gm_view, table_view
@@ -28,6 +30,7 @@ from rules.attempts.moves import AWAITS_LEADER
 from rules.characters.character import Character
 from rules.combat.encounter import Encounter
 from rules.language import later, tr
+from rules.rolls.ask import Ask
 from rules.text import shortened
 
 _GONE = {
@@ -35,6 +38,7 @@ _GONE = {
     "rumour": later("This was taken back."),
     "omen": later("This has been dealt with."),
     "encounter": later("This encounter is over."),
+    answering.KIND: later("The GM took this ask back."),
     prompts.KIND: later("This attack no longer awaits a defence."),
 }
 
@@ -72,9 +76,11 @@ def _with_workings(scene: Scene, item: InboxItem, card: Card) -> Card:
     return card
 
 
-def for_gm(scene: Scene, thing: Attempt | InboxItem) -> Card:
-    """Draw the GM's card for an attempt or an inbox item. Refuse a caller who is not a GM."""
+def for_gm(scene: Scene, thing: Attempt | InboxItem | Ask) -> Card:
+    """Draw the GM's card for an attempt, an inbox item or an ask. Refuse a caller who is not a GM."""
     scene.require_gm()
+    if isinstance(thing, Ask):
+        return asks.gm_card(scene, thing, is_lost=answering.is_lost(scene, thing))
     if isinstance(thing, InboxItem):
         place, note = link(scene, thing.site, "omen", thing.key), adjustments.note_on(scene, thing.who)
         in_force = wards.told_apart(scene, wards.in_force(scene))
@@ -133,6 +139,9 @@ def drawn(scene: Scene, pending: Pending) -> Card | None:
     if pending.kind == prompts.KIND:
         found = prompts.stored(scene, pending.key)
         return prompt_card(scene, *found) if found else None
+    if pending.kind == answering.KIND:
+        ask = scene.things.peek(Ask, pending.key)
+        return asks.ask_card(views.table_view(scene, ask)) if ask else None
     if pending.kind == "encounter":
         encounter = scene.things.peek(Encounter, pending.key)
         return live_card(scene, encounter, pending.reader) if encounter else None

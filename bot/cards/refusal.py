@@ -6,6 +6,7 @@ from bot.cards.characters.status import status
 from bot.cards.combat.tracker import tracker_card
 from bot.cards.core.card import Answer, Button, Card, Colour, Press, confirming
 from bot.cards.core.markdown import plain, stack
+from bot.cards.core.notes import warning
 from bot.play.attempts.in_play import AttemptInPlay
 from bot.play.core import roster
 from bot.play.core.scene import Scene
@@ -20,7 +21,7 @@ SHOWS_STATE = ("attempt", "status", "encounter")
 
 def refused(refusal: Refusal, present: Card | None = None) -> Answer:
     """Answer with a refusal, either above the `present` card or on its own with any buttons that it offers."""
-    text = stack("⚠️", plain(refusal.cause), refusal.advice, gap=" ")
+    text = warning(refusal)
     if present:
         return Answer(private=[present.but(content=text)])
     offers: dict[str | None, tuple[Button, ...]] = {

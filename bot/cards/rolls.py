@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from bot.cards.core.card import Answer, Button, Card, Colour, Menu, Option, Press
 from bot.cards.core.markdown import TEXT, bold, clip, fitted, plain, stack
-from bot.cards.core.notes import card_of, figures, lines, mark, roll_in_a_line, story, verdict
+from bot.cards.core.notes import card_of, figures, lines, mark, roll_in_a_line, story, verdict, warning
 from bot.play.core.scene import Scene
 from bot.play.rolls.making import Made
 from rules.base import Refusal
@@ -16,6 +16,12 @@ from rules.rolls.parsing import Unclear
 from rules.rolls.request import Skill, Stat
 from rules.wording import colon
 
+_VEILED_MARKS = {
+    **dict.fromkeys(("critical_success", "natural_20"), "🌟"),
+    **dict.fromkeys(("critical_failure", "natural_1"), "💥"),
+    "success": "✅",
+    "failure": "❌",
+}
 _ENDS = {"rolls.won": Colour.GOOD, "rolls.lost": Colour.BAD, "rolls.tied": Colour.QUIET}
 
 
@@ -35,6 +41,8 @@ def brief(note: Note) -> str:
 def among_others(name: str, note: Note, *, with_working: bool = True) -> str:
     """Return one character's roll for a list of several: the outcome and, below it, the dice and the working."""
     roll = note.roll
+    if note.veil in _VEILED_MARKS:
+        return f"{_VEILED_MARKS[note.veil]} {bold(name + colon())} {plain(note.text)}"
     if not isinstance(roll, Check | StatCheck):
         return f"{bold(name + colon())} {brief(note)}"
     outcome = figure(roll.total) if roll.success is None else verdict(roll)
@@ -139,7 +147,7 @@ def choice_card(refusal: Refusal, choices: Mapping[str, Choice], press: Press) -
     if any(isinstance(choice.request, Skill) for choice in choices.values()):
         hint = tr("An easy skill usually defaults at -4, an average one at -5 and a hard one at -6.")
     return Card(
-        text=stack("⚠️", plain(refusal.cause), refusal.advice, gap=" "),
+        text=warning(refusal),
         footer=hint,
         colour=Colour.QUIET,
         menu=Menu(press, tr("Roll it by default…"), options),

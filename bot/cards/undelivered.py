@@ -68,13 +68,13 @@ class Undelivered(NamedTuple):
         stands_alone = self.pending.what == "post" or (self.pending.kind == "rumour" and not self.pending.check)
         return stands_alone and self.given_up and not self.gone and self.pending.channel == channel
 
-    def is_new_tracker(self, live: tuple[str, str] | None) -> bool:
-        """Return whether this is the tracker that an action posts as its `live` card, in a channel shut to the bot.
+    def is_needed_to_play(self, live: tuple[str, str] | None) -> bool:
+        """Return whether this is an action's `live` card, a new tracker or ask, in a channel shut to the bot.
 
-        A reply shows it instead, since nobody could join the fight without it.
+        A reply shows it instead, since nobody could join the fight or roll without it.
         """
-        is_tracker = self.pending.kind == "encounter" and (self.pending.kind, self.pending.key) == live
-        return is_tracker and self.given_up and not self.gone
+        is_new = self.pending.kind in ("encounter", "ask") and (self.pending.kind, self.pending.key) == live
+        return is_new and self.given_up and not self.gone
 
     def for_caller(self, in_channel: bool) -> Card:
         """Draw the caller's private copy of the card, with a line on what went wrong and what they can do."""

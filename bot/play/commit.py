@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import product
 
+from bot.play.asks import answering
 from bot.play.combat import placing, prompts
 from bot.play.core import roster
 from bot.play.core.scene import Scene, Told
@@ -22,6 +23,7 @@ from rules.attempts.steps import Step
 from rules.characters.character import Character
 from rules.combat.encounter import Encounter
 from rules.combat.harm import is_out
+from rules.rolls.ask import Ask
 
 
 def _to_gms(scene: Scene, kind: str, key: str, site: int, *, fresh: bool, awaited: bool) -> Iterator[Pending]:
@@ -117,6 +119,8 @@ def to_send_after(scene: Scene) -> list[Pending]:
             to_send += _to_gms(scene, "omen", key, thing.site, fresh=is_news, awaited=not thing.hidden)
         elif isinstance(thing, Encounter):
             to_send += _for_encounter(scene, thing, before, after)
+        elif isinstance(thing, Ask):
+            to_send.append(Pending(what="card", kind=answering.KIND, key=key, channel=thing.site))
         elif isinstance(thing, Character):
             to_send += _for_combatant(scene, thing, before)
     for was, attempt in attempts.values():
@@ -216,6 +220,7 @@ def settle(scene: Scene) -> None:
     """
     _shrink_pledges(scene)
     _drop_attachments(scene)
+    answering.excuse_the_deleted(scene)
     sustaining.lapse(scene)
     if not scene.undoing:
         _make_room_for_the_risen(scene)

@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from bot.play.asks.answering import KIND, is_lost
 from bot.play.attempts.in_play import AttemptInPlay
 from bot.play.attempts.restoring import restore_card
 from bot.play.attempts.views import table_view
@@ -20,6 +21,7 @@ from rules.attempts.moves import AWAITS_GM
 from rules.attempts.steps import Step
 from rules.characters.character import Character
 from rules.combat.encounter import Encounter
+from rules.rolls.ask import Ask
 
 PAGE = 5
 
@@ -35,24 +37,27 @@ class ListedWait(NamedTuple):
     """This is when the wait began, in real time, or None if that is not known."""
 
 
-def open_inbox(scene: Scene, page: int = 0) -> Page[Attempt | InboxItem]:
-    """Return one page of the inbox: attempts that await a GM, then other secrets, then the other attempts.
+def open_inbox(scene: Scene, page: int = 0) -> Page[Attempt | InboxItem | Ask]:
+    """Return one page of the inbox: attempts that await a GM, then other secrets, asks and the other attempts.
 
-    Blind rolls come last among the secrets, so that a run of them buries nothing. The table's card for an attempt on
-    the page is restored if it has been lost.
+    Blind rolls come last among the secrets, so that a run of them buries nothing. The table's card for an attempt or
+    an ask on the page is restored if it has been lost.
     """
     scene.require_gm()
     attempts = scene.things.live(Attempt)
     others = sorted((one for one in attempts if one.step not in AWAITS_GM), key=lambda one: one.step is Step.SUSTAINED)
-    waiting: list[Attempt | InboxItem] = [
+    waiting: list[Attempt | InboxItem | Ask] = [
         *(one for one in attempts if one.step in AWAITS_GM),
         *sorted(scene.things.all(InboxItem), key=lambda item: item.kind == "blind"),
+        *scene.things.live(Ask),
         *others,
     ]
     shown = page_of(waiting, page, PAGE)
     for thing in shown.items:
         if isinstance(thing, Attempt) and (thing.rumour or not thing.hidden):
             restore_card(scene, *thing.table_card, scene.home("attempt", thing.key, thing.site))
+        elif isinstance(thing, Ask) and not is_lost(scene, thing):
+            restore_card(scene, KIND, thing.key, thing.site)
     return shown
 
 

@@ -10,6 +10,7 @@ from rules.attempts.attempt import Attempt, Manifestation, Request
 from rules.attempts.steps import OPEN, Step
 from rules.attempts.wards import Ward
 from rules.characters.character import Character
+from rules.characters.classes import MAX_CLASSES, CharacterClass
 from rules.combat.encounter import Encounter
 from rules.combat.plans import MAX_PLANS, FightPlan
 from rules.effects.gear import MAX_GEAR, MAX_ITEMS, Gear, Item
@@ -18,6 +19,7 @@ from rules.gm.tables import Table
 from rules.language import tr
 from rules.maps.battle_map import BattleMap
 from rules.maps.board import Layout
+from rules.rolls.ask import Ask
 from rules.spells.spell import MAX_SPELLS, Spell
 
 Find = Callable[[type[Any], str], Any]
@@ -66,6 +68,12 @@ def _layout(one: Layout, find: Find) -> str | None:
 def plan(one: FightPlan, find: Find) -> str | None:
     """Return why an import must refuse this prepared fight, or None."""
     return _layout(one.layout, find) if one.layout else None
+
+
+def ask(one: Ask, find: Find) -> str | None:
+    """Return why an import must refuse this ask, or None."""
+    characters = (find(Character, key) for key in one.awaited)
+    return None if all(found and not found.npc for found in characters) else tr("has an ask for a missing character")
 
 
 def manifestation(one: Manifestation, find: Find) -> str | None:
@@ -171,6 +179,7 @@ KINDS: dict[type[Thing], StoredKind] = {
     ),
     Gear: StoredKind("gear", lambda gear: Listing(gear.name), most=MAX_GEAR),
     Item: StoredKind("item", lambda item: Listing(item.name), most=MAX_ITEMS),
+    CharacterClass: StoredKind("class", lambda one: Listing(one.name), most=MAX_CLASSES),
     Power: StoredKind("power", lambda power: Listing(power.skill), most=MAX_POWERS),
     Attempt: StoredKind(
         "attempt",
@@ -188,6 +197,15 @@ KINDS: dict[type[Thing], StoredKind] = {
     Ward: StoredKind("ward", called=lambda ward: ward.plan.text, numbered=True, whose=attrgetter("maker")),
     FightPlan: StoredKind(
         "plan", lambda plan: Listing(plan.name), called=lambda _: tr("A prepared fight"), most=MAX_PLANS, fault=plan
+    ),
+    Ask: StoredKind(
+        "ask",
+        lambda one: Listing(live=bool(one.awaited)),
+        called=lambda one: tr("The ask for {roll}", roll=one.roll),
+        numbered=True,
+        carded=True,
+        needed=True,
+        fault=ask,
     ),
     BattleMap: StoredKind("map", undone=False),
     Encounter: StoredKind(

@@ -9,13 +9,12 @@ from discord.ext.commands import GroupCog
 from bot.cards.characters.sheet import ask_to_delete, listing, npcs_imported, shown
 from bot.cards.core.card import Answer, Press, aside
 from bot.cards.core.notes import card_of, notice, told
-from bot.cards.next_steps import after_flux, after_spell
 from bot.chat.interactions.commands import act, look, upload
 from bot.chat.interactions.router import Pressed, on, open_form
 from bot.files.characters.fluxbot import export_character, to_json
 from bot.files.characters.reading import Folder, read_characters
 from bot.files.characters.sheet import Sheet
-from bot.play.characters import importing, lifecycle, ready_made, reporting
+from bot.play.characters import importing, lifecycle, reporting
 from bot.play.commit import settle
 from bot.play.core import completions, sizes
 from bot.play.core.roster import actor
@@ -229,13 +228,3 @@ def _delete(scene: Scene, pressed: Pressed) -> Answer:
     # So that the table hears of whatever their Power sustained.
     settle(scene)
     return Answer(public=told(scene).public, update=card_of(scene.private))
-
-
-@on("ready")
-def _ready_made(scene: Scene, pressed: Pressed) -> Answer:
-    character = ready_made.take(scene, pressed.key)
-    sizes.require_room(scene)
-    first_roll = after_flux(scene, character) if character.fluxon else after_spell(scene, character)
-    sheet = shown(scene, character, news=tr("Yours to keep. Rename them with `/character edit`."))
-    reporting.report(scene)
-    return Answer(first_roll.public, [sheet])

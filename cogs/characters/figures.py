@@ -17,9 +17,11 @@ from bot.play.core.roster import actor
 from bot.play.core.scene import Scene
 from bot.play.effects import items
 from bot.play.fighters import arming
-from cogs.core.options import Level, Name, Typed, Who, command, on_card
+from bot.play.holdings import counters
+from cogs.core.options import CounterValue, Level, Name, Typed, Who, command, on_card
 from rules.base import Refusal, given
 from rules.characters.character import MAX_COUNT, Character
+from rules.characters.counters import MAX_VALUE
 from rules.effects.clauses import MAX_RECHARGE
 from rules.effects.gear import MAX_LEVEL, MAX_MAGAZINE, MAX_RATE, MAX_REACH, MAX_RELOAD
 from rules.figures.stats import Stat
@@ -86,7 +88,7 @@ def _become_fluxon(scene: Scene, pressed: Pressed) -> Answer:
 
 
 class FigureCommands:
-    """This class adds the commands for skills, attributes, attacks, gear and saved rolls to /character."""
+    """This class adds the commands for skills, attributes, attacks, gear and the like to /character."""
 
     @command(
         "skill",
@@ -206,3 +208,32 @@ class FigureCommands:
         self, it: Interaction, name: Name, count: Range[int, 0, MAX_COUNT] = 1, character: Who = None
     ) -> None:
         await change(it, character, lambda scene, one: items.set_count(scene, one, name, count))
+
+    @command(
+        "counter",
+        "Keep a named number, such as credits, character points or charges",
+        name=("The counter; a new name makes one", counters.own),
+        change="Added to it; negative takes away",
+        value="Set it to this instead",
+        max="The most that it holds; 0 for no maximum",
+        remove="Take it off the sheet",
+    )
+    async def counter(
+        self,
+        it: Interaction,
+        name: Name,
+        change: CounterValue | None = None,
+        value: CounterValue | None = None,
+        max: Range[int, 0, MAX_VALUE] | None = None,  # noqa: A002
+        remove: bool = False,
+        character: Who = None,
+    ) -> None:
+        def work(scene: Scene) -> Answer:
+            one = actor(scene, character)
+            if not remove:
+                return edited(scene, counters.edit(scene, one, name, change, value, max))
+            if given(change=change, value=value, max=max):
+                raise Refusal("To remove a counter, give only its name and remove. To change it, leave remove out.")
+            return edited(scene, counters.remove(scene, one, name))
+
+        await act(it, work)

@@ -1,5 +1,6 @@
 """This module declares /combat, and the tracker's buttons."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Literal
 
@@ -38,7 +39,7 @@ from bot.play.core.scene import Scene
 from bot.play.fighters import copies, lookup
 from bot.play.fighters.tracker import tracker
 from cogs.combat.plans import PlanCommands, start_prepared
-from cogs.core.options import Described, EffectLine, Hidden, Name, Typed, Who, command
+from cogs.core.options import EffectLine, Hidden, Name, Typed, Who, command
 from rules.base import Refusal
 from rules.characters.character import MAX_HP
 from rules.combat.encounter import MAX_COMBATANTS, MAX_INITIATIVE, Encounter
@@ -49,10 +50,6 @@ from rules.language import tr
 
 Amount = Range[int, 1, MAX_HP]
 Initiative = Range[float, -float(MAX_INITIATIVE), float(MAX_INITIATIVE)]
-_HIT: dict[str, Described] = {
-    "target": ("Whose hit points: your own character's, or anyone's for a GM", completions.by_hand),
-    "amount": "How many",
-}
 
 
 def _told(scene: Scene) -> Answer:
@@ -68,9 +65,9 @@ def turn_on_card(scene: Scene, pressed: Pressed) -> Encounter:
     return encounter
 
 
-async def _change_hp(it: Interaction, target: str, change: int) -> None:
+async def _change_hp(it: Interaction, change: Callable[[Scene], None]) -> None:
     def work(scene: Scene) -> Answer:
-        by_hand.change_hp(scene, target, change)
+        change(scene)
         answer = _told(scene)
         reporting.report(scene, table_knows=True)
         return replace(
@@ -244,13 +241,23 @@ class Combat(PlanCommands, GroupCog, name="combat", description="Run an encounte
 
         await act(it, work)
 
-    @command("damage", "Deal damage, which breaks concentration", **_HIT)
+    @command(
+        "damage",
+        "Deal damage, which breaks concentration",
+        target=("Whose hit points: your own character's, or anyone's for a GM", completions.by_hand),
+        amount="How many",
+    )
     async def damage(self, it: Interaction, target: Typed, amount: Amount) -> None:
-        await _change_hp(it, target, -amount)
+        await _change_hp(it, lambda scene: by_hand.hurt(scene, target, amount))
 
-    @command("heal", "Restore hit points", **_HIT)
+    @command(
+        "heal",
+        "Restore hit points",
+        target=("Whose hit points: any player's character's, or an NPC's for a GM", completions.patients),
+        amount="How many",
+    )
     async def heal(self, it: Interaction, target: Typed, amount: Amount) -> None:
-        await _change_hp(it, target, amount)
+        await _change_hp(it, lambda scene: by_hand.heal(scene, target, amount))
 
     @command(
         "condition",

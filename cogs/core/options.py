@@ -22,6 +22,7 @@ from bot.play.core import completions, roster
 from bot.play.core.scene import Scene
 from rules.base import Refusal
 from rules.characters.character import Character
+from rules.characters.counters import MAX_VALUE
 from rules.dice import MAX_MODIFIER
 from rules.flux.fluxon import MAX_POINTS
 from rules.language import tr
@@ -35,6 +36,8 @@ Level = Range[int, 0, 1000]
 Name = Range[str, 1, NAME_LENGTH]
 Typed = Range[str, 1, 200]
 EffectLine = Range[str, 1, LINE_LENGTH]
+Names = Range[str, 1, LINE_LENGTH]
+CounterValue = Range[int, -MAX_VALUE, MAX_VALUE]
 Who = Typed | None
 Hidden = bool | None
 Place = AppCommandChannel | AppCommandThread

@@ -29,10 +29,12 @@ from bot.play.gm import adjustments, clock, resting, unnamed
 from bot.play.rolls.completions import shared
 from bot.play.rolls.party import roll_for_all
 from bot.store.records import InboxItem
+from cogs.asks import AskCommands
 from cogs.attempts.wards import WardCommands
 from cogs.core.options import Modifier, Name, Place, Typed, command, places
 from cogs.effects.gm import EffectCommands
 from cogs.history import UndoCommands
+from cogs.holdings import AwardCommands
 from cogs.spells.codex import CodexCommands
 from rules.base import Refusal
 from rules.characters.character import Character
@@ -218,6 +220,8 @@ async def _adjust(it: Interaction, name: str, change: Callable[[Scene, Character
 
 class GameMaster(
     InboxCommands,
+    AskCommands,
+    AwardCommands,
     UndoCommands,
     EffectCommands,
     CodexCommands,

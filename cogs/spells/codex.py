@@ -33,14 +33,24 @@ def _offer(scene: Scene, read: CodexFile) -> Card:
     return import_plan(plan, held, (*read.remarks, *importing.doubts(scene, plan)))
 
 
-@on("codex")
-def _import_codex(scene: Scene, pressed: Pressed) -> Answer:
+def _import_codex(scene: Scene, pressed: Pressed, *, dropping: bool) -> Answer:
     read = CodexFile.model_validate_json(uploads.take(scene, "codex", pressed.step))
-    if importing.plan(scene, read).seal != pressed.key:
+    plan = importing.plan(scene, read)
+    if plan.seal(dropping=dropping) != pressed.key:
         stale = tr("⚠️ That preview was out of date, so nothing was imported. This is what the file would do now.")
         return Answer(update=_offer(scene, read).but(content=stale))
-    importing.carry_out(scene, read)
+    importing.carry_out(scene, read, plan, dropping=dropping)
     return Answer(update=card_of(scene.private))
+
+
+@on("codex")
+def _confirm(scene: Scene, pressed: Pressed) -> Answer:
+    return _import_codex(scene, pressed, dropping=False)
+
+
+@on("codexdrop")
+def _confirm_and_drop_starters(scene: Scene, pressed: Pressed) -> Answer:
+    return _import_codex(scene, pressed, dropping=True)
 
 
 class CodexCommands:
@@ -58,7 +68,7 @@ class CodexCommands:
         type_min="Type affinity that opens it; 0 for none",
         combined_min="School + Type affinity that opens it; 0 for none",
         description="What it does",
-        remove="Remove it, or a piece of gear or a feat, from the codex",
+        remove="Remove it, or a piece of gear, a feat or a class, from the codex",
         damage="Dice: 2d6+3, +1d6 to add to a weapon's, or 1d4 per turn; none clears it",
         area="Dice for every target after the first; none clears it",
         resist="RMEC, RRAD or RINT, or two of them",
@@ -108,7 +118,7 @@ class CodexCommands:
 
     @command(
         "codex",
-        "Import spells, gear, items, feats and scenarios, or download the codex as CSV",
+        "Import spells, gear, items, feats, classes and scenarios, or download the codex as CSV",
         file="CSV, the arcanotech game's YAML, or a zip of its codex",
         language="Which names and text to take from the game's own files",
     )

@@ -9,6 +9,7 @@ from pydantic import Field, model_validator
 from rules import budget
 from rules.attempts.matrix import Mood
 from rules.base import Frozen, Refusal
+from rules.characters.counters import MAX_COUNTERS, Counter, Counters
 from rules.effects.conditions import Fighting
 from rules.effects.gear import MAX_ATTACKS, MAX_CARRIED, MAX_FEATS, Attack, Gear, Loadout
 from rules.figures.attributes import ACTIVE_DEFENCES, OWN_FIELDS, SENSES, dodge_at, most_fp
@@ -120,6 +121,7 @@ class Character(Frozen):
     armour: Carried = ()
     feats: Annotated[tuple[Name, ...], Field(max_length=MAX_FEATS, fail_fast=True)] = ()
     items: Items = {}
+    counters: Counters = Field(default={}, exclude_if=not_)
     saved_rolls: SavedRolls = {}
     awaited_spells: SpellNames = ()
     """These spells were named by an imported sheet, and are prepared once the codex has them."""
@@ -300,6 +302,18 @@ class Character(Frozen):
                 max_kinds=MAX_KINDS,
             )
         return self.but(items=items)
+
+    def with_counter(self, name: str, counter: Counter) -> Self:
+        """Return a copy who has that counter, in place of any of the same name. Refuse one counter too many."""
+        counters = {**self.counters, match(name, self.counters) or name: counter}
+        if len(counters) > MAX_COUNTERS:
+            raise Refusal(
+                "{character} has {most} counters, which is the most.",
+                "Remove one with `/character counter` first.",
+                character=self.name,
+                most=MAX_COUNTERS,
+            )
+        return self.but(counters=counters)
 
     def with_item_spent(self, name: str) -> Self:
         """Return a copy who carries one fewer of an item."""

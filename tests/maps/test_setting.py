@@ -226,7 +226,6 @@ async def test_the_picture_is_cropped_to_the_action_and_its_facts_are_in_words(t
 
 
 async def test_undo_takes_a_first_map_off_a_fight_that_was_under_way(t):
-    await gurps(t, t.ann, "Ada")
     await begin(t, t.ann)
     before = await t.state()
     await t.ok(t.gm, "map set")

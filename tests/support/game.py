@@ -141,7 +141,7 @@ class Game:
                 ),
                 lambda: then(wards.grant(scene, pick(["Duke", self.words(64)]), 2)),
                 lambda: Answer(live=("encounter", joining.start(scene).key)),
-                lambda: then(by_hand.change_hp(scene, one.name, -1)),
+                lambda: then(by_hand.hurt(scene, one.name, 1)),
                 lambda: Answer(private=[status(scene, one), sheet.sheet(one), sheet.listing(scene, 0)]),
                 lambda: Answer(
                     private=[

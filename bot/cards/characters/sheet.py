@@ -218,6 +218,7 @@ def _fields(character: Character, loadout: Loadout, codex: ItemCodex) -> list[Fi
     return [
         *_listed(tr_in("sheet", "Next"), [_next_step(character, loadout)]),
         *condition_fields(character),
+        *_listed(tr("Counters"), _pairs(character.counters)),
         *_flux(character),
         *_listed(tr("In a fight"), [*(_row(figures, names) for names in _FIGHTING), protection, _speed(fighter)], "\n"),
         *_listed(tr("Attacks"), (f"{bold(one.name)}{colon()} {attack_figures(one)}" for one in loadout.attacks), "\n"),

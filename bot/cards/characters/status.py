@@ -1,5 +1,6 @@
 """This module draws the status card, which tells a player how their character stands and what they can do next."""
 
+from bot.cards import asks
 from bot.cards.attempts import table
 from bot.cards.attempts.wards import MENU, ward_lines
 from bot.cards.combat.prompts import defence_buttons
@@ -9,6 +10,7 @@ from bot.cards.fighters import condition_fields, note_fields
 from bot.cards.flux import power_fields
 from bot.cards.live import link
 from bot.cards.next_steps import all_steps, fluxon_steps, gauges
+from bot.play.asks import answering, views
 from bot.play.attempts import contests, ruling, wards
 from bot.play.attempts.in_play import AttemptInPlay
 from bot.play.attempts.restoring import attempts_of
@@ -192,6 +194,19 @@ def _fight(scene: Scene, character: Character) -> tuple[list[Field], list[Button
     return [Field(tr("Encounter"), where)], defences
 
 
+def _asked(scene: Scene, character: Character) -> tuple[list[Field], list[Button]]:
+    """List the rolls that a character is asked for, and offer their player the oldest."""
+    waiting = views.awaiting(scene, character)
+    if not waiting:
+        return [], []
+    lines = [
+        f"[{plain(shortened(ask.roll, 60)).replace(']', ')')}]({link(scene, ask.site, answering.KIND, ask.key)})"
+        for ask in waiting
+    ]
+    roll = [asks.roll_button(waiting[0].key, asks.ELSEWHERE)] if character.owner == scene.caller.user else []
+    return [Field(tr("The GM asks for"), fitted(lines, 600))], roll
+
+
 def status(scene: Scene, character: Character) -> Card:
     """Draw the card of /flux status for a character, with buttons for what they can do next."""
     fields = gauges(character)
@@ -204,7 +219,8 @@ def status(scene: Scene, character: Character) -> Card:
         fields.append(Field(tr("Casting"), _casting(character)))
     fields += condition_fields(character)
     fight, defences = _fight(scene, character)
-    fields += fight
+    asked, rolls = _asked(scene, character)
+    fields += [*fight, *asked]
     attempts, steps = _attempts(scene, character)
     fields += attempts
     if character.attempt:
@@ -242,5 +258,5 @@ def status(scene: Scene, character: Character) -> Card:
         ),
         fields=tuple(fields),
         footer=scene.campaign.name,
-        buttons=tuple({button.label: button for button in (*defences, *buttons)}.values()),
+        buttons=tuple({button.label: button for button in (*defences, *rolls, *buttons)}.values()),
     )

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from bot.cards.core.card import Answer, Button, Card, Colour, Field
 from bot.cards.core.markdown import TEXT, bar, bold, gauge, plain, prose, stack, that_fit, within_bytes
 from bot.play.core.scene import Scene
+from rules.base import Refusal
 from rules.characters.character import Character
 from rules.dice import Check, Part, StatCheck, Throw
 from rules.language import figure, tr, tr_n
@@ -191,6 +192,11 @@ def told(
 def notice(text: str, title: str = "", **more: object) -> Card:
     """Draw a quiet card of plain text."""
     return Card(title=plain(title), text=plain(text), colour=Colour.QUIET, **more)
+
+
+def warning(refusal: Refusal) -> str:
+    """Write a refusal as markdown: its cause, which may quote anyone, and then its advice."""
+    return stack("⚠️", plain(refusal.cause), refusal.advice, gap=" ")
 
 
 def sent_by_dm() -> Card:

@@ -1,6 +1,6 @@
 """This module draws what awaits someone: the pages of /gm inbox, and the one reminder that a long wait gets."""
 
-from bot.cards import live
+from bot.cards import asks, live
 from bot.cards.attempts.table import step_buttons
 from bot.cards.combat.turns import wait_buttons
 from bot.cards.core.card import Answer, Button, Card, Colour, Press, pager
@@ -26,8 +26,13 @@ from rules.text import counted
 _SHORT = 1500
 """A list of waits up to this long can go above the first card, which saves a message."""
 _FIGHTS = 1000
-_TASKS = {"attempt": later("next step"), "turn": later("turn"), "defence": later("defence")}
-_WHOSE = {"attempt": later("{name}'s attempt"), "turn": later("{name}'s turn"), "defence": later("{name}'s defence")}
+_TASKS = {"attempt": later("next step"), "turn": later("turn"), "defence": later("defence"), "roll": later("roll")}
+_WHOSE = {
+    "attempt": later("{name}'s attempt"),
+    "turn": later("{name}'s turn"),
+    "defence": later("{name}'s defence"),
+    "roll": later("{name}'s roll"),
+}
 
 
 def _wait_line(scene: Scene, listed: ListedWait) -> str:
@@ -100,6 +105,8 @@ def _buttons(scene: Scene, wait: Wait, for_gm: bool) -> tuple[Button, ...]:
     key = wait.spot.key
     if for_gm:
         return (Button(tr("GM"), Press("gm", key), "primary"),) if wait.task == "attempt" else ()
+    if wait.task == "roll":
+        return (asks.roll_button(key, asks.ELSEWHERE),)
     if wait.task != "attempt":
         fight = scene.things.need(Encounter, key)
         return wait_buttons(scene, fight, next((blow for blow in fight.blows if blow.number == wait.blow), None))
@@ -123,7 +130,7 @@ def reminder(scene: Scene, pending: Pending) -> Card | None:
     character = scene.things.peek(Character, wait.character)
     what = tr(_WHOSE[wait.task], name=bold(character.name)) if character else tr("The fight")
     if pending.player_unreachable:
-        cure = "`/gm inbox`" if wait.task == "attempt" else "`/combat move`"
+        cure = "`/gm inbox`" if wait.task in ("attempt", "roll") else "`/combat move`"
         return Card(
             content=tr(
                 "⏰ {where} · {what} has waited since <t:{since}:R>, and I cannot call its player in its "

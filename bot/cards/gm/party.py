@@ -88,9 +88,10 @@ def _member(scene: Scene, character: Character) -> Field:
         doing.append(counted(len(character.quirks), "quirk"))
     note = stack(*adjustments.note_on(scene, character.key).splitlines(), gap=" · ")
     rows = (" · ".join(one.replace(" ", "\u00a0") for one in row) for row in (pools, levels))
+    counters = fitted([f"{plain(name)}\u00a0**{one}**" for name, one in character.counters.items()], 120, " · ")
     return Field(
         plain(stack(character.name, roster.player_of(scene, character.owner), gap=" · ")),
-        clip(stack(*rows, clip(", ".join(doing), 120), note and f"🔒 {clip(plain(note), 160)}"), 460),
+        clip(stack(*rows, counters, clip(", ".join(doing), 120), note and f"🔒 {clip(plain(note), 160)}"), 460),
     )
 
 

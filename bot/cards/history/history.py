@@ -97,6 +97,7 @@ def _facts(character: Character) -> dict[str, object]:
         tr_in("fact", "quirks"): len(character.quirks),
     }
     facts |= {"IQ": character.iq, "Will": character.will, tr("maximum HP"): character.max_hp, **character.skills}
+    facts |= {**character.items, **character.counters}
     facts[tr("conditions")] = tr(" and ").join(one.name for one in character.fighting.conditions) or None
     none = tr_in("fact", "none")
     if fluxon := character.fluxon:

@@ -63,6 +63,7 @@ _TASKS = {
     Step.DESCRIBED: later("{who} to take control or let it run"),
     "turn": later("{who} to take a turn in the fight"),
     "defence": later("{who} to defend against an attack"),
+    "roll": later("{who} to roll"),
 }
 
 
@@ -94,7 +95,7 @@ def _heading(beat: Beat) -> str:
 def _waiting(one: Awaited, escape: Callable[[str], str]) -> str:
     """Return a sentence that says who is awaited and for what."""
     who = f"**{escape(one.name)}**" if one.name else tr("The GM")
-    about = _title(one.thread) if one.thread else ""
+    about = _title(one.thread) if one.thread else one.roll
     if one.thread and one.thread.members == (one.name,):
         about = one.thread.intent and _intent(one.thread)
     return tr(_TASKS[one.task], who=who) + (f" ({escape(about)})." if about else ".")

@@ -451,7 +451,7 @@ class Call:
 
         A reply needs no access to its channel, so it can reach a table that the courier cannot.
         """
-        if lost.is_new_tracker(played.answer.live) and await self._open_with(played, lost.card):
+        if lost.is_needed_to_play(played.answer.live) and await self._open_with(played, lost.card):
             return
         if self.caller.channels and lost.can_be_a_reply(self.caller.channels[0]):
             with suppress(*UNREACHABLE):

@@ -31,7 +31,7 @@ _STATS = {
 _KNOWN: dict[str, tuple[str, ...] | None] = {
     **dict.fromkeys(("name", "stats", "innate_resistances", "affinities", "skills", "spells")),
     # They hold nothing to play by.
-    **dict.fromkeys(("type", "faction", "alignement", "image", "description")),
+    **dict.fromkeys(("type", "faction", "alignement", "image", "description", "gameplay_guide")),
     "flux_system": ("reserve", "per_turn", "recovery"),
     "base_stats": ("health", "speed"),
     "equipment": ("weapons", "armor", "consumables"),

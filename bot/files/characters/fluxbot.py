@@ -25,7 +25,9 @@ _PLAIN = {
     *("feats", "items"),
     *("based_on", "spells", "self_control", "weapons", "armour", "saved_rolls", "awaited_spells", "trait_names"),
 }
-_SECTIONS = {"format", "version", "fp", "attributes", "body", "attacks", "traits", "fluxon", "arcanist"}
+_RESHAPED = {"fp", "body", "attacks", "counters", "counter_maxima"}
+"""A sheet takes these as they are written, though a character does not keep them so."""
+_SECTIONS = {"format", "version", "attributes", "traits", "fluxon", "arcanist"}
 _AGAIN = later("Correct the file and import it again.")
 
 
@@ -44,6 +46,8 @@ def export_character(character: Character, gear: Callable[[str], Gear | None] = 
         "version": VERSION,
         **character.model_dump(mode="json", include=_PLAIN),
         "fp": character.fp,
+        "counters": {name: one.value for name, one in character.counters.items()},
+        "counter_maxima": {name: one.maximum for name, one in character.counters.items() if one.maximum},
         "attributes": character.gurps_figures,
         "body": character.body.model_dump(mode="json", exclude_defaults=True),
         "attacks": [attack.model_dump(exclude_none=True) for attack in character.loadout(gear).attacks],
@@ -92,7 +96,7 @@ def sheet_from_export(document: dict[str, Any]) -> Sheet:
     unread = [
         name
         for section, known in (
-            (document, _PLAIN | _SECTIONS),
+            (document, _PLAIN | _RESHAPED | _SECTIONS),
             (traits, {*Traits.model_fields, *FluxonSheet.model_fields}),
             (arcanist, set(ArcanistSheet.model_fields)),
         )
@@ -105,7 +109,7 @@ def sheet_from_export(document: dict[str, Any]) -> Sheet:
             {
                 "source": phrase("remarks.export"),
                 "exported": True,
-                **only(document, (*_PLAIN, "fp", "body", "attacks")),
+                **only(document, _PLAIN | _RESHAPED),
                 **_attributes(document),
                 "traits": only(traits, Traits.model_fields),
                 "fluxon": only(fluxon, FluxonSheet.model_fields) if fluxon else None,

@@ -22,6 +22,7 @@ from rules.characters.character import (
     SpellNames,
     TraitNames,
 )
+from rules.characters.counters import MAX_COUNTERS, Counter, Maximum, Value
 from rules.effects.gear import MAX_FEATS
 from rules.figures.attributes import attribute_name, most_fp
 from rules.figures.body import Body
@@ -29,7 +30,7 @@ from rules.figures.stats import Bonus
 from rules.flux.fluxon import Affinity, Balance, Skill, Traits
 from rules.spells.arcanist import Talents
 from rules.spells.spell import Flux
-from rules.text import Name, Phrase, SkillName
+from rules.text import Name, Phrase, SkillName, match
 from rules.wording import Said
 
 
@@ -87,6 +88,8 @@ class Sheet(Frozen):
     armour: Carried | None = None
     feats: Annotated[tuple[Name, ...], Field(max_length=MAX_FEATS, fail_fast=True)] | None = None
     items: Items | None = None
+    counters: Annotated[dict[Name, Value], Field(max_length=MAX_COUNTERS)] = {}
+    counter_maxima: Annotated[dict[Name, Maximum], Field(max_length=MAX_COUNTERS)] = {}
     saved_rolls: SavedRolls = {}
     psi: Annotated[tuple[SkillName, ...], Field(max_length=MAX_SKILLS, fail_fast=True)] = ()
     traits: Traits | None = None
@@ -96,6 +99,14 @@ class Sheet(Frozen):
     awaited_spells: SpellNames = ()
     remarks: Annotated[tuple[Said, ...], Field(max_length=50, fail_fast=True)] = ()
     """These say what the player should know about how the file was read."""
+
+    @property
+    def whole_counters(self) -> dict[str, Counter]:
+        """Return each counter together with its maximum. One that has only a maximum is at 0."""
+        maxima = {match(name, self.counters) or name: most for name, most in self.counter_maxima.items()}
+        return {
+            name: Counter(value=self.counters.get(name, 0), maximum=maxima.get(name)) for name in self.counters | maxima
+        }
 
     @property
     def fatigue(self) -> int:

@@ -13,11 +13,13 @@ from pydantic import Field
 
 from bot.files.formats.upload import Faults, clipped, decode, remark, require_few
 from bot.files.formats.yaml import load_yaml, yaml_values
+from bot.files.spells.classes import CLASS_FOLDERS, read_class
 from bot.files.spells.gear import is_feat, is_gear, is_item, read_feat, read_gear, read_item
 from bot.files.spells.known import Lookup, Row
 from bot.files.spells.scenarios import Scenarios, is_scenario
 from bot.files.spells.series import is_series, levels_of, ranked, spell_at
 from rules.base import Frozen, Refusal
+from rules.characters.classes import MAX_CLASSES, CharacterClass
 from rules.combat.plans import MAX_PLANS, FightPlan
 from rules.effects.clauses import Clause, Inflict
 from rules.effects.gear import MAX_GEAR, MAX_ITEMS, Gear, Item
@@ -30,7 +32,7 @@ LANGUAGES = ("en", "fr")
 SHARED = "_shared"
 SPELL_FOLDERS = {"spells", "sorts"}
 GEAR_FOLDERS = {"armes", "armures", "equipements", "weapons", "equipment", "gear"}
-OTHER_FOLDERS = {"consommables", "consumables", "competences", "skills", "scenarios"}
+OTHER_FOLDERS = {"consommables", "consumables", "competences", "skills", "scenarios", *CLASS_FOLDERS}
 ENTITY_FOLDERS = {"entites", "entities"}
 MARK_LENGTH = 19
 
@@ -44,6 +46,7 @@ class CodexFile(Frozen):
     gear: Annotated[tuple[Gear, ...], Field(max_length=MAX_GEAR)] = ()
     """This holds feats as well as gear."""
     items: Annotated[tuple[Item, ...], Field(max_length=MAX_ITEMS)] = ()
+    classes: Annotated[tuple[CharacterClass, ...], Field(max_length=MAX_CLASSES)] = ()
     fights: Annotated[tuple[FightPlan, ...], Field(max_length=MAX_PLANS)] = ()
     remarks: tuple[Said, ...] = ()
     published: bool = False
@@ -123,6 +126,7 @@ class _Reader:
         self.rows: dict[Spell, Row] = {}
         self.gear: dict[str, Gear] = {}
         self.items: dict[str, Item] = {}
+        self.classes: dict[str, CharacterClass] = {}
         self._levels = 0
 
     @cached_property
@@ -155,6 +159,8 @@ class _Reader:
                 levels = levels_of(entry)
             elif is_scenario(entry):
                 self.scenarios.take(entry)
+            elif CLASS_FOLDERS.intersection(paths[0].parts[:-1]) and "flux_system" in entry:
+                self._take_class(entry)
             elif is_gear(entry):
                 _add(self.gear, read_gear(entry, self.lookup, folder))
             elif is_item(entry):
@@ -180,6 +186,11 @@ class _Reader:
                 MAX_ITEMS,
                 later("This file has more than {most:,} items, which is the limit. Remove some."),
             ),
+            (
+                len(self.classes),
+                MAX_CLASSES,
+                later("This file has more than {most:,} classes, which is the limit. Remove some."),
+            ),
         ):
             if held > most:
                 raise Refusal(too_many, most=most)
@@ -187,6 +198,11 @@ class _Reader:
             with self.faults.at(tr("{place}, level {number}", place=place, number=number)):
                 self._take_spell(entry, level, number, folder)
         return True
+
+    def _take_class(self, entry: dict[Any, Any]) -> None:
+        made, remarks = read_class(entry)
+        _add(self.classes, made)
+        self.faults.remarks += [one for one in remarks if one not in self.faults.remarks]
 
     def _take_spell(self, entry: dict[Any, Any], level: Any, place: int, folder: str) -> None:
         spell = spell_at(entry, level)
@@ -212,6 +228,7 @@ class _Reader:
             spells=[_with_row(spell, row, names) if row else spell for spell, row in named],
             gear=tuple(self.gear.values()),
             items=tuple(self.items.values()),
+            classes=tuple(self.classes.values()),
             fights=tuple(self.scenarios.plans.values()),
             remarks=(*self.faults.remarks, *self.scenarios.remarks),
             published=True,
@@ -219,7 +236,7 @@ class _Reader:
         )
 
 
-def _add(held: dict[str, Any], one: Gear | Item) -> None:
+def _add(held: dict[str, Any], one: Gear | Item | CharacterClass) -> None:
     if held.setdefault(one.key, one) != one:
         raise Refusal("Another file gives other figures for {name}. Rename or remove one.", name=one.name)
 
@@ -250,12 +267,12 @@ def _read(files: Files, layered: Iterable[list[PurePosixPath]], language: str = 
         if len(documents) == len(paths) and reader.take(laid_over(documents), paths):
             read.update(paths)
     reader.faults.refuse_if_any()
-    if not (reader.spells or reader.gear or reader.items or reader.scenarios.plans):
+    if not (reader.spells or reader.gear or reader.items or reader.classes or reader.scenarios.plans):
         raise Refusal(
             "There are no spells or gear in this file. Attach a CSV, one of the game's YAML files "
             "for a spell (with school, type and levels), a weapon or armour (with category and "
             "stats), an item, a feat or a scenario with enemies, or a zip of those YAML files.",
-            "A character goes to `/character import`.",
+            "A character goes to `/character import`, and classes go in a zip, in a folder called classes.",
         )
     unread = [paths for paths in layers(entries(files), language) if read.isdisjoint(paths)]
     reader.faults.remarks += _passed_over(files, unread)

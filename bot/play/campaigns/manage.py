@@ -9,6 +9,7 @@ from bot.play.core import openness, waits
 from bot.play.core.scene import Scene
 from bot.store import campaigns, outbox, transfer
 from bot.store.journal import journal
+from bot.store.kinds import kind_of
 from bot.store.records import DEFAULT_CAMPAIGN, MAX_GMS, ONLY, STILL_OPEN, Campaign, Openness, Site
 from bot.store.schema import DEFAULT_NAME
 from bot.store.things import Things
@@ -19,6 +20,7 @@ from rules.combat.encounter import Encounter
 from rules.flux.fluxon import UNPLACED
 from rules.language import tr
 from rules.notes import Note, say
+from rules.rolls.ask import Ask
 from rules.text import NAME_LENGTH, fold, shortened, suggestion, tidy
 
 MAX_CAMPAIGNS = 25
@@ -72,15 +74,16 @@ def arrive(scene: Scene, things: Things, channel: int) -> Arrival:
     own = [one for one in fights if one.site == channel]
     follows = holds_cards and len(fights) == 1 and _may_follow(things, fights[0])
     placed = fights if follows else own[:1]
-    attempts = [one for one in things.all(Attempt) if outbox.is_homeless(db, campaign, "attempt", one.key)]
+    carded: list[Attempt | Ask] = [*things.all(Attempt), *things.all(Ask)]
+    others = [one for one in carded if outbox.is_homeless(db, campaign, kind_of(type(one)), one.key)]
     if holds_cards:
         outbox.house_homeless(db, campaign, channel)
     if holds_cards and placed:
         # A later import will ask whether the fight's new channel was open.
         openness.store(things, channel, scene.caller.at, is_open=scene.caller.in_the_open)
-    # An attempt from another channel may have been private, so it waits to be brought.
-    for attempt in attempts:
-        outbox.rehome(db, campaign, "attempt", attempt.key, channel if attempt.site == channel else 0)
+    # An attempt or an ask from another channel may have been private, so it waits to be brought.
+    for one in others:
+        outbox.rehome(db, campaign, kind_of(type(one)), one.key, channel if one.site == channel else 0)
     for fight in fights:
         outbox.rehome(db, campaign, "encounter", fight.key, channel if fight in placed else 0)
     _bring_holds(things, channel, holds_cards=holds_cards)

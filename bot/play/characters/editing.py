@@ -33,6 +33,7 @@ _LACKS = {
     "spell": later("{character} has no spell called {name}."),
     "attack": later("{character} has no attack called {name}."),
     "item": later("{character} has no item called {name}."),
+    "counter": later("{character} has no counter called {name}."),
     "self-control": later("{character} has no self-control roll called {name}."),
     "gear": later("{character} has no gear or feat called {name}."),
     "roll": later("{character} has no saved roll called {name}."),

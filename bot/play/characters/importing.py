@@ -38,11 +38,13 @@ class Imported(NamedTuple):
 
     sheet: Sheet
     old: Character | None
-    new: Character
+    filled: Filled
     kept: Sequence[str]
     left_off: Sequence[str]
-    no_slot: Sequence[str]
-    not_castable: Sequence[str]
+
+    @property
+    def new(self) -> Character:
+        return self.filled.character
 
 
 def _found(sheet: Sheet, character: Character) -> Note:
@@ -89,22 +91,22 @@ def _unknown(scene: Scene, character: Character) -> list[str]:
     return [*loadout(scene, character).unknown, *items]
 
 
-def _lacks(scene: Scene, imported: Sequence[Imported]) -> list[Note]:
-    """Return the notes on whatever the sheets name that cannot be used yet, such as spells that the codex lacks."""
+def lacks(scene: Scene, filled: Sequence[Filled]) -> list[Note]:
+    """Return the notes on whatever new sheets name that cannot be used yet, such as spells that the codex lacks."""
     lists = {
-        "sheets.awaited": [name for one in imported for name in one.new.awaited_spells],
-        "sheets.no_slot": [name for one in imported for name in one.no_slot],
-        "sheets.not_castable": [name for one in imported for name in one.not_castable],
-        "sheets.no_figures": [name for one in imported for name in _unknown(scene, one.new)],
+        "sheets.awaited": [name for one in filled for name in one.character.awaited_spells],
+        "sheets.no_slot": [name for one in filled for name in one.no_slot],
+        "sheets.not_castable": [name for one in filled for name in one.not_castable],
+        "sheets.no_figures": [name for one in filled for name in _unknown(scene, one.character)],
     }
     notes = [say(what, **some("names", list(dict.fromkeys(names)))) for what, names in lists.items() if names]
-    return [*notes, *unarmed(scene, [one.new for one in imported])]
+    return [*notes, *unarmed(scene, [one.character for one in filled])]
 
 
 def tell_one(scene: Scene, one: Imported) -> None:
     """Tell a character's player and the GMs what the import of one sheet found and changed."""
     changes = _differences(one, one.old) if one.old else []
-    for note in (_found(one.sheet, one.new), *changes, *_lacks(scene, [one])):
+    for note in (_found(one.sheet, one.new), *changes, *lacks(scene, [one.filled])):
         scene.whisper(one.new, note)
 
 
@@ -122,7 +124,7 @@ def tell_many(scene: Scene, imported: Sequence[Imported], others: int) -> None:
         for remark in one.sheet.remarks:
             remarks[remark].append(roster.ref(one.new))
     notes += [say("sheets.remark", remark=remark, **some("names", names, 3)) for remark, names in remarks.items()]
-    for note in (*notes[:3], *_lacks(scene, imported), *notes[3:]):
+    for note in (*notes[:3], *lacks(scene, [one.filled for one in imported]), *notes[3:]):
         scene.confide(None, note)
 
 
@@ -254,7 +256,8 @@ def _lay(scene: Scene, codex: Codex, sheet: Sheet, name: str, character: Charact
         )
         filled = codex.fill(character.but(arcanist=arcanist.fitted()), names)
         filled.no_slot.extend(arcanist.prepared[arcanist.slots :])
-    return Imported(sheet, old, scene.things.put(filled.character), kept, left_off, filled.no_slot, filled.not_castable)
+    scene.things.put(filled.character)
+    return Imported(sheet, old, filled, kept, left_off)
 
 
 def require_importer(scene: Scene, onto: str | None, *, npc: bool) -> Character | None:

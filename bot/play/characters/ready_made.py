@@ -1,18 +1,22 @@
 """This module makes characters that can be played at once."""
 
-from bot.play.characters import lifecycle
+from bot.play.characters import importing, lifecycle
 from bot.play.core import roster
 from bot.play.core.scene import Scene
 from bot.play.flux import grip
 from bot.play.spells import casting
+from bot.play.spells.codex import Codex
 from rules.base import Refusal
 from rules.characters.character import Character
+from rules.characters.classes import CharacterClass
 from rules.data import starter_codex, starter_items
 from rules.effects.gear import MAX_ITEMS, Attack, Item
 from rules.flux.fluxon import Fluxon
 from rules.language import languages, later, tr
+from rules.notes import say
 from rules.spells.arcanist import Arcanist
 from rules.spells.spell import Spell
+from rules.text import fold
 
 _FLUXON = Fluxon(awareness=24, mastery=22, affinity=1, points=20, basic_points=20)
 _PSI = (later("Flux-Telekinesis"), later("Flux-Shield"), later("Flux-Healing"), later("Flux-Blast"))
@@ -39,11 +43,15 @@ def starter_spells(scene: Scene, *english: str) -> list[Spell]:
     return [spells[0] for spells in found if spells]
 
 
+def first_spells(scene: Scene) -> list[Spell]:
+    """Return those of the ready-made arcanist's spells that the codex still has."""
+    return starter_spells(scene, "Ember Dart", "Rime Lance", "Glimmer Shield", "Shoulder Check")
+
+
 def add_arcanist(scene: Scene, name: str) -> Character:
     """Store a ready-made arcanist with starter spells and an item, and make them the caller's active character."""
     arcanist = Arcanist(precision=12)
-    spells = starter_spells(scene, "Ember Dart", "Rime Lance", "Glimmer Shield", "Shoulder Check")
-    open_to_all = (spell.name for spell in spells if arcanist.may_use(spell, scene.house.access))
+    open_to_all = (spell.name for spell in first_spells(scene) if arcanist.may_use(spell, scene.house.access))
     (item,) = starter_items(scene.language)
     if not scene.things.peek(Item, item.key) and scene.things.count(Item) < MAX_ITEMS:
         scene.things.put(item)
@@ -57,8 +65,8 @@ def add_arcanist(scene: Scene, name: str) -> Character:
     )
 
 
-def take(scene: Scene, system: str) -> Character:
-    """Make a ready-made character who is named after the caller, and make their first roll."""
+def require_no_character(scene: Scene) -> None:
+    """Refuse a caller who has an active character, so that a second press makes no second one."""
     if character := roster.active(scene):
         raise Refusal(
             "You already play {character}.",
@@ -67,7 +75,38 @@ def take(scene: Scene, system: str) -> Character:
             offer="status",
             key=character.key,
         )
-    name = scene.caller.name or tr("Newcomer")
+
+
+def classes(scene: Scene) -> list[CharacterClass]:
+    """Return the classes that the caller can pick, by name."""
+    require_no_character(scene)
+    return sorted(scene.things.all(CharacterClass), key=lambda one: fold(one.name))
+
+
+def class_picked(scene: Scene, key: str) -> CharacterClass:
+    """Return the class that was picked from a menu, or refuse if it has left the codex since."""
+    if (picked := scene.things.get(CharacterClass, key)) is None:
+        raise Refusal("The codex no longer has that class. Pick another.", offer="character")
+    return picked
+
+
+def take_class(scene: Scene, key: str, name: str) -> Character:
+    """Make a character of a class, with its gear, feats, items and spells, and tell the table who has come."""
+    require_no_character(scene)
+    picked = class_picked(scene, key)
+    figures = {field: getattr(picked, field) for field in ("max_hp", "arcanist", "weapons", "armour", "feats", "items")}
+    character = lifecycle.add(scene, npc=False, name=name, hp=picked.max_hp, **figures)
+    filled = Codex(scene).fill(character, picked.spells)
+    scene.tell(character, say("sheets.of_class", name=picked.name, role=picked.role))
+    for note in importing.lacks(scene, [filled]):
+        scene.whisper(character, note)
+    return scene.things.put(filled.character)
+
+
+def take(scene: Scene, system: str, name: str = "") -> Character:
+    """Make a ready-made character, who is named after the caller by default, and make their first roll."""
+    require_no_character(scene)
+    name = name or scene.caller.name or tr("Newcomer")
     if system == "fluxon":
         return grip.find(scene, add_fluxon(scene, name), 0, 0)
     character = add_arcanist(scene, name)

@@ -21,7 +21,7 @@ from rules.wording import LONGEST_VALUE, Said, phrase
 
 MOST_LISTED = 40
 """An import can change thousands of figures. A card lists this many, and those that count in a fight come first."""
-_FIRST = ("gauges", "basics", "fluxon", "arcanist", "items", "attacks", "attributes", "gear")
+_FIRST = ("gauges", "basics", "fluxon", "arcanist", "items", "counters", "attacks", "attributes", "gear")
 PAGE = 10
 
 

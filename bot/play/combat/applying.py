@@ -6,7 +6,7 @@ from typing import NamedTuple
 from bot.play.combat import changing, closing, landing, placing, strikes
 from bot.play.core import entries, roster
 from bot.play.core.scene import Scene
-from bot.play.fighters import copies, fields, lookup
+from bot.play.fighters import copies, fields, lookup, naming
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.combat import sources
@@ -28,7 +28,6 @@ from rules.effects.words import in_words
 from rules.maps.cells import Cell, cell_called
 from rules.notes import say
 from rules.spells.arcanist import MAX_TARGETS
-from rules.text import split_names
 
 
 def require_applicable(scene: Scene, effects: Sequence[Clause]) -> None:
@@ -45,23 +44,18 @@ def require_applicable(scene: Scene, effects: Sequence[Clause]) -> None:
     entries.require_inflictable(scene, effects)
 
 
-def _names_in(scene: Scene, typed: str) -> Sequence[str]:
-    return split_names(typed, lambda name: bool(roster.called(scene, name)))
-
-
 def _named_bearers(scene: Scene, typed: str) -> list[Character]:
     """Return the characters whom a GM named, with commas between them."""
-    named = (roster.named(scene, copies.meant(scene, name)) for name in _names_in(scene, typed))
-    bearers = {one.key: one for one in named}
+    bearers = naming.listed(scene, typed)
     if not 1 <= len(bearers) <= MAX_TARGETS:
         raise Refusal("Name 1 to {max_targets} targets, with commas between them.", max_targets=MAX_TARGETS)
-    return [roster.take_part(scene, one) for one in bearers.values()]
+    return [roster.take_part(scene, one) for one in bearers]
 
 
 def _field_meant(scene: Scene, typed: str) -> Field | None:
     """Return the map that a named target is on, in whose channel the rest is then told, or else the map here."""
     here = lookup.at_site(scene)
-    for name in (copies.meant(scene, one) for one in _names_in(scene, typed)):
+    for name in (copies.meant(scene, one) for one in naming.names_in(scene, typed)):
         called = roster.called(scene, name)
         if called and not (here and any(one.encounter == here.key for one in called)):
             bearer = roster.named(scene, name)
@@ -123,7 +117,7 @@ class _Aims(NamedTuple):
 
 def _aims(scene: Scene, field: Field, typed: str) -> _Aims:
     aims = _Aims([], [])
-    for name in _names_in(scene, typed):
+    for name in naming.names_in(scene, typed):
         if (cell := cell_called(name)) and not roster.called(scene, name):
             aims.cells.append(placing.require_floor(scene, field, cell))
         else:

@@ -18,29 +18,57 @@ from rules.effects.conditions import MAX_CONDITIONS, Condition, ConditionPart
 from rules.effects.line import read
 from rules.notes import say
 from rules.text import suggestion, tidy
+from rules.wording import Named
 
 
-def _target(scene: Scene, name: str) -> Character:
-    """Return the caller's own character of that name, or anyone's for a GM. A combatant is changed where they fight."""
-    if not scene.is_gm and not any(one.owner == scene.caller.user for one in roster.called(scene, name)):
-        raise Refusal(
-            "That is not your own character, and only a GM changes anyone else by hand.",
-            "Pick yours from the list, use `/attack` or `/cast`, or ask a GM.",
-        )
-    target = roster.take_part(scene, roster.named(scene, copies.meant(scene, name)))
+def _in_their_fight(scene: Scene, target: Character) -> Character:
+    """Return the target, and tell the rest of this action where they fight, if they do."""
     if target.encounter:
         lookup.on_card(scene, target.encounter)
     return target
 
 
-def change_hp(scene: Scene, name: str, change: int) -> None:
-    """Heal a character, or deal them damage that meets no armour. Their shields still absorb it."""
+def _target(scene: Scene, name: str) -> Character:
+    """Return the caller's own character of that name, or anyone's for a GM."""
+    if not scene.is_gm and not any(one.owner == scene.caller.user for one in roster.called(scene, name)):
+        raise Refusal(
+            "That is not your own character, and only a GM changes anyone else by hand.",
+            "Pick yours from the list, use `/attack` or `/cast`, or ask a GM.",
+        )
+    return _in_their_fight(scene, roster.take_part(scene, roster.named(scene, copies.meant(scene, name))))
+
+
+def _patient(scene: Scene, name: str) -> Character:
+    """Return whom the caller heals. For a player that is any player's character, and no NPC, whether known or not."""
+    if scene.is_gm:
+        return _target(scene, name)
+    found = [one for one in roster.called(scene, name) if not one.npc]
+    if not found:
+        raise Refusal(
+            "No player's character is called {name}, and only a GM heals an NPC by hand.",
+            "Pick one from the list, or ask a GM.",
+            name=tidy(name),
+        )
+    found = [one for one in found if one.owner == scene.caller.user] or found
+    roster.require_one(scene, found)
+    return _in_their_fight(scene, scene.things.need(Character, found[0].key))
+
+
+def heal(scene: Scene, name: str, amount: int) -> None:
+    """Heal a character. If that is one player's doing for another, say whose."""
+    patient = _patient(scene, name)
+    if not scene.controls(patient.owner):
+        healer = roster.active(scene)
+        by = roster.ref(healer) if healer else Named(key=f"u{scene.caller.user}", name=scene.caller.name)
+        scene.tell(patient, say("combat.tended", healer=by))
+    storing.store_and_tell(scene, *harm.mended(patient, amount, by_gm=scene.is_gm))
+    placing.look_around(scene, patient.encounter)
+
+
+def hurt(scene: Scene, name: str, amount: int) -> None:
+    """Deal a character damage that meets no armour. Their shields still absorb it."""
     before = _target(scene, name)
-    if change >= 0:
-        storing.store_and_tell(scene, *harm.mended(before, change, by_gm=scene.is_gm))
-        placing.look_around(scene, before.encounter)
-        return
-    after, (wounded, *events) = harm.wounded(before, Wound(damage=-change, by="", stopped=0, lost=-change))
+    after, (wounded, *events) = harm.wounded(before, Wound(damage=amount, by="", stopped=0, lost=amount))
     assert isinstance(wounded, harm.Wounded)
     note = say(
         "combat.damaged",

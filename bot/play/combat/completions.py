@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Collection
 from functools import partial
+from itertools import islice
 
 from bot.play.combat import attacks, moving
 from bot.play.combat.reach import Reach, is_seen_fighting
@@ -102,6 +103,14 @@ def by_hand(scene: Scene, typed: str, _: str | None) -> Choices:
     """Suggest whose HP or conditions the caller may change by hand."""
     encounter = lookup.at_site(scene)
     return _here_first(scene, typed, encounter.keys if encounter and scene.is_gm else (), _own(scene, typed))
+
+
+def patients(scene: Scene, typed: str, _: str | None) -> Choices:
+    """Suggest whom the caller may heal by hand, which for a player is their own characters and then other players'."""
+    own = by_hand(scene, typed, None)
+    others = (one for one in scene.things.listed(Character, typed, public=True) if one.owner)
+    labels = (_label(scene, scene.things.need(Character, one.key)) for one in islice(others, MOST))
+    return list(dict.fromkeys((*own, *among("", labels))))[:MOST]
 
 
 def bearers(scene: Scene, typed: str, _: str | None) -> Choices:

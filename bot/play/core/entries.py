@@ -1,10 +1,11 @@
-"""This module holds the checks that every kind of codex entry shares: spells, gear, items and Powers."""
+"""This module holds the checks that every kind of codex entry shares: spells, gear, items, Powers and classes."""
 
 from collections.abc import Container, Iterable
 
 from bot.play.core.scene import Scene
 from bot.store.kinds import KINDS
 from rules.base import Refusal
+from rules.characters.classes import CharacterClass
 from rules.effects.clauses import Clause, Inflict
 from rules.effects.gear import Gear, Item
 from rules.effects.powers import Power
@@ -12,12 +13,13 @@ from rules.language import later
 from rules.spells.spell import Spell
 from rules.text import fingerprint, suggestion
 
-Entry = Spell | Gear | Item | Power
+Entry = Spell | Gear | Item | Power | CharacterClass
 
 _REMOVE_SPELLS = later("Remove some with `/gm spell` first.")
 _WHEN_FULL: dict[type[Entry], tuple[str, str]] = {
     Spell: (later("That would make {total:,} spells, and a codex holds {most:,}."), _REMOVE_SPELLS),
     Gear: (later("That would make {total:,} pieces of gear, and a codex holds {most:,}."), _REMOVE_SPELLS),
+    CharacterClass: (later("That would make {total:,} classes, and a codex holds {most:,}."), _REMOVE_SPELLS),
     Item: (
         later("That would make {total:,} items, and a codex holds {most:,}."),
         later("Remove some with `/gm item` first."),

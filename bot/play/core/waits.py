@@ -1,6 +1,6 @@
 """This module works out who is awaited.
 
-Waits are read from the attempts and fights themselves, so no step and no undo needs code of its own for them.
+Waits are read from the attempts, fights and asks themselves, so no step and no undo needs code of its own for them.
 """
 
 from collections.abc import Iterable, Iterator
@@ -16,17 +16,18 @@ from rules.attempts.attempt import Attempt
 from rules.attempts.moves import AWAITS_GM, AWAITS_LEADER
 from rules.characters.character import Character
 from rules.combat.encounter import Encounter
+from rules.rolls.ask import Ask
 
 
 @dataclass(frozen=True)
 class Wait:
-    """A Wait is an attempt's step, a turn or a defence that cannot go on until someone acts."""
+    """A Wait is an attempt's step, a turn, a defence or an ask's roll that cannot go on until someone acts."""
 
     spot: WaitKey
-    task: Literal["attempt", "turn", "defence"]
+    task: Literal["attempt", "turn", "defence", "roll"]
     site: int
     character: str
-    """This is the key of the character whose attempt, turn or defence it is.
+    """This is the key of the character whose attempt, turn, defence or roll it is.
 
     It is empty if nobody in a fight can act.
     """
@@ -50,17 +51,19 @@ def _in_fight(fight: Encounter) -> Iterator[Wait]:
 
 
 def waits_of(thing: Thing | None) -> Iterator[Wait]:
-    """Yield the waits of an attempt or a fight. Anything else has none."""
+    """Yield the waits of an attempt, a fight or an ask. Anything else has none."""
     if isinstance(thing, Attempt) and thing.step in AWAITS_GM | AWAITS_LEADER:
         spot = WaitKey(kind_of(Attempt), thing.key, f"{thing.step} {thing.number} {thing.leader.key}")
         yield Wait(spot, "attempt", thing.site, thing.leader.key, thing.hidden, thing.step in AWAITS_GM)
     elif isinstance(thing, Encounter):
         yield from _in_fight(thing)
+    elif isinstance(thing, Ask):
+        yield from (Wait(WaitKey(kind_of(Ask), thing.key, key), "roll", thing.site, key) for key in thing.awaited)
 
 
-def under_way(things: Things) -> list[Attempt | Encounter]:
-    """Return the campaign's live attempts and its fights."""
-    return [*things.live(Attempt), *things.all(Encounter)]
+def under_way(things: Things) -> list[Attempt | Encounter | Ask]:
+    """Return the campaign's live attempts, its fights and its open asks."""
+    return [*things.live(Attempt), *things.all(Encounter), *things.live(Ask)]
 
 
 def everything(things: Things) -> list[Wait]:
@@ -87,7 +90,7 @@ def keep_time(scene: Scene) -> None:
 
 
 def at(things: Things, spot: WaitKey) -> Wait | None:
-    """Return the wait that a stored record refers to, or None once its attempt or fight has moved on."""
+    """Return the wait that a stored record refers to, or None once its attempt, fight or ask has moved on."""
     return next((wait for wait in waits_of(things.peek(MODELS[spot.kind], spot.key)) if wait.spot == spot), None)
 
 

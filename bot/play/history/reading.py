@@ -22,7 +22,7 @@ from rules.text import fold
 PAGE = 8
 REMEMBERED = 200
 """This many deleted characters can still be asked for by name."""
-_OF_THE_SHEET = ("sheets.", "gm.", "clock.mended", "undo.restored")
+_OF_THE_SHEET = ("sheets.", "holdings.changed", "gm.", "clock.mended", "undo.restored")
 
 
 @dataclass(frozen=True)

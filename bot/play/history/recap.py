@@ -15,6 +15,7 @@ from rules.attempts.attempt import Attempt
 from rules.attempts.steps import Kind, Step
 from rules.characters.character import Character
 from rules.notes import Note
+from rules.rolls.ask import Ask
 
 Since = Literal["me", "day", "week", "all"]
 SHORT = 100
@@ -102,8 +103,10 @@ class Awaited(NamedTuple):
 
     name: str
     """This is the character's name. It is empty if the GM is awaited."""
-    task: Step | Literal["turn", "defence"]
+    task: Step | Literal["turn", "defence", "roll"]
     thread: Thread | None = None
+    roll: str = ""
+    """This is what an ask wants rolled."""
 
 
 def _entries(scene: Scene, since: Since) -> Iterator[Entry]:
@@ -139,7 +142,9 @@ def beats(scene: Scene, since: Since, short: bool = False) -> list[Beat]:
             found.pop()
         for note in reversed(notes):
             secret = (note.who, note.say) not in told
-            found.append(Beat(entry.head.at, reader.renamed(note), secret, threads.of(entry, note)))
+            # A recap has no dice, so a roll that has no words of its own is told by its verdict.
+            worded = note if note.text else note.veiled()
+            found.append(Beat(entry.head.at, reader.renamed(worded), secret, threads.of(entry, note)))
     return found[::-1]
 
 
@@ -150,7 +155,7 @@ def _held_up(scene: Scene, attempt: Attempt) -> bool:
 
 
 def awaited(scene: Scene) -> list[Awaited]:
-    """Return who is awaited in each attempt and fight that the caller may know of."""
+    """Return who is awaited in each attempt, fight and ask that the caller may know of."""
     things, threads, found = scene.things, Threads(scene), []
     for wait in waits.everything(things):
         attempt = things.peek(Attempt, wait.spot.key) if wait.task == "attempt" else None
@@ -162,6 +167,8 @@ def awaited(scene: Scene) -> list[Awaited]:
         name = character.name if character and waits.player_of(things, wait) else ""
         if attempt:
             found.append(Awaited(name, attempt.step, threads.named(attempt)))
+        elif wait.task == "roll":
+            found.append(Awaited(name, "roll", roll=things.need(Ask, wait.spot.key).roll))
         else:
             found.append(Awaited(name, "defence" if wait.task == "defence" else "turn"))
     return found

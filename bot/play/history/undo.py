@@ -17,8 +17,10 @@ from bot.store.records import ONLY
 from rules.attempts.attempt import Attempt
 from rules.attempts.steps import Step
 from rules.base import Refusal
+from rules.characters import holdings
 from rules.characters.character import Character
 from rules.combat.encounter import Encounter
+from rules.rolls.ask import Ask
 from rules.text import fold
 
 OFFERED = 25
@@ -71,6 +73,21 @@ def _only_altered(scene: Scene, chain: list[int], addresses: set[str]) -> bool:
     return not whole and all(address.startswith("character:") for address in addresses)
 
 
+def _permanent() -> Refusal:
+    return Refusal("That can no longer be undone: it is too old, or tied to something permanent, such as an erasure.")
+
+
+def _part_that_stands(change: Change, state: Thing | None) -> Change:
+    """Return as much of a change as nothing permanent has changed since.
+
+    Refuse if that leaves out a counter or an item, since half of a gift would then be undone.
+    """
+    part = change.where_it_stands(state)
+    if holdings.FIELDS.intersection(change.after or ()).difference(part.after or ()):
+        raise _permanent()
+    return part
+
+
 def traced(scene: Scene, number: int) -> tuple[list[int], set[str]]:
     """Return the chain of entries that undoing entry `number` takes back, oldest first, and some characters.
 
@@ -91,9 +108,7 @@ def traced(scene: Scene, number: int) -> tuple[list[int], set[str]]:
             continue
         if not can_undo:
             if not chain or not _only_altered(scene, chain, shared):
-                raise Refusal(
-                    "That can no longer be undone: it is too old, or tied to something permanent, such as an erasure."
-                )
+                raise _permanent()
             settled |= shared
             continue
         chain.append(later)
@@ -198,7 +213,7 @@ def plan(scene: Scene, number: int) -> Plan:
             address = change.kind, change.key
             state = states[address] if address in states else things.peek(MODELS[change.kind], change.key)
             if f"{change.kind}:{change.key}" in settled:
-                change = change.where_it_stands(state)
+                change = _part_that_stands(change, state)
             # A later choice of active character stands.
             if change.kind != "player" or change.stands_in(state):
                 states[address] = change.taken_back(state)
@@ -240,31 +255,42 @@ def _struck(scene: Scene, number: int) -> set[int]:
     return {blow for before, after in map(_blows, _encounters(scene, number)) for blow in after - before}
 
 
-def _answered(scene: Scene, number: int) -> set[int]:
-    """Return the numbers of the blows that an action answered, if it was a defence.
+def _asks(scene: Scene, number: int) -> list[Change]:
+    return [change for change in journal.changes(scene.things, number) if change.kind == kind_of(Ask)]
+
+
+def _called_for(scene: Scene, number: int) -> set[int | str]:
+    """Return what an action left to be answered: the numbers of its blows, or the key of its ask."""
+    return {*_struck(scene, number), *(change.key for change in _asks(scene, number) if change.before is None)}
+
+
+def _answered(scene: Scene, number: int) -> set[int | str]:
+    """Return the blows that an action answered if it was a defence, or the ask if it was a roll for one.
 
     Passing the turn and leaving a fight settle blows too, but they are actions of their own.
     """
-    defended = journal.whole(scene.things, number).entry.head.action.startswith("defend")
-    alone = _encounters(scene, number) if defended else []
+    action = journal.whole(scene.things, number).entry.head.action
+    if action.startswith("answer"):
+        return {change.key for change in _asks(scene, number)}
+    alone = _encounters(scene, number) if action.startswith("defend") else []
     return {blow for before, after in map(_blows, alone) for blow in before - after}
 
 
-def whole_attack(scene: Scene, actions: Sequence[int]) -> int:
-    """Return the newest of `actions`, which comes first, or the attack that it answered if it is a defence.
+def with_what_it_answered(scene: Scene, actions: Sequence[int]) -> int:
+    """Return the newest of `actions`, which comes first, or the attack or the ask that it answered.
 
-    The defence itself is returned if undoing the attack would take back anything but that attack's own defences.
+    The answer itself is returned if undoing that would take back anything but its own answers.
     """
     newest, *earlier = actions
     answered = _answered(scene, newest)
     if not answered:
         return newest
     for number in earlier:
-        struck = _struck(scene, number)
-        if answered <= struck:
+        called_for = _called_for(scene, number)
+        if answered <= called_for:
             with suppress(Refusal):
                 chain, _ = traced(scene, number)
-                if all(_answered(scene, later) & struck for later in chain[1:]):
+                if all(_answered(scene, later) & called_for for later in chain[1:]):
                     return number
     return newest
 

@@ -21,7 +21,7 @@ from bot.play.privacy.export import each_campaign, entries_of, erasure_of
 from bot.progress import tracked
 from bot.store import campaigns, outbox, staging
 from bot.store.journal import journal
-from bot.store.journal.entries import Change
+from bot.store.journal.entries import GIVEN, Change
 from bot.store.journal.erasure import Erasure
 from bot.store.kinds import kind_of
 from bot.store.things import Things
@@ -111,7 +111,9 @@ def _from_journal(scene: Scene, erased: Erasure) -> set[int]:
         elif changes is None and not entry.undone:
             fixed |= _fights(touched.wrote)
         emptied = not changes and not entry.story
-        if emptied or not gone.isdisjoint((*touched.wrote, *touched.read)):
+        # To undo only the other half of their gift would make something from nothing, or lose it.
+        is_their_gift = any(note.say == GIVEN and note.concerns & erased.keys for note in old.entry.story)
+        if emptied or is_their_gift or not gone.isdisjoint((*touched.wrote, *touched.read)):
             changes = None
         if (entry, touched, changes) != old[:3]:
             journal.rewrite(things, number, old.entry, entry, touched, changes)

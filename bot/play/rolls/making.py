@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, NamedTuple
 
 from bot.play.core import inbox_items, roster
@@ -34,6 +35,8 @@ class Order:
     points: int = 0
     against: str | None = None
     opponent: Character | str | None = None
+    asked: bool = False
+    """A GM asked for the roll. So it is made however hopeless, cannot be repeated, and belongs in a recap."""
 
 
 class Line(NamedTuple):
@@ -50,6 +53,8 @@ class Made(NamedTuple):
 
     request: Request
     character: Character | None
+    rolls: list[Note]
+    """These are the character's own rolls, whole."""
     private: list[Note]
     """These notes are shown to the caller apart from the table."""
     again: bool
@@ -113,7 +118,9 @@ def _audience(
     return character, "table"
 
 
-def rolled(scene: Scene, request: Request, by: Named | None, *, secret: bool, **values: Any) -> Note:
+def rolled(
+    scene: Scene, request: Request, by: Named | None, *, secret: bool, template: str = "rolls.rolled", **values: Any
+) -> Note:
     """Roll the request once and return its note, without telling anyone. A secret roll is made however hopeless."""
     outcome = request.roll(scene.die, secret)
     fields: dict[str, Any] = {"who": by.key, "name": by.name} if by else {}
@@ -126,7 +133,7 @@ def rolled(scene: Scene, request: Request, by: Named | None, *, secret: bool, **
         values["fright"] = phrase("rolls.fright", dice=sum(fright.dice), margin=-outcome.margin, total=fright.total)
     if isinstance(outcome, Throw):
         values |= {"label": phrase("rolls.reaction", label=request.label), "band": Reaction.of(outcome.total)}
-    return Note(say="rolls.rolled", values=facts("rolls.rolled", values), **fields)
+    return Note(say=template, values=facts(template, values), **fields)
 
 
 def _veiled(note: Note, request: Request) -> Note:
@@ -246,7 +253,7 @@ def make(scene: Scene, character: Character | None, order: Order) -> Made:
     """Carry out an order for the character, or for the caller if there is none, and tell the result."""
     request = _request(scene, character, order)
     character, visibility = _audience(scene, character, order, request)
-    if visibility == "gm":
+    if visibility == "gm" and not order.asked:
         inbox_items.require_room(scene)
     if isinstance(order.opponent, str):
         order = replace(order, opponent=someone(scene, order.opponent) or order.opponent)
@@ -265,11 +272,12 @@ def make(scene: Scene, character: Character | None, order: Order) -> Made:
 
     owner = character.owner if character else scene.caller.user
     by = roster.ref(character) if character else Named(key=f"u{owner}", name=scene.caller.name)
-    again = None if order.points or visibility == "gm" else _kept(order, visibility)
-    blind = visibility == "gm"
-    notes = [rolled(scene, request, by, secret=blind, **values) for _ in range(request.times - 1)]
+    again = None if order.points or order.asked or visibility == "gm" else _kept(order, visibility)
+    template = "asks.rolled" if order.asked else "rolls.rolled"
+    roll = partial(rolled, scene, request, by, secret=order.asked or visibility == "gm", template=template, **values)
+    notes = [roll() for _ in range(request.times - 1)]
     # Only the last note keeps the order for Roll again, and in a contest that note is the outcome.
-    notes.append(rolled(scene, request, by, secret=blind, order=None if side else again, **values))
+    notes.append(roll(order=again) if again and not side else roll())
     lines = [Line(note, _veiled(note, request) if request.from_sheet and not owner else note, owner) for note in notes]
     if side:
         lines = _contest(scene, order, lines[0], side, again)
@@ -280,7 +288,7 @@ def make(scene: Scene, character: Character | None, order: Order) -> Made:
         if character and drawn and isinstance(note.roll, Check) and lashes_back(drawn, note.roll):
             inbox_items.failure(scene, character, drawn.rating, character.as_fluxon().debt, visibility != "table")
     unseen = visibility == "me" and order.visibility is None and order.hidden is None
-    return Made(request, character, private, again is not None, unseen)
+    return Made(request, character, notes, private, again is not None, unseen)
 
 
 def _kept(order: Order, visibility: str) -> Said:

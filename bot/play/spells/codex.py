@@ -10,6 +10,7 @@ from bot.play.core.figures import some
 from bot.play.core.scene import Scene
 from rules.base import Refusal
 from rules.characters.character import Character
+from rules.characters.classes import CharacterClass
 from rules.combat.sources import is_resist_ignored
 from rules.effects.gear import Gear
 from rules.gm.tables import Table, TableName
@@ -173,10 +174,10 @@ def write(scene: Scene, name: str, fields: dict[str, Any]) -> Spell:
 
 
 def remove(scene: Scene, name: str) -> None:
-    """Let a GM remove a spell or a piece of gear from the codex."""
+    """Let a GM remove a spell, a piece of gear or a class from the codex."""
     scene.require_gm()
     key = fingerprint(name)
-    gone = scene.things.get(Spell, key) or scene.things.get(Gear, key)
+    gone = scene.things.get(Spell, key) or scene.things.get(Gear, key) or scene.things.get(CharacterClass, key)
     if gone is None:
         raise _unknown(scene, name)
     scene.things.drop(gone)

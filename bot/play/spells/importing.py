@@ -1,4 +1,4 @@
-"""This module brings a file's spells, gear, feats, items and prepared fights into the campaign."""
+"""This module brings a file's spells, gear, feats, items, classes and prepared fights into the campaign."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,17 +13,18 @@ from bot.play.core import entries, roster
 from bot.play.core.figures import some
 from bot.play.core.scene import Scene
 from bot.play.fighters import lookup
-from bot.play.spells import codex
+from bot.play.spells import codex, starters
 from rules.characters.character import Character
+from rules.characters.classes import CharacterClass
 from rules.combat.plans import FightPlan
 from rules.combat.sources import is_resist_ignored, of_spell
 from rules.combat.sums import Fighter
-from rules.effects.clauses import Hurt
+from rules.effects.clauses import Hurt, Inflict
 from rules.effects.gear import Gear, Item
 from rules.notes import Note, say
 from rules.spells.editions import Edition, Entry, came_from, laid_over
 from rules.spells.spell import Spell
-from rules.text import shortened
+from rules.text import fingerprint, shortened
 from rules.wording import Said, phrase
 
 
@@ -36,6 +37,10 @@ class Plan:
     items: list[Edition[Item]]
     fights: list[tuple[FightPlan | None, FightPlan]]
     """These are the prepared fights that are new or changed, as pairs of the stored one, if any, and the file's."""
+    classes: list[tuple[CharacterClass | None, CharacterClass]]
+    """These are the classes that are new or changed, in the same form."""
+    starters: list[Spell]
+    """These are the untouched starter spells, which the GM may choose to drop."""
 
     @property
     def kept(self) -> list[Edition[Any]]:
@@ -43,14 +48,13 @@ class Plan:
         editions: list[Edition[Any]] = [*self.spells, *self.gear, *self.items]
         return [one for one in editions if one.kept]
 
-    @property
-    def seal(self) -> str:
-        """Return a checksum of the changes.
+    def seal(self, *, dropping: bool = False) -> str:
+        """Return a checksum of the changes, with or without the dropping of the starter spells.
 
         Confirm carries it, so that it never changes anything but what was shown.
         """
-        shown = news(self.spells), news(self.gear), news(self.items), self.kept, self.fights
-        return str(crc32(to_json(shown)))
+        shown = news(self.spells), news(self.gear), news(self.items), self.kept, self.fights, self.classes
+        return str(crc32(to_json((shown, self.starters) if dropping else shown)))
 
 
 def news(editions: Sequence[Edition[Entry]]) -> list[Edition[Entry]]:
@@ -78,6 +82,22 @@ def _changed_fights(scene: Scene, fights: Sequence[FightPlan]) -> list[tuple[Fig
     return [(old, new) for old, new in pairs if old is None or old != new.on_map_of(old)]
 
 
+def _changed_classes(
+    scene: Scene, classes: Sequence[CharacterClass]
+) -> list[tuple[CharacterClass | None, CharacterClass]]:
+    pairs = [(scene.things.peek(CharacterClass, new.key), new) for new in classes]
+    return [(old, new) for old, new in pairs if old != new]
+
+
+def _droppable(scene: Scene, read: CodexFile) -> list[Spell]:
+    """Return the untouched starter spells that a file of spells neither gives nor names."""
+    if not read.spells:
+        return []
+    inflicted = (one.what.spell for spell in read.spells for one in spell.effects if isinstance(one.what, Inflict))
+    of_classes = (name for one in (*read.classes, *scene.things.all(CharacterClass)) for name in one.spells)
+    return starters.untouched(scene, {*(one.key for one in read.spells), *map(fingerprint, (*inflicted, *of_classes))})
+
+
 def plan(scene: Scene, read: CodexFile) -> Plan:
     """Work out, for a GM, what importing the file would change. Refuse if the campaign has no room for it."""
     scene.require_gm()
@@ -87,7 +107,10 @@ def plan(scene: Scene, read: CodexFile) -> Plan:
         [laid_over(peek(Gear, new.key), new) for new in read.gear],
         [laid_over(peek(Item, new.key), new) for new in read.items],
         _changed_fights(scene, read.fights),
+        _changed_classes(scene, read.classes),
+        _droppable(scene, read),
     )
+    entries.require_room(scene, CharacterClass, sum(old is None for old, _ in planned.classes))
     plans.require_room(scene, read.fights)
     for model, editions in ((Spell, planned.spells), (Gear, planned.gear), (Item, planned.items)):
         entries.require_room(scene, model, sum(one.old is None for one in editions))
@@ -112,9 +135,8 @@ def doubts(scene: Scene, planned: Plan) -> list[Said]:
     ]
 
 
-def carry_out(scene: Scene, read: CodexFile) -> None:
-    """Store what the file changes, and tell the GM what was imported."""
-    planned = plan(scene, read)
+def carry_out(scene: Scene, read: CodexFile, planned: Plan, *, dropping: bool = False) -> None:
+    """Store what the file changes, drop the untouched starter spells if asked to, and tell the GM what was done."""
     pieces = [one.new for one in news(planned.gear)]
     counts = {
         "gear": sum(not one.feat for one in pieces),
@@ -126,6 +148,14 @@ def carry_out(scene: Scene, read: CodexFile) -> None:
     if read.spells or read.gear or read.items:
         taken = {name: number or None for name, number in counts.items()}
         scene.confide(None, say("codex.imported", added=added, changed=changed, **taken))
+    if read.classes:
+        scene.confide(None, say("codex.classes", count=len(planned.classes)))
+    for _, new in planned.classes:
+        scene.things.put(new)
+    if dropping:
+        for starter in planned.starters:
+            scene.things.drop(starter)
+        scene.confide(None, say("codex.starters_dropped", count=len(planned.starters)))
     if read.fights:
         plans.take(scene, read.fights)
     others: list[Edition[Any]] = [*planned.gear, *planned.items]

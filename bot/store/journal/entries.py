@@ -19,6 +19,8 @@ MAX_NOTES = 50_000
 LISTED_DICE = 60
 SHEET_CHANGED, SHEET_CHANGES_READ = "sheets.changed", "gm.sheet_changes_read"
 """Notes with these templates are indexed under them, for the inbox."""
+GIVEN = "holdings.given"
+"""A note with this template marks a gift, which is undone whole or not at all."""
 
 Notes = Annotated[tuple[Note, ...], Field(max_length=MAX_NOTES, fail_fast=True)]
 

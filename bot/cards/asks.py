@@ -1,0 +1,117 @@
+"""This module draws an ask: the table's one card, a GM's copy of it, and the answer to a press."""
+
+from collections.abc import Iterator, Sequence
+
+from bot.cards.combat.story import fight_story
+from bot.cards.core.card import A_MENU, Answer, Button, Card, Colour, Field, Press
+from bot.cards.core.markdown import BODY_BYTES, FIELD, TEXT, bold, clip, fitted, mention, plain, size, stack, utf8
+from bot.cards.core.notes import card_of, warning
+from bot.cards.effects import clauses_in_words
+from bot.cards.rolls import among_others, choice_card
+from bot.play.asks.answering import Undecided
+from bot.play.asks.views import AskView, table_view
+from bot.play.core.keys import packed_list
+from bot.play.core.scene import Scene
+from rules.language import tr
+from rules.rolls.ask import Ask, Asked
+from rules.wording import colon
+
+ELSEWHERE = 1
+"""A Roll button has this step if it is not on the ask's own card, which may then be far up the channel."""
+_ROOM = TEXT - 1100
+"""A GM's copy needs the rest of an embed for the lines of effects."""
+_MOST_MENUS = 3
+
+
+def _row(one: Asked, *, with_working: bool) -> str:
+    """Return what a character rolled and what befell them, or else why there is nothing to show."""
+    name = tr("{name} (rolled by the GM)", name=one.who.name) if one.by_gm else one.who.name
+    if one.state == "awaited":
+        return f"⏳ {bold(name)}"
+    if one.state == "excused":
+        return f"➖ {bold(name + colon())} {tr('did not roll')}"
+    if not one.notes:
+        return f"🎲 {bold(name + colon())} {tr('has rolled')}"
+    roll, *effects = one.notes
+    befell = fight_story(effects, FIELD if with_working else 120) if effects else ""
+    return stack(among_others(name, roll, with_working=with_working), befell)
+
+
+def _rows(asked: Sequence[Asked]) -> str:
+    """Return everyone's row, with as much as fits: the working goes first, and then the ends of the longest rows."""
+    for with_working in (True, False):
+        rows = [_row(one, with_working=with_working) for one in asked]
+        text = stack(*rows, gap="\n\n" if any(one.notes for one in asked) and with_working else "\n")
+        if size(text) <= _ROOM and utf8(text) <= BODY_BYTES * _ROOM // TEXT:
+            return text
+    return fitted([row.partition("\n")[0] for row in rows], _ROOM)
+
+
+def roll_button(key: str, step: int = 0) -> Button:
+    return Button(tr("Roll"), Press("answer", key, step), "primary")
+
+
+def _gms_buttons(key: str) -> tuple[Button, ...]:
+    return Button(tr("Roll the rest"), Press("answerall", key)), Button(tr("Close"), Press("askclose", key))
+
+
+def ask_card(view: AskView) -> Card:
+    """Draw the table's card. It pings the awaited players when it is posted, and never when it is changed."""
+    title = tr("🎲 Blind roll: {roll}", roll=plain(view.roll)) if view.blind else f"🎲 {plain(view.roll)}"
+    card = Card(title=title, text=_rows(view.asked))
+    if not view.players:
+        footer = tr("Only the GMs see the results.") if view.blind else tr("Over to the GM.")
+        return card.but(footer=footer, colour=Colour.QUIET)
+    return card.but(
+        content=tr("{names}, the GM asks for a roll.", names=" ".join(map(mention, view.players))),
+        mention=view.players[0],
+        more_mentions=view.players[1:],
+        footer=tr("Press Roll. The other buttons are the GM's."),
+        buttons=(roll_button(view.key), *_gms_buttons(view.key)),
+    )
+
+
+def _lines(ask: Ask) -> Iterator[Field]:
+    for name, effects in ((tr("🔒 On a success"), ask.success), (tr("🔒 On a failure"), ask.failure)):
+        if effects:
+            yield Field(name, clip(plain(tr("; ").join(clauses_in_words(effects))), 500))
+
+
+def gm_card(scene: Scene, ask: Ask, *, is_lost: bool = False) -> Card:
+    """Draw a GM's private copy, with the lines of effects. One that has lost its channel can be brought here."""
+    bring = (Button(tr("Bring it here"), Press("askhere", ask.key), "primary"),) if is_lost else ()
+    return ask_card(table_view(scene, ask)).but(
+        content="",
+        mention=0,
+        more_mentions=(),
+        fields=tuple(_lines(ask)),
+        footer=tr("GMs only. Its channel is gone, and Bring it here shows it in this one.")
+        if bring
+        else tr("GMs only"),
+        colour=Colour.SECRET,
+        buttons=(*bring, *_gms_buttons(ask.key)) if ask.awaited else (),
+    )
+
+
+def _menu(ask: Ask, undecided: Undecided) -> Card:
+    """Draw the menu of what a character could roll or, if there is nothing, the reason."""
+    if not undecided.choices:
+        return Card(text=warning(undecided.refusal), colour=Colour.BAD)
+    choices = dict(list(undecided.choices.items())[:A_MENU])
+    return choice_card(undecided.refusal, choices, Press("answerwith", packed_list(ask.key, undecided.character.key)))
+
+
+def privately(scene: Scene) -> list[Card]:
+    """Draw what the caller may read of this action and the table may not, if there is any."""
+    return [card_of(scene.private, Colour.SECRET)] if scene.private else []
+
+
+def answered(scene: Scene, key: str, undecided: Sequence[Undecided] = (), *, repeat: bool = False) -> Answer:
+    """Answer a press. The live card tells the table, and with `repeat` a new message says what was rolled too."""
+    ask = scene.things.need(Ask, key)
+    private = [*privately(scene), *(_menu(ask, one) for one in undecided[:_MOST_MENUS])]
+    if scene.caller.aside and scene.is_gm:
+        return Answer(update=gm_card(scene, ask), private=private)
+    if scene.caller.aside and scene.public:
+        return Answer(update=card_of(scene.public), private=private)
+    return Answer(public=card_of(scene.public) if repeat and scene.public else None, private=private)

@@ -1,0 +1,1 @@
+"""This package carries out /gm ask: a call for a roll, and each character's answer to it."""

@@ -1,0 +1,1 @@
+"""This package keeps counters, and moves them and items between characters by award and by gift."""

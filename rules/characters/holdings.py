@@ -1,0 +1,84 @@
+"""This module adds to and takes from what a character holds, which is their counters and their items."""
+
+from enum import Enum, auto
+from typing import NamedTuple
+
+from rules.base import Refusal
+from rules.characters.character import MAX_COUNT, Character
+from rules.characters.counters import MAX_VALUE, Counter
+from rules.text import match
+
+FIELDS = frozenset({"counters", "items"})
+"""These are the fields of a character that a gift changes."""
+
+
+class Kind(Enum):
+    COUNTER = auto()
+    ITEM = auto()
+
+
+class Holding(NamedTuple):
+    """A Holding names a counter or an item, which any character may have some of."""
+
+    kind: Kind
+    name: str
+
+    def of(self, character: Character) -> Counter:
+        """Return how much of it a character has, with their maximum if it is a counter that has one."""
+        if self.kind is Kind.ITEM:
+            return Counter(value=character.items.get(match(self.name, character.items) or "", 0))
+        return character.counters.get(match(self.name, character.counters) or "", Counter())
+
+    def added(self, character: Character, amount: int) -> Character:
+        """Return the character with that much more of it, or less. A counter stops at its own maximum."""
+        had = self.of(character)
+        least, most = (0, MAX_COUNT) if self.kind is Kind.ITEM else (-MAX_VALUE, MAX_VALUE)
+        total = min(had.value + amount, had.maximum) if had.maximum else had.value + amount
+        if not least <= total <= most:
+            raise Refusal(
+                "That would leave {character} with {total:,} of {name}, which goes from {least:,} to {most:,}. "
+                "Give a smaller amount.",
+                character=character.name,
+                total=total,
+                name=self.name,
+                least=least,
+                most=most,
+            )
+        if self.kind is Kind.ITEM:
+            return character.with_item_count(self.name, total).marking("items", self.name)
+        return character.with_counter(self.name, had.but(value=total))
+
+
+def held_by(character: Character, typed: str) -> Holding | None:
+    """Return the item or else the counter of that name on a character's sheet, or None if there is neither."""
+    if name := match(typed, character.items):
+        return Holding(Kind.ITEM, name)
+    name = match(typed, character.counters)
+    return Holding(Kind.COUNTER, name) if name else None
+
+
+def given(giver: Character, receiver: Character, holding: Holding, amount: int) -> tuple[Character, Character]:
+    """Return both characters after a gift. It is refused unless all of it can leave the one and reach the other."""
+    has = holding.of(giver).value
+    if amount > has:
+        raise Refusal(
+            "{giver} has {has:,} of {name}, and cannot give {amount:,}. Give no more than they have.",
+            giver=giver.name,
+            has=has,
+            name=holding.name,
+            amount=amount,
+        )
+    try:
+        richer = holding.added(receiver, amount)
+    except Refusal:
+        # Its words would show the giver another's sheet.
+        richer = receiver
+    if holding.of(richer).value != holding.of(receiver).value + amount:
+        raise Refusal(
+            "{receiver} has no room for {amount:,} of {name}, so nothing was given. "
+            "Give less, or ask them to make room.",
+            receiver=receiver.name,
+            amount=amount,
+            name=holding.name,
+        )
+    return holding.added(giver, -amount), richer
