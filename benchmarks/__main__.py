@@ -15,6 +15,7 @@ from benchmarks.report import verdicts
 NAMES = (
     "find",
     "fight",
+    "table",
     "campaign",
     "spells",
     "clock",

@@ -68,6 +68,9 @@ class Seeder:
     def entries(self) -> int:
         return int(self.db.execute("SELECT max(id) FROM journal").fetchone()[0])
 
+    def import_codex(self, read: CodexFile) -> None:
+        self.act(self.gm, "codex import", lambda scene: importing.carry_out(scene, read, importing.plan(scene, read)))
+
     def add_character(self, player: Caller, name: str) -> None:
         """Both a fluxon and an arcanist. The GM's are NPCs."""
         skills = {"awareness": 26, "mastery": 24}
@@ -137,7 +140,7 @@ def seeding(folder: Path, gm: Caller, players: Sequence[Caller] = ()) -> Iterato
         with db:
             seeder = Seeder(db, gm)
             seeder.act(gm, "campaign gm", lambda scene: manage.set_gm(scene, gm.user, gm.name, remove=False))
-            seeder.act(gm, "codex import", lambda scene: importing.carry_out(scene, CodexFile(spells=[SPELL])))
+            seeder.import_codex(CodexFile(spells=[SPELL]))
             for player, name in zip(players, NAMES, strict=False):
                 seeder.add_character(player, name)
             yield seeder

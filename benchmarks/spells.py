@@ -11,7 +11,7 @@ from benchmarks.stage import Seat, fluxbot, medians, new_guild, running
 from bot.files.spells.published import CodexFile
 from bot.play.characters import lifecycle
 from bot.play.core.completions import MOST as FULL_LIST
-from bot.play.spells import codex, importing, slots
+from bot.play.spells import codex, slots
 from rules.spells.spell import MAX_SPELLS, SCHOOLS, TYPES, Spell
 
 LAPS = 50
@@ -49,8 +49,7 @@ def _fill(seeder: Seeder, player: Seat) -> list[Spell]:
     seeder.as_(caller, name, "spell unprepare", lambda s, c: slots.unprepare(s, c, SPELL.name))
     for old in seeder.act(seeder.gm, "codex", lambda scene: scene.things.all(Spell)):
         seeder.act(seeder.gm, "gm spell", lambda scene, old=old: codex.remove(scene, old.name))
-    read = CodexFile(spells=spells)
-    seeder.act(seeder.gm, "codex import", lambda scene: importing.carry_out(scene, read, importing.plan(scene, read)))
+    seeder.import_codex(CodexFile(spells=spells))
     seeder.as_(caller, name, "character affinity", lambda s, c: lifecycle.set_affinity(s, c, "Fire", 1))
     for spell in (TOO_DEAR, CASTABLE):
         seeder.as_(caller, name, "spell prepare", lambda s, c, spell=spell: slots.prepare(s, c, spell))

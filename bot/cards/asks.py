@@ -14,7 +14,7 @@ from bot.play.core.keys import packed_list
 from bot.play.core.scene import Scene
 from rules.language import tr
 from rules.rolls.ask import Ask, Asked
-from rules.wording import colon
+from rules.wording import Role, colon
 
 ELSEWHERE = 1
 """A Roll button has this step if it is not on the ask's own card, which may then be far up the channel."""
@@ -102,8 +102,9 @@ def _menu(ask: Ask, undecided: Undecided) -> Card:
 
 
 def privately(scene: Scene) -> list[Card]:
-    """Draw what the caller may read of this action and the table may not, if there is any."""
-    return [card_of(scene.private, Colour.SECRET)] if scene.private else []
+    """Draw what the caller may read of this action and the table may not, if that is more than a line's dice."""
+    private = scene.private
+    return [card_of(private, Colour.SECRET)] if any(note.role is not Role.DICE for note in private) else []
 
 
 def answered(scene: Scene, key: str, undecided: Sequence[Undecided] = (), *, repeat: bool = False) -> Answer:

@@ -11,7 +11,7 @@ from bot.play.spells.importing import Plan, news
 from rules.effects.gear import Gear, Item
 from rules.language import later, tr
 from rules.spells.editions import RECORD, Edition
-from rules.spells.spell import Spell, shown_affinity
+from rules.spells.spell import shown_affinity
 from rules.text import counted, shortened
 from rules.wording import Said, colon
 
@@ -86,12 +86,6 @@ def _names(editions: Sequence[Edition[Gear] | Edition[Item]]) -> str:
     return fitted(names, _SHORT, ", ")
 
 
-def _starters(spells: Sequence[Spell]) -> Field:
-    why = tr("Nobody has changed or prepared these. They stay unless you press **Confirm, and drop starters**.")
-    names = fitted([plain(spell.name) for spell in spells], 200, ", ")
-    return Field(tr("Starter spells, {number:,} untouched", number=len(spells)), stack(names, why))
-
-
 def import_plan(plan: Plan, upload: int, remarks: Sequence[Said] = ()) -> Card:
     """Draw the card that lists what a codex file would add and change, and asks whether to import it."""
     added, changed = [one.new for one in plan.spells if one.old is None], [one for one in plan.spells if one.changed]
@@ -130,7 +124,8 @@ def import_plan(plan: Plan, upload: int, remarks: Sequence[Said] = ()) -> Card:
     confirm, cancel = confirming(Press("codex", plan.seal(), upload), danger=False)
     drop = [Button(tr("Confirm, and drop starters"), Press("codexdrop", plan.seal(dropping=True), upload))]
     if plan.starters:
-        fields.append(_starters(plan.starters))
+        why = tr("Nobody has changed or prepared these. They stay unless you press **Confirm, and drop starters**.")
+        fields.append(Field(tr("Starter spells, {number:,} untouched", number=len(plan.starters)), why))
     return Card(
         title=title,
         text=stack(summary, *(plain(str(one)) for one in remarks)),

@@ -106,8 +106,8 @@ async def test_whoever_lacks_the_skill_picks_a_default_once(t):
 @pytest.mark.parametrize(
     ("options", "words"),
     [
-        ({"roll": "Stelth"}, "Nobody who is asked has that"),
-        ({"roll": "HT"}, "Lys cannot make that roll"),
+        ({"roll": "Stelth"}, "Nobody who is asked can roll that"),
+        ({"roll": "HT", "failure": "hurt 1"}, "Lys cannot make that roll"),
         ({"roll": "DX", "failure": "hurt 1"}, "For Lys that roll neither"),
         ({"roll": "3x Per"}, "rolls once"),
         ({"roll": "Per", "failure": "self heal 2"}, "nobody casts"),
@@ -120,8 +120,9 @@ async def test_what_could_not_be_answered_is_refused(t, options, words):
     await t.refused(t.do(t.gm, "gm ask", **options), words)
 
 
-async def test_only_a_gm_asks(t):
-    await t.refused(t.do(t.ann, "gm ask", roll="Per"), "Only a GM")
+async def test_whoever_has_nothing_to_roll_is_left_out_and_the_gm_is_told(t):
+    assert "so they are not asked: Lys" in text(await t.ok(t.gm, "gm ask", roll="HT"))
+    assert "⏳ Ada" in text(t.public()[-1]) and "Lys" not in text(t.public()[-1])
 
 
 async def test_the_awaited_are_in_the_inbox_the_recap_and_the_status_and_are_reminded_once(t):

@@ -22,6 +22,7 @@ BESIDE = {
     "roll opponent": {"against": "IQ"},
     "gm quirk": {"character": "Ada", "quirk": "Hums", "remove": True},
     "gm quirk character": {"remove": False},
+    "gm ask": {"roll": "IQ"},
     "gm points": {"change": 1},
     "gm apply": {"effects": "+1 attack"},
     "combat manoeuvre": {"name": "reload"},

@@ -66,9 +66,8 @@ def test_a_command_is_not_made_clickable_at_the_cost_of_words():
 def test_a_page_of_the_longest_japanese_spells_lists_them_all():
     scene = Game(0).scene(GM)
     spell = Spell(name="x", school="語" * 64, type="Weapon", cost=10_000, description="語" * 2000)
-    importing.carry_out(
-        scene, CodexFile(spells=[spell.but(name=f"00{number}".ljust(64, "語")) for number in range(20)])
-    )
+    read = CodexFile(spells=[spell.but(name=f"00{number}".ljust(64, "語")) for number in range(20)])
+    importing.carry_out(scene, read, importing.plan(scene, read))
     cards = [spells.listing(scene, None, page) for page in range(4)]
     assert any("語" in card.text for card in cards)
     assert all(sent(card)["embeds"][0]["description"] == card.text for card in cards)

@@ -17,11 +17,11 @@ async def npcs(t):
 
 
 @pytest.mark.parametrize("command", ["combat damage", "combat heal"])
-async def test_a_player_changes_only_their_own_hit_points(t, command):
+async def test_a_player_hurts_only_their_own_and_heals_no_npc(t, command):
     await gurps(t, t.ann, "Ada")
     await gurps(t, t.ben, "Bo")
     await begin(t, t.ann, t.ben, {"name": "Ogre"}, {"name": "Spy", "hidden": True})
-    names = ("Bo", "Ogre 1", "Ogre", "Spy 1", "Nobody")
+    names = ("Ogre 1", "Ogre", "Spy 1", "Nobody", *(["Bo"] if command == "combat damage" else []))
     assert len({text(await t.refused(t.do(t.ann, command, target=name, amount=5))) for name in names}) == 1
     for member, name in ((t.ann, "ann"), (t.gm, "gm")):
         await t.ok(member, command, target="Ada", amount=5)

@@ -35,10 +35,10 @@ async def test_a_roll_for_the_party_is_blind(t):
     posted, history = len(t.public()), text(await t.ok(t.ann, "history"))
     t.dice.totals(11, 3)
     rolled = await t.ok(t.gm, "gm party", roll="Stealth", modifier=-2)
-    assert rolled.ephemeral and "Ada\n✅ 4 4 3 → 11 vs 11 · Success by 0\nBo\nNot rolled: the sheet has no" in text(
-        rolled
+    assert rolled.ephemeral and "11 vs 11 (Stealth 13 · Modifier -2)*\nBo: Not rolled: the sheet has no" in text(rolled)
+    assert "❌ Cy: Failure by 1\n*3d 🎲 1 1 1 → 3 vs 2" in text(rolled) and "11 vs 11" in text(
+        await t.ok(t.gm, "history")
     )
-    assert "Cy\n❌ 1 1 1 → 3 vs 2" in text(rolled) and "11 vs 11" in text(await t.ok(t.gm, "history"))
     assert len(t.public()) == posted and text(await t.ok(t.ann, "history")) == history and not t.dms()
     await t.refused(t.do(t.gm, "gm party", roll="Juggling"), "not dice")
     await t.refused(t.do(t.gm, "gm party", roll="400d"), "Roll fewer")

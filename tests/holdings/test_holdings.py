@@ -171,4 +171,4 @@ async def test_a_player_heals_another_by_hand_and_nothing_more(t):
     assert "HP 14 → 18" in text(await t.ok(t.gm, "gm inbox"))
     await t.refused(t.do(t.ann, "combat damage", target="Lys", amount=1), "not your own")
     for name in ("Orc", "Nobody"):
-        await t.refused(t.do(t.ann, "combat heal", target=name, amount=1), f"No player's character is called {name}")
+        await t.refused(t.do(t.ann, "combat heal", target=name, amount=1), "That is no player's character")

@@ -66,7 +66,8 @@ def test_a_full_sheet_and_status(scene, names):
     for number in range(40):
         scene.things.put(Ward(key=f"a{number}", plan=WardPlan(rating=9999, subjects=names(100)), maker=full.key))
     many = [spell.but(name=name) for name in names(40)]
-    importing.carry_out(scene, CodexFile(spells=many))
+    read = CodexFile(spells=many)
+    importing.carry_out(scene, read, importing.plan(scene, read))
     plan = importing.plan(
         scene, CodexFile(spells=[one.but(cost=1) for one in many] + [spell.but(name=name) for name in names(400, 60)])
     )

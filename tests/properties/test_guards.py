@@ -186,6 +186,8 @@ GM_ONLY = {
     "gm undo": {},
     "gm reveal": {},
     "gm party": {},
+    "gm ask": {"roll": "Per"},
+    "gm award": {"name": "Gold", "amount": 1},
     "gm note": {"character": "Ada", "text": "Cursed"},
     "combat add": {"name": "Goblin", "hp": 5},
     "combat edit": {"target": "Ada", "initiative": 3},

@@ -323,7 +323,7 @@ async def test_the_enemies_get_all_that_their_sheets_give(t, codex_first):
 async def test_the_preview_says_what_it_takes_and_what_it_does_not(t):
     before = await t.state()
     preview, done = await upload(t)
-    for words in ("Adds 104", "Gear, 31", "Items, 6", "Feats, 48", "Not read: 37 character sheets"):
+    for words in ("Adds 104", "Gear, 31", "Items, 6", "Feats, 48", "Not read: 26 character sheets"):
         assert words in preview
     assert "as text" not in preview and "Took 6 items. Took 48 feats." in done
     state = await t.state()

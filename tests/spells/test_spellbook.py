@@ -37,7 +37,7 @@ async def test_every_combatant_that_is_offered_is_taken(t):
     for member, command, options, count in (
         (t.ann, "combat damage", {"amount": 1}, 1),
         (t.gm, "combat damage", {"amount": 1}, 5),
-        (t.cat, "combat heal", {"amount": 1}, 1),
+        (t.cat, "combat heal", {"amount": 1}, 3),
         (t.ann, "combat condition", {"name": "Prone"}, 1),
         (t.gm, "combat condition", {"name": "Prone"}, 5),
         (t.gm, "combat edit", {"initiative": 2}, 4),

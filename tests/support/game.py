@@ -7,7 +7,7 @@ from collections import Counter
 from pydantic import ValidationError
 
 import cogs  # noqa: F401
-from bot.cards import live, next_steps
+from bot.cards import asks, live, next_steps
 from bot.cards.characters import sheet
 from bot.cards.characters.status import status
 from bot.cards.combat.answers import after_effects
@@ -15,8 +15,10 @@ from bot.cards.core.card import Answer
 from bot.cards.core.markdown import size
 from bot.cards.core.notes import told
 from bot.cards.history import history
+from bot.cards.holdings import handed_over
 from bot.chat import render
 from bot.chat.interactions.router import ROUTES, Pressed
+from bot.play.asks import opening
 from bot.play.attempts import starting, wards
 from bot.play.characters import ready_made
 from bot.play.combat import applying, by_hand, joining
@@ -28,6 +30,7 @@ from bot.play.effects import powers
 from bot.play.flux import channelling, grip
 from bot.play.gm import adjustments, clock
 from bot.play.history import reading
+from bot.play.holdings import awarding, giving
 from bot.play.spells import casting
 from bot.store import outbox, schema
 from bot.store.kinds import MODELS
@@ -172,8 +175,21 @@ class Game:
                 use_power,
                 lambda: powers.write(scene, "Flux-Telekinesis", pick([None, "-Power attack", *LINES])) or told(scene),
                 lambda: applying.apply(scene, pick(LINES), someone, pick(["", self.words(64)])) or after_effects(scene),
+                lambda: self._between_fights(scene, one, someone),
             ]
         )()
+
+    def _between_fights(self, scene, one, someone):
+        pick = self.random.choice
+        if not scene.is_gm:
+            giving.give(scene, one, "Duke", someone, 1)
+        elif pick([True, False]):
+            awarding.award(scene, "Duke", pick([-3, 9]), pick([None, someone]))
+        else:
+            roll, lines = pick(["Per", "Charisma + Duke vs 20", "Duke or DX-5"]), [pick([None, *LINES]) for _ in "sf"]
+            ask = opening.open_ask(scene, roll, pick([None, someone]), *lines, blind=pick([True, False]))
+            return Answer(live=ask and ("ask", ask.key), private=asks.privately(scene))
+        return handed_over(scene)
 
     def _typed(self, blank):
         if blank.options:

@@ -1,6 +1,7 @@
-"""This module opens an ask, once it is known that everyone who is asked can answer it."""
+"""This module opens an ask, for those who can answer it."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from bot.play.asks import answering
 from bot.play.combat.applying import require_applicable
@@ -23,6 +24,7 @@ from rules.rolls.rollables import Rollables
 from rules.text import tidy
 
 _UNSTORED = "q0"
+"""An ask that the table never sees keeps this key, so that it leaves no gap in the keys on the table's buttons."""
 
 
 def _effects(scene: Scene, typed: str | None) -> Effects:
@@ -31,43 +33,57 @@ def _effects(scene: Scene, typed: str | None) -> Effects:
     return effects
 
 
-def _possible_rolls(sheet: Rollables, text: str) -> tuple[list[Request], Refusal | None]:
-    """Return what a character will roll, or what their player will choose among and why they must choose."""
+class _Prospect(NamedTuple):
+    """A _Prospect is what one character could roll for an ask."""
+
+    character: Character
+    requests: list[Request]
+    """This is their roll, or the rolls that their player will choose among. It is empty if they can make none."""
+    refusal: Refusal | None
+    """This says why they cannot make the roll as it was typed."""
+
+
+def _prospect(sheet: Rollables, text: str) -> _Prospect:
+    character = sheet.character
     try:
-        return [read(text, sheet)], None
+        return _Prospect(character, [read(text, sheet)], None)
     except Refusal as refusal:
-        choices = [] if sheet.character.npc else defaults.choices(refusal, sheet)
-        if not choices:
+        # An NPC rolls at once, so nobody could choose for it.
+        choices = [] if character.npc else defaults.choices(refusal, sheet)
+        return _Prospect(character, [choice.request for choice in choices], refusal)
+
+
+def _require_answerable(prospects: Sequence[_Prospect], *, has_effects: bool) -> None:
+    """Refuse a roll that nobody has, that an NPC cannot make, or that could not decide someone's effects."""
+    first = prospects[0].refusal
+    if first and not any(one.requests and not isinstance(one.refusal, Unknown) for one in prospects):
+        # It is as likely to be a slip as a rare skill.
+        raise Refusal.worded(
+            tr("Nobody who is asked can roll that. {cause}", cause=first.cause),
+            tr("To give a default, write it as in `Climbing or DX-5`.") if isinstance(first, Unknown) else first.advice,
+        )
+    for character, requests, refusal in prospects:
+        if refusal and not requests and (character.npc or has_effects):
             raise Refusal.worded(
-                tr("{name} cannot make that roll. {cause}", name=sheet.character.name, cause=refusal.cause),
-                tr("Give them another after the word or, as in `Climbing or DX-5`, or leave them out of characters."),
-            ) from None
-        return [choice.request for choice in choices], refusal
-
-
-def _require_answerable(scene: Scene, ask: Ask, sheets: Sequence[Rollables]) -> None:
-    """Refuse a roll that someone could not make, or that could not decide their effects. Tell who lacks it."""
-    lacking: list[tuple[Character, Refusal]] = []
-    for sheet, text in zip(sheets, defaults.meant_for_each(sheets, ask.roll), strict=True):
-        requests, refusal = _possible_rolls(sheet, text)
+                tr("{name} cannot make that roll. {cause}", name=character.name, cause=refusal.cause),
+                tr("Give them another, as in `HT or Constitution vs 18`, or leave them out of characters."),
+            )
         if any(request.times > 1 for request in requests):
             raise Refusal("Each character rolls once in an ask. Leave the number of times out.")
-        if (ask.success or ask.failure) and not all(map(defaults.has_verdict, requests)):
+        if has_effects and not all(map(defaults.has_verdict, requests)):
             raise Refusal(
                 "For {name} that roll neither succeeds nor fails, so no effects could follow.",
                 "Give a level, or a difficulty for 1d20, as in `DX or Dexterity vs 15`.",
-                name=sheet.character.name,
+                name=character.name,
             )
-        if isinstance(refusal, Unknown):
-            lacking.append((sheet.character, refusal))
-    if len(lacking) == len(sheets):
-        # It is as likely to be a slip as a rare skill.
-        raise Refusal.worded(
-            tr("Nobody who is asked has that. {cause}", cause=lacking[0][1].cause),
-            tr("A default can also follow the word or, as in `Climbing or DX-5`."),
-        )
-    if lacking:
-        scene.confide(None, say("asks.lacking", **some("characters", [roster.ref(one) for one, _ in lacking])))
+
+
+def _tell_who_lacks_it(scene: Scene, prospects: Sequence[_Prospect]) -> None:
+    lacking = [roster.ref(one.character) for one in prospects if one.requests and isinstance(one.refusal, Unknown)]
+    unable = [roster.ref(one.character) for one in prospects if not one.requests]
+    for template, names in (("asks.lacking", lacking), ("asks.unable", unable)):
+        if names:
+            scene.confide(None, say(template, **some("characters", names)))
 
 
 def open_ask(
@@ -79,18 +95,20 @@ def open_ask(
     """
     everyone = naming.named_or_party(scene, characters, MAX_ASKED)
     sheets = [rollables_of(scene, one) for one in everyone]
-    seen = [one for one in everyone if not lookup.is_hidden(scene, one)]
+    on_success, on_failure = _effects(scene, success), _effects(scene, failure)
+    prospects = list(map(_prospect, sheets, defaults.meant_for_each(sheets, roll)))
+    _require_answerable(prospects, has_effects=bool(on_success or on_failure))
+    seen = [one.character for one in prospects if one.requests and not lookup.is_hidden(scene, one.character)]
     ask = Ask(
         key=_UNSTORED,
         site=scene.site,
         roll=tidy(roll),
         among_checks=defaults.is_check(roll, sheets),
         blind=blind,
-        success=_effects(scene, success),
-        failure=_effects(scene, failure),
+        success=on_success,
+        failure=on_failure,
         asked=[Asked(who=roster.ref(one)) for one in seen],
     )
-    _require_answerable(scene, ask, sheets)
     # A public reply would show the lines that were typed.
     scene.discreet |= bool(success or failure)
     if seen:
@@ -99,6 +117,7 @@ def open_ask(
         ask = ask.but(key=scene.things.new_key("q"))
         names = some("characters", [one.who for one in ask.asked])
         scene.tell(None, say("asks.opened", roll=ask.roll, blind=blind, **names))
+    _tell_who_lacks_it(scene, prospects)
     for npc in (one for one in everyone if one.npc):
         ask = answering.roll_for(scene, ask, npc.key)
     return scene.things.put(ask) if seen else None

@@ -45,9 +45,8 @@ def _patient(scene: Scene, name: str) -> Character:
     found = [one for one in roster.called(scene, name) if not one.npc]
     if not found:
         raise Refusal(
-            "No player's character is called {name}, and only a GM heals an NPC by hand.",
+            "That is no player's character, and only a GM heals an NPC by hand.",
             "Pick one from the list, or ask a GM.",
-            name=tidy(name),
         )
     found = [one for one in found if one.owner == scene.caller.user] or found
     roster.require_one(scene, found)
