@@ -85,13 +85,16 @@ def _roll_chosen(scene: Scene, pressed: Pressed) -> Answer:
     ask = answering.go_to(scene, key)
     answering.roll_chosen(scene, ask, character, "".join(pressed.chosen))
     _call_the_gms(scene, ask)
+    scene.to_send += live.whispers_by_dm(scene)
     return asks.answered(scene, key)
 
 
 @on("answerall")
 def _roll_the_rest(scene: Scene, pressed: Pressed) -> Answer:
     scene.require_gm()
-    return asks.answered(scene, pressed.key, answering.roll_the_rest(scene, answering.go_to(scene, pressed.key)))
+    undecided = answering.roll_the_rest(scene, answering.go_to(scene, pressed.key))
+    scene.to_send += live.whispers_by_dm(scene)
+    return asks.answered(scene, pressed.key, undecided)
 
 
 @on("askclose")

@@ -10,6 +10,7 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, StringConstraints, ValidationInfo
 from rapidfuzz import process
+from rapidfuzz.distance import OSA
 from rapidfuzz.distance.Levenshtein import distance
 
 from rules.language import counted_forms, languages, locales, tr, tr_n
@@ -141,6 +142,12 @@ def nearest(typed: str, names: Iterable[str]) -> str | None:
     """Return the name that is most like the typed one, or None if none is close."""
     found = process.extractOne(typed, list(names), processor=fold, score_cutoff=70)
     return found[0] if found else None
+
+
+def one_slip_from(typed: str, names: Iterable[str]) -> str | None:
+    """Return a name that differs from the typed one by one letter, or by two that are swapped, or None."""
+    wanted = fold(typed)
+    return next((name for name in names if OSA.distance(wanted, fold(name), score_cutoff=1) == 1), None)
 
 
 def suggestion(typed: str, names: Iterable[str]) -> str:

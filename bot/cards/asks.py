@@ -32,7 +32,9 @@ def _row(one: Asked, *, with_working: bool) -> str:
         return f"➖ {bold(name + colon())} {tr('did not roll')}"
     if not one.notes:
         return f"🎲 {bold(name + colon())} {tr('has rolled')}"
-    roll, *effects = one.notes
+    roll, *rest = one.notes
+    # The row has named them already.
+    effects = [note.but(name="") if note.who == one.who.key else note for note in rest]
     befell = fight_story(effects, FIELD if with_working else 120) if effects else ""
     return stack(among_others(name, roll, with_working=with_working), befell)
 

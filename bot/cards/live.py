@@ -120,6 +120,15 @@ def letter(scene: Scene, user: int, card: Card) -> Pending:
     return Pending(what="letter", reader=user, body=card.but(footer=scene.campaign.name).model_dump_json())
 
 
+def whispers_by_dm(scene: Scene) -> list[Pending]:
+    """Return a letter to each player, other than the caller, with what this action has whispered to them."""
+    players = dict.fromkeys(told.owner for told in scene.told if told.owner not in (0, scene.caller.user))
+    return [
+        letter(scene, player, card_of([told.note for told in scene.told if told.owner == player], Colour.SECRET))
+        for player in players
+    ]
+
+
 def _rumour(scene: Scene, key: str) -> Card | None:
     attempt = scene.things.peek(Attempt, read_list(key)[0])
     if attempt is None or attempt.rumour is None or attempt.rumour.card_of(attempt.key) != key:

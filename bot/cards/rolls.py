@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from bot.cards.core.card import Answer, Button, Card, Colour, Menu, Option, Press
 from bot.cards.core.markdown import TEXT, bold, clip, fitted, plain, stack
-from bot.cards.core.notes import card_of, figures, lines, mark, roll_in_a_line, story, verdict, warning
+from bot.cards.core.notes import card_of, figures, lines, mark, roll_in_a_line, story, verdict
 from bot.play.core.scene import Scene
 from bot.play.rolls.making import Made
 from rules.base import Refusal
@@ -12,7 +12,7 @@ from rules.dice import Check, StatCheck, Throw, total_of
 from rules.language import figure, tr
 from rules.notes import Note
 from rules.rolls.defaults import Choice
-from rules.rolls.parsing import Unclear
+from rules.rolls.parsing import MissingSkill
 from rules.rolls.request import Skill, Stat
 from rules.wording import colon
 
@@ -140,14 +140,14 @@ def choice_card(refusal: Refusal, choices: Mapping[str, Choice], press: Press) -
     `choices` has each by the value of its option.
     """
     options = tuple(_option(choice, value) for value, choice in choices.items())
-    if isinstance(refusal, Unclear):
+    if not isinstance(refusal, MissingSkill):
         menu = Menu(press, tr("Roll…"), options)
         return Card(title=tr("Which one?"), text=plain(str(refusal)), colour=Colour.QUIET, menu=menu)
-    hint = ""
+    advice, hint = tr("Pick a default below, or add the skill with `/character skill`."), ""
     if any(isinstance(choice.request, Skill) for choice in choices.values()):
         hint = tr("An easy skill usually defaults at -4, an average one at -5 and a hard one at -6.")
     return Card(
-        text=warning(refusal),
+        text=stack("⚠️", plain(refusal.missing), advice, gap=" "),
         footer=hint,
         colour=Colour.QUIET,
         menu=Menu(press, tr("Roll it by default…"), options),

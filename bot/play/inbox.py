@@ -115,6 +115,7 @@ def remind(db: sqlite3.Connection, guild: int, now: int) -> bool:
     owed = False
     for scene, _ in _scenes(db, guild):
         campaign = scene.things.campaign
+        called: set[tuple[str, int]] = set()
         for spot in unreminded(db, campaign, now - _patience(scene)):
             if (wait := at(scene.things, spot)) is None:
                 end(db, campaign, spot)
@@ -122,6 +123,12 @@ def remind(db: sqlite3.Connection, guild: int, now: int) -> bool:
                 begin(db, campaign, spot, now)
             else:
                 strike(db, campaign, spot)
+                if wait.task == "roll":
+                    # One press rolls for all of a player's characters.
+                    player = spot.key, player_of(scene.things, wait)
+                    if player in called:
+                        continue
+                    called.add(player)
                 for pending in _to_send(scene, wait, now):
                     outbox.owe(db, campaign, 0, pending)
                     owed = True

@@ -1,15 +1,21 @@
 """This module adds to and takes from what a character holds, which is their counters and their items."""
 
+from collections.abc import Iterable
 from enum import Enum, auto
 from typing import NamedTuple
 
 from rules.base import Refusal
 from rules.characters.character import MAX_COUNT, Character
 from rules.characters.counters import MAX_VALUE, Counter
-from rules.text import match
+from rules.figures.attributes import attribute_name
+from rules.text import fold, match, one_slip_from
 
 FIELDS = frozenset({"counters", "items"})
 """These are the fields of a character that a gift changes."""
+
+
+_GAUGES = ("flux", "flux points", "flux reserve", "reserve", "points de flux", "reserve de flux")
+_SHORTEST_SLIP = 4
 
 
 class Kind(Enum):
@@ -37,7 +43,7 @@ class Holding(NamedTuple):
         if not least <= total <= most:
             raise Refusal(
                 "That would leave {character} with {total:,} of {name}, which goes from {least:,} to {most:,}. "
-                "Give a smaller amount.",
+                "Nothing was changed: give another amount, or name other characters.",
                 character=character.name,
                 total=total,
                 name=self.name,
@@ -55,6 +61,23 @@ def held_by(character: Character, typed: str) -> Holding | None:
         return Holding(Kind.ITEM, name)
     name = match(typed, character.counters)
     return Holding(Kind.COUNTER, name) if name else None
+
+
+def require_meant_as_new(name: str, others: Iterable[str]) -> None:
+    """Refuse to make a counter by adding to it, if its name is most likely that of something else."""
+    if attribute_name(name) in ("HP", "FP") or fold(name) in _GAUGES:
+        raise Refusal(
+            "{name} is a figure of the rules, and a counter would not change it.",
+            "Use `/combat heal`, `/character edit`, `/gm points` or `/gm apply`.",
+            name=name,
+        )
+    if len(name) >= _SHORTEST_SLIP and (meant := one_slip_from(name, others)):
+        raise Refusal(
+            "There is no counter called {name}. Did you mean {meant}?",
+            "To make a new one of that name, give it a value with `/character counter`.",
+            name=name,
+            meant=meant,
+        )
 
 
 def given(giver: Character, receiver: Character, holding: Holding, amount: int) -> tuple[Character, Character]:

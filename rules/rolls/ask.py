@@ -34,8 +34,8 @@ class Ask(Frozen):
     site: int
     roll: Phrase
     """This is the roll as the GM typed it."""
-    among_checks: bool = False
-    """Some of those asked roll it on 1d20 against a difficulty."""
+    among_arcanists: bool = False
+    """The party had an arcanist when it was made, so a number after a skill is a difficulty."""
     blind: bool = False
     success: Effects = ()
     failure: Effects = ()

@@ -1,18 +1,28 @@
 """This module reads the stat and the skill that a check names, as in "Charisme + Persuasion"."""
 
+import re
 from typing import NamedTuple
 
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.dice import word
-from rules.figures.stats import Stat, stat_called
+from rules.figures.stats import STATS, Stat, spellings, stat_called
 from rules.language import tr
-from rules.notation.parsing import pattern
-from rules.rolls.rollables import base_called
+from rules.notation.parsing import beginnings, pattern
+from rules.rolls.rollables import Rollables, base_called
+from rules.text import fold, one_slip_from
 
 _INTRODUCTION = pattern(r"^(?:jet|test)\ d(?:e\ |['’]) | \ (?:check|roll|test)$")
 _PLUS = pattern(r"\ ?\+\ ?")
+_EITHER = pattern(r"\ (?:or|ou)\ |,\ ?|/")
+_JOINING = ("and", "et", "with", "avec")
+_SHORTEST_SLIP = 7
+"""Shorter words, such as Forge and Force, are often one letter apart."""
 _BRACKETED = pattern(r"(?P<first>[^()]+?) \ ?\( (?P<second>[^()]+) \)")
+
+
+class Slip(Refusal):
+    """This refuses a name that is most likely a misspelling."""
 
 
 class Naming(NamedTuple):
@@ -46,17 +56,19 @@ def _naming(names: list[str]) -> Naming | None:
     return Naming(stats[0], skills[0])
 
 
-def _is_gurps_notation(first: str, second: str, character: Character | None) -> bool:
-    """Return whether "first (second)" means something in GURPS, as "Stealth (Per)" and "Perception (smell)" do."""
-    if character and character.only_arcanist:
+def _brackets_make_a_check(first: str, second: str, character: Character | None, *, has_difficulty: bool) -> bool:
+    """Return whether "first (second)" is a check. In GURPS, "Stealth (Per)" and "Force (sword) 14" are 3d."""
+    if character is None or (base_called(second) and not character.only_arcanist):
         return False
-    return bool(base_called(second) or (base_called(first) and not (character and character.arcanist)))
+    if character.only_arcanist or (character.arcanist and stat_called(first)):
+        return True
+    return has_difficulty and not base_called(first)
 
 
-def stat_and_skill(words: str, character: Character | None) -> Naming | None:
+def stat_and_skill(words: str, character: Character | None, *, has_difficulty: bool) -> Naming | None:
     """Read a stat and a skill, in either order, with a plus between them or the second in brackets.
 
-    Return None if the words have another form.
+    Return None if the words have another form. `has_difficulty` says that a word such as vs follows them.
     """
     words = bare(words)
     names = _PLUS.split(words)
@@ -66,6 +78,29 @@ def stat_and_skill(words: str, character: Character | None) -> Naming | None:
     if found is None:
         return None
     first, second = found["first"], found["second"].strip()
-    if not second[:1].isalpha() or _is_gurps_notation(first, second, character):
+    if not (second[:1].isalpha() and _brackets_make_a_check(first, second, character, has_difficulty=has_difficulty)):
         return None
-    return _naming([first, second])
+    return _naming([first, *_EITHER.split(second)])
+
+
+def skill_in(words: str, sheet: Rollables) -> str:
+    """Return the skill that loose words name beside any stat, as in "Charisme et Persuasion". It may be unknown."""
+    others = [one for one in re.split("[ ,/]+", bare(words)) if not stat_called(one) and fold(one) not in _JOINING]
+    skill = " ".join(others)
+    if sheet.skill_called(skill):
+        return skill
+    return next((name for name in beginnings(skill) if sheet.exactly(name) and sheet.skill_called(name)), skill)
+
+
+def require_no_slip(skill: str, sheet: Rollables) -> None:
+    """Refuse an unknown skill that is one letter from a stat or from a skill of theirs, since it would add nothing."""
+    if len(skill) < _SHORTEST_SLIP or sheet.skill_called(skill):
+        return
+    stats = (spelling.title() for stat in STATS for spelling in spellings(stat))
+    if meant := one_slip_from(skill, (*sheet.bonuses, *stats)):
+        raise Slip(
+            "{typed} is not on the sheet, so it would add nothing. Did you mean {meant}?",
+            "Correct it, or roll with no skill and put # before the word.",
+            typed=skill,
+            meant=meant,
+        )

@@ -25,9 +25,9 @@ _TIMES = pattern(
     r"(?P<times>[0-9]{1,7}) (?: \ ?\#\ ?(?=[0-9]*d[0-9%]|[0-9]+d) | x\ (?![0-9]+$) | (?P<bare>\ (?=[0-9]+d)) )"
 )
 _COMMENT = pattern(r"\ ?\#\ ?|\ !\ ?(?=[^\W\d_])")
-_AGAINST, _DC = r"(?:vs\.?|v\.?|versus|against|contre)", r"(?:dc|dd|difficult[yeé])"
+_AGAINST, _DC = r"(?:vs\.?|v\.?|versus|against|contre)", r"(?:dc|dd|difficult[yeé]|diff\.?)"
 _VERSUS = pattern(rf"\ ?(?: (?:{_AGAINST}|{_DC})(?=[\ 0-9]) | (?P<under><=|≤) | (?P<over>>=|≥) ) (?:\ ?{_DC})? \ ?")
-DIFFICULTY = pattern(rf"\ (?:{_AGAINST}(?:\ {_DC})?|{_DC}) \ ?[0-9]+ (?:\ ?[+-]\ ?[0-9]+)*")
+_DIFFICULTY = pattern(rf"\ (?:{_AGAINST}(?:\ {_DC})?|{_DC}) \ ?(?P<number>[0-9]+ (?:\ ?[+-]\ ?[0-9]+)*)")
 _UP_TO_DIFFICULTY = pattern(rf"(?P<label>[^\#]*?) (?: (?P<d20>\b{_DC}|>=|≥) | \b{_AGAINST} ) \ ?[0-9]")
 _BARE_DIFFICULTY = pattern(r"(?<=[^\W\d]|\)) \ (?=[0-9]{1,7}(?:$|[\ +-]))")
 _DIFFICULTY_BEGINS = pattern(rf"\ (?:{_AGAINST}|{_DC})(?=[\ 0-9]) | \ ?(?:>=|≥)")
@@ -71,10 +71,22 @@ def _nobody(_: str) -> bool:
 class Unknown(Refusal):
     """This refuses text that may be a name, because it is not on the sheet or there is no sheet."""
 
-    skill = ""
-    """If the text could be a skill that the sheet lacks, this holds it from that name on."""
-    before = ""
-    """This holds what was typed before that name."""
+
+class MissingSkill(Unknown):
+    """This refuses text that may name a skill which the sheet lacks, and which could be rolled by default."""
+
+    def __init__(self, character: Character, missing: str, before: str, typed: str) -> None:
+        """Take the words that say what is missing, the text before the skill's name, and the text from there on."""
+        if character.only_arcanist:
+            way = tr("For a check, give a stat or a difficulty, as in {typed} vs 15.", typed=typed)
+        else:
+            way = tr(
+                "To roll a default, put an attribute and a penalty first, as in {base}-5 {typed}.",
+                base="DX" if "DX" in character.scores else "IQ",
+                typed=typed,
+            )
+        super().__init__("{missing} {way}", "Or add the skill with `/character skill`.", missing=missing, way=way)
+        self.missing, self.before, self.typed = missing, before, typed
 
 
 class Unclear(Refusal):
@@ -111,10 +123,23 @@ def split_name(text: str) -> tuple[str, str]:
     return text[:end], text[end:]
 
 
-def _subject(text: str) -> str:
+def subject_of(text: str) -> str:
     """Return the words that name a check, which end where anything else that a roll can hold begins."""
     ends = (found.start() for one in (_BARE_DIFFICULTY, _DIFFICULTY_BEGINS, STORY) if (found := one.search(text)))
     return split_name(text[: min(ends, default=len(text))])[0]
+
+
+def without_difficulty(text: str) -> tuple[str, str]:
+    """Split a roll that begins with a name into the rest of it and its difficulty, which is blank if it has none.
+
+    A number straight after the name counts as one, as in "Perception 14".
+    """
+    if not text[:1].isalpha() or dice_in(Reader(text).terms()):
+        return text, ""
+    subject = subject_of(text)
+    marked = f"{subject} vs{text[len(subject) :]}" if _BARE_DIFFICULTY.match(text, len(subject)) else text
+    found = _DIFFICULTY.search(marked.partition("#")[0])
+    return (marked[: found.start()] + marked[found.end() :], found["number"]) if found else (text, "")
 
 
 def _labelled(request: Request, words: str) -> Request:
@@ -158,17 +183,7 @@ class _Reading:
         if attribute and not self.sheet.called(first):
             return Unknown.worded(missing, tr("Set it with `/character attribute`, or type its figure in its place."))
         hint = suggestion(typed, self.sheet.figures)
-        if character.only_arcanist:
-            cause = tr("For a check, give a stat or a difficulty, as in {typed} vs 15.", typed=typed)
-        else:
-            cause = tr(
-                "To roll a default, put an attribute and a penalty first, as in {base}-5 {typed}.",
-                base="DX" if "DX" in character.scores else "IQ",
-                typed=typed,
-            )
-        refusal = Unknown.worded(f"{missing}{hint} {cause}", tr("Or add the skill with `/character skill`."))
-        refusal.skill, refusal.before = typed, self.text.removesuffix(typed)
-        return refusal
+        return MissingSkill(character, missing + hint, self.text.removesuffix(typed), typed)
 
     def request(self) -> Request:
         """Read the whole text, including any number of times that comes first."""
@@ -210,14 +225,16 @@ class _Reading:
         start = self.reader.rest
         if "+" not in start and "(" not in start:
             return None
-        words = _subject(start)
+        words = subject_of(start)
         if not _plain(re.sub("[+()]", " ", words)) or (self.sheet and self.sheet.called(words)):
             return None
-        naming = checks.stat_and_skill(words, self.sheet.character if self.sheet else None)
+        character = self.sheet.character if self.sheet else None
+        naming = checks.stat_and_skill(words, character, has_difficulty=bool(_UP_TO_DIFFICULTY.match(start)))
         if naming is None:
             return None
         if self.sheet is None:
             raise self._unknown(naming.skill)
+        checks.require_no_slip(naming.skill, self.sheet)
         versus = " vs" if _BARE_DIFFICULTY.match(start, len(words)) else ""
         self.reader.rest = versus + start[len(words) :]
         return self.sheet.check(*naming)
@@ -235,23 +252,24 @@ class _Reading:
         typed, names = self._named(start)
         if dice_in(terms) or (names and self._ends_a_name(start[len(typed) :])):
             return None
-        arcanist = sheet if sheet and sheet.character.arcanist else None
-        words = re.findall(r"\w{4,}", split_name(found["label"])[0]) if arcanist else []
-        stats = list(dict.fromkeys(filter(None, map(stat_called, words))))
+        is_arcanist = bool(sheet and sheet.character.arcanist)
+        subject = subject_of(_JOINED_SHIFT.sub(r"\1 ", start))
+        # For anyone else, a stat counts only if it is all that was named.
+        words = re.findall(r"\w{4,}", split_name(found["label"])[0]) if is_arcanist else [checks.bare(subject)]
+        stats = list(dict.fromkeys(stat for one in words if sheet and len(one) > 3 and (stat := stat_called(one))))
         checks.require_one_stat(stats)
-        if not stats and (names or not (found["d20"] or self._only_arcanist)):
+        skill = checks.skill_in(subject, sheet) if sheet and is_arcanist else ""
+        has_skill = bool(sheet and sheet.skill_called(skill))
+        if not (stats or (self._only_arcanist and (has_skill or not names)) or (found["d20"] and not names)):
             return None
         reader.rest = " " + _JOINED_SHIFT.sub(r"\1 ", start)
-        if arcanist is None:
+        if sheet is None or not (stats or is_arcanist):
             return Stat(parts=())
-        subject = checks.bare(_subject(reader.rest.lstrip()))
-        skill = " ".join(one for one in subject.split() if not stat_called(one))
-        stat = stats[0] if stats else None
-        if arcanist.skill_called(skill):
-            return replace(arcanist.check(stat, skill), label="")
-        base = arcanist.stat(stat) if stat else Stat(parts=(), from_sheet=True)
-        # A condition can be on a skill that the sheet lacks.
-        return replace(base, label="", adds=(skill,))
+        if stats and not has_skill:
+            # The other words may be only a label, or a skill that a condition is on.
+            return replace(sheet.stat(stats[0]), label="", adds=(skill,))
+        checks.require_no_slip(skill, sheet)
+        return replace(sheet.check(stats[0] if stats else None, skill or subject), label="")
 
     def _name_the_parry(self) -> None:
         """Rewrite text such as "Parry with Knife" as the sheet names it, "Knife Parry"."""
@@ -301,6 +319,10 @@ class _Reading:
             and len(numbered["label"]) >= len(typed.rstrip(":"))
             and self._is_label(numbered["label"], typed, after)
         ):
+            is_check = isinstance(figure, Stat) or (figure is None and self._only_arcanist)
+            if is_check and not _UP_TO_DIFFICULTY.match(start) and start[0].isalpha():
+                reader.rest = f"{numbered['label']} vs {start[numbered.end() :]}"
+                return self._first()
             if isinstance(figure, Stat):
                 raise Refusal("{name} is rolled on 1d20. Give a difficulty as in {name} vs 20.", name=names[0])
             reader.take(_LABEL_FIRST)

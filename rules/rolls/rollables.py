@@ -234,7 +234,7 @@ class Rollables:
 
     def skill_called(self, typed: str) -> str | None:
         """Return the skill or house attribute that the text names, on the sheet or in what gear gives, or None."""
-        names = [name for name in self.called(typed) if name in self._bonuses]
+        names = [name for name in self.called(typed) if name in self.bonuses]
         if len(names) > 1:
             raise Refusal("{typed} could be {names}. Say which.", typed=typed, names=tr(" or ").join(names[:10]))
         return names[0] if names else None
@@ -244,7 +244,7 @@ class Rollables:
         base = self.stat(stat) if stat else Stat(parts=())
         name = self.skill_called(skill) or skill
         label = f"{base.label} + {name}" if stat else name
-        parts = (*base.parts, (name, self._bonuses.get(name, 0)))
+        parts = (*base.parts, (name, self.bonuses.get(name, 0)))
         return Stat(label=label, parts=parts, from_sheet=True, tests=label, adds=(base.tests, name))
 
     @cached_property
@@ -257,7 +257,7 @@ class Rollables:
         return {one.skill: 0 for one in bonuses if one.skill and one.figure not in own}
 
     @cached_property
-    def _bonuses(self) -> dict[str, int]:
+    def bonuses(self) -> dict[str, int]:
         """Return, by name, all that a check can add to a stat."""
         house = {name: level for name, level in self.character.attributes.items() if name not in ATTRIBUTES}
         return self._trained | house | self.character.skills
@@ -266,7 +266,7 @@ class Rollables:
         """Return what is rolled for an entry. A bare level is rolled on 3d, unless it is only a bonus to a check."""
         if not isinstance(listed, int):
             return listed
-        if (self.character.only_arcanist and name in self._bonuses) or (not listed and name in self._trained):
+        if (self.character.only_arcanist and name in self.bonuses) or (not listed and name in self._trained):
             return Stat(label=name, parts=((name, listed),), from_sheet=True, tests=name)
         return _skill(name, listed, defence=name in ACTIVE_DEFENCES)
 

@@ -109,6 +109,7 @@ async def test_whoever_lacks_the_skill_picks_a_default_once(t):
         ({"roll": "Stelth"}, "Nobody who is asked can roll that"),
         ({"roll": "HT", "failure": "hurt 1"}, "Lys cannot make that roll"),
         ({"roll": "DX", "failure": "hurt 1"}, "For Lys that roll neither"),
+        ({"roll": "Percepton vs 15"}, "Did you mean Perception"),
         ({"roll": "3x Per"}, "rolls once"),
         ({"roll": "Per", "failure": "self heal 2"}, "nobody casts"),
         ({"roll": "Per", "success": "dance"}, "cannot be read"),
@@ -132,7 +133,7 @@ async def test_the_awaited_are_in_the_inbox_the_recap_and_the_status_and_are_rem
     inbox = text(await t.ok(t.gm, "gm inbox"))
     assert "Lys (ben): [roll]" in inbox and "Ada (ann)" not in inbox
     recap = text(await t.ok(t.cat, "recap", since="all"))
-    assert "asks Ada, Lys to roll" in recap and "Ada · Per: Success." in recap
+    assert "asks Ada, Lys to roll" in recap and "Ada · Perception vs 20: Success." in recap
     assert "Lys to roll (Perception vs 20)" in recap
     assert "Roll" in labels((await t.ok(t.ben, "flux status")).response)
     await t.restart()
@@ -178,7 +179,10 @@ async def test_an_npc_rolls_at_once_and_shows_no_figure(t):
 
 async def test_a_private_channels_ask_is_not_known_elsewhere(t):
     room = backroom(t, t.ann)
-    card = await ask(t, "Per # the idol", where=room, characters="Ada, Lys")
+    await t.ok(t.ann, "character item", name="Rope", where=room)
+    assert "never played in it: Lys." in text(await t.ok(t.gm, "gm ask", roll="Per", where=room))
+    await undo(t)
+    card = await ask(t, "Per # the idol", where=room)
     for command in ("recap", "history", "flux status"):
         assert "idol" not in text(await t.ok(t.ben, command))
     t.dice.totals(9)
@@ -235,3 +239,34 @@ async def test_a_blind_roll_goes_to_the_gm_and_its_effects_only_to_its_player(t)
     assert "15 vs 10" in text(t.dm()) and "Post" in labels(t.dm())
     assert "HP lost" not in await whole_history(t, t.ben)
     assert "🔒 Ada · HT: Failure." in text(await t.ok(t.gm, "recap", since="all"))
+
+
+async def test_a_player_is_told_by_dm_of_a_blind_effect_that_the_gm_rolled(t):
+    card = await ask(t, "HT", characters="Ada", blind=True, failure="hurt 3")
+    t.dice.totals(15)
+    await t.step(t.gm, card(), "Roll the rest")
+    assert "3 HP lost" in text(t.dm(t.ann)) and "Failure" not in text(t.dm(t.ann))
+
+
+async def test_undoing_a_close_brings_back_whoever_was_deleted_since(t):
+    card = await ask(t, "Per")
+    await t.step(t.gm, card(), "Close")
+    await t.step(t.ben, (await t.ok(t.ben, "character delete")).response, "Confirm")
+    await t.step(t.gm, await undo_offer(t, "no longer waits"), "Confirm")
+    assert "⏳ Lys" in text(card()) and await stored(t, "Lys")
+
+
+async def test_the_table_cannot_tell_which_alternative_an_npc_rolled(t):
+    await gurps(t, t.gm, "Orc", npc=True, DX=14)
+    await begin(t, {"name": "Orc"})
+    t.dice.totals(6)
+    await ask(t, "Stealth or DX-5", characters="Orc")
+    assert "Orc 1 · Stealth or DX-5: Success." in await whole_history(t, t.ann)
+
+
+async def test_a_player_is_reminded_once_for_all_their_characters_and_the_dead_are_not_asked(t):
+    await gurps(t, t.ben, "Bo")
+    await t.ok(t.gm, "combat damage", target="Ada", amount=9999)
+    assert "Ada" not in text((await ask(t, "Per"))())
+    await t.env.advance_time(3 * DAY)
+    assert len([one for one in t.public() if "⏰" in one.content]) == 1

@@ -44,7 +44,7 @@ async def test_an_unchanged_file_changes_nothing(t, forgotten):
     for _ in range(2):
         told = text(await bring(t, t.ann, json.dumps(EXPORT)))
         assert await t.sheet(t.ann) == before
-        assert "No figure changed" in told and "Left off, as removed here: Riding, DR, Sneak." in told
+        assert "No figure changed" in told and "Left off, as removed here: Riding, Sneak, DR." in told
         assert "Kept, as set here: maximum HP, Stealth, Axe, IQ, Basic Speed, Dodge, Parry." in told
 
 

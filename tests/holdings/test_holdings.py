@@ -53,7 +53,8 @@ async def test_a_maximum_stops_a_counter_and_refills_nothing(t):
         ({"name": "Gold", "change": 1, "remove": True}, "only its name"),
         ({"name": "Gold", "change": 1}, "goes from -1,000,000,000 to 1,000,000,000"),
         ({"name": "Silver", "remove": True}, "no counter called Silver"),
-        ({"name": "rope", "change": 1}, "Rope is an item"),
+        ({"name": "rope", "change": 1}, "cannot share a name"),
+        ({"name": "Glod", "change": -1}, "Did you mean Gold"),
         ({"name": "Gold", "change": 1, "character": "Lys"}, "not your character"),
     ],
 )
@@ -99,7 +100,32 @@ async def test_an_award_of_an_item_of_less_and_past_a_maximum(t):
     await t.ok(t.ann, "character counter", name="Luck", max=3)
     await t.ok(t.gm, "gm award", name="luck", amount=5)
     assert "A maximum stops some" in text(newest(t)) and await counters(t, t.ann, t.ben) == [{"Luck": 3}, {"Luck": 5}]
-    assert "If you meant Luck" in text(await t.ok(t.gm, "gm award", name="Lucks", amount=1))
+    for name, words in (("Potions", "Did you mean Potion"), ("hp", "figure of the rules")):
+        await t.refused(t.do(t.gm, "gm award", name=name, amount=1), words)
+
+
+async def test_a_counter_and_an_item_never_share_a_name(t):
+    await t.ok(t.ben, "character counter", name="Credits", value=5)
+    await t.refused(t.do(t.ben, "character item", name="credits"), "cannot share a name")
+    await t.ok(t.ann, "character item", name="Credits")
+    await t.refused(t.do(t.gm, "gm award", name="Credits", amount=500), "Ada has Credits already")
+    await t.refused(t.do(t.ann, "give", name="Credits", to="Lys"), "no room")
+
+
+async def test_importing_an_earlier_export_does_not_bring_back_what_was_given(t):
+    await t.ok(t.ann, "character counter", name="Credits", value=30)
+    file = "character.json", json.dumps(await t.sheet(t.ann)).encode()
+    await t.ok(t.ann, "give", name="Credits", to="Lys", amount=30)
+    assert "Kept, as set here: Credits" in text(await t.ok(t.ann, "character import", file=file))
+    assert await counters(t, t.ann, t.ben) == [{"Credits": 0}, {"Credits": 30}]
+
+
+async def test_whoever_is_out_neither_heals_nor_gives_in_a_fight(t):
+    await t.ok(t.ben, "character item", name="Rope")
+    await begin(t, t.ann, t.ben)
+    await t.ok(t.gm, "combat damage", target="Lys", amount=30)
+    await t.refused(t.do(t.ben, "combat heal", target="Ada", amount=1), "Lys is out")
+    await t.refused(t.do(t.ben, "give", name="Rope", to="Ada"), "Lys is out")
 
 
 async def test_a_gift_shows_the_table_no_balance(t):

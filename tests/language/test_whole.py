@@ -125,7 +125,7 @@ def test_random_play_finds_no_word_that_bypasses_the_catalogue(monkeypatch):
 def test_french_cards_and_forms_fit(seed):
     """The game checks each as it is drawn."""
     game = FrenchGame(50 + seed)
-    for _ in range(300):
+    for _ in range(350):
         game.move()
     assert any("Fin du tour" in words_on(card) for card in game.cards) and len(game.cards) > 200
 

@@ -7,7 +7,7 @@ from rules.dice import total_of
 from rules.effects.gear import Gear
 from rules.effects.line import read as effects
 from rules.effects.line import written
-from rules.rolls import defaults
+from rules.rolls import alternatives
 from rules.rolls.parsing import read
 from rules.rolls.request import Skill, Stat
 from rules.rolls.rollables import Rollables
@@ -67,7 +67,16 @@ def sheet(character):
         (ARCANIST, "Vision vs 15", 15, 15),
         (ARCANIST.but(basic_speed=5, spells={"Light": 12}), "Escalade vs 15", 0, 15),
         (GURPS, "Charisme + Persuasion vs 15", 10, 15),
-        (GURPS, "Charisme (Persuasion) 15", 10, 15),
+        (GURPS, "Charisme (Persuasion) difficulté 15", 10, 15),
+        (GURPS, "Force vs 22", 9, 22),
+        (ARCANIST, "Perception 14", 15, 14),
+        (ARCANIST, "Discrétion 16", 4, 16),
+        (ARCANIST, "Escalade 16 : la tour", 0, 16),
+        (ARCANIST, "Hacker diff. 18", 0, 18),
+        (ARCANIST, "Forge vs 15", 0, 15),
+        (ARCANIST, "Charisme et Persuasion vs 15", 17, 15),
+        (ARCANIST, "Charisme/Persuasion vs 15", 17, 15),
+        (ARCANIST, "Persuasion du garde vs 15", 3, 15),
         (GURPS, "Dexterity + Stealth vs 30", 27, 30),
         (BOTH, "Déguisement vs 15", 4, 15),
         (BOTH, "Perception (Fouille) 15", 15, 15),
@@ -87,6 +96,9 @@ def test_a_check(character, typed, bonus, difficulty):
         (GURPS, "Stealth (Per)", 13),
         (GURPS, "Perception (smell) 9", 9),
         (GURPS, "Discrétion", 14),
+        (GURPS, "Constitution (poison) 11", 11),
+        (GURPS, "Sex Appeal (Charisma) 13", 13),
+        (ARCANIST, "12 Climbing", 12),
         (BOTH, "Stealth (Perception)", 17),
         (BOTH, "Stealth", 18),
     ],
@@ -99,6 +111,12 @@ def test_what_stays_on_3d(character, typed, level):
 def test_a_check_has_one_stat_and_one_skill():
     refused(lambda: read("Force + Charisme vs 15", sheet(ARCANIST)), "one stat")
     refused(lambda: read("Charisme + Persuasion + Bluff vs 15", sheet(ARCANIST)), "one skill")
+    refused(lambda: read("Charisme (Persuasion ou Bluff) 15", sheet(ARCANIST)), "one skill")
+
+
+@pytest.mark.parametrize("typed", ["Percepton vs 15", "Discretoin 15", "Charisme + Persuation vs 15"])
+def test_a_slip_is_not_rolled_at_0(typed):
+    refused(lambda: read(typed, sheet(ARCANIST)), "Did you mean")
 
 
 def test_a_modifier_on_a_skill_is_written_back_and_needs_its_name():
@@ -115,18 +133,46 @@ def test_a_modifier_on_a_skill_is_written_back_and_needs_its_name():
         ("DX or Dexterity vs 15", "DX", "Dexterity vs 15"),
         ("Perception -2 vs 15", "Per -2", "Perception -2 vs 15"),
         ("Constitution vs 18", "HT", "Constitution vs 18"),
-        ("Discrétion vs 15", "Discrétion", "Discrétion vs 15"),
+        ("Perception 14", "Per", "Perception vs 14"),
+        ("Discrétion 16", "Discrétion", "Discrétion vs 16"),
+        ("Précision 15", "Précision vs 15", "Précision vs 15"),
+        ("Perception (Fouille) 15", "Perception + Fouille vs 15", "Perception (Fouille) vs 15"),
+        ("Dexterity vs 18 or DX-2", "DX-2", "Dexterity vs 18"),
+        ("DX+2 or Dexterity vs 18", "DX+2", "Dexterity vs 18"),
+        ("12 or Perception vs 20", "12", "Perception vs 20"),
+        ("Will+9 or Intelligence vs 20", "Will+9", "Intelligence vs 20"),
+        ("Dexterity ou Force 20", "DX", "Dexterity vs 20"),
+        ("Force or Dexterity vs 20", "ST", "Dexterity vs 20"),
+        ("Intelligence 17 ou Hacker", "IQ", "Intelligence vs 17"),
+        ("Intimidation ou Persuasion vs 15", "Intimidation", "Persuasion vs 15"),
+        ("Force 10 ou Dextérité 20", "ST", "Force vs 10"),
         ("Charisme + Persuasion vs 15", "Charisme + Persuasion vs 15", "Charisme + Persuasion vs 15"),
         ("3d vs 12", "3d vs 12", "3d vs 12"),
         ("Will to fight or flee -2", "Will to fight or flee -2", "Will to fight or flee -2"),
     ],
 )
 def test_each_rolls_in_their_own_system(typed, for_gurps, for_arcanist):
-    assert defaults.meant_for_each([sheet(GURPS), sheet(ARCANIST)], typed) == [for_gurps, for_arcanist]
+    for character, meant in ((GURPS, for_gurps), (ARCANIST, for_arcanist)):
+        assert alternatives.meant_for_each([sheet(character)], typed, among_arcanists=True) == [meant]
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [("Force vs 22", "ST"), ("DX or Dexterity vs 20", "DX"), ("Perception 14", "Per"), ("Climbing 12", "Climbing 12")],
+)
+def test_with_no_arcanist_about_a_stat_still_means_its_attribute(typed, meant):
+    assert alternatives.meant_for_each([sheet(GURPS)], typed) == [meant]
+
+
+async def test_roll_takes_a_default_too_and_keeps_an_or_in_a_label(t):
+    await gurps(t, t.ann, "Ada", DX=12)
+    t.dice.totals(9, 9)
+    assert "9 vs 7" in text(await t.ok(t.ann, "roll", what="Climbing or DX-5"))
+    assert "fog or rain -2" in text(await t.ok(t.ann, "roll", what="DX -2 fog or rain"))
 
 
 def test_a_last_alternative_that_nobody_could_roll_is_refused():
-    refused(lambda: defaults.meant_for_each([sheet(GURPS)], "Per -2 fog or rain -1 far"), "rain")
+    refused(lambda: alternatives.meant_for_each([sheet(GURPS)], "Per -2 fog or rain -1 far"), "rain")
 
 
 async def test_a_condition_counts_on_a_skill_that_the_sheet_lacks(t):
@@ -170,7 +216,7 @@ async def test_a_missing_gurps_skill_offers_its_defaults(t):
 
 async def test_a_missing_skill_offers_an_arcanist_their_stats(t):
     await arcanotech(t, t.ann, "Lys", force=13)
-    offer = (await t.refused(t.do(t.ann, "roll", what="Escalade"), "Escalade vs 15")).response
+    offer = (await t.refused(t.do(t.ann, "roll", what="Escalade"), "Pick a default")).response
     t.dice.exactly(7)
     await t.ann.select(offer, [menu(offer)["options"][0]["value"]], custom_id=menu(offer)["custom_id"])
     assert "Force + Escalade" in text(t.public()[-1]) and "7 → 20" in text(t.public()[-1])

@@ -67,7 +67,7 @@ async def test_a_name_that_fits_two_skills_is_a_choice_that_keeps_the_rest(t):
 @pytest.mark.parametrize(
     ("what", "words"),
     [
-        ("Climbing", "DX-5 Climbing"),
+        ("Climbing", "Pick a default below"),
         ("Per-based Pistol", "does not say which attribute"),
         ("HT", "character attribute"),
     ],

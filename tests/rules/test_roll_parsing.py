@@ -235,7 +235,7 @@ def test_times(typed, times):
         ("1d20 vs 5 vs 6", "Only 3d"),
         ("3d vs Rifle", "not rolled on 3d"),
         ("Stealth vs 12", "type Stealth 12"),
-        ("Rifle 12", "Rifle vs 20"),
+        ("Rifle 12 vs 15", "Rifle vs 20"),
         ("Stealth adv", "for 1d20"),
         ("2d6 adv", "one die twice"),
         ("Rifle adv dis", "just one"),

@@ -16,7 +16,7 @@ from rules.combat import sources
 from rules.dice import Check, StatCheck
 from rules.language import tr
 from rules.notes import Note, say
-from rules.rolls import defaults
+from rules.rolls import alternatives, defaults
 from rules.rolls.ask import MAX_NOTES, Ask, Asked
 from rules.rolls.defaults import Choice
 from rules.rolls.parsing import read
@@ -51,7 +51,7 @@ def is_lost(scene: Scene, ask: Ask) -> bool:
 
 
 def _meant(scene: Scene, ask: Ask, character: Character) -> str:
-    return defaults.meant_for(rollables_of(scene, character), ask.roll, among_checks=ask.among_checks)
+    return alternatives.meant_for(rollables_of(scene, character), ask.roll, among_arcanists=ask.among_arcanists)
 
 
 def _undecided(scene: Scene, ask: Ask, character: Character) -> Undecided | None:
@@ -90,12 +90,13 @@ def roll_for(scene: Scene, ask: Ask, key: str, chosen: str = "") -> Ask:
     character = roster.take_part(scene, scene.things.need(Character, key))
     is_hidden, start = lookup.is_hidden(scene, character), len(scene.told)
     visibility, hidden = ("gm", None) if ask.blind else (None, is_hidden)
-    order = Order(chosen or _meant(scene, ask, character), visibility=visibility, hidden=hidden, asked=True)
+    order = Order(chosen or _meant(scene, ask, character), visibility=visibility, hidden=hidden, asked=ask.roll)
     _let_fall(scene, ask, key, make(scene, character, order).rolls[0])
     notes = [one.public for one in scene.told[start:] if one.public]
     if ask.blind and not is_hidden:
         note = say("asks.rolled_blind", roll=ask.roll).but(who=key, name=character.name)
-        scene.told.insert(start, Told(note, note))
+        # This takes the place of the private receipt that a blind roll begins with.
+        scene.told[start] = Told(note, note)
     by_gm = character.owner not in (0, scene.caller.user)
     return ask.answered(Asked(who=roster.ref(character), state="rolled", by_gm=by_gm, notes=notes[:MAX_NOTES]))
 
@@ -159,7 +160,8 @@ def roll_chosen(scene: Scene, ask: Ask, key: str, value: str) -> None:
 def close(scene: Scene, ask: Ask) -> None:
     """Let a GM stop waiting for those who have not rolled."""
     _require_open(scene, ask)
-    names = some("characters", [one.who for one in ask.asked if one.state == "awaited"])
+    # Undo would await them again, so it must know that they are needed.
+    names = some("characters", [roster.ref(scene.things.need(Character, key)) for key in ask.awaited])
     scene.tell(None, say("asks.closed", roll=ask.roll, **names))
     scene.things.put(ask.excusing(ask.awaited))
 

@@ -10,15 +10,18 @@ from bot.play.core.figures import some
 from bot.play.core.scene import Scene
 from bot.play.fighters import lookup, naming
 from bot.play.rolls.completions import rollables_of
+from bot.play.rolls.party import is_among_arcanists
+from bot.store.journal import journal
 from rules.base import Refusal
 from rules.characters.character import Character
+from rules.combat.harm import is_dead
 from rules.effects import line
 from rules.effects.clauses import Effects
 from rules.language import tr
 from rules.notes import say
-from rules.rolls import defaults
+from rules.rolls import alternatives, defaults
 from rules.rolls.ask import MAX_ASKED, MAX_OPEN, Ask, Asked
-from rules.rolls.parsing import Unknown, read
+from rules.rolls.parsing import MissingSkill, Unknown, read
 from rules.rolls.request import Request
 from rules.rolls.rollables import Rollables
 from rules.text import tidy
@@ -54,23 +57,26 @@ def _prospect(sheet: Rollables, text: str) -> _Prospect:
 
 
 def _require_answerable(prospects: Sequence[_Prospect], *, has_effects: bool) -> None:
-    """Refuse a roll that nobody has, that an NPC cannot make, or that could not decide someone's effects."""
+    """Refuse a roll that nobody has, that cannot be read for someone, or that could not decide someone's effects.
+
+    A player's character who only lacks what it takes is left out instead, unless that would spare them its effects.
+    """
     first = prospects[0].refusal
-    if first and not any(one.requests and not isinstance(one.refusal, Unknown) for one in prospects):
+    if first and all(isinstance(one.refusal, Unknown) for one in prospects):
         # It is as likely to be a slip as a rare skill.
-        raise Refusal.worded(
-            tr("Nobody who is asked can roll that. {cause}", cause=first.cause),
-            tr("To give a default, write it as in `Climbing or DX-5`.") if isinstance(first, Unknown) else first.advice,
-        )
+        advice = tr("Give a default, as in `Climbing or DX-5`, or a difficulty for 1d20, as in `Stealth vs 15`.")
+        cause = first.missing if isinstance(first, MissingSkill) else first.cause
+        raise Refusal.worded(tr("Nobody who is asked can roll that. {cause}", cause=cause), advice)
     for character, requests, refusal in prospects:
-        if refusal and not requests and (character.npc or has_effects):
+        is_left_out = isinstance(refusal, Unknown) and not (character.npc or has_effects)
+        if refusal and not (requests or is_left_out):
             raise Refusal.worded(
                 tr("{name} cannot make that roll. {cause}", name=character.name, cause=refusal.cause),
                 tr("Give them another, as in `HT or Constitution vs 18`, or leave them out of characters."),
             )
         if any(request.times > 1 for request in requests):
             raise Refusal("Each character rolls once in an ask. Leave the number of times out.")
-        if has_effects and not all(map(defaults.has_verdict, requests)):
+        if has_effects and not all(map(alternatives.has_verdict, requests)):
             raise Refusal(
                 "For {name} that roll neither succeeds nor fails, so no effects could follow.",
                 "Give a level, or a difficulty for 1d20, as in `DX or Dexterity vs 15`.",
@@ -78,32 +84,45 @@ def _require_answerable(prospects: Sequence[_Prospect], *, has_effects: bool) ->
             )
 
 
-def _tell_who_lacks_it(scene: Scene, prospects: Sequence[_Prospect]) -> None:
-    lacking = [roster.ref(one.character) for one in prospects if one.requests and isinstance(one.refusal, Unknown)]
-    unable = [roster.ref(one.character) for one in prospects if not one.requests]
-    for template, names in (("asks.lacking", lacking), ("asks.unable", unable)):
-        if names:
-            scene.confide(None, say(template, **some("characters", names)))
+def _may_not_see_it(scene: Scene, character: Character) -> bool:
+    """Return whether this is a private place in which a character's player has never played."""
+    if scene.caller.in_the_open or character.owner in (0, scene.caller.user):
+        return False
+    return scene.site not in journal.visits_of(scene.things, character.owner)
+
+
+def _tell_who_may_not_roll(scene: Scene, prospects: Sequence[_Prospect]) -> None:
+    groups = {
+        "asks.lacking": [one for one in prospects if one.requests and isinstance(one.refusal, Unknown)],
+        "asks.unable": [one for one in prospects if not one.requests],
+        "asks.absent": [one for one in prospects if one.requests and _may_not_see_it(scene, one.character)],
+    }
+    for template, group in groups.items():
+        if group:
+            scene.confide(None, say(template, **some("characters", [roster.ref(one.character) for one in group])))
 
 
 def open_ask(
     scene: Scene, roll: str, characters: str | None, success: str | None, failure: str | None, *, blind: bool
 ) -> Ask | None:
-    """Ask the named characters, or else the party, for a roll. NPCs among them roll at once.
+    """Ask the named characters, or else the living party, for a roll. NPCs among them roll at once.
 
     An NPC whom the table cannot see has no place in the ask. If that leaves nobody, there is none, and this is None.
     """
     everyone = naming.named_or_party(scene, characters, MAX_ASKED)
+    if characters is None:
+        everyone = [one for one in everyone if not is_dead(one)] or everyone
     sheets = [rollables_of(scene, one) for one in everyone]
     on_success, on_failure = _effects(scene, success), _effects(scene, failure)
-    prospects = list(map(_prospect, sheets, defaults.meant_for_each(sheets, roll)))
+    among_arcanists = is_among_arcanists(scene)
+    prospects = list(map(_prospect, sheets, alternatives.meant_for_each(sheets, roll, among_arcanists=among_arcanists)))
     _require_answerable(prospects, has_effects=bool(on_success or on_failure))
     seen = [one.character for one in prospects if one.requests and not lookup.is_hidden(scene, one.character)]
     ask = Ask(
         key=_UNSTORED,
         site=scene.site,
         roll=tidy(roll),
-        among_checks=defaults.is_check(roll, sheets),
+        among_arcanists=among_arcanists,
         blind=blind,
         success=on_success,
         failure=on_failure,
@@ -117,7 +136,7 @@ def open_ask(
         ask = ask.but(key=scene.things.new_key("q"))
         names = some("characters", [one.who for one in ask.asked])
         scene.tell(None, say("asks.opened", roll=ask.roll, blind=blind, **names))
-    _tell_who_lacks_it(scene, prospects)
+    _tell_who_may_not_roll(scene, prospects)
     for npc in (one for one in everyone if one.npc):
         ask = answering.roll_for(scene, ask, npc.key)
     return scene.things.put(ask) if seen else None

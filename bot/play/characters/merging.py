@@ -11,7 +11,6 @@ from typing import Any, NamedTuple, TypeVar
 from bot.files.characters.sheet import Sheet
 from rules.base import given
 from rules.characters.character import Character, LastImport
-from rules.characters.counters import Counter
 from rules.effects.gear import NO_MAGAZINE, RANGED_FIGURES, Attack, Gear
 from rules.figures.attributes import BASIC_MOVE, OWN_FIELDS
 from rules.figures.body import TOLERANCE, Body, Dr, as_figures, from_figures
@@ -67,7 +66,7 @@ class _Merger:
         self.left_off: list[str] = []
 
     def _digest(self, name: str, value: object) -> str:
-        figure = value.model_dump(exclude_defaults=True) if isinstance(value, Attack | Dr | Counter) else value
+        figure = value.model_dump(exclude_defaults=True) if isinstance(value, Attack | Dr) else value
         return blake2s(
             json.dumps([self._exported, fold(name), figure], sort_keys=True).encode(), digest_size=5
         ).hexdigest()
@@ -123,10 +122,11 @@ class _Merger:
                 self.marks.append(f"{group}:{name}")
         return result
 
-    def adding(self, group: str, old: Mapping[str, V], new: Mapping[str, V]) -> dict[str, V]:
-        """Merge a list from which a file never removes anything."""
-        both = {**old, **self.over(group, old, new)}
-        return dict({fold(name): (name, value) for name, value in both.items()}.values())
+    def lacking(self, old: Mapping[str, V], new: Mapping[str, V]) -> dict[str, V]:
+        """Merge a list that is part of play, to which a file only adds what the character lacks."""
+        present = {fold(name): value for name, value in old.items()}
+        self.kept += [name for name, value in new.items() if present.get(fold(name), value) != value]
+        return {**old, **{name: value for name, value in new.items() if fold(name) not in present}}
 
     def news(self, group: str, new: Mapping[str, V]) -> dict[str, V]:
         """Return only the figures that the file did not give last time."""
@@ -226,6 +226,8 @@ def merged(
     bases = character.based_on | merge.news("based_on", sheet.based_on)
     based_on = {name: bases[name] for name in (*skills, *spells) if name in bases}
     attacks = _attacks(character, _own_attacks(sheet, gear), merge)
+    rolls = character.saved_rolls | merge.over("saved_rolls", character.saved_rolls, sheet.saved_rolls)
+    saved = {fold(name): (name, what) for name, what in rolls.items()}
     traits = merge("traits", _had(character.traits), _had(sheet.traits) if sheet.traits else None)
     if character.traits.weirdness_magnet:
         # The dice gave it, not the file.
@@ -244,8 +246,8 @@ def merged(
         "armour": merge.names("armour", character.armour, sheet.armour),
         "feats": merge.names("feats", character.feats, sheet.feats),
         "items": merge("items", character.items, sheet.items),
-        "counters": merge.adding("counters", character.counters, sheet.whole_counters),
-        "saved_rolls": merge.adding("saved_rolls", character.saved_rolls, sheet.saved_rolls),
+        "counters": merge.lacking(character.counters, sheet.whole_counters),
+        "saved_rolls": dict(saved.values()),
         "traits": Traits(**traits),
         "arcanist": _arcanist(character, sheet, merge),
     }

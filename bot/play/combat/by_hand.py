@@ -18,7 +18,6 @@ from rules.effects.conditions import MAX_CONDITIONS, Condition, ConditionPart
 from rules.effects.line import read
 from rules.notes import say
 from rules.text import suggestion, tidy
-from rules.wording import Named
 
 
 def _in_their_fight(scene: Scene, target: Character) -> Character:
@@ -56,11 +55,14 @@ def _patient(scene: Scene, name: str) -> Character:
 def heal(scene: Scene, name: str, amount: int) -> None:
     """Heal a character. If that is one player's doing for another, say whose."""
     patient = _patient(scene, name)
+    after, events = harm.mended(patient, amount, by_gm=scene.is_gm)
     if not scene.controls(patient.owner):
-        healer = roster.active(scene)
-        by = roster.ref(healer) if healer else Named(key=f"u{scene.caller.user}", name=scene.caller.name)
-        scene.tell(patient, say("combat.tended", healer=by))
-    storing.store_and_tell(scene, *harm.mended(patient, amount, by_gm=scene.is_gm))
+        healer = roster.actor(scene, None)
+        if harm.is_out(healer):
+            raise Refusal("{character} is out, and can heal nobody. Ask a friend or a GM.", character=healer.name)
+        if after.hp != patient.hp:
+            scene.tell(patient, say("combat.tended", healer=roster.ref(healer)))
+    storing.store_and_tell(scene, after, events)
     placing.look_around(scene, patient.encounter)
 
 

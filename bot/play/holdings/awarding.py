@@ -10,10 +10,10 @@ from bot.play.fighters import naming
 from bot.play.holdings.counters import store_with_balance
 from rules.base import Refusal
 from rules.characters.character import Character
-from rules.characters.holdings import Holding, Kind, held_by
+from rules.characters.holdings import Holding, Kind, require_meant_as_new
 from rules.effects.gear import Gear, Item
 from rules.notes import say
-from rules.text import fingerprint, nearest, tidy
+from rules.text import fingerprint, match, tidy
 
 MAX_AWARDED = 100
 
@@ -33,15 +33,15 @@ def _holding(scene: Scene, typed: str, receivers: Sequence[Character]) -> Holdin
     if item := scene.things.get(Item, fingerprint(typed)):
         return Holding(Kind.ITEM, item.name)
     characters = [*receivers, *_party(scene)]
-    for character in characters:
-        if holding := held_by(character, typed):
-            return holding
+    if counter := match(typed, (name for one in characters for name in one.counters)):
+        return Holding(Kind.COUNTER, counter)
+    if carried := match(typed, (name for one in characters for name in one.items)):
+        return Holding(Kind.ITEM, carried)
     if gear := scene.things.peek(Gear, fingerprint(typed)):
         raise Refusal(
             "{gear} is gear or a feat, which is not counted.", "Give it with `/character gear`.", gear=gear.name
         )
-    if hint := nearest(typed, _names(scene, characters)):
-        scene.confide(None, say("holdings.new_counter", name=tidy(typed), nearest=hint))
+    require_meant_as_new(tidy(typed), _names(scene, characters))
     return Holding(Kind.COUNTER, tidy(typed))
 
 

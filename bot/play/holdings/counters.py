@@ -8,7 +8,7 @@ from bot.play.core.scene import Scene
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.characters.counters import Counter
-from rules.characters.holdings import Holding, Kind
+from rules.characters.holdings import Holding, Kind, require_meant_as_new
 from rules.notes import say
 from rules.text import match, tidy
 
@@ -33,8 +33,8 @@ def edit(
             "Nothing was given to change. Give change, value or max.", "See the sheet with `/character show`."
         )
     known = match(name, character.counters)
-    if not known and (item := match(name, character.items)):
-        raise Refusal("{item} is an item, which is counted already.", "Change it with `/character item`.", item=item)
+    if not known and change is not None:
+        require_meant_as_new(tidy(name), character.counters)
     holding = Holding(Kind.COUNTER, known or tidy(name))
     counter = holding.of(character)
     if maximum is not None:

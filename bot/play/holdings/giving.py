@@ -11,6 +11,7 @@ from rules.base import Refusal
 from rules.characters import holdings
 from rules.characters.character import Character
 from rules.characters.holdings import Holding
+from rules.combat.harm import is_out
 from rules.notes import say
 from rules.text import match, suggestion, tidy
 from rules.wording import SOMEONE, Named
@@ -61,6 +62,8 @@ def give(scene: Scene, giver: Character, name: str, to: str, amount: int) -> Non
     holding, receiver = _holding(giver, name), roster.named(scene, copies.meant(scene, to))
     if receiver.key == giver.key:
         raise Refusal("{character} has it already. Name someone else.", character=giver.name)
+    if giver.encounter and is_out(giver) and not scene.is_gm:
+        raise Refusal("{character} is out of the fight. Wait until it is over, or ask a GM.", character=giver.name)
     if scene.audience_of(giver) is Audience.TABLE:
         _go_to_their_fight(scene, giver, receiver)
     poorer, richer = holdings.given(giver, receiver, holding, amount)

@@ -16,7 +16,7 @@ from rules.flux.channelling import lashes_back, require_copied
 from rules.notation.parsing import MAX_DICE, dice_in, walk
 from rules.notation.rolling import Rolled
 from rules.notes import Note, say
-from rules.rolls import contest
+from rules.rolls import alternatives, contest
 from rules.rolls.parsing import Unknown, read
 from rules.rolls.request import Dice, Request, Skill, Stat
 from rules.text import shortened, tidy
@@ -35,8 +35,11 @@ class Order:
     points: int = 0
     against: str | None = None
     opponent: Character | str | None = None
-    asked: bool = False
-    """A GM asked for the roll. So it is made however hopeless, cannot be repeated, and belongs in a recap."""
+    asked: str = ""
+    """This is what a GM asked for, if one did. Such a roll is made however hopeless, and cannot be repeated.
+
+    It is also the roll's label, which so tells nothing of what an NPC's sheet lacks.
+    """
 
 
 class Line(NamedTuple):
@@ -72,10 +75,15 @@ def someone(scene: Scene, name: str) -> Character | None:
 
 def _request(scene: Scene, character: Character | None, order: Order) -> Request:
     """Read the order's text as a request, and apply its times, points and modifier."""
+
+    def is_someone(name: str) -> bool:
+        return someone(scene, name) is not None
+
     try:
-        request = read(
-            order.what, rollables_of(scene, character) if character else None, lambda name: bool(someone(scene, name))
-        )
+        if character:
+            request = alternatives.read_for(rollables_of(scene, character), order.what, is_someone)
+        else:
+            request = read(order.what, None, is_someone)
     except Unknown:
         if character is None:
             # Its refusal offers a character.
@@ -273,8 +281,10 @@ def make(scene: Scene, character: Character | None, order: Order) -> Made:
     owner = character.owner if character else scene.caller.user
     by = roster.ref(character) if character else Named(key=f"u{owner}", name=scene.caller.name)
     again = None if order.points or order.asked or visibility == "gm" else _kept(order, visibility)
-    template = "asks.rolled" if order.asked else "rolls.rolled"
-    roll = partial(rolled, scene, request, by, secret=order.asked or visibility == "gm", template=template, **values)
+    template, is_forced = "rolls.rolled", visibility == "gm"
+    if order.asked:
+        template, is_forced, request = "asks.rolled", True, replace(request, label=order.asked)
+    roll = partial(rolled, scene, request, by, secret=is_forced, template=template, **values)
     notes = [roll() for _ in range(request.times - 1)]
     # Only the last note keeps the order for Roll again, and in a contest that note is the outcome.
     notes.append(roll(order=again) if again and not side else roll())

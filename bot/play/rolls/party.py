@@ -10,11 +10,16 @@ from rules.characters.character import Character
 from rules.dice import word
 from rules.notation.parsing import MAX_DICE, dice_in
 from rules.notes import Note, say
-from rules.rolls import defaults
+from rules.rolls import alternatives
 from rules.rolls.parsing import Unclear, Unknown, read
 from rules.rolls.request import Dice
 
 MAX_ROLLED = 100
+
+
+def is_among_arcanists(scene: Scene) -> bool:
+    """Return whether any player's character is an arcanist alone, so that a GM's "Stealth 16" gives a difficulty."""
+    return any(one.only_arcanist for one in scene.things.peek_all(Character, party(scene)[:MAX_ROLLED]).values())
 
 
 def roll_for_all(scene: Scene, what: str, modifier: int) -> list[Note]:
@@ -29,7 +34,8 @@ def roll_for_all(scene: Scene, what: str, modifier: int) -> list[Note]:
         )
     notes, refusals = [], []
     sheets = [rollables_of(scene, scene.things.need(Character, key)) for key in keys]
-    for sheet, text in zip(sheets, defaults.meant_for_each(sheets, what), strict=True):
+    texts = alternatives.meant_for_each(sheets, what, among_arcanists=is_among_arcanists(scene))
+    for sheet, text in zip(sheets, texts, strict=True):
         character = sheet.character
         try:
             request = read(text, sheet).plus(word("modifier"), modifier)
