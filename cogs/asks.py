@@ -22,9 +22,6 @@ from rules.language import tr
 from rules.notation.parsing import MAX_LENGTH
 from rules.rolls.ask import Ask
 
-_WATCHED_SECONDS = 600
-"""For this long after an ask is made, its GM is taken to be watching the card."""
-
 
 class AskCommands:
     """This command is part of /gm."""
@@ -60,11 +57,10 @@ class AskCommands:
 
 
 def _call_the_gms(scene: Scene, before: Ask) -> None:
-    """Send the results by DM if a player has just made the last roll of a slow ask, since an edit notifies nobody."""
-    ask = scene.things.need(Ask, before.key)
-    began = min(filter(None, (waits.since(scene.things, wait) for wait in waits.waits_of(before))), default=0)
-    if ask.awaited or ask.blind or scene.is_gm or scene.caller.at - began < _WATCHED_SECONDS:
+    """Send the GMs the results of an ask that has ended while they were away, since an edit notifies nobody."""
+    if not answering.ended_unwatched(scene, before):
         return
+    ask = scene.things.need(Ask, before.key)
     card = asks.gm_card(scene, ask)
     place = tr("[Go to the scene]({link})", link=live.link(scene, ask.site, KIND, ask.key))
     card = card.but(content=stack(tr("Everyone has rolled."), place, gap=" "))

@@ -14,6 +14,7 @@ from bot.play.core.keys import packed_list
 from bot.play.core.scene import Scene
 from rules.language import tr
 from rules.rolls.ask import Ask, Asked
+from rules.rolls.parsing import MissingSkill
 from rules.wording import Role, colon
 
 ELSEWHERE = 1
@@ -57,10 +58,13 @@ def _gms_buttons(key: str) -> tuple[Button, ...]:
     return Button(tr("Roll the rest"), Press("answerall", key)), Button(tr("Close"), Press("askclose", key))
 
 
+def _title(view: AskView) -> str:
+    return tr("🎲 Blind roll: {roll}", roll=plain(view.roll)) if view.blind else f"🎲 {plain(view.roll)}"
+
+
 def ask_card(view: AskView) -> Card:
     """Draw the table's card. It pings the awaited players when it is posted, and never when it is changed."""
-    title = tr("🎲 Blind roll: {roll}", roll=plain(view.roll)) if view.blind else f"🎲 {plain(view.roll)}"
-    card = Card(title=title, text=_rows(view.asked))
+    card = Card(title=_title(view), text=_rows(view.asked))
     if not view.players:
         footer = tr("Only the GMs see the results.") if view.blind else tr("Over to the GM.")
         return card.but(footer=footer, colour=Colour.QUIET)
@@ -100,7 +104,11 @@ def _menu(ask: Ask, undecided: Undecided) -> Card:
     if not undecided.choices:
         return Card(text=warning(undecided.refusal), colour=Colour.BAD)
     choices = dict(list(undecided.choices.items())[:A_MENU])
-    return choice_card(undecided.refusal, choices, Press("answerwith", packed_list(ask.key, undecided.character.key)))
+    card = choice_card(undecided.refusal, choices, Press("answerwith", packed_list(ask.key, undecided.character.key)))
+    if not isinstance(undecided.refusal, MissingSkill):
+        return card
+    # The player typed nothing, so this is no mistake of theirs.
+    return card.but(text=tr("{name} lacks that skill. Pick a default below.", name=plain(undecided.character.name)))
 
 
 def privately(scene: Scene) -> list[Card]:
@@ -109,12 +117,21 @@ def privately(scene: Scene) -> list[Card]:
     return [card_of(private, Colour.SECRET)] if any(note.role is not Role.DICE for note in private) else []
 
 
+def _just_rolled(scene: Scene, ask: Ask) -> Card:
+    """Draw the rows of the table's card that this action has filled."""
+    view, told = table_view(scene, ask), {note.who for note in scene.public}
+    rows = _rows([one for one in view.asked if one.who.key in told and one.state == "rolled"])
+    return Card(title=_title(view), text=rows)
+
+
 def answered(scene: Scene, key: str, undecided: Sequence[Undecided] = (), *, repeat: bool = False) -> Answer:
     """Answer a press. The live card tells the table, and with `repeat` a new message says what was rolled too."""
     ask = scene.things.need(Ask, key)
     private = [*privately(scene), *(_menu(ask, one) for one in undecided[:_MOST_MENUS])]
     if scene.caller.aside and scene.is_gm:
         return Answer(update=gm_card(scene, ask), private=private)
-    if scene.caller.aside and scene.public:
-        return Answer(update=card_of(scene.public), private=private)
-    return Answer(public=card_of(scene.public) if repeat and scene.public else None, private=private)
+    if not scene.public:
+        return Answer(private=private)
+    if scene.caller.aside:
+        return Answer(update=_just_rolled(scene, ask), private=private)
+    return Answer(public=_just_rolled(scene, ask) if repeat else None, private=private)

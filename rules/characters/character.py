@@ -291,9 +291,9 @@ class Character(Frozen):
             attributes["Parry"] = best
         return armed.but(attributes=attributes).marking("attributes", "Parry")
 
-    def _require_one_meaning(self, name: str, among: Iterable[str]) -> None:
-        """Refuse a name that is new among the items or the counters, if the others have it."""
-        if not match(name, among) and (taken := match(name, (*self.items, *self.counters))):
+    def require_one_meaning(self, name: str, others: Iterable[str]) -> None:
+        """Refuse an item's name that is among `others`, the counters, or a counter's name that is among the items."""
+        if taken := match(name, others):
             raise Refusal(
                 "{character} has {taken} already, and a counter and an item cannot share a name.",
                 "Change it, or remove it first, with `/character counter` or `/character item`.",
@@ -303,7 +303,7 @@ class Character(Frozen):
 
     def with_item_count(self, name: str, count: int) -> Self:
         """Return a copy who carries that many of an item. Refuse one kind of item too many."""
-        self._require_one_meaning(name, self.items)
+        self.require_one_meaning(name, self.counters)
         items = {**self.items, match(name, self.items) or name: count}
         items = {one: many for one, many in items.items() if many}
         if len(items) > MAX_KINDS:
@@ -316,7 +316,7 @@ class Character(Frozen):
 
     def with_counter(self, name: str, counter: Counter) -> Self:
         """Return a copy who has that counter, in place of any of the same name. Refuse one counter too many."""
-        self._require_one_meaning(name, self.counters)
+        self.require_one_meaning(name, self.items)
         counters = {**self.counters, match(name, self.counters) or name: counter}
         if len(counters) > MAX_COUNTERS:
             raise Refusal(

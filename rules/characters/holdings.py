@@ -63,14 +63,27 @@ def held_by(character: Character, typed: str) -> Holding | None:
     return Holding(Kind.COUNTER, name) if name else None
 
 
-def require_meant_as_new(name: str, others: Iterable[str]) -> None:
-    """Refuse to make a counter by adding to it, if its name is most likely that of something else."""
+def not_counted(gear: str) -> Refusal:
+    """Return the refusal to give or award a piece of gear or a feat."""
+    return Refusal(
+        "{gear} is gear or a feat, which is not counted.",
+        "Take it up or put it down with `/character gear`.",
+        gear=gear,
+    )
+
+
+def require_no_rules_figure(name: str) -> None:
+    """Refuse to make a counter that would pass for a figure such as HP."""
     if attribute_name(name) in ("HP", "FP") or fold(name) in _GAUGES:
         raise Refusal(
             "{name} is a figure of the rules, and a counter would not change it.",
             "Use `/combat heal`, `/character edit`, `/gm points` or `/gm apply`.",
             name=name,
         )
+
+
+def require_no_slip(name: str, others: Iterable[str]) -> None:
+    """Refuse to make a counter by adding to it, if its name is one letter from that of something else."""
     if len(name) >= _SHORTEST_SLIP and (meant := one_slip_from(name, others)):
         raise Refusal(
             "There is no counter called {name}. Did you mean {meant}?",

@@ -1,149 +1,139 @@
-"""This module works out what a character rolls when a text offers several rolls, or is meant for both systems."""
+"""This module splits a text such as "Explosifs ou Dextérité 15 : poser la charge" into the rolls that it offers.
+
+How a text is split does not depend on anyone's sheet.
+"""
 
 import re
-from collections.abc import Sequence
-from contextlib import suppress
 from typing import NamedTuple
 
-from rules.base import Refusal
-from rules.characters.character import SAVE_STAND_INS
-from rules.dice import total_of
 from rules.figures.attributes import attribute_name
-from rules.figures.stats import stat_called
-from rules.notation.parsing import pattern, spelled
+from rules.figures.stats import Stat, stat_called
+from rules.notation.parsing import Reader, dice_in, pattern, spelled
 from rules.rolls import checks
-from rules.rolls.parsing import STORY, IsSomeone, Unclear, read, split_name, subject_of, without_difficulty
-from rules.rolls.request import Dice, Request, Skill, Stat
-from rules.rolls.rollables import Rollables
+from rules.rolls.grammar import (
+    BARE_DIFFICULTY,
+    BRACKETED_SHIFT,
+    COMMENT,
+    DIFFICULTY,
+    EDGE,
+    SHIFT,
+    TIMES,
+    ambiguous,
+    is_plain,
+    stray,
+    subject_of,
+)
+from rules.rolls.rollables import base_called
 from rules.text import fold
 
 _OR = pattern(r",?\ (?:or|ou)\ (?![^(]*\))")
+_COMMA = pattern(r",\ (?![^(]*\))")
+_COLON = pattern(r"(?:\ |(?<=[0-9])):\ (?=[^\W\d_])")
+_NUMBER = pattern(r"\ (?P<number>[0-9]+)")
 
 
-class _Alternative(NamedTuple):
-    """An _Alternative is one of the rolls in a text such as "Explosifs ou Dextérité 15"."""
+class Alternative(NamedTuple):
+    """An Alternative is one of the rolls that a text offers."""
 
-    text: str
-    roll: str
-    """This is the text without its difficulty."""
-    difficulty: str
-
-    @property
-    def name(self) -> str:
-        return checks.bare(subject_of(self.roll))
-
-    @property
-    def names_a_stat(self) -> bool:
-        """Return whether it names a stat, alone or with a skill. "Per" is the GURPS attribute."""
-        return any(stat_called(part) and fold(part) != "per" for part in re.split("[+()]", self.name))
+    typed: str
+    name: str
+    modifiers: str
+    """This is whatever stands between the name and any difficulty."""
+    difficulty: str = ""
+    """This is its own difficulty or else another alternative's, with any advantage that follows the number."""
+    words: str = ""
+    """This is whatever follows the difficulty."""
 
     @property
-    def names_an_attribute(self) -> bool:
-        return bool(attribute_name(self.name)) and not self.names_a_stat
+    def stat(self) -> Stat | None:
+        """Return the stat that it names, alone or with a skill. "Per" is the GURPS attribute.
 
-    def against(self, shared: str) -> str:
-        """Return it as a check against its own difficulty or, if it has none, against `shared`."""
-        difficulty = self.difficulty or shared
-        roll, mark, label = self.roll.partition("#")
-        return f"{roll.strip()} vs {difficulty} {mark}{label}".strip() if difficulty else self.text
+        Only a difficulty shows that loose words, such as "Intelligence Analysis", are not the name of one skill.
+        """
+        parts = re.split("[+()/ ]" if self.difficulty else "[+()]", self.name)
+        return next((stat for part in parts if fold(part) != "per" and (stat := stat_called(part))), None)
 
+    @property
+    def attribute(self) -> str | None:
+        """Return the GURPS figure that it names, if that is no stat too."""
+        return None if self.stat else base_called(self.name) or attribute_name(self.name)
 
-def _alternatives(text: str) -> list[_Alternative]:
-    """Split a text at each "or". One in brackets stays, as does one in a label such as "Will to fight or flee"."""
-    text = spelled(text)
-    label = STORY.search(text.partition("#")[0])
-    end = label.start() if label else len(text.partition("#")[0])
-    *earlier, last = _OR.split(text[:end])
-    return [_Alternative(one, *without_difficulty(one)) for one in (*earlier, last + text[end:])]
-
-
-def _tried(text: str, sheet: Rollables) -> Request | None:
-    with suppress(Refusal):
-        return read(text, sheet)
-    return None
-
-
-def _refusal(text: str, sheet: Rollables) -> Refusal | None:
-    """Return why a character cannot roll the text, or None if they can. An unclear name only needs their choice."""
-    try:
-        read(text, sheet)
-    except Refusal as refusal:
-        return None if isinstance(refusal, Unclear) else refusal
-    return None
+    def rolled(self, name: str, *, on_d20: bool) -> str:
+        """Return the text that rolls `name` with these modifiers. Only 1d20 takes the difficulty."""
+        if shift := SHIFT.search(self.words):
+            raise ambiguous(shift[0])
+        if not is_plain(self.words):
+            raise stray(self.words)
+        versus = f" vs {self.difficulty}" if on_d20 and self.difficulty else ""
+        label = f" # {self.words.strip(' ,:')}" if self.words else ""
+        return f"{name}{self.modifiers}{versus}{label}"
 
 
-def has_verdict(request: Request) -> bool:
-    """Return whether a roll is sure to succeed or fail."""
-    return isinstance(request, Skill) or (isinstance(request, Stat) and request.difficulty is not None)
+class Offer(NamedTuple):
+    """An Offer holds the alternatives of a text, and what stands before and after them all."""
+
+    times: str
+    alternatives: list[Alternative]
+    label: str
+
+    def around(self, text: str) -> str:
+        """Return the whole roll for the text of one alternative."""
+        return f"{self.times}{text} # {self.label}" if self.label else self.times + text
 
 
-def _best_check(sheet: Rollables, alternatives: Sequence[_Alternative], shared: str) -> str | None:
-    """Return the check that an arcanist is likeliest to make, or None if no alternative is one.
-
-    A misspelt one comes first, so that it is refused and not passed over.
-    """
-    margins = {}
-    for text in (one.against(shared) for one in alternatives if not one.names_an_attribute):
-        try:
-            request = read(text, sheet)
-        except checks.Slip:
-            return text
-        except Refusal:
-            continue
-        if isinstance(request, Stat):
-            margins[text] = total_of(request.parts) - (request.difficulty or 0)
-    return max(margins, key=margins.__getitem__, default=None)
+def _alternative(typed: str) -> Alternative:
+    """Read one alternative. A number straight after its name is a difficulty, unless that is a GURPS attribute's."""
+    subject = subject_of(typed)
+    rest = typed[len(subject) :]
+    one = Alternative(typed, subject if attribute_name(subject) else checks.bare(subject), rest)
+    is_bare = BARE_DIFFICULTY.match(typed, len(subject)) and not one.attribute
+    found = _NUMBER.match(rest) if is_bare else DIFFICULTY.search(rest)
+    if found is None:
+        return one
+    edge = EDGE.match(rest, found.end())
+    end = (edge or found).end()
+    return one._replace(modifiers=rest[: found.start()], difficulty=rest[found.start("number") : end], words=rest[end:])
 
 
-def _in_gurps(sheet: Rollables, one: _Alternative, shared: str) -> str:
-    """Return what someone who plays GURPS rolls for a check: their own level if they can, with no difficulty."""
-    character, check = sheet.character, one.against(shared)
-    attribute = SAVE_STAND_INS.get(stat_called(one.name) or "")
-    if attribute and attribute in character.scores and not character.arcanist:
-        return attribute + one.roll.removeprefix(subject_of(one.roll))
-    if one.difficulty and one.names_a_stat:
-        # In GURPS, brackets would mean something else.
-        check = re.sub(r" ?\(([^()]+)\)", r" + \1", check, count=1) if "(" in one.name else check
-    return check if isinstance(_tried(check, sheet), Stat) else one.roll
+def _is_only_a_word(before: str, after: str) -> bool:
+    """Return whether an "or" between these is part of a reason or a label, as in "Per -2 fog or rain"."""
+    rest = EDGE.sub("", before.removeprefix(subject_of(before)))
+    following = _alternative(_OR.split(after)[0])
+    return bool(rest) and not rest[-1].isdigit() and not (following.stat or following.attribute)
 
 
-def meant_for(sheet: Rollables, text: str, *, among_arcanists: bool = False) -> str:
-    """Return what a character rolls for a text or, if they can roll nothing in it, what they lack.
-
-    An arcanist makes their best check. Anyone else makes the first GURPS roll that they have, or else the first check.
-    `among_arcanists` says that a number after a skill is a difficulty, and so no level to roll 3d under.
-    """
-    if sheet.exactly(text):
-        return text
-    alternatives = _alternatives(text)
-    shared = next((one.difficulty for one in alternatives if one.difficulty), "")
-    if sheet.character.only_arcanist:
-        if best := _best_check(sheet, alternatives, shared):
-            return best
-        texts = [one.text for one in alternatives]
-    else:
-        as_checks = [one for one in alternatives if one.names_a_stat or (among_arcanists and one.difficulty)]
-        texts = [one.text for one in alternatives if one not in as_checks]
-        texts += [_in_gurps(sheet, one, shared) for one in as_checks]
-    return texts[0] if len(texts) == 1 else next((one for one in texts if not _refusal(one, sheet)), texts[0])
+def _split(text: str) -> list[str]:
+    """Split the text at each "or" that offers another roll, and at the commas in a list of names before one."""
+    pieces, start = [], 0
+    for found in _OR.finditer(text):
+        piece = text[start : found.start()]
+        if not _is_only_a_word(piece, text[found.end() :]):
+            name = subject_of(piece)
+            *listed, last = _COMMA.split(name)
+            pieces += [*listed, last + piece[len(name) :]]
+            start = found.end()
+    return [*pieces, text[start:]]
 
 
-def meant_for_each(sheets: Sequence[Rollables], text: str, *, among_arcanists: bool = False) -> list[str]:
-    """Return what each of several characters rolls for one text.
-
-    Refuse it if its last alternative has a modifier and nobody could roll it, since that modifier would be ignored.
-    """
-    *earlier, last = _alternatives(text)
-    if earlier and split_name(last.roll.partition("#")[0])[1].strip():
-        meant = ((meant_for(sheet, last.text, among_arcanists=among_arcanists), sheet) for sheet in sheets)
-        refusals = [_refusal(*pair) for pair in meant]
-        if refusals[0] and all(refusals):
-            raise refusals[0]
-    return [meant_for(sheet, text, among_arcanists=among_arcanists) for sheet in sheets]
+def _without_label(text: str) -> tuple[str, str]:
+    """Split the text before its label, which follows # or !, or else is plain words after a colon."""
+    text, *comment = COMMENT.split(text, maxsplit=1)
+    colon = _COLON.search(text)
+    if colon and is_plain(text[colon.end() :]):
+        return text[: colon.start()], " ".join((text[colon.end() :], *comment))
+    return text, "".join(comment)
 
 
-def read_for(sheet: Rollables, text: str, is_someone: IsSomeone) -> Request:
-    """Read the text of /roll. An "or" in it is part of a label if it can be, and otherwise offers another roll."""
-    if not _OR.search(text) or isinstance(_tried(text, sheet), Skill | Dice):
-        return read(text, sheet, is_someone)
-    return read(meant_for_each([sheet], text)[0], sheet, is_someone)
+def offer_in(text: str) -> Offer | None:
+    """Return the rolls that a text offers, or None if it begins with dice, which are the same for everyone."""
+    text = BRACKETED_SHIFT.sub(r" \g<shift>", spelled(text))
+    times = found[0] if (found := TIMES.match(text)) else ""
+    body, label = _without_label(text.removeprefix(times))
+    if not body or dice_in(Reader(body).terms()):
+        return None
+    alternatives = list(map(_alternative, _split(body)))
+    giver = next((one for one in alternatives if one.difficulty), alternatives[0])
+    shared = [
+        one if one.difficulty else one._replace(difficulty=giver.difficulty, words=giver.words) for one in alternatives
+    ]
+    return Offer(times, shared, label)

@@ -21,10 +21,6 @@ _SHORTEST_SLIP = 7
 _BRACKETED = pattern(r"(?P<first>[^()]+?) \ ?\( (?P<second>[^()]+) \)")
 
 
-class Slip(Refusal):
-    """This refuses a name that is most likely a misspelling."""
-
-
 class Naming(NamedTuple):
     """A Naming is the stat and the skill of a check."""
 
@@ -98,7 +94,7 @@ def require_no_slip(skill: str, sheet: Rollables) -> None:
         return
     stats = (spelling.title() for stat in STATS for spelling in spellings(stat))
     if meant := one_slip_from(skill, (*sheet.bonuses, *stats)):
-        raise Slip(
+        raise Refusal(
             "{typed} is not on the sheet, so it would add nothing. Did you mean {meant}?",
             "Correct it, or roll with no skill and put # before the word.",
             typed=skill,

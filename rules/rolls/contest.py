@@ -9,7 +9,8 @@ from rules.dice import Part, total_of, word
 from rules.figures.attributes import ATTRIBUTES, attribute_name
 from rules.figures.stats import stat_called
 from rules.notation.parsing import beginnings, spelled
-from rules.rolls.parsing import Unclear, Unknown, followed_by, read, split_name
+from rules.rolls.grammar import split_name
+from rules.rolls.parsing import Unclear, Unknown, followed_by, read
 from rules.rolls.request import Dice, Reacting, Request, Skill, Stat
 from rules.rolls.rollables import BASES, Rollables, base_called
 from rules.text import match

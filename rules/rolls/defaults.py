@@ -1,12 +1,11 @@
 """This module lists what could be rolled in place of an unclear name, or of a skill that the sheet lacks."""
 
-from contextlib import suppress
 from typing import NamedTuple
 
 from rules.base import Refusal
 from rules.dice import word
 from rules.figures.stats import STATS
-from rules.rolls.parsing import MissingSkill, Unclear, read
+from rules.rolls.parsing import MissingSkill, Unclear, attempt
 from rules.rolls.request import Request
 from rules.rolls.rollables import Rollables
 
@@ -39,8 +38,5 @@ def choices(refusal: Refusal, sheet: Rollables) -> list[Choice]:
         texts = refusal.choices
     elif isinstance(refusal, MissingSkill):
         texts = {label: refusal.before + text for label, text in _defaults(refusal.typed, sheet).items()}
-    found = []
-    for label, text in texts.items():
-        with suppress(Refusal):
-            found.append(Choice(label, text, read(text, sheet)))
-    return found
+    tried = ((label, text, attempt(text, sheet)) for label, text in texts.items())
+    return [Choice(label, text, request) for label, text, request in tried if not isinstance(request, Refusal)]

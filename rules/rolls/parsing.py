@@ -17,31 +17,36 @@ from rules.language import tr
 from rules.notation.damage import read_damage
 from rules.notation.parsing import Reader, beginnings, bounded, dice_in, pattern, spelled, walk
 from rules.rolls import checks
+from rules.rolls.grammar import (
+    BARE_DIFFICULTY,
+    BRACKETED_SHIFT,
+    COMMENT,
+    EDGE,
+    JOINED_SHIFT,
+    LABEL_FIRST,
+    NO_EDGE,
+    SHIFT,
+    STORY,
+    TIMES,
+    UP_TO_DIFFICULTY,
+    VERSUS,
+    ambiguous,
+    as_difficulty,
+    is_plain,
+    split_name,
+    stray,
+    subject_of,
+)
 from rules.rolls.request import MAX_TIMES, TYPED, Dice, Reacting, Request, Skill, Stat
 from rules.rolls.rollables import Rollables, base_called
 from rules.text import fold, shortened, suggestion
 
-_TIMES = pattern(
-    r"(?P<times>[0-9]{1,7}) (?: \ ?\#\ ?(?=[0-9]*d[0-9%]|[0-9]+d) | x\ (?![0-9]+$) | (?P<bare>\ (?=[0-9]+d)) )"
-)
-_COMMENT = pattern(r"\ ?\#\ ?|\ !\ ?(?=[^\W\d_])")
-_AGAINST, _DC = r"(?:vs\.?|v\.?|versus|against|contre)", r"(?:dc|dd|difficult[yeé]|diff\.?)"
-_VERSUS = pattern(rf"\ ?(?: (?:{_AGAINST}|{_DC})(?=[\ 0-9]) | (?P<under><=|≤) | (?P<over>>=|≥) ) (?:\ ?{_DC})? \ ?")
-_DIFFICULTY = pattern(rf"\ (?:{_AGAINST}(?:\ {_DC})?|{_DC}) \ ?(?P<number>[0-9]+ (?:\ ?[+-]\ ?[0-9]+)*)")
-_UP_TO_DIFFICULTY = pattern(rf"(?P<label>[^\#]*?) (?: (?P<d20>\b{_DC}|>=|≥) | \b{_AGAINST} ) \ ?[0-9]")
-_BARE_DIFFICULTY = pattern(r"(?<=[^\W\d]|\)) \ (?=[0-9]{1,7}(?:$|[\ +-]))")
-_DIFFICULTY_BEGINS = pattern(rf"\ (?:{_AGAINST}|{_DC})(?=[\ 0-9]) | \ ?(?:>=|≥)")
 _LEVEL = pattern(r"(?P<level>[0-9]{1,7})(?=$|[\ +-])")
-_SHIFT = pattern(r",?\ ?(?P<sign>[+-])\ ?(?P<size>[0-9]{1,7})(?=$|[\ +,-])")
-_EDGE_WORD = r"(?:(?P<better>adv|ad?vantage)|dis|disadv|d[ieé]sad?vantage)"
-_EDGE = pattern(rf"[,:]?\ [(\[]? (?:(?:with|w/|at|avec)\ )? {_EDGE_WORD} [)\].]? (?=$|[\ +,-])")
-_NO_EDGE = pattern(rf"[,:]?\ (?:no|without|sans)\ {_EDGE_WORD}\b")
 _PARRY_WITH = pattern(
     r"parry (?P<between>(?:\ ?[+-][^\#]*?)?) \ (?:with|using)\ (?:(?:an?|the|my|his|her|their)\ )? (?P<weapon>.+)"
 )
 _PART = pattern(r"\ (?:to|for)\ (?P<part>parry|damage)\b")
-_JOINED_SHIFT = pattern(r"^([^\#0-9]*[^\W\d_]) (?=[+-][0-9]\b)")
-_BRACKETED_SHIFT = pattern(r"(?<=[^\W\d_x]|\)) \ ?\( (?P<shift>[+-]\ ?[0-9]{1,7}) \) (?=$|\ )")
+_SET_APART = pattern(r",|\ [+-][0-9]")
 _FILLER = pattern(r"\ (?:check|roll|test)\b")
 _REACTION = pattern(r"r[eé]action(?:\ (?:check|roll|test)\b)?")
 _WORD = pattern(r"(?:[,:]?\ )(?P<word>[^\ ]+)")
@@ -49,14 +54,6 @@ _BASED_FIRST = pattern(r"(?P<base>\w+)[\ -]based\ ")
 _BASED_AFTER = pattern(
     r"""\ ?\((?P<inside>\w+)(?:[\ -]based)?\)
     | (?P<by>\ (?:with|using|(?:based\ )?on))? \ (?P<base>\w+) (?: [\ -]based\b | $ | (?(by)(?=\ ?[+\#-])|(?!)) )"""
-)
-_LABEL_FIRST = pattern(rf"(?P<label>.*?[^\ :+-]) (?::\ ?|\ {_AGAINST}\ ?|\ ) (?=[0-9]{{1,7}}(?:$|[\ +-]))")
-STORY = pattern(r"\ (?:to|for|at|on|in|into|past|through|with|while|from|over|under|around|across|up|down)\ ")
-_NOTATION = pattern(
-    r"""[(\[]? (?: [-+*/]?\d(?!\d*(?:st|nd|rd|th)\b).* | [-+*/!^%].* | .*[<>=≤≥+*½¼¾²³±➕✖➗].* | .*-\d.* | .*\dd\d.*
-    | d[\d%].* | [dxv] | (?:k[hl]?|d[hlf]|r[roa]?|e|x|t|f|b|w|s|c[sf]|mi|ma|min|max|vs?|dc)\d.* | k[hl]? | d[hlf]
-    | adv|dis|disadv|(?:d[ieé]s)?ad?vantag[eé][esd]?|highest|lowest|plus|minus|moins|times
-    | reroll|explode|exploding|thr|sw ) [)\],.!]?"""
 )
 
 
@@ -85,7 +82,7 @@ class MissingSkill(Unknown):
                 base="DX" if "DX" in character.scores else "IQ",
                 typed=typed,
             )
-        super().__init__("{missing} {way}", "Or add the skill with `/character skill`.", missing=missing, way=way)
+        super().__init__("{missing} {way}", tr("Or add the skill with `/character skill`."), missing=missing, way=way)
         self.missing, self.before, self.typed = missing, before, typed
 
 
@@ -100,46 +97,6 @@ class Unclear(Refusal):
             tr("{typed} could be {names}. Say which.", typed=typed, names=shortened(tr(" or ").join(choices), 1000))
         )
         self.choices = choices
-
-
-def _stray(rest: str) -> Refusal:
-    return Refusal(
-        "I cannot tell what {typed} should do there, so nothing was rolled. If it is a label, "
-        "put # before it, as in 2d6+1 # room 3.",
-        "`/help roll` shows what I can read.",
-        typed=shortened(rest.strip(), 40),
-    )
-
-
-def _plain(words: str) -> bool:
-    """Return whether none of the words looks like notation."""
-    return not any(_NOTATION.fullmatch(word) for word in words.split())
-
-
-def split_name(text: str) -> tuple[str, str]:
-    """Split the text into what comes before any modifier, advantage or comment, and the rest."""
-    ends = (found.start() for one in (_SHIFT, _EDGE, _COMMENT) if (found := one.search(text)))
-    end = min(ends, default=len(text))
-    return text[:end], text[end:]
-
-
-def subject_of(text: str) -> str:
-    """Return the words that name a check, which end where anything else that a roll can hold begins."""
-    ends = (found.start() for one in (_BARE_DIFFICULTY, _DIFFICULTY_BEGINS, STORY) if (found := one.search(text)))
-    return split_name(text[: min(ends, default=len(text))])[0]
-
-
-def without_difficulty(text: str) -> tuple[str, str]:
-    """Split a roll that begins with a name into the rest of it and its difficulty, which is blank if it has none.
-
-    A number straight after the name counts as one, as in "Perception 14".
-    """
-    if not text[:1].isalpha() or dice_in(Reader(text).terms()):
-        return text, ""
-    subject = subject_of(text)
-    marked = f"{subject} vs{text[len(subject) :]}" if _BARE_DIFFICULTY.match(text, len(subject)) else text
-    found = _DIFFICULTY.search(marked.partition("#")[0])
-    return (marked[: found.start()] + marked[found.end() :], found["number"]) if found else (text, "")
 
 
 def _labelled(request: Request, words: str) -> Request:
@@ -166,7 +123,7 @@ class _Reading:
         """Return the refusal for text that is not dice, a target number or a name on the sheet."""
         first = min(beginnings(typed), key=len, default="")
         attribute = base_called(first) or attribute_name(first)
-        if not attribute and not (typed[:1].isalpha() and _plain(re.split("[+-]", split_name(typed)[0])[0])):
+        if not attribute and not (typed[:1].isalpha() and is_plain(re.split("[+-]", split_name(typed)[0])[0])):
             return Refusal(
                 "I cannot read {typed} as a roll. Try 3d, 1d20+4 or 12.",
                 "`/help roll` shows what I can read.",
@@ -190,13 +147,13 @@ class _Reading:
         reader = self.reader
         if self.sheet and self.sheet.exactly(reader.rest):
             return self._target()
-        times = _TIMES.match(reader.rest)
+        times = TIMES.match(reader.rest)
         if (
             times
             and not self._named(reader.rest)[1]
             and not (times["bare"] and self._named(reader.rest[times.end() :])[1])
         ):
-            reader.take(_TIMES)
+            reader.take(TIMES)
             if not 1 <= int(times["times"]) <= MAX_TIMES:
                 raise Refusal("A roll can be made 1 to {max_times} times at once. Ask for fewer.", max_times=MAX_TIMES)
             return replace(self.rest(self._first()), times=int(times["times"]))
@@ -205,11 +162,11 @@ class _Reading:
     def _first(self) -> Request:
         """Read what is to be rolled, and leave the modifiers and labels that follow it."""
         reader = self.reader
-        if check := self._stat_and_skill() or self._check():
+        if check := self._stat_and_skill() or self._check() or self._open_check():
             return check
-        versus = reader.take(_VERSUS)
+        versus = reader.take(VERSUS)
         if versus and versus["over"]:
-            raise _stray(self.text)
+            raise stray(self.text)
         start = reader.rest
         terms = () if versus else reader.terms()
         if not dice_in(terms):
@@ -226,17 +183,17 @@ class _Reading:
         if "+" not in start and "(" not in start:
             return None
         words = subject_of(start)
-        if not _plain(re.sub("[+()]", " ", words)) or (self.sheet and self.sheet.called(words)):
+        if not is_plain(re.sub("[+()]", " ", words)) or (self.sheet and self.sheet.called(words)):
             return None
         character = self.sheet.character if self.sheet else None
-        naming = checks.stat_and_skill(words, character, has_difficulty=bool(_UP_TO_DIFFICULTY.match(start)))
+        naming = checks.stat_and_skill(words, character, has_difficulty=bool(UP_TO_DIFFICULTY.match(start)))
         if naming is None:
             return None
         if self.sheet is None:
             raise self._unknown(naming.skill)
         checks.require_no_slip(naming.skill, self.sheet)
-        versus = " vs" if _BARE_DIFFICULTY.match(start, len(words)) else ""
-        self.reader.rest = versus + start[len(words) :]
+        rest = start[len(words) :]
+        self.reader.rest = as_difficulty(rest) if BARE_DIFFICULTY.match(start, len(words)) else rest
         return self.sheet.check(*naming)
 
     def _check(self) -> Stat | None:
@@ -245,7 +202,7 @@ class _Reading:
         Return None if the text has another form, or if the number could be a GURPS level.
         """
         reader, sheet, start = self.reader, self.sheet, self.reader.rest
-        found = _UP_TO_DIFFICULTY.match(start)
+        found = UP_TO_DIFFICULTY.match(start)
         if not found or not start[0].isalpha():
             return None
         terms, reader.rest = reader.terms(), start
@@ -253,7 +210,7 @@ class _Reading:
         if dice_in(terms) or (names and self._ends_a_name(start[len(typed) :])):
             return None
         is_arcanist = bool(sheet and sheet.character.arcanist)
-        subject = subject_of(_JOINED_SHIFT.sub(r"\1 ", start))
+        subject = subject_of(JOINED_SHIFT.sub(r"\1 ", start))
         # For anyone else, a stat counts only if it is all that was named.
         words = re.findall(r"\w{4,}", split_name(found["label"])[0]) if is_arcanist else [checks.bare(subject)]
         stats = list(dict.fromkeys(stat for one in words if sheet and len(one) > 3 and (stat := stat_called(one))))
@@ -262,14 +219,30 @@ class _Reading:
         has_skill = bool(sheet and sheet.skill_called(skill))
         if not (stats or (self._only_arcanist and (has_skill or not names)) or (found["d20"] and not names)):
             return None
-        reader.rest = " " + _JOINED_SHIFT.sub(r"\1 ", start)
+        reader.rest = " " + JOINED_SHIFT.sub(r"\1 ", start)
         if sheet is None or not (stats or is_arcanist):
             return Stat(parts=())
+        checks.require_no_slip(skill, sheet)
         if stats and not has_skill:
             # The other words may be only a label, or a skill that a condition is on.
             return replace(sheet.stat(stats[0]), label="", adds=(skill,))
-        checks.require_no_slip(skill, sheet)
         return replace(sheet.check(stats[0] if stats else None, skill or subject), label="")
+
+    def _open_check(self) -> Stat | None:
+        """Read an arcanist's "Climbing check" or "jet de Force", which needs neither a difficulty nor the skill."""
+        if self.sheet is None or not self._only_arcanist:
+            return None
+        start = self.reader.rest
+        words = subject_of(start)
+        name, rest = checks.bare(words), start[len(words) :]
+        if name == words or not is_plain(name) or _REACTION.match(name) or BARE_DIFFICULTY.match(start, len(words)):
+            return None
+        stat = stat_called(name)
+        if not stat and (attribute_name(name) or (self._named(start)[1] and not self.sheet.skill_called(name))):
+            return None
+        checks.require_no_slip("" if stat else name, self.sheet)
+        self.reader.rest = rest
+        return self.sheet.stat(stat) if stat else self.sheet.check(None, name)
 
     def _name_the_parry(self) -> None:
         """Rewrite text such as "Parry with Knife" as the sheet names it, "Knife Parry"."""
@@ -313,19 +286,20 @@ class _Reading:
         if names and (filler := _FILLER.match(start, len(typed))):
             reader.rest = start = typed + start[filler.end() :]
         after = start[len(typed) :]
-        numbered = _LABEL_FIRST.match(start)
+        numbered = LABEL_FIRST.match(start)
         if (
             numbered
             and len(numbered["label"]) >= len(typed.rstrip(":"))
             and self._is_label(numbered["label"], typed, after)
         ):
-            is_check = isinstance(figure, Stat) or (figure is None and self._only_arcanist)
-            if is_check and not _UP_TO_DIFFICULTY.match(start) and start[0].isalpha():
-                reader.rest = f"{numbered['label']} vs {start[numbered.end() :]}"
+            lacked_skill = figure is None and not attribute_name(numbered["label"])
+            is_check = isinstance(figure, Stat) or (lacked_skill and self._only_arcanist)
+            if is_check and not UP_TO_DIFFICULTY.match(start) and start[0].isalpha():
+                reader.rest = numbered["label"] + as_difficulty(start[numbered.end() :])
                 return self._first()
             if isinstance(figure, Stat):
                 raise Refusal("{name} is rolled on 1d20. Give a difficulty as in {name} vs 20.", name=names[0])
-            reader.take(_LABEL_FIRST)
+            reader.take(LABEL_FIRST)
             label = names[0] if len(names) == 1 and numbered["label"] == typed.rstrip(":") else numbered["label"]
             defence = isinstance(figure, Skill) and figure.defence
             return replace(self._numbered(), label=label, defence=defence, tests=label)
@@ -349,7 +323,7 @@ class _Reading:
 
         Before a level, as in Reaction 12, the word is only a label.
         """
-        return not after or any(follower.match(after) for follower in (_SHIFT, _COMMENT, _EDGE, STORY))
+        return not after or any(follower.match(after) for follower in (SHIFT, COMMENT, EDGE, STORY))
 
     def _numbered(self) -> Skill:
         level = self.reader.take(_LEVEL)
@@ -359,9 +333,9 @@ class _Reading:
     @staticmethod
     def _is_label(words: str, name: str, after: str) -> bool:
         """Return whether the words before a number are a label for that level."""
-        if name and any(follower.match(after) for follower in (_VERSUS, _EDGE, STORY)):
+        if name and any(follower.match(after) for follower in (VERSUS, EDGE, STORY)):
             return False
-        return _plain(words[len(name) :]) and not _COMMENT.search(words[len(name) :])
+        return is_plain(words[len(name) :]) and not COMMENT.search(words[len(name) :])
 
     @staticmethod
     def _ends_a_name(after: str) -> bool:
@@ -370,7 +344,7 @@ class _Reading:
         Most words cannot follow a name, since Guns (Rifle) is not Guns (Pistol) with a label.
         """
         based = _BASED_AFTER.match(after)
-        followers = (_SHIFT, _COMMENT, _VERSUS, _EDGE, STORY)
+        followers = (SHIFT, COMMENT, VERSUS, EDGE, STORY)
         return (
             not after
             or any(follower.match(after) for follower in followers)
@@ -408,8 +382,8 @@ class _Reading:
         if isinstance(request, Skill):
             name = request.tests or "Stealth"
             raise Refusal(
-                "That roll already has a level. For a Quick Contest use the options against and "
-                "opponent; to roll at another level, type {name} 12.",
+                "That roll already has a level. To roll at another, type {name} 12.",
+                "For a Quick Contest, use the options against and opponent of `/roll`.",
                 name=name,
             )
         if isinstance(request, Dice) and not over and (three := request.adds_to((3, 6, 3))):
@@ -426,13 +400,9 @@ class _Reading:
                 "1d20+4 vs 15. Roll other dice alone, or use against for a contest."
             )
         difficulty = int(level["level"])
-        while shift := reader.take(_SHIFT):
-            if shift[0][0] in ", " and self._words(stat):
-                raise Refusal(
-                    "I cannot tell whether {typed} moves the roll or the difficulty. Put a bonus before vs, "
-                    "as in 1d20+4 +2 blessed vs 15, or give the difficulty as one number.",
-                    typed=shift[0].strip(", "),
-                )
+        while shift := reader.take(SHIFT):
+            if _SET_APART.match(shift[0]) or (shift[0][0] == " " and self._words(stat)):
+                raise ambiguous(shift[0])
             difficulty += int(shift["sign"] + shift["size"])
         return replace(stat, difficulty=difficulty)
 
@@ -441,7 +411,7 @@ class _Reading:
 
         In "1d20+4 vs goblin" it is only a word. After 3d it must give a level, unless it names a character.
         """
-        if not (versus := _VERSUS.match(self.reader.rest)):
+        if not (versus := VERSUS.match(self.reader.rest)):
             return False
         after = self.reader.rest[versus.end() :]
         worded = after[:1].isalpha() and not self._named(after)[1] and not (versus["under"] or versus["over"])
@@ -450,16 +420,16 @@ class _Reading:
     def _words(self, request: Request) -> str:
         """Take and return the plain words that come next, which are a label or the reason for a modifier."""
         reader, words = self.reader, []
-        while not any(one.match(reader.rest) for one in (_SHIFT, _EDGE, _COMMENT)) and not self._is_versus(request):
+        while not any(one.match(reader.rest) for one in (SHIFT, EDGE, COMMENT)) and not self._is_versus(request):
             word = _WORD.match(reader.rest)
-            if not word or _NO_EDGE.match(reader.rest):
+            if not word or NO_EDGE.match(reader.rest):
                 break
             # A name on the sheet is a fair label, whatever it looks like.
             name = self._named(reader.rest[word.start("word") :])[0]
             if name and self.sheet and self.sheet.exactly(name):
                 words.append(name)
                 reader.rest = reader.rest[word.start("word") + len(name) :]
-            elif _plain(word["word"]):
+            elif is_plain(word["word"]):
                 words.append(word["word"])
                 reader.take(_WORD)
             else:
@@ -470,22 +440,22 @@ class _Reading:
         """Apply the rest of the text: modifiers with their reasons, advantage, a target and labels, in any order."""
         reader = self.reader
         while before := reader.rest:
-            if reader.take(_COMMENT):
+            if reader.take(COMMENT):
                 return _labelled(request, reader.rest)
-            if shift := reader.take(_SHIFT):
+            if shift := reader.take(SHIFT):
                 reason, value = self._words(request), int(shift["sign"] + shift["size"])
                 request = request.plus(reason or TYPED, value)
                 request = _labelled(request, reason if isinstance(request, Dice) or not value else "")
-            elif edge := reader.take(_EDGE):
+            elif edge := reader.take(EDGE):
                 if isinstance(request, Skill | Reacting):
                     raise Refusal("Advantage and disadvantage are for 1d20. On 3d give a modifier, as in 12+2.")
                 request = request.with_edge(1 if edge["better"] else -1)
-            elif self._is_versus(request) and (versus := reader.take(_VERSUS)):
+            elif self._is_versus(request) and (versus := reader.take(VERSUS)):
                 request = self._versus(request, under=bool(versus["under"]), over=bool(versus["over"]))
             else:
                 request = _labelled(request, self._words(request))
             if reader.rest == before:
-                raise _stray(before)
+                raise stray(before)
         return request
 
 
@@ -495,12 +465,20 @@ def read(text: str, sheet: Rollables | None = None, is_someone: IsSomeone = _nob
     if not text:
         raise Refusal("There is nothing to roll. Try 3d, 1d20+4 or 12.")
     if not (sheet and sheet.exactly(text)):
-        text = _BRACKETED_SHIFT.sub(r" \g<shift>", text)
+        text = BRACKETED_SHIFT.sub(r" \g<shift>", text)
     request = _Reading(text, sheet, is_someone).request()
     if isinstance(request, Dice):
         bounded(request.damage.terms)
         return request
     return sheet.modified(request) if sheet and request.from_sheet and not isinstance(request, Reacting) else request
+
+
+def attempt(text: str, sheet: Rollables) -> Request | Refusal:
+    """Return the request that the text makes for a character, or else the reason why they cannot make it."""
+    try:
+        return read(text, sheet)
+    except Refusal as refusal:
+        return refusal
 
 
 def followed_by(request: Request, words: str) -> Request:

@@ -106,10 +106,12 @@ async def test_whoever_lacks_the_skill_picks_a_default_once(t):
 @pytest.mark.parametrize(
     ("options", "words"),
     [
-        ({"roll": "Stelth"}, "Nobody who is asked can roll that"),
-        ({"roll": "HT", "failure": "hurt 1"}, "Lys cannot make that roll"),
+        ({"roll": "Stelth", "characters": "Ada"}, "Nobody who is asked can roll that"),
+        ({"roll": "Fright Check", "failure": "hurt 1"}, "Lys cannot make that roll"),
         ({"roll": "DX", "failure": "hurt 1"}, "For Lys that roll neither"),
         ({"roll": "Percepton vs 15"}, "Did you mean Perception"),
+        ({"roll": "Perception vs 20 -2 fog"}, "the roll or the difficulty"),
+        ({"roll": "3x Climbing or DX-5"}, "rolls once"),
         ({"roll": "3x Per"}, "rolls once"),
         ({"roll": "Per", "failure": "self heal 2"}, "nobody casts"),
         ({"roll": "Per", "success": "dance"}, "cannot be read"),
@@ -122,7 +124,7 @@ async def test_what_could_not_be_answered_is_refused(t, options, words):
 
 
 async def test_whoever_has_nothing_to_roll_is_left_out_and_the_gm_is_told(t):
-    assert "so they are not asked: Lys" in text(await t.ok(t.gm, "gm ask", roll="HT"))
+    assert "so they are not asked: Lys" in text(await t.ok(t.gm, "gm ask", roll="Fright Check"))
     assert "⏳ Ada" in text(t.public()[-1]) and "Lys" not in text(t.public()[-1])
 
 

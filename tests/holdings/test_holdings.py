@@ -171,10 +171,11 @@ async def test_a_hidden_npc_is_never_named(t):
     assert "Now 4 (+4)" in seen and "Lurker" not in seen + "".join(map(text, t.public()))
 
 
-async def test_a_gift_in_a_fight_is_told_there(t):
+async def test_a_gift_in_a_fight_is_told_there_and_so_is_not_made_in_private(t):
     await t.ok(t.ann, "character item", name="Rope")
     await begin(t, t.ben)
-    await t.ok(t.ann, "give", name="Rope", to="Lys", where=backroom(t, t.ann))
+    await t.refused(t.do(t.ann, "give", name="Rope", to="Lys", where=backroom(t, t.ann)), "this place is private")
+    await t.ok(t.ann, "give", name="Rope", to="Lys", where=t.guild.create_text_channel("tavern"))
     assert "Gives Rope ×1 to Lys" in text(newest(t))
 
 
@@ -196,5 +197,26 @@ async def test_a_player_heals_another_by_hand_and_nothing_more(t):
     assert "Is tended by Ada" in text(newest(t)) and "now 18/20" in text(newest(t))
     assert "HP 14 → 18" in text(await t.ok(t.gm, "gm inbox"))
     await t.refused(t.do(t.ann, "combat damage", target="Lys", amount=1), "not your own")
+    await t.ok(t.ann, "combat heal", target="Lys", amount=4)
+    await t.refused(t.do(t.ann, "combat heal", target="Lys", amount=1), "has all their HP")
     for name in ("Orc", "Nobody"):
         await t.refused(t.do(t.ann, "combat heal", target=name, amount=1), "That is no player's character")
+
+
+@pytest.mark.parametrize("name", ["HP", "Points de vie"])
+async def test_no_counter_passes_for_a_figure_of_the_rules(t, name):
+    await t.refused(t.do(t.gm, "gm award", name=name, amount=5), "figure of the rules")
+    await t.refused(t.do(t.ann, "character counter", name=name, value=5), "figure of the rules")
+
+
+async def test_the_gm_is_told_of_a_new_counter_and_a_crystal_is_an_item(t):
+    assert "new counter" in text(await t.ok(t.gm, "gm award", name="Credits", amount=5))
+    assert "new counter" not in text(await t.ok(t.gm, "gm award", name="Credits", amount=5))
+    await t.ok(t.gm, "gm award", name="cristal de flux", amount=1)
+    assert (await stored(t, "Lys")).crystal
+
+
+async def test_an_import_does_not_give_an_item_the_name_of_a_counter(t):
+    file = "character.json", json.dumps(await t.sheet(t.ann) | {"items": {"ammo": 2}}).encode()
+    await t.ok(t.ann, "character counter", name="Ammo", value=3)
+    await t.refused(t.do(t.ann, "character import", file=file), "cannot share a name")

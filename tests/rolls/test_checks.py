@@ -7,7 +7,8 @@ from rules.dice import total_of
 from rules.effects.gear import Gear
 from rules.effects.line import read as effects
 from rules.effects.line import written
-from rules.rolls import alternatives
+from rules.language import speaking
+from rules.rolls import meaning
 from rules.rolls.parsing import read
 from rules.rolls.request import Skill, Stat
 from rules.rolls.rollables import Rollables
@@ -114,7 +115,9 @@ def test_a_check_has_one_stat_and_one_skill():
     refused(lambda: read("Charisme (Persuasion ou Bluff) 15", sheet(ARCANIST)), "one skill")
 
 
-@pytest.mark.parametrize("typed", ["Percepton vs 15", "Discretoin 15", "Charisme + Persuation vs 15"])
+@pytest.mark.parametrize(
+    "typed", ["Percepton vs 15", "Discretoin 15", "Charisme + Persuation vs 15", "Charisme Persuation vs 15"]
+)
 def test_a_slip_is_not_rolled_at_0(typed):
     refused(lambda: read(typed, sheet(ARCANIST)), "Did you mean")
 
@@ -125,43 +128,103 @@ def test_a_modifier_on_a_skill_is_written_back_and_needs_its_name():
     refused(lambda: effects("+4 Stealth"), "a modifier is on")
 
 
+def summed_up(request):
+    """Give a 3d roll as its level, and a check as its bonus and its difficulty."""
+    total = total_of(request.parts)
+    return (total, request.difficulty) if isinstance(request, Stat) else total
+
+
+def asked_of(character, typed, among_arcanists=True):
+    return read(meaning.meant_for(sheet(character), typed, among_arcanists=among_arcanists), sheet(character))
+
+
 @pytest.mark.parametrize(
     ("typed", "for_gurps", "for_arcanist"),
     [
-        ("Climbing or DX-5", "DX-5", "DX-5"),
-        ("Stealth ou DX-5", "Stealth", "Stealth"),
-        ("DX or Dexterity vs 15", "DX", "Dexterity vs 15"),
-        ("Perception -2 vs 15", "Per -2", "Perception -2 vs 15"),
-        ("Constitution vs 18", "HT", "Constitution vs 18"),
-        ("Perception 14", "Per", "Perception vs 14"),
-        ("Discrétion 16", "Discrétion", "Discrétion vs 16"),
-        ("Précision 15", "Précision vs 15", "Précision vs 15"),
-        ("Perception (Fouille) 15", "Perception + Fouille vs 15", "Perception (Fouille) vs 15"),
-        ("Dexterity vs 18 or DX-2", "DX-2", "Dexterity vs 18"),
-        ("DX+2 or Dexterity vs 18", "DX+2", "Dexterity vs 18"),
-        ("12 or Perception vs 20", "12", "Perception vs 20"),
-        ("Will+9 or Intelligence vs 20", "Will+9", "Intelligence vs 20"),
-        ("Dexterity ou Force 20", "DX", "Dexterity vs 20"),
-        ("Force or Dexterity vs 20", "ST", "Dexterity vs 20"),
-        ("Intelligence 17 ou Hacker", "IQ", "Intelligence vs 17"),
-        ("Intimidation ou Persuasion vs 15", "Intimidation", "Persuasion vs 15"),
-        ("Force 10 ou Dextérité 20", "ST", "Force vs 10"),
-        ("Charisme + Persuasion vs 15", "Charisme + Persuasion vs 15", "Charisme + Persuasion vs 15"),
-        ("3d vs 12", "3d vs 12", "3d vs 12"),
-        ("Will to fight or flee -2", "Will to fight or flee -2", "Will to fight or flee -2"),
+        ("Climbing or DX-5", 8, (7, None)),
+        ("Climbing or DX-5 vs 15", 8, (7, 15)),
+        ("Stealth ou DX-5", 14, (16, None)),
+        ("Stealth -2 or DX -7", 12, (14, None)),
+        ("Stealth -2", 12, (2, None)),
+        ("DX or Dexterity vs 15", 13, (12, 15)),
+        ("HT", 11, (10, None)),
+        ("HT 12", 12, (10, 12)),
+        ("Fright Check 12", 12, 12),
+        ("Perception -2 vs 15", 10, (13, 15)),
+        ("Perception -2 fog or rain -1 far vs 15", 9, (12, 15)),
+        ("Perception vs 15 ! fight or flee", 12, (15, 15)),
+        ("Perception vs 15 friend or foe", 12, (15, 15)),
+        ("Constitution vs 18 poison", 11, (10, 18)),
+        ("Perception 14 pour détecter", 12, (15, 14)),
+        ("Perception 18 : trouver la bombe du 3e pilier", 12, (15, 18)),
+        ("Discrétion 16 gardes", 14, (4, 16)),
+        ("Dextérité (Discrétion) 15", 14, (16, 15)),
+        ("Précision 15", (10, 15), (10, 15)),
+        ("Perception (Fouille) 15", 12, (15, 15)),
+        ("Dexterity vs 18 or DX-2", 11, (12, 18)),
+        ("DX+2 or Dexterity vs 18", 15, (12, 18)),
+        ("12 or Perception vs 20", 12, (15, 20)),
+        ("Will+9 or Intelligence vs 20", 19, (10, 20)),
+        ("Dexterity ou Force 20", 13, (12, 20)),
+        ("Force, Charisme ou Dextérité 15", 9, (14, 15)),
+        ("Intelligence 17 ou Hacker : ouvrir le sas", 10, (10, 17)),
+        ("Intelligence 17 ou Discrétion", 14, (10, 17)),
+        ("Stealth ou Persuasion +2 vs 15", 14, (5, 15)),
+        ("Force 10 ou Dextérité 20", 9, (8, 10)),
+        ("Jet de Charisme (Persuasion) difficulté 25 : calmer le garde", (10, 25), (17, 25)),
+        ("Charisme + Persuasion vs 25 appel au calme", (10, 25), (17, 25)),
+        ("3d vs 12", 12, 12),
+        ("Will to fight or flee -2", 8, 8),
     ],
 )
 def test_each_rolls_in_their_own_system(typed, for_gurps, for_arcanist):
-    for character, meant in ((GURPS, for_gurps), (ARCANIST, for_arcanist)):
-        assert alternatives.meant_for_each([sheet(character)], typed, among_arcanists=True) == [meant]
+    assert [summed_up(asked_of(one, typed)) for one in (GURPS, ARCANIST)] == [for_gurps, for_arcanist]
+
+
+def test_an_arcanist_who_lacks_a_skill_does_no_better_than_one_who_has_it():
+    assert summed_up(asked_of(ARCANIST, "Persuasion -1")) == (2, None)
+    assert summed_up(asked_of(ARCANIST, "Bluff -1")) == (-1, None)
+
+
+def test_times_and_an_advantage_after_the_difficulty_are_for_every_alternative():
+    request = asked_of(ARCANIST, "3x Dexterity or Force vs 15 adv")
+    assert (summed_up(request), request.times, request.edge) == ((12, 15), 3, 1)
+    assert summed_up(asked_of(GURPS, "Dexterity vs 15 adv")) == 13
+
+
+@pytest.mark.parametrize("character", [GURPS, ARCANIST, BOTH])
+@pytest.mark.parametrize("typed", ["Stealth vs 15 -2", "Discrétion 16-2", "Perception vs 20 in the fog -2"])
+def test_a_modifier_after_the_difficulty_is_refused(character, typed):
+    refused(lambda: asked_of(character, typed), "the roll or the difficulty")
 
 
 @pytest.mark.parametrize(
-    ("typed", "meant"),
-    [("Force vs 22", "ST"), ("DX or Dexterity vs 20", "DX"), ("Perception 14", "Per"), ("Climbing 12", "Climbing 12")],
+    ("typed", "level"), [("Force vs 22", 9), ("DX or Dexterity vs 20", 13), ("Perception 14", 12), ("Climbing 11", 11)]
 )
-def test_with_no_arcanist_about_a_stat_still_means_its_attribute(typed, meant):
-    assert alternatives.meant_for_each([sheet(GURPS)], typed) == [meant]
+def test_with_no_arcanist_about_a_stat_still_means_its_attribute(typed, level):
+    assert summed_up(asked_of(GURPS, typed, among_arcanists=False)) == level
+
+
+@pytest.mark.parametrize(
+    ("character", "typed", "summary", "label"),
+    [
+        (ARCANIST, "Perception vs 15 ! fight or flee", (15, 15), "Perception fight or flee"),
+        (ARCANIST, "Perception vs 15 friend or foe", (15, 15), "Perception friend or foe"),
+        (ARCANIST, "Force or Dexterity vs 15 # the gate", (12, 15), "Dexterity the gate"),
+        (ARCANIST, "Swimming check", (0, None), "Swimming"),
+        (GURPS, "Explosifs ou Dextérité 15", 13, "DX"),
+        (GURPS, "Climbing or swimming 12", 12, "Climbing or swimming"),
+        (GURPS, "12 or so", 12, "or so"),
+    ],
+)
+def test_an_or_in_roll(character, typed, summary, label):
+    request = meaning.read_for(sheet(character), typed, lambda _: False)
+    assert (summed_up(request), request.label) == (summary, label)
+
+
+@pytest.mark.parametrize("typed", ["Perception -2 fog or rain vs 15", "Swimming or Stealth vs 15"])
+def test_an_or_does_not_make_a_difficulty_a_level(typed):
+    refused(lambda: meaning.read_for(sheet(GURPS), typed, lambda _: False), "already has a level")
 
 
 async def test_roll_takes_a_default_too_and_keeps_an_or_in_a_label(t):
@@ -169,10 +232,6 @@ async def test_roll_takes_a_default_too_and_keeps_an_or_in_a_label(t):
     t.dice.totals(9, 9)
     assert "9 vs 7" in text(await t.ok(t.ann, "roll", what="Climbing or DX-5"))
     assert "fog or rain -2" in text(await t.ok(t.ann, "roll", what="DX -2 fog or rain"))
-
-
-def test_a_last_alternative_that_nobody_could_roll_is_refused():
-    refused(lambda: alternatives.meant_for_each([sheet(GURPS)], "Per -2 fog or rain -1 far"), "rain")
 
 
 async def test_a_condition_counts_on_a_skill_that_the_sheet_lacks(t):
@@ -220,3 +279,9 @@ async def test_a_missing_skill_offers_an_arcanist_their_stats(t):
     t.dice.exactly(7)
     await t.ann.select(offer, [menu(offer)["options"][0]["value"]], custom_id=menu(offer)["custom_id"])
     assert "Force + Escalade" in text(t.public()[-1]) and "7 → 20" in text(t.public()[-1])
+
+
+def test_a_missing_skill_and_a_slip_are_refused_in_french():
+    with speaking("fr"):
+        refused(lambda: read("Nage", sheet(GURPS)), "Ou ajoutez")
+        refused(lambda: read("Percepton vs 15", sheet(ARCANIST)), "Vouliez-vous")

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from bot.play.combat import strikes
-from bot.play.core import roster
+from bot.play.core import roster, waits
 from bot.play.core.figures import some
 from bot.play.core.scene import Scene, Told
 from bot.play.fighters import lookup
@@ -16,13 +16,15 @@ from rules.combat import sources
 from rules.dice import Check, StatCheck
 from rules.language import tr
 from rules.notes import Note, say
-from rules.rolls import alternatives, defaults
+from rules.rolls import defaults, meaning
 from rules.rolls.ask import MAX_NOTES, Ask, Asked
 from rules.rolls.defaults import Choice
-from rules.rolls.parsing import read
+from rules.rolls.parsing import attempt
 from rules.text import fingerprint
 
 KIND = "ask"
+_WATCHED_SECONDS = 600
+"""For this long after an ask is made, its GM is taken to be watching the card."""
 
 
 class Undecided(NamedTuple):
@@ -51,17 +53,16 @@ def is_lost(scene: Scene, ask: Ask) -> bool:
 
 
 def _meant(scene: Scene, ask: Ask, character: Character) -> str:
-    return alternatives.meant_for(rollables_of(scene, character), ask.roll, among_arcanists=ask.among_arcanists)
+    return meaning.meant_for(rollables_of(scene, character), ask.roll, among_arcanists=ask.among_arcanists)
 
 
 def _undecided(scene: Scene, ask: Ask, character: Character) -> Undecided | None:
     """Return why a character cannot roll yet, or None if they can."""
     sheet = rollables_of(scene, character)
-    try:
-        read(_meant(scene, ask, character), sheet)
-    except Refusal as refusal:
-        return Undecided(character, refusal, {fingerprint(one.text): one for one in defaults.choices(refusal, sheet)})
-    return None
+    refusal = attempt(_meant(scene, ask, character), sheet)
+    if not isinstance(refusal, Refusal):
+        return None
+    return Undecided(character, refusal, {fingerprint(one.text): one for one in defaults.choices(refusal, sheet)})
 
 
 def _let_fall(scene: Scene, ask: Ask, key: str, roll: Note) -> None:
@@ -132,6 +133,13 @@ def roll_own(scene: Scene, ask: Ask) -> list[Undecided]:
     if not own:
         raise _nothing_awaited(scene, ask)
     return _roll_for_each(scene, ask, own)
+
+
+def ended_unwatched(scene: Scene, before: Ask) -> bool:
+    """Return whether a player has just made the last roll of a slow ask. A blind one has told the GMs already."""
+    ask = scene.things.need(Ask, before.key)
+    began = min(filter(None, (waits.since(scene.things, wait) for wait in waits.waits_of(before))), default=0)
+    return not (ask.awaited or ask.blind or scene.is_gm) and scene.caller.at - began >= _WATCHED_SECONDS
 
 
 def _require_open(scene: Scene, ask: Ask) -> None:

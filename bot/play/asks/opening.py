@@ -19,9 +19,9 @@ from rules.effects import line
 from rules.effects.clauses import Effects
 from rules.language import tr
 from rules.notes import say
-from rules.rolls import alternatives, defaults
+from rules.rolls import defaults, meaning
 from rules.rolls.ask import MAX_ASKED, MAX_OPEN, Ask, Asked
-from rules.rolls.parsing import MissingSkill, Unknown, read
+from rules.rolls.parsing import MissingSkill, Unknown, attempt
 from rules.rolls.request import Request
 from rules.rolls.rollables import Rollables
 from rules.text import tidy
@@ -48,12 +48,12 @@ class _Prospect(NamedTuple):
 
 def _prospect(sheet: Rollables, text: str) -> _Prospect:
     character = sheet.character
-    try:
-        return _Prospect(character, [read(text, sheet)], None)
-    except Refusal as refusal:
-        # An NPC rolls at once, so nobody could choose for it.
-        choices = [] if character.npc else defaults.choices(refusal, sheet)
-        return _Prospect(character, [choice.request for choice in choices], refusal)
+    request = attempt(text, sheet)
+    if not isinstance(request, Refusal):
+        return _Prospect(character, [request], None)
+    # An NPC rolls at once, so nobody could choose for it.
+    choices = [] if character.npc else defaults.choices(request, sheet)
+    return _Prospect(character, [choice.request for choice in choices], request)
 
 
 def _require_answerable(prospects: Sequence[_Prospect], *, has_effects: bool) -> None:
@@ -64,19 +64,20 @@ def _require_answerable(prospects: Sequence[_Prospect], *, has_effects: bool) ->
     first = prospects[0].refusal
     if first and all(isinstance(one.refusal, Unknown) for one in prospects):
         # It is as likely to be a slip as a rare skill.
-        advice = tr("Give a default, as in `Climbing or DX-5`, or a difficulty for 1d20, as in `Stealth vs 15`.")
+        advice = tr("Check the name, or give a default, as in `Climbing or DX-5`.")
         cause = first.missing if isinstance(first, MissingSkill) else first.cause
         raise Refusal.worded(tr("Nobody who is asked can roll that. {cause}", cause=cause), advice)
     for character, requests, refusal in prospects:
         is_left_out = isinstance(refusal, Unknown) and not (character.npc or has_effects)
         if refusal and not (requests or is_left_out):
+            another = tr("Give them another, as in `Will or Intelligence vs 18`, or leave them out of characters.")
             raise Refusal.worded(
                 tr("{name} cannot make that roll. {cause}", name=character.name, cause=refusal.cause),
-                tr("Give them another, as in `HT or Constitution vs 18`, or leave them out of characters."),
+                another if isinstance(refusal, Unknown) else refusal.advice,
             )
         if any(request.times > 1 for request in requests):
             raise Refusal("Each character rolls once in an ask. Leave the number of times out.")
-        if has_effects and not all(map(alternatives.has_verdict, requests)):
+        if has_effects and not all(map(meaning.has_verdict, requests)):
             raise Refusal(
                 "For {name} that roll neither succeeds nor fails, so no effects could follow.",
                 "Give a level, or a difficulty for 1d20, as in `DX or Dexterity vs 15`.",
@@ -115,7 +116,7 @@ def open_ask(
     sheets = [rollables_of(scene, one) for one in everyone]
     on_success, on_failure = _effects(scene, success), _effects(scene, failure)
     among_arcanists = is_among_arcanists(scene)
-    prospects = list(map(_prospect, sheets, alternatives.meant_for_each(sheets, roll, among_arcanists=among_arcanists)))
+    prospects = [_prospect(one, meaning.meant_for(one, roll, among_arcanists=among_arcanists)) for one in sheets]
     _require_answerable(prospects, has_effects=bool(on_success or on_failure))
     seen = [one.character for one in prospects if one.requests and not lookup.is_hidden(scene, one.character)]
     ask = Ask(

@@ -60,6 +60,8 @@ def heal(scene: Scene, name: str, amount: int) -> None:
         healer = roster.actor(scene, None)
         if harm.is_out(healer):
             raise Refusal("{character} is out, and can heal nobody. Ask a friend or a GM.", character=healer.name)
+        if patient.hp >= patient.max_hp:
+            raise Refusal("{character} has all their HP, so nothing was done.", character=patient.name)
         if after.hp != patient.hp:
             scene.tell(patient, say("combat.tended", healer=roster.ref(healer)))
     storing.store_and_tell(scene, after, events)

@@ -9,8 +9,8 @@ from bot.play.core.scene import Scene
 from bot.play.fighters import naming
 from bot.play.holdings.counters import store_with_balance
 from rules.base import Refusal
-from rules.characters.character import Character
-from rules.characters.holdings import Holding, Kind, require_meant_as_new
+from rules.characters.character import CRYSTALS, Character
+from rules.characters.holdings import Holding, Kind, not_counted, require_no_rules_figure, require_no_slip
 from rules.effects.gear import Gear, Item
 from rules.notes import say
 from rules.text import fingerprint, match, tidy
@@ -28,21 +28,26 @@ def _names(scene: Scene, characters: Sequence[Character]) -> list[str]:
     return list(dict.fromkeys((*held, *known_to_caller(scene, Item))))
 
 
-def _holding(scene: Scene, typed: str, receivers: Sequence[Character]) -> Holding:
-    """Return what a name means: a codex item, or what some character has under that name, or else a new counter."""
-    if item := scene.things.get(Item, fingerprint(typed)):
-        return Holding(Kind.ITEM, item.name)
-    characters = [*receivers, *_party(scene)]
+def _known(scene: Scene, typed: str, characters: Sequence[Character]) -> Holding | None:
+    """Return the codex item of that name, or else what any of these characters has under it, or else None."""
+    for name in (typed, *CRYSTALS) if match(typed, CRYSTALS) else (typed,):
+        if item := scene.things.get(Item, fingerprint(name)):
+            return Holding(Kind.ITEM, item.name)
     if counter := match(typed, (name for one in characters for name in one.counters)):
         return Holding(Kind.COUNTER, counter)
-    if carried := match(typed, (name for one in characters for name in one.items)):
-        return Holding(Kind.ITEM, carried)
+    carried = match(typed, (*(name for one in characters for name in one.items), *CRYSTALS))
+    return Holding(Kind.ITEM, carried) if carried else None
+
+
+def _new_counter(scene: Scene, typed: str, characters: Sequence[Character]) -> Holding:
+    """Return the counter for a name that means nothing yet, and tell the GM that it is new."""
     if gear := scene.things.peek(Gear, fingerprint(typed)):
-        raise Refusal(
-            "{gear} is gear or a feat, which is not counted.", "Give it with `/character gear`.", gear=gear.name
-        )
-    require_meant_as_new(tidy(typed), _names(scene, characters))
-    return Holding(Kind.COUNTER, tidy(typed))
+        raise not_counted(gear.name)
+    name = tidy(typed)
+    require_no_rules_figure(name)
+    require_no_slip(name, _names(scene, characters))
+    scene.confide(None, say("holdings.new", name=name))
+    return Holding(Kind.COUNTER, name)
 
 
 def award(scene: Scene, name: str, amount: int, typed_characters: str | None) -> None:
@@ -50,7 +55,8 @@ def award(scene: Scene, name: str, amount: int, typed_characters: str | None) ->
     receivers = naming.named_or_party(scene, typed_characters, MAX_AWARDED)
     if not amount:
         raise Refusal("An award of 0 changes nothing. Give an amount, with a minus sign to take some away.")
-    holding = _holding(scene, name, receivers)
+    characters = [*receivers, *_party(scene)]
+    holding = _known(scene, name, characters) or _new_counter(scene, name, characters)
     awarded = [(one, holding.added(one, amount)) for one in receivers]
     for is_npc in (False, True):
         group = [(before, after) for before, after in awarded if before.npc == is_npc]

@@ -8,7 +8,7 @@ from bot.play.core.scene import Scene
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.characters.counters import Counter
-from rules.characters.holdings import Holding, Kind, require_meant_as_new
+from rules.characters.holdings import Holding, Kind, require_no_rules_figure, require_no_slip
 from rules.notes import say
 from rules.text import match, tidy
 
@@ -33,8 +33,10 @@ def edit(
             "Nothing was given to change. Give change, value or max.", "See the sheet with `/character show`."
         )
     known = match(name, character.counters)
-    if not known and change is not None:
-        require_meant_as_new(tidy(name), character.counters)
+    if not known:
+        require_no_rules_figure(tidy(name))
+        if change is not None:
+            require_no_slip(tidy(name), character.counters)
     holding = Holding(Kind.COUNTER, known or tidy(name))
     counter = holding.of(character)
     if maximum is not None:

@@ -21,11 +21,7 @@ def _holding(giver: Character, typed: str) -> Holding:
     if holding := holdings.held_by(giver, typed):
         return holding
     if gear := match(typed, (*giver.weapons, *giver.armour, *giver.feats)):
-        raise Refusal(
-            "{gear} is gear or a feat, which is not counted.",
-            "One of you puts it down with `/character gear`, and the other takes it up.",
-            gear=gear,
-        )
+        raise holdings.not_counted(gear)
     raise Refusal(
         "{character} has no item or counter called {name}.{hint}",
         "See the sheet with `/character show`.",
@@ -40,8 +36,14 @@ def _go_to_their_fight(scene: Scene, giver: Character, receiver: Character) -> N
     fights = {giver.encounter, "" if receiver.npc else receiver.encounter} - {""}
     if len(fights) > 1:
         raise Refusal("They are in different fights, so nothing was given. Wait until one of those is over.")
+    here = scene.site
     for key in fights:
         lookup.on_card(scene, key)
+    if scene.site != here and not scene.caller.in_the_open:
+        raise Refusal(
+            "A gift during a fight is told in the fight's channel, and this place is private, so nothing was given.",
+            "Give it there, or wait until the fight is over.",
+        )
 
 
 def _tell(scene: Scene, giver: Character, receiver: Character, holding: Holding, amount: int) -> None:

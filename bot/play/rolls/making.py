@@ -16,7 +16,7 @@ from rules.flux.channelling import lashes_back, require_copied
 from rules.notation.parsing import MAX_DICE, dice_in, walk
 from rules.notation.rolling import Rolled
 from rules.notes import Note, say
-from rules.rolls import alternatives, contest
+from rules.rolls import contest, meaning
 from rules.rolls.parsing import Unknown, read
 from rules.rolls.request import Dice, Request, Skill, Stat
 from rules.text import shortened, tidy
@@ -81,7 +81,7 @@ def _request(scene: Scene, character: Character | None, order: Order) -> Request
 
     try:
         if character:
-            request = alternatives.read_for(rollables_of(scene, character), order.what, is_someone)
+            request = meaning.read_for(rollables_of(scene, character), order.what, is_someone)
         else:
             request = read(order.what, None, is_someone)
     except Unknown:

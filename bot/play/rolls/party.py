@@ -10,7 +10,7 @@ from rules.characters.character import Character
 from rules.dice import word
 from rules.notation.parsing import MAX_DICE, dice_in
 from rules.notes import Note, say
-from rules.rolls import alternatives
+from rules.rolls import meaning
 from rules.rolls.parsing import Unclear, Unknown, read
 from rules.rolls.request import Dice
 
@@ -34,9 +34,9 @@ def roll_for_all(scene: Scene, what: str, modifier: int) -> list[Note]:
         )
     notes, refusals = [], []
     sheets = [rollables_of(scene, scene.things.need(Character, key)) for key in keys]
-    texts = alternatives.meant_for_each(sheets, what, among_arcanists=is_among_arcanists(scene))
-    for sheet, text in zip(sheets, texts, strict=True):
-        character = sheet.character
+    among_arcanists = is_among_arcanists(scene)
+    for sheet in sheets:
+        character, text = sheet.character, meaning.meant_for(sheet, what, among_arcanists=among_arcanists)
         try:
             request = read(text, sheet).plus(word("modifier"), modifier)
         except Refusal as refusal:
