@@ -6,6 +6,7 @@ How a text is split does not depend on anyone's sheet.
 import re
 from typing import NamedTuple
 
+from rules.base import Refusal
 from rules.figures.attributes import attribute_name
 from rules.figures.stats import Stat, stat_called
 from rules.notation.parsing import Reader, dice_in, pattern, spelled
@@ -25,6 +26,8 @@ from rules.rolls.grammar import (
 )
 from rules.rolls.rollables import base_called
 from rules.text import fold
+
+MAX_ALTERNATIVES = 6
 
 _OR = pattern(r",?\ (?:or|ou)\ (?![^(]*\))")
 _COMMA = pattern(r",\ (?![^(]*\))")
@@ -132,6 +135,8 @@ def offer_in(text: str) -> Offer | None:
     if not body or dice_in(Reader(body).terms()):
         return None
     alternatives = list(map(_alternative, _split(body)))
+    if len(alternatives) > MAX_ALTERNATIVES:
+        raise Refusal("A roll can offer at most {most} alternatives. Name fewer.", most=MAX_ALTERNATIVES)
     giver = next((one for one in alternatives if one.difficulty), alternatives[0])
     shared = [
         one if one.difficulty else one._replace(difficulty=giver.difficulty, words=giver.words) for one in alternatives

@@ -112,6 +112,7 @@ async def test_whoever_lacks_the_skill_picks_a_default_once(t):
         ({"roll": "Percepton vs 15"}, "Did you mean Perception"),
         ({"roll": "Perception vs 20 -2 fog"}, "the roll or the difficulty"),
         ({"roll": "3x Climbing or DX-5"}, "rolls once"),
+        ({"roll": "Per or " * 6 + "DX"}, "at most 6 alternatives"),
         ({"roll": "3x Per"}, "rolls once"),
         ({"roll": "Per", "failure": "self heal 2"}, "nobody casts"),
         ({"roll": "Per", "success": "dance"}, "cannot be read"),
