@@ -69,6 +69,8 @@ STAND_INS: dict[str, str] = {"force": "ST", "dexterity": "DX", "intelligence": "
 """This gives the GURPS attribute that stands in for an arcanotech stat that a character lacks."""
 SAVE_STAND_INS: dict[str, str] = {**STAND_INS, "constitution": "HT"}
 """In a save, Constitution and HT stand in for each other too."""
+STAT_FOR = {attribute: stat for stat, attribute in SAVE_STAND_INS.items()}
+"""This gives the stat that an arcanist rolls in place of a GURPS attribute."""
 
 HitPoints = Annotated[int, Field(ge=-MAX_HP, le=MAX_HP)]
 MaxHitPoints = Annotated[int, Field(ge=0, le=MAX_HP)]
@@ -292,7 +294,7 @@ class Character(Frozen):
         return armed.but(attributes=attributes).marking("attributes", "Parry")
 
     def require_one_meaning(self, name: str, others: Iterable[str]) -> None:
-        """Refuse an item's name that is among `others`, the counters, or a counter's name that is among the items."""
+        """Refuse a name that is among `others`, since a counter and an item cannot share one."""
         if taken := match(name, others):
             raise Refusal(
                 "{character} has {taken} already, and a counter and an item cannot share a name.",

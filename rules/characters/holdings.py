@@ -5,9 +5,10 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from rules.base import Refusal
-from rules.characters.character import MAX_COUNT, Character
+from rules.characters.character import CRYSTALS, MAX_COUNT, Character
 from rules.characters.counters import MAX_VALUE, Counter
 from rules.figures.attributes import attribute_name
+from rules.figures.stats import stat_called
 from rules.text import fold, match, one_slip_from
 
 FIELDS = frozenset({"counters", "items"})
@@ -23,6 +24,11 @@ class Kind(Enum):
     ITEM = auto()
 
 
+def _carried(character: Character, name: str) -> str | None:
+    """Return the name under which a character carries an item. A crystal is one item in every language."""
+    return match(name, character.items) or (character.crystal if match(name, CRYSTALS) else None)
+
+
 class Holding(NamedTuple):
     """A Holding names a counter or an item, which any character may have some of."""
 
@@ -32,7 +38,7 @@ class Holding(NamedTuple):
     def of(self, character: Character) -> Counter:
         """Return how much of it a character has, with their maximum if it is a counter that has one."""
         if self.kind is Kind.ITEM:
-            return Counter(value=character.items.get(match(self.name, character.items) or "", 0))
+            return Counter(value=character.items.get(_carried(character, self.name) or "", 0))
         return character.counters.get(match(self.name, character.counters) or "", Counter())
 
     def added(self, character: Character, amount: int) -> Character:
@@ -51,13 +57,14 @@ class Holding(NamedTuple):
                 most=most,
             )
         if self.kind is Kind.ITEM:
-            return character.with_item_count(self.name, total).marking("items", self.name)
+            name = _carried(character, self.name) or self.name
+            return character.with_item_count(name, total).marking("items", name)
         return character.with_counter(self.name, had.but(value=total))
 
 
 def held_by(character: Character, typed: str) -> Holding | None:
     """Return the item or else the counter of that name on a character's sheet, or None if there is neither."""
-    if name := match(typed, character.items):
+    if name := _carried(character, typed):
         return Holding(Kind.ITEM, name)
     name = match(typed, character.counters)
     return Holding(Kind.COUNTER, name) if name else None
@@ -74,7 +81,7 @@ def not_counted(gear: str) -> Refusal:
 
 def require_no_rules_figure(name: str) -> None:
     """Refuse to make a counter that would pass for a figure such as HP."""
-    if attribute_name(name) in ("HP", "FP") or fold(name) in _GAUGES:
+    if attribute_name(name) or stat_called(name) or fold(name) in _GAUGES:
         raise Refusal(
             "{name} is a figure of the rules, and a counter would not change it.",
             "Use `/combat heal`, `/character edit`, `/gm points` or `/gm apply`.",

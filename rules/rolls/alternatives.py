@@ -17,6 +17,7 @@ from rules.rolls.grammar import (
     COMMENT,
     DIFFICULTY,
     EDGE,
+    NO_EDGE,
     SHIFT,
     TIMES,
     ambiguous,
@@ -43,9 +44,11 @@ class Alternative(NamedTuple):
     modifiers: str
     """This is whatever stands between the name and any difficulty."""
     difficulty: str = ""
-    """This is its own difficulty or else another alternative's, with any advantage that follows the number."""
+    """This is its own difficulty, or else another alternative's."""
     words: str = ""
     """This is whatever follows the difficulty."""
+    edge: str = ""
+    """This gives advantage or disadvantage, on whichever alternative it was typed."""
 
     @property
     def stat(self) -> Stat | None:
@@ -62,14 +65,14 @@ class Alternative(NamedTuple):
         return None if self.stat else base_called(self.name) or attribute_name(self.name)
 
     def rolled(self, name: str, *, on_d20: bool) -> str:
-        """Return the text that rolls `name` with these modifiers. Only 1d20 takes the difficulty."""
+        """Return the text that rolls `name` with these modifiers. Only 1d20 takes the difficulty and the edge."""
         if shift := SHIFT.search(self.words):
             raise ambiguous(shift[0])
         if not is_plain(self.words):
             raise stray(self.words)
-        versus = f" vs {self.difficulty}" if on_d20 and self.difficulty else ""
+        versus = f" vs {self.difficulty}" if self.difficulty else ""
         label = f" # {self.words.strip(' ,:')}" if self.words else ""
-        return f"{name}{self.modifiers}{versus}{label}"
+        return f"{name}{self.modifiers}{versus + self.edge if on_d20 else ''}{label}"
 
 
 class Offer(NamedTuple):
@@ -78,6 +81,8 @@ class Offer(NamedTuple):
     times: str
     alternatives: list[Alternative]
     label: str
+    doubt: Refusal | None
+    """If the text could have been split in another way, this says how to make it clear."""
 
     def around(self, text: str) -> str:
         """Return the whole roll for the text of one alternative."""
@@ -88,43 +93,66 @@ def _alternative(typed: str) -> Alternative:
     """Read one alternative. A number straight after its name is a difficulty, unless that is a GURPS attribute's."""
     subject = subject_of(typed)
     rest = typed[len(subject) :]
-    one = Alternative(typed, subject if attribute_name(subject) else checks.bare(subject), rest)
+    edge = found[0] if (found := EDGE.search(rest)) and not NO_EDGE.search(rest) else ""
+    rest = rest.replace(edge, "", 1)
+    one = Alternative(typed, subject if attribute_name(subject) else checks.bare(subject), rest, edge=edge)
     is_bare = BARE_DIFFICULTY.match(typed, len(subject)) and not one.attribute
     found = _NUMBER.match(rest) if is_bare else DIFFICULTY.search(rest)
     if found is None:
         return one
-    edge = EDGE.match(rest, found.end())
-    end = (edge or found).end()
-    return one._replace(modifiers=rest[: found.start()], difficulty=rest[found.start("number") : end], words=rest[end:])
+    return one._replace(modifiers=rest[: found.start()], difficulty=found["number"], words=rest[found.end() :])
 
 
-def _is_only_a_word(before: str, after: str) -> bool:
-    """Return whether an "or" between these is part of a reason or a label, as in "Per -2 fog or rain"."""
-    rest = EDGE.sub("", before.removeprefix(subject_of(before)))
-    following = _alternative(_OR.split(after)[0])
-    return bool(rest) and not rest[-1].isdigit() and not (following.stat or following.attribute)
+def _ends_in_words(one: Alternative) -> bool:
+    """Return whether an alternative ends in a label or a modifier's reason."""
+    end = one.words if one.difficulty else one.modifiers
+    return bool(end) and not end[-1].isdigit()
 
 
-def _split(text: str) -> list[str]:
-    """Split the text at each "or" that offers another roll, and at the commas in a list of names before one."""
-    pieces, start = [], 0
+def _split(text: str) -> tuple[list[Alternative], Refusal | None]:
+    """Split the text at each "or" that offers another roll, and at the commas in a list of names before one.
+
+    In a reason or a label, as in "Per -2 fog or rain", it is only a word unless a whole roll such as "DX-5" follows.
+    If another name with a modifier follows a reason, that could be either, and a refusal comes with the alternatives.
+    """
+    pieces, start, doubt = [], 0, None
     for found in _OR.finditer(text):
-        piece = text[start : found.start()]
-        if not _is_only_a_word(piece, text[found.end() :]):
-            name = subject_of(piece)
+        before, after = _alternative(text[start : found.start()]), _alternative(_OR.split(text[found.end() :])[0])
+        is_modified = SHIFT.match(after.modifiers)
+        is_whole = (after.stat or base_called(after.name)) and (is_modified or after.difficulty)
+        if is_whole or not _ends_in_words(before):
+            name = subject_of(before.typed)
             *listed, last = _COMMA.split(name)
-            pieces += [*listed, last + piece[len(name) :]]
+            pieces += [*listed, last + before.typed[len(name) :]]
             start = found.end()
-    return [*pieces, text[start:]]
+        elif is_modified and SHIFT.search(before.modifiers):
+            doubt = Refusal(
+                "I cannot tell whether {name} is another roll or part of a reason.",
+                "Leave the reason out, as in `Climbing -2 or Jumping -2`, or write it another way.",
+                name=after.name,
+            )
+    return list(map(_alternative, (*pieces, text[start:]))), doubt
 
 
 def _without_label(text: str) -> tuple[str, str]:
-    """Split the text before its label, which follows # or !, or else is plain words after a colon."""
+    """Split the text before its label, which follows # or !, or else a colon if it holds no part of a roll."""
     text, *comment = COMMENT.split(text, maxsplit=1)
     colon = _COLON.search(text)
-    if colon and is_plain(text[colon.end() :]):
+    if colon and not any(part.search(text, colon.end()) for part in (SHIFT, EDGE, DIFFICULTY)):
         return text[: colon.start()], " ".join((text[colon.end() :], *comment))
     return text, "".join(comment)
+
+
+def _shared(alternatives: list[Alternative]) -> list[Alternative]:
+    """Give each alternative the first difficulty and the first edge among them, if it has none of its own."""
+    giver = next((one for one in alternatives if one.difficulty), alternatives[0])
+    edge = next((one.edge for one in alternatives if one.edge), "")
+    edged = (one._replace(edge=one.edge or edge) for one in alternatives)
+    return [one if one.difficulty else one._replace(difficulty=giver.difficulty, words=giver.words) for one in edged]
+
+
+def may_offer_several(text: str) -> bool:
+    return bool(_OR.search(spelled(text)))
 
 
 def offer_in(text: str) -> Offer | None:
@@ -134,11 +162,9 @@ def offer_in(text: str) -> Offer | None:
     body, label = _without_label(text.removeprefix(times))
     if not body or dice_in(Reader(body).terms()):
         return None
-    alternatives = list(map(_alternative, _split(body)))
+    alternatives, doubt = _split(body)
     if len(alternatives) > MAX_ALTERNATIVES:
         raise Refusal("A roll can offer at most {most} alternatives. Name fewer.", most=MAX_ALTERNATIVES)
-    giver = next((one for one in alternatives if one.difficulty), alternatives[0])
-    shared = [
-        one if one.difficulty else one._replace(difficulty=giver.difficulty, words=giver.words) for one in alternatives
-    ]
-    return Offer(times, shared, label)
+    if len(alternatives) > 1 and (colon := _COLON.search(body)):
+        doubt = stray(body[colon.end() :])
+    return Offer(times, _shared(alternatives), label, doubt)

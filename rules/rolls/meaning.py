@@ -4,16 +4,14 @@ import re
 from collections.abc import Sequence
 
 from rules.base import Refusal
-from rules.characters.character import SAVE_STAND_INS
+from rules.characters.character import SAVE_STAND_INS, STAT_FOR
 from rules.dice import total_of
+from rules.language import tr
 from rules.rolls import checks
-from rules.rolls.alternatives import Alternative, offer_in
+from rules.rolls.alternatives import Alternative, may_offer_several, offer_in
 from rules.rolls.parsing import IsSomeone, MissingSkill, Unclear, Unknown, attempt, read
 from rules.rolls.request import Request, Skill, Stat
 from rules.rolls.rollables import Rollables
-
-_STAT_FOR = {attribute: stat for stat, attribute in SAVE_STAND_INS.items()}
-_MAY_OFFER = re.compile(" o[ru] ", re.IGNORECASE)
 
 
 def has_verdict(request: Request) -> bool:
@@ -26,11 +24,33 @@ def _first_known(sheet: Rollables, texts: Sequence[str]) -> str:
     return next((text for text in texts if not isinstance(attempt(text, sheet), Unknown)), texts[0])
 
 
+def _odds(text: str, sheet: Rollables) -> tuple[int, int]:
+    """Return a rank that is higher for a better roll. A roll on 3d outranks a check, and a fault outranks both.
+
+    So a fault is chosen and then refused, and never passed over.
+    """
+    request = attempt(text, sheet)
+    if isinstance(request, Stat):
+        return 1, total_of(request.parts) - (request.difficulty or 0)
+    if isinstance(request, Skill):
+        return 2, total_of(request.parts)
+    return (0 if isinstance(request, Unknown) else 3), 0
+
+
+def _likeliest(sheet: Rollables, texts: Sequence[str]) -> str:
+    return max(texts, key=lambda text: _odds(text, sheet))
+
+
+def _is_known(sheet: Rollables, one: Alternative) -> bool:
+    """Return whether an alternative is a number, or names a stat, an attribute or something on the sheet."""
+    return bool(one.stat or one.attribute or one.name.isdigit() or sheet.called(one.name))
+
+
 def _as_check(sheet: Rollables, one: Alternative, default_stat: str | None) -> str:
     """Return an alternative as an arcanist's check. A skill that they have is added to the stat of its default."""
     name = one.name
     if one.attribute:
-        name = name if sheet.called(name) else _STAT_FOR.get(one.attribute, name)
+        name = name if sheet.called(name) else STAT_FOR.get(one.attribute, name)
     elif default_stat and sheet.called(name):
         name = f"{default_stat} + {name}"
     elif not one.difficulty and isinstance(attempt(name, sheet), MissingSkill):
@@ -39,21 +59,17 @@ def _as_check(sheet: Rollables, one: Alternative, default_stat: str | None) -> s
 
 
 def _for_arcanist(sheet: Rollables, alternatives: Sequence[Alternative]) -> str:
-    """Return the check that an arcanist is likeliest to make. A faulty one comes first, so that it is refused."""
-    if any(one.stat for one in alternatives):
+    """Return the check that an arcanist is likeliest to make or, if there is none, the first roll that they have."""
+    # After the first, a name that they lack may be only words, as in "Climbing -4 or fall".
+    offered = [alternatives[0], *(one for one in alternatives[1:] if _is_known(sheet, one))]
+    if any(one.stat for one in offered):
         # Any attribute beside a stat is there for those who play GURPS.
-        alternatives = [one for one in alternatives if not one.attribute]
-    default_stat = next(filter(None, (_STAT_FOR.get(one.attribute or "") for one in alternatives)), None)
-    margins = {}
-    for text in (_as_check(sheet, one, default_stat) for one in alternatives if one.name[:1].isalpha()):
-        request = attempt(text, sheet)
-        if isinstance(request, Stat):
-            margins[text] = total_of(request.parts) - (request.difficulty or 0)
-        elif isinstance(request, Refusal) and not isinstance(request, Unknown):
-            return text
-    if margins:
-        return max(margins, key=margins.__getitem__)
-    return _first_known(sheet, [one.typed for one in alternatives])
+        offered = [one for one in offered if not one.attribute]
+    default_stat = next(filter(None, (STAT_FOR.get(one.attribute or "") for one in offered)), None)
+    texts = [_as_check(sheet, one, default_stat) for one in offered if one.name[:1].isalpha()]
+    if on_d20 := [text for text in texts if not isinstance(attempt(text, sheet), Skill | Unknown)]:
+        return _likeliest(sheet, on_d20)
+    return _first_known(sheet, [one.typed for one in offered])
 
 
 def _in_gurps(sheet: Rollables, one: Alternative) -> str:
@@ -75,13 +91,15 @@ def _in_gurps(sheet: Rollables, one: Alternative) -> str:
 
 
 def _for_others(sheet: Rollables, alternatives: Sequence[Alternative], *, among_arcanists: bool) -> str:
-    """Return the first roll that a character has, of those that name no stat and then of those that do."""
-    are_checks = among_arcanists or any(one.stat for one in alternatives)
+    """Return the first roll that a character has of those that name no stat, or else the likeliest of the others."""
+    on_stats = [_in_gurps(sheet, one) for one in alternatives if one.stat]
+    are_checks = among_arcanists or bool(on_stats)
     texts = [
-        _in_gurps(sheet, one) if one.stat or (are_checks and one.difficulty and one.name[:1].isalpha()) else one.typed
-        for one in sorted(alternatives, key=lambda one: bool(one.stat))
+        _in_gurps(sheet, one) if are_checks and one.difficulty and one.name[:1].isalpha() else one.typed
+        for one in alternatives
+        if not one.stat
     ]
-    return _first_known(sheet, texts)
+    return _first_known(sheet, [*texts, _likeliest(sheet, on_stats)] if on_stats else texts)
 
 
 def meant_for(sheet: Rollables, text: str, *, among_arcanists: bool = False) -> str:
@@ -92,16 +110,40 @@ def meant_for(sheet: Rollables, text: str, *, among_arcanists: bool = False) -> 
     offer = None if sheet.exactly(text) else offer_in(text)
     if offer is None:
         return text
+    if offer.doubt:
+        raise offer.doubt
     if sheet.character.only_arcanist:
         return offer.around(_for_arcanist(sheet, offer.alternatives))
     return offer.around(_for_others(sheet, offer.alternatives, among_arcanists=among_arcanists))
 
 
+def nobody_can(example: Refusal) -> Refusal:
+    """Return the refusal for a roll that everyone lacks, from the one that one of them got."""
+    cause = example.missing if isinstance(example, MissingSkill) else example.cause
+    advice = tr("Check the name, or give a default, as in `Climbing or DX-5`.")
+    return Refusal.worded(tr("Nobody who is asked can roll that. {cause}", cause=cause), advice)
+
+
+def require_someone_has_it(sheets: Sequence[Rollables], text: str) -> None:
+    """Refuse a text with no difficulty that names nothing on any of these sheets, which is as likely to be a slip."""
+    offer = offer_in(text)
+    if offer is None or any(one.difficulty or _is_known(sheet, one) for one in offer.alternatives for sheet in sheets):
+        return
+    refusals = [attempt(text, sheet) for sheet in sheets]
+    if isinstance(first := refusals[0], MissingSkill) and all(isinstance(one, MissingSkill) for one in refusals):
+        raise nobody_can(first)
+
+
+def _is_a_choice(sheet: Rollables, text: str) -> bool:
+    """Return whether an "or" in the text of /roll offers another roll, and so is no part of a label."""
+    offer = offer_in(text) if may_offer_several(text) else None
+    if offer is None or offer.doubt or len(offer.alternatives) == 1:
+        return False
+    first, *later = offer.alternatives
+    is_check = bool(first.stat and first.difficulty)
+    return is_check or any(_is_known(sheet, one) for one in later) or isinstance(attempt(text, sheet), Refusal)
+
+
 def read_for(sheet: Rollables, text: str, is_someone: IsSomeone) -> Request:
-    """Read the text of /roll. An "or" in it offers another roll if that is a number, a stat or a name on the sheet."""
-    offer = offer_in(text) if _MAY_OFFER.search(text) else None
-    later = offer.alternatives[1:] if offer else []
-    is_a_choice = any(one.stat or one.attribute or one.name.isdigit() or sheet.called(one.name) for one in later)
-    if is_a_choice or (later and isinstance(attempt(text, sheet), Refusal)):
-        text = meant_for(sheet, text)
-    return read(text, sheet, is_someone)
+    """Read the text of /roll, which may offer several rolls."""
+    return read(meant_for(sheet, text) if _is_a_choice(sheet, text) else text, sheet, is_someone)

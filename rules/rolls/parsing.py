@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from rules.base import Refusal
-from rules.characters.character import Character
+from rules.characters.character import STAT_FOR, Character
 from rules.dice import word
 from rules.effects.gear import Gear
 from rules.figures.attributes import attribute_name
@@ -38,7 +38,7 @@ from rules.rolls.grammar import (
     subject_of,
 )
 from rules.rolls.request import MAX_TIMES, TYPED, Dice, Reacting, Request, Skill, Stat
-from rules.rolls.rollables import Rollables, base_called
+from rules.rolls.rollables import Rollables, base_called, is_flux_skill
 from rules.text import fold, shortened, suggestion
 
 _LEVEL = pattern(r"(?P<level>[0-9]{1,7})(?=$|[\ +-])")
@@ -46,7 +46,7 @@ _PARRY_WITH = pattern(
     r"parry (?P<between>(?:\ ?[+-][^\#]*?)?) \ (?:with|using)\ (?:(?:an?|the|my|his|her|their)\ )? (?P<weapon>.+)"
 )
 _PART = pattern(r"\ (?:to|for)\ (?P<part>parry|damage)\b")
-_SET_APART = pattern(r",|\ [+-][0-9]")
+_OPEN_CHECK = pattern(r"test\ d.+ | .+\ check")
 _FILLER = pattern(r"\ (?:check|roll|test)\b")
 _REACTION = pattern(r"r[eé]action(?:\ (?:check|roll|test)\b)?")
 _WORD = pattern(r"(?:[,:]?\ )(?P<word>[^\ ]+)")
@@ -139,6 +139,8 @@ class _Reading:
         )
         if attribute and not self.sheet.called(first):
             return Unknown.worded(missing, tr("Set it with `/character attribute`, or type its figure in its place."))
+        if is_flux_skill(subject_of(typed)):
+            return Unknown.worded(missing, tr("Only a fluxon has it. Make one with `/character fluxon`."))
         hint = suggestion(typed, self.sheet.figures)
         return MissingSkill(character, missing + hint, self.text.removesuffix(typed), typed)
 
@@ -229,13 +231,15 @@ class _Reading:
         return replace(sheet.check(stats[0] if stats else None, skill or subject), label="")
 
     def _open_check(self) -> Stat | None:
-        """Read an arcanist's "Climbing check" or "jet de Force", which needs neither a difficulty nor the skill."""
+        """Read an arcanist's "Climbing check", which needs neither a difficulty nor the skill."""
         if self.sheet is None or not self._only_arcanist:
             return None
         start = self.reader.rest
         words = subject_of(start)
         name, rest = checks.bare(words), start[len(words) :]
-        if name == words or not is_plain(name) or _REACTION.match(name) or BARE_DIFFICULTY.match(start, len(words)):
+        if not (_OPEN_CHECK.fullmatch(words) and is_plain(name)) or _REACTION.match(name):
+            return None
+        if BARE_DIFFICULTY.match(start, len(words)):
             return None
         stat = stat_called(name)
         if not stat and (attribute_name(name) or (self._named(start)[1] and not self.sheet.skill_called(name))):
@@ -351,7 +355,10 @@ class _Reading:
             or bool(based and base_called(based["inside"] or based["base"]))
         )
 
-    def _rebased(self, request: Request, base: str) -> Skill:
+    def _rebased(self, request: Request, base: str) -> Skill | Stat:
+        stat = stat_called(STAT_FOR.get(base, ""))
+        if self.sheet and isinstance(request, Stat) and stat and request.label in self.sheet.bonuses:
+            return self.sheet.check(stat, request.label)
         if not (self.sheet and isinstance(request, Skill) and request.from_sheet):
             raise Refusal("Only a skill on the sheet can be based on {base}. Try {base}-based Stealth, say.", base=base)
         return self.sheet.rebased(request, base)
@@ -401,7 +408,8 @@ class _Reading:
             )
         difficulty = int(level["level"])
         while shift := reader.take(SHIFT):
-            if _SET_APART.match(shift[0]) or (shift[0][0] == " " and self._words(stat)):
+            # "vs 15+2" is one sum, but a modifier that stands apart may be meant for the roll.
+            if shift[0][0] in ", ":
                 raise ambiguous(shift[0])
             difficulty += int(shift["sign"] + shift["size"])
         return replace(stat, difficulty=difficulty)

@@ -49,7 +49,7 @@ _OTHER_NAMES = {
     "Thrust": ("thr",),
     "Swing": ("sw",),
 }
-_IN_PLACE_OF = {"Force": ("ST",), "Dexterity": ("DX",), "Perception": SENSES}
+_IN_PLACE_OF = {"Force": ("ST",), "Dexterity": ("DX",), "Constitution": ("HT",), "Perception": SENSES}
 """This gives the GURPS figures that each stat is rolled for when the sheet lacks them."""
 _FOLLOWS = {**dict.fromkeys(SENSES, "Per"), "Fright Check": "Will"}
 _WORDED = {
@@ -140,6 +140,12 @@ def _near_indexes(names: tuple[str, ...], *, arcanist: bool) -> Sequence[Mapping
             for typed in way:
                 index[_without_punctuation(typed)].append(name)
     return [dict(index) for index in indexes]
+
+
+def is_flux_skill(typed: str) -> bool:
+    """Return whether the text names Flux Awareness or Flux Mastery."""
+    indexes = _near_indexes(("Flux Awareness", "Flux Mastery"), arcanist=False)
+    return any(_without_punctuation(fold(typed)) in index for index in indexes)
 
 
 def _earliest(pairs: Iterable[tuple[str, T]]) -> dict[str, T]:

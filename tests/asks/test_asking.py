@@ -106,7 +106,7 @@ async def test_whoever_lacks_the_skill_picks_a_default_once(t):
 @pytest.mark.parametrize(
     ("options", "words"),
     [
-        ({"roll": "Stelth", "characters": "Ada"}, "Nobody who is asked can roll that"),
+        ({"roll": "Stelth"}, "Nobody who is asked can roll that"),
         ({"roll": "Fright Check", "failure": "hurt 1"}, "Lys cannot make that roll"),
         ({"roll": "DX", "failure": "hurt 1"}, "For Lys that roll neither"),
         ({"roll": "Percepton vs 15"}, "Did you mean Perception"),

@@ -203,7 +203,7 @@ async def test_a_player_heals_another_by_hand_and_nothing_more(t):
         await t.refused(t.do(t.ann, "combat heal", target=name, amount=1), "That is no player's character")
 
 
-@pytest.mark.parametrize("name", ["HP", "Points de vie"])
+@pytest.mark.parametrize("name", ["HP", "Points de vie", "Intelligence"])
 async def test_no_counter_passes_for_a_figure_of_the_rules(t, name):
     await t.refused(t.do(t.gm, "gm award", name=name, amount=5), "figure of the rules")
     await t.refused(t.do(t.ann, "character counter", name=name, value=5), "figure of the rules")
@@ -211,9 +211,12 @@ async def test_no_counter_passes_for_a_figure_of_the_rules(t, name):
 
 async def test_the_gm_is_told_of_a_new_counter_and_a_crystal_is_an_item(t):
     assert "new counter" in text(await t.ok(t.gm, "gm award", name="Credits", amount=5))
+    assert "Award" in text(await undo_offer(t, "Credits +5"))
     assert "new counter" not in text(await t.ok(t.gm, "gm award", name="Credits", amount=5))
     await t.ok(t.gm, "gm award", name="cristal de flux", amount=1)
-    assert (await stored(t, "Lys")).crystal
+    await t.ok(t.gm, "gm award", name="Flux Crystal", amount=1)
+    await t.ok(t.ann, "give", name="Flux Crystal", to="Lys")
+    assert (await stored(t, "Lys")).items == {"Cristal de Flux": 3}
 
 
 async def test_an_import_does_not_give_an_item_the_name_of_a_counter(t):

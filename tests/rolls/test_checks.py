@@ -151,7 +151,13 @@ def asked_of(character, typed, among_arcanists=True):
         ("HT 12", 12, (10, 12)),
         ("Fright Check 12", 12, 12),
         ("Perception -2 vs 15", 10, (13, 15)),
-        ("Perception -2 fog or rain -1 far vs 15", 9, (12, 15)),
+        ("Perception -2 fog or rain vs 15", 10, (13, 15)),
+        ("Stealth -5 vs 15 or be seen", 9, (-1, 15)),
+        ("Stealth -2 dark or DX-7 dark", 12, (14, None)),
+        ("Dexterity vs 15 to block or dodge", 13, (12, 15)),
+        ("12 Climbing or swimming", 12, 12),
+        ("Per-based Stealth", 13, (19, None)),
+        ("Intelligence 15 ou Médecine : l'heure de la mort (12-18h)", 10, (10, 15)),
         ("Perception vs 15 ! fight or flee", 12, (15, 15)),
         ("Perception vs 15 friend or foe", 12, (15, 15)),
         ("Constitution vs 18 poison", 11, (10, 18)),
@@ -166,11 +172,11 @@ def asked_of(character, typed, among_arcanists=True):
         ("12 or Perception vs 20", 12, (15, 20)),
         ("Will+9 or Intelligence vs 20", 19, (10, 20)),
         ("Dexterity ou Force 20", 13, (12, 20)),
-        ("Force, Charisme ou Dextérité 15", 9, (14, 15)),
+        ("Force, Charisme ou Dextérité 15", 13, (14, 15)),
         ("Intelligence 17 ou Hacker : ouvrir le sas", 10, (10, 17)),
         ("Intelligence 17 ou Discrétion", 14, (10, 17)),
         ("Stealth ou Persuasion +2 vs 15", 14, (5, 15)),
-        ("Force 10 ou Dextérité 20", 9, (8, 10)),
+        ("Force 10 ou Dextérité 20", 13, (8, 10)),
         ("Jet de Charisme (Persuasion) difficulté 25 : calmer le garde", (10, 25), (17, 25)),
         ("Charisme + Persuasion vs 25 appel au calme", (10, 25), (17, 25)),
         ("3d vs 12", 12, 12),
@@ -186,14 +192,26 @@ def test_an_arcanist_who_lacks_a_skill_does_no_better_than_one_who_has_it():
     assert summed_up(asked_of(ARCANIST, "Bluff -1")) == (-1, None)
 
 
-def test_times_and_an_advantage_after_the_difficulty_are_for_every_alternative():
+def test_times_and_an_advantage_are_for_every_alternative():
     request = asked_of(ARCANIST, "3x Dexterity or Force vs 15 adv")
     assert (summed_up(request), request.times, request.edge) == ((12, 15), 3, 1)
-    assert summed_up(asked_of(GURPS, "Dexterity vs 15 adv")) == 13
+    assert asked_of(ARCANIST, "Dexterity or Force dis vs 15").edge == -1
+    assert summed_up(asked_of(GURPS, "Dexterity adv vs 15")) == 13
+
+
+def test_someone_of_both_systems_makes_their_likeliest_check():
+    assert summed_up(asked_of(BOTH, "Force 18 ou Dextérité 12")) == (12, 12)
+
+
+@pytest.mark.parametrize("typed", ["Climbing -2 wet or Stealth -2", "Force or Dexterity 15 : in the dark -2"])
+def test_a_text_that_could_be_split_in_two_ways_is_refused(typed):
+    refused(lambda: asked_of(GURPS, typed), "I cannot tell")
 
 
 @pytest.mark.parametrize("character", [GURPS, ARCANIST, BOTH])
-@pytest.mark.parametrize("typed", ["Stealth vs 15 -2", "Discrétion 16-2", "Perception vs 20 in the fog -2"])
+@pytest.mark.parametrize(
+    "typed", ["Stealth vs 15 -2", "Stealth vs 15 - 2", "Discrétion 16-2", "Perception vs 20 in the fog -2"]
+)
 def test_a_modifier_after_the_difficulty_is_refused(character, typed):
     refused(lambda: asked_of(character, typed), "the roll or the difficulty")
 
@@ -214,6 +232,9 @@ def test_with_no_arcanist_about_a_stat_still_means_its_attribute(typed, level):
         (ARCANIST, "Swimming check", (0, None), "Swimming"),
         (GURPS, "Explosifs ou Dextérité 15", 13, "DX"),
         (GURPS, "Climbing or swimming 12", 12, "Climbing or swimming"),
+        (GURPS, "Intelligence 15 ou Médecine : chambre 12", 10, "IQ chambre 12"),
+        (GURPS, "Stealth -2 size or move -1 dark", 11, "Stealth"),
+        (ARCANIST, "HT vs 12", (10, 12), "Constitution"),
         (GURPS, "12 or so", 12, "or so"),
     ],
 )
@@ -285,3 +306,15 @@ def test_a_missing_skill_and_a_slip_are_refused_in_french():
     with speaking("fr"):
         refused(lambda: read("Nage", sheet(GURPS)), "Ou ajoutez")
         refused(lambda: read("Percepton vs 15", sheet(ARCANIST)), "Vouliez-vous")
+
+
+async def test_the_partys_roll_says_why_someone_made_none(t):
+    await gurps(t, t.ann, "Ada", ST=12)
+    await arcanotech(t, t.ben, "Lys")
+    await t.refused(t.do(t.gm, "gm party", roll="Stelth"), "Nobody who is asked can roll that")
+    t.dice.totals(9)
+    assert "a check adds one skill" in text(await t.ok(t.gm, "gm party", roll="Force (Nage ou Saut) 15"))
+
+
+def test_only_a_fluxon_has_the_flux_skills():
+    refused(lambda: asked_of(ARCANIST, "Awareness"), "Only a fluxon")

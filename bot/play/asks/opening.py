@@ -21,7 +21,7 @@ from rules.language import tr
 from rules.notes import say
 from rules.rolls import defaults, meaning
 from rules.rolls.ask import MAX_ASKED, MAX_OPEN, Ask, Asked
-from rules.rolls.parsing import MissingSkill, Unknown, attempt
+from rules.rolls.parsing import Unknown, attempt
 from rules.rolls.request import Request
 from rules.rolls.rollables import Rollables
 from rules.text import tidy
@@ -63,10 +63,7 @@ def _require_answerable(prospects: Sequence[_Prospect], *, has_effects: bool) ->
     """
     first = prospects[0].refusal
     if first and all(isinstance(one.refusal, Unknown) for one in prospects):
-        # It is as likely to be a slip as a rare skill.
-        advice = tr("Check the name, or give a default, as in `Climbing or DX-5`.")
-        cause = first.missing if isinstance(first, MissingSkill) else first.cause
-        raise Refusal.worded(tr("Nobody who is asked can roll that. {cause}", cause=cause), advice)
+        raise meaning.nobody_can(first)
     for character, requests, refusal in prospects:
         is_left_out = isinstance(refusal, Unknown) and not (character.npc or has_effects)
         if refusal and not (requests or is_left_out):
@@ -115,6 +112,7 @@ def open_ask(
         everyone = [one for one in everyone if not is_dead(one)] or everyone
     sheets = [rollables_of(scene, one) for one in everyone]
     on_success, on_failure = _effects(scene, success), _effects(scene, failure)
+    meaning.require_someone_has_it(sheets, roll)
     among_arcanists = is_among_arcanists(scene)
     prospects = [_prospect(one, meaning.meant_for(one, roll, among_arcanists=among_arcanists)) for one in sheets]
     _require_answerable(prospects, has_effects=bool(on_success or on_failure))

@@ -261,10 +261,10 @@ def merged(
         with_speed=True,
         with_reach=True,
     )
-    merged = character.but(**changes, by_hand=merge.marks, last_import=last)
-    for counter in merged.counters:
-        merged.require_one_meaning(counter, merged.items)
-    return Merged(merged, fluxon, merge.kept, merge.left_off)
+    after = character.but(**changes, by_hand=merge.marks, last_import=last)
+    for counter in after.counters:
+        after.require_one_meaning(counter, after.items)
+    return Merged(after, fluxon, merge.kept, merge.left_off)
 
 
 def _fluxon(character: Character, sheet: Sheet, merge: _Merger) -> Fluxon | None:

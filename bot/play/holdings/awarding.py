@@ -40,13 +40,12 @@ def _known(scene: Scene, typed: str, characters: Sequence[Character]) -> Holding
 
 
 def _new_counter(scene: Scene, typed: str, characters: Sequence[Character]) -> Holding:
-    """Return the counter for a name that means nothing yet, and tell the GM that it is new."""
+    """Return the counter for a name that means nothing yet."""
     if gear := scene.things.peek(Gear, fingerprint(typed)):
         raise not_counted(gear.name)
     name = tidy(typed)
     require_no_rules_figure(name)
-    require_no_slip(name, _names(scene, characters))
-    scene.confide(None, say("holdings.new", name=name))
+    require_no_slip(name, (*_names(scene, characters), *CRYSTALS))
     return Holding(Kind.COUNTER, name)
 
 
@@ -56,7 +55,8 @@ def award(scene: Scene, name: str, amount: int, typed_characters: str | None) ->
     if not amount:
         raise Refusal("An award of 0 changes nothing. Give an amount, with a minus sign to take some away.")
     characters = [*receivers, *_party(scene)]
-    holding = _known(scene, name, characters) or _new_counter(scene, name, characters)
+    known = _known(scene, name, characters)
+    holding = known or _new_counter(scene, name, characters)
     awarded = [(one, holding.added(one, amount)) for one in receivers]
     for is_npc in (False, True):
         group = [(before, after) for before, after in awarded if before.npc == is_npc]
@@ -66,6 +66,8 @@ def award(scene: Scene, name: str, amount: int, typed_characters: str | None) ->
         names = some("characters", [roster.ref(before) for before, _ in group])
         note = say("holdings.awarded", name=holding.name, amount=amount, cut=is_cut, **names)
         (scene.confide if is_npc else scene.tell)(None, note)
+    if known is None:
+        scene.confide(None, say("holdings.new", name=holding.name))
     for before, after in awarded:
         store_with_balance(scene, before, after, holding)
     sizes.require_room(scene)

@@ -11,8 +11,9 @@ from rules.dice import word
 from rules.notation.parsing import MAX_DICE, dice_in
 from rules.notes import Note, say
 from rules.rolls import meaning
-from rules.rolls.parsing import Unclear, Unknown, read
+from rules.rolls.parsing import MissingSkill, Unclear, Unknown, read
 from rules.rolls.request import Dice
+from rules.text import shortened
 
 MAX_ROLLED = 100
 
@@ -20,6 +21,14 @@ MAX_ROLLED = 100
 def is_among_arcanists(scene: Scene) -> bool:
     """Return whether any player's character is an arcanist alone, so that a GM's "Stealth 16" gives a difficulty."""
     return any(one.only_arcanist for one in scene.things.peek_all(Character, party(scene)[:MAX_ROLLED]).values())
+
+
+def _not_rolled(what: str, refusal: Refusal) -> Note:
+    if isinstance(refusal, Unclear):
+        return say("rolls.lacked", label=what, choices=tuple(refusal.choices)[:5])
+    if isinstance(refusal, Unknown):
+        return say("rolls.lacked", label=what, missing=True, has_default=isinstance(refusal, MissingSkill))
+    return say("rolls.lacked", label=what, cause=shortened(refusal.cause, 150))
 
 
 def roll_for_all(scene: Scene, what: str, modifier: int) -> list[Note]:
@@ -34,6 +43,7 @@ def roll_for_all(scene: Scene, what: str, modifier: int) -> list[Note]:
         )
     notes, refusals = [], []
     sheets = [rollables_of(scene, scene.things.need(Character, key)) for key in keys]
+    meaning.require_someone_has_it(sheets, what)
     among_arcanists = is_among_arcanists(scene)
     for sheet in sheets:
         character, text = sheet.character, meaning.meant_for(sheet, what, among_arcanists=among_arcanists)
@@ -41,9 +51,7 @@ def roll_for_all(scene: Scene, what: str, modifier: int) -> list[Note]:
             request = read(text, sheet).plus(word("modifier"), modifier)
         except Refusal as refusal:
             refusals.append(refusal)
-            choices = tuple(refusal.choices)[:5] if isinstance(refusal, Unclear) else ()
-            lacked = say("rolls.lacked", label=what, choices=choices, missing=isinstance(refusal, Unknown))
-            notes.append(lacked.but(who=character.key, name=character.name))
+            notes.append(_not_rolled(what, refusal).but(who=character.key, name=character.name))
             continue
         if request.times > 1 or (isinstance(request, Dice) and dice_in(request.damage.terms) * len(keys) > MAX_DICE):
             raise Refusal(
