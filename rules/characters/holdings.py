@@ -9,7 +9,7 @@ from rules.characters.character import CRYSTALS, MAX_COUNT, Character
 from rules.characters.counters import MAX_VALUE, Counter
 from rules.figures.attributes import attribute_name
 from rules.figures.stats import stat_called
-from rules.text import fold, match, one_slip_from
+from rules.text import match, one_slip_from
 
 FIELDS = frozenset({"counters", "items"})
 """These are the fields of a character that a gift changes."""
@@ -81,10 +81,10 @@ def not_counted(gear: str) -> Refusal:
 
 def require_no_rules_figure(name: str) -> None:
     """Refuse to make a counter that would pass for a figure such as HP."""
-    if attribute_name(name) or stat_called(name) or fold(name) in _GAUGES:
+    if attribute_name(name) or stat_called(name) or match(name, (*_GAUGES, *CRYSTALS, "Cristaux de Flux")):
         raise Refusal(
             "{name} is a figure of the rules, and a counter would not change it.",
-            "Use `/combat heal`, `/character edit`, `/gm points` or `/gm apply`.",
+            "Use its own command, such as `/combat heal`, `/character attribute`, `/character item` or `/gm points`.",
             name=name,
         )
 

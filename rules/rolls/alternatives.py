@@ -96,7 +96,7 @@ def _alternative(typed: str) -> Alternative:
     edge = found[0] if (found := EDGE.search(rest)) and not NO_EDGE.search(rest) else ""
     rest = rest.replace(edge, "", 1)
     one = Alternative(typed, subject if attribute_name(subject) else checks.bare(subject), rest, edge=edge)
-    is_bare = BARE_DIFFICULTY.match(typed, len(subject)) and not one.attribute
+    is_bare = BARE_DIFFICULTY.match(subject + rest, len(subject)) and not one.attribute
     found = _NUMBER.match(rest) if is_bare else DIFFICULTY.search(rest)
     if found is None:
         return one
@@ -113,19 +113,20 @@ def _split(text: str) -> tuple[list[Alternative], Refusal | None]:
     """Split the text at each "or" that offers another roll, and at the commas in a list of names before one.
 
     In a reason or a label, as in "Per -2 fog or rain", it is only a word unless a whole roll such as "DX-5" follows.
-    If another name with a modifier follows a reason, that could be either, and a refusal comes with the alternatives.
+    A lone stat there could be either, as could a name with a modifier after a reason. A refusal is then returned too.
     """
     pieces, start, doubt = [], 0, None
     for found in _OR.finditer(text):
         before, after = _alternative(text[start : found.start()]), _alternative(_OR.split(text[found.end() :])[0])
         is_modified = SHIFT.match(after.modifiers)
-        is_whole = (after.stat or base_called(after.name)) and (is_modified or after.difficulty)
+        is_figure = stat_called(after.name) or base_called(after.name)
+        is_whole = (is_figure or after.stat) and (is_modified or after.difficulty)
         if is_whole or not _ends_in_words(before):
             name = subject_of(before.typed)
             *listed, last = _COMMA.split(name)
             pieces += [*listed, last + before.typed[len(name) :]]
             start = found.end()
-        elif is_modified and SHIFT.search(before.modifiers):
+        elif is_figure or (is_modified and SHIFT.search(before.modifiers)):
             doubt = Refusal(
                 "I cannot tell whether {name} is another roll or part of a reason.",
                 "Leave the reason out, as in `Climbing -2 or Jumping -2`, or write it another way.",
@@ -137,9 +138,12 @@ def _split(text: str) -> tuple[list[Alternative], Refusal | None]:
 def _without_label(text: str) -> tuple[str, str]:
     """Split the text before its label, which follows # or !, or else a colon if it holds no part of a roll."""
     text, *comment = COMMENT.split(text, maxsplit=1)
-    colon = _COLON.search(text)
-    if colon and not any(part.search(text, colon.end()) for part in (SHIFT, EDGE, DIFFICULTY)):
-        return text[: colon.start()], " ".join((text[colon.end() :], *comment))
+    if colon := _COLON.search(text):
+        before, after = text[: colon.start()], text[colon.end() - 1 :]
+        if DIFFICULTY.match(after) or EDGE.fullmatch(after):
+            return before + after, "".join(comment)
+        if not (SHIFT.search(after) or DIFFICULTY.search(after)):
+            return before, " ".join((after.strip(), *comment))
     return text, "".join(comment)
 
 

@@ -50,7 +50,7 @@ def _as_check(sheet: Rollables, one: Alternative, default_stat: str | None) -> s
     """Return an alternative as an arcanist's check. A skill that they have is added to the stat of its default."""
     name = one.name
     if one.attribute:
-        name = name if sheet.called(name) else STAT_FOR.get(one.attribute, name)
+        name = STAT_FOR.get(one.attribute, name)
     elif default_stat and sheet.called(name):
         name = f"{default_stat} + {name}"
     elif not one.difficulty and isinstance(attempt(name, sheet), MissingSkill):
@@ -95,7 +95,7 @@ def _for_others(sheet: Rollables, alternatives: Sequence[Alternative], *, among_
     on_stats = [_in_gurps(sheet, one) for one in alternatives if one.stat]
     are_checks = among_arcanists or bool(on_stats)
     texts = [
-        _in_gurps(sheet, one) if are_checks and one.difficulty and one.name[:1].isalpha() else one.typed
+        _in_gurps(sheet, one) if are_checks and (one.difficulty or one.edge) and one.name[:1].isalpha() else one.typed
         for one in alternatives
         if not one.stat
     ]
@@ -119,15 +119,18 @@ def meant_for(sheet: Rollables, text: str, *, among_arcanists: bool = False) -> 
 
 def nobody_can(example: Refusal) -> Refusal:
     """Return the refusal for a roll that everyone lacks, from the one that one of them got."""
-    cause = example.missing if isinstance(example, MissingSkill) else example.cause
-    advice = tr("Check the name, or give a default, as in `Climbing or DX-5`.")
+    cause, advice = example.cause, example.advice
+    if isinstance(example, MissingSkill):
+        cause, advice = example.missing, tr("Check the name, or give a default, as in `Climbing or DX-5`.")
     return Refusal.worded(tr("Nobody who is asked can roll that. {cause}", cause=cause), advice)
 
 
 def require_someone_has_it(sheets: Sequence[Rollables], text: str) -> None:
     """Refuse a text with no difficulty that names nothing on any of these sheets, which is as likely to be a slip."""
     offer = offer_in(text)
-    if offer is None or any(one.difficulty or _is_known(sheet, one) for one in offer.alternatives for sheet in sheets):
+    if offer is None or offer.doubt:
+        return
+    if any(one.difficulty or _is_known(sheet, one) for one in offer.alternatives for sheet in sheets):
         return
     refusals = [attempt(text, sheet) for sheet in sheets]
     if isinstance(first := refusals[0], MissingSkill) and all(isinstance(one, MissingSkill) for one in refusals):

@@ -237,12 +237,12 @@ class _Reading:
         start = self.reader.rest
         words = subject_of(start)
         name, rest = checks.bare(words), start[len(words) :]
-        if not (_OPEN_CHECK.fullmatch(words) and is_plain(name)) or _REACTION.match(name):
-            return None
-        if BARE_DIFFICULTY.match(start, len(words)):
+        if name == words or not is_plain(name) or _REACTION.match(name) or BARE_DIFFICULTY.match(start, len(words)):
             return None
         stat = stat_called(name)
-        if not stat and (attribute_name(name) or (self._named(start)[1] and not self.sheet.skill_called(name))):
+        # "Damage roll" and "jet de dégâts" name no skill, so one that the sheet lacks needs the plainer wording.
+        is_lacked = _OPEN_CHECK.fullmatch(words) and not (attribute_name(name) or self._named(start)[1])
+        if not (stat or is_lacked or self.sheet.skill_called(name)):
             return None
         checks.require_no_slip("" if stat else name, self.sheet)
         self.reader.rest = rest

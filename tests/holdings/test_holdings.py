@@ -203,7 +203,7 @@ async def test_a_player_heals_another_by_hand_and_nothing_more(t):
         await t.refused(t.do(t.ann, "combat heal", target=name, amount=1), "That is no player's character")
 
 
-@pytest.mark.parametrize("name", ["HP", "Points de vie", "Intelligence"])
+@pytest.mark.parametrize("name", ["HP", "Points de vie", "Intelligence", "Cristaux de Flux"])
 async def test_no_counter_passes_for_a_figure_of_the_rules(t, name):
     await t.refused(t.do(t.gm, "gm award", name=name, amount=5), "figure of the rules")
     await t.refused(t.do(t.ann, "character counter", name=name, value=5), "figure of the rules")

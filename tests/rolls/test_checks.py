@@ -147,6 +147,11 @@ def asked_of(character, typed, among_arcanists=True):
         ("Stealth -2 or DX -7", 12, (14, None)),
         ("Stealth -2", 12, (2, None)),
         ("DX or Dexterity vs 15", 13, (12, 15)),
+        ("Perception : DD 15", 12, (15, 15)),
+        ("Force ou Dextérité : DD 15", 13, (12, 15)),
+        ("Perception adv 15", 12, (15, 15)),
+        ("Climbing or DX-5 adv", 8, (7, None)),
+        ("IQ 12", 12, (10, 12)),
         ("HT", 11, (10, None)),
         ("HT 12", 12, (10, 12)),
         ("Fright Check 12", 12, 12),
@@ -195,6 +200,8 @@ def test_an_arcanist_who_lacks_a_skill_does_no_better_than_one_who_has_it():
 def test_times_and_an_advantage_are_for_every_alternative():
     request = asked_of(ARCANIST, "3x Dexterity or Force vs 15 adv")
     assert (summed_up(request), request.times, request.edge) == ((12, 15), 3, 1)
+    assert asked_of(ARCANIST, "Perception 15 : avec avantage").edge == 1
+    assert asked_of(ARCANIST, "Perception 15 : qui a un avantage").edge == 0
     assert asked_of(ARCANIST, "Dexterity or Force dis vs 15").edge == -1
     assert summed_up(asked_of(GURPS, "Dexterity adv vs 15")) == 13
 
@@ -203,7 +210,14 @@ def test_someone_of_both_systems_makes_their_likeliest_check():
     assert summed_up(asked_of(BOTH, "Force 18 ou Dextérité 12")) == (12, 12)
 
 
-@pytest.mark.parametrize("typed", ["Climbing -2 wet or Stealth -2", "Force or Dexterity 15 : in the dark -2"])
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "Climbing -2 wet or Stealth -2",
+        "Force vs 15 to break it or Dexterity to pick it",
+        "Force or Dexterity 15 : in the dark -2",
+    ],
+)
 def test_a_text_that_could_be_split_in_two_ways_is_refused(typed):
     refused(lambda: asked_of(GURPS, typed), "I cannot tell")
 
@@ -229,6 +243,8 @@ def test_with_no_arcanist_about_a_stat_still_means_its_attribute(typed, level):
         (ARCANIST, "Perception vs 15 ! fight or flee", (15, 15), "Perception fight or flee"),
         (ARCANIST, "Perception vs 15 friend or foe", (15, 15), "Perception friend or foe"),
         (ARCANIST, "Force or Dexterity vs 15 # the gate", (12, 15), "Dexterity the gate"),
+        (ARCANIST, "jet de Force", (8, None), "Force"),
+        (ARCANIST, "jet de Persuasion", (3, None), "Persuasion"),
         (ARCANIST, "Swimming check", (0, None), "Swimming"),
         (GURPS, "Explosifs ou Dextérité 15", 13, "DX"),
         (GURPS, "Climbing or swimming 12", 12, "Climbing or swimming"),
