@@ -1,8 +1,6 @@
 """Time Next, a volley, undo and the start of a prepared fight, in a small fight and in the largest."""
 
 import json
-from collections import defaultdict
-from collections.abc import Awaitable
 from pathlib import Path
 
 import simcord
@@ -22,7 +20,6 @@ FACE = 3
 class Fight:
     def __init__(self, stage: Stage, gm: Seat, players: list[Seat], orcs: int) -> None:
         self.stage, self.gm, self.players, self.orcs = stage, gm, players, orcs
-        self.laps: dict[str, list[Lap]] = defaultdict(list)
 
     async def start(self) -> None:
         """Start a GURPS fight in which the bot rolls the defences, so that a volley is one whole action."""
@@ -46,7 +43,7 @@ class Fight:
         await self._require_damage(before, FACE)
         await self._undo("an attack", before)
         for name in (*PLAYERS[1:], "Orc 1"):
-            await self._time("`/combat next`", self.gm.slash("combat next"), f"Round {number} · {name}")
+            await self.stage.step("`/combat next`", self.gm.slash("combat next"), f"Round {number} · {name}")
         before = await self._state()
         await self._volley(number, before)
         await self._undo("a volley", before)
@@ -59,27 +56,19 @@ class Fight:
         for _ in range(ROUNDS):
             expect(await gm.slash("combat end"))
             starting = gm.slash("combat start", encounter="Orcs")
-            started = await self._time("`/combat start` of a prepared fight", starting, f"{self.orcs} × Orc")
+            started = await self.stage.step("`/combat start` of a prepared fight", starting, f"{self.orcs} × Orc")
             if (waiting := self.orcs - MOST_AT_THE_START) > 0:
                 pressing = gm.member.click(started.response, label="Reinforce")
-                await self._time("Reinforce", pressing, f"brought in: {waiting}.")
-
-    async def _time(
-        self, name: str, action: Awaitable[simcord.InteractionResult], *wanted: str
-    ) -> simcord.InteractionResult:
-        lap, result = await self.stage.time(action)
-        expect(result, *wanted)
-        self.laps[name].append(lap)
-        return result
+                await self.stage.step("Reinforce", pressing, f"brought in: {waiting}.")
 
     async def _volley(self, number: int, before: tuple[str, int]) -> None:
-        await self._time("`/combat volley`", self.gm.slash("combat volley"), f"Orc 1 · Club at {PLAYERS[0]}")
+        await self.stage.step("`/combat volley`", self.gm.slash("combat volley"), f"Orc 1 · Club at {PLAYERS[0]}")
         expect(await self.gm.slash("combat show"), f"Round {number + 1}")
         await self._require_damage(before, FACE * self.orcs)
 
     async def _undo(self, what: str, before: tuple[str, int]) -> None:
-        offer = await self._time(f"`/gm undo` of {what}: the offer", self.gm.slash("gm undo"), "Take this back?")
-        await self._time(f"`/gm undo` of {what}: Confirm", self.gm.member.click(offer.response, label="Confirm"))
+        offer = await self.stage.step(f"`/gm undo` of {what}: the offer", self.gm.slash("gm undo"), "Take this back?")
+        await self.stage.step(f"`/gm undo` of {what}: Confirm", self.gm.member.click(offer.response, label="Confirm"))
         if await self._state() != before:
             raise Failed(f"undoing {what} did not put the fight back")
 
@@ -107,7 +96,7 @@ async def _play(folder: Path, size: int) -> dict[str, list[Lap]]:
         for number in range(1, ROUNDS + 1):
             await fight.play_round(number)
         await fight.replay_as_prepared()
-    return fight.laps
+    return stage.laps
 
 
 async def measure(folder: Path) -> Report:

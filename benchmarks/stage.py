@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections import defaultdict
 from collections.abc import AsyncIterator, Awaitable, Iterable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
@@ -102,12 +103,22 @@ class Volley(NamedTuple):
 class Stage:
     def __init__(self, env: simcord.Env) -> None:
         self.env, self._responses, self._emitted = env, _Responses(), 0.0
+        self.laps: dict[str, list[Lap]] = defaultdict(list)
         env.backend.http_requests = self._responses
         env.backend.subscribers.insert(0, self._on_event)
 
     def _on_event(self, event: str, _: object) -> None:
         if event == "INTERACTION_CREATE":
             self._emitted = perf_counter()
+
+    async def step(
+        self, name: str, action: Awaitable[simcord.InteractionResult], *wanted: str
+    ) -> simcord.InteractionResult:
+        """Time an action, check its answer, and keep its lap under that name."""
+        lap, result = await self.time(action)
+        expect(result, *wanted)
+        self.laps[name].append(lap)
+        return result
 
     async def time(self, action: Awaitable[Any]) -> tuple[Lap, Any]:
         self._responses.at.clear()

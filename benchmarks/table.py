@@ -1,7 +1,5 @@
 """Time an ask, its answers, an award and a gift, for a small party and for the largest that can be asked."""
 
-from collections import defaultdict
-from collections.abc import Awaitable
 from pathlib import Path
 
 import simcord
@@ -20,14 +18,8 @@ FACE = 5
 async def _play(folder: Path, size: int) -> dict[str, list[Lap]]:
     env = simcord.Env(fluxbot(folder, lambda _: FACE))
     gm, *players = new_guild(env, [env.create_user(name.lower()) for name in ("gm", *NAMES[:size])])
-    laps: dict[str, list[Lap]] = defaultdict(list)
     async with running(env) as stage:
-
-        async def time(name: str, action: Awaitable[simcord.InteractionResult], *wanted: str) -> None:
-            lap, result = await stage.time(action)
-            expect(result, *wanted)
-            laps[name].append(lap)
-
+        time = stage.step
         expect(await gm.slash("campaign gm", user=gm.member))
         for seat, name in zip(players, NAMES, strict=False):
             expect(await seat.slash("character create", name=name, hp=100_000))
@@ -41,7 +33,7 @@ async def _play(folder: Path, size: int) -> dict[str, list[Lap]]:
             await time("Roll the rest", gm.member.click(card, label="Roll the rest"), "Over to the GM")
             await time("`/gm award`", gm.slash("gm award", name="Credits", amount=10), "Credits +10")
             await time("`/give`", players[0].slash("give", name="Credits", to=NAMES[1], amount=3), "Credits ×3")
-    return laps
+    return stage.laps
 
 
 async def measure(folder: Path) -> Report:

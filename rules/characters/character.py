@@ -14,7 +14,7 @@ from rules.effects.conditions import Fighting
 from rules.effects.gear import MAX_ATTACKS, MAX_CARRIED, MAX_FEATS, Attack, Gear, Loadout
 from rules.figures.attributes import ACTIVE_DEFENCES, OWN_FIELDS, SENSES, dodge_at, most_fp
 from rules.figures.body import Body, Dr, Figures, Location, as_figures
-from rules.figures.stats import Stat
+from rules.figures.stats import STATS, Stat
 from rules.flux.fluxon import Fluxon, Skill, Traits
 from rules.flux.points import recover
 from rules.gm.house import HouseRules
@@ -69,7 +69,7 @@ STAND_INS: dict[str, str] = {"force": "ST", "dexterity": "DX", "intelligence": "
 """This gives the GURPS attribute that stands in for an arcanotech stat that a character lacks."""
 SAVE_STAND_INS: dict[str, str] = {**STAND_INS, "constitution": "HT"}
 """In a save, Constitution and HT stand in for each other too."""
-STAT_FOR = {attribute: stat for stat, attribute in SAVE_STAND_INS.items()}
+STAT_FOR: dict[str, Stat] = {SAVE_STAND_INS[stat]: stat for stat in STATS if stat in SAVE_STAND_INS}
 """This gives the stat that an arcanist rolls in place of a GURPS attribute."""
 
 HitPoints = Annotated[int, Field(ge=-MAX_HP, le=MAX_HP)]

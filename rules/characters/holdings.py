@@ -41,6 +41,10 @@ class Holding(NamedTuple):
             return Counter(value=character.items.get(_carried(character, self.name) or "", 0))
         return character.counters.get(match(self.name, character.counters) or "", Counter())
 
+    def change(self, before: Character, after: Character) -> int:
+        """Return how much more of it a character has than they had."""
+        return self.of(after).value - self.of(before).value
+
     def added(self, character: Character, amount: int) -> Character:
         """Return the character with that much more of it, or less. A counter stops at its own maximum."""
         had = self.of(character)
@@ -116,7 +120,7 @@ def given(giver: Character, receiver: Character, holding: Holding, amount: int) 
     except Refusal:
         # Its words would show the giver another's sheet.
         richer = receiver
-    if holding.of(richer).value != holding.of(receiver).value + amount:
+    if holding.change(receiver, richer) != amount:
         raise Refusal(
             "{receiver} has no room for {amount:,} of {name}, so nothing was given. "
             "Give less, or ask them to make room.",

@@ -8,13 +8,13 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from rules import budget
-from rules.characters.character import SAVE_STAND_INS, STAND_INS, Character
+from rules.characters.character import SAVE_STAND_INS, STAND_INS, STAT_FOR, Character
 from rules.dice import Part, PartName, capped, named, total_of, word
 from rules.effects.clauses import Advantage, Bonus, Disadvantage, Effect, Save
 from rules.effects.conditions import State
 from rules.effects.gear import Attack, Gear
 from rules.figures.attributes import FRIGHT_CHECK, SENSES, is_under_a_third
-from rules.figures.stats import RESISTANCES, STATS, Protection, Resistance, Stat
+from rules.figures.stats import RESISTANCES, Protection, Resistance, Stat
 from rules.gm.house import HouseRules
 from rules.wording import phrase
 
@@ -133,8 +133,8 @@ def _stat_in_place_of(character: Character, attribute: str) -> Stat | None:
     # Every sheet has an IQ, which means something only to someone who plays GURPS too.
     if attribute == "IQ" and not character.only_arcanist:
         return None
-    stand_ins = (stat for stat in STATS if SAVE_STAND_INS.get(stat) == attribute)
-    return next((stat for stat in stand_ins if getattr(arcanist, stat) is not None), None)
+    stat = STAT_FOR.get(attribute)
+    return stat if stat and getattr(arcanist, stat) is not None else None
 
 
 def save(fighter: Fighter, against: Save) -> tuple[Part, ...]:

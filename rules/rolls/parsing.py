@@ -356,7 +356,7 @@ class _Reading:
         )
 
     def _rebased(self, request: Request, base: str) -> Skill | Stat:
-        stat = stat_called(STAT_FOR.get(base, ""))
+        stat = STAT_FOR.get(base)
         if self.sheet and isinstance(request, Stat) and stat and request.label in self.sheet.bonuses:
             return self.sheet.check(stat, request.label)
         if not (self.sheet and isinstance(request, Skill) and request.from_sheet):
@@ -481,7 +481,7 @@ def read(text: str, sheet: Rollables | None = None, is_someone: IsSomeone = _nob
     return sheet.modified(request) if sheet and request.from_sheet and not isinstance(request, Reacting) else request
 
 
-def attempt(text: str, sheet: Rollables) -> Request | Refusal:
+def attempt(text: str, sheet: Rollables | None) -> Request | Refusal:
     """Return the request that the text makes for a character, or else the reason why they cannot make it."""
     try:
         return read(text, sheet)

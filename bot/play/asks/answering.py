@@ -52,16 +52,13 @@ def is_lost(scene: Scene, ask: Ask) -> bool:
     return scene.is_gone(scene.home(KIND, ask.key, ask.site))
 
 
-def _meant(scene: Scene, ask: Ask, character: Character) -> str:
-    return meaning.meant_for(rollables_of(scene, character), ask.roll, among_arcanists=ask.among_arcanists)
-
-
-def _undecided(scene: Scene, ask: Ask, character: Character) -> Undecided | None:
-    """Return why a character cannot roll yet, or None if they can."""
+def _roll_of(scene: Scene, ask: Ask, character: Character) -> str | Undecided:
+    """Return the text of a character's roll, or else why they cannot roll yet."""
     sheet = rollables_of(scene, character)
-    refusal = attempt(_meant(scene, ask, character), sheet)
+    text = meaning.meant_for(sheet, ask.roll, among_arcanists=ask.among_arcanists)
+    refusal = attempt(text, sheet)
     if not isinstance(refusal, Refusal):
-        return None
+        return text
     return Undecided(character, refusal, {fingerprint(one.text): one for one in defaults.choices(refusal, sheet)})
 
 
@@ -86,12 +83,12 @@ def _let_fall(scene: Scene, ask: Ask, key: str, roll: Note) -> None:
         ]
 
 
-def roll_for(scene: Scene, ask: Ask, key: str, chosen: str = "") -> Ask:
-    """Make one character's roll, or the one that was chosen in its place, and return the ask with their answer."""
+def roll_for(scene: Scene, ask: Ask, key: str, text: str) -> Ask:
+    """Roll that text for one character, and return the ask with their answer."""
     character = roster.take_part(scene, scene.things.need(Character, key))
     is_hidden, start = lookup.is_hidden(scene, character), len(scene.told)
     visibility, hidden = ("gm", None) if ask.blind else (None, is_hidden)
-    order = Order(chosen or _meant(scene, ask, character), visibility=visibility, hidden=hidden, asked=ask.roll)
+    order = Order(text, visibility=visibility, hidden=hidden, asked=ask.roll)
     _let_fall(scene, ask, key, make(scene, character, order).rolls[0])
     notes = [one.public for one in scene.told[start:] if one.public]
     if ask.blind and not is_hidden:
@@ -106,10 +103,11 @@ def _roll_for_each(scene: Scene, ask: Ask, keys: list[str]) -> list[Undecided]:
     """Roll for each of these who can, and return the others."""
     waiting = []
     for key in keys:
-        if undecided := _undecided(scene, ask, scene.things.need(Character, key)):
-            waiting.append(undecided)
+        roll = _roll_of(scene, ask, scene.things.need(Character, key))
+        if isinstance(roll, Undecided):
+            waiting.append(roll)
         else:
-            ask = scene.things.put(roll_for(scene, ask, key))
+            ask = scene.things.put(roll_for(scene, ask, key, roll))
     return waiting
 
 
@@ -159,8 +157,8 @@ def roll_chosen(scene: Scene, ask: Ask, key: str, value: str) -> None:
     character = roster.take_part(scene, scene.things.need(Character, key))
     if key not in ask.awaited:
         raise Refusal("{name} is no longer awaited, so nothing was rolled.", "See `/history`.", name=character.name)
-    undecided = _undecided(scene, ask, character)
-    if undecided is None or value not in undecided.choices:
+    undecided = _roll_of(scene, ask, character)
+    if not isinstance(undecided, Undecided) or value not in undecided.choices:
         raise Refusal("{name}'s sheet has changed since that menu was made. Press Roll again.", name=character.name)
     scene.things.put(roll_for(scene, ask, key, undecided.choices[value].text))
 

@@ -10,7 +10,7 @@ from bot.play.core.figures import some
 from bot.play.core.scene import Scene
 from bot.play.fighters import lookup, naming
 from bot.play.rolls.completions import rollables_of
-from bot.play.rolls.party import is_among_arcanists
+from bot.play.rolls.party import MAX_ROLLED, is_among_arcanists
 from bot.store.journal import journal
 from rules.base import Refusal
 from rules.characters.character import Character
@@ -40,6 +40,8 @@ class _Prospect(NamedTuple):
     """A _Prospect is what one character could roll for an ask."""
 
     character: Character
+    text: str
+    """This is what the ask means for them."""
     requests: list[Request]
     """This is their roll, or the rolls that their player will choose among. It is empty if they can make none."""
     refusal: Refusal | None
@@ -50,10 +52,10 @@ def _prospect(sheet: Rollables, text: str) -> _Prospect:
     character = sheet.character
     request = attempt(text, sheet)
     if not isinstance(request, Refusal):
-        return _Prospect(character, [request], None)
+        return _Prospect(character, text, [request], None)
     # An NPC rolls at once, so nobody could choose for it.
     choices = [] if character.npc else defaults.choices(request, sheet)
-    return _Prospect(character, [choice.request for choice in choices], request)
+    return _Prospect(character, text, [choice.request for choice in choices], request)
 
 
 def _require_answerable(prospects: Sequence[_Prospect], *, has_effects: bool) -> None:
@@ -64,7 +66,7 @@ def _require_answerable(prospects: Sequence[_Prospect], *, has_effects: bool) ->
     first = prospects[0].refusal
     if first and all(isinstance(one.refusal, Unknown) for one in prospects):
         raise meaning.nobody_can(first)
-    for character, requests, refusal in prospects:
+    for character, _, requests, refusal in prospects:
         is_left_out = isinstance(refusal, Unknown) and not (character.npc or has_effects)
         if refusal and not (requests or is_left_out):
             another = tr("Give them another, as in `Will or Intelligence vs 18`, or leave them out of characters.")
@@ -113,7 +115,7 @@ def open_ask(
     sheets = [rollables_of(scene, one) for one in everyone]
     on_success, on_failure = _effects(scene, success), _effects(scene, failure)
     meaning.require_someone_has_it(sheets, roll)
-    among_arcanists = is_among_arcanists(scene)
+    among_arcanists = is_among_arcanists(roster.party_characters(scene, MAX_ROLLED))
     prospects = [_prospect(one, meaning.meant_for(one, roll, among_arcanists=among_arcanists)) for one in sheets]
     _require_answerable(prospects, has_effects=bool(on_success or on_failure))
     seen = [one.character for one in prospects if one.requests and not lookup.is_hidden(scene, one.character)]
@@ -136,6 +138,6 @@ def open_ask(
         names = some("characters", [one.who for one in ask.asked])
         scene.tell(None, say("asks.opened", roll=ask.roll, blind=blind, **names))
     _tell_who_may_not_roll(scene, prospects)
-    for npc in (one for one in everyone if one.npc):
-        ask = answering.roll_for(scene, ask, npc.key)
+    for npc in (one for one in prospects if one.character.npc):
+        ask = answering.roll_for(scene, ask, npc.character.key, npc.text)
     return scene.things.put(ask) if seen else None

@@ -285,3 +285,8 @@ def party(scene: Scene) -> list[str]:
     scene.require_gm()
     keys = (one.key for one in scene.things.listed(Character) if one.owner)
     return sorted(keys, key=lambda key: (len(key), key))
+
+
+def party_characters(scene: Scene, most: int) -> list[Character]:
+    """Return, for a GM only, the first of the players' characters, up to `most` of them."""
+    return list(scene.things.peek_all(Character, party(scene)[:most]).values())

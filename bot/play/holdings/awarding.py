@@ -18,10 +18,6 @@ from rules.text import fingerprint, match, tidy
 MAX_AWARDED = 100
 
 
-def _party(scene: Scene) -> list[Character]:
-    return list(scene.things.peek_all(Character, roster.party(scene)[:MAX_AWARDED]).values())
-
-
 def _names(scene: Scene, characters: Sequence[Character]) -> list[str]:
     """Return the counters and items that these characters have, and then the codex's items."""
     held = (name for one in characters for name in (*one.counters, *one.items))
@@ -54,7 +50,7 @@ def award(scene: Scene, name: str, amount: int, typed_characters: str | None) ->
     receivers = naming.named_or_party(scene, typed_characters, MAX_AWARDED)
     if not amount:
         raise Refusal("An award of 0 changes nothing. Give an amount, with a minus sign to take some away.")
-    characters = [*receivers, *_party(scene)]
+    characters = [*receivers, *roster.party_characters(scene, MAX_AWARDED)]
     known = _known(scene, name, characters)
     holding = known or _new_counter(scene, name, characters)
     awarded = [(one, holding.added(one, amount)) for one in receivers]
@@ -62,7 +58,7 @@ def award(scene: Scene, name: str, amount: int, typed_characters: str | None) ->
         group = [(before, after) for before, after in awarded if before.npc == is_npc]
         if not group:
             continue
-        is_cut = any(holding.of(after).value != holding.of(before).value + amount for before, after in group)
+        is_cut = any(holding.change(before, after) != amount for before, after in group)
         names = some("characters", [roster.ref(before) for before, _ in group])
         note = say("holdings.awarded", name=holding.name, amount=amount, cut=is_cut, **names)
         (scene.confide if is_npc else scene.tell)(None, note)
@@ -75,4 +71,4 @@ def award(scene: Scene, name: str, amount: int, typed_characters: str | None) ->
 
 def names(scene: Scene, typed: str, _: str | None) -> Choices:
     """Suggest to a GM the party's counters and items, and the codex's items."""
-    return among(typed, _names(scene, _party(scene)))
+    return among(typed, _names(scene, roster.party_characters(scene, MAX_AWARDED)))

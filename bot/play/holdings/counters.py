@@ -15,8 +15,7 @@ from rules.text import match, tidy
 
 def store_with_balance(scene: Scene, before: Character, after: Character, holding: Holding) -> Character:
     """Store a character, and tell their player and the GMs by how much a holding changed and what it is now."""
-    now = holding.of(after)
-    change = now.value - holding.of(before).value
+    now, change = holding.of(after), holding.change(before, after)
     balance = {"value": now.value, "maximum": now.maximum, "full": now.value == now.maximum}
     scene.whisper(after, say("holdings.changed", name=holding.name, change=change or None, **balance))
     return scene.things.put(after)

@@ -16,7 +16,7 @@ from rules.figures.stats import STATS, stat_called
 from rules.flux.channelling import can_be_copied
 from rules.notation.parsing import pattern, respelled
 from rules.rolls import defaults
-from rules.rolls.parsing import read
+from rules.rolls.parsing import attempt
 from rules.rolls.request import Request, Skill
 from rules.rolls.rollables import BASES, Rollables, base_called, shown
 from rules.text import fold
@@ -47,9 +47,8 @@ def rollable_instead(scene: Scene, character: Character, refusal: Refusal, modif
 
 
 def _can_roll(text: str, sheet: Rollables | None) -> bool:
-    try:
-        request = read(text, sheet)
-    except Refusal:
+    request = attempt(text, sheet)
+    if isinstance(request, Refusal):
         return False
     uncopied_psi = isinstance(request, Skill) and request.psi and not can_be_copied(text)
     return not hopeless(request) and not uncopied_psi

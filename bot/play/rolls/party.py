@@ -1,5 +1,7 @@
 """This module lets a GM list every player's character, or roll for all of them in secret."""
 
+from collections.abc import Iterable
+
 from bot.play.core import roster
 from bot.play.core.roster import party
 from bot.play.core.scene import Scene, Told
@@ -18,9 +20,9 @@ from rules.text import shortened
 MAX_ROLLED = 100
 
 
-def is_among_arcanists(scene: Scene) -> bool:
-    """Return whether any player's character is an arcanist alone, so that a GM's "Stealth 16" gives a difficulty."""
-    return any(one.only_arcanist for one in scene.things.peek_all(Character, party(scene)[:MAX_ROLLED]).values())
+def is_among_arcanists(characters: Iterable[Character]) -> bool:
+    """Return whether any of a party is an arcanist alone, so that a GM's "Stealth 16" gives a difficulty."""
+    return any(one.only_arcanist for one in characters)
 
 
 def _not_rolled(what: str, refusal: Refusal) -> Note:
@@ -44,7 +46,7 @@ def roll_for_all(scene: Scene, what: str, modifier: int) -> list[Note]:
     notes, refusals = [], []
     sheets = [rollables_of(scene, scene.things.need(Character, key)) for key in keys]
     meaning.require_someone_has_it(sheets, what)
-    among_arcanists = is_among_arcanists(scene)
+    among_arcanists = is_among_arcanists(sheet.character for sheet in sheets)
     for sheet in sheets:
         character, text = sheet.character, meaning.meant_for(sheet, what, among_arcanists=among_arcanists)
         try:
