@@ -83,6 +83,8 @@ class Offer(NamedTuple):
     label: str
     doubt: Refusal | None
     """If the text could have been split in another way, this says how to make it clear."""
+    rival: str
+    """This is the name that the doubt is about, if a modifier follows it."""
 
     def around(self, text: str) -> str:
         """Return the whole roll for the text of one alternative."""
@@ -109,13 +111,13 @@ def _ends_in_words(one: Alternative) -> bool:
     return bool(end) and not end[-1].isdigit()
 
 
-def _split(text: str) -> tuple[list[Alternative], Refusal | None]:
+def _split(text: str) -> tuple[list[Alternative], Alternative | None]:
     """Split the text at each "or" that offers another roll, and at the commas in a list of names before one.
 
     In a reason or a label, as in "Per -2 fog or rain", it is only a word unless a whole roll such as "DX-5" follows.
-    A lone stat there could be either, as could a name with a modifier after a reason. A refusal is then returned too.
+    A lone stat there could be either, as could a name with a modifier after a reason. That one is returned too.
     """
-    pieces, start, doubt = [], 0, None
+    pieces, start, unsure = [], 0, None
     for found in _OR.finditer(text):
         before, after = _alternative(text[start : found.start()]), _alternative(_OR.split(text[found.end() :])[0])
         is_modified = SHIFT.match(after.modifiers)
@@ -127,12 +129,8 @@ def _split(text: str) -> tuple[list[Alternative], Refusal | None]:
             pieces += [*listed, last + before.typed[len(name) :]]
             start = found.end()
         elif is_figure or (is_modified and SHIFT.search(before.modifiers)):
-            doubt = Refusal(
-                "I cannot tell whether {name} is another roll or part of a reason.",
-                "Leave the reason out, as in `Climbing -2 or Jumping -2`, or write it another way.",
-                name=after.name,
-            )
-    return list(map(_alternative, (*pieces, text[start:]))), doubt
+            unsure = after
+    return list(map(_alternative, (*pieces, text[start:]))), unsure
 
 
 def _without_label(text: str) -> tuple[str, str]:
@@ -166,9 +164,17 @@ def offer_in(text: str) -> Offer | None:
     body, label = _without_label(text.removeprefix(times))
     if not body or dice_in(Reader(body).terms()):
         return None
-    alternatives, doubt = _split(body)
+    alternatives, unsure = _split(body)
     if len(alternatives) > MAX_ALTERNATIVES:
         raise Refusal("A roll can offer at most {most} alternatives. Name fewer.", most=MAX_ALTERNATIVES)
+    doubt = None
     if len(alternatives) > 1 and (colon := _COLON.search(body)):
         doubt = stray(body[colon.end() :])
-    return Offer(times, _shared(alternatives), label, doubt)
+    elif unsure:
+        doubt = Refusal(
+            "I cannot tell whether {name} is another roll or part of a reason.",
+            "Leave the reason out, as in `Climbing -2 or Jumping -2`, or write it another way.",
+            name=unsure.name,
+        )
+    rival = unsure.name if unsure and SHIFT.match(unsure.modifiers) else ""
+    return Offer(times, _shared(alternatives), label, doubt, rival)

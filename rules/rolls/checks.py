@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from rules.base import Refusal
-from rules.characters.character import Character
+from rules.characters.character import SAVE_STAND_INS, Character
 from rules.dice import word
 from rules.figures.stats import STATS, Stat, spellings, stat_called
 from rules.language import tr
@@ -56,7 +56,9 @@ def _brackets_make_a_check(first: str, second: str, character: Character | None,
     """Return whether "first (second)" is a check. In GURPS, "Stealth (Per)" and "Force (sword) 14" are 3d."""
     if character is None or (base_called(second) and not character.only_arcanist):
         return False
-    if character.only_arcanist or (character.arcanist and stat_called(first)):
+    stat = stat_called(first)
+    # A stat that no GURPS attribute stands for, such as Charisma, has no level that the number could be.
+    if character.only_arcanist or (stat and (character.arcanist or stat not in SAVE_STAND_INS)):
         return True
     return has_difficulty and not base_called(first)
 

@@ -9,6 +9,7 @@ from rules.dice import total_of
 from rules.language import tr
 from rules.rolls import checks
 from rules.rolls.alternatives import Alternative, may_offer_several, offer_in
+from rules.rolls.grammar import is_plain, stray
 from rules.rolls.parsing import IsSomeone, MissingSkill, Unclear, Unknown, attempt, read
 from rules.rolls.request import Request, Skill, Stat
 from rules.rolls.rollables import Rollables
@@ -81,6 +82,8 @@ def _in_gurps(sheet: Rollables, one: Alternative) -> str:
     if isinstance(attempt(one.name, sheet), Skill | Unclear):
         return one.rolled(one.name, on_d20=False)
     skill = checks.skill_in(re.sub("[+()]", " ", one.name).strip(), sheet)
+    if not is_plain(skill):
+        raise stray(skill)
     if isinstance(attempt(skill, sheet), Skill):
         return one.rolled(skill, on_d20=False)
     attribute = SAVE_STAND_INS.get(one.stat or "")
@@ -140,7 +143,10 @@ def require_someone_has_it(sheets: Sequence[Rollables], text: str) -> None:
 def _is_a_choice(sheet: Rollables, text: str) -> bool:
     """Return whether an "or" in the text of /roll offers another roll, and so is no part of a label."""
     offer = offer_in(text) if may_offer_several(text) else None
-    if offer is None or offer.doubt or len(offer.alternatives) == 1:
+    if offer and offer.doubt:
+        # Read as one roll, "Vision -2 dark or Hearing -1" would add up the modifiers of two.
+        return bool(sheet.called(offer.rival))
+    if offer is None or len(offer.alternatives) == 1:
         return False
     first, *later = offer.alternatives
     is_check = bool(first.stat and first.difficulty)

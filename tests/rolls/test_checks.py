@@ -69,6 +69,7 @@ def sheet(character):
         (ARCANIST.but(basic_speed=5, spells={"Light": 12}), "Escalade vs 15", 0, 15),
         (GURPS, "Charisme + Persuasion vs 15", 10, 15),
         (GURPS, "Charisme (Persuasion) difficulté 15", 10, 15),
+        (GURPS, "Charisme (Persuasion) 15", 10, 15),
         (GURPS, "Force vs 22", 9, 22),
         (ARCANIST, "Perception 14", 15, 14),
         (ARCANIST, "Discrétion 16", 4, 16),
@@ -110,22 +111,28 @@ def test_what_stays_on_3d(character, typed, level):
 
 
 def test_a_check_has_one_stat_and_one_skill():
-    refused(lambda: read("Force + Charisme vs 15", sheet(ARCANIST)), "one stat")
-    refused(lambda: read("Charisme + Persuasion + Bluff vs 15", sheet(ARCANIST)), "one skill")
-    refused(lambda: read("Charisme (Persuasion ou Bluff) 15", sheet(ARCANIST)), "one skill")
+    with refused("one stat"):
+        read("Force + Charisme vs 15", sheet(ARCANIST))
+    with refused("one skill"):
+        read("Charisme + Persuasion + Bluff vs 15", sheet(ARCANIST))
+    with refused("one skill"):
+        read("Charisme (Persuasion ou Bluff) 15", sheet(ARCANIST))
 
 
 @pytest.mark.parametrize(
     "typed", ["Percepton vs 15", "Discretoin 15", "Charisme + Persuation vs 15", "Charisme Persuation vs 15"]
 )
 def test_a_slip_is_not_rolled_at_0(typed):
-    refused(lambda: read(typed, sheet(ARCANIST)), "Did you mean")
+    with refused("Did you mean"):
+        read(typed, sheet(ARCANIST))
 
 
 def test_a_modifier_on_a_skill_is_written_back_and_needs_its_name():
     assert written(effects("+4 compétence Vitesse pendant 3")) == "+4 skill Vitesse for 3"
-    refused(lambda: effects("+4 skill"), "names it")
-    refused(lambda: effects("+4 Stealth"), "a modifier is on")
+    with refused("names it"):
+        effects("+4 skill")
+    with refused("A modifier is on"):
+        effects("+4 Stealth")
 
 
 def summed_up(request):
@@ -219,7 +226,8 @@ def test_someone_of_both_systems_makes_their_likeliest_check():
     ],
 )
 def test_a_text_that_could_be_split_in_two_ways_is_refused(typed):
-    refused(lambda: asked_of(GURPS, typed), "I cannot tell")
+    with refused("I cannot tell"):
+        asked_of(GURPS, typed)
 
 
 @pytest.mark.parametrize("character", [GURPS, ARCANIST, BOTH])
@@ -227,7 +235,8 @@ def test_a_text_that_could_be_split_in_two_ways_is_refused(typed):
     "typed", ["Stealth vs 15 -2", "Stealth vs 15 - 2", "Discrétion 16-2", "Perception vs 20 in the fog -2"]
 )
 def test_a_modifier_after_the_difficulty_is_refused(character, typed):
-    refused(lambda: asked_of(character, typed), "the roll or the difficulty")
+    with refused("the roll or the difficulty"):
+        asked_of(character, typed)
 
 
 @pytest.mark.parametrize(
@@ -261,7 +270,8 @@ def test_an_or_in_roll(character, typed, summary, label):
 
 @pytest.mark.parametrize("typed", ["Perception -2 fog or rain vs 15", "Swimming or Stealth vs 15"])
 def test_an_or_does_not_make_a_difficulty_a_level(typed):
-    refused(lambda: meaning.read_for(sheet(GURPS), typed, lambda _: False), "already has a level")
+    with refused("already has a level"):
+        meaning.read_for(sheet(GURPS), typed, lambda _: False)
 
 
 async def test_roll_takes_a_default_too_and_keeps_an_or_in_a_label(t):
@@ -320,8 +330,10 @@ async def test_a_missing_skill_offers_an_arcanist_their_stats(t):
 
 def test_a_missing_skill_and_a_slip_are_refused_in_french():
     with speaking("fr"):
-        refused(lambda: read("Nage", sheet(GURPS)), "Ou ajoutez")
-        refused(lambda: read("Percepton vs 15", sheet(ARCANIST)), "Vouliez-vous")
+        with refused("Ou ajoutez"):
+            read("Nage", sheet(GURPS))
+        with refused("Vouliez-vous"):
+            read("Percepton vs 15", sheet(ARCANIST))
 
 
 async def test_the_partys_roll_says_why_someone_made_none(t):
@@ -333,4 +345,15 @@ async def test_the_partys_roll_says_why_someone_made_none(t):
 
 
 def test_only_a_fluxon_has_the_flux_skills():
-    refused(lambda: asked_of(ARCANIST, "Awareness"), "Only a fluxon")
+    with refused("Only a fluxon"):
+        asked_of(ARCANIST, "Awareness")
+
+
+def test_roll_does_not_add_up_the_modifiers_of_two_rolls():
+    with refused("another roll"):
+        meaning.read_for(sheet(GURPS), "Vision -2 dark or Hearing -1", lambda _: False)
+
+
+def test_a_number_in_brackets_is_no_skill():
+    with refused("cannot"):
+        asked_of(GURPS, "Charisma (2) 12")
