@@ -20,6 +20,7 @@ from rules.rolls.grammar import (
     NO_EDGE,
     SHIFT,
     TIMES,
+    UP_TO_DIFFICULTY,
     ambiguous,
     is_plain,
     stray,
@@ -138,9 +139,9 @@ def _without_label(text: str) -> tuple[str, str]:
     text, *comment = COMMENT.split(text, maxsplit=1)
     if colon := _COLON.search(text):
         before, after = text[: colon.start()], text[colon.end() - 1 :]
-        if DIFFICULTY.match(after) or EDGE.fullmatch(after):
+        if DIFFICULTY.fullmatch(after) or EDGE.fullmatch(after):
             return before + after, "".join(comment)
-        if not (SHIFT.search(after) or DIFFICULTY.search(after)):
+        if not any(part.search(after) for part in (SHIFT, DIFFICULTY, EDGE)):
             return before, " ".join((after.strip(), *comment))
     return text, "".join(comment)
 
@@ -153,8 +154,9 @@ def _shared(alternatives: list[Alternative]) -> list[Alternative]:
     return [one if one.difficulty else one._replace(difficulty=giver.difficulty, words=giver.words) for one in edged]
 
 
-def may_offer_several(text: str) -> bool:
-    return bool(_OR.search(spelled(text)))
+def may_need_splitting(text: str) -> bool:
+    """Return, quickly, whether a text could hold an alternative or a check. Most rolls hold neither."""
+    return "(" in text or bool(_OR.search(spelled(text)) or UP_TO_DIFFICULTY.match(text))
 
 
 def offer_in(text: str) -> Offer | None:
@@ -168,7 +170,7 @@ def offer_in(text: str) -> Offer | None:
     if len(alternatives) > MAX_ALTERNATIVES:
         raise Refusal("A roll can offer at most {most} alternatives. Name fewer.", most=MAX_ALTERNATIVES)
     doubt = None
-    if len(alternatives) > 1 and (colon := _COLON.search(body)):
+    if colon := _COLON.search(body):
         doubt = stray(body[colon.end() :])
     elif unsure:
         doubt = Refusal(

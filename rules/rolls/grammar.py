@@ -19,9 +19,15 @@ _EDGE_WORD = r"(?:(?P<better>adv|ad?vantage)|dis|disadv|d[ieé]sad?vantage)"
 EDGE = pattern(rf"[,:]?\ [(\[]? (?:(?:with|w/|at|avec)\ )? {_EDGE_WORD} [)\].]? (?=$|[\ +,-])")
 NO_EDGE = pattern(rf"[,:]?\ (?:no|without|sans)\ {_EDGE_WORD}\b")
 JOINED_SHIFT = pattern(r"^([^\#0-9]*[^\W\d_]) (?=[+-][0-9]\b)")
-BRACKETED_SHIFT = pattern(r"(?<=[^\W\d_x]|\)) \ ?\( (?P<shift>[+-]\ ?[0-9]{1,7}) \) (?=$|\ )")
+BRACKETED_SHIFT = pattern(
+    rf"(?: (?<=[^\W\d_x]|\)) | (?<=dex) ) \ ?\( (?P<shift>(?:[+-]|{_DC})\ ?[0-9]{{1,7}}) \) (?=$|\ )"
+)
+"""This finds a modifier or a difficulty in brackets. After an x, other than that of DEX, brackets multiply."""
 LABEL_FIRST = pattern(rf"(?P<label>.*?[^\ :+-]) (?::\ ?|\ {_AGAINST}\ ?|\ ) (?=[0-9]{{1,7}}(?:$|[\ +-]))")
-STORY = pattern(r"\ (?:to|for|at|on|in|into|past|through|with|while|from|over|under|around|across|up|down|pour)\ ")
+STORY = pattern(
+    r"\ (?!(?-i:FOR)\ ) (?:to|for|at|on|in|into|past|through|with|while|from|over|under|around|across|up|down|pour)\ "
+)
+"""A word such as these begins a label. In capitals, FOR is short for Force."""
 _NOTATION = pattern(
     r"""[(\[]? (?: [-+*/]?\d(?!\d*(?:st|nd|rd|th|e|er|re|ème)\b).* | [-+*/!^%].*
     | .*[<>=≤≥+*½¼¾²³±➕✖➗].* | .*-\d.* | .*\dd\d.*

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from rules.base import Refusal
 from rules.characters.character import SAVE_STAND_INS, STAT_FOR
 from rules.dice import total_of
+from rules.figures.stats import stat_called
 from rules.language import tr
 from rules.rolls import checks
-from rules.rolls.alternatives import Alternative, may_offer_several, offer_in
+from rules.rolls.alternatives import Alternative, Offer, may_need_splitting, offer_in
 from rules.rolls.grammar import is_plain, stray
 from rules.rolls.parsing import IsSomeone, MissingSkill, Unclear, Unknown, attempt, read
 from rules.rolls.request import Request, Skill, Stat
@@ -140,19 +141,39 @@ def require_someone_has_it(sheets: Sequence[Rollables], text: str) -> None:
         raise nobody_can(first)
 
 
-def _is_a_choice(sheet: Rollables, text: str) -> bool:
+def _is_a_choice(sheet: Rollables, text: str, offer: Offer) -> bool:
     """Return whether an "or" in the text of /roll offers another roll, and so is no part of a label."""
-    offer = offer_in(text) if may_offer_several(text) else None
-    if offer and offer.doubt:
+    if offer.doubt:
         # Read as one roll, "Vision -2 dark or Hearing -1" would add up the modifiers of two.
         return bool(sheet.called(offer.rival))
-    if offer is None or len(offer.alternatives) == 1:
-        return False
     first, *later = offer.alternatives
+    if not later:
+        return False
     is_check = bool(first.stat and first.difficulty)
     return is_check or any(_is_known(sheet, one) for one in later) or isinstance(attempt(text, sheet), Refusal)
 
 
+def _is_better_in_gurps(sheet: Rollables, offer: Offer) -> bool:
+    """Return whether the text of /roll is one check that would, as typed, misuse or ignore a GURPS level of theirs.
+
+    That is "Dextérité (Discrétion) 15" if they have the skill, and one that would be a bare 1d20, such as "CON DD 20".
+    """
+    one, *others = offer.alternatives
+    if others or offer.doubt or not one.difficulty or sheet.character.only_arcanist:
+        return False
+    first, _, bracketed = one.name.partition("(")
+    has_skill = any(name in sheet.character.skills for name in sheet.called(bracketed.rstrip(")")))
+    if has_skill and stat_called(first.strip()) and not sheet.called(one.name):
+        return True
+    request = attempt(one.typed, sheet)
+    return isinstance(request, Stat) and not request.from_sheet and _is_known(sheet, one)
+
+
 def read_for(sheet: Rollables, text: str, is_someone: IsSomeone) -> Request:
-    """Read the text of /roll, which may offer several rolls."""
-    return read(meant_for(sheet, text) if _is_a_choice(sheet, text) else text, sheet, is_someone)
+    """Read the text of /roll, which may offer several rolls, or be a check that was written for the other system."""
+    offer = offer_in(text) if may_need_splitting(text) else None
+    if offer and _is_a_choice(sheet, text, offer):
+        text = meant_for(sheet, text)
+    elif offer and _is_better_in_gurps(sheet, offer):
+        text = meant_for(sheet, text, among_arcanists=True)
+    return read(text, sheet, is_someone)

@@ -242,6 +242,23 @@ async def test_a_blind_roll_goes_to_the_gm_and_its_effects_only_to_its_player(t)
     assert "15 vs 10" in text(t.dm()) and "Post" in labels(t.dm())
     assert "HP lost" not in await whole_history(t, t.ben)
     assert "🔒 Ada · HT: Failure." in text(await t.ok(t.gm, "recap", since="all"))
+    await t.step(t.gm, (await t.ok(t.gm, "gm undo")).response, "Confirm")
+    assert "Restored" in await whole_history(t, t.ann)
+    assert "Restored" not in await whole_history(t, t.ben) + "".join(map(text, t.public()))
+
+
+@pytest.mark.parametrize(("with_arcanist", "shown"), [(True, "9 vs 11"), (False, "9 vs 16")])
+async def test_a_number_after_a_skill_is_a_difficulty_only_among_arcanists(t, with_arcanist, shown):
+    await t.ok(t.ann, "character skill", name="Stealth", level=11)
+    if not with_arcanist:
+        await t.ok(t.ben, "character attribute", name="DX", value="10")
+    card = await ask(t, "Discrétion 16", characters="Ada")
+    t.dice.totals(9)
+    await t.step(t.ann, card(), "Roll")
+    assert shown in text(card())
+    t.dice.totals(9)
+    t.dice.exactly(*([4] if with_arcanist else [5, 5, 5]))
+    assert shown in text(await t.ok(t.gm, "gm party", roll="Discrétion 16"))
 
 
 async def test_a_player_is_told_by_dm_of_a_blind_effect_that_the_gm_rolled(t):

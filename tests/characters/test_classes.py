@@ -113,6 +113,9 @@ async def test_every_published_class_comes_whole(t):
         # The game has no file for the feat Gardien.
         assert "No figures" not in sheet.replace("No figures for: Gardien.", "") and not made.awaited_spells, sheet
         assert len(made.arcanist.prepared) == min(len(one.spells), made.arcanist.slots)
+        assert (made.weapons, made.armour, made.feats, made.items) == (one.weapons, one.armour, one.feats, one.items)
+    spectre = await stored(t, "Spectre")
+    assert "Exosquelette stabilisateur" in spectre.armour and "Œil d'aigle" in spectre.feats
 
 
 @needs_samples

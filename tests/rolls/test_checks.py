@@ -159,6 +159,10 @@ def asked_of(character, typed, among_arcanists=True):
         ("Perception adv 15", 12, (15, 15)),
         ("Climbing or DX-5 adv", 8, (7, None)),
         ("IQ 12", 12, (10, 12)),
+        ("jet de sauvegarde CON DD 20", 11, (10, 20)),
+        ("jet de sauvegarde FOR DD 22", 9, (8, 22)),
+        ("jet de sauvegarde PER DD 22", 12, (15, 22)),
+        ("jet de sauvegarde DEX (DD 18)", 13, (12, 18)),
         ("HT", 11, (10, None)),
         ("HT 12", 12, (10, 12)),
         ("Fright Check 12", 12, 12),
@@ -208,7 +212,6 @@ def test_times_and_an_advantage_are_for_every_alternative():
     request = asked_of(ARCANIST, "3x Dexterity or Force vs 15 adv")
     assert (summed_up(request), request.times, request.edge) == ((12, 15), 3, 1)
     assert asked_of(ARCANIST, "Perception 15 : avec avantage").edge == 1
-    assert asked_of(ARCANIST, "Perception 15 : qui a un avantage").edge == 0
     assert asked_of(ARCANIST, "Dexterity or Force dis vs 15").edge == -1
     assert summed_up(asked_of(GURPS, "Dexterity adv vs 15")) == 13
 
@@ -260,6 +263,15 @@ def test_with_no_arcanist_about_a_stat_still_means_its_attribute(typed, level):
         (GURPS, "Intelligence 15 ou Médecine : chambre 12", 10, "IQ chambre 12"),
         (GURPS, "Stealth -2 size or move -1 dark", 11, "Stealth"),
         (ARCANIST, "HT vs 12", (10, 12), "Constitution"),
+        (GURPS, "Dextérité (Discrétion) 15", 14, "Stealth"),
+        (BOTH, "Charisme (Discrétion) vs 15", 18, "Stealth"),
+        (GURPS, "Jet de Discrétion difficulté 15", 14, "Stealth"),
+        (GURPS, "jets de Force DD 15", (9, 15), "jets de Force"),
+        (GURPS, "CON DD 20", 11, "HT"),
+        (GURPS, "Climbing DC 15", (0, 15), "Climbing"),
+        (GURPS, "Perception (smell) 9", 9, "Perception (smell)"),
+        (ARCANIST, "jet de sauvegarde FOR DD 22", (8, 22), "jet de sauvegarde FOR"),
+        (ARCANIST, "Look for traps DC 12", (0, 12), "Look for traps"),
         (GURPS, "12 or so", 12, "or so"),
     ],
 )
@@ -357,3 +369,11 @@ def test_roll_does_not_add_up_the_modifiers_of_two_rolls():
 def test_a_number_in_brackets_is_no_skill():
     with refused("cannot"):
         asked_of(GURPS, "Charisma (2) 12")
+
+
+@pytest.mark.parametrize(
+    "label", ["qui a un avantage", "dans le noir, désavantage", "désavantage (nuit)", "contre 3 orcs", "la nuit -2"]
+)
+def test_a_label_that_may_be_part_of_the_roll_is_refused(label):
+    with refused("put # before it"):
+        asked_of(ARCANIST, f"Perception 15 : {label}")

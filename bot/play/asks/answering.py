@@ -10,6 +10,7 @@ from bot.play.fighters import lookup
 from bot.play.rolls.completions import rollables_of
 from bot.play.rolls.making import Order, make
 from bot.store import outbox
+from bot.store.journal.entries import ROLLED_BLIND
 from rules.base import Refusal
 from rules.characters.character import Character
 from rules.combat import sources
@@ -92,7 +93,7 @@ def roll_for(scene: Scene, ask: Ask, key: str, text: str) -> Ask:
     _let_fall(scene, ask, key, make(scene, character, order).rolls[0])
     notes = [one.public for one in scene.told[start:] if one.public]
     if ask.blind and not is_hidden:
-        note = say("asks.rolled_blind", roll=ask.roll).but(who=key, name=character.name)
+        note = say(ROLLED_BLIND, roll=ask.roll).but(who=key, name=character.name)
         # This takes the place of the private receipt that a blind roll begins with.
         scene.told[start] = Told(note, note)
     by_gm = character.owner not in (0, scene.caller.user)

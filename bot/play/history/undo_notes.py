@@ -9,7 +9,7 @@ from itertools import accumulate
 from bot.play.core import roster
 from bot.play.core.scene import Scene, Told
 from bot.play.gm.adjustments import stated
-from bot.store.journal.entries import Entry
+from bot.store.journal.entries import ROLLED_BLIND, Entry
 from bot.store.kinds import Thing
 from bot.store.records import Clock, House
 from rules.attempts.attempt import Attempt
@@ -137,6 +137,7 @@ def announce(scene: Scene, entries: list[Entry], changes: Sequence[tuple[Thing |
         scene.told.append(Told(_quoted(note), owner=whisper.owner if whisper else 0))
     # What is restored is the sum of them all.
     whole = bool(seen) and len(seen) == len(known)
+    rolled_blind = {note.who for entry in entries for note in entry.public if note.say == ROLLED_BLIND}
     for now, then in changes:
         back, public = _standing(scene, now, then)
         thing = then or now
@@ -146,7 +147,7 @@ def announce(scene: Scene, entries: list[Entry], changes: Sequence[tuple[Thing |
             else:
                 scene.confide(None, back)
         elif isinstance(thing, Character) and (news := _restored(now, then)):
-            if whole and not thing.npc:
+            if whole and not thing.npc and thing.key not in rolled_blind:
                 scene.tell(thing, news)
             else:
                 scene.whisper(thing, news)

@@ -19,6 +19,8 @@ MAX_NOTES = 50_000
 LISTED_DICE = 60
 SHEET_CHANGED, SHEET_CHANGES_READ = "sheets.changed", "gm.sheet_changes_read"
 """Notes with these templates are indexed under them, for the inbox."""
+ROLLED_BLIND = "asks.rolled_blind"
+"""A note with this template marks a roll whose effects the table was not told."""
 GIVEN = "holdings.given"
 """A note with this template marks a gift, which is undone whole or not at all."""
 
