@@ -155,8 +155,13 @@ def _shared(alternatives: list[Alternative]) -> list[Alternative]:
 
 
 def may_need_splitting(text: str) -> bool:
-    """Return, quickly, whether a text could hold an alternative or a check. Most rolls hold neither."""
-    return "(" in text or bool(_OR.search(spelled(text)) or UP_TO_DIFFICULTY.match(text))
+    """Return, quickly, whether a text could hold an alternative, a check or a colon's label. Most rolls hold none."""
+    return "(" in text or ":" in text or bool(_OR.search(spelled(text)) or UP_TO_DIFFICULTY.match(text))
+
+
+def has_colon_label(text: str) -> bool:
+    """Return whether words follow a colon in the text, before any # or !."""
+    return bool(_COLON.search(COMMENT.split(spelled(text))[0]))
 
 
 def offer_in(text: str) -> Offer | None:

@@ -12,7 +12,9 @@ from rules.notation.parsing import beginnings, pattern
 from rules.rolls.rollables import Rollables, base_called
 from rules.text import fold, one_slip_from
 
-_INTRODUCTION = pattern(r"^(?:jets?|tests?)\ d(?:e\ |['’]) (?:sauvegarde\ (?:de\ |d['’])?)? | \ (?:check|roll|test)$")
+_INTRODUCTION = pattern(
+    r"^(?:(?:jets?|tests?)\ d(?:e\ |['’]))? (?:sauvegarde\ (?:de\ |d['’])?)? | \ (?:check|roll|test|save)$"
+)
 _PLUS = pattern(r"\ ?\+\ ?")
 _EITHER = pattern(r"\ (?:or|ou)\ |,\ ?|/")
 _JOINING = ("and", "et", "with", "avec")

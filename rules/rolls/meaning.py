@@ -9,8 +9,8 @@ from rules.dice import total_of
 from rules.figures.stats import stat_called
 from rules.language import tr
 from rules.rolls import checks
-from rules.rolls.alternatives import Alternative, Offer, may_need_splitting, offer_in
-from rules.rolls.grammar import is_plain, stray
+from rules.rolls.alternatives import Alternative, Offer, has_colon_label, may_need_splitting, offer_in
+from rules.rolls.grammar import UP_TO_DIFFICULTY, is_plain, stray, subject_of
 from rules.rolls.parsing import IsSomeone, MissingSkill, Unclear, Unknown, attempt, read
 from rules.rolls.request import Request, Skill, Stat
 from rules.rolls.rollables import Rollables
@@ -156,7 +156,7 @@ def _is_a_choice(sheet: Rollables, text: str, offer: Offer) -> bool:
 def _is_better_in_gurps(sheet: Rollables, offer: Offer) -> bool:
     """Return whether the text of /roll is one check that would, as typed, misuse or ignore a GURPS level of theirs.
 
-    That is "Dextérité (Discrétion) 15" if they have the skill, and one that would be a bare 1d20, such as "CON DD 20".
+    That is "Dextérité (Discrétion) 15" if they have the skill, and one such as "CON DD 20" that would use no figure.
     """
     one, *others = offer.alternatives
     if others or offer.doubt or not one.difficulty or sheet.character.only_arcanist:
@@ -166,13 +166,27 @@ def _is_better_in_gurps(sheet: Rollables, offer: Offer) -> bool:
     if has_skill and stat_called(first.strip()) and not sheet.called(one.name):
         return True
     request = attempt(one.typed, sheet)
-    return isinstance(request, Stat) and not request.from_sheet and _is_known(sheet, one)
+    is_off_sheet = isinstance(request, Stat | Skill) and not request.from_sheet
+    worded = UP_TO_DIFFICULTY.match(one.typed)
+    return is_off_sheet and bool(worded and worded["d20"]) and _is_known(sheet, one)
+
+
+def _is_a_labelled_check(sheet: Rollables, text: str) -> bool:
+    """Return whether the text of /roll is an arcanist's check with words after a colon, which is in no name of theirs.
+
+    Read as typed, "Perception 15 : dis moi tout" would have disadvantage, and "Perception : salle 3" a difficulty.
+    """
+    if not (sheet.character.arcanist and has_colon_label(text)):
+        return False
+    name = subject_of(text)
+    is_in_a_name = ":" in name and sheet.called(name)
+    return not is_in_a_name and isinstance(attempt(text, sheet), Stat)
 
 
 def read_for(sheet: Rollables, text: str, is_someone: IsSomeone) -> Request:
     """Read the text of /roll, which may offer several rolls, or be a check that was written for the other system."""
     offer = offer_in(text) if may_need_splitting(text) else None
-    if offer and _is_a_choice(sheet, text, offer):
+    if offer and (_is_a_choice(sheet, text, offer) or _is_a_labelled_check(sheet, text)):
         text = meant_for(sheet, text)
     elif offer and _is_better_in_gurps(sheet, offer):
         text = meant_for(sheet, text, among_arcanists=True)

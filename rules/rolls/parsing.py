@@ -214,10 +214,12 @@ class _Reading:
         is_arcanist = bool(sheet and sheet.character.arcanist)
         subject = subject_of(JOINED_SHIFT.sub(r"\1 ", start))
         # For anyone else, a stat counts only if it is all that was named.
-        words = re.findall(r"\w+", split_name(found["label"])[0]) if is_arcanist else [checks.bare(subject)]
-        # Three letters are a stat only in capitals, as in CON, since "for" and "per" are words.
-        names_of_stats = (one for one in words if sheet and (len(one) > 3 or (is_arcanist and one.isupper())))
-        stats = list(dict.fromkeys(filter(None, map(stat_called, names_of_stats))))
+        words = re.findall(r"\w{4,}", split_name(found["label"])[0]) if is_arcanist else []
+        # Three letters are a stat only if they are all that an arcanist named, since "for" and "per" are words.
+        name = checks.bare(subject)
+        if sheet and (is_arcanist or len(name) > 3):
+            words.append(name)
+        stats = list(dict.fromkeys(filter(None, map(stat_called, words))))
         checks.require_one_stat(stats)
         skill = checks.skill_in(subject, sheet) if sheet and is_arcanist else ""
         has_skill = bool(sheet and sheet.skill_called(skill))

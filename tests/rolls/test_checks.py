@@ -272,6 +272,12 @@ def test_with_no_arcanist_about_a_stat_still_means_its_attribute(typed, level):
         (GURPS, "Perception (smell) 9", 9, "Perception (smell)"),
         (ARCANIST, "jet de sauvegarde FOR DD 22", (8, 22), "jet de sauvegarde FOR"),
         (ARCANIST, "Look for traps DC 12", (0, 12), "Look for traps"),
+        (GURPS, "DEX save DC 15", 13, "DX"),
+        (ARCANIST, "jet de sauvegarde con dd 20", (10, 20), "jet de sauvegarde con"),
+        (ARCANIST, "jet de sauvegarde for dd 22", (8, 22), "jet de sauvegarde for"),
+        (ARCANIST, "LOOK FOR TRAPS DC 12", (0, 12), "LOOK FOR TRAPS"),
+        (ARCANIST, "Perception : salle 3", (15, None), "Perception salle 3"),
+        (ARCANIST.but(skills={"Savoir : Flux": 5}), "Savoir : Flux vs 15", (5, 15), "Savoir : Flux"),
         (GURPS, "12 or so", 12, "or so"),
     ],
 )
@@ -377,3 +383,9 @@ def test_a_number_in_brackets_is_no_skill():
 def test_a_label_that_may_be_part_of_the_roll_is_refused(label):
     with refused("put # before it"):
         asked_of(ARCANIST, f"Perception 15 : {label}")
+
+
+@pytest.mark.parametrize("label", ["qui a un avantage", "dis moi tout", "la nuit -2"])
+def test_roll_refuses_such_a_label_too(label):
+    with refused("put # before it"):
+        meaning.read_for(sheet(ARCANIST), f"Perception 15 : {label}", lambda _: False)
