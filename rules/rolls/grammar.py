@@ -25,9 +25,10 @@ BRACKETED_SHIFT = pattern(
 """This finds a modifier or a difficulty in brackets. After an x, other than that of DEX, brackets multiply."""
 LABEL_FIRST = pattern(rf"(?P<label>.*?[^\ :+-]) (?::\ ?|\ {_AGAINST}\ ?|\ ) (?=[0-9]{{1,7}}(?:$|[\ +-]))")
 STORY = pattern(
-    r"(?<!sauvegarde)\ (?:to|for|at|on|in|into|past|through|with|while|from|over|under|around|across|up|down|pour)\ "
+    rf"""\ (?! for\ (?:{_AGAINST}|{_DC})\ ?[0-9] | (?-i:FOR)\ [0-9] )
+    (?:to|for|at|on|in|into|past|through|with|while|from|over|under|around|across|up|down|pour)\ """
 )
-"""A word such as these begins a label. After "sauvegarde", FOR is short for Force."""
+"""A word such as these begins a label. Just before a difficulty, FOR is short for Force."""
 _NOTATION = pattern(
     r"""[(\[]? (?: [-+*/]?\d(?!\d*(?:st|nd|rd|th|e|er|re|ème)\b).* | [-+*/!^%].*
     | .*[<>=≤≥+*½¼¾²³±➕✖➗].* | .*-\d.* | .*\dd\d.*

@@ -214,8 +214,8 @@ class _Reading:
         is_arcanist = bool(sheet and sheet.character.arcanist)
         subject = subject_of(JOINED_SHIFT.sub(r"\1 ", start))
         # For anyone else, a stat counts only if it is all that was named.
-        words = re.findall(r"\w{4,}", split_name(found["label"])[0]) if is_arcanist else []
-        # Three letters are a stat only if they are all that an arcanist named, since "for" and "per" are words.
+        words = re.findall(r"\w{4,}|\b(?!FOR)[A-Z]{3}\b", split_name(found["label"])[0]) if is_arcanist else []
+        # "For" and "per" are words, so three letters are a stat only in capitals or as all that an arcanist named.
         name = checks.bare(subject)
         if sheet and (is_arcanist or len(name) > 3):
             words.append(name)
