@@ -303,10 +303,15 @@ class Character(Frozen):
                 taken=taken,
             )
 
+    def item_called(self, name: str) -> str | None:
+        """Return the name under which they carry an item, or None. A crystal is one item in every language."""
+        names = (name, *CRYSTALS) if match(name, CRYSTALS) else (name,)
+        return next(filter(None, (match(one, self.items) for one in names)), None)
+
     def with_item_count(self, name: str, count: int) -> Self:
         """Return a copy who carries that many of an item. Refuse one kind of item too many."""
         self.require_one_meaning(name, self.counters)
-        items = {**self.items, match(name, self.items) or name: count}
+        items = {**self.items, self.item_called(name) or name: count}
         items = {one: many for one, many in items.items() if many}
         if len(items) > MAX_KINDS:
             raise Refusal(
@@ -336,7 +341,7 @@ class Character(Frozen):
     @property
     def crystal(self) -> str | None:
         """Return the name under which they carry a Flux Crystal, or None if they have none."""
-        return next(filter(None, (match(name, self.items) for name in CRYSTALS)), None)
+        return self.item_called(CRYSTALS[0])
 
     def as_fluxon(self) -> Fluxon:
         """Return their figures as a fluxon, or refuse if they are not one."""

@@ -24,11 +24,6 @@ class Kind(Enum):
     ITEM = auto()
 
 
-def _carried(character: Character, name: str) -> str | None:
-    """Return the name under which a character carries an item. A crystal is one item in every language."""
-    return match(name, character.items) or (character.crystal if match(name, CRYSTALS) else None)
-
-
 class Holding(NamedTuple):
     """A Holding names a counter or an item, which any character may have some of."""
 
@@ -38,7 +33,7 @@ class Holding(NamedTuple):
     def of(self, character: Character) -> Counter:
         """Return how much of it a character has, with their maximum if it is a counter that has one."""
         if self.kind is Kind.ITEM:
-            return Counter(value=character.items.get(_carried(character, self.name) or "", 0))
+            return Counter(value=character.items.get(character.item_called(self.name) or "", 0))
         return character.counters.get(match(self.name, character.counters) or "", Counter())
 
     def change(self, before: Character, after: Character) -> int:
@@ -61,14 +56,14 @@ class Holding(NamedTuple):
                 most=most,
             )
         if self.kind is Kind.ITEM:
-            name = _carried(character, self.name) or self.name
+            name = character.item_called(self.name) or self.name
             return character.with_item_count(name, total).marking("items", name)
         return character.with_counter(self.name, had.but(value=total))
 
 
 def held_by(character: Character, typed: str) -> Holding | None:
     """Return the item or else the counter of that name on a character's sheet, or None if there is neither."""
-    if name := _carried(character, typed):
+    if name := character.item_called(typed):
         return Holding(Kind.ITEM, name)
     name = match(typed, character.counters)
     return Holding(Kind.COUNTER, name) if name else None

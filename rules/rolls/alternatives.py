@@ -20,21 +20,24 @@ from rules.rolls.grammar import (
     NO_EDGE,
     SHIFT,
     TIMES,
-    UP_TO_DIFFICULTY,
+    VERSUS,
     ambiguous,
     is_plain,
     stray,
     subject_of,
 )
 from rules.rolls.rollables import base_called
-from rules.text import fold
+from rules.text import fold, shortened
 
 MAX_ALTERNATIVES = 6
 
 _OR = pattern(r",?\ (?:or|ou)\ (?![^(]*\))")
 _COMMA = pattern(r",\ (?![^(]*\))")
-_COLON = pattern(r"(?:\ |(?<=[0-9])):\ (?=[^\W\d_])")
+_COLON = pattern(r"(?: (?P<splits>\ |(?<=[0-9])) :\  | :\ ? ) (?=[^\W\d_])")
+_IDLE_COLON = pattern(r"(?<=[^\W\d]|\)) \ ?:\ ? (?=[0-9]+(?:$|[\ +-]))")
+"""A colon between a name and its number, as in "Perception : 15", means nothing."""
 _NUMBER = pattern(r"\ (?P<number>[0-9]+)")
+_LONE_NUMBER = pattern(r"(?<![+-])\ [0-9]+(?=$|[\ +-])")
 
 
 class Alternative(NamedTuple):
@@ -65,6 +68,19 @@ class Alternative(NamedTuple):
         """Return the GURPS figure that it names, if that is no stat too."""
         return None if self.stat else base_called(self.name) or attribute_name(self.name)
 
+    @property
+    def skills(self) -> list[str]:
+        """Return what stands in brackets after its stat, as in "Charisme (Persuasion ou Intimidation)"."""
+        first, skills = checks.bracketed(self.name)
+        return skills if self.stat and stat_called(first) else []
+
+    def for_each_skill(self) -> list["Alternative"]:
+        """Return it once for each of its skills or, if it has fewer than two, as it is."""
+        if len(self.skills) < 2:
+            return [self]
+        names = (f"{checks.bracketed(self.name)[0]} ({skill})" for skill in self.skills)
+        return [self._replace(name=name, typed=self.typed.replace(self.name, name, 1)) for name in names]
+
     def rolled(self, name: str, *, on_d20: bool) -> str:
         """Return the text that rolls `name` with these modifiers. Only 1d20 takes the difficulty and the edge."""
         if shift := SHIFT.search(self.words):
@@ -76,20 +92,33 @@ class Alternative(NamedTuple):
         return f"{name}{self.modifiers}{versus + self.edge if on_d20 else ''}{label}"
 
 
+class Doubt(NamedTuple):
+    """A Doubt is a second way to split a text."""
+
+    refusal: Refusal
+    rival: Alternative | None = None
+    """This is a name that only the second way would roll. For someone who could not roll it, there is no doubt."""
+
+
 class Offer(NamedTuple):
     """An Offer holds the alternatives of a text, and what stands before and after them all."""
 
     times: str
     alternatives: list[Alternative]
+    whole: Alternative
+    """This is the text as one roll, with any "or" in it taken for a word."""
+    aside: str
+    """This is a label that follows a colon."""
     label: str
-    doubt: Refusal | None
-    """If the text could have been split in another way, this says how to make it clear."""
-    rival: str
-    """This is the name that the doubt is about, if a modifier follows it."""
+    """This is a label that follows # or !."""
+    doubt: Doubt | None
 
     def around(self, text: str) -> str:
         """Return the whole roll for the text of one alternative."""
-        return f"{self.times}{text} # {self.label}" if self.label else self.times + text
+        label = " ".join(filter(None, (self.aside, self.label)))
+        if not label:
+            return self.times + text
+        return f"{self.times}{text} {label}" if " # " in text else f"{self.times}{text} # {label}"
 
 
 def _alternative(typed: str) -> Alternative:
@@ -97,7 +126,9 @@ def _alternative(typed: str) -> Alternative:
     subject = subject_of(typed)
     rest = typed[len(subject) :]
     edge = found[0] if (found := EDGE.search(rest)) and not NO_EDGE.search(rest) else ""
-    rest = rest.replace(edge, "", 1)
+    if edge:
+        # In "vs 15 adv+1" the +1 must not join the difficulty.
+        rest = re.sub(f"{re.escape(edge)}([+-])?", lambda found: f" {found[1]}" if found[1] else "", rest, count=1)
     one = Alternative(typed, subject if attribute_name(subject) else checks.bare(subject), rest, edge=edge)
     is_bare = BARE_DIFFICULTY.match(subject + rest, len(subject)) and not one.attribute
     found = _NUMBER.match(rest) if is_bare else DIFFICULTY.search(rest)
@@ -112,13 +143,13 @@ def _ends_in_words(one: Alternative) -> bool:
     return bool(end) and not end[-1].isdigit()
 
 
-def _split(text: str) -> tuple[list[Alternative], Alternative | None]:
+def _split(text: str) -> tuple[list[Alternative], Doubt | None]:
     """Split the text at each "or" that offers another roll, and at the commas in a list of names before one.
 
     In a reason or a label, as in "Per -2 fog or rain", it is only a word unless a whole roll such as "DX-5" follows.
-    A lone stat there could be either, as could a name with a modifier after a reason. That one is returned too.
+    A lone stat there could be either, as could a name with a modifier after a reason. That is a doubt.
     """
-    pieces, start, unsure = [], 0, None
+    pieces, start, doubt = [], 0, None
     for found in _OR.finditer(text):
         before, after = _alternative(text[start : found.start()]), _alternative(_OR.split(text[found.end() :])[0])
         is_modified = SHIFT.match(after.modifiers)
@@ -130,20 +161,41 @@ def _split(text: str) -> tuple[list[Alternative], Alternative | None]:
             pieces += [*listed, last + before.typed[len(name) :]]
             start = found.end()
         elif is_figure or (is_modified and SHIFT.search(before.modifiers)):
-            unsure = after
-    return list(map(_alternative, (*pieces, text[start:]))), unsure
+            refusal = Refusal(
+                "I cannot tell whether {name} is another roll or part of a reason.",
+                "Leave the reason out, as in `Climbing -2 or Jumping -2`, or write it another way.",
+                name=after.name,
+            )
+            doubt = Doubt(refusal, after)
+    return [one for piece in (*pieces, text[start:]) for one in _alternative(piece).for_each_skill()], doubt
 
 
-def _without_label(text: str) -> tuple[str, str]:
-    """Split the text before its label, which follows # or !, or else a colon if it holds no part of a roll."""
-    text, *comment = COMMENT.split(text, maxsplit=1)
-    if colon := _COLON.search(text):
-        before, after = text[: colon.start()], text[colon.end() - 1 :]
-        if DIFFICULTY.fullmatch(after) or EDGE.fullmatch(after):
-            return before + after, "".join(comment)
-        if not any(part.search(after) for part in (SHIFT, DIFFICULTY, EDGE)):
-            return before, " ".join((after.strip(), *comment))
-    return text, "".join(comment)
+def unclear_aside(words: str) -> Refusal:
+    """Return the refusal for words after a colon that may be more than a label."""
+    return Refusal(
+        "I cannot tell whether {typed} is a label or part of the roll.",
+        "For a label, put # in place of the colon. Otherwise leave the colon out.",
+        typed=shortened(words.strip(), 40),
+    )
+
+
+def _without_aside(text: str) -> tuple[str, str, Doubt | None]:
+    """Split the text at a colon, if what follows holds no part of a roll. If it may hold one, that is a doubt.
+
+    A colon straight after a letter does not split the text, since names such as "Guns: Pistol" are typed that way.
+    """
+    colon = _COLON.search(text)
+    if colon is None:
+        return text, "", None
+    before, after = text[: colon.start()], " " + text[colon.end() :]
+    if DIFFICULTY.fullmatch(after) or EDGE.fullmatch(after):
+        return before + after, "", None
+    if colon["splits"] is None:
+        has_number = _LONE_NUMBER.search(after)
+        return text, "", Doubt(unclear_aside(after), _alternative(before)) if has_number else None
+    if any(part.search(after) for part in (_LONE_NUMBER, SHIFT, DIFFICULTY, EDGE)):
+        return text, "", Doubt(unclear_aside(after))
+    return before, after.strip(), None
 
 
 def _shared(alternatives: list[Alternative]) -> list[Alternative]:
@@ -154,34 +206,16 @@ def _shared(alternatives: list[Alternative]) -> list[Alternative]:
     return [one if one.difficulty else one._replace(difficulty=giver.difficulty, words=giver.words) for one in edged]
 
 
-def may_need_splitting(text: str) -> bool:
-    """Return, quickly, whether a text could hold an alternative, a check or a colon's label. Most rolls hold none."""
-    return "(" in text or ":" in text or bool(_OR.search(spelled(text)) or UP_TO_DIFFICULTY.match(text))
-
-
-def has_colon_label(text: str) -> bool:
-    """Return whether words follow a colon in the text, before any # or !."""
-    return bool(_COLON.search(COMMENT.split(spelled(text))[0]))
-
-
 def offer_in(text: str) -> Offer | None:
-    """Return the rolls that a text offers, or None if it begins with dice, which are the same for everyone."""
+    """Return the rolls that a text offers, or None if it begins with dice or vs, and so is the same for everyone."""
     text = BRACKETED_SHIFT.sub(r" \g<shift>", spelled(text))
     times = found[0] if (found := TIMES.match(text)) else ""
-    body, label = _without_label(text.removeprefix(times))
-    if not body or dice_in(Reader(body).terms()):
+    text, *label = COMMENT.split(text.removeprefix(times), maxsplit=1)
+    if not text or VERSUS.match(text) or dice_in(Reader(text).terms()):
         return None
-    alternatives, unsure = _split(body)
+    body, aside, colon_doubt = _without_aside(_IDLE_COLON.sub(" ", text))
+    alternatives, or_doubt = _split(body)
     if len(alternatives) > MAX_ALTERNATIVES:
         raise Refusal("A roll can offer at most {most} alternatives. Name fewer.", most=MAX_ALTERNATIVES)
-    doubt = None
-    if colon := _COLON.search(body):
-        doubt = stray(body[colon.end() :])
-    elif unsure:
-        doubt = Refusal(
-            "I cannot tell whether {name} is another roll or part of a reason.",
-            "Leave the reason out, as in `Climbing -2 or Jumping -2`, or write it another way.",
-            name=unsure.name,
-        )
-    rival = unsure.name if unsure and SHIFT.match(unsure.modifiers) else ""
-    return Offer(times, _shared(alternatives), label, doubt, rival)
+    whole = alternatives[0] if len(alternatives) == 1 else _alternative(body)
+    return Offer(times, _shared(alternatives), whole, aside, "".join(label), colon_doubt or or_doubt)

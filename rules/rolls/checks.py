@@ -35,6 +35,13 @@ def bare(words: str) -> str:
     return _INTRODUCTION.sub("", words)
 
 
+def bracketed(words: str) -> tuple[str, list[str]]:
+    """Split words such as "Force (Nage ou Saut)" into the first name and those in brackets, if there are any."""
+    found = _BRACKETED.fullmatch(words)
+    names = _EITHER.split(found["second"].strip()) if found else []
+    return (found["first"], names) if found and all(name[:1].isalpha() for name in names) else (words, [])
+
+
 def require_one_stat(stats: list[Stat]) -> None:
     if len(stats) > 1:
         raise Refusal(
@@ -74,13 +81,9 @@ def stat_and_skill(words: str, character: Character | None, *, has_difficulty: b
     names = _PLUS.split(words)
     if len(names) > 1:
         return _naming(names) if all(name[:1].isalpha() for name in names) else None
-    found = _BRACKETED.fullmatch(words)
-    if found is None:
-        return None
-    first, second = found["first"], found["second"].strip()
-    if not (second[:1].isalpha() and _brackets_make_a_check(first, second, character, has_difficulty=has_difficulty)):
-        return None
-    return _naming([first, *_EITHER.split(second)])
+    first, others = bracketed(words)
+    is_check = others and _brackets_make_a_check(first, others[0], character, has_difficulty=has_difficulty)
+    return _naming([first, *others]) if is_check else None
 
 
 def skill_in(words: str, sheet: Rollables) -> str:

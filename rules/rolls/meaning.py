@@ -8,12 +8,14 @@ from rules.characters.character import SAVE_STAND_INS, STAT_FOR
 from rules.dice import total_of
 from rules.figures.stats import stat_called
 from rules.language import tr
+from rules.notation.parsing import beginnings, spelled
 from rules.rolls import checks
-from rules.rolls.alternatives import Alternative, Offer, has_colon_label, may_need_splitting, offer_in
-from rules.rolls.grammar import UP_TO_DIFFICULTY, is_plain, stray, subject_of
-from rules.rolls.parsing import IsSomeone, MissingSkill, Unclear, Unknown, attempt, read
+from rules.rolls.alternatives import Alternative, Offer, offer_in, unclear_aside
+from rules.rolls.grammar import is_plain, stray, subject_of
+from rules.rolls.parsing import MissingSkill, Unclear, Unknown, attempt
 from rules.rolls.request import Request, Skill, Stat
 from rules.rolls.rollables import Rollables
+from rules.text import fold
 
 
 def has_verdict(request: Request) -> bool:
@@ -43,9 +45,14 @@ def _likeliest(sheet: Rollables, texts: Sequence[str]) -> str:
     return max(texts, key=lambda text: _odds(text, sheet))
 
 
-def _is_known(sheet: Rollables, one: Alternative) -> bool:
-    """Return whether an alternative is a number, or names a stat, an attribute or something on the sheet."""
-    return bool(one.stat or one.attribute or one.name.isdigit() or sheet.called(one.name))
+def has_a_figure(sheet: Rollables, one: Alternative) -> bool:
+    """Return whether an alternative names a stat, which everyone can roll, or something on the sheet."""
+    return bool(one.stat or sheet.called(one.name))
+
+
+def is_known(sheet: Rollables, one: Alternative) -> bool:
+    """Return whether the character has a figure for an alternative, or it is a number or an attribute."""
+    return bool(one.attribute or one.name.isdigit()) or has_a_figure(sheet, one)
 
 
 def _as_check(sheet: Rollables, one: Alternative, default_stat: str | None) -> str:
@@ -63,7 +70,7 @@ def _as_check(sheet: Rollables, one: Alternative, default_stat: str | None) -> s
 def _for_arcanist(sheet: Rollables, alternatives: Sequence[Alternative]) -> str:
     """Return the check that an arcanist is likeliest to make or, if there is none, the first roll that they have."""
     # After the first, a name that they lack may be only words, as in "Climbing -4 or fall".
-    offered = [alternatives[0], *(one for one in alternatives[1:] if _is_known(sheet, one))]
+    offered = [alternatives[0], *(one for one in alternatives[1:] if is_known(sheet, one))]
     if any(one.stat for one in offered):
         # Any attribute beside a stat is there for those who play GURPS.
         offered = [one for one in offered if not one.attribute]
@@ -106,19 +113,48 @@ def _for_others(sheet: Rollables, alternatives: Sequence[Alternative], *, among_
     return _first_known(sheet, [*texts, _likeliest(sheet, on_stats)] if on_stats else texts)
 
 
-def meant_for(sheet: Rollables, text: str, *, among_arcanists: bool = False) -> str:
-    """Return what a character rolls for a text or, if they can roll nothing in it, what they lack.
+def _may_name_the_roll(sheet: Rollables, offer: Offer) -> bool:
+    """Return whether the words after a colon may say what to roll, as in "Round 3 : Stealth" and "Guns : Rifle"."""
+    before, after = offer.whole.typed, subject_of(offer.aside)
+    is_half_a_name = any(fold(name).startswith(f"{fold(before)} (") for name in sheet.called(before))
+    return is_half_a_name or bool(sheet.called(after) or stat_called(after))
 
-    `among_arcanists` says that a number after a skill is a difficulty, and so no level to roll 3d under.
+
+def offer_to(sheet: Rollables, text: str) -> Offer | None:
+    """Return the rolls that a text offers a character, or None if it is to be read as it was typed.
+
+    That is so of dice, and of a name on the sheet that a split would cut, such as "Colt 45" or "Savoir : Flux".
     """
     offer = None if sheet.exactly(text) else offer_in(text)
     if offer is None:
+        return None
+    shortest = subject_of(offer.alternatives[0].typed).partition(":")[0].rstrip()
+    starts = (start.rstrip(" ,:") for start in beginnings(spelled(text).removeprefix(offer.times)))
+    if any(sheet.called(start) for start in starts if len(start) > len(shortest)):
+        return None
+    if offer.aside and _may_name_the_roll(sheet, offer):
+        raise unclear_aside(offer.aside)
+    return offer
+
+
+def chosen(sheet: Rollables, alternatives: Sequence[Alternative], *, among_arcanists: bool) -> str:
+    """Return the text of the alternative that a character rolls, in their own system."""
+    if sheet.character.only_arcanist:
+        return _for_arcanist(sheet, alternatives)
+    return _for_others(sheet, alternatives, among_arcanists=among_arcanists)
+
+
+def meant_for(sheet: Rollables, text: str, *, among_arcanists: bool = False) -> str:
+    """Return what a character rolls for a GM's text or, if they can roll nothing in it, what they lack.
+
+    `among_arcanists` says that a number after a skill is a difficulty, and so no level to roll 3d under.
+    """
+    offer = offer_to(sheet, text)
+    if offer is None:
         return text
     if offer.doubt:
-        raise offer.doubt
-    if sheet.character.only_arcanist:
-        return offer.around(_for_arcanist(sheet, offer.alternatives))
-    return offer.around(_for_others(sheet, offer.alternatives, among_arcanists=among_arcanists))
+        raise offer.doubt.refusal
+    return offer.around(chosen(sheet, offer.alternatives, among_arcanists=among_arcanists))
 
 
 def nobody_can(example: Refusal) -> Refusal:
@@ -134,60 +170,8 @@ def require_someone_has_it(sheets: Sequence[Rollables], text: str) -> None:
     offer = offer_in(text)
     if offer is None or offer.doubt:
         return
-    if any(one.difficulty or _is_known(sheet, one) for one in offer.alternatives for sheet in sheets):
+    if any(one.difficulty or is_known(sheet, one) for one in offer.alternatives for sheet in sheets):
         return
     refusals = [attempt(text, sheet) for sheet in sheets]
     if isinstance(first := refusals[0], MissingSkill) and all(isinstance(one, MissingSkill) for one in refusals):
         raise nobody_can(first)
-
-
-def _is_a_choice(sheet: Rollables, text: str, offer: Offer) -> bool:
-    """Return whether an "or" in the text of /roll offers another roll, and so is no part of a label."""
-    if offer.doubt:
-        # Read as one roll, "Vision -2 dark or Hearing -1" would add up the modifiers of two.
-        return bool(sheet.called(offer.rival))
-    first, *later = offer.alternatives
-    if not later:
-        return False
-    is_check = bool(first.stat and first.difficulty)
-    return is_check or any(_is_known(sheet, one) for one in later) or isinstance(attempt(text, sheet), Refusal)
-
-
-def _is_better_in_gurps(sheet: Rollables, offer: Offer) -> bool:
-    """Return whether the text of /roll is one check that would, as typed, misuse or ignore a GURPS level of theirs.
-
-    That is "Dextérité (Discrétion) 15" if they have the skill, and one such as "CON DD 20" that would use no figure.
-    """
-    one, *others = offer.alternatives
-    if others or offer.doubt or not one.difficulty or sheet.character.only_arcanist:
-        return False
-    first, _, bracketed = one.name.partition("(")
-    has_skill = any(name in sheet.character.skills for name in sheet.called(bracketed.rstrip(")")))
-    if has_skill and stat_called(first.strip()) and not sheet.called(one.name):
-        return True
-    request = attempt(one.typed, sheet)
-    is_off_sheet = isinstance(request, Stat | Skill) and not request.from_sheet
-    worded = UP_TO_DIFFICULTY.match(one.typed)
-    return is_off_sheet and bool(worded and worded["d20"]) and _is_known(sheet, one)
-
-
-def _is_a_labelled_check(sheet: Rollables, text: str) -> bool:
-    """Return whether the text of /roll is an arcanist's check with words after a colon, which is in no name of theirs.
-
-    Read as typed, "Perception 15 : dis moi tout" would have disadvantage, and "Perception : salle 3" a difficulty.
-    """
-    if not (sheet.character.arcanist and has_colon_label(text)):
-        return False
-    name = subject_of(text)
-    is_in_a_name = ":" in name and sheet.called(name)
-    return not is_in_a_name and isinstance(attempt(text, sheet), Stat)
-
-
-def read_for(sheet: Rollables, text: str, is_someone: IsSomeone) -> Request:
-    """Read the text of /roll, which may offer several rolls, or be a check that was written for the other system."""
-    offer = offer_in(text) if may_need_splitting(text) else None
-    if offer and (_is_a_choice(sheet, text, offer) or _is_a_labelled_check(sheet, text)):
-        text = meant_for(sheet, text)
-    elif offer and _is_better_in_gurps(sheet, offer):
-        text = meant_for(sheet, text, among_arcanists=True)
-    return read(text, sheet, is_someone)

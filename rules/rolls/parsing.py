@@ -10,7 +10,6 @@ from dataclasses import replace
 from rules.base import Refusal
 from rules.characters.character import STAT_FOR, Character
 from rules.dice import word
-from rules.effects.gear import Gear
 from rules.figures.attributes import attribute_name
 from rules.figures.stats import stat_called
 from rules.language import tr
@@ -39,7 +38,7 @@ from rules.rolls.grammar import (
 )
 from rules.rolls.request import MAX_TIMES, TYPED, Dice, Reacting, Request, Skill, Stat
 from rules.rolls.rollables import Rollables, base_called, is_flux_skill
-from rules.text import fold, shortened, suggestion
+from rules.text import shortened, suggestion
 
 _LEVEL = pattern(r"(?P<level>[0-9]{1,7})(?=$|[\ +-])")
 _PARRY_WITH = pattern(
@@ -498,22 +497,3 @@ def followed_by(request: Request, words: str) -> Request:
     reading = _Reading(words, None)
     reading.reader.rest = words
     return reading.rest(request)
-
-
-def check_saved(
-    character: Character, name: str, what: str, gear: Callable[[str], Gear | None] = lambda _: None
-) -> None:
-    """Refuse to save a roll that /roll would not take, or to use a name that already means something to /roll."""
-    others = {other: text for other, text in character.saved_rolls.items() if fold(other) != fold(name)}
-    sheet = Rollables(character.but(saved_rolls=others), gear)
-    taken = sheet.exactly(name)
-    if taken and taken not in character.defaults:
-        raise Refusal(
-            "{taken} is already on {character}'s sheet. Save the roll under another name.",
-            taken=taken,
-            character=character.name,
-        )
-    reader = Reader(name)
-    if reader.terms() and not reader.rest:
-        raise Refusal("{name} already means a roll. Save it under a word, such as Fireball.", name=name)
-    read(name, Rollables(character.but(saved_rolls={**others, name: what}), gear))

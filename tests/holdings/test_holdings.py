@@ -223,3 +223,11 @@ async def test_an_import_does_not_give_an_item_the_name_of_a_counter(t):
     file = "character.json", json.dumps(await t.sheet(t.ann) | {"items": {"ammo": 2}}).encode()
     await t.ok(t.ann, "character counter", name="Ammo", value=3)
     await t.refused(t.do(t.ann, "character import", file=file), "cannot share a name")
+
+
+async def test_a_crystal_is_one_stack_under_either_name(t):
+    await t.ok(t.ann, "character item", name="Flux Crystal", count=2)
+    await t.ok(t.ann, "character item", name="Cristal de Flux", count=5)
+    assert (await t.sheet(t.ann))["items"] == {"Flux Crystal": 5}
+    await t.ok(t.ann, "character item", name="Cristal de Flux", count=0)
+    assert (await t.sheet(t.ann))["items"] == {}

@@ -1,7 +1,10 @@
 """Skills in arcanotech checks, and defaults for a skill that the sheet lacks."""
 
+import re
+
 import pytest
 
+from rules.base import Refusal
 from rules.characters.character import Character
 from rules.dice import total_of
 from rules.effects.gear import Gear
@@ -9,9 +12,11 @@ from rules.effects.line import read as effects
 from rules.effects.line import written
 from rules.language import speaking
 from rules.rolls import meaning
+from rules.rolls.own_roll import meant_by_roller
 from rules.rolls.parsing import read
 from rules.rolls.request import Skill, Stat
 from rules.rolls.rollables import Rollables
+from rules.rolls.saving import check_saved
 from rules.spells.arcanist import Arcanist
 from tests.rules.helpers import refused
 from tests.support.arena import arcanotech, gurps
@@ -141,6 +146,10 @@ def summed_up(request):
     return (total, request.difficulty) if isinstance(request, Stat) else total
 
 
+def rolled_by(character, typed):
+    return read(meant_by_roller(sheet(character), typed), sheet(character))
+
+
 def asked_of(character, typed, among_arcanists=True):
     return read(meaning.meant_for(sheet(character), typed, among_arcanists=among_arcanists), sheet(character))
 
@@ -156,6 +165,9 @@ def asked_of(character, typed, among_arcanists=True):
         ("DX or Dexterity vs 15", 13, (12, 15)),
         ("Perception : DD 15", 12, (15, 15)),
         ("Force ou Dextérité : DD 15", 13, (12, 15)),
+        ("Perception: 14", 12, (15, 14)),
+        ("DC 15", (0, 15), (0, 15)),
+        ("Force (Nage ou Discrétion) 15", 14, (12, 15)),
         ("Perception adv 15", 12, (15, 15)),
         ("Climbing or DX-5 adv", 8, (7, None)),
         ("IQ 12", 12, (10, 12)),
@@ -241,7 +253,8 @@ def test_a_text_that_could_be_split_in_two_ways_is_refused(typed):
 
 @pytest.mark.parametrize("character", [GURPS, ARCANIST, BOTH])
 @pytest.mark.parametrize(
-    "typed", ["Stealth vs 15 -2", "Stealth vs 15 - 2", "Discrétion 16-2", "Perception vs 20 in the fog -2"]
+    "typed",
+    ["Stealth vs 15 -2", "Stealth vs 15 - 2", "Discrétion 16-2", "Force vs 15 adv+1", "Perception vs 20 in the fog -2"],
 )
 def test_a_modifier_after_the_difficulty_is_refused(character, typed):
     with refused("the roll or the difficulty"):
@@ -266,36 +279,51 @@ def test_with_no_arcanist_about_a_stat_still_means_its_attribute(typed, level):
         (ARCANIST, "Swimming check", (0, None), "Swimming"),
         (GURPS, "Explosifs ou Dextérité 15", 13, "DX"),
         (GURPS, "Climbing or swimming 12", 12, "Climbing or swimming"),
-        (GURPS, "Intelligence 15 ou Médecine : chambre 12", 10, "IQ chambre 12"),
+        (GURPS, "Intelligence 15 ou Médecine : la chambre", 10, "IQ la chambre"),
         (GURPS, "Stealth -2 size or move -1 dark", 11, "Stealth"),
         (ARCANIST, "HT vs 12", (10, 12), "Constitution"),
         (GURPS, "Dextérité (Discrétion) 15", 14, "Stealth"),
         (BOTH, "Charisme (Discrétion) vs 15", 18, "Stealth"),
         (GURPS, "Jet de Discrétion difficulté 15", 14, "Stealth"),
-        (GURPS, "jets de Force DD 15", (9, 15), "jets de Force"),
+        (GURPS, "jets de Force DD 15", 9, "ST"),
         (GURPS, "CON DD 20", 11, "HT"),
         (GURPS, "Climbing DC 15", (0, 15), "Climbing"),
-        (GURPS, "Perception (smell) 9", 9, "Perception (smell)"),
-        (ARCANIST, "jet de sauvegarde FOR DD 22", (8, 22), "jet de sauvegarde FOR"),
+        (GURPS, "Dodge vs 9", 9, "Dodge"),
+        (GURPS, "Perception 14", 14, "Per"),
+        (GURPS, "Per (smell) 9", 9, "Per (smell)"),
+        (GURPS, "Sex Appeal (Charisma) 13", 13, "Sex Appeal (Charisma)"),
+        (GURPS, "Orc: Sword 12", 12, "Orc: Sword"),
+        (GURPS, "Perception : la porte", 12, "Per la porte"),
+        (GURPS, "Charisme (Discrétion)", 14, "Stealth"),
+        (GURPS, "Charisme (Bluff ou Discrétion) 15", 14, "Stealth"),
+        (GURPS, "Dexterity + Stealth DC 30", (27, 30), "Dexterity + Stealth"),
+        (GURPS, "Dextérité (Escalade) DD 18", 13, "DX"),
+        (ARCANIST, "Charisme (Bluff ou Persuasion) 15", (17, 15), "Charisma + Persuasion"),
+        (ARCANIST, "Per -2 fog or rain -1 far", (12, None), "Perception"),
+        (ARCANIST, "Force 15 gate # north", (8, 15), "Force gate north"),
+        (ARCANIST, "Will save DC 15", (10, 15), "Will"),
+        (ARCANIST, "Perception : 14", (15, 14), "Perception"),
+        (ARCANIST.but(skills={"Colt 45": 5}), "Colt 45 -2 vs 15", (3, 15), "Colt 45"),
+        (ARCANIST, "jet de sauvegarde FOR DD 22", (8, 22), "Force"),
         (ARCANIST, "Look for traps DC 12", (0, 12), "Look for traps"),
         (GURPS, "DEX save DC 15", 13, "DX"),
-        (ARCANIST, "jet de sauvegarde con dd 20", (10, 20), "jet de sauvegarde con"),
-        (ARCANIST, "jet de sauvegarde for dd 22", (8, 22), "jet de sauvegarde for"),
+        (ARCANIST, "jet de sauvegarde con dd 20", (10, 20), "Constitution"),
+        (ARCANIST, "jet de sauvegarde for dd 22", (8, 22), "Force"),
         (ARCANIST, "LOOK FOR TRAPS DC 12", (0, 12), "LOOK FOR TRAPS"),
-        (ARCANIST, "Perception : salle 3", (15, None), "Perception salle 3"),
+        (ARCANIST, "Perception : la porte", (15, None), "Perception la porte"),
         (ARCANIST.but(skills={"Savoir : Flux": 5}), "Savoir : Flux vs 15", (5, 15), "Savoir : Flux"),
         (GURPS, "12 or so", 12, "or so"),
     ],
 )
-def test_an_or_in_roll(character, typed, summary, label):
-    request = meaning.read_for(sheet(character), typed, lambda _: False)
+def test_what_roll_makes_of_a_check_an_or_and_a_colon(character, typed, summary, label):
+    request = rolled_by(character, typed)
     assert (summed_up(request), request.label) == (summary, label)
 
 
 @pytest.mark.parametrize("typed", ["Perception -2 fog or rain vs 15", "Swimming or Stealth vs 15"])
 def test_an_or_does_not_make_a_difficulty_a_level(typed):
     with refused("already has a level"):
-        meaning.read_for(sheet(GURPS), typed, lambda _: False)
+        rolled_by(GURPS, typed)
 
 
 async def test_roll_takes_a_default_too_and_keeps_an_or_in_a_label(t):
@@ -365,7 +393,7 @@ async def test_the_partys_roll_says_why_someone_made_none(t):
     await arcanotech(t, t.ben, "Lys")
     await t.refused(t.do(t.gm, "gm party", roll="Stelth"), "Nobody who is asked can roll that")
     t.dice.totals(9)
-    assert "a check adds one skill" in text(await t.ok(t.gm, "gm party", roll="Force (Nage ou Saut) 15"))
+    assert "a check adds one skill" in text(await t.ok(t.gm, "gm party", roll="Force + Nage + Saut vs 15"))
 
 
 def test_only_a_fluxon_has_the_flux_skills():
@@ -375,7 +403,7 @@ def test_only_a_fluxon_has_the_flux_skills():
 
 def test_roll_does_not_add_up_the_modifiers_of_two_rolls():
     with refused("another roll"):
-        meaning.read_for(sheet(GURPS), "Vision -2 dark or Hearing -1", lambda _: False)
+        rolled_by(GURPS, "Vision -2 dark or Hearing -1")
 
 
 def test_a_number_in_brackets_is_no_skill():
@@ -383,15 +411,60 @@ def test_a_number_in_brackets_is_no_skill():
         asked_of(GURPS, "Charisma (2) 12")
 
 
+@pytest.mark.parametrize("reading", [asked_of, rolled_by])
+@pytest.mark.parametrize("character", [GURPS, ARCANIST, BOTH])
 @pytest.mark.parametrize(
-    "label", ["qui a un avantage", "dans le noir, désavantage", "désavantage (nuit)", "contre 3 orcs", "la nuit -2"]
+    "typed",
+    [
+        "Perception 15 : qui a un avantage",
+        "Perception 15 : dis moi tout",
+        "Perception 15 : désavantage (nuit)",
+        "Perception 15 : contre 3 orcs",
+        "Perception 15 : la nuit -2",
+        "Perception : DD 15 pour voir",
+        "Perception : salle 3",
+        "Perception: salle 3",
+        "Stealth: room 3",
+        "Escalade : salle 3",
+        "Charisme : Persuasion 15",
+        "Charisme : Discrétion",
+        "Salle 3 : Perception 15",
+        "Round 3: Stealth",
+    ],
 )
-def test_a_label_that_may_be_part_of_the_roll_is_refused(label):
-    with refused("put # before it"):
-        asked_of(ARCANIST, f"Perception 15 : {label}")
+def test_a_label_that_may_be_part_of_the_roll_is_refused(reading, character, typed):
+    with refused("a label or part of the roll"):
+        reading(character, typed)
 
 
-@pytest.mark.parametrize("label", ["qui a un avantage", "dis moi tout", "la nuit -2"])
-def test_roll_refuses_such_a_label_too(label):
-    with refused("put # before it"):
-        meaning.read_for(sheet(ARCANIST), f"Perception 15 : {label}", lambda _: False)
+def test_a_colon_does_not_turn_one_speciality_into_another():
+    gunner = GURPS.but(skills={"Guns (Pistol)": 14})
+    assert [summed_up(rolled_by(gunner, typed)) for typed in ("Guns : Pistol", "Guns (Pistol) : the lock")] == [14, 14]
+    with refused("a label or part of the roll"):
+        rolled_by(gunner, "Guns : Rifle")
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ["DEX save vs 15", "CON vs 15", "jet de Discrétion contre 15", "Dextérité (Escalade) 15", "Force (a ou b) 15"],
+)
+def test_a_number_that_could_be_a_level_or_a_difficulty_is_refused_with_both_ways_to_type_it(typed):
+    with pytest.raises(Refusal, match="a level or a difficulty") as refusal:
+        rolled_by(GURPS, typed)
+    level, check = re.findall(r"type (.+?)\.", refusal.value.advice)
+    assert summed_up(rolled_by(GURPS, level)) == 15
+    assert rolled_by(GURPS, check).from_sheet
+
+
+@pytest.mark.parametrize(
+    ("what", "words"), [("CON DD 20", "Save this one as HT"), ("Perception : salle 3", "a label or part of the roll")]
+)
+def test_a_roll_is_not_saved_if_it_would_then_mean_something_else(what, words):
+    with refused(words):
+        check_saved(GURPS, "Mine", what)
+
+
+def test_roll_does_not_drop_an_advantage_from_3d():
+    assert rolled_by(ARCANIST, "CON DD 20 adv").edge == 1
+    with refused("are for 1d20"):
+        rolled_by(GURPS, "CON DD 20 adv")

@@ -15,9 +15,10 @@ from rules.flux.fluxon import Channelling, Fluxon, Risk
 from rules.notation import parsing, rolling
 from rules.notation.damage import parse_damage
 from rules.rolls import contest
-from rules.rolls.parsing import Unclear, Unknown, check_saved, read
+from rules.rolls.parsing import Unclear, Unknown, read
 from rules.rolls.request import Dice, Skill, Stat
 from rules.rolls.rollables import Rollables
+from rules.rolls.saving import check_saved
 from rules.spells.arcanist import Arcanist
 from tests.rules.helpers import refused, showing, totalling
 from tests.support.sheet import ADA, falling

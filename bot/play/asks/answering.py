@@ -20,7 +20,7 @@ from rules.notes import Note, say
 from rules.rolls import defaults, meaning
 from rules.rolls.ask import MAX_NOTES, Ask, Asked
 from rules.rolls.defaults import Choice
-from rules.rolls.parsing import attempt
+from rules.rolls.parsing import read
 from rules.text import fingerprint
 
 KIND = "ask"
@@ -56,11 +56,12 @@ def is_lost(scene: Scene, ask: Ask) -> bool:
 def _roll_of(scene: Scene, ask: Ask, character: Character) -> str | Undecided:
     """Return the text of a character's roll, or else why they cannot roll yet."""
     sheet = rollables_of(scene, character)
-    text = meaning.meant_for(sheet, ask.roll, among_arcanists=ask.among_arcanists)
-    refusal = attempt(text, sheet)
-    if not isinstance(refusal, Refusal):
-        return text
-    return Undecided(character, refusal, {fingerprint(one.text): one for one in defaults.choices(refusal, sheet)})
+    try:
+        text = meaning.meant_for(sheet, ask.roll, among_arcanists=ask.among_arcanists)
+        read(text, sheet)
+    except Refusal as refusal:
+        return Undecided(character, refusal, {fingerprint(one.text): one for one in defaults.choices(refusal, sheet)})
+    return text
 
 
 def _let_fall(scene: Scene, ask: Ask, key: str, roll: Note) -> None:

@@ -21,7 +21,7 @@ from rules.flux.channelling import can_be_copied, looks_like_flux_psi
 from rules.language import later, tr
 from rules.notation import damage
 from rules.notes import say
-from rules.rolls import parsing
+from rules.rolls import saving
 from rules.text import fingerprint, fold, match, suggestion, tidy
 
 Kind = Literal["skill", "spell", "self-control"]
@@ -242,7 +242,7 @@ def save_roll(scene: Scene, character: Character, name: str, what: str | None) -
         name = on_sheet(character, name, character.saved_rolls, "roll")
         return tell_removed(scene, character.but(saved_rolls=_without(character.saved_rolls, name)), name)
     name = match(name, character.saved_rolls) or tidy(name)
-    parsing.check_saved(character, name, what, partial(scene.things.peek, Gear))
+    saving.check_saved(character, name, what, partial(scene.things.peek, Gear))
     character = character.but(saved_rolls={**character.saved_rolls, name: what})
     scene.whisper(character, say("sheets.saved_roll", name=name, what=character.saved_rolls[name]))
     return scene.things.put(character)

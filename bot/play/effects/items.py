@@ -92,10 +92,10 @@ def remove(scene: Scene, name: str) -> None:
 def set_count(scene: Scene, character: Character, name: str, count: int) -> Character:
     """Set how many of an item a character carries, and return the character. A count of 0 removes it."""
     if not count:
-        name = on_sheet(character, name, character.items, "item")
+        name = character.item_called(name) or on_sheet(character, name, character.items, "item")
         return tell_removed(scene, character.with_item_count(name, 0), name)
     item = scene.things.peek(Item, fingerprint(name))
-    name = match(name, character.items) or (item.name if item else tidy(name))
+    name = character.item_called(name) or (item.name if item else tidy(name))
     character = character.with_item_count(name, count).marking("items", name)
     hint = None if item else nearest(name, known_to_caller(scene, Item))
     scene.whisper(character, say("items.carried", name=name, count=count, unknown=not item, nearest=hint))

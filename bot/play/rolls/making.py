@@ -16,7 +16,8 @@ from rules.flux.channelling import lashes_back, require_copied
 from rules.notation.parsing import MAX_DICE, dice_in, walk
 from rules.notation.rolling import Rolled
 from rules.notes import Note, say
-from rules.rolls import contest, meaning
+from rules.rolls import contest
+from rules.rolls.own_roll import meant_by_roller
 from rules.rolls.parsing import Unknown, read
 from rules.rolls.request import Dice, Request, Skill, Stat
 from rules.text import shortened, tidy
@@ -80,10 +81,8 @@ def _request(scene: Scene, character: Character | None, order: Order) -> Request
         return someone(scene, name) is not None
 
     try:
-        if character:
-            request = meaning.read_for(rollables_of(scene, character), order.what, is_someone)
-        else:
-            request = read(order.what, None, is_someone)
+        sheet = rollables_of(scene, character) if character else None
+        request = read(meant_by_roller(sheet, order.what) if sheet else order.what, sheet, is_someone)
     except Unknown:
         if character is None:
             # Its refusal offers a character.
