@@ -87,6 +87,11 @@ TraitNames = Annotated[tuple[SkillName, ...], Field(max_length=MAX_TRAITS, fail_
 SavedRolls = Annotated[dict[Name, Annotated[Phrase, Field(min_length=1)]], Field(max_length=MAX_SAVED_ROLLS)]
 
 
+def item_names(name: str) -> tuple[str, ...]:
+    """Return every name that an item goes by, with this one first. A crystal is one item in both languages."""
+    return (name, *CRYSTALS) if match(name, CRYSTALS) else (name,)
+
+
 class Character(Frozen):
     """A Character is a player's character or an NPC, with their sheet and their present state."""
 
@@ -304,9 +309,8 @@ class Character(Frozen):
             )
 
     def item_called(self, name: str) -> str | None:
-        """Return the name under which they carry an item, or None. A crystal is one item in every language."""
-        names = (name, *CRYSTALS) if match(name, CRYSTALS) else (name,)
-        return next(filter(None, (match(one, self.items) for one in names)), None)
+        """Return the name under which they carry an item, or None if they have none."""
+        return next(filter(None, (match(one, self.items) for one in item_names(name))), None)
 
     def with_item_count(self, name: str, count: int) -> Self:
         """Return a copy who carries that many of an item. Refuse one kind of item too many."""

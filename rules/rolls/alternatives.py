@@ -10,10 +10,9 @@ from rules.base import Refusal
 from rules.figures.attributes import attribute_name
 from rules.figures.stats import Stat, stat_called
 from rules.notation.parsing import Reader, dice_in, pattern, spelled
-from rules.rolls import checks
+from rules.rolls import asides, checks
 from rules.rolls.grammar import (
     BARE_DIFFICULTY,
-    BRACKETED_SHIFT,
     COMMENT,
     DIFFICULTY,
     EDGE,
@@ -21,23 +20,21 @@ from rules.rolls.grammar import (
     SHIFT,
     TIMES,
     VERSUS,
+    Doubt,
     ambiguous,
     is_plain,
     stray,
     subject_of,
+    unbracketed,
 )
 from rules.rolls.rollables import base_called
-from rules.text import fold, shortened
+from rules.text import fold
 
 MAX_ALTERNATIVES = 6
 
 _OR = pattern(r",?\ (?:or|ou)\ (?![^(]*\))")
 _COMMA = pattern(r",\ (?![^(]*\))")
-_COLON = pattern(r"(?: (?P<splits>\ |(?<=[0-9])) :\  | :\ ? ) (?=[^\W\d_])")
-_IDLE_COLON = pattern(r"(?<=[^\W\d]|\)) \ ?:\ ? (?=[0-9]+(?:$|[\ +-]))")
-"""A colon between a name and its number, as in "Perception : 15", means nothing."""
 _NUMBER = pattern(r"\ (?P<number>[0-9]+)")
-_LONE_NUMBER = pattern(r"(?<![+-])\ [0-9]+(?=$|[\ +-])")
 
 
 class Alternative(NamedTuple):
@@ -58,10 +55,12 @@ class Alternative(NamedTuple):
     def stat(self) -> Stat | None:
         """Return the stat that it names, alone or with a skill. "Per" is the GURPS attribute.
 
-        Only a difficulty shows that loose words, such as "Intelligence Analysis", are not the name of one skill.
+        Only a difficulty shows that "Intelligence Analysis" or "Shield (Force)" is not the name of one skill.
         """
-        parts = re.split("[+()/ ]" if self.difficulty else "[+()]", self.name)
-        return next((stat for part in parts if fold(part) != "per" and (stat := stat_called(part))), None)
+        parts = self.name.partition("(")[0].split("+")
+        named = [checks.stat_named(part) for part in parts if fold(part) != "per"]
+        among = checks.stats_among(self.name) if self.difficulty and fold(self.name) != "per" else []
+        return next(filter(None, (*named, *among)), None)
 
     @property
     def attribute(self) -> str | None:
@@ -72,7 +71,12 @@ class Alternative(NamedTuple):
     def skills(self) -> list[str]:
         """Return what stands in brackets after its stat, as in "Charisme (Persuasion ou Intimidation)"."""
         first, skills = checks.bracketed(self.name)
-        return skills if self.stat and stat_called(first) else []
+        return skills if self.stat and checks.stat_named(first) else []
+
+    @property
+    def unintroduced(self) -> str:
+        """Return it as typed, but without words such as "Jet de" around its name."""
+        return self.name + self.typed[len(subject_of(self.typed)) :]
 
     def for_each_skill(self) -> list["Alternative"]:
         """Return it once for each of its skills or, if it has fewer than two, as it is."""
@@ -90,14 +94,6 @@ class Alternative(NamedTuple):
         versus = f" vs {self.difficulty}" if self.difficulty else ""
         label = f" # {self.words.strip(' ,:')}" if self.words else ""
         return f"{name}{self.modifiers}{versus + self.edge if on_d20 else ''}{label}"
-
-
-class Doubt(NamedTuple):
-    """A Doubt is a second way to split a text."""
-
-    refusal: Refusal
-    rival: Alternative | None = None
-    """This is a name that only the second way would roll. For someone who could not roll it, there is no doubt."""
 
 
 class Offer(NamedTuple):
@@ -143,6 +139,19 @@ def _ends_in_words(one: Alternative) -> bool:
     return bool(end) and not end[-1].isdigit()
 
 
+def _sharing_a_stat(alternatives: list[Alternative]) -> list[Alternative]:
+    """Add the first alternative's stat to each lone skill after it, as "Charisme + Bluff ou Persuasion" means."""
+    first, *later = alternatives
+    stat, plus, _ = first.name.partition("+")
+    if not (plus and checks.stat_named(stat)):
+        return alternatives
+    shared = [first]
+    for one in later:
+        is_a_lone_skill = one.name[:1].isalpha() and not (one.stat or one.attribute)
+        shared.append(_alternative(f"{stat}+ {one.typed}") if is_a_lone_skill else one)
+    return shared
+
+
 def _split(text: str) -> tuple[list[Alternative], Doubt | None]:
     """Split the text at each "or" that offers another roll, and at the commas in a list of names before one.
 
@@ -166,36 +175,11 @@ def _split(text: str) -> tuple[list[Alternative], Doubt | None]:
                 "Leave the reason out, as in `Climbing -2 or Jumping -2`, or write it another way.",
                 name=after.name,
             )
-            doubt = Doubt(refusal, after)
-    return [one for piece in (*pieces, text[start:]) for one in _alternative(piece).for_each_skill()], doubt
-
-
-def unclear_aside(words: str) -> Refusal:
-    """Return the refusal for words after a colon that may be more than a label."""
-    return Refusal(
-        "I cannot tell whether {typed} is a label or part of the roll.",
-        "For a label, put # in place of the colon. Otherwise leave the colon out.",
-        typed=shortened(words.strip(), 40),
-    )
-
-
-def _without_aside(text: str) -> tuple[str, str, Doubt | None]:
-    """Split the text at a colon, if what follows holds no part of a roll. If it may hold one, that is a doubt.
-
-    A colon straight after a letter does not split the text, since names such as "Guns: Pistol" are typed that way.
-    """
-    colon = _COLON.search(text)
-    if colon is None:
-        return text, "", None
-    before, after = text[: colon.start()], " " + text[colon.end() :]
-    if DIFFICULTY.fullmatch(after) or EDGE.fullmatch(after):
-        return before + after, "", None
-    if colon["splits"] is None:
-        has_number = _LONE_NUMBER.search(after)
-        return text, "", Doubt(unclear_aside(after), _alternative(before)) if has_number else None
-    if any(part.search(after) for part in (_LONE_NUMBER, SHIFT, DIFFICULTY, EDGE)):
-        return text, "", Doubt(unclear_aside(after))
-    return before, after.strip(), None
+            # Only lower-case words between modifiers that have reasons, as in "-2 fog or rain -1 far", may be no name.
+            may_be_words = after.name.islower() and not is_figure and _ends_in_words(after)
+            doubt = Doubt(refusal, after.name if may_be_words else None)
+    alternatives = _sharing_a_stat([_alternative(piece) for piece in (*pieces, text[start:])])
+    return [each for one in alternatives for each in one.for_each_skill()], doubt
 
 
 def _shared(alternatives: list[Alternative]) -> list[Alternative]:
@@ -208,12 +192,13 @@ def _shared(alternatives: list[Alternative]) -> list[Alternative]:
 
 def offer_in(text: str) -> Offer | None:
     """Return the rolls that a text offers, or None if it begins with dice or vs, and so is the same for everyone."""
-    text = BRACKETED_SHIFT.sub(r" \g<shift>", spelled(text))
+    text = unbracketed(spelled(text))
     times = found[0] if (found := TIMES.match(text)) else ""
     text, *label = COMMENT.split(text.removeprefix(times), maxsplit=1)
-    if not text or VERSUS.match(text) or dice_in(Reader(text).terms()):
+    body, aside, colon_doubt = asides.split(text)
+    body = checks.in_usual_form(body)
+    if not body or VERSUS.match(body) or dice_in(Reader(body).terms()):
         return None
-    body, aside, colon_doubt = _without_aside(_IDLE_COLON.sub(" ", text))
     alternatives, or_doubt = _split(body)
     if len(alternatives) > MAX_ALTERNATIVES:
         raise Refusal("A roll can offer at most {most} alternatives. Name fewer.", most=MAX_ALTERNATIVES)

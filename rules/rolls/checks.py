@@ -9,18 +9,24 @@ from rules.dice import word
 from rules.figures.stats import STATS, Stat, spellings, stat_called
 from rules.language import tr
 from rules.notation.parsing import beginnings, pattern
+from rules.rolls.grammar import DIFFICULTY_FIRST, EDGE, STORY
 from rules.rolls.rollables import Rollables, base_called
 from rules.text import fold, one_slip_from
 
 _INTRODUCTION = pattern(
-    r"^(?:(?:jets?|tests?)\ d(?:e\ |['’]))? (?:sauvegarde\ (?:de\ |d['’])?)? | \ (?:check|roll|test|save)$"
+    r"""^(?:(?:jets?|tests?)\ d(?:e\ |['’]))? (?:(?:sauvegarde|jds)\ (?:de\ |d['’])?)?
+    | \ (?:check|roll|test|save|saving\ throw)$"""
 )
 _PLUS = pattern(r"\ ?\+\ ?")
 _EITHER = pattern(r"\ (?:or|ou)\ |,\ ?|/")
 _JOINING = ("and", "et", "with", "avec")
 _SHORTEST_SLIP = 7
 """Shorter words, such as Forge and Force, are often one letter apart."""
-_BRACKETED = pattern(r"(?P<first>[^()]+?) \ ?\( (?P<second>[^()]+) \)")
+_BRACKETED = pattern(r"(?P<first>[^()]+?) \ ?\( (?P<second>[^()]+ (?:\([^()]+\))?) \)")
+_FORCE = pattern(
+    r"(?: (?<=sauvegarde\ ) | (?<=\bde\ ) | (?<=\bjds\ ) ) for\b | (?-i:\bFOR\b (?!\ (?!DD|DC|VS)[A-Z]+\b))"
+)
+"""This finds FOR where it is short for Force, and not the English word."""
 
 
 class Naming(NamedTuple):
@@ -33,6 +39,26 @@ class Naming(NamedTuple):
 def bare(words: str) -> str:
     """Return the name of a check without the words that only say it is one, such as "Jet de" or "check"."""
     return _INTRODUCTION.sub("", words)
+
+
+def in_usual_form(text: str) -> str:
+    """Return a check with Force written out, and with any difficulty that came first, as in "DC 15 Force", last."""
+    text = _FORCE.sub("Force", text)
+    first = DIFFICULTY_FIRST.match(text)
+    if first is None or any(words.match(text, first.end("difficulty")) for words in (EDGE, STORY)):
+        return text
+    return f"{text[first.end() :]} {first['difficulty']}"
+
+
+def stat_named(name: str) -> Stat | None:
+    """Return the stat that a check names. English speakers also call Force Strength."""
+    return "force" if base_called(name) == "ST" and fold(name) != "st" else stat_called(name)
+
+
+def stats_among(words: str) -> list[Stat]:
+    """Return the stats that loose words name. "Per" and "con" are words too, so they count only in capitals."""
+    names = re.findall(r"\w{4,}|\b(?!FOR)[A-Z]{3}\b|\b(?i:dex|int|cha)\b", words)
+    return list(dict.fromkeys(filter(None, map(stat_named, names))))
 
 
 def bracketed(words: str) -> tuple[str, list[str]]:
@@ -51,8 +77,8 @@ def require_one_stat(stats: list[Stat]) -> None:
 
 
 def _naming(names: list[str]) -> Naming | None:
-    stats = list(filter(None, map(stat_called, names)))
-    skills = [name for name in names if not stat_called(name)]
+    stats = list(filter(None, map(stat_named, names)))
+    skills = [name for name in names if not stat_named(name)]
     require_one_stat(stats)
     if not stats:
         return None
@@ -65,7 +91,7 @@ def _brackets_make_a_check(first: str, second: str, character: Character | None,
     """Return whether "first (second)" is a check. In GURPS, "Stealth (Per)" and "Force (sword) 14" are 3d."""
     if character is None or (base_called(second) and not character.only_arcanist):
         return False
-    stat = stat_called(first)
+    stat = stat_named(first)
     # A stat that no GURPS attribute stands for, such as Charisma, has no level that the number could be.
     if character.only_arcanist or (stat and (character.arcanist or stat not in SAVE_STAND_INS)):
         return True
@@ -88,7 +114,7 @@ def stat_and_skill(words: str, character: Character | None, *, has_difficulty: b
 
 def skill_in(words: str, sheet: Rollables) -> str:
     """Return the skill that loose words name beside any stat, as in "Charisme et Persuasion". It may be unknown."""
-    others = [one for one in re.split("[ ,/]+", bare(words)) if not stat_called(one) and fold(one) not in _JOINING]
+    others = [one for one in re.split("[ ,/]+", bare(words)) if not stat_named(one) and fold(one) not in _JOINING]
     skill = " ".join(others)
     if sheet.skill_called(skill):
         return skill

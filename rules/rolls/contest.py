@@ -8,7 +8,9 @@ from rules.base import Refusal
 from rules.dice import Part, total_of, word
 from rules.figures.attributes import ATTRIBUTES, attribute_name
 from rules.figures.stats import stat_called
+from rules.language import tr
 from rules.notation.parsing import beginnings, spelled
+from rules.rolls.alternatives import offer_in
 from rules.rolls.grammar import split_name
 from rules.rolls.parsing import Unclear, Unknown, followed_by, read
 from rules.rolls.request import Dice, Reacting, Request, Skill, Stat
@@ -106,12 +108,8 @@ def _with_words(own: Skill | Stat, figure: Skill | Stat, words: str) -> Skill | 
     return side
 
 
-def on_sheet(own: Skill | Stat, typed: str, sheet: Rollables) -> Side:
-    """Return the opponent's side from a name to be found on their sheet.
-
-    The refusals and the label are the same whatever the sheet holds, so that they tell nothing of an NPC.
-    """
-    typed = spelled(typed)
+def _one_side(own: Skill | Stat, typed: str, sheet: Rollables) -> Side:
+    """Return the opponent's side from one name, with its modifiers and labels."""
     name, words = split_name(typed)
     if not name:
         raise Refusal("For against, give the opponent's level, such as 12, or a skill of theirs, such as Per.")
@@ -123,3 +121,23 @@ def on_sheet(own: Skill | Stat, typed: str, sheet: Rollables) -> Side:
             with suppress(Refusal):
                 return Side(replace(_with_words(own, figure, typed[len(meant) :]), label=ordinary.label))
     return Side(ordinary, name)
+
+
+def on_sheet(own: Skill | Stat, typed: str, sheet: Rollables) -> Side:
+    """Return the opponent's side from a name to be found on their sheet, or from the first of several that they have.
+
+    The refusals and the label are the same whatever the sheet holds, so that they tell nothing of an NPC.
+    """
+    typed = spelled(typed)
+    offer = offer_in(typed)
+    if offer and offer.doubt and offer.doubt.rival is None:
+        raise offer.doubt.refusal
+    if offer is None or offer.doubt:
+        return _one_side(own, typed, sheet)
+    sides = [_one_side(own, offer.around(one.typed), sheet) for one in offer.alternatives]
+    label = tr(" or ").join(one.request.label for one in sides)
+    if sheet.exactly(split_name(typed)[0]):
+        # The "or" or the colon is in a name of theirs.
+        sides = [_one_side(own, typed, sheet)]
+    side = next((one for one in sides if not one.lacking), sides[0])
+    return Side(replace(side.request, label=label), side.lacking)

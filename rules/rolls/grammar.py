@@ -1,5 +1,7 @@
 """This module holds the patterns that the parts of a typed roll have, and finds where a name ends among them."""
 
+from typing import NamedTuple
+
 from rules.base import Refusal
 from rules.notation.parsing import pattern
 from rules.text import shortened
@@ -19,16 +21,14 @@ _EDGE_WORD = r"(?:(?P<better>adv|ad?vantage)|dis|disadv|d[ieé]sad?vantage)"
 EDGE = pattern(rf"[,:]?\ [(\[]? (?:(?:with|w/|at|avec)\ )? {_EDGE_WORD} [)\].]? (?=$|[\ +,-])")
 NO_EDGE = pattern(rf"[,:]?\ (?:no|without|sans)\ {_EDGE_WORD}\b")
 JOINED_SHIFT = pattern(r"^([^\#0-9]*[^\W\d_]) (?=[+-][0-9]\b)")
-BRACKETED_SHIFT = pattern(
+_BRACKETED_SHIFT = pattern(
     rf"(?: (?<=[^\W\d_x]|\)) | (?<=dex) ) \ ?\( (?P<shift>(?:[+-]|{_DC})\ ?[0-9]{{1,7}}) \) (?=$|\ )"
 )
 """This finds a modifier or a difficulty in brackets. After an x, other than that of DEX, brackets multiply."""
 LABEL_FIRST = pattern(rf"(?P<label>.*?[^\ :+-]) (?::\ ?|\ {_AGAINST}\ ?|\ ) (?=[0-9]{{1,7}}(?:$|[\ +-]))")
-STORY = pattern(
-    rf"""\ (?! for\ (?:{_AGAINST}|{_DC})\ ?[0-9] | (?-i:FOR)\ [0-9] )
-    (?:to|for|at|on|in|into|past|through|with|while|from|over|under|around|across|up|down|pour)\ """
-)
-"""A word such as these begins a label. Just before a difficulty, FOR is short for Force."""
+DIFFICULTY_FIRST = pattern(rf"(?P<difficulty>(?:{_AGAINST}(?:\ {_DC})?|{_DC})\ ?[0-9]+) \ (?=[^\W\d_])")
+STORY = pattern(r"\ (?:to|for|at|on|in|into|past|through|with|while|from|over|under|around|across|up|down|pour)\ ")
+"""A word such as these begins a label."""
 _NOTATION = pattern(
     r"""[(\[]? (?: [-+*/]?\d(?!\d*(?:st|nd|rd|th|e|er|re|ème)\b).* | [-+*/!^%].*
     | .*[<>=≤≥+*½¼¾²³±➕✖➗].* | .*-\d.* | .*\dd\d.*
@@ -36,6 +36,25 @@ _NOTATION = pattern(
     | adv|dis|disadv|(?:d[ieé]s)?ad?vantag[eé][esd]?|highest|lowest|plus|minus|moins|times
     | reroll|explode|exploding|thr|sw ) [)\],.!]?"""
 )
+
+
+class Doubt(NamedTuple):
+    """A Doubt is a second way to read a text."""
+
+    refusal: Refusal
+    rival: str | None = None
+    """This is a name that only the second way would roll. For someone who could not roll it, there is no doubt."""
+
+
+def has_dc(text: str) -> bool:
+    """Return whether a number in the text follows a word such as DC, which is only ever used of 1d20."""
+    found = UP_TO_DIFFICULTY.match(text)
+    return bool(found and found["d20"])
+
+
+def unbracketed(text: str) -> str:
+    """Return the text with any modifier or difficulty taken out of its brackets."""
+    return _BRACKETED_SHIFT.sub(r" \g<shift>", text)
 
 
 def stray(rest: str) -> Refusal:

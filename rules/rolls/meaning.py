@@ -6,11 +6,10 @@ from collections.abc import Sequence
 from rules.base import Refusal
 from rules.characters.character import SAVE_STAND_INS, STAT_FOR
 from rules.dice import total_of
-from rules.figures.stats import stat_called
 from rules.language import tr
 from rules.notation.parsing import beginnings, spelled
-from rules.rolls import checks
-from rules.rolls.alternatives import Alternative, Offer, offer_in, unclear_aside
+from rules.rolls import asides, checks
+from rules.rolls.alternatives import Alternative, Offer, offer_in
 from rules.rolls.grammar import is_plain, stray, subject_of
 from rules.rolls.parsing import MissingSkill, Unclear, Unknown, attempt
 from rules.rolls.request import Request, Skill, Stat
@@ -55,12 +54,17 @@ def is_known(sheet: Rollables, one: Alternative) -> bool:
     return bool(one.attribute or one.name.isdigit()) or has_a_figure(sheet, one)
 
 
+def _as_typed(sheet: Rollables, one: Alternative) -> str:
+    """Return an alternative as it was typed, but for words such as "Jet de" that would hide a name on the sheet."""
+    return one.unintroduced if sheet.called(one.name) else one.typed
+
+
 def _as_check(sheet: Rollables, one: Alternative, default_stat: str | None) -> str:
     """Return an alternative as an arcanist's check. A skill that they have is added to the stat of its default."""
     name = one.name
     if one.attribute:
         name = STAT_FOR.get(one.attribute, name)
-    elif default_stat and sheet.called(name):
+    elif default_stat and any(one in sheet.bonuses for one in sheet.called(name)):
         name = f"{default_stat} + {name}"
     elif not one.difficulty and isinstance(attempt(name, sheet), MissingSkill):
         name = f"{name} check"
@@ -78,7 +82,7 @@ def _for_arcanist(sheet: Rollables, alternatives: Sequence[Alternative]) -> str:
     texts = [_as_check(sheet, one, default_stat) for one in offered if one.name[:1].isalpha()]
     if on_d20 := [text for text in texts if not isinstance(attempt(text, sheet), Skill | Unknown)]:
         return _likeliest(sheet, on_d20)
-    return _first_known(sheet, [one.typed for one in offered])
+    return _first_known(sheet, [_as_typed(sheet, one) for one in offered])
 
 
 def _in_gurps(sheet: Rollables, one: Alternative) -> str:
@@ -106,7 +110,9 @@ def _for_others(sheet: Rollables, alternatives: Sequence[Alternative], *, among_
     on_stats = [_in_gurps(sheet, one) for one in alternatives if one.stat]
     are_checks = among_arcanists or bool(on_stats)
     texts = [
-        _in_gurps(sheet, one) if are_checks and (one.difficulty or one.edge) and one.name[:1].isalpha() else one.typed
+        _in_gurps(sheet, one)
+        if are_checks and (one.difficulty or one.edge) and one.name[:1].isalpha()
+        else _as_typed(sheet, one)
         for one in alternatives
         if not one.stat
     ]
@@ -115,25 +121,29 @@ def _for_others(sheet: Rollables, alternatives: Sequence[Alternative], *, among_
 
 def _may_name_the_roll(sheet: Rollables, offer: Offer) -> bool:
     """Return whether the words after a colon may say what to roll, as in "Round 3 : Stealth" and "Guns : Rifle"."""
-    before, after = offer.whole.typed, subject_of(offer.aside)
-    is_half_a_name = any(fold(name).startswith(f"{fold(before)} (") for name in sheet.called(before))
-    return is_half_a_name or bool(sheet.called(after) or stat_called(after))
+    before, after = offer.whole, subject_of(offer.aside)
+    if before.name[:1].isdigit() or (before.attribute and before.modifiers):
+        # A level or a default, as in "DX-5 : Stealth", is labelled with its skill.
+        return False
+    is_half_a_name = any(fold(name).startswith(f"{fold(before.typed)} (") for name in sheet.called(before.typed))
+    begins_with_a_skill = any(name in sheet.bonuses for start in beginnings(after) for name in sheet.called(start))
+    return is_half_a_name or begins_with_a_skill or bool(sheet.called(after) or checks.stat_named(after))
+
+
+def _cuts_a_name(sheet: Rollables, text: str, offer: Offer) -> bool:
+    """Return whether the text begins with a name on the sheet, such as "Colt 45", that runs past where it was split."""
+    up_to_split = subject_of(offer.alternatives[0].typed).partition(":")[0].rstrip()
+    typed_names = (start.rstrip(" ,:") for start in beginnings(spelled(text).removeprefix(offer.times)))
+    return any(sheet.called(name) for name in typed_names if len(name) > len(up_to_split))
 
 
 def offer_to(sheet: Rollables, text: str) -> Offer | None:
-    """Return the rolls that a text offers a character, or None if it is to be read as it was typed.
-
-    That is so of dice, and of a name on the sheet that a split would cut, such as "Colt 45" or "Savoir : Flux".
-    """
+    """Return the rolls that a text offers a character, or None if it is dice, or a name that must not be split."""
     offer = None if sheet.exactly(text) else offer_in(text)
-    if offer is None:
-        return None
-    shortest = subject_of(offer.alternatives[0].typed).partition(":")[0].rstrip()
-    starts = (start.rstrip(" ,:") for start in beginnings(spelled(text).removeprefix(offer.times)))
-    if any(sheet.called(start) for start in starts if len(start) > len(shortest)):
+    if offer is None or _cuts_a_name(sheet, text, offer):
         return None
     if offer.aside and _may_name_the_roll(sheet, offer):
-        raise unclear_aside(offer.aside)
+        raise asides.unclear(offer.aside)
     return offer
 
 

@@ -3,13 +3,16 @@
 It is split as a GM's text is. But the roller may be giving a level of their own, which a GM's text would not do.
 """
 
+from collections.abc import Sequence
+
 from rules.base import Refusal
 from rules.language import tr
+from rules.rolls import checks
 from rules.rolls.alternatives import Alternative, Offer
-from rules.rolls.grammar import UP_TO_DIFFICULTY
+from rules.rolls.grammar import UP_TO_DIFFICULTY, has_dc
 from rules.rolls.meaning import chosen, has_a_figure, is_known, offer_to
-from rules.rolls.parsing import attempt
-from rules.rolls.request import Skill
+from rules.rolls.parsing import Unknown, attempt
+from rules.rolls.request import Skill, Stat
 from rules.rolls.rollables import Rollables
 
 
@@ -24,41 +27,64 @@ def _is_a_choice(sheet: Rollables, offer: Offer) -> bool:
     )
 
 
-def _is_a_check(sheet: Rollables, one: Alternative) -> bool:
-    """Return whether one roll in /roll is an arcanotech check, to be made in the roller's own system.
+def _is_in_doubt(sheet: Rollables, rival: str | None, whole: Alternative) -> bool:
+    """Return whether a character could roll a text in both ways. Against a difficulty, an arcanist rolls any name."""
+    if rival is None or (whole.difficulty and sheet.character.only_arcanist):
+        return True
+    return bool(checks.stat_named(rival) or sheet.called(rival))
 
-    For someone who plays GURPS, a number may instead be their own level. Where it could be either, it is refused.
-    """
+
+def _is_a_check(sheet: Rollables, one: Alternative) -> bool:
+    """Return whether one roll is plainly an arcanotech check, which everyone makes in their own system."""
     character = sheet.character
     if character.only_arcanist:
         return bool(one.difficulty or one.skills)
     if any(name in character.skills for skill in one.skills for name in sheet.called(skill)):
         return not sheet.called(one.name)
-    worded = UP_TO_DIFFICULTY.match(one.typed)
-    if not (one.difficulty and (worded or one.skills) and has_a_figure(sheet, one)):
-        return False
-    if worded and worded["d20"]:
-        # With a plus, it is a check on 1d20 for anyone.
-        return "+" not in one.name
+    if not has_dc(one.typed):
+        return not one.difficulty and has_a_figure(sheet, one) and isinstance(attempt(one.typed, sheet), Unknown)
+    # With a plus, it is on 1d20 for anyone.
+    return "+" not in one.name and bool(one.stat or not isinstance(attempt(one.name, sheet), Unknown))
+
+
+def _in_own_system(sheet: Rollables, alternatives: Sequence[Alternative], *, are_checks: bool) -> str:
+    """Return what a character would roll in an ask. Since nobody else rolls it, an advantage on 3d is not dropped."""
+    edged = [one._replace(modifiers=one.modifiers + one.edge, edge="") for one in alternatives]
+    return chosen(sheet, edged, among_arcanists=are_checks)
+
+
+def _require_a_clear_number(sheet: Rollables, one: Alternative) -> None:
+    """Refuse a number that could be the roller's GURPS level or the difficulty of a check, as in "CON vs 15"."""
+    is_worded_as_a_check = one.skills or UP_TO_DIFFICULTY.match(one.typed)
+    if not (one.difficulty and is_worded_as_a_check and has_a_figure(sheet, one)) or "+" in one.name:
+        return
     request = attempt(one.typed, sheet)
-    if isinstance(request, Skill) and not request.from_sheet:
+    if isinstance(request, Stat):
+        is_unclear = isinstance(attempt(_in_own_system(sheet, [one], are_checks=True), sheet), Skill)
+    else:
+        is_unclear = isinstance(request, Skill) and not request.from_sheet
+    if is_unclear:
         raise Refusal(
             "I cannot tell whether {number} is a level or a difficulty.",
             tr(
                 "For 3d against it, type {number} {name}. To roll from the sheet, type {name} DC {number}.",
                 number=one.difficulty,
-                name=one.name,
+                name=one.name + one.modifiers,
             ),
             number=one.difficulty,
         )
-    return len(one.skills) > 1
 
 
-def _is_in_doubt(sheet: Rollables, rival: Alternative | None, whole: Alternative) -> bool:
-    """Return whether a character could roll a text in both ways. Against a difficulty, an arcanist rolls any name."""
-    if rival is None or (whole.difficulty and sheet.character.only_arcanist):
-        return True
-    return has_a_figure(sheet, rival)
+def _one_roll(sheet: Rollables, offer: Offer) -> str:
+    """Return the roll that an offer means, without what stands before and after it."""
+    whole = offer.whole
+    if _is_a_choice(sheet, offer):
+        return _in_own_system(sheet, offer.alternatives, are_checks=has_dc(whole.typed))
+    if not _is_a_check(sheet, whole):
+        _require_a_clear_number(sheet, whole)
+        if len(whole.skills) < 2:
+            return whole.typed
+    return _in_own_system(sheet, whole.for_each_skill(), are_checks=True)
 
 
 def meant_by_roller(sheet: Rollables, text: str) -> str:
@@ -66,16 +92,8 @@ def meant_by_roller(sheet: Rollables, text: str) -> str:
     offer = offer_to(sheet, text)
     if offer is None:
         return text
-    if offer.doubt:
-        if _is_in_doubt(sheet, offer.doubt.rival, offer.whole):
-            raise offer.doubt.refusal
-        return text
-    is_a_choice = _is_a_choice(sheet, offer)
-    if not (is_a_choice or _is_a_check(sheet, offer.whole)):
-        return offer.around(offer.whole.typed)
-    # Nobody else makes this roll, so an advantage is kept for 3d too, and is then refused.
-    own = [
-        one._replace(modifiers=one.modifiers + one.edge, edge="")
-        for one in (offer.alternatives if is_a_choice else offer.whole.for_each_skill())
-    ]
-    return offer.around(chosen(sheet, own, among_arcanists=not is_a_choice))
+    if offer.doubt is None:
+        return offer.around(_one_roll(sheet, offer))
+    if _is_in_doubt(sheet, offer.doubt.rival, offer.whole):
+        raise offer.doubt.refusal
+    return text

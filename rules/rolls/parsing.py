@@ -11,14 +11,12 @@ from rules.base import Refusal
 from rules.characters.character import STAT_FOR, Character
 from rules.dice import word
 from rules.figures.attributes import attribute_name
-from rules.figures.stats import stat_called
 from rules.language import tr
 from rules.notation.damage import read_damage
 from rules.notation.parsing import Reader, beginnings, bounded, dice_in, pattern, spelled, walk
 from rules.rolls import checks
 from rules.rolls.grammar import (
     BARE_DIFFICULTY,
-    BRACKETED_SHIFT,
     COMMENT,
     EDGE,
     JOINED_SHIFT,
@@ -31,10 +29,12 @@ from rules.rolls.grammar import (
     VERSUS,
     ambiguous,
     as_difficulty,
+    has_dc,
     is_plain,
     split_name,
     stray,
     subject_of,
+    unbracketed,
 )
 from rules.rolls.request import MAX_TIMES, TYPED, Dice, Reacting, Request, Skill, Stat
 from rules.rolls.rollables import Rollables, base_called, is_flux_skill
@@ -106,6 +106,7 @@ class _Reading:
     """A _Reading works through the text of one roll from left to right. `nested` counts the saved rolls around it."""
 
     def __init__(self, text: str, sheet: Rollables | None, is_someone: IsSomeone = _nobody, nested: int = 0) -> None:
+        text = text if sheet and sheet.exactly(text) else unbracketed(text)
         self.text, self.sheet, self.is_someone, self.nested = text, sheet, is_someone, nested
         self.reader = Reader(text, sheet.term if sheet else None)
         self._only_arcanist = sheet is not None and sheet.character.only_arcanist
@@ -213,12 +214,10 @@ class _Reading:
         is_arcanist = bool(sheet and sheet.character.arcanist)
         subject = subject_of(JOINED_SHIFT.sub(r"\1 ", start))
         # For anyone else, a stat counts only if it is all that was named.
-        words = re.findall(r"\w{4,}|\b(?!FOR)[A-Z]{3}\b", split_name(found["label"])[0]) if is_arcanist else []
-        # "For" and "per" are words, so three letters are a stat only in capitals or as all that an arcanist named.
+        stats = checks.stats_among(split_name(found["label"])[0]) if is_arcanist else []
         name = checks.bare(subject)
-        if sheet and (is_arcanist or len(name) > 3):
-            words.append(name)
-        stats = list(dict.fromkeys(filter(None, map(stat_called, words))))
+        if sheet and (is_arcanist or len(name) > 3) and (stat := checks.stat_named(name)):
+            stats = list(dict.fromkeys((*stats, stat)))
         checks.require_one_stat(stats)
         skill = checks.skill_in(subject, sheet) if sheet and is_arcanist else ""
         has_skill = bool(sheet and sheet.skill_called(skill))
@@ -242,7 +241,7 @@ class _Reading:
         name, rest = checks.bare(words), start[len(words) :]
         if name == words or not is_plain(name) or _REACTION.match(name) or BARE_DIFFICULTY.match(start, len(words)):
             return None
-        stat = stat_called(name)
+        stat = checks.stat_named(name)
         # "Damage roll" and "jet de dégâts" name no skill, so one that the sheet lacks needs the plainer wording.
         is_lacked = _OPEN_CHECK.fullmatch(words) and not (attribute_name(name) or self._named(start)[1])
         if not (stat or is_lacked or self.sheet.skill_called(name)):
@@ -306,6 +305,8 @@ class _Reading:
                 return self._first()
             if isinstance(figure, Stat):
                 raise Refusal("{name} is rolled on 1d20. Give a difficulty as in {name} vs 20.", name=names[0])
+            if has_dc(start[: numbered.end() + 1]):
+                raise stray(subject_of(after))
             reader.take(LABEL_FIRST)
             label = names[0] if len(names) == 1 and numbered["label"] == typed.rstrip(":") else numbered["label"]
             defence = isinstance(figure, Skill) and figure.defence
@@ -475,8 +476,6 @@ def read(text: str, sheet: Rollables | None = None, is_someone: IsSomeone = _nob
     text = spelled(text)
     if not text:
         raise Refusal("There is nothing to roll. Try 3d, 1d20+4 or 12.")
-    if not (sheet and sheet.exactly(text)):
-        text = BRACKETED_SHIFT.sub(r" \g<shift>", text)
     request = _Reading(text, sheet, is_someone).request()
     if isinstance(request, Dice):
         bounded(request.damage.terms)

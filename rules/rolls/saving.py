@@ -8,7 +8,7 @@ from rules.characters.character import Character
 from rules.effects.gear import Gear
 from rules.notation.parsing import Reader
 from rules.rolls.own_roll import meant_by_roller
-from rules.rolls.parsing import read
+from rules.rolls.parsing import attempt, read
 from rules.rolls.rollables import Rollables
 from rules.text import fold
 
@@ -29,8 +29,9 @@ def check_saved(
     reader = Reader(name)
     if reader.terms() and not reader.rest:
         raise Refusal("{name} already means a roll. Save it under a word, such as Fireball.", name=name)
-    read(name, Rollables(character.but(saved_rolls={**others, name: what}), gear))
-    # A saved roll is read as it was typed, so that it never changes its meaning.
+    # A saved roll is read as it was typed, so that its meaning does not change with the sheet.
     meant = meant_by_roller(sheet, what)
-    if replace(read(meant, sheet), label="") != replace(read(what, sheet), label=""):
+    request, as_typed = read(meant, sheet), attempt(what, sheet)
+    if isinstance(as_typed, Refusal) or replace(as_typed, label="") != replace(request, label=""):
         raise Refusal("A saved roll must be one plain roll. Save this one as {meant}.", meant=meant)
+    read(name, Rollables(character.but(saved_rolls={**others, name: what}), gear))

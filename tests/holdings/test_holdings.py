@@ -231,3 +231,13 @@ async def test_a_crystal_is_one_stack_under_either_name(t):
     assert (await t.sheet(t.ann))["items"] == {"Flux Crystal": 5}
     await t.ok(t.ann, "character item", name="Cristal de Flux", count=0)
     assert (await t.sheet(t.ann))["items"] == {}
+
+
+async def test_a_crystal_does_what_the_codex_says_under_its_other_name(t):
+    await t.ok(t.ann, "character item", name="Flux Crystal", count=2)
+    await t.ok(t.gm, "gm item", name="Cristal de Flux", effects="+2 rolls for 3")
+    assert "no such item" not in text(await t.ok(t.ann, "character item", name="Flux Crystal", count=2))
+    for name in ("Flux Crystal", "Cristal de Flux"):
+        shown = text(await t.ok(t.ann, "use", item=name))
+        assert "+2" in shown and "for the GM to apply" not in shown
+    assert (await t.sheet(t.ann))["items"] == {}

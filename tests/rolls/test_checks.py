@@ -11,7 +11,7 @@ from rules.effects.gear import Gear
 from rules.effects.line import read as effects
 from rules.effects.line import written
 from rules.language import speaking
-from rules.rolls import meaning
+from rules.rolls import contest, meaning
 from rules.rolls.own_roll import meant_by_roller
 from rules.rolls.parsing import read
 from rules.rolls.request import Skill, Stat
@@ -75,7 +75,6 @@ def sheet(character):
         (GURPS, "Charisme + Persuasion vs 15", 10, 15),
         (GURPS, "Charisme (Persuasion) difficulté 15", 10, 15),
         (GURPS, "Charisme (Persuasion) 15", 10, 15),
-        (GURPS, "Force vs 22", 9, 22),
         (ARCANIST, "Perception 14", 15, 14),
         (ARCANIST, "Discrétion 16", 4, 16),
         (ARCANIST, "Escalade 16 : la tour", 0, 16),
@@ -90,7 +89,7 @@ def sheet(character):
     ],
 )
 def test_a_check(character, typed, bonus, difficulty):
-    request = read(typed, sheet(character))
+    request = rolled_by(character, typed)
     assert isinstance(request, Stat)
     assert (total_of(request.parts), request.difficulty) == (bonus, difficulty)
 
@@ -101,9 +100,7 @@ def test_a_check(character, typed, bonus, difficulty):
         (ARCANIST, "3d vs 12", 12),
         (ARCANIST.but(basic_speed=5), "Dodge", 8),
         (GURPS, "Stealth (Per)", 13),
-        (GURPS, "Perception (smell) 9", 9),
         (GURPS, "Discrétion", 14),
-        (GURPS, "Constitution (poison) 11", 11),
         (GURPS, "Sex Appeal (Charisma) 13", 13),
         (ARCANIST, "12 Climbing", 12),
         (BOTH, "Stealth (Perception)", 17),
@@ -111,7 +108,7 @@ def test_a_check(character, typed, bonus, difficulty):
     ],
 )
 def test_what_stays_on_3d(character, typed, level):
-    request = read(typed, sheet(character))
+    request = rolled_by(character, typed)
     assert isinstance(request, Skill) and total_of(request.parts) == level
 
 
@@ -120,8 +117,6 @@ def test_a_check_has_one_stat_and_one_skill():
         read("Force + Charisme vs 15", sheet(ARCANIST))
     with refused("one skill"):
         read("Charisme + Persuasion + Bluff vs 15", sheet(ARCANIST))
-    with refused("one skill"):
-        read("Charisme (Persuasion ou Bluff) 15", sheet(ARCANIST))
 
 
 @pytest.mark.parametrize(
@@ -165,6 +160,18 @@ def asked_of(character, typed, among_arcanists=True):
         ("DX or Dexterity vs 15", 13, (12, 15)),
         ("Perception : DD 15", 12, (15, 15)),
         ("Force ou Dextérité : DD 15", 13, (12, 15)),
+        ("jet de sauvegarde FOR +2 DD 20", 11, (10, 20)),
+        ("jet de sauvegarde FOR pour résister DD 20", 9, (8, 20)),
+        ("con saving throw DC 20", 11, (10, 20)),
+        ("Dex Stealth DC 20", 14, (16, 20)),
+        ("JdS FOR DD 20", 9, (8, 20)),
+        ("DC 15 Dexterity save", 13, (12, 15)),
+        ("difficulté 15 Perception -2 : la porte", 10, (13, 15)),
+        ("Strength (Athletics) DC 15", 9, (8, 15)),
+        ("Strength saving throw DC 18", 9, (8, 18)),
+        ("Jet de Discrétion -2", 12, (2, None)),
+        ("Stealth: sneak past the guard", 14, (4, None)),
+        ("Charisme + Bluff ou Persuasion vs 15", (10, 15), (17, 15)),
         ("Perception: 14", 12, (15, 14)),
         ("DC 15", (0, 15), (0, 15)),
         ("Force (Nage ou Discrétion) 15", 14, (12, 15)),
@@ -288,6 +295,28 @@ def test_with_no_arcanist_about_a_stat_still_means_its_attribute(typed, level):
         (GURPS, "jets de Force DD 15", 9, "ST"),
         (GURPS, "CON DD 20", 11, "HT"),
         (GURPS, "Climbing DC 15", (0, 15), "Climbing"),
+        (GURPS, "DC 15 Perception", 12, "Per"),
+        (ARCANIST, "DC 15 Perception", (15, 15), "Perception"),
+        (ARCANIST, "DC 15 to climb", (0, 15), "to climb"),
+        (GURPS, "Stealth or Shadowing DC 18", 14, "Stealth"),
+        (GURPS, "Shadowing or Stealth DC 18", 14, "Stealth"),
+        (GURPS, "Stealth (Per) DC 15", 13, "Per-based Stealth"),
+        (GURPS, "Jet de Perception", 12, "Per"),
+        (GURPS, "jet de sauvegarde CON", 11, "HT"),
+        (GURPS, "Jet de Discrétion -2", 12, "Stealth"),
+        (GURPS, "Stealth: sneak past the guard", 14, "Stealth sneak past the guard"),
+        (GURPS, "DX-5 : Stealth", 8, "DX Stealth"),
+        (GURPS.but(skills={"Shield (Force)": 11}), "Shield (Force) or DX-4", 11, "Shield (Force)"),
+        (GURPS, "Shield (Force) or DX-4", 9, "DX"),
+        (GURPS.but(skills={"Pilot (Space)": 11}), "Intelligence (Pilot (Space)) 25", 11, "Pilot (Space)"),
+        (
+            ARCANIST.but(saved_rolls={"Sneak": "Dex + Stealth"}),
+            "Sneak or DX-5",
+            (16, None),
+            "Sneak: Dexterity + Discrétion",
+        ),
+        (ARCANIST, "vs 15 Persuasion", (3, 15), "Persuasion"),
+        (GURPS, "Stealth: -2 dark", 12, "Stealth"),
         (GURPS, "Dodge vs 9", 9, "Dodge"),
         (GURPS, "Perception 14", 14, "Per"),
         (GURPS, "Per (smell) 9", 9, "Per (smell)"),
@@ -401,9 +430,10 @@ def test_only_a_fluxon_has_the_flux_skills():
         asked_of(ARCANIST, "Awareness")
 
 
-def test_roll_does_not_add_up_the_modifiers_of_two_rolls():
+@pytest.mark.parametrize("other", ["Hearing -1", "hearing -1 far", "Shadowing -1 far", "shadowing -1"])
+def test_roll_does_not_add_up_the_modifiers_of_two_rolls(other):
     with refused("another roll"):
-        rolled_by(GURPS, "Vision -2 dark or Hearing -1")
+        rolled_by(GURPS, f"Vision -2 dark or {other}")
 
 
 def test_a_number_in_brackets_is_no_skill():
@@ -430,6 +460,11 @@ def test_a_number_in_brackets_is_no_skill():
         "Charisme : Discrétion",
         "Salle 3 : Perception 15",
         "Round 3: Stealth",
+        "Stealth : 3 gardes",
+        "Perception: 2 gardes",
+        "Perception 15 : bénédiction +1d4",
+        "Perception 15 : nuit (-2), pluie",
+        "Charisme 15 : Discrétion du garde",
     ],
 )
 def test_a_label_that_may_be_part_of_the_roll_is_refused(reading, character, typed):
@@ -446,7 +481,15 @@ def test_a_colon_does_not_turn_one_speciality_into_another():
 
 @pytest.mark.parametrize(
     "typed",
-    ["DEX save vs 15", "CON vs 15", "jet de Discrétion contre 15", "Dextérité (Escalade) 15", "Force (a ou b) 15"],
+    [
+        "DEX save vs 15",
+        "CON vs 15",
+        "Force vs 15",
+        "jet de Perception contre 15",
+        "jet de Discrétion contre 15",
+        "Dextérité (Escalade) 15",
+        "Force (a ou b) 15",
+    ],
 )
 def test_a_number_that_could_be_a_level_or_a_difficulty_is_refused_with_both_ways_to_type_it(typed):
     with pytest.raises(Refusal, match="a level or a difficulty") as refusal:
@@ -457,7 +500,12 @@ def test_a_number_that_could_be_a_level_or_a_difficulty_is_refused_with_both_way
 
 
 @pytest.mark.parametrize(
-    ("what", "words"), [("CON DD 20", "Save this one as HT"), ("Perception : salle 3", "a label or part of the roll")]
+    ("what", "words"),
+    [
+        ("CON DD 20", "Save this one as HT"),
+        ("Stealth or DX-5", "Save this one as Stealth"),
+        ("Perception : salle 3", "a label or part of the roll"),
+    ],
 )
 def test_a_roll_is_not_saved_if_it_would_then_mean_something_else(what, words):
     with refused(words):
@@ -468,3 +516,26 @@ def test_roll_does_not_drop_an_advantage_from_3d():
     assert rolled_by(ARCANIST, "CON DD 20 adv").edge == 1
     with refused("are for 1d20"):
         rolled_by(GURPS, "CON DD 20 adv")
+
+
+@pytest.mark.parametrize("typed", ["Stealth quietly DC 18", "HT (poison) DC 18", "Discrétion (forêt) DD 18"])
+def test_a_dc_is_never_a_level(typed):
+    with refused("put # before it"):
+        rolled_by(GURPS, typed)
+
+
+def test_a_saved_roll_takes_a_difficulty_in_brackets():
+    what = "jet de sauvegarde CON (DD 20)"
+    check_saved(ARCANIST, "Poison", what)
+    assert summed_up(rolled_by(ARCANIST.but(saved_rolls={"Poison": what}), "Poison")) == (10, 20)
+
+
+@pytest.mark.parametrize(("skills", "level"), [({"Observation": 18}, 18), ({}, 7), ({"Observation or Per": 15}, 10)])
+def test_an_opponent_rolls_the_first_that_they_have_under_one_label(skills, level):
+    side = contest.on_sheet(read("12"), "Observation or Per-5", sheet(GURPS.but(skills=skills)))
+    assert (summed_up(side.request), side.request.label, side.lacking) == (level, "Observation or Per", "")
+
+
+def test_the_two_ways_to_type_an_unclear_number_keep_its_modifiers():
+    with refused("type 15 Force -2 wet.", "type Force -2 wet DC 15."):
+        rolled_by(GURPS, "Force -2 wet vs 15")

@@ -13,6 +13,7 @@ from bot.files.characters.sheet import Sheet
 from bot.play.characters import lifecycle, merging
 from bot.play.core import roster
 from bot.play.core.figures import figure, some
+from bot.play.core.item_keys import item_key
 from bot.play.core.roster import loadout
 from bot.play.core.scene import Scene
 from bot.play.fighters import copies
@@ -26,7 +27,7 @@ from rules.effects.gear import Gear, Item
 from rules.flux.points import with_free_luck
 from rules.language import tr
 from rules.notes import Note, say
-from rules.text import NAME_LENGTH, fingerprint, fold, tidy
+from rules.text import NAME_LENGTH, fold, tidy
 from rules.wording import Said, everyone_in, phrase
 
 _IMPORT = "character import"
@@ -87,7 +88,7 @@ def _differences(one: Imported, old: Character) -> list[Note]:
 
 
 def _unknown(scene: Scene, character: Character) -> list[str]:
-    items = (name for name in character.items if not scene.things.peek(Item, fingerprint(name)))
+    items = (name for name in character.items if not scene.things.peek(Item, item_key(scene, name)))
     return [*loadout(scene, character).unknown, *items]
 
 

@@ -12,6 +12,7 @@ from bot.play.combat.targets import Wanted
 from bot.play.core import entries, roster
 from bot.play.core.completions import Choices, among, known_to_caller
 from bot.play.core.figures import tell_removed
+from bot.play.core.item_keys import item_key
 from bot.play.core.scene import Scene
 from bot.play.fighters import lookup, telling
 from bot.play.fighters.spell_telling import to_announce
@@ -27,7 +28,7 @@ from rules.effects.gear import Item
 from rules.effects.words import left_in_words
 from rules.language import later
 from rules.notes import say
-from rules.text import by_fingerprint, fingerprint, fold, match, nearest, suggestion, tidy
+from rules.text import by_fingerprint, fingerprint, fold, nearest, suggestion, tidy
 
 
 def _read_damage(typed: str) -> str | None:
@@ -89,12 +90,17 @@ def remove(scene: Scene, name: str) -> None:
     scene.confide(None, say("items.removed", name=gone.name))
 
 
+def _on_sheet(character: Character, typed: str) -> str:
+    """Return the name under which a character carries an item, or refuse because they have none."""
+    return character.item_called(typed) or on_sheet(character, typed, character.items, "item")
+
+
 def set_count(scene: Scene, character: Character, name: str, count: int) -> Character:
     """Set how many of an item a character carries, and return the character. A count of 0 removes it."""
     if not count:
-        name = character.item_called(name) or on_sheet(character, name, character.items, "item")
+        name = _on_sheet(character, name)
         return tell_removed(scene, character.with_item_count(name, 0), name)
-    item = scene.things.peek(Item, fingerprint(name))
+    item = scene.things.peek(Item, item_key(scene, name))
     name = character.item_called(name) or (item.name if item else tidy(name))
     character = character.with_item_count(name, count).marking("items", name)
     hint = None if item else nearest(name, known_to_caller(scene, Item))
@@ -118,8 +124,8 @@ def require_some(character: Character) -> None:
 def carried(scene: Scene, character: Character, typed: str) -> Item:
     """Return the carried item that was typed. One that the codex lacks has only its name."""
     require_some(character)
-    name = on_sheet(character, typed, character.items, "item")
-    item = scene.things.get(Item, fingerprint(name))
+    name = _on_sheet(character, typed)
+    item = scene.things.get(Item, item_key(scene, name))
     return item.but(name=name) if item else Item(name=name)
 
 
@@ -191,7 +197,7 @@ def to_use(scene: Scene, typed: str, name: str | None) -> Choices:
 
 def is_hostile(scene: Scene, name: str) -> bool:
     """Return whether using the item of that name is an attack."""
-    item = scene.things.peek(Item, fingerprint(name))
+    item = scene.things.peek(Item, item_key(scene, name))
     strike = sources.of_item(item) if item else None
     return strike is not None and strike.is_hostile
 
@@ -199,4 +205,4 @@ def is_hostile(scene: Scene, name: str) -> bool:
 def targets(scene: Scene, typed: str, character: str | None) -> Choices:
     """Complete the last name in a list of targets, with friends first if the carried item that was chosen is help."""
     name = str(scene.caller.filled_in.get("item", ""))
-    return aims(scene, typed, character, lambda user: bool(match(name, user.items)) and not is_hostile(scene, name))
+    return aims(scene, typed, character, lambda user: bool(user.item_called(name)) and not is_hostile(scene, name))

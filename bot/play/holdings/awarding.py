@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from bot.play.core import roster, sizes
 from bot.play.core.completions import Choices, among, known_to_caller
 from bot.play.core.figures import some
+from bot.play.core.item_keys import item_key
 from bot.play.core.scene import Scene
 from bot.play.fighters import naming
 from bot.play.holdings.counters import store_with_balance
@@ -26,9 +27,8 @@ def _names(scene: Scene, characters: Sequence[Character]) -> list[str]:
 
 def _known(scene: Scene, typed: str, characters: Sequence[Character]) -> Holding | None:
     """Return the codex item of that name, or else what any of these characters has under it, or else None."""
-    for name in (typed, *CRYSTALS) if match(typed, CRYSTALS) else (typed,):
-        if item := scene.things.get(Item, fingerprint(name)):
-            return Holding(Kind.ITEM, item.name)
+    if item := scene.things.get(Item, item_key(scene, typed)):
+        return Holding(Kind.ITEM, item.name)
     if counter := match(typed, (name for one in characters for name in one.counters)):
         return Holding(Kind.COUNTER, counter)
     carried = match(typed, (*(name for one in characters for name in one.items), *CRYSTALS))

@@ -1,0 +1,35 @@
+"""This module finds a roll's aside, which is a label after a colon, as in "Perception 15 : the door"."""
+
+from rules.base import Refusal
+from rules.notation.parsing import pattern
+from rules.rolls import checks
+from rules.rolls.grammar import DIFFICULTY, EDGE, SHIFT, Doubt, subject_of
+from rules.text import shortened
+
+_COLON = pattern(r"(?P<apart>\ |(?<=[0-9]))? :\ ? (?=.)")
+_ONLY_NUMBERS = pattern(r"(?:\ ?[+-]?\ ?[0-9]{1,7}\b)+")
+_NUMBER = pattern(r"\ [0-9]+(?=$|[\ ,;+-]) | [\ (][+-][0-9]")
+
+
+def unclear(words: str) -> Refusal:
+    """Return the refusal for words after a colon that may be more than a label."""
+    return Refusal(
+        "I cannot tell whether {typed} is a label or part of the roll.",
+        "For a label, put # in place of the colon. Otherwise leave the colon out.",
+        typed=shortened(words.strip(), 40),
+    )
+
+
+def split(text: str) -> tuple[str, str, Doubt | None]:
+    """Return the text without its aside, and the aside. If that may hold part of the roll, return a doubt instead."""
+    colon = _COLON.search(text)
+    if colon is None:
+        return text, "", None
+    before, after = text[: colon.start()], " " + text[colon.end() :]
+    if SHIFT.match(after) or any(part.fullmatch(after) for part in (_ONLY_NUMBERS, DIFFICULTY, EDGE)):
+        return before + after, "", None
+    if not any(part.search(after) for part in (_NUMBER, SHIFT, DIFFICULTY, EDGE)):
+        return before, after.strip(), None
+    # A colon straight after a letter may be in the label of a level, as in "Orc: Sword 12".
+    rival = checks.bare(subject_of(before)) if colon["apart"] is None else None
+    return text, "", Doubt(unclear(after), rival)
