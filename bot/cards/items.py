@@ -7,7 +7,7 @@ from bot.cards.core.markdown import plain, stack
 from bot.cards.effects import doing_fields, item_does, item_in_words, line_fields
 from bot.cards.fighters import aim_blanks
 from bot.play.combat import completions
-from bot.play.core.item_keys import item_key
+from bot.play.core.codex_items import codex_item
 from bot.play.core.scene import Scene
 from bot.play.effects import items
 from rules.characters.character import Character
@@ -41,7 +41,7 @@ def use_form(scene: Scene, user: Character) -> Form:
     options = tuple(
         Option(f"{name} ×{count}", fingerprint(name), item_in_words(item), len(user.items) == 1)
         for name, count in islice(user.items.items(), A_MENU)
-        for item in [scene.things.peek(Item, item_key(scene, name))]
+        for item in [codex_item(scene, name)]
     )
     helping = not any(items.is_hostile(scene, name) for name in user.items)
     targets = aim_blanks(scene, user, completions.in_reach(scene, user, helping=helping))

@@ -20,7 +20,7 @@ from rules.flux.points import recover
 from rules.gm.house import HouseRules
 from rules.language import tr
 from rules.spells.arcanist import Arcanist
-from rules.text import Key, Name, Phrase, SkillName, fingerprint, match
+from rules.text import Key, Name, Phrase, SkillName, fingerprint, fold, match
 
 
 class LastImport(Frozen):
@@ -62,7 +62,7 @@ MAX_COUNT = 999
 MAX_MARKS = 2000
 """This limits the entries in `by_hand`. It is more than a sheet can hold at once."""
 
-CRYSTALS = ("Flux Crystal", "Cristal de Flux")
+CRYSTALS = ("Flux Crystal", "Cristal de Flux", "Flux Crystals", "Cristaux de Flux")
 """These are the names of the item that shortens a rest, in each language."""
 
 STAND_INS: dict[str, str] = {"force": "ST", "dexterity": "DX", "intelligence": "IQ", "perception": "Per"}
@@ -89,7 +89,8 @@ SavedRolls = Annotated[dict[Name, Annotated[Phrase, Field(min_length=1)]], Field
 
 def item_names(name: str) -> tuple[str, ...]:
     """Return every name that an item goes by, with this one first. A crystal is one item in both languages."""
-    return (name, *CRYSTALS) if match(name, CRYSTALS) else (name,)
+    others = CRYSTALS if match(name, CRYSTALS) else ()
+    return (name, *(other for other in others if fold(other) != fold(name)))
 
 
 class Character(Frozen):

@@ -80,7 +80,7 @@ def not_counted(gear: str) -> Refusal:
 
 def require_no_rules_figure(name: str) -> None:
     """Refuse to make a counter that would pass for a figure such as HP."""
-    if attribute_name(name) or stat_called(name) or match(name, (*_GAUGES, *CRYSTALS, "Cristaux de Flux")):
+    if attribute_name(name) or stat_called(name) or match(name, (*_GAUGES, *CRYSTALS)):
         raise Refusal(
             "{name} is a figure of the rules, and a counter would not change it.",
             "Use its own command, such as `/combat heal`, `/character attribute`, `/character item` or `/gm points`.",

@@ -78,11 +78,17 @@ class Alternative(NamedTuple):
         """Return it as typed, but without words such as "Jet de" around its name."""
         return self.name + self.typed[len(subject_of(self.typed)) :]
 
+    @property
+    def with_edge(self) -> str:
+        """Return it as typed, with any advantage that it shares with another alternative."""
+        return self.typed if self.edge in self.typed else self.typed + self.edge
+
     def for_each_skill(self) -> list["Alternative"]:
-        """Return it once for each of its skills or, if it has fewer than two, as it is."""
-        if len(self.skills) < 2:
+        """Return it once for each name that its brackets offer, as "Survival (Desert or Arctic)" does."""
+        first, offered = checks.bracketed(self.name)
+        if len(offered) < 2 or not (self.skills or _OR.search(self.name.removesuffix(")"))):
             return [self]
-        names = (f"{checks.bracketed(self.name)[0]} ({skill})" for skill in self.skills)
+        names = (f"{first} ({one})" for one in offered)
         return [self._replace(name=name, typed=self.typed.replace(self.name, name, 1)) for name in names]
 
     def rolled(self, name: str, *, on_d20: bool) -> str:
@@ -204,3 +210,11 @@ def offer_in(text: str) -> Offer | None:
         raise Refusal("A roll can offer at most {most} alternatives. Name fewer.", most=MAX_ALTERNATIVES)
     whole = alternatives[0] if len(alternatives) == 1 else _alternative(body)
     return Offer(times, _shared(alternatives), whole, aside, "".join(label), colon_doubt or or_doubt)
+
+
+def choice_in(text: str) -> Offer | None:
+    """Return the offer in a text that has several rolls, or else None. Refuse an "or" that can be read in two ways."""
+    offer = offer_in(text) if _OR.search(spelled(text).replace(")", "")) else None
+    if offer and offer.doubt:
+        raise offer.doubt.refusal
+    return offer if offer and len(offer.alternatives) > 1 else None

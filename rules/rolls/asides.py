@@ -3,12 +3,15 @@
 from rules.base import Refusal
 from rules.notation.parsing import pattern
 from rules.rolls import checks
-from rules.rolls.grammar import DIFFICULTY, EDGE, SHIFT, Doubt, subject_of
+from rules.rolls.grammar import DIFFICULTY, EDGE, SHIFT, Doubt, is_plain, subject_of
 from rules.text import shortened
 
 _COLON = pattern(r"(?P<apart>\ |(?<=[0-9]))? :\ ? (?=.)")
 _ONLY_NUMBERS = pattern(r"(?:\ ?[+-]?\ ?[0-9]{1,7}\b)+")
-_NUMBER = pattern(r"\ [0-9]+(?=$|[\ ,;+-]) | [\ (][+-][0-9]")
+_NUMBER = pattern(r"\ [0-9] | [\ (][+-][0-9]")
+_ORDINARY = pattern(r"\b(?:plus|moins|[0-9]+(?:st|nd|rd|th|e|er|re|ème))\b")
+"""Beside dice these could be notation, but in a label they are ordinary words."""
+_BASED = pattern(r"[\ -]based\b")
 
 
 def unclear(words: str) -> Refusal:
@@ -20,15 +23,23 @@ def unclear(words: str) -> Refusal:
     )
 
 
+def _is_only_words(aside: str) -> bool:
+    words = _ORDINARY.sub("", aside)
+    return is_plain(words) and not any(part.search(words) for part in (_NUMBER, _BASED, SHIFT, DIFFICULTY, EDGE))
+
+
 def split(text: str) -> tuple[str, str, Doubt | None]:
     """Return the text without its aside, and the aside. If that may hold part of the roll, return a doubt instead."""
     colon = _COLON.search(text)
     if colon is None:
         return text, "", None
     before, after = text[: colon.start()], " " + text[colon.end() :]
+    if colon[0] == ":" and subject_of(before) != before:
+        # With no space beside it, it is within a reason, as in "-7 range:30".
+        return text, "", None
     if SHIFT.match(after) or any(part.fullmatch(after) for part in (_ONLY_NUMBERS, DIFFICULTY, EDGE)):
         return before + after, "", None
-    if not any(part.search(after) for part in (_NUMBER, SHIFT, DIFFICULTY, EDGE)):
+    if _is_only_words(after):
         return before, after.strip(), None
     # A colon straight after a letter may be in the label of a level, as in "Orc: Sword 12".
     rival = checks.bare(subject_of(before)) if colon["apart"] is None else None

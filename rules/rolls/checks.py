@@ -23,8 +23,10 @@ _JOINING = ("and", "et", "with", "avec")
 _SHORTEST_SLIP = 7
 """Shorter words, such as Forge and Force, are often one letter apart."""
 _BRACKETED = pattern(r"(?P<first>[^()]+?) \ ?\( (?P<second>[^()]+ (?:\([^()]+\))?) \)")
+_COMMAND = pattern(r"^(?:make\ an?|roll(?!\ with)(?:\ an?|\ for)?|comp[eé]tence)\ ")
 _FORCE = pattern(
-    r"(?: (?<=sauvegarde\ ) | (?<=\bde\ ) | (?<=\bjds\ ) ) for\b | (?-i:\bFOR\b (?!\ (?!DD|DC|VS)[A-Z]+\b))"
+    r"""(?: (?<=sauvegarde\ ) | (?<=\bde\ ) | (?<=\bjds\ ) ) for\b | ^(?-i:FOR)\b
+    | \b(?-i:FOR)\b (?!\ (?!(?:dc|dd|vs|contre|ou|or|save|check)\b)[^\W\d])"""
 )
 """This finds FOR where it is short for Force, and not the English word."""
 
@@ -42,8 +44,8 @@ def bare(words: str) -> str:
 
 
 def in_usual_form(text: str) -> str:
-    """Return a check with Force written out, and with any difficulty that came first, as in "DC 15 Force", last."""
-    text = _FORCE.sub("Force", text)
+    """Return a check such as "Make a DC 15 FOR save" with its name first, and with Force written out."""
+    text = _FORCE.sub("Force", _COMMAND.sub("", text))
     first = DIFFICULTY_FIRST.match(text)
     if first is None or any(words.match(text, first.end("difficulty")) for words in (EDGE, STORY)):
         return text
@@ -118,7 +120,8 @@ def skill_in(words: str, sheet: Rollables) -> str:
     skill = " ".join(others)
     if sheet.skill_called(skill):
         return skill
-    return next((name for name in beginnings(skill) if sheet.exactly(name) and sheet.skill_called(name)), skill)
+    names = (*beginnings(skill), *(others if "/" in words else ()))
+    return next((name for name in names if sheet.exactly(name) and sheet.skill_called(name)), skill)
 
 
 def require_no_slip(skill: str, sheet: Rollables) -> None:

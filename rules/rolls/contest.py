@@ -10,7 +10,8 @@ from rules.figures.attributes import ATTRIBUTES, attribute_name
 from rules.figures.stats import stat_called
 from rules.language import tr
 from rules.notation.parsing import beginnings, spelled
-from rules.rolls.alternatives import offer_in
+from rules.rolls import checks
+from rules.rolls.alternatives import choice_in
 from rules.rolls.grammar import split_name
 from rules.rolls.parsing import Unclear, Unknown, followed_by, read
 from rules.rolls.request import Dice, Reacting, Request, Skill, Stat
@@ -46,6 +47,9 @@ def _like(own: Skill | Stat, label: str, parts: tuple[Part, ...], *, from_sheet:
 
 def at_level(own: Skill | Stat, typed: str) -> Side | None:
     """Return the opponent's side from a typed level, or None if the text is a name to be found on their sheet."""
+    if (choice := choice_in(typed)) and choice.alternatives[-1].name.isdigit():
+        # In "Observation or 12", the level is only for an opponent who lacks the skill.
+        return None
     try:
         given = read(typed)
     except Unknown:
@@ -78,6 +82,18 @@ def _as_read(text: str, sheet: Rollables) -> list[Skill | Stat]:
     return [found] if isinstance(found, Skill | Stat) else []
 
 
+def _names_within(name: str) -> list[str]:
+    """Return the shorter names that "Jet de Perception" or "Perception (Hearing)" may mean, likeliest first."""
+    if checks.bare(name) not in ("", name):
+        return [checks.bare(name)]
+    stat, skills = checks.bracketed(name)
+    if skills and checks.stat_named(stat):
+        return [*skills, stat]
+    # In "Per alert" the rest is a label. A longer first word may begin a skill, such as Force Sword.
+    first = name.split()[0].rstrip(",:")
+    return [first] if first != name and match(first, BASES) else []
+
+
 def _figure(own: Skill | Stat, name: str, sheet: Rollables) -> Skill | Stat | None:
     """Return what the opponent rolls for this name, or None if nothing on their sheet can stand for it."""
     stat, base, character = stat_called(name), base_called(name), sheet.character
@@ -93,9 +109,7 @@ def _figure(own: Skill | Stat, name: str, sheet: Rollables) -> Skill | Stat | No
         return sheet.modified(sheet.check(None, name))
     if attribute := base or match(attribute_name(name) or "", ATTRIBUTES):
         return Skill(parts=((attribute, ORDINARY),))
-    # In "Per alert" the rest is a label. A longer first word may begin a skill, such as Force Sword.
-    first = name.split()[0].rstrip(",:")
-    return _figure(own, first, sheet) if first != name and match(first, BASES) else None
+    return next(filter(None, (_figure(own, part, sheet) for part in _names_within(name))), None)
 
 
 def _with_words(own: Skill | Stat, figure: Skill | Stat, words: str) -> Skill | Stat:
@@ -124,20 +138,21 @@ def _one_side(own: Skill | Stat, typed: str, sheet: Rollables) -> Side:
 
 
 def on_sheet(own: Skill | Stat, typed: str, sheet: Rollables) -> Side:
-    """Return the opponent's side from a name to be found on their sheet, or from the first of several that they have.
+    """Return the opponent's side from a name to be found on their sheet.
 
-    The refusals and the label are the same whatever the sheet holds, so that they tell nothing of an NPC.
+    Of several names they roll the first that they have or, on 1d20, the best. The refusals and the label are the same
+    whatever the sheet holds, so that they tell nothing of an NPC.
     """
     typed = spelled(typed)
-    offer = offer_in(typed)
-    if offer and offer.doubt and offer.doubt.rival is None:
-        raise offer.doubt.refusal
-    if offer is None or offer.doubt:
+    offer = choice_in(typed)
+    if offer is None:
         return _one_side(own, typed, sheet)
-    sides = [_one_side(own, offer.around(one.typed), sheet) for one in offer.alternatives]
+    sides = [_one_side(own, offer.around(one.with_edge), sheet) for one in offer.alternatives]
     label = tr(" or ").join(one.request.label for one in sides)
-    if sheet.exactly(split_name(typed)[0]):
-        # The "or" or the colon is in a name of theirs.
-        sides = [_one_side(own, typed, sheet)]
-    side = next((one for one in sides if not one.lacking), sides[0])
+    if len(offer.whole.name) > len(offer.alternatives[0].name) and sheet.exactly(offer.whole.name):
+        # The "or" is in a name of theirs.
+        with suppress(Refusal):
+            sides = [_one_side(own, typed, sheet)]
+    had = [one for one in sides if not one.lacking] or sides[:1]
+    side = max(had, key=lambda one: total_of(one.request.parts)) if isinstance(own, Stat) else had[0]
     return Side(replace(side.request, label=label), side.lacking)

@@ -22,7 +22,8 @@ EDGE = pattern(rf"[,:]?\ [(\[]? (?:(?:with|w/|at|avec)\ )? {_EDGE_WORD} [)\].]? 
 NO_EDGE = pattern(rf"[,:]?\ (?:no|without|sans)\ {_EDGE_WORD}\b")
 JOINED_SHIFT = pattern(r"^([^\#0-9]*[^\W\d_]) (?=[+-][0-9]\b)")
 _BRACKETED_SHIFT = pattern(
-    rf"(?: (?<=[^\W\d_x]|\)) | (?<=dex) ) \ ?\( (?P<shift>(?:[+-]|{_DC})\ ?[0-9]{{1,7}}) \) (?=$|\ )"
+    rf"(?: (?<=[^\W\d_x]|\)) | (?<=dex) ) \ ?\( "
+    rf"(?P<shift> [+-]\ ?[0-9]{{1,7}}(?:\ [^()0-9]+)? | {_DC}\ ?[0-9]{{1,7}} ) \) (?=$|\ )"
 )
 """This finds a modifier or a difficulty in brackets. After an x, other than that of DEX, brackets multiply."""
 LABEL_FIRST = pattern(rf"(?P<label>.*?[^\ :+-]) (?::\ ?|\ {_AGAINST}\ ?|\ ) (?=[0-9]{{1,7}}(?:$|[\ +-]))")

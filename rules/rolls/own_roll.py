@@ -6,7 +6,6 @@ It is split as a GM's text is. But the roller may be giving a level of their own
 from collections.abc import Sequence
 
 from rules.base import Refusal
-from rules.language import tr
 from rules.rolls import checks
 from rules.rolls.alternatives import Alternative, Offer
 from rules.rolls.grammar import UP_TO_DIFFICULTY, has_dc
@@ -42,6 +41,7 @@ def _is_a_check(sheet: Rollables, one: Alternative) -> bool:
     if any(name in character.skills for skill in one.skills for name in sheet.called(skill)):
         return not sheet.called(one.name)
     if not has_dc(one.typed):
+        # With no number, a check such as "Jet de Perception" is one that GURPS would not know as typed.
         return not one.difficulty and has_a_figure(sheet, one) and isinstance(attempt(one.typed, sheet), Unknown)
     # With a plus, it is on 1d20 for anyone.
     return "+" not in one.name and bool(one.stat or not isinstance(attempt(one.name, sheet), Unknown))
@@ -65,13 +65,10 @@ def _require_a_clear_number(sheet: Rollables, one: Alternative) -> None:
         is_unclear = isinstance(request, Skill) and not request.from_sheet
     if is_unclear:
         raise Refusal(
-            "I cannot tell whether {number} is a level or a difficulty.",
-            tr(
-                "For 3d against it, type {number} {name}. To roll from the sheet, type {name} DC {number}.",
-                number=one.difficulty,
-                name=one.name + one.modifiers,
-            ),
+            "I cannot tell whether {number} is a level or a difficulty. For 3d against it, type {number} {name}. "
+            "To roll from the sheet, type {name} DC {number}.",
             number=one.difficulty,
+            name=one.name + one.modifiers,
         )
 
 

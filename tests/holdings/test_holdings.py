@@ -203,7 +203,7 @@ async def test_a_player_heals_another_by_hand_and_nothing_more(t):
         await t.refused(t.do(t.ann, "combat heal", target=name, amount=1), "That is no player's character")
 
 
-@pytest.mark.parametrize("name", ["HP", "Points de vie", "Intelligence", "Cristaux de Flux"])
+@pytest.mark.parametrize("name", ["HP", "Points de vie", "Intelligence"])
 async def test_no_counter_passes_for_a_figure_of_the_rules(t, name):
     await t.refused(t.do(t.gm, "gm award", name=name, amount=5), "figure of the rules")
     await t.refused(t.do(t.ann, "character counter", name=name, value=5), "figure of the rules")
@@ -225,6 +225,15 @@ async def test_an_import_does_not_give_an_item_the_name_of_a_counter(t):
     await t.refused(t.do(t.ann, "character import", file=file), "cannot share a name")
 
 
+async def test_an_import_and_an_award_add_no_second_stack_of_crystals(t):
+    file = "character.json", json.dumps(await t.sheet(t.ann) | {"items": {"Cristal de Flux": 3}}).encode()
+    await t.ok(t.ann, "character item", name="Flux Crystal", count=3)
+    await t.ok(t.ann, "character import", file=file)
+    await t.ok(t.gm, "gm award", name="Cristaux de Flux", amount=2)
+    await t.refused(t.do(t.ann, "character counter", name="Cristaux de Flux", value=5), "figure of the rules")
+    assert (await t.sheet(t.ann))["items"] == {"Flux Crystal": 5}
+
+
 async def test_a_crystal_is_one_stack_under_either_name(t):
     await t.ok(t.ann, "character item", name="Flux Crystal", count=2)
     await t.ok(t.ann, "character item", name="Cristal de Flux", count=5)
@@ -236,8 +245,10 @@ async def test_a_crystal_is_one_stack_under_either_name(t):
 async def test_a_crystal_does_what_the_codex_says_under_its_other_name(t):
     await t.ok(t.ann, "character item", name="Flux Crystal", count=2)
     await t.ok(t.gm, "gm item", name="Cristal de Flux", effects="+2 rolls for 3")
+    await t.ok(t.gm, "gm item", name="Flux Crystal", description="Blue")
+    assert "+2 to all rolls" in text(await t.ok(t.ann, "character show"))
     assert "no such item" not in text(await t.ok(t.ann, "character item", name="Flux Crystal", count=2))
     for name in ("Flux Crystal", "Cristal de Flux"):
         shown = text(await t.ok(t.ann, "use", item=name))
-        assert "+2" in shown and "for the GM to apply" not in shown
+        assert "+2 to all rolls" in shown
     assert (await t.sheet(t.ann))["items"] == {}

@@ -164,6 +164,11 @@ def asked_of(character, typed, among_arcanists=True):
         ("jet de sauvegarde FOR pour résister DD 20", 9, (8, 20)),
         ("con saving throw DC 20", 11, (10, 20)),
         ("Dex Stealth DC 20", 14, (16, 20)),
+        ("Make a DC 15 Stealth check", 14, (4, 15)),
+        ("Roll Stealth or DX-5", 14, (16, None)),
+        ("compétence Discrétion 16", 14, (4, 16)),
+        ("Stealth (-2 wet) or DX-7", 12, (14, None)),
+        ("Perception 15 : stealth is needed", 12, (15, 15)),
         ("JdS FOR DD 20", 9, (8, 20)),
         ("DC 15 Dexterity save", 13, (12, 15)),
         ("difficulté 15 Perception -2 : la porte", 10, (13, 15)),
@@ -198,7 +203,7 @@ def asked_of(character, typed, among_arcanists=True):
         ("Dexterity vs 15 to block or dodge", 13, (12, 15)),
         ("12 Climbing or swimming", 12, 12),
         ("Per-based Stealth", 13, (19, None)),
-        ("Intelligence 15 ou Médecine : l'heure de la mort (12-18h)", 10, (10, 15)),
+        ("Intelligence 15 ou Médecine : l'heure de la mort, au plus tard", 10, (10, 15)),
         ("Perception vs 15 ! fight or flee", 12, (15, 15)),
         ("Perception vs 15 friend or foe", 12, (15, 15)),
         ("Constitution vs 18 poison", 11, (10, 18)),
@@ -317,6 +322,11 @@ def test_with_no_arcanist_about_a_stat_still_means_its_attribute(typed, level):
         ),
         (ARCANIST, "vs 15 Persuasion", (3, 15), "Persuasion"),
         (GURPS, "Stealth: -2 dark", 12, "Stealth"),
+        (ARCANIST, "Persuasion FOR Bob vs 15", (3, 15), "Persuasion FOR Bob"),
+        (ARCANIST, "torture/persuasion (diff. 18)", (3, 18), "torture/persuasion"),
+        (GURPS, "Stealth -7 range:30", 7, "Stealth"),
+        (GURPS.but(skills={"Pilot (Air)": 11}), "Pilot (Space or Air) or DX-5", 11, "Pilot (Air)"),
+        (GURPS.but(skills={"Guns (Pistol)": 11}), "Guns (Rifle) or DX-4", 9, "DX"),
         (GURPS, "Dodge vs 9", 9, "Dodge"),
         (GURPS, "Perception 14", 14, "Per"),
         (GURPS, "Per (smell) 9", 9, "Per (smell)"),
@@ -461,6 +471,10 @@ def test_a_number_in_brackets_is_no_skill():
         "Salle 3 : Perception 15",
         "Round 3: Stealth",
         "Stealth : 3 gardes",
+        "Perception 15 : désavantagé",
+        "Perception : (DD 15)",
+        "Perception 15 : bless d4",
+        "Perception : IQ-based",
         "Perception: 2 gardes",
         "Perception 15 : bénédiction +1d4",
         "Perception 15 : nuit (-2), pluie",
@@ -494,7 +508,7 @@ def test_a_colon_does_not_turn_one_speciality_into_another():
 def test_a_number_that_could_be_a_level_or_a_difficulty_is_refused_with_both_ways_to_type_it(typed):
     with pytest.raises(Refusal, match="a level or a difficulty") as refusal:
         rolled_by(GURPS, typed)
-    level, check = re.findall(r"type (.+?)\.", refusal.value.advice)
+    level, check = re.findall(r"type (.+?)\.", refusal.value.cause)
     assert summed_up(rolled_by(GURPS, level)) == 15
     assert rolled_by(GURPS, check).from_sheet
 
@@ -530,10 +544,81 @@ def test_a_saved_roll_takes_a_difficulty_in_brackets():
     assert summed_up(rolled_by(ARCANIST.but(saved_rolls={"Poison": what}), "Poison")) == (10, 20)
 
 
-@pytest.mark.parametrize(("skills", "level"), [({"Observation": 18}, 18), ({}, 7), ({"Observation or Per": 15}, 10)])
-def test_an_opponent_rolls_the_first_that_they_have_under_one_label(skills, level):
-    side = contest.on_sheet(read("12"), "Observation or Per-5", sheet(GURPS.but(skills=skills)))
-    assert (summed_up(side.request), side.request.label, side.lacking) == (level, "Observation or Per", "")
+def against(character, typed, own="12"):
+    return contest.on_sheet(contest.as_contender(read(own)), typed, sheet(character))
+
+
+@pytest.mark.parametrize(
+    ("skills", "typed", "level"),
+    [
+        ({"Observation": 18}, "Observation or Per-5", 18),
+        ({}, "Observation or Per-5", 7),
+        ({"Observation or Per": 15}, "Observation or Per-5", 10),
+        ({"Observation": 18}, "Observation -2 or Per -5", 16),
+        ({"Observation": 18}, "Observation or 11", 18),
+        ({}, "Observation or 11", 11),
+        ({"Observation": 18}, "Perception (Observation)", 18),
+        ({}, "Perception (Observation)", 12),
+        ({}, "Jet de Perception -1", 11),
+        ({"Guns (Pistol)": 16}, "Guns: Rifle", 10),
+    ],
+)
+def test_what_an_opponent_rolls(skills, typed, level):
+    assert contest.at_level(read("12"), typed) is None
+    assert summed_up(against(GURPS.but(skills=skills), typed).request) == level
+
+
+def test_an_opponent_makes_their_best_check_with_the_advantage_of_either():
+    request = against(ARCANIST, "Charisme (Bluff ou Persuasion) ou Force adv", own="1d20").request
+    assert (summed_up(request), request.edge) == ((17, None), 1)
+
+
+@pytest.mark.parametrize("own", ["12", "1d20"])
+@pytest.mark.parametrize(
+    "name", ["Observation", "Perception (Observation)", "Jet de Observation", "Observation or Per"]
+)
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "",
+        " -2 or Per-5",
+        " adv or Perception adv",
+        " -2 : 30m",
+        " : Search",
+        " -2 dark or Search -1",
+        " or 12",
+        " vs 9",
+    ],
+)
+def test_a_contests_label_or_refusal_is_the_same_whatever_the_opponent_has(own, name, rest):
+    def seen(skills):
+        try:
+            return against(GURPS.but(skills=skills), name + rest, own).request.label
+        except Refusal as refusal:
+            return str(refusal)
+
+    sheets = (
+        {},
+        {"Observation": 18},
+        {"Observation or Per": 9},
+        {"Search": 9},
+        {"Observation (A)": 9, "Observation (B)": 8},
+    )
+    assert len(set(map(seen, sheets))) == 1
+
+
+async def test_a_contest_does_not_give_the_opponent_the_callers_default(t):
+    await gurps(t, t.ann, "Ada", Per=11)
+    await gurps(t, t.ben, "Bo", Per=16)
+    await t.refused(t.do(t.ann, "roll", what="Observation or Per-5", opponent="Bo"), "Say what the opponent rolls")
+
+
+@pytest.mark.parametrize(
+    ("typed", "words"), [("Camoflage or IQ-4", "Did you mean"), ("Camouflage (mud) or IQ-4", "(mud)")]
+)
+def test_a_near_miss_does_not_fall_to_the_default(typed, words):
+    with refused(words):
+        asked_of(GURPS.but(skills={"Camouflage": 11}), typed)
 
 
 def test_the_two_ways_to_type_an_unclear_number_keep_its_modifiers():

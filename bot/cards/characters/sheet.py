@@ -11,6 +11,7 @@ from bot.cards.core.notes import card_of, lines, notice
 from bot.cards.effects import gear_in_words, item_in_words
 from bot.cards.fighters import condition_fields, note_fields
 from bot.play.core import roster
+from bot.play.core.codex_items import codex_item
 from bot.play.core.pages import page_of
 from bot.play.core.roster import loadout
 from bot.play.core.scene import Scene
@@ -174,7 +175,7 @@ def _gear(title: str, names: Sequence[str], loadout: Loadout) -> list[Field]:
 
 def _items(character: Character, codex: ItemCodex) -> list[Field]:
     items = character.items.items()
-    listed = (_explained(f"{name} ×{count}", item_in_words(codex(fingerprint(name)))) for name, count in items)
+    listed = (_explained(f"{name} ×{count}", item_in_words(codex(name))) for name, count in items)
     return _listed(tr("Items"), listed, "\n")
 
 
@@ -310,7 +311,7 @@ def shown(scene: Scene, character: Character, page: int = 0, news: str = "") -> 
         loadout(scene, character),
         page,
         note_fields(scene, [character]),
-        partial(scene.things.peek, Item),
+        partial(codex_item, scene),
     )
 
 

@@ -12,8 +12,8 @@ from bot.files.characters.reading import Folder
 from bot.files.characters.sheet import Sheet
 from bot.play.characters import lifecycle, merging
 from bot.play.core import roster
+from bot.play.core.codex_items import codex_item
 from bot.play.core.figures import figure, some
-from bot.play.core.item_keys import item_key
 from bot.play.core.roster import loadout
 from bot.play.core.scene import Scene
 from bot.play.fighters import copies
@@ -23,7 +23,7 @@ from bot.store.journal import journal
 from bot.store.things import Things
 from rules.base import Refusal, explain, given
 from rules.characters.character import Character
-from rules.effects.gear import Gear, Item
+from rules.effects.gear import Gear
 from rules.flux.points import with_free_luck
 from rules.language import tr
 from rules.notes import Note, say
@@ -88,7 +88,7 @@ def _differences(one: Imported, old: Character) -> list[Note]:
 
 
 def _unknown(scene: Scene, character: Character) -> list[str]:
-    items = (name for name in character.items if not scene.things.peek(Item, item_key(scene, name)))
+    items = (name for name in character.items if not codex_item(scene, name))
     return [*loadout(scene, character).unknown, *items]
 
 

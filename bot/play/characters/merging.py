@@ -17,7 +17,7 @@ from rules.figures.body import TOLERANCE, Body, Dr, as_figures, from_figures
 from rules.figures.stats import RESISTANCES, STATS
 from rules.flux.fluxon import Fluxon, Traits
 from rules.spells.arcanist import Arcanist
-from rules.text import fingerprint, fold
+from rules.text import fingerprint, fold, match
 
 V = TypeVar("V")
 _ARCANIST = ("influx", "recovery", *STATS, "speed", "defence", *RESISTANCES)
@@ -245,7 +245,7 @@ def merged(
         "weapons": merge.names("weapons", character.weapons, sheet.weapons),
         "armour": merge.names("armour", character.armour, sheet.armour),
         "feats": merge.names("feats", character.feats, sheet.feats),
-        "items": merge("items", character.items, sheet.items),
+        "items": merge("items", character.items, _as_carried(character, sheet.items)),
         "counters": merge.lacking(character.counters, sheet.whole_counters),
         "saved_rolls": dict(saved.values()),
         "traits": Traits(**traits),
@@ -275,6 +275,17 @@ def _fluxon(character: Character, sheet: Sheet, merge: _Merger) -> Fluxon | None
     if sheet.fluxon is None:
         return character.fluxon
     return (character.fluxon or Fluxon()).but(**{"awareness": None, "mastery": None, "affinity": 0} | figures)
+
+
+def _as_carried(character: Character, items: Mapping[str, int] | None) -> dict[str, int] | None:
+    """Return a file's items, with its crystals under the name that the character already carries them by."""
+    if items is None:
+        return None
+    crystal = character.crystal
+    if crystal is None or match(crystal, items):
+        return dict(items)
+    theirs = next((name for name in items if character.item_called(name) == crystal), None)
+    return {crystal if name == theirs else name: count for name, count in items.items()}
 
 
 def _arcanist(character: Character, sheet: Sheet, merge: _Merger) -> Arcanist | None:

@@ -10,9 +10,9 @@ from bot.play.combat.performing import Source, perform
 from bot.play.combat.strikes import Deed
 from bot.play.combat.targets import Wanted
 from bot.play.core import entries, roster
+from bot.play.core.codex_items import codex_item, item_key
 from bot.play.core.completions import Choices, among, known_to_caller
 from bot.play.core.figures import tell_removed
-from bot.play.core.item_keys import item_key
 from bot.play.core.scene import Scene
 from bot.play.fighters import lookup, telling
 from bot.play.fighters.spell_telling import to_announce
@@ -28,7 +28,7 @@ from rules.effects.gear import Item
 from rules.effects.words import left_in_words
 from rules.language import later
 from rules.notes import say
-from rules.text import by_fingerprint, fingerprint, fold, nearest, suggestion, tidy
+from rules.text import by_fingerprint, fold, nearest, suggestion, tidy
 
 
 def _read_damage(typed: str) -> str | None:
@@ -57,7 +57,7 @@ def _read_fields(typed: dict[str, str]) -> dict[str, Any]:
 
 
 def _in_codex(scene: Scene, name: str, advice: str) -> Item:
-    item = scene.things.get(Item, fingerprint(name))
+    item = scene.things.get(Item, item_key(scene, name))
     if item is None:
         hint = suggestion(name, known_to_caller(scene, Item))
         raise Refusal("The codex has no item called {name}.{hint}", advice, name=tidy(name), hint=hint)
@@ -69,7 +69,7 @@ def write(scene: Scene, name: str, typed: dict[str, str]) -> Item:
     scene.require_gm()
     if not typed:
         return _in_codex(scene, name, later("To add it, give its effects, damage or description too."))
-    old = scene.things.get(Item, fingerprint(name))
+    old = scene.things.get(Item, item_key(scene, name))
     fields = _read_fields(typed)
     new = (old or Item(name=name)).but(**fields)
     if "resist" in fields and new.resist and not new.damage:
@@ -100,7 +100,7 @@ def set_count(scene: Scene, character: Character, name: str, count: int) -> Char
     if not count:
         name = _on_sheet(character, name)
         return tell_removed(scene, character.with_item_count(name, 0), name)
-    item = scene.things.peek(Item, item_key(scene, name))
+    item = codex_item(scene, name)
     name = character.item_called(name) or (item.name if item else tidy(name))
     character = character.with_item_count(name, count).marking("items", name)
     hint = None if item else nearest(name, known_to_caller(scene, Item))
@@ -197,7 +197,7 @@ def to_use(scene: Scene, typed: str, name: str | None) -> Choices:
 
 def is_hostile(scene: Scene, name: str) -> bool:
     """Return whether using the item of that name is an attack."""
-    item = scene.things.peek(Item, item_key(scene, name))
+    item = codex_item(scene, name)
     strike = sources.of_item(item) if item else None
     return strike is not None and strike.is_hostile
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from bot.play.core import roster, sizes
+from bot.play.core.codex_items import item_key
 from bot.play.core.completions import Choices, among, known_to_caller
 from bot.play.core.figures import some
-from bot.play.core.item_keys import item_key
 from bot.play.core.scene import Scene
 from bot.play.fighters import naming
 from bot.play.holdings.counters import store_with_balance
