@@ -33,6 +33,8 @@ from rules.text import fold
 MAX_ALTERNATIVES = 6
 
 _OR = pattern(r",?\ (?:or|ou)\ (?![^(]*\))")
+_ANY_OR = pattern(r"\ (?:or|ou)\ ")
+"""Unlike `_OR`, this finds one within brackets too."""
 _COMMA = pattern(r",\ (?![^(]*\))")
 _NUMBER = pattern(r"\ (?P<number>[0-9]+)")
 
@@ -86,7 +88,7 @@ class Alternative(NamedTuple):
     def for_each_skill(self) -> list["Alternative"]:
         """Return it once for each name that its brackets offer, as "Survival (Desert or Arctic)" does."""
         first, offered = checks.bracketed(self.name)
-        if len(offered) < 2 or not (self.skills or _OR.search(self.name.removesuffix(")"))):
+        if len(offered) < 2 or not (self.skills or _ANY_OR.search(self.name)):
             return [self]
         names = (f"{first} ({one})" for one in offered)
         return [self._replace(name=name, typed=self.typed.replace(self.name, name, 1)) for name in names]
@@ -213,8 +215,8 @@ def offer_in(text: str) -> Offer | None:
 
 
 def choice_in(text: str) -> Offer | None:
-    """Return the offer in a text that has several rolls, or else None. Refuse an "or" that can be read in two ways."""
-    offer = offer_in(text) if _OR.search(spelled(text).replace(")", "")) else None
-    if offer and offer.doubt:
+    """Return the offer in a text that has several rolls, or else None. Refuse one that is in doubt for everyone."""
+    offer = offer_in(text) if _ANY_OR.search(spelled(text)) else None
+    if offer and offer.doubt and offer.doubt.rival is None:
         raise offer.doubt.refusal
-    return offer if offer and len(offer.alternatives) > 1 else None
+    return offer if offer and not offer.doubt and len(offer.alternatives) > 1 else None

@@ -3,10 +3,12 @@
 from rules.base import Refusal
 from rules.notation.parsing import pattern
 from rules.rolls import checks
-from rules.rolls.grammar import DIFFICULTY, EDGE, SHIFT, Doubt, is_plain, subject_of
+from rules.rolls.grammar import DIFFICULTY, EDGE, SHIFT, Doubt, has_dc, is_plain, subject_of
 from rules.text import shortened
 
 _COLON = pattern(r"(?P<apart>\ |(?<=[0-9]))? :\ ? (?=.)")
+_IN_A_REASON = pattern(r"(?<=[^\W\d]):[0-9]")
+"""After a modifier, such a colon is part of its reason, as in "-7 range:30"."""
 _ONLY_NUMBERS = pattern(r"(?:\ ?[+-]?\ ?[0-9]{1,7}\b)+")
 _NUMBER = pattern(r"\ [0-9] | [\ (][+-][0-9]")
 _ORDINARY = pattern(r"\b(?:plus|moins|[0-9]+(?:st|nd|rd|th|e|er|re|ème))\b")
@@ -34,8 +36,7 @@ def split(text: str) -> tuple[str, str, Doubt | None]:
     if colon is None:
         return text, "", None
     before, after = text[: colon.start()], " " + text[colon.end() :]
-    if colon[0] == ":" and subject_of(before) != before:
-        # With no space beside it, it is within a reason, as in "-7 range:30".
+    if _IN_A_REASON.match(text, colon.start()) and subject_of(before) != before and not has_dc(before + after):
         return text, "", None
     if SHIFT.match(after) or any(part.fullmatch(after) for part in (_ONLY_NUMBERS, DIFFICULTY, EDGE)):
         return before + after, "", None

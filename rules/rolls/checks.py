@@ -9,7 +9,7 @@ from rules.dice import word
 from rules.figures.stats import STATS, Stat, spellings, stat_called
 from rules.language import tr
 from rules.notation.parsing import beginnings, pattern
-from rules.rolls.grammar import DIFFICULTY_FIRST, EDGE, STORY
+from rules.rolls.grammar import DIFFICULTY_FIRST, EDGE, STORY, VERSUS, is_plain
 from rules.rolls.rollables import Rollables, base_called
 from rules.text import fold, one_slip_from
 
@@ -23,12 +23,12 @@ _JOINING = ("and", "et", "with", "avec")
 _SHORTEST_SLIP = 7
 """Shorter words, such as Forge and Force, are often one letter apart."""
 _BRACKETED = pattern(r"(?P<first>[^()]+?) \ ?\( (?P<second>[^()]+ (?:\([^()]+\))?) \)")
-_COMMAND = pattern(r"^(?:make\ an?|roll(?!\ with)(?:\ an?|\ for)?|comp[eé]tence)\ ")
-_FORCE = pattern(
-    r"""(?: (?<=sauvegarde\ ) | (?<=\bde\ ) | (?<=\bjds\ ) ) for\b | ^(?-i:FOR)\b
-    | \b(?-i:FOR)\b (?!\ (?!(?:dc|dd|vs|contre|ou|or|save|check)\b)[^\W\d])"""
+_COMMAND = pattern(
+    r"^(?: make\ an?(?=.*\b(?:check|roll|save|throw|dc)\b) | roll(?!\ with)(?:\ an?|\ for)? | comp[eé]tence )\ "
 )
-"""This finds FOR where it is short for Force, and not the English word."""
+_FOR = pattern(r"(?: (?P<french>(?<=sauvegarde\ )|(?<=\bde\ )|(?<=\bjds\ )) | (?P<first>^|(?<=[0-9]\ )) | ) \bfor\b")
+_AFTER_A_STAT = pattern(r"$ | [^\ ] | \ [\W\d] | \ (?:or|ou|et|and|check|roll|test|save|saving)\b")
+_IN_BRACKETS = pattern(r"[(\[]([^()\[\]]+)[)\]]")
 
 
 class Naming(NamedTuple):
@@ -43,13 +43,20 @@ def bare(words: str) -> str:
     return _INTRODUCTION.sub("", words)
 
 
+def _force_or_word(found: re.Match[str]) -> str:
+    """Return "Force" for a FOR that is short for it, and otherwise the English word as it was typed."""
+    ends_a_name = any(one.match(found.string, found.end()) for one in (_AFTER_A_STAT, VERSUS, EDGE, STORY))
+    is_short = found[0].isupper() and (ends_a_name or found["first"] is not None)
+    return "Force" if is_short or found["french"] is not None else found[0]
+
+
 def in_usual_form(text: str) -> str:
     """Return a check such as "Make a DC 15 FOR save" with its name first, and with Force written out."""
-    text = _FORCE.sub("Force", _COMMAND.sub("", text))
+    text = _FOR.sub(_force_or_word, _COMMAND.sub("", text))
     first = DIFFICULTY_FIRST.match(text)
-    if first is None or any(words.match(text, first.end("difficulty")) for words in (EDGE, STORY)):
-        return text
-    return f"{text[first.end() :]} {first['difficulty']}"
+    if first and not any(words.match(text, first.end("difficulty")) for words in (EDGE, STORY)):
+        return f"{text[first.end() :]} {first['difficulty']}"
+    return text
 
 
 def stat_named(name: str) -> Stat | None:
@@ -67,7 +74,11 @@ def bracketed(words: str) -> tuple[str, list[str]]:
     """Split words such as "Force (Nage ou Saut)" into the first name and those in brackets, if there are any."""
     found = _BRACKETED.fullmatch(words)
     names = _EITHER.split(found["second"].strip()) if found else []
-    return (found["first"], names) if found and all(name[:1].isalpha() for name in names) else (words, [])
+    return (
+        (found["first"], names)
+        if found and all(name[:1].isalpha() and is_plain(name) for name in names)
+        else (words, [])
+    )
 
 
 def require_one_stat(stats: list[Stat]) -> None:
@@ -120,7 +131,7 @@ def skill_in(words: str, sheet: Rollables) -> str:
     skill = " ".join(others)
     if sheet.skill_called(skill):
         return skill
-    names = (*beginnings(skill), *(others if "/" in words else ()))
+    names = (*beginnings(skill), *(others if "/" in words else ()), *_IN_BRACKETS.findall(words))
     return next((name for name in names if sheet.exactly(name) and sheet.skill_called(name)), skill)
 
 

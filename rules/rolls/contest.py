@@ -9,10 +9,10 @@ from rules.dice import Part, total_of, word
 from rules.figures.attributes import ATTRIBUTES, attribute_name
 from rules.figures.stats import stat_called
 from rules.language import tr
-from rules.notation.parsing import beginnings, spelled
-from rules.rolls import checks
+from rules.notation.parsing import beginnings, pattern, spelled
+from rules.rolls import asides, checks
 from rules.rolls.alternatives import choice_in
-from rules.rolls.grammar import split_name
+from rules.rolls.grammar import split_name, unbracketed
 from rules.rolls.parsing import Unclear, Unknown, followed_by, read
 from rules.rolls.request import Dice, Reacting, Request, Skill, Stat
 from rules.rolls.rollables import BASES, Rollables, base_called
@@ -20,6 +20,8 @@ from rules.text import match
 
 ORDINARY = 10
 """This level stands in for whatever an opponent's sheet lacks."""
+
+_JOINED = pattern(r"(?P<first>[^:+()]+?) (?P<by>\ ?[:+]\ ?|\ (?:and|et)\ ) (?P<second>[^:+()]+)")
 
 
 class Side(NamedTuple):
@@ -82,13 +84,18 @@ def _as_read(text: str, sheet: Rollables) -> list[Skill | Stat]:
     return [found] if isinstance(found, Skill | Stat) else []
 
 
-def _names_within(name: str) -> list[str]:
-    """Return the shorter names that "Jet de Perception" or "Perception (Hearing)" may mean, likeliest first."""
+def _names_within(name: str, sheet: Rollables) -> list[str]:
+    """Return the other names that "Jet de Perception" or "Perception : Hearing" may mean, likeliest first."""
     if checks.bare(name) not in ("", name):
         return [checks.bare(name)]
-    stat, skills = checks.bracketed(name)
-    if skills and checks.stat_named(stat):
-        return [*skills, stat]
+    if (joined := _JOINED.fullmatch(name)) and (":" in joined["by"] or checks.stat_named(joined["first"])):
+        return [f"{joined['first']} ({joined['second']})"]
+    first, inside = checks.bracketed(name)
+    if inside and checks.stat_named(first):
+        return [*inside, first]
+    # "Observation (the gate)" is Observation, but "Guns (Rifle)" is not Guns (Pistol).
+    if inside and sheet.exactly(first):
+        return [first]
     # In "Per alert" the rest is a label. A longer first word may begin a skill, such as Force Sword.
     first = name.split()[0].rstrip(",:")
     return [first] if first != name and match(first, BASES) else []
@@ -96,12 +103,19 @@ def _names_within(name: str) -> list[str]:
 
 def _figure(own: Skill | Stat, name: str, sheet: Rollables) -> Skill | Stat | None:
     """Return what the opponent rolls for this name, or None if nothing on their sheet can stand for it."""
-    stat, base, character = stat_called(name), base_called(name), sheet.character
+    character = sheet.character
+    if stat_called(name) == "constitution" and not character.arcanist:
+        name = "HT"
+    stat, base = stat_called(name), base_called(name)
     if stat and (isinstance(own, Stat) or character.only_arcanist):
         return sheet.modified(sheet.stat(stat))
     if base in character.scores:
         return sheet.modified(Skill(parts=((base, character.scores[base]),), tests=base))
-    if found := _as_read(name, sheet):
+    found = _as_read(name, sheet)
+    if isinstance(own, Skill) and not character.only_arcanist:
+        # A stat and a GURPS skill do not add up to a level.
+        found = [one for one in found if not (isinstance(one, Stat) and one.adds and checks.stats_among(name))]
+    if found:
         return max(found, key=lambda one: total_of(one.parts))
     if stat:
         return sheet.modified(sheet.stat(stat))
@@ -109,7 +123,7 @@ def _figure(own: Skill | Stat, name: str, sheet: Rollables) -> Skill | Stat | No
         return sheet.modified(sheet.check(None, name))
     if attribute := base or match(attribute_name(name) or "", ATTRIBUTES):
         return Skill(parts=((attribute, ORDINARY),))
-    return next(filter(None, (_figure(own, part, sheet) for part in _names_within(name))), None)
+    return next(filter(None, (_figure(own, part, sheet) for part in _names_within(name, sheet))), None)
 
 
 def _with_words(own: Skill | Stat, figure: Skill | Stat, words: str) -> Skill | Stat:
@@ -137,6 +151,13 @@ def _one_side(own: Skill | Stat, typed: str, sheet: Rollables) -> Side:
     return Side(ordinary, name)
 
 
+def _tidied(typed: str) -> str:
+    """Return one roll with its modifiers out of brackets, and with # for a colon that follows them."""
+    typed = unbracketed(typed)
+    body, aside, _ = asides.split(typed)
+    return f"{body} # {aside}" if aside and split_name(body)[1] else typed
+
+
 def on_sheet(own: Skill | Stat, typed: str, sheet: Rollables) -> Side:
     """Return the opponent's side from a name to be found on their sheet.
 
@@ -146,13 +167,16 @@ def on_sheet(own: Skill | Stat, typed: str, sheet: Rollables) -> Side:
     typed = spelled(typed)
     offer = choice_in(typed)
     if offer is None:
-        return _one_side(own, typed, sheet)
-    sides = [_one_side(own, offer.around(one.with_edge), sheet) for one in offer.alternatives]
-    label = tr(" or ").join(one.request.label for one in sides)
+        return _one_side(own, _tidied(typed), sheet)
+    named = [_one_side(own, one.with_edge, sheet) for one in offer.alternatives if not one.name.isdigit()]
+    levels = [_one_side(own, one.with_edge, sheet) for one in offer.alternatives if one.name.isdigit()]
+    # A level that a GM types is a secret, so it stays out of the label.
+    names = tr(" or ").join(one.request.label for one in named)
+    label = " ".join(filter(None, (names, offer.aside, offer.label)))
     if len(offer.whole.name) > len(offer.alternatives[0].name) and sheet.exactly(offer.whole.name):
         # The "or" is in a name of theirs.
         with suppress(Refusal):
-            sides = [_one_side(own, typed, sheet)]
-    had = [one for one in sides if not one.lacking] or sides[:1]
+            named = [_one_side(own, typed, sheet)]
+    had = [one for one in named if not one.lacking] or levels[:1] or named[:1]
     side = max(had, key=lambda one: total_of(one.request.parts)) if isinstance(own, Stat) else had[0]
     return Side(replace(side.request, label=label), side.lacking)

@@ -105,19 +105,23 @@ def _in_gurps(sheet: Rollables, one: Alternative) -> str:
     return check if one.stat or isinstance(attempt(check, sheet), Stat) else one.rolled(one.name, on_d20=False)
 
 
-def _require_no_near_miss(sheet: Rollables, one: Alternative) -> None:
-    """Refuse a name that is nearly a skill of theirs, since its default would be rolled in the skill's place."""
-    if one.stat or not isinstance(attempt(one.name, sheet), MissingSkill):
-        return
-    checks.require_no_slip(one.name, sheet)
-    if skill := next((start for start in beginnings(one.name) if sheet.exactly(start) in sheet.bonuses), None):
-        raise stray(one.name.removeprefix(skill))
+def _require_no_near_miss(sheet: Rollables, alternatives: Sequence[Alternative]) -> None:
+    """Refuse a name that is nearly a skill of theirs, if a default would be rolled in that skill's place.
+
+    Capitals show another skill: "Broadsword Art" is one, and "Climbing (rope)" is not.
+    """
+    for one in alternatives[:-1]:
+        if one.stat or not isinstance(attempt(one.name, sheet), MissingSkill):
+            return
+        checks.require_no_slip(one.name, sheet)
+        skill = next((start for start in beginnings(one.name) if sheet.exactly(start) in sheet.bonuses), None)
+        if skill and one.name.removeprefix(skill).islower():
+            raise stray(one.name.removeprefix(skill))
 
 
 def _for_others(sheet: Rollables, alternatives: Sequence[Alternative], *, among_arcanists: bool) -> str:
     """Return the first roll that a character has of those that name no stat, or else the likeliest of the others."""
-    for one in alternatives[:-1]:
-        _require_no_near_miss(sheet, one)
+    _require_no_near_miss(sheet, alternatives)
     on_stats = [_in_gurps(sheet, one) for one in alternatives if one.stat]
     are_checks = among_arcanists or bool(on_stats)
     texts = [
@@ -137,8 +141,8 @@ def _may_name_the_roll(sheet: Rollables, offer: Offer) -> bool:
         # A level or a default, as in "DX-5 : Stealth", is labelled with its skill.
         return False
     is_half_a_name = any(fold(name).startswith(f"{fold(before.typed)} (") for name in sheet.called(before.typed))
-    # A capital tells "Persuasion du garde" from "search the room".
-    starts = beginnings(after) if after[:1].isupper() else ()
+    # Only an arcanist would add a skill to the roll. For others, "search the room" is only words.
+    starts = beginnings(after) if sheet.character.arcanist or after[:1].isupper() else ()
     begins_with_a_skill = any(name in sheet.bonuses for start in starts for name in sheet.called(start))
     return is_half_a_name or begins_with_a_skill or bool(sheet.called(after) or checks.stat_named(after))
 

@@ -53,9 +53,10 @@ def _in_own_system(sheet: Rollables, alternatives: Sequence[Alternative], *, are
     return chosen(sheet, edged, among_arcanists=are_checks)
 
 
-def _require_a_clear_number(sheet: Rollables, one: Alternative) -> None:
+def _require_a_clear_number(sheet: Rollables, offer: Offer) -> None:
     """Refuse a number that could be the roller's GURPS level or the difficulty of a check, as in "CON vs 15"."""
-    is_worded_as_a_check = one.skills or UP_TO_DIFFICULTY.match(one.typed)
+    one = offer.whole
+    is_worded_as_a_check = one.skills or (one.stat and offer.aside) or UP_TO_DIFFICULTY.match(one.typed)
     if not (one.difficulty and is_worded_as_a_check and has_a_figure(sheet, one)) or "+" in one.name:
         return
     request = attempt(one.typed, sheet)
@@ -78,7 +79,7 @@ def _one_roll(sheet: Rollables, offer: Offer) -> str:
     if _is_a_choice(sheet, offer):
         return _in_own_system(sheet, offer.alternatives, are_checks=has_dc(whole.typed))
     if not _is_a_check(sheet, whole):
-        _require_a_clear_number(sheet, whole)
+        _require_a_clear_number(sheet, offer)
         if len(whole.skills) < 2:
             return whole.typed
     return _in_own_system(sheet, whole.for_each_skill(), are_checks=True)

@@ -394,7 +394,7 @@ class _Reading:
             name = request.tests or "Stealth"
             raise Refusal(
                 "That roll already has a level. To roll at another, type {name} 12.",
-                "For a Quick Contest, use the options against and opponent of `/roll`.",
+                "For a difficulty, write DC, not vs. For a Quick Contest, use the options against and opponent.",
                 name=name,
             )
         if isinstance(request, Dice) and not over and (three := request.adds_to((3, 6, 3))):

@@ -168,7 +168,12 @@ def asked_of(character, typed, among_arcanists=True):
         ("Roll Stealth or DX-5", 14, (16, None)),
         ("compétence Discrétion 16", 14, (4, 16)),
         ("Stealth (-2 wet) or DX-7", 12, (14, None)),
-        ("Perception 15 : stealth is needed", 12, (15, 15)),
+        ("DD 15 FOR pour enfoncer la porte", 9, (8, 15)),
+        ("DC 15 FOR saving throw", 9, (8, 15)),
+        ("jet FOR difficulté 15", 9, (8, 15)),
+        ("Perception -2 DD:15", 10, (13, 15)),
+        ("Perception 15:porte", 12, (15, 15)),
+        ("Stealth (darkness -2)", 12, (2, None)),
         ("JdS FOR DD 20", 9, (8, 20)),
         ("DC 15 Dexterity save", 13, (12, 15)),
         ("difficulté 15 Perception -2 : la porte", 10, (13, 15)),
@@ -327,6 +332,13 @@ def test_with_no_arcanist_about_a_stat_still_means_its_attribute(typed, level):
         (GURPS, "Stealth -7 range:30", 7, "Stealth"),
         (GURPS.but(skills={"Pilot (Air)": 11}), "Pilot (Space or Air) or DX-5", 11, "Pilot (Air)"),
         (GURPS.but(skills={"Guns (Pistol)": 11}), "Guns (Rifle) or DX-4", 9, "DX"),
+        (ARCANIST, "Infiltration (Discrétion) 16", (4, 16), "Infiltration (Discrétion)"),
+        (ARCANIST, "Charisme [Persuasion] 15", (17, 15), "Charisme [Persuasion]"),
+        (GURPS, "Perception : stealth is needed", 12, "Per stealth is needed"),
+        (GURPS, "Stealth Art or DX-5", 8, "DX"),
+        (GURPS, "Roll with Blow 12", 12, "Roll with Blow"),
+        (GURPS, "Make a fire 12", 12, "Make a fire"),
+        (GURPS, "12 # fire (+2 vs undead)", 12, "fire (+2 vs undead)"),
         (GURPS, "Dodge vs 9", 9, "Dodge"),
         (GURPS, "Perception 14", 14, "Per"),
         (GURPS, "Per (smell) 9", 9, "Per (smell)"),
@@ -498,6 +510,7 @@ def test_a_colon_does_not_turn_one_speciality_into_another():
     [
         "DEX save vs 15",
         "CON vs 15",
+        "Perception 15 : la bombe",
         "Force vs 15",
         "jet de Perception contre 15",
         "jet de Discrétion contre 15",
@@ -561,11 +574,47 @@ def against(character, typed, own="12"):
         ({}, "Perception (Observation)", 12),
         ({}, "Jet de Perception -1", 11),
         ({"Guns (Pistol)": 16}, "Guns: Rifle", 10),
+        ({"Observation": 18}, "Observation: the door", 18),
+        ({"Observation": 18}, "Observation -2: dark", 16),
+        ({"Observation": 18}, "Observation: dark -2", 16),
+        ({"Observation": 18}, "Observation (-2 dark)", 16),
+        ({"Observation": 18}, "Dextérité + Observation", 18),
+        ({"Observation": 18}, "Charisme (Observation)", 18),
+        ({}, "Perception : la porte", 12),
+        ({}, "Per (dark -2)", 10),
+        ({}, "Per -2 fog or rain -1 far", 9),
+        ({}, "CON", 11),
     ],
 )
 def test_what_an_opponent_rolls(skills, typed, level):
     assert contest.at_level(read("12"), typed) is None
     assert summed_up(against(GURPS.but(skills=skills), typed).request) == level
+
+
+@pytest.mark.parametrize(
+    ("typed", "bonus"),
+    [
+        ("Charisme : Persuasion", 17),
+        ("Charisme et Persuasion", 17),
+        ("Perception : la porte", 15),
+        ("Persuasion or 12", 3),
+    ],
+)
+def test_what_an_arcanist_adds_as_an_opponent(typed, bonus):
+    assert summed_up(against(ARCANIST, typed, own="1d20").request) == (bonus, None)
+
+
+async def test_a_level_after_an_or_is_as_secret_as_any_that_a_gm_types(t):
+    await gurps(t, t.ann, "Ada", DX=11)
+    await gurps(t, t.gm, "Ogre", npc=True, DX=9)
+    t.dice.totals(9, 9)
+    await t.ok(t.gm, "roll", what="DX", character="Ada", opponent="Ogre", against="Tracking or 13")
+    assert "wins" in text(t.public()[-1]) and "13" not in text(t.public()[-1])
+
+
+def test_a_check_within_a_description_is_not_rolled_without_its_difficulty():
+    with refused("cannot"):
+        rolled_by(ARCANIST, "Placer la charge (Explosifs ou Dextérité 15)")
 
 
 def test_an_opponent_makes_their_best_check_with_the_advantage_of_either():

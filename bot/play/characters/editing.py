@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any, Literal
 
 from bot.play.core import roster
+from bot.play.core.codex_items import codex_item
 from bot.play.core.completions import Choices, among, known_to_caller
 from bot.play.core.figures import tell_removed, tell_set
 from bot.play.core.roster import loadout
@@ -13,7 +14,7 @@ from rules.base import Refusal
 from rules.characters.character import Character
 from rules.combat.sources import of_weapon
 from rules.combat.sums import Fighter
-from rules.effects.gear import NO_MAGAZINE, RANGED_FIGURES, Attack, Gear, Item
+from rules.effects.gear import NO_MAGAZINE, RANGED_FIGURES, Attack, Gear
 from rules.figures.attributes import ATTRIBUTES, OWN_FIELDS, attribute_name, attribute_value
 from rules.figures.body import BODY_FIGURES, Dr, body_figure, body_figure_name, from_figures
 from rules.figures.stats import RESISTANCES, STATS
@@ -207,7 +208,7 @@ def _gear_of(character: Character) -> tuple[str, ...]:
 def carry(scene: Scene, character: Character, name: str) -> Character:
     """Give the character a weapon, armour or feat. A name that the codex lacks is listed with their armour."""
     piece = scene.things.get(Gear, fingerprint(name))
-    if not piece and (item := scene.things.peek(Item, fingerprint(name))):
+    if not piece and (item := codex_item(scene, name)):
         raise Refusal(
             "{item} is an item, which is counted and used up.", "Take it with `/character item`.", item=item.name
         )
