@@ -18,6 +18,7 @@ from rules.rolls.grammar import (
     EDGE,
     NO_EDGE,
     SHIFT,
+    SHIFT_IN_BRACKETS,
     TIMES,
     VERSUS,
     Doubt,
@@ -28,7 +29,7 @@ from rules.rolls.grammar import (
     unbracketed,
 )
 from rules.rolls.rollables import base_called
-from rules.text import fold
+from rules.text import fold, shortened
 
 MAX_ALTERNATIVES = 6
 
@@ -198,6 +199,20 @@ def _shared(alternatives: list[Alternative]) -> list[Alternative]:
     return [one if one.difficulty else one._replace(difficulty=giver.difficulty, words=giver.words) for one in edged]
 
 
+def _doubt_in_brackets(text: str) -> Doubt | None:
+    """Return a doubt if a modifier is still in brackets, since they could as well hold a skill or a speciality."""
+    found = SHIFT_IN_BRACKETS.search(text)
+    if found is None:
+        return None
+    return Doubt(
+        Refusal(
+            "I cannot tell what {typed} modifies.",
+            "Put each modifier after the name, outside any brackets, as in `Stealth -2 dark +1 shoes`.",
+            typed=shortened(found[0].strip(), 40),
+        )
+    )
+
+
 def offer_in(text: str) -> Offer | None:
     """Return the rolls that a text offers, or None if it begins with dice or vs, and so is the same for everyone."""
     text = unbracketed(spelled(text))
@@ -211,12 +226,11 @@ def offer_in(text: str) -> Offer | None:
     if len(alternatives) > MAX_ALTERNATIVES:
         raise Refusal("A roll can offer at most {most} alternatives. Name fewer.", most=MAX_ALTERNATIVES)
     whole = alternatives[0] if len(alternatives) == 1 else _alternative(body)
-    return Offer(times, _shared(alternatives), whole, aside, "".join(label), colon_doubt or or_doubt)
+    doubt = colon_doubt or or_doubt or _doubt_in_brackets(body)
+    return Offer(times, _shared(alternatives), whole, aside, "".join(label), doubt)
 
 
-def choice_in(text: str) -> Offer | None:
-    """Return the offer in a text that has several rolls, or else None. Refuse one that is in doubt for everyone."""
-    offer = offer_in(text) if _ANY_OR.search(spelled(text)) else None
-    if offer and offer.doubt and offer.doubt.rival is None:
-        raise offer.doubt.refusal
-    return offer if offer and not offer.doubt and len(offer.alternatives) > 1 else None
+def offers_a_choice(text: str) -> bool:
+    """Return whether a text offers several rolls."""
+    offer = offer_in(text)
+    return offer is not None and len(offer.alternatives) > 1

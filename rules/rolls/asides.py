@@ -3,11 +3,11 @@
 from rules.base import Refusal
 from rules.notation.parsing import pattern
 from rules.rolls import checks
-from rules.rolls.grammar import DIFFICULTY, EDGE, SHIFT, Doubt, has_dc, is_plain, subject_of
+from rules.rolls.grammar import DIFFICULTY, EDGE, SHIFT, VERSUS, Doubt, is_plain, subject_of
 from rules.text import shortened
 
 _COLON = pattern(r"(?P<apart>\ |(?<=[0-9]))? :\ ? (?=.)")
-_IN_A_REASON = pattern(r"(?<=[^\W\d]):[0-9]")
+_IN_A_REASON = pattern(r"(?<=[^\W\d]):[^\ ]")
 """After a modifier, such a colon is part of its reason, as in "-7 range:30"."""
 _ONLY_NUMBERS = pattern(r"(?:\ ?[+-]?\ ?[0-9]{1,7}\b)+")
 _NUMBER = pattern(r"\ [0-9] | [\ (][+-][0-9]")
@@ -17,10 +17,10 @@ _BASED = pattern(r"[\ -]based\b")
 
 
 def unclear(words: str) -> Refusal:
-    """Return the refusal for words after a colon that may be more than a label."""
+    """Return the refusal for words that may be more than a label."""
     return Refusal(
         "I cannot tell whether {typed} is a label or part of the roll.",
-        "For a label, put # in place of the colon. Otherwise leave the colon out.",
+        "Put a label after #, and the rest in the roll itself, as in `Charisma + Persuasion -2 vs 15 # the guard`.",
         typed=shortened(words.strip(), 40),
     )
 
@@ -36,7 +36,8 @@ def split(text: str) -> tuple[str, str, Doubt | None]:
     if colon is None:
         return text, "", None
     before, after = text[: colon.start()], " " + text[colon.end() :]
-    if _IN_A_REASON.match(text, colon.start()) and subject_of(before) != before and not has_dc(before + after):
+    follows_dc = VERSUS.fullmatch(f"{before.rpartition(' ')[2]} ")
+    if _IN_A_REASON.match(text, colon.start()) and subject_of(before) != before and not follows_dc:
         return text, "", None
     if SHIFT.match(after) or any(part.fullmatch(after) for part in (_ONLY_NUMBERS, DIFFICULTY, EDGE)):
         return before + after, "", None

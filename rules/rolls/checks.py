@@ -1,6 +1,7 @@
 """This module reads the stat and the skill that a check names, as in "Charisme + Persuasion"."""
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from rules.base import Refusal
@@ -23,11 +24,11 @@ _JOINING = ("and", "et", "with", "avec")
 _SHORTEST_SLIP = 7
 """Shorter words, such as Forge and Force, are often one letter apart."""
 _BRACKETED = pattern(r"(?P<first>[^()]+?) \ ?\( (?P<second>[^()]+ (?:\([^()]+\))?) \)")
-_COMMAND = pattern(
-    r"^(?: make\ an?(?=.*\b(?:check|roll|save|throw|dc)\b) | roll(?!\ with)(?:\ an?|\ for)? | comp[eé]tence )\ "
-)
-_FOR = pattern(r"(?: (?P<french>(?<=sauvegarde\ )|(?<=\bde\ )|(?<=\bjds\ )) | (?P<first>^|(?<=[0-9]\ )) | ) \bfor\b")
+_COMMAND = pattern(r"^(?: make\ an? | roll(?!\ with)(?:\ an?|\ for)? | comp[eé]tence )\ ")
+_FOR = pattern(r"(?P<french>(?<=sauvegarde\ )|(?<=\bde\ )|(?<=\bjds\ ))? \bfor\b")
+"""This finds the word "for", and says whether French words such as "jet de" come before it."""
 _AFTER_A_STAT = pattern(r"$ | [^\ ] | \ [\W\d] | \ (?:or|ou|et|and|check|roll|test|save|saving)\b")
+"""A stat's name can end before any of these, as well as before a difficulty, an advantage or a label."""
 _IN_BRACKETS = pattern(r"[(\[]([^()\[\]]+)[)\]]")
 
 
@@ -46,7 +47,7 @@ def bare(words: str) -> str:
 def _force_or_word(found: re.Match[str]) -> str:
     """Return "Force" for a FOR that is short for it, and otherwise the English word as it was typed."""
     ends_a_name = any(one.match(found.string, found.end()) for one in (_AFTER_A_STAT, VERSUS, EDGE, STORY))
-    is_short = found[0].isupper() and (ends_a_name or found["first"] is not None)
+    is_short = found[0].isupper() and (ends_a_name or not found.start())
     return "Force" if is_short or found["french"] is not None else found[0]
 
 
@@ -135,12 +136,17 @@ def skill_in(words: str, sheet: Rollables) -> str:
     return next((name for name in names if sheet.exactly(name) and sheet.skill_called(name)), skill)
 
 
+def slip_for(typed: str, names: Iterable[str]) -> str | None:
+    """Return the name that a long word is one letter from, if there is one."""
+    return one_slip_from(typed, names) if len(typed) >= _SHORTEST_SLIP else None
+
+
 def require_no_slip(skill: str, sheet: Rollables) -> None:
     """Refuse an unknown skill that is one letter from a stat or from a skill of theirs, since it would add nothing."""
-    if len(skill) < _SHORTEST_SLIP or sheet.skill_called(skill):
+    if not skill or sheet.skill_called(skill):
         return
     stats = (spelling.title() for stat in STATS for spelling in spellings(stat))
-    if meant := one_slip_from(skill, (*sheet.bonuses, *stats)):
+    if meant := slip_for(skill, (*sheet.bonuses, *stats)):
         raise Refusal(
             "{typed} is not on the sheet, so it would add nothing. Did you mean {meant}?",
             "Correct it, or roll with no skill and put # before the word.",

@@ -10,9 +10,10 @@ from rules.figures.attributes import ATTRIBUTES, attribute_name
 from rules.figures.stats import stat_called
 from rules.language import tr
 from rules.notation.parsing import beginnings, pattern, spelled
-from rules.rolls import asides, checks
-from rules.rolls.alternatives import choice_in
-from rules.rolls.grammar import split_name, unbracketed
+from rules.rolls import checks
+from rules.rolls.alternatives import Offer, offer_in
+from rules.rolls.grammar import split_name, subject_of
+from rules.rolls.meaning import has_a_figure, meant_for
 from rules.rolls.parsing import Unclear, Unknown, followed_by, read
 from rules.rolls.request import Dice, Reacting, Request, Skill, Stat
 from rules.rolls.rollables import BASES, Rollables, base_called
@@ -21,7 +22,7 @@ from rules.text import match
 ORDINARY = 10
 """This level stands in for whatever an opponent's sheet lacks."""
 
-_JOINED = pattern(r"(?P<first>[^:+()]+?) (?P<by>\ ?[:+]\ ?|\ (?:and|et)\ ) (?P<second>[^:+()]+)")
+_AND = pattern(r"\ (?:and|et)\ ")
 
 
 class Side(NamedTuple):
@@ -49,7 +50,8 @@ def _like(own: Skill | Stat, label: str, parts: tuple[Part, ...], *, from_sheet:
 
 def at_level(own: Skill | Stat, typed: str) -> Side | None:
     """Return the opponent's side from a typed level, or None if the text is a name to be found on their sheet."""
-    if (choice := choice_in(typed)) and choice.alternatives[-1].name.isdigit():
+    offer = offer_in(typed)
+    if offer and len(offer.alternatives) > 1 and offer.alternatives[-1].name.isdigit():
         # In "Observation or 12", the level is only for an opponent who lacks the skill.
         return None
     try:
@@ -84,18 +86,28 @@ def _as_read(text: str, sheet: Rollables) -> list[Skill | Stat]:
     return [found] if isinstance(found, Skill | Stat) else []
 
 
+def _as_asked(name: str, sheet: Rollables) -> str:
+    """Return what an ask would have the opponent roll for a name, or the name itself if they have no figure for it."""
+    with suppress(Refusal):
+        check = _AND.sub(" + ", name)
+        offer = offer_in(check)
+        if offer and has_a_figure(sheet, offer.whole):
+            return meant_for(sheet, check, among_arcanists=True)
+    return name
+
+
 def _names_within(name: str, sheet: Rollables) -> list[str]:
-    """Return the other names that "Jet de Perception" or "Perception : Hearing" may mean, likeliest first."""
-    if checks.bare(name) not in ("", name):
-        return [checks.bare(name)]
-    if (joined := _JOINED.fullmatch(name)) and (":" in joined["by"] or checks.stat_named(joined["first"])):
-        return [f"{joined['first']} ({joined['second']})"]
-    first, inside = checks.bracketed(name)
-    if inside and checks.stat_named(first):
-        return [*inside, first]
+    """Return the other names that words which are not on the sheet may mean, likeliest first."""
+    head, colon, tail = name.partition(":")
+    if colon and "(" not in name:
+        return [f"{head.strip()} ({tail.strip()})"]
     # "Observation (the gate)" is Observation, but "Guns (Rifle)" is not Guns (Pistol).
+    first, inside = checks.bracketed(name)
     if inside and sheet.exactly(first):
         return [first]
+    # In "Observation at -2", the name ends before the last word.
+    if (subject := subject_of(f"{name} ").strip()) not in ("", name):
+        return [subject]
     # In "Per alert" the rest is a label. A longer first word may begin a skill, such as Force Sword.
     first = name.split()[0].rstrip(",:")
     return [first] if first != name and match(first, BASES) else []
@@ -103,18 +115,15 @@ def _names_within(name: str, sheet: Rollables) -> list[str]:
 
 def _figure(own: Skill | Stat, name: str, sheet: Rollables) -> Skill | Stat | None:
     """Return what the opponent rolls for this name, or None if nothing on their sheet can stand for it."""
-    character = sheet.character
-    if stat_called(name) == "constitution" and not character.arcanist:
-        name = "HT"
-    stat, base = stat_called(name), base_called(name)
-    if stat and (isinstance(own, Stat) or character.only_arcanist):
+    stat, base, character = stat_called(name), base_called(name), sheet.character
+    if stat and character.arcanist and (isinstance(own, Stat) or character.only_arcanist):
         return sheet.modified(sheet.stat(stat))
     if base in character.scores:
         return sheet.modified(Skill(parts=((base, character.scores[base]),), tests=base))
-    found = _as_read(name, sheet)
+    found = _as_read(_as_asked(name, sheet), sheet)
     if isinstance(own, Skill) and not character.only_arcanist:
         # A stat and a GURPS skill do not add up to a level.
-        found = [one for one in found if not (isinstance(one, Stat) and one.adds and checks.stats_among(name))]
+        found = [one for one in found if not (isinstance(one, Stat) and one.adds and one.parts[-1][1])]
     if found:
         return max(found, key=lambda one: total_of(one.parts))
     if stat:
@@ -151,32 +160,34 @@ def _one_side(own: Skill | Stat, typed: str, sheet: Rollables) -> Side:
     return Side(ordinary, name)
 
 
-def _tidied(typed: str) -> str:
-    """Return one roll with its modifiers out of brackets, and with # for a colon that follows them."""
-    typed = unbracketed(typed)
-    body, aside, _ = asides.split(typed)
-    return f"{body} # {aside}" if aside and split_name(body)[1] else typed
+def _of_several(own: Skill | Stat, offer: Offer, sheet: Rollables) -> Side:
+    """Return the first of several names that the opponent has or, on 1d20, the best. A level is the last resort."""
+    names = [one for one in offer.alternatives if not one.name.isdigit()]
+    sides = [_one_side(own, one.with_edge, sheet) for one in names]
+    levels = [_one_side(own, one.with_edge, sheet) for one in offer.alternatives if one.name.isdigit()]
+    if len(offer.whole.name) > len(offer.alternatives[0].name) and sheet.exactly(offer.whole.name):
+        # The "or" is in a name of theirs.
+        with suppress(Refusal):
+            sides = [_one_side(own, offer.whole.typed, sheet)]
+    had = [one for one in sides if not one.lacking] or levels[:1] or sides[:1]
+    side = max(had, key=lambda one: total_of(one.request.parts)) if isinstance(own, Stat) else had[0]
+    # A level that a GM types is a secret, so it stays out of the label.
+    label = " ".join(filter(None, (tr(" or ").join(one.name for one in names), offer.aside, offer.label)))
+    return Side(replace(side.request, label=label), side.lacking)
 
 
 def on_sheet(own: Skill | Stat, typed: str, sheet: Rollables) -> Side:
     """Return the opponent's side from a name to be found on their sheet.
 
-    Of several names they roll the first that they have or, on 1d20, the best. The refusals and the label are the same
-    whatever the sheet holds, so that they tell nothing of an NPC.
+    The refusals and the label are the same whatever the sheet holds, so that they tell nothing of an NPC.
     """
-    typed = spelled(typed)
-    offer = choice_in(typed)
+    offer = None if typed == own.tests else offer_in(typed)
     if offer is None:
-        return _one_side(own, _tidied(typed), sheet)
-    named = [_one_side(own, one.with_edge, sheet) for one in offer.alternatives if not one.name.isdigit()]
-    levels = [_one_side(own, one.with_edge, sheet) for one in offer.alternatives if one.name.isdigit()]
-    # A level that a GM types is a secret, so it stays out of the label.
-    names = tr(" or ").join(one.request.label for one in named)
-    label = " ".join(filter(None, (names, offer.aside, offer.label)))
-    if len(offer.whole.name) > len(offer.alternatives[0].name) and sheet.exactly(offer.whole.name):
-        # The "or" is in a name of theirs.
-        with suppress(Refusal):
-            named = [_one_side(own, typed, sheet)]
-    had = [one for one in named if not one.lacking] or levels[:1] or named[:1]
-    side = max(had, key=lambda one: total_of(one.request.parts)) if isinstance(own, Stat) else had[0]
-    return Side(replace(side.request, label=label), side.lacking)
+        return _one_side(own, spelled(typed), sheet)
+    if offer.doubt:
+        raise offer.doubt.refusal
+    if len(offer.alternatives) > 1:
+        return _of_several(own, offer, sheet)
+    # Straight after a name, the words after a colon may be the rest of that name, and only the sheet can tell.
+    may_be_a_name = offer.aside and offer.whole.typed == subject_of(offer.whole.typed)
+    return _one_side(own, spelled(typed) if may_be_a_name else offer.around(offer.whole.typed), sheet)

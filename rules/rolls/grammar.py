@@ -26,7 +26,8 @@ _BRACKETED_SHIFT = pattern(
     rf"(?P<shift> [+-]\ ?[0-9]{{1,7}}(?:\ [^()0-9]+)? | {_DC}\ ?[0-9]{{1,7}} ) \) (?=$|\ )"
 )
 """This finds a modifier or a difficulty in brackets. After an x, other than that of DEX, brackets multiply."""
-_REASON_FIRST = pattern(r"\ \( (?P<reason>[^\W\d][^()0-9]*?) \ (?P<shift>[+-][0-9]{1,7}) \)")
+SHIFT_IN_BRACKETS = pattern(r"(?<=[\w)])\ \( (?:[^()]*[\ ,])? [+-]\ ?[0-9] [^()]* \)")
+"""This finds brackets that hold a modifier among other things, as in "Stealth (-2 dark, +1 shoes)"."""
 LABEL_FIRST = pattern(rf"(?P<label>.*?[^\ :+-]) (?::\ ?|\ {_AGAINST}\ ?|\ ) (?=[0-9]{{1,7}}(?:$|[\ +-]))")
 DIFFICULTY_FIRST = pattern(rf"(?P<difficulty>(?:{_AGAINST}(?:\ {_DC})?|{_DC})\ ?[0-9]+) \ (?=[^\W\d_])")
 STORY = pattern(r"\ (?:to|for|at|on|in|into|past|through|with|while|from|over|under|around|across|up|down|pour)\ ")
@@ -59,8 +60,7 @@ def unbracketed(text: str) -> str:
     if "(" not in text:
         return text
     end = found.start() if (found := COMMENT.search(text)) else len(text)
-    roll = _REASON_FIRST.sub(r" (\g<shift> \g<reason>)", text[:end])
-    return _BRACKETED_SHIFT.sub(r" \g<shift>", roll) + text[end:]
+    return _BRACKETED_SHIFT.sub(r" \g<shift>", text[:end]) + text[end:]
 
 
 def stray(rest: str) -> Refusal:

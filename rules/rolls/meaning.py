@@ -7,7 +7,7 @@ from rules.base import Refusal
 from rules.characters.character import SAVE_STAND_INS, STAT_FOR
 from rules.dice import total_of
 from rules.language import tr
-from rules.notation.parsing import beginnings, spelled
+from rules.notation.parsing import beginnings, pattern, spelled
 from rules.rolls import asides, checks
 from rules.rolls.alternatives import Alternative, Offer, offer_in
 from rules.rolls.grammar import is_plain, stray, subject_of
@@ -15,6 +15,8 @@ from rules.rolls.parsing import MissingSkill, Unclear, Unknown, attempt
 from rules.rolls.request import Request, Skill, Stat
 from rules.rolls.rollables import Rollables
 from rules.text import fold
+
+_AROUND_A_NAME = pattern(r"^[\ ,(]+(?:(?:with|using|avec)\ )? | \)$")
 
 
 def has_verdict(request: Request) -> bool:
@@ -105,18 +107,33 @@ def _in_gurps(sheet: Rollables, one: Alternative) -> str:
     return check if one.stat or isinstance(attempt(check, sheet), Stat) else one.rolled(one.name, on_d20=False)
 
 
-def _require_no_near_miss(sheet: Rollables, alternatives: Sequence[Alternative]) -> None:
-    """Refuse a name that is nearly a skill of theirs, if a default would be rolled in that skill's place.
+def _is_nearly(typed: str, skill: str) -> bool:
+    """Return whether a name is a skill's cut short, as "Climb" is, or with more after it, as "Climbing (rope)" is.
 
-    Capitals show another skill: "Broadsword Art" is one, and "Climbing (rope)" is not.
+    One more word with a capital names another skill, such as Broadsword Art.
     """
+    short, whole = fold(typed).removesuffix(")"), fold(skill)
+    if whole.startswith(short):
+        return not whole.removeprefix(short).startswith(" ")
+    return short.startswith(f"{whole} ") and not typed[len(skill) + 1 :][:1].isupper()
+
+
+def _require_no_near_miss(sheet: Rollables, alternatives: Sequence[Alternative]) -> None:
+    """Refuse a name that is nearly a skill of theirs, if a default would be rolled in that skill's place."""
+    offered = {name for one in alternatives for name in sheet.called(one.name)}
+    skills = [skill for skill in sheet.character.skills if skill not in offered]
     for one in alternatives[:-1]:
         if one.stat or not isinstance(attempt(one.name, sheet), MissingSkill):
             return
-        checks.require_no_slip(one.name, sheet)
-        skill = next((start for start in beginnings(one.name) if sheet.exactly(start) in sheet.bonuses), None)
-        if skill and one.name.removeprefix(skill).islower():
-            raise stray(one.name.removeprefix(skill))
+        nearly = next((skill for skill in skills if _is_nearly(one.name, skill)), None)
+        if meant := nearly or checks.slip_for(one.name, skills):
+            raise Refusal(
+                "{typed} is not on {character}'s sheet, so the default would be rolled. Did you mean {meant}?",
+                "Correct the name, or give the default alone.",
+                typed=one.name,
+                character=sheet.character.name,
+                meant=meant,
+            )
 
 
 def _for_others(sheet: Rollables, alternatives: Sequence[Alternative], *, among_arcanists: bool) -> str:
@@ -164,8 +181,18 @@ def offer_to(sheet: Rollables, text: str) -> Offer | None:
     return offer
 
 
+def _require_no_lost_name(sheet: Rollables, one: Alternative) -> None:
+    """Refuse a stat or a skill that stands where only a label can, as in "Charisme 15 (Persuasion)"."""
+    for words in (one.words, one.modifiers if one.stat else ""):
+        name = _AROUND_A_NAME.sub("", words)
+        if name and (checks.stat_named(name) or any(skill in sheet.bonuses for skill in sheet.called(name))):
+            raise asides.unclear(name)
+
+
 def chosen(sheet: Rollables, alternatives: Sequence[Alternative], *, among_arcanists: bool) -> str:
     """Return the text of the alternative that a character rolls, in their own system."""
+    for one in alternatives:
+        _require_no_lost_name(sheet, one)
     if sheet.character.only_arcanist:
         return _for_arcanist(sheet, alternatives)
     return _for_others(sheet, alternatives, among_arcanists=among_arcanists)

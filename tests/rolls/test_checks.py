@@ -173,7 +173,8 @@ def asked_of(character, typed, among_arcanists=True):
         ("jet FOR difficulté 15", 9, (8, 15)),
         ("Perception -2 DD:15", 10, (13, 15)),
         ("Perception 15:porte", 12, (15, 15)),
-        ("Stealth (darkness -2)", 12, (2, None)),
+        ("Make a Stealth test vs 15", 14, (4, 15)),
+        ("Perception -2 range:30 DD 15", 10, (13, 15)),
         ("JdS FOR DD 20", 9, (8, 20)),
         ("DC 15 Dexterity save", 13, (12, 15)),
         ("difficulté 15 Perception -2 : la porte", 10, (13, 15)),
@@ -337,7 +338,10 @@ def test_with_no_arcanist_about_a_stat_still_means_its_attribute(typed, level):
         (GURPS, "Perception : stealth is needed", 12, "Per stealth is needed"),
         (GURPS, "Stealth Art or DX-5", 8, "DX"),
         (GURPS, "Roll with Blow 12", 12, "Roll with Blow"),
-        (GURPS, "Make a fire 12", 12, "Make a fire"),
+        (GURPS, "Stealth or Stealth (mud) or DX-5", 14, "Stealth"),
+        (GURPS, "Stealth (Urban) or Stealth -2", 12, "Stealth"),
+        (ARCANIST, "Force (Nage) DD 15 ou Charisme (Persuasion) DD 17", (17, 17), "Charisma + Persuasion"),
+        (ARCANIST, "FOR Persuasion 15", (11, 15), "Force Persuasion"),
         (GURPS, "12 # fire (+2 vs undead)", 12, "fire (+2 vs undead)"),
         (GURPS, "Dodge vs 9", 9, "Dodge"),
         (GURPS, "Perception 14", 14, "Per"),
@@ -576,13 +580,15 @@ def against(character, typed, own="12"):
         ({"Guns (Pistol)": 16}, "Guns: Rifle", 10),
         ({"Observation": 18}, "Observation: the door", 18),
         ({"Observation": 18}, "Observation -2: dark", 16),
-        ({"Observation": 18}, "Observation: dark -2", 16),
+        ({"Observation": 18}, "Observation at -2", 16),
+        ({"Observation": 18}, "Observation + Dexterity", 18),
+        ({"Observation": 18}, "Per + Observation", 12),
+        ({"Observation": 18}, "Con + Observation", 18),
+        ({"Lore: Flux": 18}, "Lore: Flux", 18),
         ({"Observation": 18}, "Observation (-2 dark)", 16),
         ({"Observation": 18}, "Dextérité + Observation", 18),
         ({"Observation": 18}, "Charisme (Observation)", 18),
         ({}, "Perception : la porte", 12),
-        ({}, "Per (dark -2)", 10),
-        ({}, "Per -2 fog or rain -1 far", 9),
         ({}, "CON", 11),
     ],
 )
@@ -596,6 +602,8 @@ def test_what_an_opponent_rolls(skills, typed, level):
     [
         ("Charisme : Persuasion", 17),
         ("Charisme et Persuasion", 17),
+        ("Charisme + Persuasion : le garde", 17),
+        ("Charisme (Persuasion) : le garde", 17),
         ("Perception : la porte", 15),
         ("Persuasion or 12", 3),
     ],
@@ -607,9 +615,10 @@ def test_what_an_arcanist_adds_as_an_opponent(typed, bonus):
 async def test_a_level_after_an_or_is_as_secret_as_any_that_a_gm_types(t):
     await gurps(t, t.ann, "Ada", DX=11)
     await gurps(t, t.gm, "Ogre", npc=True, DX=9)
-    t.dice.totals(9, 9)
-    await t.ok(t.gm, "roll", what="DX", character="Ada", opponent="Ogre", against="Tracking or 13")
-    assert "wins" in text(t.public()[-1]) and "13" not in text(t.public()[-1])
+    t.dice.totals(9, 9, 9)
+    await t.ok(t.gm, "roll", what="DX", character="Ogre", hidden=False)
+    await t.ok(t.gm, "roll", what="DX", character="Ada", opponent="Ogre", against="Tracking or 13 # the mud")
+    assert "Tracking the mud" in text(t.public()[-1]) and "13" not in text(t.public()[-1])
 
 
 def test_a_check_within_a_description_is_not_rolled_without_its_difficulty():
@@ -662,12 +671,34 @@ async def test_a_contest_does_not_give_the_opponent_the_callers_default(t):
     await t.refused(t.do(t.ann, "roll", what="Observation or Per-5", opponent="Bo"), "Say what the opponent rolls")
 
 
+@pytest.mark.parametrize("typed", ["Camoflage", "Camouflage (Mud)", "Camouflage the Cart", "Camo", "Lore (Elves)"])
+def test_a_near_miss_does_not_fall_to_the_default(typed):
+    with refused("the default would be rolled. Did you mean"):
+        asked_of(GURPS.but(skills={"Camouflage": 11, "Lore (Elves; lived there)": 12}), f"{typed} or IQ-4")
+
+
+@pytest.mark.parametrize("reading", [asked_of, rolled_by, against])
+@pytest.mark.parametrize("character", [GURPS, ARCANIST])
 @pytest.mark.parametrize(
-    ("typed", "words"), [("Camoflage or IQ-4", "Did you mean"), ("Camouflage (mud) or IQ-4", "(mud)")]
+    "typed", ["Stealth (-2 dark, +1 shoes) or DX-8", "Per (-2, dark)", "Dextérité (Discrétion -2)", "Per-5 (-2 dark)"]
 )
-def test_a_near_miss_does_not_fall_to_the_default(typed, words):
-    with refused(words):
-        asked_of(GURPS.but(skills={"Camouflage": 11}), typed)
+def test_a_modifier_among_other_things_in_brackets_is_refused(reading, character, typed):
+    with refused("outside any brackets"):
+        reading(character, typed)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "Discrétion 15 (Charisme)",
+        "Charisme DD 15 (Discrétion)",
+        "Charisma with Stealth vs 15",
+        "Charisme 15 : stealth on",
+    ],
+)
+def test_a_stat_or_a_skill_is_not_lost_in_a_checks_label(typed):
+    with refused("a label or part of the roll"):
+        rolled_by(ARCANIST, typed)
 
 
 def test_the_two_ways_to_type_an_unclear_number_keep_its_modifiers():

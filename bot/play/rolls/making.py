@@ -17,7 +17,7 @@ from rules.notation.parsing import MAX_DICE, dice_in, walk
 from rules.notation.rolling import Rolled
 from rules.notes import Note, say
 from rules.rolls import contest
-from rules.rolls.alternatives import choice_in
+from rules.rolls.alternatives import offers_a_choice
 from rules.rolls.own_roll import meant_by_roller
 from rules.rolls.parsing import Unknown, read
 from rules.rolls.request import Dice, Request, Skill, Stat
@@ -160,7 +160,7 @@ def _other_side(scene: Scene, own: Skill | Stat, order: Order) -> contest.Side:
     if order.against and not listed and (side := contest.at_level(own, order.against)):
         return side
     # After "Observation or Per-5", what the caller came to roll need not suit the opponent.
-    typed = order.against or ("" if choice_in(order.what) else own.tests)
+    typed = order.against or ("" if offers_a_choice(order.what) else own.tests)
     if not typed:
         raise Refusal("Say what the opponent rolls: give against a level, or one of their skills or stats.")
     if order.opponent is None:
