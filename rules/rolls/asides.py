@@ -37,7 +37,7 @@ def split(text: str) -> tuple[str, str, Doubt | None]:
         return text, "", None
     before, after = text[: colon.start()], " " + text[colon.end() :]
     follows_dc = VERSUS.fullmatch(f"{before.rpartition(' ')[2]} ")
-    if _IN_A_REASON.match(text, colon.start()) and subject_of(before) != before and not follows_dc:
+    if _IN_A_REASON.match(text, colon.start()) and SHIFT.search(before) and not follows_dc:
         return text, "", None
     if SHIFT.match(after) or any(part.fullmatch(after) for part in (_ONLY_NUMBERS, DIFFICULTY, EDGE)):
         return before + after, "", None

@@ -248,6 +248,7 @@ def test_times_and_an_advantage_are_for_every_alternative():
     request = asked_of(ARCANIST, "3x Dexterity or Force vs 15 adv")
     assert (summed_up(request), request.times, request.edge) == ((12, 15), 3, 1)
     assert asked_of(ARCANIST, "Perception 15 : avec avantage").edge == 1
+    assert asked_of(ARCANIST, "Perception 15 porte:avantage").edge == 1
     assert asked_of(ARCANIST, "Dexterity or Force dis vs 15").edge == -1
     assert summed_up(asked_of(GURPS, "Dexterity adv vs 15")) == 13
 
