@@ -12,6 +12,7 @@ from rules.figures.stats import Stat, stat_called
 from rules.notation.parsing import Reader, dice_in, pattern, spelled
 from rules.rolls import asides, checks
 from rules.rolls.grammar import (
+    ANY_OR,
     BARE_DIFFICULTY,
     COMMENT,
     DIFFICULTY,
@@ -20,6 +21,7 @@ from rules.rolls.grammar import (
     SHIFT,
     SHIFT_IN_BRACKETS,
     TIMES,
+    UP_TO_DIFFICULTY,
     VERSUS,
     Doubt,
     ambiguous,
@@ -27,6 +29,7 @@ from rules.rolls.grammar import (
     stray,
     subject_of,
     unbracketed,
+    unclear_label,
 )
 from rules.rolls.rollables import base_called
 from rules.text import fold, shortened
@@ -34,9 +37,8 @@ from rules.text import fold, shortened
 MAX_ALTERNATIVES = 6
 
 _OR = pattern(r",?\ (?:or|ou)\ (?![^(]*\))")
-_ANY_OR = pattern(r"\ (?:or|ou)\ ")
-"""Unlike `_OR`, this finds one within brackets too."""
 _COMMA = pattern(r",\ (?![^(]*\))")
+_WORDED_SHIFT = pattern(r"\b(?:bonus|malus|penalty|p[eé]nalit[eé])\ (?:(?:de|of)\ )?[0-9]+")
 _NUMBER = pattern(r"\ (?P<number>[0-9]+)")
 
 
@@ -89,7 +91,7 @@ class Alternative(NamedTuple):
     def for_each_skill(self) -> list["Alternative"]:
         """Return it once for each name that its brackets offer, as "Survival (Desert or Arctic)" does."""
         first, offered = checks.bracketed(self.name)
-        if len(offered) < 2 or not (self.skills or _ANY_OR.search(self.name)):
+        if len(offered) < 2 or not (self.skills or ANY_OR.search(self.name)):
             return [self]
         names = (f"{first} ({one})" for one in offered)
         return [self._replace(name=name, typed=self.typed.replace(self.name, name, 1)) for name in names]
@@ -199,18 +201,23 @@ def _shared(alternatives: list[Alternative]) -> list[Alternative]:
     return [one if one.difficulty else one._replace(difficulty=giver.difficulty, words=giver.words) for one in edged]
 
 
-def _doubt_in_brackets(text: str) -> Doubt | None:
-    """Return a doubt if a modifier is still in brackets, since they could as well hold a skill or a speciality."""
-    found = SHIFT_IN_BRACKETS.search(text)
-    if found is None:
-        return None
-    return Doubt(
-        Refusal(
-            "I cannot tell what {typed} modifies.",
-            "Put each modifier after the name, outside any brackets, as in `Stealth -2 dark +1 shoes`.",
-            typed=shortened(found[0].strip(), 40),
+def _doubt_about_numbers(text: str, alternatives: list[Alternative]) -> Doubt | None:
+    """Return a doubt if a number may not be what it would be read as.
+
+    Brackets around a modifier could hold a skill too. Neither "malus 2" nor "or fall 3 yards" gives a difficulty.
+    """
+    if found := SHIFT_IN_BRACKETS.search(text) or _WORDED_SHIFT.search(text):
+        return Doubt(
+            Refusal(
+                "I cannot tell what {typed} modifies.",
+                "Put each modifier after the name, outside any brackets, as in `Stealth -2 dark +1 shoes`.",
+                typed=shortened(found[0].strip(), 40),
+            )
         )
-    )
+    for one in alternatives[1:]:
+        if one.words and one.name.islower() and not (one.stat or UP_TO_DIFFICULTY.match(one.typed)):
+            return Doubt(unclear_label(one.typed))
+    return None
 
 
 def offer_in(text: str) -> Offer | None:
@@ -226,7 +233,7 @@ def offer_in(text: str) -> Offer | None:
     if len(alternatives) > MAX_ALTERNATIVES:
         raise Refusal("A roll can offer at most {most} alternatives. Name fewer.", most=MAX_ALTERNATIVES)
     whole = alternatives[0] if len(alternatives) == 1 else _alternative(body)
-    doubt = colon_doubt or or_doubt or _doubt_in_brackets(body)
+    doubt = colon_doubt or or_doubt or _doubt_about_numbers(body, alternatives)
     return Offer(times, _shared(alternatives), whole, aside, "".join(label), doubt)
 
 

@@ -1,10 +1,8 @@
 """This module finds a roll's aside, which is a label after a colon, as in "Perception 15 : the door"."""
 
-from rules.base import Refusal
 from rules.notation.parsing import pattern
 from rules.rolls import checks
-from rules.rolls.grammar import DIFFICULTY, EDGE, SHIFT, VERSUS, Doubt, is_plain, subject_of
-from rules.text import shortened
+from rules.rolls.grammar import ANY_OR, DIFFICULTY, EDGE, SHIFT, VERSUS, Doubt, is_plain, subject_of, unclear_label
 
 _COLON = pattern(r"(?P<apart>\ |(?<=[0-9]))? :\ ? (?=.)")
 _IN_A_REASON = pattern(r"(?<=[^\W\d]):[^\ ]")
@@ -14,15 +12,6 @@ _NUMBER = pattern(r"\ [0-9] | [\ (][+-][0-9]")
 _ORDINARY = pattern(r"\b(?:plus|moins|[0-9]+(?:st|nd|rd|th|e|er|re|ème))\b")
 """Beside dice these could be notation, but in a label they are ordinary words."""
 _BASED = pattern(r"[\ -]based\b")
-
-
-def unclear(words: str) -> Refusal:
-    """Return the refusal for words that may be more than a label."""
-    return Refusal(
-        "I cannot tell whether {typed} is a label or part of the roll.",
-        "Put a label after #, and the rest in the roll itself, as in `Charisma + Persuasion -2 vs 15 # the guard`.",
-        typed=shortened(words.strip(), 40),
-    )
 
 
 def _is_only_words(aside: str) -> bool:
@@ -36,13 +25,18 @@ def split(text: str) -> tuple[str, str, Doubt | None]:
     if colon is None:
         return text, "", None
     before, after = text[: colon.start()], " " + text[colon.end() :]
-    follows_dc = VERSUS.fullmatch(f"{before.rpartition(' ')[2]} ")
-    if _IN_A_REASON.match(text, colon.start()) and SHIFT.search(before) and not follows_dc:
+    if any(part.fullmatch(after) for part in (DIFFICULTY, EDGE)) or VERSUS.fullmatch(f"{before.rpartition(' ')[2]} "):
+        return before + after, "", None
+    if _IN_A_REASON.match(text, colon.start()) and SHIFT.search(before):
         return text, "", None
-    if SHIFT.match(after) or any(part.fullmatch(after) for part in (_ONLY_NUMBERS, DIFFICULTY, EDGE)):
+    # After several alternatives, a modifier could be meant for the last or for all.
+    is_modified = SHIFT.match(after)
+    if is_modified and ANY_OR.search(before):
+        return text, "", Doubt(unclear_label(after))
+    if is_modified or _ONLY_NUMBERS.fullmatch(after):
         return before + after, "", None
     if _is_only_words(after):
         return before, after.strip(), None
     # A colon straight after a letter may be in the label of a level, as in "Orc: Sword 12".
     rival = checks.bare(subject_of(before)) if colon["apart"] is None else None
-    return text, "", Doubt(unclear(after), rival)
+    return text, "", Doubt(unclear_label(after), rival)

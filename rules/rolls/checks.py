@@ -1,7 +1,7 @@
 """This module reads the stat and the skill that a check names, as in "Charisme + Persuasion"."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from rules.base import Refusal
@@ -10,7 +10,7 @@ from rules.dice import word
 from rules.figures.stats import STATS, Stat, spellings, stat_called
 from rules.language import tr
 from rules.notation.parsing import beginnings, pattern
-from rules.rolls.grammar import DIFFICULTY_FIRST, EDGE, STORY, VERSUS, is_plain
+from rules.rolls.grammar import DIFFICULTY, DIFFICULTY_FIRST, EDGE, STORY, VERSUS, is_plain, unclear_label
 from rules.rolls.rollables import Rollables, base_called
 from rules.text import fold, one_slip_from
 
@@ -20,11 +20,18 @@ _INTRODUCTION = pattern(
 )
 _PLUS = pattern(r"\ ?\+\ ?")
 _EITHER = pattern(r"\ (?:or|ou)\ |,\ ?|/")
-_JOINING = ("and", "et", "with", "avec")
+_JOINING = ("&", "and", "et", "with", "avec")
 _SHORTEST_SLIP = 7
 """Shorter words, such as Forge and Force, are often one letter apart."""
+_SHORTEST_BEGINNING = 4
+"""Shorter names, such as Bow, often begin another, such as Bowling."""
+_LONGEST_NAME = 4
+"""A skill is looked for in runs of at most this many words."""
 _BRACKETED = pattern(r"(?P<first>[^()]+?) \ ?\( (?P<second>[^()]+ (?:\([^()]+\))?) \)")
-_COMMAND = pattern(r"^(?: make\ an? | roll(?!\ with)(?:\ an?|\ for)? | comp[eé]tence )\ ")
+_COMMAND = pattern(
+    r"^(?: make\ an? | roll(?!\ with)(?:\ an?|\ for)? | comp[eé]tence | (?:fai(?:s|tes)\ )?un(?=\ jet) )\ "
+)
+_COMMA_BEFORE_DIFFICULTY = pattern(rf",(?={DIFFICULTY.pattern})")
 _FOR = pattern(r"(?P<french>(?<=sauvegarde\ )|(?<=\bde\ )|(?<=\bjds\ ))? \bfor\b")
 """This finds the word "for", and says whether French words such as "jet de" come before it."""
 _AFTER_A_STAT = pattern(r"$ | [^\ ] | \ [\W\d] | \ (?:or|ou|et|and|check|roll|test|save|saving)\b")
@@ -47,13 +54,14 @@ def bare(words: str) -> str:
 def _force_or_word(found: re.Match[str]) -> str:
     """Return "Force" for a FOR that is short for it, and otherwise the English word as it was typed."""
     ends_a_name = any(one.match(found.string, found.end()) for one in (_AFTER_A_STAT, VERSUS, EDGE, STORY))
-    is_short = found[0].isupper() and (ends_a_name or not found.start())
+    first = DIFFICULTY_FIRST.match(found.string)
+    is_short = found[0].isupper() and (ends_a_name or found.start() == (first.end() if first else 0))
     return "Force" if is_short or found["french"] is not None else found[0]
 
 
 def in_usual_form(text: str) -> str:
     """Return a check such as "Make a DC 15 FOR save" with its name first, and with Force written out."""
-    text = _FOR.sub(_force_or_word, _COMMAND.sub("", text))
+    text = _FOR.sub(_force_or_word, _COMMAND.sub("", _COMMA_BEFORE_DIFFICULTY.sub("", text)))
     first = DIFFICULTY_FIRST.match(text)
     if first and not any(words.match(text, first.end("difficulty")) for words in (EDGE, STORY)):
         return f"{text[first.end() :]} {first['difficulty']}"
@@ -133,12 +141,39 @@ def skill_in(words: str, sheet: Rollables) -> str:
     if sheet.skill_called(skill):
         return skill
     names = (*beginnings(skill), *(others if "/" in words else ()), *_IN_BRACKETS.findall(words))
-    return next((name for name in names if sheet.exactly(name) and sheet.skill_called(name)), skill)
+    if name := next((name for name in names if sheet.exactly(name) and sheet.skill_called(name)), None):
+        return name
+    if name := skill_among(skill, sheet):
+        raise unclear_label(name)
+    return skill
 
 
-def slip_for(typed: str, names: Iterable[str]) -> str | None:
+def skill_among(words: str, sheet: Rollables) -> str | None:
+    """Return any run of the words that names one of a character's skills."""
+    pieces = words.split()
+    runs = (run for start in range(len(pieces)) for run in beginnings(" ".join(pieces[start : start + _LONGEST_NAME])))
+    return next((run for run in runs if any(name in sheet.bonuses for name in sheet.called(run))), None)
+
+
+def _slip_for(typed: str, names: Iterable[str]) -> str | None:
     """Return the name that a long word is one letter from, if there is one."""
     return one_slip_from(typed, names) if len(typed) >= _SHORTEST_SLIP else None
+
+
+def _is_nearly(typed: str, skill: str) -> bool:
+    """Return whether a name is a skill's cut short, as "Climb" is, or with more after it, as "Climbing (rope)" is.
+
+    One more word with a capital names another skill, such as Broadsword Art.
+    """
+    short, whole = fold(typed).removesuffix(")"), fold(skill)
+    if whole.startswith(short):
+        return len(short) >= _SHORTEST_BEGINNING and not whole.removeprefix(short).startswith(" ")
+    return short.startswith(f"{whole} ") and not typed[len(skill) + 1 :][:1].isupper()
+
+
+def near_miss(typed: str, skills: Collection[str]) -> str | None:
+    """Return the skill that a name which is not on the sheet was very likely meant for, if there is one."""
+    return next((skill for skill in skills if _is_nearly(typed, skill)), None) or _slip_for(typed, skills)
 
 
 def require_no_slip(skill: str, sheet: Rollables) -> None:
@@ -146,7 +181,7 @@ def require_no_slip(skill: str, sheet: Rollables) -> None:
     if not skill or sheet.skill_called(skill):
         return
     stats = (spelling.title() for stat in STATS for spelling in spellings(stat))
-    if meant := slip_for(skill, (*sheet.bonuses, *stats)):
+    if meant := _slip_for(skill, (*sheet.bonuses, *stats)):
         raise Refusal(
             "{typed} is not on the sheet, so it would add nothing. Did you mean {meant}?",
             "Correct it, or roll with no skill and put # before the word.",

@@ -1,10 +1,12 @@
 """This module works out what the other side rolls in a Quick Contest or an opposed check."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
 from rules.base import Refusal
+from rules.characters.character import SAVE_STAND_INS
 from rules.dice import Part, total_of, word
 from rules.figures.attributes import ATTRIBUTES, attribute_name
 from rules.figures.stats import stat_called
@@ -12,8 +14,8 @@ from rules.language import tr
 from rules.notation.parsing import beginnings, pattern, spelled
 from rules.rolls import checks
 from rules.rolls.alternatives import Offer, offer_in
-from rules.rolls.grammar import split_name, subject_of
-from rules.rolls.meaning import has_a_figure, meant_for
+from rules.rolls.grammar import split_name
+from rules.rolls.meaning import chosen, cuts_a_name
 from rules.rolls.parsing import Unclear, Unknown, followed_by, read
 from rules.rolls.request import Dice, Reacting, Request, Skill, Stat
 from rules.rolls.rollables import BASES, Rollables, base_called
@@ -22,7 +24,7 @@ from rules.text import match
 ORDINARY = 10
 """This level stands in for whatever an opponent's sheet lacks."""
 
-_AND = pattern(r"\ (?:and|et)\ ")
+_BETWEEN_NAMES = pattern(r"\ ?[:+&()]\ ? | \ (?:and|et)\ ")
 
 
 class Side(NamedTuple):
@@ -86,53 +88,66 @@ def _as_read(text: str, sheet: Rollables) -> list[Skill | Stat]:
     return [found] if isinstance(found, Skill | Stat) else []
 
 
-def _as_asked(name: str, sheet: Rollables) -> str:
-    """Return what an ask would have the opponent roll for a name, or the name itself if they have no figure for it."""
-    with suppress(Refusal):
-        check = _AND.sub(" + ", name)
-        offer = offer_in(check)
-        if offer and has_a_figure(sheet, offer.whole):
-            return meant_for(sheet, check, among_arcanists=True)
-    return name
+def _adds_up(own: Skill | Stat, name: str, sheet: Rollables) -> bool:
+    """Return whether the opponent adds a stat and a skill. A GURPS skill is added only as the caller's would be."""
+    return sheet.character.only_arcanist or (isinstance(own, Stat) and "+" in name)
 
 
-def _names_within(name: str, sheet: Rollables) -> list[str]:
-    """Return the other names that words which are not on the sheet may mean, likeliest first."""
-    head, colon, tail = name.partition(":")
-    if colon and "(" not in name:
-        return [f"{head.strip()} ({tail.strip()})"]
-    # "Observation (the gate)" is Observation, but "Guns (Rifle)" is not Guns (Pistol).
-    first, inside = checks.bracketed(name)
-    if inside and sheet.exactly(first):
-        return [first]
-    # In "Observation at -2", the name ends before the last word.
-    if (subject := subject_of(f"{name} ").strip()) not in ("", name):
-        return [subject]
+def _readings(own: Skill | Stat, typed: str, sheet: Rollables) -> Iterator[str]:
+    """Yield the names that the words of `against` may mean, likeliest first.
+
+    A slip is taken for the skill that it is near, because a refusal would say what is on the sheet.
+    """
+    name = checks.bare(typed) or typed
+    yield from (whole for whole in (typed, name) if ":" not in whole or sheet.called(whole))
+    first, *rest = [piece for piece in _BETWEEN_NAMES.split(name) if piece] or [name]
+    may_be_stats = [first, *rest] if "+" in name else [first]
+    stat = next((piece for piece in may_be_stats if checks.stat_named(piece) or base_called(piece)), None)
+    if stat:
+        skills = [piece for piece in (first, *rest) if piece != stat]
+        yield from (f"{stat} + {skill}" for skill in skills if _adds_up(own, name, sheet))
+        yield from (*skills, stat)
+    if near := checks.near_miss(name, sheet.bonuses):
+        yield near
+    # "Survival: finding water" has a label, but "Guns: Rifle" is not Guns (Pistol).
+    if rest and (sheet.exactly(first) or (":" in name and " " in rest[0])):
+        yield first
     # In "Per alert" the rest is a label. A longer first word may begin a skill, such as Force Sword.
-    first = name.split()[0].rstrip(",:")
-    return [first] if first != name and match(first, BASES) else []
+    if match(first_word := name.split()[0].rstrip(",:"), BASES):
+        yield first_word
 
 
-def _figure(own: Skill | Stat, name: str, sheet: Rollables) -> Skill | Stat | None:
-    """Return what the opponent rolls for this name, or None if nothing on their sheet can stand for it."""
-    stat, base, character = stat_called(name), base_called(name), sheet.character
+def _named(own: Skill | Stat, name: str, sheet: Rollables) -> Skill | Stat | None:
+    """Return what the opponent rolls for one name, or None if nothing on their sheet can stand for it."""
+    stat, character = stat_called(name), sheet.character
     if stat and character.arcanist and (isinstance(own, Stat) or character.only_arcanist):
         return sheet.modified(sheet.stat(stat))
+    base = base_called(name) or (SAVE_STAND_INS.get(stat) if stat and not character.arcanist else None)
     if base in character.scores:
         return sheet.modified(Skill(parts=((base, character.scores[base]),), tests=base))
-    found = _as_read(_as_asked(name, sheet), sheet)
-    if isinstance(own, Skill) and not character.only_arcanist:
-        # A stat and a GURPS skill do not add up to a level.
-        found = [one for one in found if not (isinstance(one, Stat) and one.adds and one.parts[-1][1])]
-    if found:
+    # A saved roll of theirs adds whatever it says.
+    may_add = _adds_up(own, name, sheet) or sheet.called(name)
+    if found := [one for one in _as_read(name, sheet) if may_add or not (isinstance(one, Stat) and one.adds)]:
         return max(found, key=lambda one: total_of(one.parts))
     if stat:
         return sheet.modified(sheet.stat(stat))
     if isinstance(own, Stat) and name == own.tests and character.only_arcanist:
         return sheet.modified(sheet.check(None, name))
-    if attribute := base or match(attribute_name(name) or "", ATTRIBUTES):
-        return Skill(parts=((attribute, ORDINARY),))
-    return next(filter(None, (_figure(own, part, sheet) for part in _names_within(name, sheet))), None)
+    attribute = base or match(attribute_name(name) or "", ATTRIBUTES)
+    return Skill(parts=((attribute, ORDINARY),)) if attribute else None
+
+
+def _in_system_of(own: Skill | Stat, figure: Skill | Stat, sheet: Rollables) -> Skill | Stat:
+    """Return an opponent's figure as it counts in the caller's system. On 3d, a skill's bonus alone is added to 10."""
+    if isinstance(own, Skill) and isinstance(figure, Stat) and figure.parts and figure.parts[0][0] in sheet.bonuses:
+        return replace(figure, parts=((word("level"), ORDINARY), *figure.parts))
+    return figure
+
+
+def _figure(own: Skill | Stat, typed: str, sheet: Rollables) -> Skill | Stat | None:
+    """Return what the opponent rolls for the likeliest reading of a name that they have, if they have any."""
+    figure = next(filter(None, (_named(own, name, sheet) for name in _readings(own, typed, sheet))), None)
+    return figure and _in_system_of(own, figure, sheet)
 
 
 def _with_words(own: Skill | Stat, figure: Skill | Stat, words: str) -> Skill | Stat:
@@ -161,19 +176,26 @@ def _one_side(own: Skill | Stat, typed: str, sheet: Rollables) -> Side:
 
 
 def _of_several(own: Skill | Stat, offer: Offer, sheet: Rollables) -> Side:
-    """Return the first of several names that the opponent has or, on 1d20, the best. A level is the last resort."""
+    """Return the first of several names that the opponent has, or an arcanist's best. A level is the last resort."""
     names = [one for one in offer.alternatives if not one.name.isdigit()]
     sides = [_one_side(own, one.with_edge, sheet) for one in names]
     levels = [_one_side(own, one.with_edge, sheet) for one in offer.alternatives if one.name.isdigit()]
-    if len(offer.whole.name) > len(offer.alternatives[0].name) and sheet.exactly(offer.whole.name):
-        # The "or" is in a name of theirs.
+    had = [one for one in sides if not one.lacking]
+    side = (had or levels or sides)[0]
+    if had and sheet.character.only_arcanist:
         with suppress(Refusal):
-            sides = [_one_side(own, offer.whole.typed, sheet)]
-    had = [one for one in sides if not one.lacking] or levels[:1] or sides[:1]
-    side = max(had, key=lambda one: total_of(one.request.parts)) if isinstance(own, Stat) else had[0]
+            for check in _as_read(chosen(sheet, names, among_arcanists=True), sheet):
+                side = Side(_with_words(own, _in_system_of(own, check, sheet), ""))
     # A level that a GM types is a secret, so it stays out of the label.
     label = " ".join(filter(None, (tr(" or ").join(one.name for one in names), offer.aside, offer.label)))
     return Side(replace(side.request, label=label), side.lacking)
+
+
+def _of_one(own: Skill | Stat, offer: Offer, sheet: Rollables) -> Side:
+    """Return the opponent's side from one name. Any words after a colon go with it, since they may be a skill."""
+    name, words = split_name(offer.whole.typed)
+    aside = f": {offer.aside}" if offer.aside else ""
+    return _one_side(own, offer._replace(aside="").around(name + aside + words), sheet)
 
 
 def on_sheet(own: Skill | Stat, typed: str, sheet: Rollables) -> Side:
@@ -181,13 +203,16 @@ def on_sheet(own: Skill | Stat, typed: str, sheet: Rollables) -> Side:
 
     The refusals and the label are the same whatever the sheet holds, so that they tell nothing of an NPC.
     """
+    typed = spelled(typed)
+    # What the caller rolled is one name, whatever it looks like.
     offer = None if typed == own.tests else offer_in(typed)
-    if offer is None:
-        return _one_side(own, spelled(typed), sheet)
+    # A name such as "Lore: Flux" may have a modifier after it.
+    if offer is None or (offer.doubt and offer.doubt.rival and ":" in typed):
+        return _one_side(own, typed, sheet)
     if offer.doubt:
         raise offer.doubt.refusal
-    if len(offer.alternatives) > 1:
-        return _of_several(own, offer, sheet)
-    # Straight after a name, the words after a colon may be the rest of that name, and only the sheet can tell.
-    may_be_a_name = offer.aside and offer.whole.typed == subject_of(offer.whole.typed)
-    return _one_side(own, spelled(typed) if may_be_a_name else offer.around(offer.whole.typed), sheet)
+    side = _of_several(own, offer, sheet) if len(offer.alternatives) > 1 else _of_one(own, offer, sheet)
+    if cuts_a_name(sheet, typed, offer):
+        with suppress(Refusal):
+            return Side(replace(_one_side(own, typed, sheet).request, label=side.request.label))
+    return side

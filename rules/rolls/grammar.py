@@ -10,6 +10,7 @@ TIMES = pattern(
     r"(?P<times>[0-9]{1,7}) (?: \ ?\#\ ?(?=[0-9]*d[0-9%]|[0-9]+d) | x\ (?![0-9]+$) | (?P<bare>\ (?=[0-9]+d)) )"
 )
 COMMENT = pattern(r"\ ?\#\ ?|\ !\ ?(?=[^\W\d_])")
+ANY_OR = pattern(r"\ (?:or|ou)\ ")
 _AGAINST, _DC = r"(?:vs\.?|v\.?|versus|against|contre)", r"(?:dc|dd|difficult[yeé]|diff\.?)"
 VERSUS = pattern(rf"\ ?(?: (?:{_AGAINST}|{_DC})(?=[\ 0-9]) | (?P<under><=|≤) | (?P<over>>=|≥) ) (?:\ ?{_DC})? \ ?")
 DIFFICULTY = pattern(rf"(?: \ (?:{_AGAINST}(?:\ {_DC})?|{_DC}) | \ ?(?:>=|≥) ) \ ?(?P<number>[0-9]+(?:[+-][0-9]+)*)")
@@ -23,7 +24,7 @@ NO_EDGE = pattern(rf"[,:]?\ (?:no|without|sans)\ {_EDGE_WORD}\b")
 JOINED_SHIFT = pattern(r"^([^\#0-9]*[^\W\d_]) (?=[+-][0-9]\b)")
 _BRACKETED_SHIFT = pattern(
     rf"(?: (?<=[^\W\d_x]|\)) | (?<=dex) ) \ ?\( "
-    rf"(?P<shift> [+-]\ ?[0-9]{{1,7}}(?:\ [^()0-9]+)? | {_DC}\ ?[0-9]{{1,7}} ) \) (?=$|\ )"
+    rf"(?P<shift> [+-]\ ?[0-9]{{1,7}}(?:\ [^()0-9]+)? | {_DC}\ ?[0-9]{{1,7}} ) \) (?=$|[\ :])"
 )
 """This finds a modifier or a difficulty in brackets. After an x, other than that of DEX, brackets multiply."""
 SHIFT_IN_BRACKETS = pattern(r"(?<=[\w)])\ \( (?:[^()]*[\ ,])? [+-]\ ?[0-9] [^()]* \)")
@@ -89,6 +90,15 @@ def subject_of(text: str) -> str:
     """Return the words that name a check, which end where anything else that a roll can hold begins."""
     ends = (found.start() for one in (BARE_DIFFICULTY, _DIFFICULTY_BEGINS, STORY) if (found := one.search(text)))
     return split_name(text[: min(ends, default=len(text))])[0]
+
+
+def unclear_label(words: str) -> Refusal:
+    """Return the refusal for words that may be more than a label."""
+    return Refusal(
+        "I cannot tell whether {typed} is a label or part of the roll.",
+        "Put a label after #, and the rest in the roll itself, as in `Charisma + Persuasion -2 vs 15 # the guard`.",
+        typed=shortened(words.strip(), 40),
+    )
 
 
 def ambiguous(modifier: str) -> Refusal:

@@ -8,9 +8,9 @@ from rules.characters.character import SAVE_STAND_INS, STAT_FOR
 from rules.dice import total_of
 from rules.language import tr
 from rules.notation.parsing import beginnings, pattern, spelled
-from rules.rolls import asides, checks
+from rules.rolls import checks
 from rules.rolls.alternatives import Alternative, Offer, offer_in
-from rules.rolls.grammar import is_plain, stray, subject_of
+from rules.rolls.grammar import is_plain, stray, subject_of, unclear_label
 from rules.rolls.parsing import MissingSkill, Unclear, Unknown, attempt
 from rules.rolls.request import Request, Skill, Stat
 from rules.rolls.rollables import Rollables
@@ -107,17 +107,6 @@ def _in_gurps(sheet: Rollables, one: Alternative) -> str:
     return check if one.stat or isinstance(attempt(check, sheet), Stat) else one.rolled(one.name, on_d20=False)
 
 
-def _is_nearly(typed: str, skill: str) -> bool:
-    """Return whether a name is a skill's cut short, as "Climb" is, or with more after it, as "Climbing (rope)" is.
-
-    One more word with a capital names another skill, such as Broadsword Art.
-    """
-    short, whole = fold(typed).removesuffix(")"), fold(skill)
-    if whole.startswith(short):
-        return not whole.removeprefix(short).startswith(" ")
-    return short.startswith(f"{whole} ") and not typed[len(skill) + 1 :][:1].isupper()
-
-
 def _require_no_near_miss(sheet: Rollables, alternatives: Sequence[Alternative]) -> None:
     """Refuse a name that is nearly a skill of theirs, if a default would be rolled in that skill's place."""
     offered = {name for one in alternatives for name in sheet.called(one.name)}
@@ -125,8 +114,7 @@ def _require_no_near_miss(sheet: Rollables, alternatives: Sequence[Alternative])
     for one in alternatives[:-1]:
         if one.stat or not isinstance(attempt(one.name, sheet), MissingSkill):
             return
-        nearly = next((skill for skill in skills if _is_nearly(one.name, skill)), None)
-        if meant := nearly or checks.slip_for(one.name, skills):
+        if meant := checks.near_miss(one.name, skills):
             raise Refusal(
                 "{typed} is not on {character}'s sheet, so the default would be rolled. Did you mean {meant}?",
                 "Correct the name, or give the default alone.",
@@ -164,7 +152,7 @@ def _may_name_the_roll(sheet: Rollables, offer: Offer) -> bool:
     return is_half_a_name or begins_with_a_skill or bool(sheet.called(after) or checks.stat_named(after))
 
 
-def _cuts_a_name(sheet: Rollables, text: str, offer: Offer) -> bool:
+def cuts_a_name(sheet: Rollables, text: str, offer: Offer) -> bool:
     """Return whether the text begins with a name on the sheet, such as "Colt 45", that runs past where it was split."""
     up_to_split = subject_of(offer.alternatives[0].typed).partition(":")[0].rstrip()
     typed_names = (start.rstrip(" ,:") for start in beginnings(spelled(text).removeprefix(offer.times)))
@@ -174,10 +162,10 @@ def _cuts_a_name(sheet: Rollables, text: str, offer: Offer) -> bool:
 def offer_to(sheet: Rollables, text: str) -> Offer | None:
     """Return the rolls that a text offers a character, or None if it is dice, or a name that must not be split."""
     offer = None if sheet.exactly(text) else offer_in(text)
-    if offer is None or _cuts_a_name(sheet, text, offer):
+    if offer is None or cuts_a_name(sheet, text, offer):
         return None
     if offer.aside and _may_name_the_roll(sheet, offer):
-        raise asides.unclear(offer.aside)
+        raise unclear_label(offer.aside)
     return offer
 
 
@@ -186,7 +174,7 @@ def _require_no_lost_name(sheet: Rollables, one: Alternative) -> None:
     for words in (one.words, one.modifiers if one.stat else ""):
         name = _AROUND_A_NAME.sub("", words)
         if name and (checks.stat_named(name) or any(skill in sheet.bonuses for skill in sheet.called(name))):
-            raise asides.unclear(name)
+            raise unclear_label(name)
 
 
 def chosen(sheet: Rollables, alternatives: Sequence[Alternative], *, among_arcanists: bool) -> str:

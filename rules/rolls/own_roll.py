@@ -44,7 +44,8 @@ def _is_a_check(sheet: Rollables, one: Alternative) -> bool:
         # With no number, a check such as "Jet de Perception" is one that GURPS would not know as typed.
         return not one.difficulty and has_a_figure(sheet, one) and isinstance(attempt(one.typed, sheet), Unknown)
     # With a plus, it is on 1d20 for anyone.
-    return "+" not in one.name and bool(one.stat or not isinstance(attempt(one.name, sheet), Unknown))
+    is_theirs = one.stat or checks.skill_among(one.name, sheet) or not isinstance(attempt(one.name, sheet), Unknown)
+    return "+" not in one.name and bool(is_theirs)
 
 
 def _in_own_system(sheet: Rollables, alternatives: Sequence[Alternative], *, are_checks: bool) -> str:

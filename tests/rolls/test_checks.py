@@ -175,6 +175,11 @@ def asked_of(character, typed, among_arcanists=True):
         ("Perception 15:porte", 12, (15, 15)),
         ("Make a Stealth test vs 15", 14, (4, 15)),
         ("Perception -2 range:30 DD 15", 10, (13, 15)),
+        ("Dexterity (Stealth) check, DC 25", 14, (16, 25)),
+        ("Fais un jet de Discrétion DD 15", 14, (4, 15)),
+        ("Dextérité & Discrétion DD 15", 14, (16, 15)),
+        ("DD 15 FOR Persuasion", 9, (11, 15)),
+        ("Perception (DD 15): la porte", 12, (15, 15)),
         ("JdS FOR DD 20", 9, (8, 20)),
         ("DC 15 Dexterity save", 13, (12, 15)),
         ("difficulté 15 Perception -2 : la porte", 10, (13, 15)),
@@ -248,7 +253,7 @@ def test_times_and_an_advantage_are_for_every_alternative():
     request = asked_of(ARCANIST, "3x Dexterity or Force vs 15 adv")
     assert (summed_up(request), request.times, request.edge) == ((12, 15), 3, 1)
     assert asked_of(ARCANIST, "Perception 15 : avec avantage").edge == 1
-    assert asked_of(ARCANIST, "Perception 15 porte:avantage").edge == 1
+    assert asked_of(ARCANIST, "Perception -2 vs 15 porte:avantage").edge == 1
     assert asked_of(ARCANIST, "Dexterity or Force dis vs 15").edge == -1
     assert summed_up(asked_of(GURPS, "Dexterity adv vs 15")) == 13
 
@@ -550,7 +555,7 @@ def test_roll_does_not_drop_an_advantage_from_3d():
         rolled_by(GURPS, "CON DD 20 adv")
 
 
-@pytest.mark.parametrize("typed", ["Stealth quietly DC 18", "HT (poison) DC 18", "Discrétion (forêt) DD 18"])
+@pytest.mark.parametrize("typed", ["Will (fear) DC 18", "HT (poison) DC 18"])
 def test_a_dc_is_never_a_level(typed):
     with refused("put # before it"):
         rolled_by(GURPS, typed)
@@ -583,7 +588,16 @@ def against(character, typed, own="12"):
         ({"Observation": 18}, "Observation -2: dark", 16),
         ({"Observation": 18}, "Observation at -2", 16),
         ({"Observation": 18}, "Observation + Dexterity", 18),
-        ({"Observation": 18}, "Per + Observation", 12),
+        ({"Observation": 18}, "Per + Observation", 18),
+        ({"Observation": 18}, "Per: Observation", 18),
+        ({"Observation": 18}, "Observaton or Per-5", 18),
+        ({"Observation": 18}, "Observation: dark -2", 16),
+        ({"Guns (Pistol)": 16}, "Guns: Pistol -2", 14),
+        ({"Survival (Desert)": 16}, "Survival: finding water", 16),
+        ({"Axe (+1)": 15}, "Axe (+1)", 15),
+        ({"Bowling": 15}, "Bow", 10),
+        ({"Knife Art": 15}, "Knife", 10),
+        ({}, "Shield (Force)", 10),
         ({"Observation": 18}, "Con + Observation", 18),
         ({"Lore: Flux": 18}, "Lore: Flux", 18),
         ({"Observation": 18}, "Observation (-2 dark)", 16),
@@ -603,6 +617,9 @@ def test_what_an_opponent_rolls(skills, typed, level):
     [
         ("Charisme : Persuasion", 17),
         ("Charisme et Persuasion", 17),
+        ("Charisme -2 : Persuasion", 15),
+        ("Charisme + Persuation", 14),
+        ("Stealth or DX-5", 16),
         ("Charisme + Persuasion : le garde", 17),
         ("Charisme (Persuasion) : le garde", 17),
         ("Perception : la porte", 15),
@@ -625,6 +642,41 @@ async def test_a_level_after_an_or_is_as_secret_as_any_that_a_gm_types(t):
 def test_a_check_within_a_description_is_not_rolled_without_its_difficulty():
     with refused("cannot"):
         rolled_by(ARCANIST, "Placer la charge (Explosifs ou Dextérité 15)")
+
+
+@pytest.mark.parametrize(("typed", "level"), [("Stealth", 14), ("Stealth or DX-5", 16), ("Acrobatics or DX-5", 7)])
+def test_on_3d_an_arcanists_bonus_is_added_to_a_stat_or_to_10(typed, level):
+    assert summed_up(against(ARCANIST, typed).request) == level
+
+
+@pytest.mark.parametrize("character", [GURPS, ARCANIST, BOTH])
+@pytest.mark.parametrize("typed", ["Dexterity + Stealth", "Dextérité (Discrétion)", "Stealth", "Perception", "Force"])
+def test_twins_roll_alike_in_a_contest(character, typed):
+    own = rolled_by(character, typed)
+    assert summed_up(contest.on_sheet(own, own.tests, sheet(character)).request) == summed_up(own)
+
+
+def test_the_callers_own_skill_is_one_name_whatever_it_looks_like():
+    character = GURPS.but(skills={"Axe (fine, +1)": 9})
+    own = rolled_by(character, "Axe (fine, +1)")
+    assert summed_up(contest.on_sheet(own, own.tests, sheet(character)).request) == 9
+
+
+@pytest.mark.parametrize("reading", [asked_of, rolled_by])
+@pytest.mark.parametrize("character", [GURPS, ARCANIST])
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "DX or fall 3 yards",
+        "Constitution ou perdre 3 PV",
+        "Perception avec un malus de 2",
+        "Stealth or DX-5: -2 darkness",
+        "Everyone roll Stealth DC 15",
+    ],
+)
+def test_prose_is_not_taken_for_a_difficulty_nor_a_skill_for_prose(reading, character, typed):
+    with refused("I cannot tell"):
+        reading(character, typed)
 
 
 def test_an_opponent_makes_their_best_check_with_the_advantage_of_either():
