@@ -38,7 +38,9 @@ MAX_ALTERNATIVES = 6
 
 _OR = pattern(r",?\ (?:or|ou)\ (?![^(]*\))")
 _COMMA = pattern(r",\ (?![^(]*\))")
-_WORDED_SHIFT = pattern(r"\b(?:bonus|malus|penalty|p[eé]nalit[eé])\ (?:(?:de|of)\ )?[0-9]+")
+_SHIFT_WORD = r"(?:bonus|malus|penalty|p[eé]nalit[eé])"
+_WORDED_SHIFT = pattern(rf"\b{_SHIFT_WORD}\ (?:(?:de|of)\ )?[0-9]+ | (?<=\ )[0-9]+\ (?:de\ )?{_SHIFT_WORD}\b")
+_NUMBER_IN_BRACKETS = pattern(r"\( [^\W\d][^()]* \ [0-9]+ (?:\ [^()]*)? \)")
 _NUMBER = pattern(r"\ (?P<number>[0-9]+)")
 
 
@@ -77,6 +79,11 @@ class Alternative(NamedTuple):
         """Return what stands in brackets after its stat, as in "Charisme (Persuasion ou Intimidation)"."""
         first, skills = checks.bracketed(self.name)
         return skills if self.stat and checks.stat_named(first) else []
+
+    @property
+    def is_a_default(self) -> bool:
+        """Return whether it is a GURPS attribute with a modifier, such as "DX-5"."""
+        return bool(self.attribute and self.modifiers)
 
     @property
     def unintroduced(self) -> str:
@@ -204,7 +211,8 @@ def _shared(alternatives: list[Alternative]) -> list[Alternative]:
 def _doubt_about_numbers(text: str, alternatives: list[Alternative]) -> Doubt | None:
     """Return a doubt if a number may not be what it would be read as.
 
-    Brackets around a modifier could hold a skill too. Neither "malus 2" nor "or fall 3 yards" gives a difficulty.
+    Brackets around a modifier could hold a skill too. No difficulty is given by "malus 2" or "or fall 3 yards", and
+    one in brackets would cut the name before it.
     """
     if found := SHIFT_IN_BRACKETS.search(text) or _WORDED_SHIFT.search(text):
         return Doubt(
@@ -214,9 +222,19 @@ def _doubt_about_numbers(text: str, alternatives: list[Alternative]) -> Doubt | 
                 typed=shortened(found[0].strip(), 40),
             )
         )
-    for one in alternatives[1:]:
-        if one.words and one.name.islower() and not (one.stat or UP_TO_DIFFICULTY.match(one.typed)):
+    first, *later = alternatives
+    for one in later:
+        has_a_bare_number = one.difficulty and not (one.stat or UP_TO_DIFFICULTY.match(one.typed))
+        is_a_second_difficulty = first.difficulty and one.name[:1].isdigit()
+        if is_a_second_difficulty or (has_a_bare_number and (one.words or first.attribute)):
             return Doubt(unclear_label(one.typed))
+    if _NUMBER_IN_BRACKETS.search(text) and not first.name[:1].isdigit():
+        return Doubt(
+            Refusal(
+                "I cannot read a difficulty inside brackets.",
+                "Type the check alone, with any label after #, as in `Dexterity (Stealth) DC 15 # the tower`.",
+            )
+        )
     return None
 
 

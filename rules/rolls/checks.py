@@ -1,7 +1,7 @@
 """This module reads the stat and the skill that a check names, as in "Charisme + Persuasion"."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from rules.base import Refusal
@@ -23,8 +23,6 @@ _EITHER = pattern(r"\ (?:or|ou)\ |,\ ?|/")
 _JOINING = ("&", "and", "et", "with", "avec")
 _SHORTEST_SLIP = 7
 """Shorter words, such as Forge and Force, are often one letter apart."""
-_SHORTEST_BEGINNING = 4
-"""Shorter names, such as Bow, often begin another, such as Bowling."""
 _LONGEST_NAME = 4
 """A skill is looked for in runs of at most this many words."""
 _BRACKETED = pattern(r"(?P<first>[^()]+?) \ ?\( (?P<second>[^()]+ (?:\([^()]+\))?) \)")
@@ -155,25 +153,9 @@ def skill_among(words: str, sheet: Rollables) -> str | None:
     return next((run for run in runs if any(name in sheet.bonuses for name in sheet.called(run))), None)
 
 
-def _slip_for(typed: str, names: Iterable[str]) -> str | None:
+def slip_for(typed: str, names: Iterable[str]) -> str | None:
     """Return the name that a long word is one letter from, if there is one."""
     return one_slip_from(typed, names) if len(typed) >= _SHORTEST_SLIP else None
-
-
-def _is_nearly(typed: str, skill: str) -> bool:
-    """Return whether a name is a skill's cut short, as "Climb" is, or with more after it, as "Climbing (rope)" is.
-
-    One more word with a capital names another skill, such as Broadsword Art.
-    """
-    short, whole = fold(typed).removesuffix(")"), fold(skill)
-    if whole.startswith(short):
-        return len(short) >= _SHORTEST_BEGINNING and not whole.removeprefix(short).startswith(" ")
-    return short.startswith(f"{whole} ") and not typed[len(skill) + 1 :][:1].isupper()
-
-
-def near_miss(typed: str, skills: Collection[str]) -> str | None:
-    """Return the skill that a name which is not on the sheet was very likely meant for, if there is one."""
-    return next((skill for skill in skills if _is_nearly(typed, skill)), None) or _slip_for(typed, skills)
 
 
 def require_no_slip(skill: str, sheet: Rollables) -> None:
@@ -181,7 +163,7 @@ def require_no_slip(skill: str, sheet: Rollables) -> None:
     if not skill or sheet.skill_called(skill):
         return
     stats = (spelling.title() for stat in STATS for spelling in spellings(stat))
-    if meant := _slip_for(skill, (*sheet.bonuses, *stats)):
+    if meant := slip_for(skill, (*sheet.bonuses, *stats)):
         raise Refusal(
             "{typed} is not on the sheet, so it would add nothing. Did you mean {meant}?",
             "Correct it, or roll with no skill and put # before the word.",

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from rules.base import Refusal
-from rules.characters.character import SAVE_STAND_INS
+from rules.characters.character import SAVE_STAND_INS, STAT_FOR
 from rules.dice import Part, total_of, word
 from rules.figures.attributes import ATTRIBUTES, attribute_name
 from rules.figures.stats import stat_called
@@ -24,7 +24,9 @@ from rules.text import match
 ORDINARY = 10
 """This level stands in for whatever an opponent's sheet lacks."""
 
-_BETWEEN_NAMES = pattern(r"\ ?[:+&()]\ ? | \ (?:and|et)\ ")
+_BETWEEN_NAMES = pattern(r"\ ?[:+&/()]\ ? | \ (?:and|et|with|avec)\ ")
+_AROUND_A_NAME = pattern(r"^\w+['’]s\  | \ (?:at|of|à|du|de|des)(?:\ .*|$)")
+"""This finds words that are no part of a name, as in "Guard's Per", "Perception du garde" and "Hearing at -2"."""
 
 
 class Side(NamedTuple):
@@ -53,6 +55,8 @@ def _like(own: Skill | Stat, label: str, parts: tuple[Part, ...], *, from_sheet:
 def at_level(own: Skill | Stat, typed: str) -> Side | None:
     """Return the opponent's side from a typed level, or None if the text is a name to be found on their sheet."""
     offer = offer_in(typed)
+    if offer and offer.doubt and offer.doubt.rival is None:
+        raise offer.doubt.refusal
     if offer and len(offer.alternatives) > 1 and offer.alternatives[-1].name.isdigit():
         # In "Observation or 12", the level is only for an opponent who lacks the skill.
         return None
@@ -89,32 +93,40 @@ def _as_read(text: str, sheet: Rollables) -> list[Skill | Stat]:
 
 
 def _adds_up(own: Skill | Stat, name: str, sheet: Rollables) -> bool:
-    """Return whether the opponent adds a stat and a skill. A GURPS skill is added only as the caller's would be."""
+    """Return whether the opponent adds a stat and a skill. One who plays GURPS does so only on 1d20, with a plus."""
     return sheet.character.only_arcanist or (isinstance(own, Stat) and "+" in name)
 
 
-def _readings(own: Skill | Stat, typed: str, sheet: Rollables) -> Iterator[str]:
-    """Yield the names that the words of `against` may mean, likeliest first.
+def _as_a_check(own: Skill | Stat, name: str, sheet: Rollables) -> list[str]:
+    """Return what a name that holds a stat may mean: that stat plus a skill, or else the skill, or else the stat."""
+    is_arcanist = sheet.character.only_arcanist
+    pieces = [piece for piece in _BETWEEN_NAMES.split(name) if piece]
+    if is_arcanist and len(pieces) == 1:
+        pieces = name.split(maxsplit=1)
+    # In GURPS, "Shield (Force)" is one skill, and "Will (Intimidation)" is Will.
+    for piece in pieces if is_arcanist or "+" in name else pieces[:1]:
+        stat = checks.stat_named(piece) or (STAT_FOR.get(base_called(piece) or "") if is_arcanist else None)
+        if stat:
+            skills = [other for other in pieces if other != piece]
+            sums = [f"{stat} + {skill}" for skill in skills] if _adds_up(own, name, sheet) else []
+            return [*sums, *skills, stat]
+    return []
 
-    A slip is taken for the skill that it is near, because a refusal would say what is on the sheet.
-    """
+
+def _readings(own: Skill | Stat, typed: str, sheet: Rollables) -> Iterator[str]:
+    """Yield the names that the words of `against` may mean, likeliest first."""
     name = checks.bare(typed) or typed
     yield from (whole for whole in (typed, name) if ":" not in whole or sheet.called(whole))
-    first, *rest = [piece for piece in _BETWEEN_NAMES.split(name) if piece] or [name]
-    may_be_stats = [first, *rest] if "+" in name else [first]
-    stat = next((piece for piece in may_be_stats if checks.stat_named(piece) or base_called(piece)), None)
-    if stat:
-        skills = [piece for piece in (first, *rest) if piece != stat]
-        yield from (f"{stat} + {skill}" for skill in skills if _adds_up(own, name, sheet))
-        yield from (*skills, stat)
-    if near := checks.near_miss(name, sheet.bonuses):
-        yield near
-    # "Survival: finding water" has a label, but "Guns: Rifle" is not Guns (Pistol).
-    if rest and (sheet.exactly(first) or (":" in name and " " in rest[0])):
-        yield first
+    yield from _as_a_check(own, name, sheet)
+    # A slip cannot be refused, since that would say what is on the sheet.
+    yield checks.slip_for(name, sheet.bonuses) or ""
+    yield _AROUND_A_NAME.sub("", name)
+    # "Survival: finding water" has a label, but "Guns: Rifle" and "Guns (Rifle)" are not Guns (Pistol).
+    first, _, label = name.replace("(", ":").partition(":")
+    if sheet.exactly(first.strip()) or (":" in name and label.islower() and len(label.split()) > 1):
+        yield first.strip()
     # In "Per alert" the rest is a label. A longer first word may begin a skill, such as Force Sword.
-    if match(first_word := name.split()[0].rstrip(",:"), BASES):
-        yield first_word
+    yield match(name.split()[0].rstrip(",:"), BASES) or ""
 
 
 def _named(own: Skill | Stat, name: str, sheet: Rollables) -> Skill | Stat | None:
@@ -139,14 +151,15 @@ def _named(own: Skill | Stat, name: str, sheet: Rollables) -> Skill | Stat | Non
 
 def _in_system_of(own: Skill | Stat, figure: Skill | Stat, sheet: Rollables) -> Skill | Stat:
     """Return an opponent's figure as it counts in the caller's system. On 3d, a skill's bonus alone is added to 10."""
-    if isinstance(own, Skill) and isinstance(figure, Stat) and figure.parts and figure.parts[0][0] in sheet.bonuses:
+    begins_with_a_skill = any(name in sheet.bonuses for name, _ in figure.parts[:1])
+    if isinstance(own, Skill) and isinstance(figure, Stat) and begins_with_a_skill:
         return replace(figure, parts=((word("level"), ORDINARY), *figure.parts))
     return figure
 
 
 def _figure(own: Skill | Stat, typed: str, sheet: Rollables) -> Skill | Stat | None:
     """Return what the opponent rolls for the likeliest reading of a name that they have, if they have any."""
-    figure = next(filter(None, (_named(own, name, sheet) for name in _readings(own, typed, sheet))), None)
+    figure = next(filter(None, (_named(own, name, sheet) for name in _readings(own, typed, sheet) if name)), None)
     return figure and _in_system_of(own, figure, sheet)
 
 
@@ -184,8 +197,9 @@ def _of_several(own: Skill | Stat, offer: Offer, sheet: Rollables) -> Side:
     side = (had or levels or sides)[0]
     if had and sheet.character.only_arcanist:
         with suppress(Refusal):
-            for check in _as_read(chosen(sheet, names, among_arcanists=True), sheet):
-                side = Side(_with_words(own, _in_system_of(own, check, sheet), ""))
+            # As in an ask, an arcanist adds a skill of theirs to the stat of its default.
+            if best := _as_read(chosen(sheet, names, among_arcanists=True), sheet):
+                side = Side(_with_words(own, _in_system_of(own, best[0], sheet), ""))
     # A level that a GM types is a secret, so it stays out of the label.
     label = " ".join(filter(None, (tr(" or ").join(one.name for one in names), offer.aside, offer.label)))
     return Side(replace(side.request, label=label), side.lacking)
@@ -193,19 +207,22 @@ def _of_several(own: Skill | Stat, offer: Offer, sheet: Rollables) -> Side:
 
 def _of_one(own: Skill | Stat, offer: Offer, sheet: Rollables) -> Side:
     """Return the opponent's side from one name. Any words after a colon go with it, since they may be a skill."""
+    if offer.whole.is_a_default:
+        return _one_side(own, offer.around(offer.whole.typed), sheet)
     name, words = split_name(offer.whole.typed)
     aside = f": {offer.aside}" if offer.aside else ""
     return _one_side(own, offer._replace(aside="").around(name + aside + words), sheet)
 
 
-def on_sheet(own: Skill | Stat, typed: str, sheet: Rollables) -> Side:
+def on_sheet(own: Skill | Stat, typed: str, sheet: Rollables, *, is_listed: bool = False) -> Side:
     """Return the opponent's side from a name to be found on their sheet.
 
     The refusals and the label are the same whatever the sheet holds, so that they tell nothing of an NPC.
+    `is_listed` says that the text is a name on the sheet, and that the caller may know so.
     """
     typed = spelled(typed)
     # What the caller rolled is one name, whatever it looks like.
-    offer = None if typed == own.tests else offer_in(typed)
+    offer = None if is_listed or typed == own.tests else offer_in(typed)
     # A name such as "Lore: Flux" may have a modifier after it.
     if offer is None or (offer.doubt and offer.doubt.rival and ":" in typed):
         return _one_side(own, typed, sheet)

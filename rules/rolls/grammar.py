@@ -11,7 +11,7 @@ TIMES = pattern(
 )
 COMMENT = pattern(r"\ ?\#\ ?|\ !\ ?(?=[^\W\d_])")
 ANY_OR = pattern(r"\ (?:or|ou)\ ")
-_AGAINST, _DC = r"(?:vs\.?|v\.?|versus|against|contre)", r"(?:dc|dd|difficult[yeé]|diff\.?)"
+_AGAINST, _DC = r"(?:vs\.?|v\.?|versus|against|contre)", r"(?:dc|dd|difficult[yeé](?:\ de|\ of)?|diff\.?)"
 VERSUS = pattern(rf"\ ?(?: (?:{_AGAINST}|{_DC})(?=[\ 0-9]) | (?P<under><=|≤) | (?P<over>>=|≥) ) (?:\ ?{_DC})? \ ?")
 DIFFICULTY = pattern(rf"(?: \ (?:{_AGAINST}(?:\ {_DC})?|{_DC}) | \ ?(?:>=|≥) ) \ ?(?P<number>[0-9]+(?:[+-][0-9]+)*)")
 UP_TO_DIFFICULTY = pattern(rf"(?P<label>[^\#]*?) (?: (?P<d20>\b{_DC}|>=|≥) | \b{_AGAINST} ) \ ?[0-9]")

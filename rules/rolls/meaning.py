@@ -14,9 +14,10 @@ from rules.rolls.grammar import is_plain, stray, subject_of, unclear_label
 from rules.rolls.parsing import MissingSkill, Unclear, Unknown, attempt
 from rules.rolls.request import Request, Skill, Stat
 from rules.rolls.rollables import Rollables
-from rules.text import fold
+from rules.text import fold, one_slip_from
 
-_AROUND_A_NAME = pattern(r"^[\ ,(]+(?:(?:with|using|avec)\ )? | \)$")
+_SHORTEST_SLIP = 5
+_AROUND_A_NAME = pattern(r"^[\ ,(]+(?:(?:with|using|avec|for|pour|in|en)\ )? | \)$")
 
 
 def has_verdict(request: Request) -> bool:
@@ -107,6 +108,19 @@ def _in_gurps(sheet: Rollables, one: Alternative) -> str:
     return check if one.stat or isinstance(attempt(check, sheet), Stat) else one.rolled(one.name, on_d20=False)
 
 
+def _is_nearly(typed: str, skill: str) -> bool:
+    """Return whether a name is a skill's cut short, as "Climb" is, or with more around it, as "Climbing (rope)" is.
+
+    One more word with a capital names another skill, such as Broadsword Art.
+    """
+    short, whole = fold(typed).removesuffix(")"), fold(skill)
+    if whole.startswith(short):
+        return not whole.removeprefix(short).startswith(" ")
+    if short.startswith(f"{whole} "):
+        return not typed[len(skill) + 1 :][:1].isupper()
+    return f" {whole} " in f" {short} "
+
+
 def _require_no_near_miss(sheet: Rollables, alternatives: Sequence[Alternative]) -> None:
     """Refuse a name that is nearly a skill of theirs, if a default would be rolled in that skill's place."""
     offered = {name for one in alternatives for name in sheet.called(one.name)}
@@ -114,7 +128,8 @@ def _require_no_near_miss(sheet: Rollables, alternatives: Sequence[Alternative])
     for one in alternatives[:-1]:
         if one.stat or not isinstance(attempt(one.name, sheet), MissingSkill):
             return
-        if meant := checks.near_miss(one.name, skills):
+        nearly = next((skill for skill in skills if _is_nearly(one.name, skill)), None)
+        if meant := nearly or (len(one.name) >= _SHORTEST_SLIP and one_slip_from(one.name, skills)):
             raise Refusal(
                 "{typed} is not on {character}'s sheet, so the default would be rolled. Did you mean {meant}?",
                 "Correct the name, or give the default alone.",
@@ -142,7 +157,7 @@ def _for_others(sheet: Rollables, alternatives: Sequence[Alternative], *, among_
 def _may_name_the_roll(sheet: Rollables, offer: Offer) -> bool:
     """Return whether the words after a colon may say what to roll, as in "Round 3 : Stealth" and "Guns : Rifle"."""
     before, after = offer.whole, subject_of(offer.aside)
-    if before.name[:1].isdigit() or (before.attribute and before.modifiers):
+    if before.name[:1].isdigit() or before.is_a_default:
         # A level or a default, as in "DX-5 : Stealth", is labelled with its skill.
         return False
     is_half_a_name = any(fold(name).startswith(f"{fold(before.typed)} (") for name in sheet.called(before.typed))
@@ -154,7 +169,8 @@ def _may_name_the_roll(sheet: Rollables, offer: Offer) -> bool:
 
 def cuts_a_name(sheet: Rollables, text: str, offer: Offer) -> bool:
     """Return whether the text begins with a name on the sheet, such as "Colt 45", that runs past where it was split."""
-    up_to_split = subject_of(offer.alternatives[0].typed).partition(":")[0].rstrip()
+    # A colon splits a text, and so may a number in brackets, as in "Colt (Mk 2)".
+    up_to_split = re.split(r" ?:| ?\((?=[^)]*[0-9])", subject_of(offer.alternatives[0].typed))[0]
     typed_names = (start.rstrip(" ,:") for start in beginnings(spelled(text).removeprefix(offer.times)))
     return any(sheet.called(name) for name in typed_names if len(name) > len(up_to_split))
 

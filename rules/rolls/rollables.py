@@ -100,7 +100,8 @@ def base_called(typed: str) -> str | None:
 
 
 def _gurps_names(stat: str) -> list[str]:
-    return [other for name in _IN_PLACE_OF.get(stat, ()) for other in (fold(name), *_OTHER_NAMES.get(name, ()))]
+    names = _IN_PLACE_OF.get(stat, ())
+    return [other for name in names for other in (fold(name), *_OTHER_NAMES.get(name, ()), *_in_other_languages(name))]
 
 
 @lru_cache(maxsize=4096)
@@ -251,7 +252,9 @@ class Rollables:
         name = self.skill_called(skill) or skill
         label = f"{base.label} + {name}" if stat else name
         parts = (*base.parts, (name, self.bonuses.get(name, 0)))
-        return Stat(label=label, parts=parts, from_sheet=True, tests=label, adds=(base.tests, name))
+        # With brackets, an opponent who plays GURPS rolls their skill, and does not add its whole level to a stat.
+        tests = f"{base.label} ({name})" if stat and self.character.only_arcanist else label
+        return Stat(label=label, parts=parts, from_sheet=True, tests=tests, adds=(base.tests, name))
 
     @cached_property
     def _trained(self) -> dict[str, int]:

@@ -180,6 +180,8 @@ def asked_of(character, typed, among_arcanists=True):
         ("Dextérité & Discrétion DD 15", 14, (16, 15)),
         ("DD 15 FOR Persuasion", 9, (11, 15)),
         ("Perception (DD 15): la porte", 12, (15, 15)),
+        ("Ouïe DD 15", 12, (15, 15)),
+        ("Discrétion difficulté de 15", 14, (4, 15)),
         ("JdS FOR DD 20", 9, (8, 20)),
         ("DC 15 Dexterity save", 13, (12, 15)),
         ("difficulté 15 Perception -2 : la porte", 10, (13, 15)),
@@ -595,7 +597,13 @@ def against(character, typed, own="12"):
         ({"Guns (Pistol)": 16}, "Guns: Pistol -2", 14),
         ({"Survival (Desert)": 16}, "Survival: finding water", 16),
         ({"Axe (+1)": 15}, "Axe (+1)", 15),
-        ({"Bowling": 15}, "Bow", 10),
+        ({"Observation": 18}, "Per-5 : Observation", 7),
+        ({"Broadsword": 16}, "Broadsword parry", 10),
+        ({"Guns (Pistol)": 16}, "Guns: Grenade Launcher", 10),
+        ({"Intimidation": 7}, "Will (Intimidation)", 10),
+        ({}, "Hearing at -2", 10),
+        ({}, "Perception du garde", 12),
+        ({}, "Guard's Per", 12),
         ({"Knife Art": 15}, "Knife", 10),
         ({}, "Shield (Force)", 10),
         ({"Observation": 18}, "Con + Observation", 18),
@@ -617,6 +625,10 @@ def test_what_an_opponent_rolls(skills, typed, level):
     [
         ("Charisme : Persuasion", 17),
         ("Charisme et Persuasion", 17),
+        ("Persuasion avec Charisme", 17),
+        ("Charisme Persuasion", 17),
+        ("DX (Stealth)", 16),
+        ("Ouïe", 15),
         ("Charisme -2 : Persuasion", 15),
         ("Charisme + Persuation", 14),
         ("Stealth or DX-5", 16),
@@ -639,9 +651,23 @@ async def test_a_level_after_an_or_is_as_secret_as_any_that_a_gm_types(t):
     assert "Tracking the mud" in text(t.public()[-1]) and "13" not in text(t.public()[-1])
 
 
-def test_a_check_within_a_description_is_not_rolled_without_its_difficulty():
-    with refused("cannot"):
-        rolled_by(ARCANIST, "Placer la charge (Explosifs ou Dextérité 15)")
+@pytest.mark.parametrize("reading", [asked_of, rolled_by])
+@pytest.mark.parametrize(
+    "typed", ["Poser (Explosifs ou Dextérité 15)", "Dexterity (Stealth, DC 25)", "La tour (Discrétion 16 ou assaut)"]
+)
+def test_a_difficulty_inside_brackets_is_refused(reading, typed):
+    with refused("inside brackets"):
+        reading(ARCANIST, typed)
+
+
+def test_an_opponents_level_is_not_read_from_a_worded_modifier():
+    with refused("modifies"):
+        contest.at_level(read("12"), "Observation malus 2")
+
+
+def test_a_gurps_opponent_meets_an_arcanists_check_with_the_skill_alone():
+    own = rolled_by(ARCANIST, "Dextérité + Discrétion")
+    assert summed_up(contest.on_sheet(own, own.tests, sheet(GURPS)).request) == (14, None)
 
 
 @pytest.mark.parametrize(("typed", "level"), [("Stealth", 14), ("Stealth or DX-5", 16), ("Acrobatics or DX-5", 7)])
@@ -668,6 +694,11 @@ def test_the_callers_own_skill_is_one_name_whatever_it_looks_like():
     "typed",
     [
         "DX or fall 3 yards",
+        "DX or fall 3",
+        "Stealth or Fall 3 yards",
+        "Perception avec 2 de malus",
+        "Perception DC 15 or 20 in the dark",
+        "Dexterity DC 15 for Stealth",
         "Constitution ou perdre 3 PV",
         "Perception avec un malus de 2",
         "Stealth or DX-5: -2 darkness",
@@ -724,7 +755,9 @@ async def test_a_contest_does_not_give_the_opponent_the_callers_default(t):
     await t.refused(t.do(t.ann, "roll", what="Observation or Per-5", opponent="Bo"), "Say what the opponent rolls")
 
 
-@pytest.mark.parametrize("typed", ["Camoflage", "Camouflage (Mud)", "Camouflage the Cart", "Camo", "Lore (Elves)"])
+@pytest.mark.parametrize(
+    "typed", ["Camoflage", "Camouflage (Mud)", "Camouflage the Cart", "Cam", "Higher of Camouflage", "Lore (Elves)"]
+)
 def test_a_near_miss_does_not_fall_to_the_default(typed):
     with refused("the default would be rolled. Did you mean"):
         asked_of(GURPS.but(skills={"Camouflage": 11, "Lore (Elves; lived there)": 12}), f"{typed} or IQ-4")
@@ -757,3 +790,13 @@ def test_a_stat_or_a_skill_is_not_lost_in_a_checks_label(typed):
 def test_the_two_ways_to_type_an_unclear_number_keep_its_modifiers():
     with refused("type 15 Force -2 wet.", "type Force -2 wet DC 15."):
         rolled_by(GURPS, "Force -2 wet vs 15")
+
+
+@pytest.mark.parametrize("name", ["Colt (Mk 2)", "Axe (fine, +1)"])
+async def test_a_name_on_the_sheet_may_have_a_number_in_its_brackets(t, name):
+    await gurps(t, t.ann, "Ada", DX=11)
+    await t.ok(t.ann, "character skill", name=name, level=14)
+    t.dice.totals(9, 9, 9)
+    assert "9 vs 12" in text(await t.ok(t.ann, "roll", what=f"{name} -2"))
+    await gurps(t, t.ben, "Bo", DX=11)
+    assert "Ada wins" in text(await t.ok(t.gm, "roll", what="DX", character="Bo", opponent="Ada", against=name))

@@ -168,7 +168,7 @@ def _other_side(scene: Scene, own: Skill | Stat, order: Order) -> contest.Side:
             "Whose {typed}? Name them with opponent, or give against their level, such as 12.", typed=tidy(typed)
         )
     other = roster.named(scene, order.opponent) if isinstance(order.opponent, str) else order.opponent
-    side = contest.on_sheet(own, typed, rollables_of(scene, other))
+    side = contest.on_sheet(own, typed, rollables_of(scene, other), is_listed=bool(listed))
     # A refusal would tell a player what is on an NPC's sheet.
     if side.lacking and (scene.is_gm or not other.npc):
         raise Refusal(
