@@ -20,6 +20,7 @@ from rules.rolls.grammar import (
     NO_EDGE,
     SHIFT,
     SHIFT_IN_BRACKETS,
+    STORY,
     TIMES,
     UP_TO_DIFFICULTY,
     VERSUS,
@@ -39,8 +40,10 @@ MAX_ALTERNATIVES = 6
 _OR = pattern(r",?\ (?:or|ou)\ (?![^(]*\))")
 _COMMA = pattern(r",\ (?![^(]*\))")
 _SHIFT_WORD = r"(?:bonus|malus|penalty|p[eé]nalit[eé])"
-_WORDED_SHIFT = pattern(rf"\b{_SHIFT_WORD}\ (?:(?:de|of)\ )?[0-9]+ | (?<=\ )[0-9]+\ (?:de\ )?{_SHIFT_WORD}\b")
-_NUMBER_IN_BRACKETS = pattern(r"\( [^\W\d][^()]* \ [0-9]+ (?:\ [^()]*)? \)")
+_WORDED_SHIFT = pattern(
+    rf"\b{_SHIFT_WORD}\ (?:(?:de|of)\ )?[0-9]+ | (?<=\ )(?<![+-]\ )[0-9]+\ (?:de\ )?{_SHIFT_WORD}\b"
+)
+_NUMBER_IN_BRACKETS = pattern(r"\( [^\W\d][^()]* \ (?:dc|dd)?[0-9]+ (?:\ [^()]*)? \)")
 _NUMBER = pattern(r"\ (?P<number>[0-9]+)")
 
 
@@ -78,7 +81,9 @@ class Alternative(NamedTuple):
     def skills(self) -> list[str]:
         """Return what stands in brackets after its stat, as in "Charisme (Persuasion ou Intimidation)"."""
         first, skills = checks.bracketed(self.name)
-        return skills if self.stat and checks.stat_named(first) else []
+        # A slash may part two skills, or be in one, as in Axe/Mace.
+        parted = [part for skill in skills if "/" in skill for part in skill.split("/")]
+        return skills + parted if self.stat and checks.stat_named(first) else []
 
     @property
     def is_a_default(self) -> bool:
@@ -98,7 +103,8 @@ class Alternative(NamedTuple):
     def for_each_skill(self) -> list["Alternative"]:
         """Return it once for each name that its brackets offer, as "Survival (Desert or Arctic)" does."""
         first, offered = checks.bracketed(self.name)
-        if len(offered) < 2 or not (self.skills or ANY_OR.search(self.name)):
+        offered = self.skills or (offered if ANY_OR.search(self.name) else [])
+        if len(offered) < 2:
             return [self]
         names = (f"{first} ({one})" for one in offered)
         return [self._replace(name=name, typed=self.typed.replace(self.name, name, 1)) for name in names]
@@ -225,14 +231,15 @@ def _doubt_about_numbers(text: str, alternatives: list[Alternative]) -> Doubt | 
     first, *later = alternatives
     for one in later:
         has_a_bare_number = one.difficulty and not (one.stat or UP_TO_DIFFICULTY.match(one.typed))
+        has_a_unit = one.words and not STORY.match(one.words)
         is_a_second_difficulty = first.difficulty and one.name[:1].isdigit()
-        if is_a_second_difficulty or (has_a_bare_number and (one.words or first.attribute)):
+        if is_a_second_difficulty or (has_a_bare_number and (has_a_unit or first.attribute)):
             return Doubt(unclear_label(one.typed))
-    if _NUMBER_IN_BRACKETS.search(text) and not first.name[:1].isdigit():
+    if _NUMBER_IN_BRACKETS.search(text):
         return Doubt(
             Refusal(
-                "I cannot read a difficulty inside brackets.",
-                "Type the check alone, with any label after #, as in `Dexterity (Stealth) DC 15 # the tower`.",
+                "I cannot tell what the number inside brackets should do.",
+                "Put a difficulty outside them, and a label after #, as in `Dexterity (Stealth) DC 15 # the tower`.",
             )
         )
     return None
@@ -253,9 +260,3 @@ def offer_in(text: str) -> Offer | None:
     whole = alternatives[0] if len(alternatives) == 1 else _alternative(body)
     doubt = colon_doubt or or_doubt or _doubt_about_numbers(body, alternatives)
     return Offer(times, _shared(alternatives), whole, aside, "".join(label), doubt)
-
-
-def offers_a_choice(text: str) -> bool:
-    """Return whether a text offers several rolls."""
-    offer = offer_in(text)
-    return offer is not None and len(offer.alternatives) > 1

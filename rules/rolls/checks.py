@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from rules.base import Refusal
-from rules.characters.character import SAVE_STAND_INS, Character
+from rules.characters.character import SAVE_STAND_INS, STAT_FOR, Character
 from rules.dice import word
 from rules.figures.stats import STATS, Stat, spellings, stat_called
 from rules.language import tr
@@ -19,7 +19,7 @@ _INTRODUCTION = pattern(
     | \ (?:check|roll|test|save|saving\ throw)$"""
 )
 _PLUS = pattern(r"\ ?\+\ ?")
-_EITHER = pattern(r"\ (?:or|ou)\ |,\ ?|/")
+_EITHER = pattern(r"\ (?:or|ou)\ |,\ ?")
 _JOINING = ("&", "and", "et", "with", "avec")
 _SHORTEST_SLIP = 7
 """Shorter words, such as Forge and Force, are often one letter apart."""
@@ -34,6 +34,7 @@ _FOR = pattern(r"(?P<french>(?<=sauvegarde\ )|(?<=\bde\ )|(?<=\bjds\ ))? \bfor\b
 """This finds the word "for", and says whether French words such as "jet de" come before it."""
 _AFTER_A_STAT = pattern(r"$ | [^\ ] | \ [\W\d] | \ (?:or|ou|et|and|check|roll|test|save|saving)\b")
 """A stat's name can end before any of these, as well as before a difficulty, an advantage or a label."""
+_SLASHED = pattern(r"\b(?P<one>\w+) / (?P<other>\w+)\b")
 _IN_BRACKETS = pattern(r"[(\[]([^()\[\]]+)[)\]]")
 
 
@@ -57,9 +58,16 @@ def _force_or_word(found: re.Match[str]) -> str:
     return "Force" if is_short or found["french"] is not None else found[0]
 
 
+def _or_between_figures(found: re.Match[str]) -> str:
+    """Return two stats or attributes, such as "Force/Dextérité", as the choice that they are."""
+    are_figures = all(stat_named(name) or base_called(name) for name in found.groups())
+    return " or ".join(found.groups()) if are_figures else found[0]
+
+
 def in_usual_form(text: str) -> str:
     """Return a check such as "Make a DC 15 FOR save" with its name first, and with Force written out."""
     text = _FOR.sub(_force_or_word, _COMMAND.sub("", _COMMA_BEFORE_DIFFICULTY.sub("", text)))
+    text = _SLASHED.sub(_or_between_figures, text)
     first = DIFFICULTY_FIRST.match(text)
     if first and not any(words.match(text, first.end("difficulty")) for words in (EDGE, STORY)):
         return f"{text[first.end() :]} {first['difficulty']}"
@@ -71,6 +79,11 @@ def stat_named(name: str) -> Stat | None:
     return "force" if base_called(name) == "ST" and fold(name) != "st" else stat_called(name)
 
 
+def stat_for(name: str) -> Stat | None:
+    """Return the stat that a name is, or that a GURPS attribute of that name stands for."""
+    return stat_named(name) or STAT_FOR.get(base_called(name) or "")
+
+
 def stats_among(words: str) -> list[Stat]:
     """Return the stats that loose words name. "Per" and "con" are words too, so they count only in capitals."""
     names = re.findall(r"\w{4,}|\b(?!FOR)[A-Z]{3}\b|\b(?i:dex|int|cha)\b", words)
@@ -80,7 +93,11 @@ def stats_among(words: str) -> list[Stat]:
 def bracketed(words: str) -> tuple[str, list[str]]:
     """Split words such as "Force (Nage ou Saut)" into the first name and those in brackets, if there are any."""
     found = _BRACKETED.fullmatch(words)
-    names = _EITHER.split(found["second"].strip()) if found else []
+    inside = found["second"].strip() if found else ""
+    names = _EITHER.split(inside) if inside else []
+    if "/" in inside:
+        # A slash may be part of one name, as in Axe/Mace.
+        names.append(inside)
     return (
         (found["first"], names)
         if found and all(name[:1].isalpha() and is_plain(name) for name in names)
@@ -138,7 +155,7 @@ def skill_in(words: str, sheet: Rollables) -> str:
     skill = " ".join(others)
     if sheet.skill_called(skill):
         return skill
-    names = (*beginnings(skill), *(others if "/" in words else ()), *_IN_BRACKETS.findall(words))
+    names = (*beginnings(skill), *((*words.split(), *others) if "/" in words else ()), *_IN_BRACKETS.findall(words))
     if name := next((name for name in names if sheet.exactly(name) and sheet.skill_called(name)), None):
         return name
     if name := skill_among(skill, sheet):

@@ -17,6 +17,7 @@ from rules.rolls.rollables import Rollables
 from rules.text import fold, one_slip_from
 
 _SHORTEST_SLIP = 5
+"""This is lower than for a check, since no stat is among the names that are compared."""
 _AROUND_A_NAME = pattern(r"^[\ ,(]+(?:(?:with|using|avec|for|pour|in|en)\ )? | \)$")
 
 

@@ -130,10 +130,11 @@ def _near_indexes(names: tuple[str, ...], *, arcanist: bool) -> Sequence[Mapping
         other_names = [*_OTHER_NAMES.get(name, ()), *_in_other_languages(name)]
         if folded.startswith(("flux ", "flux-")):
             other_names.append(folded[len("flux ") :])
+        general = _BRACKETS.sub("", folded)
         ways = (
             spellings(folded) if folded in STATS else [folded],
             other_names,
-            [_BRACKETS.sub("", folded)],
+            [general, *translations_of(_TECH_LEVEL.sub("", general).strip())],
             [folded.partition("(")[2]] if folded.endswith(")") else [],
             _gurps_names(name) if arcanist else [],
         )
@@ -252,9 +253,7 @@ class Rollables:
         name = self.skill_called(skill) or skill
         label = f"{base.label} + {name}" if stat else name
         parts = (*base.parts, (name, self.bonuses.get(name, 0)))
-        # With brackets, an opponent who plays GURPS rolls their skill, and does not add its whole level to a stat.
-        tests = f"{base.label} ({name})" if stat and self.character.only_arcanist else label
-        return Stat(label=label, parts=parts, from_sheet=True, tests=tests, adds=(base.tests, name))
+        return Stat(label=label, parts=parts, from_sheet=True, tests=label, adds=(base.tests, name))
 
     @cached_property
     def _trained(self) -> dict[str, int]:

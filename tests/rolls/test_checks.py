@@ -182,6 +182,8 @@ def asked_of(character, typed, among_arcanists=True):
         ("Perception (DD 15): la porte", 12, (15, 15)),
         ("Ouïe DD 15", 12, (15, 15)),
         ("Discrétion difficulté de 15", 14, (4, 15)),
+        ("Stealth ou Persuasion 15 pour passer", 14, (4, 15)),
+        ("Force/Dextérité DD 15", 13, (12, 15)),
         ("JdS FOR DD 20", 9, (8, 20)),
         ("DC 15 Dexterity save", 13, (12, 15)),
         ("difficulté 15 Perception -2 : la porte", 10, (13, 15)),
@@ -351,6 +353,8 @@ def test_with_no_arcanist_about_a_stat_still_means_its_attribute(typed, level):
         (ARCANIST, "Force (Nage) DD 15 ou Charisme (Persuasion) DD 17", (17, 17), "Charisma + Persuasion"),
         (ARCANIST, "FOR Persuasion 15", (11, 15), "Force Persuasion"),
         (GURPS, "12 # fire (+2 vs undead)", 12, "fire (+2 vs undead)"),
+        (GURPS.but(skills={"Axe/Mace": 15}), "Dexterity (Axe/Mace) DC 9", 15, "Axe/Mace"),
+        (ARCANIST, "Charisme (Bluff/Persuasion) 15", (17, 15), "Charisma + Persuasion"),
         (GURPS, "Dodge vs 9", 9, "Dodge"),
         (GURPS, "Perception 14", 14, "Per"),
         (GURPS, "Per (smell) 9", 9, "Per (smell)"),
@@ -600,8 +604,20 @@ def against(character, typed, own="12"):
         ({"Observation": 18}, "Per-5 : Observation", 7),
         ({"Broadsword": 16}, "Broadsword parry", 10),
         ({"Guns (Pistol)": 16}, "Guns: Grenade Launcher", 10),
-        ({"Intimidation": 7}, "Will (Intimidation)", 10),
-        ({}, "Hearing at -2", 10),
+        ({}, "Hearing at -1", 11),
+        ({"Wrestling": 15}, "ST (Wrestling)", 15),
+        ({"Observation": 18}, "Observation/Per", 18),
+        ({"Observation": 18}, "Per-based Observation", 18),
+        ({"Observation": 18}, "Observation dark", 18),
+        ({"Sleight of Hand": 17}, "Sleight of Hand at -2", 15),
+        ({"Guns (Pistol)": 16}, "Guns rifle", 10),
+        ({"Guns (Pistol)": 16}, "Dexterity + Guns (Rifle)", 13),
+        ({"Piloting/TL9 (Shuttles)": 16}, "Pilotage", 16),
+        ({}, "passive Perception", 12),
+        ({}, "Per/Will", 12),
+        ({"Tracking": 15}, "Track or Per-5", 15),
+        ({"Axe/Mace": 15}, "DX (Axe/Mace)", 15),
+        ({}, "Per - 1 penalty", 11),
         ({}, "Perception du garde", 12),
         ({}, "Guard's Per", 12),
         ({"Knife Art": 15}, "Knife", 10),
@@ -629,6 +645,9 @@ def test_what_an_opponent_rolls(skills, typed, level):
         ("Charisme Persuasion", 17),
         ("DX (Stealth)", 16),
         ("Ouïe", 15),
+        ("Force/Dextérité", 12),
+        ("Charisme Persuasion du garde", 17),
+        ("Cha with Persuasion", 17),
         ("Charisme -2 : Persuasion", 15),
         ("Charisme + Persuation", 14),
         ("Stealth or DX-5", 16),
@@ -653,7 +672,13 @@ async def test_a_level_after_an_or_is_as_secret_as_any_that_a_gm_types(t):
 
 @pytest.mark.parametrize("reading", [asked_of, rolled_by])
 @pytest.mark.parametrize(
-    "typed", ["Poser (Explosifs ou Dextérité 15)", "Dexterity (Stealth, DC 25)", "La tour (Discrétion 16 ou assaut)"]
+    "typed",
+    [
+        "Poser (Explosifs ou Dextérité 15)",
+        "Dexterity (Stealth, DC 25)",
+        "Dexterity (Stealth DC25)",
+        "La tour (Discrétion 16 ou assaut)",
+    ],
 )
 def test_a_difficulty_inside_brackets_is_refused(reading, typed):
     with refused("inside brackets"):
@@ -665,9 +690,32 @@ def test_an_opponents_level_is_not_read_from_a_worded_modifier():
         contest.at_level(read("12"), "Observation malus 2")
 
 
-def test_a_gurps_opponent_meets_an_arcanists_check_with_the_skill_alone():
-    own = rolled_by(ARCANIST, "Dextérité + Discrétion")
-    assert summed_up(contest.on_sheet(own, own.tests, sheet(GURPS)).request) == (14, None)
+@pytest.mark.parametrize(
+    ("caller", "opponent", "what", "figure"),
+    [
+        (GURPS.but(skills={}), GURPS, "Dextérité (Discrétion)", 14),
+        (GURPS, ARCANIST, "Dextérité (Discrétion) -2", 16),
+        (ARCANIST, GURPS, "Dextérité (Discrétion)", (14, None)),
+        (ARCANIST, GURPS, "Dextérité + Discrétion", (27, None)),
+    ],
+)
+def test_with_no_against_the_opponent_rolls_the_check_that_was_typed(caller, opponent, what, figure):
+    own = rolled_by(caller, what)
+    assert summed_up(contest.on_sheet(own, contest.mirrored(own, what), sheet(opponent)).request) == figure
+
+
+def test_an_opponent_resists_a_skill_with_will():
+    assert summed_up(against(GURPS.but(will=15, skills={"Intimidation": 7}), "Will (Intimidation)").request) == 15
+
+
+def test_a_level_in_brackets_is_not_added_to_an_opponents_stat():
+    with refused("is neither"):
+        contest.at_level(read("12"), "Perception (16)")
+
+
+def test_a_short_slip_does_not_fall_to_the_default():
+    with refused("Did you mean Stealth"):
+        rolled_by(GURPS, "Stelth or DX-5")
 
 
 @pytest.mark.parametrize(("typed", "level"), [("Stealth", 14), ("Stealth or DX-5", 16), ("Acrobatics or DX-5", 7)])

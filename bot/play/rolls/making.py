@@ -17,7 +17,7 @@ from rules.notation.parsing import MAX_DICE, dice_in, walk
 from rules.notation.rolling import Rolled
 from rules.notes import Note, say
 from rules.rolls import contest
-from rules.rolls.alternatives import offers_a_choice
+from rules.rolls.opponent import ORDINARY
 from rules.rolls.own_roll import meant_by_roller
 from rules.rolls.parsing import Unknown, read
 from rules.rolls.request import Dice, Request, Skill, Stat
@@ -159,8 +159,7 @@ def _other_side(scene: Scene, own: Skill | Stat, order: Order) -> contest.Side:
         listed = rollables_of(scene, order.opponent).exactly(order.against or "")
     if order.against and not listed and (side := contest.at_level(own, order.against)):
         return side
-    # After "Observation or Per-5", what the caller came to roll need not suit the opponent.
-    typed = order.against or ("" if offers_a_choice(order.what) else own.tests)
+    typed = order.against or contest.mirrored(own, order.what)
     if not typed:
         raise Refusal("Say what the opponent rolls: give against a level, or one of their skills or stats.")
     if order.opponent is None:
@@ -206,7 +205,7 @@ def _contest(scene: Scene, order: Order, first: Line, side: contest.Side, again:
     other = order.opponent if isinstance(order.opponent, Character) else None
     nobody, roller = phrase("rolls.opponent"), Named(key=first.note.who, name=first.note.name)
     called = roster.ref(other) if other else shortened(tidy(str(order.opponent or "")), 64) or nobody
-    stand_in = contest.ORDINARY if side.lacking else None
+    stand_in = ORDINARY if side.lacking else None
     second = rolled(scene, side.request, roster.ref(other) if other else None, secret=True, lacking=stand_in)
     if other is None:
         label = phrase("rolls.their", opponent=called, label=side.request.label)
