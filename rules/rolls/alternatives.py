@@ -44,6 +44,8 @@ _WORDED_SHIFT = pattern(
     rf"\b{_SHIFT_WORD}\ (?:(?:de|of)\ )?[0-9]+ | (?<=\ )(?<![+-]\ )[0-9]+\ (?:de\ )?{_SHIFT_WORD}\b"
 )
 _NUMBER_IN_BRACKETS = pattern(r"\( [^\W\d][^()]* \ (?:dc|dd)?[0-9]+ (?:\ [^()]*)? \)")
+_BEST_OF = pattern(r"\b(?:higher|highest|better|best|meilleure?)\b")
+"""Such a word asks for the best of several rolls, where a GURPS character would roll the first."""
 _NUMBER = pattern(r"\ (?P<number>[0-9]+)")
 
 
@@ -81,9 +83,7 @@ class Alternative(NamedTuple):
     def skills(self) -> list[str]:
         """Return what stands in brackets after its stat, as in "Charisme (Persuasion ou Intimidation)"."""
         first, skills = checks.bracketed(self.name)
-        # A slash may part two skills, or be in one, as in Axe/Mace.
-        parted = [part for skill in skills if "/" in skill for part in skill.split("/")]
-        return skills + parted if self.stat and checks.stat_named(first) else []
+        return checks.with_halves(skills) if self.stat and checks.stat_named(first) else []
 
     @property
     def is_a_default(self) -> bool:
@@ -214,8 +214,8 @@ def _shared(alternatives: list[Alternative]) -> list[Alternative]:
     return [one if one.difficulty else one._replace(difficulty=giver.difficulty, words=giver.words) for one in edged]
 
 
-def _doubt_about_numbers(text: str, alternatives: list[Alternative]) -> Doubt | None:
-    """Return a doubt if a number may not be what it would be read as.
+def _other_doubt(text: str, alternatives: list[Alternative]) -> Doubt | None:
+    """Return a doubt if a number or a choice may not be what it would be read as.
 
     Brackets around a modifier could hold a skill too. No difficulty is given by "malus 2" or "or fall 3 yards", and
     one in brackets would cut the name before it.
@@ -229,9 +229,12 @@ def _doubt_about_numbers(text: str, alternatives: list[Alternative]) -> Doubt | 
             )
         )
     first, *later = alternatives
+    if later and (found := _BEST_OF.search(text)):
+        return Doubt(unclear_label(found[0]))
     for one in later:
         has_a_bare_number = one.difficulty and not (one.stat or UP_TO_DIFFICULTY.match(one.typed))
-        has_a_unit = one.words and not STORY.match(one.words)
+        # "Intimidation 15 to calm him" is a check, and "take 2 to the leg" is not.
+        has_a_unit = one.words and not (STORY.match(one.words) and one.name[:1].isupper())
         is_a_second_difficulty = first.difficulty and one.name[:1].isdigit()
         if is_a_second_difficulty or (has_a_bare_number and (has_a_unit or first.attribute)):
             return Doubt(unclear_label(one.typed))
@@ -258,5 +261,5 @@ def offer_in(text: str) -> Offer | None:
     if len(alternatives) > MAX_ALTERNATIVES:
         raise Refusal("A roll can offer at most {most} alternatives. Name fewer.", most=MAX_ALTERNATIVES)
     whole = alternatives[0] if len(alternatives) == 1 else _alternative(body)
-    doubt = colon_doubt or or_doubt or _doubt_about_numbers(body, alternatives)
+    doubt = colon_doubt or or_doubt or _other_doubt(body, alternatives)
     return Offer(times, _shared(alternatives), whole, aside, "".join(label), doubt)

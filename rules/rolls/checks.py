@@ -34,7 +34,7 @@ _FOR = pattern(r"(?P<french>(?<=sauvegarde\ )|(?<=\bde\ )|(?<=\bjds\ ))? \bfor\b
 """This finds the word "for", and says whether French words such as "jet de" come before it."""
 _AFTER_A_STAT = pattern(r"$ | [^\ ] | \ [\W\d] | \ (?:or|ou|et|and|check|roll|test|save|saving)\b")
 """A stat's name can end before any of these, as well as before a difficulty, an advantage or a label."""
-_SLASHED = pattern(r"\b(?P<one>\w+) / (?P<other>\w+)\b")
+_AFTER_A_D20 = pattern(r"^1?d20\ ?\+\ ? (?P<stat>\w+) \ \( (?P<skill>[^\W\d][^()]*) \)")
 _IN_BRACKETS = pattern(r"[(\[]([^()\[\]]+)[)\]]")
 
 
@@ -58,16 +58,15 @@ def _force_or_word(found: re.Match[str]) -> str:
     return "Force" if is_short or found["french"] is not None else found[0]
 
 
-def _or_between_figures(found: re.Match[str]) -> str:
-    """Return two stats or attributes, such as "Force/Dextérité", as the choice that they are."""
-    are_figures = all(stat_named(name) or base_called(name) for name in found.groups())
-    return " or ".join(found.groups()) if are_figures else found[0]
+def _with_a_plus(found: re.Match[str]) -> str:
+    """Return "1d20 + Charisme (Persuasion)" as the check that it is."""
+    return f"{found['stat']} + {found['skill']}" if stat_named(found["stat"]) and is_plain(found["skill"]) else found[0]
 
 
 def in_usual_form(text: str) -> str:
     """Return a check such as "Make a DC 15 FOR save" with its name first, and with Force written out."""
     text = _FOR.sub(_force_or_word, _COMMAND.sub("", _COMMA_BEFORE_DIFFICULTY.sub("", text)))
-    text = _SLASHED.sub(_or_between_figures, text)
+    text = _AFTER_A_D20.sub(_with_a_plus, text)
     first = DIFFICULTY_FIRST.match(text)
     if first and not any(words.match(text, first.end("difficulty")) for words in (EDGE, STORY)):
         return f"{text[first.end() :]} {first['difficulty']}"
@@ -93,16 +92,14 @@ def stats_among(words: str) -> list[Stat]:
 def bracketed(words: str) -> tuple[str, list[str]]:
     """Split words such as "Force (Nage ou Saut)" into the first name and those in brackets, if there are any."""
     found = _BRACKETED.fullmatch(words)
-    inside = found["second"].strip() if found else ""
-    names = _EITHER.split(inside) if inside else []
-    if "/" in inside:
-        # A slash may be part of one name, as in Axe/Mace.
-        names.append(inside)
-    return (
-        (found["first"], names)
-        if found and all(name[:1].isalpha() and is_plain(name) for name in names)
-        else (words, [])
-    )
+    names = _EITHER.split(found["second"].strip()) if found else []
+    are_names = all(name[:1].isalpha() and is_plain(name) for name in names)
+    return (found["first"], names) if found and are_names else (words, [])
+
+
+def with_halves(skills: list[str]) -> list[str]:
+    """Return the skills and then what any slash in them parts, since it may join two or be in one, as in Axe/Mace."""
+    return [*skills, *(half for skill in skills if "/" in skill for half in skill.split("/"))]
 
 
 def require_one_stat(stats: list[Stat]) -> None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from rules.base import Refusal
-from rules.dice import Part, word
+from rules.dice import Part, total_of, word
 from rules.language import tr
 from rules.notation.parsing import beginnings, pattern, spelled
 from rules.rolls import checks
@@ -17,6 +17,10 @@ from rules.rolls.parsing import Unknown, followed_by, read
 from rules.rolls.request import Dice, Reacting, Request, Skill, Stat
 from rules.rolls.rollables import Rollables, base_called
 
+_WITH_A_BASE = pattern(r"\(|-based\ ")
+"""This finds a skill that is typed with a stat or an attribute, which the request's own name may not show."""
+_DEFAULT = pattern(r"\ ?-\ ?[456]\ [^\W\d]")
+"""After an attribute, this is a default for a skill, as in "DX-5 Tracking"."""
 _LEVEL_IN_BRACKETS = pattern(r"(\w+)\ ?\([0-9]+\)")
 
 
@@ -55,9 +59,13 @@ def mirrored(own: Skill | Stat, what: str) -> str:
     It goes by what the caller typed, since the skill or default that they came to roll depends on their own sheet.
     """
     offer = offer_in(what)
-    if offer and offer.whole.skills and own.tests != offer.whole.name:
-        return offer.whole.name
-    return "" if offer and len(offer.alternatives) > 1 else own.tests
+    if offer is None:
+        return own.tests
+    one = offer.whole
+    if _WITH_A_BASE.search(one.name) and one.name != own.tests:
+        return one.name
+    is_a_choice = len(offer.alternatives) > 1 or (one.attribute and _DEFAULT.match(one.modifiers))
+    return "" if is_a_choice else own.tests
 
 
 def at_level(own: Skill | Stat, typed: str) -> Side | None:
@@ -120,13 +128,16 @@ def _of_several(own: Skill | Stat, offer: Offer, sheet: Rollables) -> Side:
     levels = [_one_side(own, one.with_edge, sheet) for one in offer.alternatives if one.name.isdigit()]
     had = [one for one in sides if not one.lacking]
     side = (had or levels or sides)[0]
+    if had and offer.whole.skills:
+        side = max(had, key=lambda one: total_of(one.request.parts))
     if had and sheet.character.only_arcanist:
         with suppress(Refusal):
             # As in an ask, an arcanist adds a skill of theirs to the stat of its default.
             if best := as_read(chosen(sheet, names, among_arcanists=True), sheet):
                 side = Side(_with_words(own, in_system_of(own, best[0], sheet), ""))
     # A level that a GM types is a secret, so it stays out of the label.
-    label = " ".join(filter(None, (tr(" or ").join(one.name for one in names), offer.aside, offer.label)))
+    name = offer.whole.name if offer.whole.skills else tr(" or ").join(one.name for one in names)
+    label = " ".join(filter(None, (name, offer.aside, offer.label)))
     return Side(replace(side.request, label=label), side.lacking)
 
 
@@ -153,6 +164,9 @@ def on_sheet(own: Skill | Stat, typed: str, sheet: Rollables, *, is_listed: bool
         return _one_side(own, typed, sheet)
     if offer.doubt:
         raise offer.doubt.refusal
+    figures = offer.whole.name.split("/")
+    if len(figures) > 1 and all(checks.stat_named(name) or base_called(name) for name in figures):
+        raise Refusal("{typed} could be {names}. Say which.", typed=offer.whole.name, names=tr(" or ").join(figures))
     side = _of_several(own, offer, sheet) if len(offer.alternatives) > 1 else _of_one(own, offer, sheet)
     if cuts_a_name(sheet, typed, offer):
         with suppress(Refusal):

@@ -178,7 +178,9 @@ def cuts_a_name(sheet: Rollables, text: str, offer: Offer) -> bool:
 
 def offer_to(sheet: Rollables, text: str) -> Offer | None:
     """Return the rolls that a text offers a character, or None if it is dice, or a name that must not be split."""
-    offer = None if sheet.exactly(text) else offer_in(text)
+    # An arcanist's sheet lists an IQ, but their Intelligence stands for it.
+    name = sheet.exactly(text)
+    offer = None if name and not (name in STAT_FOR and sheet.character.only_arcanist) else offer_in(text)
     if offer is None or cuts_a_name(sheet, text, offer):
         return None
     if offer.aside and _may_name_the_roll(sheet, offer):
@@ -188,9 +190,10 @@ def offer_to(sheet: Rollables, text: str) -> Offer | None:
 
 def _require_no_lost_name(sheet: Rollables, one: Alternative) -> None:
     """Refuse a stat or a skill that stands where only a label can, as in "Charisme 15 (Persuasion)"."""
-    for words in (one.words, one.modifiers if one.stat else ""):
+    is_a_check = one.stat or (one.difficulty and sheet.character.only_arcanist)
+    for words in (one.words, one.modifiers if is_a_check else ""):
         name = _AROUND_A_NAME.sub("", words)
-        if name and (checks.stat_named(name) or any(skill in sheet.bonuses for skill in sheet.called(name))):
+        if name and (checks.stat_for(name) or any(skill in sheet.bonuses for skill in sheet.called(name))):
             raise unclear_label(name)
 
 

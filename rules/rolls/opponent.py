@@ -19,8 +19,9 @@ ORDINARY = 10
 """This level stands in for whatever an opponent's sheet lacks."""
 
 _BETWEEN_NAMES = pattern(r"(?: \ ?[:+&/]\ ? | \ (?:and|et|with|avec)\ ) (?![^(]*\))")
-_OWNER_OR_BASE = pattern(r"^(?:\w+['’]s|\w+-based)\ ")
-_PARTS_OF_A_WEAPON = pattern(r"\b(?:parry|block|damage)\b")
+_BEFORE_A_NAME = pattern(r"^(?: (?:the\ )?\w+['’]s | his | her | their | passive | \w+-based )\ ")
+_AFTER_A_NAME = pattern(r"\ (?:at|of|to|for|on|in|à|du|de|des|pour)\b")
+"""These two find words that are no part of a name, as in "the guard's Per" and "Perception du garde"."""
 
 
 def as_read(text: str, sheet: Rollables) -> list[Skill | Stat]:
@@ -47,9 +48,9 @@ def _as_a_check(own: Skill | Stat, name: str, sheet: Rollables) -> list[str]:
     is_arcanist = sheet.character.only_arcanist
     first_word, _, others = first.partition(" ")
     if inside and checks.stat_for(head):
-        pieces = [head, *inside, *rest]
-    elif is_arcanist and checks.stat_for(first_word) and (skill := checks.skill_among(others, sheet)):
-        pieces = [first_word, skill]
+        pieces = [head, *checks.with_halves(inside), *rest]
+    elif is_arcanist and checks.stat_for(first_word) and "(" not in first:
+        pieces = [first_word, checks.skill_among(others, sheet) or others, *rest]
     else:
         pieces = [first, *rest]
     stat = next(filter(None, map(checks.stat_for, pieces)), None)
@@ -60,44 +61,39 @@ def _as_a_check(own: Skill | Stat, name: str, sheet: Rollables) -> list[str]:
     return [*sums, *skills, stat]
 
 
-def _meant_for(name: str, sheet: Rollables) -> Iterator[str]:
-    """Yield any skill that a name is one letter from, or that is the name and "ing", such as Tracking for Track."""
-    meant = (checks.slip_for(name, sheet.bonuses), sheet.exactly(f"{name}ing"))
-    return filter(None, meant)
-
-
-def _without_prose(name: str, sheet: Rollables) -> Iterator[str]:
-    """Yield a name without the words around it, as in "the guard's Per" and "Hearing at -2". Capitals show which."""
-    words = _OWNER_OR_BASE.sub("", name).split()
-    capitals = [place for place, one in enumerate(words) if one.lstrip("(")[:1].isupper()]
-    if capitals and not _PARTS_OF_A_WEAPON.search(name):
-        shorter = " ".join(words[capitals[0] : capitals[-1] + 1]).rstrip(",:")
-        # One more word may be a speciality, and "Guns rifle" is not Guns (Pistol).
-        is_half_a_name = sheet.called(shorter) and not (sheet.exactly(shorter) or checks.stat_for(shorter))
-        if not (is_half_a_name and len(words) - capitals[-1] == 2 and words[-1] != "at"):
-            yield shorter
-    # What follows a colon or a bracket is a label, if what comes before is a whole name.
-    if before := sheet.exactly(name.replace("(", ":").partition(":")[0].strip()):
-        yield before
-    # In "Per Alert" the rest is a label too. A longer first word may begin a skill, such as Force Sword.
+def _before_a_label(name: str, sheet: Rollables) -> Iterator[str]:
+    """Yield the beginning of a name, if the rest is plainly a label."""
+    # "Survival: finding water" has a label, but "Guns: Rifle" and "Guns (sniper rifle)" are not Guns (Pistol).
+    before, _, after = name.replace("(", ":").partition(":")
+    if sheet.exactly(before.strip()) or (":" in name and after.islower() and len(after.split()) > 1):
+        yield before.strip()
+    # In "Per alert" the rest is a label. A longer first word may begin a skill, such as Force Sword.
     if base := match(name.split()[0].rstrip(",:"), BASES):
         yield base
 
 
 def _readings(own: Skill | Stat, typed: str, sheet: Rollables) -> Iterator[str]:
     """Yield the names that the words of `against` may mean, likeliest first."""
-    name = checks.bare(typed) or typed
-    # Read whole, "Charisma: Persuasion" and "Charisma with Persuasion" would lose the skill in a label.
-    may_lose_a_skill = ":" in name or (checks.stat_for(name.partition(" with ")[0]) and " with " in name)
-    yield from (whole for whole in (typed, name) if sheet.called(whole) or not may_lose_a_skill)
-    yield from _as_a_check(own, name, sheet)
-    yield from _meant_for(name, sheet)
-    yield from _without_prose(name, sheet)
+    if sheet.called(typed):
+        yield typed
+    whole = checks.bare(typed) or typed
+    stripped = _BEFORE_A_NAME.sub("", whole)
+    shorter = [stripped[: found.start()] for found in _AFTER_A_NAME.finditer(stripped)]
+    for name in dict.fromkeys((whole, stripped, *reversed(shorter))):
+        # Read whole, "Charisma: Persuasion" and "Charisma with Persuasion" would lose the skill in a label.
+        first, joined, _ = name.partition(" with ")
+        if sheet.called(name) or not (":" in name or (joined and checks.stat_for(first))):
+            yield name
+        yield from _as_a_check(own, name, sheet)
+    # A slip cannot be refused, since that would say what is on the sheet.
+    yield from filter(None, (checks.slip_for(whole, sheet.bonuses), sheet.exactly(f"{whole}ing")))
+    yield from _before_a_label(whole, sheet)
 
 
 def _named(own: Skill | Stat, name: str, sheet: Rollables) -> Skill | Stat | None:
     """Return what the opponent rolls for one name, or None if nothing on their sheet can stand for it."""
-    stat, character = stat_called(name), sheet.character
+    character = sheet.character
+    stat = checks.stat_for(name) if character.only_arcanist else stat_called(name)
     if stat and character.arcanist and (isinstance(own, Stat) or character.only_arcanist):
         return sheet.modified(sheet.stat(stat))
     base = base_called(name) or (SAVE_STAND_INS.get(stat) if stat and not character.arcanist else None)

@@ -35,6 +35,7 @@ from rules.rolls.grammar import (
     stray,
     subject_of,
     unbracketed,
+    unclear_label,
 )
 from rules.rolls.request import MAX_TIMES, TYPED, Dice, Reacting, Request, Skill, Stat
 from rules.rolls.rollables import Rollables, base_called, is_flux_skill
@@ -194,6 +195,8 @@ class _Reading:
         if self.sheet is None:
             raise self._unknown(naming.skill)
         checks.require_no_slip(naming.skill, self.sheet)
+        if not self.sheet.called(naming.skill) and checks.skill_among(naming.skill, self.sheet):
+            raise unclear_label(naming.skill)
         rest = start[len(words) :]
         self.reader.rest = as_difficulty(rest) if BARE_DIFFICULTY.match(start, len(words)) else rest
         return self.sheet.check(*naming)
@@ -218,6 +221,9 @@ class _Reading:
         name = checks.bare(subject)
         if sheet and (is_arcanist or len(name) > 3) and (stat := checks.stat_named(name)):
             stats = list(dict.fromkeys((*stats, stat)))
+        head, inside = checks.bracketed(name)
+        if is_arcanist and inside and not stats and (stat := checks.stat_for(head)):
+            stats = [stat]
         checks.require_one_stat(stats)
         skill = checks.skill_in(subject, sheet) if sheet and is_arcanist else ""
         has_skill = bool(sheet and sheet.skill_called(skill))

@@ -157,7 +157,7 @@ class Dice(_Request):
             label=self.label,
             times=self.times,
             from_sheet=self.from_sheet,
-            tests=adds[0] if adds else self.tests,
+            tests=" + ".join(adds) or self.tests,
             adds=adds,
         )
 

@@ -183,7 +183,6 @@ def asked_of(character, typed, among_arcanists=True):
         ("Ouïe DD 15", 12, (15, 15)),
         ("Discrétion difficulté de 15", 14, (4, 15)),
         ("Stealth ou Persuasion 15 pour passer", 14, (4, 15)),
-        ("Force/Dextérité DD 15", 13, (12, 15)),
         ("JdS FOR DD 20", 9, (8, 20)),
         ("DC 15 Dexterity save", 13, (12, 15)),
         ("difficulté 15 Perception -2 : la porte", 10, (13, 15)),
@@ -355,6 +354,8 @@ def test_with_no_arcanist_about_a_stat_still_means_its_attribute(typed, level):
         (GURPS, "12 # fire (+2 vs undead)", 12, "fire (+2 vs undead)"),
         (GURPS.but(skills={"Axe/Mace": 15}), "Dexterity (Axe/Mace) DC 9", 15, "Axe/Mace"),
         (ARCANIST, "Charisme (Bluff/Persuasion) 15", (17, 15), "Charisma + Persuasion"),
+        (ARCANIST, "1d20 + Charisme (Persuasion) vs 15", (17, 15), "Charisma + Persuasion"),
+        (ARCANIST, "DX (Discrétion) 15", (16, 15), "DX (Discrétion)"),
         (GURPS, "Dodge vs 9", 9, "Dodge"),
         (GURPS, "Perception 14", 14, "Per"),
         (GURPS, "Per (smell) 9", 9, "Per (smell)"),
@@ -608,13 +609,19 @@ def against(character, typed, own="12"):
         ({"Wrestling": 15}, "ST (Wrestling)", 15),
         ({"Observation": 18}, "Observation/Per", 18),
         ({"Observation": 18}, "Per-based Observation", 18),
-        ({"Observation": 18}, "Observation dark", 18),
+        ({"Observation": 18}, "observation at -2", 16),
+        ({"Observation": 18}, "Observation (the gate)", 18),
+        ({"Observation": 18}, "Perception (Search or Observation)", 18),
+        ({"Observation": 18}, "Per (Search/Observation)", 18),
+        ({"Stealth": 15}, "per against Stealth", 12),
+        ({"Intimidation": 7}, "resist Intimidation", 10),
+        ({"Guns (Pistol)": 16}, "Guns (sniper rifle)", 10),
+        ({}, "the guard's per", 12),
         ({"Sleight of Hand": 17}, "Sleight of Hand at -2", 15),
         ({"Guns (Pistol)": 16}, "Guns rifle", 10),
         ({"Guns (Pistol)": 16}, "Dexterity + Guns (Rifle)", 13),
         ({"Piloting/TL9 (Shuttles)": 16}, "Pilotage", 16),
         ({}, "passive Perception", 12),
-        ({}, "Per/Will", 12),
         ({"Tracking": 15}, "Track or Per-5", 15),
         ({"Axe/Mace": 15}, "DX (Axe/Mace)", 15),
         ({}, "Per - 1 penalty", 11),
@@ -645,7 +652,11 @@ def test_what_an_opponent_rolls(skills, typed, level):
         ("Charisme Persuasion", 17),
         ("DX (Stealth)", 16),
         ("Ouïe", 15),
-        ("Force/Dextérité", 12),
+        ("Dextérité (Discrétion) du garde", 16),
+        ("Dextérité Nage", 12),
+        ("Charisme (Bluff/Persuasion)", 17),
+        ("ST", 8),
+        ("Force de volonté", 10),
         ("Charisme Persuasion du garde", 17),
         ("Cha with Persuasion", 17),
         ("Charisme -2 : Persuasion", 15),
@@ -696,7 +707,11 @@ def test_an_opponents_level_is_not_read_from_a_worded_modifier():
         (GURPS.but(skills={}), GURPS, "Dextérité (Discrétion)", 14),
         (GURPS, ARCANIST, "Dextérité (Discrétion) -2", 16),
         (ARCANIST, GURPS, "Dextérité (Discrétion)", (14, None)),
+        (ARCANIST, GURPS, "Discrétion (Dextérité)", (14, None)),
         (ARCANIST, GURPS, "Dextérité + Discrétion", (27, None)),
+        (ARCANIST, ARCANIST, "1d20 + Charisme + Persuasion", (17, None)),
+        (GURPS, GURPS, "Per-based Stealth", 13),
+        (GURPS, GURPS, "DX-2 wet floor", 13),
     ],
 )
 def test_with_no_against_the_opponent_rolls_the_check_that_was_typed(caller, opponent, what, figure):
@@ -705,7 +720,7 @@ def test_with_no_against_the_opponent_rolls_the_check_that_was_typed(caller, opp
 
 
 def test_an_opponent_resists_a_skill_with_will():
-    assert summed_up(against(GURPS.but(will=15, skills={"Intimidation": 7}), "Will (Intimidation)").request) == 15
+    assert summed_up(against(GURPS.but(will=15, skills={"Intimidation": 7}), "will (Intimidation)").request) == 15
 
 
 def test_a_level_in_brackets_is_not_added_to_an_opponents_stat():
@@ -743,6 +758,8 @@ def test_the_callers_own_skill_is_one_name_whatever_it_looks_like():
     [
         "DX or fall 3 yards",
         "DX or fall 3",
+        "Stealth or take 2 to the leg",
+        "higher of Per or Stealth",
         "Stealth or Fall 3 yards",
         "Perception avec 2 de malus",
         "Perception DC 15 or 20 in the dark",
@@ -797,14 +814,15 @@ def test_a_contests_label_or_refusal_is_the_same_whatever_the_opponent_has(own, 
     assert len(set(map(seen, sheets))) == 1
 
 
-async def test_a_contest_does_not_give_the_opponent_the_callers_default(t):
+@pytest.mark.parametrize("what", ["Observation or Per-5", "Per-5 Tracking"])
+async def test_a_contest_does_not_give_the_opponent_the_callers_default(t, what):
     await gurps(t, t.ann, "Ada", Per=11)
     await gurps(t, t.ben, "Bo", Per=16)
-    await t.refused(t.do(t.ann, "roll", what="Observation or Per-5", opponent="Bo"), "Say what the opponent rolls")
+    await t.refused(t.do(t.ann, "roll", what=what, opponent="Bo"), "Say what the opponent rolls")
 
 
 @pytest.mark.parametrize(
-    "typed", ["Camoflage", "Camouflage (Mud)", "Camouflage the Cart", "Cam", "Higher of Camouflage", "Lore (Elves)"]
+    "typed", ["Camoflage", "Camouflage (Mud)", "Camouflage the Cart", "Cam", "Usual Camouflage", "Lore (Elves)"]
 )
 def test_a_near_miss_does_not_fall_to_the_default(typed):
     with refused("the default would be rolled. Did you mean"):
@@ -827,6 +845,8 @@ def test_a_modifier_among_other_things_in_brackets_is_refused(reading, character
         "Discrétion 15 (Charisme)",
         "Charisme DD 15 (Discrétion)",
         "Charisma with Stealth vs 15",
+        "Persuasion with Charisma vs 15",
+        "Charisme + Persuasion du garde vs 15",
         "Charisme 15 : stealth on",
     ],
 )
@@ -848,3 +868,14 @@ async def test_a_name_on_the_sheet_may_have_a_number_in_its_brackets(t, name):
     assert "9 vs 12" in text(await t.ok(t.ann, "roll", what=f"{name} -2"))
     await gurps(t, t.ben, "Bo", DX=11)
     assert "Ada wins" in text(await t.ok(t.gm, "roll", what="DX", character="Bo", opponent="Ada", against=name))
+
+
+def test_an_arcanists_intelligence_stands_for_iq():
+    clever = ARCANIST.but(arcanist=Arcanist(intelligence=18))
+    assert summed_up(asked_of(clever, "IQ")) == (18, None)
+    assert summed_up(against(clever, "IQ").request) == 18
+
+
+def test_an_opponent_is_not_given_two_stats():
+    with refused("could be Per or Will"):
+        against(GURPS, "Per/Will -2")
