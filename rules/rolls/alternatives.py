@@ -20,7 +20,6 @@ from rules.rolls.grammar import (
     NO_EDGE,
     SHIFT,
     SHIFT_IN_BRACKETS,
-    STORY,
     TIMES,
     UP_TO_DIFFICULTY,
     VERSUS,
@@ -39,13 +38,18 @@ MAX_ALTERNATIVES = 6
 
 _OR = pattern(r",?\ (?:or|ou)\ (?![^(]*\))")
 _COMMA = pattern(r",\ (?![^(]*\))")
-_SHIFT_WORD = r"(?:bonus|malus|penalty|p[eé]nalit[eé])"
+_SHIFT_WORD = r"(?:bonus|malus|penalty|p[eé]nalit[eé]|plus|minus|moins)"
 _WORDED_SHIFT = pattern(
-    rf"\b{_SHIFT_WORD}\ (?:(?:de|of)\ )?[0-9]+ | (?<=\ )(?<![+-]\ )[0-9]+\ (?:de\ )?{_SHIFT_WORD}\b"
+    rf"\b{_SHIFT_WORD}\ (?:(?:de|of)\ )?[0-9]+ | (?<=\ )(?<![+-]\ )[0-9]+\ (?:de\ )?(?:bonus|malus)\b"
 )
 _NUMBER_IN_BRACKETS = pattern(r"\( [^\W\d][^()]* \ (?:dc|dd)?[0-9]+ (?:\ [^()]*)? \)")
-_BEST_OF = pattern(r"\b(?:higher|highest|better|best|meilleure?)\b")
+_BEST_OF = pattern(r"^(?:the\ |le\ )?(?:higher|highest|better|best|meilleur)\ (?:of|de|entre)\b | \bwhichever\b")
 """Such a word asks for the best of several rolls, where a GURPS character would roll the first."""
+_QUANTITY = pattern(
+    r"""(?<=[^\W\d]\ ) [0-9]+\ (?:feet|ft|yards?|yds?|m|m[eè]tres?|meters?|minutes?|hours?|heures?|turns?|tours?)\b
+    | \b(?:every|behind|devant|derri[eè]re|pendant|les)\ [0-9]+"""
+)
+"""This finds a number that counts something, as in "Climbing 30 feet", and so is no level or difficulty."""
 _NUMBER = pattern(r"\ (?P<number>[0-9]+)")
 
 
@@ -230,13 +234,19 @@ def _other_doubt(text: str, alternatives: list[Alternative]) -> Doubt | None:
         )
     first, *later = alternatives
     if later and (found := _BEST_OF.search(text)):
+        return Doubt(
+            Refusal(
+                "I cannot do {typed}: with or, a GURPS character rolls the first name that they have.",
+                "Name only the rolls, in the order that you want.",
+                typed=found[0],
+            )
+        )
+    if found := _QUANTITY.search(text):
         return Doubt(unclear_label(found[0]))
     for one in later:
         has_a_bare_number = one.difficulty and not (one.stat or UP_TO_DIFFICULTY.match(one.typed))
-        # "Intimidation 15 to calm him" is a check, and "take 2 to the leg" is not.
-        has_a_unit = one.words and not (STORY.match(one.words) and one.name[:1].isupper())
         is_a_second_difficulty = first.difficulty and one.name[:1].isdigit()
-        if is_a_second_difficulty or (has_a_bare_number and (has_a_unit or first.attribute)):
+        if is_a_second_difficulty or (has_a_bare_number and (one.words or first.attribute)):
             return Doubt(unclear_label(one.typed))
     if _NUMBER_IN_BRACKETS.search(text):
         return Doubt(

@@ -16,7 +16,7 @@ from rules.text import fold, one_slip_from
 
 _INTRODUCTION = pattern(
     r"""^(?:(?:jets?|tests?)\ d(?:e\ |['’]))? (?:(?:sauvegarde|jds)\ (?:de\ |d['’])?)?
-    | \ (?:check|roll|test|save|saving\ throw)$"""
+    | \ (?:check|roll|test|skill|save|saving\ throw)$"""
 )
 _PLUS = pattern(r"\ ?\+\ ?")
 _EITHER = pattern(r"\ (?:or|ou)\ |,\ ?")
@@ -34,7 +34,7 @@ _FOR = pattern(r"(?P<french>(?<=sauvegarde\ )|(?<=\bde\ )|(?<=\bjds\ ))? \bfor\b
 """This finds the word "for", and says whether French words such as "jet de" come before it."""
 _AFTER_A_STAT = pattern(r"$ | [^\ ] | \ [\W\d] | \ (?:or|ou|et|and|check|roll|test|save|saving)\b")
 """A stat's name can end before any of these, as well as before a difficulty, an advantage or a label."""
-_AFTER_A_D20 = pattern(r"^1?d20\ ?\+\ ? (?P<stat>\w+) \ \( (?P<skill>[^\W\d][^()]*) \)")
+_IN_SQUARE_BRACKETS = pattern(r"\[([^\]0-9]+)\]")
 _IN_BRACKETS = pattern(r"[(\[]([^()\[\]]+)[)\]]")
 
 
@@ -58,15 +58,10 @@ def _force_or_word(found: re.Match[str]) -> str:
     return "Force" if is_short or found["french"] is not None else found[0]
 
 
-def _with_a_plus(found: re.Match[str]) -> str:
-    """Return "1d20 + Charisme (Persuasion)" as the check that it is."""
-    return f"{found['stat']} + {found['skill']}" if stat_named(found["stat"]) and is_plain(found["skill"]) else found[0]
-
-
 def in_usual_form(text: str) -> str:
     """Return a check such as "Make a DC 15 FOR save" with its name first, and with Force written out."""
     text = _FOR.sub(_force_or_word, _COMMAND.sub("", _COMMA_BEFORE_DIFFICULTY.sub("", text)))
-    text = _AFTER_A_D20.sub(_with_a_plus, text)
+    text = _IN_SQUARE_BRACKETS.sub(r"(\1)", text)
     first = DIFFICULTY_FIRST.match(text)
     if first and not any(words.match(text, first.end("difficulty")) for words in (EDGE, STORY)):
         return f"{text[first.end() :]} {first['difficulty']}"
@@ -165,6 +160,13 @@ def skill_among(words: str, sheet: Rollables) -> str | None:
     pieces = words.split()
     runs = (run for start in range(len(pieces)) for run in beginnings(" ".join(pieces[start : start + _LONGEST_NAME])))
     return next((run for run in runs if any(name in sheet.bonuses for name in sheet.called(run))), None)
+
+
+def require_no_skill_in_brackets(label: str, sheet: Rollables) -> None:
+    """Refuse a label that has one of a character's skills in brackets, since it was probably meant to be added."""
+    for name in _IN_BRACKETS.findall(label):
+        if any(skill in sheet.bonuses for skill in sheet.called(name)):
+            raise unclear_label(name)
 
 
 def slip_for(typed: str, names: Iterable[str]) -> str | None:

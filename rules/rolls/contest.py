@@ -1,26 +1,26 @@
 """This module works out what the other side rolls in a Quick Contest or an opposed check."""
 
+import re
 from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
 from rules.base import Refusal
 from rules.dice import Part, total_of, word
+from rules.figures.attributes import SENSES, attribute_name
 from rules.language import tr
 from rules.notation.parsing import beginnings, pattern, spelled
 from rules.rolls import checks
-from rules.rolls.alternatives import Offer, offer_in
-from rules.rolls.grammar import split_name
+from rules.rolls.alternatives import Alternative, Offer, offer_in
+from rules.rolls.grammar import split_name, unclear_label
 from rules.rolls.meaning import chosen, cuts_a_name
-from rules.rolls.opponent import ORDINARY, as_read, figure_of, in_system_of
+from rules.rolls.opponent import ORDINARY, as_read, figure_of, in_system_of, is_anyones
 from rules.rolls.parsing import Unknown, followed_by, read
 from rules.rolls.request import Dice, Reacting, Request, Skill, Stat
 from rules.rolls.rollables import Rollables, base_called
 
-_WITH_A_BASE = pattern(r"\(|-based\ ")
-"""This finds a skill that is typed with a stat or an attribute, which the request's own name may not show."""
-_DEFAULT = pattern(r"\ ?-\ ?[456]\ [^\W\d]")
-"""After an attribute, this is a default for a skill, as in "DX-5 Tracking"."""
+_DEFAULT = pattern(r"\ ?-\ ?[0-9]+\ \(?(?-i:[A-Z])")
+"""After an attribute, this is a default for a skill, as in "DX-5 Tracking". A reason has no capital."""
 _LEVEL_IN_BRACKETS = pattern(r"(\w+)\ ?\([0-9]+\)")
 
 
@@ -62,10 +62,11 @@ def mirrored(own: Skill | Stat, what: str) -> str:
     if offer is None:
         return own.tests
     one = offer.whole
-    if _WITH_A_BASE.search(one.name) and one.name != own.tests:
-        return one.name
-    is_a_choice = len(offer.alternatives) > 1 or (one.attribute and _DEFAULT.match(one.modifiers))
-    return "" if is_a_choice else own.tests
+    is_a_choice = len(offer.alternatives) > 1 and len(one.skills) != len(offer.alternatives)
+    if is_a_choice or (base_called(one.name) and _DEFAULT.match(f"{one.modifiers} {offer.aside}")):
+        return ""
+    # The request's own name does not show the stat or attribute that a skill was typed with.
+    return one.name if "(" in one.name or "-based " in one.name else own.tests
 
 
 def at_level(own: Skill | Stat, typed: str) -> Side | None:
@@ -121,15 +122,25 @@ def _one_side(own: Skill | Stat, typed: str, sheet: Rollables) -> Side:
     return Side(ordinary, name)
 
 
+def _has_the_skill(one: Alternative, sheet: Rollables) -> bool:
+    """Return whether an alternative is a stat with a skill of theirs in brackets."""
+    stat, skills = checks.bracketed(one.name)
+    return bool(checks.stat_for(stat)) and any(map(sheet.called, skills))
+
+
 def _of_several(own: Skill | Stat, offer: Offer, sheet: Rollables) -> Side:
-    """Return the first of several names that the opponent has, or an arcanist's best. A level is the last resort."""
+    """Return the first of several names that the opponent has, or else any level that was typed.
+
+    An arcanist takes their best check, and anyone takes their best of several skills in a stat's brackets.
+    """
     names = [one for one in offer.alternatives if not one.name.isdigit()]
     sides = [_one_side(own, one.with_edge, sheet) for one in names]
     levels = [_one_side(own, one.with_edge, sheet) for one in offer.alternatives if one.name.isdigit()]
     had = [one for one in sides if not one.lacking]
     side = (had or levels or sides)[0]
-    if had and offer.whole.skills:
-        side = max(had, key=lambda one: total_of(one.request.parts))
+    skilled = [each for one, each in zip(names, sides, strict=True) if _has_the_skill(one, sheet)]
+    if skilled and all(checks.bracketed(one.name)[1] for one in names):
+        side = max(skilled, key=lambda one: total_of(one.request.parts))
     if had and sheet.character.only_arcanist:
         with suppress(Refusal):
             # As in an ask, an arcanist adds a skill of theirs to the stat of its default.
@@ -150,6 +161,22 @@ def _of_one(own: Skill | Stat, offer: Offer, sheet: Rollables) -> Side:
     return _one_side(own, offer._replace(aside="").around(name + aside + words), sheet)
 
 
+def _require_one_figure(one: Alternative) -> None:
+    """Refuse two attributes, or one that stands among words which would leave it unread."""
+    figures = [name.strip() for name in one.name.split("/")]
+    if len(figures) > 1 and all(checks.stat_named(name) or base_called(name) for name in figures):
+        raise Refusal("{typed} could be {names}. Say which.", typed=one.name, names=tr(" or ").join(figures))
+    if one.stat and "(" in one.modifiers:
+        raise unclear_label(one.modifiers[one.modifiers.index("(") :])
+    # Words that all begin in the same case may be one skill, such as Force Sword.
+    cases = {part.lstrip("(")[:1].isupper() for part in one.name.split()}
+    may_be_a_skill = len(cases) == 1 and "," not in one.name
+    words = re.findall(r"\w{3,}", one.name)
+    has_an_attribute = any(checks.stat_for(name) or attribute_name(name) in SENSES for name in words)
+    if has_an_attribute and not may_be_a_skill and not is_anyones(one.name):
+        raise _no_level(one.name)
+
+
 def on_sheet(own: Skill | Stat, typed: str, sheet: Rollables, *, is_listed: bool = False) -> Side:
     """Return the opponent's side from a name to be found on their sheet.
 
@@ -164,9 +191,8 @@ def on_sheet(own: Skill | Stat, typed: str, sheet: Rollables, *, is_listed: bool
         return _one_side(own, typed, sheet)
     if offer.doubt:
         raise offer.doubt.refusal
-    figures = offer.whole.name.split("/")
-    if len(figures) > 1 and all(checks.stat_named(name) or base_called(name) for name in figures):
-        raise Refusal("{typed} could be {names}. Say which.", typed=offer.whole.name, names=tr(" or ").join(figures))
+    for one in offer.alternatives:
+        _require_one_figure(one)
     side = _of_several(own, offer, sheet) if len(offer.alternatives) > 1 else _of_one(own, offer, sheet)
     if cuts_a_name(sheet, typed, offer):
         with suppress(Refusal):

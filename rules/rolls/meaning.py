@@ -10,7 +10,7 @@ from rules.language import tr
 from rules.notation.parsing import beginnings, pattern, spelled
 from rules.rolls import checks
 from rules.rolls.alternatives import Alternative, Offer, offer_in
-from rules.rolls.grammar import is_plain, stray, subject_of, unclear_label
+from rules.rolls.grammar import has_dc, is_plain, stray, subject_of, unclear_label
 from rules.rolls.parsing import MissingSkill, Unclear, Unknown, attempt
 from rules.rolls.request import Request, Skill, Stat
 from rules.rolls.rollables import Rollables
@@ -97,6 +97,7 @@ def _in_gurps(sheet: Rollables, one: Alternative) -> str:
     character = sheet.character
     if isinstance(attempt(one.name, sheet), Skill | Unclear):
         return one.rolled(one.name, on_d20=False)
+    checks.require_one_stat(checks.stats_among(one.name))
     skill = checks.skill_in(re.sub("[+()]", " ", one.name).strip(), sheet)
     if not is_plain(skill):
         raise stray(skill)
@@ -144,7 +145,7 @@ def _for_others(sheet: Rollables, alternatives: Sequence[Alternative], *, among_
     """Return the first roll that a character has of those that name no stat, or else the likeliest of the others."""
     _require_no_near_miss(sheet, alternatives)
     on_stats = [_in_gurps(sheet, one) for one in alternatives if one.stat]
-    are_checks = among_arcanists or bool(on_stats)
+    are_checks = among_arcanists or bool(on_stats) or any(has_dc(one.typed) for one in alternatives)
     texts = [
         _in_gurps(sheet, one)
         if are_checks and (one.difficulty or one.edge) and one.name[:1].isalpha()
@@ -192,6 +193,7 @@ def _require_no_lost_name(sheet: Rollables, one: Alternative) -> None:
     """Refuse a stat or a skill that stands where only a label can, as in "Charisme 15 (Persuasion)"."""
     is_a_check = one.stat or (one.difficulty and sheet.character.only_arcanist)
     for words in (one.words, one.modifiers if is_a_check else ""):
+        checks.require_no_skill_in_brackets(words, sheet)
         name = _AROUND_A_NAME.sub("", words)
         if name and (checks.stat_for(name) or any(skill in sheet.bonuses for skill in sheet.called(name))):
             raise unclear_label(name)

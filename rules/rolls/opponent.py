@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from rules.base import Refusal
-from rules.characters.character import SAVE_STAND_INS
+from rules.characters.character import SAVE_STAND_INS, Character
 from rules.dice import total_of, word
 from rules.figures.attributes import ATTRIBUTES, attribute_name
 from rules.figures.stats import stat_called
@@ -19,7 +19,9 @@ ORDINARY = 10
 """This level stands in for whatever an opponent's sheet lacks."""
 
 _BETWEEN_NAMES = pattern(r"(?: \ ?[:+&/]\ ? | \ (?:and|et|with|avec)\ ) (?![^(]*\))")
-_BEFORE_A_NAME = pattern(r"^(?: (?:the\ )?\w+['’]s | his | her | their | passive | \w+-based )\ ")
+_BEFORE_A_NAME = pattern(
+    r"^(?: (?:the\ )?\w+['’]s | his | her | its | their | the | passive | l[ae] | s[ao]n? | \w+-based )\ "
+)
 _AFTER_A_NAME = pattern(r"\ (?:at|of|to|for|on|in|à|du|de|des|pour)\b")
 """These two find words that are no part of a name, as in "the guard's Per" and "Perception du garde"."""
 
@@ -41,6 +43,14 @@ def _adds_up(own: Skill | Stat, name: str, sheet: Rollables) -> bool:
     return sheet.character.only_arcanist or (isinstance(own, Stat) and "+" in name)
 
 
+def _with_less_prose(typed: str) -> list[str]:
+    """Return the text, and then the same with more and more of the words around its name left out."""
+    whole = checks.bare(typed) or typed
+    name = _BEFORE_A_NAME.sub("", whole)
+    beginnings = [name[: found.start()] for found in _AFTER_A_NAME.finditer(name)]
+    return list(dict.fromkeys((whole, name, *reversed(beginnings))))
+
+
 def _as_a_check(own: Skill | Stat, name: str, sheet: Rollables) -> list[str]:
     """Return what a name that holds a stat may mean: that stat plus a skill, or else the skill, or else the stat."""
     first, *rest = _BETWEEN_NAMES.split(name)
@@ -56,17 +66,20 @@ def _as_a_check(own: Skill | Stat, name: str, sheet: Rollables) -> list[str]:
     stat = next(filter(None, map(checks.stat_for, pieces)), None)
     if stat is None:
         return []
-    skills = [piece for piece in pieces if sheet.called(piece) and not checks.stat_for(piece)]
+    others_named = (name for piece in pieces if not checks.stat_for(piece) for name in _with_less_prose(piece))
+    skills = [name for name in others_named if sheet.called(name)]
     sums = [f"{stat} + {skill}" for skill in skills] if _adds_up(own, name, sheet) else []
     return [*sums, *skills, stat]
 
 
 def _before_a_label(name: str, sheet: Rollables) -> Iterator[str]:
     """Yield the beginning of a name, if the rest is plainly a label."""
-    # "Survival: finding water" has a label, but "Guns: Rifle" and "Guns (sniper rifle)" are not Guns (Pistol).
-    before, _, after = name.replace("(", ":").partition(":")
-    if sheet.exactly(before.strip()) or (":" in name and after.islower() and len(after.split()) > 1):
-        yield before.strip()
+    before, _, after = (part.strip(" )") for part in name.replace("(", ":").partition(":"))
+    # "Parry (Knife)" is that weapon's Parry. Only a whole name takes a label, as "Guns: Rifle" is not Guns (Pistol).
+    if after and sheet.called(f"{after} {before}"):
+        yield f"{after} {before}"
+    if sheet.exactly(before):
+        yield before
     # In "Per alert" the rest is a label. A longer first word may begin a skill, such as Force Sword.
     if base := match(name.split()[0].rstrip(",:"), BASES):
         yield base
@@ -76,18 +89,17 @@ def _readings(own: Skill | Stat, typed: str, sheet: Rollables) -> Iterator[str]:
     """Yield the names that the words of `against` may mean, likeliest first."""
     if sheet.called(typed):
         yield typed
-    whole = checks.bare(typed) or typed
-    stripped = _BEFORE_A_NAME.sub("", whole)
-    shorter = [stripped[: found.start()] for found in _AFTER_A_NAME.finditer(stripped)]
-    for name in dict.fromkeys((whole, stripped, *reversed(shorter))):
+    names = _with_less_prose(typed)
+    for name in names:
         # Read whole, "Charisma: Persuasion" and "Charisma with Persuasion" would lose the skill in a label.
         first, joined, _ = name.partition(" with ")
         if sheet.called(name) or not (":" in name or (joined and checks.stat_for(first))):
             yield name
         yield from _as_a_check(own, name, sheet)
-    # A slip cannot be refused, since that would say what is on the sheet.
-    yield from filter(None, (checks.slip_for(whole, sheet.bonuses), sheet.exactly(f"{whole}ing")))
-    yield from _before_a_label(whole, sheet)
+    for name in names:
+        # A slip cannot be refused, since that would say what is on the sheet.
+        yield from filter(None, (checks.slip_for(name, sheet.bonuses), sheet.exactly(f"{name}ing")))
+        yield from _before_a_label(name, sheet)
 
 
 def _named(own: Skill | Stat, name: str, sheet: Rollables) -> Skill | Stat | None:
@@ -123,3 +135,9 @@ def figure_of(own: Skill | Stat, typed: str, sheet: Rollables) -> Skill | Stat |
     """Return what the opponent rolls for the likeliest reading of a name that they have, if they have any."""
     figure = next(filter(None, (_named(own, name, sheet) for name in _readings(own, typed, sheet))), None)
     return figure and in_system_of(own, figure, sheet)
+
+
+def is_anyones(name: str) -> bool:
+    """Return whether a name means a figure that even an opponent with a blank sheet can roll."""
+    blank = Rollables(Character(key="c0", owner=0, name="Blank"))
+    return figure_of(Skill(parts=()), name, blank) is not None

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from rules.base import Refusal
 from rules.rolls import checks
 from rules.rolls.alternatives import Alternative, Offer
-from rules.rolls.grammar import UP_TO_DIFFICULTY, has_dc
+from rules.rolls.grammar import BARE_DIFFICULTY, UP_TO_DIFFICULTY, has_dc
 from rules.rolls.meaning import chosen, has_a_figure, is_known, offer_to
 from rules.rolls.parsing import Unknown, attempt
 from rules.rolls.request import Skill, Stat
@@ -37,7 +37,9 @@ def _is_a_check(sheet: Rollables, one: Alternative) -> bool:
     """Return whether one roll is plainly an arcanotech check, which everyone makes in their own system."""
     character = sheet.character
     if character.only_arcanist:
-        return bool(one.difficulty or one.skills)
+        # Their Intelligence stands for IQ, unless a level is typed, as in "IQ 12".
+        is_iq = one.attribute == "IQ" and not BARE_DIFFICULTY.match(one.typed, len(one.name))
+        return bool(one.difficulty or one.skills or is_iq)
     if any(name in character.skills for skill in one.skills for name in sheet.called(skill)):
         return not sheet.called(one.name)
     if not has_dc(one.typed):
@@ -78,7 +80,7 @@ def _one_roll(sheet: Rollables, offer: Offer) -> str:
     """Return the roll that an offer means, without what stands before and after it."""
     whole = offer.whole
     if _is_a_choice(sheet, offer):
-        return _in_own_system(sheet, offer.alternatives, are_checks=has_dc(whole.typed))
+        return _in_own_system(sheet, offer.alternatives, are_checks=False)
     if not _is_a_check(sheet, whole):
         _require_a_clear_number(sheet, offer)
         if len(whole.skills) < 2:

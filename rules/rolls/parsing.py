@@ -178,6 +178,8 @@ class _Reading:
         damage, used = read_damage(reader, terms), [term for term in walk(terms) if term.name]
         dice = Dice(damage=damage, label=damage.suffix, from_sheet=bool(used))
         stat = dice.as_stat() if used else None
+        if stat and self.sheet:
+            checks.require_no_skill_in_brackets(COMMENT.split(reader.rest)[0], self.sheet)
         return replace(stat, label=used[0].name) if stat else dice
 
     def _stat_and_skill(self) -> Stat | None:

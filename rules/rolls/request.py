@@ -21,6 +21,7 @@ from rules.dice import (
     word,
 )
 from rules.figures.attributes import FRIGHT_CHECK
+from rules.figures.stats import stat_called
 from rules.notation.damage import Damage
 from rules.notation.parsing import Term, flat
 from rules.notation.rolling import Rolled
@@ -151,13 +152,14 @@ class Dice(_Request):
         dice, parts = found
         edge = dice.kept if dice.count == 2 else 0
         adds = tuple(term.name for term in self.damage.terms if term.name)
+        is_stat_and_skill = len(adds) == 2 and sum(bool(stat_called(name)) for name in adds) == 1
         return Stat(
             parts=parts,
             edge=edge,
             label=self.label,
             times=self.times,
             from_sheet=self.from_sheet,
-            tests=" + ".join(adds) or self.tests,
+            tests=" + ".join(adds if is_stat_and_skill else adds[:1]) or self.tests,
             adds=adds,
         )
 

@@ -182,7 +182,8 @@ def asked_of(character, typed, among_arcanists=True):
         ("Perception (DD 15): la porte", 12, (15, 15)),
         ("Ouïe DD 15", 12, (15, 15)),
         ("Discrétion difficulté de 15", 14, (4, 15)),
-        ("Stealth ou Persuasion 15 pour passer", 14, (4, 15)),
+        ("Stealth ou Persuasion DD 15 pour passer", 14, (4, 15)),
+        ("Dextérité [Discrétion] 15", 14, (16, 15)),
         ("JdS FOR DD 20", 9, (8, 20)),
         ("DC 15 Dexterity save", 13, (12, 15)),
         ("difficulté 15 Perception -2 : la porte", 10, (13, 15)),
@@ -289,7 +290,14 @@ def test_a_modifier_after_the_difficulty_is_refused(character, typed):
 
 
 @pytest.mark.parametrize(
-    ("typed", "level"), [("Force vs 22", 9), ("DX or Dexterity vs 20", 13), ("Perception 14", 12), ("Climbing 11", 11)]
+    ("typed", "level"),
+    [
+        ("Stealth DC 15", 14),
+        ("Force vs 22", 9),
+        ("DX or Dexterity vs 20", 13),
+        ("Perception 14", 12),
+        ("Climbing 11", 11),
+    ],
 )
 def test_with_no_arcanist_about_a_stat_still_means_its_attribute(typed, level):
     assert summed_up(asked_of(GURPS, typed, among_arcanists=False)) == level
@@ -343,7 +351,7 @@ def test_with_no_arcanist_about_a_stat_still_means_its_attribute(typed, level):
         (GURPS.but(skills={"Pilot (Air)": 11}), "Pilot (Space or Air) or DX-5", 11, "Pilot (Air)"),
         (GURPS.but(skills={"Guns (Pistol)": 11}), "Guns (Rifle) or DX-4", 9, "DX"),
         (ARCANIST, "Infiltration (Discrétion) 16", (4, 16), "Infiltration (Discrétion)"),
-        (ARCANIST, "Charisme [Persuasion] 15", (17, 15), "Charisme [Persuasion]"),
+        (ARCANIST, "Charisme [Persuasion] 15", (17, 15), "Charisma + Persuasion"),
         (GURPS, "Perception : stealth is needed", 12, "Per stealth is needed"),
         (GURPS, "Stealth Art or DX-5", 8, "DX"),
         (GURPS, "Roll with Blow 12", 12, "Roll with Blow"),
@@ -354,7 +362,9 @@ def test_with_no_arcanist_about_a_stat_still_means_its_attribute(typed, level):
         (GURPS, "12 # fire (+2 vs undead)", 12, "fire (+2 vs undead)"),
         (GURPS.but(skills={"Axe/Mace": 15}), "Dexterity (Axe/Mace) DC 9", 15, "Axe/Mace"),
         (ARCANIST, "Charisme (Bluff/Persuasion) 15", (17, 15), "Charisma + Persuasion"),
-        (ARCANIST, "1d20 + Charisme (Persuasion) vs 15", (17, 15), "Charisma + Persuasion"),
+        (ARCANIST, "IQ -1", (9, None), "Intelligence"),
+        (ARCANIST, "IQ 12", 12, "IQ"),
+        (GURPS, "12 best friend or foe", 12, "best friend or foe"),
         (ARCANIST, "DX (Discrétion) 15", (16, 15), "DX (Discrétion)"),
         (GURPS, "Dodge vs 9", 9, "Dodge"),
         (GURPS, "Perception 14", 14, "Per"),
@@ -600,7 +610,15 @@ def against(character, typed, own="12"):
         ({"Observation": 18}, "Observaton or Per-5", 18),
         ({"Observation": 18}, "Observation: dark -2", 16),
         ({"Guns (Pistol)": 16}, "Guns: Pistol -2", 14),
-        ({"Survival (Desert)": 16}, "Survival: finding water", 16),
+        ({"Guns (Pistol)": 16}, "Guns: sniper rifle", 10),
+        ({"Observation": 18, "Search": 7}, "Per (Search or Observation)", 18),
+        ({"Search": 7}, "Perception (Search or Climbing)", 7),
+        ({"Observation": 18}, "his Observaton at -2", 16),
+        ({"Observation": 18}, "Observation skill", 18),
+        ({"Knife Parry": 8, "Parry": 11}, "Parry (Knife)", 8),
+        ({}, "la Perception du garde", 12),
+        ({"Force Sword": 17}, "force sword", 17),
+        ({"Guns (Pistol)": 17}, "Guns (Pistol) -1 long range", 16),
         ({"Axe (+1)": 15}, "Axe (+1)", 15),
         ({"Observation": 18}, "Per-5 : Observation", 7),
         ({"Broadsword": 16}, "Broadsword parry", 10),
@@ -656,8 +674,9 @@ def test_what_an_opponent_rolls(skills, typed, level):
         ("Dextérité Nage", 12),
         ("Charisme (Bluff/Persuasion)", 17),
         ("ST", 8),
+        ("Charisme + Persuasion du garde", 17),
+        ("Charisme [Persuasion]", 17),
         ("Force de volonté", 10),
-        ("Charisme Persuasion du garde", 17),
         ("Cha with Persuasion", 17),
         ("Charisme -2 : Persuasion", 15),
         ("Charisme + Persuation", 14),
@@ -711,7 +730,8 @@ def test_an_opponents_level_is_not_read_from_a_worded_modifier():
         (ARCANIST, GURPS, "Dextérité + Discrétion", (27, None)),
         (ARCANIST, ARCANIST, "1d20 + Charisme + Persuasion", (17, None)),
         (GURPS, GURPS, "Per-based Stealth", 13),
-        (GURPS, GURPS, "DX-2 wet floor", 13),
+        (GURPS, GURPS, "DX-5 wet floor", 13),
+        (ARCANIST, ARCANIST, "1d20 + Charisme + Force", (14, None)),
     ],
 )
 def test_with_no_against_the_opponent_rolls_the_check_that_was_typed(caller, opponent, what, figure):
@@ -759,7 +779,11 @@ def test_the_callers_own_skill_is_one_name_whatever_it_looks_like():
         "DX or fall 3 yards",
         "DX or fall 3",
         "Stealth or take 2 to the leg",
-        "higher of Per or Stealth",
+        "Stealth or Take 2 to the leg",
+        "Stealth minus 2",
+        "Stealth 30 feet",
+        "Discrétion devant 2 gardes",
+        "Dexterity -2 (Stealth) DC 15",
         "Stealth or Fall 3 yards",
         "Perception avec 2 de malus",
         "Perception DC 15 or 20 in the dark",
@@ -814,7 +838,7 @@ def test_a_contests_label_or_refusal_is_the_same_whatever_the_opponent_has(own, 
     assert len(set(map(seen, sheets))) == 1
 
 
-@pytest.mark.parametrize("what", ["Observation or Per-5", "Per-5 Tracking"])
+@pytest.mark.parametrize("what", ["Observation or Per-5", "Per-7 Tracking", "Guns (Rifle) or Per-4", "Per-5: Tracking"])
 async def test_a_contest_does_not_give_the_opponent_the_callers_default(t, what):
     await gurps(t, t.ann, "Ada", Per=11)
     await gurps(t, t.ben, "Bo", Per=16)
@@ -845,7 +869,8 @@ def test_a_modifier_among_other_things_in_brackets_is_refused(reading, character
         "Discrétion 15 (Charisme)",
         "Charisme DD 15 (Discrétion)",
         "Charisma with Stealth vs 15",
-        "Persuasion with Charisma vs 15",
+        "Persuasion with IQ vs 15",
+        "1d20 + Charisme (Persuasion) vs 15",
         "Charisme + Persuasion du garde vs 15",
         "Charisme 15 : stealth on",
     ],
@@ -872,10 +897,32 @@ async def test_a_name_on_the_sheet_may_have_a_number_in_its_brackets(t, name):
 
 def test_an_arcanists_intelligence_stands_for_iq():
     clever = ARCANIST.but(arcanist=Arcanist(intelligence=18))
-    assert summed_up(asked_of(clever, "IQ")) == (18, None)
+    assert summed_up(asked_of(clever, "IQ")) == summed_up(rolled_by(clever, "IQ")) == (18, None)
     assert summed_up(against(clever, "IQ").request) == 18
 
 
 def test_an_opponent_is_not_given_two_stats():
     with refused("could be Per or Will"):
         against(GURPS, "Per/Will -2")
+
+
+@pytest.mark.parametrize("typed", ["guard Per", "Hearing only", "Perception, Observation", "Perception -2 (Vigilance)"])
+def test_an_attribute_among_other_words_does_not_become_a_skill_that_the_opponent_lacks(typed):
+    with refused():
+        against(GURPS, typed)
+
+
+@pytest.mark.parametrize(
+    ("typed", "words"), [("higher of Per or Stealth", "the first name"), ("Strength/Dexterity DC 15", "one stat")]
+)
+def test_a_gurps_character_is_not_given_the_worse_of_two_rolls_in_silence(typed, words):
+    with refused(words):
+        asked_of(GURPS, typed)
+
+
+async def test_the_table_sees_what_a_player_has_an_opponent_roll(t):
+    await gurps(t, t.ann, "Ada", DX=11)
+    await gurps(t, t.ben, "Bo", Per=16)
+    t.dice.totals(9, 9)
+    await t.ok(t.ann, "roll", what="DX", opponent="Bo", against="Per-10")
+    assert "Per-10" in text(t.public()[-1]) and "16" not in text(t.public()[-1])

@@ -178,6 +178,13 @@ def _other_side(scene: Scene, own: Skill | Stat, order: Order) -> contest.Side:
     return side
 
 
+def _as_shown(scene: Scene, side: contest.Side, order: Order) -> contest.Side:
+    """Label a side with all that a player typed for it. Its working is hidden, and the table must see any modifier."""
+    if scene.is_gm or not order.against:
+        return side
+    return side._replace(request=replace(side.request, label=tidy(order.against)))
+
+
 def _outcome(first: Note, second: Note, names: tuple[Named, Named | Said | str], order: Said | None) -> Note:
     """Return the note that says who won a contest between these two rolls, and by how much."""
     if isinstance(first.roll, Check) and isinstance(second.roll, Check):
@@ -270,7 +277,7 @@ def make(scene: Scene, character: Character | None, order: Order) -> Made:
         if request.times > 1:
             raise Refusal("A contest is rolled once. Leave times out, and use Roll again for the next.")
         request = contest.as_contender(request)
-        side = _other_side(scene, request, order)
+        side = _as_shown(scene, _other_side(scene, request, order), order)
     values: dict[str, Any] = {}
     if character and order.points:
         character = scene.things.put(character.but(fluxon=character.as_fluxon().spending(order.points * request.times)))
