@@ -40,10 +40,13 @@ _OR = pattern(r",?\ (?:or|ou)\ (?![^(]*\))")
 _COMMA = pattern(r",\ (?![^(]*\))")
 _SHIFT_WORD = r"(?:bonus|malus|penalty|p[eé]nalit[eé]|plus|minus|moins)"
 _WORDED_SHIFT = pattern(
-    rf"\b{_SHIFT_WORD}\ (?:(?:de|of)\ )?[0-9]+ | (?<=\ )(?<![+-]\ )[0-9]+\ (?:de\ )?(?:bonus|malus)\b"
+    rf"\b{_SHIFT_WORD}\ (?:(?:de|of)\ )?[0-9]+ | (?<=\ )(?<![+-]\ )[0-9]+\ (?:de\ )?{_SHIFT_WORD}\b"
 )
 _NUMBER_IN_BRACKETS = pattern(r"\( [^\W\d][^()]* \ (?:dc|dd)?[0-9]+ (?:\ [^()]*)? \)")
-_BEST_OF = pattern(r"^(?:the\ |le\ )?(?:higher|highest|better|best|meilleur)\ (?:of|de|entre)\b | \bwhichever\b")
+_BEST_OF = pattern(
+    r"^(?:the\ |le\ )?(?:higher|highest|better|best|meilleur)\ (?:of|de|entre)\b | \bwhichever\b"
+    r"| \b(?:higher|highest|better|best)(?=\)|$|\ of\b)"
+)
 """Such a word asks for the best of several rolls, where a GURPS character would roll the first."""
 _QUANTITY = pattern(
     r"""(?<=[^\W\d]\ ) [0-9]+\ (?:feet|ft|yards?|yds?|m|m[eè]tres?|meters?|minutes?|hours?|heures?|turns?|tours?)\b
@@ -69,12 +72,13 @@ class Alternative(NamedTuple):
 
     @property
     def stat(self) -> Stat | None:
-        """Return the stat that it names, alone or with a skill. "Per" is the GURPS attribute.
+        """Return the stat that it names, alone or with a skill. "Per" is the GURPS attribute, but for "Per (Hearing)".
 
         Only a difficulty shows that "Intelligence Analysis" or "Shield (Force)" is not the name of one skill.
         """
         parts = self.name.partition("(")[0].split("+")
-        named = [checks.stat_named(part) for part in parts if fold(part) != "per"]
+        has_a_sense = "(" in self.name and not self.difficulty
+        named = [checks.stat_named(part) for part in parts if fold(part) != "per" or has_a_sense]
         among = checks.stats_among(self.name) if self.difficulty and fold(self.name) != "per" else []
         return next(filter(None, (*named, *among)), None)
 
@@ -136,6 +140,11 @@ class Offer(NamedTuple):
     label: str
     """This is a label that follows # or !."""
     doubt: Doubt | None
+
+    @property
+    def has_several_names(self) -> bool:
+        """Return whether it offers several rolls, other than by several skills in one stat's brackets."""
+        return len(self.alternatives) not in (1, len(self.whole.skills))
 
     def around(self, text: str) -> str:
         """Return the whole roll for the text of one alternative."""

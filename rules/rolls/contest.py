@@ -13,14 +13,15 @@ from rules.notation.parsing import beginnings, pattern, spelled
 from rules.rolls import checks
 from rules.rolls.alternatives import Alternative, Offer, offer_in
 from rules.rolls.grammar import split_name, unclear_label
-from rules.rolls.meaning import chosen, cuts_a_name
-from rules.rolls.opponent import ORDINARY, as_read, figure_of, in_system_of, is_anyones
+from rules.rolls.meaning import chosen, cuts_a_name, defaults_last
+from rules.rolls.opponent import ORDINARY, STATS_IN_SKILLS, as_read, figure_of, in_system_of, is_anyones
 from rules.rolls.parsing import Unknown, followed_by, read
 from rules.rolls.request import Dice, Reacting, Request, Skill, Stat
 from rules.rolls.rollables import Rollables, base_called
+from rules.text import fold
 
-_DEFAULT = pattern(r"\ ?-\ ?[0-9]+\ \(?(?-i:[A-Z])")
-"""After an attribute, this is a default for a skill, as in "DX-5 Tracking". A reason has no capital."""
+_DEFAULT = pattern(r"\ ?-\ ?[4-7]\ +\(?[^\W\d]")
+"""After an attribute, this may be a default for a skill, as in "DX-5 Tracking"."""
 _LEVEL_IN_BRACKETS = pattern(r"(\w+)\ ?\([0-9]+\)")
 
 
@@ -62,8 +63,7 @@ def mirrored(own: Skill | Stat, what: str) -> str:
     if offer is None:
         return own.tests
     one = offer.whole
-    is_a_choice = len(offer.alternatives) > 1 and len(one.skills) != len(offer.alternatives)
-    if is_a_choice or (base_called(one.name) and _DEFAULT.match(f"{one.modifiers} {offer.aside}")):
+    if offer.has_several_names or (base_called(one.name) and _DEFAULT.match(f"{one.modifiers} {offer.aside}")):
         return ""
     # The request's own name does not show the stat or attribute that a skill was typed with.
     return one.name if "(" in one.name or "-based " in one.name else own.tests
@@ -133,7 +133,7 @@ def _of_several(own: Skill | Stat, offer: Offer, sheet: Rollables) -> Side:
 
     An arcanist takes their best check, and anyone takes their best of several skills in a stat's brackets.
     """
-    names = [one for one in offer.alternatives if not one.name.isdigit()]
+    names = [one for one in defaults_last(offer.alternatives) if not one.name.isdigit()]
     sides = [_one_side(own, one.with_edge, sheet) for one in names]
     levels = [_one_side(own, one.with_edge, sheet) for one in offer.alternatives if one.name.isdigit()]
     had = [one for one in sides if not one.lacking]
@@ -161,19 +161,23 @@ def _of_one(own: Skill | Stat, offer: Offer, sheet: Rollables) -> Side:
     return _one_side(own, offer._replace(aside="").around(name + aside + words), sheet)
 
 
+def _has_a_loose_attribute(name: str) -> bool:
+    """Return whether a name has an attribute among words that would leave it unread, as "guard Per" has."""
+    words = [
+        one for one in re.findall(r"\b\w{3,}\b(?!-based)", name.partition("(")[0]) if fold(one) not in STATS_IN_SKILLS
+    ]
+    has_an_attribute = any(checks.stat_for(one) or attribute_name(one) in SENSES for one in words)
+    return has_an_attribute and not is_anyones(name)
+
+
 def _require_one_figure(one: Alternative) -> None:
-    """Refuse two attributes, or one that stands among words which would leave it unread."""
+    """Refuse a name that could mean two figures, or whose attribute or bracketed skill would go unread."""
     figures = [name.strip() for name in one.name.split("/")]
     if len(figures) > 1 and all(checks.stat_named(name) or base_called(name) for name in figures):
         raise Refusal("{typed} could be {names}. Say which.", typed=one.name, names=tr(" or ").join(figures))
     if one.stat and "(" in one.modifiers:
         raise unclear_label(one.modifiers[one.modifiers.index("(") :])
-    # Words that all begin in the same case may be one skill, such as Force Sword.
-    cases = {part.lstrip("(")[:1].isupper() for part in one.name.split()}
-    may_be_a_skill = len(cases) == 1 and "," not in one.name
-    words = re.findall(r"\w{3,}", one.name)
-    has_an_attribute = any(checks.stat_for(name) or attribute_name(name) in SENSES for name in words)
-    if has_an_attribute and not may_be_a_skill and not is_anyones(one.name):
+    if _has_a_loose_attribute(one.name):
         raise _no_level(one.name)
 
 

@@ -141,8 +141,14 @@ def _require_no_near_miss(sheet: Rollables, alternatives: Sequence[Alternative])
             )
 
 
+def defaults_last(alternatives: Sequence[Alternative]) -> list[Alternative]:
+    """Put any default after the skills, since everyone can roll it, and "DX-5 or Climbing" must reach Climbing."""
+    return sorted(alternatives, key=lambda one: one.is_a_default or one.name.isdigit())
+
+
 def _for_others(sheet: Rollables, alternatives: Sequence[Alternative], *, among_arcanists: bool) -> str:
     """Return the first roll that a character has of those that name no stat, or else the likeliest of the others."""
+    alternatives = defaults_last(alternatives)
     _require_no_near_miss(sheet, alternatives)
     on_stats = [_in_gurps(sheet, one) for one in alternatives if one.stat]
     are_checks = among_arcanists or bool(on_stats) or any(has_dc(one.typed) for one in alternatives)

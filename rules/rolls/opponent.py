@@ -13,10 +13,12 @@ from rules.rolls import checks
 from rules.rolls.parsing import Unclear, read
 from rules.rolls.request import Dice, Skill, Stat
 from rules.rolls.rollables import BASES, Rollables, base_called
-from rules.text import match
+from rules.text import fold, match
 
 ORDINARY = 10
 """This level stands in for whatever an opponent's sheet lacks."""
+STATS_IN_SKILLS = ("force", "intelligence", "precision")
+"""These stats are also words in the names of GURPS skills, such as Force Sword."""
 
 _BETWEEN_NAMES = pattern(r"(?: \ ?[:+&/]\ ? | \ (?:and|et|with|avec)\ ) (?![^(]*\))")
 _BEFORE_A_NAME = pattern(
@@ -61,6 +63,8 @@ def _as_a_check(own: Skill | Stat, name: str, sheet: Rollables) -> list[str]:
         pieces = [head, *checks.with_halves(inside), *rest]
     elif is_arcanist and checks.stat_for(first_word) and "(" not in first:
         pieces = [first_word, checks.skill_among(others, sheet) or others, *rest]
+    elif checks.stat_for(first_word) and fold(first_word) not in STATS_IN_SKILLS and "(" not in first:
+        pieces = [first_word, others, *rest]
     else:
         pieces = [first, *rest]
     stat = next(filter(None, map(checks.stat_for, pieces)), None)

@@ -18,7 +18,7 @@ from rules.rolls.rollables import Rollables
 def _is_a_choice(sheet: Rollables, offer: Offer) -> bool:
     """Return whether an "or" in the text of /roll offers another roll, and so is no part of a label."""
     first, *later = offer.alternatives
-    if not later or len(offer.whole.skills) == len(offer.alternatives):
+    if not offer.has_several_names:
         return False
     is_check = bool(first.stat and first.difficulty)
     return (

@@ -22,8 +22,8 @@ async def set_up_lobby(t):
     await arcanotech(t, t.cat, "Cy", "Mend", "Purge")
     await t.ok(t.cat, "character item", name="Potion", count=9)
     await arcanotech(t, t.gm, "Boss", "Mend", hp=37, npc=True)
-    t.dice.totals(10)
-    await t.ok(t.gm, "roll", what="IQ", hidden=False)
+    t.dice.exactly(10)
+    await t.ok(t.gm, "roll", what="Intelligence", hidden=False)
     return t.channel
 
 

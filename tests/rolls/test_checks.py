@@ -366,6 +366,8 @@ def test_with_no_arcanist_about_a_stat_still_means_its_attribute(typed, level):
         (ARCANIST, "IQ 12", 12, "IQ"),
         (GURPS, "12 best friend or foe", 12, "best friend or foe"),
         (ARCANIST, "DX (Discrétion) 15", (16, 15), "DX (Discrétion)"),
+        (GURPS, "DX-5 or Stealth", 14, "Stealth"),
+        (GURPS, "Per (hearing)", 12, "Hearing"),
         (GURPS, "Dodge vs 9", 9, "Dodge"),
         (GURPS, "Perception 14", 14, "Per"),
         (GURPS, "Per (smell) 9", 9, "Per (smell)"),
@@ -617,7 +619,10 @@ def against(character, typed, own="12"):
         ({"Observation": 18}, "Observation skill", 18),
         ({"Knife Parry": 8, "Parry": 11}, "Parry (Knife)", 8),
         ({}, "la Perception du garde", 12),
-        ({"Force Sword": 17}, "force sword", 17),
+        ({}, "Perception alert", 12),
+        ({"Brawling": 18}, "DX Brawling", 18),
+        ({"Observation": 18}, "Per-5 or Observation", 18),
+        ({"Force Sword": 17}, "Force sword", 17),
         ({"Guns (Pistol)": 17}, "Guns (Pistol) -1 long range", 16),
         ({"Axe (+1)": 15}, "Axe (+1)", 15),
         ({"Observation": 18}, "Per-5 : Observation", 7),
@@ -730,7 +735,7 @@ def test_an_opponents_level_is_not_read_from_a_worded_modifier():
         (ARCANIST, GURPS, "Dextérité + Discrétion", (27, None)),
         (ARCANIST, ARCANIST, "1d20 + Charisme + Persuasion", (17, None)),
         (GURPS, GURPS, "Per-based Stealth", 13),
-        (GURPS, GURPS, "DX-5 wet floor", 13),
+        (GURPS, GURPS, "DX-2 Wet floor", 13),
         (ARCANIST, ARCANIST, "1d20 + Charisme + Force", (14, None)),
     ],
 )
@@ -781,6 +786,7 @@ def test_the_callers_own_skill_is_one_name_whatever_it_looks_like():
         "Stealth or take 2 to the leg",
         "Stealth or Take 2 to the leg",
         "Stealth minus 2",
+        "Discrétion avec 2 de pénalité",
         "Stealth 30 feet",
         "Discrétion devant 2 gardes",
         "Dexterity -2 (Stealth) DC 15",
@@ -838,7 +844,7 @@ def test_a_contests_label_or_refusal_is_the_same_whatever_the_opponent_has(own, 
     assert len(set(map(seen, sheets))) == 1
 
 
-@pytest.mark.parametrize("what", ["Observation or Per-5", "Per-7 Tracking", "Guns (Rifle) or Per-4", "Per-5: Tracking"])
+@pytest.mark.parametrize("what", ["Observation or Per-5", "per-5 tracking", "Guns (Rifle) or Per-4", "Per-5: Tracking"])
 async def test_a_contest_does_not_give_the_opponent_the_callers_default(t, what):
     await gurps(t, t.ann, "Ada", Per=11)
     await gurps(t, t.ben, "Bo", Per=16)
@@ -906,14 +912,24 @@ def test_an_opponent_is_not_given_two_stats():
         against(GURPS, "Per/Will -2")
 
 
-@pytest.mark.parametrize("typed", ["guard Per", "Hearing only", "Perception, Observation", "Perception -2 (Vigilance)"])
+@pytest.mark.parametrize("typed", ["guard per", "Guard Perception", "Hearing only", "Perception, Observation"])
 def test_an_attribute_among_other_words_does_not_become_a_skill_that_the_opponent_lacks(typed):
-    with refused():
+    with refused("is neither"):
         against(GURPS, typed)
 
 
+def test_an_opponents_skill_is_not_lost_in_a_reason():
+    with refused("a label or part of the roll"):
+        against(ARCANIST, "Perception -2 (Discrétion)")
+
+
 @pytest.mark.parametrize(
-    ("typed", "words"), [("higher of Per or Stealth", "the first name"), ("Strength/Dexterity DC 15", "one stat")]
+    ("typed", "words"),
+    [
+        ("higher of Per or Stealth", "the first name"),
+        ("Per or Stealth (higher)", "the first name"),
+        ("Strength/Dexterity DC 15", "one stat"),
+    ],
 )
 def test_a_gurps_character_is_not_given_the_worse_of_two_rolls_in_silence(typed, words):
     with refused(words):
@@ -925,4 +941,5 @@ async def test_the_table_sees_what_a_player_has_an_opponent_roll(t):
     await gurps(t, t.ben, "Bo", Per=16)
     t.dice.totals(9, 9)
     await t.ok(t.ann, "roll", what="DX", opponent="Bo", against="Per-10")
-    assert "Per-10" in text(t.public()[-1]) and "16" not in text(t.public()[-1])
+    assert "Bo · Per-10: Rolls.\n\n🏁 Ada wins." in text(t.public()[-1])
+    assert "6" not in text(t.public()[-1])
