@@ -45,7 +45,7 @@ _WORDED_SHIFT = pattern(
 _NUMBER_IN_BRACKETS = pattern(r"\( [^\W\d][^()]* \ (?:dc|dd)?[0-9]+ (?:\ [^()]*)? \)")
 _BEST_OF = pattern(
     r"^(?:the\ |le\ )?(?:higher|highest|better|best|meilleur)\ (?:of|de|entre)\b | \bwhichever\b"
-    r"| \b(?:higher|highest|better|best)(?=\)|$|\ of\b)"
+    r"| (?:\(|,\ |\bthe\ )(?:higher|highest|better|best)(?=\)|$|\ of\b|\ one\b)"
 )
 """Such a word asks for the best of several rolls, where a GURPS character would roll the first."""
 _QUANTITY = pattern(
@@ -72,13 +72,13 @@ class Alternative(NamedTuple):
 
     @property
     def stat(self) -> Stat | None:
-        """Return the stat that it names, alone or with a skill. "Per" is the GURPS attribute, but for "Per (Hearing)".
+        """Return the stat that it names, alone or with a skill. "Per" is a stat only in "Per (Hearing)".
 
         Only a difficulty shows that "Intelligence Analysis" or "Shield (Force)" is not the name of one skill.
         """
         parts = self.name.partition("(")[0].split("+")
-        has_a_sense = "(" in self.name and not self.difficulty
-        named = [checks.stat_named(part) for part in parts if fold(part) != "per" or has_a_sense]
+        is_per_with_a_skill = "(" in self.name and not self.difficulty
+        named = [checks.stat_named(part) for part in parts if fold(part) != "per" or is_per_with_a_skill]
         among = checks.stats_among(self.name) if self.difficulty and fold(self.name) != "per" else []
         return next(filter(None, (*named, *among)), None)
 
@@ -95,8 +95,8 @@ class Alternative(NamedTuple):
 
     @property
     def is_a_default(self) -> bool:
-        """Return whether it is a GURPS attribute with a modifier, such as "DX-5"."""
-        return bool(self.attribute and self.modifiers)
+        """Return whether it is a GURPS attribute with a penalty, such as "DX-5"."""
+        return bool(self.attribute) and self.modifiers.lstrip().startswith("-")
 
     @property
     def unintroduced(self) -> str:

@@ -14,13 +14,12 @@ from rules.rolls import checks
 from rules.rolls.alternatives import Alternative, Offer, offer_in
 from rules.rolls.grammar import split_name, unclear_label
 from rules.rolls.meaning import chosen, cuts_a_name, defaults_last
-from rules.rolls.opponent import ORDINARY, STATS_IN_SKILLS, as_read, figure_of, in_system_of, is_anyones
+from rules.rolls.opponent import ORDINARY, SKILL_WITH_AN_ATTRIBUTE, as_read, figure_of, in_system_of, is_anyones
 from rules.rolls.parsing import Unknown, followed_by, read
 from rules.rolls.request import Dice, Reacting, Request, Skill, Stat
 from rules.rolls.rollables import Rollables, base_called
-from rules.text import fold
 
-_DEFAULT = pattern(r"\ ?-\ ?[4-7]\ +\(?[^\W\d]")
+_DEFAULT = pattern(r"\ ?-\ ?[3-7]\ +\(?[^\W\d]")
 """After an attribute, this may be a default for a skill, as in "DX-5 Tracking"."""
 _LEVEL_IN_BRACKETS = pattern(r"(\w+)\ ?\([0-9]+\)")
 
@@ -163,9 +162,7 @@ def _of_one(own: Skill | Stat, offer: Offer, sheet: Rollables) -> Side:
 
 def _has_a_loose_attribute(name: str) -> bool:
     """Return whether a name has an attribute among words that would leave it unread, as "guard Per" has."""
-    words = [
-        one for one in re.findall(r"\b\w{3,}\b(?!-based)", name.partition("(")[0]) if fold(one) not in STATS_IN_SKILLS
-    ]
+    words = re.findall(r"\b\w{3,}\b(?!-based)", SKILL_WITH_AN_ATTRIBUTE.sub("", name.partition("(")[0]))
     has_an_attribute = any(checks.stat_for(one) or attribute_name(one) in SENSES for one in words)
     return has_an_attribute and not is_anyones(name)
 

@@ -142,8 +142,10 @@ def _require_no_near_miss(sheet: Rollables, alternatives: Sequence[Alternative])
 
 
 def defaults_last(alternatives: Sequence[Alternative]) -> list[Alternative]:
-    """Put any default after the skills, since everyone can roll it, and "DX-5 or Climbing" must reach Climbing."""
-    return sorted(alternatives, key=lambda one: one.is_a_default or one.name.isdigit())
+    """Put the skills before a default that comes first, since "DX-5 or Climbing" would never reach Climbing."""
+    if not alternatives or not alternatives[0].is_a_default:
+        return list(alternatives)
+    return sorted(alternatives, key=lambda one: bool(one.attribute) or one.name.isdigit())
 
 
 def _for_others(sheet: Rollables, alternatives: Sequence[Alternative], *, among_arcanists: bool) -> str:

@@ -13,12 +13,15 @@ from rules.rolls import checks
 from rules.rolls.parsing import Unclear, read
 from rules.rolls.request import Dice, Skill, Stat
 from rules.rolls.rollables import BASES, Rollables, base_called
-from rules.text import fold, match
+from rules.text import match
 
 ORDINARY = 10
 """This level stands in for whatever an opponent's sheet lacks."""
-STATS_IN_SKILLS = ("force", "intelligence", "precision")
-"""These stats are also words in the names of GURPS skills, such as Force Sword."""
+SKILL_WITH_AN_ATTRIBUTE = pattern(
+    r"""force\ (?:sword|saber|sabre|whip|shield|dome|wall) | intelligence\ analysis | precision\ aiming
+    | mental\ strength | (?:night|dark|keen)\ (?:vision|hearing)"""
+)
+"""These GURPS skills and spells have an attribute's name in their own, and do not mean that attribute."""
 
 _BETWEEN_NAMES = pattern(r"(?: \ ?[:+&/]\ ? | \ (?:and|et|with|avec)\ ) (?![^(]*\))")
 _BEFORE_A_NAME = pattern(
@@ -63,7 +66,7 @@ def _as_a_check(own: Skill | Stat, name: str, sheet: Rollables) -> list[str]:
         pieces = [head, *checks.with_halves(inside), *rest]
     elif is_arcanist and checks.stat_for(first_word) and "(" not in first:
         pieces = [first_word, checks.skill_among(others, sheet) or others, *rest]
-    elif checks.stat_for(first_word) and fold(first_word) not in STATS_IN_SKILLS and "(" not in first:
+    elif checks.stat_for(first_word) and "(" not in first and not SKILL_WITH_AN_ATTRIBUTE.match(first):
         pieces = [first_word, others, *rest]
     else:
         pieces = [first, *rest]

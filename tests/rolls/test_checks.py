@@ -368,6 +368,9 @@ def test_with_no_arcanist_about_a_stat_still_means_its_attribute(typed, level):
         (ARCANIST, "DX (Discrétion) 15", (16, 15), "DX (Discrétion)"),
         (GURPS, "DX-5 or Stealth", 14, "Stealth"),
         (GURPS, "Per (hearing)", 12, "Hearing"),
+        (GURPS, "Will-2 or HT", 8, "Will"),
+        (GURPS, "DX+2 or Stealth", 15, "DX"),
+        (GURPS, "Stealth or DX-5 to do my best", 14, "Stealth"),
         (GURPS, "Dodge vs 9", 9, "Dodge"),
         (GURPS, "Perception 14", 14, "Per"),
         (GURPS, "Per (smell) 9", 9, "Per (smell)"),
@@ -620,6 +623,9 @@ def against(character, typed, own="12"):
         ({"Knife Parry": 8, "Parry": 11}, "Parry (Knife)", 8),
         ({}, "la Perception du garde", 12),
         ({}, "Perception alert", 12),
+        ({}, "Force brute", 9),
+        ({}, "Force Sword", 10),
+        ({"Mental Strength": 17}, "Mental Strength", 17),
         ({"Brawling": 18}, "DX Brawling", 18),
         ({"Observation": 18}, "Per-5 or Observation", 18),
         ({"Force Sword": 17}, "Force sword", 17),
@@ -844,7 +850,7 @@ def test_a_contests_label_or_refusal_is_the_same_whatever_the_opponent_has(own, 
     assert len(set(map(seen, sheets))) == 1
 
 
-@pytest.mark.parametrize("what", ["Observation or Per-5", "per-5 tracking", "Guns (Rifle) or Per-4", "Per-5: Tracking"])
+@pytest.mark.parametrize("what", ["Observation or Per-5", "per-3 tracking", "Guns (Rifle) or Per-4", "Per-5: Tracking"])
 async def test_a_contest_does_not_give_the_opponent_the_callers_default(t, what):
     await gurps(t, t.ann, "Ada", Per=11)
     await gurps(t, t.ben, "Bo", Per=16)
@@ -912,7 +918,9 @@ def test_an_opponent_is_not_given_two_stats():
         against(GURPS, "Per/Will -2")
 
 
-@pytest.mark.parametrize("typed", ["guard per", "Guard Perception", "Hearing only", "Perception, Observation"])
+@pytest.mark.parametrize(
+    "typed", ["guard per", "raw Intelligence", "Guard Perception", "Hearing only", "Perception, Observation"]
+)
 def test_an_attribute_among_other_words_does_not_become_a_skill_that_the_opponent_lacks(typed):
     with refused("is neither"):
         against(GURPS, typed)
@@ -928,6 +936,7 @@ def test_an_opponents_skill_is_not_lost_in_a_reason():
     [
         ("higher of Per or Stealth", "the first name"),
         ("Per or Stealth (higher)", "the first name"),
+        ("Per or Stealth, use the higher one", "the first name"),
         ("Strength/Dexterity DC 15", "one stat"),
     ],
 )
