@@ -53,6 +53,8 @@ _QUANTITY = pattern(
     | \b(?:every|behind|devant|derri[eè]re|pendant|les)\ [0-9]+"""
 )
 """This finds a number that counts something, as in "Climbing 30 feet", and so is no level or difficulty."""
+_SENSE_AFTER_A_MODIFIER = pattern(r"per\ ?[+-]\ ?[0-9]+\ \([^()]+\)")
+"""In "Per-2 (Hearing)", the sense would be only the modifier's reason."""
 _NUMBER = pattern(r"\ (?P<number>[0-9]+)")
 
 
@@ -250,7 +252,7 @@ def _other_doubt(text: str, alternatives: list[Alternative]) -> Doubt | None:
                 typed=found[0],
             )
         )
-    if found := _QUANTITY.search(text):
+    if found := _QUANTITY.search(text) or _SENSE_AFTER_A_MODIFIER.match(text):
         return Doubt(unclear_label(found[0]))
     for one in later:
         has_a_bare_number = one.difficulty and not (one.stat or UP_TO_DIFFICULTY.match(one.typed))

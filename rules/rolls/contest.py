@@ -75,7 +75,7 @@ def at_level(own: Skill | Stat, typed: str) -> Side | None:
         raise _no_level(typed)
     if offer and offer.doubt and offer.doubt.rival is None:
         raise offer.doubt.refusal
-    if offer and len(offer.alternatives) > 1 and offer.alternatives[-1].name.isdigit():
+    if offer and len(offer.alternatives) > 1 and any(one.name.isdigit() for one in offer.alternatives):
         # In "Observation or 12", the level is only for an opponent who lacks the skill.
         return None
     try:

@@ -20,9 +20,11 @@ def _is_a_choice(sheet: Rollables, offer: Offer) -> bool:
     first, *later = offer.alternatives
     if not offer.has_several_names:
         return False
-    is_check = bool(first.stat and first.difficulty)
+    wants_another = bool(first.stat and first.difficulty) or first.is_a_default
     return (
-        is_check or any(is_known(sheet, one) for one in later) or isinstance(attempt(offer.whole.typed, sheet), Refusal)
+        wants_another
+        or any(is_known(sheet, one) for one in later)
+        or isinstance(attempt(offer.whole.typed, sheet), Refusal)
     )
 
 

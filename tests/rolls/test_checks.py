@@ -623,6 +623,7 @@ def against(character, typed, own="12"):
         ({"Knife Parry": 8, "Parry": 11}, "Parry (Knife)", 8),
         ({}, "la Perception du garde", 12),
         ({}, "Perception alert", 12),
+        ({"Tracking": 18}, "12 or Tracking", 18),
         ({}, "Force brute", 9),
         ({}, "Force Sword", 10),
         ({"Mental Strength": 17}, "Mental Strength", 17),
@@ -762,6 +763,8 @@ def test_a_level_in_brackets_is_not_added_to_an_opponents_stat():
 def test_a_short_slip_does_not_fall_to_the_default():
     with refused("Did you mean Stealth"):
         rolled_by(GURPS, "Stelth or DX-5")
+    with refused("Did you mean Stealth"):
+        rolled_by(GURPS, "DX-5 or Stelth")
 
 
 @pytest.mark.parametrize(("typed", "level"), [("Stealth", 14), ("Stealth or DX-5", 16), ("Acrobatics or DX-5", 7)])
@@ -792,6 +795,7 @@ def test_the_callers_own_skill_is_one_name_whatever_it_looks_like():
         "Stealth or take 2 to the leg",
         "Stealth or Take 2 to the leg",
         "Stealth minus 2",
+        "Per-2 (Hearing)",
         "Discrétion avec 2 de pénalité",
         "Stealth 30 feet",
         "Discrétion devant 2 gardes",
